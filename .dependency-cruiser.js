@@ -1,0 +1,80 @@
+// In each list a folder may import only from itself and the folders before it.
+const mainFolders = [
+  'contract',
+  'numerics',
+  'kernels',
+  'expressions',
+  'frames',
+  'data',
+  'models',
+  'metrics',
+  'learners',
+  'validation',
+  'features',
+  'review',
+  'formats',
+  'jobs',
+  'engine',
+  'shell',
+];
+const rendererFolders = ['theme', 'controls', 'marks', 'plots', 'session', 'screens', 'app'];
+
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+const layers = (root, folders) =>
+  folders
+    .slice(0, -1)
+    .map((folder, index) =>
+      forbid(
+        `${folder}-imports-a-later-folder`,
+        { path: `^${root}/${folder}/` },
+        { path: `^${root}/(${folders.slice(index + 1).join('|')})/` },
+      ),
+    );
+
+export default {
+  forbidden: [
+    ...layers('src-main', mainFolders),
+    ...layers('src-renderer', rendererFolders),
+    forbid(
+      'cycle',
+      {},
+      { circular: true, viaOnly: { dependencyTypesNot: ['type-only'], pathNot: 'node_modules' } },
+    ),
+    forbid(
+      'renderer-imports-only-the-contract',
+      { path: '^src-renderer/' },
+      { path: '^src-main/(?!contract/)' },
+    ),
+    forbid('main-imports-the-renderer', { path: '^src-main/' }, { path: '^src-renderer/' }),
+    forbid(
+      'node-in-the-window',
+      { path: '^(src-renderer|src-main/contract)/' },
+      { dependencyTypes: ['core'] },
+    ),
+    forbid('duckdb-outside-data', { pathNot: '^src-main/data/' }, { path: 'node_modules/@duckdb/' }),
+    forbid(
+      'training-loads-duckdb',
+      { path: '^src-main/(models|metrics|learners|validation|features|review)/' },
+      { path: '^src-main/data/' },
+    ),
+    forbid(
+      'addon-outside-kernels',
+      { pathNot: '^src-main/kernels/' },
+      { path: '^src-main/kernels/addon\\.ts$' },
+    ),
+    forbid(
+      'electron-outside-its-shell',
+      { pathNot: '^src-main/shell/electron/' },
+      { path: 'node_modules/electron/' },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'svelte', 'node', 'default'],
+    },
+  },
+};

@@ -1,0 +1,62 @@
+// Installs and builds whatever is out of date. It runs on a fresh clone, so it imports only Node itself.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+function run(command, args, options) {
+  const { status, error } = spawnSync(command, args, { stdio: ['ignore', 2, 2], ...options });
+  if (status === 0) return;
+  console.error(`Set-up stopped: "${command} ${args.join(' ')}" failed. ${error?.message ?? ''}`);
+  process.exit(1);
+}
+
+const node = (...args) => run(process.execPath, args);
+const vite = (config) => node('node_modules/vite/bin/vite.js', 'build', '--config', config);
+
+function lastChange(path) {
+  const stats = statSync(path);
+  const inside = stats.isDirectory() ? readdirSync(path).map((name) => lastChange(join(path, name))) : [];
+  return Math.max(stats.mtimeMs, ...inside);
+}
+
+function install() {
+  // On Windows npm is a batch file, which only a shell can start.
+  run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' });
+}
+
+function buildAddon() {
+  // node-gyp downloads Node's headers unless it is shown the ones that came with Node.
+  const prefix = dirname(dirname(process.execPath));
+  const headers = existsSync(join(prefix, 'include/node/node_api.h')) ? [`--nodedir=${prefix}`] : [];
+  node('node_modules/node-gyp/bin/node-gyp.js', 'configure', 'build', '--jobs=max', '--silent', ...headers);
+}
+
+function buildMain() {
+  rmSync('dist/chunks', { recursive: true, force: true });
+  vite('vite.main.config.ts');
+}
+
+const steps = {
+  packages: { inputs: ['package-lock.json'], output: 'node_modules', make: install },
+  addon: { inputs: ['binding.gyp', 'native'], output: 'build', make: buildAddon },
+  main: { inputs: ['package-lock.json', 'vite.main.config.ts', 'src-main'], output: 'dist', make: buildMain },
+  renderer: {
+    inputs: ['package-lock.json', 'vite.renderer.config.ts', 'src-renderer', 'src-main/contract'],
+    output: 'dist/renderer',
+    make: () => vite('vite.renderer.config.ts'),
+  },
+};
+
+const requested = process.argv.slice(2);
+for (const name of requested.length > 0 ? requested : Object.keys(steps)) {
+  const { inputs, output, make } = steps[name];
+  const stamp = join(output, `.${name}-stamp`);
+  if (existsSync(stamp) && lastChange(stamp) >= Math.max(...inputs.map(lastChange))) continue;
+  console.error(`Setting up: ${name}`);
+  make();
+  mkdirSync(output, { recursive: true });
+  writeFileSync(stamp, '');
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { formulaSchema, renameSchema, sentinelSchema } from './recipe.ts';
+import { settingValuesSchema } from './settings.ts';
+import { locationSchema } from './sources.ts';
+
+const names = z.array(z.string());
+
+export const sourceSchema = locationSchema.extend({
+  /** Given once, when the source is added. With the entry it identifies an event that has no ID. */
+  number: z.int().nonnegative(),
+});
+export type Source = z.infer<typeof sourceSchema>;
+
+const scaleSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('factor'), factor: z.number() }),
+  z.object({
+    kind: z.literal('crossSection'),
+    crossSection: z.number(),
+    luminosity: z.number(),
+    /** Null sums the sample's own weights, before any cut. */
+    sumOfWeights: z.number().nullable(),
+  }),
+]);
+
+export const sampleSchema = z.object({
+  name: z.string().min(1),
+  sources: z.array(sourceSchema).min(1),
+  /** `labelled` takes each event's class from the label. `data` has no class. */
+  role: z.enum(['signal', 'background', 'labelled', 'data']),
+  use: z.enum(['split', 'train', 'test']).default('split'),
+  scale: scaleSchema.default({ kind: 'factor', factor: 1 }),
+  /** Replaces the analysis's weight for this sample. */
+  weight: z.string().nullable().default(null),
+});
+export type Sample = z.infer<typeof sampleSchema>;
+
+const splitSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('fraction'), test: z.number().min(0).max(1) }),
+  /** The number of training events of each class. */
+  z.object({ kind: z.literal('counts'), signal: z.int().positive(), background: z.int().positive() }),
+  z.object({ kind: z.literal('expression'), test: z.string() }),
+]);
+
+/** Everything that the user has decided. A click or a flag edits it, and nothing else decides a result. */
+export const analysisSchema = z.object({
+  samples: z.array(sampleSchema).default([]),
+  nextSourceNumber: z.int().nonnegative().default(0),
+  renames: z.array(renameSchema).default([]),
+  captions: z.array(z.object({ column: z.string(), title: z.string(), unit: z.string() })).default([]),
+  sentinels: z.array(sentinelSchema).default([]),
+  objects: z.string().nullable().default(null),
+  formulas: z.array(formulaSchema).default([]),
+  cuts: z.array(z.object({ expression: z.string(), enabled: z.boolean() })).default([]),
+  /** The column or formula that gives the class in `labelled` samples, and its values for each class. */
+  label: z.object({ column: z.string(), signal: names, background: names }).nullable().default(null),
+  weight: z.string().nullable().default(null),
+  eventId: names.default([]),
+  spectators: names.default([]),
+  /** The columns that are ranked and may be chosen. */
+  features: names.default([]),
+  /** The features ticked for training. Null is all of them. */
+  chosen: names.nullable().default(null),
+  featureSets: z.array(z.object({ name: z.string().min(1), features: names })).default([]),
+  split: splitSchema.default({ kind: 'fraction', test: 0.3 }),
+  seed: z.int().min(0).max(0xffffffff).default(1),
+  learner: z.string().default('bdt'),
+  /** By learner, the settings that differ from its defaults. */
+  settings: z.record(z.string(), settingValuesSchema).default({}),
+});
+export type Analysis = z.infer<typeof analysisSchema>;
+
+export function emptyAnalysis(): Analysis {
+  return analysisSchema.parse({});
+}
+
+/** The features that a model is trained on, in order. */
+export function chosenFeatures({ features, chosen }: Analysis): string[] {
+  if (chosen === null) return features;
+  const ticked = new Set(chosen);
+  return features.filter((name) => ticked.has(name));
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { type Analysis, analysisSchema } from './analysis.ts';
+import { call, type CallsOf } from './calls.ts';
+import { type Run, runKinds, type RunName } from './runs/index.ts';
+import type { Method } from './settings.ts';
+
+export interface JobStatus {
+  /** A run's job has the run's ID. */
+  id: string;
+  title: string;
+  queued: boolean;
+  fraction: number | null;
+  message: string;
+  secondsLeft: number | null;
+}
+
+export interface EngineState {
+  /** Rises with each change, so that the window can drop a state that arrives late. */
+  revision: number;
+  analysis: Analysis;
+  canUndo: boolean;
+  canRedo: boolean;
+  /** Oldest first. */
+  runs: Run[];
+}
+
+/** Sent on `GET /api/events`. A new listener first gets the state, the jobs and the running jobs' points. */
+export type EngineEvent =
+  | { type: 'state'; state: EngineState }
+  | { type: 'jobs'; jobs: JobStatus[] }
+  /** The run's live points from index `from` on. */
+  | { type: 'points'; run: string; from: number; points: unknown[] };
+
+export interface FolderListing {
+  path: string;
+  parent: string | null;
+  entries: { name: string; path: string; folder: boolean; bytes: number }[];
+}
+
+const nothing = z.object({});
+const byId = z.object({ id: z.string() });
+
+const sessionCalls = {
+  /** Replaces the given parts of the analysis as one undoable step, or refuses and changes nothing. */
+  edit: call<EngineState>()(z.object({ edit: z.partialRecord(analysisSchema.keyof(), z.unknown()) })),
+  undo: call<EngineState>()(nothing),
+  redo: call<EngineState>()(nothing),
+  learners: call<Method[]>()(nothing),
+  /** Answers at once. A request that has already run gives that run. */
+  startRun: call<Run>()(z.object({ kind: z.enum(Object.keys(runKinds) as RunName[]), options: z.unknown() })),
+  /** Waits for the run to end. */
+  runResult: call<unknown>()(byId),
+  cancelJob: call<null>()(byId),
+  saveModel: call<null>()(byId.extend({ path: z.string().min(1) })),
+  /** For the browser shell's file chooser. Null is the working folder. */
+  listFolder: call<FolderListing>()(z.object({ path: z.string().nullable() })),
+};
+export type SessionApi = CallsOf<typeof sessionCalls>;
+
+/** Each is served as `POST /api/<name>`, with JSON both ways. An error answers with a `Failure`. */
+export const calls = {
+  ...sessionCalls,
+};
+export type Api = CallsOf<typeof calls>;

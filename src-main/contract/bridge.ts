@@ -1,0 +1,11 @@
+/** What the Electron preload puts on `window.desktop`. It is absent in a browser. */
+export interface Desktop {
+  /** Empty when the dialog is cancelled. */
+  chooseFiles(): Promise<string[]>;
+  chooseSavePath(suggestedName: string): Promise<string | null>;
+  /** The path of a dropped `File`. */
+  pathOf(file: unknown): string;
+  onMenu(listener: (command: MenuCommand) => void): void;
+}
+
+export type MenuCommand = 'open' | 'undo' | 'redo';

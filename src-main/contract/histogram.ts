@@ -1,0 +1,22 @@
+/** Sums over events, one element for each bin or cut. */
+export interface Sums {
+  rows: number[];
+  weight: number[];
+  weightSquared: number[];
+}
+
+export interface ByClass<T> {
+  signal: T;
+  background: T;
+}
+
+/** Equal bins from `low` to `high`. The edge bins hold the overflow. */
+export interface ClassHistogram extends ByClass<Sums> {
+  low: number;
+  high: number;
+}
+
+/** The number of unweighted events that would give the same relative error. */
+export function effectiveCount(weight: number, weightSquared: number): number {
+  return weightSquared > 0 ? (weight * weight) / weightSquared : 0;
+}

@@ -1,0 +1,28 @@
+import type { z } from 'zod';
+import type { Failure } from '../errors.ts';
+import { crossValidate } from './cross-validate.ts';
+import { train } from './train.ts';
+
+export const runKinds = {
+  crossValidate,
+  train,
+};
+
+type Kinds = typeof runKinds;
+export type RunName = keyof Kinds;
+export type OptionsOf<K extends RunName> = z.input<Kinds[K]['options']>;
+export type InputOf<K extends RunName> = ReturnType<Kinds[K]['request']>['input'];
+export type ResultOf<K extends RunName> = NonNullable<Kinds[K]['types']>['result'];
+export type PointOf<K extends RunName> = NonNullable<Kinds[K]['types']>['point'];
+
+export interface Run<K extends RunName = RunName> {
+  /** The hash of its request. */
+  id: string;
+  kind: K;
+  options: z.output<Kinds[K]['options']>;
+  state: 'running' | 'done' | 'failed';
+  /** Why it failed, which may be that it was cancelled. */
+  failure: Failure | null;
+  /** The same order would make a different request today. */
+  stale: boolean;
+}

@@ -1,0 +1,35 @@
+import type { z } from 'zod';
+import type { Analysis } from '../analysis.ts';
+
+/** `labelled` is the training and test events together, `data` the unlabelled ones, and `all` every event. */
+export type Part = 'train' | 'test' | 'labelled' | 'data' | 'all';
+
+/** All that a job may see. Its hash, with the events' and the seed, is the run's ID. */
+export interface RunRequest<Input> {
+  input: Input;
+  /** The job gets one frame for each part, with these columns. */
+  parts: Part[];
+  columns: string[];
+}
+
+/** A kind of computation on frames. `jobs/runs/` holds the code that each kind runs in a child. */
+export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
+  /** Raised when the algorithm changes, so that earlier results show as stale. */
+  version: number;
+  title: string;
+  options: Options;
+  /** The IDs of the runs whose files the job reads, such as trained models. */
+  uses?(options: z.output<Options>): string[];
+  /** The ID of a run whose analysis stands in for today's, so that a model is studied on its own events. */
+  basis?(options: z.output<Options>): string;
+  request(analysis: Analysis, options: z.output<Options>): RunRequest<Input>;
+  /** Carries types only. */
+  types?: { result: Result; point: Point };
+}
+
+/** Curried, so that the result and live point are named and the rest is inferred. */
+export function runKind<Result, Point = never>(): <Options extends z.ZodType, Input>(
+  kind: RunKind<Options, Input, Result, Point>,
+) => RunKind<Options, Input, Result, Point> {
+  return (kind) => kind;
+}

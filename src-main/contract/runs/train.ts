@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { type Analysis, chosenFeatures } from '../analysis.ts';
+import type { Finding } from '../findings.ts';
+import type { Performance } from '../performance.ts';
+import type { CurvePoint } from '../progress.ts';
+import type { SettingValues } from '../settings.ts';
+import { runKind } from './kind.ts';
+
+export interface LearnerChoice {
+  learner: string;
+  settings: SettingValues;
+}
+
+/** The named learner, or else the analysis's, with the settings that the analysis gives it. */
+export function learnerChoice(analysis: Analysis, learner = analysis.learner): LearnerChoice {
+  return { learner, settings: Object.hasOwn(analysis.settings, learner) ? analysis.settings[learner] : {} };
+}
+
+export interface TrainResult extends LearnerChoice {
+  features: string[];
+  train: Performance;
+  /** Null where no events, or only one class, are held out. */
+  test: Performance | null;
+  curve: CurvePoint[];
+  /** The round that early stopping chose. */
+  bestRound: number | null;
+  /** What the learner did that the user might not expect, such as dropping the sign of weights. */
+  notes: string[];
+  findings: Finding[];
+  fitSeconds: number;
+}
+
+export const train = runKind<TrainResult, CurvePoint>()({
+  version: 1,
+  title: 'Training',
+  options: z.object({ learner: z.string().optional() }),
+  request: (analysis, { learner }) => ({
+    input: learnerChoice(analysis, learner),
+    parts: ['train', 'test'],
+    columns: chosenFeatures(analysis),
+  }),
+});

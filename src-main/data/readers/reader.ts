@@ -1,0 +1,29 @@
+import type { Location, TableInfo } from '../../contract/sources.ts';
+
+/** By `ValueType`: bool is a Uint8Array, and the others are the arrays of their names. */
+export type Values =
+  Uint8Array | Int32Array | BigInt64Array | BigUint64Array | Float32Array | Float64Array | (string | null)[];
+
+export interface BatchColumn {
+  /** A list column holds all its entries' elements, end to end. A missing float is NaN. */
+  values: Values;
+  /** For a list column, where each entry starts in `values`, then where the last one ends. Starts at 0. */
+  offsets?: Uint32Array;
+  /** For an integer or bool column with missing values, 0 at each of them. */
+  valid?: Uint8Array;
+}
+
+/** Consecutive entries, some tens of megabytes at most, with the columns in the order asked for. */
+export interface Batch {
+  rows: number;
+  columns: BatchColumn[];
+}
+
+/** A file format. What it cannot read, it refuses with an `InputError` that names the file and the cause. */
+export interface Reader {
+  /** Decides by the file's first bytes, whatever its name. */
+  recognises(head: Uint8Array): boolean;
+  /** The tables in the file. Where there are none, the error says what the file does hold. */
+  describe(path: string): Promise<TableInfo[]>;
+  read(location: Location, columns: readonly string[]): AsyncIterable<Batch>;
+}

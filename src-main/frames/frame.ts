@@ -1,0 +1,68 @@
+import { mixHash } from '../numerics/random.ts';
+
+export interface FrameColumn {
+  readonly name: string;
+  /** NaN is missing. A column on disk is read at each call, so that one that has been binned costs no memory. */
+  values(): Float32Array;
+  /** The file behind it, beside which its binned form is cached. */
+  readonly file?: string;
+}
+
+/** Where each row came from. Rows are in this order. */
+export interface RowIdentity {
+  sources: Uint32Array;
+  entries: Float64Array;
+  /** The index in the per-event list that defines a row, or 0. */
+  objects: Uint32Array;
+}
+
+/**
+ * The events that an algorithm takes. Training and test events are separate frames, so that whatever is
+ * fitted to one, bin edges included, cannot have seen the other.
+ */
+export interface Frame {
+  readonly rowCount: number;
+  readonly columns: readonly FrameColumn[];
+  /** 1 is signal. Events without a class are 0. */
+  readonly labels: Uint8Array;
+  /** Physical: the weight expression times the sample's scale. Some may be negative or zero. */
+  readonly weights: Float64Array;
+  /** Indices into the analysis's samples. */
+  readonly samples: Uint16Array;
+  /** A hash of each row's event, which an event's candidates share. */
+  readonly keys: Uint32Array;
+  identity(): RowIdentity;
+  /** Null unless the event ID is one integer column. */
+  eventIds(): BigInt64Array | null;
+}
+
+/** A view with some of the columns. It shares their memory and binned forms. */
+export function selectColumns(frame: Frame, indices: readonly number[]): Frame {
+  return { ...frame, columns: indices.map((index) => frame.columns[index]) };
+}
+
+export function memoryColumn(name: string, values: Float32Array): FrameColumn {
+  return { name, values: () => values };
+}
+
+/** A frame of arrays in memory. By default each row is its own event, of weight 1. */
+export function memoryFrame(
+  columns: readonly FrameColumn[],
+  given: Partial<Pick<Frame, 'labels' | 'weights' | 'samples' | 'keys'>> = {},
+): Frame {
+  const rowCount = given.labels?.length ?? columns[0].values().length;
+  return {
+    rowCount,
+    columns,
+    labels: given.labels ?? new Uint8Array(rowCount),
+    weights: given.weights ?? new Float64Array(rowCount).fill(1),
+    samples: given.samples ?? new Uint16Array(rowCount),
+    keys: given.keys ?? new Uint32Array(rowCount).map((_, row) => mixHash(0, row)),
+    identity: () => ({
+      sources: new Uint32Array(rowCount),
+      entries: new Float64Array(rowCount).map((_, row) => row),
+      objects: new Uint32Array(rowCount),
+    }),
+    eventIds: () => null,
+  };
+}

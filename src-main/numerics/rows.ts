@@ -1,0 +1,18 @@
+/** Indices into a frame, ascending. Folds and subsamples are such lists, never copies of the events. */
+export type Rows = Uint32Array;
+
+export function allRows(count: number): Rows {
+  const rows = new Uint32Array(count);
+  for (let row = 0; row < count; row++) rows[row] = row;
+  return rows;
+}
+
+/** Several times faster than a typed array's own `filter`. */
+export function filterRows(rows: Rows, keep: (row: number, position: number) => boolean): Rows {
+  const kept = new Uint32Array(rows.length);
+  let count = 0;
+  for (let position = 0; position < rows.length; position++) {
+    if (keep(rows[position], position)) kept[count++] = rows[position];
+  }
+  return kept.subarray(0, count);
+}
