@@ -28,3 +28,22 @@ export function fromFailure({ cause, message }: Failure): Error {
   if (cause === 'input') return new InputError(message);
   return cause === 'cancelled' ? new CancelledError() : new Error(message);
 }
+
+const FILE_CAUSES: Record<string, string | undefined> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'part of its path is not a folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EBUSY: 'another program has locked it',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  ENAMETOOLONG: 'its name is too long',
+};
+
+/** Words a file system's refusal for the user, after `action`. Any other error is returned as it is. */
+export function fileError(error: unknown, action: string): unknown {
+  const cause = error instanceof Error && 'code' in error ? FILE_CAUSES[String(error.code)] : undefined;
+  return cause ? new InputError(`${action}: ${cause}.`) : error;
+}

@@ -1,21 +1,62 @@
 import type { ByClass, ClassHistogram, Sums } from './histogram.ts';
 
+export interface Estimate {
+  value: number;
+  /** One standard deviation. */
+  error: number;
+}
+
+/** One class of one sample. */
+export interface SampleSums extends Sums {
+  name: string;
+  signal: boolean;
+  /** Takes these events' weight up to the whole sample's, for yields. */
+  scale: number;
+}
+
 /** The events whose margin is at or above each cut. The window moves a cut along it without asking again. */
 export interface CutTable extends ByClass<Sums> {
-  /** From a cut that passes nothing down to one that passes everything. 0, a score of 0.5, is among them. */
+  /** From a cut that passes nothing down to one that passes everything. The `ROUND_SCORES` are among them. */
   margins: number[];
+  samples: SampleSums[];
+}
+
+/** The central 95% of resampled ROC curves. */
+export interface RocBand {
+  backgroundRates: number[];
+  low: number[];
+  high: number[];
 }
 
 /** How one model does on one set of events. */
 export interface Performance {
   auc: number;
+  aucError: number;
+  averagePrecision: number;
   /** Unweighted, at a score of 0.5. */
   accuracy: number;
   balancedAccuracy: number;
   /** The accuracy of always answering with the commoner class. */
   majorityRate: number;
+  /** The signal efficiency of the loosest cut within each background rate. */
+  efficiencies: { backgroundRate: number; efficiency: number }[];
   cuts: CutTable;
+  /** From resampling these events' scores, with the model fixed. */
+  band: RocBand;
   scores: ClassHistogram;
+  /** The raw decision score. A model's training and test events share the range. */
+  margins: ClassHistogram;
+}
+
+export interface TwoSampleTest {
+  /** The largest gap between the two cumulative distributions. */
+  distance: number;
+  p: number;
+}
+
+/** Training against test events, with a Kolmogorov-Smirnov test of each class's scores. */
+export interface Overtraining extends ByClass<TwoSampleTest> {
+  aucGap: Estimate;
 }
 
 /** Models give margins (log-odds), which keep their order where scores would round to 1. */
@@ -26,3 +67,15 @@ export function scoreOf(margin: number): number {
 export function marginOf(score: number): number {
   return Math.log(score / (1 - score));
 }
+
+function roundScores(): number[] {
+  const steps = Array.from({ length: 489 }, (_, step) => (step + 6) / 500);
+  const tail = [3, 4, 5, 6, 7].flatMap((digits) =>
+    [10, 9, 8, 7, 6, 5, 4, 3, 2].map((step) => step / 10 ** digits),
+  );
+  const high = tail.map((gap) => Number((1 - gap).toFixed(7)));
+  return [...tail, ...steps, ...high].sort((a, b) => b - a);
+}
+
+/** Tightest first. Every table has these cuts, so one that is chosen on some events is reported exactly on others. */
+export const ROUND_SCORES = roundScores();

@@ -17,6 +17,8 @@ export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
   /** Raised when the algorithm changes, so that earlier results show as stale. */
   version: number;
   title: string;
+  /** A run that takes a moment and feeds a view need not wait behind a long one. */
+  lane?: 'short';
   options: Options;
   /** The IDs of the runs whose files the job reads, such as trained models. */
   uses?(options: z.output<Options>): string[];

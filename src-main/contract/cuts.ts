@@ -1,0 +1,121 @@
+// What follows from a cut on the score. The window and the command line both read it off a `CutTable`.
+import { type ByClass, effectiveCount, type Sums } from './histogram.ts';
+import { type CutTable, type Estimate, marginOf, type Performance } from './performance.ts';
+
+const Z_95 = 1.959963984540054;
+
+/** The index of the table's cut that is nearest to a score. */
+export function cutIndex({ margins }: CutTable, score: number): number {
+  const margin = marginOf(score);
+  const below = margins.findIndex((cut) => cut <= margin);
+  if (below <= 0) return below < 0 ? margins.length - 1 : 0;
+  return margins[below - 1] - margin < margin - margins[below] ? below - 1 : below;
+}
+
+export const totalOf = (cumulative: number[]): number => cumulative[cumulative.length - 1];
+
+/** A share of weighted events, with its binomial error. */
+export function weightedShare(
+  passed: number,
+  passedSquared: number,
+  total: number,
+  totalSquared: number,
+): Estimate {
+  const value = passed / total;
+  const variance = (1 - value) ** 2 * passedSquared + value ** 2 * (totalSquared - passedSquared);
+  return { value, error: Math.sqrt(Math.max(variance, 0)) / Math.abs(total) };
+}
+
+export function efficiencyAt({ weight, weightSquared }: Sums, index: number): Estimate {
+  return weightedShare(weight[index], weightSquared[index], totalOf(weight), totalOf(weightSquared));
+}
+
+export function balancedAccuracyAt(table: ByClass<Sums>, index: number): Estimate {
+  const signal = efficiencyAt(table.signal, index);
+  const background = efficiencyAt(table.background, index);
+  return {
+    value: (signal.value + 1 - background.value) / 2,
+    error: Math.hypot(signal.error, background.error) / 2,
+  };
+}
+
+/** By true class, the events that pass the cut and those that fail it. */
+export type Confusion = ByClass<{ passed: number; failed: number }>;
+
+export function confusionAt(table: ByClass<Sums>, index: number, measure: 'rows' | 'weight'): Confusion {
+  const divide = ({ [measure]: sums }: Sums): Confusion['signal'] => ({
+    passed: sums[index],
+    failed: totalOf(sums) - sums[index],
+  });
+  return { signal: divide(table.signal), background: divide(table.background) };
+}
+
+/** Wilson's 95% interval for a share of `count` events. */
+export function shareInterval(share: number, count: number): [low: number, high: number] {
+  const prior = Z_95 ** 2 / count;
+  const halfWidth = Z_95 * Math.sqrt(Math.max(share * (1 - share), 0) / count + prior / (4 * count));
+  return [(share + prior / 2 - halfWidth) / (1 + prior), (share + prior / 2 + halfWidth) / (1 + prior)];
+}
+
+export interface ClassReport {
+  /** Null where no event is given this class. */
+  precision: number | null;
+  recall: number;
+  f1: number;
+  support: number;
+}
+
+export interface ClassificationReport extends ByClass<ClassReport> {
+  accuracy: number;
+  accuracyInterval: [low: number, high: number];
+  balancedAccuracy: number;
+  majorityRate: number;
+}
+
+function classReport(right: number, missed: number, mistaken: number): ClassReport {
+  return {
+    precision: right + mistaken === 0 ? null : right / (right + mistaken),
+    recall: right / (right + missed),
+    f1: (2 * right) / (2 * right + missed + mistaken),
+    support: right + missed,
+  };
+}
+
+export function reportAt(
+  table: ByClass<Sums>,
+  index: number,
+  measure: 'rows' | 'weight',
+): ClassificationReport {
+  const confusion = confusionAt(table, index, measure);
+  const signal = classReport(confusion.signal.passed, confusion.signal.failed, confusion.background.passed);
+  const background = classReport(
+    confusion.background.failed,
+    confusion.background.passed,
+    confusion.signal.failed,
+  );
+  const total = signal.support + background.support;
+  const squared = totalOf(table.signal.weightSquared) + totalOf(table.background.weightSquared);
+  const accuracy = (confusion.signal.passed + confusion.background.failed) / total;
+  return {
+    signal,
+    background,
+    accuracy,
+    accuracyInterval: shareInterval(accuracy, measure === 'rows' ? total : effectiveCount(total, squared)),
+    balancedAccuracy: (signal.recall + background.recall) / 2,
+    majorityRate: Math.max(signal.support, background.support) / total,
+  };
+}
+
+/** In each bin of the score, signal's share of the events with the classes balanced, as they are in training. */
+export function calibration({ scores, cuts }: Performance): ({ score: number } & Estimate)[] {
+  const [signalTotal, backgroundTotal] = [totalOf(cuts.signal.weight), totalOf(cuts.background.weight)];
+  return scores.signal.weight.flatMap((weight, bin, { length }) => {
+    const signal = weight / signalTotal;
+    const total = signal + scores.background.weight[bin] / backgroundTotal;
+    const signalSquared = scores.signal.weightSquared[bin] / signalTotal ** 2;
+    const totalSquared = signalSquared + scores.background.weightSquared[bin] / backgroundTotal ** 2;
+    return total > 0
+      ? [{ score: (bin + 0.5) / length, ...weightedShare(signal, signalSquared, total, totalSquared) }]
+      : [];
+  });
+}
