@@ -92,6 +92,12 @@ function readValue(setting: Setting, text: string): SettingValue | undefined {
   }
 }
 
+export function findSetting(declarations: SettingDeclarations, name: string): Setting {
+  if (Object.hasOwn(declarations, name)) return declarations[name];
+  const known = Object.keys(declarations).join(', ') || 'none';
+  throw new InputError(`There is no setting "${name}". The settings are: ${known}.`);
+}
+
 /** Checks a value, typed or as text, against its declaration. */
 export function parseSetting(name: string, setting: Setting, given: SettingValue): SettingValue {
   const value = readValue(setting, String(given));
@@ -104,11 +110,7 @@ export function resolveSettings<D extends SettingDeclarations>(
   declarations: D,
   given: SettingValues,
 ): Settings<D> {
-  const unknown = Object.keys(given).find((name) => !Object.hasOwn(declarations, name));
-  if (unknown !== undefined) {
-    const known = Object.keys(declarations).join(', ') || 'none';
-    throw new InputError(`There is no setting "${unknown}". The settings are: ${known}.`);
-  }
+  for (const name of Object.keys(given)) findSetting(declarations, name);
   const entries = Object.entries(declarations).map(([name, setting]) => [
     name,
     name in given ? parseSetting(name, setting, given[name]) : setting.default,

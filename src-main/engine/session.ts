@@ -42,6 +42,11 @@ export class Session {
     });
   }
 
+  /** Waits for the changes already asked for. */
+  async settled(): Promise<void> {
+    await this.#lastChange;
+  }
+
   /** Each change starts from the result of the one before, however fast they arrive. */
   #inTurn(change: () => void | Promise<void>): Promise<void> {
     const done = this.#lastChange.then(change).then(this.#onChange);

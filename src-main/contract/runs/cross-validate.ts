@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
+import type { Performance } from '../performance.ts';
 import { runKind } from './kind.ts';
 import { learnerChoice } from './train.ts';
 
@@ -16,16 +17,27 @@ export interface FoldScore {
 export interface CrossValidation {
   auc: Spread;
   accuracy: Spread;
+  /** Every fold of every repeat. */
   folds: FoldScore[];
 }
 
-export const crossValidate = runKind<CrossValidation, FoldScore>()({
+export const foldCountSchema = z.int().min(2).max(100);
+
+/** Options of a run that refits a learner: as it is set today, or else as it was for the run `model`. */
+export const refitOptions = z.object({ learner: z.string().optional(), model: z.string().optional() });
+
+export const crossValidate = runKind<CrossValidation & { outOfFold: Performance }, FoldScore>()({
   version: 1,
   title: 'Cross-validation',
-  options: z.object({ learner: z.string().optional(), folds: z.int().min(2).max(100).default(5) }),
-  request: (analysis, { learner, folds }) => ({
-    input: { ...learnerChoice(analysis, learner), folds },
-    parts: ['train'],
+  options: refitOptions.extend({
+    folds: foldCountSchema.default(5),
+    repeats: z.int().min(1).max(100).default(1),
+  }),
+  basis: ({ model }) => model,
+  request: (analysis, { learner, folds, repeats }) => ({
+    input: { ...learnerChoice(analysis, learner), folds, repeats },
+    // The test events give only each sample's total weight, for yields.
+    parts: ['train', 'test'],
     columns: chosenFeatures(analysis),
   }),
 });

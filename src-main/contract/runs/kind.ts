@@ -22,8 +22,8 @@ export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
   options: Options;
   /** The IDs of the runs whose files the job reads, such as trained models. */
   uses?(options: z.output<Options>): string[];
-  /** The ID of a run whose analysis stands in for today's, so that a model is studied on its own events. */
-  basis?(options: z.output<Options>): string;
+  /** The ID of a run whose events, features and settings stand in for today's, so that a model is studied on its own. */
+  basis?(options: z.output<Options>): string | undefined;
   request(analysis: Analysis, options: z.output<Options>): RunRequest<Input>;
   /** Carries types only. */
   types?: { result: Result; point: Point };

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
-import type { Finding } from '../findings.ts';
-import type { Performance } from '../performance.ts';
+import type { Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
 import type { SettingValues } from '../settings.ts';
 import { runKind } from './kind.ts';
@@ -16,17 +15,18 @@ export function learnerChoice(analysis: Analysis, learner = analysis.learner): L
   return { learner, settings: Object.hasOwn(analysis.settings, learner) ? analysis.settings[learner] : {} };
 }
 
+/** The result of any run that leaves a model in its folder. */
 export interface TrainResult extends LearnerChoice {
   features: string[];
   train: Performance;
-  /** Null where no events, or only one class, are held out. */
+  /** These two are null where no events, or only one class, are held out. */
   test: Performance | null;
+  overtraining: Overtraining | null;
   curve: CurvePoint[];
   /** The round that early stopping chose. */
   bestRound: number | null;
   /** What the learner did that the user might not expect, such as dropping the sign of weights. */
   notes: string[];
-  findings: Finding[];
   fitSeconds: number;
 }
 
