@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { evaluationSchema } from './evaluation.ts';
 import { formulaSchema, renameSchema, sentinelSchema } from './recipe.ts';
 import { settingValuesSchema } from './settings.ts';
 import { locationSchema } from './sources.ts';
@@ -41,6 +42,14 @@ const splitSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('expression'), test: z.string() }),
 ]);
 
+const leftOutSchema = z.object({
+  column: z.string(),
+  kind: z.enum(['leak', 'constant', 'absent']),
+  /** Follows the column's name in a sentence: "looks like an ID". */
+  reason: z.string(),
+});
+export type LeftOut = z.infer<typeof leftOutSchema>;
+
 /** Everything that the user has decided. A click or a flag edits it, and nothing else decides a result. */
 export const analysisSchema = z.object({
   samples: z.array(sampleSchema).default([]),
@@ -51,6 +60,8 @@ export const analysisSchema = z.object({
   objects: z.string().nullable().default(null),
   formulas: z.array(formulaSchema).default([]),
   cuts: z.array(z.object({ expression: z.string(), enabled: z.boolean() })).default([]),
+  /** Of the rows that agree in all these columns, only the first is kept. Empty keeps every row. */
+  distinctBy: names.default([]),
   /** The column or formula that gives the class in `labelled` samples, and its values for each class. */
   label: z.object({ column: z.string(), signal: names, background: names }).nullable().default(null),
   weight: z.string().nullable().default(null),
@@ -58,6 +69,8 @@ export const analysisSchema = z.object({
   spectators: names.default([]),
   /** The columns that are ranked and may be chosen. */
   features: names.default([]),
+  /** Columns that were kept out of the features unasked, and why. One that is put back is not taken out again. */
+  leftOut: z.array(leftOutSchema).default([]),
   /** The features ticked for training. Null is all of them. */
   chosen: names.nullable().default(null),
   featureSets: z.array(z.object({ name: z.string().min(1), features: names })).default([]),
@@ -66,6 +79,7 @@ export const analysisSchema = z.object({
   learner: z.string().default('bdt'),
   /** By learner, the settings that differ from its defaults. */
   settings: z.record(z.string(), settingValuesSchema).default({}),
+  evaluation: evaluationSchema.prefault({}),
 });
 export type Analysis = z.infer<typeof analysisSchema>;
 

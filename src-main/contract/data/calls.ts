@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { sampleSchema } from '../analysis.ts';
+import { call, type CallsOf } from '../calls.ts';
+import type { Finding } from '../findings.ts';
+import { renameSchema } from '../recipe.ts';
+import type {
+  Applied,
+  ColumnHistogram,
+  ColumnStatistics,
+  CutFlow,
+  Density,
+  InputMatch,
+  LabelValues,
+  Overview,
+  Preview,
+  RowPage,
+  SampleHistograms,
+  Scatter,
+} from './views.ts';
+
+const nothing = z.object({});
+const names = z.array(z.string());
+const path = z.string().min(1);
+/** Each is a file, `file.root:tree`, a folder or a glob. */
+const paths = z.array(path).min(1);
+/** The most bins. A column of a few whole numbers gets one for each. */
+const bins = z.int().min(1).max(500).default(40);
+const range = z.object({ low: z.number(), high: z.number() }).refine(({ low, high }) => low < high);
+
+/** What was guessed, one sentence each. */
+export interface Guessed {
+  guesses: string[];
+}
+
+export const REDUCTIONS = ['Length', 'Sum', 'Max', 'Min'] as const;
+
+const applyInputSchema = z.object({
+  model: z.union([z.object({ run: z.string() }), z.object({ path })]),
+  paths,
+  /** From a column of the files to the name that the model knows. */
+  renames: z.array(renameSchema).default([]),
+});
+
+const applySchema = applyInputSchema.extend({
+  /** Its extension gives the format. Null writes the ID files only. */
+  out: path.nullable(),
+  /** Columns, or `*` patterns, to copy beside the score. */
+  keep: names.default([]),
+  /** Writes this column's values to `<stem>.signal.txt` and `<stem>.background.txt`, by the threshold or else 0.5. */
+  ids: z.object({ column: z.string(), stem: path }).nullable().default(null),
+  /** Adds a `signal` column, 1 at or above this score. */
+  threshold: z.number().min(0).max(1).nullable().default(null),
+  /** Adds a `raw` column: the margin, before it is squashed between 0 and 1. */
+  raw: z.boolean().default(false),
+});
+export type ApplyOptions = z.output<typeof applySchema>;
+
+/** Edits that must look at the files. Each is one undoable step. The pure ones are in edits.ts. */
+const editCalls = {
+  /** Adds samples, and guesses whatever is not yet decided. */
+  openFiles: call<Guessed>()(
+    z.object({ paths, role: sampleSchema.shape.role.optional(), use: sampleSchema.shape.use.optional() }),
+  ),
+  /** Replaces the analysis. */
+  openExample: call<Guessed>()(nothing),
+  /** Null removes the sample. Unlike a plain edit, this keeps the columns' roles in step and looks for leaks again. */
+  changeSample: call<Guessed>()(z.object({ name: z.string(), sample: sampleSchema.nullable() })),
+  /** Values that are not given are guessed. If no sample is split by a label yet, all become so. */
+  setLabel: call<Guessed>()(
+    z.object({ column: z.string(), signal: names.optional(), background: names.optional() }),
+  ),
+  /** One row for each element of this list, or with null for each entry. */
+  setObjects: call<Guessed>()(z.object({ column: z.string().nullable() })),
+  /** Renames stored columns or formulas wherever they are used, expressions included. */
+  renameColumns: call<null>()(z.object({ renames: z.array(renameSchema) })),
+  /** Adds formulas, as features, for each list's leading elements and reductions. */
+  expandLists: call<null>()(
+    z.object({
+      columns: names,
+      leading: z.int().min(0).max(100).default(2),
+      reductions: z.array(z.enum(REDUCTIONS)).default([...REDUCTIONS]),
+    }),
+  ),
+  /** Adds a cut that drops the rows in which any feature is missing. */
+  dropMissing: call<null>()(nothing),
+};
+
+/** Views of today's analysis. A list is drawn with all its elements. */
+const viewCalls = {
+  overview: call<Overview>()(nothing),
+  columnStatistics: call<ColumnStatistics[]>()(z.object({ columns: names })),
+  labelValues: call<LabelValues>()(z.object({ column: z.string() })),
+  /** Null for a text column. */
+  histograms: call<(ColumnHistogram | null)[]>()(z.object({ columns: names, bins })),
+  /** The histograms' separations alone, to sort thousands of columns by. */
+  separations: call<(number | null)[]>()(z.object({ columns: names })),
+  sampleHistograms: call<SampleHistograms>()(z.object({ column: z.string(), bins, range: range.optional() })),
+  density: call<Density>()(z.object({ x: z.string(), y: z.string(), bins })),
+  /** At most `limit` points of each group. */
+  scatter: call<Scatter>()(
+    z.object({ columns: names.max(50), limit: z.int().min(1).max(20_000).default(2000) }),
+  ),
+  rowPage: call<RowPage>()(
+    z.object({ columns: names, offset: z.int().min(0), limit: z.int().min(1).max(1000) }),
+  ),
+  cutFlow: call<CutFlow>()(nothing),
+  previewExpression: call<Preview>()(z.object({ expression: z.string() })),
+  dataFindings: call<Finding[]>()(nothing),
+};
+
+const fileCalls = {
+  /** Writes the events after cuts and formulas, as Parquet or CSV. */
+  convert: call<{ rows: number; columns: string[] }>()(z.object({ path, columns: names.optional() })),
+  matchInputs: call<InputMatch>()(applyInputSchema),
+  applyModel: call<Applied>()(applySchema),
+};
+
+export const dataCalls = { ...editCalls, ...viewCalls, ...fileCalls };
+export type EditApi = CallsOf<typeof editCalls>;
+export type ViewApi = CallsOf<typeof viewCalls>;
+export type FileApi = CallsOf<typeof fileCalls>;
+export type DataApi = CallsOf<typeof dataCalls>;

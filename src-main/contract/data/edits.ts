@@ -1,0 +1,81 @@
+import type { Analysis } from '../analysis.ts';
+
+/** The parts of the analysis to replace. */
+export type Edit = Partial<Analysis>;
+
+export type ColumnRole = 'feature' | 'label' | 'weight' | 'eventId' | 'spectator' | 'ignored';
+
+/** A column's name as it is written in an expression. */
+export function quoteName(name: string): string {
+  return /^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll('`', '``')}\``;
+}
+
+/** A look-up, built once for all the columns. */
+export function columnRoles(analysis: Analysis): (column: string) => ColumnRole {
+  const { label, weight, samples, eventId, spectators } = analysis;
+  const features = new Set(analysis.features);
+  const weights = new Set([weight, ...samples.map((sample) => sample.weight)]);
+  return (column) => {
+    if (features.has(column)) return 'feature';
+    if (column === label?.column) return 'label';
+    if (weights.has(quoteName(column))) return 'weight';
+    if (eventId.includes(column)) return 'eventId';
+    return spectators.includes(column) ? 'spectator' : 'ignored';
+  };
+}
+
+/** A label needs its values too, so the `setLabel` call gives that role. */
+export function setRole(
+  analysis: Analysis,
+  columns: readonly string[],
+  role: Exclude<ColumnRole, 'label'>,
+): Edit {
+  const moved = new Set(columns);
+  const quoted = new Set(columns.map(quoteName));
+  const place = (names: string[], here: boolean): string[] =>
+    here ? [...new Set([...names, ...columns])] : names.filter((name) => !moved.has(name));
+  const unlessMoved = (weight: string | null): string | null =>
+    weight !== null && quoted.has(weight) ? null : weight;
+  const losesLabel = analysis.label !== null && moved.has(analysis.label.column);
+  return {
+    features: place(analysis.features, role === 'feature'),
+    chosen: analysis.chosen && place(analysis.chosen, role === 'feature'),
+    eventId: place(analysis.eventId, role === 'eventId'),
+    spectators: place(analysis.spectators, role === 'spectator'),
+    weight: role === 'weight' ? [...quoted].join(' * ') : unlessMoved(analysis.weight),
+    label: losesLabel ? null : analysis.label,
+    samples: analysis.samples.map((sample) => ({
+      ...sample,
+      role: losesLabel && sample.role === 'labelled' ? 'data' : sample.role,
+      weight: unlessMoved(sample.weight),
+    })),
+  };
+}
+
+/** Adds a formula, or changes the one of that name. */
+export function defineFormula({ formulas }: Analysis, name: string, expression: string): Edit {
+  const index = formulas.findIndex((formula) => formula.name === name);
+  return { formulas: formulas.toSpliced(index < 0 ? formulas.length : index, 1, { name, expression }) };
+}
+
+export function removeFormula(analysis: Analysis, name: string): Edit {
+  return {
+    ...setRole(analysis, [name], 'ignored'),
+    formulas: analysis.formulas.filter((formula) => formula.name !== name),
+  };
+}
+
+export function addCut({ cuts }: Analysis, expression: string): Edit {
+  return { cuts: [...cuts, { expression, enabled: true }] };
+}
+
+export function setCaption({ captions }: Analysis, column: string, title: string, unit: string): Edit {
+  const others = captions.filter((caption) => caption.column !== column);
+  return { captions: title || unit ? [...others, { column, title, unit }] : others };
+}
+
+/** The title of a column's axis, such as "Jet pT [GeV]". */
+export function axisTitle({ captions }: Analysis, column: string): string {
+  const { title, unit } = captions.find((caption) => caption.column === column) ?? {};
+  return `${title || column}${unit ? ` [${unit}]` : ''}`;
+}

@@ -1,0 +1,164 @@
+import type { ByClass, ClassHistogram, Sums } from '../histogram.ts';
+import type { ColumnInfo, SkippedLines, UnreadableColumn } from '../sources.ts';
+
+export interface Yield {
+  rows: number;
+  weight: number;
+  weightSquared: number;
+}
+
+/** Events of a `data` sample have no class. */
+export type Group = 'signal' | 'background' | 'unlabelled';
+export type ByGroup<T> = Record<Group, T>;
+
+export interface SourceOverview {
+  path: string;
+  tree: string | null;
+  /** Every table in the file, this one included. */
+  trees: string[];
+  entries: number;
+  unreadable: UnreadableColumn[];
+  skipped: SkippedLines | null;
+}
+
+export interface SampleOverview {
+  name: string;
+  sources: SourceOverview[];
+  /** The factor on its weights, with a cross-section worked out. */
+  scale: number;
+  /** After the cuts. */
+  selected: Yield;
+  /** Rows that pass the cuts, but whose label is neither signal nor background. */
+  dropped: number;
+}
+
+/** `columnRoles` in edits.ts gives each column's role. */
+export interface ColumnOverview extends ColumnInfo {
+  /** Its name in the files, or null for a formula. */
+  stored: string | null;
+  /** The samples that lack it. */
+  absentFrom: string[];
+}
+
+/** What can be said without reading any feature. */
+export interface Overview {
+  samples: SampleOverview[];
+  /** `list` is false for a list whose elements are the rows. */
+  columns: ColumnOverview[];
+  train: ByClass<Yield>;
+  test: ByClass<Yield>;
+  unlabelled: Yield;
+}
+
+/** Unweighted, after the cuts, over all the elements of a list. Null where there is no finite number. */
+export interface ColumnStatistics {
+  name: string;
+  /** Sentinels count as missing here, but the other three are of the values as read. */
+  missing: number;
+  min: number | null;
+  max: number | null;
+  mean: number | null;
+}
+
+export interface LabelValues {
+  /** The commonest first, before the cuts. */
+  values: { value: string; rows: number }[];
+  /** There are too many to list them all. */
+  truncated: boolean;
+}
+
+/** Training and unlabelled events only, so that the test sample decides nothing. */
+export interface ColumnHistogram extends ClassHistogram {
+  column: string;
+  unlabelled: Sums;
+  /** Rows without a value. */
+  missing: ByGroup<number>;
+  /** TMVA's ⟨S²⟩, from 0 for equal shapes to 1 for no overlap. Null without both classes. */
+  separation: number | null;
+}
+
+export interface Range {
+  low: number;
+  high: number;
+}
+
+/** Every selected event, so that the yields are physical. The edge bins hold the overflow. */
+export interface SampleHistograms extends Range {
+  /** A sample that a label splits gives two. */
+  series: { sample: string; group: Group; sums: Sums }[];
+}
+
+/** Sums of weights of training and unlabelled events. Cell (i, j) is at `j * x.bins + i`. */
+export interface Density extends ByGroup<number[]> {
+  x: Range & { bins: number };
+  y: Range & { bins: number };
+}
+
+export interface Points {
+  /** How many rows these were drawn from. */
+  total: number;
+  weights: number[];
+  /** One array for each column asked for. Null is missing. */
+  values: (number | null)[][];
+}
+
+/** Training and unlabelled events, evenly spaced in each group. */
+export interface Scatter extends ByGroup<Points> {
+  /** For each column, the range that its histogram has. */
+  ranges: Range[];
+}
+
+/** 64-bit integers and infinities come as text. Null is missing. */
+export type Cell = number | string | boolean | null | Cell[];
+
+export interface RowPage {
+  total: number;
+  rows: {
+    sample: string;
+    entry: number;
+    /** The index in the list whose elements are the rows, or 0. */
+    object: number;
+    group: Group;
+    test: boolean;
+    weight: number;
+    cells: Cell[];
+  }[];
+}
+
+export interface CutFlow {
+  /** A sample that a label splits gives two. */
+  series: { sample: string; group: Group }[];
+  /** First all events, then one step for each enabled cut, then the removal of duplicates if that is on. */
+  steps: { title: string; cut: number | null; yields: Yield[] }[];
+}
+
+export type Preview =
+  | { ok: false; message: string; start: number; end: number }
+  | {
+      ok: true;
+      type: ColumnInfo['type'];
+      list: boolean;
+      /** Its first few values. */
+      values: Cell[];
+      /** Null for text. */
+      histogram: ColumnHistogram | null;
+      /** Of the events now selected, those that it would keep as a cut. Null for text and lists. */
+      passing: ByGroup<{ before: Yield; after: Yield }> | null;
+    };
+
+/** Which of a model's inputs the files hold. */
+export interface InputMatch {
+  /** The columns that every file has. */
+  columns: string[];
+  missing: { name: string; nearest: string | null }[];
+}
+
+export interface Applied {
+  rows: number;
+  /** Rows that pass the preselection. */
+  scored: number;
+  /** Scores at or above the threshold. */
+  signal: number;
+  /** The paths written. */
+  files: string[];
+}
