@@ -1,0 +1,101 @@
+import { availableParallelism } from 'node:os';
+import { type DuckDBConnection, DuckDBInstance, type JS } from '@duckdb/node-api';
+import { CancelledError } from '../contract/errors.ts';
+import { type Chunk, copyChunk } from './store/vectors.ts';
+
+export type { Chunk, ChunkColumn } from './store/vectors.ts';
+
+/** Leaves room for a training child within an 8 GB laptop. Past it, DuckDB spills to disk. */
+const MEMORY_LIMIT = '1GB';
+const INTERRUPT_EVERY_MS = 10;
+
+/** DuckDB in memory. Each query has its own connection and runs off the event loop, so several can overlap. */
+export class Database {
+  readonly #instance: DuckDBInstance;
+
+  private constructor(instance: DuckDBInstance) {
+    this.#instance = instance;
+  }
+
+  /** With no spill folder, a query that outgrows the memory limit fails. */
+  static async open(spillFolder: string | null, threads = availableParallelism()): Promise<Database> {
+    const database = new Database(
+      await DuckDBInstance.create(':memory:', {
+        autoinstall_known_extensions: 'false',
+        autoload_known_extensions: 'false',
+        memory_limit: MEMORY_LIMIT,
+        temp_directory: spillFolder ?? '',
+        threads: String(threads),
+      }),
+    );
+    await database.run('SET GLOBAL parquet_metadata_cache = true');
+    return database;
+  }
+
+  async run(sql: string, signal?: AbortSignal): Promise<void> {
+    await this.rows(sql, signal);
+  }
+
+  /** A small result as plain values, row by row. BIGINT and wider are bigint, and a list is an array. */
+  async rows<Row = JS[]>(sql: string, signal?: AbortSignal): Promise<Row[]> {
+    const { connection, release } = await this.#connect(signal);
+    try {
+      const reader = await connection.runAndReadAll(sql);
+      throwIfCancelled(signal);
+      return reader.getRowsJS() as Row[];
+    } catch (error) {
+      throwIfCancelled(signal);
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  /** A result of any size as typed arrays, in order, up to 2,048 rows at a time. A NULL float is NaN. */
+  async *chunks(sql: string, signal?: AbortSignal): AsyncGenerator<Chunk> {
+    const { connection, release } = await this.#connect(signal);
+    try {
+      const result = await connection.stream(sql);
+      try {
+        const types = result.columnTypes();
+        for await (const chunk of result) {
+          throwIfCancelled(signal);
+          yield copyChunk(chunk, types);
+        }
+        throwIfCancelled(signal);
+      } finally {
+        result.closeSync();
+      }
+    } catch (error) {
+      throwIfCancelled(signal);
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  close(): void {
+    this.#instance.closeSync();
+  }
+
+  async #connect(signal?: AbortSignal): Promise<{ connection: DuckDBConnection; release: () => void }> {
+    const connection = await this.#instance.connect();
+    let timer: NodeJS.Timeout | undefined;
+    // DuckDB forgets an interrupt that arrives before the query has started, so it is repeated.
+    const interrupt = (): void => {
+      timer = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MS);
+    };
+    if (signal?.aborted) interrupt();
+    signal?.addEventListener('abort', interrupt);
+    const release = (): void => {
+      signal?.removeEventListener('abort', interrupt);
+      clearInterval(timer);
+      connection.closeSync();
+    };
+    return { connection, release };
+  }
+}
+
+function throwIfCancelled(signal?: AbortSignal): void {
+  if (signal?.aborted) throw new CancelledError();
+}

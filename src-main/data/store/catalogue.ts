@@ -1,0 +1,186 @@
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { CancelledError, fileError, InputError } from '../../contract/errors.ts';
+import type { Location, TableInfo } from '../../contract/sources.ts';
+import { findFiles, fingerprintOf } from './find-files.ts';
+import { type Fingerprint, type Part, type StoredTable, tableRelation } from './parts.ts';
+
+export { type Fingerprint, storedName, type StoredTable } from './parts.ts';
+
+export interface ColumnRequest {
+  location: Location;
+  columns: readonly string[];
+}
+
+export interface DescribeInput {
+  paths: string[];
+  folder: string;
+}
+/** For each file, its tables. A format that must be read whole to be described comes with its parts. */
+export type DescribeResult = { info: TableInfo; parts: Part[] }[][];
+
+export interface StoreInput {
+  requests: { location: Location; columns: TableInfo['columns']; entries: number }[];
+  folder: string;
+}
+
+/** Runs the functions of jobs/import.ts in a child. */
+export interface Decoder {
+  describeFiles(input: DescribeInput, signal?: AbortSignal): Promise<DescribeResult>;
+  storeColumns(input: StoreInput, signal?: AbortSignal): Promise<Part[]>;
+}
+
+/** The sources that have been opened, and the Parquet parts that hold the columns read from them so far. */
+export class Catalogue {
+  readonly #folder: string;
+  readonly #decoder: Decoder;
+  readonly #files = new Map<string, StoredTable[]>();
+  #lastImport: Promise<unknown> = Promise.resolve();
+
+  constructor(folder: string, decoder: Decoder) {
+    this.#folder = folder;
+    this.#decoder = decoder;
+  }
+
+  /** Opens FILE arguments, and gives the tables of each. A file that has changed since is read afresh. */
+  async expand(files: readonly string[], signal?: AbortSignal): Promise<StoredTable[][]> {
+    const found = await Promise.all(files.map(findFiles));
+    await this.#describe(found.flat(), signal);
+    return found.map((locations) => locations.flatMap((location) => this.#tablesAt(location)));
+  }
+
+  /** Opens those of an analysis's sources that are not open yet. */
+  async open(locations: readonly Location[], signal?: AbortSignal): Promise<StoredTable[]> {
+    const unknown = locations.filter(({ path }) => !this.#files.has(resolve(path)));
+    if (unknown.length > 0) await this.#describe(unknown, signal);
+    return locations.map((location) => this.table(location));
+  }
+
+  /** A table that has been opened. A null tree will do where the file has only one. */
+  table(location: Location): StoredTable {
+    const tables = this.#tablesAt(location);
+    if (tables.length === 1) return tables[0];
+    throw new InputError(
+      `${location.path} holds several tables: ${treeList(tables)}. ` +
+        `Name one, as in ${location.path}:${tables[0].info.tree}.`,
+    );
+  }
+
+  /** Decodes those of the columns that no part holds yet. Call it before `relation`: it also notices changed files. */
+  async store(requests: readonly ColumnRequest[], signal?: AbortSignal): Promise<void> {
+    const inPlace = requests.map(({ location }) => this.table(location)).filter(isInPlace);
+    await Promise.all(inPlace.map(checkUnchanged));
+    if (this.#missing(requests).size === 0) return;
+    await this.#inTurn(async () => {
+      const missing = [...this.#missing(requests)];
+      if (missing.length === 0) return;
+      const check = (): Promise<unknown> => Promise.all(missing.map(([table]) => checkUnchanged(table)));
+      const wanted = missing.map(([{ location, info }, names]) => ({
+        location,
+        columns: info.columns.filter(({ name }) => names.has(name)),
+        entries: info.entries,
+      }));
+      await check();
+      const parts = await this.#inNewFolder(signal, async (folder) => {
+        const stored = await this.#decoder.storeColumns({ requests: wanted, folder }, signal);
+        await check();
+        return stored;
+      });
+      missing.forEach(([table], index) => table.parts.push(parts[index]));
+    });
+  }
+
+  /** A subquery of `entry` (BIGINT, from 0, in order) and stored columns, named by `storedName`. NaN is NULL. */
+  relation(location: Location, columns: readonly string[]): string {
+    return tableRelation(this.table(location), columns);
+  }
+
+  #tablesAt({ path, tree }: Location): StoredTable[] {
+    const tables = this.#files.get(resolve(path));
+    if (!tables) throw new Error(`${path} has not been opened.`);
+    if (tree === null) return tables;
+    const named = tables.filter(({ info }) => info.tree === tree);
+    if (named.length > 0) return named;
+    const holds = tables[0].info.tree === null ? 'one table, which needs no name' : treeList(tables);
+    throw new InputError(`${path} has no tree, sheet or array named "${tree}". It holds ${holds}.`);
+  }
+
+  #describe(locations: readonly Location[], signal?: AbortSignal): Promise<void> {
+    return this.#inTurn(async () => {
+      const fingerprints = new Map<string, Fingerprint>();
+      for (const path of new Set(locations.map((location) => resolve(location.path)))) {
+        const fingerprint = await fingerprintOf(path);
+        const known = this.#files.get(path)?.[0].fingerprint;
+        if (!isDeepStrictEqual(fingerprint, known)) fingerprints.set(path, fingerprint);
+      }
+      if (fingerprints.size === 0) return;
+      const described = await this.#inNewFolder(signal, (folder) =>
+        this.#decoder.describeFiles({ paths: [...fingerprints.keys()], folder }, signal),
+      );
+      [...fingerprints].forEach(([path, fingerprint], index) => {
+        const tables = described[index].map((table) => ({
+          ...table,
+          location: { path, tree: table.info.tree },
+          fingerprint,
+        }));
+        this.#files.set(path, tables);
+      });
+    });
+  }
+
+  #missing(requests: readonly ColumnRequest[]): Map<StoredTable, Set<string>> {
+    const missing = new Map<StoredTable, Set<string>>();
+    for (const { location, columns } of requests) {
+      const table = this.table(location);
+      const readable = new Set(table.info.columns.map(({ name }) => name));
+      const stored = new Set(table.parts.flatMap((part) => part.columns.map(({ name }) => name)));
+      for (const name of columns) {
+        if (!readable.has(name)) throw unknownColumn(table, name);
+        if (!stored.has(name)) missing.set(table, (missing.get(table) ?? new Set<string>()).add(name));
+      }
+    }
+    return missing;
+  }
+
+  /** Imports take turns, so that two views which want the same column decode it once. */
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const turn = this.#lastImport.then(work, work);
+    this.#lastImport = turn;
+    return turn;
+  }
+
+  async #inNewFolder<T>(signal: AbortSignal | undefined, work: (folder: string) => Promise<T>): Promise<T> {
+    if (signal?.aborted) throw new CancelledError();
+    let folder: string | undefined;
+    try {
+      await mkdir(this.#folder, { recursive: true });
+      folder = await mkdtemp(join(this.#folder, 'import-'));
+      const result = await work(folder);
+      if (signal?.aborted) throw new CancelledError();
+      return result;
+    } catch (error) {
+      // On Windows a killed child holds its files for a moment longer.
+      if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+      throw fileError(error, `Cannot store events in ${this.#folder}`);
+    }
+  }
+}
+
+const treeList = (tables: StoredTable[]): string => tables.map(({ info }) => info.tree).join(', ');
+
+const isInPlace = ({ parts }: StoredTable): boolean => parts.some(({ inPlace }) => inPlace);
+
+async function checkUnchanged({ location: { path }, fingerprint }: StoredTable): Promise<void> {
+  if (isDeepStrictEqual(await fingerprintOf(path), fingerprint)) return;
+  throw new InputError(`${path} has changed since it was opened. Open it again.`);
+}
+
+function unknownColumn({ location, info }: StoredTable, name: string): InputError {
+  const reason = info.unreadable.find((column) => column.name === name)?.reason;
+  return new InputError(
+    reason
+      ? `The column "${name}" of ${location.path} cannot be read: ${reason}`
+      : `${location.path} has no column "${name}".`,
+  );
+}
