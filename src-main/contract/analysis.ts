@@ -79,6 +79,10 @@ export const analysisSchema = z.object({
   learner: z.string().default('bdt'),
   /** By learner, the settings that differ from its defaults. */
   settings: z.record(z.string(), settingValuesSchema).default({}),
+  /** By selector, the settings that differ from its defaults. */
+  selectorSettings: z.record(z.string(), settingValuesSchema).default({}),
+  /** Where the user pinned nodes of the correlation network. */
+  networkPins: z.array(z.object({ feature: z.string(), x: z.number(), y: z.number() })).default([]),
   evaluation: evaluationSchema.prefault({}),
 });
 export type Analysis = z.infer<typeof analysisSchema>;
