@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "bindings/binding.h"
+#include "kernels/processor.h"
+#include "kernels/threads.h"
+
+namespace separatrix {
+namespace {
+
+struct Entry {
+  const char* name;
+  Napi::Value (*function)(const Napi::CallbackInfo&);
+};
+
+std::vector<Entry>& entries() {
+  static std::vector<Entry> all;
+  return all;
+}
+
+Napi::Object initialise(Napi::Env env, Napi::Object exports) {
+  for (const Entry entry : entries()) {
+    const auto guarded = [entry](const Napi::CallbackInfo& info) {
+      try {
+        return entry.function(info);
+      } catch (const std::bad_alloc&) {
+        throw Napi::Error::New(info.Env(), "There is not enough memory for this job.");
+      } catch (const std::exception& error) {
+        throw Napi::Error::New(info.Env(), std::string(entry.name) + ": " + error.what());
+      }
+    };
+    require(!exports.Has(entry.name), "each kernel to have its own name");
+    exports.Set(entry.name, Napi::Function::New(env, guarded, entry.name));
+  }
+  return exports;
+}
+
+void setThreads(int count) {
+  require(count >= 1, "at least one thread");
+  setThreadCount(count);
+}
+
+const Export exported[] = {{"bestInstructionSet", bind<bestInstructionSet>},
+                           {"setThreads", bind<setThreads>},
+                           {"threadCount", bind<threadCount>}};
+
+}  // namespace
+
+Export::Export(const char* name, Napi::Value (*function)(const Napi::CallbackInfo&)) {
+  entries().push_back({name, function});
+}
+
+void require(bool holds, const char* expectation) {
+  if (!holds) throw std::invalid_argument(std::string("expected ") + expectation);
+}
+
+void requireIndices(std::span<const uint32_t> indices, size_t count) {
+  require(indices.empty() || *std::max_element(indices.begin(), indices.end()) < count, "indices in range");
+}
+
+NODE_API_MODULE(separatrix, initialise)
+
+}  // namespace separatrix

@@ -1,0 +1,123 @@
+#include "kernels/threads.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace separatrix {
+namespace {
+
+// Waking a thread takes longer than a level of a small tree, so a worker polls for a while before it sleeps.
+constexpr int kPollsBeforeSleep = 2000;
+
+thread_local int ownIndex = 0;
+thread_local bool insideTask = false;
+
+class Pool {
+ public:
+  int size() const { return size_; }
+
+  void resize(int size) {
+    const std::lock_guard oneCaller(caller_);
+    stopping_ = true;
+    wakeWorkers();
+    for (std::thread& worker : workers_) worker.join();
+    workers_.clear();
+    stopping_ = false;
+    size_ = size;
+  }
+
+  void run(size_t count, void (*run)(const void*, size_t), const void* task) {
+    const std::lock_guard oneCaller(caller_);
+    for (int index = static_cast<int>(workers_.size()) + 1; index < size_; index++) {
+      workers_.emplace_back([this, index] { serve(index); });
+    }
+    run_ = run;
+    task_ = task;
+    count_ = count;
+    unfinished_ = count;
+    unclaimed_ = static_cast<int64_t>(count);
+    if (sleepers_ > 0) wakeWorkers();
+    work();
+    while (unfinished_ > 0) std::this_thread::yield();
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  void wakeWorkers() {
+    const std::lock_guard lock(mutex_);
+    wake_.notify_all();
+  }
+
+  // A job cannot end while one of its tasks is claimed, so a late worker never reads a stale one.
+  void work() {
+    insideTask = true;
+    size_t done = 0;
+    for (int64_t claim; (claim = unclaimed_--) > 0; done++) {
+      try {
+        run_(task_, count_ - claim);
+      } catch (...) {
+        const std::lock_guard lock(mutex_);
+        failure_ = std::current_exception();
+      }
+    }
+    unfinished_ -= done;
+    insideTask = false;
+  }
+
+  void serve(int index) {
+    ownIndex = index;
+    const auto wanted = [this] { return unclaimed_ > 0 || stopping_; };
+    while (!stopping_) {
+      for (int poll = 0; poll < kPollsBeforeSleep && !wanted(); poll++) std::this_thread::yield();
+      if (!wanted()) {
+        std::unique_lock lock(mutex_);
+        sleepers_++;
+        wake_.wait(lock, wanted);
+        sleepers_--;
+      }
+      work();
+    }
+  }
+
+  int size_ = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  std::vector<std::thread> workers_;
+  std::mutex caller_, mutex_;
+  std::condition_variable wake_;
+  std::atomic<int> sleepers_ = 0;
+  std::atomic<bool> stopping_ = false;
+  std::exception_ptr failure_;
+  void (*run_)(const void*, size_t) = nullptr;
+  const void* task_ = nullptr;
+  size_t count_ = 0;
+  std::atomic<int64_t> unclaimed_ = 0;
+  std::atomic<size_t> unfinished_ = 0;
+};
+
+// Never destroyed: joining threads while a library unloads deadlocks on Windows.
+Pool& pool() {
+  static Pool* const instance = new Pool;
+  return *instance;
+}
+
+}  // namespace
+
+void setThreadCount(int count) {
+  if (count != pool().size()) pool().resize(count);
+}
+
+int threadCount() { return pool().size(); }
+
+int threadIndex() { return ownIndex; }
+
+void runTasks(size_t count, void (*run)(const void*, size_t), const void* task) {
+  if (count > 1 && !insideTask && threadCount() > 1) return pool().run(count, run, task);
+  for (size_t index = 0; index < count; index++) run(task, index);
+}
+
+}  // namespace separatrix
