@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { type Analysis, analysisSchema } from './analysis.ts';
 import { call, type CallsOf } from './calls.ts';
+import { type AutoState, modelCalls } from './models.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
-import type { Method } from './settings.ts';
 
 export interface JobStatus {
   /** A run's job has the run's ID. */
@@ -22,6 +22,7 @@ export interface EngineState {
   canRedo: boolean;
   /** Oldest first. */
   runs: Run[];
+  auto: AutoState;
 }
 
 /** Sent on `GET /api/events`. A new listener first gets the state, the jobs and the running jobs' points. */
@@ -40,25 +41,27 @@ export interface FolderListing {
 const nothing = z.object({});
 const byId = z.object({ id: z.string() });
 
+const order = z.object({ kind: z.enum(Object.keys(runKinds) as RunName[]), options: z.unknown() });
+
 const sessionCalls = {
   /** Replaces the given parts of the analysis as one undoable step, or refuses and changes nothing. */
   edit: call<EngineState>()(z.object({ edit: z.partialRecord(analysisSchema.keyof(), z.unknown()) })),
   undo: call<EngineState>()(nothing),
   redo: call<EngineState>()(nothing),
-  learners: call<Method[]>()(nothing),
   /** Answers at once. A request that has already run gives that run. */
-  startRun: call<Run>()(z.object({ kind: z.enum(Object.keys(runKinds) as RunName[]), options: z.unknown() })),
+  startRun: call<Run>()(order),
   /** Waits for the run to end. */
   runResult: call<unknown>()(byId),
   cancelJob: call<null>()(byId),
-  saveModel: call<null>()(byId.extend({ path: z.string().min(1) })),
+  /** The command that does the same, quoted for a POSIX shell. */
+  commandLine: call<string>()(order),
   /** For the browser shell's file chooser. Null is the working folder. */
   listFolder: call<FolderListing>()(z.object({ path: z.string().nullable() })),
 };
-export type SessionApi = CallsOf<typeof sessionCalls>;
 
 /** Each is served as `POST /api/<name>`, with JSON both ways. An error answers with a `Failure`. */
 export const calls = {
   ...sessionCalls,
+  ...modelCalls,
 };
 export type Api = CallsOf<typeof calls>;

@@ -1,11 +1,17 @@
 import type { z } from 'zod';
 import type { Failure } from '../errors.ts';
 import { crossValidate } from './cross-validate.ts';
+import { curveRuns } from './curves.ts';
+import { studyRuns } from './studies.ts';
 import { train } from './train.ts';
+import { tune } from './tune.ts';
 
 export const runKinds = {
   crossValidate,
   train,
+  tune,
+  ...curveRuns,
+  ...studyRuns,
 };
 
 type Kinds = typeof runKinds;

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { call, type CallsOf } from './calls.ts';
+import type { Finding } from './findings.ts';
+import type { Run } from './runs/index.ts';
+import type { Method } from './settings.ts';
+
+/** The cut on the score that the analysis's working point gives a model. The test events have no part in it. */
+export interface ChosenCut {
+  /** The first signal's, which a saved model carries. */
+  score: number;
+  /** One for each hypothesis. */
+  bySignal: { name: string; score: number }[];
+  /** How it was chosen, in a sentence. */
+  reason: string;
+}
+
+/** One thing that Auto did. Its choice is in the analysis, where it can be changed. */
+export interface AutoStep {
+  title: string;
+  /** What it decided, once it has. */
+  outcome: string | null;
+  runs: string[];
+}
+
+export interface AutoState {
+  running: boolean;
+  steps: AutoStep[];
+}
+
+const byRun = z.object({ id: z.string() });
+
+/** Calls about trained models. `id` is the run that made the model. */
+export const modelCalls = {
+  learners: call<Method[]>()(z.object({})),
+  /** It may first cross-validate, as a job, to choose on out-of-fold scores. */
+  chosenCut: call<ChosenCut>()(byRun),
+  /** The automatic review at a cut on the score. The runs `sculpting` and `mismodelling` hold its plots. */
+  review: call<Finding[]>()(byRun.extend({ cut: z.number().min(0).max(1) })),
+  saveModel: call<null>()(byRun.extend({ path: z.string().min(1) })),
+  /** Writes a search's best finished trial into the analysis, and starts training with it. `id` is the search. */
+  adoptTuning: call<Run>()(byRun),
+  /** Selects, compares, tunes and trains, and answers with the model's run. Cancelling any of its jobs stops it. */
+  auto: call<Run>()(z.object({ seconds: z.number().min(1).max(86_400).default(60) })),
+};
+export type ModelApi = CallsOf<typeof modelCalls>;

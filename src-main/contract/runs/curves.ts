@@ -1,0 +1,61 @@
+// Runs that refit a learner many times on the training events.
+import { z } from 'zod';
+import { type Analysis, chosenFeatures } from '../analysis.ts';
+import type { RocBand } from '../performance.ts';
+import type { SettingValue } from '../settings.ts';
+import { foldCountSchema, refitOptions, type Spread } from './cross-validate.ts';
+import { runKind, type RunRequest } from './kind.ts';
+import { type LearnerChoice, learnerChoice } from './train.ts';
+import { axisSchema } from './tune.ts';
+
+const refit = { version: 1, basis: ({ model }: { model?: string }) => model };
+
+function refitRequest<Input>(
+  analysis: Analysis,
+  learner: string | undefined,
+  input: Input,
+): RunRequest<Input & { choice: LearnerChoice }> {
+  return {
+    input: { ...input, choice: learnerChoice(analysis, learner) },
+    parts: ['train'],
+    columns: chosenFeatures(analysis),
+  };
+}
+
+/** The AUC over folds, on the events trained on and on those held out. */
+export interface CurveStep<X> {
+  x: X;
+  train: Spread;
+  validation: Spread;
+}
+
+/** Against the number of training events. */
+const learningCurve = runKind<CurveStep<number>[], CurveStep<number>>()({
+  ...refit,
+  title: 'Learning curve',
+  options: refitOptions.extend({ folds: foldCountSchema.default(3) }),
+  request: (analysis, { learner, folds }) => refitRequest(analysis, learner, { folds }),
+});
+
+/** Against one setting, by default over its declared search range. */
+const settingCurve = runKind<CurveStep<SettingValue>[], CurveStep<SettingValue>>()({
+  ...refit,
+  title: 'Validation curve',
+  options: refitOptions.extend({
+    setting: z.string(),
+    axis: axisSchema.optional(),
+    folds: foldCountSchema.default(3),
+  }),
+  request: (analysis, { learner, setting, axis, folds }) =>
+    refitRequest(analysis, learner, { setting, axis, folds }),
+});
+
+/** A ROC band that includes the luck of training: each refit on a resample is scored on the events left out of it. */
+const refitBand = runKind<{ band: RocBand; auc: Spread }>()({
+  ...refit,
+  title: 'Bootstrap refits',
+  options: refitOptions.extend({ refits: z.int().min(10).max(1000).default(40) }),
+  request: (analysis, { learner, refits }) => refitRequest(analysis, learner, { refits }),
+});
+
+export const curveRuns = { learningCurve, settingCurve, refitBand };

@@ -1,0 +1,135 @@
+// Runs that study a trained model. `model` is the ID of the run that made it, and `cut` a score.
+import { z } from 'zod';
+import { type Analysis, chosenFeatures } from '../analysis.ts';
+import type { ByClass, Sums } from '../histogram.ts';
+import type { Estimate, TwoSampleTest } from '../performance.ts';
+import { runKind, type RunRequest } from './kind.ts';
+
+const ofModel = z.object({ model: z.string() });
+const atCut = ofModel.extend({ cut: z.number().min(0).max(1) });
+
+const study = {
+  version: 1,
+  lane: 'short',
+  basis: ({ model }: { model: string }) => model,
+  uses: ({ model }: { model: string }) => [model],
+} as const;
+
+/** The model's features come first, in its own order. */
+function onOwnEvents<Input>(analysis: Analysis, input: Input, extra: string[] = []): RunRequest<Input> {
+  return { input, parts: ['train', 'test'], columns: [...new Set([...chosenFeatures(analysis), ...extra])] };
+}
+
+export interface Comparison {
+  /** The test AUC of `model` minus that of `other`, event by event. */
+  difference: Estimate;
+  /** Two-sided. */
+  p: number;
+}
+
+const compareModels = runKind<Comparison>()({
+  ...study,
+  title: 'Comparing two models',
+  options: ofModel.extend({ other: z.string() }),
+  uses: ({ model, other }) => [model, other],
+  request: () => ({ input: {}, parts: ['test'], columns: [] }),
+});
+
+export interface EfficiencyCurve extends ByClass<(Estimate | null)[]> {
+  /** Equal bins of the variable. A bin without events is null. */
+  low: number;
+  high: number;
+}
+
+const efficiencyCurve = runKind<EfficiencyCurve>()({
+  ...study,
+  title: 'Efficiency',
+  options: atCut.extend({ column: z.string(), bins: z.int().min(2).max(200).default(20) }),
+  request: (analysis, { cut, column, bins }) => onOwnEvents(analysis, { cut, column, bins }, [column]),
+});
+
+export interface Dependence {
+  /** One axis for each feature. */
+  axes: { feature: string; values: number[] }[];
+  /** The mean score of training events with those features set to each grid point. The first axis runs fastest. */
+  scores: number[];
+  /** Some training events, to draw beside it, with a value for each axis. */
+  events: { signal: boolean; values: number[] }[];
+}
+
+/** With one feature this is the partial dependence, and with two the decision regions. */
+const dependence = runKind<Dependence>()({
+  ...study,
+  title: 'Partial dependence',
+  options: ofModel.extend({ features: z.array(z.string()).min(1).max(2) }),
+  request: (analysis, { features }) => onOwnEvents(analysis, { features }),
+});
+
+/** Each feature's own AUC, folded to at least 0.5, best first. */
+const loneFeatures = runKind<{ name: string; auc: number }[]>()({
+  ...study,
+  title: 'Looking for a leak',
+  options: ofModel,
+  request: (analysis) => onOwnEvents(analysis, {}),
+});
+
+export interface Sculpting extends TwoSampleTest {
+  spectator: string;
+  /** Whether the background that passes differs in shape from that which fails, by enough to matter. */
+  sculpted: boolean;
+  /** The background's histogram before and after the cut. */
+  low: number;
+  high: number;
+  before: Sums;
+  after: Sums;
+  /** Where it is sculpted, the features that carry the spectator, strongest first, from 0 to 1. */
+  responsible: { name: string; strength: number }[];
+}
+
+const sculpting = runKind<Sculpting[]>()({
+  ...study,
+  title: 'Checking for sculpting',
+  options: atCut,
+  request: (analysis, { cut }) =>
+    onOwnEvents(analysis, { cut, spectators: analysis.spectators }, analysis.spectators),
+});
+
+export interface DataAgainstSimulation {
+  low: number;
+  high: number;
+  data: Sums;
+  /** Scaled to the data. */
+  simulation: Sums;
+}
+
+export interface Mismodelling {
+  /** Events at or above this score are left out of everything here. Null once unblinded. */
+  blindFrom: number | null;
+  scores: DataAgainstSimulation;
+  /** Worst first. */
+  features: ({ name: string; mismodelled: boolean; shapes: DataAgainstSimulation } & TwoSampleTest)[];
+  /** The held-out AUC of a classifier of data against simulation: 0.5 when they agree. */
+  classifierAuc: Estimate;
+}
+
+/** Null where too few events lie outside the blinded region. */
+const mismodelling = runKind<Mismodelling | null>()({
+  ...study,
+  title: 'Comparing data with simulation',
+  options: atCut,
+  request: (analysis, { cut }) => ({
+    // Tightening the cut must not uncover signal-like data.
+    input: { blindFrom: analysis.evaluation.unblinded ? null : Math.min(cut, 0.5) },
+    parts: ['train', 'test', 'data'],
+    columns: chosenFeatures(analysis),
+  }),
+});
+
+export const studyRuns = {
+  compareModels,
+  efficiencyCurve,
+  dependence,
+  loneFeatures,
+  sculpting,
+  mismodelling,
+};

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { chosenFeatures } from '../analysis.ts';
+import { type SettingValues, settingValuesSchema } from '../settings.ts';
+import { foldCountSchema } from './cross-validate.ts';
+import { runKind } from './kind.ts';
+import { learnerChoice } from './train.ts';
+
+export const SEARCHES = ['bayes', 'random', 'grid'] as const;
+
+/** What a search may maximise, by title. */
+export const METRICS = {
+  auc: 'AUC',
+  'balanced-accuracy': 'Balanced accuracy',
+  'average-precision': 'Average precision',
+  'efficiency-0.01': 'Signal efficiency at 1% background',
+  'efficiency-0.1': 'Signal efficiency at 10% background',
+} as const;
+export type Metric = keyof typeof METRICS;
+
+/** The values that one setting takes in a search. Without a scale, a range follows the setting's declaration. */
+export const axisSchema = z.union([
+  z.object({ values: z.array(settingValuesSchema.valueType).min(1) }),
+  z.object({ low: z.number(), high: z.number(), scale: z.enum(['linear', 'log']).optional() }),
+]);
+export type Axis = z.infer<typeof axisSchema>;
+
+export interface Trial {
+  /** What the search chose. The analysis's other settings stay as they are. */
+  settings: SettingValues;
+  /** The chosen metric and the AUC, as means over the folds that were run. */
+  score: number;
+  auc: number;
+  folds: number[];
+  /** It was so far behind the best that its other folds were skipped. */
+  dropped: boolean;
+}
+
+export function bestTrial(trials: readonly Trial[]): Trial | undefined {
+  return trials.reduce<Trial | undefined>(
+    (best, trial) => (!trial.dropped && (!best || trial.score > best.score) ? trial : best),
+    undefined,
+  );
+}
+
+/** Each trial is a live point. After a cancel, the same order resumes from the finished ones. */
+export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
+  version: 1,
+  title: 'Tuning',
+  options: z.object({
+    learner: z.string().optional(),
+    search: z.enum(SEARCHES).default('bayes'),
+    /** By setting. Empty searches every setting that declares a range. */
+    over: z.record(z.string(), axisSchema).default({}),
+    /** A grid's ranges get about this many points in all; its lists are always tried in full. */
+    trials: z.int().min(1).max(1000).default(30),
+    folds: foldCountSchema.default(3),
+    metric: z.enum(Object.keys(METRICS) as Metric[]).default('auc'),
+  }),
+  request: (analysis, { learner, ...search }) => ({
+    input: { ...search, choice: learnerChoice(analysis, learner) },
+    parts: ['train'],
+    columns: chosenFeatures(analysis),
+  }),
+});
