@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Analysis, analysisSchema } from './analysis.ts';
 import { call, type CallsOf } from './calls.ts';
+import { dataCalls } from './data/calls.ts';
 import { type AutoState, modelCalls } from './models.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
 
@@ -62,6 +63,7 @@ const sessionCalls = {
 /** Each is served as `POST /api/<name>`, with JSON both ways. An error answers with a `Failure`. */
 export const calls = {
   ...sessionCalls,
+  ...dataCalls,
   ...modelCalls,
 };
 export type Api = CallsOf<typeof calls>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Analysis, Sample } from './analysis.ts';
 
 const workingPointSchema = z.discriminatedUnion('kind', [
   /** The best significance once there are physical weights or expected yields, and until then a score of 0.5. */
@@ -25,3 +26,10 @@ export const evaluationSchema = z.object({
   unblinded: z.boolean().default(false),
 });
 export type Evaluation = z.infer<typeof evaluationSchema>;
+
+/** Whether sums of weights, or typed yields, stand for expected numbers of events. */
+export function hasPhysicalYields({ weight, samples, evaluation }: Analysis): boolean {
+  const isScaled = ({ weight: own, scale }: Sample): boolean =>
+    own !== null || scale.kind !== 'factor' || scale.factor !== 1;
+  return evaluation.expected !== null || weight !== null || samples.some(isScaled);
+}

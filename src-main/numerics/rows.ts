@@ -1,3 +1,5 @@
+import { mixHash } from './random.ts';
+
 /** Indices into a frame, ascending. Folds and subsamples are such lists, never copies of the events. */
 export type Rows = Uint32Array;
 
@@ -15,4 +17,13 @@ export function filterRows(rows: Rows, keep: (row: number, position: number) => 
     if (keep(rows[position], position)) kept[count++] = rows[position];
   }
   return kept.subarray(0, count);
+}
+
+/** At most `most` of the rows, evenly spread. Each is nudged within its stretch, as classes may alternate. */
+export function thinRows(rows: Rows, most: number): Rows {
+  if (rows.length <= most) return rows;
+  const start = (index: number): number => Math.floor((index * rows.length) / most);
+  return new Uint32Array(most).map(
+    (_, index) => rows[start(index) + (mixHash(0, index) % (start(index + 1) - start(index)))],
+  );
 }

@@ -1,0 +1,52 @@
+import type { ClassHistogram, Sums } from '../contract/histogram.ts';
+import type { Scored } from './scored.ts';
+
+export interface Binning {
+  low: number;
+  high: number;
+  bins: number;
+}
+
+/** Sums by class in equal bins of `valueAt(row)`. The edge bins take the overflow, and NaN is left out. */
+export function classHistogram(
+  { labels, weights }: Pick<Scored, 'labels' | 'weights'>,
+  { low, high, bins }: Binning,
+  valueAt: (row: number) => number,
+): ClassHistogram {
+  const [rows, weight, weightSquared] = [0, 1, 2].map(() => new Float64Array(2 * bins));
+  const binsPerUnit = bins / (high - low);
+  for (let row = 0; row < labels.length; row++) {
+    const value = valueAt(row);
+    if (Number.isNaN(value)) continue;
+    const cell =
+      labels[row] * bins + Math.min(Math.max(Math.floor((value - low) * binsPerUnit), 0), bins - 1);
+    rows[cell]++;
+    weight[cell] += weights[row];
+    weightSquared[cell] += weights[row] * weights[row];
+  }
+  const sumsOf = (label: number): Sums => {
+    const part = (cells: Float64Array): number[] => [...cells.subarray(label * bins, (label + 1) * bins)];
+    return { rows: part(rows), weight: part(weight), weightSquared: part(weightSquared) };
+  };
+  return { low, high, signal: sumsOf(1), background: sumsOf(0) };
+}
+
+const SAMPLED_VALUES = 20_000;
+
+/** A range that holds all but the far tails of the values, judged from an even sample of them. */
+export function centralRange(
+  values: Float32Array | Float64Array,
+  tail = 0.002,
+): { low: number; high: number } {
+  const stride = Math.ceil(values.length / SAMPLED_VALUES);
+  const sample = Float64Array.from(
+    { length: Math.ceil(values.length / stride) },
+    (_, index) => values[index * stride],
+  )
+    .filter(Number.isFinite)
+    .sort();
+  const skipped = Math.floor(tail * sample.length);
+  const [low = 0, high = 0] = [sample.at(skipped), sample.at(-1 - skipped)];
+  const room = Math.max(Math.abs(low), 1) / 2;
+  return low < high ? { low, high } : { low: low - room, high: low + room };
+}

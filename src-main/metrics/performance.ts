@@ -1,0 +1,60 @@
+import { balancedAccuracyAt, cutIndex, reportAt } from '../contract/cuts.ts';
+import { type Overtraining, type Performance, scoreOf } from '../contract/performance.ts';
+import { aucEstimate } from './auc.ts';
+import { cutTable, type SampleScales } from './cut-table.ts';
+import { classHistogram } from './histograms.ts';
+import { resampledBand } from './resampled-band.ts';
+import { averagePrecision, efficienciesAt } from './roc.ts';
+import { type Ranked, rankEvents, type Scored } from './scored.ts';
+import { kolmogorovSmirnov } from './two-sample.ts';
+
+const BACKGROUND_RATES = [0.001, 0.01, 0.1, 0.3];
+const BINS = 40;
+
+export interface Measured {
+  performance: Performance;
+  ranked: Ranked;
+}
+
+export interface MeasureOptions {
+  scales: SampleScales;
+  marginRange: { low: number; high: number };
+  seed: number;
+}
+
+/** Both classes must have a positive total weight. */
+export function measure(events: Scored, { scales, marginRange, seed }: MeasureOptions): Measured {
+  const ranked = rankEvents(events);
+  const auc = aucEstimate(events, ranked);
+  const cuts = cutTable(ranked, scales);
+  const half = cutIndex(cuts, 0.5);
+  const { accuracy, majorityRate } = reportAt(cuts, half, 'rows');
+  const performance: Performance = {
+    auc: auc.value,
+    aucError: auc.error,
+    averagePrecision: averagePrecision(ranked),
+    accuracy,
+    balancedAccuracy: balancedAccuracyAt(cuts, half).value,
+    majorityRate,
+    efficiencies: efficienciesAt(ranked, BACKGROUND_RATES).map((efficiency, index) => ({
+      backgroundRate: BACKGROUND_RATES[index],
+      efficiency,
+    })),
+    cuts,
+    band: resampledBand(cuts, seed),
+    scores: classHistogram(events, { low: 0, high: 1, bins: BINS }, (row) => scoreOf(events.margins[row])),
+    margins: classHistogram(events, { ...marginRange, bins: BINS }, (row) => events.margins[row]),
+  };
+  return { performance, ranked };
+}
+
+export function overtraining(train: Measured, test: Measured): Overtraining {
+  return {
+    aucGap: {
+      value: train.performance.auc - test.performance.auc,
+      error: Math.hypot(train.performance.aucError, test.performance.aucError),
+    },
+    signal: kolmogorovSmirnov(train.ranked, 1, test.ranked, 1),
+    background: kolmogorovSmirnov(train.ranked, 0, test.ranked, 0),
+  };
+}
