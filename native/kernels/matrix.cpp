@@ -1,0 +1,152 @@
+#include "kernels/matrix.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/floats.h"
+#include "kernels/threads.h"
+
+namespace separatrix {
+namespace {
+
+// A tile of the product, a row of `right` and one element of `left` just fit in the registers.
+constexpr size_t kTileHeight = 6;
+constexpr size_t kTileVectors = kRegisters / 8;
+
+struct Operands {
+  Strided left;
+  const float* right;
+  float* product;
+  size_t depth, width;
+};
+
+// Unrolled by the pack, so that the sums stay in registers whatever the compiler's own limits are.
+template <size_t kVectors, size_t... kCells>
+void multiplyTile(const Operands& in, size_t row, size_t column, std::index_sequence<kCells...>) {
+  const size_t rowStep = in.left.rowStep, columnStep = in.left.columnStep, width = in.width;
+  const float* left = in.left.data + row * rowStep;
+  const float* right = in.right + column;
+  Floats sums[] = {(static_cast<void>(kCells), broadcast(0))...};
+  for (size_t remaining = in.depth; remaining > 0; remaining--, left += columnStep, right += width) {
+    ((sums[kCells] = multiplyAdd(broadcast(left[kCells / kVectors * rowStep]),
+                                 load(right + kCells % kVectors * kLanes), sums[kCells])),
+     ...);
+  }
+  float* product = in.product + row * width + column;
+  (store(product + kCells / kVectors * width + kCells % kVectors * kLanes, sums[kCells]), ...);
+}
+
+// Whole tiles from `row` on, then lower ones for what is left.
+template <size_t kVectors, size_t kHeight = kTileHeight>
+void multiplyStrip(const Operands& in, size_t row, size_t height, size_t column) {
+  for (; row + kHeight <= height; row += kHeight) {
+    multiplyTile<kVectors>(in, row, column, std::make_index_sequence<kHeight * kVectors>());
+  }
+  if constexpr (kHeight > 1) multiplyStrip<kVectors, kHeight * 2 / 3>(in, row, height, column);
+}
+
+template <size_t kVectors = kTileVectors>
+void multiplyStrips(const Operands& in, size_t height, size_t column) {
+  for (; column + kVectors * kLanes <= in.width; column += kVectors * kLanes) {
+    multiplyStrip<kVectors>(in, 0, height, column);
+  }
+  if constexpr (kVectors > 1) multiplyStrips<kVectors - 1>(in, height, column);
+}
+
+// A strip of a block of events stays in the first-level cache. Floats only ever sum one block.
+constexpr size_t kBlockEvents = 128;
+constexpr size_t kStripColumns = 64;
+constexpr size_t kPanelColumns = 5 * kStripColumns;
+
+// Adds to `sums` the products of all of `left` with one panel of `right`, over a range of events.
+void addPanel(const FloatColumns& left, const FloatColumns& right, std::span<const float> weights,
+              size_t panel, size_t firstEvent, size_t lastEvent, double* sums) {
+  const bool symmetric = &left == &right;
+  const size_t panelEnd = std::min(panel + kPanelColumns, right.size());
+  const size_t height = symmetric ? panelEnd : left.size();
+  const Scratch weighted(height * kBlockEvents), strip(kBlockEvents * kStripColumns),
+      product(height * kStripColumns);
+  std::fill_n(strip.data(), kBlockEvents * kStripColumns, 0.0f);
+
+  for (size_t begin = firstEvent; begin < lastEvent; begin += kBlockEvents) {
+    const size_t count = std::min(kBlockEvents, lastEvent - begin);
+    for (size_t row = 0; row < height; row++) {
+      const float* from = left[row].data() + begin;
+      float* to = weighted.data() + row * kBlockEvents;
+      for (size_t i = 0; i < count; i++) to[i] = weights.empty() ? from[i] : from[i] * weights[begin + i];
+      for (size_t i = count; i < std::min(2 * count, lastEvent - begin); i += 16) prefetch(from + i);
+    }
+    for (size_t first = panel; first < panelEnd; first += kStripColumns) {
+      const size_t columns = std::min(kStripColumns, panelEnd - first), width = paddedWidth(columns);
+      for (size_t column = 0; column < columns; column++) {
+        const float* from = right[first + column].data() + begin;
+        for (size_t i = 0; i < count; i++) strip.data()[i * width + column] = from[i];
+      }
+      const size_t rows = symmetric ? first + columns : height;
+      multiply({weighted.data(), kBlockEvents, 1}, strip.data(), product.data(), rows, count, width);
+      for (size_t row = 0; row < rows; row++) {
+        double* to = sums + row * right.size() + first;
+        for (size_t column = 0; column < columns; column++)
+          to[column] += product.data()[row * width + column];
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void multiply(Strided left, const float* right, float* product, size_t height, size_t depth, size_t width) {
+  multiplyStrips({left, right, product, depth, width}, height, 0);
+}
+
+void packEvents(const FloatColumns& columns, size_t begin, size_t width, float* block) {
+  for (const auto& column : columns) {
+    const size_t count = std::min(width, column.size() - begin);
+    std::fill(std::copy_n(column.data() + begin, count, block), block + width, 0.0f);
+    block += width;
+  }
+}
+
+void crossProducts(const FloatColumns& left, const FloatColumns& given, std::span<const float> weights,
+                   std::span<double> sums) {
+  const FloatColumns& right = given.empty() ? left : given;
+  const size_t events = left[0].size(), cells = sums.size();
+  // Each share of the events has its own sums, so a wide matrix has few shares and many panels instead.
+  const size_t mostShares = std::clamp<size_t>((size_t{1} << 21) / cells, 1, 16);
+  const size_t shareEvents =
+      std::max<size_t>(blockCount(events, mostShares * kBlockEvents), 8) * kBlockEvents;
+  const size_t shares = blockCount(events, shareEvents), panels = blockCount(right.size(), kPanelColumns);
+  std::vector<double> partial(shares * cells);
+  parallelFor(shares * panels, [&](size_t task) {
+    const size_t share = task % shares, panel = panels - 1 - task / shares, begin = share * shareEvents;
+    addPanel(left, right, weights, panel * kPanelColumns, begin, std::min(events, begin + shareEvents),
+             partial.data() + share * cells);
+  });
+
+  std::fill(sums.begin(), sums.end(), 0.0);
+  for (size_t share = 0; share < shares; share++) {
+    for (size_t cell = 0; cell < cells; cell++) sums[cell] += partial[share * cells + cell];
+  }
+  if (!given.empty()) return;
+  for (size_t row = 0, size = left.size(); row < size; row++) {
+    for (size_t column = 0; column < row; column++) sums[row * size + column] = sums[column * size + row];
+  }
+}
+
+void project(std::span<const float> matrix, const FloatColumns& inputs,
+             const std::vector<std::span<float>>& outputs) {
+  parallelBlocks(inputs[0].size(), 16 * kBlockEvents, [&](size_t first, size_t last) {
+    const Scratch block(inputs.size() * kBlockEvents), product(outputs.size() * kBlockEvents);
+    for (size_t begin = first; begin < last; begin += kBlockEvents) {
+      packEvents(inputs, begin, kBlockEvents, block.data());
+      multiply({matrix.data(), inputs.size(), 1}, block.data(), product.data(), outputs.size(), inputs.size(),
+               kBlockEvents);
+      for (size_t row = 0; row < outputs.size(); row++) {
+        std::copy_n(product.data() + row * kBlockEvents, std::min(kBlockEvents, last - begin),
+                    outputs[row].data() + begin);
+      }
+    }
+  });
+}
+
+}  // namespace separatrix
