@@ -36,6 +36,8 @@ export const modelCalls = {
   chosenCut: call<ChosenCut>()(byRun),
   /** The automatic review at a cut on the score. The runs `sculpting` and `mismodelling` hold its plots. */
   review: call<Finding[]>()(byRun.extend({ cut: z.number().min(0).max(1) })),
+  /** Starts measuring a model file on today's events, beside the models trained here. */
+  openModel: call<Run>()(z.object({ path: z.string().min(1) })),
   saveModel: call<null>()(byRun.extend({ path: z.string().min(1) })),
   /** Writes a search's best finished trial into the analysis, and starts training with it. `id` is the search. */
   adoptTuning: call<Run>()(byRun),

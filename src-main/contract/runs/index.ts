@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Failure } from '../errors.ts';
 import { crossValidate } from './cross-validate.ts';
 import { curveRuns } from './curves.ts';
+import { outsideModel } from './outside-model.ts';
 import { studyRuns } from './studies.ts';
 import { train } from './train.ts';
 import { tune } from './tune.ts';
@@ -10,6 +11,7 @@ export const runKinds = {
   crossValidate,
   train,
   tune,
+  outsideModel,
   ...curveRuns,
   ...studyRuns,
 };

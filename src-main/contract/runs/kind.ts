@@ -24,6 +24,8 @@ export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
   uses?(options: z.output<Options>): string[];
   /** The ID of a run whose events, features and settings stand in for today's, so that a model is studied on its own. */
   basis?(options: z.output<Options>): string | undefined;
+  /** Changes the analysis for this run alone. */
+  adjust?(analysis: Analysis, options: z.output<Options>): Analysis;
   request(analysis: Analysis, options: z.output<Options>): RunRequest<Input>;
   /** Carries types only. */
   types?: { result: Result; point: Point };
