@@ -71,7 +71,7 @@ describe('AUC', () => {
   });
 
   test.each([0, 1])(
-    'has an error that covers the truth 95%% of the time, with weights of spread %i',
+    'has an error that covers at its stated rate, with weights of spread %i',
     (spread) => {
       const truth = normalCdf(Math.SQRT1_2);
       const coverage = shareOf(600, (seed) => {
