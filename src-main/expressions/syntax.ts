@@ -1,0 +1,34 @@
+import type { FunctionName, Span } from '../contract/expressions.ts';
+
+export type UnaryOperator = '-' | '+' | '!' | '~';
+export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
+export type BinaryOperator = Comparison | '+' | '-' | '*' | '/' | '%' | '^' | '&' | '|' | '<<' | '>>';
+
+type Form =
+  | { kind: 'literal'; value: number | bigint | boolean | string }
+  | { kind: 'column'; name: string }
+  /** `pi`, `true` and the like, which could be mistaken for a column. */
+  | { kind: 'constant'; word: string }
+  | { kind: 'unary'; operator: UnaryOperator }
+  | { kind: 'binary'; operator: BinaryOperator }
+  /** Takes any number of operands, so that a long cut is not a deep tree. */
+  | { kind: 'logic'; operator: '&&' | '||' }
+  | { kind: 'choice' }
+  /** The operands are the column and the position. */
+  | { kind: 'element' }
+  | { kind: 'call'; name: FunctionName };
+
+export type Expression = Form & Span & { operands: Expression[]; height: number };
+export type ExpressionOf<Kind extends Form['kind']> = Extract<Expression, { kind: Kind }>;
+
+export function expression(form: Form, { start, end }: Span, operands: Expression[] = []): Expression {
+  const height = 1 + operands.reduce((highest, operand) => Math.max(highest, operand.height), 0);
+  return { ...form, start, end, operands, height };
+}
+
+/** The expression and everything in it, with the leaves in the order of the text. */
+export function partsOf(whole: Expression, parts: Expression[] = []): Expression[] {
+  parts.push(whole);
+  for (const operand of whole.operands) partsOf(operand, parts);
+  return parts;
+}
