@@ -1,0 +1,142 @@
+import { readSync } from 'node:fs';
+import type { FileHandle } from 'node:fs/promises';
+import { decompress } from './compression.ts';
+import { Cursor } from './cursor.ts';
+import { Refusal, verify } from './damage.ts';
+
+/** The header of each record in a file. */
+export interface Key {
+  position: number;
+  /** Bytes in the file, this header included. */
+  storedSize: number;
+  headerSize: number;
+  objectSize: number;
+  cycle: number;
+  className: string;
+  name: string;
+}
+
+export const MAGIC = 'root';
+const HEADER_SIZE = 64;
+const WIDE_FILE_VERSION = 1_000_000;
+const WIDE_RECORD_VERSION = 1000;
+
+export function readKey(cursor: Cursor): Key {
+  const storedSize = cursor.int32();
+  const wide = cursor.uint16() > WIDE_RECORD_VERSION;
+  const objectSize = cursor.uint32();
+  cursor.skip(4); // The date.
+  const headerSize = cursor.uint16();
+  const cycle = cursor.uint16();
+  const position = cursor.pointer(wide);
+  cursor.pointer(wide); // The folder.
+  const className = cursor.string();
+  const name = cursor.string();
+  cursor.string(); // The title.
+  return { position, storedSize, headerSize, objectSize, cycle, className, name };
+}
+
+const truncated = (size: number, expected: string): Refusal =>
+  new Refusal(`it is truncated (${size} bytes of ${expected}). Copy it again`);
+
+const unclosed = (): Refusal =>
+  new Refusal(
+    'the program writing it never closed it. If that has stopped, "hadd NEW.root OLD.root" recovers what was saved',
+  );
+
+const isFolder = ({ className }: Key): boolean =>
+  className === 'TDirectory' || className === 'TDirectoryFile';
+
+/** The container: records under keys, in folders. */
+export class RootFile {
+  private readonly topFolder: number;
+  private readonly streamers: { position: number; size: number };
+
+  constructor(
+    private readonly handle: FileHandle,
+    private readonly size: number,
+  ) {
+    const header = new Cursor(this.read(0, Math.min(size, HEADER_SIZE)));
+    if (size < MAGIC.length || header.text(MAGIC.length) !== MAGIC)
+      throw new Refusal('it is not a ROOT file');
+    if (size < HEADER_SIZE) throw truncated(size, 'its header');
+    const wide = header.int32() >= WIDE_FILE_VERSION;
+    const begin = header.uint32();
+    const end = header.pointer(wide);
+    if (size < end) throw truncated(size, String(end));
+    // The list of free space is written last. Without it, bytes past the end are events that no key leads to.
+    if (header.pointer(wide) === 0 && size > end) throw unclosed();
+    header.skip(8);
+    this.topFolder = begin + header.uint32();
+    header.skip(5);
+    this.streamers = { position: header.pointer(wide), size: header.uint32() };
+  }
+
+  /** Blocks, because a trip through the thread pool costs more than reading a typical basket. */
+  read(position: number, length: number): Buffer {
+    verify(position >= 0 && length >= 0 && position + length <= this.size, 'a record lies outside the file');
+    const bytes = Buffer.allocUnsafeSlow(length);
+    for (let done = 0; done < length;) {
+      const count = readSync(this.handle.fd, bytes, done, length - done, position + done);
+      if (count === 0) throw new Refusal('it was cut short while being read');
+      done += count;
+    }
+    return bytes;
+  }
+
+  /** The record at a position: its key, a cursor just after the key, and the bytes as they are stored. */
+  record(position: number, size: number): { key: Key; cursor: Cursor; stored: Buffer } {
+    const cursor = new Cursor(this.read(position, size));
+    const key = readKey(cursor);
+    verify(
+      key.storedSize === size && key.headerSize >= cursor.position,
+      'a record is not where it is listed',
+    );
+    return { key, cursor, stored: cursor.buffer.subarray(key.headerSize) };
+  }
+
+  async object(position: number, size: number): Promise<{ key: Key; bytes: Buffer }> {
+    const { key, stored } = this.record(position, size);
+    return { key, bytes: await decompress(stored, key.objectSize) };
+  }
+
+  /** The record that describes the layout of each class in the file. */
+  streamerRecord(): Promise<{ key: Key; bytes: Buffer }> {
+    return this.object(this.streamers.position, this.streamers.size);
+  }
+
+  /** The newest cycle of every object, by its path through the folders. */
+  contents(): Map<string, Key> {
+    const contents = new Map<string, Key>();
+    const folders = new Map([[this.topFolder, '']]);
+    for (const [position, prefix] of folders) {
+      for (const key of this.newestKeys(position)) {
+        if (!isFolder(key)) contents.set(prefix + key.name, key);
+        else {
+          verify(!folders.has(key.position + key.headerSize), 'a folder contains itself');
+          folders.set(key.position + key.headerSize, `${prefix}${key.name}/`);
+        }
+      }
+    }
+    return contents;
+  }
+
+  private newestKeys(folder: number): Iterable<Key> {
+    const wide = new Cursor(this.read(folder, 2)).uint16() > WIDE_RECORD_VERSION;
+    const header = new Cursor(this.read(folder, wide ? 42 : 30), 10);
+    const size = header.uint32();
+    header.skip(wide ? 20 : 12);
+    const position = header.pointer(wide);
+    if (position === 0 && folder === this.topFolder) throw unclosed();
+    if (position === 0) return [];
+
+    const list = new Cursor(this.read(position, size));
+    readKey(list);
+    const newest = new Map<string, Key>();
+    for (let left = list.uint32(); left > 0; left--) {
+      const key = readKey(list);
+      if (key.cycle > (newest.get(key.name)?.cycle ?? -1)) newest.set(key.name, key);
+    }
+    return newest.values();
+  }
+}

@@ -1,0 +1,87 @@
+import { open, type FileHandle } from 'node:fs/promises';
+import { fileError, InputError } from '../../../contract/errors.ts';
+import type { TableInfo } from '../../../contract/sources.ts';
+import type { Reader } from '../reader.ts';
+import { Refusal } from './damage.ts';
+import { MAGIC, RootFile, type Key } from './file.ts';
+import { readBatches, type Column, type Table } from './table.ts';
+import { readStreamers, type Streamers } from './tree/streamers.ts';
+import { isTree, openTree } from './tree/tree.ts';
+
+const LISTED_OBJECTS = 8;
+
+function summarise(contents: Map<string, Key>): string {
+  if (contents.size === 0) return 'it is empty';
+  const listed = [...contents].slice(0, LISTED_OBJECTS).map(([path, key]) => `${path} (${key.className})`);
+  const more = contents.size > LISTED_OBJECTS ? ` and ${contents.size - LISTED_OBJECTS} more objects` : '';
+  return `it holds no TTree or RNTuple of events, only ${listed.join(', ')}${more}`;
+}
+
+/** By path, a way to open each table. */
+async function findTables(handle: FileHandle): Promise<Map<string, () => Promise<Table>>> {
+  const file = new RootFile(handle, (await handle.stat()).size);
+  const contents = file.contents();
+  const tables = new Map<string, () => Promise<Table>>();
+  let streamers: Streamers | undefined;
+  for (const [path, key] of contents) {
+    const known = (streamers ??= await readStreamers(file));
+    if (isTree(key.className, known)) tables.set(path, () => openTree(file, key, known));
+  }
+  if (tables.size === 0) throw new Refusal(summarise(contents));
+  return tables;
+}
+
+function findColumns(table: Table, tree: string, names: readonly string[]): Column[] {
+  const byName = new Map(table.columns.map((column) => [column.name, column]));
+  return names.map((name) => {
+    const column = byName.get(name);
+    if (column) return column;
+    const reason = table.unreadable.find((column) => column.name === name)?.reason;
+    throw new Refusal(reason ? `"${name}" of ${tree} is unreadable: ${reason}` : `${tree} has no "${name}"`);
+  });
+}
+
+const explain = (error: unknown, path: string): unknown =>
+  error instanceof Refusal
+    ? new InputError(`Cannot read ${path}: ${error.message}.`)
+    : fileError(error, `Cannot read ${path}`);
+
+export const rootReader: Reader = {
+  // The version after the magic word starts with a zero byte, unlike a text table whose first column is "root".
+  recognises: (head) => Buffer.from(head.subarray(0, MAGIC.length + 1)).toString('latin1') === `${MAGIC}\0`,
+
+  async describe(path) {
+    let handle: FileHandle | undefined;
+    try {
+      handle = await open(path);
+      const described: TableInfo[] = [];
+      for (const [tree, openTable] of await findTables(handle)) {
+        const { entries, columns, unreadable } = await openTable();
+        const infos = columns.map(({ name, type, list }) => ({ name, type, list }));
+        described.push({ tree, entries, columns: infos, unreadable });
+      }
+      return described;
+    } catch (error) {
+      throw explain(error, path);
+    } finally {
+      await handle?.close();
+    }
+  },
+
+  async *read({ path, tree }, names) {
+    let handle: FileHandle | undefined;
+    try {
+      handle = await open(path);
+      const tables = await findTables(handle);
+      const trees = [...tables.keys()];
+      const chosen = tree ?? (trees.length === 1 ? trees[0] : '');
+      const table = await tables.get(chosen)?.();
+      if (!table) throw new Refusal(`${tree ? `it has no "${tree}"; ` : ''}choose among ${trees.join(', ')}`);
+      yield* readBatches(table.entries, findColumns(table, chosen, names));
+    } catch (error) {
+      throw explain(error, path);
+    } finally {
+      await handle?.close();
+    }
+  },
+};

@@ -1,0 +1,137 @@
+import type { ColumnInfo, UnreadableColumn, ValueType } from '../../../contract/sources.ts';
+import type { Batch, BatchColumn, Values } from '../reader.ts';
+import { verify } from './damage.ts';
+
+/** Gives the next entries of a column. One call must finish before the next begins. */
+export type Take = (entries: number) => Promise<BatchColumn>;
+
+export interface Column extends ColumnInfo {
+  /** Its size unpacked, roughly. */
+  bytes: number;
+  open(): Take;
+}
+
+/** A TTree or an RNTuple. */
+export interface Table {
+  entries: number;
+  columns: Column[];
+  unreadable: UnreadableColumn[];
+}
+
+/** Entries that are stored together: a basket or a page. */
+export interface Segment {
+  entries: number;
+  load(): Promise<BatchColumn>;
+}
+
+export const ARRAYS = {
+  bool: Uint8Array,
+  int32: Int32Array,
+  int64: BigInt64Array,
+  uint64: BigUint64Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+export type NumberType = keyof typeof ARRAYS;
+export type Numbers = Exclude<Values, unknown[]>;
+
+export const bytesOf = (values: ArrayBufferView): Buffer =>
+  Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+
+interface ArrayKind<T> {
+  BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBuffer, offset: number, length: number): T;
+}
+
+/** Views bytes as numbers, and copies them only if they are not aligned. */
+export function viewAs<T>(Kind: ArrayKind<T>, bytes: Uint8Array): T {
+  const aligned = bytes.byteOffset % Kind.BYTES_PER_ELEMENT === 0 ? bytes : new Uint8Array(bytes);
+  return new Kind(aligned.buffer as ArrayBuffer, aligned.byteOffset, bytes.length / Kind.BYTES_PER_ELEMENT);
+}
+
+const part = (values: Values, from: number, to: number): Values =>
+  Array.isArray(values) ? values.slice(from, to) : values.subarray(from, to);
+
+function sliceEntries({ values, offsets }: BatchColumn, from: number, to: number): BatchColumn {
+  if (!offsets) return { values: part(values, from, to) };
+  const first = offsets[from];
+  const kept = offsets.subarray(from, to + 1);
+  return { values: part(values, first, offsets[to]), offsets: first ? kept.map((at) => at - first) : kept };
+}
+
+function joinValues(type: ValueType, parts: Values[]): Values {
+  if (type === 'text') return (parts as string[][]).flat();
+  return viewAs<Numbers>(ARRAYS[type], Buffer.concat((parts as Numbers[]).map(bytesOf)));
+}
+
+function joinEntries(type: ValueType, parts: BatchColumn[], entries: number): BatchColumn {
+  if (parts.length === 1) return parts[0];
+  const values = joinValues(
+    type,
+    parts.map(({ values }) => values),
+  );
+  if (!parts[0]?.offsets) return { values };
+  const joined = new Uint32Array(entries + 1);
+  let entry = 0;
+  for (const { offsets = [] } of parts) {
+    const base = joined[entry];
+    for (let i = 1; i < offsets.length; i++) joined[++entry] = base + offsets[i];
+  }
+  return { values, offsets: joined };
+}
+
+/** Loads at once all the segments that a request reaches, and keeps only what is left of the last. */
+export function takeFrom(type: ValueType, segments: Iterable<Segment>): Take {
+  const upcoming = segments[Symbol.iterator]();
+  let current: Promise<BatchColumn> | undefined;
+  let used = 0;
+  let held = 0;
+
+  async function takeWithinSegment(wanted: number): Promise<BatchColumn> {
+    const from = used;
+    used += wanted;
+    return sliceEntries(await (current as Promise<BatchColumn>), from, from + wanted);
+  }
+
+  return async (entries) => {
+    const parts: Promise<BatchColumn>[] = [];
+    for (let missing = entries; missing > 0;) {
+      if (used === held) {
+        const next = upcoming.next();
+        if (next.done) await Promise.all(parts);
+        verify(!next.done, 'a column ends early');
+        [current, used, held] = [next.value.load(), 0, next.value.entries];
+      }
+      const count = Math.min(missing, held - used);
+      parts.push(takeWithinSegment(count));
+      missing -= count;
+    }
+    return joinEntries(type, await Promise.all(parts), entries);
+  };
+}
+
+const BATCH_BYTES = 16 * 2 ** 20;
+/** The least that a value is reckoned to take, as narrow integers are widened. */
+const VALUE_BYTES = 4;
+
+/** Unpacks the next batch while the caller works on this one. */
+export async function* readBatches(entries: number, columns: Column[]): AsyncGenerator<Batch> {
+  const entryBytes = columns.reduce((sum, { bytes }) => sum + Math.max(bytes / entries, VALUE_BYTES), 0);
+  const batchRows = Math.ceil(BATCH_BYTES / Math.max(entryBytes, VALUE_BYTES));
+  const takes = columns.map((column) => column.open());
+
+  function start(first: number): Promise<Batch> | undefined {
+    if (first >= entries) return undefined;
+    const rows = Math.min(batchRows, entries - first);
+    const batch = Promise.all(takes.map((take) => take(rows))).then((columns) => ({ rows, columns }));
+    batch.catch(() => undefined); // It is awaited later, or never if the caller stops early.
+    return batch;
+  }
+
+  for (let done = 0, next = start(0); next;) {
+    const batch: Batch = await next;
+    done += batch.rows;
+    next = start(done);
+    yield batch;
+  }
+}

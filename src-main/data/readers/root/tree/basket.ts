@@ -1,0 +1,73 @@
+import { decompress } from '../compression.ts';
+import { Cursor } from '../cursor.ts';
+import { verify } from '../damage.ts';
+import { readKey, type RootFile } from '../file.ts';
+import { viewAs } from '../table.ts';
+
+/** Consecutive entries of one branch. */
+export interface Basket {
+  entries: number;
+  data: Buffer;
+  /** Where each entry starts in `data`, then where the last ends. Absent if the file leaves them implied. */
+  bounds?: Uint32Array;
+}
+
+interface Header {
+  entries: number;
+  /** Where the entries end, counted like their starts from the beginning of the key. */
+  last: number;
+  storesSizes: boolean;
+  flag: number;
+}
+
+const GENERATE_OFFSET_MAP = 1;
+
+function readHeader(cursor: Cursor): Header {
+  cursor.skip(6); // The version and the buffer's size.
+  const features = cursor.int32() < 0 ? cursor.uint8() : 0;
+  const [entries, last, flag] = [cursor.uint32(), cursor.uint32(), cursor.uint8()];
+  return { entries, last, flag, storesSizes: (features & GENERATE_OFFSET_MAP) !== 0 };
+}
+
+const readIntegers = (cursor: Cursor): Uint32Array =>
+  viewAs(Uint32Array, Buffer.from(cursor.bytes(4 * cursor.uint32())).swap32());
+
+function boundsFrom(starts: Uint32Array, { entries, last }: Header, keySize: number): Uint32Array {
+  verify(starts.length >= entries, 'a basket lacks the positions of its entries');
+  const bounds = new Uint32Array(entries + 1);
+  for (let i = 0; i < entries; i++) bounds[i] = starts[i] - keySize;
+  bounds[entries] = last - keySize;
+  let ordered = bounds[0] === 0;
+  for (let i = 0; i < entries; i++) ordered &&= bounds[i] <= bounds[i + 1];
+  verify(ordered, "a basket's entries are out of order");
+  return bounds;
+}
+
+export async function readBasket(file: RootFile, position: number, size: number): Promise<Basket> {
+  const { key, cursor, stored } = file.record(position, size);
+  verify(key.className === 'TBasket' && key.position === position, 'a basket is not where it is listed');
+  const header = readHeader(cursor);
+  const body = new Cursor(await decompress(stored, key.objectSize));
+  const data = body.bytes(header.last - key.headerSize);
+  if (body.position === key.objectSize) return { entries: header.entries, data };
+  const starts = readIntegers(body);
+  if (header.storesSizes)
+    for (let i = 0; i < starts.length; i++) starts[i] += i ? starts[i - 1] : key.headerSize;
+  return { entries: header.entries, data, bounds: boundsFrom(starts, header, key.headerSize) };
+}
+
+/** A basket that was still filling when its tree was saved. The flag's arithmetic is TBasket::Streamer's. */
+export function readEmbeddedBasket(cursor: Cursor): Basket | undefined {
+  const { headerSize } = readKey(cursor);
+  const header = readHeader(cursor);
+  const flag = header.flag % 80;
+  let starts: Uint32Array | undefined;
+  if (header.flag < 80 && flag !== 0 && flag % 10 !== 2) {
+    if (header.entries > 0) starts = readIntegers(cursor);
+    if (flag > 20 && flag < 40) starts = starts?.map((start) => start & 0xffffff);
+    if (flag > 40) readIntegers(cursor); // Displacements, which only matter to pointers.
+  }
+  if (flag !== 1 && flag <= 10) return undefined;
+  const data = cursor.bytes(header.last).subarray(headerSize);
+  return { entries: header.entries, data, bounds: starts && boundsFrom(starts, header, headerSize) };
+}

@@ -1,0 +1,68 @@
+import { verify } from '../damage.ts';
+import type { RootFile } from '../file.ts';
+import type { Segment } from '../table.ts';
+import { readBasket, type Basket } from './basket.ts';
+import type { Decoder } from './decoders.ts';
+import { leafFormat } from './leaves.ts';
+import type { Branch } from './metadata.ts';
+
+/** The baskets of one branch, which all the columns of a leaf list share. */
+export class BranchBaskets {
+  private readonly loading = new Map<number, Promise<Basket>>();
+
+  constructor(
+    private readonly file: RootFile,
+    private readonly branch: Branch,
+    /** The values of the leaf that counts this branch's arrays, for a range of entries. */
+    private readonly counts: (from: number, to: number) => Promise<number[]>,
+  ) {}
+
+  /** The first entry of each basket, then the number of entries. */
+  private get firstEntries(): number[] {
+    const { fBasketEntry, fWriteBasket, fEntries } = this.branch;
+    return [...fBasketEntry.slice(0, fWriteBasket + 1), fEntries];
+  }
+
+  *segments(decoder: Decoder): Generator<Segment & { first: number }> {
+    const firsts = this.firstEntries;
+    for (let index = 0; index + 1 < firsts.length; index++) {
+      const [first, end] = [firsts[index], firsts[index + 1]];
+      const load: Segment['load'] = async () => decoder.decode(await this.shared(index, first, end));
+      if (first !== end) yield { first, entries: Math.abs(end - first), load };
+    }
+  }
+
+  private shared(index: number, first: number, end: number): Promise<Basket> {
+    const basket =
+      this.loading.get(index) ?? this.load(index, first, end).finally(() => this.loading.delete(index));
+    this.loading.set(index, basket);
+    return basket;
+  }
+
+  private async load(index: number, first: number, end: number): Promise<Basket> {
+    const { fName, fBaskets, fBasketSeek, fBasketBytes, fWriteBasket } = this.branch;
+    const isOnDisk = index < fWriteBasket && fBasketSeek[index] !== 0;
+    const basket = isOnDisk
+      ? await readBasket(this.file, fBasketSeek[index], fBasketBytes[index])
+      : copyOf(fBaskets[index]?.basket);
+    verify(basket?.entries === end - first, `branch ${fName} lacks some of its entries`);
+    return basket.bounds ? basket : { ...basket, bounds: await this.impliedBounds(basket, first) };
+  }
+
+  /** With ROOT's kGenerateOffsetMap, the lengths of counted arrays are only in their counter's branch. */
+  private async impliedBounds({ entries, data }: Basket, first: number): Promise<Uint32Array | undefined> {
+    const [leaf] = this.branch.fLeaves;
+    if (this.branch.fLeaves.length !== 1 || !leaf.fLeafCount) return undefined;
+    const counts = await this.counts(first, first + entries);
+    verify(counts.length === entries, `branch ${this.branch.fName} lacks its counter`);
+    const itemSize = leaf.fLen * (leafFormat(leaf)?.width ?? 0);
+    const bounds = new Uint32Array(entries + 1);
+    for (let i = 0; i < entries; i++) bounds[i + 1] = bounds[i] + counts[i] * itemSize;
+    verify(bounds[entries] === data.length, `branch ${this.branch.fName} disagrees with its counter`);
+    return bounds;
+  }
+}
+
+/** Decoders overwrite their input, and an embedded basket may be wanted again. */
+const copyOf = (basket?: Basket): Basket | undefined =>
+  basket && { ...basket, data: Buffer.from(basket.data), bounds: basket.bounds?.slice() };

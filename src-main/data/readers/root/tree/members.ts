@@ -1,0 +1,77 @@
+import {
+  afterHeader,
+  afterPointerFlag,
+  containerItems,
+  countedNumbers,
+  fixedNumbers,
+  locatedNumbers,
+  locatedStrings,
+  wholeEntry,
+  type Decoder,
+} from './decoders.ts';
+import type { Reading } from './leaves.ts';
+import type { Branch } from './metadata.ts';
+import { codeOfTypeName, numberFormat, type NumberFormat } from './numbers.ts';
+import { Code, findLayout, type Element, type Streamers } from './streamers.ts';
+
+// TBranchElement's fType, for a split TClonesArray and a split standard container.
+const COLLECTION_SIZES = [3, 4];
+const COLLECTION_MEMBERS = [31, 41];
+
+const SEQUENCE = /^(?:vector|list|deque|(?:unordered_)?(?:multi)?set|ROOT::(?:VecOps::)?RVec)<(.+)>$/;
+const NESTED = 'each event holds lists within a list';
+
+/** The T of vector<T> and its like, with or without an allocator. */
+export const itemTypeOf = (typeName: string): string | undefined =>
+  SEQUENCE.exec(typeName.replaceAll('std::', ''))?.[1]
+    .replace(/,[\w:]*llocator<.*$/, '')
+    .trim();
+
+const isStringType = (typeName: string): boolean => /^(TString|(std::)?string)$/.test(typeName);
+
+function containerDecoder(typeName: string): Decoder | string | undefined {
+  const itemType = itemTypeOf(typeName);
+  if (!itemType) return undefined;
+  if (isStringType(itemType)) return locatedStrings(true, containerItems());
+  const format = numberFormat(codeOfTypeName(itemType));
+  if (format) return locatedNumbers(format, true, containerItems(format.width));
+  return itemTypeOf(itemType) && NESTED;
+}
+
+/** With `inCollection`, an entry holds this member of every object in a list. */
+function memberDecoder(element: Element, inCollection: boolean): Decoder | string | undefined {
+  const { code, title, typeName, arrayLength } = element;
+  if (code === Code.bits) return "it holds ROOT's own status bits";
+  const format = code < Code.object ? numberFormat(code % Code.fixedArray, title) : undefined;
+  if (format && code > Code.countedArray)
+    return inCollection ? NESTED : locatedNumbers(format, true, afterPointerFlag);
+  if (format)
+    return inCollection ? countedNumbers(format) : fixedNumbers(format, arrayLength || 1, arrayLength > 0);
+  if (code === Code.charStar)
+    return locatedStrings(inCollection, wholeEntry, (cursor) => cursor.text(cursor.int32()));
+  if (isStringType(typeName))
+    return locatedStrings(inCollection || arrayLength > 0, code === Code.string ? wholeEntry : afterHeader);
+  return itemTypeOf(typeName) && (inCollection || arrayLength > 0) ? NESTED : containerDecoder(typeName);
+}
+
+function reading(found: Decoder | string | undefined, typeName: string): Reading[] {
+  if (typeof found === 'object') return [{ suffix: '', decoder: found }];
+  return [{ suffix: '', reason: found ? `${found} (${typeName})` : `it holds whole objects (${typeName})` }];
+}
+
+/** The columns of a branch that holds an object, a container, or one member of a split object. */
+export function readMembers(branch: Branch, streamers: Streamers): Reading[] {
+  const { fClassName = '', fClassVersion = 0, fCheckSum, fID = -1, fType = 0 } = branch;
+  if (COLLECTION_SIZES.includes(fType))
+    return reading(fixedNumbers(numberFormat(Code.int) as NumberFormat, 1, false), fClassName);
+  if (branch.fBranches.length > 0) return [];
+  if (fID < 0) {
+    const isText = isStringType(fClassName) && branch.className === 'TBranchElement';
+    return reading(isText ? locatedStrings(false, wholeEntry) : containerDecoder(fClassName), fClassName);
+  }
+  const layout = findLayout(streamers, fClassName, { version: fClassVersion, checksum: fCheckSum });
+  const element = layout?.elements[fID];
+  if (!element) return [{ suffix: '', reason: `the file does not describe its class ${fClassName}` }];
+  const typeName = element.isBase ? element.name : element.typeName;
+  return reading(memberDecoder(element, COLLECTION_MEMBERS.includes(fType)), typeName);
+}

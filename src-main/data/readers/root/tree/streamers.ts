@@ -1,0 +1,137 @@
+import { verify } from '../damage.ts';
+import type { RootFile } from '../file.ts';
+import { ObjectCursor, type Members } from './object-cursor.ts';
+
+/** TVirtualStreamerInfo's codes for the kinds of member. Those below `fixedArray` are numbers. */
+export const Code = {
+  char: 1,
+  short: 2,
+  int: 3,
+  long: 4,
+  float: 5,
+  counter: 6,
+  charStar: 7,
+  double: 8,
+  double32: 9,
+  uchar: 11,
+  ushort: 12,
+  uint: 13,
+  ulong: 14,
+  bits: 15,
+  long64: 16,
+  ulong64: 17,
+  bool: 18,
+  float16: 19,
+  /** Added to a number's code. */
+  fixedArray: 20,
+  /** Added to a number's code. */
+  countedArray: 40,
+  object: 61,
+  any: 62,
+  inlinePointer: 63,
+  pointer: 64,
+  string: 65,
+} as const;
+
+/** A base class or data member, as a TStreamerElement describes it. */
+export interface Element {
+  name: string;
+  /** The comment in the class's source, which also gives the range of a Double32_t. */
+  title: string;
+  isBase: boolean;
+  code: number;
+  typeName: string;
+  arrayLength: number;
+  /** The member that holds the length of a counted array. */
+  countName?: string;
+}
+
+export interface ClassLayout {
+  name: string;
+  version: number;
+  checksum: number;
+  elements: Element[];
+}
+
+/** Each class's layouts, one for each version in the file. */
+export type Streamers = Map<string, ClassLayout[]>;
+
+export function findLayout(
+  streamers: Streamers,
+  className: string,
+  { version, checksum }: { version: number; checksum?: number },
+): ClassLayout | undefined {
+  const layouts = streamers.get(className);
+  return layouts?.find((one) => one.checksum === checksum) ?? layouts?.find((one) => one.version === version);
+}
+
+/** The classes that describe all the others have layouts that a reader must know beforehand. */
+class StreamerCursor extends ObjectCursor {
+  protected readClass(className: string, into: Members): boolean {
+    if (className === 'TStreamerInfo') into.layout = this.layout();
+    else if (className === 'TObjArray') into.items = this.collection(className);
+    else if (className.startsWith('TStreamer')) into.element = this.element(className);
+    else return false;
+    return true;
+  }
+
+  private layout(): ClassLayout {
+    const layout: ClassLayout = { name: '', version: 0, checksum: 0, elements: [] };
+    this.versioned(() => {
+      layout.name = this.nameAndTitle().name;
+      layout.checksum = this.uint32();
+      layout.version = this.int32();
+      const items = (this.objectPointer()?.items ?? []) as (Members | null)[];
+      layout.elements = items.map((item) => item?.element as Element);
+      verify(layout.elements.every(Boolean), 'a class lacks a member');
+    });
+    return layout;
+  }
+
+  private element(className: string): Element {
+    let element!: Element;
+    this.versioned(({ end }) => {
+      if (className === 'TStreamerSTLstring') element = this.element('TStreamerSTL');
+      else element = { ...this.commonPart(), isBase: className === 'TStreamerBase' };
+      if (className === 'TStreamerBasicPointer') {
+        this.skip(4);
+        element.countName = this.string();
+      }
+      this.skip(end - this.position);
+    });
+    return element;
+  }
+
+  private commonPart(): Omit<Element, 'isBase'> {
+    let part!: Omit<Element, 'isBase'>;
+    this.versioned(({ version, end }) => {
+      const names = this.nameAndTitle();
+      const code = this.int32();
+      this.skip(4);
+      const arrayLength = this.uint32();
+      this.skip(4);
+      this.skip(4 * (version === 1 ? this.uint32() : 5)); // The dimensions.
+      const typeName = this.string();
+      const isOldBool = code === Code.uchar && /^(bool|Bool_t)$/.test(typeName);
+      part = { ...names, code: isOldBool ? Code.bool : code, typeName, arrayLength };
+      this.skip(end - this.position);
+    });
+    return part;
+  }
+
+  private nameAndTitle(): { name: string; title: string } {
+    const named: Members = {};
+    this.named(named);
+    return { name: named.fName as string, title: named.fTitle as string };
+  }
+}
+
+export async function readStreamers(file: RootFile): Promise<Streamers> {
+  const { key, bytes } = await file.streamerRecord();
+  const streamers: Streamers = new Map();
+  for (const item of new StreamerCursor(bytes, key.headerSize).collection('TList')) {
+    const layout = item?.layout as ClassLayout | undefined;
+    if (layout) streamers.set(layout.name, [...(streamers.get(layout.name) ?? []), layout]);
+  }
+  return streamers;
+}

@@ -1,0 +1,105 @@
+import { verify } from '../damage.ts';
+import type { Key, RootFile } from '../file.ts';
+import { takeFrom, type Numbers, type Table } from '../table.ts';
+import { BranchBaskets } from './branch-baskets.ts';
+import { readLeaves, type Reading } from './leaves.ts';
+import { readMembers } from './members.ts';
+import { readTree, verifyBranch, type Branch } from './metadata.ts';
+import type { Streamers } from './streamers.ts';
+
+export function isTree(className: string, streamers: Streamers): boolean {
+  const lineage = new Set([className]);
+  for (const name of lineage)
+    for (const element of streamers.get(name)?.[0].elements ?? [])
+      if (element.isBase) lineage.add(element.name);
+  return ['TTree', 'TNtuple', 'TNtupleD'].some((name) => lineage.has(name)) && !lineage.has('TChain');
+}
+
+const READABLE_BRANCHES = ['TBranch', 'TBranchElement', 'TBranchObject'];
+
+interface NamedBranch {
+  branch: Branch;
+  name: string;
+  /** With the names of its parents, for when two objects have members of one name. */
+  fullName: string;
+}
+
+function flatten(branches: Branch[]): NamedBranch[] {
+  const found = new Map<Branch, NamedBranch>();
+  function visit(branch: Branch | null, parent: string): void {
+    verify(typeof branch?.fName === 'string' && !found.has(branch), 'a tree lists a branch wrongly');
+    const name = branch.fName.replace(/(\[\w*\])+$|\.$/, '');
+    const fullName = !parent || name.startsWith(`${parent}.`) ? name : `${parent}.${name}`;
+    found.set(branch, { branch, name, fullName });
+    if (!READABLE_BRANCHES.includes(branch.className)) return;
+    verifyBranch(branch);
+    for (const child of branch.fBranches) visit(child, fullName);
+  }
+  for (const branch of branches) visit(branch, '');
+  return [...found.values()];
+}
+
+function readingsOf(branch: Branch, entries: number, streamers: Streamers): Reading[] {
+  if (!READABLE_BRANCHES.includes(branch.className))
+    return [{ suffix: '', reason: `it is a ${branch.className}, a kind of branch that is not supported` }];
+  const readings =
+    branch.className === 'TBranch' ? readLeaves(branch.fLeaves) : readMembers(branch, streamers);
+  const refuse = (reason: string): Reading[] => readings.map(({ suffix }) => ({ suffix, reason }));
+  if (branch.fFileName) return refuse(`its values are kept in another file, ${branch.fFileName}`);
+  if (branch.fEntries !== entries)
+    return refuse(`it has ${branch.fEntries} entries, and its tree has ${entries}`);
+  return readings;
+}
+
+function basketsOf(file: RootFile, branch: Branch, all: NamedBranch[]): BranchBaskets {
+  return new BranchBaskets(file, branch, async (from, to) => {
+    const { fLeafCount } = branch.fLeaves[0];
+    const counter = all.find((other) => fLeafCount && other.branch.fLeaves?.includes(fLeafCount))?.branch;
+    const reading = fLeafCount && counter && readLeaves(counter.fLeaves)[counter.fLeaves.indexOf(fLeafCount)];
+    if (!reading || !('decoder' in reading)) return [];
+    const parts: number[][] = [];
+    for (const { first, entries, load } of new BranchBaskets(file, counter, async () => []).segments(
+      reading.decoder,
+    )) {
+      if (first >= to || first + entries <= from) continue;
+      const values = (await load()).values as Numbers;
+      parts.push(
+        Array.from<number | bigint, number>(values.subarray(Math.max(from - first, 0), to - first), Number),
+      );
+    }
+    return parts.flat();
+  });
+}
+
+export async function openTree(file: RootFile, listed: Key, streamers: Streamers): Promise<Table> {
+  const { key, bytes } = await file.object(listed.position, listed.storedSize);
+  const { fEntries: entries, fBranches } = readTree(bytes, key.headerSize, listed.className, streamers);
+  const branches = flatten(fBranches);
+  const uses = new Map<string, number>();
+  for (const { name } of branches) uses.set(name, (uses.get(name) ?? 0) + 1);
+
+  const table: Table = { entries, columns: [], unreadable: [] };
+  const taken = new Set<string>();
+  for (const { branch, name: shortName, fullName } of branches) {
+    const readings = readingsOf(branch, entries, streamers);
+    const baskets = basketsOf(file, branch, branches);
+    for (const reading of readings) {
+      const name = (uses.get(shortName) === 1 ? shortName : fullName) + reading.suffix;
+      if (taken.has(name)) table.unreadable.push({ name, reason: 'an earlier branch has the same name' });
+      else if ('reason' in reading) table.unreadable.push({ name, reason: reading.reason });
+      else {
+        const { type, list } = reading.decoder;
+        const bytes = branch.fTotBytes / readings.length;
+        table.columns.push({
+          name,
+          type,
+          list,
+          bytes,
+          open: () => takeFrom(type, baskets.segments(reading.decoder)),
+        });
+      }
+      taken.add(name);
+    }
+  }
+  return table;
+}
