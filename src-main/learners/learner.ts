@@ -1,4 +1,5 @@
 import type { Classifier } from '../contract/model/classifier.ts';
+import type { FitDetails } from '../contract/model/details.ts';
 import type { CurvePoint, Report } from '../contract/progress.ts';
 import type { Method, SettingDeclarations, Settings } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
@@ -17,7 +18,7 @@ export interface FitContext {
   report: Report<CurvePoint>;
 }
 
-export interface Fitted {
+export interface Fitted extends FitDetails {
   classifier: Classifier;
   /** The round that early stopping chose. */
   bestRound?: number;
@@ -27,5 +28,11 @@ export interface Fitted {
 
 export interface Learner<D extends SettingDeclarations = SettingDeclarations> extends Method {
   settings: D;
+  /** Set, to its default, by a learner that needs finite inputs of about unit size. */
+  scaling?: 'standardise' | 'gaussianise';
+  /** The most events that it trains on, where more would take too long. */
+  mostEvents?(settings: Settings<D>): number;
+  /** Roughly how long it takes to train and to score its events, on two cores. */
+  seconds?(size: { rows: number; features: number }, settings: Settings<D>): number;
   fit(training: TrainingSet, settings: Settings<D>, context: FitContext): Fitted;
 }

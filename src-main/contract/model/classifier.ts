@@ -1,9 +1,81 @@
 import { z } from 'zod';
-import { treesSchema } from './trees.ts';
+import {
+  type Boxes,
+  boxesSchema,
+  type Densities,
+  densitiesSchema,
+  type Kernel,
+  kernelSchema,
+  type Linear,
+  linearSchema,
+  type Neighbours,
+  neighboursSchema,
+  type Network,
+  networkSchema,
+} from './predictors.ts';
+import { type Step, stepSchema } from './steps.ts';
+import { type Trees, treesSchema } from './trees.ts';
+
+/** The margin is the intercept plus each member's margin times its weight. */
+export interface Ensemble {
+  kind: 'ensemble';
+  intercept: number;
+  /** `inputs` are the positions, among the ensemble's inputs, of the member's own. */
+  members: { weight: number; inputs: number[]; classifier: Classifier }[];
+}
+
+/** The margin is that of the member at the event's ID modulo their number, which never trained on it. */
+export interface Folds {
+  kind: 'folds';
+  members: Classifier[];
+}
 
 /** The kinds of trained model. Scoring, plots and formats know these, and not the learners that made them. */
-export const predictorSchema = z.discriminatedUnion('kind', [treesSchema]);
-export type Predictor = z.infer<typeof predictorSchema>;
+export type Predictor = Trees | Linear | Network | Kernel | Neighbours | Densities | Boxes | Ensemble | Folds;
 
-export const classifierSchema = z.object({ predictor: predictorSchema });
-export type Classifier = z.infer<typeof classifierSchema>;
+export interface Classifier {
+  /** Preprocessing, in order, from the features to the predictor's inputs. */
+  steps?: Step[];
+  predictor: Predictor;
+}
+
+/** How deep ensembles may lie within ensembles. */
+export const MOST_NESTING = 6;
+
+function nestedSchema(depth: number): z.ZodType<Classifier> {
+  const member =
+    depth < MOST_NESTING
+      ? z.lazy(() => nestedSchema(depth + 1))
+      : z.never({ error: `ensembles may be nested at most ${MOST_NESTING} deep` });
+  const weighted = z.object({
+    weight: z.number(),
+    inputs: z.array(z.int().nonnegative()),
+    classifier: member,
+  });
+  return z.object({
+    steps: z.array(stepSchema).optional(),
+    predictor: z.discriminatedUnion('kind', [
+      treesSchema,
+      linearSchema,
+      networkSchema,
+      kernelSchema,
+      neighboursSchema,
+      densitiesSchema,
+      boxesSchema,
+      z.object({ kind: z.literal('ensemble'), intercept: z.number(), members: z.array(weighted).min(1) }),
+      z.object({ kind: z.literal('folds'), members: z.array(member).min(2) }),
+    ]),
+  });
+}
+
+export const classifierSchema = nestedSchema(0);
+
+export function membersOf({ predictor }: Classifier): Classifier[] {
+  if (predictor.kind === 'folds') return predictor.members;
+  return predictor.kind === 'ensemble' ? predictor.members.map(({ classifier }) => classifier) : [];
+}
+
+/** Whether scoring needs each event's integer ID as well as its features. */
+export function needsEventId(classifier: Classifier): boolean {
+  return classifier.predictor.kind === 'folds' || membersOf(classifier).some(needsEventId);
+}

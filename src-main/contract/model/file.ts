@@ -2,22 +2,32 @@ import { z } from 'zod';
 import { recipeSchema } from '../recipe.ts';
 import { settingValuesSchema } from '../settings.ts';
 import { classifierSchema } from './classifier.ts';
+import { partsFit } from './fits.ts';
 
 export const MODEL_FORMAT = 'separatrix-model';
 export const MODEL_VERSION = 1;
 
-/** A model file: plain data, with all that is needed to score a new file. */
-export const modelSchema = z.object({
+const partsSchema = z.object({
   format: z.literal(MODEL_FORMAT),
   version: z.literal(MODEL_VERSION),
   recipe: recipeSchema,
   classifier: classifierSchema,
+  /** The chosen cut on the score. */
+  cut: z.number().min(0).max(1),
   training: z.object({
     learner: z.string(),
     settings: settingValuesSchema,
     seed: z.int(),
     samples: z.array(z.string()),
     testAuc: z.number().nullable(),
+    /** For a model retrained on all events, the test AUC that it had while some were held out. */
+    earlierTestAuc: z.number().optional(),
   }),
 });
+
+/** A model file: plain data, with all that is needed to score a new file. */
+export const modelSchema = partsSchema.refine(
+  ({ recipe, classifier }) => partsFit(classifier, recipe.features.length),
+  { error: 'its parts do not fit each other or its features', when: ({ issues }) => issues.length === 0 },
+);
 export type Model = z.infer<typeof modelSchema>;

@@ -1,0 +1,73 @@
+// The kinds of model that stand alone, bar trees. docs/model-file.md gives each one's arithmetic.
+import { z } from 'zod';
+import { packedSchema } from './packed.ts';
+import { curveSchema } from './steps.ts';
+
+const numbers = z.array(z.number());
+
+export const linearSchema = z.object({
+  kind: z.literal('linear'),
+  intercept: z.number(),
+  coefficients: numbers,
+});
+export type Linear = z.infer<typeof linearSchema>;
+
+/** `weights` has a row for each input, and a column for each of the `biases`. */
+const layerSchema = z.object({ weights: packedSchema, biases: packedSchema });
+
+/** The activation follows every layer but the last, whose one output is the margin. */
+export const networkSchema = z.object({
+  kind: z.literal('network'),
+  activation: z.enum(['relu', 'tanh']),
+  layers: z.array(layerSchema).min(1),
+});
+export type Network = z.infer<typeof networkSchema>;
+
+/** The margin is the intercept plus the sum of coefficient × exp(−gamma × squared distance) over the points. */
+export const kernelSchema = z.object({
+  kind: z.literal('kernel'),
+  gamma: z.number().positive(),
+  intercept: z.number(),
+  /** One row for each coefficient. */
+  points: packedSchema,
+  coefficients: packedSchema,
+});
+export type Kernel = z.infer<typeof kernelSchema>;
+
+/** The margin is the log of the ratio of signal to background votes among the k nearest points. */
+export const neighboursSchema = z.object({
+  kind: z.literal('neighbours'),
+  k: z.int().positive(),
+  /** Added to each class's votes, so that a unanimous margin is finite. */
+  prior: z.number().positive(),
+  /** One row for each vote. */
+  points: packedSchema,
+  /** Positive for signal and negative for background. */
+  votes: packedSchema,
+});
+export type Neighbours = z.infer<typeof neighboursSchema>;
+
+/** The margin is the intercept plus, for each input, the log of signal's density over background's. */
+export const densitiesSchema = z.object({
+  kind: z.literal('densities'),
+  intercept: z.number(),
+  ratios: z.array(z.object({ curve: curveSchema, missing: z.number() })),
+});
+export type Densities = z.infer<typeof densitiesSchema>;
+
+/** Passed when low ≤ value < high, compared as doubles. Null leaves that side open. */
+const windowSchema = z.object({
+  feature: z.int().nonnegative(),
+  low: z.number().nullable(),
+  high: z.number().nullable(),
+  missingPasses: z.boolean(),
+});
+export type Window = z.infer<typeof windowSchema>;
+
+/** The margin is that of the first box whose every window the event passes. The tightest box is first. */
+export const boxesSchema = z.object({
+  kind: z.literal('boxes'),
+  boxes: z.array(z.object({ windows: z.array(windowSchema), margin: z.number() })),
+  outside: z.number(),
+});
+export type Boxes = z.infer<typeof boxesSchema>;

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+const numbers = z.array(z.number());
+
+/** Straight lines between points, and level beyond the first and last. */
+export const curveSchema = z
+  .object({ x: numbers.min(1), y: numbers })
+  .refine(({ x, y }) => x.length === y.length, 'expected a y for each x')
+  .refine(({ x }) => x.every((value, at) => at === 0 || value > x[at - 1]), 'expected x to rise');
+export type Curve = z.infer<typeof curveSchema>;
+
+/** Standardised values are held within this, so that no input, however wild, overflows a model. */
+export const STANDARD_LIMIT = 1000;
+
+/** Each step turns a list of float32 inputs into another. */
+export const stepSchema = z.discriminatedUnion('kind', [
+  /** NaN becomes the fill. Each `flagged` input adds one more at the end: 1 where it was NaN, and else 0. */
+  z.object({ kind: z.literal('impute'), fill: numbers, flagged: z.array(z.int().nonnegative()) }),
+  /** (x − mean) × factor, held within `STANDARD_LIMIT` of 0. */
+  z.object({ kind: z.literal('standardise'), mean: numbers, factor: numbers }),
+  z.object({ kind: z.literal('gaussianise'), curves: z.array(curveSchema) }),
+  /** Each row times the inputs gives one output. */
+  z.object({ kind: z.literal('project'), matrix: z.array(numbers).min(1) }),
+]);
+export type Step = z.infer<typeof stepSchema>;
