@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { call, type CallsOf } from './calls.ts';
 import type { Finding } from './findings.ts';
+import type { TrainingEstimate } from './model/details.ts';
 import type { Run } from './runs/index.ts';
 import type { Method } from './settings.ts';
 
@@ -32,6 +33,7 @@ const byRun = z.object({ id: z.string() });
 /** Calls about trained models. `id` is the run that made the model. */
 export const modelCalls = {
   learners: call<Method[]>()(z.object({})),
+  trainingEstimates: call<TrainingEstimate[]>()(z.object({ rows: z.int().min(0), features: z.int().min(0) })),
   /** It may first cross-validate, as a job, to choose on out-of-fold scores. */
   chosenCut: call<ChosenCut>()(byRun),
   /** The automatic review at a cut on the score. The runs `sculpting` and `mismodelling` hold its plots. */

@@ -5,6 +5,8 @@ interface Described {
   label: string;
   /** One line. */
   help: string;
+  /** A heading, for settings that many learners share. */
+  group?: string;
 }
 
 export interface NumberSetting extends Described {

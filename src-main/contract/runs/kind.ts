@@ -26,7 +26,8 @@ export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
   basis?(options: z.output<Options>): string | undefined;
   /** Changes the analysis for this run alone. */
   adjust?(analysis: Analysis, options: z.output<Options>): Analysis;
-  request(analysis: Analysis, options: z.output<Options>): RunRequest<Input>;
+  /** `used` holds the requests of the runs that it `uses`. */
+  request(analysis: Analysis, options: z.output<Options>, used: RunRequest<unknown>[]): RunRequest<Input>;
   /** Carries types only. */
   types?: { result: Result; point: Point };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
+import type { FitDetails } from '../model/details.ts';
 import type { Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
 import type { SettingValues } from '../settings.ts';
@@ -16,7 +17,7 @@ export function learnerChoice(analysis: Analysis, learner = analysis.learner): L
 }
 
 /** The result of any run that leaves a model in its folder. */
-export interface TrainResult extends LearnerChoice {
+export interface TrainResult extends LearnerChoice, FitDetails {
   features: string[];
   train: Performance;
   /** These two are null where no events, or only one class, are held out. */
