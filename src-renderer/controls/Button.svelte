@@ -1,0 +1,79 @@
+<script lang="ts">
+  import type { HTMLButtonAttributes } from 'svelte/elements';
+  import type { Icon } from './types.ts';
+
+  interface Props extends HTMLButtonAttributes {
+    kind?: 'plain' | 'primary' | 'quiet';
+    icon?: Icon;
+    /** The name and tooltip of a button that shows only its icon. */
+    label?: string;
+    small?: boolean;
+    /** Makes it a toggle. */
+    pressed?: boolean;
+  }
+
+  const { kind = 'plain', icon: Glyph, label, small = false, pressed, children, ...rest }: Props = $props();
+</script>
+
+<button
+  type="button"
+  class={[kind, { small, square: !children }]}
+  aria-label={label}
+  aria-pressed={pressed}
+  title={label}
+  {...rest}
+>
+  {#if Glyph}<Glyph size={14} />{/if}
+  {@render children?.()}
+</button>
+
+<style>
+  button {
+    display: inline-flex;
+    flex: none;
+    align-items: center;
+    justify-content: center;
+    gap: 6px;
+    height: var(--control-height);
+    padding: 0 12px;
+    border: 1px solid transparent;
+    border-radius: var(--radius);
+    white-space: nowrap;
+  }
+
+  .small {
+    height: 24px;
+    padding: 0 8px;
+    font-size: var(--small);
+  }
+
+  .square {
+    aspect-ratio: 1;
+    padding: 0;
+  }
+
+  .plain {
+    border-color: var(--line-strong);
+    background: var(--raised);
+  }
+
+  .primary {
+    background: var(--accent);
+    color: var(--on-accent);
+    font-weight: 600;
+    outline-offset: 1px;
+  }
+
+  .quiet {
+    color: var(--muted);
+  }
+
+  button:hover:enabled {
+    background-image: linear-gradient(var(--hover), var(--hover));
+  }
+
+  [aria-pressed='true'] {
+    background: var(--selected);
+    color: var(--accent);
+  }
+</style>

@@ -1,0 +1,60 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    title: string;
+    /** Said quietly after the title. */
+    note?: string;
+    actions?: Snippet;
+    /** No padding, as for a table. */
+    flush?: boolean;
+    /** Takes the spare height of a `.stack`. */
+    grow?: boolean;
+    children: Snippet;
+  }
+
+  const { title, note, actions, flush = false, grow = false, children }: Props = $props();
+</script>
+
+<section aria-label={title} class:grow>
+  <header class="row wrap">
+    <h2 class="truncate">{title}</h2>
+    <span class="hint truncate grow" title={note}>{note}</span>
+    {#if actions}<div class="actions row wrap">{@render actions()}</div>{/if}
+  </header>
+  <div class="body stack" class:flush>{@render children()}</div>
+</section>
+
+<style>
+  section {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    background: var(--surface);
+  }
+
+  header {
+    flex: none;
+    row-gap: 4px;
+    min-height: 40px;
+    padding: 6px 8px 6px 12px;
+  }
+
+  .actions {
+    gap: 4px;
+  }
+
+  .body {
+    flex: 1 1 auto;
+    min-height: 0;
+    padding: 0 12px 12px;
+  }
+
+  .flush {
+    overflow: hidden;
+    padding: 0;
+    border-radius: 0 0 8px 8px;
+  }
+</style>

@@ -1,0 +1,161 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import Axes from './Axes.svelte';
+  import { scaleOf } from './axes.ts';
+  import { layOut } from './layout.ts';
+  import Legend from './Legend.svelte';
+  import { type Axis, type LegendEntry, pixel, type Plot, type Point, type Readout, setPlot } from './plot.ts';
+  import Tooltip from './Tooltip.svelte';
+
+  interface Props {
+    /** What the plot shows, for screen readers. */
+    label: string;
+    x: Axis;
+    y: Axis;
+    /** In pixels. Without it the frame fills the spare height of a `.stack`. */
+    height?: number;
+    legend?: LegendEntry[];
+    /** A fixed left margin, to line up with another frame. */
+    left?: number;
+    /** The values at a place, given in the axes' units. The arrow keys move the place too. */
+    hover?(at: Point, plot: Plot): Readout | null;
+    /** A click, or Enter. */
+    onpick?(at: Point, event: MouseEvent | KeyboardEvent): unknown;
+    /** The marks, which are clipped to the frame. */
+    children: Snippet<[Plot]>;
+  }
+
+  const { label, x, y, height, legend = [], left, hover, onpick, children }: Props = $props();
+  const KEY_STEPS = 40;
+  const id = $props.id();
+  const size = $state({ width: 0, height: 0 });
+  let holder: HTMLElement;
+  let cursor = $state<Point | null>(null);
+
+  const layout = $derived(layOut({ x, y, legend, left, ...size }));
+  const xScale = $derived(scaleOf(x, [0, layout.width]));
+  const yScale = $derived(scaleOf(y, [layout.height, 0]));
+
+  const inside = ({ x, y }: Point): Point => ({
+    x: Math.max(Math.min(x, layout.width), 0),
+    y: Math.max(Math.min(y, layout.height), 0),
+  });
+  const valuesAt = ({ x, y }: Point): Point => ({ x: xScale.invert(x), y: yScale.invert(y) });
+
+  function inWindow({ x, y }: Point): Point {
+    const box = holder.getBoundingClientRect();
+    return { x: box.left + layout.left + x, y: box.top + layout.top + y };
+  }
+
+  const plot: Plot = setPlot({
+    get x() {
+      return xScale;
+    },
+    get y() {
+      return yScale;
+    },
+    get width() {
+      return layout.width;
+    },
+    get height() {
+      return layout.height;
+    },
+    locate({ clientX, clientY }) {
+      const origin = inWindow({ x: 0, y: 0 });
+      return inside({ x: clientX - origin.x, y: clientY - origin.y });
+    },
+  });
+
+  const readout = $derived(cursor && hover?.(valuesAt(cursor), plot));
+
+  function onkeydown(event: KeyboardEvent): unknown {
+    if (event.target !== event.currentTarget) return;
+    if (event.key === 'Enter' && cursor) return onpick?.(valuesAt(cursor), event);
+    const right = Number(event.key === 'ArrowRight') - Number(event.key === 'ArrowLeft');
+    const down = Number(event.key === 'ArrowDown') - Number(event.key === 'ArrowUp');
+    if (!right && !down) return;
+    event.preventDefault();
+    const from = cursor ?? { x: layout.width / 2, y: layout.height / 2 };
+    cursor = inside({
+      x: from.x + (right * layout.width) / (x.categories?.length ?? KEY_STEPS),
+      y: from.y + (down * layout.height) / (y.categories?.length ?? KEY_STEPS),
+    });
+  }
+</script>
+
+<div
+  class:fills={!height}
+  style:height={height && `${height}px`}
+  bind:this={holder}
+  bind:clientWidth={size.width}
+  bind:clientHeight={size.height}
+>
+  {#if size.width > 0}
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (the arrow keys read it) -->
+    <svg
+      data-plot
+      role="figure"
+      aria-label={label}
+      tabindex={hover ? 0 : undefined}
+      {...size}
+      {onkeydown}
+      onblur={() => (cursor = null)}
+    >
+      <g transform="translate({layout.left + 0.5},0.5)"><Legend entries={layout.legend} /></g>
+      <g transform="translate({layout.left + 0.5},{layout.top + 0.5})">
+        <clipPath {id}><rect width={layout.width} height={layout.height} /></clipPath>
+        <g
+          role="presentation"
+          clip-path="url(#{id})"
+          class:pickable={onpick}
+          onpointermove={(event) => (cursor = event.buttons ? null : plot.locate(event))}
+          onpointerleave={() => (cursor = null)}
+          onclick={(event) => onpick?.(valuesAt(plot.locate(event)), event)}
+        >
+          <rect data-screen-only width={layout.width} height={layout.height} fill="transparent" />
+          {@render children(plot)}
+          {#if readout?.at}
+            {@const { x, y } = readout.at}
+            <g data-screen-only fill="none" stroke="var(--muted)" pointer-events="none">
+              {#if x !== undefined && y !== undefined}
+                <circle cx={pixel(xScale, x)} cy={pixel(yScale, y)} r="5" />
+              {:else if x !== undefined}
+                <path d="M{pixel(xScale, x)},0v{layout.height}" opacity="0.5" />
+              {:else if y !== undefined}
+                <path d="M0,{pixel(yScale, y)}h{layout.width}" opacity="0.5" />
+              {/if}
+            </g>
+          {/if}
+        </g>
+        <Axes {x} {y} {layout} />
+      </g>
+    </svg>
+  {/if}
+  {#if cursor && readout}<Tooltip {readout} near={inWindow(cursor)} />{/if}
+</div>
+
+<style>
+  div {
+    position: relative;
+    flex: none;
+    min-width: 0;
+  }
+
+  .fills {
+    flex: 1;
+    min-height: 180px;
+  }
+
+  svg {
+    position: absolute;
+    border-radius: 4px;
+  }
+
+  svg:focus:not(:focus-visible) {
+    outline: none;
+  }
+
+  .pickable {
+    cursor: pointer;
+  }
+</style>

@@ -1,0 +1,59 @@
+import type { ScaleContinuousNumeric } from 'd3';
+import { createContext } from 'svelte';
+
+export type Scale = ScaleContinuousNumeric<number, number>;
+export type Range = [low: number, high: number];
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Axis {
+  domain: Range;
+  label?: string;
+  log?: boolean;
+  /** Ticks only at whole numbers. */
+  integer?: boolean;
+  /** Names for the positions 0, 1, 2…, in place of numbers. `categoryAxis` builds such an axis. */
+  categories?: readonly string[];
+  format?(value: number): string;
+  /** Ticks without labels, as above a ratio panel. */
+  unlabelled?: boolean;
+}
+
+/** The inside of a frame. Pixels count from its top left corner. */
+export interface Plot {
+  readonly x: Scale;
+  readonly y: Scale;
+  readonly width: number;
+  readonly height: number;
+  /** Where a pointer is, in pixels and kept inside the frame. */
+  locate(event: MouseEvent): Point;
+}
+
+export interface LegendEntry {
+  label: string;
+  color: string;
+  mark: 'line' | 'dashed' | 'filled' | 'hatched' | 'point' | 'ring';
+}
+
+/** The values shown under the pointer. */
+export interface Readout {
+  title?: string;
+  rows: { label: string; value: string; color?: string }[];
+  /** Marks this place, in the axes' units: a line for one coordinate, and a ring for both. */
+  at?: Partial<Point>;
+}
+
+export const [getPlot, setPlot] = createContext<Plot>();
+
+const FAR = 1e4;
+
+/** A value's pixel. Zero on a log axis, or a huge value, lands far outside the frame and not at NaN. */
+export function pixel(scale: Scale, value: number): number {
+  const position = scale(value);
+  if (Number.isFinite(position)) return Math.max(Math.min(position, FAR), -FAR);
+  const [start, end] = scale.range();
+  return value > 0 === end > start ? FAR : -FAR;
+}

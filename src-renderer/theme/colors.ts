@@ -1,0 +1,20 @@
+import { rgb } from 'd3';
+
+/** Petroff's six colours, which stay apart under colour blindness (arXiv:2107.02270). */
+export const SERIES = ['#5790fc', '#f89c20', '#e42536', '#964a8b', '#9c9ca1', '#7a21dd'];
+
+export const SIGNAL = SERIES[0];
+export const BACKGROUND = SERIES[2];
+
+export const seriesColor = (index: number): string => SERIES[index % SERIES.length];
+
+export const withOpacity = (color: string, opacity: number): string => rgb(color).copy({ opacity }).formatRgb();
+
+// These scales fade to transparent, so that one colour is right on both themes and on paper.
+
+/** From 0 to 1. */
+export const sequentialColor = (share: number): string => withOpacity(SIGNAL, share);
+
+/** Red at -1, nothing at 0 and blue at 1. */
+export const divergingColor = (value: number): string =>
+  withOpacity(value < 0 ? BACKGROUND : SIGNAL, Math.abs(value));
