@@ -20,7 +20,7 @@
   const Glyph = $derived(finding.handled ? CircleCheck : TriangleAlert);
 </script>
 
-<article class:handled={finding.handled}>
+<article class={{ handled: finding.handled }}>
   <Glyph size={14} aria-label={finding.handled ? 'Dealt with' : 'Open'} />
   <div class="stack grow">
     <p>{finding.message}</p>

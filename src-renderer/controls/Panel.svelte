@@ -16,13 +16,13 @@
   const { title, note, actions, flush = false, grow = false, children }: Props = $props();
 </script>
 
-<section aria-label={title} class:grow>
+<section aria-label={title} class={{ grow }}>
   <header class="row wrap">
     <h2 class="truncate">{title}</h2>
     <span class="hint truncate grow" title={note}>{note}</span>
     {#if actions}<div class="actions row wrap">{@render actions()}</div>{/if}
   </header>
-  <div class="body stack" class:flush>{@render children()}</div>
+  <div class={['body stack', { flush }]}>{@render children()}</div>
 </section>
 
 <style>

@@ -5,7 +5,7 @@
 </script>
 
 <span class="track" role="progressbar" aria-label={label} aria-valuenow={percent}>
-  <span class:unknown={fraction === null} style:width="{percent ?? 30}%"></span>
+  <span class={{ unknown: fraction === null }} style:width="{percent ?? 30}%"></span>
 </span>
 
 <style>

@@ -13,7 +13,16 @@
     disabled?: boolean;
   }
 
-  const { label, value, options, onchange, placeholder = 'Choose…', width, small, disabled }: Props = $props();
+  const {
+    label,
+    value,
+    options,
+    onchange,
+    placeholder = 'Choose…',
+    width,
+    small,
+    disabled,
+  }: Props = $props();
   const current = $derived(options.findIndex((option) => option.value === value));
   let shown = $derived(current);
 
@@ -28,8 +37,7 @@
 </script>
 
 <select
-  class="input truncate"
-  class:small
+  class={['input truncate', { small }]}
   style:width={width && `${width}px`}
   aria-label={label}
   {disabled}

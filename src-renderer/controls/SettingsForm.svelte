@@ -34,9 +34,9 @@
 
 <div class="stack">
   {#each Object.entries(declarations) as [name, setting] (name)}
-    {@const { label, help } = setting}
-    {@const value = values[name] ?? setting.default}
-    {@const change = (given: SettingValue) => set(name, given)}
+    {const { label, help } = $derived(setting)}
+    {const value = $derived(values[name] ?? setting.default)}
+    {const change = $derived((given: SettingValue) => set(name, given))}
     <Labelled {label} {help}>
       {#if name in values}
         <Button
@@ -50,7 +50,7 @@
       {#if setting.type === 'switch'}
         <Checkbox {label} bare checked={value === true} onchange={change} />
       {:else if setting.type === 'choice'}
-        {@const options = setting.choices.map((choice) => ({ value: choice, label: choice }))}
+        {const options = $derived(setting.choices.map((choice) => ({ value: choice, label: choice })))}
         <Select {label} {value} {options} onchange={change} />
       {:else}
         <TextField {label} value={String(value)} width={80} oncommit={change} />

@@ -48,16 +48,22 @@
   let cursor = $state(0);
   const view = $state({ top: 0, left: 0, width: 0, height: 0 });
 
-  const found = $derived(searched ? rows.filter((row) => matches(searchedText(columns, row), searched)) : rows);
+  const found = $derived(
+    searched ? rows.filter((row) => matches(searchedText(columns, row), searched)) : rows,
+  );
   const listed = $derived(
     sorting && columns[sorting.column] ? sortRows(found, columns[sorting.column], sorting.descending) : found,
   );
   const firstRow = $derived(Math.max(Math.floor(view.top / rowHeight) - SPARE_ROWS, 0));
-  const shownRows = $derived(listed.slice(firstRow, Math.ceil((view.top + view.height) / rowHeight) + SPARE_ROWS));
+  const shownRows = $derived(
+    listed.slice(firstRow, Math.ceil((view.top + view.height) / rowHeight) + SPARE_ROWS),
+  );
   const span = $derived(columnsInView(columns, view.left, view.left + view.width));
   const shownColumns = $derived(columns.slice(span.first, span.end));
   const template = $derived(
-    shownColumns.map((column) => (column.grow ? `minmax(${widthOf(column)}px, 1fr)` : `${widthOf(column)}px`)),
+    shownColumns.map((column) =>
+      column.grow ? `minmax(${widthOf(column)}px, 1fr)` : `${widthOf(column)}px`,
+    ),
   );
 
   /** Scrolls to the first row that matches. */
@@ -82,7 +88,14 @@
   function onkeydown(event: KeyboardEvent): unknown {
     if (event.target !== grid) return;
     const page = Math.floor(view.height / rowHeight) - 1;
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: Infinity,
+      Home: -Infinity,
+    };
     const picks = (event.key === 'Enter' || event.key === ' ') && cursor < listed.length;
     if (!picks && !(event.key in steps)) return;
     event.preventDefault();
@@ -96,7 +109,7 @@
   }
 </script>
 
-<div class="table" class:grow={!maxRows}>
+<div class={['table', { grow: !maxRows }]}>
   {#if search || toolbar}
     <div class="tools row wrap">
       {#if search}<SearchField label={search} bind:value={searched} />{/if}
@@ -121,7 +134,7 @@
   >
     <div role="row" class="head" style:height="{HEADER_HEIGHT}px">
       {#each shownColumns as { title, value, align, help }, at (span.first + at)}
-        {@const descending = sorting?.column === span.first + at ? sorting.descending : null}
+        {const descending = $derived(sorting?.column === span.first + at ? sorting.descending : null)}
         <div
           role="columnheader"
           class={align}
@@ -136,9 +149,13 @@
         </div>
       {/each}
     </div>
-    <div role="rowgroup" style:height="{listed.length * rowHeight}px" style:padding-top="{firstRow * rowHeight}px">
+    <div
+      role="rowgroup"
+      style:height="{listed.length * rowHeight}px"
+      style:padding-top="{firstRow * rowHeight}px"
+    >
       {#each shownRows as row, at (key(row))}
-        {@const index = firstRow + at}
+        {const index = $derived(firstRow + at)}
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the grid takes the keys) -->
         <div
           role="row"
@@ -154,7 +171,7 @@
               {#if column.cell}
                 {@render column.cell(row)}
               {:else}
-                {@const text = cellText(column, row)}
+                {const text = $derived(cellText(column, row))}
                 <span class="truncate" title={text}>{text}</span>
               {/if}
             </div>

@@ -33,10 +33,9 @@
   const error = $derived(text === value ? null : commit.error);
 </script>
 
-<span class="field" class:fills={!width}>
+<span class={['field', { fills: !width }]}>
   <input
-    class="input"
-    class:mono
+    class={['input', { mono }]}
     style:width={width ? `${width}px` : '100%'}
     aria-label={label}
     aria-invalid={error !== null}

@@ -9,17 +9,29 @@
   const { width, height, left, bottom, xTicks, yTicks, upright } = $derived(layout);
   const tickLength = $derived(Math.min(width, height) < 120 ? 4 : 7);
 
-  function marks(axis: Axis, { major, minor }: Ticks, draw: (value: number, length: number) => string): string {
+  function marks(
+    axis: Axis,
+    { major, minor }: Ticks,
+    draw: (value: number, length: number) => string,
+  ): string {
     if (axis.categories) return '';
     const long = major.map(({ value }) => draw(value, tickLength));
     return [...long, ...minor.map((value) => draw(value, tickLength / 2))].join('');
   }
 
   const across = $derived(
-    marks(x, xTicks, (value, length) => `M${Math.round(plot.x(value))},0v${length}m0,${height - length}v${-length}`),
+    marks(
+      x,
+      xTicks,
+      (value, length) => `M${Math.round(plot.x(value))},0v${length}m0,${height - length}v${-length}`,
+    ),
   );
   const up = $derived(
-    marks(y, yTicks, (value, length) => `M0,${Math.round(plot.y(value))}h${length}m${width - length},0h${-length}`),
+    marks(
+      y,
+      yTicks,
+      (value, length) => `M0,${Math.round(plot.y(value))}h${length}m${width - length},0h${-length}`,
+    ),
   );
 
   /** A label at either end moves in rather than leave the picture. */

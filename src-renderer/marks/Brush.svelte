@@ -19,7 +19,10 @@
     const [low, high] = [Math.min(drag.from, drag.to), Math.max(drag.from, drag.to)];
     drag = null;
     if (high - low < SHORTEST_DRAG) return;
-    return onbrush([low > 0 ? plot.x.invert(low) : -Infinity, high < plot.width ? plot.x.invert(high) : Infinity]);
+    return onbrush([
+      low > 0 ? plot.x.invert(low) : -Infinity,
+      high < plot.width ? plot.x.invert(high) : Infinity,
+    ]);
   }
 </script>
 

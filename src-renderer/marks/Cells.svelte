@@ -25,8 +25,8 @@
 </script>
 
 {#each cells as cell, index (index)}
-  {@const [x, width] = span(plot.x, cell.x)}
-  {@const [y, height] = span(plot.y, cell.y)}
+  {const [x, width] = $derived(span(plot.x, cell.x))}
+  {const [y, height] = $derived(span(plot.y, cell.y))}
   <rect {x} {y} {width} {height} fill={cell.color} shape-rendering="crispEdges" />
   {#if cell.text && height >= 13 && textWidth(cell.text) + 4 <= width}
     <text x={x + width / 2} y={y + height / 2 + 4} text-anchor="middle" fill="var(--text)">{cell.text}</text>

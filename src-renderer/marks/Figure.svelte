@@ -48,7 +48,9 @@
   {#snippet actions()}
     {@render controls?.()}
     {#if log !== undefined}
-      <Button kind="quiet" small pressed={log} title="Logarithmic scale" onclick={() => (log = !log)}>Log</Button>
+      <Button kind="quiet" small pressed={log} title="Logarithmic scale" onclick={() => (log = !log)}>
+        Log
+      </Button>
     {/if}
     <Menu kind="quiet" small icon={Download} label="Save {title}" {items} />
   {/snippet}

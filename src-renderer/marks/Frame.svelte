@@ -4,7 +4,15 @@
   import { scaleOf } from './axes.ts';
   import { layOut } from './layout.ts';
   import Legend from './Legend.svelte';
-  import { type Axis, type LegendEntry, pixel, type Plot, type Point, type Readout, setPlot } from './plot.ts';
+  import {
+    type Axis,
+    type LegendEntry,
+    pixel,
+    type Plot,
+    type Point,
+    type Readout,
+    setPlot,
+  } from './plot.ts';
   import Tooltip from './Tooltip.svelte';
 
   interface Props {
@@ -68,9 +76,9 @@
 
   const readout = $derived(cursor && hover?.(valuesAt(cursor), plot));
 
-  function onkeydown(event: KeyboardEvent): unknown {
+  function onkeydown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget) return;
-    if (event.key === 'Enter' && cursor) return onpick?.(valuesAt(cursor), event);
+    if (event.key === 'Enter' && cursor) onpick?.(valuesAt(cursor), event);
     const right = Number(event.key === 'ArrowRight') - Number(event.key === 'ArrowLeft');
     const down = Number(event.key === 'ArrowDown') - Number(event.key === 'ArrowUp');
     if (!right && !down) return;
@@ -84,7 +92,7 @@
 </script>
 
 <div
-  class:fills={!height}
+  class={{ fills: !height }}
   style:height={height && `${height}px`}
   bind:this={holder}
   bind:clientWidth={size.width}
@@ -107,7 +115,7 @@
         <g
           role="presentation"
           clip-path="url(#{id})"
-          class:pickable={onpick}
+          class={{ pickable: onpick }}
           onpointermove={(event) => (cursor = event.buttons ? null : plot.locate(event))}
           onpointerleave={() => (cursor = null)}
           onclick={(event) => onpick?.(valuesAt(plot.locate(event)), event)}
@@ -115,7 +123,7 @@
           <rect data-screen-only width={layout.width} height={layout.height} fill="transparent" />
           {@render children(plot)}
           {#if readout?.at}
-            {@const { x, y } = readout.at}
+            {const { x, y } = $derived(readout.at)}
             <g data-screen-only fill="none" stroke="var(--muted)" pointer-events="none">
               {#if x !== undefined && y !== undefined}
                 <circle cx={pixel(xScale, x)} cy={pixel(yScale, y)} r="5" />

@@ -29,8 +29,16 @@
   stroke-dasharray={solid ? undefined : '3 3'}
 />
 {#if label}
-  {@const width = textWidth(label)}
-  {@const { x, y } = labelPlace(width)}
-  <rect x={x - 2} y={y - 11} width={width + 4} height={LINE_HEIGHT} rx="2" fill="var(--surface)" opacity="0.85" />
+  {const width = $derived(textWidth(label))}
+  {const { x, y } = $derived(labelPlace(width))}
+  <rect
+    x={x - 2}
+    y={y - 11}
+    width={width + 4}
+    height={LINE_HEIGHT}
+    rx="2"
+    fill="var(--surface)"
+    opacity="0.85"
+  />
   <text {x} {y} fill={color}>{label}</text>
 {/if}

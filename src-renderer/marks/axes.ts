@@ -67,7 +67,10 @@ function logTicks([low, high]: Range, count: number): Ticks {
   const major = multiples([1])
     .map((value) => ({ value, decade: Math.round(Math.log10(value)) }))
     .filter(({ decade }) => decade % stride === 0)
-    .map(({ value, decade }) => ({ value, text: decade === 0 || decade === 1 ? `${value}` : powerOfTen(decade) }));
+    .map(({ value, decade }) => ({
+      value,
+      text: decade === 0 || decade === 1 ? `${value}` : powerOfTen(decade),
+    }));
   return { major, minor };
 }
 

@@ -61,9 +61,11 @@ export function layOut(request: Request): Layout {
   const x = withShortNames(request.x, request.height / 3);
   const y = withShortNames(request.y, request.width / 3);
   const right = 10;
-  const ticksUp = (length: number): Ticks => fitTicks(y, length, () => (y.categories ? 12 : length < 120 ? 20 : 32));
+  const ticksUp = (length: number): Ticks =>
+    fitTicks(y, length, () => (y.categories ? 12 : length < 120 ? 20 : 32));
   const marginFor = (ticks: Ticks): number =>
-    request.left ?? Math.ceil((y.unlabelled ? 0 : widest(labelsOf(ticks)) + LABEL_GAP) + (y.label ? TITLE_ROOM : 0) + 2);
+    request.left ??
+    Math.ceil((y.unlabelled ? 0 : widest(labelsOf(ticks)) + LABEL_GAP) + (y.label ? TITLE_ROOM : 0) + 2);
 
   const within = (left: number): Layout => {
     const width = Math.max(request.width - left - right, 1);

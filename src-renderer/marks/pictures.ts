@@ -31,7 +31,11 @@ export async function toPng(picture: Snapshot): Promise<Blob> {
 }
 
 export async function toPdf({ svg, width, height }: Snapshot): Promise<Blob> {
-  const [{ jsPDF }, { svg2pdf }, font] = await Promise.all([import('jspdf'), import('svg2pdf.js'), embeddedFont()]);
+  const [{ jsPDF }, { svg2pdf }, font] = await Promise.all([
+    import('jspdf'),
+    import('svg2pdf.js'),
+    embeddedFont(),
+  ]);
   const orientation = width > height ? 'landscape' : 'portrait';
   const pdf = new jsPDF({ unit: 'pt', format: [width, height], orientation, compress: true });
   pdf.addFileToVFS('Inter.ttf', font.slice(font.indexOf(',') + 1));

@@ -38,7 +38,8 @@ function standalone(source: Element): Element {
   const copy = svgElement(source.tagName, attributes);
   for (const child of source.childNodes) {
     if (child instanceof Text) copy.append(child.data);
-    else if (child instanceof Element && !child.hasAttribute('data-screen-only')) copy.append(standalone(child));
+    else if (child instanceof Element && !child.hasAttribute('data-screen-only'))
+      copy.append(standalone(child));
   }
   return copy;
 }

@@ -24,12 +24,25 @@
     children?: Snippet;
   }
 
-  const { histogram, label, normalised = true, log = false, compact = false, height, children }: Props = $props();
+  const {
+    histogram,
+    label,
+    normalised = true,
+    log = false,
+    compact = false,
+    height,
+    children,
+  }: Props = $props();
 
   const edges = $derived(edgesOf(histogram));
   const classes = $derived([
     { label: 'Signal', color: SIGNAL, mark: 'filled' as const, ...heightsOf(histogram.signal, normalised) },
-    { label: 'Background', color: BACKGROUND, mark: 'hatched' as const, ...heightsOf(histogram.background, normalised) },
+    {
+      label: 'Background',
+      color: BACKGROUND,
+      mark: 'hatched' as const,
+      ...heightsOf(histogram.background, normalised),
+    },
   ]);
 
   function hover({ x }: Point): Readout {

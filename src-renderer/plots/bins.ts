@@ -33,7 +33,8 @@ export function binPoints(edges: number[], { values, errors }: Heights): (Point 
 export const tipsOf = ({ values, errors }: Heights): number[] =>
   values.flatMap((value, bin) => [value, value + errors[bin]]);
 
-export const binAt = (edges: number[], value: number): number => bisectRight(edges, value, 1, edges.length - 1) - 1;
+export const binAt = (edges: number[], value: number): number =>
+  bisectRight(edges, value, 1, edges.length - 1) - 1;
 
 export const binTitle = (edges: number[], bin: number): string =>
   `${formatNumber(edges[bin])} to ${formatNumber(edges[bin + 1])}`;
@@ -43,7 +44,11 @@ export function binTable(edges: number[], series: [name: string, heights: Height
     ['low', 'high', ...series.flatMap(([name]) => [name, `${name} error`])],
     ...edges
       .slice(1)
-      .map((high, bin) => [edges[bin], high, ...series.flatMap(([, { values, errors }]) => [values[bin], errors[bin]])]),
+      .map((high, bin) => [
+        edges[bin],
+        high,
+        ...series.flatMap(([, { values, errors }]) => [values[bin], errors[bin]]),
+      ]),
   ];
 }
 

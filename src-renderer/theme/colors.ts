@@ -8,7 +8,8 @@ export const BACKGROUND = SERIES[2];
 
 export const seriesColor = (index: number): string => SERIES[index % SERIES.length];
 
-export const withOpacity = (color: string, opacity: number): string => rgb(color).copy({ opacity }).formatRgb();
+export const withOpacity = (color: string, opacity: number): string =>
+  rgb(color).copy({ opacity }).formatRgb();
 
 // These scales fade to transparent, so that one colour is right on both themes and on paper.
 

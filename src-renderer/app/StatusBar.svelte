@@ -1,0 +1,79 @@
+<script lang="ts">
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import { chosenFeatures } from '../../src-main/contract/analysis.ts';
+  import Button from '../controls/Button.svelte';
+  import { DISCONNECTED } from '../session/client.ts';
+  import { dataFindings, overview } from '../session/data.ts';
+  import JobProgress from '../session/JobProgress.svelte';
+  import { session } from '../session/session.svelte.ts';
+  import { counted, formatCount } from '../theme/format.ts';
+  import FindingsDialog from './FindingsDialog.svelte';
+
+  let showsFindings = $state(false);
+
+  const jobs = $derived(session.jobs.filter(({ queued }) => !queued));
+  const waiting = $derived(session.jobs.length - jobs.length);
+  const open = $derived((dataFindings.value ?? []).filter(({ handled }) => !handled).length);
+
+  const summary = $derived.by(() => {
+    if (!overview.value) return '';
+    const { train, test } = overview.value;
+    const [signal, background] = (['signal', 'background'] as const).map((group) =>
+      formatCount(train[group].rows + test[group].rows),
+    );
+    return `${signal} signal · ${background} background · ${counted(chosenFeatures(session.analysis).length, 'feature')}`;
+  });
+</script>
+
+<footer class="row" aria-label="Status">
+  <div class="jobs row grow">
+    {#if session.connected}
+      {#each jobs as job (job.id)}<JobProgress {job} />{/each}
+      {#if waiting > 0}<span class="muted">{waiting} waiting</span>{/if}
+    {:else}
+      <span class="lost" role="alert">{DISCONNECTED}</span>
+    {/if}
+  </div>
+  <span class="muted number">{summary}</span>
+  {#if session.hasSamples}
+    <span class={{ open: open > 0 }}>
+      <Button
+        kind="quiet"
+        small
+        icon={open > 0 ? TriangleAlert : CircleCheck}
+        onclick={() => (showsFindings = true)}
+      >
+        {open > 0 ? counted(open, 'open finding') : 'No open findings'}
+      </Button>
+    </span>
+  {/if}
+</footer>
+{#if showsFindings}<FindingsDialog onclose={() => (showsFindings = false)} />{/if}
+
+<style>
+  footer {
+    grid-column: span 2;
+    padding: 0 8px 0 12px;
+    border-top: 1px solid var(--line);
+    font-size: var(--small);
+    white-space: nowrap;
+  }
+
+  footer > span {
+    display: flex;
+  }
+
+  .jobs {
+    gap: 24px;
+    overflow: hidden;
+  }
+
+  .lost {
+    color: var(--danger);
+  }
+
+  .open {
+    --muted: var(--warning);
+  }
+</style>

@@ -1,0 +1,34 @@
+<script lang="ts">
+  import type { JobStatus } from '../../src-main/contract/api.ts';
+  import Button from '../controls/Button.svelte';
+  import ProgressBar from '../controls/ProgressBar.svelte';
+  import { formatDuration } from '../theme/format.ts';
+  import { call } from './client.ts';
+
+  const { job }: { job: JobStatus } = $props();
+  const detail = $derived(
+    [
+      job.queued ? 'Waiting' : job.message,
+      job.secondsLeft !== null && `${formatDuration(job.secondsLeft)} left`,
+    ]
+      .filter(Boolean)
+      .join(' · '),
+  );
+</script>
+
+<div class="row">
+  <span class="title">{job.title}</span>
+  <ProgressBar label={job.title} fraction={job.queued ? 0 : job.fraction} />
+  <Button kind="quiet" small onclick={() => call('cancelJob', { id: job.id })}>Cancel</Button>
+  <span class="muted number truncate">{detail}</span>
+</div>
+
+<style>
+  div {
+    font-size: var(--small);
+  }
+
+  .title {
+    white-space: nowrap;
+  }
+</style>

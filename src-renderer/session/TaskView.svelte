@@ -1,0 +1,105 @@
+<script lang="ts" generics="K extends RunName">
+  import type { Snippet } from 'svelte';
+  import type { PointOf, ResultOf, RunName } from '../../src-main/contract/runs/index.ts';
+  import Button from '../controls/Button.svelte';
+  import EmptyState from '../controls/EmptyState.svelte';
+  import InlineError from '../controls/InlineError.svelte';
+  import JobProgress from './JobProgress.svelte';
+  import type { Task } from './runs.svelte.ts';
+  import StaleNote from './StaleNote.svelte';
+
+  interface Props {
+    task: Task<K>;
+    /** Before the first run: what it would show, and the name of the button that starts it. */
+    title: string;
+    hint?: string;
+    action?: string;
+    /** Shown in place of the result while points arrive, and after a cancel. */
+    live?: Snippet<[PointOf<K>[]]>;
+    children: Snippet<[ResultOf<K>]>;
+  }
+
+  const { task, title, hint, action = 'Run', live, children }: Props = $props();
+  const showsPoints = $derived(
+    live &&
+      task.points.length > 0 &&
+      !task.run?.stale &&
+      (task.shown !== task.run || task.result === undefined),
+  );
+  const hasContent = $derived(showsPoints || task.result !== undefined);
+  const error = $derived(task.running || task.failure?.cause === 'cancelled' ? null : task.failure?.message);
+</script>
+
+<div class="view stack">
+  <InlineError message={error}><Button small onclick={() => task.start()}>Try again</Button></InlineError>
+  {#if hasContent}
+    {#if task.job}
+      <div class="progress"><JobProgress job={task.job} /></div>
+    {:else if !task.running && !error && task.ready && (showsPoints ? task.failure : task.stale)}
+      <StaleNote
+        message={showsPoints ? 'Stopped before the end.' : undefined}
+        action={showsPoints ? action : undefined}
+        onrerun={() => task.start()}
+      />
+    {/if}
+    <div class={['view stack', { stale: task.stale && !showsPoints }]}>
+      {#if showsPoints}
+        {@render live?.(task.points)}
+      {:else}
+        {@render children(task.result as ResultOf<K>)}
+      {/if}
+    </div>
+  {:else if task.running || task.shown}
+    <div class="waiting">
+      {#if task.job}<JobProgress job={task.job} />{/if}
+    </div>
+  {:else if !error}
+    <EmptyState {title} {hint}>
+      <Button kind="primary" disabled={!task.ready} onclick={() => task.start()}>{action}</Button>
+    </EmptyState>
+  {/if}
+</div>
+
+<style>
+  .view {
+    position: relative;
+    flex: 1 1 auto;
+    gap: 8px;
+    min-height: 0;
+  }
+
+  .stale {
+    opacity: 0.45;
+    transition: opacity 0.15s 0.15s;
+  }
+
+  /* It floats, and waits a moment, so that a quick run moves nothing. */
+  .progress {
+    position: absolute;
+    bottom: 48px;
+    left: 50%;
+    z-index: 2;
+    width: min(420px, 96%);
+    padding: 4px 12px;
+    border: 1px solid var(--line-strong);
+    border-radius: var(--radius);
+    background: var(--raised);
+    box-shadow: var(--shadow);
+    translate: -50%;
+    animation: appear 0.4s step-end;
+  }
+
+  .waiting {
+    display: flex;
+    flex: 1;
+    align-items: center;
+    justify-content: center;
+    min-height: 96px;
+  }
+
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
+  }
+</style>

@@ -1,0 +1,60 @@
+import type { Sample } from '../../src-main/contract/analysis.ts';
+import type { Desktop } from '../../src-main/contract/bridge.ts';
+import { call, upload } from './client.ts';
+import { navigation } from './navigation.svelte.ts';
+
+/** Absent in a browser. */
+export const { desktop } = window as { desktop?: Desktop };
+
+export interface FileRequest {
+  /** Null when opening. */
+  saveAs: string | null;
+  answer(paths: string[]): void;
+}
+
+class Files {
+  /** What the browser's stand-in for the system's dialog is asking. */
+  request = $state.raw<FileRequest | null>(null);
+  /** What the engine guessed when files were last opened, one sentence each. */
+  guesses = $state.raw<string[]>([]);
+}
+
+export const files = new Files();
+
+function ask(saveAs: string | null): Promise<string[]> {
+  return new Promise((resolve) => {
+    files.request = {
+      saveAs,
+      answer(paths) {
+        files.request = null;
+        resolve(paths);
+      },
+    };
+  });
+}
+
+/** Empty if the user cancels. */
+export const chooseFiles = (): Promise<string[]> => desktop?.chooseFiles() ?? ask(null);
+
+export async function chooseSavePath(suggestedName: string): Promise<string | null> {
+  return desktop ? desktop.chooseSavePath(suggestedName) : ((await ask(suggestedName)).at(0) ?? null);
+}
+
+export function droppedPaths(dropped: FileList): Promise<string[]> {
+  return Promise.all([...dropped].map((file) => desktop?.pathOf(file) ?? upload(file)));
+}
+
+/** Adds files to the analysis as samples. */
+export async function openFiles(
+  paths: string[],
+  as: Partial<Pick<Sample, 'role' | 'use'>> = {},
+): Promise<void> {
+  if (paths.length === 0) return;
+  files.guesses = (await call('openFiles', { paths, ...as })).guesses;
+  navigation.step = 'data';
+}
+
+export async function openExample(): Promise<void> {
+  files.guesses = (await call('openExample', {})).guesses;
+  navigation.step = 'data';
+}

@@ -1,0 +1,3 @@
+export type Step = 'data' | 'features' | 'train' | 'evaluate' | 'export';
+
+export const navigation = $state<{ step: Step }>({ step: 'data' });

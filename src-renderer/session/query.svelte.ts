@@ -1,0 +1,82 @@
+import { untrack } from 'svelte';
+import type { Analysis } from '../../src-main/contract/analysis.ts';
+import { toFailure } from '../../src-main/contract/errors.ts';
+import { call, type CallInput, type CallName, type CallOutput } from './client.ts';
+import { session } from './session.svelte.ts';
+
+const NOT_ABOUT_EVENTS: string[] = [
+  'captions',
+  'chosen',
+  'evaluation',
+  'featureSets',
+  'learner',
+  'settings',
+] satisfies (keyof Analysis)[];
+
+const eventsText = $derived(
+  JSON.stringify(Object.entries(session.analysis).filter(([part]) => !NOT_ABOUT_EVENTS.includes(part))),
+);
+
+/** Changes whenever the events or their columns do. */
+export const eventsKey = (): string => eventsText;
+
+/** A call that follows the state that it reads. One request is under way at a time, and the newest wins. */
+export class Query<Name extends CallName> {
+  /** The last answer, which stays while the next is on its way. */
+  value = $state.raw<CallOutput<Name>>();
+  error = $state<string | null>(null);
+  loading = $state(false);
+
+  readonly #name: Name;
+  #wanted: { input: CallInput<Name> } | null = null;
+  #asking = false;
+
+  /**
+   * Make it while a component starts. A null input asks nothing.
+   * It asks again when the JSON of its input, or of `dependsOn`, changes.
+   */
+  constructor(name: Name, input: () => CallInput<Name> | null, dependsOn: () => unknown = eventsKey) {
+    this.#name = name;
+    const key = $derived(JSON.stringify([input(), dependsOn()]));
+    $effect(() => {
+      void key;
+      untrack(() => this.#want(input()));
+      return () => (this.#wanted = null);
+    });
+  }
+
+  /** Asks again, as after a failure. */
+  retry(): void {
+    this.#want(this.#wanted?.input ?? null);
+  }
+
+  #want(input: CallInput<Name> | null): void {
+    this.#wanted = input && { input };
+    this.loading = input !== null;
+    this.error = null;
+    if (input === null) this.value = undefined;
+    else if (!this.#asking) void this.#ask();
+  }
+
+  async #ask(): Promise<void> {
+    this.#asking = true;
+    while (this.#wanted && this.loading) {
+      const asked = this.#wanted;
+      const outcome = await call(this.#name, asked.input).then(
+        (value) => ({ value, error: null }),
+        (error: unknown) => ({ value: undefined, error: toFailure(error).message }),
+      );
+      if (asked === this.#wanted) Object.assign(this, outcome, { loading: false });
+    }
+    this.#asking = false;
+  }
+}
+
+/** Makes something with effects, such as a `Query`, that every screen shares and that lasts as long as the window. */
+export function lasting<T>(make: () => T): T {
+  let made: T | undefined;
+  $effect.root(() => {
+    made = make();
+  });
+  return made as T;
+}

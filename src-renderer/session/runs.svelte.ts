@@ -1,0 +1,151 @@
+import { untrack } from 'svelte';
+import { SvelteMap } from 'svelte/reactivity';
+import type { JobStatus } from '../../src-main/contract/api.ts';
+import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
+import {
+  type OptionsOf,
+  type PointOf,
+  type ResultOf,
+  type Run,
+  runKinds,
+  type RunName,
+} from '../../src-main/contract/runs/index.ts';
+import { copyText } from '../controls/notices.svelte.ts';
+import { call } from './client.ts';
+import { session } from './session.svelte.ts';
+
+const results = new SvelteMap<string, unknown>();
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- it is written while deriving
+const fetched = new Set<string>();
+
+/** A finished run's result, which is fetched when it is first read. */
+export function resultOf<K extends RunName>(run: Run<K> | undefined): ResultOf<K> | undefined {
+  if (run?.state !== 'done') return undefined;
+  const { id } = run;
+  if (!fetched.has(id)) {
+    fetched.add(id);
+    void call('runResult', { id }).then((result) => results.set(id, result));
+  }
+  return results.get(id) as ResultOf<K> | undefined;
+}
+
+/** Oldest first. */
+export const runsOf = <K extends RunName>(kind: K): Run<K>[] =>
+  session.runs.filter((run) => run.kind === kind) as Run<K>[];
+
+export const pointsOf = <K extends RunName>({ id }: Run<K>): PointOf<K>[] =>
+  (session.points.get(id) ?? []) as PointOf<K>[];
+
+export const jobOf = ({ id }: { id: string }): JobStatus | undefined =>
+  session.jobs.find((job) => job.id === id);
+
+export const startRun = <K extends RunName>(kind: K, options: OptionsOf<K>): Promise<Run<K>> =>
+  call('startRun', { kind, options }) as Promise<Run<K>>;
+
+export async function copyCommand(kind: RunName, options: unknown): Promise<void> {
+  await copyText(await call('commandLine', { kind, options }), 'the command');
+}
+
+interface Habits<K extends RunName> {
+  /** Starts by itself whenever it has no fresh result. Such a `Task` is made while a component starts. */
+  auto?: boolean;
+  /** Which earlier runs may be shown, dimmed, until this one has a result. By default any of its kind. */
+  standsIn?(options: Run<K>['options']): boolean;
+}
+
+/** One kind of run with the options that a view now has. Null options cannot run yet. */
+export class Task<K extends RunName> {
+  readonly #options: () => OptionsOf<K> | null;
+  readonly #standsIn: Habits<K>['standsIn'];
+  /** The engine may answer with an earlier run whose options are spelt differently. */
+  #started = $state.raw<{ key: string | null; id?: string; refusal?: Failure }>({ key: null });
+  #starting = $state(false);
+
+  readonly kind: K;
+
+  constructor(kind: K, options: () => OptionsOf<K> | null, { auto = false, standsIn }: Habits<K> = {}) {
+    this.kind = kind;
+    this.#options = options;
+    this.#standsIn = standsIn;
+    if (!auto) return;
+    $effect(() => {
+      void [this.#key, session.analysis];
+      untrack(() => (this.#current?.stale ?? true) && this.start());
+    });
+  }
+
+  readonly #key = $derived.by(() => {
+    const options = this.#options();
+    return options && JSON.stringify(runKinds[this.kind].options.safeParse(options).data ?? options);
+  });
+
+  readonly #mine = $derived.by(() => {
+    const id = this.#started.key === this.#key ? this.#started.id : undefined;
+    return runsOf(this.kind).filter((run) => run.id === id || JSON.stringify(run.options) === this.#key);
+  });
+
+  readonly #current = $derived(
+    this.#mine.findLast(({ stale }) => !stale) ??
+      this.#mine.find(({ id }) => id === this.#started.id) ??
+      this.#mine.at(-1),
+  );
+
+  /** The run whose result is shown. */
+  readonly shown: Run<K> | undefined = $derived.by(() => {
+    if (this.#current?.state === 'done') return this.#current;
+    const others = runsOf(this.kind).filter(({ options }) => this.#standsIn?.(options) ?? true);
+    return [...others, ...this.#mine].findLast(({ state }) => state === 'done');
+  });
+
+  readonly result: ResultOf<K> | undefined = $derived(resultOf(this.shown));
+
+  /** The result is for other options, or for an earlier analysis. */
+  readonly stale = $derived(this.shown !== undefined && (this.shown !== this.#current || this.shown.stale));
+
+  /** The run for these options, whatever its state. */
+  get run(): Run<K> | undefined {
+    return this.#current;
+  }
+
+  get ready(): boolean {
+    return this.#key !== null;
+  }
+
+  get running(): boolean {
+    return this.#starting || this.#current?.state === 'running';
+  }
+
+  get job(): JobStatus | undefined {
+    return this.#current && jobOf(this.#current);
+  }
+
+  get points(): PointOf<K>[] {
+    return this.#current ? pointsOf(this.#current) : [];
+  }
+
+  get failure(): Failure | null {
+    const refusal = this.#started.key === this.#key ? this.#started.refusal : undefined;
+    return refusal ?? (this.#current?.stale ? null : (this.#current?.failure ?? null));
+  }
+
+  /** Never throws: a refusal becomes the `failure`. */
+  async start(): Promise<void> {
+    const [key, options] = [this.#key, this.#options()];
+    if (options === null) return;
+    this.#starting = true;
+    const outcome = await startRun(this.kind, options).then(
+      ({ id }) => ({ id }),
+      (error: unknown) => ({ refusal: toFailure(error) }),
+    );
+    this.#started = { key, ...outcome };
+    this.#starting = false;
+  }
+
+  async cancel(): Promise<void> {
+    if (this.#current) await call('cancelJob', { id: this.#current.id });
+  }
+
+  copyCommand(): Promise<void> {
+    return copyCommand(this.kind, this.#options());
+  }
+}

@@ -1,0 +1,76 @@
+import { SvelteMap } from 'svelte/reactivity';
+import { type Analysis, emptyAnalysis } from '../../src-main/contract/analysis.ts';
+import type { EngineEvent, EngineState, JobStatus } from '../../src-main/contract/api.ts';
+import { call } from './client.ts';
+
+type Edit = Partial<Analysis>;
+
+/** The window's copy of the engine's state. It changes only when the engine says so. */
+class Session {
+  #state = $state.raw<EngineState | null>(null);
+  #lastEdit: Promise<unknown> = Promise.resolve();
+
+  jobs = $state.raw<JobStatus[]>([]);
+  connected = $state(true);
+  /** The live points of each run, by its ID. */
+  readonly points = new SvelteMap<string, unknown[]>();
+
+  /** Keeps its identity while it is unchanged, so that a run's progress redraws nothing that reads it. */
+  analysis = $state.raw(emptyAnalysis());
+  readonly ready = $derived(this.#state !== null);
+  readonly runs = $derived(this.#state?.runs ?? []);
+  readonly auto = $derived(this.#state?.auto ?? { running: false, steps: [] });
+  readonly canUndo = $derived(this.#state?.canUndo ?? false);
+  readonly canRedo = $derived(this.#state?.canRedo ?? false);
+  readonly hasSamples = $derived(this.analysis.samples.length > 0);
+
+  connect(): void {
+    const events = new EventSource('/api/events');
+    events.onopen = () => (this.connected = true);
+    events.onerror = () => (this.connected = false);
+    events.onmessage = ({ data }) => this.#receive(JSON.parse(data) as EngineEvent);
+  }
+
+  /** One undoable step. A function gets the analysis as all earlier edits left it, so quick clicks add up. */
+  edit(change: Edit | ((analysis: Analysis) => Edit)): Promise<void> {
+    return this.#inTurn(() =>
+      call('edit', { edit: typeof change === 'function' ? change(this.analysis) : change }),
+    );
+  }
+
+  undo(): Promise<void> {
+    return this.#inTurn(() => call('undo', {}));
+  }
+
+  redo(): Promise<void> {
+    return this.#inTurn(() => call('redo', {}));
+  }
+
+  #inTurn(send: () => Promise<EngineState>): Promise<void> {
+    const done = this.#lastEdit.then(send).then((state) => this.#adopt(state));
+    this.#lastEdit = done.catch(() => undefined);
+    return done;
+  }
+
+  #adopt(state: EngineState): void {
+    if (this.#state && state.revision < this.#state.revision) return;
+    this.#state = state;
+    if (JSON.stringify(state.analysis) !== JSON.stringify(this.analysis)) this.analysis = state.analysis;
+  }
+
+  #receive(event: EngineEvent): void {
+    switch (event.type) {
+      case 'state':
+        return this.#adopt(event.state);
+      case 'jobs':
+        this.jobs = event.jobs;
+        return;
+      case 'points': {
+        const earlier = this.points.get(event.run) ?? [];
+        this.points.set(event.run, [...earlier.slice(0, event.from), ...event.points]);
+      }
+    }
+  }
+}
+
+export const session = new Session();
