@@ -4,6 +4,7 @@ import type { TableInfo } from '../../../contract/sources.ts';
 import type { Reader } from '../reader.ts';
 import { Refusal } from './damage.ts';
 import { MAGIC, RootFile, type Key } from './file.ts';
+import { isNtuple, openNtuple } from './ntuple/ntuple.ts';
 import { readBatches, type Column, type Table } from './table.ts';
 import { readStreamers, type Streamers } from './tree/streamers.ts';
 import { isTree, openTree } from './tree/tree.ts';
@@ -24,8 +25,11 @@ async function findTables(handle: FileHandle): Promise<Map<string, () => Promise
   const tables = new Map<string, () => Promise<Table>>();
   let streamers: Streamers | undefined;
   for (const [path, key] of contents) {
-    const known = (streamers ??= await readStreamers(file));
-    if (isTree(key.className, known)) tables.set(path, () => openTree(file, key, known));
+    if (isNtuple(key.className)) tables.set(path, () => openNtuple(file, key));
+    else {
+      const known = (streamers ??= await readStreamers(file));
+      if (isTree(key.className, known)) tables.set(path, () => openTree(file, key, known));
+    }
   }
   if (tables.size === 0) throw new Refusal(summarise(contents));
   return tables;

@@ -5,11 +5,17 @@ import { verify } from './damage.ts';
 /** Gives the next entries of a column. One call must finish before the next begins. */
 export type Take = (entries: number) => Promise<BatchColumn>;
 
-export interface Column extends ColumnInfo {
-  /** Its size unpacked, roughly. */
+export interface Stream {
+  /** The whole column's size once unpacked, roughly. */
   bytes: number;
-  open(): Take;
+  take: Take;
 }
+
+export interface Column extends ColumnInfo {
+  open(): Promise<Stream>;
+}
+
+export const NESTED_LISTS = 'each event holds lists within a list';
 
 /** A TTree or an RNTuple. */
 export interface Table {
@@ -47,6 +53,12 @@ interface ArrayKind<T> {
 export function viewAs<T>(Kind: ArrayKind<T>, bytes: Uint8Array): T {
   const aligned = bytes.byteOffset % Kind.BYTES_PER_ELEMENT === 0 ? bytes : new Uint8Array(bytes);
   return new Kind(aligned.buffer as ArrayBuffer, aligned.byteOffset, bytes.length / Kind.BYTES_PER_ELEMENT);
+}
+
+export function widenUnsigned(values: Uint32Array): BigInt64Array {
+  const halves = new Uint32Array(2 * values.length);
+  for (let i = 0; i < values.length; i++) halves[2 * i] = values[i];
+  return new BigInt64Array(halves.buffer);
 }
 
 const part = (values: Values, from: number, to: number): Values =>
@@ -116,14 +128,14 @@ const VALUE_BYTES = 4;
 
 /** Unpacks the next batch while the caller works on this one. */
 export async function* readBatches(entries: number, columns: Column[]): AsyncGenerator<Batch> {
-  const entryBytes = columns.reduce((sum, { bytes }) => sum + Math.max(bytes / entries, VALUE_BYTES), 0);
+  const streams = await Promise.all(columns.map((column) => column.open()));
+  const entryBytes = streams.reduce((sum, { bytes }) => sum + Math.max(bytes / entries, VALUE_BYTES), 0);
   const batchRows = Math.ceil(BATCH_BYTES / Math.max(entryBytes, VALUE_BYTES));
-  const takes = columns.map((column) => column.open());
 
   function start(first: number): Promise<Batch> | undefined {
     if (first >= entries) return undefined;
     const rows = Math.min(batchRows, entries - first);
-    const batch = Promise.all(takes.map((take) => take(rows))).then((columns) => ({ rows, columns }));
+    const batch = Promise.all(streams.map(({ take }) => take(rows))).then((columns) => ({ rows, columns }));
     batch.catch(() => undefined); // It is awaited later, or never if the caller stops early.
     return batch;
   }

@@ -22,7 +22,7 @@ export const verifyFit: (fits: boolean) => void = (fits) => verify(fits, MISFIT)
 const evenOffsets = (entries: number, step: number): Uint32Array =>
   new Uint32Array(entries + 1).map((_, entry) => entry * step);
 
-function boundsOf({ entries, data, bounds }: Basket): Uint32Array {
+export function boundsOf({ entries, data, bounds }: Basket): Uint32Array {
   if (bounds) return bounds;
   verifyFit(data.length >= entries && data.length % entries === 0);
   return evenOffsets(entries, data.length / entries);

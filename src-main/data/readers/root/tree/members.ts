@@ -1,3 +1,4 @@
+import { NESTED_LISTS } from '../table.ts';
 import {
   afterHeader,
   afterPointerFlag,
@@ -8,10 +9,12 @@ import {
   locatedStrings,
   wholeEntry,
   type Decoder,
+  type Locate,
 } from './decoders.ts';
 import type { Reading } from './leaves.ts';
 import type { Branch } from './metadata.ts';
 import { codeOfTypeName, numberFormat, type NumberFormat } from './numbers.ts';
+import { readPhysicsVectors } from './physics-vectors.ts';
 import { Code, findLayout, type Element, type Streamers } from './streamers.ts';
 
 // TBranchElement's fType, for a split TClonesArray and a split standard container.
@@ -19,10 +22,9 @@ const COLLECTION_SIZES = [3, 4];
 const COLLECTION_MEMBERS = [31, 41];
 
 const SEQUENCE = /^(?:vector|list|deque|(?:unordered_)?(?:multi)?set|ROOT::(?:VecOps::)?RVec)<(.+)>$/;
-const NESTED = 'each event holds lists within a list';
 
 /** The T of vector<T> and its like, with or without an allocator. */
-export const itemTypeOf = (typeName: string): string | undefined =>
+const itemTypeOf = (typeName: string): string | undefined =>
   SEQUENCE.exec(typeName.replaceAll('std::', ''))?.[1]
     .replace(/,[\w:]*llocator<.*$/, '')
     .trim();
@@ -35,7 +37,7 @@ function containerDecoder(typeName: string): Decoder | string | undefined {
   if (isStringType(itemType)) return locatedStrings(true, containerItems());
   const format = numberFormat(codeOfTypeName(itemType));
   if (format) return locatedNumbers(format, true, containerItems(format.width));
-  return itemTypeOf(itemType) && NESTED;
+  return itemTypeOf(itemType) && NESTED_LISTS;
 }
 
 /** With `inCollection`, an entry holds this member of every object in a list. */
@@ -44,19 +46,48 @@ function memberDecoder(element: Element, inCollection: boolean): Decoder | strin
   if (code === Code.bits) return "it holds ROOT's own status bits";
   const format = code < Code.object ? numberFormat(code % Code.fixedArray, title) : undefined;
   if (format && code > Code.countedArray)
-    return inCollection ? NESTED : locatedNumbers(format, true, afterPointerFlag);
+    return inCollection ? NESTED_LISTS : locatedNumbers(format, true, afterPointerFlag);
   if (format)
     return inCollection ? countedNumbers(format) : fixedNumbers(format, arrayLength || 1, arrayLength > 0);
   if (code === Code.charStar)
     return locatedStrings(inCollection, wholeEntry, (cursor) => cursor.text(cursor.int32()));
   if (isStringType(typeName))
     return locatedStrings(inCollection || arrayLength > 0, code === Code.string ? wholeEntry : afterHeader);
-  return itemTypeOf(typeName) && (inCollection || arrayLength > 0) ? NESTED : containerDecoder(typeName);
+  return itemTypeOf(typeName) && (inCollection || arrayLength > 0)
+    ? NESTED_LISTS
+    : containerDecoder(typeName);
 }
 
 function reading(found: Decoder | string | undefined, typeName: string): Reading[] {
   if (typeof found === 'object') return [{ suffix: '', decoder: found }];
   return [{ suffix: '', reason: found ? `${found} (${typeName})` : `it holds whole objects (${typeName})` }];
+}
+
+/** An old-style TBranchObject starts each entry with the name of the object's class. */
+const afterClassName: Locate = (cursor, end) => {
+  cursor.skip(cursor.uint8() + 1);
+  return end;
+};
+
+function readUnsplit({ className, fClassName = '', fLeaves }: Branch): Reading[] {
+  if (className === 'TBranchObject')
+    return (
+      readPhysicsVectors(fClassName, false, fLeaves[0]?.fVirtual ? afterClassName : wholeEntry) ??
+      reading(undefined, fClassName)
+    );
+  return (
+    vectorsIn(fClassName, false) ??
+    reading(
+      isStringType(fClassName) ? locatedStrings(false, wholeEntry) : containerDecoder(fClassName),
+      fClassName,
+    )
+  );
+}
+
+function vectorsIn(typeName: string, several: boolean): Reading[] | undefined {
+  const itemType = itemTypeOf(typeName);
+  if (!itemType) return readPhysicsVectors(typeName, several, wholeEntry);
+  return several ? undefined : readPhysicsVectors(itemType, true, containerItems());
 }
 
 /** The columns of a branch that holds an object, a container, or one member of a split object. */
@@ -65,13 +96,14 @@ export function readMembers(branch: Branch, streamers: Streamers): Reading[] {
   if (COLLECTION_SIZES.includes(fType))
     return reading(fixedNumbers(numberFormat(Code.int) as NumberFormat, 1, false), fClassName);
   if (branch.fBranches.length > 0) return [];
-  if (fID < 0) {
-    const isText = isStringType(fClassName) && branch.className === 'TBranchElement';
-    return reading(isText ? locatedStrings(false, wholeEntry) : containerDecoder(fClassName), fClassName);
-  }
+  if (fID < 0) return readUnsplit(branch);
   const layout = findLayout(streamers, fClassName, { version: fClassVersion, checksum: fCheckSum });
   const element = layout?.elements[fID];
   if (!element) return [{ suffix: '', reason: `the file does not describe its class ${fClassName}` }];
-  const typeName = element.isBase ? element.name : element.typeName;
-  return reading(memberDecoder(element, COLLECTION_MEMBERS.includes(fType)), typeName);
+  if (element.isBase) return reading(undefined, element.name);
+  const inCollection = COLLECTION_MEMBERS.includes(fType);
+  return (
+    vectorsIn(element.typeName, inCollection || element.arrayLength > 0) ??
+    reading(memberDecoder(element, inCollection), element.typeName)
+  );
 }

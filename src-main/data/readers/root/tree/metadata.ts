@@ -13,6 +13,7 @@ export interface Leaf {
   fLen: number;
   fIsUnsigned: number;
   fLeafCount: Leaf | null;
+  fVirtual?: number;
 }
 
 export interface Branch {

@@ -1,4 +1,4 @@
-import { viewAs, type Numbers, type NumberType } from '../table.ts';
+import { viewAs, widenUnsigned, type Numbers, type NumberType } from '../table.ts';
 import { Code } from './streamers.ts';
 
 /** How a kind of number is stored in a tree. */
@@ -14,12 +14,6 @@ const format = (type: NumberType, width: number, decode: NumberFormat['decode'])
   width,
   decode,
 });
-
-export function widenUnsigned(values: Uint32Array): BigInt64Array {
-  const halves = new Uint32Array(2 * values.length);
-  for (let i = 0; i < values.length; i++) halves[2 * i] = values[i];
-  return new BigInt64Array(halves.buffer);
-}
 
 const int32 = format('int32', 4, (bytes) => viewAs(Int32Array, bytes.swap32()));
 const int64 = format('int64', 8, (bytes) => viewAs(BigInt64Array, bytes.swap64()));

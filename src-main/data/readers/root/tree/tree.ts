@@ -1,6 +1,6 @@
 import { verify } from '../damage.ts';
 import type { Key, RootFile } from '../file.ts';
-import { takeFrom, type Numbers, type Table } from '../table.ts';
+import { takeFrom, type Numbers, type Stream, type Table } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';
 import { readLeaves, type Reading } from './leaves.ts';
 import { readMembers } from './members.ts';
@@ -90,13 +90,11 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
       else {
         const { type, list } = reading.decoder;
         const bytes = branch.fTotBytes / readings.length;
-        table.columns.push({
-          name,
-          type,
-          list,
+        const open = async (): Promise<Stream> => ({
           bytes,
-          open: () => takeFrom(type, baskets.segments(reading.decoder)),
+          take: takeFrom(type, baskets.segments(reading.decoder)),
         });
+        table.columns.push({ name, type, list, open });
       }
       taken.add(name);
     }
