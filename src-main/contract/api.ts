@@ -42,7 +42,8 @@ export interface FolderListing {
 const nothing = z.object({});
 const byId = z.object({ id: z.string() });
 
-const order = z.object({ kind: z.enum(Object.keys(runKinds) as RunName[]), options: z.unknown() });
+const runNames = Object.keys(runKinds) as RunName[];
+const order = z.object({ kind: z.enum(runNames), options: z.unknown() });
 
 const sessionCalls = {
   /** Replaces the given parts of the analysis as one undoable step, or refuses and changes nothing. */
@@ -55,7 +56,7 @@ const sessionCalls = {
   runResult: call<unknown>()(byId),
   cancelJob: call<null>()(byId),
   /** The command that does the same, quoted for a POSIX shell. */
-  commandLine: call<string>()(order),
+  commandLine: call<string>()(order.extend({ kind: z.enum([...runNames, 'auto', 'apply']) })),
   /** For the browser shell's file chooser. Null is the working folder. */
   listFolder: call<FolderListing>()(z.object({ path: z.string().nullable() })),
 };
