@@ -33,6 +33,8 @@ export class BranchBaskets {
   }
 
   private shared(index: number, first: number, end: number): Promise<Basket> {
+    // A lone leaf is decoded in place.
+    if (this.branch.fLeaves.length < 2) return this.load(index, first, end);
     const basket =
       this.loading.get(index) ?? this.load(index, first, end).finally(() => this.loading.delete(index));
     this.loading.set(index, basket);

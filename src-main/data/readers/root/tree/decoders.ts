@@ -107,7 +107,7 @@ export function locatedStrings(
       for (let entry = 0; entry < basket.entries; entry++) {
         cursor.position = bounds[entry];
         const to = locate(cursor, bounds[entry + 1]);
-        // Some versions of ROOT store nothing at all for an empty C string.
+        // ROOT stores nothing at all for an empty C string.
         if (!list) values.push(cursor.position === to ? '' : read(cursor));
         else while (cursor.position < to) values.push(read(cursor));
         verifyFit(cursor.position === to);

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import {
   countedNumbers,
   fixedNumbers,
@@ -68,18 +69,23 @@ function locateByWalking(leaves: Leaf[]): Locate[] {
   const widths = leaves.map((leaf) => leafFormat(leaf)?.width ?? 0);
   const counters = leaves.map(({ fLeafCount }) => (fLeafCount ? leaves.indexOf(fLeafCount) : -1));
   const starts = new Array<number>(leaves.length + 1).fill(0);
-  return leaves.map((_, wanted) => (cursor) => {
-    for (let index = 0; index <= wanted; index++) {
+  const sizes = leaves.map((leaf, index) => leaf.fLen * widths[index]);
+  const afterString = sum(
+    sizes.filter((_, index) => index > leaves.findIndex(isString) && counters[index] < 0),
+  );
+  return leaves.map((_, wanted) => (cursor, end) => {
+    for (const [index, leaf] of leaves.entries()) {
       starts[index] = cursor.position;
       const counter = counters[index];
       let count = counter < 0 ? 1 : 0;
       for (let at = starts[counter]; at < starts[counter + 1]; at++) count = count * 256 + cursor.buffer[at];
-      if (isString(leaves[index])) cursor.string();
-      else cursor.skip(count * leaves[index].fLen * widths[index]);
+      if (!isString(leaf)) cursor.skip(count * sizes[index]);
+      else if (end - cursor.position > afterString) cursor.string(); // An empty string takes no bytes.
     }
-    const end = cursor.position;
+    verifyFit(cursor.position === end);
+    starts[leaves.length] = end;
     cursor.position = starts[wanted];
-    return end;
+    return starts[wanted + 1];
   });
 }
 
@@ -100,6 +106,8 @@ export function readLeaves(leaves: Leaf[]): Reading[] {
   if (unknown) return refuse(`its branch has a leaf of the unknown kind ${unknown.className}`);
   if (leaves.length === 1) return [{ suffix: '', decoder: loneLeaf(leaves[0]) }];
 
+  if (leaves.filter(isString).length > 1)
+    return refuse('its leaf list has several strings, which ROOT stores ambiguously');
   const locates = locateLeaves(leaves);
   if (!locates) return refuse('its leaf list mixes items whose lengths are kept in other branches');
   return leaves.map((leaf, index) => {

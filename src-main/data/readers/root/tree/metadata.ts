@@ -60,6 +60,7 @@ class TreeCursor extends ObjectCursor {
     else if (/^T(Branch(Element|Object)?|Leaf\w*)$/.test(className)) this.members(className, into);
     else if (className.startsWith('TBranch')) this.namedOnly(into);
     else return false;
+    if (into.fLen === 0) into.fLen = 1; // As ROOT does, for its oldest files.
     return true;
   }
 
@@ -123,7 +124,7 @@ const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (val
 
 const isLeaf = (leaf: Leaf | null): boolean =>
   typeof leaf?.fName === 'string' &&
-  isCount(leaf.fLen) &&
+  Number.isInteger(leaf.fLen) &&
   leaf.fIsUnsigned !== undefined &&
   leaf.fLeafCount !== undefined;
 

@@ -75,6 +75,10 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
   const { key, bytes } = await file.object(listed.position, listed.storedSize);
   const { fEntries: entries, fBranches } = readTree(bytes, key.headerSize, listed.className, streamers);
   const branches = flatten(fBranches);
+  verify(
+    branches.length === 0 || branches.some(({ branch }) => branch.fEntries >= entries),
+    'a tree claims more entries than any of its branches',
+  );
   const uses = new Map<string, number>();
   for (const { name } of branches) uses.set(name, (uses.get(name) ?? 0) + 1);
 

@@ -1,0 +1,173 @@
+import { copyFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { rootReader } from '../../src-main/data/readers/root/index.ts';
+import { hasPeers, python } from '../support/peers.ts';
+import { hasRealData, realFile } from '../support/real-data.ts';
+import { hasRoot, runMacro } from '../support/root-peer.ts';
+import {
+  expectSamples,
+  readEverything,
+  rootFixture,
+  sampleNtuples,
+  sampleTrees,
+} from '../support/root-samples.ts';
+import { scratchFolder } from '../support/scratch.ts';
+
+const folder = scratchFolder();
+
+// Lists every table, branch or field that we omit, and every column in which we differ from uproot.
+const COMPARE = `
+import re, uproot, awkward as ak, numpy as np
+
+def descend(array, members):
+    for member in members: array = array[member]
+    return array
+
+def find(table, name, branches):
+    parts = name.split('.')
+    for cut in range(len(parts), 0, -1):
+        branch = branches.get('.'.join(parts[:cut]))
+        if branch is not None: return descend(branch.array(), parts[cut:])
+
+answer = {'problems': [], 'compared': 0}
+for path, ours in json.load(open(given)).items():
+    file = uproot.open(path)
+    tables = [key for key, kind in file.classnames(cycle=False).items() if re.search('TTree|Ntuple|NTuple', kind)]
+    if sorted(tables) != sorted(ours): answer['problems'].append([path, tables])
+    for tree, described in ours.items():
+        table = file[tree]
+        listed = list(described['columns']) + described['unreadable']
+        if isinstance(table, uproot.TTree):
+            branches = {re.sub(r'(\\[\\d*\\])+$', '', b.name): b for b in table.itervalues(recursive=True)}
+            expected = [name for name, branch in branches.items() if not branch.branches]
+        else:
+            branches = {name: table[name] for name in table.keys(recursive=False)}
+            expected = [name for name in branches if not name.startswith('_collection')]
+        for name in expected:
+            if not any(one == name or one.startswith(name + '.') for one in listed):
+                answer['problems'].append([path, tree, name, 'omitted'])
+        for name, column in described['columns'].items():
+            branch = branches.get(name)
+            if getattr(branch, 'branches', None): theirs = ak.Array(branch.array(uproot.AsDtype('>i4'), library='np'))
+            else: theirs = find(table, name, branches)
+            same = len(theirs) == table.num_entries == described['entries']
+            while theirs.ndim > 2: theirs = ak.flatten(theirs, axis=2)
+            if column['sizes'] is not None:
+                same &= ak.num(theirs).tolist() == column['sizes']
+                theirs = ak.flatten(theirs)
+            if column['type'] == 'text': same &= theirs.tolist() == column['values']
+            elif column['type'].startswith('float'):
+                values = np.array(column['values'], dtype=float)
+                # uproot unpacks these with other roundings than ROOT's.
+                slack = 1e-6 if re.match('quant|double32|float16|array_', name) else 0
+                same &= np.allclose(values, ak.to_numpy(theirs), rtol=slack, atol=slack, equal_nan=True)
+            else: same &= theirs.tolist() == [int(value) for value in column['values']]
+            if not same: answer['problems'].append([path, tree, name, 'differs'])
+            answer['compared'] += 1
+`;
+
+async function compareWithUproot(paths) {
+  const ours = {};
+  for (const path of paths) {
+    const values = await readEverything(path);
+    ours[path] = {};
+    for (const { tree, entries, columns, unreadable } of await rootReader.describe(path)) {
+      const flattened = columns.map(({ name, type, list }) => {
+        const column = values[tree][name];
+        return [
+          name,
+          {
+            type,
+            values: column.flat().map(String),
+            sizes: list ? column.map((items) => items.length) : null,
+          },
+        ];
+      });
+      ours[path][tree] = {
+        entries,
+        columns: Object.fromEntries(flattened),
+        unreadable: unreadable.map(({ name }) => name),
+      };
+    }
+  }
+  writeFileSync(join(folder, 'ours.json'), JSON.stringify(ours));
+  return python(COMPARE, join(folder, 'ours.json'));
+}
+
+test.skipIf(!hasPeers || !hasRealData)('every column of every public file agrees with uproot', async () => {
+  const names = readdirSync(realFile('.'), { recursive: true }).filter(
+    (name) => name.endsWith('.root') && !name.endsWith('histograms.root'),
+  );
+  const { problems, compared } = await compareWithUproot(names.map(realFile));
+  expect(problems).toEqual([]);
+  expect(compared).toBeGreaterThan(2500);
+});
+
+test.skipIf(!hasPeers)('files that uproot writes agree with uproot', async () => {
+  const paths = python(
+    `
+import uproot, awkward as ak, numpy as np
+import warnings; warnings.simplefilter('ignore')
+random = np.random.default_rng(1)
+def chunk(n):
+    sizes = random.integers(0, 4, n)
+    columns = {kind: random.integers(np.iinfo(kind).min, np.iinfo(kind).max, n, dtype=kind)
+               for kind in ['int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32', 'int64', 'uint64']}
+    return columns | {'flag': sizes > 1, 'f32': random.normal(size=n).round(1).astype('f4'), 'f64': sizes / 3,
+                      'fixed': random.normal(size=(n, 3)), 'text': ak.Array(['μ' * size for size in sizes]),
+                      'jagged': ak.unflatten(random.normal(size=sizes.sum()), sizes)}
+answer = []
+for name in ['ZLIB', 'ZSTD', 'LZ4', 'LZMA', 'none']:
+    answer.append(f'{given}/uproot-{name}.root')
+    with uproot.recreate(answer[-1], compression=uproot.ZLIB(0) if name == 'none' else getattr(uproot, name)(1)) as file:
+        for make, table in [(file.mktree, 'folder/tree'), (file.mkrntuple, 'ntuple')]:
+            make(table, chunk(700))
+            file[table].extend(chunk(300))`,
+    folder,
+  );
+  const { problems, compared } = await compareWithUproot(paths);
+  expect(problems).toEqual([]);
+  expect(compared).toBe(5 * (15 + 14));
+});
+
+describe.skipIf(!hasRoot)('files that ROOT writes', () => {
+  const [trees, ntuples, macro] = ['trees.root', 'ntuples.root', 'write_samples.C'].map((name) =>
+    join(folder, name),
+  );
+  beforeAll(() => copyFileSync(rootFixture('write_samples.C'), macro));
+
+  test.each([
+    ['no compression', 0],
+    ['zlib', 101],
+    ['LZMA', 207],
+    ['the old deflate', 301],
+    ['LZ4', 404],
+    ['zstd', 505],
+  ])('%s', async (_, setting) => {
+    runMacro(`${macro}+`, trees, ntuples, setting, 2500);
+    await expectSamples(trees, sampleTrees, 2500);
+    await expectSamples(ntuples, sampleNtuples, 2500);
+  });
+
+  test('past 4 GB', async () => {
+    runMacro(`${macro}+`, trees, ntuples, 101, 100, 5e9);
+    expect(statSync(trees).size).toBeGreaterThan(5e9);
+    await expectSamples(trees, sampleTrees, 100);
+  });
+
+  test.each(['', 'SaveSelf'])('left unclosed after AutoSave("%s")', async (option) => {
+    const script = join(folder, 'crash.C');
+    writeFileSync(
+      script,
+      `void crash(const char *path, const char *option) {
+        TFile file(path, "RECREATE");
+        TNtuple tree("tree", "", "x");
+        for (int i = 0; i < 100000; i++) { tree.Fill(i); if (i == 50000) tree.AutoSave(option); }
+        _exit(0);
+      }`,
+    );
+    runMacro(script, trees, option);
+    await expect(rootReader.describe(trees)).rejects.toThrow(/trees.root: .* never closed it/);
+  });
+});
