@@ -6,6 +6,7 @@
 
 #include <napi.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -130,12 +131,18 @@ Napi::Value toJs(Napi::Env env, const T& value) {
   return Napi::Value::From(env, value);
 }
 
-// A vector of numbers is copied into a typed array.
+// A vector of numbers is copied into a typed array, and any other into an array.
 template <class T>
 Napi::Value toJs(Napi::Env env, const std::vector<T>& values) {
-  auto array = Napi::TypedArrayOf<T>::New(env, values.size());
-  std::copy(values.begin(), values.end(), array.Data());
-  return array;
+  if constexpr (std::is_arithmetic_v<T>) {
+    auto array = Napi::TypedArrayOf<T>::New(env, values.size());
+    std::copy(values.begin(), values.end(), array.Data());
+    return array;
+  } else {
+    auto array = Napi::Array::New(env, values.size());
+    for (uint32_t i = 0; i < values.size(); i++) array[i] = toJs(env, values[i]);
+    return array;
+  }
 }
 
 // A unique_ptr becomes a handle, which the garbage collector frees.

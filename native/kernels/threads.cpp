@@ -113,10 +113,12 @@ void setThreadCount(int count) {
 
 int threadCount() { return pool().size(); }
 
+int availableThreads() { return insideTask ? 1 : threadCount(); }
+
 int threadIndex() { return ownIndex; }
 
 void runTasks(size_t count, void (*run)(const void*, size_t), const void* task) {
-  if (count > 1 && !insideTask && threadCount() > 1) return pool().run(count, run, task);
+  if (count > 1 && availableThreads() > 1) return pool().run(count, run, task);
   for (size_t index = 0; index < count; index++) run(task, index);
 }
 

@@ -8,6 +8,9 @@ namespace separatrix {
 void setThreadCount(int count);
 int threadCount();
 
+// How many threads a parallelFor would use if it began here.
+int availableThreads();
+
 // Below threadCount(), and distinct among the tasks that run at one time: an index for scratch memory.
 int threadIndex();
 

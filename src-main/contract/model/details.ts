@@ -50,6 +50,8 @@ export interface FitDetails {
   /** Tightest first. */
   cutSets?: CutSet[];
   filtered?: Filtered;
+  /** Of a forest: each training event scored by the trees that left it out. The accuracy is unweighted. */
+  outOfBag?: { auc: number; accuracy: number };
   /** Of an average or a stack: each member, with its weight on the margin. */
   members?: { design: Design; weight: number }[];
   /** Its performance is then that of run `from`, which held events out, and must be labelled as an earlier estimate. */

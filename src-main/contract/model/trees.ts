@@ -1,22 +1,45 @@
 import { z } from 'zod';
 
 /** Parallel arrays, one element a node, with the root first and each child after its parent. */
-export const treeSchema = z.object({
+const nodesSchema = z.object({
   /** -1 at a leaf. */
-  feature: z.array(z.int().min(-1)),
+  feature: z.array(z.int().min(-1)).min(1),
   /** A float32. An event goes low when its value is below it. */
   threshold: z.array(z.number()),
   missingGoesLow: z.array(z.boolean()),
   /** The high child is the node after the low one. */
   low: z.array(z.int().nonnegative()),
+  /** Read only at a leaf. */
   value: z.array(z.number()),
+  /** How much a split improved the fit. An imported tree may lack this and the yields. */
+  gain: z.array(z.number()).optional(),
+  /** The physical weight of the training events that reach each node. */
+  signal: z.array(z.number()).optional(),
+  background: z.array(z.number()).optional(),
 });
-export type Tree = z.infer<typeof treeSchema>;
+export type Tree = z.infer<typeof nodesSchema>;
 
-/** The margin is the intercept plus the value of the leaf that the event reaches in each tree. */
+function isTree(tree: Tree): boolean {
+  const count = tree.feature.length;
+  if (Object.values(tree).some((values) => values && values.length !== count)) return false;
+  const hasParent = new Uint8Array(count);
+  return tree.feature.every((feature, node) => {
+    const low = tree.low[node];
+    return feature < 0 || (low > node && low + 1 < count && !hasParent[low]++ && !hasParent[low + 1]++);
+  });
+}
+
+export const treeSchema = nodesSchema.refine(isTree, 'The nodes do not form a tree');
+
+/** The sum is the intercept plus the value of the leaf that the event reaches in each tree. */
 export const treesSchema = z.object({
   kind: z.literal('trees'),
   intercept: z.number(),
   trees: z.array(treeSchema),
+  /**
+   * The sum is the margin, unless this is set. A forest's sum is the score itself, and its leaves keep it
+   * strictly between 0 and 1.
+   */
+  sumsToScore: z.boolean().optional(),
 });
 export type Trees = z.infer<typeof treesSchema>;

@@ -1,0 +1,47 @@
+#include "bindings/binding.h"
+#include "kernels/trees/tree.h"
+
+namespace separatrix {
+namespace {
+
+// Each array runs over the nodes of all the trees. Tree t has those from starts[t] up to starts[t + 1].
+void checkedAddTrees(Fields packed, std::span<const uint32_t> starts,
+                     std::vector<std::span<const uint8_t>> bins, std::span<double> margins) {
+  const auto feature = packed.get<std::span<const int32_t>>("feature");
+  const auto lastLowBin = packed.get<std::span<const uint8_t>>("lastLowBin");
+  const auto missingGoesLow = packed.get<std::span<const uint8_t>>("missingGoesLow");
+  const auto low = packed.get<std::span<const uint32_t>>("low");
+  const auto value = packed.get<std::span<const double>>("value");
+  for (const size_t size : {lastLowBin.size(), missingGoesLow.size(), low.size(), value.size()}) {
+    require(size == feature.size(), "node arrays of one length");
+  }
+  std::vector<const uint8_t*> columns;
+  for (const auto column : bins) {
+    require(column.size() == margins.size(), "a bin for each event");
+    columns.push_back(column.data());
+  }
+
+  std::vector<Tree> trees;
+  std::vector<const double*> values;
+  for (size_t index = 0; index + 1 < starts.size(); index++) {
+    const size_t start = starts[index], end = starts[index + 1];
+    require(start < end && end <= feature.size(), "trees within the node arrays");
+    Tree& tree = trees.emplace_back(end - start);
+    size_t splits = 0;
+    for (size_t node = 0, at = start; at < end; node++, at++) {
+      if (feature[at] < 0) continue;
+      require(static_cast<size_t>(feature[at]) < columns.size(), "features in range");
+      require(low[at] > node && low[at] < tree.size() - 1, "children after their parent");
+      tree[node] = {{feature[at], lastLowBin[at], missingGoesLow[at] != 0}, low[at]};
+      splits++;
+    }
+    require(2 * splits < tree.size(), "two nodes for each split");
+    values.push_back(&value[start]);
+  }
+  addTrees(trees, values, columns, margins);
+}
+
+const Export exported[] = {{"addTrees", bind<checkedAddTrees>}};
+
+}  // namespace
+}  // namespace separatrix

@@ -1,0 +1,128 @@
+#include "kernels/trees/binning.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "kernels/sort.h"
+#include "kernels/threads.h"
+
+namespace separatrix {
+namespace {
+
+constexpr float kLargest = std::numeric_limits<float>::max();
+
+// Gives each tail about a sixteenth of the bins, each holding about half as many events as the one before.
+constexpr float kTailEmphasis = 0.008f;
+
+struct Distinct {
+  std::vector<float> values;
+  // The share of the events at each value, exaggerated in the tails.
+  std::vector<float> mass;
+};
+
+Distinct distinctValues(const std::vector<float>& sample) {
+  std::vector<uint32_t> order(sample.size());
+  argsort(sample, order);
+  Distinct distinct;
+  const float count = static_cast<float>(sample.size());
+  for (size_t first = 0, end = 0; first < sample.size(); first = end) {
+    const float value = sample[order[first]];
+    while (end < sample.size() && sample[order[end]] == value) end++;
+    const float rank = (first + end) / 2.0f;
+    const float emphasis = kTailEmphasis * count * (1 / (rank + 4) + 1 / (count - rank + 4));
+    distinct.values.push_back(value);
+    distinct.mass.push_back((end - first) * (1 + emphasis));
+  }
+  return distinct;
+}
+
+// A value that many events share fills one bin and no more, which leaves the other bins to the other values.
+double capMasses(std::vector<float>& mass, int binCount) {
+  for (float cap = kLargest;;) {
+    double total = 0;
+    int full = 0;
+    for (const float part : mass) part >= cap ? full++ : total += part;
+    const float share = static_cast<float>(total / std::max(1, binCount - full));
+    if (share < cap && full < binCount) {
+      cap = share;
+      continue;
+    }
+    for (float& part : mass) part = std::min(part, cap);
+    return total + static_cast<double>(full) * cap;
+  }
+}
+
+float between(float below, float above) {
+  const float middle = below / 2 + above / 2;
+  return middle > below ? middle : above;
+}
+
+void appendEdges(Distinct distinct, int binCount, std::vector<float>& edges) {
+  const auto& values = distinct.values;
+  double unplaced = values.size() > static_cast<size_t>(binCount) ? capMasses(distinct.mass, binCount) : 0;
+  double held = 0;
+  for (size_t next = 1; next < values.size() && binCount > 1; next++) {
+    held += distinct.mass[next - 1];
+    const bool eachHasABin = values.size() - next < static_cast<size_t>(binCount);
+    if (!eachHasABin && (held + distinct.mass[next] / 2) * binCount < unplaced) continue;
+    edges.push_back(between(values[next - 1], values[next]));
+    unplaced -= held;
+    held = 0;
+    binCount--;
+  }
+}
+
+constexpr size_t kTogether = 256;
+
+// Binary searches that advance together, without branches, so that their loads overlap.
+void searchTogether(const float* values, const float* edges, uint8_t* __restrict bins) {
+  int32_t below[kTogether] = {};
+  for (int32_t step = kMostBins / 2; step > 0; step /= 2) {
+    for (size_t i = 0; i < kTogether; i++) below[i] += values[i] >= edges[below[i] + step - 1] ? step : 0;
+  }
+  for (size_t i = 0; i < kTogether; i++)
+    bins[i] = static_cast<uint8_t>(values[i] == values[i] ? below[i] + 1 : 0);
+}
+
+}  // namespace
+
+std::vector<float> findEdges(const float* values, std::span<const uint32_t> rows, int binCount) {
+  std::vector<float> sample, edges;
+  sample.reserve(rows.size());
+  for (const uint32_t row : rows) {
+    if (!std::isnan(values[row])) sample.push_back(std::clamp(values[row], -kLargest, kLargest));
+  }
+  // An edge below every value lets an ordinary split part the missing events from all the others.
+  if (!sample.empty() && sample.size() < rows.size()) edges.push_back(std::nextafter(-kLargest, 0.0f));
+  appendEdges(distinctValues(sample), binCount - 1 - static_cast<int>(edges.size()), edges);
+  return edges;
+}
+
+void assignBins(std::span<const std::span<const float>> columns, const uint32_t* rows,
+                std::span<const std::span<const float>> edges, std::span<const std::span<uint8_t>> bins) {
+  constexpr size_t kBlock = 1 << 14;
+  const size_t count = bins[0].size(), blocks = blockCount(count, kBlock);
+  parallelFor(columns.size() * blocks, [&](size_t task) {
+    const size_t column = task / blocks, begin = task % blocks * kBlock,
+                 end = std::min(count, begin + kBlock);
+    const float* const values = columns[column].data();
+    // No value is at or above NaN, so the padding is never counted.
+    float padded[kMostBins];
+    std::fill(std::copy(edges[column].begin(), edges[column].end(), padded), std::end(padded), std::nanf(""));
+    for (size_t first = begin; first < end; first += kTogether) {
+      const size_t size = std::min(kTogether, end - first);
+      float value[kTogether] = {};
+      if (rows) {
+        for (size_t i = 0; i < size; i++) value[i] = values[rows[first + i]];
+      } else {
+        std::copy_n(values + first, size, value);
+      }
+      uint8_t found[kTogether];
+      searchTogether(value, padded, found);
+      std::copy_n(found, size, &bins[column][first]);
+    }
+  });
+}
+
+}  // namespace separatrix

@@ -1,0 +1,68 @@
+// The events that one tree is grown on, with their gradients as integers.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "kernels/trees/tree.h"
+
+namespace separatrix {
+
+// A gradient in the high half and a curvature, never negative, in the low half. One addition sums both, and
+// the result does not depend on the order, so neither does a tree on the threads.
+using Sums = int64_t;
+
+inline int32_t gradientOf(Sums sums) { return static_cast<int32_t>(sums >> 32); }
+inline int32_t curvatureOf(Sums sums) { return static_cast<int32_t>(sums); }
+
+struct Entries {
+  uint32_t* rows = nullptr;
+  Sums* sums = nullptr;
+  size_t count = 0;
+
+  Entries part(size_t begin, size_t end) const { return {rows + begin, sums + begin, end - begin}; }
+};
+
+// By event. The gradient points downhill.
+struct Gradients {
+  std::span<float> gradient, curvature;
+};
+
+// What one unit of a gradient and of a curvature become as integers.
+struct Scales {
+  float gradient, curvature;
+};
+
+// The sums of the gradients' sizes and of the curvatures.
+struct Totals {
+  double gradient = 0, curvature = 0;
+};
+
+Totals totalsOf(Gradients gradients);
+
+// Draws a share of the events into `room` and returns them, in no fixed order. Rounding is random and so
+// unbiased, however widely the weights are spread.
+Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t seed, Entries room,
+                    Sums& total);
+
+// Fills `room` with the low side from its start and the high side from its end, as blocks arrive from
+// threads.
+class alignas(64) Partition {
+ public:
+  void reset(Entries room) {
+    room_ = room;
+    lowCount_.store(0, std::memory_order_relaxed);
+    highCount_.store(0, std::memory_order_relaxed);
+  }
+  void add(Entries entries, Cut cut, const uint8_t* bins);
+  Entries low() const { return room_.part(0, lowCount_); }
+  Entries high() const { return room_.part(lowCount_, room_.count); }
+
+ private:
+  Entries room_;
+  std::atomic<size_t> lowCount_ = 0, highCount_ = 0;
+};
+
+}  // namespace separatrix

@@ -1,0 +1,142 @@
+#include "kernels/trees/forest.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/threads.h"
+#include "kernels/trees/hashing.h"
+
+namespace separatrix {
+namespace {
+
+// Up to here each thread grows trees of its own. Beyond, they share each tree, which saves their memory.
+constexpr size_t kMostEventsPerThread = 1 << 20;
+
+// A Poisson count of mean 1 stands for drawing with replacement, and needs no other event's.
+int timesDrawn(uint32_t random) {
+  constexpr uint32_t kCumulative[] = {1580030168, 3160060337, 3950075421, 4213413783,
+                                      4279248373, 4292415291, 4294609777};
+  int times = 0;
+  for (const uint32_t limit : kCumulative) times += random >= limit;
+  return times;
+}
+
+double purityOf(const NodeSums& sums) {
+  return sums.curvature > 0 ? (1 + sums.gradient / sums.curvature) / 2 : 0.5;
+}
+
+struct Bag {
+  explicit Bag(const Bagging& bagging)
+      : grower(bagging.table, bagging.settings),
+        gradient(bagging.table.trainCount),
+        curvature(bagging.table.trainCount),
+        leaves(bagging.table.eventCount) {}
+
+  GrownTree grow(const Bagging& bagging, uint32_t seed) {
+    const Table& table = bagging.table;
+    const uint32_t drawSeed = mixHash(seed, 0);
+    parallelBlocks(table.trainCount, 1 << 14, [&](size_t begin, size_t end) {
+      for (size_t event = begin; event < end; event++) {
+        curvature[event] =
+            std::abs(table.weights[event]) * timesDrawn(mixHash(drawSeed, bagging.keys[event]));
+        gradient[event] = curvature[event] * static_cast<float>(2 * table.labels[event] - 1);
+      }
+    });
+    return sumNodes(grower.grow({gradient, curvature}, seed), table, {gradient, curvature}, leaves);
+  }
+
+  bool leftOut(size_t event) const { return curvature[event] == 0; }
+
+  Grower grower;
+  std::vector<float> gradient, curvature;
+  std::vector<uint32_t> leaves;
+};
+
+template <class Use>
+void forEachTree(const Bagging& bagging, const Use& use) {
+  std::vector<std::unique_ptr<Bag>> bags(threadCount());
+  const auto growOne = [&](size_t index) {
+    auto& bag = bags[threadIndex()];
+    if (!bag) bag = std::make_unique<Bag>(bagging);
+    use(index, bag->grow(bagging, bagging.seeds[index]), *bag);
+  };
+  if (bagging.table.trainCount <= kMostEventsPerThread) return parallelFor(bagging.seeds.size(), growOne);
+  for (size_t index = 0; index < bagging.seeds.size(); index++) growOne(index);
+}
+
+// Shuffling a feature changes an event's leaf only from the first cut on its path that the new value takes
+// the other way, so only that much is walked again.
+void addPermutationLosses(const Table& table, const GrownTree& tree, const Bag& bag, uint32_t seed,
+                          std::span<double> losses) {
+  std::vector<uint32_t> events;
+  for (uint32_t event = 0; event < table.trainCount; event++) {
+    if (!bag.leftOut(event)) continue;
+    events.push_back(event);
+    const uint32_t count = static_cast<uint32_t>(events.size());
+    std::swap(events.back(), events[hashBelow(mixHash(seed, count), count)]);
+  }
+  const uint32_t count = static_cast<uint32_t>(events.size());
+  // Each feature takes its values from a different distance along the shuffled events.
+  std::vector<uint32_t> distance(table.featureCount()), lastDiverted(table.featureCount(), ~0u);
+  for (uint32_t feature = 0; feature < distance.size(); feature++) {
+    distance[feature] = hashBelow(mixHash(~seed, feature), count);
+  }
+  const auto vote = [&](uint32_t leaf) { return tree.sums[leaf].gradient > 0 ? 1 : 0; };
+
+  double totalWeight = 0;
+  for (uint32_t position = 0; position < count; position++) {
+    const uint32_t event = events[position];
+    const double signedWeight = std::abs(table.weights[event]) * (2 * table.labels[event] - 1);
+    totalWeight += std::abs(signedWeight);
+    for (const Node* node = &tree.nodes[0]; !node->isLeaf();) {
+      const int32_t feature = node->cut.feature;
+      const uint32_t along = position + distance[feature];
+      const uint32_t donor = events[along < count ? along : along - count];
+      const bool high = node->cut.goesHigh(table.columns[feature][event]);
+      if (node->cut.goesHigh(table.columns[feature][donor]) != high && lastDiverted[feature] != position) {
+        lastDiverted[feature] = position;
+        uint32_t other = node->low + !high;
+        while (!tree.nodes[other].isLeaf()) {
+          const Cut cut = tree.nodes[other].cut;
+          other = tree.nodes[other].low +
+                  cut.goesHigh(table.columns[cut.feature][cut.feature == feature ? donor : event]);
+        }
+        losses[feature] += signedWeight * (vote(bag.leaves[event]) - vote(other));
+      }
+      node = &tree.nodes[node->low + high];
+    }
+  }
+  if (totalWeight == 0) return;
+  for (double& loss : losses) loss /= totalWeight;
+}
+
+}  // namespace
+
+std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outOfBagPurity,
+                                  std::span<uint32_t> outOfBagTrees) {
+  std::vector<GrownTree> trees(bagging.seeds.size());
+  std::mutex mutex;
+  forEachTree(bagging, [&](size_t index, GrownTree tree, const Bag& bag) {
+    // On this grid the purities add exactly, in whatever order the trees end.
+    std::vector<double> purities;
+    for (const NodeSums& sums : tree.sums) purities.push_back(std::floor(purityOf(sums) * 0x1p30) / 0x1p30);
+    trees[index] = std::move(tree);
+    const std::lock_guard lock(mutex);
+    for (size_t event = 0; event < bagging.table.trainCount; event++) {
+      outOfBagPurity[event] += bag.leftOut(event) * purities[bag.leaves[event]];
+      outOfBagTrees[event] += bag.leftOut(event);
+    }
+  });
+  return trees;
+}
+
+void permutationLosses(const Bagging& bagging, std::span<double> losses) {
+  const size_t featureCount = bagging.table.featureCount();
+  std::fill(losses.begin(), losses.end(), 0);
+  forEachTree(bagging, [&](size_t index, const GrownTree& tree, const Bag& bag) {
+    addPermutationLosses(bagging.table, tree, bag, mixHash(bagging.seeds[index], 1),
+                         losses.subspan(index * featureCount, featureCount));
+  });
+}
+
+}  // namespace separatrix

@@ -1,0 +1,26 @@
+// Trees that do not depend on one another, each grown on a bootstrap resample of a table's training events.
+#pragma once
+
+#include "kernels/trees/grower.h"
+#include "kernels/trees/sums.h"
+
+namespace separatrix {
+
+struct Bagging {
+  const Table& table;
+  GrowthSettings settings;
+  // By event. Those that share a key are drawn together, or left out together.
+  std::span<const uint32_t> keys;
+  // One for each tree.
+  std::span<const uint32_t> seeds;
+};
+
+// Adds, for each event, the purity that each tree which left it out gives it, and the number of such trees.
+std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outOfBagPurity,
+                                  std::span<uint32_t> outOfBagTrees);
+
+// For each tree and then each feature, the weighted accuracy that the tree loses on the events that it left
+// out when the feature is shuffled among them (Breiman, 2001).
+void permutationLosses(const Bagging& bagging, std::span<double> losses);
+
+}  // namespace separatrix

@@ -1,0 +1,96 @@
+#include "kernels/trees/histogram.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+#include <utility>
+
+#include "kernels/simd.h"
+
+namespace separatrix {
+namespace {
+
+constexpr size_t kPrefetchAhead = 24;
+
+template <size_t... kFeature>
+void addEntries(const uint8_t* panel, Entries entries, PanelHistogram& histogram,
+                std::index_sequence<kFeature...>) {
+  const auto add = [&](size_t i) {
+    const uint8_t* const bins = panel + entries.rows[i] * kPanelWidth;
+    const Sums sums = entries.sums[i];
+    ((histogram.cells[kFeature][bins[kFeature]] += sums), ...);
+  };
+  size_t i = 0;
+  for (; i + kPrefetchAhead < entries.count; i++) {
+    prefetch(panel + entries.rows[i + kPrefetchAhead] * kPanelWidth);
+    add(i);
+  }
+  for (; i < entries.count; i++) add(i);
+}
+
+// An unrolled loop for each width that a panel can have.
+template <size_t... kLast>
+constexpr auto loopsByWidth(std::index_sequence<kLast...>) {
+  return std::array{+[](const uint8_t* panel, Entries entries, PanelHistogram& histogram) {
+    addEntries(panel, entries, histogram, std::make_index_sequence<kLast + 1>{});
+  }...};
+}
+
+}  // namespace
+
+void fillHistogram(const Table& table, size_t panel, Entries entries, PanelHistogram& histogram) {
+  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kPanelWidth>{});
+  const size_t width = table.panelWidth(panel);
+  std::fill_n(histogram.cells[0], width * kCellStride, 0);
+  kLoops[width - 1](table.panel(panel), entries, histogram);
+}
+
+void finishHistograms(const Table& table, size_t panel, std::span<const PanelHistogram> partials,
+                      PanelHistogram& smaller, PanelHistogram* larger) {
+  for (size_t lane = 0; lane < table.panelWidth(panel); lane++) {
+    const int binCount = table.binCounts[panel * kPanelWidth + lane];
+    Sums* const cells = smaller.cells[lane];
+    for (const PanelHistogram& partial : partials) {
+      for (int bin = 0; bin < binCount; bin++) cells[bin] += partial.cells[lane][bin];
+    }
+    std::partial_sum(cells, cells + binCount, cells);
+    if (!larger) continue;
+    for (int bin = 0; bin < binCount; bin++) larger->cells[lane][bin] -= cells[bin];
+  }
+}
+
+const uint8_t* everyBin() {
+  static constexpr auto kBins = [] {
+    std::array<uint8_t, kMostBins> bins{};
+    for (int bin = 0; bin < kMostBins; bin++) bins[bin] = static_cast<uint8_t>(bin);
+    return bins;
+  }();
+  return kBins.data();
+}
+
+RunningSums ColumnHistogram::fill(const uint8_t* column, int binCount, Entries entries) {
+  Sums sum = 0;
+  if (entries.count >= static_cast<size_t>(binCount)) {
+    for (size_t i = 0; i < entries.count; i++) cells_[column[entries.rows[i]]] += entries.sums[i];
+    for (int bin = 0; bin < binCount; bin++) running_[bin] = sum += std::exchange(cells_[bin], 0);
+    return {running_, everyBin(), binCount};
+  }
+  uint64_t occupied[kMostBins / 64] = {0b11};
+  for (size_t i = 0; i < entries.count; i++) {
+    const uint8_t bin = column[entries.rows[i]];
+    cells_[bin] += entries.sums[i];
+    occupied[bin / 64] |= uint64_t{1} << bin % 64;
+  }
+  int count = 0;
+  for (int word = 0; word < kMostBins / 64; word++) {
+    for (uint64_t bits = occupied[word]; bits != 0; bits &= bits - 1, count++) {
+      const int bin = 64 * word + std::countr_zero(bits);
+      bins_[count] = static_cast<uint8_t>(bin);
+      running_[count] = sum += std::exchange(cells_[bin], 0);
+    }
+  }
+  return {running_, bins_, count};
+}
+
+}  // namespace separatrix

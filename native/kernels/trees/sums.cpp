@@ -1,0 +1,43 @@
+#include "kernels/trees/sums.h"
+
+#include "kernels/threads.h"
+
+namespace separatrix {
+
+GrownTree sumNodes(Tree tree, const Table& table, Gradients gradients, std::span<uint32_t> leaves) {
+  // Long enough that a part's own sums cost little beside its events.
+  const size_t partSize =
+      kRouteBlock * std::max({size_t{2}, tree.size() / 64, table.eventCount / kRouteBlock / 128});
+  std::vector<std::vector<NodeSums>> parts(blockCount(table.eventCount, partSize));
+  parallelBlocks(table.eventCount, partSize, [&](size_t begin, size_t end) {
+    std::vector<NodeSums> sums(tree.size());
+    for (size_t first = begin; first < end; first += kRouteBlock) {
+      const size_t last = std::min(end, first + kRouteBlock);
+      findLeaves(tree, table.columns, first, last - first, &leaves[first]);
+      for (size_t event = first; event < std::min(last, table.trainCount); event++) {
+        NodeSums& leaf = sums[leaves[event]];
+        leaf.gradient += gradients.gradient[event];
+        leaf.curvature += gradients.curvature[event];
+        leaf.yields[table.labels[event]] += table.yields[event];
+      }
+    }
+    parts[begin / partSize] = std::move(sums);
+  });
+
+  std::vector<NodeSums> sums = std::move(parts[0]);
+  for (const auto& part : std::span(parts).subspan(1)) {
+    for (size_t index = 0; index < tree.size(); index++) sums[index] += part[index];
+  }
+  for (size_t index = tree.size(); index-- > 0;) {
+    if (!tree[index].isLeaf()) (sums[index] += sums[tree[index].low]) += sums[tree[index].low + 1];
+  }
+  return {std::move(tree), std::move(sums)};
+}
+
+void addLeafValues(std::span<const uint32_t> leaves, const float* values, std::span<float> margins) {
+  parallelBlocks(margins.size(), 4096, [&](size_t begin, size_t end) {
+    for (size_t event = begin; event < end; event++) margins[event] += values[leaves[event]];
+  });
+}
+
+}  // namespace separatrix

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+namespace separatrix {
+
+// The histograms of this many features fit in the first-level cache together.
+inline constexpr size_t kPanelWidth = 16;
+
+struct TableSource {
+  // These are indexed by the frame's rows.
+  std::vector<std::span<const uint8_t>> bins;
+  std::span<const uint8_t> labels;
+  std::span<const double> weights, yields;
+
+  std::span<const uint16_t> binCounts;
+  std::span<const uint32_t> trainRows, heldOutRows;
+};
+
+// The events of one fit, packed together: first those that it trains on, then those held out.
+class Table {
+ public:
+  explicit Table(const TableSource& source);
+
+  size_t featureCount() const { return columns.size(); }
+  size_t panelCount() const { return (featureCount() + kPanelWidth - 1) / kPanelWidth; }
+  size_t panelWidth(size_t index) const {
+    return std::min(kPanelWidth, featureCount() - index * kPanelWidth);
+  }
+
+  // The training events' bins again, kPanelWidth features to a row, as histograms read them. A forest never
+  // does.
+  void preparePanels() const;
+  const uint8_t* panel(size_t index) const { return panels_[index].get(); }
+
+  size_t trainCount, eventCount;
+  std::vector<const uint8_t*> columns;
+  std::vector<uint16_t> binCounts;
+  std::vector<uint8_t> labels;
+  // For training, and physical.
+  std::vector<float> weights, yields;
+
+ private:
+  std::vector<std::unique_ptr<uint8_t[]>> storage_;
+  mutable std::vector<std::unique_ptr<uint8_t[]>> panels_;
+  mutable std::once_flag panelsPrepared_;
+};
+
+}  // namespace separatrix

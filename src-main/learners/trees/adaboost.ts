@@ -1,0 +1,66 @@
+// AdaBoost (Freund and Schapire, 1997) and its real form (Friedman, Hastie and Tibshirani, 2000). An event's boosted
+// weight is its curvature, and that weight signed by its class is its gradient.
+import type { SettingDeclarations } from '../../contract/settings.ts';
+import { MOST_BINS } from '../../kernels/binning.ts';
+import type { GrownTree } from '../../kernels/tree-growing.ts';
+import type { Learner } from '../learner.ts';
+import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
+import { ifNegativeWeights } from './growing.ts';
+import { linear, logarithmic, treeSetting } from './settings.ts';
+
+const settings = {
+  variant: {
+    type: 'choice',
+    label: 'Variant',
+    help: 'In discrete AdaBoost each tree casts one weighted vote. In real, each leaf gives its own log-odds.',
+    default: 'discrete',
+    choices: ['discrete', 'real'],
+  },
+  trees: treeSetting('trees', 400, logarithmic(50, 1000)),
+  depth: treeSetting('depth', 3, linear(1, 6)),
+  rate: treeSetting('rate', 0.5, logarithmic(0.05, 1)),
+  subsample: treeSetting('subsample', 1),
+  colsample: treeSetting('colsample', 1),
+  patience: treeSetting('patience', 0),
+  leaf: treeSetting('leaf', 1),
+  share: treeSetting('share', 0),
+  bins: treeSetting('bins', MOST_BINS),
+} satisfies SettingDeclarations;
+
+/** Each leaf votes for its majority, with the log-odds that the tree is right. */
+function discreteStep({ feature, gain, gradient, curvature }: GrownTree, rate: number): Float32Array {
+  let wrong = 0;
+  for (let node = 0; node < feature.length; node++) {
+    if (feature[node] < 0) wrong += (curvature[node] - Math.abs(gradient[node])) / 2;
+  }
+  const error = Math.max(wrong / curvature[0], 1e-6);
+  const say = rate * Math.log((1 - error) / error);
+  return gain.map((_, node) => say * Math.sign(gradient[node]));
+}
+
+/** An average event of each class is added to every leaf, so that a pure one stays finite. */
+function realStep({ gain, gradient, curvature }: GrownTree, rate: number, events: number): Float32Array {
+  const prior = (2 * curvature[0]) / events;
+  return gain.map((_, node) => 2 * rate * Math.atanh(gradient[node] / (curvature[node] + prior)));
+}
+
+export const adaboost: Learner<typeof settings> = {
+  name: 'adaboost',
+  title: 'AdaBoost',
+  summary:
+    "The classic BDT of particle physics, and TMVA's default. Each tree dwells on the mistakes so far.",
+  settings,
+  seconds: boostingSeconds,
+  fit(training, chosen, context) {
+    const { variant, depth, subsample, rate, leaf, share } = chosen;
+    const booster: Booster = {
+      loss: 'exponential',
+      limits: { criterion: 'gini', depth, subsample, leastEvents: leaf, leastShare: share },
+      step: (tree) =>
+        variant === 'real' ? realStep(tree, rate, training.rows.length) : discreteStep(tree, rate),
+    };
+    const fitted = fitBoosted(booster, training, chosen, context);
+    const note = 'AdaBoost diverges with negative weights, so it used their absolute values.';
+    return { ...fitted, notes: [...(fitted.notes ?? []), ...ifNegativeWeights(training, note)] };
+  },
+};

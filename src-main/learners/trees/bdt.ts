@@ -1,0 +1,67 @@
+// Gradient boosting of the log-loss with Newton steps (Friedman, 2001; Chen and Guestrin, 2016).
+import type { SettingDeclarations } from '../../contract/settings.ts';
+import { MOST_BINS } from '../../kernels/binning.ts';
+import type { Learner } from '../learner.ts';
+import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
+import { linear, logarithmic, treeSetting } from './settings.ts';
+
+const settings = {
+  trees: treeSetting('trees', 2000),
+  depth: treeSetting('depth', 6, linear(2, 10)),
+  rate: treeSetting('rate', 0.05, logarithmic(0.02, 0.3)),
+  subsample: treeSetting('subsample', 0.8, linear(0.5, 1)),
+  colsample: treeSetting('colsample', 0.7, linear(0.3, 1)),
+  patience: treeSetting('patience', 50),
+  l2: {
+    type: 'number',
+    label: 'L2 penalty',
+    help: 'Pulls the values of small leaves towards 0. An average event adds up to 0.25 of curvature.',
+    default: 1,
+    min: 0.001,
+    max: 1e6,
+    search: logarithmic(0.1, 100),
+  },
+  curvature: {
+    type: 'number',
+    label: 'Least curvature',
+    help: 'The least curvature of the loss in a leaf, which keeps leaves from resting on few uncertain events.',
+    default: 1,
+    min: 0,
+    max: 1e6,
+  },
+  gain: {
+    type: 'number',
+    label: 'Least gain',
+    help: 'A split must gain more than this: twice the fall in the summed loss.',
+    default: 0,
+    min: 0,
+    max: 1e6,
+  },
+  leaf: treeSetting('leaf', 1),
+  bins: treeSetting('bins', MOST_BINS),
+} satisfies SettingDeclarations;
+
+export const bdt: Learner<typeof settings> = {
+  name: 'bdt',
+  title: 'Boosted decision trees',
+  summary: 'Gradient boosting. Usually the best on tables of physics variables, and the place to start.',
+  settings,
+  seconds: boostingSeconds,
+  fit(training, chosen, context) {
+    const { depth, subsample, rate, l2, curvature, gain, leaf } = chosen;
+    const booster: Booster = {
+      loss: 'logistic',
+      limits: {
+        criterion: 'newton',
+        depth,
+        subsample,
+        l2,
+        leastCurvature: curvature,
+        leastGain: gain,
+        leastEvents: leaf,
+      },
+      step: (tree) => tree.gain.map((_, node) => (rate * tree.gradient[node]) / (tree.curvature[node] + l2)),
+    };
+    return fitBoosted(booster, training, chosen, context);
+  },
+};

@@ -1,0 +1,119 @@
+// The random forest (Breiman, 2001).
+import type { Tree } from '../../contract/model/trees.ts';
+import type { SettingDeclarations } from '../../contract/settings.ts';
+import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
+import { MOST_BINS } from '../../kernels/binning.ts';
+import { threadCount } from '../../kernels/threads.ts';
+import type { GrownTree, OutOfBagSums } from '../../kernels/tree-growing.ts';
+import { auc } from '../../metrics/auc.ts';
+import { gather, hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
+import { deriveSeed, mixHash } from '../../numerics/random.ts';
+import { allRows, filterRows } from '../../numerics/rows.ts';
+import type { Fitted, Learner, TrainingSet } from '../learner.ts';
+import { featuresPerSplit, ifNegativeWeights, modelTree, withGrower } from './growing.ts';
+import { linear, logarithmic, treeSetting } from './settings.ts';
+
+const settings = {
+  trees: treeSetting('trees', 200),
+  colsample: {
+    ...treeSetting('colsample', 0, linear(0.05, 0.8)),
+    help: 'The share of the features that is tried at each split. 0 tries the square root of their number.',
+    min: 0,
+  },
+  depth: treeSetting('depth', 100),
+  leaf: treeSetting('leaf', 1, logarithmic(1, 50)),
+  // At most 5,000 leaves, which keeps the model's size from growing with the events.
+  share: treeSetting('share', 0.0002),
+  bins: treeSetting('bins', MOST_BINS),
+} satisfies SettingDeclarations;
+
+/** Purities stay this far from 0 and 1, so that a unanimous forest has a finite margin. */
+const PURITY_MARGIN = 1e-4;
+
+/** Each leaf holds its share of the mean purity. */
+function leafValues({ gradient, curvature }: GrownTree, treeCount: number): Float64Array {
+  return gradient.map((sum, node) => {
+    const balance = curvature[node] > 0 ? sum / curvature[node] : 0;
+    return (0.5 + (0.5 - PURITY_MARGIN) * balance) / treeCount;
+  });
+}
+
+function treeSeeds(seed: number, count: number): Uint32Array {
+  const forestSeed = deriveSeed(seed, 'forest');
+  return new Uint32Array(count).map((_, index) => mixHash(forestSeed, index));
+}
+
+function outOfBagScore({ frame, rows }: TrainingSet, { purity, trees }: OutOfBagSums): Fitted['outOfBag'] {
+  const scored = filterRows(allRows(rows.length), (event) => trees[event] > 0);
+  // These rise with the margins and share their sign, which is all that the two measures need.
+  const leanings = Float64Array.from(scored, (event) => purity[event] / trees[event] - 0.5);
+  const events = scoredEvents(frame, leanings, gather(rows, scored));
+  if (!hasBothClasses(events)) return undefined;
+  const right = leanings.reduce(
+    (count, leaning, event) => count + Number(+(leaning >= 0) === events.labels[event]),
+    0,
+  );
+  return { auc: auc(events), accuracy: right / scored.length };
+}
+
+export const forest: Learner<typeof settings> = {
+  name: 'forest',
+  title: 'Random forest',
+  summary: 'Averages deep trees grown on resamples. Needs next to no tuning, and is hard to get wrong.',
+  settings,
+  seconds: ({ rows, features }, { trees }) => trees * rows * (Math.sqrt(features) + 5) * 1e-8,
+  fit(training, { trees: count, colsample, depth, leaf, share, bins }, { seed, report }) {
+    const { frame, rows } = training;
+    const columns = binnedColumns(frame, bins);
+    const limits = {
+      criterion: 'gini',
+      depth,
+      featuresPerSplit: featuresPerSplit(columns, colsample || 'square root'),
+      leastEvents: leaf,
+      leastShare: share,
+    } as const;
+    const keys = gather(frame.keys, rows);
+    const seeds = treeSeeds(seed, count);
+    const outOfBag = { purity: new Float64Array(rows.length), trees: new Uint32Array(rows.length) };
+    const trees: Tree[] = [];
+    withGrower(training, columns, limits, (grower) => {
+      while (trees.length < count) {
+        const batch = seeds.subarray(trees.length, trees.length + 8 * threadCount());
+        for (const grown of grower.growForest(keys, batch, outOfBag)) {
+          trees.push(modelTree(grown, leafValues(grown, count), columns));
+        }
+        report({ fraction: trees.length / count });
+      }
+    });
+    return {
+      classifier: { predictor: { kind: 'trees', intercept: 0, trees, sumsToScore: true } },
+      outOfBag: outOfBagScore(training, outOfBag),
+      notes: ifNegativeWeights(
+        training,
+        'Leaves of a few events cannot cancel negative weights, so the forest used their absolute values.',
+      ),
+    };
+  },
+};
+
+/**
+ * For each column, the out-of-bag accuracy that each tree of a fully grown forest loses when that column is
+ * shuffled. The columns need not be the frame's own, so that a shadow can be made by shuffling bins.
+ */
+export function forestImportances(
+  training: TrainingSet,
+  columns: readonly BinnedColumn[],
+  { trees, seed, depth = settings.depth.default }: { trees: number; seed: number; depth?: number },
+): Float64Array[] {
+  const limits = {
+    criterion: 'gini',
+    depth,
+    featuresPerSplit: featuresPerSplit(columns, 'square root'),
+  } as const;
+  const losses = withGrower(training, columns, limits, (grower) =>
+    grower.permutationLosses(gather(training.frame.keys, training.rows), treeSeeds(seed, trees)),
+  );
+  return columns.map((_, column) =>
+    new Float64Array(trees).map((_, tree) => losses[tree * columns.length + column]),
+  );
+}

@@ -1,0 +1,81 @@
+// What every tree learner does on either side of the grower.
+import type { Tree } from '../../contract/model/trees.ts';
+import type { BinnedColumn } from '../../frames/binned.ts';
+import { type GrownTree, type Growth, TreeGrower } from '../../kernels/tree-growing.ts';
+import type { Fold } from '../../numerics/folds.ts';
+import type { TrainingSet } from '../learner.ts';
+
+export type GrowthLimits = Pick<Growth, 'criterion' | 'depth' | 'featuresPerSplit'> & Partial<Growth>;
+
+const UNLIMITED = { subsample: 1, l2: 0, leastCurvature: 0, leastShare: 0, leastEvents: 1, leastGain: 0 };
+
+export function withGrower<T>(
+  { frame, rows, weights }: TrainingSet,
+  columns: readonly BinnedColumn[],
+  limits: GrowthLimits,
+  use: (grower: TreeGrower) => T,
+  fold: Fold = { train: rows, heldOut: new Uint32Array() },
+): T {
+  const events = {
+    bins: columns.map(({ bins }) => bins),
+    binCounts: Uint16Array.from(columns, ({ edges }) => edges.length + 2),
+    labels: frame.labels,
+    weights,
+    yields: frame.weights,
+    trainRows: fold.train,
+    heldOutRows: fold.heldOut,
+  };
+  return TreeGrower.with(events, { ...UNLIMITED, ...limits }, use);
+}
+
+/** How many features a share of them is. A constant column is never drawn, and so does not count. */
+export function featuresPerSplit(columns: readonly BinnedColumn[], share: number | 'square root'): number {
+  const varying = columns.filter(({ edges }) => edges.length > 0).length;
+  return Math.max(1, share === 'square root' ? Math.floor(Math.sqrt(varying)) : Math.round(share * varying));
+}
+
+/** A model file has millions of gains and yields, and is half the size with five digits of each. */
+function rounded(value: number): number {
+  const size = Math.abs(value);
+  if (size < 1e-15) return value;
+  let scale = 1;
+  while (size * scale < 1e4) scale *= 10;
+  return Math.round(value * scale) / scale;
+}
+
+/** The tree as a model holds it, cutting on values and not on bins. */
+export function modelTree(
+  grown: GrownTree,
+  values: ArrayLike<number>,
+  columns: readonly BinnedColumn[],
+): Required<Tree> {
+  const count = grown.feature.length;
+  const list = <T>(): T[] => new Array<T>(count);
+  const tree: Required<Tree> = {
+    feature: list(),
+    threshold: list(),
+    missingGoesLow: list(),
+    low: list(),
+    value: list(),
+    gain: list(),
+    signal: list(),
+    background: list(),
+  };
+  for (let node = 0; node < count; node++) {
+    const feature = grown.feature[node];
+    tree.feature[node] = feature;
+    tree.threshold[node] = feature < 0 ? 0 : columns[feature].edges[grown.lastLowBin[node] - 1];
+    tree.missingGoesLow[node] = grown.missingGoesLow[node] === 1;
+    tree.low[node] = grown.low[node];
+    tree.value[node] = feature < 0 ? values[node] : 0;
+    tree.gain[node] = rounded(grown.gain[node]);
+    tree.signal[node] = rounded(grown.signal[node]);
+    tree.background[node] = rounded(grown.background[node]);
+  }
+  return tree;
+}
+
+/** For a learner that cannot use the sign of a weight: `note`, if there is a negative one. */
+export function ifNegativeWeights({ rows, weights }: TrainingSet, note: string): string[] {
+  return rows.some((row) => weights[row] < 0) ? [note] : [];
+}

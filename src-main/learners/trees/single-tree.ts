@@ -1,0 +1,106 @@
+// One classification tree (Breiman, Friedman, Olshen and Stone, 1984).
+import type { Tree } from '../../contract/model/trees.ts';
+import type { SettingDeclarations } from '../../contract/settings.ts';
+import { binnedColumns } from '../../frames/binned.ts';
+import { MOST_BINS } from '../../kernels/binning.ts';
+import { treeMargins } from '../../models/trees.ts';
+import { deriveSeed } from '../../numerics/random.ts';
+import type { Learner, TrainingSet } from '../learner.ts';
+import { ifNegativeWeights, modelTree, withGrower } from './growing.ts';
+import { bestFirst, costComplexity, subtree } from './pruning.ts';
+import { linear, logarithmic, treeSetting } from './settings.ts';
+
+const settings = {
+  criterion: {
+    type: 'choice',
+    label: 'Impurity',
+    help: 'What each split lowers: the Gini index, or the entropy in bits.',
+    default: 'gini',
+    choices: ['gini', 'entropy'] as const,
+  },
+  depth: treeSetting('depth', 7, linear(2, 14)),
+  leaf: treeSetting('leaf', 10, logarithmic(1, 200)),
+  nodes: {
+    type: 'integer',
+    label: 'Most nodes',
+    help: 'The best splits are made first, until the tree has this many nodes, leaves included.',
+    default: 10_000,
+    min: 3,
+    max: 50_000,
+  },
+  gain: {
+    type: 'number',
+    label: 'Least gain',
+    help: "A split must lower the whole tree's mean impurity by more than this.",
+    default: 0,
+    min: 0,
+    max: 1,
+  },
+  prune: {
+    type: 'number',
+    label: 'Pruning strength',
+    help: 'Cost-complexity pruning removes branches that lower the mean impurity by less than this for each leaf.',
+    default: 0,
+    min: 0,
+    max: 1,
+    search: logarithmic(1e-5, 1e-2),
+  },
+  bins: treeSetting('bins', MOST_BINS),
+} satisfies SettingDeclarations;
+
+/** The grower's gain for each unit of impurity: twice the Gini index 2p(1-p), and nats. */
+const GAIN_PER_IMPURITY = { gini: 2, entropy: Math.LN2 };
+
+/** Each leaf's log-odds from signed weights. Half an event of each class keeps a pure leaf finite. */
+function leafMargins(tree: Tree, { frame, rows, weights }: TrainingSet): number[] {
+  const numbered = { ...tree, value: tree.feature.map((_, node) => node) };
+  const leaves = treeMargins({ kind: 'trees', intercept: 0, trees: [numbered] }, frame, rows);
+  const totals = tree.feature.map(() => ({ byLabel: [0, 0], sizes: 0, squares: 0 }));
+  rows.forEach((row, position) => {
+    const leaf = totals[leaves[position]];
+    leaf.byLabel[frame.labels[row]] += weights[row];
+    leaf.sizes += Math.abs(weights[row]);
+    leaf.squares += weights[row] ** 2;
+  });
+  return totals.map(({ byLabel, sizes, squares }) => {
+    if (sizes === 0) return 0;
+    const [background, signal] = byLabel.map((total) => Math.max(0, total) + squares / sizes / 2);
+    return Math.log(signal / background);
+  });
+}
+
+export const singleTree: Learner<typeof settings> = {
+  name: 'tree',
+  title: 'Decision tree',
+  summary: 'One tree of cuts, which can be drawn and read. Less accurate than an ensemble.',
+  settings,
+  seconds: ({ rows, features }) => rows * (features + 20) * 1e-8,
+  fit(training, { criterion, depth, leaf, nodes, gain, prune, bins }, { seed }) {
+    const columns = binnedColumns(training.frame, bins);
+    // The weights' sizes add up to the number of events.
+    const gainPerMeanImpurity = GAIN_PER_IMPURITY[criterion] * training.rows.length;
+    const limits = {
+      criterion,
+      depth,
+      featuresPerSplit: columns.length,
+      leastEvents: leaf,
+      leastGain: gain * gainPerMeanImpurity,
+    };
+    const grown = withGrower(training, columns, limits, (grower) => {
+      // AdaBoost's weights, before any boosting, are the events' own.
+      grower.findGradients('exponential', new Float32Array(training.rows.length));
+      return grower.grow(deriveSeed(seed, 'tree'));
+    });
+    const full = modelTree(grown, new Float32Array(grown.feature.length), columns);
+    const tree = subtree(full, costComplexity(full, bestFirst(full, nodes), prune * gainPerMeanImpurity));
+    return {
+      classifier: {
+        predictor: { kind: 'trees', intercept: 0, trees: [{ ...tree, value: leafMargins(tree, training) }] },
+      },
+      notes: ifNegativeWeights(
+        training,
+        "The tree chose its cuts with the absolute values of negative weights. Its leaves' scores keep the sign.",
+      ),
+    };
+  },
+};
