@@ -1,0 +1,50 @@
+"""What the peers' scripts share: their options, the generated tables, the clock and the report."""
+
+import json
+import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+given = json.load(sys.stdin)
+threads = given["threads"]
+
+
+def load(folder):
+    """A table's features x (a row an event), labels y and weights w, which is None where all are 1."""
+    folder = Path(folder)
+    count = len(list(folder.glob("*.f32")))
+    x = np.column_stack([np.fromfile(folder / f"{index}.f32", np.float32) for index in range(count)])
+    w = np.fromfile(folder / "weights.f64")
+    return SimpleNamespace(x=x, y=np.fromfile(folder / "labels.u8", np.uint8), w=None if (w == 1).all() else w)
+
+
+def timed(work):
+    """The seconds and the result: the best of up to three runs, or of one that takes over a second."""
+    seconds = float("inf")
+    for _ in range(3):
+        start = time.perf_counter()
+        result = work()
+        seconds = min(seconds, time.perf_counter() - start)
+        if seconds > 1:
+            break
+    return seconds, result
+
+
+def report(name, seconds, **rest):
+    print("measured", json.dumps({"name": name, "seconds": seconds, **rest}), flush=True)
+
+
+def compare(name, fit, score, test):
+    """Reports fit() or score(model, x), whichever the row times, with the AUC on the test table."""
+    from sklearn.metrics import roc_auc_score
+
+    if given["timing"] == "fit":
+        seconds, model = timed(fit)
+        scores = score(model, test.x)
+    else:
+        model = fit()
+        seconds, scores = timed(lambda: score(model, test.x))
+    report(name, seconds, auc=roc_auc_score(test.y, scores, sample_weight=test.w))

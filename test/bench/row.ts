@@ -1,0 +1,50 @@
+// What a file in rows/ uses. It exports `rows: Row[]`.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { threadCount } from '../../src-main/kernels/threads.ts';
+
+export interface Measurement {
+  name: string;
+  seconds: number;
+  auc?: number;
+  /** Anything else that shows the work to be equal. */
+  note?: string;
+}
+
+export interface Row {
+  /** `npm run bench bdt` runs the row named bdt, or else every row whose name starts with it. */
+  name: string;
+  title: string;
+  /** How many times faster than the fastest peer it is meant to be. */
+  target: number;
+  ours(): Omit<Measurement, 'name'> | Promise<Omit<Measurement, 'name'>>;
+  /** Empty where the peer is not installed. */
+  peers(): Measurement[] | Promise<Measurement[]>;
+}
+
+/** The best of up to three runs, or of one that takes over a second. peers/bench.py times the peers alike. */
+export function timed<T>(work: () => T): { seconds: number; result: T } {
+  let seconds = Infinity;
+  for (let run = 1; ; run++) {
+    const start = performance.now();
+    const result = work();
+    seconds = Math.min(seconds, (performance.now() - start) / 1000);
+    if (run === 3 || seconds > 1) return { seconds, result };
+  }
+}
+
+/** Runs a script of peers/, which sees `options` as `bench.given` and calls `bench.report` for each peer. */
+export function pythonPeers(
+  script: string,
+  options: object,
+  prefix = process.env.SEPARATRIX_PEERS,
+): Measurement[] {
+  const threads = threadCount();
+  const output = execFileSync(join(prefix, 'bin/python'), [join('test/bench/peers', script)], {
+    input: JSON.stringify({ ...options, threads }),
+    env: { ...process.env, OMP_NUM_THREADS: String(threads), OPENBLAS_NUM_THREADS: String(threads) },
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
+  return [...output.matchAll(/^measured (.*)$/gm)].map(([, json]) => JSON.parse(json));
+}

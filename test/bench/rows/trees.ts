@@ -1,0 +1,69 @@
+import { learnerRow } from '../learner-row.ts';
+import type { Shape } from '../table.ts';
+
+const size = ({ events, features, twist }: Shape) =>
+  `${events.toLocaleString('en')} × ${features}${twist ? ` (${twist})` : ''}`;
+
+function bdt(name: string, shape: Shape, given = {}, rest = {}) {
+  const settings = { trees: 100, depth: 6, rate: 0.1, subsample: 1, colsample: 1, patience: 0, ...given };
+  const title = `BDT, ${size(shape)}, ${settings.trees} trees of depth ${settings.depth}`;
+  return learnerRow({
+    name,
+    title,
+    target: 2,
+    shape,
+    learner: 'bdt',
+    settings,
+    script: 'boosting.py',
+    ...rest,
+  });
+}
+
+function withScoring(learner: string, title: string, target: number, shape: Shape, settings: object) {
+  const row = { shape, learner, settings, script: 'trees.py' };
+  return [
+    learnerRow({ ...row, name: `${learner}-fit`, title: `${title}, ${size(shape)}`, target }),
+    learnerRow({
+      ...row,
+      name: `${learner}-score`,
+      title: `${title}, scoring 100,000`,
+      target: 2,
+      timing: 'score',
+    }),
+  ];
+}
+
+const small = { events: 20_000, features: 28 };
+const medium = { events: 200_000, features: 28 };
+
+export const rows = [
+  bdt('bdt-long', { events: 1_000_000, features: 28 }),
+  bdt('bdt-wide', { events: 200_000, features: 300 }),
+  bdt('bdt-shallow', small, { trees: 400, depth: 3 }),
+  bdt('bdt-deep', small, { trees: 400, depth: 8 }),
+  bdt('bdt-score', medium, {}, { title: 'BDT, scoring 100,000 events with 100 trees', timing: 'score' }),
+
+  bdt('shape-tiny', { events: 2000, features: 28 }),
+  bdt('shape-narrow', { events: 1_000_000, features: 3 }),
+  bdt('shape-2000-features', { events: 10_000, features: 2000 }, { trees: 30 }),
+  bdt('shape-depth-2', medium, { depth: 2 }),
+  bdt('shape-depth-12', medium, { depth: 12, trees: 50 }),
+  bdt('shape-sampled', medium, { subsample: 0.8, colsample: 0.7 }),
+  ...['weighted', 'missing', 'discrete', 'imbalanced'].map((twist) =>
+    bdt(`shape-${twist}`, { ...medium, twist }),
+  ),
+
+  ...withScoring(
+    'forest',
+    'Forest of 100 full trees',
+    5,
+    { events: 100_000, features: 28 },
+    { trees: 100, share: 0 },
+  ),
+  ...withScoring('adaboost', 'AdaBoost, 200 trees of depth 3', 50, small, {
+    trees: 200,
+    depth: 3,
+    rate: 0.5,
+  }),
+  ...withScoring('tree', 'One tree of depth 7', 2, medium, { depth: 7, leaf: 10 }),
+];

@@ -1,0 +1,96 @@
+// Generated events, written once as raw arrays that both we and the peers read.
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { randomNormal } from 'd3-random';
+import { readArray } from '../../src-main/frames/files.ts';
+import { type Frame, memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
+import { auc } from '../../src-main/metrics/auc.ts';
+import { scoredEvents } from '../../src-main/metrics/scored.ts';
+import { randomStream } from '../../src-main/numerics/random.ts';
+
+export const dataFolder = resolve(process.env.SEPARATRIX_BENCH_DATA ?? '.cache/bench-data');
+
+export interface Shape {
+  events: number;
+  features: number;
+  /** Lognormal weights, 40% missing values, a dozen values a feature, or 2% signal. */
+  twist?: 'weighted' | 'missing' | 'discrete' | 'imbalanced';
+}
+
+const TEST_EVENTS = 100_000;
+
+/** The true log-odds come from smooth terms of falling strength, and from products of neighbouring features. */
+function generate(folder: string, { events, features, twist }: Shape, part: string): void {
+  const random = randomStream(1, part);
+  const normal = randomNormal.source(random)();
+  const margins = new Float64Array(events).fill(twist === 'imbalanced' ? -5.5 : 0);
+  let previous = new Float32Array(events).map(normal);
+  for (let feature = 0; feature < features; feature++) {
+    const hidden = previous.map((value) => 0.3 * value + 0.95 * normal());
+    const strength = 0.9 / (1 + feature / 3);
+    const term = [(x) => x, (x) => 0.7 * (x * x - 1), (x) => 1.4 * Math.sin(2 * x), (x, y) => 1.5 * x * y][
+      feature % 4
+    ];
+    hidden.forEach((value, row) => (margins[row] += strength * term(value, previous[row])));
+    const shape =
+      feature % 7 === 6 || twist === 'discrete'
+        ? (x) => Math.round(1.5 * x)
+        : feature % 2
+          ? Math.exp
+          : Number;
+    const seen = hidden.map((value) => (twist === 'missing' && random() < 0.4 ? NaN : shape(value)));
+    writeFileSync(join(folder, `${feature}.f32`), seen);
+    previous = hidden;
+  }
+  const labels = Uint8Array.from(margins, (margin) => Number(random() * (1 + Math.exp(-margin)) < 1));
+  writeFileSync(join(folder, 'labels.u8'), labels);
+  writeFileSync(
+    join(folder, 'weights.f64'),
+    margins.map(() => (twist === 'weighted' ? Math.exp(normal()) : 1)),
+  );
+}
+
+export interface Table {
+  /** For `bench.load` in a peer's script. */
+  folder: string;
+  /** In memory. Each call gives new column objects, so that nothing is binned ahead of the clock. */
+  frame(): Frame;
+}
+
+function table(shape: Shape, part: string): Table {
+  const folder = join(dataFolder, `${part}-${shape.events}x${shape.features}-${shape.twist ?? 'plain'}`);
+  if (!existsSync(folder)) {
+    const partial = `${folder}.${process.pid}`;
+    mkdirSync(partial, { recursive: true });
+    generate(partial, shape, part);
+    renameSync(partial, folder);
+  }
+  let arrays;
+  const read = () => ({
+    columns: Array.from({ length: shape.features }, (_, index) =>
+      readArray(join(folder, `${index}.f32`), Float32Array),
+    ),
+    labels: readArray(join(folder, 'labels.u8'), Uint8Array),
+    weights: readArray(join(folder, 'weights.f64'), Float64Array),
+  });
+  return {
+    folder,
+    frame() {
+      arrays ??= read();
+      return memoryFrame(
+        arrays.columns.map((values, index) => memoryColumn(`x${index}`, values)),
+        arrays,
+      );
+    },
+  };
+}
+
+/** Training events of this shape, and up to 100,000 others to test on. Call `frame` once before timing. */
+export function tables(shape: Shape): { train: Table; test: Table } {
+  const testEvents = Math.min(TEST_EVENTS, Math.floor(3e7 / shape.features));
+  return { train: table(shape, 'train'), test: table({ ...shape, events: testEvents }, 'test') };
+}
+
+export function aucOn(frame: Frame, margins: Float64Array): number {
+  return auc(scoredEvents(frame, margins));
+}
