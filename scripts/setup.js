@@ -43,6 +43,11 @@ const steps = {
   packages: { inputs: ['package-lock.json'], output: 'node_modules', make: install },
   addon: { inputs: ['binding.gyp', 'native'], output: 'build', make: buildAddon },
   main: { inputs: ['package-lock.json', 'vite.main.config.ts', 'src-main'], output: 'dist', make: buildMain },
+  preload: {
+    inputs: ['vite.preload.config.ts', 'src-main/shell/electron'],
+    output: 'dist',
+    make: () => vite('vite.preload.config.ts'),
+  },
   renderer: {
     inputs: ['package-lock.json', 'vite.renderer.config.ts', 'src-renderer', 'src-main/contract'],
     output: 'dist/renderer',

@@ -1,0 +1,100 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { CancelledError, fromFailure } from '../contract/errors.ts';
+import type { Report } from '../contract/progress.ts';
+import type { JobInput, JobName, JobResult } from '../jobs/index.ts';
+import type { FromChild, ToChild } from '../jobs/messages.ts';
+import { builtFile } from './install.ts';
+
+/** One for the long job and one for short jobs. */
+const MOST_IDLE = 2;
+/** A child that has grown past this is replaced, which is the one sure way to hand its memory back. */
+const MOST_IDLE_BYTES = 400e6;
+
+function deathMessage(code: number | null, signal: string | null): string {
+  const hint = signal === 'SIGKILL' ? ' The system may have run out of memory.' : '';
+  return `The job's process stopped unexpectedly (${signal ?? `exit code ${code}`}).${hint} Nothing else was lost, and the job can be run again.`;
+}
+
+/** The child processes that do all heavy work. A job is cancelled by killing its child. */
+export class Children {
+  readonly #all = new Set<ChildProcess>();
+  readonly #idle = new Set<ChildProcess>();
+  readonly #threads: number;
+
+  constructor(threads: number) {
+    this.#threads = threads;
+  }
+
+  /** Starts a child ahead of need, so that the next job does not wait for it. */
+  warm(): void {
+    if (this.#idle.size === 0) this.#idle.add(this.#start());
+  }
+
+  async run<N extends JobName>(
+    name: N,
+    input: JobInput<N>,
+    report: Report,
+    signal: AbortSignal,
+  ): Promise<JobResult<N>> {
+    if (signal.aborted) throw new CancelledError();
+    const [child = this.#start()] = this.#idle;
+    this.#idle.delete(child);
+    const kill = (): void => void child.kill('SIGKILL');
+    signal.addEventListener('abort', kill);
+    try {
+      const reply = await this.#ask(child, { name, input }, report);
+      if (reply.type === 'failed') throw fromFailure(reply.failure);
+      if (!signal.aborted && reply.residentBytes < MOST_IDLE_BYTES && this.#idle.size < MOST_IDLE)
+        this.#idle.add(child);
+      return reply.result as JobResult<N>;
+    } catch (error) {
+      throw signal.aborted ? new CancelledError() : error;
+    } finally {
+      signal.removeEventListener('abort', kill);
+      if (!this.#idle.has(child)) kill();
+    }
+  }
+
+  async close(): Promise<void> {
+    const exits = [...this.#all].map((child) => once(child, 'exit'));
+    for (const child of this.#all) child.kill('SIGKILL');
+    await Promise.all(exits);
+  }
+
+  #start(): ChildProcess {
+    const child = fork(builtFile('child.js'), [String(process.pid), String(this.#threads)], {
+      execArgv: [],
+      // Standard output is kept for the command line's results.
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
+    this.#all.add(child);
+    const forget = (): void => {
+      this.#all.delete(child);
+      this.#idle.delete(child);
+    };
+    return child.on('exit', forget).on('error', forget);
+  }
+
+  #ask(
+    child: ChildProcess,
+    request: ToChild,
+    report: Report,
+  ): Promise<Exclude<FromChild, { type: 'progress' }>> {
+    return new Promise((resolve, reject) => {
+      const onExit = (code: number | null, signal: string | null): void =>
+        reject(new Error(deathMessage(code, signal)));
+      const onMessage = (message: FromChild): void => {
+        if (message.type === 'progress') return message.reports.forEach((progress) => report(progress));
+        child.off('message', onMessage).off('exit', onExit).off('error', reject);
+        resolve(message);
+      };
+      // A write to a dead child fails too, but its exit says more.
+      child
+        .on('message', onMessage)
+        .on('exit', onExit)
+        .on('error', reject)
+        .send(request, () => undefined);
+    });
+  }
+}

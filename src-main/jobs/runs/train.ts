@@ -1,0 +1,78 @@
+import { MODEL_FORMAT, MODEL_VERSION } from '../../contract/model/file.ts';
+import type { CurvePoint } from '../../contract/progress.ts';
+import type { LearnerChoice, TrainResult } from '../../contract/runs/train.ts';
+import { fitClassifier } from '../../learners/fit.ts';
+import type { FitContext, Fitted } from '../../learners/learner.ts';
+import { sampleScales } from '../../metrics/cut-table.ts';
+import { centralRange } from '../../metrics/histograms.ts';
+import { measure, overtraining } from '../../metrics/performance.ts';
+import { hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
+import { margins } from '../../models/score.ts';
+import { allRows } from '../../numerics/rows.ts';
+import type { RunCode, RunContext } from '../run.ts';
+import { storeModel } from './model-folder.ts';
+
+/** Times a fit, measures its classifier on the `train` and `test` frames, and leaves the model in the run's folder. */
+export function trainAndMeasure(
+  choice: LearnerChoice,
+  context: RunContext<CurvePoint>,
+  fit: (context: FitContext) => Fitted,
+): TrainResult {
+  const { frames, seed, samples, recipe, folder, report } = context;
+  const curve: CurvePoint[] = [];
+  const started = performance.now();
+  const {
+    classifier,
+    bestRound = null,
+    notes = [],
+    ...details
+  } = fit({
+    seed,
+    report: (progress) => {
+      if (progress.point) curve.push(progress.point);
+      report(progress);
+    },
+  });
+  const fitSeconds = (performance.now() - started) / 1000;
+
+  report({ fraction: null, message: 'Scoring' });
+  const scores = { train: margins(classifier, frames.train), test: margins(classifier, frames.test) };
+  const shared = { seed, marginRange: centralRange(scores.train) };
+  const train = measure(scoredEvents(frames.train, scores.train), {
+    ...shared,
+    scales: sampleScales(samples, frames.train, frames.test),
+  });
+  const test = hasBothClasses(frames.test)
+    ? measure(scoredEvents(frames.test, scores.test), {
+        ...shared,
+        scales: sampleScales(samples, frames.test, frames.train),
+      })
+    : null;
+
+  const training = { ...choice, seed, samples, testAuc: test?.performance.auc ?? null };
+  storeModel(
+    folder,
+    { format: MODEL_FORMAT, version: MODEL_VERSION, recipe, classifier, cut: 0.5, training },
+    frames.test,
+    scores,
+  );
+  return {
+    ...choice,
+    ...details,
+    features: recipe.features,
+    train: train.performance,
+    test: test?.performance ?? null,
+    overtraining: test && overtraining(train, test),
+    curve,
+    bestRound,
+    notes,
+    fitSeconds,
+  };
+}
+
+export const trainRun: RunCode<'train'> = (choice, context) => {
+  const { train } = context.frames;
+  return trainAndMeasure(choice, context, (fit) =>
+    fitClassifier(choice, train, allRows(train.rowCount), fit),
+  );
+};

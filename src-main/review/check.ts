@@ -1,0 +1,31 @@
+import type { Analysis } from '../contract/analysis.ts';
+import type { Finding } from '../contract/findings.ts';
+import type { OptionsOf, ResultOf, RunName } from '../contract/runs/index.ts';
+import type { TrainResult } from '../contract/runs/train.ts';
+
+/** A trained model under review. */
+export interface Subject {
+  /** The ID of its run. */
+  model: string;
+  result: TrainResult;
+  /** The cut on its score. */
+  cut: number;
+  /** Today's, which the fixes edit. */
+  analysis: Analysis;
+  /** Gathers evidence from the events, as a job. */
+  study<K extends RunName>(kind: K, options: OptionsOf<K>): Promise<ResultOf<K>>;
+}
+
+export type Check = (subject: Subject) => Finding[] | Promise<Finding[]>;
+
+/** Unticks features of the model, unless that would leave none. */
+export function leaveOut({ result }: Subject, names: string[]): Finding['fixes'] {
+  const chosen = result.features.filter((name) => !names.includes(name));
+  if (names.length === 0 || chosen.length === 0) return [];
+  return [
+    {
+      label: `Leave out ${names.length > 2 ? `these ${names.length} features` : names.join(' and ')}`,
+      edit: { chosen },
+    },
+  ];
+}

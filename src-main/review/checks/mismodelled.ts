@@ -1,0 +1,27 @@
+import { type Check, leaveOut } from '../check.ts';
+
+/** The classifier's AUC is flagged when it is both this many standard errors and this far above 0.5. */
+const FLAGGED = { sigmas: 4, excess: 0.02 };
+const MOST_NAMED = 5;
+
+export const mismodelled: Check = async (subject) => {
+  const { model, cut, analysis } = subject;
+  if (!analysis.samples.some(({ role }) => role === 'data')) return [];
+  const comparison = await subject.study('mismodelling', { model, cut });
+  if (!comparison) return [];
+  const { features, classifierAuc, blindFrom } = comparison;
+  const worst = features.filter((feature) => feature.mismodelled);
+  const excess = classifierAuc.value - 0.5;
+  if (worst.length === 0 && excess < Math.max(FLAGGED.sigmas * classifierAuc.error, FLAGGED.excess))
+    return [];
+
+  const columns = worst.map(({ name }) => name);
+  const named = worst.slice(0, MOST_NAMED).map(({ name, distance }) => `${name} (${distance.toFixed(2)})`);
+  const message =
+    `Data and simulation disagree${blindFrom === null ? '' : ` below a score of ${blindFrom}`}: a classifier tells them ` +
+    `apart with an AUC of ${classifierAuc.value.toFixed(3)} ± ${classifierAuc.error.toFixed(3)}. ` +
+    (worst.length > 0
+      ? `By Kolmogorov-Smirnov distance the worst features are ${named.join(', ')}.`
+      : 'Each feature alone agrees, so they differ in their correlations.');
+  return [{ kind: 'mismodelling', columns, message, handled: false, fixes: leaveOut(subject, columns) }];
+};

@@ -1,0 +1,72 @@
+import { range, sum } from 'd3-array';
+import { InputError } from '../../contract/errors.ts';
+import type { Classifier } from '../../contract/model/classifier.ts';
+import { scoreOf } from '../../contract/performance.ts';
+import type { Dependence } from '../../contract/runs/studies.ts';
+import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
+import { balancedSet } from '../../learners/balance.ts';
+import { centralRange } from '../../metrics/histograms.ts';
+import { gather } from '../../metrics/scored.ts';
+import { margins } from '../../models/score.ts';
+import { allRows, type Rows, thinRows } from '../../numerics/rows.ts';
+import { columnValues } from './judged.ts';
+
+const DRAWN_EVENTS = 1500;
+/** By the number of axes: the steps along each, and the events averaged over at each point. */
+const EFFORT = [
+  { steps: 60, events: 300 },
+  { steps: 40, events: 32 },
+];
+
+/** Events at even steps of the cumulative absolute weight, so that a few of them stand for all. */
+function representatives(frame: Frame, count: number): Rows {
+  const { rows, weights } = balancedSet(frame, allRows(frame.rowCount));
+  const stride = sum(rows, (row) => Math.abs(weights[row])) / count;
+  const chosen: number[] = [];
+  let passed = 0;
+  for (const row of rows) {
+    passed += Math.abs(weights[row]);
+    while (chosen.length < count && (chosen.length + 0.5) * stride <= passed) chosen.push(row);
+  }
+  return Uint32Array.from(chosen);
+}
+
+/** Friedman's partial dependence (2001). With no other features it is the model's score itself. */
+export function dependence(classifier: Classifier, frame: Frame, features: string[]): Dependence {
+  const stranger = features.find((name) => !frame.columns.some((column) => column.name === name));
+  if (stranger !== undefined) throw new InputError(`The model does not use ${stranger}.`);
+  if (new Set(features).size < features.length) throw new InputError('Choose two different features.');
+  const effort = EFFORT[features.length - 1];
+  const alone = frame.columns.length === features.length;
+  const steps = alone ? 3 * effort.steps : effort.steps;
+  const events = representatives(frame, alone ? 1 : effort.events);
+  const values = features.map((name) => columnValues(frame, name));
+  const axes = features.map((feature, axis) => {
+    const { low, high } = centralRange(values[axis], 0.005);
+    return { feature, values: range(steps).map((step) => low + ((high - low) * step) / (steps - 1)) };
+  });
+
+  const points = steps ** features.length;
+  const columns = frame.columns.map((column) => {
+    const axis = features.indexOf(column.name);
+    const own = axis < 0 ? gather(column.values(), events) : null;
+    const grid = new Float32Array(points * events.length);
+    for (let point = 0, start = 0; point < points; point++, start += events.length) {
+      if (own) grid.set(own, start);
+      else
+        grid.fill(axes[axis].values[Math.floor(point / steps ** axis) % steps], start, start + events.length);
+    }
+    return memoryColumn(column.name, grid);
+  });
+  const scores = margins(classifier, memoryFrame(columns)).map(scoreOf);
+
+  return {
+    axes,
+    scores: range(points).map(
+      (point) => sum(scores.subarray(point * events.length, (point + 1) * events.length)) / events.length,
+    ),
+    events: [...thinRows(allRows(frame.rowCount), DRAWN_EVENTS)]
+      .map((row) => ({ signal: frame.labels[row] === 1, values: values.map((column) => column[row]) }))
+      .filter((event) => event.values.every(Number.isFinite)),
+  };
+}
