@@ -1,0 +1,110 @@
+import type { Analysis } from '../../contract/analysis.ts';
+import type { ColumnOverview } from '../../contract/data/views.ts';
+import { InputError } from '../../contract/errors.ts';
+import type { Report } from '../../contract/progress.ts';
+import { nearestName } from '../../expressions/names.ts';
+import { RecipeSql } from '../recipe-sql.ts';
+import { digest } from './cache.ts';
+import { type OpenSource, type Schema, schemaOf } from './schema.ts';
+import type { EventStore } from './store.ts';
+
+export interface Work {
+  signal?: AbortSignal;
+  report?: Report;
+}
+
+/** Gives the SQL of the values to select from one source. */
+export type Selector = (sql: RecipeSql, source: OpenSource) => string[];
+
+/** The events of one analysis. Its rows run through the sources in order, before any cut. */
+export class Events {
+  readonly store: EventStore;
+  readonly analysis: Analysis;
+  readonly work: Work;
+  /** In the order of their numbers. */
+  readonly sources: OpenSource[];
+  /** Changes with the files' contents. */
+  readonly sourcesKey: string;
+  #schema: Schema | undefined;
+
+  /** The analysis's sources must be open. */
+  constructor(store: EventStore, analysis: Analysis, work: Work = {}) {
+    this.store = store;
+    this.analysis = analysis;
+    this.work = work;
+    this.sources = analysis.samples
+      .flatMap(({ sources }, sample) =>
+        sources.map((source) => ({ number: source.number, sample, table: store.catalogue.table(source) })),
+      )
+      .sort((a, b) => a.number - b.number);
+    this.sourcesKey = digest(
+      this.sources.map(({ number, sample, table }) => [number, sample, table.location, table.fingerprint]),
+    );
+  }
+
+  static async open(store: EventStore, analysis: Analysis, work: Work = {}): Promise<Events> {
+    await store.catalogue.open(
+      analysis.samples.flatMap(({ sources }) => sources),
+      work.signal,
+    );
+    return new Events(store, analysis, work);
+  }
+
+  edited(edit: Partial<Analysis>): Events {
+    return new Events(this.store, { ...this.analysis, ...edit }, this.work);
+  }
+
+  get schema(): Schema {
+    if (this.#schema) return this.#schema;
+    const { store, analysis } = this;
+    const key = digest([this.sourcesKey, analysis.renames, analysis.formulas, analysis.samples.map(({ name }) => name)]);
+    if (store.lastSchema?.key !== key) store.lastSchema = { key, schema: schemaOf(analysis, this.sources) };
+    return (this.#schema = store.lastSchema.schema);
+  }
+
+  /** As a row sees them: where the rows are objects, a list gives its element. */
+  get columns(): ColumnOverview[] {
+    return [...this.schema.columns.keys()].map((name) => this.column(name));
+  }
+
+  column(name: string): ColumnOverview {
+    const column = this.schema.columns.get(name);
+    if (column) return this.analysis.objects === null ? column : { ...column, list: false };
+    const unreadable = this.sources.flatMap(({ table }) => table.info.unreadable).find((branch) => branch.name === name);
+    if (unreadable) throw new InputError(`The column "${name}" cannot be read: ${unreadable.reason}`);
+    const nearest = nearestName(name, [...this.schema.columns.keys()]);
+    throw new InputError(`There is no column "${name}".${nearest ? ` Did you mean "${nearest}"?` : ''}`);
+  }
+
+  /** For one source, or to check an expression against all of them together. */
+  sql(source?: OpenSource): RecipeSql {
+    const { bySource, stored } = this.schema;
+    return new RecipeSql(this.analysis, (source && bySource.get(source.number)) ?? stored, stored);
+  }
+
+  /** One query for each source that has entries. The columns that they read are decoded first, if need be. */
+  async queries(select: Selector, sources = this.sources): Promise<{ source: OpenSource; query: string }[]> {
+    const { catalogue } = this.store;
+    const plans = sources
+      .filter(({ table }) => table.info.entries > 0)
+      .map((source) => {
+        const sql = this.sql(source);
+        const values = select(sql, source);
+        return { source, sql, values, location: source.table.location, columns: sql.inputs.map(({ name }) => name) };
+      });
+    await catalogue.store(plans, this.work.signal);
+    return plans.map(({ source, sql, values, location, columns }) => ({
+      source,
+      query: sql.select(values, catalogue.relation(location, columns)),
+    }));
+  }
+
+  /** Decodes in one pass over each file what several queries are about to read. */
+  async decode(columns: readonly string[]): Promise<void> {
+    await this.queries((sql) => columns.map((name) => sql.column(name).sql));
+  }
+
+  async rows<Row>(query: string): Promise<Row[]> {
+    return (await this.store.database()).rows<Row>(query, this.work.signal);
+  }
+}

@@ -1,0 +1,74 @@
+import { quickselect } from 'd3-array';
+import type { ByClass } from '../../contract/histogram.ts';
+import { deriveSeed, mixHash } from '../../numerics/random.ts';
+import { cutArray, loadArray } from './arrays.ts';
+import type { Events } from './events.ts';
+import type { Origins, Span } from './identity.ts';
+import { BACKGROUND, SIGNAL } from './labels.ts';
+import { inSlices } from './slices.ts';
+
+interface Rows {
+  keys: Uint32Array;
+  groups: Uint8Array;
+}
+
+async function eachRow(spans: Span[], visit: (row: number, sample: number) => void): Promise<void> {
+  for (const { source, start, end } of spans) {
+    await inSlices(start, end, (from, to) => {
+      for (let row = from; row < to; row++) visit(row, source.sample);
+    });
+  }
+}
+
+/** The hash below which a class's rows are held out, so that `wanted` of them are left to train on. */
+async function thresholdFor(spans: Span[], { keys, groups }: Rows, seed: number, group: number, wanted: number): Promise<number> {
+  const hashes = new Uint32Array(keys.length);
+  let count = 0;
+  await eachRow(spans, (row) => {
+    if (groups[row] === group) hashes[count++] = mixHash(seed, keys[row]);
+  });
+  return count <= wanted ? 0 : quickselect(hashes.subarray(0, count), count - wanted)[count - wanted];
+}
+
+/** Counted before the cuts, so that no change of cuts moves a training event. */
+async function splitByCounts(spans: Span[], rows: Rows, seed: number, wanted: ByClass<number>, test: Uint8Array): Promise<void> {
+  const { keys, groups } = rows;
+  const thresholds: number[] = [];
+  thresholds[SIGNAL] = await thresholdFor(spans, rows, seed, SIGNAL, wanted.signal);
+  thresholds[BACKGROUND] = await thresholdFor(spans, rows, seed, BACKGROUND, wanted.background);
+  const [low, high] = [Math.min(...thresholds), Math.max(...thresholds)];
+  // Between the thresholds one class trains and the other tests, which would part an event that has rows of both.
+  const training = new Map<number, Set<number>>();
+  await eachRow(spans, (row, sample) => {
+    const hash = mixHash(seed, keys[row]);
+    if (hash < thresholds[groups[row]]) test[row] = 1;
+    else if (groups[row] <= SIGNAL && hash >= low && hash < high) {
+      training.set(sample, (training.get(sample) ?? new Set<number>()).add(keys[row]));
+    }
+  });
+  await eachRow(spans, (row, sample) => {
+    if (test[row] && training.get(sample)?.has(keys[row])) test[row] = 0;
+  });
+}
+
+/** 1 at each row that is held out. That depends on the seed and the row's event, and on no cut. */
+export async function heldOut(events: Events, origins: Origins, rows: Rows): Promise<Uint8Array> {
+  const { samples, split } = events.analysis;
+  const seed = deriveSeed(events.analysis.seed, 'split');
+  const test = new Uint8Array(origins.count);
+  const spansFor = (use: string): Span[] =>
+    origins.spans.filter(({ source }) => samples[source.sample].use === use && samples[source.sample].role !== 'data');
+  for (const { start, end } of spansFor('test')) test.fill(1, start, end);
+
+  const spans = spansFor('split');
+  if (split.kind === 'fraction') {
+    const threshold = split.test * 2 ** 32;
+    await eachRow(spans, (row) => (test[row] = Number(mixHash(seed, rows.keys[row]) < threshold)));
+  } else if (split.kind === 'counts') {
+    await splitByCounts(spans, rows, seed, split, test);
+  } else {
+    const chosen = await loadArray(events, cutArray(split.test));
+    for (const { start, end } of spans) test.set(chosen.subarray(start, end), start);
+  }
+  return test;
+}

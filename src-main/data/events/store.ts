@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import type { Database } from '../database.ts';
+import { Catalogue, type Decoder } from '../store/catalogue.ts';
+import { FileCache, Memo } from './cache.ts';
+import type { Population } from './population.ts';
+import type { Schema } from './schema.ts';
+import type { Selection } from './selection.ts';
+
+/** What outlives an edit of the analysis: the opened files, the database, and all that has been worked out. */
+export class EventStore {
+  readonly catalogue: Catalogue;
+  readonly cache: FileCache;
+  readonly populations = new Memo<Population>(2);
+  readonly selections = new Memo<Selection>(2);
+  lastSchema?: { key: string; schema: Schema };
+  readonly #open: () => Promise<Database>;
+  #database: Promise<Database> | undefined;
+
+  constructor(folder: string, decoder: Decoder, threads?: number) {
+    this.catalogue = new Catalogue(join(folder, 'sources'), decoder);
+    this.cache = new FileCache(join(folder, 'columns'));
+    this.#open = async () => (await import('../database.ts')).Database.open(join(folder, 'spill'), threads);
+  }
+
+  database(): Promise<Database> {
+    return (this.#database ??= this.#open());
+  }
+
+  async close(): Promise<void> {
+    (await this.#database)?.close();
+  }
+}

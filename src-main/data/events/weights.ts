@@ -1,0 +1,76 @@
+import { InputError } from '../../contract/errors.ts';
+import { columnsBehind } from '../recipe.ts';
+import { loadArray } from './arrays.ts';
+import type { Events } from './events.ts';
+import { type Origins, originsOf } from './identity.ts';
+import { inSlices } from './slices.ts';
+
+export interface Weights {
+  /** The weight expression times the sample's scale, or 0 where that is not a finite number. */
+  weights: Float64Array;
+  /** 1 at each of those rows. */
+  badWeights: Uint8Array;
+  /** By sample. */
+  scales: number[];
+}
+
+/** Each sample's weight. The analysis's does not apply to a sample with none of its columns, such as recorded data. */
+export function sampleWeights({ analysis, schema, sources }: Events): (string | null)[] {
+  const { weight, samples } = analysis;
+  const stored = [...columnsBehind(analysis, weight === null ? [] : [weight])].filter((name) => schema.stored.has(name));
+  const weighted = sources.filter(({ number }) => stored.length === 0 || stored.some((name) => schema.bySource.get(number)?.has(name)));
+  return samples.map((sample, index) => sample.weight ?? (weighted.some((source) => source.sample === index) ? weight : null));
+}
+
+async function unscaledWeights(events: Events, count: number): Promise<Float64Array> {
+  const bySample = sampleWeights(events);
+  const expressions = bySample.filter((weight) => weight !== null);
+  if (expressions.length === 0) return new Float64Array(count).fill(1);
+  return loadArray(events, {
+    type: 'DOUBLE',
+    key: ['weight', bySample],
+    expressions,
+    sql: (sql, { sample }) => (bySample[sample] === null ? '1' : sql.weight(bySample[sample])),
+  });
+}
+
+/** Over entries, not objects, and in their order, so that the sum is the same in every run. */
+async function sumOfWeights(events: Events, sample: number): Promise<number> {
+  const entries = events.edited({ objects: null });
+  const { count, spans } = await originsOf(entries);
+  const weights = await unscaledWeights(entries, count);
+  let sum = 0;
+  for (const { start, end } of spans.filter(({ source }) => source.sample === sample)) {
+    await inSlices(start, end, (from, to) => {
+      for (let row = from; row < to; row++) if (Number.isFinite(weights[row])) sum += weights[row];
+    });
+  }
+  return sum;
+}
+
+async function scaleOf(events: Events, sample: number): Promise<number> {
+  const { name, scale } = events.analysis.samples[sample];
+  if (scale.kind === 'factor') return scale.factor;
+  const sum = scale.sumOfWeights ?? (await sumOfWeights(events, sample));
+  if (sum > 0) return (scale.crossSection * scale.luminosity) / sum;
+  throw new InputError(`The sample "${name}" cannot be scaled to a cross-section: its weights sum to ${sum}.`);
+}
+
+export async function weightsOf(events: Events, { count, spans }: Origins): Promise<Weights> {
+  const weights = await unscaledWeights(events, count);
+  const badWeights = new Uint8Array(count);
+  const scales: number[] = [];
+  for (const sample of events.analysis.samples.keys()) scales.push(await scaleOf(events, sample));
+  for (const { source, start, end } of spans) {
+    const scale = scales[source.sample];
+    await inSlices(start, end, (from, to) => {
+      for (let row = from; row < to; row++) {
+        weights[row] *= scale;
+        if (Number.isFinite(weights[row])) continue;
+        weights[row] = 0;
+        badWeights[row] = 1;
+      }
+    });
+  }
+  return { weights, badWeights, scales };
+}
