@@ -40,12 +40,14 @@ export function enabledCuts({ cuts }: Analysis): string[] {
 /** What a model needs of the analysis to score a new file. */
 export function recipeOf(analysis: Analysis, features: readonly string[]): Recipe {
   const cuts = enabledCuts(analysis);
-  return { ...definitionsFor(analysis, [...features.map(quoteName), ...cuts]), cuts, features: [...features] };
+  const eventId = analysis.eventId.length === 1 ? analysis.eventId[0] : null;
+  const named = eventId === null ? features : [...features, eventId];
+  return { ...definitionsFor(analysis, [...named.map(quoteName), ...cuts]), cuts, features: [...features], eventId };
 }
 
 /** The columns that a recipe reads from a file, by their names after renaming. */
 export function recipeInputs(recipe: Recipe): string[] {
-  const named = recipe.objects === null ? recipe.features : [...recipe.features, recipe.objects];
+  const named = [...recipe.features, recipe.objects, recipe.eventId].filter((name) => name !== null);
   const formulas = new Set(recipe.formulas.map(({ name }) => name));
   return [...columnsBehind(recipe, [...named.map(quoteName), ...recipe.cuts])].filter((name) => !formulas.has(name));
 }

@@ -1,14 +1,10 @@
 import type { Analysis } from '../analysis.ts';
+import { quoteName } from '../expressions.ts';
 
 /** The parts of the analysis to replace. */
 export type Edit = Partial<Analysis>;
 
 export type ColumnRole = 'feature' | 'label' | 'weight' | 'eventId' | 'spectator' | 'ignored';
-
-/** A column's name as it is written in an expression. */
-export function quoteName(name: string): string {
-  return /^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll('`', '``')}\``;
-}
 
 /** A look-up, built once for all the columns. */
 export function columnRoles(analysis: Analysis): (column: string) => ColumnRole {

@@ -2,7 +2,7 @@ import type { Analysis } from '../../contract/analysis.ts';
 import type { ColumnOverview } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
-import { nearestName } from '../../expressions/names.ts';
+import { unknownColumn } from '../patterns.ts';
 import { RecipeSql } from '../recipe-sql.ts';
 import { digest } from './cache.ts';
 import { type OpenSource, type Schema, schemaOf } from './schema.ts';
@@ -72,8 +72,7 @@ export class Events {
     if (column) return this.analysis.objects === null ? column : { ...column, list: false };
     const unreadable = this.sources.flatMap(({ table }) => table.info.unreadable).find((branch) => branch.name === name);
     if (unreadable) throw new InputError(`The column "${name}" cannot be read: ${unreadable.reason}`);
-    const nearest = nearestName(name, [...this.schema.columns.keys()]);
-    throw new InputError(`There is no column "${name}".${nearest ? ` Did you mean "${nearest}"?` : ''}`);
+    throw unknownColumn(name, [...this.schema.columns.keys()]);
   }
 
   /** For one source, or to check an expression against all of them together. */
@@ -97,11 +96,6 @@ export class Events {
       source,
       query: sql.select(values, catalogue.relation(location, columns)),
     }));
-  }
-
-  /** Decodes in one pass over each file what several queries are about to read. */
-  async decode(columns: readonly string[]): Promise<void> {
-    await this.queries((sql) => columns.map((name) => sql.column(name).sql));
   }
 
   async rows<Row>(query: string): Promise<Row[]> {

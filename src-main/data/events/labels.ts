@@ -1,5 +1,5 @@
 import type { Analysis, Sample } from '../../contract/analysis.ts';
-import type { Group, LabelValues } from '../../contract/data/views.ts';
+import type { ByGroup, Group, LabelValues } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Operand } from '../../expressions/compile.ts';
@@ -20,6 +20,10 @@ const GROUP_OF_ROLE: Record<Sample['role'], number> = {
   labelled: DROPPED,
 };
 const MOST_LISTED_VALUES = 1000;
+
+export function byGroup<T>(valueOf: (group: number) => T): ByGroup<T> {
+  return { signal: valueOf(SIGNAL), background: valueOf(BACKGROUND), unlabelled: valueOf(UNLABELLED) };
+}
 
 /** The groups that a sample's rows may be in. */
 export function groupsOfRole(role: Sample['role']): number[] {

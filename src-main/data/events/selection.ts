@@ -1,4 +1,4 @@
-import type { Yield } from '../../contract/data/views.ts';
+import type { ByGroup, Yield } from '../../contract/data/views.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Part } from '../../contract/runs/kind.ts';
 import type { Rows } from '../../numerics/rows.ts';
@@ -8,7 +8,7 @@ import { digest } from './cache.ts';
 import { findTwins } from './duplicates.ts';
 import type { Events } from './events.ts';
 import type { Span } from './identity.ts';
-import { DROPPED, UNLABELLED } from './labels.ts';
+import { byGroup, DROPPED, GROUPS, UNLABELLED } from './labels.ts';
 import { type Population, populationKey, populationOf } from './population.ts';
 import { inSlices } from './slices.ts';
 
@@ -103,4 +103,16 @@ async function select(events: Events): Promise<Selection> {
 
 export function selectionOf(events: Events): Promise<Selection> {
   return events.store.selections.get(selectionKey(events), () => select(events));
+}
+
+export async function rowsByGroup({ groups }: Population, rows: Rows): Promise<ByGroup<Rows>> {
+  const lists = GROUPS.map(() => new Uint32Array(rows.length));
+  const counts = new Uint32Array(GROUPS.length);
+  await inSlices(0, rows.length, (from, to) => {
+    for (let at = from; at < to; at++) {
+      const group = groups[rows[at]];
+      lists[group][counts[group]++] = rows[at];
+    }
+  });
+  return byGroup((group) => lists[group].subarray(0, counts[group]));
 }

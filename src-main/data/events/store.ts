@@ -3,6 +3,7 @@ import type { Database } from '../database.ts';
 import { Catalogue, type Decoder } from '../store/catalogue.ts';
 import { FileCache, Memo } from './cache.ts';
 import type { Population } from './population.ts';
+import type { Profile } from './profile.ts';
 import type { Schema } from './schema.ts';
 import type { Selection } from './selection.ts';
 
@@ -12,6 +13,8 @@ export class EventStore {
   readonly cache: FileCache;
   readonly populations = new Memo<Population>(2);
   readonly selections = new Memo<Selection>(2);
+  /** By selection, then by column. */
+  readonly profiles = new Memo<Map<string, Profile>>(2);
   lastSchema?: { key: string; schema: Schema };
   readonly #open: () => Promise<Database>;
   #database: Promise<Database> | undefined;

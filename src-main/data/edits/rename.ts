@@ -1,0 +1,53 @@
+import type { Analysis } from '../../contract/analysis.ts';
+import type { Edit } from '../../contract/data/edits.ts';
+import { InputError } from '../../contract/errors.ts';
+import { renameColumns as renameInExpression } from '../../expressions/names.ts';
+import type { Draft } from '../guesses/draft.ts';
+
+type NewNames = ReadonlyMap<string, string>;
+
+/** Every mention of the columns in the analysis, under their new names. */
+function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
+  const name = (old: string): string => newNames.get(old) ?? old;
+  const names = (old: string[]): string[] => [...new Set(old.map(name))];
+  const text = (expression: string): string => renameInExpression(expression, newNames);
+  const { label, split, objects, weight, chosen } = analysis;
+  return {
+    samples: analysis.samples.map((sample) => ({ ...sample, weight: sample.weight && text(sample.weight) })),
+    captions: analysis.captions.map((caption) => ({ ...caption, column: name(caption.column) })),
+    sentinels: analysis.sentinels.map(({ value, columns }) => ({ value, columns: columns && names(columns) })),
+    objects: objects && name(objects),
+    formulas: analysis.formulas.map((formula) => ({ name: name(formula.name), expression: text(formula.expression) })),
+    cuts: analysis.cuts.map((cut) => ({ ...cut, expression: text(cut.expression) })),
+    distinctBy: names(analysis.distinctBy),
+    label: label && { ...label, column: name(label.column) },
+    weight: weight && text(weight),
+    eventId: names(analysis.eventId),
+    spectators: names(analysis.spectators),
+    features: names(analysis.features),
+    leftOut: analysis.leftOut.map((entry) => ({ ...entry, column: name(entry.column) })),
+    chosen: chosen && names(chosen),
+    featureSets: analysis.featureSets.map((set) => ({ ...set, features: names(set.features) })),
+    networkPins: analysis.networkPins.map((pin) => ({ ...pin, feature: name(pin.feature) })),
+    split: split.kind === 'expression' ? { ...split, test: text(split.test) } : split,
+  };
+}
+
+/** Renames all at once, so that two names can be swapped. Columns of different files may be given one name. */
+export function renameColumns(draft: Draft, renames: Analysis['renames']): void {
+  const { analysis, events } = draft;
+  const newNames = new Map(renames.map(({ from, to }) => [from, to]));
+  if (newNames.size < renames.length) throw new InputError('A column can be given only one new name.');
+  const fromFiles = new Map(analysis.renames.map(({ from, to }) => [from, to]));
+  for (const [old, name] of newNames) {
+    events.column(old);
+    for (const columns of events.schema.bySource.values()) {
+      const stored = columns.get(old);
+      if (stored) fromFiles.set(stored.name, name);
+    }
+  }
+  draft.edit({
+    ...renameMentions(analysis, newNames),
+    renames: [...fromFiles].filter(([from, to]) => from !== to).map(([from, to]) => ({ from, to })),
+  });
+}

@@ -1,0 +1,62 @@
+import { emptyAnalysis, type Sample } from '../../contract/analysis.ts';
+import { type Edit, setRole } from '../../contract/data/edits.ts';
+import { InputError } from '../../contract/errors.ts';
+import { columnsOf } from '../../expressions/names.ts';
+import { namedColumns } from '../recipe-sql.ts';
+import type { Draft } from '../guesses/draft.ts';
+import { guessFeatures } from '../guesses/features.ts';
+import { completeLabel, describeLabel, guessLabel, type Label } from '../guesses/label.ts';
+import { adoptNewColumns, columnNames } from '../guesses/open.ts';
+import { listed } from '../wording.ts';
+
+/** An analysis without events. How models are trained and judged is kept. */
+export function withoutEvents({ analysis }: Draft): Edit {
+  const { seed, learner, settings, selectorSettings, nextSourceNumber } = analysis;
+  return { ...emptyAnalysis(), seed, learner, settings, selectorSettings, nextSourceNumber };
+}
+
+/** Takes away the roles of columns that no file has any more. A cut or formula on one is left for the check to name. */
+function forgetLostColumns(draft: Draft, earlier: ReadonlySet<string>): void {
+  const { renames, formulas, leftOut, weight } = draft.analysis;
+  const left = new Set([
+    ...draft.events.sources.flatMap(({ table }) => [...namedColumns(table.info.columns, renames).keys()]),
+    ...formulas.map(({ name }) => name),
+  ]);
+  const lost = [...earlier].filter((name) => !left.has(name));
+  const weightIsLost = weight !== null && columnsOf(weight).some((name) => !left.has(name));
+  draft.edit({ ...setRole(draft.analysis, lost, 'ignored'), leftOut: leftOut.filter(({ column }) => left.has(column)) });
+  if (weightIsLost) draft.edit({ weight: null });
+}
+
+export async function changeSample(draft: Draft, name: string, changed: Sample | null): Promise<void> {
+  const index = draft.analysis.samples.findIndex((sample) => sample.name === name);
+  if (index < 0) throw new InputError(`There is no sample "${name}".`);
+  const samples = draft.analysis.samples.toSpliced(index, 1, ...(changed ? [changed] : []));
+  if (samples.length === 0) return draft.edit(withoutEvents(draft));
+  const earlier = new Set(columnNames(draft));
+  await draft.events.store.catalogue.open(changed?.sources ?? [], draft.events.work.signal);
+  draft.edit({ samples });
+  forgetLostColumns(draft, earlier);
+  if (changed?.role === 'labelled' && !draft.analysis.label) {
+    const label = await guessLabel(draft, [changed.name], false);
+    if (label) draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label }, describeLabel(label));
+  }
+  if (columnNames(draft).every((column) => earlier.has(column))) await guessFeatures(draft, []);
+  else await adoptNewColumns(draft, earlier);
+}
+
+export async function setLabel(draft: Draft, given: Pick<Label, 'column'> & Partial<Label>): Promise<void> {
+  const { label: old, samples } = draft.analysis;
+  const { absentFrom } = draft.events.column(given.column);
+  const having = samples.filter(({ name }) => !absentFrom.includes(name));
+  const already = samples.filter(({ role }) => role === 'labelled');
+  const classed = having.filter(({ role }) => role !== 'data');
+  const names = [already, classed, having].find(({ length }) => length > 0)?.map(({ name }) => name) ?? [];
+  const lacking = names.filter((name) => absentFrom.includes(name));
+  if (names.length === 0 || lacking.length > 0) throw new InputError(`"${given.column}" is not in every file of ${listed(absentFrom)}.`);
+
+  const { label } = await completeLabel(draft, names, given);
+  draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });
+  draft.editSamples(({ name }) => names.includes(name) && { role: 'labelled' });
+  await guessFeatures(draft, old ? [old.column] : []);
+}

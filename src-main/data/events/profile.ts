@@ -1,0 +1,157 @@
+import type { ByClass } from '../../contract/histogram.ts';
+import { mixHash } from '../../numerics/random.ts';
+import { type Rows, thinRows } from '../../numerics/rows.ts';
+import { arrayName, featureArray, mapColumns } from './arrays.ts';
+import type { Events } from './events.ts';
+import type { Span } from './identity.ts';
+import { rowsByGroup, selectionKey, selectionOf } from './selection.ts';
+import { inSlices } from './slices.ts';
+
+/** The lowest or highest value of a column, how often it occurs, and the nearest other value. */
+export interface Extreme {
+  value: number;
+  rows: number;
+  next: number;
+}
+
+/** `exact`: the value tells the class. `touching`: one cut parts the classes, but with no gap between them. */
+export type Giveaway = 'exact' | 'touching' | null;
+
+/** What the automatic checks know of a column. Whatever involves the classes comes from training events. */
+export interface Profile {
+  /** These four are over every row, before the cuts. */
+  present: number;
+  fractional: boolean;
+  low: Extreme;
+  high: Extreme;
+  /** Rows at exactly -999, which may lie inside the range of a momentum in MeV. */
+  atMinus999: number;
+  /** The one value of the selected rows, NaN if they have none, or null if it varies. */
+  constant: number | null;
+  counter: boolean;
+  giveaway: Giveaway;
+  /** Equal for columns of a few dozen values that are recodings of each other. */
+  pattern: number | null;
+}
+
+const ROWS_PER_CLASS = 5000;
+/** With fewer, classes part by chance. */
+const FEWEST_ROWS = 20;
+const MOST_LEVELS = 250;
+/** The share of a class on the wrong side that still counts as giving it away. */
+const TOLERANCE = 0.005;
+const LEADING_ROWS = 4096;
+
+async function extremesOf(values: Float32Array): Promise<Pick<Profile, 'present' | 'fractional' | 'low' | 'high' | 'atMinus999'>> {
+  const low = { value: Infinity, rows: 0, next: Infinity };
+  const high = { value: -Infinity, rows: 0, next: -Infinity };
+  const found = { present: values.length, fractional: values.some((value) => Math.abs(value % 1) > 0), low, high, atMinus999: 0 };
+  await inSlices(0, values.length, (from, to) => {
+    for (let row = from; row < to; row++) {
+      const value = values[row];
+      if (value === -999) found.atMinus999++;
+      if (value >= low.next && value <= high.next) continue;
+      if (Number.isNaN(value)) found.present--;
+      if (value === low.value) low.rows++;
+      else if (value < low.value) [low.next, low.value, low.rows] = [low.value, value, 1];
+      else if (value < low.next) low.next = value;
+      if (value === high.value) high.rows++;
+      else if (value > high.value) [high.next, high.value, high.rows] = [high.value, value, 1];
+      else if (value > high.next) high.next = value;
+    }
+  });
+  return found;
+}
+
+/** The first values of the largest source, if there are enough and they are all whole numbers. */
+export function leadingIntegers(values: Float32Array, spans: Span[]): Float32Array | null {
+  const { start, end } = spans.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
+  const leading = values.subarray(start, Math.min(end, start + LEADING_ROWS));
+  return leading.length >= 50 && leading.every(Number.isInteger) ? leading : null;
+}
+
+/** Whole numbers that rise with the row, or that number the rows in some other order. */
+export function isCounter(values: Float32Array, spans: Span[]): boolean {
+  const leading = leadingIntegers(values, spans);
+  if (!leading) return false;
+  const distinct = new Set(leading).size;
+  const rising = leading.every((value, row) => row === 0 || value >= leading[row - 1]);
+  if (rising) return distinct >= Math.max(FEWEST_ROWS, leading.length / 10);
+  return distinct === leading.length && Math.max(...leading) - Math.min(...leading) < 2 * values.length;
+}
+
+/** Each distinct value's share of each class, missing included, unless there are too many values. */
+function levelsOf(values: Float32Array, rows: ByClass<Rows>): { shares: number[][]; pattern: number } | null {
+  const levels = new Map<number, number>();
+  const shares: number[][] = [];
+  let pattern = 0;
+  for (const [side, classRows] of [rows.signal, rows.background].entries()) {
+    for (const row of classRows) {
+      let level = levels.get(values[row]);
+      if (level === undefined) {
+        if (levels.size === MOST_LEVELS) return null;
+        levels.set(values[row], (level = shares.push([0, 0]) - 1));
+      }
+      shares[level][side] += 1 / classRows.length;
+      pattern = mixHash(pattern, level);
+    }
+  }
+  return { shares, pattern };
+}
+
+function rangeOf(values: Float32Array, rows: Rows): { min: number; max: number; share: number } {
+  let [min, max, present] = [Infinity, -Infinity, 0];
+  for (const row of rows) {
+    const value = values[row];
+    if (value < min) min = value;
+    if (value > max) max = value;
+    if (!Number.isNaN(value)) present++;
+  }
+  return { min, max, share: present / rows.length };
+}
+
+function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, 'giveaway' | 'pattern'> {
+  const fewest = Math.min(rows.signal.length, rows.background.length);
+  if (fewest < FEWEST_ROWS) return { giveaway: null, pattern: null };
+  const levels = levelsOf(values, rows);
+  const pattern = levels && levels.shares.length >= 10 && fewest >= 4 * levels.shares.length ? levels.pattern : null;
+  const [signal, background] = [rangeOf(values, rows.signal), rangeOf(values, rows.background)];
+  const overlap = levels?.shares.reduce((sum, shares) => sum + Math.min(...shares), 0) ?? 1;
+  const pure = levels !== null && fewest >= 5 * levels.shares.length && overlap <= 2 * TOLERANCE;
+  if (pure || Math.abs(signal.share - background.share) >= 1 - 2 * TOLERANCE) return { giveaway: 'exact', pattern };
+
+  const gap = Math.max(signal.min - background.max, background.min - signal.max);
+  if (Math.min(signal.share, background.share) * fewest < FEWEST_ROWS || gap <= 0) return { giveaway: null, pattern };
+  const narrower = Math.min(signal.max - signal.min, background.max - background.min);
+  return { giveaway: gap > narrower / 10 ? 'exact' : 'touching', pattern };
+}
+
+function constantOf(values: Float32Array, rows: Rows): number | null {
+  if (rows.length < 2) return null;
+  const first = values[rows[0]];
+  return rows.every((row) => values[row] === first || Object.is(values[row], first)) ? first : null;
+}
+
+/** Reads each column once for a selection, however often the guesses and findings ask. */
+export async function profilesOf(events: Events, names: readonly string[]): Promise<Map<string, Profile>> {
+  const known = await events.store.profiles.get(selectionKey(events), async () => new Map());
+  const keys = new Map(names.map((name) => [name, arrayName(events, featureArray(name))]));
+  const unknown = names.filter((name) => !known.has(keys.get(name) as string));
+  if (unknown.length > 0) {
+    const selection = await selectionOf(events);
+    const shown = await selection.rows('shown');
+    const { signal, background } = await rowsByGroup(selection, shown);
+    const rows = { signal: thinRows(signal, ROWS_PER_CLASS), background: thinRows(background, ROWS_PER_CLASS) };
+    let done = 0;
+    await mapColumns(events, unknown, async (values, name) => {
+      events.work.report?.({ fraction: done++ / unknown.length, message: 'Checking columns' });
+      known.set(keys.get(name) as string, {
+        ...(await extremesOf(values)),
+        ...classChecks(values, rows),
+        constant: constantOf(values, shown),
+        counter: isCounter(values, selection.spans),
+      });
+    });
+  }
+  return new Map([...keys].map(([name, key]) => [name, known.get(key) as Profile]));
+}

@@ -1,0 +1,61 @@
+import { quoteName } from '../../contract/expressions.ts';
+import { mapColumns } from '../events/arrays.ts';
+import { originsOf } from '../events/identity.ts';
+import { isCounter, leadingIntegers } from '../events/profile.ts';
+import { isNumber } from '../events/schema.ts';
+import { sampleWeights } from '../events/weights.ts';
+import type { Draft } from './draft.ts';
+import { eventIdColumns, weightColumns } from './names.ts';
+
+const ENTRIES_CHECKED = 20_000;
+/** More rows than this to an ID, on average, and it numbers runs or files, not events. */
+const MOST_CANDIDATES = 50;
+
+/** Gives each of the named samples that has no weight yet the column that is named like one. */
+export function guessWeights(draft: Draft, names: readonly string[]): void {
+  for (const [index, { name }] of draft.analysis.samples.entries()) {
+    if (!names.includes(name) || sampleWeights(draft.events)[index] !== null) continue;
+    const column = weightColumns(draft.freeColumns(name)).find((found) => isNumber(draft.events.column(found)));
+    if (column === undefined) continue;
+    const weight = quoteName(column);
+    if (draft.analysis.weight === null) draft.edit({ weight }, `The weight is ${column}.`);
+    else draft.editSamples((sample) => sample.name === name && { weight }, `The weight of ${name} is ${column}.`);
+  }
+}
+
+async function tellsEventsApart({ events }: Draft, column: string): Promise<boolean> {
+  const sources = events.sources.filter(({ number }) => events.schema.bySource.get(number)?.has(column));
+  for (const { query } of await events.edited({ objects: null }).queries((sql) => [sql.asRead(column).sql], sources)) {
+    const [[rows, distinct]] = await events.rows<[bigint, bigint]>(
+      `SELECT count(*), count(DISTINCT r0) FROM (${query} LIMIT ${ENTRIES_CHECKED})`,
+    );
+    if (Number(distinct) < Math.max(Number(rows) / MOST_CANDIDATES, Math.min(Number(rows) / 2, 50))) return false;
+  }
+  return true;
+}
+
+/** A first column that counts the rows, or that has no header and holds large, nearly unique integers. */
+async function isUnnamedId({ events }: Draft, column: string): Promise<boolean> {
+  if (!isNumber(events.column(column))) return false;
+  const { spans } = await originsOf(events);
+  const [found] = await mapColumns(events, [column], (values) => {
+    const leading = column === 'c1' ? leadingIntegers(values, spans) : null;
+    const unique = leading !== null && new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length;
+    return unique || isCounter(values, spans);
+  });
+  return found;
+}
+
+/** Looks among the `fresh` columns for one that identifies an event. */
+export async function guessEventId(draft: Draft, fresh: readonly string[]): Promise<void> {
+  const { eventId, label } = draft.analysis;
+  if (eventId.length > 0) return;
+  const columns = draft.events.schema.columns;
+  const free = fresh.filter((name) => columns.get(name)?.stored && !columns.get(name)?.list && !draft.reserved.has(name) && name !== label?.column);
+  const named = eventIdColumns(free);
+  const [first] = columns.keys();
+  for (const column of free.includes(first) ? [...named, first] : named) {
+    if (!named.includes(column) && !(await isUnnamedId(draft, column))) continue;
+    if (await tellsEventsApart(draft, column)) return draft.edit({ eventId: [column] }, `The event ID is ${column}.`);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Analysis, Sample } from '../../contract/analysis.ts';
+import type { Edit } from '../../contract/data/edits.ts';
+import type { Events } from '../events/events.ts';
+
+/** An analysis being filled in, with a sentence for each guess made on the way. */
+export class Draft {
+  events: Events;
+  readonly guesses: string[] = [];
+  /** Columns whose role the user has given. No guess gives them another. */
+  readonly reserved = new Set<string>();
+
+  constructor(events: Events) {
+    this.events = events;
+  }
+
+  get analysis(): Analysis {
+    return this.events.analysis;
+  }
+
+  edit(edit: Edit, guess?: string): void {
+    this.events = this.events.edited(edit);
+    if (guess) this.guesses.push(guess);
+  }
+
+  editSamples(change: (sample: Sample, index: number) => Partial<Sample> | false, guess?: string): void {
+    this.edit({ samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })) }, guess);
+  }
+
+  /** The stored columns with one value an entry that every file of the sample has, and that are free for a role. */
+  freeColumns(sample: string): string[] {
+    return [...this.events.schema.columns.values()]
+      .filter(({ name, stored, list, absentFrom }) => stored !== null && !list && !absentFrom.includes(sample) && !this.reserved.has(name))
+      .map(({ name }) => name);
+  }
+}

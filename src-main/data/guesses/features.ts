@@ -1,0 +1,59 @@
+import { groups } from 'd3-array';
+import { columnRoles } from '../../contract/data/edits.ts';
+import { quoteName } from '../../contract/expressions.ts';
+import { profilesOf } from '../events/profile.ts';
+import { isNumber } from '../events/schema.ts';
+import { columnsBehind, enabledCuts } from '../recipe.ts';
+import { listed } from '../wording.ts';
+import type { Draft } from './draft.ts';
+import { GIVES_AWAY, screenColumns } from './screening.ts';
+import { findSentinels, withSentinel } from './sentinels.ts';
+
+/** Declares the sentinels in the columns, and in those that they and the cuts are computed from. */
+export async function guessSentinels(draft: Draft, columns: readonly string[]): Promise<void> {
+  const behind = columnsBehind(draft.analysis, [...columns.map(quoteName), ...enabledCuts(draft.analysis)]);
+  const numbers = [...behind].map((name) => draft.events.column(name)).filter(isNumber);
+  const { schema } = draft.events;
+  // A formula can hold one of its own only by picking it from a list. In any other, such a value was put on purpose.
+  const picksElement = (name: string): boolean =>
+    draft.analysis.formulas.some((formula) => formula.name === name && /^[^()?]+\[\d+\]$/.test(formula.expression));
+  const names = numbers.map(({ name }) => name).filter((name) => schema.stored.has(name) || picksElement(name));
+  for (const [value, found] of findSentinels(await profilesOf(draft.events, names))) {
+    draft.edit({ sentinels: withSentinel(draft.analysis.sentinels, value, found) }, `${value} is missing in ${listed(found)}.`);
+  }
+}
+
+/** The columns that could become features: numbers with no other role. */
+export function usableColumns({ events, analysis, reserved }: Draft, names: readonly string[]): string[] {
+  const roleOf = columnRoles(analysis);
+  return names.filter((name) => !reserved.has(name) && roleOf(name) === 'ignored' && isNumber(events.column(name)));
+}
+
+/**
+ * Adds the `offered` columns to the features, and then leaves out each that is unfair or useless. Those left out
+ * before are judged afresh, as the samples may have changed, but one that the user put back stays.
+ */
+export async function guessFeatures(draft: Draft, offered: readonly string[]): Promise<void> {
+  const { features, leftOut, chosen } = draft.analysis;
+  const current = new Set(features);
+  const putBack = leftOut.filter(({ column }) => current.has(column));
+  const kept = new Set([...draft.reserved, ...putBack.map(({ column }) => column)]);
+  const added = usableColumns(draft, [...new Set([...offered, ...leftOut.map(({ column }) => column)])]);
+  const all = [...features, ...added];
+
+  let out = await screenColumns(
+    draft.events,
+    all.filter((name) => !kept.has(name)),
+  );
+  // With nothing else to learn from, it is the user's own toy, and the finding is warning enough.
+  if (out.length === all.length) out = out.filter(({ reason }) => reason !== GIVES_AWAY);
+  const dropped = new Set(out.map(({ column }) => column));
+  const stays = (name: string): boolean => !dropped.has(name);
+  draft.edit({ features: all.filter(stays), chosen: chosen && chosen.filter(stays), leftOut: [...putBack, ...out] });
+
+  const before = new Set(leftOut.map(({ column }) => column));
+  const news = out.filter(({ column }) => !before.has(column));
+  for (const [reason, same] of groups(news, (entry) => entry.reason)) {
+    draft.guesses.push(`Left out ${listed(same.map(({ column }) => column))}: ${same.length > 1 ? 'each' : 'it'} ${reason}.`);
+  }
+}

@@ -1,0 +1,43 @@
+import type { Sample } from '../../contract/analysis.ts';
+import { counted } from '../wording.ts';
+import { guessEventId, guessWeights } from './bookkeeping.ts';
+import { guessClasses, guessUses } from './classes.ts';
+import type { Draft } from './draft.ts';
+import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
+import { addSamples, alignSpellings, type FileGroup } from './samples.ts';
+
+/** A file with lists and this many branches is a whole event record, as NanoAOD is, and not a table of features. */
+const EVENT_RECORD_COLUMNS = 500;
+
+export const columnNames = ({ events }: Draft): string[] => [...events.schema.columns.keys()];
+
+/** Makes features of the columns that are new since `earlier`, and checks all the features again. */
+export async function adoptNewColumns(draft: Draft, earlier: ReadonlySet<string>): Promise<void> {
+  const { columns } = draft.events;
+  const isRecord = columns.length >= EVENT_RECORD_COLUMNS && columns.some(({ list }) => list);
+  const fresh = columnNames(draft).filter((name) => !earlier.has(name));
+  if (isRecord && fresh.length > 0) {
+    draft.guesses.push(`There are ${counted(columns.length, 'column')}, so none is read until it is used. Choose the features.`);
+  }
+  const offered = isRecord ? [] : usableColumns(draft, fresh);
+  await guessSentinels(draft, [...draft.analysis.features, ...offered]);
+  await guessFeatures(draft, offered);
+}
+
+/** Adds files to the analysis, and guesses whatever the user has not decided yet. */
+export async function openFiles(draft: Draft, group: FileGroup): Promise<void> {
+  const earlier = new Set(columnNames(draft));
+  const isUnlabelled = ({ role }: Sample): boolean => role === 'data';
+  // A first file stays unlabelled only until there is a second to set against it.
+  const waiting = draft.analysis.samples.every(isUnlabelled) ? draft.analysis.samples.map(({ name }) => name) : [];
+  const added = await addSamples(draft, group);
+  alignSpellings(draft, earlier);
+  if (group.role !== 'data') await guessClasses(draft, group.role ? waiting : [...waiting, ...added], true);
+  if (!group.use) guessUses(draft);
+  guessWeights(draft, added);
+  await guessEventId(
+    draft,
+    columnNames(draft).filter((name) => !earlier.has(name)),
+  );
+  await adoptNewColumns(draft, earlier);
+}

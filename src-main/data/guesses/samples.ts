@@ -1,0 +1,118 @@
+import { basename, dirname, parse } from 'node:path';
+import { greatest, groups } from 'd3-array';
+import { type Sample, sampleSchema } from '../../contract/analysis.ts';
+import type { Location } from '../../contract/sources.ts';
+import type { StoredTable } from '../store/catalogue.ts';
+import { listed } from '../wording.ts';
+import type { Draft } from './draft.ts';
+import { classHint, compact, useHint } from './names.ts';
+
+/** FILE arguments, with what the user has said of them. */
+export interface FileGroup {
+  paths: string[];
+  role?: Sample['role'];
+  use?: Sample['use'];
+}
+
+const MAIN_TREES = ['events', 'nominal', 'decaytree'];
+
+export function fileStem(path: string): string {
+  return parse(basename(path).replace(/\.(gz|\d+)$/, '')).name;
+}
+
+/** Of one file's trees: those named for a class or a use, or else the main one. */
+function chooseTables(tables: StoredTable[], { role, use }: FileGroup): StoredTable[] {
+  const nameOf = ({ info }: StoredTable): string => info.tree ?? '';
+  const filled = tables.filter(({ info }) => info.entries > 0 && info.columns.length > 0);
+  const classed = filled.filter((table) => {
+    const hint = classHint(nameOf(table));
+    return role && role !== 'labelled' ? hint?.role === role : hint !== null;
+  });
+  const named = classed.length > (role && role !== 'labelled' ? 0 : 1) ? classed : [];
+  const used = (named.length > 0 ? named : filled).filter((table) => {
+    const hint = useHint(nameOf(table));
+    return use && use !== 'split' ? hint === use : hint !== null && named.length === 0;
+  });
+  if (used.length > 0) return used;
+  if (named.length > 0) return named;
+  const main = filled.find((table) => MAIN_TREES.includes(compact(basename(nameOf(table)))));
+  return [main ?? greatest(filled, ({ info }) => info.entries * info.columns.length) ?? tables[0]];
+}
+
+function commonName(tables: StoredTable[]): string {
+  const stems = tables.map(({ location }) => fileStem(location.path));
+  if (stems.length === 1) return stems[0];
+  let length = 0;
+  while (length < stems[0].length && stems.every((stem) => stem[length] === stems[0][length])) length++;
+  const prefix = stems[0].slice(0, length).replace(/[\W_\d]+$/, '');
+  const folder = basename(dirname(tables[0].location.path));
+  // "signal/part_1.root" is better named after its folder.
+  return (classHint(folder) && !classHint(prefix) ? folder : prefix) || folder || stems[0];
+}
+
+/** One argument is one sample, unless the names of its trees or files tell classes or uses apart. */
+function samplesOf(draft: Draft, argument: string, found: StoredTable[], group: FileGroup): [string, StoredTable[]][] {
+  const files = groups(found, ({ location }) => location.path).map(([, tables]) => tables);
+  const chosen = files.map((tables) => (tables.length > 1 ? chooseTables(tables, group) : tables));
+  const treesOf = (tables: StoredTable[]): string => listed(tables.map(({ info }) => String(info.tree)));
+  if (chosen[0].length < files[0].length) {
+    draft.guesses.push(`Reading ${treesOf(chosen[0])} of ${basename(argument)}, which holds ${treesOf(files[0])}.`);
+  }
+  const tables = chosen.flat();
+  const byTree = groups(tables, ({ info }) => info.tree);
+  const namedByTree = (tree: string | null): tree is string => tree !== null && argument.endsWith(`:${tree}`) && (classHint(tree)?.sure ?? false) && tree.length > 1;
+  if (chosen.some(({ length }) => length > 1) || namedByTree(byTree[0][0])) {
+    return byTree.map(([tree, same]) => [basename(tree ?? commonName(same)), same]);
+  }
+  const stems = tables.map(({ location }) => fileStem(location.path));
+  const differ = (hintOf: (name: string) => unknown): boolean => new Set(stems.map(hintOf)).size > 1;
+  const mixed = (!group.role && differ((stem) => classHint(stem)?.role)) || (!group.use && differ(useHint));
+  return mixed ? tables.map((table, index) => [stems[index], [table]]) : [[commonName(tables), tables]];
+}
+
+function freeName(wanted: string, { path, tree }: Location, samples: Sample[]): string {
+  const taken = new Set(samples.map(({ name }) => name));
+  const sameFile = samples.some(({ sources }) => sources[0].path === path);
+  const names = [wanted, sameFile && tree ? basename(tree) : `${basename(dirname(path))}/${wanted}`];
+  const numbered = Array.from({ length: taken.size + 1 }, (_, index) => `${wanted} (${index + 2})`);
+  return [...names, ...numbered].find((name) => name !== '' && !taken.has(name)) as string;
+}
+
+/** Opens the files and adds them as samples, unlabelled unless a role is given. Returns their names. */
+export async function addSamples(draft: Draft, group: FileGroup): Promise<string[]> {
+  const { store, work } = draft.events;
+  const { paths, role = 'data', use = 'split' } = group;
+  const found = await store.catalogue.expand(paths, work.signal);
+  const samples = [...draft.analysis.samples];
+  let { nextSourceNumber } = draft.analysis;
+  const added: string[] = [];
+  for (const [wanted, tables] of found.flatMap((all, index) => samplesOf(draft, paths[index], all, group))) {
+    const alike = samples.filter((sample) => (group.role ?? sample.role) === sample.role && (group.use ?? sample.use) === sample.use);
+    const open = new Set(alike.flatMap(({ sources }) => sources.map(({ path, tree }) => `${path}:${tree}`)));
+    const locations = tables.map(({ location }) => location).filter(({ path, tree }) => !open.has(`${path}:${tree}`));
+    if (locations.length === 0) {
+      draft.guesses.push(`${wanted} is open already, and is not added twice.`);
+      continue;
+    }
+    const name = freeName(wanted, locations[0], samples);
+    const sources = locations.map((location) => ({ ...location, number: nextSourceNumber++ }));
+    samples.push(sampleSchema.parse({ name, sources, role, use }));
+    added.push(name);
+  }
+  draft.edit({ samples, nextSourceNumber });
+  return added;
+}
+
+/** Joins columns that differ only in case or punctuation, as jet1_pt and jet_1_pt, where no file has both. */
+export function alignSpellings(draft: Draft, earlier: ReadonlySet<string>): void {
+  const { columns, bySource } = draft.events.schema;
+  const partial = [...columns.values()].filter(({ absentFrom }) => absentFrom.length > 0);
+  const renames = groups(partial, ({ name }) => compact(name)).flatMap(([, [first, ...others]]) => {
+    const clash = [...bySource.values()].some((named) => [first, ...others].filter(({ name }) => named.has(name)).length > 1);
+    const fresh = others.filter(({ name, stored }) => name === stored && !earlier.has(name));
+    return clash ? [] : fresh.map(({ name }) => ({ from: name, to: first.name }));
+  });
+  if (renames.length === 0) return;
+  const pairs = renames.map(({ from, to }) => `${from} as ${to}`);
+  draft.edit({ renames: [...draft.analysis.renames, ...renames] }, `Reading ${listed(pairs, 3)}, as the other files spell it.`);
+}

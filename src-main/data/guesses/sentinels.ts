@@ -1,0 +1,47 @@
+import type { Analysis } from '../../contract/analysis.ts';
+import type { Extreme, Profile } from '../events/profile.ts';
+
+/** ±99, ±999, ±999.9 and so on. */
+function isNines(value: number): boolean {
+  return /^99+(\.9+)?$/.test(String(Math.abs(tidy(value))));
+}
+
+/** The short decimal that a float32 stands for. */
+const tidy = (value: number): number => Number(value.toPrecision(7));
+
+/** An extreme value that piles up far from all the others. */
+function isSentinel({ value, rows, next }: Extreme, { present, fractional }: Profile): boolean {
+  // Positive for a value beyond the rest, as seen from zero.
+  const gap = (value - next) / value;
+  if (value === 0 || !Number.isFinite(next) || gap < 0.5) return false;
+  const piled = rows >= Math.max(5, present / 200);
+  if (isNines(value)) return Math.abs(value) >= 999 ? rows > 1 || gap > 0.9 : piled;
+  // Among whole numbers, a -1 or a -11 is more likely a charge or a particle code.
+  const round = Number.isInteger(value) && value < 0;
+  return piled && round && (fractional || /^-10{3,}$/.test(String(value))) && present - rows >= 20;
+}
+
+function ownSentinels(profile: Profile): number[] {
+  const { low, high, atMinus999, present, fractional } = profile;
+  const values = [low.value < 0 ? [low] : [], high.value > 0 ? [high] : []].flat().filter((extreme) => isSentinel(extreme, profile)).map(({ value }) => tidy(value));
+  const spike = fractional && atMinus999 >= Math.max(10, present / 200);
+  return spike ? [...new Set([...values, -999])] : values;
+}
+
+/** By value, the columns in which it stands for "missing". A value plain in one column is believed in the others. */
+export function findSentinels(profiles: ReadonlyMap<string, Profile>): Map<number, string[]> {
+  const own = new Map([...profiles].map(([name, profile]) => [name, ownSentinels(profile)]));
+  const holds = (name: string, { low, fractional }: Profile, value: number): boolean =>
+    own.get(name)?.includes(value) || (value < -1 && tidy(low.value) === value && (isNines(value) || (fractional && low.rows > 1)));
+  return new Map(
+    [...new Set([...own.values()].flat())].map((value) => [
+      value,
+      [...profiles].filter(([name, profile]) => holds(name, profile, value)).map(([name]) => name),
+    ]),
+  );
+}
+
+export function withSentinel(sentinels: Analysis['sentinels'], value: number, columns: string[]): Analysis['sentinels'] {
+  const same = sentinels.find((sentinel) => sentinel.value === value && sentinel.columns !== null);
+  return [...sentinels.filter((sentinel) => sentinel !== same), { value, columns: [...(same?.columns ?? []), ...columns] }];
+}
