@@ -32,3 +32,10 @@ export function matchColumns(patterns: readonly string[], names: readonly string
   });
   return [...new Set(matched)];
 }
+
+/** The name, numbered if need be so that it is none of those taken. */
+export function freeColumnName(name: string, taken: readonly string[]): string {
+  let free = name;
+  for (let number = 2; taken.includes(free); number++) free = `${name}_${number}`;
+  return free;
+}

@@ -86,6 +86,13 @@ export class RecipeSql {
     return compileExpression(quoteName(name), this.#rowScope(true));
   }
 
+  /** One of the table's own columns, whatever the recipe calls it. */
+  input(column: ColumnInfo): Operand {
+    const sql = this.#inputs.get(column) ?? storedName(this.#inputs.size);
+    this.#inputs.set(column, sql);
+    return { type: column.type, list: column.list, sql };
+  }
+
   /** A value for each entry, even where the rows are objects. */
   entryExpression(text: string): Operand {
     return compileExpression(text, this.#scope(false, null));
@@ -154,9 +161,7 @@ export class RecipeSql {
       const other = this.#elsewhere.get(name);
       return other && { type: other.type, list: other.list, sql: `(${other.list ? '[]' : 'NULL'}::${sqlType(other)})` };
     }
-    const sql = this.#inputs.get(column) ?? storedName(this.#inputs.size);
-    this.#inputs.set(column, sql);
-    return { type: column.type, list: column.list, sql };
+    return this.input(column);
   }
 
   /** Each formula is a column of a subquery, so that a chain of them grows no faster than its text. */

@@ -46,11 +46,11 @@ const applySchema = applyInputSchema.extend({
   out: path.nullable(),
   /** Columns, or `*` patterns, to copy beside the score. */
   keep: names.default([]),
-  /** Writes this column's values to `<stem>.signal.txt` and `<stem>.background.txt`, by the threshold or else 0.5. */
+  /** Writes this column's values to `<stem>.signal.txt` and `<stem>.background.txt`, by the threshold or else the model's cut. */
   ids: z.object({ column: z.string(), stem: path }).nullable().default(null),
   /** Adds a `signal` column, 1 at or above this score. */
   threshold: z.number().min(0).max(1).nullable().default(null),
-  /** Adds a `raw` column: the margin, before it is squashed between 0 and 1. */
+  /** Makes the score the margin, before it is squashed between 0 and 1. */
   raw: z.boolean().default(false),
 });
 export type ApplyOptions = z.output<typeof applySchema>;
@@ -109,8 +109,8 @@ const viewCalls = {
 };
 
 const fileCalls = {
-  /** Writes the events after cuts and formulas, as Parquet or CSV. */
-  convert: call<{ rows: number; columns: string[] }>()(z.object({ path, columns: names.optional() })),
+  /** Writes the events after cuts and formulas, in the format of the path's extension. Both lists may hold `*` patterns. */
+  convert: call<{ rows: number; columns: string[] }>()(z.object({ path, columns: names.optional(), ignored: names.optional() })),
   matchInputs: call<InputMatch>()(applyInputSchema),
   applyModel: call<Applied>()(applySchema),
 };

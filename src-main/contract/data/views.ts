@@ -142,7 +142,7 @@ export type Preview =
       values: Cell[];
       /** Null for text. */
       histogram: ColumnHistogram | null;
-      /** Of the events now selected, those that it would keep as a cut. Null for text and lists. */
+      /** Of the events now selected, those that it would keep as a cut. Null for text. */
       passing: ByGroup<{ before: Yield; after: Yield }> | null;
     };
 

@@ -3,6 +3,7 @@ import type { REDUCTIONS } from '../../contract/data/calls.ts';
 import { addCut, setRole } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import type { Events } from '../events/events.ts';
 import { originsOf } from '../events/identity.ts';
 import { profilesOf } from '../events/profile.ts';
 import type { Draft } from '../guesses/draft.ts';
@@ -33,7 +34,7 @@ export async function expandLists(draft: Draft, columns: string[], leading: numb
 }
 
 /** The lists of the same objects: those with the same prefix, as in Jet_pt, and as many elements in each entry. */
-export async function listsAlongside({ events }: Draft, column: string): Promise<string[]> {
+export async function listsAlongside(events: Events, column: string): Promise<string[]> {
   const prefixOf = (name: string): string => /^[^_.]+(?=[_.])/.exec(name)?.[0] ?? '';
   const lists = [...events.schema.columns.values()].filter(({ list }) => list).map(({ name }) => name);
   const alike = lists.filter((name) => prefixOf(name) === prefixOf(column));
@@ -59,7 +60,7 @@ export async function setObjects(draft: Draft, column: string | null): Promise<v
     objects: column,
   });
   draft.events.sql();
-  const offered = column === null ? [] : await listsAlongside(draft, column);
+  const offered = column === null ? [] : await listsAlongside(draft.events, column);
   await guessSentinels(draft, offered);
   await guessFeatures(draft, offered);
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../contract/errors.ts';
 import type { Events } from './events.ts';
-import { idArray } from './identity.ts';
+import { idSql } from './identity.ts';
 import { labelOperand } from './labels.ts';
 
 /** A frame numbers its samples in 16 bits. */
@@ -44,7 +44,7 @@ export function checkAnalysis(events: Events): void {
 
   const sql = events.sql();
   for (const name of [...features, ...distinctBy]) sql.feature(name);
-  for (const name of eventId) idArray(name).sql(sql, events.sources[0]);
+  for (const name of eventId) idSql(sql, name);
   for (const { expression } of cuts) sql.cut(expression);
   if (split.kind === 'expression') sql.cut(split.test);
   for (const text of [weight, ...samples.map((sample) => sample.weight)]) if (text !== null) sql.weight(text);

@@ -1,6 +1,7 @@
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { mixHash } from '../../numerics/random.ts';
+import type { RecipeSql } from '../recipe-sql.ts';
 import { loadArray, type RowArray } from './arrays.ts';
 import type { Events } from './events.ts';
 import { isInteger, type OpenSource } from './schema.ts';
@@ -42,20 +43,17 @@ export async function originsOf(events: Events): Promise<Origins> {
 }
 
 /** An ID as 64 bits: a whole number as it is, whatever its type, and anything else by its MD5 sum. */
-export function idArray(name: string): RowArray<'BIGINT'> {
-  return {
-    type: 'BIGINT',
-    key: 'id',
-    expressions: [quoteName(name)],
-    sql: (recipe) => {
+export function idSql(recipe: RecipeSql, name: string): string {
       const { sql, type, list } = recipe.asRead(name);
       if (list) throw new InputError(`The column "${name}" holds a list, so it cannot identify an event.`);
       if (type === 'uint64') return `coalesce((${sql}::HUGEINT - (${sql} >> 63)::HUGEINT * (1::HUGEINT << 64))::BIGINT, ${NO_ID})`;
       if (type === 'bool' || isInteger({ type })) return `coalesce(${sql}::BIGINT, ${NO_ID})`;
       const whole = type === 'text' ? 'NULL' : `CASE WHEN ${sql} = trunc(${sql}) THEN TRY_CAST(${sql} AS BIGINT) END`;
       return `coalesce(${whole}, ('0x' || left(md5(${sql}::VARCHAR), 15))::BIGINT, ${NO_ID})`;
-    },
-  };
+}
+
+export function idArray(name: string): RowArray<'BIGINT'> {
+  return { type: 'BIGINT', key: 'id', expressions: [quoteName(name)], sql: (recipe) => idSql(recipe, name) };
 }
 
 /** A hash of each row's event: of its ID, or where it has none, of its source's number and its entry. */

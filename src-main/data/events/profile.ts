@@ -4,7 +4,7 @@ import { type Rows, thinRows } from '../../numerics/rows.ts';
 import { arrayName, featureArray, mapColumns } from './arrays.ts';
 import type { Events } from './events.ts';
 import type { Span } from './identity.ts';
-import { rowsByGroup, selectionKey, selectionOf } from './selection.ts';
+import { selectionKey, selectionOf } from './selection.ts';
 import { inSlices } from './slices.ts';
 
 /** The lowest or highest value of a column, how often it occurs, and the nearest other value. */
@@ -140,7 +140,7 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
   if (unknown.length > 0) {
     const selection = await selectionOf(events);
     const shown = await selection.rows('shown');
-    const { signal, background } = await rowsByGroup(selection, shown);
+    const { signal, background } = await selection.shownByGroup();
     const rows = { signal: thinRows(signal, ROWS_PER_CLASS), background: thinRows(background, ROWS_PER_CLASS) };
     let done = 0;
     await mapColumns(events, unknown, async (values, name) => {

@@ -24,7 +24,7 @@ export const isNumber = ({ type, list }: ColumnInfo): boolean => type !== 'text'
 
 export const isInteger = ({ type }: Pick<ColumnInfo, 'type'>): boolean => type.includes('int');
 
-function widest(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
+export function widest(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
   if (a.type === b.type && a.list === b.list) return a;
   const list = a.list || b.list;
   if (a.type === b.type) return { ...a, list };

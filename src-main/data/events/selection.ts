@@ -31,6 +31,7 @@ export interface Selection extends Population {
   /** How many steps in a row each row passes. */
   reach: Uint32Array;
   rows(set: RowSet): Promise<Rows>;
+  shownByGroup(): Promise<ByGroup<Rows>>;
 }
 
 export const noYield = (): Yield => ({ rows: 0, weight: 0, weightSquared: 0 });
@@ -98,14 +99,17 @@ async function select(events: Events): Promise<Selection> {
   }
 
   const sets: Partial<Record<RowSet, Promise<Rows>>> = {};
-  return { ...population, steps, reach, rows: (set) => (sets[set] ??= rowsReaching(population, reach, steps, set)) };
+  const rows = (set: RowSet): Promise<Rows> => (sets[set] ??= rowsReaching(population, reach, steps, set));
+  let grouped: Promise<ByGroup<Rows>> | undefined;
+  const shownByGroup = (): Promise<ByGroup<Rows>> => (grouped ??= rows('shown').then((shown) => rowsByGroup(population, shown)));
+  return { ...population, steps, reach, rows, shownByGroup };
 }
 
 export function selectionOf(events: Events): Promise<Selection> {
   return events.store.selections.get(selectionKey(events), () => select(events));
 }
 
-export async function rowsByGroup({ groups }: Population, rows: Rows): Promise<ByGroup<Rows>> {
+async function rowsByGroup({ groups }: Population, rows: Rows): Promise<ByGroup<Rows>> {
   const lists = GROUPS.map(() => new Uint32Array(rows.length));
   const counts = new Uint32Array(GROUPS.length);
   await inSlices(0, rows.length, (from, to) => {
@@ -114,5 +118,5 @@ export async function rowsByGroup({ groups }: Population, rows: Rows): Promise<B
       lists[group][counts[group]++] = rows[at];
     }
   });
-  return byGroup((group) => lists[group].subarray(0, counts[group]));
+  return byGroup((group) => lists[group].slice(0, counts[group]));
 }

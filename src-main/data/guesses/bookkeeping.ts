@@ -15,9 +15,10 @@ const MOST_CANDIDATES = 50;
 export function guessWeights(draft: Draft, names: readonly string[]): void {
   for (const [index, { name }] of draft.analysis.samples.entries()) {
     if (!names.includes(name) || sampleWeights(draft.events)[index] !== null) continue;
-    const column = weightColumns(draft.freeColumns(name)).find((found) => isNumber(draft.events.column(found)));
+    const column = weightColumns(draft.freeColumns(name)).find((found) => isNumber(draft.events.column(found)) && !draft.analysis.features.includes(found));
     if (column === undefined) continue;
     const weight = quoteName(column);
+    draft.setAside(column, 'is taken for the weight');
     if (draft.analysis.weight === null) draft.edit({ weight }, `The weight is ${column}.`);
     else draft.editSamples((sample) => sample.name === name && { weight }, `The weight of ${name} is ${column}.`);
   }
@@ -56,6 +57,8 @@ export async function guessEventId(draft: Draft, fresh: readonly string[]): Prom
   const [first] = columns.keys();
   for (const column of free.includes(first) ? [...named, first] : named) {
     if (!named.includes(column) && !(await isUnnamedId(draft, column))) continue;
-    if (await tellsEventsApart(draft, column)) return draft.edit({ eventId: [column] }, `The event ID is ${column}.`);
+    if (!(await tellsEventsApart(draft, column))) continue;
+    draft.setAside(column, 'is taken for the event ID');
+    return draft.edit({ eventId: [column] }, `The event ID is ${column}.`);
   }
 }

@@ -26,6 +26,12 @@ export class Draft {
     this.edit({ samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })) }, guess);
   }
 
+  /** Records that a guess has kept a column from the features, so that a finding can say so and undo it. */
+  setAside(column: string, reason: string): void {
+    const others = this.analysis.leftOut.filter((entry) => entry.column !== column);
+    this.edit({ leftOut: [...others, { column, kind: 'leak', reason }] });
+  }
+
   /** The stored columns with one value an entry that every file of the sample has, and that are free for a role. */
   freeColumns(sample: string): string[] {
     return [...this.events.schema.columns.values()]

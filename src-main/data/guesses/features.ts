@@ -7,17 +7,13 @@ import { columnsBehind, enabledCuts } from '../recipe.ts';
 import { listed } from '../wording.ts';
 import type { Draft } from './draft.ts';
 import { GIVES_AWAY, screenColumns } from './screening.ts';
-import { findSentinels, withSentinel } from './sentinels.ts';
+import { findSentinels, mayHoldSentinel, withSentinel } from './sentinels.ts';
 
 /** Declares the sentinels in the columns, and in those that they and the cuts are computed from. */
 export async function guessSentinels(draft: Draft, columns: readonly string[]): Promise<void> {
   const behind = columnsBehind(draft.analysis, [...columns.map(quoteName), ...enabledCuts(draft.analysis)]);
   const numbers = [...behind].map((name) => draft.events.column(name)).filter(isNumber);
-  const { schema } = draft.events;
-  // A formula can hold one of its own only by picking it from a list. In any other, such a value was put on purpose.
-  const picksElement = (name: string): boolean =>
-    draft.analysis.formulas.some((formula) => formula.name === name && /^[^()?]+\[\d+\]$/.test(formula.expression));
-  const names = numbers.map(({ name }) => name).filter((name) => schema.stored.has(name) || picksElement(name));
+  const names = numbers.map(({ name }) => name).filter(mayHoldSentinel(draft.analysis));
   for (const [value, found] of findSentinels(await profilesOf(draft.events, names))) {
     draft.edit({ sentinels: withSentinel(draft.analysis.sentinels, value, found) }, `${value} is missing in ${listed(found)}.`);
   }
@@ -35,9 +31,9 @@ export function usableColumns({ events, analysis, reserved }: Draft, names: read
  */
 export async function guessFeatures(draft: Draft, offered: readonly string[]): Promise<void> {
   const { features, leftOut, chosen } = draft.analysis;
-  const current = new Set(features);
-  const putBack = leftOut.filter(({ column }) => current.has(column));
-  const kept = new Set([...draft.reserved, ...putBack.map(({ column }) => column)]);
+  const roleOf = columnRoles(draft.analysis);
+  const settled = leftOut.filter(({ column }) => !['ignored', 'label'].includes(roleOf(column)));
+  const kept = new Set([...draft.reserved, ...settled.map(({ column }) => column)]);
   const added = usableColumns(draft, [...new Set([...offered, ...leftOut.map(({ column }) => column)])]);
   const all = [...features, ...added];
 
@@ -49,7 +45,7 @@ export async function guessFeatures(draft: Draft, offered: readonly string[]): P
   if (out.length === all.length) out = out.filter(({ reason }) => reason !== GIVES_AWAY);
   const dropped = new Set(out.map(({ column }) => column));
   const stays = (name: string): boolean => !dropped.has(name);
-  draft.edit({ features: all.filter(stays), chosen: chosen && chosen.filter(stays), leftOut: [...putBack, ...out] });
+  draft.edit({ features: all.filter(stays), chosen: chosen && chosen.filter(stays), leftOut: [...settled, ...out] });
 
   const before = new Set(leftOut.map(({ column }) => column));
   const news = out.filter(({ column }) => !before.has(column));

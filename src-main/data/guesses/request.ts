@@ -61,7 +61,7 @@ async function setClasses(draft: Draft, { label, needsClasses }: DataRequest, un
 async function setFeatures(draft: Draft, patterns: string[] | undefined, named: string[]): Promise<void> {
   const wanted = patterns ? matchColumns(patterns, columnNames(draft)) : columnNames(draft);
   const { objects } = draft.analysis;
-  const alongside = objects === null ? [] : await listsAlongside(draft, objects);
+  const alongside = objects === null ? [] : await listsAlongside(draft.events, objects);
   const isOtherList = (name: string): boolean => draft.events.schema.columns.get(name)?.list === true && !alongside.includes(name);
   const offered = usableColumns(draft, wanted).filter((name) => !isOtherList(name));
   draft.edit({ features: named });

@@ -21,7 +21,7 @@ export function fileStem(path: string): string {
 }
 
 /** Of one file's trees: those named for a class or a use, or else the main one. */
-function chooseTables(tables: StoredTable[], { role, use }: FileGroup): StoredTable[] {
+function chooseTables(tables: StoredTable[], { role, use }: Omit<FileGroup, 'paths'>): StoredTable[] {
   const nameOf = ({ info }: StoredTable): string => info.tree ?? '';
   const filled = tables.filter(({ info }) => info.entries > 0 && info.columns.length > 0);
   const classed = filled.filter((table) => {
@@ -39,6 +39,11 @@ function chooseTables(tables: StoredTable[], { role, use }: FileGroup): StoredTa
   return [main ?? greatest(filled, ({ info }) => info.entries * info.columns.length) ?? tables[0]];
 }
 
+/** The tables to read, file by file. */
+export function tablesByFile(found: StoredTable[], group: Omit<FileGroup, 'paths'> = {}): { all: StoredTable[]; chosen: StoredTable[] }[] {
+  return groups(found, ({ location }) => location.path).map(([, all]) => ({ all, chosen: all.length > 1 ? chooseTables(all, group) : all }));
+}
+
 function commonName(tables: StoredTable[]): string {
   const stems = tables.map(({ location }) => fileStem(location.path));
   if (stems.length === 1) return stems[0];
@@ -52,11 +57,11 @@ function commonName(tables: StoredTable[]): string {
 
 /** One argument is one sample, unless the names of its trees or files tell classes or uses apart. */
 function samplesOf(draft: Draft, argument: string, found: StoredTable[], group: FileGroup): [string, StoredTable[]][] {
-  const files = groups(found, ({ location }) => location.path).map(([, tables]) => tables);
-  const chosen = files.map((tables) => (tables.length > 1 ? chooseTables(tables, group) : tables));
+  const files = tablesByFile(found, group);
+  const chosen = files.map((file) => file.chosen);
   const treesOf = (tables: StoredTable[]): string => listed(tables.map(({ info }) => String(info.tree)));
-  if (chosen[0].length < files[0].length) {
-    draft.guesses.push(`Reading ${treesOf(chosen[0])} of ${basename(argument)}, which holds ${treesOf(files[0])}.`);
+  if (chosen[0].length < files[0].all.length) {
+    draft.guesses.push(`Reading ${treesOf(chosen[0])} of ${basename(argument)}, which holds ${treesOf(files[0].all)}.`);
   }
   const tables = chosen.flat();
   const byTree = groups(tables, ({ info }) => info.tree);

@@ -45,3 +45,9 @@ export function withSentinel(sentinels: Analysis['sentinels'], value: number, co
   const same = sentinels.find((sentinel) => sentinel.value === value && sentinel.columns !== null);
   return [...sentinels.filter((sentinel) => sentinel !== same), { value, columns: [...(same?.columns ?? []), ...columns] }];
 }
+
+/** A formula holds one only by picking it from a list. In any other, such a value was put on purpose. */
+export function mayHoldSentinel({ formulas }: Analysis): (column: string) => boolean {
+  const computed = new Set(formulas.filter(({ expression }) => !/^[^()?]+\[\d+\]$/.test(expression)).map(({ name }) => name));
+  return (column) => !computed.has(column);
+}

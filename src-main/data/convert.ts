@@ -1,0 +1,87 @@
+import { InputError } from '../contract/errors.ts';
+import type { ColumnInfo } from '../contract/sources.ts';
+import { columnsOf } from '../expressions/names.ts';
+import type { Events } from './events/events.ts';
+import { SIGNAL, UNLABELLED } from './events/labels.ts';
+import { type Scanned, scanRows } from './events/scan.ts';
+import { type Selection, selectionOf } from './events/selection.ts';
+import { checkUsable } from './events/usable.ts';
+import { sampleWeights } from './events/weights.ts';
+import { listsAlongside } from './edits/lists.ts';
+import { freeColumnName, matchColumns } from './patterns.ts';
+import { sqlType } from './quote.ts';
+import type { Batch, BatchColumn } from './readers/reader.ts';
+
+export interface Table {
+  columns: ColumnInfo[];
+  batches: AsyncIterable<Batch>;
+}
+
+interface Extra extends Omit<ColumnInfo, 'list'> {
+  values(batch: Scanned): BatchColumn;
+}
+
+/** What the analysis knows of each row that its columns would no longer tell once the samples are in one file. */
+function extraColumns(events: Events, { groups, weights, scales }: Selection): Extra[] {
+  const { samples } = events.analysis;
+  const sample: Extra = {
+    name: 'sample',
+    type: 'text',
+    values: ({ rows, source }) => ({ values: new Array<string>(rows).fill(samples[source.sample].name) }),
+  };
+  const label: Extra = {
+    name: 'label',
+    type: 'int32',
+    values: ({ indices }) => ({
+      values: Int32Array.from(indices, (row) => Number(groups[row] === SIGNAL)),
+      valid: Uint8Array.from(indices, (row) => Number(groups[row] !== UNLABELLED)),
+    }),
+  };
+  const weight: Extra = {
+    name: 'total_weight',
+    type: 'float64',
+    values: ({ indices }) => ({ values: Float64Array.from(indices, (row) => weights[row]) }),
+  };
+  const hasOwnWeights = scales.some((scale) => scale !== 1) || new Set(sampleWeights(events)).size > 1;
+  return [
+    ...(samples.length > 1 ? [sample] : []),
+    ...(samples.some(({ role }) => role === 'signal' || role === 'background') ? [label] : []),
+    ...(hasOwnWeights ? [weight] : []),
+  ];
+}
+
+/** Where the rows are objects, the lists of other objects have no place. */
+async function everyColumn(events: Events): Promise<string[]> {
+  const { objects } = events.analysis;
+  const alongside = objects === null ? null : await listsAlongside(events, objects);
+  return [...events.schema.columns.values()].filter(({ name, list }) => !list || (alongside?.includes(name) ?? true)).map(({ name }) => name);
+}
+
+/** The selected rows, with every column, or else those that the patterns match and those that have a role. */
+export async function convertedTable(events: Events, patterns?: string[], ignored: string[] = []): Promise<Table> {
+  const selection = await selectionOf(events);
+  await checkUsable(events, selection, 'all');
+  const rows = await selection.rows('all');
+  const all = [...events.schema.columns.keys()];
+  const { label, eventId, spectators, weight } = events.analysis;
+  const withRoles = [...(label ? [label.column] : []), ...eventId, ...spectators, ...(weight === null ? [] : columnsOf(weight))];
+  const wanted = patterns ? matchColumns([...patterns, ...withRoles], all) : await everyColumn(events);
+  const unwanted = new Set(matchColumns(ignored, all));
+  const names = wanted.filter((name) => !unwanted.has(name));
+  if (names.length === 0) throw new InputError('There are no columns left to write.');
+  const columns = names.map((name) => events.column(name)).map(({ name, type, list }) => ({ name, type, list }));
+  const extras = extraColumns(events, selection);
+
+  async function* batches(): AsyncGenerator<Batch> {
+    let done = 0;
+    const scan = scanRows(events, (sql) => columns.map((column) => `(${sql.column(column.name).sql})::${sqlType(column)}`), rows);
+    for await (const batch of scan) {
+      yield { rows: batch.rows, columns: [...batch.columns, ...extras.map(({ values }) => values(batch))] };
+      events.work.report?.({ fraction: (done += batch.rows) / rows.length, message: 'Writing' });
+    }
+  }
+  return {
+    columns: [...columns, ...extras.map(({ name, type }) => ({ name: freeColumnName(name, names), type, list: false }))],
+    batches: batches(),
+  };
+}

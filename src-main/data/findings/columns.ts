@@ -1,0 +1,56 @@
+import { groups } from 'd3-array';
+import type { Analysis, LeftOut } from '../../contract/analysis.ts';
+import { type Edit, setRole } from '../../contract/data/edits.ts';
+import type { Finding } from '../../contract/findings.ts';
+import type { Events } from '../events/events.ts';
+import { profilesOf } from '../events/profile.ts';
+import { GIVES_AWAY, screenColumns } from '../guesses/screening.ts';
+import { listed } from '../wording.ts';
+
+const CONSEQUENCES: Record<LeftOut['kind'], string> = {
+  leak: 'A model that uses such a column scores well here and fails on new data.',
+  constant: 'Nothing can be learnt from it.',
+  absent: 'Its absence alone would tell the samples apart.',
+};
+
+function leaveOut(analysis: Analysis, entries: LeftOut[]): Edit {
+  const columns = entries.map(({ column }) => column);
+  const others = (names: string[]): string[] => names.filter((name) => !columns.includes(name));
+  return {
+    features: others(analysis.features),
+    chosen: analysis.chosen && others(analysis.chosen),
+    leftOut: [...analysis.leftOut.filter(({ column }) => !columns.includes(column)), ...entries],
+  };
+}
+
+/** One finding for the columns that share a reason, and one for all the constants. */
+function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Finding[] {
+  return groups(entries, ({ kind, reason }) => (kind === 'constant' ? kind : reason)).map(([, same]) => {
+    const [{ kind, reason }] = same;
+    const columns = same.map(({ column }) => column);
+    const several = columns.length > 1;
+    const claim = several ? `Each of ${listed(columns)} ${kind === 'constant' ? 'has one value at most' : reason}` : `${columns[0]} ${reason}`;
+    const use = { label: kind === 'absent' ? 'Use anyway, as missing there' : 'Use anyway', edit: setRole(analysis, columns, 'feature') };
+    return {
+      kind,
+      columns,
+      message: `${claim}${handled ? ', so it is left out of the features' : ', and is among the features'}. ${CONSEQUENCES[kind]}`,
+      handled,
+      fixes: [handled ? use : { label: several ? 'Leave them out' : 'Leave it out', edit: leaveOut(analysis, same) }],
+    };
+  });
+}
+
+/** Columns that were left out unasked, and features that should be. */
+export async function columnFindings(events: Events): Promise<Finding[]> {
+  const { analysis } = events;
+  const features = new Set(analysis.features);
+  const suspect = await screenColumns(events, analysis.features);
+  const known = new Set(suspect.map(({ column }) => column));
+  const unjudged = analysis.features.filter((name) => !known.has(name));
+  const touching = [...(await profilesOf(events, unjudged))].filter(([, { giveaway }]) => giveaway === 'touching');
+  return [
+    ...describe(analysis, [...suspect, ...touching.map(([column]) => ({ column, kind: 'leak' as const, reason: GIVES_AWAY }))], false),
+    ...describe(analysis, analysis.leftOut.filter(({ column }) => !features.has(column)), true),
+  ];
+}

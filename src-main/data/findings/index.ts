@@ -1,0 +1,25 @@
+import type { Finding } from '../../contract/findings.ts';
+import type { Events } from '../events/events.ts';
+import { cutsOnAbsentColumns, missingWeights } from './absences.ts';
+import { columnFindings } from './columns.ts';
+import { duplicateFindings } from './duplicates.ts';
+import { badWeights, droppedRows, unreadParts } from './rows.ts';
+import { sentinelFindings } from './sentinels.ts';
+
+const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
+  sentinelFindings,
+  columnFindings,
+  duplicateFindings,
+  cutsOnAbsentColumns,
+  missingWeights,
+  badWeights,
+  droppedRows,
+  unreadParts,
+];
+
+/** Those that need a decision come first. */
+export async function dataFindings(events: Events): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const check of checks) findings.push(...(await check(events)));
+  return findings.sort((a, b) => Number(a.handled) - Number(b.handled));
+}

@@ -1,0 +1,59 @@
+import { basename } from 'node:path';
+import { groups } from 'd3-array';
+import { addCut } from '../../contract/data/edits.ts';
+import type { Finding } from '../../contract/findings.ts';
+import type { Events } from '../events/events.ts';
+import { eachRow, selectionOf } from '../events/selection.ts';
+import { sampleWeights } from '../events/weights.ts';
+import { overview } from '../views/overview.ts';
+import { counted, listed } from '../wording.ts';
+
+const note = (kind: string, columns: string[], message: string): Finding => ({ kind, columns, message, handled: true, fixes: [] });
+
+export function unreadParts({ sources }: Events): Finding[] {
+  const tables = sources.map(({ table }) => table);
+  const lines = tables.flatMap(({ location, info: { skipped } }) => {
+    if (!skipped?.count) return [];
+    const examples = skipped.examples.slice(0, 3).map(({ line, text }) => `line ${line} ("${text.slice(0, 60)}")`);
+    return note('skipped-rows', [], `Skipped ${counted(skipped.count, 'line')} of ${basename(location.path)} that held no event: ${examples.join(', ')}.`);
+  });
+  const branches = groups(tables.flatMap(({ info }) => info.unreadable), ({ reason }) => reason).map(([reason, same]) => {
+    const names = [...new Set(same.map(({ name }) => name))];
+    return note('unreadable', names, `Cannot read ${listed(names)}: ${reason}`);
+  });
+  return [...lines, ...branches];
+}
+
+export async function droppedRows(events: Events): Promise<Finding[]> {
+  const { label } = events.analysis;
+  const dropped = (await overview(events)).samples.reduce((sum, sample) => sum + sample.dropped, 0);
+  if (dropped === 0) return [];
+  if (!label) return [{ ...note('skipped-rows', [], `Dropped ${counted(dropped, 'row')}, as no label column has been chosen.`), handled: false }];
+  const values = [...label.signal, ...label.background];
+  return [note('skipped-rows', [label.column], `Dropped ${counted(dropped, 'row')} whose ${label.column} is missing or none of ${listed(values)}.`)];
+}
+
+export async function badWeights(events: Events): Promise<Finding[]> {
+  const selection = await selectionOf(events);
+  if (!selection.badWeights.includes(1)) return [];
+  const bySample = sampleWeights(events);
+  const weights = new Set<string | null>();
+  let rows = 0;
+  await eachRow(selection.spans, await selection.rows('all'), (row, _, { source }) => {
+    if (!selection.badWeights[row]) return;
+    rows++;
+    weights.add(bySample[source.sample]);
+  });
+  if (rows === 0) return [];
+  const [weight] = weights;
+  const oneWeight = bySample.every((other) => other === weight);
+  return [
+    {
+      kind: 'weights',
+      columns: [],
+      message: `The weight ${listed([...weights].map(String))} is missing or not finite in ${counted(rows, 'row')}. Nothing can be trained until they are dropped or given one.`,
+      handled: false,
+      fixes: oneWeight ? [{ label: 'Drop those rows', edit: addCut(events.analysis, `isfinite(${weight})`) }] : [],
+    },
+  ];
+}

@@ -1,0 +1,49 @@
+import type { Preview } from '../../contract/data/views.ts';
+import { ExpressionError } from '../../contract/expressions.ts';
+import { cutArray, loadArray } from '../events/arrays.ts';
+import type { Events } from '../events/events.ts';
+import { byGroup, GROUPS } from '../events/labels.ts';
+import { addToYield, eachRow, noYield, selectionOf } from '../events/selection.ts';
+import { histograms } from './histograms.ts';
+import { rowPage } from './rows.ts';
+
+const PREVIEW_ROWS = 8;
+const PREVIEW_BINS = 40;
+/** No column of a file is named so. */
+const NAME = '\0preview';
+
+async function passing(events: Events, expression: string): Promise<Extract<Preview, { ok: true }>['passing']> {
+  const selection = await selectionOf(events);
+  const { spans, groups, weights } = selection;
+  const passes = await loadArray(events, cutArray(expression));
+  const yields = GROUPS.map(() => ({ before: noYield(), after: noYield() }));
+  await eachRow(spans, await selection.rows('all'), (row) => {
+    addToYield(yields[groups[row]].before, weights[row]);
+    if (passes[row]) addToYield(yields[groups[row]].after, weights[row]);
+  });
+  return byGroup((group) => yields[group]);
+}
+
+export async function previewExpression(events: Events, expression: string): Promise<Preview> {
+  try {
+    events.sql().expression(expression);
+  } catch (error) {
+    if (error instanceof ExpressionError) {
+ const { reason, start, end } = error.problem;
+ return { ok: false, message: reason, start, end };
+}
+    throw error;
+  }
+  const defined = events.edited({ formulas: [...events.analysis.formulas, { name: NAME, expression }] });
+  const { type, list } = defined.column(NAME);
+  const [histogram] = await histograms(defined, [NAME], PREVIEW_BINS);
+  const { rows } = await rowPage(defined, [NAME], 0, PREVIEW_ROWS);
+  return {
+    ok: true,
+    type,
+    list,
+    values: rows.map(({ cells }) => cells[0]),
+    histogram: histogram && { ...histogram, column: expression },
+    passing: type === 'text' ? null : await passing(events, expression),
+  };
+}

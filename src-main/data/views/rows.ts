@@ -1,0 +1,54 @@
+import type { Cell, RowPage } from '../../contract/data/views.ts';
+import type { ValueType } from '../../contract/sources.ts';
+import type { Events } from '../events/events.ts';
+import { GROUPS } from '../events/labels.ts';
+import { selectionOf } from '../events/selection.ts';
+
+/** The shortest decimal that rounds to this float32, so that 0.1 is not shown as 0.10000000149. */
+function shortest(value: number): number {
+  const candidates = [6, 7, 8].map((digits) => Number(value.toPrecision(digits)));
+  return candidates.find((candidate) => Math.fround(candidate) === value) ?? Number(value.toPrecision(9));
+}
+
+function toCell(value: unknown, type: ValueType): Cell {
+  if (Array.isArray(value)) return value.map((element) => toCell(element, type));
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value !== 'number') return value as Cell;
+  if (!Number.isFinite(value)) return String(value);
+  return type === 'float32' ? shortest(value) : value;
+}
+
+export async function rowPage(events: Events, columns: string[], offset: number, limit: number): Promise<RowPage> {
+  const types = columns.map((name) => events.column(name).type);
+  const selection = await selectionOf(events);
+  const all = await selection.rows('all');
+  const page = [...all.subarray(offset, offset + limit)];
+  const spans = selection.spans.filter(({ start, end }) => page.some((row) => row >= start && row < end));
+  const queries = await events.queries(
+    (sql) => ['entry', sql.objectIndex, ...columns.map((name) => sql.column(name).sql)],
+    spans.map(({ source }) => source),
+  );
+
+  const rows: RowPage['rows'] = [];
+  for (const [index, span] of spans.entries()) {
+    const own = page.filter((row) => row >= span.start && row < span.end);
+    const entries = own.map((row) => selection.entry(row, span));
+    // The range lets DuckDB skip the rest of the file.
+    const wanted = `r0 BETWEEN ${entries[0]} AND ${entries.at(-1)} AND list_contains([${entries.join(', ')}], r0)`;
+    const found = await events.rows<unknown[]>(`SELECT * FROM (${queries[index].query}) WHERE ${wanted}`);
+    const byOrigin = new Map(found.map(([entry, object, ...values]) => [`${entry} ${object}`, values]));
+    for (const [position, row] of own.entries()) {
+      const [entry, object] = [entries[position], selection.object(row)];
+      rows.push({
+        sample: events.analysis.samples[span.source.sample].name,
+        entry,
+        object,
+        group: GROUPS[selection.groups[row]],
+        test: selection.test[row] === 1,
+        weight: selection.weights[row],
+        cells: (byOrigin.get(`${entry} ${object}`) ?? []).map((value, column) => toCell(value, types[column])),
+      });
+    }
+  }
+  return { total: all.length, rows };
+}

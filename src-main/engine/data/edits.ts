@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { EditApi } from '../../contract/data/calls.ts';
+import { dropMissing, expandLists, setObjects } from '../../data/edits/lists.ts';
+import { renameColumns } from '../../data/edits/rename.ts';
+import { changeSample, setLabel, withoutEvents } from '../../data/edits/samples.ts';
+import { openFiles } from '../../data/guesses/open.ts';
+import type { DataService } from './service.ts';
+
+export function editApi(data: DataService): EditApi {
+  const example = join(data.services.folder, 'example', 'toy-jets.parquet');
+  const nothing = (): null => null;
+  return {
+    openFiles: (group) => data.draft('Opening files', (draft) => openFiles(draft, group)),
+
+    openExample: () =>
+      data.draft('Opening the example', async (draft, job) => {
+        // Writing it again would make it a changed file to the runs that used it.
+        if (!existsSync(example)) await job.inChild('writeExample', { path: example });
+        draft.edit(withoutEvents(draft));
+        await openFiles(draft, { paths: [example] });
+      }),
+
+    changeSample: ({ name, sample }) => data.draft('Checking the samples', (draft) => changeSample(draft, name, sample)),
+    setLabel: (label) => data.draft('Checking the label', (draft) => setLabel(draft, label)),
+    setObjects: ({ column }) => data.draft('Checking the lists', (draft) => setObjects(draft, column)),
+    renameColumns: ({ renames }) => data.draft('Renaming', (draft) => renameColumns(draft, renames)).then(nothing),
+    expandLists: ({ columns, leading, reductions }) =>
+      data.draft('Expanding lists', (draft) => expandLists(draft, columns, leading, reductions)).then(nothing),
+    dropMissing: () => data.draft('Looking for missing values', dropMissing).then(nothing),
+  };
+}

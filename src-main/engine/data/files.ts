@@ -1,0 +1,69 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { ApplyOptions, FileApi } from '../../contract/data/calls.ts';
+import { InputError } from '../../contract/errors.ts';
+import type { Model } from '../../contract/model/file.ts';
+import { matchInputs, tablesToScore } from '../../data/apply/inputs.ts';
+import { convertedTable } from '../../data/convert.ts';
+import { findFiles } from '../../data/store/find-files.ts';
+import { writeAllOrNone } from '../../formats/all-or-none.ts';
+import { readModel, writeModel } from '../../formats/model-file.ts';
+import { refuseInputAsOutput, tableFormat, writeTable } from '../../formats/table-file.ts';
+import type { Job } from '../queue.ts';
+import { removeFolder } from '../workspace.ts';
+import type { DataService } from './service.ts';
+
+export function fileApi(data: DataService): FileApi {
+  const { queue, session, folder, threads } = data.services;
+  const modelOf = ({ model }: Pick<ApplyOptions, 'model'>): Promise<Model> => ('run' in model ? data.services.model(model.run) : readModel(model.path));
+  // The scratch folder and the partial files are the parent's to remove, as a cancel kills the child.
+  const write = <T>(title: string, outputs: string[], work: (job: Job, partials: string[], scratch: string) => Promise<T>): Promise<T> =>
+    queue.submit({ title, lane: 'long' }, async (job) => {
+      const scratch = await mkdtemp(join(folder, 'output-'));
+      return writeAllOrNone(outputs, (partials) => work(job, partials, scratch)).finally(() => removeFolder(scratch));
+    });
+
+  return {
+    convert: async ({ path, columns, ignored }) => {
+      const format = tableFormat(path);
+      await data.refuseToOverwrite(path);
+      const { analysis } = session;
+      return write('Converting', [path], (job, [partial], scratch) =>
+        data.read(analysis, job, async (events) => {
+          const table = await convertedTable(events, columns, ignored);
+          const rows = await writeTable(partial, format, table, { scratch, signal: job.signal });
+          return { rows, columns: table.columns.map(({ name }) => name) };
+        }),
+      );
+    },
+
+    matchInputs: async (options) => {
+      const model = await modelOf(options);
+      return matchInputs(model, await tablesToScore(data.store.catalogue, options.paths), options.renames);
+    },
+
+    applyModel: async (options) => {
+      const { model, out, ids } = options;
+      if (out === null && ids === null) throw new InputError('Choose a file for the scores, or a column of IDs.');
+      const format = out === null ? null : tableFormat(out);
+      const outputs = [...(out === null ? [] : [out]), ...(ids ? [`${ids.stem}.signal.txt`, `${ids.stem}.background.txt`] : [])];
+      const inputs = (await Promise.all(options.paths.map(findFiles))).flat().map(({ path }) => path);
+      await refuseInputAsOutput(outputs, 'path' in model ? [...inputs, model.path] : inputs);
+      for (const path of outputs) await data.refuseToOverwrite(path);
+
+      const counts = await write('Applying the model', outputs, async (job, partials, scratch) => {
+        const modelPath = 'path' in model ? model.path : join(scratch, 'model.json');
+        if ('run' in model) await writeModel(modelPath, await modelOf(options));
+        return job.inChild('apply', {
+          ...options,
+          modelPath,
+          scratch,
+          threads,
+          scores: format && { path: partials[0], format },
+          idFiles: ids && { column: ids.column, paths: partials.slice(-2) },
+        });
+      });
+      return { ...counts, files: outputs.map((path) => resolve(path)) };
+    },
+  };
+}

@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { type Analysis, analysisSchema } from '../../contract/analysis.ts';
+import type { DataApi, Guessed } from '../../contract/data/calls.ts';
+import { CancelledError } from '../../contract/errors.ts';
+import { quoteName } from '../../contract/expressions.ts';
+import type { Model } from '../../contract/model/file.ts';
+import { parseInput } from '../../contract/parse.ts';
+import type { Part } from '../../contract/runs/kind.ts';
+import { checkAnalysis } from '../../data/events/check.ts';
+import { Events, type Work } from '../../data/events/events.ts';
+import { writeFrame } from '../../data/events/frame-writer.ts';
+import { selectionKey } from '../../data/events/selection.ts';
+import { EventStore } from '../../data/events/store.ts';
+import { Draft } from '../../data/guesses/draft.ts';
+import { type DataRequest, loadRequest } from '../../data/guesses/request.ts';
+import { definitionsFor } from '../../data/recipe.ts';
+import { refuseInputAsOutput } from '../../formats/table-file.ts';
+import type { FrameFiles } from '../../frames/files.ts';
+import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
+import type { Job, JobQueue } from '../queue.ts';
+import type { Session } from '../session.ts';
+import { editApi } from './edits.ts';
+import { fileApi } from './files.ts';
+import { viewApi } from './views.ts';
+
+export interface Services {
+  folder: string;
+  queue: JobQueue;
+  session: Session;
+  threads: number;
+  /** The model that a run made. */
+  model(run: string): Promise<Model>;
+}
+
+/** Column files and frames beyond this are removed, the longest unused first. Any of them can be made again. */
+const MOST_CACHED_BYTES = 6e9;
+
+/** Everything between the stored files and a frame or a plot. */
+export class DataService {
+  readonly services: Services;
+  readonly store: EventStore;
+  readonly api: DataApi;
+  readonly #closing = new AbortController();
+  readonly #readers = new Set<Promise<unknown>>();
+
+  constructor(services: Services) {
+    this.services = services;
+    this.store = new EventStore(
+      join(services.folder, 'data'),
+      {
+        describeFiles: (input, signal) => this.import('describeFiles', input, signal),
+        storeColumns: (input, signal) => this.import('storeColumns', input, signal),
+      },
+      services.threads,
+    );
+    this.api = { ...editApi(this), ...viewApi(this), ...fileApi(this) };
+  }
+
+  /** Refuses an analysis that cannot work. */
+  check(analysis: Analysis): Promise<void> {
+    return this.read(analysis, {}, checkAnalysis);
+  }
+
+  /** All that decides the frames of these columns. */
+  identify(analysis: Analysis, columns: readonly string[]): unknown {
+    const events = new Events(this.store, analysis);
+    return [selectionKey(events), analysis.samples.map(({ name }) => name), definitionsFor(analysis, columns.map(quoteName))];
+  }
+
+  frame(analysis: Analysis, part: Part, columns: readonly string[], job: Work): Promise<FrameFiles> {
+    return this.read(analysis, job, (events) => writeFrame(events, part, columns));
+  }
+
+  /** Builds the analysis that the command line describes. */
+  load(request: DataRequest): Promise<Guessed> {
+    return this.draft('Opening files', (draft) => loadRequest(draft, request));
+  }
+
+  /** Refuses to write over a file that holds the events, by whatever name or link. */
+  async refuseToOverwrite(path: string): Promise<void> {
+    const { samples } = this.services.session.analysis;
+    await refuseInputAsOutput([path], samples.flatMap(({ sources }) => sources.map((source) => source.path)));
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new CancelledError());
+    await Promise.allSettled(this.#readers);
+    await this.store.close();
+  }
+
+  /** Every use of the events goes through here, so that the cache is trimmed only while nothing reads it. */
+  async read<T>(analysis: Analysis, { signal = this.#closing.signal, report }: Work, use: (events: Events) => T | Promise<T>): Promise<T> {
+    const result = Events.open(this.store, analysis, { signal, report }).then(use);
+    this.#readers.add(result);
+    try {
+      return await result;
+    } finally {
+      this.#readers.delete(result);
+      if (this.#readers.size === 0 && this.services.queue.statuses.length === 0) await this.store.cache.trim(MOST_CACHED_BYTES);
+    }
+  }
+
+  /** One undoable edit that has to look at the files, as a job that can be cancelled. */
+  async draft(title: string, change: (draft: Draft, job: Job) => void | Promise<void>): Promise<Guessed> {
+    const { session, queue } = this.services;
+    let guesses: string[] = [];
+    await session.change((analysis) =>
+      queue.submit({ title, lane: 'short' }, (job) =>
+        this.read(analysis, job, async (events) => {
+          const draft = new Draft(events);
+          await change(draft, job);
+          ({ guesses } = draft);
+          return parseInput(analysisSchema, draft.analysis);
+        }),
+      ),
+    );
+    return { guesses };
+  }
+
+  /** Runs a step of an import in a child, and stops it if whatever waits for it is cancelled. */
+  async import<N extends JobName>(name: N, input: JobInput<N>, signal?: AbortSignal): Promise<JobResult<N>> {
+    const { queue } = this.services;
+    const id = randomUUID();
+    const cancel = (): void => queue.cancel(id);
+    signal?.addEventListener('abort', cancel);
+    try {
+      return await queue.submit({ id, title: 'Reading events', lane: 'import' }, (job) => job.inChild(name, input));
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import type { ViewApi } from '../../contract/data/calls.ts';
+import type { Events } from '../../data/events/events.ts';
+import { labelValues } from '../../data/events/labels.ts';
+import { dataFindings } from '../../data/findings/index.ts';
+import { histograms, sampleHistograms } from '../../data/views/histograms.ts';
+import { cutFlow, overview } from '../../data/views/overview.ts';
+import { density, scatter } from '../../data/views/pairs.ts';
+import { previewExpression } from '../../data/views/preview.ts';
+import { rowPage } from '../../data/views/rows.ts';
+import { columnStatistics } from '../../data/views/statistics.ts';
+import type { DataService } from './service.ts';
+
+const SEPARATION_BINS = 40;
+
+export function viewApi(data: DataService): ViewApi {
+  const view = <T>(use: (events: Events) => Promise<T>): Promise<T> => data.read(data.services.session.analysis, {}, use);
+  return {
+    overview: () => view(overview),
+    columnStatistics: ({ columns }) => view((events) => columnStatistics(events, columns)),
+    labelValues: ({ column }) => view((events) => labelValues(events, column)),
+    histograms: ({ columns, bins }) => view((events) => histograms(events, columns, bins)),
+    separations: async ({ columns }) =>
+      (await view((events) => histograms(events, columns, SEPARATION_BINS))).map((drawn) => drawn?.separation ?? null),
+    sampleHistograms: ({ column, bins, range }) => view((events) => sampleHistograms(events, column, bins, range)),
+    density: ({ x, y, bins }) => view((events) => density(events, x, y, bins)),
+    scatter: ({ columns, limit }) => view((events) => scatter(events, columns, limit)),
+    rowPage: ({ columns, offset, limit }) => view((events) => rowPage(events, columns, offset, limit)),
+    cutFlow: () => view(cutFlow),
+    previewExpression: ({ expression }) => view((events) => previewExpression(events, expression)),
+    dataFindings: () => view(dataFindings),
+  };
+}

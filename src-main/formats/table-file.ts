@@ -1,0 +1,44 @@
+import { stat } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { InputError } from '../contract/errors.ts';
+import type { Table } from '../data/convert.ts';
+import { writeParquet } from '../data/store/parquet/write.ts';
+
+export interface Surroundings {
+  /** A private folder, which the caller removes. */
+  scratch: string;
+  signal?: AbortSignal;
+}
+
+/** Each returns the number of rows written. */
+const WRITERS = {
+  csv: async (path, table, surroundings) => (await import('../data/csv.ts')).writeCsv(path, table, surroundings),
+  parquet: (path, { columns, batches }) => writeParquet(path, columns, batches),
+} satisfies Record<string, (path: string, table: Table, surroundings: Surroundings) => Promise<number>>;
+
+export type TableFormat = keyof typeof WRITERS;
+
+export function tableFormat(path: string): TableFormat {
+  const format = extname(path).slice(1).toLowerCase();
+  if (Object.hasOwn(WRITERS, format)) return format as TableFormat;
+  const endings = Object.keys(WRITERS).map((name) => `.${name}`);
+  throw new InputError(`Cannot write ${path}: its name must end in ${endings.join(' or ')}.`);
+}
+
+export function writeTable(path: string, format: TableFormat, table: Table, surroundings: Surroundings): Promise<number> {
+  return WRITERS[format](path, table, surroundings);
+}
+
+/** Compares the files themselves, so that no link or other spelling of a path gets past. */
+export async function refuseInputAsOutput(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
+  const identity = (path: string): Promise<string | null> =>
+    stat(path, { bigint: true }).then(
+      ({ dev, ino }) => `${dev} ${ino}`,
+      () => null,
+    );
+  const read = new Set(await Promise.all(inputs.map(identity)));
+  for (const path of outputs) {
+    const file = await identity(path);
+    if (file !== null && read.has(file)) throw new InputError(`Cannot write ${path}: it is one of the inputs. Choose another name.`);
+  }
+}

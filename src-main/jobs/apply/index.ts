@@ -1,0 +1,126 @@
+import { appendFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { sum } from 'd3-array';
+import type { ApplyOptions } from '../../contract/data/calls.ts';
+import type { Applied } from '../../contract/data/views.ts';
+import { InputError } from '../../contract/errors.ts';
+import type { Report } from '../../contract/progress.ts';
+import type { ColumnInfo } from '../../contract/sources.ts';
+import { checkInputs, scoringRecipe, tablesToScore } from '../../data/apply/inputs.ts';
+import { copiedColumns, type Entries, ScoringSource } from '../../data/apply/source.ts';
+import { EventStore } from '../../data/events/store.ts';
+import { freeColumnName } from '../../data/patterns.ts';
+import type { Batch, BatchColumn } from '../../data/readers/reader.ts';
+import { readModel } from '../../formats/model-file.ts';
+import { type TableFormat, writeTable } from '../../formats/table-file.ts';
+import { describeFiles, storeColumns } from '../import.ts';
+import { Scorer } from './scorer.ts';
+
+export interface ApplyJob extends Pick<ApplyOptions, 'paths' | 'renames' | 'keep' | 'threshold' | 'raw'> {
+  modelPath: string;
+  /** A private folder, which the parent removes. */
+  scratch: string;
+  threads: number;
+  scores: { path: string; format: TableFormat } | null;
+  /** The paths are for signal, then background. */
+  idFiles: { column: string; paths: string[] } | null;
+}
+
+interface Scored {
+  /** NaN where a row fails the preselection. */
+  margins: Float64Array;
+  scores: Float64Array;
+  /** 1 at or above the cut. */
+  signal: Int32Array;
+}
+
+function classify(margins: Float64Array, cut: number): Scored {
+  const scores = new Float64Array(margins.length);
+  const signal = new Int32Array(margins.length);
+  for (let row = 0; row < margins.length; row++) {
+    scores[row] = scoreOf(margins[row]);
+    signal[row] = Number(scores[row] >= cut);
+  }
+  return { margins, scores, signal };
+}
+
+function resultColumns({ raw, threshold }: ApplyJob, hasCuts: boolean): { name: string; type: ColumnInfo['type']; of(scored: Scored): BatchColumn['values'] }[] {
+  const score = { name: 'score', type: 'float64', of: ({ margins, scores }: Scored) => (raw ? margins : scores) } as const;
+  const passed = { name: 'passed', type: 'int32', of: ({ margins }: Scored) => new Int32Array(margins.length).map((_, row) => Number(!Number.isNaN(margins[row]))) } as const;
+  const signal = { name: 'signal', type: 'int32', of: (scored: Scored) => scored.signal } as const;
+  return [score, ...(hasCuts ? [passed] : []), ...(threshold === null ? [] : [signal])];
+}
+
+function offsetsOf(counts: Int32Array): Uint32Array {
+  const offsets = new Uint32Array(counts.length + 1);
+  counts.forEach((count, entry) => (offsets[entry + 1] = offsets[entry] + count));
+  return offsets;
+}
+
+/** One line for each row. A row that fails the preselection is background. */
+async function appendIds(paths: string[], { values, valid }: BatchColumn, { rows, objects }: Entries, signal: Int32Array): Promise<void> {
+  const lines = ['', ''];
+  for (let entry = 0, row = 0; entry < rows; entry++) {
+    const id = valid?.[entry] === 0 ? 'nan' : String(values[entry] ?? 'nan').replaceAll(/[\r\n]/g, ' ');
+    for (const end = row + (objects?.[entry] ?? 1); row < end; row++) lines[1 - signal[row]] += `${id}\n`;
+  }
+  await Promise.all(paths.map((path, side) => appendFile(path, lines[side])));
+}
+
+export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Applied, 'files'>> {
+  const { scratch, renames, idFiles } = job;
+  const model = await readModel(job.modelPath);
+  const recipe = scoringRecipe(model);
+  const store = new EventStore(
+    join(scratch, 'data'),
+    { describeFiles: (input) => describeFiles(input, report), storeColumns: (input) => storeColumns(input, report) },
+    job.threads,
+  );
+  const tables = await tablesToScore(store.catalogue, job.paths);
+  checkInputs(recipe, tables, renames);
+  const sources = tables.map((table) => new ScoringSource(table, recipe, renames));
+  const kept = copiedColumns(sources, job.keep);
+  const ids = idFiles ? copiedColumns(sources, [idFiles.column]) : [];
+  if (ids.length > 1 || ids[0]?.list) throw new InputError(`The IDs must be one column, with one value for each entry, unlike "${idFiles?.column}".`);
+  const results = resultColumns(job, recipe.cuts.length > 0);
+  const total = sum(tables, ({ info }) => info.entries);
+  const counts = { rows: 0, scored: 0, signal: 0 };
+
+  async function* batches(): AsyncGenerator<Batch> {
+    for (const source of sources.filter(({ table }) => table.info.entries > 0)) {
+      const { inputs, entries } = await source.open(store, [...kept, ...ids]);
+      const scorer = new Scorer(model, inputs);
+      try {
+        for await (const batch of entries) {
+          const offsets = batch.objects ? offsetsOf(batch.objects) : undefined;
+          const scored = classify(await scorer.take(offsets?.[batch.rows] ?? batch.rows), job.threshold ?? model.cut);
+          if (idFiles) await appendIds(idFiles.paths, batch.columns[kept.length], batch, scored.signal);
+          counts.rows += batch.rows;
+          for (let row = 0; row < scored.signal.length; row++) {
+            counts.scored += Number(!Number.isNaN(scored.margins[row]));
+            counts.signal += scored.signal[row];
+          }
+          report({ fraction: counts.rows / total, message: `Scoring ${basename(source.table.location.path)}` });
+          yield { rows: batch.rows, columns: [...batch.columns.slice(0, kept.length), ...results.map(({ of }) => ({ values: of(scored), offsets }))] };
+        }
+      } finally {
+        await scorer.close();
+      }
+    }
+  }
+
+  const taken = [...results, ...kept].map(({ name }) => name);
+  const columns = [
+    ...kept.map((column) => (results.some(({ name }) => name === column.name) ? { ...column, name: freeColumnName(column.name, taken) } : column)),
+    ...results.map(({ name, type }) => ({ name, type, list: recipe.objects !== null })),
+  ];
+  try {
+    if (job.scores) await writeTable(job.scores.path, job.scores.format, { columns, batches: batches() }, { scratch });
+    else await finished(Readable.from(batches()).resume());
+    return counts;
+  } finally {
+    await store.close();
+  }
+}

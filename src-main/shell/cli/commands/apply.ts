@@ -1,0 +1,41 @@
+import { extname } from 'node:path';
+import { type CommandDefinition, numberBetween } from '../command.ts';
+import { addRenameFlag, renamesOf } from '../data-flags.ts';
+
+interface ApplyFlags {
+  out: string;
+  keep?: string[];
+  ids?: string;
+  threshold?: number;
+  raw?: boolean;
+  rename?: string[];
+}
+
+export const apply: CommandDefinition<ApplyFlags> = {
+  name: 'apply',
+  description: 'score every row of new files with a saved model',
+  declare: (command) =>
+    addRenameFlag(command)
+      .argument('<model>', 'a model file')
+      .argument('<files...>', 'files, file.root:tree, folders or patterns')
+      .requiredOption('--out <file>', 'a .csv, .parquet or .root file')
+      .option('--keep <columns...>', 'names or * patterns to copy beside the score')
+      .option('--ids <column>', "also write each class's IDs to OUT.signal.txt and OUT.background.txt")
+      .option('--threshold <x>', "add a signal column, 1 from this score up (for --ids, default: the model's cut)", numberBetween(0, 1))
+      .option('--raw', 'write the score as log-odds, not between 0 and 1'),
+  async run(engine, [model, ...paths], flags) {
+    const { out, keep = [], ids, threshold = null, raw = false } = flags;
+    const applied = await engine.api.applyModel({
+      model: { path: model },
+      paths,
+      renames: renamesOf(flags),
+      out,
+      keep,
+      ids: ids === undefined ? null : { column: ids, stem: out.slice(0, out.length - extname(out).length) },
+      threshold,
+      raw,
+    });
+    const { rows, scored, signal, files } = applied;
+    return { json: applied, text: `Read ${rows} entries and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.` };
+  },
+};

@@ -1,0 +1,20 @@
+import type { CommandDefinition } from '../command.ts';
+import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+
+export const convert: CommandDefinition<DataFlags & { out: string }> = {
+  name: 'convert',
+  description: 'write the events after cuts and formulas; --features and --ignore choose the columns',
+  declare: (command) => addDataFlags(command).requiredOption('--out <file>', 'a .parquet, .csv or .root file'),
+  async run(engine, files, flags) {
+    await loadData(engine, files, flags, { needsClasses: false });
+    const written = await engine.api.convert({
+      path: flags.out,
+      columns: flags.features,
+      ignored: flags.ignore ?? [],
+    });
+    return {
+      json: { ...written, out: flags.out },
+      text: `Wrote ${written.rows} rows of ${written.columns.length} columns to ${flags.out}.`,
+    };
+  },
+};
