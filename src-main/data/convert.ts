@@ -54,34 +54,54 @@ function extraColumns(events: Events, { groups, weights, scales }: Selection): E
 async function everyColumn(events: Events): Promise<string[]> {
   const { objects } = events.analysis;
   const alongside = objects === null ? null : await listsAlongside(events, objects);
-  return [...events.schema.columns.values()].filter(({ name, list }) => !list || (alongside?.includes(name) ?? true)).map(({ name }) => name);
+  return [...events.schema.columns.values()]
+    .filter(({ name, list }) => !list || (alongside?.includes(name) ?? true))
+    .map(({ name }) => name);
 }
 
 /** The selected rows, with every column, or else those that the patterns match and those that have a role. */
-export async function convertedTable(events: Events, patterns?: string[], ignored: string[] = []): Promise<Table> {
+export async function convertedTable(
+  events: Events,
+  patterns?: string[],
+  ignored: string[] = [],
+): Promise<Table> {
   const selection = await selectionOf(events);
   await checkUsable(events, selection, 'all');
   const rows = await selection.rows('all');
   const all = [...events.schema.columns.keys()];
   const { label, eventId, spectators, weight } = events.analysis;
-  const withRoles = [...(label ? [label.column] : []), ...eventId, ...spectators, ...(weight === null ? [] : columnsOf(weight))];
+  const withRoles = [
+    ...(label ? [label.column] : []),
+    ...eventId,
+    ...spectators,
+    ...(weight === null ? [] : columnsOf(weight)),
+  ];
   const wanted = patterns ? matchColumns([...patterns, ...withRoles], all) : await everyColumn(events);
   const unwanted = new Set(matchColumns(ignored, all));
   const names = wanted.filter((name) => !unwanted.has(name));
   if (names.length === 0) throw new InputError('There are no columns left to write.');
-  const columns = names.map((name) => events.column(name)).map(({ name, type, list }) => ({ name, type, list }));
+  const columns = names
+    .map((name) => events.column(name))
+    .map(({ name, type, list }) => ({ name, type, list }));
   const extras = extraColumns(events, selection);
 
   async function* batches(): AsyncGenerator<Batch> {
     let done = 0;
-    const scan = scanRows(events, (sql) => columns.map((column) => `(${sql.column(column.name).sql})::${sqlType(column)}`), rows);
+    const scan = scanRows(
+      events,
+      (sql) => columns.map((column) => `(${sql.column(column.name).sql})::${sqlType(column)}`),
+      rows,
+    );
     for await (const batch of scan) {
       yield { rows: batch.rows, columns: [...batch.columns, ...extras.map(({ values }) => values(batch))] };
       events.work.report?.({ fraction: (done += batch.rows) / rows.length, message: 'Writing' });
     }
   }
   return {
-    columns: [...columns, ...extras.map(({ name, type }) => ({ name: freeColumnName(name, names), type, list: false }))],
+    columns: [
+      ...columns,
+      ...extras.map(({ name, type }) => ({ name: freeColumnName(name, names), type, list: false })),
+    ],
     batches: batches(),
   };
 }

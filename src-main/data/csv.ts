@@ -44,7 +44,10 @@ export async function writeCsv(
       `NULLSTR '${columns.length === 1 ? 'nan' : ''}'`,
     ];
     const source = `read_parquet(${quotePath(staged)}, hive_partitioning = false)`;
-    await database.run(`COPY (SELECT ${cells.join(', ')} FROM ${source}) TO ${quoteText(path)} (${options.join(', ')})`, signal);
+    await database.run(
+      `COPY (SELECT ${cells.join(', ')} FROM ${source}) TO ${quoteText(path)} (${options.join(', ')})`,
+      signal,
+    );
     return rows;
   } finally {
     database.close();

@@ -1,7 +1,13 @@
 import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { ColumnInfo, ValueType } from '../contract/sources.ts';
-import { compileCut, compileExpression, compileNumber, type Operand, type Scope } from '../expressions/compile.ts';
+import {
+  compileCut,
+  compileExpression,
+  compileNumber,
+  type Operand,
+  type Scope,
+} from '../expressions/compile.ts';
 import { sqlType } from './quote.ts';
 import { type Definitions, sentinelsOf } from './recipe.ts';
 import { storedName } from './store/parts.ts';
@@ -31,8 +37,13 @@ function withoutSentinels(operand: Operand, values: number[]): Operand {
   const { sql, type, list } = operand;
   if (values.length === 0 || type === 'text' || type === 'bool') return operand;
   const literals = values.map((value) => numberLiteral(value, type)).join(', ');
-  const blank = (value: string): string => `CASE WHEN ${value}::DOUBLE NOT IN (${literals}) THEN ${value} END`;
-  return { type, list, sql: list ? `list_transform(${sql}, lambda element: ${blank('element')})` : `(${blank(sql)})` };
+  const blank = (value: string): string =>
+    `CASE WHEN ${value}::DOUBLE NOT IN (${literals}) THEN ${value} END`;
+  return {
+    type,
+    list,
+    sql: list ? `list_transform(${sql}, lambda element: ${blank('element')})` : `(${blank(sql)})`,
+  };
 }
 
 interface Formula extends Operand {
@@ -110,7 +121,8 @@ export class RecipeSql {
   /** As a model takes it: float32, and missing unless finite. */
   feature(name: string): string {
     const { sql, type, list } = this.column(name);
-    if (type === 'text') throw new InputError(`The column "${name}" holds text, and only numbers can be used here.`);
+    if (type === 'text')
+      throw new InputError(`The column "${name}" holds text, and only numbers can be used here.`);
     if (list) {
       throw new InputError(
         `The column "${name}" holds a list for each event. Define a formula such as ${quoteName(name)}[0] or ` +
@@ -133,7 +145,8 @@ export class RecipeSql {
 
   #objectList(name: string): string {
     const { sql, list } = this.entryExpression(quoteName(name));
-    if (!list) throw new InputError(`The column "${name}" holds no list, so it cannot give one row for each object.`);
+    if (!list)
+      throw new InputError(`The column "${name}" holds no list, so it cannot give one row for each object.`);
     return sql;
   }
 
@@ -145,12 +158,16 @@ export class RecipeSql {
     return {
       entry: 'entry',
       objectIndex,
-      names: () => [...new Set([...this.#columns.keys(), ...this.#elsewhere.keys(), ...this.#expressions.keys()])],
+      names: () => [
+        ...new Set([...this.#columns.keys(), ...this.#elsewhere.keys(), ...this.#expressions.keys()]),
+      ],
       column: (name) => {
         const expression = this.#expressions.get(name);
         const stored = expression === undefined;
         const operand = stored ? this.#stored(name) : this.#formula(name, expression);
-        return !operand || asRead ? operand : withoutSentinels(operand, sentinelsOf(this.#definitions, name, stored));
+        return !operand || asRead
+          ? operand
+          : withoutSentinels(operand, sentinelsOf(this.#definitions, name, stored));
       },
     };
   }
@@ -159,7 +176,13 @@ export class RecipeSql {
     const column = this.#columns.get(name);
     if (!column) {
       const other = this.#elsewhere.get(name);
-      return other && { type: other.type, list: other.list, sql: `(${other.list ? '[]' : 'NULL'}::${sqlType(other)})` };
+      return (
+        other && {
+          type: other.type,
+          list: other.list,
+          sql: `(${other.list ? '[]' : 'NULL'}::${sqlType(other)})`,
+        }
+      );
     }
     return this.input(column);
   }
@@ -169,7 +192,9 @@ export class RecipeSql {
     let formula = this.#formulas.get(name);
     if (!formula) {
       if (this.#open.some((open) => open.name === name)) {
-        throw new InputError(`The formula "${name}" is defined in terms of itself. Give it a name of its own.`);
+        throw new InputError(
+          `The formula "${name}" is defined in terms of itself. Give it a name of its own.`,
+        );
       }
       if (this.#open.length >= MOST_NESTED_FORMULAS) {
         throw new InputError(`Formulas may build on each other at most ${MOST_NESTED_FORMULAS} deep.`);

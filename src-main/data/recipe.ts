@@ -42,14 +42,21 @@ export function recipeOf(analysis: Analysis, features: readonly string[]): Recip
   const cuts = enabledCuts(analysis);
   const eventId = analysis.eventId.length === 1 ? analysis.eventId[0] : null;
   const named = eventId === null ? features : [...features, eventId];
-  return { ...definitionsFor(analysis, [...named.map(quoteName), ...cuts]), cuts, features: [...features], eventId };
+  return {
+    ...definitionsFor(analysis, [...named.map(quoteName), ...cuts]),
+    cuts,
+    features: [...features],
+    eventId,
+  };
 }
 
 /** The columns that a recipe reads from a file, by their names after renaming. */
 export function recipeInputs(recipe: Recipe): string[] {
   const named = [...recipe.features, recipe.objects, recipe.eventId].filter((name) => name !== null);
   const formulas = new Set(recipe.formulas.map(({ name }) => name));
-  return [...columnsBehind(recipe, [...named.map(quoteName), ...recipe.cuts])].filter((name) => !formulas.has(name));
+  return [...columnsBehind(recipe, [...named.map(quoteName), ...recipe.cuts])].filter(
+    (name) => !formulas.has(name),
+  );
 }
 
 /** The values that stand for "missing" in a column. One declared for every column leaves formulas alone. */

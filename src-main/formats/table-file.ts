@@ -12,7 +12,8 @@ export interface Surroundings {
 
 /** Each returns the number of rows written. */
 const WRITERS = {
-  csv: async (path, table, surroundings) => (await import('../data/csv.ts')).writeCsv(path, table, surroundings),
+  csv: async (path, table, surroundings) =>
+    (await import('../data/csv.ts')).writeCsv(path, table, surroundings),
   parquet: (path, { columns, batches }) => writeParquet(path, columns, batches),
 } satisfies Record<string, (path: string, table: Table, surroundings: Surroundings) => Promise<number>>;
 
@@ -25,12 +26,20 @@ export function tableFormat(path: string): TableFormat {
   throw new InputError(`Cannot write ${path}: its name must end in ${endings.join(' or ')}.`);
 }
 
-export function writeTable(path: string, format: TableFormat, table: Table, surroundings: Surroundings): Promise<number> {
+export function writeTable(
+  path: string,
+  format: TableFormat,
+  table: Table,
+  surroundings: Surroundings,
+): Promise<number> {
   return WRITERS[format](path, table, surroundings);
 }
 
 /** Compares the files themselves, so that no link or other spelling of a path gets past. */
-export async function refuseInputAsOutput(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
+export async function refuseInputAsOutput(
+  outputs: readonly string[],
+  inputs: readonly string[],
+): Promise<void> {
   const identity = (path: string): Promise<string | null> =>
     stat(path, { bigint: true }).then(
       ({ dev, ino }) => `${dev} ${ino}`,
@@ -39,6 +48,7 @@ export async function refuseInputAsOutput(outputs: readonly string[], inputs: re
   const read = new Set(await Promise.all(inputs.map(identity)));
   for (const path of outputs) {
     const file = await identity(path);
-    if (file !== null && read.has(file)) throw new InputError(`Cannot write ${path}: it is one of the inputs. Choose another name.`);
+    if (file !== null && read.has(file))
+      throw new InputError(`Cannot write ${path}: it is one of the inputs. Choose another name.`);
   }
 }

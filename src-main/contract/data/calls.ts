@@ -110,7 +110,9 @@ const viewCalls = {
 
 const fileCalls = {
   /** Writes the events after cuts and formulas, in the format of the path's extension. Both lists may hold `*` patterns. */
-  convert: call<{ rows: number; columns: string[] }>()(z.object({ path, columns: names.optional(), ignored: names.optional() })),
+  convert: call<{ rows: number; columns: string[] }>()(
+    z.object({ path, columns: names.optional(), ignored: names.optional() }),
+  ),
   matchInputs: call<InputMatch>()(applyInputSchema),
   applyModel: call<Applied>()(applySchema),
 };

@@ -15,7 +15,9 @@ type Renames = Recipe['renames'];
 
 /** The same tables as opening the files would read, in order. */
 export async function tablesToScore(catalogue: Catalogue, paths: string[]): Promise<StoredTable[]> {
-  return (await catalogue.expand(paths)).flatMap((found) => tablesByFile(found).flatMap(({ chosen }) => chosen));
+  return (await catalogue.expand(paths)).flatMap((found) =>
+    tablesByFile(found).flatMap(({ chosen }) => chosen),
+  );
 }
 
 /** The model's recipe, with the event ID only if scoring needs it. */
@@ -33,14 +35,21 @@ function missingFrom(table: StoredTable, recipe: Recipe, renames: Renames): Inpu
   const columns = columnsFor(table, recipe, renames);
   const inputs = new Set(recipeInputs(recipe));
   const spare = [...columns].filter(([name]) => !inputs.has(name)).map(([, column]) => column.name);
-  return [...inputs].filter((name) => !columns.has(name)).map((name) => ({ name, nearest: nearestName(name, spare) ?? null }));
+  return [...inputs]
+    .filter((name) => !columns.has(name))
+    .map((name) => ({ name, nearest: nearestName(name, spare) ?? null }));
 }
 
 export function matchInputs(model: Model, tables: StoredTable[], renames: Renames): InputMatch {
   const recipe = scoringRecipe(model);
-  const missing = new Map(tables.flatMap((table) => missingFrom(table, recipe, renames)).map((input) => [input.name, input]));
+  const missing = new Map(
+    tables.flatMap((table) => missingFrom(table, recipe, renames)).map((input) => [input.name, input]),
+  );
   const [first, ...others] = tables.map(({ info }) => new Set(info.columns.map(({ name }) => name)));
-  return { columns: [...first].filter((name) => others.every((names) => names.has(name))), missing: [...missing.values()] };
+  return {
+    columns: [...first].filter((name) => others.every((names) => names.has(name))),
+    missing: [...missing.values()],
+  };
 }
 
 export function checkInputs(recipe: Recipe, tables: StoredTable[], renames: Renames): void {
@@ -50,9 +59,13 @@ export function checkInputs(recipe: Recipe, tables: StoredTable[], renames: Rena
     const missing = missingFrom(table, recipe, renames);
     if (missing.length === 0) continue;
     const { path, tree } = table.location;
-    const names = missing.map(({ name, nearest }) => `"${name}"${nearest ? ` (the nearest is "${nearest}")` : ''}`);
+    const names = missing.map(
+      ({ name, nearest }) => `"${name}"${nearest ? ` (the nearest is "${nearest}")` : ''}`,
+    );
     const near = missing.find(({ nearest }) => nearest !== null);
     const remedy = near ? ` If it is the same, rename it: --rename ${near.nearest}=${near.name}` : '';
-    throw new InputError(`The model needs ${listed(names)}, which ${path}${tree ? `:${tree}` : ''} lacks.${remedy}`);
+    throw new InputError(
+      `The model needs ${listed(names)}, which ${path}${tree ? `:${tree}` : ''} lacks.${remedy}`,
+    );
   }
 }

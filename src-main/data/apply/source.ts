@@ -42,7 +42,9 @@ export class ScoringSource {
   copiedColumns(patterns: readonly string[]): ColumnInfo[] {
     const stored = [...this.#asStored.keys()];
     const known = [...this.#columns.keys(), ...this.#recipe.formulas.map(({ name }) => name)];
-    const names = patterns.flatMap((pattern) => (known.includes(pattern) ? [pattern] : matchColumns([pattern], stored)));
+    const names = patterns.flatMap((pattern) =>
+      known.includes(pattern) ? [pattern] : matchColumns([pattern], stored),
+    );
     const sql = this.#entrySql();
     return [...new Set(names)].map((name) => {
       const { type, list } = this.#copied(sql, name);
@@ -51,7 +53,10 @@ export class ScoringSource {
   }
 
   /** Decodes what the two streams read, and starts them. */
-  async open(store: EventStore, copied: ColumnInfo[]): Promise<{ inputs: AsyncIterable<Inputs>; entries: AsyncIterable<Entries> }> {
+  async open(
+    store: EventStore,
+    copied: ColumnInfo[],
+  ): Promise<{ inputs: AsyncIterable<Inputs>; entries: AsyncIterable<Entries> }> {
     const { features, cuts, eventId, objects } = this.#recipe;
     const rowSql = new RecipeSql(this.#recipe, this.#columns);
     const rowValues = [
@@ -85,7 +90,11 @@ export class ScoringSource {
     }
     async function* entries(): AsyncGenerator<Entries> {
       for await (const { rows, columns } of stream(entrySql, entryValues)) {
-        yield { rows, columns: columns.slice(0, -1), objects: objects === null ? null : (columns[copied.length].values as Int32Array) };
+        yield {
+          rows,
+          columns: columns.slice(0, -1),
+          objects: objects === null ? null : (columns[copied.length].values as Int32Array),
+        };
       }
     }
     return { inputs: inputs(), entries: entries() };
@@ -104,5 +113,7 @@ export class ScoringSource {
 /** The columns that the first source's names and patterns match, in types that hold every source's values. */
 export function copiedColumns(sources: ScoringSource[], patterns: readonly string[]): ColumnInfo[] {
   const names = sources[0].copiedColumns(patterns).map(({ name }) => name);
-  return sources.map((source) => source.copiedColumns(names)).reduce((all, own) => all.map((column, index) => widest(column, own[index])));
+  return sources
+    .map((source) => source.copiedColumns(names))
+    .reduce((all, own) => all.map((column, index) => widest(column, own[index])));
 }

@@ -14,7 +14,12 @@ type Reduction = (typeof REDUCTIONS)[number];
 const ENTRIES_COMPARED = 20_000;
 
 /** Formulas such as Jet_pt_0 and Jet_pt_max, as features. */
-export async function expandLists(draft: Draft, columns: string[], leading: number, reductions: Reduction[]): Promise<void> {
+export async function expandLists(
+  draft: Draft,
+  columns: string[],
+  leading: number,
+  reductions: Reduction[],
+): Promise<void> {
   const { analysis, events } = draft;
   const wanted = columns.flatMap((column) => {
     if (events.column(column).type === 'text' || !events.schema.columns.get(column)?.list) {
@@ -22,8 +27,14 @@ export async function expandLists(draft: Draft, columns: string[], leading: numb
     }
     const list = quoteName(column);
     return [
-      ...Array.from({ length: leading }, (_, index) => ({ name: `${column}_${index}`, expression: `${list}[${index}]` })),
-      ...reductions.map((reduction) => ({ name: `${column}_${reduction.toLowerCase()}`, expression: `${reduction}$(${list})` })),
+      ...Array.from({ length: leading }, (_, index) => ({
+        name: `${column}_${index}`,
+        expression: `${list}[${index}]`,
+      })),
+      ...reductions.map((reduction) => ({
+        name: `${column}_${reduction.toLowerCase()}`,
+        expression: `${reduction}$(${list})`,
+      })),
     ];
   });
   const fresh = wanted.filter(({ name }) => !events.schema.columns.has(name));
@@ -43,7 +54,9 @@ export async function listsAlongside(events: Events, column: string): Promise<st
     .queries((sql) => alike.map((name) => `len(${sql.column(name).sql}) = len(${sql.column(column).sql})`));
   const differing = new Set<string>();
   for (const { query } of queries) {
-    const [agree] = await events.rows<boolean[]>(`SELECT bool_and(COLUMNS(*)) FROM (${query} LIMIT ${ENTRIES_COMPARED})`);
+    const [agree] = await events.rows<boolean[]>(
+      `SELECT bool_and(COLUMNS(*)) FROM (${query} LIMIT ${ENTRIES_COMPARED})`,
+    );
     for (const [index, name] of alike.entries()) if (!agree[index]) differing.add(name);
   }
   return alike.filter((name) => !differing.has(name));
@@ -51,7 +64,9 @@ export async function listsAlongside(events: Events, column: string): Promise<st
 
 export async function setObjects(draft: Draft, column: string | null): Promise<void> {
   if (column !== null) draft.events.column(column);
-  const lists = new Set([...draft.events.schema.columns.values()].filter(({ list }) => list).map(({ name }) => name));
+  const lists = new Set(
+    [...draft.events.schema.columns.values()].filter(({ list }) => list).map(({ name }) => name),
+  );
   const { leftOut, distinctBy } = draft.analysis;
   draft.edit({
     ...setRole(draft.analysis, [...lists], 'ignored'),

@@ -15,9 +15,15 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
   return {
     samples: analysis.samples.map((sample) => ({ ...sample, weight: sample.weight && text(sample.weight) })),
     captions: analysis.captions.map((caption) => ({ ...caption, column: name(caption.column) })),
-    sentinels: analysis.sentinels.map(({ value, columns }) => ({ value, columns: columns && names(columns) })),
+    sentinels: analysis.sentinels.map(({ value, columns }) => ({
+      value,
+      columns: columns && names(columns),
+    })),
     objects: objects && name(objects),
-    formulas: analysis.formulas.map((formula) => ({ name: name(formula.name), expression: text(formula.expression) })),
+    formulas: analysis.formulas.map((formula) => ({
+      name: name(formula.name),
+      expression: text(formula.expression),
+    })),
     cuts: analysis.cuts.map((cut) => ({ ...cut, expression: text(cut.expression) })),
     distinctBy: names(analysis.distinctBy),
     label: label && { ...label, column: name(label.column) },

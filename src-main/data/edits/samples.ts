@@ -24,7 +24,10 @@ function forgetLostColumns(draft: Draft, earlier: ReadonlySet<string>): void {
   ]);
   const lost = [...earlier].filter((name) => !left.has(name));
   const weightIsLost = weight !== null && columnsOf(weight).some((name) => !left.has(name));
-  draft.edit({ ...setRole(draft.analysis, lost, 'ignored'), leftOut: leftOut.filter(({ column }) => left.has(column)) });
+  draft.edit({
+    ...setRole(draft.analysis, lost, 'ignored'),
+    leftOut: leftOut.filter(({ column }) => left.has(column)),
+  });
   if (weightIsLost) draft.edit({ weight: null });
 }
 
@@ -39,7 +42,8 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
   forgetLostColumns(draft, earlier);
   if (changed?.role === 'labelled' && !draft.analysis.label) {
     const label = await guessLabel(draft, [changed.name], false);
-    if (label) draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label }, describeLabel(label));
+    if (label)
+      draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label }, describeLabel(label));
   }
   if (columnNames(draft).every((column) => earlier.has(column))) await guessFeatures(draft, []);
   else await adoptNewColumns(draft, earlier);
@@ -53,7 +57,8 @@ export async function setLabel(draft: Draft, given: Pick<Label, 'column'> & Part
   const classed = having.filter(({ role }) => role !== 'data');
   const names = [already, classed, having].find(({ length }) => length > 0)?.map(({ name }) => name) ?? [];
   const lacking = names.filter((name) => absentFrom.includes(name));
-  if (names.length === 0 || lacking.length > 0) throw new InputError(`"${given.column}" is not in every file of ${listed(absentFrom)}.`);
+  if (names.length === 0 || lacking.length > 0)
+    throw new InputError(`"${given.column}" is not in every file of ${listed(absentFrom)}.`);
 
   const { label } = await completeLabel(draft, names, given);
   draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });

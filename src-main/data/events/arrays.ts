@@ -43,8 +43,15 @@ export function arrayName({ sourcesKey, analysis }: Events, { type, key, express
   return digest([sourcesKey, type, key, expressions, definitionsFor(analysis, expressions)]);
 }
 
-async function writeArrays(events: Events, arrays: RowArray[], paths: string[], report: (share: number) => void): Promise<void> {
-  const queries = await events.queries((sql, source) => arrays.map((array) => `(${array.sql(sql, source)})::${array.type}`));
+async function writeArrays(
+  events: Events,
+  arrays: RowArray[],
+  paths: string[],
+  report: (share: number) => void,
+): Promise<void> {
+  const queries = await events.queries((sql, source) =>
+    arrays.map((array) => `(${array.sql(sql, source)})::${array.type}`),
+  );
   const database = await events.store.database();
   const entries = events.sources.reduce((sum, { table }) => sum + table.info.entries, 0);
   let pending: Uint8Array[][] = arrays.map(() => []);
@@ -58,7 +65,9 @@ async function writeArrays(events: Events, arrays: RowArray[], paths: string[], 
   };
   for (const { query } of queries) {
     for await (const chunk of database.chunks(query, events.work.signal)) {
-      chunk.columns.forEach(({ values }, index) => pending[index].push(new Uint8Array((values as ArrayOf<ArrayType>).buffer)));
+      chunk.columns.forEach(({ values }, index) =>
+        pending[index].push(new Uint8Array((values as ArrayOf<ArrayType>).buffer)),
+      );
       rows += chunk.rows;
       if (rows - rowsWritten >= ROWS_PER_WRITE) await flush();
     }
@@ -73,13 +82,15 @@ export async function arrayFiles(events: Events, arrays: readonly RowArray[]): P
   const paths = names.map((name) => cache.path(name));
   await cache.ensure(names, async (missing) => {
     const scans = batches(missing, ARRAYS_PER_SCAN);
-    if (scans.length > 1) await events.queries((sql, source) => missing.map((index) => arrays[index].sql(sql, source)));
+    if (scans.length > 1)
+      await events.queries((sql, source) => missing.map((index) => arrays[index].sql(sql, source)));
     for (const [done, scan] of scans.entries()) {
       await writeArrays(
         events,
         scan.map((index) => arrays[index]),
         scan.map((index) => paths[index]),
-        (share) => events.work.report?.({ fraction: (done + share) / scans.length, message: 'Preparing columns' }),
+        (share) =>
+          events.work.report?.({ fraction: (done + share) / scans.length, message: 'Preparing columns' }),
       );
     }
   });
@@ -92,7 +103,10 @@ export async function readArrayFile<T extends ArrayType>(path: string, type: T):
   return new Typed(buffer, byteOffset, byteLength / Typed.BYTES_PER_ELEMENT);
 }
 
-export async function loadArray<T extends ArrayType>(events: Events, array: RowArray<T>): Promise<ArrayOf<T>> {
+export async function loadArray<T extends ArrayType>(
+  events: Events,
+  array: RowArray<T>,
+): Promise<ArrayOf<T>> {
   const [path] = await arrayFiles(events, [array]);
   return readArrayFile(path, array.type);
 }

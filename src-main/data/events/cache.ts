@@ -88,7 +88,8 @@ export class FileCache {
 
   async #write(names: string[], write: () => Promise<void>): Promise<void> {
     try {
-      for (const folder of new Set(names.map((name) => dirname(this.path(name))))) await mkdir(folder, { recursive: true });
+      for (const folder of new Set(names.map((name) => dirname(this.path(name)))))
+        await mkdir(folder, { recursive: true });
       await write();
       const sizes = await Promise.all(names.map((name) => stat(this.path(name))));
       names.forEach((name, index) => (this.#unit(name).bytes += sizes[index].size));

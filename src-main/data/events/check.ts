@@ -38,9 +38,11 @@ function checkNames({ analysis, sources }: Events): void {
 export function checkAnalysis(events: Events): void {
   checkNames(events);
   if (events.sources.length === 0) return;
-  const { features, spectators, distinctBy, eventId, label, objects, cuts, split, weight, samples } = events.analysis;
+  const { features, spectators, distinctBy, eventId, label, objects, cuts, split, weight, samples } =
+    events.analysis;
   const numbers = [...features, ...spectators, ...distinctBy];
-  for (const name of [...numbers, ...eventId, label?.column ?? null, objects]) if (name !== null) events.column(name);
+  for (const name of [...numbers, ...eventId, label?.column ?? null, objects])
+    if (name !== null) events.column(name);
 
   const sql = events.sql();
   for (const name of [...features, ...distinctBy]) sql.feature(name);
@@ -50,6 +52,10 @@ export function checkAnalysis(events: Events): void {
   for (const text of [weight, ...samples.map((sample) => sample.weight)]) if (text !== null) sql.weight(text);
   if (!label) return;
   labelOperand(sql, label.column);
-  if (features.includes(label.column)) throw new InputError(`"${label.column}" is the label, so it cannot be a feature.`);
-  refuseRepeats([...label.signal, ...label.background], (value) => `The label's value ${value} is given twice.`);
+  if (features.includes(label.column))
+    throw new InputError(`"${label.column}" is the label, so it cannot be a feature.`);
+  refuseRepeats(
+    [...label.signal, ...label.background],
+    (value) => `The label's value ${value} is given twice.`,
+  );
 }

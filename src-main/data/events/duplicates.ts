@@ -31,7 +31,11 @@ async function keepTwins(rows: Rows, hashes: Uint32Array): Promise<Twins & { has
       table[slot] ||= at + 1;
     }
   });
-  const twins = { rows: new Uint32Array(count), firsts: new Uint32Array(count), hashes: new Uint32Array(2 * count) };
+  const twins = {
+    rows: new Uint32Array(count),
+    firsts: new Uint32Array(count),
+    hashes: new Uint32Array(2 * count),
+  };
   let kept = 0;
   await inSlices(0, rows.length, (from, to) => {
     for (let at = from; at < to; at++) {
@@ -47,7 +51,11 @@ async function keepTwins(rows: Rows, hashes: Uint32Array): Promise<Twins & { has
 
 /** A few columns tell most rows apart, so the rest are read only while some rows still agree. */
 export async function findTwins(events: Events, columns: readonly string[], among: Rows): Promise<Twins> {
-  let twins: Awaited<ReturnType<typeof keepTwins>> = { rows: among, firsts: among, hashes: new Uint32Array(2 * among.length) };
+  let twins: Awaited<ReturnType<typeof keepTwins>> = {
+    rows: among,
+    firsts: among,
+    hashes: new Uint32Array(2 * among.length),
+  };
   for (let done = 0, step = 4; done < columns.length && twins.rows.length > 0; done += step, step *= 2) {
     const { rows, hashes } = twins;
     await mapColumns(events, columns.slice(done, done + step), (values) => {

@@ -57,7 +57,12 @@ export class Events {
   get schema(): Schema {
     if (this.#schema) return this.#schema;
     const { store, analysis } = this;
-    const key = digest([this.sourcesKey, analysis.renames, analysis.formulas, analysis.samples.map(({ name }) => name)]);
+    const key = digest([
+      this.sourcesKey,
+      analysis.renames,
+      analysis.formulas,
+      analysis.samples.map(({ name }) => name),
+    ]);
     if (store.lastSchema?.key !== key) store.lastSchema = { key, schema: schemaOf(analysis, this.sources) };
     return (this.#schema = store.lastSchema.schema);
   }
@@ -70,7 +75,9 @@ export class Events {
   column(name: string): ColumnOverview {
     const column = this.schema.columns.get(name);
     if (column) return this.analysis.objects === null ? column : { ...column, list: false };
-    const unreadable = this.sources.flatMap(({ table }) => table.info.unreadable).find((branch) => branch.name === name);
+    const unreadable = this.sources
+      .flatMap(({ table }) => table.info.unreadable)
+      .find((branch) => branch.name === name);
     if (unreadable) throw new InputError(`The column "${name}" cannot be read: ${unreadable.reason}`);
     throw unknownColumn(name, [...this.schema.columns.keys()]);
   }
@@ -89,7 +96,13 @@ export class Events {
       .map((source) => {
         const sql = this.sql(source);
         const values = select(sql, source);
-        return { source, sql, values, location: source.table.location, columns: sql.inputs.map(({ name }) => name) };
+        return {
+          source,
+          sql,
+          values,
+          location: source.table.location,
+          columns: sql.inputs.map(({ name }) => name),
+        };
       });
     await catalogue.store(plans, this.work.signal);
     return plans.map(({ source, sql, values, location, columns }) => ({

@@ -29,7 +29,12 @@ async function gather(source: NodeJS.TypedArray, rows: Rows): Promise<Uint32Arra
   return gathered;
 }
 
-async function rowArray(events: Events, selection: Selection, rows: Rows, file: RowFile): Promise<NodeJS.TypedArray> {
+async function rowArray(
+  events: Events,
+  selection: Selection,
+  rows: Rows,
+  file: RowFile,
+): Promise<NodeJS.TypedArray> {
   const filled = async <T extends Uint8Array | Uint16Array | Uint32Array | Float64Array>(
     array: T,
     valueOf: (row: number, span: Selection['spans'][number]) => number,
@@ -56,7 +61,11 @@ async function rowArray(events: Events, selection: Selection, rows: Rows, file: 
 }
 
 /** One folder for each selection and part. A column's file is added to it when a run first asks for it. */
-export async function writeFrame(events: Events, part: Part, columns: readonly string[]): Promise<FrameFiles> {
+export async function writeFrame(
+  events: Events,
+  part: Part,
+  columns: readonly string[],
+): Promise<FrameFiles> {
   const { analysis, store, work } = events;
   if (analysis.samples.length === 0) throw new InputError('There are no events yet. Open a file first.');
   for (const name of columns) events.column(name);
@@ -71,7 +80,10 @@ export async function writeFrame(events: Events, part: Part, columns: readonly s
   const rowNames = wanted.map((file) => `${folder}/${rowFiles[file]}`);
   await store.cache.ensure(rowNames, async (missing) => {
     for (const index of missing) {
-      await writeFile(store.cache.path(rowNames[index]), await rowArray(events, selection, rows, wanted[index]));
+      await writeFile(
+        store.cache.path(rowNames[index]),
+        await rowArray(events, selection, rows, wanted[index]),
+      );
     }
   });
 
@@ -85,7 +97,10 @@ export async function writeFrame(events: Events, part: Part, columns: readonly s
     for (const [done, index] of missing.entries()) {
       work.signal?.throwIfAborted();
       work.report?.({ fraction: done / missing.length, message: 'Selecting events' });
-      await writeFile(store.cache.path(columnNames[index]), await gather(await readArrayFile(paths[done], 'FLOAT'), rows));
+      await writeFile(
+        store.cache.path(columnNames[index]),
+        await gather(await readArrayFile(paths[done], 'FLOAT'), rows),
+      );
     }
   });
 

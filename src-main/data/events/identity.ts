@@ -37,19 +37,31 @@ export async function originsOf(events: Events): Promise<Origins> {
   const spans = [...counts].map(([source, rows]) => ({ source, start: count, end: (count += rows) }));
   if (!perObject) return { count, spans, entry: (row, { start }) => row - start, object: () => 0 };
 
-  const entries = await loadArray(events, { type: 'DOUBLE', key: 'entry', expressions: [], sql: () => 'entry' });
-  const objects = await loadArray(events, { type: 'UINTEGER', key: 'object', expressions: [], sql: (sql) => sql.objectIndex });
+  const entries = await loadArray(events, {
+    type: 'DOUBLE',
+    key: 'entry',
+    expressions: [],
+    sql: () => 'entry',
+  });
+  const objects = await loadArray(events, {
+    type: 'UINTEGER',
+    key: 'object',
+    expressions: [],
+    sql: (sql) => sql.objectIndex,
+  });
   return { count, spans, entry: (row) => entries[row], object: (row) => objects[row] };
 }
 
 /** An ID as 64 bits: a whole number as it is, whatever its type, and anything else by its MD5 sum. */
 export function idSql(recipe: RecipeSql, name: string): string {
-      const { sql, type, list } = recipe.asRead(name);
-      if (list) throw new InputError(`The column "${name}" holds a list, so it cannot identify an event.`);
-      if (type === 'uint64') return `coalesce((${sql}::HUGEINT - (${sql} >> 63)::HUGEINT * (1::HUGEINT << 64))::BIGINT, ${NO_ID})`;
-      if (type === 'bool' || isInteger({ type })) return `coalesce(${sql}::BIGINT, ${NO_ID})`;
-      const whole = type === 'text' ? 'NULL' : `CASE WHEN ${sql} = trunc(${sql}) THEN TRY_CAST(${sql} AS BIGINT) END`;
-      return `coalesce(${whole}, ('0x' || left(md5(${sql}::VARCHAR), 15))::BIGINT, ${NO_ID})`;
+  const { sql, type, list } = recipe.asRead(name);
+  if (list) throw new InputError(`The column "${name}" holds a list, so it cannot identify an event.`);
+  if (type === 'uint64')
+    return `coalesce((${sql}::HUGEINT - (${sql} >> 63)::HUGEINT * (1::HUGEINT << 64))::BIGINT, ${NO_ID})`;
+  if (type === 'bool' || isInteger({ type })) return `coalesce(${sql}::BIGINT, ${NO_ID})`;
+  const whole =
+    type === 'text' ? 'NULL' : `CASE WHEN ${sql} = trunc(${sql}) THEN TRY_CAST(${sql} AS BIGINT) END`;
+  return `coalesce(${whole}, ('0x' || left(md5(${sql}::VARCHAR), 15))::BIGINT, ${NO_ID})`;
 }
 
 export function idArray(name: string): RowArray<'BIGINT'> {
@@ -74,7 +86,8 @@ export async function eventKeys(events: Events, origins: Origins): Promise<Uint3
   for (const span of origins.spans) {
     const sourceKey = mixHash(1, span.source.number);
     await inSlices(span.start, span.end, (from, to) => {
-      for (let row = from; row < to; row++) if (!hasId[row]) keys[row] = mixHash(sourceKey, origins.entry(row, span));
+      for (let row = from; row < to; row++)
+        if (!hasId[row]) keys[row] = mixHash(sourceKey, origins.entry(row, span));
     });
   }
   return keys;

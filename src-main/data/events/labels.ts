@@ -38,13 +38,15 @@ export function labelNumber(value: string): number {
 
 export function labelOperand(recipe: RecipeSql, column: string): Operand {
   const operand = recipe.asRead(column);
-  if (operand.list) throw new InputError(`The column "${column}" holds a list, so it cannot be an event's label.`);
+  if (operand.list)
+    throw new InputError(`The column "${column}" holds a list, so it cannot be an event's label.`);
   return operand;
 }
 
 function isAmong({ sql, type }: Operand, values: string[]): string {
   const numbers = values.map(labelNumber).filter(Number.isFinite);
-  const literals = type === 'text' ? values.map(quoteText) : numbers.map((value) => numberLiteral(value, type));
+  const literals =
+    type === 'text' ? values.map(quoteText) : numbers.map((value) => numberLiteral(value, type));
   return `${type === 'text' ? `trim(${sql})` : `${sql}::DOUBLE`} IN (${literals.join(', ') || 'NULL'})`;
 }
 
@@ -61,7 +63,8 @@ export async function groupsOf(events: Events, { count, spans }: Origins): Promi
       type: 'UTINYINT',
       key: [label, roles],
       expressions: [quoteName(label.column)],
-      sql: (recipe, { sample }) => (roles[sample] === 'labelled' ? groupSql(recipe, label) : String(GROUP_OF_ROLE[roles[sample]])),
+      sql: (recipe, { sample }) =>
+        roles[sample] === 'labelled' ? groupSql(recipe, label) : String(GROUP_OF_ROLE[roles[sample]]),
     });
   }
   const groups = new Uint8Array(count);
@@ -70,7 +73,11 @@ export async function groupsOf(events: Events, { count, spans }: Origins): Promi
 }
 
 /** Counts a column's distinct values, spelled alike whatever its type: 1.0 is "1". */
-export async function labelValues(events: Events, column: string, sources = events.sources): Promise<LabelValues> {
+export async function labelValues(
+  events: Events,
+  column: string,
+  sources = events.sources,
+): Promise<LabelValues> {
   events.column(column);
   const counts = new Map<string, number>();
   const queries = await events.queries((recipe) => {
@@ -79,7 +86,9 @@ export async function labelValues(events: Events, column: string, sources = even
   }, sources);
   for (const { query } of queries) {
     const grouped = `SELECT r0::VARCHAR, typeof(r0), count(*) FROM (${query}) WHERE r0 IS NOT NULL GROUP BY r0`;
-    const rows = await events.rows<[string, string, bigint]>(`${grouped} ORDER BY 3 DESC, r0 LIMIT ${MOST_LISTED_VALUES + 1}`);
+    const rows = await events.rows<[string, string, bigint]>(
+      `${grouped} ORDER BY 3 DESC, r0 LIMIT ${MOST_LISTED_VALUES + 1}`,
+    );
     for (const [text, type, count] of rows) {
       const value = type === 'FLOAT' || type === 'DOUBLE' ? String(Number(text)) : text;
       counts.set(value, (counts.get(value) ?? 0) + Number(count));

@@ -36,7 +36,9 @@ export function populationKey({ analysis, sourcesKey }: Events): string {
 
 export function populationOf(events: Events): Promise<Population> {
   return events.store.populations.get(populationKey(events), async () => {
-    await events.queries((sql) => populationExpressions(events.analysis).map((text) => sql.expression(text).sql));
+    await events.queries((sql) =>
+      populationExpressions(events.analysis).map((text) => sql.expression(text).sql),
+    );
     const origins = await originsOf(events);
     const groups = await groupsOf(events, origins);
     const keys = await eventKeys(events, origins);

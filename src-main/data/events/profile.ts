@@ -42,10 +42,18 @@ const MOST_LEVELS = 250;
 const TOLERANCE = 0.005;
 const LEADING_ROWS = 4096;
 
-async function extremesOf(values: Float32Array): Promise<Pick<Profile, 'present' | 'fractional' | 'low' | 'high' | 'atMinus999'>> {
+async function extremesOf(
+  values: Float32Array,
+): Promise<Pick<Profile, 'present' | 'fractional' | 'low' | 'high' | 'atMinus999'>> {
   const low = { value: Infinity, rows: 0, next: Infinity };
   const high = { value: -Infinity, rows: 0, next: -Infinity };
-  const found = { present: values.length, fractional: values.some((value) => Math.abs(value % 1) > 0), low, high, atMinus999: 0 };
+  const found = {
+    present: values.length,
+    fractional: values.some((value) => Math.abs(value % 1) > 0),
+    low,
+    high,
+    atMinus999: 0,
+  };
   await inSlices(0, values.length, (from, to) => {
     for (let row = from; row < to; row++) {
       const value = values[row];
@@ -114,14 +122,17 @@ function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, '
   const fewest = Math.min(rows.signal.length, rows.background.length);
   if (fewest < FEWEST_ROWS) return { giveaway: null, pattern: null };
   const levels = levelsOf(values, rows);
-  const pattern = levels && levels.shares.length >= 10 && fewest >= 4 * levels.shares.length ? levels.pattern : null;
+  const pattern =
+    levels && levels.shares.length >= 10 && fewest >= 4 * levels.shares.length ? levels.pattern : null;
   const [signal, background] = [rangeOf(values, rows.signal), rangeOf(values, rows.background)];
   const overlap = levels?.shares.reduce((sum, shares) => sum + Math.min(...shares), 0) ?? 1;
   const pure = levels !== null && fewest >= 5 * levels.shares.length && overlap <= 2 * TOLERANCE;
-  if (pure || Math.abs(signal.share - background.share) >= 1 - 2 * TOLERANCE) return { giveaway: 'exact', pattern };
+  if (pure || Math.abs(signal.share - background.share) >= 1 - 2 * TOLERANCE)
+    return { giveaway: 'exact', pattern };
 
   const gap = Math.max(signal.min - background.max, background.min - signal.max);
-  if (Math.min(signal.share, background.share) * fewest < FEWEST_ROWS || gap <= 0) return { giveaway: null, pattern };
+  if (Math.min(signal.share, background.share) * fewest < FEWEST_ROWS || gap <= 0)
+    return { giveaway: null, pattern };
   const narrower = Math.min(signal.max - signal.min, background.max - background.min);
   return { giveaway: gap > narrower / 10 ? 'exact' : 'touching', pattern };
 }
@@ -141,7 +152,10 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
     const selection = await selectionOf(events);
     const shown = await selection.rows('shown');
     const { signal, background } = await selection.shownByGroup();
-    const rows = { signal: thinRows(signal, ROWS_PER_CLASS), background: thinRows(background, ROWS_PER_CLASS) };
+    const rows = {
+      signal: thinRows(signal, ROWS_PER_CLASS),
+      background: thinRows(background, ROWS_PER_CLASS),
+    };
     let done = 0;
     await mapColumns(events, unknown, async (values, name) => {
       events.work.report?.({ fraction: done++ / unknown.length, message: 'Checking columns' });

@@ -15,7 +15,8 @@ function pickRows({ values, offsets, valid }: BatchColumn, rows: Uint32Array): B
   rows.forEach((row, at) => (starts[at + 1] = starts[at] + offsets[row + 1] - offsets[row]));
   const elements = new Uint32Array(starts[rows.length]);
   rows.forEach((row, at) => {
-    for (let element = starts[at]; element < starts[at + 1]; element++) elements[element] = offsets[row] + element - starts[at];
+    for (let element = starts[at]; element < starts[at + 1]; element++)
+      elements[element] = offsets[row] + element - starts[at];
   });
   return { ...pickRows({ values, valid }, elements), offsets: starts };
 }
@@ -39,7 +40,9 @@ export async function* scanRows(events: Events, select: Selector, rows: Rows): A
       const positions = indices.length === chunk.rows ? null : indices.map((row) => row - start);
       start += chunk.rows;
       if (indices.length === 0) continue;
-      const columns = (chunk.columns as BatchColumn[]).map((column) => (positions ? pickRows(column, positions) : column));
+      const columns = (chunk.columns as BatchColumn[]).map((column) =>
+        positions ? pickRows(column, positions) : column,
+      );
       yield { source, indices, rows: indices.length, columns };
     }
   }

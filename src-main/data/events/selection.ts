@@ -43,7 +43,11 @@ export function addToYield(sum: Yield, weight: number): void {
 }
 
 /** Visits ascending rows, each with its position among them and its source's span. */
-export async function eachRow(spans: Span[], rows: Rows, visit: (row: number, position: number, span: Span) => void): Promise<void> {
+export async function eachRow(
+  spans: Span[],
+  rows: Rows,
+  visit: (row: number, position: number, span: Span) => void,
+): Promise<void> {
   let span = 0;
   await inSlices(0, rows.length, (from, to) => {
     for (let position = from; position < to; position++) {
@@ -53,8 +57,15 @@ export async function eachRow(spans: Span[], rows: Rows, visit: (row: number, po
   });
 }
 
-async function rowsReaching({ count, groups, test }: Population, reach: Uint32Array, steps: number, set: RowSet): Promise<Rows> {
-  const isMember = Uint8Array.from({ length: 2 * (DROPPED + 1) }, (_, code) => Number(MEMBERS[set](code >> 1, code & 1)));
+async function rowsReaching(
+  { count, groups, test }: Population,
+  reach: Uint32Array,
+  steps: number,
+  set: RowSet,
+): Promise<Rows> {
+  const isMember = Uint8Array.from({ length: 2 * (DROPPED + 1) }, (_, code) =>
+    Number(MEMBERS[set](code >> 1, code & 1)),
+  );
   const rows = new Uint32Array(count);
   let kept = 0;
   await inSlices(0, count, (from, to) => {
@@ -90,18 +101,27 @@ async function select(events: Events): Promise<Selection> {
 
   const { distinctBy } = events.analysis;
   if (distinctBy.length > 0) {
-    const { rows, firsts } = await findTwins(events, distinctBy, await rowsReaching(population, reach, steps, 'all'));
+    const { rows, firsts } = await findTwins(
+      events,
+      distinctBy,
+      await rowsReaching(population, reach, steps, 'all'),
+    );
     const step = steps++;
     await inSlices(0, reach.length, (from, to) => {
       for (let row = from; row < to; row++) reach[row] += Number(reach[row] === step);
     });
-    await eachRow(population.spans, rows, (row, position) => (reach[row] -= Number(firsts[position] !== row)));
+    await eachRow(
+      population.spans,
+      rows,
+      (row, position) => (reach[row] -= Number(firsts[position] !== row)),
+    );
   }
 
   const sets: Partial<Record<RowSet, Promise<Rows>>> = {};
   const rows = (set: RowSet): Promise<Rows> => (sets[set] ??= rowsReaching(population, reach, steps, set));
   let grouped: Promise<ByGroup<Rows>> | undefined;
-  const shownByGroup = (): Promise<ByGroup<Rows>> => (grouped ??= rows('shown').then((shown) => rowsByGroup(population, shown)));
+  const shownByGroup = (): Promise<ByGroup<Rows>> =>
+    (grouped ??= rows('shown').then((shown) => rowsByGroup(population, shown)));
   return { ...population, steps, reach, rows, shownByGroup };
 }
 

@@ -3,7 +3,11 @@ import { setImmediate } from 'node:timers/promises';
 const SLICE_ROWS = 1 << 19;
 
 /** Runs a loop over rows a few milliseconds at a time, so that the event loop stays free. */
-export async function inSlices(start: number, end: number, work: (from: number, to: number) => void): Promise<void> {
+export async function inSlices(
+  start: number,
+  end: number,
+  work: (from: number, to: number) => void,
+): Promise<void> {
   for (let from = start; from < end; from += SLICE_ROWS) {
     if (from > start) await setImmediate();
     work(from, Math.min(from + SLICE_ROWS, end));

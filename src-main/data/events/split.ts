@@ -21,7 +21,13 @@ async function eachRow(spans: Span[], visit: (row: number, sample: number) => vo
 }
 
 /** The hash below which a class's rows are held out, so that `wanted` of them are left to train on. */
-async function thresholdFor(spans: Span[], { keys, groups }: Rows, seed: number, group: number, wanted: number): Promise<number> {
+async function thresholdFor(
+  spans: Span[],
+  { keys, groups }: Rows,
+  seed: number,
+  group: number,
+  wanted: number,
+): Promise<number> {
   const hashes = new Uint32Array(keys.length);
   let count = 0;
   await eachRow(spans, (row) => {
@@ -31,7 +37,13 @@ async function thresholdFor(spans: Span[], { keys, groups }: Rows, seed: number,
 }
 
 /** Counted before the cuts, so that no change of cuts moves a training event. */
-async function splitByCounts(spans: Span[], rows: Rows, seed: number, wanted: ByClass<number>, test: Uint8Array): Promise<void> {
+async function splitByCounts(
+  spans: Span[],
+  rows: Rows,
+  seed: number,
+  wanted: ByClass<number>,
+  test: Uint8Array,
+): Promise<void> {
   const { keys, groups } = rows;
   const thresholds: number[] = [];
   thresholds[SIGNAL] = await thresholdFor(spans, rows, seed, SIGNAL, wanted.signal);
@@ -57,7 +69,9 @@ export async function heldOut(events: Events, origins: Origins, rows: Rows): Pro
   const seed = deriveSeed(events.analysis.seed, 'split');
   const test = new Uint8Array(origins.count);
   const spansFor = (use: string): Span[] =>
-    origins.spans.filter(({ source }) => samples[source.sample].use === use && samples[source.sample].role !== 'data');
+    origins.spans.filter(
+      ({ source }) => samples[source.sample].use === use && samples[source.sample].role !== 'data',
+    );
   for (const { start, end } of spansFor('test')) test.fill(1, start, end);
 
   const spans = spansFor('split');

@@ -7,7 +7,11 @@ import { addToYield, eachRow, noYield, type Selection } from './selection.ts';
 import { sampleWeights } from './weights.ts';
 
 /** Why no selected row passes the test: the cut that took the last of them, or null if there never were any. */
-function lastCut({ analysis }: Events, { reach }: Selection, counts: (row: number) => boolean): string | null {
+function lastCut(
+  { analysis }: Events,
+  { reach }: Selection,
+  counts: (row: number) => boolean,
+): string | null {
   const furthest = reach.reduce((most, steps, row) => (counts(row) ? Math.max(most, steps) : most), -1);
   if (furthest < 0) return null;
   const cut = enabledCuts(analysis).at(furthest);
@@ -42,20 +46,28 @@ export async function checkUsable(events: Events, selection: Selection, part: Pa
   });
   if (part === 'test' || part === 'data') return;
   if (!reach.includes(steps)) {
-    throw new InputError(`No events are selected: ${lastCut(events, selection, () => true) ?? 'the files have no entries'}.`);
+    throw new InputError(
+      `No events are selected: ${lastCut(events, selection, () => true) ?? 'the files have no entries'}.`,
+    );
   }
   if (part === 'all') return;
 
   for (const group of [SIGNAL, BACKGROUND]) {
     const { rows, weight } = yields[group];
     if (rows === 0 && groups.some((other, row) => other === group && reach[row] === steps)) {
-      throw new InputError(`Every ${GROUPS[group]} event is held out for testing. Change the split, or a sample's use.`);
+      throw new InputError(
+        `Every ${GROUPS[group]} event is held out for testing. Change the split, or a sample's use.`,
+      );
     }
     if (rows === 0) {
-      throw new InputError(`Both classes are needed, but there are no ${GROUPS[group]} events: ${whyNoneOf(events, selection, group)}.`);
+      throw new InputError(
+        `Both classes are needed, but there are no ${GROUPS[group]} events: ${whyNoneOf(events, selection, group)}.`,
+      );
     }
     if (!(weight > 0)) {
-      throw new InputError(`The weights of the ${GROUPS[group]} events sum to ${weight}, and must sum to more than 0. Check the weight and the scales.`);
+      throw new InputError(
+        `The weights of the ${GROUPS[group]} events sum to ${weight}, and must sum to more than 0. Check the weight and the scales.`,
+      );
     }
   }
 }

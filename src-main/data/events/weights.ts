@@ -17,9 +17,15 @@ export interface Weights {
 /** Each sample's weight. The analysis's does not apply to a sample with none of its columns, such as recorded data. */
 export function sampleWeights({ analysis, schema, sources }: Events): (string | null)[] {
   const { weight, samples } = analysis;
-  const stored = [...columnsBehind(analysis, weight === null ? [] : [weight])].filter((name) => schema.stored.has(name));
-  const weighted = sources.filter(({ number }) => stored.length === 0 || stored.some((name) => schema.bySource.get(number)?.has(name)));
-  return samples.map((sample, index) => sample.weight ?? (weighted.some((source) => source.sample === index) ? weight : null));
+  const stored = [...columnsBehind(analysis, weight === null ? [] : [weight])].filter((name) =>
+    schema.stored.has(name),
+  );
+  const weighted = sources.filter(
+    ({ number }) => stored.length === 0 || stored.some((name) => schema.bySource.get(number)?.has(name)),
+  );
+  return samples.map(
+    (sample, index) => sample.weight ?? (weighted.some((source) => source.sample === index) ? weight : null),
+  );
 }
 
 async function unscaledWeights(events: Events, count: number): Promise<Float64Array> {
@@ -53,7 +59,9 @@ async function scaleOf(events: Events, sample: number): Promise<number> {
   if (scale.kind === 'factor') return scale.factor;
   const sum = scale.sumOfWeights ?? (await sumOfWeights(events, sample));
   if (sum > 0) return (scale.crossSection * scale.luminosity) / sum;
-  throw new InputError(`The sample "${name}" cannot be scaled to a cross-section: its weights sum to ${sum}.`);
+  throw new InputError(
+    `The sample "${name}" cannot be scaled to a cross-section: its weights sum to ${sum}.`,
+  );
 }
 
 export async function weightsOf(events: Events, { count, spans }: Origins): Promise<Weights> {

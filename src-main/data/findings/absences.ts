@@ -25,10 +25,15 @@ export function missingWeights(events: Events): Finding[] {
 export function cutsOnAbsentColumns(events: Events): Finding[] {
   const { analysis } = events;
   return enabledCuts(analysis).flatMap((expression) => {
-    const absent = [...columnsBehind(analysis, [expression])].map((name) => events.column(name)).filter(({ absentFrom }) => absentFrom.length > 0);
+    const absent = [...columnsBehind(analysis, [expression])]
+      .map((name) => events.column(name))
+      .filter(({ absentFrom }) => absentFrom.length > 0);
     if (absent.length === 0 || /Alt\$|present|isnan/i.test(expression)) return [];
     const [{ name, absentFrom }] = absent;
-    const cuts = analysis.cuts.map((cut) => ({ ...cut, enabled: cut.enabled && cut.expression !== expression }));
+    const cuts = analysis.cuts.map((cut) => ({
+      ...cut,
+      enabled: cut.enabled && cut.expression !== expression,
+    }));
     return {
       kind: 'absent',
       columns: absent.map((column) => column.name),

@@ -29,14 +29,23 @@ function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Fin
     const [{ kind, reason }] = same;
     const columns = same.map(({ column }) => column);
     const several = columns.length > 1;
-    const claim = several ? `Each of ${listed(columns)} ${kind === 'constant' ? 'has one value at most' : reason}` : `${columns[0]} ${reason}`;
-    const use = { label: kind === 'absent' ? 'Use anyway, as missing there' : 'Use anyway', edit: setRole(analysis, columns, 'feature') };
+    const claim = several
+      ? `Each of ${listed(columns)} ${kind === 'constant' ? 'has one value at most' : reason}`
+      : `${columns[0]} ${reason}`;
+    const use = {
+      label: kind === 'absent' ? 'Use anyway, as missing there' : 'Use anyway',
+      edit: setRole(analysis, columns, 'feature'),
+    };
     return {
       kind,
       columns,
       message: `${claim}${handled ? ', so it is left out of the features' : ', and is among the features'}. ${CONSEQUENCES[kind]}`,
       handled,
-      fixes: [handled ? use : { label: several ? 'Leave them out' : 'Leave it out', edit: leaveOut(analysis, same) }],
+      fixes: [
+        handled
+          ? use
+          : { label: several ? 'Leave them out' : 'Leave it out', edit: leaveOut(analysis, same) },
+      ],
     };
   });
 }
@@ -48,9 +57,19 @@ export async function columnFindings(events: Events): Promise<Finding[]> {
   const suspect = await screenColumns(events, analysis.features);
   const known = new Set(suspect.map(({ column }) => column));
   const unjudged = analysis.features.filter((name) => !known.has(name));
-  const touching = [...(await profilesOf(events, unjudged))].filter(([, { giveaway }]) => giveaway === 'touching');
+  const touching = [...(await profilesOf(events, unjudged))].filter(
+    ([, { giveaway }]) => giveaway === 'touching',
+  );
   return [
-    ...describe(analysis, [...suspect, ...touching.map(([column]) => ({ column, kind: 'leak' as const, reason: GIVES_AWAY }))], false),
-    ...describe(analysis, analysis.leftOut.filter(({ column }) => !features.has(column)), true),
+    ...describe(
+      analysis,
+      [...suspect, ...touching.map(([column]) => ({ column, kind: 'leak' as const, reason: GIVES_AWAY }))],
+      false,
+    ),
+    ...describe(
+      analysis,
+      analysis.leftOut.filter(({ column }) => !features.has(column)),
+      true,
+    ),
   ];
 }

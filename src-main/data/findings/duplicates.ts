@@ -18,9 +18,19 @@ const COLUMNS_FOR_CHANCE = 64;
 async function pairsByChance(events: Events, columns: string[], rows: Rows): Promise<number> {
   const some = thinRows(rows, ROWS_FOR_CHANCE);
   const chances = await mapColumns(events, columns.slice(0, COLUMNS_FOR_CHANCE), (values) => {
-    const counts = rollup(some, ({ length }) => length, (row) => values[row]);
+    const counts = rollup(
+      some,
+      ({ length }) => length,
+      (row) => values[row],
+    );
     // A sample this small may show no pair where the whole has some.
-    return Math.max(1, sum(counts.values(), (count) => count * (count - 1))) / some.length ** 2;
+    return (
+      Math.max(
+        1,
+        sum(counts.values(), (count) => count * (count - 1)),
+      ) /
+      some.length ** 2
+    );
   });
   return chances.reduce((pairs, chance) => pairs * chance, rows.length ** 2 / 2);
 }
@@ -36,7 +46,15 @@ export async function duplicateFindings(events: Events): Promise<Finding[]> {
   const { features, distinctBy } = events.analysis;
   if (distinctBy.length > 0) {
     const message = `Of the rows that agree in ${counted(distinctBy.length, 'column')}, only the first is kept.`;
-    return [{ kind: 'duplicates', columns: [], message, handled: true, fixes: [{ label: 'Keep duplicates', edit: { distinctBy: [] } }] }];
+    return [
+      {
+        kind: 'duplicates',
+        columns: [],
+        message,
+        handled: true,
+        fixes: [{ label: 'Keep duplicates', edit: { distinctBy: [] } }],
+      },
+    ];
   }
   if (features.length === 0) return [];
   const selection = await selectionOf(events);
@@ -54,7 +72,10 @@ export async function duplicateFindings(events: Events): Promise<Finding[]> {
   });
   await eachRow(spans, rows, (row, at) => (shared += test[row] & trains[firsts[at]]));
   if (repeats < 100 * (await pairsByChance(events, columns, all))) return [];
-  const overlap = shared > 0 ? ` The test sample shares ${counted(shared, 'event')} with the training sample, which flatters a model.` : '';
+  const overlap =
+    shared > 0
+      ? ` The test sample shares ${counted(shared, 'event')} with the training sample, which flatters a model.`
+      : '';
   return [
     {
       kind: 'duplicates',

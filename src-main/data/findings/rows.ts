@@ -8,16 +8,31 @@ import { sampleWeights } from '../events/weights.ts';
 import { overview } from '../views/overview.ts';
 import { counted, listed } from '../wording.ts';
 
-const note = (kind: string, columns: string[], message: string): Finding => ({ kind, columns, message, handled: true, fixes: [] });
+const note = (kind: string, columns: string[], message: string): Finding => ({
+  kind,
+  columns,
+  message,
+  handled: true,
+  fixes: [],
+});
 
 export function unreadParts({ sources }: Events): Finding[] {
   const tables = sources.map(({ table }) => table);
   const lines = tables.flatMap(({ location, info: { skipped } }) => {
     if (!skipped?.count) return [];
-    const examples = skipped.examples.slice(0, 3).map(({ line, text }) => `line ${line} ("${text.slice(0, 60)}")`);
-    return note('skipped-rows', [], `Skipped ${counted(skipped.count, 'line')} of ${basename(location.path)} that held no event: ${examples.join(', ')}.`);
+    const examples = skipped.examples
+      .slice(0, 3)
+      .map(({ line, text }) => `line ${line} ("${text.slice(0, 60)}")`);
+    return note(
+      'skipped-rows',
+      [],
+      `Skipped ${counted(skipped.count, 'line')} of ${basename(location.path)} that held no event: ${examples.join(', ')}.`,
+    );
   });
-  const branches = groups(tables.flatMap(({ info }) => info.unreadable), ({ reason }) => reason).map(([reason, same]) => {
+  const branches = groups(
+    tables.flatMap(({ info }) => info.unreadable),
+    ({ reason }) => reason,
+  ).map(([reason, same]) => {
     const names = [...new Set(same.map(({ name }) => name))];
     return note('unreadable', names, `Cannot read ${listed(names)}: ${reason}`);
   });
@@ -28,9 +43,25 @@ export async function droppedRows(events: Events): Promise<Finding[]> {
   const { label } = events.analysis;
   const dropped = (await overview(events)).samples.reduce((sum, sample) => sum + sample.dropped, 0);
   if (dropped === 0) return [];
-  if (!label) return [{ ...note('skipped-rows', [], `Dropped ${counted(dropped, 'row')}, as no label column has been chosen.`), handled: false }];
+  if (!label)
+    return [
+      {
+        ...note(
+          'skipped-rows',
+          [],
+          `Dropped ${counted(dropped, 'row')}, as no label column has been chosen.`,
+        ),
+        handled: false,
+      },
+    ];
   const values = [...label.signal, ...label.background];
-  return [note('skipped-rows', [label.column], `Dropped ${counted(dropped, 'row')} whose ${label.column} is missing or none of ${listed(values)}.`)];
+  return [
+    note(
+      'skipped-rows',
+      [label.column],
+      `Dropped ${counted(dropped, 'row')} whose ${label.column} is missing or none of ${listed(values)}.`,
+    ),
+  ];
 }
 
 export async function badWeights(events: Events): Promise<Finding[]> {
@@ -53,7 +84,9 @@ export async function badWeights(events: Events): Promise<Finding[]> {
       columns: [],
       message: `The weight ${listed([...weights].map(String))} is missing or not finite in ${counted(rows, 'row')}. Nothing can be trained until they are dropped or given one.`,
       handled: false,
-      fixes: oneWeight ? [{ label: 'Drop those rows', edit: addCut(events.analysis, `isfinite(${weight})`) }] : [],
+      fixes: oneWeight
+        ? [{ label: 'Drop those rows', edit: addCut(events.analysis, `isfinite(${weight})`) }]
+        : [],
     },
   ];
 }

@@ -14,14 +14,21 @@ export async function sentinelFindings(events: Events): Promise<Finding[]> {
       columns,
       message: `${value} piles up apart from the other values of ${listed(columns)}. It probably stands for "missing", but is taken as a number.`,
       handled: false,
-      fixes: [{ label: `Treat ${value} as missing`, edit: { sentinels: withSentinel(sentinels, value, columns) } }],
+      fixes: [
+        { label: `Treat ${value} as missing`, edit: { sentinels: withSentinel(sentinels, value, columns) } },
+      ],
     })),
     ...sentinels.map((sentinel) => ({
       kind: 'sentinel',
       columns: sentinel.columns ?? [],
       message: `${sentinel.value} is treated as missing in ${sentinel.columns ? listed(sentinel.columns) : 'every column'}.`,
       handled: true,
-      fixes: [{ label: `Treat ${sentinel.value} as a number`, edit: { sentinels: sentinels.filter((other) => other !== sentinel) } }],
+      fixes: [
+        {
+          label: `Treat ${sentinel.value} as a number`,
+          edit: { sentinels: sentinels.filter((other) => other !== sentinel) },
+        },
+      ],
     })),
   ];
 }

@@ -15,22 +15,31 @@ const MOST_CANDIDATES = 50;
 export function guessWeights(draft: Draft, names: readonly string[]): void {
   for (const [index, { name }] of draft.analysis.samples.entries()) {
     if (!names.includes(name) || sampleWeights(draft.events)[index] !== null) continue;
-    const column = weightColumns(draft.freeColumns(name)).find((found) => isNumber(draft.events.column(found)) && !draft.analysis.features.includes(found));
+    const column = weightColumns(draft.freeColumns(name)).find(
+      (found) => isNumber(draft.events.column(found)) && !draft.analysis.features.includes(found),
+    );
     if (column === undefined) continue;
     const weight = quoteName(column);
     draft.setAside(column, 'is taken for the weight');
     if (draft.analysis.weight === null) draft.edit({ weight }, `The weight is ${column}.`);
-    else draft.editSamples((sample) => sample.name === name && { weight }, `The weight of ${name} is ${column}.`);
+    else
+      draft.editSamples(
+        (sample) => sample.name === name && { weight },
+        `The weight of ${name} is ${column}.`,
+      );
   }
 }
 
 async function tellsEventsApart({ events }: Draft, column: string): Promise<boolean> {
   const sources = events.sources.filter(({ number }) => events.schema.bySource.get(number)?.has(column));
-  for (const { query } of await events.edited({ objects: null }).queries((sql) => [sql.asRead(column).sql], sources)) {
+  for (const { query } of await events
+    .edited({ objects: null })
+    .queries((sql) => [sql.asRead(column).sql], sources)) {
     const [[rows, distinct]] = await events.rows<[bigint, bigint]>(
       `SELECT count(*), count(DISTINCT r0) FROM (${query} LIMIT ${ENTRIES_CHECKED})`,
     );
-    if (Number(distinct) < Math.max(Number(rows) / MOST_CANDIDATES, Math.min(Number(rows) / 2, 50))) return false;
+    if (Number(distinct) < Math.max(Number(rows) / MOST_CANDIDATES, Math.min(Number(rows) / 2, 50)))
+      return false;
   }
   return true;
 }
@@ -41,7 +50,8 @@ async function isUnnamedId({ events }: Draft, column: string): Promise<boolean> 
   const { spans } = await originsOf(events);
   const [found] = await mapColumns(events, [column], (values) => {
     const leading = column === 'c1' ? leadingIntegers(values, spans) : null;
-    const unique = leading !== null && new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length;
+    const unique =
+      leading !== null && new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length;
     return unique || isCounter(values, spans);
   });
   return found;
@@ -52,7 +62,13 @@ export async function guessEventId(draft: Draft, fresh: readonly string[]): Prom
   const { eventId, label } = draft.analysis;
   if (eventId.length > 0) return;
   const columns = draft.events.schema.columns;
-  const free = fresh.filter((name) => columns.get(name)?.stored && !columns.get(name)?.list && !draft.reserved.has(name) && name !== label?.column);
+  const free = fresh.filter(
+    (name) =>
+      columns.get(name)?.stored &&
+      !columns.get(name)?.list &&
+      !draft.reserved.has(name) &&
+      name !== label?.column,
+  );
   const named = eventIdColumns(free);
   const [first] = columns.keys();
   for (const column of free.includes(first) ? [...named, first] : named) {

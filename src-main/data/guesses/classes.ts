@@ -16,17 +16,26 @@ function hintOf({ name, sources: [{ path }] }: Sample): ClassHint | null {
 /** Where names say nothing, the first process is taken for the signal if `byOrder`. */
 function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<string, ClassHint['role']> {
   const roles = new Map(open.map((sample) => [sample.name, hintOf(sample)?.role]));
-  const has = (role: Sample['role']): boolean => [...roles.values(), ...decided.map((sample) => sample.role)].includes(role);
+  const has = (role: Sample['role']): boolean =>
+    [...roles.values(), ...decided.map((sample) => sample.role)].includes(role);
   const unnamed = open.filter(({ name }) => !roles.get(name));
-  const assign = (samples: Sample[], role: ClassHint['role']): void => samples.forEach(({ name }) => roles.set(name, role));
+  const assign = (samples: Sample[], role: ClassHint['role']): void =>
+    samples.forEach(({ name }) => roles.set(name, role));
 
-  if (has('labelled')) assign(open.filter((sample) => !hintOf(sample)?.sure), 'data');
+  if (has('labelled'))
+    assign(
+      open.filter((sample) => !hintOf(sample)?.sure),
+      'data',
+    );
   else if (has('signal')) assign(unnamed, 'background');
   else if (has('background') && unnamed.length > 0) assign(unnamed, 'signal');
   else if (byOrder) {
     const unsure = open.filter((sample) => roles.get(sample.name) !== 'data' && !hintOf(sample)?.sure);
     assign(unsure, 'background');
-    assign(unsure.filter(({ name }) => processOf(name) === processOf(unsure[0].name)), 'signal');
+    assign(
+      unsure.filter(({ name }) => processOf(name) === processOf(unsure[0].name)),
+      'signal',
+    );
   }
   const oneClass = !has('labelled') && !(has('signal') && has('background'));
   const alone = oneClass && decided.every(({ role }) => role === 'data');
@@ -36,7 +45,9 @@ function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<s
 /** Gives the named samples a class each, or a label to split them by. A lone sample without one stays unlabelled. */
 export async function guessClasses(draft: Draft, names: readonly string[], needed: boolean): Promise<void> {
   const isOpen = ({ name, role }: Sample): boolean => names.includes(name) && role === 'data';
-  const sure = draft.analysis.samples.map((sample) => (isOpen(sample) ? hintOf(sample)?.sure && hintOf(sample)?.role : sample.role));
+  const sure = draft.analysis.samples.map((sample) =>
+    isOpen(sample) ? hintOf(sample)?.sure && hintOf(sample)?.role : sample.role,
+  );
   if (!draft.analysis.label && !(sure.includes('signal') && sure.includes('background'))) {
     const label = await guessLabel(draft, names, !needed);
     if (label) draft.edit({ label }, describeLabel(label));
@@ -44,11 +55,17 @@ export async function guessClasses(draft: Draft, names: readonly string[], neede
   const { label } = draft.analysis;
   if (label) {
     const { absentFrom } = draft.events.column(label.column);
-    draft.editSamples((sample) => isOpen(sample) && !absentFrom.includes(sample.name) && { role: 'labelled' });
+    draft.editSamples(
+      (sample) => isOpen(sample) && !absentFrom.includes(sample.name) && { role: 'labelled' },
+    );
   }
 
   const { samples } = draft.analysis;
-  const roles = rolesByName(samples.filter(isOpen), samples.filter((sample) => !isOpen(sample)), needed);
+  const roles = rolesByName(
+    samples.filter(isOpen),
+    samples.filter((sample) => !isOpen(sample)),
+    needed,
+  );
   draft.editSamples(({ name, role }) => ({ role: roles.get(name) ?? role }));
   if (draft.analysis.samples.every(({ role }) => role === 'data')) return;
   for (const [role, word] of Object.entries(ROLE_WORDS)) {
@@ -66,5 +83,8 @@ export function guessUses(draft: Draft): void {
   const named = classed.filter((sample) => sample.use === 'split' && useOf(sample));
   if (named.length === 0 || rolesFor('train') !== rolesFor('test')) return;
   const tests = classed.filter((sample) => useOf(sample) === 'test').map(({ name }) => name);
-  draft.editSamples((sample) => named.includes(sample) && { use: useOf(sample) ?? 'split' }, `The test sample is ${listed(tests)}.`);
+  draft.editSamples(
+    (sample) => named.includes(sample) && { use: useOf(sample) ?? 'split' },
+    `The test sample is ${listed(tests)}.`,
+  );
 }

@@ -23,7 +23,10 @@ export class Draft {
   }
 
   editSamples(change: (sample: Sample, index: number) => Partial<Sample> | false, guess?: string): void {
-    this.edit({ samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })) }, guess);
+    this.edit(
+      { samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })) },
+      guess,
+    );
   }
 
   /** Records that a guess has kept a column from the features, so that a finding can say so and undo it. */
@@ -35,7 +38,10 @@ export class Draft {
   /** The stored columns with one value an entry that every file of the sample has, and that are free for a role. */
   freeColumns(sample: string): string[] {
     return [...this.events.schema.columns.values()]
-      .filter(({ name, stored, list, absentFrom }) => stored !== null && !list && !absentFrom.includes(sample) && !this.reserved.has(name))
+      .filter(
+        ({ name, stored, list, absentFrom }) =>
+          stored !== null && !list && !absentFrom.includes(sample) && !this.reserved.has(name),
+      )
       .map(({ name }) => name);
   }
 }

@@ -15,14 +15,19 @@ export async function guessSentinels(draft: Draft, columns: readonly string[]): 
   const numbers = [...behind].map((name) => draft.events.column(name)).filter(isNumber);
   const names = numbers.map(({ name }) => name).filter(mayHoldSentinel(draft.analysis));
   for (const [value, found] of findSentinels(await profilesOf(draft.events, names))) {
-    draft.edit({ sentinels: withSentinel(draft.analysis.sentinels, value, found) }, `${value} is missing in ${listed(found)}.`);
+    draft.edit(
+      { sentinels: withSentinel(draft.analysis.sentinels, value, found) },
+      `${value} is missing in ${listed(found)}.`,
+    );
   }
 }
 
 /** The columns that could become features: numbers with no other role. */
 export function usableColumns({ events, analysis, reserved }: Draft, names: readonly string[]): string[] {
   const roleOf = columnRoles(analysis);
-  return names.filter((name) => !reserved.has(name) && roleOf(name) === 'ignored' && isNumber(events.column(name)));
+  return names.filter(
+    (name) => !reserved.has(name) && roleOf(name) === 'ignored' && isNumber(events.column(name)),
+  );
 }
 
 /**
@@ -45,11 +50,17 @@ export async function guessFeatures(draft: Draft, offered: readonly string[]): P
   if (out.length === all.length) out = out.filter(({ reason }) => reason !== GIVES_AWAY);
   const dropped = new Set(out.map(({ column }) => column));
   const stays = (name: string): boolean => !dropped.has(name);
-  draft.edit({ features: all.filter(stays), chosen: chosen && chosen.filter(stays), leftOut: [...settled, ...out] });
+  draft.edit({
+    features: all.filter(stays),
+    chosen: chosen && chosen.filter(stays),
+    leftOut: [...settled, ...out],
+  });
 
   const before = new Set(leftOut.map(({ column }) => column));
   const news = out.filter(({ column }) => !before.has(column));
   for (const [reason, same] of groups(news, (entry) => entry.reason)) {
-    draft.guesses.push(`Left out ${listed(same.map(({ column }) => column))}: ${same.length > 1 ? 'each' : 'it'} ${reason}.`);
+    draft.guesses.push(
+      `Left out ${listed(same.map(({ column }) => column))}: ${same.length > 1 ? 'each' : 'it'} ${reason}.`,
+    );
   }
 }

@@ -10,16 +10,26 @@ import { classHint, labelColumns } from './names.ts';
 export type Label = NonNullable<Analysis['label']>;
 
 /** Signal, then background. */
-const USUAL_PAIRS = ['1/0', '1/-1', 'true/false', 's/b', 'signal/background', 'sig/bkg', 'yes/no', 't/f', 'quark/gluon'].map((pair) =>
-  pair.split('/'),
-);
+const USUAL_PAIRS = [
+  '1/0',
+  '1/-1',
+  'true/false',
+  's/b',
+  'signal/background',
+  'sig/bkg',
+  'yes/no',
+  't/f',
+  'quark/gluon',
+].map((pair) => pair.split('/'));
 
-const spellings = (wanted: string, values: string[]): string[] => values.filter((value) => value.toLowerCase() === wanted.toLowerCase());
+const spellings = (wanted: string, values: string[]): string[] =>
+  values.filter((value) => value.toLowerCase() === wanted.toLowerCase());
 
 function usualClasses(values: string[]): ByClass<string[]> | undefined {
-  return USUAL_PAIRS.map(([signal, background]) => ({ signal: spellings(signal, values), background: spellings(background, values) })).find(
-    ({ signal, background }) => signal.length > 0 && background.length > 0,
-  );
+  return USUAL_PAIRS.map(([signal, background]) => ({
+    signal: spellings(signal, values),
+    background: spellings(background, values),
+  })).find(({ signal, background }) => signal.length > 0 && background.length > 0);
 }
 
 /** Signal is the value named so, or the greater number, or the first in the alphabet. */
@@ -27,8 +37,11 @@ function guessClasses(values: string[]): ByClass<string[]> | undefined {
   const usual = usualClasses(values);
   const distinct = [...new Set(values.map((value) => value.toLowerCase()))];
   if (usual || distinct.length !== 2) return usual;
-  const lean = (value: string): number => ({ signal: 1, background: -1, data: 0 })[classHint(value)?.role ?? 'data'];
-  const [signal, background] = distinct.sort((a, b) => lean(b) - lean(a) || Number(b) - Number(a) || (a < b ? -1 : 1));
+  const lean = (value: string): number =>
+    ({ signal: 1, background: -1, data: 0 })[classHint(value)?.role ?? 'data'];
+  const [signal, background] = distinct.sort(
+    (a, b) => lean(b) - lean(a) || Number(b) - Number(a) || (a < b ? -1 : 1),
+  );
   return { signal: spellings(signal, values), background: spellings(background, values) };
 }
 
@@ -41,7 +54,11 @@ export function describeLabel({ column, signal, background }: Label): string {
 }
 
 /** A column named like a label that has two values. With `complete`, every entry must have one of them. */
-export async function guessLabel(draft: Draft, samples: readonly string[], complete: boolean): Promise<Label | null> {
+export async function guessLabel(
+  draft: Draft,
+  samples: readonly string[],
+  complete: boolean,
+): Promise<Label | null> {
   const sources = sourcesOf(draft.events, samples);
   for (const column of new Set(samples.flatMap((sample) => labelColumns(draft.freeColumns(sample))))) {
     const { values } = await labelValues(draft.events, column, sources);
@@ -65,22 +82,35 @@ export async function completeLabel(
   const holds = values.length > 0 ? `Its values are ${listed(values, 10)}.` : 'It has no values.';
   const matching = (wanted: string): string[] => {
     if (values.includes(wanted) && values.length > 2 && !usualClasses(values)) return [wanted];
-    const found = values.filter((value) => value.toLowerCase() === wanted.toLowerCase() || labelNumber(value) === labelNumber(wanted));
+    const found = values.filter(
+      (value) => value.toLowerCase() === wanted.toLowerCase() || labelNumber(value) === labelNumber(wanted),
+    );
     if (found.length > 0 || counted.truncated) return found.length > 0 ? found : [wanted];
     throw new InputError(`No row has "${column}" equal to ${wanted}. ${holds}`);
   };
   const both = [...(signal ?? []), ...(background ?? [])];
   const resolve = (given: string[]): string[] => [
-    ...new Set(given.flatMap((wanted) => matching(wanted).filter((value) => value === wanted || !both.includes(value)))),
+    ...new Set(
+      given.flatMap((wanted) =>
+        matching(wanted).filter((value) => value === wanted || !both.includes(value)),
+      ),
+    ),
   ];
   const others = (taken: string[]): string[] => {
-    if (counted.truncated) throw new InputError(`"${column}" has over ${values.length} values. Give those of both classes, or define a formula as the label.`);
+    if (counted.truncated)
+      throw new InputError(
+        `"${column}" has over ${values.length} values. Give those of both classes, or define a formula as the label.`,
+      );
     return values.filter((value) => !taken.includes(value));
   };
 
   if (signal || background) {
     const [ofSignal, ofBackground] = [signal && resolve(signal), background && resolve(background)];
-    const label = { column, signal: ofSignal ?? others(ofBackground ?? []), background: ofBackground ?? others(ofSignal ?? []) };
+    const label = {
+      column,
+      signal: ofSignal ?? others(ofBackground ?? []),
+      background: ofBackground ?? others(ofSignal ?? []),
+    };
     if (!signal || !background) draft.guesses.push(describeLabel(label));
     return { label, problem: null };
   }
@@ -88,5 +118,11 @@ export async function completeLabel(
   const label = { column, ...(classes ?? { signal: values.slice(1, 2), background: values.slice(0, 1) }) };
   if (values.length > 1) draft.guesses.push(describeLabel(label));
   if (classes) return { label, problem: null };
-  return { label, problem: values.length > 1 ? `It is unclear which values of "${column}" are signal. ${holds}` : `The label "${column}" gives a single class, and both are needed. ${holds}` };
+  return {
+    label,
+    problem:
+      values.length > 1
+        ? `It is unclear which values of "${column}" are signal. ${holds}`
+        : `The label "${column}" gives a single class, and both are needed. ${holds}`,
+  };
 }

@@ -2,19 +2,26 @@
 
 /** "B_isSignal" gives b, is and signal. */
 export function wordsOf(name: string): string[] {
-  return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map((word) => word.toLowerCase());
+  return (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{Lo}+|\d+/gu) ?? []).map((word) =>
+    word.toLowerCase(),
+  );
 }
 
 /** Without case or punctuation, so that "event_id" and "EventID" agree. */
 export const compact = (name: string): string => name.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
 
 const list = (words: string): string[] => words.split(' ');
-const hasWord = (name: string, words: string[]): boolean => wordsOf(name).some((word) => words.includes(word));
+const hasWord = (name: string, words: string[]): boolean =>
+  wordsOf(name).some((word) => words.includes(word));
 
 /** Each of these three is in order of preference. */
 const LABELS = list('label labels target class classid issignal issig signal isb isbjet ytrue truthlabel');
-const WEIGHTS = list('totalweight weighttotal finalweight weight weights eventweight evtweight sampleweight mcweight weightmc genweight wgt');
-const EVENT_IDS = list('eventid eventnumber eventnum eventno event evtid evtnumber evtnum evt id index idx entry rowid row unnamed0');
+const WEIGHTS = list(
+  'totalweight weighttotal finalweight weight weights eventweight evtweight sampleweight mcweight weightmc genweight wgt',
+);
+const EVENT_IDS = list(
+  'eventid eventnumber eventnum eventno event evtid evtnumber evtnum evt id index idx entry rowid row unnamed0',
+);
 const OTHER_IDS = list(
   'run runid runnumber runnum runno lumi lumiblock lumisection luminosityblock channelnumber mcchannelnumber dsid sampleid fileid',
 );
@@ -30,20 +37,34 @@ export const eventIdColumns = (columns: readonly string[]): string[] => preferre
 /** A table with no header has its label last, or else first. */
 export function labelColumns(columns: readonly string[]): string[] {
   if (columns.every((name) => /^c\d+$/.test(name))) return [...columns.slice(-1), ...columns.slice(0, 1)];
-  return [...preferred(columns, [...LABELS, 'y', 'truth']), ...columns.filter((name) => compact(name).endsWith('issignal'))];
+  return [
+    ...preferred(columns, [...LABELS, 'y', 'truth']),
+    ...columns.filter((name) => compact(name).endsWith('issignal')),
+  ];
 }
 
 /** Why a column of this name would be no fair input, as the end of a sentence about it. */
 export function suspicionOf(name: string): string | null {
   const short = compact(name);
-  if (LABELS.includes(short) || hasWord(name, list('label labels')) || /issignal/.test(short)) return 'is named like a label';
-  if (WEIGHTS.includes(short) || hasWord(name, list('weight weights wgt sf xsec xsection')) || /scalefactor|crosssection/.test(short)) {
+  if (LABELS.includes(short) || hasWord(name, list('label labels')) || /issignal/.test(short))
+    return 'is named like a label';
+  if (
+    WEIGHTS.includes(short) ||
+    hasWord(name, list('weight weights wgt sf xsec xsection')) ||
+    /scalefactor|crosssection/.test(short)
+  ) {
     return 'is named like a weight';
   }
   // Belle II's bookkeeping is written __run__, __candidate__ and so on.
-  if (EVENT_IDS.includes(short) || OTHER_IDS.includes(short) || /^__\w+__$/.test(name)) return 'is named like an ID';
-  const simulated = wordsOf(name).length > 1 && (hasWord(name, list('mc gen')) || /(^|[^A-Za-z])MC[a-z]/.test(name));
-  if (simulated || hasWord(name, list('truth true lhe generator')) || /(hadron|parton)flavou?r|bkgcat/.test(short)) {
+  if (EVENT_IDS.includes(short) || OTHER_IDS.includes(short) || /^__\w+__$/.test(name))
+    return 'is named like an ID';
+  const simulated =
+    wordsOf(name).length > 1 && (hasWord(name, list('mc gen')) || /(^|[^A-Za-z])MC[a-z]/.test(name));
+  if (
+    simulated ||
+    hasWord(name, list('truth true lhe generator')) ||
+    /(hadron|parton)flavou?r|bkgcat/.test(short)
+  ) {
     return 'is named like simulation truth';
   }
   return null;
@@ -59,7 +80,12 @@ const CLASS_WORDS: [ClassHint, string[]][] = [
   [{ role: 'signal', sure: true }, list('signal signals sig sgn')],
   [{ role: 'background', sure: true }, list('background backgrounds bkg bkgs bkgd bg bck bgd')],
   [{ role: 'signal', sure: false }, list('dm susy bsm vbf zprime hnl llp')],
-  [{ role: 'background', sure: false }, list('qcd ttbar top ww wz zz diboson jets zjets wjets dy drell ccbar uubar ddbar ssbar qqbar continuum resonant')],
+  [
+    { role: 'background', sure: false },
+    list(
+      'qcd ttbar top ww wz zz diboson jets zjets wjets dy drell ccbar uubar ddbar ssbar qqbar continuum resonant',
+    ),
+  ],
   [{ role: 'data', sure: false }, list('data observed')],
 ];
 

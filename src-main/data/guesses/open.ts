@@ -17,7 +17,9 @@ export async function adoptNewColumns(draft: Draft, earlier: ReadonlySet<string>
   const isRecord = columns.length >= EVENT_RECORD_COLUMNS && columns.some(({ list }) => list);
   const fresh = columnNames(draft).filter((name) => !earlier.has(name));
   if (isRecord && fresh.length > 0) {
-    draft.guesses.push(`There are ${counted(columns.length, 'column')}, so none is read until it is used. Choose the features.`);
+    draft.guesses.push(
+      `There are ${counted(columns.length, 'column')}, so none is read until it is used. Choose the features.`,
+    );
   }
   const offered = isRecord ? [] : usableColumns(draft, fresh);
   await guessSentinels(draft, [...draft.analysis.features, ...offered]);
@@ -29,7 +31,9 @@ export async function openFiles(draft: Draft, group: FileGroup): Promise<void> {
   const earlier = new Set(columnNames(draft));
   const isUnlabelled = ({ role }: Sample): boolean => role === 'data';
   // A first file stays unlabelled only until there is a second to set against it.
-  const waiting = draft.analysis.samples.every(isUnlabelled) ? draft.analysis.samples.map(({ name }) => name) : [];
+  const waiting = draft.analysis.samples.every(isUnlabelled)
+    ? draft.analysis.samples.map(({ name }) => name)
+    : [];
   const added = await addSamples(draft, group);
   alignSpellings(draft, earlier);
   if (group.role !== 'data') await guessClasses(draft, group.role ? waiting : [...waiting, ...added], true);

@@ -36,24 +36,43 @@ export interface DataRequest {
 
 function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
   const { samples } = draft.analysis;
-  const aliases = ({ sources: [{ path, tree }] }: Sample): string[] => [fileStem(path), basename(path), ...(tree ? [tree, basename(tree)] : [])];
+  const aliases = ({ sources: [{ path, tree }] }: Sample): string[] => [
+    fileStem(path),
+    basename(path),
+    ...(tree ? [tree, basename(tree)] : []),
+  ];
   const named = samples.filter(({ name }) => name === wanted);
   const found = named.length > 0 ? named : samples.filter((sample) => aliases(sample).includes(wanted));
   if (found.length === 0) {
-    throw new InputError(`There is no sample "${wanted}". The samples are ${listed(samples.map(({ name }) => name), 20)}.`);
+    throw new InputError(
+      `There is no sample "${wanted}". The samples are ${listed(
+        samples.map(({ name }) => name),
+        20,
+      )}.`,
+    );
   }
   draft.editSamples((sample) => found.includes(sample) && edit);
 }
 
-async function setClasses(draft: Draft, { label, needsClasses }: DataRequest, undecided: string[]): Promise<void> {
+async function setClasses(
+  draft: Draft,
+  { label, needsClasses }: DataRequest,
+  undecided: string[],
+): Promise<void> {
   if (!label) return guessClasses(draft, undecided, needsClasses);
   const labelled = draft.analysis.samples.filter(({ role }) => role === 'labelled').map(({ name }) => name);
-  if (labelled.length === 0) throw new InputError('A label splits the files given without --signal or --background, and there are none.');
+  if (labelled.length === 0)
+    throw new InputError(
+      'A label splits the files given without --signal or --background, and there are none.',
+    );
   const lacking = draft.events.column(label.column).absentFrom.filter((name) => labelled.includes(name));
-  if (lacking.length > 0) throw new InputError(`The label "${label.column}" is not in every file of ${listed(lacking)}.`);
+  if (lacking.length > 0)
+    throw new InputError(`The label "${label.column}" is not in every file of ${listed(lacking)}.`);
   const completed = await completeLabel(draft, labelled, label);
   if (completed.problem !== null) {
-    throw new InputError(`${completed.problem}${completed.label.signal.length > 0 ? ' Choose with --signal-value and --background-value.' : ''}`);
+    throw new InputError(
+      `${completed.problem}${completed.label.signal.length > 0 ? ' Choose with --signal-value and --background-value.' : ''}`,
+    );
   }
   draft.edit({ label: completed.label });
 }
@@ -62,7 +81,8 @@ async function setFeatures(draft: Draft, patterns: string[] | undefined, named: 
   const wanted = patterns ? matchColumns(patterns, columnNames(draft)) : columnNames(draft);
   const { objects } = draft.analysis;
   const alongside = objects === null ? [] : await listsAlongside(draft.events, objects);
-  const isOtherList = (name: string): boolean => draft.events.schema.columns.get(name)?.list === true && !alongside.includes(name);
+  const isOtherList = (name: string): boolean =>
+    draft.events.schema.columns.get(name)?.list === true && !alongside.includes(name);
   const offered = usableColumns(draft, wanted).filter((name) => !isOtherList(name));
   draft.edit({ features: named });
   checkAnalysis(draft.events);
@@ -71,11 +91,16 @@ async function setFeatures(draft: Draft, patterns: string[] | undefined, named: 
   const features = new Set(draft.analysis.features);
   draft.edit({ features: wanted.filter((name) => features.has(name)) });
 
-  const unused = wanted.map((name) => draft.events.column(name)).filter(({ name }) => !draft.reserved.has(name));
+  const unused = wanted
+    .map((name) => draft.events.column(name))
+    .filter(({ name }) => !draft.reserved.has(name));
   const lists = unused.filter(({ list }) => list).map(({ name }) => name);
-  const texts = unused.filter(({ name, type, list }) => type === 'text' && !list && name !== draft.analysis.label?.column).map(({ name }) => name);
+  const texts = unused
+    .filter(({ name, type, list }) => type === 'text' && !list && name !== draft.analysis.label?.column)
+    .map(({ name }) => name);
   if (texts.length > 0) draft.guesses.push(`Text is no feature: ${listed(texts)}.`);
-  if (lists.length > 0) draft.guesses.push(`Lists are features only through --define or --objects: ${listed(lists)}.`);
+  if (lists.length > 0)
+    draft.guesses.push(`Lists are features only through --define or --objects: ${listed(lists)}.`);
 }
 
 /** Builds the analysis with the same guesses as `openFiles`, each of which the request may override. */
@@ -87,23 +112,38 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   }
   renameColumns(draft, request.renames);
   alignSpellings(draft, new Set());
-  draft.edit({ ...request.given, split: request.split ?? draft.analysis.split, weight: request.weight ?? null });
+  draft.edit({
+    ...request.given,
+    split: request.split ?? draft.analysis.split,
+    weight: request.weight ?? null,
+  });
   for (const [name, edit] of request.sampleEdits) editSample(draft, name, edit);
 
   const names = columnNames(draft);
-  const [eventId, spectators, ignored] = [request.eventId ?? [], request.spectators, request.ignored].map((patterns) => matchColumns(patterns, names));
+  const [eventId, spectators, ignored] = [request.eventId ?? [], request.spectators, request.ignored].map(
+    (patterns) => matchColumns(patterns, names),
+  );
   // A feature named outright is used whatever it looks like. One that a pattern matches is still checked.
-  const named = [...new Set(request.features)].filter((name) => draft.events.schema.columns.has(name) && !ignored.includes(name));
+  const named = [...new Set(request.features)].filter(
+    (name) => draft.events.schema.columns.has(name) && !ignored.includes(name),
+  );
   for (const name of [...eventId, ...spectators, ...ignored, ...named]) draft.reserved.add(name);
   draft.edit({ eventId, spectators });
   checkAnalysis(draft.events);
 
   await setClasses(draft, request, undecided);
   if (!request.split) guessUses(draft);
-  if (request.weight === undefined) guessWeights(draft, draft.analysis.samples.map(({ name }) => name));
+  if (request.weight === undefined)
+    guessWeights(
+      draft,
+      draft.analysis.samples.map(({ name }) => name),
+    );
   const weights = sampleWeights(draft.events);
-  const unweighted = draft.analysis.samples.filter((_, index) => weights[index] === null).map(({ name }) => name);
-  if (draft.analysis.weight !== null && unweighted.length > 0) draft.guesses.push(`Events of ${listed(unweighted)} have weight 1, as there is no such column.`);
+  const unweighted = draft.analysis.samples
+    .filter((_, index) => weights[index] === null)
+    .map(({ name }) => name);
+  if (draft.analysis.weight !== null && unweighted.length > 0)
+    draft.guesses.push(`Events of ${listed(unweighted)} have weight 1, as there is no such column.`);
   await guessEventId(draft, names);
   await setFeatures(draft, request.features, named);
   if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });

@@ -40,8 +40,14 @@ function chooseTables(tables: StoredTable[], { role, use }: Omit<FileGroup, 'pat
 }
 
 /** The tables to read, file by file. */
-export function tablesByFile(found: StoredTable[], group: Omit<FileGroup, 'paths'> = {}): { all: StoredTable[]; chosen: StoredTable[] }[] {
-  return groups(found, ({ location }) => location.path).map(([, all]) => ({ all, chosen: all.length > 1 ? chooseTables(all, group) : all }));
+export function tablesByFile(
+  found: StoredTable[],
+  group: Omit<FileGroup, 'paths'> = {},
+): { all: StoredTable[]; chosen: StoredTable[] }[] {
+  return groups(found, ({ location }) => location.path).map(([, all]) => ({
+    all,
+    chosen: all.length > 1 ? chooseTables(all, group) : all,
+  }));
 }
 
 function commonName(tables: StoredTable[]): string {
@@ -56,16 +62,24 @@ function commonName(tables: StoredTable[]): string {
 }
 
 /** One argument is one sample, unless the names of its trees or files tell classes or uses apart. */
-function samplesOf(draft: Draft, argument: string, found: StoredTable[], group: FileGroup): [string, StoredTable[]][] {
+function samplesOf(
+  draft: Draft,
+  argument: string,
+  found: StoredTable[],
+  group: FileGroup,
+): [string, StoredTable[]][] {
   const files = tablesByFile(found, group);
   const chosen = files.map((file) => file.chosen);
   const treesOf = (tables: StoredTable[]): string => listed(tables.map(({ info }) => String(info.tree)));
   if (chosen[0].length < files[0].all.length) {
-    draft.guesses.push(`Reading ${treesOf(chosen[0])} of ${basename(argument)}, which holds ${treesOf(files[0].all)}.`);
+    draft.guesses.push(
+      `Reading ${treesOf(chosen[0])} of ${basename(argument)}, which holds ${treesOf(files[0].all)}.`,
+    );
   }
   const tables = chosen.flat();
   const byTree = groups(tables, ({ info }) => info.tree);
-  const namedByTree = (tree: string | null): tree is string => tree !== null && argument.endsWith(`:${tree}`) && (classHint(tree)?.sure ?? false) && tree.length > 1;
+  const namedByTree = (tree: string | null): tree is string =>
+    tree !== null && argument.endsWith(`:${tree}`) && (classHint(tree)?.sure ?? false) && tree.length > 1;
   if (chosen.some(({ length }) => length > 1) || namedByTree(byTree[0][0])) {
     return byTree.map(([tree, same]) => [basename(tree ?? commonName(same)), same]);
   }
@@ -92,9 +106,13 @@ export async function addSamples(draft: Draft, group: FileGroup): Promise<string
   let { nextSourceNumber } = draft.analysis;
   const added: string[] = [];
   for (const [wanted, tables] of found.flatMap((all, index) => samplesOf(draft, paths[index], all, group))) {
-    const alike = samples.filter((sample) => (group.role ?? sample.role) === sample.role && (group.use ?? sample.use) === sample.use);
+    const alike = samples.filter(
+      (sample) => (group.role ?? sample.role) === sample.role && (group.use ?? sample.use) === sample.use,
+    );
     const open = new Set(alike.flatMap(({ sources }) => sources.map(({ path, tree }) => `${path}:${tree}`)));
-    const locations = tables.map(({ location }) => location).filter(({ path, tree }) => !open.has(`${path}:${tree}`));
+    const locations = tables
+      .map(({ location }) => location)
+      .filter(({ path, tree }) => !open.has(`${path}:${tree}`));
     if (locations.length === 0) {
       draft.guesses.push(`${wanted} is open already, and is not added twice.`);
       continue;
@@ -113,11 +131,16 @@ export function alignSpellings(draft: Draft, earlier: ReadonlySet<string>): void
   const { columns, bySource } = draft.events.schema;
   const partial = [...columns.values()].filter(({ absentFrom }) => absentFrom.length > 0);
   const renames = groups(partial, ({ name }) => compact(name)).flatMap(([, [first, ...others]]) => {
-    const clash = [...bySource.values()].some((named) => [first, ...others].filter(({ name }) => named.has(name)).length > 1);
+    const clash = [...bySource.values()].some(
+      (named) => [first, ...others].filter(({ name }) => named.has(name)).length > 1,
+    );
     const fresh = others.filter(({ name, stored }) => name === stored && !earlier.has(name));
     return clash ? [] : fresh.map(({ name }) => ({ from: name, to: first.name }));
   });
   if (renames.length === 0) return;
   const pairs = renames.map(({ from, to }) => `${from} as ${to}`);
-  draft.edit({ renames: [...draft.analysis.renames, ...renames] }, `Reading ${listed(pairs, 3)}, as the other files spell it.`);
+  draft.edit(
+    { renames: [...draft.analysis.renames, ...renames] },
+    `Reading ${listed(pairs, 3)}, as the other files spell it.`,
+  );
 }

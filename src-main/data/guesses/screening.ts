@@ -24,15 +24,24 @@ export function nameScreen(events: Events): (column: string) => Verdict {
   ];
   const own = (column: string): Verdict => {
     const { stored, absentFrom = [] } = schema.columns.get(column) ?? {};
-    const reason = roles.find(([columns]) => columns.has(column))?.[1] ?? (stored ? (suspicionOf(column) ?? suspicionOf(stored)) : null);
+    const reason =
+      roles.find(([columns]) => columns.has(column))?.[1] ??
+      (stored ? (suspicionOf(column) ?? suspicionOf(stored)) : null);
     if (reason) return leak(reason);
-    return absentFrom.length > 0 ? { kind: 'absent', reason: `is not in every file of ${listed(absentFrom)}` } : null;
+    return absentFrom.length > 0
+      ? { kind: 'absent', reason: `is not in every file of ${listed(absentFrom)}` }
+      : null;
   };
   return (column) => {
-    const behind = schema.columns.get(column)?.stored ? [column] : columnsBehind(analysis, [quoteName(column)]);
+    const behind = schema.columns.get(column)?.stored
+      ? [column]
+      : columnsBehind(analysis, [quoteName(column)]);
     for (const input of behind) {
       const verdict = own(input);
-      if (verdict) return input === column ? verdict : { ...verdict, reason: `is computed from ${input}, which ${verdict.reason}` };
+      if (verdict)
+        return input === column
+          ? verdict
+          : { ...verdict, reason: `is computed from ${input}, which ${verdict.reason}` };
     }
     return null;
   };
@@ -40,7 +49,10 @@ export function nameScreen(events: Events): (column: string) => Verdict {
 
 function valueVerdict({ constant, counter, giveaway }: Profile): Verdict {
   if (constant !== null) {
-    return { kind: 'constant', reason: Number.isNaN(constant) ? 'has no values' : `is always ${Number(constant.toPrecision(7))}` };
+    return {
+      kind: 'constant',
+      reason: Number.isNaN(constant) ? 'has no values' : `is always ${Number(constant.toPrecision(7))}`,
+    };
   }
   if (counter) return leak('numbers the rows');
   return giveaway === 'exact' ? leak(GIVES_AWAY) : null;
@@ -55,11 +67,16 @@ export async function screenColumns(events: Events, columns: readonly string[]):
     columns.filter((column) => named.get(column)?.kind !== 'absent'),
   );
   // A correction looked up by a truth variable carries that truth, whatever it is called.
-  const suspects = new Map([...profiles].filter(([column]) => named.get(column)).map(([column, { pattern }]) => [pattern, column]));
+  const suspects = new Map(
+    [...profiles].filter(([column]) => named.get(column)).map(([column, { pattern }]) => [pattern, column]),
+  );
   return columns.flatMap((column) => {
     const profile = profiles.get(column);
     const twin = profile?.pattern ? suspects.get(profile.pattern) : undefined;
-    const verdict = named.get(column) ?? (profile && valueVerdict(profile)) ?? (twin && leak(`changes in step with ${twin}, which ${named.get(twin)?.reason}`));
+    const verdict =
+      named.get(column) ??
+      (profile && valueVerdict(profile)) ??
+      (twin && leak(`changes in step with ${twin}, which ${named.get(twin)?.reason}`));
     return verdict ? [{ column, ...verdict }] : [];
   });
 }

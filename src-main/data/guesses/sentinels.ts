@@ -23,7 +23,10 @@ function isSentinel({ value, rows, next }: Extreme, { present, fractional }: Pro
 
 function ownSentinels(profile: Profile): number[] {
   const { low, high, atMinus999, present, fractional } = profile;
-  const values = [low.value < 0 ? [low] : [], high.value > 0 ? [high] : []].flat().filter((extreme) => isSentinel(extreme, profile)).map(({ value }) => tidy(value));
+  const values = [low.value < 0 ? [low] : [], high.value > 0 ? [high] : []]
+    .flat()
+    .filter((extreme) => isSentinel(extreme, profile))
+    .map(({ value }) => tidy(value));
   const spike = fractional && atMinus999 >= Math.max(10, present / 200);
   return spike ? [...new Set([...values, -999])] : values;
 }
@@ -32,7 +35,8 @@ function ownSentinels(profile: Profile): number[] {
 export function findSentinels(profiles: ReadonlyMap<string, Profile>): Map<number, string[]> {
   const own = new Map([...profiles].map(([name, profile]) => [name, ownSentinels(profile)]));
   const holds = (name: string, { low, fractional }: Profile, value: number): boolean =>
-    own.get(name)?.includes(value) || (value < -1 && tidy(low.value) === value && (isNines(value) || (fractional && low.rows > 1)));
+    own.get(name)?.includes(value) ||
+    (value < -1 && tidy(low.value) === value && (isNines(value) || (fractional && low.rows > 1)));
   return new Map(
     [...new Set([...own.values()].flat())].map((value) => [
       value,
@@ -41,13 +45,22 @@ export function findSentinels(profiles: ReadonlyMap<string, Profile>): Map<numbe
   );
 }
 
-export function withSentinel(sentinels: Analysis['sentinels'], value: number, columns: string[]): Analysis['sentinels'] {
+export function withSentinel(
+  sentinels: Analysis['sentinels'],
+  value: number,
+  columns: string[],
+): Analysis['sentinels'] {
   const same = sentinels.find((sentinel) => sentinel.value === value && sentinel.columns !== null);
-  return [...sentinels.filter((sentinel) => sentinel !== same), { value, columns: [...(same?.columns ?? []), ...columns] }];
+  return [
+    ...sentinels.filter((sentinel) => sentinel !== same),
+    { value, columns: [...(same?.columns ?? []), ...columns] },
+  ];
 }
 
 /** A formula holds one only by picking it from a list. In any other, such a value was put on purpose. */
 export function mayHoldSentinel({ formulas }: Analysis): (column: string) => boolean {
-  const computed = new Set(formulas.filter(({ expression }) => !/^[^()?]+\[\d+\]$/.test(expression)).map(({ name }) => name));
+  const computed = new Set(
+    formulas.filter(({ expression }) => !/^[^()?]+\[\d+\]$/.test(expression)).map(({ name }) => name),
+  );
   return (column) => !computed.has(column);
 }

@@ -13,7 +13,8 @@ const TAIL = 0.005;
 
 /** Covers the bulk of the values, so that one outlier cannot flatten a plot. Whole numbers get whole bins. */
 export function axisFor(values: Float32Array, rows: Rows, bins: number): Axis {
-  const presentIn = (some: Rows): Float32Array => Float32Array.from(some, (row) => values[row]).filter((value) => !Number.isNaN(value));
+  const presentIn = (some: Rows): Float32Array =>
+    Float32Array.from(some, (row) => values[row]).filter((value) => !Number.isNaN(value));
   let sorted = presentIn(thinRows(rows, ROWS_FOR_RANGE));
   if (sorted.length < ROWS_FOR_RANGE / 50) sorted = presentIn(thinRows(rows, 50 * ROWS_FOR_RANGE));
   if (sorted.sort().length === 0) return { low: 0, high: 1, bins };
@@ -42,7 +43,12 @@ export function binOf(value: number, low: number, perUnit: number, bins: number)
 
 export const binsPerUnit = ({ low, high, bins }: Axis): number => bins / (high - low);
 
-export async function fill(values: Float32Array, rows: Rows, weights: Float64Array, axis: Axis): Promise<{ sums: Sums; missing: number }> {
+export async function fill(
+  values: Float32Array,
+  rows: Rows,
+  weights: Float64Array,
+  axis: Axis,
+): Promise<{ sums: Sums; missing: number }> {
   const { low, bins } = axis;
   const perUnit = binsPerUnit(axis);
   const cells = new Float64Array(3 * (bins + 1));
@@ -55,6 +61,7 @@ export async function fill(values: Float32Array, rows: Rows, weights: Float64Arr
       cells[cell + 2] += weight * weight;
     }
   });
-  const sums = (offset: number): number[] => Array.from({ length: bins }, (_, bin) => cells[3 * bin + offset]);
+  const sums = (offset: number): number[] =>
+    Array.from({ length: bins }, (_, bin) => cells[3 * bin + offset]);
   return { sums: { rows: sums(0), weight: sums(1), weightSquared: sums(2) }, missing: cells[3 * bins] };
 }

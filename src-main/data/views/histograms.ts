@@ -20,7 +20,9 @@ function separationOf(signal: number[], background: number[]): number | null {
     const total = sum(weights, (weight) => Math.max(0, weight));
     return total > 0 ? weights.map((weight) => Math.max(0, weight) / total) : null;
   });
-  return s && b && sum(s, (share, bin) => (share + b[bin] > 0 ? (share - b[bin]) ** 2 / (share + b[bin]) / 2 : 0));
+  return (
+    s && b && sum(s, (share, bin) => (share + b[bin] > 0 ? (share - b[bin]) ** 2 / (share + b[bin]) / 2 : 0))
+  );
 }
 
 async function histogramsOf(events: Events, columns: string[], bins: number): Promise<ColumnHistogram[]> {
@@ -44,13 +46,19 @@ async function histogramsOf(events: Events, columns: string[], bins: number): Pr
   });
 }
 
-export async function histograms(events: Events, columns: string[], bins: number): Promise<(ColumnHistogram | null)[]> {
+export async function histograms(
+  events: Events,
+  columns: string[],
+  bins: number,
+): Promise<(ColumnHistogram | null)[]> {
   const numbers = columns.filter((name) => events.column(name).type !== 'text');
   // One pass over the files for them all, although each list has rows of its own.
-  if (numbers.some((name) => events.column(name).list)) await events.queries((sql) => numbers.map((name) => sql.column(name).sql));
+  if (numbers.some((name) => events.column(name).list))
+    await events.queries((sql) => numbers.map((name) => sql.column(name).sql));
   const drawn = new Map<string, ColumnHistogram>();
   for (const names of group(numbers, (name) => (events.column(name).list ? name : null)).values()) {
-    for (const histogram of await histogramsOf(eventsForDrawing(events, names[0]), names, bins)) drawn.set(histogram.column, histogram);
+    for (const histogram of await histogramsOf(eventsForDrawing(events, names[0]), names, bins))
+      drawn.set(histogram.column, histogram);
   }
   return columns.map((name) => drawn.get(name) ?? null);
 }
@@ -67,7 +75,12 @@ async function rowsWhere(rows: Rows, spans: Span[], keep: (row: number) => boole
   return kept.subarray(0, count);
 }
 
-export async function sampleHistograms(all: Events, column: string, bins: number, range?: Range): Promise<SampleHistograms> {
+export async function sampleHistograms(
+  all: Events,
+  column: string,
+  bins: number,
+  range?: Range,
+): Promise<SampleHistograms> {
   const events = eventsForDrawing(all, column);
   const selection = await selectionOf(events);
   const { spans, groups, weights } = selection;
@@ -76,7 +89,11 @@ export async function sampleHistograms(all: Events, column: string, bins: number
     const axis = range ? { ...range, bins } : axisFor(values, rows, bins);
     const series = [];
     for (const { sample, group, title } of seriesOf(events)) {
-      const own = await rowsWhere(rows, spans.filter(({ source }) => source.sample === sample), (row) => groups[row] === group);
+      const own = await rowsWhere(
+        rows,
+        spans.filter(({ source }) => source.sample === sample),
+        (row) => groups[row] === group,
+      );
       series.push({ ...title, sums: (await fill(values, own, weights, axis)).sums });
     }
     return { low: axis.low, high: axis.high, series };

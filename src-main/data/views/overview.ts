@@ -15,7 +15,9 @@ export function totalYield(yields: readonly Yield[]): Yield {
 }
 
 /** Each sample with each group that its rows may be in. */
-export function seriesOf({ analysis }: Events): { sample: number; group: number; title: { sample: string; group: Group } }[] {
+export function seriesOf({
+  analysis,
+}: Events): { sample: number; group: number; title: { sample: string; group: Group } }[] {
   return analysis.samples.flatMap(({ name, role }, sample) =>
     groupsOfRole(role).map((group) => ({ sample, group, title: { sample: name, group: GROUPS[group] } })),
   );
@@ -24,11 +26,14 @@ export function seriesOf({ analysis }: Events): { sample: number; group: number;
 /** Yields by sample, then group, then 2 × the steps that the rows pass + whether they are held out. */
 async function tally({ analysis }: Events, selection: Selection): Promise<Yield[][][]> {
   const { spans, groups, reach, test, weights, steps } = selection;
-  const yields = analysis.samples.map(() => Array.from({ length: DROPPED + 1 }, () => Array.from({ length: 2 * steps + 2 }, noYield)));
+  const yields = analysis.samples.map(() =>
+    Array.from({ length: DROPPED + 1 }, () => Array.from({ length: 2 * steps + 2 }, noYield)),
+  );
   for (const { source, start, end } of spans) {
     const own = yields[source.sample];
     await inSlices(start, end, (from, to) => {
-      for (let row = from; row < to; row++) addToYield(own[groups[row]][2 * reach[row] + test[row]], weights[row]);
+      for (let row = from; row < to; row++)
+        addToYield(own[groups[row]][2 * reach[row] + test[row]], weights[row]);
     });
   }
   return yields;
@@ -37,14 +42,17 @@ async function tally({ analysis }: Events, selection: Selection): Promise<Yield[
 export async function overview(events: Events): Promise<Overview> {
   const selection = await selectionOf(events);
   const selected = (await tally(events, selection)).map((groups) => groups.map((cells) => cells.slice(-2)));
-  const yieldOf = (group: number, test: number): Yield => totalYield(selected.map((groups) => groups[group][test]));
+  const yieldOf = (group: number, test: number): Yield =>
+    totalYield(selected.map((groups) => groups[group][test]));
   const { catalogue } = events.store;
   return {
     samples: events.analysis.samples.map(({ name, sources }, sample) => ({
       name,
       sources: sources.map((source) => {
         const { tree, entries, unreadable, skipped = null } = catalogue.table(source).info;
-        const trees = catalogue.tablesAt({ path: source.path, tree: null }).flatMap(({ info }) => info.tree ?? []);
+        const trees = catalogue
+          .tablesAt({ path: source.path, tree: null })
+          .flatMap(({ info }) => info.tree ?? []);
         return { path: source.path, tree, trees, entries, unreadable, skipped };
       }),
       scale: selection.scales[sample],

@@ -12,7 +12,10 @@ const PREVIEW_BINS = 40;
 /** No column of a file is named so. */
 const NAME = '\0preview';
 
-async function passing(events: Events, expression: string): Promise<Extract<Preview, { ok: true }>['passing']> {
+async function passing(
+  events: Events,
+  expression: string,
+): Promise<Extract<Preview, { ok: true }>['passing']> {
   const selection = await selectionOf(events);
   const { spans, groups, weights } = selection;
   const passes = await loadArray(events, cutArray(expression));
@@ -29,9 +32,9 @@ export async function previewExpression(events: Events, expression: string): Pro
     events.sql().expression(expression);
   } catch (error) {
     if (error instanceof ExpressionError) {
- const { reason, start, end } = error.problem;
- return { ok: false, message: reason, start, end };
-}
+      const { reason, start, end } = error.problem;
+      return { ok: false, message: reason, start, end };
+    }
     throw error;
   }
   const defined = events.edited({ formulas: [...events.analysis.formulas, { name: NAME, expression }] });

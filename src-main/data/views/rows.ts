@@ -18,7 +18,12 @@ function toCell(value: unknown, type: ValueType): Cell {
   return type === 'float32' ? shortest(value) : value;
 }
 
-export async function rowPage(events: Events, columns: string[], offset: number, limit: number): Promise<RowPage> {
+export async function rowPage(
+  events: Events,
+  columns: string[],
+  offset: number,
+  limit: number,
+): Promise<RowPage> {
   const types = columns.map((name) => events.column(name).type);
   const selection = await selectionOf(events);
   const all = await selection.rows('all');
@@ -46,7 +51,9 @@ export async function rowPage(events: Events, columns: string[], offset: number,
         group: GROUPS[selection.groups[row]],
         test: selection.test[row] === 1,
         weight: selection.weights[row],
-        cells: (byOrigin.get(`${entry} ${object}`) ?? []).map((value, column) => toCell(value, types[column])),
+        cells: (byOrigin.get(`${entry} ${object}`) ?? []).map((value, column) =>
+          toCell(value, types[column]),
+        ),
       });
     }
   }

@@ -27,7 +27,8 @@ class Summary {
       if (value > max) max = value;
     }
     this.missing += values.length - (count - this.count);
-    for (const sentinel of sentinels) for (let at = 0; at < values.length; at++) if (values[at] === sentinel) this.missing++;
+    for (const sentinel of sentinels)
+      for (let at = 0; at < values.length; at++) if (values[at] === sentinel) this.missing++;
     Object.assign(this, { count, min, max, sum: this.sum + sum });
   }
 }
@@ -35,8 +36,11 @@ class Summary {
 /** Text counts only as there or not. */
 function asDoubles(recipe: RecipeSql, name: string): string {
   const { sql, type, list } = recipe.asRead(name);
-  const number = (value: string): string => (type === 'text' ? `CASE WHEN ${value} IS NOT NULL THEN 0 END` : value);
-  return list ? `list_transform(${sql}, lambda element: (${number('element')})::DOUBLE)` : `(${number(sql)})::DOUBLE`;
+  const number = (value: string): string =>
+    type === 'text' ? `CASE WHEN ${value} IS NOT NULL THEN 0 END` : value;
+  return list
+    ? `list_transform(${sql}, lambda element: (${number('element')})::DOUBLE)`
+    : `(${number(sql)})::DOUBLE`;
 }
 
 export async function columnStatistics(events: Events, names: string[]): Promise<ColumnStatistics[]> {
@@ -47,16 +51,23 @@ export async function columnStatistics(events: Events, names: string[]): Promise
   for (const some of batches(columns, COLUMNS_PER_SCAN)) {
     const summaries = some.map(() => new Summary());
     const sentinels = some.map(({ name, type, stored }) => {
-      const values = type === 'text' || type === 'bool' ? [] : sentinelsOf(events.analysis, name, stored !== null);
+      const values =
+        type === 'text' || type === 'bool' ? [] : sentinelsOf(events.analysis, name, stored !== null);
       return [...new Set(type === 'float32' ? values.map(Math.fround) : values)];
     });
     for await (const batch of scanRows(events, (sql) => some.map(({ name }) => asDoubles(sql, name)), rows)) {
-      batch.columns.forEach(({ values }, index) => summaries[index].add(values as Float64Array, sentinels[index]));
+      batch.columns.forEach(({ values }, index) =>
+        summaries[index].add(values as Float64Array, sentinels[index]),
+      );
     }
     for (const [index, { missing, count, sum, min, max }] of summaries.entries()) {
       const { name, type } = some[index];
       const numeric = count > 0 && type !== 'text';
-      statistics.push({ name, missing, ...(numeric ? { min, max, mean: sum / count } : { min: null, max: null, mean: null }) });
+      statistics.push({
+        name,
+        missing,
+        ...(numeric ? { min, max, mean: sum / count } : { min: null, max: null, mean: null }),
+      });
     }
   }
   return statistics;

@@ -21,12 +21,16 @@ export function editApi(data: DataService): EditApi {
         await openFiles(draft, { paths: [example] });
       }),
 
-    changeSample: ({ name, sample }) => data.draft('Checking the samples', (draft) => changeSample(draft, name, sample)),
+    changeSample: ({ name, sample }) =>
+      data.draft('Checking the samples', (draft) => changeSample(draft, name, sample)),
     setLabel: (label) => data.draft('Checking the label', (draft) => setLabel(draft, label)),
     setObjects: ({ column }) => data.draft('Checking the lists', (draft) => setObjects(draft, column)),
-    renameColumns: ({ renames }) => data.draft('Renaming', (draft) => renameColumns(draft, renames)).then(nothing),
+    renameColumns: ({ renames }) =>
+      data.draft('Renaming', (draft) => renameColumns(draft, renames)).then(nothing),
     expandLists: ({ columns, leading, reductions }) =>
-      data.draft('Expanding lists', (draft) => expandLists(draft, columns, leading, reductions)).then(nothing),
+      data
+        .draft('Expanding lists', (draft) => expandLists(draft, columns, leading, reductions))
+        .then(nothing),
     dropMissing: () => data.draft('Looking for missing values', dropMissing).then(nothing),
   };
 }

@@ -15,12 +15,19 @@ import type { DataService } from './service.ts';
 
 export function fileApi(data: DataService): FileApi {
   const { queue, session, folder, threads } = data.services;
-  const modelOf = ({ model }: Pick<ApplyOptions, 'model'>): Promise<Model> => ('run' in model ? data.services.model(model.run) : readModel(model.path));
+  const modelOf = ({ model }: Pick<ApplyOptions, 'model'>): Promise<Model> =>
+    'run' in model ? data.services.model(model.run) : readModel(model.path);
   // The scratch folder and the partial files are the parent's to remove, as a cancel kills the child.
-  const write = <T>(title: string, outputs: string[], work: (job: Job, partials: string[], scratch: string) => Promise<T>): Promise<T> =>
+  const write = <T>(
+    title: string,
+    outputs: string[],
+    work: (job: Job, partials: string[], scratch: string) => Promise<T>,
+  ): Promise<T> =>
     queue.submit({ title, lane: 'long' }, async (job) => {
       const scratch = await mkdtemp(join(folder, 'output-'));
-      return writeAllOrNone(outputs, (partials) => work(job, partials, scratch)).finally(() => removeFolder(scratch));
+      return writeAllOrNone(outputs, (partials) => work(job, partials, scratch)).finally(() =>
+        removeFolder(scratch),
+      );
     });
 
   return {
@@ -44,9 +51,13 @@ export function fileApi(data: DataService): FileApi {
 
     applyModel: async (options) => {
       const { model, out, ids } = options;
-      if (out === null && ids === null) throw new InputError('Choose a file for the scores, or a column of IDs.');
+      if (out === null && ids === null)
+        throw new InputError('Choose a file for the scores, or a column of IDs.');
       const format = out === null ? null : tableFormat(out);
-      const outputs = [...(out === null ? [] : [out]), ...(ids ? [`${ids.stem}.signal.txt`, `${ids.stem}.background.txt`] : [])];
+      const outputs = [
+        ...(out === null ? [] : [out]),
+        ...(ids ? [`${ids.stem}.signal.txt`, `${ids.stem}.background.txt`] : []),
+      ];
       const inputs = (await Promise.all(options.paths.map(findFiles))).flat().map(({ path }) => path);
       await refuseInputAsOutput(outputs, 'path' in model ? [...inputs, model.path] : inputs);
       for (const path of outputs) await data.refuseToOverwrite(path);

@@ -65,7 +65,11 @@ export class DataService {
   /** All that decides the frames of these columns. */
   identify(analysis: Analysis, columns: readonly string[]): unknown {
     const events = new Events(this.store, analysis);
-    return [selectionKey(events), analysis.samples.map(({ name }) => name), definitionsFor(analysis, columns.map(quoteName))];
+    return [
+      selectionKey(events),
+      analysis.samples.map(({ name }) => name),
+      definitionsFor(analysis, columns.map(quoteName)),
+    ];
   }
 
   frame(analysis: Analysis, part: Part, columns: readonly string[], job: Work): Promise<FrameFiles> {
@@ -80,7 +84,10 @@ export class DataService {
   /** Refuses to write over a file that holds the events, by whatever name or link. */
   async refuseToOverwrite(path: string): Promise<void> {
     const { samples } = this.services.session.analysis;
-    await refuseInputAsOutput([path], samples.flatMap(({ sources }) => sources.map((source) => source.path)));
+    await refuseInputAsOutput(
+      [path],
+      samples.flatMap(({ sources }) => sources.map((source) => source.path)),
+    );
   }
 
   async close(): Promise<void> {
@@ -90,14 +97,19 @@ export class DataService {
   }
 
   /** Every use of the events goes through here, so that the cache is trimmed only while nothing reads it. */
-  async read<T>(analysis: Analysis, { signal = this.#closing.signal, report }: Work, use: (events: Events) => T | Promise<T>): Promise<T> {
+  async read<T>(
+    analysis: Analysis,
+    { signal = this.#closing.signal, report }: Work,
+    use: (events: Events) => T | Promise<T>,
+  ): Promise<T> {
     const result = Events.open(this.store, analysis, { signal, report }).then(use);
     this.#readers.add(result);
     try {
       return await result;
     } finally {
       this.#readers.delete(result);
-      if (this.#readers.size === 0 && this.services.queue.statuses.length === 0) await this.store.cache.trim(MOST_CACHED_BYTES);
+      if (this.#readers.size === 0 && this.services.queue.statuses.length === 0)
+        await this.store.cache.trim(MOST_CACHED_BYTES);
     }
   }
 
@@ -125,7 +137,9 @@ export class DataService {
     const cancel = (): void => queue.cancel(id);
     signal?.addEventListener('abort', cancel);
     try {
-      return await queue.submit({ id, title: 'Reading events', lane: 'import' }, (job) => job.inChild(name, input));
+      return await queue.submit({ id, title: 'Reading events', lane: 'import' }, (job) =>
+        job.inChild(name, input),
+      );
     } finally {
       signal?.removeEventListener('abort', cancel);
     }

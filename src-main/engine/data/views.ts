@@ -13,15 +13,19 @@ import type { DataService } from './service.ts';
 const SEPARATION_BINS = 40;
 
 export function viewApi(data: DataService): ViewApi {
-  const view = <T>(use: (events: Events) => Promise<T>): Promise<T> => data.read(data.services.session.analysis, {}, use);
+  const view = <T>(use: (events: Events) => Promise<T>): Promise<T> =>
+    data.read(data.services.session.analysis, {}, use);
   return {
     overview: () => view(overview),
     columnStatistics: ({ columns }) => view((events) => columnStatistics(events, columns)),
     labelValues: ({ column }) => view((events) => labelValues(events, column)),
     histograms: ({ columns, bins }) => view((events) => histograms(events, columns, bins)),
     separations: async ({ columns }) =>
-      (await view((events) => histograms(events, columns, SEPARATION_BINS))).map((drawn) => drawn?.separation ?? null),
-    sampleHistograms: ({ column, bins, range }) => view((events) => sampleHistograms(events, column, bins, range)),
+      (await view((events) => histograms(events, columns, SEPARATION_BINS))).map(
+        (drawn) => drawn?.separation ?? null,
+      ),
+    sampleHistograms: ({ column, bins, range }) =>
+      view((events) => sampleHistograms(events, column, bins, range)),
     density: ({ x, y, bins }) => view((events) => density(events, x, y, bins)),
     scatter: ({ columns, limit }) => view((events) => scatter(events, columns, limit)),
     rowPage: ({ columns, offset, limit }) => view((events) => rowPage(events, columns, offset, limit)),

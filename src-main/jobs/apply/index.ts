@@ -6,6 +6,7 @@ import { sum } from 'd3-array';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import type { Applied } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
+import { scoreOf } from '../../contract/performance.ts';
 import type { Report } from '../../contract/progress.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { checkInputs, scoringRecipe, tablesToScore } from '../../data/apply/inputs.ts';
@@ -46,9 +47,21 @@ function classify(margins: Float64Array, cut: number): Scored {
   return { margins, scores, signal };
 }
 
-function resultColumns({ raw, threshold }: ApplyJob, hasCuts: boolean): { name: string; type: ColumnInfo['type']; of(scored: Scored): BatchColumn['values'] }[] {
-  const score = { name: 'score', type: 'float64', of: ({ margins, scores }: Scored) => (raw ? margins : scores) } as const;
-  const passed = { name: 'passed', type: 'int32', of: ({ margins }: Scored) => new Int32Array(margins.length).map((_, row) => Number(!Number.isNaN(margins[row]))) } as const;
+function resultColumns(
+  { raw, threshold }: ApplyJob,
+  hasCuts: boolean,
+): { name: string; type: ColumnInfo['type']; of(scored: Scored): BatchColumn['values'] }[] {
+  const score = {
+    name: 'score',
+    type: 'float64',
+    of: ({ margins, scores }: Scored) => (raw ? margins : scores),
+  } as const;
+  const passed = {
+    name: 'passed',
+    type: 'int32',
+    of: ({ margins }: Scored) =>
+      new Int32Array(margins.length).map((_, row) => Number(!Number.isNaN(margins[row]))),
+  } as const;
   const signal = { name: 'signal', type: 'int32', of: (scored: Scored) => scored.signal } as const;
   return [score, ...(hasCuts ? [passed] : []), ...(threshold === null ? [] : [signal])];
 }
@@ -60,7 +73,12 @@ function offsetsOf(counts: Int32Array): Uint32Array {
 }
 
 /** One line for each row. A row that fails the preselection is background. */
-async function appendIds(paths: string[], { values, valid }: BatchColumn, { rows, objects }: Entries, signal: Int32Array): Promise<void> {
+async function appendIds(
+  paths: string[],
+  { values, valid }: BatchColumn,
+  { rows, objects }: Entries,
+  signal: Int32Array,
+): Promise<void> {
   const lines = ['', ''];
   for (let entry = 0, row = 0; entry < rows; entry++) {
     const id = valid?.[entry] === 0 ? 'nan' : String(values[entry] ?? 'nan').replaceAll(/[\r\n]/g, ' ');
@@ -75,7 +93,10 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
   const recipe = scoringRecipe(model);
   const store = new EventStore(
     join(scratch, 'data'),
-    { describeFiles: (input) => describeFiles(input, report), storeColumns: (input) => storeColumns(input, report) },
+    {
+      describeFiles: (input) => describeFiles(input, report),
+      storeColumns: (input) => storeColumns(input, report),
+    },
     job.threads,
   );
   const tables = await tablesToScore(store.catalogue, job.paths);
@@ -83,7 +104,10 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
   const sources = tables.map((table) => new ScoringSource(table, recipe, renames));
   const kept = copiedColumns(sources, job.keep);
   const ids = idFiles ? copiedColumns(sources, [idFiles.column]) : [];
-  if (ids.length > 1 || ids[0]?.list) throw new InputError(`The IDs must be one column, with one value for each entry, unlike "${idFiles?.column}".`);
+  if (ids.length > 1 || ids[0]?.list)
+    throw new InputError(
+      `The IDs must be one column, with one value for each entry, unlike "${idFiles?.column}".`,
+    );
   const results = resultColumns(job, recipe.cuts.length > 0);
   const total = sum(tables, ({ info }) => info.entries);
   const counts = { rows: 0, scored: 0, signal: 0 };
@@ -95,15 +119,27 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
       try {
         for await (const batch of entries) {
           const offsets = batch.objects ? offsetsOf(batch.objects) : undefined;
-          const scored = classify(await scorer.take(offsets?.[batch.rows] ?? batch.rows), job.threshold ?? model.cut);
+          const scored = classify(
+            await scorer.take(offsets?.[batch.rows] ?? batch.rows),
+            job.threshold ?? model.cut,
+          );
           if (idFiles) await appendIds(idFiles.paths, batch.columns[kept.length], batch, scored.signal);
           counts.rows += batch.rows;
           for (let row = 0; row < scored.signal.length; row++) {
             counts.scored += Number(!Number.isNaN(scored.margins[row]));
             counts.signal += scored.signal[row];
           }
-          report({ fraction: counts.rows / total, message: `Scoring ${basename(source.table.location.path)}` });
-          yield { rows: batch.rows, columns: [...batch.columns.slice(0, kept.length), ...results.map(({ of }) => ({ values: of(scored), offsets }))] };
+          report({
+            fraction: counts.rows / total,
+            message: `Scoring ${basename(source.table.location.path)}`,
+          });
+          yield {
+            rows: batch.rows,
+            columns: [
+              ...batch.columns.slice(0, kept.length),
+              ...results.map(({ of }) => ({ values: of(scored), offsets })),
+            ],
+          };
         }
       } finally {
         await scorer.close();
@@ -113,11 +149,16 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
 
   const taken = [...results, ...kept].map(({ name }) => name);
   const columns = [
-    ...kept.map((column) => (results.some(({ name }) => name === column.name) ? { ...column, name: freeColumnName(column.name, taken) } : column)),
+    ...kept.map((column) =>
+      results.some(({ name }) => name === column.name)
+        ? { ...column, name: freeColumnName(column.name, taken) }
+        : column,
+    ),
     ...results.map(({ name, type }) => ({ name, type, list: recipe.objects !== null })),
   ];
   try {
-    if (job.scores) await writeTable(job.scores.path, job.scores.format, { columns, batches: batches() }, { scratch });
+    if (job.scores)
+      await writeTable(job.scores.path, job.scores.format, { columns, batches: batches() }, { scratch });
     else await finished(Readable.from(batches()).resume());
     return counts;
   } finally {

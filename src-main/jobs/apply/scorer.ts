@@ -20,16 +20,33 @@ function joined<T extends Float32Array | Uint8Array | BigInt64Array>(pieces: T[]
 
 /** NaN for a row that fails the preselection. */
 function scoreBlock({ recipe, classifier }: Model, block: Inputs[], rows: number): Float64Array {
-  const columns = recipe.features.map((name, index) => memoryColumn(name, joined(block.map(({ features }) => features[index]), rows)));
+  const columns = recipe.features.map((name, index) =>
+    memoryColumn(
+      name,
+      joined(
+        block.map(({ features }) => features[index]),
+        rows,
+      ),
+    ),
+  );
   const frame = {
     ...memoryFrame(columns, { labels: new Uint8Array(rows), keys: new Uint32Array(rows) }),
-    eventIds: () => block[0].eventIds && joined(block.map(({ eventIds }) => eventIds as BigInt64Array), rows),
+    eventIds: () =>
+      block[0].eventIds &&
+      joined(
+        block.map(({ eventIds }) => eventIds as BigInt64Array),
+        rows,
+      ),
   };
   if (!block[0].passed) return margins(classifier, frame);
-  const passed = joined(block.map((inputs) => inputs.passed as Uint8Array), rows);
+  const passed = joined(
+    block.map((inputs) => inputs.passed as Uint8Array),
+    rows,
+  );
   const passing = filterRows(allRows(rows), (row) => passed[row] === 1);
   const all = new Float64Array(rows).fill(NaN);
-  if (passing.length > 0) margins(classifier, frame, passing).forEach((margin, at) => (all[passing[at]] = margin));
+  if (passing.length > 0)
+    margins(classifier, frame, passing).forEach((margin, at) => (all[passing[at]] = margin));
   return all;
 }
 
@@ -46,7 +63,7 @@ export class Scorer {
 
   async take(count: number): Promise<Float64Array> {
     const taken = new Float64Array(count);
-    for (let filled = 0; filled < count; ) {
+    for (let filled = 0; filled < count;) {
       if (this.#ready.length === 0) this.#ready = await this.#nextBlock();
       const piece = this.#ready.subarray(0, count - filled);
       taken.set(piece, filled);

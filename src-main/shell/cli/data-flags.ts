@@ -7,8 +7,24 @@ import { numberBetween, repeated, splitPair } from './command.ts';
 import { tell } from './progress.ts';
 
 type ListFlag =
-  | 'signal' | 'background' | 'test' | 'testSignal' | 'testBackground' | 'data' | 'signalValue' | 'backgroundValue'
-  | 'event' | 'spectator' | 'sampleWeight' | 'scale' | 'cut' | 'define' | 'missing' | 'rename' | 'features' | 'ignore';
+  | 'signal'
+  | 'background'
+  | 'test'
+  | 'testSignal'
+  | 'testBackground'
+  | 'data'
+  | 'signalValue'
+  | 'backgroundValue'
+  | 'event'
+  | 'spectator'
+  | 'sampleWeight'
+  | 'scale'
+  | 'cut'
+  | 'define'
+  | 'missing'
+  | 'rename'
+  | 'features'
+  | 'ignore';
 
 export interface DataFlags extends Partial<Record<ListFlag, string[]>> {
   label?: string;
@@ -41,7 +57,11 @@ export function addDataFlags(command: Command): Command {
     .option('--data <files...>', 'unlabelled events, to compare with the simulation')
     .option('--weight <expression>', 'the event weight; 1 turns a guessed one off')
     .option('--sample-weight <sample=expression>', "one sample's own weight", repeated)
-    .option('--scale <sample=x>', "a factor on a sample's weights, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]", repeated)
+    .option(
+      '--scale <sample=x>',
+      "a factor on a sample's weights, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]",
+      repeated,
+    )
     .option('--event <columns...>', 'the columns that identify an event')
     .option('--spectator <columns...>', 'columns that are only watched')
     .option('--cut <expression>', 'keep the events that pass', repeated)
@@ -69,26 +89,40 @@ function numbersOf(flag: string, text: string, form: string, counts: number[]): 
 }
 
 function scaleOf(text: string): Analysis['samples'][number]['scale'] {
-  const numbers = numbersOf('--scale', text, 'a number, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]', [1, 2, 3]);
+  const numbers = numbersOf(
+    '--scale',
+    text,
+    'a number, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]',
+    [1, 2, 3],
+  );
   const [crossSection, luminosity, sumOfWeights = null] = numbers;
-  return numbers.length === 1 ? { kind: 'factor', factor: numbers[0] } : { kind: 'crossSection', crossSection, luminosity, sumOfWeights };
+  return numbers.length === 1
+    ? { kind: 'factor', factor: numbers[0] }
+    : { kind: 'crossSection', crossSection, luminosity, sumOfWeights };
 }
 
-function splitOf({ testFraction, testIf, trainCounts }: DataFlags, hasTestFiles: boolean): DataRequest['split'] {
+function splitOf(
+  { testFraction, testIf, trainCounts }: DataFlags,
+  hasTestFiles: boolean,
+): DataRequest['split'] {
   const ways = [testFraction, testIf, trainCounts].filter((way) => way !== undefined).length;
   // A fraction of 0 only says again that nothing more is held out.
   if (ways + Number(hasTestFiles && testFraction !== 0) > 1) {
-    throw new InputError('Give only one of --test-fraction, --test-if, --train-counts and a separate test sample.');
+    throw new InputError(
+      'Give only one of --test-fraction, --test-if, --train-counts and a separate test sample.',
+    );
   }
   if (testIf !== undefined) return { kind: 'expression', test: testIf };
-  if (trainCounts === undefined) return testFraction === undefined ? undefined : { kind: 'fraction', test: testFraction };
+  if (trainCounts === undefined)
+    return testFraction === undefined ? undefined : { kind: 'fraction', test: testFraction };
   const [signal, background] = numbersOf('--train-counts', trainCounts, 'SIGNAL,BACKGROUND', [2]);
   return { kind: 'counts', signal, background };
 }
 
 function requestOf(files: string[], flags: DataFlags, needsClasses: boolean): DataRequest {
   const { label, signalValue, backgroundValue } = flags;
-  if (label === undefined && (signalValue || backgroundValue)) throw new InputError('--signal-value and --background-value need --label.');
+  if (label === undefined && (signalValue || backgroundValue))
+    throw new InputError('--signal-value and --background-value need --label.');
   const hasTestFiles = Boolean(flags.test ?? flags.testSignal ?? flags.testBackground);
   const use = hasTestFiles ? 'train' : undefined;
   const role = label === undefined ? undefined : 'labelled';
@@ -101,8 +135,10 @@ function requestOf(files: string[], flags: DataFlags, needsClasses: boolean): Da
     { paths: flags.testBackground ?? [], role: 'background', use: 'test' },
     { paths: flags.data ?? [], role: 'data' },
   ];
-  if (groups.every(({ paths }) => paths.length === 0)) throw new InputError('No events were given. Name a file, or use --signal and --background.');
-  const pairs = (flag: string, texts: string[] = []): [string, string][] => texts.map((text) => splitPair(flag, text));
+  if (groups.every(({ paths }) => paths.length === 0))
+    throw new InputError('No events were given. Name a file, or use --signal and --background.');
+  const pairs = (flag: string, texts: string[] = []): [string, string][] =>
+    texts.map((text) => splitPair(flag, text));
   return {
     groups: groups.filter(({ paths }) => paths.length > 0),
     needsClasses,
@@ -110,11 +146,15 @@ function requestOf(files: string[], flags: DataFlags, needsClasses: boolean): Da
     given: {
       formulas: pairs('--define', flags.define).map(([name, expression]) => ({ name, expression })),
       cuts: (flags.cut ?? []).map((expression) => ({ expression, enabled: true })),
-      sentinels: (flags.missing ?? []).map((text) => ({ value: numbersOf('--missing', text, 'a number', [1])[0], columns: null })),
+      sentinels: (flags.missing ?? []).map((text) => ({
+        value: numbersOf('--missing', text, 'a number', [1])[0],
+        columns: null,
+      })),
       objects: flags.objects ?? null,
     },
     split: splitOf(flags, hasTestFiles),
-    label: label === undefined ? undefined : { column: label, signal: signalValue, background: backgroundValue },
+    label:
+      label === undefined ? undefined : { column: label, signal: signalValue, background: backgroundValue },
     weight: flags.weight,
     sampleEdits: [
       ...pairs('--sample-weight', flags.sampleWeight).map(([name, weight]) => [name, { weight }]),
@@ -129,7 +169,12 @@ function requestOf(files: string[], flags: DataFlags, needsClasses: boolean): Da
 }
 
 /** Builds the engine's analysis from the flags, and prints what was guessed. */
-export async function loadData(engine: Engine, files: string[], flags: DataFlags, { needsClasses = true } = {}): Promise<void> {
+export async function loadData(
+  engine: Engine,
+  files: string[],
+  flags: DataFlags,
+  { needsClasses = true } = {},
+): Promise<void> {
   const { guesses } = await engine.data.load(requestOf(files, flags, needsClasses));
   tell(guesses.join('\n'));
 }

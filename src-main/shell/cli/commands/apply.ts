@@ -21,7 +21,11 @@ export const apply: CommandDefinition<ApplyFlags> = {
       .requiredOption('--out <file>', 'a .csv, .parquet or .root file')
       .option('--keep <columns...>', 'names or * patterns to copy beside the score')
       .option('--ids <column>', "also write each class's IDs to OUT.signal.txt and OUT.background.txt")
-      .option('--threshold <x>', "add a signal column, 1 from this score up (for --ids, default: the model's cut)", numberBetween(0, 1))
+      .option(
+        '--threshold <x>',
+        "add a signal column, 1 from this score up (for --ids, default: the model's cut)",
+        numberBetween(0, 1),
+      )
       .option('--raw', 'write the score as log-odds, not between 0 and 1'),
   async run(engine, [model, ...paths], flags) {
     const { out, keep = [], ids, threshold = null, raw = false } = flags;
@@ -36,6 +40,9 @@ export const apply: CommandDefinition<ApplyFlags> = {
       raw,
     });
     const { rows, scored, signal, files } = applied;
-    return { json: applied, text: `Read ${rows} entries and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.` };
+    return {
+      json: applied,
+      text: `Read ${rows} entries and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.`,
+    };
   },
 };

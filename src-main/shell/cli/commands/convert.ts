@@ -4,7 +4,8 @@ import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 export const convert: CommandDefinition<DataFlags & { out: string }> = {
   name: 'convert',
   description: 'write the events after cuts and formulas; --features and --ignore choose the columns',
-  declare: (command) => addDataFlags(command).requiredOption('--out <file>', 'a .parquet, .csv or .root file'),
+  declare: (command) =>
+    addDataFlags(command).requiredOption('--out <file>', 'a .parquet, .csv or .root file'),
   async run(engine, files, flags) {
     await loadData(engine, files, flags, { needsClasses: false });
     const written = await engine.api.convert({

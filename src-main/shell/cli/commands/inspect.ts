@@ -6,7 +6,10 @@ import { findingsText, paragraphs, table } from '../text.ts';
 
 const brief = (value: number | null): string => (value === null ? '-' : String(Number(value.toPrecision(6))));
 
-function classesOf({ train, test }: Overview): Record<string, { rows: number; weight: number; testRows: number }> {
+function classesOf({
+  train,
+  test,
+}: Overview): Record<string, { rows: number; weight: number; testRows: number }> {
   const whole = (name: 'signal' | 'background'): { rows: number; weight: number; testRows: number } => ({
     rows: train[name].rows + test[name].rows,
     weight: train[name].weight + test[name].weight,
@@ -23,7 +26,9 @@ export const inspect: CommandDefinition<DataFlags> = {
     await loadData(engine, files, flags, { needsClasses: false });
     const { analysis } = engine.session;
     const overview = await engine.api.overview({});
-    const statistics = await engine.api.columnStatistics({ columns: overview.columns.map(({ name }) => name) });
+    const statistics = await engine.api.columnStatistics({
+      columns: overview.columns.map(({ name }) => name),
+    });
     const [cutFlow, findings] = [await engine.api.cutFlow({}), await engine.api.dataFindings({})];
 
     const roleOf = columnRoles(analysis);
@@ -38,21 +43,53 @@ export const inspect: CommandDefinition<DataFlags> = {
     const rows = samples.reduce((sum, sample) => sum + sample.rows, 0);
     const classes = samples.some(({ role }) => role !== 'data') ? classesOf(overview) : undefined;
     return {
-      json: { rows, columns, findings: findings.map(({ kind, columns, message, handled }) => ({ kind, columns, message, handled })), classes, samples, cutFlow },
+      json: {
+        rows,
+        columns,
+        findings: findings.map(({ kind, columns, message, handled }) => ({
+          kind,
+          columns,
+          message,
+          handled,
+        })),
+        classes,
+        samples,
+        cutFlow,
+      },
       text: paragraphs(
         table(
           ['sample', 'role', 'use', 'files', 'rows', 'weight'],
-          samples.map((sample) => [sample.name, sample.role, sample.use, sample.sources.length, sample.rows, brief(sample.weight)]),
+          samples.map((sample) => [
+            sample.name,
+            sample.role,
+            sample.use,
+            sample.sources.length,
+            sample.rows,
+            brief(sample.weight),
+          ]),
         ),
-        classes && table(['class', 'rows', 'weight', 'held out'], Object.entries(classes).map(([name, own]) => [name, own.rows, brief(own.weight), own.testRows])),
+        classes &&
+          table(
+            ['class', 'rows', 'weight', 'held out'],
+            Object.entries(classes).map(([name, own]) => [name, own.rows, brief(own.weight), own.testRows]),
+          ),
         cutFlow.steps.length > 1 &&
           table(
             ['rows (weight)', ...cutFlow.series.map(({ sample, group }) => `${sample} (${group})`)],
-            cutFlow.steps.map(({ title, yields }) => [title, ...yields.map((left) => `${left.rows} (${brief(left.weight)})`)]),
+            cutFlow.steps.map(({ title, yields }) => [
+              title,
+              ...yields.map((left) => `${left.rows} (${brief(left.weight)})`),
+            ]),
           ),
         table(
           ['column', 'type', 'role', 'missing', 'min', 'max', 'mean'],
-          columns.map(({ name, type, role, missing, min, max, mean }) => [name, type, role, missing, ...[min, max, mean].map(brief)]),
+          columns.map(({ name, type, role, missing, min, max, mean }) => [
+            name,
+            type,
+            role,
+            missing,
+            ...[min, max, mean].map(brief),
+          ]),
         ),
         findingsText(findings),
       ),
