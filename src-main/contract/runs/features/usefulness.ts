@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { chosenFeatures } from '../../analysis.ts';
+import { InputError } from '../../errors.ts';
+import type { Estimate } from '../../performance.ts';
+import { runKind } from '../kind.ts';
+import { learnerChoice } from '../train.ts';
+import { QUICK_LEARNER } from './selection.ts';
+
+export interface Importance {
+  /** The greatest loss first. */
+  features: {
+    name: string;
+    /** Its share of the gain of all the model's splits. Null for a model without trees. */
+    gain: Estimate | null;
+    /** The AUC lost on events that were not trained on, when its values are shuffled among them. */
+    permutation: Estimate;
+  }[];
+  /** Correlated features, which cover for each other unless they are shuffled as one. */
+  groups: { features: string[]; permutation: Estimate }[];
+}
+
+export const importance = runKind<Importance>()({
+  version: 1,
+  title: 'Importances',
+  options: z.object({ model: z.string() }),
+  uses: ({ model }) => [model],
+  basis: ({ model }) => model,
+  request: (analysis) => ({ input: learnerChoice(analysis), parts: ['train'], columns: analysis.features }),
+});
+
+export interface FeatureSet {
+  name: string;
+  features: string[];
+}
+
+export interface ComparedSet extends FeatureSet {
+  auc: Estimate;
+  /** Against the first set, on the same events. */
+  change: Estimate;
+}
+
+/** The chosen features against every named set, or else against themselves `without` one. */
+export const compareSets = runKind<ComparedSet[]>()({
+  version: 1,
+  title: 'Comparing feature sets',
+  options: z.object({ learner: z.string().default(QUICK_LEARNER), without: z.string().optional() }),
+  request: (analysis, { learner, without }) => {
+    const chosen = chosenFeatures(analysis);
+    const others =
+      without === undefined
+        ? analysis.featureSets
+        : [{ name: `Without ${without}`, features: chosen.filter((name) => name !== without) }];
+    const sets: FeatureSet[] = [{ name: 'Ticked', features: chosen }, ...others];
+    for (const { name, features } of sets) {
+      const lost = features.find((feature) => !analysis.features.includes(feature));
+      if (lost !== undefined)
+        throw new InputError(`The set "${name}" has ${lost}, which is no longer a feature.`);
+    }
+    const used = new Set(sets.flatMap(({ features }) => features));
+    return {
+      input: { sets, model: learnerChoice(analysis, learner) },
+      parts: ['train'],
+      columns: analysis.features.filter((name) => used.has(name)),
+    };
+  },
+});

@@ -1,0 +1,99 @@
+import { range, shuffler, sum } from 'd3-array';
+import type { Classifier } from '../contract/model/classifier.ts';
+import type { Estimate } from '../contract/performance.ts';
+import { stageOf } from '../contract/progress.ts';
+import type { Importance } from '../contract/runs/features/usefulness.ts';
+import { type Frame, memoryColumn } from '../frames/frame.ts';
+import { aucDifference } from '../metrics/auc.ts';
+import { gather, scoredEvents } from '../metrics/scored.ts';
+import { margins } from '../models/score.ts';
+import { cutTree } from '../numerics/clustering.ts';
+import { randomStream } from '../numerics/random.ts';
+import { allRows, type Rows } from '../numerics/rows.ts';
+import { spreadOf, validationFolds } from '../validation/cross-validate.ts';
+import { correlationTree, matrixOf, rankMoments } from './correlations.ts';
+import type { JobContext } from './context.ts';
+import { everyEvent, tableOf } from './table.ts';
+import { extract, fitSubset, pooled, subsample, type Trials } from './trial.ts';
+
+const FOLDS = 3;
+const MOST_SHUFFLED_EVENTS = 10_000;
+/** The least mean |Spearman| between the two halves of a group. */
+const GROUP_CORRELATION = 0.7;
+
+/** Each feature's share of the gain of all splits, or null unless the model is trees on the features themselves. */
+export function gainShares({ predictor, steps = [] }: Classifier, featureCount: number): number[] | null {
+  if (predictor.kind !== 'trees' || steps.length > 0) return null;
+  const gains = range(featureCount).map(() => 0);
+  for (const { feature, gain } of predictor.trees) {
+    if (!gain) return null;
+    feature.forEach((column, node) => column >= 0 && (gains[column] += gain[node]));
+  }
+  const total = sum(gains);
+  return gains.map((gain) => (total > 0 ? gain / total : 0));
+}
+
+/** The AUC lost on `rows` when each group of columns is shuffled among them, all its columns alike. */
+export function permutationLosses(
+  classifier: Classifier,
+  given: Frame,
+  rows: Rows,
+  groups: number[][],
+  { seed, report }: JobContext,
+): Estimate[] {
+  const { frame } = subsample(extract(given, rows), MOST_SHUFFLED_EVENTS);
+  const intact = scoredEvents(frame, margins(classifier, frame));
+  const order = shuffler(randomStream(seed, 'permutation'))(allRows(frame.rowCount));
+  return groups.map((group, index) => {
+    report({ fraction: index / groups.length });
+    const columns = [...frame.columns];
+    for (const at of group) columns[at] = memoryColumn(columns[at].name, gather(columns[at].values(), order));
+    return aucDifference(intact, { ...intact, margins: margins(classifier, { ...frame, columns }) });
+  });
+}
+
+function correlatedGroups(frame: Frame): number[][] {
+  const { rows, weights } = everyEvent(frame);
+  const tree = correlationTree(matrixOf(rankMoments(tableOf(frame, rows, weights))));
+  return cutTree(tree, 1 - GROUP_CORRELATION).filter(({ length }) => length > 1);
+}
+
+/**
+ * Gains are the trained model's own. On the events that it was fitted to, a shuffle would credit it for the noise that
+ * it memorised, and the test sample must decide nothing, so shuffles are scored on refits that each left a fold out.
+ */
+export function importancesOf(trained: Classifier, trials: Trials, { seed, report }: JobContext): Importance {
+  const { frame } = trials;
+  const all = range(frame.columns.length);
+  const groups = correlatedGroups(frame);
+  const shuffled = [...all.map((column) => [column]), ...groups];
+  const refits = validationFolds(frame, allRows(frame.rowCount), FOLDS, seed).map((fold, index) => {
+    report({ fraction: index / FOLDS, message: `Refit ${index + 1} of ${FOLDS}` });
+    const classifier = fitSubset(trials, all, fold.train);
+    const context = { seed, report: stageOf(report, 2 * index + 1, 2 * FOLDS, 'Shuffling') };
+    const losses = permutationLosses(classifier, frame, fold.heldOut, shuffled, context);
+    return { losses, gains: gainShares(classifier, all.length) };
+  });
+
+  const gains = gainShares(trained, all.length);
+  const loss = (index: number): Estimate => pooled(refits.map(({ losses }) => losses[index]));
+  const byLoss = (a: { permutation: Estimate }, b: typeof a): number =>
+    b.permutation.value - a.permutation.value;
+  const features = frame.columns.map(({ name }, column) => ({
+    name,
+    gain: gains && {
+      value: gains[column],
+      error: spreadOf(refits.flatMap((refit) => refit.gains?.[column] ?? [])).sd,
+    },
+    permutation: loss(column),
+  }));
+  return {
+    features: features.sort(byLoss),
+    groups: groups
+      .map((group, index) => ({
+        features: group.map((column) => frame.columns[column].name),
+        permutation: loss(all.length + index),
+      }))
+      .sort(byLoss),
+  };
+}

@@ -1,0 +1,97 @@
+import { range } from 'd3-array';
+import { centreColumns, type ColumnDescription, describeColumns } from '../kernels/columns.ts';
+import { crossProducts } from '../kernels/matrix.ts';
+import { mixHash } from '../numerics/random.ts';
+import type { Table } from './table.ts';
+
+export interface Moments {
+  described: ColumnDescription[];
+  /** The columns that are missing in the same events, as lists of indices. */
+  patterns: number[][];
+  /** Of two columns, over the events that have both. */
+  correlation(a: number, b: number): number;
+  /** The weight of the events that have both, as a share of those that have either. */
+  overlap(a: number, b: number): number;
+  /** The mean and standard deviation of what `centreColumns` makes of a column. */
+  spread(column: number): { mean: number; sd: number };
+}
+
+/** Events are centred a block at a time, which stays in the cache and spares a copy of the table. */
+const BLOCK_VALUES = 2 ** 21;
+/** A variance below this share of the mean square is rounding error. */
+const LEAST_VARIANCE = 1e-5;
+
+function missingPatterns({ columns, rows }: Table, described: ColumnDescription[]): number[][] {
+  const patterns = new Map<string, number[]>();
+  for (const [index, { missing }] of described.entries()) {
+    const values = columns[index];
+    let hash = 0;
+    for (let at = 0; missing > 0 && at < rows.length; at++) {
+      if (!Number.isFinite(values[rows[at]])) hash = mixHash(hash, at);
+    }
+    const key = `${missing} ${hash}`;
+    patterns.set(key, [...(patterns.get(key) ?? []), index]);
+  }
+  return [...patterns.values()];
+}
+
+function addTo(total: Float64Array, part: Float64Array): void {
+  for (let index = 0; index < total.length; index++) total[index] += part[index];
+}
+
+/**
+ * Weighted sums from which Pearson correlations leave missing values out pair by pair. A missing value is centred to
+ * 0, and each pattern adds a column that is 1 where it is present, so one product gives every pair's own sums.
+ */
+export function momentsOf(table: Table): Moments {
+  const { columns, rows, weights } = table;
+  const described = describeColumns(columns, rows, weights);
+  const patterns = missingPatterns(table, described);
+  const patternOf: number[] = [];
+  patterns.forEach((members, pattern) => members.forEach((column) => (patternOf[column] = pattern)));
+
+  const width = columns.length + patterns.length;
+  const blockRows = Math.min(rows.length, Math.max(4096, Math.floor(BLOCK_VALUES / width)));
+  const buffers = range(width).map(() => new Float32Array(blockRows));
+  const products = new Float64Array(width * width);
+  const squares = new Float64Array(columns.length * patterns.length);
+  for (let begin = 0; begin < rows.length; begin += blockRows) {
+    const some = rows.subarray(begin, begin + blockRows);
+    const block = buffers.map((buffer) => buffer.subarray(0, some.length));
+    const [centred, present] = [block.slice(0, columns.length), block.slice(columns.length)];
+    centreColumns(columns, some, described, centred);
+    present.forEach((flags, pattern) => {
+      const values = columns[patterns[pattern][0]];
+      for (let at = 0; at < some.length; at++) flags[at] = Number.isFinite(values[some[at]]) ? 1 : 0;
+    });
+    const options = { weights: weights.subarray(begin, begin + blockRows) };
+    addTo(products, crossProducts(block, options));
+    if (patterns.length === 1) continue;
+    for (const values of centred) for (let at = 0; at < values.length; at++) values[at] *= values[at];
+    addTo(squares, crossProducts(centred, { ...options, right: present }));
+  }
+  if (patterns.length === 1) squares.set(columns.map((_, column) => products[column * (width + 1)]));
+
+  const flag = (column: number): number => columns.length + patternOf[column];
+  const shared = (a: number, b: number): number => products[flag(a) * width + flag(b)];
+  const spreadWith = (a: number, b: number): { mean: number; sd: number } => {
+    if (!(shared(a, b) > 0)) return { mean: 0, sd: 0 };
+    const mean = products[a * width + flag(b)] / shared(a, b);
+    const meanSquare = squares[a * patterns.length + patternOf[b]] / shared(a, b);
+    const variance = meanSquare - mean * mean;
+    return { mean, sd: variance > LEAST_VARIANCE * Math.abs(meanSquare) ? Math.sqrt(variance) : 0 };
+  };
+  return {
+    described,
+    patterns,
+    correlation: (a, b) => {
+      if (a === b) return 1;
+      const [first, second] = [spreadWith(a, b), spreadWith(b, a)];
+      if (first.sd === 0 || second.sd === 0) return 0;
+      const covariance = products[a * width + b] / shared(a, b) - first.mean * second.mean;
+      return Math.max(-1, Math.min(1, covariance / (first.sd * second.sd)));
+    },
+    overlap: (a, b) => (shared(a, b) > 0 ? shared(a, b) / (shared(a, a) + shared(b, b) - shared(a, b)) : 0),
+    spread: (column) => spreadWith(column, column),
+  };
+}

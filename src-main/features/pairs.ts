@@ -1,0 +1,82 @@
+import { range } from 'd3-array';
+import { type Report, stageOf } from '../contract/progress.ts';
+import type { PairScreen } from '../contract/runs/features/ranking.ts';
+import { type Interaction, type PairEvents, screenTrio } from '../kernels/pairs.ts';
+import type { TrainingSet } from '../learners/learner.ts';
+import { classWeights } from '../metrics/scored.ts';
+import { filterRows, thinRows } from '../numerics/rows.ts';
+import { evenChiSquareTail } from '../numerics/tails.ts';
+import { effectiveCounts, levelledColumns } from './levels.ts';
+import { requirePairable } from './table.ts';
+
+const LEVELS = 4;
+/** Those of one feature within each level of the other. The statistic is at most that χ², so the test errs on the safe side. */
+const DEGREES = LEVELS * (LEVELS - 1);
+/** The chance that a table of pure noise shows any pair. */
+const FALSE_ALARM = 0.001;
+/** Of each class. The kernel's sums are float32. */
+const MOST_EVENTS = 250_000;
+const MOST_PAIRS = 100;
+
+function packTrios(given: TrainingSet, report: Report<never>): PairEvents {
+  const { frame } = given;
+  const [background, signal] = [0, 1].map((label) =>
+    thinRows(
+      filterRows(given.rows, (row) => frame.labels[row] === label),
+      MOST_EVENTS,
+    ),
+  );
+  const rows = new Uint32Array(background.length + signal.length);
+  rows.set(background);
+  rows.set(signal, background.length);
+
+  const training = { ...given, rows };
+  const trios = range(0, frame.columns.length, 3).map(() => new Uint8Array(rows.length));
+  for (const [index, { bins, levelOfBin }] of levelledColumns(
+    training,
+    { levels: LEVELS, missingApart: false },
+    report,
+  ).entries()) {
+    const [codes, shift] = [trios[Math.floor(index / 3)], 2 * (index % 3)];
+    for (let at = 0; at < rows.length; at++) codes[at] |= levelOfBin[bins[rows[at]]] << shift;
+  }
+
+  const labels = Uint8Array.from(rows, (row) => frame.labels[row]);
+  const signed = Float64Array.from(rows, (row) => given.weights[row]);
+  const [totals, counts] = [classWeights({ labels, weights: signed }), effectiveCounts(training)];
+  const weights = Float32Array.from(
+    signed,
+    (weight, at) => (weight * counts[labels[at]]) / totals[labels[at]],
+  );
+  return { trios, weights, backgroundCount: background.length };
+}
+
+const synergy = ({ together, alone }: Interaction): number => together - alone[0] - alone[1];
+
+/** The pairs that gain significantly from each other, and tell at least twice as much together as apart. */
+export function screenPairs(training: TrainingSet, report: Report<never>): PairScreen {
+  const { columns } = training.frame;
+  requirePairable(training.frame);
+  const screened = (columns.length * (columns.length - 1)) / 2;
+  // Williams's correction, as a G statistic runs high when cells hold few events.
+  const inflation = 1 + (LEVELS ** 2 + 1) / (4 * Math.min(...effectiveCounts(training)));
+  const chance = (statistic: number): number => screened * evenChiSquareTail(statistic / inflation, DEGREES);
+  let least = DEGREES * inflation;
+  while (chance(least) > FALSE_ALARM) least *= 1.01;
+
+  const events = packTrios(training, stageOf(report, 0, 10, 'Binning'));
+  const found = events.trios.flatMap((_, trio, { length }) => {
+    report({ fraction: 1 - 0.9 * (1 - trio / length) ** 2, message: 'Screening pairs' });
+    return screenTrio(events, trio, least).filter((pair) => synergy(pair) > pair.together / 2);
+  });
+  const pairs = found.sort((a, b) => synergy(b) - synergy(a)).slice(0, MOST_PAIRS);
+  return {
+    screened,
+    pairs: pairs.map(({ columns: [a, b], together, alone, statistic }) => ({
+      features: [columns[a].name, columns[b].name],
+      together,
+      alone,
+      p: chance(statistic),
+    })),
+  };
+}

@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import {
+  type Likeness,
+  type Link,
+  LOWEST_THRESHOLD,
+  type Redundancy,
+} from '../contract/runs/features/pruning.ts';
+import type { Ranking } from '../contract/runs/features/ranking.ts';
+import { type Report, stageOf } from '../contract/progress.ts';
+import type { Frame } from '../frames/frame.ts';
+import type { TrainingSet } from '../learners/learner.ts';
+import { gather } from '../metrics/scored.ts';
+import type { Rows } from '../numerics/rows.ts';
+import type { JobContext } from './context.ts';
+import { rankMoments } from './correlations.ts';
+import { type Moments, momentsOf } from './moments.ts';
+import { DEFAULT_RANKING, rankFeatures } from './ranking.ts';
+import { everyEvent, tableOf } from './table.ts';
+
+/** A feature can stand for another only if it is present in nearly the same events. */
+const LEAST_OVERLAP = 0.9;
+
+export function contentsOf(values: Float32Array, rows: Rows): string {
+  return createHash('sha1')
+    .update(rows.length === values.length ? values : gather(values, rows))
+    .digest('hex');
+}
+
+function linksOf({ described, correlation, overlap }: Moments, column: number): Link[] {
+  const links: Link[] = [];
+  for (let other = 0; other < described.length; other++) {
+    const value = other === column || overlap(column, other) < LEAST_OVERLAP ? 0 : correlation(column, other);
+    if (Math.abs(value) > LOWEST_THRESHOLD) links.push([other, value]);
+  }
+  return links.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
+}
+
+/** The classes are balanced, so that two features that agree only in a dominant background are not taken for copies. */
+export function likenesses({ frame, rows, weights }: TrainingSet, report: Report<never>): Likeness[] {
+  report({ fraction: 0 });
+  const table = tableOf(frame, rows, weights);
+  const pearson = momentsOf(table);
+  report({ fraction: 0.3 });
+  const spearman = rankMoments(table);
+  const contents = table.columns.map((values) => contentsOf(values, rows));
+  return pearson.described.map(({ span, missing }, column) => ({
+    name: frame.columns[column].name,
+    // One value that is sometimes missing is a flag, and may separate.
+    constant: span === 0 && (missing === 0 || missing === rows.length),
+    contents: contents.indexOf(contents[column]),
+    pearson: linksOf(pearson, column),
+    spearman: linksOf(spearman, column),
+  }));
+}
+
+export function rankOrder(features: Likeness[], ranking: Ranking): number[] {
+  const indices = new Map(features.map(({ name }, index) => [name, index]));
+  return ranking.features.flatMap(({ name }) => indices.get(name) ?? []);
+}
+
+export function redundancyOf(frame: Frame, { seed, report }: JobContext): Redundancy {
+  const training = everyEvent(frame);
+  const features = likenesses(training, stageOf(report, 0, 2, 'Correlating'));
+  const context = { seed, report: stageOf(report, 1, 2, 'Ranking') };
+  return { features, order: rankOrder(features, rankFeatures(training, DEFAULT_RANKING, context)) };
+}

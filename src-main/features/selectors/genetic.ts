@@ -1,0 +1,82 @@
+import { range } from 'd3-array';
+import {
+  type Candidate,
+  mutate,
+  randomSubset,
+  runSearch,
+  searchSettings,
+  type SearchSpace,
+} from '../search.ts';
+import { defineSelector } from './selector.ts';
+
+/** The fittest pass unchanged into the next generation. */
+const ELITE = 2;
+
+/** Uniform crossover: a child has what its parents share, and each of their other features by the toss of a coin. */
+function cross(mother: number[], father: number[], { random }: SearchSpace): number[] {
+  const shared = (column: number): boolean => mother.includes(column) && father.includes(column);
+  const child = [...new Set([...mother, ...father])].filter((column) => shared(column) || random() < 0.5);
+  return child.length > 0 ? child : mother;
+}
+
+function* evolve(
+  space: SearchSpace,
+  size: number,
+  generations: number,
+  mutation: number,
+): Generator<Candidate> {
+  const { random, evaluate } = space;
+  const fittestFirst = (a: Candidate, b: Candidate): number => b.fitness - a.fitness;
+  let population = range(size).map(() => evaluate(randomSubset(space)));
+  yield population.sort(fittestFirst)[0];
+  for (let generation = 1; generation < generations; generation++) {
+    const parents = population;
+    // The winner of a tournament of two is the one nearer the top.
+    const parent = (): number[] => parents[Math.floor(size * Math.min(random(), random()))].subset;
+    const children = range(size - ELITE).map(() => {
+      const child = cross(parent(), parent(), space);
+      return evaluate(random() < mutation ? mutate(child, space) : child);
+    });
+    population = [...parents.slice(0, ELITE), ...children].sort(fittestFirst);
+    yield population[0];
+  }
+}
+
+export const genetic = defineSelector({
+  name: 'genetic',
+  title: 'Genetic',
+  summary: 'A genetic algorithm: breeds a population of feature sets, favouring those that score best.',
+  settings: {
+    generations: {
+      type: 'integer',
+      label: 'Generations',
+      help: 'The rounds of breeding.',
+      default: 20,
+      min: 1,
+      max: 1000,
+    },
+    population: {
+      type: 'integer',
+      label: 'Population',
+      help: 'The sets in a generation.',
+      default: 24,
+      min: 4,
+      max: 1000,
+    },
+    mutation: {
+      type: 'number',
+      label: 'Mutation',
+      help: 'The chance that a child gains, loses or swaps one feature at random.',
+      default: 0.7,
+      min: 0,
+      max: 1,
+    },
+    ...searchSettings,
+  },
+  select(frame, settings, context) {
+    const { population, generations, mutation } = settings;
+    const walk = (space: SearchSpace): Iterable<Candidate> =>
+      evolve(space, population, generations, mutation);
+    return runSearch({ step: 'Generation', stepCount: generations, walk }, frame, settings, context);
+  },
+});

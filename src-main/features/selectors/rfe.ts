@@ -1,0 +1,56 @@
+import { range } from 'd3-array';
+import { allRows } from '../../numerics/rows.ts';
+import { validationFolds } from '../../validation/cross-validate.ts';
+import { partOf } from '../context.ts';
+import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
+import { subsample } from '../trial.ts';
+import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
+
+export const rfe = defineSelector({
+  name: 'rfe',
+  title: 'Elimination',
+  summary: 'Recursive feature elimination: trains, drops the least important features, and repeats.',
+  settings: {
+    ...wrapperSettings({ events: 50_000, folds: 5 }),
+    step: {
+      type: 'number',
+      label: 'Step',
+      help: 'The share dropped in each round while more than 25 are left. After that they go one at a time.',
+      default: 0.2,
+      min: 0.001,
+      max: 0.9,
+    },
+    keep: {
+      type: 'choice',
+      label: 'Keep',
+      help: 'The smallest set within one standard error of the best, or the best itself.',
+      default: 'smallest',
+      choices: ['smallest', 'best'],
+    },
+  },
+  select(given, settings, { model, seed, report, show }) {
+    const { frame, notes } = subsample(given, settings.events);
+    const trials = { frame, model, seed };
+    const rows = allRows(frame.rowCount);
+    const candidates = { columns: range(frame.columns.length), pinned: [] };
+    const sizes = sizesFrom(candidates, settings.step);
+    const folds = validationFolds(frame, rows, settings.folds, seed).map((fold) => ({
+      ...fold,
+      ...candidates,
+    }));
+    const curve = eliminationCurve(trials, folds, sizes, { report: partOf(report, 0, 0.8), show });
+
+    const [best, withinError] = [curve.best.size, smallestWithinError(curve)];
+    const chosen = settings.keep === 'best' ? best : withinError;
+    const down = sizes.filter((size) => size >= chosen);
+    const kept = eliminate(trials, rows, candidates, down, partOf(report, 0.8, 1));
+    notes.push(
+      `The best AUC, ${curve.best.auc.value.toFixed(4)} ± ${curve.best.auc.error.toFixed(4)}, is with ${best} features, and ${withinError} come within one standard error of it.`,
+    );
+    return {
+      selected: namesOf(frame, kept),
+      plot: curvePlot(curve.steps, { best, withinError, chosen }),
+      notes,
+    };
+  },
+});

@@ -1,0 +1,81 @@
+// Training and scoring on a subset of the features, which every wrapper does over and over.
+import { mean, sum } from 'd3-array';
+import type { Classifier } from '../contract/model/classifier.ts';
+import type { Estimate } from '../contract/performance.ts';
+import { QUICK_LEARNER } from '../contract/runs/features/selection.ts';
+import type { LearnerChoice } from '../contract/runs/train.ts';
+import { type Frame, memoryFrame, selectColumns } from '../frames/frame.ts';
+import { fitClassifier } from '../learners/fit.ts';
+import { aucDifference, aucEstimate } from '../metrics/auc.ts';
+import { gather, type Scored } from '../metrics/scored.ts';
+import type { Fold } from '../numerics/folds.ts';
+import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
+import { scoreRows } from '../validation/cross-validate.ts';
+
+/** Every split sees every feature, so that a copy gets no credit for standing in for its original. */
+const QUICK_BDT: LearnerChoice = {
+  learner: 'bdt',
+  settings: { trees: 100, depth: 4, rate: 0.2, subsample: 1, colsample: 1, patience: 0 },
+};
+
+export interface Trials {
+  frame: Frame;
+  model: LearnerChoice;
+  /** The same for every subset, so that their scores differ by the features and not by luck. */
+  seed: number;
+}
+
+export function fitSubset({ frame, model, seed }: Trials, subset: number[], rows: Rows): Classifier {
+  const choice = model.learner === QUICK_LEARNER ? QUICK_BDT : model;
+  return fitClassifier(choice, selectColumns(frame, subset), rows, { seed, report: () => undefined })
+    .classifier;
+}
+
+export function trySubset(trials: Trials, subset: number[], { train, heldOut }: Fold): Scored {
+  return scoreRows(fitSubset(trials, subset, train), selectColumns(trials.frame, subset), heldOut);
+}
+
+/** The mean of independent estimates. */
+export function pooled(estimates: Estimate[]): Estimate {
+  return {
+    value: mean(estimates, ({ value }) => value) ?? 0,
+    error: Math.sqrt(sum(estimates, ({ error }) => error ** 2)) / estimates.length,
+  };
+}
+
+export function meanAuc(folds: Scored[]): Estimate {
+  return pooled(folds.map((events) => aucEstimate(events)));
+}
+
+export function meanDifference(first: Scored[], second: Scored[]): Estimate {
+  return pooled(first.map((events, fold) => aucDifference(events, second[fold])));
+}
+
+/** Some rows as a frame of their own in memory, for work that reads them many times. A column is copied when first read. */
+export function extract(frame: Frame, rows: Rows): Frame {
+  const columns = frame.columns.map((column) => {
+    let values: Float32Array | undefined;
+    return { name: column.name, values: () => (values ??= gather(column.values(), rows)) };
+  });
+  return memoryFrame(columns, {
+    labels: gather(frame.labels, rows),
+    weights: gather(frame.weights, rows),
+    samples: gather(frame.samples, rows),
+    keys: gather(frame.keys, rows),
+  });
+}
+
+/** At most `most` events. The commoner class is thinned first, as the rarer one limits what can be learnt. */
+export function subsample(frame: Frame, most: number): { frame: Frame; notes: string[] } {
+  const weighted = filterRows(allRows(frame.rowCount), (row) => frame.weights[row] !== 0);
+  const classes = [0, 1].map((label) => filterRows(weighted, (row) => frame.labels[row] === label));
+  const allowed = Math.max(Math.floor(most / 2), most - Math.min(...classes.map(({ length }) => length)));
+  const rows = Uint32Array.from(classes.flatMap((members) => [...thinRows(members, allowed)])).sort();
+  if (rows.length === frame.rowCount) return { frame, notes: [] };
+  const [used, all] = [rows, weighted].map(({ length }) => length.toLocaleString('en'));
+  const notes =
+    used === all
+      ? []
+      : [`Models were trained on ${used} of the ${all} events. The setting "events" allows more.`];
+  return { frame: extract(frame, rows), notes };
+}
