@@ -1,8 +1,10 @@
 import type { Report } from '../contract/progress.ts';
+import { dataJobs } from './data-jobs.ts';
 
 /** What a child can do. Each job is loaded on first use, so that training never loads DuckDB. */
 export const jobs = {
   run: async () => (await import('./run.ts')).executeRun,
+  ...dataJobs,
 } satisfies Record<string, () => Promise<(input: never, report: Report) => unknown>>;
 
 export type JobName = keyof typeof jobs;

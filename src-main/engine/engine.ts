@@ -1,0 +1,122 @@
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { analysisSchema } from '../contract/analysis.ts';
+import type { Api, EngineEvent, EngineState } from '../contract/api.ts';
+import { parseInput } from '../contract/parse.ts';
+import { Children } from './children.ts';
+import { DataService } from './data/service.ts';
+import { listFolder } from './folders.ts';
+import { finishedModel, modelApi } from './models.ts';
+import { JobQueue } from './queue.ts';
+import { Runs } from './runs.ts';
+import { Session } from './session.ts';
+import { createWorkspace, removeFolder } from './workspace.ts';
+
+type Listener = (event: EngineEvent) => void;
+
+const JOB_EVENT_INTERVAL_MS = 30;
+
+/** All of Separatrix but its shells: the analysis, its events, its runs and their jobs. */
+export class Engine {
+  readonly folder = createWorkspace();
+  readonly session: Session;
+  readonly data: DataService;
+  readonly runs: Runs;
+  readonly queue: JobQueue;
+  readonly api: Api;
+  readonly #children: Children;
+  readonly #listeners = new Set<Listener>();
+  #revision = 0;
+  #jobsTimer: NodeJS.Timeout | undefined;
+
+  constructor(threads = availableParallelism()) {
+    const onChange = (): void => this.#stateChanged();
+    this.#children = new Children(threads);
+    this.#children.warm();
+    this.queue = new JobQueue(this.#children, () => this.#jobsChanged());
+    this.session = new Session((analysis) => this.data.check(analysis), onChange);
+    const { session, queue, folder } = this;
+    this.data = new DataService({
+      folder,
+      queue,
+      session,
+      threads,
+      model: (run) => finishedModel(this, run),
+    });
+    this.runs = new Runs({
+      session,
+      queue,
+      data: this.data,
+      folder: join(folder, 'runs'),
+      onChange,
+      onPoints: ({ id, points }, from) =>
+        this.#emit({ type: 'points', run: id, from, points: points.slice(from) }),
+    });
+    this.api = this.#createApi();
+  }
+
+  get state(): EngineState {
+    const { analysis, canUndo, canRedo } = this.session;
+    const runs = this.runs.records.map((record) => this.runs.summary(record));
+    return { revision: this.#revision, analysis, canUndo, canRedo, runs, auto: { running: false, steps: [] } };
+  }
+
+  /** Brings the listener up to date, then keeps it so until the returned function is called. */
+  listen(listener: Listener): () => void {
+    listener({ type: 'state', state: this.state });
+    listener({ type: 'jobs', jobs: this.queue.statuses });
+    for (const { id, state, points } of this.runs.records) {
+      if (state !== 'done') listener({ type: 'points', run: id, from: 0, points });
+    }
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Stops every job, and leaves no process or file behind. */
+  async close(): Promise<void> {
+    this.#listeners.clear();
+    await this.queue.close();
+    await Promise.all([this.#children.close(), this.data.close()]);
+    clearTimeout(this.#jobsTimer);
+    await removeFolder(this.folder);
+  }
+
+  #createApi(): Api {
+    const { session, runs, queue } = this;
+    const stateAfter = (change: Promise<void>): Promise<EngineState> => change.then(() => this.state);
+    return {
+      ...this.data.api,
+      ...modelApi(this),
+      edit: ({ edit }) =>
+        stateAfter(session.change((analysis) => parseInput(analysisSchema, { ...analysis, ...edit }))),
+      undo: () => stateAfter(session.step(-1)),
+      redo: () => stateAfter(session.step(1)),
+      startRun: async ({ kind, options }) => {
+        await session.settled();
+        return runs.summary(runs.start(kind, options));
+      },
+      runResult: async ({ id }) => runs.record(id).result,
+      cancelJob: async ({ id }) => {
+        queue.cancel(id);
+        return null;
+      },
+      listFolder: ({ path }) => listFolder(path),
+    };
+  }
+
+  #emit(event: EngineEvent): void {
+    for (const listener of this.#listeners) listener(event);
+  }
+
+  #stateChanged(): void {
+    this.#revision++;
+    if (this.#listeners.size > 0) this.#emit({ type: 'state', state: this.state });
+  }
+
+  #jobsChanged(): void {
+    this.#jobsTimer ??= setTimeout(() => {
+      this.#jobsTimer = undefined;
+      this.#emit({ type: 'jobs', jobs: this.queue.statuses });
+    }, JOB_EVENT_INTERVAL_MS);
+  }
+}

@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { basename, join } from 'node:path';
+import { InputError } from '../contract/errors.ts';
+import type { Model } from '../contract/model/file.ts';
+import type { ModelApi } from '../contract/models.ts';
+import type { InputOf } from '../contract/runs/index.ts';
+import type { TrainResult } from '../contract/runs/train.ts';
+import { bestTrial, type Trial } from '../contract/runs/tune.ts';
+import type { SettingValues } from '../contract/settings.ts';
+import { readModel, writeModel } from '../formats/model-file.ts';
+import { modelPath } from '../jobs/runs/model-folder.ts';
+import { learners } from '../learners/index.ts';
+import { review } from '../review/index.ts';
+import { chosenCut } from './chosen-cut.ts';
+import type { Engine } from './engine.ts';
+
+export async function trainResult({ runs }: Engine, id: string): Promise<TrainResult> {
+  const result = (await runs.record(id).result) as Partial<TrainResult> | null;
+  if (!result?.train?.cuts) throw new InputError(`Run ${id} made no model.`);
+  return result as TrainResult;
+}
+
+/** A run's model, with the cut that the analysis chooses for it. */
+export async function finishedModel(engine: Engine, id: string): Promise<Model> {
+  const { score } = await chosenCut(engine, id, await trainResult(engine, id));
+  return { ...(await readModel(modelPath(engine.runs.record(id).folder))), cut: score };
+}
+
+export function useLearner({ session }: Engine, learner: string, settings: SettingValues): Promise<void> {
+  return session.change((analysis) => ({
+    ...analysis,
+    learner,
+    settings: { ...analysis.settings, [learner]: settings },
+  }));
+}
+
+export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
+  const { runs, session } = engine;
+  return {
+    learners: async () =>
+      learners.map(({ name, title, summary, settings }) => ({ name, title, summary, settings })),
+
+
+    chosenCut: async ({ id }) => chosenCut(engine, id, await trainResult(engine, id)),
+
+    review: async ({ id, cut }) =>
+      review({
+        model: id,
+        result: await trainResult(engine, id),
+        cut,
+        analysis: session.analysis,
+        study: async (kind, options) => (await runs.complete(kind, options)).result,
+      }),
+
+    openModel: async ({ path }) => {
+      const model = await readModel(path);
+      const copy = join(
+        engine.folder,
+        `model-${createHash('sha256').update(JSON.stringify(model)).digest('hex')}.json`,
+      );
+      await writeModel(copy, model);
+      return runs.summary(runs.start('outsideModel', { name: basename(path), copy, recipe: model.recipe }));
+    },
+
+    saveModel: async ({ id, path }) => {
+      await engine.data.refuseToOverwrite(path);
+      await writeModel(path, await finishedModel(engine, id));
+      return null;
+    },
+
+    adoptTuning: async ({ id }) => {
+      const { kind, points, request } = runs.record(id);
+      const best = kind === 'tune' ? bestTrial(points as Trial[]) : undefined;
+      if (!best) throw new InputError('That search has no finished trial yet.');
+      const { learner, settings } = (request.input as InputOf<'tune'>).choice;
+      await useLearner(engine, learner, { ...settings, ...best.settings });
+      return runs.summary(runs.start('train', { learner }));
+    },
+  };
+}

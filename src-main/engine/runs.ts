@@ -1,0 +1,184 @@
+import { createHash } from 'node:crypto';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { z } from 'zod';
+import type { Analysis } from '../contract/analysis.ts';
+import { InputError, toFailure } from '../contract/errors.ts';
+import { parseInput } from '../contract/parse.ts';
+import { type OptionsOf, type ResultOf, type Run, runKinds, type RunName } from '../contract/runs/index.ts';
+import type { RunKind, RunRequest } from '../contract/runs/kind.ts';
+import { recipeOf } from '../data/recipe.ts';
+import type { RunJob } from '../jobs/run.ts';
+import type { DataService } from './data/service.ts';
+import type { Job, JobQueue } from './queue.ts';
+import type { Session } from './session.ts';
+
+const kinds = runKinds as Record<RunName, RunKind<z.ZodType, unknown, unknown, unknown>>;
+
+interface Plan {
+  id: string;
+  /** As it stood when the run was ordered. */
+  analysis: Analysis;
+  request: RunRequest<unknown>;
+  used: RunRecord[];
+}
+
+export interface RunRecord extends Plan, Omit<Run, 'stale'> {
+  folder: string;
+  points: unknown[];
+  result: Promise<unknown>;
+}
+
+interface Services {
+  session: Session;
+  data: DataService;
+  queue: JobQueue;
+  folder: string;
+  onChange(): void;
+  onPoints(run: RunRecord, from: number): void;
+}
+
+/** False too where today's analysis cannot be asked, as when it has lost a column. */
+function holds(condition: () => boolean): boolean {
+  try {
+    return condition();
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/** Every computation that has been ordered, under the hash of its request. Undo never touches it. */
+export class Runs {
+  readonly #records = new Map<string, RunRecord>();
+  readonly #services: Services;
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  get records(): RunRecord[] {
+    return [...this.#records.values()];
+  }
+
+  record(id: string): RunRecord {
+    const record = this.#records.get(id);
+    if (!record) throw new InputError(`There is no run ${id}.`);
+    return record;
+  }
+
+  summary(record: RunRecord): Run {
+    const { id, kind, options, state, failure } = record;
+    return { id, kind, options, state, failure, stale: this.#isStale(record) };
+  }
+
+  /** Orders a run on today's analysis, unless the same request is running or done. */
+  start(kind: RunName, given: unknown): RunRecord {
+    const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
+    const plan = this.#plan(kind, options);
+    const earlier = this.#records.get(plan.id);
+    if (earlier && earlier.state !== 'failed') return earlier;
+
+    const { queue, folder, onChange } = this.#services;
+    const { title, lane = 'long' } = kinds[kind];
+    const record: RunRecord = {
+      ...plan,
+      kind,
+      options,
+      state: 'running',
+      failure: null,
+      folder: join(folder, plan.id),
+      points: [],
+      result: queue.submit({ id: plan.id, title, lane }, (job) => this.#execute(record, job)),
+    };
+    void record.result
+      .then(
+        () => Object.assign(record, { state: 'done' }),
+        (error: unknown) => Object.assign(record, { state: 'failed', failure: toFailure(error) }),
+      )
+      .then(onChange);
+    this.#records.set(record.id, record);
+    onChange();
+    return record;
+  }
+
+  /** Orders a run and waits for it. */
+  async complete<K extends RunName>(
+    kind: K,
+    options: OptionsOf<K>,
+  ): Promise<{ id: string; result: ResultOf<K> }> {
+    const { id, result } = this.start(kind, options);
+    return { id, result: (await result) as ResultOf<K> };
+  }
+
+  #plan(name: RunName, options: unknown): Plan {
+    const kind = kinds[name];
+    const { session, data } = this.#services;
+    const basis = kind.basis?.(options);
+    const given = basis === undefined ? session.analysis : this.analysisFor(this.record(basis));
+    const analysis = kind.adjust?.(given, options) ?? given;
+    const used = (kind.uses?.(options) ?? []).map((id) => this.record(id));
+    const request = kind.request(
+      analysis,
+      options,
+      used.map((run) => run.request),
+    );
+    const identity = [
+      name,
+      kind.version,
+      request,
+      analysis.seed,
+      data.identify(analysis, request.columns),
+      used.map(({ id }) => id),
+    ];
+    const id = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 20);
+    return { id, analysis, request, used };
+  }
+
+  /** A model is studied with today's formulas and spectators for as long as its own events are unchanged. */
+  analysisFor({ analysis: then, options, request }: RunRecord): Analysis {
+    const { session, data } = this.#services;
+    const today = session.analysis;
+    const events = (analysis: Analysis): string =>
+      JSON.stringify([analysis.seed, data.identify(analysis, request.columns)]);
+    const { learner = then.learner } = options as { learner?: string };
+    return {
+      ...(holds(() => events(today) === events(then)) ? today : then),
+      features: request.columns,
+      chosen: null,
+      learner,
+      settings: then.settings,
+      evaluation: today.evaluation,
+    };
+  }
+
+  #isStale({ id, kind, options, used }: RunRecord): boolean {
+    return used.some((record) => this.#isStale(record)) || !holds(() => this.#plan(kind, options).id === id);
+  }
+
+  async #execute(record: RunRecord, job: Job): Promise<unknown> {
+    const { kind, analysis, request, folder, points } = record;
+    const used = await Promise.all(
+      record.used.map(async (run) => ({ folder: run.folder, result: await run.result })),
+    );
+    const frames: RunJob['frames'] = {};
+    for (const part of request.parts)
+      frames[part] = await this.#services.data.frame(analysis, part, request.columns, job);
+    await mkdir(folder, { recursive: true });
+    job.report({ fraction: null, message: '' });
+    const order: RunJob = {
+      kind,
+      input: request.input,
+      frames,
+      seed: analysis.seed,
+      recipe: recipeOf(analysis, request.columns),
+      samples: analysis.samples.map(({ name }) => name),
+      folder,
+      used,
+    };
+    return job.inChild('run', order, (progress) => {
+      job.report(progress);
+      if (progress.point !== undefined) this.#services.onPoints(record, points.push(progress.point) - 1);
+    });
+  }
+}

@@ -1,0 +1,21 @@
+import type { CommandDefinition } from '../command.ts';
+import { auto } from './auto.ts';
+import { cv } from './cv.ts';
+import { dataCommands } from './data.ts';
+import { evaluate } from './evaluate.ts';
+import { learners } from './learners.ts';
+import { study } from './study.ts';
+import { train } from './train.ts';
+import { tune } from './tune.ts';
+
+/** In the order that `--help` lists them. */
+export const commands: CommandDefinition[] = [
+  ...dataCommands,
+  train,
+  cv,
+  tune,
+  auto,
+  evaluate,
+  study,
+  learners,
+];

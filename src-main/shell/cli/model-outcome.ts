@@ -1,0 +1,134 @@
+import { confusionAt, cutIndex, reportAt } from '../../contract/cuts.ts';
+import { type Evaluation, hasPhysicalYields } from '../../contract/evaluation.ts';
+import type { ChosenCut } from '../../contract/models.ts';
+import type { Performance } from '../../contract/performance.ts';
+import type { TrainResult } from '../../contract/runs/train.ts';
+import { type CutOutcome, hypotheses, outcomeAt } from '../../contract/significance.ts';
+import type { Engine } from '../../engine/engine.ts';
+import type { Outcome } from './command.ts';
+import { findingsText, fixed, paragraphs, table, withError } from './text.ts';
+
+/** The figures, without the tables behind the plots. */
+export function figuresOf(performance: Performance): object {
+  const { auc, aucError, accuracy, balancedAccuracy, majorityRate, averagePrecision, efficiencies, cuts } =
+    performance;
+  const half = cutIndex(cuts, 0.5);
+  const { accuracyInterval, signal, background } = reportAt(cuts, half, 'rows');
+  return {
+    rows: signal.support + background.support,
+    auc,
+    aucError,
+    accuracy,
+    accuracyInterval,
+    balancedAccuracy,
+    majorityRate,
+    averagePrecision,
+    efficiencies,
+    confusion: confusionAt(cuts, half, 'rows'),
+    report: { signal, background },
+  };
+}
+
+export function performanceTable(parts: [name: string, performance: Performance | null][]): string {
+  const present = parts.flatMap(([name, performance]) => (performance ? [{ name, ...performance }] : []));
+  const row = (title: string, cell: (performance: Performance) => string): string[] => [
+    title,
+    ...present.map(cell),
+  ];
+  return table(
+    ['', ...present.map(({ name }) => name)],
+    [
+      row('AUC', ({ auc, aucError }) => withError(auc, aucError)),
+      row('Accuracy at 0.5', ({ accuracy }) => fixed(accuracy)),
+      row('Balanced accuracy', ({ balancedAccuracy }) => fixed(balancedAccuracy)),
+      row('Majority-class rate', ({ majorityRate }) => fixed(majorityRate)),
+      ...present[0].efficiencies.map(({ backgroundRate }, index) =>
+        row(`Signal efficiency at ${100 * backgroundRate}% background`, ({ efficiencies }) =>
+          fixed(efficiencies[index].efficiency),
+        ),
+      ),
+    ],
+  );
+}
+
+type SignalOutcome = CutOutcome & { name: string; score: number };
+
+function outcomesAt({ cuts }: Performance, cut: ChosenCut, evaluation: Evaluation): SignalOutcome[] {
+  return hypotheses(cuts, evaluation).map((hypothesis) => {
+    const { name } = hypothesis;
+    const { score } = cut.bySignal.find((signal) => signal.name === name) ?? cut;
+    return { name, score, ...outcomeAt(hypothesis, cutIndex(cuts, score), evaluation.systematic) };
+  });
+}
+
+function cutText(outcomes: SignalOutcome[], withYields: boolean): string {
+  const yields = ({ signal, background, significance }: SignalOutcome): string[] => [
+    signal.value.toPrecision(4),
+    `${background.value.toPrecision(4)} ± ${background.error.toPrecision(2)}`,
+    fixed(significance, 2),
+  ];
+  return table(
+    ['Signal', 'Cut', 'Signal eff.', 'Background eff.', ...(withYields ? ['s', 'b', 'Asimov Z'] : [])],
+    outcomes.map((outcome) => [
+      outcome.name,
+      outcome.score,
+      fixed(outcome.signalEfficiency.value),
+      fixed(outcome.backgroundEfficiency.value),
+      ...(withYields ? yields(outcome) : []),
+    ]),
+  );
+}
+
+/** The cut that the analysis chooses for a model, and what passes it among the given events. */
+export async function cutOutcome(
+  engine: Engine,
+  id: string,
+  performance: Performance,
+): Promise<Outcome & { score: number }> {
+  const { analysis } = engine.session;
+  const cut = await engine.api.chosenCut({ id });
+  const signals = outcomesAt(performance, cut, analysis.evaluation);
+  return {
+    score: cut.score,
+    json: { score: cut.score, reason: cut.reason, signals },
+    text: `${cutText(signals, hasPhysicalYields(analysis))}\nThe cut: ${cut.reason}`,
+  };
+}
+
+/** Reviews and reports the model of a run, and saves it if given a path. */
+export async function modelOutcome(engine: Engine, id: string, out?: string): Promise<Outcome> {
+  // The data's findings are gathered while the child trains.
+  const [result, dataFindings] = await Promise.all([
+    engine.api.runResult({ id }),
+    engine.api.dataFindings({}),
+  ]);
+  const { train, test, ...details } = result as TrainResult;
+  const cut = await cutOutcome(engine, id, test ?? train);
+  const findings = [...dataFindings, ...(await engine.api.review({ id, cut: cut.score }))];
+  if (out !== undefined) await engine.api.saveModel({ id, path: out });
+
+  const { learner, features, bestRound, fitSeconds, notes } = details;
+  const rounds = bestRound === null ? '' : `, best after ${bestRound} rounds`;
+  return {
+    json: {
+      ...details,
+      curve: undefined,
+      train: figuresOf(train),
+      test: test ? figuresOf(test) : { rows: 0, auc: null, accuracy: null },
+      cut: cut.json,
+      findings: findings.map(({ kind, columns, message }) => ({ kind, columns, message })),
+    },
+    text: paragraphs(
+      `Trained ${learner} on ${features.length} features in ${fitSeconds.toFixed(2)} s${rounds}.`,
+      performanceTable([
+        ['Training', train],
+        ['Test', test],
+      ]),
+      !test && 'No events of both classes were held out, so these figures flatter the model.',
+      cut.text,
+      notes.join('\n'),
+      findingsText(findings),
+      out !== undefined && `Saved the model to ${out}.`,
+    ),
+  };
+}

@@ -1,0 +1,6 @@
+/** All that the preload may say to the main process, or hear from it. */
+export const channels = {
+  chooseFiles: 'choose-files',
+  chooseSavePath: 'choose-save-path',
+  menu: 'menu',
+} as const;

@@ -1,0 +1,13 @@
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import type { Desktop, MenuCommand } from '../../contract/bridge.ts';
+import { channels } from './channels.ts';
+
+const desktop: Desktop = {
+  chooseFiles: () => ipcRenderer.invoke(channels.chooseFiles),
+  chooseSavePath: (suggestedName) => ipcRenderer.invoke(channels.chooseSavePath, suggestedName),
+  pathOf: (file) => webUtils.getPathForFile(file as File),
+  onMenu: (listener) =>
+    void ipcRenderer.on(channels.menu, (_event, command: MenuCommand) => listener(command)),
+};
+
+contextBridge.exposeInMainWorld('desktop', desktop);
