@@ -97,3 +97,9 @@ export function chosenFeatures({ features, chosen }: Analysis): string[] {
   const ticked = new Set(chosen);
   return features.filter((name) => ticked.has(name));
 }
+
+/** The part of an analysis that decides its events, their split and their features. */
+export function eventsPart(analysis: Analysis): Partial<Analysis> {
+  const others = ['seed', 'learner', 'settings', 'selectorSettings', 'networkPins', 'evaluation'];
+  return Object.fromEntries(Object.entries(analysis).filter(([key]) => !others.includes(key)));
+}

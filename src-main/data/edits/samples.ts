@@ -28,7 +28,16 @@ function forgetLostColumns(draft: Draft, earlier: ReadonlySet<string>): void {
     ...setRole(draft.analysis, lost, 'ignored'),
     leftOut: leftOut.filter(({ column }) => left.has(column)),
   });
-  if (weightIsLost) draft.edit({ weight: null });
+  const stored = new Set(
+    draft.events.sources.flatMap(({ table }) => table.info.columns.map(({ name }) => name)),
+  );
+  draft.edit({
+    weight: weightIsLost ? null : draft.analysis.weight,
+    renames: renames.filter(({ from }) => stored.has(from)),
+    sentinels: draft.analysis.sentinels
+      .map(({ value, columns }) => ({ value, columns: columns && columns.filter((name) => left.has(name)) }))
+      .filter(({ columns }) => columns?.length !== 0),
+  });
 }
 
 export async function changeSample(draft: Draft, name: string, changed: Sample | null): Promise<void> {

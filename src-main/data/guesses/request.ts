@@ -19,6 +19,9 @@ import { addSamples, alignSpellings, type FileGroup, fileStem } from './samples.
 export interface DataRequest {
   groups: FileGroup[];
   needsClasses: boolean;
+  /** Otherwise no spelling, class, use, weight, ID or sentinel is guessed. */
+  guess: boolean;
+  sourceNumbers?: number[];
   renames: Analysis['renames'];
   /** Parts that need no look at the files. */
   given: Pick<Analysis, 'formulas' | 'cuts' | 'sentinels' | 'objects'>;
@@ -34,15 +37,29 @@ export interface DataRequest {
   dropDuplicates: boolean;
 }
 
+/** A sample is named after its file or its tree. */
+export function aliasesOf({ sources: [{ path, tree }] }: Sample): string[] {
+  return [fileStem(path), basename(path), path, ...(tree ? [tree, basename(tree)] : [])];
+}
+
+function renumber(draft: Draft, numbers: number[]): void {
+  const { samples, nextSourceNumber } = draft.analysis;
+  if (numbers.length !== nextSourceNumber)
+    throw new InputError(`--source-numbers needs one number for each of the ${nextSourceNumber} files.`);
+  const numbered = samples.map((sample) => ({
+    ...sample,
+    sources: sample.sources.map((source) => ({ ...source, number: numbers[source.number] })),
+  }));
+  draft.edit({
+    samples: numbered.sort((a, b) => a.sources[0].number - b.sources[0].number),
+    nextSourceNumber: Math.max(...numbers) + 1,
+  });
+}
+
 function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
   const { samples } = draft.analysis;
-  const aliases = ({ sources: [{ path, tree }] }: Sample): string[] => [
-    fileStem(path),
-    basename(path),
-    ...(tree ? [tree, basename(tree)] : []),
-  ];
   const named = samples.filter(({ name }) => name === wanted);
-  const found = named.length > 0 ? named : samples.filter((sample) => aliases(sample).includes(wanted));
+  const found = named.length > 0 ? named : samples.filter((sample) => aliasesOf(sample).includes(wanted));
   if (found.length === 0) {
     throw new InputError(
       `There is no sample "${wanted}". The samples are ${listed(
@@ -56,10 +73,10 @@ function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
 
 async function setClasses(
   draft: Draft,
-  { label, needsClasses }: DataRequest,
+  { label, needsClasses, guess }: DataRequest,
   undecided: string[],
 ): Promise<void> {
-  if (!label) return guessClasses(draft, undecided, needsClasses);
+  if (!label) return guess ? guessClasses(draft, undecided, needsClasses) : undefined;
   const labelled = draft.analysis.samples.filter(({ role }) => role === 'labelled').map(({ name }) => name);
   if (labelled.length === 0)
     throw new InputError(
@@ -77,7 +94,11 @@ async function setClasses(
   draft.edit({ label: completed.label });
 }
 
-async function setFeatures(draft: Draft, patterns: string[] | undefined, named: string[]): Promise<void> {
+async function setFeatures(
+  draft: Draft,
+  { features: patterns, guess }: DataRequest,
+  named: string[],
+): Promise<void> {
   const wanted = patterns ? matchColumns(patterns, columnNames(draft)) : columnNames(draft);
   const { objects } = draft.analysis;
   const alongside = objects === null ? [] : await listsAlongside(draft.events, objects);
@@ -86,7 +107,7 @@ async function setFeatures(draft: Draft, patterns: string[] | undefined, named: 
   const offered = usableColumns(draft, wanted).filter((name) => !isOtherList(name));
   draft.edit({ features: named });
   checkAnalysis(draft.events);
-  await guessSentinels(draft, [...named, ...offered]);
+  if (guess) await guessSentinels(draft, [...named, ...offered]);
   await guessFeatures(draft, offered);
   const features = new Set(draft.analysis.features);
   draft.edit({ features: wanted.filter((name) => features.has(name)) });
@@ -110,13 +131,17 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     const added = await addSamples(draft, group);
     if (!group.role) undecided.push(...added);
   }
+  const { guess, sourceNumbers } = request;
+  if (sourceNumbers) renumber(draft, sourceNumbers);
   renameColumns(draft, request.renames);
-  alignSpellings(draft, new Set());
+  if (guess) alignSpellings(draft, new Set());
   draft.edit({
     ...request.given,
     split: request.split ?? draft.analysis.split,
     weight: request.weight ?? null,
   });
+  for (const name of request.given.sentinels.flatMap(({ columns }) => columns ?? []))
+    draft.events.column(name);
   for (const [name, edit] of request.sampleEdits) editSample(draft, name, edit);
 
   const names = columnNames(draft);
@@ -132,8 +157,8 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   checkAnalysis(draft.events);
 
   await setClasses(draft, request, undecided);
-  if (!request.split) guessUses(draft);
-  if (request.weight === undefined)
+  if (guess && !request.split) guessUses(draft);
+  if (guess && request.weight === undefined)
     guessWeights(
       draft,
       draft.analysis.samples.map(({ name }) => name),
@@ -144,7 +169,7 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     .map(({ name }) => name);
   if (draft.analysis.weight !== null && unweighted.length > 0)
     draft.guesses.push(`Events of ${listed(unweighted)} have weight 1, as there is no such column.`);
-  await guessEventId(draft, names);
-  await setFeatures(draft, request.features, named);
+  if (guess) await guessEventId(draft, names);
+  await setFeatures(draft, request, named);
   if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });
 }

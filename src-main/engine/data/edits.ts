@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import manifest from '../../../package.json' with { type: 'json' };
 import type { EditApi } from '../../contract/data/calls.ts';
 import { dropMissing, expandLists, setObjects } from '../../data/edits/lists.ts';
 import { renameColumns } from '../../data/edits/rename.ts';
 import { changeSample, setLabel, withoutEvents } from '../../data/edits/samples.ts';
 import { openFiles } from '../../data/guesses/open.ts';
+import { cacheFolder } from '../workspace.ts';
 import type { DataService } from './service.ts';
 
 export function editApi(data: DataService): EditApi {
-  const example = join(data.services.folder, 'example', 'toy-jets.parquet');
+  // It outlives the engine, so that a command copied from the window still finds it.
+  const example = join(cacheFolder(), `example-${manifest.version}`, 'toy-jets.parquet');
   const nothing = (): null => null;
   return {
     openFiles: (group) => data.draft('Opening files', (draft) => openFiles(draft, group)),

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Analysis, analysisSchema } from '../../contract/analysis.ts';
+import { type Analysis, analysisSchema, eventsPart } from '../../contract/analysis.ts';
 import type { DataApi, Guessed } from '../../contract/data/calls.ts';
-import { CancelledError } from '../../contract/errors.ts';
+import { CancelledError, fileError, InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Model } from '../../contract/model/file.ts';
 import { parseInput } from '../../contract/parse.ts';
@@ -79,6 +80,22 @@ export class DataService {
   /** Builds the analysis that the command line describes. */
   load(request: DataRequest): Promise<Guessed> {
     return this.draft('Opening files', (draft) => loadRequest(draft, request));
+  }
+
+  /** Takes the events of an analysis, given as JSON or as a file of it, with no guesses. */
+  async adopt(source: string): Promise<void> {
+    const inline = source.trimStart().startsWith('{');
+    const name = inline ? 'the analysis' : source;
+    let content: unknown;
+    try {
+      content = JSON.parse(inline ? source : await readFile(source, 'utf8'));
+    } catch (error) {
+      throw error instanceof SyntaxError
+        ? new InputError(`Cannot read ${name}: it is not JSON.`)
+        : fileError(error, `Cannot read ${name}`);
+    }
+    const adopted = eventsPart(parseInput(analysisSchema, content, `Cannot read ${name}`));
+    await this.services.session.change((analysis) => ({ ...analysis, ...adopted }));
   }
 
   /** Refuses to write over a file that holds the events, by whatever name or link. */

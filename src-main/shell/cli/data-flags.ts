@@ -34,6 +34,9 @@ export interface DataFlags extends Partial<Record<ListFlag, string[]>> {
   testIf?: string;
   trainCounts?: string;
   dropDuplicates?: boolean;
+  guesses?: boolean;
+  sourceNumbers?: string;
+  analysis?: string;
 }
 
 export function addRenameFlag(command: Command): Command {
@@ -66,11 +69,24 @@ export function addDataFlags(command: Command): Command {
     .option('--spectator <columns...>', 'columns that are only watched')
     .option('--cut <expression>', 'keep the events that pass', repeated)
     .option('--define <name=expression>', 'add a formula', repeated)
-    .option('--missing <value>', 'a value that stands for "missing"', repeated)
+    .option(
+      '--missing <value>',
+      'a value that stands for "missing", everywhere or as VALUE:COLUMN,COLUMN',
+      repeated,
+    )
     .option('--objects <list>', 'one row for each element of this per-event list')
     .option('--drop-duplicates', 'keep the first of the rows that agree in every feature')
     .option('--features <columns...>', 'names or * patterns (default: every usable column)')
-    .option('--ignore <columns...>', 'names or * patterns');
+    .option('--ignore <columns...>', 'names or * patterns')
+    .option('--no-guesses', 'guess no class, weight, ID or sentinel')
+    .option(
+      '--source-numbers <n,n>',
+      "the files' numbers in the window, which decide the split where there is no ID",
+    )
+    .option(
+      '--analysis <file>',
+      'take the events from an analysis as it is: a JSON file, or the JSON itself',
+    );
   return addRenameFlag(command);
 }
 
@@ -82,10 +98,18 @@ export function renamesOf({ rename = [] }: Pick<DataFlags, 'rename'>): Analysis[
   });
 }
 
-function numbersOf(flag: string, text: string, form: string, counts: number[]): number[] {
+function numbersOf(flag: string, text: string, form: string, counts?: number[]): number[] {
   const numbers = text.split(',').map((piece) => (piece.trim() === '' ? NaN : Number(piece)));
-  if (counts.includes(numbers.length) && numbers.every(Number.isFinite)) return numbers;
+  if ((counts?.includes(numbers.length) ?? true) && numbers.every(Number.isFinite)) return numbers;
   throw new InputError(`${flag} takes ${form}, not "${text}".`);
+}
+
+function sentinelOf(text: string): Analysis['sentinels'][number] {
+  const [value, ...rest] = text.split(':');
+  return {
+    value: numbersOf('--missing', value, 'a number', [1])[0],
+    columns: rest.length > 0 ? rest.join(':').split(',') : null,
+  };
 }
 
 function scaleOf(text: string): Analysis['samples'][number]['scale'] {
@@ -142,14 +166,16 @@ function requestOf(files: string[], flags: DataFlags, needsClasses: boolean): Da
   return {
     groups: groups.filter(({ paths }) => paths.length > 0),
     needsClasses,
+    guess: flags.guesses ?? true,
+    sourceNumbers:
+      flags.sourceNumbers === undefined
+        ? undefined
+        : numbersOf('--source-numbers', flags.sourceNumbers, 'numbers with commas between'),
     renames: renamesOf(flags),
     given: {
       formulas: pairs('--define', flags.define).map(([name, expression]) => ({ name, expression })),
       cuts: (flags.cut ?? []).map((expression) => ({ expression, enabled: true })),
-      sentinels: (flags.missing ?? []).map((text) => ({
-        value: numbersOf('--missing', text, 'a number', [1])[0],
-        columns: null,
-      })),
+      sentinels: (flags.missing ?? []).map(sentinelOf),
       objects: flags.objects ?? null,
     },
     split: splitOf(flags, hasTestFiles),
@@ -175,6 +201,14 @@ export async function loadData(
   flags: DataFlags,
   { needsClasses = true } = {},
 ): Promise<void> {
-  const { guesses } = await engine.data.load(requestOf(files, flags, needsClasses));
-  tell(guesses.join('\n'));
+  if (flags.analysis === undefined) {
+    const { guesses } = await engine.data.load(requestOf(files, flags, needsClasses));
+    return tell(guesses.join('\n'));
+  }
+  if (files.length > 0 || (flags.signal ?? flags.background ?? flags.label ?? flags.cut ?? flags.features)) {
+    throw new InputError(
+      '--analysis says which events to use, so it takes no other files, cuts or features.',
+    );
+  }
+  await engine.data.adopt(flags.analysis);
 }
