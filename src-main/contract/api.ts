@@ -4,6 +4,7 @@ import { call, type CallsOf } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
 import { type AutoState, modelCalls } from './models.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
+import type { Method } from './settings.ts';
 
 export interface JobStatus {
   /** A run's job has the run's ID. */
@@ -50,13 +51,16 @@ const sessionCalls = {
   edit: call<EngineState>()(z.object({ edit: z.partialRecord(analysisSchema.keyof(), z.unknown()) })),
   undo: call<EngineState>()(nothing),
   redo: call<EngineState>()(nothing),
+  selectors: call<Method[]>()(nothing),
   /** Answers at once. A request that has already run gives that run. */
   startRun: call<Run>()(order),
   /** Waits for the run to end. */
   runResult: call<unknown>()(byId),
   cancelJob: call<null>()(byId),
   /** The command that does the same, quoted for a POSIX shell. */
-  commandLine: call<string>()(order.extend({ kind: z.enum([...runNames, 'auto', 'apply']) })),
+  commandLine: call<string>()(
+    order.extend({ kind: z.enum([...runNames, 'auto', 'apply', 'inspect', 'convert']) }),
+  ),
   /** For the browser shell's file chooser. Null is the working folder. */
   listFolder: call<FolderListing>()(z.object({ path: z.string().nullable() })),
 };

@@ -128,3 +128,8 @@ export interface Method {
   summary: string;
   settings: SettingDeclarations;
 }
+
+/** Without its code, so that it can be sent as JSON. */
+export function describeMethod({ name, title, summary, settings }: Method): Method {
+  return { name, title, summary, settings };
+}

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Failure } from '../errors.ts';
 import { crossValidate } from './cross-validate.ts';
 import { curveRuns } from './curves.ts';
+import { featureRuns } from './features/index.ts';
 import { outsideModel } from './outside-model.ts';
 import { studyRuns } from './studies.ts';
 import { train } from './train.ts';
@@ -14,6 +15,7 @@ export const runKinds = {
   outsideModel,
   ...curveRuns,
   ...studyRuns,
+  ...featureRuns,
 };
 
 type Kinds = typeof runKinds;
