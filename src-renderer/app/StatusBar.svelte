@@ -4,6 +4,7 @@
   import { chosenFeatures } from '../../src-main/contract/analysis.ts';
   import Button from '../controls/Button.svelte';
   import { DISCONNECTED } from '../session/client.ts';
+  import { review } from '../session/cut.svelte.ts';
   import { dataFindings, overview } from '../session/data.ts';
   import JobProgress from '../session/JobProgress.svelte';
   import { session } from '../session/session.svelte.ts';
@@ -14,7 +15,9 @@
 
   const jobs = $derived(session.jobs.filter(({ queued }) => !queued));
   const waiting = $derived(session.jobs.length - jobs.length);
-  const open = $derived((dataFindings.value ?? []).filter(({ handled }) => !handled).length);
+  const open = $derived(
+    [dataFindings, review].flatMap(({ value }) => value ?? []).filter(({ handled }) => !handled).length,
+  );
 
   const summary = $derived.by(() => {
     if (!overview.value) return '';

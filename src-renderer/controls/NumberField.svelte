@@ -12,6 +12,7 @@
     max?: number;
     integer?: boolean;
     width?: number;
+    small?: boolean;
     placeholder?: string;
     disabled?: boolean;
   }

@@ -17,7 +17,7 @@
 
   .track {
     flex: none;
-    width: 120px;
+    width: var(--bar-width, 120px);
     overflow: hidden;
     background: var(--line);
   }

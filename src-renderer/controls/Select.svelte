@@ -57,10 +57,4 @@
     appearance: none;
     cursor: pointer;
   }
-
-  .small {
-    height: 24px;
-    font-size: var(--small);
-    line-height: 16px;
-  }
 </style>

@@ -11,9 +11,10 @@
     /** In pixels. Without it the field fills its place. */
     width?: number;
     mono?: boolean;
+    small?: boolean;
   }
 
-  const { label, value, oncommit, width, mono = false, ...rest }: Props = $props();
+  const { label, value, oncommit, width, mono = false, small = false, ...rest }: Props = $props();
   const id = $props.id();
   const commit = new Action();
   let text = $derived(value);
@@ -35,7 +36,7 @@
 
 <span class={['field', { fills: !width }]}>
   <input
-    class={['input', { mono }]}
+    class={['input', { mono, small }]}
     style:width={width ? `${width}px` : '100%'}
     aria-label={label}
     aria-invalid={error !== null}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Swatch from '../controls/Swatch.svelte';
   import type { Point, Readout } from './plot.ts';
 
   /** `near` is in the window's pixels. */
@@ -21,7 +22,7 @@
   {#if readout.title}<strong>{readout.title}</strong>{/if}
   {#each readout.rows as { label, value, color }, index (index)}
     <p class="row">
-      {#if color}<i style:background={color}></i>{/if}
+      {#if color}<Swatch {color} />{/if}
       <span class="muted">{label}</span>
       <span class="number">{value}</span>
     </p>
@@ -41,12 +42,6 @@
     line-height: 18px;
     white-space: nowrap;
     pointer-events: none;
-  }
-
-  i {
-    width: 8px;
-    height: 8px;
-    border-radius: 2px;
   }
 
   .number {

@@ -9,10 +9,11 @@ export interface Heights {
   errors: number[];
 }
 
-export function edgesOf({ low, high, signal }: ClassHistogram): number[] {
-  const bins = signal.weight.length;
-  return range(bins + 1).map((edge) => low + ((high - low) * edge) / bins);
-}
+export const equalEdges = (low: number, high: number, bins: number): number[] =>
+  range(bins + 1).map((edge) => low + ((high - low) * edge) / bins);
+
+export const edgesOf = ({ low, high, signal }: ClassHistogram): number[] =>
+  equalEdges(low, high, signal.weight.length);
 
 /** The weight in each bin with its error, as shares of the whole if `normalised`. */
 export function heightsOf({ weight, weightSquared }: Sums, normalised: boolean): Heights {
@@ -21,6 +22,17 @@ export function heightsOf({ weight, weightSquared }: Sums, normalised: boolean):
     values: weight.map((value) => value / total),
     errors: weightSquared.map((value) => Math.sqrt(value) / total),
   };
+}
+
+/** Of two independent histograms. A bin whose reference is empty has no ratio. */
+export function ratioOf(top: Heights, reference: Heights): Heights {
+  const values = top.values.map((value, bin) =>
+    reference.values[bin] > 0 ? value / reference.values[bin] : NaN,
+  );
+  const errors = values.map(
+    (ratio, bin) => Math.hypot(top.errors[bin], ratio * reference.errors[bin]) / reference.values[bin],
+  );
+  return { values, errors };
 }
 
 /** A point in the middle of each bin that holds events. */

@@ -5,7 +5,8 @@
   import { formatDuration } from '../theme/format.ts';
   import { call } from './client.ts';
 
-  const { job }: { job: JobStatus } = $props();
+  /** `stacked` suits a narrow panel whose title already names the job. */
+  const { job, stacked = false }: { job: JobStatus; stacked?: boolean } = $props();
   const detail = $derived(
     [
       job.queued ? 'Waiting' : job.message,
@@ -16,8 +17,8 @@
   );
 </script>
 
-<div class="row">
-  <span class="title">{job.title}</span>
+<div class={['row', { stacked }]}>
+  {#if !stacked}<span class="title">{job.title}</span>{/if}
   <ProgressBar label={job.title} fraction={job.queued ? 0 : job.fraction} />
   <Button kind="quiet" small onclick={() => call('cancelJob', { id: job.id })}>Cancel</Button>
   <span class="muted number truncate">{detail}</span>
@@ -26,6 +27,12 @@
 <style>
   div {
     font-size: var(--small);
+  }
+
+  .stacked {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    --bar-width: 100%;
   }
 
   .title {

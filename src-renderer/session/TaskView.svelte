@@ -14,18 +14,15 @@
     title: string;
     hint?: string;
     action?: string;
+    /** The name of that button after a cancel, for a run that keeps what it had done. */
+    resume?: string;
     /** Shown in place of the result while points arrive, and after a cancel. */
     live?: Snippet<[PointOf<K>[]]>;
     children: Snippet<[ResultOf<K>]>;
   }
 
-  const { task, title, hint, action = 'Run', live, children }: Props = $props();
-  const showsPoints = $derived(
-    live &&
-      task.points.length > 0 &&
-      !task.run?.stale &&
-      (task.shown !== task.run || task.result === undefined),
-  );
+  const { task, title, hint, action = 'Run', resume, live, children }: Props = $props();
+  const showsPoints = $derived(live && task.showsPoints);
   const hasContent = $derived(showsPoints || task.result !== undefined);
   const error = $derived(task.running || task.failure?.cause === 'cancelled' ? null : task.failure?.message);
 </script>
@@ -38,7 +35,7 @@
     {:else if !task.running && !error && task.ready && (showsPoints ? task.failure : task.stale)}
       <StaleNote
         message={showsPoints ? 'Stopped before the end.' : undefined}
-        action={showsPoints ? action : undefined}
+        action={showsPoints ? resume : undefined}
         onrerun={() => task.start()}
       />
     {/if}

@@ -8,5 +8,11 @@ export const overview = lasting(() => new Query('overview', onceOpen));
 // A fix replaces whole parts of the analysis, the ticked features among them.
 export const dataFindings = lasting(
   () =>
-    new Query('dataFindings', onceOpen, () => ({ ...session.analysis, evaluation: null, settings: null })),
+    new Query('dataFindings', onceOpen, () => ({
+      ...session.analysis,
+      evaluation: null,
+      networkPins: null,
+      selectorSettings: null,
+      settings: null,
+    })),
 );

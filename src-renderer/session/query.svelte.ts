@@ -10,6 +10,8 @@ const NOT_ABOUT_EVENTS: string[] = [
   'evaluation',
   'featureSets',
   'learner',
+  'networkPins',
+  'selectorSettings',
   'settings',
 ] satisfies (keyof Analysis)[];
 

@@ -10,7 +10,6 @@ import {
   runKinds,
   type RunName,
 } from '../../src-main/contract/runs/index.ts';
-import { copyText } from '../controls/notices.svelte.ts';
 import { call } from './client.ts';
 import { session } from './session.svelte.ts';
 
@@ -42,20 +41,19 @@ export const jobOf = ({ id }: { id: string }): JobStatus | undefined =>
 export const startRun = <K extends RunName>(kind: K, options: OptionsOf<K>): Promise<Run<K>> =>
   call('startRun', { kind, options }) as Promise<Run<K>>;
 
-export async function copyCommand(kind: RunName, options: unknown): Promise<void> {
-  await copyText(await call('commandLine', { kind, options }), 'the command');
-}
-
 interface Habits<K extends RunName> {
   /** Starts by itself whenever it has no fresh result. Such a `Task` is made while a component starts. */
   auto?: boolean;
   /** Which earlier runs may be shown, dimmed, until this one has a result. By default any of its kind. */
   standsIn?(options: Run<K>['options']): boolean;
+  /** It studies one model, and the view says when that model is stale, so the task need not. */
+  ofModel?: boolean;
 }
 
 /** One kind of run with the options that a view now has. Null options cannot run yet. */
 export class Task<K extends RunName> {
   readonly #options: () => OptionsOf<K> | null;
+  readonly #ofModel: boolean;
   readonly #standsIn: Habits<K>['standsIn'];
   /** The engine may answer with an earlier run whose options are spelt differently. */
   #started = $state.raw<{ key: string | null; id?: string; refusal?: Failure }>({ key: null });
@@ -63,10 +61,15 @@ export class Task<K extends RunName> {
 
   readonly kind: K;
 
-  constructor(kind: K, options: () => OptionsOf<K> | null, { auto = false, standsIn }: Habits<K> = {}) {
+  constructor(
+    kind: K,
+    options: () => OptionsOf<K> | null,
+    { auto = false, ofModel = false, standsIn }: Habits<K> = {},
+  ) {
     this.kind = kind;
     this.#options = options;
     this.#standsIn = standsIn;
+    this.#ofModel = ofModel;
     if (!auto) return;
     $effect(() => {
       void [this.#key, session.analysis];
@@ -100,11 +103,17 @@ export class Task<K extends RunName> {
   readonly result: ResultOf<K> | undefined = $derived(resultOf(this.shown));
 
   /** The result is for other options, or for an earlier analysis. */
-  readonly stale = $derived(this.shown !== undefined && (this.shown !== this.#current || this.shown.stale));
+  readonly stale = $derived(
+    this.shown !== undefined && (this.shown !== this.#current || this.outdated(this.shown)),
+  );
 
   /** The run for these options, whatever its state. */
   get run(): Run<K> | undefined {
     return this.#current;
+  }
+
+  get options(): OptionsOf<K> | null {
+    return this.#options();
   }
 
   get ready(): boolean {
@@ -123,9 +132,21 @@ export class Task<K extends RunName> {
     return this.#current ? pointsOf(this.#current) : [];
   }
 
+  /** Its live points are newer than any result that it has. */
+  get showsPoints(): boolean {
+    const lacksResult = this.shown !== this.#current || this.result === undefined;
+    return lacksResult && this.points.length > 0 && !this.outdated(this.#current);
+  }
+
   get failure(): Failure | null {
     const refusal = this.#started.key === this.#key ? this.#started.refusal : undefined;
-    return refusal ?? (this.#current?.stale ? null : (this.#current?.failure ?? null));
+    return refusal ?? (this.outdated(this.#current) ? null : (this.#current?.failure ?? null));
+  }
+
+  outdated(run: Run<K> | undefined): boolean {
+    if (!run?.stale) return false;
+    const { model } = run.options as { model?: string };
+    return !(this.#ofModel && session.runs.some(({ id, stale }) => id === model && stale));
   }
 
   /** Never throws: a refusal becomes the `failure`. */
@@ -143,9 +164,5 @@ export class Task<K extends RunName> {
 
   async cancel(): Promise<void> {
     if (this.#current) await call('cancelJob', { id: this.#current.id });
-  }
-
-  copyCommand(): Promise<void> {
-    return copyCommand(this.kind, this.#options());
   }
 }

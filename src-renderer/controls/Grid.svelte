@@ -1,0 +1,23 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    /** CSS track lists. */
+    columns?: string;
+    rows?: string;
+    children: Snippet;
+  }
+
+  const { columns = 'repeat(2, minmax(0, 1fr))', rows, children }: Props = $props();
+</script>
+
+<!-- Panels side by side, sharing the spare height of a `.stack`. -->
+<div style:grid-template-columns={columns} style:grid-auto-rows={rows}>{@render children()}</div>
+
+<style>
+  div {
+    display: grid;
+    flex: 1 0 auto;
+    gap: 12px;
+  }
+</style>

@@ -1,0 +1,112 @@
+<script lang="ts">
+  import { bisectCenter, contours, scaleLinear } from 'd3';
+  import type { Snippet } from 'svelte';
+  import type { Dependence } from '../../src-main/contract/runs/studies.ts';
+  import CanvasLayer from '../marks/CanvasLayer.svelte';
+  import Figure from '../marks/Figure.svelte';
+  import Frame from '../marks/Frame.svelte';
+  import Line from '../marks/Line.svelte';
+  import type { Axis, Plot, Point, Readout } from '../marks/plot.ts';
+  import Points from '../marks/Points.svelte';
+  import { BACKGROUND, divergingColor, SIGNAL } from '../theme/colors.ts';
+  import { formatFixed, formatNumber } from '../theme/format.ts';
+
+  interface Props {
+    title: string;
+    note?: string;
+    /** What the grid holds, from 0 to 1. */
+    quantity: string;
+    dependence: Dependence;
+    /** The score at which to draw a contour. */
+    boundary: number;
+    titleOf(column: string): string;
+    controls?: Snippet;
+  }
+
+  const { title, note, quantity, dependence, boundary, titleOf, controls }: Props = $props();
+  const { axes, scores, events } = $derived(dependence);
+  const [across, up] = $derived(axes.map(({ values }) => values));
+
+  // Grid point i is the middle of the cell from i to i + 1.
+  const [xAt, yAt] = $derived(
+    [across, up].map((values) =>
+      values.length > 1
+        ? scaleLinear(
+            values.map((_, index) => index + 0.5),
+            values,
+          )
+        : scaleLinear([0, 1], [values[0] - 0.5, values[0] + 0.5]),
+    ),
+  );
+  const x: Axis = $derived({ label: titleOf(axes[0].feature), domain: [xAt(0), xAt(across.length)] });
+  const y: Axis = $derived({ label: titleOf(axes[1].feature), domain: [yAt(0), yAt(up.length)] });
+  const rings = $derived(
+    contours().size([across.length, up.length]).contour(scores, boundary).coordinates.flat(),
+  );
+  const cellOf = (index: number): [column: number, row: number] => [
+    index % across.length,
+    Math.floor(index / across.length),
+  ];
+
+  const pointsOf = (signal: boolean): Point[] =>
+    events
+      .filter((event) => event.signal === signal)
+      .map(({ values: [x, y] }) => ({ x: x ?? NaN, y: y ?? NaN }));
+
+  function draw(context: CanvasRenderingContext2D, plot: Plot): void {
+    scores.forEach((score, index) => {
+      const [column, row] = cellOf(index);
+      const [left, right] = [column, column + 1].map((edge) => Math.round(plot.x(xAt(edge))));
+      const [bottom, top] = [row, row + 1].map((edge) => Math.round(plot.y(yAt(edge))));
+      context.fillStyle = divergingColor(1.2 * (score - 0.5));
+      context.fillRect(left, top, right - left, bottom - top);
+    });
+  }
+
+  function hover(at: Point): Readout {
+    const [column, row] = [bisectCenter(across, at.x), bisectCenter(up, at.y)];
+    return {
+      rows: [
+        { label: axes[0].feature, value: formatNumber(across[column]) },
+        { label: axes[1].feature, value: formatNumber(up[row]) },
+        { label: quantity, value: formatFixed(scores[row * across.length + column], 3) },
+      ],
+    };
+  }
+</script>
+
+<Figure
+  {title}
+  {note}
+  {controls}
+  grow
+  table={() => [
+    [x.label, y.label, quantity],
+    ...scores.map((score, index) => [across[cellOf(index)[0]], up[cellOf(index)[1]], score]),
+  ]}
+>
+  <Frame
+    label={title}
+    {x}
+    {y}
+    legend={[
+      { label: 'Signal', color: SIGNAL, mark: 'point' },
+      { label: 'Background', color: BACKGROUND, mark: 'point' },
+      { label: `${quantity} of ${boundary}`, color: 'var(--text)', mark: 'line' },
+    ]}
+    {hover}
+  >
+    <CanvasLayer {draw} />
+    <g opacity="0.7">
+      <Points points={pointsOf(false)} color={BACKGROUND} radius={0.9} />
+      <Points points={pointsOf(true)} color={SIGNAL} radius={0.9} />
+    </g>
+    {#each rings as ring, index (index)}
+      <Line
+        points={ring.map(([column, row]) => ({ x: xAt(column), y: yAt(row) }))}
+        color="var(--text)"
+        width={1.25}
+      />
+    {/each}
+  </Frame>
+</Figure>

@@ -1,0 +1,62 @@
+import type { ByClass, Sums } from '../../src-main/contract/histogram.ts';
+import { totalOf } from '../../src-main/contract/cuts.ts';
+import type { RocBand } from '../../src-main/contract/performance.ts';
+import type { Axis, Point } from '../marks/plot.ts';
+
+export interface RocForm {
+  title: string;
+  x: Partial<Axis>;
+  y: Partial<Axis>;
+  /** A cut's place, from both efficiencies and the background's weight over the signal's. */
+  place(signal: number, background: number, imbalance: number): Point;
+}
+
+const unit = (label: string): Axis => ({ label, domain: [0, 1] });
+const signalAxis = unit('Signal efficiency');
+
+export const ROC_FORMS: RocForm[] = [
+  {
+    title: 'Rejection',
+    x: signalAxis,
+    y: { label: 'Background rejection', domain: [0, 1.04] },
+    place: (signal, background) => ({ x: signal, y: 1 - background }),
+  },
+  {
+    title: 'TPR against FPR',
+    x: unit('Background efficiency (FPR)'),
+    y: { label: 'Signal efficiency (TPR)', domain: [0, 1.04] },
+    place: (signal, background) => ({ x: background, y: signal }),
+  },
+  {
+    title: '1/ε, logarithmic',
+    x: signalAxis,
+    y: { label: '1 / background efficiency', log: true },
+    place: (signal, background) => ({ x: signal, y: background > 0 ? 1 / background : NaN }),
+  },
+  {
+    title: 'Precision and recall',
+    x: unit('Recall (signal efficiency)'),
+    y: { label: 'Precision (purity)', domain: [0, 1.04] },
+    place: (signal, background, imbalance) => ({ x: signal, y: signal / (signal + background * imbalance) }),
+  },
+];
+
+const imbalanceOf = ({ signal, background }: ByClass<Sums>): number =>
+  totalOf(background.weight) / totalOf(signal.weight);
+
+/** One point for each cut of the table. */
+export function rocPoints(form: RocForm, table: ByClass<Sums>): Point[] {
+  const [signal, background] = [table.signal.weight, table.background.weight];
+  const imbalance = imbalanceOf(table);
+  return signal.map((weight, cut) =>
+    form.place(weight / totalOf(signal), background[cut] / totalOf(background), imbalance),
+  );
+}
+
+/** A band's outline: out along its lower edge and back along its upper one. */
+export function bandOutline(form: RocForm, band: RocBand, table: ByClass<Sums>): Point[] {
+  const imbalance = imbalanceOf(table);
+  const edge = (efficiencies: number[]): Point[] =>
+    efficiencies.map((signal, index) => form.place(signal, band.backgroundRates[index], imbalance));
+  return [...edge(band.low), ...edge(band.high).reverse()].filter(({ x, y }) => Number.isFinite(x + y));
+}

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { confusionAt, cutIndex, reportAt } from '../../../src-main/contract/cuts.ts';
+  import type { CutTable } from '../../../src-main/contract/performance.ts';
+  import Panel from '../../controls/Panel.svelte';
+  import Tabs from '../../controls/Tabs.svelte';
+  import { cut } from '../../session/cut.svelte.ts';
+  import { BACKGROUND, SIGNAL, withOpacity } from '../../theme/colors.ts';
+  import { capitalised, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
+  import { view } from './view.svelte.ts';
+
+  const { table }: { table: CutTable } = $props();
+  const CLASSES = [
+    ['signal', SIGNAL],
+    ['background', BACKGROUND],
+  ] as const;
+
+  const index = $derived(cutIndex(table, cut.score));
+  const confusion = $derived(confusionAt(table, index, view.measure));
+  const report = $derived(reportAt(table, index, view.measure));
+</script>
+
+<Panel title="Confusion matrix" note="At {cut.score}">
+  {#snippet actions()}
+    <Tabs
+      segmented
+      label="Count"
+      bind:value={view.measure}
+      options={[
+        { value: 'rows', label: 'Events' },
+        { value: 'weight', label: 'Weighted' },
+      ]}
+    />
+  {/snippet}
+  <table class="facts">
+    <thead>
+      <tr>
+        <th>True class</th>
+        <th class="cell" title="Called signal">Passes</th>
+        <th class="cell" title="Called background">Fails</th>
+        <th>Precision</th>
+        <th>Recall</th>
+        <th>F1</th>
+      </tr>
+    </thead>
+    <tbody>
+      {#each CLASSES as [group, color] (group)}
+        {const { precision, recall, f1, support } = $derived(report[group])}
+        <tr>
+          <th scope="row">{capitalised(group)}</th>
+          {#each [confusion[group].passed, confusion[group].failed] as count, side (side)}
+            <td class="cell" style:background={withOpacity(color, (0.45 * count) / support)}>
+              <strong>{formatNumber(count)}</strong><br /><span class="hint">
+                {formatPercent(count / support)}
+              </span>
+            </td>
+          {/each}
+          <td>{formatFixed(precision, 3)}</td>
+          <td>{formatFixed(recall, 3)}</td>
+          <td>{formatFixed(f1, 3)}</td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+  <p class="hint">
+    Accuracy <strong>{formatPercent(report.accuracy)}</strong>
+    (95% interval {report.accuracyInterval.map((end) => formatPercent(end)).join(' to ')}), against
+    {formatPercent(report.majorityRate)} for always naming the commoner class. Balanced accuracy
+    <strong>{formatPercent(report.balancedAccuracy)}</strong>.
+  </p>
+</Panel>
+
+<style>
+  .facts .cell {
+    width: 22%;
+    text-align: center;
+  }
+
+  td.cell {
+    border: 1px solid var(--line);
+    line-height: 16px;
+    --muted: var(--text);
+  }
+
+  p strong {
+    color: var(--text);
+  }
+</style>

@@ -1,0 +1,26 @@
+<script lang="ts">
+  import { Task } from '../../session/runs.svelte.ts';
+  import { formatFixed, formatNumber } from '../../theme/format.ts';
+
+  const { model, other }: { model: string; other: string } = $props();
+  const SIGNIFICANT = 0.05;
+  const comparison = new Task('compareModels', () => ({ model, other }), {
+    auto: true,
+    standsIn: () => false,
+  });
+</script>
+
+{#if comparison.result}
+  {const { difference, p } = $derived(comparison.result)}
+  <span
+    class={{ muted: p >= SIGNIFICANT }}
+    title="± {formatFixed(difference.error, 4)}, p = {formatNumber(p, 2)}: {p < SIGNIFICANT
+      ? 'significant'
+      : 'within the noise'}"
+  >
+    {difference.value > 0 ? '+' : ''}{formatFixed(difference.value, 3)}
+    {#if difference.error > 0}({formatNumber(Math.abs(difference.value) / difference.error, 2)}σ){/if}
+  </span>
+{:else}
+  <span class="muted" title={comparison.failure?.message}>{comparison.failure ? 'other events' : '…'}</span>
+{/if}

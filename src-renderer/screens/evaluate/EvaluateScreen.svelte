@@ -1,0 +1,101 @@
+<script lang="ts">
+  import Screen from '../../controls/Screen.svelte';
+  import Tabs from '../../controls/Tabs.svelte';
+  import { review } from '../../session/cut.svelte.ts';
+  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { navigation } from '../../session/navigation.svelte.ts';
+  import NoModel from '../../session/NoModel.svelte';
+  import { startRun } from '../../session/runs.svelte.ts';
+  import StaleNote from '../../session/StaleNote.svelte';
+  import CutSettings from './CutSettings.svelte';
+  import CutView from './CutView.svelte';
+  import InsideView from './inside/InsideView.svelte';
+  import { performanceOf } from './measured.ts';
+  import ModelList from './ModelList.svelte';
+  import OutOfFoldPrompt from './OutOfFoldPrompt.svelte';
+  import Overview from './Overview.svelte';
+  import ReviewView from './ReviewView.svelte';
+  import ValidationView from './ValidationView.svelte';
+  import VariablesView from './VariablesView.svelte';
+  import { view } from './view.svelte.ts';
+  import YieldSettings from './YieldSettings.svelte';
+
+  const model = $derived(models.focused);
+  const performance = $derived(model && performanceOf(model));
+  const findings = $derived(review.value?.filter(({ handled }) => !handled).length ?? 0);
+
+  async function trainAgain({ run, result }: TrainedModel): Promise<void> {
+    if (run.kind === 'train') models.focus(await startRun('train', { learner: result.learner }));
+    if (run.kind === 'outsideModel') models.focus(await startRun(run.kind, run.options));
+    else navigation.step = 'train';
+  }
+</script>
+
+{#snippet tabs()}
+  <Tabs
+    label="View"
+    bind:value={view.tab}
+    options={[
+      { value: 'overview', label: 'Overview' },
+      { value: 'cut', label: 'Cut' },
+      { value: 'validation', label: 'Validation' },
+      { value: 'variables', label: 'Variables' },
+      { value: 'inside', label: 'Inside the model' },
+      { value: 'review', label: findings > 0 ? `Review (${findings})` : 'Review' },
+    ]}
+  />
+{/snippet}
+
+{#snippet sidebar()}
+  <ModelList />
+  {#if model}
+    <CutSettings table={(performance ?? model.result.train).cuts} />
+    {#if view.tab === 'cut'}<YieldSettings table={model.result.train.cuts} />{/if}
+  {/if}
+{/snippet}
+
+{#if model}
+  <Screen title="Evaluate" {tabs} {sidebar}>
+    {#if model.run.stale}
+      <StaleNote
+        message="The analysis has changed since {model.title} was trained."
+        onrerun={() => trainAgain(model)}
+      />
+    {/if}
+    {#if model.result.retrained}
+      <p class="hint">
+        This model has been trained on every event. Its performance here is the earlier estimate, made while
+        the test events were held out.
+      </p>
+    {/if}
+    <div class={['stack', { stale: model.run.stale }]}>
+      {#if view.tab === 'validation'}
+        <ValidationView {model} />
+      {:else if view.tab === 'variables'}
+        <VariablesView {model} />
+      {:else if view.tab === 'inside'}
+        <InsideView {model} />
+      {:else if view.tab === 'review'}
+        <ReviewView />
+      {:else if !performance}
+        <OutOfFoldPrompt {model} />
+      {:else if view.tab === 'cut'}
+        <CutView {performance} />
+      {:else}
+        <Overview {model} {performance} />
+      {/if}
+    </div>
+  </Screen>
+{:else}
+  <Screen title="Evaluate"><NoModel /></Screen>
+{/if}
+
+<style>
+  .stack {
+    flex: 1 0 auto;
+  }
+
+  .stale {
+    opacity: 0.65;
+  }
+</style>

@@ -1,0 +1,97 @@
+<script lang="ts">
+  import type { Performance, TwoSampleTest } from '../../../src-main/contract/performance.ts';
+  import Button from '../../controls/Button.svelte';
+  import Panel from '../../controls/Panel.svelte';
+  import Swatch from '../../controls/Swatch.svelte';
+  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { startRun } from '../../session/runs.svelte.ts';
+  import { formatEstimate, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
+  import Difference from './Difference.svelte';
+  import { canRefit, EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
+  import { view } from './view.svelte.ts';
+
+  const { model }: { model: TrainedModel } = $props();
+  const { overtraining, train } = $derived(model.result);
+  const events = $derived(shownEvents());
+  const compares = $derived(events === 'test' && models.overlaid.length > 1);
+  // The comparison takes the room of the loosest and tightest rates.
+  const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>
+    compares ? all.slice(1, -1) : all;
+
+  const probability = ({ p }: TwoSampleTest): string => (p < 0.001 ? '< 0.001' : `= ${formatNumber(p, 2)}`);
+</script>
+
+<Panel title="Performance" note="On the {EVENT_NAMES[events]} events">
+  <table class="facts">
+    <thead>
+      <tr>
+        <th>Model</th>
+        <th>AUC</th>
+        {#each rates(train.efficiencies) as { backgroundRate } (backgroundRate)}
+          <th title="Signal efficiency at this background efficiency">
+            εS at {formatNumber(backgroundRate * 100)}%
+          </th>
+        {/each}
+        {#if compares}<th title="The AUC minus that of {model.title}, on the same events">Difference</th>{/if}
+      </tr>
+    </thead>
+    <tbody>
+      {#each models.overlaid as other (other.id)}
+        {const measured = $derived(performanceOf(other))}
+        <tr>
+          <td class="name" title={other.title}>
+            <span class="row"><Swatch color={other.color} /><span class="truncate">{other.title}</span></span>
+          </td>
+          {#if measured}
+            <td
+              title="± {formatFixed(measured.aucError, 4)}; average precision {formatFixed(
+                measured.averagePrecision,
+                4,
+              )}"
+            >
+              {formatFixed(measured.auc, 4)}<span class="muted">
+                &nbsp;± {formatNumber(measured.aucError, 1)}
+              </span>
+            </td>
+            {#each rates(measured.efficiencies) as { backgroundRate, efficiency } (backgroundRate)}
+              <td>{formatPercent(efficiency)}</td>
+            {/each}
+            {#if compares}<td>
+                {#if other.id !== model.id}<Difference model={other.id} other={model.id} />{/if}
+              </td>{/if}
+          {:else}
+            <td colspan="9">
+              {#if events === 'outOfFold' && canRefit(other)}
+                <Button
+                  small
+                  onclick={() =>
+                    startRun('crossValidate', { model: other.id, folds: view.folds, repeats: view.repeats })}
+                >
+                  Cross-validate
+                </Button>
+              {:else}
+                <span class="muted">No such events</span>
+              {/if}
+            </td>
+          {/if}
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+  {#if overtraining}
+    <p class="hint">
+      Overtraining: the training AUC minus the test AUC is {formatEstimate(
+        overtraining.aucGap.value,
+        overtraining.aucGap.error,
+      )}. Kolmogorov-Smirnov p {probability(overtraining.signal)} for signal, and p {probability(
+        overtraining.background,
+      )} for background.
+    </p>
+  {/if}
+</Panel>
+
+<style>
+  table :is(th, td) {
+    padding-right: 0;
+  }
+</style>

@@ -1,0 +1,116 @@
+<script lang="ts">
+  import { axisTitle } from '../../../src-main/contract/data/edits.ts';
+  import type { DataAgainstSimulation } from '../../../src-main/contract/runs/studies.ts';
+  import Badge from '../../controls/Badge.svelte';
+  import Button from '../../controls/Button.svelte';
+  import Dialog from '../../controls/Dialog.svelte';
+  import Panel from '../../controls/Panel.svelte';
+  import Table from '../../controls/Table.svelte';
+  import ShapeComparison from '../../plots/ShapeComparison.svelte';
+  import { cut, editEvaluation } from '../../session/cut.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
+  import TaskView from '../../session/TaskView.svelte';
+  import { SERIES } from '../../theme/colors.ts';
+  import { formatEstimate, formatFixed, formatNumber } from '../../theme/format.ts';
+  import { study } from './measured.ts';
+
+  const task = study('mismodelling', () => (cut.settled === null ? null : { cut: cut.settled }), {
+    auto: true,
+  });
+  const { unblinded } = $derived(session.analysis.evaluation);
+  let asksToUnblind = $state(false);
+  /** Null shows the score. */
+  let picked = $state<string | null>(null);
+
+  // An unblinded result must not linger once the data are blinded again.
+  const result = $derived(unblinded || task.result?.blindFrom !== null ? task.result : undefined);
+  const feature = $derived(result?.features.find(({ name }) => name === picked));
+
+  async function setUnblinded(unblinded: boolean): Promise<void> {
+    await editEvaluation({ unblinded });
+    asksToUnblind = false;
+  }
+</script>
+
+{#snippet name({ name, mismodelled }: { name: string; mismodelled: boolean })}
+  <span class="truncate">{name}</span>
+  {#if mismodelled}<Badge tone="warning">mismodelled</Badge>{/if}
+{/snippet}
+
+{#snippet shapes(
+  label: string,
+  { low, high, data, simulation }: DataAgainstSimulation,
+  blindFrom: number | null,
+)}
+  <ShapeComparison
+    title="Data and simulation"
+    note={blindFrom === null ? 'Unblinded' : `Scores below ${blindFrom} only`}
+    x={{ label, domain: [low, high] }}
+    pairs={[
+      {
+        color: SERIES[1],
+        fill: 'filled',
+        reference: { label: 'Simulation', sums: simulation },
+        other: { label: 'Data', sums: data, color: 'var(--text)' },
+      },
+    ]}
+  />
+{/snippet}
+
+<Panel title="Mismodelling">
+  {#snippet actions()}
+    {#if feature}<Button kind="quiet" small onclick={() => (picked = null)}>Show the score</Button>{/if}
+    <Button small onclick={() => (unblinded ? setUnblinded(false) : (asksToUnblind = true))}>
+      {unblinded ? 'Blind again' : 'Unblind…'}
+    </Button>
+  {/snippet}
+  <TaskView {task} title="Waiting for the cut">
+    {#if result}
+      <p class="hint">
+        A classifier of data against simulation reaches an AUC of
+        {formatEstimate(result.classifierAuc.value, result.classifierAuc.error)}, where 0.5 means that they
+        agree.
+      </p>
+      <Table
+        label="Features by their disagreement"
+        rows={result.features}
+        key={({ name }) => name}
+        search={result.features.length > 12 ? 'Search features' : undefined}
+        selected={({ name }) => name === picked}
+        onpick={({ name }) => (picked = name)}
+        columns={[
+          { title: 'Feature', value: ({ name }) => name, cell: name, grow: true },
+          {
+            title: 'KS distance',
+            value: ({ distance }) => distance,
+            format: (value) => formatFixed(value, 3),
+            align: 'right',
+          },
+          { title: 'p', value: ({ p }) => p, format: (p) => formatNumber(p, 2), align: 'right' },
+        ]}
+      />
+    {:else if result === null}
+      <p class="muted">Too few events lie outside the blinded region to compare.</p>
+    {/if}
+  </TaskView>
+</Panel>
+{#if result}
+  {@render shapes(
+    feature ? axisTitle(session.analysis, feature.name) : 'Score',
+    feature?.shapes ?? result.scores,
+    result.blindFrom,
+  )}
+{/if}
+
+{#if asksToUnblind}
+  <Dialog title="Unblind the data?" width={440} onclose={() => (asksToUnblind = false)}>
+    <p>
+      This shows the data in the signal-like region of the score. Choices that you make after seeing them may
+      bias your result.
+    </p>
+    {#snippet footer()}
+      <Button onclick={() => (asksToUnblind = false)}>Stay blind</Button>
+      <Button kind="primary" onclick={() => setUnblinded(true)}>Unblind</Button>
+    {/snippet}
+  </Dialog>
+{/if}

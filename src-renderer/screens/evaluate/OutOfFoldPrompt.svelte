@@ -1,0 +1,29 @@
+<script lang="ts">
+  import Button from '../../controls/Button.svelte';
+  import EmptyState from '../../controls/EmptyState.svelte';
+  import type { TrainedModel } from '../../session/models.svelte.ts';
+  import TaskView from '../../session/TaskView.svelte';
+  import { canRefit, study } from './measured.ts';
+  import { view } from './view.svelte.ts';
+
+  const { model }: { model: TrainedModel } = $props();
+  const validation = study('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
+</script>
+
+{#if canRefit(model)}
+  <TaskView
+    task={validation}
+    title="No out-of-fold scores yet"
+    hint="Cross-validation scores each training event with a model that has not seen it."
+    action="Cross-validate"
+  >
+    <p class="muted">Loading…</p>
+  </TaskView>
+{:else}
+  <EmptyState
+    title="No out-of-fold scores"
+    hint="Only a single learner that was trained here can be cross-validated."
+  >
+    <Button onclick={() => (view.events = 'test')}>Show the test events</Button>
+  </EmptyState>
+{/if}

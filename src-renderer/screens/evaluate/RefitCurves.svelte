@@ -1,0 +1,92 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { CurveStep } from '../../../src-main/contract/runs/curves.ts';
+  import type { SettingValue } from '../../../src-main/contract/settings.ts';
+  import Select from '../../controls/Select.svelte';
+  import { categoryAxis } from '../../marks/axes.ts';
+  import type { Curve } from '../../plots/curves.ts';
+  import CurvesFigure from '../../plots/CurvesFigure.svelte';
+  import { findLearner, type TrainedModel } from '../../session/models.svelte.ts';
+  import { SERIES } from '../../theme/colors.ts';
+  import { study } from './measured.ts';
+  import StudyView from './StudyView.svelte';
+
+  type Steps = CurveStep<SettingValue>[];
+
+  const { model }: { model: TrainedModel } = $props();
+  let picked = $state<string>();
+
+  const declarations = $derived(findLearner(model.result.learner)?.settings ?? {});
+  const options = $derived(
+    Object.entries(declarations)
+      .filter(
+        ([, setting]) =>
+          setting.type === 'choice' || setting.type === 'switch' || ('search' in setting && setting.search),
+      )
+      .map(([value, { label }]) => ({ value, label })),
+  );
+  const setting = $derived(options.find(({ value }) => value === picked) ?? options.at(0));
+
+  const learning = study('learningCurve', () => ({}));
+  const bySetting = study('settingCurve', () => (setting ? { setting: setting.value } : null));
+  const labelOf = (name = ''): string => declarations[name]?.label ?? name;
+
+  function curvesOf(steps: Steps): Curve[] {
+    const points = (part: 'train' | 'validation'): Curve['points'] =>
+      steps.map((step, index) => ({
+        x: typeof step.x === 'number' ? step.x : index,
+        y: step[part].mean,
+        error: step[part].sd,
+      }));
+    return [
+      { label: 'Training', color: SERIES[0], mark: 'dashed', points: points('train') },
+      { label: 'Validation', color: SERIES[1], mark: 'line', points: points('validation') },
+    ];
+  }
+
+  function axisOf(steps: Steps, label: string): { label: string; log?: boolean } {
+    const values = steps.map(({ x }) => x);
+    if (!values.every((x) => typeof x === 'number')) return { ...categoryAxis(values.map(String)), label };
+    return { label, log: Math.min(...values) > 0 && Math.max(...values) > 15 * Math.min(...values) };
+  }
+</script>
+
+{#snippet figure(title: string, steps: Steps, label: string, controls?: Snippet)}
+  <CurvesFigure {title} curves={curvesOf(steps)} x={axisOf(steps, label)} y={{ label: 'AUC' }} {controls} />
+{/snippet}
+
+{#snippet bySize(steps: Steps)}{@render figure('Learning curve', steps, 'Training events')}{/snippet}
+
+{#snippet chooseSetting()}
+  <Select
+    small
+    label="Setting"
+    width={160}
+    value={setting?.value}
+    {options}
+    onchange={(name) => (picked = name)}
+  />
+{/snippet}
+
+<StudyView
+  task={learning}
+  title="Learning curve"
+  question="Would more events help?"
+  hint="Refits the model on growing shares of the training events."
+  live={bySize}
+  children={bySize}
+/>
+{#if setting}
+  <StudyView
+    task={bySetting}
+    title="Validation curve"
+    question="What does this setting do?"
+    hint="Refits the model over the setting's range, with the others as they are."
+    controls={chooseSetting}
+  >
+    {#snippet live(steps)}{@render figure('Validation curve', steps, setting.label, chooseSetting)}{/snippet}
+    {#snippet children(steps)}
+      {@render figure('Validation curve', steps, labelOf(bySetting.shown?.options.setting), chooseSetting)}
+    {/snippet}
+  </StudyView>
+{/if}

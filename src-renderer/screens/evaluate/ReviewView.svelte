@@ -1,0 +1,39 @@
+<script lang="ts">
+  import Grid from '../../controls/Grid.svelte';
+  import Panel from '../../controls/Panel.svelte';
+  import { review } from '../../session/cut.svelte.ts';
+  import FindingList from '../../session/FindingList.svelte';
+  import { session } from '../../session/session.svelte.ts';
+  import Mismodelling from './Mismodelling.svelte';
+  import Sculpting from './Sculpting.svelte';
+
+  const hasSpectators = $derived(session.analysis.spectators.length > 0);
+  const hasData = $derived(session.analysis.samples.some(({ role }) => role === 'data'));
+</script>
+
+<Panel title="Findings" note="What a referee would ask">
+  <FindingList query={review} none="The review has found nothing wrong with this model." />
+  <ul class="hint">
+    <li>
+      Always checked: overtraining, a suspiciously perfect score, too few events behind the cut, and a result
+      no better than chance.
+    </li>
+    {#if !hasSpectators}<li>
+        To check for sculpting, make a column such as a mass a spectator on the Data step.
+      </li>{/if}
+    {#if !hasData}<li>To check for mismodelling, add a sample of unlabelled data on the Data step.</li>{/if}
+  </ul>
+</Panel>
+<Grid rows="minmax(360px, auto)">
+  {#if hasSpectators}<Sculpting />{/if}
+  {#if hasData}<Mismodelling />{/if}
+</Grid>
+
+<style>
+  ul {
+    display: grid;
+    gap: 4px;
+    padding: 0;
+    list-style: none;
+  }
+</style>

@@ -1,0 +1,40 @@
+<script lang="ts">
+  import { axisTitle } from '../../../src-main/contract/data/edits.ts';
+  import BarsFigure from '../../plots/BarsFigure.svelte';
+  import ShapeComparison from '../../plots/ShapeComparison.svelte';
+  import { cut } from '../../session/cut.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
+  import { BACKGROUND, SERIES } from '../../theme/colors.ts';
+  import { formatNumber } from '../../theme/format.ts';
+  import { study } from './measured.ts';
+  import StudyView from './StudyView.svelte';
+
+  const task = study('sculpting', () => (cut.settled === null ? null : { cut: cut.settled }), { auto: true });
+</script>
+
+{#each task.result ?? [] as { spectator, sculpted, distance, low, high, before, after, responsible } (spectator)}
+  <ShapeComparison
+    title="Sculpting of {spectator}"
+    note="{sculpted ? 'Distorted' : 'Not distorted'}: KS distance {formatNumber(distance, 2)}"
+    x={{ label: axisTitle(session.analysis, spectator), domain: [low, high] }}
+    pairs={[
+      {
+        color: BACKGROUND,
+        fill: 'hatched',
+        reference: { label: 'All background', sums: before },
+        other: { label: `Past the cut at ${task.shown?.options.cut}`, sums: after, color: 'var(--text)' },
+      },
+    ]}
+  />
+  {#if responsible.length > 0}
+    <BarsFigure
+      title="Features that carry {spectator}"
+      label="Strength"
+      bars={responsible.map(({ name, strength }) => ({ name, value: strength, color: SERIES[1] }))}
+    />
+  {/if}
+{:else}
+  <StudyView {task} title="Sculpting" question="Waiting for the cut">
+    <p class="muted">No background passes the cut, so there is no shape to compare.</p>
+  </StudyView>
+{/each}

@@ -1,0 +1,52 @@
+<script lang="ts">
+  import { calibration } from '../../../src-main/contract/cuts.ts';
+  import EmptyState from '../../controls/EmptyState.svelte';
+  import Grid from '../../controls/Grid.svelte';
+  import Panel from '../../controls/Panel.svelte';
+  import Line from '../../marks/Line.svelte';
+  import type { Curve } from '../../plots/curves.ts';
+  import CurvesFigure from '../../plots/CurvesFigure.svelte';
+  import TrainingCurve from '../../plots/TrainingCurve.svelte';
+  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import CrossValidation from './CrossValidation.svelte';
+  import { canRefit, EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
+  import RefitCurves from './RefitCurves.svelte';
+
+  const { model }: { model: TrainedModel } = $props();
+  const DIAGONAL = [0, 1].map((at) => ({ x: at, y: at }));
+
+  const calibrations: Curve[] = $derived(
+    models.overlaid.flatMap((model): Curve[] => {
+      const measured = performanceOf(model);
+      const points =
+        measured && calibration(measured).map(({ score, value, error }) => ({ x: score, y: value, error }));
+      return points ? [{ label: model.title, color: model.color, mark: 'point', points }] : [];
+    }),
+  );
+</script>
+
+<Grid rows="minmax(300px, 1fr)">
+  {#if canRefit(model)}
+    <CrossValidation />
+  {:else}
+    <Panel title="Cross-validation">
+      <EmptyState
+        title="Not for this model"
+        hint="Only a single learner that was trained here can be refitted."
+      />
+    </Panel>
+  {/if}
+  <CurvesFigure
+    title="Calibration"
+    note="On the {EVENT_NAMES[shownEvents()]} events, with the classes balanced"
+    curves={calibrations}
+    x={{ label: 'Score', domain: [0, 1] }}
+    y={{ label: 'Signal fraction', domain: [-0.03, 1.03] }}
+  >
+    {#snippet behind()}<Line points={DIAGONAL} color="var(--faint)" dashed width={1} />{/snippet}
+  </CurvesFigure>
+  {#if canRefit(model)}<RefitCurves {model} />{/if}
+  {#if model.result.curve.length > 0}
+    <TrainingCurve points={model.result.curve} bestRound={model.result.bestRound} />
+  {/if}
+</Grid>

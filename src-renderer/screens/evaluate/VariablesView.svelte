@@ -1,0 +1,133 @@
+<script lang="ts">
+  import { axisTitle } from '../../../src-main/contract/data/edits.ts';
+  import type { Estimate } from '../../../src-main/contract/performance.ts';
+  import type { EfficiencyCurve } from '../../../src-main/contract/runs/studies.ts';
+  import Grid from '../../controls/Grid.svelte';
+  import type { Curve } from '../../plots/curves.ts';
+  import CurvesFigure from '../../plots/CurvesFigure.svelte';
+  import RegionsFigure from '../../plots/RegionsFigure.svelte';
+  import { cut } from '../../session/cut.svelte.ts';
+  import { overview } from '../../session/data.ts';
+  import type { TrainedModel } from '../../session/models.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
+  import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
+  import { study } from './measured.ts';
+  import NameSelect from './NameSelect.svelte';
+  import StudyView from './StudyView.svelte';
+  import { chosenName, view } from './view.svelte.ts';
+
+  const { model }: { model: TrainedModel } = $props();
+  const { features } = $derived(model.result);
+  const titleOf = (column: string): string => axisTitle(session.analysis, column);
+
+  const columns = $derived([
+    ...new Set([
+      ...session.analysis.spectators,
+      ...features,
+      ...(overview.value?.columns ?? [])
+        .filter(({ type, list }) => type !== 'text' && !list)
+        .map(({ name }) => name),
+    ]),
+  ]);
+  const column = $derived(chosenName(view.variables.column, columns));
+  const first = $derived(chosenName(view.variables.first, features));
+  const others = $derived(features.filter((name) => name !== first));
+  const second = $derived(chosenName(view.variables.second, others));
+
+  const efficiency = study(
+    'efficiencyCurve',
+    () => (cut.settled === null ? null : { cut: cut.settled, column }),
+    { auto: true },
+  );
+  const dependence = study('dependence', () => ({ features: [first] }), {
+    auto: true,
+    like: ({ features }) => features.length === 1,
+  });
+  const regions = study('dependence', () => (second ? { features: [first, second] } : null), {
+    auto: true,
+    like: ({ features }) => features.length === 2,
+  });
+
+  function efficiencyPoints({ low, high }: EfficiencyCurve, bins: (Estimate | null)[]): Curve['points'] {
+    const width = (high - low) / bins.length;
+    return bins.flatMap((bin, index) =>
+      bin ? [{ x: low + (index + 0.5) * width, y: bin.value, error: bin.error, xError: width / 2 }] : [],
+    );
+  }
+</script>
+
+{#snippet choose(label: string, slot: keyof typeof view.variables, value: string, names: string[])}
+  <NameSelect {label} {value} {names} onchange={(name) => (view.variables[slot] = name)} />
+{/snippet}
+{#snippet chooseColumn()}{@render choose('Variable', 'column', column, columns)}{/snippet}
+{#snippet chooseFirst()}{@render choose('Feature', 'first', first, features)}{/snippet}
+{#snippet choosePair()}
+  {@render choose('Horizontal feature', 'first', first, features)}
+  {@render choose('Vertical feature', 'second', second, others)}
+{/snippet}
+
+<Grid rows="minmax(300px, 1fr)">
+  <StudyView task={efficiency} title="Efficiency" question="Waiting for the cut" controls={chooseColumn}>
+    {#snippet children(result)}
+      <CurvesFigure
+        title="Efficiency"
+        note="At {efficiency.shown?.options.cut}"
+        curves={[
+          { label: 'Signal', color: SIGNAL, mark: 'point', points: efficiencyPoints(result, result.signal) },
+          {
+            label: 'Background',
+            color: BACKGROUND,
+            mark: 'ring',
+            points: efficiencyPoints(result, result.background),
+          },
+        ]}
+        x={{ label: titleOf(efficiency.shown?.options.column ?? column), domain: [result.low, result.high] }}
+        y={{ label: 'Efficiency', domain: [-0.03, 1.05] }}
+        controls={chooseColumn}
+      />
+    {/snippet}
+  </StudyView>
+  <StudyView
+    task={dependence}
+    title="Partial dependence"
+    question="How does the score follow a feature?"
+    controls={chooseFirst}
+  >
+    {#snippet children({ axes: [{ feature, values }], scores })}
+      <CurvesFigure
+        title="Partial dependence"
+        curves={[
+          {
+            label: 'Mean score',
+            color: SIGNAL,
+            mark: 'line',
+            unlisted: true,
+            points: values.map((x, index) => ({ x, y: scores[index] })),
+          },
+        ]}
+        x={{ label: titleOf(feature) }}
+        y={{ label: 'Mean score' }}
+        controls={chooseFirst}
+      />
+    {/snippet}
+  </StudyView>
+  {#if second}
+    <StudyView
+      task={regions}
+      title="Decision regions"
+      question="Where does it call signal?"
+      controls={choosePair}
+    >
+      {#snippet children(result)}
+        <RegionsFigure
+          quantity="Mean score"
+          title="Decision regions"
+          dependence={result}
+          boundary={cut.score}
+          {titleOf}
+          controls={choosePair}
+        />
+      {/snippet}
+    </StudyView>
+  {/if}
+</Grid>

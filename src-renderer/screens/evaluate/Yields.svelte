@@ -1,0 +1,78 @@
+<script lang="ts">
+  import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/contract/cuts.ts';
+  import type { CutTable } from '../../../src-main/contract/performance.ts';
+  import {
+    FEWEST_EFFECTIVE_EVENTS,
+    type Hypothesis,
+    outcomeAt,
+    yieldAt,
+  } from '../../../src-main/contract/significance.ts';
+  import Panel from '../../controls/Panel.svelte';
+  import Swatch from '../../controls/Swatch.svelte';
+  import { cut } from '../../session/cut.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
+  import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
+  import { formatCount, formatEstimate, formatNumber, formatPercent } from '../../theme/format.ts';
+
+  const { table, signals, signal }: { table: CutTable; signals: Hypothesis[]; signal: Hypothesis } = $props();
+  const index = $derived(cutIndex(table, cut.score));
+</script>
+
+<Panel title="Yields" note="At {cut.score}, scaled to the whole samples">
+  <table class="facts">
+    <thead>
+      <tr>
+        <th>Sample</th>
+        <th>Before</th>
+        <th>After</th>
+        <th>Efficiency</th>
+        <th title="The effective number of simulated events that pass">Effective</th>
+      </tr>
+    </thead>
+    <tbody>
+      {#each signal.samples as sample, row (row)}
+        {const { value, error, effective } = $derived(yieldAt(sample, index, sample.scale))}
+        <tr>
+          <td class="name" title={sample.name}>
+            <span class="row">
+              <Swatch color={sample.signal ? SIGNAL : BACKGROUND} /><span class="truncate">
+                {sample.name}
+              </span>
+            </span>
+          </td>
+          <td>{formatNumber(totalOf(sample.weight) * sample.scale)}</td>
+          <td>{formatEstimate(value, error)}</td>
+          <td>{formatPercent(efficiencyAt(sample, index).value)}</td>
+          <td class={{ few: effective < FEWEST_EFFECTIVE_EVENTS }}>{formatCount(effective)}</td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+  <table class="facts">
+    <thead>
+      <tr><th>Signal</th><th>Cut</th><th>Purity</th><th>S/√B</th><th>Asimov Z</th></tr>
+    </thead>
+    <tbody>
+      {#each signals as hypothesis (hypothesis.name)}
+        {const score = $derived(cut.scoreFor(hypothesis.name))}
+        {const outcome = $derived(
+          outcomeAt(hypothesis, cutIndex(table, score), session.analysis.evaluation.systematic),
+        )}
+        <tr>
+          <td class="name truncate" title={hypothesis.name}>{hypothesis.name}</td>
+          <td>{score}</td>
+          <td>{formatPercent(outcome.purity)}</td>
+          <td>{formatNumber(outcome.sOverRootB, 3)}</td>
+          <td><strong>{formatNumber(outcome.significance, 3)}</strong></td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</Panel>
+
+<style>
+  .few {
+    color: var(--warning);
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import type { Snippet } from 'svelte';
+  import Button from '../../../controls/Button.svelte';
+  import Grid from '../../../controls/Grid.svelte';
+  import InlineError from '../../../controls/InlineError.svelte';
+  import NumberField from '../../../controls/NumberField.svelte';
+  import { formatCount } from '../../../theme/format.ts';
+  import { study } from '../measured.ts';
+  import { nodesOf } from './tree-nodes.ts';
+  import TreeDiagram from './TreeDiagram.svelte';
+  import TreeRegions from './TreeRegions.svelte';
+
+  /** The children are shown for a model that has no trees. */
+  const { children }: { children: Snippet } = $props();
+  let index = $state(0);
+
+  const task = study('treeView', () => ({ index }), { auto: true });
+  const nodes = $derived(task.result && nodesOf(task.result.tree));
+</script>
+
+<InlineError message={task.failure?.message} />
+{#if task.result && nodes}
+  {const { count, features } = $derived(task.result)}
+  <TreeDiagram {nodes} {features}>
+    {#snippet chooser()}
+      {#if count > 1}
+        <Button
+          kind="quiet"
+          small
+          icon={ChevronLeft}
+          label="Previous tree"
+          disabled={index === 0}
+          onclick={() => index--}
+        />
+        <NumberField
+          small
+          label="Tree number"
+          integer
+          min={1}
+          max={count}
+          width={52}
+          value={index + 1}
+          oncommit={(number) => (index = number - 1)}
+        />
+        <span class="hint">of {formatCount(count)}</span>
+        <Button
+          kind="quiet"
+          small
+          icon={ChevronRight}
+          label="Next tree"
+          disabled={index === count - 1}
+          onclick={() => index++}
+        />
+      {/if}
+    {/snippet}
+  </TreeDiagram>
+  {#if features.length > 1}
+    <Grid columns="minmax(0, 900px)" rows="minmax(400px, 1fr)"><TreeRegions {nodes} {features} /></Grid>
+  {/if}
+{:else if task.result === null}
+  {@render children()}
+{/if}

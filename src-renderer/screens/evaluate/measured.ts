@@ -1,0 +1,62 @@
+import { marginOf, type Performance } from '../../../src-main/contract/performance.ts';
+import type { OptionsOf, Run, RunName } from '../../../src-main/contract/runs/index.ts';
+import type { Movable } from '../../marks/Handle.svelte';
+import type { ScoreAxis } from '../../plots/score-axis.ts';
+import { cut } from '../../session/cut.svelte.ts';
+import { models, type TrainedModel } from '../../session/models.svelte.ts';
+import { resultOf, runsOf, Task } from '../../session/runs.svelte.ts';
+import { formatFixed } from '../../theme/format.ts';
+import { type Events, view } from './view.svelte.ts';
+
+export const EVENT_NAMES: Record<Events, string> = {
+  test: 'test',
+  train: 'training',
+  outOfFold: 'out-of-fold',
+};
+
+/** Only a single learner's own training can be repeated on other events. */
+export const canRefit = ({ run }: TrainedModel): boolean => run.kind === 'train';
+
+/** The chosen events, or the training ones where the focused model held none out. */
+export const shownEvents = (): Events =>
+  view.events === 'test' && !models.focused?.result.test ? 'train' : view.events;
+
+export function performanceOf({ id, result }: TrainedModel): Performance | undefined {
+  const events = shownEvents();
+  if (events !== 'outOfFold') return result[events] ?? undefined;
+  const validation = runsOf('crossValidate').findLast(
+    ({ options, state }) => options.model === id && state === 'done',
+  );
+  return resultOf(validation)?.outOfFold;
+}
+
+/** A run about the focused model. Another model's result never stands in for it, nor one that is not `like` it. */
+export function study<K extends RunName>(
+  kind: K,
+  options: () => Omit<OptionsOf<K>, 'model'> | null,
+  { auto = false, like }: { auto?: boolean; like?(options: Run<K>['options']): boolean } = {},
+): Task<K> {
+  function order(): OptionsOf<K> | null {
+    const [own, model] = [options(), models.focused?.id];
+    return own && model ? ({ ...own, model } as OptionsOf<K>) : null;
+  }
+  return new Task(kind, order, {
+    auto,
+    ofModel: true,
+    standsIn: (earlier) =>
+      'model' in earlier && earlier.model === models.focused?.id && (like?.(earlier) ?? true),
+  });
+}
+
+/** The cut, as a handle on a plot of the score. */
+export function cutHandle(axis: ScoreAxis): Movable {
+  const margin = marginOf(cut.score);
+  return {
+    label: 'Cut on the score',
+    x: axis.ofMargin(margin),
+    text: `Cut ${axis.raw ? formatFixed(margin, 2) : cut.score}`,
+    move: (x) => cut.dragTo(axis.toMargin(x)),
+    nudge: (steps) => cut.nudge(steps),
+    release: () => cut.release(),
+  };
+}

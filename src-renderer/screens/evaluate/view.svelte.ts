@@ -1,0 +1,23 @@
+import { ROC_FORMS } from '../../plots/roc.ts';
+
+export type Events = 'test' | 'train' | 'outOfFold';
+
+/** Kept while the user is on another step. */
+class View {
+  tab = $state<'overview' | 'cut' | 'validation' | 'variables' | 'inside' | 'review'>('overview');
+  events = $state<Events>('test');
+  /** Plots show the raw decision score. */
+  raw = $state(false);
+  measure = $state<'rows' | 'weight'>('rows');
+  rocForm = $state.raw(ROC_FORMS[0]);
+  band = $state<'none' | 'resampled' | 'refits'>('resampled');
+  folds = $state(5);
+  repeats = $state(1);
+  variables = $state({ column: '', first: '', second: '' });
+}
+
+export const view = new View();
+
+/** The name that was picked, while this model has it, and otherwise the first. */
+export const chosenName = (picked: string, names: string[]): string =>
+  names.includes(picked) ? picked : names[0];

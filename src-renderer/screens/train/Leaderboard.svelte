@@ -1,0 +1,106 @@
+<script lang="ts">
+  import { SvelteSet } from 'svelte/reactivity';
+  import Button from '../../controls/Button.svelte';
+  import Checkbox from '../../controls/Checkbox.svelte';
+  import Panel from '../../controls/Panel.svelte';
+  import Table from '../../controls/Table.svelte';
+  import type { Column } from '../../controls/types.ts';
+  import { call } from '../../session/client.ts';
+  import { chooseFiles } from '../../session/files.svelte.ts';
+  import ModelBadges from '../../session/ModelBadges.svelte';
+  import { headlineAuc, models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { startRun } from '../../session/runs.svelte.ts';
+  import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
+
+  const ticked = new SvelteSet<string>();
+  const rows = $derived(models.all.toSorted((a, b) => headlineAuc(b) - headlineAuc(a)));
+
+  const efficiencyAt = (rate: number): Column<TrainedModel> => ({
+    title: `εS at ${formatPercent(rate, 0)}`,
+    help: `Signal efficiency on the test events, at ${formatPercent(rate, 0)} background efficiency`,
+    value: ({ result }) =>
+      result.test?.efficiencies.find(({ backgroundRate }) => backgroundRate === rate)?.efficiency ?? null,
+    format: formatPercent,
+    align: 'right',
+    width: 88,
+  });
+
+  async function combine(method: 'average' | 'stack'): Promise<void> {
+    models.focus(await startRun('combine', { models: [...ticked], method }));
+    ticked.clear();
+  }
+
+  async function addModel(): Promise<void> {
+    for (const path of await chooseFiles()) models.focus(await call('openModel', { path }));
+  }
+</script>
+
+{#snippet name(model: TrainedModel)}
+  <Checkbox
+    bare
+    label="Combine {model.title}"
+    checked={ticked.has(model.id)}
+    onchange={(checked) => (checked ? ticked.add(model.id) : ticked.delete(model.id))}
+  />
+  <span class="truncate" title={model.title}>{model.title}</span>
+  <ModelBadges {model} />
+{/snippet}
+
+{#snippet testAuc({ result: { test } }: TrainedModel)}
+  {formatFixed(test?.auc, 4)}
+  {#if test}<span class="muted">± {formatFixed(test.aucError, 4)}</span>{/if}
+{/snippet}
+
+<Panel
+  title="Leaderboard"
+  note={rows.length > 1 && ticked.size < 2 ? 'Tick two or more to combine them' : ''}
+  flush
+>
+  {#snippet actions()}
+    {#if ticked.size > 1}
+      <Button small title="Averages their decision scores" onclick={() => combine('average')}>Average</Button>
+      <Button small title="Learns how much to trust each one" onclick={() => combine('stack')}>Stack</Button>
+    {/if}
+    <Button kind="quiet" small title="Measures a saved model on these events" onclick={addModel}>
+      Add a model file…
+    </Button>
+  {/snippet}
+  <Table
+    label="Leaderboard"
+    {rows}
+    key={({ id }) => id}
+    maxRows={innerHeight > 900 ? 12 : 7}
+    search={rows.length > 15 ? 'Search models' : undefined}
+    empty="Models appear here as they finish."
+    selected={({ id }) => id === models.focused?.id}
+    dimmed={({ run }) => run.stale}
+    onpick={(model) => models.focus(model)}
+    columns={[
+      { title: 'Model', value: ({ title }) => title, cell: name, grow: true, width: 220 },
+      {
+        title: 'Test AUC',
+        value: ({ result }) => result.test?.auc ?? null,
+        cell: testAuc,
+        align: 'right',
+        width: 136,
+      },
+      {
+        title: 'Training AUC',
+        value: ({ result }) => result.train.auc,
+        format: (auc) => formatFixed(auc, 4),
+        align: 'right',
+        width: 104,
+      },
+      efficiencyAt(0.01),
+      efficiencyAt(0.1),
+      { title: 'Features', value: ({ result }) => result.features.length, align: 'right', width: 80 },
+      {
+        title: 'Time',
+        value: ({ result }) => result.fitSeconds,
+        format: formatDuration,
+        align: 'right',
+        width: 72,
+      },
+    ]}
+  />
+</Panel>

@@ -1,0 +1,126 @@
+<script lang="ts">
+  import { type Axis, type Metric, METRICS } from '../../../src-main/contract/runs/tune.ts';
+  import type { Method } from '../../../src-main/contract/settings.ts';
+  import Button from '../../controls/Button.svelte';
+  import Checkbox from '../../controls/Checkbox.svelte';
+  import Labelled from '../../controls/Labelled.svelte';
+  import NumberField from '../../controls/NumberField.svelte';
+  import Section from '../../controls/Section.svelte';
+  import Select from '../../controls/Select.svelte';
+  import Tabs from '../../controls/Tabs.svelte';
+  import TextField from '../../controls/TextField.svelte';
+  import CopyCommand from '../../session/CopyCommand.svelte';
+  import {
+    axisText,
+    parseAxis,
+    searchOptions,
+    spaceOf,
+    spaces,
+    suggestedAxis,
+    tuning,
+  } from './search.svelte.ts';
+
+  const { learner }: { learner: Method } = $props();
+  const space = $derived(spaceOf(learner));
+  const settings = $derived(Object.entries(learner.settings));
+
+  function setAxis(name: string, axis: Axis | null): void {
+    const entries = Object.entries({ ...space, [name]: axis });
+    spaces[learner.name] = Object.fromEntries(
+      entries.filter((entry): entry is [string, Axis] => entry[1] !== null),
+    );
+  }
+</script>
+
+<Section title="Search">
+  {#snippet actions()}
+    <CopyCommand task={tuning} />
+    <Button small disabled={!tuning.ready || tuning.running} onclick={() => tuning.start()}>Tune</Button>
+  {/snippet}
+  <Labelled label="Method">
+    <Tabs
+      segmented
+      label="Search method"
+      bind:value={searchOptions.search}
+      options={[
+        { value: 'bayes', label: 'Bayesian' },
+        { value: 'random', label: 'Random' },
+        { value: 'grid', label: 'Grid' },
+      ]}
+    />
+  </Labelled>
+  <Labelled label="Maximise">
+    <Select
+      label="Maximise"
+      width={176}
+      value={searchOptions.metric}
+      options={Object.entries(METRICS).map(([value, label]) => ({ value: value as Metric, label }))}
+      onchange={(metric) => (searchOptions.metric = metric)}
+    />
+  </Labelled>
+  <Labelled label="Trials">
+    <NumberField
+      label="Trials"
+      integer
+      min={1}
+      max={1000}
+      value={searchOptions.trials}
+      oncommit={(trials) => (searchOptions.trials = trials)}
+    />
+  </Labelled>
+  <Labelled label="Folds">
+    <NumberField
+      label="Folds"
+      integer
+      min={2}
+      max={100}
+      value={searchOptions.folds}
+      oncommit={(folds) => (searchOptions.folds = folds)}
+    />
+  </Labelled>
+</Section>
+
+{#snippet axes(shared: boolean)}
+  {#each settings.filter(([, { group }]) => (group !== undefined) === shared) as [name, setting] (name)}
+    {const axis = $derived(space[name] as Axis | undefined)}
+    <Checkbox
+      label={setting.label}
+      checked={axis !== undefined}
+      onchange={(ticked) => setAxis(name, ticked ? suggestedAxis(setting) : null)}
+    />
+    {#if axis}
+      <div class="axis row">
+        <TextField
+          label="Values of {setting.label}"
+          value={axisText(axis, setting)}
+          oncommit={(text) => setAxis(name, parseAxis(text, setting, axis))}
+        />
+        {#if 'low' in axis}
+          <Button
+            kind="quiet"
+            aria-label="Search {setting.label} on a log scale"
+            disabled={axis.low <= 0}
+            pressed={axis.scale === 'log'}
+            onclick={() => setAxis(name, { ...axis, scale: axis.scale === 'log' ? 'linear' : 'log' })}
+          >
+            Log
+          </Button>
+        {/if}
+      </div>
+    {/if}
+  {/each}
+{/snippet}
+
+<Section title="Settings to search">
+  <p class="hint">Give a range, such as 2 .. 8, or a list, such as 1, 3, 8.</p>
+  {@render axes(false)}
+</Section>
+<Section title="Shared settings" folded>{@render axes(true)}</Section>
+
+<style>
+  .axis {
+    align-items: start;
+    gap: 4px;
+    margin: -4px 0 0 20px;
+  }
+</style>

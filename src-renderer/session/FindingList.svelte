@@ -1,0 +1,37 @@
+<script lang="ts">
+  import Button from '../controls/Button.svelte';
+  import FindingCard from '../controls/FindingCard.svelte';
+  import InlineError from '../controls/InlineError.svelte';
+  import type { Query } from './query.svelte.ts';
+  import { session } from './session.svelte.ts';
+
+  const { query, none }: { query: Query<'review'> | Query<'dataFindings'>; none: string } = $props();
+  const findings = $derived(query.value?.toSorted((a, b) => Number(a.handled) - Number(b.handled)));
+</script>
+
+<InlineError message={query.error}>
+  <Button small onclick={() => query.retry()}>Try again</Button>
+</InlineError>
+{#if findings}
+  <!-- A fix was made for the analysis as it was, so it waits for the findings to catch up. -->
+  <div class="stack" inert={query.loading}>
+    {#each findings as finding, index (index)}
+      <FindingCard {finding} onfix={(edit) => session.edit(edit)} />
+    {:else}
+      <p class="done">{none}</p>
+    {/each}
+  </div>
+{:else if !query.error}
+  <p class="muted">Checking…</p>
+{/if}
+
+<style>
+  div {
+    gap: 8px;
+  }
+
+  [inert] {
+    opacity: 0.5;
+    transition: opacity 0.15s 0.15s;
+  }
+</style>

@@ -1,0 +1,100 @@
+import type { Run } from '../../src-main/contract/runs/index.ts';
+import type { TrainResult } from '../../src-main/contract/runs/train.ts';
+import type { Method } from '../../src-main/contract/settings.ts';
+import { SERIES } from '../theme/colors.ts';
+import { capitalised } from '../theme/format.ts';
+import { lasting, Query } from './query.svelte.ts';
+import { resultOf } from './runs.svelte.ts';
+import { session } from './session.svelte.ts';
+
+/** The kinds of run that leave a model. */
+const MODEL_KINDS = ['train', 'outsideModel', 'combine', 'retrain'] as const;
+export type ModelRun = Run<(typeof MODEL_KINDS)[number]>;
+
+export interface TrainedModel {
+  id: string;
+  title: string;
+  run: ModelRun;
+  result: TrainResult;
+}
+
+export const learners = lasting(
+  () =>
+    new Query(
+      'learners',
+      () => ({}),
+      () => null,
+    ),
+);
+
+export const findLearner = (name: string): Method | undefined =>
+  learners.value?.find((learner) => learner.name === name);
+
+export const learnerTitle = (name: string): string => findLearner(name)?.title ?? capitalised(name);
+
+/** Held-out events where there are any. */
+export const headlineAuc = ({ result }: TrainedModel): number => (result.test ?? result.train).auc;
+
+function titled(runs: ModelRun[]): TrainedModel[] {
+  const models: TrainedModel[] = [];
+  const plainTitles: string[] = [];
+  for (const run of runs) {
+    const result = resultOf(run);
+    if (!result) continue;
+    const original = models.find(({ id }) => id === result.retrained?.from);
+    const plain = 'name' in run.options ? run.options.name : learnerTitle(result.learner);
+    const title = original ? `${original.title}, on all events` : plain;
+    const earlier = plainTitles.filter((other) => other === title).length;
+    plainTitles.push(title);
+    models.push({ id: run.id, title: earlier > 0 ? `${title} ${earlier + 1}` : title, run, result });
+  }
+  return models;
+}
+
+class Models {
+  #picked = $state<string>();
+  /** Null until the user chooses. */
+  #ticked = $state.raw<string[] | null>(null);
+
+  /** In any state, oldest first. */
+  readonly runs = $derived(
+    session.runs.filter(({ kind }) => (MODEL_KINDS as readonly string[]).includes(kind)) as ModelRun[],
+  );
+
+  // Every change of the engine's state brings new run objects, and most change no model.
+  readonly #runsText = $derived(JSON.stringify(this.runs));
+
+  /** The finished ones, oldest first. */
+  readonly all = $derived(titled(JSON.parse(this.#runsText) as ModelRun[]));
+
+  /** The one that is shown in detail, and exported. */
+  readonly focused: TrainedModel | undefined = $derived(
+    this.all.find(({ id }) => id === this.#picked) ??
+      this.all.findLast(({ run }) => !run.stale) ??
+      this.all.at(-1),
+  );
+
+  /** Those drawn together, each in its own colour. The focused one is always among them. */
+  readonly overlaid: (TrainedModel & { color: string })[] = $derived.by(() => {
+    const best = this.all.filter(({ run }) => !run.stale).sort((a, b) => headlineAuc(b) - headlineAuc(a));
+    const others = (this.#ticked ?? best.slice(0, 4).map(({ id }) => id)).filter(
+      (id) => id !== this.focused?.id,
+    );
+    const shown = [this.focused?.id, ...others].slice(0, SERIES.length);
+    return this.all
+      .filter(({ id }) => shown.includes(id))
+      .map((model, index) => ({ ...model, color: SERIES[index] }));
+  });
+
+  /** It may still be training. */
+  focus({ id }: { id: string }): void {
+    this.#picked = id;
+  }
+
+  overlay({ id }: TrainedModel, shown: boolean): void {
+    const others = this.overlaid.map((model) => model.id).filter((other) => other !== id);
+    this.#ticked = shown ? [id, ...others] : others;
+  }
+}
+
+export const models = new Models();

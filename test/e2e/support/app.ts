@@ -1,0 +1,140 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { test as base, expect } from '@playwright/test';
+
+export { expect };
+
+export const CLI = resolve(import.meta.dirname, '../../../dist/cli.js');
+
+async function startEngine(folder) {
+  const engine = spawn(process.execPath, [CLI, '--browser', '--no-open'], {
+    cwd: folder,
+    env: { ...process.env, SEPARATRIX_CACHE: join(folder, '.cache') },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  for await (const line of createInterface(engine.stdout)) {
+    const [url] = line.match(/http:\/\/\S+/) ?? [];
+    if (url) return { engine, url };
+  }
+  throw new Error('The app stopped before it printed its address.');
+}
+
+/** Collects whatever must never happen in the window. Chromium logs a breach of the security policy as an error. */
+function watch(page, origin) {
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.stack));
+  page.on('console', (message) => {
+    // A refused input is a 400, which Chromium logs too.
+    if (message.type() === 'error' && !message.text().includes('status of 400'))
+      problems.push(message.text());
+  });
+  page.on('request', (request) => {
+    const url = new URL(request.url());
+    if (url.protocol !== 'data:' && url.origin !== origin) problems.push(`A request left the app: ${url}`);
+  });
+  return problems;
+}
+
+/** The window, as a user drives it. */
+class App {
+  constructor(page, folder, pid) {
+    this.page = page;
+    /** The engine's working folder, which is removed after the test. */
+    this.folder = folder;
+    this.pid = pid;
+  }
+
+  button(name, within = this.page.getByRole('main')) {
+    return within.getByRole('button', { name, exact: true });
+  }
+
+  /** A panel, a figure or a section of the sidebar. */
+  panel(name) {
+    return this.page.getByRole('region', { name, exact: true });
+  }
+
+  step(name) {
+    return this.button(name, this.page.getByRole('navigation')).click();
+  }
+
+  tab(name) {
+    return this.page.getByRole('radio', { name }).first().check();
+  }
+
+  async type(label, text) {
+    const field = this.page.getByRole('textbox', { name: label, exact: true });
+    await field.fill(String(text));
+    await field.press('Enter');
+  }
+
+  /** Answers the file chooser. */
+  async choose(path) {
+    await expect(this.page.getByRole('dialog').getByRole('button', { name: 'Parent folder' })).toBeEnabled();
+    await this.type('File name or path', path);
+    await expect(this.page.getByRole('dialog')).toBeHidden();
+  }
+
+  /** Opens a file, or else the example, from the start page. */
+  async open(path) {
+    await this.button(path ? 'Open files' : 'Open the example').click();
+    if (path) await this.choose(path);
+    await expect(this.page.getByRole('heading', { name: 'Data', level: 1 })).toBeVisible();
+  }
+
+  /** Calls the engine directly, to set a scene or to check what a click did. */
+  async call(name, input = {}) {
+    const response = await this.page.request.post(new URL(`/api/${name}`, this.page.url()).href, {
+      data: input,
+      timeout: 0,
+    });
+    expect(response.ok(), await response.text()).toBe(true);
+    return response.json();
+  }
+
+  /** Saves a figure through its menu, and gives the file's path. */
+  async saveFigure(title, format) {
+    const download = this.page.waitForEvent('download');
+    await this.button(`Save ${title}`, this.page).click();
+    await this.page.getByRole('menuitem', { name: `Save as ${format}` }).click();
+    return (await download).path();
+  }
+
+  /** With SEPARATRIX_SHOTS set to a folder, keeps pictures of the window in both themes and sizes. */
+  async shot(name) {
+    const { page } = this;
+    if (!process.env.SEPARATRIX_SHOTS) return;
+    for (const [colorScheme, width, height] of [
+      ['dark', 1920, 1080],
+      ['light', 1280, 720],
+    ]) {
+      await page.emulateMedia({ colorScheme });
+      await page.setViewportSize({ width, height });
+      await page.waitForTimeout(400);
+      await page.screenshot({ path: join(process.env.SEPARATRIX_SHOTS, `${name}-${colorScheme}.png`) });
+    }
+  }
+}
+
+/** Gives each test a fresh app, and fails it on any error in the console or any request to another origin. */
+export const test = base.extend({
+  async app({ page }, use) {
+    const folder = mkdtempSync(join(tmpdir(), 'separatrix-e2e-'));
+    const { engine, url } = await startEngine(folder);
+    const stopped = once(engine, 'exit');
+    const problems = watch(page, new URL(url).origin);
+    try {
+      await page.goto(url);
+      await use(new App(page, folder, engine.pid));
+    } finally {
+      await page.close();
+      engine.kill();
+      await stopped;
+      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    }
+    expect(problems).toEqual([]);
+  },
+});
