@@ -4,7 +4,7 @@ import { xxhash64 } from 'hash-wasm';
 import { Cursor } from './cursor.ts';
 import { damage, Refusal, verify } from './damage.ts';
 
-/** Runs on Node's thread pool, so blocks that are asked for together are unpacked in parallel. */
+/** Blocks that are asked for together are unpacked in parallel. */
 type Codec = (packed: Buffer, size: number) => Promise<Buffer>;
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {
@@ -38,17 +38,12 @@ async function loadZstd(): Promise<Codec> {
   return (packed) => decoder.decode(packed);
 }
 
-async function loadLzma(): Promise<Codec> {
-  const { xz } = await import('@napi-rs/lzma');
-  return (packed) => xz.decompress(packed);
-}
-
 const ALGORITHMS = new Map([
   ['ZL', { name: 'zlib', load: once(async () => deflateCodec(inflate)) }],
   ['CS', { name: 'deflate', load: once(async () => deflateCodec(inflateRaw)) }],
   ['L4', { name: 'LZ4', load: once(loadLz4) }],
   ['ZS', { name: 'zstd', load: once(loadZstd) }],
-  ['XZ', { name: 'LZMA', load: once(loadLzma) }],
+  ['XZ', { name: 'LZMA', load: once(async () => (await import('./xz.ts')).unpackXz) }],
 ]);
 
 interface Block {

@@ -2,13 +2,13 @@ import type { ColumnInfo, UnreadableColumn, ValueType } from '../../../contract/
 import type { Batch, BatchColumn, Values } from '../reader.ts';
 import { verify } from './damage.ts';
 
-/** Gives the next entries of a column. One call must finish before the next begins. */
-export type Take = (entries: number) => Promise<BatchColumn>;
-
 export interface Stream {
   /** The whole column's size once unpacked, roughly. */
   bytes: number;
-  take: Take;
+  /** Gives the next entries. One call must finish before the next begins. */
+  take(entries: number): Promise<BatchColumn>;
+  /** How many entries can be taken next without the copy that joining segments needs. */
+  contiguous?(): number;
 }
 
 export interface Column extends ColumnInfo {
@@ -93,11 +93,11 @@ function joinEntries(type: ValueType, parts: BatchColumn[], entries: number): Ba
 }
 
 /** Loads at once all the segments that a request reaches, and keeps only what is left of the last. */
-export function takeFrom(type: ValueType, segments: Iterable<Segment>): Take {
-  const upcoming = segments[Symbol.iterator]();
+export function streamOf(type: ValueType, bytes: number, segments: Iterable<Segment>): Stream {
+  const iterator = segments[Symbol.iterator]();
+  let upcoming = iterator.next();
   let current: Promise<BatchColumn> | undefined;
-  let used = 0;
-  let held = 0;
+  let [used, held] = [0, 0];
 
   async function takeWithinSegment(wanted: number): Promise<BatchColumn> {
     const from = used;
@@ -105,36 +105,44 @@ export function takeFrom(type: ValueType, segments: Iterable<Segment>): Take {
     return sliceEntries(await (current as Promise<BatchColumn>), from, from + wanted);
   }
 
-  return async (entries) => {
+  async function take(entries: number): Promise<BatchColumn> {
     const parts: Promise<BatchColumn>[] = [];
     for (let missing = entries; missing > 0;) {
       if (used === held) {
-        const next = upcoming.next();
-        if (next.done) await Promise.all(parts);
-        verify(!next.done, 'a column ends early');
-        [current, used, held] = [next.value.load(), 0, next.value.entries];
+        if (upcoming.done) await Promise.all(parts);
+        verify(!upcoming.done, 'a column ends early');
+        [current, used, held] = [upcoming.value.load(), 0, upcoming.value.entries];
+        upcoming = iterator.next();
       }
       const count = Math.min(missing, held - used);
       parts.push(takeWithinSegment(count));
       missing -= count;
     }
     return joinEntries(type, await Promise.all(parts), entries);
-  };
+  }
+
+  return { bytes, take, contiguous: () => held - used || (upcoming.done ? 0 : upcoming.value.entries) };
 }
 
 const BATCH_BYTES = 16 * 2 ** 20;
 /** The least that a value is reckoned to take, as narrow integers are widened. */
 const VALUE_BYTES = 4;
 
+/** Columns' segments usually end together, so a batch ends with the first column's if that is near enough. */
+function nextBatchRows([first]: Stream[], usual: number): number {
+  const contiguous = first?.contiguous?.() ?? 0;
+  return contiguous >= usual / 4 && contiguous <= usual * 2 ? contiguous : usual;
+}
+
 /** Unpacks the next batch while the caller works on this one. */
 export async function* readBatches(entries: number, columns: Column[]): AsyncGenerator<Batch> {
   const streams = await Promise.all(columns.map((column) => column.open()));
   const entryBytes = streams.reduce((sum, { bytes }) => sum + Math.max(bytes / entries, VALUE_BYTES), 0);
-  const batchRows = Math.ceil(BATCH_BYTES / Math.max(entryBytes, VALUE_BYTES));
+  const usualRows = Math.ceil(BATCH_BYTES / Math.max(entryBytes, VALUE_BYTES));
 
   function start(first: number): Promise<Batch> | undefined {
     if (first >= entries) return undefined;
-    const rows = Math.min(batchRows, entries - first);
+    const rows = Math.min(nextBatchRows(streams, usualRows), entries - first);
     const batch = Promise.all(streams.map(({ take }) => take(rows))).then((columns) => ({ rows, columns }));
     batch.catch(() => undefined); // It is awaited later, or never if the caller stops early.
     return batch;

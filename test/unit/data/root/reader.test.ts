@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { rootReader } from '../../../../src-main/data/readers/root/index.ts';
-import { readBatches, takeFrom } from '../../../../src-main/data/readers/root/table.ts';
+import { readBatches, streamOf } from '../../../../src-main/data/readers/root/table.ts';
 import { hasRealData, realFile } from '../../../support/real-data.ts';
 import {
   expectSamples,
@@ -84,8 +84,9 @@ test('cuts segments into any requests without losing or repeating an entry', () 
       fc.array(fc.array(fc.array(fc.integer(), { maxLength: 3 }), { minLength: 1 })),
       fc.integer({ min: 1, max: 25 }),
       async (stored, step) => {
-        const take = takeFrom(
+        const { take } = streamOf(
           'int32',
+          0,
           stored.map((lists) => ({
             entries: lists.length,
             load: async () => ({

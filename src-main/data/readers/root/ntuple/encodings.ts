@@ -1,4 +1,5 @@
-import { viewAs } from '../table.ts';
+import { interleaveBytes } from '../../../../kernels/unpack.ts';
+import { bytesOf, viewAs } from '../table.ts';
 import type { StoredColumn } from './descriptor.ts';
 
 export type Elements =
@@ -22,33 +23,19 @@ interface Encoding {
   decode: Decode;
 }
 
-/** Undoes the split encoding: all the first bytes, then all the second bytes, and so on. */
-function interleave(bytes: Uint8Array, count: number): Uint8Array {
-  if (bytes.length === 2 * count) {
-    const halves = new Uint16Array(count);
-    for (let i = 0; i < count; i++) halves[i] = bytes[i] | (bytes[count + i] << 8);
-    return new Uint8Array(halves.buffer);
-  }
-  const words = new Int32Array(bytes.length / 4);
-  const step = words.length / count;
-  for (let word = 0; word < step; word++) {
-    const [a, b, c, d] = [0, 1, 2, 3].map((plane) => bytes.subarray((4 * word + plane) * count));
-    for (let i = 0, at = word; i < count; i++, at += step)
-      words[at] = a[i] | (b[i] << 8) | (c[i] << 16) | (d[i] << 24);
-  }
-  return new Uint8Array(words.buffer);
-}
-
 const split =
   (decode: Decode): Decode =>
-  (bytes, count, column) =>
-    decode(interleave(bytes, count), count, column);
+  (bytes, count, column) => {
+    interleaveBytes(bytes, column.bits / 8);
+    return decode(bytes, count, column);
+  };
 
-function unzigzag(values: Uint16Array | Uint32Array): Int32Array {
-  const signed = new Int32Array(values.length);
-  for (let i = 0; i < values.length; i++) signed[i] = (values[i] >>> 1) ^ -(values[i] & 1);
+const unzigzag: Decode = (bytes, count, { bits }) => {
+  const values = bits === 16 ? viewAs(Uint16Array, bytes) : viewAs(Uint32Array, bytes);
+  const signed = new Int32Array(count);
+  for (let i = 0; i < count; i++) signed[i] = (values[i] >>> 1) ^ -(values[i] & 1);
   return signed;
-}
+};
 
 function unzigzag64(bytes: Uint8Array): BigInt64Array {
   const halves = viewAs(Int32Array, bytes);
@@ -57,7 +44,7 @@ function unzigzag64(bytes: Uint8Array): BigInt64Array {
     halves[i] = ((halves[i] >>> 1) | (halves[i + 1] << 31)) ^ sign;
     halves[i + 1] = (halves[i + 1] >>> 1) ^ sign;
   }
-  return viewAs(BigInt64Array, new Uint8Array(halves.buffer, halves.byteOffset, halves.byteLength));
+  return viewAs(BigInt64Array, bytesOf(halves));
 }
 
 /** Elements of `bits` bits each, the least significant first. */
@@ -131,9 +118,9 @@ const ENCODINGS = new Map<number, Encoding>([
   [0x0d, fixed(64, plain(Float64Array))],
   [0x0e, fixed(32, index)],
   [0x0f, fixed(64, index)],
-  [0x11, fixed(16, (bytes, count) => unzigzag(viewAs(Uint16Array, interleave(bytes, count))))],
+  [0x11, fixed(16, split(unzigzag))],
   [0x12, fixed(16, split(plain(Uint16Array)))],
-  [0x13, fixed(32, (bytes, count) => unzigzag(viewAs(Uint32Array, interleave(bytes, count))))],
+  [0x13, fixed(32, split(unzigzag))],
   [0x14, fixed(32, split(plain(Uint32Array)))],
   [0x15, fixed(64, split(unzigzag64))],
   [0x16, fixed(64, split(plain(BigUint64Array)))],

@@ -3,7 +3,7 @@ import { verify } from '../damage.ts';
 import type { RootFile } from '../file.ts';
 import {
   ARRAYS,
-  takeFrom,
+  streamOf,
   widenUnsigned,
   type Numbers,
   type NumberType,
@@ -101,7 +101,7 @@ export class PageSource {
       for (const pages of clusters) yield* segmentsOf(pages);
     }
     const count = clusters.flat().reduce((sum, page) => sum + page.count, unwritten);
-    return { bytes: count * ARRAYS[type].BYTES_PER_ELEMENT, take: takeFrom(type, segments()) };
+    return streamOf(type, count * ARRAYS[type].BYTES_PER_ELEMENT, segments());
   }
 
   private async load({ column, count, position, storedSize, hasChecksum }: Page): Promise<Elements> {

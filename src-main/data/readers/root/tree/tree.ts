@@ -1,6 +1,6 @@
 import { verify } from '../damage.ts';
 import type { Key, RootFile } from '../file.ts';
-import { takeFrom, type Numbers, type Stream, type Table } from '../table.ts';
+import { streamOf, type Numbers, type Stream, type Table } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';
 import { readLeaves, type Reading } from './leaves.ts';
 import { readMembers } from './members.ts';
@@ -94,10 +94,7 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
       else {
         const { type, list } = reading.decoder;
         const bytes = branch.fTotBytes / readings.length;
-        const open = async (): Promise<Stream> => ({
-          bytes,
-          take: takeFrom(type, baskets.segments(reading.decoder)),
-        });
+        const open = async (): Promise<Stream> => streamOf(type, bytes, baskets.segments(reading.decoder));
         table.columns.push({ name, type, list, open });
       }
       taken.add(name);
