@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { type DuckDBConnection, DuckDBInstance, type JS } from '@duckdb/node-api';
+import { type DuckDBConnection, DuckDBInstance, type DuckDBType, type JS } from '@duckdb/node-api';
 import { CancelledError } from '../contract/errors.ts';
 import { type Chunk, copyChunk } from './store/vectors.ts';
 
@@ -69,6 +69,17 @@ export class Database {
     } catch (error) {
       throwIfCancelled(signal);
       throw error;
+    } finally {
+      release();
+    }
+  }
+
+  /** The types of a query's columns, without running it. */
+  async columnTypes(sql: string): Promise<DuckDBType[]> {
+    const { connection, release } = await this.#connect();
+    try {
+      const statement = await connection.prepare(sql);
+      return Array.from({ length: statement.columnCount }, (_, index) => statement.columnType(index));
     } finally {
       release();
     }

@@ -1,4 +1,6 @@
+import type { Report } from '../../contract/progress.ts';
 import type { Location, TableInfo } from '../../contract/sources.ts';
+import type { TableParts } from '../store/parts.ts';
 
 /** By `ValueType`: bool is a Uint8Array, and the others are the arrays of their names. */
 export type Values =
@@ -13,13 +15,16 @@ export interface BatchColumn {
   valid?: Uint8Array;
 }
 
-/** Consecutive entries, some tens of megabytes at most, with the columns in the order asked for. */
+/** Consecutive entries, some tens of megabytes at most, with the columns in the order asked for. Never reused. */
 export interface Batch {
   rows: number;
   columns: BatchColumn[];
 }
 
-/** A file format. What it cannot read, it refuses with an `InputError` that names the file and the cause. */
+/**
+ * A format whose columns are decoded only when they are wanted. What it cannot read, it refuses with an
+ * `InputError` that names the file and the cause.
+ */
 export interface Reader {
   /** Decides by the file's first bytes, whatever its name. */
   recognises(head: Uint8Array): boolean;
@@ -27,3 +32,6 @@ export interface Reader {
   describe(path: string): Promise<TableInfo[]>;
   read(location: Location, columns: readonly string[]): AsyncIterable<Batch>;
 }
+
+/** Opens a format that is taken whole. Its tables come with all their columns, in parts written to `folder`. */
+export type Importer = (path: string, folder: string, report: Report) => Promise<TableParts[]>;

@@ -2,9 +2,9 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { CancelledError, fileError, InputError } from '../../contract/errors.ts';
-import type { Location, TableInfo } from '../../contract/sources.ts';
+import type { ColumnInfo, Location } from '../../contract/sources.ts';
 import { findFiles, fingerprintOf } from './find-files.ts';
-import { type Fingerprint, type Part, type StoredTable, tableRelation } from './parts.ts';
+import { type Fingerprint, type Part, type StoredTable, type TableParts, tableRelation } from './parts.ts';
 
 export { type Fingerprint, storedName, type StoredTable } from './parts.ts';
 
@@ -18,10 +18,10 @@ export interface DescribeInput {
   folder: string;
 }
 /** For each file, its tables. A format that must be read whole to be described comes with its parts. */
-export type DescribeResult = { info: TableInfo; parts: Part[] }[][];
+export type DescribeResult = TableParts[][];
 
 export interface StoreInput {
-  requests: { location: Location; columns: TableInfo['columns']; entries: number }[];
+  requests: { location: Location; columns: ColumnInfo[]; entries: number }[];
   folder: string;
 }
 

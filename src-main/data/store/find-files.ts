@@ -6,7 +6,7 @@ import type { Location } from '../../contract/sources.ts';
 import type { Fingerprint } from './parts.ts';
 
 /** In a folder, other files (a README, a log, a plot) are taken not to hold events. Grid jobs write `.root.1`. */
-const TABLE_NAME = /\.(root(\.\d+)?|parquet|parq|pq|xlsx|xlsm|npy|npz|(csv|tsv|txt|dat)(\.gz)?)$/i;
+const TABLE_NAME = /\.(root(\.\d+)?|parquet|parq|pq|xlsx|xlsm|npy|npz|(csv|tsv|txt|dat|data)(\.gz)?)$/i;
 const NOT_EVENTS = /^([._]|~\$|(readme|licen[cs]e)\b)/i;
 
 const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;

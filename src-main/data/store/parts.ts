@@ -15,6 +15,8 @@ export interface Part {
   path: string;
   /** The user's own file, read where it lies. Unlike ours, it may hold NaN and types that must be widened. */
   inPlace: boolean;
+  /** The number of top-level fields in the file. */
+  fields: number;
   columns: PartColumn[];
 }
 
@@ -24,12 +26,16 @@ export interface Fingerprint {
   modified: number;
 }
 
-export interface StoredTable {
+/** A table, and the parts that hold those of its columns that have been read. */
+export interface TableParts {
+  info: TableInfo;
+  parts: Part[];
+}
+
+export interface StoredTable extends TableParts {
   /** With an absolute path. */
   location: Location;
-  info: TableInfo;
   fingerprint: Fingerprint;
-  parts: Part[];
 }
 
 /** The name in a relation of the column at `index` among those asked for. */
@@ -37,7 +43,8 @@ export const storedName = (index: number): string => `v${index}`;
 
 function partValue({ inPlace }: Part, alias: string, place: PartColumn, column: ColumnInfo): string {
   const field = `${alias}.f${place.field}`;
-  if (!inPlace) return field;
+  // A text table's numbers are stored before it is known which columns are whole.
+  if (!inPlace) return `${field}::${sqlType(column)}`;
   const { members = [], listDepth = members.length } = place;
   const extract = (from: string, positions: number[]): string =>
     positions.reduce((struct, position) => `struct_extract_at(${struct}, ${position + 1})`, from);
@@ -49,15 +56,15 @@ function partValue({ inPlace }: Part, alias: string, place: PartColumn, column: 
   return `coalesce(list_transform(${outer}, lambda x: ${clean(extract('x', members.slice(listDepth)))}), [])`;
 }
 
-function partScan({ path, columns }: Part, alias: string): string {
-  const last = columns.reduce((most, { field }) => Math.max(most, field), 0);
-  const fields = Array.from({ length: last + 1 }, (_, field) => `f${field}`);
-  return `read_parquet(${quotePath(path)}, hive_partitioning = false) ${alias}(${fields.join(', ')})`;
+/** Fields are renamed by position, as their own names may differ only in case, or hide `file_row_number`. */
+function partScan({ path, fields }: Part, alias: string): string {
+  const names = Array.from({ length: fields }, (_, field) => `f${field}`);
+  return `read_parquet(${quotePath(path)}, hive_partitioning = false) ${alias}(${names.join(', ')})`;
 }
 
 /** A subquery of `entry` (BIGINT, from 0, in order) and the columns under their `storedName`s. NaN is NULL. */
 export function tableRelation(
-  { info, parts }: Pick<StoredTable, 'info' | 'parts'>,
+  { info, parts }: TableParts,
   names: readonly string[],
 ): string {
   if (names.length === 0) return `(SELECT range AS entry FROM range(${info.entries}))`;

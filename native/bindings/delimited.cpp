@@ -1,0 +1,44 @@
+#include "kernels/delimited.h"
+
+#include "bindings/binding.h"
+
+namespace separatrix {
+namespace {
+
+std::string_view asText(std::span<const uint8_t> bytes) {
+  require(bytes.size() <= UINT32_MAX, "less than 4 GB of text");
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+std::vector<uint32_t> checkedFindRecords(std::span<const uint8_t> bytes, uint8_t separator, uint32_t most,
+                                         bool complete) {
+  return findRecords(asText(bytes), static_cast<char>(separator), most, complete);
+}
+
+std::vector<uint32_t> checkedSplitFields(std::span<const uint8_t> record, uint8_t separator) {
+  return splitFields(asText(record), static_cast<char>(separator));
+}
+
+uint32_t checkedParseRecords(std::span<const uint8_t> bytes, std::span<const uint32_t> records,
+                             uint8_t separator, std::span<const uint8_t> textColumns, Fields into) {
+  const ParsedCells parsed{into.get<std::span<double>>("cells"), into.get<std::span<uint32_t>>("tokens"),
+                           into.get<std::span<uint8_t>>("recordFlags"),
+                           into.get<std::span<uint8_t>>("hasTokens")};
+  const size_t rows = parsed.recordFlags.size();
+  require(records.size() == 2 * rows + 2, "a flag for each record");
+  for (size_t row = 0; row < rows; row++) {
+    require(records[2 * row] < records[2 * row + 2], "records in order");
+  }
+  require(records[2 * rows] <= bytes.size(), "records within the text");
+  require(!textColumns.empty() && parsed.hasTokens.size() == textColumns.size(), "a flag for each column");
+  require(parsed.cells.size() == rows * textColumns.size(), "a place for each cell");
+  require(parsed.tokens.size() >= 2 * parsed.cells.size(), "room for each cell to be a token");
+  return parseRecords(asText(bytes), records, static_cast<char>(separator), textColumns, parsed);
+}
+
+const Export exported[] = {{"findRecords", bind<checkedFindRecords>},
+                           {"splitFields", bind<checkedSplitFields>},
+                           {"parseRecords", bind<checkedParseRecords>}};
+
+}  // namespace
+}  // namespace separatrix

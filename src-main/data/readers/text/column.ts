@@ -1,0 +1,128 @@
+import type { ValueType } from '../../../contract/sources.ts';
+import type { BatchColumn } from '../reader.ts';
+import { isMissingText, type Meaning, resemblesNumber } from './spelling.ts';
+
+/** How a column is held while the file is read. Doubles do for all but long integers and text. */
+export type Storage = 'float64' | 'int64' | 'uint64' | 'text';
+
+/** Past this share of plain words, a column of numbers and words is text rather than mistyped. */
+const TEXT_SHARE = 0.2;
+
+/** A field that was not a plain number. */
+export interface Token {
+  text: string;
+  meaning: Meaning;
+}
+
+/** One column of a block of records. */
+export interface Cells {
+  numbers: Float64Array;
+  tokenRows: number[];
+  tokens: Token[];
+}
+
+/** Turns a column's cells into values, and learns its type from all of them. */
+export class TextColumn {
+  readonly storage: Storage;
+  firstWord: { line: number; text: string } | null = null;
+  #values = 0;
+  #bools = 0;
+  #plainWords = 0;
+  /** False from the first number with a fraction, or too large to be an exact integer. */
+  #whole = true;
+  #least: number | bigint = 0;
+  #most: number | bigint = 0;
+
+  constructor(storage: Storage) {
+    this.storage = storage;
+  }
+
+  get isEmpty(): boolean {
+    return this.#values === 0 && !this.firstWord;
+  }
+
+  /** The narrowest type that holds all that has been taken. */
+  get type(): ValueType {
+    const mixed = this.#plainWords > 1 && this.#plainWords > TEXT_SHARE * (this.#values + this.#plainWords);
+    if (this.storage === 'text' || mixed || (this.firstWord && this.#values === 0)) return 'text';
+    if (this.#values === 0 || !this.#whole) return 'float64';
+    if (this.#bools === this.#values) return 'bool';
+    if (this.#least >= -(2 ** 31) && this.#most < 2 ** 31) return 'int32';
+    if (this.#least >= -(2 ** 63) && this.#most < 2 ** 63) return 'int64';
+    return this.#least >= 0 && this.#most < 2 ** 64 ? 'uint64' : 'float64';
+  }
+
+  /** The storage that loses nothing of what has been taken. */
+  get neededStorage(): Storage {
+    const { type } = this;
+    if (type === 'text' || type === 'uint64') return type;
+    const long = this.#least < -Number.MAX_SAFE_INTEGER || this.#most > Number.MAX_SAFE_INTEGER;
+    return type === 'int64' && (long || this.storage === type) ? type : 'float64';
+  }
+
+  take(cells: Cells, lineOf: (row: number) => number): BatchColumn {
+    if (this.storage === 'text') return this.#takeText(cells);
+    const { numbers, tokenRows, tokens } = cells;
+    tokens.forEach(({ text, meaning }, index) => {
+      if (meaning.kind === 'word') {
+        this.firstWord ??= { line: lineOf(tokenRows[index]), text };
+        if (!resemblesNumber(text)) this.#plainWords++;
+      } else if (meaning.exact === undefined) {
+        numbers[tokenRows[index]] = meaning.value;
+        if (meaning.kind === 'bool') this.#bools++;
+      }
+    });
+    this.#tally(numbers);
+    const column: BatchColumn = this.storage === 'float64' ? { values: numbers } : this.#asIntegers(numbers);
+    tokens.forEach(({ meaning: { exact, value } }, index) => {
+      if (exact === undefined) return;
+      this.#values++;
+      this.#widen(exact, exact);
+      column.values[tokenRows[index]] = column.valid ? exact : value;
+      if (column.valid) column.valid[tokenRows[index]] = 1;
+    });
+    return column;
+  }
+
+  #takeText({ numbers, tokenRows, tokens }: Cells): BatchColumn {
+    const values = new Array<string | null>(numbers.length).fill(null);
+    tokens.forEach(({ text, meaning }, index) => {
+      if (meaning.kind === 'missing' && isMissingText(text)) return;
+      values[tokenRows[index]] = text;
+      this.#values++;
+    });
+    return { values };
+  }
+
+  #tally(numbers: Float64Array): void {
+    let row = 0;
+    let [values, least, most] = [0, 0, 0];
+    for (; this.#whole && row < numbers.length; row++) {
+      const value = numbers[row];
+      if (Number.isNaN(value)) continue;
+      values++;
+      if (value < least) least = value;
+      if (value > most) most = value;
+      if (!Number.isSafeInteger(value)) this.#whole = false;
+    }
+    for (; row < numbers.length; row++) if (!Number.isNaN(numbers[row])) values++;
+    this.#values += values;
+    this.#widen(least, most);
+  }
+
+  #widen(least: number | bigint, most: number | bigint): void {
+    if (least < this.#least) this.#least = least;
+    if (most > this.#most) this.#most = most;
+  }
+
+  #asIntegers(numbers: Float64Array): BatchColumn {
+    const values = new (this.storage === 'int64' ? BigInt64Array : BigUint64Array)(numbers.length);
+    const valid = new Uint8Array(numbers.length);
+    numbers.forEach((value, row) => {
+      if (!Number.isInteger(value)) return;
+      values[row] = BigInt(value);
+      valid[row] = 1;
+    });
+    return { values, valid };
+  }
+}

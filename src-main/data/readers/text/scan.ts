@@ -1,0 +1,185 @@
+import type { SkippedLines } from '../../../contract/sources.ts';
+import { recordFlags, Records } from '../../../kernels/delimited.ts';
+import { MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
+import type { Batch } from '../reader.ts';
+import { type Cells, type Storage, TextColumn, type Token } from './column.ts';
+import type { Layout } from './layout.ts';
+import { ANY_MARK, DecimalMarks } from './marks.ts';
+import { countKinds, isBlank, isComment, isTotalLabel, meaningOf } from './spelling.ts';
+import type { TextWindow } from './window.ts';
+
+const BATCH_CELLS = 2 ** 21;
+const EXAMPLES = 5;
+const EXAMPLE_LENGTH = 120;
+/** A few rows of another width were cut short or garbled. With more than this share, the table is not one. */
+const RAGGED_SHARE = 0.1;
+const RAGGED_FREE_ROWS = 3;
+
+const { hasNumber, otherWidth, startsWithHash } = recordFlags;
+/** Ours, beside the kernel's flags. */
+const HAS_WORD = 128;
+
+export function checkLineLength(path: string, records: Records, window: TextWindow, linesBefore: number): void {
+  let index = 0;
+  while (index < records.count && records.start(index + 1) - records.start(index) <= MAX_LINE_BYTES) index++;
+  if (index === records.count && (index > 0 || window.text.length === 0)) return;
+  throw unreadableFile(
+    path,
+    `line ${linesBefore + records.linesBefore(index) + 1} is longer than ${MAX_LINE_BYTES / 2 ** 20} MB, ` +
+      'or opens a quote that is never closed. Each line must be one event.',
+  );
+}
+
+/** One pass over a text table, which tells its rows from its other lines. */
+export class Scan {
+  readonly columns: TextColumn[];
+  readonly skipped: SkippedLines = { count: 0, examples: [] };
+  readonly #path: string;
+  readonly #layout: Layout;
+  readonly #marks = new DecimalMarks();
+  readonly #ragged = { count: 0, line: 0, width: 0 };
+  #lines = 0;
+  #rows = 0;
+
+  constructor(path: string, layout: Layout, storage: readonly Storage[]) {
+    this.#path = path;
+    this.#layout = layout;
+    this.columns = storage.map((each) => new TextColumn(each));
+  }
+
+  async *batches(window: TextWindow): AsyncGenerator<Batch> {
+    const { separator, preamble, header } = this.#layout;
+    const pass = (records: Records): Promise<void> => {
+      this.#lines += records.linesBefore(records.count);
+      return window.advance(records.start(records.count));
+    };
+    const above = new Records(window.text, separator, preamble, window.complete);
+    for (let index = 0; index < above.count; index++) {
+      if (index !== header && !isBlank(above.fields(index))) this.#skip(above, index);
+    }
+    await pass(above);
+    const most = Math.ceil(BATCH_CELLS / this.columns.length);
+    while (window.text.length > 0) {
+      const records = new Records(window.text, separator, most, window.complete);
+      checkLineLength(this.#path, records, window, this.#lines);
+      yield this.#batch(records);
+      await pass(records);
+    }
+    this.#checkWidths();
+  }
+
+  /** Call it once the columns' storage is final, as a text column may hold anything. */
+  checkMarks(): void {
+    this.#marks.check(this.#path, this.#layout.separator);
+  }
+
+  #batch(records: Records): Batch {
+    const parsed = records.parse(Uint8Array.from(this.columns, ({ storage }) => Number(storage === 'text')));
+    const flags = parsed.recordFlags;
+    const tokens = parsed.texts.map((text): Token => ({ text, meaning: meaningOf(text) }));
+    const columns = parsed.columns.map((numbers, column) => {
+      const cells: Cells = { numbers, tokenRows: [], tokens: [] };
+      const isText = this.columns[column].storage === 'text';
+      parsed.forEachToken(column, (row, index) => {
+        const { text, meaning } = tokens[index];
+        cells.tokenRows.push(row);
+        cells.tokens.push(tokens[index]);
+        if (!isText) flags[row] |= meaning.kind === 'word' ? HAS_WORD : (meaning.mark ?? 0);
+        else if (!this.#layout.numeric[column] ? column === 0 && isTotalLabel(text) : meaning.kind === 'word') {
+          flags[row] |= HAS_WORD;
+        }
+      });
+      return cells;
+    });
+
+    const kept = this.#findRows(records, flags);
+    this.#rows += kept.length;
+    const lineOf = (row: number): number => this.#lineOf(records, kept[row]);
+    const keep = kept.length < records.count ? rowKeeper(kept, records.count) : (cells: Cells): Cells => cells;
+    return {
+      rows: kept.length,
+      columns: columns.map((cells, column) => this.columns[column].take(keep(cells), lineOf)),
+    };
+  }
+
+  #findRows(records: Records, flags: Uint8Array): Uint32Array {
+    const kept = new Uint32Array(records.count);
+    let count = 0;
+    for (let index = 0; index < records.count; index++) {
+      const plain = (flags[index] & ~ANY_MARK) === hasNumber;
+      if (!plain && !this.#isRow(records, index, flags[index])) continue;
+      kept[count++] = index;
+      if (flags[index] & ANY_MARK & ~this.#marks.seen) {
+        const numbers = records.fields(index).filter((_, column) => this.columns[column]?.storage !== 'text');
+        this.#marks.note(numbers, this.#lineOf(records, index));
+      }
+    }
+    return kept.subarray(0, count);
+  }
+
+  /** Judges a record that is not plainly a row, and counts it if it is not one. */
+  #isRow(records: Records, index: number, flags: number): boolean {
+    const fields = records.fields(index);
+    if (isBlank(fields)) return false;
+    const { numeric } = this.#layout;
+    // Where the first column is text, "#12" may be one of its values.
+    const comment = flags & startsWithHash && isComment(fields) && (numeric[0] || !/^#\d/.test(fields[0]));
+    if (!comment && flags & otherWidth) {
+      const { values, words } = countKinds(fields);
+      const rowLike = values > words || (values > 0 && this.#layout.separator !== ' ' && fields.length > 2);
+      if (rowLike && this.#ragged.count++ === 0) {
+        Object.assign(this.#ragged, { line: this.#lineOf(records, index), width: fields.length });
+      }
+    } else if (!comment && !isTotalLabel(fields.find((field) => field !== '') ?? '')) {
+      const { values, words } = countKinds(fields.filter((_, column) => numeric[column]));
+      const startsLog = this.#layout.separator === ' ' && numeric[0] && meaningOf(fields[0]).kind === 'word';
+      if (words === 0 || words < values || (words === values && !startsLog)) return true;
+      this.#refuseReorderedHeader(fields, this.#lineOf(records, index));
+    }
+    this.#skip(records, index);
+    return false;
+  }
+
+  #refuseReorderedHeader(fields: string[], line: number): void {
+    const { names } = this.#layout;
+    const given = fields.slice(0, names.length);
+    if (given.join() === names.join() || given.toSorted().join() !== names.toSorted().join()) return;
+    throw unreadableFile(
+      this.#path,
+      `line ${line} names the columns again, in another order. Save each table as a file of its own.`,
+    );
+  }
+
+  #checkWidths(): void {
+    const { count, line, width } = this.#ragged;
+    if (count <= Math.max(RAGGED_FREE_ROWS, RAGGED_SHARE * this.#rows)) return;
+    throw unreadableFile(
+      this.#path,
+      `${count} rows do not have the table's ${this.columns.length} fields. The first is line ${line}, with ${width}. ` +
+        'Give each row every field, with NA for a missing value, and put quotes around text that holds the separator.',
+    );
+  }
+
+  #lineOf(records: Records, index: number): number {
+    return this.#lines + records.linesBefore(index) + 1;
+  }
+
+  #skip(records: Records, index: number): void {
+    if (this.skipped.count++ >= EXAMPLES) return;
+    const text = records.bytes(index).toString().trim().replaceAll(/\p{Cc}/gu, ' ').slice(0, EXAMPLE_LENGTH);
+    this.skipped.examples.push({ line: this.#lineOf(records, index), text });
+  }
+}
+
+function rowKeeper(kept: Uint32Array, count: number): (cells: Cells) => Cells {
+  const places = new Int32Array(count).fill(-1);
+  kept.forEach((index, row) => (places[index] = row));
+  return ({ numbers, tokenRows, tokens }) => {
+    for (let row = 0; row < kept.length; row++) numbers[row] = numbers[kept[row]];
+    return {
+      numbers: numbers.subarray(0, kept.length),
+      tokenRows: tokenRows.map((index) => places[index]).filter((row) => row >= 0),
+      tokens: tokens.filter((_, token) => places[tokenRows[token]] >= 0),
+    };
+  };
+}

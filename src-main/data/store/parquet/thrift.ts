@@ -1,0 +1,50 @@
+// Thrift's compact protocol, as far as Parquet's headers and footer need it.
+
+const I32 = 5;
+const I64 = 6;
+const BINARY = 8;
+const LIST = 9;
+const STRUCT = 12;
+
+export interface Encoded {
+  type: number;
+  bytes: number[];
+}
+
+export function varint(value: number): number[] {
+  const bytes = [];
+  for (; value >= 128; value = Math.floor(value / 128)) bytes.push((value % 128) + 128);
+  bytes.push(value);
+  return bytes;
+}
+
+// Integers are zigzag-coded, and none of ours is negative.
+export const i32 = (value: number): Encoded => ({ type: I32, bytes: varint(2 * value) });
+export const i64 = (value: number): Encoded => ({ type: I64, bytes: varint(2 * value) });
+
+export function text(value: string): Encoded {
+  const utf8 = Buffer.from(value);
+  return { type: BINARY, bytes: [...varint(utf8.length), ...utf8] };
+}
+
+/** An empty list is taken to be of structs. */
+export function list(items: readonly Encoded[]): Encoded {
+  const type = items[0]?.type ?? STRUCT;
+  const bytes = items.length < 15 ? [(items.length << 4) | type] : [0xf0 | type, ...varint(items.length)];
+  for (const item of items) for (const byte of item.bytes) bytes.push(byte);
+  return { type: LIST, bytes };
+}
+
+/** Fields by their IDs, which must be below 16. */
+export function struct(fields: Record<number, Encoded | undefined>): Encoded {
+  const bytes = [];
+  for (let id = 1, previous = 0; id < 16; id++) {
+    const field = fields[id];
+    if (!field) continue;
+    bytes.push(((id - previous) << 4) | field.type);
+    for (const byte of field.bytes) bytes.push(byte);
+    previous = id;
+  }
+  bytes.push(0);
+  return { type: STRUCT, bytes };
+}

@@ -1,0 +1,22 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { fileError } from '../../contract/errors.ts';
+import type { ColumnInfo } from '../../contract/sources.ts';
+import type { Batch } from '../readers/reader.ts';
+import { writeParquet } from './parquet/write.ts';
+import type { Part } from './parts.ts';
+
+export async function writePart(
+  folder: string,
+  columns: readonly ColumnInfo[],
+  batches: AsyncIterable<Batch>,
+): Promise<{ part: Part; rows: number }> {
+  const path = join(folder, `${randomUUID()}.parquet`);
+  const rows = await writeParquet(path, columns, batches).catch((error: NodeJS.ErrnoException) => {
+    // Any other failure is the source's.
+    const ours = error.path === path || error.syscall === 'write';
+    throw ours ? fileError(error, `Cannot store events in ${folder}`) : error;
+  });
+  const places = columns.map(({ name }, field) => ({ name, field }));
+  return { part: { path, inPlace: false, fields: columns.length, columns: places }, rows };
+}
