@@ -10,7 +10,10 @@ import type { Part } from '../data/store/parts.ts';
 import { writePart } from '../data/store/write-part.ts';
 import { writeAtomically } from '../formats/atomic-write.ts';
 
-export async function describeFiles({ paths, folder }: DescribeInput, report: Report): Promise<DescribeResult> {
+export async function describeFiles(
+  { paths, folder }: DescribeInput,
+  report: Report,
+): Promise<DescribeResult> {
   const described = [];
   for (const [index, path] of paths.entries()) {
     const reportFile = stageOf(report, index, paths.length, `Reading ${basename(path)}`);
@@ -27,7 +30,10 @@ export async function storeColumns({ requests, folder }: StoreInput, report: Rep
   const parts = [];
   for (const { location, columns, entries } of requests) {
     async function* batches(): AsyncGenerator<Batch> {
-      for await (const batch of readColumns(location, columns.map(({ name }) => name))) {
+      for await (const batch of readColumns(
+        location,
+        columns.map(({ name }) => name),
+      )) {
         yield batch;
         report({ fraction: (done += batch.rows) / total, message: `Reading ${basename(location.path)}` });
       }

@@ -22,7 +22,13 @@ interface Outputs {
 const native = kernels<{
   findRecords(text: Uint8Array, separator: number, most: number, complete: boolean): Uint32Array;
   splitFields(record: Uint8Array, separator: number): Uint32Array;
-  parseRecords(text: Uint8Array, records: Uint32Array, separator: number, asText: Uint8Array, into: Outputs): number;
+  parseRecords(
+    text: Uint8Array,
+    records: Uint32Array,
+    separator: number,
+    asText: Uint8Array,
+    into: Outputs,
+  ): number;
 }>();
 
 function fieldText(text: Buffer, begin: number, end: number): string {

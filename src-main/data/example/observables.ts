@@ -61,7 +61,12 @@ function measureGroup(group: string, constituents: Constituent[], jetPt: number,
   const distances = constituents.map(({ eta, phi }) => Math.sqrt(eta * eta + phi * phi));
 
   record(group, 'multiplicity', constituents.length);
-  for (const { name, pt: least } of THRESHOLDS) record(group, name, sum(({ pt }) => Number(pt > least)));
+  for (const { name, pt: least } of THRESHOLDS)
+    record(
+      group,
+      name,
+      sum(({ pt }) => Number(pt > least)),
+    );
   record(group, 'sum_pt', sumPt);
   record(group, 'pt_fraction', sumPt / jetPt);
   shape('mean_pt', sumPt / constituents.length);
@@ -97,6 +102,10 @@ function measureGroup(group: string, constituents: Constituent[], jetPt: number,
 /** Measures several groups of a jet's constituents, which are in order of falling pT. */
 export function measureJet(constituents: Constituent[], record: Recorder): void {
   const jetPt = constituents.reduce((sum, { pt }) => sum + pt, 0);
-  record('jet', 'charge', constituents.reduce((sum, { pt, charge }) => sum + charge * Math.sqrt(pt / jetPt), 0));
+  record(
+    'jet',
+    'charge',
+    constituents.reduce((sum, { pt, charge }) => sum + charge * Math.sqrt(pt / jetPt), 0),
+  );
   for (const [group, belongs] of GROUPS) measureGroup(group, constituents.filter(belongs), jetPt, record);
 }

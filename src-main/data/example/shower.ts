@@ -66,7 +66,9 @@ export function jetMaker(random: Random): (quark: boolean, pt: number, vertices:
 
   return (quark, pt, vertices) => {
     const pileup = Array.from({ length: poisson(PILEUP_PARTICLES_PER_VERTEX * vertices)() }, () =>
-      particle(displaced({ pt, eta: 0, phi: 0 }, 0.3 - Math.log(1 - random()), JET_RADIUS * Math.sqrt(random()))),
+      particle(
+        displaced({ pt, eta: 0, phi: 0 }, 0.3 - Math.log(1 - random()), JET_RADIUS * Math.sqrt(random())),
+      ),
     );
     return [...radiate(quark, pt).flatMap(hadronise), ...pileup]
       .filter(({ eta, phi }) => eta ** 2 + phi ** 2 < JET_RADIUS ** 2)

@@ -43,6 +43,9 @@ export function toyJets(report: Report): { columns: ColumnInfo[]; batch: Batch }
       { name: 'label', type: 'int32', list: false },
       ...features.map(({ name }): ColumnInfo => ({ name, type: 'float32', list: false })),
     ],
-    batch: { rows: JETS, columns: [labels, ...features.map(({ values }) => values)].map((values) => ({ values })) },
+    batch: {
+      rows: JETS,
+      columns: [labels, ...features.map(({ values }) => values)].map((values) => ({ values })),
+    },
   };
 }

@@ -29,7 +29,10 @@ const OTHER_FORMATS: [string, string][] = [
   ['ARROW1', `it is an Arrow (Feather) file. ${SAVE_AS}`],
   ['SQLite format', `it is an SQLite database. ${SAVE_AS}`],
   ['PARE\x15', 'it is an encrypted Parquet file. Save it without encryption.'],
-  ['\xd0\xcf\x11\xe0', 'it is an old (.xls) or password-protected Office file. Save it as .xlsx, with no password.'],
+  [
+    '\xd0\xcf\x11\xe0',
+    'it is an old (.xls) or password-protected Office file. Save it as .xlsx, with no password.',
+  ],
   ...['\x02', '\x03', '\x04', '\x05'].map((protocol): [string, string] => [
     `\x80${protocol}`,
     `it is a Python pickle, and opening one can run code. ${SAVE_AS}`,
@@ -64,7 +67,10 @@ function importerFor(path: string, head: string): Promise<Importer> {
   if (MARKUP.test(head)) throw unreadableFile(path, `it holds JSON, XML or a web page. ${SAVE_AS}`);
   const extension = BINARY_NAME.exec(path)?.[0];
   if (extension && /[^\s\x20-\x7e]/.test(head)) {
-    throw unreadableFile(path, `it does not start as a ${extension} file does, so it is damaged or of another type.`);
+    throw unreadableFile(
+      path,
+      `it does not start as a ${extension} file does, so it is damaged or of another type.`,
+    );
   }
   return loadText(false);
 }

@@ -92,7 +92,10 @@ export async function openParquet(path: string): Promise<TableParts[]> {
       columns.push({ ...place, name });
     } else {
       const holds = type.typeId === DuckDBTypeId.LIST ? 'lists of lists' : `values of type ${type}`;
-      info.unreadable.push({ name, reason: `It holds ${holds}. Only numbers, text and lists of them are read.` });
+      info.unreadable.push({
+        name,
+        reason: `It holds ${holds}. Only numbers, text and lists of them are read.`,
+      });
     }
   }
   return [{ info, parts: [{ path, inPlace: true, fields: names.length, columns }] }];

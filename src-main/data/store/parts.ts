@@ -63,10 +63,7 @@ function partScan({ path, fields }: Part, alias: string): string {
 }
 
 /** A subquery of `entry` (BIGINT, from 0, in order) and the columns under their `storedName`s. NaN is NULL. */
-export function tableRelation(
-  { info, parts }: TableParts,
-  names: readonly string[],
-): string {
+export function tableRelation({ info, parts }: TableParts, names: readonly string[]): string {
   if (names.length === 0) return `(SELECT range AS entry FROM range(${info.entries}))`;
   const columns = new Map(info.columns.map((column) => [column.name, column]));
   const places = new Map(parts.flatMap((part) => part.columns.map((place) => [place.name, { part, place }])));

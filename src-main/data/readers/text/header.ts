@@ -1,7 +1,8 @@
 import { splitFields } from '../../../kernels/delimited.ts';
 import { meaningOf } from './spelling.ts';
 
-const UNIT = /^(\[.*\]|\(.*\)|[-–1%°]|[kmgt]?ev(\/c\^?[2²]?|\^?[2²])?|m?rad|deg|[cmnuµ]m|[mnpuµ]s|[fpn]b|kg|a\.u\.|units?|counts)$/i;
+const UNIT =
+  /^(\[.*\]|\(.*\)|[-–1%°]|[kmgt]?ev(\/c\^?[2²]?|\^?[2²])?|m?rad|deg|[cmnuµ]m|[mnpuµ]s|[fpn]b|kg|a\.u\.|units?|counts)$/i;
 /** Tells a title or a log line from column names, when it happens to have as many words. */
 const PROSE = /[:=]|\.$|^(the|of|for|from|with|by|and|(start|process|read|open|runn|load|writ)ing)$/i;
 
@@ -20,6 +21,7 @@ function readings(line: string, separator: string): string[][] {
     split(line, separator),
     // R leaves out the name of its row names.
     ...(line.startsWith('"') ? [['', ...own]] : []),
+    ...(separator === '\t' ? [bare.trim().split(/\t+/)] : []),
     // "pt [GeV]  eta", and the branch list of TTree::ReadFile, "pt/F:eta/F".
     ...(separator === ' ' ? [bare.trim().split(/\s+(?![\s[(])/), bare.trim().split(/\s{2,}|\t/)] : []),
     ...(/^(\w+(\/\w)?:)+\w+(\/\w)?\s*$/.test(bare) ? [bare.trim().replaceAll(/\/\w/g, '').split(':')] : []),
@@ -66,5 +68,7 @@ export const isUnitsRow = (fields: readonly string[]): boolean =>
 export function isNumberedHeader(fields: readonly string[], nextRow: readonly string[]): boolean {
   const numbers = fields.filter((field) => meaningOf(field).kind === 'number');
   const fractions = nextRow.filter((field) => /\d[.,]\d/.test(field));
-  return numbers.length >= 3 && numbers[0] === '0' && countsUp(numbers) && 2 * fractions.length > numbers.length;
+  return (
+    numbers.length >= 3 && numbers[0] === '0' && countsUp(numbers) && 2 * fractions.length > numbers.length
+  );
 }

@@ -15,8 +15,8 @@ export interface Layout {
   header: number | null;
 }
 
-/** In order of preference. */
-const SEPARATORS = ['\t', ';', ',', '|', ' '];
+/** In order of preference. TTree::Scan prints stars. */
+const SEPARATORS = ['\t', ';', ',', '|', '*', ' '];
 const SEARCHED_RECORDS = 100_000;
 const SAMPLED_RECORDS = 100;
 const SAMPLED_BYTES = 2 ** 17;
@@ -83,8 +83,15 @@ function chooseSeparator(path: string, text: Buffer, complete: boolean, separato
     .map((separator) => trySeparator(text, complete, separator));
   const best = guesses.reduce((best, guess) => (guess.score > best.score ? guess : best));
   if (best.rows.length > 0) return best;
-  const start = text.toString('utf8', 0, 200).trim().split(/[\r\n]/)[0].slice(0, 60);
-  throw unreadableFile(path, start ? `it holds no rows of numbers. It starts with "${start}".` : 'it is empty.');
+  const start = text
+    .toString('utf8', 0, 200)
+    .trim()
+    .split(/[\r\n]/)[0]
+    .slice(0, 60);
+  throw unreadableFile(
+    path,
+    start ? `it holds no rows of numbers. It starts with "${start}".` : 'it is empty.',
+  );
 }
 
 /** Names that do not match the rows would put values under the wrong ones. */
@@ -113,7 +120,11 @@ export function findLayout(path: string, text: Buffer, complete: boolean, separa
     names.length >= used && withoutTrailingBlanks(names).length <= rows[0].length;
   const found = findHeader(above, separator, fits);
   let header = found && { index: top + found.index, names: found.names };
-  if (!header && first + 1 < records.count && isNumberedHeader(records.fields(first), records.fields(first + 1))) {
+  if (
+    !header &&
+    first + 1 < records.count &&
+    isNumberedHeader(records.fields(first), records.fields(first + 1))
+  ) {
     header = { index: first, names: records.fields(first) };
   }
   if (!header) {

@@ -26,7 +26,8 @@ export class DecimalMarks {
     const commaIsDecimal = (has(decimalComma) || separator === ';') && !has(decimalPoint);
     const pointIsDecimal = has(decimalPoint) || !has(decimalComma | doubtfulComma);
     const doubt =
-      (!commaIsDecimal && this.#first.get(doubtfulComma)) || (!pointIsDecimal && this.#first.get(doubtfulPoint));
+      (!commaIsDecimal && this.#first.get(doubtfulComma)) ||
+      (!pointIsDecimal && this.#first.get(doubtfulPoint));
     if (!doubt) return;
     throw unreadableFile(
       path,

@@ -19,7 +19,12 @@ const { hasNumber, otherWidth, startsWithHash } = recordFlags;
 /** Ours, beside the kernel's flags. */
 const HAS_WORD = 128;
 
-export function checkLineLength(path: string, records: Records, window: TextWindow, linesBefore: number): void {
+export function checkLineLength(
+  path: string,
+  records: Records,
+  window: TextWindow,
+  linesBefore: number,
+): void {
   let index = 0;
   while (index < records.count && records.start(index + 1) - records.start(index) <= MAX_LINE_BYTES) index++;
   if (index === records.count && (index > 0 || window.text.length === 0)) return;
@@ -85,7 +90,9 @@ export class Scan {
         cells.tokenRows.push(row);
         cells.tokens.push(tokens[index]);
         if (!isText) flags[row] |= meaning.kind === 'word' ? HAS_WORD : (meaning.mark ?? 0);
-        else if (!this.#layout.numeric[column] ? column === 0 && isTotalLabel(text) : meaning.kind === 'word') {
+        else if (
+          !this.#layout.numeric[column] ? column === 0 && isTotalLabel(text) : meaning.kind === 'word'
+        ) {
           flags[row] |= HAS_WORD;
         }
       });
@@ -95,7 +102,8 @@ export class Scan {
     const kept = this.#findRows(records, flags);
     this.#rows += kept.length;
     const lineOf = (row: number): number => this.#lineOf(records, kept[row]);
-    const keep = kept.length < records.count ? rowKeeper(kept, records.count) : (cells: Cells): Cells => cells;
+    const keep =
+      kept.length < records.count ? rowKeeper(kept, records.count) : (cells: Cells): Cells => cells;
     return {
       rows: kept.length,
       columns: columns.map((cells, column) => this.columns[column].take(keep(cells), lineOf)),
@@ -166,7 +174,12 @@ export class Scan {
 
   #skip(records: Records, index: number): void {
     if (this.skipped.count++ >= EXAMPLES) return;
-    const text = records.bytes(index).toString().trim().replaceAll(/\p{Cc}/gu, ' ').slice(0, EXAMPLE_LENGTH);
+    const text = records
+      .bytes(index)
+      .toString()
+      .trim()
+      .replaceAll(/\p{Cc}/gu, ' ')
+      .slice(0, EXAMPLE_LENGTH);
     this.skipped.examples.push({ line: this.#lineOf(records, index), text });
   }
 }

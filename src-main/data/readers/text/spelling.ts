@@ -52,7 +52,8 @@ export function meaningOf(field: string): Meaning {
 export const isValue = ({ kind }: Meaning): boolean => kind === 'number' || kind === 'bool';
 
 /** A word such as `(12.5)`, `5%` or `<0.1`, which was probably meant as a number. */
-export const resemblesNumber = (word: string): boolean => /^[^\p{L}\d]*\d[^\p{L}]*$|^[-+]?[\d.,]+ ?\p{L}{1,4}$/u.test(word) && !/^\d+\p{L}+$/u.test(word);
+export const resemblesNumber = (word: string): boolean =>
+  /^[^\p{L}\d]*\d[^\p{L}]*$|^[-+]?[\d.,]+ ?\p{L}{1,4}$/u.test(word) && !/^\d+\p{L}+$/u.test(word);
 
 /** The sum that a spreadsheet's user puts below a table. */
 export const isTotalLabel = (field: string): boolean => /^((grand |sub)?totals?|sum|average):?$/i.test(field);
@@ -66,4 +67,6 @@ export function countKinds(fields: readonly string[]): { values: number; words: 
 export const isComment = ([first]: readonly string[]): boolean =>
   first.startsWith('#') && meaningOf(first) === WORD;
 
-export const isBlank = (fields: readonly string[]): boolean => fields.every((field) => field === '');
+/** Empty, or a rule drawn across the table. */
+export const isBlank = (fields: readonly string[]): boolean =>
+  fields.every((field) => /^([-=+:]{3,})?$/.test(field));

@@ -7,7 +7,12 @@ import { checkExpansion, MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
 const CHUNK_BYTES = 2 ** 22;
 const WINDOW_BYTES = 2 * MAX_LINE_BYTES;
 
-async function* fileBytes(path: string, size: number, gzipped: boolean, report: Report): AsyncGenerator<Buffer> {
+async function* fileBytes(
+  path: string,
+  size: number,
+  gzipped: boolean,
+  report: Report,
+): AsyncGenerator<Buffer> {
   const file = createReadStream(path, { highWaterMark: Math.min(size + 1, gzipped ? 2 ** 16 : CHUNK_BYTES) });
   // The pipeline passes a failure on to the stream that is being read.
   const chunks = gzipped ? pipeline(file, createGunzip({ chunkSize: 2 ** 18 }), () => undefined) : file;
@@ -30,7 +35,9 @@ export async function* textChunks(...file: Parameters<typeof fileBytes>): AsyncG
   for await (let chunk of fileBytes(...file)) {
     if (decoder === undefined) {
       const mark = chunk.toString('hex', 0, 3);
-      decoder = /^(fffe|feff)/.test(mark) ? new TextDecoder(chunk[0] === 0xff ? 'utf-16le' : 'utf-16be') : null;
+      decoder = /^(fffe|feff)/.test(mark)
+        ? new TextDecoder(chunk[0] === 0xff ? 'utf-16le' : 'utf-16be')
+        : null;
       if (mark === 'efbbbf') chunk = chunk.subarray(3);
     }
     yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;

@@ -45,7 +45,10 @@ const packedLevels = (levels: Uint8Array, width: 1 | 2): Uint8Array =>
 const allPresent = (count: number): Uint8Array => withLength(varint(2 * count), Uint8Array.of(1));
 
 /** A slot is defined to level 0 in an empty list, to 1 at a missing element and to 2 at a value. */
-function listLevels(offsets: Uint32Array, present: Uint8Array | null): { slots: number; levels: Uint8Array[] } {
+function listLevels(
+  offsets: Uint32Array,
+  present: Uint8Array | null,
+): { slots: number; levels: Uint8Array[] } {
   const most = offsets[offsets.length - 1] - offsets[0] + offsets.length;
   const repeated = new Uint8Array(most);
   const defined = new Uint8Array(most);
