@@ -1,0 +1,80 @@
+<script lang="ts">
+  import { quantile } from 'd3';
+  import { heightRange } from '../marks/axes.ts';
+  import Band from '../marks/Band.svelte';
+  import Brush from '../marks/Brush.svelte';
+  import Frame from '../marks/Frame.svelte';
+  import type { Point, Range, Readout } from '../marks/plot.ts';
+  import Points from '../marks/Points.svelte';
+  import Rule from '../marks/Rule.svelte';
+  import { binPoints, type Heights, tipsOf } from './bins.ts';
+  import GroupSteps from './GroupSteps.svelte';
+  import { type Comparison, countsWholeNumbers, divided, readoutOf } from './series.ts';
+
+  interface Props {
+    edges: number[];
+    comparison: Comparison;
+    xLabel: string;
+    yLabel: string;
+    log: boolean;
+    onbrush(range: Range): unknown;
+  }
+
+  const { edges, comparison, xLabel, yLabel, log, onbrush }: Props = $props();
+  const LEFT = 76;
+
+  const { series, total, ratio } = $derived(comparison);
+  const domain: Range = $derived([edges[0], edges[edges.length - 1]]);
+  const integer = $derived(countsWholeNumbers(edges));
+  const quotient = $derived(ratio && { label: ratio.label, ...divided(ratio.numerator, ratio.denominator) });
+  const tips = $derived([...series, ...(total ? [total] : [])].flatMap(tipsOf));
+
+  // A few nearly empty bins must not flatten the rest.
+  const ratioTop = $derived(1.5 * (quantile(quotient?.values ?? [], 0.9) ?? 0) || 2);
+
+  const errorBand = ({ values, errors }: Heights): { at: number; low: number; high: number }[] =>
+    values.flatMap((value, bin) =>
+      [edges[bin], edges[bin + 1]].map((at) => ({ at, low: value - errors[bin], high: value + errors[bin] })),
+    );
+
+  const hover = ({ x }: Point): Readout => readoutOf(edges, [...series, ...(quotient ? [quotient] : [])], x);
+</script>
+
+<div class="panels stack grow">
+  <Frame
+    label={xLabel}
+    x={{ domain, integer, label: ratio ? undefined : xLabel, unlabelled: ratio !== null }}
+    y={{ domain: heightRange(tips, log), log, label: yLabel }}
+    legend={series}
+    left={LEFT}
+    {hover}
+  >
+    {#if total}<Band slices={errorBand(total)} color="var(--muted)" opacity={0.35} />{/if}
+    <GroupSteps {edges} {series} />
+    <Brush {onbrush} />
+  </Frame>
+  {#if ratio && quotient}
+    {const aroundOne = $derived(!total || ratio.numerator.mark === 'point')}
+    <Frame
+      label="{ratio.label} against {xLabel}"
+      x={{ domain, integer, label: xLabel }}
+      y={{ domain: [0, aroundOne ? Math.max(ratioTop, 2.2) : ratioTop], label: ratio.label }}
+      height={150}
+      left={LEFT}
+      {hover}
+    >
+      {#if aroundOne}
+        <Band slices={errorBand(divided(ratio.denominator, ratio.denominator))} color="var(--muted)" />
+        <Rule y={1} />
+      {/if}
+      <Points points={binPoints(edges, quotient)} color={ratio.numerator.color} />
+      <Brush {onbrush} />
+    </Frame>
+  {/if}
+</div>
+
+<style>
+  .panels {
+    gap: 0;
+  }
+</style>

@@ -1,0 +1,91 @@
+<script lang="ts" module>
+  /** The findings whose banner was closed, by their messages. */
+  let seen = $state.raw<string[]>([]);
+</script>
+
+<script lang="ts">
+  import ArrowLeftRight from '@lucide/svelte/icons/arrow-left-right';
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import Info from '@lucide/svelte/icons/info';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import X from '@lucide/svelte/icons/x';
+  import Button from '../../controls/Button.svelte';
+  import { dataFindings } from '../../session/data.ts';
+  import { files } from '../../session/files.svelte.ts';
+  import { counted } from '../../theme/format.ts';
+  import { hasClasses, swapClasses } from './edits.ts';
+  import { view } from './view.svelte.ts';
+
+  const findings = $derived(dataFindings.value ?? []);
+  const unseen = $derived(findings.filter(({ message }) => !seen.includes(message)));
+  const first = $derived(unseen.find(({ handled }) => !handled) ?? unseen.at(0));
+  const markSeen = (): unknown => (seen = findings.map(({ message }) => message));
+
+  $effect(() => {
+    if (view.tab === 'findings') markSeen();
+  });
+</script>
+
+{#if !hasClasses()}
+  <div class="banner row">
+    <Info size={14} />
+    <p class="grow">Which events are signal? Give the samples roles, add another file, or choose a label.</p>
+    <Button small onclick={() => (view.labelling = {})}>Choose a label…</Button>
+  </div>
+{:else if files.guesses.length > 0}
+  <div class="banner row" role="status" aria-label="Guesses">
+    <Info size={14} />
+    <p class="guesses grow">{files.guesses.join(' ')}</p>
+    <Button small icon={ArrowLeftRight} onclick={swapClasses}>Swap classes</Button>
+    <Button small onclick={() => (files.guesses = [])}>Looks right</Button>
+  </div>
+{/if}
+
+{#if first}
+  <div class={['banner row', first.handled ? 'handled' : 'open']} role="status" aria-label="New findings">
+    {#if first.handled}<CircleCheck size={14} />{:else}<TriangleAlert size={14} />{/if}
+    <p class="truncate grow" title={first.message}>{first.message}</p>
+    <Button small onclick={() => (view.tab = 'findings')}>
+      Review {counted(findings.length, 'finding')}
+    </Button>
+    <Button small kind="quiet" icon={X} label="Hide" onclick={markSeen} />
+  </div>
+{/if}
+
+<style>
+  .banner {
+    flex: none;
+    margin-bottom: -4px;
+    padding: 4px 4px 4px 12px;
+    border-radius: var(--radius);
+    background: var(--selected);
+    font-size: var(--small);
+    line-height: 16px;
+  }
+
+  .banner > :global(svg) {
+    flex: none;
+    color: var(--accent);
+  }
+
+  .guesses {
+    max-height: 64px;
+    overflow-y: auto;
+  }
+
+  .handled {
+    background: var(--hover);
+  }
+
+  .handled > :global(svg) {
+    color: var(--good);
+  }
+
+  .open {
+    background: var(--warning-wash);
+  }
+
+  .open > :global(svg) {
+    color: var(--warning);
+  }
+</style>

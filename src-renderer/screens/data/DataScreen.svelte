@@ -1,0 +1,81 @@
+<script lang="ts">
+  import ArrowRight from '@lucide/svelte/icons/arrow-right';
+  import Button from '../../controls/Button.svelte';
+  import InlineError from '../../controls/InlineError.svelte';
+  import Screen from '../../controls/Screen.svelte';
+  import Tabs from '../../controls/Tabs.svelte';
+  import type { Option } from '../../controls/types.ts';
+  import { dataFindings, overview } from '../../session/data.ts';
+  import { navigation } from '../../session/navigation.svelte.ts';
+  import { Query } from '../../session/query.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
+  import Banners from './Banners.svelte';
+  import ColumnsTab from './columns/ColumnsTab.svelte';
+  import CutFlowTab from './cuts/CutFlowTab.svelte';
+  import Cuts from './cuts/Cuts.svelte';
+  import FindingsTab from './FindingsTab.svelte';
+  import Formulas from './formulas/Formulas.svelte';
+  import HistogramsTab from './histograms/HistogramsTab.svelte';
+  import PairsTab from './pairs/PairsTab.svelte';
+  import PlaneTab from './pairs/PlaneTab.svelte';
+  import RowsTab from './rows/RowsTab.svelte';
+  import LabelDialog from './samples/LabelDialog.svelte';
+  import Samples from './samples/Samples.svelte';
+  import Split from './samples/Split.svelte';
+  import SaveEvents from './SaveEvents.svelte';
+  import { type Tab, view } from './view.svelte.ts';
+
+  const cutFlow = new Query('cutFlow', () =>
+    session.analysis.cuts.length > 0 || view.tab === 'cutFlow' ? {} : null,
+  );
+  const findings = $derived(dataFindings.value?.length ?? 0);
+  const options: Option<Tab>[] = $derived([
+    { value: 'histograms', label: 'Histograms' },
+    { value: 'plane', label: '2D' },
+    { value: 'pairs', label: 'Pairs' },
+    { value: 'columns', label: 'Columns' },
+    { value: 'rows', label: 'Rows' },
+    { value: 'cutFlow', label: 'Cut flow' },
+    { value: 'findings', label: findings > 0 ? `Findings (${findings})` : 'Findings' },
+  ]);
+</script>
+
+<Screen title="Data">
+  {#snippet tabs()}<Tabs label="View" {options} bind:value={view.tab} />{/snippet}
+  {#snippet actions()}
+    <SaveEvents />
+    <Button kind="primary" onclick={() => (navigation.step = 'features')}>
+      Rank features <ArrowRight size={14} />
+    </Button>
+  {/snippet}
+  {#snippet sidebar()}
+    <Samples />
+    <Cuts flow={cutFlow.value} />
+    <Formulas />
+    <Split />
+  {/snippet}
+
+  <Banners />
+  <InlineError message={overview.error}>
+    <Button small onclick={() => overview.retry()}>Try again</Button>
+  </InlineError>
+  {#if overview.value}
+    {#if view.tab === 'histograms'}
+      <HistogramsTab />
+    {:else if view.tab === 'plane'}
+      <PlaneTab />
+    {:else if view.tab === 'pairs'}
+      <PairsTab />
+    {:else if view.tab === 'columns'}
+      <ColumnsTab />
+    {:else if view.tab === 'rows'}
+      <RowsTab />
+    {:else if view.tab === 'cutFlow'}
+      <CutFlowTab query={cutFlow} />
+    {:else}
+      <FindingsTab />
+    {/if}
+  {/if}
+</Screen>
+
+{#if view.labelling}<LabelDialog {...view.labelling} onclose={() => (view.labelling = null)} />{/if}

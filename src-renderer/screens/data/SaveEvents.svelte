@@ -1,0 +1,24 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import Menu from '../../controls/Menu.svelte';
+  import { notices } from '../../controls/notices.svelte.ts';
+  import { call } from '../../session/client.ts';
+  import { chooseSavePath } from '../../session/files.svelte.ts';
+  import { counted, fileName } from '../../theme/format.ts';
+
+  async function save(extension: string): Promise<void> {
+    const path = await chooseSavePath(`events.${extension}`);
+    if (!path) return;
+    const { rows, columns } = await call('convert', { path });
+    notices.say(
+      `Saved ${counted(rows, 'row')} and ${counted(columns.length, 'column')} to ${fileName(path)}.`,
+    );
+  }
+
+  const items = [
+    { label: 'As Parquet…', action: () => save('parquet') },
+    { label: 'As CSV…', action: () => save('csv') },
+  ];
+</script>
+
+<Menu icon={Download} title="Save the events that pass the cuts, with the formulas" {items}>Save events</Menu>

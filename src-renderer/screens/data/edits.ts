@@ -1,0 +1,51 @@
+import type { Analysis, Sample } from '../../../src-main/contract/analysis.ts';
+import type { Edit } from '../../../src-main/contract/data/edits.ts';
+import type { Guessed } from '../../../src-main/contract/data/calls.ts';
+import type { Option } from '../../controls/types.ts';
+import { call } from '../../session/client.ts';
+import { files } from '../../session/files.svelte.ts';
+import { session } from '../../session/session.svelte.ts';
+import { view } from './view.svelte.ts';
+
+export const SAMPLE_ROLES: Option<Sample['role']>[] = [
+  { value: 'signal', label: 'Signal' },
+  { value: 'background', label: 'Background' },
+  { value: 'labelled', label: 'By label' },
+  { value: 'data', label: 'Data' },
+];
+
+export const SAMPLE_USES: Option<Sample['use']>[] = [
+  { value: 'split', label: 'Train and test' },
+  { value: 'train', label: 'Train only' },
+  { value: 'test', label: 'Test only' },
+];
+
+/** An edit outdates the earlier guesses, and may bring its own. */
+export async function showingGuesses(edit: Promise<Guessed>): Promise<void> {
+  files.guesses = (await edit).guesses;
+}
+
+export async function changeSample(sample: Sample, change: Partial<Sample>): Promise<void> {
+  if (change.role === 'labelled' && !session.analysis.label) view.labelling = { sample: sample.name };
+  else await showingGuesses(call('changeSample', { name: sample.name, sample: { ...sample, ...change } }));
+}
+
+function swapped({ samples, label }: Analysis): Edit {
+  const opposite = {
+    signal: 'background',
+    background: 'signal',
+    labelled: 'labelled',
+    data: 'data',
+  } as const;
+  return {
+    samples: samples.map((sample) => ({ ...sample, role: opposite[sample.role] })),
+    label: label && { ...label, signal: label.background, background: label.signal },
+  };
+}
+
+export async function swapClasses(): Promise<void> {
+  await session.edit(swapped);
+  files.guesses = [];
+}
+
+export const hasClasses = (): boolean => session.analysis.samples.some(({ role }) => role !== 'data');

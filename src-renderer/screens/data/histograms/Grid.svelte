@@ -1,0 +1,178 @@
+<script lang="ts" module>
+  /** Kept, so that closing an enlarged histogram returns to the same place. */
+  let scrollTop = $state(0);
+</script>
+
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import Button from '../../../controls/Button.svelte';
+  import EmptyState from '../../../controls/EmptyState.svelte';
+  import InlineError from '../../../controls/InlineError.svelte';
+  import SearchField from '../../../controls/SearchField.svelte';
+  import Select from '../../../controls/Select.svelte';
+  import type { Option } from '../../../controls/types.ts';
+  import type { CsvTable } from '../../../marks/csv.ts';
+  import Figure from '../../../marks/Figure.svelte';
+  import { edgesOf } from '../../../plots/bins.ts';
+  import KeyLine from '../../../plots/KeyLine.svelte';
+  import { shapesOf } from '../../../plots/series.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { counted } from '../../../theme/format.ts';
+  import type { PerColumn } from '../per-column.svelte.ts';
+  import { type Order, view } from '../view.svelte.ts';
+  import Tile from './Tile.svelte';
+
+  interface Props {
+    columns: string[];
+    histograms: PerColumn<'histograms'>;
+    sorting: boolean;
+    onview(columns: string[]): void;
+  }
+
+  const { columns, histograms, sorting, onview }: Props = $props();
+  const ORDERS: Option<Order>[] = [
+    { value: 'file', label: 'In file order' },
+    { value: 'separation', label: 'By separation' },
+    { value: 'name', label: 'By name' },
+  ];
+  const SCOPES = [
+    { value: true, label: 'Features' },
+    { value: false, label: 'All columns' },
+  ];
+  const NARROWEST_TILE = 204;
+
+  let scroller = $state<HTMLElement>();
+  const size = $state({ width: 0, height: 0 });
+  // A few columns get large tiles, which fill the panel.
+  const across = $derived(
+    Math.max(Math.min(Math.floor(size.width / NARROWEST_TILE), Math.ceil(Math.sqrt(columns.length))), 2),
+  );
+  const rows = $derived(Math.ceil(columns.length / across));
+  const rowHeight = $derived.by(() => {
+    const natural = (0.7 * size.width) / across;
+    return Math.floor(Math.max(Math.min(natural, size.height / rows), Math.min(natural, 150)));
+  });
+  const firstRow = $derived(Math.min(Math.floor(scrollTop / rowHeight), Math.max(rows - 1, 0)));
+  const shown = $derived(
+    size.width > 0
+      ? columns.slice(firstRow * across, Math.ceil((scrollTop + size.height) / rowHeight) * across)
+      : [],
+  );
+  const drawn = $derived(shown.flatMap((column) => histograms.get(column) ?? []));
+  const legend = $derived([
+    ...new Map(drawn.flatMap(shapesOf).map((series) => [series.label, series])).values(),
+  ]);
+  const features = $derived(new Set(session.analysis.features));
+
+  $effect(() => onview(shown));
+
+  const measured = $derived(size.width > 0);
+  $effect(() => {
+    if (measured)
+      scroller?.scrollTo(
+        0,
+        untrack(() => scrollTop),
+      );
+  });
+
+  function change(choice: Partial<typeof view>): void {
+    Object.assign(view, choice);
+    scrollTop = 0;
+    scroller?.scrollTo(0, 0);
+  }
+
+  function table(): CsvTable {
+    const lines = drawn.flatMap((histogram) => {
+      const edges = edgesOf(histogram);
+      return shapesOf(histogram).flatMap(({ label, values, errors }) =>
+        values.map((value, bin) => [histogram.column, label, edges[bin], edges[bin + 1], value, errors[bin]]),
+      );
+    });
+    return [['column', 'class', 'low', 'high', 'fraction', 'error'], ...lines];
+  }
+</script>
+
+<Figure
+  title="Histograms"
+  note={sorting ? 'Sorting…' : counted(columns.length, 'column')}
+  bind:log={view.log}
+  {table}
+  grow
+>
+  {#snippet controls()}
+    <SearchField label="Search columns" bind:value={() => view.search, (search) => change({ search })} />
+    <Select
+      small
+      label="Show"
+      options={SCOPES}
+      value={view.featuresOnly}
+      onchange={(featuresOnly) => change({ featuresOnly })}
+    />
+    <Select small label="Order" options={ORDERS} value={view.order} onchange={(order) => change({ order })} />
+  {/snippet}
+  <InlineError message={histograms.error} />
+  {#if columns.length === 0}
+    <EmptyState
+      title="No {view.featuresOnly ? 'feature' : 'column'} to plot"
+      hint={view.search && `None matches “${view.search}”.`}
+    >
+      {#if view.featuresOnly}<Button onclick={() => change({ featuresOnly: false })}>
+          Look in all columns
+        </Button>{/if}
+    </EmptyState>
+  {:else}
+    <div class="key row">
+      <KeyLine entries={legend} />
+      <span class="hint truncate grow">
+        Shapes of the training events, with their separation ⟨S²⟩. Click one to enlarge it.
+      </span>
+    </div>
+    <div
+      class="scroller grow"
+      bind:this={scroller}
+      bind:clientWidth={size.width}
+      bind:clientHeight={size.height}
+      onscroll={({ currentTarget }) => (scrollTop = currentTarget.scrollTop)}
+    >
+      <div
+        class="tiles"
+        style:height="{rows * rowHeight}px"
+        style:padding-top="{firstRow * rowHeight}px"
+        style:grid-template-columns="repeat({across}, minmax(0, 1fr))"
+        style:grid-auto-rows="{rowHeight}px"
+      >
+        {#each shown as column (column)}
+          <Tile
+            {column}
+            histogram={histograms.get(column)}
+            fresh={histograms.isFresh(column)}
+            feature={features.has(column)}
+            height={rowHeight}
+          />
+        {/each}
+      </div>
+    </div>
+  {/if}
+</Figure>
+
+<style>
+  .key {
+    margin-bottom: -8px;
+  }
+
+  .key span {
+    text-align: right;
+  }
+
+  .scroller {
+    flex-basis: 0;
+    min-height: 150px;
+    margin: 0 -8px -8px -6px;
+    overflow: hidden auto;
+    scrollbar-gutter: stable;
+  }
+
+  .tiles {
+    display: grid;
+  }
+</style>

@@ -1,0 +1,21 @@
+import { quoteName } from '../../../../src-main/contract/expressions.ts';
+
+/** The cut that keeps a dragged range, to about a two-hundredth of the axis. Null if it would keep everything. */
+export function rangeCut(
+  column: string,
+  [low, high]: [number, number],
+  axisLength: number,
+  whole: boolean,
+): string | null {
+  const name = quoteName(column);
+  const decimals = Math.ceil(-Math.log10(axisLength / 200));
+  const rounded = (value: number): number => Number(`${Math.round(value * 10 ** decimals)}e${-decimals}`);
+  const [from, to] = whole ? [Math.ceil(low), Math.floor(high)] : [rounded(low), rounded(high)];
+  if (whole && from >= to) return `${name} == ${Math.round((low + high) / 2)}`;
+  const inclusive = whole ? '=' : '';
+  const bounds = [
+    low > -Infinity && `${name} >${inclusive} ${from}`,
+    high < Infinity && `${name} <${inclusive} ${to}`,
+  ];
+  return bounds.filter(Boolean).join(' && ') || null;
+}

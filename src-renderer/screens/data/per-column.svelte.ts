@@ -1,0 +1,75 @@
+import { untrack } from 'svelte';
+import { SvelteMap } from 'svelte/reactivity';
+import type { CallInput, CallOutput } from '../../session/client.ts';
+import { eventsKey, Query } from '../../session/query.svelte.ts';
+import { featureColumns, onlyIn, singleNumbers } from './columns.ts';
+
+type PerColumnCall = 'histograms' | 'separations' | 'columnStatistics';
+type Answer<Name extends PerColumnCall> = CallOutput<Name> extends (infer One)[] ? One : never;
+
+/** Asks only for the wanted columns that it lacks, and keeps an outdated answer until the new one arrives. */
+export class PerColumn<Name extends PerColumnCall> {
+  readonly #answers = new SvelteMap<string, { key: string; value: Answer<Name> }>();
+  readonly #query: Query<Name>;
+
+  constructor(name: Name, wanted: () => string[]) {
+    const lacking = $derived(wanted().filter((column) => !this.isFresh(column)));
+    this.#query = new Query(name, () =>
+      lacking.length > 0 ? ({ columns: lacking } as CallInput<Name>) : null,
+    );
+    $effect(() => {
+      const values = this.#query.value as Answer<Name>[] | undefined;
+      if (!values) return;
+      untrack(() =>
+        lacking.forEach((column, at) => this.#answers.set(column, { key: eventsKey(), value: values[at] })),
+      );
+    });
+  }
+
+  get(column: string): Answer<Name> | undefined {
+    return this.#answers.get(column)?.value;
+  }
+
+  isFresh(column: string): boolean {
+    return this.#answers.get(column)?.key === eventsKey();
+  }
+
+  get loading(): boolean {
+    return this.#query.loading;
+  }
+
+  get error(): string | null {
+    return this.#query.error;
+  }
+}
+
+/** Columns whose separation is unknown come last, in their given order. */
+export function bySeparation(columns: string[], separations: PerColumn<'separations'>): string[] {
+  return columns.toSorted((a, b) => (separations.get(b) ?? -1) - (separations.get(a) ?? -1));
+}
+
+const MOST_CANDIDATES = 300;
+
+/** The picked columns that still exist or, if fewer than two do, the features that separate best. */
+export function pickedOrBest(
+  picked: () => string[],
+  count: number,
+): { readonly columns: string[]; readonly tooFew: boolean } {
+  const existing = $derived(onlyIn(picked(), singleNumbers()));
+  const candidates = $derived(
+    existing.length >= 2 ? [] : onlyIn(featureColumns(), singleNumbers()).slice(0, MOST_CANDIDATES),
+  );
+  const separations = new PerColumn('separations', () => candidates);
+  const ranked = $derived(
+    separations.error !== null || candidates.every((name) => separations.get(name) !== undefined),
+  );
+  return {
+    get columns() {
+      if (existing.length >= 2) return existing;
+      return ranked ? bySeparation(candidates, separations).slice(0, count) : [];
+    },
+    get tooFew() {
+      return existing.length < 2 && candidates.length < 2;
+    },
+  };
+}

@@ -1,0 +1,98 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import EmptyState from '../../../controls/EmptyState.svelte';
+  import NumberField from '../../../controls/NumberField.svelte';
+  import Panel from '../../../controls/Panel.svelte';
+  import SearchField, { matches } from '../../../controls/SearchField.svelte';
+  import { GROUP_LOOKS } from '../../../plots/groups.ts';
+  import { Query } from '../../../session/query.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { allColumns, namesOf } from '../columns.ts';
+  import Dot from '../Dot.svelte';
+  import Refreshing from '../Refreshing.svelte';
+  import Sheet from '../Sheet.svelte';
+  import { cellText } from './cells.ts';
+  import Pager from './Pager.svelte';
+
+  const ROWS = 100;
+  const COLUMNS = 40;
+
+  let search = $state('');
+  let offset = $state(0);
+  let firstColumn = $state(0);
+
+  const found = $derived(namesOf(allColumns()).filter((name) => matches(name, search)));
+  const columns = $derived(found.slice(firstColumn, firstColumn + COLUMNS));
+  const page = new Query('rowPage', () => ({ columns, offset, limit: ROWS }));
+  const headings = $derived(page.value ? untrack(() => columns) : []);
+  const total = $derived(page.value?.total ?? 0);
+  const objects = $derived(session.analysis.objects !== null);
+
+  // A new cut may leave fewer rows than this page needs.
+  $effect(() => {
+    if (page.value && offset >= total) offset = 0;
+  });
+</script>
+
+<Panel title="Rows" flush grow>
+  {#snippet actions()}
+    <SearchField
+      label="Search columns"
+      bind:value={() => search, (text) => ([search, firstColumn] = [text, 0])}
+    />
+    <Pager
+      what="columns"
+      offset={firstColumn}
+      size={COLUMNS}
+      total={found.length}
+      onturn={(to) => (firstColumn = to)}
+    />
+    <Pager what="rows" {offset} size={ROWS} {total} onturn={(to) => (offset = to)} />
+    {#if total > ROWS}
+      <NumberField
+        label="Go to row"
+        placeholder="Go to"
+        value={null}
+        integer
+        min={1}
+        max={total}
+        width={64}
+        oncommit={(row) => (offset = row - 1)}
+      />
+    {/if}
+  {/snippet}
+  <Refreshing query={page}>
+    {#snippet children({ rows })}
+      {#if rows.length === 0}
+        <EmptyState title="No event passes the cuts" hint="Loosen a cut, or turn one off." />
+      {:else}
+        <Sheet label="Rows">
+          <thead>
+            <tr>
+              <th>Sample</th>
+              <th>Entry</th>
+              {#if objects}<th>Object</th>{/if}
+              <th>Set</th>
+              <th>Weight</th>
+              {#each headings as name (name)}<th>{name}</th>{/each}
+            </tr>
+          </thead>
+          <tbody>
+            {#each rows as { sample, entry, object, group, test, weight, cells }, index (index)}
+              <tr>
+                <th><Dot {...GROUP_LOOKS[group]} /> {sample}</th>
+                <td class="muted">{entry}</td>
+                {#if objects}<td class="muted">{object}</td>{/if}
+                <td class="muted">{group === 'unlabelled' ? '–' : test ? 'test' : 'train'}</td>
+                <td class="muted">{cellText(weight)}</td>
+                {#each cells as cell, at (at)}<td title={String(cell ?? 'Missing')}>
+                    {cellText(cell)}
+                  </td>{/each}
+              </tr>
+            {/each}
+          </tbody>
+        </Sheet>
+      {/if}
+    {/snippet}
+  </Refreshing>
+</Panel>

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import Settings from '@lucide/svelte/icons/settings-2';
+  import { sum } from 'd3';
+  import type { Sample } from '../../../../src-main/contract/analysis.ts';
+  import Button from '../../../controls/Button.svelte';
+  import Select from '../../../controls/Select.svelte';
+  import { GROUP_LOOKS } from '../../../plots/groups.ts';
+  import { overview } from '../../../session/data.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { BACKGROUND, SIGNAL } from '../../../theme/colors.ts';
+  import { counted, formatCount, formatNumber } from '../../../theme/format.ts';
+  import Dot from '../Dot.svelte';
+  import { changeSample, SAMPLE_ROLES } from '../edits.ts';
+  import { view } from '../view.svelte.ts';
+
+  const { sample, onedit }: { sample: Sample; onedit(): void } = $props();
+  const LOOKS = {
+    ...GROUP_LOOKS,
+    data: GROUP_LOOKS.unlabelled,
+    labelled: { label: 'Both classes', color: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)` },
+  };
+
+  const seen = $derived(overview.value?.samples.find(({ name }) => name === sample.name));
+  const facts = $derived(
+    seen
+      ? [
+          counted(seen.selected.rows, session.analysis.objects === null ? 'event' : 'object'),
+          seen.selected.weight !== seen.selected.rows && `yield ${formatNumber(seen.selected.weight, 3)}`,
+          seen.sources.length > 1 && counted(seen.sources.length, 'file'),
+          sample.use !== 'split' && `${sample.use} only`,
+          seen.dropped > 0 && `${formatCount(seen.dropped)} in neither class`,
+        ].filter(Boolean)
+      : ['Reading…'],
+  );
+  const unread = $derived(
+    Object.entries({
+      'unreadable column': sum(seen?.sources ?? [], ({ unreadable }) => unreadable.length),
+      'skipped line': sum(seen?.sources ?? [], ({ skipped }) => skipped?.count),
+    }).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : [])),
+  );
+</script>
+
+<div role="group" aria-label={sample.name}>
+  <div class="head row">
+    <Dot {...LOOKS[sample.role]} />
+    <span class="name truncate grow" title={sample.name}>{sample.name}</span>
+    <Select
+      small
+      width={108}
+      label="Role of {sample.name}"
+      options={SAMPLE_ROLES}
+      value={sample.role}
+      onchange={(role) => changeSample(sample, { role })}
+    />
+    <Button small kind="quiet" icon={Settings} label="Settings of {sample.name}" onclick={onedit} />
+  </div>
+  <p class="hint">{facts.join(' · ')}</p>
+  {#if unread.length > 0}
+    <p class="hint"><button onclick={() => (view.tab = 'columns')}>{unread.join(', ')}</button></p>
+  {/if}
+</div>
+
+<style>
+  .head {
+    gap: 2px;
+    margin-right: -4px;
+  }
+
+  .name {
+    margin: 0 4px;
+  }
+
+  p {
+    padding-left: 14px;
+  }
+
+  p button {
+    color: var(--warning);
+    text-decoration: underline dotted;
+  }
+</style>

@@ -1,0 +1,111 @@
+<script lang="ts">
+  import ArrowLeftRight from '@lucide/svelte/icons/arrow-left-right';
+  import Plus from '@lucide/svelte/icons/plus';
+  import X from '@lucide/svelte/icons/x';
+  import Button from '../../../controls/Button.svelte';
+  import Labelled from '../../../controls/Labelled.svelte';
+  import Menu from '../../../controls/Menu.svelte';
+  import Section from '../../../controls/Section.svelte';
+  import type { MenuItem } from '../../../controls/types.ts';
+  import { chooseFiles, openFiles } from '../../../session/files.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import ColumnPicker from '../ColumnPicker.svelte';
+  import { allColumns, namesOf } from '../columns.ts';
+  import { setObjects } from '../columns/actions.ts';
+  import { hasClasses, swapClasses } from '../edits.ts';
+  import ExpressionField from '../ExpressionField.svelte';
+  import { view } from '../view.svelte.ts';
+  import PatternDialog from './PatternDialog.svelte';
+  import SampleDialog from './SampleDialog.svelte';
+  import SampleLine from './SampleLine.svelte';
+
+  const { samples, label, weight, objects } = $derived(session.analysis);
+  const lists = $derived(namesOf(allColumns().filter(({ list }) => list)));
+  /** The first source's number, which outlasts a change of name. */
+  let editing = $state<number | null>(null);
+  const edited = $derived(samples.find(({ sources }) => sources.some(({ number }) => number === editing)));
+  let typingPattern = $state(false);
+
+  const adding = (label: string, as: Parameters<typeof openFiles>[1]): MenuItem => ({
+    label,
+    action: async () => openFiles(await chooseFiles(), as),
+  });
+  const items = [
+    adding('Files…', {}),
+    adding('Signal files…', { role: 'signal' }),
+    adding('Background files…', { role: 'background' }),
+    adding('Unlabelled data…', { role: 'data' }),
+    adding('Test files…', { use: 'test' }),
+    { label: 'A folder or pattern, as one sample…', action: () => (typingPattern = true) },
+  ];
+</script>
+
+<Section title="Samples">
+  {#snippet actions()}
+    {#if hasClasses()}
+      <Button
+        small
+        kind="quiet"
+        icon={ArrowLeftRight}
+        label="Swap signal and background"
+        onclick={swapClasses}
+      />
+    {/if}
+    <Menu small kind="quiet" icon={Plus} aria-label="Add samples" {items}>Add</Menu>
+  {/snippet}
+  {#each samples as sample (sample.sources[0].number)}
+    <SampleLine {sample} onedit={() => (editing = sample.sources[0].number)} />
+  {/each}
+  <div class="settings stack">
+    {#if label && samples.some(({ role }) => role === 'labelled')}
+      <Labelled label="Label">
+        <Button small aria-label="Change the label" onclick={() => (view.labelling = {})}>
+          <span class="label truncate">
+            {label.column} <span class="muted">signal is {label.signal.join(', ')}</span>
+          </span>
+        </Button>
+      </Labelled>
+    {/if}
+    <Labelled label="Weight">
+      <ExpressionField
+        label="Weight"
+        placeholder="1"
+        value={weight ?? ''}
+        oncommit={(text) => session.edit({ weight: text || null })}
+      />
+    </Labelled>
+    {#if lists.length > 0 || objects !== null}
+      <Labelled label="A row is">
+        <ColumnPicker
+          label="One row for each element of"
+          shown={objects === null ? 'an event' : `one ${objects}`}
+          columns={lists}
+          onpick={setObjects}
+        />
+        {#if objects !== null}
+          <Button
+            small
+            kind="quiet"
+            icon={X}
+            label="One row for each event"
+            onclick={() => setObjects(null)}
+          />
+        {/if}
+      </Labelled>
+    {/if}
+  </div>
+</Section>
+
+{#if edited}<SampleDialog sample={edited} onclose={() => (editing = null)} />{/if}
+{#if typingPattern}<PatternDialog onclose={() => (typingPattern = false)} />{/if}
+
+<style>
+  .settings {
+    gap: 8px;
+    margin-top: 4px;
+  }
+
+  .label {
+    max-width: 180px;
+  }
+</style>

@@ -1,0 +1,32 @@
+export type Tab = 'histograms' | 'plane' | 'pairs' | 'columns' | 'rows' | 'cutFlow' | 'findings';
+export type Order = 'file' | 'separation' | 'name';
+
+/** What the user is looking at. It outlives a visit to another step, but is no part of the analysis. */
+class View {
+  tab = $state<Tab>('histograms');
+  search = $state('');
+  order = $state<Order>('file');
+  featuresOnly = $state(true);
+  log = $state(false);
+  /** The column whose histogram fills the tab. */
+  enlarged = $state<string | null>(null);
+  stacked = $state(false);
+  bins = $state(40);
+  /** The columns of the 2D plot, and of the pair matrix. Until they are picked, the best separating stand in. */
+  plane = $state.raw<string[]>([]);
+  pairs = $state.raw<string[]>([]);
+  /** Set while the label dialog is open: the sample that waits for a label, and the column to start with. */
+  labelling = $state.raw<{ sample?: string; column?: string } | null>(null);
+
+  enlarge(column: string): void {
+    this.tab = 'histograms';
+    this.enlarged = column;
+  }
+
+  showPlane(x: string, y: string): void {
+    this.tab = 'plane';
+    this.plane = [x, y];
+  }
+}
+
+export const view = new View();
