@@ -34,23 +34,25 @@ void eachBlock(std::span<const float> column, std::span<const uint32_t> rows, co
 void describeColumns(const InputColumns& columns, std::span<const uint32_t> rows,
                      std::span<const float> weights, std::span<double> descriptions) {
   parallelFor(columns.size(), [&](size_t column) {
-    // One accumulator for each place in a block lets the loop vectorise without reordering any sum.
-    float least[kBlock], greatest[kBlock], weight[kBlock] = {};
+    // One accumulator for each place in a block lets the loops vectorise without reordering any sum.
+    float finite[kBlock], least[kBlock], greatest[kBlock], weight[kBlock] = {};
     double sum[kBlock] = {};
     uint32_t missing[kBlock] = {};
     std::fill_n(least, kBlock, kLargest);
     std::fill_n(greatest, kBlock, -kLargest);
     eachBlock(columns[column], rows, [&](size_t begin, const float* values, size_t count) {
+      // Multiplying by 0 turns an infinity into NaN, which no comparison lets through.
+      for (size_t i = 0; i < count; i++) finite[i] = values[i] + 0 * values[i];
+      for (size_t i = 0; i < count; i++) least[i] = std::min(least[i], finite[i]);
+      for (size_t i = 0; i < count; i++) greatest[i] = std::max(greatest[i], finite[i]);
+      for (size_t i = 0; i < count; i++) missing[i] += !isPresent(finite[i]);
       for (size_t i = 0; i < count; i++) {
-        const float value = values[i], magnitude = std::abs(weights[begin + i]);
-        const bool present = isPresent(value);
-        const float low = present ? value : kLargest, high = present ? value : -kLargest;
-        least[i] = low < least[i] ? low : least[i];
-        greatest[i] = high > greatest[i] ? high : greatest[i];
-        sum[i] += static_cast<double>(magnitude) * (present ? value : 0.0f);
-        weight[i] += present ? magnitude : 0.0f;
-        missing[i] += !present;
+        const float magnitude = std::abs(weights[begin + i]);
+        weight[i] += isPresent(finite[i]) ? magnitude : 0.0f;
       }
+      for (size_t i = 0; i < count; i++) finite[i] = isPresent(finite[i]) ? finite[i] : 0.0f;
+      for (size_t i = 0; i < count; i++)
+        sum[i] += static_cast<double>(std::abs(weights[begin + i])) * finite[i];
     });
     double total = 0, totalWeight = 0, totalMissing = 0;
     for (size_t i = 0; i < kBlock; i++) {

@@ -7,8 +7,9 @@ import { correlationsOf } from '../../../src-main/features/correlations.ts';
 import { DEFAULT_RANKING, rankFeatures } from '../../../src-main/features/ranking.ts';
 import { everyEvent } from '../../../src-main/features/table.ts';
 import { threadCount } from '../../../src-main/kernels/threads.ts';
-import { hasRealData } from '../../support/real-data.ts';
-import { quiet, select, spambase, SPAMBASE } from '../../unit/features/tables.ts';
+import { spambase } from '../../support/public-frames.ts';
+import { hasRealData, realFile } from '../../support/real-data.ts';
+import { quiet, select } from '../../unit/features/tables.ts';
 import { pythonPeers, timed } from '../row.ts';
 import { tables } from '../table.ts';
 
@@ -49,7 +50,9 @@ const boruta = {
     return [
       {
         name: 'R Boruta',
-        seconds: Number(execFileSync(rscript, ['-e', script, SPAMBASE], { encoding: 'utf8' })),
+        seconds: Number(
+          execFileSync(rscript, ['-e', script, realFile('uci/spambase.data')], { encoding: 'utf8' }),
+        ),
       },
     ];
   },

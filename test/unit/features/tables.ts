@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { randomNormal } from 'd3-random';
 import { resolveSettings } from '../../../src-main/contract/settings.ts';
 import { findSelector } from '../../../src-main/features/selectors/index.ts';
 import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
-import { realFile } from '../../support/real-data.ts';
 
 export const quiet = (seed = 1) => ({ seed, report: () => undefined });
 
@@ -102,19 +100,5 @@ export function nonFinite(value, path = '') {
   if (value === undefined) return [path];
   return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([key, part]) =>
     nonFinite(part, `${path}/${key}`),
-  );
-}
-
-export const SPAMBASE = realFile('uci/spambase.data');
-
-export function spambase() {
-  const rows = readFileSync(SPAMBASE, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => line.split(',').map(Number));
-  const column = (index) => rows.map((row) => row[index]);
-  return frameOf(
-    column(57),
-    Object.fromEntries(rows[0].slice(0, 57).map((_, index) => [`c${index + 1}`, column(index)])),
   );
 }

@@ -1,0 +1,86 @@
+import { Option } from 'commander';
+import {
+  type Components,
+  CORRELATION_METHODS,
+  type CorrelationMethod,
+  type Correlations,
+  hasClasses,
+  type Population,
+  POPULATIONS,
+} from '../../../contract/runs/features/structure.ts';
+import type { CommandDefinition } from '../command.ts';
+import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { fixed, paragraphs, table } from '../text.ts';
+
+const SHOWN_PAIRS = 25;
+const SHOWN_COMPONENTS = 10;
+
+function strongestPairs(titles: string[], results: Correlations[]): string {
+  const [{ names, matrix }] = results;
+  const pairs = names.flatMap((_, a) => names.slice(0, a).map((_, b) => [b, a]));
+  pairs.sort(([a, b], [c, d]) => Math.abs(matrix[c][d]) - Math.abs(matrix[a][b]));
+  const rows = pairs
+    .slice(0, SHOWN_PAIRS)
+    .map(([a, b]) => [names[a], names[b], ...results.map((result) => fixed(result.matrix[a][b], 3))]);
+  return paragraphs(
+    table(['Feature', 'Feature', ...titles], rows),
+    pairs.length > SHOWN_PAIRS &&
+      `The strongest ${SHOWN_PAIRS} of ${pairs.length} pairs. --json gives the whole matrix.`,
+  );
+}
+
+function componentTable({ names, variances, total, loadings }: Components): string {
+  let explained = 0;
+  const rows = loadings.slice(0, SHOWN_COMPONENTS).map((loading, index) => {
+    const leading = [...names.keys()].sort((a, b) => Math.abs(loading[b]) - Math.abs(loading[a])).slice(0, 3);
+    const shares = [variances[index], (explained += variances[index])].map(
+      (part) => `${fixed((100 * part) / total, 1)}%`,
+    );
+    return [
+      index + 1,
+      ...shares,
+      leading.map((column) => `${names[column]} ${fixed(loading[column], 2)}`).join(', '),
+    ];
+  });
+  return table(['Component', 'Variance', 'Cumulative', 'Largest loadings'], rows);
+}
+
+export const correlate: CommandDefinition<
+  DataFlags & { method: CorrelationMethod; among?: Population; pca?: boolean }
+> = {
+  name: 'correlate',
+  description: 'correlations between the features, and their principal components',
+  declare: (command) =>
+    addDataFlags(command)
+      .addOption(
+        new Option('--method <name>', 'the correlation').choices(CORRELATION_METHODS).default('pearson'),
+      )
+      .addOption(
+        new Option('--among <events>', 'one matrix only, in place of all three').choices(POPULATIONS),
+      )
+      .option('--pca', 'also give the principal components'),
+  async run(engine, files, flags) {
+    const { method, among, pca } = flags;
+    await loadData(engine, files, flags, { needsClasses: among !== undefined && among !== 'both' });
+    const byClass = among === undefined && hasClasses(engine.session.analysis);
+    const populations: Population[] = byClass ? ['both', 'signal', 'background'] : [among ?? 'both'];
+    const results: Correlations[] = [];
+    for (const population of populations)
+      results.push((await engine.runs.complete('correlate', { method, among: population })).result);
+    const components = pca ? (await engine.runs.complete('components', {})).result : undefined;
+
+    const [main, signal, background] = results;
+    const notes = [...new Set(results.flatMap((result) => result.notes))];
+    const titles = byClass ? ['Both', 'Signal', 'Background'] : ['Correlation'];
+    return {
+      json: {
+        ...main,
+        notes,
+        signal: signal?.matrix,
+        background: background?.matrix,
+        pca: components && { ...components, events: undefined },
+      },
+      text: paragraphs(strongestPairs(titles, results), ...notes, components && componentTable(components)),
+    };
+  },
+};

@@ -1,0 +1,117 @@
+import { format } from 'd3-format';
+import {
+  beatsProbes,
+  keepLine,
+  MEASURE_TITLES,
+  MEASURES,
+  rankingSettings,
+} from '../../../contract/runs/features/ranking.ts';
+import { resolveSettings, type SettingValues } from '../../../contract/settings.ts';
+import type { Engine } from '../../../engine/engine.ts';
+import type { CommandDefinition, Outcome } from '../command.ts';
+import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
+import { paragraphs, table, withError } from '../text.ts';
+
+type Flags = DataFlags &
+  LearnerFlags & { pairs?: boolean } & Partial<Record<keyof typeof rankingSettings, string>>;
+
+const figure = format('.4r');
+
+async function ranking(engine: Engine, sigmas: number): Promise<Outcome> {
+  const { measure, features } = (await engine.runs.complete('rank', {})).result;
+  const rows = features.map((feature) => {
+    const { name, score, low, high } = feature;
+    return {
+      name,
+      score,
+      low,
+      high,
+      keep: beatsProbes(feature, sigmas),
+      keepLine: keepLine(feature, sigmas),
+    };
+  });
+  return {
+    json: { measure, features: rows },
+    text: paragraphs(
+      table(
+        ['Feature', MEASURE_TITLES[measure], '2.5%', '97.5%', 'Keep line', 'Keep'],
+        rows.map((row) => [
+          row.name,
+          ...[row.score, row.low, row.high, row.keepLine].map(figure),
+          row.keep ? 'yes' : 'no',
+        ]),
+      ),
+      `${rows.filter(({ keep }) => keep).length} of ${rows.length} features are over ${sigmas}σ above their shuffled copies, on the training events.`,
+    ),
+  };
+}
+
+async function pairs(engine: Engine): Promise<Outcome> {
+  const { result } = await engine.runs.complete('screenPairs', {});
+  const rows = result.pairs.map(({ features, together, alone }) => [
+    ...features,
+    ...[together, ...alone].map(figure),
+  ]);
+  return {
+    json: result,
+    text: paragraphs(
+      rows.length > 0 && table(['First', 'Second', 'Bits together', 'First alone', 'Second alone'], rows),
+      `Of ${result.screened} pairs, ${rows.length || 'none'} separate much better together than apart.`,
+    ),
+  };
+}
+
+async function importances(engine: Engine): Promise<Outcome> {
+  const { id } = await engine.runs.complete('train', {});
+  const { result } = await engine.runs.complete('importance', { model: id });
+  const shown = (estimate: { value: number; error: number } | null): string =>
+    estimate ? withError(estimate.value, estimate.error) : '-';
+  const groups = result.groups.map(({ features, permutation }) => [shown(permutation), features.join(' ')]);
+  return {
+    json: { importance: result },
+    text: paragraphs(
+      table(
+        ['Feature', 'Share of gain', 'AUC lost when shuffled'],
+        result.features.map(({ name, gain, permutation }) => [name, shown(gain), shown(permutation)]),
+      ),
+      groups.length > 0 && table(['AUC lost', 'Correlated features, shuffled as one'], groups),
+    ),
+  };
+}
+
+export const rank: CommandDefinition<Flags> = {
+  name: 'rank',
+  description: 'rank the features against shuffled copies of themselves',
+  declare: (command) =>
+    addDataFlags(command)
+      .option('--measure <name>', `${MEASURES.join(', ')} (default: gain)`)
+      .option('--bootstraps <n>', `the number of resamples (default: ${rankingSettings.bootstraps.default})`)
+      .option('--probes <n>', `the shuffles of each feature (default: ${rankingSettings.probes.default})`)
+      .option(
+        '--sigmas <x>',
+        `how far above its probes a kept feature is (default: ${rankingSettings.sigmas.default})`,
+      )
+      .option('--pairs', 'also screen for pairs that separate only together')
+      .option('--model <name>', 'also train this learner, and give its importances')
+      .option('--set <name=value...>', 'settings of that learner'),
+  async run(engine, files, flags) {
+    const given: SettingValues = {};
+    for (const name of Object.keys(rankingSettings) as (keyof typeof rankingSettings)[]) {
+      if (flags[name] !== undefined) given[name] = flags[name];
+    }
+    const settings = resolveSettings(rankingSettings, given);
+    const trains = flags.model !== undefined || flags.set !== undefined;
+    if (trains) await applyLearnerFlags(engine, flags);
+    await engine.api.edit({ edit: { selectorSettings: { probes: settings } } });
+    await loadData(engine, files, flags);
+
+    const parts = [await ranking(engine, settings.sigmas)];
+    if (flags.pairs) parts.push(await pairs(engine));
+    if (trains) parts.push(await importances(engine));
+    return {
+      json: Object.assign({}, ...parts.map(({ json }) => json)) as object,
+      text: paragraphs(...parts.map(({ text }) => text)),
+    };
+  },
+};

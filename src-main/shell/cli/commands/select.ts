@@ -1,0 +1,69 @@
+import type { Dropped } from '../../../contract/runs/features/pruning.ts';
+import type { SelectorPlot } from '../../../contract/runs/features/selection.ts';
+import type { CommandDefinition } from '../command.ts';
+import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { readSettings } from '../learner-flags.ts';
+import { fixed, paragraphs, table, withError } from '../text.ts';
+
+function droppedRow({ name, reason, standIn, correlation }: Dropped): string[] {
+  return [name, reason, fixed(correlation), standIn ?? ''];
+}
+
+function evidence(plot: SelectorPlot): string | false {
+  switch (plot.kind) {
+    case 'pruning':
+      return (
+        plot.dropped.length > 0 &&
+        table(['Dropped', 'Why', 'Correlation', 'Stands for it'], plot.dropped.map(droppedRow))
+      );
+    case 'boruta':
+      return table(
+        ['Feature', 'Verdict', 'Hits', 'Forests', 'Median Z'],
+        plot.features.map(({ name, verdict, hits, runs, box }) => [
+          name,
+          verdict,
+          hits,
+          runs,
+          fixed(box[2], 1),
+        ]),
+      );
+    case 'elimination':
+      return table(
+        ['Features', 'AUC', ''],
+        plot.steps.map(({ size, auc }) => [
+          size,
+          withError(auc.value, auc.error),
+          size === plot.marks?.chosen ? 'chosen' : '',
+        ]),
+      );
+    default:
+      return false;
+  }
+}
+
+export const select: CommandDefinition<DataFlags & { method: string; set?: string[] }> = {
+  name: 'select',
+  description: 'choose the features worth training on',
+  declare: (command) =>
+    addDataFlags(command)
+      .option('--method <name>', 'auto, prune, probes, boruta, cfs, rfe, annealing or genetic', 'auto')
+      .option('--set <name=value...>', 'settings of the method, such as model=fisher'),
+  async run(engine, files, flags) {
+    const { findSelector } = await import('../../../features/selectors/index.ts');
+    const { name, settings } = findSelector(flags.method);
+    await engine.api.edit({ edit: { selectorSettings: { [name]: readSettings(settings, flags.set) } } });
+    await loadData(engine, files, flags);
+    const { result } = await engine.runs.complete('select', { selector: name });
+    const { selected, plot, notes } = result;
+    await engine.api.edit({ edit: { chosen: selected } });
+    const all = engine.session.analysis.features.length;
+    return {
+      json: result,
+      text: paragraphs(
+        evidence(plot),
+        notes.join('\n'),
+        [`Selected ${selected.length} of ${all} features:`, ...selected].join('\n  '),
+      ),
+    };
+  },
+};
