@@ -1,9 +1,12 @@
 import type { CommandDefinition } from '../command.ts';
 import { auto } from './auto.ts';
+import { correlate } from './correlate.ts';
 import { cv } from './cv.ts';
 import { dataCommands } from './data.ts';
 import { evaluate } from './evaluate.ts';
 import { learners } from './learners.ts';
+import { rank } from './rank.ts';
+import { select } from './select.ts';
 import { study } from './study.ts';
 import { train } from './train.ts';
 import { tune } from './tune.ts';
@@ -11,6 +14,9 @@ import { tune } from './tune.ts';
 /** In the order that `--help` lists them. */
 export const commands: CommandDefinition[] = [
   ...dataCommands,
+  rank,
+  correlate,
+  select,
   train,
   cv,
   tune,
