@@ -77,12 +77,13 @@ constexpr size_t kTogether = 256;
 
 // Binary searches that advance together, without branches, so that their loads overlap.
 void searchTogether(const float* values, const float* edges, uint8_t* __restrict bins) {
-  int32_t below[kTogether] = {};
-  for (int32_t step = kMostBins / 2; step > 0; step /= 2) {
-    for (size_t i = 0; i < kTogether; i++) below[i] += values[i] >= edges[below[i] + step - 1] ? step : 0;
+  for (size_t first = 0; first < kTogether; first += 8) {
+    uint32_t below[8] = {};
+    for (uint32_t step = kMostBins / 2; step > 0; step /= 2) {
+      for (size_t i = 0; i < 8; i++) below[i] += step * (values[first + i] >= edges[below[i] + step - 1]);
+    }
+    for (size_t i = 0; i < 8; i++) bins[first + i] = static_cast<uint8_t>(below[i] + !std::isnan(values[first + i]));
   }
-  for (size_t i = 0; i < kTogether; i++)
-    bins[i] = static_cast<uint8_t>(values[i] == values[i] ? below[i] + 1 : 0);
 }
 
 }  // namespace

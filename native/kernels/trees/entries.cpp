@@ -1,29 +1,40 @@
 #include "kernels/trees/entries.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
+#include "kernels/simd.h"
 #include "kernels/threads.h"
 #include "kernels/trees/hashing.h"
 #include "kernels/trees/summing.h"
+
+#if defined(__AVX512F__)
+#include <immintrin.h>
+#endif
 
 namespace separatrix {
 namespace {
 
 constexpr size_t kTaskSize = 4096;
 constexpr size_t kBlock = 1024;
+constexpr size_t kAhead = 256;
 
-struct Block {
-  uint32_t rows[kBlock];
-  Sums sums[kBlock];
-  size_t count = 0;
-
-  void copyTo(Entries room, size_t start) const {
-    std::copy_n(rows, count, room.rows + start);
-    std::copy_n(sums, count, room.sums + start);
+// Writes the entries whose sums are not 0, and so can change a split.
+void keepNonZero(uint32_t firstRow, const Sums* sums, size_t count, Entries to) {
+  if (to.count == count) {
+    std::iota(to.rows, to.rows + count, firstRow);
+    std::copy_n(sums, count, to.sums);
+    return;
   }
-};
+  for (size_t i = 0, kept = 0; kept < to.count; i++) {
+    to.rows[kept] = firstRow + static_cast<uint32_t>(i);
+    to.sums[kept] = sums[i];
+    kept += sums[i] != 0;
+  }
+}
 
 }  // namespace
 
@@ -51,6 +62,7 @@ Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t s
       const float* const gradient = &gradients.gradient[first];
       const float* const curvature = &gradients.curvature[first];
       Sums rounded[kBlock], blockSum = 0;
+      size_t kept = 0;
       for (size_t i = 0; i < count; i++) {
         const uint32_t random = mixHash(seed, firstRow + static_cast<uint32_t>(i));
         // Both halves share the offset, so that equal sizes stay equal and a pure node is seen to be pure.
@@ -61,16 +73,10 @@ Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t s
         const Sums both = Sums{high} << 32 | static_cast<uint32_t>(low);
         rounded[i] = random >> 16 < drawnBelow ? both : 0;
         blockSum += rounded[i];
-      }
-      Block drawn;
-      size_t kept = 0;
-      for (uint32_t i = 0; i < count; i++) {
-        drawn.rows[kept] = firstRow + i;
-        drawn.sums[kept] = rounded[i];
         kept += rounded[i] != 0;
       }
-      drawn.count = kept;
-      drawn.copyTo(room, filled.fetch_add(kept));
+      const size_t start = filled.fetch_add(kept);
+      keepNonZero(firstRow, rounded, count, room.part(start, start + kept));
       sum += blockSum;
     }
   });
@@ -79,21 +85,49 @@ Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t s
 }
 
 void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
-  for (size_t first = 0; first < entries.count; first += kBlock) {
-    const Entries block = entries.part(first, std::min(entries.count, first + kBlock));
-    // Each entry is written to both sides, and only one of them advances: there is no branch to guess.
-    Block low, high;
-    size_t highs = 0;
-    for (size_t i = 0; i < block.count; i++) {
-      const uint32_t row = block.rows[i];
-      low.rows[i - highs] = high.rows[highs] = row;
-      low.sums[i - highs] = high.sums[highs] = block.sums[i];
-      highs += cut.goesHigh(bins[row]);
-    }
-    low.count = block.count - highs;
-    high.count = highs;
-    low.copyTo(room_, lowCount_.fetch_add(low.count));
-    high.copyTo(room_, room_.count - highCount_.fetch_add(highs) - highs);
+  uint8_t goesHigh[kStretch];
+  size_t read = 0;
+  for (; read + kAhead + 8 <= entries.count; read += 8) {
+    prefetch(entries.sums + read);
+    prefetch(entries.rows + read + 2 * kAhead);
+    prefetch(bins + entries.rows[read + kAhead]);
+    prefetch(bins + entries.rows[read + kAhead + 4]);
+    for (size_t i = read; i < read + 8; i++) goesHigh[i] = bins[entries.rows[i]];
+  }
+  for (; read < entries.count; read++) goesHigh[read] = bins[entries.rows[read]];
+  uint32_t highs = 0;
+  for (size_t i = 0; i < entries.count; i++) highs += goesHigh[i] = cut.goesHigh(goesHigh[i]);
+
+  const Entries room = room_;
+  size_t low = lowCount_.fetch_add(entries.count - highs);
+  size_t high = room.count - highCount_.fetch_add(highs) - highs;
+  size_t i = 0;
+#if defined(__AVX512F__)
+  for (; i + 8 <= entries.count; i += 8) {
+    const __m128i flags = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(goesHigh + i));
+    const __mmask8 highLanes = static_cast<__mmask8>(_mm_test_epi8_mask(flags, flags));
+    const __m256i rows = _mm256_loadu_epi32(entries.rows + i);
+    const __m512i sums = _mm512_loadu_si512(entries.sums + i);
+    const auto append = [&](__mmask8 lanes, size_t& place) {
+      const int count = std::popcount(lanes);
+      const __mmask8 filled = static_cast<__mmask8>((1 << count) - 1);
+      _mm256_mask_storeu_epi32(room.rows + place, filled, _mm256_maskz_compress_epi32(lanes, rows));
+      _mm512_mask_storeu_epi64(room.sums + place, filled, _mm512_maskz_compress_epi64(lanes, sums));
+      prefetch(room.sums + place + 128);prefetch(room.rows + place + 128);
+      place += count;
+    };
+    append(static_cast<__mmask8>(~highLanes), low);
+    append(highLanes, high);
+  }
+#endif
+  // Arithmetic picks the place, as a branch would be guessed wrongly half the time.
+  for (; i < entries.count; i++) {
+    const size_t side = goesHigh[i];
+    const size_t place = low ^ ((low ^ high) & (0 - side));
+    room.rows[place] = entries.rows[i];
+    room.sums[place] = entries.sums[i];
+    high += side;
+    low += 1 - side;
   }
 }
 

@@ -51,6 +51,9 @@ Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t s
 // threads.
 class alignas(64) Partition {
  public:
+  // The most entries that one call adds.
+  static constexpr size_t kStretch = 4096;
+
   void reset(Entries room) {
     room_ = room;
     lowCount_.store(0, std::memory_order_relaxed);

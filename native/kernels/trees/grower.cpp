@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/threads.h"
+#include "kernels/trees/buffer.h"
 #include "kernels/trees/hashing.h"
 
 namespace separatrix {
@@ -16,16 +17,14 @@ constexpr double kNegligible = 1e-25;
 // Growing a bounded batch at a time, deepest first, bounds the histograms that a deep, wide tree holds.
 constexpr size_t kPanelsPerBatch = 256;
 
-constexpr size_t kStretch = 4096;
-
 }  // namespace
 
 Grower::Grower(const Table& table, const GrowthSettings& settings)
     : table_(table),
       settings_(settings),
       search_(table, settings.featuresPerSplit),
-      rows_(new uint32_t[2 * table.trainCount]),
-      sums_(new Sums[2 * table.trainCount]),
+      rows_(largeBuffer<uint32_t>(2 * table.trainCount)),
+      sums_(largeBuffer<Sums>(2 * table.trainCount)),
       partitions_(blockCount(kPanelsPerBatch, table.panelCount())) {}
 
 Entries Grower::room(uint32_t depth) const {
@@ -96,8 +95,8 @@ void Grower::divide(std::span<OpenNode> parents) {
     const Entries entries = parents[index].events.entries;
     const size_t start = entries.rows - room(parents[index].depth).rows;
     partitions_[index].reset(room(parents[index].depth + 1).part(start, start + entries.count));
-    for (size_t begin = 0; begin < entries.count; begin += kStretch) {
-      stretches_.push_back({index, begin, std::min(entries.count, begin + kStretch)});
+    for (size_t begin = 0; begin < entries.count; begin += Partition::kStretch) {
+      stretches_.push_back({index, begin, std::min(entries.count, begin + Partition::kStretch)});
     }
   }
   parallelFor(stretches_.size(), [&](size_t task) {

@@ -7,7 +7,7 @@ namespace separatrix {
 GrownTree sumNodes(Tree tree, const Table& table, Gradients gradients, std::span<uint32_t> leaves) {
   // Long enough that a part's own sums cost little beside its events.
   const size_t partSize =
-      kRouteBlock * std::max({size_t{2}, tree.size() / 64, table.eventCount / kRouteBlock / 128});
+      kRouteBlock * std::max({size_t{1}, tree.size() / 128, table.eventCount / kRouteBlock / 128});
   std::vector<std::vector<NodeSums>> parts(blockCount(table.eventCount, partSize));
   parallelBlocks(table.eventCount, partSize, [&](size_t begin, size_t end) {
     std::vector<NodeSums> sums(tree.size());

@@ -1,15 +1,14 @@
 #include "kernels/trees/table.h"
 
 #include "kernels/threads.h"
+#include "kernels/trees/buffer.h"
 
 namespace separatrix {
 namespace {
 
 template <class From, class To>
-void gather(const TableSource& source, const From* from, To* to) {
-  for (const auto rows : {source.trainRows, source.heldOutRows}) {
-    for (const uint32_t row : rows) *to++ = static_cast<To>(from[row]);
-  }
+void gather(const From* from, std::span<const uint32_t> rows, To* to) {
+  for (const uint32_t row : rows) *to++ = static_cast<To>(from[row]);
 }
 
 }  // namespace
@@ -21,27 +20,35 @@ Table::Table(const TableSource& source)
       binCounts(source.binCounts.begin(), source.binCounts.end()),
       labels(eventCount),
       weights(eventCount),
-      yields(eventCount),
-      storage_(source.bins.size()) {
-  parallelFor(featureCount() + 1, [&](size_t task) {
-    if (task == 0) {
-      gather(source, source.labels.data(), labels.data());
-      for (uint8_t& label : labels) label = label != 0;
-      gather(source, source.weights.data(), weights.data());
-      gather(source, source.yields.data(), yields.data());
-      return;
-    }
-    const size_t feature = task - 1;
-    storage_[feature].reset(new uint8_t[eventCount]);
-    gather(source, source.bins[feature].data(), storage_[feature].get());
-    columns[feature] = storage_[feature].get();
-  });
+      yields(eventCount) {
+  for (size_t index = 0; index < panelCount(); index++) {
+    storage_.push_back(largeBuffer<uint8_t>(panelWidth(index) * eventCount));
+  }
+  const auto column = [this](size_t feature) {
+    return storage_[feature / kPanelWidth].get() + feature % kPanelWidth * eventCount;
+  };
+  for (size_t feature = 0; feature < featureCount(); feature++) columns[feature] = column(feature);
+
+  const auto gatherRows = [&](std::span<const uint32_t> rows, size_t start) {
+    parallelBlocks(rows.size(), 1 << 13, [&](size_t begin, size_t end) {
+      const auto some = rows.subspan(begin, end - begin);
+      const size_t first = start + begin;
+      for (size_t i = 0; i < some.size(); i++) labels[first + i] = source.labels[some[i]] != 0;
+      gather(source.weights.data(), some, &weights[first]);
+      gather(source.yields.data(), some, &yields[first]);
+      for (size_t feature = 0; feature < featureCount(); feature++) {
+        gather(source.bins[feature].data(), some, column(feature) + first);
+      }
+    });
+  };
+  gatherRows(source.trainRows, 0);
+  gatherRows(source.heldOutRows, trainCount);
 }
 
 void Table::preparePanels() const {
   std::call_once(panelsPrepared_, [this] {
     for (size_t index = 0; index < panelCount(); index++)
-      panels_.emplace_back(new uint8_t[trainCount * kPanelWidth]);
+      panels_.emplace_back(largeBuffer<uint8_t>(trainCount * kPanelWidth));
     parallelBlocks(trainCount, 2048, [this](size_t begin, size_t end) {
       for (size_t feature = 0; feature < featureCount(); feature++) {
         const uint8_t* const from = columns[feature];

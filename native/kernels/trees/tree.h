@@ -32,7 +32,7 @@ struct Node {
 using Tree = std::vector<Node>;
 using BinColumns = std::span<const uint8_t* const>;
 
-inline constexpr size_t kRouteBlock = 2048;
+inline constexpr size_t kRouteBlock = 4096;
 
 // The leaf that each of `count` events reaches, from event `first` on. At most kRouteBlock of them.
 void findLeaves(std::span<const Node> tree, BinColumns columns, size_t first, size_t count, uint32_t* leaves);
