@@ -1,9 +1,11 @@
 #include "kernels/trees/binning.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
+#include "kernels/floats.h"
 #include "kernels/sort.h"
 #include "kernels/threads.h"
 
@@ -73,18 +75,33 @@ void appendEdges(Distinct distinct, int binCount, std::vector<float>& edges) {
   }
 }
 
-constexpr size_t kTogether = 256;
-
-// Binary searches that advance together, without branches, so that their loads overlap.
-void searchTogether(const float* values, const float* edges, uint8_t* __restrict bins) {
-  for (size_t first = 0; first < kTogether; first += 8) {
-    uint32_t below[8] = {};
-    for (uint32_t step = kMostBins / 2; step > 0; step /= 2) {
-      for (size_t i = 0; i < 8; i++) below[i] += step * (values[first + i] >= edges[below[i] + step - 1]);
-    }
-    for (size_t i = 0; i < 8; i++) bins[first + i] = static_cast<uint8_t>(below[i] + !std::isnan(values[first + i]));
+// Finds a bin in two steps, each of which compares the value with sixteen edges at once.
+class BinSearch {
+ public:
+  explicit BinSearch(std::span<const float> edges) {
+    std::fill(std::copy(edges.begin(), edges.end(), edges_), std::end(edges_), std::numeric_limits<float>::infinity());
+    for (size_t group = 0; group < kWays; group++) lastOfGroup_[group] = edges_[(group + 1) * kWays - 1];
   }
-}
+
+  uint8_t binOf(float value) const {
+    // The padding must be above everything, NaN and infinity included.
+    const Floats finite = broadcast(value < kLargest ? value : kLargest);
+    const size_t start = kWays * firstAbove(finite, lastOfGroup_);
+    const size_t bin = start + firstAbove(finite, edges_ + start) + 1;
+    return static_cast<uint8_t>(bin * !std::isnan(value));
+  }
+
+ private:
+  static constexpr size_t kWays = 16;
+
+  static size_t firstAbove(Floats value, const float* edges) {
+    unsigned above = 0;
+    for (size_t i = 0; i < kWays; i += kLanes) above |= lanesBelow(value, load(edges + i)) << i;
+    return std::countr_zero(above);
+  }
+
+  alignas(64) float edges_[kMostBins], lastOfGroup_[kWays];
+};
 
 }  // namespace
 
@@ -108,21 +125,9 @@ void assignBins(std::span<const std::span<const float>> columns, const uint32_t*
     const size_t column = task / blocks, begin = task % blocks * kBlock,
                  end = std::min(count, begin + kBlock);
     const float* const values = columns[column].data();
-    // No value is at or above NaN, so the padding is never counted.
-    float padded[kMostBins];
-    std::fill(std::copy(edges[column].begin(), edges[column].end(), padded), std::end(padded), std::nanf(""));
-    for (size_t first = begin; first < end; first += kTogether) {
-      const size_t size = std::min(kTogether, end - first);
-      float value[kTogether] = {};
-      if (rows) {
-        for (size_t i = 0; i < size; i++) value[i] = values[rows[first + i]];
-      } else {
-        std::copy_n(values + first, size, value);
-      }
-      uint8_t found[kTogether];
-      searchTogether(value, padded, found);
-      std::copy_n(found, size, &bins[column][first]);
-    }
+    uint8_t* const found = bins[column].data();
+    const BinSearch search(edges[column]);
+    for (size_t i = begin; i < end; i++) found[i] = search.binOf(values[rows ? rows[i] : i]);
   });
 }
 

@@ -86,6 +86,7 @@ Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t s
 
 void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
   uint8_t goesHigh[kStretch];
+  // Memory sets the pace here, so this loop also sends for what the next one reads.
   size_t read = 0;
   for (; read + kAhead + 8 <= entries.count; read += 8) {
     prefetch(entries.sums + read);
@@ -113,8 +114,7 @@ void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
       const __mmask8 filled = static_cast<__mmask8>((1 << count) - 1);
       _mm256_mask_storeu_epi32(room.rows + place, filled, _mm256_maskz_compress_epi32(lanes, rows));
       _mm512_mask_storeu_epi64(room.sums + place, filled, _mm512_maskz_compress_epi64(lanes, sums));
-      prefetch(room.sums + place + 128);prefetch(room.rows + place + 128);
-      place += count;
+            place += count;
     };
     append(static_cast<__mmask8>(~highLanes), low);
     append(highLanes, high);

@@ -8,14 +8,16 @@ GrownTree sumNodes(Tree tree, const Table& table, Gradients gradients, std::span
   // Long enough that a part's own sums cost little beside its events.
   const size_t partSize =
       kRouteBlock * std::max({size_t{1}, tree.size() / 128, table.eventCount / kRouteBlock / 128});
+  // In a small tree neighbours often share a leaf, and would wait for each other's additions.
+  const size_t copies = tree.size() < 32 ? 4 : 1;
   std::vector<std::vector<NodeSums>> parts(blockCount(table.eventCount, partSize));
   parallelBlocks(table.eventCount, partSize, [&](size_t begin, size_t end) {
-    std::vector<NodeSums> sums(tree.size());
+    std::vector<NodeSums> sums(tree.size() * copies);
     for (size_t first = begin; first < end; first += kRouteBlock) {
       const size_t last = std::min(end, first + kRouteBlock);
       findLeaves(tree, table.columns, first, last - first, &leaves[first]);
       for (size_t event = first; event < std::min(last, table.trainCount); event++) {
-        NodeSums& leaf = sums[leaves[event]];
+        NodeSums& leaf = sums[leaves[event] * copies + (event & (copies - 1))];
         leaf.gradient += gradients.gradient[event];
         leaf.curvature += gradients.curvature[event];
         leaf.yields[table.labels[event]] += table.yields[event];
@@ -24,9 +26,9 @@ GrownTree sumNodes(Tree tree, const Table& table, Gradients gradients, std::span
     parts[begin / partSize] = std::move(sums);
   });
 
-  std::vector<NodeSums> sums = std::move(parts[0]);
-  for (const auto& part : std::span(parts).subspan(1)) {
-    for (size_t index = 0; index < tree.size(); index++) sums[index] += part[index];
+  std::vector<NodeSums> sums(tree.size());
+  for (const auto& part : parts) {
+    for (size_t index = 0; index < part.size(); index++) sums[index / copies] += part[index];
   }
   for (size_t index = tree.size(); index-- > 0;) {
     if (!tree[index].isLeaf()) (sums[index] += sums[tree[index].low]) += sums[tree[index].low + 1];
