@@ -79,7 +79,8 @@ void appendEdges(Distinct distinct, int binCount, std::vector<float>& edges) {
 class BinSearch {
  public:
   explicit BinSearch(std::span<const float> edges) {
-    std::fill(std::copy(edges.begin(), edges.end(), edges_), std::end(edges_), std::numeric_limits<float>::infinity());
+    std::fill(std::copy(edges.begin(), edges.end(), edges_), std::end(edges_),
+              std::numeric_limits<float>::infinity());
     for (size_t group = 0; group < kWays; group++) lastOfGroup_[group] = edges_[(group + 1) * kWays - 1];
   }
 

@@ -23,16 +23,11 @@ constexpr size_t kBlock = 1024;
 constexpr size_t kAhead = 256;
 
 // Writes the entries whose sums are not 0, and so can change a split.
-void keepNonZero(uint32_t firstRow, const Sums* sums, size_t count, Entries to) {
-  if (to.count == count) {
-    std::iota(to.rows, to.rows + count, firstRow);
-    std::copy_n(sums, count, to.sums);
-    return;
-  }
-  for (size_t i = 0, kept = 0; kept < to.count; i++) {
-    to.rows[kept] = firstRow + static_cast<uint32_t>(i);
-    to.sums[kept] = sums[i];
-    kept += sums[i] != 0;
+void keepNonZero(uint32_t firstRow, size_t count, Entries to) {
+  if (to.count == count) return std::iota(to.rows, to.rows + count, firstRow);
+  for (uint32_t row = firstRow, kept = 0; kept < to.count; row++) {
+    to.rows[kept] = row;
+    kept += to.sums[row] != 0;
   }
 }
 
@@ -61,7 +56,8 @@ Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t s
       const uint32_t firstRow = static_cast<uint32_t>(first);
       const float* const gradient = &gradients.gradient[first];
       const float* const curvature = &gradients.curvature[first];
-      Sums rounded[kBlock], blockSum = 0;
+      Sums* const rounded = room.sums + first;
+      Sums blockSum = 0;
       size_t kept = 0;
       for (size_t i = 0; i < count; i++) {
         const uint32_t random = mixHash(seed, firstRow + static_cast<uint32_t>(i));
@@ -76,7 +72,7 @@ Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t s
         kept += rounded[i] != 0;
       }
       const size_t start = filled.fetch_add(kept);
-      keepNonZero(firstRow, rounded, count, room.part(start, start + kept));
+      keepNonZero(firstRow, count, room.part(start, start + kept));
       sum += blockSum;
     }
   });
@@ -89,7 +85,6 @@ void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
   // Memory sets the pace here, so this loop also sends for what the next one reads.
   size_t read = 0;
   for (; read + kAhead + 8 <= entries.count; read += 8) {
-    prefetch(entries.sums + read);
     prefetch(entries.rows + read + 2 * kAhead);
     prefetch(bins + entries.rows[read + kAhead]);
     prefetch(bins + entries.rows[read + kAhead + 4]);
@@ -104,19 +99,17 @@ void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
   size_t high = room.count - highCount_.fetch_add(highs) - highs;
   size_t i = 0;
 #if defined(__AVX512F__)
-  for (; i + 8 <= entries.count; i += 8) {
-    const __m128i flags = _mm_loadl_epi64(reinterpret_cast<const __m128i*>(goesHigh + i));
-    const __mmask8 highLanes = static_cast<__mmask8>(_mm_test_epi8_mask(flags, flags));
-    const __m256i rows = _mm256_loadu_epi32(entries.rows + i);
-    const __m512i sums = _mm512_loadu_si512(entries.sums + i);
-    const auto append = [&](__mmask8 lanes, size_t& place) {
+  for (; i + 16 <= entries.count; i += 16) {
+    const __m128i flags = _mm_loadu_epi8(goesHigh + i);
+    const __mmask16 highLanes = _mm_test_epi8_mask(flags, flags);
+    const __m512i rows = _mm512_loadu_si512(entries.rows + i);
+    const auto append = [&](__mmask16 lanes, size_t& place) {
       const int count = std::popcount(lanes);
-      const __mmask8 filled = static_cast<__mmask8>((1 << count) - 1);
-      _mm256_mask_storeu_epi32(room.rows + place, filled, _mm256_maskz_compress_epi32(lanes, rows));
-      _mm512_mask_storeu_epi64(room.sums + place, filled, _mm512_maskz_compress_epi64(lanes, sums));
-            place += count;
+      const __mmask16 filled = static_cast<__mmask16>((1 << count) - 1);
+      _mm512_mask_storeu_epi32(room.rows + place, filled, _mm512_maskz_compress_epi32(lanes, rows));
+      place += count;
     };
-    append(static_cast<__mmask8>(~highLanes), low);
+    append(static_cast<__mmask16>(~highLanes), low);
     append(highLanes, high);
   }
 #endif
@@ -125,7 +118,6 @@ void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
     const size_t side = goesHigh[i];
     const size_t place = low ^ ((low ^ high) & (0 - side));
     room.rows[place] = entries.rows[i];
-    room.sums[place] = entries.sums[i];
     high += side;
     low += 1 - side;
   }

@@ -19,10 +19,11 @@ inline int32_t curvatureOf(Sums sums) { return static_cast<int32_t>(sums); }
 
 struct Entries {
   uint32_t* rows = nullptr;
-  Sums* sums = nullptr;
   size_t count = 0;
+  // By row. Partitioning is bound by memory, so it moves only the rows.
+  Sums* sums = nullptr;
 
-  Entries part(size_t begin, size_t end) const { return {rows + begin, sums + begin, end - begin}; }
+  Entries part(size_t begin, size_t end) const { return {rows + begin, end - begin, sums}; }
 };
 
 // By event. The gradient points downhill.

@@ -24,12 +24,12 @@ Grower::Grower(const Table& table, const GrowthSettings& settings)
       settings_(settings),
       search_(table, settings.featuresPerSplit),
       rows_(largeBuffer<uint32_t>(2 * table.trainCount)),
-      sums_(largeBuffer<Sums>(2 * table.trainCount)),
+      sums_(largeBuffer<Sums>(table.trainCount)),
       partitions_(blockCount(kPanelsPerBatch, table.panelCount())) {}
 
 Entries Grower::room(uint32_t depth) const {
   const size_t start = depth % 2 * table_.trainCount;
-  return {rows_.get() + start, sums_.get() + start, table_.trainCount};
+  return {rows_.get() + start, table_.trainCount, sums_.get()};
 }
 
 Tree Grower::grow(Gradients gradients, uint32_t seed) {

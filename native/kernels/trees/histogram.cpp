@@ -11,19 +11,20 @@
 namespace separatrix {
 namespace {
 
-constexpr size_t kPrefetchAhead = 24;
+constexpr size_t kPrefetchAhead = 40;
 
 template <size_t... kFeature>
 void addEntries(const uint8_t* panel, Entries entries, PanelHistogram& histogram,
                 std::index_sequence<kFeature...>) {
   const auto add = [&](size_t i) {
     const uint8_t* const bins = panel + entries.rows[i] * kPanelWidth;
-    const Sums sums = entries.sums[i];
+    const Sums sums = entries.sums[entries.rows[i]];
     ((histogram.cells[kFeature][bins[kFeature]] += sums), ...);
   };
   size_t i = 0;
   for (; i + kPrefetchAhead < entries.count; i++) {
     prefetch(panel + entries.rows[i + kPrefetchAhead] * kPanelWidth);
+    prefetch(entries.sums + entries.rows[i + kPrefetchAhead]);
     add(i);
   }
   for (; i < entries.count; i++) add(i);
@@ -72,14 +73,15 @@ const uint8_t* everyBin() {
 RunningSums ColumnHistogram::fill(const uint8_t* column, int binCount, Entries entries) {
   Sums sum = 0;
   if (entries.count >= static_cast<size_t>(binCount)) {
-    for (size_t i = 0; i < entries.count; i++) cells_[column[entries.rows[i]]] += entries.sums[i];
+    for (size_t i = 0; i < entries.count; i++)
+      cells_[column[entries.rows[i]]] += entries.sums[entries.rows[i]];
     for (int bin = 0; bin < binCount; bin++) running_[bin] = sum += std::exchange(cells_[bin], 0);
     return {running_, everyBin(), binCount};
   }
   uint64_t occupied[kMostBins / 64] = {0b11};
   for (size_t i = 0; i < entries.count; i++) {
     const uint8_t bin = column[entries.rows[i]];
-    cells_[bin] += entries.sums[i];
+    cells_[bin] += entries.sums[entries.rows[i]];
     occupied[bin / 64] |= uint64_t{1} << bin % 64;
   }
   int count = 0;
