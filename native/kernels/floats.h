@@ -5,7 +5,13 @@
 
 #include "kernels/simd.h"
 
-#if defined(SEPARATRIX_X86)
+#if defined(SEPARATRIX_X86) && defined(__GNUC__) && !defined(__clang__)
+// GCC 12 warns about its own AVX-512 header.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#elif defined(SEPARATRIX_X86)
 #include <immintrin.h>
 #else
 #include <arm_neon.h>

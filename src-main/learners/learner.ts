@@ -30,9 +30,11 @@ export interface Learner<D extends SettingDeclarations = SettingDeclarations> ex
   settings: D;
   /** Set, to its default, by a learner that needs finite inputs of about unit size. */
   scaling?: 'standardise' | 'gaussianise';
+  /** It is given only the events of positive weight, and its result says so. */
+  needsPositiveWeights?: true;
   /** The most events that it trains on, where more would take too long. */
   mostEvents?(settings: Settings<D>): number;
   /** Roughly how long it takes to train and to score its events, on two cores. */
-  seconds?(size: { rows: number; features: number }, settings: Settings<D>): number;
+  seconds(size: { rows: number; features: number }, settings: Settings<D>): number;
   fit(training: TrainingSet, settings: Settings<D>, context: FitContext): Fitted;
 }

@@ -1,8 +1,49 @@
-import type { Classifier } from '../contract/model/classifier.ts';
-import type { Frame } from '../frames/frame.ts';
-import type { Rows } from '../numerics/rows.ts';
+import { InputError } from '../contract/errors.ts';
+import type { Classifier, Ensemble, Folds } from '../contract/model/classifier.ts';
+import { type Frame, memoryColumn, memoryFrame, selectColumns } from '../frames/frame.ts';
+import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
+import { eventFolds } from './event-folds.ts';
+import { predictorMargins } from './predictors.ts';
+import { preprocess } from './steps.ts';
+import { treeMargins } from './trees.ts';
+
+function ensembleMargins({ intercept, members }: Ensemble, frame: Frame, rows?: Rows): Float64Array {
+  const sums = new Float64Array(rows?.length ?? frame.rowCount).fill(intercept);
+  for (const { weight, inputs, classifier } of members) {
+    const own = margins(classifier, selectColumns(frame, inputs), rows);
+    for (let position = 0; position < sums.length; position++) sums[position] += weight * own[position];
+  }
+  return sums;
+}
+
+function foldMargins({ members }: Folds, frame: Frame, rows = allRows(frame.rowCount)): Float64Array {
+  const folds = eventFolds(frame, members.length);
+  const byFold = members.map((member, fold) =>
+    margins(
+      member,
+      frame,
+      filterRows(rows, (row) => folds[row] === fold),
+    ),
+  );
+  const taken = members.map(() => 0);
+  return new Float64Array(rows).map((row) => byFold[folds[row]][taken[folds[row]]++]);
+}
+
+function uncheckedMargins({ steps = [], predictor }: Classifier, frame: Frame, rows?: Rows): Float64Array {
+  if (predictor.kind === 'ensemble') return ensembleMargins(predictor, frame, rows);
+  if (predictor.kind === 'folds') return foldMargins(predictor, frame, rows);
+  if (predictor.kind !== 'trees') return predictorMargins(predictor, preprocess(steps, frame, rows));
+  if (steps.length === 0) return treeMargins(predictor, frame, rows);
+  const inputs = preprocess(steps, frame, rows).map((values) => memoryColumn('', values));
+  return treeMargins(predictor, memoryFrame(inputs));
+}
 
 /** The log-odds of signal for each of `rows`, or for every row. The frame's columns are the model's features. */
-export function margins({ predictor }: Classifier, frame: Frame, rows?: Rows): Float64Array {
-  throw new Error(`No scorer for ${predictor.kind} on ${(rows ?? frame.labels).length} rows.`);
+export function margins(classifier: Classifier, frame: Frame, rows?: Rows): Float64Array {
+  const found = uncheckedMargins(classifier, frame, rows);
+  for (let position = 0; position < found.length; position++) {
+    if (!Number.isFinite(found[position]))
+      throw new InputError('The model is damaged: it gives a score that is not a number.');
+  }
+  return found;
 }

@@ -34,7 +34,7 @@ export interface Folds {
 export type Predictor = Trees | Linear | Network | Kernel | Neighbours | Densities | Boxes | Ensemble | Folds;
 
 export interface Classifier {
-  /** Preprocessing, in order, from the features to the predictor's inputs. */
+  /** Preprocessing, in order, from the features to the predictor's inputs. Ensembles and folds leave it to their members. */
   steps?: Step[];
   predictor: Predictor;
 }
@@ -63,7 +63,7 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
       densitiesSchema,
       boxesSchema,
       z.object({ kind: z.literal('ensemble'), intercept: z.number(), members: z.array(weighted).min(1) }),
-      z.object({ kind: z.literal('folds'), members: z.array(member).min(2) }),
+      z.object({ kind: z.literal('folds'), members: z.array(member).min(2).max(100) }),
     ]),
   });
 }

@@ -61,6 +61,7 @@ function predictorFits(predictor: Predictor, inputs: number): boolean {
 }
 
 export function partsFit({ steps = [], predictor }: Classifier, features: number): boolean {
+  if (steps.length > 0 && 'members' in predictor) return false;
   let inputs: number | null = features;
   for (const step of steps) inputs &&= outputCount(step, inputs);
   return inputs !== null && inputs > 0 && predictorFits(predictor, inputs);

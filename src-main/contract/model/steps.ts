@@ -14,7 +14,7 @@ export const STANDARD_LIMIT = 1000;
 
 /** Each step turns a list of float32 inputs into another. */
 export const stepSchema = z.discriminatedUnion('kind', [
-  /** NaN becomes the fill. Each `flagged` input adds one more at the end: 1 where it was NaN, and else 0. */
+  /** NaN and ±∞ become the fill. Each `flagged` input adds one at the end: 1 where it was filled, else 0. */
   z.object({ kind: z.literal('impute'), fill: numbers, flagged: z.array(z.int().nonnegative()) }),
   /** (x − mean) × factor, held within `STANDARD_LIMIT` of 0. */
   z.object({ kind: z.literal('standardise'), mean: numbers, factor: numbers }),

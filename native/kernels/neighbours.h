@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/matrix.h"
+
+namespace separatrix {
+
+// For each event, sums the positive and the negative votes of its k nearest points; of two as near, the
+// first. A vote fades as exp(-d²/D²), where D is the distance to the furthest of the k.
+void neighbourVotes(std::span<const float> points, std::span<const float> votes, size_t k,
+                    const FloatColumns& events, std::span<double> positive, std::span<double> negative);
+
+}  // namespace separatrix

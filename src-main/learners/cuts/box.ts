@@ -1,0 +1,101 @@
+import type { Events } from '../training-set.ts';
+import { type Grid, MISSING, SLOTS } from './grid.ts';
+
+/** The bins of one feature that pass: from `first` to `last`, and perhaps that of missing values. */
+export interface Span {
+  first: number;
+  last: number;
+  missing: boolean;
+}
+
+const holds = ({ first, last, missing }: Span, bin: number): boolean =>
+  bin === MISSING ? missing : bin >= first && bin <= last;
+
+/**
+ * A span for each feature, with each feature's histogram of the events that pass all the others' spans.
+ * Moving an edge costs only the events that it crosses.
+ */
+export class Box {
+  readonly spans: Span[];
+  /** The spans that pass everything. */
+  readonly open: readonly Span[];
+  readonly #grid: Grid;
+  readonly #events: Events;
+  /** By feature, bin and label. */
+  readonly #histograms: Float64Array;
+  /** For each event, the number of spans that it fails and the sum of their features, which names a lone one. */
+  readonly #failures: Int32Array;
+  readonly #culprits: Int32Array;
+
+  constructor(grid: Grid, events: Events) {
+    this.open = grid.edges.map(({ length }) => ({ first: 0, last: length, missing: true }));
+    this.spans = [...this.open];
+    this.#grid = grid;
+    this.#events = events;
+    this.#histograms = new Float64Array(2 * SLOTS * grid.edges.length);
+    this.#failures = new Int32Array(events.labels.length);
+    this.#culprits = new Int32Array(events.labels.length);
+    for (let event = 0; event < events.labels.length; event++) this.#count(event, 1);
+  }
+
+  isCut(feature: number, { first, last, missing } = this.spans[feature]): boolean {
+    return first > 0 || last < this.open[feature].last || !missing;
+  }
+
+  set(feature: number, span: Span): void {
+    for (let bin = 0; bin < SLOTS; bin++) {
+      const change = Number(holds(this.spans[feature], bin)) - Number(holds(span, bin));
+      if (change === 0) continue;
+      for (const event of this.#grid.members[feature][bin]) {
+        this.#count(event, -1);
+        this.#failures[event] += change;
+        this.#culprits[event] += change * feature;
+        this.#count(event, 1);
+      }
+    }
+    this.spans[feature] = span;
+  }
+
+  /** The weight of background that passes. */
+  background(): number {
+    let total = 0;
+    for (let bin = 0; bin < SLOTS; bin++) if (holds(this.spans[0], bin)) total += this.#histograms[2 * bin];
+    return total;
+  }
+
+  /** The span within `outer` that passes the least background while keeping `signal`, if one can. */
+  tightest(feature: number, outer: Span, signal: number): { span: Span; background: number } | null {
+    const sums = this.#histograms.subarray(2 * SLOTS * feature);
+    const choices =
+      outer.missing && this.#grid.members[feature][MISSING].length > 0 ? [true, false] : [outer.missing];
+    let best = null;
+    let least = Infinity;
+    for (const missing of choices) {
+      let kept = missing ? sums[2 * MISSING + 1] : 0;
+      let background = missing ? sums[2 * MISSING] : 0;
+      for (let first = outer.first, last = first; last <= outer.last; last++) {
+        kept += sums[2 * last + 1];
+        background += sums[2 * last];
+        for (; first < last && kept - sums[2 * first + 1] >= signal; first++) {
+          kept -= sums[2 * first + 1];
+          background -= sums[2 * first];
+        }
+        if (kept >= signal && background < least) [least, best] = [background, { first, last, missing }];
+      }
+    }
+    return best && { span: best, background: least };
+  }
+
+  #count(event: number, sign: number): void {
+    const failures = this.#failures[event];
+    if (failures > 1) return;
+    const features = this.spans.length;
+    const { bins } = this.#grid;
+    const label = this.#events.labels[event];
+    const weight = sign * this.#events.weights[event];
+    const from = failures === 0 ? 0 : this.#culprits[event];
+    for (let feature = from, end = failures === 0 ? features : from + 1; feature < end; feature++) {
+      this.#histograms[2 * (SLOTS * feature + bins[event * features + feature]) + label] += weight;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { range } from 'd3-array';
+import { argsort } from '../../kernels/sort.ts';
+import { distributionOf, quantile } from '../preprocessing/distribution.ts';
+import type { Events } from '../training-set.ts';
+
+export const SLOTS = 256;
+export const MISSING = SLOTS - 1;
+const BINS = 250;
+
+/** Events on a grid of the cut values to try. Bin b of a feature starts at its edge b − 1. */
+export interface Grid {
+  edges: number[][];
+  /** A row for each event. */
+  bins: Uint8Array;
+  /** For each feature and bin, its events. */
+  members: Uint32Array[][];
+}
+
+/** The number with the fewest digits that is above `low`, even as a float32, and at most `high`. */
+function roundestBetween(low: number, high: number): number {
+  if (low < 0 && high >= 0) return 0;
+  for (let power = Math.floor(Math.log10(Math.abs(high))); ; power--) {
+    const rounded = Number(`${Math.floor(high / 10 ** power)}e${power}`);
+    if (rounded <= high && Math.fround(rounded) > low) return rounded;
+  }
+}
+
+function edgesOf(values: Float32Array, weights: Float64Array): number[] {
+  const distribution = distributionOf(values, weights);
+  const quantiles = [...new Set(range(BINS).map((bin) => quantile(distribution, bin / (BINS - 1))))];
+  return quantiles.slice(1).map((high, below) => roundestBetween(quantiles[below], high));
+}
+
+export function gridOf({ inputs, weights }: Events): Grid {
+  const edges = inputs.map((values) => edgesOf(values, weights));
+  const bins = new Uint8Array(weights.length * inputs.length);
+  const members = inputs.map((values, feature) => {
+    const order = argsort(values);
+    let rank = 0;
+    return range(SLOTS).map((bin) => {
+      const start = rank;
+      const next = edges[feature].at(bin);
+      const belongs = (value: number): boolean =>
+        next === undefined ? bin === MISSING || !Number.isNaN(value) : value < next;
+      while (rank < order.length && belongs(values[order[rank]]))
+        bins[order[rank++] * inputs.length + feature] = bin;
+      return order.subarray(start, rank);
+    });
+  });
+  return { edges, bins, members };
+}

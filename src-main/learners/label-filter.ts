@@ -1,0 +1,99 @@
+// Brodley and Friedl (1999): unlike learners, each cross-validated, vote on every training event's label.
+import { mean } from 'd3-array';
+import { InputError } from '../contract/errors.ts';
+import type { Filtered } from '../contract/model/details.ts';
+import { scoreOf } from '../contract/performance.ts';
+import { stageOf } from '../contract/progress.ts';
+import type { LearnerChoice } from '../contract/runs/train.ts';
+import type { Frame } from '../frames/frame.ts';
+import { argsort } from '../kernels/sort.ts';
+import { gather } from '../metrics/scored.ts';
+import { margins } from '../models/score.ts';
+import { valuesAt } from '../models/steps.ts';
+import { deriveSeed } from '../numerics/random.ts';
+import { filterRows, type Rows } from '../numerics/rows.ts';
+import { balancedSet } from './balance.ts';
+import { findLearner } from './index.ts';
+import type { FitContext, Fitted } from './learner.ts';
+import { classCounts, usableFolds } from './training-set.ts';
+
+type Fit = (choice: LearnerChoice, frame: Frame, rows: Rows, context: FitContext) => Fitted;
+
+/** As in the paper, one of trees, one of neighbours and one linear, so that their mistakes differ. */
+const VOTERS: LearnerChoice[] = [
+  { learner: 'bdt', settings: { trees: 100, depth: 4, rate: 0.1, patience: 0 } },
+  { learner: 'knn', settings: { events: 20_000, scaling: 'gaussianise' } },
+  { learner: 'logistic', settings: { scaling: 'gaussianise' } },
+];
+const FOLDS = 5;
+const MOST_SHOWN = 200;
+
+/** For each voter, by frame row, the score from a model that did not train on the row. */
+function votes(fit: Fit, frame: Frame, rows: Rows, { seed, report }: FitContext): Float32Array[] {
+  const folds = usableFolds(balancedSet(frame, rows), FOLDS, deriveSeed(seed, 'filter'));
+  if (folds.length < FOLDS)
+    throw new InputError(`The label filter needs at least ${FOLDS} training events of each class.`);
+  return VOTERS.map((voter, index) => {
+    const scores = new Float32Array(frame.rowCount);
+    folds.forEach(({ train, heldOut }, fold) => {
+      const stage = stageOf(report, index * FOLDS + fold, VOTERS.length * FOLDS);
+      const { classifier } = fit(voter, frame, train, {
+        seed: deriveSeed(seed, 'voter', fold),
+        report: stage,
+      });
+      margins(classifier, frame, heldOut).forEach(
+        (margin, position) => (scores[heldOut[position]] = scoreOf(margin)),
+      );
+    });
+    return scores;
+  });
+}
+
+function mostDoubted(frame: Frame, removed: Rows, scores: Float32Array[]): Filtered['events'] {
+  const meanScore = (row: number): number => mean(scores, (own) => own[row]) ?? 0.5;
+  const trust = new Float64Array(removed).map((row) => -Math.abs(meanScore(row) - frame.labels[row]));
+  const worst = gather(removed, argsort(trust).subarray(0, MOST_SHOWN));
+  const columns = frame.columns.map((column) => valuesAt(column.values(), worst));
+  const { entries } = frame.identity();
+  return Array.from(worst, (row, position) => ({
+    sample: frame.samples[row],
+    entry: entries[row],
+    signal: frame.labels[row] === 1,
+    score: meanScore(row),
+    values: columns.map((values) => (Number.isFinite(values[position]) ? values[position] : null)),
+  }));
+}
+
+/** It sees only the rows that it is given, so it never touches an event that a model is tested on. */
+export function filterLabels(
+  rule: 'majority' | 'consensus',
+  fit: Fit,
+  frame: Frame,
+  rows: Rows,
+  context: FitContext,
+): { kept: Rows; filtered: Filtered } {
+  const scores = votes(fit, frame, rows, context);
+  const doubts = (own: Float32Array, row: number): boolean =>
+    frame.labels[row] === 1 ? own[row] < 0.5 : own[row] > 0.5;
+  const needed = rule === 'consensus' ? VOTERS.length : Math.ceil(VOTERS.length / 2);
+  const isRemoved = (row: number): boolean => scores.filter((own) => doubts(own, row)).length >= needed;
+  const removed = filterRows(rows, isRemoved);
+  const [lost, had] = [classCounts(frame, removed), classCounts(frame, rows)];
+  if (lost.some((count, label) => count === had[label])) {
+    throw new InputError(
+      'The label filter removed every event of one class, as the features do not tell them apart. Turn it off.',
+    );
+  }
+  return {
+    kept: filterRows(rows, (row) => !isRemoved(row)),
+    filtered: {
+      background: { removed: lost[0], of: had[0] },
+      signal: { removed: lost[1], of: had[1] },
+      voters: VOTERS.map(({ learner }, voter) => ({
+        title: findLearner(learner).title,
+        doubted: filterRows(rows, (row) => doubts(scores[voter], row)).length,
+      })),
+      events: mostDoubted(frame, removed, scores),
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { Linear } from '../../contract/model/predictors.ts';
+import type { SettingDeclarations } from '../../contract/settings.ts';
+import { classWeights } from '../../metrics/scored.ts';
+import { dot } from '../../numerics/pca.ts';
+import type { Learner } from '../learner.ts';
+import { momentsOf } from '../preprocessing/moments.ts';
+import { type Events, eventsOf } from '../training-set.ts';
+import { solveRidged } from './solve.ts';
+
+const settings = {
+  shrinkage: {
+    type: 'number',
+    label: 'Shrinkage',
+    help: "Added to each scaled feature's variance, which steadies the coefficients of correlated features.",
+    default: 1e-4,
+    min: 1e-6,
+    max: 100,
+    search: { low: 1e-4, high: 1, scale: 'log' },
+  },
+} satisfies SettingDeclarations;
+
+/** The log-odds of two Gaussians that share the classes' pooled covariance. */
+function discriminant(events: Events, shrinkage: number): Linear {
+  const { inputs, labels, weights } = events;
+  const totals = classWeights(events);
+  const [background, signal] = [0, 1].map((label) =>
+    momentsOf(
+      inputs,
+      weights.map((weight, event) => (labels[event] === label ? weight : 0)),
+    ),
+  );
+  const share = totals[1] / (totals[0] + totals[1]);
+  const pooled = signal.covariance.map((row, i) =>
+    row.map((value, j) => share * value + (1 - share) * background.covariance[i][j]),
+  );
+  const gap = signal.means.map((mean, input) => mean - background.means[input]);
+  let coefficients = null;
+  // Negative weights can leave a variance below zero, which more shrinkage lifts.
+  for (let ridge = shrinkage; !coefficients; ridge *= 10) coefficients = solveRidged(pooled, ridge, gap);
+  const middle = (dot(coefficients, signal.means) + dot(coefficients, background.means)) / 2;
+  return { kind: 'linear', coefficients, intercept: Math.log(totals[1] / totals[0]) - middle };
+}
+
+export const fisher: Learner<typeof settings> = {
+  name: 'fisher',
+  title: 'Fisher discriminant',
+  summary: 'The best straight line between two Gaussian classes. Instant, and a baseline for the rest.',
+  settings,
+  scaling: 'standardise',
+  seconds: ({ rows, features }) => 2e-8 * rows * (features + 5) + 4e-10 * features ** 3,
+  fit: (training, { shrinkage }) => ({
+    classifier: { predictor: discriminant(eventsOf(training), shrinkage) },
+  }),
+};

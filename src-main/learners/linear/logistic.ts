@@ -1,0 +1,28 @@
+import type { SettingDeclarations } from '../../contract/settings.ts';
+import type { Learner } from '../learner.ts';
+import { eventsOf } from '../training-set.ts';
+import { fitLinear, logLoss } from './newton.ts';
+
+const settings = {
+  l2: {
+    type: 'number',
+    label: 'L2 penalty',
+    help: 'Pulls the coefficients towards zero, with the strength of about this many events.',
+    default: 1,
+    min: 1e-6,
+    max: 1e6,
+    search: { low: 0.01, high: 1000, scale: 'log' },
+  },
+} satisfies SettingDeclarations;
+
+export const logistic: Learner<typeof settings> = {
+  name: 'logistic',
+  title: 'Logistic regression',
+  summary: 'A weighted sum of the features, with coefficients to read and scores that are probabilities.',
+  settings,
+  scaling: 'standardise',
+  seconds: ({ rows, features }) => 5e-8 * rows * (features + 10) + 3e-9 * features ** 3,
+  fit: (training, { l2 }, { report }) => ({
+    classifier: { predictor: fitLinear(logLoss, eventsOf(training), l2, report) },
+  }),
+};

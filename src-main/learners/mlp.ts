@@ -1,0 +1,186 @@
+import { pairs, sum } from 'd3-array';
+import { InputError } from '../contract/errors.ts';
+import type { Network } from '../contract/model/predictors.ts';
+import type { SettingDeclarations, Settings } from '../contract/settings.ts';
+import { type Layer, networkMargins, NetworkTrainer } from '../kernels/network.ts';
+import { argsort } from '../kernels/sort.ts';
+import { gather } from '../metrics/scored.ts';
+import { pack } from '../models/packed.ts';
+import { deriveSeed, mixHash, randomStream } from '../numerics/random.ts';
+import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';
+import { logLoss, totalLoss } from './linear/newton.ts';
+import { type Events, eventsOf, usableFolds, WRONG_SIDE_LIMIT } from './training-set.ts';
+
+const settings = {
+  layers: {
+    type: 'integers',
+    label: 'Hidden layers',
+    help: 'The number of units in each hidden layer, such as 32 for a shallow network or 128,128,128 for a deep one.',
+    default: [64, 64],
+    min: 1,
+    max: 4096,
+  },
+  activation: {
+    type: 'choice',
+    label: 'Activation',
+    help: 'The function that each hidden unit applies.',
+    default: 'relu',
+    choices: ['relu', 'tanh'],
+  },
+  rate: {
+    type: 'number',
+    label: 'Learning rate',
+    help: "The size of Adam's steps.",
+    default: 0.005,
+    min: 1e-6,
+    max: 10,
+    search: { low: 5e-4, high: 0.02, scale: 'log' },
+  },
+  dropout: {
+    type: 'number',
+    label: 'Dropout',
+    help: 'The share of hidden units switched off for each training event.',
+    default: 0.1,
+    min: 0,
+    max: 0.9,
+    search: { low: 0, high: 0.4, scale: 'linear' },
+  },
+  decay: {
+    type: 'number',
+    label: 'Weight decay',
+    help: 'Each step shrinks the parameters by this times the learning rate.',
+    default: 0.05,
+    min: 0,
+    max: 10,
+    search: { low: 0.001, high: 1, scale: 'log' },
+  },
+  epochs: {
+    type: 'integer',
+    label: 'Epochs',
+    help: 'The most passes over the training events.',
+    default: 200,
+    min: 1,
+    max: 100_000,
+  },
+  batch: {
+    type: 'integer',
+    label: 'Batch size',
+    help: 'The events in each step, but at most a sixteenth of them all.',
+    default: 256,
+    min: 1,
+    max: 65_536,
+  },
+  patience: {
+    type: 'integer',
+    label: 'Patience',
+    help: 'Stops after this many epochs with no gain on an eighth of the training events, kept aside. 0 never stops early.',
+    default: 15,
+    min: 0,
+    max: 10_000,
+  },
+} as const satisfies SettingDeclarations;
+
+type MlpSettings = Settings<typeof settings>;
+
+const MOST_LAYERS = 32;
+const MOST_PARAMETERS = 20e6;
+const FEWEST_STEPS = 16;
+const VALIDATION_FOLDS = 8;
+/** Guessing loses 0.69. */
+const DIVERGED_LOSS = 10;
+/** The model is a running average over about this many epochs, which smooths away the noise of single steps. */
+const AVERAGED_EPOCHS = 3;
+
+const parameterCount = (sizes: number[]): number =>
+  sum(pairs(sizes), ([inputs, outputs]) => (inputs + 1) * outputs);
+
+/** Uniform within Glorot and Bengio's (2010) bound. */
+function firstLayers(sizes: number[], seed: number): Layer[] {
+  if (sizes.length - 2 > MOST_LAYERS || parameterCount(sizes) > MOST_PARAMETERS) {
+    throw new InputError(
+      `layers may give at most ${MOST_LAYERS} hidden layers and ${MOST_PARAMETERS / 1e6} million parameters.`,
+    );
+  }
+  const random = randomStream(seed, 'network');
+  return pairs(sizes).map(([inputs, outputs]) => {
+    const draw = (): number => (2 * random() - 1) * Math.sqrt(6 / (inputs + outputs));
+    return {
+      weights: new Float32Array(inputs * outputs).map(draw),
+      biases: new Float32Array(outputs).map(draw),
+    };
+  });
+}
+
+function meanLoss(layers: Layer[], tanh: boolean, events: Events): number {
+  return totalLoss(logLoss, events, networkMargins(layers, tanh, events.inputs)) / sum(events.weights);
+}
+
+function networkOf(layers: Layer[], activation: Network['activation']): Network {
+  return {
+    kind: 'network',
+    activation,
+    layers: layers.map(({ weights, biases }) => ({ weights: pack(weights), biases: pack(biases) })),
+  };
+}
+
+function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitContext): Fitted {
+  const { activation, rate, dropout, decay, epochs, patience } = chosen;
+  const { frame } = training;
+  const tanh = activation === 'tanh';
+  const fold =
+    patience > 0 ? usableFolds(training, VALIDATION_FOLDS, deriveSeed(seed, 'stopping')).at(0) : undefined;
+  const validation = fold && eventsOf({ ...training, rows: fold.heldOut });
+  const rows = fold?.train ?? training.rows;
+  const events = {
+    inputs: frame.columns.map((column) => column.values()),
+    labels: frame.labels,
+    weights: new Float32Array(training.weights),
+  };
+  const total = sum(gather(training.weights, rows));
+  const batch = Math.min(chosen.batch, Math.ceil(rows.length / FEWEST_STEPS));
+  const step = {
+    batch,
+    rate,
+    dropout,
+    decay,
+    averaging: batch / (AVERAGED_EPOCHS * rows.length),
+    wrongSideLimit: WRONG_SIDE_LIMIT,
+  };
+
+  const trainer = new NetworkTrainer(firstLayers([frame.columns.length, ...chosen.layers, 1], seed), tanh);
+  let best = { round: 0, loss: Infinity, layers: trainer.averagedLayers() };
+  for (let round = 1; round <= epochs && (!validation || round <= best.round + patience); round++) {
+    const own = deriveSeed(seed, 'epoch', round);
+    const order = gather(rows, argsort(rows.map((row) => mixHash(own, row))));
+    const trainLoss = trainer.train(events, order, { ...step, seed: own }) / total;
+    const layers = trainer.averagedLayers();
+    const loss = validation ? meanLoss(layers, tanh, validation) : trainLoss;
+    if (!(trainLoss < DIVERGED_LOSS && Number.isFinite(loss))) {
+      throw new InputError(`The network diverged in epoch ${round}. Lower its learning rate from ${rate}.`);
+    }
+    if (!validation || loss < best.loss) best = { round, loss, layers };
+    report({
+      fraction: round / epochs,
+      point: { round, trainLoss, validationLoss: validation ? loss : null },
+    });
+  }
+  const classifier = { predictor: networkOf(best.layers, activation) };
+  if (validation) return { classifier, bestRound: best.round };
+  return {
+    classifier,
+    notes: patience > 0 ? ['There are too few events to keep some aside, so it ran every epoch.'] : [],
+  };
+}
+
+export const mlp: Learner<typeof settings> = {
+  name: 'mlp',
+  title: 'Neural network',
+  summary: 'Learns smooth, curved boundaries. Often the best where there are many events.',
+  settings,
+  scaling: 'standardise',
+  seconds: ({ rows, features }, { layers, epochs, patience }) =>
+    rows *
+    (patience > 0 ? Math.min(epochs, 60 + patience) : epochs) *
+    (1e-7 + 3e-11 * parameterCount([features, ...layers, 1])),
+  fit,
+};

@@ -1,0 +1,104 @@
+import { range, sum } from 'd3-array';
+import type { Step } from '../../contract/model/steps.ts';
+import type { Columns } from '../../kernels/matrix.ts';
+import { gather } from '../../metrics/scored.ts';
+import { applyStep, preprocess } from '../../models/steps.ts';
+import { dot, symmetricEigen } from '../../numerics/pca.ts';
+import { mixHash } from '../../numerics/random.ts';
+import type { CommonSettings } from '../common-settings.ts';
+import type { TrainingSet } from '../learner.ts';
+import { subsample } from '../training-set.ts';
+import { distributionOf, meanAndDeviation, normalScores, quantile } from './distribution.ts';
+import { momentsOf } from './moments.ts';
+
+/** Enough for means, quantiles and correlations to about 1%. */
+const SAMPLE_EVENTS = 20_000;
+/** A rarer flag, once standardised, would dwarf every other input. */
+const RAREST_FLAG = 0.01;
+/** A direction with less than this share of the largest variance is rounding error. */
+const LEAST_VARIANCE = 1e-5;
+
+/** The inputs that are missing often enough to tell something. Of several that are missing together, the first. */
+function inputsToFlag(inputs: Columns): number[] {
+  const patterns = new Set<number>();
+  return range(inputs.length).filter((input) => {
+    const values = inputs[input];
+    let [missing, pattern] = [0, 0];
+    for (let event = 0; event < values.length; event++) {
+      if (Number.isFinite(values[event])) continue;
+      missing++;
+      pattern = mixHash(pattern, event);
+    }
+    const rarer = Math.min(missing, values.length - missing);
+    return rarer >= RAREST_FLAG * values.length && !patterns.has(pattern) && patterns.add(pattern);
+  });
+}
+
+function imputation(inputs: Columns, weights: Float64Array, method: CommonSettings['impute']): Step {
+  const fill = inputs.map((values) => {
+    const distribution = distributionOf(values, weights);
+    return method === 'mean' ? Math.fround(meanAndDeviation(distribution).mean) : quantile(distribution, 0.5);
+  });
+  return { kind: 'impute', fill, flagged: method === 'flagged' ? inputsToFlag(inputs) : [] };
+}
+
+function standardising(inputs: Columns, weights: Float64Array): Step {
+  const spreads = inputs.map((values) => meanAndDeviation(distributionOf(values, weights)));
+  return {
+    kind: 'standardise',
+    mean: spreads.map(({ mean }) => mean),
+    factor: spreads.map(({ deviation }) => (deviation > 0 ? 1 / deviation : 0)),
+  };
+}
+
+function gaussianising(inputs: Columns, weights: Float64Array): Step {
+  return {
+    kind: 'gaussianise',
+    curves: inputs.map((values) => normalScores(distributionOf(values, weights))),
+  };
+}
+
+/** The covariance's inverse square root, which of all whitenings keeps each output nearest its own input. */
+function decorrelation(covariance: number[][]): Step {
+  const { values, vectors } = symmetricEigen(covariance);
+  const scales = values.map((value) => (value > LEAST_VARIANCE * Math.abs(values[0]) ? value ** -0.25 : 0));
+  const halves = covariance.map((_, input) => vectors.map((vector, axis) => vector[input] * scales[axis]));
+  return {
+    kind: 'project',
+    matrix: halves.map((row) => halves.map((column) => Math.fround(dot(row, column)))),
+  };
+}
+
+function principalComponents(covariance: number[][], share: number): Step {
+  const { values, vectors } = symmetricEigen(covariance);
+  let wanted = Math.min(share, 1 - LEAST_VARIANCE) * sum(values);
+  const last = values.findIndex((value) => (wanted -= value) <= 0);
+  return {
+    kind: 'project',
+    matrix: vectors.slice(0, Math.max(last, 0) + 1).map((vector) => vector.map(Math.fround)),
+  };
+}
+
+/** Fits each step that the settings ask for to the output of those before it. A rotation needs the other two. */
+export function fitSteps(training: TrainingSet, settings: CommonSettings, seed: number): Step[] {
+  const { impute, scaling, rotation, variance } = settings;
+  if (impute === 'none' && scaling === 'none' && rotation === 'none') return [];
+  const sample = subsample(training, SAMPLE_EVENTS, seed);
+  const weights = gather(sample.weights, sample.rows).map(Math.abs);
+  let inputs = preprocess([], sample.frame, sample.rows);
+  const steps: Step[] = [];
+  const add = (step: Step): void => {
+    steps.push(step);
+    inputs = applyStep(inputs, step);
+  };
+
+  if (impute !== 'none' || rotation !== 'none') add(imputation(inputs, weights, impute));
+  if (scaling === 'gaussianise') add(gaussianising(inputs, weights));
+  else if (scaling === 'standardise' || rotation !== 'none') add(standardising(inputs, weights));
+  if (rotation === 'none') return steps;
+  const { covariance } = momentsOf(inputs, weights);
+  return [
+    ...steps,
+    rotation === 'pca' ? principalComponents(covariance, variance) : decorrelation(covariance),
+  ];
+}

@@ -1,0 +1,38 @@
+import type { Step } from '../../contract/model/steps.ts';
+import { memoryColumn, memoryFrame } from '../../frames/frame.ts';
+import { gather } from '../../metrics/scored.ts';
+import { preprocess } from '../../models/steps.ts';
+import { allRows } from '../../numerics/rows.ts';
+import type { TrainingSet } from '../learner.ts';
+
+/** What the outputs of the steps are called. */
+export function inputNames(steps: Step[], features: string[]): string[] {
+  return steps.reduce((names, step) => {
+    switch (step.kind) {
+      case 'impute':
+        return [...names, ...step.flagged.map((input) => `${names[input]} is missing`)];
+      case 'project':
+        return step.matrix.map((_, output) => `component ${output + 1}`);
+      default:
+        return names;
+    }
+  }, features);
+}
+
+/** The same events after the steps, in a frame of their own. */
+export function transformed(training: TrainingSet, steps: Step[]): TrainingSet {
+  if (steps.length === 0) return training;
+  const { frame, rows } = training;
+  const names = inputNames(
+    steps,
+    frame.columns.map(({ name }) => name),
+  );
+  const columns = preprocess(steps, frame, rows).map((values, input) => memoryColumn(names[input], values));
+  const own = memoryFrame(columns, {
+    labels: gather(frame.labels, rows),
+    weights: gather(frame.weights, rows),
+    samples: gather(frame.samples, rows),
+    keys: gather(frame.keys, rows),
+  });
+  return { frame: own, rows: allRows(rows.length), weights: gather(training.weights, rows) };
+}

@@ -1,0 +1,104 @@
+// Ways to take part of a training set, and to lay it out for a kernel.
+import { InputError } from '../contract/errors.ts';
+import type { Frame } from '../frames/frame.ts';
+import type { Columns } from '../kernels/matrix.ts';
+import { argsort } from '../kernels/sort.ts';
+import { classWeights, gather, hasBothClasses } from '../metrics/scored.ts';
+import { valuesAt } from '../models/steps.ts';
+import { type Fold, splitFolds } from '../numerics/folds.ts';
+import { deriveSeed, mixHash } from '../numerics/random.ts';
+import { filterRows, type Rows } from '../numerics/rows.ts';
+import type { TrainingSet } from './learner.ts';
+
+/** An event of negative weight gains without end from being wrong, so it stops pulling at this margin. */
+export const WRONG_SIDE_LIMIT = 3;
+
+/** A training set's events, side by side. */
+export interface Events {
+  inputs: Columns;
+  labels: Uint8Array;
+  weights: Float64Array;
+}
+
+/** The arrays may be the frame's own, so they are only to be read. */
+export function eventsOf({ frame, rows, weights }: TrainingSet): Events {
+  const columns = frame.columns.map((column) => column.values());
+  if (rows.length === frame.rowCount) return { inputs: columns, labels: frame.labels, weights };
+  const inputs = columns.map((values) => valuesAt(values, rows));
+  return { inputs, labels: gather(frame.labels, rows), weights: gather(weights, rows) };
+}
+
+/** The chosen events as a matrix with one row each. */
+export function byRow(inputs: Columns, chosen: Uint32Array): Float32Array {
+  const points = new Float32Array(chosen.length * inputs.length);
+  inputs.forEach((values, input) => {
+    for (let point = 0; point < chosen.length; point++)
+      points[point * inputs.length + input] = values[chosen[point]];
+  });
+  return points;
+}
+
+/** The rows in a random order, in which an event's candidates stay together. */
+export function shuffled({ keys }: Frame, rows: Rows, seed: number): Uint32Array {
+  const salt = deriveSeed(seed, 'shuffle');
+  return gather(rows, argsort(rows.map((row) => mixHash(salt, keys[row]))));
+}
+
+/** A random choice of rows, with at most `quotas[label]` of each class. */
+export function drawRows(frame: Frame, rows: Rows, quotas: number[], seed: number): Rows {
+  const left = [...quotas];
+  return filterRows(shuffled(frame, rows, seed), (row) => left[frame.labels[row]]-- > 0).sort();
+}
+
+export function classCounts({ labels }: Frame, rows: Rows): number[] {
+  let signal = 0;
+  for (let position = 0; position < rows.length; position++) signal += labels[rows[position]];
+  return [rows.length - signal, signal];
+}
+
+/** Some of the rows, with each class keeping its share of the weight. Their weights must add up to more than 0. */
+function restrictedTo({ frame, rows: all, weights: given }: TrainingSet, rows: Rows): TrainingSet {
+  const [before, after] = [all, rows].map((some) =>
+    classWeights({ labels: frame.labels, weights: given }, some),
+  );
+  const weights = new Float64Array(frame.rowCount);
+  let size = 0;
+  for (const row of rows) {
+    weights[row] = (given[row] * before[frame.labels[row]]) / after[frame.labels[row]];
+    size += Math.abs(weights[row]);
+  }
+  for (const row of rows) weights[row] *= rows.length / size;
+  return { frame, rows, weights };
+}
+
+/** At most `most` events. The commoner class gives way first, as each event of the rarer one tells more. */
+export function subsample(training: TrainingSet, most: number, seed: number): TrainingSet {
+  const { frame, rows, weights } = training;
+  if (rows.length <= most) return training;
+  const counts = classCounts(frame, rows);
+  const quotas = counts.map((_, label) => Math.max(Math.floor(most / 2), most - counts[1 - label]));
+  const drawn = drawRows(frame, rows, quotas, seed);
+  if (hasBothClasses({ labels: frame.labels, weights }, drawn)) return restrictedTo(training, drawn);
+  throw new InputError(`Negative weights outweigh the positive ones in a sample of ${most} training events.`);
+}
+
+/** For a learner that cannot use the sign. The note is for its result. */
+export function withoutNegativeWeights(training: TrainingSet): { training: TrainingSet; notes: string[] } {
+  const rows = filterRows(training.rows, (row) => training.weights[row] > 0);
+  const dropped = training.rows.length - rows.length;
+  if (dropped === 0) return { training, notes: [] };
+  return {
+    training: restrictedTo(training, rows),
+    notes: [
+      `This learner cannot use negative weights, so it left out the ${dropped} training events that have one.`,
+    ],
+  };
+}
+
+/** Those of `count` folds that have both classes on both sides. A tiny sample may have none. */
+export function usableFolds({ frame, rows, weights }: TrainingSet, count: number, seed: number): Fold[] {
+  const isUsable = (part: Rows): boolean => hasBothClasses({ labels: frame.labels, weights }, part);
+  return splitFolds(frame, rows, count, seed).filter(
+    ({ train, heldOut }) => isUsable(train) && isUsable(heldOut),
+  );
+}
