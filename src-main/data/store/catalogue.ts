@@ -47,7 +47,7 @@ export class Catalogue {
   async expand(files: readonly string[], signal?: AbortSignal): Promise<StoredTable[][]> {
     const found = await Promise.all(files.map(findFiles));
     await this.#describe(found.flat(), signal);
-    return found.map((locations) => locations.flatMap((location) => this.#tablesAt(location)));
+    return found.map((locations) => locations.flatMap((location) => this.tablesAt(location)));
   }
 
   /** Opens those of an analysis's sources that are not open yet. */
@@ -59,7 +59,7 @@ export class Catalogue {
 
   /** A table that has been opened. A null tree will do where the file has only one. */
   table(location: Location): StoredTable {
-    const tables = this.#tablesAt(location);
+    const tables = this.tablesAt(location);
     if (tables.length === 1) return tables[0];
     throw new InputError(
       `${location.path} holds several tables: ${treeList(tables)}. ` +
@@ -96,7 +96,8 @@ export class Catalogue {
     return tableRelation(this.table(location), columns);
   }
 
-  #tablesAt({ path, tree }: Location): StoredTable[] {
+  /** The tables of an opened file: the one named, or all of them. */
+  tablesAt({ path, tree }: Location): StoredTable[] {
     const tables = this.#files.get(resolve(path));
     if (!tables) throw new Error(`${path} has not been opened.`);
     if (tree === null) return tables;
