@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { analysisSchema } from '../contract/analysis.ts';
 import type { Api, EngineEvent, EngineState } from '../contract/api.ts';
 import { parseInput } from '../contract/parse.ts';
+import { describeMethod } from '../contract/settings.ts';
+import { Auto } from './auto.ts';
 import { Children } from './children.ts';
+import { commandLine } from './command-line.ts';
 import { DataService } from './data/service.ts';
 import { listFolder } from './folders.ts';
 import { finishedModel, modelApi } from './models.ts';
@@ -23,6 +26,7 @@ export class Engine {
   readonly data: DataService;
   readonly runs: Runs;
   readonly queue: JobQueue;
+  readonly auto: Auto;
   readonly api: Api;
   readonly #children: Children;
   readonly #listeners = new Set<Listener>();
@@ -52,13 +56,14 @@ export class Engine {
       onPoints: ({ id, points }, from) =>
         this.#emit({ type: 'points', run: id, from, points: points.slice(from) }),
     });
+    this.auto = new Auto(this, onChange);
     this.api = this.#createApi();
   }
 
   get state(): EngineState {
     const { analysis, canUndo, canRedo } = this.session;
     const runs = this.runs.records.map((record) => this.runs.summary(record));
-    return { revision: this.#revision, analysis, canUndo, canRedo, runs, auto: { running: false, steps: [] } };
+    return { revision: this.#revision, analysis, canUndo, canRedo, runs, auto: this.auto.state };
   }
 
   /** Brings the listener up to date, then keeps it so until the returned function is called. */
@@ -87,10 +92,13 @@ export class Engine {
     return {
       ...this.data.api,
       ...modelApi(this),
+      auto: async ({ seconds }) => runs.summary(await this.auto.run(seconds)),
+      commandLine: async ({ kind, options }) => commandLine(this, kind, options),
       edit: ({ edit }) =>
         stateAfter(session.change((analysis) => parseInput(analysisSchema, { ...analysis, ...edit }))),
       undo: () => stateAfter(session.step(-1)),
       redo: () => stateAfter(session.step(1)),
+      selectors: async () => (await import('../features/selectors/index.ts')).selectors.map(describeMethod),
       startRun: async ({ kind, options }) => {
         await session.settled();
         return runs.summary(runs.start(kind, options));

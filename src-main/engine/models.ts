@@ -6,9 +6,10 @@ import type { ModelApi } from '../contract/models.ts';
 import type { InputOf } from '../contract/runs/index.ts';
 import type { TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
-import type { SettingValues } from '../contract/settings.ts';
+import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { readModel, writeModel } from '../formats/model-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
+import { trainingEstimates } from '../learners/estimate.ts';
 import { learners } from '../learners/index.ts';
 import { review } from '../review/index.ts';
 import { chosenCut } from './chosen-cut.ts';
@@ -37,9 +38,9 @@ export function useLearner({ session }: Engine, learner: string, settings: Setti
 export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
   const { runs, session } = engine;
   return {
-    learners: async () =>
-      learners.map(({ name, title, summary, settings }) => ({ name, title, summary, settings })),
+    learners: async () => learners.map(describeMethod),
 
+    trainingEstimates: async (size) => trainingEstimates(size, session.analysis.settings),
 
     chosenCut: async ({ id }) => chosenCut(engine, id, await trainResult(engine, id)),
 

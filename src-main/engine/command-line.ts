@@ -1,0 +1,140 @@
+// The command that does what a click in the window does.
+import type { Analysis } from '../contract/analysis.ts';
+import { dataCalls } from '../contract/data/calls.ts';
+import type { Evaluation } from '../contract/evaluation.ts';
+import { parseInput } from '../contract/parse.ts';
+import { givenSettings } from '../contract/runs/features/selection.ts';
+import type { RunName } from '../contract/runs/index.ts';
+import { learnerChoice } from '../contract/runs/train.ts';
+import type { Axis } from '../contract/runs/tune.ts';
+import { applyArguments, dataArguments } from './data/arguments.ts';
+import type { Engine } from './engine.ts';
+
+type Action = RunName | 'auto' | 'inspect' | 'convert';
+type Options = Record<string, unknown>;
+type Words = (options: Options, analysis: Analysis) => string[];
+
+function quote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** `--name value` for each value that is given, and `--name` alone for true. */
+function flags(values: Options): string[] {
+  return Object.entries(values).flatMap(([name, value]) => {
+    if (value === undefined || value === null || value === false) return [];
+    return value === true ? [`--${name}`] : [`--${name}`, String(value)];
+  });
+}
+
+function pairs(flag: string, values: object, spell: (value: never) => string = String): string[] {
+  return Object.entries(values).flatMap(([name, value]) =>
+    value === undefined ? [] : [flag, `${name}=${spell(value as never)}`],
+  );
+}
+
+const learnerWords: Words = (options, analysis) => {
+  const { learner, settings } = learnerChoice(analysis, options.learner as string | undefined);
+  return ['--model', learner, ...pairs('--set', settings)];
+};
+
+function evaluationWords({
+  workingPoint,
+  expected,
+  systematic,
+  sumSignals,
+  unblinded,
+}: Evaluation): string[] {
+  return flags({
+    'cut-at':
+      'score' in workingPoint
+        ? workingPoint.score
+        : 'efficiency' in workingPoint
+          ? `efficiency=${workingPoint.efficiency}`
+          : workingPoint.kind,
+    expected: expected && `${expected.signal},${expected.background}`,
+    systematic: systematic || null,
+    'sum-signals': sumSignals,
+    unblind: unblinded,
+  });
+}
+
+function spellAxis(axis: Axis): string {
+  if (!('values' in axis)) return `${axis.low}..${axis.high}${axis.scale ? `:${axis.scale}` : ''}`;
+  return axis.values.some((value) => String(value).includes(','))
+    ? `${axis.values.join(';')};`
+    : axis.values.join(',');
+}
+
+const trainingWords: Words = (options, analysis) => [
+  ...learnerWords(options, analysis),
+  ...evaluationWords(analysis.evaluation),
+];
+
+/** The runs that have a command of their own: its name, then its flags. `study` covers the others. */
+const commands: Partial<Record<Action, Words>> = {
+  inspect: () => ['inspect'],
+  convert: ({ out }) => ['convert', ...flags({ out })],
+  auto: ({ seconds }, { evaluation }) => ['auto', ...flags({ seconds }), ...evaluationWords(evaluation)],
+  train: (options, analysis) => [
+    'train',
+    ...trainingWords(options, analysis),
+    ...flags({ out: options.out }),
+  ],
+  crossValidate: ({ folds, repeats, learner }, analysis) => [
+    'cv',
+    ...learnerWords({ learner }, analysis),
+    ...flags({ folds, repeats }),
+  ],
+  tune: ({ learner, over = {}, ...search }, analysis) => [
+    'tune',
+    ...trainingWords({ learner }, analysis),
+    ...flags(search),
+    ...pairs('--over', over as Options, spellAxis),
+  ],
+  rank: (_, analysis) => ['rank', ...flags(givenSettings(analysis, 'probes'))],
+  correlate: (options) => ['correlate', ...flags(options)],
+  select: ({ selector }, analysis) => [
+    'select',
+    '--method',
+    String(selector),
+    ...pairs('--set', givenSettings(analysis, String(selector))),
+  ],
+};
+
+/** These ignore which features are ticked. */
+const READ_EVERY_FEATURE: Action[] = [
+  'inspect',
+  'convert',
+  'auto',
+  'rank',
+  'screenPairs',
+  'redundancy',
+  'correlate',
+  'components',
+  'select',
+];
+
+function wordsOf({ runs, session }: Engine, kind: Action, { model, other, ...options }: Options): string[] {
+  const analysis = typeof model === 'string' ? runs.analysisFor(runs.record(model)) : session.analysis;
+  const events = dataArguments(analysis, READ_EVERY_FEATURE.includes(kind) ? analysis.features : undefined);
+  const own = commands[kind]?.(options, analysis);
+  if (own) return [own[0], ...events, ...own.slice(1)];
+  const rival = typeof other === 'string' ? runs.analysisFor(runs.record(other)).learner : undefined;
+  const spell = (value: unknown): string => JSON.stringify(value);
+  return [
+    'study',
+    kind,
+    ...events,
+    ...trainingWords(options, analysis),
+    ...pairs('--option', { ...options, other: rival }, spell),
+  ];
+}
+
+/** Quoted for a POSIX shell. */
+export function commandLine(engine: Engine, kind: Action | 'apply', options: unknown): string {
+  const words =
+    kind === 'apply'
+      ? ['apply', ...applyArguments(parseInput(dataCalls.applyModel.input, options))]
+      : wordsOf(engine, kind, (options ?? {}) as Options);
+  return ['separatrix', ...words].map(quote).join(' ');
+}
