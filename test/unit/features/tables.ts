@@ -102,3 +102,12 @@ export function nonFinite(value, path = '') {
     nonFinite(part, `${path}/${key}`),
   );
 }
+
+export function csvOf({ columns, labels }) {
+  const values = columns.map((column) => column.values());
+  const lines = [...labels].map((label, row) => [
+    ...values.map((column) => column[row].toPrecision(9)),
+    label,
+  ]);
+  return [[...columns.map(({ name }) => name), 'label'], ...lines].join('\n');
+}

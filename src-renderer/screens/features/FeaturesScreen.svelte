@@ -1,0 +1,101 @@
+<script lang="ts">
+  import Sparkles from '@lucide/svelte/icons/sparkles';
+  import type { Selection } from '../../../src-main/contract/runs/features/selection.ts';
+  import { hasClasses } from '../../../src-main/contract/runs/features/structure.ts';
+  import Button from '../../controls/Button.svelte';
+  import EmptyState from '../../controls/EmptyState.svelte';
+  import Screen from '../../controls/Screen.svelte';
+  import Tabs from '../../controls/Tabs.svelte';
+  import type { Option } from '../../controls/types.ts';
+  import { call } from '../../session/client.ts';
+  import { navigation } from '../../session/navigation.svelte.ts';
+  import { startRun, Task } from '../../session/runs.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
+  import CompareView from './selectors/CompareView.svelte';
+  import ImportanceView from './ranking/ImportanceView.svelte';
+  import PairsView from './ranking/PairsView.svelte';
+  import PruningView from './ranking/PruningView.svelte';
+  import RankingView from './ranking/RankingView.svelte';
+  import SelectorsView from './selectors/SelectorsView.svelte';
+  import Chosen from './sidebar/Chosen.svelte';
+  import Highlighted from './sidebar/Highlighted.svelte';
+  import ComponentsView from './structure/ComponentsView.svelte';
+  import MatrixView from './structure/MatrixView.svelte';
+  import NetworkView from './structure/NetworkView.svelte';
+  import { selection, type View, views } from './workbench.svelte.ts';
+
+  const VIEWS: Option<View>[] = [
+    { value: 'ranking', label: 'Ranking' },
+    { value: 'pruning', label: 'Pruning' },
+    { value: 'pairs', label: 'Pairs' },
+    { value: 'matrix', label: 'Correlations' },
+    { value: 'components', label: 'PCA' },
+    { value: 'network', label: 'Network' },
+    { value: 'selectors', label: 'Selectors' },
+    { value: 'compare', label: 'Compare' },
+    { value: 'importance', label: 'Importance' },
+  ];
+  const NEED_NO_CLASSES: View[] = ['matrix', 'components', 'network'];
+
+  const hasFeatures = $derived(session.analysis.features.length > 0);
+  const rankable = $derived(hasFeatures && hasClasses(session.analysis));
+  const rank = new Task('rank', () => (rankable ? {} : null), { auto: true });
+  const auto = new Task('select', () => (rankable ? { selector: 'auto' } : null));
+
+  /** The Selectors view shows its progress and any failure. */
+  async function selectAutomatically(): Promise<void> {
+    Object.assign(views, { current: 'selectors', selector: 'auto' });
+    const { id } = await startRun('select', { selector: 'auto' });
+    const result = (await call('runResult', { id }).catch(() => null)) as Selection | null;
+    if (result && !session.runs.find((run) => run.id === id)?.stale)
+      await selection.tickOnly(result.selected);
+  }
+</script>
+
+<Screen title="Features">
+  {#snippet tabs()}<Tabs label="View" bind:value={views.current} options={VIEWS} />{/snippet}
+  {#snippet actions()}
+    <Button
+      kind="primary"
+      icon={Sparkles}
+      title="Prune, rank and eliminate, and tick the smallest set that loses no significant AUC"
+      disabled={!auto.ready || auto.running}
+      onclick={selectAutomatically}
+    >
+      Select for me
+    </Button>
+  {/snippet}
+  {#snippet sidebar()}
+    <Chosen />
+    <Highlighted ranking={rank.result} />
+  {/snippet}
+
+  {#if !hasFeatures || (!rankable && !NEED_NO_CLASSES.includes(views.current))}
+    <EmptyState
+      title={hasFeatures ? 'This view needs signal and background' : 'There are no features yet'}
+      hint={hasFeatures
+        ? 'Give the samples their roles, or choose a label column.'
+        : 'Give some columns the role of feature.'}
+    >
+      <Button kind="primary" onclick={() => (navigation.step = 'data')}>Go to Data</Button>
+    </EmptyState>
+  {:else if views.current === 'ranking'}
+    <RankingView task={rank} />
+  {:else if views.current === 'pruning'}
+    <PruningView />
+  {:else if views.current === 'pairs'}
+    <PairsView />
+  {:else if views.current === 'matrix'}
+    <MatrixView />
+  {:else if views.current === 'components'}
+    <ComponentsView />
+  {:else if views.current === 'network'}
+    <NetworkView ranking={rank.result} />
+  {:else if views.current === 'selectors'}
+    <SelectorsView />
+  {:else if views.current === 'compare'}
+    <CompareView />
+  {:else}
+    <ImportanceView />
+  {/if}
+</Screen>

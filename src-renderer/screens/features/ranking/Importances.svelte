@@ -1,0 +1,55 @@
+<script lang="ts">
+  import type { Estimate } from '../../../../src-main/contract/performance.ts';
+  import type { Importance } from '../../../../src-main/contract/runs/features/usefulness.ts';
+  import Tabs from '../../../controls/Tabs.svelte';
+  import { Task } from '../../../session/runs.svelte.ts';
+  import TaskView from '../../../session/TaskView.svelte';
+  import EstimatePlot, { type EstimateRow } from '../EstimatePlot.svelte';
+
+  /** The ID of a run that trained a model. */
+  const { model }: { model: string } = $props();
+  const task = new Task('importance', () => ({ model }), { standsIn: (options) => options.model === model });
+
+  const KINDS = [
+    { value: 'permutation', label: 'Permutation', axis: 'AUC lost when shuffled' },
+    { value: 'groups', label: 'Correlated groups', axis: 'AUC lost when shuffled as one' },
+    { value: 'gain', label: 'Gain', axis: 'Share of the gain of all splits' },
+  ];
+  let kind = $state('permutation');
+
+  function rowsOf({ features, groups }: Importance): EstimateRow[] {
+    const row = (names: string[], estimate: Estimate): EstimateRow => ({
+      label: names.length > 1 ? `${names[0]} +${names.length - 1}` : names[0],
+      features: names,
+      ...estimate,
+    });
+    const place = (name: string): number => features.findIndex((feature) => feature.name === name);
+    const grouped = kind === 'groups' ? groups : [];
+    return [
+      ...grouped.map((group) =>
+        row(
+          group.features.toSorted((a, b) => place(a) - place(b)),
+          group.permutation,
+        ),
+      ),
+      ...features
+        .filter(({ name }) => !grouped.some((group) => group.features.includes(name)))
+        .map(({ name, gain, permutation }) => row([name], (kind === 'gain' && gain) || permutation)),
+    ].sort((a, b) => b.value - a.value);
+  }
+</script>
+
+<TaskView
+  {task}
+  title="Which features does the model rely on?"
+  hint="The model is refitted three times, and each feature is shuffled among the training events that a refit left out."
+  action="Measure importances"
+>
+  {#snippet children(importance)}
+    {const kinds = $derived(KINDS.filter(({ value }) => value !== 'gain' || importance.features[0].gain))}
+    {const { axis } = $derived(kinds.find(({ value }) => value === kind) ?? kinds[0])}
+    <EstimatePlot title="Importances" {axis} rows={rowsOf(importance)}>
+      {#snippet controls()}<Tabs segmented label="Importance" bind:value={kind} options={kinds} />{/snippet}
+    </EstimatePlot>
+  {/snippet}
+</TaskView>

@@ -1,0 +1,48 @@
+<script lang="ts">
+  import { prune, pruningSettings } from '../../../../src-main/contract/runs/features/pruning.ts';
+  import { givenSettings } from '../../../../src-main/contract/runs/features/selection.ts';
+  import { resolveSettings } from '../../../../src-main/contract/settings.ts';
+  import Button from '../../../controls/Button.svelte';
+  import Slider from '../../../controls/Slider.svelte';
+  import CopyCommand from '../../../session/CopyCommand.svelte';
+  import { Task } from '../../../session/runs.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import TaskView from '../../../session/TaskView.svelte';
+  import { formatFixed } from '../../../theme/format.ts';
+  import { selection, setSetting } from '../workbench.svelte.ts';
+  import DroppedTable from './DroppedTable.svelte';
+
+  const task = new Task('redundancy', () => ({}), { auto: true });
+  const settled = $derived(resolveSettings(pruningSettings, givenSettings(session.analysis, 'prune')));
+  let thresholds = $derived(settled);
+  const { kept, dropped } = $derived(
+    task.result ? prune(task.result, thresholds) : { kept: [], dropped: [] },
+  );
+</script>
+
+<div class="row wrap">
+  {#each ['pearson', 'spearman'] as const as method (method)}
+    <Slider
+      label={pruningSettings[method].label}
+      value={settled[method]}
+      min={pruningSettings[method].min}
+      max={1}
+      step={0.005}
+      format={(value) => formatFixed(value, 3)}
+      oninput={(value) => (thresholds = { ...thresholds, [method]: value })}
+      onchange={(value) => setSetting('prune', method, value)}
+    />
+  {/each}
+  <span class="grow"></span>
+  <Button disabled={task.stale || kept.length === 0} onclick={() => selection.tickOnly(kept)}>
+    Tick the {kept.length} left
+  </Button>
+  <CopyCommand {task} />
+</div>
+<TaskView {task} title="Find the features that repeat others" action="Find copies">
+  <p class="hint">
+    {dropped.length} of {kept.length + dropped.length} features repeat a better ranked one, or are constant. Click
+    one to see it against the feature that stands for it.
+  </p>
+  <DroppedTable {dropped} />
+</TaskView>

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import {
+    beatsProbes,
+    MEASURE_TITLES,
+    MEASURES,
+    rankingSettings,
+    rankingSettingsOf,
+  } from '../../../../src-main/contract/runs/features/ranking.ts';
+  import Button from '../../../controls/Button.svelte';
+  import NumberField from '../../../controls/NumberField.svelte';
+  import Select from '../../../controls/Select.svelte';
+  import Slider from '../../../controls/Slider.svelte';
+  import CopyCommand from '../../../session/CopyCommand.svelte';
+  import type { Task } from '../../../session/runs.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import TaskView from '../../../session/TaskView.svelte';
+  import { selection, setSetting } from '../workbench.svelte.ts';
+  import RankingPlot from './RankingPlot.svelte';
+  import RankingTable from './RankingTable.svelte';
+
+  const { task }: { task: Task<'rank'> } = $props();
+  const settings = $derived(rankingSettingsOf(session.analysis));
+  let sigmas = $derived(settings.sigmas);
+  const passing = $derived(task.result?.features.filter((feature) => beatsProbes(feature, sigmas)) ?? []);
+</script>
+
+<div class="row wrap">
+  <Select
+    label="Measure"
+    value={settings.measure}
+    options={MEASURES.map((value) => ({ value, label: MEASURE_TITLES[value] }))}
+    onchange={(measure) => setSetting('probes', 'measure', measure)}
+  />
+  <span class="muted">Bootstraps</span>
+  <NumberField
+    label="Bootstraps"
+    integer
+    width={56}
+    min={rankingSettings.bootstraps.min}
+    max={rankingSettings.bootstraps.max}
+    value={settings.bootstraps}
+    oncommit={(count) => setSetting('probes', 'bootstraps', count)}
+  />
+  <Slider
+    label="Keep line"
+    value={settings.sigmas}
+    min={0}
+    max={10}
+    step={0.5}
+    format={(value) => `${value}σ`}
+    oninput={(value) => (sigmas = value)}
+    onchange={(value) => setSetting('probes', 'sigmas', value)}
+  />
+  <span class="grow"></span>
+  <Button
+    disabled={task.stale || passing.length === 0}
+    onclick={() => selection.tickOnly(passing.map(({ name }) => name))}
+  >
+    Tick the {passing.length} above it
+  </Button>
+  <CopyCommand {task} />
+</div>
+<TaskView
+  {task}
+  title="Rank the features"
+  hint="Each is scored alone, against shuffled copies of itself."
+  action="Rank"
+>
+  {#snippet children(ranking)}
+    <RankingPlot {ranking} {sigmas} height={160} />
+    <RankingTable {ranking} {sigmas} />
+  {/snippet}
+</TaskView>

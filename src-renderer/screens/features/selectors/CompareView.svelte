@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { QUICK_LEARNER } from '../../../../src-main/contract/runs/features/selection.ts';
+  import Panel from '../../../controls/Panel.svelte';
+  import Select from '../../../controls/Select.svelte';
+  import { learners } from '../../../session/models.svelte.ts';
+  import { Task } from '../../../session/runs.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import TaskView from '../../../session/TaskView.svelte';
+  import { formatEstimate } from '../../../theme/format.ts';
+  import { views } from '../workbench.svelte.ts';
+  import KeptTable from './KeptTable.svelte';
+
+  const task = new Task('compareSets', () => ({ learner: views.comparingWith }), {
+    standsIn: ({ without }) => without === undefined,
+  });
+  const options = $derived([
+    { value: QUICK_LEARNER, label: 'Quick BDT' },
+    ...(learners.value ?? []).map(({ name, title }) => ({ value: name, label: title })),
+  ]);
+</script>
+
+<Panel title="Feature sets" note="5-fold cross-validation on the training events">
+  {#snippet actions()}
+    <Select
+      small
+      label="Learner"
+      value={views.comparingWith}
+      {options}
+      onchange={(name) => (views.comparingWith = name)}
+    />
+  {/snippet}
+  <TaskView
+    {task}
+    title="Compare the ticked features with your named sets"
+    hint={session.analysis.featureSets.length === 0
+      ? 'There are none yet. Tick some features, and name the set on the left.'
+      : undefined}
+    action="Compare"
+  >
+    {#snippet children(sets)}
+      <table class="facts">
+        <thead><tr><th>Set</th><th>Features</th><th>AUC</th><th>Against the ticked set</th></tr></thead>
+        <tbody>
+          {#each sets as { name, features, auc, change }, at (at)}
+            <tr>
+              <td>{name}</td>
+              <td>{features.length}</td>
+              <td>{formatEstimate(auc.value, auc.error)}</td>
+              <td>
+                {at === 0
+                  ? ''
+                  : `${change.value > 0 ? '+' : ''}${formatEstimate(change.value, change.error)}`}
+              </td>
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+      <p class="hint">
+        A set that was selected on these same events scores a little high. The test sample has the last word.
+      </p>
+    {/snippet}
+  </TaskView>
+</Panel>
+<KeptTable />

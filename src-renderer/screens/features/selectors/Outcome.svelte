@@ -1,0 +1,58 @@
+<script lang="ts">
+  import type { Selection } from '../../../../src-main/contract/runs/features/selection.ts';
+  import Button from '../../../controls/Button.svelte';
+  import Panel from '../../../controls/Panel.svelte';
+  import { counted } from '../../../theme/format.ts';
+  import { selection } from '../workbench.svelte.ts';
+
+  const { result, title }: { result: Selection; title: string } = $props();
+  const { selected, notes } = $derived(result);
+  const applied = $derived(selection.isExactly(selected));
+</script>
+
+<Panel title="{title} kept {counted(selected.length, 'feature')}">
+  {#snippet actions()}
+    <Button
+      kind="primary"
+      small
+      disabled={applied || selected.length === 0}
+      onclick={() => selection.tickOnly(selected)}
+    >
+      {applied ? 'Ticked' : 'Tick these'}
+    </Button>
+  {/snippet}
+  {#if selected.length > 0}
+    <div class="names row wrap">
+      {#each selected as name (name)}
+        <button
+          class={['truncate', { muted: !selection.isTicked(name) }]}
+          aria-pressed={selection.isHighlighted(name)}
+          onclick={(event) => selection.highlight([name], event)}
+        >
+          {name}
+        </button>
+      {/each}
+    </div>
+  {/if}
+  {#if notes.length > 0}<p class="hint">{notes.join(' ')}</p>{/if}
+</Panel>
+
+<style>
+  .names {
+    gap: 4px;
+    max-height: 76px;
+    overflow: auto;
+  }
+
+  button {
+    padding: 0 8px;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    font-size: var(--small);
+
+    &[aria-pressed='true'] {
+      border-color: var(--accent);
+      background: var(--selected);
+    }
+  }
+</style>

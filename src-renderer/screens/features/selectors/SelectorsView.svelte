@@ -1,0 +1,67 @@
+<script lang="ts">
+  import { givenSettings } from '../../../../src-main/contract/runs/features/selection.ts';
+  import Button from '../../../controls/Button.svelte';
+  import Panel from '../../../controls/Panel.svelte';
+  import SettingsForm from '../../../controls/SettingsForm.svelte';
+  import Tabs from '../../../controls/Tabs.svelte';
+  import CopyCommand from '../../../session/CopyCommand.svelte';
+  import { Task } from '../../../session/runs.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import TaskView from '../../../session/TaskView.svelte';
+  import { changeSettings, views } from '../workbench.svelte.ts';
+  import { selectors } from './catalogue.ts';
+  import Outcome from './Outcome.svelte';
+  import SelectorPlot from './SelectorPlot.svelte';
+
+  const task = new Task('select', () => ({ selector: views.selector }), {
+    standsIn: ({ selector }) => selector === views.selector,
+  });
+  const method = $derived(selectors.value?.find(({ name }) => name === views.selector));
+  let adjusting = $state(false);
+</script>
+
+{#if selectors.value && method}
+  <div class="row wrap">
+    <Tabs
+      segmented
+      label="Selector"
+      bind:value={views.selector}
+      options={selectors.value.map(({ name, title }) => ({ value: name, label: title }))}
+    />
+    <span class="grow"></span>
+    <Button pressed={adjusting} onclick={() => (adjusting = !adjusting)}>Settings</Button>
+    <CopyCommand {task} />
+  </div>
+  <div class="columns grow">
+    <TaskView {task} title={method.title} hint={method.summary} action="Run {method.title}">
+      {#snippet live(plots)}<SelectorPlot plot={plots[plots.length - 1]} />{/snippet}
+      {#snippet children(result)}
+        <Outcome {result} title={method.title} />
+        <SelectorPlot plot={result.plot} />
+      {/snippet}
+    </TaskView>
+    {#if adjusting}
+      <div class="settings">
+        <Panel title="Settings">
+          <SettingsForm
+            declarations={method.settings}
+            values={givenSettings(session.analysis, method.name)}
+            onchange={(update) => changeSettings(method.name, update)}
+          />
+        </Panel>
+      </div>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  .columns {
+    display: flex;
+    gap: 12px;
+  }
+
+  .settings {
+    flex: 0 0 264px;
+    overflow: auto;
+  }
+</style>

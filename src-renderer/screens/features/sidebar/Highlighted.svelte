@@ -1,0 +1,63 @@
+<script lang="ts">
+  import type { Ranking } from '../../../../src-main/contract/runs/features/ranking.ts';
+  import Button from '../../../controls/Button.svelte';
+  import Section from '../../../controls/Section.svelte';
+  import Table from '../../../controls/Table.svelte';
+  import { counted } from '../../../theme/format.ts';
+  import Tick from '../Tick.svelte';
+  import { selection } from '../workbench.svelte.ts';
+  import FeatureDetail from './FeatureDetail.svelte';
+  import PairDetail from './PairDetail.svelte';
+
+  const { ranking }: { ranking: Ranking | undefined } = $props();
+  const names = $derived(selection.highlighted);
+  const places = $derived(new Map(ranking?.features.map(({ name }, place) => [name, place + 1])));
+  const placeOf = (name: string): number | null => places.get(name) ?? null;
+</script>
+
+{#snippet tick(name: string)}<Tick names={[name]} />{/snippet}
+
+<Section title={names.length > 1 ? `${counted(names.length, 'feature')} highlighted` : 'Highlighted'}>
+  {#snippet actions()}
+    {#if names.length > 0}<Button kind="quiet" small onclick={() => selection.highlight([])}>
+        Clear
+      </Button>{/if}
+  {/snippet}
+  {#if names.length === 0}
+    <p class="hint">
+      Click or lasso features in any view to look at them here, and to see them in all the others. Ctrl or ⌘
+      adds to them.
+    </p>
+  {:else if names.length === 1}
+    <FeatureDetail name={names[0]} {ranking} />
+  {:else}
+    <div class="row wrap">
+      <Button
+        small
+        disabled={!ranking}
+        title="Tick the best ranked, and untick the others"
+        onclick={() => ranking && selection.keepBest([names], ranking)}
+      >
+        Keep the best
+      </Button>
+      <Button small onclick={() => selection.tickOnly(names)}>Tick only these</Button>
+      <Button small onclick={() => selection.setTicked(names, !names.every(selection.isTicked))}>
+        {names.every(selection.isTicked) ? 'Untick' : 'Tick'}
+      </Button>
+    </div>
+    {#if names.length === 2}<PairDetail x={names[0]} y={names[1]} />{/if}
+    <Table
+      label="Highlighted features"
+      rows={names.toSorted((a, b) => (placeOf(a) ?? 0) - (placeOf(b) ?? 0))}
+      key={(name) => name}
+      columns={[
+        { title: '', cell: tick, width: 32 },
+        { title: 'Feature', value: (name) => name, grow: true },
+        { title: 'Rank', value: placeOf, width: 56, align: 'right' },
+      ]}
+      maxRows={14}
+      rowHeight={24}
+      onpick={(name, event) => selection.highlight([name], event)}
+    />
+  {/if}
+</Section>

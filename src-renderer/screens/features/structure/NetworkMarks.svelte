@@ -1,0 +1,177 @@
+<script lang="ts">
+  import { extent, group, least, range } from 'd3';
+  import CanvasLayer from '../../../marks/CanvasLayer.svelte';
+  import { getPlot, type Point } from '../../../marks/plot.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { divergingColor } from '../../../theme/colors.ts';
+  import { HIGHLIGHT, UNTICKED } from '../colors.ts';
+  import { selection } from '../workbench.svelte.ts';
+  import type { Edge } from './graph.ts';
+  import Labels from './Labels.svelte';
+  import Lasso from './Lasso.svelte';
+  import { layout } from './layout.svelte.ts';
+  import Zoom, { type Zoomed } from './Zoom.svelte';
+
+  interface Props {
+    names: string[];
+    edges: Edge[];
+    /** From 0 to 1, for each node. */
+    importance: number[];
+    colorOf(importance: number): string;
+    /** A drag draws a lasso, and does not move the picture. */
+    lasso: boolean;
+    zoomed: Zoomed;
+    mostZoom: number;
+  }
+
+  let { names, edges, importance, colorOf, lasso, zoomed = $bindable(), mostZoom }: Props = $props();
+  const MARGIN = 28;
+  const MOST_LABELS = 40;
+  const plot = getPlot();
+
+  /** The picture holds still under a dragged node. */
+  let drag = $state.raw<{ node: number; fit: Fit; from: Point; moved: boolean } | null>(null);
+
+  interface Fit extends Point {
+    scale: number;
+  }
+
+  const nodes = $derived(layout.frame > 0 && layout.nodes.length === names.length ? [...layout.nodes] : []);
+
+  /** The layout's centre, and the scale at which all of it is in the frame. */
+  const fit: Fit = $derived.by(() => {
+    if (drag) return drag.fit;
+    const [[left = 0, right = 0], [top = 0, bottom = 0]] = [
+      extent(nodes, ({ x }) => x),
+      extent(nodes, ({ y }) => y),
+    ];
+    const scale = Math.min(
+      (plot.width - 2 * MARGIN) / (right - left),
+      (plot.height - 2 * MARGIN) / (bottom - top),
+      3,
+    );
+    return { x: (left + right) / 2, y: (top + bottom) / 2, scale };
+  });
+  const scale = $derived(fit.scale * zoomed.k);
+  const origin = $derived({
+    x: plot.width * (zoomed.x + zoomed.k / 2) - fit.x * scale,
+    y: plot.height * (zoomed.y + zoomed.k / 2) - fit.y * scale,
+  });
+  const places = $derived(nodes.map(({ x, y }) => ({ x: origin.x + x * scale, y: origin.y + y * scale })));
+  const radius = $derived(Math.max(Math.min(5.5 * scale, 7), 2.5));
+
+  function nodeNear(at: Point): number | undefined {
+    const gap = (node: number): number => Math.hypot(places[node].x - at.x, places[node].y - at.y);
+    return least(
+      range(places.length).filter((node) => gap(node) < radius + 4),
+      gap,
+    );
+  }
+
+  /** Takes a place in the axes' units, as the frame gives it. */
+  export const nodeAt = ({ x, y }: Point): number | undefined => nodeNear({ x: plot.x(x), y: plot.y(y) });
+
+  // One stroke for each tenth of correlation is many times faster than one for each edge.
+  const strokes = $derived(group(edges, ({ correlation }) => Math.round(10 * correlation) / 10));
+
+  function paint(context: CanvasRenderingContext2D): void {
+    if (places.length === 0) return;
+    for (const [correlation, alike] of strokes) {
+      context.strokeStyle = divergingColor(
+        Math.sign(correlation || 1) * (0.25 + 0.5 * Math.abs(correlation)),
+      );
+      context.lineWidth = 0.5 + correlation ** 2;
+      context.beginPath();
+      for (const { a, b } of alike) {
+        context.moveTo(places[a].x, places[a].y);
+        context.lineTo(places[b].x, places[b].y);
+      }
+      context.stroke();
+    }
+    context.lineWidth = 1.5;
+    places.forEach(({ x, y }, node) => {
+      const ring = (size: number, color: string): void => {
+        context.fillStyle = context.strokeStyle = color;
+        context.beginPath();
+        context.arc(x, y, size, 0, 2 * Math.PI);
+        context.stroke();
+      };
+      if (selection.isHighlighted(names[node])) ring(radius + 2.5, HIGHLIGHT);
+      ring(radius - 0.75, colorOf(importance[node]));
+      if (selection.isTicked(names[node])) context.fill();
+      context.strokeStyle = UNTICKED;
+      if (nodes[node].fx !== undefined)
+        context.strokeRect(x - radius - 4, y - radius - 4, 2 * radius + 8, 2 * radius + 8);
+    });
+  }
+
+  const byPriority = $derived.by(() => {
+    const priority = names.map(
+      (name, node) =>
+        4 * Number(selection.isHighlighted(name)) + 2 * Number(selection.isTicked(name)) + importance[node],
+    );
+    return range(names.length).sort((a, b) => priority[b] - priority[a]);
+  });
+  const labels = $derived(
+    (places.length > 0 ? byPriority : [])
+      .map((node) => ({ name: names[node], ...places[node], angle: 0 }))
+      .filter(({ x, y }) => x > 0 && y > 0 && x < plot.width && y < plot.height)
+      .slice(0, MOST_LABELS),
+  );
+
+  function setPin(node: number, at?: Point): Promise<void> {
+    const feature = names[node];
+    return session.edit(({ networkPins }) => ({
+      networkPins: [
+        ...networkPins.filter((pin) => pin.feature !== feature),
+        ...(at ? [{ feature, x: at.x, y: at.y }] : []),
+      ],
+    }));
+  }
+
+  function inLayout(event: MouseEvent): Point {
+    const { x, y } = plot.locate(event);
+    return { x: (x - origin.x) / scale, y: (y - origin.y) / scale };
+  }
+
+  function grab(event: PointerEvent): void {
+    const from = plot.locate(event);
+    const node = nodeNear(from);
+    if (node === undefined || lasso || event.button !== 0) return;
+    (event.target as Element).setPointerCapture(event.pointerId);
+    drag = { node, fit, from, moved: false };
+  }
+
+  function move(event: PointerEvent): void {
+    const { x, y } = plot.locate(event);
+    if (!drag || (!drag.moved && Math.hypot(x - drag.from.x, y - drag.from.y) < 4)) return;
+    drag.moved = true;
+    layout.hold(nodes[drag.node], inLayout(event));
+  }
+
+  function drop(event: PointerEvent): unknown {
+    const pinning = drag?.moved && setPin(drag.node, inLayout(event));
+    drag = null;
+    return pinning;
+  }
+
+  function free(event: MouseEvent): unknown {
+    const node = nodeNear(plot.locate(event));
+    return node !== undefined && setPin(node);
+  }
+</script>
+
+<CanvasLayer draw={paint} />
+<Labels {labels} distances={[radius + 2]} />
+<g role="presentation" onpointerdown={grab} onpointermove={move} onpointerup={drop} ondblclick={free}>
+  <Zoom bind:zoomed most={mostZoom} pans={() => drag === null} />
+</g>
+{#if lasso}
+  <Lasso
+    onlasso={(encloses, event) =>
+      selection.highlight(
+        names.filter((_, node) => encloses(places[node])),
+        event,
+      )}
+  />
+{/if}

@@ -1,0 +1,98 @@
+import { chosenFeatures } from '../../../src-main/contract/analysis.ts';
+import type { Ranking } from '../../../src-main/contract/runs/features/ranking.ts';
+import { givenSettings, QUICK_LEARNER } from '../../../src-main/contract/runs/features/selection.ts';
+import type { CorrelationMethod, Population } from '../../../src-main/contract/runs/features/structure.ts';
+import type { SettingValues } from '../../../src-main/contract/settings.ts';
+import { session } from '../../session/session.svelte.ts';
+
+export type View =
+  | 'ranking'
+  | 'pruning'
+  | 'pairs'
+  | 'matrix'
+  | 'components'
+  | 'network'
+  | 'selectors'
+  | 'compare'
+  | 'importance';
+
+/** What the views were showing, kept while another view or step is open. */
+export const views = $state({
+  current: 'ranking' as View,
+  selector: 'auto',
+  /** The learner that scores sets of features. */
+  comparingWith: QUICK_LEARNER,
+  matrix: { method: 'pearson' as CorrelationMethod, among: 'both' as Population },
+  network: { method: 'pearson' as CorrelationMethod, among: 'both' as Population },
+  /** For each method, as partial correlations are far weaker than the others. */
+  thresholds: { pearson: 0.7, spearman: 0.7, partial: 0.2 },
+});
+
+const setOf = (names: readonly string[]): ReadonlySet<string> => new Set(names);
+
+/** The one selection behind every view: the features that are highlighted, and those that are ticked for training. */
+class Selection {
+  #highlighted = $state.raw<string[]>([]);
+  readonly #features = $derived(setOf(session.analysis.features));
+
+  readonly highlighted = $derived(this.#highlighted.filter((name) => this.#features.has(name)));
+  readonly ticked = $derived(chosenFeatures(session.analysis));
+  readonly #highlightedSet = $derived(setOf(this.highlighted));
+  readonly #tickedSet = $derived(setOf(this.ticked));
+
+  isHighlighted = (name: string): boolean => this.#highlightedSet.has(name);
+  isTicked = (name: string): boolean => this.#tickedSet.has(name);
+
+  isExactly(names: readonly string[]): boolean {
+    return names.length === this.ticked.length && names.every(this.isTicked);
+  }
+
+  /** With Ctrl or Command held, the names join the highlight, or leave it if all are in it. */
+  highlight(names: readonly string[], event?: MouseEvent | KeyboardEvent): void {
+    const others = this.highlighted.filter((name) => !names.includes(name));
+    if (!event?.ctrlKey && !event?.metaKey) this.#highlighted = [...setOf(names)];
+    else this.#highlighted = names.every(this.isHighlighted) ? others : [...setOf([...others, ...names])];
+  }
+
+  tickOnly(names: readonly string[]): Promise<void> {
+    const wanted = setOf(names);
+    return this.#retick((name) => wanted.has(name));
+  }
+
+  setTicked(names: readonly string[], on: boolean): Promise<void> {
+    const changed = setOf(names);
+    return this.#retick((name, was) => (changed.has(name) ? on : was));
+  }
+
+  /** Of each group, ticks the best ranked and unticks the rest. */
+  keepBest(groups: readonly (readonly string[])[], { features }: Ranking): Promise<void> {
+    const members = setOf(groups.flat());
+    const best = setOf(
+      groups.flatMap((group) => features.find(({ name }) => group.includes(name))?.name ?? []),
+    );
+    return this.#retick((name, was) => (members.has(name) ? best.has(name) : was));
+  }
+
+  #retick(ticks: (name: string, was: boolean) => boolean): Promise<void> {
+    return session.edit((analysis) => {
+      const before = setOf(chosenFeatures(analysis));
+      const chosen = analysis.features.filter((name) => ticks(name, before.has(name)));
+      return { chosen: chosen.length === analysis.features.length ? null : chosen };
+    });
+  }
+}
+
+export const selection = new Selection();
+
+export function changeSettings(
+  selector: string,
+  update: (values: SettingValues) => SettingValues,
+): Promise<void> {
+  return session.edit((analysis) => ({
+    selectorSettings: { ...analysis.selectorSettings, [selector]: update(givenSettings(analysis, selector)) },
+  }));
+}
+
+export function setSetting(selector: string, name: string, value: number | string): Promise<void> {
+  return changeSettings(selector, (values) => ({ ...values, [name]: value }));
+}
