@@ -95,7 +95,13 @@ class App {
     return response.json();
   }
 
-  /** Saves a figure through its menu, and gives the file's path. */
+  /** What a copy button has just put on the clipboard. */
+async copied() {
+await expect(this.page.getByRole('status').filter({ hasText: 'Copied' })).toBeVisible();
+return this.page.evaluate(() => navigator.clipboard.readText());
+}
+
+/** Saves a figure through its menu, and gives the file's path. */
   async saveFigure(title, format) {
     const download = this.page.waitForEvent('download');
     await this.button(`Save ${title}`, this.page).click();

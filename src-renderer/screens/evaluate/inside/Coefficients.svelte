@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { quoteName } from '../../../../src-main/contract/data/edits.ts';
+  import { quoteName } from '../../../../src-main/contract/expressions.ts';
   import type { Coefficients } from '../../../../src-main/contract/model/details.ts';
   import Button from '../../../controls/Button.svelte';
   import Grid from '../../../controls/Grid.svelte';
