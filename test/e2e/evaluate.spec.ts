@@ -19,13 +19,23 @@ function badLabels(page) {
   return page.locator('svg[data-plot]').evaluateAll((plots) =>
     plots.flatMap((plot) => {
       const edge = plot.getBoundingClientRect();
-      const labels = [...plot.querySelectorAll('text')].map((text) => [text.textContent, text.getBoundingClientRect()]);
+      const labels = [...plot.querySelectorAll('text')].map((text) => [
+        text.textContent,
+        text.getBoundingClientRect(),
+      ]);
       const overlap = (a, b) =>
-        Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+        Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 &&
+        Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
       const clipped = (box) =>
-        box.left < edge.left - 2 || box.right > edge.right + 2 || box.top < edge.top - 2 || box.bottom > edge.bottom + 2;
+        box.left < edge.left - 2 ||
+        box.right > edge.right + 2 ||
+        box.top < edge.top - 2 ||
+        box.bottom > edge.bottom + 2;
       return labels
-        .filter(([, box], index) => clipped(box) || labels.slice(index + 1).some(([, other]) => overlap(box, other)))
+        .filter(
+          ([, box], index) =>
+            clipped(box) || labels.slice(index + 1).some(([, other]) => overlap(box, other)),
+        )
         .map(([text]) => `${plot.ariaLabel}: ${text}`);
     }),
   );
@@ -45,7 +55,9 @@ test('the cut follows the pointer and the keys, and one undo takes a drag back',
   await page.mouse.move(x + 120, y + 40, { steps: 8 });
   await expect(passing).not.toHaveText(before);
   await page.mouse.up();
-  await expect(page.getByRole('combobox', { name: 'How the cut is chosen' }).locator(':checked')).toHaveText('By hand');
+  await expect(page.getByRole('combobox', { name: 'How the cut is chosen' }).locator(':checked')).toHaveText(
+    'By hand',
+  );
   expect(Number(await score.inputValue())).toBeGreaterThan(0.7);
 
   await page.keyboard.press('ControlOrMeta+z');
@@ -99,7 +111,10 @@ test('two models are overlaid and compared, on test and out-of-fold events', asy
   await expect(app.panel('Scores')).toContainText('Signal, out-of-fold');
 });
 
-test('the validation curves and the plots against variables are drawn with clean labels', async ({ app, page }) => {
+test('the validation curves and the plots against variables are drawn with clean labels', async ({
+  app,
+  page,
+}) => {
   await evaluateToy(app);
   await app.tab('Validation');
   await app.shot('validation-empty');
@@ -120,14 +135,20 @@ test('the validation curves and the plots against variables are drawn with clean
   await app.shot('variables');
 });
 
-test('the review shows sculpting and mismodelling, and keeps the data blind until asked', async ({ app, page }) => {
+test('the review shows sculpting and mismodelling, and keeps the data blind until asked', async ({
+  app,
+  page,
+}) => {
   await evaluateToy(app, {
     formulas: [{ name: 'sneaky', expression: 'mass + noise' }],
     features: ['x', 'y', 'sneaky'],
     spectators: ['mass'],
   });
   const shifted = ({ label: _, ...row }) => ({ ...row, y: row.y + 0.7 });
-  await app.call('openFiles', { paths: [writeToyTable(app.folder, { name: 'data.csv', seed: 2, change: shifted })], role: 'data' });
+  await app.call('openFiles', {
+    paths: [writeToyTable(app.folder, { name: 'data.csv', seed: 2, change: shifted })],
+    role: 'data',
+  });
   await app.step('Train');
   await app.button('Train').click();
   await app.step('Evaluate');
@@ -146,7 +167,13 @@ test('the review shows sculpting and mismodelling, and keeps the data blind unti
   await app.button('Blind again').click();
   await expect(app.panel('Data and simulation')).toContainText('Scores below 0.5 only');
 
-  await app.panel('Findings').getByRole('article').filter({ hasText: 'sneaky' }).getByRole('button').first().click();
+  await app
+    .panel('Findings')
+    .getByRole('article')
+    .filter({ hasText: 'sneaky' })
+    .getByRole('button')
+    .first()
+    .click();
   await expect(page.getByText('The analysis has changed since')).toBeVisible();
 });
 

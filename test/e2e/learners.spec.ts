@@ -69,7 +69,9 @@ test('a linear model shows coefficients, and a filter what it removed', async ({
   const rows = page.getByRole('grid', { name: 'Coefficients' }).getByRole('rowgroup').getByRole('row');
   await expect(rows.first().getByRole('gridcell').first()).toHaveText('x');
   await expect(rows.last().getByRole('gridcell').first()).toHaveText('noise');
-  await expect(app.panel('Removed as mislabelled').getByRole('rowgroup').getByRole('row').first()).toContainText('toy');
+  await expect(
+    app.panel('Removed as mislabelled').getByRole('rowgroup').getByRole('row').first(),
+  ).toContainText('toy');
   await app.shot('inside-coefficients');
 });
 

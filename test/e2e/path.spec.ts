@@ -30,7 +30,9 @@ test('the example goes from the start page to a saved model', async ({ app, page
 test('HIGGS goes from its ROOT file to scores for another file', async ({ app, page }) => {
   test.skip(!hasRealData, 'The public data sets are absent.');
   await app.open(realFile('higgs/Higgs_data.root'));
-  await expect(page.getByRole('contentinfo')).toContainText('10,000 signal · 10,000 background · 28 features');
+  await expect(page.getByRole('contentinfo')).toContainText(
+    '10,000 signal · 10,000 background · 28 features',
+  );
 
   await app.step('Train');
   await app.shot('train-empty');
@@ -67,7 +69,9 @@ test('HIGGS goes from its ROOT file to scores for another file', async ({ app, p
 
 async function startEndlessTraining(app) {
   await app.open(writeToyTable(app.folder));
-  await app.call('edit', { edit: { settings: { bdt: { trees: 100_000, rate: 0.001, patience: 0, depth: 10 } } } });
+  await app.call('edit', {
+    edit: { settings: { bdt: { trees: 100_000, rate: 0.001, patience: 0, depth: 10 } } },
+  });
   await app.step('Train');
   await app.button('Train').click();
   await expect(app.page.getByRole('figure', { name: 'Training curve' })).toBeVisible();
@@ -106,7 +110,10 @@ test('a missing file, an empty selection and a single class are each explained',
 
   await app.open(writeToyTable(app.folder));
   await app.step('Train');
-  for (const [expression, message] of [['x > 1000', /no (training )?event/i], ['label == 1', /background/i]]) {
+  for (const [expression, message] of [
+    ['x > 1000', /no (training )?event/i],
+    ['label == 1', /background/i],
+  ]) {
     await app.call('edit', { edit: { cuts: [{ expression, enabled: true }] } });
     await app.button('Train').click();
     await expect(page.getByRole('alert')).toContainText(message);
@@ -135,7 +142,9 @@ test('a dropped file opens, and the copied command trains the same model', async
   const command = await app.copied();
   const script = `separatrix() { "$NODE" "$CLI" "$@" --json; }; ${command}`;
   const env = { ...process.env, NODE: process.execPath, CLI, SEPARATRIX_CACHE: join(app.folder, '.cache') };
-  const printed = JSON.parse(execFileSync('sh', ['-c', script], { env, cwd: app.folder, encoding: 'utf8', stdio: 'pipe' }));
+  const printed = JSON.parse(
+    execFileSync('sh', ['-c', script], { env, cwd: app.folder, encoding: 'utf8', stdio: 'pipe' }),
+  );
   expect(await testAuc(app)).toBeCloseTo(printed.test.auc, 3);
 });
 

@@ -96,12 +96,12 @@ class App {
   }
 
   /** What a copy button has just put on the clipboard. */
-async copied() {
-await expect(this.page.getByRole('status').filter({ hasText: 'Copied' })).toBeVisible();
-return this.page.evaluate(() => navigator.clipboard.readText());
-}
+  async copied() {
+    await expect(this.page.getByRole('status').filter({ hasText: 'Copied' })).toBeVisible();
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
 
-/** Saves a figure through its menu, and gives the file's path. */
+  /** Saves a figure through its menu, and gives the file's path. */
   async saveFigure(title, format) {
     const download = this.page.waitForEvent('download');
     await this.button(`Save ${title}`, this.page).click();

@@ -4,7 +4,10 @@ import { csvFormat, randomLcg, randomNormal, range } from 'd3';
 import { expect } from './app.ts';
 
 /** Signal is shifted in x and y, and peaks in mass. `noise` tells nothing. */
-export function writeToyTable(folder, { name = 'toy.csv', rows = 3000, seed = 1, change = (row) => row } = {}) {
+export function writeToyTable(
+  folder,
+  { name = 'toy.csv', rows = 3000, seed = 1, change = (row) => row } = {},
+) {
   const normal = randomNormal.source(randomLcg(seed))();
   const events = range(rows).map(() => {
     const label = Number(normal() > 0);

@@ -1,7 +1,13 @@
 import { pairs } from 'd3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { categoryAxis, fitTicks, heightRange, paddedRange, scaleOf } from '../../../src-renderer/marks/axes.ts';
+import {
+  categoryAxis,
+  fitTicks,
+  heightRange,
+  paddedRange,
+  scaleOf,
+} from '../../../src-renderer/marks/axes.ts';
 import { pixel } from '../../../src-renderer/marks/plot.ts';
 
 const room = (text) => 6 * text.length + 12;
@@ -18,16 +24,23 @@ test('labels lie on the axis, differ and never touch', () => {
   const exponent = fc.double({ min: -12, max: 12, noNaN: true });
   const span = fc.double({ min: -6, max: 9, noNaN: true });
   fc.assert(
-    fc.property(exponent, span, fc.boolean(), fc.integer({ min: 40, max: 1800 }), (start, width, log, length) => {
-      const axis = { domain: [10 ** start, 10 ** start * (1 + 10 ** width)], log };
-      const scale = scaleOf(axis, [0, length]);
-      const { major } = fitTicks(axis, length, room);
-      expect(new Set(major.map(({ text }) => text)).size).toBe(major.length);
-      for (const { value } of major) expect(Math.abs(scale(value) - length / 2)).toBeLessThan(length / 2 + 0.5);
-      for (const [a, b] of pairs(major)) {
-        expect(scale(b.value) - scale(a.value)).toBeGreaterThanOrEqual((room(a.text) + room(b.text)) / 2);
-      }
-    }),
+    fc.property(
+      exponent,
+      span,
+      fc.boolean(),
+      fc.integer({ min: 40, max: 1800 }),
+      (start, width, log, length) => {
+        const axis = { domain: [10 ** start, 10 ** start * (1 + 10 ** width)], log };
+        const scale = scaleOf(axis, [0, length]);
+        const { major } = fitTicks(axis, length, room);
+        expect(new Set(major.map(({ text }) => text)).size).toBe(major.length);
+        for (const { value } of major)
+          expect(Math.abs(scale(value) - length / 2)).toBeLessThan(length / 2 + 0.5);
+        for (const [a, b] of pairs(major)) {
+          expect(scale(b.value) - scale(a.value)).toBeGreaterThanOrEqual((room(a.text) + room(b.text)) / 2);
+        }
+      },
+    ),
     { numRuns: 500 },
   );
 });

@@ -8,9 +8,15 @@ import { settingClasses, trialCells } from '../../../src-renderer/screens/train/
 import { formatBytes, formatEstimate, formatNumber } from '../../../src-renderer/theme/format.ts';
 
 test('numbers read as a physicist writes them', () => {
-  expect([0, -0.5, 12345.6, 1.5e-7, 3e9, NaN, null].map((value) => formatNumber(value))).toEqual(
-    ['0', '−0.5', '12,346', '1.5×10⁻⁷', '3×10⁹', '–', '–'],
-  );
+  expect([0, -0.5, 12345.6, 1.5e-7, 3e9, NaN, null].map((value) => formatNumber(value))).toEqual([
+    '0',
+    '−0.5',
+    '12,346',
+    '1.5×10⁻⁷',
+    '3×10⁹',
+    '–',
+    '–',
+  ]);
   expect(formatEstimate(0.80134, 0.00571)).toBe('0.8013 ± 0.0057');
   expect(formatEstimate(1234.5, 56.7)).toBe('1,235 ± 57');
   expect([12, 2008646].map(formatBytes)).toEqual(['12 B', '2.01 MB']);
@@ -54,7 +60,10 @@ test("a tree's regions follow its thresholds, and average over other features", 
 });
 
 test("the heat map keeps each cell's best trial, and every trial has a cell", () => {
-  const trials = range(20).map((index) => ({ settings: { depth: 1 + (index % 2), rate: 2 ** -index }, score: index }));
+  const trials = range(20).map((index) => ({
+    settings: { depth: 1 + (index % 2), rate: 2 ** -index },
+    score: index,
+  }));
   const [depths, rates] = ['depth', 'rate'].map((name) => settingClasses(trials, name));
   expect(trialCells(trials, depths, settingClasses(trials, undefined))).toEqual([
     { x: 0, y: 0, score: 18, count: 10 },
