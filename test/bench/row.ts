@@ -22,14 +22,25 @@ export interface Row {
   peers(): Measurement[] | Promise<Measurement[]>;
 }
 
-/** The best of up to three runs, or of one that takes over a second. peers/bench.py times the peers alike. */
+/** A time is the best of up to three runs, or of one that takes over a second. peers/bench.py times the peers alike. */
+const isSettled = (times: number[]) => times.length === 3 || Math.min(...times) > 1;
+const secondsSince = (start: number) => (performance.now() - start) / 1000;
+
 export function timed<T>(work: () => T): { seconds: number; result: T } {
-  let seconds = Infinity;
-  for (let run = 1; ; run++) {
+  for (const times = []; ;) {
     const start = performance.now();
     const result = work();
-    seconds = Math.min(seconds, (performance.now() - start) / 1000);
-    if (run === 3 || seconds > 1) return { seconds, result };
+    times.push(secondsSince(start));
+    if (isSettled(times)) return { seconds: Math.min(...times), result };
+  }
+}
+
+export async function timedAsync<T>(work: () => Promise<T>): Promise<{ seconds: number; result: T }> {
+  for (const times = []; ;) {
+    const start = performance.now();
+    const result = await work();
+    times.push(secondsSince(start));
+    if (isSettled(times)) return { seconds: Math.min(...times), result };
   }
 }
 

@@ -6,6 +6,7 @@ import { featureRuns } from './features/index.ts';
 import { outsideModel } from './outside-model.ts';
 import { studyRuns } from './studies.ts';
 import { train } from './train.ts';
+import { treeView } from './tree-view.ts';
 import { tune } from './tune.ts';
 
 export const runKinds = {
@@ -13,6 +14,7 @@ export const runKinds = {
   train,
   tune,
   outsideModel,
+  treeView,
   ...curveRuns,
   ...studyRuns,
   ...featureRuns,

@@ -18,5 +18,6 @@ export const runCode: RunCodeList<RunName> = {
   loneFeatures: async () => (await import('./studies.ts')).loneFeaturesRun,
   sculpting: async () => (await import('./studies.ts')).sculptingRun,
   mismodelling: async () => (await import('./studies.ts')).mismodellingRun,
+  treeView: async () => (await import('./tree-view.ts')).treeViewRun,
   ...featureRuns,
 };

@@ -12,13 +12,13 @@ const settings = {
   variant: {
     type: 'choice',
     label: 'Variant',
-    help: 'In discrete AdaBoost each tree casts one weighted vote. In real, each leaf gives its own log-odds.',
-    default: 'discrete',
-    choices: ['discrete', 'real'],
+    help: 'In real AdaBoost each leaf gives its own log-odds. In discrete, each tree casts one vote, and a rate of 0.5 suits.',
+    default: 'real',
+    choices: ['real', 'discrete'],
   },
   trees: treeSetting('trees', 400, logarithmic(50, 1000)),
   depth: treeSetting('depth', 3, linear(1, 6)),
-  rate: treeSetting('rate', 0.5, logarithmic(0.05, 1)),
+  rate: treeSetting('rate', 0.1, logarithmic(0.03, 1)),
   subsample: treeSetting('subsample', 1),
   colsample: treeSetting('colsample', 1),
   patience: treeSetting('patience', 0),
@@ -47,8 +47,7 @@ function realStep({ gain, gradient, curvature }: GrownTree, rate: number, events
 export const adaboost: Learner<typeof settings> = {
   name: 'adaboost',
   title: 'AdaBoost',
-  summary:
-    "The classic BDT of particle physics, and TMVA's default. Each tree dwells on the mistakes so far.",
+  summary: 'The classic BDT of particle physics. Each tree dwells on the mistakes so far.',
   settings,
   seconds: boostingSeconds,
   fit(training, chosen, context) {

@@ -1,5 +1,7 @@
+import { threadCount } from '../../../src-main/kernels/threads.ts';
+import { hasRoot, runMacro } from '../../support/root-peer.ts';
 import { learnerRow } from '../learner-row.ts';
-import type { Shape } from '../table.ts';
+import { type Shape, tables } from '../table.ts';
 
 const size = ({ events, features, twist }: Shape) =>
   `${events.toLocaleString('en')} × ${features}${twist ? ` (${twist})` : ''}`;
@@ -36,12 +38,30 @@ function withScoring(learner: string, title: string, target: number, shape: Shap
 const small = { events: 20_000, features: 28 };
 const medium = { events: 200_000, features: 28 };
 
+function tmva() {
+  if (!hasRoot) return [];
+  const { train, test } = tables(medium);
+  const output = runMacro(
+    'test/bench/peers/tmva.C',
+    train.folder,
+    test.folder,
+    medium.features,
+    100,
+    6,
+    0.1,
+    threadCount(),
+  );
+  const [seconds, auc] = /^measured (.*)$/m.exec(output)[1].split(' ').map(Number);
+  return [{ name: 'TMVA', seconds, auc }];
+}
+
 export const rows = [
   bdt('bdt-long', { events: 1_000_000, features: 28 }),
   bdt('bdt-wide', { events: 200_000, features: 300 }),
   bdt('bdt-shallow', small, { trees: 400, depth: 3 }),
   bdt('bdt-deep', small, { trees: 400, depth: 8 }),
   bdt('bdt-score', medium, {}, { title: 'BDT, scoring 100,000 events with 100 trees', timing: 'score' }),
+  { ...bdt('tmva', medium, {}, { target: 100 }), peers: tmva },
 
   bdt('shape-tiny', { events: 2000, features: 28 }),
   bdt('shape-narrow', { events: 1_000_000, features: 3 }),
@@ -61,6 +81,7 @@ export const rows = [
     { trees: 100, share: 0 },
   ),
   ...withScoring('adaboost', 'AdaBoost, 200 trees of depth 3', 50, small, {
+    variant: 'discrete',
     trees: 200,
     depth: 3,
     rate: 0.5,
