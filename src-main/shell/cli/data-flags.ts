@@ -143,7 +143,7 @@ function splitOf(
   return { kind: 'counts', signal, background };
 }
 
-function requestOf(files: string[], flags: DataFlags, needsClasses: boolean): DataRequest {
+export function requestOf(files: string[], flags: DataFlags, needsClasses: boolean): DataRequest {
   const { label, signalValue, backgroundValue } = flags;
   if (label === undefined && (signalValue || backgroundValue))
     throw new InputError('--signal-value and --background-value need --label.');

@@ -1,0 +1,127 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { randomExponential, randomNormal, randomPoisson } from 'd3-random';
+import { expect, test } from 'vitest';
+import { randomStream } from '../../../../src-main/numerics/random.ts';
+import { eventsBench } from '../../../support/events.ts';
+
+const { call, analysis, edit, frame, load, csv, folder, reset } = eventsBench();
+const random = randomStream(1, 'guesses');
+const normal = randomNormal.source(random)();
+const exponential = randomExponential.source(random)(1);
+const poisson = randomPoisson.source(random)(3);
+const open = (...paths) => call('openFiles', { paths });
+
+test('columns that only look odd raise no alarm', async () => {
+  await open(
+    csv(4000, (index) => ({
+      adc: Math.round(1e5 * exponential()),
+      charge: random() < 0.5 ? -1 : 1,
+      lepton: [-13, -11, 11, 13][Math.floor(4 * random())],
+      cosine: Math.max(-1, Math.min(1, normal())),
+      often_zero: random() < 0.7 ? 0 : 20 + exponential(),
+      jets: poisson() - 1,
+      rare_trigger: Number(index % 1000 < 3),
+      strong: normal() + 4 * (index % 2),
+      y: normal(),
+      Jet_ID: Number(random() < 0.9),
+      weighted_width: random(),
+      label: index % 2,
+    })),
+  );
+  expect(await call('dataFindings')).toEqual([]);
+  expect(analysis().features).toHaveLength(11);
+});
+
+test('rows that agree by chance are no duplicates', async () => {
+  await open(csv(3000, (index) => ({ a: poisson(), b: poisson(), c: random().toFixed(2), label: index % 2 })));
+  expect(await call('dataFindings')).toEqual([]);
+});
+
+test('disguised leaks are left out, and the button puts one back for good', async () => {
+  await open(
+    csv(2000, (index) => ({
+      x: normal(),
+      copy: 5 - 3 * (index % 2),
+      blurred: (index % 2) + 0.01 * normal(),
+      only_signal: index % 2 ? normal() : '',
+      n: (index * 7919) % 2000,
+      flat: 3,
+      label: index % 2,
+    })),
+  );
+  expect(analysis().features).toEqual(['x']);
+  const finding = (await call('dataFindings')).find(({ columns }) => columns.includes('copy'));
+  expect(finding).toMatchObject({ kind: 'leak', handled: true, columns: ['copy', 'blurred', 'only_signal'] });
+
+  await edit(finding.fixes[0].edit);
+  await call('setLabel', { column: 'label' });
+  expect(analysis().features).toContain('copy');
+  expect((await call('dataFindings'))[0]).toMatchObject({ kind: 'leak', handled: false });
+});
+
+test('a leak check does not look at the test sample', async () => {
+  await load(csv(400, (index) => ({ x: normal(), z: index < 200 ? normal() : index % 2, label: index % 2 })), '--test-if', 'Entry$ >= 200');
+  expect(analysis().features).toEqual(['x', 'z']);
+});
+
+test('a feature named outright is used, and one matched by a pattern is checked', async () => {
+  const path = csv(200, (index) => ({ x: normal(), run: poisson(), gen_pt: normal(), label: index % 2 }));
+  await load(path, '--features', '*');
+  expect(analysis().features).toEqual(['x']);
+  await load(path, '--features', 'gen_pt', 'x');
+  expect(analysis().features).toEqual(['gen_pt', 'x']);
+});
+
+test.each([-999, -99, -1, 9999, -999.9])('%d is found as a sentinel, and its button undoes that', async (value) => {
+  await open(csv(500, (index) => ({ tag: index % 7 ? random() : value, label: index % 2 })));
+  expect(analysis().sentinels).toEqual([{ value, columns: ['tag'] }]);
+  expect((await frame('all')).columns[0].values().filter(Number.isNaN)).toHaveLength(72);
+  await edit((await call('dataFindings'))[0].fixes[0].edit);
+  expect((await call('dataFindings'))[0]).toMatchObject({ kind: 'sentinel', handled: false });
+});
+
+test('an event number that never changes does not decide the split', async () => {
+  await open(csv(500, (index) => ({ event: 1, x: normal(), label: index % 2 })));
+  expect(analysis()).toMatchObject({ eventId: [], features: ['x'] });
+});
+
+test('files opened one by one give what they give together, and a column that one lacks is left out', async () => {
+  const first = csv(200, () => ({ x: normal(), extra: normal(), z: 1, weight: random() }), 'alpha.csv');
+  const second = csv(200, () => ({ z: poisson(), x: normal(), weight: random() }), 'beta.csv');
+  const summary = () => ({ ...analysis(), features: analysis().features.toSorted(), leftOut: analysis().leftOut.map(({ column }) => column).sort() });
+  await open(first, second);
+  const together = summary();
+  expect(together).toMatchObject({ features: ['x', 'z'], samples: [{ role: 'signal' }, { role: 'background' }] });
+  expect((await call('dataFindings')).find(({ kind }) => kind === 'absent').message).toMatch(/extra is not in every file of beta/);
+  await reset();
+  await open(first);
+  await open(second);
+  expect(summary()).toEqual(together);
+
+  await call('changeSample', { name: 'beta', sample: null });
+  expect(analysis().features).toEqual(['x', 'extra']);
+});
+
+test('a folder is one sample, whose columns match by name', async () => {
+  for (const name of ['signal', 'other']) mkdirSync(join(folder, name));
+  csv(2, () => ({ a: 1, b: 2 }), 'signal/part_1.csv');
+  csv(1, () => ({ b: 4, a: 3 }), 'signal/part_2.csv');
+  csv(1, () => ({ a: 5, b: 6 }), 'other/part_1.csv');
+  await open(join(folder, 'other'), join(folder, 'signal'));
+  expect(analysis().samples.map(({ role, sources }) => [role, sources.length])).toEqual([['background', 1], ['signal', 2]]);
+  expect([...(await frame('all', ['a'])).columns[0].values()]).toEqual([5, 1, 1, 3]);
+});
+
+test('events that a separate test sample shares with training are reported', async () => {
+  const rows = Array.from({ length: 300 }, (_, index) => ({ x: normal(), z: normal(), label: index % 2 }));
+  await load(csv(200, (index) => rows[index]), '--test', csv(130, (index) => rows[170 + index]), '--label', 'label');
+  expect((await call('dataFindings'))[0].message).toMatch(/shares 30 events with the training sample/);
+});
+
+test('a file that cannot be opened leaves the analysis as it was', async () => {
+  await open(csv(20, (index) => ({ x: normal(), label: index % 2 })));
+  const before = analysis();
+  await expect(open(join(folder, 'absent.root'))).rejects.toThrow(/absent.root: there is no such file/);
+  expect(analysis()).toBe(before);
+});
