@@ -39,7 +39,10 @@ export function eventsBench() {
     csv(count, rowOf, name = `table${files++}.csv`) {
       const rows = Array.from({ length: count }, (_, index) => rowOf(index));
       const path = join(folder, name);
-      writeFileSync(path, `${[Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => cells.join(',')).join('\n')}\n`);
+      writeFileSync(
+        path,
+        `${[Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => cells.join(',')).join('\n')}\n`,
+      );
       return path;
     },
   };

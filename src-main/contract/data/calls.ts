@@ -59,7 +59,11 @@ export type ApplyOptions = z.output<typeof applySchema>;
 const editCalls = {
   /** Adds samples, and guesses whatever is not yet decided. */
   openFiles: call<Guessed>()(
-    z.object({ paths, role: sampleSchema.shape.role.optional(), use: sampleSchema.shape.use.optional() }),
+    z.object({
+      paths,
+      role: sampleSchema.shape.role.optional(),
+      use: sampleSchema.shape.use.unwrap().optional(),
+    }),
   ),
   /** Replaces the analysis. */
   openExample: call<Guessed>()(nothing),

@@ -4,7 +4,7 @@ import { mapColumns } from './arrays.ts';
 import type { Events } from './events.ts';
 import { inSlices } from './slices.ts';
 
-/** Rows that agree with another in every column. */
+/** Rows that agree with another of their class in every column. */
 export interface Twins {
   rows: Rows;
   /** For each of them, the earliest row that it agrees with, which may be itself. */
@@ -50,12 +50,20 @@ async function keepTwins(rows: Rows, hashes: Uint32Array): Promise<Twins & { has
 }
 
 /** A few columns tell most rows apart, so the rest are read only while some rows still agree. */
-export async function findTwins(events: Events, columns: readonly string[], among: Rows): Promise<Twins> {
+export async function findTwins(
+  events: Events,
+  columns: readonly string[],
+  among: Rows,
+  groups: Uint8Array,
+): Promise<Twins> {
   let twins: Awaited<ReturnType<typeof keepTwins>> = {
     rows: among,
     firsts: among,
     hashes: new Uint32Array(2 * among.length),
   };
+  await inSlices(0, among.length, (from, to) => {
+    for (let at = from; at < to; at++) twins.hashes[2 * at] = groups[among[at]];
+  });
   for (let done = 0, step = 4; done < columns.length && twins.rows.length > 0; done += step, step *= 2) {
     const { rows, hashes } = twins;
     await mapColumns(events, columns.slice(done, done + step), (values) => {

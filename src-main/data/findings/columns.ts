@@ -1,9 +1,10 @@
 import { groups } from 'd3-array';
 import type { Analysis, LeftOut } from '../../contract/analysis.ts';
-import { type Edit, setRole } from '../../contract/data/edits.ts';
+import { columnRoles, type Edit, setRole } from '../../contract/data/edits.ts';
 import type { Finding } from '../../contract/findings.ts';
 import type { Events } from '../events/events.ts';
 import { profilesOf } from '../events/profile.ts';
+import { suspicionOf } from '../guesses/names.ts';
 import { GIVES_AWAY, screenColumns } from '../guesses/screening.ts';
 import { listed } from '../wording.ts';
 
@@ -72,4 +73,21 @@ export async function columnFindings(events: Events): Promise<Finding[]> {
       true,
     ),
   ];
+}
+
+/** Text is never a feature, but a formula could make it one. */
+export function textLeaks({ analysis, columns }: Events): Finding[] {
+  const roleOf = columnRoles(analysis);
+  return columns.flatMap(({ name, type }) => {
+    const reason = type === 'text' && roleOf(name) === 'ignored' && suspicionOf(name);
+    return reason
+      ? {
+          kind: 'leak',
+          columns: [name],
+          message: `${name} ${reason}. It holds text, and is no feature.`,
+          handled: true,
+          fixes: [],
+        }
+      : [];
+  });
 }

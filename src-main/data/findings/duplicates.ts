@@ -61,7 +61,7 @@ export async function duplicateFindings(events: Events): Promise<Finding[]> {
   const { spans, groups, test, count } = selection;
   const all = await selection.rows('all');
   const columns = await columnsToCompare(events);
-  const { rows, firsts } = await findTwins(events, columns, all);
+  const { rows, firsts } = await findTwins(events, columns, all, groups);
   if (rows.length === 0) return [];
 
   const trains = new Uint8Array(count);
@@ -80,7 +80,7 @@ export async function duplicateFindings(events: Events): Promise<Finding[]> {
     {
       kind: 'duplicates',
       columns: [],
-      message: `${counted(repeats, 'duplicate row')} of ${all.length.toLocaleString('en')}: each repeats an earlier one in every feature.${overlap}`,
+      message: `${counted(repeats, 'duplicate row')} of ${all.length.toLocaleString('en')}: each repeats an earlier one in its class and every feature.${overlap}`,
       handled: false,
       fixes: [{ label: 'Drop the duplicates', edit: { distinctBy: columns } }],
     },

@@ -1,7 +1,7 @@
 import type { Finding } from '../../contract/findings.ts';
 import type { Events } from '../events/events.ts';
 import { cutsOnAbsentColumns, missingWeights } from './absences.ts';
-import { columnFindings } from './columns.ts';
+import { columnFindings, textLeaks } from './columns.ts';
 import { duplicateFindings } from './duplicates.ts';
 import { badWeights, droppedRows, unreadParts } from './rows.ts';
 import { sentinelFindings } from './sentinels.ts';
@@ -9,6 +9,7 @@ import { sentinelFindings } from './sentinels.ts';
 const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
   sentinelFindings,
   columnFindings,
+  textLeaks,
   duplicateFindings,
   cutsOnAbsentColumns,
   missingWeights,

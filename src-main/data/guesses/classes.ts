@@ -22,11 +22,7 @@ function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<s
   const assign = (samples: Sample[], role: ClassHint['role']): void =>
     samples.forEach(({ name }) => roles.set(name, role));
 
-  if (has('labelled'))
-    assign(
-      open.filter((sample) => !hintOf(sample)?.sure),
-      'data',
-    );
+  if (has('labelled')) assign(unnamed, 'data');
   else if (has('signal')) assign(unnamed, 'background');
   else if (has('background') && unnamed.length > 0) assign(unnamed, 'signal');
   else if (byOrder) {
@@ -45,18 +41,23 @@ function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<s
 /** Gives the named samples a class each, or a label to split them by. A lone sample without one stays unlabelled. */
 export async function guessClasses(draft: Draft, names: readonly string[], needed: boolean): Promise<void> {
   const isOpen = ({ name, role }: Sample): boolean => names.includes(name) && role === 'data';
-  const sure = draft.analysis.samples.map((sample) =>
-    isOpen(sample) ? hintOf(sample)?.sure && hintOf(sample)?.role : sample.role,
+  const open = draft.analysis.samples.filter(isOpen);
+  const hints = draft.analysis.samples.map((sample) =>
+    isOpen(sample) ? hintOf(sample) : { role: sample.role, sure: true },
   );
-  if (!draft.analysis.label && !(sure.includes('signal') && sure.includes('background'))) {
-    const label = await guessLabel(draft, names, !needed);
+  const namesTell =
+    ['signal', 'background'].every((role) => hints.some((hint) => hint?.role === role)) &&
+    hints.some((hint) => hint?.sure);
+  const unnamed = open.filter((sample) => !namesTell || !hintOf(sample)).map(({ name }) => name);
+  if (!draft.analysis.label) {
+    const label = await guessLabel(draft, unnamed, !needed);
     if (label) draft.edit({ label }, describeLabel(label));
   }
   const { label } = draft.analysis;
   if (label) {
     const { absentFrom } = draft.events.column(label.column);
     draft.editSamples(
-      (sample) => isOpen(sample) && !absentFrom.includes(sample.name) && { role: 'labelled' },
+      ({ name }) => unnamed.includes(name) && !absentFrom.includes(name) && { role: 'labelled' },
     );
   }
 

@@ -40,17 +40,30 @@ describe('apply', () => {
     await load(table, '--rename', 'jet_pt=pt', '--define', 'ratio=pt/(3+eta)', '--cut', 'abs(eta) < 1.5');
     const { path, expected } = await trained('model.json');
     const out = inFolder('scores.csv');
-    const applied = await apply(path, [table, table], { out, keep: ['id', 'no*'], threshold: 0.5, ids: { column: 'id', stem: inFolder('ids') } });
+    const applied = await apply(path, [table, table], {
+      out,
+      keep: ['id', 'no*'],
+      threshold: 0.5,
+      ids: { column: 'id', stem: inFolder('ids') },
+    });
 
     const [header, ...cells] = cellsOf(out);
     expect(header).toEqual(['id', 'note', 'score', 'passed', 'signal']);
     const twice = [...rows, ...rows];
     expect(cells.map(([id]) => id)).toEqual(twice.map(({ id }) => String(id)));
     expect(cells.slice(0, 3).map(([, note]) => note)).toEqual(["'=1+1", 'plain', '-3']);
-    expect(cells.map(([, , score, passed]) => [score !== '', passed === '1'])).toEqual(twice.map(({ eta }) => Array(2).fill(Math.abs(eta) < 1.5)));
-    expect(cells.filter(([, , score]) => score).map(([, , score]) => Number(score))).toEqual([...expected, ...expected].map(scoreOf));
-    const idsOf = (signal) => cells.filter(([, , score]) => Number(score) >= 0.5 === signal).map(([id]) => id);
-    expect([linesOf(inFolder('ids.signal.txt')), linesOf(inFolder('ids.background.txt'))]).toEqual([idsOf(true), idsOf(false)]);
+    expect(cells.map(([, , score, passed]) => [score !== '', passed === '1'])).toEqual(
+      twice.map(({ eta }) => Array(2).fill(Math.abs(eta) < 1.5)),
+    );
+    expect(cells.filter(([, , score]) => score).map(([, , score]) => Number(score))).toEqual(
+      [...expected, ...expected].map(scoreOf),
+    );
+    const idsOf = (signal) =>
+      cells.filter(([, , score]) => Number(score) >= 0.5 === signal).map(([id]) => id);
+    expect([linesOf(inFolder('ids.signal.txt')), linesOf(inFolder('ids.background.txt'))]).toEqual([
+      idsOf(true),
+      idsOf(false),
+    ]);
     expect(applied).toMatchObject({ rows: 10_000, scored: 2 * expected.length, signal: idsOf(true).length });
   });
 
@@ -61,20 +74,40 @@ describe('apply', () => {
     const out = inFolder('kept.csv');
     writeFileSync(out, 'earlier');
     const before = readdirSync(folder);
-    expect(cli('apply', path, other, '--out', out)).toMatchObject({ status: 2, stderr: expect.stringMatching(/"jet_pt".*nearest is "jetPt"/) });
+    expect(cli('apply', path, other, '--out', out)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/"jet_pt".*nearest is "jetPt"/),
+    });
     expect([readdirSync(folder), readFileSync(out, 'utf8')]).toEqual([before, 'earlier']);
-    expect((await call('matchInputs', { model: { path }, paths: [other] })).missing).toEqual([{ name: 'jet_pt', nearest: 'jetPt' }]);
+    expect((await call('matchInputs', { model: { path }, paths: [other] })).missing).toEqual([
+      { name: 'jet_pt', nearest: 'jetPt' },
+    ]);
 
     expect(cli('apply', path, other, '--out', out, '--rename', 'jetPt=jet_pt', '--raw').status).toBe(0);
     expect(linesOf(out).slice(1).map(Number)).toEqual(expected);
     linkSync(other, inFolder('link.csv'));
     await expect(apply(path, [other], { out: inFolder('link.csv') })).rejects.toThrow(/one of the inputs/);
-    await expect(apply(path, [table], { out: inFolder('no/such.csv') })).rejects.toThrow(/no such file or folder/);
+    await expect(apply(path, [table], { out: inFolder('no/such.csv') })).rejects.toThrow(
+      /no such file or folder/,
+    );
   });
 
   test.skipIf(!hasRealData)('scores a ROOT file as training did, with its sentinels', async () => {
     const [signal, background] = ['signal', 'ccbar'].map((name) => realFile(`belle2/${name}.root`));
-    await load('--signal', signal, '--background', background, '--features', 'K_p', 'K_mcPDG', 'index', '--missing', '321', '--missing', '0');
+    await load(
+      '--signal',
+      signal,
+      '--background',
+      background,
+      '--features',
+      'K_p',
+      'K_mcPDG',
+      'index',
+      '--missing',
+      '321',
+      '--missing',
+      '0',
+    );
     const { path, expected } = await trained('belle.json');
     await apply(path, [signal, background], { out: inFolder('belle.csv'), raw: true, keep: ['index'] });
     const cells = cellsOf(inFolder('belle.csv')).slice(1);
@@ -84,14 +117,29 @@ describe('apply', () => {
 
   test.skipIf(!hasRealData)('writes a list of scores for each entry from a per-object model', async () => {
     const [top, ww] = ['single_top', 'ww'].map((name) => realFile(`cms-jagged/${name}.root`));
-    await load('--signal', top, '--background', ww, '--objects', 'Jet_E', '--define', 'pt=hypot(Jet_Px, Jet_Py)', '--cut', 'pt > 40');
+    await load(
+      '--signal',
+      top,
+      '--background',
+      ww,
+      '--objects',
+      'Jet_E',
+      '--define',
+      'pt=hypot(Jet_Px, Jet_Py)',
+      '--cut',
+      'pt > 40',
+    );
     const { path, expected } = await trained('jets.json');
     const out = inFolder('jets.parquet');
     await apply(path, [top, ww], { out, keep: ['NJet'] });
     await load(out, '--cut', 'Length$(score) != NJet || Length$(passed) != NJet');
-    expect((await call('cutFlow')).steps.map(({ yields }) => yields[0].rows > 10_000 || yields[0].rows)).toEqual([true, 0]);
+    expect(
+      (await call('cutFlow')).steps.map(({ yields }) => yields[0].rows > 10_000 || yields[0].rows),
+    ).toEqual([true, 0]);
     await load(out, '--objects', 'score', '--cut', 'passed');
-    expect([...(await frame('all', ['score'])).columns[0].values()]).toEqual(expected.map(scoreOf).map(Math.fround));
+    expect([...(await frame('all', ['score'])).columns[0].values()]).toEqual(
+      expected.map(scoreOf).map(Math.fround),
+    );
   });
 });
 
@@ -100,16 +148,36 @@ describe('convert', () => {
     await load(table, '--define', 'Eta=2*eta', '--cut', 'eta > 1');
     const path = inFolder(`converted.${format}`);
     const kept = rows.filter(({ eta }) => eta > 1);
-    expect(await call('convert', { path, ignored: ['note'] })).toEqual({ rows: kept.length, columns: ['id', 'jet_pt', 'eta', 'label', 'Eta'] });
+    expect(await call('convert', { path, ignored: ['note'] })).toEqual({
+      rows: kept.length,
+      columns: ['id', 'jet_pt', 'eta', 'label', 'Eta'],
+    });
     await load(path);
-    const page = await call('rowPage', { columns: ['id', 'jet_pt', 'Eta'], offset: kept.length - 1000, limit: 1000 });
-    expect(page.rows.map(({ cells }) => cells)).toEqual(kept.slice(-1000).map(({ id, jet_pt: pt, eta }) => [String(id), pt === -999 ? null : pt, 2 * eta]));
+    const page = await call('rowPage', {
+      columns: ['id', 'jet_pt', 'Eta'],
+      offset: kept.length - 1000,
+      limit: 1000,
+    });
+    expect(page.rows.map(({ cells }) => cells)).toEqual(
+      kept.slice(-1000).map(({ id, jet_pt: pt, eta }) => [String(id), pt === -999 ? null : pt, 2 * eta]),
+    );
     await expect(call('convert', { path })).rejects.toThrow(/one of the inputs/);
   });
 
   test('keeps the class and scale that the files gave', async () => {
-    await load('--signal', csv(1, () => ({ x: 1.5 }), 'one.csv'), '--background', csv(1, () => ({ x: 2.5 }), 'two.csv'), '--scale', 'two=4');
+    await load(
+      '--signal',
+      csv(1, () => ({ x: 1.5 }), 'one.csv'),
+      '--background',
+      csv(1, () => ({ x: 2.5 }), 'two.csv'),
+      '--scale',
+      'two=4',
+    );
     await call('convert', { path: inFolder('both.csv') });
-    expect(linesOf(inFolder('both.csv'))).toEqual(['x,sample,label,total_weight', '1.5,one,1,1.0', '2.5,two,0,4.0']);
+    expect(linesOf(inFolder('both.csv'))).toEqual([
+      'x,sample,label,total_weight',
+      '1.5,one,1,1.0',
+      '2.5,two,0,4.0',
+    ]);
   });
 });

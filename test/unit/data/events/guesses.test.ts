@@ -34,7 +34,9 @@ test('columns that only look odd raise no alarm', async () => {
 });
 
 test('rows that agree by chance are no duplicates', async () => {
-  await open(csv(3000, (index) => ({ a: poisson(), b: poisson(), c: random().toFixed(2), label: index % 2 })));
+  await open(
+    csv(3000, (index) => ({ a: poisson(), b: poisson(), c: random().toFixed(2), label: index % 2 })),
+  );
   expect(await call('dataFindings')).toEqual([]);
 });
 
@@ -61,7 +63,11 @@ test('disguised leaks are left out, and the button puts one back for good', asyn
 });
 
 test('a leak check does not look at the test sample', async () => {
-  await load(csv(400, (index) => ({ x: normal(), z: index < 200 ? normal() : index % 2, label: index % 2 })), '--test-if', 'Entry$ >= 200');
+  await load(
+    csv(400, (index) => ({ x: normal(), z: index < 200 ? normal() : index % 2, label: index % 2 })),
+    '--test-if',
+    'Entry$ >= 200',
+  );
   expect(analysis().features).toEqual(['x', 'z']);
 });
 
@@ -73,13 +79,16 @@ test('a feature named outright is used, and one matched by a pattern is checked'
   expect(analysis().features).toEqual(['gen_pt', 'x']);
 });
 
-test.each([-999, -99, -1, 9999, -999.9])('%d is found as a sentinel, and its button undoes that', async (value) => {
-  await open(csv(500, (index) => ({ tag: index % 7 ? random() : value, label: index % 2 })));
-  expect(analysis().sentinels).toEqual([{ value, columns: ['tag'] }]);
-  expect((await frame('all')).columns[0].values().filter(Number.isNaN)).toHaveLength(72);
-  await edit((await call('dataFindings'))[0].fixes[0].edit);
-  expect((await call('dataFindings'))[0]).toMatchObject({ kind: 'sentinel', handled: false });
-});
+test.each([-999, -99, -1, 9999, -999.9])(
+  '%d is found as a sentinel, and its button undoes that',
+  async (value) => {
+    await open(csv(500, (index) => ({ tag: index % 7 ? random() : value, label: index % 2 })));
+    expect(analysis().sentinels).toEqual([{ value, columns: ['tag'] }]);
+    expect((await frame('all')).columns[0].values().filter(Number.isNaN)).toHaveLength(72);
+    await edit((await call('dataFindings'))[0].fixes[0].edit);
+    expect((await call('dataFindings'))[0]).toMatchObject({ kind: 'sentinel', handled: false });
+  },
+);
 
 test('an event number that never changes does not decide the split', async () => {
   await open(csv(500, (index) => ({ event: 1, x: normal(), label: index % 2 })));
@@ -89,11 +98,22 @@ test('an event number that never changes does not decide the split', async () =>
 test('files opened one by one give what they give together, and a column that one lacks is left out', async () => {
   const first = csv(200, () => ({ x: normal(), extra: normal(), z: 1, weight: random() }), 'alpha.csv');
   const second = csv(200, () => ({ z: poisson(), x: normal(), weight: random() }), 'beta.csv');
-  const summary = () => ({ ...analysis(), features: analysis().features.toSorted(), leftOut: analysis().leftOut.map(({ column }) => column).sort() });
+  const summary = () => ({
+    ...analysis(),
+    features: analysis().features.toSorted(),
+    leftOut: analysis()
+      .leftOut.map(({ column }) => column)
+      .sort(),
+  });
   await open(first, second);
   const together = summary();
-  expect(together).toMatchObject({ features: ['x', 'z'], samples: [{ role: 'signal' }, { role: 'background' }] });
-  expect((await call('dataFindings')).find(({ kind }) => kind === 'absent').message).toMatch(/extra is not in every file of beta/);
+  expect(together).toMatchObject({
+    features: ['x', 'z'],
+    samples: [{ role: 'signal' }, { role: 'background' }],
+  });
+  expect((await call('dataFindings')).find(({ kind }) => kind === 'absent').message).toMatch(
+    /extra is not in every file of beta/,
+  );
   await reset();
   await open(first);
   await open(second);
@@ -109,13 +129,22 @@ test('a folder is one sample, whose columns match by name', async () => {
   csv(1, () => ({ b: 4, a: 3 }), 'signal/part_2.csv');
   csv(1, () => ({ a: 5, b: 6 }), 'other/part_1.csv');
   await open(join(folder, 'other'), join(folder, 'signal'));
-  expect(analysis().samples.map(({ role, sources }) => [role, sources.length])).toEqual([['background', 1], ['signal', 2]]);
+  expect(analysis().samples.map(({ role, sources }) => [role, sources.length])).toEqual([
+    ['background', 1],
+    ['signal', 2],
+  ]);
   expect([...(await frame('all', ['a'])).columns[0].values()]).toEqual([5, 1, 1, 3]);
 });
 
 test('events that a separate test sample shares with training are reported', async () => {
   const rows = Array.from({ length: 300 }, (_, index) => ({ x: normal(), z: normal(), label: index % 2 }));
-  await load(csv(200, (index) => rows[index]), '--test', csv(130, (index) => rows[170 + index]), '--label', 'label');
+  await load(
+    csv(200, (index) => rows[index]),
+    '--test',
+    csv(130, (index) => rows[170 + index]),
+    '--label',
+    'label',
+  );
   expect((await call('dataFindings'))[0].message).toMatch(/shares 30 events with the training sample/);
 });
 

@@ -9,8 +9,14 @@ const { engine, call, analysis, edit, frame, load } = eventsBench();
 async function open(...names) {
   await call('openFiles', { paths: names.map(realFile) });
   const findings = await call('dataFindings');
-  const columnsOf = (kind) => findings.filter((finding) => finding.kind === kind).flatMap(({ columns }) => columns).sort();
-  const roles = Object.fromEntries(analysis().samples.map(({ name, role, use }) => [name, use === 'split' ? role : `${role} ${use}`]));
+  const columnsOf = (kind) =>
+    findings
+      .filter((finding) => finding.kind === kind)
+      .flatMap(({ columns }) => columns)
+      .sort();
+  const roles = Object.fromEntries(
+    analysis().samples.map(({ name, role, use }) => [name, use === 'split' ? role : `${role} ${use}`]),
+  );
   return { ...analysis(), findings, columnsOf, roles };
 }
 
@@ -19,7 +25,9 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     [['higgs/Higgs_data.root'], 28, { sig_tree: 'signal', bkg_tree: 'background' }],
     [['aleph/AlephBtag_MC_train_Nev5000.csv'], 10, { AlephBtag_MC_train_Nev5000: 'labelled' }],
     [
-      ['signal_train', 'background_train', 'signal_test', 'background_test'].map((name) => `course/BDT_${name}.txt`),
+      ['signal_train', 'background_train', 'signal_test', 'background_test'].map(
+        (name) => `course/BDT_${name}.txt`,
+      ),
       3,
       {
         BDT_signal_train: 'signal train',
@@ -38,7 +46,16 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
   test('HIGGS: the two spellings of the jets are joined', async () => {
     const { features, label } = await open('higgs/Higgs_data.root', 'higgs/higgs.csv');
     expect(features).toHaveLength(28);
-    await load('--signal', realFile('higgs/Higgs_data.root'), '--background', realFile('higgs/Higgs_data.root'), '--test', realFile('higgs/higgs.csv'), '--label', 'label');
+    await load(
+      '--signal',
+      realFile('higgs/Higgs_data.root'),
+      '--background',
+      realFile('higgs/Higgs_data.root'),
+      '--test',
+      realFile('higgs/higgs.csv'),
+      '--label',
+      'label',
+    );
     expect(label?.column).toBe('label');
     expect(analysis().features).toHaveLength(28);
     expect([(await frame('train')).rowCount, (await frame('test')).rowCount]).toEqual([20_000, 10_984]);
@@ -67,8 +84,15 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
   });
 
   test('the exam: an ID first and the class last', async () => {
-    const { label, eventId, features, roles, findings } = await open('course/breast-cancer-wisconsin_train-test.txt');
-    expect([label.column, eventId, features.length, Object.values(roles)]).toEqual(['c11', ['c1'], 9, ['labelled']]);
+    const { label, eventId, features, roles, findings } = await open(
+      'course/breast-cancer-wisconsin_train-test.txt',
+    );
+    expect([label.column, eventId, features.length, Object.values(roles)]).toEqual([
+      'c11',
+      ['c1'],
+      9,
+      ['labelled'],
+    ]);
     expect(findings.flatMap(({ columns }) => columns)).toEqual(['c1']);
   });
 
@@ -94,7 +118,9 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
   });
 
   test('ATLAS dark matter: two signals, four backgrounds and negative weights', async () => {
-    const { roles, weight } = await open(...readdirSync(realFile('atlas-dark-matter')).map((name) => `atlas-dark-matter/${name}`));
+    const { roles, weight } = await open(
+      ...readdirSync(realFile('atlas-dark-matter')).map((name) => `atlas-dark-matter/${name}`),
+    );
     expect(Object.keys(roles).filter((name) => roles[name] === 'signal')).toEqual(['DM_300', 'DM_800']);
     expect(Object.values(roles).filter((role) => role === 'background')).toHaveLength(4);
     expect(weight).toBe('totalWeight');
@@ -107,7 +133,9 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     expect(features).toEqual(['var1', 'var2', 'var3', 'var4']);
     expect(findings.map(({ kind }) => kind)).toContain('weights');
     const { weights } = await frame('all');
-    expect([new Set(weights.subarray(0, 6000)).size, new Set(weights.subarray(6000)).size]).toEqual([1, 6000]);
+    expect([new Set(weights.subarray(0, 6000)).size, new Set(weights.subarray(6000)).size]).toEqual([
+      1, 6000,
+    ]);
   });
 
   test('CMS VBF: psKD gives the class away', async () => {
@@ -128,7 +156,9 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     expect(features.filter((name) => name.startsWith('MC'))).toEqual([]);
 
     await call('expandLists', { columns: ['Jet_E'], leading: 1, reductions: ['Length'] });
-    const [jets, length, first] = (await frame('all', ['NJet', 'Jet_E_length', 'Jet_E_0'])).columns.map((column) => column.values());
+    const [jets, length, first] = (await frame('all', ['NJet', 'Jet_E_length', 'Jet_E_0'])).columns.map(
+      (column) => column.values(),
+    );
     expect(length).toEqual(jets);
     expect([...first].map(Number.isNaN)).toEqual([...jets].map((count) => count === 0));
 
@@ -137,7 +167,9 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     expect(analysis().features).not.toContain('Muon_E');
     const parts = [await frame('train'), await frame('test')];
     expect(parts[0].rowCount + parts[1].rowCount).toBe(jets.reduce((sum, count) => sum + count));
-    const [train, held] = parts.map((part) => part.identity()).map(({ sources, entries }) => new Set([...entries].map((entry, row) => `${sources[row]} ${entry}`)));
+    const [train, held] = parts
+      .map((part) => part.identity())
+      .map(({ sources, entries }) => new Set([...entries].map((entry, row) => `${sources[row]} ${entry}`)));
     expect([...held].filter((event) => train.has(event))).toEqual([]);
   });
 
@@ -148,7 +180,9 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
   });
 
   test('FAIR Universe: -25, labels and weights', async () => {
-    const { label, weight, features, sentinels, columnsOf } = await open('fair-universe/FAIR_Universe_HiggsML_data.parquet');
+    const { label, weight, features, sentinels, columnsOf } = await open(
+      'fair-universe/FAIR_Universe_HiggsML_data.parquet',
+    );
     expect([label.column, weight, features.length]).toEqual(['labels', 'weights', 28]);
     expect(sentinels.map(({ value, columns }) => [value, columns.length])).toEqual([[-25, 10]]);
     expect(columnsOf('leak')).toEqual(['detailed_labels', 'weights']);
@@ -160,6 +194,11 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     expect((await call('overview')).columns).toHaveLength(947);
     await call('histograms', { columns: ['MET_pt', 'Jet_pt'] });
     const { parts } = engine.data.store.catalogue.table(samples[0].sources[0]);
-    expect(parts.flatMap(({ columns }) => columns.map(({ name }) => name)).sort()).toEqual(['Jet_pt', 'MET_pt', 'event', 'genWeight']);
+    expect(parts.flatMap(({ columns }) => columns.map(({ name }) => name)).sort()).toEqual([
+      'Jet_pt',
+      'MET_pt',
+      'event',
+      'genWeight',
+    ]);
   });
 });

@@ -20,13 +20,23 @@ const selected = rows.filter(({ jets }) => jets > 0);
 beforeEach(() => load(table, '--weight', 'w', '--cut', 'jets > 0'));
 
 test('histograms hold the training events, bin for bin, and one outlier does not stretch them', async () => {
-  const [x, jets, holed, name] = await call('histograms', { columns: ['x', 'jets', 'holed', 'name'], bins: 20 });
+  const [x, jets, holed, name] = await call('histograms', {
+    columns: ['x', 'jets', 'holed', 'name'],
+    bins: 20,
+  });
   const train = [...(await frame('train')).identity().entries].map((entry) => rows[entry]);
-  const binOf = (row) => Math.max(0, Math.min(19, Math.floor((20 * (Math.fround(row.x) - x.low)) / (x.high - x.low))));
+  const binOf = (row) =>
+    Math.max(0, Math.min(19, Math.floor((20 * (Math.fround(row.x) - x.low)) / (x.high - x.low))));
   for (const [bin, weight] of x.signal.weight.entries()) {
     const inside = train.filter((row) => row.label === 1 && binOf(row) === bin);
-    expect(weight).toBeCloseTo(sum(inside, ({ w }) => w), 9);
-    expect(x.signal.weightSquared[bin]).toBeCloseTo(sum(inside, ({ w }) => w * w), 9);
+    expect(weight).toBeCloseTo(
+      sum(inside, ({ w }) => w),
+      9,
+    );
+    expect(x.signal.weightSquared[bin]).toBeCloseTo(
+      sum(inside, ({ w }) => w * w),
+      9,
+    );
   }
   expect(x.high).toBeLessThan(1.6);
   // Two unit boxes that overlap by half.
@@ -37,17 +47,28 @@ test('histograms hold the training events, bin for bin, and one outlier does not
 });
 
 test('the overview, cut flow, sample histograms and density agree on the yields', async () => {
-  const weightOf = (some) => sum(some.filter(({ label }) => label === 1), ({ w }) => w);
-  await edit({ cuts: ['jets > 0', 'x > 5', 'x < 1.2'].map((expression, index) => ({ expression, enabled: index !== 1 })) });
+  const weightOf = (some) =>
+    sum(
+      some.filter(({ label }) => label === 1),
+      ({ w }) => w,
+    );
+  await edit({
+    cuts: ['jets > 0', 'x > 5', 'x < 1.2'].map((expression, index) => ({ expression, enabled: index !== 1 })),
+  });
   const last = selected.filter(({ x }) => x < 1.2);
   const { steps } = await call('cutFlow');
   expect(steps.map(({ cut }) => cut)).toEqual([null, 0, 2]);
-  [rows, selected, last].forEach((left, step) => expect(steps[step].yields[0].weight).toBeCloseTo(weightOf(left), 8));
+  [rows, selected, last].forEach((left, step) =>
+    expect(steps[step].yields[0].weight).toBeCloseTo(weightOf(left), 8),
+  );
 
   const { train, test: held, samples } = await call('overview');
   expect(samples[0].selected.rows).toBe(last.length);
   expect(train.signal.weight + held.signal.weight).toBeCloseTo(weightOf(last), 8);
-  expect(sum((await call('sampleHistograms', { column: 'x' })).series[0].sums.weight)).toBeCloseTo(weightOf(last), 8);
+  expect(sum((await call('sampleHistograms', { column: 'x' })).series[0].sums.weight)).toBeCloseTo(
+    weightOf(last),
+    8,
+  );
   expect(sum((await call('density', { x: 'x', y: 'jets' })).signal)).toBeCloseTo(train.signal.weight, 8);
   const { signal } = await call('scatter', { columns: ['x'], limit: 50 });
   expect([signal.total, signal.values[0].length]).toEqual([train.signal.rows, 50]);
@@ -56,19 +77,29 @@ test('the overview, cut flow, sample histograms and density agree on the yields'
 test('statistics and pages of rows are of the selected events', async () => {
   const present = selected.map(({ holed }) => holed).filter((value) => value !== '');
   const [holed, name] = await call('columnStatistics', { columns: ['holed', 'name'] });
-  expect(holed).toMatchObject({ missing: selected.length - present.length, min: Math.min(...present), max: Math.max(...present) });
+  expect(holed).toMatchObject({
+    missing: selected.length - present.length,
+    min: Math.min(...present),
+    max: Math.max(...present),
+  });
   expect(holed.mean).toBeCloseTo(sum(present) / present.length, 12);
   expect(name).toEqual({ name: 'name', missing: 0, min: null, max: null, mean: null });
 
   const page = await call('rowPage', { columns: ['name', 'x'], offset: 3000, limit: 5 });
   expect(page.total).toBe(selected.length);
-  expect(page.rows.map(({ cells }) => cells)).toEqual(selected.slice(3000, 3005).map((row) => [row.name, row.x]));
+  expect(page.rows.map(({ cells }) => cells)).toEqual(
+    selected.slice(3000, 3005).map((row) => [row.name, row.x]),
+  );
 });
 
 test('a preview gives the effect of a cut, or the place of a mistake', async () => {
   const { passing } = await call('previewExpression', { expression: 'x > 1' });
   expect(passing.signal.after.rows).toBe(selected.filter(({ x }) => x > 1).length);
-  expect(await call('previewExpression', { expression: 'x > jest' })).toMatchObject({ ok: false, start: 4, end: 8 });
+  expect(await call('previewExpression', { expression: 'x > jest' })).toMatchObject({
+    ok: false,
+    start: 4,
+    end: 8,
+  });
 });
 
 test('rows with missing values are dropped in one step', async () => {
@@ -83,5 +114,7 @@ test('a list is drawn and summarised with all its elements', async () => {
   await load(path);
   expect(await call('columnStatistics', { columns: ['pt'] })).toMatchObject([{ min: 1, max: 10, mean: 4 }]);
   expect(sum((await call('histograms', { columns: ['pt'] }))[0].unlabelled.rows)).toBe(4);
-  expect((await call('rowPage', { columns: ['pt'], offset: 0, limit: 9 })).rows.map(({ cells }) => cells[0])).toEqual([[1, 2, 3], [], [10]]);
+  expect(
+    (await call('rowPage', { columns: ['pt'], offset: 0, limit: 9 })).rows.map(({ cells }) => cells[0]),
+  ).toEqual([[1, 2, 3], [], [10]]);
 });
