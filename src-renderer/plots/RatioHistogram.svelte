@@ -9,7 +9,7 @@
   import Rule from '../marks/Rule.svelte';
   import { binPoints, type Heights, tipsOf } from './bins.ts';
   import GroupSteps from './GroupSteps.svelte';
-  import { type Comparison, countsWholeNumbers, divided, readoutOf } from './series.ts';
+  import { type Comparison, countsWholeNumbers, readoutOf } from './series.ts';
 
   interface Props {
     edges: number[];
@@ -26,18 +26,17 @@
   const { series, total, ratio } = $derived(comparison);
   const domain: Range = $derived([edges[0], edges[edges.length - 1]]);
   const integer = $derived(countsWholeNumbers(edges));
-  const quotient = $derived(ratio && { label: ratio.label, ...divided(ratio.numerator, ratio.denominator) });
   const tips = $derived([...series, ...(total ? [total] : [])].flatMap(tipsOf));
 
   // A few nearly empty bins must not flatten the rest.
-  const ratioTop = $derived(1.5 * (quantile(quotient?.values ?? [], 0.9) ?? 0) || 2);
+  const ratioTop = $derived(1.5 * (quantile(ratio?.values ?? [], 0.9) ?? 0) || 2);
 
   const errorBand = ({ values, errors }: Heights): { at: number; low: number; high: number }[] =>
     values.flatMap((value, bin) =>
       [edges[bin], edges[bin + 1]].map((at) => ({ at, low: value - errors[bin], high: value + errors[bin] })),
     );
 
-  const hover = ({ x }: Point): Readout => readoutOf(edges, [...series, ...(quotient ? [quotient] : [])], x);
+  const hover = ({ x }: Point): Readout => readoutOf(edges, [...series, ...(ratio ? [ratio] : [])], x);
 </script>
 
 <div class="panels stack grow">
@@ -53,21 +52,18 @@
     <GroupSteps {edges} {series} />
     <Brush {onbrush} />
   </Frame>
-  {#if ratio && quotient}
-    {const aroundOne = $derived(!total || ratio.numerator.mark === 'point')}
+  {#if ratio}
     <Frame
       label="{ratio.label} against {xLabel}"
       x={{ domain, integer, label: xLabel }}
-      y={{ domain: [0, aroundOne ? Math.max(ratioTop, 2.2) : ratioTop], label: ratio.label }}
+      y={{ domain: [0, ratio.aroundOne ? Math.max(ratioTop, 2.2) : ratioTop], label: ratio.label }}
       height={150}
       left={LEFT}
       {hover}
     >
-      {#if aroundOne}
-        <Band slices={errorBand(divided(ratio.denominator, ratio.denominator))} color="var(--muted)" />
-        <Rule y={1} />
-      {/if}
-      <Points points={binPoints(edges, quotient)} color={ratio.numerator.color} />
+      {#if ratio.band}<Band slices={errorBand(ratio.band)} color="var(--muted)" />{/if}
+{#if ratio.aroundOne}<Rule y={1} />{/if}
+      <Points points={binPoints(edges, ratio)} color={ratio.color} />
       <Brush {onbrush} />
     </Frame>
   {/if}

@@ -1,11 +1,10 @@
 import { range, sum } from 'd3';
 import type { Density, Group } from '../../src-main/contract/data/views.ts';
 import type { CsvTable } from '../marks/csv.ts';
+import { equalEdges } from './bins.ts';
 import { GROUPS } from './groups.ts';
 
-export function axisEdges({ low, high, bins }: Density['x']): number[] {
-  return range(bins + 1).map((edge) => low + ((high - low) * edge) / bins);
-}
+export const axisEdges = ({ low, high, bins }: Density['x']): number[] => equalEdges(low, high, bins);
 
 /** For each group that has events, the share of its weight in each cell. */
 export function sharesOf(density: Density): { group: Group; shares: number[] }[] {

@@ -4,7 +4,7 @@ import type { Sums } from '../../src-main/contract/histogram.ts';
 import type { LegendEntry, Readout } from '../marks/plot.ts';
 import { BACKGROUND, SERIES } from '../theme/colors.ts';
 import { formatEstimate, formatNumber } from '../theme/format.ts';
-import { binAt, binTitle, type Heights, heightsOf } from './bins.ts';
+import { binAt, binTitle, type Heights, heightsOf, ratioOf } from './bins.ts';
 import { GROUP_LOOKS, GROUPS } from './groups.ts';
 
 /** One histogram as it is drawn. */
@@ -13,12 +13,21 @@ export interface Series extends Heights, LegendEntry {
   base?: number[];
 }
 
+interface Ratio extends Heights {
+  label: string;
+  color: string;
+  /** One means agreement, as it does unless yields of signal and background are compared. */
+  aroundOne: boolean;
+  /** The background's relative error, where the ratio's own errors are the data's alone. */
+  band: Heights | null;
+}
+
 /** What a plot with a ratio panel shows. */
 export interface Comparison {
   series: Series[];
   /** The whole background, where it is stacked. */
   total: Heights | null;
-  ratio: { label: string; numerator: Series; denominator: Heights } | null;
+  ratio: Ratio | null;
 }
 
 const MARKS = { signal: 'filled', background: 'hatched', unlabelled: 'point' } as const;
@@ -56,19 +65,19 @@ function byGroup({ series }: SampleHistograms): ByGroup<Sums> {
 }
 
 /** Data over background where there is data, and otherwise signal over background. */
-function ratioOf(groups: ByGroup<Sums>, normalised: boolean): Comparison['ratio'] {
+function ratioToBackground(groups: ByGroup<Sums>, normalised: boolean): Ratio | null {
   const top = (['unlabelled', 'signal'] as const).find((group) => hasEvents(groups[group]));
   if (!top || !hasEvents(groups.background)) return null;
-  return {
-    label: top === 'signal' ? 'S / B' : 'Data / B',
-    numerator: groupSeries(top, groups[top], normalised),
-    denominator: heightsOf(groups.background, normalised),
-  };
+  const { color, ...numerator } = groupSeries(top, groups[top], normalised);
+  const background = heightsOf(groups.background, normalised);
+  if (top === 'signal') return { label: 'S / B', color, aroundOne: normalised, band: null, ...ratioOf(numerator, background) };
+  const exact = { ...background, errors: background.errors.map(() => 0) };
+  return { label: 'Data / B', color, aroundOne: true, band: ratioOf(background, exact), ...ratioOf(numerator, exact) };
 }
 
 export function compareShapes(histograms: SampleHistograms): Comparison {
   const groups = byGroup(histograms);
-  return { series: shapesOf(groups), total: null, ratio: ratioOf(groups, true) };
+  return { series: shapesOf(groups), total: null, ratio: ratioToBackground(groups, true) };
 }
 
 /** The smallest at the bottom, where a log scale shows it. Those beyond the colours become one. */
@@ -114,15 +123,8 @@ export function compareYields(histograms: SampleHistograms): Comparison {
       ...(hasEvents(groups.unlabelled) ? [groupSeries('unlabelled', groups.unlabelled, false)] : []),
     ],
     total: heightsOf(groups.background, false),
-    ratio: ratioOf(groups, false),
+    ratio: ratioToBackground(groups, false),
   };
-}
-
-/** Its errors are the numerator's alone: the denominator's are drawn as a band. NaN where there is nothing to divide by. */
-export function divided(numerator: Heights, denominator: Heights): Heights {
-  const over = (value: number, bin: number): number =>
-    denominator.values[bin] > 0 ? value / denominator.values[bin] : NaN;
-  return { values: numerator.values.map(over), errors: numerator.errors.map(over) };
 }
 
 export function readoutOf(

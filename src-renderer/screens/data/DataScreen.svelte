@@ -5,6 +5,7 @@
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import type { Option } from '../../controls/types.ts';
+  import CopyCommand from '../../session/CopyCommand.svelte';
   import { dataFindings, overview } from '../../session/data.ts';
   import { navigation } from '../../session/navigation.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
@@ -43,6 +44,7 @@
 <Screen title="Data">
   {#snippet tabs()}<Tabs label="View" {options} bind:value={view.tab} />{/snippet}
   {#snippet actions()}
+    <CopyCommand task={{ kind: 'inspect', options: {} }} />
     <SaveEvents />
     <Button kind="primary" onclick={() => (navigation.step = 'features')}>
       Rank features <ArrowRight size={14} />

@@ -16,7 +16,8 @@
 <Panel title="Findings" note={dataFindings.loading ? 'Looking…' : undefined} grow>
   <Refreshing query={dataFindings}>
     {#snippet children(findings)}
-      <div class="findings stack grow">
+      <!-- A fix was made for the analysis as it was, so it waits for the findings to catch up. -->
+<div class="findings stack grow" inert={dataFindings.loading}>
         {#each findings.toSorted((a, b) => Number(a.handled) - Number(b.handled)) as finding (finding)}
           {const columns = $derived(
             finding.columns.filter((name) => plottable.has(name)).slice(0, MOST_LINKS),

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import Menu from '../../controls/Menu.svelte';
-  import { notices } from '../../controls/notices.svelte.ts';
+  import { copyText, notices } from '../../controls/notices.svelte.ts';
   import { call } from '../../session/client.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
   import { counted, fileName } from '../../theme/format.ts';
@@ -15,9 +15,14 @@
     );
   }
 
+  async function copyCommand(): Promise<void> {
+ await copyText(await call('commandLine', { kind: 'convert', options: { out: 'events.parquet' } }), 'the command');
+}
+
   const items = [
     { label: 'As Parquet…', action: () => save('parquet') },
     { label: 'As CSV…', action: () => save('csv') },
+{ label: 'Copy as command line', action: copyCommand },
   ];
 </script>
 

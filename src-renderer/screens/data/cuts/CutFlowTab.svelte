@@ -3,11 +3,11 @@
   import Button from '../../../controls/Button.svelte';
   import { copyText } from '../../../controls/notices.svelte.ts';
   import Panel from '../../../controls/Panel.svelte';
+  import Swatch from '../../../controls/Swatch.svelte';
   import { toCsv } from '../../../marks/csv.ts';
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
   import type { Query } from '../../../session/query.svelte.ts';
   import { formatCount, formatEstimate, formatPercent } from '../../../theme/format.ts';
-  import Dot from '../Dot.svelte';
   import Refreshing from '../Refreshing.svelte';
   import Sheet from '../Sheet.svelte';
   import { flowColumns, flowTable } from './flow.ts';
@@ -38,7 +38,7 @@
           <tr>
             <th>Step</th>
             {#each columns as { title, group }, at (at)}<th>
-                <Dot {...GROUP_LOOKS[group]} />
+                <Swatch color={GROUP_LOOKS[group].color} />
                 {title}
               </th>{/each}
           </tr>

@@ -1,7 +1,7 @@
 <script lang="ts">
+  import Swatch from '../../../controls/Swatch.svelte';
   import { GROUP_LOOKS, GROUPS } from '../../../plots/groups.ts';
   import { formatPercent } from '../../../theme/format.ts';
-  import Dot from '../Dot.svelte';
   import type { Passing } from './flow.ts';
 
   const { passing }: { passing: Passing } = $props();
@@ -9,10 +9,11 @@
 </script>
 
 <p class="row wrap hint number" title="The share of each class's weight that passes this cut">
-  {groups.length > 0 ? 'Keeps' : 'No event reaches this cut'}
   {#each groups as group (group)}
     {const { before, after } = $derived(passing[group])}
-    <span><Dot {...GROUP_LOOKS[group]} /> {formatPercent(after.weight / before.weight)}</span>
+    <span><Swatch color={GROUP_LOOKS[group].color} /> {formatPercent(after.weight / before.weight)} {GROUP_LOOKS[group].label.toLowerCase()}</span>
+  {:else}
+ No event reaches this cut
   {/each}
 </p>
 

@@ -13,8 +13,7 @@
   import Tabs from '../../../controls/Tabs.svelte';
   import Figure from '../../../marks/Figure.svelte';
   import type { Range } from '../../../marks/plot.ts';
-  import { binTable } from '../../../plots/bins.ts';
-  import { axisEdges } from '../../../plots/density.ts';
+  import { binTable, equalEdges } from '../../../plots/bins.ts';
   import RatioHistogram from '../../../plots/RatioHistogram.svelte';
   import { compareShapes, compareYields, countsWholeNumbers } from '../../../plots/series.ts';
   import { Query } from '../../../session/query.svelte.ts';
@@ -44,7 +43,7 @@
   });
 
   const edges = $derived(
-    query.value ? axisEdges({ ...query.value, bins: query.value.series[0]?.sums.rows.length ?? 1 }) : [],
+    query.value ? equalEdges(query.value.low, query.value.high, query.value.series[0]?.sums.rows.length ?? 1) : [],
   );
   const comparison = $derived(query.value && (view.stacked ? compareYields : compareShapes)(query.value));
   const unit = $derived(

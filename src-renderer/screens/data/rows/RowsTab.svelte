@@ -4,11 +4,11 @@
   import NumberField from '../../../controls/NumberField.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
+  import Swatch from '../../../controls/Swatch.svelte';
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
   import { Query } from '../../../session/query.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { allColumns, namesOf } from '../columns.ts';
-  import Dot from '../Dot.svelte';
   import Refreshing from '../Refreshing.svelte';
   import Sheet from '../Sheet.svelte';
   import { cellText } from './cells.ts';
@@ -70,7 +70,7 @@
           <thead>
             <tr>
               <th>Sample</th>
-              <th>Entry</th>
+              <th>Class</th><th>Entry</th>
               {#if objects}<th>Object</th>{/if}
               <th>Set</th>
               <th>Weight</th>
@@ -80,8 +80,8 @@
           <tbody>
             {#each rows as { sample, entry, object, group, test, weight, cells }, index (index)}
               <tr>
-                <th><Dot {...GROUP_LOOKS[group]} /> {sample}</th>
-                <td class="muted">{entry}</td>
+                <th><Swatch color={GROUP_LOOKS[group].color} /> {sample}</th>
+                <td class="muted">{GROUP_LOOKS[group].label.toLowerCase()}</td><td class="muted">{entry}</td>
                 {#if objects}<td class="muted">{object}</td>{/if}
                 <td class="muted">{group === 'unlabelled' ? '–' : test ? 'test' : 'train'}</td>
                 <td class="muted">{cellText(weight)}</td>

@@ -4,21 +4,17 @@
   import type { Sample } from '../../../../src-main/contract/analysis.ts';
   import Button from '../../../controls/Button.svelte';
   import Select from '../../../controls/Select.svelte';
+  import Swatch from '../../../controls/Swatch.svelte';
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../../theme/colors.ts';
   import { counted, formatCount, formatNumber } from '../../../theme/format.ts';
-  import Dot from '../Dot.svelte';
   import { changeSample, SAMPLE_ROLES } from '../edits.ts';
   import { view } from '../view.svelte.ts';
 
   const { sample, onedit }: { sample: Sample; onedit(): void } = $props();
-  const LOOKS = {
-    ...GROUP_LOOKS,
-    data: GROUP_LOOKS.unlabelled,
-    labelled: { label: 'Both classes', color: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)` },
-  };
+  const COLORS = { signal: SIGNAL, background: BACKGROUND, data: GROUP_LOOKS.unlabelled.color, labelled: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)` };
 
   const seen = $derived(overview.value?.samples.find(({ name }) => name === sample.name));
   const facts = $derived(
@@ -42,7 +38,7 @@
 
 <div role="group" aria-label={sample.name}>
   <div class="head row">
-    <Dot {...LOOKS[sample.role]} />
+    <Swatch color={COLORS[sample.role]} />
     <span class="name truncate grow" title={sample.name}>{sample.name}</span>
     <Select
       small

@@ -5,11 +5,11 @@
   import Section from '../../../controls/Section.svelte';
   import Select from '../../../controls/Select.svelte';
   import type { Option } from '../../../controls/types.ts';
+  import Swatch from '../../../controls/Swatch.svelte';
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { formatCount, formatNumber } from '../../../theme/format.ts';
-  import Dot from '../Dot.svelte';
   import { hasClasses } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
 
@@ -75,7 +75,7 @@
         <tbody>
           {#each CLASSES as name (name)}
             <tr>
-              <th><Dot {...GROUP_LOOKS[name]} /> {GROUP_LOOKS[name].label}</th>
+              <th><Swatch color={GROUP_LOOKS[name].color} /> {GROUP_LOOKS[name].label}</th>
               {#each [train[name], test[name]] as { rows, weight }, at (at)}
                 <td title="Yield {formatNumber(weight)}">{formatCount(rows)}</td>
               {/each}
