@@ -1,7 +1,8 @@
-import { copyFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { rootReader } from '../../src-main/data/readers/root/index.ts';
+import { unpackXz } from '../../src-main/data/readers/root/xz.ts';
 import { hasPeers, python } from '../support/peers.ts';
 import { hasRealData, realFile } from '../support/real-data.ts';
 import { hasRoot, runMacro } from '../support/root-peer.ts';
@@ -129,6 +130,28 @@ for name in ['ZLIB', 'ZSTD', 'LZ4', 'LZMA', 'none']:
   const { problems, compared } = await compareWithUproot(paths);
   expect(problems).toEqual([]);
   expect(compared).toBe(5 * (15 + 14));
+});
+
+test.skipIf(!hasPeers)('xz streams from liblzma unpack, whatever their settings', async () => {
+  const count = python(
+    `
+import lzma, numpy as np
+random = np.random.default_rng(2)
+noise = random.bytes(200_000)  # Goes into stored chunks, and its repeat into distant matches.
+data = b''.join([noise, random.poisson(3, 300_000).astype('>i4').tobytes(), bytes(3_000_000), random.bytes(150_000),
+                 random.normal(size=100_000).astype('>f4').tobytes(), noise])
+open(f'{given}/plain', 'wb').write(data)
+settings = [dict(preset=0), dict(preset=6), dict(preset=1, lc=0, lp=4, pb=4), dict(preset=1, lc=4, lp=0, pb=0)]
+checks = [lzma.CHECK_CRC32, lzma.CHECK_CRC64, lzma.CHECK_NONE, lzma.CHECK_CRC32]
+for index, (setting, check) in enumerate(zip(settings, checks)):
+    open(f'{given}/{index}.xz', 'wb').write(lzma.compress(data, check=check, filters=[dict(id=lzma.FILTER_LZMA2, **setting)]))
+answer = len(settings)`,
+    folder,
+  );
+  const plain = readFileSync(join(folder, 'plain'));
+  const streams = Array.from({ length: count }, (_, index) => readFileSync(join(folder, `${index}.xz`)));
+  const unpacked = await Promise.all(streams.map((stream) => unpackXz(stream, plain.length)));
+  expect(unpacked.map((bytes) => bytes.equals(plain))).toEqual([true, true, true, true]);
 });
 
 describe.skipIf(!hasRoot)('files that ROOT writes', () => {

@@ -64,7 +64,7 @@ export function widenUnsigned(values: Uint32Array): BigInt64Array {
 const part = (values: Values, from: number, to: number): Values =>
   Array.isArray(values) ? values.slice(from, to) : values.subarray(from, to);
 
-function sliceEntries({ values, offsets }: BatchColumn, from: number, to: number): BatchColumn {
+export function sliceEntries({ values, offsets }: BatchColumn, from: number, to: number): BatchColumn {
   if (!offsets) return { values: part(values, from, to) };
   const first = offsets[from];
   const kept = offsets.subarray(from, to + 1);

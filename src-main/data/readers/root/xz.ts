@@ -6,7 +6,7 @@ import { verify } from './damage.ts';
 
 const STREAM_HEADER_SIZE = 12;
 const CHECK_KIND_AT = 7;
-const CHECKS = new Map([
+const CHECKS = new Map<number, (bytes: Buffer) => Promise<string>>([
   [0, async () => ''],
   [1, crc32],
   [4, crc64],

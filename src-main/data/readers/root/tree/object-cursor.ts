@@ -5,7 +5,7 @@ export const BYTE_COUNT_FLAG = 0x40000000;
 export const NEW_CLASS_TAG = 0xffffffff;
 const CLASS_FLAG = 0x80000000;
 /** References count from two bytes before the record's key, so that zero can mean null. */
-const REFERENCE_SHIFT = 2;
+export const REFERENCE_SHIFT = 2;
 const IS_REFERENCED = 0x10;
 const MAX_DEPTH = 200;
 
