@@ -47,7 +47,7 @@ function averageOf(classifiers: Classifier[], features: number): Classifier {
     inputs: range(features),
     classifier,
   }));
-  return { predictor: { kind: 'ensemble', intercept: 0, members } };
+  return { predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members } };
 }
 
 /** Several models of one learner, each trained on its own part of the rows. */

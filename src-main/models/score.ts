@@ -1,5 +1,6 @@
 import { InputError } from '../contract/errors.ts';
 import type { Classifier, Ensemble, Folds } from '../contract/model/classifier.ts';
+import { scoreOf } from '../contract/performance.ts';
 import { type Frame, memoryColumn, memoryFrame, selectColumns } from '../frames/frame.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { eventFolds } from './event-folds.ts';
@@ -7,13 +8,26 @@ import { predictorMargins } from './predictors.ts';
 import { preprocess } from './steps.ts';
 import { treeMargins } from './trees.ts';
 
-function ensembleMargins({ intercept, members }: Ensemble, frame: Frame, rows?: Rows): Float64Array {
-  const sums = new Float64Array(rows?.length ?? frame.rowCount).fill(intercept);
-  for (const { weight, inputs, classifier } of members) {
-    const own = margins(classifier, selectColumns(frame, inputs), rows);
-    for (let position = 0; position < sums.length; position++) sums[position] += weight * own[position];
-  }
-  return sums;
+/** Holds a sum of scores clear of 0, where its logarithm would not be finite. */
+const LARGEST_MARGIN = 700;
+
+function ensembleMargins(
+  { combines, intercept, members }: Ensemble,
+  frame: Frame,
+  rows?: Rows,
+): Float64Array {
+  const parts = members.map(({ inputs, classifier }) =>
+    margins(classifier, selectColumns(frame, inputs), rows),
+  );
+  const total = (position: number, term: (margin: number) => number): number =>
+    members.reduce((sum, { weight }, member) => sum + weight * term(parts[member][position]), 0);
+  if (combines === 'margins') return parts[0].map((_, position) => intercept + total(position, Number));
+  // Each class's share is summed apart, so that scores near 1 keep their order.
+  const signal = (margin: number): number => scoreOf(Math.max(margin, -LARGEST_MARGIN));
+  const background = (margin: number): number => signal(-margin);
+  return parts[0].map(
+    (_, position) => intercept + Math.log(total(position, signal) / total(position, background)),
+  );
 }
 
 function foldMargins({ members }: Folds, frame: Frame, rows = allRows(frame.rowCount)): Float64Array {

@@ -16,9 +16,10 @@ import {
 import { type Step, stepSchema } from './steps.ts';
 import { type Trees, treesSchema } from './trees.ts';
 
-/** The margin is the intercept plus each member's margin times its weight. */
 export interface Ensemble {
   kind: 'ensemble';
+  /** The margin is the intercept plus the weighted sum of margins, or plus the log-odds of the weighted mean score. */
+  combines: 'margins' | 'scores';
   intercept: number;
   /** `inputs` are the positions, among the ensemble's inputs, of the member's own. */
   members: { weight: number; inputs: number[]; classifier: Classifier }[];
@@ -62,7 +63,12 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
       neighboursSchema,
       densitiesSchema,
       boxesSchema,
-      z.object({ kind: z.literal('ensemble'), intercept: z.number(), members: z.array(weighted).min(1) }),
+      z.object({
+        kind: z.literal('ensemble'),
+        combines: z.enum(['margins', 'scores']),
+        intercept: z.number(),
+        members: z.array(weighted).min(1),
+      }),
       z.object({ kind: z.literal('folds'), members: z.array(member).min(2).max(100) }),
     ]),
   });

@@ -1,0 +1,42 @@
+import { InputError } from '../../../contract/errors.ts';
+import type { Classifier } from '../../../contract/model/classifier.ts';
+import type { Design } from '../../../contract/model/details.ts';
+import { margins } from '../../../models/score.ts';
+import { allRows, thinRows } from '../../../numerics/rows.ts';
+import { combine } from '../../../validation/ensembles/combine.ts';
+import { designOf, ownColumns } from '../../../validation/ensembles/design.ts';
+import type { RunCode, RunContext } from '../../run.ts';
+import { isTestedOn, storedMargins, storedModel } from '../model-folder.ts';
+import { trainAndMeasure } from '../train.ts';
+import { trainedResult } from './used-model.ts';
+
+const CHECKED_EVENTS = 2000;
+
+/** With another split it may have trained on these test events, and with another formula its inputs would differ. */
+function sharesEvents(
+  folder: string,
+  design: Design,
+  classifier: Classifier,
+  frames: RunContext['frames'],
+): boolean {
+  const stored = storedMargins(folder, 'train');
+  if (!isTestedOn(folder, frames.test) || stored.length !== frames.train.rowCount) return false;
+  const rows = thinRows(allRows(stored.length), CHECKED_EVENTS);
+  return margins(classifier, ownColumns(design, frames.train), rows).every(
+    (margin, position) => margin === stored[rows[position]],
+  );
+}
+
+export const combineRun: RunCode<'combine'> = ({ method }, context) => {
+  const { frames, used } = context;
+  const members = used.map(({ result }) => designOf(trainedResult(result)));
+  const classifiers = used.map(({ folder }) => storedModel(folder).classifier);
+  if (!used.every(({ folder }, index) => sharesEvents(folder, members[index], classifiers[index], frames))) {
+    throw new InputError(
+      'These models were trained on different events, or with different formulas. Train the older ones again to combine them.',
+    );
+  }
+  return trainAndMeasure({ learner: method, settings: {} }, context, (fit) =>
+    combine({ method, members }, classifiers, frames.train, allRows(frames.train.rowCount), fit),
+  );
+};

@@ -1,0 +1,49 @@
+import { cpSync, writeFileSync } from 'node:fs';
+import { InputError } from '../../../contract/errors.ts';
+import type { Model } from '../../../contract/model/file.ts';
+import { allRows } from '../../../numerics/rows.ts';
+import { fitDesign } from '../../../validation/ensembles/combine.ts';
+import { designOf } from '../../../validation/ensembles/design.ts';
+import type { RunCode } from '../../run.ts';
+import { modelPath, storedModel } from '../model-folder.ts';
+import { trainedResult } from './used-model.ts';
+
+/** No event is left to measure the new model on, so its figures and stored margins stay the earlier model's. */
+export const retrainRun: RunCode<'retrain'> = (
+  { from },
+  { frames: { labelled }, used: [earlier], folder, seed, report },
+) => {
+  const result = trainedResult(earlier.result);
+  const { learner, settings, features, train, test, overtraining } = result;
+  if (!test)
+    throw new InputError('No events were held out from that model, so it is already trained on all of them.');
+
+  const started = performance.now();
+  const {
+    classifier,
+    bestRound = null,
+    notes = [],
+    ...details
+  } = fitDesign(designOf(result), labelled, allRows(labelled.rowCount), { seed, report });
+  const fitSeconds = (performance.now() - started) / 1000;
+
+  const before = storedModel(earlier.folder);
+  const model: Model = {
+    ...before,
+    classifier,
+    training: { ...before.training, testAuc: null, earlierTestAuc: test.auc },
+  };
+  cpSync(earlier.folder, folder, { recursive: true });
+  writeFileSync(modelPath(folder), JSON.stringify(model));
+  const events = labelled.rowCount;
+  return {
+    ...details,
+    ...{ learner, settings, features, train, test, overtraining, bestRound, fitSeconds },
+    curve: [],
+    retrained: { from, events },
+    notes: [
+      `Retrained on all ${events} events. Its performance is an earlier estimate, from the model that held some out.`,
+      ...notes,
+    ],
+  };
+};
