@@ -4,6 +4,7 @@ import type { AutoState, AutoStep } from '../contract/models.ts';
 import type { OptionsOf, ResultOf, RunName } from '../contract/runs/index.ts';
 import { learnerChoice } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
+import { searchedSettings } from '../contract/settings.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { findLearner } from '../learners/index.ts';
 import type { Engine } from './engine.ts';
@@ -166,7 +167,7 @@ class Attempt {
     const folds = foldsFor(this.#rows);
     // The winning settings may be slower to fit than the defaults were.
     const deadline = 0.95 * this.budget - 3 * seconds;
-    if (!Object.values(findLearner(learner).settings).some((setting) => 'search' in setting))
+    if (searchedSettings(findLearner(learner).settings).length === 0)
       return `${learner} has nothing to tune.`;
     if (this.#elapsed + folds * seconds > deadline) return 'There was no time to tune.';
     const { points } = await this.#within(deadline, 'tune', { learner, folds, trials: MOST_TRIALS }).catch(

@@ -12,9 +12,10 @@ export async function engineWith(...paths) {
 
 /** Resolves at the run's first live point. */
 export function firstPoint(engine, id) {
-  return new Promise((resolve) =>
-    engine.listen(({ run, points }) => run === id && points.length > 0 && resolve()),
-  );
+  return new Promise((resolve, reject) => {
+    engine.listen(({ run, points }) => run === id && points.length > 0 && resolve());
+    engine.runs.record(id).result.catch(reject);
+  });
 }
 
 /** The IDs of the job processes that a process has started. */

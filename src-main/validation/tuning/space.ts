@@ -4,6 +4,7 @@ import type { Axis } from '../../contract/runs/tune.ts';
 import {
   findSetting,
   parseSetting,
+  searchedSettings,
   type Setting,
   type SettingDeclarations,
   type SettingValue,
@@ -67,9 +68,7 @@ export function spaceOf(
   over: Record<string, Axis>,
   isGrid: boolean,
 ): Space {
-  const declared = Object.entries(declarations).flatMap(([name, setting]) =>
-    'search' in setting ? [name] : [],
-  );
+  const declared = searchedSettings(declarations);
   const given = Object.keys(over);
   const names = given.length > 0 ? given : declared.slice(0, isGrid ? MOST_DEFAULT_GRID_AXES : undefined);
   if (names.length === 0)
