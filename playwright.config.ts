@@ -14,7 +14,7 @@ export default defineConfig({
   // Each test starts an engine that uses every core.
   workers: 1,
   timeout: 180_000,
-  expect: { timeout: 60_000 },
+  expect: { timeout: 30_000 },
   reporter: 'list',
   use: {
     // Without a Chromium on the path, Playwright finds an installed Chrome. It never downloads a browser.

@@ -5,18 +5,17 @@ import Network from '@lucide/svelte/icons/network';
 import Share from '@lucide/svelte/icons/share';
 import type { Component } from 'svelte';
 import type { Icon } from '../controls/types.ts';
+import DataScreen from '../screens/data/DataScreen.svelte';
+import EvaluateScreen from '../screens/evaluate/EvaluateScreen.svelte';
+import ExportScreen from '../screens/export/ExportScreen.svelte';
+import FeaturesScreen from '../screens/features/FeaturesScreen.svelte';
+import TrainScreen from '../screens/train/TrainScreen.svelte';
 import type { Step } from '../session/navigation.svelte.ts';
 
-const screens = import.meta.glob<Component>('../screens/*/*Screen.svelte', {
-  eager: true,
-  import: 'default',
-});
-const screen = (name: string): Component => screens[`../screens/${name.toLowerCase()}/${name}Screen.svelte`];
-
 export const STEPS: { step: Step; title: string; icon: Icon; screen: Component }[] = [
-  { step: 'data', title: 'Data', icon: Database, screen: screen('Data') },
-  { step: 'features', title: 'Features', icon: ListChecks, screen: screen('Features') },
-  { step: 'train', title: 'Train', icon: Network, screen: screen('Train') },
-  { step: 'evaluate', title: 'Evaluate', icon: ChartSpline, screen: screen('Evaluate') },
-  { step: 'export', title: 'Export', icon: Share, screen: screen('Export') },
+  { step: 'data', title: 'Data', icon: Database, screen: DataScreen },
+  { step: 'features', title: 'Features', icon: ListChecks, screen: FeaturesScreen },
+  { step: 'train', title: 'Train', icon: Network, screen: TrainScreen },
+  { step: 'evaluate', title: 'Evaluate', icon: ChartSpline, screen: EvaluateScreen },
+  { step: 'export', title: 'Export', icon: Share, screen: ExportScreen },
 ];

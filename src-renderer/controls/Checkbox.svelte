@@ -47,6 +47,7 @@
     width: 14px;
     height: 14px;
     outline-offset: 1px;
-    cursor: inherit;
+    opacity: 1;
+cursor: inherit;
   }
 </style>

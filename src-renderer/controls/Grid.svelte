@@ -5,14 +5,16 @@
     /** CSS track lists. */
     columns?: string;
     rows?: string;
+/** Takes only the height of its rows. */
+fixed?: boolean;
     children: Snippet;
   }
 
-  const { columns = 'repeat(2, minmax(0, 1fr))', rows, children }: Props = $props();
+  const { columns = 'repeat(2, minmax(0, 1fr))', rows, fixed = false, children }: Props = $props();
 </script>
 
 <!-- Panels side by side, sharing the spare height of a `.stack`. -->
-<div style:grid-template-columns={columns} style:grid-auto-rows={rows}>{@render children()}</div>
+<div class={{ fixed }} style:grid-template-columns={columns} style:grid-auto-rows={rows}>{@render children()}</div>
 
 <style>
   div {
@@ -20,4 +22,6 @@
     flex: 1 0 auto;
     gap: 12px;
   }
+
+.fixed { flex: none; }
 </style>

@@ -35,7 +35,9 @@
     background: var(--surface);
   }
 
-  header {
+  .grow { min-height: auto; }
+
+header {
     flex: none;
     row-gap: 4px;
     min-height: 40px;

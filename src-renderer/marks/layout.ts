@@ -62,7 +62,7 @@ export function layOut(request: Request): Layout {
   const y = withShortNames(request.y, request.width / 3);
   const right = 10;
   const ticksUp = (length: number): Ticks =>
-    fitTicks(y, length, () => (y.categories ? 12 : length < 120 ? 20 : 32));
+    fitTicks(y, length, () => (y.categories ? 12 : Math.max(Math.min(length / 5, 32), 14)));
   const marginFor = (ticks: Ticks): number =>
     request.left ??
     Math.ceil((y.unlabelled ? 0 : widest(labelsOf(ticks)) + LABEL_GAP) + (y.label ? TITLE_ROOM : 0) + 2);

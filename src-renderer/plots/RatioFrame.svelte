@@ -21,7 +21,7 @@
   {x}
   y={{ label: 'Ratio', domain: [0.25, 1.75] }}
   {left}
-  height={96}
+  height={104}
   hover={(at, plot) => readCurves(curves, x, at, plot)}
 >
   <Rule y={1} />

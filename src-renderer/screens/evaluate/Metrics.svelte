@@ -25,11 +25,13 @@
   <table class="facts">
     <thead>
       <tr>
-        <th>Model</th>
-        <th>AUC</th>
+<td colspan="2"></td>
+<th  colspan={rates(train.efficiencies).length}>{compares ? 'εS at εB of' : 'Signal eff. at background eff.'}</th>
+</tr><tr>
+<th>Model</th><th>AUC</th>
         {#each rates(train.efficiencies) as { backgroundRate } (backgroundRate)}
           <th title="Signal efficiency at this background efficiency">
-            εS at {formatNumber(backgroundRate * 100)}%
+            {formatNumber(backgroundRate * 100)}%
           </th>
         {/each}
         {#if compares}<th title="The AUC minus that of {model.title}, on the same events">Difference</th>{/if}
@@ -91,6 +93,10 @@
 </Panel>
 
 <style>
+table { margin-top: -12px; }
+
+thead tr:first-child > * { padding-bottom: 0; line-height: 12px; }
+
   table :is(th, td) {
     padding-right: 0;
   }

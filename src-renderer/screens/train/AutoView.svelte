@@ -35,7 +35,7 @@
   }
 </script>
 
-<Panel title="Automatic analysis" grow>
+<Panel title="Automatic analysis">
   {#snippet actions()}<CopyCommand
       task={{ kind: 'auto', options: { seconds: view.autoSeconds } }}
     />{/snippet}

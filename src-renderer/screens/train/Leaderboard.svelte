@@ -54,8 +54,7 @@
 <Panel
   title="Leaderboard"
   note={rows.length > 1 && ticked.size < 2 ? 'Tick two or more to combine them' : ''}
-  flush
->
+  flush grow>
   {#snippet actions()}
     {#if ticked.size > 1}
       <Button small title="Averages their decision scores" onclick={() => combine('average')}>Average</Button>
@@ -69,7 +68,7 @@
     label="Leaderboard"
     {rows}
     key={({ id }) => id}
-    maxRows={innerHeight > 900 ? 12 : 7}
+    
     search={rows.length > 15 ? 'Search models' : undefined}
     empty="Models appear here as they finish."
     selected={({ id }) => id === models.focused?.id}

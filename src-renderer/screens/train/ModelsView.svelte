@@ -48,7 +48,7 @@
 {#each otherFailures as run (run.id)}<InlineError message="{titleOf(run)}: {run.failure?.message}" />{/each}
 
 {#if current || models.focused}
-  <Grid columns="minmax(0, 1fr) clamp(300px, 30%, 420px)">
+  <Grid columns="minmax(0, 1fr) clamp(300px, 30%, 420px)" rows="max(320px, 50vh)" fixed>
     {#if current}
       {#if pointsOf(current).length > 0}
         <TrainingCurve points={pointsOf(current)} note={titleOf(current)} />

@@ -65,11 +65,11 @@
   {#if trial === best}<Badge tone="good">best</Badge>{:else if trial.dropped}<Badge>dropped</Badge>{/if}
 {/snippet}
 
-<Grid>
+<Grid rows="max(300px, 46vh)" fixed>
   <CurvesFigure title="Search" {curves} x={{ label: 'Trial', integer: true }} y={{ label: metric }} />
   <TrialMap {trials} {searched} {metric} />
 </Grid>
-<Panel title="Trials" note="Means over {run.options.folds} folds of the training events" flush>
+<Panel title="Trials" note="Means over {run.options.folds} folds of the training events" flush grow>
   {#snippet actions()}
     <Button kind="primary" small disabled={!best || run.state === 'running'} onclick={adopt}>
       Train with the best
@@ -79,7 +79,7 @@
     label="Trials"
     rows={trials.toSorted((a, b) => Number(a.dropped) - Number(b.dropped) || b.score - a.score)}
     key={(trial) => trial}
-    maxRows={innerHeight > 900 ? 12 : 6}
+    
     dimmed={({ dropped }) => dropped}
     columns={[
       { title: 'Trial', value: (trial) => trials.indexOf(trial), cell: status, width: 104 },

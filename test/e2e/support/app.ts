@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { test as base, expect } from '@playwright/test';
 
 export { expect };
@@ -14,13 +15,14 @@ async function startEngine(folder) {
   const engine = spawn(process.execPath, [CLI, '--browser', '--no-open'], {
     cwd: folder,
     env: { ...process.env, SEPARATRIX_CACHE: join(folder, '.cache') },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+    stdio: ['ignore', 'pipe', 'pipe'],
+});
+const log = text(engine.stderr);
   for await (const line of createInterface(engine.stdout)) {
     const [url] = line.match(/http:\/\/\S+/) ?? [];
-    if (url) return { engine, url };
+    if (url) return { engine, url, log };
   }
-  throw new Error('The app stopped before it printed its address.');
+  throw new Error(`The app stopped before it printed its address. ${await log}`);
 }
 
 /** Collects whatever must never happen in the window. Chromium logs a breach of the security policy as an error. */
@@ -127,9 +129,9 @@ class App {
 
 /** Gives each test a fresh app, and fails it on any error in the console or any request to another origin. */
 export const test = base.extend({
-  async app({ page }, use) {
+  async app({ page }, use, testInfo) {
     const folder = mkdtempSync(join(tmpdir(), 'separatrix-e2e-'));
-    const { engine, url } = await startEngine(folder);
+    const { engine, url, log } = await startEngine(folder);
     const stopped = once(engine, 'exit');
     const problems = watch(page, new URL(url).origin);
     try {
@@ -139,6 +141,7 @@ export const test = base.extend({
       await page.close();
       engine.kill();
       await stopped;
+await testInfo.attach('engine', { body: await log });
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     }
     expect(problems).toEqual([]);
