@@ -195,5 +195,5 @@ test('each dark-matter signal has its own curve, cut and significance', async ({
   expect(await badLabels(page)).toEqual([]);
   await app.shot('dark-matter-cut');
   await page.getByRole('checkbox', { name: 'Sum the signal samples' }).check();
-  await expect(results).toHaveText(/All signals/);
+  await expect(results).toHaveText([/All signals/]);
 });

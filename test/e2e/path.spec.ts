@@ -9,7 +9,7 @@ import { testAuc, train, writeToyTable } from './support/models.ts';
 test('the example goes from the start page to a saved model', async ({ app, page }) => {
   await app.shot('start');
   await app.open();
-  await expect(page.getByRole('figure', { name: /for signal and background/ }).first()).toBeVisible();
+  await expect(page.getByRole('figure', { name: /^jet_/ }).first()).toBeVisible();
 
   await app.step('Train');
   await app.type('Trees', 60);

@@ -51,7 +51,7 @@
                 4,
               )}"
             >
-              {formatFixed(measured.auc, 4)}<span class="muted">
+              {formatFixed(measured.auc, 3)}<span class="muted">
                 &nbsp;± {formatNumber(measured.aucError, 1)}
               </span>
             </td>
