@@ -13,12 +13,6 @@ import { fitSubset, meanAuc, type Trials } from './trial.ts';
 /** From here down, features go one at a time. */
 const FEW = 25;
 
-export interface Candidates {
-  columns: number[];
-  /** Those of them that are never eliminated. */
-  pinned: number[];
-}
-
 export interface Curve {
   steps: (EliminationStep & { folds: Scored[] })[];
   best: Curve['steps'][number];
@@ -30,13 +24,11 @@ class Survivors {
   #classifier: Classifier | null = null;
   readonly #trials: Trials;
   readonly #rows: Rows;
-  readonly #pinned: number[];
 
-  constructor(trials: Trials, rows: Rows, { columns, pinned }: Candidates) {
+  constructor(trials: Trials, rows: Rows, columns: number[]) {
     this.columns = columns;
     this.#trials = trials;
     this.#rows = rows;
-    this.#pinned = pinned;
   }
 
   get classifier(): Classifier {
@@ -60,20 +52,17 @@ class Survivors {
   }
 
   shrinkTo(size: number): void {
-    if (this.columns.length <= Math.max(size, this.#pinned.length)) return;
-    const kept = [...new Set([...this.#pinned, ...this.ranked()])].slice(
-      0,
-      Math.max(size, this.#pinned.length),
-    );
+    if (this.columns.length <= size) return;
+    const kept = this.ranked().slice(0, size);
     this.columns = this.columns.filter((column) => kept.includes(column));
     this.#classifier = null;
   }
 }
 
 /** The sizes to try, from all the candidates down. `step` is the share dropped each round while many are left. */
-export function sizesFrom({ columns, pinned }: Candidates, step: number): number[] {
+export function sizesFrom(count: number, step: number): number[] {
   const sizes: number[] = [];
-  for (let size = columns.length; size >= Math.max(pinned.length, 1);) {
+  for (let size = count; size > 0;) {
     sizes.push(size);
     size = size > FEW ? Math.max(FEW, Math.floor(size * (1 - step))) : size - 1;
   }
@@ -90,11 +79,11 @@ const cost = (sizes: number[]): number => sum(sizes, (size) => size + 10);
 /** The AUC at each size. Each fold ranks for itself, so that its held-out events never choose the features scored on them. */
 export function eliminationCurve(
   trials: Trials,
-  folds: (Fold & Candidates)[],
+  folds: (Fold & { candidates: number[] })[],
   sizes: number[],
   { report, show }: Pick<SelectorContext, 'report' | 'show'>,
 ): Curve {
-  const paths = folds.map((fold) => new Survivors(trials, fold.train, fold));
+  const paths = folds.map((fold) => new Survivors(trials, fold.train, fold.candidates));
   const steps: Curve['steps'] = [];
   for (const [round, size] of sizes.entries()) {
     report({ fraction: cost(sizes.slice(0, round)) / cost(sizes), message: `${size} features` });
@@ -116,7 +105,7 @@ export function smallestWithinError({ steps, best }: Curve): number {
 export function eliminate(
   trials: Trials,
   rows: Rows,
-  candidates: Candidates,
+  candidates: number[],
   sizes: number[],
   report: SelectorContext['report'],
 ): number[] {

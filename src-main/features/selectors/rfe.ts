@@ -32,11 +32,11 @@ export const rfe = defineSelector({
     const { frame, notes } = subsample(given, settings.events);
     const trials = { frame, model, seed };
     const rows = allRows(frame.rowCount);
-    const candidates = { columns: range(frame.columns.length), pinned: [] };
-    const sizes = sizesFrom(candidates, settings.step);
+    const candidates = range(frame.columns.length);
+    const sizes = sizesFrom(candidates.length, settings.step);
     const folds = validationFolds(frame, rows, settings.folds, seed).map((fold) => ({
       ...fold,
-      ...candidates,
+      candidates,
     }));
     const curve = eliminationCurve(trials, folds, sizes, { report: partOf(report, 0, 0.8), show });
 

@@ -45,7 +45,9 @@ test('correlate gives each class beside both, and works without classes', () => 
 
 test('select takes settings, and says what stands for what', () => {
   expect(cliJson('select', ...data, '--method', 'prune').selected).toHaveLength(12);
-  expect(cliJson('select', ...data, '--method', 'prune', '--set', 'pearson=0.85').selected).toHaveLength(10);
+  expect(
+    cliJson('select', ...data, '--method', 'prune', '--set', 'pearson=0.85', 'spearman=0.85').selected,
+  ).toHaveLength(10);
   expect(cli('select', ...data, '--method', 'prune').stdout).toMatch(/real0_same +duplicate +1\.0000 +real0/);
 });
 

@@ -167,3 +167,12 @@ test('a subsample spares the rarer class', () => {
   expect([frame.rowCount, sum(frame.labels), sum(frame.columns[0].values())]).toEqual([1000, 100, 100]);
   expect(notes[0]).toContain('1,000 of the 5,000');
 });
+
+test('auto keeps a lone pair without its copies, and nothing beside it', () => {
+  const { uniform, normal } = dice(9);
+  const [a, b] = [0, 1].map(() => Float32Array.from({ length: 4000 }, () => normal()));
+  const blurred = (values) => values.map((value) => value + 0.5 * normal());
+  const columns = { a, b, likeA: blurred(a), likeB: blurred(b), ...named('noise', 30, () => uniform) };
+  const labels = a.map((value, row) => value * b[row] > 0);
+  expect(select('auto', frameOf(labels, columns)).selected.toSorted()).toEqual(['a', 'b']);
+});
