@@ -20,6 +20,8 @@ const loadText = async (gzipped: boolean): Promise<Importer> =>
 const FORMATS: [string, () => Promise<Importer>][] = [
   ['root\0', async () => describeRoot],
   ['PAR1\x15', async () => (await import('./parquet.ts')).openParquet],
+  ['\x93NUMPY', async () => (await import('./numpy/index.ts')).importNpy],
+  ['PK\x03\x04', async () => (await import('./zip.ts')).importZip],
   ['\x1f\x8b', () => loadText(true)],
 ];
 

@@ -94,7 +94,7 @@ export async function openParquet(path: string): Promise<TableParts[]> {
       const holds = type.typeId === DuckDBTypeId.LIST ? 'lists of lists' : `values of type ${type}`;
       info.unreadable.push({
         name,
-        reason: `It holds ${holds}. Only numbers, text and lists of them are read.`,
+        reason: `it holds ${holds}`,
       });
     }
   }

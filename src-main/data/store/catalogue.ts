@@ -181,7 +181,7 @@ function unknownColumn({ location, info }: StoredTable, name: string): InputErro
   const reason = info.unreadable.find((column) => column.name === name)?.reason;
   return new InputError(
     reason
-      ? `The column "${name}" of ${location.path} cannot be read: ${reason}`
+      ? `The column "${name}" of ${location.path} cannot be read: ${reason}.`
       : `${location.path} has no column "${name}".`,
   );
 }

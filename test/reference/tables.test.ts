@@ -1,0 +1,104 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { hasPeers, python } from '../support/peers.ts';
+import { hasRealData, realFile } from '../support/real-data.ts';
+import { tableReader } from '../support/tables.ts';
+
+const { folder, catalogue, read, save } = await tableReader();
+
+// JSON has neither NaN nor long integers, so the one becomes null and the others text.
+const PLAIN = `
+import numpy as np, pandas as pd, pyarrow as pa, pyarrow.parquet as pq
+def plain(value):
+    if hasattr(value, 'tolist'): value = value.tolist()
+    if isinstance(value, dict): return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list): return [plain(item) for item in value]
+    if isinstance(value, bytes): return value.decode()
+    if isinstance(value, int) and abs(value) >= 2**53: return str(value)
+    return None if value != value else value + 0.0 if isinstance(value, float) else value
+`;
+const plain = (values) =>
+  JSON.parse(
+    JSON.stringify(values, (_, value) =>
+      typeof value !== 'bigint' ? value : Number.isSafeInteger(Number(value)) ? Number(value) : String(value),
+    ),
+  );
+
+describe.skipIf(!hasPeers || !hasRealData)('the public files against pandas', () => {
+  const files = hasRealData ? readdirSync(realFile(''), { recursive: true }) : [];
+  test.each(files.filter((name) => /\.(csv|txt|data|parquet)$/.test(name)))('%s', async (name) => {
+    const expected = python(
+      `${PLAIN}
+path, spaced, headless = given
+if path.endswith('.parquet'): frame = pd.read_parquet(path)
+else: frame = pd.read_csv(path, sep=r'\\s+' if spaced else ',', header=None if headless else 0, na_values='?', float_precision='round_trip')
+answer = {f'c{name + 1}' if headless else name: plain(frame[name]) for name in frame}`,
+      [realFile(name), /^(aleph|course)/.test(name), /^(uci|course)/.test(name)],
+    );
+    const { values, skipped, unreadable } = await read(realFile(name));
+    expect(Object.keys(values)).toEqual(Object.keys(expected));
+    expect(JSON.stringify(plain(values)) === JSON.stringify(expected)).toBe(true);
+    expect([skipped, unreadable]).toEqual([undefined, []]);
+  });
+});
+
+describe.skipIf(!hasPeers)('files that the peers write', () => {
+  /** The script saves files in the working folder, and puts each one's columns in `expected`. */
+  async function compare(script) {
+    const expected = python(
+      `${PLAIN}\nimport os; os.chdir(given); random = np.random.default_rng(1); expected = {}\n${script}\nanswer = plain(expected)`,
+      folder,
+    );
+    expect(Object.keys(expected).length).toBeGreaterThan(0);
+    for (const [name, columns] of Object.entries(expected)) {
+      expect(plain((await read(join(folder, name))).values), name).toEqual(columns);
+    }
+  }
+
+  test('NumPy matrices of every type, byte order and axis order', () =>
+    compare(`
+for kind in '? i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8'.split():
+    for order in '<C', '<F', '>C', '>F':
+        dtype = np.dtype(order[0] + kind)
+        x = random.integers(0, 2 if kind == '?' else 256, 150 * dtype.itemsize, np.uint8).view(dtype).reshape(50, 3)
+        if dtype.kind == 'f': x[np.isinf(x) | (x == 0)] = np.nan
+        name = f"{dtype.name}-{'<>'.index(order[0])}{order[1]}.npy"
+        np.save(name, np.asarray(x, order=order[1]))
+        expected[name] = {f'c{i + 1}': x[:, i] for i in range(3)}`));
+
+  test('NumPy records and archives', () =>
+    compare(`
+dtype = np.dtype([('η', '>f4'), ("it's", 'i1'), ('hits', 'i2', (3,)), ('mu', [('pt', 'f8')]), ('s', 'S4'), ('u', '>U3'), ('day', 'M8[D]')], align=True)
+x = np.array([(1.5, -2, [1, 2, 3], (4.5,), b'ab', 'τ𝜈', '2020-01-01'), (np.nan, 3, [4, 5, 6], (-1,), b'abcd', '', '2020-01-02')], dtype)
+np.save('records.npy', x)
+expected['records.npy'] = {**{name: x[name] for name in ['η', "it's", 'hits', 's', 'u']}, 'mu.pt': x['mu']['pt']}
+X, y = np.asfortranarray(random.normal(size=(600_000, 2)).round(2) + 0), random.integers(0, 2, 600_000)
+np.savez_compressed('xy.npz', X=X, y=y, names=['a', 'b'], notes=np.array({'a': 1}))
+expected['xy.npz'] = {'c1': X[:, 0], 'c2': X[:, 1], 'y': y}
+np.savez('vectors.npz', pt=X[:9, 0], label=y[:9])
+expected['vectors.npz'] = {'pt': X[:9, 0], 'label': y[:9]}`));
+
+  test('Parquet and text from pyarrow, pandas and NumPy', () =>
+    compare(`
+columns = {'pt': pa.array([1.5, float('nan'), None], pa.float32()), 'Pt': pa.array([1, 2, 2**64 - 1], pa.uint64()),
+    'half': pa.array(np.array([1, 0.5, 2], 'f2')), 'kind': pa.array(['s', None, 'b']).dictionary_encode(),
+    'jets': pa.array([[1.0, None], [], [2.0]], pa.large_list(pa.float64())), 'pair': pa.array([[1, 2]] * 3, pa.list_(pa.int8(), 2))}
+for codec in 'none', 'snappy', 'gzip', 'zstd', 'lz4', 'brotli':
+    pq.write_table(pa.table(columns), f'{codec}.parquet', compression=codec, row_group_size=2)
+    expected[f'{codec}.parquet'] = {name: column.to_pylist() for name, column in columns.items()}
+x = random.normal(size=(200, 4))
+np.savetxt('savetxt.txt.gz', x, header='0th a b c')
+expected['savetxt.txt.gz'] = dict(zip(['0th', 'a', 'b', 'c'], x.T))
+pd.DataFrame(x).to_csv('index.csv', sep=';', decimal=',', encoding='utf-16')
+expected['index.csv'] = {'c1': np.arange(200), **dict(zip('0123', x.T))}`));
+
+  test('pyarrow reads our parts', async () => {
+    const [[{ parts }]] = await catalogue.expand([save('x,id,kind\n1.5,18446744073709551615,é\n,1,\n')]);
+    expect(python(`${PLAIN}\nanswer = plain(pq.read_table(given).to_pydict())`, parts[0].path)).toEqual({
+      x: [1.5, null],
+      id: ['18446744073709551615', 1],
+      kind: ['é', null],
+    });
+  });
+});
