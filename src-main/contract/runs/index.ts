@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Failure } from '../errors.ts';
 import { crossValidate } from './cross-validate.ts';
 import { curveRuns } from './curves.ts';
+import { ensembleRuns } from './ensembles/index.ts';
 import { featureRuns } from './features/index.ts';
 import { outsideModel } from './outside-model.ts';
 import { studyRuns } from './studies.ts';
@@ -17,6 +18,7 @@ export const runKinds = {
   treeView,
   ...curveRuns,
   ...studyRuns,
+  ...ensembleRuns,
   ...featureRuns,
 };
 

@@ -1,5 +1,6 @@
 import type { RunName } from '../../contract/runs/index.ts';
 import type { RunCode } from '../run.ts';
+import { ensembleCode } from './ensembles/index.ts';
 import { featureRuns } from './features/index.ts';
 
 export type RunCodeList<Names extends RunName> = { [K in Names]: () => Promise<RunCode<K>> };
@@ -18,6 +19,7 @@ export const runCode: RunCodeList<RunName> = {
   loneFeatures: async () => (await import('./studies.ts')).loneFeaturesRun,
   sculpting: async () => (await import('./studies.ts')).sculptingRun,
   mismodelling: async () => (await import('./studies.ts')).mismodellingRun,
+  ...ensembleCode,
   treeView: async () => (await import('./tree-view.ts')).treeViewRun,
   ...featureRuns,
 };

@@ -6,6 +6,7 @@ import type { TrainResult } from '../../contract/runs/train.ts';
 import { type CutOutcome, hypotheses, outcomeAt } from '../../contract/significance.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Outcome } from './command.ts';
+import { detailsText } from './commands/fit-details.ts';
 import { findingsText, fixed, paragraphs, table, withError } from './text.ts';
 
 /** The figures, without the tables behind the plots. */
@@ -122,10 +123,11 @@ export async function modelOutcome(engine: Engine, id: string, out?: string): Pr
       `Trained ${learner} on ${features.length} features in ${fitSeconds.toFixed(2)} s${rounds}.`,
       performanceTable([
         ['Training', train],
-        ['Test', test],
+        [details.retrained ? 'Test (earlier estimate)' : 'Test', test],
       ]),
       !test && 'No events of both classes were held out, so these figures flatter the model.',
       cut.text,
+      detailsText(details),
       notes.join('\n'),
       findingsText(findings),
       out !== undefined && `Saved the model to ${out}.`,

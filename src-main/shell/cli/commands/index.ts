@@ -3,6 +3,7 @@ import { auto } from './auto.ts';
 import { correlate } from './correlate.ts';
 import { cv } from './cv.ts';
 import { dataCommands } from './data.ts';
+import { ensembleCommands } from './ensembles.ts';
 import { evaluate } from './evaluate.ts';
 import { learners } from './learners.ts';
 import { rank } from './rank.ts';
@@ -20,6 +21,7 @@ export const commands: CommandDefinition[] = [
   train,
   cv,
   tune,
+  ...ensembleCommands,
   auto,
   evaluate,
   study,
