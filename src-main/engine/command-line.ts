@@ -1,6 +1,8 @@
 // The command that does what a click in the window does.
+import { isDeepStrictEqual } from 'node:util';
 import type { Analysis } from '../contract/analysis.ts';
 import { dataCalls } from '../contract/data/calls.ts';
+import { InputError } from '../contract/errors.ts';
 import type { Evaluation } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/parse.ts';
 import { givenSettings } from '../contract/runs/features/selection.ts';
@@ -80,6 +82,7 @@ const commands: Partial<Record<Action, Words>> = {
     ...trainingWords(options, analysis),
     ...flags({ out: options.out }),
   ],
+  retrain: (options, analysis) => ['retrain', ...trainingWords(options, analysis)],
   crossValidate: ({ folds, repeats, learner }, analysis) => [
     'cv',
     ...learnerWords({ learner }, analysis),
@@ -101,6 +104,25 @@ const commands: Partial<Record<Action, Words>> = {
   ],
 };
 
+function combineWords({ runs }: Engine, models: string[], method: unknown): string[] {
+  const members = models.map((id) => runs.analysisFor(runs.record(id)));
+  const choices = members.map((member) => learnerChoice(member));
+  const isExact = members.every(({ features }) => isDeepStrictEqual(features, members[0].features));
+  if (!isExact || new Set(choices.map(({ learner }) => learner)).size < models.length) {
+    throw new InputError('The command line combines only different learners on the same features.');
+  }
+  const settings = choices.flatMap(({ learner, settings }) =>
+    Object.entries(settings).map(([name, value]) => [`${learner}.${name}`, value]),
+  );
+  return [
+    'combine',
+    ...dataArguments(members[0]),
+    ...['--models', ...choices.map(({ learner }) => learner), ...flags({ method })],
+    ...pairs('--set', Object.fromEntries(settings)),
+    ...evaluationWords(members[0].evaluation),
+  ];
+}
+
 /** These ignore which features are ticked. */
 const READ_EVERY_FEATURE: Action[] = [
   'inspect',
@@ -114,7 +136,9 @@ const READ_EVERY_FEATURE: Action[] = [
   'select',
 ];
 
-function wordsOf({ runs, session }: Engine, kind: Action, { model, other, ...options }: Options): string[] {
+function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Options): string[] {
+  if (kind === 'combine') return combineWords(engine, options.models as string[], options.method);
+  const { runs, session } = engine;
   const analysis = typeof model === 'string' ? runs.analysisFor(runs.record(model)) : session.analysis;
   const events = dataArguments(analysis, READ_EVERY_FEATURE.includes(kind) ? analysis.features : undefined);
   const own = commands[kind]?.(options, analysis);

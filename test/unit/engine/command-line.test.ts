@@ -1,0 +1,68 @@
+import { execFileSync } from 'node:child_process';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { engineWith } from '../../support/engine.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+import { twoGaussians, writeEvents } from '../../support/toy-events.ts';
+
+const file = writeEvents(join(scratchFolder(), `it's $HOME "Δ".csv`), 2000, twoGaussians);
+const entry = resolve(import.meta.dirname, '../../../dist/cli.js');
+
+async function editedEngine() {
+  const engine = await engineWith(file);
+  const edit = {
+    seed: 4,
+    chosen: ['a', 'b'],
+    cuts: [{ expression: 'noise > -2 && a < 4', enabled: true }],
+    settings: { bdt: { trees: 30, depth: 2 }, mlp: { layers: [8, 4], epochs: 3 } },
+  };
+  await engine.api.edit({ edit });
+  return engine;
+}
+
+/** Runs an action in the engine, and its copied command in a real shell. */
+async function both(engine, kind, options) {
+  const command = await engine.api.commandLine({ kind, options });
+  const script = `separatrix() { "$0" "$ENTRY" "$@"; }; ${command} --json`;
+  const output = execFileSync('sh', ['-c', script, process.execPath], {
+    env: { ...process.env, ENTRY: entry },
+    stdio: 'pipe',
+  });
+  return [(await engine.runs.complete(kind, options)).result, JSON.parse(output)];
+}
+
+test.each([
+  ['train', { learner: 'mlp' }, ({ test }) => test.auc],
+  ['crossValidate', { folds: 3 }, ({ folds }) => folds],
+  [
+    'tune',
+    { learner: 'mlp', search: 'grid', over: { layers: { values: [[4], [4, 4]] } } },
+    ({ trials }) => trials,
+  ],
+  ['rank', {}, ({ features }) => features.map(({ name, score }) => [name, score])],
+  ['select', { selector: 'cfs' }, ({ selected }) => selected],
+])('the command copied for %s gives the same numbers', async (kind, options, numbersOf) => {
+  const [clicked, typed] = await both(await editedEngine(), kind, options);
+  expect(numbersOf(typed)).toEqual(numbersOf(clicked));
+});
+
+test('so do those for trained models, even stale ones', async () => {
+  const engine = await editedEngine();
+  const [first, second] = await Promise.all(
+    ['bdt', 'mlp'].map((learner) => engine.runs.complete('train', { learner })),
+  );
+  await engine.api.edit({ edit: { seed: 5, settings: {} } });
+  const [curve, { efficiencyCurve }] = await both(engine, 'efficiencyCurve', {
+    model: second.id,
+    column: 'noise',
+    cut: 0.6,
+  });
+  expect(efficiencyCurve).toEqual(curve);
+  const [comparison, { compareModels }] = await both(engine, 'compareModels', {
+    model: first.id,
+    other: second.id,
+  });
+  expect(compareModels).toEqual(comparison);
+  const [clicked, typed] = await both(engine, 'combine', { models: [first.id, second.id], method: 'stack' });
+  expect(typed.test.auc).toBe(clicked.test.auc);
+});
