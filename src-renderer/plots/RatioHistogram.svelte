@@ -21,7 +21,9 @@
   }
 
   const { edges, comparison, xLabel, yLabel, log, onbrush }: Props = $props();
-  const LEFT = 76;
+  const LEFT = 68;
+
+  const ERROR_KEY = { label: 'Stat. error', color: 'var(--muted)', mark: 'filled' } as const;
 
   const { series, total, ratio } = $derived(comparison);
   const domain: Range = $derived([edges[0], edges[edges.length - 1]]);
@@ -44,7 +46,7 @@
     label={xLabel}
     x={{ domain, integer, label: ratio ? undefined : xLabel, unlabelled: ratio !== null }}
     y={{ domain: heightRange(tips, log), log, label: yLabel }}
-    legend={series}
+    legend={total ? [...series, ERROR_KEY] : series}
     left={LEFT}
     {hover}
   >
@@ -62,7 +64,7 @@
       {hover}
     >
       {#if ratio.band}<Band slices={errorBand(ratio.band)} color="var(--muted)" />{/if}
-{#if ratio.aroundOne}<Rule y={1} />{/if}
+      {#if ratio.aroundOne}<Rule y={1} />{/if}
       <Points points={binPoints(edges, ratio)} color={ratio.color} />
       <Brush {onbrush} />
     </Frame>

@@ -1,4 +1,4 @@
-import { sum } from 'd3';
+import { sum, tickStep } from 'd3';
 import type { ByGroup, Group, SampleHistograms } from '../../src-main/contract/data/views.ts';
 import type { Sums } from '../../src-main/contract/histogram.ts';
 import type { LegendEntry, Readout } from '../marks/plot.ts';
@@ -70,9 +70,16 @@ function ratioToBackground(groups: ByGroup<Sums>, normalised: boolean): Ratio | 
   if (!top || !hasEvents(groups.background)) return null;
   const { color, ...numerator } = groupSeries(top, groups[top], normalised);
   const background = heightsOf(groups.background, normalised);
-  if (top === 'signal') return { label: 'S / B', color, aroundOne: normalised, band: null, ...ratioOf(numerator, background) };
+  if (top === 'signal')
+    return { label: 'S / B', color, aroundOne: normalised, band: null, ...ratioOf(numerator, background) };
   const exact = { ...background, errors: background.errors.map(() => 0) };
-  return { label: 'Data / B', color, aroundOne: true, band: ratioOf(background, exact), ...ratioOf(numerator, exact) };
+  return {
+    label: 'Data / B',
+    color,
+    aroundOne: true,
+    band: ratioOf(background, exact),
+    ...ratioOf(numerator, exact),
+  };
 }
 
 export function compareShapes(histograms: SampleHistograms): Comparison {
@@ -100,10 +107,10 @@ function stackedBackgrounds({ series }: SampleHistograms): Series[] {
   }));
 }
 
-/** A signal too small to see beside the background is drawn a power of ten larger, and its label says so. */
+/** A signal too small to see beside the background is drawn a round number of times larger, and its label says so. */
 function visibleSignal({ signal, background }: ByGroup<Sums>): Series {
   const shortfall = sum(background.weight) / sum(signal.weight);
-  const factor = shortfall > 20 && shortfall < Infinity ? 10 ** Math.floor(Math.log10(shortfall / 2)) : 1;
+  const factor = shortfall > 5 && shortfall < Infinity ? tickStep(0, shortfall, 2) : 1;
   const { label, color, values, errors } = groupSeries('signal', signal, false);
   return {
     label: factor > 1 ? `${label} × ${formatNumber(factor)}` : label,
@@ -122,7 +129,7 @@ export function compareYields(histograms: SampleHistograms): Comparison {
       ...(hasEvents(groups.signal) ? [visibleSignal(groups)] : []),
       ...(hasEvents(groups.unlabelled) ? [groupSeries('unlabelled', groups.unlabelled, false)] : []),
     ],
-    total: heightsOf(groups.background, false),
+    total: hasEvents(groups.background) ? heightsOf(groups.background, false) : null,
     ratio: ratioToBackground(groups, false),
   };
 }

@@ -18,8 +18,15 @@
 
   const findings = $derived(dataFindings.value ?? []);
   const unseen = $derived(findings.filter(({ message }) => !seen.includes(message)));
-  const first = $derived(unseen.find(({ handled }) => !handled) ?? unseen.at(0));
+  const guessing = $derived(hasClasses() && files.guesses.length > 0);
+  // The guesses already say what was dealt with.
+  const first = $derived(unseen.find(({ handled }) => !handled) ?? (guessing ? undefined : unseen.at(0)));
   const markSeen = (): unknown => (seen = findings.map(({ message }) => message));
+
+  function confirm(): void {
+    files.guesses = [];
+    seen = [...seen, ...findings.filter(({ handled }) => handled).map(({ message }) => message)];
+  }
 
   $effect(() => {
     if (view.tab === 'findings') markSeen();
@@ -32,12 +39,12 @@
     <p class="grow">Which events are signal? Give the samples roles, add another file, or choose a label.</p>
     <Button small onclick={() => (view.labelling = {})}>Choose a label…</Button>
   </div>
-{:else if files.guesses.length > 0}
+{:else if guessing}
   <div class="banner row" role="status" aria-label="Guesses">
     <Info size={14} />
     <p class="guesses grow">{files.guesses.join(' ')}</p>
     <Button small icon={ArrowLeftRight} onclick={swapClasses}>Swap classes</Button>
-    <Button small onclick={() => (files.guesses = [])}>Looks right</Button>
+    <Button small onclick={confirm}>Looks right</Button>
   </div>
 {/if}
 

@@ -1,45 +1,53 @@
 <script lang="ts">
-  import Button from '../../controls/Button.svelte';
+  import type { Finding } from '../../../src-main/contract/findings.ts';
   import EmptyState from '../../controls/EmptyState.svelte';
   import FindingCard from '../../controls/FindingCard.svelte';
   import Panel from '../../controls/Panel.svelte';
   import { dataFindings } from '../../session/data.ts';
   import { session } from '../../session/session.svelte.ts';
-  import { numericColumns } from './columns.ts';
+  import { numericColumns, onlyIn } from './columns.ts';
+  import Tile from './histograms/Tile.svelte';
+  import { PerColumn } from './per-column.svelte.ts';
   import Refreshing from './Refreshing.svelte';
-  import { view } from './view.svelte.ts';
 
-  const MOST_LINKS = 6;
-  const plottable = $derived(new Set(numericColumns()));
+  const MOST_PLOTS = 30;
+  const PLOT_HEIGHT = 124;
+
+  const findings = $derived(
+    (dataFindings.value ?? []).toSorted((a, b) => Number(a.handled) - Number(b.handled)),
+  );
+
+  /** The column whose histogram shows it. Duplicate rows are about all columns at once. */
+  const evidenceOf = ({ kind, columns }: Finding): string | undefined =>
+    kind === 'duplicates' ? undefined : onlyIn(columns, numericColumns()).at(0);
+  const evidence = $derived(findings.slice(0, MOST_PLOTS).map(evidenceOf));
+  const histograms = new PerColumn('histograms', () => evidence.filter((column) => column !== undefined));
 </script>
 
 <Panel title="Findings" note={dataFindings.loading ? 'Looking…' : undefined} grow>
   <Refreshing query={dataFindings}>
-    {#snippet children(findings)}
-      <!-- A fix was made for the analysis as it was, so it waits for the findings to catch up. -->
-<div class="findings stack grow" inert={dataFindings.loading}>
-        {#each findings.toSorted((a, b) => Number(a.handled) - Number(b.handled)) as finding (finding)}
-          {const columns = $derived(
-            finding.columns.filter((name) => plottable.has(name)).slice(0, MOST_LINKS),
-          )}
-          <FindingCard {finding} onfix={(edit) => session.edit(edit)}>
-            {#if columns.length > 0}
-              <p class="links row wrap hint">
-                Plot
-                {#each columns as column (column)}
-                  <Button small kind="quiet" onclick={() => view.enlarge(column)}>{column}</Button>
-                {/each}
-              </p>
-            {/if}
-          </FindingCard>
-        {:else}
-          <EmptyState
-            title="Nothing looks wrong"
-            hint="No sentinel values, constant columns, duplicate rows, or columns that give the class away."
-          />
-        {/each}
-      </div>
-    {/snippet}
+    <!-- A fix was made for the analysis as it was, so it waits for the findings to catch up. -->
+    <div class="findings stack grow" inert={dataFindings.loading}>
+      {#each findings as finding, index (index)}
+        {const column = $derived(evidence[index])}
+        <div class="finding">
+          <FindingCard {finding} onfix={(edit) => session.edit(edit)} />
+          {#if column !== undefined}
+            <Tile
+              {column}
+              histogram={histograms.get(column)}
+              fresh={histograms.isFresh(column)}
+              height={PLOT_HEIGHT}
+            />
+          {/if}
+        </div>
+      {:else}
+        <EmptyState
+          title="Nothing looks wrong"
+          hint="No sentinel values, constant columns, duplicate rows, or columns that give the class away."
+        />
+      {/each}
+    </div>
   </Refreshing>
 </Panel>
 
@@ -49,7 +57,9 @@
     overflow-y: auto;
   }
 
-  .links {
-    gap: 0 2px;
+  .finding {
+    display: grid;
+    grid-template-columns: minmax(0, 760px) 240px;
+    gap: 8px;
   }
 </style>

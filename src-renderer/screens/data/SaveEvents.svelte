@@ -16,13 +16,16 @@
   }
 
   async function copyCommand(): Promise<void> {
- await copyText(await call('commandLine', { kind: 'convert', options: { out: 'events.parquet' } }), 'the command');
-}
+    await copyText(
+      await call('commandLine', { kind: 'convert', options: { out: 'events.parquet' } }),
+      'the command',
+    );
+  }
 
   const items = [
     { label: 'As Parquet…', action: () => save('parquet') },
     { label: 'As CSV…', action: () => save('csv') },
-{ label: 'Copy as command line', action: copyCommand },
+    { label: 'Copy as command line', action: copyCommand },
   ];
 </script>
 

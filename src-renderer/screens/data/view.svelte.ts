@@ -1,3 +1,5 @@
+import { session } from '../../session/session.svelte.ts';
+
 export type Tab = 'histograms' | 'plane' | 'pairs' | 'columns' | 'rows' | 'cutFlow' | 'findings';
 export type Order = 'file' | 'separation' | 'name';
 
@@ -30,3 +32,6 @@ class View {
 }
 
 export const view = new View();
+
+/** Whether the grid leaves out the other columns, which it cannot while there are no features. */
+export const featuresOnly = (): boolean => view.featuresOnly && session.analysis.features.length > 0;

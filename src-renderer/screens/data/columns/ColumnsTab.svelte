@@ -1,7 +1,7 @@
 <script lang="ts">
   import ChartColumn from '@lucide/svelte/icons/chart-column';
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
-  import Pencil from '@lucide/svelte/icons/pencil';
+
   import { untrack } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
   import { axisTitle, columnRoles } from '../../../../src-main/contract/data/edits.ts';
@@ -47,7 +47,7 @@
   };
 
   const columns: Column<ColumnOverview>[] = [
-    { title: 'Column', value: ({ name }) => name, cell: nameCell, width: 190, grow: true },
+    { title: 'Column', value: ({ name }) => name, cell: nameCell, width: 230, grow: true },
     {
       title: 'Role',
       value: ({ name, list }) => (list ? 'List' : ROLE_NAMES[roleOf(name)]),
@@ -60,10 +60,10 @@
       title: 'Range as read',
       cell: rangeCell,
       align: 'right',
-      width: 150,
+      width: 164,
       help: 'After the cuts, and with sentinels',
     },
-    { title: 'Notes', value: (column) => noteOf(column), width: 160, grow: true },
+    { title: 'Notes', value: (column) => noteOf(column), width: 150, grow: true },
   ];
 </script>
 
@@ -76,7 +76,6 @@
   {#if type !== 'text'}
     <Button small kind="quiet" icon={ChartColumn} label="Plot {name}" onclick={() => view.enlarge(name)} />
   {/if}
-  <Button small kind="quiet" icon={Pencil} label="Edit {name}" onclick={() => (editing = name)} />
 {/snippet}
 
 {#snippet roleCell(column: ColumnOverview)}
@@ -113,7 +112,8 @@
   {const { min = null, max, mean } = $derived(statistics.get(name) ?? ({} as Partial<ColumnStatistics>))}
   {#if min !== null}
     <span class="number truncate" title="Mean {formatNumber(mean)}">
-      {formatNumber(min, 3)} to {formatNumber(max, 3)}
+      {min === max ? 'always' : `${formatNumber(min, 3)} to`}
+      {formatNumber(max, 3)}
     </span>
   {/if}
 {/snippet}
@@ -121,7 +121,10 @@
 <InlineError message={statistics.error} />
 <Panel
   title="Columns"
-  note="{counted(allColumns().length, 'column')}, {counted(session.analysis.features.length, 'feature')}"
+  note="{counted(allColumns().length, 'column')}, {counted(
+    session.analysis.features.length,
+    'feature',
+  )}. Click one to rename it or give it a title."
   flush
   grow
 >

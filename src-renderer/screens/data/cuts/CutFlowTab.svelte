@@ -16,7 +16,7 @@
   const note = $derived(
     query.value?.steps.length === 1
       ? 'No cuts yet. Type one on the left, or drag over an enlarged histogram.'
-      : 'Weighted yield, then raw events and the share of the first yield that is left',
+      : 'Weighted yield, raw events, and the share of the yield that is left',
   );
 </script>
 
@@ -53,7 +53,8 @@
                 {const { rows, weight, weightSquared } = $derived(yields[step])}
                 <td>
                   {formatEstimate(weight, Math.sqrt(weightSquared))}
-                  <p class="hint">{formatCount(rows)} raw · {formatPercent(weight / yields[0].weight)}</p>
+                  <p class="hint">{formatCount(rows)} raw</p>
+                  {#if step > 0}<p class="hint">{formatPercent(weight / yields[0].weight)}</p>{/if}
                 </td>
               {/each}
             </tr>

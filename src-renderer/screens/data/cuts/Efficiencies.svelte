@@ -9,11 +9,13 @@
 </script>
 
 <p class="row wrap hint number" title="The share of each class's weight that passes this cut">
+  {groups.length > 0 ? 'Keeps' : 'No event reaches this cut'}
   {#each groups as group (group)}
     {const { before, after } = $derived(passing[group])}
-    <span><Swatch color={GROUP_LOOKS[group].color} /> {formatPercent(after.weight / before.weight)} {GROUP_LOOKS[group].label.toLowerCase()}</span>
-  {:else}
- No event reaches this cut
+    <span title={GROUP_LOOKS[group].label}>
+      <Swatch color={GROUP_LOOKS[group].color} />
+      {formatPercent(after.weight / before.weight)}
+    </span>
   {/each}
 </p>
 

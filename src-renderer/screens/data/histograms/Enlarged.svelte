@@ -43,7 +43,9 @@
   });
 
   const edges = $derived(
-    query.value ? equalEdges(query.value.low, query.value.high, query.value.series[0]?.sums.rows.length ?? 1) : [],
+    query.value
+      ? equalEdges(query.value.low, query.value.high, query.value.series[0]?.sums.rows.length ?? 1)
+      : [],
   );
   const comparison = $derived(query.value && (view.stacked ? compareYields : compareShapes)(query.value));
   const unit = $derived(
@@ -93,7 +95,7 @@
     />
     <Button small kind="quiet" icon={Pencil} label="Name, title and unit" onclick={() => (editing = true)} />
   {/snippet}
-  <div class="row wrap">
+  <div class="options row wrap">
     <Tabs segmented label="Histogram" options={MODES} bind:value={view.stacked} />
     <span class="grow"></span>
     <span class="muted">Bins</span>
@@ -141,3 +143,9 @@
     onrename={(name) => view.enlarge(name)}
     onclose={() => (editing = false)}
   />{/if}
+
+<style>
+  .options {
+    margin-bottom: 8px;
+  }
+</style>

@@ -18,8 +18,9 @@
   import { shapesOf } from '../../../plots/series.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { counted } from '../../../theme/format.ts';
+  import { hasClasses } from '../edits.ts';
   import type { PerColumn } from '../per-column.svelte.ts';
-  import { type Order, view } from '../view.svelte.ts';
+  import { featuresOnly, type Order, view } from '../view.svelte.ts';
   import Tile from './Tile.svelte';
 
   interface Props {
@@ -64,6 +65,10 @@
   ]);
   const features = $derived(new Set(session.analysis.features));
 
+  const hint = $derived(
+    `${hasClasses() ? 'Shapes of the training events, with their separation ⟨S²⟩. ' : ''}${featuresOnly() ? 'Click one to enlarge it.' : 'Tick one to make it a feature.'}`,
+  );
+
   $effect(() => onview(shown));
 
   const measured = $derived(size.width > 0);
@@ -105,7 +110,8 @@
       small
       label="Show"
       options={SCOPES}
-      value={view.featuresOnly}
+      value={featuresOnly()}
+      disabled={features.size === 0}
       onchange={(featuresOnly) => change({ featuresOnly })}
     />
     <Select small label="Order" options={ORDERS} value={view.order} onchange={(order) => change({ order })} />
@@ -113,10 +119,10 @@
   <InlineError message={histograms.error} />
   {#if columns.length === 0}
     <EmptyState
-      title="No {view.featuresOnly ? 'feature' : 'column'} to plot"
+      title="No {featuresOnly() ? 'feature' : 'column'} to plot"
       hint={view.search && `None matches “${view.search}”.`}
     >
-      {#if view.featuresOnly}<Button onclick={() => change({ featuresOnly: false })}>
+      {#if featuresOnly()}<Button onclick={() => change({ featuresOnly: false })}>
           Look in all columns
         </Button>{/if}
     </EmptyState>
@@ -124,7 +130,7 @@
     <div class="key row">
       <KeyLine entries={legend} />
       <span class="hint truncate grow">
-        Shapes of the training events, with their separation ⟨S²⟩. Click one to enlarge it.
+        {hint}
       </span>
     </div>
     <div
@@ -146,7 +152,7 @@
             {column}
             histogram={histograms.get(column)}
             fresh={histograms.isFresh(column)}
-            feature={features.has(column)}
+            feature={featuresOnly() ? undefined : features.has(column)}
             height={rowHeight}
           />
         {/each}
@@ -156,10 +162,6 @@
 </Figure>
 
 <style>
-  .key {
-    margin-bottom: -8px;
-  }
-
   .key span {
     text-align: right;
   }

@@ -7,7 +7,7 @@
   import { GROUPS } from '../../../plots/groups.ts';
   import ShapePlot from '../../../plots/ShapePlot.svelte';
   import { session } from '../../../session/session.svelte.ts';
-  import { formatFixed, formatPercent } from '../../../theme/format.ts';
+  import { formatFixed, formatNumber, formatPercent } from '../../../theme/format.ts';
   import { allColumns } from '../columns.ts';
   import { view } from '../view.svelte.ts';
 
@@ -15,7 +15,8 @@
     column: string;
     histogram: ColumnHistogram | null | undefined;
     fresh: boolean;
-    feature: boolean;
+    /** Given, it shows a box that changes the role. */
+    feature?: boolean;
     height: number;
   }
 
@@ -27,28 +28,24 @@
   const list = $derived(allColumns().find(({ name }) => name === column)?.list);
   const filled = $derived(histogram ? sum(GROUPS, (group) => sum(histogram[group].rows)) : 0);
   const missing = $derived(histogram ? sum(GROUPS, (group) => histogram.missing[group]) : 0);
+  const separation = $derived(histogram?.separation ?? null);
   const note = $derived(
-    [
-      list && 'list',
-      missing > 0 &&
-        `${missing < filled / 200 ? '<1%' : formatPercent(missing / (missing + filled), 0)} missing`,
-      typeof histogram?.separation === 'number' && formatFixed(histogram.separation, 3),
-    ]
-      .filter(Boolean)
-      .join(' · '),
+    [list && 'list', separation !== null && formatFixed(separation, 3)].filter(Boolean).join(' · '),
   );
+  const constant = $derived(
+    histogram?.signal.rows.length === 1 ? (histogram.low + histogram.high) / 2 : null,
+  );
+
+  function use(asFeature: boolean): Promise<void> {
+    view.featuresOnly = false;
+    return session.edit((analysis) => setRole(analysis, [column], asFeature ? 'feature' : 'ignored'));
+  }
 </script>
 
 <article aria-label={column} aria-busy={!fresh}>
   <header class="row">
-    {#if !view.featuresOnly && !list}
-      <Checkbox
-        bare
-        label="Use {column} as a feature"
-        checked={feature}
-        onchange={(used) =>
-          session.edit((analysis) => setRole(analysis, [column], used ? 'feature' : 'ignored'))}
-      />
+    {#if feature !== undefined && !list}
+      <Checkbox bare label="Use {column} as a feature" checked={feature} onchange={use} />
     {/if}
     <button
       class="grow"
@@ -66,7 +63,7 @@
       </svg>
     </button>
   </header>
-  {#if histogram && filled > 0}
+  {#if histogram && filled > 0 && constant === null}
     <ShapePlot
       label={title}
       {histogram}
@@ -75,12 +72,18 @@
       onpick={() => view.enlarge(column)}
     />
   {:else}
-    <p class="hint">{histogram ? 'No values' : ''}</p>
+    <p class="blank hint">{filled > 0 ? `Always ${formatNumber(constant)}` : histogram && 'No values'}</p>
+  {/if}
+  {#if missing > 0 && filled > 0}
+    <p class="missing">
+      {missing < filled / 100 ? '<1%' : formatPercent(missing / (missing + filled), 0)} missing
+    </p>
   {/if}
 </article>
 
 <style>
   article {
+    position: relative;
     display: flex;
     flex-direction: column;
     padding: 4px 0 4px 6px;
@@ -111,7 +114,20 @@
     inset: 0;
   }
 
-  p {
+  .missing {
+    position: absolute;
+    top: 36px;
+    right: 16px;
+    padding: 0 2px;
+    border-radius: 2px;
+    background: color-mix(in srgb, var(--surface) 80%, transparent);
+    color: var(--warning);
+    font-size: 11px;
+    line-height: 14px;
+    pointer-events: none;
+  }
+
+  .blank {
     display: grid;
     flex: 1;
     place-items: center;

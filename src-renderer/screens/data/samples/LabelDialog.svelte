@@ -64,8 +64,11 @@
     classes = { signal: members('signal'), background: members('background') };
   }
 
+  const formula = $derived(session.analysis.formulas.find(({ name }) => name === column));
+
   async function defineLabel(expression: string): Promise<void> {
-    const name = freeName('label');
+    if (!expression) return;
+    const name = formula?.name ?? freeName('label');
     await session.edit((analysis) => defineFormula(analysis, name, expression));
     column = name;
   }
@@ -102,7 +105,12 @@
   </Labelled>
   <Labelled label="Or a formula">
     <div class="formula">
-      <ExpressionField label="Label formula" placeholder="Entry$ % 2 == 0" value="" oncommit={defineLabel} />
+      <ExpressionField
+        label="Label formula"
+        placeholder="Entry$ % 2 == 0"
+        value={formula?.expression ?? ''}
+        oncommit={defineLabel}
+      />
     </div>
   </Labelled>
   {#if values.length > 0}

@@ -14,7 +14,12 @@
   import { view } from '../view.svelte.ts';
 
   const { sample, onedit }: { sample: Sample; onedit(): void } = $props();
-  const COLORS = { signal: SIGNAL, background: BACKGROUND, data: GROUP_LOOKS.unlabelled.color, labelled: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)` };
+  const COLORS = {
+    signal: SIGNAL,
+    background: BACKGROUND,
+    data: GROUP_LOOKS.unlabelled.color,
+    labelled: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)`,
+  };
 
   const seen = $derived(overview.value?.samples.find(({ name }) => name === sample.name));
   const facts = $derived(
