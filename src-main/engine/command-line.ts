@@ -104,12 +104,18 @@ const commands: Partial<Record<Action, Words>> = {
   ],
 };
 
-function combineWords({ runs }: Engine, models: string[], method: unknown): string[] {
+/** The analyses of models that one command is to train again. */
+function onSameFeatures({ runs }: Engine, models: string[]): Analysis[] {
   const members = models.map((id) => runs.analysisFor(runs.record(id)));
+  if (members.every(({ features }) => isDeepStrictEqual(features, members[0].features))) return members;
+  throw new InputError('One command cannot train models on different features.');
+}
+
+function combineWords(engine: Engine, models: string[], method: unknown): string[] {
+  const members = onSameFeatures(engine, models);
   const choices = members.map((member) => learnerChoice(member));
-  const isExact = members.every(({ features }) => isDeepStrictEqual(features, members[0].features));
-  if (!isExact || new Set(choices.map(({ learner }) => learner)).size < models.length) {
-    throw new InputError('The command line combines only different learners on the same features.');
+  if (new Set(choices.map(({ learner }) => learner)).size < models.length) {
+    throw new InputError('One command cannot combine two models of the same learner.');
   }
   const settings = choices.flatMap(({ learner, settings }) =>
     Object.entries(settings).map(([name, value]) => [`${learner}.${name}`, value]),
@@ -143,7 +149,8 @@ function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Opt
   const events = dataArguments(analysis, READ_EVERY_FEATURE.includes(kind) ? analysis.features : undefined);
   const own = commands[kind]?.(options, analysis);
   if (own) return [own[0], ...events, ...own.slice(1)];
-  const rival = typeof other === 'string' ? runs.analysisFor(runs.record(other)).learner : undefined;
+  const rival =
+    typeof other === 'string' ? learnerChoice(onSameFeatures(engine, [other, String(model)])[0]) : undefined;
   const spell = (value: unknown): string => JSON.stringify(value);
   return [
     'study',

@@ -1,6 +1,9 @@
 import { Argument } from 'commander';
+import { z } from 'zod';
 import { InputError } from '../../../contract/errors.ts';
+import { parseInput } from '../../../contract/parse.ts';
 import { runKinds, type RunName } from '../../../contract/runs/index.ts';
+import { settingValuesSchema } from '../../../contract/settings.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import { type CommandDefinition, splitPair } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
@@ -19,6 +22,19 @@ function readOption(pair: string): [string, unknown] {
   }
 }
 
+const rivalSchema = z.object({ learner: z.string(), settings: settingValuesSchema.default({}) });
+
+/** `other` is a learner's name, or that and its settings. */
+async function trainRival(engine: Engine, other: unknown): Promise<string> {
+  const { learner, settings } = parseInput(
+    rivalSchema,
+    typeof other === 'string' ? { learner: other } : other,
+    'other',
+  );
+  await engine.api.edit({ edit: { settings: { [learner]: settings } } });
+  return (await engine.runs.complete('train', { learner })).id;
+}
+
 /** Trains the models that a study is of, and chooses the cut that it is at. */
 async function withModels(engine: Engine, kind: RunName, given: Options): Promise<Options> {
   const { shape } = runKinds[kind].options as {
@@ -29,12 +45,8 @@ async function withModels(engine: Engine, kind: RunName, given: Options): Promis
     throw new InputError(`${kind} has no option "${unknown}". It has: ${Object.keys(shape).join(', ')}.`);
   if (shape.model?.isOptional() !== false) return given;
   const { id } = await engine.runs.complete('train', {});
-  const other =
-    typeof given.other === 'string'
-      ? await engine.runs.complete('train', { learner: given.other })
-      : undefined;
   const cut = shape.cut && (given.cut ?? (await engine.api.chosenCut({ id })).score);
-  return { ...given, model: id, other: other?.id, cut };
+  return { ...given, model: id, cut, other: given.other && (await trainRival(engine, given.other)) };
 }
 
 export const study: CommandDefinition<DataFlags & LearnerFlags & EvaluationFlags & { option?: string[] }> = {
