@@ -12,7 +12,7 @@ export interface BinnedColumn {
 }
 
 /** Raised when the edges are chosen differently, so that files cached before are not read. */
-const BINNING_VERSION = 1;
+const BINNING_VERSION = 2;
 
 /** The rows that decide a frame's edges, and their hash. */
 interface EdgeSample {

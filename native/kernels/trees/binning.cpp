@@ -39,19 +39,15 @@ Distinct distinctValues(const std::vector<float>& sample) {
   return distinct;
 }
 
-// A value that many events share fills one bin and no more, which leaves the other bins to the other values.
-double capMasses(std::vector<float>& mass, int binCount) {
+// The mass from which a value fills a bin by itself. It fills no more, and leaves the other bins to other values.
+float fullMass(const std::vector<float>& mass, int binCount) {
   for (float cap = kLargest;;) {
     double total = 0;
     int full = 0;
     for (const float part : mass) part >= cap ? full++ : total += part;
     const float share = static_cast<float>(total / std::max(1, binCount - full));
-    if (share < cap && full < binCount) {
-      cap = share;
-      continue;
-    }
-    for (float& part : mass) part = std::min(part, cap);
-    return total + static_cast<double>(full) * cap;
+    if (share >= cap || full >= binCount) return cap;
+    cap = share;
   }
 }
 
@@ -61,13 +57,15 @@ float between(float below, float above) {
 }
 
 void appendEdges(Distinct distinct, int binCount, std::vector<float>& edges) {
-  const auto& values = distinct.values;
-  double unplaced = values.size() > static_cast<size_t>(binCount) ? capMasses(distinct.mass, binCount) : 0;
-  double held = 0;
+  auto& [values, mass] = distinct;
+  const float full = fullMass(mass, binCount);
+  double unplaced = 0, held = 0;
+  for (float& part : mass) unplaced += part = std::min(part, full);
   for (size_t next = 1; next < values.size() && binCount > 1; next++) {
-    held += distinct.mass[next - 1];
+    held += mass[next - 1];
     const bool eachHasABin = values.size() - next < static_cast<size_t>(binCount);
-    if (!eachHasABin && (held + distinct.mass[next] / 2) * binCount < unplaced) continue;
+    const bool besideFull = mass[next - 1] == full || mass[next] == full;
+    if (!eachHasABin && !besideFull && (held + mass[next] / 2) * binCount < unplaced) continue;
     edges.push_back(between(values[next - 1], values[next]));
     unplaced -= held;
     held = 0;

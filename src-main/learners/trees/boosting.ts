@@ -2,7 +2,7 @@
 import type { Tree } from '../../contract/model/trees.ts';
 import { binnedColumns } from '../../frames/binned.ts';
 import type { GrownTree, Loss } from '../../kernels/tree-growing.ts';
-import { hasBothClasses } from '../../metrics/scored.ts';
+import { classWeights, hasBothClasses } from '../../metrics/scored.ts';
 import { assignFolds, type Fold, foldAt } from '../../numerics/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
@@ -36,7 +36,13 @@ const STOPPING_FOLDS = 5;
 const FEWEST_HELD_OUT = 5;
 const TREES_WITHOUT_STOPPING = 100;
 
-/** Adds trees for as long as `goOn` says. The classes are balanced, so margins start at 0. */
+/** Where the margins start. It is 0 when the classes are balanced. */
+function priorMargin({ frame, rows, weights }: TrainingSet): number {
+  const [background, signal] = classWeights({ labels: frame.labels, weights }, rows);
+  return Math.fround(signal / background) === 1 ? 0 : Math.fround(Math.log(signal / background));
+}
+
+/** Adds trees for as long as `goOn` says, and returns the margin that they add to. */
 function boost(
   booster: Booster,
   training: TrainingSet,
@@ -44,7 +50,8 @@ function boost(
   seed: number,
   goOn: (round: Round) => boolean,
   fold?: Fold,
-): void {
+): number {
+  const intercept = priorMargin(training);
   const columns = binnedColumns(training.frame, bins);
   const limits = { ...booster.limits, featuresPerSplit: featuresPerSplit(columns, colsample) };
   const treeSeed = deriveSeed(seed, 'trees');
@@ -53,7 +60,7 @@ function boost(
     columns,
     limits,
     (grower) => {
-      const margins = new Float32Array(training.rows.length);
+      const margins = new Float32Array(training.rows.length).fill(intercept);
       grower.findGradients(booster.loss, margins);
       for (let round = 1; ; round++) {
         const grown = grower.grow(mixHash(treeSeed, round));
@@ -67,6 +74,7 @@ function boost(
     },
     fold,
   );
+  return intercept;
 }
 
 function stoppingFold({ frame, rows }: TrainingSet, seed: number): Fold | null {
@@ -111,7 +119,7 @@ export function fitBoosted(
   const count = bestRound ?? Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : Infinity);
 
   const trees: Tree[] = [];
-  boost(booster, training, schedule, context.seed, ({ round, trainLoss, tree }) => {
+  const intercept = boost(booster, training, schedule, context.seed, ({ round, trainLoss, tree }) => {
     trees.push(tree());
     context.report(
       fold
@@ -121,7 +129,7 @@ export function fitBoosted(
     return round < count;
   });
   return {
-    classifier: { predictor: { kind: 'trees', intercept: 0, trees } },
+    classifier: { predictor: { kind: 'trees', intercept, trees } },
     bestRound,
     notes: cannotStop ? [`There are too few events to stop early, so ${trees.length} trees were grown.`] : [],
   };

@@ -1,0 +1,41 @@
+import { randomNormal } from 'd3-random';
+import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
+import { fitClassifier } from '../../../src-main/learners/fit.ts';
+import { auc } from '../../../src-main/metrics/auc.ts';
+import { scoredEvents } from '../../../src-main/metrics/scored.ts';
+import { treeMargins } from '../../../src-main/models/trees.ts';
+import { randomStream } from '../../../src-main/numerics/random.ts';
+import { allRows } from '../../../src-main/numerics/rows.ts';
+
+/** The first three features separate, by less and less. Every fourth is discrete. `weight` is given a random stream. */
+export function toyFrame(events, { features = 5, seed = 1, missing = 0, weight = () => 1 } = {}) {
+  const random = randomStream(seed, 'toy');
+  const normal = randomNormal.source(random)();
+  const labels = new Uint8Array(events).map((_, row) => row % 2);
+  const columns = Array.from({ length: features }, (_, feature) => {
+    const values = Float32Array.from(labels, (label) => {
+      const value = normal() + label * ([1, 0.7, 0.4][feature] ?? 0);
+      return random() < missing ? NaN : feature % 4 === 3 ? Math.round(value) : value;
+    });
+    return memoryColumn(`x${feature}`, values);
+  });
+  return memoryFrame(columns, { labels, weights: new Float64Array(events).map(() => weight(random)) });
+}
+
+export const frameOf = (columns, labels, rest = {}) =>
+  memoryFrame(
+    columns.map((values, index) => memoryColumn(`x${index}`, Float32Array.from(values))),
+    { labels: Uint8Array.from(labels), ...rest },
+  );
+
+export function fit(
+  learner,
+  frame,
+  settings = {},
+  { seed = 1, rows = allRows(frame.rowCount), report = () => {} } = {},
+) {
+  const fitted = fitClassifier({ learner, settings }, frame, rows, { seed, report });
+  return { ...fitted, model: fitted.classifier.predictor };
+}
+
+export const aucOf = (model, frame, rows?) => auc(scoredEvents(frame, treeMargins(model, frame, rows), rows));

@@ -1,0 +1,110 @@
+// Slow, obvious versions of the tree kernels, in float64.
+import { sum } from 'd3-array';
+
+/** The nodes that an event passes through. `valueOf` gives its value of a feature. */
+export function pathOf(tree, valueOf) {
+  const path = [0];
+  for (let node = 0; tree.feature[node] >= 0; path.push(node)) {
+    const value = valueOf(tree.feature[node]);
+    const low = Number.isNaN(value) ? tree.missingGoesLow[node] : value < tree.threshold[node];
+    node = tree.low[node] + (low ? 0 : 1);
+  }
+  return path;
+}
+
+export function slowSums({ intercept, trees }, frame) {
+  const columns = frame.columns.map((column) => column.values());
+  return Float64Array.from(frame.labels, (_, row) =>
+    trees.reduce(
+      (total, tree) => total + tree.value[pathOf(tree, (feature) => columns[feature][row]).at(-1)],
+      intercept,
+    ),
+  );
+}
+
+const xLogX = (x) => (x > 0 ? x * Math.log(x) : 0);
+
+/** What a split tries to raise, for events whose gradients sum to g and curvatures to h. */
+const merit = ({ g, h }, { criterion, l2 = 0 }) =>
+  criterion === 'entropy' ? xLogX((h + g) / 2) + xLogX((h - g) / 2) - xLogX(h) : (g * g) / (h + l2);
+
+const add = (a, b, sign = 1) => ({
+  g: a.g + sign * b.g,
+  h: a.h + sign * b.h,
+  w: a.w + sign * b.w,
+  ww: a.ww + sign * b.ww,
+  n: a.n + sign * b.n,
+});
+const NONE = { g: 0, h: 0, w: 0, ww: 0, n: 0 };
+
+/** Events are { row, g, h, w }. */
+export const totalOf = (events) =>
+  events.reduce((total, { g, h, w }) => add(total, { g, h, w, ww: w * w, n: 1 }), NONE);
+
+export function slowGain(low, total, limits) {
+  const { leastCurvature = 0, leastEvents = 1 } = limits;
+  const high = add(total, low, -1);
+  const allowed = ({ h, w, ww, n }) =>
+    n > 0 && h >= leastCurvature && (leastEvents <= 1 || (w > 0 && (w * w) / ww >= leastEvents - 1e-9));
+  return allowed(low) && allowed(high)
+    ? merit(low, limits) + merit(high, limits) - merit(total, limits)
+    : -Infinity;
+}
+
+/** Tries every edge of every column, with the missing events on either side. */
+export function slowBestSplit(events, columns, limits) {
+  const total = totalOf(events);
+  let best = { gain: 0, feature: -1 };
+  columns.forEach(({ bins, edges }, feature) => {
+    const byBin = Array.from({ length: edges.length + 2 }, () => []);
+    for (const event of events) byBin[bins[event.row]].push(event);
+    const missing = totalOf(byBin[0]);
+    let values = NONE;
+    for (let lastLowBin = 1; lastLowBin <= edges.length; lastLowBin++) {
+      values = add(values, totalOf(byBin[lastLowBin]));
+      for (const missingGoesLow of [true, false]) {
+        const gain = slowGain(missingGoesLow ? add(values, missing) : values, total, limits);
+        if (gain > best.gain + 1e-12) best = { gain, feature, lastLowBin, missingGoesLow };
+      }
+    }
+  });
+  return best;
+}
+
+export const goesLow = ({ lastLowBin, missingGoesLow }, bin) =>
+  bin === 0 ? Boolean(missingGoesLow) : bin <= lastLowBin;
+
+/** Gradient boosting with no sampling and no negative weights, as a model. */
+export function slowBoost({ frame, rows, weights }, columns, { trees: count, depth, rate, l2, curvature }) {
+  const margins = new Float64Array(frame.rowCount);
+  const trees = Array.from({ length: count }, () => {
+    const tree = { feature: [], threshold: [], missingGoesLow: [], low: [], value: [] };
+    const all = Array.from(rows, (row) => {
+      const p = 1 / (1 + Math.exp(-margins[row]));
+      return {
+        row,
+        w: weights[row],
+        g: weights[row] * (frame.labels[row] - p),
+        h: weights[row] * p * (1 - p),
+      };
+    });
+    const queue = [{ events: all, level: 0 }];
+    for (const { events, level } of queue) {
+      const split =
+        level < depth ? slowBestSplit(events, columns, { l2, leastCurvature: curvature }) : { feature: -1 };
+      const value = (rate * sum(events, ({ g }) => g)) / (sum(events, ({ h }) => h) + l2);
+      tree.feature.push(split.feature);
+      tree.threshold.push(columns[split.feature]?.edges[split.lastLowBin - 1]);
+      tree.missingGoesLow.push(split.missingGoesLow);
+      tree.low.push(queue.length);
+      tree.value.push(value);
+      if (split.feature < 0) for (const { row } of events) margins[row] += value;
+      for (const low of split.feature < 0 ? [] : [true, false]) {
+        const side = events.filter(({ row }) => goesLow(split, columns[split.feature].bins[row]) === low);
+        queue.push({ events: side, level: level + 1 });
+      }
+    }
+    return tree;
+  });
+  return { kind: 'trees', intercept: 0, trees };
+}
