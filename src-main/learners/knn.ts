@@ -14,7 +14,7 @@ const settings = {
     type: 'integer',
     label: 'Neighbours',
     help: 'How many of the nearest training events vote. More give a smoother boundary.',
-    default: 30,
+    default: 40,
     min: 1,
     max: 10_000,
     search: { low: 5, high: 200, scale: 'log' },
@@ -34,7 +34,7 @@ export const knn: Learner<typeof settings> = {
   title: 'k nearest neighbours',
   summary: 'A vote among the most similar training events. Good with a few features that all matter.',
   settings,
-  scaling: 'standardise',
+  scaling: 'gaussianise',
   needsPositiveWeights: true,
   mostEvents: ({ events }) => events,
   seconds: ({ rows, features }, { events }) =>

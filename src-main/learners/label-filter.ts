@@ -22,7 +22,7 @@ type Fit = (choice: LearnerChoice, frame: Frame, rows: Rows, context: FitContext
 /** As in the paper, one of trees, one of neighbours and one linear, so that their mistakes differ. */
 const VOTERS: LearnerChoice[] = [
   { learner: 'bdt', settings: { trees: 100, depth: 4, rate: 0.1, patience: 0 } },
-  { learner: 'knn', settings: { events: 20_000, scaling: 'gaussianise' } },
+  { learner: 'knn', settings: { events: 20_000 } },
   { learner: 'logistic', settings: { scaling: 'gaussianise' } },
 ];
 const FOLDS = 5;

@@ -16,7 +16,7 @@ const settings = {
     type: 'number',
     label: 'Smoothing',
     help: "The width of the Gaussian that smooths each density, as a multiple of Silverman's rule.",
-    default: 0.7,
+    default: 1,
     min: 0.01,
     max: 20,
     search: { low: 0.2, high: 4, scale: 'log' },

@@ -49,7 +49,7 @@ const settings = {
     type: 'number',
     label: 'Weight decay',
     help: 'Each step shrinks the parameters by this times the learning rate.',
-    default: 0.05,
+    default: 0.1,
     min: 0,
     max: 10,
     search: { low: 0.001, high: 1, scale: 'log' },
@@ -177,7 +177,7 @@ export const mlp: Learner<typeof settings> = {
   title: 'Neural network',
   summary: 'Learns smooth, curved boundaries. Often the best where there are many events.',
   settings,
-  scaling: 'standardise',
+  scaling: 'gaussianise',
   seconds: ({ rows, features }, { layers, epochs, patience }) =>
     rows *
     (patience > 0 ? Math.min(epochs, 60 + patience) : epochs) *

@@ -38,8 +38,9 @@ export class Box {
     for (let event = 0; event < events.labels.length; event++) this.#count(event, 1);
   }
 
-  isCut(feature: number, { first, last, missing } = this.spans[feature]): boolean {
-    return first > 0 || last < this.open[feature].last || !missing;
+  /** How many conditions a span takes to write down. */
+  conditions(feature: number, { first, last, missing } = this.spans[feature]): number {
+    return Number(first > 0) + Number(last < this.open[feature].last) + Number(!missing);
   }
 
   set(feature: number, span: Span): void {
@@ -63,27 +64,9 @@ export class Box {
     return total;
   }
 
-  /** The span within `outer` that passes the least background while keeping `signal`, if one can. */
-  tightest(feature: number, outer: Span, signal: number): { span: Span; background: number } | null {
-    const sums = this.#histograms.subarray(2 * SLOTS * feature);
-    const choices =
-      outer.missing && this.#grid.members[feature][MISSING].length > 0 ? [true, false] : [outer.missing];
-    let best = null;
-    let least = Infinity;
-    for (const missing of choices) {
-      let kept = missing ? sums[2 * MISSING + 1] : 0;
-      let background = missing ? sums[2 * MISSING] : 0;
-      for (let first = outer.first, last = first; last <= outer.last; last++) {
-        kept += sums[2 * last + 1];
-        background += sums[2 * last];
-        for (; first < last && kept - sums[2 * first + 1] >= signal; first++) {
-          kept -= sums[2 * first + 1];
-          background -= sums[2 * first];
-        }
-        if (kept >= signal && background < least) [least, best] = [background, { first, last, missing }];
-      }
-    }
-    return best && { span: best, background: least };
+  /** The weights by bin and label, for `2 * bin + label`, of the events that pass every other feature's span. */
+  histogram(feature: number): Float64Array {
+    return this.#histograms.subarray(2 * SLOTS * feature, 2 * SLOTS * (feature + 1));
   }
 
   #count(event: number, sign: number): void {

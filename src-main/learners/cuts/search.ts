@@ -1,5 +1,6 @@
-import { range, sum } from 'd3-array';
+import { least, range, sum } from 'd3-array';
 import type { Box, Span } from './box.ts';
+import { MISSING } from './grid.ts';
 
 /** How many bins an edge gives way by, to see whether another feature does its work better. */
 const GIVE = [2, 8, 32];
@@ -8,34 +9,62 @@ const MOST_SWEEPS = 12;
 export interface Goal {
   /** The weight of signal to keep. */
   signal: number;
-  /** The spans that the box must stay within. */
+  /** The spans that the box must stay within, and any that it must contain. */
   outer: readonly Span[];
-  /** The weight of background that each edge must remove to be worth having. */
+  inner?: readonly Span[];
+  /** The weight of background that each condition must remove to be worth having. */
   price: number;
 }
 
-function edgeCount({ open }: Box, feature: number, { first, last, missing }: Span): number {
-  return Number(first > 0) + Number(last < open[feature].last) + Number(!missing);
+interface Change {
+  feature: number;
+  span: Span;
+  /** The background that passes, plus the price of the conditions. */
+  cost: number;
 }
 
-const totalEdges = (box: Box): number => sum(box.spans, (span, feature) => edgeCount(box, feature, span));
+/** One feature's cheapest span that keeps the signal, counting only that feature's conditions. */
+function cheapestSpan(box: Box, feature: number, goal: Goal): Change {
+  const sums = box.histogram(feature);
+  const outer = goal.outer[feature];
+  const inner = goal.inner?.[feature] ?? { first: Infinity, last: 0, missing: false };
+  const best = { feature, span: outer, cost: Infinity };
+  const top = box.open[feature].last;
+  const mayDropMissing = outer.missing && !inner.missing && sums[2 * MISSING] > 0;
 
-/** Of all changes to one feature's span, bar `kept`'s, the cheapest that keeps the signal. */
-function bestChange(
-  box: Box,
-  { signal, outer, price }: Goal,
-  kept = -1,
-): { feature: number; span: Span; cost: number } | null {
-  const edges = totalEdges(box);
-  let best = null;
-  for (let feature = 0; feature < outer.length; feature++) {
-    const found = feature === kept ? null : box.tightest(feature, outer[feature], signal);
-    if (!found) continue;
-    const others = edges - edgeCount(box, feature, box.spans[feature]);
-    const cost = found.background + price * (others + edgeCount(box, feature, found.span));
-    if (!best || cost < best.cost) best = { feature, span: found.span, cost };
+  for (const missing of mayDropMissing ? [true, false] : [outer.missing]) {
+    let signal = missing ? sums[2 * MISSING + 1] : 0;
+    // `whole` is the background from the outer edge on, and `trimmed` that below `first`.
+    let whole = missing ? sums[2 * MISSING] : goal.price;
+    let trimmed = 0;
+    for (let first = outer.first, last = first; last <= outer.last; last++) {
+      signal += sums[2 * last + 1];
+      whole += sums[2 * last];
+      for (; first < last && first < inner.first && signal - sums[2 * first + 1] >= goal.signal; first++) {
+        signal -= sums[2 * first + 1];
+        trimmed += sums[2 * first];
+      }
+      if (signal < goal.signal || last < inner.last) continue;
+      const low = outer.first > 0 || trimmed > goal.price ? first : 0;
+      const cost = whole + (low > 0 ? goal.price - trimmed : 0) + (last < top ? goal.price : 0);
+      if (cost < best.cost) [best.cost, best.span] = [cost, { first: low, last, missing }];
+    }
   }
   return best;
+}
+
+const allConditions = (box: Box): number => sum(box.spans, (_, feature) => box.conditions(feature));
+
+/** The cheapest change to the span of one feature other than `kept`. */
+function bestChange(box: Box, goal: Goal, kept = -1): Change | undefined {
+  const conditions = allConditions(box);
+  const changes = range(box.spans.length)
+    .filter((feature) => feature !== kept)
+    .map((feature) => {
+      const change = cheapestSpan(box, feature, goal);
+      return { ...change, cost: change.cost + goal.price * (conditions - box.conditions(feature)) };
+    });
+  return least(changes, ({ cost }) => cost);
 }
 
 /** Ways to loosen a span, each as a function of where it then stands. */
@@ -55,8 +84,8 @@ const isSame = (a: Span, b: Span): boolean =>
 
 /** A local search at fixed signal: loosen one cut, spend the signal gained on the best other, and keep what helps. */
 export function optimise(box: Box, goal: Goal): void {
-  let cost = box.background() + goal.price * totalEdges(box);
-  const adopt = (change: ReturnType<typeof bestChange>): boolean => {
+  let cost = box.background() + goal.price * allConditions(box);
+  const adopt = (change: Change | undefined): boolean => {
     // Sums that have had events added and taken away are not exact, and their noise is no gain.
     if (!change || change.cost > cost - 1e-6) return false;
     box.set(change.feature, change.span);

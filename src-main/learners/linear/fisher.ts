@@ -1,6 +1,7 @@
 import type { Linear } from '../../contract/model/predictors.ts';
+import { STANDARD_LIMIT } from '../../contract/model/steps.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
-import { classWeights } from '../../metrics/scored.ts';
+import { classWeights, hasBothClasses } from '../../metrics/scored.ts';
 import { dot } from '../../numerics/pca.ts';
 import type { Learner } from '../learner.ts';
 import { momentsOf } from '../preprocessing/moments.ts';
@@ -19,9 +20,20 @@ const settings = {
   },
 } satisfies SettingDeclarations;
 
+/** One event at the limit of standardising would outweigh a million others in the covariance. */
+function withoutWildEvents({ inputs, labels, weights }: Events): Float64Array {
+  const tame = weights.slice();
+  for (const values of inputs) {
+    for (let event = 0; event < values.length; event++)
+      if (Math.abs(values[event]) >= STANDARD_LIMIT) tame[event] = 0;
+  }
+  return hasBothClasses({ labels, weights: tame }) ? tame : weights;
+}
+
 /** The log-odds of two Gaussians that share the classes' pooled covariance. */
 function discriminant(events: Events, shrinkage: number): Linear {
-  const { inputs, labels, weights } = events;
+  const { inputs, labels } = events;
+  const weights = withoutWildEvents(events);
   const totals = classWeights(events);
   const [background, signal] = [0, 1].map((label) =>
     momentsOf(

@@ -46,7 +46,7 @@ export const svm: Learner<typeof settings> = {
   title: 'Support vector machine',
   summary: 'The widest margin between the classes, with calibrated scores. Strong on small, smooth problems.',
   settings,
-  scaling: 'standardise',
+  scaling: 'gaussianise',
   needsPositiveWeights: true,
   mostEvents: ({ kernel, events }) => (kernel === 'rbf' ? events : Infinity),
 
