@@ -12,7 +12,7 @@ import { learners } from '../../src-main/learners/index.ts';
 import { margins } from '../../src-main/models/score.ts';
 import { allRows, filterRows } from '../../src-main/numerics/rows.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { aucOf, changeColumn, fit, gaussians, modelOf, takeRows } from '../support/toy-events.ts';
+import { aucOf, changeColumn, fit, gaussians, modelOf, takeRows } from '../support/toy-frames.ts';
 
 const train = gaussians(1200, 'train');
 const fresh = gaussians(3000, 'fresh');
