@@ -13,6 +13,7 @@ export const dataFolder = resolve(process.env.SEPARATRIX_BENCH_DATA ?? '.cache/b
 export interface Shape {
   events: number;
   features: number;
+  testEvents?: number;
   /** Lognormal weights, 40% missing values, a dozen values a feature, or 2% signal. */
   twist?: 'weighted' | 'missing' | 'discrete' | 'imbalanced';
 }
@@ -85,9 +86,9 @@ function table(shape: Shape, part: string): Table {
   };
 }
 
-/** Training events of this shape, and up to 100,000 others to test on. Call `frame` once before timing. */
+/** Training events of this shape, and others (up to 100,000 by default) to test on. Call `frame` once before timing. */
 export function tables(shape: Shape): { train: Table; test: Table } {
-  const testEvents = Math.min(TEST_EVENTS, Math.floor(3e7 / shape.features));
+  const testEvents = shape.testEvents ?? Math.min(TEST_EVENTS, Math.floor(3e7 / shape.features));
   return { train: table(shape, 'train'), test: table({ ...shape, events: testEvents }, 'test') };
 }
 

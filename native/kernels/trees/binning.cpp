@@ -39,7 +39,8 @@ Distinct distinctValues(const std::vector<float>& sample) {
   return distinct;
 }
 
-// The mass from which a value fills a bin by itself. It fills no more, and leaves the other bins to other values.
+// The mass from which a value fills a bin by itself. It fills no more, and leaves the other bins to other
+// values.
 float fullMass(const std::vector<float>& mass, int binCount) {
   for (float cap = kLargest;;) {
     double total = 0;

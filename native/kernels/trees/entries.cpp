@@ -20,7 +20,7 @@ namespace {
 
 constexpr size_t kTaskSize = 4096;
 constexpr size_t kBlock = 1024;
-constexpr size_t kAhead = 256;
+constexpr size_t kGroup = 128, kAhead = 256;
 
 // Writes the entries whose sums are not 0, and so can change a split.
 void keepNonZero(uint32_t firstRow, size_t count, Entries to) {
@@ -82,15 +82,13 @@ Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t s
 
 void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
   uint8_t goesHigh[kStretch];
-  // Memory sets the pace here, so this loop also sends for what the next one reads.
-  size_t read = 0;
-  for (; read + kAhead + 8 <= entries.count; read += 8) {
-    prefetch(entries.rows + read + 2 * kAhead);
-    prefetch(bins + entries.rows[read + kAhead]);
-    prefetch(bins + entries.rows[read + kAhead + 4]);
-    for (size_t i = read; i < read + 8; i++) goesHigh[i] = bins[entries.rows[i]];
+  // Memory sets the pace here, so each group of entries sends for the bins of a later one.
+  for (size_t first = 0; first < entries.count; first += kGroup) {
+    const size_t last = std::min(entries.count, first + kGroup);
+    for (size_t i = first + kAhead; i < std::min(entries.count, last + kAhead); i += 8)
+      prefetch(bins + entries.rows[i]);
+    for (size_t i = first; i < last; i++) goesHigh[i] = bins[entries.rows[i]];
   }
-  for (; read < entries.count; read++) goesHigh[read] = bins[entries.rows[read]];
   uint32_t highs = 0;
   for (size_t i = 0; i < entries.count; i++) highs += goesHigh[i] = cut.goesHigh(goesHigh[i]);
 
@@ -107,6 +105,7 @@ void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
       const int count = std::popcount(lanes);
       const __mmask16 filled = static_cast<__mmask16>((1 << count) - 1);
       _mm512_mask_storeu_epi32(room.rows + place, filled, _mm512_maskz_compress_epi32(lanes, rows));
+      prefetch(room.rows + place + kAhead);
       place += count;
     };
     append(static_cast<__mmask16>(~highLanes), low);

@@ -16,14 +16,15 @@ constexpr size_t kPrefetchAhead = 40;
 template <size_t... kFeature>
 void addEntries(const uint8_t* panel, Entries entries, PanelHistogram& histogram,
                 std::index_sequence<kFeature...>) {
+  constexpr size_t kStride = panelStride(sizeof...(kFeature));
   const auto add = [&](size_t i) {
-    const uint8_t* const bins = panel + entries.rows[i] * kPanelWidth;
+    const uint8_t* const bins = panel + entries.rows[i] * kStride;
     const Sums sums = entries.sums[entries.rows[i]];
     ((histogram.cells[kFeature][bins[kFeature]] += sums), ...);
   };
   size_t i = 0;
   for (; i + kPrefetchAhead < entries.count; i++) {
-    prefetch(panel + entries.rows[i + kPrefetchAhead] * kPanelWidth);
+    prefetch(panel + entries.rows[i + kPrefetchAhead] * kStride);
     prefetch(entries.sums + entries.rows[i + kPrefetchAhead]);
     add(i);
   }

@@ -47,13 +47,15 @@ Table::Table(const TableSource& source)
 
 void Table::preparePanels() const {
   std::call_once(panelsPrepared_, [this] {
-    for (size_t index = 0; index < panelCount(); index++)
-      panels_.emplace_back(largeBuffer<uint8_t>(trainCount * kPanelWidth));
-    parallelBlocks(trainCount, 2048, [this](size_t begin, size_t end) {
+    for (size_t index = 0; index < panelCount(); index++) {
+      panels_.push_back(largeBuffer<uint8_t>(trainCount * panelStride(panelWidth(index))));
+    }
+    parallelBlocks(trainCount, 1024, [this](size_t begin, size_t end) {
       for (size_t feature = 0; feature < featureCount(); feature++) {
+        const size_t stride = panelStride(panelWidth(feature / kPanelWidth));
         const uint8_t* const from = columns[feature];
         uint8_t* const to = panels_[feature / kPanelWidth].get() + feature % kPanelWidth;
-        for (size_t row = begin; row < end; row++) to[row * kPanelWidth] = from[row];
+        for (size_t row = begin; row < end; row++) to[row * stride] = from[row];
       }
     });
   });

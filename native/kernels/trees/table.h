@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -11,6 +12,9 @@ namespace separatrix {
 
 // The histograms of this many features fit in the first-level cache together.
 inline constexpr size_t kPanelWidth = 16;
+
+// The bytes of one event in a panel, which never straddle two cache lines.
+constexpr size_t panelStride(size_t width) { return std::bit_ceil(width); }
 
 struct TableSource {
   // These are indexed by the frame's rows.

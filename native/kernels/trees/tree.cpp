@@ -1,7 +1,6 @@
 #include "kernels/trees/tree.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "kernels/simd.h"
 #include "kernels/threads.h"
@@ -28,11 +27,6 @@ void sweep(std::span<const Node> tree, BinColumns columns, size_t first, size_t 
     placeOfNode[node.low] = from;
     placeOfNode[node.low + 1] = to;
     const uint8_t* const bins = columns[node.cut.feature] + first;
-    // The next split's column is on its way while this one's is compared.
-    const auto next = std::find_if_not(tree.begin() + index + 1, tree.end(), std::mem_fn(&Node::isLeaf));
-    if (next != tree.end()) {
-      for (size_t i = 0; i < count; i += 64) prefetch(columns[next->cut.feature] + first + i);
-    }
     for (size_t i = 0; i < count; i++)
       places[i] = (places[i] == from) & node.cut.goesHigh(bins[i]) ? to : places[i];
   }
