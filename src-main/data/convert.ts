@@ -2,8 +2,9 @@ import { InputError } from '../contract/errors.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
 import { columnsOf } from '../expressions/names.ts';
 import type { Events } from './events/events.ts';
-import { SIGNAL, UNLABELLED } from './events/labels.ts';
+import { GROUPS } from './events/labels.ts';
 import { type Scanned, scanRows } from './events/scan.ts';
+import { isInteger } from './events/schema.ts';
 import { type Selection, selectionOf } from './events/selection.ts';
 import { checkUsable } from './events/usable.ts';
 import { sampleWeights } from './events/weights.ts';
@@ -12,10 +13,16 @@ import { freeColumnName, matchColumns } from './patterns.ts';
 import { sqlType } from './quote.ts';
 import type { Batch, BatchColumn } from './readers/reader.ts';
 
+import { columnStatistics } from './views/statistics.ts';
+
 export interface Table {
+  /** Its tree's, in a ROOT file. */
+  name: string;
   columns: ColumnInfo[];
   batches: AsyncIterable<Batch>;
 }
+
+const LABEL_OF_GROUP = { signal: 1, background: 0, unlabelled: -1 };
 
 interface Extra extends Omit<ColumnInfo, 'list'> {
   values(batch: Scanned): BatchColumn;
@@ -33,8 +40,7 @@ function extraColumns(events: Events, { groups, weights, scales }: Selection): E
     name: 'label',
     type: 'int32',
     values: ({ indices }) => ({
-      values: Int32Array.from(indices, (row) => Number(groups[row] === SIGNAL)),
-      valid: Uint8Array.from(indices, (row) => Number(groups[row] !== UNLABELLED)),
+      values: new Int32Array(indices).map((row) => LABEL_OF_GROUP[GROUPS[groups[row]]]),
     }),
   };
   const weight: Extra = {
@@ -59,11 +65,12 @@ async function everyColumn(events: Events): Promise<string[]> {
     .map(({ name }) => name);
 }
 
-/** The selected rows, with every column, or else those that the patterns match and those that have a role. */
+/** The selected rows, with every column, or else those that the patterns match and those that have a role.
+ * Where only floats can be missing, as in ROOT, whole numbers with gaps become floats. */
 export async function convertedTable(
   events: Events,
-  patterns?: string[],
-  ignored: string[] = [],
+  { columns: patterns, ignored = [] }: { columns?: string[]; ignored?: string[] },
+  onlyFloatsMiss: boolean,
 ): Promise<Table> {
   const selection = await selectionOf(events);
   await checkUsable(events, selection, 'all');
@@ -80,9 +87,13 @@ export async function convertedTable(
   const unwanted = new Set(matchColumns(ignored, all));
   const names = wanted.filter((name) => !unwanted.has(name));
   if (names.length === 0) throw new InputError('There are no columns left to write.');
-  const columns = names
-    .map((name) => events.column(name))
-    .map(({ name, type, list }) => ({ name, type, list }));
+  const whole = names.filter((name) => isInteger(events.column(name)) || events.column(name).type === 'bool');
+  const gaps = onlyFloatsMiss ? await columnStatistics(events, whole) : [];
+  const widened = new Set(gaps.filter(({ missing }) => missing > 0).map(({ name }) => name));
+  const columns = names.map((name): ColumnInfo => {
+    const { type, list } = events.column(name);
+    return { name, type: widened.has(name) ? 'float64' : type, list };
+  });
   const extras = extraColumns(events, selection);
 
   async function* batches(): AsyncGenerator<Batch> {
@@ -98,6 +109,7 @@ export async function convertedTable(
     }
   }
   return {
+    name: 'events',
     columns: [
       ...columns,
       ...extras.map(({ name, type }) => ({ name: freeColumnName(name, names), type, list: false })),

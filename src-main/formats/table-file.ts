@@ -15,6 +15,7 @@ const WRITERS = {
   csv: async (path, table, surroundings) =>
     (await import('../data/csv.ts')).writeCsv(path, table, surroundings),
   parquet: (path, { columns, batches }) => writeParquet(path, columns, batches),
+  root: async (path, table) => (await (await import('./root/index.ts')).writeRootFile(path, [table]))[0],
 } satisfies Record<string, (path: string, table: Table, surroundings: Surroundings) => Promise<number>>;
 
 export type TableFormat = keyof typeof WRITERS;
@@ -23,7 +24,7 @@ export function tableFormat(path: string): TableFormat {
   const format = extname(path).slice(1).toLowerCase();
   if (Object.hasOwn(WRITERS, format)) return format as TableFormat;
   const endings = Object.keys(WRITERS).map((name) => `.${name}`);
-  throw new InputError(`Cannot write ${path}: its name must end in ${endings.join(' or ')}.`);
+  throw new InputError(`Cannot write ${path}: its name must end in one of ${endings.join(', ')}.`);
 }
 
 export function writeTable(

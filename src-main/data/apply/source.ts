@@ -8,6 +8,7 @@ import { sqlType } from '../quote.ts';
 import type { Batch } from '../readers/reader.ts';
 import { type NamedColumns, RecipeSql } from '../recipe-sql.ts';
 import type { StoredTable } from '../store/catalogue.ts';
+import { directStreams } from './direct.ts';
 import { columnsFor } from './inputs.ts';
 
 /** Consecutive rows as a model takes them. */
@@ -22,6 +23,11 @@ export interface Inputs {
 /** Consecutive entries with the columns that are copied, and for a per-object model each entry's number of rows. */
 export interface Entries extends Batch {
   objects: Int32Array | null;
+}
+
+export interface Streams {
+  inputs: AsyncIterable<Inputs>;
+  entries: AsyncIterable<Entries>;
 }
 
 /** A table on its way through a model's recipe. */
@@ -53,10 +59,11 @@ export class ScoringSource {
   }
 
   /** Decodes what the two streams read, and starts them. */
-  async open(
-    store: EventStore,
-    copied: ColumnInfo[],
-  ): Promise<{ inputs: AsyncIterable<Inputs>; entries: AsyncIterable<Entries> }> {
+  async open(store: EventStore, copied: ColumnInfo[]): Promise<Streams> {
+    return directStreams(this.table, this.#recipe, this.#columns, copied) ?? this.#throughSql(store, copied);
+  }
+
+  async #throughSql(store: EventStore, copied: ColumnInfo[]): Promise<Streams> {
     const { features, cuts, eventId, objects } = this.#recipe;
     const rowSql = new RecipeSql(this.#recipe, this.#columns);
     const rowValues = [

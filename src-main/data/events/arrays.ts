@@ -29,7 +29,7 @@ export interface RowArray<T extends ArrayType = ArrayType> {
 
 /** Bounds what DuckDB and the buffers hold at once. */
 const ARRAYS_PER_SCAN = 64;
-const ROWS_PER_WRITE = 1 << 16;
+const ROWS_PER_WRITE = 1 << 17;
 
 export function featureArray(name: string): RowArray<'FLOAT'> {
   return { type: 'FLOAT', key: 'feature', expressions: [quoteName(name)], sql: (sql) => sql.feature(name) };
@@ -54,22 +54,24 @@ async function writeArrays(
   );
   const database = await events.store.database();
   const entries = events.sources.reduce((sum, { table }) => sum + table.info.entries, 0);
-  let pending: Uint8Array[][] = arrays.map(() => []);
-  let [rows, rowsWritten] = [0, 0];
+  const widths = arrays.map(({ type }) => ARRAY_TYPES[type].BYTES_PER_ELEMENT);
+  const buffers = widths.map((width) => Buffer.allocUnsafe(ROWS_PER_WRITE * width));
+  let [written, pending] = [0, 0];
   const flush = async (): Promise<void> => {
-    const write = rowsWritten === 0 ? writeFile : appendFile;
-    await Promise.all(pending.map((pieces, index) => write(paths[index], Buffer.concat(pieces))));
-    pending = arrays.map(() => []);
-    rowsWritten = rows;
-    report(Math.min(1, rows / Math.max(1, entries)));
+    const write = written === 0 ? writeFile : appendFile;
+    await Promise.all(
+      buffers.map((buffer, index) => write(paths[index], buffer.subarray(0, pending * widths[index]))),
+    );
+    [written, pending] = [written + pending, 0];
+    report(Math.min(1, written / Math.max(1, entries)));
   };
   for (const { query } of queries) {
-    for await (const chunk of database.chunks(query, events.work.signal)) {
-      chunk.columns.forEach(({ values }, index) =>
-        pending[index].push(new Uint8Array((values as ArrayOf<ArrayType>).buffer)),
+    for await (const { rows, columns } of database.chunks(query, events.work.signal)) {
+      if (pending + rows > ROWS_PER_WRITE) await flush();
+      columns.forEach(({ values }, index) =>
+        buffers[index].set(new Uint8Array((values as ArrayOf<ArrayType>).buffer), pending * widths[index]),
       );
-      rows += chunk.rows;
-      if (rows - rowsWritten >= ROWS_PER_WRITE) await flush();
+      pending += rows;
     }
   }
   await flush();
@@ -111,17 +113,22 @@ export async function loadArray<T extends ArrayType>(
   return readArrayFile(path, array.type);
 }
 
-/** Visits the columns as float32 over every row, with one in memory at a time. */
+/** Visits the columns as float32 over every row. The next is read meanwhile, and no others are held. */
 export async function mapColumns<T>(
   events: Events,
   names: readonly string[],
-  visit: (values: Float32Array, name: string) => T | Promise<T>,
+  visit: (values: Float32Array, index: number) => T | Promise<T>,
 ): Promise<T[]> {
   const paths = await arrayFiles(events, names.map(featureArray));
+  const read = async (index: number): Promise<Float32Array> =>
+    index < paths.length ? readArrayFile(paths[index], 'FLOAT') : new Float32Array(0);
   const results: T[] = [];
-  for (const [index, path] of paths.entries()) {
+  for (let index = 0, values = await read(0); index < paths.length; index++) {
     events.work.signal?.throwIfAborted();
-    results.push(await visit(await readArrayFile(path, 'FLOAT'), names[index]));
+    [values, results[index]] = await Promise.all([
+      read(index + 1),
+      Promise.resolve(values).then((own) => visit(own, index)),
+    ]);
   }
   return results;
 }

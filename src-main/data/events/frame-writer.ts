@@ -3,7 +3,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Part } from '../../contract/runs/kind.ts';
 import { type FrameFiles, rowFiles } from '../../frames/files.ts';
 import type { Rows } from '../../numerics/rows.ts';
-import { arrayFiles, arrayName, featureArray, loadArray, readArrayFile } from './arrays.ts';
+import { arrayName, featureArray, loadArray, mapColumns } from './arrays.ts';
 import { digest } from './cache.ts';
 import type { Events } from './events.ts';
 import { idArray } from './identity.ts';
@@ -15,17 +15,21 @@ import { checkUsable } from './usable.ts';
 
 type RowFile = keyof typeof rowFiles;
 
+function copyRows(target: Uint32Array, words: Uint32Array, rows: Rows, width: number): void {
+  for (let word = 0; word < width; word++) {
+    for (let at = 0; at < rows.length; at++) target[at * width + word] = words[rows[at] * width + word];
+  }
+}
+
 /** Only 32-bit words are copied, so that one fast loop serves every type. */
 async function gather(source: NodeJS.TypedArray, rows: Rows): Promise<Uint32Array> {
   const width = source.BYTES_PER_ELEMENT / 4;
   const words = new Uint32Array(source.buffer, source.byteOffset, source.length * width);
   if (rows.length === source.length) return words;
   const gathered = new Uint32Array(rows.length * width);
-  await inSlices(0, rows.length, (from, to) => {
-    for (let word = 0; word < width; word++) {
-      for (let at = from; at < to; at++) gathered[at * width + word] = words[rows[at] * width + word];
-    }
-  });
+  await inSlices(0, rows.length, (from, to) =>
+    copyRows(gathered.subarray(from * width), words, rows.subarray(from, to), width),
+  );
   return gathered;
 }
 
@@ -69,7 +73,7 @@ export async function writeFrame(
   const { analysis, store, work } = events;
   if (analysis.samples.length === 0) throw new InputError('There are no events yet. Open a file first.');
   for (const name of columns) events.column(name);
-  const arrays = columns.map(featureArray);
+
   const selection = await selectionOf(events);
   const rows = await selection.rows(part);
   await checkUsable(events, selection, part);
@@ -87,21 +91,14 @@ export async function writeFrame(
     }
   });
 
-  const files = arrays.map((array) => `${arrayName(events, array)}.f32`);
+  const files = columns.map((name) => `${arrayName(events, featureArray(name))}.f32`);
   const columnNames = files.map((file) => `${folder}/${file}`);
   await store.cache.ensure(columnNames, async (missing) => {
-    const paths = await arrayFiles(
-      events,
-      missing.map((index) => arrays[index]),
-    );
-    for (const [done, index] of missing.entries()) {
-      work.signal?.throwIfAborted();
+    const names = missing.map((index) => columns[index]);
+    await mapColumns(events, names, async (values, done) => {
       work.report?.({ fraction: done / missing.length, message: 'Selecting events' });
-      await writeFile(
-        store.cache.path(columnNames[index]),
-        await gather(await readArrayFile(paths[done], 'FLOAT'), rows),
-      );
-    }
+      await writeFile(store.cache.path(columnNames[missing[done]]), await gather(values, rows));
+    });
   });
 
   return {

@@ -42,6 +42,23 @@ const MOST_LEVELS = 250;
 const TOLERANCE = 0.005;
 const LEADING_ROWS = 4096;
 
+function hasFractions(values: Float32Array): boolean {
+  for (let row = 0; row < values.length; row++) if (Math.floor(values[row]) < values[row]) return true;
+  return false;
+}
+
+/** Nearly every value lies between the extremes found so far, and this is the loop that passes over those. */
+function nextUnusual(values: Float32Array, from: number, to: number, above: number, below: number): number {
+  const low = +above;
+  const high = +below;
+  let row = from | 0;
+  for (const end = to | 0; row < end; row++) {
+    const value = values[row];
+    if (!(value >= low && value <= high) || value === -999) break;
+  }
+  return row;
+}
+
 async function extremesOf(
   values: Float32Array,
 ): Promise<Pick<Profile, 'present' | 'fractional' | 'low' | 'high' | 'atMinus999'>> {
@@ -49,16 +66,15 @@ async function extremesOf(
   const high = { value: -Infinity, rows: 0, next: -Infinity };
   const found = {
     present: values.length,
-    fractional: values.some((value) => Math.abs(value % 1) > 0),
+    fractional: hasFractions(values),
     low,
     high,
     atMinus999: 0,
   };
   await inSlices(0, values.length, (from, to) => {
-    for (let row = from; row < to; row++) {
+    for (let row = from; (row = nextUnusual(values, row, to, low.next, high.next)) < to; row++) {
       const value = values[row];
       if (value === -999) found.atMinus999++;
-      if (value >= low.next && value <= high.next) continue;
       if (Number.isNaN(value)) found.present--;
       if (value === low.value) low.rows++;
       else if (value < low.value) [low.next, low.value, low.rows] = [low.value, value, 1];
@@ -140,7 +156,11 @@ function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, '
 function constantOf(values: Float32Array, rows: Rows): number | null {
   if (rows.length < 2) return null;
   const first = values[rows[0]];
-  return rows.every((row) => values[row] === first || Object.is(values[row], first)) ? first : null;
+  for (let at = 1; at < rows.length; at++) {
+    const value = values[rows[at]];
+    if (value !== first && !(Number.isNaN(value) && Number.isNaN(first))) return null;
+  }
+  return first;
 }
 
 /** Reads each column once for a selection, however often the guesses and findings ask. */
@@ -156,10 +176,10 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
       signal: thinRows(signal, ROWS_PER_CLASS),
       background: thinRows(background, ROWS_PER_CLASS),
     };
-    let done = 0;
-    await mapColumns(events, unknown, async (values, name) => {
-      events.work.report?.({ fraction: done++ / unknown.length, message: 'Checking columns' });
-      known.set(keys.get(name) as string, {
+
+    await mapColumns(events, unknown, async (values, index) => {
+      events.work.report?.({ fraction: index / unknown.length, message: 'Checking columns' });
+      known.set(keys.get(unknown[index]) as string, {
         ...(await extremesOf(values)),
         ...classChecks(values, rows),
         constant: constantOf(values, shown),

@@ -1,11 +1,9 @@
-import { bisectLeft, group, sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import type { ColumnHistogram, Range, SampleHistograms } from '../../contract/data/views.ts';
-import type { Rows } from '../../numerics/rows.ts';
-import { mapColumns } from '../events/arrays.ts';
+import { featureArray, loadArray, mapColumns } from '../events/arrays.ts';
 import type { Events } from '../events/events.ts';
-import type { Span } from '../events/identity.ts';
-import { selectionOf } from '../events/selection.ts';
-import { inSlices } from '../events/slices.ts';
+import { byGroup, GROUPS } from '../events/labels.ts';
+import { eachRow, selectionOf } from '../events/selection.ts';
 import { axisFor, fill } from './binning.ts';
 import { seriesOf } from './overview.ts';
 
@@ -27,14 +25,14 @@ function separationOf(signal: number[], background: number[]): number | null {
 
 async function histogramsOf(events: Events, columns: string[], bins: number): Promise<ColumnHistogram[]> {
   const selection = await selectionOf(events);
-  const [shown, rows] = [await selection.rows('shown'), await selection.shownByGroup()];
-  return mapColumns(events, columns, async (values, column) => {
-    const axis = axisFor(values, shown, bins);
-    const signal = await fill(values, rows.signal, selection.weights, axis);
-    const background = await fill(values, rows.background, selection.weights, axis);
-    const unlabelled = await fill(values, rows.unlabelled, selection.weights, axis);
+  const rows = await selection.rows('shown');
+  const filling = { weights: selection.weights, series: selection.groups, seriesCount: GROUPS.length };
+  return mapColumns(events, columns, async (values, index) => {
+    const axis = axisFor(values, rows, bins);
+    const filled = await fill(values, rows, filling, axis);
+    const { signal, background, unlabelled } = byGroup((group) => filled[group]);
     return {
-      column,
+      column: columns[index],
       low: axis.low,
       high: axis.high,
       signal: signal.sums,
@@ -63,18 +61,6 @@ export async function histograms(
   return columns.map((name) => drawn.get(name) ?? null);
 }
 
-async function rowsWhere(rows: Rows, spans: Span[], keep: (row: number) => boolean): Promise<Rows> {
-  const ranges = spans.map(({ start, end }) => [bisectLeft(rows, start), bisectLeft(rows, end)]);
-  const kept = new Uint32Array(sum(ranges, ([from, to]) => to - from));
-  let count = 0;
-  for (const [start, end] of ranges) {
-    await inSlices(start, end, (from, to) => {
-      for (let at = from; at < to; at++) if (keep(rows[at])) kept[count++] = rows[at];
-    });
-  }
-  return kept.subarray(0, count);
-}
-
 export async function sampleHistograms(
   all: Events,
   column: string,
@@ -85,18 +71,22 @@ export async function sampleHistograms(
   const selection = await selectionOf(events);
   const { spans, groups, weights } = selection;
   const rows = await selection.rows('all');
-  const [drawn] = await mapColumns(events, [column], async (values) => {
-    const axis = range ? { ...range, bins } : axisFor(values, rows, bins);
-    const series = [];
-    for (const { sample, group, title } of seriesOf(events)) {
-      const own = await rowsWhere(
-        rows,
-        spans.filter(({ source }) => source.sample === sample),
-        (row) => groups[row] === group,
-      );
-      series.push({ ...title, sums: (await fill(values, own, weights, axis)).sums });
-    }
-    return { low: axis.low, high: axis.high, series };
-  });
-  return drawn;
+  const series = new Uint32Array(selection.count);
+  await eachRow(
+    spans,
+    rows,
+    (row, _, { source }) => (series[row] = source.sample * GROUPS.length + groups[row]),
+  );
+  const values = await loadArray(events, featureArray(column));
+  const axis = range ? { ...range, bins } : axisFor(values, rows, bins);
+  const seriesCount = events.analysis.samples.length * GROUPS.length;
+  const filled = await fill(values, rows, { weights, series, seriesCount }, axis);
+  return {
+    low: axis.low,
+    high: axis.high,
+    series: seriesOf(events).map(({ sample, group, title }) => ({
+      ...title,
+      sums: filled[sample * GROUPS.length + group].sums,
+    })),
+  };
 }

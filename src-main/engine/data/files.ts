@@ -31,13 +31,13 @@ export function fileApi(data: DataService): FileApi {
     });
 
   return {
-    convert: async ({ path, columns, ignored }) => {
+    convert: async ({ path, ...choice }) => {
       const format = tableFormat(path);
       await data.refuseToOverwrite(path);
       const { analysis } = session;
       return write('Converting', [path], (job, [partial], scratch) =>
         data.read(analysis, job, async (events) => {
-          const table = await convertedTable(events, columns, ignored);
+          const table = await convertedTable(events, choice, format === 'root');
           const rows = await writeTable(partial, format, table, { scratch, signal: job.signal });
           return { rows, columns: table.columns.map(({ name }) => name) };
         }),

@@ -158,7 +158,12 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
   ];
   try {
     if (job.scores)
-      await writeTable(job.scores.path, job.scores.format, { columns, batches: batches() }, { scratch });
+      await writeTable(
+        job.scores.path,
+        job.scores.format,
+        { name: 'scores', columns, batches: batches() },
+        { scratch },
+      );
     else await finished(Readable.from(batches()).resume());
     return counts;
   } finally {
