@@ -12,7 +12,11 @@
   }
 
   const { points, bestRound = null, note }: Props = $props();
-  let log = $state(false);
+  const MOST_POINTS = 2000;
+let log = $state(false);
+
+const stride = $derived(Math.ceil(points.length / MOST_POINTS));
+const drawn = $derived(points.filter((_, index) => index % stride === 0));
 
   function curve(
     label: string,
@@ -20,7 +24,7 @@
     mark: Curve['mark'],
     color: string,
   ): Curve {
-    return { label, mark, color, points: points.map((point) => ({ x: point.round, y: point[loss] ?? NaN })) };
+    return { label, mark, color, points: drawn.map((point) => ({ x: point.round, y: point[loss] ?? NaN })) };
   }
 
   const curves = $derived([

@@ -1,3 +1,4 @@
+import { pairs, sum } from 'd3';
 import type { ByClass, Sums } from '../../src-main/contract/histogram.ts';
 import { totalOf } from '../../src-main/contract/cuts.ts';
 import type { RocBand } from '../../src-main/contract/performance.ts';
@@ -51,6 +52,11 @@ export function rocPoints(form: RocForm, table: ByClass<Sums>): Point[] {
   return signal.map((weight, cut) =>
     form.place(weight / totalOf(signal), background[cut] / totalOf(background), imbalance),
   );
+}
+
+/** The area under the table's curve, which its hundreds of cuts give to about three decimals. */
+export function tableAuc(table: ByClass<Sums>): number {
+return sum(pairs(rocPoints(ROC_FORMS[0], table), (a, b) => ((b.x - a.x) * (a.y + b.y)) / 2));
 }
 
 /** A band's outline: out along its lower edge and back along its upper one. */

@@ -18,6 +18,8 @@ export interface TrainedModel {
   result: TrainResult;
 }
 
+export type OverlaidModel = TrainedModel & { color: string };
+
 export const learners = lasting(
   () =>
     new Query(
@@ -75,7 +77,7 @@ class Models {
   );
 
   /** Those drawn together, each in its own colour. The focused one is always among them. */
-  readonly overlaid: (TrainedModel & { color: string })[] = $derived.by(() => {
+  readonly overlaid: OverlaidModel[] = $derived.by(() => {
     const best = this.all.filter(({ run }) => !run.stale).sort((a, b) => headlineAuc(b) - headlineAuc(a));
     const others = (this.#ticked ?? best.slice(0, 4).map(({ id }) => id)).filter(
       (id) => id !== this.focused?.id,

@@ -1,16 +1,19 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { type Analysis, emptyAnalysis } from '../../src-main/contract/analysis.ts';
 import type { EngineEvent, EngineState, JobStatus } from '../../src-main/contract/api.ts';
+import type { Edit } from '../../src-main/contract/data/edits.ts';
 import { call } from './client.ts';
 
-type Edit = Partial<Analysis>;
+const POINTS_INTERVAL_MS = 100;
 
 /** The window's copy of the engine's state. It changes only when the engine says so. */
 class Session {
   #state = $state.raw<EngineState | null>(null);
   #lastEdit: Promise<unknown> = Promise.resolve();
 
-  jobs = $state.raw<JobStatus[]>([]);
+  readonly #gathered = new SvelteMap<string, unknown[]>();
+
+jobs = $state.raw<JobStatus[]>([]);
   connected = $state(true);
   /** The live points of each run, by its ID. */
   readonly points = new SvelteMap<string, unknown[]>();
@@ -65,12 +68,24 @@ class Session {
       case 'jobs':
         this.jobs = event.jobs;
         return;
-      case 'points': {
-        const earlier = this.points.get(event.run) ?? [];
-        this.points.set(event.run, [...earlier.slice(0, event.from), ...event.points]);
-      }
-    }
-  }
+      case 'points':
+return this.#gather(event);
+}
+}
+
+// Points may come by the thousand each second, and are shown a few times a second.
+#gather({ run, from, points }: Extract<EngineEvent, { type: 'points' }>): void {
+if (this.#gathered.size === 0) setTimeout(() => this.#showGathered(), POINTS_INTERVAL_MS);
+const all = this.#gathered.get(run) ?? [...(this.points.get(run) ?? [])];
+all.length = Math.min(all.length, from);
+for (const point of points) all.push(point);
+this.#gathered.set(run, all);
+}
+
+#showGathered(): void {
+for (const [run, points] of this.#gathered) this.points.set(run, points);
+this.#gathered.clear();
+}
 }
 
 export const session = new Session();

@@ -109,6 +109,11 @@ test('two models are overlaid and compared, on test and out-of-fold events', asy
   await app.tab('Out of fold');
   await app.button('Cross-validate').click();
   await expect(app.panel('Scores')).toContainText('Signal, out-of-fold');
+
+await app.tab('Validation');
+await app.button('Overlay 1', app.panel('Cross-validation')).click();
+await expect(app.panel('Cross-validation')).toContainText(/Boosted decision trees: 0\.9.*Fisher discriminant: 0\.8/s);
+await app.shot('validation-overlay');
 });
 
 test('the validation curves and the plots against variables are drawn with clean labels', async ({
@@ -131,8 +136,9 @@ test('the validation curves and the plots against variables are drawn with clean
   for (const name of ['Efficiency', 'Partial dependence', 'Decision regions']) {
     await expect(page.getByRole('figure', { name })).toBeVisible();
   }
-  expect(await badLabels(page)).toEqual([]);
-  await app.shot('variables');
+  await app.button('Measure importances').click();
+await expect(app.panel('Importances')).toContainText('mass');
+expect(await badLabels(page)).toEqual([]); await app.shot('variables');
 });
 
 test('the review shows sculpting and mismodelling, and keeps the data blind until asked', async ({

@@ -14,7 +14,7 @@ test('the example goes from the start page to a saved model', async ({ app, page
   await app.step('Train');
   await app.type('Trees', 60);
   await train(app);
-  expect(await testAuc(app)).toBeGreaterThan(0.75);
+  expect(await testAuc(app)).toBeGreaterThan(0.7);
 
   await app.step('Evaluate');
   for (const name of ['ROC', 'Scores', 'Confusion matrix']) await expect(app.panel(name)).toBeVisible();

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import type { CrossValidation, FoldScore } from '../../../src-main/contract/runs/cross-validate.ts';
+  import { max } from 'd3';
+import type { FoldScore, Spread } from '../../../src-main/contract/runs/cross-validate.ts';
   import NumberField from '../../controls/NumberField.svelte';
   import Band from '../../marks/Band.svelte';
   import Rule from '../../marks/Rule.svelte';
@@ -8,14 +9,26 @@
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { SIGNAL } from '../../theme/colors.ts';
   import { formatEstimate } from '../../theme/format.ts';
-  import { study } from './measured.ts';
+  import AddOthers from './AddOthers.svelte';
+import { overlaidResults, study } from './measured.ts';
   import StudyView from './StudyView.svelte';
   import { view } from './view.svelte.ts';
 
-  const task = study('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
+  interface Series { label: string; color: string; folds: FoldScore[]; summary?: Spread }
+
+const task = study('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
+
+const spread = ({ mean, sd }: Spread): string => formatEstimate(mean, sd);
+
+const finished: Series[] = $derived(
+overlaidResults(task).map(({ title, color, study: { auc, accuracy, folds } }, _, { length }) => ({
+label: length > 1 ? `${title}: ${spread(auc)}` : `AUC ${spread(auc)}, accuracy ${spread(accuracy)} (mean ± s.d.)`,
+color, folds, summary: auc,
+})));
 </script>
 
 {#snippet controls()}
+<AddOthers {task} />
   <NumberField
     small
     label="Folds"
@@ -40,40 +53,24 @@
   <CopyCommand {task} />
 {/snippet}
 
-{#snippet figure(folds: FoldScore[], summary?: CrossValidation)}
-  {const count = $derived(summary ? folds.length : view.folds * view.repeats)}
+{#snippet figure(series: Series[])}
+  {const count = $derived(max(series, ({ folds, summary }) => (summary ? folds.length : view.folds * view.repeats)) ?? 0)}
+  {const aucs = $derived(series.flatMap(({ folds }) => folds.map(({ auc }) => auc)))}
   <CurvesFigure
     title="Cross-validation"
-    curves={[
-      {
-        label: summary
-          ? `AUC ${formatEstimate(summary.auc.mean, summary.auc.sd)}, accuracy ${formatEstimate(summary.accuracy.mean, summary.accuracy.sd)} (mean ± s.d.)`
-          : 'AUC',
-        color: SIGNAL,
-        mark: 'point',
-        points: folds.map(({ auc }, index) => ({ x: index + 1, y: auc })),
-      },
-    ]}
+    curves={series.map(({ label, color, folds }) => ({ label, color, mark: 'point', points: folds.map(({ auc }, index) => ({ x: index + 1, y: auc })) }))}
     x={{ label: 'Fold', integer: true, domain: [0.5, count + 0.5] }}
-    y={{
-      label: 'AUC',
-      domain: paddedRange(
-        folds.map(({ auc }) => auc),
-        { room: 0.4 },
-      ),
-    }}
+    y={{ label: 'AUC', domain: paddedRange(aucs, { room: 0.3 }) }}
     {controls}
   >
     {#snippet behind()}
-      {#if summary}
-        {const { mean, sd } = $derived(summary.auc)}
-        <Band
-          slices={[0, count + 1].map((at) => ({ at, low: mean - sd, high: mean + sd }))}
-          color={SIGNAL}
-          opacity={0.12}
-        />
-        <Rule y={mean} color={SIGNAL} />
-      {/if}
+      {#each series as { color, summary }, index (index)}
+        {#if summary}
+          {const { mean, sd } = $derived(summary)}
+          <Band slices={[0, count + 1].map((at) => ({ at, low: mean - sd, high: mean + sd }))} {color} opacity={0.12} />
+          <Rule y={mean} {color} />
+        {/if}
+      {/each}
     {/snippet}
   </CurvesFigure>
 {/snippet}
@@ -85,6 +82,6 @@
   hint="Refits the model on folds of the training events, stratified by sample, with each event's rows kept together."
   {controls}
 >
-  {#snippet live(folds)}{@render figure(folds)}{/snippet}
-  {#snippet children(result)}{@render figure(result.folds, result)}{/snippet}
+  {#snippet live(folds)}{@render figure([{ label: 'AUC', color: SIGNAL, folds }])}{/snippet}
+  {@render figure(finished)}
 </StudyView>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { greatest } from 'd3';
   import { cutIndex } from '../../../src-main/contract/cuts.ts';
-  import type { Performance } from '../../../src-main/contract/performance.ts';
+  import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
   import {
     type CutOutcome,
     FEWEST_EFFECTIVE_EVENTS,
@@ -16,16 +16,16 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { scoreAxis } from '../../plots/score-axis.ts';
   import { cut } from '../../session/cut.svelte.ts';
-  import { session } from '../../session/session.svelte.ts';
-  import { BACKGROUND, SERIES, SIGNAL } from '../../theme/colors.ts';
+  import { models } from '../../session/models.svelte.ts';
+import { session } from '../../session/session.svelte.ts';
+  import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../../theme/colors.ts';
   import { formatNumber } from '../../theme/format.ts';
   import Confusion from './Confusion.svelte';
-  import { cutHandle, EVENT_NAMES, shownEvents } from './measured.ts';
+  import { cutHandle, EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
   import { view } from './view.svelte.ts';
   import Yields from './Yields.svelte';
 
   const { performance }: { performance: Performance } = $props();
-  const SIGNAL_COLORS = [SIGNAL, SERIES[1], SERIES[3], SERIES[5]];
   let log = $state(false);
 
   const table = $derived(performance.cuts);
@@ -35,15 +35,17 @@
   const signal = $derived(signals.find(({ name }) => name === cut.signal) ?? signals[0]);
   const outcome = $derived(outcomeAt(signal, cutIndex(table, cut.score), evaluation.systematic));
 
-  function scan(
-    hypothesis: Hypothesis,
-    read: (outcome: CutOutcome) => { value: number | null; error?: number },
-  ): Curve['points'] {
-    return table.margins.map((margin, index) => {
+  function scan(hypothesis: Hypothesis,
+    read: (outcome: CutOutcome) => { value: number | null; error?: number }, { margins }: CutTable = table): Curve['points'] {
+    return margins.map((margin, index) => {
       const { value, error } = read(outcomeAt(hypothesis, index, evaluation.systematic));
       return { x: axis.ofMargin(margin), y: value ?? NaN, error };
     });
   }
+
+  const trusted = (key: 'purity' | 'significance') => (at: CutOutcome) => ({
+    value: at.background.effective >= FEWEST_EFFECTIVE_EVENTS ? at[key] : null,
+  });
 
   const efficiencies: Curve[] = $derived([
     {
@@ -62,21 +64,22 @@
       label: 'Purity',
       color: SERIES[4],
       mark: 'dashed',
-      points: scan(signal, (at) => ({ value: at.purity })),
+      points: scan(signal, trusted('purity')),
     },
   ]);
 
-  const trusted = ({ background, significance }: CutOutcome): { value: number | null } => ({
-    value: background.effective >= FEWEST_EFFECTIVE_EVENTS ? significance : null,
+  // Several signals share the plot for one model, and otherwise several models do.
+  const significances: Curve[] = $derived.by(() => {
+    const read = trusted('significance');
+    if (signals.length > 1) {
+      return signals.map((own, index) => ({ label: own.name, color: seriesColor(index), mark: 'line', points: scan(own, read) }));
+    }
+    return models.overlaid.flatMap((model): Curve[] => {
+      const cuts = performanceOf(model)?.cuts;
+      const points = cuts && scan(hypotheses(cuts, evaluation)[0], read, cuts);
+      return points ? [{ label: model.title, color: model.color, mark: 'line', points }] : [];
+    });
   });
-  const significances: Curve[] = $derived(
-    signals.map((hypothesis, index) => ({
-      label: signals.length > 1 ? hypothesis.name : 'Asimov Z',
-      color: SIGNAL_COLORS[index % SIGNAL_COLORS.length],
-      mark: 'line',
-      points: scan(hypothesis, trusted),
-    })),
-  );
   const peaks: Curve = $derived({
     label: `Peak on the ${EVENT_NAMES[shownEvents()]} events`,
     color: 'var(--text)',
@@ -98,10 +101,10 @@
   </CurvesFigure>
   <CurvesFigure
     title="Significance"
-    note="It ends where fewer than {FEWEST_EFFECTIVE_EVENTS} effective background events pass"
+    note="While {FEWEST_EFFECTIVE_EVENTS} effective background events pass"
     curves={[...significances, peaks]}
     x={axis}
-    y={{ label: 'Significance [σ]', domain: heightRange(peaks.points.map(({ y }) => y * 1.08)) }}
+    y={{ label: 'Significance Z [σ]', domain: heightRange(peaks.points.map(({ y }) => y * 1.08)) }}
   >
     <Handle movable={{ ...cutHandle(axis), text: `Z = ${formatNumber(outcome.significance, 3)}` }} />
   </CurvesFigure>

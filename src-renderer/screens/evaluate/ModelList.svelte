@@ -45,6 +45,7 @@
     {/each}
   </ul>
 </Section>
+{#if ['overview', 'cut', 'validation'].includes(view.tab)}
 <Section title="Events">
   <Tabs
     segmented
@@ -55,6 +56,7 @@
   />
   <Checkbox label="Plot the raw decision score" checked={view.raw} onchange={(raw) => (view.raw = raw)} />
 </Section>
+{/if}
 
 <style>
   ul {

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  
   import type { CurveStep } from '../../../src-main/contract/runs/curves.ts';
   import type { SettingValue } from '../../../src-main/contract/settings.ts';
   import Select from '../../controls/Select.svelte';
@@ -8,7 +8,8 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { findLearner, type TrainedModel } from '../../session/models.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
-  import { study } from './measured.ts';
+  import AddOthers from './AddOthers.svelte';
+import { overlaidResults, study } from './measured.ts';
   import StudyView from './StudyView.svelte';
 
   type Steps = CurveStep<SettingValue>[];
@@ -31,18 +32,17 @@
   const bySetting = study('settingCurve', () => (setting ? { setting: setting.value } : null));
   const labelOf = (name = ''): string => declarations[name]?.label ?? name;
 
-  function curvesOf(steps: Steps): Curve[] {
-    const points = (part: 'train' | 'validation'): Curve['points'] =>
-      steps.map((step, index) => ({
-        x: typeof step.x === 'number' ? step.x : index,
-        y: step[part].mean,
-        error: step[part].sd,
-      }));
-    return [
-      { label: 'Training', color: SERIES[0], mark: 'dashed', points: points('train') },
-      { label: 'Validation', color: SERIES[1], mark: 'line', points: points('validation') },
-    ];
-  }
+  const pointsOf = (steps: Steps, part: 'train' | 'validation'): Curve['points'] =>
+    steps.map((step, index) => ({ x: typeof step.x === 'number' ? step.x : index, y: step[part].mean, error: step[part].sd }));
+
+  const curvesOf = (steps: Steps): Curve[] => [
+    { label: 'Training', color: SERIES[0], mark: 'dashed', points: pointsOf(steps, 'train') },
+    { label: 'Validation', color: SERIES[1], mark: 'line', points: pointsOf(steps, 'validation') },
+  ];
+
+  const learnt: Curve[] = $derived(
+    overlaidResults(learning).map(({ title, color, study }) => ({ label: title, color, mark: 'line', points: pointsOf(study, 'validation') })),
+  );
 
   function axisOf(steps: Steps, label: string): { label: string; log?: boolean } {
     const values = steps.map(({ x }) => x);
@@ -51,11 +51,16 @@
   }
 </script>
 
-{#snippet figure(title: string, steps: Steps, label: string, controls?: Snippet)}
-  <CurvesFigure {title} curves={curvesOf(steps)} x={axisOf(steps, label)} y={{ label: 'AUC' }} {controls} />
+{#snippet figure(steps: Steps, label: string)}
+  <CurvesFigure title="Validation curve" curves={curvesOf(steps)} x={axisOf(steps, label)} y={{ label: 'AUC' }} controls={chooseSetting} />
 {/snippet}
 
-{#snippet bySize(steps: Steps)}{@render figure('Learning curve', steps, 'Training events')}{/snippet}
+{#snippet bySize(steps: Steps)}
+{const overlaid = $derived(learnt.length > 1 && !learning.showsPoints)}
+<CurvesFigure title="Learning curve" curves={overlaid ? learnt : curvesOf(steps)} x={axisOf(steps, 'Training events')} y={{ label: overlaid ? 'Validation AUC' : 'AUC' }}>
+{#snippet controls()}<AddOthers task={learning} />{/snippet}
+</CurvesFigure>
+{/snippet}
 
 {#snippet chooseSetting()}
   <Select
@@ -84,9 +89,9 @@
     hint="Refits the model over the setting's range, with the others as they are."
     controls={chooseSetting}
   >
-    {#snippet live(steps)}{@render figure('Validation curve', steps, setting.label, chooseSetting)}{/snippet}
+    {#snippet live(steps)}{@render figure(steps, setting.label)}{/snippet}
     {#snippet children(steps)}
-      {@render figure('Validation curve', steps, labelOf(bySetting.shown?.options.setting), chooseSetting)}
+      {@render figure(steps, labelOf(bySetting.shown?.options.setting))}
     {/snippet}
   </StudyView>
 {/if}

@@ -8,7 +8,7 @@
   import Polygon from '../../marks/Polygon.svelte';
   import type { Curve } from '../../plots/curves.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
-  import { bandOutline, ROC_FORMS, rocPoints } from '../../plots/roc.ts';
+  import { bandOutline, ROC_FORMS, rocPoints, tableAuc } from '../../plots/roc.ts';
   import { cut } from '../../session/cut.svelte.ts';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
@@ -31,23 +31,25 @@
   const ownColor = $derived(shown.find(({ id }) => id === model.id)?.color ?? seriesColor(0));
   const signals = $derived(hypotheses(performance.cuts, session.analysis.evaluation));
 
-  // With several signals, one model shows a curve for each, and several models show the chosen signal's.
+  const withAuc = (name: string, auc: number): string => `${name} (${formatFixed(auc, 3)})`;
+
+// With several signals, one model shows a curve for each, and several models show the chosen signal's.
   const curves: Curve[] = $derived(
     shown.flatMap(({ title, color, measured: { cuts, auc } }): Curve[] => {
       if (signals.length === 1) {
-        return [{ label: `${title} (${formatFixed(auc, 3)})`, color, mark, points: rocPoints(form, cuts) }];
+        return [{ label: withAuc(title, auc), color, mark, points: rocPoints(form, cuts) }];
       }
       const own = hypotheses(cuts, session.analysis.evaluation);
       if (shown.length === 1) {
         return own.map((signal, index) => ({
-          label: signal.name,
+          label: withAuc(signal.name, tableAuc(signal)),
           color: seriesColor(index),
           mark,
           points: rocPoints(form, signal),
         }));
       }
       const signal = own.find(({ name }) => name === cut.signal) ?? own[0];
-      return [{ label: `${title}: ${signal.name}`, color, mark, points: rocPoints(form, signal) }];
+      return [{ label: withAuc(`${title}: ${signal.name}`, tableAuc(signal)), color, mark, points: rocPoints(form, signal) }];
     }),
   );
 

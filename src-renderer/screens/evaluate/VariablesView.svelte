@@ -11,7 +11,9 @@
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
-  import { study } from './measured.ts';
+  import Importances from '../features/ranking/Importances.svelte';
+import AddOthers from './AddOthers.svelte';
+import { canRefit, overlaidResults, study } from './measured.ts';
   import NameSelect from './NameSelect.svelte';
   import StudyView from './StudyView.svelte';
   import { chosenName, view } from './view.svelte.ts';
@@ -54,13 +56,28 @@
       bin ? [{ x: low + (index + 0.5) * width, y: bin.value, error: bin.error, xError: width / 2 }] : [],
     );
   }
+
+const efficiencies: Curve[] = $derived(
+overlaidResults(efficiency).flatMap(({ title, color, study }, _, { length }) => [
+{ label: length > 1 ? `${title}, signal` : 'Signal', color: length > 1 ? color : SIGNAL, mark: 'point', points: efficiencyPoints(study, study.signal) },
+{ label: 'Background', color: length > 1 ? color : BACKGROUND, mark: 'ring', points: efficiencyPoints(study, study.background) },
+]));
+
+const dependences: Curve[] = $derived(
+overlaidResults(dependence).map(({ title, color, study: { axes, scores } }) => ({
+label: title, color, mark: 'line', points: axes[0].values.map((x, index) => ({ x, y: scores[index] })),
+})));
 </script>
 
 {#snippet choose(label: string, slot: keyof typeof view.variables, value: string, names: string[])}
   <NameSelect {label} {value} {names} onchange={(name) => (view.variables[slot] = name)} />
 {/snippet}
-{#snippet chooseColumn()}{@render choose('Variable', 'column', column, columns)}{/snippet}
-{#snippet chooseFirst()}{@render choose('Feature', 'first', first, features)}{/snippet}
+{#snippet chooseColumn()}
+<AddOthers task={efficiency} suits={() => true} />
+{@render choose('Variable', 'column', column, columns)}{/snippet}
+{#snippet chooseFirst()}
+<AddOthers task={dependence} suits={({ result }) => result.features.includes(first)} />
+{@render choose('Feature', 'first', first, features)}{/snippet}
 {#snippet choosePair()}
   {@render choose('Horizontal feature', 'first', first, features)}
   {@render choose('Vertical feature', 'second', second, others)}
@@ -71,16 +88,8 @@
     {#snippet children(result)}
       <CurvesFigure
         title="Efficiency"
-        note="At {efficiency.shown?.options.cut}"
-        curves={[
-          { label: 'Signal', color: SIGNAL, mark: 'point', points: efficiencyPoints(result, result.signal) },
-          {
-            label: 'Background',
-            color: BACKGROUND,
-            mark: 'ring',
-            points: efficiencyPoints(result, result.background),
-          },
-        ]}
+        note="Of {model.result.test ? 'test' : 'training'} events, at {efficiency.shown?.options.cut}"
+        curves={efficiencies}
         x={{ label: titleOf(efficiency.shown?.options.column ?? column), domain: [result.low, result.high] }}
         y={{ label: 'Efficiency', domain: [-0.03, 1.05] }}
         controls={chooseColumn}
@@ -93,18 +102,10 @@
     question="How does the score follow a feature?"
     controls={chooseFirst}
   >
-    {#snippet children({ axes: [{ feature, values }], scores })}
+    {#snippet children({ axes: [{ feature }] })}
       <CurvesFigure
         title="Partial dependence"
-        curves={[
-          {
-            label: 'Mean score',
-            color: SIGNAL,
-            mark: 'line',
-            unlisted: true,
-            points: values.map((x, index) => ({ x, y: scores[index] })),
-          },
-        ]}
+        curves={dependences}
         x={{ label: titleOf(feature) }}
         y={{ label: 'Mean score' }}
         controls={chooseFirst}
@@ -130,4 +131,10 @@
       {/snippet}
     </StudyView>
   {/if}
+{#if canRefit(model)}<div class="importances stack"><Importances model={model.id} /></div>{/if}
 </Grid>
+
+<style>
+/* It gets a panel of its own once there is a plot. */
+.importances:not(:has(:global(section))) { border: 1px solid var(--line); border-radius: 8px; background: var(--surface); }
+</style>

@@ -1,0 +1,16 @@
+<script lang="ts" generics="K extends RunName">
+  import type { RunName } from '../../../src-main/contract/runs/index.ts';
+  import Button from '../../controls/Button.svelte';
+  import type { TrainedModel } from '../../session/models.svelte.ts';
+  import { startRun, type Task } from '../../session/runs.svelte.ts';
+  import { canRefit, lacking } from './measured.ts';
+
+  const { task, suits = canRefit }: { task: Task<K>; suits?(model: TrainedModel): boolean } = $props();
+  const orders = $derived(lacking(task, suits));
+</script>
+
+{#if orders.length > 0}
+  <Button kind="quiet" small title="Runs this for the other ticked models too" onclick={() => Promise.all(orders.map((options) => startRun(task.kind, options)))}>
+    Overlay {orders.length}
+  </Button>
+{/if}
