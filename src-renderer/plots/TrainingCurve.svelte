@@ -13,10 +13,10 @@
 
   const { points, bestRound = null, note }: Props = $props();
   const MOST_POINTS = 2000;
-let log = $state(false);
+  let log = $state(false);
 
-const stride = $derived(Math.ceil(points.length / MOST_POINTS));
-const drawn = $derived(points.filter((_, index) => index % stride === 0));
+  const stride = $derived(Math.ceil(points.length / MOST_POINTS));
+  const drawn = $derived(points.filter((_, index) => index % stride === 0));
 
   function curve(
     label: string,

@@ -56,7 +56,7 @@ export function rocPoints(form: RocForm, table: ByClass<Sums>): Point[] {
 
 /** The area under the table's curve, which its hundreds of cuts give to about three decimals. */
 export function tableAuc(table: ByClass<Sums>): number {
-return sum(pairs(rocPoints(ROC_FORMS[0], table), (a, b) => ((b.x - a.x) * (a.y + b.y)) / 2));
+  return sum(pairs(rocPoints(ROC_FORMS[0], table), (a, b) => ((b.x - a.x) * (a.y + b.y)) / 2));
 }
 
 /** A band's outline: out along its lower edge and back along its upper one. */

@@ -13,7 +13,7 @@ class Session {
 
   readonly #gathered = new SvelteMap<string, unknown[]>();
 
-jobs = $state.raw<JobStatus[]>([]);
+  jobs = $state.raw<JobStatus[]>([]);
   connected = $state(true);
   /** The live points of each run, by its ID. */
   readonly points = new SvelteMap<string, unknown[]>();
@@ -69,23 +69,23 @@ jobs = $state.raw<JobStatus[]>([]);
         this.jobs = event.jobs;
         return;
       case 'points':
-return this.#gather(event);
-}
-}
+        return this.#gather(event);
+    }
+  }
 
-// Points may come by the thousand each second, and are shown a few times a second.
-#gather({ run, from, points }: Extract<EngineEvent, { type: 'points' }>): void {
-if (this.#gathered.size === 0) setTimeout(() => this.#showGathered(), POINTS_INTERVAL_MS);
-const all = this.#gathered.get(run) ?? [...(this.points.get(run) ?? [])];
-all.length = Math.min(all.length, from);
-for (const point of points) all.push(point);
-this.#gathered.set(run, all);
-}
+  // Points may come by the thousand each second, and are shown a few times a second.
+  #gather({ run, from, points }: Extract<EngineEvent, { type: 'points' }>): void {
+    if (this.#gathered.size === 0) setTimeout(() => this.#showGathered(), POINTS_INTERVAL_MS);
+    const all = this.#gathered.get(run) ?? [...(this.points.get(run) ?? [])];
+    all.length = Math.min(all.length, from);
+    for (const point of points) all.push(point);
+    this.#gathered.set(run, all);
+  }
 
-#showGathered(): void {
-for (const [run, points] of this.#gathered) this.points.set(run, points);
-this.#gathered.clear();
-}
+  #showGathered(): void {
+    for (const [run, points] of this.#gathered) this.points.set(run, points);
+    this.#gathered.clear();
+  }
 }
 
 export const session = new Session();

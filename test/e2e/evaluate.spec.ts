@@ -110,10 +110,12 @@ test('two models are overlaid and compared, on test and out-of-fold events', asy
   await app.button('Cross-validate').click();
   await expect(app.panel('Scores')).toContainText('Signal, out-of-fold');
 
-await app.tab('Validation');
-await app.button('Overlay 1', app.panel('Cross-validation')).click();
-await expect(app.panel('Cross-validation')).toContainText(/Boosted decision trees: 0\.9.*Fisher discriminant: 0\.8/s);
-await app.shot('validation-overlay');
+  await app.tab('Validation');
+  await app.button('Overlay 1', app.panel('Cross-validation')).click();
+  await expect(app.panel('Cross-validation')).toContainText(
+    /Boosted decision trees: 0\.9.*Fisher discriminant: 0\.8/s,
+  );
+  await app.shot('validation-overlay');
 });
 
 test('the validation curves and the plots against variables are drawn with clean labels', async ({
@@ -137,8 +139,9 @@ test('the validation curves and the plots against variables are drawn with clean
     await expect(page.getByRole('figure', { name })).toBeVisible();
   }
   await app.button('Measure importances').click();
-await expect(app.panel('Importances')).toContainText('mass');
-expect(await badLabels(page)).toEqual([]); await app.shot('variables');
+  await expect(app.panel('Importances')).toContainText('mass');
+  expect(await badLabels(page)).toEqual([]);
+  await app.shot('variables');
 });
 
 test('the review shows sculpting and mismodelling, and keeps the data blind until asked', async ({

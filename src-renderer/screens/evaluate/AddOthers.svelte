@@ -10,7 +10,12 @@
 </script>
 
 {#if orders.length > 0}
-  <Button kind="quiet" small title="Runs this for the other ticked models too" onclick={() => Promise.all(orders.map((options) => startRun(task.kind, options)))}>
+  <Button
+    kind="quiet"
+    small
+    title="Runs this for the other ticked models too"
+    onclick={() => Promise.all(orders.map((options) => startRun(task.kind, options)))}
+  >
     Overlay {orders.length}
   </Button>
 {/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { max } from 'd3';
-import type { FoldScore, Spread } from '../../../src-main/contract/runs/cross-validate.ts';
+  import type { FoldScore, Spread } from '../../../src-main/contract/runs/cross-validate.ts';
   import NumberField from '../../controls/NumberField.svelte';
   import Band from '../../marks/Band.svelte';
   import Rule from '../../marks/Rule.svelte';
@@ -10,25 +10,36 @@ import type { FoldScore, Spread } from '../../../src-main/contract/runs/cross-va
   import { SIGNAL } from '../../theme/colors.ts';
   import { formatEstimate } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
-import { overlaidResults, study } from './measured.ts';
+  import { overlaidResults, study } from './measured.ts';
   import StudyView from './StudyView.svelte';
   import { view } from './view.svelte.ts';
 
-  interface Series { label: string; color: string; folds: FoldScore[]; summary?: Spread }
+  interface Series {
+    label: string;
+    color: string;
+    folds: FoldScore[];
+    summary?: Spread;
+  }
 
-const task = study('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
+  const task = study('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
 
-const spread = ({ mean, sd }: Spread): string => formatEstimate(mean, sd);
+  const spread = ({ mean, sd }: Spread): string => formatEstimate(mean, sd);
 
-const finished: Series[] = $derived(
-overlaidResults(task).map(({ title, color, study: { auc, accuracy, folds } }, _, { length }) => ({
-label: length > 1 ? `${title}: ${spread(auc)}` : `AUC ${spread(auc)}, accuracy ${spread(accuracy)} (mean ± s.d.)`,
-color, folds, summary: auc,
-})));
+  const finished: Series[] = $derived(
+    overlaidResults(task).map(({ title, color, study: { auc, accuracy, folds } }, _, { length }) => ({
+      label:
+        length > 1
+          ? `${title}: ${spread(auc)}`
+          : `AUC ${spread(auc)}, accuracy ${spread(accuracy)} (mean ± s.d.)`,
+      color,
+      folds,
+      summary: auc,
+    })),
+  );
 </script>
 
 {#snippet controls()}
-<AddOthers {task} />
+  <AddOthers {task} />
   <NumberField
     small
     label="Folds"
@@ -54,11 +65,18 @@ color, folds, summary: auc,
 {/snippet}
 
 {#snippet figure(series: Series[])}
-  {const count = $derived(max(series, ({ folds, summary }) => (summary ? folds.length : view.folds * view.repeats)) ?? 0)}
+  {const count = $derived(
+    max(series, ({ folds, summary }) => (summary ? folds.length : view.folds * view.repeats)) ?? 0,
+  )}
   {const aucs = $derived(series.flatMap(({ folds }) => folds.map(({ auc }) => auc)))}
   <CurvesFigure
     title="Cross-validation"
-    curves={series.map(({ label, color, folds }) => ({ label, color, mark: 'point', points: folds.map(({ auc }, index) => ({ x: index + 1, y: auc })) }))}
+    curves={series.map(({ label, color, folds }) => ({
+      label,
+      color,
+      mark: 'point',
+      points: folds.map(({ auc }, index) => ({ x: index + 1, y: auc })),
+    }))}
     x={{ label: 'Fold', integer: true, domain: [0.5, count + 0.5] }}
     y={{ label: 'AUC', domain: paddedRange(aucs, { room: 0.3 }) }}
     {controls}
@@ -67,7 +85,11 @@ color, folds, summary: auc,
       {#each series as { color, summary }, index (index)}
         {#if summary}
           {const { mean, sd } = $derived(summary)}
-          <Band slices={[0, count + 1].map((at) => ({ at, low: mean - sd, high: mean + sd }))} {color} opacity={0.12} />
+          <Band
+            slices={[0, count + 1].map((at) => ({ at, low: mean - sd, high: mean + sd }))}
+            {color}
+            opacity={0.12}
+          />
           <Rule y={mean} {color} />
         {/if}
       {/each}

@@ -17,7 +17,7 @@
   import { scoreAxis } from '../../plots/score-axis.ts';
   import { cut } from '../../session/cut.svelte.ts';
   import { models } from '../../session/models.svelte.ts';
-import { session } from '../../session/session.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../../theme/colors.ts';
   import { formatNumber } from '../../theme/format.ts';
   import Confusion from './Confusion.svelte';
@@ -35,8 +35,11 @@ import { session } from '../../session/session.svelte.ts';
   const signal = $derived(signals.find(({ name }) => name === cut.signal) ?? signals[0]);
   const outcome = $derived(outcomeAt(signal, cutIndex(table, cut.score), evaluation.systematic));
 
-  function scan(hypothesis: Hypothesis,
-    read: (outcome: CutOutcome) => { value: number | null; error?: number }, { margins }: CutTable = table): Curve['points'] {
+  function scan(
+    hypothesis: Hypothesis,
+    read: (outcome: CutOutcome) => { value: number | null; error?: number },
+    { margins }: CutTable = table,
+  ): Curve['points'] {
     return margins.map((margin, index) => {
       const { value, error } = read(outcomeAt(hypothesis, index, evaluation.systematic));
       return { x: axis.ofMargin(margin), y: value ?? NaN, error };
@@ -72,7 +75,12 @@ import { session } from '../../session/session.svelte.ts';
   const significances: Curve[] = $derived.by(() => {
     const read = trusted('significance');
     if (signals.length > 1) {
-      return signals.map((own, index) => ({ label: own.name, color: seriesColor(index), mark: 'line', points: scan(own, read) }));
+      return signals.map((own, index) => ({
+        label: own.name,
+        color: seriesColor(index),
+        mark: 'line',
+        points: scan(own, read),
+      }));
     }
     return models.overlaid.flatMap((model): Curve[] => {
       const cuts = performanceOf(model)?.cuts;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Run } from '../../../src-main/contract/runs/index.ts';
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import { review } from '../../session/cut.svelte.ts';
@@ -26,7 +27,9 @@
 
   async function trainAgain({ run, result }: TrainedModel): Promise<void> {
     if (run.kind === 'train') models.focus(await startRun('train', { learner: result.learner }));
-    if (run.kind === 'outsideModel') models.focus(await startRun(run.kind, run.options));
+    // An ensemble needs its members trained again first, so it only leads to the Train step.
+    if (run.kind === 'outsideModel')
+      models.focus(await startRun(run.kind, (run as Run<'outsideModel'>).options));
     else navigation.step = 'train';
   }
 </script>

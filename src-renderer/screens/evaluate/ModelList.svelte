@@ -46,16 +46,16 @@
   </ul>
 </Section>
 {#if ['overview', 'cut', 'validation'].includes(view.tab)}
-<Section title="Events">
-  <Tabs
-    segmented
-    label="Events"
-    value={shownEvents()}
-    {options}
-    onchange={(events) => (view.events = events)}
-  />
-  <Checkbox label="Plot the raw decision score" checked={view.raw} onchange={(raw) => (view.raw = raw)} />
-</Section>
+  <Section title="Events">
+    <Tabs
+      segmented
+      label="Events"
+      value={shownEvents()}
+      {options}
+      onchange={(events) => (view.events = events)}
+    />
+    <Checkbox label="Plot the raw decision score" checked={view.raw} onchange={(raw) => (view.raw = raw)} />
+  </Section>
 {/if}
 
 <style>

@@ -1,5 +1,4 @@
 <script lang="ts">
-  
   import type { CurveStep } from '../../../src-main/contract/runs/curves.ts';
   import type { SettingValue } from '../../../src-main/contract/settings.ts';
   import Select from '../../controls/Select.svelte';
@@ -9,7 +8,7 @@
   import { findLearner, type TrainedModel } from '../../session/models.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import AddOthers from './AddOthers.svelte';
-import { overlaidResults, study } from './measured.ts';
+  import { overlaidResults, study } from './measured.ts';
   import StudyView from './StudyView.svelte';
 
   type Steps = CurveStep<SettingValue>[];
@@ -33,7 +32,11 @@ import { overlaidResults, study } from './measured.ts';
   const labelOf = (name = ''): string => declarations[name]?.label ?? name;
 
   const pointsOf = (steps: Steps, part: 'train' | 'validation'): Curve['points'] =>
-    steps.map((step, index) => ({ x: typeof step.x === 'number' ? step.x : index, y: step[part].mean, error: step[part].sd }));
+    steps.map((step, index) => ({
+      x: typeof step.x === 'number' ? step.x : index,
+      y: step[part].mean,
+      error: step[part].sd,
+    }));
 
   const curvesOf = (steps: Steps): Curve[] => [
     { label: 'Training', color: SERIES[0], mark: 'dashed', points: pointsOf(steps, 'train') },
@@ -41,7 +44,12 @@ import { overlaidResults, study } from './measured.ts';
   ];
 
   const learnt: Curve[] = $derived(
-    overlaidResults(learning).map(({ title, color, study }) => ({ label: title, color, mark: 'line', points: pointsOf(study, 'validation') })),
+    overlaidResults(learning).map(({ title, color, study }) => ({
+      label: title,
+      color,
+      mark: 'line',
+      points: pointsOf(study, 'validation'),
+    })),
   );
 
   function axisOf(steps: Steps, label: string): { label: string; log?: boolean } {
@@ -52,14 +60,25 @@ import { overlaidResults, study } from './measured.ts';
 </script>
 
 {#snippet figure(steps: Steps, label: string)}
-  <CurvesFigure title="Validation curve" curves={curvesOf(steps)} x={axisOf(steps, label)} y={{ label: 'AUC' }} controls={chooseSetting} />
+  <CurvesFigure
+    title="Validation curve"
+    curves={curvesOf(steps)}
+    x={axisOf(steps, label)}
+    y={{ label: 'AUC' }}
+    controls={chooseSetting}
+  />
 {/snippet}
 
 {#snippet bySize(steps: Steps)}
-{const overlaid = $derived(learnt.length > 1 && !learning.showsPoints)}
-<CurvesFigure title="Learning curve" curves={overlaid ? learnt : curvesOf(steps)} x={axisOf(steps, 'Training events')} y={{ label: overlaid ? 'Validation AUC' : 'AUC' }}>
-{#snippet controls()}<AddOthers task={learning} />{/snippet}
-</CurvesFigure>
+  {const overlaid = $derived(learnt.length > 1 && !learning.showsPoints)}
+  <CurvesFigure
+    title="Learning curve"
+    curves={overlaid ? learnt : curvesOf(steps)}
+    x={axisOf(steps, 'Training events')}
+    y={{ label: overlaid ? 'Validation AUC' : 'AUC' }}
+  >
+    {#snippet controls()}<AddOthers task={learning} />{/snippet}
+  </CurvesFigure>
 {/snippet}
 
 {#snippet chooseSetting()}

@@ -33,7 +33,7 @@
 
   const withAuc = (name: string, auc: number): string => `${name} (${formatFixed(auc, 3)})`;
 
-// With several signals, one model shows a curve for each, and several models show the chosen signal's.
+  // With several signals, one model shows a curve for each, and several models show the chosen signal's.
   const curves: Curve[] = $derived(
     shown.flatMap(({ title, color, measured: { cuts, auc } }): Curve[] => {
       if (signals.length === 1) {
@@ -49,7 +49,14 @@
         }));
       }
       const signal = own.find(({ name }) => name === cut.signal) ?? own[0];
-      return [{ label: withAuc(`${title}: ${signal.name}`, tableAuc(signal)), color, mark, points: rocPoints(form, signal) }];
+      return [
+        {
+          label: withAuc(`${title}: ${signal.name}`, tableAuc(signal)),
+          color,
+          mark,
+          points: rocPoints(form, signal),
+        },
+      ];
     }),
   );
 

@@ -12,8 +12,8 @@
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
   import Importances from '../features/ranking/Importances.svelte';
-import AddOthers from './AddOthers.svelte';
-import { canRefit, overlaidResults, study } from './measured.ts';
+  import AddOthers from './AddOthers.svelte';
+  import { canRefit, overlaidResults, study } from './measured.ts';
   import NameSelect from './NameSelect.svelte';
   import StudyView from './StudyView.svelte';
   import { chosenName, view } from './view.svelte.ts';
@@ -57,27 +57,42 @@ import { canRefit, overlaidResults, study } from './measured.ts';
     );
   }
 
-const efficiencies: Curve[] = $derived(
-overlaidResults(efficiency).flatMap(({ title, color, study }, _, { length }) => [
-{ label: length > 1 ? `${title}, signal` : 'Signal', color: length > 1 ? color : SIGNAL, mark: 'point', points: efficiencyPoints(study, study.signal) },
-{ label: 'Background', color: length > 1 ? color : BACKGROUND, mark: 'ring', points: efficiencyPoints(study, study.background) },
-]));
+  const efficiencies: Curve[] = $derived(
+    overlaidResults(efficiency).flatMap(({ title, color, study }, _, { length }) => [
+      {
+        label: length > 1 ? `${title}, signal` : 'Signal',
+        color: length > 1 ? color : SIGNAL,
+        mark: 'point',
+        points: efficiencyPoints(study, study.signal),
+      },
+      {
+        label: 'Background',
+        color: length > 1 ? color : BACKGROUND,
+        mark: 'ring',
+        points: efficiencyPoints(study, study.background),
+      },
+    ]),
+  );
 
-const dependences: Curve[] = $derived(
-overlaidResults(dependence).map(({ title, color, study: { axes, scores } }) => ({
-label: title, color, mark: 'line', points: axes[0].values.map((x, index) => ({ x, y: scores[index] })),
-})));
+  const dependences: Curve[] = $derived(
+    overlaidResults(dependence).map(({ title, color, study: { axes, scores } }) => ({
+      label: title,
+      color,
+      mark: 'line',
+      points: axes[0].values.map((x, index) => ({ x, y: scores[index] })),
+    })),
+  );
 </script>
 
 {#snippet choose(label: string, slot: keyof typeof view.variables, value: string, names: string[])}
   <NameSelect {label} {value} {names} onchange={(name) => (view.variables[slot] = name)} />
 {/snippet}
 {#snippet chooseColumn()}
-<AddOthers task={efficiency} suits={() => true} />
-{@render choose('Variable', 'column', column, columns)}{/snippet}
+  <AddOthers task={efficiency} suits={() => true} />
+  {@render choose('Variable', 'column', column, columns)}{/snippet}
 {#snippet chooseFirst()}
-<AddOthers task={dependence} suits={({ result }) => result.features.includes(first)} />
-{@render choose('Feature', 'first', first, features)}{/snippet}
+  <AddOthers task={dependence} suits={({ result }) => result.features.includes(first)} />
+  {@render choose('Feature', 'first', first, features)}{/snippet}
 {#snippet choosePair()}
   {@render choose('Horizontal feature', 'first', first, features)}
   {@render choose('Vertical feature', 'second', second, others)}
@@ -131,10 +146,14 @@ label: title, color, mark: 'line', points: axes[0].values.map((x, index) => ({ x
       {/snippet}
     </StudyView>
   {/if}
-{#if canRefit(model)}<div class="importances stack"><Importances model={model.id} /></div>{/if}
+  {#if canRefit(model)}<div class="importances stack"><Importances model={model.id} /></div>{/if}
 </Grid>
 
 <style>
-/* It gets a panel of its own once there is a plot. */
-.importances:not(:has(:global(section))) { border: 1px solid var(--line); border-radius: 8px; background: var(--surface); }
+  /* It gets a panel of its own once there is a plot. */
+  .importances:not(:has(:global(section))) {
+    border: 1px solid var(--line);
+    border-radius: 8px;
+    background: var(--surface);
+  }
 </style>

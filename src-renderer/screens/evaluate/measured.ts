@@ -49,24 +49,33 @@ export function study<K extends RunName>(
 }
 
 /** A study's result for each overlaid model that has one with the same options. */
-export function overlaidResults<K extends RunName>(task: Task<K>): (OverlaidModel & { study: ResultOf<K> })[] {
-const sameFor = (model: string): string => JSON.stringify({ ...task.shown?.options, model });
-return models.overlaid.flatMap((model) => {
-const same = runsOf(task.kind).findLast(({ options, state }) => state === 'done' && JSON.stringify(options) === sameFor(model.id));
-const study = model.id === models.focused?.id ? task.result : resultOf(same);
-return study === undefined ? [] : [{ ...model, study }];
-});
+export function overlaidResults<K extends RunName>(
+  task: Task<K>,
+): (OverlaidModel & { study: ResultOf<K> })[] {
+  const sameFor = (model: string): string => JSON.stringify({ ...task.shown?.options, model });
+  return models.overlaid.flatMap((model) => {
+    const same = runsOf(task.kind).findLast(
+      ({ options, state }) => state === 'done' && JSON.stringify(options) === sameFor(model.id),
+    );
+    const study = model.id === models.focused?.id ? task.result : resultOf(same);
+    return study === undefined ? [] : [{ ...model, study }];
+  });
 }
 
 /** The other overlaid models that a study suits, and that it has not yet been ordered for. */
-export function lacking<K extends RunName>(task: Task<K>, suits: (model: TrainedModel) => boolean): OptionsOf<K>[] {
-const { shown } = task;
-if (!shown || task.stale) return [];
-const ordered = runsOf(task.kind).filter(({ state }) => state !== 'failed').map(({ options }) => JSON.stringify(options));
-return models.overlaid
-.filter(suits)
-.map(({ id }) => ({ ...shown.options, model: id }) as OptionsOf<K>)
-.filter((options) => !ordered.includes(JSON.stringify(options)));
+export function lacking<K extends RunName>(
+  task: Task<K>,
+  suits: (model: TrainedModel) => boolean,
+): OptionsOf<K>[] {
+  const { shown } = task;
+  if (!shown || task.stale) return [];
+  const ordered = runsOf(task.kind)
+    .filter(({ state }) => state !== 'failed')
+    .map(({ options }) => JSON.stringify(options));
+  return models.overlaid
+    .filter(suits)
+    .map(({ id }) => ({ ...shown.options, model: id }) as OptionsOf<K>)
+    .filter((options) => !ordered.includes(JSON.stringify(options)));
 }
 
 /** The cut, as a handle on a plot of the score. */

@@ -25,7 +25,6 @@
     options={[
       { value: 'csv', label: 'CSV' },
       { value: 'parquet', label: 'Parquet' },
-      
     ]}
   />
 </Labelled>

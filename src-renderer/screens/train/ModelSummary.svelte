@@ -1,5 +1,4 @@
 <script lang="ts">
-  
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
   import { review } from '../../session/cut.svelte.ts';
@@ -54,7 +53,7 @@
     {#each result.notes as note, index (index)}<p class="hint">{note}</p>{/each}
   </div>
   <div class="row wrap">
-    <Button  onclick={() => evaluate('overview')}>Evaluate it</Button>
+    <Button onclick={() => evaluate('overview')}>Evaluate it</Button>
     {#if findings.length > 0}
       <button class="findings" onclick={() => evaluate('review')}>
         {counted(findings.length, 'finding')}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { hierarchy, type HierarchyPointNode, tree as tidyTree } from 'd3';
+  import { hierarchy, tree as tidyTree } from 'd3';
   import type { Snippet } from 'svelte';
   import Button from '../../../controls/Button.svelte';
   import type { CsvTable } from '../../../marks/csv.ts';
@@ -43,7 +43,7 @@
     return [title, yields, `Purity ${formatPercent(purityOf(node))}`];
   }
 
-  function branchOf({ parent, data }: HierarchyPointNode<{ node: TreeNode }>): string {
+  function branchOf({ parent, data }: typeof placed): string {
     const split = parent?.data.node.split;
     return split ? `${data.node === split.low ? '<' : '≥'} ${formatNumber(split.threshold)}` : '';
   }
