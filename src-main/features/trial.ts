@@ -12,11 +12,17 @@ import type { Fold } from '../numerics/folds.ts';
 import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
 import { scoreRows } from '../validation/cross-validate.ts';
 
-/** Every split sees every feature, so that a copy gets no credit for standing in for its original. */
-const QUICK_BDT: LearnerChoice = {
-  learner: 'bdt',
-  settings: { trees: 100, depth: 4, rate: 0.2, subsample: 1, colsample: 1, patience: 0 },
-};
+/**
+ * Every split sees every feature, so that a copy gets no credit for standing in for its original. Without the penalties
+ * it overfits a small or noisy sample, and then each added feature seems to do harm.
+ */
+function quickBdt(events: number): LearnerChoice {
+  const penalties = { l2: Math.sqrt(events) / 2, gain: Math.log10(events) };
+  return {
+    learner: 'bdt',
+    settings: { trees: 100, depth: 4, rate: 0.2, subsample: 1, colsample: 1, patience: 0, ...penalties },
+  };
+}
 
 export interface Trials {
   frame: Frame;
@@ -26,7 +32,7 @@ export interface Trials {
 }
 
 export function fitSubset({ frame, model, seed }: Trials, subset: number[], rows: Rows): Classifier {
-  const choice = model.learner === QUICK_LEARNER ? QUICK_BDT : model;
+  const choice = model.learner === QUICK_LEARNER ? quickBdt(rows.length) : model;
   return fitClassifier(choice, selectColumns(frame, subset), rows, { seed, report: () => undefined })
     .classifier;
 }

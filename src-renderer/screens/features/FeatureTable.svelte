@@ -21,6 +21,14 @@
   const { title, rows, columns, namesOf, highlights = namesOf, empty }: Props = $props();
   let table: { reveal(wanted: (row: Row) => boolean): void };
   const isHighlighted = (row: Row): boolean => highlights(row).every(selection.isHighlighted);
+  const isTicked = (row: Row): boolean => namesOf(row).some(selection.isTicked);
+  const ticks: Column<Row> = {
+    title: 'Use',
+    cell: tick,
+    value: (row) => Number(isTicked(row)),
+    width: 52,
+    help: 'Ticked for training',
+  };
   let pickedHere = false;
 
   function pick(row: Row, event: MouseEvent | KeyboardEvent): void {
@@ -44,10 +52,10 @@
     {rows}
     {empty}
     key={(row) => JSON.stringify(namesOf(row))}
-    columns={[{ title: '', cell: tick, width: 36, help: 'Ticked for training' }, ...columns]}
+    columns={[ticks, ...columns]}
     search="Search features"
     selected={isHighlighted}
-    dimmed={(row) => !namesOf(row).some(selection.isTicked)}
+    dimmed={(row) => !isTicked(row)}
     onpick={pick}
   >
     {#snippet toolbar(found)}
@@ -63,7 +71,7 @@
 <style>
   section {
     min-height: 200px;
-    padding-top: 8px;
+    padding-top: 4px;
     overflow: hidden;
     border: 1px solid var(--line);
     border-radius: 8px;

@@ -25,7 +25,7 @@ export const views = $state({
   matrix: { method: 'pearson' as CorrelationMethod, among: 'both' as Population },
   network: { method: 'pearson' as CorrelationMethod, among: 'both' as Population },
   /** For each method, as partial correlations are far weaker than the others. */
-  thresholds: { pearson: 0.7, spearman: 0.7, partial: 0.2 },
+  thresholds: { pearson: 0.8, spearman: 0.8, partial: 0.2 },
 });
 
 const setOf = (names: readonly string[]): ReadonlySet<string> => new Set(names);

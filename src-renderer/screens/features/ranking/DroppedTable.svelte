@@ -16,8 +16,8 @@
   namesOf={({ name }) => [name]}
   highlights={({ name, standIn }) => (standIn === null ? [name] : [standIn, name])}
   columns={[
-    { title: 'Dropped', value: ({ name }) => name, width: 140, grow: true },
-    { title: 'Stands for it', value: ({ standIn }) => standIn, width: 140, grow: true },
+    { title: 'To drop', value: ({ name }) => name, width: 140, grow: true },
+    { title: 'Kept in its place', value: ({ standIn }) => standIn, width: 140, grow: true },
     { title: 'Why', value: why, width: 140, grow: true },
     {
       title: 'Correlation',

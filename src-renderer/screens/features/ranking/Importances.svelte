@@ -2,9 +2,13 @@
   import type { Estimate } from '../../../../src-main/contract/performance.ts';
   import type { Importance } from '../../../../src-main/contract/runs/features/usefulness.ts';
   import Tabs from '../../../controls/Tabs.svelte';
+  import BarsFigure from '../../../plots/BarsFigure.svelte';
   import { Task } from '../../../session/runs.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
-  import EstimatePlot, { type EstimateRow } from '../EstimatePlot.svelte';
+  import { SIGNAL, withOpacity } from '../../../theme/colors.ts';
+  import { UNTICKED } from '../colors.ts';
+  import HighlightStripes from '../HighlightStripes.svelte';
+  import { selection } from '../workbench.svelte.ts';
 
   /** The ID of a run that trained a model. */
   const { model }: { model: string } = $props();
@@ -17,9 +21,12 @@
   ];
   let kind = $state('permutation');
 
-  function rowsOf({ features, groups }: Importance): EstimateRow[] {
-    const row = (names: string[], estimate: Estimate): EstimateRow => ({
-      label: names.length > 1 ? `${names[0]} +${names.length - 1}` : names[0],
+  type Bar = Estimate & { name: string; color: string; features: string[] };
+
+  function barsOf({ features, groups }: Importance): Bar[] {
+    const row = (names: string[], estimate: Estimate): Bar => ({
+      name: names.length > 1 ? `${names[0]} +${names.length - 1}` : names[0],
+      color: withOpacity(names.some(selection.isTicked) ? SIGNAL : UNTICKED, 0.7),
       features: names,
       ...estimate,
     });
@@ -48,8 +55,18 @@
   {#snippet children(importance)}
     {const kinds = $derived(KINDS.filter(({ value }) => value !== 'gain' || importance.features[0].gain))}
     {const { axis } = $derived(kinds.find(({ value }) => value === kind) ?? kinds[0])}
-    <EstimatePlot title="Importances" {axis} rows={rowsOf(importance)}>
+    {const bars = $derived(barsOf(importance))}
+    <BarsFigure
+      title="Importances"
+      label={axis}
+      {bars}
+      onpick={(at, event) => selection.highlight(bars[at].features, event)}
+    >
+      <HighlightStripes
+        names={bars.map(({ features }) => features.find(selection.isHighlighted) ?? features[0])}
+        along="y"
+      />
       {#snippet controls()}<Tabs segmented label="Importance" bind:value={kind} options={kinds} />{/snippet}
-    </EstimatePlot>
+    </BarsFigure>
   {/snippet}
 </TaskView>

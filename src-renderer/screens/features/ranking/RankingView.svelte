@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { innerHeight } from 'svelte/reactivity/window';
   import {
     beatsProbes,
     MEASURE_TITLES,
@@ -67,7 +68,7 @@
   action="Rank"
 >
   {#snippet children(ranking)}
-    <RankingPlot {ranking} {sigmas} height={160} />
+    <RankingPlot {ranking} {sigmas} height={Math.max(Math.round((innerHeight.current ?? 0) / 4), 180)} />
     <RankingTable {ranking} {sigmas} />
   {/snippet}
 </TaskView>

@@ -9,6 +9,7 @@
   const { plot }: { plot: EliminationPlot } = $props();
   const { steps, marks } = $derived(plot);
   const points = $derived(steps.map(({ size, auc }) => ({ x: size, y: auc.value, error: auc.error })));
+  const dots = $derived(points.map(({ x, y }) => ({ x, y })));
   const wide = $derived(steps[0].size > 40);
   let log = $derived(wide);
 
@@ -31,15 +32,22 @@
   title="AUC against the number of features"
   note="The features are ranked within each fold"
   curves={[{ label: 'Cross-validated AUC', color: SERIES[0], mark: 'line', points }]}
-  x={{ domain: paddedRange([1, steps[0].size], { log, room: 0.03 }), label: 'Features', integer: true, log }}
+  x={{
+    domain: paddedRange([1, steps[0].size], { log, room: 0.03 }),
+    label: 'Features',
+    integer: true,
+    log,
+    format: String,
+  }}
   y={{ label: 'AUC' }}
   key={marked}
   bind:log
 >
-  {#if marks}<Rule x={marks.chosen} label="kept {marks.chosen}" line={5} />{/if}
+  <Points points={dots} color={SERIES[0]} />
+  {#if marks}<Rule x={marks.chosen} label="chosen: {marks.chosen}" line={9} />{/if}
   {#each marked as { label, color, mark, size } (label)}
     <Points
-      points={points.filter(({ x }) => x === size)}
+      points={dots.filter(({ x }) => x === size)}
       {color}
       radius={mark === 'ring' ? 6 : 3.5}
       hollow={mark === 'ring'}

@@ -38,9 +38,9 @@
         title="Tick the best ranked, and untick the others"
         onclick={() => ranking && selection.keepBest([names], ranking)}
       >
-        Keep the best
+        Keep best
       </Button>
-      <Button small onclick={() => selection.tickOnly(names)}>Tick only these</Button>
+      <Button small onclick={() => selection.tickOnly(names)}>Only these</Button>
       <Button small onclick={() => selection.setTicked(names, !names.every(selection.isTicked))}>
         {names.every(selection.isTicked) ? 'Untick' : 'Tick'}
       </Button>

@@ -28,7 +28,7 @@
   const { components, across, up, controls }: Props = $props();
   /** Events are in standard deviations, and a feature that the two components hold whole reaches this far. */
   const RADIUS = 3;
-  const MOST_ARROWS = 24;
+  const MOST_ARROWS = 16;
   const REACH = 0.25;
 
   const { names, loadings, variances, total, events } = $derived(components);
@@ -54,12 +54,15 @@
   /** The highlighted features, then the best represented of the ticked ones, leaving out those that point alike. */
   const arrows = $derived.by(() => {
     const spaced: Tip[] = [];
-    const crowded = selection.ticked.length > MOST_ARROWS;
+    const crowded = selection.ticked.length > 2 * MOST_ARROWS;
     for (const tip of tips.filter(({ name }) => selection.isTicked(name) && !selection.isHighlighted(name))) {
-      if (!crowded || spaced.every((other) => Math.hypot(other.x - tip.x, other.y - tip.y) > 0.2 * RADIUS))
+      if (!crowded || spaced.every((other) => Math.hypot(other.x - tip.x, other.y - tip.y) > 0.28 * RADIUS))
         spaced.push(tip);
     }
-    return [...tips.filter(({ name }) => selection.isHighlighted(name)), ...spaced.slice(0, MOST_ARROWS)];
+    return [
+      ...tips.filter(({ name }) => selection.isHighlighted(name)),
+      ...(crowded ? spaced.slice(0, MOST_ARROWS) : spaced),
+    ];
   });
 
   // Angles mean something only if a unit is as long on both axes.
@@ -113,8 +116,8 @@
     left={44}
     legend={[
       ...groups.map((group) => ({ ...GROUP_LOOKS[group], mark: 'point' as const })),
-      { label: 'Ticked feature', color: 'var(--text)', mark: 'point' },
-      { label: 'Not ticked', color: 'var(--text)', mark: 'ring' },
+      { label: 'Ticked feature', color: 'var(--muted)', mark: 'point' },
+      { label: 'Not ticked', color: 'var(--muted)', mark: 'ring' },
     ]}
     {hover}
     onpick={(at, event) => selection.highlight([tipNear(at)?.name ?? []].flat(), event)}
@@ -144,14 +147,14 @@
       {#each [false, true] as ticked (ticked)}
         <Points
           points={tips.filter(({ name }) => selection.isTicked(name) === ticked)}
-          color="var(--text)"
-          radius={1.5}
+          color="var(--muted)"
+          radius={1.25}
           hollow={!ticked}
         />
       {/each}
       <Labels
         labels={arrows
-          .slice(0, 2 * MOST_ARROWS)
+          .slice(0, 3 * MOST_ARROWS)
           .map((tip) => ({ name: tip.name, ...pixelsOf(tip, plot), angle: Math.atan2(-tip.y, tip.x) }))}
         distances={[4, 16, 30, 46]}
       />
@@ -169,3 +172,9 @@
     of the angle between two is their correlation. Drag to lasso.
   </p>
 </Figure>
+
+<style>
+  p {
+    margin-top: 8px;
+  }
+</style>

@@ -112,12 +112,19 @@
     );
     return range(names.length).sort((a, b) => priority[b] - priority[a]);
   });
-  const labels = $derived(
-    (places.length > 0 ? byPriority : [])
+  /** The highlighted and the best nodes in view. In a crowd they are spaced out, so that labels do not bury a cluster. */
+  const labels = $derived.by(() => {
+    const inView = (places.length > 0 ? byPriority : [])
       .map((node) => ({ name: names[node], ...places[node], angle: 0 }))
-      .filter(({ x, y }) => x > 0 && y > 0 && x < plot.width && y < plot.height)
-      .slice(0, MOST_LABELS),
-  );
+      .filter(({ x, y }) => x > 0 && y > 0 && x < plot.width && y < plot.height);
+    if (inView.length <= MOST_LABELS) return inView;
+    const spaced: typeof inView = [];
+    for (const label of inView) {
+      const clear = spaced.every(({ x, y }) => Math.abs(x - label.x) > 120 || Math.abs(y - label.y) > 40);
+      if (spaced.length < MOST_LABELS && (clear || selection.isHighlighted(label.name))) spaced.push(label);
+    }
+    return spaced;
+  });
 
   function setPin(node: number, at?: Point): Promise<void> {
     const feature = names[node];
