@@ -1,4 +1,5 @@
 // What follows from a cut on the score. The window and the command line both read it off a `CutTable`.
+import { sum } from 'd3-array';
 import { type ByClass, effectiveCount, type Sums } from './histogram.ts';
 import { type CutTable, type Estimate, marginOf, type Performance } from './performance.ts';
 
@@ -23,7 +24,9 @@ export function weightedShare(
 ): Estimate {
   const value = passed / total;
   const variance = (1 - value) ** 2 * passedSquared + value ** 2 * (totalSquared - passedSquared);
-  return { value, error: Math.sqrt(Math.max(variance, 0)) / Math.abs(total) };
+  // At a share of 0 or 1 the variance vanishes. The floor is Wilson's one-sigma interval there.
+  const floor = 1 / (effectiveCount(total, totalSquared) + 1);
+  return { value, error: Math.max(Math.sqrt(Math.max(variance, 0)) / Math.abs(total), floor) };
 }
 
 export function efficiencyAt({ weight, weightSquared }: Sums, index: number): Estimate {
@@ -106,16 +109,38 @@ export function reportAt(
   };
 }
 
-/** In each bin of the score, signal's share of the events with the classes balanced, as they are in training. */
+const CALIBRATION_EVENTS = 150;
+
+/**
+ * Along the score, signal's share of the events with the classes balanced, as they are in training. Bins are
+ * merged until each holds enough effective events to say something.
+ */
 export function calibration({ scores, cuts }: Performance): ({ score: number } & Estimate)[] {
-  const [signalTotal, backgroundTotal] = [totalOf(cuts.signal.weight), totalOf(cuts.background.weight)];
-  return scores.signal.weight.flatMap((weight, bin, { length }) => {
-    const signal = weight / signalTotal;
-    const total = signal + scores.background.weight[bin] / backgroundTotal;
-    const signalSquared = scores.signal.weightSquared[bin] / signalTotal ** 2;
-    const totalSquared = signalSquared + scores.background.weightSquared[bin] / backgroundTotal ** 2;
-    return total > 0
-      ? [{ score: (bin + 0.5) / length, ...weightedShare(signal, signalSquared, total, totalSquared) }]
-      : [];
-  });
+  const bins = scores.signal.weight.length;
+  const pointOf = (from: number, to: number): { effective: number; score: number } & Estimate => {
+    const [signal, background] = (['signal', 'background'] as const).map((name) => {
+      const total = totalOf(cuts[name].weight);
+      const weights = scores[name].weight.slice(from, to);
+      return {
+        weight: sum(weights) / total,
+        squared: sum(scores[name].weightSquared.slice(from, to)) / total ** 2,
+        moment: sum(weights, (weight, bin) => (weight * (from + bin + 0.5)) / bins) / total,
+      };
+    });
+    const [weight, squared] = [signal.weight + background.weight, signal.squared + background.squared];
+    return {
+      effective: weight > 0 ? effectiveCount(weight, squared) : 0,
+      score: (signal.moment + background.moment) / weight,
+      ...weightedShare(signal.weight, signal.squared, weight, squared),
+    };
+  };
+  const enough = Math.min(CALIBRATION_EVENTS, pointOf(0, bins).effective / 6);
+  const points = [];
+  for (let from = 0, to = 1; to <= bins; to++) {
+    const { effective, ...point } = pointOf(from, to);
+    if (effective < enough && !(to === bins && effective > 0)) continue;
+    points.push(point);
+    from = to;
+  }
+  return points;
 }

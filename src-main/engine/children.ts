@@ -1,9 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
+import type { Readable } from 'node:stream';
 import { CancelledError, fromFailure } from '../contract/errors.ts';
 import type { Report } from '../contract/progress.ts';
 import type { JobInput, JobName, JobResult } from '../jobs/index.ts';
-import type { FromChild, ToChild } from '../jobs/messages.ts';
+import { type FromChild, REPLY_FD, type ToChild } from '../jobs/messages.ts';
 import { builtFile } from './install.ts';
 
 /** One for the long job and one for short jobs. */
@@ -66,7 +67,15 @@ export class Children {
     const child = fork(builtFile('child.js'), [String(process.pid), String(this.#threads)], {
       execArgv: [],
       // Standard output is kept for the command line's results.
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc', 'pipe'],
+    });
+    // A child that is killed in the middle of a reply leaves half a line, which is never passed on.
+    let pending = '';
+    (child.stdio[REPLY_FD] as Readable).setEncoding('utf8').on('data', (text: string) => {
+      const lines = text.split('\n');
+      lines[0] = pending + lines[0];
+      pending = lines.pop() ?? '';
+      for (const line of lines) child.emit('message', JSON.parse(line));
     });
     this.#all.add(child);
     const forget = (): void => {

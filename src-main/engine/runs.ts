@@ -113,7 +113,7 @@ export class Runs {
 
   #plan(name: RunName, options: unknown): Plan {
     const kind = kinds[name];
-    const { session, data } = this.#services;
+    const { session } = this.#services;
     const basis = kind.basis?.(options);
     const given = basis === undefined ? session.analysis : this.analysisFor(this.record(basis));
     const analysis = kind.adjust?.(given, options) ?? given;
@@ -127,20 +127,29 @@ export class Runs {
       name,
       kind.version,
       request,
-      analysis.seed,
-      data.identify(analysis, request.columns),
+      this.#identifyEvents(analysis, request),
       used.map(({ id }) => id),
     ];
     const id = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 20);
     return { id, analysis, request, used };
   }
 
+  /** Unlabelled samples count only for a request that reads them, so adding data leaves models fresh. */
+  #identifyEvents(analysis: Analysis, { parts, columns }: RunRequest<unknown>): string {
+    const readsData = parts.includes('data') || parts.includes('all');
+    const samples = analysis.samples.filter(({ role }) => readsData || role !== 'data');
+    const places = samples.map((sample) => analysis.samples.indexOf(sample));
+    return JSON.stringify([
+      analysis.seed,
+      places,
+      this.#services.data.identify({ ...analysis, samples }, columns),
+    ]);
+  }
+
   /** A model is studied with today's formulas and spectators for as long as its own events are unchanged. */
   analysisFor({ analysis: then, options, request }: RunRecord): Analysis {
-    const { session, data } = this.#services;
-    const today = session.analysis;
-    const events = (analysis: Analysis): string =>
-      JSON.stringify([analysis.seed, data.identify(analysis, request.columns)]);
+    const today = this.#services.session.analysis;
+    const events = (analysis: Analysis): string => this.#identifyEvents(analysis, request);
     const { learner = then.learner } = options as { learner?: string };
     return {
       ...(holds(() => events(today) === events(then)) ? today : then),
@@ -176,9 +185,16 @@ export class Runs {
       folder,
       used,
     };
+    let announced = 0;
     return job.inChild('run', order, (progress) => {
       job.report(progress);
-      if (progress.point !== undefined) this.#services.onPoints(record, points.push(progress.point) - 1);
+      if (progress.point === undefined) return;
+      // Reports arrive in batches, and each batch makes one event.
+      if (points.push(progress.point) > announced + 1) return;
+      queueMicrotask(() => {
+        this.#services.onPoints(record, announced);
+        announced = points.length;
+      });
     });
   }
 }

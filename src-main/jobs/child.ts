@@ -1,10 +1,11 @@
 // The entry of a child process. Its arguments are the parent's process ID and the number of threads.
+import { writeFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { toFailure } from '../contract/errors.ts';
 import type { Progress } from '../contract/progress.ts';
 import { setThreads } from '../kernels/threads.ts';
 import { jobs } from './index.ts';
-import type { FromChild, ToChild } from './messages.ts';
+import { type FromChild, REPLY_FD, type ToChild } from './messages.ts';
 
 const REPORT_INTERVAL_MS = 50;
 
@@ -20,8 +21,9 @@ const WATCHDOG = `
   }, 250);
 `;
 
+/** A blocking write. `process.send` would queue behind a full pipe until the job let the event loop turn. */
 function send(message: FromChild): void {
-  process.send?.(message);
+  writeFileSync(REPLY_FD, `${JSON.stringify(message)}\n`);
 }
 
 async function perform({ name, input }: ToChild): Promise<void> {

@@ -7,6 +7,9 @@ export interface ToChild {
   input: unknown;
 }
 
+/** The pipe on which a child replies, one line of JSON for each message. */
+export const REPLY_FD = 4;
+
 export type FromChild =
   | { type: 'progress'; reports: Progress[] }
   | { type: 'done'; result: unknown; residentBytes: number }

@@ -45,6 +45,27 @@ describe('a run', () => {
     }
   });
 
+  test('stays fresh when unlabelled data are added', async () => {
+    const engine = await engineSetTo(QUICK);
+    await engine.runs.complete('train', {});
+    const data = writeEvents(join(folder, 'data.csv'), 100, ({ normal }) => ({
+      a: normal(),
+      b: normal(),
+      noise: normal(),
+    }));
+    await engine.api.openFiles({ paths: [data], role: 'data' });
+    expect(staleness(engine)).toEqual([false]);
+  });
+
+  test('sends every live point once, in batches', async () => {
+    const engine = await engineSetTo({ settings: { bdt: { trees: 500, depth: 1, patience: 0 } } });
+    const batches = [];
+    engine.listen(({ type, points }) => type === 'points' && batches.push(points));
+    const { result } = await engine.runs.complete('train', {});
+    expect(batches.flat()).toEqual(result.curve);
+    expect(batches.length).toBeLessThan(250);
+  });
+
   test('that studies a stale model still uses the events that the model had', async () => {
     const engine = await engineSetTo(QUICK);
     const { id: model } = await engine.runs.complete('train', {});

@@ -6,6 +6,7 @@ import {
   cutIndex,
   efficiencyAt,
   reportAt,
+  weightedShare,
 } from '../../../src-main/contract/cuts.ts';
 import { marginOf, ROUND_SCORES } from '../../../src-main/contract/performance.ts';
 import { auc, aucDifference, aucEstimate } from '../../../src-main/metrics/auc.ts';
@@ -70,17 +71,14 @@ describe('AUC', () => {
     ).toBe(1);
   });
 
-  test.each([0, 1])(
-    'has an error that covers at its stated rate, with weights of spread %i',
-    (spread) => {
-      const truth = normalCdf(Math.SQRT1_2);
-      const coverage = shareOf(600, (seed) => {
-        const { value, error } = aucEstimate(gaussianScores(1000, seed, { spread }));
-        return Math.abs(value - truth) < 1.96 * error;
-      });
-      expect(Math.abs(coverage - 0.95)).toBeLessThan(0.03);
-    },
-  );
+  test.each([0, 1])('has an error that covers at its stated rate, with weights of spread %i', (spread) => {
+    const truth = normalCdf(Math.SQRT1_2);
+    const coverage = shareOf(600, (seed) => {
+      const { value, error } = aucEstimate(gaussianScores(1000, seed, { spread }));
+      return Math.abs(value - truth) < 1.96 * error;
+    });
+    expect(Math.abs(coverage - 0.95)).toBeLessThan(0.03);
+  });
 
   test("gains no precision from copies of an event's candidate", () => {
     const single = gaussianScores(400, 1);
@@ -186,6 +184,14 @@ describe('the cut table', () => {
     ]);
     expect(sampleScales(['s', 'b', 'cancelling'], part, rest).scales).toEqual([1, 4, 2, 1, 3, 1]);
   });
+});
+
+test('a share of one event is not exact', () => {
+  expect(weightedShare(1, 1, 1, 1)).toEqual({ value: 1, error: 0.5 });
+});
+
+test('few events give few calibration points', () => {
+  expect(calibration(performanceOf(gaussianScores(600, 1))).length).toBeLessThanOrEqual(7);
 });
 
 test('true log-odds are calibrated', () => {
