@@ -56,7 +56,7 @@
 <style>
   .key {
     align-self: end;
-    margin: 0 10px -32px;
+    margin: 6px 10px -28px;
   }
 
   .matrix {

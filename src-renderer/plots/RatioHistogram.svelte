@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { quantile } from 'd3';
+  import { max } from 'd3';
   import { heightRange } from '../marks/axes.ts';
   import Band from '../marks/Band.svelte';
   import Brush from '../marks/Brush.svelte';
@@ -30,8 +30,11 @@
   const integer = $derived(countsWholeNumbers(edges));
   const tips = $derived([...series, ...(total ? [total] : [])].flatMap(tipsOf));
 
-  // A few nearly empty bins must not flatten the rest.
-  const ratioTop = $derived(1.5 * (quantile(ratio?.values ?? [], 0.9) ?? 0) || 2);
+  // Nearly empty bins must not flatten the rest, so only well measured ones set the scale.
+  const measured = $derived(ratio ? binPoints(edges, ratio).filter(({ y, error }) => error < y / 2) : []);
+  const ratioTop = $derived(
+    1.1 * (max(measured, ({ y, error }) => y + error) ?? max(ratio?.values ?? []) ?? 0) || 2,
+  );
 
   const errorBand = ({ values, errors }: Heights): { at: number; low: number; high: number }[] =>
     values.flatMap((value, bin) =>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Button from '../../controls/Button.svelte';
+  import EmptyState from '../../controls/EmptyState.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
@@ -26,6 +27,8 @@
   import SaveEvents from './SaveEvents.svelte';
   import { type Tab, view } from './view.svelte.ts';
 
+  const SHOW_EVENTS: Tab[] = ['histograms', 'plane', 'pairs', 'rows'];
+  const noEvents = $derived(overview.value?.samples.every(({ selected }) => selected.rows === 0));
   const cutFlow = new Query('cutFlow', () =>
     session.analysis.cuts.length > 0 || view.tab === 'cutFlow' ? {} : null,
   );
@@ -62,7 +65,11 @@
     <Button small onclick={() => overview.retry()}>Try again</Button>
   </InlineError>
   {#if overview.value}
-    {#if view.tab === 'histograms'}
+    {#if noEvents && SHOW_EVENTS.includes(view.tab)}
+      <EmptyState title="No event passes the cuts" hint="Loosen a cut, or turn one off.">
+        <Button onclick={() => (view.tab = 'cutFlow')}>See where they are lost</Button>
+      </EmptyState>
+    {:else if view.tab === 'histograms'}
       <HistogramsTab />
     {:else if view.tab === 'plane'}
       <PlaneTab />

@@ -1,4 +1,5 @@
 import {
+  CONSTANT_WORDS,
   functionHelp,
   type FunctionName,
   functionSpellings,
@@ -34,6 +35,8 @@ const FUNCTIONS: Suggestion[] = [...functionSpellings].map(([spelling, name]) =>
   help: functionHelp[name].help,
 }));
 
+const CONSTANTS: Suggestion[] = CONSTANT_WORDS.map((name) => ({ name, insert: name, help: 'constant' }));
+
 export const typeName = ({ type, list }: Pick<ColumnInfo, 'type' | 'list'>): string =>
   list ? `list of ${type}` : type;
 
@@ -48,7 +51,7 @@ export function complete(text: string, caret: number, columns: ColumnInfo[]): Co
       insert: quoteName(column.name),
       help: typeName(column),
     })),
-    ...(piece[0].startsWith('`') ? [] : FUNCTIONS),
+    ...(piece[0].startsWith('`') ? [] : [...FUNCTIONS, ...CONSTANTS]),
   ];
   const rank = ({ name }: Suggestion): number =>
     name === typed ? 0 : name.toLowerCase().startsWith(typed.toLowerCase()) ? 1 : 2;

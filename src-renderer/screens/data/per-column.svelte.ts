@@ -3,6 +3,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { CallInput, CallOutput } from '../../session/client.ts';
 import { eventsKey, Query } from '../../session/query.svelte.ts';
 import { featureColumns, onlyIn, singleNumbers } from './columns.ts';
+import { view } from './view.svelte.ts';
 
 type PerColumnCall = 'histograms' | 'separations' | 'columnStatistics';
 type Answer<Name extends PerColumnCall> = CallOutput<Name> extends (infer One)[] ? One : never;
@@ -50,23 +51,26 @@ export function bySeparation(columns: string[], separations: PerColumn<'separati
 
 const MOST_CANDIDATES = 300;
 
-/** The picked columns that still exist or, if fewer than two do, the features that separate best. */
-export function pickedOrBest(
-  picked: () => string[],
+/**
+ * The columns picked for a plot. While fewer than two of them exist, it picks the features that separate best.
+ * They then stay, so that a cut changes the plot and not its axes.
+ */
+export function pickedColumns(
+  plot: 'plane' | 'pairs',
   count: number,
 ): { readonly columns: string[]; readonly tooFew: boolean } {
-  const existing = $derived(onlyIn(picked(), singleNumbers()));
+  const existing = $derived(onlyIn(view[plot], singleNumbers()));
   const candidates = $derived(
     existing.length >= 2 ? [] : onlyIn(featureColumns(), singleNumbers()).slice(0, MOST_CANDIDATES),
   );
   const separations = new PerColumn('separations', () => candidates);
-  const ranked = $derived(
-    separations.error !== null || candidates.every((name) => separations.get(name) !== undefined),
-  );
+  $effect(() => {
+    const ranked = separations.error !== null || candidates.every((name) => separations.isFresh(name));
+    if (ranked && candidates.length >= 2) view[plot] = bySeparation(candidates, separations).slice(0, count);
+  });
   return {
     get columns() {
-      if (existing.length >= 2) return existing;
-      return ranked ? bySeparation(candidates, separations).slice(0, count) : [];
+      return existing;
     },
     get tooFew() {
       return existing.length < 2 && candidates.length < 2;

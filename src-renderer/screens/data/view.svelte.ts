@@ -14,7 +14,7 @@ class View {
   enlarged = $state<string | null>(null);
   stacked = $state(false);
   bins = $state(40);
-  /** The columns of the 2D plot, and of the pair matrix. Until they are picked, the best separating stand in. */
+  /** The columns of the 2D plot, and of the pair matrix. */
   plane = $state.raw<string[]>([]);
   pairs = $state.raw<string[]>([]);
   /** Set while the label dialog is open: the sample that waits for a label, and the column to start with. */

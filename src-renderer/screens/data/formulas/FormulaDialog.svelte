@@ -54,7 +54,7 @@
           Separation {formatFixed(histogram.separation, 3)}
         </span>{/if}
     </div>
-    <ShapePlot label="Preview" {histogram} height={180} />
+    <ShapePlot label="Preview" {histogram} height={220} />
   {/if}
   {#if column.list}<p class="hint">A list is not a feature. Add an index such as [0], or use Sum$.</p>{/if}
 {/snippet}
@@ -63,7 +63,14 @@
   <div class="sides">
     <div class="editor stack">
       <label class="row">
-        <input class="input" aria-label="Name" placeholder="Name" spellcheck="false" bind:value={typedName} />
+        <input
+          class="input"
+          aria-label="Name"
+          placeholder={formula.name || fallbackName}
+          spellcheck="false"
+          bind:value={typedName}
+          onkeydown={({ key }) => key === 'Enter' && field.commit()}
+        />
         <span class="muted">=</span>
       </label>
       <ExpressionField

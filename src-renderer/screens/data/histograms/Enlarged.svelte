@@ -66,7 +66,14 @@
     const cut = rangeCut(drawnColumn, dragged, edges[edges.length - 1] - edges[0], countsWholeNumbers(edges));
     if (cut) await session.edit((analysis) => addCut(analysis, cut));
   }
+
+  function onkeydown({ key, target, defaultPrevented }: KeyboardEvent): void {
+    const elsewhere = defaultPrevented || (target as Element).closest('dialog, [popover], textarea, select');
+    if (key === 'Escape' && !elsewhere) view.enlarged = null;
+  }
 </script>
+
+<svelte:window {onkeydown} />
 
 <Figure
   title={column}
@@ -76,7 +83,7 @@
   grow
 >
   {#snippet controls()}
-    <Button small icon={LayoutGrid} onclick={() => (view.enlarged = null)}>All histograms</Button>
+    <Button small icon={LayoutGrid} title="Esc" onclick={() => (view.enlarged = null)}>All histograms</Button>
     <Button
       small
       kind="quiet"

@@ -10,7 +10,7 @@
   import { session } from '../../../session/session.svelte.ts';
   import ColumnPicker from '../ColumnPicker.svelte';
   import { singleNumbers } from '../columns.ts';
-  import { PerColumn, pickedOrBest } from '../per-column.svelte.ts';
+  import { PerColumn, pickedColumns } from '../per-column.svelte.ts';
   import Refreshing from '../Refreshing.svelte';
   import { view } from '../view.svelte.ts';
   import TooFewColumns from './TooFewColumns.svelte';
@@ -18,7 +18,7 @@
   const MOST_COLUMNS = 8;
   const POINTS = 800;
 
-  const chosen = pickedOrBest(() => view.pairs, 4);
+  const chosen = pickedColumns('pairs', 4);
   const { columns } = $derived(chosen);
   const scatter = new Query('scatter', () => (columns.length >= 2 ? { columns, limit: POINTS } : null));
   const histograms = new PerColumn('histograms', () => columns);

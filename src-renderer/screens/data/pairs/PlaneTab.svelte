@@ -3,12 +3,12 @@
   import Button from '../../../controls/Button.svelte';
   import ColumnPicker from '../ColumnPicker.svelte';
   import { singleNumbers } from '../columns.ts';
-  import { pickedOrBest } from '../per-column.svelte.ts';
+  import { pickedColumns } from '../per-column.svelte.ts';
   import { view } from '../view.svelte.ts';
   import PairFigure from './PairFigure.svelte';
   import TooFewColumns from './TooFewColumns.svelte';
 
-  const chosen = pickedOrBest(() => view.plane, 2);
+  const chosen = pickedColumns('plane', 2);
   const [x, y] = $derived(chosen.columns);
 </script>
 

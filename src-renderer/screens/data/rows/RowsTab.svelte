@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import EmptyState from '../../../controls/EmptyState.svelte';
+
   import NumberField from '../../../controls/NumberField.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
@@ -63,36 +63,32 @@
   {/snippet}
   <Refreshing query={page}>
     {#snippet children({ rows })}
-      {#if rows.length === 0}
-        <EmptyState title="No event passes the cuts" hint="Loosen a cut, or turn one off." />
-      {:else}
-        <Sheet label="Rows">
-          <thead>
+      <Sheet label="Rows">
+        <thead>
+          <tr>
+            <th>Sample</th>
+            <th>Class</th><th>Entry</th>
+            {#if objects}<th>Object</th>{/if}
+            <th>Set</th>
+            <th>Weight</th>
+            {#each headings as name (name)}<th>{name}</th>{/each}
+          </tr>
+        </thead>
+        <tbody>
+          {#each rows as { sample, entry, object, group, test, weight, cells }, index (index)}
             <tr>
-              <th>Sample</th>
-              <th>Class</th><th>Entry</th>
-              {#if objects}<th>Object</th>{/if}
-              <th>Set</th>
-              <th>Weight</th>
-              {#each headings as name (name)}<th>{name}</th>{/each}
+              <th><Swatch color={GROUP_LOOKS[group].color} /> {sample}</th>
+              <td class="muted">{GROUP_LOOKS[group].label.toLowerCase()}</td><td class="muted">{entry}</td>
+              {#if objects}<td class="muted">{object}</td>{/if}
+              <td class="muted">{group === 'unlabelled' ? '–' : test ? 'test' : 'train'}</td>
+              <td class="muted">{cellText(weight)}</td>
+              {#each cells as cell, at (at)}<td title={String(cell ?? 'Missing')}>
+                  {cellText(cell)}
+                </td>{/each}
             </tr>
-          </thead>
-          <tbody>
-            {#each rows as { sample, entry, object, group, test, weight, cells }, index (index)}
-              <tr>
-                <th><Swatch color={GROUP_LOOKS[group].color} /> {sample}</th>
-                <td class="muted">{GROUP_LOOKS[group].label.toLowerCase()}</td><td class="muted">{entry}</td>
-                {#if objects}<td class="muted">{object}</td>{/if}
-                <td class="muted">{group === 'unlabelled' ? '–' : test ? 'test' : 'train'}</td>
-                <td class="muted">{cellText(weight)}</td>
-                {#each cells as cell, at (at)}<td title={String(cell ?? 'Missing')}>
-                    {cellText(cell)}
-                  </td>{/each}
-              </tr>
-            {/each}
-          </tbody>
-        </Sheet>
-      {/if}
+          {/each}
+        </tbody>
+      </Sheet>
     {/snippet}
   </Refreshing>
 </Panel>
