@@ -17,7 +17,7 @@ const ROWS_PER_CHUNK = 256;
 function cellText(cell: unknown): string {
   const text = cell instanceof Date ? cell.toJSON() : String(cell ?? '');
   // With no line ends inside cells, the line that a message names is the sheet's row.
-  return text && `"${text.replaceAll('"', '""').replaceAll(/[\r\n\0]+/g, ' ')}"`;
+  return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""').replaceAll(/[\r\n]+/g, ' ')}"` : text;
 }
 
 async function* asText(rows: readonly Row[]): AsyncGenerator<Buffer> {

@@ -62,6 +62,7 @@ describe('names', () => {
   test.each([
     [body, ['c1', 'c2', 'c3']],
     [`My events\n${spaced}`, ['c1', 'c2', 'c3']],
+    [`My events,,\n,,\n${body}`, ['c1', 'c2', 'c3']],
     [`Processing event 0\n${spaced}`, ['c1', 'c2', 'c3']],
     [`x,x,x_2\n${body}`, ['x', 'x_3', 'x_2']],
     [`,pt,Pt\n${body}`, ['c1', 'pt', 'Pt']],

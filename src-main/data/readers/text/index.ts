@@ -1,5 +1,4 @@
-import { rm, stat } from 'node:fs/promises';
-import type { Report } from '../../../contract/progress.ts';
+import { rm } from 'node:fs/promises';
 import type { ColumnInfo } from '../../../contract/sources.ts';
 import { Records } from '../../../kernels/delimited.ts';
 import type { TableParts } from '../../store/parts.ts';
@@ -76,8 +75,7 @@ export async function importText(
 }
 
 export function textImporter(gzipped: boolean): Importer {
-  return async (path: string, folder: string, report: Report) => {
-    const { size } = await stat(path);
-    return [await importText({ name: path, chunks: () => textChunks(path, size, gzipped, report) }, folder)];
-  };
+  return async (path, folder, report) => [
+    await importText({ name: path, chunks: () => textChunks(path, gzipped, report) }, folder),
+  ];
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { Records } from '../../../kernels/delimited.ts';
 import { checkColumnCount, unreadableFile } from '../limits.ts';
 import { findHeader, isNumberedHeader, isUnitsRow, withoutTrailingBlanks } from './header.ts';
@@ -116,8 +117,12 @@ export function findLayout(path: string, text: Buffer, complete: boolean, separa
 
   const top = Math.max(0, first - HEADER_SEARCH_LINES);
   const above = Array.from({ length: first - top }, (_, index) => records.bytes(top + index).toString());
+  const filled = [...numeric.keys()].filter((column) => rows.some((row) => row[column] !== ''));
+  // The first column is often an unnamed index. A title padded with separators names few of the others.
+  const namesMost = (names: string[]): boolean =>
+    2 * filled.slice(1).filter((column) => names[column] !== '').length >= filled.length - 1;
   const fits = (names: string[]): boolean =>
-    names.length >= used && withoutTrailingBlanks(names).length <= rows[0].length;
+    names.length >= used && withoutTrailingBlanks(names).length <= rows[0].length && namesMost(names);
   const found = findHeader(above, separator, fits);
   let header = found && { index: top + found.index, names: found.names };
   if (
@@ -138,7 +143,7 @@ export function findLayout(path: string, text: Buffer, complete: boolean, separa
   const hasUnits = header.index + 1 < first && isUnitsRow(records.fields(header.index + 1));
   return {
     separator,
-    names: names.map((name) => name.replaceAll(/\s+/g, ' ')),
+    names: names.map((name) => stripVTControlCharacters(name).replaceAll(/\s+/g, ' ')),
     numeric: names.map((_, column) => numeric[column] ?? true),
     preamble: header.index + (hasUnits ? 2 : 1),
     header: header.index,

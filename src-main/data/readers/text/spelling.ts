@@ -11,6 +11,9 @@ export interface Meaning {
   mark?: number;
 }
 
+/** The largest double has 309 digits. */
+const LONGEST_NUMBER = 400;
+
 const MISSING_TEXT = /^(|\?|na|n\/a|#n\/a|<na>|nan|null)$/i;
 const MISSING_NUMBER =
   /^([-+]?[qs]?nan(\(\w*\))?|[-+]?1\.#(ind|[qs]nan)0*|none|missing|n\.a\.|\\n|\.|-+|[–—]|\*+|#(div\/0!|value!|ref!|num!|null!|name\?))$/i;
@@ -35,6 +38,7 @@ function decimalMeaning(text: string): Meaning {
 }
 
 export function meaningOf(field: string): Meaning {
+  if (field.length > LONGEST_NUMBER) return WORD;
   if (DECIMAL.test(field)) return decimalMeaning(field);
   if (MISSING_TEXT.test(field) || MISSING_NUMBER.test(field)) return MISSING;
   if (/^(true|false)$/i.test(field)) return { kind: 'bool', value: Number(field.length === 4) };

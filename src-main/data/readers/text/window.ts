@@ -1,24 +1,35 @@
 import { createReadStream } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { Report } from '../../../contract/progress.ts';
 import { checkExpansion, MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
 
-const CHUNK_BYTES = 2 ** 22;
+const CHUNK_BYTES = 2 ** 20;
 const WINDOW_BYTES = 2 * MAX_LINE_BYTES;
 
-async function* fileBytes(
-  path: string,
-  size: number,
-  gzipped: boolean,
-  report: Report,
-): AsyncGenerator<Buffer> {
-  const file = createReadStream(path, { highWaterMark: Math.min(size + 1, gzipped ? 2 ** 16 : CHUNK_BYTES) });
-  // The pipeline passes a failure on to the stream that is being read.
-  const chunks = gzipped ? pipeline(file, createGunzip({ chunkSize: 2 ** 18 }), () => undefined) : file;
+/** Each chunk is overwritten by the next, as fresh memory costs more than the reading. */
+async function* plainBytes(path: string, size: number, report: Report): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  try {
+    const room = Buffer.allocUnsafe(Math.min(size, CHUNK_BYTES));
+    for (let done = 0; ;) {
+      const { bytesRead } = await file.read(room, 0, room.length, done);
+      if (bytesRead === 0) return;
+      report({ fraction: (done += bytesRead) / size });
+      yield room.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+async function* gunzippedBytes(path: string, size: number, report: Report): AsyncGenerator<Buffer> {
+  const file = createReadStream(path);
   let unpacked = 0;
   try {
-    for await (const chunk of chunks) {
+    // The pipeline passes a failure on to the stream that is being read.
+    for await (const chunk of pipeline(file, createGunzip({ chunkSize: 2 ** 18 }), () => undefined)) {
       checkExpansion(path, file.bytesRead, (unpacked += chunk.length));
       report({ fraction: file.bytesRead / size });
       yield chunk;
@@ -30,9 +41,10 @@ async function* fileBytes(
 }
 
 /** A text file as UTF-8, with no byte-order mark. */
-export async function* textChunks(...file: Parameters<typeof fileBytes>): AsyncGenerator<Buffer> {
+export async function* textChunks(path: string, gzipped: boolean, report: Report): AsyncGenerator<Buffer> {
+  const { size } = await stat(path);
   let decoder: InstanceType<typeof TextDecoder> | null | undefined;
-  for await (let chunk of fileBytes(...file)) {
+  for await (let chunk of (gzipped ? gunzippedBytes : plainBytes)(path, size, report)) {
     if (decoder === undefined) {
       const mark = chunk.toString('hex', 0, 3);
       decoder = /^(fffe|feff)/.test(mark)
