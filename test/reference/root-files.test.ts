@@ -5,7 +5,7 @@ import { rootReader } from '../../src-main/data/readers/root/index.ts';
 import { unpackXz } from '../../src-main/data/readers/root/xz.ts';
 import { hasPeers, python } from '../support/peers.ts';
 import { hasRealData, realFile } from '../support/real-data.ts';
-import { hasRoot, runMacro } from '../support/root-peer.ts';
+import { hasRoot, rootTutorial, runMacro } from '../support/root-peer.ts';
 import {
   expectSamples,
   readEverything,
@@ -171,6 +171,23 @@ describe.skipIf(!hasRoot)('files that ROOT writes', () => {
     runMacro(`${macro}+`, trees, ntuples, setting, 2500);
     await expectSamples(trees, sampleTrees, 2500);
     await expectSamples(ntuples, sampleNtuples, 2500);
+  });
+
+  test('in version 4.00, from its tutorials', async () => {
+    const script = join(folder, 'prices.C');
+    writeFileSync(
+      script,
+      `void prices(const char *path) {
+        TFile file(path);
+        auto *tree = file.Get<TTree>("GE");
+        const auto count = tree->Draw("fCloseAdj", "", "goff");
+        for (int i = 0; i < count; i++) printf("= %.0f\\n", tree->GetV1()[i]);
+      }`,
+    );
+    const path = rootTutorial('math/quadp/stock.root');
+    const expected = [...runMacro(script, path).matchAll(/^= (.*)$/gm)].map(([, price]) => Number(price));
+    expect(expected.length).toBeGreaterThan(100);
+    expect((await readEverything(path)).GE.fCloseAdj).toEqual(expected);
   });
 
   test('past 4 GB', async () => {

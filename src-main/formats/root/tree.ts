@@ -16,6 +16,8 @@ export interface TreeData {
 
 /** The entries that are held before every branch writes a basket. */
 const CLUSTER_BYTES = 8 * 2 ** 20;
+/** Wide trees hold more, as each basket has a fixed cost to write and to read. */
+const MIN_BASKET_BYTES = 2 ** 15;
 const SLICE_ROWS = 2 ** 15;
 
 /** ROOT's own settings for a new tree. */
@@ -75,7 +77,7 @@ export async function writeTree(file: RecordWriter, { name, columns, batches }: 
     for (const slice of slices(batch, columns)) {
       entries += slice.rows;
       heldBytes += sum(writers, (writer, index) => writer.add(slice.rows, slice.columns[index]));
-      if (heldBytes < CLUSTER_BYTES) continue;
+      if (heldBytes < Math.max(CLUSTER_BYTES, branches.length * MIN_BASKET_BYTES)) continue;
       await writing;
       [writing, heldBytes] = [writeCluster(), 0];
       writing.catch(() => undefined); // It is awaited later, or never if the batches fail first.

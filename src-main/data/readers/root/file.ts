@@ -20,6 +20,8 @@ export const MAGIC = 'root';
 const HEADER_SIZE = 64;
 const WIDE_FILE_VERSION = 1_000_000;
 const WIDE_RECORD_VERSION = 1000;
+const LARGE_RECORD = 2 ** 24;
+const MISPLACED = 'a record is not where it is listed';
 
 export function readKey(cursor: Cursor): Key {
   const storedSize = cursor.int32();
@@ -44,11 +46,15 @@ const unclosed = (): Refusal =>
     'the program writing it never closed it. If that has stopped, "hadd NEW.root OLD.root" recovers what was saved',
   );
 
+/** Memory is reused in sizes that are powers of two. */
+const sizeClass = (length: number): number => Math.ceil(Math.log2(length || 1));
+
 const isFolder = ({ className }: Key): boolean =>
   className === 'TDirectory' || className === 'TDirectoryFile';
 
 /** The container: records under keys, in folders. */
 export class RootFile {
+  private readonly spare: ArrayBufferLike[][] = [];
   private readonly topFolder: number;
   private readonly streamers: { position: number; size: number };
 
@@ -75,7 +81,7 @@ export class RootFile {
   /** Blocks, because a trip through the thread pool costs more than reading a typical basket. */
   read(position: number, length: number): Buffer {
     verify(position >= 0 && length >= 0 && position + length <= this.size, 'a record lies outside the file');
-    const bytes = Buffer.allocUnsafeSlow(length);
+    const bytes = this.allocate(length);
     for (let done = 0; done < length;) {
       const count = readSync(this.handle.fd, bytes, done, length - done, position + done);
       if (count === 0) throw new Refusal('it was cut short while being read');
@@ -84,14 +90,30 @@ export class RootFile {
     return bytes;
   }
 
+  /** Unpacks bytes from `read`, whose memory then serves a later read: collecting it costs more than reading. */
+  async unpack(stored: Buffer, size: number): Promise<Buffer> {
+    const bytes = await decompress(stored, size);
+    if (bytes !== stored) (this.spare[sizeClass(stored.buffer.byteLength)] ??= []).push(stored.buffer);
+    return bytes;
+  }
+
+  private allocate(length: number): Buffer {
+    const memory =
+      this.spare[sizeClass(length)]?.pop() ?? Buffer.allocUnsafeSlow(2 ** sizeClass(length)).buffer;
+    return Buffer.from(memory, 0, length);
+  }
+
+  /** A record starts with its size, so a large one is confirmed before memory is set aside for it. */
+  private readRecord(position: number, size: number): Cursor {
+    verify(size < LARGE_RECORD || this.read(position, 4).readInt32BE() === size, MISPLACED);
+    return new Cursor(this.read(position, size));
+  }
+
   /** The record at a position: its key, a cursor just after the key, and the bytes as they are stored. */
   record(position: number, size: number): { key: Key; cursor: Cursor; stored: Buffer } {
-    const cursor = new Cursor(this.read(position, size));
+    const cursor = this.readRecord(position, size);
     const key = readKey(cursor);
-    verify(
-      key.storedSize === size && key.headerSize >= cursor.position,
-      'a record is not where it is listed',
-    );
+    verify(key.storedSize === size && key.headerSize >= cursor.position, MISPLACED);
     return { key, cursor, stored: cursor.buffer.subarray(key.headerSize) };
   }
 
@@ -130,7 +152,7 @@ export class RootFile {
     if (position === 0 && folder === this.topFolder) throw unclosed();
     if (position === 0) return [];
 
-    const list = new Cursor(this.read(position, size));
+    const list = this.readRecord(position, size);
     readKey(list);
     const newest = new Map<string, Key>();
     for (let left = list.uint32(); left > 0; left--) {

@@ -87,6 +87,13 @@ describe.skipIf(!hasRealData)('public files with a byte changed', () => {
     expectRefusedOrIntact(realFile(`root-formats/uproot-Zmumu-${compression}.root`)),
   );
 
+  test('a wild number of entries is refused', async () => {
+    const bytes = readFileSync(realFile('root-formats/uproot-Zmumu-uncompressed.root'));
+    const entries = bytes.indexOf('0000000000000900', bytes.indexOf('\x05TTree\x06events'), 'hex');
+    bytes[entries + 2] = 1;
+    expect(await outcomeOf(bytes)).toMatch(/more entries than any of its branches/);
+  });
+
   // These hold bytes that no checksum covers, so only the shape of the result can be vouched for.
   test.each(['uproot-leaflist', 'uproot-Zmumu-zstd', 'uproot-from-geant4'])('%s is refused or read', (name) =>
     forEachFlip(realFile(`root-formats/${name}.root`), (outcome) => expect(outcome).not.toEqual({})),

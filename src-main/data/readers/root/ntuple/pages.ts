@@ -1,4 +1,3 @@
-import { decompress } from '../compression.ts';
 import { verify } from '../damage.ts';
 import type { RootFile } from '../file.ts';
 import {
@@ -107,7 +106,7 @@ export class PageSource {
   private async load({ column, count, position, storedSize, hasChecksum }: Page): Promise<Elements> {
     const read = this.file.read(position, storedSize + (hasChecksum ? CHECKSUM_SIZE : 0));
     const stored = hasChecksum ? await withoutChecksum(read) : read;
-    return decodePage(await decompress(stored, Math.ceil((count * column.bits) / 8)), count, column);
+    return decodePage(await this.file.unpack(stored, Math.ceil((count * column.bits) / 8)), count, column);
   }
 }
 

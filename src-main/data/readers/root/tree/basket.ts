@@ -1,4 +1,3 @@
-import { decompress } from '../compression.ts';
 import { Cursor } from '../cursor.ts';
 import { verify } from '../damage.ts';
 import { readKey, type RootFile } from '../file.ts';
@@ -47,7 +46,7 @@ export async function readBasket(file: RootFile, position: number, size: number)
   const { key, cursor, stored } = file.record(position, size);
   verify(key.className === 'TBasket' && key.position === position, 'a basket is not where it is listed');
   const header = readHeader(cursor);
-  const body = new Cursor(await decompress(stored, key.objectSize));
+  const body = new Cursor(await file.unpack(stored, key.objectSize));
   const data = body.bytes(header.last - key.headerSize);
   if (body.position === key.objectSize) return { entries: header.entries, data };
   const starts = readIntegers(body);

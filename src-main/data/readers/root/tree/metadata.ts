@@ -44,6 +44,7 @@ export interface Tree {
 }
 
 const WIDE_POINTERS = 2;
+const LAST_OLD_BRANCH_VERSION = 9;
 
 /** Reads a tree's record by the layouts that the file itself gives, and so reads every version alike. */
 class TreeCursor extends ObjectCursor {
@@ -81,7 +82,7 @@ class TreeCursor extends ObjectCursor {
         // What follows the branches, or what a subclass adds to a tree, says nothing about the events.
         if (into.isTree && into.fBranches) return void this.skip(version.end - this.position);
         if (element.isBase) this.base(element.name, into);
-        else into[element.name] = this.member(element, into);
+        else into[element.name] = this.member(element, into, version.version);
       }
     });
   }
@@ -93,11 +94,21 @@ class TreeCursor extends ObjectCursor {
     else this.members(className, into);
   }
 
-  private member({ code, typeName, countName = '' }: Element, owner: Members): unknown {
+  private member(
+    { name, code, typeName, countName = '' }: Element,
+    owner: Members,
+    version: number,
+  ): unknown {
     if (code < Code.fixedArray) return this.numbers(code, 1)[0];
     if (code > Code.countedArray && code < Code.object) {
       const flag = this.uint8();
-      const itemCode = flag === WIDE_POINTERS ? Code.long64 : code - Code.countedArray;
+      // In old branches the flag gave the width of the baskets' positions, whatever their declared type.
+      const isOldSeek = name === 'fBasketSeek' && version <= LAST_OLD_BRANCH_VERSION;
+      const itemCode = !isOldSeek
+        ? code - Code.countedArray
+        : flag === WIDE_POINTERS
+          ? Code.long64
+          : Code.int;
       return flag ? this.numbers(itemCode, Number(owner[countName])) : [];
     }
     if (code === Code.string) return this.string();
