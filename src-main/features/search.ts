@@ -12,7 +12,7 @@ import { namesOf, type SelectorContext, wrapperSettings } from './selectors/sele
 import { pooled, subsample, type Trials, trySubset } from './trial.ts';
 
 export const searchSettings = {
-  ...wrapperSettings({ events: 6000, folds: 3 }),
+  ...wrapperSettings({ events: 10_000, folds: 3 }),
   outer: {
     type: 'integer',
     label: 'Outer folds',
