@@ -59,12 +59,11 @@ export function fitEnsemble(
   { seed, report }: FitContext,
   fitMember: (rows: Rows, context: FitContext) => Fitted,
 ): Fitted {
-  const fits = memberRows(method, count, frame, rows, seed).map((own, member) =>
-    fitMember(own, {
-      seed: deriveSeed(seed, 'member', member),
-      report: stageOf(report, member, count, `Member ${member + 1} of ${count}`),
-    }),
-  );
+  const fits = memberRows(method, count, frame, rows, seed).map((own, member) => {
+    const stage = stageOf(report, member, count, `Member ${member + 1} of ${count}`);
+    stage({ fraction: 0 });
+    return fitMember(own, { seed: deriveSeed(seed, 'member', member), report: stage });
+  });
   const members = fits.map(({ classifier }) => classifier);
   const [{ filtered, notes: memberNotes = [] }] = fits;
   const notes = memberNotes.map((note) => `First member: ${note}`);
