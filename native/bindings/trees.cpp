@@ -124,22 +124,26 @@ void checkedAddLeafValues(Handle* handle, std::span<const float> values, std::sp
   addLeafValues(fit.leaves, values.data(), margins);
 }
 
-Bagging checkedBagging(Handle* handle, std::span<const uint32_t> keys, std::span<const uint32_t> seeds) {
+Bagging checkedBagging(Handle* handle, Fields resampling, std::span<const uint32_t> seeds) {
   const Fit& fit = fitOf(handle);
+  const auto keys = resampling.get<std::span<const uint32_t>>("keys");
+  const auto shares = resampling.get<std::span<const double>>("keptShares");
   require(keys.size() == fit.table.trainCount, "a key for each training event");
-  return {fit.table, fit.settings, keys, seeds};
+  require(shares.size() == 2 && shares[0] > 0 && shares[1] > 0, "a positive share for each class");
+  return {fit.table, fit.settings, keys, shares, seeds};
 }
 
-std::vector<GrownTree> checkedGrowForest(Handle* handle, std::span<const uint32_t> keys,
-                                         std::span<const uint32_t> seeds, std::span<double> purity,
-                                         std::span<uint32_t> trees) {
-  require(purity.size() == keys.size() && trees.size() == keys.size(), "out-of-bag sums for each event");
-  return growForest(checkedBagging(handle, keys, seeds), purity, trees);
+std::vector<GrownTree> checkedGrowForest(Handle* handle, Fields resampling, std::span<const uint32_t> seeds,
+                                         std::span<double> purity, std::span<uint32_t> trees) {
+  const Bagging bagging = checkedBagging(handle, resampling, seeds);
+  require(purity.size() == bagging.keys.size() && trees.size() == purity.size(),
+          "out-of-bag sums for each event");
+  return growForest(bagging, purity, trees);
 }
 
-std::vector<double> checkedPermutationLosses(Handle* handle, std::span<const uint32_t> keys,
+std::vector<double> checkedPermutationLosses(Handle* handle, Fields resampling,
                                              std::span<const uint32_t> seeds) {
-  const Bagging bagging = checkedBagging(handle, keys, seeds);
+  const Bagging bagging = checkedBagging(handle, resampling, seeds);
   std::vector<double> losses(seeds.size() * bagging.table.featureCount());
   permutationLosses(bagging, losses);
   return losses;

@@ -39,6 +39,13 @@ export interface GrownTree extends BinnedNodes {
   background: Float64Array;
 }
 
+export interface Resampling {
+  /** By training event. Those that share a key are drawn together. */
+  keys: Uint32Array;
+  /** By label, the share of a resample that is kept. Those kept weigh more, to make up for the others. */
+  keptShares: Float64Array;
+}
+
 /** By training event: the sum of the purities that the trees which left it out give it, and their number. */
 export interface OutOfBagSums {
   purity: Float64Array;
@@ -57,12 +64,12 @@ const native = kernels<{
   addLeafValues(fit: Handle, values: Float32Array, margins: Float32Array): void;
   growForest(
     fit: Handle,
-    keys: Uint32Array,
+    resampling: Resampling,
     seeds: Uint32Array,
     purity: Float64Array,
     trees: Uint32Array,
   ): GrownTree[];
-  permutationLosses(fit: Handle, keys: Uint32Array, seeds: Uint32Array): Float64Array;
+  permutationLosses(fit: Handle, resampling: Resampling, seeds: Uint32Array): Float64Array;
 }>();
 
 /** The events of one fit, in native memory, and the loops over them. */
@@ -109,13 +116,13 @@ export class TreeGrower {
     native.addLeafValues(this.#fit, values, margins);
   }
 
-  /** A tree for each seed, on a bootstrap that draws the training events which share a key together. */
-  growForest(keys: Uint32Array, seeds: Uint32Array, { purity, trees }: OutOfBagSums): GrownTree[] {
-    return native.growForest(this.#fit, keys, seeds, purity, trees);
+  /** A tree for each seed, each on a bootstrap resample. */
+  growForest(resampling: Resampling, seeds: Uint32Array, { purity, trees }: OutOfBagSums): GrownTree[] {
+    return native.growForest(this.#fit, resampling, seeds, purity, trees);
   }
 
   /** For each such tree and then each feature, the out-of-bag accuracy lost by shuffling the feature. */
-  permutationLosses(keys: Uint32Array, seeds: Uint32Array): Float64Array {
-    return native.permutationLosses(this.#fit, keys, seeds);
+  permutationLosses(resampling: Resampling, seeds: Uint32Array): Float64Array {
+    return native.permutationLosses(this.#fit, resampling, seeds);
   }
 }

@@ -30,25 +30,31 @@ struct Bag {
       : grower(bagging.table, bagging.settings),
         gradient(bagging.table.trainCount),
         curvature(bagging.table.trainCount),
+        leftOut(bagging.table.trainCount),
         leaves(bagging.table.eventCount) {}
 
   GrownTree grow(const Bagging& bagging, uint32_t seed) {
     const Table& table = bagging.table;
     const uint32_t drawSeed = mixHash(seed, 0);
+    const float shares[] = {static_cast<float>(bagging.keptShares[0]),
+                            static_cast<float>(bagging.keptShares[1])};
     parallelBlocks(table.trainCount, 1 << 14, [&](size_t begin, size_t end) {
       for (size_t event = begin; event < end; event++) {
-        curvature[event] =
-            std::abs(table.weights[event]) * timesDrawn(mixHash(drawSeed, bagging.keys[event]));
+        const uint32_t random = mixHash(drawSeed, bagging.keys[event]);
+        const float share = shares[table.labels[event]];
+        const int times =
+            timesDrawn(random) * (static_cast<float>(mixHash(0, random) >> 8) < share * 0x1p24f);
+        curvature[event] = std::abs(table.weights[event]) * static_cast<float>(times) / share;
         gradient[event] = curvature[event] * static_cast<float>(2 * table.labels[event] - 1);
+        leftOut[event] = timesDrawn(random) == 0;
       }
     });
     return sumNodes(grower.grow({gradient, curvature}, seed), table, {gradient, curvature}, leaves);
   }
 
-  bool leftOut(size_t event) const { return curvature[event] == 0; }
-
   Grower grower;
   std::vector<float> gradient, curvature;
+  std::vector<uint8_t> leftOut;
   std::vector<uint32_t> leaves;
 };
 
@@ -70,7 +76,7 @@ void addPermutationLosses(const Table& table, const GrownTree& tree, const Bag& 
                           std::span<double> losses) {
   std::vector<uint32_t> events;
   for (uint32_t event = 0; event < table.trainCount; event++) {
-    if (!bag.leftOut(event)) continue;
+    if (!bag.leftOut[event]) continue;
     events.push_back(event);
     const uint32_t count = static_cast<uint32_t>(events.size());
     std::swap(events.back(), events[hashBelow(mixHash(seed, count), count)]);
@@ -123,8 +129,8 @@ std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outO
     trees[index] = std::move(tree);
     const std::lock_guard lock(mutex);
     for (size_t event = 0; event < bagging.table.trainCount; event++) {
-      outOfBagPurity[event] += bag.leftOut(event) * purities[bag.leaves[event]];
-      outOfBagTrees[event] += bag.leftOut(event);
+      outOfBagPurity[event] += bag.leftOut[event] * purities[bag.leaves[event]];
+      outOfBagTrees[event] += bag.leftOut[event];
     }
   });
   return trees;

@@ -11,6 +11,8 @@ struct Bagging {
   GrowthSettings settings;
   // By event. Those that share a key are drawn together, or left out together.
   std::span<const uint32_t> keys;
+  // By label, the share of a resample that is kept. Those kept weigh more, to make up for the others.
+  std::span<const double> keptShares;
   // One for each tree.
   std::span<const uint32_t> seeds;
 };

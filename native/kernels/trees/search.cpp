@@ -15,6 +15,7 @@ constexpr size_t kColumnReadCost = 3, kHistogramUpkeep = 300;
 // A shorter slice would cost more to clear and merge than sharing it saves.
 constexpr size_t kShortestSlice = 4096;
 constexpr size_t kSlicesPerThread = 4;
+constexpr size_t kDrawsPerTask = 4096;
 
 }  // namespace
 
@@ -121,9 +122,13 @@ void SplitSearch::run(const SplitRules& rules, std::span<Siblings> families) {
   const auto nodeAt = [&](size_t index) -> OpenNode& {
     return index % 2 == 0 ? families[index / 2].smaller : families[index / 2].larger;
   };
-  for (size_t index = 0; index < 2 * families.size(); index++) {
-    if (nodeAt(index).wantsSplit) drawFeatures(nodeAt(index).events.seed, &masks_[index * panelCount]);
-  }
+  parallelBlocks(2 * families.size(), kDrawsPerTask / (featuresPerSplit_ + 1) + 1,
+                 [&](size_t begin, size_t end) {
+                   for (size_t index = begin; index < end; index++) {
+                     if (nodeAt(index).wantsSplit)
+                       drawFeatures(nodeAt(index).events.seed, &masks_[index * panelCount]);
+                   }
+                 });
   parallelFor(tasks_.size(), [&](size_t taskIndex) {
     const Task& task = tasks_[taskIndex];
     Siblings& family = families[task.family];

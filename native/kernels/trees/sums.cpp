@@ -6,8 +6,8 @@ namespace separatrix {
 
 GrownTree sumNodes(Tree tree, const Table& table, Gradients gradients, std::span<uint32_t> leaves) {
   // Long enough that a part's own sums cost little beside its events.
-  const size_t partSize =
-      kRouteBlock * std::max({size_t{1}, tree.size() / 128, table.eventCount / kRouteBlock / 128});
+  const size_t partSize = kRouteBlock * std::max({size_t{1}, 4 * tree.size() / kRouteBlock,
+                                                  table.eventCount / kRouteBlock / 128});
   // In a small tree neighbours often share a leaf, and would wait for each other's additions.
   const size_t copies = tree.size() < 32 ? 4 : 1;
   std::vector<std::vector<NodeSums>> parts(blockCount(table.eventCount, partSize));

@@ -36,17 +36,23 @@ void sweep(std::span<const Node> tree, BinColumns columns, size_t first, size_t 
 // Moves every unfinished event down one level at a time, so that their loads overlap and no branch is
 // guessed.
 void walk(std::span<const Node> tree, BinColumns columns, size_t first, size_t count, uint32_t* leaves) {
-  uint32_t unfinished[kRouteBlock];
-  for (uint32_t i = 0; i < count; i++) unfinished[i] = i, leaves[i] = 0;
+  uint32_t events[kRouteBlock], nodes[kRouteBlock];
+  uint8_t goesOn[kRouteBlock];
+  for (uint32_t i = 0; i < count; i++) events[i] = i, nodes[i] = 0;
   while (count > 0) {
+    for (size_t i = 0; i < count; i++) {
+      const Node& node = tree[nodes[i]];
+      nodes[i] = node.low + node.cut.goesHigh(columns[node.cut.feature][first + events[i]]);
+      goesOn[i] = !tree[nodes[i]].isLeaf();
+    }
+    // A loop of its own: stores whose places wait on the loads above would hold those loads back.
+    if (std::find(goesOn, goesOn + count, 0) == goesOn + count) continue;
     size_t kept = 0;
-    for (size_t position = 0; position < count; position++) {
-      const uint32_t event = unfinished[position];
-      const Node& node = tree[leaves[event]];
-      const uint32_t child = node.low + node.cut.goesHigh(columns[node.cut.feature][first + event]);
-      leaves[event] = child;
-      unfinished[kept] = event;
-      kept += !tree[child].isLeaf();
+    for (size_t i = 0; i < count; i++) {
+      const uint32_t event = events[i], node = nodes[i];
+      events[kept] = event;
+      leaves[event] = nodes[kept] = node;
+      kept += goesOn[i];
     }
     count = kept;
   }
@@ -61,11 +67,16 @@ void findLeaves(std::span<const Node> tree, BinColumns columns, size_t first, si
 
 void addTrees(std::span<const Tree> trees, std::span<const double* const> values, BinColumns columns,
               std::span<double> margins) {
-  parallelBlocks(margins.size(), kRouteBlock, [&](size_t begin, size_t end) {
+  // A large tree is worth keeping in the cache for several blocks of events.
+  const size_t blocks = trees.empty() || trees[0].size() <= kMostSweptNodes ? 1 : 4;
+  parallelBlocks(margins.size(), blocks * kRouteBlock, [&](size_t begin, size_t end) {
     uint32_t leaves[kRouteBlock];
     for (size_t index = 0; index < trees.size(); index++) {
-      findLeaves(trees[index], columns, begin, end - begin, leaves);
-      for (size_t i = begin; i < end; i++) margins[i] += values[index][leaves[i - begin]];
+      for (size_t first = begin; first < end; first += kRouteBlock) {
+        const size_t count = std::min(kRouteBlock, end - first);
+        findLeaves(trees[index], columns, first, count, leaves);
+        for (size_t i = 0; i < count; i++) margins[first + i] += values[index][leaves[i]];
+      }
     }
   });
 }

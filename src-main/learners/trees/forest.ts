@@ -6,7 +6,7 @@ import { MOST_BINS } from '../../kernels/binning.ts';
 import { threadCount } from '../../kernels/threads.ts';
 import type { GrownTree, OutOfBagSums } from '../../kernels/tree-growing.ts';
 import { auc } from '../../metrics/auc.ts';
-import { gather, hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
+import { classWeights, gather, hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { Fitted, Learner, TrainingSet } from '../learner.ts';
@@ -30,12 +30,28 @@ const settings = {
 /** Purities stay this far from 0 and 1, so that a unanimous forest has a finite margin. */
 const PURITY_MARGIN = 1e-4;
 
+/** Thinning a class costs accuracy, and up to this ratio of events the scores stay near centred without it. */
+const TOLERATED_IMBALANCE = 1.5;
+
 /** Each leaf holds its share of the mean purity. */
 function leafValues({ gradient, curvature }: GrownTree, treeCount: number): Float64Array {
   return gradient.map((sum, node) => {
     const balance = curvature[node] > 0 ? sum / curvature[node] : 0;
     return (0.5 + (0.5 - PURITY_MARGIN) * balance) / treeCount;
   });
+}
+
+/**
+ * A pure leaf ignores weights, so scores would lean to the commoner class. Thinning it until its events weigh about
+ * as much as the other's centres them (Chen, Liaw and Breiman, 2004).
+ */
+function evenShares({ frame, rows, weights }: TrainingSet): Float64Array {
+  const counts = [0, 0];
+  for (const row of rows) counts[frame.labels[row]]++;
+  const means = classWeights({ labels: frame.labels, weights }, rows).map(
+    (total, label) => total / counts[label],
+  );
+  return means.map((mean) => Math.min(1, (TOLERATED_IMBALANCE * mean) / Math.max(...means)));
 }
 
 function treeSeeds(seed: number, count: number): Uint32Array {
@@ -72,14 +88,14 @@ export const forest: Learner<typeof settings> = {
       leastEvents: leaf,
       leastShare: share,
     } as const;
-    const keys = gather(frame.keys, rows);
+    const resampling = { keys: gather(frame.keys, rows), keptShares: evenShares(training) };
     const seeds = treeSeeds(seed, count);
     const outOfBag = { purity: new Float64Array(rows.length), trees: new Uint32Array(rows.length) };
     const trees: Tree[] = [];
     withGrower(training, columns, limits, (grower) => {
       while (trees.length < count) {
         const batch = seeds.subarray(trees.length, trees.length + 8 * threadCount());
-        for (const grown of grower.growForest(keys, batch, outOfBag)) {
+        for (const grown of grower.growForest(resampling, batch, outOfBag)) {
           trees.push(modelTree(grown, leafValues(grown, count), columns));
         }
         report({ fraction: trees.length / count });
@@ -110,8 +126,9 @@ export function forestImportances(
     depth,
     featuresPerSplit: featuresPerSplit(columns, 'square root'),
   } as const;
+  const resampling = { keys: gather(training.frame.keys, training.rows), keptShares: Float64Array.of(1, 1) };
   const losses = withGrower(training, columns, limits, (grower) =>
-    grower.permutationLosses(gather(training.frame.keys, training.rows), treeSeeds(seed, trees)),
+    grower.permutationLosses(resampling, treeSeeds(seed, trees)),
   );
   return columns.map((_, column) =>
     new Float64Array(trees).map((_, tree) => losses[tree * columns.length + column]),
