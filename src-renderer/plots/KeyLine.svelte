@@ -4,14 +4,16 @@
   import type { LegendEntry } from '../marks/plot.ts';
   import { textWidth } from '../marks/text.ts';
 
-  /** One legend for several frames, which is saved with them. */
-  const { entries }: { entries: LegendEntry[] } = $props();
+  /** One legend for several frames. Unless told otherwise it is saved with them. */
+  const { entries, saved = true }: { entries: LegendEntry[]; saved?: boolean } = $props();
   const placed = $derived(placeLegend(entries, Infinity));
   const last = $derived(placed.at(-1));
   const width = $derived(last ? last.x + SWATCH_WIDTH + LABEL_GAP + textWidth(last.label) + 4 : 0);
 </script>
 
-<svg data-plot {width} height="17"><g transform="translate(1.5,0.5)"><Legend entries={placed} /></g></svg>
+<svg data-plot={saved || undefined} {width} height="17">
+  <g transform="translate(1.5,0.5)"><Legend entries={placed} /></g>
+</svg>
 
 <style>
   svg {

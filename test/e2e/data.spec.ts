@@ -214,4 +214,13 @@ test('stays light with 2,000 columns', async ({ app, page }) => {
   await app.button('Change all 11 listed…').click();
   await page.getByRole('menuitem', { name: 'Watch as spectators' }).click();
   await expect(app.panel('Columns')).toContainText('1,989 features');
+
+  // The grid was left scrolled to its end, and is now far shorter.
+  await page.getByRole('searchbox').fill('');
+  await app.button('Change all 2,001 listed…').click();
+  await page.getByRole('menuitem', { name: 'Ignore' }).click();
+  for (const name of ['v0', 'v1', 'v2']) await field(app, `Role of ${name}`).selectOption('Feature');
+  await expect(app.panel('Columns')).toContainText(' 3 features');
+  await app.tab('Histograms');
+  await expect(tiles(app)).toHaveText([/v0/, /v1/, /v2/]);
 });

@@ -8,13 +8,20 @@ import { view } from './view.svelte.ts';
 type PerColumnCall = 'histograms' | 'separations' | 'columnStatistics';
 type Answer<Name extends PerColumnCall> = CallOutput<Name> extends (infer One)[] ? One : never;
 
+/** Keeps each request short, so that what the user does next is not kept waiting. */
+const COLUMNS_AT_ONCE = 100;
+
 /** Asks only for the wanted columns that it lacks, and keeps an outdated answer until the new one arrives. */
 export class PerColumn<Name extends PerColumnCall> {
   readonly #answers = new SvelteMap<string, { key: string; value: Answer<Name> }>();
   readonly #query: Query<Name>;
 
   constructor(name: Name, wanted: () => string[]) {
-    const lacking = $derived(wanted().filter((column) => !this.isFresh(column)));
+    const lacking = $derived(
+      wanted()
+        .filter((column) => !this.isFresh(column))
+        .slice(0, COLUMNS_AT_ONCE),
+    );
     this.#query = new Query(name, () =>
       lacking.length > 0 ? ({ columns: lacking } as CallInput<Name>) : null,
     );
@@ -33,10 +40,6 @@ export class PerColumn<Name extends PerColumnCall> {
 
   isFresh(column: string): boolean {
     return this.#answers.get(column)?.key === eventsKey();
-  }
-
-  get loading(): boolean {
-    return this.#query.loading;
   }
 
   get error(): string | null {

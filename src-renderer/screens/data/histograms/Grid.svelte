@@ -17,7 +17,7 @@
   import KeyLine from '../../../plots/KeyLine.svelte';
   import { shapesOf } from '../../../plots/series.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { counted } from '../../../theme/format.ts';
+  import { counted, formatCount } from '../../../theme/format.ts';
   import { hasClasses } from '../edits.ts';
   import type { PerColumn } from '../per-column.svelte.ts';
   import { featuresOnly, type Order, view } from '../view.svelte.ts';
@@ -26,11 +26,12 @@
   interface Props {
     columns: string[];
     histograms: PerColumn<'histograms'>;
-    sorting: boolean;
+    /** How many columns' separations the order still waits for. */
+    unsorted: number;
     onview(columns: string[]): void;
   }
 
-  const { columns, histograms, sorting, onview }: Props = $props();
+  const { columns, histograms, unsorted, onview }: Props = $props();
   const ORDERS: Option<Order>[] = [
     { value: 'file', label: 'In file order' },
     { value: 'separation', label: 'By separation' },
@@ -73,11 +74,10 @@
 
   const measured = $derived(size.width > 0);
   $effect(() => {
-    if (measured)
-      scroller?.scrollTo(
-        0,
-        untrack(() => scrollTop),
-      );
+    if (!measured || !scroller) return;
+    scroller.scrollTop = untrack(() => scrollTop);
+    // The grid may have become too short for that.
+    scrollTop = scroller.scrollTop;
   });
 
   function change(choice: Partial<typeof view>): void {
@@ -99,7 +99,7 @@
 
 <Figure
   title="Histograms"
-  note={sorting ? 'Sorting…' : counted(columns.length, 'column')}
+  note={unsorted > 0 ? `Sorting, ${formatCount(unsorted)} to go…` : counted(columns.length, 'column')}
   bind:log={view.log}
   {table}
   grow
@@ -128,7 +128,7 @@
     </EmptyState>
   {:else}
     <div class="key row">
-      <KeyLine entries={legend} />
+      <KeyLine entries={legend} saved={false} />
       <span class="hint truncate grow">
         {hint}
       </span>
@@ -147,6 +147,8 @@
         style:grid-template-columns="repeat({across}, minmax(0, 1fr))"
         style:grid-auto-rows="{rowHeight}px"
       >
+        <!-- A saved picture takes this legend, which stays clear of a row that is half scrolled away. -->
+        <div class="saved-key" style:top="{firstRow * rowHeight - 20}px"><KeyLine entries={legend} /></div>
         {#each shown as column (column)}
           <Tile
             {column}
@@ -175,6 +177,13 @@
   }
 
   .tiles {
+    position: relative;
     display: grid;
+  }
+
+  .saved-key {
+    position: absolute;
+    left: 6px;
+    visibility: hidden;
   }
 </style>

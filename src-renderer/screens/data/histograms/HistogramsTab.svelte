@@ -1,4 +1,5 @@
 <script lang="ts">
+  import InlineError from '../../../controls/InlineError.svelte';
   import { matches } from '../../../controls/SearchField.svelte';
   import { featureColumns, numericColumns } from '../columns.ts';
   import { bySeparation, PerColumn } from '../per-column.svelte.ts';
@@ -22,14 +23,19 @@
   );
   const separations = new PerColumn('separations', () => (sorts ? found : []));
 
+  const unsorted = $derived(
+    view.order === 'separation' ? found.filter((name) => !separations.isFresh(name)).length : 0,
+  );
+
   const columns = $derived.by(() => {
     if (view.order === 'separation') return bySeparation(found, separations);
     return view.order === 'name' ? found.toSorted(collator.compare) : found;
   });
 </script>
 
+<InlineError message={separations.error} />
 {#if enlarged === null}
-  <Grid {columns} {histograms} sorting={separations.loading} onview={(shown) => (inView = shown)} />
+  <Grid {columns} {histograms} {unsorted} onview={(shown) => (inView = shown)} />
 {:else}
   <Enlarged column={enlarged} {columns} />
 {/if}

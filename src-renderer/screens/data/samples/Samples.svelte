@@ -61,7 +61,7 @@
       <Labelled label="Label">
         <Button small aria-label="Change the label" onclick={() => (view.labelling = {})}>
           <span class="label truncate">
-            {label.column} <span class="muted">signal is {label.signal.join(', ')}</span>
+            {label.column}<span class="muted">: signal is {label.signal.join(', ')}</span>
           </span>
         </Button>
       </Labelled>
