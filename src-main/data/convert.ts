@@ -6,7 +6,7 @@ import { GROUPS } from './events/labels.ts';
 import { type Scanned, scanRows } from './events/scan.ts';
 import { isInteger } from './events/schema.ts';
 import { type Selection, selectionOf } from './events/selection.ts';
-import { checkUsable } from './events/usable.ts';
+import { checkNotEmpty } from './events/usable.ts';
 import { sampleWeights } from './events/weights.ts';
 import { listsAlongside } from './edits/lists.ts';
 import { freeColumnName, matchColumns } from './patterns.ts';
@@ -29,7 +29,7 @@ interface Extra extends Omit<ColumnInfo, 'list'> {
 }
 
 /** What the analysis knows of each row that its columns would no longer tell once the samples are in one file. */
-function extraColumns(events: Events, { groups, weights, scales }: Selection): Extra[] {
+function extraColumns(events: Events, { groups, weights, badWeights, scales }: Selection): Extra[] {
   const { samples } = events.analysis;
   const sample: Extra = {
     name: 'sample',
@@ -46,7 +46,9 @@ function extraColumns(events: Events, { groups, weights, scales }: Selection): E
   const weight: Extra = {
     name: 'total_weight',
     type: 'float64',
-    values: ({ indices }) => ({ values: Float64Array.from(indices, (row) => weights[row]) }),
+    values: ({ indices }) => ({
+      values: Float64Array.from(indices, (row) => (badWeights[row] ? NaN : weights[row])),
+    }),
   };
   const hasOwnWeights = scales.some((scale) => scale !== 1) || new Set(sampleWeights(events)).size > 1;
   return [
@@ -73,7 +75,7 @@ export async function convertedTable(
   onlyFloatsMiss: boolean,
 ): Promise<Table> {
   const selection = await selectionOf(events);
-  await checkUsable(events, selection, 'all');
+  checkNotEmpty(events, selection);
   const rows = await selection.rows('all');
   const all = [...events.schema.columns.keys()];
   const { label, eventId, spectators, weight } = events.analysis;

@@ -118,6 +118,11 @@ export class RecipeSql {
     return compileCut(text, this.#rowScope(false));
   }
 
+  /** One answer for all the objects of an entry. */
+  entryCut(text: string): string {
+    return compileCut(text, this.#scope(false, null));
+  }
+
   /** As a model takes it: float32, and missing unless finite. */
   feature(name: string): string {
     const { sql, type, list } = this.column(name);

@@ -29,7 +29,7 @@ export function eventsBench() {
     async load(...words) {
       await reset();
       const command = addDataFlags(new Command()).exitOverride().parse(words.map(String), { from: 'user' });
-      return (await engine.data.load(requestOf(command.args, command.opts(), true))).guesses;
+      return (await engine.data.load(requestOf(command.args, command.opts()))).guesses;
     },
 
     frame: async (part, columns = engine.session.analysis.features) =>

@@ -29,7 +29,8 @@ function asFeature({ values, valid }: BatchColumn, sentinels: number[]): Float32
 }
 
 function firstInfinite(values: Float32Array, from: number): number {
-  for (let row = from; row < values.length; row++) if (Math.abs(values[row]) === Infinity) return row;
+  for (let row = from | 0, end = values.length; row < end; row++)
+    if (Math.abs(values[row]) === Infinity) return row;
   return -1;
 }
 

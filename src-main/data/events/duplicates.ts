@@ -2,9 +2,10 @@ import { mixHash } from '../../numerics/random.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { mapColumns } from './arrays.ts';
 import type { Events } from './events.ts';
+import type { Population } from './population.ts';
 import { inSlices } from './slices.ts';
 
-/** Rows that agree with another of their class in every column. */
+/** Rows that agree with another of their class in every column. Objects must also be at the same place in their lists. */
 export interface Twins {
   rows: Rows;
   /** For each of them, the earliest row that it agrees with, which may be itself. */
@@ -54,7 +55,7 @@ export async function findTwins(
   events: Events,
   columns: readonly string[],
   among: Rows,
-  groups: Uint8Array,
+  { groups, object }: Population,
 ): Promise<Twins> {
   let twins: Awaited<ReturnType<typeof keepTwins>> = {
     rows: among,
@@ -62,7 +63,7 @@ export async function findTwins(
     hashes: new Uint32Array(2 * among.length),
   };
   await inSlices(0, among.length, (from, to) => {
-    for (let at = from; at < to; at++) twins.hashes[2 * at] = groups[among[at]];
+    for (let at = from; at < to; at++) twins.hashes[2 * at] = mixHash(groups[among[at]], object(among[at]));
   });
   for (let done = 0, step = 4; done < columns.length && twins.rows.length > 0; done += step, step *= 2) {
     const { rows, hashes } = twins;

@@ -105,7 +105,7 @@ async function select(events: Events): Promise<Selection> {
       events,
       distinctBy,
       await rowsReaching(population, reach, steps, 'all'),
-      population.groups,
+      population,
     );
     const step = steps++;
     await inSlices(0, reach.length, (from, to) => {

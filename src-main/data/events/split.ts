@@ -1,10 +1,11 @@
 import { quickselect } from 'd3-array';
+import type { Sample } from '../../contract/analysis.ts';
 import type { ByClass } from '../../contract/histogram.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
-import { cutArray, loadArray } from './arrays.ts';
+import { loadArray } from './arrays.ts';
 import type { Events } from './events.ts';
-import type { Origins, Span } from './identity.ts';
-import { BACKGROUND, SIGNAL } from './labels.ts';
+import { eventKeys, type Origins, originsOf, type Span } from './identity.ts';
+import { BACKGROUND, groupsOf, SIGNAL } from './labels.ts';
 import { inSlices } from './slices.ts';
 
 interface Rows {
@@ -36,18 +37,33 @@ async function thresholdFor(
   return count <= wanted ? 0 : quickselect(hashes.subarray(0, count), count - wanted)[count - wanted];
 }
 
-/** Counted before the cuts, so that no change of cuts moves a training event. */
-async function splitByCounts(
-  spans: Span[],
-  rows: Rows,
-  seed: number,
-  wanted: ByClass<number>,
-  test: Uint8Array,
-): Promise<void> {
-  const { keys, groups } = rows;
+function spansFor({ analysis: { samples } }: Events, { spans }: Origins, use: Sample['use']): Span[] {
+  return spans.filter(
+    ({ source }) => samples[source.sample].use === use && samples[source.sample].role !== 'data',
+  );
+}
+
+/** By group. Counted before the cuts, so that no change of cuts moves a training event, and in entries unless each object has its own label. */
+async function thresholdsFor(events: Events, seed: number, wanted: ByClass<number>): Promise<number[]> {
+  const { label } = events.analysis;
+  const counted =
+    label && events.schema.columns.get(label.column)?.list ? events : events.edited({ objects: null });
+  const origins = await originsOf(counted);
+  const rows = { keys: await eventKeys(counted, origins), groups: await groupsOf(counted, origins) };
+  const spans = spansFor(counted, origins, 'split');
   const thresholds: number[] = [];
   thresholds[SIGNAL] = await thresholdFor(spans, rows, seed, SIGNAL, wanted.signal);
   thresholds[BACKGROUND] = await thresholdFor(spans, rows, seed, BACKGROUND, wanted.background);
+  return thresholds;
+}
+
+async function splitByThresholds(
+  spans: Span[],
+  { keys, groups }: Rows,
+  seed: number,
+  thresholds: number[],
+  test: Uint8Array,
+): Promise<void> {
   const [low, high] = [Math.min(...thresholds), Math.max(...thresholds)];
   // Between the thresholds one class trains and the other tests, which would part an event that has rows of both.
   const training = new Map<number, Set<number>>();
@@ -65,23 +81,24 @@ async function splitByCounts(
 
 /** 1 at each row that is held out. That depends on the seed and the row's event, and on no cut. */
 export async function heldOut(events: Events, origins: Origins, rows: Rows): Promise<Uint8Array> {
-  const { samples, split } = events.analysis;
+  const { split } = events.analysis;
   const seed = deriveSeed(events.analysis.seed, 'split');
   const test = new Uint8Array(origins.count);
-  const spansFor = (use: string): Span[] =>
-    origins.spans.filter(
-      ({ source }) => samples[source.sample].use === use && samples[source.sample].role !== 'data',
-    );
-  for (const { start, end } of spansFor('test')) test.fill(1, start, end);
+  for (const { start, end } of spansFor(events, origins, 'test')) test.fill(1, start, end);
 
-  const spans = spansFor('split');
+  const spans = spansFor(events, origins, 'split');
   if (split.kind === 'fraction') {
     const threshold = split.test * 2 ** 32;
     await eachRow(spans, (row) => (test[row] = Number(mixHash(seed, rows.keys[row]) < threshold)));
   } else if (split.kind === 'counts') {
-    await splitByCounts(spans, rows, seed, split, test);
+    await splitByThresholds(spans, rows, seed, await thresholdsFor(events, seed, split), test);
   } else {
-    const chosen = await loadArray(events, cutArray(split.test));
+    const chosen = await loadArray(events, {
+      type: 'BOOLEAN',
+      key: 'split',
+      expressions: [split.test],
+      sql: (sql) => sql.entryCut(split.test),
+    });
     for (const { start, end } of spans) test.set(chosen.subarray(start, end), start);
   }
   return test;

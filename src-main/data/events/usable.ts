@@ -31,6 +31,14 @@ function whyNoneOf(events: Events, selection: Selection, group: number): string 
   return `no row has "${label.column}" equal to ${label[name].join(' or ') || `a ${name} value`}`;
 }
 
+export function checkNotEmpty(events: Events, selection: Selection): void {
+  if (!selection.reach.includes(selection.steps)) {
+    throw new InputError(
+      `No events are selected: ${lastCut(events, selection, () => true) ?? 'the files have no entries'}.`,
+    );
+  }
+}
+
 /** Refuses, with the reason, events that nothing can be learnt from. */
 export async function checkUsable(events: Events, selection: Selection, part: Part): Promise<void> {
   const { spans, groups, weights, badWeights, reach, steps } = selection;
@@ -45,11 +53,7 @@ export async function checkUsable(events: Events, selection: Selection, part: Pa
     );
   });
   if (part === 'test' || part === 'data') return;
-  if (!reach.includes(steps)) {
-    throw new InputError(
-      `No events are selected: ${lastCut(events, selection, () => true) ?? 'the files have no entries'}.`,
-    );
-  }
+  checkNotEmpty(events, selection);
   if (part === 'all') return;
 
   for (const group of [SIGNAL, BACKGROUND]) {

@@ -61,7 +61,7 @@ export async function duplicateFindings(events: Events): Promise<Finding[]> {
   const { spans, groups, test, count } = selection;
   const all = await selection.rows('all');
   const columns = await columnsToCompare(events);
-  const { rows, firsts } = await findTwins(events, columns, all, groups);
+  const { rows, firsts } = await findTwins(events, columns, all, selection);
   if (rows.length === 0) return [];
 
   const trains = new Uint8Array(count);

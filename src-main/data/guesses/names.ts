@@ -62,7 +62,7 @@ export function suspicionOf(name: string): string | null {
     wordsOf(name).length > 1 && (hasWord(name, list('mc gen')) || /(^|[^A-Za-z])MC[a-z]/.test(name));
   if (
     simulated ||
-    hasWord(name, list('truth true lhe generator')) ||
+    hasWord(name, list('truth true lhe generator htxs')) ||
     /(hadron|parton)flavou?r|bkgcat/.test(short)
   ) {
     return 'is named like simulation truth';

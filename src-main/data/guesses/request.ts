@@ -19,6 +19,7 @@ import { addSamples, alignSpellings, type FileGroup, fileStem } from './samples.
 export interface DataRequest {
   groups: FileGroup[];
   needsClasses: boolean;
+  needsFeatures: boolean;
   /** Otherwise no spelling, class, use, weight, ID or sentinel is guessed. */
   guess: boolean;
   sourceNumbers?: number[];
@@ -83,9 +84,21 @@ async function setClasses(
       'A label splits the files given without --signal or --background, and there are none.',
     );
   const lacking = draft.events.column(label.column).absentFrom.filter((name) => labelled.includes(name));
-  if (lacking.length > 0)
-    throw new InputError(`The label "${label.column}" is not in every file of ${listed(lacking)}.`);
-  const completed = await completeLabel(draft, labelled, label);
+  // A pair of trees named for their classes needs no label, and may well be tested on a table that has one.
+  draft.editSamples(({ name }) => lacking.includes(name) && { role: 'data' });
+  if (guess && lacking.length > 0) await guessClasses(draft, lacking, false);
+  const unplaced = draft.analysis.samples.filter(
+    ({ name, role }) => lacking.includes(name) && role !== 'signal' && role !== 'background',
+  );
+  if (unplaced.length > 0)
+    throw new InputError(
+      `The label "${label.column}" is not in every file of ${listed(unplaced.map(({ name }) => name))}.`,
+    );
+  const completed = await completeLabel(
+    draft,
+    labelled.filter((name) => !lacking.includes(name)),
+    label,
+  );
   if (completed.problem !== null) {
     throw new InputError(
       `${completed.problem}${completed.label.signal.length > 0 ? ' Choose with --signal-value and --background-value.' : ''}`,
@@ -94,20 +107,19 @@ async function setClasses(
   draft.edit({ label: completed.label });
 }
 
-async function setFeatures(
-  draft: Draft,
-  { features: patterns, guess }: DataRequest,
-  named: string[],
-): Promise<void> {
+async function setFeatures(draft: Draft, request: DataRequest, named: string[]): Promise<void> {
+  const { features: patterns, guess, needsFeatures, dropDuplicates } = request;
   const wanted = patterns ? matchColumns(patterns, columnNames(draft)) : columnNames(draft);
   const { objects } = draft.analysis;
   const alongside = objects === null ? [] : await listsAlongside(draft.events, objects);
   const isOtherList = (name: string): boolean =>
     draft.events.schema.columns.get(name)?.list === true && !alongside.includes(name);
   const offered = usableColumns(draft, wanted).filter((name) => !isOtherList(name));
+
+  if (guess) await guessSentinels(draft, [...named, ...offered]);
+  if (!needsFeatures && !dropDuplicates) return;
   draft.edit({ features: named });
   checkAnalysis(draft.events);
-  if (guess) await guessSentinels(draft, [...named, ...offered]);
   await guessFeatures(draft, offered);
   const features = new Set(draft.analysis.features);
   draft.edit({ features: wanted.filter((name) => features.has(name)) });

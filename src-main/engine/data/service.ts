@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Analysis, analysisSchema, eventsPart } from '../../contract/analysis.ts';
@@ -47,6 +48,8 @@ export class DataService {
 
   constructor(services: Services) {
     this.services = services;
+    // Every view's query listens to it.
+    setMaxListeners(0, this.#closing.signal);
     this.store = new EventStore(
       join(services.folder, 'data'),
       {

@@ -5,7 +5,7 @@ import { margins } from '../../models/score.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 
 /** Enough values at a time to keep every core busy, and few enough to stay small. */
-const VALUES_PER_BLOCK = 1 << 22;
+const VALUES_PER_BLOCK = 1 << 20;
 
 function joined<T extends Float32Array | Uint8Array | BigInt64Array>(pieces: T[], rows: number): T {
   if (pieces.length === 1) return pieces[0];

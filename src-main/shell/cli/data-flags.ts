@@ -39,6 +39,9 @@ export interface DataFlags extends Partial<Record<ListFlag, string[]>> {
   analysis?: string;
 }
 
+/** A command that can do without these is spared the guesses that only they need. */
+type Needs = Partial<Pick<DataRequest, 'needsClasses' | 'needsFeatures'>>;
+
 export function addRenameFlag(command: Command): Command {
   return command.option('--rename <old=new>', 'give a column another name', repeated);
 }
@@ -143,7 +146,11 @@ function splitOf(
   return { kind: 'counts', signal, background };
 }
 
-export function requestOf(files: string[], flags: DataFlags, needsClasses: boolean): DataRequest {
+export function requestOf(
+  files: string[],
+  flags: DataFlags,
+  { needsClasses = true, needsFeatures = true }: Needs = {},
+): DataRequest {
   const { label, signalValue, backgroundValue } = flags;
   if (label === undefined && (signalValue || backgroundValue))
     throw new InputError('--signal-value and --background-value need --label.');
@@ -166,6 +173,7 @@ export function requestOf(files: string[], flags: DataFlags, needsClasses: boole
   return {
     groups: groups.filter(({ paths }) => paths.length > 0),
     needsClasses,
+    needsFeatures,
     guess: flags.guesses ?? true,
     sourceNumbers:
       flags.sourceNumbers === undefined
@@ -199,10 +207,10 @@ export async function loadData(
   engine: Engine,
   files: string[],
   flags: DataFlags,
-  { needsClasses = true } = {},
+  needs?: Needs,
 ): Promise<void> {
   if (flags.analysis === undefined) {
-    const { guesses } = await engine.data.load(requestOf(files, flags, needsClasses));
+    const { guesses } = await engine.data.load(requestOf(files, flags, needs));
     return tell(guesses.join('\n'));
   }
   if (files.length > 0 || (flags.signal ?? flags.background ?? flags.label ?? flags.cut ?? flags.features)) {

@@ -7,7 +7,7 @@ export const convert: CommandDefinition<DataFlags & { out: string }> = {
   declare: (command) =>
     addDataFlags(command).requiredOption('--out <file>', 'a .parquet, .csv or .root file'),
   async run(engine, files, flags) {
-    await loadData(engine, files, flags, { needsClasses: false });
+    await loadData(engine, files, flags, { needsClasses: false, needsFeatures: false });
     const written = await engine.api.convert({
       path: flags.out,
       columns: flags.features,

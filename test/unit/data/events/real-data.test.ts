@@ -46,16 +46,7 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
   test('HIGGS: the two spellings of the jets are joined', async () => {
     const { features, label } = await open('higgs/Higgs_data.root', 'higgs/higgs.csv');
     expect(features).toHaveLength(28);
-    await load(
-      '--signal',
-      realFile('higgs/Higgs_data.root'),
-      '--background',
-      realFile('higgs/Higgs_data.root'),
-      '--test',
-      realFile('higgs/higgs.csv'),
-      '--label',
-      'label',
-    );
+    await load(realFile('higgs/Higgs_data.root'), '--test', realFile('higgs/higgs.csv'), '--label', 'label');
     expect(label?.column).toBe('label');
     expect(analysis().features).toHaveLength(28);
     expect([(await frame('train')).rowCount, (await frame('test')).rowCount]).toEqual([20_000, 10_984]);
@@ -172,6 +163,30 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
       .map(({ sources, entries }) => new Set([...entries].map((entry, row) => `${sources[row]} ${entry}`)));
     expect([...held].filter((event) => train.has(event))).toEqual([]);
   });
+
+  test.each([[['--train-counts', '500,300']], [['--test-if', 'Jet_E > 100']]])(
+    'CMS lists: %s holds out the same events when the rows are jets',
+    async (split) => {
+      const files = [
+        '--signal',
+        realFile('cms-jagged/single_top.root'),
+        '--background',
+        realFile('cms-jagged/ww.root'),
+      ];
+      const heldOut = async (...flags) => {
+        await load(...files, ...split, '--cut', 'NJet > 0', '--features', 'MET_px', ...flags);
+        const { sources, entries } = (await frame('test')).identity();
+        return new Set([...entries].map((entry, row) => `${sources[row]} ${entry}`));
+      };
+      const events = await heldOut();
+      expect(events.size).toBeGreaterThan(1000);
+      expect(await heldOut('--objects', 'Jet_E')).toEqual(events);
+
+      const jets = (await frame('all')).rowCount;
+      await edit({ distinctBy: ['MET_px', 'MET_py'] });
+      expect((await frame('all')).rowCount).toBeGreaterThan(0.9 * jets);
+    },
+  );
 
   test('Belle II: only reconstructed quantities are features', async () => {
     const { features, roles } = await open('belle2/signal.root', 'belle2/ccbar.root');
