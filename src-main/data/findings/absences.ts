@@ -5,6 +5,9 @@ import { sampleWeights } from '../events/weights.ts';
 import { columnsBehind, enabledCuts } from '../recipe.ts';
 import { listed } from '../wording.ts';
 
+/** The user has said what a missing value is to do. */
+export const handlesMissing = (cut: string): boolean => /(Alt\$|present|isnan|finite)\s*\(/i.test(cut);
+
 export function missingWeights(events: Events): Finding[] {
   const { analysis } = events;
   const { weight, samples } = analysis;
@@ -28,7 +31,7 @@ export function cutsOnAbsentColumns(events: Events): Finding[] {
     const absent = [...columnsBehind(analysis, [expression])]
       .map((name) => events.column(name))
       .filter(({ absentFrom }) => absentFrom.length > 0);
-    if (absent.length === 0 || /Alt\$|present|isnan/i.test(expression)) return [];
+    if (absent.length === 0 || handlesMissing(expression)) return [];
     const [{ name, absentFrom }] = absent;
     const cuts = analysis.cuts.map((cut) => ({
       ...cut,

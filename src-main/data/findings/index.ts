@@ -4,13 +4,14 @@ import { cutsOnAbsentColumns, missingWeights } from './absences.ts';
 import { columnFindings, textLeaks } from './columns.ts';
 import { duplicateFindings } from './duplicates.ts';
 import { badWeights, droppedRows, unreadParts } from './rows.ts';
-import { sentinelFindings } from './sentinels.ts';
+import { cutsOnSentinels, sentinelFindings } from './sentinels.ts';
 
 const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
   sentinelFindings,
   columnFindings,
   textLeaks,
   duplicateFindings,
+  cutsOnSentinels,
   cutsOnAbsentColumns,
   missingWeights,
   badWeights,

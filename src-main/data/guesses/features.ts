@@ -12,6 +12,10 @@ import { findSentinels, mayHoldSentinel, withSentinel } from './sentinels.ts';
 /** Declares the sentinels in the columns, and in those that they and the cuts are computed from. */
 export async function guessSentinels(draft: Draft, columns: readonly string[]): Promise<void> {
   const behind = columnsBehind(draft.analysis, [...columns.map(quoteName), ...enabledCuts(draft.analysis)]);
+  // A guess must not take rows away from the classes that the user has defined.
+  const { label } = draft.analysis;
+  for (const name of columnsBehind(draft.analysis, label ? [quoteName(label.column)] : []))
+    behind.delete(name);
   const numbers = [...behind].map((name) => draft.events.column(name)).filter(isNumber);
   const names = numbers.map(({ name }) => name).filter(mayHoldSentinel(draft.analysis));
   for (const [value, found] of findSentinels(await profilesOf(draft.events, names))) {

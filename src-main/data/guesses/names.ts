@@ -55,8 +55,12 @@ export function suspicionOf(name: string): string | null {
   ) {
     return 'is named like a weight';
   }
-  // Belle II's bookkeeping is written __run__, __candidate__ and so on.
-  if (EVENT_IDS.includes(short) || OTHER_IDS.includes(short) || /^__\w+__$/.test(name))
+  // Belle II's bookkeeping is written __production__, __candidate__ and so on.
+  if (
+    EVENT_IDS.includes(short) ||
+    OTHER_IDS.includes(short) ||
+    /^__(experiment|production|n?candidates?|eventType)__$/.test(name)
+  )
     return 'is named like an ID';
   const simulated =
     wordsOf(name).length > 1 && (hasWord(name, list('mc gen')) || /(^|[^A-Za-z])MC[a-z]/.test(name));

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import type { Analysis, Sample } from '../../contract/analysis.ts';
+import { defineFormula } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { listsAlongside } from '../edits/lists.ts';
 import { renameColumns } from '../edits/rename.ts';
 import { checkAnalysis } from '../events/check.ts';
 import { sampleWeights } from '../events/weights.ts';
-import { matchColumns } from '../patterns.ts';
+import { freeColumnName, matchColumns } from '../patterns.ts';
 import { listed } from '../wording.ts';
 import { guessEventId, guessWeights } from './bookkeeping.ts';
 import { guessClasses, guessUses } from './classes.ts';
@@ -72,12 +73,22 @@ function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
   draft.editSamples((sample) => found.includes(sample) && edit);
 }
 
+/** A label given as an expression becomes a formula. */
+function labelColumn(draft: Draft, text: string): string {
+  const names = columnNames(draft);
+  if (names.includes(text) || !/[=<>!%&|(]/.test(text)) return text;
+  const name = freeColumnName('label', names);
+  draft.edit(defineFormula(draft.analysis, name, text));
+  return name;
+}
+
 async function setClasses(
   draft: Draft,
-  { label, needsClasses, guess }: DataRequest,
+  { label: given, needsClasses, guess }: DataRequest,
   undecided: string[],
 ): Promise<void> {
-  if (!label) return guess ? guessClasses(draft, undecided, needsClasses) : undefined;
+  if (!given) return guess ? guessClasses(draft, undecided, needsClasses) : undefined;
+  const label = { ...given, column: labelColumn(draft, given.column) };
   const labelled = draft.analysis.samples.filter(({ role }) => role === 'labelled').map(({ name }) => name);
   if (labelled.length === 0)
     throw new InputError(

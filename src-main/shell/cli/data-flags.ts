@@ -49,7 +49,7 @@ export function addRenameFlag(command: Command): Command {
 export function addDataFlags(command: Command): Command {
   command
     .argument('[files...]', 'files, file.root:tree, folders or patterns')
-    .option('--label <column>', 'the column or formula that gives the class')
+    .option('--label <column>', 'the column, formula or condition that gives the class')
     .option('--signal-value <values...>', "the label's values for signal")
     .option('--background-value <values...>', "the label's values for background")
     .option('--signal <files...>', 'files of signal')
@@ -143,6 +143,8 @@ function splitOf(
   if (trainCounts === undefined)
     return testFraction === undefined ? undefined : { kind: 'fraction', test: testFraction };
   const [signal, background] = numbersOf('--train-counts', trainCounts, 'SIGNAL,BACKGROUND', [2]);
+  if (![signal, background].every((count) => Number.isInteger(count) && count > 0))
+    throw new InputError('--train-counts takes two whole numbers above 0.');
   return { kind: 'counts', signal, background };
 }
 

@@ -154,3 +154,25 @@ test('a file that cannot be opened leaves the analysis as it was', async () => {
   await expect(open(join(folder, 'absent.root'))).rejects.toThrow(/absent.root: there is no such file/);
   expect(analysis()).toBe(before);
 });
+
+test('a veto that a sentinel turns against itself is reported, with a fix', async () => {
+  await load(
+    csv(400, (index) => ({ jet: index % 4 ? 40 + exponential() : -999, x: normal(), label: index % 2 })),
+    '--cut',
+    'jet < 30',
+  );
+  const [finding] = await call('dataFindings');
+  expect(finding.message).toMatch(/drops 100 rows only because/);
+  await edit(finding.fixes[0].edit);
+  expect((await frame('all')).rowCount).toBe(100);
+});
+
+test('a condition can be the label, and its column is neither a feature nor given a sentinel', async () => {
+  await load(
+    csv(400, (index) => ({ tag: index % 4 ? 1 + random() : -1, x: normal() })),
+    '--label',
+    'tag > 0',
+  );
+  expect(analysis().features).toEqual(['x']);
+  expect((await frame('train')).labels).toContain(0);
+});
