@@ -13,6 +13,8 @@ import { rankOrder } from './redundancy.ts';
 export interface Shortlist {
   /** The columns to eliminate among. There is always one. */
   candidates: number[];
+  /** Every column that pruning left, but for those of hidden pairs. */
+  unfiltered: number[];
   /** The hidden pairs to keep, and the features that are kept for them. */
   pairs: FeaturePair[];
   paired: string[];
@@ -73,5 +75,9 @@ export function shortlist(
   const partners = found.filter((pair) => !isHidden(pair)).flatMap((pair) => pair.features);
   const names = [...separating, ...partners].filter((name) => !paired.includes(name));
   const candidates = columnsOf(names.length > 0 ? names : kept.slice(0, 1));
-  return { candidates, pairs, paired, distinct: kept.length, separating: separating.length };
+  const hidden = found.filter(isHidden).flatMap((pair) => pair.features);
+  const unfiltered = [
+    ...new Set([...candidates, ...columnsOf(kept.filter((name) => !hidden.includes(name)))]),
+  ];
+  return { candidates, unfiltered, pairs, paired, distinct: kept.length, separating: separating.length };
 }

@@ -110,7 +110,7 @@ test('one button selects, and sets and selectors are compared', async ({ app, pa
   await app.type('Name of the set', 'Everything');
   await app.button('Select for me').click();
   await expect(ticked(app)).toHaveText('5 of 24 features', { timeout: 60_000 });
-  await expect(page.getByText('xorA and xorB separate only together')).toBeVisible();
+  await expect(page.getByText('xorA and xorB separate far better together')).toBeVisible();
   await app.tab('CFS');
   await app.button('Run CFS').click();
   await expect(app.panel('The search')).toBeVisible();

@@ -75,7 +75,7 @@ export const auto = defineSelector({
       shortlist(frame, some, features, settings, {
         seed,
         report: partOf(
-          partOf(report, 0.05, 0.25),
+          partOf(report, 0.05, 0.22),
           pass / (settings.folds + 1),
           (pass + 1) / (settings.folds + 1),
         ),
@@ -83,16 +83,25 @@ export const auto = defineSelector({
 
     // Each fold makes its own shortlist, or noise that passed by luck would flatter the curve.
     const listed = shortlistOn(rows, 0);
-    const folds = validationFolds(frame, rows, settings.folds, seed).map((fold, index) => ({
+    const listedFolds = validationFolds(frame, rows, settings.folds, seed).map((fold, index) => ({
       ...fold,
-      candidates: shortlistOn(fold.train, index + 1).candidates,
+      ...shortlistOn(fold.train, index + 1),
     }));
-    const sizes = sizesFrom(listed.candidates.length, STEP);
+
+    // Features that are too weak to beat their probes one by one may still add up to something.
+    report({ fraction: 0.22, message: 'Checking the shortlist' });
+    const [short, long] = (['candidates', 'unfiltered'] as const).map((list) =>
+      listedFolds.map((fold) => trySubset(trials, fold[list], fold)),
+    );
+    const loss = meanDifference(long, short);
+    const list = loss.value > Math.max(tolerance, 2 * loss.error) ? 'unfiltered' : 'candidates';
+    const folds = listedFolds.map((fold) => ({ ...fold, candidates: fold[list] }));
+    const sizes = sizesFrom(listed[list].length, STEP);
     const curve = eliminationCurve(trials, folds, sizes, { report: partOf(report, 0.25, 0.7), show });
     const chosen =
       curve.steps.findLast((step) => isAsGood(step.folds, curve.best.folds, tolerance)) ?? curve.best;
     const down = sizes.filter((size) => size >= chosen.size);
-    const ranked = eliminate(trials, rows, listed.candidates, down, partOf(report, 0.7, 0.85));
+    const ranked = eliminate(trials, rows, listed[list], down, partOf(report, 0.7, 0.85));
     const score = (subset: number[]): Scored[] =>
       folds.map((fold) => trySubset(trials, subset.toSorted(ascending), fold));
     const kept = namesOf(frame, withoutEchoes(ranked, features, tolerance, score, partOf(report, 0.85, 1)));
@@ -102,7 +111,12 @@ export const auto = defineSelector({
     const likeChance = value - 0.5 < 3 * error;
     notes.push(
       `Pruning left ${listed.distinct} of ${features.length} features, and ${listed.separating} of those beat their probes.`,
-      ...pairs.map((pair) => `${pair.features.join(' and ')} separate only together, and were kept.`),
+      ...(list === 'unfiltered'
+        ? ['The rest add to the AUC together, so elimination started from them all.']
+        : []),
+      ...pairs.map(
+        (pair) => `${pair.features.join(' and ')} separate far better together than apart, and were kept.`,
+      ),
       `${pairs.length > 0 ? 'Without them, the' : 'The'} cross-validated AUC is ${value.toFixed(4)} ± ${error.toFixed(4)} with ${chosen.size}, and at best ${curve.best.auc.value.toFixed(4)} with ${curve.best.size}.`,
     );
     if (kept.length < ranked.length)

@@ -20,7 +20,7 @@ export interface PlacedLabel {
   width: number;
 }
 
-const LONGEST = 140;
+const LONGEST = 170;
 const TURNS = [0, 0.6, -0.6, 1.2, -1.2, 1.9, -1.9];
 
 /** Gives each label in turn the first free place at one of the distances from its point. One with no room is left out. */

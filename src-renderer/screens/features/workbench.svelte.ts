@@ -24,8 +24,8 @@ export const views = $state({
   comparingWith: QUICK_LEARNER,
   matrix: { method: 'pearson' as CorrelationMethod, among: 'both' as Population },
   network: { method: 'pearson' as CorrelationMethod, among: 'both' as Population },
-  /** For each method, as partial correlations are far weaker than the others. */
-  thresholds: { pearson: 0.8, spearman: 0.8, partial: 0.2 },
+  /** Of the network's links, for each method whose slider has been moved. */
+  thresholds: {} as Partial<Record<CorrelationMethod, number>>,
 });
 
 const setOf = (names: readonly string[]): ReadonlySet<string> => new Set(names);

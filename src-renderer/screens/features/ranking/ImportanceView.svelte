@@ -2,16 +2,19 @@
   import Select from '../../../controls/Select.svelte';
   import { models } from '../../../session/models.svelte.ts';
   import NoModel from '../../../session/NoModel.svelte';
+  import { canRefit } from '../../evaluate/measured.ts';
   import Importances from './Importances.svelte';
 
-  const options = $derived(models.all.map(({ id, title }) => ({ value: id, label: title })));
+  const refittable = $derived(models.all.filter(canRefit));
+  const model = $derived(refittable.find(({ id }) => id === models.focused?.id) ?? refittable.at(-1));
+  const options = $derived(refittable.map(({ id, title }) => ({ value: id, label: title })));
 </script>
 
-{#if models.focused}
+{#if model}
   <div class="row">
-    <Select label="Model" value={models.focused.id} {options} onchange={(id) => models.focus({ id })} />
+    <Select label="Model" value={model.id} {options} onchange={(id) => models.focus({ id })} />
   </div>
-  <Importances model={models.focused.id} />
+  <Importances model={model.id} />
 {:else}
   <NoModel />
 {/if}

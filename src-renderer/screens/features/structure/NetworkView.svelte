@@ -8,7 +8,7 @@
   import { counted, formatFixed } from '../../../theme/format.ts';
   import { selection, views } from '../workbench.svelte.ts';
   import CorrelationChoice from './CorrelationChoice.svelte';
-  import { clustersOf, edgesOf } from './graph.ts';
+  import { clustersOf, edgesOf, typicalThreshold } from './graph.ts';
   import Network from './Network.svelte';
 
   const { ranking }: { ranking: Ranking | undefined } = $props();
@@ -20,9 +20,8 @@
   const method = $derived(task.shown?.options.method ?? views.network.method);
   const names = $derived(task.result?.names ?? []);
   const allEdges = $derived(edgesOf(task.result?.matrix ?? []));
-  const edges = $derived(
-    allEdges.filter(({ correlation }) => Math.abs(correlation) > views.thresholds[method]),
-  );
+  const threshold = $derived(views.thresholds[method] ?? typicalThreshold(allEdges));
+  const edges = $derived(allEdges.filter(({ correlation }) => Math.abs(correlation) > threshold));
   const clusters = $derived(
     clustersOf(names.length, edges)
       .filter(({ length }) => length > 1)
@@ -39,7 +38,7 @@
   />
   <Slider
     label="Link above"
-    value={views.thresholds[method]}
+    value={threshold}
     min={0}
     max={1}
     step={0.005}

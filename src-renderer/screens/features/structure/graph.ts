@@ -1,4 +1,4 @@
-import { group, range } from 'd3';
+import { group, median, range } from 'd3';
 
 export interface Edge {
   a: number;
@@ -35,6 +35,12 @@ export function edgesOf(matrix: number[][]): Edge[] {
   return [
     ...new Map(pairs.map(([a, b]) => [a * matrix.length + b, { a, b, correlation: matrix[a][b] }])).values(),
   ];
+}
+
+/** A threshold to start from, at which there is some structure to see, however strong the correlations are. */
+export function typicalThreshold(edges: Edge[]): number {
+  const typical = median(edges, ({ correlation }) => Math.abs(correlation)) ?? 0;
+  return Math.min(Math.max(Math.round(20 * typical) / 20, 0.2), 0.9);
 }
 
 /** The groups of nodes that the edges connect, lone nodes included. */
