@@ -5,6 +5,7 @@
 
 #include "kernels/threads.h"
 #include "kernels/trees/hashing.h"
+#include "kernels/trees/permutation.h"
 
 namespace separatrix {
 namespace {
@@ -70,52 +71,6 @@ void forEachTree(const Bagging& bagging, const Use& use) {
   for (size_t index = 0; index < bagging.seeds.size(); index++) growOne(index);
 }
 
-// Shuffling a feature changes an event's leaf only from the first cut on its path that the new value takes
-// the other way, so only that much is walked again.
-void addPermutationLosses(const Table& table, const GrownTree& tree, const Bag& bag, uint32_t seed,
-                          std::span<double> losses) {
-  std::vector<uint32_t> events;
-  for (uint32_t event = 0; event < table.trainCount; event++) {
-    if (!bag.leftOut[event]) continue;
-    events.push_back(event);
-    const uint32_t count = static_cast<uint32_t>(events.size());
-    std::swap(events.back(), events[hashBelow(mixHash(seed, count), count)]);
-  }
-  const uint32_t count = static_cast<uint32_t>(events.size());
-  // Each feature takes its values from a different distance along the shuffled events.
-  std::vector<uint32_t> distance(table.featureCount()), lastDiverted(table.featureCount(), ~0u);
-  for (uint32_t feature = 0; feature < distance.size(); feature++) {
-    distance[feature] = hashBelow(mixHash(~seed, feature), count);
-  }
-  const auto vote = [&](uint32_t leaf) { return tree.sums[leaf].gradient > 0 ? 1 : 0; };
-
-  double totalWeight = 0;
-  for (uint32_t position = 0; position < count; position++) {
-    const uint32_t event = events[position];
-    const double signedWeight = std::abs(table.weights[event]) * (2 * table.labels[event] - 1);
-    totalWeight += std::abs(signedWeight);
-    for (const Node* node = &tree.nodes[0]; !node->isLeaf();) {
-      const int32_t feature = node->cut.feature;
-      const uint32_t along = position + distance[feature];
-      const uint32_t donor = events[along < count ? along : along - count];
-      const bool high = node->cut.goesHigh(table.columns[feature][event]);
-      if (node->cut.goesHigh(table.columns[feature][donor]) != high && lastDiverted[feature] != position) {
-        lastDiverted[feature] = position;
-        uint32_t other = node->low + !high;
-        while (!tree.nodes[other].isLeaf()) {
-          const Cut cut = tree.nodes[other].cut;
-          other = tree.nodes[other].low +
-                  cut.goesHigh(table.columns[cut.feature][cut.feature == feature ? donor : event]);
-        }
-        losses[feature] += signedWeight * (vote(bag.leaves[event]) - vote(other));
-      }
-      node = &tree.nodes[node->low + high];
-    }
-  }
-  if (totalWeight == 0) return;
-  for (double& loss : losses) loss /= totalWeight;
-}
-
 }  // namespace
 
 std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outOfBagPurity,
@@ -138,10 +93,15 @@ std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outO
 
 void permutationLosses(const Bagging& bagging, std::span<double> losses) {
   const size_t featureCount = bagging.table.featureCount();
-  std::fill(losses.begin(), losses.end(), 0);
   forEachTree(bagging, [&](size_t index, const GrownTree& tree, const Bag& bag) {
-    addPermutationLosses(bagging.table, tree, bag, mixHash(bagging.seeds[index], 1),
-                         losses.subspan(index * featureCount, featureCount));
+    std::vector<uint32_t> events(bag.leftOut.size());
+    size_t count = 0;
+    for (uint32_t event = 0; event < events.size(); event++)
+      events[count] = event, count += bag.leftOut[event];
+    events.resize(count);
+    findPermutationLosses(bagging.table, tree, bag.leaves, std::move(events),
+                          mixHash(bagging.seeds[index], 1),
+                          losses.subspan(index * featureCount, featureCount));
   });
 }
 

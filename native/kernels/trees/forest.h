@@ -21,8 +21,7 @@ struct Bagging {
 std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outOfBagPurity,
                                   std::span<uint32_t> outOfBagTrees);
 
-// For each tree and then each feature, the weighted accuracy that the tree loses on the events that it left
-// out when the feature is shuffled among them (Breiman, 2001).
+// For each tree and then each feature, its permutation loss on the events that the tree left out.
 void permutationLosses(const Bagging& bagging, std::span<double> losses);
 
 }  // namespace separatrix

@@ -71,23 +71,53 @@ const uint8_t* everyBin() {
   return kBins.data();
 }
 
-RunningSums ColumnHistogram::fill(const uint8_t* column, int binCount, Entries entries) {
+Sums ColumnHistogram::addAndMark(const uint8_t* column, Entries entries) {
+  Sums added = 0;
+  for (const uint32_t row : std::span(entries.rows, entries.count)) {
+    const uint8_t bin = column[row];
+    const Sums sums = entries.sums[row];
+    cells_[bin] += sums;
+    added += sums;
+    mark(bin);
+  }
+  return added;
+}
+
+// Additions to one cell wait for each other, so the common bin is skipped, and found by subtraction.
+void ColumnHistogram::addAroundCommonBin(const uint8_t* column, uint8_t commonBin, Entries entries,
+                                         Sums total) {
+  constexpr size_t kBlock = 512;
+  for (size_t first = 0; first < entries.count; first += kBlock) {
+    uint32_t others[kBlock];
+    size_t count = 0;
+    for (const uint32_t row : std::span(entries.rows + first, std::min(kBlock, entries.count - first))) {
+      others[count] = row;
+      count += column[row] != commonBin;
+    }
+    total -= addAndMark(column, {others, count, entries.sums});
+  }
+  cells_[commonBin] = total;
+  if (total != 0) mark(commonBin);
+}
+
+RunningSums ColumnHistogram::fill(const Table& table, uint32_t feature, Entries entries, Sums total) {
+  const uint8_t* const column = table.columns[feature];
+  const int binCount = table.binCounts[feature];
   Sums sum = 0;
-  if (entries.count >= static_cast<size_t>(binCount)) {
-    for (size_t i = 0; i < entries.count; i++)
-      cells_[column[entries.rows[i]]] += entries.sums[entries.rows[i]];
+  if (const auto commonBin = table.commonBins[feature]) {
+    addAroundCommonBin(column, *commonBin, entries, total);
+  } else if (entries.count < static_cast<size_t>(binCount)) {
+    addAndMark(column, entries);
+  } else {
+    for (const uint32_t row : std::span(entries.rows, entries.count))
+      cells_[column[row]] += entries.sums[row];
     for (int bin = 0; bin < binCount; bin++) running_[bin] = sum += std::exchange(cells_[bin], 0);
     return {running_, everyBin(), binCount};
   }
-  uint64_t occupied[kMostBins / 64] = {0b11};
-  for (size_t i = 0; i < entries.count; i++) {
-    const uint8_t bin = column[entries.rows[i]];
-    cells_[bin] += entries.sums[entries.rows[i]];
-    occupied[bin / 64] |= uint64_t{1} << bin % 64;
-  }
+  occupied_[0] |= 0b11;
   int count = 0;
   for (int word = 0; word < kMostBins / 64; word++) {
-    for (uint64_t bits = occupied[word]; bits != 0; bits &= bits - 1, count++) {
+    for (uint64_t bits = std::exchange(occupied_[word], 0); bits != 0; bits &= bits - 1, count++) {
       const int bin = 64 * word + std::countr_zero(bits);
       bins_[count] = static_cast<uint8_t>(bin);
       running_[count] = sum += std::exchange(cells_[bin], 0);

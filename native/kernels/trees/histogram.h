@@ -34,10 +34,15 @@ const uint8_t* everyBin();
 // Makes running sums straight from a column. In a small node it visits only the bins that hold events.
 class ColumnHistogram {
  public:
-  RunningSums fill(const uint8_t* column, int binCount, Entries entries);
+  RunningSums fill(const Table& table, uint32_t feature, Entries entries, Sums total);
 
  private:
-  // Zero between calls.
+  Sums addAndMark(const uint8_t* column, Entries entries);
+  void addAroundCommonBin(const uint8_t* column, uint8_t commonBin, Entries entries, Sums total);
+  void mark(uint8_t bin) { occupied_[bin / 64] |= uint64_t{1} << bin % 64; }
+
+  // These two are zero between calls.
+  uint64_t occupied_[kMostBins / 64] = {};
   alignas(64) Sums cells_[kMostBins] = {};
   alignas(64) Sums running_[kCellStride] = {};
   uint8_t bins_[kMostBins] = {};

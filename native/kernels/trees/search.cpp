@@ -110,7 +110,7 @@ Split SplitSearch::searchPanel(const SplitRules& rules, const OpenNode& node, si
     const int binCount = table_.binCounts[feature];
     const RunningSums running =
         node.histogram ? RunningSums{node.histogram[panel].cells[lane], everyBin(), binCount}
-                       : columnHistogram.fill(table_.columns[feature], binCount, node.events.entries);
+                       : columnHistogram.fill(table_, feature, node.events.entries, node.events.total);
     if (running.count > 2) improveSplit(table_, rules, node.events, feature, running, best);
   }
   return best;

@@ -11,6 +11,17 @@ void gather(const From* from, std::span<const uint32_t> rows, To* to) {
   for (const uint32_t row : rows) *to++ = static_cast<To>(from[row]);
 }
 
+// Judged from a few events, as it changes only the speed.
+std::optional<uint8_t> commonBin(const uint8_t* bins, size_t count) {
+  constexpr size_t kLooks = 61;
+  uint8_t seen[256] = {};
+  for (size_t look = 0; look < kLooks; look++) {
+    const uint8_t bin = bins[look * count / kLooks];
+    if (++seen[bin] > kLooks / 2) return bin;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Table::Table(const TableSource& source)
@@ -43,6 +54,7 @@ Table::Table(const TableSource& source)
   };
   gatherRows(source.trainRows, 0);
   gatherRows(source.heldOutRows, trainCount);
+  for (const uint8_t* bins : columns) commonBins.push_back(commonBin(bins, trainCount));
 }
 
 void Table::preparePanels() const {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -45,6 +46,8 @@ class Table {
   size_t trainCount, eventCount;
   std::vector<const uint8_t*> columns;
   std::vector<uint16_t> binCounts;
+  // For each feature, the bin that holds most of the events, if one does.
+  std::vector<std::optional<uint8_t>> commonBins;
   std::vector<uint8_t> labels;
   // For training, and physical.
   std::vector<float> weights, yields;

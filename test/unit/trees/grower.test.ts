@@ -4,6 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { binnedColumns } from '../../../src-main/frames/binned.ts';
 import { setThreads } from '../../../src-main/kernels/threads.ts';
 import { withGrower } from '../../../src-main/learners/trees/growing.ts';
+import { mixHash } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { fit, toyFrame } from './toy.ts';
 import { goesLow, slowBestSplit, slowGain, totalOf } from './twin.ts';
@@ -67,7 +68,7 @@ test('small trees are the best that an exhaustive search finds', () => {
   );
   const shape = fc.record({
     features: fc.integer({ min: 1, max: 6 }),
-    missing: fc.constantFrom(0, 0.3),
+    missing: fc.constantFrom(0, 0.3, 0.7),
     seed: fc.nat(),
   });
   fc.assert(
@@ -121,6 +122,40 @@ test('gradients and losses are those of the formulas, and a negative weight stop
     check,
     fold,
   );
+});
+
+test('permutation losses are those of walking every out-of-bag event again for every feature', () => {
+  const frame = toyFrame(1500, { features: 6, missing: 0.1, weight: signed });
+  const columns = binnedColumns(frame);
+  const resampling = { keys: frame.keys, keptShares: Float64Array.of(1, 1) };
+  const seeds = Uint32Array.of(7);
+  const outOfBag = { purity: new Float64Array(1500), trees: new Uint32Array(1500) };
+  const [[tree], losses] = withGrower(
+    wholeOf(frame),
+    columns,
+    { criterion: 'gini', depth: 100, featuresPerSplit: 2 },
+    (grower) => [grower.growForest(resampling, seeds, outOfBag), grower.permutationLosses(resampling, seeds)],
+  );
+  const events = [...allRows(1500)].filter((row) => outOfBag.trees[row] === 1);
+  expect(events.length / 1500).toBeCloseTo(Math.exp(-1), 1);
+
+  const seed = mixHash(seeds[0], 1);
+  const below = (hash, limit) => Math.floor((hash / 2 ** 32) * limit);
+  for (let last = 1; last < events.length; last++) {
+    const other = below(mixHash(seed, last + 1), last + 1);
+    [events[last], events[other]] = [events[other], events[last]];
+  }
+  const accuracy = (shuffled) =>
+    sum(events, (row, position) => {
+      const donor = events[(position + below(mixHash(~seed, shuffled), events.length)) % events.length];
+      let node = 0;
+      for (let feature; (feature = tree.feature[node]) >= 0;) {
+        const cut = { lastLowBin: tree.lastLowBin[node], missingGoesLow: tree.missingGoesLow[node] };
+        node = tree.low[node] + !goesLow(cut, columns[feature].bins[feature === shuffled ? donor : row]);
+      }
+      return Math.abs(frame.weights[row]) * (+(tree.gradient[node] > 0) === frame.labels[row]);
+    }) / sum(events, (row) => Math.abs(frame.weights[row]));
+  losses.forEach((loss, feature) => expect(loss).toBeCloseTo(accuracy(-1) - accuracy(feature), 6));
 });
 
 test('the grower refuses wrong lengths, rows out of range, and use after its fit', () => {

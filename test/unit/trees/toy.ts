@@ -7,7 +7,7 @@ import { treeMargins } from '../../../src-main/models/trees.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 
-/** The first three features separate, by less and less. Every fourth is discrete. `weight` is given a random stream. */
+/** The first three features separate, by less and less. Every fourth is discrete, and the sixth has a spike. `weight` is given a random stream. */
 export function toyFrame(events, { features = 5, seed = 1, missing = 0, weight = () => 1 } = {}) {
   const random = randomStream(seed, 'toy');
   const normal = randomNormal.source(random)();
@@ -15,7 +15,13 @@ export function toyFrame(events, { features = 5, seed = 1, missing = 0, weight =
   const columns = Array.from({ length: features }, (_, feature) => {
     const values = Float32Array.from(labels, (label) => {
       const value = normal() + label * ([1, 0.7, 0.4][feature] ?? 0);
-      return random() < missing ? NaN : feature % 4 === 3 ? Math.round(value) : value;
+      return random() < missing
+        ? NaN
+        : feature % 4 === 3
+          ? Math.round(value)
+          : feature === 5
+            ? Math.max(0.8, value)
+            : value;
     });
     return memoryColumn(`x${feature}`, values);
   });

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/trees/sums.h"
+
+namespace separatrix {
+
+// Sets, for each feature, the weighted accuracy that a tree loses on `events` when the feature is shuffled
+// among them (Breiman, 2001). `leaves` are by event of the table.
+void findPermutationLosses(const Table& table, const GrownTree& tree, std::span<const uint32_t> leaves,
+                           std::vector<uint32_t> events, uint32_t seed, std::span<double> losses);
+
+}  // namespace separatrix
