@@ -1,6 +1,6 @@
 // Installs and builds whatever is out of date. It runs on a fresh clone, so it imports only Node itself.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -37,12 +37,17 @@ function buildAddon() {
 function buildMain() {
   rmSync('dist/chunks', { recursive: true, force: true });
   vite('vite.main.config.ts');
+  copyFileSync('node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm', 'dist/onnx-runtime.wasm');
 }
 
 const steps = {
   packages: { inputs: ['package-lock.json'], output: 'node_modules', make: install },
   addon: { inputs: ['binding.gyp', 'native'], output: 'build', make: buildAddon },
-  main: { inputs: ['package-lock.json', 'vite.main.config.ts', 'src-main'], output: 'dist', make: buildMain },
+  main: {
+    inputs: ['package-lock.json', 'vite.main.config.ts', 'src-main', 'resources'],
+    output: 'dist',
+    make: buildMain,
+  },
   preload: {
     inputs: ['vite.preload.config.ts', 'src-main/shell/electron'],
     output: 'dist',
@@ -59,7 +64,8 @@ const requested = process.argv.slice(2);
 for (const name of requested.length > 0 ? requested : Object.keys(steps)) {
   const { inputs, output, make } = steps[name];
   const stamp = join(output, `.${name}-stamp`);
-  if (existsSync(stamp) && lastChange(stamp) >= Math.max(...inputs.map(lastChange))) continue;
+  if (existsSync(stamp) && lastChange(stamp) >= Math.max(...inputs.filter(existsSync).map(lastChange)))
+    continue;
   console.error(`Setting up: ${name}`);
   make();
   mkdirSync(output, { recursive: true });
