@@ -204,7 +204,8 @@ uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, 
           flags |= kHasNumber | number.mark;
           cell = number.value;
         } else {
-          const uint32_t token = cache.tokenOf(fields.takeText());
+          const std::string_view field = fields.takeText();
+          const uint32_t token = field == "nan" || field == "NaN" || field == "NA" ? 0 : cache.tokenOf(field);
           hasTokens[column] |= token != 0;
           cell = tokenCell(token);
         }

@@ -19,7 +19,7 @@ std::vector<uint32_t> splitFields(std::string_view record, char separator);
 enum RecordFlag : uint8_t { kHasNumber = 16, kOtherWidth = 32, kStartsWithHash = 64 };
 
 struct ParsedCells {
-  // Column after column. An empty field is NaN. Any other that is not a plain number is a token: a NaN whose
+  // Column after column. An empty field, nan, NaN or NA is NaN. Any other that is not a plain number is a token: a NaN whose
   // low 32 bits count from 1 into `tokens`.
   std::span<double> cells;
   // Pairs of first byte and end. Equal fields near each other share a token.

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { type DuckDBConnection, DuckDBInstance, type DuckDBType, type JS } from '@duckdb/node-api';
-import { CancelledError } from '../contract/errors.ts';
+import { CancelledError, InputError } from '../contract/errors.ts';
 import { type Chunk, copyChunk } from './store/vectors.ts';
 
 export type { Chunk, ChunkColumn } from './store/vectors.ts';
@@ -45,7 +45,7 @@ export class Database {
       return reader.getRowsJS() as Row[];
     } catch (error) {
       throwIfCancelled(signal);
-      throw error;
+      throw explain(error, sql);
     } finally {
       release();
     }
@@ -68,7 +68,7 @@ export class Database {
       }
     } catch (error) {
       throwIfCancelled(signal);
-      throw error;
+      throw explain(error, sql);
     } finally {
       release();
     }
@@ -109,4 +109,21 @@ export class Database {
 
 function throwIfCancelled(signal?: AbortSignal): void {
   if (signal?.aborted) throw new CancelledError();
+}
+
+/** A Parquet file is read where it lies, so damage inside it shows only when a query reaches that page. */
+function explain(error: unknown, sql: string): unknown {
+  if (
+    !(error instanceof Error) ||
+    !/^Invalid (Error|Input Error: .*(read file|parquet))/i.test(error.message)
+  ) {
+    return error;
+  }
+  const scanned = [...sql.matchAll(/read_parquet\('((?:[^']|'')+)'/g)].map(([, path]) => path);
+  const suspects = /read file "(.+)":/.exec(error.message)?.slice(1) ?? [...new Set(scanned)];
+  if (suspects.length === 0) return error;
+  return new InputError(
+    `Cannot read ${suspects.join(' or ')}: this Parquet file is cut short or damaged. Copy it again.`,
+    { cause: error },
+  );
 }

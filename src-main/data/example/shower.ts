@@ -16,9 +16,10 @@ export interface Constituent {
 // A gluon radiates C_A / C_F = 9/4 times as much as a quark. The other numbers are chosen to look plausible.
 const QUARK_COLOUR_FACTOR = 4 / 3;
 const GLUON_COLOUR_FACTOR = 3;
-const STRONG_COUPLING = 0.14;
+/** Larger than the real one, as only the leading parton radiates here. */
+const STRONG_COUPLING = 0.33;
 /** In GeV. Softer emissions, relative to their parent, are not resolved. */
-const CUTOFF = 1;
+const CUTOFF = 0.6;
 const PILEUP_PARTICLES_PER_VERTEX = 0.15;
 
 type Parton = Pick<Constituent, 'pt' | 'eta' | 'phi'>;
@@ -41,7 +42,7 @@ export function jetMaker(random: Random): (quark: boolean, pt: number, vertices:
     const partons = [core];
     for (let count = poisson(density * side ** 2)(); count > 0; count--) {
       const [low, high] = [random(), random()].sort((a, b) => a - b);
-      const emitted = 0.5 * core.pt * Math.exp(-side * low);
+      const emitted = 0.3 * core.pt * Math.exp(-side * low);
       core.pt -= emitted;
       partons.push(displaced(core, emitted, JET_RADIUS * Math.exp(-side * (high - low))));
     }
@@ -55,7 +56,7 @@ export function jetMaker(random: Random): (quark: boolean, pt: number, vertices:
   }
 
   function hadronise(parton: Parton): Constituent[] {
-    const count = 1 + poisson(0.9 * Math.log1p(parton.pt))();
+    const count = 1 + poisson(0.5 * Math.log1p(parton.pt))();
     const shares = Array.from({ length: count }, () => 0.01 - Math.log(1 - random()));
     const total = shares.reduce((sum, share) => sum + share);
     return shares.map((share) => {

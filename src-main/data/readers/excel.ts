@@ -1,12 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { Readable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 import readWorkbook from 'read-excel-file/node';
 import { InputError } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
 import type { UnreadableColumn } from '../../contract/sources.ts';
 import type { TableParts } from '../store/parts.ts';
-import { MAX_WORKBOOK_BYTES, unreadableFile } from './limits.ts';
+import { MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, unreadableFile } from './limits.ts';
 import { importText } from './text/index.ts';
 import type { ZipMember } from './zip.ts';
 
@@ -27,6 +25,20 @@ async function* asText(rows: readonly Row[]): AsyncGenerator<Buffer> {
   }
 }
 
+/** The library checks neither sizes nor checksums, and fills in every empty cell up to a sheet's last one. */
+async function checkMember(path: string, member: ZipMember): Promise<void> {
+  let start: string | undefined;
+  for await (const chunk of member.chunks()) start ??= chunk.toString();
+  const [, letters = '', row = '0'] = /<dimension ref="\w+:([A-Z]+)(\d+)"/.exec(start ?? '') ?? [];
+  const columns = [...letters].reduce((number, letter) => 26 * number + letter.charCodeAt(0) - 64, 0);
+  if (columns * Number(row) <= MAX_SHEET_CELLS) return;
+  throw unreadableFile(
+    path,
+    `a sheet reaches to cell ${letters}${row}, past the limit of ${MAX_SHEET_CELLS / 1e6} million cells. ` +
+      'Delete its unused rows and columns, or save it as CSV.',
+  );
+}
+
 async function readSheets(path: string, members: ZipMember[]): Promise<{ sheet: string; data: Row[] }[]> {
   const parsed = members.filter(({ name }) => /\.(xml|rels)$/.test(name));
   if (parsed.reduce((sum, { bytes }) => sum + bytes, 0) > MAX_WORKBOOK_BYTES) {
@@ -35,8 +47,7 @@ async function readSheets(path: string, members: ZipMember[]): Promise<{ sheet: 
       `its sheets unpack to over ${MAX_WORKBOOK_BYTES / 2 ** 20} MB. Save them as CSV.`,
     );
   }
-  // The library checks neither sizes nor checksums.
-  for (const member of parsed) await finished(Readable.from(member.chunks()).resume());
+  for (const member of parsed) await checkMember(path, member);
   // Numbers stay as they were written, so that long IDs keep their digits.
   return readWorkbook(await readFile(path), { parseNumber: (text) => text }).catch((error: Error) => {
     throw unreadableFile(

@@ -4,6 +4,7 @@ import { InputError } from '../../contract/errors.ts';
 export const MAX_COLUMNS = 20_000;
 export const MAX_LINE_BYTES = 4 * 2 ** 20;
 export const MAX_WORKBOOK_BYTES = 500 * 2 ** 20;
+export const MAX_SHEET_CELLS = 50e6;
 const MAX_EXPANSION = 200;
 const EXPANSION_FREE_BYTES = 2 ** 30;
 

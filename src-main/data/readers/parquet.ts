@@ -1,4 +1,5 @@
 import { type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
+import { InputError } from '../../contract/errors.ts';
 import type { TableInfo, ValueType } from '../../contract/sources.ts';
 import { Database } from '../database.ts';
 import { quotePath } from '../quote.ts';
@@ -72,6 +73,7 @@ async function readFooter(path: string): Promise<{ names: string[]; types: DuckD
     const [[entries]] = await database.rows<[bigint]>(`SELECT count(*) FROM ${scan}`);
     return { names, types, entries: Number(entries) };
   } catch (error) {
+    if (error instanceof InputError) throw error;
     const [detail] = (error as Error).message.split('\n');
     throw unreadableFile(path, `this Parquet file is cut short or damaged. Copy it again. (${detail})`);
   }

@@ -144,6 +144,7 @@ describe('refusals name the file and the cause', () => {
     ['wide.npy', npy("'|u1'", '(1, 30000)', new Uint8Array(30000)), /30000 columns/],
     ['twice.npy', Buffer.concat([matrix, matrix]), /more data follow/],
     ['flipped.npz', stored, /damaged/],
+    ['far.xlsx', zip({ 'xl/workbook.xml': '', 'xl/sheet.xml': '<dimension ref="A1:XFD9999"/>' }), /cell XFD9999/],
     ['other.zip', zip({ 'a.csv': '1,2' }), /zip archive \(of a.csv\)/],
     ['frame.pkl', Buffer.from([0x80, 4, 0x95]), /pickle/],
     ['events.h5', Buffer.from('\x89HDF\r\n', 'latin1'), /HDF5/],
@@ -170,6 +171,21 @@ describe('refusals name the file and the cause', () => {
       expect(error, `at ${length}`).toBeInstanceOf(InputError);
       expect(error.message).toContain(`cut-${length}`);
     }
+  });
+
+  test('a Parquet file damaged within', async () => {
+    const whole = readFileSync(await parquet('SELECT range % 7, sin(range) FROM range(300)', 'sound.parquet'));
+    let refused = 0;
+    for (let at = 5; at < whole.length - 20; at += 17) {
+      const path = save(Buffer.from(whole).fill(0, at, at + 12), `zeroed-${at}.parquet`);
+      // Parquet has no checksums by default, so zeros in place of values cannot be noticed.
+      await read(path).catch((error) => {
+        expect(error, error.message).toBeInstanceOf(InputError);
+        expect(error.message).toContain(path);
+        refused++;
+      });
+    }
+    expect(refused).toBeGreaterThan(10);
   });
 
   test.skipIf(process.platform === 'win32' || process.getuid() === 0)('a file that may not be read', async () => {

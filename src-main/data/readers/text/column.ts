@@ -1,6 +1,6 @@
 import type { ValueType } from '../../../contract/sources.ts';
 import type { BatchColumn } from '../reader.ts';
-import { isMissingText, type Meaning, resemblesNumber } from './spelling.ts';
+import { isMissingText, type Meaning, meaningOf, resemblesNumber } from './spelling.ts';
 
 /** How a column is held while the file is read. Doubles do for all but long integers and text. */
 export type Storage = 'float64' | 'int64' | 'uint64' | 'text';
@@ -9,9 +9,18 @@ export type Storage = 'float64' | 'int64' | 'uint64' | 'text';
 const TEXT_SHARE = 0.2;
 
 /** A field that was not a plain number. */
-export interface Token {
-  text: string;
-  meaning: Meaning;
+export class Token {
+  readonly text: string;
+  #meaning: Meaning | undefined;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** A column of text never asks. */
+  get meaning(): Meaning {
+    return (this.#meaning ??= meaningOf(this.text));
+  }
 }
 
 /** One column of a block of records. */
@@ -86,8 +95,8 @@ export class TextColumn {
 
   #takeText({ numbers, tokenRows, tokens }: Cells): BatchColumn {
     const values = new Array<string | null>(numbers.length).fill(null);
-    tokens.forEach(({ text, meaning }, index) => {
-      if (meaning.kind === 'missing' && isMissingText(text)) return;
+    tokens.forEach(({ text }, index) => {
+      if (isMissingText(text)) return;
       values[tokenRows[index]] = text;
       this.#values++;
     });

@@ -2,7 +2,7 @@ import type { SkippedLines } from '../../../contract/sources.ts';
 import { recordFlags, Records } from '../../../kernels/delimited.ts';
 import { MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
 import type { Batch } from '../reader.ts';
-import { type Cells, type Storage, TextColumn, type Token } from './column.ts';
+import { type Cells, type Storage, TextColumn, Token } from './column.ts';
 import type { Layout } from './layout.ts';
 import { ANY_MARK, DecimalMarks } from './marks.ts';
 import { countKinds, isBlank, isComment, isTotalLabel, meaningOf } from './spelling.ts';
@@ -16,8 +16,8 @@ const RAGGED_SHARE = 0.1;
 const RAGGED_FREE_ROWS = 3;
 
 const { hasNumber, otherWidth, startsWithHash } = recordFlags;
-/** Ours, beside the kernel's flags. */
-const HAS_WORD = 128;
+/** Beside the kernel's flags: a word suggests that the record is no row. */
+const SUSPECT = 128;
 
 export function checkLineLength(
   path: string,
@@ -81,20 +81,14 @@ export class Scan {
   #batch(records: Records): Batch {
     const parsed = records.parse(Uint8Array.from(this.columns, ({ storage }) => Number(storage === 'text')));
     const flags = parsed.recordFlags;
-    const tokens = parsed.texts.map((text): Token => ({ text, meaning: meaningOf(text) }));
+    const tokens = parsed.texts.map((text) => new Token(text));
     const columns = parsed.columns.map((numbers, column) => {
       const cells: Cells = { numbers, tokenRows: [], tokens: [] };
-      const isText = this.columns[column].storage === 'text';
+      const flagsOf = this.#tokenFlags(column);
       parsed.forEachToken(column, (row, index) => {
-        const { text, meaning } = tokens[index];
         cells.tokenRows.push(row);
         cells.tokens.push(tokens[index]);
-        if (!isText) flags[row] |= meaning.kind === 'word' ? HAS_WORD : (meaning.mark ?? 0);
-        else if (
-          !this.#layout.numeric[column] ? column === 0 && isTotalLabel(text) : meaning.kind === 'word'
-        ) {
-          flags[row] |= HAS_WORD;
-        }
+        flags[row] |= flagsOf(tokens[index]);
       });
       return cells;
     });
@@ -108,6 +102,14 @@ export class Scan {
       rows: kept.length,
       columns: columns.map((cells, column) => this.columns[column].take(keep(cells), lineOf)),
     };
+  }
+
+  /** What a token in the column tells about its record. */
+  #tokenFlags(column: number): (token: Token) => number {
+    if (!this.#layout.numeric[column])
+      return ({ text }) => (column === 0 && isTotalLabel(text) ? SUSPECT : 0);
+    const marksCount = this.columns[column].storage !== 'text';
+    return ({ meaning }) => (meaning.kind === 'word' ? SUSPECT : marksCount ? (meaning.mark ?? 0) : 0);
   }
 
   #findRows(records: Records, flags: Uint8Array): Uint32Array {

@@ -30,8 +30,11 @@ const WORD: Meaning = { kind: 'word', value: NaN };
 export const isMissingText = (field: string): boolean => MISSING_TEXT.test(field);
 
 function decimalMeaning(text: string): Meaning {
+  if (/^[-+]?\d{16,}$/.test(text)) {
+    const exact = BigInt(text);
+    return { kind: 'number', value: Number(exact), exact };
+  }
   const value = Number(text.replace(',', '.').replace(/d/i, 'e'));
-  if (/^[-+]?\d{16,}$/.test(text)) return { kind: 'number', value, exact: BigInt(text) };
   const { decimalPoint, doubtfulPoint, decimalComma, doubtfulComma } = recordFlags;
   const [point, comma] = DOUBTFUL.test(text) ? [doubtfulPoint, doubtfulComma] : [decimalPoint, decimalComma];
   return { kind: 'number', value, mark: text.includes('.') ? point : text.includes(',') ? comma : 0 };
@@ -60,7 +63,7 @@ export const resemblesNumber = (word: string): boolean =>
   /^[^\p{L}\d]*\d[^\p{L}]*$|^[-+]?[\d.,]+ ?\p{L}{1,4}$/u.test(word) && !/^\d+\p{L}+$/u.test(word);
 
 /** The sum that a spreadsheet's user puts below a table. */
-export const isTotalLabel = (field: string): boolean => /^((grand |sub)?totals?|sum|average):?$/i.test(field);
+export const isTotalLabel = (field: string): boolean => /^(grand |sub)?totals?:?$/i.test(field);
 
 export function countKinds(fields: readonly string[]): { values: number; words: number } {
   const meanings = fields.map(meaningOf);
