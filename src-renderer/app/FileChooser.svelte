@@ -14,7 +14,7 @@
   import InlineError from '../controls/InlineError.svelte';
   import Table from '../controls/Table.svelte';
   import { call } from '../session/client.ts';
-  import type { FileRequest } from '../session/files.svelte.ts';
+  import { fileExists, type FileRequest } from '../session/files.svelte.ts';
   import { formatBytes } from '../theme/format.ts';
 
   type Entry = FolderListing['entries'][number];
@@ -52,11 +52,7 @@
   }
 
   async function save(): Promise<void> {
-    const name = target.replace(/^.*[\\/]/, '');
-    const { entries } = await list(target.slice(0, -name.length));
-    // Names that differ only in case are one file on macOS and Windows.
-    const exists = entries.some((entry) => entry.name.toLowerCase() === name.toLowerCase());
-    if (exists && replacing !== target) replacing = target;
+    if ((await fileExists(target)) && replacing !== target) replacing = target;
     else answer([target]);
   }
 

@@ -12,6 +12,7 @@ const PAINT = [
   'opacity',
   'font-size',
   'text-anchor',
+  'text-rendering',
 ];
 
 export interface Snapshot {

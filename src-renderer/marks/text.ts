@@ -1,5 +1,7 @@
 const ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
 
+ruler.textRendering = 'geometricPrecision';
+
 export const LINE_HEIGHT = 14;
 
 /** In pixels, in the plots' type. */

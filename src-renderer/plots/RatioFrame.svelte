@@ -14,12 +14,19 @@
   }
 
   const { label, x, left, curves }: Props = $props();
+
+  const spreadsWide = $derived.by(() => {
+    const points = curves.flatMap((curve) => curve.points);
+    return (
+      points.filter(({ y, error = 0 }) => y - error > 1.75 || y + error < 0.25).length > points.length / 20
+    );
+  });
 </script>
 
 <Frame
   {label}
   {x}
-  y={{ label: 'Ratio', domain: [0.25, 1.75] }}
+  y={{ label: 'Ratio', ...(spreadsWide ? { domain: [0.06, 16], log: true } : { domain: [0.25, 1.75] }) }}
   {left}
   height={104}
   hover={(at, plot) => readCurves(curves, x, at, plot)}

@@ -58,7 +58,7 @@
       const [column, row] = cellOf(index);
       const [left, right] = [column, column + 1].map((edge) => Math.round(plot.x(xAt(edge))));
       const [bottom, top] = [row, row + 1].map((edge) => Math.round(plot.y(yAt(edge))));
-      context.fillStyle = divergingColor(1.2 * (score - 0.5));
+      context.fillStyle = divergingColor(0.7 * (score - 0.5));
       context.fillRect(left, top, right - left, bottom - top);
     });
   }

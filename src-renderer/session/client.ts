@@ -1,5 +1,6 @@
+import pLimit from 'p-limit';
 import type { z } from 'zod';
-import type { Api, calls } from '../../src-main/contract/api.ts';
+import type { Api, calls, EngineState } from '../../src-main/contract/api.ts';
 import { type Failure, fromFailure } from '../../src-main/contract/errors.ts';
 
 export type CallName = keyof Api;
@@ -18,17 +19,47 @@ async function send<Output>(path: string, request: RequestInit): Promise<Output>
   return body as Output;
 }
 
-/** Asks the engine. An error that nobody catches is shown as a notice. */
-export function call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallOutput<Name>> {
-  return send(name, {
+const post = <Output>(name: CallName, input: unknown): Promise<Output> =>
+  send(name, {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify(input),
   });
+
+// A browser opens six connections to a server. The events hold one, and another is kept free for cancelling.
+const inFreeConnection = pLimit(location.protocol === 'http:' ? 4 : Infinity);
+
+let lastEdit: Promise<unknown> = Promise.resolve();
+
+/** Resolves once the engine has taken or refused every edit so far. */
+export const editsSettled = (): Promise<unknown> => lastEdit;
+
+/** Sends an edit when the earlier ones are done, and only then works out its input. */
+export function editInTurn<Name extends 'edit' | 'undo' | 'redo'>(
+  name: Name,
+  input: () => CallInput<Name>,
+  adopt: (state: EngineState) => void,
+): Promise<void> {
+  const done = lastEdit.then(() => inFreeConnection(() => post<EngineState>(name, input()))).then(adopt);
+  lastEdit = done.catch(() => undefined);
+  return done;
+}
+
+/** Asks the engine. An error that nobody catches is shown as a notice. */
+export async function call<Name extends CallName>(
+  name: Name,
+  input: CallInput<Name>,
+): Promise<CallOutput<Name>> {
+  if (name === 'cancelJob') return post(name, input);
+  // A click on Train also commits the field that was being typed in, and that edit must arrive first.
+  await lastEdit;
+  return (await inFreeConnection(() => post(name, input))) as CallOutput<Name>;
 }
 
 /** Gives the engine a copy of a file whose path a browser hides, and answers with the copy's path. */
 export async function upload(file: File): Promise<string> {
   const query = new URLSearchParams({ name: file.name });
-  return (await send<{ path: string }>(`upload?${query}`, { method: 'PUT', body: file })).path;
+  return (
+    await inFreeConnection(() => send<{ path: string }>(`upload?${query}`, { method: 'PUT', body: file }))
+  ).path;
 }

@@ -1,5 +1,6 @@
 import type { Sample } from '../../src-main/contract/analysis.ts';
 import type { Desktop } from '../../src-main/contract/bridge.ts';
+import { fileName } from '../theme/format.ts';
 import { call, upload } from './client.ts';
 import { navigation } from './navigation.svelte.ts';
 
@@ -38,6 +39,13 @@ export const chooseFiles = (): Promise<string[]> => desktop?.chooseFiles() ?? as
 
 export async function chooseSavePath(suggestedName: string): Promise<string | null> {
   return desktop ? desktop.chooseSavePath(suggestedName) : ((await ask(suggestedName)).at(0) ?? null);
+}
+
+export async function fileExists(path: string): Promise<boolean> {
+  const name = fileName(path);
+  const { entries } = await call('listFolder', { path: path.slice(0, -name.length) });
+  // Names that differ only in case are one file on macOS and Windows.
+  return entries.some((entry) => entry.name.toLowerCase() === name.toLowerCase());
 }
 
 export function droppedPaths(dropped: FileList): Promise<string[]> {

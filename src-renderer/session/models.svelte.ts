@@ -35,7 +35,7 @@ export const findLearner = (name: string): Method | undefined =>
 export const learnerTitle = (name: string): string => findLearner(name)?.title ?? capitalised(name);
 
 /** Held-out events where there are any. */
-export const headlineAuc = ({ result }: TrainedModel): number => (result.test ?? result.train).auc;
+const headlineAuc = ({ result }: TrainedModel): number => (result.test ?? result.train).auc;
 
 function titled(runs: ModelRun[]): TrainedModel[] {
   const models: TrainedModel[] = [];
@@ -69,6 +69,9 @@ class Models {
   /** The finished ones, oldest first. */
   readonly all = $derived(titled(JSON.parse(this.#runsText) as ModelRun[]));
 
+  /** The best first. */
+  readonly ranked = $derived(this.all.toSorted((a, b) => headlineAuc(b) - headlineAuc(a)));
+
   /** The one that is shown in detail, and exported. */
   readonly focused: TrainedModel | undefined = $derived(
     this.all.find(({ id }) => id === this.#picked) ??
@@ -78,12 +81,12 @@ class Models {
 
   /** Those drawn together, each in its own colour. The focused one is always among them. */
   readonly overlaid: OverlaidModel[] = $derived.by(() => {
-    const best = this.all.filter(({ run }) => !run.stale).sort((a, b) => headlineAuc(b) - headlineAuc(a));
+    const best = this.ranked.filter(({ run }) => !run.stale);
     const others = (this.#ticked ?? best.slice(0, 4).map(({ id }) => id)).filter(
       (id) => id !== this.focused?.id,
     );
     const shown = [this.focused?.id, ...others].slice(0, SERIES.length);
-    return this.all
+    return this.ranked
       .filter(({ id }) => shown.includes(id))
       .map((model, index) => ({ ...model, color: SERIES[index] }));
   });

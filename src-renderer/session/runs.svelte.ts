@@ -10,7 +10,7 @@ import {
   runKinds,
   type RunName,
 } from '../../src-main/contract/runs/index.ts';
-import { call } from './client.ts';
+import { call, editsSettled } from './client.ts';
 import { session } from './session.svelte.ts';
 
 const results = new SvelteMap<string, unknown>();
@@ -151,6 +151,7 @@ export class Task<K extends RunName> {
 
   /** Never throws: a refusal becomes the `failure`. */
   async start(): Promise<void> {
+    await editsSettled();
     const [key, options] = [this.#key, this.#options()];
     if (options === null) return;
     this.#starting = true;

@@ -2,14 +2,13 @@ import { SvelteMap } from 'svelte/reactivity';
 import { type Analysis, emptyAnalysis } from '../../src-main/contract/analysis.ts';
 import type { EngineEvent, EngineState, JobStatus } from '../../src-main/contract/api.ts';
 import type { Edit } from '../../src-main/contract/data/edits.ts';
-import { call } from './client.ts';
+import { editInTurn } from './client.ts';
 
 const POINTS_INTERVAL_MS = 100;
 
 /** The window's copy of the engine's state. It changes only when the engine says so. */
 class Session {
   #state = $state.raw<EngineState | null>(null);
-  #lastEdit: Promise<unknown> = Promise.resolve();
 
   readonly #gathered = new SvelteMap<string, unknown[]>();
 
@@ -36,30 +35,25 @@ class Session {
 
   /** One undoable step. A function gets the analysis as all earlier edits left it, so quick clicks add up. */
   edit(change: Edit | ((analysis: Analysis) => Edit)): Promise<void> {
-    return this.#inTurn(() =>
-      call('edit', { edit: typeof change === 'function' ? change(this.analysis) : change }),
-    );
+    const input = (): { edit: Edit } => ({
+      edit: typeof change === 'function' ? change(this.analysis) : change,
+    });
+    return editInTurn('edit', input, this.#adopt);
   }
 
   undo(): Promise<void> {
-    return this.#inTurn(() => call('undo', {}));
+    return editInTurn('undo', () => ({}), this.#adopt);
   }
 
   redo(): Promise<void> {
-    return this.#inTurn(() => call('redo', {}));
+    return editInTurn('redo', () => ({}), this.#adopt);
   }
 
-  #inTurn(send: () => Promise<EngineState>): Promise<void> {
-    const done = this.#lastEdit.then(send).then((state) => this.#adopt(state));
-    this.#lastEdit = done.catch(() => undefined);
-    return done;
-  }
-
-  #adopt(state: EngineState): void {
+  readonly #adopt = (state: EngineState): void => {
     if (this.#state && state.revision < this.#state.revision) return;
     this.#state = state;
     if (JSON.stringify(state.analysis) !== JSON.stringify(this.analysis)) this.analysis = state.analysis;
-  }
+  };
 
   #receive(event: EngineEvent): void {
     switch (event.type) {

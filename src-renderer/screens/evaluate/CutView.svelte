@@ -50,6 +50,8 @@
     value: at.background.effective >= FEWEST_EFFECTIVE_EVENTS ? at[key] : null,
   });
 
+  const z = $derived(trusted('significance')(outcome).value);
+
   const efficiencies: Curve[] = $derived([
     {
       label: 'Signal efficiency',
@@ -114,7 +116,9 @@
     x={axis}
     y={{ label: 'Significance Z [σ]', domain: heightRange(peaks.points.map(({ y }) => y * 1.08)) }}
   >
-    <Handle movable={{ ...cutHandle(axis), text: `Z = ${formatNumber(outcome.significance, 3)}` }} />
+    <Handle
+      movable={{ ...cutHandle(axis), text: z === null ? 'Too few events' : `Z = ${formatNumber(z, 3)}` }}
+    />
   </CurvesFigure>
   <Yields {table} {signals} {signal} />
   <Confusion {table} />

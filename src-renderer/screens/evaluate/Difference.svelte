@@ -19,7 +19,7 @@
       : 'within the noise'}"
   >
     {difference.value > 0 ? '+' : ''}{formatFixed(difference.value, 3)}
-    {#if difference.error > 0}({formatNumber(Math.abs(difference.value) / difference.error, 2)}σ){/if}
+    {#if difference.error > 0}({formatFixed(Math.abs(difference.value) / difference.error, 1)}σ){/if}
   </span>
 {:else}
   <span class="muted" title={comparison.failure?.message}>{comparison.failure ? 'other events' : '…'}</span>

@@ -25,10 +25,12 @@
   <table class="facts">
     <thead>
       <tr>
-<td colspan="2"></td>
-<th  colspan={rates(train.efficiencies).length}>{compares ? 'εS at εB of' : 'Signal eff. at background eff.'}</th>
-</tr><tr>
-<th>Model</th><th>AUC</th>
+        <td colspan="2"></td>
+        <th colspan={rates(train.efficiencies).length}>
+          {compares ? 'εS at εB of' : 'Signal eff. at background eff.'}
+        </th>
+      </tr><tr>
+        <th>Model</th><th>AUC</th>
         {#each rates(train.efficiencies) as { backgroundRate } (backgroundRate)}
           <th title="Signal efficiency at this background efficiency">
             {formatNumber(backgroundRate * 100)}%
@@ -45,14 +47,15 @@
             <span class="row"><Swatch color={other.color} /><span class="truncate">{other.title}</span></span>
           </td>
           {#if measured}
+            {const decimals = $derived(measured.aucError < 0.002 ? 4 : 3)}
             <td
               title="± {formatFixed(measured.aucError, 4)}; average precision {formatFixed(
                 measured.averagePrecision,
                 4,
               )}"
             >
-              {formatFixed(measured.auc, 3)}<span class="muted">
-                &nbsp;± {formatNumber(measured.aucError, 1)}
+              {formatFixed(measured.auc, decimals)}<span class="muted">
+                &nbsp;± {formatFixed(measured.aucError, decimals)}
               </span>
             </td>
             {#each rates(measured.efficiencies) as { backgroundRate, efficiency } (backgroundRate)}
@@ -93,11 +96,22 @@
 </Panel>
 
 <style>
-table { margin-top: -12px; }
+  table {
+    margin-top: -12px;
+  }
 
-thead tr:first-child > * { padding-bottom: 0; line-height: 12px; }
+  thead tr:first-child > * {
+    padding-bottom: 0;
+    line-height: 12px;
+  }
 
   table :is(th, td) {
     padding-right: 0;
+  }
+
+  @media (width > 1500px) {
+    table :is(th, td):not(:first-child) {
+      padding-left: 24px;
+    }
   }
 </style>

@@ -4,12 +4,12 @@
   import Swatch from '../../controls/Swatch.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import ModelBadges from '../../session/ModelBadges.svelte';
-  import { headlineAuc, models } from '../../session/models.svelte.ts';
+  import { models } from '../../session/models.svelte.ts';
   import { formatFixed } from '../../theme/format.ts';
   import { shownEvents } from './measured.ts';
   import { type Events, view } from './view.svelte.ts';
 
-  const listed = $derived(models.all.toSorted((a, b) => headlineAuc(b) - headlineAuc(a)));
+  const listed = $derived(models.ranked);
   const options: { value: Events; label: string }[] = $derived([
     ...(models.focused?.result.test ? [{ value: 'test' as const, label: 'Test' }] : []),
     { value: 'train', label: 'Training' },

@@ -150,6 +150,16 @@
 </Grid>
 
 <style>
+  .importances {
+    overflow: auto;
+    contain: size;
+  }
+
+  .importances > :global(*) {
+    flex-shrink: 0;
+    min-height: auto;
+  }
+
   /* It gets a panel of its own once there is a plot. */
   .importances:not(:has(:global(section))) {
     border: 1px solid var(--line);

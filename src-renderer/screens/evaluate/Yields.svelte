@@ -1,6 +1,6 @@
 <script lang="ts">
   import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/contract/cuts.ts';
-  import type { CutTable } from '../../../src-main/contract/performance.ts';
+  import type { CutTable, SampleSums } from '../../../src-main/contract/performance.ts';
   import {
     FEWEST_EFFECTIVE_EVENTS,
     type Hypothesis,
@@ -16,6 +16,12 @@
 
   const { table, signals, signal }: { table: CutTable; signals: Hypothesis[]; signal: Hypothesis } = $props();
   const index = $derived(cutIndex(table, cut.score));
+
+  /** A sample that a label splits appears once for each class. */
+  function nameOf(sample: SampleSums): string {
+    const twice = table.samples.filter(({ name }) => name === sample.name).length > 1;
+    return twice ? `${sample.name}, ${sample.signal ? 'signal' : 'background'}` : sample.name;
+  }
 </script>
 
 <Panel title="Yields" note="At {cut.score}, scaled to the whole samples">
@@ -63,7 +69,13 @@
           <td>{score}</td>
           <td>{formatPercent(outcome.purity)}</td>
           <td>{formatNumber(outcome.sOverRootB, 3)}</td>
-          <td><strong>{formatNumber(outcome.significance, 3)}</strong></td>
+          {const few = $derived(outcome.background.effective < FEWEST_EFFECTIVE_EVENTS)}
+          <td
+            class={{ few }}
+            title={few ? 'Too few background events pass for this to be trusted' : undefined}
+          >
+            <strong>{formatNumber(outcome.significance, 3)}{few ? '?' : ''}</strong>
+          </td>
         </tr>
       {/each}
     </tbody>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { InputError } from '../../../src-main/contract/errors.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
@@ -7,7 +8,7 @@
   import TextField from '../../controls/TextField.svelte';
   import { call, type CallInput } from '../../session/client.ts';
   import CopyCommand from '../../session/CopyCommand.svelte';
-  import { chooseFiles, chooseSavePath, droppedPaths } from '../../session/files.svelte.ts';
+  import { chooseFiles, chooseSavePath, droppedPaths, fileExists } from '../../session/files.svelte.ts';
   import { models } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import { counted, fileName, formatCount } from '../../theme/format.ts';
@@ -40,10 +41,20 @@
     return input && { ...input, renames, out, keep, threshold, raw, ids };
   }
 
+  // The user has agreed to replace the scores, and so the lists that came with them, but no other files.
+  async function refuseToReplaceLists(out: string): Promise<void> {
+    if (await fileExists(out)) return;
+    for (const list of ['signal', 'background'].map((group) => `${withoutExtension(out)}.${group}.txt`)) {
+      if (await fileExists(list))
+        throw new InputError(`${list} already exists. Give the scores another name.`);
+    }
+  }
+
   async function apply(): Promise<void> {
     const out = await chooseSavePath(suggestedName());
     const options = out && optionsFor(out);
     if (!options) return;
+    if (options.ids) await refuseToReplaceLists(out);
     form.outcome = null;
     form.outcome = { applied: await call('applyModel', options), options };
   }

@@ -8,12 +8,12 @@
   import { call } from '../../session/client.ts';
   import { chooseFiles } from '../../session/files.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
-  import { headlineAuc, models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
 
   const ticked = new SvelteSet<string>();
-  const rows = $derived(models.all.toSorted((a, b) => headlineAuc(b) - headlineAuc(a)));
+  const rows = $derived(models.ranked);
 
   const efficiencyAt = (rate: number): Column<TrainedModel> => ({
     title: `εS at ${formatPercent(rate, 0)}`,
@@ -54,10 +54,12 @@
 <Panel
   title="Leaderboard"
   note={rows.length > 1 && ticked.size < 2 ? 'Tick two or more to combine them' : ''}
-  flush grow>
+  flush
+  grow
+>
   {#snippet actions()}
     {#if ticked.size > 1}
-      <Button small title="Averages their decision scores" onclick={() => combine('average')}>Average</Button>
+      <Button small title="Gives each one the same say" onclick={() => combine('average')}>Average</Button>
       <Button small title="Learns how much to trust each one" onclick={() => combine('stack')}>Stack</Button>
     {/if}
     <Button kind="quiet" small title="Measures a saved model on these events" onclick={addModel}>
@@ -68,7 +70,6 @@
     label="Leaderboard"
     {rows}
     key={({ id }) => id}
-    
     search={rows.length > 15 ? 'Search models' : undefined}
     empty="Models appear here as they finish."
     selected={({ id }) => id === models.focused?.id}

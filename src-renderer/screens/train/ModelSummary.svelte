@@ -40,6 +40,12 @@
     <table class="facts">
       <tbody>
         <tr><td class="muted">Training AUC</td><td>{formatFixed(result.train.auc, 4)}</td></tr>
+        {#if result.outOfBag}
+          <tr><td class="muted">Out-of-bag AUC</td><td>{formatFixed(result.outOfBag.auc, 4)}</td></tr>
+          <tr>
+            <td class="muted">Out-of-bag accuracy</td><td>{formatPercent(result.outOfBag.accuracy)}</td>
+          </tr>
+        {/if}
         <tr><td class="muted">Balanced accuracy</td><td>{formatPercent(measured.balancedAccuracy)}</td></tr>
         <tr>
           <td class="muted">Trained on</td>

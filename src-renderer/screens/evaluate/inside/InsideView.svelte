@@ -18,7 +18,7 @@
 {#if coefficients}<Coefficients {coefficients} />{/if}
 {#if cutSets}<StraightCuts {cutSets} />{/if}
 {#if members}
-  <Panel title="Members" note="The decision score is the weighted sum of theirs">
+  <Panel title="Members">
     <table class="facts">
       <thead><tr><th>Model</th><th>Weight</th></tr></thead>
       <tbody>

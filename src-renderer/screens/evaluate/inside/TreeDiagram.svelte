@@ -106,15 +106,13 @@
         {const open = () => opens && (trail = [...trail, node])}
         <g transform="translate({Math.round(at.x) + 0.5},{at.y + 0.5})" text-anchor="middle">
           {#if at.parent}
-            {const low = $derived(at.x < at.parent.x)}
             <path
               d="M0,0v-22H{Math.round(at.parent.x) - Math.round(at.x)}V{BOX_HEIGHT - LEVEL_HEIGHT}"
               fill="none"
               stroke="var(--line-strong)"
             />
-            <text x={low ? 4 : -4} y="-7" text-anchor={low ? 'start' : 'end'} fill="var(--muted)">
-              {branchOf(at)}
-            </text>
+            <rect x="-2" y="-17" width="4" height="13" fill="var(--surface)" />
+            <text y="-6.5" fill="var(--muted)">{branchOf(at)}</text>
           {/if}
           <g
             role="button"
@@ -130,7 +128,7 @@
               width={boxWidth}
               height={BOX_HEIGHT}
               rx="5"
-              fill={divergingColor(node.balancedPurity - 0.5)}
+              fill={divergingColor(0.7 * (node.balancedPurity - 0.5))}
               stroke="var(--line-strong)"
             />
             {#each linesOf(node) as line, index (index)}

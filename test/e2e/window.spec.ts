@@ -1,0 +1,134 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from './support/app.ts';
+import { leaderboardRows, testAuc, train, writeToyTable } from './support/models.ts';
+
+/** Holds each edit back, as a busy engine would. */
+function slowEdits(page) {
+  return page.route('**/api/edit', async (route) => {
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    await route.continue();
+  });
+}
+
+test('quick edits add up, and a click on Train waits for the one still being typed', async ({
+  app,
+  page,
+}) => {
+  await app.open(writeToyTable(app.folder));
+  await app.step('Train');
+  await slowEdits(page);
+  await app.type('Depth', 2);
+  await app.type('Patience', 0);
+  await page.getByRole('textbox', { name: 'Trees' }).fill('7');
+  await train(app);
+  await expect(app.panel('Boosted decision trees')).toContainText('Depth2Patience0Trees7');
+  await expect(leaderboardRows(app)).not.toContainText('stale');
+});
+
+test('the keyboard alone opens a file, trains and saves a figure', async ({ app, page }) => {
+  const { keyboard } = page;
+  async function tabTo(target) {
+    await expect(target).toBeVisible();
+    for (let presses = 0; presses < 80; presses++) {
+      if (await target.evaluate((element) => element === document.activeElement)) return;
+      await keyboard.press('Tab');
+    }
+    throw new Error(`Tab never reaches ${target}.`);
+  }
+
+  writeToyTable(app.folder);
+  await expect(app.button('Open files')).toBeVisible();
+  await keyboard.press('ControlOrMeta+o');
+  await expect(page.getByRole('row', { name: /toy\.csv/ })).toBeVisible();
+  await tabTo(page.getByRole('grid', { name: 'Files' }));
+  await keyboard.press('End');
+  await keyboard.press('Space');
+  await tabTo(app.button('Open', page.getByRole('dialog')));
+  await keyboard.press('Enter');
+  await expect(page.getByRole('heading', { name: 'Data', level: 1 })).toBeVisible();
+
+  await keyboard.press('Alt+3');
+  await tabTo(app.button('Train'));
+  await keyboard.press('Enter');
+  await expect(leaderboardRows(app)).toHaveCount(1);
+
+  await keyboard.press('Alt+4');
+  await tabTo(page.getByRole('radio', { name: 'Overview' }));
+  await keyboard.press('ArrowRight');
+  await tabTo(app.button('Save Significance'));
+  await keyboard.press('Enter');
+  await expect(page.getByRole('menuitem', { name: 'Save as SVG' })).toBeFocused();
+  await keyboard.press('ArrowUp');
+  const download = page.waitForEvent('download');
+  await keyboard.press('Enter');
+  expect((await download).suggestedFilename()).toBe('Significance.csv');
+});
+
+test('every view copes with one feature and no test events', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder, { rows: 60 }));
+  await app.call('edit', { edit: { split: { kind: 'fraction', test: 0 }, chosen: ['x'] } });
+  await app.step('Train');
+  await train(app);
+  await expect(page.getByText('which flatters it')).toBeVisible();
+  await app.step('Evaluate');
+  await page.getByRole('checkbox', { name: 'Plot the raw decision score' }).check();
+  const plots = {
+    Overview: 'ROC',
+    Cut: 'Significance',
+    Validation: 'Calibration',
+    Variables: 'Partial dependence',
+    Inside: 'nodes',
+  };
+  for (const [tab, name] of Object.entries(plots)) {
+    await app.tab(tab);
+    await expect(page.getByRole('figure', { name })).toBeVisible();
+    await expect(page.getByRole('alert')).toHaveCount(0);
+    expect(await page.getByRole('main').innerHTML()).not.toMatch(/NaN|undefined|Infinity/);
+    await app.shot(`tiny-${tab.toLowerCase()}`);
+  }
+});
+
+test('a saved model joins the leaderboard, and its ID lists replace no stranger', async ({ app, page }) => {
+  const toy = writeToyTable(app.folder);
+  await app.open(toy);
+  await app.step('Train');
+  await train(app);
+  const auc = await testAuc(app);
+  await app.step('Export');
+  await app.button('Save model…').click();
+  await app.choose('mine.json');
+  await expect(page.getByText('Saved as')).toBeVisible();
+
+  await app.step('Train');
+  await app.button('Add a model file…').click();
+  await app.choose('mine.json');
+  await expect(app.panel('mine.json')).toBeVisible();
+  expect(await testAuc(app)).toBe(auc);
+
+  await app.step('Export');
+  await app.button('Choose files…').click();
+  await app.choose(toy);
+  await page.getByRole('combobox', { name: 'ID column' }).selectOption({ label: 'mass' });
+  writeFileSync(join(app.folder, 'old.signal.txt'), 'precious');
+  await app.button('Write scores…').click();
+  await app.choose('old.csv');
+  await expect(page.getByRole('alert')).toContainText('old.signal.txt already exists');
+  await app.button('Write scores…').click();
+  await app.choose('new.csv');
+  await expect(page.getByText(/^Wrote /)).toHaveCount(3);
+  const lines = (name) => readFileSync(join(app.folder, name), 'utf8').trim().split('\n');
+  expect(lines('new.signal.txt').length + lines('new.background.txt').length).toBe(3000);
+  expect(lines('old.signal.txt')).toEqual(['precious']);
+});
+
+test('the chosen theme outlasts a reload, and so does the work', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await app.step('Train');
+  await train(app);
+  await app.button('Dark theme', page).click();
+  await page.reload();
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(18, 20, 24)');
+  await app.step('Train');
+  await expect(leaderboardRows(app)).toHaveCount(1);
+});
