@@ -99,7 +99,7 @@
   bind:clientHeight={size.height}
 >
   {#if size.width > 0}
-    <!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (the arrow keys read it) -->
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (the arrow keys read it) -->
     <svg
       data-plot
       role="figure"

@@ -3,12 +3,11 @@
   import type { ClassHistogram } from '../../src-main/contract/histogram.ts';
   import { heightRange } from '../marks/axes.ts';
   import Frame from '../marks/Frame.svelte';
-  import type { Point, Readout } from '../marks/plot.ts';
   import Points from '../marks/Points.svelte';
   import Steps from '../marks/Steps.svelte';
   import { BACKGROUND, SIGNAL } from '../theme/colors.ts';
-  import { formatEstimate } from '../theme/format.ts';
-  import { binAt, binPoints, binTitle, edgesOf, heightsOf, tipsOf } from './bins.ts';
+  import { binPoints, edgesOf, heightsOf, tipsOf } from './bins.ts';
+  import { readoutOf } from './series.ts';
 
   interface Props {
     histogram: ClassHistogram;
@@ -44,19 +43,6 @@
       ...heightsOf(histogram.background, normalised),
     },
   ]);
-
-  function hover({ x }: Point): Readout {
-    const bin = binAt(edges, x);
-    return {
-      title: binTitle(edges, bin),
-      rows: classes.map(({ label, color, values, errors }) => ({
-        label,
-        color,
-        value: formatEstimate(values[bin], errors[bin]),
-      })),
-      at: { x: (edges[bin] + edges[bin + 1]) / 2 },
-    };
-  }
 </script>
 
 <Frame
@@ -70,7 +56,7 @@
   }}
   legend={compact ? [] : classes}
   {height}
-  {hover}
+  hover={(at) => readoutOf(edges, classes, at.x)}
 >
   {#each classes as heights (heights.label)}
     <Steps {edges} values={heights.values} color={heights.color} fill={heights.mark} />

@@ -15,12 +15,12 @@
   import { heightRange } from '../marks/axes.ts';
   import Figure from '../marks/Figure.svelte';
   import Frame from '../marks/Frame.svelte';
-  import type { Axis, Point, Readout } from '../marks/plot.ts';
+  import type { Axis } from '../marks/plot.ts';
   import Points from '../marks/Points.svelte';
   import Steps from '../marks/Steps.svelte';
-  import { formatEstimate } from '../theme/format.ts';
-  import { binAt, binPoints, binTable, binTitle, equalEdges, heightsOf, ratioOf, tipsOf } from './bins.ts';
+  import { binPoints, binTable, equalEdges, heightsOf, ratioOf, tipsOf } from './bins.ts';
   import RatioFrame from './RatioFrame.svelte';
+  import { readoutOf } from './series.ts';
 
   interface Props {
     title: string;
@@ -57,19 +57,6 @@
         : [],
     ),
   );
-
-  function hover({ x }: Point): Readout {
-    const bin = binAt(edges, x);
-    return {
-      title: binTitle(edges, bin),
-      rows: series.map(({ label, color, values, errors }) => ({
-        label,
-        color,
-        value: formatEstimate(values[bin], errors[bin]),
-      })),
-      at: { x: (edges[bin] + edges[bin + 1]) / 2 },
-    };
-  }
 </script>
 
 <Figure
@@ -90,7 +77,7 @@
     y={{ label: 'Fraction of events', log, domain: heightRange(series.flatMap(tipsOf), log) }}
     left={LEFT}
     legend={series}
-    {hover}
+    hover={(at) => readoutOf(edges, series, at.x)}
   >
     {#each drawn as { steps }, index (index)}
       <Steps {edges} values={steps.values} color={steps.color} fill={steps.mark} />

@@ -63,10 +63,3 @@ export function binTable(edges: number[], series: [name: string, heights: Height
       ]),
   ];
 }
-
-export function classHistogramTable(histogram: ClassHistogram, normalised = true): CsvTable {
-  return binTable(edgesOf(histogram), [
-    ['signal', heightsOf(histogram.signal, normalised)],
-    ['background', heightsOf(histogram.background, normalised)],
-  ]);
-}

@@ -50,7 +50,7 @@ export async function call<Name extends CallName>(
   name: Name,
   input: CallInput<Name>,
 ): Promise<CallOutput<Name>> {
-  if (name === 'cancelJob') return post(name, input);
+  if (name === 'cancelJob') return (await post(name, input)) as CallOutput<Name>;
   // A click on Train also commits the field that was being typed in, and that edit must arrive first.
   await lastEdit;
   return (await inFreeConnection(() => post(name, input))) as CallOutput<Name>;

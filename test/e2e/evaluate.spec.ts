@@ -153,7 +153,7 @@ test('the review shows sculpting and mismodelling, and keeps the data blind unti
     features: ['x', 'y', 'sneaky'],
     spectators: ['mass'],
   });
-  const shifted = ({ label: _, ...row }) => ({ ...row, y: row.y + 0.7 });
+  const shifted = ({ x, y, noise, mass }) => ({ x, y: y + 0.7, noise, mass });
   await app.call('openFiles', {
     paths: [writeToyTable(app.folder, { name: 'data.csv', seed: 2, change: shifted })],
     role: 'data',

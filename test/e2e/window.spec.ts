@@ -120,6 +120,12 @@ test('a saved model joins the leaderboard, and its ID lists replace no stranger'
   const lines = (name) => readFileSync(join(app.folder, name), 'utf8').trim().split('\n');
   expect(lines('new.signal.txt').length + lines('new.background.txt').length).toBe(3000);
   expect(lines('old.signal.txt')).toEqual(['precious']);
+
+  await app.tab('ROOT friend tree');
+  await app.button('Write scores…').click();
+  await app.button('Save', page.getByRole('dialog')).click();
+  await expect(page.getByText(/^Wrote .*toy-scores\.root$/)).toBeVisible();
+  expect(readFileSync(join(app.folder, 'toy-scores.root'), 'latin1')).toMatch(/^root/);
 });
 
 test('the chosen theme outlasts a reload, and so does the work', async ({ app, page }) => {

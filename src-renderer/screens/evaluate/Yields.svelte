@@ -39,10 +39,10 @@
       {#each signal.samples as sample, row (row)}
         {const { value, error, effective } = $derived(yieldAt(sample, index, sample.scale))}
         <tr>
-          <td class="name" title={sample.name}>
+          <td class="name" title={nameOf(sample)}>
             <span class="row">
               <Swatch color={sample.signal ? SIGNAL : BACKGROUND} /><span class="truncate">
-                {sample.name}
+                {nameOf(sample)}
               </span>
             </span>
           </td>

@@ -25,6 +25,7 @@
     options={[
       { value: 'csv', label: 'CSV' },
       { value: 'parquet', label: 'Parquet' },
+      { value: 'root', label: 'ROOT friend tree' },
     ]}
   />
 </Labelled>

@@ -6,7 +6,7 @@ interface ApplyForm {
   modelFile: string | null;
   paths: string[];
   renames: { from: string; to: string }[];
-  format: 'csv' | 'parquet';
+  format: 'csv' | 'parquet' | 'root';
   keep: string[];
   /** With it, a column says whether each event passes this cut. */
   threshold: number | null;

@@ -1,7 +1,12 @@
 import { InputError } from '../../../src-main/contract/errors.ts';
 import type { OptionsOf } from '../../../src-main/contract/runs/index.ts';
 import { type Axis, tune } from '../../../src-main/contract/runs/tune.ts';
-import { type Method, parseSetting, type Setting } from '../../../src-main/contract/settings.ts';
+import {
+  type Method,
+  parseSetting,
+  searchedSettings,
+  type Setting,
+} from '../../../src-main/contract/settings.ts';
 import { Task } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 
@@ -22,9 +27,9 @@ export function suggestedAxis(setting: Setting): Axis {
 }
 
 export function spaceOf({ name, settings }: Method): Space {
-  const searched = Object.entries(settings).filter(([, setting]) => 'search' in setting && setting.search);
   return (
-    spaces[name] ?? Object.fromEntries(searched.map(([name, setting]) => [name, suggestedAxis(setting)]))
+    spaces[name] ??
+    Object.fromEntries(searchedSettings(settings).map((key) => [key, suggestedAxis(settings[key])]))
   );
 }
 

@@ -56,6 +56,11 @@
     return [...linesOf(node), rule ?? ''].join('\n').trim();
   }
 
+  /** The node stays on the screen, at the top, so the keyboard keeps its place. */
+  function open(node: TreeNode): void {
+    trail = [...trail, node];
+  }
+
   const table = (): CsvTable => [
     [
       'node',
@@ -103,7 +108,7 @@
       {#each width > 0 ? placed.descendants() : [] as at (at.data.node.index)}
         {const { node } = $derived(at.data)}
         {const opens = $derived(node.split !== null && !at.children)}
-        {const open = () => opens && (trail = [...trail, node])}
+
         <g transform="translate({Math.round(at.x) + 0.5},{at.y + 0.5})" text-anchor="middle">
           {#if at.parent}
             <path
@@ -119,8 +124,8 @@
             class={{ opens }}
             aria-disabled={!opens}
             tabindex={opens ? 0 : -1}
-            onclick={open}
-            onkeydown={({ key }) => key === 'Enter' && open()}
+            onclick={() => opens && open(node)}
+            onkeydown={({ key }) => opens && key === 'Enter' && open(node)}
           >
             <title>{describe(node)}</title>
             <rect
