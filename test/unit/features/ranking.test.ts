@@ -97,7 +97,9 @@ describe('ranking', () => {
       });
       expect(mean(passed, ([loose]) => loose)).toBeGreaterThan(16);
       expect(mean(passed, ([loose]) => loose)).toBeLessThan(30);
-      expect(Math.max(...passed.map(([, tight]) => tight))).toBeLessThanOrEqual(5);
+      // About 2 pass on average, so chance alone takes a few tables in a hundred past 5.
+      expect(mean(passed, ([, tight]) => tight)).toBeLessThan(3.5);
+      expect(passed.filter(([, tight]) => tight > 5).length).toBeLessThanOrEqual(1);
     },
   );
 

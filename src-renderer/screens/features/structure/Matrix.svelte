@@ -31,13 +31,17 @@
   const valueAt = (row: number, column: number): number => correlations.matrix[order[row]][order[column]];
   const fullScale = $derived(
     difference
-      ? Math.max(max(order, (a) => max(order, (b) => Math.abs(correlations.matrix[a][b]))) ?? 0, 0.05)
+      ? Math.max(max(correlations.matrix, (row) => max(row, (value) => Math.abs(value))) ?? 0, 0.05)
       : 1,
   );
 
   const count = $derived(order.length);
   const most = $derived(Math.max(count / 6, 1));
-  let zoomed = $derived(count > 0 ? { ...UNZOOMED } : UNZOOMED);
+  // A new number of features starts with all of them in view.
+  let zoomed = $derived.by(() => {
+    void count;
+    return UNZOOMED;
+  });
   const inView = (shift: number): Range => [
     (-shift / zoomed.k) * count - 0.5,
     ((1 - shift) / zoomed.k) * count - 0.5,
@@ -62,10 +66,18 @@
   const picture = $derived.by(() => {
     const image = new ImageData(count, count);
     const [positive, negative] = [rgb(SIGNAL), rgb(BACKGROUND)];
-    for (let cell = 0; cell < count * count; cell++) {
-      const value = valueAt(Math.floor(cell / count), cell % count);
-      const { r, g, b } = value < 0 ? negative : positive;
-      image.data.set([r, g, b, (255 * Math.abs(value)) / fullScale], 4 * cell);
+    // Props are getters, which would cost more than the rest of this loop.
+    const [{ data }, { matrix }, indices, opacity] = [image, correlations, order, 255 / fullScale];
+    let at = 0;
+    for (const row of indices) {
+      for (const column of indices) {
+        const value = matrix[row][column];
+        const { r, g, b } = value < 0 ? negative : positive;
+        data[at++] = r;
+        data[at++] = g;
+        data[at++] = b;
+        data[at++] = opacity * Math.abs(value);
+      }
     }
     const canvas = new OffscreenCanvas(count, count);
     canvas.getContext('2d')?.putImageData(image, 0, 0);

@@ -1,4 +1,4 @@
-import { group, median, range } from 'd3';
+import { group, maxIndex, median, range } from 'd3';
 
 export interface Edge {
   a: number;
@@ -11,26 +11,39 @@ const EDGES_OF_A_NODE = 6;
 
 /** Prim's algorithm. At any threshold, this tree's edges join exactly the features that all the pairs would. */
 function strongestTree(matrix: number[][]): [number, number][] {
-  const outside = new Set(range(1, matrix.length));
+  const outside = range(1, matrix.length);
   const anchors = matrix.map(() => 0);
-  const strength = (node: number): number => Math.abs(matrix[node][anchors[node]]);
+  const strengths = matrix.map((row) => Math.abs(row[0]));
   return range(1, matrix.length).map(() => {
-    const next = [...outside].reduce((best, node) => (strength(node) > strength(best) ? node : best));
-    outside.delete(next);
-    for (const node of outside) if (Math.abs(matrix[node][next]) > strength(node)) anchors[node] = next;
+    const [next] = outside.splice(
+      maxIndex(outside, (node) => strengths[node]),
+      1,
+    );
+    for (const node of outside) {
+      if (Math.abs(matrix[next][node]) <= strengths[node]) continue;
+      strengths[node] = Math.abs(matrix[next][node]);
+      anchors[node] = next;
+    }
     return [next, anchors[next]];
   });
 }
 
+/** One pass, as sorting every row of a wide matrix would freeze the window. */
+function strongestOf(row: number[], own: number): number[] {
+  const best: number[] = [];
+  let floor = -1;
+  row.forEach((value, other) => {
+    if (other === own || Math.abs(value) <= floor) return;
+    best.push(other);
+    best.sort((a, b) => Math.abs(row[b]) - Math.abs(row[a])).splice(EDGES_OF_A_NODE);
+    if (best.length === EDGES_OF_A_NODE) floor = Math.abs(row[best[EDGES_OF_A_NODE - 1]]);
+  });
+  return best;
+}
+
 /** Each feature's strongest correlations, and whichever others hold a cluster together. */
 export function edgesOf(matrix: number[][]): Edge[] {
-  const nearest = matrix.flatMap((row, a) =>
-    range(row.length)
-      .filter((b) => b !== a)
-      .sort((b, c) => Math.abs(row[c]) - Math.abs(row[b]))
-      .slice(0, EDGES_OF_A_NODE)
-      .map((b) => [a, b]),
-  );
+  const nearest = matrix.flatMap((row, a) => strongestOf(row, a).map((b) => [a, b]));
   const pairs = [...strongestTree(matrix), ...nearest].map(([a, b]) => [Math.min(a, b), Math.max(a, b)]);
   return [
     ...new Map(pairs.map(([a, b]) => [a * matrix.length + b, { a, b, correlation: matrix[a][b] }])).values(),
