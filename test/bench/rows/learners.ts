@@ -25,5 +25,6 @@ export const rows = [
     patience: 0,
   }),
   ...fitAndScore('svm', 'RBF SVM', 3, 20_000, 20_000, { c: 1 }),
+  // Its training only scales and stores the events, so nearly all of its time is in the scoring row.
   ...fitAndScore('knn', 'kNN, 30 neighbours', 2, 100_000, 20_000, { k: 30 }),
 ];
