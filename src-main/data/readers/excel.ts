@@ -6,7 +6,7 @@ import type { UnreadableColumn } from '../../contract/sources.ts';
 import type { TableParts } from '../store/parts.ts';
 import { MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, unreadableFile } from './limits.ts';
 import { importText } from './text/index.ts';
-import type { ZipMember } from './zip.ts';
+import type { ZipMember } from './zip-archive.ts';
 
 type Row = readonly unknown[];
 

@@ -43,6 +43,19 @@ export class Catalogue {
     this.#decoder = decoder;
   }
 
+  get tables(): StoredTable[] {
+    return [...this.#files.values()].flat();
+  }
+
+  /** Forgets what was open, and takes a saved session's tables, whose files need not exist here. */
+  replaceAll(tables: readonly StoredTable[]): void {
+    this.#files.clear();
+    for (const table of tables) {
+      const { path } = table.location;
+      this.#files.set(path, [...(this.#files.get(path) ?? []), table]);
+    }
+  }
+
   /** Opens FILE arguments, and gives the tables of each. A file that has changed since is read afresh. */
   async expand(files: readonly string[], signal?: AbortSignal): Promise<StoredTable[][]> {
     const found = await Promise.all(files.map(findFiles));
@@ -52,7 +65,7 @@ export class Catalogue {
 
   /** Opens those of an analysis's sources that are not open yet. */
   async open(locations: readonly Location[], signal?: AbortSignal): Promise<StoredTable[]> {
-    const unknown = locations.filter(({ path }) => !this.#files.has(resolve(path)));
+    const unknown = locations.filter(({ path }) => !this.#tablesOf(path));
     if (unknown.length > 0) await this.#describe(unknown, signal);
     return locations.map((location) => this.table(location));
   }
@@ -75,7 +88,8 @@ export class Catalogue {
     await this.#inTurn(async () => {
       const missing = [...this.#missing(requests)];
       if (missing.length === 0) return;
-      const check = (): Promise<unknown> => Promise.all(missing.map(([table]) => checkUnchanged(table)));
+      const check = (): Promise<unknown> =>
+        Promise.all(missing.map(([table, [name]]) => checkOriginal(table, name)));
       const wanted = missing.map(([{ location, info }, names]) => ({
         location,
         columns: info.columns.filter(({ name }) => names.has(name)),
@@ -98,13 +112,18 @@ export class Catalogue {
 
   /** The tables of an opened file: the one named, or all of them. */
   tablesAt({ path, tree }: Location): StoredTable[] {
-    const tables = this.#files.get(resolve(path));
+    const tables = this.#tablesOf(path);
     if (!tables) throw new Error(`${path} has not been opened.`);
     if (tree === null) return tables;
     const named = tables.filter(({ info }) => info.tree === tree);
     if (named.length > 0) return named;
     const holds = tables[0].info.tree === null ? 'one table, which needs no name' : treeList(tables);
     throw new InputError(`${path} has no tree, sheet or array named "${tree}". It holds ${holds}.`);
+  }
+
+  /** A session from another system has paths that cannot be resolved here. */
+  #tablesOf(path: string): StoredTable[] | undefined {
+    return this.#files.get(path) ?? this.#files.get(resolve(path));
   }
 
   #describe(locations: readonly Location[], signal?: AbortSignal): Promise<void> {
@@ -170,11 +189,22 @@ export class Catalogue {
 
 const treeList = (tables: StoredTable[]): string => tables.map(({ info }) => info.tree).join(', ');
 
-const isInPlace = ({ parts }: StoredTable): boolean => parts.some(({ inPlace }) => inPlace);
+const isInPlace = ({ parts, location }: StoredTable): boolean =>
+  parts.some(({ path }) => path === location.path);
 
 async function checkUnchanged({ location: { path }, fingerprint }: StoredTable): Promise<void> {
   if (isDeepStrictEqual(await fingerprintOf(path), fingerprint)) return;
   throw new InputError(`${path} has changed since it was opened. Open it again.`);
+}
+
+async function checkOriginal(
+  { location: { path }, fingerprint }: StoredTable,
+  column: string,
+): Promise<void> {
+  const now = await fingerprintOf(path).catch(() => null);
+  if (isDeepStrictEqual(now, fingerprint)) return;
+  const cause = now ? 'has changed since it was opened. Open it again' : 'can no longer be found or read';
+  throw new InputError(`"${column}" was never read, so it needs the original file ${path}, which ${cause}.`);
 }
 
 function unknownColumn({ location, info }: StoredTable, name: string): InputError {

@@ -86,3 +86,15 @@ test.skipIf(!hasRealData)('branches are decoded once, when wanted, and line up b
   expect(rows).toEqual(expected.filter(([, , mass]) => mass > 1));
   await expect(own.store([{ location, columns: ['m_xx'] }])).rejects.toThrow(/no column "m_xx"/);
 });
+
+test("a saved session's tables work without their files, bar the columns never read", async () => {
+  const [[{ info, parts, fingerprint }]] = await catalogue.expand([save('a,b\n1,2\n')]);
+  const location = { path: 'C:\\gone\\events.root', tree: null };
+  const restored = new Catalogue(folder, directDecoder);
+  const part = { ...parts[0], columns: parts[0].columns.slice(0, 1) };
+  restored.replaceAll([{ location, info, fingerprint, parts: [part] }]);
+  expect(await restored.open([location])).toEqual(restored.tables);
+  await restored.store([{ location, columns: ['a'] }]);
+  expect(await database.rows(`FROM ${restored.relation(location, ['a'])}`)).toEqual([[0n, 1]]);
+  await expect(restored.store([{ location, columns: ['b'] }])).rejects.toThrow(/"b" was never read.*no longer/);
+});

@@ -6,7 +6,7 @@ import type { TableParts } from '../../store/parts.ts';
 import { checkColumnCount, unreadableFile } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import type { Importer } from '../reader.ts';
-import type { ZipMember } from '../zip.ts';
+import type { ZipMember } from '../zip-archive.ts';
 import { importArray, type ImportedArray } from './array.ts';
 
 type NamedArray = ImportedArray & { name: string };
