@@ -17,6 +17,9 @@ export interface Extreme {
 /** `exact`: the value tells the class. `touching`: one cut parts the classes, but with no gap between them. */
 export type Giveaway = 'exact' | 'touching' | null;
 
+/** `counter`: whole numbers that count the rows, in any order. `serial`: large ones that hardly ever repeat. */
+export type Numbering = 'counter' | 'serial' | null;
+
 /** What the automatic checks know of a column. Whatever involves the classes comes from training events. */
 export interface Profile {
   /** These four are over every row, before the cuts. */
@@ -28,7 +31,7 @@ export interface Profile {
   atMinus999: number;
   /** The one value of the selected rows, NaN if they have none, or null if it varies. */
   constant: number | null;
-  counter: boolean;
+  numbering: Numbering;
   giveaway: Giveaway;
   /** Equal for columns of a few dozen values that are recodings of each other. */
   pattern: number | null;
@@ -87,21 +90,17 @@ async function extremesOf(
   return found;
 }
 
-/** The first values of the largest source, if there are enough and they are all whole numbers. */
-export function leadingIntegers(values: Float32Array, spans: Span[]): Float32Array | null {
+/** Judged by the first rows of the largest source. */
+export function numberingOf(values: Float32Array, spans: Span[]): Numbering {
   const { start, end } = spans.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
   const leading = values.subarray(start, Math.min(end, start + LEADING_ROWS));
-  return leading.length >= 50 && leading.every(Number.isInteger) ? leading : null;
-}
-
-/** Whole numbers that rise with the row, or that number the rows in some other order. */
-export function isCounter(values: Float32Array, spans: Span[]): boolean {
-  const leading = leadingIntegers(values, spans);
-  if (!leading) return false;
+  if (leading.length < 50 || !leading.every(Number.isInteger)) return null;
   const distinct = new Set(leading).size;
   const rising = leading.every((value, row) => row === 0 || value >= leading[row - 1]);
-  if (rising) return distinct >= Math.max(FEWEST_ROWS, leading.length / 10);
-  return distinct === leading.length && Math.max(...leading) - Math.min(...leading) < 2 * values.length;
+  if (rising && distinct >= Math.max(FEWEST_ROWS, leading.length / 10)) return 'counter';
+  if (distinct === leading.length && Math.max(...leading) - Math.min(...leading) < 2 * values.length)
+    return 'counter';
+  return new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length ? 'serial' : null;
 }
 
 /** Each distinct value's share of each class, missing included, unless there are too many values. */
@@ -183,7 +182,7 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
         ...(await extremesOf(values)),
         ...classChecks(values, rows),
         constant: constantOf(values, shown),
-        counter: isCounter(values, selection.spans),
+        numbering: numberingOf(values, selection.spans),
       });
     });
   }

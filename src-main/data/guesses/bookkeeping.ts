@@ -1,11 +1,11 @@
 import { quoteName } from '../../contract/expressions.ts';
-import { mapColumns } from '../events/arrays.ts';
+import { featureArray, loadArray } from '../events/arrays.ts';
 import { originsOf } from '../events/identity.ts';
-import { isCounter, leadingIntegers } from '../events/profile.ts';
+import { numberingOf } from '../events/profile.ts';
 import { isNumber } from '../events/schema.ts';
 import { sampleWeights } from '../events/weights.ts';
 import type { Draft } from './draft.ts';
-import { eventIdColumns, weightColumns } from './names.ts';
+import { eventIdColumns, mayBeSerial, weightColumns } from './names.ts';
 
 const ENTRIES_CHECKED = 20_000;
 /** More rows than this to an ID, on average, and it numbers runs or files, not events. */
@@ -44,17 +44,12 @@ async function tellsEventsApart({ events }: Draft, column: string): Promise<bool
   return true;
 }
 
-/** A first column that counts the rows, or that has no header and holds large, nearly unique integers. */
+/** A first column that counts the rows, or holds serial numbers. */
 async function isUnnamedId({ events }: Draft, column: string): Promise<boolean> {
   if (!isNumber(events.column(column))) return false;
   const { spans } = await originsOf(events);
-  const [found] = await mapColumns(events, [column], (values) => {
-    const leading = column === 'c1' ? leadingIntegers(values, spans) : null;
-    const unique =
-      leading !== null && new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length;
-    return unique || isCounter(values, spans);
-  });
-  return found;
+  const numbering = numberingOf(await loadArray(events, featureArray(column)), spans);
+  return numbering === 'counter' || (numbering === 'serial' && mayBeSerial(column));
 }
 
 /** Looks among the `fresh` columns for one that identifies an event. */

@@ -43,6 +43,11 @@ export function labelColumns(columns: readonly string[]): string[] {
   ];
 }
 
+/** Large, unique whole numbers may also be a measurement in small units, so the name must agree. */
+export function mayBeSerial(name: string): boolean {
+  return name === 'c1' || hasWord(name, list('id uid index idx number num no event evt seed timestamp'));
+}
+
 /** Why a column of this name would be no fair input, as the end of a sentence about it. */
 export function suspicionOf(name: string): string | null {
   const short = compact(name);

@@ -4,7 +4,7 @@ import type { Events } from '../events/events.ts';
 import { type Profile, profilesOf } from '../events/profile.ts';
 import { columnsBehind } from '../recipe.ts';
 import { listed } from '../wording.ts';
-import { suspicionOf } from './names.ts';
+import { mayBeSerial, suspicionOf } from './names.ts';
 
 type Verdict = Omit<LeftOut, 'column'> | null;
 
@@ -47,14 +47,15 @@ export function nameScreen(events: Events): (column: string) => Verdict {
   };
 }
 
-function valueVerdict({ constant, counter, giveaway }: Profile): Verdict {
+function valueVerdict(column: string, { constant, numbering, giveaway }: Profile): Verdict {
   if (constant !== null) {
     return {
       kind: 'constant',
       reason: Number.isNaN(constant) ? 'has no values' : `is always ${Number(constant.toPrecision(7))}`,
     };
   }
-  if (counter) return leak('numbers the rows');
+  if (numbering === 'counter') return leak('numbers the rows');
+  if (numbering === 'serial' && mayBeSerial(column)) return leak('holds serial numbers');
   return giveaway === 'exact' ? leak(GIVES_AWAY) : null;
 }
 
@@ -75,7 +76,7 @@ export async function screenColumns(events: Events, columns: readonly string[]):
     const twin = profile?.pattern ? suspects.get(profile.pattern) : undefined;
     const verdict =
       named.get(column) ??
-      (profile && valueVerdict(profile)) ??
+      (profile && valueVerdict(column, profile)) ??
       (twin && leak(`changes in step with ${twin}, which ${named.get(twin)?.reason}`));
     return verdict ? [{ column, ...verdict }] : [];
   });

@@ -1,6 +1,6 @@
 import { linkSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { scoreOf } from '../../../../src-main/contract/performance.ts';
 import { readModel } from '../../../../src-main/formats/model-file.ts';
 import { margins } from '../../../../src-main/models/score.ts';
@@ -180,4 +180,26 @@ describe('convert', () => {
       '2.5,two,0,4.0',
     ]);
   });
+});
+
+test('a cancel leaves the analysis as it was, and no file', async () => {
+  await load(table);
+  const { path } = await trained('cancelled.json');
+  const [before, files] = [engine.session.analysis, readdirSync(folder)];
+  const cancelled = async (title, work) => {
+    const outcome = expect(work).rejects.toMatchObject({ name: 'CancelledError' });
+    const job = await vi.waitUntil(
+      () => engine.queue.statuses.find((status) => status.title === title && !status.queued),
+      { interval: 1 },
+    );
+    engine.queue.cancel(job.id);
+    await outcome;
+  };
+  await cancelled('Applying the model', apply(path, Array(50).fill(table), { out: inFolder('never.csv') }));
+  expect(readdirSync(folder)).toEqual(files);
+  const fresh = csv(rows.length, (index) => rows[index]);
+  await cancelled('Reading events', call('openFiles', { paths: [fresh] }));
+  expect(engine.session.analysis).toBe(before);
+  await call('openFiles', { paths: [fresh] });
+  expect((await frame('all')).rowCount).toBe(2 * rows.length);
 });

@@ -49,6 +49,7 @@ test('disguised leaks are left out, and the button puts one back for good', asyn
       only_signal: index % 2 ? normal() : '',
       n: (index * 7919) % 2000,
       flat: 3,
+      cand_id: Math.floor(1e12 * random()),
       label: index % 2,
     })),
   );
