@@ -102,7 +102,7 @@ export async function convertedTable(
     let done = 0;
     const scan = scanRows(
       events,
-      (sql) => columns.map((column) => `(${sql.column(column.name).sql})::${sqlType(column)}`),
+      (sql) => columns.map((column) => `(${events.operand(sql, column.name).sql})::${sqlType(column)}`),
       rows,
     );
     for await (const batch of scan) {

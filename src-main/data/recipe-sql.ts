@@ -88,13 +88,19 @@ export class RecipeSql {
     return compileExpression(text, this.#rowScope(false));
   }
 
-  column(name: string): Operand {
-    return this.expression(quoteName(name));
+  /** With `whole`, a list stays one even where the rows are objects. With `asRead`, sentinels are left in. */
+  operand(name: string, { asRead = false, whole = false } = {}): Operand {
+    const scope = whole ? this.#scope(asRead, null) : this.#rowScope(asRead);
+    const column = scope.column(name);
+    return column && (whole || !column.list) ? column : compileExpression(quoteName(name), scope);
   }
 
-  /** With any sentinel left in. */
+  column(name: string): Operand {
+    return this.operand(name);
+  }
+
   asRead(name: string): Operand {
-    return compileExpression(quoteName(name), this.#rowScope(true));
+    return this.operand(name, { asRead: true });
   }
 
   /** One of the table's own columns, whatever the recipe calls it. */
@@ -134,7 +140,7 @@ export class RecipeSql {
           `Sum$(${quoteName(name)}), or take one row for each of its elements.`,
       );
     }
-    const value = `TRY_CAST(${sql} AS FLOAT)`;
+    const value = type === 'float32' ? sql : `TRY_CAST(${sql} AS FLOAT)`;
     return `CASE WHEN isfinite(${value}) THEN ${value} END`;
   }
 

@@ -43,7 +43,7 @@ export interface ColumnOverview extends ColumnInfo {
 /** What can be said without reading any feature. */
 export interface Overview {
   samples: SampleOverview[];
-  /** `list` is false for a list whose elements are the rows. */
+  /** `list` is false for a list of the objects that are the rows. */
   columns: ColumnOverview[];
   train: ByClass<Yield>;
   test: ByClass<Yield>;

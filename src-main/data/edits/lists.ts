@@ -44,11 +44,12 @@ export async function expandLists(
   await guessFeatures(draft, names);
 }
 
-/** The lists of the same objects: those with the same prefix, as in Jet_pt, and as many elements in each entry. */
+/** The lists of the same objects: those named alike that have as many elements in each entry. */
 export async function listsAlongside(events: Events, column: string): Promise<string[]> {
-  const prefixOf = (name: string): string => /^[^_.]+(?=[_.])/.exec(name)?.[0] ?? '';
-  const lists = [...events.schema.columns.values()].filter(({ list }) => list).map(({ name }) => name);
-  const alike = lists.filter((name) => prefixOf(name) === prefixOf(column));
+  const perObject = events.edited({ objects: column });
+  const alike = [...events.schema.columns.values()]
+    .filter(({ name, list }) => list && !perObject.column(name).list)
+    .map(({ name }) => name);
   const queries = await events
     .edited({ objects: null })
     .queries((sql) => alike.map((name) => `len(${sql.column(name).sql}) = len(${sql.column(column).sql})`));

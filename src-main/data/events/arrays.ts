@@ -49,10 +49,9 @@ async function writeArrays(
   paths: string[],
   report: (share: number) => void,
 ): Promise<void> {
-  const queries = await events.queries((sql, source) =>
+  const chunks = events.chunks((sql, source) =>
     arrays.map((array) => `(${array.sql(sql, source)})::${array.type}`),
   );
-  const database = await events.store.database();
   const entries = events.sources.reduce((sum, { table }) => sum + table.info.entries, 0);
   const widths = arrays.map(({ type }) => ARRAY_TYPES[type].BYTES_PER_ELEMENT);
   const buffers = widths.map((width) => Buffer.allocUnsafe(ROWS_PER_WRITE * width));
@@ -65,14 +64,12 @@ async function writeArrays(
     [written, pending] = [written + pending, 0];
     report(Math.min(1, written / Math.max(1, entries)));
   };
-  for (const { query } of queries) {
-    for await (const { rows, columns } of database.chunks(query, events.work.signal)) {
-      if (pending + rows > ROWS_PER_WRITE) await flush();
-      columns.forEach(({ values }, index) =>
-        buffers[index].set(new Uint8Array((values as ArrayOf<ArrayType>).buffer), pending * widths[index]),
-      );
-      pending += rows;
-    }
+  for await (const { rows, columns } of chunks) {
+    if (pending + rows > ROWS_PER_WRITE) await flush();
+    columns.forEach(({ values }, index) =>
+      buffers[index].set(new Uint8Array((values as ArrayOf<ArrayType>).buffer), pending * widths[index]),
+    );
+    pending += rows;
   }
   await flush();
 }

@@ -1,12 +1,21 @@
+import { Readable } from 'node:stream';
 import type { Analysis } from '../../contract/analysis.ts';
 import type { ColumnOverview } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
+import { quoteName } from '../../contract/expressions.ts';
+import type { Operand } from '../../expressions/compile.ts';
+import type { Chunk } from '../database.ts';
+import { columnsBehind } from '../recipe.ts';
 import { unknownColumn } from '../patterns.ts';
 import { RecipeSql } from '../recipe-sql.ts';
 import { digest } from './cache.ts';
-import { type OpenSource, type Schema, schemaOf } from './schema.ts';
+import { batches } from './slices.ts';
+import { collectionOf, type OpenSource, type Schema, schemaOf } from './schema.ts';
 import type { EventStore } from './store.ts';
+
+const SMALL_ENTRIES = 10_000;
+const QUERIES_AT_ONCE = 8;
 
 export interface Work {
   signal?: AbortSignal;
@@ -67,14 +76,14 @@ export class Events {
     return (this.#schema = store.lastSchema.schema);
   }
 
-  /** As a row sees them: where the rows are objects, a list gives its element. */
+  /** As a row sees them: where the rows are objects, a list of those objects gives its element. */
   get columns(): ColumnOverview[] {
     return [...this.schema.columns.keys()].map((name) => this.column(name));
   }
 
   column(name: string): ColumnOverview {
     const column = this.schema.columns.get(name);
-    if (column) return this.analysis.objects === null ? column : { ...column, list: false };
+    if (column) return column.list && this.#describesRows(name) ? { ...column, list: false } : column;
     const unreadable = this.sources
       .flatMap(({ table }) => table.info.unreadable)
       .find((branch) => branch.name === name);
@@ -111,7 +120,40 @@ export class Events {
     }));
   }
 
+  /** A column's value in a row: a whole list, or one element where the rows are its objects. */
+  operand(sql: RecipeSql, name: string, asRead = false): Operand {
+    return sql.operand(name, { asRead, whole: this.column(name).list });
+  }
+
+  /** The queries' rows in order. Planning a query takes longer than reading a small file, so those run several at a time. */
+  async *chunks(select: Selector): AsyncGenerator<Chunk & { source: OpenSource }> {
+    const queries = await this.queries(select);
+    const database = await this.store.database();
+    const stream = (query: string): AsyncIterable<Chunk> => database.chunks(query, this.work.signal);
+    const collect = (query: string): Promise<Chunk[]> => Readable.from(stream(query)).toArray();
+    for (const some of batches(queries, QUERIES_AT_ONCE)) {
+      const small = await Promise.all(
+        some.map(({ source, query }) => (source.table.info.entries <= SMALL_ENTRIES ? collect(query) : null)),
+      );
+      for (const [index, { source, query }] of some.entries()) {
+        for await (const chunk of small[index] ?? stream(query)) yield { ...chunk, source };
+      }
+    }
+  }
+
   async rows<Row>(query: string): Promise<Row[]> {
     return (await this.store.database()).rows<Row>(query, this.work.signal);
+  }
+
+  #describesRows(list: string): boolean {
+    const { objects } = this.analysis;
+    if (objects === null) return false;
+    const collections = (name: string): string[] =>
+      [...columnsBehind(this.analysis, [quoteName(name)])]
+        .filter((input) => this.schema.stored.get(input)?.list)
+        .map(collectionOf);
+    return (
+      list === objects || collections(list).some((collection) => collections(objects).includes(collection))
+    );
   }
 }

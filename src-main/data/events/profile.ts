@@ -122,10 +122,11 @@ function levelsOf(values: Float32Array, rows: ByClass<Rows>): { shares: number[]
   return { shares, pattern };
 }
 
-function rangeOf(values: Float32Array, rows: Rows): { min: number; max: number; share: number } {
+/** `share` is that of the rows that have a value. */
+export function rangeOf(values: Float32Array, rows: Rows): { min: number; max: number; share: number } {
   let [min, max, present] = [Infinity, -Infinity, 0];
-  for (const row of rows) {
-    const value = values[row];
+  for (let at = 0; at < rows.length; at++) {
+    const value = values[rows[at]];
     if (value < min) min = value;
     if (value > max) max = value;
     if (!Number.isNaN(value)) present++;

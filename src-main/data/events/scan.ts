@@ -29,21 +29,17 @@ export interface Scanned extends Batch {
 
 /** Streams values of any type at the given rows. */
 export async function* scanRows(events: Events, select: Selector, rows: Rows): AsyncGenerator<Scanned> {
-  const queries = await events.queries(select);
-  const database = await events.store.database();
   let [start, done] = [0, 0];
-  for (const { source, query } of queries) {
-    for await (const chunk of database.chunks(query, events.work.signal)) {
-      const from = done;
-      while (done < rows.length && rows[done] < start + chunk.rows) done++;
-      const indices = rows.subarray(from, done);
-      const positions = indices.length === chunk.rows ? null : indices.map((row) => row - start);
-      start += chunk.rows;
-      if (indices.length === 0) continue;
-      const columns = (chunk.columns as BatchColumn[]).map((column) =>
-        positions ? pickRows(column, positions) : column,
-      );
-      yield { source, indices, rows: indices.length, columns };
-    }
+  for await (const { source, ...chunk } of events.chunks(select)) {
+    const from = done;
+    while (done < rows.length && rows[done] < start + chunk.rows) done++;
+    const indices = rows.subarray(from, done);
+    const positions = indices.length === chunk.rows ? null : indices.map((row) => row - start);
+    start += chunk.rows;
+    if (indices.length === 0) continue;
+    const columns = (chunk.columns as BatchColumn[]).map((column) =>
+      positions ? pickRows(column, positions) : column,
+    );
+    yield { source, indices, rows: indices.length, columns };
   }
 }

@@ -55,3 +55,9 @@ export function schemaOf(analysis: Analysis, sources: readonly OpenSource[]): Sc
   }
   return { bySource, stored, columns };
 }
+
+/** The objects that a list describes, going by its name: Jet for Jet_pt, and jet for pt_jet. */
+export function collectionOf(name: string): string {
+  const [, first = '', rest] = /^([^_.]+)[_.](.*)/.exec(name) ?? [];
+  return /^(pt|eta|phi|e|m|mass|energy|p[xyz]|charge)$/i.test(first) ? rest : first;
+}

@@ -1,3 +1,4 @@
+import { greatest, groups } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
 import { featureArray, loadArray } from '../events/arrays.ts';
 import { originsOf } from '../events/identity.ts';
@@ -31,7 +32,11 @@ export function guessWeights(draft: Draft, names: readonly string[]): void {
 }
 
 async function tellsEventsApart({ events }: Draft, column: string): Promise<boolean> {
-  const sources = events.sources.filter(({ number }) => events.schema.bySource.get(number)?.has(column));
+  const having = events.sources.filter(({ number }) => events.schema.bySource.get(number)?.has(column));
+  // A sample's files come from one program, so its largest speaks for all.
+  const sources = groups(having, ({ sample }) => sample).flatMap(
+    ([, own]) => greatest(own, ({ table }) => table.info.entries) ?? [],
+  );
   for (const { query } of await events
     .edited({ objects: null })
     .queries((sql) => [sql.asRead(column).sql], sources)) {

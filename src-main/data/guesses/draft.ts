@@ -1,6 +1,7 @@
 import type { Analysis, Sample } from '../../contract/analysis.ts';
 import type { Edit } from '../../contract/data/edits.ts';
 import type { Events } from '../events/events.ts';
+import { isNumber } from '../events/schema.ts';
 
 /** An analysis being filled in, with a sentence for each guess made on the way. */
 export class Draft {
@@ -27,6 +28,12 @@ export class Draft {
       { samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })) },
       guess,
     );
+  }
+
+  /** Decodes every column of numbers in one pass over the files, where the guesses would make several. */
+  async readNumbers(): Promise<void> {
+    const numbers = [...this.events.schema.stored].filter(([, column]) => isNumber(column));
+    await this.events.queries((sql) => numbers.map(([name]) => sql.column(name).sql));
   }
 
   /** Records that a guess has kept a column from the features, so that a finding can say so and undo it. */

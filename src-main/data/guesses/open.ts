@@ -11,10 +11,14 @@ const EVENT_RECORD_COLUMNS = 500;
 
 export const columnNames = ({ events }: Draft): string[] => [...events.schema.columns.keys()];
 
+function isEventRecord({ events: { schema } }: Draft): boolean {
+  return schema.stored.size >= EVENT_RECORD_COLUMNS && [...schema.stored.values()].some(({ list }) => list);
+}
+
 /** Makes features of the columns that are new since `earlier`, and checks all the features again. */
 export async function adoptNewColumns(draft: Draft, earlier: ReadonlySet<string>): Promise<void> {
   const { columns } = draft.events;
-  const isRecord = columns.length >= EVENT_RECORD_COLUMNS && columns.some(({ list }) => list);
+  const isRecord = isEventRecord(draft);
   const fresh = columnNames(draft).filter((name) => !earlier.has(name));
   if (isRecord && fresh.length > 0) {
     draft.guesses.push(
@@ -36,6 +40,7 @@ export async function openFiles(draft: Draft, group: FileGroup): Promise<void> {
     : [];
   const added = await addSamples(draft, group);
   alignSpellings(draft, earlier);
+  if (!isEventRecord(draft)) await draft.readNumbers();
   if (group.role !== 'data') await guessClasses(draft, group.role ? waiting : [...waiting, ...added], true);
   if (!group.use) guessUses(draft);
   guessWeights(draft, added);

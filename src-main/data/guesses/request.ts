@@ -179,6 +179,7 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   draft.edit({ eventId, spectators });
   checkAnalysis(draft.events);
 
+  if (!request.features && ignored.length === 0) await draft.readNumbers();
   await setClasses(draft, request, undecided);
   if (guess && !request.split) guessUses(draft);
   if (guess && request.weight === undefined)

@@ -2,6 +2,7 @@ import { range } from 'd3-array';
 import type { Range } from '../../contract/data/views.ts';
 import type { Sums } from '../../contract/histogram.ts';
 import { type Rows, thinRows } from '../../numerics/rows.ts';
+import { rangeOf } from '../events/profile.ts';
 import { inSlices } from '../events/slices.ts';
 
 export interface Axis extends Range {
@@ -32,7 +33,12 @@ export function axisFor(values: Float32Array, rows: Rows, bins: number): Axis {
   let sorted = presentValues(values, thinRows(rows, ROWS_FOR_RANGE));
   if (sorted.length < ROWS_FOR_RANGE / 50)
     sorted = presentValues(values, thinRows(rows, 50 * ROWS_FOR_RANGE));
-  if (sorted.sort().length === 0) return { low: 0, high: 1, bins };
+  // A rare flag is easily missed, and one bin must mean that the column is constant.
+  if (sorted.sort().at(0) === sorted.at(-1)) {
+    const { min, max } = rangeOf(values, rows);
+    sorted = Float32Array.from(min <= max ? [min, max] : []);
+  }
+  if (sorted.length === 0) return { low: 0, high: 1, bins };
 
   const [min, max] = [sorted[0], sorted[sorted.length - 1]];
   const tail = Math.ceil(TAIL * sorted.length);

@@ -30,7 +30,7 @@ export async function rowPage(
   const page = [...all.subarray(offset, offset + limit)];
   const spans = selection.spans.filter(({ start, end }) => page.some((row) => row >= start && row < end));
   const queries = await events.queries(
-    (sql) => ['entry', sql.objectIndex, ...columns.map((name) => sql.column(name).sql)],
+    (sql) => ['entry', sql.objectIndex, ...columns.map((name) => events.operand(sql, name).sql)],
     spans.map(({ source }) => source),
   );
 

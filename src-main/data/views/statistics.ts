@@ -1,10 +1,10 @@
 import type { ColumnStatistics } from '../../contract/data/views.ts';
+import type { Operand } from '../../expressions/compile.ts';
 import type { Events } from '../events/events.ts';
 import { scanRows } from '../events/scan.ts';
 import { selectionOf } from '../events/selection.ts';
 import { batches } from '../events/slices.ts';
 import { sentinelsOf } from '../recipe.ts';
-import type { RecipeSql } from '../recipe-sql.ts';
 
 const COLUMNS_PER_SCAN = 64;
 
@@ -34,8 +34,7 @@ class Summary {
 }
 
 /** Text counts only as there or not. */
-function asDoubles(recipe: RecipeSql, name: string): string {
-  const { sql, type, list } = recipe.asRead(name);
+function asDoubles({ sql, type, list }: Operand): string {
   const number = (value: string): string =>
     type === 'text' ? `CASE WHEN ${value} IS NOT NULL THEN 0 END` : value;
   return list
@@ -45,7 +44,7 @@ function asDoubles(recipe: RecipeSql, name: string): string {
 
 export async function columnStatistics(events: Events, names: string[]): Promise<ColumnStatistics[]> {
   const columns = names.map((name) => events.column(name));
-  await events.queries((sql) => names.map((name) => asDoubles(sql, name)));
+  await events.queries((sql) => names.map((name) => asDoubles(events.operand(sql, name, true))));
   const rows = await (await selectionOf(events)).rows('all');
   const statistics: ColumnStatistics[] = [];
   for (const some of batches(columns, COLUMNS_PER_SCAN)) {
@@ -55,7 +54,11 @@ export async function columnStatistics(events: Events, names: string[]): Promise
         type === 'text' || type === 'bool' ? [] : sentinelsOf(events.analysis, name, stored !== null);
       return [...new Set(type === 'float32' ? values.map(Math.fround) : values)];
     });
-    for await (const batch of scanRows(events, (sql) => some.map(({ name }) => asDoubles(sql, name)), rows)) {
+    for await (const batch of scanRows(
+      events,
+      (sql) => some.map(({ name }) => asDoubles(events.operand(sql, name, true))),
+      rows,
+    )) {
       batch.columns.forEach(({ values }, index) =>
         summaries[index].add(values as Float64Array, sentinels[index]),
       );

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { ViewApi } from '../../contract/data/calls.ts';
 import type { Events } from '../../data/events/events.ts';
 import { labelValues } from '../../data/events/labels.ts';
@@ -11,10 +12,18 @@ import { columnStatistics } from '../../data/views/statistics.ts';
 import type { DataService } from './service.ts';
 
 const SEPARATION_BINS = 40;
+/** For the other requests to arrive, and for their answers to be painted. */
+const [GRACE_MS, PAINT_MS] = [30, 100];
 
 export function viewApi(data: DataService): ViewApi {
-  const view = <T>(use: (events: Events) => Promise<T>): Promise<T> =>
+  const read = <T>(use: (events: Events) => Promise<T>): Promise<T> =>
     data.read(data.services.session.analysis, {}, use);
+  const drawing = new Set<Promise<unknown>>();
+  const view = <T>(use: (events: Events) => Promise<T>): Promise<T> => {
+    const drawn = read(use);
+    drawing.add(drawn);
+    return drawn.finally(() => drawing.delete(drawn));
+  };
   return {
     overview: () => view(overview),
     columnStatistics: ({ columns }) => view((events) => columnStatistics(events, columns)),
@@ -31,6 +40,11 @@ export function viewApi(data: DataService): ViewApi {
     rowPage: ({ columns, offset, limit }) => view((events) => rowPage(events, columns, offset, limit)),
     cutFlow: () => view(cutFlow),
     previewExpression: ({ expression }) => view((events) => previewExpression(events, expression)),
-    dataFindings: () => view(dataFindings),
+    dataFindings: async () => {
+      // The window asks for everything at once after an edit, and its plots come first.
+      await setTimeout(GRACE_MS);
+      if (drawing.size > 0) await Promise.allSettled(drawing).then(() => setTimeout(PAINT_MS));
+      return read(dataFindings);
+    },
   };
 }

@@ -155,6 +155,7 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
 
     await call('setObjects', { column: 'Jet_E' });
     expect(analysis().features).toEqual(expect.arrayContaining(['Jet_E', 'Jet_Px', 'Jet_btag']));
+    expect((await call('overview')).columns.find(({ name }) => name === 'Muon_E').list).toBe(true);
     expect(analysis().features).not.toContain('Muon_E');
     const parts = [await frame('train'), await frame('test')];
     expect(parts[0].rowCount + parts[1].rowCount).toBe(jets.reduce((sum, count) => sum + count));

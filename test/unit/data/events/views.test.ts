@@ -118,3 +118,8 @@ test('a list is drawn and summarised with all its elements', async () => {
     (await call('rowPage', { columns: ['pt'], offset: 0, limit: 9 })).rows.map(({ cells }) => cells[0]),
   ).toEqual([[1, 2, 3], [], [10]]);
 });
+
+test('a flag that fires once has a bin of its own', async () => {
+  await load(csv(30_000, (index) => ({ flag: Number(index === 12_345) })));
+  expect((await call('histograms', { columns: ['flag'] }))[0].unlabelled.rows).toEqual([29_999, 1]);
+});
