@@ -3,6 +3,7 @@
   import Button from '../../controls/Button.svelte';
   import SearchField, { matches } from '../../controls/SearchField.svelte';
   import { formatCount } from '../../theme/format.ts';
+  import './dropdown.css';
 
   interface Props {
     label: string;
@@ -45,7 +46,17 @@
   <span class="shown truncate">{shown}</span>
   <ChevronDown size={12} />
 </Button>
-<div {id} popover role="dialog" aria-label={label} tabindex="-1" bind:this={popover} {ontoggle} {onkeydown}>
+<div
+  {id}
+  class="dropdown"
+  popover
+  role="dialog"
+  aria-label={label}
+  tabindex="-1"
+  bind:this={popover}
+  {ontoggle}
+  {onkeydown}
+>
   <SearchField label="Search columns" bind:value={search} />
   <div class="list">
     {#each found.slice(0, MOST_LISTED) as column (column)}
@@ -66,14 +77,7 @@
 
   [popover] {
     width: 256px;
-    margin: 4px 0;
-    padding: 4px;
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius);
-    background: var(--raised);
-    box-shadow: var(--shadow);
-    color: inherit;
-    inset: auto;
+
     position-area: bottom span-left;
     position-try-fallbacks: flip-inline, flip-block;
   }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Suggestion } from './completion.ts';
+  import './dropdown.css';
 
   interface Props {
     id: string;
@@ -11,7 +12,14 @@
   const { id, suggestions, active, onaccept }: Props = $props();
 </script>
 
-<div {id} role="listbox" aria-label="Suggestions" popover="manual" {@attach (list) => list.showPopover()}>
+<div
+  {id}
+  class="dropdown"
+  role="listbox"
+  aria-label="Suggestions"
+  popover="manual"
+  {@attach (list) => list.showPopover()}
+>
   {#each suggestions as suggestion, index (index)}
     <button
       id="{id}-{index}"
@@ -32,14 +40,7 @@
   div {
     min-width: anchor-size(width);
     max-width: 480px;
-    margin: 4px 0;
-    padding: 4px;
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius);
-    background: var(--raised);
-    box-shadow: var(--shadow);
-    color: inherit;
-    inset: auto;
+
     position-anchor: --expression;
     position-area: bottom span-right;
     position-try-fallbacks: flip-block;
