@@ -16,7 +16,7 @@ export interface Population extends Origins, Weights {
 }
 
 /** The expressions that give rows their class, weight, identity and side of the split. */
-export function populationExpressions({ samples, label, weight, eventId, split }: Analysis): string[] {
+function populationExpressions({ samples, label, weight, eventId, split }: Analysis): string[] {
   return [
     ...[...(label ? [label.column] : []), ...eventId].map(quoteName),
     ...[weight, ...samples.map((sample) => sample.weight)].filter((text) => text !== null),

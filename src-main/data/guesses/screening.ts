@@ -13,7 +13,7 @@ const leak = (reason: string): Verdict => ({ kind: 'leak', reason });
 export const GIVES_AWAY = 'tells the classes apart perfectly by itself';
 
 /** Judges columns by their names and their part in the analysis, without reading them. */
-export function nameScreen(events: Events): (column: string) => Verdict {
+function nameScreen(events: Events): (column: string) => Verdict {
   const { analysis, schema } = events;
   const { label, weight, samples, eventId } = analysis;
   const weights = [weight, ...samples.map((sample) => sample.weight)].filter((text) => text !== null);

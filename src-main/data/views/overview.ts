@@ -4,7 +4,7 @@ import { BACKGROUND, DROPPED, GROUPS, groupsOfRole, SIGNAL, UNLABELLED } from '.
 import { addToYield, noYield, type Selection, selectionOf } from '../events/selection.ts';
 import { inSlices } from '../events/slices.ts';
 
-export function totalYield(yields: readonly Yield[]): Yield {
+function totalYield(yields: readonly Yield[]): Yield {
   const total = noYield();
   for (const { rows, weight, weightSquared } of yields) {
     total.rows += rows;
