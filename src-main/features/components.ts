@@ -1,4 +1,4 @@
-import { bisectRight, cumsum } from 'd3-array';
+import { bisectRight, cumsum, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Components } from '../contract/runs/features/structure.ts';
 import type { Frame } from '../frames/frame.ts';
@@ -54,7 +54,8 @@ export function componentsOf(frame: Frame, seed: number): Components {
   return {
     names: frame.columns.map(({ name }) => name),
     variances: values.slice(0, total),
-    total,
+    // Correlations taken pair by pair can put more variance in the components than the features have.
+    total: Math.max(total, sum(values)),
     loadings: axes.map((axis, index) => axis.map((element) => element * Math.sqrt(values[index]))),
     events: Array.from(shown, (row, at) => ({
       signal: frame.labels[row] === 1,

@@ -49,6 +49,6 @@ export function partialCorrelations(correlations: number[][], eventCount: number
       matrix[a][b] = matrix[b][a] = -precision / (norms[a] * norms[b]);
     }
   }
-  const note = `Some features are collinear, or events are few, so the correlations were shrunk by ${(100 * shrinkage).toFixed(0)}% before inverting.`;
+  const note = `Features are collinear or missing in different events, or events are few, so the correlations were shrunk by ${(100 * shrinkage).toFixed(0)}% before inverting.`;
   return { matrix, notes: shrinkage > 0 ? [note] : [] };
 }

@@ -3,6 +3,7 @@ import { type Report, stageOf } from '../../contract/progress.ts';
 import { type Likeness, pruningSettings } from '../../contract/runs/features/pruning.ts';
 import { rankingSettings } from '../../contract/runs/features/ranking.ts';
 import type { Scored } from '../../metrics/scored.ts';
+import type { Fold } from '../../numerics/folds.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { validationFolds } from '../../validation/cross-validate.ts';
 import { partOf } from '../context.ts';
@@ -10,7 +11,7 @@ import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError 
 import { likenesses } from '../redundancy.ts';
 import { type Shortlist, shortlist } from '../shortlist.ts';
 import { everyEvent } from '../table.ts';
-import { meanDifference, subsample, trySubset } from '../trial.ts';
+import { meanDifference, subsample, type Trials, trySubset } from '../trial.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
 const STEP = 0.3;
@@ -22,6 +23,15 @@ const MOST_SUSPECTS = 20;
 function isAsGood(scored: Scored[], standard: Scored[], tolerance: number): boolean {
   const loss = meanDifference(standard, scored);
   return loss.value <= Math.max(tolerance, loss.error);
+}
+
+/** Features that are too weak to beat their probes one by one may still add up to something. */
+function shortlistLoses(trials: Trials, folds: (Fold & Shortlist)[], tolerance: number): boolean {
+  const loss = meanDifference(
+    folds.map((fold) => trySubset(trials, fold.unfiltered, fold)),
+    folds.map((fold) => trySubset(trials, fold.candidates, fold)),
+  );
+  return loss.value > Math.max(tolerance, 2 * loss.error);
 }
 
 /** A blurred copy of a strong feature can win more gain than a weak but independent one, so each is tried without. */
@@ -88,13 +98,8 @@ export const auto = defineSelector({
       ...shortlistOn(fold.train, index + 1),
     }));
 
-    // Features that are too weak to beat their probes one by one may still add up to something.
     report({ fraction: 0.22, message: 'Checking the shortlist' });
-    const [short, long] = (['candidates', 'unfiltered'] as const).map((list) =>
-      listedFolds.map((fold) => trySubset(trials, fold[list], fold)),
-    );
-    const loss = meanDifference(long, short);
-    const list = loss.value > Math.max(tolerance, 2 * loss.error) ? 'unfiltered' : 'candidates';
+    const list = shortlistLoses(trials, listedFolds, tolerance) ? 'unfiltered' : 'candidates';
     const folds = listedFolds.map((fold) => ({ ...fold, candidates: fold[list] }));
     const sizes = sizesFrom(listed[list].length, STEP);
     const curve = eliminationCurve(trials, folds, sizes, { report: partOf(report, 0.25, 0.7), show });

@@ -44,7 +44,7 @@ export interface Components {
   names: string[];
   /** Each component's variance, largest first. Past 400 features only the leading ones are found. */
   variances: number[];
-  /** The variance of all the standardised features: the number that are not constant. */
+  /** The variance of all the components, which is normally the number of features that are not constant. */
   total: number;
   /** For each leading component, every feature's correlation with it. */
   loadings: number[][];
