@@ -27,15 +27,15 @@ void checkedAddTrees(Fields packed, std::span<const uint32_t> starts,
     const size_t start = starts[index], end = starts[index + 1];
     require(start < end && end <= feature.size(), "trees within the node arrays");
     Tree& tree = trees.emplace_back(end - start);
-    size_t splits = 0;
+    std::vector<uint8_t> reached(tree.size());
     for (size_t node = 0, at = start; at < end; node++, at++) {
+      require(node == 0 || reached[node], "a parent for each node");
       if (feature[at] < 0) continue;
       require(static_cast<size_t>(feature[at]) < columns.size(), "features in range");
       require(low[at] > node && low[at] < tree.size() - 1, "children after their parent");
       tree[node] = {{feature[at], lastLowBin[at], missingGoesLow[at] != 0}, low[at]};
-      splits++;
+      require(!reached[low[at]]++ && !reached[low[at] + 1]++, "one parent for each node");
     }
-    require(2 * splits < tree.size(), "two nodes for each split");
     values.push_back(&value[start]);
   }
   addTrees(trees, values, columns, margins);

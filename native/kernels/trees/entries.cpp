@@ -85,41 +85,32 @@ void Partition::add(Entries entries, Cut cut, const uint8_t* bins) {
   // Memory sets the pace here, so each group of entries sends for the bins of a later one.
   for (size_t first = 0; first < entries.count; first += kGroup) {
     const size_t last = std::min(entries.count, first + kGroup);
-    for (size_t i = first + kAhead; i < std::min(entries.count, last + kAhead); i += 8)
+    for (size_t i = first + kAhead; i < std::min(entries.count, last + kAhead); i += 4)
       prefetch(bins + entries.rows[i]);
     for (size_t i = first; i < last; i++) goesHigh[i] = bins[entries.rows[i]];
   }
-  uint32_t highs = 0;
-  for (size_t i = 0; i < entries.count; i++) highs += goesHigh[i] = cut.goesHigh(goesHigh[i]);
+  for (size_t i = 0; i < entries.count; i++) goesHigh[i] = cut.goesHigh(goesHigh[i]);
 
-  const Entries room = room_;
-  size_t low = lowCount_.fetch_add(entries.count - highs);
-  size_t high = room.count - highCount_.fetch_add(highs) - highs;
-  size_t i = 0;
+  uint32_t low[kStretch], high[kStretch];
+  size_t i = 0, highs = 0;
 #if defined(__AVX512F__)
   for (; i + 16 <= entries.count; i += 16) {
     const __m128i flags = _mm_loadu_epi8(goesHigh + i);
-    const __mmask16 highLanes = _mm_test_epi8_mask(flags, flags);
+    const __mmask16 lanes = _mm_test_epi8_mask(flags, flags);
     const __m512i rows = _mm512_loadu_si512(entries.rows + i);
-    const auto append = [&](__mmask16 lanes, size_t& place) {
-      const int count = std::popcount(lanes);
-      const __mmask16 filled = static_cast<__mmask16>((1 << count) - 1);
-      _mm512_mask_storeu_epi32(room.rows + place, filled, _mm512_maskz_compress_epi32(lanes, rows));
-      prefetch(room.rows + place + kAhead);
-      place += count;
-    };
-    append(static_cast<__mmask16>(~highLanes), low);
-    append(highLanes, high);
+    _mm512_storeu_si512(low + i - highs, _mm512_mask_compress_epi32(rows, _knot_mask16(lanes), rows));
+    _mm512_storeu_si512(high + highs, _mm512_mask_compress_epi32(rows, lanes, rows));
+    highs += std::popcount(lanes);
   }
 #endif
-  // Arithmetic picks the place, as a branch would be guessed wrongly half the time.
+  // Each row is written to both sides, and only one of them advances: there is no branch to guess.
   for (; i < entries.count; i++) {
-    const size_t side = goesHigh[i];
-    const size_t place = low ^ ((low ^ high) & (0 - side));
-    room.rows[place] = entries.rows[i];
-    high += side;
-    low += 1 - side;
+    low[i - highs] = high[highs] = entries.rows[i];
+    highs += goesHigh[i];
   }
+  const size_t lows = entries.count - highs;
+  std::copy_n(low, lows, room_.rows + lowCount_.fetch_add(lows));
+  std::copy_n(high, highs, room_.rows + room_.count - highCount_.fetch_add(highs) - highs);
 }
 
 }  // namespace separatrix

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -13,14 +14,14 @@ namespace {
 
 constexpr size_t kPrefetchAhead = 40;
 
-template <size_t... kFeature>
+template <size_t... kByte>
 void addEntries(const uint8_t* panel, Entries entries, PanelHistogram& histogram,
-                std::index_sequence<kFeature...>) {
-  constexpr size_t kStride = panelStride(sizeof...(kFeature));
+                std::index_sequence<kByte...>) {
+  constexpr size_t kStride = panelStride(sizeof...(kByte));
   const auto add = [&](size_t i) {
     const uint8_t* const bins = panel + entries.rows[i] * kStride;
     const Sums sums = entries.sums[entries.rows[i]];
-    ((histogram.cells[kFeature][bins[kFeature]] += sums), ...);
+    ((histogram.cells[kByte][bins[kByte]] += sums), ...);
   };
   size_t i = 0;
   for (; i + kPrefetchAhead < entries.count; i++) {
@@ -39,26 +40,47 @@ constexpr auto loopsByWidth(std::index_sequence<kLast...>) {
   }...};
 }
 
-}  // namespace
-
-void fillHistogram(const Table& table, size_t panel, Entries entries, PanelHistogram& histogram) {
-  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kPanelWidth>{});
-  const size_t width = table.panelWidth(panel);
-  std::fill_n(histogram.cells[0], width * kCellStride, 0);
-  kLoops[width - 1](table.panel(panel), entries, histogram);
+// One feature's own histogram, out of that of the byte which it shares.
+void takeApart(const Panel::Feature& feature, std::span<const Sums> shared, Sums* own) {
+  std::fill_n(own, feature.binCount, 0);
+  for (auto cell = shared.begin(); cell != shared.end();) {
+    for (int bin = 0; bin < feature.binCount; bin++, cell += feature.placeValue) {
+      own[bin] = std::accumulate(cell, cell + feature.placeValue, own[bin]);
+    }
+  }
 }
 
-void finishHistograms(const Table& table, size_t panel, std::span<const PanelHistogram> partials,
-                      PanelHistogram& smaller, PanelHistogram* larger) {
-  for (size_t lane = 0; lane < table.panelWidth(panel); lane++) {
-    const int binCount = table.binCounts[panel * kPanelWidth + lane];
-    Sums* const cells = smaller.cells[lane];
-    for (const PanelHistogram& partial : partials) {
-      for (int bin = 0; bin < binCount; bin++) cells[bin] += partial.cells[lane][bin];
+}  // namespace
+
+void fillHistogram(const Panel& panel, Entries entries, PanelHistogram& histogram) {
+  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kPanelWidth>{});
+  const size_t byteCount = panel.valueCounts.size();
+  for (size_t byte = 0; byte < byteCount; byte++)
+    std::fill_n(histogram.cells[byte], panel.valueCounts[byte], 0);
+  kLoops[byteCount - 1](panel.bytes(), entries, histogram);
+}
+
+void finishHistograms(const Panel& panel, std::span<const PanelHistogram> partials, PanelHistogram& smaller,
+                      PanelHistogram* larger) {
+  for (const PanelHistogram& partial : partials) {
+    for (size_t byte = 0; byte < panel.valueCounts.size(); byte++) {
+      Sums* const cells = smaller.cells[byte];
+      std::transform(cells, cells + panel.valueCounts[byte], partial.cells[byte], cells, std::plus());
     }
-    std::partial_sum(cells, cells + binCount, cells);
+  }
+  // From the last feature back, so that none overwrites a byte's histogram that another has yet to read.
+  for (size_t index = panel.features.size(); index-- > 0;) {
+    const Panel::Feature& feature = panel.features[index];
+    const std::span<const Sums> ofByte(smaller.cells[feature.byte], panel.valueCounts[feature.byte]);
+    const bool shared = panel.valueCounts[feature.byte] > feature.binCount;
+    Sums own[kMostBins];
+    if (shared) takeApart(feature, ofByte, own);
+    const Sums* const plain = shared ? own : ofByte.data();
+    Sums* const running = smaller.cells[index];
+    std::partial_sum(plain, plain + feature.binCount, running);
     if (!larger) continue;
-    for (int bin = 0; bin < binCount; bin++) larger->cells[lane][bin] -= cells[bin];
+    Sums* const remainder = larger->cells[index];
+    std::transform(remainder, remainder + feature.binCount, running, remainder, std::minus());
   }
 }
 

@@ -13,13 +13,13 @@ struct alignas(64) PanelHistogram {
   Sums cells[kPanelWidth][kCellStride];
 };
 
-// Sets `histogram` to the sums of the entries in each bin of each feature of a panel.
-void fillHistogram(const Table& table, size_t panel, Entries entries, PanelHistogram& histogram);
+// Sets `histogram` to the sums of the entries at each value of each of a panel's bytes.
+void fillHistogram(const Panel& panel, Entries entries, PanelHistogram& histogram);
 
-// Adds the partial histograms to `smaller`, turns it into running sums, and takes those from `larger`, if
-// any. Running sums subtract as well as plain ones, so only one sibling pays for making them.
-void finishHistograms(const Table& table, size_t panel, std::span<const PanelHistogram> partials,
-                      PanelHistogram& smaller, PanelHistogram* larger);
+// Adds the partial histograms to `smaller`, turns it into each feature's running sums, and takes those from
+// `larger`, if any. Running sums subtract as well as plain ones, so only one sibling pays for making them.
+void finishHistograms(const Panel& panel, std::span<const PanelHistogram> partials, PanelHistogram& smaller,
+                      PanelHistogram* larger);
 
 // One feature's running sums over some of its bins, which always include bins 0 and 1.
 struct RunningSums {

@@ -88,14 +88,14 @@ bool SplitSearch::completeHistograms(const Task& task, Siblings& family) {
   PanelHistogram& smaller = family.smaller.histogram[task.panel];
   const auto partials = std::span(partials_).subspan(task.firstPartial, task.sliceCount - 1);
   const auto start = [&](size_t slice) { return entries.count * slice / task.sliceCount; };
-  fillHistogram(table_, task.panel, entries.part(start(task.slice), start(task.slice + 1)),
+  fillHistogram(table_.panel(task.panel), entries.part(start(task.slice), start(task.slice + 1)),
                 task.slice == 0 ? smaller : partials[task.slice - 1]);
   if (task.sliceCount > 1) {
     if (++slicesDone_[task.firstPartial] < task.sliceCount) return false;
     slicesDone_[task.firstPartial] = 0;
   }
   PanelHistogram* const larger = family.larger.histogram ? &family.larger.histogram[task.panel] : nullptr;
-  finishHistograms(table_, task.panel, partials, smaller, larger);
+  finishHistograms(table_.panel(task.panel), partials, smaller, larger);
   return true;
 }
 

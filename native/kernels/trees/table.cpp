@@ -22,6 +22,10 @@ std::optional<uint8_t> commonBin(const uint8_t* bins, size_t count) {
   return std::nullopt;
 }
 
+size_t panelWidth(size_t panel, size_t featureCount) {
+  return std::min(kPanelWidth, featureCount - panel * kPanelWidth);
+}
+
 }  // namespace
 
 Table::Table(const TableSource& source)
@@ -33,7 +37,7 @@ Table::Table(const TableSource& source)
       weights(eventCount),
       yields(eventCount) {
   for (size_t index = 0; index < panelCount(); index++) {
-    storage_.push_back(largeBuffer<uint8_t>(panelWidth(index) * eventCount));
+    storage_.push_back(largeBuffer<uint8_t>(panelWidth(index, featureCount()) * eventCount));
   }
   const auto column = [this](size_t feature) {
     return storage_[feature / kPanelWidth].get() + feature % kPanelWidth * eventCount;
@@ -60,15 +64,12 @@ Table::Table(const TableSource& source)
 void Table::preparePanels() const {
   std::call_once(panelsPrepared_, [this] {
     for (size_t index = 0; index < panelCount(); index++) {
-      panels_.push_back(largeBuffer<uint8_t>(trainCount * panelStride(panelWidth(index))));
+      const size_t first = index * kPanelWidth, width = panelWidth(index, featureCount());
+      panels_.emplace_back(std::span(columns).subspan(first, width),
+                           std::span(binCounts).subspan(first, width), trainCount);
     }
     parallelBlocks(trainCount, 1024, [this](size_t begin, size_t end) {
-      for (size_t feature = 0; feature < featureCount(); feature++) {
-        const size_t stride = panelStride(panelWidth(feature / kPanelWidth));
-        const uint8_t* const from = columns[feature];
-        uint8_t* const to = panels_[feature / kPanelWidth].get() + feature % kPanelWidth;
-        for (size_t row = begin; row < end; row++) to[row * stride] = from[row];
-      }
+      for (Panel& panel : panels_) panel.fill(begin, end);
     });
   });
 }

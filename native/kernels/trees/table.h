@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -9,13 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "kernels/trees/panel.h"
+
 namespace separatrix {
-
-// The histograms of this many features fit in the first-level cache together.
-inline constexpr size_t kPanelWidth = 16;
-
-// The bytes of one event in a panel, which never straddle two cache lines.
-constexpr size_t panelStride(size_t width) { return std::bit_ceil(width); }
 
 struct TableSource {
   // These are indexed by the frame's rows.
@@ -34,14 +28,10 @@ class Table {
 
   size_t featureCount() const { return columns.size(); }
   size_t panelCount() const { return (featureCount() + kPanelWidth - 1) / kPanelWidth; }
-  size_t panelWidth(size_t index) const {
-    return std::min(kPanelWidth, featureCount() - index * kPanelWidth);
-  }
 
-  // The training events' bins again, kPanelWidth features to a row, as histograms read them. A forest never
-  // does.
+  // Of the training events. They are made on demand, as a forest rarely reads them.
   void preparePanels() const;
-  const uint8_t* panel(size_t index) const { return panels_[index].get(); }
+  const Panel& panel(size_t index) const { return panels_[index]; }
 
   size_t trainCount, eventCount;
   std::vector<const uint8_t*> columns;
@@ -54,7 +44,7 @@ class Table {
 
  private:
   std::vector<std::unique_ptr<uint8_t[]>> storage_;
-  mutable std::vector<std::unique_ptr<uint8_t[]>> panels_;
+  mutable std::vector<Panel> panels_;
   mutable std::once_flag panelsPrepared_;
 };
 

@@ -24,6 +24,7 @@ function isTree(tree: Tree): boolean {
   if (Object.values(tree).some((values) => values && values.length !== count)) return false;
   const hasParent = new Uint8Array(count);
   return tree.feature.every((feature, node) => {
+    if (node > 0 && !hasParent[node]) return false;
     const low = tree.low[node];
     return feature < 0 || (low > node && low + 1 < count && !hasParent[low]++ && !hasParent[low + 1]++);
   });

@@ -6,7 +6,7 @@ import { classWeights, hasBothClasses } from '../../metrics/scored.ts';
 import { assignFolds, type Fold, foldAt } from '../../numerics/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
-import { featuresPerSplit, type GrowthLimits, modelTree, withGrower } from './growing.ts';
+import { featuresPerSplit, type GrowthLimits, modelTree, requireSavable, withGrower } from './growing.ts';
 
 export interface Booster {
   loss: Loss;
@@ -62,8 +62,9 @@ function boost(
     (grower) => {
       const margins = new Float32Array(training.rows.length).fill(intercept);
       grower.findGradients(booster.loss, margins);
-      for (let round = 1; ; round++) {
+      for (let round = 1, nodeCount = 0; ; round++) {
         const grown = grower.grow(mixHash(treeSeed, round));
+        requireSavable((nodeCount += grown.feature.length));
         const values = booster.step(grown);
         grower.addLeafValues(values, margins);
         const { train, heldOut } = grower.findGradients(booster.loss, margins);

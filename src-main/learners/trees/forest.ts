@@ -1,4 +1,5 @@
 // The random forest (Breiman, 2001).
+import { mean } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
@@ -10,7 +11,7 @@ import { classWeights, gather, hasBothClasses, scoredEvents } from '../../metric
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { Fitted, Learner, TrainingSet } from '../learner.ts';
-import { featuresPerSplit, ifNegativeWeights, modelTree, withGrower } from './growing.ts';
+import { featuresPerSplit, ifNegativeWeights, modelTree, requireSavable, withGrower } from './growing.ts';
 import { linear, logarithmic, treeSetting } from './settings.ts';
 
 const settings = {
@@ -51,7 +52,7 @@ function evenShares({ frame, rows, weights }: TrainingSet): Float64Array {
   const means = classWeights({ labels: frame.labels, weights }, rows).map(
     (total, label) => total / counts[label],
   );
-  return means.map((mean) => Math.min(1, (TOLERATED_IMBALANCE * mean) / Math.max(...means)));
+  return means.map((own) => Math.min(1, (TOLERATED_IMBALANCE * own) / Math.max(...means)));
 }
 
 function treeSeeds(seed: number, count: number): Uint32Array {
@@ -98,6 +99,7 @@ export const forest: Learner<typeof settings> = {
         for (const grown of grower.growForest(resampling, batch, outOfBag)) {
           trees.push(modelTree(grown, leafValues(grown, count), columns));
         }
+        requireSavable(count * (mean(trees, ({ feature }) => feature.length) ?? 0));
         report({ fraction: trees.length / count });
       }
     });

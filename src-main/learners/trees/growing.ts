@@ -1,4 +1,5 @@
 // What every tree learner does on either side of the grower.
+import { InputError } from '../../contract/errors.ts';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { BinnedColumn } from '../../frames/binned.ts';
 import { type GrownTree, type Growth, TreeGrower } from '../../kernels/tree-growing.ts';
@@ -73,6 +74,16 @@ export function modelTree(
     tree.background[node] = rounded(grown.background[node]);
   }
   return tree;
+}
+
+/** A model is saved as one JSON string, and this many nodes stay within the longest that JavaScript allows. */
+const MOST_NODES = 8_000_000;
+
+export function requireSavable(nodeCount: number): void {
+  if (nodeCount <= MOST_NODES) return;
+  throw new InputError(
+    `These settings make a model of over ${MOST_NODES.toLocaleString('en')} nodes, which is too large to save. Use fewer trees, less depth or larger leaves.`,
+  );
 }
 
 /** For a learner that cannot use the sign of a weight: `note`, if there is a negative one. */

@@ -110,6 +110,10 @@ describe('the forest', () => {
     expect(shareOnBest(0.75)).toBeCloseTo(0.75, 1);
   });
 
+  test('refuses at once to grow more than can be saved', () => {
+    expect(() => fit('forest', toyFrame(2000), { trees: 100_000 })).toThrow('too large to save');
+  });
+
   const importances = (frame, trees) =>
     forestImportances(balancedSet(frame, allRows(frame.rowCount)), binnedColumns(frame), { trees, seed: 1 });
 

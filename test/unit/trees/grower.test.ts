@@ -85,7 +85,7 @@ test('small trees are the best that an exhaustive search finds', () => {
 });
 
 test.each([
-  [20_000, 19, { criterion: 'newton', l2: 1, leastCurvature: 1, depth: 4 }],
+  [40_000, 19, { criterion: 'newton', l2: 1, leastCurvature: 1, depth: 4 }],
   [3000, 3, { criterion: 'gini', depth: 100 }],
 ])('so is a tree on %i events of %i features', (events, features, limits) => {
   setThreads(3);

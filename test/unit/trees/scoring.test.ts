@@ -88,6 +88,7 @@ test("a forest's sum is its score", () => {
 test.each([
   { value: [0, 1] },
   { gain: [1] },
+  { feature: [-1, -1, -1] },
   { low: [0, 0, 0] },
   { low: [2, 0, 0] },
   { feature: [], threshold: [], missingGoesLow: [], low: [], value: [] },
@@ -115,6 +116,7 @@ test('the scoring kernel refuses nodes that point outside', () => {
     addTrees(nodes, Uint32Array.of(0, 3), [new Uint8Array(1)], new Float64Array(1));
   };
   expect(() => score(1, 1)).toThrow('features in range');
+  expect(() => score(-1, 1)).toThrow('a parent for each node');
   expect(() => score(0, 2)).toThrow('children after their parent');
 });
 
