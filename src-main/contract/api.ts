@@ -4,6 +4,7 @@ import { call, type CallsOf } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
 import { type AutoState, modelCalls } from './models.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
+import { sessionCalls, type SessionState } from './session.ts';
 import type { Method } from './settings.ts';
 
 export interface JobStatus {
@@ -25,6 +26,7 @@ export interface EngineState {
   /** Oldest first. */
   runs: Run[];
   auto: AutoState;
+  session: SessionState;
 }
 
 /** Sent on `GET /api/events`. A new listener first gets the state, the jobs and the running jobs' points. */
@@ -46,7 +48,7 @@ const byId = z.object({ id: z.string() });
 const runNames = Object.keys(runKinds) as RunName[];
 const order = z.object({ kind: z.enum(runNames), options: z.unknown() });
 
-const sessionCalls = {
+const engineCalls = {
   /** Replaces the given parts of the analysis as one undoable step, or refuses and changes nothing. */
   edit: call<EngineState>()(z.object({ edit: z.partialRecord(analysisSchema.keyof(), z.unknown()) })),
   undo: call<EngineState>()(nothing),
@@ -67,6 +69,7 @@ const sessionCalls = {
 
 /** Each is served as `POST /api/<name>`, with JSON both ways. An error answers with a `Failure`. */
 export const calls = {
+  ...engineCalls,
   ...sessionCalls,
   ...dataCalls,
   ...modelCalls,

@@ -8,4 +8,4 @@ export interface Desktop {
   onMenu(listener: (command: MenuCommand) => void): void;
 }
 
-export type MenuCommand = 'open' | 'undo' | 'redo';
+export type MenuCommand = 'new' | 'open' | 'save' | 'saveAs' | 'undo' | 'redo';

@@ -16,17 +16,23 @@ export class CancelledError extends Error {
 export interface Failure {
   cause: 'input' | 'cancelled' | 'fault';
   message: string;
+  /** The system's, so that whoever knows which file was meant can word it. */
+  code?: string;
 }
+
+const codeOf = (error: unknown): string | undefined =>
+  error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 
 export function toFailure(error: unknown): Failure {
   const message = error instanceof Error ? error.message : String(error);
   if (error instanceof InputError) return { cause: 'input', message };
-  return { cause: error instanceof CancelledError ? 'cancelled' : 'fault', message };
+  if (error instanceof CancelledError) return { cause: 'cancelled', message };
+  return { cause: 'fault', message, code: codeOf(error) };
 }
 
-export function fromFailure({ cause, message }: Failure): Error {
+export function fromFailure({ cause, message, code }: Failure): Error {
   if (cause === 'input') return new InputError(message);
-  return cause === 'cancelled' ? new CancelledError() : new Error(message);
+  return cause === 'cancelled' ? new CancelledError() : Object.assign(new Error(message), { code });
 }
 
 const FILE_CAUSES: Record<string, string | undefined> = {
@@ -44,6 +50,6 @@ const FILE_CAUSES: Record<string, string | undefined> = {
 
 /** Words a file system's refusal for the user, after `action`. Any other error is returned as it is. */
 export function fileError(error: unknown, action: string): unknown {
-  const cause = error instanceof Error && 'code' in error ? FILE_CAUSES[String(error.code)] : undefined;
+  const cause = FILE_CAUSES[codeOf(error) ?? ''];
   return cause ? new InputError(`${action}: ${cause}.`) : error;
 }

@@ -9,7 +9,7 @@ import { trainingEstimates } from '../learners/estimate.ts';
 import { findLearner } from '../learners/index.ts';
 import type { Engine } from './engine.ts';
 import { useLearner } from './models.ts';
-import type { RunRecord } from './runs.ts';
+import type { RunRecord } from './run-record.ts';
 
 /** In order of promise. They differ enough in kind that one of them suits most tables. */
 const CONTENDERS = ['bdt', 'mlp', 'logistic', 'svm', 'forest', 'knn'];
@@ -170,17 +170,20 @@ class Attempt {
     if (searchedSettings(findLearner(learner).settings).length === 0)
       return `${learner} has nothing to tune.`;
     if (this.#elapsed + folds * seconds > deadline) return 'There was no time to tune.';
-    const { points } = await this.#within(deadline, 'tune', { learner, folds, trials: MOST_TRIALS }).catch(
-      skipOnBadInput,
-    );
-    const best = bestTrial(points as Trial[]);
-    if (!best || best.auc <= auc) return `None of ${points.length} trials beat the present settings.`;
+    const { result, points } = await this.#within(deadline, 'tune', {
+      learner,
+      folds,
+      trials: MOST_TRIALS,
+    }).catch(skipOnBadInput);
+    const trials = result?.trials ?? (points as Trial[]);
+    const best = bestTrial(trials);
+    if (!best || best.auc <= auc) return `None of ${trials.length} trials beat the present settings.`;
     await useLearner(this.engine, learner, {
       ...learnerChoice(this.engine.session.analysis, learner).settings,
       ...best.settings,
     });
     const settings = Object.entries(best.settings).map(([name, value]) => `${name}=${value}`);
-    return `The best of ${points.length} trials reached ${best.auc.toFixed(4)}, with ${settings.join(' ')}.`;
+    return `The best of ${trials.length} trials reached ${best.auc.toFixed(4)}, with ${settings.join(' ')}.`;
   }
 }
 

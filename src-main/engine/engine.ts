@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { analysisSchema } from '../contract/analysis.ts';
 import type { Api, EngineEvent, EngineState } from '../contract/api.ts';
 import { parseInput } from '../contract/parse.ts';
+import { isSessionPath } from '../contract/session.ts';
 import { describeMethod } from '../contract/settings.ts';
+import { RUNS_FOLDER } from '../formats/session-file.ts';
 import { Auto } from './auto.ts';
 import { Children } from './children.ts';
 import { commandLine } from './command-line.ts';
@@ -12,6 +14,7 @@ import { listFolder } from './folders.ts';
 import { finishedModel, modelApi } from './models.ts';
 import { JobQueue } from './queue.ts';
 import { Runs } from './runs.ts';
+import { Saving } from './saving/saving.ts';
 import { Session } from './session.ts';
 import { createWorkspace, removeFolder } from './workspace.ts';
 
@@ -27,6 +30,7 @@ export class Engine {
   readonly runs: Runs;
   readonly queue: JobQueue;
   readonly auto: Auto;
+  readonly saving: Saving;
   readonly api: Api;
   readonly #children: Children;
   readonly #listeners = new Set<Listener>();
@@ -51,19 +55,35 @@ export class Engine {
       session,
       queue,
       data: this.data,
-      folder: join(folder, 'runs'),
+      folder: join(folder, RUNS_FOLDER),
       onChange,
       onPoints: ({ id, points }, from) =>
         this.#emit({ type: 'points', run: id, from, points: points.slice(from) }),
     });
     this.auto = new Auto(this, onChange);
+    this.saving = new Saving(this, onChange);
     this.api = this.#createApi();
   }
 
   get state(): EngineState {
     const { analysis, canUndo, canRedo } = this.session;
     const runs = this.runs.records.map((record) => this.runs.summary(record));
-    return { revision: this.#revision, analysis, canUndo, canRedo, runs, auto: this.auto.state };
+    return {
+      revision: this.#revision,
+      analysis,
+      canUndo,
+      canRedo,
+      runs,
+      auto: this.auto.state,
+      session: this.saving.state,
+    };
+  }
+
+  /** Starts as the app: with autosave, and with a session or the files of events that it was given. */
+  async launch(paths: string[]): Promise<void> {
+    this.saving.startAutosaving();
+    if (paths.length === 1 && isSessionPath(paths[0])) await this.api.openSession({ path: paths[0] });
+    else if (paths.length > 0) await this.api.openFiles({ paths });
   }
 
   /** Brings the listener up to date, then keeps it so until the returned function is called. */
@@ -77,13 +97,14 @@ export class Engine {
     return () => this.#listeners.delete(listener);
   }
 
-  /** Stops every job, and leaves no process or file behind. */
+  /** Stops every job, and leaves no process behind, nor any file but the autosave of unsaved work. */
   async close(): Promise<void> {
     this.#listeners.clear();
-    await this.queue.close();
+    await this.queue.cancelAll();
     await Promise.all([this.#children.close(), this.data.close()]);
     clearTimeout(this.#jobsTimer);
-    await removeFolder(this.folder);
+    if (await this.saving.close()) await this.data.store.cache.trim(0);
+    else await removeFolder(this.folder);
   }
 
   #createApi(): Api {
@@ -92,6 +113,7 @@ export class Engine {
     return {
       ...this.data.api,
       ...modelApi(this),
+      ...this.saving.api,
       auto: async ({ seconds }) => runs.summary(await this.auto.run(seconds)),
       commandLine: async ({ kind, options }) => commandLine(this, kind, options),
       edit: ({ edit }) =>
@@ -118,6 +140,7 @@ export class Engine {
 
   #stateChanged(): void {
     this.#revision++;
+    this.saving.changed();
     if (this.#listeners.size > 0) this.#emit({ type: 'state', state: this.state });
   }
 

@@ -1,12 +1,12 @@
-import { createHash } from 'node:crypto';
-import { basename, join } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { InputError } from '../contract/errors.ts';
 import type { Model } from '../contract/model/file.ts';
 import type { ModelApi } from '../contract/models.ts';
-import type { InputOf } from '../contract/runs/index.ts';
+import type { InputOf, ResultOf } from '../contract/runs/index.ts';
 import type { TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
+import { fingerprintOf } from '../data/store/find-files.ts';
 import { readModel, writeModel } from '../formats/model-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
@@ -54,13 +54,9 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
       }),
 
     openModel: async ({ path }) => {
-      const model = await readModel(path);
-      const copy = join(
-        engine.folder,
-        `model-${createHash('sha256').update(JSON.stringify(model)).digest('hex')}.json`,
-      );
-      await writeModel(copy, model);
-      return runs.summary(runs.start('outsideModel', { name: basename(path), copy, recipe: model.recipe }));
+      const stamp = JSON.stringify(await fingerprintOf(path));
+      const { id: copy, result: recipe } = await runs.complete('modelCopy', { path: resolve(path), stamp });
+      return runs.summary(runs.start('outsideModel', { name: basename(path), copy, recipe }));
     },
 
     saveModel: async ({ id, path }) => {
@@ -70,8 +66,11 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
     },
 
     adoptTuning: async ({ id }) => {
-      const { kind, points, request } = runs.record(id);
-      const best = kind === 'tune' ? bestTrial(points as Trial[]) : undefined;
+      const search = runs.record(id);
+      const { kind, state, points, request } = search;
+      const trials =
+        state === 'done' ? ((await search.result) as ResultOf<'tune'>).trials : (points as Trial[]);
+      const best = kind === 'tune' ? bestTrial(trials) : undefined;
       if (!best) throw new InputError('That search has no finished trial yet.');
       const { learner, settings } = (request.input as InputOf<'tune'>).choice;
       await useLearner(engine, learner, { ...settings, ...best.settings });

@@ -75,7 +75,7 @@ export class JobQueue {
       if (status.id === id) controller.abort(new CancelledError());
   }
 
-  async close(): Promise<void> {
+  async cancelAll(): Promise<void> {
     for (const { id } of this.statuses) this.cancel(id);
     await Promise.all(Object.values(this.#lanes));
   }

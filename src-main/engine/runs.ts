@@ -1,33 +1,17 @@
 import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { z } from 'zod';
 import type { Analysis } from '../contract/analysis.ts';
 import { InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
-import { type OptionsOf, type ResultOf, type Run, runKinds, type RunName } from '../contract/runs/index.ts';
-import type { RunKind, RunRequest } from '../contract/runs/kind.ts';
+import { type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
+import type { RunRequest } from '../contract/runs/kind.ts';
 import { recipeOf } from '../data/recipe.ts';
 import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
+import { kinds, type Plan, type RunRecord } from './run-record.ts';
 import type { Session } from './session.ts';
-
-const kinds = runKinds as Record<RunName, RunKind<z.ZodType, unknown, unknown, unknown>>;
-
-interface Plan {
-  id: string;
-  /** As it stood when the run was ordered. */
-  analysis: Analysis;
-  request: RunRequest<unknown>;
-  used: RunRecord[];
-}
-
-export interface RunRecord extends Plan, Omit<Run, 'stale'> {
-  folder: string;
-  points: unknown[];
-  result: Promise<unknown>;
-}
 
 interface Services {
   session: Session;
@@ -65,6 +49,12 @@ export class Runs {
     const record = this.#records.get(id);
     if (!record) throw new InputError(`There is no run ${id}.`);
     return record;
+  }
+
+  /** For another session. No run may be under way. */
+  replaceAll(records: RunRecord[]): void {
+    this.#records.clear();
+    for (const record of records) this.#records.set(record.id, record);
   }
 
   summary(record: RunRecord): Run {
@@ -118,6 +108,13 @@ export class Runs {
     const given = basis === undefined ? session.analysis : this.analysisFor(this.record(basis));
     const analysis = kind.adjust?.(given, options) ?? given;
     const used = (kind.uses?.(options) ?? []).map((id) => this.record(id));
+    if (
+      used.some((run) => run.request.parts.length > 0 && run.sources !== this.#fingerprints(run.analysis))
+    ) {
+      throw new InputError(
+        "This model's files have been read afresh since it was trained. Train it again to study it.",
+      );
+    }
     const request = kind.request(
       analysis,
       options,
@@ -131,11 +128,18 @@ export class Runs {
       used.map(({ id }) => id),
     ];
     const id = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 20);
-    return { id, analysis, request, used };
+    return { id, analysis, request, used, sources: this.#fingerprints(analysis) };
+  }
+
+  #fingerprints(analysis: Analysis): string {
+    const { catalogue } = this.#services.data.store;
+    const sources = analysis.samples.flatMap((sample) => sample.sources);
+    return JSON.stringify(sources.map((source) => catalogue.table(source).fingerprint));
   }
 
   /** Unlabelled samples count only for a request that reads them, so adding data leaves models fresh. */
   #identifyEvents(analysis: Analysis, { parts, columns }: RunRequest<unknown>): string {
+    if (parts.length === 0) return '';
     const readsData = parts.includes('data') || parts.includes('all');
     const samples = analysis.samples.filter(({ role }) => readsData || role !== 'data');
     const places = samples.map((sample) => analysis.samples.indexOf(sample));

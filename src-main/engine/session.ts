@@ -42,6 +42,14 @@ export class Session {
     });
   }
 
+  /** Starts a new history from what `load` gives, with no edit slipping in while it works. */
+  restart(load: () => Promise<Analysis>): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#history.splice(0, Infinity, await load());
+      this.#position = 0;
+    });
+  }
+
   /** Waits for the changes already asked for. */
   async settled(): Promise<void> {
     await this.#lastChange;

@@ -1,20 +1,38 @@
-import { mkdirSync, mkdtempSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { hostname } from 'node:os';
+import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+
+/** A workspace that holds this has work in it that was never saved. */
+export const AUTOSAVE_NAME = 'autosave.json';
 
 /** Not the temporary folder, which may be held in memory. */
 export function cacheFolder(): string {
   return process.env.SEPARATRIX_CACHE ?? envPaths('separatrix', { suffix: '' }).cache;
 }
 
+/** A cluster's machines share a home folder, but not their process IDs. */
+const workspacesFolder = (): string => join(cacheFolder(), `work-${hostname()}`);
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  } catch {
+    // Another user's process cannot be the owner of this user's folder.
+    return false;
   }
+}
+
+/** The workspaces whose engines have ended. After a restart, another program may have the same process ID. */
+export function abandonedWorkspaces(): string[] {
+  const booted = Date.now() - 1000 * uptime();
+  return readdirSync(workspacesFolder()).flatMap((name) => {
+    const folder = join(workspacesFolder(), name);
+    const owner = /^(\d+)-\w{6}$/.exec(name);
+    const stats = statSync(folder, { throwIfNoEntry: false });
+    return owner && stats && (stats.mtimeMs < booted || !isRunning(Number(owner[1]))) ? [folder] : [];
+  });
 }
 
 export function removeFolder(path: string): Promise<void> {
@@ -22,14 +40,11 @@ export function removeFolder(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 5 });
 }
 
-/** A private folder for one engine's files. Folders that crashed engines left behind are removed. */
+/** A private folder for one engine's files. Those that crashed engines left are removed, unless they hold work. */
 export function createWorkspace(): string {
-  // A cluster's machines share a home folder, but not their process IDs.
-  const parent = join(cacheFolder(), `work-${hostname()}`);
-  mkdirSync(parent, { recursive: true, mode: 0o700 });
-  for (const name of readdirSync(parent)) {
-    const owner = /^(\d+)-\w{6}$/.exec(name);
-    if (owner && !isRunning(Number(owner[1]))) removeFolder(join(parent, name)).catch(() => undefined);
+  mkdirSync(workspacesFolder(), { recursive: true, mode: 0o700 });
+  for (const folder of abandonedWorkspaces()) {
+    if (!existsSync(join(folder, AUTOSAVE_NAME))) removeFolder(folder).catch(() => undefined);
   }
-  return mkdtempSync(join(parent, `${process.pid}-`));
+  return mkdtempSync(join(workspacesFolder(), `${process.pid}-`));
 }

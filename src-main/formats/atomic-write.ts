@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { rename, rm } from 'node:fs/promises';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { fileError } from '../contract/errors.ts';
 
@@ -17,4 +17,9 @@ export async function writeAtomically<T>(
     await rm(partial, { force: true }).catch(() => undefined);
     throw fileError(error, `Cannot write ${path}`);
   }
+}
+
+/** Atomic, and flushed so that it survives a power cut. */
+export function writeText(path: string, text: string): Promise<void> {
+  return writeAtomically(path, (partial) => writeFile(partial, text, { flush: true }));
 }

@@ -4,6 +4,8 @@ import { dataJobs } from './data-jobs.ts';
 /** What a child can do. Each job is loaded on first use, so that training never loads DuckDB. */
 export const jobs = {
   run: async () => (await import('./run.ts')).executeRun,
+  packSession: async () => (await import('../formats/session-archive.ts')).packSession,
+  unpackSession: async () => (await import('../formats/session-archive.ts')).unpackSession,
   ...dataJobs,
 } satisfies Record<string, () => Promise<(input: never, report: Report) => unknown>>;
 

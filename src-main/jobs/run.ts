@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import type { Report } from '../contract/progress.ts';
 import type { Recipe } from '../contract/recipe.ts';
 import type { InputOf, PointOf, ResultOf, RunName } from '../contract/runs/index.ts';
@@ -5,6 +6,7 @@ import type { Part } from '../contract/runs/kind.ts';
 import { type FrameFiles, loadFrame } from '../frames/files.ts';
 import type { Frame } from '../frames/frame.ts';
 import { runCode } from './runs/index.ts';
+import { resultPath } from './runs/model-folder.ts';
 
 interface Surroundings {
   seed: number;
@@ -24,7 +26,10 @@ export interface RunContext<Point = unknown> extends Surroundings {
   report: Report<Point>;
 }
 
-export type RunCode<K extends RunName> = (input: InputOf<K>, context: RunContext<PointOf<K>>) => ResultOf<K>;
+export type RunCode<K extends RunName> = (
+  input: InputOf<K>,
+  context: RunContext<PointOf<K>>,
+) => ResultOf<K> | Promise<ResultOf<K>>;
 
 export interface RunJob extends Surroundings {
   kind: RunName;
@@ -38,5 +43,7 @@ export async function executeRun(
 ): Promise<unknown> {
   const code = await runCode[kind]();
   const frames = Object.fromEntries(Object.entries(files).map(([part, frame]) => [part, loadFrame(frame)]));
-  return code(input as never, { ...rest, frames: frames as Record<Part, Frame>, report });
+  const result = await code(input as never, { ...rest, frames: frames as Record<Part, Frame>, report });
+  writeFileSync(resultPath(rest.folder), JSON.stringify(result));
+  return result;
 }

@@ -24,6 +24,8 @@ test('the Electron window is sandboxed, cannot navigate, and trains in a child',
     expect(auc).toBeGreaterThan(0.7);
     expect(page.url()).toBe('separatrix://app/');
   } finally {
+    // Closing the window would ask about the unsaved work.
+    await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].destroy());
     await app.close();
   }
 });

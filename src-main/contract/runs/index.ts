@@ -4,7 +4,7 @@ import { crossValidate } from './cross-validate.ts';
 import { curveRuns } from './curves.ts';
 import { ensembleRuns } from './ensembles/index.ts';
 import { featureRuns } from './features/index.ts';
-import { outsideModel } from './outside-model.ts';
+import { modelCopy, outsideModel } from './outside-model.ts';
 import { studyRuns } from './studies.ts';
 import { train } from './train.ts';
 import { treeView } from './tree-view.ts';
@@ -14,6 +14,7 @@ export const runKinds = {
   crossValidate,
   train,
   tune,
+  modelCopy,
   outsideModel,
   treeView,
   ...curveRuns,

@@ -1,14 +1,25 @@
 import { z } from 'zod';
-import { recipeSchema } from '../recipe.ts';
+import { type Recipe, recipeSchema } from '../recipe.ts';
 import { runKind } from './kind.ts';
 import type { TrainResult } from './train.ts';
+
+/** Takes a copy of a model's file, so that the session does not depend on it. */
+export const modelCopy = runKind<Recipe>()({
+  version: 1,
+  title: 'Reading a model',
+  lane: 'short',
+  /** `stamp` tells one version of the file from another. */
+  options: z.object({ path: z.string(), stamp: z.string() }),
+  request: (_, input) => ({ input, parts: [], columns: [] }),
+});
 
 /** Measures a model from a file on today's events. The call `openModel` orders it. */
 export const outsideModel = runKind<TrainResult>()({
   version: 1,
   title: 'Evaluating a model',
-  /** `copy` is the engine's own copy of the file, named by its hash. */
+  /** `copy` is the run that copied the file. */
   options: z.object({ name: z.string(), copy: z.string(), recipe: recipeSchema }),
+  uses: ({ copy }) => [copy],
   // The model must see its inputs exactly as it was trained to, whatever today's analysis does to those names.
   adjust: (analysis, { recipe }) => ({
     ...analysis,
@@ -26,9 +37,5 @@ export const outsideModel = runKind<TrainResult>()({
     features: recipe.features,
     chosen: null,
   }),
-  request: (analysis, { copy }) => ({
-    input: { copy },
-    parts: ['train', 'test'],
-    columns: analysis.features,
-  }),
+  request: (analysis) => ({ input: {}, parts: ['train', 'test'], columns: analysis.features }),
 });

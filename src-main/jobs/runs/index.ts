@@ -8,6 +8,7 @@ export type RunCodeList<Names extends RunName> = { [K in Names]: () => Promise<R
 export const runCode: RunCodeList<RunName> = {
   train: async () => (await import('./train.ts')).trainRun,
   crossValidate: async () => (await import('./cross-validate.ts')).crossValidateRun,
+  modelCopy: async () => (await import('./outside-model.ts')).modelCopyRun,
   outsideModel: async () => (await import('./outside-model.ts')).outsideModelRun,
   tune: async () => (await import('./tune.ts')).tuneRun,
   learningCurve: async () => (await import('./curves.ts')).learningCurveRun,

@@ -1,13 +1,16 @@
-// The files that a run leaves for the runs that study its model.
+// The files that a run leaves for saved sessions, and for the runs that study its model.
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Model } from '../../contract/model/file.ts';
+import { modelFile } from '../../formats/model-file.ts';
+import { parseVersioned } from '../../formats/versioned-json.ts';
 import { readArray } from '../../frames/files.ts';
 import type { Frame } from '../../frames/frame.ts';
 
 export type ScoredPart = 'train' | 'test';
 
+export const resultPath = (folder: string): string => join(folder, 'result.json');
 export const modelPath = (folder: string): string => join(folder, 'model.json');
 const marginsPath = (folder: string, part: ScoredPart): string => join(folder, `${part}-margins.f64`);
 
@@ -33,13 +36,9 @@ export function storeModel(
   writeFileSync(marginsPath(folder, 'test'), margins.test);
 }
 
-/** For files that the engine wrote itself, which need no second check. */
-export function trustedModel(path: string): Model {
-  return JSON.parse(readFileSync(path, 'utf8')) as Model;
-}
-
+/** Checked like any other, as it may have come in a colleague's session. */
 export function storedModel(folder: string): Model {
-  return trustedModel(modelPath(folder));
+  return parseVersioned(modelFile, readFileSync(modelPath(folder), 'utf8'), 'A model in this session');
 }
 
 export function storedMargins(folder: string, part: ScoredPart): Float64Array {

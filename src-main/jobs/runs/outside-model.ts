@@ -1,11 +1,18 @@
+import { readModel, writeModel } from '../../formats/model-file.ts';
 import type { RunCode, RunContext } from '../run.ts';
-import { trustedModel } from './model-folder.ts';
+import { modelPath, storedModel } from './model-folder.ts';
 import { trainAndMeasure } from './train.ts';
 
 const WARNING = "This model was trained elsewhere, perhaps on today's test events, which would flatter it.";
 
-export const outsideModelRun: RunCode<'outsideModel'> = ({ copy }, context) => {
-  const { classifier, training } = trustedModel(copy);
+export const modelCopyRun: RunCode<'modelCopy'> = async ({ path }, { folder }) => {
+  const model = await readModel(path);
+  await writeModel(modelPath(folder), model);
+  return model.recipe;
+};
+
+export const outsideModelRun: RunCode<'outsideModel'> = (_, context) => {
+  const { classifier, training } = storedModel(context.used[0].folder);
   const choice = { learner: training.learner, settings: training.settings };
   return trainAndMeasure(choice, context as RunContext, () => ({ classifier, notes: [WARNING] }));
 };

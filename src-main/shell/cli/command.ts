@@ -12,6 +12,7 @@ export interface CommonFlags {
   seed?: number;
   threads?: number;
   json?: boolean;
+  save?: string;
 }
 
 /** One file in `commands/`. Its module loads at every start, so it imports heavy code only as types. */

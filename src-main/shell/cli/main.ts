@@ -27,6 +27,7 @@ async function execute(definition: CommandDefinition, command: Command): Promise
   try {
     showProgress(engine);
     const { json, text } = await definition.run(engine, command.args, flags as never);
+    if (flags.save !== undefined) await engine.api.saveSession({ path: flags.save, overwrite: true });
     tell('');
     console.log(flags.json ? JSON.stringify(json) : printable(text));
   } finally {

@@ -49,7 +49,7 @@ export async function openApp(files: string[], flags: OpenFlags): Promise<void> 
   }
   const engine = await startEngine(flags);
   try {
-    if (files.length > 0) await engine.api.openFiles({ paths: files });
+    await engine.launch(files);
     const { serveToBrowser } = await import('../browser/server.ts');
     const { url } = await serveToBrowser(engine, flags.port);
     console.log(url);

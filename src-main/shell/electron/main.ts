@@ -3,7 +3,7 @@ import { toFailure } from '../../contract/errors.ts';
 import { Engine } from '../../engine/engine.ts';
 import { createHandler } from '../../engine/http.ts';
 import { builtFile } from '../../engine/install.ts';
-import { serveDialogs } from './dialogs.ts';
+import { askBeforeClosing, serveDialogs } from './dialogs.ts';
 import { installMenu } from './menu.ts';
 
 const SCHEME = 'separatrix';
@@ -64,9 +64,10 @@ async function start(): Promise<void> {
   const window = createWindow();
   installMenu(window);
   serveDialogs(window);
+  askBeforeClosing(window, engine);
   await window.loadURL(`${ORIGIN}/`);
   if (launch.seed !== undefined) await engine.api.edit({ edit: { seed: launch.seed } });
-  if (launch.files?.length) await engine.api.openFiles({ paths: launch.files });
+  await engine.launch(launch.files ?? []);
 }
 
 protocol.registerSchemesAsPrivileged([

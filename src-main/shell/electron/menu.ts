@@ -15,7 +15,15 @@ export function installMenu(window: BrowserWindow): void {
       ...(isMac ? [{ role: 'appMenu' } as const] : []),
       {
         label: 'File',
-        submenu: [item('Open…', 'CmdOrCtrl+O', 'open'), separator, { role: isMac ? 'close' : 'quit' }],
+        submenu: [
+          item('New Session', 'CmdOrCtrl+N', 'new'),
+          item('Open…', 'CmdOrCtrl+O', 'open'),
+          separator,
+          item('Save', 'CmdOrCtrl+S', 'save'),
+          item('Save As…', 'Shift+CmdOrCtrl+S', 'saveAs'),
+          separator,
+          { role: isMac ? 'close' : 'quit' },
+        ],
       },
       {
         label: 'Edit',

@@ -7,6 +7,7 @@ import { ensembleCommands } from './ensembles.ts';
 import { evaluate } from './evaluate.ts';
 import { learners } from './learners.ts';
 import { rank } from './rank.ts';
+import { run } from './run.ts';
 import { select } from './select.ts';
 import { study } from './study.ts';
 import { train } from './train.ts';
@@ -25,5 +26,6 @@ export const commands: CommandDefinition[] = [
   auto,
   evaluate,
   study,
+  run,
   learners,
 ];

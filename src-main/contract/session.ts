@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { call, type CallsOf } from './calls.ts';
+
+export const SESSION_EXTENSION = '.separatrix';
+
+/** A saved session, or an analysis. */
+export const isSessionPath = (path: string): boolean => /\.(separatrix|json)$/i.test(path);
+
+/** How the window was left: its step, tabs and the like, by a key of the view's choosing. */
+export const viewsSchema = z.record(z.string(), z.json());
+export type Views = z.infer<typeof viewsSchema>;
+
+export interface SessionState {
+  /** Null until it is saved. */
+  path: string | null;
+  unsaved: boolean;
+  /** Rises when another session is opened or the events are read afresh, so that every view asks again. */
+  epoch: number;
+}
+
+/** An original file that is no longer as it was read. The session still has its own copy of the events. */
+export interface SourceChange {
+  path: string;
+  change: 'changed' | 'missing';
+}
+
+/** Work that was autosaved by an app that ended without saving it. */
+export interface Unsaved {
+  id: string;
+  /** Its session's file, or else its samples. */
+  title: string;
+  /** In milliseconds since 1970. */
+  time: number;
+}
+
+const nothing = z.object({});
+const path = z.string().min(1);
+const byId = z.object({ id: z.string() });
+
+/** Those that replace the session discard unsaved changes, so the window asks first. */
+export const sessionCalls = {
+  newSession: call<null>()(nothing),
+  /** A saved session, or an analysis as JSON. A file that cannot be opened changes nothing. */
+  openSession: call<null>()(z.object({ path })),
+  /** `conflict` means that something else has written the session's own file since, and that nothing was saved. */
+  saveSession: call<'saved' | 'conflict'>()(z.object({ path, overwrite: z.boolean().default(false) })),
+  /** The analysis alone, as readable JSON that `run` replays. */
+  saveAnalysis: call<null>()(z.object({ path })),
+  earlierSessions: call<{ recent: string[]; unsaved: Unsaved[] }>()(nothing),
+  recoverUnsaved: call<null>()(byId),
+  discardUnsaved: call<null>()(byId),
+  sourceChanges: call<SourceChange[]>()(nothing),
+  /** Reads changed files again, and `moved` ones from their new paths. */
+  reloadSources: call<null>()(z.object({ moved: z.array(z.object({ from: path, to: path })).default([]) })),
+  views: call<Views>()(nothing),
+  rememberViews: call<null>()(z.object({ views: viewsSchema })),
+};
+export type SessionApi = CallsOf<typeof sessionCalls>;

@@ -1,0 +1,49 @@
+import type { z } from 'zod';
+import type { Analysis } from '../contract/analysis.ts';
+import { fromFailure, InputError } from '../contract/errors.ts';
+import { parseInput } from '../contract/parse.ts';
+import { type Run, runKinds, type RunName } from '../contract/runs/index.ts';
+import type { RunKind, RunRequest } from '../contract/runs/kind.ts';
+import { readText } from '../formats/versioned-json.ts';
+import { resultPath } from '../jobs/runs/model-folder.ts';
+
+export const kinds = runKinds as Record<RunName, RunKind<z.ZodType, unknown, unknown, unknown>>;
+
+export interface Plan {
+  id: string;
+  /** As it stood when the run was ordered. */
+  analysis: Analysis;
+  request: RunRequest<unknown>;
+  used: RunRecord[];
+  /** The fingerprints of the analysis's files then. */
+  sources: string;
+}
+
+export interface RunRecord extends Plan, Omit<Run, 'stale'> {
+  folder: string;
+  points: unknown[];
+  readonly result: Promise<unknown>;
+}
+
+type Saved = Omit<RunRecord, 'state' | 'result' | 'options'> & { options: unknown };
+
+/** A run from the saved session `name`. Its result is read when it is first wanted. */
+export function restoredRun(saved: Saved, name: string): RunRecord {
+  const read = async (): Promise<unknown> => {
+    if (saved.failure) throw fromFailure(saved.failure);
+    try {
+      return JSON.parse(await readText(resultPath(saved.folder)));
+    } catch {
+      throw new InputError(`A result in ${name} is damaged.`);
+    }
+  };
+  let result: Promise<unknown> | undefined;
+  return {
+    ...saved,
+    options: parseInput(kinds[saved.kind].options, saved.options, `${name} is damaged`) as Run['options'],
+    state: saved.failure ? 'failed' : 'done',
+    get result() {
+      return (result ??= read());
+    },
+  };
+}

@@ -1,0 +1,98 @@
+// The events and results are already files in the workspace, so an autosave is only an index of them.
+import { existsSync } from 'node:fs';
+import { cp, open, readdir, rm, stat } from 'node:fs/promises';
+import { basename, join, relative } from 'node:path';
+import type { Unsaved } from '../../contract/session.ts';
+import { writeText } from '../../formats/atomic-write.ts';
+import { RUNS_FOLDER, sessionFile, type SessionIndex, withPartPaths } from '../../formats/session-file.ts';
+import { readVersioned } from '../../formats/versioned-json.ts';
+import { abandonedWorkspaces, AUTOSAVE_NAME, removeFolder } from '../workspace.ts';
+
+const DELAY_MS = 1000;
+/** Each may hold gigabytes of events, so older ones are let go. */
+const MOST_KEPT = 5;
+
+export class Autosave {
+  readonly #path: string;
+  readonly #folder: string;
+  readonly #unsavedWork: () => SessionIndex | null;
+  readonly #flushed = new Set<string>();
+  #timer: NodeJS.Timeout | undefined;
+  #writing: Promise<void> = Promise.resolve();
+
+  constructor(folder: string, unsavedWork: () => SessionIndex | null) {
+    this.#folder = folder;
+    this.#path = join(folder, AUTOSAVE_NAME);
+    this.#unsavedWork = unsavedWork;
+  }
+
+  schedule(): void {
+    this.#timer ??= setTimeout(() => void this.write(), DELAY_MS);
+  }
+
+  /** A full disk must not stop the work, so a failure is only logged, and the last autosave stays. */
+  write(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#writing = this.#writing
+      .then(() => this.#write())
+      .catch((error: Error) => console.error(`Autosave failed. ${error.message}`));
+    return this.#writing;
+  }
+
+  async #write(): Promise<void> {
+    const index = this.#unsavedWork();
+    if (!index) return rm(this.#path, { force: true });
+    const files = index.tables
+      .flatMap(({ parts }) => parts.map(({ path }) => path))
+      .filter((path) => path.startsWith(this.#folder));
+    for (const { id, failure } of index.runs) {
+      const folder = join(this.#folder, RUNS_FOLDER, id);
+      if (!failure) files.push(...(await readdir(folder)).map((name) => join(folder, name)));
+    }
+    // Whatever the index names must reach the disk before it does, or a power cut would leave it naming nothing.
+    for (const path of files.filter((file) => !this.#flushed.has(file))) {
+      const file = await open(path, 'r+');
+      await file.sync().finally(() => file.close());
+      this.#flushed.add(path);
+    }
+    await writeText(this.#path, JSON.stringify(index));
+  }
+}
+
+const readAutosave = (folder: string): Promise<SessionIndex> =>
+  readVersioned(sessionFile, join(folder, AUTOSAVE_NAME), 'The autosaved session');
+
+/** The autosaves that other engines left, newest first. */
+export async function unsavedWork(): Promise<(Unsaved & { folder: string })[]> {
+  const folders = abandonedWorkspaces().filter((folder) => existsSync(join(folder, AUTOSAVE_NAME)));
+  const found = await Promise.all(
+    folders.map(async (folder) => {
+      const index = await readAutosave(folder).catch(() => null);
+      const title = index?.path
+        ? basename(index.path)
+        : index?.analyses[0].samples.map(({ name }) => name).join(', ');
+      return {
+        id: basename(folder),
+        title: title || 'Untitled',
+        time: (await stat(join(folder, AUTOSAVE_NAME))).mtimeMs,
+        folder,
+      };
+    }),
+  );
+  found.sort((a, b) => b.time - a.time);
+  await Promise.all(found.splice(MOST_KEPT).map(({ folder }) => removeFolder(folder)));
+  return found;
+}
+
+/** Copies an autosave's files, as unpacking a saved session does. The autosave stays until the copy is safe. */
+export async function copyAutosave(from: string, to: string): Promise<SessionIndex> {
+  const index = await readAutosave(from);
+  const copies = [join(from, RUNS_FOLDER)].filter((folder) => existsSync(folder));
+  const copyOf = (path: string): string => join(to, relative(from, path));
+  const copied = withPartPaths(index, (path) =>
+    path.startsWith(from) && copies.push(path) ? copyOf(path) : path,
+  );
+  for (const path of copies) await cp(path, copyOf(path), { recursive: true });
+  return copied;
+}

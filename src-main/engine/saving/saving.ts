@@ -1,0 +1,204 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rename, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { emptyAnalysis } from '../../contract/analysis.ts';
+import { InputError } from '../../contract/errors.ts';
+import type { SessionApi, SessionState, Views } from '../../contract/session.ts';
+import { readAnalysis, writeAnalysis } from '../../formats/analysis-file.ts';
+import { writeAtomically } from '../../formats/atomic-write.ts';
+import { RUNS_FOLDER, type SessionIndex } from '../../formats/session-file.ts';
+import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
+import type { Engine } from '../engine.ts';
+import { AUTOSAVE_NAME, removeFolder } from '../workspace.ts';
+import { Autosave, copyAutosave, unsavedWork } from './autosave.ts';
+import { noteRecent, recentSessions } from './recent.ts';
+import { bareIndex, runsOf, snapshot } from './snapshot.ts';
+import { reloadSources, sourceChanges } from './sources.ts';
+
+class Conflict extends Error {}
+
+/** Changes whenever anything replaces or writes the file. Null if there is none. */
+async function stampOf(path: string): Promise<string | null> {
+  const stats = await stat(path).catch(() => null);
+  return stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+}
+
+/** The session's file: saving, opening, and getting work back after a crash. */
+export class Saving {
+  readonly api: SessionApi;
+  readonly #engine: Engine;
+  readonly #onChange: () => void;
+  #autosave: Autosave | undefined;
+  #file: { path: string; stamp: string | null } | null = null;
+  /** The work as it was last saved or opened. */
+  #saved = '';
+  #views: Views = {};
+  #epoch = 0;
+
+  constructor(engine: Engine, onChange: () => void) {
+    this.#engine = engine;
+    this.#onChange = onChange;
+    const done = (): null => null;
+    this.api = {
+      newSession: () =>
+        this.#replace('A new session', async () => bareIndex(engine, [emptyAnalysis()])).then(done),
+      openSession: ({ path }) => this.#open(resolve(path)).then(done),
+      saveSession: ({ path, overwrite }) => this.#save(resolve(path), overwrite),
+      saveAnalysis: async ({ path }) => {
+        await engine.data.refuseToOverwrite(path);
+        return writeAnalysis(resolve(path), engine.session.analysis).then(done);
+      },
+      earlierSessions: async () => ({ recent: await recentSessions(), unsaved: await unsavedWork() }),
+      recoverUnsaved: ({ id }) => this.#recover(id).then(done),
+      discardUnsaved: async ({ id }) => removeFolder(await unsavedFolder(id)).then(done),
+      sourceChanges: () => sourceChanges(engine),
+      reloadSources: async ({ moved }) => {
+        await reloadSources(engine, moved);
+        this.#epoch++;
+        onChange();
+        return null;
+      },
+      views: async () => this.#views,
+      rememberViews: async ({ views }) => {
+        this.#views = views;
+        this.changed();
+        return null;
+      },
+    };
+  }
+
+  get state(): SessionState {
+    const { session, runs } = this.#engine;
+    const isEmpty = session.analysis.samples.length === 0 && runs.records.length === 0;
+    return {
+      path: this.#file?.path ?? null,
+      unsaved: !isEmpty && this.#work() !== this.#saved,
+      epoch: this.#epoch,
+    };
+  }
+
+  /** For the app. A command's work can be had again by running it again. */
+  startAutosaving(): void {
+    const index = (): SessionIndex => ({ ...snapshot(this.#engine, this.#views), path: this.#file?.path });
+    this.#autosave = new Autosave(this.#engine.folder, () => (this.state.unsaved ? index() : null));
+  }
+
+  changed(): void {
+    this.#autosave?.schedule();
+  }
+
+  /** Whether the workspace now holds the only copy of some work. */
+  async close(): Promise<boolean> {
+    const autosave = this.#autosave;
+    this.#autosave = undefined;
+    await autosave?.write();
+    return autosave !== undefined && this.state.unsaved;
+  }
+
+  #work(): string {
+    const { session, runs } = this.#engine;
+    const progress = runs.records.map(({ id, state, points, sources }) => [
+      id,
+      sources,
+      state === 'done' || points.length,
+    ]);
+    return JSON.stringify([session.analysis, progress, this.#epoch]);
+  }
+
+  /** Nothing changes until `load` has succeeded, and what it gave has been checked. */
+  #replace(name: string, load: (folder: string) => Promise<SessionIndex>): Promise<void> {
+    const { session, queue, runs, data, folder: workspace } = this.#engine;
+    return session.restart(async () => {
+      const folder = await mkdtemp(join(workspace, 'session-'));
+      try {
+        const index = await load(folder);
+        const records = runsOf(index, workspace, name);
+        await queue.cancelAll();
+        await removeFolder(join(workspace, RUNS_FOLDER));
+        if (existsSync(join(folder, RUNS_FOLDER)))
+          await rename(join(folder, RUNS_FOLDER), join(workspace, RUNS_FOLDER));
+        data.store.catalogue.replaceAll(index.tables);
+        runs.replaceAll(records);
+        this.#views = index.views;
+        this.#file = null;
+        this.#epoch++;
+        return index.analyses[0];
+      } catch (error) {
+        await removeFolder(folder);
+        throw error;
+      }
+    });
+  }
+
+  async #open(path: string): Promise<void> {
+    const { data } = this.#engine;
+    if (path.toLowerCase().endsWith('.json')) {
+      return this.#replace(path, async () => {
+        const analysis = await readAnalysis(path);
+        await data.check(analysis);
+        return bareIndex(this.#engine, [analysis]);
+      });
+    }
+    const stamp = await stampOf(path);
+    await this.#replace(path, (folder) =>
+      this.#inChild('Opening the session', 'unpackSession', { path, folder }),
+    );
+    await this.#markSaved(path, stamp, this.#work());
+  }
+
+  async #save(path: string, overwrite: boolean): Promise<'saved' | 'conflict'> {
+    const { session, data, folder: workspace } = this.#engine;
+    await session.settled();
+    await data.refuseToOverwrite(path);
+    const [index, work] = [snapshot(this.#engine, this.#views), this.#work()];
+    // A Parquet file is read where it lies, so it must still be as it was.
+    await data.store.catalogue.store(index.tables.map(({ location }) => ({ location, columns: [] })));
+    try {
+      const stamp = await writeAtomically(path, async (partial) => {
+        await this.#inChild('Saving the session', 'packSession', { index, workspace, path: partial });
+        const [own, present] = await Promise.all([stampOf(partial), stampOf(path)]);
+        if (!overwrite && present !== null && this.#file?.path === path && present !== this.#file.stamp)
+          throw new Conflict();
+        return own;
+      });
+      await this.#markSaved(path, stamp, work);
+      return 'saved';
+    } catch (error) {
+      if (error instanceof Conflict) return 'conflict';
+      throw error;
+    }
+  }
+
+  async #markSaved(path: string, stamp: string | null, work: string): Promise<void> {
+    this.#file = { path, stamp };
+    this.#saved = work;
+    this.#onChange();
+    await noteRecent(path);
+  }
+
+  async #recover(id: string): Promise<void> {
+    const abandoned = await unsavedFolder(id);
+    let path: string | null | undefined;
+    await this.#replace('The autosaved session', async (folder) => {
+      const index = await copyAutosave(abandoned, folder);
+      ({ path } = index);
+      return index;
+    });
+    // With no stamp, saving over that file asks first, as it may have moved on since the crash.
+    this.#file = path ? { path, stamp: null } : null;
+    this.#onChange();
+    await this.#autosave?.write();
+    if (existsSync(join(this.#engine.folder, AUTOSAVE_NAME))) await removeFolder(abandoned);
+  }
+
+  #inChild<N extends JobName>(title: string, name: N, input: JobInput<N>): Promise<JobResult<N>> {
+    return this.#engine.queue.submit({ title, lane: 'import' }, (job) => job.inChild(name, input));
+  }
+}
+
+async function unsavedFolder(id: string): Promise<string> {
+  const work = (await unsavedWork()).find((candidate) => candidate.id === id);
+  if (!work)
+    throw new InputError('That unsaved work is no longer there. Another window may have recovered it.');
+  return work.folder;
+}

@@ -1,0 +1,51 @@
+// The original files of a session, which may have changed or moved since their events were read.
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '../../contract/errors.ts';
+import type { SourceChange } from '../../contract/session.ts';
+import { fingerprintOf } from '../../data/store/find-files.ts';
+import { withPaths } from '../../formats/analysis-file.ts';
+import type { Engine } from '../engine.ts';
+import { sourcesOf } from './snapshot.ts';
+
+/** On Windows, so much as looking at such a path signs in to its host. */
+const NETWORK_PATH = /^[\\/]{2}/;
+
+export async function sourceChanges({ session, data }: Engine): Promise<SourceChange[]> {
+  const known = new Map(
+    sourcesOf(session.analysis).map((source) => [
+      source.path,
+      data.store.catalogue.table(source).fingerprint,
+    ]),
+  );
+  const changes = [...known].map(async ([path, fingerprint]): Promise<SourceChange[]> => {
+    if (NETWORK_PATH.test(path)) return [];
+    const now = await fingerprintOf(path).catch(() => null);
+    return isDeepStrictEqual(now, fingerprint) ? [] : [{ path, change: now ? 'changed' : 'missing' }];
+  });
+  return (await Promise.all(changes)).flat();
+}
+
+/** If the analysis cannot work on the files as they are now, it keeps the events that it had. */
+export async function reloadSources(engine: Engine, moved: { from: string; to: string }[]): Promise<void> {
+  const { session, data } = engine;
+  const { catalogue } = data.store;
+  const newPaths = new Map(moved.map(({ from, to }) => [from, resolve(to)]));
+  const stray = moved.find(({ from }) => !sourcesOf(session.analysis).some(({ path }) => path === from));
+  if (stray) throw new InputError(`The analysis does not read ${stray.from}.`);
+  const changed = (await sourceChanges(engine)).filter(
+    ({ path, change }) => change === 'changed' && !newPaths.has(path),
+  );
+  await session.change(async (analysis) => {
+    const before = catalogue.tables;
+    const reloaded = withPaths(analysis, (path) => newPaths.get(path) ?? path);
+    try {
+      await catalogue.expand([...changed.map(({ path }) => path), ...newPaths.values()]);
+      await data.check(reloaded);
+      return reloaded;
+    } catch (error) {
+      catalogue.replaceAll(before);
+      throw error;
+    }
+  });
+}

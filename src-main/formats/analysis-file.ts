@@ -1,0 +1,34 @@
+import { dirname, relative, resolve, sep } from 'node:path';
+import { z } from 'zod';
+import { type Analysis, analysisSchema } from '../contract/analysis.ts';
+import { writeText } from './atomic-write.ts';
+import { type JsonFormat, readVersioned } from './versioned-json.ts';
+
+const header = { format: 'separatrix-analysis', version: 1 } as const;
+
+const analysisFile: JsonFormat<Analysis> = {
+  ...header,
+  title: 'analysis',
+  // Strict, so that a key mistyped by hand is not passed over.
+  schema: z
+    .strictObject({ ...analysisSchema.shape, format: z.string(), version: z.literal(header.version) })
+    .transform((file) => analysisSchema.parse(file)),
+};
+
+export function withPaths(analysis: Analysis, pathOf: (path: string) => string): Analysis {
+  const samples = analysis.samples.map((sample) => ({
+    ...sample,
+    sources: sample.sources.map((source) => ({ ...source, path: pathOf(source.path) })),
+  }));
+  return { ...analysis, samples };
+}
+
+/** Its paths are relative to the file, so that it can move with its events. */
+export async function readAnalysis(path: string): Promise<Analysis> {
+  return withPaths(await readVersioned(analysisFile, path), (source) => resolve(dirname(path), source));
+}
+
+export function writeAnalysis(path: string, analysis: Analysis): Promise<void> {
+  const portable = withPaths(analysis, (source) => relative(dirname(path), source).replaceAll(sep, '/'));
+  return writeText(path, `${JSON.stringify({ ...header, ...portable }, null, 2)}\n`);
+}

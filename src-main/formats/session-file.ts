@@ -1,0 +1,98 @@
+// session.json, the index of a saved session. Its files are named relative to it.
+import { z } from 'zod';
+import { analysisSchema } from '../contract/analysis.ts';
+import { runKinds, type RunName } from '../contract/runs/index.ts';
+import { viewsSchema } from '../contract/session.ts';
+import { locationSchema } from '../contract/sources.ts';
+import type { JsonFormat } from './versioned-json.ts';
+
+export const INDEX_NAME = 'session.json';
+export const RUNS_FOLDER = 'runs';
+export const sessionHeader = { format: 'separatrix-session', version: 1 } as const;
+
+const count = z.int().nonnegative();
+const runId = z.string().regex(/^[0-9a-f]{20}$/);
+
+/** Nothing else may be in the archive or named by its index, so a session cannot reach a file outside itself. */
+export const PART_NAME = /^events\/\d+\.parquet$/;
+export const RUN_FILE_NAME = /^runs\/[0-9a-f]{20}\/[a-z][a-z0-9-]*\.(json|f64|sha256)$/;
+
+const tableSchema = z.object({
+  location: locationSchema,
+  fingerprint: z.object({ bytes: count, modified: z.number() }),
+  info: z.object({
+    tree: z.string().nullable(),
+    entries: count,
+    columns: z.array(
+      z.object({
+        name: z.string(),
+        type: z.enum(['bool', 'int32', 'int64', 'uint64', 'float32', 'float64', 'text']),
+        list: z.boolean(),
+      }),
+    ),
+    unreadable: z.array(z.object({ name: z.string(), reason: z.string() })),
+    skipped: z.object({ count, examples: z.array(z.object({ line: count, text: z.string() })) }).optional(),
+  }),
+  parts: z.array(
+    z.object({
+      path: z.string(),
+      inPlace: z.boolean(),
+      fields: count.max(1e6),
+      columns: z.array(
+        z.object({
+          name: z.string(),
+          field: count,
+          members: z.array(count).optional(),
+          listDepth: count.optional(),
+        }),
+      ),
+    }),
+  ),
+});
+
+const runSchema = z.object({
+  id: runId,
+  kind: z.enum(Object.keys(runKinds) as RunName[]),
+  options: z.unknown(),
+  /** An index into `analyses`. */
+  analysis: count,
+  request: z.object({
+    input: z.unknown(),
+    parts: z.array(z.enum(['train', 'test', 'labelled', 'data', 'all'])),
+    columns: z.array(z.string()),
+  }),
+  used: z.array(runId),
+  /** The fingerprints of its sources when it ran. */
+  sources: z.string(),
+  /** Null for a finished run, whose result.json is in its folder. */
+  failure: z.object({ cause: z.enum(['input', 'cancelled', 'fault']), message: z.string() }).nullable(),
+  points: z.array(z.unknown()),
+});
+export type SavedRun = z.infer<typeof runSchema>;
+
+const indexSchema = z.object({
+  format: z.literal(sessionHeader.format),
+  version: z.literal(sessionHeader.version),
+  /** Today's first, then those that runs were made on. */
+  analyses: z.array(analysisSchema).min(1),
+  tables: z.array(tableSchema),
+  runs: z.array(runSchema),
+  views: viewsSchema,
+  /** Only in an autosave: the file that the session came from. */
+  path: z.string().nullish(),
+});
+export type SessionIndex = z.infer<typeof indexSchema>;
+
+export const sessionFile: JsonFormat<SessionIndex> = {
+  ...sessionHeader,
+  title: 'session',
+  schema: indexSchema,
+};
+
+export function withPartPaths(index: SessionIndex, pathOf: (path: string) => string): SessionIndex {
+  const tables = index.tables.map((table) => ({
+    ...table,
+    parts: table.parts.map((part) => ({ ...part, path: pathOf(part.path) })),
+  }));
+  return { ...index, tables };
+}

@@ -1,0 +1,59 @@
+import { basename, resolve } from 'node:path';
+import type { Analysis } from '../../../contract/analysis.ts';
+import { InputError } from '../../../contract/errors.ts';
+import type { Engine } from '../../../engine/engine.ts';
+import { type CommandDefinition, type CommonFlags, repeated, splitPair } from '../command.ts';
+import { modelOutcome } from '../model-outcome.ts';
+import { tell } from '../progress.ts';
+
+interface RunFlags extends CommonFlags {
+  replace?: string[];
+  reload?: boolean;
+  out?: string;
+}
+
+/** `OLD=NEW`, where the old file is named by its path, its own name, or its sample. */
+function readReplacement({ samples }: Analysis, pair: string): { from: string; to: string } {
+  const [name, to] = splitPair('--replace', pair);
+  const sources = samples.flatMap((sample) =>
+    sample.sources.map(({ path }) => ({ path, sample: sample.name })),
+  );
+  const named = sources.filter(
+    ({ path, sample }) => [path, basename(path), sample].includes(name) || path === resolve(name),
+  );
+  const paths = [...new Set(named.map(({ path }) => path))];
+  if (paths.length === 1) return { from: paths[0], to };
+  const known = [...new Set(sources.map(({ path }) => path))].join(', ');
+  throw new InputError(
+    `"${name}" names ${paths.length} of the analysis's files, and --replace needs one. They are: ${known}.`,
+  );
+}
+
+async function useNewFiles(engine: Engine, { replace = [], reload }: RunFlags): Promise<void> {
+  const moved = replace.map((pair) => readReplacement(engine.session.analysis, pair));
+  if (reload || moved.length > 0) return void (await engine.api.reloadSources({ moved }));
+  for (const { path, change } of await engine.api.sourceChanges({})) {
+    if (change === 'changed')
+      tell(`${path} has changed. The session's own copy is used; --reload reads it afresh.`);
+  }
+}
+
+export const run: CommandDefinition<RunFlags> = {
+  name: 'run',
+  description: 'replay a saved session or an analysis file, on the same files or on new ones',
+  declare: (command) =>
+    command
+      .argument('<file>', 'a .separatrix session, or an analysis as JSON')
+      .option('--replace <old=new>', 'read another file in place of one of its own', repeated)
+      .option('--reload', 'read files that have changed afresh')
+      .option('--out <file>', 'save the model')
+      .option('--save <file>', 'save the replayed session'),
+  async run(engine, [path], flags) {
+    await engine.api.openSession({ path });
+    const { currentTrainings, replay } = await import('../../../engine/saving/replay.ts');
+    const trainings = currentTrainings(engine);
+    await useNewFiles(engine, flags);
+    if (flags.seed !== undefined) await engine.api.edit({ edit: { seed: flags.seed } });
+    return modelOutcome(engine, await replay(engine, trainings), flags.out);
+  },
+};
