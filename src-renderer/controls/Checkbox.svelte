@@ -48,6 +48,6 @@
     height: 14px;
     outline-offset: 1px;
     opacity: 1;
-cursor: inherit;
+    cursor: inherit;
   }
 </style>

@@ -5,8 +5,8 @@
     /** CSS track lists. */
     columns?: string;
     rows?: string;
-/** Takes only the height of its rows. */
-fixed?: boolean;
+    /** Takes only the height of its rows. */
+    fixed?: boolean;
     children: Snippet;
   }
 
@@ -14,7 +14,9 @@ fixed?: boolean;
 </script>
 
 <!-- Panels side by side, sharing the spare height of a `.stack`. -->
-<div class={{ fixed }} style:grid-template-columns={columns} style:grid-auto-rows={rows}>{@render children()}</div>
+<div class={{ fixed }} style:grid-template-columns={columns} style:grid-auto-rows={rows}>
+  {@render children()}
+</div>
 
 <style>
   div {
@@ -23,5 +25,7 @@ fixed?: boolean;
     gap: 12px;
   }
 
-.fixed { flex: none; }
+  .fixed {
+    flex: none;
+  }
 </style>

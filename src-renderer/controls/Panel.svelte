@@ -35,9 +35,11 @@
     background: var(--surface);
   }
 
-  .grow { min-height: auto; }
+  .grow {
+    min-height: auto;
+  }
 
-header {
+  header {
     flex: none;
     row-gap: 4px;
     min-height: 40px;

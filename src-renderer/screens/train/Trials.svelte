@@ -79,7 +79,6 @@
     label="Trials"
     rows={trials.toSorted((a, b) => Number(a.dropped) - Number(b.dropped) || b.score - a.score)}
     key={(trial) => trial}
-    
     dimmed={({ dropped }) => dropped}
     columns={[
       { title: 'Trial', value: (trial) => trials.indexOf(trial), cell: status, width: 104 },

@@ -16,8 +16,8 @@ async function startEngine(folder) {
     cwd: folder,
     env: { ...process.env, SEPARATRIX_CACHE: join(folder, '.cache') },
     stdio: ['ignore', 'pipe', 'pipe'],
-});
-const log = text(engine.stderr);
+  });
+  const log = text(engine.stderr);
   for await (const line of createInterface(engine.stdout)) {
     const [url] = line.match(/http:\/\/\S+/) ?? [];
     if (url) return { engine, url, log };
@@ -141,7 +141,7 @@ export const test = base.extend({
       await page.close();
       engine.kill();
       await stopped;
-await testInfo.attach('engine', { body: await log });
+      await testInfo.attach('engine', { body: await log });
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     }
     expect(problems).toEqual([]);
