@@ -2,7 +2,14 @@
 import { cutIndex, efficiencyAt, totalOf } from './cuts.ts';
 import type { Evaluation } from './evaluation.ts';
 import { effectiveCount, type Sums } from './histogram.ts';
-import { type CutTable, type Estimate, ROUND_SCORES, type SampleSums } from './performance.ts';
+import {
+  type CutTable,
+  type Estimate,
+  type Performance,
+  ROUND_SCORES,
+  type SampleSums,
+} from './performance.ts';
+import type { TrainResult } from './runs/train.ts';
 
 /** A background estimate from fewer simulated events than this is not to be trusted. */
 export const FEWEST_EFFECTIVE_EVENTS = 10;
@@ -96,12 +103,17 @@ export function outcomeAt(hypothesis: Hypothesis, index: number, systematic: num
   };
 }
 
-/** The round score of best significance among those with enough background behind them, or null if none has. */
-export function bestCut(table: CutTable, hypothesis: Hypothesis, systematic: number): number | null {
+/** The round score of best significance among those with `fewest` effective background events behind them, if any. */
+export function bestCut(
+  table: CutTable,
+  hypothesis: Hypothesis,
+  systematic: number,
+  fewest = FEWEST_EFFECTIVE_EVENTS,
+): number | null {
   let best: { score: number | null; significance: number } = { score: null, significance: 0 };
   for (const score of ROUND_SCORES) {
     const { background, significance } = outcomeAt(hypothesis, cutIndex(table, score), systematic);
-    if (background.effective < FEWEST_EFFECTIVE_EVENTS || significance === null) continue;
+    if (background.effective < fewest || significance === null) continue;
     if (significance > best.significance) best = { score, significance };
   }
   return best.score;
@@ -112,4 +124,10 @@ export function cutForEfficiency(table: CutTable, { signal }: Hypothesis, effici
   const keepsEnough = (score: number): boolean =>
     efficiencyAt(signal, cutIndex(table, score)).value >= efficiency;
   return ROUND_SCORES.find(keepsEnough) ?? totalOf(ROUND_SCORES);
+}
+
+/** The effective training events that a cut needs, for enough to be expected among the test events too. */
+export function fewestInTraining({ train, test }: Pick<TrainResult, 'train' | 'test'>): number {
+  const rowsOf = ({ cuts }: Performance): number => totalOf(cuts.background.rows);
+  return FEWEST_EFFECTIVE_EVENTS * Math.max(1, rowsOf(train) / rowsOf(test ?? train));
 }

@@ -7,6 +7,7 @@ import {
   bestCut,
   cutForEfficiency,
   FEWEST_EFFECTIVE_EVENTS,
+  fewestInTraining,
   type Hypothesis,
   hypotheses,
 } from '../contract/significance.ts';
@@ -59,5 +60,9 @@ export async function chosenCut(engine: Engine, id: string, result: TrainResult)
     );
   }
   const reason = `The best significance on ${source} that rests on at least ${FEWEST_EFFECTIVE_EVENTS} effective background events, or else ${BALANCED_CUT}.`;
-  return choose(table, reason, (hypothesis) => bestCut(table, hypothesis, systematic) ?? BALANCED_CUT);
+  return choose(
+    table,
+    reason,
+    (hypothesis) => bestCut(table, hypothesis, systematic, fewestInTraining(result)) ?? BALANCED_CUT,
+  );
 }

@@ -1,6 +1,11 @@
 import { cutIndex, totalOf } from '../../contract/cuts.ts';
 import { ROUND_SCORES } from '../../contract/performance.ts';
-import { FEWEST_EFFECTIVE_EVENTS, hypotheses, yieldAt } from '../../contract/significance.ts';
+import {
+  FEWEST_EFFECTIVE_EVENTS,
+  fewestInTraining,
+  hypotheses,
+  yieldAt,
+} from '../../contract/significance.ts';
 import type { Check } from '../check.ts';
 
 /** A background is sizeable when it is this share of them all, before the cut or after it. */
@@ -30,9 +35,9 @@ export const fewEvents: Check = ({ result: { train, test }, cut, analysis: { eva
   const message =
     `Fewer than ${FEWEST_EFFECTIVE_EVENTS} effective ${test ? 'test' : 'training'} events pass a score of ${cut} in ${which}, ` +
     'so the background estimate there is unreliable. Loosen the cut, or simulate more.';
-  // Found on the training events, as the test events decide nothing. The margin allows for the test's smaller size.
+  // Found on the training events, as the test events decide nothing.
   const [{ background: trained }] = hypotheses(train.cuts, evaluation);
-  const needed = (FEWEST_EFFECTIVE_EVENTS * totalOf(trained.rows)) / totalOf(background.rows);
+  const needed = fewestInTraining({ train, test });
   const score = ROUND_SCORES.find(
     (looser) => looser < cut && yieldAt(trained, cutIndex(train.cuts, looser)).effective >= needed,
   );

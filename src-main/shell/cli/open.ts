@@ -10,7 +10,7 @@ import { startEngine } from './start-engine.ts';
 
 interface OpenFlags extends CommonFlags {
   browser?: boolean;
-  port: number;
+  port?: number;
   open: boolean;
 }
 
@@ -21,7 +21,7 @@ export function declareOpen(program: Command): void {
   program
     .argument('[files...]', 'files to open in the app')
     .option('--browser', 'serve the app to a browser instead of opening its own window')
-    .option('--port <n>', 'the port to serve it on (default: any free one)', integerBetween(0, 65535), 0)
+    .option('--port <n>', 'the port to serve it on (default: any free one)', integerBetween(0, 65535))
     .option('--no-open', 'print the address without starting a browser');
 }
 
@@ -51,7 +51,7 @@ export async function openApp(files: string[], flags: OpenFlags): Promise<void> 
   try {
     await engine.launch(files);
     const { serveToBrowser } = await import('../browser/server.ts');
-    const { url } = await serveToBrowser(engine, flags.port);
+    const { url } = await serveToBrowser(engine, flags.port ?? 0);
     console.log(url);
     tell('Separatrix is running at that address. Ctrl+C stops it.');
     if (flags.open) await (await import('../browser/launch.ts')).launchBrowser(url, engine.folder);
