@@ -3,6 +3,7 @@
   import type { Importance } from '../../../../src-main/contract/runs/features/usefulness.ts';
   import Tabs from '../../../controls/Tabs.svelte';
   import BarsFigure from '../../../plots/BarsFigure.svelte';
+  import CopyCommand from '../../../session/CopyCommand.svelte';
   import { Task } from '../../../session/runs.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { SIGNAL, withOpacity } from '../../../theme/colors.ts';
@@ -66,7 +67,9 @@
         names={bars.map(({ features }) => features.find(selection.isHighlighted) ?? features[0])}
         along="y"
       />
-      {#snippet controls()}<Tabs segmented label="Importance" bind:value={kind} options={kinds} />{/snippet}
+      {#snippet controls()}<Tabs segmented label="Importance" bind:value={kind} options={kinds} /><CopyCommand
+          {task}
+        />{/snippet}
     </BarsFigure>
   {/snippet}
 </TaskView>
