@@ -20,7 +20,7 @@ std::vector<uint32_t> checkedSplitFields(std::span<const uint8_t> record, uint8_
 }
 
 uint32_t checkedParseRecords(std::span<const uint8_t> bytes, std::span<const uint32_t> records,
-                             uint8_t separator, std::span<const uint8_t> textColumns, Fields into) {
+                             uint8_t separator, std::span<const uint8_t> modes, Fields into) {
   const ParsedCells parsed{into.get<std::span<double>>("cells"), into.get<std::span<uint32_t>>("tokens"),
                            into.get<std::span<uint8_t>>("recordFlags"),
                            into.get<std::span<uint8_t>>("hasTokens")};
@@ -30,10 +30,10 @@ uint32_t checkedParseRecords(std::span<const uint8_t> bytes, std::span<const uin
     require(records[2 * row] < records[2 * row + 2], "records in order");
   }
   require(records[2 * rows] <= bytes.size(), "records within the text");
-  require(!textColumns.empty() && parsed.hasTokens.size() == textColumns.size(), "a flag for each column");
-  require(parsed.cells.size() == rows * textColumns.size(), "a place for each cell");
+  require(!modes.empty() && parsed.hasTokens.size() == modes.size(), "a flag for each column");
+  require(parsed.cells.size() == rows * modes.size(), "a place for each cell");
   require(parsed.tokens.size() >= 2 * parsed.cells.size(), "room for each cell to be a token");
-  return parseRecords(asText(bytes), records, static_cast<char>(separator), textColumns, parsed);
+  return parseRecords(asText(bytes), records, static_cast<char>(separator), modes, parsed);
 }
 
 const Export exported[] = {{"findRecords", bind<checkedFindRecords>},

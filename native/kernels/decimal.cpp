@@ -1,5 +1,6 @@
 #include "kernels/decimal.h"
 
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -101,6 +102,13 @@ Decimal readDecimal(const char* begin, const char* end, bool allowComma) {
     value = convertSlowly(first, at, exponent);
   }
   return {std::copysign(value, 0.5 - negative), last, mark};
+}
+
+Decimal readIntegerBits(const char* begin, const char* end) {
+  uint64_t digits = 0;
+  const char* const last = readManyDigits(begin, end, digits);
+  if (last == begin || last - begin > 19 || digits >= 0x7ff0000000000000) return {};
+  return {std::bit_cast<double>(digits), last, 0};
 }
 
 }  // namespace separatrix

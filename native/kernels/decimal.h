@@ -18,4 +18,7 @@ struct Decimal {
 // integer of over 15 digits is not read, as a double might not hold it.
 Decimal readDecimal(const char* begin, const char* end, bool allowComma);
 
+// Reads digits alone, and gives the double with the integer's bits. One that would look like NaN is not read.
+Decimal readIntegerBits(const char* begin, const char* end);
+
 }  // namespace separatrix

@@ -51,9 +51,10 @@ class FieldCursor {
   bool startsWith(char c) const { return at_ < end_ && *at_ == c; }
 
   // Takes the field only if all of it is a number.
-  Decimal takeNumber() {
+  Decimal takeNumber(uint8_t mode) {
+    if (mode == kText) return {};
     const bool quoted = startsWith('"');
-    const Decimal number = readDecimal(at_ + quoted, end_, quoted || separator_ != ',');
+    const Decimal number = mode == kIntegers ? readIntegerBits(at_ + quoted, end_) : readDecimal(at_ + quoted, end_, quoted || separator_ != ',');
     if (!number.end || (quoted && (number.end == end_ || *number.end != '"'))) return {};
     if (!endsField(number.end + quoted, end_, separator_)) return {};
     leave(number.end + quoted);
@@ -184,9 +185,9 @@ std::vector<uint32_t> splitFields(std::string_view record, char separator) {
 }
 
 uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, char separator,
-                      std::span<const uint8_t> asText, const ParsedCells& parsed) {
+                      std::span<const uint8_t> modes, const ParsedCells& parsed) {
   const size_t rows = parsed.recordFlags.size();
-  const size_t columns = asText.size();
+  const size_t columns = modes.size();
   std::atomic<uint32_t> tokenCount = 0;
   std::mutex merging;
   parallelBlocks(rows, std::max<size_t>(16, kCellsPerTask / columns), [&](size_t begin, size_t end) {
@@ -200,7 +201,7 @@ uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, 
         if (fields.done()) {
           flags |= kOtherWidth;
           cell = tokenCell(0);
-        } else if (const Decimal number = asText[column] ? Decimal{} : fields.takeNumber(); number.end) {
+        } else if (const Decimal number = fields.takeNumber(modes[column]); number.end) {
           flags |= kHasNumber | number.mark;
           cell = number.value;
         } else {

@@ -18,6 +18,9 @@ std::vector<uint32_t> splitFields(std::string_view record, char separator);
 // Beside the Marks of a record's numbers.
 enum RecordFlag : uint8_t { kHasNumber = 16, kOtherWidth = 32, kStartsWithHash = 64 };
 
+// A cell holds a double, or the bits of an integer from 0 to about 9e18, or always a token.
+enum ColumnMode : uint8_t { kDoubles, kIntegers, kText };
+
 struct ParsedCells {
   // Column after column. An empty field, nan, NaN or NA is NaN. Any other that is not a plain number is a token: a NaN whose
   // low 32 bits count from 1 into `tokens`.
@@ -29,8 +32,8 @@ struct ParsedCells {
   std::span<uint8_t> hasTokens;
 };
 
-// In a column marked `asText` numbers are tokens too. Returns the number of tokens.
+// Returns the number of tokens.
 uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, char separator,
-                      std::span<const uint8_t> asText, const ParsedCells& parsed);
+                      std::span<const uint8_t> modes, const ParsedCells& parsed);
 
 }  // namespace separatrix

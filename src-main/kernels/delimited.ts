@@ -12,6 +12,9 @@ export const recordFlags = {
   startsWithHash: 64,
 } as const;
 
+/** A cell holds a double, or the bits of an integer that is not negative, or always a token. */
+export const columnModes = { float64: 0, int64: 1, uint64: 1, text: 2 } as const;
+
 interface Outputs {
   cells: Float64Array;
   tokens: Uint32Array;
@@ -26,7 +29,7 @@ const native = kernels<{
     text: Uint8Array,
     records: Uint32Array,
     separator: number,
-    asText: Uint8Array,
+    modes: Uint8Array,
     into: Outputs,
   ): number;
 }>();
@@ -88,18 +91,18 @@ export class Records {
     return splitFields(this.bytes(index), this.#separator);
   }
 
-  /** `asText` has a place for each column, and is 1 where even numbers should be tokens. */
-  parse(asText: Uint8Array): ParsedRecords {
+  /** Takes one of `columnModes` for each column. */
+  parse(modes: Uint8Array): ParsedRecords {
     const rows = this.count;
-    const cells = new Float64Array(rows * asText.length);
+    const cells = new Float64Array(rows * modes.length);
     if (tokenRoom.length < 2 * cells.length) tokenRoom = new Uint32Array(2 * cells.length);
     const flags = new Uint8Array(rows);
-    const hasTokens = new Uint8Array(asText.length);
+    const hasTokens = new Uint8Array(modes.length);
     const into = { cells, tokens: tokenRoom, recordFlags: flags, hasTokens };
-    const count = native.parseRecords(this.#text, this.#bounds, this.#separator.charCodeAt(0), asText, into);
+    const count = native.parseRecords(this.#text, this.#bounds, this.#separator.charCodeAt(0), modes, into);
     const words = new Uint32Array(cells.buffer);
     return {
-      columns: Array.from(asText, (_, column) => cells.subarray(column * rows, (column + 1) * rows)),
+      columns: Array.from(modes, (_, column) => cells.subarray(column * rows, (column + 1) * rows)),
       recordFlags: flags,
       forEachToken(column, visit) {
         if (!hasTokens[column]) return;

@@ -11,7 +11,7 @@ export interface BatchColumn {
   values: Values;
   /** For a list column, where each entry starts in `values`, then where the last one ends. Starts at 0. */
   offsets?: Uint32Array;
-  /** For an integer or bool column with missing values, 0 at each of them. */
+  /** For an integer or bool column with missing values, 0 at each of them and 1 elsewhere. */
   valid?: Uint8Array;
 }
 

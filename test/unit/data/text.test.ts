@@ -105,6 +105,23 @@ describe('values', () => {
     });
   });
 
+  test('any 64-bit integers come back, among gaps and log lines', () => {
+    const ids = (least, most) => fc.array(fc.option(fc.oneof(fc.bigInt(least, most), fc.bigInt(0n, 9n))));
+    const column = fc.oneof(ids(-(2n ** 63n), 2n ** 63n - 1n), ids(0n, 2n ** 64n - 1n));
+    return fc.assert(
+      fc.asyncProperty(column, fc.nat(3), async (others, place) => {
+        const id = others.toSpliced(place, 0, 2n ** 60n + 1n);
+        const table = await readText(`id,x\n${id.map((each) => `${each ?? 'NA'},1\n# log\n`).join('')}`);
+        expect(table.values.id).toEqual(id);
+      }),
+    );
+  });
+
+  test('long integers among fractions are real numbers', async () => {
+    const table = await readText('x,y\n9007199254740993,1\n7,2\n0.5,3\n');
+    expect(table.values.x).toEqual([2 ** 53, 7, 0.5]);
+  });
+
   test('a type may change long after the first rows', async () => {
     const padding = ' '.repeat(250);
     const late = (row) => (row < 40_000 ? `${row};${row};${padding};${row}` : `0,5;9007199254740993;b;${row}`);

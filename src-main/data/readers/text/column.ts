@@ -1,6 +1,6 @@
 import type { ValueType } from '../../../contract/sources.ts';
 import type { BatchColumn } from '../reader.ts';
-import { isMissingText, type Meaning, meaningOf, resemblesNumber } from './spelling.ts';
+import { isMissingText, isValue, type Meaning, meaningOf, resemblesNumber } from './spelling.ts';
 
 /** How a column is held while the file is read. Doubles do for all but long integers and text. */
 export type Storage = 'float64' | 'int64' | 'uint64' | 'text';
@@ -25,6 +25,7 @@ export class Token {
 
 /** One column of a block of records. */
 export interface Cells {
+  /** For integer storage, these hold the integers' bits. */
   numbers: Float64Array;
   tokenRows: number[];
   tokens: Token[];
@@ -71,26 +72,53 @@ export class TextColumn {
 
   take(cells: Cells, lineOf: (row: number) => number): BatchColumn {
     if (this.storage === 'text') return this.#takeText(cells);
-    const { numbers, tokenRows, tokens } = cells;
-    tokens.forEach(({ text, meaning }, index) => {
-      if (meaning.kind === 'word') {
-        this.firstWord ??= { line: lineOf(tokenRows[index]), text };
-        if (!resemblesNumber(text)) this.#plainWords++;
-      } else if (meaning.exact === undefined) {
-        numbers[tokenRows[index]] = meaning.value;
-        if (meaning.kind === 'bool') this.#bools++;
-      }
+    cells.tokens.forEach(({ text, meaning: { kind } }, index) => {
+      if (kind === 'bool') this.#bools++;
+      if (kind !== 'word') return;
+      this.firstWord ??= { line: lineOf(cells.tokenRows[index]), text };
+      if (!resemblesNumber(text)) this.#plainWords++;
+    });
+    return this.storage === 'float64' ? this.#takeDoubles(cells) : this.#takeIntegers(cells);
+  }
+
+  #takeDoubles({ numbers, tokenRows, tokens }: Cells): BatchColumn {
+    const long: number[] = [];
+    tokens.forEach(({ meaning }, index) => {
+      if (meaning.exact === undefined) numbers[tokenRows[index]] = meaning.value;
+      else long.push(index);
     });
     this.#tally(numbers);
-    const column: BatchColumn = this.storage === 'float64' ? { values: numbers } : this.#asIntegers(numbers);
-    tokens.forEach(({ meaning: { exact, value } }, index) => {
-      if (exact === undefined) return;
-      this.#values++;
-      this.#widen(exact, exact);
-      column.values[tokenRows[index]] = column.valid ? exact : value;
-      if (column.valid) column.valid[tokenRows[index]] = 1;
+    for (const index of long) {
+      const { exact = 0n, value } = tokens[index].meaning;
+      numbers[tokenRows[index]] = value;
+      this.#count(1, exact, exact);
+    }
+    return { values: numbers };
+  }
+
+  #takeIntegers({ numbers, tokenRows, tokens }: Cells): BatchColumn {
+    const { buffer, byteOffset, length } = numbers;
+    const values =
+      this.storage === 'int64'
+        ? new BigInt64Array(buffer, byteOffset, length)
+        : new BigUint64Array(buffer, byteOffset, length);
+    const valid = new Uint8Array(length);
+    let [count, largest] = [0, -1];
+    // Read as doubles, the bits are in the same order as the integers.
+    for (let row = 0; row < length; row++) {
+      count += valid[row] = +!Number.isNaN(numbers[row]);
+      if (valid[row] && (largest < 0 || numbers[row] > numbers[largest])) largest = row;
+    }
+    this.#count(count, 0, values[largest] ?? 0);
+    tokens.forEach(({ meaning }, index) => {
+      if (!isValue(meaning)) return;
+      const { value, exact = Number.isSafeInteger(value) ? BigInt(value) : null } = meaning;
+      if (exact === null) this.#whole = false;
+      this.#count(1, exact ?? 0, exact ?? 0);
+      values[tokenRows[index]] = exact ?? 0n;
+      valid[tokenRows[index]] = 1;
     });
-    return column;
+    return { values, valid };
   }
 
   #takeText({ numbers, tokenRows, tokens }: Cells): BatchColumn {
@@ -114,24 +142,13 @@ export class TextColumn {
       if (value > most) most = value;
       if (!Number.isSafeInteger(value)) this.#whole = false;
     }
-    for (; row < numbers.length; row++) if (!Number.isNaN(numbers[row])) values++;
-    this.#values += values;
-    this.#widen(least, most);
+    for (; row < numbers.length; row++) values += +(numbers[row] === numbers[row]);
+    this.#count(values, least, most);
   }
 
-  #widen(least: number | bigint, most: number | bigint): void {
+  #count(values: number, least: number | bigint, most: number | bigint): void {
+    this.#values += values;
     if (least < this.#least) this.#least = least;
     if (most > this.#most) this.#most = most;
-  }
-
-  #asIntegers(numbers: Float64Array): BatchColumn {
-    const values = new (this.storage === 'int64' ? BigInt64Array : BigUint64Array)(numbers.length);
-    const valid = new Uint8Array(numbers.length);
-    numbers.forEach((value, row) => {
-      if (!Number.isInteger(value)) return;
-      values[row] = BigInt(value);
-      valid[row] = 1;
-    });
-    return { values, valid };
   }
 }

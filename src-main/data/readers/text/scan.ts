@@ -1,11 +1,11 @@
 import type { SkippedLines } from '../../../contract/sources.ts';
-import { recordFlags, Records } from '../../../kernels/delimited.ts';
+import { columnModes, recordFlags, Records } from '../../../kernels/delimited.ts';
 import { MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
 import type { Batch } from '../reader.ts';
 import { type Cells, type Storage, TextColumn, Token } from './column.ts';
 import type { Layout } from './layout.ts';
 import { ANY_MARK, DecimalMarks } from './marks.ts';
-import { countKinds, isBlank, isComment, isTotalLabel, meaningOf } from './spelling.ts';
+import { countKinds, isBlank, isComment, isTotalLabel, isValue, meaningOf } from './spelling.ts';
 import type { TextWindow } from './window.ts';
 
 const BATCH_CELLS = 2 ** 21;
@@ -79,7 +79,7 @@ export class Scan {
   }
 
   #batch(records: Records): Batch {
-    const parsed = records.parse(Uint8Array.from(this.columns, ({ storage }) => Number(storage === 'text')));
+    const parsed = records.parse(Uint8Array.from(this.columns, ({ storage }) => columnModes[storage]));
     const flags = parsed.recordFlags;
     const tokens = parsed.texts.map((text) => new Token(text));
     const columns = parsed.columns.map((numbers, column) => {
@@ -109,7 +109,10 @@ export class Scan {
     if (!this.#layout.numeric[column])
       return ({ text }) => (column === 0 && isTotalLabel(text) ? SUSPECT : 0);
     const marksCount = this.columns[column].storage !== 'text';
-    return ({ meaning }) => (meaning.kind === 'word' ? SUSPECT : marksCount ? (meaning.mark ?? 0) : 0);
+    return ({ meaning }) => {
+      if (!isValue(meaning)) return meaning.kind === 'word' ? SUSPECT : 0;
+      return marksCount ? hasNumber | (meaning.mark ?? 0) : hasNumber;
+    };
   }
 
   #findRows(records: Records, flags: Uint8Array): Uint32Array {

@@ -15,13 +15,18 @@ export interface Page {
 
 /** 0 at each missing value, or null if there is none. */
 function presence(values: Values, valid?: Uint8Array): Uint8Array | null {
-  if (Array.isArray(values)) return Uint8Array.from(values, (value) => Number(value !== null));
+  if (Array.isArray(values)) {
+    return values.includes(null)
+      ? new Uint8Array(values.length).map((_, at) => +(values[at] !== null))
+      : null;
+  }
   if (!(values instanceof Float32Array || values instanceof Float64Array)) return valid ?? null;
   let index = 0;
   while (index < values.length && !Number.isNaN(values[index])) index++;
   if (index === values.length) return null;
   const present = new Uint8Array(values.length).fill(1);
-  for (; index < values.length; index++) if (Number.isNaN(values[index])) present[index] = 0;
+  // Gaps fall at random, so this loop and the one that closes them have no branch to mispredict.
+  for (; index < values.length; index++) present[index] = +(values[index] === values[index]);
   return present;
 }
 
@@ -72,7 +77,12 @@ function plainText(values: (string | null)[]): Uint8Array {
   let end = 0;
   for (const value of values) {
     if (value === null) continue;
-    const length = bytes.write(value, end + 4);
+    // Most text is a short label, for which a call into Node costs more than a loop.
+    let length = 0;
+    for (let code; length < value.length && (code = value.charCodeAt(length)) < 128; length++) {
+      bytes[end + 4 + length] = code;
+    }
+    if (length < value.length) length = bytes.write(value, end + 4);
     end = bytes.writeUInt32LE(length, end) + length;
   }
   return bytes.subarray(0, end);
@@ -90,7 +100,8 @@ function plainValues(type: ValueType, values: Values, present: Uint8Array | null
   const kept = new Int32Array(words.length);
   let end = 0;
   for (let word = 0; word < words.length; word++) {
-    if (present[word >> (width - 1)]) kept[end++] = words[word];
+    kept[end] = words[word];
+    end += present[word >> (width - 1)];
   }
   return new Uint8Array(kept.buffer, 0, 4 * end);
 }
