@@ -14,7 +14,7 @@ void checkedCrossProducts(FloatColumns left, FloatColumns right,
   crossProducts(left, right, weights.value_or(std::span<const float>()), sums);
 }
 
-void checkedProject(std::span<const float> matrix, FloatColumns inputs,
+void checkedProject(std::span<const double> matrix, FloatColumns inputs,
                     std::vector<std::span<float>> outputs) {
   require(eventCount(inputs) == eventCount(outputs), "an output for each event");
   require(matrix.size() == inputs.size() * outputs.size(), "a row of the matrix for each output");

@@ -5,11 +5,12 @@
 namespace separatrix {
 namespace {
 
-void checkedGaussians(std::span<const float> points, std::span<const float> coefficients, float gamma,
+template <auto kAdd>
+void checkedGaussians(std::span<const float> points, std::span<const float> coefficients, double gamma,
                       FloatColumns events, std::span<double> sums) {
   require(eventCount(events) == sums.size(), "a sum for each event");
   require(points.size() == coefficients.size() * events.size(), "a point for each coefficient");
-  addGaussians(points, coefficients, gamma, events, sums);
+  kAdd(points, coefficients, gamma, events, sums);
 }
 
 void checkedSolve(Fields fields, float gamma, double tolerance) {
@@ -24,7 +25,9 @@ void checkedSolve(Fields fields, float gamma, double tolerance) {
   solveWorkingSet(set, gamma, tolerance);
 }
 
-const Export exported[] = {{"addGaussians", bind<checkedGaussians>}, {"solveWorkingSet", bind<checkedSolve>}};
+const Export exported[] = {{"addGaussians", bind<checkedGaussians<addGaussians>>},
+                           {"addGaussiansExactly", bind<checkedGaussians<addGaussiansExactly>>},
+                           {"solveWorkingSet", bind<checkedSolve>}};
 
 }  // namespace
 }  // namespace separatrix

@@ -107,6 +107,13 @@ void packEvents(const FloatColumns& columns, size_t begin, size_t width, float* 
   }
 }
 
+std::vector<double> packDoubles(const FloatColumns& columns, size_t begin) {
+  const size_t size = columns.size() * kDoubleEvents;
+  const Scratch block(size);
+  packEvents(columns, begin, kDoubleEvents, block.data());
+  return {block.data(), block.data() + size};
+}
+
 void crossProducts(const FloatColumns& left, const FloatColumns& given, std::span<const float> weights,
                    std::span<double> sums) {
   const FloatColumns& right = given.empty() ? left : given;
@@ -133,18 +140,18 @@ void crossProducts(const FloatColumns& left, const FloatColumns& given, std::spa
   }
 }
 
-void project(std::span<const float> matrix, const FloatColumns& inputs,
+void project(std::span<const double> matrix, const FloatColumns& inputs,
              const std::vector<std::span<float>>& outputs) {
-  parallelBlocks(inputs[0].size(), 16 * kBlockEvents, [&](size_t first, size_t last) {
-    const Scratch block(inputs.size() * kBlockEvents), product(outputs.size() * kBlockEvents);
-    for (size_t begin = first; begin < last; begin += kBlockEvents) {
-      packEvents(inputs, begin, kBlockEvents, block.data());
-      multiply({matrix.data(), inputs.size(), 1}, block.data(), product.data(), outputs.size(), inputs.size(),
-               kBlockEvents);
-      for (size_t row = 0; row < outputs.size(); row++) {
-        std::copy_n(product.data() + row * kBlockEvents, std::min(kBlockEvents, last - begin),
-                    outputs[row].data() + begin);
+  parallelBlocks(inputs[0].size(), kDoubleEvents, [&](size_t begin, size_t end) {
+    const std::vector<double> block = packDoubles(inputs, begin);
+    const double* factor = matrix.data();
+    for (const auto& output : outputs) {
+      double sums[kDoubleEvents] = {};
+      for (size_t input = 0; input < inputs.size(); input++, factor++) {
+        for (size_t i = 0; i < kDoubleEvents; i++) sums[i] += *factor * block[input * kDoubleEvents + i];
       }
+      for (size_t event = begin; event < end; event++)
+        output[event] = static_cast<float>(sums[event - begin]);
     }
   });
 }

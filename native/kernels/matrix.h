@@ -41,12 +41,18 @@ void multiply(Strided left, const float* right, float* product, size_t height, s
 // Copies events from `begin` on into block[feature × width], with zeros past the last event.
 void packEvents(const FloatColumns& columns, size_t begin, size_t width, float* block);
 
+// The same as doubles, for arithmetic that exports must match. A sum for each of so many events fits in
+// registers.
+inline constexpr size_t kDoubleEvents = 32;
+std::vector<double> packDoubles(const FloatColumns& columns, size_t begin);
+
 // sums[left × right] = Σ weight · left · right over events. With no `right` it is `left`; with no weights, 1.
 void crossProducts(const FloatColumns& left, const FloatColumns& right, std::span<const float> weights,
                    std::span<double> sums);
 
-// Each output is a row of the matrix times the event's inputs.
-void project(std::span<const float> matrix, const FloatColumns& inputs,
+// Each output is a row of the matrix times the event's inputs. It is summed in order, in double, so that a
+// threshold on it falls alike on every processor and in every export.
+void project(std::span<const double> matrix, const FloatColumns& inputs,
              const std::vector<std::span<float>>& outputs);
 
 }  // namespace separatrix

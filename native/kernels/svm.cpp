@@ -1,5 +1,7 @@
 #include "kernels/svm.h"
 
+#include <bit>
+#include <cstdint>
 #include <limits>
 #include <numbers>
 
@@ -16,6 +18,17 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 Floats gaussian(const float* squares, float gamma) {
   return powerOfTwo(larger(load(squares), broadcast(0)) * broadcast(-gamma * std::numbers::log2e_v<float>));
+}
+
+// e^x for x up to 0, to about 1e-11. Unlike std::exp, compilers vectorise it.
+inline double exponential(double x) {
+  const double power = std::max(x, -600.0) * std::numbers::log2e;
+  // As in powerOfTwo, with 1.5 * 2^52.
+  constexpr double kRounder = 6755399441055744.0 + 1023;
+  const double whole = power + kRounder, r = (power - (whole - kRounder)) * std::numbers::ln2;
+  const double tail = 1. / 120 + r * (1. / 720 + r * (1. / 5040 + r * (1. / 40320 + r * (1. / 362880))));
+  const double series = 1 + r * (1 + r * (1. / 2 + r * (1. / 6 + r * (1. / 24 + r * tail))));
+  return series * std::bit_cast<double>(std::bit_cast<uint64_t>(whole) << 52);
 }
 
 // [point × width].
@@ -46,6 +59,26 @@ void addGaussians(std::span<const float> points, std::span<const float> coeffici
       multiply({coefficients.data() + first, 0, 1}, squares, partial, 1, count, kEvents);
       for (size_t event = begin; event < end; event++) sums[event] += partial[event - begin];
     });
+  });
+}
+
+void addGaussiansExactly(std::span<const float> points, std::span<const float> coefficients, double gamma,
+                         const FloatColumns& events, std::span<double> sums) {
+  const size_t features = events.size();
+  parallelBlocks(sums.size(), kDoubleEvents, [&](size_t begin, size_t end) {
+    const std::vector<double> block = packDoubles(events, begin);
+    double totals[kDoubleEvents] = {};
+    for (size_t point = 0; point < coefficients.size(); point++) {
+      double squares[kDoubleEvents] = {};
+      for (size_t feature = 0; feature < features; feature++) {
+        const double own = points[point * features + feature],
+                     *values = block.data() + feature * kDoubleEvents;
+        for (size_t i = 0; i < kDoubleEvents; i++) squares[i] += (values[i] - own) * (values[i] - own);
+      }
+      for (size_t i = 0; i < kDoubleEvents; i++)
+        totals[i] += coefficients[point] * exponential(-gamma * squares[i]);
+    }
+    for (size_t event = begin; event < end; event++) sums[event] += totals[event - begin];
   });
 }
 

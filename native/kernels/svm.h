@@ -8,6 +8,11 @@ namespace separatrix {
 void addGaussians(std::span<const float> points, std::span<const float> coefficients, float gamma,
                   const FloatColumns& events, std::span<double> sums);
 
+// The same in double, for scoring. Large coefficients cancel, and floats would move a score in its fourth
+// digit.
+void addGaussiansExactly(std::span<const float> points, std::span<const float> coefficients, double gamma,
+                         const FloatColumns& events, std::span<double> sums);
+
 // Part of the SVM's dual problem. An event's coefficient lies between 0 and its bound, whose sign is its
 // class. Its residual is its class, ±1, minus the sum of Gaussians there.
 struct WorkingSet {

@@ -5,7 +5,7 @@ export type Columns = readonly Float32Array[];
 
 const native = kernels<{
   crossProducts(left: Columns, right: Columns, weights: Float32Array | undefined, sums: Float64Array): void;
-  project(matrix: Float32Array, inputs: Columns, outputs: Columns): void;
+  project(matrix: Float64Array, inputs: Columns, outputs: Columns): void;
 }>();
 
 /**
@@ -24,6 +24,6 @@ export function crossProducts(
 /** One column for each row of the matrix: that row times each event's inputs. */
 export function project(matrix: number[][], inputs: Columns): Float32Array[] {
   const outputs = matrix.map(() => new Float32Array(inputs[0].length));
-  native.project(Float32Array.from(matrix.flat()), inputs, outputs);
+  native.project(Float64Array.from(matrix.flat()), inputs, outputs);
   return outputs;
 }

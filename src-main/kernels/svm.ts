@@ -10,15 +10,19 @@ export interface WorkingSet {
   residuals: Float64Array;
 }
 
-export const { addGaussians, solveWorkingSet } = kernels<{
-  /** Adds to each event's sum the coefficient × exp(−gamma × squared distance) of every row of `points`. */
-  addGaussians(
-    points: Float32Array,
-    coefficients: Float32Array,
-    gamma: number,
-    events: Columns,
-    sums: Float64Array,
-  ): void;
+/** Adds to each event's sum the coefficient × exp(−gamma × squared distance) of every row of `points`. */
+type AddGaussians = (
+  points: Float32Array,
+  coefficients: Float32Array,
+  gamma: number,
+  events: Columns,
+  sums: Float64Array,
+) => void;
+
+export const { addGaussians, addGaussiansExactly, solveWorkingSet } = kernels<{
+  /** In float32, which is enough for the solver. */
+  addGaussians: AddGaussians;
+  addGaussiansExactly: AddGaussians;
   /** Moves the coefficients, and the residuals with them, to within `tolerance` of their optimum. */
   solveWorkingSet(set: WorkingSet, gamma: number, tolerance: number): void;
 }>();

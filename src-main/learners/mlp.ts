@@ -48,7 +48,7 @@ const settings = {
   decay: {
     type: 'number',
     label: 'Weight decay',
-    help: 'Each step shrinks the parameters by this times the learning rate.',
+    help: 'Each step shrinks the parameters by this times the learning rate, and by less past 20,000 events.',
     default: 0.1,
     min: 0,
     max: 10,
@@ -86,6 +86,8 @@ const MOST_LAYERS = 32;
 const MOST_PARAMETERS = 20e6;
 const FEWEST_STEPS = 16;
 const VALIDATION_FOLDS = 8;
+/** Decay is a prior, so more events outweigh it. */
+const FULL_DECAY_EVENTS = 20_000;
 /** Guessing loses 0.69. */
 const DIVERGED_LOSS = 10;
 /** The model is a running average over about this many epochs, which smooths away the noise of single steps. */
@@ -124,7 +126,7 @@ function networkOf(layers: Layer[], activation: Network['activation']): Network 
 }
 
 function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitContext): Fitted {
-  const { activation, rate, dropout, decay, epochs, patience } = chosen;
+  const { activation, rate, dropout, epochs, patience } = chosen;
   const { frame } = training;
   const tanh = activation === 'tanh';
   const fold =
@@ -138,6 +140,7 @@ function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitCo
   };
   const total = sum(gather(training.weights, rows));
   const batch = Math.min(chosen.batch, Math.ceil(rows.length / FEWEST_STEPS));
+  const decay = chosen.decay * Math.min(FULL_DECAY_EVENTS / rows.length, 1);
   const step = {
     batch,
     rate,

@@ -11,7 +11,7 @@ import type {
 import type { Columns } from '../kernels/matrix.ts';
 import { neighbourVotes } from '../kernels/neighbours.ts';
 import { networkMargins } from '../kernels/network.ts';
-import { addGaussians } from '../kernels/svm.ts';
+import { addGaussiansExactly } from '../kernels/svm.ts';
 import { unpack } from './packed.ts';
 import { alongCurve } from './steps.ts';
 
@@ -34,7 +34,7 @@ function layerMargins({ layers, activation }: Network, inputs: Columns): Float64
 
 function kernelMargins({ intercept, gamma, points, coefficients }: Kernel, inputs: Columns): Float64Array {
   const margins = new Float64Array(inputs[0].length).fill(intercept);
-  addGaussians(unpack(points), unpack(coefficients), gamma, inputs, margins);
+  addGaussiansExactly(unpack(points), unpack(coefficients), gamma, inputs, margins);
   return margins;
 }
 

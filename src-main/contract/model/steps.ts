@@ -23,3 +23,17 @@ export const stepSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('project'), matrix: z.array(numbers).min(1) }),
 ]);
 export type Step = z.infer<typeof stepSchema>;
+
+export function withFlagNames(names: string[], flagged: number[]): string[] {
+  return [...names, ...flagged.map((input) => `${names[input]} is missing`)];
+}
+
+/** What the outputs of the steps are called. None keeps its feature's name, as a cut on it is no cut on the feature. */
+export function inputNames(steps: Step[], features: string[]): string[] {
+  const last = steps.at(-1);
+  if (!last) return features;
+  if (last.kind === 'project') return last.matrix.map((_, output) => `component ${output + 1}`);
+  const flagged = steps.flatMap((step) => (step.kind === 'impute' ? step.flagged : []));
+  const state = { impute: 'imputed', standardise: 'standardised', gaussianise: 'Gaussianised' }[last.kind];
+  return withFlagNames(features, flagged).map((name) => `${name} (${state})`);
+}

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Coefficients } from '../../contract/model/details.ts';
-import { inputNames } from '../preprocessing/transformed.ts';
+import { withFlagNames } from '../../contract/model/steps.ts';
 
 /** A linear model's coefficients, taken back through any rotation and scaling to the features. */
 export function coefficientsOf(
@@ -9,10 +9,7 @@ export function coefficientsOf(
   features: string[],
 ): Coefficients | undefined {
   if (predictor.kind !== 'linear') return undefined;
-  const names = inputNames(
-    steps.filter(({ kind }) => kind === 'impute'),
-    features,
-  );
+  const names = withFlagNames(features, steps.find((step) => step.kind === 'impute')?.flagged ?? []);
   const rotation = steps.find((step) => step.kind === 'project');
   const scaling = steps.find((step) => step.kind === 'standardise');
   const { intercept, coefficients } = predictor;

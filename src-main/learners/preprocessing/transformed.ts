@@ -1,23 +1,9 @@
-import type { Step } from '../../contract/model/steps.ts';
+import { inputNames, type Step } from '../../contract/model/steps.ts';
 import { memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { gather } from '../../metrics/scored.ts';
 import { preprocess } from '../../models/steps.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { TrainingSet } from '../learner.ts';
-
-/** What the outputs of the steps are called. */
-export function inputNames(steps: Step[], features: string[]): string[] {
-  return steps.reduce((names, step) => {
-    switch (step.kind) {
-      case 'impute':
-        return [...names, ...step.flagged.map((input) => `${names[input]} is missing`)];
-      case 'project':
-        return step.matrix.map((_, output) => `component ${output + 1}`);
-      default:
-        return names;
-    }
-  }, features);
-}
 
 /** The same events after the steps, in a frame of their own. */
 export function transformed(training: TrainingSet, steps: Step[]): TrainingSet {

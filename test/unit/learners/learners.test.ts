@@ -185,6 +185,12 @@ describe('straight cuts', () => {
     }
   });
 
+  test('do not pass off a cut on a scaled feature as one on the feature', () => {
+    expect(fit('cuts', frame, { scaling: 'standardise' }).cutSets[5].expression).toMatch(
+      /^`x0 \(standardised\)` >= /,
+    );
+  });
+
   test('pass just the events that a cut on the score passes, with the stated efficiencies', () => {
     const holed = changeColumn(frame, 0, (value, row) => (row % 6 === 0 ? NaN : value));
     const { classifier, cutSets } = fit('cuts', holed);

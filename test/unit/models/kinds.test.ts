@@ -23,7 +23,7 @@ const [train, fresh] = [events(400, 'train'), events(150, 'fresh')];
 const classifiers = [
   ['mlp', { layers: [19, 70, 3], epochs: 5 }],
   ['mlp', { layers: [9], activation: 'tanh', scaling: 'standardise', epochs: 5 }],
-  ['svm', {}],
+  ['svm', { c: 1000 }],
   ['svm', { kernel: 'linear', rotation: 'pca', variance: 0.8 }],
   ['knn', { k: 1 }],
   ['knn', { scaling: 'standardise', impute: 'mean' }],
@@ -60,7 +60,10 @@ describe.each(classifiers)('%s', (_, classifier) => {
   test('scores as the file format says', () => {
     margins(classifier, fresh).forEach((margin, row) => {
       const features = fresh.columns.map((column) => column.values()[row]);
-      expect(margin).toBeCloseTo(slowMargin(classifier, features, fresh.eventIds()[row]), 4);
+      expect(margin).toBeCloseTo(
+        slowMargin(classifier, features, fresh.eventIds()[row]),
+        classifier.predictor.kind === 'kernel' ? 7 : 4,
+      );
     });
   });
 
