@@ -2,25 +2,43 @@
   import { toFailure } from '../../src-main/contract/errors.ts';
   import Button from '../controls/Button.svelte';
   import EmptyState from '../controls/EmptyState.svelte';
+  import QuestionDialog from '../controls/QuestionDialog.svelte';
   import { desktop, files } from '../session/files.svelte.ts';
   import { navigation } from '../session/navigation.svelte.ts';
   import { session } from '../session/session.svelte.ts';
+  import { fileName } from '../theme/format.ts';
   import { onShortcut, runCommand } from './commands.ts';
   import DropZone from './DropZone.svelte';
   import FileChooser from './FileChooser.svelte';
   import Notices from './Notices.svelte';
   import Rail from './Rail.svelte';
+  import { rememberViews } from './remembered-views.svelte.ts';
+  import SourceChanges from './SourceChanges.svelte';
   import StartPage from './StartPage.svelte';
   import StatusBar from './StatusBar.svelte';
   import { STEPS } from './steps.ts';
 
   desktop?.onMenu(runCommand);
+  rememberViews();
+
+  const title = $derived.by(() => {
+    const { path, unsaved } = session.file;
+    return path || unsaved
+      ? `${unsaved ? '• ' : ''}${fileName(path ?? 'Untitled')} – Separatrix`
+      : 'Separatrix';
+  });
+
+  // On the desktop the main process asks.
+  function onbeforeunload(event: BeforeUnloadEvent): void {
+    if (!desktop && session.connected && session.file.unsaved) event.preventDefault();
+  }
 
   // A saved model can be applied without any samples.
   const showsStart = $derived(!session.hasSamples && navigation.step !== 'export');
 </script>
 
-<svelte:window onkeydown={onShortcut} />
+<svelte:window onkeydown={onShortcut} {onbeforeunload} />
+<svelte:head><title>{title}</title></svelte:head>
 
 <div class="app">
   <Rail />
@@ -41,16 +59,22 @@
       {/each}
     {/if}
   </main>
+  <SourceChanges />
   <StatusBar />
 </div>
 {#if files.request}<FileChooser {...files.request} />{/if}
+<QuestionDialog />
 <DropZone />
 <Notices />
 
 <style>
   .app {
     display: grid;
-    grid-template: minmax(0, 1fr) 28px / auto minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) / auto minmax(0, 1fr);
     height: 100%;
+  }
+
+  main {
+    overflow: auto;
   }
 </style>

@@ -1,5 +1,8 @@
 <script lang="ts">
-  import { droppedPaths, openFiles } from '../session/files.svelte.ts';
+  import { InputError } from '../../src-main/contract/errors.ts';
+  import { isSessionPath } from '../../src-main/contract/session.ts';
+  import { desktop, droppedPaths } from '../session/files.svelte.ts';
+  import { openPaths } from './saving.ts';
 
   let hovering = $state(false);
 
@@ -14,7 +17,12 @@
     hovering = false;
     if (event.defaultPrevented || !event.dataTransfer?.files.length) return;
     event.preventDefault();
-    await openFiles(await droppedPaths(event.dataTransfer.files));
+    const { files } = event.dataTransfer;
+    const saved = [...files].find(({ name }) => isSessionPath(name));
+    // It would be a temporary copy, and saving it would lose the work.
+    if (saved && !desktop)
+      throw new InputError(`A browser hides where ${saved.name} is. Use Open to choose it.`);
+    await openPaths(await droppedPaths(files));
   }
 </script>
 
@@ -24,7 +32,7 @@
   ondragleave={({ relatedTarget }) => (hovering &&= relatedTarget !== null)}
 />
 
-{#if hovering}<div><strong>Drop to add as samples</strong></div>{/if}
+{#if hovering}<div><strong>Drop to open</strong></div>{/if}
 
 <style>
   div {

@@ -1,15 +1,27 @@
 <script lang="ts">
+  import Folder from '@lucide/svelte/icons/folder';
   import Moon from '@lucide/svelte/icons/moon';
   import Redo from '@lucide/svelte/icons/redo-2';
   import Sun from '@lucide/svelte/icons/sun';
   import Undo from '@lucide/svelte/icons/undo-2';
   import Button from '../controls/Button.svelte';
+  import Menu from '../controls/Menu.svelte';
   import { navigation } from '../session/navigation.svelte.ts';
   import { session } from '../session/session.svelte.ts';
   import logo from '../theme/logo.svg';
   import { theme } from '../theme/theme.svelte.ts';
-  import { SHORTCUTS } from './commands.ts';
+  import { runCommand, SHORTCUTS } from './commands.ts';
+  import { saveAnalysis } from './saving.ts';
   import { STEPS } from './steps.ts';
+
+  const disabled = $derived(!session.hasSamples);
+  const fileItems = $derived([
+    { label: 'New session', action: () => runCommand('new') },
+    { label: `Open… (${SHORTCUTS.open})`, action: () => runCommand('open') },
+    { label: `Save (${SHORTCUTS.save})`, action: () => runCommand('save'), disabled },
+    { label: 'Save as…', action: () => runCommand('saveAs'), disabled },
+    { label: 'Save the analysis as JSON…', action: saveAnalysis, disabled },
+  ]);
 </script>
 
 <nav aria-label="Steps">
@@ -25,6 +37,7 @@
     </button>
   {/each}
   <span class="grow"></span>
+  <Menu kind="quiet" small icon={Folder} items={fileItems}>File</Menu>
   <div class="history">
     <Button
       kind="quiet"

@@ -8,6 +8,8 @@
   import { session } from '../session/session.svelte.ts';
   import logo from '../theme/logo.svg';
   import { runCommand, SHORTCUTS } from './commands.ts';
+  import EarlierSessions from './EarlierSessions.svelte';
+  import { replaceSession } from './saving.ts';
 
   const opening = new Action();
 </script>
@@ -31,7 +33,9 @@
         >
           Open files
         </Button>
-        <Button disabled={opening.busy} onclick={() => opening.run(openExample)}>Open the example</Button>
+        <Button disabled={opening.busy} onclick={() => opening.run(() => replaceSession(openExample))}>
+          Open the example
+        </Button>
       {/if}
     </div>
   </div>
@@ -40,6 +44,7 @@
     The example is a toy simulation of quark and gluon jets, with about 300 variables.<br />
     Your data never leave this computer.
   </p>
+  <EarlierSessions {opening} />
 </div>
 
 <style>
@@ -50,9 +55,9 @@
     justify-content: center;
     gap: 8px;
     width: 520px;
-    height: 100%;
+    min-height: 100%;
     margin: auto;
-    padding-bottom: 48px;
+    padding: 16px 0 48px;
   }
 
   h1 {

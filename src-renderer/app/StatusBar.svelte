@@ -57,6 +57,7 @@
 <style>
   footer {
     grid-column: span 2;
+    height: 28px;
     padding: 0 8px 0 12px;
     border-top: 1px solid var(--line);
     font-size: var(--small);

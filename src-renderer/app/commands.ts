@@ -1,28 +1,51 @@
 import type { MenuCommand } from '../../src-main/contract/bridge.ts';
-import { chooseFiles, desktop, openFiles } from '../session/files.svelte.ts';
+import { call } from '../session/client.ts';
+import { chooseFiles, desktop } from '../session/files.svelte.ts';
 import { navigation } from '../session/navigation.svelte.ts';
 import { session } from '../session/session.svelte.ts';
+import { openPaths, replaceSession, saveSession, saveSessionAs } from './saving.ts';
 import { STEPS } from './steps.ts';
 
 const isMac = navigator.userAgent.includes('Macintosh');
 
 export const SHORTCUTS = isMac
-  ? { open: '⌘O', undo: '⌘Z', redo: '⇧⌘Z', step: '⌥' }
-  : { open: 'Ctrl+O', undo: 'Ctrl+Z', redo: 'Ctrl+Shift+Z', step: 'Alt+' };
+  ? { open: '⌘O', save: '⌘S', undo: '⌘Z', redo: '⇧⌘Z', step: '⌥' }
+  : { open: 'Ctrl+O', save: 'Ctrl+S', undo: 'Ctrl+Z', redo: 'Ctrl+Shift+Z', step: 'Alt+' };
 
 const isTyping = (): boolean =>
   document.activeElement?.matches('textarea, input:not([type=checkbox], [type=radio], [type=range])') ??
   false;
 
+function stepThroughHistory(command: 'undo' | 'redo'): unknown {
+  return isTyping() ? document.execCommand(command) : session[command]();
+}
+
+const COMMANDS: Record<MenuCommand, () => unknown> = {
+  new: () => replaceSession(() => call('newSession', {})),
+  open: async () => openPaths(await chooseFiles()),
+  save: saveSession,
+  saveAs: saveSessionAs,
+  undo: () => stepThroughHistory('undo'),
+  redo: () => stepThroughHistory('redo'),
+};
+
 export async function runCommand(command: MenuCommand): Promise<void> {
-  if (command === 'open') await openFiles(await chooseFiles());
-  else if (isTyping()) document.execCommand(command);
-  else await session[command]();
+  if (command !== 'undo' && command !== 'redo') {
+    if (document.querySelector('dialog[open]')) return;
+    // Leaving a field commits what was typed in it.
+    if (isTyping()) (document.activeElement as HTMLElement).blur();
+  }
+  await COMMANDS[command]();
 }
 
 function commandOf({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): MenuCommand | undefined {
   if (altKey || !(isMac ? metaKey : ctrlKey)) return undefined;
-  const commands: Record<string, MenuCommand> = { o: 'open', y: 'redo', z: shiftKey ? 'redo' : 'undo' };
+  const commands: Record<string, MenuCommand> = {
+    o: 'open',
+    s: shiftKey ? 'saveAs' : 'save',
+    y: 'redo',
+    z: shiftKey ? 'redo' : 'undo',
+  };
   return commands[key.toLowerCase()];
 }
 

@@ -54,9 +54,9 @@ function titled(runs: ModelRun[]): TrainedModel[] {
 }
 
 class Models {
-  #picked = $state<string>();
-  /** Null until the user chooses. */
-  #ticked = $state.raw<string[] | null>(null);
+  /** The user's choices of the focused and the overlaid models, which are null until they choose. */
+  picked = $state<string | null>(null);
+  ticked = $state.raw<string[] | null>(null);
 
   /** In any state, oldest first. */
   readonly runs = $derived(
@@ -74,7 +74,7 @@ class Models {
 
   /** The one that is shown in detail, and exported. */
   readonly focused: TrainedModel | undefined = $derived(
-    this.all.find(({ id }) => id === this.#picked) ??
+    this.all.find(({ id }) => id === this.picked) ??
       this.all.findLast(({ run }) => !run.stale) ??
       this.all.at(-1),
   );
@@ -82,7 +82,7 @@ class Models {
   /** Those drawn together, each in its own colour. The focused one is always among them. */
   readonly overlaid: OverlaidModel[] = $derived.by(() => {
     const best = this.ranked.filter(({ run }) => !run.stale);
-    const others = (this.#ticked ?? best.slice(0, 4).map(({ id }) => id)).filter(
+    const others = (this.ticked ?? best.slice(0, 4).map(({ id }) => id)).filter(
       (id) => id !== this.focused?.id,
     );
     const shown = [this.focused?.id, ...others].slice(0, SERIES.length);
@@ -93,12 +93,12 @@ class Models {
 
   /** It may still be training. */
   focus({ id }: { id: string }): void {
-    this.#picked = id;
+    this.picked = id;
   }
 
   overlay({ id }: TrainedModel, shown: boolean): void {
     const others = this.overlaid.map((model) => model.id).filter((other) => other !== id);
-    this.#ticked = shown ? [id, ...others] : others;
+    this.ticked = shown ? [id, ...others] : others;
   }
 }
 

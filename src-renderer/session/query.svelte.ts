@@ -20,7 +20,7 @@ const eventsText = $derived(
 );
 
 /** Changes whenever the events or their columns do. */
-export const eventsKey = (): string => eventsText;
+export const eventsKey = (): string => `${session.epoch} ${eventsText}`;
 
 /** A call that follows the state that it reads. One request is under way at a time, and the newest wins. */
 export class Query<Name extends CallName> {
@@ -39,7 +39,7 @@ export class Query<Name extends CallName> {
    */
   constructor(name: Name, input: () => CallInput<Name> | null, dependsOn: () => unknown = eventsKey) {
     this.#name = name;
-    const key = $derived(JSON.stringify([input(), dependsOn()]));
+    const key = $derived(JSON.stringify([input(), dependsOn(), session.epoch]));
     $effect(() => {
       void key;
       untrack(() => this.#want(input()));

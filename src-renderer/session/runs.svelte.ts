@@ -13,14 +13,21 @@ import {
 import { call, editsSettled } from './client.ts';
 import { session } from './session.svelte.ts';
 
-const results = new SvelteMap<string, unknown>();
-// eslint-disable-next-line svelte/prefer-svelte-reactivity -- it is written while deriving
-const fetched = new Set<string>();
+const cache = $derived.by(() => {
+  void session.epoch;
+  return emptyCache();
+});
+
+function emptyCache(): { results: Map<string, unknown>; fetched: Set<string> } {
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- `fetched` is written while deriving
+  return { results: new SvelteMap(), fetched: new Set() };
+}
 
 /** A finished run's result, which is fetched when it is first read. */
 export function resultOf<K extends RunName>(run: Run<K> | undefined): ResultOf<K> | undefined {
   if (run?.state !== 'done') return undefined;
   const { id } = run;
+  const { results, fetched } = cache;
   if (!fetched.has(id)) {
     fetched.add(id);
     void call('runResult', { id }).then((result) => results.set(id, result));
@@ -72,7 +79,7 @@ export class Task<K extends RunName> {
     this.#ofModel = ofModel;
     if (!auto) return;
     $effect(() => {
-      void [this.#key, session.analysis];
+      void [this.#key, session.analysis, session.epoch];
       untrack(() => (this.#current?.stale ?? true) && this.start());
     });
   }

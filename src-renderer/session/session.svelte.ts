@@ -9,6 +9,7 @@ const POINTS_INTERVAL_MS = 100;
 /** The window's copy of the engine's state. It changes only when the engine says so. */
 class Session {
   #state = $state.raw<EngineState | null>(null);
+  #events: EventSource | undefined;
 
   readonly #gathered = new SvelteMap<string, unknown[]>();
 
@@ -24,10 +25,14 @@ class Session {
   readonly auto = $derived(this.#state?.auto ?? { running: false, steps: [] });
   readonly canUndo = $derived(this.#state?.canUndo ?? false);
   readonly canRedo = $derived(this.#state?.canRedo ?? false);
+  readonly file = $derived(this.#state?.session ?? { path: null, unsaved: false, epoch: 0 });
+  /** Rises when all that the window has fetched may be out of date. */
+  readonly epoch = $derived(this.file.epoch);
   readonly hasSamples = $derived(this.analysis.samples.length > 0);
 
   connect(): void {
-    const events = new EventSource('/api/events');
+    this.#events?.close();
+    const events = (this.#events = new EventSource('/api/events'));
     events.onopen = () => (this.connected = true);
     events.onerror = () => (this.connected = false);
     events.onmessage = ({ data }) => this.#receive(JSON.parse(data) as EngineEvent);
@@ -51,9 +56,17 @@ class Session {
 
   readonly #adopt = (state: EngineState): void => {
     if (this.#state && state.revision < this.#state.revision) return;
+    if (this.#state && state.session.epoch !== this.epoch) this.#startAfresh();
     this.#state = state;
     if (JSON.stringify(state.analysis) !== JSON.stringify(this.analysis)) this.analysis = state.analysis;
   };
+
+  // A new listener is sent the points of the session that has just been opened.
+  #startAfresh(): void {
+    this.#gathered.clear();
+    this.points.clear();
+    this.connect();
+  }
 
   #receive(event: EngineEvent): void {
     switch (event.type) {

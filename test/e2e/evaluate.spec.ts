@@ -171,7 +171,7 @@ test('the review shows sculpting and mismodelling, and keeps the data blind unti
   await app.shot('review');
 
   await app.button('Unblind…').click();
-  await app.button('Unblind').click();
+  await app.button('Unblind', page).click();
   await expect(app.panel('Data and simulation')).toContainText('Unblinded');
   await app.button('Blind again').click();
   await expect(app.panel('Data and simulation')).toContainText('Scores below 0.5 only');

@@ -95,7 +95,7 @@ test('training shows its curve live, and can be cancelled', async ({ app, page }
 test('a killed child costs one job and nothing else', async ({ app, page }) => {
   test.skip(process.platform === 'win32', 'It finds the children with pgrep.');
   await startEndlessTraining(app);
-  const children = execFileSync('pgrep', ['-P', String(app.pid)], { encoding: 'utf8' });
+  const children = execFileSync('pgrep', ['-P', String(app.engine.pid)], { encoding: 'utf8' });
   for (const pid of children.trim().split('\n')) process.kill(Number(pid), 'SIGKILL');
   await expect(page.getByRole('alert')).toContainText(/killed|stopped/);
   await app.shot('train-killed');

@@ -3,8 +3,8 @@
   import type { DataAgainstSimulation } from '../../../src-main/contract/runs/studies.ts';
   import Badge from '../../controls/Badge.svelte';
   import Button from '../../controls/Button.svelte';
-  import Dialog from '../../controls/Dialog.svelte';
   import Panel from '../../controls/Panel.svelte';
+  import { askUser } from '../../controls/question.svelte.ts';
   import Table from '../../controls/Table.svelte';
   import ShapeComparison from '../../plots/ShapeComparison.svelte';
   import { cut, editEvaluation } from '../../session/cut.svelte.ts';
@@ -18,7 +18,6 @@
     auto: true,
   });
   const { unblinded } = $derived(session.analysis.evaluation);
-  let asksToUnblind = $state(false);
   /** Null shows the score. */
   let picked = $state<string | null>(null);
 
@@ -26,9 +25,11 @@
   const result = $derived(unblinded || task.result?.blindFrom !== null ? task.result : undefined);
   const feature = $derived(result?.features.find(({ name }) => name === picked));
 
-  async function setUnblinded(unblinded: boolean): Promise<void> {
-    await editEvaluation({ unblinded });
-    asksToUnblind = false;
+  async function toggleBlinding(): Promise<void> {
+    const warning =
+      'This shows the data in the signal-like region of the score. Choices that you make after seeing them may bias your result.';
+    if (unblinded || (await askUser('Unblind the data?', warning, ['Unblind'])))
+      await editEvaluation({ unblinded: !unblinded });
   }
 </script>
 
@@ -60,7 +61,7 @@
 <Panel title="Mismodelling">
   {#snippet actions()}
     {#if feature}<Button kind="quiet" small onclick={() => (picked = null)}>Show the score</Button>{/if}
-    <Button small onclick={() => (unblinded ? setUnblinded(false) : (asksToUnblind = true))}>
+    <Button small onclick={toggleBlinding}>
       {unblinded ? 'Blind again' : 'Unblind…'}
     </Button>
   {/snippet}
@@ -100,17 +101,4 @@
     feature?.shapes ?? result.scores,
     result.blindFrom,
   )}
-{/if}
-
-{#if asksToUnblind}
-  <Dialog title="Unblind the data?" width={440} onclose={() => (asksToUnblind = false)}>
-    <p>
-      This shows the data in the signal-like region of the score. Choices that you make after seeing them may
-      bias your result.
-    </p>
-    {#snippet footer()}
-      <Button onclick={() => (asksToUnblind = false)}>Stay blind</Button>
-      <Button kind="primary" onclick={() => setUnblinded(true)}>Unblind</Button>
-    {/snippet}
-  </Dialog>
 {/if}

@@ -2,9 +2,11 @@ import { ROC_FORMS } from '../../plots/roc.ts';
 
 export type Events = 'test' | 'train' | 'outOfFold';
 
+export const EVALUATE_TABS = ['overview', 'cut', 'validation', 'variables', 'inside', 'review'] as const;
+
 /** Kept while the user is on another step. */
 class View {
-  tab = $state<'overview' | 'cut' | 'validation' | 'variables' | 'inside' | 'review'>('overview');
+  tab = $state<(typeof EVALUATE_TABS)[number]>('overview');
   events = $state<Events>('test');
   /** Plots show the raw decision score. */
   raw = $state(false);

@@ -1,8 +1,10 @@
 import type { SettingValues } from '../../../src-main/contract/settings.ts';
 import { session } from '../../session/session.svelte.ts';
 
+export const TRAIN_TABS = ['models', 'tuning', 'auto'] as const;
+
 /** Kept while the user is on another step. */
-export const view = $state<{ tab: 'models' | 'tuning' | 'auto'; autoSeconds: number }>({
+export const view = $state<{ tab: (typeof TRAIN_TABS)[number]; autoSeconds: number }>({
   tab: 'models',
   autoSeconds: 60,
 });

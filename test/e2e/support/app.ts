@@ -18,9 +18,14 @@ async function startEngine(folder) {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const log = text(engine.stderr);
+  const stopped = once(engine, 'exit');
+  const stop = () => {
+    engine.kill();
+    return stopped.then(() => log);
+  };
   for await (const line of createInterface(engine.stdout)) {
     const [url] = line.match(/http:\/\/\S+/) ?? [];
-    if (url) return { engine, url, log };
+    if (url) return { url, pid: engine.pid, stop };
   }
   throw new Error(`The app stopped before it printed its address. ${await log}`);
 }
@@ -36,18 +41,26 @@ function watch(page, origin) {
   });
   page.on('request', (request) => {
     const url = new URL(request.url());
-    if (url.protocol !== 'data:' && url.origin !== origin) problems.push(`A request left the app: ${url}`);
+    if (url.protocol !== 'data:' && url.origin !== origin()) problems.push(`A request left the app: ${url}`);
   });
   return problems;
 }
 
 /** The window, as a user drives it. */
 class App {
-  constructor(page, folder, pid) {
+  constructor(page, folder, engine) {
     this.page = page;
     /** The engine's working folder, which is removed after the test. */
     this.folder = folder;
-    this.pid = pid;
+    this.engine = engine;
+  }
+
+  /** Stops the app and starts it again in the same folder. */
+  async restart() {
+    await this.page.goto('about:blank');
+    await this.engine.stop();
+    this.engine = await startEngine(this.folder);
+    await this.page.goto(this.engine.url);
   }
 
   button(name, within = this.page.getByRole('main')) {
@@ -131,17 +144,14 @@ class App {
 export const test = base.extend({
   async app({ page }, use, testInfo) {
     const folder = mkdtempSync(join(tmpdir(), 'separatrix-e2e-'));
-    const { engine, url, log } = await startEngine(folder);
-    const stopped = once(engine, 'exit');
-    const problems = watch(page, new URL(url).origin);
+    const app = new App(page, folder, await startEngine(folder));
+    const problems = watch(page, () => new URL(app.engine.url).origin);
     try {
-      await page.goto(url);
-      await use(new App(page, folder, engine.pid));
+      await page.goto(app.engine.url);
+      await use(app);
     } finally {
       await page.close();
-      engine.kill();
-      await stopped;
-      await testInfo.attach('engine', { body: await log });
+      await testInfo.attach('engine', { body: await app.engine.stop() });
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     }
     expect(problems).toEqual([]);
