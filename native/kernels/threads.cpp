@@ -18,9 +18,16 @@ constexpr int kPollsBeforeSleep = 2000;
 thread_local int ownIndex = 0;
 thread_local bool insideTask = false;
 
+// A thread starts on its own run of tasks and then helps with the others'. From one loop to the next it thus
+// meets mostly the same events, which are still in its cache.
+struct alignas(128) Share {
+  std::atomic<int64_t> unclaimed = 0;
+  size_t end = 0;
+};
+
 class Pool {
  public:
-  int size() const { return size_; }
+  int size() const { return static_cast<int>(shares_.size()); }
 
   void resize(int size) {
     const std::lock_guard oneCaller(caller_);
@@ -29,19 +36,22 @@ class Pool {
     for (std::thread& worker : workers_) worker.join();
     workers_.clear();
     stopping_ = false;
-    size_ = size;
+    shares_ = std::vector<Share>(size);
   }
 
   void run(size_t count, void (*run)(const void*, size_t), const void* task) {
     const std::lock_guard oneCaller(caller_);
-    for (int index = static_cast<int>(workers_.size()) + 1; index < size_; index++) {
+    for (int index = static_cast<int>(workers_.size()) + 1; index < size(); index++) {
       workers_.emplace_back([this, index] { serve(index); });
     }
     run_ = run;
     task_ = task;
-    count_ = count;
     unfinished_ = count;
-    unclaimed_ = static_cast<int64_t>(count);
+    for (size_t index = 0, begin = 0; index < shares_.size(); begin = shares_[index++].end) {
+      shares_[index].end = (count * (index + 1) + shares_.size() - 1) / shares_.size();
+      shares_[index].unclaimed = static_cast<int64_t>(shares_[index].end - begin);
+    }
+    jobs_++;
     if (sleepers_ > 0) wakeWorkers();
     work();
     while (unfinished_ > 0) std::this_thread::yield();
@@ -58,12 +68,15 @@ class Pool {
   void work() {
     insideTask = true;
     size_t done = 0;
-    for (int64_t claim; (claim = unclaimed_--) > 0; done++) {
-      try {
-        run_(task_, count_ - claim);
-      } catch (...) {
-        const std::lock_guard lock(mutex_);
-        failure_ = std::current_exception();
+    for (size_t offset = 0; offset < shares_.size(); offset++) {
+      Share& share = shares_[(ownIndex + offset) % shares_.size()];
+      for (int64_t claim; share.unclaimed > 0 && (claim = share.unclaimed--) > 0; done++) {
+        try {
+          run_(task_, share.end - claim);
+        } catch (...) {
+          const std::lock_guard lock(mutex_);
+          failure_ = std::current_exception();
+        }
       }
     }
     unfinished_ -= done;
@@ -72,7 +85,8 @@ class Pool {
 
   void serve(int index) {
     ownIndex = index;
-    const auto wanted = [this] { return unclaimed_ > 0 || stopping_; };
+    uint64_t jobsSeen = 0;
+    const auto wanted = [&] { return jobs_ != jobsSeen || stopping_; };
     while (!stopping_) {
       for (int poll = 0; poll < kPollsBeforeSleep && !wanted(); poll++) std::this_thread::yield();
       if (!wanted()) {
@@ -81,11 +95,12 @@ class Pool {
         wake_.wait(lock, wanted);
         sleepers_--;
       }
+      jobsSeen = jobs_;
       work();
     }
   }
 
-  int size_ = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  std::vector<Share> shares_ = std::vector<Share>(std::max(1u, std::thread::hardware_concurrency()));
   std::vector<std::thread> workers_;
   std::mutex caller_, mutex_;
   std::condition_variable wake_;
@@ -94,8 +109,7 @@ class Pool {
   std::exception_ptr failure_;
   void (*run_)(const void*, size_t) = nullptr;
   const void* task_ = nullptr;
-  size_t count_ = 0;
-  std::atomic<int64_t> unclaimed_ = 0;
+  std::atomic<uint64_t> jobs_ = 0;
   std::atomic<size_t> unfinished_ = 0;
 };
 

@@ -16,7 +16,7 @@ int threadIndex();
 
 void runTasks(size_t count, void (*run)(const void* task, size_t index), const void* task);
 
-// Calls task(index) for each index below count. Threads take the next index as they come free, so a result
+// Calls task(index) for each index below count. Threads take indices as they come free, so a result
 // must not depend on which ran it. Inside another parallelFor it is a plain loop. Exceptions reach the
 // caller.
 template <class Task>

@@ -68,11 +68,12 @@ void SplitSearch::plan(std::span<Siblings> families) {
     const OpenNode& node = families[family].smaller;
     const uint32_t slices =
         node.histogram ? static_cast<uint32_t>(node.events.entries.count / longestSlice) + 1 : 1;
-    for (uint32_t panel = 0; panel < panelCount; panel++) {
-      for (uint32_t slice = 0; slice < slices; slice++)
-        tasks_.push_back({family, panel, slice, slices, partialCount});
-      partialCount += slices - 1;
+    for (uint32_t slice = 0; slice < slices; slice++) {
+      for (uint32_t panel = 0; panel < panelCount; panel++) {
+        tasks_.push_back({family, panel, slice, slices, partialCount + panel * (slices - 1)});
+      }
     }
+    partialCount += panelCount * (slices - 1);
   }
   if (partialCount > partials_.size()) {
     partials_.resize(partialCount);
