@@ -12,7 +12,6 @@ import { listsAlongside } from './edits/lists.ts';
 import { freeColumnName, matchColumns } from './patterns.ts';
 import { sqlType } from './quote.ts';
 import type { Batch, BatchColumn } from './readers/reader.ts';
-
 import { columnStatistics } from './views/statistics.ts';
 
 export interface Table {
@@ -22,7 +21,8 @@ export interface Table {
   batches: AsyncIterable<Batch>;
 }
 
-const LABEL_OF_GROUP = { signal: 1, background: 0, unlabelled: -1 };
+/** Not -1 for unlabelled rows, which would read as background. */
+const LABEL_OF_GROUP = { signal: 1, background: 0, unlabelled: -999 };
 
 interface Extra extends Omit<ColumnInfo, 'list'> {
   values(batch: Scanned): BatchColumn;

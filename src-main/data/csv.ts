@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ColumnInfo } from '../contract/sources.ts';
 import type { Table } from './convert.ts';
@@ -35,11 +36,12 @@ export async function writeCsv(
       batches,
     );
     const header = `${columns.map(({ name }) => headerCell(name)).join(',')}\n`;
+    if (rows === 0) return await writeFile(path, header).then(() => 0);
     const cells = columns.map((column, index) => cell(column, `f${index}`));
     const options = [
       'FORMAT csv, COMPRESSION none, USE_TMP_FILE false',
       // DuckDB's own header would rename one of pt and Pt.
-      `HEADER false, PREFIX ${quoteText(header)}, SUFFIX ${quoteText(rows > 0 ? '\n' : '')}`,
+      `HEADER false, PREFIX ${quoteText(header)}, SUFFIX ${quoteText('\n')}`,
       // Readers skip an empty line.
       `NULLSTR '${columns.length === 1 ? 'nan' : ''}'`,
     ];

@@ -18,6 +18,8 @@ function matchesPattern(name: string, pattern: string): boolean {
 
 export function unknownColumn(name: string, names: readonly string[]): InputError {
   if (name.includes('*')) return new InputError(`No column matches "${name}".`);
+  if (name.includes(',') && name.split(',').every((piece) => names.includes(piece)))
+    return new InputError(`There is no column "${name}". Put spaces between names, not commas.`);
   const nearest = nearestName(name, names);
   return new InputError(`There is no column "${name}".${nearest ? ` Did you mean "${nearest}"?` : ''}`);
 }

@@ -22,9 +22,11 @@ export type Numbering = 'counter' | 'serial' | null;
 
 /** What the automatic checks know of a column. Whatever involves the classes comes from training events. */
 export interface Profile {
-  /** These four are over every row, before the cuts. */
+  /** Up to `atMinus999`, these are over every row, before the cuts. */
   present: number;
   fractional: boolean;
+  /** Fractional and of many values, unlike a quark's charge. */
+  continuous: boolean;
   low: Extreme;
   high: Extreme;
   /** Rows at exactly -999, which may lie inside the range of a momentum in MeV. */
@@ -44,9 +46,19 @@ const MOST_LEVELS = 250;
 /** The share of a class on the wrong side that still counts as giving it away. */
 const TOLERANCE = 0.005;
 const LEADING_ROWS = 4096;
+const CONTINUOUS_LEVELS = 16;
+const ROWS_FOR_LEVELS = 20_000;
 
 function hasFractions(values: Float32Array): boolean {
   for (let row = 0; row < values.length; row++) if (Math.floor(values[row]) < values[row]) return true;
+  return false;
+}
+
+function hasManyLevels(values: Float32Array): boolean {
+  const levels = new Set<number>();
+  const step = Math.ceil(values.length / ROWS_FOR_LEVELS);
+  for (let row = 0; row < values.length; row += step)
+    if (levels.add(values[row]).size >= CONTINUOUS_LEVELS) return true;
   return false;
 }
 
@@ -64,12 +76,14 @@ function nextUnusual(values: Float32Array, from: number, to: number, above: numb
 
 async function extremesOf(
   values: Float32Array,
-): Promise<Pick<Profile, 'present' | 'fractional' | 'low' | 'high' | 'atMinus999'>> {
+): Promise<Pick<Profile, 'present' | 'fractional' | 'continuous' | 'low' | 'high' | 'atMinus999'>> {
   const low = { value: Infinity, rows: 0, next: Infinity };
   const high = { value: -Infinity, rows: 0, next: -Infinity };
+  const fractional = hasFractions(values);
   const found = {
     present: values.length,
-    fractional: hasFractions(values),
+    fractional,
+    continuous: fractional && hasManyLevels(values),
     low,
     high,
     atMinus999: 0,

@@ -1,6 +1,8 @@
+import { basename } from 'node:path';
 import { InputError } from '../../contract/errors.ts';
 import type { Part } from '../../contract/runs/kind.ts';
 import { enabledCuts } from '../recipe.ts';
+import { listed } from '../wording.ts';
 import type { Events } from './events.ts';
 import { BACKGROUND, GROUPS, groupsOfRole, SIGNAL } from './labels.ts';
 import { addToYield, eachRow, noYield, type Selection } from './selection.ts';
@@ -31,10 +33,25 @@ function whyNoneOf(events: Events, selection: Selection, group: number): string 
   return `no row has "${label.column}" equal to ${label[name].join(' or ') || `a ${name} value`}`;
 }
 
+/** What sources with no entries do hold. */
+export function whatIsEmpty(sources: Events['sources']): string {
+  const names = sources.map(
+    ({ table: { location, info } }) => basename(location.path) + (info.tree ? `:${info.tree}` : ''),
+  );
+  const columns = new Set(sources.flatMap(({ table }) => table.info.columns.map(({ name }) => name)));
+  const holds = columns.size > 0 ? `, only the columns ${listed([...columns])}` : '';
+  return `${listed(names)} ${names.length > 1 ? 'have' : 'has'} no entries${holds}`;
+}
+
+function whyNoRows({ sources, analysis }: Events): string {
+  const filled = sources.some(({ table }) => table.info.entries > 0);
+  return filled ? `the list ${analysis.objects} is empty in every entry` : whatIsEmpty(sources);
+}
+
 export function checkNotEmpty(events: Events, selection: Selection): void {
   if (!selection.reach.includes(selection.steps)) {
     throw new InputError(
-      `No events are selected: ${lastCut(events, selection, () => true) ?? 'the files have no entries'}.`,
+      `No events are selected: ${lastCut(events, selection, () => true) ?? whyNoRows(events)}.`,
     );
   }
 }

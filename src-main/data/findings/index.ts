@@ -3,7 +3,7 @@ import type { Events } from '../events/events.ts';
 import { cutsOnAbsentColumns, missingWeights } from './absences.ts';
 import { columnFindings, textLeaks } from './columns.ts';
 import { duplicateFindings } from './duplicates.ts';
-import { badWeights, droppedRows, unreadParts } from './rows.ts';
+import { badWeights, droppedRows, emptySources, unreadParts } from './rows.ts';
 import { cutsOnSentinels, sentinelFindings } from './sentinels.ts';
 
 const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
@@ -17,6 +17,7 @@ const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
   badWeights,
   droppedRows,
   unreadParts,
+  emptySources,
 ];
 
 /** Those that need a decision come first. */

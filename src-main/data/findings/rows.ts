@@ -4,6 +4,7 @@ import { addCut } from '../../contract/data/edits.ts';
 import type { Finding } from '../../contract/findings.ts';
 import type { Events } from '../events/events.ts';
 import { eachRow, selectionOf } from '../events/selection.ts';
+import { whatIsEmpty } from '../events/usable.ts';
 import { sampleWeights } from '../events/weights.ts';
 import { overview } from '../views/overview.ts';
 import { counted, listed } from '../wording.ts';
@@ -37,6 +38,14 @@ export function unreadParts({ sources }: Events): Finding[] {
     return note('unreadable', names, `Cannot read ${listed(names)}: ${reason}`);
   });
   return [...lines, ...branches];
+}
+
+export function emptySources({ sources }: Events): Finding[] {
+  const empty = sources.filter(({ table }) => table.info.entries === 0);
+  if (empty.length === 0) return [];
+  return [
+    { ...note('empty', [], `No events: ${whatIsEmpty(empty)}.`), handled: empty.length < sources.length },
+  ];
 }
 
 export async function droppedRows(events: Events): Promise<Finding[]> {

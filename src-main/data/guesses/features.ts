@@ -9,6 +9,9 @@ import type { Draft } from './draft.ts';
 import { GIVES_AWAY, screenColumns } from './screening.ts';
 import { findSentinels, mayHoldSentinel, withSentinel } from './sentinels.ts';
 
+/** At one end of a column. */
+const MOST_SENTINELS = 3;
+
 /** Declares the sentinels in the columns, and in those that they and the cuts are computed from. */
 export async function guessSentinels(draft: Draft, columns: readonly string[]): Promise<void> {
   const behind = columnsBehind(draft.analysis, [...columns.map(quoteName), ...enabledCuts(draft.analysis)]);
@@ -17,12 +20,17 @@ export async function guessSentinels(draft: Draft, columns: readonly string[]): 
   for (const name of columnsBehind(draft.analysis, label ? [quoteName(label.column)] : []))
     behind.delete(name);
   const numbers = [...behind].map((name) => draft.events.column(name)).filter(isNumber);
-  const names = numbers.map(({ name }) => name).filter(mayHoldSentinel(draft.analysis));
-  for (const [value, found] of findSentinels(await profilesOf(draft.events, names))) {
-    draft.edit(
-      { sentinels: withSentinel(draft.analysis.sentinels, value, found) },
-      `${value} is missing in ${listed(found)}.`,
-    );
+  let names = numbers.map(({ name }) => name).filter(mayHoldSentinel(draft.analysis));
+  // One sentinel may hide another, as -999 does -99.
+  for (let round = 0; round < MOST_SENTINELS && names.length > 0; round++) {
+    const sentinels = findSentinels(await profilesOf(draft.events, names));
+    for (const [value, found] of sentinels) {
+      draft.edit(
+        { sentinels: withSentinel(draft.analysis.sentinels, value, found) },
+        `${value} is missing in ${listed(found)}.`,
+      );
+    }
+    names = [...new Set([...sentinels.values()].flat())];
   }
 }
 

@@ -1,3 +1,4 @@
+import { least } from 'd3-array';
 import type { Analysis } from '../../contract/analysis.ts';
 import type { ByClass } from '../../contract/histogram.ts';
 import { InputError } from '../../contract/errors.ts';
@@ -13,7 +14,6 @@ export type Label = NonNullable<Analysis['label']>;
 const USUAL_PAIRS = [
   '1/0',
   '1/-1',
-  'true/false',
   's/b',
   'signal/background',
   'sig/bkg',
@@ -22,20 +22,28 @@ const USUAL_PAIRS = [
   'quark/gluon',
 ].map((pair) => pair.split('/'));
 
-const spellings = (wanted: string, values: string[]): string[] =>
-  values.filter((value) => value.toLowerCase() === wanted.toLowerCase());
+/** The same for S and s, and for 1, +1.0 and true. */
+function meaningOf(value: string): string {
+  const number = labelNumber(value);
+  return Number.isNaN(number) ? value.toLowerCase() : String(number);
+}
 
+const spellings = (wanted: string, values: string[]): string[] =>
+  values.filter((value) => meaningOf(value) === meaningOf(wanted));
+
+/** The values come commonest first, so that of 0 and -1 the rarer is the stray one. */
 function usualClasses(values: string[]): ByClass<string[]> | undefined {
-  return USUAL_PAIRS.map(([signal, background]) => ({
+  const pairs = USUAL_PAIRS.map(([signal, background]) => ({
     signal: spellings(signal, values),
     background: spellings(background, values),
-  })).find(({ signal, background }) => signal.length > 0 && background.length > 0);
+  })).filter(({ signal, background }) => signal.length > 0 && background.length > 0);
+  return least(pairs, ({ background }) => values.indexOf(background[0]));
 }
 
 /** Signal is the value named so, or the greater number, or the first in the alphabet. */
 function guessClasses(values: string[]): ByClass<string[]> | undefined {
   const usual = usualClasses(values);
-  const distinct = [...new Set(values.map((value) => value.toLowerCase()))];
+  const distinct = [...new Set(values.map(meaningOf))];
   if (usual || distinct.length !== 2) return usual;
   const lean = (value: string): number =>
     ({ signal: 1, background: -1, data: 0 })[classHint(value)?.role ?? 'data'];
@@ -81,10 +89,15 @@ export async function completeLabel(
   const values = counted.values.map(({ value }) => value);
   const holds = values.length > 0 ? `Its values are ${listed(values, 10)}.` : 'It has no values.';
   const matching = (wanted: string): string[] => {
-    if (values.includes(wanted) && values.length > 2 && !usualClasses(values)) return [wanted];
-    const found = values.filter(
-      (value) => value.toLowerCase() === wanted.toLowerCase() || labelNumber(value) === labelNumber(wanted),
-    );
+    // Among many values, such as quark flavours, case may matter.
+    if (
+      values.includes(wanted) &&
+      values.length > 2 &&
+      !usualClasses(values) &&
+      Number.isNaN(labelNumber(wanted))
+    )
+      return [wanted];
+    const found = spellings(wanted, values);
     if (found.length > 0 || counted.truncated) return found.length > 0 ? found : [wanted];
     throw new InputError(`No row has "${column}" equal to ${wanted}. ${holds}`);
   };

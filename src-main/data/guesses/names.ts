@@ -17,13 +17,13 @@ const hasWord = (name: string, words: string[]): boolean =>
 /** Each of these three is in order of preference. */
 const LABELS = list('label labels target class classid issignal issig signal isb isbjet ytrue truthlabel');
 const WEIGHTS = list(
-  'totalweight weighttotal finalweight weight weights eventweight evtweight sampleweight mcweight weightmc genweight wgt',
+  'totalweight weighttotal finalweight weight weights eventweight evtweight evweight eventwgt evtwgt eventwt evtwt sampleweight mcweight mceventweight weightmc genweight wgt',
 );
 const EVENT_IDS = list(
-  'eventid eventnumber eventnum eventno event evtid evtnumber evtnum evt id index idx entry rowid row unnamed0',
+  'eventid eventnumber eventnum eventno eventnr eventindex eventidx event evtid evtnumber evtnum evtno evtnr evt evid ievent ievt id index idx entry rowid row unnamed0',
 );
 const OTHER_IDS = list(
-  'run runid runnumber runnum runno lumi lumiblock lumisection luminosityblock channelnumber mcchannelnumber dsid sampleid fileid',
+  'run runid runnumber runnum runno lumi lumiblock lumisection luminosityblock channelnumber mcchannelnumber dsid sample sampleid processid datasetid fileid randomrunnumber ncandidate eventinsequence bcid gpstime',
 );
 
 function preferred(columns: readonly string[], known: string[]): string[] {
@@ -48,35 +48,54 @@ export function mayBeSerial(name: string): boolean {
   return name === 'c1' || hasWord(name, list('id uid index idx number num no event evt seed timestamp'));
 }
 
-/** Why a column of this name would be no fair input, as the end of a sentence about it. */
-export function suspicionOf(name: string): string | null {
-  const short = compact(name);
-  if (LABELS.includes(short) || hasWord(name, list('label labels')) || /issignal/.test(short))
-    return 'is named like a label';
-  if (
+function isLabelName(name: string, short: string): boolean {
+  return (
+    LABELS.includes(short) ||
+    hasWord(name, list('label labels')) ||
+    /issignal|^is(bkg|background)$/.test(short)
+  );
+}
+
+/** `weighted_width` is a measurement, and `isSF` says that two leptons have the same flavour. */
+function isWeightName(name: string, short: string): boolean {
+  return (
     WEIGHTS.includes(short) ||
-    hasWord(name, list('weight weights wgt sf xsec xsection')) ||
-    /scalefactor|crosssection/.test(short)
-  ) {
-    return 'is named like a weight';
-  }
-  // Belle II's bookkeeping is written __production__, __candidate__ and so on.
-  if (
+    /weight(?!ed|ing)|wgt|scalefactor|crosssection|^(wt|n?(sig|bkg)sw)$/.test(short) ||
+    hasWord(name, list('xsec xsection')) ||
+    (hasWord(name, ['sf']) && !hasWord(name, ['is']))
+  );
+}
+
+/** Belle II's bookkeeping is written __production__, __candidate__ and so on. */
+function isIdName(name: string, short: string): boolean {
+  return (
     EVENT_IDS.includes(short) ||
     OTHER_IDS.includes(short) ||
     /^__(experiment|production|n?candidates?|eventType)__$/.test(name)
-  )
-    return 'is named like an ID';
-  const simulated =
-    wordsOf(name).length > 1 && (hasWord(name, list('mc gen')) || /(^|[^A-Za-z])MC[a-z]/.test(name));
-  if (
-    simulated ||
-    hasWord(name, list('truth true lhe generator htxs')) ||
-    /(hadron|parton)flavou?r|bkgcat/.test(short)
-  ) {
-    return 'is named like simulation truth';
-  }
-  return null;
+  );
+}
+
+/** Written as one word, as in B_TRUEID, genpt and mcmatch. */
+const TRUTH_WORD = /^(true|truth|(gen|mc)(pt|eta|phi|mass|met|ht|jet|part|pdg|match|flav))/;
+
+/** B_MCorr is a corrected mass. */
+function isTruthName(name: string, short: string): boolean {
+  const words = wordsOf(name);
+  return (
+    (words.length > 1 && (hasWord(name, list('mc gen')) || /(^|[^A-Za-z])MC(?!or)[a-z]/.test(name))) ||
+    words.some((word) => TRUTH_WORD.test(word)) ||
+    hasWord(name, list('lhe generator htxs')) ||
+    /truth|(hadron|parton)flavou?r|bkgcat/.test(short)
+  );
+}
+
+/** Why a column of this name would be no fair input, as the end of a sentence about it. */
+export function suspicionOf(name: string): string | null {
+  const short = compact(name);
+  if (isLabelName(name, short)) return 'is named like a label';
+  if (isWeightName(name, short)) return 'is named like a weight';
+  if (isIdName(name, short)) return 'is named like an ID';
+  return isTruthName(name, short) ? 'is named like simulation truth' : null;
 }
 
 export interface ClassHint {

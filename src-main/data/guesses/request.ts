@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Analysis, Sample } from '../../contract/analysis.ts';
 import { defineFormula } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
+import { quoteName } from '../../contract/expressions.ts';
 import { listsAlongside } from '../edits/lists.ts';
 import { renameColumns } from '../edits/rename.ts';
 import { checkAnalysis } from '../events/check.ts';
@@ -76,10 +77,15 @@ function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
 /** A label given as an expression becomes a formula. */
 function labelColumn(draft: Draft, text: string): string {
   const names = columnNames(draft);
-  if (names.includes(text) || !/[=<>!%&|(]/.test(text)) return text;
+  if (names.includes(text) || !/[=<>!%&|([*/+?-]/.test(text)) return text;
   const name = freeColumnName('label', names);
   draft.edit(defineFormula(draft.analysis, name, text));
   return name;
+}
+
+/** A column's name as it stands is that column, whatever it would mean as an expression. */
+function asExpression(draft: Draft, text: string): string {
+  return draft.events.schema.columns.has(text) ? quoteName(text) : text;
 }
 
 async function setClasses(
@@ -161,11 +167,12 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   draft.edit({
     ...request.given,
     split: request.split ?? draft.analysis.split,
-    weight: request.weight ?? null,
   });
+  draft.edit({ weight: request.weight === undefined ? null : asExpression(draft, request.weight) });
   for (const name of request.given.sentinels.flatMap(({ columns }) => columns ?? []))
     draft.events.column(name);
-  for (const [name, edit] of request.sampleEdits) editSample(draft, name, edit);
+  for (const [name, edit] of request.sampleEdits)
+    editSample(draft, name, edit.weight ? { weight: asExpression(draft, edit.weight) } : edit);
 
   const names = columnNames(draft);
   const [eventId, spectators, ignored] = [request.eventId ?? [], request.spectators, request.ignored].map(

@@ -9,16 +9,27 @@ function isNines(value: number): boolean {
 /** The short decimal that a float32 stands for. */
 const tidy = (value: number): number => Number(value.toPrecision(7));
 
+/** The share of the way to zero that is empty. Positive for a value beyond the rest, as seen from zero. */
+const gapOf = ({ value, next }: Extreme): number => (value - next) / value;
+
+/** Values clipped to a floor pile up too, but the rest then run right up to the pile. */
+function standsApart({ low, high }: Profile, leastGap: number): boolean {
+  const gap = gapOf(low);
+  return gap >= 0.5 || (gap >= leastGap && (low.next - low.value) * low.rows > 10 * (high.value - low.next));
+}
+
 /** An extreme value that piles up far from all the others. */
-function isSentinel({ value, rows, next }: Extreme, { present, fractional }: Profile): boolean {
-  // Positive for a value beyond the rest, as seen from zero.
-  const gap = (value - next) / value;
-  if (value === 0 || !Number.isFinite(next) || gap < 0.5) return false;
+function isSentinel(extreme: Extreme, profile: Profile): boolean {
+  const { value, rows, next } = extreme;
+  const { present, continuous } = profile;
+  if (!Number.isFinite(next)) return false;
+  const gap = gapOf(extreme);
   const piled = rows >= Math.max(5, present / 200);
-  if (isNines(value)) return Math.abs(value) >= 999 ? rows > 1 || gap > 0.9 : piled;
-  // Among whole numbers, a -1 or a -11 is more likely a charge or a particle code.
-  const round = Number.isInteger(value) && value < 0;
-  return piled && round && (fractional || /^-10{3,}$/.test(String(value))) && present - rows >= 20;
+  if (isNines(value) && gap >= 0.5) return Math.abs(value) >= 999 ? rows > 1 || gap > 0.9 : piled;
+  if (value > 0 || !piled || present - rows < 20) return false;
+  // Among a few values, a -1 or a -11 is more likely a charge or a particle code.
+  if (!continuous) return gap >= 0.5 && /^-10{3,}$/.test(String(value));
+  return (Number.isInteger(value) || /^-9\.9+$/.test(String(tidy(value)))) && standsApart(profile, 0.25);
 }
 
 function ownSentinels(profile: Profile): number[] {
@@ -34,9 +45,12 @@ function ownSentinels(profile: Profile): number[] {
 /** By value, the columns in which it stands for "missing". A value plain in one column is believed in the others. */
 export function findSentinels(profiles: ReadonlyMap<string, Profile>): Map<number, string[]> {
   const own = new Map([...profiles].map(([name, profile]) => [name, ownSentinels(profile)]));
-  const holds = (name: string, { low, fractional }: Profile, value: number): boolean =>
-    own.get(name)?.includes(value) ||
-    (value < -1 && tidy(low.value) === value && (isNines(value) || (fractional && low.rows > 1)));
+  const holds = (name: string, profile: Profile, value: number): boolean => {
+    const { low, fractional } = profile;
+    if (own.get(name)?.includes(value)) return true;
+    if (value >= -1 || tidy(low.value) !== value) return false;
+    return isNines(value) || (fractional && low.rows > 1 && standsApart(profile, 0.02));
+  };
   return new Map(
     [...new Set([...own.values()].flat())].map((value) => [
       value,

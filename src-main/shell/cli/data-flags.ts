@@ -167,7 +167,9 @@ export function requestOf(
     { paths: flags.data ?? [], role: 'data' },
   ];
   if (groups.every(({ paths }) => paths.length === 0))
-    throw new InputError('No events were given. Name a file, or use --signal and --background.');
+    throw new InputError(
+      'No events were given. Name the files before the flags, as a flag such as --features takes every word after it, or use --signal and --background.',
+    );
   const pairs = (flag: string, texts: string[] = []): [string, string][] =>
     texts.map((text) => splitPair(flag, text));
   return {
@@ -183,7 +185,7 @@ export function requestOf(
     given: {
       formulas: pairs('--define', flags.define).map(([name, expression]) => ({ name, expression })),
       cuts: (flags.cut ?? []).map((expression) => ({ expression, enabled: true })),
-      sentinels: (flags.missing ?? []).map(sentinelOf),
+      sentinels: (flags.missing ?? []).filter((text) => !/^nan$/i.test(text)).map(sentinelOf),
       objects: flags.objects ?? null,
     },
     split: splitOf(flags, hasTestFiles),

@@ -1,24 +1,26 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Engine } from '../../../src-main/engine/engine.ts';
 import { threadCount } from '../../../src-main/kernels/threads.ts';
 import { cliJson } from '../../support/cli.ts';
+import { labelledFile } from '../labelled-file.ts';
 import { pythonPeers, type Row, timed, timedAsync } from '../row.ts';
 import { dataFolder, tables } from '../table.ts';
 
-const path = join(dataFolder, 'labelled-1000000x28.root');
+const EVENTS = 1_000_000;
 const out = join(dataFolder, 'scores.parquet');
 const COPIES = 10;
 const VISIBLE = 24;
 
 function peer(work: string) {
-  const table = tables({ events: 1_000_000, features: 28 }).train.folder;
-  return pythonPeers('events.py', { work, table, path, out, copies: COPIES, visible: VISIBLE });
-}
-
-function labelledFile() {
-  if (!existsSync(path)) peer('write');
-  return path;
+  const table = tables({ events: EVENTS, features: 28 }).train.folder;
+  return pythonPeers('events.py', {
+    work,
+    table,
+    path: labelledFile(EVENTS),
+    out,
+    copies: COPIES,
+    visible: VISIBLE,
+  });
 }
 
 export const rows: Row[] = [
@@ -29,8 +31,8 @@ export const rows: Row[] = [
     ours() {
       const model = join(dataFolder, 'apply-model.json');
       const settings = ['--set', 'trees=100', '--set', 'patience=0', '--test-fraction', 0.9];
-      cliJson('train', labelledFile(), ...settings, '--out', model);
-      const files = Array(COPIES).fill(path);
+      cliJson('train', labelledFile(EVENTS), ...settings, '--out', model);
+      const files = Array(COPIES).fill(labelledFile(EVENTS));
       const { seconds, result } = timed(() =>
         cliJson('apply', model, ...files, '--out', out, '--threads', threadCount()),
       );
@@ -46,7 +48,7 @@ export const rows: Row[] = [
       const engine = new Engine(threadCount());
       const { api, session } = engine;
       try {
-        await api.openFiles({ paths: [labelledFile()] });
+        await api.openFiles({ paths: [labelledFile(EVENTS)] });
         const columns = session.analysis.features.slice(0, VISIBLE);
         let attempt = 0;
         const { seconds } = await timedAsync(async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { scoreOf } from '../../../../src-main/contract/performance.ts';
 import { readModel } from '../../../../src-main/formats/model-file.ts';
+import { writeRootFile } from '../../../../src-main/formats/root/index.ts';
 import { margins } from '../../../../src-main/models/score.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { cli } from '../../../support/cli.ts';
@@ -36,6 +37,18 @@ async function trained(name) {
 const apply = (model, paths, options) => call('applyModel', { model: { path: model }, paths, ...options });
 
 describe('apply', () => {
+  test('writes just the header for a tree with no entries, of which inspect says what it holds', async () => {
+    await load(table);
+    const { path } = await trained('plain.json');
+    const columns = ['jet_pt', 'eta'].map((name) => ({ name, type: 'float32', list: false }));
+    await writeRootFile(inFolder('empty.root'), [{ name: 'events', columns, batches: [] }]);
+    await apply(path, [inFolder('empty.root')], { out: inFolder('none.csv') });
+    expect(linesOf(inFolder('none.csv'))).toEqual(['score']);
+    expect(cli('inspect', inFolder('empty.root')).stdout).toContain(
+      'empty.root:events has no entries, only the columns jet_pt and eta',
+    );
+  });
+
   test('gives the scores of training, row for row, through the whole recipe', async () => {
     await load(table, '--rename', 'jet_pt=pt', '--define', 'ratio=pt/(3+eta)', '--cut', 'abs(eta) < 1.5');
     const { path, expected } = await trained('model.json');

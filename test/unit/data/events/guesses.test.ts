@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomExponential, randomNormal, randomPoisson } from 'd3-random';
 import { expect, test } from 'vitest';
+import { suspicionOf } from '../../../../src-main/data/guesses/names.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { eventsBench } from '../../../support/events.ts';
 
@@ -176,4 +177,55 @@ test('a condition can be the label, and its column is neither a feature nor give
   );
   expect(analysis().features).toEqual(['x']);
   expect((await frame('train')).labels).toContain(0);
+});
+
+test('charges and clipped values are no sentinels, and one sentinel does not hide another', async () => {
+  const sometimes = (value, otherwise) => (random() < 0.2 ? value : otherwise);
+  await load(
+    csv(3000, (index) => ({
+      charge: [-1, -1 / 3, 2 / 3, 1][Math.floor(4 * random())],
+      jet_pt: sometimes(-25, 30 + 50 * exponential()),
+      dz: Math.max(-25, 12 * normal()),
+      eta: sometimes(-9, 9.6 * (random() - 0.5)),
+      phi: sometimes(-9.9, 6 * (random() - 0.5)),
+      tag: sometimes(-999, sometimes(-99, random())),
+      label: index % 2,
+    })),
+  );
+  expect(analysis().sentinels).toEqual([
+    { value: -25, columns: ['jet_pt'] },
+    { value: -9, columns: ['eta'] },
+    { value: -9.9, columns: ['phi'] },
+    { value: -999, columns: ['tag'] },
+    { value: -99, columns: ['tag'] },
+  ]);
+});
+
+test('bookkeeping is known however its name is run together, and measurements that resemble it are kept', () => {
+  const unfair =
+    'puweight sweight nsig_sw evt_wt B_TRUEID truthpt genpt mcmatch process_id evID isBkg nCandidate';
+  const fair = 'B_MCorr isSF mWT mCT pt_weighted energy_weighted_eta gender lep_id top_mass';
+  expect(unfair.split(' ').filter((name) => !suspicionOf(name))).toEqual([]);
+  expect(fair.split(' ').filter(suspicionOf)).toEqual([]);
+});
+
+test.each([
+  ['-1', '0'],
+  ['0', '-1'],
+])('with labels of 1, %s and a few of %s, the few are dropped', async (common, rare) => {
+  await load(
+    csv(200, (index) => ({ x: normal(), y: index % 10 === 0 ? rare : index % 2 ? 1 : common })),
+    '--label',
+    'y',
+  );
+  expect(analysis().label).toEqual({ column: 'y', signal: ['1'], background: [common] });
+});
+
+test('a weight may be a column whose name reads like an expression', async () => {
+  await load(
+    csv(100, (index) => ({ x: normal(), 'w [pb]': 0.25, label: index % 2 })),
+    '--weight',
+    'w [pb]',
+  );
+  expect((await call('overview')).samples[0].selected.weight).toBe(25);
 });
