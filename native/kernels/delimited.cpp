@@ -51,14 +51,16 @@ class FieldCursor {
   bool startsWith(char c) const { return at_ < end_ && *at_ == c; }
 
   // Takes the field only if all of it is a number.
-  Decimal takeNumber(uint8_t mode) {
-    if (mode == kText) return {};
+  bool takeNumber(uint8_t mode, double& value, unsigned& flags) {
+    if (mode == kText) return false;
     const bool quoted = startsWith('"');
     const Decimal number = mode == kIntegers ? readIntegerBits(at_ + quoted, end_) : readDecimal(at_ + quoted, end_, quoted || separator_ != ',');
-    if (!number.end || (quoted && (number.end == end_ || *number.end != '"'))) return {};
-    if (!endsField(number.end + quoted, end_, separator_)) return {};
+    if (!number.end || (quoted && (number.end == end_ || *number.end != '"'))) return false;
+    if (!endsField(number.end + quoted, end_, separator_)) return false;
     leave(number.end + quoted);
-    return number;
+    value = number.value;
+    flags |= kHasNumber | number.mark;
+    return true;
   }
 
   std::string_view takeText() {
@@ -201,10 +203,7 @@ uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, 
         if (fields.done()) {
           flags |= kOtherWidth;
           cell = tokenCell(0);
-        } else if (const Decimal number = fields.takeNumber(modes[column]); number.end) {
-          flags |= kHasNumber | number.mark;
-          cell = number.value;
-        } else {
+        } else if (!fields.takeNumber(modes[column], cell, flags)) {
           const std::string_view field = fields.takeText();
           const uint32_t token = field == "nan" || field == "NaN" || field == "NA" ? 0 : cache.tokenOf(field);
           hasTokens[column] |= token != 0;

@@ -142,8 +142,8 @@ export class TextColumn {
       if (value > most) most = value;
       if (!Number.isSafeInteger(value)) this.#whole = false;
     }
-    for (; row < numbers.length; row++) values += +(numbers[row] === numbers[row]);
-    this.#count(values, least, most);
+    // Past a fraction nothing is left to learn, and the gaps may as well count as numbers.
+    this.#count(values + numbers.length - row, least, most);
   }
 
   #count(values: number, least: number | bigint, most: number | bigint): void {
