@@ -16,10 +16,10 @@ export interface Row {
   name: string;
   title: string;
   /** How many times faster than the fastest peer it is meant to be. */
-  target: number;
+  target?: number;
   ours(): Omit<Measurement, 'name'> | Promise<Omit<Measurement, 'name'>>;
   /** Empty where the peer is not installed. */
-  peers(): Measurement[] | Promise<Measurement[]>;
+  peers?(): Measurement[] | Promise<Measurement[]>;
 }
 
 /** A time is the best of up to three runs, or of one that takes over a second. peers/bench.py times the peers alike. */

@@ -1,5 +1,7 @@
 """XGBoost and LightGBM through their own, fastest interfaces, with our settings and binning on the clock."""
 
+import sys
+
 import lightgbm
 import xgboost
 
@@ -52,4 +54,8 @@ def score_lightgbm(model, x):
 bench.compare("XGBoost", fit_xgboost, lambda model, x: model.inplace_predict(x, predict_type="margin"), test)
 bench.compare("LightGBM", lambda: fit_lightgbm(False), score_lightgbm, test)
 if bench.given["timing"] == "fit":
-    bench.compare("LightGBM, quantised", lambda: fit_lightgbm(True), score_lightgbm, test)
+    try:
+        bench.compare("LightGBM, quantised", lambda: fit_lightgbm(True), score_lightgbm, test)
+    except lightgbm.basic.LightGBMError:
+        # On some tables it fails a check of its own.
+        print("  LightGBM, quantised, stopped with an error.", file=sys.stderr)

@@ -129,7 +129,7 @@ test("a member's tree is shown with the names of its own inputs", () => {
   const members = [linear, member].map((classifier) => ({ weight: 1, inputs: [1], classifier }));
   expect(viewOfTree({ predictor: { kind: 'ensemble', members } }, ['a', 'b'], 5)).toMatchObject({
     count: 1,
-    features: ['b', 'b is missing'],
+    features: ['b (imputed)', 'b is missing (imputed)'],
     tree: stump,
   });
   expect(viewOfTree(linear, ['a'], 0)).toBeNull();
