@@ -53,7 +53,7 @@ export const svm: Learner<typeof settings> = {
   seconds({ rows, features }, { kernel, events }) {
     if (kernel === 'linear') return 1e-7 * rows * (features + 10);
     const used = Math.min(rows, events);
-    return 2e-5 * used + 8e-12 * used * (4 * used + rows) * (features + 20);
+    return 2e-5 * used + 8e-12 * used * (4 * used + 2 * rows) * (features + 20);
   },
 
   fit(training, { kernel, c, gamma }, context) {
