@@ -138,6 +138,11 @@ describe('values', () => {
     expect(table.values.kind.slice(0, 3)).toEqual(['other', '05', '05']);
   });
 
+  test('one word among labels of 0 and 1 makes them text', async () => {
+    const table = await readText(`x,label\n${repeat(30, (row) => `${row},${row === 2 ? 'unknown' : row % 2}`)}`);
+    expect(table.values.label.slice(0, 4)).toEqual(['0', '1', 'unknown', '1']);
+  });
+
   test('every spelling of a double is rounded as JavaScript rounds it', async () => {
     const double = fc.oneof(
       fc.double({ noNaN: true, noDefaultInfinity: true }),

@@ -54,7 +54,9 @@ export class TextColumn {
   /** The narrowest type that holds all that has been taken. */
   get type(): ValueType {
     const mixed = this.#plainWords > 1 && this.#plainWords > TEXT_SHARE * (this.#values + this.#plainWords);
-    if (this.storage === 'text' || mixed || (this.firstWord && this.#values === 0)) return 'text';
+    // Classes such as 0, 1 and "unknown".
+    const labels = this.#plainWords > 0 && this.#whole && this.#least >= -1 && this.#most <= 1;
+    if (this.storage === 'text' || mixed || labels || (this.firstWord && this.#values === 0)) return 'text';
     if (this.#values === 0 || !this.#whole) return 'float64';
     if (this.#bools === this.#values) return 'bool';
     if (this.#least >= -(2 ** 31) && this.#most < 2 ** 31) return 'int32';
