@@ -19,7 +19,7 @@ const cache = $derived.by(() => {
 });
 
 function emptyCache(): { results: Map<string, unknown>; fetched: Set<string> } {
-  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- `fetched` is written while deriving
+  // `fetched` is not reactive, as it is written while deriving.
   return { results: new SvelteMap(), fetched: new Set() };
 }
 

@@ -43,18 +43,18 @@ class Session {
     const input = (): { edit: Edit } => ({
       edit: typeof change === 'function' ? change(this.analysis) : change,
     });
-    return editInTurn('edit', input, this.#adopt);
+    return editInTurn('edit', input, this.adopt);
   }
 
   undo(): Promise<void> {
-    return editInTurn('undo', () => ({}), this.#adopt);
+    return editInTurn('undo', () => ({}), this.adopt);
   }
 
   redo(): Promise<void> {
-    return editInTurn('redo', () => ({}), this.#adopt);
+    return editInTurn('redo', () => ({}), this.adopt);
   }
 
-  readonly #adopt = (state: EngineState): void => {
+  readonly adopt = (state: EngineState): void => {
     if (this.#state && state.revision < this.#state.revision) return;
     if (this.#state && state.session.epoch !== this.epoch) this.#startAfresh();
     this.#state = state;
@@ -71,7 +71,7 @@ class Session {
   #receive(event: EngineEvent): void {
     switch (event.type) {
       case 'state':
-        return this.#adopt(event.state);
+        return this.adopt(event.state);
       case 'jobs':
         this.jobs = event.jobs;
         return;
