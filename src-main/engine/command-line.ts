@@ -6,7 +6,7 @@ import { InputError } from '../contract/errors.ts';
 import type { Evaluation } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/parse.ts';
 import { givenSettings } from '../contract/runs/features/selection.ts';
-import type { RunName } from '../contract/runs/index.ts';
+import { runKinds, type RunName } from '../contract/runs/index.ts';
 import { learnerChoice } from '../contract/runs/train.ts';
 import type { Axis } from '../contract/runs/tune.ts';
 import { applyArguments, dataArguments } from './data/arguments.ts';
@@ -140,6 +140,7 @@ const READ_EVERY_FEATURE: Action[] = [
   'correlate',
   'components',
   'select',
+  'compareSets',
 ];
 
 function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Options): string[] {
@@ -147,6 +148,12 @@ function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Opt
   const { runs, session } = engine;
   const analysis = typeof model === 'string' ? runs.analysisFor(runs.record(model)) : session.analysis;
   const events = dataArguments(analysis, READ_EVERY_FEATURE.includes(kind) ? analysis.features : undefined);
+  if (kind === 'compareSets')
+    options.sets = runKinds.compareSets.request(
+      analysis,
+      runKinds.compareSets.options.parse(options),
+      [],
+    ).input.sets;
   const own = commands[kind]?.(options, analysis);
   if (own) return [own[0], ...events, ...own.slice(1)];
   const rival =

@@ -19,10 +19,13 @@ const STEP = 0.3;
 const ECHO = 0.6;
 const MOST_SUSPECTS = 20;
 
-/** A loss is significant if it is beyond both the tolerance and its own error, taken on the same events. */
+/**
+ * A loss is significant if it is beyond both the tolerance and its own error, taken on the same events. With few
+ * events that error is wide enough to hide a real loss, so it excuses at most twice the tolerance.
+ */
 function isAsGood(scored: Scored[], standard: Scored[], tolerance: number): boolean {
   const loss = meanDifference(standard, scored);
-  return loss.value <= Math.max(tolerance, loss.error);
+  return loss.value <= Math.max(tolerance, Math.min(loss.error, 2 * tolerance));
 }
 
 /** Features that are too weak to beat their probes one by one may still add up to something. */

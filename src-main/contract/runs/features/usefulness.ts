@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { chosenFeatures } from '../../analysis.ts';
+import { analysisSchema, chosenFeatures } from '../../analysis.ts';
 import { InputError } from '../../errors.ts';
 import type { Estimate } from '../../performance.ts';
 import { runKind } from '../kind.ts';
@@ -43,14 +43,19 @@ export interface ComparedSet extends FeatureSet {
 export const compareSets = runKind<ComparedSet[]>()({
   version: 1,
   title: 'Comparing feature sets',
-  options: z.object({ learner: z.string().default(QUICK_LEARNER), without: z.string().optional() }),
-  request: (analysis, { learner, without }) => {
+  options: z.object({
+    learner: z.string().default(QUICK_LEARNER),
+    without: z.string().optional(),
+    /** In place of the analysis's, for the command line. The first is the one compared against. */
+    sets: analysisSchema.shape.featureSets.unwrap().min(1).optional(),
+  }),
+  request: (analysis, { learner, without, sets: given }) => {
     const chosen = chosenFeatures(analysis);
     const others =
       without === undefined
         ? analysis.featureSets
         : [{ name: `Without ${without}`, features: chosen.filter((name) => name !== without) }];
-    const sets: FeatureSet[] = [{ name: 'Ticked', features: chosen }, ...others];
+    const sets: FeatureSet[] = given ?? [{ name: 'Ticked', features: chosen }, ...others];
     for (const { name, features } of sets) {
       const lost = features.find((feature) => !analysis.features.includes(feature));
       if (lost !== undefined)
