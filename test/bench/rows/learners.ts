@@ -25,6 +25,6 @@ export const rows = [
     patience: 0,
   }),
   ...fitAndScore('svm', 'RBF SVM', 3, 20_000, 20_000, { c: 1 }),
-  // Its training only scales and stores the events, so nearly all of its time is in the scoring row.
-  ...fitAndScore('knn', 'kNN, 30 neighbours', 2, 100_000, 20_000, { k: 30 }),
+  // Its training only scales and stores the events, here and in the peer, so only scoring has a row.
+  ...fitAndScore('knn', 'kNN, 30 neighbours', 2, 100_000, 20_000, { k: 30 }).slice(1),
 ];
