@@ -27,8 +27,10 @@ void sweep(std::span<const Node> tree, BinColumns columns, size_t first, size_t 
     placeOfNode[node.low] = from;
     placeOfNode[node.low + 1] = to;
     const uint8_t* const bins = columns[node.cut.feature] + first;
-    for (size_t i = 0; i < count; i++)
-      places[i] = (places[i] == from) & node.cut.goesHigh(bins[i]) ? to : places[i];
+    for (size_t i = 0; i < count; i++) {
+      const bool moves = (places[i] == from) & node.cut.goesHigh(bins[i]);
+      places[i] = moves ? to : places[i];
+    }
   }
   for (size_t i = 0; i < count; i++) leaves[i] = nodeAtPlace[places[i]];
 }
