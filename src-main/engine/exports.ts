@@ -1,0 +1,103 @@
+import { copyFile, mkdtemp } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { InputError } from '../contract/errors.ts';
+import { type ExportApi, RESULTS_BINS } from '../contract/exports.ts';
+import type { Part } from '../contract/runs/kind.ts';
+import { writeAllOrNone } from '../formats/all-or-none.ts';
+import { refuseInputAsOutput } from '../formats/table-file.ts';
+import type { FrameFiles } from '../frames/files.ts';
+import type { Staged } from '../jobs/exports/models.ts';
+import { modelPath } from '../jobs/runs/model-folder.ts';
+import type { Engine } from './engine.ts';
+import { trainResult } from './models.ts';
+import type { Job } from './queue.ts';
+import { removeFolder } from './workspace.ts';
+
+interface Order {
+  title: string;
+  out: string;
+  /** Files that must not be overwritten, besides the samples'. */
+  inputs: string[];
+}
+
+/** A child writes into a scratch folder, so that neither a refusal nor a cancel leaves anything beside `out`. */
+function publish<T>(
+  { queue, folder, data }: Engine,
+  { title, out, inputs }: Order,
+  stage: (job: Job, scratch: string) => Promise<Staged<T>>,
+): Promise<T & { files: string[] }> {
+  return queue.submit({ title, lane: 'long' }, async (job) => {
+    const scratch = await mkdtemp(join(folder, 'export-'));
+    try {
+      const { files, result } = await stage(job, scratch);
+      const paths = files.map(({ ending }) => out + ending);
+      await refuseInputAsOutput(paths, inputs);
+      for (const path of paths) await data.refuseToOverwrite(path);
+      // The last is put in place first, so that if `out` is a folder nothing is.
+      await writeAllOrNone(paths.toReversed(), async (partials) => {
+        for (const [index, partial] of partials.toReversed().entries())
+          await copyFile(files[index].staged, partial);
+      });
+      return { ...result, files: paths.map((path) => resolve(path)) };
+    } finally {
+      await removeFolder(scratch);
+    }
+  });
+}
+
+export function exportApi(engine: Engine): ExportApi {
+  const { runs, queue, data } = engine;
+  return {
+    exportFormats: async ({ id }) => {
+      await trainResult(engine, id);
+      const { folder } = runs.record(id);
+      return queue.submit({ title: 'Listing formats', lane: 'short' }, (job) =>
+        job.inChild('exportFormats', { folder }),
+      );
+    },
+
+    exportModel: async ({ model, format, out, raw }) => {
+      const source =
+        'path' in model
+          ? { path: model.path, cut: null }
+          : {
+              path: modelPath(runs.record(model.run).folder),
+              cut: (await engine.api.chosenCut({ id: model.run })).score,
+            };
+      return publish(engine, { title: 'Exporting', out, inputs: [source.path] }, (job, scratch) =>
+        job.inChild('exportModel', { ...source, format, raw, file: basename(out), scratch }),
+      );
+    },
+
+    importModel: ({ path, out, features }) =>
+      publish(engine, { title: 'Importing a model', out, inputs: [path] }, (job, scratch) =>
+        job.inChild('importModel', { path, features, scratch }),
+      ),
+
+    writeResults: async ({ models, out, bins = RESULTS_BINS }) => {
+      const results = await Promise.all(models.map((id) => trainResult(engine, id)));
+      if (results.some(({ retrained }) => retrained))
+        throw new InputError(
+          'A model retrained on all events has no test events. Choose the model that it came from.',
+        );
+      const records = models.map((id) => runs.record(id));
+      const analysis = runs.analysisFor(records[0]);
+      const columns = [...new Set([...results.flatMap(({ features }) => features), ...analysis.spectators])];
+      const hasData = analysis.samples.some(({ role }) => role === 'data');
+      return publish(engine, { title: 'Writing the results', out, inputs: [] }, async (job, scratch) => {
+        const frameOf = (part: Part): Promise<FrameFiles> => data.frame(analysis, part, columns, job);
+        return job.inChild('writeResults', {
+          folders: records.map(({ folder }) => folder),
+          frames: {
+            train: await frameOf('train'),
+            test: await frameOf('test'),
+            data: hasData ? await frameOf('data') : null,
+          },
+          samples: analysis.samples.map(({ name }) => name),
+          bins,
+          scratch,
+        });
+      });
+    },
+  };
+}

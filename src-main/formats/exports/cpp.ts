@@ -1,0 +1,126 @@
+import runtime from '../../../resources/exports/runtime.h?raw';
+import type { Model } from '../../contract/model/file.ts';
+import { doubleText, floatText } from '../../numerics/float32.ts';
+import { cppString, identifierFor, isIdentifier } from './cpp-text.ts';
+import type { Format, Target } from './format.ts';
+import { eventIdName, quoted } from './inputs.ts';
+import { type Language, programOf } from './program.ts';
+import type { Table } from './routines.ts';
+
+const INCLUDES = ['algorithm', 'cmath', 'cstddef', 'cstdint', 'cstring', 'limits', 'utility', 'vector'];
+const VALUES_PER_LINE = 8;
+
+function typeOf(values: Table): [element: string, empty: string, spell: (value: number) => string] {
+  if (values instanceof Int32Array) return ['int', 'Ints', String];
+  if (values instanceof Float64Array) return ['double', 'Doubles', doubleText];
+  return ['float', 'Floats', (value) => `${floatText(value)}f`];
+}
+
+const language: Language = {
+  prefix: '',
+  table(name, values) {
+    const [element, empty, spell] = typeOf(values);
+    if (values.length === 0) return `  const ${empty} ${name};`;
+    const lines: string[] = [];
+    for (let start = 0; start < values.length; start += VALUES_PER_LINE)
+      lines.push(Array.from(values.subarray(start, start + VALUES_PER_LINE), spell).join(', '));
+    return `  static const ${element} ${name}[] = {\n      ${lines.join(',\n      ')}};`;
+  },
+  part: (name, tables, steps, margin) =>
+    [
+      `inline double ${name}(Inputs x, long long${margin.includes('event') ? ' event' : ''}) {`,
+      ...tables,
+      ...steps.map((step) => `  ${step};`),
+      `  return ${margin};`,
+      '}',
+    ].join('\n'),
+  list: (items) => `{\n      ${items.join(',\n      ')}}`,
+  byFold: (members) =>
+    members
+      .map((member, fold) => {
+        const count = members.length;
+        const test = fold + 1 < count ? `(event % ${count} + ${count}) % ${count} == ${fold} ? ` : '';
+        return `${test}${member}(x, event)`;
+      })
+      .join('\n       : '),
+};
+
+function header(model: Model, { file, summary, scale }: Target): string {
+  const { features } = model.recipe;
+  const { source, entry } = programOf(model, language);
+  const [idParameter, id] = eventIdName(model) === null ? ['', ''] : [', long long event', ', event'];
+  const values = features.map((_, index) => `x${index}`);
+  return `// A classifier from Separatrix, for C++11 or later. Any number of threads may call it at once.
+//
+${summary.map((line) => `// ${line}`).join('\n')}
+#pragma once
+
+${INCLUDES.map((name) => `#include <${name}>`).join('\n')}
+
+namespace ${identifierFor(file)} {
+namespace detail {
+
+${runtime}
+${source}
+
+}  // namespace detail
+
+constexpr std::size_t kFeatureCount = ${features.length};
+constexpr const char* kFeatures[] = {${features.map(cppString).join(', ')}};
+constexpr double kCut = ${doubleText(scale.cut)};
+
+// The log-odds of signal, from kFeatureCount values.
+inline double margin(const float* x${idParameter}) {
+  return detail::${entry}(detail::Inputs(x, x + kFeatureCount)${id || ', 0'});
+}
+
+// The score, from kFeatureCount values.
+inline double predict(const float* x${idParameter}) { return detail::sigmoid(margin(x${id})); }
+
+// The score, from one argument for each feature, as RDataFrame passes them.
+inline double score(${values.map((value) => `float ${value}`).join(', ')}${idParameter}) {
+  const float x[] = {${values.join(', ')}};
+  return predict(x${id});
+}
+
+}  // namespace ${identifierFor(file)}
+`;
+}
+
+function dataFrameSnippet(model: Model, { file }: Target): string {
+  const { features, formulas, renames } = model.recipe;
+  const space = identifierFor(file);
+  const id = eventIdName(model);
+  const columns = [...features, ...(id === null ? [] : [id])].map(
+    (name) => renames.find(({ to }) => to === name)?.from ?? name,
+  );
+  const aliasOf = (index: number): string => `${space}_input${index}`;
+  const values = columns.map((name, index) => (isIdentifier(name) ? name : aliasOf(index)));
+  return [
+    '#include <ROOT/RDataFrame.hxx>',
+    '#include <TInterpreter.h>',
+    '',
+    `// Adds the column "score". To select signal: .Filter("score >= ${space}::kCut")`,
+    ...formulas.map(({ name, expression }) => `// First define ${quoted(name)} as ${quoted(expression)}.`),
+    `ROOT::RDF::RNode with_${space}(ROOT::RDF::RNode frame) {`,
+    `  gInterpreter->Declare(${cppString(`#include "${file}"`)});`,
+    '  return frame',
+    ...columns.flatMap((name, index) =>
+      isIdentifier(name) ? [] : [`      .Alias("${aliasOf(index)}", ${cppString(name)})`],
+    ),
+    `      .Define("score", "${space}::score(${values.join(', ')})");`,
+    '}',
+    '',
+  ].join('\n');
+}
+
+export const cpp: Format = {
+  name: 'cpp',
+  title: 'C++ header',
+  extension: 'h',
+  consumers: 'Any C++ compiler, and RDataFrame',
+  write: (model, target) => ({
+    content: header(model, target),
+    snippets: [{ title: 'RDataFrame', ending: '.snippet.C', code: dataFrameSnippet(model, target) }],
+  }),
+};

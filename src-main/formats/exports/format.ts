@@ -1,0 +1,43 @@
+import type { Snippet } from '../../contract/exports.ts';
+import type { Model } from '../../contract/model/file.ts';
+import type { Frame } from '../../frames/frame.ts';
+
+/** What a consumer answers. */
+export interface Scale {
+  /** As in "the output is …". */
+  meaning: string;
+  ofMargin(margin: number): number;
+  cut: number;
+}
+
+export interface Target {
+  /** The file's name, without its folder. Snippets refer to it. */
+  file: string;
+  scale: Scale;
+  /** The features, formulas, missing-value rule and cut, which every format carries. Users' text is quoted. */
+  summary: string[];
+  raw: boolean;
+}
+
+export interface Written {
+  content: string | Uint8Array;
+  /** Further files, by what their names add to the model's. */
+  companions?: { ending: string; content: string }[];
+  snippets: Snippet[];
+  notes?: string[];
+  /** Reads what was written, and gives its margins. */
+  reread?: { by: string; margins(vectors: Frame): Promise<Float64Array> | Float64Array };
+}
+
+export interface Format {
+  name: string;
+  title: string;
+  extension: string;
+  consumers: string;
+  offersRaw?: boolean;
+  /** The score, unless given. */
+  scale?(model: Model): Scale;
+  /** Why it cannot express the model exactly, as in "cannot hold this model: …". */
+  obstacle?(model: Model): string | null;
+  write(model: Model, target: Target): Written;
+}

@@ -1,0 +1,89 @@
+import { InputError } from '../../contract/errors.ts';
+import { EXPORT_TOLERANCE, type Exported, type FormatOffer } from '../../contract/exports.ts';
+import type { Model } from '../../contract/model/file.ts';
+import { marginOf, scoreOf } from '../../contract/performance.ts';
+import { margins } from '../../models/score.ts';
+import { modelCard } from './card.ts';
+import { cpp } from './cpp.ts';
+import { cuts } from './cuts.ts';
+import type { Format, Scale, Written } from './format.ts';
+import { summaryOf } from './inputs.ts';
+import { onnx } from './onnx/index.ts';
+import { python } from './python.ts';
+import { tmva } from './tmva.ts';
+import { testVectors, vectorsCsv } from './vectors.ts';
+import { xgboost } from './xgboost.ts';
+
+/** In the order that the window lists them. */
+const formats: Format[] = [onnx, cpp, python, xgboost, tmva, cuts];
+
+const listed = (names: string[]): string => new Intl.ListFormat('en-GB').format(names);
+
+export function formatOffers(model: Model): FormatOffer[] {
+  const obstacles = formats.map((format) => format.obstacle?.(model) ?? null);
+  const able = listed(formats.filter((_, at) => obstacles[at] === null).map(({ name }) => name));
+  return formats.map(({ name, title, extension, consumers, offersRaw = false }, at) => ({
+    ...{ name, title, extension, consumers, offersRaw },
+    refusal: obstacles[at] && `${title} cannot hold this model: ${obstacles[at]}. The formats ${able} can.`,
+  }));
+}
+
+function usableFormat(model: Model, name: string, raw: boolean): Format {
+  const offers = formatOffers(model);
+  const at = offers.findIndex((offer) => offer.name === name.toLowerCase());
+  if (at < 0)
+    throw new InputError(
+      `There is no format "${name}". The formats are ${listed(offers.map((it) => it.name))}.`,
+    );
+  const { refusal, offersRaw, title } = offers[at];
+  if (refusal) throw new InputError(refusal);
+  if (raw && !offersRaw) throw new InputError(`${title} has no option for the raw margin.`);
+  return formats[at];
+}
+
+function scaleOf(format: Format, model: Model, raw: boolean): Scale {
+  if (raw) return { meaning: 'the log-odds of signal', ofMargin: Number, cut: marginOf(model.cut) };
+  return (
+    format.scale?.(model) ?? { meaning: 'the signal score, from 0 to 1', ofMargin: scoreOf, cut: model.cut }
+  );
+}
+
+function checkText({ reread }: Written, difference: number | null, vectors: number): string {
+  if (!reread || difference === null)
+    return `Separatrix cannot run this format itself, so it was not read back. Check it on its ${vectors} test vectors.`;
+  const found = `Read back by ${reread.by}, the largest difference in score on ${vectors} test vectors is ${difference.toExponential(1)}`;
+  return difference <= EXPORT_TOLERANCE
+    ? `${found}.`
+    : `${found}, which is over the limit of ${EXPORT_TOLERANCE.toExponential()}. Use another format.`;
+}
+
+export interface Export extends Omit<Exported, 'files'> {
+  /** By what each one's name adds to the model's. The model itself is first. */
+  files: { ending: string; content: string | Uint8Array }[];
+}
+
+/** The model in a format, read back where that can be done, with all that goes beside it. */
+export async function exportOf(model: Model, name: string, file: string, raw = false): Promise<Export> {
+  const format = usableFormat(model, name, raw);
+  const scale = scaleOf(format, model, raw);
+  const target = { file, scale, raw, summary: summaryOf(model, scale) };
+  const written = format.write(model, target);
+  const { content, companions = [], snippets, notes = [], reread } = written;
+
+  const vectors = testVectors(model);
+  const own = margins(model.classifier, vectors);
+  const theirs = await reread?.margins(vectors);
+  const gaps = theirs?.map((margin, row) => Math.abs(scoreOf(margin) - scoreOf(own[row])));
+  const difference =
+    gaps?.reduce((largest, gap) => Math.max(largest, Number.isNaN(gap) ? 1 : gap), 0) ?? null;
+  const check = checkText(written, difference, own.length);
+
+  const files = [
+    { ending: '', content },
+    ...companions,
+    { ending: '.vectors.csv', content: vectorsCsv(model, vectors, own.map(scale.ofMargin)) },
+    { ending: '.card.txt', content: modelCard(model, target, { check, notes }) },
+    ...snippets.map(({ ending, code }) => ({ ending, content: code })),
+  ];
+  return { files, vectors: own.length, difference, check, cut: scale.cut, notes, snippets };
+}

@@ -1,0 +1,154 @@
+// A model as one sum of trees on its features, which is all that XGBoost and TMVA can hold.
+import { type Classifier, membersOf } from '../../contract/model/classifier.ts';
+import type { Model } from '../../contract/model/file.ts';
+import type { Tree, Trees } from '../../contract/model/trees.ts';
+import { type Frame, memoryColumn } from '../../frames/frame.ts';
+import { eventFolds } from '../../models/event-folds.ts';
+import { floatAbove, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
+import { featureSentinels, quoted } from './inputs.ts';
+import { imputes, isUndoable, undoSteps, withSplits } from './splits.ts';
+
+function loneMembers(classifier: Classifier): Classifier[] {
+  return 'members' in classifier.predictor ? membersOf(classifier).flatMap(loneMembers) : [classifier];
+}
+
+function sumObstacle({ predictor }: Classifier, isMember: boolean): string | null {
+  if (predictor.kind === 'folds') return 'it has k-fold models among its members';
+  if (predictor.kind === 'trees')
+    return isMember && predictor.sumsToScore
+      ? 'it adds the log-odds of forests, which is no sum of trees'
+      : null;
+  if (predictor.kind !== 'ensemble') return 'it is not made of trees';
+  if (predictor.combines === 'scores') return 'it averages scores, which is no sum of trees';
+  return predictor.members.map(({ classifier }) => sumObstacle(classifier, true)).find(Boolean) ?? null;
+}
+
+const foldsOf = (classifier: Classifier): Classifier[] =>
+  classifier.predictor.kind === 'folds' ? classifier.predictor.members : [classifier];
+
+export function treesObstacle({ classifier }: Model): string | null {
+  const members = loneMembers(classifier);
+  if (members.some(({ predictor }) => predictor.kind !== 'trees')) return 'it is not made of trees';
+  if (!members.every(isUndoable)) return 'its trees cut on mixtures of features';
+  if (new Set(members.map(imputes)).size > 1) return 'only some of its members fill in missing values';
+  return (
+    foldsOf(classifier)
+      .map((fold) => sumObstacle(fold, false))
+      .find(Boolean) ?? null
+  );
+}
+
+function oneSum({ steps, predictor }: Classifier): Trees {
+  if (predictor.kind === 'trees')
+    return { ...predictor, trees: withSplits(predictor.trees, (splits) => undoSteps(splits, steps)) };
+  if (predictor.kind !== 'ensemble') throw new Error(`A model of ${predictor.kind} is no sum of trees.`);
+  let { intercept } = predictor;
+  const trees = predictor.members.flatMap(({ weight, inputs, classifier }) => {
+    const member = oneSum(classifier);
+    intercept += weight * member.intercept;
+    return member.trees.map((tree) => ({
+      ...tree,
+      feature: tree.feature.map((input) => (input < 0 ? -1 : inputs[input])),
+      value: tree.value.map((value) => weight * value),
+    }));
+  });
+  return { kind: 'trees', intercept, trees };
+}
+
+/** One sum for each fold of a k-fold model, or else just one. */
+export const plainTrees = ({ classifier }: Model): Trees[] => foldsOf(classifier).map(oneSum);
+
+const BARE_LEAF: Tree = { feature: [-1], threshold: [0], missingGoesLow: [true], low: [0], value: [0] };
+
+/** The trees, with the intercept less `base` added to the first one's leaves. */
+export function withInterceptInside(
+  { intercept, trees: [first = BARE_LEAF, ...rest] }: Trees,
+  base = 0,
+): Tree[] {
+  return [{ ...first, value: first.value.map((value) => value + intercept - base) }, ...rest];
+}
+
+/** Imputation treats an infinite value as missing, which a threshold cannot. */
+export const fillsInfinities = ({ classifier }: Model): boolean => loneMembers(classifier).some(imputes);
+
+/** For a consumer that cannot be passed NaN: a feature, and the float that it is given where missing. */
+export interface FilledInput {
+  feature: number;
+  fill: 'lowest' | 'highest';
+}
+
+/** Every feature filled low, then those that some split sends high again, filled high. */
+export function withFilledInputs(sums: Trees[], features: number): { inputs: FilledInput[]; sums: Trees[] } {
+  const inputs = Array.from({ length: features }, (_, feature): FilledInput => ({ feature, fill: 'lowest' }));
+  const second = new Map<number, number>();
+  const rewired = sums.map((sum) => ({
+    ...sum,
+    trees: withSplits(sum.trees, (splits) => {
+      for (const split of splits) {
+        const { feature, threshold, missingGoesLow } = split;
+        if (missingGoesLow) split.threshold = Math.max(threshold, floatAbove(-HIGHEST_FLOAT));
+        else {
+          split.feature = second.get(feature) ?? inputs.push({ feature, fill: 'highest' }) - 1;
+          second.set(feature, split.feature);
+        }
+      }
+    }),
+  }));
+  return { inputs, sums: rewired };
+}
+
+export function filledFrame(frame: Frame, inputs: FilledInput[]): Frame {
+  const columns = inputs.map(({ feature, fill }) => {
+    const instead = fill === 'lowest' ? -HIGHEST_FLOAT : HIGHEST_FLOAT;
+    const values = frame.columns[feature].values();
+    return memoryColumn(
+      '',
+      values.map((value) => (Number.isNaN(value) ? instead : value)),
+    );
+  });
+  return { ...frame, columns };
+}
+
+/** The C++ statements that make `inputs` from the features `x`. */
+export function fillingCode(model: Model, inputs: FilledInput[]): string {
+  const sentinels = featureSentinels(model);
+  const absent = fillsInfinities(model) ? '!std::isfinite' : 'std::isnan';
+  const lines = inputs.map(({ feature, fill }) => {
+    const value = `x[${feature}]`;
+    const tests = [`${absent}(${value})`, ...sentinels[feature].map((it) => `${value} == ${floatText(it)}f`)];
+    return `      ${tests.join(' || ')} ? ${fill} : ${value},  // ${quoted(model.recipe.features[feature])}`;
+  });
+  return [
+    '  const float lowest = std::numeric_limits<float>::lowest();',
+    ...(inputs.some(({ fill }) => fill === 'highest') ? ['  const float highest = -lowest;'] : []),
+    '  const std::vector<float> inputs = {',
+    ...lines,
+    '  };',
+  ].join('\n');
+}
+
+/** A single sum is the file itself. Folds are files of their own, so that none is mistaken for the whole model. */
+export function foldEndings(count: number, extension: string): string[] {
+  return count === 1 ? [''] : Array.from({ length: count }, (_, fold) => `.fold${fold}.${extension}`);
+}
+
+export function foldNotes(files: string[]): string[] {
+  if (files.length === 1) return [];
+  return [
+    `Each of the ${files.length} folds is a file of its own. The main file only lists them, with the rule.`,
+  ];
+}
+
+export function fillingNotes(consumer: string, { recipe }: Model, inputs: FilledInput[]): string[] {
+  const twice = inputs.slice(recipe.features.length).map(({ feature }) => quoted(recipe.features[feature]));
+  const second = ` These features are passed again at the end, with the highest float instead: ${twice.join(', ')}.`;
+  return [
+    `For ${consumer} the snippet passes the lowest float for a missing value.${twice.length > 0 ? second : ''}`,
+  ];
+}
+
+/** From each fold's margins for all the events, those of each event's own fold. */
+export function ownFolds(byFold: Float64Array[], frame: Frame): Float64Array {
+  if (byFold.length === 1) return byFold[0];
+  return Float64Array.from(eventFolds(frame, byFold.length), (fold, row) => byFold[fold][row]);
+}

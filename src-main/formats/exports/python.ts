@@ -1,0 +1,92 @@
+import runtime from '../../../resources/exports/runtime.py?raw';
+import type { Model } from '../../contract/model/file.ts';
+import type { Format, Target } from './format.ts';
+import { eventIdName, quoted } from './inputs.ts';
+import { type Language, programOf } from './program.ts';
+
+const language: Language = {
+  prefix: '_',
+  table(name, values) {
+    const dtype = `<${values instanceof Int32Array ? 'i' : 'f'}${values.BYTES_PER_ELEMENT}`;
+    const bytes = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+    return `${name} = _table("${dtype}", "${bytes.toString('base64')}")`;
+  },
+  part: (name, tables, steps, margin) =>
+    [
+      ...tables,
+      `\n\ndef ${name}(x, event):`,
+      ...steps.map((step) => `    x = ${step}`),
+      `    return ${margin}\n`,
+    ].join('\n'),
+  list: (items) => `[${items.join(', ')}]`,
+  byFold: (members) => `_by_fold(x, event, [${members.join(', ')}])`,
+};
+
+const parametersOf = (model: Model): string => (eventIdName(model) === null ? 'x' : 'x, event');
+
+/** A snippet that defines `score`, between the lines that load the model and those that run it. */
+export function pythonSnippet(model: Model, { scale }: Target, load: string[], body: string[]): string {
+  const id = eventIdName(model);
+  return [
+    ...load,
+    `FEATURES = [${model.recipe.features.map(quoted).join(', ')}]`,
+    `CUT = ${scale.cut}`,
+    '',
+    '',
+    `def score(${parametersOf(model)}):`,
+    '    # x is an [N, F] array of FEATURES, with NaN for a missing value.',
+    ...(id === null ? [] : [`    # event holds the N integers of ${quoted(id)}.`]),
+    ...body.map((line) => `    ${line}`),
+    '',
+  ].join('\n');
+}
+
+function moduleText(model: Model, { summary, scale }: Target): string {
+  const { source, entry } = programOf(model, language);
+  const parameters = parametersOf(model);
+  const event = eventIdName(model) === null ? 'None' : 'np.asarray(event).astype(np.int64).reshape(len(x))';
+  return `"""A classifier from Separatrix. It needs only NumPy."""
+
+${summary.map((line) => `# ${line}`).join('\n')}
+
+import base64
+
+import numpy as np
+
+FEATURES = [${model.recipe.features.map(quoted).join(', ')}]
+CUT = ${scale.cut}
+
+
+def predict(${parameters}):
+    """The N signal scores, between 0 and 1, of an [N, F] array of FEATURES."""
+    return _sigmoid(margin(${parameters}))
+
+
+def margin(${parameters}):
+    """The N log-odds of signal."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        x = np.asarray(x, np.float32)
+        if x.ndim != 2 or x.shape[1] != len(FEATURES):
+            raise ValueError(f"Expected an array of shape [N, {len(FEATURES)}], not {list(x.shape)}")
+        return ${entry}(x, ${event}) if len(x) else np.empty(0)
+
+
+${runtime}
+
+${source}`;
+}
+
+export const python: Format = {
+  name: 'python',
+  title: 'Python module',
+  extension: 'py',
+  consumers: 'Python with NumPy',
+  write(model, target) {
+    const load = ['import runpy', '', `predict = runpy.run_path(${quoted(target.file)})["predict"]`];
+    const code = pythonSnippet(model, target, load, [`return predict(${parametersOf(model)})`]);
+    return {
+      content: moduleText(model, target),
+      snippets: [{ title: 'NumPy', ending: '.snippet.py', code }],
+    };
+  },
+};

@@ -1,0 +1,5 @@
+/** Vite gives the file's text. */
+declare module '*?raw' {
+  const text: string;
+  export default text;
+}

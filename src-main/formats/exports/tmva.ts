@@ -1,0 +1,204 @@
+import { quoteName } from '../../contract/expressions.ts';
+import type { Model } from '../../contract/model/file.ts';
+import type { Tree, Trees } from '../../contract/model/trees.ts';
+import { margins } from '../../models/score.ts';
+import { floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
+import { OWN_CREATOR, readTmva } from '../imports/tmva/index.ts';
+import { cppString, foldCode, identifierFor } from './cpp-text.ts';
+import type { Format, Target } from './format.ts';
+import { eventIdName } from './inputs.ts';
+import {
+  filledFrame,
+  type FilledInput,
+  fillingCode,
+  fillingNotes,
+  foldEndings,
+  foldNotes,
+  ownFolds,
+  plainTrees,
+  treesObstacle,
+  withFilledInputs,
+  withInterceptInside,
+} from './plain-trees.ts';
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** ROOT's parser knows no numeric references, so what XML cannot hold as it is becomes a replacement mark. */
+const legible = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD');
+
+function element(name: string, attributes: Record<string, string | number>, children: string[] = []): string {
+  const escape = (value: string | number): string =>
+    typeof value === 'number' ? `${value}` : legible(value).replace(/[&<>"]/g, (mark) => ENTITIES[mark]);
+  const start =
+    name + Object.entries(attributes).reduce((all, [key, it]) => `${all} ${key}="${escape(it)}"`, '');
+  return children.length === 0 ? `<${start}/>` : `<${start}>\n${children.join('\n')}\n</${name}>`;
+}
+
+interface Variable {
+  /** What the reader must be told. It drops spaces, and takes what is before ":=" for a label. */
+  Expression: string;
+  Label: string;
+  /** The input as a Separatrix formula, for when the file is imported. */
+  Title: string;
+}
+
+function variableOf({ feature, fill }: FilledInput, features: string[]): Variable {
+  const name = features[feature];
+  const Label = fill === 'lowest' ? name : `${name}_missing_high`;
+  return {
+    Expression: legible(Label).replaceAll(' ', '').replaceAll(':=', ':_') || '_',
+    Label,
+    Title: fill === 'lowest' ? quoteName(name) : `Alt$(${quoteName(name)}, ${floatText(HIGHEST_FLOAT)})`,
+  };
+}
+
+function treeElement(tree: Tree, itree: number, response: (value: number) => number): string {
+  const nodeElement = (node: number, pos: string, depth: number): string => {
+    const isLeaf = tree.feature[node] < 0;
+    const attributes = {
+      ...{ pos, depth, NCoef: 0, IVar: tree.feature[node] },
+      Cut: isLeaf ? 0 : floatText(tree.threshold[node]),
+      cType: 1,
+      res: isLeaf ? floatText(response(tree.value[node])) : 0,
+      ...{ rms: 0, purity: 0, nType: isLeaf ? -99 : 0 },
+    };
+    const children = isLeaf
+      ? []
+      : ['l', 'r'].map((side, at) => nodeElement(tree.low[node] + at, side, depth + 1));
+    return element('Node', attributes, children);
+  };
+  return element('BinaryTree', { type: 'DecisionTree', boostWeight: 1, itree }, [nodeElement(0, 's', 0)]);
+}
+
+const DECLARATION = '<?xml version="1.0"?>\n';
+
+const summaryElements = ({ summary }: Target): string[] =>
+  summary.map((value) => element('Info', { name: 'Summary', value }));
+
+function weightsXml(sum: Trees, variables: Variable[], target: Target): string {
+  const trees = withInterceptInside(sum);
+  // The reader takes tanh of the sum of gradient trees, and the plain mean of bagged ones.
+  const [boostType, response] = sum.sumsToScore
+    ? ['Bagging', (value: number) => 2 * trees.length * value - 1]
+    : ['Grad', (value: number) => value / 2];
+  const info = {
+    'TMVA Release': '4.2.1 [262657]',
+    // Readers take the cuts of a recent release as "at least".
+    'ROOT Release': '6.30/00 [400896]',
+    Creator: OWN_CREATOR,
+    AnalysisType: 'Classification',
+  };
+  const options = { NTrees: trees.length, BoostType: boostType, UseYesNoLeaf: 'False' };
+  const setup = element('MethodSetup', { Method: 'BDT::BDT' }, [
+    element('GeneralInfo', {}, [
+      ...Object.entries(info).map(([name, value]) => element('Info', { name, value })),
+      ...summaryElements(target),
+    ]),
+    element(
+      'Options',
+      {},
+      Object.entries(options).map(
+        ([name, value]) => `<Option name="${name}" modified="Yes">${value}</Option>`,
+      ),
+    ),
+    element(
+      'Variables',
+      { NVar: variables.length },
+      variables.map((variable, VarIndex) =>
+        element('Variable', {
+          VarIndex,
+          ...variable,
+          Unit: '',
+          Internal: `x${VarIndex}`,
+          Type: 'F',
+          Min: 0,
+          Max: 0,
+        }),
+      ),
+    ),
+    element('Spectators', { NSpec: 0 }),
+    element(
+      'Classes',
+      { NClass: 2 },
+      ['Signal', 'Background'].map((Name, Index) => element('Class', { Name, Index })),
+    ),
+    element('Transformations', { NTransformations: 0 }),
+    element('MVAPdfs', {}),
+    element(
+      'Weights',
+      { NTrees: trees.length, AnalysisType: 1 },
+      trees.map((tree, index) => treeElement(tree, index, response)),
+    ),
+  ]);
+  return `${DECLARATION}${setup}\n`;
+}
+
+function snippet(filling: string, variables: Variable[], files: string[], { file, scale }: Target): string {
+  const { parameters, fold } = foldCode(files.length);
+  return `#include <TMVA/Reader.h>
+
+#include <cmath>
+#include <limits>
+
+// TMVA's response, from -1 to 1. An event is signal from ${scale.cut} up. Call it from one thread only.
+double ${identifierFor(file)}_tmva(${parameters}) {
+  static TMVA::Reader* reader = [] {
+    static float slots[${variables.length}];
+    auto made = new TMVA::Reader("Silent");
+${variables.map(({ Expression }, at) => `    made->AddVariable(${cppString(Expression)}, &slots[${at}]);`).join('\n')}
+${files.map((name, at) => `    made->BookMVA("BDT${at}", ${cppString(name)});`).join('\n')}
+    return made;
+  }();
+${filling}
+  return reader->EvaluateMVA(inputs, ${files.length === 1 ? '"BDT0"' : `"BDT" + std::to_string(${fold})`});
+}
+`;
+}
+
+function foldIndex(model: Model, files: string[], target: Target): string {
+  const folds = files.map((file, index) => element('Fold', { index, file }));
+  return `${DECLARATION}${element('Folds', { eventId: eventIdName(model) ?? '' }, [...folds, ...summaryElements(target)])}\n`;
+}
+
+export const tmva: Format = {
+  name: 'tmva',
+  title: 'TMVA XML',
+  extension: 'xml',
+  consumers: 'TMVA::Reader',
+  obstacle: treesObstacle,
+  scale: ({ cut }) => ({
+    meaning: 'twice the signal score less 1',
+    ofMargin: (margin) => Math.tanh(margin / 2),
+    cut: Number((2 * cut - 1).toFixed(15)),
+  }),
+  write(model, target) {
+    const { features } = model.recipe;
+    const { inputs, sums } = withFilledInputs(plainTrees(model), features.length);
+    const variables = inputs.map((input) => variableOf(input, features));
+    const texts = sums.map((sum) => weightsXml(sum, variables, target));
+    const endings = foldEndings(sums.length, 'xml');
+    const files = endings.map((ending) => target.file + ending);
+    const code = snippet(fillingCode(model, inputs), variables, files, target);
+    return {
+      content: sums.length > 1 ? foldIndex(model, files, target) : texts[0],
+      companions: sums.length > 1 ? endings.map((ending, fold) => ({ ending, content: texts[fold] })) : [],
+      snippets: [{ title: 'TMVA::Reader', ending: '.snippet.C', code }],
+      notes: [
+        ...foldNotes(files),
+        ...fillingNotes('TMVA', model, inputs),
+        // The reader takes any other file for its old text format.
+        ...(files[0].endsWith('.xml')
+          ? []
+          : ['TMVA::Reader opens the file only once its name ends in .xml.']),
+      ],
+      reread: {
+        by: "Separatrix's own TMVA reader",
+        margins: (vectors) =>
+          ownFolds(
+            texts.map((text) => margins(readTmva(text).classifier, filledFrame(vectors, inputs))),
+            vectors,
+          ),
+      },
+    };
+  },
+};

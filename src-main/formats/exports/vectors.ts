@@ -1,0 +1,150 @@
+// Test vectors, made from the model alone, so that an export holds none of the user's events.
+import { range } from 'd3-array';
+import { randomNormal } from 'd3-random';
+import type { Classifier } from '../../contract/model/classifier.ts';
+import type { Model } from '../../contract/model/file.ts';
+import type { Tree } from '../../contract/model/trees.ts';
+import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
+import { floatAbove, floatBelow, floatText } from '../../numerics/float32.ts';
+import { type Random, randomStream } from '../../numerics/random.ts';
+import { eventIdName, featureSentinels } from './inputs.ts';
+import { isUndoable, type Side, sidesOf, splitAt, undoSteps } from './splits.ts';
+
+const ORDINARY_ROWS = 100;
+const PROBED_THRESHOLDS = 200;
+const MOST_LONE_MISSING = 100;
+/** Thresholds beyond this only tell missing values from the rest. */
+const LARGEST_VALUE = 1e38;
+
+/** A model that stands alone, with the features behind its inputs and the ID of an event that it scores. */
+interface Member {
+  classifier: Classifier;
+  features: number[];
+  event: number | null;
+}
+
+function loneMembers(whole: Member): Member[] {
+  const { predictor } = whole.classifier;
+  if (predictor.kind === 'folds')
+    return predictor.members.flatMap((classifier, event) => loneMembers({ ...whole, classifier, event }));
+  if (predictor.kind !== 'ensemble') return [whole];
+  return predictor.members.flatMap(({ classifier, inputs }) =>
+    loneMembers({ ...whole, classifier, features: inputs.map((input) => whole.features[input]) }),
+  );
+}
+
+const pick = <T>(items: T[], random: Random): T => items[Math.floor(random() * items.length)];
+
+function randomBranch(tree: Tree, random: Random): Side[] {
+  const sides: Side[] = [];
+  for (let node = 0; tree.feature[node] >= 0;) {
+    const low = random() < 0.5;
+    sides.push({ ...splitAt(tree, node), low });
+    node = tree.low[node] + Number(!low);
+  }
+  return sides;
+}
+
+/** Ways down its trees or into its boxes, on the model's features. */
+function pathsOf({ classifier, features }: Member, count: number, random: Random): Side[][] {
+  const { predictor, steps } = classifier;
+  if (!isUndoable(classifier)) return [];
+  let paths: Side[][] = [];
+  if (predictor.kind === 'trees' && predictor.trees.length > 0)
+    paths = range(count).map(() => randomBranch(pick(predictor.trees, random), random));
+  if (predictor.kind === 'boxes' && predictor.boxes.length > 0)
+    paths = range(count).map(() => sidesOf(pick(predictor.boxes, random).windows));
+  undoSteps(paths.flat(), steps);
+  for (const side of paths.flat()) side.feature = features[side.feature];
+  return paths.map((path) => path.filter(({ threshold }) => Math.abs(threshold) < LARGEST_VALUE));
+}
+
+/** For each of its inputs, values that the model was made for. */
+function landmarksOf({ steps = [], predictor }: Classifier): number[][] {
+  const first = steps.find(({ kind }) => kind !== 'impute');
+  if (first?.kind === 'gaussianise') return first.curves.map(({ x }) => x);
+  if (first?.kind === 'standardise')
+    return first.mean.map((mean, at) => [-2, -1, 0, 0, 1, 2].map((z) => mean + z / (first.factor[at] || 1)));
+  return !first && predictor.kind === 'densities' ? predictor.ratios.map(({ curve }) => curve.x) : [];
+}
+
+/** Ordinary events, events with missing values, and events at thresholds and one float32 step either side. */
+export function testVectors(model: Model): Frame {
+  const { features } = model.recipe;
+  const random = randomStream(1, 'test vectors');
+  const members = loneMembers({
+    classifier: model.classifier,
+    features: range(features.length),
+    event: null,
+  });
+  const probes = members.flatMap((member) =>
+    pathsOf(member, Math.ceil(PROBED_THRESHOLDS / members.length), random).map((path) => ({
+      ...member,
+      path,
+    })),
+  );
+
+  const landmarks = features.map((): number[] => []);
+  for (const { feature, threshold } of probes.flatMap(({ path }) => path)) landmarks[feature].push(threshold);
+  for (const member of members) {
+    const own = landmarksOf(member.classifier);
+    member.features.forEach((feature, at) => (landmarks[feature] = landmarks[feature].concat(own[at] ?? [])));
+  }
+  const normal = randomNormal.source(random)();
+  const ordinary = (): number[] =>
+    landmarks.map((values) => {
+      if (values.length === 0) return normal();
+      const [from, to] = [pick(values, random), pick(values, random)];
+      return from + 0.2 * normal() * (to - from || from || 1);
+    });
+
+  const rows: { values: number[]; event?: number | null }[] = [
+    ...range(ORDINARY_ROWS).map(ordinary),
+    ...range(Math.min(features.length, MOST_LONE_MISSING)).map((feature) => ordinary().with(feature, NaN)),
+    ...range(ORDINARY_ROWS / 2).map(() => ordinary().map((value) => (random() < 0.3 ? NaN : value))),
+    features.map(() => NaN),
+  ].map((values) => ({ values }));
+  for (const { path, event } of probes.filter((probe) => probe.path.length > 0)) {
+    const values = ordinary();
+    for (const { feature, threshold, low } of path)
+      if (Math.fround(values[feature]) < threshold !== low)
+        values[feature] = low ? floatBelow(threshold) : threshold;
+    const { feature, threshold } = pick(path, random);
+    for (const value of [floatBelow(threshold), threshold, floatAbove(threshold)])
+      rows.push({ values: values.with(feature, value), event });
+  }
+
+  const columns = featureSentinels(model).map((sentinels, feature) => {
+    const column = Float32Array.from(rows, ({ values }) => values[feature]);
+    const isUsable = (value: number): boolean =>
+      Math.abs(value) < LARGEST_VALUE && !sentinels.includes(value);
+    return memoryColumn(
+      features[feature],
+      column.map((value) => (isUsable(value) ? value : NaN)),
+    );
+  });
+  // Some IDs are negative, and some beyond what a double holds, as both are easily mishandled.
+  const ids = BigInt64Array.from(rows, ({ event }, row) =>
+    typeof event === 'number' ? BigInt(event) : BigInt(row) * [1n, -1n, 2n ** 53n + 1n][row % 3],
+  );
+  return { ...memoryFrame(columns), eventIds: () => (eventIdName(model) === null ? null : ids) };
+}
+
+/** A leading apostrophe keeps a spreadsheet from taking a name for a formula. */
+function heading(name: string): string {
+  const text = name.replace(/^[=+\-@\t\r]/, "'$&");
+  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** The features, the ID if one is needed, and last the output to expect. */
+export function vectorsCsv(model: Model, vectors: Frame, expected: Float64Array): string {
+  const [id, ids] = [eventIdName(model), vectors.eventIds()];
+  const columns = vectors.columns.map((column) => column.values());
+  const names = [...model.recipe.features, ...(id === null ? [] : [id]), 'expected'];
+  const lines = Array.from(expected, (output, row) => [
+    ...columns.map((values) => (Number.isNaN(values[row]) ? 'nan' : floatText(values[row]))),
+    ...(ids ? [ids[row]] : []),
+    output,
+  ]);
+  return [names.map(heading), ...lines].map((cells) => `${cells.join(',')}\n`).join('');
+}

@@ -1,0 +1,156 @@
+import { range } from 'd3-array';
+import type { Model } from '../../contract/model/file.ts';
+import type { Tree, Trees } from '../../contract/model/trees.ts';
+import { margins } from '../../models/score.ts';
+import { floatText } from '../../numerics/float32.ts';
+import { readXgboost } from '../imports/xgboost.ts';
+import type { Format, Target } from './format.ts';
+import { eventIdName, featureSentinels, quoted } from './inputs.ts';
+import {
+  fillsInfinities,
+  foldEndings,
+  foldNotes,
+  ownFolds,
+  plainTrees,
+  treesObstacle,
+  withInterceptInside,
+} from './plain-trees.ts';
+import { pythonSnippet } from './python.ts';
+import { forRbdt } from './rbdt.ts';
+
+const NO_PARENT = 2 ** 31 - 1;
+const BASE_SCORE = 0.5;
+
+/** By hand, as XGBoost refuses a float that is spelled like an integer. */
+function treeJson(tree: Tree, id: number, features: number): string {
+  const { feature, threshold, missingGoesLow, low, value, gain, signal, background } = tree;
+  const nodes = range(feature.length);
+  const byNode = (ofSplit: (node: number) => number, ofLeaf: (node: number) => number): number[] =>
+    nodes.map((node) => (feature[node] < 0 ? ofLeaf : ofSplit)(node));
+  const [zero, none] = [() => 0, () => -1];
+  const leafValue = (node: number): number => value[node];
+  const parents = nodes.map(() => NO_PARENT);
+  for (const node of nodes) if (feature[node] >= 0) parents.fill(node, low[node], low[node] + 2);
+
+  const floats = {
+    base_weights: byNode(zero, leafValue),
+    loss_changes: byNode((node) => gain?.[node] ?? 0, zero),
+    split_conditions: byNode((node) => threshold[node], leafValue),
+    sum_hessian: nodes.map((node) => (signal && background ? Math.abs(signal[node] + background[node]) : 1)),
+  };
+  const rest = JSON.stringify({
+    ...{ categories: [], categories_nodes: [], categories_segments: [], categories_sizes: [] },
+    default_left: byNode((node) => Number(missingGoesLow[node]), zero),
+    id,
+    left_children: byNode((node) => low[node], none),
+    right_children: byNode((node) => low[node] + 1, none),
+    parents,
+    split_indices: byNode((node) => feature[node], zero),
+    split_type: nodes.map(zero),
+    tree_param: {
+      num_deleted: '0',
+      num_feature: `${features}`,
+      num_nodes: `${nodes.length}`,
+      size_leaf_vector: '1',
+    },
+  });
+  const lists = Object.entries(floats).map(([key, values]) => `"${key}":[${values.map(floatText)}]`);
+  return `{${lists},${rest.slice(1)}`;
+}
+
+function boosterJson(sum: Trees, { features }: Model['recipe'], { summary, scale }: Target): string {
+  // A forest's leaves add up to the score itself, which is what a regression's do.
+  const trees = withInterceptInside(sum, sum.sumsToScore ? BASE_SCORE : 0);
+  const learner = {
+    // XGBoost refuses some characters in its own `feature_names`, and plain arrays once it has them.
+    attributes: { features: JSON.stringify(features), cut: `${scale.cut}`, summary: summary.join('\n') },
+    feature_names: [],
+    feature_types: [],
+    gradient_booster: {
+      name: 'gbtree',
+      model: {
+        gbtree_model_param: { num_parallel_tree: '1', num_trees: `${trees.length}` },
+        iteration_indptr: range(trees.length + 1),
+        tree_info: trees.map(() => 0),
+        trees: [],
+      },
+    },
+    learner_model_param: {
+      base_score: `${BASE_SCORE}`,
+      boost_from_average: '0',
+      num_class: '0',
+      num_feature: `${features.length}`,
+      num_target: '1',
+    },
+    objective: {
+      name: sum.sumsToScore ? 'reg:squarederror' : 'binary:logistic',
+      reg_loss_param: { scale_pos_weight: '1' },
+    },
+  };
+  return JSON.stringify({ learner, version: [2, 0, 0] }).replace(
+    '"trees":[]',
+    () => `"trees":[${trees.map((tree, id) => treeJson(tree, id, features.length))}]`,
+  );
+}
+
+function snippet(model: Model, target: Target, files: string[]): string {
+  const boosters = files.map((file) => `xgboost.Booster(model_file=${quoted(file)})`);
+  const sentinels = featureSentinels(model).flatMap((values, feature) =>
+    values.map((value) => `x[x[:, ${feature}] == np.float32(${floatText(value)}), ${feature}] = np.nan`),
+  );
+  const [loading, scoring] =
+    files.length === 1
+      ? [[`booster = ${boosters[0]}`], ['return booster.inplace_predict(x)']]
+      : [
+          ['folds = [', ...boosters.map((booster) => `    ${booster},`), ']'],
+          [
+            'scores = np.array([booster.inplace_predict(x) for booster in folds])',
+            'return scores[np.asarray(event) % len(folds), np.arange(len(x))]',
+          ],
+        ];
+  return pythonSnippet(
+    model,
+    target,
+    ['import numpy as np', 'import xgboost', '', ...loading],
+    [
+      'x = np.array(x, np.float32)',
+      ...(fillsInfinities(model) ? ['x[np.isinf(x)] = np.nan'] : []),
+      ...sentinels,
+      ...scoring,
+    ],
+  );
+}
+
+export const xgboost: Format = {
+  name: 'xgboost',
+  title: 'XGBoost JSON',
+  extension: 'json',
+  consumers: "XGBoost, and ROOT's RBDT",
+  obstacle: treesObstacle,
+  write(model, target) {
+    const sums = plainTrees(model);
+    const texts = sums.map((sum) => boosterJson(sum, model.recipe, target));
+    const endings = foldEndings(sums.length, 'json');
+    const files = endings.map((ending) => target.file + ending);
+    const rbdt = forRbdt(model, sums, target);
+    const index = { eventId: eventIdName(model), folds: files, summary: target.summary };
+    const folds = sums.length > 1 ? endings.map((ending, fold) => ({ ending, content: texts[fold] })) : [];
+    return {
+      content: sums.length > 1 ? JSON.stringify(index, null, 2) : texts[0],
+      companions: [...folds, ...rbdt.companions],
+      snippets: [
+        { title: 'XGBoost', ending: '.snippet.py', code: snippet(model, target, files) },
+        rbdt.snippet,
+      ],
+      notes: [...foldNotes(files), ...rbdt.notes],
+      reread: {
+        by: "Separatrix's own XGBoost reader",
+        margins: (vectors) =>
+          ownFolds(
+            texts.map((text) => margins(readXgboost(text).classifier, vectors)),
+            vectors,
+          ),
+      },
+    };
+  },
+};

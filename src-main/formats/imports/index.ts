@@ -1,0 +1,48 @@
+import { InputError } from '../../contract/errors.ts';
+import { type Model, MODEL_FORMAT, MODEL_VERSION, modelSchema } from '../../contract/model/file.ts';
+import { parseInput } from '../../contract/parse.ts';
+import { modelFile } from '../model-file.ts';
+import { parseVersioned, readText } from '../versioned-json.ts';
+import type { OutsideModel } from './outside.ts';
+
+interface Importer {
+  mark: RegExp;
+  load(): Promise<(text: string) => OutsideModel>;
+}
+
+/** A reader's `InputError` continues "Cannot import FILE: ". */
+const importers: Importer[] = [
+  { mark: /^\s*</, load: async () => (await import('./tmva/index.ts')).readTmva },
+  { mark: /"gradient_booster"\s*:/, load: async () => (await import('./xgboost.ts')).readXgboost },
+];
+
+function asModel({ features, formulas, classifier, learner, settings }: OutsideModel): Model {
+  const model = {
+    format: MODEL_FORMAT,
+    version: MODEL_VERSION,
+    recipe: { renames: [], sentinels: [], objects: null, formulas, cuts: [], features },
+    classifier,
+    cut: 0.5,
+    training: { learner, settings, seed: 0, samples: [], testAuc: null },
+  };
+  return parseInput(modelSchema, model, 'it is damaged');
+}
+
+/** A Separatrix model, TMVA weights or XGBoost JSON, told apart by their content. */
+export async function readAnyModel(path: string): Promise<{ model: Model; notes: string[] }> {
+  const text = await readText(path);
+  const importer = importers.find(({ mark }) => mark.test(text));
+  if (!importer) {
+    if (text.includes(MODEL_FORMAT)) return { model: parseVersioned(modelFile, text, path), notes: [] };
+    throw new InputError(
+      `${path} is not a Separatrix model file, nor TMVA weights or an XGBoost model. ` +
+        'From XGBoost, use save_model with a name that ends in .json.',
+    );
+  }
+  try {
+    const outside = (await importer.load())(text);
+    return { model: asModel(outside), notes: outside.notes };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`Cannot import ${path}: ${error.message}.`) : error;
+  }
+}

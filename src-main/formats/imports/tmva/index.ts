@@ -1,0 +1,95 @@
+import { group } from 'd3-array';
+import { InputError } from '../../../contract/errors.ts';
+import { ExpressionError } from '../../../contract/expressions.ts';
+import type { Trees } from '../../../contract/model/trees.ts';
+import { parseExpression } from '../../../expressions/parse.ts';
+import { lowestReaching } from '../../../numerics/float32.ts';
+import type { OutsideModel } from '../outside.ts';
+import { readForest, type Voting } from './forest.ts';
+import { readTransformations, type Transformation } from './transformations.ts';
+import { childOf, childrenOf, rootElement, type XmlElement } from './xml.ts';
+
+export const OWN_CREATOR = 'Separatrix';
+
+const release = (major: number, minor: number, patch: number): number => (major << 16) + (minor << 8) + patch;
+
+/** Before 5.34/20, and in 6.00, a value on a cut went with those below it. */
+function includesCut(rootRelease = ''): boolean {
+  const code = Number(/\[(\d+)\]/.exec(rootRelease)?.[1] ?? Infinity);
+  return code >= release(6, 2, 0) || (code >= release(5, 34, 20) && code < release(6, 0, 0));
+}
+
+/** A variable is a formula, named by its own text, unless it is one column or can only be the name of one. */
+function inputOf(text: string): { name: string; expression: string | null } {
+  try {
+    const parsed = parseExpression(text);
+    return parsed.kind === 'column'
+      ? { name: parsed.name, expression: null }
+      : { name: text, expression: text };
+  } catch (error) {
+    if (error instanceof ExpressionError) return { name: text, expression: null };
+    throw error;
+  }
+}
+
+/** Moves the thresholds, in place, to where they part the values as they parted the transformed ones. */
+function undo({ trees }: Trees, maps: NonNullable<Transformation['maps']>): void {
+  const splits = trees.flatMap((tree) => tree.feature.map((feature, node) => ({ tree, node, feature })));
+  for (const [feature, own] of group(splits, (split) => split.feature)) {
+    if (!maps[feature]) continue;
+    const targets = own.map(({ tree, node }) => tree.threshold[node]);
+    const moved = lowestReaching(targets, (values) => values.map((value) => maps[feature](value)));
+    own.forEach(({ tree, node }, at) => (tree.threshold[node] = moved[at]));
+  }
+}
+
+function namedValues(parent: XmlElement, valueOf: (child: XmlElement) => string): Map<string, string> {
+  return new Map(childrenOf(parent).map((child) => [child.attributes.name, valueOf(child)]));
+}
+
+export function readTmva(text: string): OutsideModel {
+  const setup = rootElement(text);
+  if (setup?.name === 'Folds') throw new InputError('it only lists the files of a k-fold model');
+  if (setup?.name !== 'MethodSetup') throw new InputError('it is XML, but not a TMVA weights file');
+  const [method] = (setup.attributes.Method ?? '').split('::');
+  if (method !== 'BDT') throw new InputError(`its method is ${method}, and only a BDT is read`);
+  const info = namedValues(childOf(setup, 'GeneralInfo'), ({ attributes }) => attributes.value);
+  const options = namedValues(childOf(setup, 'Options'), (option) => option.text.trim());
+  const analysis = info.get('AnalysisType') ?? 'Classification';
+  if (analysis !== 'Classification')
+    throw new InputError(`it is a ${analysis} model, not one of two classes`);
+
+  const weights = childOf(setup, 'Weights');
+  const boost = options.get('BoostType') ?? 'AdaBoost';
+  const isOn = (option: string): boolean => !/^(f|0)/i.test(options.get(option) ?? 'True');
+  const isRegression = (weights.attributes.AnalysisType ?? weights.attributes.TreeType) === '1';
+  const voting: Voting = {
+    isGradient: boost === 'Grad',
+    leaf: isRegression ? 'res' : isOn('UseYesNoLeaf') && boost !== 'Grad' ? 'nType' : 'purity',
+    isWeighted: isOn('UseWeightedTrees'),
+    includesCut: includesCut(info.get('ROOT Release')),
+  };
+  const variables = childrenOf(childOf(setup, 'Variables'), 'Variable');
+  const predictor = readForest(weights, voting, variables.length);
+
+  // Those after the last that mixes variables go into the thresholds, which is exact.
+  const transformations = readTransformations(childrenOf(setup, 'Transformations')[0], variables);
+  const unmixed = transformations.splice(transformations.findLastIndex(({ maps }) => !maps) + 1);
+  for (const { maps } of unmixed.reverse()) undo(predictor, maps ?? []);
+  const steps = transformations.flatMap((transformation) => transformation.steps());
+
+  const key = info.get('Creator') === OWN_CREATOR ? 'Title' : 'Expression';
+  const inputs = variables.map(({ attributes }) => inputOf(attributes[key] ?? ''));
+  const isPurity = voting.leaf === 'purity' && !voting.isGradient;
+  return {
+    features: inputs.map(({ name }) => name),
+    formulas: inputs.flatMap(({ name, expression }) => (expression === null ? [] : [{ name, expression }])),
+    classifier: steps.length > 0 ? { steps, predictor } : { predictor },
+    learner: 'tmva',
+    settings: { boost, trees: predictor.trees.length },
+    notes: [
+      isPurity ? "The score is TMVA's response." : "The score is (r + 1) / 2, where r is TMVA's response.",
+      'TMVA has no missing values. Here one counts as lower than any number.',
+    ],
+  };
+}

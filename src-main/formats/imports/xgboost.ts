@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { InputError } from '../../contract/errors.ts';
+import type { Tree } from '../../contract/model/trees.ts';
+import { parseInput } from '../../contract/parse.ts';
+import { marginOf } from '../../contract/performance.ts';
+import { finiteFloat, HIGHEST_FLOAT } from '../../numerics/float32.ts';
+import { layOut, type OutsideModel, summingToScore } from './outside.ts';
+
+const MOST_FEATURES = 100_000;
+
+const integers = z.array(z.int());
+const count = z.coerce.number().int().nonnegative();
+
+const treeSchema = z.object({
+  left_children: integers,
+  right_children: integers,
+  split_indices: integers,
+  split_conditions: z.array(z.number().nullable()),
+  default_left: z.array(z.union([z.int(), z.boolean()])),
+  split_type: integers.default([]),
+  tree_param: z.object({ size_leaf_vector: count.default(1) }),
+});
+
+const forestSchema = z.object({
+  trees: z.array(treeSchema),
+  /** The class of each tree. */
+  tree_info: integers,
+  gbtree_model_param: z.object({ num_parallel_tree: count.default(1) }),
+  weight_drop: z.array(z.number()).optional(),
+});
+
+const learnerSchema = z.object({
+  attributes: z.record(z.string(), z.string()).default({}),
+  feature_names: z.array(z.string()).default([]),
+  objective: z.object({ name: z.string() }),
+  learner_model_param: z.object({
+    base_score: z.string(),
+    num_class: count,
+    num_feature: count.max(MOST_FEATURES),
+    num_target: count.default(1),
+  }),
+  gradient_booster: z.object({
+    name: z.string(),
+    model: z.unknown().optional(),
+    // DART wraps its trees once more, beside their weights.
+    gbtree: z.object({ model: z.unknown() }).optional(),
+    weight_drop: z.array(z.number()).optional(),
+  }),
+});
+type Learner = z.infer<typeof learnerSchema>;
+
+/** From the base scores, one for each class, to the intercept. */
+const OBJECTIVES: Record<string, (base: number[]) => number> = {
+  'binary:logistic': ([base]) => marginOf(base),
+  'reg:logistic': ([base]) => marginOf(base),
+  'binary:logitraw': ([base]) => base,
+  'reg:squarederror': ([base]) => base,
+  'multi:softprob': ([background, signal = background]) => signal - background,
+  'multi:softmax': ([background, signal = background]) => signal - background,
+};
+
+function parseJson(text: string): unknown {
+  try {
+    // XGBoost writes numbers that JSON does not have.
+    return JSON.parse(
+      text.replace(/(?<=[[,]\s{0,40})(?:NaN|(-?)Infinity)(?=\s*[,\]])/g, (word, sign: string) =>
+        word === 'NaN' ? 'null' : `${sign}${HIGHEST_FLOAT}`,
+      ),
+    );
+  } catch {
+    throw new InputError('it is damaged, as it is not whole JSON');
+  }
+}
+
+function readTree(tree: z.infer<typeof treeSchema>, weight: number): Tree {
+  if (tree.tree_param.size_leaf_vector > 1) throw new InputError('its leaves hold several outputs each');
+  return layOut(0, (node) => {
+    if (tree.split_type[node]) throw new InputError('it has categorical splits. Train it on numbers');
+    const value = finiteFloat(tree.split_conditions[node] ?? NaN);
+    if (Number.isNaN(value)) throw new InputError('it is damaged, as a node has no value');
+    if (tree.left_children[node] < 0) return weight * value;
+    return {
+      feature: tree.split_indices[node],
+      threshold: value,
+      missingGoesLow: Boolean(tree.default_left[node]),
+      children: [tree.left_children[node], tree.right_children[node]],
+    };
+  });
+}
+
+function featureNames({
+  attributes,
+  feature_names: names,
+  learner_model_param: sizes,
+}: Learner): string[] | null {
+  // Separatrix's own exports keep them in an attribute.
+  const own = attributes.summary && attributes.features;
+  const given = own ? parseInput(z.array(z.string()), parseJson(own), 'it is damaged') : names;
+  return given.length === sizes.num_feature ? given : null;
+}
+
+export function readXgboost(text: string): OutsideModel {
+  const { learner } = parseInput(z.object({ learner: learnerSchema }), parseJson(text), 'it is damaged');
+  const { attributes, gradient_booster: booster, learner_model_param: sizes } = learner;
+  const objective = learner.objective.name;
+  if (booster.name === 'gblinear') throw new InputError('it is a linear booster, and only trees are read');
+  if (sizes.num_class > 2 || sizes.num_target > 1) throw new InputError('it has more than two classes');
+  if (!Object.hasOwn(OBJECTIVES, objective))
+    throw new InputError(`its objective, ${objective}, gives no signal score as binary:logistic does`);
+
+  const forest = parseInput(forestSchema, booster.gbtree?.model ?? booster.model, 'it is damaged');
+  const weights = booster.weight_drop ?? forest.weight_drop;
+  const hasTwoSums = objective.startsWith('multi:');
+  // scikit-learn's wrapper stops at the best round, where a plain Booster uses every tree.
+  const stopsEarly = attributes.scikit_learn !== undefined && attributes.best_iteration !== undefined;
+  const rounds = stopsEarly ? Number(attributes.best_iteration) + 1 : Infinity;
+  const trees = forest.trees
+    .slice(0, rounds * forest.gbtree_model_param.num_parallel_tree * (hasTwoSums ? 2 : 1))
+    .map((tree, at) =>
+      readTree(tree, (weights?.[at] ?? 1) * (hasTwoSums && forest.tree_info[at] === 0 ? -1 : 1)),
+    );
+  const base = sizes.base_score.replace(/[[\]]/g, '').split(',');
+  const intercept = OBJECTIVES[objective](base.map((score) => Math.fround(Number(score))));
+
+  const names = featureNames(learner);
+  return {
+    features: names ?? Array.from({ length: sizes.num_feature }, (_, at) => `f${at}`),
+    formulas: [],
+    classifier: {
+      predictor:
+        objective === 'reg:squarederror'
+          ? summingToScore(intercept, trees)
+          : { kind: 'trees', intercept, trees },
+    },
+    learner: 'xgboost',
+    settings: { objective, trees: trees.length },
+    notes: [
+      "The score is XGBoost's probability of class 1.",
+      ...(stopsEarly ? [`It stops at its best round, ${rounds}, as XGBClassifier does.`] : []),
+      ...(names
+        ? []
+        : ['The file does not name its features, so they are f0, f1 and so on, unless you name them.']),
+    ],
+  };
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { InputError } from '../../contract/errors.ts';
+import { writeResultsFile } from '../../formats/results-file.ts';
+import { type FrameFiles, loadFrame } from '../../frames/files.ts';
+import { selectColumns } from '../../frames/frame.ts';
+import { margins } from '../../models/score.ts';
+import { isTestedOn, storedMargins, storedModel } from '../runs/model-folder.ts';
+import type { Staged } from './models.ts';
+
+interface ResultsJob {
+  /** Of the runs that made the models. */
+  folders: string[];
+  frames: { train: FrameFiles; test: FrameFiles; data: FrameFiles | null };
+  samples: string[];
+  bins: number;
+  scratch: string;
+}
+
+export async function writeResults(
+  job: ResultsJob,
+): Promise<Staged<{ trees: string[]; histograms: string[] }>> {
+  const { folders, frames, samples, bins } = job;
+  const [train, test] = [loadFrame(frames.train), loadFrame(frames.test)];
+  if (!folders.every((folder) => isTestedOn(folder, test)))
+    throw new InputError(
+      'These models were not trained and tested on the same events. Write a file for each.',
+    );
+  const models = folders.map(storedModel);
+  const data = frames.data && loadFrame(frames.data);
+  const columnOf = (feature: string): number => train.columns.findIndex(({ name }) => name === feature);
+
+  const staged = join(job.scratch, 'results.root');
+  const result = await writeResultsFile(staged, {
+    scores: models.map(({ training }, index) =>
+      index === 0 ? 'score' : `score${index + 1}_${training.learner}`,
+    ),
+    samples,
+    bins,
+    train: { frame: train, margins: folders.map((folder) => storedMargins(folder, 'train')) },
+    test: { frame: test, margins: folders.map((folder) => storedMargins(folder, 'test')) },
+    data: data && {
+      frame: data,
+      margins: models.map(({ classifier, recipe }) =>
+        margins(classifier, selectColumns(data, recipe.features.map(columnOf))),
+      ),
+    },
+  });
+  return { files: [{ ending: '', staged }], result };
+}
