@@ -119,7 +119,9 @@
           Scored {formatCount(scored)} of {counted(rows, 'row')}{scored < rows
             ? '; the others fail the preselection'
             : ''}.
-          {#if typeof options.threshold === 'number'}{formatCount(signal)} pass the cut at {options.threshold}.{/if}
+          {#if typeof options.threshold === 'number'}{formatCount(signal)} pass the cut at {options.threshold}.{:else if options.ids}{formatCount(
+              signal,
+            )} pass the model's cut.{/if}
         </p>
         {#each files as file (file)}<p>Wrote {file}</p>{/each}
       </div>

@@ -10,11 +10,6 @@
 
   const { columns }: { columns: string[] } = $props();
   const modelsCut = $derived(form.modelFile ? 0.5 : cut.score);
-
-  function listIds(column: string | null): void {
-    form.idColumn = column;
-    if (column !== null) form.threshold ??= modelsCut;
-  }
 </script>
 
 <Labelled label="Format">
@@ -48,9 +43,12 @@
     width={160}
     value={form.idColumn}
     options={[{ value: null, label: 'No lists' }, ...columns.map((name) => ({ value: name, label: name }))]}
-    onchange={listIds}
+    onchange={(column) => (form.idColumn = column)}
   />
 </Labelled>
+{#if form.idColumn !== null && form.threshold === null}
+  <p class="hint">The lists are split at the model's own cut, unless you give another below.</p>
+{/if}
 <div class="row">
   <Checkbox
     label="Mark the events that pass a cut"
