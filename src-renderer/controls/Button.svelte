@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { HTMLButtonAttributes } from 'svelte/elements';
+  import { IN_REPORT } from '../theme/medium.ts';
   import type { Icon } from './types.ts';
 
   interface Props extends HTMLButtonAttributes {
@@ -15,17 +16,19 @@
   const { kind = 'plain', icon: Glyph, label, small = false, pressed, children, ...rest }: Props = $props();
 </script>
 
-<button
-  type="button"
-  class={[kind, { small, square: !children }]}
-  aria-label={label}
-  aria-pressed={pressed}
-  title={label}
-  {...rest}
->
-  {#if Glyph}<Glyph size={14} />{/if}
-  {@render children?.()}
-</button>
+{#if !IN_REPORT}
+  <button
+    type="button"
+    class={[kind, { small, square: !children }]}
+    aria-label={label}
+    aria-pressed={pressed}
+    title={label}
+    {...rest}
+  >
+    {#if Glyph}<Glyph size={14} />{/if}
+    {@render children?.()}
+  </button>
+{/if}
 
 <style>
   button {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { IN_REPORT } from '../theme/medium.ts';
 
   interface Props {
     title: string;
@@ -20,7 +21,7 @@
   <header class="row wrap">
     <h2 class="truncate">{title}</h2>
     <span class="hint truncate grow" title={note}>{note}</span>
-    {#if actions}<div class="actions row wrap">{@render actions()}</div>{/if}
+    {#if actions && !IN_REPORT}<div class="actions row wrap">{@render actions()}</div>{/if}
   </header>
   <div class={['body stack', { flush }]}>{@render children()}</div>
 </section>

@@ -1,5 +1,7 @@
 <script lang="ts" generics="Row">
   import type { Snippet } from 'svelte';
+  import { IN_REPORT } from '../theme/medium.ts';
+  import PrintedTable from './PrintedTable.svelte';
   import SearchField, { matches } from './SearchField.svelte';
   import { cellText, columnsInView, searchedText, type Sorting, sortRows, widthOf } from './table.ts';
   import type { Column } from './types.ts';
@@ -42,7 +44,7 @@
   const SPARE_ROWS = 4;
   const id = $props.id();
 
-  let grid: HTMLElement;
+  let grid = $state() as HTMLElement;
   let searched = $state('');
   let sorting = $state<Sorting | null>(null);
   let cursor = $state(0);
@@ -109,81 +111,83 @@
   }
 </script>
 
-<div class={['table', { grow: !maxRows }]}>
-  {#if search || toolbar}
-    <div class="tools row wrap">
-      {#if search}<SearchField label={search} bind:value={searched} />{/if}
-      {@render toolbar?.(listed)}
-    </div>
-  {/if}
-  <div
-    role="grid"
-    tabindex="0"
-    aria-label={label}
-    aria-rowcount={listed.length + 1}
-    aria-activedescendant="{id}-{cursor}"
-    style:max-height={maxRows && `${maxRows * rowHeight + HEADER_HEIGHT}px`}
-    style:--columns={template.join(' ')}
-    style:--offset="{span.offset}px"
-    style:--width="{span.total}px"
-    bind:this={grid}
-    bind:clientWidth={view.width}
-    bind:clientHeight={view.height}
-    onscroll={() => Object.assign(view, { top: grid.scrollTop, left: grid.scrollLeft })}
-    {onkeydown}
-  >
-    <div role="row" class="head" style:height="{HEADER_HEIGHT}px">
-      {#each shownColumns as { title, value, align, help }, at (span.first + at)}
-        {const descending = $derived(sorting?.column === span.first + at ? sorting.descending : null)}
-        <div
-          role="columnheader"
-          class={align}
-          title={help ?? title}
-          aria-sort={descending === null ? undefined : descending ? 'descending' : 'ascending'}
-        >
-          {#if value}
-            <button class="truncate" onclick={() => sortBy(span.first + at)}>{title}</button>
-          {:else}
-            <span class="truncate">{title}</span>
-          {/if}
-        </div>
-      {/each}
-    </div>
-    <div
-      role="rowgroup"
-      style:height="{listed.length * rowHeight}px"
-      style:padding-top="{firstRow * rowHeight}px"
-    >
-      {#each shownRows as row, at (key(row))}
-        {const index = $derived(firstRow + at)}
-        <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the grid takes the keys) -->
-        <div
-          role="row"
-          id="{id}-{index}"
-          class={{ cursor: index === cursor, dimmed: dimmed?.(row), pickable: onpick }}
-          style:height="{rowHeight}px"
-          aria-rowindex={index + 2}
-          aria-selected={selected?.(row)}
-          onclick={(event) => click(event, index)}
-        >
-          {#each shownColumns as column, at (span.first + at)}
-            <div role="gridcell" class={column.align}>
-              {#if column.cell}
-                {@render column.cell(row)}
-              {:else}
-                {const text = $derived(cellText(column, row))}
-                <span class="truncate" title={text}>{text}</span>
-              {/if}
-            </div>
-          {/each}
-        </div>
-      {/each}
-    </div>
-    {#if listed.length === 0}
-      <p class="muted">{rows.length > 0 ? `Nothing matches “${searched}”.` : empty}</p>
+{#if IN_REPORT}<PrintedTable {label} {rows} {columns} />{:else}
+  <div class={['table', { grow: !maxRows }]}>
+    {#if search || toolbar}
+      <div class="tools row wrap">
+        {#if search}<SearchField label={search} bind:value={searched} />{/if}
+        {@render toolbar?.(listed)}
+      </div>
     {/if}
+    <div
+      role="grid"
+      tabindex="0"
+      aria-label={label}
+      aria-rowcount={listed.length + 1}
+      aria-activedescendant="{id}-{cursor}"
+      style:max-height={maxRows && `${maxRows * rowHeight + HEADER_HEIGHT}px`}
+      style:--columns={template.join(' ')}
+      style:--offset="{span.offset}px"
+      style:--width="{span.total}px"
+      bind:this={grid}
+      bind:clientWidth={view.width}
+      bind:clientHeight={view.height}
+      onscroll={() => Object.assign(view, { top: grid.scrollTop, left: grid.scrollLeft })}
+      {onkeydown}
+    >
+      <div role="row" class="head" style:height="{HEADER_HEIGHT}px">
+        {#each shownColumns as { title, value, align, help }, at (span.first + at)}
+          {const descending = $derived(sorting?.column === span.first + at ? sorting.descending : null)}
+          <div
+            role="columnheader"
+            class={align}
+            title={help ?? title}
+            aria-sort={descending === null ? undefined : descending ? 'descending' : 'ascending'}
+          >
+            {#if value}
+              <button class="truncate" onclick={() => sortBy(span.first + at)}>{title}</button>
+            {:else}
+              <span class="truncate">{title}</span>
+            {/if}
+          </div>
+        {/each}
+      </div>
+      <div
+        role="rowgroup"
+        style:height="{listed.length * rowHeight}px"
+        style:padding-top="{firstRow * rowHeight}px"
+      >
+        {#each shownRows as row, at (key(row))}
+          {const index = $derived(firstRow + at)}
+          <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the grid takes the keys) -->
+          <div
+            role="row"
+            id="{id}-{index}"
+            class={{ cursor: index === cursor, dimmed: dimmed?.(row), pickable: onpick }}
+            style:height="{rowHeight}px"
+            aria-rowindex={index + 2}
+            aria-selected={selected?.(row)}
+            onclick={(event) => click(event, index)}
+          >
+            {#each shownColumns as column, at (span.first + at)}
+              <div role="gridcell" class={column.align}>
+                {#if column.cell}
+                  {@render column.cell(row)}
+                {:else}
+                  {const text = $derived(cellText(column, row))}
+                  <span class="truncate" title={text}>{text}</span>
+                {/if}
+              </div>
+            {/each}
+          </div>
+        {/each}
+      </div>
+      {#if listed.length === 0}
+        <p class="muted">{rows.length > 0 ? `Nothing matches “${searched}”.` : empty}</p>
+      {/if}
+    </div>
   </div>
-</div>
+{/if}
 
 <style>
   .table {

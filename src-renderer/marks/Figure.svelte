@@ -1,12 +1,10 @@
 <script lang="ts">
-  import Download from '@lucide/svelte/icons/download';
   import type { Snippet } from 'svelte';
   import Button from '../controls/Button.svelte';
-  import Menu from '../controls/Menu.svelte';
   import Panel from '../controls/Panel.svelte';
-  import { type CsvTable, toCsv } from './csv.ts';
-  import { toPdf, toPng, toSvg } from './pictures.ts';
-  import { snapshot } from './snapshot.ts';
+  import { IN_REPORT } from '../theme/medium.ts';
+  import type { CsvTable } from './csv.ts';
+  import SaveMenu from './SaveMenu.svelte';
 
   interface Props {
     /** Also names the saved files. */
@@ -24,24 +22,6 @@
 
   let { title, note, table, log = $bindable(), controls, grow, children }: Props = $props();
   let holder: HTMLElement;
-
-  const writers = {
-    svg: () => toSvg(snapshot(holder)),
-    pdf: () => toPdf(snapshot(holder)),
-    png: () => toPng(snapshot(holder)),
-    csv: () => new Blob([toCsv(table())], { type: 'text/csv' }),
-  };
-
-  const items = Object.entries(writers).map(([extension, write]) => ({
-    label: `Save as ${extension.toUpperCase()}`,
-    async action() {
-      const link = document.createElement('a');
-      link.href = URL.createObjectURL(await write());
-      link.download = `${title.replaceAll(/[^\p{L}\p{N}_]+/gu, '-')}.${extension}`;
-      link.click();
-      URL.revokeObjectURL(link.href);
-    },
-  }));
 </script>
 
 <Panel {title} {note} {grow}>
@@ -52,7 +32,7 @@
         Log
       </Button>
     {/if}
-    <Menu kind="quiet" small icon={Download} label="Save {title}" {items} />
+    {#if !IN_REPORT}<SaveMenu {title} {table} holder={() => holder} />{/if}
   {/snippet}
   <div class="stack" bind:this={holder}>{@render children()}</div>
 </Panel>

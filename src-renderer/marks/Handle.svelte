@@ -13,6 +13,7 @@
 </script>
 
 <script lang="ts">
+  import { IN_REPORT } from '../theme/medium.ts';
   import { getPlot, pixel } from './plot.ts';
   import Rule from './Rule.svelte';
 
@@ -40,24 +41,26 @@
 </script>
 
 <Rule x={plot.x.invert(at)} color="var(--text)" label={movable.text} />
-<g
-  data-screen-only
-  role="slider"
-  tabindex="0"
-  aria-label={movable.label}
-  aria-valuenow={movable.x}
-  aria-valuetext={movable.text}
-  transform="translate({at},0)"
-  onpointerdown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
-  {onpointermove}
-  onlostpointercapture={() => movable.release()}
-  {onkeydown}
-  onkeyup={({ key }) => STEPS[key] && movable.release()}
->
-  <rect x="-10" width="20" height={plot.height} fill="transparent" />
-  <rect class="grip" x="-5" y={plot.height / 2 - 12} width="10" height="24" rx="5" />
-  <path d="M-1,{plot.height / 2 - 5}v10m2,0v-10" stroke="var(--muted)" stroke-width="0.75" />
-</g>
+{#if !IN_REPORT}
+  <g
+    data-screen-only
+    role="slider"
+    tabindex="0"
+    aria-label={movable.label}
+    aria-valuenow={movable.x}
+    aria-valuetext={movable.text}
+    transform="translate({at},0)"
+    onpointerdown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+    {onpointermove}
+    onlostpointercapture={() => movable.release()}
+    {onkeydown}
+    onkeyup={({ key }) => STEPS[key] && movable.release()}
+  >
+    <rect x="-10" width="20" height={plot.height} fill="transparent" />
+    <rect class="grip" x="-5" y={plot.height / 2 - 12} width="10" height="24" rx="5" />
+    <path d="M-1,{plot.height / 2 - 5}v10m2,0v-10" stroke="var(--muted)" stroke-width="0.75" />
+  </g>
+{/if}
 
 <style>
   g {

@@ -25,6 +25,7 @@
 
   const { title, note, quantity, dependence, boundary, titleOf, controls }: Props = $props();
   const { axes, scores, events } = $derived(dependence);
+  const mark = $derived(events.length > 0 ? 'point' : 'filled');
   const [across, up] = $derived(axes.map(({ values }) => values));
 
   // Grid point i is the middle of the cell from i to i + 1.
@@ -90,8 +91,8 @@
     {x}
     {y}
     legend={[
-      { label: 'Signal', color: SIGNAL, mark: 'point' },
-      { label: 'Background', color: BACKGROUND, mark: 'point' },
+      { label: 'Signal', color: SIGNAL, mark },
+      { label: 'Background', color: BACKGROUND, mark },
       { label: `${quantity} of ${boundary}`, color: 'var(--text)', mark: 'line' },
     ]}
     {hover}

@@ -1,11 +1,12 @@
 import { MediaQuery } from 'svelte/reactivity';
+import { IN_REPORT } from './medium.ts';
 
 const STORAGE_KEY = 'theme';
 const systemIsDark = new MediaQuery('prefers-color-scheme: dark');
 
 /** Follows the system until the user picks one. */
 class Theme {
-  #picked = $state(localStorage.getItem(STORAGE_KEY));
+  #picked = $state(IN_REPORT ? 'light' : localStorage.getItem(STORAGE_KEY));
 
   constructor() {
     if (this.#picked) document.documentElement.dataset.theme = this.#picked;

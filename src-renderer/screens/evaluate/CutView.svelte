@@ -20,6 +20,7 @@
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../../theme/colors.ts';
   import { formatNumber } from '../../theme/format.ts';
+  import { IN_REPORT } from '../../theme/medium.ts';
   import Confusion from './Confusion.svelte';
   import { cutHandle, EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
   import { view } from './view.svelte.ts';
@@ -121,5 +122,5 @@
     />
   </CurvesFigure>
   <Yields {table} {signals} {signal} />
-  <Confusion {table} />
+  {#if !IN_REPORT}<Confusion {table} />{/if}
 </Grid>

@@ -6,6 +6,7 @@
   import type { Curve } from '../../plots/curves.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { findLearner, type TrainedModel } from '../../session/models.svelte.ts';
+  import { runsOf } from '../../session/runs.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import AddOthers from './AddOthers.svelte';
   import { overlaidResults, study } from './measured.ts';
@@ -15,6 +16,7 @@
 
   const { model }: { model: TrainedModel } = $props();
   let picked = $state<string>();
+  const lastRun = $derived(runsOf('settingCurve').findLast(({ options }) => options.model === model.id));
 
   const declarations = $derived(findLearner(model.result.learner)?.settings ?? {});
   const options = $derived(
@@ -25,7 +27,9 @@
       )
       .map(([value, { label }]) => ({ value, label })),
   );
-  const setting = $derived(options.find(({ value }) => value === picked) ?? options.at(0));
+  const setting = $derived(
+    options.find(({ value }) => value === (picked ?? lastRun?.options.setting)) ?? options.at(0),
+  );
 
   const learning = study('learningCurve', () => ({}));
   const bySetting = study('settingCurve', () => (setting ? { setting: setting.value } : null));

@@ -4,6 +4,7 @@
   import Panel from '../../controls/Panel.svelte';
   import type { Task } from '../../session/runs.svelte.ts';
   import TaskView from '../../session/TaskView.svelte';
+  import { IN_REPORT } from '../../theme/medium.ts';
 
   interface Props {
     task: Task<K>;
@@ -25,6 +26,6 @@
 
 {#if drawn}
   {@render content()}
-{:else}
+{:else if !IN_REPORT || task.run}
   <Panel {title} actions={controls}>{@render content()}</Panel>
 {/if}

@@ -11,6 +11,7 @@
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
+  import { IN_REPORT } from '../../theme/medium.ts';
   import Importances from '../features/ranking/Importances.svelte';
   import AddOthers from './AddOthers.svelte';
   import { canRefit, overlaidResults, study } from './measured.ts';
@@ -146,7 +147,9 @@
       {/snippet}
     </StudyView>
   {/if}
-  {#if canRefit(model)}<div class="importances stack"><Importances model={model.id} /></div>{/if}
+  {#if canRefit(model)}<div class={['stack', { importances: !IN_REPORT }]}>
+      <Importances model={model.id} />
+    </div>{/if}
 </Grid>
 
 <style>

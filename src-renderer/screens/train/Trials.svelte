@@ -14,6 +14,7 @@
   import { models } from '../../session/models.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
+  import { IN_REPORT } from '../../theme/medium.ts';
   import TrialMap from './TrialMap.svelte';
   import { view } from './view.svelte.ts';
 
@@ -65,7 +66,7 @@
   {#if trial === best}<Badge tone="good">best</Badge>{:else if trial.dropped}<Badge>dropped</Badge>{/if}
 {/snippet}
 
-<Grid rows="max(300px, 46vh)" fixed>
+<Grid rows={IN_REPORT ? '300px' : 'max(300px, 46vh)'} fixed>
   <CurvesFigure title="Search" {curves} x={{ label: 'Trial', integer: true }} y={{ label: metric }} />
   <TrialMap {trials} {searched} {metric} />
 </Grid>

@@ -4,6 +4,7 @@
   import Table from '../../../controls/Table.svelte';
   import type { Column } from '../../../controls/types.ts';
   import { formatCount, formatFixed, formatPercent } from '../../../theme/format.ts';
+  import { IN_REPORT, tip } from '../../../theme/medium.ts';
 
   const { filtered, features, samples }: { filtered: Filtered; features: string[]; samples: string[] } =
     $props();
@@ -30,7 +31,7 @@
   ]);
 </script>
 
-<Panel title="Removed as mislabelled" note="Training events only, the most doubted first">
+<Panel title="Removed as mislabelled" note="Training events only{tip(', the most doubted first')}">
   <p>
     The filter removed {share(filtered.signal)} signal events and {share(filtered.background)} background events.
     <span class="muted">
@@ -39,12 +40,14 @@
         .join(' · ')}
     </span>
   </p>
-  <Table
-    label="Removed events"
-    rows={filtered.events}
-    key={(event) => event}
-    {columns}
-    maxRows={8}
-    empty="None was removed."
-  />
+  {#if !IN_REPORT}
+    <Table
+      label="Removed events"
+      rows={filtered.events}
+      key={(event) => event}
+      {columns}
+      maxRows={8}
+      empty="None was removed."
+    />
+  {/if}
 </Panel>

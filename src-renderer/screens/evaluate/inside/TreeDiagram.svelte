@@ -7,6 +7,7 @@
   import { shorten } from '../../../marks/text.ts';
   import { divergingColor } from '../../../theme/colors.ts';
   import { counted, formatNumber, formatPercent } from '../../../theme/format.ts';
+  import { tip } from '../../../theme/medium.ts';
   import type { TreeNode } from './tree-nodes.ts';
 
   interface Props {
@@ -90,7 +91,9 @@
 
 <Figure
   title="Tree"
-  note="{counted(nodes.length, 'node')}, with the training yields. Click a node with a + to go deeper."
+  note="{counted(nodes.length, 'node')}, with the training yields. {tip(
+    'Click a node with a + to go deeper.',
+  )}"
   {table}
 >
   {#snippet controls()}

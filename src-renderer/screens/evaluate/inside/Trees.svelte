@@ -7,6 +7,7 @@
   import InlineError from '../../../controls/InlineError.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
   import { formatCount } from '../../../theme/format.ts';
+  import { IN_REPORT } from '../../../theme/medium.ts';
   import { study } from '../measured.ts';
   import { nodesOf } from './tree-nodes.ts';
   import TreeDiagram from './TreeDiagram.svelte';
@@ -56,7 +57,8 @@
       {/if}
     {/snippet}
   </TreeDiagram>
-  {#if features.length > 1}
+  <!-- The regions are drawn over events, which a report does not hold. -->
+  {#if features.length > 1 && !IN_REPORT}
     <Grid columns="minmax(0, 900px)" rows="minmax(400px, 1fr)"><TreeRegions {nodes} {features} /></Grid>
   {/if}
 {:else if task.result === null}

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import type { EngineState } from './api.ts';
+import { call, type CallsOf } from './calls.ts';
+import type { CutFlow, Overview } from './data/views.ts';
+import type { Finding } from './findings.ts';
+import type { ClassHistogram } from './histogram.ts';
+import type { ChosenCut } from './models.ts';
+import type { Method } from './settings.ts';
+
+/** Stands in the template where the report's JSON goes. */
+export const REPORT_SLOT = '{{report}}';
+
+/** All that a report shows: what the window would be told about one model, with nothing to ask afterwards. */
+export interface Report {
+  version: string;
+  /** In ISO 8601. */
+  written: string;
+  /** The ID of the model's run. */
+  model: string;
+  /** Null where no one command trains that model. */
+  command: string | null;
+  /** Its runs are only those that the report draws. */
+  state: EngineState;
+  /** By run ID. */
+  results: Record<string, unknown>;
+  /** By the name of the call. */
+  answers: {
+    overview: Overview;
+    cutFlow: CutFlow;
+    dataFindings: Finding[];
+    review: Finding[];
+    chosenCut: ChosenCut;
+    learners: Method[];
+    selectors: Method[];
+  };
+  /** The model's features, the most useful first. */
+  features: string[];
+  /** Of the first of those, on the training events. */
+  shapes: { column: string; histogram: ClassHistogram }[];
+}
+
+export const reportCalls = {
+  /** Runs each diagnostic that the model `id` still lacks. `beside` names the models to compare it with, by default the current ones. */
+  writeReport: call<null>()(
+    z.object({ id: z.string(), path: z.string().min(1), beside: z.array(z.string()).optional() }),
+  ),
+};
+export type ReportApi = CallsOf<typeof reportCalls>;

@@ -1,0 +1,109 @@
+import { readFile } from 'node:fs/promises';
+import manifest from '../../../package.json' with { type: 'json' };
+import { InputError } from '../../contract/errors.ts';
+import type { Finding } from '../../contract/findings.ts';
+import { type Report, type ReportApi, REPORT_SLOT } from '../../contract/report.ts';
+import { writeText } from '../../formats/atomic-write.ts';
+import { commandLine } from '../command-line.ts';
+import type { Engine } from '../engine.ts';
+import { builtFile } from '../install.ts';
+import { trainResult } from '../models.ts';
+import { currentTrainings } from '../saving/replay.ts';
+import { addFeatures, addModels, addStudies, addTuning } from './diagnostics.ts';
+import { Exhibits } from './exhibits.ts';
+
+type Order = Parameters<ReportApi['writeReport']>[0];
+
+const MOST_SHAPES = 24;
+const MOST_OTHER_MODELS = 5;
+const SHAPE_BINS = 40;
+
+const withoutFixes = (findings: Finding[]): Finding[] =>
+  findings.map((finding) => ({ ...finding, fixes: [] }));
+
+function commandFor(engine: Engine, id: string): string | null {
+  const { kind, options, used } = engine.runs.record(id);
+  if (kind === 'train') return commandLine(engine, kind, { model: id });
+  if (kind === 'outsideModel' || used.some((member) => member.kind !== 'train')) return null;
+  try {
+    return commandLine(engine, kind, options);
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
+}
+
+/** Unlabelled events are left out: over a feature's whole range they would show the signal region. */
+async function shapesOf({ api, session }: Engine, features: string[]): Promise<Report['shapes']> {
+  const columns = features.filter((name) => session.analysis.features.includes(name)).slice(0, MOST_SHAPES);
+  const histograms = await api.histograms({ columns, bins: SHAPE_BINS });
+  return histograms
+    .filter((histogram) => histogram !== null)
+    .map(({ column, low, high, signal, background }) => ({
+      column,
+      histogram: { low, high, signal, background },
+    }));
+}
+
+async function gather(engine: Engine, { id, beside }: Order): Promise<Report> {
+  const { api, runs, session } = engine;
+  const { analysis } = session;
+  const isCurrent = (run: string): boolean => !runs.summary(runs.record(run)).stale;
+  const result = await trainResult(engine, id);
+  if (!isCurrent(id))
+    throw new InputError(
+      'The analysis has changed since this model was trained. Train it again for a report.',
+    );
+
+  const exhibits = new Exhibits(runs);
+  const subject = { engine, exhibits, model: id, result };
+  const others = (beside ?? currentTrainings(engine).map((run) => run.id))
+    .filter((other) => other !== id && isCurrent(other))
+    .slice(-MOST_OTHER_MODELS);
+  const chosenCut = await api.chosenCut({ id });
+  await addModels(subject, others);
+  const features = await addFeatures(subject);
+  await addTuning(subject);
+  await addStudies(subject, chosenCut.score, features);
+
+  const { auto, ...state } = engine.state;
+  const report: Report = {
+    version: manifest.version,
+    written: new Date().toISOString(),
+    model: id,
+    command: commandFor(engine, id),
+    state: {
+      ...state,
+      runs: exhibits.runs,
+      auto: { running: false, steps: auto.steps.at(-1)?.runs.includes(id) ? auto.steps : [] },
+    },
+    results: exhibits.results,
+    answers: {
+      overview: await api.overview({}),
+      cutFlow: await api.cutFlow({}),
+      dataFindings: withoutFixes(await api.dataFindings({})),
+      review: withoutFixes(await api.review({ id, cut: chosenCut.score })),
+      chosenCut,
+      learners: await api.learners({}),
+      selectors: await api.selectors({}),
+    },
+    features,
+    shapes: await shapesOf(engine, features),
+  };
+  if (JSON.stringify(session.analysis) !== JSON.stringify(analysis))
+    throw new InputError('The analysis changed while the report was being made. Write it again.');
+  return report;
+}
+
+export async function writeReport(engine: Engine, order: Order): Promise<null> {
+  await engine.data.refuseToOverwrite(order.path);
+  await engine.session.settled();
+  // With no "<" in it, no name can end the element that holds the JSON.
+  const json = JSON.stringify(await gather(engine, order)).replaceAll('<', '\\u003c');
+  const template = await readFile(builtFile('report', 'template.html'), 'utf8');
+  await writeText(
+    order.path,
+    template.replace(REPORT_SLOT, () => json),
+  );
+  return null;
+}

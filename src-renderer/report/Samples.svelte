@@ -1,0 +1,73 @@
+<script lang="ts">
+  import { sum } from 'd3';
+  import type { Sample } from '../../src-main/contract/analysis.ts';
+  import { formatCount, formatEstimate, formatNumber, formatPercent } from '../theme/format.ts';
+  import Facts from './Facts.svelte';
+  import { report } from './recording.ts';
+
+  const { analysis } = report.state;
+  const { label, split, formulas, sentinels, renames } = analysis;
+  const { overview } = report.answers;
+
+  const ROLES = { signal: 'Signal', background: 'Background', labelled: 'By label', data: 'Unlabelled' };
+  const USES = { split: '', train: ', training only', test: ', test only' };
+  const roleOf = ({ role, use }: Sample): string => ROLES[role] + (role === 'data' ? '' : USES[use]);
+
+  function splitText(): string {
+    if (split.kind === 'fraction') return `${formatPercent(split.test, 0)} held out at random`;
+    if (split.kind === 'expression') return `Held out if ${split.test}`;
+    return `${formatCount(split.signal)} signal and ${formatCount(split.background)} background events to train on`;
+  }
+
+  const countsOf = (part: 'train' | 'test'): string =>
+    `${formatCount(overview[part].signal.rows)} signal and ${formatCount(overview[part].background.rows)} background`;
+</script>
+
+<table class="facts" aria-label="Samples">
+  <thead>
+    <tr><th>Sample</th><th>Role</th><th>Entries</th><th>Selected</th><th>Scale</th><th>Yield</th></tr>
+  </thead>
+  <tbody>
+    {#each overview.samples as { name, sources, scale, selected }, index (name)}
+      {const sample = $derived(analysis.samples[index])}
+      <tr>
+        <td>
+          {name}
+          {#each sources as { path, tree }, at (at)}
+            <p class="hint">{tree === null ? path : `${path}:${tree}`}</p>
+          {/each}
+          {#if sample.weight !== null}<p class="hint">Weighted by {sample.weight}</p>{/if}
+        </td>
+        <td>{roleOf(sample)}</td>
+        <td>{formatCount(sum(sources, ({ entries }) => entries))}</td>
+        <td>{formatCount(selected.rows)}</td>
+        <td>{formatNumber(scale)}</td>
+        <td>{formatEstimate(selected.weight, Math.sqrt(selected.weightSquared))}</td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+<Facts
+  facts={[
+    [
+      'Label',
+      label &&
+        `${label.column}: ${label.signal.join(', ')} is signal, and ${label.background.join(', ')} background`,
+    ],
+    ['Weight', analysis.weight ?? 'None'],
+    ['One row for each', analysis.objects && `element of ${analysis.objects}`],
+    ['Event ID', analysis.eventId.join(', ')],
+    ['Spectators', analysis.spectators.join(', ')],
+    ['Renamed', renames.map(({ from, to }) => `${from} to ${to}`).join(', ')],
+    [
+      'Missing values',
+      sentinels
+        .map(({ value, columns }) => `${value} in ${columns?.join(', ') ?? 'every column'}`)
+        .join('\n'),
+    ],
+    ['Formulas', formulas.map(({ name, expression }) => `${name} = ${expression}`).join('\n')],
+    ['Split', analysis.samples.some(({ role, use }) => role !== 'data' && use === 'split') && splitText()],
+    ['Training events', countsOf('train')],
+    ['Test events', countsOf('test')],
+  ]}
+/>

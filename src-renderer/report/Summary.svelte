@@ -1,0 +1,47 @@
+<script lang="ts">
+  import type { Performance } from '../../src-main/contract/performance.ts';
+  import { review } from '../session/cut.svelte.ts';
+  import { dataFindings } from '../session/data.ts';
+  import FindingList from '../session/FindingList.svelte';
+  import type { TrainedModel } from '../session/models.svelte.ts';
+  import { counted, formatEstimate } from '../theme/format.ts';
+  import Chapter from './Chapter.svelte';
+  import Facts from './Facts.svelte';
+  import { report } from './recording.ts';
+
+  const { model }: { model: TrainedModel } = $props();
+  const { train, test, retrained, features } = $derived(model.result);
+  const { bySignal, reason } = report.answers.chosenCut;
+  const { spectators, samples } = report.state.analysis;
+  const cuts = bySignal.map(({ name, score }) => (bySignal.length > 1 ? `${score} for ${name}` : score));
+
+  const aucOf = ({ auc, aucError }: Performance): string => formatEstimate(auc, aucError);
+</script>
+
+<Chapter title="Summary">
+  <Facts
+    facts={[
+      ['Test AUC', test ? aucOf(test) : 'No events were held out, and the training events flatter a model.'],
+      ['Training AUC', aucOf(train)],
+      [
+        'An earlier estimate',
+        retrained &&
+          `The model was trained again on all ${counted(retrained.events, 'event')}. Its performance is that measured while the test events were held out.`,
+      ],
+      ['From a file', model.run.kind === 'outsideModel' && 'It may have been trained on these test events.'],
+      ['Features', String(features.length)],
+      ['Cut on the score', `${cuts.join(', ')}. ${reason}`],
+      ['Not checked', spectators.length === 0 && 'Sculpting, as no column is a spectator.'],
+      [
+        'Not checked',
+        samples.every(({ role }) => role !== 'data') && 'Mismodelling, as there are no unlabelled data.',
+      ],
+    ]}
+  />
+</Chapter>
+<Chapter title="Findings">
+  <h3>In the model</h3>
+  <FindingList query={review} none="The review has found nothing wrong." />
+  <h3>In the data</h3>
+  <FindingList query={dataFindings} none="Nothing looks wrong." />
+</Chapter>

@@ -1,0 +1,14 @@
+// The report's build puts this in the place of `session/client.ts`.
+import type { Report } from '../../src-main/contract/report.ts';
+
+export const report = JSON.parse(document.getElementById('report')?.textContent ?? '') as Report;
+
+const refuse = (): Promise<never> => Promise.reject(new Error('This is not part of the report.'));
+
+export function call(name: string, { id = '' }: { id?: string }): Promise<unknown> {
+  if (name === 'runResult') return Promise.resolve(report.results[id]);
+  return name in report.answers ? Promise.resolve(report.answers[name as keyof Report['answers']]) : refuse();
+}
+
+export const editInTurn = refuse;
+export const editsSettled = (): Promise<void> => Promise.resolve();
