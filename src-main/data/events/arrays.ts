@@ -1,4 +1,6 @@
-import { appendFile, readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { quoteName } from '../../contract/expressions.ts';
 import { definitionsFor } from '../recipe.ts';
 import type { RecipeSql } from '../recipe-sql.ts';
@@ -30,6 +32,10 @@ export interface RowArray<T extends ArrayType = ArrayType> {
 /** Bounds what DuckDB and the buffers hold at once. */
 const ARRAYS_PER_SCAN = 64;
 const ROWS_PER_WRITE = 1 << 17;
+const MOST_BYTES_PER_READ = 1 << 30;
+
+/** In one system call, where the one in fs/promises makes one for every 512 kB. */
+export const writeWhole = promisify(writeFile);
 
 export function featureArray(name: string): RowArray<'FLOAT'> {
   return { type: 'FLOAT', key: 'feature', expressions: [quoteName(name)], sql: (sql) => sql.feature(name) };
@@ -57,9 +63,9 @@ async function writeArrays(
   const buffers = widths.map((width) => Buffer.allocUnsafe(ROWS_PER_WRITE * width));
   let [written, pending] = [0, 0];
   const flush = async (): Promise<void> => {
-    const write = written === 0 ? writeFile : appendFile;
+    const flag = written === 0 ? 'w' : 'a';
     await Promise.all(
-      buffers.map((buffer, index) => write(paths[index], buffer.subarray(0, pending * widths[index]))),
+      buffers.map((buffer, index) => writeWhole(paths[index], buffer.subarray(0, pending * widths[index]), { flag })),
     );
     [written, pending] = [written + pending, 0];
     report(Math.min(1, written / Math.max(1, entries)));
@@ -96,10 +102,24 @@ export async function arrayFiles(events: Events, arrays: readonly RowArray[]): P
   return paths;
 }
 
+/** Into `spare` if it is given, which must have the file's size. `readFile` would go back to the event loop every 512 kB. */
+async function readBytes(path: string, spare?: ArrayBuffer): Promise<ArrayBuffer> {
+  const file = await open(path);
+  try {
+    const bytes = new Uint8Array(spare ?? Buffer.allocUnsafeSlow((await file.stat()).size).buffer);
+    for (let done = 0; done < bytes.length; ) {
+      const { bytesRead } = await file.read(bytes, done, Math.min(bytes.length - done, MOST_BYTES_PER_READ));
+      if (bytesRead === 0) throw new Error(`${path} was cut short.`);
+      done += bytesRead;
+    }
+    return bytes.buffer;
+  } finally {
+    await file.close();
+  }
+}
+
 export async function readArrayFile<T extends ArrayType>(path: string, type: T): Promise<ArrayOf<T>> {
-  const { buffer, byteOffset, byteLength } = await readFile(path);
-  const Typed = ARRAY_TYPES[type];
-  return new Typed(buffer, byteOffset, byteLength / Typed.BYTES_PER_ELEMENT);
+  return new ARRAY_TYPES[type](await readBytes(path));
 }
 
 export async function loadArray<T extends ArrayType>(
@@ -110,15 +130,18 @@ export async function loadArray<T extends ArrayType>(
   return readArrayFile(path, array.type);
 }
 
-/** Visits the columns as float32 over every row. The next is read meanwhile, and no others are held. */
+/** Visits the columns as float32 over every row, reading the next meanwhile. Its memory is reused once a visit ends. */
 export async function mapColumns<T>(
   events: Events,
   names: readonly string[],
   visit: (values: Float32Array, index: number) => T | Promise<T>,
 ): Promise<T[]> {
   const paths = await arrayFiles(events, names.map(featureArray));
+  const buffers: ArrayBuffer[] = [];
   const read = async (index: number): Promise<Float32Array> =>
-    index < paths.length ? readArrayFile(paths[index], 'FLOAT') : new Float32Array(0);
+    index < paths.length
+      ? new Float32Array((buffers[index % 2] = await readBytes(paths[index], buffers[index % 2])))
+      : new Float32Array(0);
   const results: T[] = [];
   for (let index = 0, values = await read(0); index < paths.length; index++) {
     events.work.signal?.throwIfAborted();

@@ -1,14 +1,14 @@
-import { writeFile } from 'node:fs/promises';
+import { bisectLeft } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
 import type { Part } from '../../contract/runs/kind.ts';
 import { type FrameFiles, rowFiles } from '../../frames/files.ts';
 import type { Rows } from '../../numerics/rows.ts';
-import { arrayName, featureArray, loadArray, mapColumns } from './arrays.ts';
+import { arrayName, featureArray, loadArray, mapColumns, writeWhole } from './arrays.ts';
 import { digest } from './cache.ts';
 import type { Events } from './events.ts';
 import { idArray } from './identity.ts';
 import { SIGNAL } from './labels.ts';
-import { isInteger } from './schema.ts';
+import { isInteger, type OpenSource } from './schema.ts';
 import { eachRow, type Selection, selectionKey, selectionOf } from './selection.ts';
 import { inSlices } from './slices.ts';
 import { checkUsable } from './usable.ts';
@@ -16,17 +16,20 @@ import { checkUsable } from './usable.ts';
 type RowFile = keyof typeof rowFiles;
 
 function copyRows(target: Uint32Array, words: Uint32Array, rows: Rows, width: number): void {
-  for (let word = 0; word < width; word++) {
-    for (let at = 0; at < rows.length; at++) target[at * width + word] = words[rows[at] * width + word];
+  if (width === 1) for (let at = 0; at < rows.length; at++) target[at] = words[rows[at]];
+  else {
+    for (let at = 0; at < rows.length; at++) {
+      target[2 * at] = words[2 * rows[at]];
+      target[2 * at + 1] = words[2 * rows[at] + 1];
+    }
   }
 }
 
-/** Only 32-bit words are copied, so that one fast loop serves every type. */
-async function gather(source: NodeJS.TypedArray, rows: Rows): Promise<Uint32Array> {
+/** Values of 32 or 64 bits are copied as 32-bit words, so that one fast loop serves every type. */
+async function gather(source: NodeJS.TypedArray, rows: Rows, spare?: Uint32Array): Promise<Uint32Array> {
   const width = source.BYTES_PER_ELEMENT / 4;
   const words = new Uint32Array(source.buffer, source.byteOffset, source.length * width);
-  if (rows.length === source.length) return words;
-  const gathered = new Uint32Array(rows.length * width);
+  const gathered = spare ?? new Uint32Array(rows.length * width);
   await inSlices(0, rows.length, (from, to) =>
     copyRows(gathered.subarray(from * width), words, rows.subarray(from, to), width),
   );
@@ -39,24 +42,35 @@ async function rowArray(
   rows: Rows,
   file: RowFile,
 ): Promise<NodeJS.TypedArray> {
-  const filled = async <T extends Uint8Array | Uint16Array | Uint32Array | Float64Array>(
-    array: T,
-    valueOf: (row: number, span: Selection['spans'][number]) => number,
-  ): Promise<T> => {
-    await eachRow(selection.spans, rows, (row, position, span) => (array[position] = valueOf(row, span)));
+  const { spans, groups } = selection;
+  const bySource = <T extends Uint16Array | Uint32Array>(array: T, valueOf: (source: OpenSource) => number): T => {
+    for (const { source, start, end } of spans)
+      array.fill(valueOf(source), bisectLeft(rows, start), bisectLeft(rows, end));
     return array;
   };
   switch (file) {
-    case 'labels':
-      return filled(new Uint8Array(rows.length), (row) => Number(selection.groups[row] === SIGNAL));
+    case 'labels': {
+      const labels = new Uint8Array(rows.length);
+      await inSlices(0, rows.length, (from, to) => {
+        for (let at = from; at < to; at++) labels[at] = Number(groups[rows[at]] === SIGNAL);
+      });
+      return labels;
+    }
     case 'samples':
-      return filled(new Uint16Array(rows.length), (_, { source }) => source.sample);
+      return bySource(new Uint16Array(rows.length), ({ sample }) => sample);
     case 'sources':
-      return filled(new Uint32Array(rows.length), (_, { source }) => source.number);
-    case 'entries':
-      return filled(new Float64Array(rows.length), selection.entry);
-    case 'objects':
-      return filled(new Uint32Array(rows.length), selection.object);
+      return bySource(new Uint32Array(rows.length), ({ number }) => number);
+    case 'entries': {
+      const entries = new Float64Array(rows.length);
+      await eachRow(spans, rows, (row, at, span) => (entries[at] = selection.entry(row, span)));
+      return entries;
+    }
+    case 'objects': {
+      const objects = new Uint32Array(rows.length);
+      if (events.analysis.objects !== null)
+        await eachRow(spans, rows, (row, at) => (objects[at] = selection.object(row)));
+      return objects;
+    }
     case 'eventIds':
       return gather(await loadArray(events, idArray(events.analysis.eventId[0])), rows);
     default:
@@ -84,7 +98,7 @@ export async function writeFrame(
   const rowNames = wanted.map((file) => `${folder}/${rowFiles[file]}`);
   await store.cache.ensure(rowNames, async (missing) => {
     for (const index of missing) {
-      await writeFile(
+      await writeWhole(
         store.cache.path(rowNames[index]),
         await rowArray(events, selection, rows, wanted[index]),
       );
@@ -95,9 +109,10 @@ export async function writeFrame(
   const columnNames = files.map((file) => `${folder}/${file}`);
   await store.cache.ensure(columnNames, async (missing) => {
     const names = missing.map((index) => columns[index]);
+    const spare = new Uint32Array(rows.length);
     await mapColumns(events, names, async (values, done) => {
       work.report?.({ fraction: done / missing.length, message: 'Selecting events' });
-      await writeFile(store.cache.path(columnNames[missing[done]]), await gather(values, rows));
+      await writeWhole(store.cache.path(columnNames[missing[done]]), await gather(values, rows, spare));
     });
   });
 

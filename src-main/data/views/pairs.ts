@@ -20,7 +20,7 @@ export async function density(all: Events, xName: string, yName: string, bins: n
   const events = eventsForPairing(all, [xName, yName]);
   const selection = await selectionOf(events);
   const rows = await selection.rows('shown');
-  const [xs, ys] = await mapColumns(events, [xName, yName], (values) => values);
+  const [xs, ys] = await mapColumns(events, [xName, yName], (values) => values.slice());
   const [x, y] = [axisFor(xs, rows, bins), axisFor(ys, rows, bins)];
   const [xPerUnit, yPerUnit] = [binsPerUnit(x), binsPerUnit(y)];
   const cells = GROUPS.map(() => new Float64Array(x.bins * y.bins));
