@@ -1,4 +1,5 @@
 #include "bindings/binding.h"
+#include "kernels/finite.h"
 #include "kernels/interleave.h"
 #include "kernels/lzma.h"
 #include "kernels/threads.h"
@@ -21,7 +22,8 @@ void checkedInterleave(std::span<uint8_t> bytes, size_t width) {
   interleaveBytes(bytes, width);
 }
 
-const Export exported[] = {{"interleaveBytes", bind<checkedInterleave>},
+const Export exported[] = {{"hasInfinity", bind<hasInfinity>},
+                           {"interleaveBytes", bind<checkedInterleave>},
                            {"unpackLzma2Streams", bind<unpackLzma2Streams>}};
 
 }  // namespace

@@ -172,6 +172,10 @@ export class RecipeSql {
       names: () => [
         ...new Set([...this.#columns.keys(), ...this.#elsewhere.keys(), ...this.#expressions.keys()]),
       ],
+      withSentinel: (name, value) =>
+        sentinelsOf(this.#definitions, name, !this.#expressions.has(name)).includes(value)
+          ? this.#scope(true, objectIndex).column(name)
+          : undefined,
       column: (name) => {
         const expression = this.#expressions.get(name);
         const stored = expression === undefined;

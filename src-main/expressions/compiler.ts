@@ -17,6 +17,8 @@ export interface Operand {
 /** What names mean. Its SQL must use no name that starts with an underscore, as those are the lambdas'. */
 export interface Scope {
   column(name: string): Operand | undefined;
+  /** The column with its sentinels left in, if the value is one of them. */
+  withSentinel?(name: string, value: number): Operand | undefined;
   /** For suggesting the nearest name. */
   names(): Iterable<string>;
   entry: string;
@@ -28,6 +30,14 @@ export interface Scope {
 export interface Place {
   loop: Loop | null;
   padded: boolean;
+}
+
+/** The value of a number that is written out, with or without a minus sign. */
+function numberIn(part: Expression): number | null {
+  const negated = part.kind === 'unary' && part.operator === '-';
+  const digits = negated ? part.operands[0] : part;
+  if (digits.kind !== 'literal' || typeof digits.value === 'string') return null;
+  return Number(digits.value) * (negated ? -1 : 1);
 }
 
 /** Turns a syntax tree into terms, checking names, types and the number of arguments. */
@@ -85,7 +95,9 @@ export class Compiler {
         return applyUnary(part.operator, numbers()[0]);
       case 'binary': {
         const equality = part.operator === '==' || part.operator === '!=';
-        const [left, right] = equality ? this.alike(part.operands, place) : numbers();
+        const [left, right] = equality
+          ? this.forEquality(part.operands).alike(part.operands, place)
+          : numbers();
         return applyBinary(part.operator, left, right);
       }
       case 'logic':
@@ -99,6 +111,19 @@ export class Compiler {
       case 'call':
         return this.call(part, place);
     }
+  }
+
+  /** A sentinel equals nothing, as it is missing, but `x == -999` can only be asking for it. */
+  private forEquality([first, second]: Expression[]): Compiler {
+    const [named, value] = numberIn(second) === null ? [second, numberIn(first)] : [first, numberIn(second)];
+    const column = named.kind === 'element' ? named.operands[0] : named;
+    if (value === null || column.kind !== 'column') return this;
+    const asRead = this.scope.withSentinel?.(column.name, value);
+    if (!asRead) return this;
+    return new Compiler(this.text, {
+      ...this.scope,
+      column: (name) => (name === column.name ? asRead : this.scope.column(name)),
+    });
   }
 
   private position({ loop }: Place): string {

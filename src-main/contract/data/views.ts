@@ -159,6 +159,8 @@ export interface Applied {
   scored: number;
   /** Scores at or above the threshold. */
   signal: number;
+  /** Lines of text that held no event, and so have no row. */
+  skipped: number;
   /** The paths written. */
   files: string[];
 }

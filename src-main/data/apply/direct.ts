@@ -3,6 +3,7 @@
 import { ReadableStream } from 'node:stream/web';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
+import { hasInfinity } from '../../kernels/unpack.ts';
 import { isNumber } from '../events/schema.ts';
 import { readColumns } from '../readers/index.ts';
 import type { Batch, BatchColumn } from '../readers/reader.ts';
@@ -23,15 +24,9 @@ function asFeature({ values, valid }: BatchColumn, sentinels: number[]): Float32
     const sentinel = numbers instanceof Float32Array ? Math.fround(value) : value;
     for (let row = 0; row < numbers.length; row++) if (numbers[row] === sentinel) blank(row);
   }
-  for (let row = firstInfinite(feature, 0); row >= 0; row = firstInfinite(feature, row + 1)) blank(row);
+  if (hasInfinity(feature)) feature = feature.map((value) => (Number.isFinite(value) ? value : NaN));
   valid?.forEach((present, row) => present || blank(row));
   return feature;
-}
-
-function firstInfinite(values: Float32Array, from: number): number {
-  for (let row = from | 0, end = values.length; row < end; row++)
-    if (Math.abs(values[row]) === Infinity) return row;
-  return -1;
 }
 
 /** Null where the recipe computes anything, or a column needs converting. */

@@ -65,7 +65,9 @@ async function writeArrays(
   const flush = async (): Promise<void> => {
     const flag = written === 0 ? 'w' : 'a';
     await Promise.all(
-      buffers.map((buffer, index) => writeWhole(paths[index], buffer.subarray(0, pending * widths[index]), { flag })),
+      buffers.map((buffer, index) =>
+        writeWhole(paths[index], buffer.subarray(0, pending * widths[index]), { flag }),
+      ),
     );
     [written, pending] = [written + pending, 0];
     report(Math.min(1, written / Math.max(1, entries)));
@@ -107,7 +109,7 @@ async function readBytes(path: string, spare?: ArrayBuffer): Promise<ArrayBuffer
   const file = await open(path);
   try {
     const bytes = new Uint8Array(spare ?? Buffer.allocUnsafeSlow((await file.stat()).size).buffer);
-    for (let done = 0; done < bytes.length; ) {
+    for (let done = 0; done < bytes.length;) {
       const { bytesRead } = await file.read(bytes, done, Math.min(bytes.length - done, MOST_BYTES_PER_READ));
       if (bytesRead === 0) throw new Error(`${path} was cut short.`);
       done += bytesRead;

@@ -43,7 +43,10 @@ async function rowArray(
   file: RowFile,
 ): Promise<NodeJS.TypedArray> {
   const { spans, groups } = selection;
-  const bySource = <T extends Uint16Array | Uint32Array>(array: T, valueOf: (source: OpenSource) => number): T => {
+  const bySource = <T extends Uint16Array | Uint32Array>(
+    array: T,
+    valueOf: (source: OpenSource) => number,
+  ): T => {
     for (const { source, start, end } of spans)
       array.fill(valueOf(source), bisectLeft(rows, start), bisectLeft(rows, end));
     return array;

@@ -29,6 +29,11 @@ export class EventStore {
     return (this.#database ??= this.#open());
   }
 
+  /** Starts the database while a child reads the files. A failure is left for its first user to report. */
+  warm(): void {
+    this.database().catch(() => undefined);
+  }
+
   async close(): Promise<void> {
     (await this.#database)?.close();
   }

@@ -31,13 +31,22 @@ function preferred(columns: readonly string[], known: string[]): string[] {
   return columns.filter((name) => rank(name) >= 0).sort((a, b) => rank(a) - rank(b));
 }
 
-export const weightColumns = (columns: readonly string[]): string[] => preferred(columns, WEIGHTS);
+/** `convert` adds its columns last, and numbers one whose name the files already had. */
+function addedByConvert(columns: readonly string[], name: string): string[] {
+  return columns.filter((column) => column.replace(/_\d$/, '') === name && columns.includes(name)).slice(-1);
+}
+
+export const weightColumns = (columns: readonly string[]): string[] => [
+  ...addedByConvert(columns, 'total_weight'),
+  ...preferred(columns, WEIGHTS),
+];
 export const eventIdColumns = (columns: readonly string[]): string[] => preferred(columns, EVENT_IDS);
 
 /** A table with no header has its label last, or else first. */
 export function labelColumns(columns: readonly string[]): string[] {
   if (columns.every((name) => /^c\d+$/.test(name))) return [...columns.slice(-1), ...columns.slice(0, 1)];
   return [
+    ...(columns.includes('sample') ? addedByConvert(columns, 'label') : []),
     ...preferred(columns, [...LABELS, 'y', 'truth']),
     ...columns.filter((name) => compact(name).endsWith('issignal')),
   ];

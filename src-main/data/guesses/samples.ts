@@ -101,6 +101,7 @@ function freeName(wanted: string, { path, tree }: Location, samples: Sample[]): 
 export async function addSamples(draft: Draft, group: FileGroup): Promise<string[]> {
   const { store, work } = draft.events;
   const { paths, role = 'data', use = 'split' } = group;
+  store.warm();
   const found = await store.catalogue.expand(paths, work.signal);
   const samples = [...draft.analysis.samples];
   let { nextSourceNumber } = draft.analysis;

@@ -26,8 +26,6 @@ export interface Batch {
  * `InputError` that names the file and the cause.
  */
 export interface Reader {
-  /** Decides by the file's first bytes, whatever its name. */
-  recognises(head: Uint8Array): boolean;
   /** The tables in the file. Where there are none, the error says what the file does hold. */
   describe(path: string): Promise<TableInfo[]>;
   read(location: Location, columns: readonly string[]): AsyncIterable<Batch>;

@@ -35,16 +35,19 @@ interface Scored {
   scores: Float64Array;
   /** 1 at or above the cut. */
   signal: Int32Array;
+  counts: Pick<Applied, 'scored' | 'signal'>;
 }
 
 function classify(margins: Float64Array, cut: number): Scored {
   const scores = new Float64Array(margins.length);
   const signal = new Int32Array(margins.length);
+  let [scored, selected] = [0, 0];
   for (let row = 0; row < margins.length; row++) {
-    scores[row] = scoreOf(margins[row]);
-    signal[row] = Number(scores[row] >= cut);
+    const score = (scores[row] = scoreOf(margins[row]));
+    selected += signal[row] = +(score >= cut);
+    scored += +!Number.isNaN(score);
   }
-  return { margins, scores, signal };
+  return { margins, scores, signal, counts: { scored, signal: selected } };
 }
 
 function resultColumns(
@@ -110,7 +113,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
     );
   const results = resultColumns(job, recipe.cuts.length > 0);
   const total = sum(tables, ({ info }) => info.entries);
-  const counts = { rows: 0, scored: 0, signal: 0 };
+  const counts = { rows: 0, scored: 0, signal: 0, skipped: sum(tables, ({ info }) => info.skipped?.count) };
 
   async function* batches(): AsyncGenerator<Batch> {
     for (const source of sources.filter(({ table }) => table.info.entries > 0)) {
@@ -125,10 +128,8 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
           );
           if (idFiles) await appendIds(idFiles.paths, batch.columns[kept.length], batch, scored.signal);
           counts.rows += batch.rows;
-          for (let row = 0; row < scored.signal.length; row++) {
-            counts.scored += Number(!Number.isNaN(scored.margins[row]));
-            counts.signal += scored.signal[row];
-          }
+          counts.scored += scored.counts.scored;
+          counts.signal += scored.counts.signal;
           report({
             fraction: counts.rows / total,
             message: `Scoring ${basename(source.table.location.path)}`,

@@ -20,8 +20,16 @@ describe('the same table, however it was saved', () => {
     ['quoted decimal commas', clean.replaceAll(/(-?\d+)\.(\d+)/g, '"$1,$2"'), 0],
     ['runs of spaces', `  pt  eta \t n \n${spaced}`, 0],
     ['aligning tabs', `pt\t\teta\tn\n${body.replaceAll(',', '\t')}`, 0],
-    ['bars', `| pt | eta | n |\n|---|---|---|\n${body.replaceAll(',', ' | ').replaceAll(/^.+$/gm, '| $& |')}`, 0],
-    ['stars, as from TTree::Scan', `*****\n${clean.replaceAll(',', ' * ').replaceAll(/^.+$/gm, '* $& *')}*****\n`, 0],
+    [
+      'bars',
+      `| pt | eta | n |\n|---|---|---|\n${body.replaceAll(',', ' | ').replaceAll(/^.+$/gm, '| $& |')}`,
+      0,
+    ],
+    [
+      'stars, as from TTree::Scan',
+      `*****\n${clean.replaceAll(',', ' * ').replaceAll(/^.+$/gm, '* $& *')}*****\n`,
+      0,
+    ],
     ['spaces after commas', clean.replaceAll(',', ', '), 0],
     ['all quoted', clean.replaceAll(/[^,\n]+/g, '"$&"'), 0],
     ['CR LF', clean.replaceAll('\n', '\r\n'), 0],
@@ -42,7 +50,11 @@ describe('the same table, however it was saved', () => {
     ['a title with a quote', `"Run 7\n${clean}`, 1],
     ['group names above', `Jet,,Event\n${clean}`, 1],
     ['units below', `pt,eta,n\nGeV,-,-\n${body}`, 1],
-    ['log lines', `Opening input file\npt eta n\nStarting event loop\n${spaced.replace('\n', '\nProcessing event 1000\n')}Done\n`, 4],
+    [
+      'log lines',
+      `Opening input file\npt eta n\nStarting event loop\n${spaced.replace('\n', '\nProcessing event 1000\n')}Done\n`,
+      4,
+    ],
     ['a repeated header', clean.replace('\n31', '\npt,eta,n\n31'), 1],
     ['a row commented out', clean.replace('\n31', '\n#1,2,3\n31'), 1],
     ['a comment after a row', `pt eta n\n${spaced.replace('\n', ' # odd one\n')}`, 0],
@@ -83,7 +95,14 @@ describe('values', () => {
     const missing = ['', '?', 'NA', 'n/a', 'nan', '-nan(ind)', 'NULL', '#DIV/0!', '#N/A', '-', '******'];
     const fields = [...missing, 'inf', '-Infinity', '1.#INF', '0.5-100', '1 234.5'];
     const table = await readText(`x,y\n${fields.map((field) => `${field},1\n`).join('')}`);
-    expect(table.values.x).toEqual([...missing.map(() => null), Infinity, -Infinity, Infinity, 0.5e-100, 1234.5]);
+    expect(table.values.x).toEqual([
+      ...missing.map(() => null),
+      Infinity,
+      -Infinity,
+      Infinity,
+      0.5e-100,
+      1234.5,
+    ]);
   });
 
   test('text, quotes and booleans', async () => {
@@ -124,7 +143,8 @@ describe('values', () => {
 
   test('a type may change long after the first rows', async () => {
     const padding = ' '.repeat(250);
-    const late = (row) => (row < 40_000 ? `${row};${row};${padding};${row}` : `0,5;9007199254740993;b;${row}`);
+    const late = (row) =>
+      row < 40_000 ? `${row};${row};${padding};${row}` : `0,5;9007199254740993;b;${row}`;
     const table = await readText(`x;id;kind;n\n${repeat(40_001, late)}`);
     expect(table.types).toEqual({ x: 'float64', id: 'int64', kind: 'text', n: 'int32' });
     expect(table.values.x.slice(-2)).toEqual([39_999, 0.5]);
@@ -139,14 +159,18 @@ describe('values', () => {
   });
 
   test('one word among labels of 0 and 1 makes them text', async () => {
-    const table = await readText(`x,label\n${repeat(30, (row) => `${row},${row === 2 ? 'unknown' : row % 2}`)}`);
+    const table = await readText(
+      `x,label\n${repeat(30, (row) => `${row},${row === 2 ? 'unknown' : row % 2}`)}`,
+    );
     expect(table.values.label.slice(0, 4)).toEqual(['0', '1', 'unknown', '1']);
   });
 
   test('every spelling of a double is rounded as JavaScript rounds it', async () => {
     const double = fc.oneof(
       fc.double({ noNaN: true, noDefaultInfinity: true }),
-      fc.tuple(fc.maxSafeInteger(), fc.integer({ min: 5, max: 25 })).map(([digits, power]) => digits / 10 ** power),
+      fc
+        .tuple(fc.maxSafeInteger(), fc.integer({ min: 5, max: 25 }))
+        .map(([digits, power]) => digits / 10 ** power),
     );
     const spelled = fc.oneof(
       double.map(String),
@@ -163,11 +187,15 @@ describe('values', () => {
   test('quoted text of any kind comes back', async () => {
     const text = fc.string({ unit: fc.constantFrom(...'ab"é,;\t \n\r#1') }).map((inner) => `x${inner}x`);
     await fc.assert(
-      fc.asyncProperty(fc.array(text, { minLength: 1 }), fc.constantFrom(',', ';', '\t'), async (texts, at) => {
-        const rows = texts.map((each, row) => [row, `"${each.replaceAll('"', '""')}"`, 0.5].join(at));
-        const table = await readText([['n', 'text', 'x'].join(at), ...rows].join('\r\n'));
-        expect(table.values.text).toEqual(texts);
-      }),
+      fc.asyncProperty(
+        fc.array(text, { minLength: 1 }),
+        fc.constantFrom(',', ';', '\t'),
+        async (texts, at) => {
+          const rows = texts.map((each, row) => [row, `"${each.replaceAll('"', '""')}"`, 0.5].join(at));
+          const table = await readText([['n', 'text', 'x'].join(at), ...rows].join('\r\n'));
+          expect(table.values.text).toEqual(texts);
+        },
+      ),
       { numRuns: 60 },
     );
   });
@@ -175,7 +203,11 @@ describe('values', () => {
 
 describe('refusals', () => {
   test.each([
-    ['a word among numbers', clean.replace('0.5,4', 'about 0.5,4'), /line 3 has "about 0.5" in the column eta.*NA/],
+    [
+      'a word among numbers',
+      clean.replace('0.5,4', 'about 0.5,4'),
+      /line 3 has "about 0.5" in the column eta.*NA/,
+    ],
     ['brackets for a sign', 'x,y\n(1.5),1\n(2.5),2\n(3.5),3\n4,4\n', /line 2 has "\(1.5\)"/],
     ['a doubtful comma', 'x\ty\n1,234\t5\n', /"1,234" on line 2 could have/],
     ['a doubtful point', 'x;y\n0,5;1.234\n', /"1.234" on line 2 could have/],

@@ -3,7 +3,7 @@ import { fileError, InputError } from '../../../contract/errors.ts';
 import type { TableInfo } from '../../../contract/sources.ts';
 import type { Reader } from '../reader.ts';
 import { Refusal } from './damage.ts';
-import { MAGIC, RootFile, type Key } from './file.ts';
+import { RootFile, type Key } from './file.ts';
 import { isNtuple, openNtuple } from './ntuple/ntuple.ts';
 import { readBatches, type Column, type Table } from './table.ts';
 import { readStreamers, type Streamers } from './tree/streamers.ts';
@@ -51,9 +51,6 @@ const explain = (error: unknown, path: string): unknown =>
     : fileError(error, `Cannot read ${path}`);
 
 export const rootReader: Reader = {
-  // The version after the magic word starts with a zero byte, unlike a text table whose first column is "root".
-  recognises: (head) => Buffer.from(head.subarray(0, MAGIC.length + 1)).toString('latin1') === `${MAGIC}\0`,
-
   async describe(path) {
     let handle: FileHandle | undefined;
     try {

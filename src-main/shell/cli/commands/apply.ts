@@ -39,10 +39,11 @@ export const apply: CommandDefinition<ApplyFlags> = {
       threshold,
       raw,
     });
-    const { rows, scored, signal, files } = applied;
+    const { rows, scored, signal, skipped, files } = applied;
+    const lines = skipped > 0 ? `, skipped ${skipped} lines that held no event,` : '';
     return {
       json: applied,
-      text: `Read ${rows} entries and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.`,
+      text: `Read ${rows} entries${lines} and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.`,
     };
   },
 };

@@ -1,5 +1,6 @@
 import type { CommandDefinition } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { findingsText, paragraphs } from '../text.ts';
 
 export const convert: CommandDefinition<DataFlags & { out: string }> = {
   name: 'convert',
@@ -13,9 +14,18 @@ export const convert: CommandDefinition<DataFlags & { out: string }> = {
       columns: flags.features,
       ignored: flags.ignore ?? [],
     });
+    // What is said of features has no bearing on the rows that were written.
+    const findings = (await engine.api.dataFindings({})).filter(({ kind }) => kind !== 'leak');
     return {
-      json: { ...written, out: flags.out },
-      text: `Wrote ${written.rows} rows of ${written.columns.length} columns to ${flags.out}.`,
+      json: {
+        ...written,
+        out: flags.out,
+        findings: findings.map(({ kind, columns, message }) => ({ kind, columns, message })),
+      },
+      text: paragraphs(
+        `Wrote ${written.rows} rows of ${written.columns.length} columns to ${flags.out}.`,
+        findingsText(findings),
+      ),
     };
   },
 };

@@ -105,6 +105,21 @@ describe('apply', () => {
     );
   });
 
+  test('takes an infinity in a ROOT file for missing, as training does', async () => {
+    await load(table);
+    const { path } = await trained('finite.json');
+    const columns = ['jet_pt', 'eta'].map((name) => ({ name, type: 'float32', list: false }));
+    const values = [[NaN, Infinity, -Infinity, 1e30], Array(4).fill(0)].map((own) => ({
+      values: Float32Array.from(own),
+    }));
+    const file = inFolder('infinite.root');
+    await writeRootFile(file, [{ name: 'events', columns, batches: [{ rows: 4, columns: values }] }]);
+    await apply(path, [file], { out: inFolder('infinite.csv') });
+    const [, missing, above, below, large] = linesOf(inFolder('infinite.csv'));
+    expect([above, below]).toEqual([missing, missing]);
+    expect(large).not.toBe(missing);
+  });
+
   test.skipIf(!hasRealData)('scores a ROOT file as training did, with its sentinels', async () => {
     const [signal, background] = ['signal', 'ccbar'].map((name) => realFile(`belle2/${name}.root`));
     await load(

@@ -229,3 +229,27 @@ test('a weight may be a column whose name reads like an expression', async () =>
   );
   expect((await call('overview')).samples[0].selected.weight).toBe(25);
 });
+
+test.each([
+  ['pt == -999', 100],
+  ['-999.0 == pt', 100],
+  ['pt != -999', 300],
+  ['(pt == -999 ? 0 : pt) < 20', 100],
+])('%s sees the sentinel that it names', async (cut, rows) => {
+  await load(
+    csv(400, (index) => ({ x: normal(), pt: index % 4 ? 30 + random() : -999, label: Number(index < 200) })),
+    '--cut',
+    cut,
+  );
+  expect(analysis().sentinels).toHaveLength(1);
+  expect((await call('overview')).samples[0].selected.rows).toBe(rows);
+});
+
+test('a converted file is read with the classes and weights that it was given, not its older ones', async () => {
+  const sample = () => csv(100, (index) => ({ x: normal(), label: index % 2, total_weight: 1 }));
+  const [signal, background] = [sample(), sample()];
+  await load('--signal', signal, '--background', background, '--scale', `${signal}=3`);
+  await call('convert', { path: join(folder, 'both.parquet') });
+  await load(join(folder, 'both.parquet'), '--test-fraction', '0');
+  expect((await call('overview')).train.signal).toMatchObject({ rows: 100, weight: 300 });
+});

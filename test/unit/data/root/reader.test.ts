@@ -51,12 +51,6 @@ test('gives a column as often as it is asked for, and counts rows with none', as
   expect(batches).toEqual([{ rows: 60, columns: [] }]);
 });
 
-test('recognises ROOT files, and not text that starts with the same word', () => {
-  expect(rootReader.recognises(readFileSync(trees))).toBe(true);
-  expect(rootReader.recognises(Buffer.from('root,pt\n1,2'))).toBe(false);
-  expect(rootReader.recognises(Buffer.alloc(0))).toBe(false);
-});
-
 test('names what is missing', async () => {
   await expect(readEntries(trees, 'other', [])).rejects.toThrow(
     /trees.root: it has no "other".*plain, objects/,
