@@ -9,38 +9,48 @@
     points: CurvePoint[];
     bestRound?: number | null;
     note?: string;
+    /** Models to compare. Two or more are drawn by their validation losses alone. */
+    overlaid?: { title: string; color: string; points: CurvePoint[] }[];
   }
 
-  const { points, bestRound = null, note }: Props = $props();
+  const { points, bestRound = null, note, overlaid = [] }: Props = $props();
   const MOST_POINTS = 2000;
   let log = $state(false);
 
-  const stride = $derived(Math.ceil(points.length / MOST_POINTS));
-  const drawn = $derived(points.filter((_, index) => index % stride === 0));
-
-  function curve(
-    label: string,
-    loss: 'trainLoss' | 'validationLoss',
-    mark: Curve['mark'],
-    color: string,
-  ): Curve {
-    return { label, mark, color, points: drawn.map((point) => ({ x: point.round, y: point[loss] ?? NaN })) };
+  function losses(all: CurvePoint[], loss: 'trainLoss' | 'validationLoss'): Curve['points'] {
+    const stride = Math.ceil(all.length / MOST_POINTS);
+    return all
+      .filter((_, index) => index % stride === 0)
+      .map((point) => ({ x: point.round, y: point[loss] ?? NaN }));
   }
 
-  const curves = $derived([
-    curve('Training', 'trainLoss', 'dashed', SERIES[0]),
-    ...(points.some(({ validationLoss }) => validationLoss !== null)
-      ? [curve('Validation', 'validationLoss', 'line', SERIES[1])]
-      : []),
-  ]);
+  const isValidated = (all: CurvePoint[]): boolean =>
+    all.some(({ validationLoss }) => validationLoss !== null);
+  const rivals = $derived(overlaid.filter((model) => isValidated(model.points)));
+  const compares = $derived(isValidated(points) && rivals.length > 1);
+
+  const curves: Curve[] = $derived.by(() => {
+    const validation = (label: string, color: string, all: CurvePoint[]): Curve => ({
+      label,
+      color,
+      mark: 'line',
+      points: losses(all, 'validationLoss'),
+    });
+    if (compares) return rivals.map(({ title, color, points }) => validation(title, color, points));
+    return [
+      { label: 'Training', color: SERIES[0], mark: 'dashed', points: losses(points, 'trainLoss') },
+      ...(isValidated(points) ? [validation('Validation', SERIES[1], points)] : []),
+    ];
+  });
+  const lastRound = $derived(Math.max(...curves.map(({ points }) => points.at(-1)?.x ?? 0), 5));
 </script>
 
 <CurvesFigure
   title="Training curve"
   {note}
   {curves}
-  x={{ label: 'Round', integer: true, domain: [0, Math.max(points.at(-1)?.round ?? 0, 5)] }}
-  y={{ label: 'Loss', log }}
+  x={{ label: 'Round', integer: true, domain: [0, lastRound] }}
+  y={{ label: compares ? 'Validation loss' : 'Loss', log }}
   bind:log
 >
   {#if bestRound !== null}<Rule x={bestRound} label="Best: {bestRound}" />{/if}

@@ -1,6 +1,7 @@
 import { session } from '../../session/session.svelte.ts';
 
-export type Tab = 'histograms' | 'plane' | 'pairs' | 'columns' | 'rows' | 'cutFlow' | 'findings';
+export const DATA_TABS = ['histograms', 'plane', 'pairs', 'columns', 'rows', 'cutFlow', 'findings'] as const;
+export type Tab = (typeof DATA_TABS)[number];
 export type Order = 'file' | 'separation' | 'name';
 
 /** What the user is looking at. It outlives a visit to another step, but is no part of the analysis. */

@@ -8,12 +8,14 @@
   import { formatEstimate, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import Difference from './Difference.svelte';
   import { canRefit, EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
+  import StudyCommand from './StudyCommand.svelte';
   import { view } from './view.svelte.ts';
 
   const { model }: { model: TrainedModel } = $props();
   const { overtraining, train } = $derived(model.result);
   const events = $derived(shownEvents());
   const compares = $derived(events === 'test' && models.overlaid.length > 1);
+  const rival = $derived(models.overlaid.find((other) => other.id !== model.id && canRefit(other)));
   // The comparison takes the room of the loosest and tightest rates.
   const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>
     compares ? all.slice(1, -1) : all;
@@ -22,6 +24,9 @@
 </script>
 
 <Panel title="Performance" note="On the {EVENT_NAMES[events]} events">
+  {#snippet actions()}{#if compares && rival}<StudyCommand
+        task={{ kind: 'compareModels', options: { model: rival.id, other: model.id } }}
+      />{/if}{/snippet}
   <table class="facts">
     <thead>
       <tr>

@@ -13,6 +13,7 @@
   import { SERIES } from '../../theme/colors.ts';
   import { formatEstimate, formatFixed, formatNumber } from '../../theme/format.ts';
   import { study } from './measured.ts';
+  import StudyCommand from './StudyCommand.svelte';
 
   const task = study('mismodelling', () => (cut.settled === null ? null : { cut: cut.settled }), {
     auto: true,
@@ -64,6 +65,7 @@
     <Button small onclick={toggleBlinding}>
       {unblinded ? 'Blind again' : 'Unblind…'}
     </Button>
+    <StudyCommand {task} />
   {/snippet}
   <TaskView {task} title="Waiting for the cut">
     {#if result}

@@ -10,6 +10,7 @@
   import { SERIES } from '../../theme/colors.ts';
   import AddOthers from './AddOthers.svelte';
   import { overlaidResults, study } from './measured.ts';
+  import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
 
   type Steps = CurveStep<SettingValue>[];
@@ -81,7 +82,7 @@
     x={axisOf(steps, 'Training events')}
     y={{ label: overlaid ? 'Validation AUC' : 'AUC' }}
   >
-    {#snippet controls()}<AddOthers task={learning} />{/snippet}
+    {#snippet controls()}<AddOthers task={learning} /><StudyCommand task={learning} />{/snippet}
   </CurvesFigure>
 {/snippet}
 
@@ -94,6 +95,7 @@
     {options}
     onchange={(name) => (picked = name)}
   />
+  <StudyCommand task={bySetting} />
 {/snippet}
 
 <StudyView

@@ -7,6 +7,7 @@
   import { BACKGROUND, SERIES } from '../../theme/colors.ts';
   import { formatNumber } from '../../theme/format.ts';
   import { study } from './measured.ts';
+  import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
 
   const task = study('sculpting', () => (cut.settled === null ? null : { cut: cut.settled }), { auto: true });
@@ -25,7 +26,9 @@
         other: { label: `Past the cut at ${task.shown?.options.cut}`, sums: after, color: 'var(--text)' },
       },
     ]}
-  />
+  >
+    {#snippet controls()}<StudyCommand {task} />{/snippet}
+  </ShapeComparison>
   {#if responsible.length > 0}
     <BarsFigure
       title="Features that carry {spectator}"

@@ -47,6 +47,10 @@
   </CurvesFigure>
   {#if canRefit(model)}<RefitCurves {model} />{/if}
   {#if model.result.curve.length > 0}
-    <TrainingCurve points={model.result.curve} bestRound={model.result.bestRound} />
+    <TrainingCurve
+      points={model.result.curve}
+      bestRound={model.result.bestRound}
+      overlaid={models.overlaid.map(({ title, color, result }) => ({ title, color, points: result.curve }))}
+    />
   {/if}
 </Grid>

@@ -16,6 +16,7 @@
   import AddOthers from './AddOthers.svelte';
   import { canRefit, overlaidResults, study } from './measured.ts';
   import NameSelect from './NameSelect.svelte';
+  import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
   import { chosenName, view } from './view.svelte.ts';
 
@@ -90,13 +91,18 @@
 {/snippet}
 {#snippet chooseColumn()}
   <AddOthers task={efficiency} suits={() => true} />
-  {@render choose('Variable', 'column', column, columns)}{/snippet}
+  {@render choose('Variable', 'column', column, columns)}
+  <StudyCommand task={efficiency} />
+{/snippet}
 {#snippet chooseFirst()}
   <AddOthers task={dependence} suits={({ result }) => result.features.includes(first)} />
-  {@render choose('Feature', 'first', first, features)}{/snippet}
+  {@render choose('Feature', 'first', first, features)}
+  <StudyCommand task={dependence} />
+{/snippet}
 {#snippet choosePair()}
   {@render choose('Horizontal feature', 'first', first, features)}
   {@render choose('Vertical feature', 'second', second, others)}
+  <StudyCommand task={regions} />
 {/snippet}
 
 <Grid rows="minmax(300px, 1fr)">

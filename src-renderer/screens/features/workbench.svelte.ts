@@ -5,16 +5,18 @@ import type { CorrelationMethod, Population } from '../../../src-main/contract/r
 import type { SettingValues } from '../../../src-main/contract/settings.ts';
 import { session } from '../../session/session.svelte.ts';
 
-export type View =
-  | 'ranking'
-  | 'pruning'
-  | 'pairs'
-  | 'matrix'
-  | 'components'
-  | 'network'
-  | 'selectors'
-  | 'compare'
-  | 'importance';
+export const FEATURES_TABS = [
+  'ranking',
+  'pruning',
+  'pairs',
+  'matrix',
+  'components',
+  'network',
+  'selectors',
+  'compare',
+  'importance',
+] as const;
+export type View = (typeof FEATURES_TABS)[number];
 
 /** What the views were showing, kept while another view or step is open. */
 export const views = $state({

@@ -1,11 +1,12 @@
 <script lang="ts">
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
+  import CopyCommand from '../../session/CopyCommand.svelte';
   import { review } from '../../session/cut.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
   import { findLearner, models, type TrainedModel } from '../../session/models.svelte.ts';
   import { navigation } from '../../session/navigation.svelte.ts';
-  import { startRun } from '../../session/runs.svelte.ts';
+  import { runsOf, startRun } from '../../session/runs.svelte.ts';
   import { counted, formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
   import { view as evaluateView } from '../evaluate/view.svelte.ts';
 
@@ -20,6 +21,13 @@
   );
   const findings = $derived(review.loading ? [] : (review.value ?? []).filter(({ handled }) => !handled));
 
+  // One command can train single learners and then combine or retrain them, but no deeper.
+  const hasCommand = $derived.by(() => {
+    const { options } = run;
+    const bases = 'models' in options ? options.models : 'model' in options ? [options.model] : [];
+    return bases.length > 0 && bases.every((base) => runsOf('train').some(({ id }) => id === base));
+  });
+
   function evaluate(tab: typeof evaluateView.tab): void {
     evaluateView.tab = tab;
     navigation.step = 'evaluate';
@@ -27,7 +35,7 @@
 </script>
 
 <Panel title={model.title}>
-  {#snippet actions()}<ModelBadges {model} />{/snippet}
+  {#snippet actions()}<ModelBadges {model} />{#if hasCommand}<CopyCommand task={run} />{/if}{/snippet}
   <div>
     <p class="hint">
       {result.test ? 'AUC on the test events' : 'AUC on the training events, which flatters it'}

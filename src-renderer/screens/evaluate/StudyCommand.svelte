@@ -1,0 +1,11 @@
+<script lang="ts">
+  import type { ComponentProps } from 'svelte';
+  import CopyCommand from '../../session/CopyCommand.svelte';
+  import { models } from '../../session/models.svelte.ts';
+  import { canRefit } from './measured.ts';
+
+  const { task }: ComponentProps<typeof CopyCommand> = $props();
+</script>
+
+<!-- The command trains the model again, which it can only for a single learner. -->
+{#if models.focused && canRefit(models.focused)}<CopyCommand {task} />{/if}
