@@ -17,7 +17,7 @@ const mainFolders = [
   'engine',
   'shell',
 ];
-const rendererFolders = ['theme', 'controls', 'marks', 'plots', 'session', 'screens', 'app'];
+const rendererFolders = ['theme', 'controls', 'marks', 'plots', 'session', 'screens', 'app', 'report'];
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 

@@ -58,6 +58,17 @@ const steps = {
     output: 'dist/renderer',
     make: () => vite('vite.renderer.config.ts'),
   },
+  report: {
+    inputs: [
+      'package-lock.json',
+      'vite.renderer.config.ts',
+      'vite.report.config.ts',
+      'src-renderer',
+      'src-main/contract',
+    ],
+    output: 'dist/report',
+    make: () => vite('vite.report.config.ts'),
+  },
 };
 
 const requested = process.argv.slice(2);

@@ -3,6 +3,7 @@ import { type Analysis, analysisSchema } from './analysis.ts';
 import { call, type CallsOf } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
 import { type AutoState, modelCalls } from './models.ts';
+import { reportCalls } from './report.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
 import { sessionCalls, type SessionState } from './session.ts';
 import type { Method } from './settings.ts';
@@ -73,5 +74,6 @@ export const calls = {
   ...sessionCalls,
   ...dataCalls,
   ...modelCalls,
+  ...reportCalls,
 };
 export type Api = CallsOf<typeof calls>;

@@ -130,6 +130,7 @@ export class Engine {
         queue.cancel(id);
         return null;
       },
+      writeReport: async (order) => (await import('./report/report.ts')).writeReport(this, order),
       listFolder: ({ path }) => listFolder(path),
     };
   }

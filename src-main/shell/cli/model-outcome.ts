@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { confusionAt, cutIndex, reportAt } from '../../contract/cuts.ts';
 import { type Evaluation, hasPhysicalYields } from '../../contract/evaluation.ts';
 import type { ChosenCut } from '../../contract/models.ts';
@@ -96,8 +97,22 @@ export async function cutOutcome(
   };
 }
 
-/** Reviews and reports the model of a run, and saves it if given a path. */
-export async function modelOutcome(engine: Engine, id: string, out?: string): Promise<Outcome> {
+export interface OutputFlags {
+  out?: string;
+  report?: string;
+}
+
+export const addOutputFlags = (command: Command): Command =>
+  command
+    .option('--out <file>', 'save the model')
+    .option('--report <file>', 'write the report, as one HTML file');
+
+/** Reviews and describes the model of a run, and writes the files that are asked for. */
+export async function modelOutcome(
+  engine: Engine,
+  id: string,
+  { out, report }: OutputFlags,
+): Promise<Outcome> {
   // The data's findings are gathered while the child trains.
   const [result, dataFindings] = await Promise.all([
     engine.api.runResult({ id }),
@@ -107,6 +122,7 @@ export async function modelOutcome(engine: Engine, id: string, out?: string): Pr
   const cut = await cutOutcome(engine, id, test ?? train);
   const findings = [...dataFindings, ...(await engine.api.review({ id, cut: cut.score }))];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });
+  if (report !== undefined) await engine.api.writeReport({ id, path: report });
 
   const { learner, features, bestRound, fitSeconds, notes } = details;
   const rounds = bestRound === null ? '' : `, best after ${bestRound} rounds`;
@@ -131,6 +147,7 @@ export async function modelOutcome(engine: Engine, id: string, out?: string): Pr
       notes.join('\n'),
       findingsText(findings),
       out !== undefined && `Saved the model to ${out}.`,
+      report !== undefined && `Wrote the report to ${report}.`,
     ),
   };
 }

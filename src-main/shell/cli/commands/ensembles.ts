@@ -6,7 +6,7 @@ import type { CommandDefinition, Outcome } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { addEvaluationFlags, applyEvaluationFlags, type EvaluationFlags } from '../evaluation-flags.ts';
 import { addLearnerFlags, applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
-import { figuresOf, modelOutcome } from '../model-outcome.ts';
+import { addOutputFlags, figuresOf, modelOutcome, type OutputFlags } from '../model-outcome.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
 import {
   addSeveralLearnersFlags,
@@ -14,7 +14,7 @@ import {
   type SeveralLearnersFlags,
 } from './several-learners.ts';
 
-type ModelFlags = DataFlags & EvaluationFlags & { out?: string };
+type ModelFlags = DataFlags & EvaluationFlags & OutputFlags;
 
 function leaderboard(results: TrainResult[], failures: { learner: string; message: string }[]): Outcome {
   const ranked = results.toSorted((a, b) => (b.test ?? b.train).auc - (a.test ?? a.train).auc);
@@ -81,12 +81,13 @@ const combine: CommandDefinition<
   name: 'combine',
   description: 'train several learners, and average or stack them into one model',
   declare: (command) =>
-    addEvaluationFlags(addSeveralLearnersFlags(addDataFlags(command), 'two or more learners'))
-      .addOption(
-        new Option('--method <name>', 'how to combine them').choices(['average', 'stack']).default('stack'),
-      )
-      .option('--retrain', 'then retrain on all events, keeping the earlier estimate')
-      .option('--out <file>', 'save the model'),
+    addOutputFlags(
+      addEvaluationFlags(addSeveralLearnersFlags(addDataFlags(command), 'two or more learners'))
+        .addOption(
+          new Option('--method <name>', 'how to combine them').choices(['average', 'stack']).default('stack'),
+        )
+        .option('--retrain', 'then retrain on all events, keeping the earlier estimate'),
+    ),
   async run(engine, files, flags) {
     const names = await applySeveralLearnersFlags(engine, { models: [], ...flags });
     if (names.length < 2)
@@ -96,23 +97,19 @@ const combine: CommandDefinition<
     const models = [];
     for (const learner of names) models.push((await engine.runs.complete('train', { learner })).id);
     const { id } = engine.runs.start('combine', { models, method: flags.method });
-    return modelOutcome(engine, flags.retrain ? await retrained(engine, id) : id, flags.out);
+    return modelOutcome(engine, flags.retrain ? await retrained(engine, id) : id, flags);
   },
 };
 
 const retrain: CommandDefinition<ModelFlags & LearnerFlags> = {
   name: 'retrain',
   description: 'measure a classifier on held-out events, then train it again on all events',
-  declare: (command) =>
-    addEvaluationFlags(addLearnerFlags(addDataFlags(command))).option(
-      '--out <file>',
-      'save the retrained model',
-    ),
+  declare: (command) => addOutputFlags(addEvaluationFlags(addLearnerFlags(addDataFlags(command)))),
   async run(engine, files, flags) {
     await applyLearnerFlags(engine, flags);
     await applyEvaluationFlags(engine, flags);
     await loadData(engine, files, flags);
-    return modelOutcome(engine, await retrained(engine, engine.runs.start('train', {}).id), flags.out);
+    return modelOutcome(engine, await retrained(engine, engine.runs.start('train', {}).id), flags);
   },
 };
 

@@ -3,13 +3,12 @@ import type { Analysis } from '../../../contract/analysis.ts';
 import { InputError } from '../../../contract/errors.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import { type CommandDefinition, type CommonFlags, repeated, splitPair } from '../command.ts';
-import { modelOutcome } from '../model-outcome.ts';
+import { addOutputFlags, modelOutcome, type OutputFlags } from '../model-outcome.ts';
 import { tell } from '../progress.ts';
 
-interface RunFlags extends CommonFlags {
+interface RunFlags extends CommonFlags, OutputFlags {
   replace?: string[];
   reload?: boolean;
-  out?: string;
 }
 
 /** `OLD=NEW`, where the old file is named by its path, its own name, or its sample. */
@@ -42,11 +41,10 @@ export const run: CommandDefinition<RunFlags> = {
   name: 'run',
   description: 'replay a saved session or an analysis file, on the same files or on new ones',
   declare: (command) =>
-    command
+    addOutputFlags(command)
       .argument('<file>', 'a .separatrix session, or an analysis as JSON')
       .option('--replace <old=new>', 'read another file in place of one of its own', repeated)
       .option('--reload', 'read files that have changed afresh')
-      .option('--out <file>', 'save the model')
       .option('--save <file>', 'save the replayed session'),
   async run(engine, [path], flags) {
     await engine.api.openSession({ path });
@@ -54,6 +52,6 @@ export const run: CommandDefinition<RunFlags> = {
     const trainings = currentTrainings(engine);
     await useNewFiles(engine, flags);
     if (flags.seed !== undefined) await engine.api.edit({ edit: { seed: flags.seed } });
-    return modelOutcome(engine, await replay(engine, trainings), flags.out);
+    return modelOutcome(engine, await replay(engine, trainings), flags);
   },
 };

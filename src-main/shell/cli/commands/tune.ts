@@ -4,16 +4,15 @@ import { type CommandDefinition, integerBetween, splitPair } from '../command.ts
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { addEvaluationFlags, applyEvaluationFlags, type EvaluationFlags } from '../evaluation-flags.ts';
 import { addLearnerFlags, applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
-import { modelOutcome } from '../model-outcome.ts';
+import { addOutputFlags, modelOutcome, type OutputFlags } from '../model-outcome.ts';
 import { fixed, paragraphs, table } from '../text.ts';
 
-interface TuneFlags extends DataFlags, LearnerFlags, EvaluationFlags {
+interface TuneFlags extends DataFlags, LearnerFlags, EvaluationFlags, OutputFlags {
   search: (typeof SEARCHES)[number];
   metric: Metric;
   over?: string[];
   trials?: number;
   folds?: number;
-  out?: string;
 }
 
 const SHOWN_TRIALS = 10;
@@ -41,15 +40,16 @@ export const tune: CommandDefinition<TuneFlags> = {
   name: 'tune',
   description: 'search for the best settings by cross-validation, then train and test with them',
   declare: (command) =>
-    addEvaluationFlags(addLearnerFlags(addDataFlags(command)))
-      .addOption(new Option('--search <how>', 'how to choose trials').choices(SEARCHES).default('bayes'))
-      .option('--over <name=values...>', 'what to search: NAME=A,B,C or NAME=LOW..HIGH[:log|:linear]')
-      .option('--trials <n>', 'the number of trials (default: 30)', integerBetween(1, 1000))
-      .option('--folds <n>', 'the number of folds (default: 3)', integerBetween(2, 100))
-      .addOption(
-        new Option('--metric <name>', 'what to maximise').choices(Object.keys(METRICS)).default('auc'),
-      )
-      .option('--out <file>', 'save the winning model'),
+    addOutputFlags(
+      addEvaluationFlags(addLearnerFlags(addDataFlags(command)))
+        .addOption(new Option('--search <how>', 'how to choose trials').choices(SEARCHES).default('bayes'))
+        .option('--over <name=values...>', 'what to search: NAME=A,B,C or NAME=LOW..HIGH[:log|:linear]')
+        .option('--trials <n>', 'the number of trials (default: 30)', integerBetween(1, 1000))
+        .option('--folds <n>', 'the number of folds (default: 3)', integerBetween(2, 100))
+        .addOption(
+          new Option('--metric <name>', 'what to maximise').choices(Object.keys(METRICS)).default('auc'),
+        ),
+    ),
   async run(engine, files, flags) {
     const { search, trials, folds, metric } = flags;
     const axes = (flags.over ?? []).map((pair) => splitPair('--over', pair));
@@ -58,7 +58,7 @@ export const tune: CommandDefinition<TuneFlags> = {
     await applyEvaluationFlags(engine, flags);
     await loadData(engine, files, flags);
     const { id, result } = await engine.runs.complete('tune', { search, over, trials, folds, metric });
-    const winner = await modelOutcome(engine, (await engine.api.adoptTuning({ id })).id, flags.out);
+    const winner = await modelOutcome(engine, (await engine.api.adoptTuning({ id })).id, flags);
     const dropped = result.trials.filter((trial) => trial.dropped).length;
     return {
       json: { ...winner.json, ...result },

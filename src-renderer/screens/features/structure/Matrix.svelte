@@ -9,6 +9,7 @@
   import type { Plot, Point, Range, Readout } from '../../../marks/plot.ts';
   import { BACKGROUND, divergingColor, SIGNAL } from '../../../theme/colors.ts';
   import { formatFixed, formatNumber } from '../../../theme/format.ts';
+  import { tip } from '../../../theme/medium.ts';
   import { HIGHLIGHT } from '../colors.ts';
   import { nearestIndex } from '../marks.ts';
   import { selection } from '../workbench.svelte.ts';
@@ -131,7 +132,7 @@
 
 <Figure
   title="Correlation matrix"
-  note="Ordered by clustering. Scroll to zoom, and click a cell for its 2D plot."
+  note="Ordered by clustering. {tip('Scroll to zoom, and click a cell for its 2D plot.')}"
   {table}
   grow
 >
