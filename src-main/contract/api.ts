@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Analysis, analysisSchema } from './analysis.ts';
 import { call, type CallsOf } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
+import { exportCalls } from './exports.ts';
 import { type AutoState, modelCalls } from './models.ts';
 import { reportCalls } from './report.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
@@ -75,5 +76,6 @@ export const calls = {
   ...dataCalls,
   ...modelCalls,
   ...reportCalls,
+  ...exportCalls,
 };
 export type Api = CallsOf<typeof calls>;

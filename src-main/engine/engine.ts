@@ -10,6 +10,7 @@ import { Auto } from './auto.ts';
 import { Children } from './children.ts';
 import { commandLine } from './command-line.ts';
 import { DataService } from './data/service.ts';
+import { exportApi } from './exports.ts';
 import { listFolder } from './folders.ts';
 import { finishedModel, modelApi } from './models.ts';
 import { JobQueue } from './queue.ts';
@@ -113,6 +114,7 @@ export class Engine {
     return {
       ...this.data.api,
       ...modelApi(this),
+      ...exportApi(this),
       ...this.saving.api,
       auto: async ({ seconds }) => runs.summary(await this.auto.run(seconds)),
       commandLine: async ({ kind, options }) => commandLine(this, kind, options),

@@ -1,5 +1,6 @@
 import type { Report } from '../contract/progress.ts';
 import { dataJobs } from './data-jobs.ts';
+import { exportJobs } from './exports/index.ts';
 
 /** What a child can do. Each job is loaded on first use, so that training never loads DuckDB. */
 export const jobs = {
@@ -7,6 +8,7 @@ export const jobs = {
   packSession: async () => (await import('../formats/session-archive.ts')).packSession,
   unpackSession: async () => (await import('../formats/session-archive.ts')).unpackSession,
   ...dataJobs,
+  ...exportJobs,
 } satisfies Record<string, () => Promise<(input: never, report: Report) => unknown>>;
 
 export type JobName = keyof typeof jobs;

@@ -10,7 +10,7 @@ export interface Scored extends Pick<Frame, 'labels' | 'weights' | 'samples' | '
 type NumberArray = Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array;
 
 export function gather<T extends NumberArray>(values: T, rows: Rows): T {
-  const gathered = values.slice(0, rows.length) as T;
+  const gathered = new (values.constructor as new (length: number) => T)(rows.length);
   for (let position = 0; position < rows.length; position++) gathered[position] = values[rows[position]];
   return gathered;
 }

@@ -1,4 +1,5 @@
-import { readModel, writeModel } from '../../formats/model-file.ts';
+import { readAnyModel } from '../../formats/imports/index.ts';
+import { writeModel } from '../../formats/model-file.ts';
 import type { RunCode, RunContext } from '../run.ts';
 import { modelPath, storedModel } from './model-folder.ts';
 import { trainAndMeasure } from './train.ts';
@@ -6,7 +7,7 @@ import { trainAndMeasure } from './train.ts';
 const WARNING = "This model was trained elsewhere, perhaps on today's test events, which would flatter it.";
 
 export const modelCopyRun: RunCode<'modelCopy'> = async ({ path }, { folder }) => {
-  const model = await readModel(path);
+  const { model } = await readAnyModel(path);
   await writeModel(modelPath(folder), model);
   return model.recipe;
 };

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
+import { access, constants } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { toFailure } from '../../contract/errors.ts';
+import { fileError, toFailure } from '../../contract/errors.ts';
 import { type CommandDefinition, type CommonFlags, integerBetween } from './command.ts';
 import { commands } from './commands/index.ts';
 import { declareOpen, openApp } from './open.ts';
@@ -21,7 +23,20 @@ function addEngineFlags(command: Command): Command {
     .option('--threads <n>', 'the threads to use (default: all)', integerBetween(1, 1024));
 }
 
+/** So that a mistyped folder is refused now, and not after an hour of training. */
+async function checkOutputs(command: Command): Promise<void> {
+  const paths = ['out', 'report', 'results', 'save'].flatMap(
+    (flag) => (command.getOptionValue(flag) as string | undefined) ?? [],
+  );
+  for (const path of paths) {
+    await access(dirname(path), constants.W_OK).catch((error: unknown) => {
+      throw fileError(error, `Cannot write ${path}`);
+    });
+  }
+}
+
 async function execute(definition: CommandDefinition, command: Command): Promise<void> {
+  await checkOutputs(command);
   const flags = command.opts<CommonFlags>();
   const engine = await startEngine(flags);
   try {

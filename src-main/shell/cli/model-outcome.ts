@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { confusionAt, cutIndex, reportAt } from '../../contract/cuts.ts';
 import { type Evaluation, hasPhysicalYields } from '../../contract/evaluation.ts';
+import { RESULTS_BINS } from '../../contract/exports.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
 import { type CutOutcome, hypotheses, outcomeAt } from '../../contract/significance.ts';
 import type { Engine } from '../../engine/engine.ts';
-import type { Outcome } from './command.ts';
+import { integerBetween, type Outcome } from './command.ts';
 import { detailsText } from './commands/fit-details.ts';
 import { findingsText, fixed, paragraphs, table, withError } from './text.ts';
 
@@ -100,18 +101,26 @@ export async function cutOutcome(
 export interface OutputFlags {
   out?: string;
   report?: string;
+  results?: string;
+  resultsBins?: number;
 }
 
 export const addOutputFlags = (command: Command): Command =>
   command
     .option('--out <file>', 'save the model')
-    .option('--report <file>', 'write the report, as one HTML file');
+    .option('--report <file>', 'write the report, as one HTML file')
+    .option('--results <file>', 'write a ROOT file with the events, their scores and histograms for a fit')
+    .option(
+      '--results-bins <n>',
+      `the bins of those histograms (default: ${RESULTS_BINS})`,
+      integerBetween(1, 10_000),
+    );
 
 /** Reviews and describes the model of a run, and writes the files that are asked for. */
 export async function modelOutcome(
   engine: Engine,
   id: string,
-  { out, report }: OutputFlags,
+  { out, report, results, resultsBins }: OutputFlags,
 ): Promise<Outcome> {
   // The data's findings are gathered while the child trains.
   const [result, dataFindings] = await Promise.all([
@@ -123,6 +132,8 @@ export async function modelOutcome(
   const findings = [...dataFindings, ...(await engine.api.review({ id, cut: cut.score }))];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });
   if (report !== undefined) await engine.api.writeReport({ id, path: report });
+  const written =
+    results && (await engine.api.writeResults({ models: [id], out: results, bins: resultsBins }));
 
   const { learner, features, bestRound, fitSeconds, notes } = details;
   const rounds = bestRound === null ? '' : `, best after ${bestRound} rounds`;
@@ -133,6 +144,7 @@ export async function modelOutcome(
       train: figuresOf(train),
       test: test ? figuresOf(test) : { rows: 0, auc: null, accuracy: null },
       cut: cut.json,
+      results: written,
       findings: findings.map(({ kind, columns, message }) => ({ kind, columns, message })),
     },
     text: paragraphs(
@@ -148,6 +160,7 @@ export async function modelOutcome(
       findingsText(findings),
       out !== undefined && `Saved the model to ${out}.`,
       report !== undefined && `Wrote the report to ${report}.`,
+      results && `Wrote the results to ${results}.`,
     ),
   };
 }

@@ -13,7 +13,7 @@ import { auc, aucDifference, aucEstimate } from '../../../src-main/metrics/auc.t
 import { sampleScales } from '../../../src-main/metrics/cut-table.ts';
 import { measure } from '../../../src-main/metrics/performance.ts';
 import { efficienciesAt } from '../../../src-main/metrics/roc.ts';
-import { classWeights, rankEvents } from '../../../src-main/metrics/scored.ts';
+import { classWeights, gather, rankEvents } from '../../../src-main/metrics/scored.ts';
 import { kolmogorovSmirnov } from '../../../src-main/metrics/two-sample.ts';
 import { normalCdf } from '../../../src-main/numerics/normal.ts';
 import { gaussianScores, scored } from '../../support/scored.ts';
@@ -184,6 +184,10 @@ describe('the cut table', () => {
     ]);
     expect(sampleScales(['s', 'b', 'cancelling'], part, rest).scales).toEqual([1, 4, 2, 1, 3, 1]);
   });
+});
+
+test('rows may repeat, and outnumber the values', () => {
+  expect(gather(Float32Array.of(5, 7), Uint32Array.of(0, 0, 1, 1))).toEqual(Float32Array.of(5, 5, 7, 7));
 });
 
 test('a share of one event is not exact', () => {

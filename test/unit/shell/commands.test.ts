@@ -103,6 +103,14 @@ describe('a mistake exits with status 2, one message and no file', () => {
   });
 });
 
+test('a folder that cannot take the output is refused before any training', () => {
+  const { status, stderr } = cli('train', file, ...ENDLESS, '--out', join(folder, 'absent', 'model.json'));
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringMatching(/^error: Cannot write .*model\.json: there is no such/),
+  ]);
+});
+
 describe('a stopped command', () => {
   async function training(cache) {
     const command = startCli(['train', file, ...ENDLESS], { SEPARATRIX_CACHE: cache });

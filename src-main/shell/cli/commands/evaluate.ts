@@ -10,8 +10,8 @@ export const evaluate: CommandDefinition<DataFlags & EvaluationFlags> = {
   description: 'measure a saved model on labelled events: all of them, unless a test sample is asked for',
   declare: (command) => addEvaluationFlags(addDataFlags(command.argument('<model>', 'a model file'))),
   async run(engine, [path, ...files], flags) {
-    const { readModel } = await import('../../../formats/model-file.ts');
-    const { cut } = await readModel(path);
+    const { readAnyModel } = await import('../../../formats/imports/index.ts');
+    const { cut } = (await readAnyModel(path)).model;
     await applyEvaluationFlags(engine, { cutAt: { kind: 'score', score: cut }, ...flags });
     const isSplit = flags.testIf ?? flags.trainCounts;
     await loadData(engine, files, isSplit ? flags : { testFraction: 0, ...flags });

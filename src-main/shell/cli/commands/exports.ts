@@ -1,7 +1,4 @@
-import type { Command } from 'commander';
-import { RESULTS_BINS } from '../../../contract/exports.ts';
-import type { Engine } from '../../../engine/engine.ts';
-import { type CommandDefinition, integerBetween, type Outcome } from '../command.ts';
+import type { CommandDefinition } from '../command.ts';
 import { paragraphs } from '../text.ts';
 
 const exportModel: CommandDefinition<{ format: string; out: string; raw?: boolean }> = {
@@ -50,37 +47,3 @@ const importModel: CommandDefinition<{ out: string; features?: string[] }> = {
 };
 
 export const exportCommands: CommandDefinition[] = [exportModel, importModel];
-
-export interface ResultsFlags {
-  results?: string;
-  resultsBins?: number;
-}
-
-export function addResultsFlags(command: Command): Command {
-  return command
-    .option('--results <file>', 'write a ROOT file with the events, their scores and histograms for a fit')
-    .option(
-      '--results-bins <n>',
-      `the bins of those histograms (default: ${RESULTS_BINS})`,
-      integerBetween(1, 10_000),
-    );
-}
-
-/** Writes the results file of a model's run if one was asked for, and says so. */
-export async function withResults(
-  engine: Engine,
-  id: string,
-  flags: ResultsFlags,
-  outcome: Outcome,
-): Promise<Outcome> {
-  if (flags.results === undefined) return outcome;
-  const results = await engine.api.writeResults({
-    models: [id],
-    out: flags.results,
-    bins: flags.resultsBins,
-  });
-  return {
-    json: { ...outcome.json, results },
-    text: paragraphs(outcome.text, `Wrote the results to ${flags.results}.`),
-  };
-}

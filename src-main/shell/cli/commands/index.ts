@@ -5,6 +5,7 @@ import { cv } from './cv.ts';
 import { dataCommands } from './data.ts';
 import { ensembleCommands } from './ensembles.ts';
 import { evaluate } from './evaluate.ts';
+import { exportCommands } from './exports.ts';
 import { learners } from './learners.ts';
 import { rank } from './rank.ts';
 import { run } from './run.ts';
@@ -26,6 +27,7 @@ export const commands: CommandDefinition[] = [
   auto,
   evaluate,
   study,
+  ...exportCommands,
   run,
   learners,
 ];
