@@ -13,6 +13,8 @@ import { listed } from '../wording.ts';
 
 type Renames = Recipe['renames'];
 
+const MOST_RENAMES_OFFERED = 50;
+
 /** The same tables as opening the files would read, in order. */
 export async function tablesToScore(catalogue: Catalogue, paths: string[]): Promise<StoredTable[]> {
   return (await catalogue.expand(paths)).flatMap((found) =>
@@ -62,8 +64,9 @@ export function checkInputs(recipe: Recipe, tables: StoredTable[], renames: Rena
     const names = missing.map(
       ({ name, nearest }) => `"${name}"${nearest ? ` (the nearest is "${nearest}")` : ''}`,
     );
-    const near = missing.find(({ nearest }) => nearest !== null);
-    const remedy = near ? ` If it is the same, rename it: --rename ${near.nearest}=${near.name}` : '';
+    const flags = missing.flatMap(({ name, nearest }) => (nearest ? `--rename ${nearest}=${name}` : []));
+    const lead = flags.length > 1 ? 'If they are the same, rename them' : 'If it is the same, rename it';
+    const remedy = flags.length > 0 ? ` ${lead}: ${flags.slice(0, MOST_RENAMES_OFFERED).join(' ')}` : '';
     throw new InputError(
       `The model needs ${listed(names)}, which ${path}${tree ? `:${tree}` : ''} lacks.${remedy}`,
     );

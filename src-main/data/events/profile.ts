@@ -17,7 +17,7 @@ export interface Extreme {
 /** `exact`: the value tells the class. `touching`: one cut parts the classes, but with no gap between them. */
 export type Giveaway = 'exact' | 'touching' | null;
 
-/** `counter`: whole numbers that count the rows, in any order. `serial`: large ones that hardly ever repeat. */
+/** `counter`: whole numbers that count the rows, in any order. `serial`: rising ones, or large ones that hardly ever repeat. */
 export type Numbering = 'counter' | 'serial' | null;
 
 /** What the automatic checks know of a column. Whatever involves the classes comes from training events. */
@@ -111,7 +111,11 @@ export function numberingOf(values: Float32Array, spans: Span[]): Numbering {
   if (leading.length < 50 || !leading.every(Number.isInteger)) return null;
   const distinct = new Set(leading).size;
   const rising = leading.every((value, row) => row === 0 || value >= leading[row - 1]);
-  if (rising && distinct >= Math.max(FEWEST_ROWS, leading.length / 10)) return 'counter';
+  if (rising && distinct >= Math.max(FEWEST_ROWS, leading.length / 10)) {
+    // With both repeats and gaps, it may as well be a multiplicity by which the table is sorted.
+    const gapless = leading[leading.length - 1] - leading[0] < distinct;
+    return gapless || distinct === leading.length || leading[0] >= 2 ** 24 ? 'counter' : 'serial';
+  }
   if (distinct === leading.length && Math.max(...leading) - Math.min(...leading) < 2 * values.length)
     return 'counter';
   return new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length ? 'serial' : null;

@@ -54,7 +54,10 @@ export function labelColumns(columns: readonly string[]): string[] {
 
 /** Large, unique whole numbers may also be a measurement in small units, so the name must agree. */
 export function mayBeSerial(name: string): boolean {
-  return name === 'c1' || hasWord(name, list('id uid index idx number num no event evt seed timestamp'));
+  return (
+    name === 'c1' ||
+    hasWord(name, list('id uid index idx number num no event evt ev entry row seed timestamp'))
+  );
 }
 
 function isLabelName(name: string, short: string): boolean {

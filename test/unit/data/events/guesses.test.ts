@@ -253,3 +253,9 @@ test('a converted file is read with the classes and weights that it was given, n
   await load(join(folder, 'both.parquet'), '--test-fraction', '0');
   expect((await call('overview')).train.signal).toMatchObject({ rows: 100, weight: 300 });
 });
+
+test('a multiplicity by which the table is sorted is a feature, and no row number', async () => {
+  const tracks = Array.from({ length: 1000 }, () => Math.round(200 * exponential())).sort((a, b) => a - b);
+  await load(csv(1000, (index) => ({ tracks: tracks[index], x: normal(), label: index % 2 })));
+  expect(analysis()).toMatchObject({ eventId: [], features: ['tracks', 'x'] });
+});
