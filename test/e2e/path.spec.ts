@@ -3,8 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { csvParse } from 'd3';
 import { hasRealData, realFile } from '../support/real-data.ts';
-import { CLI, expect, test } from './support/app.ts';
+import { expect, test } from './support/app.ts';
 import { testAuc, train, writeToyTable } from './support/models.ts';
+import { shell } from './support/shell.ts';
 
 test('the example goes from the start page to a saved model', async ({ app, page }) => {
   await app.shot('start');
@@ -139,12 +140,7 @@ test('a dropped file opens, and the copied command trains the same model', async
   await app.type('Trees', 30);
   await train(app);
   await app.button('Copy as command line').click();
-  const command = await app.copied();
-  const script = `separatrix() { "$NODE" "$CLI" "$@" --json; }; ${command}`;
-  const env = { ...process.env, NODE: process.execPath, CLI, SEPARATRIX_CACHE: join(app.folder, '.cache') };
-  const printed = JSON.parse(
-    execFileSync('sh', ['-c', script], { env, cwd: app.folder, encoding: 'utf8', stdio: 'pipe' }),
-  );
+  const printed = shell(app, await app.copied());
   expect(await testAuc(app)).toBeCloseTo(printed.test.auc, 3);
 });
 

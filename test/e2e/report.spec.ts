@@ -1,17 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CLI, expect, test } from './support/app.ts';
+import { expect, test } from './support/app.ts';
 import { testAuc, train, writeToyTable } from './support/models.ts';
+import { shell } from './support/shell.ts';
 
 const MARKUP = `</script><!--<script><b id="bold">'$&{{report}}`;
-
-function shell(app, command) {
-  const env = { ...process.env, NODE: process.execPath, CLI, SEPARATRIX_CACHE: join(app.folder, '.cli') };
-  const script = `separatrix() { "$NODE" "$CLI" "$@" --json; }; ${command}`;
-  return JSON.parse(execFileSync('sh', ['-c', script], { env, cwd: app.folder, stdio: 'pipe' }).toString());
-}
 
 /** Opens it from the disk, and checks that it asks for nothing else and that every view got its answer. */
 async function read(app, name, check) {

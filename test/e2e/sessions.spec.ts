@@ -91,3 +91,17 @@ test('work that was never saved is offered by the next start', async ({ app, pag
   await expect(leaderboardRows(app)).toHaveCount(1);
   expect(await testAuc(app)).toBe(auc);
 });
+
+test('the tabs of Data and Features are saved with the session', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await app.tab('Cut flow');
+  await app.step('Features');
+  await app.tab('Correlations');
+  await expect(app.panel('Correlation matrix')).toBeVisible();
+  await app.call('saveSession', { path: 'tabs.separatrix' });
+  await app.restart();
+  await app.panel('Recent sessions').getByRole('button').click();
+  await expect(app.panel('Correlation matrix')).toBeVisible();
+  await app.step('Data');
+  await expect(page.getByRole('table', { name: 'Cut flow' })).toBeVisible();
+});
