@@ -33,13 +33,17 @@ function install(prefix, packages) {
   writeFileSync(stamp, '');
 }
 
-/** Unless SEPARATRIX_PEERS is set, points the variables at conda-forge environments under .cache, made on first use. */
-export function providePeers() {
-  if (process.env.SEPARATRIX_PEERS) return;
-  for (const [variable, packages] of Object.entries(environments)) {
+/** Points each variable that is not set at a conda-forge environment under .cache, made on first use. */
+export function provide(wanted) {
+  for (const [variable, packages] of Object.entries(wanted)) {
     if (process.env[variable]) continue;
     const prefix = fileURLToPath(new URL(`../.cache/${variable.toLowerCase()}`, import.meta.url));
     install(prefix, packages);
     process.env[variable] = prefix;
   }
+}
+
+/** Whoever sets SEPARATRIX_PEERS has chosen their own, and gets none installed. */
+export function providePeers() {
+  if (!process.env.SEPARATRIX_PEERS) provide(environments);
 }

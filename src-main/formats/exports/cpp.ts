@@ -94,8 +94,8 @@ function dataFrameSnippet(model: Model, { file }: Target): string {
   const columns = [...features, ...(id === null ? [] : [id])].map(
     (name) => renames.find(({ to }) => to === name)?.from ?? name,
   );
-  const aliasOf = (index: number): string => `${space}_input${index}`;
-  const values = columns.map((name, index) => (isIdentifier(name) ? name : aliasOf(index)));
+  const copyOf = (index: number): string => `${space}_input${index}`;
+  const values = columns.map((name, index) => (isIdentifier(name) ? name : copyOf(index)));
   return [
     '#include <ROOT/RDataFrame.hxx>',
     '#include <TInterpreter.h>',
@@ -104,9 +104,16 @@ function dataFrameSnippet(model: Model, { file }: Target): string {
     ...formulas.map(({ name, expression }) => `// First define ${quoted(name)} as ${quoted(expression)}.`),
     `ROOT::RDF::RNode with_${space}(ROOT::RDF::RNode frame) {`,
     `  gInterpreter->Declare(${cppString(`#include "${file}"`)});`,
+    ...(columns.every(isIdentifier)
+      ? []
+      : ["  // A name that C++ cannot spell is copied first. Give each `value` its column's type."]),
     '  return frame',
     ...columns.flatMap((name, index) =>
-      isIdentifier(name) ? [] : [`      .Alias("${aliasOf(index)}", ${cppString(name)})`],
+      isIdentifier(name)
+        ? []
+        : [
+            `      .Define("${copyOf(index)}", [](${index < features.length ? 'float' : 'Long64_t'} value) { return value; }, {${cppString(name)}})`,
+          ],
     ),
     `      .Define("score", "${space}::score(${values.join(', ')})");`,
     '}',

@@ -2,16 +2,21 @@
   import Screen from '../../controls/Screen.svelte';
   import { models } from '../../session/models.svelte.ts';
   import ApplyModel from './ApplyModel.svelte';
+  import Formats from './Formats.svelte';
+  import ResultsFile from './ResultsFile.svelte';
   import SaveModel from './SaveModel.svelte';
-  import WriteReport from './WriteReport.svelte';
 </script>
 
 <Screen title="Export">
   <div class="columns">
     <div class="stack">
-      <SaveModel />{#if models.focused}<WriteReport model={models.focused} />{/if}
+      <SaveModel />
+      {#if models.focused}<ResultsFile model={models.focused} />{/if}
     </div>
-    <ApplyModel />
+    <div class="stack">
+      {#if models.focused}<Formats model={models.focused} />{/if}
+      <ApplyModel />
+    </div>
   </div>
 </Screen>
 

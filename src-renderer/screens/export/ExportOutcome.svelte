@@ -1,0 +1,54 @@
+<script lang="ts">
+  import Copy from '@lucide/svelte/icons/copy';
+  import { EXPORT_TOLERANCE, type Exported } from '../../../src-main/contract/exports.ts';
+  import Button from '../../controls/Button.svelte';
+  import { copyText } from '../../controls/notices.svelte.ts';
+  import Tabs from '../../controls/Tabs.svelte';
+  import { fileName } from '../../theme/format.ts';
+
+  const { exported }: { exported: Exported } = $props();
+  const { files, difference, check, cut, notes, snippets } = $derived(exported);
+  let shown = $state(0);
+  const tone = $derived(difference === null ? 'muted' : difference <= EXPORT_TOLERANCE ? 'good' : 'danger');
+</script>
+
+<div class="stack outcome">
+  <div role="status">
+    <p class="done">Wrote {files[0]}</p>
+    <p style:color="var(--{tone})">{check}</p>
+    <p>An event is signal where the output is at least {cut}.</p>
+    {#each notes as note (note)}<p class="hint">{note}</p>{/each}
+    <p class="hint">Beside it: {files.slice(1).map(fileName).join(', ')}</p>
+  </div>
+  <div class="row">
+    {#if snippets.length > 1}
+      <Tabs
+        segmented
+        label="Snippet for"
+        bind:value={shown}
+        options={snippets.map(({ title }, value) => ({ value, label: title }))}
+      />
+    {/if}
+    <Button small icon={Copy} onclick={() => copyText(snippets[shown].code, 'the snippet')}>
+      Copy snippet
+    </Button>
+  </div>
+  <pre>{snippets[shown].code}</pre>
+</div>
+
+<style>
+  .outcome {
+    gap: 8px;
+    margin-top: 8px;
+    overflow-wrap: anywhere;
+  }
+
+  pre {
+    max-height: 240px;
+    margin: 0;
+    padding: 8px 12px;
+    overflow: auto;
+    border-radius: var(--radius);
+    background: var(--canvas);
+  }
+</style>

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { RESULTS_BINS } from '../../../src-main/contract/exports.ts';
+  import { Action } from '../../controls/action.svelte.ts';
+  import Button from '../../controls/Button.svelte';
+  import Checkbox from '../../controls/Checkbox.svelte';
+  import InlineError from '../../controls/InlineError.svelte';
+  import Labelled from '../../controls/Labelled.svelte';
+  import NumberField from '../../controls/NumberField.svelte';
+  import Panel from '../../controls/Panel.svelte';
+  import { call } from '../../session/client.ts';
+  import { chooseSavePath } from '../../session/files.svelte.ts';
+  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { counted } from '../../theme/format.ts';
+
+  const { model }: { model: TrainedModel } = $props();
+
+  const writing = new Action();
+  let bins = $state(RESULTS_BINS);
+  let withOthers = $state(false);
+  let written = $state.raw<{ id: string; out: string; trees: string[]; histograms: string[] }>();
+
+  const others = $derived(
+    models.all.filter(({ id, run, result }) => id !== model.id && !run.stale && !result.retrained),
+  );
+
+  async function write(): Promise<void> {
+    const ids = [model, ...(withOthers ? others : [])].map(({ id }) => id);
+    const out = await chooseSavePath('results.root');
+    if (out === null) return;
+    written = undefined;
+    written = { id: ids[0], out, ...(await call('writeResults', { models: ids, out, bins })) };
+  }
+</script>
+
+<Panel title="Results in ROOT">
+  <p class="muted">
+    The training and test events with their class, sample, weight and score, and each sample's weighted scores
+    as a histogram, ready for a fit.
+  </p>
+  <Labelled label="Bins">
+    <NumberField
+      label="Bins"
+      value={bins}
+      min={1}
+      max={10_000}
+      integer
+      oncommit={(value) => (bins = value)}
+    />
+  </Labelled>
+  {#if others.length > 0}
+    <Checkbox
+      label="Add the scores of {counted(others.length, 'other model')}"
+      checked={withOthers}
+      onchange={(checked) => (withOthers = checked)}
+    />
+  {/if}
+  <div><Button disabled={writing.busy} onclick={() => writing.run(write)}>Write results…</Button></div>
+  <InlineError message={writing.error} />
+  {#if written?.id === model.id}
+    <p class="done" role="status">
+      {written.out} holds {written.trees.join(', ')} and {counted(written.histograms.length, 'histogram')}.
+    </p>
+  {/if}
+</Panel>

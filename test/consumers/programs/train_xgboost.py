@@ -1,0 +1,26 @@
+"""Trains XGBoost models on events.csv, some of its values left out, and writes their answers beside them."""
+
+import numpy as np
+import xgboost
+
+table = np.loadtxt("events.csv", delimiter=",", skiprows=1, dtype=np.float32)
+x, y = table[:, :4], table[:, 4]
+x[::5, 1] = np.nan
+events = xgboost.DMatrix(x, y, feature_names=list("abcn"))
+
+for name, settings in {
+    "logistic": {},
+    "exact": {"tree_method": "exact", "gamma": 3},
+    "parallel": {"num_parallel_tree": 3, "subsample": 0.5},
+    "dart": {"booster": "dart", "rate_drop": 0.3},
+    "logitraw": {"objective": "binary:logitraw"},
+    "softprob": {"objective": "multi:softprob", "num_class": 2},
+}.items():
+    booster = xgboost.train({"objective": "binary:logistic", **settings}, events, 20)
+    booster.save_model(f"{name}.json")
+    answers = booster.predict(events).reshape(len(x), -1)[:, -1]
+    np.savetxt(f"{name}.txt", 1 / (1 + np.exp(-answers)) if name == "logitraw" else answers)
+
+stopped = xgboost.XGBClassifier(early_stopping_rounds=5).fit(x[:1000], y[:1000], eval_set=[(x[1000:], y[1000:])], verbose=False)
+stopped.save_model("stopped.json")
+np.savetxt("stopped.txt", stopped.predict_proba(x)[:, 1])
