@@ -61,6 +61,6 @@ export function modelOf(classifier, frame) {
     recipe: { renames: [], sentinels: [], objects: null, formulas: [], cuts: [], features, eventId: null },
     classifier,
     cut: 0.5,
-    training: { learner: 'test', settings: {}, seed: 1, samples: [], testAuc: null },
+    training: { learner: 'test', settings: {}, seed: 1, samples: [], metrics: [] },
   };
 }

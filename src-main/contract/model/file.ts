@@ -19,21 +19,18 @@ const partsSchema = z.object({
     settings: settingValuesSchema,
     seed: z.int(),
     samples: z.array(z.string()),
-    testAuc: z.number().nullable(),
-    /** For the model's card. The accuracy is unweighted, at a score of 0.5. */
-    metrics: z
-      .array(
-        z.object({
-          part: z.enum(['train', 'test']),
-          rows: z.int(),
-          auc: z.number(),
-          aucError: z.number(),
-          accuracy: z.number(),
-        }),
-      )
-      .optional(),
-    /** For a model retrained on all events, the test AUC that it had while some were held out. */
-    earlierTestAuc: z.number().optional(),
+    /** Empty for an imported model. The accuracy is unweighted, at a score of 0.5. */
+    metrics: z.array(
+      z.object({
+        part: z.enum(['train', 'test']),
+        rows: z.int(),
+        auc: z.number(),
+        aucError: z.number(),
+        accuracy: z.number(),
+      }),
+    ),
+    /** Set for a model retrained on all events, whose metrics are those that it had while some were held out. */
+    retrained: z.literal(true).optional(),
   }),
 });
 

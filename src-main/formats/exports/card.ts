@@ -1,20 +1,32 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Exported } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
+import { learners } from '../../learners/index.ts';
 import type { Target } from './format.ts';
 import { quoted } from './inputs.ts';
 
-function metricLines({ metrics, testAuc, earlierTestAuc }: Model['training']): string[] {
-  if (earlierTestAuc !== undefined)
-    return [
-      `Retrained on all events. While some were held out, the test AUC was ${earlierTestAuc.toFixed(4)}.`,
-    ];
-  if (!metrics) return [testAuc === null ? 'Not measured.' : `Test AUC ${testAuc.toFixed(4)}`];
-  return metrics.map(
+function metricLines({ metrics, retrained }: Model['training']): string[] {
+  if (metrics.length === 0) return ['Not measured.'];
+  const lines = metrics.map(
     ({ part, rows, auc, aucError, accuracy }) =>
       `${rows} ${part === 'train' ? 'training' : 'test'} events: ` +
       `AUC ${auc.toFixed(4)} ± ${aucError.toFixed(4)}, accuracy ${accuracy.toFixed(4)} at a score of 0.5`,
   );
+  return retrained
+    ? ['Retrained on all events. This is an earlier estimate, from when some were held out.', ...lines]
+    : lines;
+}
+
+function settingLines({ learner, settings }: Model['training']): string[] {
+  const spelled = (pairs: [string, unknown][]): string =>
+    pairs.map(([name, value]) => `${name}=${JSON.stringify(value)}`).join(', ') || 'none';
+  const defaults = Object.entries(learners.find(({ name }) => name === learner)?.settings ?? {})
+    .filter(([name]) => !Object.hasOwn(settings, name))
+    .map(([name, setting]): [string, unknown] => [name, setting.default]);
+  return [
+    `Settings given: ${spelled(Object.entries(settings))}`,
+    ...(defaults.length > 0 ? [`This release's defaults for the rest: ${spelled(defaults)}`] : []),
+  ];
 }
 
 /** Plain text, so that no name is ever taken for markup. */
@@ -23,14 +35,11 @@ export function modelCard(
   { file, summary }: Target,
   { check, notes }: Pick<Exported, 'check' | 'notes'>,
 ): string {
-  const settings = Object.entries(training.settings).map(
-    ([name, value]) => `${name}=${JSON.stringify(value)}`,
-  );
   const sections = {
     'Inputs and output': [...summary, ...notes],
     Training: [
       `Learner: ${training.learner}`,
-      `Settings: ${settings.join(', ') || 'the defaults'}`,
+      ...settingLines(training),
       `Seed: ${training.seed}`,
       `Samples: ${training.samples.map(quoted).join(', ') || 'not known'}`,
     ],

@@ -51,7 +51,7 @@ function scaleOf(format: Format, model: Model, raw: boolean): Scale {
 function checkText({ reread }: Written, difference: number | null, vectors: number): string {
   if (!reread || difference === null)
     return `Separatrix cannot run this format itself, so it was not read back. Check it on its ${vectors} test vectors.`;
-  const found = `Read back by ${reread.by}, the largest difference in score on ${vectors} test vectors is ${difference.toExponential(1)}`;
+  const found = `Read back by ${reread.by}, the largest difference in score on ${vectors} test vectors is ${difference && difference.toExponential(1)}`;
   return difference <= EXPORT_TOLERANCE
     ? `${found}.`
     : `${found}, which is over the limit of ${EXPORT_TOLERANCE.toExponential()}. Use another format.`;

@@ -140,10 +140,10 @@ export function foldNotes(files: string[]): string[] {
 }
 
 export function fillingNotes(consumer: string, { recipe }: Model, inputs: FilledInput[]): string[] {
-  const twice = inputs.slice(recipe.features.length).map(({ feature }) => quoted(recipe.features[feature]));
-  const second = ` These features are passed again at the end, with the highest float instead: ${twice.join(', ')}.`;
+  const twice = inputs.length - recipe.features.length;
+  const second = ` It passes ${twice} of the features again at the end, with the highest float instead.`;
   return [
-    `For ${consumer} the snippet passes the lowest float for a missing value.${twice.length > 0 ? second : ''}`,
+    `For ${consumer} the snippet passes the lowest float for a missing value.${twice > 0 ? second : ''}`,
   ];
 }
 

@@ -23,7 +23,7 @@ function asModel({ features, formulas, classifier, learner, settings }: OutsideM
     recipe: { renames: [], sentinels: [], objects: null, formulas, cuts: [], features },
     classifier,
     cut: 0.5,
-    training: { learner, settings, seed: 0, samples: [], testAuc: null },
+    training: { learner, settings, seed: 0, samples: [], metrics: [] },
   };
   return parseInput(modelSchema, model, 'it is damaged');
 }

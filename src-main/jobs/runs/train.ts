@@ -49,7 +49,13 @@ export function trainAndMeasure(
       })
     : null;
 
-  const training = { ...choice, seed, samples, testAuc: test?.performance.auc ?? null };
+  const metrics = (['train', 'test'] as const).flatMap((part) => {
+    const measured = { train, test }[part];
+    if (!measured) return [];
+    const { auc, aucError, accuracy } = measured.performance;
+    return [{ part, rows: frames[part].rowCount, auc, aucError, accuracy }];
+  });
+  const training = { ...choice, seed, samples, metrics };
   storeModel(
     folder,
     { format: MODEL_FORMAT, version: MODEL_VERSION, recipe, classifier, cut: 0.5, training },

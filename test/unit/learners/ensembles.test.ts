@@ -85,7 +85,10 @@ test('a retrained model has seen every event, keeps its earlier estimate, and is
   await engine.api.saveModel({ id, path });
   const { classifier, training } = savedModel(path);
   expect(Buffer.byteLength(classifier.predictor.votes, 'base64')).toBe(4 * 4000);
-  expect(training).toMatchObject({ testAuc: null, earlierTestAuc: earlier.result.test.auc });
+  expect(training).toMatchObject({
+    retrained: true,
+    metrics: [{ part: 'train' }, { part: 'test', auc: earlier.result.test.auc }],
+  });
   await expect(
     engine.runs.complete('combine', { models: [earlier.id, id], method: 'average' }),
   ).rejects.toThrow(/retrained on all/);

@@ -31,7 +31,7 @@ export const retrainRun: RunCode<'retrain'> = (
   const model: Model = {
     ...before,
     classifier,
-    training: { ...before.training, testAuc: null, metrics: undefined, earlierTestAuc: test.auc },
+    training: { ...before.training, retrained: true },
   };
   cpSync(earlier.folder, folder, { recursive: true });
   writeFileSync(modelPath(folder), JSON.stringify(model));
