@@ -5,13 +5,17 @@
   import Formats from './Formats.svelte';
   import ResultsFile from './ResultsFile.svelte';
   import SaveModel from './SaveModel.svelte';
+  import WriteReport from './WriteReport.svelte';
 </script>
 
 <Screen title="Export">
   <div class="columns">
     <div class="stack">
       <SaveModel />
-      {#if models.focused}<ResultsFile model={models.focused} />{/if}
+      {#if models.focused}
+        <WriteReport model={models.focused} />
+        <ResultsFile model={models.focused} />
+      {/if}
     </div>
     <div class="stack">
       {#if models.focused}<Formats model={models.focused} />{/if}
