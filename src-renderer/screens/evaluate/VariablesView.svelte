@@ -105,7 +105,7 @@
   <StudyCommand task={regions} />
 {/snippet}
 
-<Grid rows="minmax(300px, 1fr)">
+<Grid rows="minmax(300px, {IN_REPORT ? 'auto' : '1fr'})">
   <StudyView task={efficiency} title="Efficiency" question="Waiting for the cut" controls={chooseColumn}>
     {#snippet children(result)}
       <CurvesFigure
