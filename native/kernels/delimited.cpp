@@ -54,7 +54,8 @@ class FieldCursor {
   bool takeNumber(uint8_t mode, double& value, unsigned& flags) {
     if (mode == kText) return false;
     const bool quoted = startsWith('"');
-    const Decimal number = mode == kIntegers ? readIntegerBits(at_ + quoted, end_) : readDecimal(at_ + quoted, end_, quoted || separator_ != ',');
+    const Decimal number = mode == kIntegers ? readIntegerBits(at_ + quoted, end_)
+                                             : readDecimal(at_ + quoted, end_, quoted || separator_ != ',');
     if (!number.end || (quoted && (number.end == end_ || *number.end != '"'))) return false;
     if (!endsField(number.end + quoted, end_, separator_)) return false;
     leave(number.end + quoted);

@@ -9,7 +9,8 @@
 namespace separatrix {
 
 // Pairs of a record's first byte and the number of line ends before it, then one more pair for where the last
-// record stops. A record is a line, unless a quoted field holds line ends. Unless `complete`, the text goes on.
+// record stops. A record is a line, unless a quoted field holds line ends. Unless `complete`, the text goes
+// on.
 std::vector<uint32_t> findRecords(std::string_view text, char separator, size_t most, bool complete);
 
 // Pairs of each field's first byte and end, with its quotes and without the spaces around it.
@@ -22,8 +23,8 @@ enum RecordFlag : uint8_t { kHasNumber = 16, kOtherWidth = 32, kStartsWithHash =
 enum ColumnMode : uint8_t { kDoubles, kIntegers, kText };
 
 struct ParsedCells {
-  // Column after column. An empty field, nan, NaN or NA is NaN. Any other that is not a plain number is a token: a NaN whose
-  // low 32 bits count from 1 into `tokens`.
+  // Column after column. An empty field, nan, NaN or NA is NaN. Any other that is not a plain number is a
+  // token: a NaN whose low 32 bits count from 1 into `tokens`.
   std::span<double> cells;
   // Pairs of first byte and end. Equal fields near each other share a token.
   std::span<uint32_t> tokens;

@@ -13,7 +13,16 @@ const { folder, database, catalogue, read, save } = await tableReader();
 describe('FILE arguments', () => {
   const runs = join(folder, 'runs (2)');
   mkdirSync(join(runs, 'deep'), { recursive: true });
-  for (const name of ['x10.csv', 'x1.csv', 'x2.csv', 'x[1].csv', 'Z+jets.csv', 'README.txt', 'job.log', 'deep/y.csv']) {
+  for (const name of [
+    'x10.csv',
+    'x1.csv',
+    'x2.csv',
+    'x[1].csv',
+    'Z+jets.csv',
+    'README.txt',
+    'job.log',
+    'deep/y.csv',
+  ]) {
     writeFileSync(join(runs, name), 'a,b\n1,2\n');
   }
   const matrix = npy("'<f4'", '(1, 2)', new Float32Array(2));
@@ -60,7 +69,8 @@ test('a failed or cancelled import leaves nothing behind', async () => {
   const parts = join(folder, 'untouched');
   const stop = new AbortController();
   const own = new Catalogue(parts, {
-    describeFiles: (input, signal) => directDecoder.describeFiles(input).finally(() => signal && stop.abort()),
+    describeFiles: (input, signal) =>
+      directDecoder.describeFiles(input).finally(() => signal && stop.abort()),
   });
   const good = save('a,b\n1,2\n');
   await expect(own.expand([good, save('')])).rejects.toThrow(/empty/);
@@ -77,7 +87,9 @@ test.skipIf(!hasRealData)('branches are decoded once, when wanted, and line up b
   const [[{ location }]] = await own.expand([file]);
   const wanted = [['m_bb'], ['m_bb', 'm_jj'], ['m_jj']];
   await Promise.all(wanted.map((columns) => own.store([{ location, columns }])));
-  const decoded = storeColumns.mock.calls.map(([{ requests }]) => requests[0].columns.map(({ name }) => name));
+  const decoded = storeColumns.mock.calls.map(([{ requests }]) =>
+    requests[0].columns.map(({ name }) => name),
+  );
   expect(decoded).toEqual([['m_bb'], ['m_jj']]);
 
   const { values } = await read(file);
@@ -96,5 +108,7 @@ test("a saved session's tables work without their files, bar the columns never r
   expect(await restored.open([location])).toEqual(restored.tables);
   await restored.store([{ location, columns: ['a'] }]);
   expect(await database.rows(`FROM ${restored.relation(location, ['a'])}`)).toEqual([[0n, 1]]);
-  await expect(restored.store([{ location, columns: ['b'] }])).rejects.toThrow(/"b" was never read.*no longer/);
+  await expect(restored.store([{ location, columns: ['b'] }])).rejects.toThrow(
+    /"b" was never read.*no longer/,
+  );
 });

@@ -15,14 +15,16 @@ async function collect(chunks) {
 
 test('any text is quoted as itself', () =>
   fc.assert(
-    fc.asyncProperty(fc.string({ unit: fc.constantFrom(..."'\"\\\0\n;-é") }), async (text) => {
+    fc.asyncProperty(fc.string({ unit: fc.constantFrom(...'\'"\\\0\n;-é') }), async (text) => {
       expect(await database.rows(`SELECT ${quoteText(text)}`)).toEqual([[text]]);
     }),
   ));
 
 test('chunks hold whole vectors, with what is missing marked', async () => {
   const [{ rows, columns }] = await collect(
-    database.chunks(`SELECT a::FLOAT, a::BIGINT, a::VARCHAR, b FROM (VALUES (1, [1, NULL]), (NULL, NULL), (3, [5])) t(a, b)`),
+    database.chunks(
+      `SELECT a::FLOAT, a::BIGINT, a::VARCHAR, b FROM (VALUES (1, [1, NULL]), (NULL, NULL), (3, [5])) t(a, b)`,
+    ),
   );
   expect(rows).toBe(3);
   expect(columns[0]).toEqual({ values: Float32Array.of(1, NaN, 3) });

@@ -19,11 +19,15 @@ test('the example is the same toy jets each time, and opens like any file', asyn
   // A fifth are quarks, and 3% of each class carry the other's label.
   expect(mean(jets, ([label]) => label)).toBeCloseTo(0.2 * 0.97 + 0.8 * 0.03, 1.7);
   const gluonToQuark = (column) => {
-    const [gluon, quark] = [0, 1].map((label) => mean(jets, (jet) => (jet[0] === label ? jet[column] : undefined)));
+    const [gluon, quark] = [0, 1].map((label) =>
+      mean(jets, (jet) => (jet[0] === label ? jet[column] : undefined)),
+    );
     return gluon / quark;
   };
   expect(gluonToQuark(1)).toBeGreaterThan(1.2);
   expect(gluonToQuark(2)).toBeLessThan(0.95);
   expect(gluonToQuark(3)).toBeGreaterThan(1.1);
-  expect(jets.every(([, , , width, girth, log]) => width === girth && Math.abs(Math.log(width) - log) < 1e-5)).toBe(true);
+  expect(
+    jets.every(([, , , width, girth, log]) => width === girth && Math.abs(Math.log(width) - log) < 1e-5),
+  ).toBe(true);
 });

@@ -83,7 +83,10 @@ describe('Parquet', () => {
             columns: columns.map(({ list }, index) => batchColumn(type, pick(rows, index), list)),
           })),
         );
-        expect((await read(path)).values).toEqual({ pt: pick(batches.flat(), 0), PT: pick(batches.flat(), 1) });
+        expect((await read(path)).values).toEqual({
+          pt: pick(batches.flat(), 0),
+          PT: pick(batches.flat(), 1),
+        });
       }),
       { numRuns: 15 },
     );
@@ -101,7 +104,9 @@ const sheet = [
 
 describe('Excel', () => {
   test('each sheet of events is a table', async () => {
-    const tables = await readAll(save(workbook({ Notes: [['Hello']], Signal: sheet, Empty: [], Other: [[1, 2]] })));
+    const tables = await readAll(
+      save(workbook({ Notes: [['Hello']], Signal: sheet, Empty: [], Other: [[1, 2]] })),
+    );
     expect(tables.map(({ tree }) => tree)).toEqual(['Signal', 'Other']);
     expect(tables[0].values).toEqual({
       pt: [1.234, null, 2.5],
@@ -123,8 +128,16 @@ const vector = (...values) => npy("'<i4'", `(${values.length},)`, Int32Array.fro
 
 describe('NumPy', () => {
   test('vectors join the matrix of their length and name', async () => {
-    const arrays = { X_train: matrix, X_test: matrix, y_train: vector(0, 1), y_test: vector(1, 1), bins: vector(1, 2, 3) };
-    const tables = await readAll(save(zip(Object.fromEntries(Object.entries(arrays).map(([name, data]) => [`${name}.npy`, data])))));
+    const arrays = {
+      X_train: matrix,
+      X_test: matrix,
+      y_train: vector(0, 1),
+      y_test: vector(1, 1),
+      bins: vector(1, 2, 3),
+    };
+    const tables = await readAll(
+      save(zip(Object.fromEntries(Object.entries(arrays).map(([name, data]) => [`${name}.npy`, data])))),
+    );
     expect(tables.map(({ tree, values }) => [tree, values])).toEqual([
       ['X_train', { c1: [1, 3], c2: [2, null], y_train: [0, 1] }],
       ['X_test', { c1: [1, 3], c2: [2, null], y_test: [1, 1] }],
@@ -144,7 +157,11 @@ describe('refusals name the file and the cause', () => {
     ['wide.npy', npy("'|u1'", '(1, 30000)', new Uint8Array(30000)), /30000 columns/],
     ['twice.npy', Buffer.concat([matrix, matrix]), /more data follow/],
     ['flipped.npz', stored, /damaged/],
-    ['far.xlsx', zip({ 'xl/workbook.xml': '', 'xl/sheet.xml': '<dimension ref="A1:XFD9999"/>' }), /cell XFD9999/],
+    [
+      'far.xlsx',
+      zip({ 'xl/workbook.xml': '', 'xl/sheet.xml': '<dimension ref="A1:XFD9999"/>' }),
+      /cell XFD9999/,
+    ],
     ['other.zip', zip({ 'a.csv': '1,2' }), /zip archive \(of a.csv\)/],
     ['frame.pkl', Buffer.from([0x80, 4, 0x95]), /pickle/],
     ['events.h5', Buffer.from('\x89HDF\r\n', 'latin1'), /HDF5/],
@@ -167,14 +184,18 @@ describe('refusals name the file and the cause', () => {
   ])('a .%s file cut short anywhere', async (extension, make) => {
     const whole = await make();
     for (let length = 0; length < whole.length; length += Math.ceil(whole.length / 40)) {
-      const error = await read(save(whole.subarray(0, length), `cut-${length}.${extension}`)).catch((error) => error);
+      const error = await read(save(whole.subarray(0, length), `cut-${length}.${extension}`)).catch(
+        (error) => error,
+      );
       expect(error, `at ${length}`).toBeInstanceOf(InputError);
       expect(error.message).toContain(`cut-${length}`);
     }
   });
 
   test('a Parquet file damaged within', async () => {
-    const whole = readFileSync(await parquet('SELECT range % 7, sin(range) FROM range(300)', 'sound.parquet'));
+    const whole = readFileSync(
+      await parquet('SELECT range % 7, sin(range) FROM range(300)', 'sound.parquet'),
+    );
     let refused = 0;
     for (let at = 5; at < whole.length - 20; at += 17) {
       const path = save(Buffer.from(whole).fill(0, at, at + 12), `zeroed-${at}.parquet`);
@@ -188,11 +209,14 @@ describe('refusals name the file and the cause', () => {
     expect(refused).toBeGreaterThan(10);
   });
 
-  test.skipIf(process.platform === 'win32' || process.getuid() === 0)('a file that may not be read', async () => {
-    const path = save('1,2\n');
-    chmodSync(path, 0);
-    await expect(read(path)).rejects.toThrow(/permission is denied/);
-  });
+  test.skipIf(process.platform === 'win32' || process.getuid() === 0)(
+    'a file that may not be read',
+    async () => {
+      const path = save('1,2\n');
+      chmodSync(path, 0);
+      await expect(read(path)).rejects.toThrow(/permission is denied/);
+    },
+  );
 
   test('only an archive that is both huge and improbably well packed', () => {
     expect(() => checkExpansion('a.gz', 1e3, 1e9)).not.toThrow();
