@@ -5,7 +5,7 @@ import { dataCalls } from '../contract/data/calls.ts';
 import { InputError } from '../contract/errors.ts';
 import type { Evaluation } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/parse.ts';
-import { givenSettings } from '../contract/runs/features/selection.ts';
+import { givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import { runKinds, type RunName } from '../contract/runs/index.ts';
 import { learnerChoice } from '../contract/runs/train.ts';
 import type { Axis } from '../contract/runs/tune.ts';
@@ -163,7 +163,7 @@ function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Opt
     'study',
     kind,
     ...events,
-    ...trainingWords(options, analysis),
+    ...trainingWords(options.learner === QUICK_LEARNER ? {} : options, analysis),
     ...pairs('--option', { ...options, other: rival }, spell),
   ];
 }

@@ -38,6 +38,13 @@ test('the commands of studies and of built models give the numbers on the screen
   await app.tab('Validation');
   await expect(app.panel('Training curve')).toContainText('Validation loss');
 
+  await app.call('edit', { edit: { featureSets: [{ name: 'Two', features: ['x', 'y'] }] } });
+  await app.step('Features');
+  await app.tab('Compare');
+  expect((await runCopied(app.panel('Feature sets'))).compareSets).toEqual(
+    (await finish('compareSets', {})).result,
+  );
+
   await app.step('Train');
   for (const [title, kind, options] of [
     [/^Stack/, 'combine', { models: [other, model], method: 'stack' }],

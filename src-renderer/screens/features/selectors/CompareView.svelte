@@ -2,6 +2,7 @@
   import { QUICK_LEARNER } from '../../../../src-main/contract/runs/features/selection.ts';
   import Panel from '../../../controls/Panel.svelte';
   import Select from '../../../controls/Select.svelte';
+  import CopyCommand from '../../../session/CopyCommand.svelte';
   import { learners } from '../../../session/models.svelte.ts';
   import { Task } from '../../../session/runs.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
@@ -28,6 +29,7 @@
       {options}
       onchange={(name) => (views.comparingWith = name)}
     />
+    <CopyCommand {task} />
   {/snippet}
   <TaskView
     {task}
