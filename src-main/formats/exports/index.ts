@@ -3,6 +3,7 @@ import { EXPORT_TOLERANCE, type Exported, type FormatOffer } from '../../contrac
 import type { Model } from '../../contract/model/file.ts';
 import { marginOf, scoreOf } from '../../contract/performance.ts';
 import { margins } from '../../models/score.ts';
+import { finiteFloat } from '../../numerics/float32.ts';
 import { modelCard } from './card.ts';
 import { cpp } from './cpp.ts';
 import { cuts } from './cuts.ts';
@@ -42,7 +43,8 @@ function usableFormat(model: Model, name: string, raw: boolean): Format {
 }
 
 function scaleOf(format: Format, model: Model, raw: boolean): Scale {
-  if (raw) return { meaning: 'the log-odds of signal', ofMargin: Number, cut: marginOf(model.cut) };
+  if (raw)
+    return { meaning: 'the log-odds of signal', ofMargin: Number, cut: finiteFloat(marginOf(model.cut)) };
   return (
     format.scale?.(model) ?? { meaning: 'the signal score, from 0 to 1', ofMargin: scoreOf, cut: model.cut }
   );

@@ -59,13 +59,17 @@ const OBJECTIVES: Record<string, (base: number[]) => number> = {
   'multi:softmax': ([background, signal = background]) => signal - background,
 };
 
+/** XGBoost writes numbers that JSON does not have. */
+const IN_JSON = new Map([
+  ['NaN', 'null'],
+  ['Infinity', `${HIGHEST_FLOAT}`],
+]);
+
 function parseJson(text: string): unknown {
   try {
-    // XGBoost writes numbers that JSON does not have.
+    // Strings are matched too, so that no name is changed.
     return JSON.parse(
-      text.replace(/(?<=[[,]\s{0,40})(?:NaN|(-?)Infinity)(?=\s*[,\]])/g, (word, sign: string) =>
-        word === 'NaN' ? 'null' : `${sign}${HIGHEST_FLOAT}`,
-      ),
+      text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN|Infinity/g, (word) => IN_JSON.get(word) ?? word),
     );
   } catch {
     throw new InputError('it is damaged, as it is not whole JSON');

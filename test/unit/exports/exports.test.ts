@@ -51,10 +51,19 @@ test('names stay text through XGBoost and TMVA, where a second input is a formul
   expect(recipe.formulas.map(({ expression }) => expression)).toContain('Alt$(`p_{T}`, 3.40282347e+38)');
 });
 
+test("XGBoost's words for numbers are read, but not in a name", async () => {
+  const features = NAMES.with(0, 'a,NaN,Infinity]');
+  const text = await textOf({ ...models.tree, recipe: { ...models.tree.recipe, features } }, 'xgboost');
+  const edited = text.replace(/(?<="split_conditions":\[)[^,]*/, '-Infinity');
+  const { recipe, classifier } = (await readAnyModel(saved('words.json', edited))).model;
+  expect(recipe.features).toEqual(features);
+  expect(classifier.predictor.trees[0].threshold[0]).toBeLessThan(-3e38);
+});
+
 test("the cut is on the consumer's scale", async () => {
   const model = { ...models.bdt, cut: 0.8 };
   expect((await exportOf(model, 'tmva', 'model.xml')).cut).toBe(0.6);
-  expect((await exportOf(model, 'onnx', 'model.onnx', true)).cut).toBeCloseTo(Math.log(4), 12);
+  expect((await exportOf(model, 'onnx', 'model.onnx', true)).cut).toBe(Math.fround(Math.log(4)));
 });
 
 test('a value on a cut goes low in the weights of an early ROOT', async () => {
