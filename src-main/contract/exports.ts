@@ -1,9 +1,6 @@
 import { z } from 'zod';
 import { call, type CallsOf } from './calls.ts';
 
-/** How far a consumer's score may be from ours. */
-export const EXPORT_TOLERANCE = 1e-5;
-
 /** Of a results file's histograms, by default. */
 export const RESULTS_BINS = 40;
 

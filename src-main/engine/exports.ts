@@ -83,7 +83,8 @@ export function exportApi(engine: Engine): ExportApi {
       const records = models.map((id) => runs.record(id));
       const analysis = runs.analysisFor(records[0]);
       const columns = [...new Set([...results.flatMap(({ features }) => features), ...analysis.spectators])];
-      const hasData = analysis.samples.some(({ role }) => role === 'data');
+      // The data's scores would show the signal-like region.
+      const hasData = analysis.evaluation.unblinded && analysis.samples.some(({ role }) => role === 'data');
       return publish(engine, { title: 'Writing the results', out, inputs: [] }, async (job, scratch) => {
         const frameOf = (part: Part): Promise<FrameFiles> => data.frame(analysis, part, columns, job);
         return job.inChild('writeResults', {

@@ -26,6 +26,7 @@ test.skipIf(!hasConsumers)('ROOT reads the results file, whose histograms hold w
     await engine.runs.complete('train', {}),
     await engine.runs.complete('train', { learner: 'fisher' }),
   ];
+  await engine.api.edit({ edit: { evaluation: { unblinded: true } } });
   const out = join(folder, 'results.root');
   const { trees } = await engine.api.writeResults({ models: runs.map(({ id }) => id), out, bins: 10 });
   expect(trees).toEqual(['TrainTree', 'TestTree', 'DataTree']);

@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors.ts';
-import { EXPORT_TOLERANCE, type Exported, type FormatOffer } from '../../contract/exports.ts';
+import type { Exported, FormatOffer } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
 import { marginOf, scoreOf } from '../../contract/performance.ts';
 import { margins } from '../../models/score.ts';
@@ -42,6 +42,8 @@ function usableFormat(model: Model, name: string, raw: boolean): Format {
   return formats[at];
 }
 
+const EXPORT_TOLERANCE = 1e-5;
+
 function scaleOf(format: Format, model: Model, raw: boolean): Scale {
   if (raw)
     return { meaning: 'the log-odds of signal', ofMargin: Number, cut: finiteFloat(marginOf(model.cut)) };
@@ -50,13 +52,15 @@ function scaleOf(format: Format, model: Model, raw: boolean): Scale {
   );
 }
 
-function checkText({ reread }: Written, difference: number | null, vectors: number): string {
+/** Refuses an export that would give other scores than the model does. */
+function selfCheck({ reread }: Written, difference: number | null, vectors: number): string {
   if (!reread || difference === null)
     return `Separatrix cannot run this format itself, so it was not read back. Check it on its ${vectors} test vectors.`;
   const found = `Read back by ${reread.by}, the largest difference in score on ${vectors} test vectors is ${difference && difference.toExponential(1)}`;
-  return difference <= EXPORT_TOLERANCE
-    ? `${found}.`
-    : `${found}, which is over the limit of ${EXPORT_TOLERANCE.toExponential()}. Use another format.`;
+  if (difference <= EXPORT_TOLERANCE) return `${found}.`;
+  throw new InputError(
+    `${found}, over the limit of ${EXPORT_TOLERANCE.toExponential()}, so nothing was written. Use another format.`,
+  );
 }
 
 export interface Export extends Omit<Exported, 'files'> {
@@ -78,7 +82,7 @@ export async function exportOf(model: Model, name: string, file: string, raw = f
   const gaps = theirs?.map((margin, row) => Math.abs(scoreOf(margin) - scoreOf(own[row])));
   const difference =
     gaps?.reduce((largest, gap) => Math.max(largest, Number.isNaN(gap) ? 1 : gap), 0) ?? null;
-  const check = checkText(written, difference, own.length);
+  const check = selfCheck(written, difference, own.length);
 
   const files = [
     { ending: '', content },

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
-  import { EXPORT_TOLERANCE, type Exported } from '../../../src-main/contract/exports.ts';
+  import type { Exported } from '../../../src-main/contract/exports.ts';
   import Button from '../../controls/Button.svelte';
   import { copyText } from '../../controls/notices.svelte.ts';
   import Tabs from '../../controls/Tabs.svelte';
@@ -9,7 +9,7 @@
   const { exported }: { exported: Exported } = $props();
   const { files, difference, check, cut, notes, snippets } = $derived(exported);
   let shown = $state(0);
-  const tone = $derived(difference === null ? 'muted' : difference <= EXPORT_TOLERANCE ? 'good' : 'danger');
+  const tone = $derived(difference === null ? 'muted' : 'good');
 </script>
 
 <div class="stack outcome">

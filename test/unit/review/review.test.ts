@@ -92,6 +92,16 @@ describe('unlabelled data', () => {
     expect([...(await reviewed(engine))]).toMatchObject([{ kind: 'mismodelling', columns: ['noise'] }]);
   });
 
+  test('are left out of a results file until unblinded', async () => {
+    const engine = await engineWithData(0);
+    const { id } = await reviewed(engine);
+    const trees = async () =>
+      (await engine.api.writeResults({ models: [id], out: join(folder, 'results.root') })).trees;
+    expect(await trees()).toEqual(['TrainTree', 'TestTree']);
+    await engine.api.edit({ edit: { evaluation: { unblinded: true } } });
+    expect(await trees()).toContain('DataTree');
+  });
+
   test('stay blinded in the signal-like region, however tight the cut, until unblinded', async () => {
     const engine = await engineWithData(0, (event) =>
       event.a - event.b > 3 ? { ...event, noise: 9 } : event,
