@@ -1,6 +1,9 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { findLayout } from '../../../src-main/data/readers/text/layout.ts';
+import { Scan } from '../../../src-main/data/readers/text/scan.ts';
+import { textChunks, TextWindow } from '../../../src-main/data/readers/text/window.ts';
 import { threadCount } from '../../../src-main/kernels/threads.ts';
 import { pythonPeers, timedAsync } from '../row.ts';
 import { dataFolder, tables } from '../table.ts';
@@ -14,17 +17,36 @@ function generated(name: string): string {
   return path;
 }
 
+/** What the importer does, without writing the batches to its store. */
+async function decodeText(path: string): Promise<number> {
+  const window = new TextWindow(
+    path,
+    textChunks(path, false, () => {}),
+  );
+  await window.advance(0);
+  const layout = findLayout(path, window.text, window.complete);
+  let rows = 0;
+  for await (const batch of new Scan(
+    path,
+    layout,
+    layout.names.map(() => 'float64'),
+  ).batches(window))
+    rows += batch.rows;
+  return rows;
+}
+
 const csvRow = (digits: string) => ({
   name: `csv-${digits}`,
-  title: `Decoding and storing a CSV file of ${digits}, 1,000,000 × 28`,
+  title: `Decoding a CSV file of ${digits}, 1,000,000 × 28`,
   target: 1,
   async ours() {
     const { describeFiles } = await import('../../../src-main/jobs/import.ts');
     const paths = [generated(`${digits}.csv`)];
     const folder = mkdtempSync(join(dataFolder, 'parts-'));
-    const { seconds, result } = await timedAsync(() => describeFiles({ paths, folder }, () => {}));
+    const { seconds, result } = await timedAsync(() => decodeText(paths[0]));
+    const stored = await timedAsync(() => describeFiles({ paths, folder }, () => {}));
     rmSync(folder, { recursive: true });
-    return { seconds, note: `${result[0][0].info.entries} rows` };
+    return { seconds, note: `${result} rows; ${stored.seconds.toFixed(2)} s with storing` };
   },
   peers: () => pythonPeers('opening.py', { path: generated(`${digits}.csv`), histogram: false }),
 });
