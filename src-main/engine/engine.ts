@@ -15,6 +15,7 @@ import { listFolder } from './folders.ts';
 import { finishedModel, modelApi } from './models.ts';
 import { JobQueue } from './queue.ts';
 import { Runs } from './runs.ts';
+import { dropOldAutosaves } from './saving/autosave.ts';
 import { Saving } from './saving/saving.ts';
 import { Session } from './session.ts';
 import { createWorkspace, removeFolder } from './workspace.ts';
@@ -83,6 +84,7 @@ export class Engine {
   /** Starts as the app: with autosave, and with a session or the files of events that it was given. */
   async launch(paths: string[]): Promise<void> {
     this.saving.startAutosaving();
+    await dropOldAutosaves();
     if (paths.length === 1 && isSessionPath(paths[0])) await this.api.openSession({ path: paths[0] });
     else if (paths.length > 0) await this.api.openFiles({ paths });
   }

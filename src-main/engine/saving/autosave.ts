@@ -80,9 +80,11 @@ export async function unsavedWork(): Promise<(Unsaved & { folder: string })[]> {
       };
     }),
   );
-  found.sort((a, b) => b.time - a.time);
-  await Promise.all(found.splice(MOST_KEPT).map(({ folder }) => removeFolder(folder)));
-  return found;
+  return found.sort((a, b) => b.time - a.time);
+}
+
+export async function dropOldAutosaves(): Promise<void> {
+  await Promise.all((await unsavedWork()).slice(MOST_KEPT).map(({ folder }) => removeFolder(folder)));
 }
 
 /** Copies an autosave's files, as unpacking a saved session does. The autosave stays until the copy is safe. */

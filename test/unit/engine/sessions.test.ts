@@ -9,9 +9,10 @@ import {
   renameSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test, vi } from 'vitest';
@@ -258,6 +259,20 @@ describe('autosave', () => {
     expect(await engine.api.runResult(run)).toEqual(result);
     expect((await engine.runs.complete('crossValidate', {})).result.auc.mean).toBeGreaterThan(0.75);
     expect((await engine.api.earlierSessions({})).unsaved).toEqual([]);
+  });
+
+  test('keeps the five latest, however the app is started', async () => {
+    const engine = await engineWith();
+    const { pid: ended } = spawnSync(process.execPath, ['--version']);
+    const autosaves = [1, 2, 3, 4, 5, 6, 7].map((day) => {
+      const path = join(engine.folder, '..', `${ended}-day00${day}`, 'autosave.json');
+      mkdirSync(dirname(path));
+      writeFileSync(path, '{}');
+      utimesSync(path, new Date(2100, 0, day), new Date(2100, 0, day));
+      return path;
+    });
+    await engine.launch([writeEvents(newPath('csv'), 100, twoGaussians)]);
+    expect(autosaves.map((path) => existsSync(path))).toEqual([false, false, true, true, true, true, true]);
   });
 
   test.each([true, false])('is kept on closing only if work is unsaved: %s', async (isUnsaved) => {
