@@ -91,6 +91,10 @@ export function emptyAnalysis(): Analysis {
   return analysisSchema.parse({});
 }
 
+export function sourcesOf({ samples }: Analysis): Source[] {
+  return samples.flatMap(({ sources }) => sources);
+}
+
 /** The features that a model is trained on, in order. */
 export function chosenFeatures({ features, chosen }: Analysis): string[] {
   if (chosen === null) return features;

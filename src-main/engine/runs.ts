@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Analysis } from '../contract/analysis.ts';
+import { type Analysis, sourcesOf } from '../contract/analysis.ts';
 import { InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
 import { type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
@@ -133,8 +133,7 @@ export class Runs {
 
   #fingerprints(analysis: Analysis): string {
     const { catalogue } = this.#services.data.store;
-    const sources = analysis.samples.flatMap((sample) => sample.sources);
-    return JSON.stringify(sources.map((source) => catalogue.table(source).fingerprint));
+    return JSON.stringify(sourcesOf(analysis).map((source) => catalogue.table(source).fingerprint));
   }
 
   /** Unlabelled samples count only for a request that reads them, so adding data leaves models fresh. */

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import type { Analysis } from '../../contract/analysis.ts';
+import { type Analysis, sourcesOf } from '../../contract/analysis.ts';
 import type { ColumnOverview } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
@@ -52,10 +52,7 @@ export class Events {
   }
 
   static async open(store: EventStore, analysis: Analysis, work: Work = {}): Promise<Events> {
-    await store.catalogue.open(
-      analysis.samples.flatMap(({ sources }) => sources),
-      work.signal,
-    );
+    await store.catalogue.open(sourcesOf(analysis), work.signal);
     return new Events(store, analysis, work);
   }
 

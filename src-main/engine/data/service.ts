@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Analysis, analysisSchema, eventsPart } from '../../contract/analysis.ts';
+import { type Analysis, analysisSchema, eventsPart, sourcesOf } from '../../contract/analysis.ts';
 import type { DataApi, Guessed } from '../../contract/data/calls.ts';
 import { CancelledError, fileError, InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
@@ -103,11 +103,8 @@ export class DataService {
 
   /** Refuses to write over a file that holds the events, by whatever name or link. */
   async refuseToOverwrite(path: string): Promise<void> {
-    const { samples } = this.services.session.analysis;
-    await refuseInputAsOutput(
-      [path],
-      samples.flatMap(({ sources }) => sources.map((source) => source.path)),
-    );
+    const inputs = sourcesOf(this.services.session.analysis).map((source) => source.path);
+    await refuseInputAsOutput([path], inputs);
   }
 
   async close(): Promise<void> {

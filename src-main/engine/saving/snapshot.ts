@@ -1,14 +1,11 @@
 // Between the engine's state and the index of a saved session.
 import { join } from 'node:path';
-import type { Analysis } from '../../contract/analysis.ts';
+import { type Analysis, sourcesOf } from '../../contract/analysis.ts';
 import { CancelledError, InputError, toFailure } from '../../contract/errors.ts';
 import type { Views } from '../../contract/session.ts';
-import type { Location } from '../../contract/sources.ts';
 import { RUNS_FOLDER, sessionHeader, type SessionIndex } from '../../formats/session-file.ts';
 import type { Engine } from '../engine.ts';
 import { restoredRun, type RunRecord } from '../run-record.ts';
-
-export const sourcesOf = ({ samples }: Analysis): Location[] => samples.flatMap(({ sources }) => sources);
 
 /** The analyses with their tables, and no runs. */
 export function bareIndex({ data }: Engine, analyses: Analysis[]): SessionIndex {

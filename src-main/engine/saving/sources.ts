@@ -1,12 +1,12 @@
 // The original files of a session, which may have changed or moved since their events were read.
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { sourcesOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { SourceChange } from '../../contract/session.ts';
 import { fingerprintOf } from '../../data/store/find-files.ts';
 import { withPaths } from '../../formats/analysis-file.ts';
 import type { Engine } from '../engine.ts';
-import { sourcesOf } from './snapshot.ts';
 
 /** On Windows, so much as looking at such a path signs in to its host. */
 const NETWORK_PATH = /^[\\/]{2}/;

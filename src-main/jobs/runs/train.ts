@@ -1,3 +1,5 @@
+import type { Classifier } from '../../contract/model/classifier.ts';
+import type { FitDetails } from '../../contract/model/details.ts';
 import { MODEL_FORMAT, MODEL_VERSION } from '../../contract/model/file.ts';
 import type { CurvePoint } from '../../contract/progress.ts';
 import type { LearnerChoice, TrainResult } from '../../contract/runs/train.ts';
@@ -12,6 +14,18 @@ import { allRows } from '../../numerics/rows.ts';
 import type { RunCode, RunContext } from '../run.ts';
 import { storeModel } from './model-folder.ts';
 
+type FitOutcome = FitDetails & Pick<TrainResult, 'bestRound' | 'notes' | 'fitSeconds'>;
+
+/** A fit's classifier, and all else that it adds to a result. */
+export function timedFit(fit: () => Fitted): { classifier: Classifier; outcome: FitOutcome } {
+  const started = performance.now();
+  const { classifier, bestRound = null, notes = [], ...details } = fit();
+  return {
+    classifier,
+    outcome: { ...details, bestRound, notes, fitSeconds: (performance.now() - started) / 1000 },
+  };
+}
+
 /** Times a fit, measures its classifier on the `train` and `test` frames, and leaves the model in the run's folder. */
 export function trainAndMeasure(
   choice: LearnerChoice,
@@ -20,20 +34,15 @@ export function trainAndMeasure(
 ): TrainResult {
   const { frames, seed, samples, recipe, folder, report } = context;
   const curve: CurvePoint[] = [];
-  const started = performance.now();
-  const {
-    classifier,
-    bestRound = null,
-    notes = [],
-    ...details
-  } = fit({
-    seed,
-    report: (progress) => {
-      if (progress.point) curve.push(progress.point);
-      report(progress);
-    },
-  });
-  const fitSeconds = (performance.now() - started) / 1000;
+  const { classifier, outcome } = timedFit(() =>
+    fit({
+      seed,
+      report: (progress) => {
+        if (progress.point) curve.push(progress.point);
+        report(progress);
+      },
+    }),
+  );
 
   report({ fraction: null, message: 'Scoring' });
   const scores = { train: margins(classifier, frames.train), test: margins(classifier, frames.test) };
@@ -64,15 +73,12 @@ export function trainAndMeasure(
   );
   return {
     ...choice,
-    ...details,
+    ...outcome,
     features: recipe.features,
     train: train.performance,
     test: test?.performance ?? null,
     overtraining: test && overtraining(train, test),
     curve,
-    bestRound,
-    notes,
-    fitSeconds,
   };
 }
 

@@ -6,6 +6,7 @@ import { fitDesign } from '../../../validation/ensembles/combine.ts';
 import { designOf } from '../../../validation/ensembles/design.ts';
 import type { RunCode } from '../../run.ts';
 import { modelPath, storedModel } from '../model-folder.ts';
+import { timedFit } from '../train.ts';
 import { trainedResult } from './used-model.ts';
 
 /** No event is left to measure the new model on, so its figures and stored margins stay the earlier model's. */
@@ -18,14 +19,9 @@ export const retrainRun: RunCode<'retrain'> = (
   if (!test)
     throw new InputError('No events were held out from that model, so it is already trained on all of them.');
 
-  const started = performance.now();
-  const {
-    classifier,
-    bestRound = null,
-    notes = [],
-    ...details
-  } = fitDesign(designOf(result), labelled, allRows(labelled.rowCount), { seed, report });
-  const fitSeconds = (performance.now() - started) / 1000;
+  const { classifier, outcome } = timedFit(() =>
+    fitDesign(designOf(result), labelled, allRows(labelled.rowCount), { seed, report }),
+  );
 
   const before = storedModel(earlier.folder);
   const model: Model = {
@@ -37,13 +33,13 @@ export const retrainRun: RunCode<'retrain'> = (
   writeFileSync(modelPath(folder), JSON.stringify(model));
   const events = labelled.rowCount;
   return {
-    ...details,
-    ...{ learner, settings, features, train, test, overtraining, bestRound, fitSeconds },
+    ...outcome,
+    ...{ learner, settings, features, train, test, overtraining },
     curve: [],
     retrained: { from, events },
     notes: [
       `Retrained on all ${events} events. Its performance is an earlier estimate, from the model that held some out.`,
-      ...notes,
+      ...outcome.notes,
     ],
   };
 };
