@@ -1,6 +1,8 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { type Analysis, analysisSchema } from '../contract/analysis.ts';
+import { InputError } from '../contract/errors.ts';
+import { parseInput } from '../contract/parse.ts';
 import { writeText } from './atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
@@ -21,6 +23,17 @@ export function withPaths(analysis: Analysis, pathOf: (path: string) => string):
     sources: sample.sources.map((source) => ({ ...source, path: pathOf(source.path) })),
   }));
   return { ...analysis, samples };
+}
+
+/** An analysis that is spelt out in a command, with no header. */
+export function parseAnalysis(json: string): Analysis {
+  let content: unknown;
+  try {
+    content = JSON.parse(json);
+  } catch {
+    throw new InputError('Cannot read the analysis: it is not JSON.');
+  }
+  return parseInput(analysisSchema, content, 'Cannot read the analysis');
 }
 
 /** Its paths are relative to the file, so that it can move with its events. */

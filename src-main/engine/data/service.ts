@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Analysis, analysisSchema, eventsPart, sourcesOf } from '../../contract/analysis.ts';
 import type { DataApi, Guessed } from '../../contract/data/calls.ts';
-import { CancelledError, fileError, InputError } from '../../contract/errors.ts';
+import { CancelledError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Model } from '../../contract/model/file.ts';
 import { parseInput } from '../../contract/parse.ts';
@@ -17,6 +16,7 @@ import { EventStore } from '../../data/events/store.ts';
 import { Draft } from '../../data/guesses/draft.ts';
 import { type DataRequest, loadRequest } from '../../data/guesses/request.ts';
 import { definitionsFor } from '../../data/recipe.ts';
+import { parseAnalysis, readAnalysis } from '../../formats/analysis-file.ts';
 import { refuseInputAsOutput } from '../../formats/table-file.ts';
 import type { FrameFiles } from '../../frames/files.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
@@ -85,19 +85,10 @@ export class DataService {
     return this.draft('Opening files', (draft) => loadRequest(draft, request));
   }
 
-  /** Takes the events of an analysis, given as JSON or as a file of it, with no guesses. */
+  /** Takes the events of an analysis, given as JSON or as an analysis file, with no guesses. */
   async adopt(source: string): Promise<void> {
-    const inline = source.trimStart().startsWith('{');
-    const name = inline ? 'the analysis' : source;
-    let content: unknown;
-    try {
-      content = JSON.parse(inline ? source : await readFile(source, 'utf8'));
-    } catch (error) {
-      throw error instanceof SyntaxError
-        ? new InputError(`Cannot read ${name}: it is not JSON.`)
-        : fileError(error, `Cannot read ${name}`);
-    }
-    const adopted = eventsPart(parseInput(analysisSchema, content, `Cannot read ${name}`));
+    const isInline = source.trimStart().startsWith('{');
+    const adopted = eventsPart(isInline ? parseAnalysis(source) : await readAnalysis(source));
     await this.services.session.change((analysis) => ({ ...analysis, ...adopted }));
   }
 

@@ -86,7 +86,7 @@ export function addDataFlags(command: Command): Command {
       '--source-numbers <n,n>',
       "the files' numbers in the window, which decide the split where there is no ID",
     )
-    .option('--analysis <file>', 'take the events from an analysis as it is: a JSON file, or the JSON itself')
+    .option('--analysis <file>', 'take the events from an analysis as it is: its file, or the JSON itself')
     .option('--save <file>', 'save the session, to open in the app');
   return addRenameFlag(command);
 }

@@ -305,6 +305,8 @@ describe('run', () => {
     renameSync(first, second);
     const path = join(second, 'analysis.json');
     expect(cliJson('run', path).test.auc).toBe(model.result.test.auc);
+    const trained = cliJson('train', '--analysis', path, '--set', 'trees=20', 'patience=0');
+    expect(trained.test.auc).toBe(model.result.test.auc);
     writeFileSync(path, readFileSync(path, 'utf8').replace('"cuts"', '"cutz"'));
     expect(cli('run', path)).toMatchObject({ status: 2, stderr: expect.stringMatching(/cutz/) });
   });
