@@ -1,10 +1,10 @@
 // npm run bench -- [ROW…] [--threads N] [--ours] [--list]. With --ours the peers are not run.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { least, max } from 'd3-array';
 import { instructionSet } from '../../src-main/kernels/addon.ts';
 import { setThreads, threadCount } from '../../src-main/kernels/threads.ts';
-import type { Measurement, Row } from './row.ts';
+import { HEADING, report } from './report.ts';
+import type { Row } from './row.ts';
 
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
@@ -20,52 +20,20 @@ function rowsNamed(name: string): Row[] {
   process.exit(2);
 }
 
-const secondsText = (seconds: number) => `${Number(seconds.toPrecision(3))} s`;
-
-function print({ name, seconds, auc, note }: Measurement, ourSeconds?: number): void {
-  const cells = [
-    name.padEnd(26),
-    secondsText(seconds).padStart(10),
-    (ourSeconds ? `${(seconds / ourSeconds).toFixed(2)}×` : '').padStart(8),
-    auc === undefined ? '' : `AUC ${auc.toFixed(4)}`,
-    note ?? '',
-  ];
-  console.log(`  ${cells.join('  ').trimEnd()}`);
-}
-
-/** Returns the row's cells in the summary. */
-async function run(row: Row): Promise<string[]> {
-  console.log(`\n${row.name}: ${row.title}`);
-  const ours = await row.ours();
-  print({ name: 'Separatrix', ...ours });
-  const alone = [row.title, secondsText(ours.seconds), '', '', '', ours.auc?.toFixed(4) ?? '', ''];
-  if (flags.ours || !row.peers) return alone;
-  const peers = await row.peers();
-  const fastest = least(peers, ({ seconds }) => seconds);
-  if (!fastest) {
-    console.log('  Its peer is not installed.');
-    return alone;
-  }
-  for (const peer of peers) print(peer, ours.seconds);
-  const ratio = fastest.seconds / ours.seconds;
-  const verdict = row.target ? `${ratio >= row.target ? 'meets' : 'MISSES'} ${row.target}×` : 'no target';
-  console.log(`  ${ratio.toFixed(2)}× the fastest peer: ${verdict}`);
-  return [
-    row.title,
-    secondsText(ours.seconds),
-    `${fastest.name}: ${secondsText(fastest.seconds)}`,
-    `${ratio.toFixed(1)}×`,
-    verdict,
-    ours.auc?.toFixed(4) ?? '',
-    max(peers, ({ auc }) => auc)?.toFixed(4) ?? '',
-  ];
+async function run(row: Row): Promise<string[][]> {
+  console.log(`
+${row.name}: ${row.title}`);
+  const ours = [await row.ours()].flat();
+  const peers = flags.ours ? undefined : await row.peers?.();
+  if (peers?.length === 0) console.log('  Its peer is not installed.');
+  return ours.map((timing) => report(row, timing, peers?.filter(({ part }) => part === timing.part) ?? []));
 }
 
 /** One broken row does not cost the others their results. */
-function failed(row: Row, error: Error): string[] {
+function failed(row: Row, error: Error): string[][] {
   console.error(`  It failed: ${error.message}`);
   process.exitCode = 1;
-  return [row.title, 'failed'];
+  return [[row.title, 'failed']];
 }
 
 const chosen = names.length > 0 ? names.flatMap(rowsNamed) : known;
@@ -74,8 +42,7 @@ if (flags.list) {
 } else {
   if (flags.threads) setThreads(Number(flags.threads));
   console.log(`${cpus()[0].model}, ${threadCount()} threads, ${instructionSet}`);
-  const heading = ['Work', 'Separatrix', 'Fastest peer', 'Ratio', 'Target', 'Our AUC', "Best peer's AUC"];
-  const summary = [heading, heading.map(() => '---')];
-  for (const row of chosen) summary.push(await run(row).catch((error) => failed(row, error)));
+  const summary = [HEADING, HEADING.map(() => '---')];
+  for (const row of chosen) summary.push(...(await run(row).catch((error) => failed(row, error))));
   console.log(`\n${summary.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`);
 }

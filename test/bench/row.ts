@@ -3,23 +3,42 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { threadCount } from '../../src-main/kernels/threads.ts';
 
-export interface Measurement {
-  name: string;
+export interface Timing {
+  /** Where one run gives several times, such as the fit and the whole command. A peer's is compared with ours of the same part. */
+  part?: string;
   seconds: number;
   auc?: number;
   /** Anything else that shows the work to be equal. */
   note?: string;
 }
 
-export interface Row {
+export interface Goals {
+  /** How many times faster than the fastest peer it is meant to be. */
+  target?: number;
+  /** The seconds that it may take at most. */
+  limit?: number;
+}
+
+/** Its goals replace the row's. */
+export interface OurTiming extends Timing, Goals {
+  /** Goals that are not times, such as `{ text: '2.3 GB, of at most 4', met: true }`. */
+  figures?: { text: string; met: boolean }[];
+}
+
+export interface Measurement extends Timing {
+  /** The peer's. */
+  name: string;
+}
+
+type Eventually<T> = T | Promise<T>;
+
+export interface Row extends Goals {
   /** `npm run bench bdt` runs the row named bdt, or else every row whose name starts with it. */
   name: string;
   title: string;
-  /** How many times faster than the fastest peer it is meant to be. */
-  target?: number;
-  ours(): Omit<Measurement, 'name'> | Promise<Omit<Measurement, 'name'>>;
+  ours(): Eventually<OurTiming | OurTiming[]>;
   /** Empty where the peer is not installed. */
-  peers?(): Measurement[] | Promise<Measurement[]>;
+  peers?(): Eventually<Measurement[]>;
 }
 
 /** A time is the best of up to three runs, or of one that takes over a second. peers/bench.py times the peers alike. */
