@@ -1,10 +1,11 @@
-"""Writes a generated table as a labelled ROOT file, or times what a script would do with that file."""
+"""Writes a generated table as a labelled file, or times what a script would do with that file."""
 
 import os
 
 import bench
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 import uproot
 import xgboost
@@ -14,13 +15,24 @@ table = bench.load(bench.given["table"])
 names = [f"x{index}" for index in range(table.x.shape[1])]
 
 
+def write_root(columns, partial):
+    with uproot.recreate(partial, compression=uproot.ZSTD(1)) as file:
+        events = file.mktree("events", {name: values.dtype for name, values in columns.items()})
+        for start in range(0, len(columns["x0"]), 100_000):
+            events.extend({name: values[start : start + 100_000] for name, values in columns.items()})
+
+
 def write():
     columns = {**dict(zip(names, table.x.T.copy())), "label": table.y.astype("int32")}
-    with uproot.recreate(f"{path}.partial", compression=uproot.ZSTD(1)) as file:
-        events = file.mktree("events", {name: values.dtype for name, values in columns.items()})
-        for start in range(0, len(table.y), 100_000):
-            events.extend({name: values[start : start + 100_000] for name, values in columns.items()})
-    os.replace(f"{path}.partial", path)
+    if path.endswith((".signal.root", ".background.root")):
+        own = columns.pop("label") == path.endswith(".signal.root")
+        columns = {name: values[own] for name, values in columns.items()}
+    partial = f"{path}.{os.getpid()}.partial"
+    if path.endswith(".root"):
+        write_root(columns, partial)
+    else:
+        (pyarrow.csv.write_csv if path.endswith(".csv") else pq.write_table)(pa.table(columns), partial)
+    os.replace(partial, path)
 
 
 def apply():
