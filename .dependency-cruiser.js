@@ -17,7 +17,17 @@ const mainFolders = [
   'engine',
   'shell',
 ];
-const rendererFolders = ['theme', 'controls', 'marks', 'plots', 'session', 'screens', 'app', 'report'];
+const rendererFolders = [
+  'theme',
+  'controls',
+  'marks',
+  'plots',
+  'session',
+  'screens',
+  'help',
+  'app',
+  'report',
+];
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 

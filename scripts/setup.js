@@ -54,7 +54,14 @@ const steps = {
     make: () => vite('vite.preload.config.ts'),
   },
   renderer: {
-    inputs: ['package-lock.json', 'vite.renderer.config.ts', 'src-renderer', 'src-main/contract'],
+    inputs: [
+      'package-lock.json',
+      'vite.renderer.config.ts',
+      'src-renderer',
+      'src-main/contract',
+      'docs',
+      'README.md',
+    ],
     output: 'dist/renderer',
     make: () => vite('vite.renderer.config.ts'),
   },
