@@ -27,11 +27,12 @@
   });
 </script>
 
-<Button aria-haspopup="menu" popovertarget={id} {...button} />
+<Button aria-haspopup="menu" aria-expanded={open} id="{id}-button" popovertarget={id} {...button} />
 <div
   {id}
   popover
   role="menu"
+  aria-labelledby="{id}-button"
   tabindex="-1"
   bind:this={menu}
   ontoggle={({ newState }) => (open = newState === 'open')}
@@ -68,7 +69,7 @@
     width: 100%;
     padding: 4px 8px;
     border-radius: 4px;
-    outline: none;
+
     text-align: left;
     white-space: nowrap;
   }

@@ -23,8 +23,9 @@
     <span class="grow"></span>
     {@render actions?.()}
   </header>
-  {#if sidebar}<aside>{@render sidebar()}</aside>{/if}
-  <div class="content stack">{@render children()}</div>
+  {#if sidebar}<aside aria-label="Settings">{@render sidebar()}</aside>{/if}
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
+  <div class="content stack" tabindex="0">{@render children()}</div>
 </div>
 
 <style>

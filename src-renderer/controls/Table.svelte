@@ -124,7 +124,9 @@
       tabindex="0"
       aria-label={label}
       aria-rowcount={listed.length + 1}
-      aria-activedescendant="{id}-{cursor}"
+      aria-activedescendant={cursor >= firstRow && cursor < firstRow + shownRows.length
+        ? `${id}-${cursor}`
+        : undefined}
       style:max-height={maxRows && `${maxRows * rowHeight + HEADER_HEIGHT}px`}
       style:--columns={template.join(' ')}
       style:--offset="{span.offset}px"
@@ -183,7 +185,9 @@
         {/each}
       </div>
       {#if listed.length === 0}
-        <p class="muted">{rows.length > 0 ? `Nothing matches “${searched}”.` : empty}</p>
+        <div role="row" class="empty">
+          <p role="gridcell" class="muted">{rows.length > 0 ? `Nothing matches “${searched}”.` : empty}</p>
+        </div>
       {/if}
     </div>
   </div>
@@ -276,10 +280,12 @@
   }
 
   .dimmed {
-    color: var(--faint);
+    color: var(--muted);
   }
 
-  p {
+  [role='row'].empty {
+    display: block;
+    min-width: 0;
     padding: 16px;
     text-align: center;
   }

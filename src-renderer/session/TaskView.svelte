@@ -65,11 +65,6 @@
     min-height: 0;
   }
 
-  .stale {
-    opacity: 0.45;
-    transition: opacity 0.15s 0.15s;
-  }
-
   /* It floats, and waits a moment, so that a quick run moves nothing. */
   .progress {
     position: absolute;

@@ -97,8 +97,4 @@
   .stack {
     flex: 1 0 auto;
   }
-
-  .stale {
-    opacity: 0.65;
-  }
 </style>

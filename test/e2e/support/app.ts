@@ -11,7 +11,7 @@ export { expect };
 
 export const CLI = resolve(import.meta.dirname, '../../../dist/cli.js');
 
-async function startEngine(folder) {
+export async function startEngine(folder) {
   const engine = spawn(process.execPath, [CLI, '--browser', '--no-open'], {
     cwd: folder,
     env: { ...process.env, SEPARATRIX_CACHE: join(folder, '.cache') },
@@ -47,7 +47,7 @@ function watch(page, origin) {
 }
 
 /** The window, as a user drives it. */
-class App {
+export class App {
   constructor(page, folder, engine) {
     this.page = page;
     /** The engine's working folder, which is removed after the test. */
@@ -128,14 +128,17 @@ class App {
   async shot(name) {
     const { page } = this;
     if (!process.env.SEPARATRIX_SHOTS) return;
-    for (const [colorScheme, width, height] of [
-      ['dark', 1920, 1080],
-      ['light', 1280, 720],
+    for (const [width, height] of [
+      [1920, 1080],
+      [1280, 720],
     ]) {
-      await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height });
-      await page.waitForTimeout(400);
-      await page.screenshot({ path: join(process.env.SEPARATRIX_SHOTS, `${name}-${colorScheme}.png`) });
+      for (const colorScheme of ['dark', 'light']) {
+        await page.emulateMedia({ colorScheme });
+        await page.waitForTimeout(250);
+        const file = `${name}-${colorScheme}-${width}.png`;
+        await page.screenshot({ path: join(process.env.SEPARATRIX_SHOTS, file) });
+      }
     }
   }
 }

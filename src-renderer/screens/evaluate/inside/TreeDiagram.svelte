@@ -62,6 +62,12 @@
     trail = [...trail, node];
   }
 
+  function onkeydown(event: KeyboardEvent, node: TreeNode): void {
+    if (event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    open(node);
+  }
+
   const table = (): CsvTable => [
     [
       'node',
@@ -128,7 +134,7 @@
             aria-disabled={!opens}
             tabindex={opens ? 0 : -1}
             onclick={() => opens && open(node)}
-            onkeydown={({ key }) => opens && key === 'Enter' && open(node)}
+            onkeydown={(event) => opens && onkeydown(event, node)}
           >
             <title>{describe(node)}</title>
             <rect
