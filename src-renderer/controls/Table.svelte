@@ -186,7 +186,9 @@
       </div>
       {#if listed.length === 0}
         <div role="row" class="empty">
-          <p role="gridcell" class="muted">{rows.length > 0 ? `Nothing matches “${searched}”.` : empty}</p>
+          <span role="gridcell" class="muted">
+            {rows.length > 0 ? `Nothing matches “${searched}”.` : empty}
+          </span>
         </div>
       {/if}
     </div>
