@@ -1,0 +1,106 @@
+// Replays recorded calls on the sanitised addon: replay.js threads|fuzz CALLS FIRST_CASE.
+// It prints a line before each step, so that its parent knows which one crashed or hung.
+import assert from 'node:assert';
+import { readdirSync, readFileSync, writeSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { isExternal } from 'node:util/types';
+import { deserialize } from 'node:v8';
+import { randomLcg } from 'd3-random';
+import { mutate } from './mutations.js';
+import { copyOf, mapLeaves } from './values.cjs';
+
+const CASES_A_BINDING = Number(process.env.FUZZ_CASES ?? 400);
+const SEED = Number(process.env.FUZZ_SEED ?? 1);
+const THREAD_COUNTS = [4, 7];
+
+const addon = createRequire(import.meta.url)(process.env.SANITISED_ADDON);
+const [mode, folder, first] = process.argv.slice(2);
+
+const isHandle = (value) => typeof value === 'string' && value.startsWith('handle ');
+const announce = (index, text) => writeSync(1, `${index} ${text}\n`);
+
+/** In an order that does not depend on process IDs, so that a seed names the same cases every time. */
+function readScripts() {
+  const scripts = readdirSync(folder).map((script) => {
+    const names = readdirSync(join(folder, script)).sort();
+    const files = names.map((name) => readFileSync(join(folder, script, name)));
+    return { bytes: Buffer.concat(files), calls: files.map((file) => deserialize(file)) };
+  });
+  return scripts.sort((a, b) => Buffer.compare(a.bytes, b.bytes)).map(({ calls }) => calls);
+}
+
+/** `perform` makes each call, with arguments of its own. They are kept, as a handle may point into them. */
+async function play(script, perform) {
+  const handles = new Map();
+  const played = [];
+  for (const call of script) {
+    const args = mapLeaves(call.args, (value) => (isHandle(value) ? handles.get(value) : copyOf(value)));
+    const result = await perform(call, args);
+    handles.set(`handle ${call.number}`, result);
+    played.push({ args, result });
+  }
+  return played;
+}
+
+function threadCases(scripts) {
+  const isAboutThreads = ([{ name }]) => ['setThreads', 'threadCount'].includes(name);
+  return scripts
+    .filter((script) => !isAboutThreads(script))
+    .map((script) => async (index) => {
+      const results = async (threads) => {
+        addon.setThreads(threads);
+        const played = await play(script, ({ name }, args) => {
+          announce(index, `${name} on ${threads} threads`);
+          return addon[name](...args);
+        });
+        return played.map(({ result }) => (isExternal(result) ? null : result));
+      };
+      const [expected, ...others] = THREAD_COUNTS;
+      const wanted = await results(expected);
+      for (const threads of others) assert.deepStrictEqual(await results(threads), wanted);
+    });
+}
+
+function fuzzCase(scripts, binding) {
+  return async (index) => {
+    const random = randomLcg((SEED * 0.618034 + index * 0.414214) % 1);
+    const pick = (items) => items[Math.floor(random() * items.length)];
+    const script = [...pick(scripts)];
+    const victim = pick(script.filter(({ name }) => name === binding));
+    // Out of turn, as after its handle was closed.
+    if (script.length > 1 && random() < 0.2) script.splice(random() * (script.length + 1), 0, victim);
+    const changes = [];
+    addon.setThreads(pick([1, 3]));
+    await play(script, async (call, args) => {
+      if (call === victim) {
+        do changes.push(mutate(args, random));
+        while (random() < 0.3);
+      }
+      announce(index, `${call.name}, with these changes to ${binding}: ${changes.join('; ')}`);
+      try {
+        return await addon[call.name](...args);
+      } catch (error) {
+        assert(error instanceof Error && error.message !== '');
+      }
+    });
+  };
+}
+
+function fuzzCases(scripts) {
+  const scriptsOf = (binding) => scripts.filter((script) => script.some(({ name }) => name === binding));
+  return Object.keys(addon).flatMap((binding) => {
+    const own = scriptsOf(binding);
+    if (own.length > 0) return Array(CASES_A_BINDING).fill(fuzzCase(own, binding));
+    return (index) => {
+      announce(index, binding);
+      throw new Error(
+        `No command in workload.js calls ${binding}. Add one that does, or remove the binding.`,
+      );
+    };
+  });
+}
+
+const cases = { threads: threadCases, fuzz: fuzzCases }[mode](readScripts());
+for (let index = Number(first); index < cases.length; index++) await cases[index](index);
+announce(cases.length, 'cases');

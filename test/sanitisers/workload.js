@@ -1,0 +1,64 @@
+// Commands that between them call every binding. A binding that none of them calls fails the check.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { randomLcg, randomNormal } from 'd3-random';
+import { instructionSet } from './build.js';
+
+function writeEvents(path, count) {
+  const uniform = randomLcg(1);
+  const normal = randomNormal.source(uniform)();
+  const rows = Array.from({ length: count }, () => {
+    const label = Number(uniform() < 0.4);
+    const [a, b, c] = [normal() + label, normal(), normal()];
+    const sparse = uniform() < 0.3 ? '' : normal() * (1 + label);
+    const jets = Math.floor(uniform() * (3 + label));
+    const weight = uniform() < 0.05 ? -0.5 : 0.5 + uniform();
+    return [a, b, b * label + c, sparse, jets, normal(), normal(), `"run ${jets}"`, weight, label];
+  });
+  writeFileSync(path, ['a,b,c,sparse,jets,d,e,period,weight,label', ...rows].join('\n'));
+}
+
+function commandsIn(folder, count) {
+  const [csv, root, model] = ['events.csv', 'events.root', 'model.json'].map((name) => join(folder, name));
+  writeEvents(csv, count);
+  const classes = [csv, '--label', 'label', '--weight', 'weight'];
+  const settings = [
+    ...['bdt.trees=4', 'bdt.subsample=0.5', 'adaboost.trees=4', 'forest.trees=8', 'mlp.epochs=2'],
+    ...['mlp.scaling=gaussianise', 'logistic.rotation=pca', 'fisher.impute=mean'],
+  ];
+  return [
+    ['compare', ...classes, '--set', ...settings],
+    ['train', csv, '--label', 'label', '--set', 'trees=4', 'depth=10', '--out', model],
+    ['train', ...classes, '--model', 'forest', '--set', 'trees=8'],
+    ['convert', csv, '--out', root],
+    ['apply', model, root, '--out', join(folder, 'scores.parquet')],
+    ['apply', model, csv, '--out', join(folder, 'scores.csv')],
+    ['rank', ...classes],
+    ['correlate', ...classes, '--method', 'spearman'],
+    ['select', ...classes, '--method', 'boruta'],
+    ['study', 'screenPairs', ...classes],
+  ];
+}
+
+const fixtures = [
+  ['inspect', 'test/fixtures/root/trees.root:plain'],
+  ['inspect', 'test/fixtures/root/ntuples.root'],
+  ['inspect', 'test/sanitisers/lzma.root'],
+];
+
+/** Runs the commands on this many events, and gives the folder of the calls that they made. */
+export function recordCalls(folder, count) {
+  const calls = join(folder, 'calls');
+  mkdirSync(calls, { recursive: true });
+  const env = {
+    ...process.env,
+    NODE_OPTIONS: `--require ${JSON.stringify(resolve('test/sanitisers/record.cjs'))}`,
+    RECORDED_CALLS: calls,
+    SEPARATRIX_CACHE: join(folder, 'cache'),
+    SEPARATRIX_ISA: instructionSet,
+  };
+  for (const command of [...commandsIn(folder, count), ...fixtures])
+    execFileSync(process.execPath, ['dist/cli.js', ...command], { env, stdio: 'pipe' });
+  return calls;
+}
