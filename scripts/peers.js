@@ -14,6 +14,8 @@ const environments = {
     'uproot',
     'pandas',
     'pyarrow',
+    'openpyxl',
+    'python-calamine',
   ],
   SEPARATRIX_ROOT: ['root_base'],
   SEPARATRIX_R: ['r-boruta'],
