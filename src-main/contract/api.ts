@@ -4,6 +4,7 @@ import { call, type CallsOf } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
 import { exportCalls } from './exports.ts';
 import { type AutoState, modelCalls } from './models.ts';
+import type { PackedCorrelations } from './packed-correlations.ts';
 import { reportCalls } from './report.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
 import { sessionCalls, type SessionState } from './session.ts';
@@ -60,6 +61,8 @@ const engineCalls = {
   startRun: call<Run>()(order),
   /** Waits for the run to end. */
   runResult: call<unknown>()(byId),
+  /** The result of a `correlate` run. */
+  packedCorrelations: call<PackedCorrelations>()(byId),
   cancelJob: call<null>()(byId),
   /** The command that does the same, quoted for a POSIX shell. */
   commandLine: call<string>()(

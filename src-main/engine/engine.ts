@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { analysisSchema } from '../contract/analysis.ts';
 import type { Api, EngineEvent, EngineState } from '../contract/api.ts';
 import { parseInput } from '../contract/parse.ts';
+import type { Correlations } from '../contract/runs/features/structure.ts';
 import { isSessionPath } from '../contract/session.ts';
 import { describeMethod } from '../contract/settings.ts';
 import { RUNS_FOLDER } from '../formats/session-file.ts';
@@ -13,6 +14,7 @@ import { DataService } from './data/service.ts';
 import { exportApi } from './exports.ts';
 import { listFolder } from './folders.ts';
 import { finishedModel, modelApi } from './models.ts';
+import { packCorrelations } from './pack-correlations.ts';
 import { JobQueue } from './queue.ts';
 import { Runs } from './runs.ts';
 import { dropOldAutosaves } from './saving/autosave.ts';
@@ -130,6 +132,7 @@ export class Engine {
         return runs.summary(runs.start(kind, options));
       },
       runResult: async ({ id }) => runs.record(id).result,
+      packedCorrelations: async ({ id }) => packCorrelations((await runs.record(id).result) as Correlations),
       cancelJob: async ({ id }) => {
         queue.cancel(id);
         return null;

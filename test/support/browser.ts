@@ -1,0 +1,39 @@
+// The app served to a browser, and the Chromium that visits it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+
+export const CLI = resolve(import.meta.dirname, '../../dist/cli.js');
+
+/** It works in `folder`, and keeps its files there. */
+export async function startEngine(folder) {
+  const engine = spawn(process.execPath, [CLI, '--browser', '--no-open'], {
+    cwd: folder,
+    env: { ...process.env, SEPARATRIX_CACHE: join(folder, '.cache') },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const log = text(engine.stderr);
+  const stopped = once(engine, 'exit');
+  const stop = () => {
+    engine.kill();
+    return stopped.then(() => log);
+  };
+  for await (const line of createInterface(engine.stdout)) {
+    const [url] = line.match(/http:\/\/\S+/) ?? [];
+    if (url) return { url, pid: engine.pid, stop };
+  }
+  throw new Error(`The app stopped before it printed its address. ${await log}`);
+}
+
+const folders = (process.env.PATH ?? '').split(delimiter);
+const executablePath =
+  process.env.SEPARATRIX_CHROMIUM ??
+  ['chromium', 'chromium-browser']
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
+    .find(existsSync);
+
+/** Without a Chromium on the path, Playwright finds an installed Chrome. It never downloads a browser. */
+export const launchOptions = executablePath ? { executablePath } : { channel: 'chrome' };
