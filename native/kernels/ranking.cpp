@@ -5,25 +5,13 @@
 #include <bit>
 #include <cmath>
 
+#include "kernels/poisson.h"
 #include "kernels/threads.h"
-#include "kernels/trees/hashing.h"
 
 namespace separatrix {
 namespace {
 
 using Level = std::array<double, kLevelSums>;
-
-class Random {
- public:
-  explicit Random(uint32_t seed) : seed_(seed) {}
-  double uniform() { return next() / 4294967296.0; }
-  uint32_t below(uint32_t limit) { return hashBelow(next(), limit); }
-
- private:
-  uint32_t next() { return mixHash(mixHash(seed_, counter_++), seed_); }
-
-  uint32_t seed_, counter_ = 0;
-};
 
 // An event in 32 bits: its weight's magnitude, with the last two bits given over to its class and sign.
 std::vector<uint32_t> packEvents(WeightedEvents events) {
@@ -42,72 +30,29 @@ inline void addEvent(double* level, uint32_t event) {
   sums[1] += weight * weight;
 }
 
-// Deviates made once. Each cell reads a run of them from a random place, so its resamples are a plain vector
-// loop.
-struct Deviates {
-  static constexpr uint32_t kPlaces = 1 << 15;
-  std::vector<float> uniform, normal;
-
-  explicit Deviates(Bootstrap bootstrap) {
-    Random random(bootstrap.seed);
-    for (size_t i = 0; i < kPlaces + bootstrap.count; i++) {
-      const double radius = std::sqrt(-2 * std::log(1 - random.uniform()));
-      const double turn = random.uniform();
-      uniform.push_back(static_cast<float>(turn));
-      normal.push_back(static_cast<float>(radius * std::cos(6.283185307179586 * turn)));
-    }
-  }
-};
-
 class Resampler {
  public:
-  Resampler(const Deviates& deviates, Bootstrap bootstrap) : deviates_(deviates), bootstrap_(bootstrap) {}
+  Resampler(const CellResampler& deviates, Bootstrap bootstrap)
+      : deviates_(deviates), bootstrap_(bootstrap) {}
 
-  // Resampling events makes a cell (Σw²/Σw) Poisson((Σw)²/Σw²), so it needs no second pass over them.
   void score(std::span<const double> histogram, float* scores) {
     const size_t levels = histogram.size() / kLevelSums, count = bootstrap_.count;
     cells_.assign(2 * levels * count, 0);
     for (size_t cell = 0; cell < 4 * levels; cell++) {
       const double sum = histogram[2 * cell], squares = histogram[2 * cell + 1];
-      if (!(sum > 0 && squares > 0)) continue;
-      float* drawn = &cells_[((cell >> 1 & 1) * levels + cell / 4) * count];
-      const double unit = std::max(squares / sum, sum / kMostEvents);
       // Every histogram draws alike, so that the luck of the resamples is the same for a feature and its
       // probes.
-      const size_t place =
-          hashBelow(mixHash(bootstrap_.seed, static_cast<uint32_t>(cell)), Deviates::kPlaces);
-      addPoisson(drawn, sum / unit, static_cast<float>(cell & 1 ? -unit : unit), place);
+      if (sum > 0) {
+        deviates_.add(&cells_[((cell >> 1 & 1) * levels + cell / 4) * count], cell & 1 ? -sum : sum, squares,
+                      mixHash(bootstrap_.seed, static_cast<uint32_t>(cell)));
+      }
     }
     for (float& cell : cells_) cell = std::max(cell, 0.0f);
     scoreHistograms(bootstrap_.measure, cells_.data(), &cells_[levels * count], levels, count, scores);
   }
 
  private:
-  // A draw must fit an int32.
-  static constexpr double kMostEvents = 1e9;
-
-  void addPoisson(float* drawn, double mean, float unit, size_t place) const {
-    const size_t count = bootstrap_.count;
-    if (mean >= 12) {
-      // From here the Cornish-Fisher expansion has Poisson's distribution to a part in a thousand.
-      const float* normal = &deviates_.normal[place];
-      const float centre = static_cast<float>(mean + 0.5 - 1.0 / 6),
-                  width = static_cast<float>(std::sqrt(mean));
-      for (size_t i = 0; i < count; i++) {
-        drawn[i] +=
-            unit * static_cast<float>(static_cast<int32_t>(centre + normal[i] * (width + normal[i] / 6)));
-      }
-      return;
-    }
-    const float* uniform = &deviates_.uniform[place];
-    double chance = std::exp(-mean);
-    for (double k = 1, atMost = chance; atMost < 1 - 1e-5; chance *= mean / k++, atMost += chance) {
-      const float bound = static_cast<float>(atMost);
-      for (size_t i = 0; i < count; i++) drawn[i] += uniform[i] > bound ? unit : 0;
-    }
-  }
-
-  const Deviates& deviates_;
+  const CellResampler& deviates_;
   Bootstrap bootstrap_;
   std::vector<float> cells_;
 };
@@ -178,7 +123,7 @@ void sumByBin(const std::vector<std::span<const uint8_t>>& columns, std::span<co
 
 void bootstrapScores(const std::vector<std::span<const double>>& histograms, Bootstrap bootstrap,
                      std::span<float> scores) {
-  const Deviates deviates(bootstrap);
+  const CellResampler deviates(bootstrap.count, bootstrap.seed);
   parallelFor(histograms.size(), [&](size_t column) {
     Resampler(deviates, bootstrap).score(histograms[column], &scores[column * bootstrap.count]);
   });
@@ -187,7 +132,7 @@ void bootstrapScores(const std::vector<std::span<const double>>& histograms, Boo
 void probeScores(const std::vector<std::span<const uint32_t>>& levelCounts, std::span<const uint32_t> keys,
                  WeightedEvents events, std::span<const uint32_t> seeds, Bootstrap bootstrap,
                  std::span<float> medians) {
-  const Deviates deviates(bootstrap);
+  const CellResampler deviates(bootstrap.count, bootstrap.seed);
   const auto packed = packEvents(events);
   // A small ring has few distinct cuts, and all the columns that shared it would share its luck.
   const auto ringCount = static_cast<uint32_t>(std::clamp<size_t>(100'000 / packed.size(), 1, 32));

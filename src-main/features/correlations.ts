@@ -3,7 +3,7 @@ import { InputError } from '../contract/errors.ts';
 import type { CorrelationMethod, Correlations, Population } from '../contract/runs/features/structure.ts';
 import type { Frame } from '../frames/frame.ts';
 import { rankColumns } from '../kernels/columns.ts';
-import { gather } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
 import { type Cluster, clusterTree } from '../numerics/clustering.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { type Moments, momentsOf } from './moments.ts';

@@ -3,7 +3,7 @@ import type { Classifier } from '../contract/model/classifier.ts';
 import type { EliminationPlot, EliminationStep } from '../contract/runs/features/selection.ts';
 import { selectColumns } from '../frames/frame.ts';
 import type { Scored } from '../metrics/scored.ts';
-import type { Fold } from '../numerics/folds.ts';
+import type { Fold } from '../frames/folds.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { scoreRows } from '../validation/cross-validate.ts';
 import { gainShares, permutationLosses } from './importance.ts';

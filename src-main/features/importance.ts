@@ -5,7 +5,8 @@ import { stageOf } from '../contract/progress.ts';
 import type { Importance } from '../contract/runs/features/usefulness.ts';
 import { type Frame, memoryColumn } from '../frames/frame.ts';
 import { aucDifference } from '../metrics/auc.ts';
-import { gather, scoredEvents } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
+import { rankEvents, scoredEvents } from '../metrics/scored.ts';
 import { margins } from '../models/score.ts';
 import { cutTree } from '../numerics/clustering.ts';
 import { randomStream } from '../numerics/random.ts';
@@ -43,12 +44,13 @@ export function permutationLosses(
 ): Estimate[] {
   const { frame } = subsample(extract(given, rows), MOST_SHUFFLED_EVENTS);
   const intact = scoredEvents(frame, margins(classifier, frame));
+  const ranked = rankEvents(intact);
   const order = shuffler(randomStream(seed, 'permutation'))(allRows(frame.rowCount));
   return groups.map((group, index) => {
     report({ fraction: index / groups.length });
     const columns = [...frame.columns];
     for (const at of group) columns[at] = memoryColumn(columns[at].name, gather(columns[at].values(), order));
-    return aucDifference(intact, { ...intact, margins: margins(classifier, { ...frame, columns }) });
+    return aucDifference(intact, { ...intact, margins: margins(classifier, { ...frame, columns }) }, ranked);
   });
 }
 

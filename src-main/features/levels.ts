@@ -1,12 +1,11 @@
 // A feature's fine bins, merged into a few levels that hold about as many events each.
 import { range, sum } from 'd3-array';
-import { effectiveCount } from '../contract/histogram.ts';
 import type { Report } from '../contract/progress.ts';
 import { binnedColumns } from '../frames/binned.ts';
 import { selectColumns } from '../frames/frame.ts';
 import { type Histogram, LEVEL_SUMS, sumByBin, type WeightedEvents } from '../kernels/ranking.ts';
 import type { TrainingSet } from '../learners/learner.ts';
-import { gather } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
 import { unitWeights } from './table.ts';
 
 export interface LevelledColumn extends Histogram {
@@ -25,16 +24,6 @@ const BATCH = 64;
 
 export function eventsOf({ frame, rows, weights }: TrainingSet): WeightedEvents {
   return { labels: gather(frame.labels, rows), weights: unitWeights(weights, rows) };
-}
-
-/** Of background and signal. */
-export function effectiveCounts({ frame, rows, weights }: TrainingSet): number[] {
-  const sums = new Float64Array(4);
-  for (const row of rows) {
-    sums[frame.labels[row]] += weights[row];
-    sums[2 + frame.labels[row]] += weights[row] ** 2;
-  }
-  return [0, 1].map((label) => effectiveCount(sums[label], sums[2 + label]));
 }
 
 /** The events in a level, once each bin too full to share one has taken its own. */

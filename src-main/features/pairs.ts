@@ -2,11 +2,13 @@ import { range } from 'd3-array';
 import { type Report, stageOf } from '../contract/progress.ts';
 import type { PairScreen } from '../contract/runs/features/ranking.ts';
 import { type Interaction, type PairEvents, screenTrio } from '../kernels/pairs.ts';
+import { scaledWeights } from '../kernels/strata.ts';
 import type { TrainingSet } from '../learners/learner.ts';
-import { classWeights } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
+import { classWeights, effectiveCounts } from '../metrics/scored.ts';
 import { filterRows, thinRows } from '../numerics/rows.ts';
 import { evenChiSquareTail } from '../numerics/tails.ts';
-import { effectiveCounts, levelledColumns } from './levels.ts';
+import { levelledColumns } from './levels.ts';
 import { requirePairable } from './table.ts';
 
 const LEVELS = 4;
@@ -41,13 +43,14 @@ function packTrios(given: TrainingSet, report: Report<never>): PairEvents {
     for (let at = 0; at < rows.length; at++) codes[at] |= levelOfBin[bins[rows[at]]] << shift;
   }
 
-  const labels = Uint8Array.from(rows, (row) => frame.labels[row]);
-  const signed = Float64Array.from(rows, (row) => given.weights[row]);
-  const [totals, counts] = [classWeights({ labels, weights: signed }), effectiveCounts(training)];
-  const weights = Float32Array.from(
-    signed,
-    (weight, at) => (weight * counts[labels[at]]) / totals[labels[at]],
-  );
+  const labels = gather(frame.labels, rows);
+  const signed = gather(given.weights, rows);
+  const [totals, counts] = [
+    classWeights({ labels, weights: signed }),
+    effectiveCounts({ labels, weights: signed }),
+  ];
+  const divisors = counts.map((count, label) => totals[label] / count);
+  const weights = new Float32Array(scaledWeights({ labels, weights: signed }, divisors, 1));
   return { trios, weights, backgroundCount: background.length };
 }
 
@@ -55,11 +58,12 @@ const synergy = ({ together, alone }: Interaction): number => together - alone[0
 
 /** The pairs that gain significantly from each other, and tell at least twice as much together as apart. */
 export function screenPairs(training: TrainingSet, report: Report<never>): PairScreen {
-  const { columns } = training.frame;
+  const { columns, labels } = training.frame;
+  const fewer = Math.min(...effectiveCounts({ labels, weights: training.weights }, training.rows));
   requirePairable(training.frame);
   const screened = (columns.length * (columns.length - 1)) / 2;
   // Williams's correction, as a G statistic runs high when cells hold few events.
-  const inflation = 1 + (LEVELS ** 2 + 1) / (4 * Math.min(...effectiveCounts(training)));
+  const inflation = 1 + (LEVELS ** 2 + 1) / (4 * fewer);
   const chance = (statistic: number): number => screened * evenChiSquareTail(statistic / inflation, DEGREES);
   let least = DEGREES * inflation;
   while (chance(least) > FALSE_ALARM) least *= 1.01;

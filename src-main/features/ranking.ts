@@ -10,9 +10,10 @@ import { resolveSettings } from '../contract/settings.ts';
 import { bootstrapScores, probeScores } from '../kernels/ranking.ts';
 import { threadCount } from '../kernels/threads.ts';
 import type { TrainingSet } from '../learners/learner.ts';
+import { effectiveCounts } from '../metrics/scored.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { spreadOf } from '../validation/cross-validate.ts';
-import { effectiveCounts, eventsOf, levelledColumns } from './levels.ts';
+import { eventsOf, levelledColumns } from './levels.ts';
 import type { JobContext } from './context.ts';
 
 export const DEFAULT_RANKING = resolveSettings(rankingSettings, {});
@@ -20,9 +21,10 @@ export const DEFAULT_RANKING = resolveSettings(rankingSettings, {});
 const SHOWN = 100;
 
 /** Finer levels see more of a shape, and raise the floor of noise. The AUC has no such floor. */
-function levelCount(training: TrainingSet, { measure }: RankingOptions): number {
+function levelCount({ frame: { labels }, rows, weights }: TrainingSet, { measure }: RankingOptions): number {
   if (measure === 'auc') return 64;
-  return Math.max(4, Math.min(32, Math.round(Math.cbrt(2 * Math.min(...effectiveCounts(training))))));
+  const fewer = Math.min(...effectiveCounts({ labels, weights }, rows));
+  return Math.max(4, Math.min(32, Math.round(Math.cbrt(2 * fewer))));
 }
 
 function summarise(name: string, resamples: Float32Array, probes: number[]): RankedFeature {

@@ -9,7 +9,7 @@ import type { Ranking } from '../contract/runs/features/ranking.ts';
 import { type Report, stageOf } from '../contract/progress.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { TrainingSet } from '../learners/learner.ts';
-import { gather } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
 import type { Rows } from '../numerics/rows.ts';
 import type { JobContext } from './context.ts';
 import { rankMoments } from './correlations.ts';

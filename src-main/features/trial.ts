@@ -7,8 +7,9 @@ import type { LearnerChoice } from '../contract/runs/train.ts';
 import { type Frame, memoryFrame, selectColumns } from '../frames/frame.ts';
 import { fitClassifier } from '../learners/fit.ts';
 import { aucDifference, aucEstimate } from '../metrics/auc.ts';
-import { gather, type Scored } from '../metrics/scored.ts';
-import type { Fold } from '../numerics/folds.ts';
+import { gather } from '../kernels/gather.ts';
+import { type Scored } from '../metrics/scored.ts';
+import type { Fold } from '../frames/folds.ts';
 import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
 import { scoreRows } from '../validation/cross-validate.ts';
 

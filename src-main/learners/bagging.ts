@@ -3,13 +3,14 @@ import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { stageOf } from '../contract/progress.ts';
 import type { Frame } from '../frames/frame.ts';
+import { classCounts } from '../metrics/scored.ts';
 import { eventFolds } from '../models/event-folds.ts';
-import { splitFolds } from '../numerics/folds.ts';
+import { splitFolds } from '../frames/folds.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
 import type { CommonSettings } from './common-settings.ts';
 import type { FitContext, Fitted } from './learner.ts';
-import { classCounts, drawRows } from './training-set.ts';
+import { drawRows } from './training-set.ts';
 
 type Method = Exclude<CommonSettings['ensemble'], 'none'>;
 

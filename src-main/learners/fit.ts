@@ -3,9 +3,9 @@ import { stageOf } from '../contract/progress.ts';
 import type { LearnerChoice } from '../contract/runs/train.ts';
 import { resolveSettings, type SettingValues } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
-import { filterRows, type Rows } from '../numerics/rows.ts';
+import type { Rows } from '../numerics/rows.ts';
 import { downsampled, fitEnsemble } from './bagging.ts';
-import { balancedSet } from './balance.ts';
+import { balancedSet, weightedRows } from './balance.ts';
 import type { CommonSettings } from './common-settings.ts';
 import { findLearner } from './index.ts';
 import { filterLabels } from './label-filter.ts';
@@ -74,7 +74,7 @@ function fitFiltered(choice: LearnerChoice, frame: Frame, rows: Rows, context: F
 export function fitClassifier(choice: LearnerChoice, frame: Frame, given: Rows, context: FitContext): Fitted {
   const { ensemble, members } = resolveChoice(choice).settings;
   if (frame.columns.length === 0) throw new InputError('No features are chosen. Choose at least one.');
-  const rows = filterRows(given, (row) => frame.weights[row] !== 0);
+  const rows = weightedRows(frame, given);
   if (ensemble === 'none') return fitFiltered(choice, frame, rows, context);
   // Each member filters for itself, so that no label of the fold that it leaves out has a say in it.
   return fitEnsemble(ensemble, members, frame, rows, context, (own, stage) =>

@@ -7,7 +7,8 @@ import { stageOf } from '../contract/progress.ts';
 import type { LearnerChoice } from '../contract/runs/train.ts';
 import type { Frame } from '../frames/frame.ts';
 import { argsort } from '../kernels/sort.ts';
-import { gather } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
+import { classCounts } from '../metrics/scored.ts';
 import { margins } from '../models/score.ts';
 import { valuesAt } from '../models/steps.ts';
 import { deriveSeed } from '../numerics/random.ts';
@@ -15,7 +16,7 @@ import { filterRows, type Rows } from '../numerics/rows.ts';
 import { balancedSet } from './balance.ts';
 import { findLearner } from './index.ts';
 import type { FitContext, Fitted } from './learner.ts';
-import { classCounts, usableFolds } from './training-set.ts';
+import { usableFolds } from './training-set.ts';
 
 type Fit = (choice: LearnerChoice, frame: Frame, rows: Rows, context: FitContext) => Fitted;
 

@@ -1,7 +1,8 @@
 import { sum } from 'd3-array';
 import type { Densities } from '../contract/model/predictors.ts';
 import type { SettingDeclarations } from '../contract/settings.ts';
-import { classWeights, gather } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
+import { classWeights, effectiveCounts } from '../metrics/scored.ts';
 import { alongCurve, valuesAt } from '../models/steps.ts';
 import type { Learner, TrainingSet } from './learner.ts';
 import { distributionOf, normalScores } from './preprocessing/distribution.ts';
@@ -41,20 +42,14 @@ function weightAtKnots(
   return sums;
 }
 
-/** That of the class with fewer, which limits how fine a ratio can be. */
-function effectiveEvents({ frame: { labels }, rows, weights }: TrainingSet): number {
-  const totals = classWeights({ labels, weights }, rows);
-  const squares = classWeights({ labels, weights: weights.map((weight) => weight * weight) }, rows);
-  return Math.max(Math.min(...totals.map((total, label) => total ** 2 / squares[label])), 1);
-}
-
 /** Densities are smoothed along the Gaussianised feature: that leaves their ratio alone, and suits any shape. */
 function fitDensities(training: TrainingSet, smoothing: number, seed: number): Densities {
   const { frame, rows, weights } = training;
   const sample = subsample(training, KNOT_EVENTS, seed);
   const sampleWeights = gather(sample.weights, sample.rows);
   const totals = classWeights({ labels: frame.labels, weights }, rows);
-  const events = effectiveEvents(training);
+  // The class with fewer limits how fine a ratio can be.
+  const events = Math.max(Math.min(...effectiveCounts({ labels: frame.labels, weights }, rows)), 1);
   const width = smoothing * 1.06 * events ** -0.2;
   const logRatio = ([background, signal]: number[]): number =>
     Math.log(

@@ -2,11 +2,10 @@ import { pairs, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Network } from '../contract/model/predictors.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
+import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { type Layer, networkMargins, NetworkTrainer } from '../kernels/network.ts';
-import { argsort } from '../kernels/sort.ts';
-import { gather } from '../metrics/scored.ts';
 import { pack } from '../models/packed.ts';
-import { deriveSeed, mixHash, randomStream } from '../numerics/random.ts';
+import { deriveSeed, randomStream } from '../numerics/random.ts';
 import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';
 import { logLoss, totalLoss } from './linear/newton.ts';
 import { type Events, eventsOf, usableFolds, WRONG_SIDE_LIMIT } from './training-set.ts';
@@ -154,7 +153,7 @@ function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitCo
   let best = { round: 0, loss: Infinity, layers: trainer.averagedLayers() };
   for (let round = 1; round <= epochs && (!validation || round <= best.round + patience); round++) {
     const own = deriveSeed(seed, 'epoch', round);
-    const order = gather(rows, argsort(rows.map((row) => mixHash(own, row))));
+    const order = gather(rows, shuffledPositions(rows, own));
     const trainLoss = trainer.train(events, order, { ...step, seed: own }) / total;
     const layers = trainer.averagedLayers();
     const loss = validation ? meanLoss(layers, tanh, validation) : trainLoss;

@@ -1,13 +1,14 @@
 // Ways to take part of a training set, and to lay it out for a kernel.
 import { InputError } from '../contract/errors.ts';
 import type { Frame } from '../frames/frame.ts';
+import { gather, shuffledPositions } from '../kernels/gather.ts';
 import type { Columns } from '../kernels/matrix.ts';
-import { argsort } from '../kernels/sort.ts';
-import { classWeights, gather, hasBothClasses } from '../metrics/scored.ts';
+import { classCounts, classSums, classWeights, hasBothClasses } from '../metrics/scored.ts';
 import { valuesAt } from '../models/steps.ts';
-import { type Fold, splitFolds } from '../numerics/folds.ts';
-import { deriveSeed, mixHash } from '../numerics/random.ts';
+import { type Fold, splitFolds } from '../frames/folds.ts';
+import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
+import { rescaled } from './balance.ts';
 import type { TrainingSet } from './learner.ts';
 
 /** An event of negative weight gains without end from being wrong, so it stops pulling at this margin. */
@@ -40,8 +41,7 @@ export function byRow(inputs: Columns, chosen: Uint32Array): Float32Array {
 
 /** The rows in a random order, in which an event's candidates stay together. */
 export function shuffled({ keys }: Frame, rows: Rows, seed: number): Uint32Array {
-  const salt = deriveSeed(seed, 'shuffle');
-  return gather(rows, argsort(rows.map((row) => mixHash(salt, keys[row]))));
+  return gather(rows, shuffledPositions(gather(keys, rows), deriveSeed(seed, 'shuffle')));
 }
 
 /** A random choice of rows, with at most `quotas[label]` of each class. */
@@ -50,25 +50,12 @@ export function drawRows(frame: Frame, rows: Rows, quotas: number[], seed: numbe
   return filterRows(shuffled(frame, rows, seed), (row) => left[frame.labels[row]]-- > 0).sort();
 }
 
-export function classCounts({ labels }: Frame, rows: Rows): number[] {
-  let signal = 0;
-  for (let position = 0; position < rows.length; position++) signal += labels[rows[position]];
-  return [rows.length - signal, signal];
-}
-
 /** Some of the rows, with each class keeping its share of the weight. Their weights must add up to more than 0. */
-function restrictedTo({ frame, rows: all, weights: given }: TrainingSet, rows: Rows): TrainingSet {
-  const [before, after] = [all, rows].map((some) =>
-    classWeights({ labels: frame.labels, weights: given }, some),
-  );
-  const weights = new Float64Array(frame.rowCount);
-  let size = 0;
-  for (const row of rows) {
-    weights[row] = (given[row] * before[frame.labels[row]]) / after[frame.labels[row]];
-    size += Math.abs(weights[row]);
-  }
-  for (const row of rows) weights[row] *= rows.length / size;
-  return { frame, rows, weights };
+function restrictedTo({ frame, rows: all, weights }: TrainingSet, rows: Rows): TrainingSet {
+  const events = { labels: frame.labels, weights, rows };
+  const [before, after] = [classWeights(events, all), classSums(events, rows)];
+  const divisors = after.map(({ weight }, label) => weight / before[label]);
+  return { frame, rows, weights: rescaled(events, after, divisors) };
 }
 
 /** At most `most` events. The commoner class gives way first, as each event of the rarer one tells more. */

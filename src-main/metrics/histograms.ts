@@ -1,5 +1,9 @@
+import { range } from 'd3-array';
 import type { ClassHistogram, Sums } from '../contract/histogram.ts';
-import type { Scored } from './scored.ts';
+import { gather } from '../kernels/gather.ts';
+import { argsort } from '../kernels/sort.ts';
+import { stretchSums } from '../kernels/strata.ts';
+import { countPassing, type Ranked, type Scored } from './scored.ts';
 
 export interface Binning {
   low: number;
@@ -31,6 +35,25 @@ export function classHistogram(
   return { low, high, signal: sumsOf(1), background: sumsOf(0) };
 }
 
+/** The same for a rising function of the margin, read off the ranks. `marginAt` is its inverse. */
+export function rankedHistogram(
+  ranked: Ranked,
+  { low, high, bins }: Binning,
+  marginAt: (value: number) => number = Number,
+): ClassHistogram {
+  const { labels, weights } = ranked.events;
+  const edges = range(bins - 1, 0, -1).map((bin) => marginAt(low + ((high - low) * bin) / bins));
+  const ends = [...edges.map((edge) => countPassing(ranked, edge)), labels.length];
+  const [background, signal] = stretchSums({ labels, weights, rows: ranked.order }, 2, ends).map(
+    ({ rows, weight, weightSquared }) => ({
+      rows: rows.reverse(),
+      weight: weight.reverse(),
+      weightSquared: weightSquared.reverse(),
+    }),
+  );
+  return { low, high, signal, background };
+}
+
 const SAMPLED_VALUES = 20_000;
 
 /** A range that holds all but the far tails of the values, judged from an even sample of them. */
@@ -39,12 +62,12 @@ export function centralRange(
   tail = 0.002,
 ): { low: number; high: number } {
   const stride = Math.ceil(values.length / SAMPLED_VALUES);
-  const sample = Float64Array.from(
-    { length: Math.ceil(values.length / stride) },
-    (_, index) => values[index * stride],
-  )
-    .filter(Number.isFinite)
-    .sort();
+  const finite = new Float64Array(Math.min(values.length, SAMPLED_VALUES));
+  let count = 0;
+  for (let row = 0; row < values.length; row += stride) {
+    if (Number.isFinite(values[row])) finite[count++] = values[row];
+  }
+  const sample = gather(finite, argsort(finite.subarray(0, count)));
   const skipped = Math.floor(tail * sample.length);
   const [low = 0, high = 0] = [sample.at(skipped), sample.at(-1 - skipped)];
   const room = Math.max(Math.abs(low), 1) / 2;

@@ -1,10 +1,9 @@
 import { balancedAccuracyAt, cutIndex, reportAt } from '../contract/cuts.ts';
-import { type Overtraining, type Performance, scoreOf } from '../contract/performance.ts';
+import { marginOf, type Overtraining, type Performance } from '../contract/performance.ts';
 import { aucEstimate } from './auc.ts';
 import { cutTable, type SampleScales } from './cut-table.ts';
-import { classHistogram } from './histograms.ts';
-import { resampledBand } from './resampled-band.ts';
-import { averagePrecision, efficienciesAt } from './roc.ts';
+import { rankedHistogram } from './histograms.ts';
+import { averagePrecision, efficienciesAt, resampledBand } from './roc.ts';
 import { type Ranked, rankEvents, type Scored } from './scored.ts';
 import { kolmogorovSmirnov } from './two-sample.ts';
 
@@ -42,8 +41,8 @@ export function measure(events: Scored, { scales, marginRange, seed }: MeasureOp
     })),
     cuts,
     band: resampledBand(cuts, seed),
-    scores: classHistogram(events, { low: 0, high: 1, bins: BINS }, (row) => scoreOf(events.margins[row])),
-    margins: classHistogram(events, { ...marginRange, bins: BINS }, (row) => events.margins[row]),
+    scores: rankedHistogram(ranked, { low: 0, high: 1, bins: BINS }, marginOf),
+    margins: rankedHistogram(ranked, { ...marginRange, bins: BINS }),
   };
   return { performance, ranked };
 }

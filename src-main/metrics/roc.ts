@@ -1,6 +1,8 @@
-import { quantile, range } from 'd3-array';
-import type { RocBand } from '../contract/performance.ts';
-import { eachCut, type Ranked } from './scored.ts';
+import { quantileSorted, range } from 'd3-array';
+import type { CutTable, RocBand } from '../contract/performance.ts';
+import { roc } from '../kernels/roc.ts';
+import { deriveSeed } from '../numerics/random.ts';
+import type { Ranked } from './scored.ts';
 
 /** Dense at low rates, for the log scale on which searches are read. */
 export const BAND_RATES = [
@@ -8,44 +10,30 @@ export const BAND_RATES = [
   ...range(3, 51).map((step) => step / 50),
 ];
 
-/**
- * The signal efficiency of the loosest cut within each of the ascending background rates. Negative weights
- * make the curve double back, so that cut need not be the one before the rate is first exceeded.
- */
+const RESAMPLES = 200;
+
+/** The signal efficiency of the loosest cut within each of the ascending background rates. */
 export function efficienciesAt(ranked: Ranked, rates: readonly number[]): number[] {
-  // The slack keeps rounding from failing a cut that is exactly at its rate.
-  const limits = rates.map((rate) => rate * ranked.totals[0] * (1 + 1e-12));
-  const loosest = rates.map(() => ({ end: 0, signal: 0 }));
-  let tightest = 0;
-  eachCut(ranked, (signal, background, end) => {
-    while (tightest > 0 && background <= limits[tightest - 1]) tightest--;
-    while (tightest < limits.length && background > limits[tightest]) tightest++;
-    if (tightest === limits.length) return;
-    loosest[tightest].end = end;
-    loosest[tightest].signal = signal;
-  });
-  let best = loosest[0];
-  return loosest.map((cut) => {
-    if (cut.end > best.end) best = cut;
-    return best.signal / ranked.totals[1];
-  });
+  return [...roc.efficienciesAt(ranked, Float64Array.from(rates))];
 }
 
 /** The precision averaged over steps of recall, with physical weights. */
 export function averagePrecision(ranked: Ranked): number {
-  let sum = 0;
-  let signalAbove = 0;
-  eachCut(ranked, (signal, background) => {
-    // Negative weights can take a precision out of its range.
-    if (signal > 0) sum += ((signal - signalAbove) * signal) / (signal + Math.max(background, 0));
-    signalAbove = signal;
-  });
-  return sum / ranked.totals[1];
+  return roc.averagePrecision(ranked);
 }
 
 /** Each curve holds the efficiencies at the `BAND_RATES`. */
-export function bandOf(curves: number[][]): RocBand {
-  const edge = (share: number): number[] =>
-    BAND_RATES.map((_, point) => quantile(curves, share, (curve) => curve[point]) ?? 0);
+export function bandOf(curves: ArrayLike<number>[]): RocBand {
+  const sorted = BAND_RATES.map((_, point) => new Float64Array(curves.map((curve) => curve[point])).sort());
+  const edge = (share: number): number[] => sorted.map((values) => quantileSorted([...values], share) ?? 0);
   return { backgroundRates: BAND_RATES, low: edge(0.025), high: edge(0.975) };
+}
+
+/** From resampling the events' scores, with the model fixed. */
+export function resampledBand({ signal, background }: CutTable, seed: number): RocBand {
+  const sums = [signal, background].flatMap(({ weight, weightSquared }) =>
+    [weight, weightSquared].map((values) => new Float64Array(values)),
+  );
+  const rates = new Float64Array(BAND_RATES);
+  return bandOf(roc.resampledEfficiencies(sums, rates, RESAMPLES, deriveSeed(seed, 'band')));
 }

@@ -1,15 +1,13 @@
 import { type Curve, STANDARD_LIMIT, type Step } from '../contract/model/steps.ts';
 import type { Frame } from '../frames/frame.ts';
 import { fillMissing, interpolate, standardise } from '../kernels/elementwise.ts';
+import { gather } from '../kernels/gather.ts';
 import { project } from '../kernels/matrix.ts';
 import type { Rows } from '../numerics/rows.ts';
 
 /** A copy of the values at `rows`, or of all of them. */
 export function valuesAt(values: Float32Array, rows?: Rows): Float32Array {
-  if (!rows) return values.slice();
-  const picked = new Float32Array(rows.length);
-  for (let position = 0; position < rows.length; position++) picked[position] = values[rows[position]];
-  return picked;
+  return rows ? gather(values, rows) : values.slice();
 }
 
 export function alongCurve(values: Float32Array, { x, y }: Curve): void {

@@ -1,6 +1,7 @@
 import type { Frame } from '../frames/frame.ts';
 import { auc } from '../metrics/auc.ts';
-import { gather, scoredEvents } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
+import { scoredEvents } from '../metrics/scored.ts';
 import { withVariable } from '../metrics/two-sample.ts';
 import { allRows, thinRows } from '../numerics/rows.ts';
 

@@ -4,7 +4,8 @@ import type { DataAgainstSimulation, Mismodelling } from '../contract/runs/studi
 import { type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
 import { aucEstimate } from '../metrics/auc.ts';
 import { type Binning, centralRange, classHistogram } from '../metrics/histograms.ts';
-import { classWeights, gather, scoredEvents } from '../metrics/scored.ts';
+import { gather } from '../kernels/gather.ts';
+import { classWeights, scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
 import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
 import { crossValidate, fitOf, outOfFoldMargins, repeatedFolds } from '../validation/cross-validate.ts';

@@ -10,7 +10,7 @@ import type { FitContext } from '../learners/learner.ts';
 import { auc } from '../metrics/auc.ts';
 import { hasBothClasses, type Scored, scoredEvents } from '../metrics/scored.ts';
 import { margins } from '../models/score.ts';
-import { type Fold, splitFolds } from '../numerics/folds.ts';
+import { type Fold, splitFolds } from '../frames/folds.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
 

@@ -6,7 +6,7 @@ import type { Frame } from '../frames/frame.ts';
 import type { SettingValue } from '../contract/settings.ts';
 import { auc } from '../metrics/auc.ts';
 import { hasBothClasses, scoredEvents } from '../metrics/scored.ts';
-import { assignFolds, type Fold } from '../numerics/folds.ts';
+import { assignFolds, type Fold } from '../frames/folds.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { filterRows } from '../numerics/rows.ts';
 import { type Fit, scoreRows, spreadOf } from './cross-validate.ts';

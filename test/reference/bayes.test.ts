@@ -2,7 +2,7 @@ import { mean } from 'd3-array';
 import { expect, test } from 'vitest';
 import { bestTrial } from '../../src-main/contract/runs/tune.ts';
 import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
-import { gather } from '../../src-main/metrics/scored.ts';
+import { gather } from '../../src-main/kernels/gather.ts';
 import { allRows, thinRows } from '../../src-main/numerics/rows.ts';
 import { search } from '../../src-main/validation/tuning/search.ts';
 import { magic, sixteenVariables, spambase } from '../support/public-frames.ts';

@@ -3,7 +3,7 @@ import { type Report, stageOf } from '../../contract/progress.ts';
 import { type Likeness, pruningSettings } from '../../contract/runs/features/pruning.ts';
 import { rankingSettings } from '../../contract/runs/features/ranking.ts';
 import type { Scored } from '../../metrics/scored.ts';
-import type { Fold } from '../../numerics/folds.ts';
+import type { Fold } from '../../frames/folds.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { validationFolds } from '../../validation/cross-validate.ts';
 import { partOf } from '../context.ts';

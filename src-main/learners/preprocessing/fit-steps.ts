@@ -1,7 +1,7 @@
 import { range, sum } from 'd3-array';
 import type { Step } from '../../contract/model/steps.ts';
 import type { Columns } from '../../kernels/matrix.ts';
-import { gather } from '../../metrics/scored.ts';
+import { gather } from '../../kernels/gather.ts';
 import { applyStep, preprocess } from '../../models/steps.ts';
 import { dot, symmetricEigen } from '../../numerics/pca.ts';
 import { mixHash } from '../../numerics/random.ts';

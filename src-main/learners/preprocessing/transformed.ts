@@ -1,6 +1,6 @@
 import { inputNames, type Step } from '../../contract/model/steps.ts';
 import { memoryColumn, memoryFrame } from '../../frames/frame.ts';
-import { gather } from '../../metrics/scored.ts';
+import { gather } from '../../kernels/gather.ts';
 import { preprocess } from '../../models/steps.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { TrainingSet } from '../learner.ts';

@@ -1,13 +1,14 @@
 import type { Kernel, Linear } from '../../contract/model/predictors.ts';
 import { type Report, stageOf } from '../../contract/progress.ts';
-import { gather } from '../../metrics/scored.ts';
+import { gather } from '../../kernels/gather.ts';
+import { classCounts } from '../../metrics/scored.ts';
 import { pack, unpack } from '../../models/packed.ts';
 import { margins } from '../../models/score.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import type { FitContext, TrainingSet } from '../learner.ts';
 import { fitLinear, logLoss } from '../linear/newton.ts';
-import { classCounts, usableFolds } from '../training-set.ts';
+import { usableFolds } from '../training-set.ts';
 
 type Machine = Kernel | Linear;
 

@@ -3,7 +3,7 @@ import type { Kernel } from '../../contract/model/predictors.ts';
 import type { Report } from '../../contract/progress.ts';
 import { argsort } from '../../kernels/sort.ts';
 import { addGaussians, solveWorkingSet } from '../../kernels/svm.ts';
-import { gather } from '../../metrics/scored.ts';
+import { gather } from '../../kernels/gather.ts';
 import { pack } from '../../models/packed.ts';
 import { valuesAt } from '../../models/steps.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';

@@ -145,7 +145,7 @@ export async function modelOutcome(
       test: test ? figuresOf(test) : { rows: 0, auc: null, accuracy: null },
       cut: cut.json,
       results: written,
-      findings: findings.map(({ kind, columns, message }) => ({ kind, columns, message })),
+      findings: findings.map(({ kind, columns, message, handled }) => ({ kind, columns, message, handled })),
     },
     text: paragraphs(
       `Trained ${learner} on ${features.length} features in ${fitSeconds.toFixed(2)} s${rounds}.`,

@@ -32,7 +32,9 @@ export function table(header: string[], rows: (string | number)[][]): string {
 }
 
 export function findingsText(findings: Finding[]): string {
-  return findings.map(({ kind, message }) => `[${kind}] ${message}`).join('\n');
+  return findings
+    .map(({ kind, message, handled }) => `${handled ? 'Note' : 'Warning'} [${kind}] ${message}`)
+    .join('\n');
 }
 
 /** Joins the parts that are not empty. */

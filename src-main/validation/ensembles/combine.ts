@@ -7,7 +7,7 @@ import { balancedSet } from '../../learners/balance.ts';
 import { fitClassifier } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
 import { fitLinear, logLoss } from '../../learners/linear/newton.ts';
-import { gather } from '../../metrics/scored.ts';
+import { gather } from '../../kernels/gather.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { crossValidate, outOfFoldMargins, validationFolds } from '../cross-validate.ts';

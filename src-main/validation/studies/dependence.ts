@@ -6,7 +6,7 @@ import type { Dependence } from '../../contract/runs/studies.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { balancedSet } from '../../learners/balance.ts';
 import { centralRange } from '../../metrics/histograms.ts';
-import { gather } from '../../metrics/scored.ts';
+import { gather } from '../../kernels/gather.ts';
 import { margins } from '../../models/score.ts';
 import { allRows, type Rows, thinRows } from '../../numerics/rows.ts';
 import { columnValues } from './judged.ts';

@@ -1,14 +1,12 @@
 import type { Metric } from '../../contract/runs/tune.ts';
 import { rankedAuc } from '../../metrics/auc.ts';
 import { averagePrecision, efficienciesAt } from '../../metrics/roc.ts';
-import type { Ranked } from '../../metrics/scored.ts';
+import { countPassing, type Ranked } from '../../metrics/scored.ts';
 
-function balancedAccuracy({ margins, labels, weights, totals }: Ranked): number {
-  let sum = 0;
-  for (let rank = 0; rank < labels.length; rank++) {
-    if (Number(margins[rank] >= 0) === labels[rank]) sum += weights[rank] / totals[labels[rank]];
-  }
-  return sum / 2;
+function balancedAccuracy(ranked: Ranked): number {
+  const last = countPassing(ranked, 0) - 1;
+  const efficiency = (sums: Float64Array): number => (last < 0 ? 0 : sums[last] / sums[sums.length - 1]);
+  return (efficiency(ranked.signal) + 1 - efficiency(ranked.background)) / 2;
 }
 
 export const tuningMetrics: Record<Metric, (ranked: Ranked) => number> = {

@@ -8,12 +8,14 @@ import {
   reportAt,
   weightedShare,
 } from '../../../src-main/contract/cuts.ts';
-import { marginOf, ROUND_SCORES } from '../../../src-main/contract/performance.ts';
+import { marginOf, ROUND_SCORES, scoreOf } from '../../../src-main/contract/performance.ts';
 import { auc, aucDifference, aucEstimate } from '../../../src-main/metrics/auc.ts';
 import { sampleScales } from '../../../src-main/metrics/cut-table.ts';
+import { classHistogram } from '../../../src-main/metrics/histograms.ts';
 import { measure } from '../../../src-main/metrics/performance.ts';
 import { efficienciesAt } from '../../../src-main/metrics/roc.ts';
-import { classWeights, gather, rankEvents } from '../../../src-main/metrics/scored.ts';
+import { gather } from '../../../src-main/kernels/gather.ts';
+import { classWeights, rankEvents } from '../../../src-main/metrics/scored.ts';
 import { kolmogorovSmirnov } from '../../../src-main/metrics/two-sample.ts';
 import { normalCdf } from '../../../src-main/numerics/normal.ts';
 import { gaussianScores, scored } from '../../support/scored.ts';
@@ -47,7 +49,7 @@ describe('AUC', () => {
     expect(auc(scored(rows))).toBeCloseTo(0.5, 12);
   });
 
-  test('is the weighted sum over pairs', () => {
+  test('is the weighted sum over pairs, held between 0 and 1', () => {
     fc.assert(
       fc.property(signedEvents, (rows) => {
         let pairs = 0;
@@ -55,7 +57,8 @@ describe('AUC', () => {
           for (const [b, bLabel, bWeight] of rows)
             if (sLabel > bLabel) pairs += (sWeight * bWeight * (1 + Math.sign(s - b))) / 2;
         }
-        expect(auc(scored(rows))).toBeCloseTo(pairs / passing(rows, 0, -9) / passing(rows, 1, -9), 9);
+        const share = pairs / passing(rows, 0, -9) / passing(rows, 1, -9);
+        expect(auc(scored(rows))).toBeCloseTo(Math.min(Math.max(share, 0), 1), 9);
       }),
     );
   });
@@ -118,6 +121,56 @@ test('an efficiency at a background rate is that of the loosest cut within it', 
       });
       expect(efficienciesAt(rankEvents(scored(rows)), rates)).toEqual(expected);
     }),
+  );
+});
+
+test('many events, with ties that span the blocks of the threads, give what one plain walk gives', () => {
+  const rounded = (count, seed) => {
+    const events = gaussianScores(count, seed, { spread: 0.5 });
+    return { ...events, margins: events.margins.map(Math.round), keys: events.keys.map((key) => key / 3) };
+  };
+  const [first, second] = [rounded(90_000, 1), rounded(50_000, 2)];
+  const levels = Array.from({ length: 15 }, (_, step) => 7 - step);
+  const above = ({ margins, labels, weights }, label) => {
+    const sums = levels.map((cut) =>
+      weights.reduce(
+        (sum, weight, row) => sum + (labels[row] === label && margins[row] >= cut ? weight : 0),
+        0,
+      ),
+    );
+    return sums.map((sum) => sum / sums.at(-1));
+  };
+  const [signal, background] = [above(first, 1), above(first, 0)];
+  const middle = (shares, level) => (shares[level] + (shares[level - 1] ?? 0)) / 2;
+  const area = levels.reduce(
+    (sum, _, level) => sum + (background[level] - (background[level - 1] ?? 0)) * middle(signal, level),
+    0,
+  );
+  const totals = classWeights(first);
+  const pulls = new Float64Array(30_000);
+  first.margins.forEach((margin, row) => {
+    const label = first.labels[row];
+    const placement = label ? 1 - middle(background, 7 - margin) : middle(signal, 7 - margin);
+    pulls[first.keys[row]] += (first.weights[row] * (placement - area)) / totals[label];
+  });
+
+  const ranked = rankEvents(first);
+  expect(aucEstimate(first)).toEqual({
+    value: expect.closeTo(area, 10),
+    error: expect.closeTo(Math.sqrt(pulls.reduce((sum, pull) => sum + pull * pull, 0)), 10),
+  });
+  expect(efficienciesAt(ranked, [0.1, 0.6])).toEqual(
+    [0.1, 0.6].map((rate) => expect.closeTo(signal[background.findLastIndex((own) => own <= rate)], 10)),
+  );
+  const gap = Math.max(...above(second, 1).map((share, level) => Math.abs(share - signal[level])));
+  expect(kolmogorovSmirnov(ranked, 1, rankEvents(second), 1).distance).toBeCloseTo(gap, 10);
+  const { margins, scores } = performanceOf(first);
+  const binning = (low, high) => ({ low, high, bins: 40 });
+  expect(margins.signal.rows).toEqual(
+    classHistogram(first, binning(-3, 3), (row) => first.margins[row]).signal.rows,
+  );
+  expect(scores.background.rows).toEqual(
+    classHistogram(first, binning(0, 1), (row) => scoreOf(first.margins[row])).background.rows,
   );
 });
 

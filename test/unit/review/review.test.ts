@@ -26,8 +26,14 @@ test('a model that has memorised its events is overtrained, and the fix simplifi
   const findings = await reviewed(engine, {
     settings: { bdt: { depth: 10, trees: 200, rate: 0.3, patience: 0 } },
   });
-  expect(kinds(findings)).toEqual(['overtraining']);
+  expect([...findings]).toMatchObject([{ kind: 'overtraining', handled: false }]);
   expect(findings[0].fixes[0].edit.settings.bdt).toEqual({ depth: 5, trees: 200, rate: 0.3, patience: 0 });
+});
+
+test('a gap that leaves the scores true is a note, and no warning', async () => {
+  const engine = await engineWith(eventsOf(twoGaussians));
+  const findings = await reviewed(engine, { learner: 'forest', settings: { forest: { leaf: 5 } } });
+  expect([...findings]).toMatchObject([{ kind: 'overtraining', handled: true, fixes: [] }]);
 });
 
 test('a perfect score names the feature behind it, and its fix cures it', async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assignFolds, splitFolds } from '../../../src-main/numerics/folds.ts';
+import { assignFolds, splitFolds } from '../../../src-main/frames/folds.ts';
 import { allRows, thinRows } from '../../../src-main/numerics/rows.ts';
 
 const groupsOf = (rows) => ({

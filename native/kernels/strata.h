@@ -1,0 +1,32 @@
+// Sums and scales of weights by stratum, which is twice an event's sample plus its label.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace separatrix {
+
+struct Strata {
+  std::span<const uint8_t> labels;
+  std::span<const double> weights;
+  // Without them, every event is of sample 0.
+  std::optional<std::span<const uint16_t>> samples;
+  // The events to visit, in order. Without them, all.
+  std::optional<std::span<const uint32_t>> rows;
+
+  size_t size() const { return rows ? rows->size() : labels.size(); }
+};
+
+// The number of events, Σw, Σw² and Σ|w|.
+inline constexpr size_t kStratumSums = 4;
+
+// Fills sums[stretch × stratum × kStratumSums], where a stretch of the events ends at each of the ascending
+// `ends`. Both functions throw if a row or a stratum is out of range.
+void sumStrata(const Strata& events, std::span<const uint32_t> ends, size_t strata, std::span<double> sums);
+
+// scaled[row] = weights[row] / divisors[stratum] × factor.
+void scaleStrata(const Strata& events, std::span<const double> divisors, double factor,
+                 std::span<double> scaled);
+
+}  // namespace separatrix

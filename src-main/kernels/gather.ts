@@ -1,0 +1,27 @@
+import type { Rows } from '../numerics/rows.ts';
+import { kernels } from './addon.ts';
+import { argsort } from './sort.ts';
+
+const native = kernels<{
+  gatherRows(values: Uint8Array, elementBytes: number, rows: Rows, gathered: Uint8Array): void;
+  hashKeys(keys: Uint32Array, salt: number, hashes: Uint32Array): void;
+}>();
+
+export type NumberArray = Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array;
+
+const bytesOf = ({ buffer, byteOffset, byteLength }: NumberArray): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+/** A new array of the values at `rows`, which may be in any order and may repeat. */
+export function gather<T extends NumberArray>(values: T, rows: Rows): T {
+  const gathered = new (values.constructor as new (length: number) => T)(rows.length);
+  native.gatherRows(bytesOf(values), values.BYTES_PER_ELEMENT, rows, bytesOf(gathered));
+  return gathered;
+}
+
+/** The positions of the keys in a random order, in which equal keys stay together. */
+export function shuffledPositions(keys: Uint32Array, salt: number): Uint32Array {
+  const hashes = new Uint32Array(keys.length);
+  native.hashKeys(keys, salt, hashes);
+  return argsort(hashes);
+}
