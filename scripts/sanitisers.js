@@ -3,8 +3,8 @@
 //   node scripts/sanitisers.js                           fuzzes every binding, and runs each on many threads
 //   node scripts/sanitisers.js address|thread COMMAND…   runs a command with that build of the addon
 //
-// The calls are recorded from real commands, so no list of bindings is kept. FUZZ_SEED and FUZZ_CASES (for
-// each binding) vary the fuzzing.
+// The calls are recorded from real commands, so no list of bindings is kept. FUZZ_SEED and FUZZ_ROUNDS
+// vary the fuzzing.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
@@ -18,7 +18,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const WORK = '.cache/sanitisers/work';
 const MOST_SECONDS_A_CALL = 60;
-const MOST_FAILURES = 40;
+const MOST_FAILURES = 60;
 
 /** Replays from one case until one fails, and gives the last step that was begun. */
 async function replayFrom(first, mode, calls, env) {

@@ -77,17 +77,24 @@ function resizeTogether(places, { pick, lengths }) {
   return `lengths of ${from} made ${to}`;
 }
 
-export function mutate(args, random) {
+function mutateOnce(args, random) {
   const below = (count) => Math.floor(random() * count);
   const pick = (items) => items[below(items.length)];
   const places = placesIn(args);
   const arrays = places.map(({ value }) => value).filter(isNumeric);
   const tools = { below, pick, arrays, lengths: arrays.map(({ length }) => length) };
-  if (places.length === 0) return 'nothing';
   if (arrays.length > 0 && below(6) === 0) return resizeTogether(places, tools);
   const suited = Object.entries(mutations).filter(([, [suits]]) => places.some(({ value }) => suits(value)));
   const [name, [suits, change]] = pick(suited);
   const { owner, key, value, path } = pick(places.filter((place) => suits(place.value)));
   owner[key] = change(value, tools);
   return `argument ${path}: ${name}${typeof owner[key] === 'number' ? ` (${owner[key]})` : ''}`;
+}
+
+export function mutate(args, random) {
+  const changes = [];
+  // A detached array cannot be changed further.
+  while (args.length > 0 && !changes.at(-1)?.endsWith('detached') && (changes.length === 0 || random() < 0.3))
+    changes.push(mutateOnce(args, random));
+  return changes;
 }

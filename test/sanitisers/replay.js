@@ -10,7 +10,9 @@ import { randomLcg } from 'd3-random';
 import { mutate } from './mutations.js';
 import { copyOf, mapLeaves } from './values.cjs';
 
-const CASES_A_BINDING = Number(process.env.FUZZ_CASES ?? 400);
+/** For each binding. A round stops at its first failure. */
+const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 3);
+const TRIALS_A_ROUND = 200;
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const THREAD_COUNTS = [4, 7];
 
@@ -62,45 +64,44 @@ function threadCases(scripts) {
     });
 }
 
+async function playSpoilt(scripts, binding, random, tell) {
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const script = [...pick(scripts)];
+  const victim = pick(script.filter(({ name }) => name === binding));
+  // Out of turn, as after its handle was closed.
+  if (script.length > 1 && random() < 0.2) script.splice(random() * (script.length + 1), 0, victim);
+  const changes = [];
+  addon.setThreads(pick([1, 1, 3]));
+  await play(script, async (call, args) => {
+    if (call === victim) changes.push(...mutate(args, random));
+    tell(`${call.name}, with these changes to ${binding}: ${changes.join('; ')}`);
+    try {
+      return await addon[call.name](...args);
+    } catch (error) {
+      assert(error instanceof Error && error.message !== '');
+    }
+  });
+}
+
 function fuzzCase(scripts, binding) {
   return async (index) => {
     const random = randomLcg((SEED * 0.618034 + index * 0.414214) % 1);
-    const pick = (items) => items[Math.floor(random() * items.length)];
-    const script = [...pick(scripts)];
-    const victim = pick(script.filter(({ name }) => name === binding));
-    // Out of turn, as after its handle was closed.
-    if (script.length > 1 && random() < 0.2) script.splice(random() * (script.length + 1), 0, victim);
-    const changes = [];
-    addon.setThreads(pick([1, 3]));
-    await play(script, async (call, args) => {
-      if (call === victim) {
-        do changes.push(mutate(args, random));
-        while (random() < 0.3);
-      }
-      announce(index, `${call.name}, with these changes to ${binding}: ${changes.join('; ')}`);
-      try {
-        return await addon[call.name](...args);
-      } catch (error) {
-        assert(error instanceof Error && error.message !== '');
-      }
-    });
+    for (let trial = 0; trial < TRIALS_A_ROUND; trial++)
+      await playSpoilt(scripts, binding, random, (step) => announce(index, step));
   };
 }
 
 function fuzzCases(scripts) {
-  const scriptsOf = (binding) => scripts.filter((script) => script.some(({ name }) => name === binding));
   return Object.keys(addon).flatMap((binding) => {
-    const own = scriptsOf(binding);
-    if (own.length > 0) return Array(CASES_A_BINDING).fill(fuzzCase(own, binding));
-    return (index) => {
+    const own = scripts.filter((script) => script.some(({ name }) => name === binding));
+    const unknown = (index) => {
       announce(index, binding);
-      throw new Error(
-        `No command in workload.js calls ${binding}. Add one that does, or remove the binding.`,
-      );
+      assert.fail(`No command in workload.js calls ${binding}. Add one that does, or remove the binding.`);
     };
+    return own.length > 0 ? Array(ROUNDS).fill(fuzzCase(own, binding)) : unknown;
   });
 }
 
 const cases = { threads: threadCases, fuzz: fuzzCases }[mode](readScripts());
 for (let index = Number(first); index < cases.length; index++) await cases[index](index);
-announce(cases.length, 'cases');
+announce(cases.length, mode === 'fuzz' ? `cases of ${TRIALS_A_ROUND} trials` : 'cases');
