@@ -3,6 +3,8 @@ import { rm } from 'node:fs/promises';
 import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { fileError } from '../contract/errors.ts';
+import { removeNotedFiles, trackPartialFiles } from '../formats/partial-files.ts';
 
 /** A workspace that holds this has work in it that was never saved. */
 export const AUTOSAVE_NAME = 'autosave.json';
@@ -40,11 +42,22 @@ export function removeFolder(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 5 });
 }
 
-/** A private folder for one engine's files. Those that crashed engines left are removed, unless they hold work. */
+/** What a killed engine was writing is removed, and so is its workspace unless it holds work. */
+async function clearUpAfter(folder: string): Promise<void> {
+  await removeNotedFiles(folder).catch(() => undefined);
+  if (!existsSync(join(folder, AUTOSAVE_NAME))) await removeFolder(folder);
+}
+
+/** A private folder for one engine's files. */
 export function createWorkspace(): string {
-  mkdirSync(workspacesFolder(), { recursive: true, mode: 0o700 });
-  for (const folder of abandonedWorkspaces()) {
-    if (!existsSync(join(folder, AUTOSAVE_NAME))) removeFolder(folder).catch(() => undefined);
+  try {
+    mkdirSync(workspacesFolder(), { recursive: true, mode: 0o700 });
+    // Another engine may be clearing up too.
+    for (const abandoned of abandonedWorkspaces()) clearUpAfter(abandoned).catch(() => undefined);
+    const folder = mkdtempSync(join(workspacesFolder(), `${process.pid}-`));
+    trackPartialFiles(folder);
+    return folder;
+  } catch (error) {
+    throw fileError(error, `Cannot work in ${cacheFolder()} (SEPARATRIX_CACHE chooses another folder)`);
   }
-  return mkdtempSync(join(workspacesFolder(), `${process.pid}-`));
 }

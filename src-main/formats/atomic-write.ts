@@ -1,25 +1,34 @@
-import { randomBytes } from 'node:crypto';
-import { rename, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { fileError } from '../contract/errors.ts';
+import { chmod, realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { fileError, InputError } from '../contract/errors.ts';
+import { withPartialFile } from './partial-files.ts';
 
 /** Writes beside the target and then renames, so that a failure leaves whatever was there and no half-written file. */
 export async function writeAtomically<T>(
   path: string,
   write: (partialPath: string) => Promise<T>,
 ): Promise<T> {
-  const partial = join(dirname(path), `.${basename(path)}.${randomBytes(4).toString('hex')}.partial`);
+  // A rename would replace a link or a device itself, and forget who may read the file.
+  const former = await stat(path).catch(() => null);
+  if (former && !former.isFile())
+    throw new InputError(
+      `Cannot write ${path}: it is a ${former.isDirectory() ? 'folder' : 'pipe or device'}.`,
+    );
+  const target = former ? await realpath(path) : resolve(path);
   try {
-    const result = await write(partial);
-    await rename(partial, path);
-    return result;
+    return await withPartialFile(target, async (partial) => {
+      const result = await write(partial);
+      // Some file systems have no permissions to set.
+      if (former) await chmod(partial, former.mode).catch(() => undefined);
+      await rename(partial, target);
+      return result;
+    });
   } catch (error) {
-    await rm(partial, { force: true }).catch(() => undefined);
     throw fileError(error, `Cannot write ${path}`);
   }
 }
 
 /** Atomic, and flushed so that it survives a power cut. */
-export function writeText(path: string, text: string): Promise<void> {
+export function writeText(path: string, text: string | Uint8Array[]): Promise<void> {
   return writeAtomically(path, (partial) => writeFile(partial, text, { flush: true }));
 }

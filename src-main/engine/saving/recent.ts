@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { writeText } from '../../formats/atomic-write.ts';
@@ -24,7 +24,6 @@ export async function recentSessions(): Promise<string[]> {
 
 export async function noteRecent(path: string): Promise<void> {
   const paths = [...new Set([path, ...(await listed())])].slice(0, MOST_RECENT);
-  await mkdir(cacheFolder(), { recursive: true });
   // The session is saved whether or not it can be listed.
   await writeText(listPath(), JSON.stringify(paths)).catch(() => undefined);
 }

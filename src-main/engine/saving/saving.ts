@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, rename, stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
 import { emptyAnalysis } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { SessionApi, SessionState, Views } from '../../contract/session.ts';
@@ -14,6 +14,11 @@ import { Autosave, copyAutosave, unsavedWork } from './autosave.ts';
 import { noteRecent, recentSessions } from './recent.ts';
 import { bareIndex, runsOf, snapshot } from './snapshot.ts';
 import { reloadSources, sourceChanges } from './sources.ts';
+
+interface SessionFile {
+  path: string;
+  stamp: string | null;
+}
 
 class Conflict extends Error {}
 
@@ -29,11 +34,12 @@ export class Saving {
   readonly #engine: Engine;
   readonly #onChange: () => void;
   #autosave: Autosave | undefined;
-  #file: { path: string; stamp: string | null } | null = null;
+  #file: SessionFile | null = null;
   /** The work as it was last saved or opened. */
   #saved = '';
   #views: Views = {};
   #epoch = 0;
+  #lastSave: Promise<unknown> = Promise.resolve();
 
   constructor(engine: Engine, onChange: () => void) {
     this.#engine = engine;
@@ -43,7 +49,7 @@ export class Saving {
       newSession: () =>
         this.#replace('A new session', async () => bareIndex(engine, [emptyAnalysis()])).then(done),
       openSession: ({ path }) => this.#open(resolve(path)).then(done),
-      saveSession: ({ path, overwrite }) => this.#save(resolve(path), overwrite),
+      saveSession: ({ path, overwrite }) => this.#inTurn(() => this.#save(resolve(path), overwrite)),
       saveAnalysis: async ({ path }) => {
         await engine.data.refuseToOverwrite(path);
         return writeAnalysis(resolve(path), engine.session.analysis).then(done);
@@ -108,7 +114,9 @@ export class Saving {
   /** Nothing changes until `load` has succeeded, and what it gave has been checked. */
   #replace(name: string, load: (folder: string) => Promise<SessionIndex>): Promise<void> {
     const { session, queue, runs, data, folder: workspace } = this.#engine;
+    const saved = this.#lastSave;
     return session.restart(async () => {
+      await saved;
       const folder = await mkdtemp(join(workspace, 'session-'));
       try {
         const index = await load(folder);
@@ -131,8 +139,14 @@ export class Saving {
   }
 
   async #open(path: string): Promise<void> {
-    const { data } = this.#engine;
+    const { data, folder: workspace } = this.#engine;
+    // A browser sends a copy of a dropped file, and does not say where it came from.
+    const isCopy = path.startsWith(workspace + sep);
     if (path.toLowerCase().endsWith('.json')) {
+      if (isCopy)
+        throw new InputError(
+          `${basename(path)} cannot be dropped here, as an analysis finds its events from its own folder. Use Open to choose it.`,
+        );
       return this.#replace(path, async () => {
         const analysis = await readAnalysis(path);
         await data.check(analysis);
@@ -143,12 +157,18 @@ export class Saving {
     await this.#replace(path, (folder) =>
       this.#inChild('Opening the session', 'unpackSession', { path, folder }),
     );
-    await this.#markSaved(path, stamp, this.#work());
+    await this.#markSaved(isCopy ? null : { path, stamp }, this.#work());
+  }
+
+  /** A save follows the edits, opens and saves that were asked for before it. */
+  #inTurn<T>(save: () => Promise<T>): Promise<T> {
+    const saved = Promise.all([this.#lastSave, this.#engine.session.settled()]).then(save);
+    this.#lastSave = saved.catch(() => undefined);
+    return saved;
   }
 
   async #save(path: string, overwrite: boolean): Promise<'saved' | 'conflict'> {
-    const { session, data, folder: workspace } = this.#engine;
-    await session.settled();
+    const { data, folder: workspace } = this.#engine;
     await data.refuseToOverwrite(path);
     const [index, work] = [snapshot(this.#engine, this.#views), this.#work()];
     // A Parquet file is read where it lies, so it must still be as it was.
@@ -161,7 +181,7 @@ export class Saving {
           throw new Conflict();
         return own;
       });
-      await this.#markSaved(path, stamp, work);
+      await this.#markSaved({ path, stamp }, work);
       return 'saved';
     } catch (error) {
       if (error instanceof Conflict) return 'conflict';
@@ -169,11 +189,11 @@ export class Saving {
     }
   }
 
-  async #markSaved(path: string, stamp: string | null, work: string): Promise<void> {
-    this.#file = { path, stamp };
+  async #markSaved(file: SessionFile | null, work: string): Promise<void> {
+    this.#file = file;
     this.#saved = work;
     this.#onChange();
-    await noteRecent(path);
+    if (file) await noteRecent(file.path);
   }
 
   async #recover(id: string): Promise<void> {

@@ -1,0 +1,48 @@
+// A file is written under a hidden name beside its target. This keeps track of those, so that none outlives its writer.
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+const NOTE = /^writing-([0-9a-f]{12})$/;
+
+const unfinished = new Set<string>();
+let notesFolder: string | undefined;
+
+const partialIn = (folder: string, id: string): string => join(folder, `.separatrix-${id}.partial`);
+
+function removeUnfinished(): void {
+  for (const partial of unfinished) rmSync(partial, { force: true });
+}
+
+/** From now on each partial file is removed if the process exits, and noted in `folder` in case it is killed. */
+export function trackPartialFiles(folder: string): void {
+  if (notesFolder === undefined) process.on('exit', removeUnfinished);
+  notesFolder = folder;
+}
+
+/** Lends an unused path beside `target`, and afterwards removes whatever is still there. */
+export async function withPartialFile<T>(target: string, use: (partial: string) => Promise<T>): Promise<T> {
+  const id = randomBytes(6).toString('hex');
+  const partial = partialIn(dirname(target), id);
+  const note = notesFolder === undefined ? null : join(notesFolder, `writing-${id}`);
+  // A full cache disk must not stop a save to another.
+  if (note) await writeFile(note, dirname(target)).catch(() => undefined);
+  unfinished.add(partial);
+  try {
+    return await use(partial);
+  } finally {
+    // Windows holds a killed child's files for a moment.
+    await rm(partial, { force: true, maxRetries: 5 }).catch(() => undefined);
+    unfinished.delete(partial);
+    if (note) await rm(note, { force: true });
+  }
+}
+
+/** Removes the partial files that a killed process had noted in `folder`. */
+export async function removeNotedFiles(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const id = NOTE.exec(name)?.[1];
+    if (id) await rm(partialIn(await readFile(join(folder, name), 'utf8'), id), { force: true });
+  }
+}
