@@ -25,7 +25,8 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
       try {
         return entry.function(info);
       } catch (const std::bad_alloc&) {
-        throw Napi::Error::New(info.Env(), "There is not enough memory for this job.");
+        // In V8's words, which contract/errors.ts knows.
+        throw Napi::Error::New(info.Env(), "Failed to allocate memory");
       } catch (const std::exception& error) {
         throw Napi::Error::New(info.Env(), std::string(entry.name) + ": " + error.what());
       }
@@ -37,7 +38,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
 }
 
 void setThreads(int count) {
-  require(count >= 1, "at least one thread");
+  require(count >= 1 && count <= 1024, "1 to 1024 threads");
   setThreadCount(count);
 }
 

@@ -20,13 +20,24 @@ export interface Failure {
   code?: string;
 }
 
-const codeOf = (error: unknown): string | undefined =>
-  error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+/** As V8, DuckDB, the addon and the system put it. */
+const OUT_OF_MEMORY =
+  /^(Array buffer allocation failed|Failed to allocate memory|Out of Memory Error|std::bad_alloc|ENOMEM)/;
+const MEMORY_RAN_OUT =
+  'Memory ran out. Close other programs, or use fewer events or features. Nothing was lost.';
+
+function codeOf(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  // DuckDB and the addon give only the system's words.
+  if (error.message.endsWith('No space left on device')) return 'ENOSPC';
+  return 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
 
 export function toFailure(error: unknown): Failure {
   const message = error instanceof Error ? error.message : String(error);
   if (error instanceof InputError) return { cause: 'input', message };
   if (error instanceof CancelledError) return { cause: 'cancelled', message };
+  if (OUT_OF_MEMORY.test(message)) return { cause: 'input', message: MEMORY_RAN_OUT };
   return { cause: 'fault', message, code: codeOf(error) };
 }
 
@@ -45,6 +56,7 @@ const FILE_CAUSES: Record<string, string | undefined> = {
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it would be larger than the system allows',
   ENAMETOOLONG: 'its name is too long',
 };
 

@@ -7,9 +7,8 @@ import { writeAllOrNone } from '../formats/all-or-none.ts';
 import { refuseInputAsOutput } from '../formats/table-file.ts';
 import type { FrameFiles } from '../frames/files.ts';
 import type { Staged } from '../jobs/exports/models.ts';
-import { modelPath } from '../jobs/runs/model-folder.ts';
 import type { Engine } from './engine.ts';
-import { trainResult } from './models.ts';
+import { modelOfRun, trainResult } from './models.ts';
 import type { Job } from './queue.ts';
 import { removeFolder } from './workspace.ts';
 
@@ -33,10 +32,8 @@ function publish<T>(
       const paths = files.map(({ ending }) => out + ending);
       await refuseInputAsOutput(paths, inputs);
       for (const path of paths) await data.refuseToOverwrite(path);
-      // The last is put in place first, so that if `out` is a folder nothing is.
-      await writeAllOrNone(paths.toReversed(), async (partials) => {
-        for (const [index, partial] of partials.toReversed().entries())
-          await copyFile(files[index].staged, partial);
+      await writeAllOrNone(paths, async (partials) => {
+        for (const [index, partial] of partials.entries()) await copyFile(files[index].staged, partial);
       });
       return { ...result, files: paths.map((path) => resolve(path)) };
     } finally {
@@ -57,13 +54,7 @@ export function exportApi(engine: Engine): ExportApi {
     },
 
     exportModel: async ({ model, format, out, raw }) => {
-      const source =
-        'path' in model
-          ? { path: model.path, cut: null }
-          : {
-              path: modelPath(runs.record(model.run).folder),
-              cut: (await engine.api.chosenCut({ id: model.run })).score,
-            };
+      const source = 'path' in model ? { path: model.path, cut: null } : await modelOfRun(engine, model.run);
       return publish(engine, { title: 'Exporting', out, inputs: [source.path] }, (job, scratch) =>
         job.inChild('exportModel', { ...source, format, raw, file: basename(out), scratch }),
       );

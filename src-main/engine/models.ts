@@ -7,7 +7,7 @@ import type { TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../data/store/find-files.ts';
-import { readModel, writeModel } from '../formats/model-file.ts';
+import { copyModel, readModel } from '../formats/model-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { learners } from '../learners/index.ts';
@@ -21,10 +21,15 @@ export async function trainResult({ runs }: Engine, id: string): Promise<TrainRe
   return result as TrainResult;
 }
 
-/** A run's model, with the cut that the analysis chooses for it. */
-export async function finishedModel(engine: Engine, id: string): Promise<Model> {
+/** The file of a run's model, and the cut that the analysis chooses in place of the file's. Only children parse it. */
+export async function modelOfRun(engine: Engine, id: string): Promise<{ path: string; cut: number }> {
   const { score } = await chosenCut(engine, id, await trainResult(engine, id));
-  return { ...(await readModel(modelPath(engine.runs.record(id).folder))), cut: score };
+  return { path: modelPath(engine.runs.record(id).folder), cut: score };
+}
+
+export async function finishedModel(engine: Engine, id: string): Promise<Model> {
+  const { path, cut } = await modelOfRun(engine, id);
+  return { ...(await readModel(path)), cut };
 }
 
 export function useLearner({ session }: Engine, learner: string, settings: SettingValues): Promise<void> {
@@ -61,7 +66,8 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
 
     saveModel: async ({ id, path }) => {
       await engine.data.refuseToOverwrite(path);
-      await writeModel(path, await finishedModel(engine, id));
+      const model = await modelOfRun(engine, id);
+      await copyModel(model.path, path, model.cut);
       return null;
     },
 

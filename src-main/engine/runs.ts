@@ -173,9 +173,14 @@ export class Runs {
     const used = await Promise.all(
       record.used.map(async (run) => ({ folder: run.folder, result: await run.result })),
     );
-    const frames: RunJob['frames'] = {};
-    for (const part of request.parts)
-      frames[part] = await this.#services.data.frame(analysis, part, request.columns, job);
+    const { data } = this.#services;
+    const written = request.parts.map(async (part) => [
+      part,
+      await data.frame(analysis, part, request.columns, job),
+    ]);
+    // The job must not end while one of its frames is still being written.
+    await Promise.allSettled(written);
+    const frames: RunJob['frames'] = Object.fromEntries(await Promise.all(written));
     await mkdir(folder, { recursive: true });
     job.report({ fraction: null, message: '' });
     const order: RunJob = {

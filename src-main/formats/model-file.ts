@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { InputError } from '../contract/errors.ts';
 import { type Model, MODEL_FORMAT, MODEL_VERSION, modelSchema } from '../contract/model/file.ts';
 import { writeText } from './atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
@@ -15,4 +17,14 @@ export function readModel(path: string): Promise<Model> {
 
 export function writeModel(path: string, model: Model): Promise<void> {
   return writeText(path, JSON.stringify(model));
+}
+
+/** Gives a run's stored model another cut, without parsing what may be hundreds of megabytes. */
+export async function copyModel(stored: string, path: string, cut: number): Promise<void> {
+  const text = await readFile(stored);
+  // These are a stored model's last two keys. Inside a string, their quotes would be escaped.
+  const end = text.lastIndexOf(',"training":{');
+  const start = text.lastIndexOf(',"cut":', end);
+  if (end < 0 || start < 0) throw new InputError('A model in this session is damaged.');
+  await writeText(path, [text.subarray(0, start), Buffer.from(`,"cut":${cut}`), text.subarray(end)]);
 }

@@ -12,14 +12,23 @@ function chooseInstructionSet(best: string, cap = process.env.SEPARATRIX_ISA || 
 }
 
 const load = createRequire(import.meta.url);
-const baseline = load('#addon') as { bestInstructionSet(): string };
+
+function addonPath(): string {
+  try {
+    return load.resolve('#addon');
+  } catch {
+    throw new InputError(
+      'The compiled kernels are missing. Run "npm rebuild separatrix" with its install script allowed.',
+    );
+  }
+}
+
+const baseline = load(addonPath()) as { bestInstructionSet(): string };
 
 export const instructionSet = chooseInstructionSet(baseline.bestInstructionSet());
 
 const addon: unknown =
-  instructionSet === 'baseline'
-    ? baseline
-    : load(load.resolve('#addon').replace(/\.node$/, `-${instructionSet}.node`));
+  instructionSet === 'baseline' ? baseline : load(addonPath().replace(/\.node$/, `-${instructionSet}.node`));
 
 /** The addon, typed as the functions that the caller declares. */
 export function kernels<Functions>(): Functions {
