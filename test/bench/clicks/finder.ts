@@ -1,0 +1,77 @@
+export interface Control {
+  /** Its place and name, without the names of columns or any numbers, so that a list's rows count as one control. */
+  key: string;
+  kind: 'press' | 'step' | 'tab' | 'select' | 'slider' | 'search' | 'number' | 'plot';
+  checked: boolean;
+}
+
+/** Runs in the page, so it may use nothing outside itself. */
+export function installFinder(columns: string[]) {
+  const KINDS = {
+    step: 'nav[aria-label=Steps] > button:not([aria-label], [aria-haspopup])',
+    tab: 'input[type=radio]',
+    select: 'select',
+    slider: 'input[type=range], [role=slider]',
+    search: 'input[type=search]',
+    number: 'input[inputmode=decimal]',
+    plot: 'svg[role=figure]:has(.pickable)',
+    press: 'button, summary, input[type=checkbox], [role=row].pickable',
+  };
+  /** Of a longer list of like controls, only the first is timed. */
+  const LONGEST_LIST = 12;
+  const names = new Set(columns);
+
+  const plain = (text) =>
+    text
+      .trim()
+      .split(/\s+/)
+      .map((word) => (names.has(word) ? '…' : word.replace(/\d[\d,.]*/g, 'N')))
+      .join(' ')
+      .slice(0, 48);
+
+  function keyOf(element) {
+    const place = element.closest('dialog, [role=radiogroup], section[aria-label]')?.ariaLabel;
+    const name = element.matches('[role=row]')
+      ? 'a row'
+      : (element.ariaLabel ?? (element.labels?.[0] ?? element).textContent);
+    // Every figure has the same menu.
+    return [element.role !== 'menuitem' && place, name].filter(Boolean).map(plain).join(' › ');
+  }
+
+  function repeats(element) {
+    const item = element.closest('li, tr, [role=rowgroup] > *') ?? element;
+    return item.parentElement.childElementCount > LONGEST_LIST && item.previousElementSibling !== null;
+  }
+
+  const overlay = () => [...document.querySelectorAll('dialog[open], [popover=""]:popover-open')].at(-1);
+
+  const usable = () =>
+    [...(overlay() ?? document).querySelectorAll(Object.values(KINDS).join())].filter(
+      (element) => element.checkVisibility() && !element.matches(':disabled, [inert] *') && !repeats(element),
+    );
+
+  window.finder = {
+    overlaid: () => overlay() !== undefined,
+    step: () => keyOf(document.querySelector('[aria-current=step]')),
+    controls: (): Control[] =>
+      usable().map((element) => ({
+        key: keyOf(element),
+        kind: Object.keys(KINDS).find((kind) => element.matches(KINDS[kind])),
+        checked: Boolean(element.checked),
+      })),
+    element: (key) => usable().find((element) => keyOf(element) === key),
+    /** A point at which it takes a click, or null if it is absent or covered. */
+    aim(key) {
+      const element = this.element(key);
+      if (!element) return null;
+      element.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+      const target = element.matches('[role=row]')
+        ? (element.querySelector('.truncate') ?? element)
+        : element;
+      const { x, y, width, height } = (element.labels?.[0] ?? target).getBoundingClientRect();
+      const point = { x: x + width * 0.6, y: y + height / 2 };
+      const hit = document.elementFromPoint(point.x, point.y);
+      return (element.labels?.[0] ?? element).contains(hit) ? point : null;
+    },
+  };
+}
