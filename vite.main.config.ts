@@ -11,6 +11,7 @@ export default defineConfig({
     target: 'node20',
     outDir: 'dist',
     emptyOutDir: false,
+    license: { fileName: 'bundled.json' },
     rolldownOptions: {
       input: {
         cli: 'src-main/shell/cli/main.ts',

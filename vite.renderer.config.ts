@@ -9,6 +9,7 @@ export default defineConfig({
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
+    license: { fileName: 'bundled.json' },
     target: 'esnext',
     // An older target would rewrite light-dark(), which saved figures need in order to switch to the light theme.
     cssTarget: 'chrome130',

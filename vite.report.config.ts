@@ -37,6 +37,7 @@ export default defineConfig({
   build: {
     ...renderer.build,
     outDir: '../dist/report',
+    license: false,
     assetsInlineLimit: Infinity,
     cssCodeSplit: false,
     modulePreload: false,

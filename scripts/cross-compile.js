@@ -1,20 +1,48 @@
-// Compiles every kernel for arm64, which catches code that only builds on x86-64.
-import { execFileSync, spawnSync } from 'node:child_process';
+// Compiles the C++ for the systems that this one is not. scripts/arm64.js also runs what it compiles.
+import { execFile, execFileSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import pLimit from 'p-limit';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const compiler = 'aarch64-linux-gnu-g++';
-const flags = ['-std=c++20', '-O2', '-Wall', '-Wextra', '-Werror', '-Inative', '-c', '-o', '/dev/null'];
-const listing = execFileSync(process.execPath, ['scripts/native-sources.js', 'kernels'], {
-  encoding: 'utf8',
-});
-const sources = listing.trim().split('\n');
+const mingw = ['x86_64-w64-mingw32-g++-posix', '-c', '-o', '/dev/null'];
+const clang = ['clang++-16', '-stdlib=libc++', '-fsyntax-only'];
 
-for (const source of sources) {
-  const { status, error } = spawnSync(compiler, [...flags, source], { stdio: 'inherit' });
-  if (status === 0) continue;
-  console.error(error ? `${compiler} could not be run: ${error.message}` : `${source} fails for arm64.`);
-  process.exit(1);
+// Bindings are compiled once, and kernels for each instruction set.
+const targets = [
+  { name: 'Windows', command: mingw, folders: ['kernels', 'bindings'] },
+  { name: 'Windows with AVX2', command: [...mingw, '-march=x86-64-v3'], folders: ['kernels'] },
+  { name: 'Windows with AVX-512', command: [...mingw, '-march=x86-64-v4'], folders: ['kernels'] },
+  {
+    name: "arm64 with macOS's compiler and library, Clang and libc++",
+    command: [...clang, '--target=aarch64-linux-gnu', '-isystem/usr/lib/llvm-16/include/c++/v1'],
+    folders: ['kernels', 'bindings'],
+  },
+  { name: 'x86-64 with Clang and libc++', command: [...clang, '-march=x86-64-v3'], folders: ['kernels'] },
+];
+
+const flags = [
+  ...['-std=c++20', '-Wall', '-Wextra', '-Werror', '-Inative', '-DNAPI_CPP_EXCEPTIONS'],
+  // MSVC has none of GNU's extensions.
+  '-Wpedantic',
+  '-isystemnode_modules/node-addon-api',
+  `-isystem${join(dirname(process.execPath), '../include/node')}`,
+];
+
+const sourcesIn = (folder) =>
+  execFileSync(process.execPath, ['scripts/native-sources.js', folder], { encoding: 'utf8' }).trim().split('\n');
+
+const limit = pLimit(availableParallelism());
+for (const { name, command, folders } of targets) {
+  const [compiler, ...own] = command;
+  const outcomes = await Promise.allSettled(
+    folders.flatMap(sourcesIn).map((source) => limit(() => promisify(execFile)(compiler, [...own, ...flags, source]))),
+  );
+  const failures = outcomes.filter(({ status }) => status === 'rejected');
+  for (const { reason } of failures) console.error(reason.message);
+  console.log(`${name}: ${outcomes.length - failures.length} of ${outcomes.length} files compile.`);
+  if (failures.length > 0) process.exitCode = 1;
 }
-console.log(`${sources.length} kernels compile for arm64.`);

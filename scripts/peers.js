@@ -1,8 +1,8 @@
 // The programs that benchmarks and reference tests compare with. The product never needs them.
-import { spawnSync } from 'node:child_process';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { run } from './run.js';
 
 // By the variable that names each one's prefix. They are apart, as ROOT and R hold back Python and its libraries.
 const environments = {
@@ -21,27 +21,26 @@ const environments = {
   SEPARATRIX_R: ['r-boruta'],
 };
 
-function install(prefix, packages) {
-  const stamp = join(prefix, '.complete');
-  if (existsSync(stamp)) return;
-  rmSync(prefix, { recursive: true, force: true });
-  const create = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
-  if (spawnSync('micromamba', [...create, ...packages], { stdio: ['ignore', 2, 2] }).status !== 0) {
-    console.error(
-      'The peers could not be installed. Install micromamba, or set SEPARATRIX_PEERS to a prefix that has them.',
-    );
-    process.exit(1);
+/** Unless the variable is set, points it at a folder under .cache, which `install` fills on first use. */
+export function provideFolder(variable, install) {
+  if (process.env[variable]) return;
+  const folder = fileURLToPath(new URL(`../.cache/${variable.toLowerCase()}`, import.meta.url));
+  const stamp = join(folder, '.complete');
+  if (!existsSync(stamp)) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(dirname(folder), { recursive: true });
+    install(folder);
+    writeFileSync(stamp, '');
   }
-  writeFileSync(stamp, '');
+  process.env[variable] = folder;
 }
 
-/** Points each variable that is not set at a conda-forge environment under .cache, made on first use. */
+/** Provides each variable with a conda-forge environment of its packages. */
 export function provide(wanted) {
+  const create = ['create', '--yes', '--override-channels', '--channel', 'conda-forge'];
   for (const [variable, packages] of Object.entries(wanted)) {
-    if (process.env[variable]) continue;
-    const prefix = fileURLToPath(new URL(`../.cache/${variable.toLowerCase()}`, import.meta.url));
-    install(prefix, packages);
-    process.env[variable] = prefix;
+    const remedy = `Install micromamba, or set ${variable} to a prefix that has ${packages.join(', ')}.`;
+    provideFolder(variable, (prefix) => run('micromamba', [...create, '--prefix', prefix, ...packages], { remedy }));
   }
 }
 

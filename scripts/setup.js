@@ -1,17 +1,11 @@
-// Installs and builds whatever is out of date. It runs on a fresh clone, so it imports only Node itself.
-import { spawnSync } from 'node:child_process';
+// Installs and builds whatever is out of date. It runs on a fresh clone, so it imports no package.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { BUNDLED_LISTS, writeLicences } from './licences.js';
+import { run } from './run.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-
-function run(command, args, options) {
-  const { status, error } = spawnSync(command, args, { stdio: ['ignore', 2, 2], ...options });
-  if (status === 0) return;
-  console.error(`Set-up stopped: "${command} ${args.join(' ')}" failed. ${error?.message ?? ''}`);
-  process.exit(1);
-}
 
 const node = (...args) => run(process.execPath, args);
 const vite = (config) => node('node_modules/vite/bin/vite.js', 'build', '--config', config);
@@ -24,14 +18,17 @@ function lastChange(path) {
 
 function install() {
   // On Windows npm is a batch file, which only a shell can start.
-  run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' });
+  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' });
 }
 
 function buildAddon() {
   // node-gyp downloads Node's headers unless it is shown the ones that came with Node.
   const prefix = dirname(dirname(process.execPath));
   const headers = existsSync(join(prefix, 'include/node/node_api.h')) ? [`--nodedir=${prefix}`] : [];
-  node('node_modules/node-gyp/bin/node-gyp.js', 'configure', 'build', '--jobs=max', '--silent', ...headers);
+  // An installed package has no development dependencies, but npm names a node-gyp of its own.
+  const pinned = 'node_modules/node-gyp/bin/node-gyp.js';
+  const nodeGyp = existsSync(pinned) ? pinned : process.env.npm_config_node_gyp;
+  node(nodeGyp, 'configure', 'build', '--jobs=max', '--silent', ...headers);
 }
 
 function buildMain() {
@@ -76,6 +73,7 @@ const steps = {
     output: 'dist/report',
     make: () => vite('vite.report.config.ts'),
   },
+  licences: { inputs: ['scripts/licences.js', ...BUNDLED_LISTS], output: 'dist', make: writeLicences },
 };
 
 const requested = process.argv.slice(2);

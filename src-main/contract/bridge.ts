@@ -6,6 +6,8 @@ export interface Desktop {
   /** The path of a dropped `File`. */
   pathOf(file: unknown): string;
   onMenu(listener: (command: MenuCommand) => void): void;
+  /** Files from the system: a double click, the dock, Open Recent, or the start itself. They wait for this call. */
+  onOpen(listener: (paths: string[]) => void): void;
 }
 
 export type MenuCommand = 'new' | 'open' | 'save' | 'saveAs' | 'undo' | 'redo';

@@ -3,7 +3,11 @@ import { dirname, join } from 'node:path';
 
 const root = dirname(createRequire(import.meta.url).resolve('#package'));
 
-/** A built file, found alike from the source, the bundle and the packaged app. */
+/** A file of the package, found alike from the source, the bundle and the packaged app. */
+export function installedFile(...path: string[]): string {
+  return join(root, ...path);
+}
+
 export function builtFile(...path: string[]): string {
-  return join(root, 'dist', ...path);
+  return installedFile('dist', ...path);
 }

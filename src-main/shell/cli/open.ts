@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { builtFile } from '../../engine/install.ts';
+import { installedFile } from '../../engine/install.ts';
 import { electronBinary } from '../electron/binary.ts';
+import { launchEnvironment } from '../electron/launch.ts';
 import { type CommonFlags, integerBetween } from './command.ts';
 import { tell } from './progress.ts';
 import { startEngine } from './start-engine.ts';
@@ -29,13 +30,10 @@ export function declareOpen(program: Command): void {
 async function openWindow(files: string[], { seed, threads }: OpenFlags): Promise<string | null> {
   const binary = electronBinary();
   if (!binary) return 'The Electron binary is not installed';
-  const launch = JSON.stringify({ files: files.map((file) => resolve(file)), seed, threads });
+  const env = launchEnvironment({ files: files.map((file) => resolve(file)), seed, threads });
   const started = performance.now();
-  const electron = spawn(binary, [builtFile('..')], {
-    stdio: 'inherit',
-    env: { ...process.env, SEPARATRIX_LAUNCH: launch },
-  });
-  const [status] = (await once(electron, 'exit')) as [number | null];
+  const electron = spawn(binary, [installedFile()], { stdio: 'inherit', env });
+  const [status] = (await once(electron, 'exit').catch(() => [null])) as [number | null];
   if (status !== 0 && performance.now() - started < LAUNCH_MS) return 'Electron could not start';
   process.exitCode = status ?? 1;
   return null;

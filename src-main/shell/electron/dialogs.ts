@@ -1,56 +1,54 @@
-import { type BrowserWindow, dialog } from 'electron';
-import { toFailure } from '../../contract/errors.ts';
-import { SESSION_EXTENSION } from '../../contract/session.ts';
-import type { Engine } from '../../engine/engine.ts';
+import { basename, dirname, join } from 'node:path';
+import { app, type BrowserWindow, dialog, type SaveDialogOptions } from 'electron';
 import { channels } from './channels.ts';
 
-async function chooseSavePath(window: BrowserWindow, defaultPath: string): Promise<string | null> {
-  const properties = ['createDirectory', 'showOverwriteConfirmation'] as const;
-  const { canceled, filePath } = await dialog.showSaveDialog(window, {
-    defaultPath,
-    properties: [...properties],
-  });
-  return canceled ? null : filePath;
-}
+/** The system's file dialogs. Left alone each would start in Downloads, so they start where the last one ended. */
+export class FileDialogs {
+  readonly #window: BrowserWindow;
+  // Started from a terminal, the app is in the user's working folder. From an icon, it could be anywhere.
+  #folder = process.env.SEPARATRIX_LAUNCH ? process.cwd() : app.getPath('documents');
 
-/** Only this window, which can neither navigate nor hold frames, is answered. */
-export function serveDialogs(window: BrowserWindow): void {
-  const { ipc } = window.webContents;
-  ipc.handle(channels.chooseFiles, async () => {
-    const { filePaths } = await dialog.showOpenDialog(window, {
+  constructor(window: BrowserWindow) {
+    this.#window = window;
+    // This hears only the main frame of this window, which cannot navigate.
+    const { ipc, session } = window.webContents;
+    ipc.handle(channels.chooseFiles, () => this.#chooseFiles());
+    ipc.handle(channels.chooseSavePath, (_event, name: unknown) => this.chooseSavePath(String(name)));
+    // The page saves its figures as downloads.
+    session.on('will-download', (_event, item) => {
+      item.setSaveDialogOptions(this.#saveOptions(item.getFilename()));
+      item.once('done', (_done, state) => {
+        if (state === 'completed') this.startBeside(item.getSavePath());
+        if (state === 'interrupted') dialog.showErrorBox('The figure was not saved', item.getSavePath());
+      });
+    });
+  }
+
+  startBeside(path: string): void {
+    this.#folder = dirname(path);
+  }
+
+  async chooseSavePath(suggestedName: string): Promise<string | null> {
+    const { canceled, filePath } = await dialog.showSaveDialog(this.#window, this.#saveOptions(suggestedName));
+    if (canceled) return null;
+    this.startBeside(filePath);
+    return filePath;
+  }
+
+  #saveOptions(name: string): SaveDialogOptions {
+    return {
+      defaultPath: join(this.#folder, basename(name)),
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    };
+  }
+
+  /** With no filter, as text tables come under any extension. */
+  async #chooseFiles(): Promise<string[]> {
+    const { filePaths } = await dialog.showOpenDialog(this.#window, {
+      defaultPath: this.#folder,
       properties: ['openFile', 'multiSelections'],
     });
+    if (filePaths.length > 0) this.startBeside(filePaths[0]);
     return filePaths;
-  });
-  ipc.handle(channels.chooseSavePath, (_event, suggestedName: unknown) =>
-    chooseSavePath(window, String(suggestedName)),
-  );
-}
-
-/** Whether the window may close: the work has been saved, or given up. */
-async function settleUnsaved(window: BrowserWindow, { api, state }: Engine): Promise<boolean> {
-  const { response } = await dialog.showMessageBox(window, {
-    type: 'question',
-    message: 'Save this session before closing?',
-    buttons: ['Save', "Don't Save", 'Cancel'],
-    cancelId: 2,
-  });
-  if (response === 2) return false;
-  if (response === 1) return api.newSession({}).then(() => true);
-  const { path } = state.session;
-  if (path !== null && (await api.saveSession({ path, overwrite: false })) === 'saved') return true;
-  // It has no file yet, or something else has written its file since.
-  const chosen = await chooseSavePath(window, path ?? `analysis${SESSION_EXTENSION}`);
-  return chosen !== null && (await api.saveSession({ path: chosen, overwrite: true })) === 'saved';
-}
-
-export function askBeforeClosing(window: BrowserWindow, engine: Engine): void {
-  window.on('close', (event) => {
-    if (!engine.state.session.unsaved) return;
-    event.preventDefault();
-    settleUnsaved(window, engine).then(
-      (isSettled) => isSettled && window.destroy(),
-      (error: unknown) => dialog.showErrorBox('The session was not saved', toFailure(error).message),
-    );
-  });
+  }
 }

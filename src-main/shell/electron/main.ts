@@ -1,82 +1,60 @@
-import { app, BrowserWindow, dialog, protocol, session } from 'electron';
+import { app, BrowserWindow, dialog, Menu, protocol, session } from 'electron';
 import { toFailure } from '../../contract/errors.ts';
 import { Engine } from '../../engine/engine.ts';
 import { createHandler } from '../../engine/http.ts';
-import { builtFile } from '../../engine/install.ts';
-import { askBeforeClosing, serveDialogs } from './dialogs.ts';
-import { installMenu } from './menu.ts';
+import { joinDesktop } from './desktop.ts';
+import { guardApp, guardSession, SCHEME, START_PAGE } from './guards.ts';
+import { Inbox } from './inbox.ts';
+import { filesOf, handOver, type Launch, readLaunch } from './launch.ts';
+import { bringToFront, createWindow } from './window.ts';
 
-const SCHEME = 'separatrix';
-const ORIGIN = `${SCHEME}://app`;
-
-/** From the command line, which has already parsed its flags. */
-const launch = JSON.parse(process.env.SEPARATRIX_LAUNCH ?? '{}') as {
-  files?: string[];
-  seed?: number;
-  threads?: number;
-};
-
-function closeOffNetwork(): void {
-  const { defaultSession } = session;
-  // With any language set, the spell checker downloads its dictionary.
-  defaultSession.setSpellCheckerLanguages([]);
-  defaultSession.webRequest.onBeforeRequest(
-    { urls: ['*://*/*', 'ws://*/*', 'wss://*/*'] },
-    (_request, answer) => answer({ cancel: true }),
-  );
-  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
-  defaultSession.setPermissionRequestHandler((_contents, permission, answer) =>
-    answer(isAllowed(permission)),
-  );
-  defaultSession.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
-}
-
-function createWindow(): BrowserWindow {
-  const window = new BrowserWindow({
-    width: 1440,
-    height: 900,
-    minWidth: 1024,
-    minHeight: 640,
-    show: false,
-    webPreferences: {
-      preload: builtFile('preload.cjs'),
-      contextIsolation: true,
-      sandbox: true,
-      spellcheck: false,
-    },
-  });
-  window.once('ready-to-show', () => window.show());
-  window.webContents.on('will-frame-navigate', (event) => event.preventDefault());
-  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  return window;
-}
-
-async function start(): Promise<void> {
-  const engine = new Engine(launch.threads);
+async function start({ seed, threads }: Launch, inbox: Inbox): Promise<void> {
+  const engine = new Engine(threads);
   app.once('will-quit', (event) => {
     event.preventDefault();
     void engine.close().finally(() => app.exit());
   });
+  await engine.launch([]);
+  if (seed !== undefined) await engine.api.edit({ edit: { seed } });
+
   const handler = createHandler(engine);
   protocol.handle(SCHEME, (request) => handler.fetch(request));
-  closeOffNetwork();
-
+  guardSession(session.defaultSession);
   const window = createWindow();
-  installMenu(window);
-  serveDialogs(window);
-  askBeforeClosing(window, engine);
-  await window.loadURL(`${ORIGIN}/`);
-  if (launch.seed !== undefined) await engine.api.edit({ edit: { seed: launch.seed } });
-  await engine.launch(launch.files ?? []);
+  joinDesktop(window, engine, inbox);
+  await window.loadURL(START_PAGE);
 }
 
-protocol.registerSchemesAsPrivileged([
-  { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, stream: true } },
-]);
-app.enableSandbox();
-app.on('window-all-closed', () => app.quit());
-// Awaiting this at the top level would deadlock, as `ready` waits for the module to finish loading.
-app
-  .whenReady()
-  .then(start)
-  .catch((error: unknown) => dialog.showErrorBox('Separatrix', toFailure(error).message));
+function runAsFirstInstance(launch: Launch): void {
+  const inbox = new Inbox();
+  const open = (files: string[]): void => {
+    inbox.add(files);
+    BrowserWindow.getAllWindows().forEach(bringToFront);
+  };
+  inbox.add(launch.files);
+  // Chromium reorders a second start's arguments, so that start sends what it read from them.
+  app.on('second-instance', (_event, _argv, _folder, second) => open(filesOf(second)));
+  // On macOS this comes in place of arguments, and may come before the app is ready.
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    open([path]);
+  });
+  app.on('window-all-closed', () => app.quit());
+
+  guardApp();
+  // Electron's default menu would offer the developer tools and links to the web.
+  Menu.setApplicationMenu(null);
+  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() });
+  // Awaiting this at the top level would deadlock, as `ready` waits for the module to finish loading.
+  app
+    .whenReady()
+    .then(() => start(launch, inbox))
+    .catch((error: unknown) => {
+      dialog.showErrorBox('Separatrix could not start', toFailure(error).message);
+      app.quit();
+    });
+}
+
+const launch = readLaunch(process, app.isPackaged);
+if (app.requestSingleInstanceLock(handOver(launch))) runAsFirstInstance(launch);
+else app.quit();

@@ -8,6 +8,10 @@ const desktop: Desktop = {
   pathOf: (file) => webUtils.getPathForFile(file as File),
   onMenu: (listener) =>
     void ipcRenderer.on(channels.menu, (_event, command: MenuCommand) => listener(command)),
+  onOpen(listener) {
+    ipcRenderer.on(channels.open, (_event, paths: string[]) => listener(paths));
+    ipcRenderer.send(channels.listening);
+  },
 };
 
 contextBridge.exposeInMainWorld('desktop', desktop);

@@ -1,0 +1,49 @@
+import { BrowserWindow, dialog } from 'electron';
+import { builtFile, installedFile } from '../../engine/install.ts';
+import { rememberPlacement, startingPlacement } from './placement.ts';
+
+/** The session lives in the main process, so a page that has crashed loses nothing by loading again. */
+async function offerReload(window: BrowserWindow): Promise<void> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'error',
+    message: 'The window stopped unexpectedly.',
+    detail: 'Your work is safe, and jobs are still running.',
+    buttons: ['Reload', 'Close'],
+    cancelId: 0,
+  });
+  if (response === 0) window.reload();
+  else window.close();
+}
+
+/** It shows itself once its page has loaded. */
+export function createWindow(): BrowserWindow {
+  const { bounds, maximised } = startingPlacement();
+  const window = new BrowserWindow({
+    ...bounds,
+    minWidth: Math.min(1024, bounds.width),
+    minHeight: Math.min(640, bounds.height),
+    show: false,
+    // Elsewhere the executable carries its icon.
+    ...(process.platform === 'linux' && { icon: installedFile('resources/icons/256x256.png') }),
+    webPreferences: {
+      preload: builtFile('preload.cjs'),
+      contextIsolation: true,
+      sandbox: true,
+      spellcheck: false,
+    },
+  });
+  window.webContents.once('did-finish-load', () => {
+    if (maximised) window.maximize();
+    window.show();
+  });
+  window.on('close', () => rememberPlacement(window));
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit') void offerReload(window);
+  });
+  return window;
+}
+
+export function bringToFront(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore();
+  window.focus();
+}
