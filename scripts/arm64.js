@@ -20,7 +20,16 @@ provideFolder('SEPARATRIX_ARM64', (system) => {
 
 // A copy of the project, so that "#addon" names the arm64 build. It finds the packages in the folders above it.
 const project = resolve('.cache/arm64');
-const parts = ['binding.gyp', 'native', 'package.json', 'resources', 'scripts', 'src-main', 'test', 'tsconfig.json'];
+const parts = [
+  'binding.gyp',
+  'native',
+  'package.json',
+  'resources',
+  'scripts',
+  'src-main',
+  'test',
+  'tsconfig.json',
+];
 for (const part of parts) {
   rmSync(join(project, part), { recursive: true, force: true });
   cpSync(part, join(project, part), { recursive: true, preserveTimestamps: true });

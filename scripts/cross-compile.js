@@ -33,13 +33,17 @@ const flags = [
 ];
 
 const sourcesIn = (folder) =>
-  execFileSync(process.execPath, ['scripts/native-sources.js', folder], { encoding: 'utf8' }).trim().split('\n');
+  execFileSync(process.execPath, ['scripts/native-sources.js', folder], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
 
 const limit = pLimit(availableParallelism());
 for (const { name, command, folders } of targets) {
   const [compiler, ...own] = command;
   const outcomes = await Promise.allSettled(
-    folders.flatMap(sourcesIn).map((source) => limit(() => promisify(execFile)(compiler, [...own, ...flags, source]))),
+    folders
+      .flatMap(sourcesIn)
+      .map((source) => limit(() => promisify(execFile)(compiler, [...own, ...flags, source]))),
   );
   const failures = outcomes.filter(({ status }) => status === 'rejected');
   for (const { reason } of failures) console.error(reason.message);

@@ -18,7 +18,9 @@ export function writeLicences() {
       text,
     ]),
   ]);
-  const sections = [...notices].map(([title, text]) => `${title}\n${'='.repeat(title.length)}\n\n${text.trim()}\n`);
+  const sections = [...notices].map(
+    ([title, text]) => `${title}\n${'='.repeat(title.length)}\n\n${text.trim()}\n`,
+  );
   const preface =
     "Separatrix includes the work below. DuckDB and the decompressors are in the app's node_modules folder.\n";
   writeFileSync('dist/licences.txt', [preface, ...sections].join('\n\n'));

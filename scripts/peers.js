@@ -40,7 +40,9 @@ export function provide(wanted) {
   const create = ['create', '--yes', '--override-channels', '--channel', 'conda-forge'];
   for (const [variable, packages] of Object.entries(wanted)) {
     const remedy = `Install micromamba, or set ${variable} to a prefix that has ${packages.join(', ')}.`;
-    provideFolder(variable, (prefix) => run('micromamba', [...create, '--prefix', prefix, ...packages], { remedy }));
+    provideFolder(variable, (prefix) =>
+      run('micromamba', [...create, '--prefix', prefix, ...packages], { remedy }),
+    );
   }
 }
 

@@ -18,7 +18,9 @@ function lastChange(path) {
 
 function install() {
   // On Windows npm is a batch file, which only a shell can start.
-  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], { shell: process.platform === 'win32' });
+  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
+    shell: process.platform === 'win32',
+  });
 }
 
 function buildAddon() {

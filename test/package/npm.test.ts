@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from '@playwright/test';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import playwright from '../../playwright.config.ts';
+import { launchOptions } from '../support/browser.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { copySources, expectToWork, run, userEnvironment } from './support.ts';
 
@@ -19,13 +19,19 @@ const npm = (cwd, ...args) => run(cwd, 'npm', [...args, '--prefer-offline', '--n
 async function expectStartPage(command, cwd) {
   const opened = join(cwd, 'opened');
   writeFileSync(join(cwd, 'xdg-open'), `#!/bin/sh\nprintf %s "$1" > "${opened}"\n`, { mode: 0o755 });
-  const env = { ...userEnvironment, PATH: `${cwd}:${userEnvironment.PATH}`, SEPARATRIX_CACHE: join(cwd, 'cache') };
+  const env = {
+    ...userEnvironment,
+    PATH: `${cwd}:${userEnvironment.PATH}`,
+    SEPARATRIX_CACHE: join(cwd, 'cache'),
+  };
   const app = spawn(command, { cwd, env, stdio: 'ignore' });
   const stopped = once(app, 'exit');
-  const browser = await chromium.launch({ channel: playwright.use.channel, ...playwright.use.launchOptions });
+  const browser = await chromium.launch(launchOptions);
   onTestFinished(() => Promise.all([browser.close(), app.kill(), stopped]));
 
-  await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8'), { timeout: 60_000 }).toBeTruthy();
+  await expect
+    .poll(() => existsSync(opened) && readFileSync(opened, 'utf8'), { timeout: 60_000 })
+    .toBeTruthy();
   const page = await browser.newPage();
   await page.goto(pathToFileURL(readFileSync(opened, 'utf8')).href);
   await page.getByRole('button', { name: 'Open the example' }).waitFor();
@@ -45,12 +51,16 @@ describe.runIf(process.platform === 'linux')('npm installs', () => {
     'a git URL': async () => `git+${pathToFileURL(clone)}`,
   };
 
-  test.for(Object.keys(sources))('%s as a command that trains and opens the app', { timeout: INSTALL_MS }, async (source) => {
-    const empty = join(folder, source.replaceAll(' ', '-'));
-    mkdirSync(empty);
-    await npm(empty, 'install', '--prefix', empty, await sources[source]());
-    const command = join(empty, 'node_modules/.bin/separatrix');
-    await expectToWork(command, empty);
-    await expectStartPage(command, empty);
-  });
+  test.for(Object.keys(sources))(
+    '%s as a command that trains and opens the app',
+    { timeout: INSTALL_MS },
+    async (source) => {
+      const empty = join(folder, source.replaceAll(' ', '-'));
+      mkdirSync(empty);
+      await npm(empty, 'install', '--prefix', empty, await sources[source]());
+      const command = join(empty, 'node_modules/.bin/separatrix');
+      await expectToWork(command, empty);
+      await expectStartPage(command, empty);
+    },
+  );
 });

@@ -10,8 +10,12 @@ export const PROJECT = resolve(import.meta.dirname, '../..');
 
 /** As in a user's terminal: npm gives its scripts settings, and a path into the project's packages. */
 export const userEnvironment = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_(PATH|ENV)$|VITEST)/.test(name))),
-  PATH: process.env.PATH.split(':').filter((folder) => !folder.includes('node_modules')).join(':'),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_(PATH|ENV)$|VITEST)/.test(name)),
+  ),
+  PATH: process.env.PATH.split(':')
+    .filter((folder) => !folder.includes('node_modules'))
+    .join(':'),
 };
 
 export async function run(cwd, command, args, env = {}) {

@@ -38,8 +38,12 @@ describe.runIf(process.platform === 'linux')('the unpacked app', () => {
     expect(held.filter((path) => !path.startsWith('node_modules/')).sort()).toEqual(
       [...built, 'package.json', 'resources/icons/256x256.png'].sort(),
     );
-    expect(built).toEqual(expect.arrayContaining(['dist/electron.js', 'dist/preload.cjs', 'dist/renderer/index.html']));
-    const packages = held.flatMap((path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)\/package\.json$/.exec(path)?.[1] ?? []);
+    expect(built).toEqual(
+      expect.arrayContaining(['dist/electron.js', 'dist/preload.cjs', 'dist/renderer/index.html']),
+    );
+    const packages = held.flatMap(
+      (path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)\/package\.json$/.exec(path)?.[1] ?? [],
+    );
     expect(packages.filter((name) => !/duckdb|detect-libc|lz4|zstd/.test(name))).toEqual([]);
 
     const megabytes = held.reduce((sum, path) => sum + statSync(join(contents, path)).size, 0) / 1e6;
@@ -50,8 +54,12 @@ describe.runIf(process.platform === 'linux')('the unpacked app', () => {
   test('can load each package that is not bundled', async () => {
     const loaded = Object.keys(manifest.dependencies).filter((name) => name !== 'node-addon-api');
     const script = `for (const name of ${JSON.stringify(loaded)}) console.log(require.resolve(name), !!require(name))`;
-    const lines = (await run(contents, process.execPath, ['--input-type=commonjs', '-e', script])).trim().split('\n');
-    expect(lines).toEqual(loaded.map((name) => expect.stringContaining(join(contents, 'node_modules', name))));
+    const lines = (await run(contents, process.execPath, ['--input-type=commonjs', '-e', script]))
+      .trim()
+      .split('\n');
+    expect(lines).toEqual(
+      loaded.map((name) => expect.stringContaining(join(contents, 'node_modules', name))),
+    );
   });
 
   test('gives the licences of its packages and its font', () => {

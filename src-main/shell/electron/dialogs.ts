@@ -29,7 +29,10 @@ export class FileDialogs {
   }
 
   async chooseSavePath(suggestedName: string): Promise<string | null> {
-    const { canceled, filePath } = await dialog.showSaveDialog(this.#window, this.#saveOptions(suggestedName));
+    const { canceled, filePath } = await dialog.showSaveDialog(
+      this.#window,
+      this.#saveOptions(suggestedName),
+    );
     if (canceled) return null;
     this.startBeside(filePath);
     return filePath;

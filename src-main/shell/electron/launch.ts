@@ -18,7 +18,9 @@ export function readLaunch({ argv, env }: NodeJS.Process, isPackaged: boolean): 
   // Switches are Chromium's. An Electron that is not packaged is first given the app's folder.
   const operands = argv.filter((argument) => !argument.startsWith('-')).slice(isPackaged ? 1 : 2);
   // Linux file managers may pass URLs.
-  return { files: operands.map((file) => (file.startsWith('file://') ? fileURLToPath(file) : resolve(file))) };
+  return {
+    files: operands.map((file) => (file.startsWith('file://') ? fileURLToPath(file) : resolve(file))),
+  };
 }
 
 /** What a second start tells the first. It is one ASCII string, as Electron has garbled data with zero bytes in it. */
@@ -28,5 +30,7 @@ export function handOver({ files }: Launch): { files: string } {
 
 /** Electron gives null for data that it could not carry. */
 export function filesOf(handedOver: unknown): string[] {
-  return handedOver ? (JSON.parse(decodeURIComponent((handedOver as { files: string }).files)) as string[]) : [];
+  return handedOver
+    ? (JSON.parse(decodeURIComponent((handedOver as { files: string }).files)) as string[])
+    : [];
 }

@@ -15,7 +15,10 @@ export function installMenu(window: BrowserWindow, inbox: Inbox, recent: string[
     click: () => window.webContents.send(channels.menu, command),
   });
   // One ampersand would mark the next letter as the item's key.
-  const recentItems = recent.map((path) => ({ label: path.replaceAll('&', '&&'), click: () => inbox.add([path]) }));
+  const recentItems = recent.map((path) => ({
+    label: path.replaceAll('&', '&&'),
+    click: () => inbox.add([path]),
+  }));
 
   const file: Item[] = [
     item('New Session', 'CmdOrCtrl+N', 'new'),
@@ -34,7 +37,13 @@ export function installMenu(window: BrowserWindow, inbox: Inbox, recent: string[
     separator,
     ...clipboardItems,
   ];
-  const view: Item[] = [{ role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }, separator, { role: 'togglefullscreen' }];
+  const view: Item[] = [
+    { role: 'resetZoom' },
+    { role: 'zoomIn' },
+    { role: 'zoomOut' },
+    separator,
+    { role: 'togglefullscreen' },
+  ];
   const help: Item[] = [
     item('Separatrix Help', 'F1', 'help'),
     { label: 'Third-Party Licences', click: () => void shell.openPath(builtFile('licences.txt')) },

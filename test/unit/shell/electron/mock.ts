@@ -14,7 +14,11 @@ const overlap = (a, b) =>
   Math.max(0, Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x)) *
   Math.max(0, Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y));
 
-export function mockElectron({ folder, isFirst = true, screens = [{ x: 0, y: 0, width: 1920, height: 1080 }] }) {
+export function mockElectron({
+  folder,
+  isFirst = true,
+  screens = [{ x: 0, y: 0, width: 1920, height: 1080 }],
+}) {
   let isReady = false;
   const only = (whenReady, action = () => undefined) =>
     vi.fn((...given) => {
@@ -126,7 +130,12 @@ export function mockElectron({ folder, isFirst = true, screens = [{ x: 0, y: 0, 
     BrowserWindow,
     protocol,
     session: { defaultSession },
-    dialog: { showMessageBox: vi.fn(), showOpenDialog: vi.fn(), showSaveDialog: vi.fn(), showErrorBox: vi.fn() },
+    dialog: {
+      showMessageBox: vi.fn(),
+      showOpenDialog: vi.fn(),
+      showSaveDialog: vi.fn(),
+      showErrorBox: vi.fn(),
+    },
     Menu: { setApplicationMenu: vi.fn(), buildFromTemplate: vi.fn((items) => ({ items, popup: vi.fn() })) },
     shell: { openPath: vi.fn() },
     screen: {

@@ -42,7 +42,8 @@ test('the page is sandboxed, stays where it is, and reaches nothing else', async
   const permissions = ['media', 'clipboard-read', 'openExternal', 'clipboard-sanitized-write'];
   const granted = (name) => setPermissionRequestHandler.mock.lastCall[0](null, name, (answer) => answer);
   const held = (name) => setPermissionCheckHandler.mock.lastCall[0](null, name);
-  for (const isAllowed of [granted, held]) expect(permissions.filter(isAllowed)).toEqual(['clipboard-sanitized-write']);
+  for (const isAllowed of [granted, held])
+    expect(permissions.filter(isAllowed)).toEqual(['clipboard-sanitized-write']);
 });
 
 test('a start that fails says why and ends, so that it does not block the next', async () => {
@@ -51,7 +52,10 @@ test('a start that fails says why and ends, so that it does not block the next',
   const { app, dialog, exited } = await loadShell({ folder });
   app.emit('ready');
   await exited();
-  expect(dialog.showErrorBox).toHaveBeenCalledWith('Separatrix could not start', expect.stringContaining('cache'));
+  expect(dialog.showErrorBox).toHaveBeenCalledWith(
+    'Separatrix could not start',
+    expect.stringContaining('cache'),
+  );
 });
 
 describe('files from the system', () => {
@@ -76,7 +80,10 @@ describe('files from the system', () => {
     const opened = vi.fn();
     desktop.onOpen(opened);
     for (const path of ['/c.root', '/d.root']) proceeds(app, 'open-file', path);
-    await eventually(() => opened.mock.calls).toEqual([[[resolve('a.root'), '/b.root']], [['/c.root', '/d.root']]]);
+    await eventually(() => opened.mock.calls).toEqual([
+      [[resolve('a.root'), '/b.root']],
+      [['/c.root', '/d.root']],
+    ]);
   });
 
   test('go from a second start to the first, which comes to the front', async () => {
@@ -119,7 +126,9 @@ describe('menus', () => {
     for (const label of ['New Session', 'Open…', 'Save', 'Save As…']) menuItem('&File', label).click();
     for (const label of ['Undo', 'Redo']) menuItem('&Edit', label).click();
     menuItem('&Help', 'Separatrix Help').click();
-    expect(heard.mock.calls).toEqual(['new', 'open', 'save', 'saveAs', 'undo', 'redo', 'help'].map((one) => [one]));
+    expect(heard.mock.calls).toEqual(
+      ['new', 'open', 'save', 'saveAs', 'undo', 'redo', 'help'].map((one) => [one]),
+    );
 
     menuItem('&Help', 'Third-Party Licences').click();
     expect(readFileSync(shell.openPath.mock.lastCall[0], 'utf8')).toContain('SIL Open Font License');
@@ -134,7 +143,11 @@ describe('menus', () => {
     const path = join(folder, 'R&D.separatrix');
     await call('saveSession', { path });
     await eventually(() => menuItem('&File', 'Open Recent').submenu.length).toBe(1);
-    expect([app.addRecentDocument.mock.calls, window.represented, window.edited]).toEqual([[[path]], path, false]);
+    expect([app.addRecentDocument.mock.calls, window.represented, window.edited]).toEqual([
+      [[path]],
+      path,
+      false,
+    ]);
 
     await call('newSession');
     const opened = vi.fn();
@@ -189,7 +202,10 @@ test('the window comes back as it was left, on a screen that is attached', async
   };
   writeFileSync(join(folder, 'window.json'), '{"bounds":');
   const bounds = { x: 2000, y: 300, width: 1100, height: 1000 };
-  expect(await visit([laptop, monitor], { bounds, maximised: true })).toEqual({ ...laptop, maximised: false });
+  expect(await visit([laptop, monitor], { bounds, maximised: true })).toEqual({
+    ...laptop,
+    maximised: false,
+  });
   expect(await visit([laptop, monitor], { maximised: false })).toEqual({ ...bounds, maximised: true });
   expect(await visit([laptop])).toEqual({ x: 180, y: 25, width: 1100, height: 695, maximised: false });
 });

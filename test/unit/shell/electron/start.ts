@@ -37,7 +37,9 @@ export async function loadShell({ folder = newFolder(), argv = [], ...system } =
 export async function becomeReady(shell) {
   const { app, BrowserWindow, Menu, dialog, fetchInPage } = shell;
   app.emit('ready');
-  await eventually(() => BrowserWindow.getAllWindows()[0]?.shown && Menu.setApplicationMenu.mock.lastCall[0]).toBeTruthy();
+  await eventually(
+    () => BrowserWindow.getAllWindows()[0]?.shown && Menu.setApplicationMenu.mock.lastCall[0],
+  ).toBeTruthy();
   return {
     ...shell,
     window: BrowserWindow.getAllWindows()[0],
@@ -50,10 +52,9 @@ export async function becomeReady(shell) {
     },
     /** The item that these labels, or roles, lead to. */
     menuItem: (...labels) =>
-      labels.reduce(
-        ({ submenu }, wanted) => submenu.find(({ label, role }) => (label ?? role) === wanted),
-        { submenu: Menu.setApplicationMenu.mock.lastCall[0].items },
-      ),
+      labels.reduce(({ submenu }, wanted) => submenu.find(({ label, role }) => (label ?? role) === wanted), {
+        submenu: Menu.setApplicationMenu.mock.lastCall[0].items,
+      }),
     /** Presses this button of the next question. */
     answer: (button) =>
       dialog.showMessageBox.mockImplementationOnce(async (_window, { buttons }) => {
