@@ -22,7 +22,19 @@ void checkedInterleave(std::span<uint8_t> bytes, size_t width) {
   interleaveBytes(bytes, width);
 }
 
-const Export exported[] = {{"hasInfinity", bind<hasInfinity>},
+void checkedGather(std::span<const uint8_t> rows, size_t stride, std::span<const uint32_t> starts,
+                   std::vector<std::span<uint8_t>> columns) {
+  require(stride > 0 && !rows.empty() && rows.size() % stride == 0, "whole rows");
+  require(starts.size() == columns.size(), "a start for each column");
+  const size_t count = rows.size() / stride;
+  for (size_t column = 0; column < columns.size(); column++) {
+    require(starts[column] + columns[column].size() / count <= stride, "fields within a row");
+  }
+  gatherColumns(rows.data(), count, stride, starts, columns);
+}
+
+const Export exported[] = {{"gatherColumns", bind<checkedGather>},
+                           {"hasInfinity", bind<hasInfinity>},
                            {"interleaveBytes", bind<checkedInterleave>},
                            {"unpackLzma2Streams", bind<unpackLzma2Streams>}};
 

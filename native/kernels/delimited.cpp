@@ -4,219 +4,212 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cstring>
 #include <mutex>
+#include <stdexcept>
 
-#include "kernels/decimal.h"
+#include "kernels/fields.h"
 #include "kernels/threads.h"
 
 namespace separatrix {
 namespace {
 
-constexpr size_t kCellsPerTask = 32768;
+constexpr size_t kCellsPerTask = 8192;
+// Each field's start waits on the last one's end. Going down a column of several rows gives the processor
+// fields to overlap, all of one kind.
+constexpr size_t kRowsTogether = 16;
 
-inline bool isLineEnd(char c) { return c == '\n' || c == '\r'; }
-inline bool isPadding(char c, char separator) { return c == ' ' || (c == '\t' && separator != '\t'); }
-inline bool separates(char c, char separator) { return c == separator || (separator == ' ' && c == '\t'); }
+using Place = std::array<uint32_t, 2>;
 
-inline const char* skipPadding(const char* at, const char* end, char separator) {
-  while (at < end && isPadding(*at, separator)) at++;
-  return at;
+Place placeOf(const Field& field, std::string_view text) {
+  return {static_cast<uint32_t>(field.text.data() - text.data()),
+          static_cast<uint32_t>(field.text.size()) | (field.doubled ? kHasDoubledQuotes : 0)};
 }
 
-// Null if there is none. A doubled quote does not close.
-const char* closingQuote(const char* opening, const char* end) {
-  for (const char* at = opening + 1; at < end; at++) {
-    if (*at != '"') continue;
-    if (at + 1 == end || at[1] != '"') return at;
-    at++;
+// Up to eight bytes in lower case, as one number.
+uint64_t folded(std::string_view word) {
+  uint64_t key = 0;
+  for (const char c : word) key = key << 8 | static_cast<uint8_t>(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+  return key;
+}
+
+// The reader decides whether it is the label of a sum. This only saves it from looking at every row.
+bool mayBeTotal(std::string_view field) {
+  if (field.ends_with(':')) field.remove_suffix(1);
+  if (field.ends_with('s') || field.ends_with('S')) field.remove_suffix(1);
+  return field.size() >= 5 && (field.back() | 0x20) == 'l' &&
+         folded(field.substr(field.size() - 5)) == folded("total");
+}
+
+double tokenCell(uint32_t token) { return std::bit_cast<double>(0x7ff8000000000000 | uint64_t{token}); }
+
+// Empty fields and a comment may follow the last column.
+bool hasMoreValues(FieldCursor fields) {
+  while (!fields.done() && !fields.startsWith('#')) {
+    if (!fields.takeText().text.empty()) return true;
   }
-  return nullptr;
+  return false;
 }
 
-inline bool endsField(const char* at, const char* end, char separator) {
-  if (at == end || separates(*at, separator)) return true;
-  at = skipPadding(at, end, separator);
-  return at == end || *at == separator || isLineEnd(*at);
-}
-
-// Walks over one record's fields.
-class FieldCursor {
+// What one task needs for the fields that are not plain numbers.
+class WordReader {
  public:
-  FieldCursor(const char* begin, const char* end, char separator) : end_(end), separator_(separator) {
-    while (end_ > begin && (isLineEnd(end_[-1]) || isPadding(end_[-1], separator))) end_--;
-    at_ = skipPadding(begin, end_, separator);
-  }
+  std::vector<uint8_t> hasTokens;
 
-  bool done() const { return at_ == nullptr; }
-  bool startsWith(char c) const { return at_ < end_ && *at_ == c; }
-
-  // Takes the field only if all of it is a number.
-  bool takeNumber(uint8_t mode, double& value, unsigned& flags) {
-    if (mode == kText) return false;
-    const bool quoted = startsWith('"');
-    const Decimal number = mode == kIntegers ? readIntegerBits(at_ + quoted, end_)
-                                             : readDecimal(at_ + quoted, end_, quoted || separator_ != ',');
-    if (!number.end || (quoted && (number.end == end_ || *number.end != '"'))) return false;
-    if (!endsField(number.end + quoted, end_, separator_)) return false;
-    leave(number.end + quoted);
-    value = number.value;
-    flags |= kHasNumber | number.mark;
-    return true;
-  }
-
-  std::string_view takeText() {
-    const char* const begin = at_;
-    const char* last = startsWith('"') ? closingQuote(begin, end_) : nullptr;
-    if (last && endsField(last + 1, end_, separator_)) {
-      last++;
-    } else {
-      for (last = begin; last < end_ && !separates(*last, separator_);) last++;
-      while (last > begin && isPadding(last[-1], separator_)) last--;
+  WordReader(std::string_view text, const TextFormat& format, std::span<uint32_t> tokens,
+             std::atomic<uint32_t>& tokenCount)
+      : hasTokens(format.modes.size()), text_(text), tokens_(tokens), tokenCount_(tokenCount) {
+    for (const std::string_view word : format.missing) {
+      missing_.push_back(folded(word));
+      longestMissing_ = std::max(longestMissing_, word.size());
     }
-    leave(last);
-    return {begin, static_cast<size_t>(last - begin)};
   }
 
- private:
-  void leave(const char* fieldEnd) {
-    const char* next = skipPadding(fieldEnd, end_, separator_);
-    at_ = next == end_ ? nullptr : separator_ == ' ' ? next : skipPadding(next + 1, end_, separator_);
+  bool isMissing(std::string_view field) const {
+    return field.empty() || (field.size() <= longestMissing_ &&
+                             std::find(missing_.begin(), missing_.end(), folded(field)) != missing_.end());
   }
 
-  const char* at_;
-  const char* end_;
-  char separator_;
-};
-
-// Finds one character again and again, looking at each byte once.
-class Finder {
- public:
-  Finder(std::string_view text, char wanted) : text_(text), wanted_(wanted), found_(text.find(wanted)) {}
-
-  size_t from(size_t start) {
-    if (found_ < start) found_ = text_.find(wanted_, start);
-    return std::min(found_, text_.size());
-  }
-
- private:
-  std::string_view text_;
-  char wanted_;
-  size_t found_;
-};
-
-bool opensField(std::string_view text, size_t recordStart, size_t quote, char separator) {
-  if (text[recordStart] == '#') return false;
-  size_t at = quote;
-  while (at > recordStart && !separates(text[at - 1], separator) && isPadding(text[at - 1], separator)) at--;
-  return at == recordStart || separates(text[at - 1], separator);
-}
-
-// Gives a recently seen field its token again, so that a column of labels makes few strings.
-class TokenCache {
- public:
-  TokenCache(std::string_view text, std::span<uint32_t> tokens, std::atomic<uint32_t>& count)
-      : text_(text), tokens_(tokens), count_(count) {}
-
-  uint32_t tokenOf(std::string_view field) {
-    if (field.empty()) return 0;
-    auto& [known, token] = recent_[std::hash<std::string_view>{}(field) % recent_.size()];
-    if (known == field) return token;
-    const size_t index = count_++;
-    tokens_[2 * index] = static_cast<uint32_t>(field.data() - text_.data());
-    tokens_[2 * index + 1] = tokens_[2 * index] + static_cast<uint32_t>(field.size());
-    known = field;
+  // A recently seen field gets its token again, so that a column of true and false makes few strings.
+  uint32_t tokenOf(const Field& field, size_t column) {
+    if (isMissing(field.text)) return 0;
+    hasTokens[column] = 1;
+    auto& [known, token] = recent_[std::hash<std::string_view>{}(field.text) % recent_.size()];
+    if (known == field.text && !field.doubled) return token;
+    const size_t index = tokenCount_++;
+    std::copy_n(placeOf(field, text_).begin(), 2, &tokens_[2 * index]);
+    known = field.doubled ? std::string_view() : field.text;
     return token = static_cast<uint32_t>(index + 1);
   }
 
  private:
   std::string_view text_;
   std::span<uint32_t> tokens_;
-  std::atomic<uint32_t>& count_;
-  std::array<std::pair<std::string_view, uint32_t>, 256> recent_{};
+  std::atomic<uint32_t>& tokenCount_;
+  std::vector<uint64_t> missing_;
+  size_t longestMissing_ = 0;
+  std::array<std::pair<std::string_view, uint32_t>, 64> recent_{};
 };
 
-double tokenCell(uint32_t token) { return std::bit_cast<double>(0x7ff8000000000000 | uint64_t{token}); }
+struct Record {
+  FieldCursor fields;
+  unsigned flags;
+};
 
-// Empty fields and a comment may follow the last column.
-bool hasMoreValues(FieldCursor& fields) {
-  while (!fields.done() && !fields.startsWith('#')) {
-    const std::string_view field = fields.takeText();
-    if (!field.empty() && field != "\"\"") return true;
+template <bool kAsInteger>
+void takeNumbers(std::span<Record> records, WordReader& words, size_t column, double* cells) {
+  for (auto& [fields, flags] : records) {
+    if (fields.done()) {
+      flags |= kOtherWidth;
+      *cells++ = tokenCell(0);
+    } else if (fields.template takeNumber<kAsInteger>(*cells, flags)) {
+      flags |= kHasNumber;
+      cells++;
+    } else {
+      *cells++ = tokenCell(words.tokenOf(fields.takeText(), column));
+    }
   }
-  return false;
+}
+
+bool isNumeral(std::string_view field) {
+  return isDigit(field.back()) && field.find_first_not_of("-.0123456789") == field.npos;
+}
+
+void takeTexts(std::span<Record> records, const WordReader& words, std::string_view text, bool isFirst,
+               bool isMixed, double* cells) {
+  for (auto& [fields, flags] : records) {
+    Place place{};
+    if (fields.done()) {
+      flags |= kOtherWidth;
+    } else if (const Field field = fields.takeText(); !words.isMissing(field.text)) {
+      place = placeOf(field, text);
+      if (isMixed) flags |= isNumeral(field.text) ? kHasNumber : kSuspect;
+      if (isFirst && mayBeTotal(field.text)) flags |= kSuspect;
+    }
+    std::memcpy(cells++, &place, sizeof place);
+  }
+}
+
+// Returns the length, and only that if `into` is null.
+size_t copyField(std::string_view text, const uint32_t* place, uint8_t* into) {
+  const std::string_view field = text.substr(place[0], place[1] & ~kHasDoubledQuotes);
+  if (!(place[1] & kHasDoubledQuotes)) {
+    if (into) std::copy(field.begin(), field.end(), into);
+    return field.size();
+  }
+  size_t length = 0;
+  for (size_t at = 0; at < field.size(); at += field[at] == '"' ? 2 : 1, length++) {
+    if (into) into[length] = static_cast<uint8_t>(field[at]);
+  }
+  return length;
 }
 
 }  // namespace
 
-std::vector<uint32_t> findRecords(std::string_view text, char separator, size_t most, bool complete) {
-  const char* const end = text.data() + text.size();
-  Finder feeds(text, '\n'), returns(text, '\r'), quotes(text, '"');
-  const auto lineEnd = [&](size_t from) { return std::min(feeds.from(from), returns.from(from)); };
-  const auto nextLine = [&](size_t at) { return at + (text.substr(at, 2) == "\r\n" ? 2 : 1); };
-
-  std::vector<uint32_t> records{0, 0};
-  uint32_t lines = 0;
-  for (size_t start = 0; start < text.size() && records.size() <= 2 * most;) {
-    size_t stop = lineEnd(start);
-    for (size_t quote = quotes.from(start); quote < stop; quote = quotes.from(quote + 1)) {
-      if (!opensField(text, start, quote, separator)) continue;
-      const char* const closing = closingQuote(&text[quote], end);
-      if (!closing && !complete) return records;
-      if (!closing || !endsField(closing + 1, end, separator)) continue;
-      for (quote = static_cast<size_t>(closing - text.data()); stop < quote; lines++) {
-        stop = lineEnd(nextLine(stop));
-      }
-    }
-    // The last byte might be the first half of CR LF.
-    if (!complete && stop + 1 >= text.size()) break;
-    start = stop == text.size() ? stop : nextLine(stop);
-    records.push_back(static_cast<uint32_t>(start));
-    records.push_back(++lines);
-  }
-  return records;
-}
-
 std::vector<uint32_t> splitFields(std::string_view record, char separator) {
-  std::vector<uint32_t> bounds;
   if (record.empty()) return {0, 0};
-  for (FieldCursor fields(record.data(), record.data() + record.size(), separator); !fields.done();) {
-    const std::string_view field = fields.takeText();
-    bounds.push_back(static_cast<uint32_t>(field.data() - record.data()));
-    bounds.push_back(bounds.back() + static_cast<uint32_t>(field.size()));
+  std::vector<uint32_t> places;
+  const char* const end = record.data() + record.size();
+  for (FieldCursor fields(record.data(), end, end, separator); !fields.done();) {
+    for (const uint32_t number : placeOf(fields.takeText(), record)) places.push_back(number);
   }
-  return bounds;
+  return places;
 }
 
-uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, char separator,
-                      std::span<const uint8_t> modes, const ParsedCells& parsed) {
+uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, const TextFormat& format,
+                      const ParsedCells& parsed) {
   const size_t rows = parsed.recordFlags.size();
-  const size_t columns = modes.size();
+  const size_t columns = format.modes.size();
   std::atomic<uint32_t> tokenCount = 0;
   std::mutex merging;
-  parallelBlocks(rows, std::max<size_t>(16, kCellsPerTask / columns), [&](size_t begin, size_t end) {
-    TokenCache cache(text, parsed.tokens, tokenCount);
-    std::vector<uint8_t> hasTokens(columns);
-    for (size_t row = begin; row < end; row++) {
-      FieldCursor fields(text.data() + records[2 * row], text.data() + records[2 * row + 2], separator);
-      unsigned flags = fields.startsWith('#') ? kStartsWithHash : 0;
-      for (size_t column = 0; column < columns; column++) {
-        double& cell = parsed.cells[column * rows + row];
-        if (fields.done()) {
-          flags |= kOtherWidth;
-          cell = tokenCell(0);
-        } else if (!fields.takeNumber(modes[column], cell, flags)) {
-          const std::string_view field = fields.takeText();
-          const uint32_t token = field == "nan" || field == "NaN" || field == "NA" ? 0 : cache.tokenOf(field);
-          hasTokens[column] |= token != 0;
-          cell = tokenCell(token);
-        }
+  parallelBlocks(rows, std::max(kRowsTogether, kCellsPerTask / columns), [&](size_t begin, size_t end) {
+    WordReader words(text, format, parsed.tokens, tokenCount);
+    std::vector<Record> group;
+    for (size_t first = begin; first < end; first += kRowsTogether) {
+      group.clear();
+      for (size_t row = first; row < std::min(end, first + kRowsTogether); row++) {
+        const FieldCursor fields(text.data() + records[2 * row], text.data() + records[2 * row + 2],
+                                 text.data() + text.size(), format.separator);
+        group.push_back({fields, fields.startsWith('#') ? unsigned{kStartsWithHash} : 0});
       }
-      parsed.recordFlags[row] = static_cast<uint8_t>(hasMoreValues(fields) ? flags | kOtherWidth : flags);
+      for (size_t column = 0; column < columns; column++) {
+        double* const cells = &parsed.cells[column * rows + first];
+        const uint8_t mode = format.modes[column];
+        if (mode == kDoubles)
+          takeNumbers<false>(group, words, column, cells);
+        else if (mode == kIntegers)
+          takeNumbers<true>(group, words, column, cells);
+        else
+          takeTexts(group, words, text, column == 0, mode == kMixed, cells);
+      }
+      for (size_t row = first; const auto& [fields, flags] : group) {
+        parsed.recordFlags[row++] = static_cast<uint8_t>(hasMoreValues(fields) ? flags | kOtherWidth : flags);
+      }
     }
     const std::lock_guard lock(merging);
-    for (size_t column = 0; column < columns; column++) parsed.hasTokens[column] |= hasTokens[column];
+    for (size_t column = 0; column < columns; column++) parsed.hasTokens[column] |= words.hasTokens[column];
   });
   return tokenCount;
+}
+
+std::vector<uint8_t> packTexts(std::string_view text, std::span<const uint32_t> places,
+                               std::span<uint32_t> starts) {
+  const size_t count = places.size() / 2;
+  size_t total = starts[0] = 0;
+  for (size_t row = 0; row < count; row++) {
+    const size_t length = copyField(text, &places[2 * row], nullptr);
+    starts[row + 1] = static_cast<uint32_t>(total += (4 + length) * (length > 0));
+  }
+  if (total > INT32_MAX) throw std::length_error("over 2 GB of text");
+  std::vector<uint8_t> bytes(total);
+  parallelBlocks(count, kCellsPerTask, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; row++) {
+      if (starts[row] == starts[row + 1]) continue;
+      const auto length = static_cast<uint32_t>(copyField(text, &places[2 * row], &bytes[starts[row] + 4]));
+      std::memcpy(&bytes[starts[row]], &length, 4);
+    }
+  });
+  return bytes;
 }
 
 }  // namespace separatrix

@@ -1,4 +1,4 @@
-// Splits delimited text into records and fields. A separator of ' ' stands for any run of spaces and tabs.
+// Turns records of delimited text into cells. A separator of ' ' stands for any run of spaces and tabs.
 #pragma once
 
 #include <cstdint>
@@ -8,25 +8,32 @@
 
 namespace separatrix {
 
-// Pairs of a record's first byte and the number of line ends before it, then one more pair for where the last
-// record stops. A record is a line, unless a quoted field holds line ends. Unless `complete`, the text goes
-// on.
-std::vector<uint32_t> findRecords(std::string_view text, char separator, size_t most, bool complete);
+// A field's place is two numbers: its first byte, and its length in the text without its quotes and the
+// spaces around it. This is added to the length if quotes within it are written twice.
+inline constexpr uint32_t kHasDoubledQuotes = 1u << 31;
 
-// Pairs of each field's first byte and end, with its quotes and without the spaces around it.
+// The place of each field.
 std::vector<uint32_t> splitFields(std::string_view record, char separator);
 
-// Beside the Marks of a record's numbers.
-enum RecordFlag : uint8_t { kHasNumber = 16, kOtherWidth = 32, kStartsWithHash = 64 };
+// Beside the Marks of a record's numbers. A suspect record has a word that suggests that it is no row.
+enum RecordFlag : uint8_t { kHasNumber = 16, kOtherWidth = 32, kStartsWithHash = 64, kSuspect = 128 };
 
-// A cell holds a double, or the bits of an integer from 0 to about 9e18, or always a token.
-enum ColumnMode : uint8_t { kDoubles, kIntegers, kText };
+// A cell holds a double, or the bits of an integer from 0 to about 9e18, or its field's place. A mixed column
+// is text in which numbers are expected.
+enum ColumnMode : uint8_t { kDoubles, kIntegers, kText, kMixed };
+
+struct TextFormat {
+  char separator;
+  std::span<const uint8_t> modes;
+  // Beside an empty field, the words for a missing value, in lower case and of up to eight bytes.
+  std::vector<std::string_view> missing;
+};
 
 struct ParsedCells {
-  // Column after column. An empty field, nan, NaN or NA is NaN. Any other that is not a plain number is a
-  // token: a NaN whose low 32 bits count from 1 into `tokens`.
+  // Column after column. A missing number is NaN, and missing text has no length. Among numbers, a field that
+  // is not a plain one is a token: a NaN whose low 32 bits count from 1 into `tokens`.
   std::span<double> cells;
-  // Pairs of first byte and end. Equal fields near each other share a token.
+  // Places. Equal fields near each other share a token.
   std::span<uint32_t> tokens;
   std::span<uint8_t> recordFlags;
   // For each column.
@@ -34,7 +41,12 @@ struct ParsedCells {
 };
 
 // Returns the number of tokens.
-uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, char separator,
-                      std::span<const uint8_t> modes, const ParsedCells& parsed);
+uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, const TextFormat& format,
+                      const ParsedCells& parsed);
+
+// The fields at some places, each after its length in four bytes, as Parquet stores text. `starts` gets where
+// each begins and then where the last ends. A field of no length takes no room.
+std::vector<uint8_t> packTexts(std::string_view text, std::span<const uint32_t> places,
+                               std::span<uint32_t> starts);
 
 }  // namespace separatrix

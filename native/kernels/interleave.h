@@ -10,4 +10,9 @@ namespace separatrix {
 // all their second bytes, and so on.
 void interleaveBytes(std::span<uint8_t> bytes, size_t width);
 
+// Copies fields out of rows that lie `stride` bytes apart. The field at `starts[i]` of each row goes to
+// `columns[i]`, whose size gives the field's.
+void gatherColumns(const uint8_t* rows, size_t count, size_t stride, std::span<const uint32_t> starts,
+                   std::span<const std::span<uint8_t>> columns);
+
 }  // namespace separatrix

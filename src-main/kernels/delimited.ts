@@ -1,4 +1,5 @@
 // native/kernels/delimited.h describes the layouts. A separator of ' ' stands for any run of spaces and tabs.
+import { isAscii, isUtf8 } from 'node:buffer';
 import { kernels } from './addon.ts';
 
 /** What a record holds. A doubtful mark, as in 1,234, might group thousands. */
@@ -10,10 +11,20 @@ export const recordFlags = {
   hasNumber: 16,
   otherWidth: 32,
   startsWithHash: 64,
+  suspect: 128,
 } as const;
 
-/** A cell holds a double, or the bits of an integer that is not negative, or always a token. */
-export const columnModes = { float64: 0, int64: 1, uint64: 1, text: 2 } as const;
+/** A cell holds a double, or the bits of an integer that is not negative, or the place of its text. */
+export const columnModes = { float64: 0, int64: 1, uint64: 1, text: 2, mixed: 3 } as const;
+
+const HAS_DOUBLED_QUOTES = 2 ** 31;
+
+export interface CellFormat {
+  /** One of `columnModes` for each column. */
+  modes: Uint8Array;
+  /** The words for a missing value, in lower case. */
+  missing: Uint8Array[];
+}
 
 interface Outputs {
   cells: Float64Array;
@@ -28,32 +39,48 @@ const native = kernels<{
   parseRecords(
     text: Uint8Array,
     records: Uint32Array,
-    separator: number,
-    modes: Uint8Array,
+    format: CellFormat & { separator: number },
     into: Outputs,
   ): number;
+  packTexts(text: Uint8Array, places: Uint32Array, starts: Uint32Array): Uint8Array;
 }>();
 
-function fieldText(text: Buffer, begin: number, end: number): string {
-  const field = text.toString('utf8', begin, end);
-  const quoted = field.length > 1 && field.startsWith('"') && field.endsWith('"');
-  return (quoted ? field.slice(1, -1).replaceAll('""', '"') : field).trim();
+function fieldTexts(places: Uint32Array, slice: (begin: number, end: number) => string): string[] {
+  const fields = [];
+  for (let at = 0; at < places.length; at += 2) {
+    const field = slice(places[at], places[at] + (places[at + 1] % HAS_DOUBLED_QUOTES));
+    fields.push(places[at + 1] >= HAS_DOUBLED_QUOTES ? field.replaceAll('""', '"') : field);
+  }
+  return fields;
 }
 
 /** Without their quotes and the spaces around them. */
 export function splitFields(record: Buffer, separator: string): string[] {
-  const bounds = native.splitFields(record, separator.charCodeAt(0));
-  const fields = [];
-  for (let at = 0; at < bounds.length; at += 2) fields.push(fieldText(record, bounds[at], bounds[at + 1]));
-  return fields;
+  // Slicing one string is quicker than a call into Node for each field.
+  const line = isAscii(record) ? record.toString() : null;
+  return fieldTexts(
+    native.splitFields(record, separator.charCodeAt(0)),
+    (begin, end) => line?.slice(begin, end) ?? record.toString('utf8', begin, end),
+  );
+}
+
+const wordsOf = (cells: Float64Array): Uint32Array =>
+  new Uint32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
+
+/** Visits the cells of a column of numbers whose fields are neither missing nor plain numbers. They are NaN. */
+export function forEachToken(cells: Float64Array, visit: (row: number, token: number) => void): void {
+  const words = wordsOf(cells);
+  for (let row = 0; row < cells.length; row++) {
+    if (Number.isNaN(cells[row]) && words[2 * row] !== 0) visit(row, words[2 * row] - 1);
+  }
 }
 
 export interface ParsedRecords {
-  /** One array a column, which the caller may keep and change. */
+  /** One array a column. Move its cells only as bytes, as a NaN carries its token. */
   columns: Float64Array[];
+  /** For each column. */
+  hasTokens: Uint8Array;
   recordFlags: Uint8Array;
-  /** Visits the fields of a column that are neither empty nor plain numbers. Their cells are NaN. */
-  forEachToken(column: number, visit: (row: number, token: number) => void): void;
   /** By token. */
   texts: string[];
 }
@@ -91,28 +118,32 @@ export class Records {
     return splitFields(this.bytes(index), this.#separator);
   }
 
-  /** Takes one of `columnModes` for each column. */
-  parse(modes: Uint8Array): ParsedRecords {
-    const rows = this.count;
-    const cells = new Float64Array(rows * modes.length);
+  parse(format: CellFormat): ParsedRecords {
+    const [rows, width] = [this.count, format.modes.length];
+    const cells = new Float64Array(rows * width);
     if (tokenRoom.length < 2 * cells.length) tokenRoom = new Uint32Array(2 * cells.length);
-    const flags = new Uint8Array(rows);
-    const hasTokens = new Uint8Array(modes.length);
-    const into = { cells, tokens: tokenRoom, recordFlags: flags, hasTokens };
-    const count = native.parseRecords(this.#text, this.#bounds, this.#separator.charCodeAt(0), modes, into);
-    const words = new Uint32Array(cells.buffer);
+    const flags = { recordFlags: new Uint8Array(rows), hasTokens: new Uint8Array(width) };
+    const separator = this.#separator.charCodeAt(0);
+    const into = { cells, tokens: tokenRoom, ...flags };
+    const count = native.parseRecords(this.#text, this.#bounds, { ...format, separator }, into);
     return {
-      columns: Array.from(modes, (_, column) => cells.subarray(column * rows, (column + 1) * rows)),
-      recordFlags: flags,
-      forEachToken(column, visit) {
-        if (!hasTokens[column]) return;
-        for (let row = 0, cell = column * rows; row < rows; row++, cell++) {
-          if (Number.isNaN(cells[cell]) && words[2 * cell] !== 0) visit(row, words[2 * cell] - 1);
-        }
-      },
-      texts: Array.from({ length: count }, (_, token) =>
-        fieldText(this.#text, tokenRoom[2 * token], tokenRoom[2 * token + 1]),
+      columns: Array.from(format.modes, (_, column) => cells.subarray(column * rows, (column + 1) * rows)),
+      ...flags,
+      texts: fieldTexts(tokenRoom.subarray(0, 2 * count), (begin, end) =>
+        this.#text.toString('utf8', begin, end),
       ),
     };
+  }
+
+  /** The text of a column's cells, which never becomes strings: making them costs more than all the rest. */
+  pack(cells: Float64Array): { bytes: Uint8Array; starts: Uint32Array } {
+    const starts = new Uint32Array(cells.length + 1);
+    return { bytes: native.packTexts(this.#text, wordsOf(cells), starts), starts };
+  }
+
+  /** The same records, with U+FFFD for any bytes that are not UTF-8. */
+  wellFormed(): Records {
+    const text = this.#text.subarray(0, this.start(this.count));
+    return isUtf8(text) ? this : new Records(Buffer.from(text.toString()), this.#separator, this.count, true);
   }
 }

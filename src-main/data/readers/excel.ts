@@ -6,6 +6,7 @@ import type { UnreadableColumn } from '../../contract/sources.ts';
 import type { TableParts } from '../store/parts.ts';
 import { MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, unreadableFile } from './limits.ts';
 import { importText } from './text/index.ts';
+import { streamOfChunks } from './text/streams.ts';
 import type { ZipMember } from './zip-archive.ts';
 
 type Row = readonly unknown[];
@@ -73,7 +74,11 @@ export async function importWorkbook(
   for (const [index, { sheet, data }] of sheets.entries()) {
     report({ fraction: index / sheets.length });
     try {
-      const source = { name: `${path}:${sheet}`, chunks: () => asText(data), separators: ['\t'] };
+      const source = {
+        name: `${path}:${sheet}`,
+        open: async () => streamOfChunks(asText(data)),
+        separators: ['\t'],
+      };
       const { info, parts } = await importText(source, folder);
       tables.push({ info: { ...info, tree: sheet, unreadable }, parts });
     } catch (error) {

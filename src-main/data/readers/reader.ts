@@ -6,6 +6,13 @@ import type { TableParts } from '../store/parts.ts';
 export type Values =
   Uint8Array | Int32Array | BigInt64Array | BigUint64Array | Float32Array | Float64Array | (string | null)[];
 
+/** UTF-8, with each value after its length in four bytes, as Parquet has it. A missing value takes no bytes. */
+export interface PackedTexts {
+  bytes: Uint8Array;
+  /** Where each row starts in `bytes`, then where the last one ends. */
+  starts: Uint32Array;
+}
+
 export interface BatchColumn {
   /** A list column holds all its entries' elements, end to end. A missing float is NaN. */
   values: Values;
@@ -13,6 +20,8 @@ export interface BatchColumn {
   offsets?: Uint32Array;
   /** For an integer or bool column with missing values, 0 at each of them and 1 elsewhere. */
   valid?: Uint8Array;
+  /** In place of `values`, for a text table's text on its way to the store. */
+  packed?: PackedTexts;
 }
 
 /** Consecutive entries, some tens of megabytes at most, with the columns in the order asked for. Never reused. */

@@ -3,34 +3,66 @@ import { join } from 'node:path';
 import { pythonPeers, timedAsync } from '../row.ts';
 import { dataFolder, tables } from '../table.ts';
 
-async function decode(path: string) {
+async function decode(paths: string[]) {
   const { rootReader } = await import('../../../src-main/data/readers/root/index.ts');
-  const [{ tree, columns }] = await rootReader.describe(path);
   let last;
-  for await (const batch of rootReader.read(
-    { path, tree },
-    columns.map(({ name }) => name),
-  ))
-    last = batch.columns.at(-1).values.at(-1);
+  for (const path of paths) {
+    const [{ tree, columns }] = await rootReader.describe(path);
+    for await (const batch of rootReader.read(
+      { path, tree },
+      columns.map(({ name }) => name),
+    ))
+      last = batch.columns.at(-1).values.at(-1);
+  }
   return last;
 }
 
-function row(compression: string, level: number, ntuple = false) {
-  const name = `root-${ntuple ? 'rntuple-' : ''}${compression.toLowerCase()}`;
-  const path = join(dataFolder, `${name}.root`);
+/** The levels are ROOT's defaults for each algorithm, bar LZMA's, which would take minutes to write. */
+const LEVELS = { ZLIB: 1, ZSTD: 5, LZ4: 4, LZMA: 1 };
+
+function row(
+  name: string,
+  what: string,
+  { compression = 'ZLIB', events = 1_000_000, features = 28, basket = 100_000, files = 1, ...form },
+) {
+  const paths = Array.from({ length: files }, (_, index) =>
+    join(dataFolder, `root-${name}${files > 1 ? `-${index}` : ''}.root`),
+  );
   return {
-    name,
-    title: `Decoding a ROOT ${ntuple ? 'RNTuple' : 'TTree'}, 1,000,000 × 28, ${compression}`,
+    name: `root-${name}`,
+    title: `Decoding ${what}, ${compression}`,
     target: 1,
     async ours() {
-      const table = tables({ events: 1_000_000, features: 28 }).train.folder;
-      if (!existsSync(path)) pythonPeers('root_files.py', { path, table, compression, level, ntuple });
-      const { seconds, result } = await timedAsync(() => decode(path));
+      if (!paths.every(existsSync)) {
+        const table = tables({ events, features }).train.folder;
+        pythonPeers('root_files.py', {
+          paths,
+          table,
+          compression,
+          level: LEVELS[compression],
+          basket,
+          ...form,
+        });
+      }
+      const { seconds, result } = await timedAsync(() => decode(paths));
       return { seconds, note: `last value ${result.toFixed(6)}` };
     },
-    peers: () => pythonPeers('root_files.py', { path }),
+    peers: () => pythonPeers('root_files.py', { paths, ...form }),
   };
 }
 
-// The levels are ROOT's defaults for each algorithm, bar LZMA's, which would take minutes to write.
-export const rows = [row('ZLIB', 1), row('ZSTD', 5), row('LZ4', 4), row('LZMA', 1), row('ZSTD', 5, true)];
+export const rows = [
+  ...Object.keys(LEVELS).map((compression) =>
+    row(compression.toLowerCase(), 'a ROOT TTree, 1,000,000 × 28', { compression }),
+  ),
+  row('rntuple-zstd', 'a ROOT RNTuple, 1,000,000 × 28', { compression: 'ZSTD', ntuple: true }),
+  row('jagged', 'a tree like NanoAOD, 200,000 events × 88 branches', {
+    compression: 'LZMA',
+    events: 200_000,
+    basket: 5000,
+    jagged: true,
+  }),
+  row('wide', 'a ROOT TTree, 10,000 × 2,000', { events: 10_000, features: 2000, basket: 5000 }),
+  row('small-baskets', 'a ROOT TTree in baskets of 2 kB, 200,000 × 28', { events: 200_000, basket: 500 }),
+  row('small-files', '200 ROOT files of 1,000 × 28', { events: 200_000, files: 200 }),
+];

@@ -1,13 +1,15 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import type { Report } from '../../../contract/progress.ts';
 import type { TableInfo } from '../../../contract/sources.ts';
+import { gatherColumns } from '../../../kernels/unpack.ts';
 import type { TableParts } from '../../store/parts.ts';
 import { writePart } from '../../store/write-part.ts';
+import { evenOffsets } from '../arrays.ts';
 import { checkColumnCount } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import type { Batch, BatchColumn } from '../reader.ts';
 import { type ArrayHeader, type Field, isPickled, product, readBytes, readHeader } from './header.ts';
-import { describeKind, gatherValues, valueType } from './values.ts';
+import { decodeValues, describeKind, valueType } from './values.ts';
 
 const BATCH_BYTES = 2 ** 23;
 const MAX_ROW_BYTES = 2 ** 26;
@@ -46,28 +48,31 @@ async function* batches(
   const [entries, width = 1] = shape;
   const rowBytes = elementBytes * width;
   const step = Math.ceil(BATCH_BYTES / rowBytes);
+  const starts = Uint32Array.from(fields, ({ offset }) => offset);
+  let room: Buffer | undefined;
+
+  async function byRow(first: number, rows: number): Promise<Buffer[]> {
+    room = await readBytes(file, dataOffset + first * rowBytes, rows * rowBytes, room);
+    const columns = fields.map((field) => Buffer.allocUnsafeSlow(rows * field.bytes * product(field.shape)));
+    gatherColumns(room, rowBytes, starts, columns);
+    return columns;
+  }
+
+  const byColumn = (first: number, rows: number): Promise<Buffer[]> =>
+    Promise.all(
+      fields.map(({ offset }) =>
+        readBytes(file, dataOffset + offset * entries + first * elementBytes, rows * elementBytes),
+      ),
+    );
+
   for (let first = 0; first < entries; first += step) {
     const rows = Math.min(step, entries - first);
-    const column = (field: Field, data: Buffer, stride: number): BatchColumn => {
-      const perRow = product(field.shape);
-      const values = gatherValues(field, data, rows, stride, perRow);
-      if (field.shape.length === 0) return { values };
-      return { values, offsets: Uint32Array.from({ length: rows + 1 }, (_, row) => row * perRow) };
-    };
-    if (header.fortranOrder && width > 1) {
-      const columns = fields.map(async (field) => {
-        const position = dataOffset + field.offset * entries + first * elementBytes;
-        return column(
-          { ...field, offset: 0 },
-          await readBytes(file, position, rows * elementBytes),
-          elementBytes,
-        );
-      });
-      yield { rows, columns: await Promise.all(columns) };
-    } else {
-      const data = await readBytes(file, dataOffset + first * rowBytes, rows * rowBytes);
-      yield { rows, columns: fields.map((field) => column(field, data, rowBytes)) };
-    }
+    const data = await (header.fortranOrder && width > 1 ? byColumn : byRow)(first, rows);
+    const columns = fields.map((field, index): BatchColumn => {
+      const values = decodeValues(field, data[index]);
+      return field.shape.length === 0 ? { values } : { values, offsets: evenOffsets(rows, field.shape[0]) };
+    });
+    yield { rows, columns };
     report({ fraction: (first + rows) / entries });
   }
 }

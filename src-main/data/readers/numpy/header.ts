@@ -82,8 +82,13 @@ function layOut(type: Description, name: string, shape: number[], offset: number
   return offset + (end - offset) * product(shape);
 }
 
-export async function readBytes(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(length), 0, length, position);
+export async function readBytes(
+  file: FileHandle,
+  position: number,
+  length: number,
+  room: Buffer = Buffer.allocUnsafeSlow(length),
+): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(room, 0, length, position);
   return buffer.subarray(0, bytesRead);
 }
 

@@ -1,37 +1,22 @@
 import type { ValueType } from '../../../contract/sources.ts';
+import { asBools, viewAs, widenHalves, widenUnsigned } from '../arrays.ts';
 import type { Values } from '../reader.ts';
 import type { Field } from './header.ts';
 
-type Get<T> = (view: DataView, at: number, littleEndian: boolean) => T;
-
-interface Numeric {
-  type: ValueType;
-  array: new (length: number) => Exclude<Values, unknown[]>;
-  get: Get<number | bigint>;
-}
-
-function getFloat16(view: DataView, at: number, littleEndian: boolean): number {
-  const bits = view.getUint16(at, littleEndian);
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const finite = exponent === 0 ? fraction * 2 ** -24 : (1024 + fraction) * 2 ** (exponent - 25);
-  return (bits >> 15 ? -1 : 1) * (exponent < 31 ? finite : fraction ? NaN : Infinity);
-}
-
-const int32 = (get: Get<number>): Numeric => ({ type: 'int32', array: Int32Array, get });
-
-const NUMERIC: Record<string, Numeric | undefined> = {
-  b1: { type: 'bool', array: Uint8Array, get: (view, at) => view.getUint8(at) },
-  i1: int32((view, at) => view.getInt8(at)),
-  u1: int32((view, at) => view.getUint8(at)),
-  i2: int32((view, at, little) => view.getInt16(at, little)),
-  u2: int32((view, at, little) => view.getUint16(at, little)),
-  i4: int32((view, at, little) => view.getInt32(at, little)),
-  u4: { type: 'int64', array: BigInt64Array, get: (view, at, little) => BigInt(view.getUint32(at, little)) },
-  i8: { type: 'int64', array: BigInt64Array, get: (view, at, little) => view.getBigInt64(at, little) },
-  u8: { type: 'uint64', array: BigUint64Array, get: (view, at, little) => view.getBigUint64(at, little) },
-  f2: { type: 'float32', array: Float32Array, get: getFloat16 },
-  f4: { type: 'float32', array: Float32Array, get: (view, at, little) => view.getFloat32(at, little) },
-  f8: { type: 'float64', array: Float64Array, get: (view, at, little) => view.getFloat64(at, little) },
+/** By NumPy's letter and size, the type and how little-endian bytes become it. */
+const NUMERIC: Record<string, [ValueType, (bytes: Buffer) => Values] | undefined> = {
+  b1: ['bool', asBools],
+  i1: ['int32', (bytes) => new Int32Array(viewAs(Int8Array, bytes))],
+  u1: ['int32', (bytes) => new Int32Array(bytes)],
+  i2: ['int32', (bytes) => new Int32Array(viewAs(Int16Array, bytes))],
+  u2: ['int32', (bytes) => new Int32Array(viewAs(Uint16Array, bytes))],
+  i4: ['int32', (bytes) => viewAs(Int32Array, bytes)],
+  u4: ['int64', (bytes) => widenUnsigned(viewAs(Uint32Array, bytes))],
+  i8: ['int64', (bytes) => viewAs(BigInt64Array, bytes)],
+  u8: ['uint64', (bytes) => viewAs(BigUint64Array, bytes)],
+  f2: ['float32', (bytes) => widenHalves(viewAs(Uint16Array, bytes))],
+  f4: ['float32', (bytes) => viewAs(Float32Array, bytes)],
+  f8: ['float64', (bytes) => viewAs(Float64Array, bytes)],
 };
 
 const OTHER_KINDS: Record<string, string | undefined> = {
@@ -42,7 +27,7 @@ const OTHER_KINDS: Record<string, string | undefined> = {
 };
 
 export function valueType({ kind, bytes }: Field): ValueType | null {
-  return kind === 'S' || kind === 'U' ? 'text' : (NUMERIC[kind + bytes]?.type ?? null);
+  return (kind === 'S' || kind === 'U') && bytes > 0 ? 'text' : (NUMERIC[kind + bytes]?.[0] ?? null);
 }
 
 export const describeKind = ({ kind }: Field): string => OTHER_KINDS[kind] ?? 'raw records';
@@ -58,29 +43,12 @@ function getText({ kind, bytes, bigEndian }: Field, data: Buffer, at: number): s
   return text;
 }
 
-/** From each of `rows` rows, `stride` bytes apart, the field's `perRow` values. */
-export function gatherValues(
-  field: Field,
-  data: Buffer,
-  rows: number,
-  stride: number,
-  perRow: number,
-): Values {
-  const { bytes, offset } = field;
-  const numeric = NUMERIC[field.kind + bytes];
-  if (!numeric) {
-    return Array.from({ length: rows * perRow }, (_, index) =>
-      getText(field, data, offset + Math.floor(index / perRow) * stride + (index % perRow) * bytes),
-    );
-  }
-  const view = new DataView(data.buffer, data.byteOffset, data.length);
-  const values = new numeric.array(rows * perRow);
-  const { get } = numeric;
-  const littleEndian = !field.bigEndian;
-  for (let row = 0, index = 0; row < rows; row++) {
-    for (let item = 0; item < perRow; item++) {
-      values[index++] = get(view, offset + row * stride + item * bytes, littleEndian);
-    }
-  }
-  return values;
+/** A field's values, from their bytes end to end, which it may overwrite. */
+export function decodeValues(field: Field, data: Buffer): Values {
+  const { kind, bytes, bigEndian } = field;
+  const decode = NUMERIC[kind + bytes]?.[1];
+  if (!decode)
+    return Array.from({ length: data.length / bytes }, (_, index) => getText(field, data, index * bytes));
+  if (!bigEndian || bytes === 1) return decode(data);
+  return decode(bytes === 2 ? data.swap16() : bytes === 4 ? data.swap32() : data.swap64());
 }

@@ -1,4 +1,5 @@
 import type { ColumnInfo, UnreadableColumn, ValueType } from '../../../contract/sources.ts';
+import { viewAs } from '../arrays.ts';
 import type { Batch, BatchColumn, Values } from '../reader.ts';
 import { verify } from './damage.ts';
 
@@ -44,31 +45,15 @@ export type Numbers = Exclude<Values, unknown[]>;
 export const bytesOf = (values: ArrayBufferView): Buffer =>
   Buffer.from(values.buffer, values.byteOffset, values.byteLength);
 
-interface ArrayKind<T> {
-  BYTES_PER_ELEMENT: number;
-  new (buffer: ArrayBuffer, offset: number, length: number): T;
-}
-
-/** Views bytes as numbers, and copies them only if they are not aligned. */
-export function viewAs<T>(Kind: ArrayKind<T>, bytes: Uint8Array): T {
-  const aligned = bytes.byteOffset % Kind.BYTES_PER_ELEMENT === 0 ? bytes : new Uint8Array(bytes);
-  return new Kind(aligned.buffer as ArrayBuffer, aligned.byteOffset, bytes.length / Kind.BYTES_PER_ELEMENT);
-}
-
-export function widenUnsigned(values: Uint32Array): BigInt64Array {
-  const halves = new Uint32Array(2 * values.length);
-  for (let i = 0; i < values.length; i++) halves[2 * i] = values[i];
-  return new BigInt64Array(halves.buffer);
-}
-
 const part = (values: Values, from: number, to: number): Values =>
   Array.isArray(values) ? values.slice(from, to) : values.subarray(from, to);
 
 export function sliceEntries({ values, offsets }: BatchColumn, from: number, to: number): BatchColumn {
   if (!offsets) return { values: part(values, from, to) };
   const first = offsets[from];
-  const kept = offsets.subarray(from, to + 1);
-  return { values: part(values, first, offsets[to]), offsets: first ? kept.map((at) => at - first) : kept };
+  const kept = first ? offsets.slice(from, to + 1) : offsets.subarray(from, to + 1);
+  for (let entry = 0; first && entry < kept.length; entry++) kept[entry] -= first;
+  return { values: part(values, first, offsets[to]), offsets: kept };
 }
 
 function joinValues(type: ValueType, parts: Values[]): Values {

@@ -1,6 +1,6 @@
 import type { ValueType } from '../../../contract/sources.ts';
-import type { BatchColumn } from '../reader.ts';
-import { isMissingText, isValue, type Meaning, meaningOf, resemblesNumber } from './spelling.ts';
+import type { BatchColumn, PackedTexts } from '../reader.ts';
+import { isValue, type Meaning, resemblesNumber } from './spelling.ts';
 
 /** How a column is held while the file is read. Doubles do for all but long integers and text. */
 export type Storage = 'float64' | 'int64' | 'uint64' | 'text';
@@ -9,26 +9,15 @@ export type Storage = 'float64' | 'int64' | 'uint64' | 'text';
 const TEXT_SHARE = 0.2;
 
 /** A field that was not a plain number. */
-export class Token {
-  readonly text: string;
-  #meaning: Meaning | undefined;
-
-  constructor(text: string) {
-    this.text = text;
-  }
-
-  /** A column of text never asks. */
-  get meaning(): Meaning {
-    return (this.#meaning ??= meaningOf(this.text));
-  }
+export interface Token extends Meaning {
+  text: string;
 }
 
 /** One column of a block of records. */
 export interface Cells {
   /** For integer storage, these hold the integers' bits. */
   numbers: Float64Array;
-  tokenRows: number[];
-  tokens: Token[];
+  forEachToken(visit: (row: number, token: Token) => void): void;
 }
 
 /** Turns a column's cells into values, and learns its type from all of them. */
@@ -72,33 +61,36 @@ export class TextColumn {
     return type === 'int64' && (long || this.storage === type) ? type : 'float64';
   }
 
-  take(cells: Cells, lineOf: (row: number) => number): BatchColumn {
-    if (this.storage === 'text') return this.#takeText(cells);
-    cells.tokens.forEach(({ text, meaning: { kind } }, index) => {
+  takeText(packed: PackedTexts): BatchColumn {
+    this.#values += Math.min(packed.bytes.length, 1);
+    return { values: [], packed };
+  }
+
+  takeNumbers(cells: Cells, lineOf: (row: number) => number): BatchColumn {
+    cells.forEachToken((row, { text, kind }) => {
       if (kind === 'bool') this.#bools++;
       if (kind !== 'word') return;
-      this.firstWord ??= { line: lineOf(cells.tokenRows[index]), text };
+      this.firstWord ??= { line: lineOf(row), text };
       if (!resemblesNumber(text)) this.#plainWords++;
     });
     return this.storage === 'float64' ? this.#takeDoubles(cells) : this.#takeIntegers(cells);
   }
 
-  #takeDoubles({ numbers, tokenRows, tokens }: Cells): BatchColumn {
+  #takeDoubles({ numbers, forEachToken }: Cells): BatchColumn {
     const long: number[] = [];
-    tokens.forEach(({ meaning }, index) => {
-      if (meaning.exact === undefined) numbers[tokenRows[index]] = meaning.value;
-      else long.push(index);
+    forEachToken((row, { exact, value }) => {
+      // The tally would take a long integer for a real number.
+      numbers[row] = exact === undefined ? value : NaN;
+      if (exact === undefined) return;
+      long.push(row, value);
+      this.#count(1, exact, exact);
     });
     this.#tally(numbers);
-    for (const index of long) {
-      const { exact = 0n, value } = tokens[index].meaning;
-      numbers[tokenRows[index]] = value;
-      this.#count(1, exact, exact);
-    }
+    for (let at = 0; at < long.length; at += 2) numbers[long[at]] = long[at + 1];
     return { values: numbers };
   }
 
-  #takeIntegers({ numbers, tokenRows, tokens }: Cells): BatchColumn {
+  #takeIntegers({ numbers, forEachToken }: Cells): BatchColumn {
     const { buffer, byteOffset, length } = numbers;
     const values =
       this.storage === 'int64'
@@ -112,25 +104,15 @@ export class TextColumn {
       if (valid[row] && (largest < 0 || numbers[row] > numbers[largest])) largest = row;
     }
     this.#count(count, 0, values[largest] ?? 0);
-    tokens.forEach(({ meaning }, index) => {
+    forEachToken((row, meaning) => {
       if (!isValue(meaning)) return;
       const { value, exact = Number.isSafeInteger(value) ? BigInt(value) : null } = meaning;
       if (exact === null) this.#whole = false;
       this.#count(1, exact ?? 0, exact ?? 0);
-      values[tokenRows[index]] = exact ?? 0n;
-      valid[tokenRows[index]] = 1;
+      values[row] = exact ?? 0n;
+      valid[row] = 1;
     });
     return { values, valid };
-  }
-
-  #takeText({ numbers, tokenRows, tokens }: Cells): BatchColumn {
-    const values = new Array<string | null>(numbers.length).fill(null);
-    tokens.forEach(({ text }, index) => {
-      if (isMissingText(text)) return;
-      values[tokenRows[index]] = text;
-      this.#values++;
-    });
-    return { values };
   }
 
   #tally(numbers: Float64Array): void {

@@ -9,13 +9,14 @@ import type { Importer } from '../reader.ts';
 import type { Storage } from './column.ts';
 import { findLayout, type Layout } from './layout.ts';
 import { checkLineLength, Scan } from './scan.ts';
-import { textChunks, TextWindow } from './window.ts';
+import { openText, type TextStream } from './streams.ts';
+import { TextWindow } from './window.ts';
 
 export interface TextSource {
   /** For messages. */
   name: string;
-  /** UTF-8, from the start at each call. */
-  chunks(): AsyncGenerator<Buffer>;
+  /** From the start at each call. */
+  open(): Promise<TextStream>;
   separators?: string[];
 }
 
@@ -46,7 +47,7 @@ export async function importText(
   folder: string,
   known?: { layout: Layout; storage: Storage[] },
 ): Promise<TableParts> {
-  const window = new TextWindow(source.name, source.chunks());
+  const window = new TextWindow(source.name, await source.open());
   try {
     await window.advance(0);
     checkLineLength(source.name, new Records(window.text, ',', 1, window.complete), window, 0);
@@ -76,6 +77,6 @@ export async function importText(
 
 export function textImporter(gzipped: boolean): Importer {
   return async (path, folder, report) => [
-    await importText({ name: path, chunks: () => textChunks(path, gzipped, report) }, folder),
+    await importText({ name: path, open: () => openText(path, gzipped, report) }, folder),
   ];
 }

@@ -1,11 +1,25 @@
 import type { SkippedLines } from '../../../contract/sources.ts';
-import { columnModes, recordFlags, Records } from '../../../kernels/delimited.ts';
+import {
+  type CellFormat,
+  columnModes,
+  forEachToken,
+  recordFlags,
+  Records,
+} from '../../../kernels/delimited.ts';
 import { MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
 import type { Batch } from '../reader.ts';
-import { type Cells, type Storage, TextColumn, Token } from './column.ts';
+import { type Cells, type Storage, TextColumn, type Token } from './column.ts';
 import type { Layout } from './layout.ts';
 import { ANY_MARK, DecimalMarks } from './marks.ts';
-import { countKinds, isBlank, isComment, isTotalLabel, isValue, meaningOf } from './spelling.ts';
+import {
+  countKinds,
+  isBlank,
+  isComment,
+  isTotalLabel,
+  isValue,
+  meaningOf,
+  MISSING_WORDS,
+} from './spelling.ts';
 import type { TextWindow } from './window.ts';
 
 const BATCH_CELLS = 2 ** 21;
@@ -15,9 +29,12 @@ const EXAMPLE_LENGTH = 120;
 const RAGGED_SHARE = 0.1;
 const RAGGED_FREE_ROWS = 3;
 
-const { hasNumber, otherWidth, startsWithHash } = recordFlags;
-/** Beside the kernel's flags: a word suggests that the record is no row. */
-const SUSPECT = 128;
+const { hasNumber, otherWidth, startsWithHash, suspect } = recordFlags;
+const missing = MISSING_WORDS.map((word) => Buffer.from(word));
+
+/** What a token among numbers tells about its record. */
+const flagsOf = (token: Token): number =>
+  isValue(token) ? hasNumber | (token.mark ?? 0) : token.kind === 'word' ? suspect : 0;
 
 export function checkLineLength(
   path: string,
@@ -41,6 +58,7 @@ export class Scan {
   readonly skipped: SkippedLines = { count: 0, examples: [] };
   readonly #path: string;
   readonly #layout: Layout;
+  readonly #format: CellFormat;
   readonly #marks = new DecimalMarks();
   readonly #ragged = { count: 0, line: 0, width: 0 };
   #lines = 0;
@@ -50,6 +68,10 @@ export class Scan {
     this.#path = path;
     this.#layout = layout;
     this.columns = storage.map((each) => new TextColumn(each));
+    const modes = storage.map(
+      (each, column) => columnModes[each === 'text' && layout.numeric[column] ? 'mixed' : each],
+    );
+    this.#format = { modes: Uint8Array.from(modes), missing };
   }
 
   async *batches(window: TextWindow): AsyncGenerator<Batch> {
@@ -64,10 +86,11 @@ export class Scan {
     }
     await pass(above);
     const most = Math.ceil(BATCH_CELLS / this.columns.length);
+    const hasText = this.columns.some(({ storage }) => storage === 'text');
     while (window.text.length > 0) {
       const records = new Records(window.text, separator, most, window.complete);
       checkLineLength(this.#path, records, window, this.#lines);
-      yield this.#batch(records);
+      yield this.#batch(hasText ? records.wellFormed() : records);
       await pass(records);
     }
     this.#checkWidths();
@@ -79,39 +102,28 @@ export class Scan {
   }
 
   #batch(records: Records): Batch {
-    const parsed = records.parse(Uint8Array.from(this.columns, ({ storage }) => columnModes[storage]));
-    const flags = parsed.recordFlags;
-    const tokens = parsed.texts.map((text) => new Token(text));
-    const columns = parsed.columns.map((numbers, column) => {
-      const cells: Cells = { numbers, tokenRows: [], tokens: [] };
-      const flagsOf = this.#tokenFlags(column);
-      parsed.forEachToken(column, (row, index) => {
-        cells.tokenRows.push(row);
-        cells.tokens.push(tokens[index]);
-        flags[row] |= flagsOf(tokens[index]);
-      });
-      return cells;
+    const { columns, hasTokens, recordFlags: flags, texts } = records.parse(this.#format);
+    const tokens = texts.map((text): Token => ({ text, ...meaningOf(text) }));
+    const cellsOf = (numbers: Float64Array, column: number): Cells => ({
+      numbers,
+      forEachToken(visit) {
+        if (hasTokens[column]) forEachToken(numbers, (row, token) => visit(row, tokens[token]));
+      },
     });
+    for (const cells of columns.map(cellsOf))
+      cells.forEachToken((row, token) => (flags[row] |= flagsOf(token)));
 
     const kept = this.#findRows(records, flags);
     this.#rows += kept.length;
     const lineOf = (row: number): number => this.#lineOf(records, kept[row]);
-    const keep =
-      kept.length < records.count ? rowKeeper(kept, records.count) : (cells: Cells): Cells => cells;
     return {
       rows: kept.length,
-      columns: columns.map((cells, column) => this.columns[column].take(keep(cells), lineOf)),
-    };
-  }
-
-  /** What a token in the column tells about its record. */
-  #tokenFlags(column: number): (token: Token) => number {
-    if (!this.#layout.numeric[column])
-      return ({ text }) => (column === 0 && isTotalLabel(text) ? SUSPECT : 0);
-    const marksCount = this.columns[column].storage !== 'text';
-    return ({ meaning }) => {
-      if (!isValue(meaning)) return meaning.kind === 'word' ? SUSPECT : 0;
-      return marksCount ? hasNumber | (meaning.mark ?? 0) : hasNumber;
+      columns: this.columns.map((column, index) => {
+        const cells = keepRows(columns[index], kept);
+        return column.storage === 'text'
+          ? column.takeText(records.pack(cells))
+          : column.takeNumbers(cellsOf(cells, index), lineOf);
+      }),
     };
   }
 
@@ -189,15 +201,10 @@ export class Scan {
   }
 }
 
-function rowKeeper(kept: Uint32Array, count: number): (cells: Cells) => Cells {
-  const places = new Int32Array(count).fill(-1);
-  kept.forEach((index, row) => (places[index] = row));
-  return ({ numbers, tokenRows, tokens }) => {
-    for (let row = 0; row < kept.length; row++) numbers[row] = numbers[kept[row]];
-    return {
-      numbers: numbers.subarray(0, kept.length),
-      tokenRows: tokenRows.map((index) => places[index]).filter((row) => row >= 0),
-      tokens: tokens.filter((_, token) => places[tokenRows[token]] >= 0),
-    };
-  };
+/** Closes the gaps in place. Cells move as whole numbers, which keeps the tokens that their NaNs carry. */
+function keepRows(cells: Float64Array, kept: Uint32Array): Float64Array {
+  if (kept.length === cells.length) return cells;
+  const bits = new BigInt64Array(cells.buffer, cells.byteOffset, cells.length);
+  for (let row = 0; row < kept.length; row++) bits[row] = bits[kept[row]];
+  return cells.subarray(0, kept.length);
 }

@@ -14,7 +14,8 @@ export interface Meaning {
 /** The largest double has 309 digits. */
 const LONGEST_NUMBER = 400;
 
-const MISSING_TEXT = /^(|\?|na|n\/a|#n\/a|<na>|nan|null)$/i;
+/** Missing in any column, in any letter case. */
+export const MISSING_WORDS = ['', '?', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null'];
 const MISSING_NUMBER =
   /^([-+]?[qs]?nan(\(\w*\))?|[-+]?1\.#(ind|[qs]nan)0*|none|missing|n\.a\.|\\n|\.|-+|[–—]|\*+|#(div\/0!|value!|ref!|num!|null!|name\?))$/i;
 const INFINITY = /^[-+]?(inf|infinity|∞|1\.#inf0*)$/i;
@@ -26,8 +27,6 @@ const DOUBTFUL = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 
 const MISSING: Meaning = { kind: 'missing', value: NaN };
 const WORD: Meaning = { kind: 'word', value: NaN };
-
-export const isMissingText = (field: string): boolean => MISSING_TEXT.test(field);
 
 function decimalMeaning(text: string): Meaning {
   if (/^[-+]?\d{16,}$/.test(text)) {
@@ -43,7 +42,7 @@ function decimalMeaning(text: string): Meaning {
 export function meaningOf(field: string): Meaning {
   if (field.length > LONGEST_NUMBER) return WORD;
   if (DECIMAL.test(field)) return decimalMeaning(field);
-  if (MISSING_TEXT.test(field) || MISSING_NUMBER.test(field)) return MISSING;
+  if (MISSING_WORDS.includes(field.toLowerCase()) || MISSING_NUMBER.test(field)) return MISSING;
   if (/^(true|false)$/i.test(field)) return { kind: 'bool', value: Number(field.length === 4) };
   // Full-width digits and no-break spaces become plain ones. Superscripts would too, and 10² is not 102.
   const text = field
@@ -66,8 +65,14 @@ export const resemblesNumber = (word: string): boolean =>
 export const isTotalLabel = (field: string): boolean => /^(grand |sub)?totals?:?$/i.test(field);
 
 export function countKinds(fields: readonly string[]): { values: number; words: number } {
-  const meanings = fields.map(meaningOf);
-  return { values: meanings.filter(isValue).length, words: meanings.filter((each) => each === WORD).length };
+  const counts = { values: 0, words: 0 };
+  for (const field of fields) {
+    // Most fields are plain numbers, whose values take longer to find than their kind.
+    const meaning = field.length <= LONGEST_NUMBER && DECIMAL.test(field) ? null : meaningOf(field);
+    if (!meaning || isValue(meaning)) counts.values++;
+    else if (meaning === WORD) counts.words++;
+  }
+  return counts;
 }
 
 /** A line that starts with `#`, other than with a spreadsheet's error such as `#N/A`. */

@@ -1,5 +1,5 @@
 import type { ValueType } from '../../../contract/sources.ts';
-import type { BatchColumn, Values } from '../../readers/reader.ts';
+import type { BatchColumn, PackedTexts, Values } from '../../readers/reader.ts';
 import { i32, struct, varint } from './thrift.ts';
 
 export const PLAIN = i32(0);
@@ -106,8 +106,15 @@ function plainValues(type: ValueType, values: Values, present: Uint8Array | null
   return new Uint8Array(kept.buffer, 0, 4 * end);
 }
 
+function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number): Page {
+  const present = new Uint8Array(end - begin);
+  for (let row = begin; row < end; row++) present[row - begin] = +(starts[row] < starts[row + 1]);
+  return pageOf(end - begin, [packedLevels(present, 1)], bytes.subarray(starts[begin], starts[end]));
+}
+
 /** The rows from `begin` up to `end` as an uncompressed data page. It may share the column's memory. */
 export function dataPage(type: ValueType, column: BatchColumn, begin: number, end: number): Page {
+  if (column.packed) return packedPage(column.packed, begin, end);
   const offsets = column.offsets?.subarray(begin, end + 1);
   const [first, last] = offsets ? [offsets[0], offsets[end - begin]] : [begin, end];
   const values = Array.isArray(column.values)
@@ -117,7 +124,10 @@ export function dataPage(type: ValueType, column: BatchColumn, begin: number, en
   const { slots, levels } = offsets
     ? listLevels(offsets, present)
     : { slots: end - begin, levels: [present ? packedLevels(present, 1) : allPresent(end - begin)] };
-  const body = plainValues(type, values, present);
+  return pageOf(slots, levels, plainValues(type, values, present));
+}
+
+function pageOf(slots: number, levels: Uint8Array[], body: Uint8Array): Page {
   const size = i32(levels.reduce((sum, { length }) => sum + length, body.length));
   const header = struct({
     1: DATA_PAGE,

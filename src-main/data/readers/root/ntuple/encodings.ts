@@ -1,5 +1,6 @@
 import { interleaveBytes } from '../../../../kernels/unpack.ts';
-import { bytesOf, viewAs } from '../table.ts';
+import { viewAs, widenHalves } from '../../arrays.ts';
+import { bytesOf } from '../table.ts';
 import type { StoredColumn } from './descriptor.ts';
 
 export type Elements =
@@ -61,15 +62,7 @@ function unpackBits(bytes: Uint8Array, count: number, bits: number): Uint32Array
   return values;
 }
 
-function halfToNumber(half: number): number {
-  const [exponent, fraction] = [(half >> 10) & 31, half & 1023];
-  const special = fraction ? NaN : Infinity;
-  const size =
-    exponent === 31 ? special : exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24;
-  return half >> 15 ? -size : size;
-}
-
-const real16: Decode = (bytes) => new Float32Array(viewAs(Uint16Array, bytes)).map(halfToNumber);
+const real16: Decode = (bytes) => widenHalves(viewAs(Uint16Array, bytes));
 
 const truncated: Decode = (bytes, count, { bits }) =>
   new Float32Array(unpackBits(bytes, count, bits).map((value) => value << (32 - bits)).buffer);

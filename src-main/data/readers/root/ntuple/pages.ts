@@ -1,14 +1,7 @@
+import { widenUnsigned } from '../../arrays.ts';
 import { verify } from '../damage.ts';
 import type { RootFile } from '../file.ts';
-import {
-  ARRAYS,
-  streamOf,
-  widenUnsigned,
-  type Numbers,
-  type NumberType,
-  type Segment,
-  type Stream,
-} from '../table.ts';
+import { ARRAYS, streamOf, type Numbers, type NumberType, type Segment, type Stream } from '../table.ts';
 import type { StoredColumn } from './descriptor.ts';
 import { decodePage, type Elements } from './encodings.ts';
 import {

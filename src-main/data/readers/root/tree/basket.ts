@@ -1,7 +1,7 @@
+import { viewAs } from '../../arrays.ts';
 import { Cursor } from '../cursor.ts';
 import { verify } from '../damage.ts';
 import { readKey, type RootFile } from '../file.ts';
-import { viewAs } from '../table.ts';
 
 /** Consecutive entries of one branch. */
 export interface Basket {

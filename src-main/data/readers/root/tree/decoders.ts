@@ -1,4 +1,5 @@
 import type { ValueType } from '../../../../contract/sources.ts';
+import { evenOffsets } from '../../arrays.ts';
 import type { BatchColumn } from '../../reader.ts';
 import { Cursor } from '../cursor.ts';
 import { verify } from '../damage.ts';
@@ -18,9 +19,6 @@ export type Locate = (cursor: Cursor, entryEnd: number) => number;
 
 const MISFIT = "a basket's entries do not fit their type";
 export const verifyFit: (fits: boolean) => void = (fits) => verify(fits, MISFIT);
-
-const evenOffsets = (entries: number, step: number): Uint32Array =>
-  new Uint32Array(entries + 1).map((_, entry) => entry * step);
 
 export function boundsOf({ entries, data, bounds }: Basket): Uint32Array {
   if (bounds) return bounds;

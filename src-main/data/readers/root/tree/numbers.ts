@@ -1,4 +1,5 @@
-import { viewAs, widenUnsigned, type Numbers, type NumberType } from '../table.ts';
+import { asBools, viewAs, widenUnsigned } from '../../arrays.ts';
+import type { Numbers, NumberType } from '../table.ts';
 import { Code } from './streamers.ts';
 
 /** How a kind of number is stored in a tree. */
@@ -20,7 +21,7 @@ const int64 = format('int64', 8, (bytes) => viewAs(BigInt64Array, bytes.swap64()
 const uint64 = format('uint64', 8, (bytes) => viewAs(BigUint64Array, bytes.swap64()));
 
 const PLAIN = new Map<number, NumberFormat>([
-  [Code.bool, format('bool', 1, (bytes) => viewAs(Uint8Array, bytes).map((byte) => (byte ? 1 : 0)))],
+  [Code.bool, format('bool', 1, asBools)],
   [Code.char, format('int32', 1, (bytes) => new Int32Array(viewAs(Int8Array, bytes)))],
   [Code.uchar, format('int32', 1, (bytes) => new Int32Array(bytes))],
   [Code.short, format('int32', 2, (bytes) => new Int32Array(viewAs(Int16Array, bytes.swap16())))],

@@ -1,0 +1,46 @@
+// From a file's bytes to the arrays of a batch. Typed arrays' own `map` is several times slower than a loop.
+
+interface ArrayKind<T> {
+  BYTES_PER_ELEMENT: number;
+  new (buffer: ArrayBuffer, offset: number, length: number): T;
+}
+
+/** Views bytes as numbers, and copies them only if they are not aligned. */
+export function viewAs<T>(Kind: ArrayKind<T>, bytes: Uint8Array): T {
+  const aligned = bytes.byteOffset % Kind.BYTES_PER_ELEMENT === 0 ? bytes : new Uint8Array(bytes);
+  return new Kind(aligned.buffer as ArrayBuffer, aligned.byteOffset, bytes.length / Kind.BYTES_PER_ELEMENT);
+}
+
+export function widenUnsigned(values: Uint32Array): BigInt64Array {
+  const halves = new Uint32Array(2 * values.length);
+  for (let i = 0; i < values.length; i++) halves[2 * i] = values[i];
+  return new BigInt64Array(halves.buffer);
+}
+
+function halfToNumber(half: number): number {
+  const [exponent, fraction] = [(half >> 10) & 31, half & 1023];
+  const special = fraction ? NaN : Infinity;
+  const size =
+    exponent === 31 ? special : exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24;
+  return half >> 15 ? -size : size;
+}
+
+export function widenHalves(halves: Uint16Array): Float32Array {
+  const values = new Float32Array(halves.length);
+  for (let i = 0; i < halves.length; i++) values[i] = halfToNumber(halves[i]);
+  return values;
+}
+
+/** In place, makes 1 of any byte but 0. */
+export function asBools(bytes: Uint8Array): Uint8Array {
+  const bools = viewAs(Uint8Array, bytes);
+  for (let i = 0; i < bools.length; i++) bools[i] = (bools[i] + 255) >> 8;
+  return bools;
+}
+
+/** The offsets of lists that are all of one length. */
+export function evenOffsets(entries: number, length: number): Uint32Array {
+  const offsets = new Uint32Array(entries + 1);
+  for (let entry = 1; entry <= entries; entry++) offsets[entry] = entry * length;
+  return offsets;
+}

@@ -1,0 +1,82 @@
+import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { sum } from 'd3-array';
+import { findLayout } from '../../../src-main/data/readers/text/layout.ts';
+import { Scan } from '../../../src-main/data/readers/text/scan.ts';
+import { openText } from '../../../src-main/data/readers/text/streams.ts';
+import { TextWindow } from '../../../src-main/data/readers/text/window.ts';
+import { threadCount } from '../../../src-main/kernels/threads.ts';
+import { pythonPeers, timedAsync } from '../row.ts';
+import { dataFolder, tables } from '../table.ts';
+
+/** What the importer does, without writing the batches to its store. */
+async function decodeText(path: string): Promise<number> {
+  const window = new TextWindow(path, await openText(path, false, () => {}));
+  await window.advance(0);
+  const layout = findLayout(path, window.text, window.complete);
+  const storage = layout.numeric.map((isNumeric) => (isNumeric ? 'float64' : 'text'));
+  let rows = 0;
+  for await (const batch of new Scan(path, layout, storage).batches(window)) rows += batch.rows;
+  await window.close();
+  return rows;
+}
+
+async function decodeAndStore(path: string): Promise<number> {
+  const { openFile } = await import('../../../src-main/data/readers/index.ts');
+  const folder = mkdtempSync(join(dataFolder, 'parts-'));
+  const paths = path.endsWith('small') ? readdirSync(path).map((name) => join(path, name)) : [path];
+  const opened = [];
+  for (const each of paths) opened.push(...(await openFile(each, folder, () => {})));
+  rmSync(folder, { recursive: true });
+  return sum(opened, ({ info }) => info.entries);
+}
+
+/** A Parquet file stays where it is, so the work is DuckDB's pass over every value. */
+async function scanParquet(path: string): Promise<number> {
+  const { Database } = await import('../../../src-main/data/database.ts');
+  const { openParquet } = await import('../../../src-main/data/readers/parquet.ts');
+  const { tableRelation } = await import('../../../src-main/data/store/parts.ts');
+  const [table] = await openParquet(path);
+  const database = await Database.open(null, threadCount());
+  const names = table.info.columns.map(({ name }) => name);
+  await database.rows(`SELECT sum(COLUMNS(*)) FROM ${tableRelation(table, names)}`);
+  database.close();
+  return table.info.entries;
+}
+
+function row(name: string, what: string, read, events = 1_000_000, features = 28) {
+  const form = name.replace('csv-', '');
+  const path = join(dataFolder, `table-${form}`);
+  return {
+    name,
+    title: `${what}, ${events.toLocaleString('en')} × ${features.toLocaleString('en')}`,
+    target: 1,
+    async ours() {
+      if (!existsSync(path))
+        pythonPeers('table_files.py', { path, form, table: tables({ events, features }).train.folder });
+      const { seconds, result } = await timedAsync(() => read(path));
+      if (read !== decodeText) return { seconds, note: `${result} rows` };
+      const stored = await timedAsync(() => decodeAndStore(path));
+      return { seconds, note: `${result} rows; ${stored.seconds.toFixed(2)} s with storing` };
+    },
+    peers: () => pythonPeers('table_files.py', { path, form }),
+  };
+}
+
+export const rows = [
+  row('csv-floats', 'Decoding a CSV file of floats', decodeText),
+  row('csv-doubles', 'Decoding a CSV file of doubles', decodeText),
+  row(
+    'csv-text',
+    'Decoding a CSV file with two labels, a flag and a text ID beside floats',
+    decodeText,
+    1e6,
+    3,
+  ),
+  row('csv-quoted', 'Decoding a CSV file with every field in quotes', decodeText, 200_000),
+  row('csv-wide', 'Decoding a wide CSV file', decodeText, 10_000, 2000),
+  row('csv-small', 'Decoding and storing 200 CSV files, together', decodeAndStore, 200_000),
+  row('npy', 'Decoding and storing a NumPy array', decodeAndStore),
+  row('xlsx', 'Decoding and storing an Excel sheet', decodeAndStore, 20_000),
+  row('parquet', 'Reading every value of a Parquet file', scanParquet),
+];
