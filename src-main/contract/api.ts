@@ -66,7 +66,7 @@ const engineCalls = {
   cancelJob: call<null>()(byId),
   /** The command that does the same, quoted for a POSIX shell. */
   commandLine: call<string>()(
-    order.extend({ kind: z.enum([...runNames, 'auto', 'apply', 'inspect', 'convert']) }),
+    order.extend({ kind: z.enum([...runNames, 'auto', 'inspect', 'convert', 'outputs', 'export', 'apply']) }),
   ),
   /** For the browser shell's file chooser. Null is the working folder. */
   listFolder: call<FolderListing>()(z.object({ path: z.string().nullable() })),

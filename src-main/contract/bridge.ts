@@ -10,4 +10,4 @@ export interface Desktop {
   onOpen(listener: (paths: string[]) => void): void;
 }
 
-export type MenuCommand = 'new' | 'open' | 'save' | 'saveAs' | 'undo' | 'redo';
+export type MenuCommand = 'new' | 'open' | 'save' | 'saveAs' | 'undo' | 'redo' | 'help';

@@ -77,11 +77,7 @@ const commands: Partial<Record<Action, Words>> = {
   inspect: () => ['inspect'],
   convert: ({ out }) => ['convert', ...flags({ out })],
   auto: ({ seconds }, { evaluation }) => ['auto', ...flags({ seconds }), ...evaluationWords(evaluation)],
-  train: (options, analysis) => [
-    'train',
-    ...trainingWords(options, analysis),
-    ...flags({ out: options.out }),
-  ],
+  train: (options, analysis) => ['train', ...trainingWords(options, analysis)],
   retrain: (options, analysis) => ['retrain', ...trainingWords(options, analysis)],
   crossValidate: ({ folds, repeats, learner }, analysis) => [
     'cv',
@@ -168,11 +164,39 @@ function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Opt
   ];
 }
 
-/** Quoted for a POSIX shell. */
-export function commandLine(engine: Engine, kind: Action | 'apply', options: unknown): string {
-  const words =
-    kind === 'apply'
-      ? ['apply', ...applyArguments(parseInput(dataCalls.applyModel.input, options))]
-      : wordsOf(engine, kind, (options ?? {}) as Options);
-  return ['separatrix', ...words].map(quote).join(' ');
+/** Trains a run's model again, on the analysis as it then was. */
+function modelWords(engine: Engine, id: string): string[] {
+  const { kind, options, used } = engine.runs.record(id);
+  if (kind === 'outsideModel' || used.some((member) => member.kind !== 'train'))
+    throw new InputError('No one command trains this model. Save it, and give the command that file.');
+  return wordsOf(engine, kind, kind === 'train' ? { model: id } : { ...options });
+}
+
+const spelt = (...commands: string[][]): string =>
+  commands.map((words) => ['separatrix', ...words].map(quote).join(' ')).join(' && ');
+
+/** `export` and `apply` read a model file, so a model of the session is first trained into one beside `out`. */
+function withModelFile(engine: Engine, id: string, out: unknown, words: (path: string) => string[]): string {
+  const path = `${out}.model.json`;
+  return spelt([...modelWords(engine, id), '--out', path], words(path));
+}
+
+/** Quoted for a POSIX shell. `outputs` trains a model again, with flags for the files to write. */
+export function commandLine(
+  engine: Engine,
+  kind: Action | 'outputs' | 'export' | 'apply',
+  given: unknown,
+): string {
+  const options = (given ?? {}) as Options;
+  const { model, ...rest } = options;
+  if (kind === 'outputs') return spelt([...modelWords(engine, String(model)), ...flags(rest)]);
+  if (kind === 'export')
+    return withModelFile(engine, String(model), rest.out, (path) => ['export', path, ...flags(rest)]);
+  if (kind !== 'apply') return spelt(wordsOf(engine, kind, options));
+
+  const order = parseInput(dataCalls.applyModel.input, options);
+  const apply = (path: string): string[] => ['apply', ...applyArguments({ ...order, model: { path } })];
+  return 'path' in order.model
+    ? spelt(apply(order.model.path))
+    : withModelFile(engine, order.model.run, order.out ?? 'scores', apply);
 }

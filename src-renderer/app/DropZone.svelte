@@ -1,7 +1,5 @@
 <script lang="ts">
-  import { InputError } from '../../src-main/contract/errors.ts';
-  import { isSessionPath } from '../../src-main/contract/session.ts';
-  import { desktop, droppedPaths } from '../session/files.svelte.ts';
+  import { droppedPaths } from '../session/files.svelte.ts';
   import { openPaths } from './saving.ts';
 
   let hovering = $state(false);
@@ -17,12 +15,7 @@
     hovering = false;
     if (event.defaultPrevented || !event.dataTransfer?.files.length) return;
     event.preventDefault();
-    const { files } = event.dataTransfer;
-    const saved = [...files].find(({ name }) => isSessionPath(name));
-    // It would be a temporary copy, and saving it would lose the work.
-    if (saved && !desktop)
-      throw new InputError(`A browser hides where ${saved.name} is. Use Open to choose it.`);
-    await openPaths(await droppedPaths(files));
+    await openPaths(await droppedPaths(event.dataTransfer.files));
   }
 </script>
 

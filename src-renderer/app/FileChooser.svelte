@@ -107,7 +107,7 @@
           },
         ]}
       >
-        {#snippet toolbar()}
+        {#snippet toolbar(shown)}
           <Button
             icon={ArrowUp}
             label="Parent folder"
@@ -115,6 +115,15 @@
             onclick={() => enter(listing?.parent ?? null)}
           />
           <span class="muted truncate grow" title={listing?.path}>{listing?.path}</span>
+          {const paths = $derived(shown.filter(({ folder }) => !folder).map(({ path }) => path))}
+          {#if saveAs === null && paths.length > 1}
+            <Checkbox
+              label="All {paths.length} files"
+              checked={paths.every((path) => ticked.includes(path))}
+              onchange={(all) =>
+                (ticked = [...ticked.filter((path) => !paths.includes(path)), ...(all ? paths : [])])}
+            />
+          {/if}
         {/snippet}
       </Table>
     {/key}

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import Folder from '@lucide/svelte/icons/folder';
+  import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
+import Folder from '@lucide/svelte/icons/folder';
   import Moon from '@lucide/svelte/icons/moon';
   import Redo from '@lucide/svelte/icons/redo-2';
   import Sun from '@lucide/svelte/icons/sun';
@@ -38,7 +39,7 @@
   {/each}
   <span class="grow"></span>
   <Menu kind="quiet" small icon={Folder} items={fileItems}>File</Menu>
-  <div class="history">
+  <div class="pair">
     <Button
       kind="quiet"
       icon={Undo}
@@ -54,12 +55,8 @@
       onclick={() => session.redo()}
     />
   </div>
-  <Button
-    kind="quiet"
-    icon={theme.dark ? Sun : Moon}
-    label={theme.dark ? 'Light theme' : 'Dark theme'}
-    onclick={() => theme.toggle()}
-  />
+  <div class="pair"><Button kind="quiet" icon={theme.dark ? Sun : Moon} label={theme.dark ? 'Light theme' : 'Dark theme'} onclick={() => theme.toggle()} />
+<Button kind="quiet" icon={CircleHelp} label="Help (F1)" onclick={() => runCommand('help')} /></div>
 </nav>
 
 <style>
@@ -100,7 +97,7 @@
     color: var(--accent);
   }
 
-  .history {
+  .pair {
     display: flex;
   }
 </style>

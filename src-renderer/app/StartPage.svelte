@@ -3,7 +3,8 @@
   import { Action } from '../controls/action.svelte.ts';
   import Button from '../controls/Button.svelte';
   import InlineError from '../controls/InlineError.svelte';
-  import { openExample } from '../session/files.svelte.ts';
+  import { help } from '../help/place.svelte.ts';
+import { openExample } from '../session/files.svelte.ts';
   import JobProgress from '../session/JobProgress.svelte';
   import { session } from '../session/session.svelte.ts';
   import logo from '../theme/logo.svg';
@@ -22,7 +23,7 @@
     <strong>Drop files here</strong>
     <p class="muted">ROOT, CSV and other text tables, Parquet, Excel or NumPy</p>
     <div class="row">
-      {#if opening.busy && session.jobs.length > 0}
+      {#if session.jobs.length > 0}
         <JobProgress job={session.jobs[0]} />
       {:else}
         <Button
@@ -42,6 +43,7 @@
   <InlineError message={opening.error} />
   <p class="hint">
     The example is a toy simulation of quark and gluon jets, with about 300 variables.<br />
+The <button class="link" onclick={() => Object.assign(help, { link: 'tutorial.md', shown: true })}>tutorial</button> goes through it in ten minutes.
     Your data never leave this computer.
   </p>
   <EarlierSessions {opening} />

@@ -1,4 +1,5 @@
 import type { MenuCommand } from '../../src-main/contract/bridge.ts';
+import { showHelp } from '../help/place.svelte.ts';
 import { call } from '../session/client.ts';
 import { chooseFiles, desktop } from '../session/files.svelte.ts';
 import { navigation } from '../session/navigation.svelte.ts';
@@ -27,6 +28,7 @@ const COMMANDS: Record<MenuCommand, () => unknown> = {
   saveAs: saveSessionAs,
   undo: () => stepThroughHistory('undo'),
   redo: () => stepThroughHistory('redo'),
+help: () => showHelp(session.hasSamples ? navigation.step : undefined),
 };
 
 export async function runCommand(command: MenuCommand): Promise<void> {
@@ -39,7 +41,8 @@ export async function runCommand(command: MenuCommand): Promise<void> {
 }
 
 function commandOf({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): MenuCommand | undefined {
-  if (altKey || !(isMac ? metaKey : ctrlKey)) return undefined;
+  if (key === 'F1') return 'help';
+if (altKey || !(isMac ? metaKey : ctrlKey)) return undefined;
   const commands: Record<string, MenuCommand> = {
     o: 'open',
     s: shiftKey ? 'saveAs' : 'save',

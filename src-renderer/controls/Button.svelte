@@ -13,9 +13,20 @@
     pressed?: boolean;
   }
 
-  const { kind = 'plain', icon: Glyph, label, small = false, pressed, children, ...rest }: Props = $props();
+  const {
+    kind = 'plain',
+    icon: Glyph,
+    label,
+    small = false,
+    pressed,
+    disabled,
+    onclick,
+    children,
+    ...rest
+  }: Props = $props();
 </script>
 
+<!-- A button that is disabled while its work runs would drop the keyboard's place, so it is only marked so. -->
 {#if !IN_REPORT}
   <button
     type="button"
@@ -23,6 +34,9 @@
     aria-label={label}
     aria-pressed={pressed}
     title={label}
+    aria-disabled={disabled || undefined}
+    tabindex={disabled ? -1 : undefined}
+    onclick={disabled ? (event) => event.preventDefault() : onclick}
     {...rest}
   >
     {#if Glyph}<Glyph size={14} />{/if}
@@ -71,7 +85,12 @@
     color: var(--muted);
   }
 
-  button:hover:enabled {
+  [aria-disabled] {
+    opacity: 0.45;
+    cursor: default;
+  }
+
+  button:hover:not([aria-disabled]) {
     background-image: linear-gradient(var(--hover), var(--hover));
   }
 

@@ -21,7 +21,7 @@
 </script>
 
 <article class={{ handled: finding.handled }}>
-  <Glyph size={14} aria-label={finding.handled ? 'Dealt with' : 'Open'} />
+  <Glyph size={14} aria-label={finding.handled ? 'Note' : 'Warning'} role="img" />
   <div class="stack grow">
     <p>{finding.message}</p>
     {@render children?.()}

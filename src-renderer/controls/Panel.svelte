@@ -48,7 +48,8 @@
   }
 
   .actions {
-    gap: 4px;
+gap: 4px;
+margin-left: auto;
   }
 
   .body {

@@ -76,7 +76,7 @@
 
   function moveTo(index: number): void {
     cursor = Math.max(Math.min(index, listed.length - 1), 0);
-    const lowest = (cursor + 1) * rowHeight + HEADER_HEIGHT - view.height;
+    const lowest = (cursor + 1) * rowHeight + HEADER_HEIGHT - grid.clientHeight;
     grid.scrollTop = Math.min(Math.max(grid.scrollTop, lowest), cursor * rowHeight);
   }
 

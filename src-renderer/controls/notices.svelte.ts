@@ -22,8 +22,13 @@ class Notices {
     this.all = this.all.filter((other) => other !== notice);
   }
 
-  #add(notice: Notice): Notice {
-    this.all = [...this.all.filter(({ message }) => message !== notice.message), notice];
+  withdraw(message: string): void {
+this.all = this.all.filter((notice) => notice.message !== message);
+}
+
+#add(notice: Notice): Notice {
+this.withdraw(notice.message);
+this.all = [...this.all, notice];
     return notice;
   }
 }

@@ -22,6 +22,8 @@
     y: Axis;
     /** In pixels. Without it the frame fills the spare height of a `.stack`. */
     height?: number;
+    /** Of a frame that fills its place. */
+    leastHeight?: number;
     legend?: LegendEntry[];
     /** A fixed left margin, to line up with another frame. */
     left?: number;
@@ -33,7 +35,18 @@
     children: Snippet<[Plot]>;
   }
 
-  const { label, x, y, height, legend = [], left, hover, onpick, children }: Props = $props();
+  const {
+    label,
+    x,
+    y,
+    height,
+    leastHeight = 180,
+    legend = [],
+    left,
+    hover,
+    onpick,
+    children,
+  }: Props = $props();
   const KEY_STEPS = 40;
   const id = $props.id();
   const size = $state({ width: 0, height: 0 });
@@ -68,6 +81,9 @@
     get height() {
       return layout.height;
     },
+    get cursor() {
+      return cursor;
+    },
     locate({ clientX, clientY }) {
       const origin = inWindow({ x: 0, y: 0 });
       return inside({ x: clientX - origin.x, y: clientY - origin.y });
@@ -75,6 +91,12 @@
   });
 
   const readout = $derived(cursor && hover?.(valuesAt(cursor), plot));
+
+  /** In pixels: a whole number of categories, or of pixels. A fine step is one of them. */
+  function keyStep({ categories, domain }: Axis, length: number, fine: boolean): number {
+    const unit = categories ? length / Math.abs(domain[1] - domain[0]) : 1;
+    return unit * (fine ? 1 : Math.ceil(length / KEY_STEPS / unit));
+  }
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget) return;
@@ -85,8 +107,8 @@
     event.preventDefault();
     const from = cursor ?? { x: layout.width / 2, y: layout.height / 2 };
     cursor = inside({
-      x: from.x + (right * layout.width) / (x.categories?.length ?? KEY_STEPS),
-      y: from.y + (down * layout.height) / (y.categories?.length ?? KEY_STEPS),
+      x: from.x + right * keyStep(x, layout.width, event.shiftKey),
+      y: from.y + down * keyStep(y, layout.height, event.shiftKey),
     });
   }
 </script>
@@ -94,6 +116,7 @@
 <div
   class={{ fills: !height }}
   style:height={height && `${height}px`}
+  style:min-height={height ? undefined : `${leastHeight}px`}
   bind:this={holder}
   bind:clientWidth={size.width}
   bind:clientHeight={size.height}
@@ -151,7 +174,6 @@
 
   .fills {
     flex: 1;
-    min-height: 180px;
   }
 
   svg {

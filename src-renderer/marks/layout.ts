@@ -48,9 +48,10 @@ export function placeLegend(entries: LegendEntry[], width: number): PlacedEntry[
   });
 }
 
-function withShortNames(axis: Axis, room: number): Axis {
-  const longest = Math.min(LONGEST_NAME, room);
-  return { ...axis, categories: axis.categories?.map((name) => shorten(name, longest)) };
+/** Only the names that are drawn are shortened, as an axis may have thousands. */
+function withShortNames(axis: Axis, ticks: Ticks, longest: number): Ticks {
+if (!axis.categories) return ticks;
+return { ...ticks, major: ticks.major.map(({ value, text }) => ({ value, text: shorten(text, longest) })) };
 }
 
 const widest = (texts: readonly string[]): number => max(texts, (text) => textWidth(text)) ?? 0;
@@ -58,11 +59,11 @@ const labelsOf = ({ major }: Ticks): string[] => major.map(({ text }) => text);
 
 /** Sizes the margins to the labels, so that none is clipped. */
 export function layOut(request: Request): Layout {
-  const x = withShortNames(request.x, request.height / 3);
-  const y = withShortNames(request.y, request.width / 3);
+  const { x, y } = request;
+const [longestAcross, longestUp] = [request.height, request.width].map((size) => Math.min(LONGEST_NAME, size / 3));
   const right = 10;
   const ticksUp = (length: number): Ticks =>
-    fitTicks(y, length, () => (y.categories ? 12 : Math.max(Math.min(length / 5, 32), 14)));
+    withShortNames(y, fitTicks(y, length, () => (y.categories ? 12 : Math.max(Math.min(length / 5, 32), 14))), longestUp);
   const marginFor = (ticks: Ticks): number =>
     request.left ??
     Math.ceil((y.unlabelled ? 0 : widest(labelsOf(ticks)) + LABEL_GAP) + (y.label ? TITLE_ROOM : 0) + 2);
@@ -72,11 +73,15 @@ export function layOut(request: Request): Layout {
     const legend = placeLegend(request.legend, width);
     const top = (legend.at(-1)?.y ?? -LEGEND_ROW / 2) + LEGEND_ROW / 2 + 6;
     const names = x.categories ?? [];
-    const upright = (widest(names) + 8) * Math.min(names.length, Math.abs(x.domain[1] - x.domain[0])) > width;
-    const labelRoom = x.unlabelled ? 0 : upright ? widest(names) : LINE_HEIGHT;
+    const slot = width / Math.min(names.length, Math.abs(x.domain[1] - x.domain[0]));
+const nameRoom = (name: string): number => Math.min(textWidth(name), longestAcross) + 8;
+const upright = names.some((name) => nameRoom(name) > slot);
+const room = (text: string): number => (upright ? 12 : x.categories ? nameRoom(text) : textWidth(text) + 24);
+const xTicks = withShortNames(x, fitTicks(x, width, room), longestAcross);
+const labelRoom = x.unlabelled ? 0 : upright ? widest(labelsOf(xTicks)) : LINE_HEIGHT;
     const bottom = Math.ceil(LABEL_GAP + labelRoom + (x.label ? TITLE_ROOM : 1));
     const height = Math.max(request.height - top - bottom, 1);
-    const xTicks = fitTicks(x, width, (text) => (upright ? 12 : textWidth(text) + (x.categories ? 8 : 24)));
+    
     return { left, top, width, height, bottom, xTicks, yTicks: ticksUp(height), upright, legend };
   };
 

@@ -28,6 +28,8 @@ export interface Plot {
   readonly y: Scale;
   readonly width: number;
   readonly height: number;
+  /** Where the pointer or the arrow keys have put the readout. */
+  readonly cursor: Point | null;
   /** Where a pointer is, in pixels and kept inside the frame. */
   locate(event: MouseEvent): Point;
 }

@@ -6,7 +6,7 @@
   import Figure from '../marks/Figure.svelte';
   import Frame from '../marks/Frame.svelte';
   import Line from '../marks/Line.svelte';
-  import type { Axis, Plot, Point, Readout } from '../marks/plot.ts';
+  import type { Axis, Plot, Point, Readout, Scale } from '../marks/plot.ts';
   import Points from '../marks/Points.svelte';
   import { BACKGROUND, divergingColor, SIGNAL } from '../theme/colors.ts';
   import { formatFixed, formatNumber } from '../theme/format.ts';
@@ -19,31 +19,29 @@
     dependence: Dependence;
     /** The score at which to draw a contour. */
     boundary: number;
-    titleOf(column: string): string;
+    /** Other models, which are drawn by their contours alone. */
+others?: { title: string; color: string; study: Dependence }[];
+titleOf(column: string): string;
     controls?: Snippet;
   }
 
-  const { title, note, quantity, dependence, boundary, titleOf, controls }: Props = $props();
+  const { title, note, quantity, dependence, boundary, others = [], titleOf, controls }: Props = $props();
   const { axes, scores, events } = $derived(dependence);
   const mark = $derived(events.length > 0 ? 'point' : 'filled');
   const [across, up] = $derived(axes.map(({ values }) => values));
 
   // Grid point i is the middle of the cell from i to i + 1.
-  const [xAt, yAt] = $derived(
-    [across, up].map((values) =>
-      values.length > 1
-        ? scaleLinear(
-            values.map((_, index) => index + 0.5),
-            values,
-          )
-        : scaleLinear([0, 1], [values[0] - 0.5, values[0] + 0.5]),
-    ),
-  );
+  const gridScale = (values: number[]): Scale => values.length > 1 ? scaleLinear( values.map((_, index) => index + 0.5), values, ) : scaleLinear([0, 1], [values[0] - 0.5, values[0] + 0.5]);
+const [xAt, yAt] = $derived([across, up].map(gridScale));
   const x: Axis = $derived({ label: titleOf(axes[0].feature), domain: [xAt(0), xAt(across.length)] });
   const y: Axis = $derived({ label: titleOf(axes[1].feature), domain: [yAt(0), yAt(up.length)] });
-  const rings = $derived(
-    contours().size([across.length, up.length]).contour(scores, boundary).coordinates.flat(),
-  );
+  
+function ringsOf({ axes, scores }: Dependence): Point[][] {
+const [toX, toY] = axes.map(({ values }) => gridScale(values));
+return contours().size([axes[0].values.length, axes[1].values.length]).contour(scores, boundary).coordinates.flat()
+.map((ring) => ring.map(([column, row]) => ({ x: toX(column), y: toY(row) })));
+}
+
   const cellOf = (index: number): [column: number, row: number] => [
     index % across.length,
     Math.floor(index / across.length),
@@ -94,6 +92,7 @@
       { label: 'Signal', color: SIGNAL, mark },
       { label: 'Background', color: BACKGROUND, mark },
       { label: `${quantity} of ${boundary}`, color: 'var(--text)', mark: 'line' },
+...others.map(({ title, color }) => ({ label: title, color, mark: 'line' as const })),
     ]}
     {hover}
   >
@@ -102,12 +101,8 @@
       <Points points={pointsOf(false)} color={BACKGROUND} radius={0.9} />
       <Points points={pointsOf(true)} color={SIGNAL} radius={0.9} />
     </g>
-    {#each rings as ring, index (index)}
-      <Line
-        points={ring.map(([column, row]) => ({ x: xAt(column), y: yAt(row) }))}
-        color="var(--text)"
-        width={1.25}
-      />
-    {/each}
+    {#each [...others, { color: 'var(--text)', study: dependence }] as { color, study }, model (model)}
+{#each ringsOf(study) as points, index (index)}<Line {points} {color} width={1.25} />{/each}
+{/each}
   </Frame>
 </Figure>

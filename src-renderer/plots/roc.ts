@@ -12,7 +12,8 @@ export interface RocForm {
   place(signal: number, background: number, imbalance: number): Point;
 }
 
-const unit = (label: string): Axis => ({ label, domain: [0, 1] });
+// A near-perfect curve runs along the edge, where the frame would hide it.
+const unit = (label: string): Axis => ({ label, domain: [0, 1.02] });
 const signalAxis = unit('Signal efficiency');
 
 export const ROC_FORMS: RocForm[] = [
@@ -24,7 +25,7 @@ export const ROC_FORMS: RocForm[] = [
   },
   {
     title: 'TPR against FPR',
-    x: unit('Background efficiency (FPR)'),
+    x: { label: 'Background efficiency (FPR)', domain: [-0.02, 1] },
     y: { label: 'Signal efficiency (TPR)', domain: [0, 1.04] },
     place: (signal, background) => ({ x: background, y: signal }),
   },

@@ -1,21 +1,25 @@
 import pLimit from 'p-limit';
 import type { z } from 'zod';
 import type { Api, calls, EngineState } from '../../src-main/contract/api.ts';
-import { type Failure, fromFailure } from '../../src-main/contract/errors.ts';
+import { type Failure, fromFailure, InputError } from '../../src-main/contract/errors.ts';
 
 export type CallName = keyof Api;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
 export type CallOutput<Name extends CallName> = Awaited<ReturnType<Api[Name]>>;
 
-export const DISCONNECTED =
-  'Separatrix is no longer running. Start it again, and open the address that it prints.';
+const inBrowser = location.protocol === 'http:';
+
+export const DISCONNECTED = inBrowser
+? 'Separatrix does not answer. If it has stopped, start it again and open the address that it prints.'
+: 'Separatrix does not answer. Close this window and start it again.';
 
 async function send<Output>(path: string, request: RequestInit): Promise<Output> {
-  const response = await fetch(`/api/${path}`, request).catch(() => {
-    throw new Error(DISCONNECTED);
-  });
-  const body: unknown = await response.json();
-  if (!response.ok) throw fromFailure(body as Failure);
+  const { ok, body } = await fetch(`/api/${path}`, request)
+.then(async (response) => ({ ok: response.ok, body: (await response.json()) as unknown }))
+.catch(() => {
+throw new InputError(DISCONNECTED);
+});
+if (!ok) throw fromFailure(body as Failure);
   return body as Output;
 }
 
@@ -27,7 +31,7 @@ const post = <Output>(name: CallName, input: unknown): Promise<Output> =>
   });
 
 // A browser opens six connections to a server. The events hold one, and another is kept free for cancelling.
-const inFreeConnection = pLimit(location.protocol === 'http:' ? 4 : Infinity);
+const inFreeConnection = pLimit(inBrowser ? 4 : Infinity);
 
 let lastEdit: Promise<unknown> = Promise.resolve();
 

@@ -49,7 +49,7 @@ export async function fileExists(path: string): Promise<boolean> {
 }
 
 export function droppedPaths(dropped: FileList): Promise<string[]> {
-  return Promise.all([...dropped].map((file) => desktop?.pathOf(file) ?? upload(file)));
+  return Promise.all([...dropped].map((file) => desktop?.pathOf(file) || upload(file)));
 }
 
 /** Adds files to the analysis as samples. */

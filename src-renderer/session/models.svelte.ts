@@ -4,7 +4,7 @@ import type { Method } from '../../src-main/contract/settings.ts';
 import { SERIES } from '../theme/colors.ts';
 import { capitalised } from '../theme/format.ts';
 import { lasting, Query } from './query.svelte.ts';
-import { resultOf } from './runs.svelte.ts';
+import { resultOf, runsOf } from './runs.svelte.ts';
 import { session } from './session.svelte.ts';
 
 /** The kinds of run that leave a model. */
@@ -33,6 +33,24 @@ export const findLearner = (name: string): Method | undefined =>
   learners.value?.find((learner) => learner.name === name);
 
 export const learnerTitle = (name: string): string => findLearner(name)?.title ?? capitalised(name);
+
+/** The settings that differ from the learner's defaults. */
+export function changedSettings({ learner, settings }: TrainResult): { label: string; value: string }[] {
+const declarations = findLearner(learner)?.settings ?? {};
+return Object.entries(settings)
+.filter(([name, value]) => String(value) !== String(declarations[name]?.default))
+.map(([name, value]) => ({ label: declarations[name]?.label ?? name, value: String(value) }));
+}
+
+/** What tells it from other models of its learner, such as "Depth 3, Trees 50". */
+export const settingsText = ({ result }: TrainedModel): string =>
+changedSettings(result).map(({ label, value }) => `${label} ${value}`).join(', ');
+
+/** One command can train single learners and then combine or retrain them, but no deeper. */
+export function hasCommand({ run: { kind, options } }: TrainedModel): boolean {
+const bases = 'models' in options ? options.models : 'model' in options ? [options.model] : [];
+return kind !== 'outsideModel' && bases.every((base) => runsOf('train').some(({ id }) => id === base));
+}
 
 /** Held-out events where there are any. */
 const headlineAuc = ({ result }: TrainedModel): number => (result.test ?? result.train).auc;

@@ -10,6 +10,7 @@ const POINTS_INTERVAL_MS = 100;
 class Session {
   #state = $state.raw<EngineState | null>(null);
   #events: EventSource | undefined;
+#reconnections = $state(0);
 
   readonly #gathered = new SvelteMap<string, unknown[]>();
 
@@ -27,14 +28,21 @@ class Session {
   readonly canRedo = $derived(this.#state?.canRedo ?? false);
   readonly file = $derived(this.#state?.session ?? { path: null, unsaved: false, epoch: 0 });
   /** Rises when all that the window has fetched may be out of date. */
-  readonly epoch = $derived(this.file.epoch);
+  readonly epoch = $derived(this.file.epoch + this.#reconnections);
   readonly hasSamples = $derived(this.analysis.samples.length > 0);
 
   connect(): void {
     this.#events?.close();
     const events = (this.#events = new EventSource('/api/events'));
-    events.onopen = () => (this.connected = true);
-    events.onerror = () => (this.connected = false);
+    // Over SSH the engine may come back, and whatever failed meanwhile is then asked for again.
+events.onopen = () => {
+if (!this.connected) this.#reconnections++;
+this.connected = true;
+};
+events.onerror = () => {
+this.connected = false;
+this.jobs = [];
+};
     events.onmessage = ({ data }) => this.#receive(JSON.parse(data) as EngineEvent);
   }
 
@@ -56,7 +64,7 @@ class Session {
 
   readonly adopt = (state: EngineState): void => {
     if (this.#state && state.revision < this.#state.revision) return;
-    if (this.#state && state.session.epoch !== this.epoch) this.#startAfresh();
+    if (this.#state && state.session.epoch !== this.file.epoch) this.#startAfresh();
     this.#state = state;
     if (JSON.stringify(state.analysis) !== JSON.stringify(this.analysis)) this.analysis = state.analysis;
   };

@@ -3,7 +3,8 @@
   import Button from '../../controls/Button.svelte';
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { startRun, type Task } from '../../session/runs.svelte.ts';
-  import { canRefit, lacking } from './measured.ts';
+  import { counted } from '../../theme/format.ts';
+import { canRefit, lacking } from './measured.ts';
 
   const { task, suits = canRefit }: { task: Task<K>; suits?(model: TrainedModel): boolean } = $props();
   const orders = $derived(lacking(task, suits));
@@ -16,6 +17,6 @@
     title="Runs this for the other ticked models too"
     onclick={() => Promise.all(orders.map((options) => startRun(task.kind, options)))}
   >
-    Overlay {orders.length}
+    Add {counted(orders.length, 'model')}
   </Button>
 {/if}

@@ -6,6 +6,9 @@
   import { cut } from '../../session/cut.svelte.ts';
   import { BACKGROUND, SIGNAL, withOpacity } from '../../theme/colors.ts';
   import { capitalised, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
+  import CompareModels from './CompareModels.svelte';
+  import { comparesModels } from './measured.ts';
+  import OverlaidConfusion from './OverlaidConfusion.svelte';
   import { view } from './view.svelte.ts';
 
   const { table }: { table: CutTable } = $props();
@@ -21,6 +24,7 @@
 
 <Panel title="Confusion matrix" note="At {cut.score}">
   {#snippet actions()}
+    <CompareModels />
     <Tabs
       segmented
       label="Count"
@@ -31,42 +35,43 @@
       ]}
     />
   {/snippet}
-  <table class="facts">
-    <thead>
-      <tr>
-        <th>True class</th>
-        <th class="cell" title="Called signal">Passes</th>
-        <th class="cell" title="Called background">Fails</th>
-        <th>Precision</th>
-        <th>Recall</th>
-        <th>F1</th>
-      </tr>
-    </thead>
-    <tbody>
-      {#each CLASSES as [group, color] (group)}
-        {const { precision, recall, f1, support } = $derived(report[group])}
+  {#if comparesModels()}<OverlaidConfusion />{:else}
+    <table class="facts">
+      <thead>
         <tr>
-          <th scope="row">{capitalised(group)}</th>
-          {#each [confusion[group].passed, confusion[group].failed] as count, side (side)}
-            <td class="cell" style:background={withOpacity(color, (0.45 * count) / support)}>
-              <strong>{formatNumber(count)}</strong><br /><span class="hint">
-                {formatPercent(count / support)}
-              </span>
-            </td>
-          {/each}
-          <td>{formatFixed(precision, 3)}</td>
-          <td>{formatFixed(recall, 3)}</td>
-          <td>{formatFixed(f1, 3)}</td>
+          <th>True class</th>
+          <th class="cell" title="Called signal">Passes</th>
+          <th class="cell" title="Called background">Fails</th>
+          <th>Precision</th>
+          <th>Recall</th>
+          <th>F1</th>
         </tr>
-      {/each}
-    </tbody>
-  </table>
-  <p class="hint">
-    Accuracy <strong>{formatPercent(report.accuracy)}</strong>
-    (95% interval {report.accuracyInterval.map((end) => formatPercent(end)).join(' to ')}), against
-    {formatPercent(report.majorityRate)} for always naming the commoner class. Balanced accuracy
-    <strong>{formatPercent(report.balancedAccuracy)}</strong>.
-  </p>
+      </thead>
+      <tbody>
+        {#each CLASSES as [group, color] (group)}
+          {const { precision, recall, f1, support } = $derived(report[group])}
+          <tr>
+            <th scope="row">{capitalised(group)}</th>
+            {#each [confusion[group].passed, confusion[group].failed] as count, side (side)}
+              <td class="cell" style:background={withOpacity(color, (0.45 * count) / support)}>
+                <strong>{formatNumber(count)}</strong><br /><span class="hint">
+                  {formatPercent(count / support)}
+                </span>
+              </td>
+            {/each}
+            <td>{formatFixed(precision, 3)}</td>
+            <td>{formatFixed(recall, 3)}</td>
+            <td>{formatFixed(f1, 3)}</td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+    <p class="hint">
+      Accuracy <strong>{formatPercent(report.accuracy)}</strong>
+      (95% interval {report.accuracyInterval.map((end) => formatPercent(end)).join(' to ')}), against
+      {formatPercent(report.majorityRate)} for always naming the commoner class. Balanced accuracy
+      <strong>{formatPercent(report.balancedAccuracy)}</strong>.
+    </p>{/if}
 </Panel>
 
 <style>
@@ -79,6 +84,10 @@
     border: 1px solid var(--line);
     line-height: 16px;
     --muted: var(--text);
+  }
+
+  :global(.stale) td.cell {
+    background: none !important;
   }
 
   p strong {

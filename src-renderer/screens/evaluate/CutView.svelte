@@ -16,13 +16,13 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { scoreAxis } from '../../plots/score-axis.ts';
   import { cut } from '../../session/cut.svelte.ts';
-  import { models } from '../../session/models.svelte.ts';
+
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../../theme/colors.ts';
-  import { formatNumber } from '../../theme/format.ts';
+  import { formatFixed } from '../../theme/format.ts';
   import { IN_REPORT } from '../../theme/medium.ts';
   import Confusion from './Confusion.svelte';
-  import { cutHandle, EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
+  import { cutHandle, EVENT_NAMES, measuredModels, shownEvents } from './measured.ts';
   import { view } from './view.svelte.ts';
   import Yields from './Yields.svelte';
 
@@ -85,11 +85,12 @@
         points: scan(own, read),
       }));
     }
-    return models.overlaid.flatMap((model): Curve[] => {
-      const cuts = performanceOf(model)?.cuts;
-      const points = cuts && scan(hypotheses(cuts, evaluation)[0], read, cuts);
-      return points ? [{ label: model.title, color: model.color, mark: 'line', points }] : [];
-    });
+    return measuredModels().map(({ title, color, measured: { cuts } }) => ({
+      label: title,
+      color,
+      mark: 'line',
+      points: scan(hypotheses(cuts, evaluation)[0], read, cuts),
+    }));
   });
   const peaks: Curve = $derived({
     label: `Peak on the ${EVENT_NAMES[shownEvents()]} events`,
@@ -118,7 +119,7 @@
     y={{ label: 'Significance Z [σ]', domain: heightRange(peaks.points.map(({ y }) => y * 1.08)) }}
   >
     <Handle
-      movable={{ ...cutHandle(axis), text: z === null ? 'Too few events' : `Z = ${formatNumber(z, 3)}` }}
+      movable={{ ...cutHandle(axis), text: z === null ? 'Too few events' : `Z = ${formatFixed(z, 2)}` }}
     />
   </CurvesFigure>
   <Yields {table} {signals} {signal} />

@@ -1,13 +1,13 @@
 <script lang="ts">
-  import type { Run } from '../../../src-main/contract/runs/index.ts';
+  import ArrowRight from '@lucide/svelte/icons/arrow-right';
+import Button from '../../controls/Button.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
-  import { review } from '../../session/cut.svelte.ts';
-  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { openFindings } from '../../session/cut.svelte.ts';
+  import { models } from '../../session/models.svelte.ts';
   import { navigation } from '../../session/navigation.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
-  import { startRun } from '../../session/runs.svelte.ts';
-  import StaleNote from '../../session/StaleNote.svelte';
+  import StaleModel from '../../session/StaleModel.svelte';
   import CutSettings from './CutSettings.svelte';
   import CutView from './CutView.svelte';
   import InsideView from './inside/InsideView.svelte';
@@ -23,15 +23,9 @@
 
   const model = $derived(models.focused);
   const performance = $derived(model && performanceOf(model));
-  const findings = $derived(review.value?.filter(({ handled }) => !handled).length ?? 0);
+  const findings = $derived(openFindings());
 
-  async function trainAgain({ run, result }: TrainedModel): Promise<void> {
-    if (run.kind === 'train') models.focus(await startRun('train', { learner: result.learner }));
-    // An ensemble needs its members trained again first, so it only leads to the Train step.
-    if (run.kind === 'outsideModel')
-      models.focus(await startRun(run.kind, (run as Run<'outsideModel'>).options));
-    else navigation.step = 'train';
-  }
+  
 </script>
 
 {#snippet tabs()}
@@ -49,6 +43,10 @@
   />
 {/snippet}
 
+{#snippet actions()}
+<Button kind="primary" onclick={() => (navigation.step = 'export')}>Export it <ArrowRight size={14} /></Button>
+{/snippet}
+
 {#snippet sidebar()}
   <ModelList />
   {#if model}
@@ -58,13 +56,8 @@
 {/snippet}
 
 {#if model}
-  <Screen title="Evaluate" {tabs} {sidebar}>
-    {#if model.run.stale}
-      <StaleNote
-        message="The analysis has changed since {model.title} was trained."
-        onrerun={() => trainAgain(model)}
-      />
-    {/if}
+  <Screen title="Evaluate" {tabs} {actions} {sidebar}>
+    <StaleModel {model} />
     {#if model.result.retrained}
       <p class="hint">
         This model has been trained on every event. Its performance here is the earlier estimate, made while

@@ -2,8 +2,9 @@
   import type { Performance, TwoSampleTest } from '../../../src-main/contract/performance.ts';
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
-  import Swatch from '../../controls/Swatch.svelte';
-  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  
+  import ModelName from '../../session/ModelName.svelte';
+import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatEstimate, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import Difference from './Difference.svelte';
@@ -14,11 +15,12 @@
   const { model }: { model: TrainedModel } = $props();
   const { overtraining, train } = $derived(model.result);
   const events = $derived(shownEvents());
-  const compares = $derived(events === 'test' && models.overlaid.length > 1);
+  const several = $derived(models.overlaid.length > 1);
+const compares = $derived(events === 'test' && several);
   const rival = $derived(models.overlaid.find((other) => other.id !== model.id && canRefit(other)));
-  // The comparison takes the room of the loosest and tightest rates.
+  // Several models take the room of the loosest and tightest rates.
   const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>
-    compares ? all.slice(1, -1) : all;
+    several ? all.slice(1, -1) : all;
 
   const probability = ({ p }: TwoSampleTest): string => (p < 0.001 ? '< 0.001' : `= ${formatNumber(p, 2)}`);
 </script>
@@ -27,15 +29,15 @@
   {#snippet actions()}{#if compares && rival}<StudyCommand
         task={{ kind: 'compareModels', options: { model: rival.id, other: model.id } }}
       />{/if}{/snippet}
-  <table class="facts">
+  <table class="facts grouped">
     <thead>
       <tr>
-        <td colspan="2"></td>
+        <td colspan={several ? 2 : 1}></td>
         <th colspan={rates(train.efficiencies).length}>
-          {compares ? 'εS at εB of' : 'Signal eff. at background eff.'}
+          {several ? 'εS at εB of' : 'Signal eff. at background eff.'}
         </th>
       </tr><tr>
-        <th>Model</th><th>AUC</th>
+        {#if several}<th>Model</th>{/if}<th>AUC</th>
         {#each rates(train.efficiencies) as { backgroundRate } (backgroundRate)}
           <th title="Signal efficiency at this background efficiency">
             {formatNumber(backgroundRate * 100)}%
@@ -48,9 +50,7 @@
       {#each models.overlaid as other (other.id)}
         {const measured = $derived(performanceOf(other))}
         <tr>
-          <td class="name" title={other.title}>
-            <span class="row"><Swatch color={other.color} /><span class="truncate">{other.title}</span></span>
-          </td>
+          {#if several}<td class="name"><ModelName model={other} /></td>{/if}
           {#if measured}
             {const decimals = $derived(measured.aucError < 0.002 ? 4 : 3)}
             <td
@@ -90,7 +90,7 @@
   </table>
   {#if overtraining}
     <p class="hint">
-      Overtraining: the training AUC minus the test AUC is {formatEstimate(
+      Overtraining{several ? ` of ${model.title}` : ''}: the training AUC minus the test AUC is {formatEstimate(
         overtraining.aucGap.value,
         overtraining.aucGap.error,
       )}. Kolmogorov-Smirnov p {probability(overtraining.signal)} for signal, and p {probability(
@@ -100,23 +100,3 @@
   {/if}
 </Panel>
 
-<style>
-  table {
-    margin-top: -12px;
-  }
-
-  thead tr:first-child > * {
-    padding-bottom: 0;
-    line-height: 12px;
-  }
-
-  table :is(th, td) {
-    padding-right: 0;
-  }
-
-  @media (width > 1500px) {
-    table :is(th, td):not(:first-child) {
-      padding-left: 24px;
-    }
-  }
-</style>

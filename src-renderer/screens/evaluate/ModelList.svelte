@@ -1,15 +1,20 @@
 <script lang="ts">
   import Checkbox from '../../controls/Checkbox.svelte';
-  import Section from '../../controls/Section.svelte';
-  import Swatch from '../../controls/Swatch.svelte';
+  import SearchField, { matches } from '../../controls/SearchField.svelte';
+import Section from '../../controls/Section.svelte';
+  
   import Tabs from '../../controls/Tabs.svelte';
   import ModelBadges from '../../session/ModelBadges.svelte';
-  import { models } from '../../session/models.svelte.ts';
+  import ModelName from '../../session/ModelName.svelte';
+import { models, settingsText } from '../../session/models.svelte.ts';
   import { formatFixed } from '../../theme/format.ts';
   import { shownEvents } from './measured.ts';
   import { type Events, view } from './view.svelte.ts';
 
-  const listed = $derived(models.ranked);
+  const LONG_LIST = 12;
+let searched = $state('');
+const listed = $derived(models.ranked.filter((model) => matches(`${model.title} ${settingsText(model)}`, searched)));
+const reveal = (item: HTMLElement): void => item.scrollIntoView({ block: 'nearest' });
   const options: { value: Events; label: string }[] = $derived([
     ...(models.focused?.result.test ? [{ value: 'test' as const, label: 'Test' }] : []),
     { value: 'train', label: 'Training' },
@@ -17,27 +22,27 @@
   ]);
 </script>
 
-<Section title="Models" note={listed.length > 1 ? 'Click to study, tick to overlay' : ''}>
-  <ul>
+<Section title="Models" note={models.all.length > 1 ? 'Click to study, tick to overlay' : ''}>
+  {#if models.all.length > LONG_LIST}<SearchField label="Search models" bind:value={searched} />{/if}
+<ul>
     {#each listed as model (model.id)}
-      {const color = $derived(models.overlaid.find(({ id }) => id === model.id)?.color)}
+      
       {const focused = $derived(model.id === models.focused?.id)}
-      <li class={['row', { focused }]}>
+      <li class={['row', { focused }]} {@attach focused && reveal}>
         <Checkbox
           bare
           label="Overlay {model.title}"
-          checked={color !== undefined}
+          checked={models.overlaid.some(({ id }) => id === model.id)}
           disabled={focused}
           onchange={(shown) => models.overlay(model, shown)}
         />
         <button
           class="row grow"
           aria-pressed={focused}
-          title={model.title}
+          
           onclick={() => models.focus(model)}
         >
-          <Swatch {color} />
-          <span class="truncate grow">{model.title}</span>
+          <ModelName {model} />
           <ModelBadges {model} />
           <span class="muted number">{formatFixed(model.result.test?.auc, 4)}</span>
         </button>
@@ -60,7 +65,8 @@
 
 <style>
   ul {
-    max-height: 30vh;
+    /* Half a row shows that there are more. */
+max-height: calc(round(down, 30vh, 28px) + 14px);
     margin: 0 -8px -8px;
     overflow: auto;
     padding: 0;

@@ -5,10 +5,12 @@
   import { scoreAxis } from '../../plots/score-axis.ts';
   import ScoresFigure from '../../plots/ScoresFigure.svelte';
   import type { TrainedModel } from '../../session/models.svelte.ts';
-  import Confusion from './Confusion.svelte';
-  import { cutHandle, EVENT_NAMES, shownEvents } from './measured.ts';
+  import CompareModels from './CompareModels.svelte';
+import Confusion from './Confusion.svelte';
+  import { comparesModels, cutHandle, EVENT_NAMES, shownEvents } from './measured.ts';
   import Metrics from './Metrics.svelte';
-  import RocFigure from './RocFigure.svelte';
+  import OverlaidScores from './OverlaidScores.svelte';
+import RocFigure from './RocFigure.svelte';
   import { view } from './view.svelte.ts';
 
   const { model, performance }: { model: TrainedModel; performance: Performance } = $props();
@@ -20,15 +22,15 @@
 
 <Grid rows="minmax(340px, 1fr) auto">
   <RocFigure {model} {performance} />
-  <ScoresFigure
-    {train}
+  {#if comparesModels()}<OverlaidScores />{:else}<ScoresFigure {train}
     unseen={events === 'train' ? null : performance}
     unseenName={EVENT_NAMES[events]}
     {raw}
     note={model.title}
   >
-    <Handle movable={cutHandle(scoreAxis(train, raw))} />
-  </ScoresFigure>
+    {#snippet controls()}<CompareModels />{/snippet}
+<Handle movable={cutHandle(scoreAxis(train, raw))} />
+  </ScoresFigure>{/if}
   <Metrics {model} />
   <Confusion table={performance.cuts} />
 </Grid>

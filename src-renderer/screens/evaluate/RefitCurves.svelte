@@ -9,7 +9,7 @@
   import { runsOf } from '../../session/runs.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import AddOthers from './AddOthers.svelte';
-  import { overlaidResults, study } from './measured.ts';
+  import { canRefit, overlaidResults, study } from './measured.ts';
   import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
 
@@ -48,14 +48,15 @@
     { label: 'Validation', color: SERIES[1], mark: 'line', points: pointsOf(steps, 'validation') },
   ];
 
-  const learnt: Curve[] = $derived(
-    overlaidResults(learning).map(({ title, color, study }) => ({
-      label: title,
-      color,
-      mark: 'line',
-      points: pointsOf(study, 'validation'),
-    })),
-  );
+  /** Several models are drawn by their validation AUCs alone. */
+function plotOf(task: typeof learning | typeof bySetting, steps: Steps): { curves: Curve[]; y: { label: string } } {
+const overlaid = task.showsPoints ? [] : overlaidResults(task as typeof bySetting);
+if (overlaid.length < 2) return { curves: curvesOf(steps), y: { label: 'AUC' } };
+return {
+curves: overlaid.map(({ title, color, study }) => ({ label: title, color, mark: 'line', points: pointsOf(study, 'validation') })),
+y: { label: 'Validation AUC' },
+};
+}
 
   function axisOf(steps: Steps, label: string): { label: string; log?: boolean } {
     const values = steps.map(({ x }) => x);
@@ -67,30 +68,29 @@
 {#snippet figure(steps: Steps, label: string)}
   <CurvesFigure
     title="Validation curve"
-    curves={curvesOf(steps)}
-    x={axisOf(steps, label)}
-    y={{ label: 'AUC' }}
+    {...plotOf(bySetting, steps)} x={axisOf(steps, label)}
     controls={chooseSetting}
   />
 {/snippet}
 
 {#snippet bySize(steps: Steps)}
-  {const overlaid = $derived(learnt.length > 1 && !learning.showsPoints)}
+  
   <CurvesFigure
     title="Learning curve"
-    curves={overlaid ? learnt : curvesOf(steps)}
+    {...plotOf(learning, steps)}
     x={axisOf(steps, 'Training events')}
-    y={{ label: overlaid ? 'Validation AUC' : 'AUC' }}
+    
   >
     {#snippet controls()}<AddOthers task={learning} /><StudyCommand task={learning} />{/snippet}
   </CurvesFigure>
 {/snippet}
 
 {#snippet chooseSetting()}
+<AddOthers task={bySetting} suits={(other) => canRefit(other) && other.result.learner === model.result.learner} />
   <Select
     small
     label="Setting"
-    width={160}
+    width={136}
     value={setting?.value}
     {options}
     onchange={(name) => (picked = name)}

@@ -10,11 +10,11 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { bandOutline, ROC_FORMS, rocPoints, tableAuc } from '../../plots/roc.ts';
   import { cut } from '../../session/cut.svelte.ts';
-  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import type { TrainedModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { seriesColor } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
-  import { canRefit, performanceOf, shownEvents, study } from './measured.ts';
+  import { canRefit, measuredModels, shownEvents, study } from './measured.ts';
   import { view } from './view.svelte.ts';
 
   const { model, performance }: { model: TrainedModel; performance: Performance } = $props();
@@ -22,12 +22,7 @@
   const refits = study('refitBand', () => (view.band === 'refits' && canRefit(model) ? {} : null));
   const mark = $derived(shownEvents() === 'train' ? 'dashed' : 'line');
 
-  const shown = $derived(
-    models.overlaid.flatMap((model) => {
-      const measured = performanceOf(model);
-      return measured ? [{ ...model, measured }] : [];
-    }),
-  );
+  const shown = $derived(measuredModels());
   const ownColor = $derived(shown.find(({ id }) => id === model.id)?.color ?? seriesColor(0));
   const signals = $derived(hypotheses(performance.cuts, session.analysis.evaluation));
 

@@ -9,19 +9,14 @@
   import TrainingCurve from '../../plots/TrainingCurve.svelte';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import CrossValidation from './CrossValidation.svelte';
-  import { canRefit, EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
+  import { canRefit, EVENT_NAMES, measuredModels, shownEvents } from './measured.ts';
   import RefitCurves from './RefitCurves.svelte';
 
   const { model }: { model: TrainedModel } = $props();
   const DIAGONAL = [0, 1].map((at) => ({ x: at, y: at }));
 
   const calibrations: Curve[] = $derived(
-    models.overlaid.flatMap((model): Curve[] => {
-      const measured = performanceOf(model);
-      const points =
-        measured && calibration(measured).map(({ score, value, error }) => ({ x: score, y: value, error }));
-      return points ? [{ label: model.title, color: model.color, mark: 'point', points }] : [];
-    }),
+    measuredModels().map(({ title, color, measured }) => ({ label: title, color, mark: 'point', points: calibration(measured).map(({ score, value, error }) => ({ x: score, y: value, error })) })),
   );
 </script>
 

@@ -9,7 +9,8 @@
   import { cut } from '../../session/cut.svelte.ts';
   import { overview } from '../../session/data.ts';
   import type { TrainedModel } from '../../session/models.svelte.ts';
-  import { session } from '../../session/session.svelte.ts';
+  import { resultOf, runsOf } from '../../session/runs.svelte.ts';
+import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
   import { IN_REPORT } from '../../theme/medium.ts';
   import Importances from '../features/ranking/Importances.svelte';
@@ -21,7 +22,12 @@
   import { chosenName, view } from './view.svelte.ts';
 
   const { model }: { model: TrainedModel } = $props();
-  const { features } = $derived(model.result);
+  // The most useful first, where they have been ranked, as the plots open on the first.
+const features = $derived.by(() => {
+const own = new Set(model.result.features);
+const ranked = resultOf(runsOf('rank').findLast(({ state }) => state === 'done'))?.features ?? [];
+return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(name)), ...own])];
+});
   const titleOf = (column: string): string => axisTitle(session.analysis, column);
 
   const columns = $derived([
@@ -100,6 +106,7 @@
   <StudyCommand task={dependence} />
 {/snippet}
 {#snippet choosePair()}
+<AddOthers task={regions} suits={({ result }) => [first, second].every((name) => result.features.includes(name))} />
   {@render choose('Horizontal feature', 'first', first, features)}
   {@render choose('Vertical feature', 'second', second, others)}
   <StudyCommand task={regions} />
@@ -110,10 +117,10 @@
     {#snippet children(result)}
       <CurvesFigure
         title="Efficiency"
-        note="Of {model.result.test ? 'test' : 'training'} events, at {efficiency.shown?.options.cut}"
+        
         curves={efficiencies}
         x={{ label: titleOf(efficiency.shown?.options.column ?? column), domain: [result.low, result.high] }}
-        y={{ label: 'Efficiency', domain: [-0.03, 1.05] }}
+        y={{ label: `${model.result.test ? 'Test' : 'Training'} efficiency at ${efficiency.shown?.options.cut}`, domain: [-0.03, 1.05] }}
         controls={chooseColumn}
       />
     {/snippet}
@@ -146,7 +153,7 @@
           quantity="Mean score"
           title="Decision regions"
           dependence={result}
-          boundary={cut.score}
+          boundary={cut.score} others={overlaidResults(regions).filter(({ id }) => id !== model.id)}
           {titleOf}
           controls={choosePair}
         />

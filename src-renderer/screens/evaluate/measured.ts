@@ -30,6 +30,15 @@ export function performanceOf({ id, result }: TrainedModel): Performance | undef
   return resultOf(validation)?.outOfFold;
 }
 
+/** The overlaid models that have been measured on the shown events. */
+export const measuredModels = (): (OverlaidModel & { measured: Performance })[] =>
+models.overlaid.flatMap((model) => {
+const measured = performanceOf(model);
+return measured ? [{ ...model, measured }] : [];
+});
+
+export const comparesModels = (): boolean => view.compares && models.overlaid.length > 1;
+
 /** A run about the focused model. Another model's result never stands in for it, nor one that is not `like` it. */
 export function study<K extends RunName>(
   kind: K,

@@ -1,4 +1,5 @@
 import { ROC_FORMS } from '../../plots/roc.ts';
+import { navigation } from '../../session/navigation.svelte.ts';
 
 export type Events = 'test' | 'train' | 'outOfFold';
 
@@ -10,7 +11,9 @@ class View {
   events = $state<Events>('test');
   /** Plots show the raw decision score. */
   raw = $state(false);
-  measure = $state<'rows' | 'weight'>('rows');
+  /** The scores and the confusion matrix show every overlaid model. */
+compares = $state(false);
+measure = $state<'rows' | 'weight'>('rows');
   rocForm = $state.raw(ROC_FORMS[0]);
   band = $state<'none' | 'resampled' | 'refits'>('resampled');
   folds = $state(5);
@@ -19,6 +22,11 @@ class View {
 }
 
 export const view = new View();
+
+export function showEvaluation(tab: View['tab']): void {
+view.tab = tab;
+navigation.step = 'evaluate';
+}
 
 /** The name that was picked, while this model has it, and otherwise the first. */
 export const chosenName = (picked: string, names: string[]): string =>

@@ -9,7 +9,7 @@
   import { call, type CallInput } from '../../session/client.ts';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { chooseFiles, chooseSavePath, droppedPaths, fileExists } from '../../session/files.svelte.ts';
-  import { models } from '../../session/models.svelte.ts';
+  import { hasCommand, models } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import { counted, fileName, formatCount } from '../../theme/format.ts';
   import { form, useFiles } from './apply.svelte.ts';
@@ -30,6 +30,8 @@
   const missing = $derived(match.value?.missing ?? []);
   const renames = $derived(form.renames.filter(({ to }) => missing.some(({ name }) => name === to)));
   const ready = $derived(match.value !== undefined && !match.loading && renames.length === missing.length);
+
+  const commandExists = $derived(form.modelFile !== null || (models.focused && hasCommand(models.focused)));
 
   const withoutExtension = (path: string): string => path.replace(/\.\w+(:.*)?$/, '');
 
@@ -68,7 +70,7 @@
 <div role="presentation" ondragover={(event) => event.preventDefault()} {ondrop}>
   <Panel title="Apply to new files" note="One score for each row, in order">
     {#snippet actions()}<CopyCommand
-        task={{ kind: 'apply', options: ready ? optionsFor(suggestedName()) : null }}
+        task={{ kind: 'apply', options: ready && commandExists ? optionsFor(suggestedName()) : null }}
       />{/snippet}
     <Labelled label="Model">
       <span class="truncate" title={form.modelFile}>

@@ -33,7 +33,8 @@
       Copy snippet
     </Button>
   </div>
-  <pre>{snippets[shown].code}</pre>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
+<pre tabindex="0">{snippets[shown].code}</pre>
 </div>
 
 <style>

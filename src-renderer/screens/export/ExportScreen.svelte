@@ -1,6 +1,9 @@
 <script lang="ts">
   import Screen from '../../controls/Screen.svelte';
-  import { models } from '../../session/models.svelte.ts';
+  import Select from '../../controls/Select.svelte';
+import ModelBadges from '../../session/ModelBadges.svelte';
+import { models } from '../../session/models.svelte.ts';
+import StaleModel from '../../session/StaleModel.svelte';
   import ApplyModel from './ApplyModel.svelte';
   import Formats from './Formats.svelte';
   import ResultsFile from './ResultsFile.svelte';
@@ -9,6 +12,13 @@
 </script>
 
 <Screen title="Export">
+{#snippet tabs()}
+{#if models.focused}
+<Select label="Model to export" value={models.focused.id} options={models.ranked.map(({ id, title }) => ({ value: id, label: title }))} onchange={(id) => models.focus({ id })} />
+<ModelBadges model={models.focused} />
+{/if}
+{/snippet}
+{#if models.focused}<StaleModel model={models.focused} />{/if}
   <div class="columns">
     <div class="stack">
       <SaveModel />
@@ -30,6 +40,6 @@
     grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
     align-items: start;
     gap: 12px;
-    max-width: 1280px;
+    
   }
 </style>

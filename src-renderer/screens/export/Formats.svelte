@@ -10,6 +10,7 @@
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import ExportOutcome from './ExportOutcome.svelte';
+import ModelCommand from './ModelCommand.svelte';
 
   const { model }: { model: TrainedModel } = $props();
 
@@ -22,14 +23,16 @@
   let raw = $state(false);
   let latest = $state.raw<{ id: string; format: string; exported: Exported }>();
 
-  async function write({ name: format, extension, offersRaw }: FormatOffer): Promise<void> {
-    const { id, result } = model;
-    // Not the learner's bare name, which is that of its saved model.
-    const out = await chooseSavePath(`${result.learner}_${format}.${extension}`);
+  // Not the learner's bare name, which is that of its saved model.
+const suggestedOrder = ({ name: format, extension, offersRaw }: FormatOffer): { format: string; out: string; raw: boolean } => ({ format, out: `${model.result.learner}_${format}.${extension}`, raw: raw && offersRaw });
+
+async function write(offer: FormatOffer): Promise<void> {
+const [{ id }, order] = [model, suggestedOrder(offer)];
+const out = await chooseSavePath(order.out);
     if (out === null) return;
     latest = undefined;
-    const exported = await call('exportModel', { model: { run: id }, format, out, raw: raw && offersRaw });
-    latest = { id, format, exported };
+    const exported = await call('exportModel', { ...order, model: { run: id }, out });
+    latest = { id, format: order.format, exported };
   }
 </script>
 
@@ -46,9 +49,8 @@
           {#if offer.offersRaw}
             <Checkbox label="Raw margin" checked={raw} onchange={(checked) => (raw = checked)} />
           {/if}
-          <Button
-            small
-            label="Export as {offer.title}"
+          {#if offer.refusal === null}<ModelCommand {model} kind="export" options={suggestedOrder(offer)} />{/if}
+<Button small label="Export as {offer.title}"
             disabled={offer.refusal !== null || offers.loading || exporting.busy}
             onclick={() => exporting.run(() => write(offer))}
           >
@@ -79,7 +81,7 @@
   }
 
   .row {
-    gap: 16px;
+    gap: 8px;
   }
 
   .name {

@@ -11,10 +11,12 @@
   import { chooseSavePath } from '../../session/files.svelte.ts';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { counted } from '../../theme/format.ts';
+import ModelCommand from './ModelCommand.svelte';
 
   const { model }: { model: TrainedModel } = $props();
 
-  const writing = new Action();
+  const SUGGESTED_NAME = 'results.root';
+const writing = new Action();
   let bins = $state(RESULTS_BINS);
   let withOthers = $state(false);
   let written = $state.raw<{ id: string; out: string; trees: string[]; histograms: string[] }>();
@@ -25,7 +27,7 @@
 
   async function write(): Promise<void> {
     const ids = [model, ...(withOthers ? others : [])].map(({ id }) => id);
-    const out = await chooseSavePath('results.root');
+    const out = await chooseSavePath(SUGGESTED_NAME);
     if (out === null) return;
     written = undefined;
     written = { id: ids[0], out, ...(await call('writeResults', { models: ids, out, bins })) };
@@ -33,6 +35,7 @@
 </script>
 
 <Panel title="Results in ROOT">
+{#snippet actions()}{#if !withOthers}<ModelCommand {model} kind="outputs" options={{ results: written?.out ?? SUGGESTED_NAME, 'results-bins': bins }} />{/if}{/snippet}
   <p class="muted">
     The training and test events with their class, sample, weight and score, and each sample's weighted scores
     as a histogram, ready for a fit.

@@ -4,21 +4,26 @@
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import Panel from '../../controls/Panel.svelte';
-  import Select from '../../controls/Select.svelte';
+  
   import { call } from '../../session/client.ts';
-  import CopyCommand from '../../session/CopyCommand.svelte';
-  import { cut, review } from '../../session/cut.svelte.ts';
+  
+  import { cut, openFindings, review } from '../../session/cut.svelte.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
-  import ModelBadges from '../../session/ModelBadges.svelte';
+  
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
   import { counted, formatEstimate } from '../../theme/format.ts';
+import { showEvaluation } from '../evaluate/view.svelte.ts';
+import ModelCommand from './ModelCommand.svelte';
 
   const saving = new Action();
   let saved = $state<{ id: string; path: string }>();
 
-  async function save({ id, result }: TrainedModel): Promise<void> {
-    const path = await chooseSavePath(`${result.learner}.json`);
+  const suggestedName = ({ result }: TrainedModel): string => `${result.learner}.json`;
+
+async function save(model: TrainedModel): Promise<void> {
+const { id } = model;
+const path = await chooseSavePath(suggestedName(model));
     if (path === null) return;
     await call('saveModel', { id, path });
     saved = { id, path };
@@ -26,30 +31,12 @@
 </script>
 
 <Panel title="Save the model">
-  {#snippet actions()}
-    {#if models.focused}
-      {const { run, result } = $derived(models.focused)}
-      <ModelBadges model={models.focused} />
-      {#if run.kind === 'train' && !run.stale}
-        <CopyCommand
-          task={{
-            kind: 'train',
-            options: { learner: result.learner, out: saved?.path ?? `${result.learner}.json` },
-          }}
-        />
-      {/if}
-    {/if}
-  {/snippet}
+{#snippet actions()}{#if models.focused}<ModelCommand model={models.focused} kind="outputs" options={{ out: saved?.path ?? suggestedName(models.focused) }} />{/if}{/snippet}
   {#if models.focused}
     {const model = $derived(models.focused)}
     {const { test, features } = $derived(model.result)}
-    {const findings = $derived(review.value?.filter(({ handled }) => !handled).length)}
-    <Select
-      label="Model to save"
-      value={model.id}
-      options={models.all.map(({ id, title }) => ({ value: id, label: title }))}
-      onchange={(id) => models.focus({ id })}
-    />
+    
+    
     <table class="facts">
       <tbody>
         <tr>
@@ -64,13 +51,14 @@
         </tr>
         <tr>
           <td class="muted">Review</td><td>
-            {findings === undefined ? '–' : counted(findings, 'open finding')}
+            {#if review.loading || !review.value}–{:else if openFindings() === 0}No open findings{:else}<button class="link" onclick={() => showEvaluation('review')}>{counted(openFindings(), 'open finding')}</button>{/if}
           </td>
         </tr>
         <tr><td class="muted">Features</td><td>{features.length}</td></tr>
       </tbody>
     </table>
-    <p class="features hint">{features.join(', ')}</p>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
+<p class="features hint" tabindex="0">{features.join(', ')}</p>
     <p class="muted">
       One JSON file holds the model with its formulas, preselection and missing values: all that it needs to
       score new files.
@@ -88,8 +76,12 @@
 </Panel>
 
 <style>
+.link {
+color: var(--warning);
+}
+
   .features {
-    max-height: 96px;
+    max-height: 48px;
     margin-top: -8px;
     overflow: auto;
   }

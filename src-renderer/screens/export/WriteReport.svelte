@@ -9,13 +9,15 @@
   import JobProgress from '../../session/JobProgress.svelte';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+import ModelCommand from './ModelCommand.svelte';
 
   const { model }: { model: TrainedModel } = $props();
-  const writing = new Action();
+  const SUGGESTED_NAME = 'report.html';
+const writing = new Action();
   let written = $state<{ id: string; path: string }>();
 
   async function write({ id }: TrainedModel): Promise<void> {
-    const path = await chooseSavePath('report.html');
+    const path = await chooseSavePath(SUGGESTED_NAME);
     if (path === null) return;
     written = undefined;
     await call('writeReport', { id, path, beside: models.overlaid.map((other) => other.id) });
@@ -24,6 +26,7 @@
 </script>
 
 <Panel title="Report">
+{#snippet actions()}<ModelCommand {model} kind="outputs" options={{ report: written?.path ?? SUGGESTED_NAME }} />{/snippet}
   <p class="muted">
     {#if model.run.stale}
       The analysis has changed since {model.title} was trained. Train it again for a report.

@@ -87,7 +87,6 @@
 
 <style>
   ol {
-    overflow: auto;
     padding: 0;
   }
 

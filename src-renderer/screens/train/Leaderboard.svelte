@@ -1,19 +1,29 @@
 <script lang="ts">
-  import { SvelteSet } from 'svelte/reactivity';
+  import { untrack } from 'svelte';
+import { SvelteSet } from 'svelte/reactivity';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
-  import Panel from '../../controls/Panel.svelte';
+  import Name from '../../controls/Name.svelte';
+import Panel from '../../controls/Panel.svelte';
   import Table from '../../controls/Table.svelte';
   import type { Column } from '../../controls/types.ts';
   import { call } from '../../session/client.ts';
   import { chooseFiles } from '../../session/files.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
-  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { models, settingsText, type TrainedModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
 
   const ticked = new SvelteSet<string>();
   const rows = $derived(models.ranked);
+const focused = $derived(models.focused?.id);
+let table: Table<TrainedModel>;
+
+// A new model may rank far down a long list.
+$effect(() => {
+void focused;
+untrack(() => table.reveal(({ id }) => id === focused));
+});
 
   const efficiencyAt = (rate: number): Column<TrainedModel> => ({
     title: `εS at ${formatPercent(rate, 0)}`,
@@ -42,8 +52,9 @@
     checked={ticked.has(model.id)}
     onchange={(checked) => (checked ? ticked.add(model.id) : ticked.delete(model.id))}
   />
-  <span class="truncate" title={model.title}>{model.title}</span>
-  <ModelBadges {model} />
+  <Name text={model.title} />
+<ModelBadges {model} />
+<span class="hint truncate grow" title={settingsText(model)}>{settingsText(model)}</span>
 {/snippet}
 
 {#snippet testAuc({ result: { test } }: TrainedModel)}
@@ -66,17 +77,16 @@
       Add a model file…
     </Button>
   {/snippet}
-  <Table
-    label="Leaderboard"
+  <Table bind:this={table} label="Leaderboard"
     {rows}
     key={({ id }) => id}
     search={rows.length > 15 ? 'Search models' : undefined}
     empty="Models appear here as they finish."
-    selected={({ id }) => id === models.focused?.id}
+    selected={({ id }) => id === focused}
     dimmed={({ run }) => run.stale}
     onpick={(model) => models.focus(model)}
     columns={[
-      { title: 'Model', value: ({ title }) => title, cell: name, grow: true, width: 220 },
+      { title: 'Model', value: (model) => `${model.title} ${settingsText(model)}`, cell: name, grow: true, width: 220 },
       {
         title: 'Test AUC',
         value: ({ result }) => result.test?.auc ?? null,

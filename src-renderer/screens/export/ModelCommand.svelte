@@ -1,0 +1,15 @@
+<script lang="ts">
+  import CopyCommand from '../../session/CopyCommand.svelte';
+  import { hasCommand, type TrainedModel } from '../../session/models.svelte.ts';
+
+  interface Props {
+    model: TrainedModel;
+    /** An export, or the files that the training command writes itself. */
+    kind: 'export' | 'outputs';
+    options: object;
+  }
+
+  const { model, kind, options }: Props = $props();
+</script>
+
+{#if hasCommand(model)}<CopyCommand task={{ kind, options: { model: model.id, ...options } }} />{/if}
