@@ -106,12 +106,23 @@ test('two models are overlaid and compared, on test and out-of-fold events', asy
   await expect(app.panel('ROC').locator('polygon')).toHaveCount(1);
   await app.shot('evaluate-overlay');
 
+const counts = await app.panel('Confusion matrix').locator('td strong').allTextContents();
+await app.button('Compare', app.panel('Scores')).click();
+await expect(app.panel('Confusion matrix').getByRole('row', { name: /^Fisher/ }).getByRole('cell')).toHaveText([/Fisher/, ...counts, /%/]);
+const shapes = csvParse(readFileSync(await app.saveFigure('Scores', 'CSV'), 'utf8'));
+const passing = (column) => sum(shapes, (bin) => (bin.low >= 0.5 ? bin[column] : 0));
+expect(passing('Fisher discriminant, signal')).toBeCloseTo(counts[0] / sum(counts.slice(0, 2)), 6);
+expect(passing('Boosted decision trees, signal')).toBeGreaterThan(passing('Fisher discriminant, signal'));
+expect(await badLabels(page)).toEqual([]);
+await app.shot('evaluate-compare');
+await app.button('Compare', app.panel('Scores')).click();
+
   await app.tab('Out of fold');
   await app.button('Cross-validate').click();
   await expect(app.panel('Scores')).toContainText('Signal, out-of-fold');
 
   await app.tab('Validation');
-  await app.button('Overlay 1', app.panel('Cross-validation')).click();
+  await app.button('Add 1 model', app.panel('Cross-validation')).click();
   await expect(app.panel('Cross-validation')).toContainText(
     /Boosted decision trees: 0\.9.*Fisher discriminant: 0\.8/s,
   );

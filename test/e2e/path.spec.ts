@@ -7,25 +7,60 @@ import { expect, test } from './support/app.ts';
 import { testAuc, train, writeToyTable } from './support/models.ts';
 import { shell } from './support/shell.ts';
 
-test('the example goes from the start page to a saved model', async ({ app, page }) => {
-  await app.shot('start');
+test('the example goes from 300 features to a few, and on to a checked export', async ({ app, page }) => {
   await app.open();
-  await expect(page.getByRole('figure', { name: /^jet_/ }).first()).toBeVisible();
-
+  await expect(page.getByRole('contentinfo')).toContainText('4,316 signal · 15,684 background · 295 features');
   await app.step('Train');
-  await app.type('Trees', 60);
   await train(app);
-  expect(await testAuc(app)).toBeGreaterThan(0.7);
+  const withAll = await testAuc(app);
+  expect(withAll).toBeGreaterThan(0.825);
 
-  await app.step('Evaluate');
-  for (const name of ['ROC', 'Scores', 'Confusion matrix']) await expect(app.panel(name)).toBeVisible();
-  await app.shot('example-evaluate');
+  await app.step('Features');
+  await app.button('Select for me').click();
+  await expect(page.getByRole('contentinfo')).toContainText(/ · 1?\d features/, { timeout: 120_000 });
+  await app.step('Train');
+  for (const learner of ['Decision tree', 'Neural network', 'Boosted decision trees']) await train(app, learner);
+  expect(await testAuc(app)).toBeGreaterThan(withAll - 0.007);
 
-  await app.step('Export');
+  await app.button('Evaluate it').click();
+  await expect(app.panel('Performance').getByText(/σ\)/)).toHaveCount(2);
+  await page.mouse.move(0, 0);
+  await app.shot('example');
+
+  await app.button('Export it').click();
+  await app.button('Export as TMVA XML').click();
+  await app.choose('jets.xml');
+  await expect(page.getByText(/^Read back/)).toBeVisible();
   await app.button('Save model…').click();
   await app.choose('jets.json');
   await expect(page.getByText('Saved as')).toBeVisible();
-  expect(JSON.parse(readFileSync(join(app.folder, 'jets.json'), 'utf8')).training.settings.trees).toBe(60);
+  const { features } = JSON.parse(readFileSync(join(app.folder, 'jets.json'), 'utf8')).recipe;
+  expect(readFileSync(join(app.folder, 'jets.xml'), 'utf8')).toContain(`NVar="${features.length}"`);
+});
+
+test('two dropped ROOT files reach a checked export in at most eight clicks', async ({ app, page }) => {
+  test.skip(!hasRealData, 'The public data sets are absent.');
+  await app.drop(realFile('cms-vbf/vbf13TeV_train.root'), realFile('cms-vbf/ggf13TeV_train.root'));
+  await expect(page.getByRole('heading', { name: 'Data', level: 1 })).toBeVisible();
+  await page.evaluate(() => {
+    window.presses = 0;
+    for (const type of ['pointerdown', 'keydown']) addEventListener(type, () => window.presses++, true);
+  });
+
+  await app.step('Train');
+  await train(app);
+  const auc = await testAuc(app);
+  await app.button('Evaluate it').click();
+  await expect(app.panel('ROC')).toBeVisible();
+  await app.button('Export it').click();
+  await app.button('Export as ONNX').click();
+  await app.button('Save', page.getByRole('dialog')).click();
+  await expect(page.getByText(/^Read back by onnxruntime, .* is \d\.\de-[6-9]\.$/)).toBeVisible();
+
+  expect(await page.evaluate(() => window.presses)).toBeLessThanOrEqual(8);
+  // One column is uninitialised memory that would separate the classes perfectly.
+  expect(auc).toBeGreaterThan(0.8);
+  expect(auc).toBeLessThan(0.99);
 });
 
 test('HIGGS goes from its ROOT file to scores for another file', async ({ app, page }) => {
@@ -36,7 +71,7 @@ test('HIGGS goes from its ROOT file to scores for another file', async ({ app, p
   );
 
   await app.step('Train');
-  await app.shot('train-empty');
+  
   await train(app);
   expect(await testAuc(app)).toBeGreaterThan(0.78);
   await expect(app.panel('Training curve')).toContainText('Best:');
@@ -105,7 +140,7 @@ test('a killed child costs one job and nothing else', async ({ app, page }) => {
 
 test('a missing file, an empty selection and a single class are each explained', async ({ app, page }) => {
   await app.button('Open files').click();
-  await app.shot('file-chooser');
+  
   await app.choose('absent.root');
   await expect(page.getByRole('alert')).toContainText(/absent\.root.*no such file/);
 
@@ -126,14 +161,7 @@ test('a missing file, an empty selection and a single class are each explained',
 
 test('a dropped file opens, and the copied command trains the same model', async ({ app, page }) => {
   test.skip(process.platform === 'win32', 'Commands are quoted for a POSIX shell.');
-  const text = readFileSync(writeToyTable(app.folder), 'utf8');
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const dropped = new DataTransfer();
-    dropped.items.add(new File([text], 'my events.csv'));
-    return dropped;
-  }, text);
-  await expect(app.button('Open files')).toBeVisible();
-  await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+  await app.drop(writeToyTable(app.folder, { name: 'my events.csv' }));
   await expect(page.getByRole('heading', { name: 'Data', level: 1 })).toBeVisible();
 
   await app.step('Train');

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { expectAccessible } from './support/accessibility.ts';
 import { expect, test } from './support/app.ts';
 import { testAuc, train, writeToyTable } from './support/models.ts';
 import { shell } from './support/shell.ts';
@@ -55,16 +56,12 @@ test('the report holds the analysis, keeps names as text, and its command trains
       settings: { bdt: { trees: 30 } },
     },
   });
-  const finish = async (kind, options) => {
-    const { id } = await app.call('startRun', { kind, options });
-    await app.call('runResult', { id });
-    return id;
-  };
-  await finish('select', { selector: 'boruta' });
-  await finish('train', { learner: 'logistic' });
-  const search = await finish('tune', { search: 'grid', over: { depth: { values: [2, 3] } } });
+  
+  await app.finish('select', { selector: 'boruta' });
+  await app.finish('train', { learner: 'logistic' });
+  const { id: search } = await app.finish('tune', { search: 'grid', over: { depth: { values: [2, 3] } } });
   const { id: model } = await app.call('adoptTuning', { id: search });
-  await finish('settingCurve', { model, setting: 'rate' });
+  await app.finish('settingCurve', { model, setting: 'rate' });
   await app.step('Train');
   const auc = (await app.call('runResult', { id: model })).test.auc;
   await expect.poll(() => testAuc(app)).toBeCloseTo(auc, 3);
@@ -90,6 +87,7 @@ test('the report holds the analysis, keeps names as text, and its command trains
     await expect(report.getByRole('region', { name: /^Boruta kept/ })).toBeVisible();
     await expect(report.getByRole('row', { name: /^Logistic/ })).toContainText('σ');
     await expect(report.locator('#bold')).toHaveCount(0);
+await expectAccessible(report, 'the report');
     expect(shell(app, await report.locator('pre').textContent()).test.auc).toBe(auc);
   });
 

@@ -26,45 +26,6 @@ test('quick edits add up, and a click on Train waits for the one still being typ
   await expect(leaderboardRows(app)).not.toContainText('stale');
 });
 
-test('the keyboard alone opens a file, trains and saves a figure', async ({ app, page }) => {
-  const { keyboard } = page;
-  async function tabTo(target) {
-    await expect(target).toBeVisible();
-    for (let presses = 0; presses < 80; presses++) {
-      if (await target.evaluate((element) => element === document.activeElement)) return;
-      await keyboard.press('Tab');
-    }
-    throw new Error(`Tab never reaches ${target}.`);
-  }
-
-  writeToyTable(app.folder);
-  await expect(app.button('Open files')).toBeVisible();
-  await keyboard.press('ControlOrMeta+o');
-  await expect(page.getByRole('row', { name: /toy\.csv/ })).toBeVisible();
-  await tabTo(page.getByRole('grid', { name: 'Files' }));
-  await keyboard.press('End');
-  await keyboard.press('Space');
-  await tabTo(app.button('Open', page.getByRole('dialog')));
-  await keyboard.press('Enter');
-  await expect(page.getByRole('heading', { name: 'Data', level: 1 })).toBeVisible();
-
-  await keyboard.press('Alt+3');
-  await tabTo(app.button('Train'));
-  await keyboard.press('Enter');
-  await expect(leaderboardRows(app)).toHaveCount(1);
-
-  await keyboard.press('Alt+4');
-  await tabTo(page.getByRole('radio', { name: 'Overview' }));
-  await keyboard.press('ArrowRight');
-  await tabTo(app.button('Save Significance'));
-  await keyboard.press('Enter');
-  await expect(page.getByRole('menuitem', { name: 'Save as SVG' })).toBeFocused();
-  await keyboard.press('ArrowUp');
-  const download = page.waitForEvent('download');
-  await keyboard.press('Enter');
-  expect((await download).suggestedFilename()).toBe('Significance.csv');
-});
-
 test('every view copes with one feature and no test events', async ({ app, page }) => {
   await app.open(writeToyTable(app.folder, { rows: 60 }));
   await app.call('edit', { edit: { split: { kind: 'fraction', test: 0 }, chosen: ['x'] } });

@@ -1,54 +1,33 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import { text } from 'node:stream/consumers';
+import { basename, join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import { startEngine } from '../../support/browser.ts';
 
 export { expect };
 
-export const CLI = resolve(import.meta.dirname, '../../../dist/cli.js');
-
-export async function startEngine(folder) {
-  const engine = spawn(process.execPath, [CLI, '--browser', '--no-open'], {
-    cwd: folder,
-    env: { ...process.env, SEPARATRIX_CACHE: join(folder, '.cache') },
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  const log = text(engine.stderr);
-  const stopped = once(engine, 'exit');
-  const stop = () => {
-    engine.kill();
-    return stopped.then(() => log);
-  };
-  for await (const line of createInterface(engine.stdout)) {
-    const [url] = line.match(/http:\/\/\S+/) ?? [];
-    if (url) return { url, pid: engine.pid, stop };
-  }
-  throw new Error(`The app stopped before it printed its address. ${await log}`);
-}
-
 /** Collects whatever must never happen in the window. Chromium logs a breach of the security policy as an error. */
-function watch(page, origin) {
+function watch(page, app) {
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.stack));
   page.on('console', (message) => {
-    // A refused input is a 400, which Chromium logs too.
-    if (message.type() === 'error' && !message.text().includes('status of 400'))
+    
+    if (message.type() === 'error' && !app.expectedErrors.test(message.text()))
       problems.push(message.text());
   });
   page.on('request', (request) => {
     const url = new URL(request.url());
-    if (url.protocol !== 'data:' && url.origin !== origin()) problems.push(`A request left the app: ${url}`);
+    if (url.protocol !== 'data:' && url.origin !== new URL(app.engine.url).origin) problems.push(`A request left the app: ${url}`);
   });
   return problems;
 }
 
 /** The window, as a user drives it. */
-export class App {
-  constructor(page, folder, engine) {
+class App {
+  /** A refused input is a 400, which Chromium logs too. */
+expectedErrors = /status of 400/;
+
+constructor(page, folder, engine) {
     this.page = page;
     /** The engine's working folder, which is removed after the test. */
     this.folder = folder;
@@ -100,7 +79,23 @@ export class App {
     await expect(this.page.getByRole('heading', { name: 'Data', level: 1 })).toBeVisible();
   }
 
-  /** Calls the engine directly, to set a scene or to check what a click did. */
+  /** Drops files on the window. */
+async drop(...paths) {
+const files = paths.map((path) => [basename(path), readFileSync(path, 'base64')]);
+const dataTransfer = await this.page.evaluateHandle((files) => {
+const dropped = new DataTransfer();
+for (const [name, bytes] of files) dropped.items.add(new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], name));
+return dropped;
+}, files);
+await this.page.getByRole('heading', { level: 1 }).dispatchEvent('drop', { dataTransfer });
+}
+
+/** Waits until no job is running. */
+settled() {
+return expect(this.page.getByRole('progressbar')).toHaveCount(0, { timeout: 120_000 });
+}
+
+/** Calls the engine directly, to set a scene or to check what a click did. */
   async call(name, input = {}) {
     const response = await this.page.request.post(new URL(`/api/${name}`, this.page.url()).href, {
       data: input,
@@ -110,7 +105,22 @@ export class App {
     return response.json();
   }
 
-  /** What a copy button has just put on the clipboard. */
+  /** Starts a run without a click, and waits for it. */
+async finish(kind, options = {}) {
+const { id } = await this.call('startRun', { kind, options });
+return { id, result: await this.call('runResult', { id }) };
+}
+
+/** Clicks a button that copies a command, and gives the command. */
+async copyCommand(within) {
+const clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
+await this.page.evaluate(() => navigator.clipboard.writeText(''));
+await this.button('Copy as command line', within).click();
+await expect.poll(clipboard).not.toBe('');
+return clipboard();
+}
+
+/** What a copy button has just put on the clipboard. */
   async copied() {
     await expect(this.page.getByRole('status').filter({ hasText: 'Copied' })).toBeVisible();
     return this.page.evaluate(() => navigator.clipboard.readText());
@@ -148,7 +158,7 @@ export const test = base.extend({
   async app({ page }, use, testInfo) {
     const folder = mkdtempSync(join(tmpdir(), 'separatrix-e2e-'));
     const app = new App(page, folder, await startEngine(folder));
-    const problems = watch(page, () => new URL(app.engine.url).origin);
+    const problems = watch(page, app);
     try {
       await page.goto(app.engine.url);
       await use(app);
