@@ -1,5 +1,4 @@
 #include "bindings/binding.h"
-#include "kernels/finite.h"
 #include "kernels/interleave.h"
 #include "kernels/lzma.h"
 #include "kernels/threads.h"
@@ -34,7 +33,6 @@ void checkedGather(std::span<const uint8_t> rows, size_t stride, std::span<const
 }
 
 const Export exported[] = {{"gatherColumns", bind<checkedGather>},
-                           {"hasInfinity", bind<hasInfinity>},
                            {"interleaveBytes", bind<checkedInterleave>},
                            {"unpackLzma2Streams", bind<unpackLzma2Streams>}};
 

@@ -47,7 +47,7 @@ function extraColumns(events: Events, { groups, weights, badWeights, scales }: S
     name: 'total_weight',
     type: 'float64',
     values: ({ indices }) => ({
-      values: Float64Array.from(indices, (row) => (badWeights[row] ? NaN : weights[row])),
+      values: Float64Array.from(indices, (row) => (badWeights?.[row] ? NaN : weights[row])),
     }),
   };
   const hasOwnWeights = scales.some((scale) => scale !== 1) || new Set(sampleWeights(events)).size > 1;
@@ -75,7 +75,7 @@ export async function convertedTable(
   onlyFloatsMiss: boolean,
 ): Promise<Table> {
   const selection = await selectionOf(events);
-  checkNotEmpty(events, selection);
+  await checkNotEmpty(events, selection);
   const rows = await selection.rows('all');
   const all = [...events.schema.columns.keys()];
   const { label, eventId, spectators, weight } = events.analysis;

@@ -9,7 +9,7 @@ import {
   type Scope,
 } from '../expressions/compile.ts';
 import { sqlType } from './quote.ts';
-import { type Definitions, sentinelsOf } from './recipe.ts';
+import { type Definitions, sentinelsAs, sentinelsOf } from './recipe.ts';
 import { storedName } from './store/parts.ts';
 
 const MOST_NESTED_FORMULAS = 100;
@@ -35,8 +35,9 @@ export function numberLiteral(value: number, type: ValueType): string {
 
 function withoutSentinels(operand: Operand, values: number[]): Operand {
   const { sql, type, list } = operand;
-  if (values.length === 0 || type === 'text' || type === 'bool') return operand;
-  const literals = values.map((value) => numberLiteral(value, type)).join(', ');
+  const sentinels = sentinelsAs(type, values);
+  if (sentinels.length === 0) return operand;
+  const literals = sentinels.map((value) => numberLiteral(value, type)).join(', ');
   const blank = (value: string): string =>
     `CASE WHEN ${value}::DOUBLE NOT IN (${literals}) THEN ${value} END`;
   return {

@@ -1,6 +1,7 @@
 import type { Analysis } from '../contract/analysis.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { Recipe } from '../contract/recipe.ts';
+import type { ValueType } from '../contract/sources.ts';
 import { columnsOf } from '../expressions/names.ts';
 
 /** The steps of a recipe that make columns, before any is cut on or chosen. */
@@ -62,4 +63,10 @@ export function recipeInputs(recipe: Recipe): string[] {
 /** The values that stand for "missing" in a column. One declared for every column leaves formulas alone. */
 export function sentinelsOf({ sentinels }: Definitions, name: string, stored: boolean): number[] {
   return sentinels.filter(({ columns }) => columns?.includes(name) ?? stored).map(({ value }) => value);
+}
+
+/** The sentinels as a column of this type holds them. */
+export function sentinelsAs(type: ValueType, values: number[]): number[] {
+  if (type === 'text' || type === 'bool') return [];
+  return [...new Set(type === 'float32' ? values.map(Math.fround) : values)];
 }

@@ -1,11 +1,11 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { CancelledError, fromFailure } from '../contract/errors.ts';
 import type { Report } from '../contract/progress.ts';
 import type { JobInput, JobName, JobResult } from '../jobs/index.ts';
 import { type FromChild, REPLY_FD, type ToChild } from '../jobs/messages.ts';
-import { builtFile } from './install.ts';
+import { startChild } from './start-child.ts';
 
 /** One for the long job and one for short jobs. */
 const MOST_IDLE = 2;
@@ -64,11 +64,7 @@ export class Children {
   }
 
   #start(): ChildProcess {
-    const child = fork(builtFile('child.js'), [String(process.pid), String(this.#threads)], {
-      execArgv: [],
-      // Standard output is kept for the command line's results.
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc', 'pipe'],
-    });
+    const child = startChild(this.#threads);
     // A child that is killed in the middle of a reply leaves half a line, which is never passed on.
     let pending = '';
     (child.stdio[REPLY_FD] as Readable).setEncoding('utf8').on('data', (text: string) => {

@@ -2,9 +2,9 @@ import { mixHash } from '../numerics/random.ts';
 
 export interface FrameColumn {
   readonly name: string;
-  /** NaN is missing. A column on disk is read at each call, so that one that has been binned costs no memory. */
+  /** NaN is missing. Do not change them. A large frame's are read at each call, so that a binned column costs no memory. */
   values(): Float32Array;
-  /** The file behind it, beside which its binned form is cached. */
+  /** How the names of files made from it start, such as that of its binned form. */
   readonly file?: string;
 }
 

@@ -1,25 +1,13 @@
-// The entry of a child process. Its arguments are the parent's process ID and the number of threads.
+// The entry of a child process. Its arguments are the parent's process ID, for whoever lists processes, and the threads.
 import { writeFileSync } from 'node:fs';
-import { Worker } from 'node:worker_threads';
 import { toFailure } from '../contract/errors.ts';
 import type { Progress } from '../contract/progress.ts';
+import { exitWhenInputEnds } from '../kernels/lifeline.ts';
 import { setThreads } from '../kernels/threads.ts';
 import { jobs } from './index.ts';
 import { type FromChild, REPLY_FD, type ToChild } from './messages.ts';
 
 const REPORT_INTERVAL_MS = 50;
-
-// A job blocks this thread, so only another can notice that the parent has gone.
-const WATCHDOG = `
-  const { workerData: parent } = require('node:worker_threads');
-  setInterval(() => {
-    try {
-      process.kill(parent, 0);
-      if (process.ppid === parent) return;
-    } catch {}
-    process.kill(process.pid, 'SIGKILL');
-  }, 250);
-`;
 
 /** A blocking write. `process.send` would queue behind a full pipe until the job let the event loop turn. */
 function send(message: FromChild): void {
@@ -51,7 +39,15 @@ async function perform({ name, input }: ToChild): Promise<void> {
   }
 }
 
-const [parent, threads] = process.argv.slice(2).map(Number);
-setThreads(threads);
-new Worker(WATCHDOG, { eval: true, workerData: parent }).unref();
+/** Nearly every child reads files or trains, and it has time for this while its parent starts or waits for the user. */
+async function preload(): Promise<void> {
+  await jobs.storeColumns();
+  await import('../data/readers/root/index.ts');
+  await Promise.all([jobs.run(), import('./runs/train.ts')]);
+}
+
+exitWhenInputEnds();
+setThreads(Number(process.argv[3]));
 process.on('message', (message: ToChild) => void perform(message));
+// A job that needs what failed to load reports it.
+preload().catch(() => undefined);

@@ -104,11 +104,11 @@ export async function arrayFiles(events: Events, arrays: readonly RowArray[]): P
   return paths;
 }
 
-/** Into `spare` if it is given, which must have the file's size. `readFile` would go back to the event loop every 512 kB. */
-async function readBytes(path: string, spare?: ArrayBuffer): Promise<ArrayBuffer> {
+/** `readFile` would go back to the event loop every 512 kB. */
+async function readBytes(path: string): Promise<ArrayBuffer> {
   const file = await open(path);
   try {
-    const bytes = new Uint8Array(spare ?? Buffer.allocUnsafeSlow((await file.stat()).size).buffer);
+    const bytes = Buffer.allocUnsafeSlow((await file.stat()).size);
     for (let done = 0; done < bytes.length;) {
       const { bytesRead } = await file.read(bytes, done, Math.min(bytes.length - done, MOST_BYTES_PER_READ));
       if (bytesRead === 0) throw new Error(`${path} was cut short.`);
@@ -130,27 +130,4 @@ export async function loadArray<T extends ArrayType>(
 ): Promise<ArrayOf<T>> {
   const [path] = await arrayFiles(events, [array]);
   return readArrayFile(path, array.type);
-}
-
-/** Visits the columns as float32 over every row, reading the next meanwhile. Its memory is reused once a visit ends. */
-export async function mapColumns<T>(
-  events: Events,
-  names: readonly string[],
-  visit: (values: Float32Array, index: number) => T | Promise<T>,
-): Promise<T[]> {
-  const paths = await arrayFiles(events, names.map(featureArray));
-  const buffers: ArrayBuffer[] = [];
-  const read = async (index: number): Promise<Float32Array> =>
-    index < paths.length
-      ? new Float32Array((buffers[index % 2] = await readBytes(paths[index], buffers[index % 2])))
-      : new Float32Array(0);
-  const results: T[] = [];
-  for (let index = 0, values = await read(0); index < paths.length; index++) {
-    events.work.signal?.throwIfAborted();
-    [values, results[index]] = await Promise.all([
-      read(index + 1),
-      Promise.resolve(values).then((own) => visit(own, index)),
-    ]);
-  }
-  return results;
 }

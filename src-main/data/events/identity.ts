@@ -1,11 +1,11 @@
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import { keyByEntry, mixIds } from '../../kernels/events.ts';
 import { mixHash } from '../../numerics/random.ts';
 import type { RecipeSql } from '../recipe-sql.ts';
 import { loadArray, type RowArray } from './arrays.ts';
 import type { Events } from './events.ts';
 import { isInteger, type OpenSource } from './schema.ts';
-import { inSlices } from './slices.ts';
 
 /** The rows that one source gives. */
 export interface Span {
@@ -18,12 +18,14 @@ export interface Span {
 export interface Origins {
   count: number;
   spans: Span[];
-  entry(row: number, span: Span): number;
-  object(row: number): number;
+  /** Where the rows are objects: each one's entry, and its place in the entry's list. */
+  objects: { entries: Float64Array; indices: Uint32Array } | null;
 }
 
-/** Stands for a missing ID. Its low half is 0 and its high half is this. */
-const NO_ID_HIGH = 0x80000000;
+export const entryOf = ({ objects }: Origins, row: number, { start }: Span): number =>
+  objects?.entries[row] ?? row - start;
+
+/** Stands for a missing ID. */
 const NO_ID = '-9223372036854775808';
 
 export async function originsOf(events: Events): Promise<Origins> {
@@ -35,7 +37,7 @@ export async function originsOf(events: Events): Promise<Origins> {
   }
   let count = 0;
   const spans = [...counts].map(([source, rows]) => ({ source, start: count, end: (count += rows) }));
-  if (!perObject) return { count, spans, entry: (row, { start }) => row - start, object: () => 0 };
+  if (!perObject) return { count, spans, objects: null };
 
   const entries = await loadArray(events, {
     type: 'DOUBLE',
@@ -43,13 +45,13 @@ export async function originsOf(events: Events): Promise<Origins> {
     expressions: [],
     sql: () => 'entry',
   });
-  const objects = await loadArray(events, {
+  const indices = await loadArray(events, {
     type: 'UINTEGER',
     key: 'object',
     expressions: [],
     sql: (sql) => sql.objectIndex,
   });
-  return { count, spans, entry: (row) => entries[row], object: (row) => objects[row] };
+  return { count, spans, objects: { entries, indices } };
 }
 
 /** An ID as 64 bits: a whole number as it is, whatever its type, and anything else by its MD5 sum. */
@@ -72,23 +74,16 @@ export function idArray(name: string): RowArray<'BIGINT'> {
 export async function eventKeys(events: Events, origins: Origins): Promise<Uint32Array> {
   const keys = new Uint32Array(origins.count);
   const hasId = new Uint8Array(origins.count);
-  for (const name of events.analysis.eventId) {
-    const { buffer, byteOffset, length } = await loadArray(events, idArray(name));
-    const halves = new Uint32Array(buffer, byteOffset, 2 * length);
-    await inSlices(0, length, (from, to) => {
-      for (let row = from; row < to; row++) {
-        const [low, high] = [halves[2 * row], halves[2 * row + 1]];
-        keys[row] = mixHash(mixHash(keys[row], high), low);
-        if (low !== 0 || high !== NO_ID_HIGH) hasId[row] = 1;
-      }
-    });
-  }
-  for (const span of origins.spans) {
-    const sourceKey = mixHash(1, span.source.number);
-    await inSlices(span.start, span.end, (from, to) => {
-      for (let row = from; row < to; row++)
-        if (!hasId[row]) keys[row] = mixHash(sourceKey, origins.entry(row, span));
-    });
+  for (const name of events.analysis.eventId)
+    await mixIds(await loadArray(events, idArray(name)), keys, hasId);
+  for (const { source, start, end } of origins.spans) {
+    const entries = origins.objects?.entries.subarray(start, end);
+    await keyByEntry(
+      mixHash(1, source.number),
+      entries,
+      hasId.subarray(start, end),
+      keys.subarray(start, end),
+    );
   }
   return keys;
 }

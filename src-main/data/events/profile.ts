@@ -1,11 +1,12 @@
 import type { ByClass } from '../../contract/histogram.ts';
+import { findExtremes } from '../../kernels/events.ts';
 import { mixHash } from '../../numerics/random.ts';
 import { type Rows, thinRows } from '../../numerics/rows.ts';
-import { arrayName, featureArray, mapColumns } from './arrays.ts';
+import { arrayName, featureArray } from './arrays.ts';
 import type { Events } from './events.ts';
+import { mapColumns } from './features.ts';
 import type { Span } from './identity.ts';
 import { selectionKey, selectionOf } from './selection.ts';
-import { inSlices } from './slices.ts';
 
 /** The lowest or highest value of a column, how often it occurs, and the nearest other value. */
 export interface Extreme {
@@ -49,11 +50,6 @@ const LEADING_ROWS = 4096;
 const CONTINUOUS_LEVELS = 16;
 const ROWS_FOR_LEVELS = 20_000;
 
-function hasFractions(values: Float32Array): boolean {
-  for (let row = 0; row < values.length; row++) if (Math.floor(values[row]) < values[row]) return true;
-  return false;
-}
-
 function hasManyLevels(values: Float32Array): boolean {
   const levels = new Set<number>();
   const step = Math.ceil(values.length / ROWS_FOR_LEVELS);
@@ -62,46 +58,20 @@ function hasManyLevels(values: Float32Array): boolean {
   return false;
 }
 
-/** Nearly every value lies between the extremes found so far, and this is the loop that passes over those. */
-function nextUnusual(values: Float32Array, from: number, to: number, above: number, below: number): number {
-  const low = +above;
-  const high = +below;
-  let row = from | 0;
-  for (const end = to | 0; row < end; row++) {
-    const value = values[row];
-    if (!(value >= low && value <= high) || value === -999) break;
-  }
-  return row;
-}
-
 async function extremesOf(
   values: Float32Array,
 ): Promise<Pick<Profile, 'present' | 'fractional' | 'continuous' | 'low' | 'high' | 'atMinus999'>> {
-  const low = { value: Infinity, rows: 0, next: Infinity };
-  const high = { value: -Infinity, rows: 0, next: -Infinity };
-  const fractional = hasFractions(values);
-  const found = {
-    present: values.length,
-    fractional,
-    continuous: fractional && hasManyLevels(values),
-    low,
-    high,
-    atMinus999: 0,
+  const found = await findExtremes(values);
+  const extremeAt = (at: number): Extreme => ({ value: found[at], rows: found[at + 1], next: found[at + 2] });
+  const [missing, fractions, atMinus999] = found.subarray(6);
+  return {
+    present: values.length - missing,
+    fractional: fractions > 0,
+    continuous: fractions > 0 && hasManyLevels(values),
+    low: extremeAt(0),
+    high: extremeAt(3),
+    atMinus999,
   };
-  await inSlices(0, values.length, (from, to) => {
-    for (let row = from; (row = nextUnusual(values, row, to, low.next, high.next)) < to; row++) {
-      const value = values[row];
-      if (value === -999) found.atMinus999++;
-      if (Number.isNaN(value)) found.present--;
-      if (value === low.value) low.rows++;
-      else if (value < low.value) [low.next, low.value, low.rows] = [low.value, value, 1];
-      else if (value < low.next) low.next = value;
-      if (value === high.value) high.rows++;
-      else if (value > high.value) [high.next, high.value, high.rows] = [high.value, value, 1];
-      else if (value > high.next) high.next = value;
-    }
-  });
-  return found;
 }
 
 /** Judged by the first rows of the largest source. */

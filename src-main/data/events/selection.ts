@@ -1,6 +1,7 @@
-import type { ByGroup, Yield } from '../../contract/data/views.ts';
+import type { ByGroup } from '../../contract/data/views.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Part } from '../../contract/runs/kind.ts';
+import { listRows, passStep, type RowStates } from '../../kernels/events.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { definitionsFor, enabledCuts } from '../recipe.ts';
 import { arrayFiles, cutArray, readArrayFile } from './arrays.ts';
@@ -11,11 +12,14 @@ import type { Span } from './identity.ts';
 import { byGroup, DROPPED, GROUPS, UNLABELLED } from './labels.ts';
 import { type Population, populationKey, populationOf } from './population.ts';
 import { inSlices } from './slices.ts';
+import { talliesOf, type Tally } from './yields.ts';
 
 /** `shown` is what views and checks may look at: the training and unlabelled events. */
 export type RowSet = Part | 'shown';
 
-const MEMBERS: Record<RowSet, (group: number, test: number) => boolean> = {
+type Membership = (group: number, test: number) => boolean;
+
+export const MEMBERS: Record<RowSet, Membership> = {
   train: (group, test) => group < UNLABELLED && !test,
   test: (group, test) => group < UNLABELLED && test === 1,
   labelled: (group) => group < UNLABELLED,
@@ -24,22 +28,11 @@ const MEMBERS: Record<RowSet, (group: number, test: number) => boolean> = {
   shown: (group, test) => group !== DROPPED && !test,
 };
 
-/** The rows with the cuts applied. */
-export interface Selection extends Population {
-  /** The enabled cuts, and the removal of duplicates if that is on. */
-  steps: number;
-  /** How many steps in a row each row passes. */
-  reach: Uint32Array;
+/** The rows with the cuts applied. Its steps are the enabled cuts, and the removal of duplicates if that is on. */
+export interface Selection extends Population, RowStates {
   rows(set: RowSet): Promise<Rows>;
   shownByGroup(): Promise<ByGroup<Rows>>;
-}
-
-export const noYield = (): Yield => ({ rows: 0, weight: 0, weightSquared: 0 });
-
-export function addToYield(sum: Yield, weight: number): void {
-  sum.rows++;
-  sum.weight += weight;
-  sum.weightSquared += weight * weight;
+  tallies(): Promise<Tally[]>;
 }
 
 /** Visits ascending rows, each with its position among them and its source's span. */
@@ -57,27 +50,10 @@ export async function eachRow(
   });
 }
 
-async function rowsReaching(
-  { count, groups, test }: Population,
-  reach: Uint32Array,
-  steps: number,
-  set: RowSet,
-): Promise<Rows> {
-  const isMember = Uint8Array.from({ length: 2 * (DROPPED + 1) }, (_, code) =>
-    Number(MEMBERS[set](code >> 1, code & 1)),
-  );
-  const rows = new Uint32Array(count);
-  let kept = 0;
-  await inSlices(0, count, (from, to) => {
-    let end = kept;
-    // Without a branch, as the split is random.
-    for (let row = from; row < to; row++) {
-      rows[end] = row;
-      end += isMember[2 * groups[row] + test[row]] & Number(reach[row] === steps);
-    }
-    kept = end;
-  });
-  return rows.slice(0, kept);
+function rowsOf(states: RowStates, isMember: Membership): Promise<Rows> {
+  let members = 0;
+  for (let bit = 0; bit < 2 * (DROPPED + 1); bit++) members |= Number(isMember(bit >> 1, bit & 1)) << bit;
+  return listRows(states, members);
 }
 
 export function selectionKey(events: Events): string {
@@ -87,57 +63,47 @@ export function selectionKey(events: Events): string {
   return digest([populationKey(events), cuts, analysis.distinctBy, definitions]);
 }
 
-async function select(events: Events): Promise<Selection> {
-  const population = await populationOf(events);
-  const reach = new Uint32Array(population.count);
-  let steps = 0;
-  for (const path of await arrayFiles(events, enabledCuts(events.analysis).map(cutArray))) {
-    const passes = await readArrayFile(path, 'BOOLEAN');
-    const step = steps++;
-    await inSlices(0, reach.length, (from, to) => {
-      for (let row = from; row < to; row++) reach[row] += passes[row] & Number(reach[row] === step);
-    });
-  }
+async function statesOf(events: Events, population: Population): Promise<RowStates> {
+  const { count, spans, groups, test } = population;
+  const states = { groups, test, reach: new Uint32Array(count), steps: 0 };
+  for (const path of await arrayFiles(events, enabledCuts(events.analysis).map(cutArray)))
+    await passStep(states.reach, states.steps++, await readArrayFile(path, 'BOOLEAN'));
 
   const { distinctBy } = events.analysis;
   if (distinctBy.length > 0) {
     const { rows, firsts } = await findTwins(
       events,
       distinctBy,
-      await rowsReaching(population, reach, steps, 'all'),
+      await rowsOf(states, MEMBERS.all),
       population,
     );
-    const step = steps++;
-    await inSlices(0, reach.length, (from, to) => {
-      for (let row = from; row < to; row++) reach[row] += Number(reach[row] === step);
-    });
-    await eachRow(
-      population.spans,
-      rows,
-      (row, position) => (reach[row] -= Number(firsts[position] !== row)),
-    );
+    const isFirst = new Uint8Array(count).fill(1);
+    await eachRow(spans, rows, (row, position) => (isFirst[row] = Number(firsts[position] === row)));
+    await passStep(states.reach, states.steps++, isFirst);
   }
+  return states;
+}
 
+async function select(events: Events): Promise<Selection> {
+  const population = await populationOf(events);
+  const states = await statesOf(events, population);
   const sets: Partial<Record<RowSet, Promise<Rows>>> = {};
-  const rows = (set: RowSet): Promise<Rows> => (sets[set] ??= rowsReaching(population, reach, steps, set));
-  let grouped: Promise<ByGroup<Rows>> | undefined;
-  const shownByGroup = (): Promise<ByGroup<Rows>> =>
-    (grouped ??= rows('shown').then((shown) => rowsByGroup(population, shown)));
-  return { ...population, steps, reach, rows, shownByGroup };
+  let grouped: Promise<Rows[]> | undefined;
+  let tallies: Promise<Tally[]> | undefined;
+  const shownOf = (own: number): Promise<Rows> =>
+    rowsOf(states, (group, test) => group === own && MEMBERS.shown(group, test));
+  return {
+    ...population,
+    ...states,
+    rows: (set) => (sets[set] ??= rowsOf(states, MEMBERS[set])),
+    async shownByGroup() {
+      const lists = await (grouped ??= Promise.all(GROUPS.map((_, group) => shownOf(group))));
+      return byGroup((group) => lists[group]);
+    },
+    tallies: () => (tallies ??= talliesOf(population, states)),
+  };
 }
 
 export function selectionOf(events: Events): Promise<Selection> {
   return events.store.selections.get(selectionKey(events), () => select(events));
-}
-
-async function rowsByGroup({ groups }: Population, rows: Rows): Promise<ByGroup<Rows>> {
-  const lists = GROUPS.map(() => new Uint32Array(rows.length));
-  const counts = new Uint32Array(GROUPS.length);
-  await inSlices(0, rows.length, (from, to) => {
-    for (let at = from; at < to; at++) {
-      const group = groups[rows[at]];
-      lists[group][counts[group]++] = rows[at];
-    }
-  });
-  return byGroup((group) => lists[group].slice(0, counts[group]));
 }

@@ -1,6 +1,7 @@
 import { quickselect } from 'd3-array';
 import type { Sample } from '../../contract/analysis.ts';
 import type { ByClass } from '../../contract/histogram.ts';
+import { markHeldOut } from '../../kernels/events.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { loadArray } from './arrays.ts';
 import type { Events } from './events.ts';
@@ -88,8 +89,13 @@ export async function heldOut(events: Events, origins: Origins, rows: Rows): Pro
 
   const spans = spansFor(events, origins, 'split');
   if (split.kind === 'fraction') {
-    const threshold = split.test * 2 ** 32;
-    await eachRow(spans, (row) => (test[row] = Number(mixHash(seed, rows.keys[row]) < threshold)));
+    for (const { start, end } of spans)
+      await markHeldOut(
+        rows.keys.subarray(start, end),
+        seed,
+        split.test * 2 ** 32,
+        test.subarray(start, end),
+      );
   } else if (split.kind === 'counts') {
     await splitByThresholds(spans, rows, seed, await thresholdsFor(events, seed, split), test);
   } else {

@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors.ts';
+import { scaleWeights } from '../../kernels/events.ts';
 import { columnsBehind } from '../recipe.ts';
 import { loadArray } from './arrays.ts';
 import type { Events } from './events.ts';
@@ -8,8 +9,8 @@ import { inSlices } from './slices.ts';
 export interface Weights {
   /** The weight expression times the sample's scale, or 0 where that is not a finite number. */
   weights: Float64Array;
-  /** 1 at each of those rows. */
-  badWeights: Uint8Array;
+  /** 1 at each of those rows, or null if there is none. */
+  badWeights: Uint8Array | null;
   /** By sample. */
   scales: number[];
 }
@@ -28,10 +29,11 @@ export function sampleWeights({ analysis, schema, sources }: Events): (string | 
   );
 }
 
-async function unscaledWeights(events: Events, count: number): Promise<Float64Array> {
+/** Null where all are 1. */
+async function unscaledWeights(events: Events): Promise<Float64Array | null> {
   const bySample = sampleWeights(events);
   const expressions = bySample.filter((weight) => weight !== null);
-  if (expressions.length === 0) return new Float64Array(count).fill(1);
+  if (expressions.length === 0) return null;
   return loadArray(events, {
     type: 'DOUBLE',
     key: ['weight', bySample],
@@ -43,13 +45,15 @@ async function unscaledWeights(events: Events, count: number): Promise<Float64Ar
 /** Over entries, not objects, and in their order, so that the sum is the same in every run. */
 async function sumOfWeights(events: Events, sample: number): Promise<number> {
   const entries = events.edited({ objects: null });
-  const { count, spans } = await originsOf(entries);
-  const weights = await unscaledWeights(entries, count);
+  const { spans } = await originsOf(entries);
+  const weights = await unscaledWeights(entries);
   let sum = 0;
   for (const { start, end } of spans.filter(({ source }) => source.sample === sample)) {
-    await inSlices(start, end, (from, to) => {
-      for (let row = from; row < to; row++) if (Number.isFinite(weights[row])) sum += weights[row];
-    });
+    if (!weights) sum += end - start;
+    else
+      await inSlices(start, end, (from, to) => {
+        for (let row = from; row < to; row++) if (Number.isFinite(weights[row])) sum += weights[row];
+      });
   }
   return sum;
 }
@@ -65,20 +69,14 @@ async function scaleOf(events: Events, sample: number): Promise<number> {
 }
 
 export async function weightsOf(events: Events, { count, spans }: Origins): Promise<Weights> {
-  const weights = await unscaledWeights(events, count);
+  const unscaled = await unscaledWeights(events);
+  const weights = unscaled ?? new Float64Array(count);
   const badWeights = new Uint8Array(count);
   const scales: number[] = [];
   for (const sample of events.analysis.samples.keys()) scales.push(await scaleOf(events, sample));
   for (const { source, start, end } of spans) {
-    const scale = scales[source.sample];
-    await inSlices(start, end, (from, to) => {
-      for (let row = from; row < to; row++) {
-        weights[row] *= scale;
-        if (Number.isFinite(weights[row])) continue;
-        weights[row] = 0;
-        badWeights[row] = 1;
-      }
-    });
+    const [own, bad] = [weights.subarray(start, end), badWeights.subarray(start, end)];
+    await scaleWeights(unscaled?.subarray(start, end), scales[source.sample], own, bad);
   }
-  return { weights, badWeights, scales };
+  return { weights, badWeights: Buffer.from(badWeights.buffer).includes(1) ? badWeights : null, scales };
 }

@@ -1,9 +1,9 @@
 import { rollup, sum } from 'd3-array';
 import type { Finding } from '../../contract/findings.ts';
 import { type Rows, thinRows } from '../../numerics/rows.ts';
-import { mapColumns } from '../events/arrays.ts';
 import { findTwins } from '../events/duplicates.ts';
 import type { Events } from '../events/events.ts';
+import { mapColumns } from '../events/features.ts';
 import { UNLABELLED } from '../events/labels.ts';
 import { profilesOf } from '../events/profile.ts';
 import { isNumber } from '../events/schema.ts';

@@ -75,12 +75,13 @@ export async function droppedRows(events: Events): Promise<Finding[]> {
 
 export async function badWeights(events: Events): Promise<Finding[]> {
   const selection = await selectionOf(events);
-  if (!selection.badWeights.includes(1)) return [];
+  const bad = selection.badWeights;
+  if (!bad) return [];
   const bySample = sampleWeights(events);
   const weights = new Set<string | null>();
   let rows = 0;
   await eachRow(selection.spans, await selection.rows('all'), (row, _, { source }) => {
-    if (!selection.badWeights[row]) return;
+    if (!bad[row]) return;
     rows++;
     weights.add(bySample[source.sample]);
   });

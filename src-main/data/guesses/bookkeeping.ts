@@ -1,6 +1,6 @@
 import { greatest, groups } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
-import { featureArray, loadArray } from '../events/arrays.ts';
+import { loadFeature } from '../events/features.ts';
 import { originsOf } from '../events/identity.ts';
 import { numberingOf } from '../events/profile.ts';
 import { isNumber } from '../events/schema.ts';
@@ -53,7 +53,7 @@ async function tellsEventsApart({ events }: Draft, column: string): Promise<bool
 async function isUnnamedId({ events }: Draft, column: string): Promise<boolean> {
   if (!isNumber(events.column(column))) return false;
   const { spans } = await originsOf(events);
-  const numbering = numberingOf(await loadArray(events, featureArray(column)), spans);
+  const numbering = numberingOf(await loadFeature(events, column), spans);
   return numbering === 'counter' || (numbering === 'serial' && mayBeSerial(column));
 }
 

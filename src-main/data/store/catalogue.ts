@@ -1,10 +1,19 @@
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { CancelledError, fileError, InputError } from '../../contract/errors.ts';
 import type { ColumnInfo, Location } from '../../contract/sources.ts';
+import type { Extent } from '../../kernels/stored.ts';
 import { findFiles, fingerprintOf } from './find-files.ts';
-import { type Fingerprint, type Part, type StoredTable, type TableParts, tableRelation } from './parts.ts';
+import {
+  type Fingerprint,
+  type PageIndex,
+  pageIndexPath,
+  type Part,
+  type StoredTable,
+  type TableParts,
+  tableRelation,
+} from './parts.ts';
 
 export { type Fingerprint, storedName, type StoredTable } from './parts.ts';
 
@@ -31,11 +40,15 @@ export interface Decoder {
   storeColumns(input: StoreInput, signal?: AbortSignal): Promise<Part[]>;
 }
 
+/** By column, where its values lie. */
+type Places = Map<string, Omit<Extent, 'sentinels'>>;
+
 /** The sources that have been opened, and the Parquet parts that hold the columns read from them so far. */
 export class Catalogue {
   readonly #folder: string;
   readonly #decoder: Decoder;
   readonly #files = new Map<string, StoredTable[]>();
+  readonly #places = new WeakMap<Part, Promise<Places>>();
   #lastImport: Promise<unknown> = Promise.resolve();
 
   constructor(folder: string, decoder: Decoder) {
@@ -108,6 +121,17 @@ export class Catalogue {
   /** A subquery of `entry` (BIGINT, from 0, in order) and stored columns, named by `storedName`. NaN is NULL. */
   relation(location: Location, columns: readonly string[]): string {
     return tableRelation(this.table(location), columns);
+  }
+
+  /** For each of a table's parts, the columns that can be read without DuckDB. */
+  places({ parts }: StoredTable): Promise<Places[]> {
+    return Promise.all(
+      parts.map((part) => {
+        const places = this.#places.get(part) ?? readPlaces(part);
+        this.#places.set(part, places);
+        return places;
+      }),
+    );
   }
 
   /** The tables of an opened file: the one named, or all of them. */
@@ -185,6 +209,14 @@ export class Catalogue {
       throw fileError(error, `Cannot store events in ${this.#folder}`);
     }
   }
+}
+
+/** None for the user's own Parquet file, or a part that came in a session. */
+async function readPlaces({ path, inPlace, columns }: Part): Promise<Places> {
+  const text = inPlace ? null : await readFile(pageIndexPath(path), 'utf8').catch(() => null);
+  if (text === null) return new Map();
+  const index = JSON.parse(text) as PageIndex;
+  return new Map(columns.map(({ name, field }) => [name, { path, ...index[field] }]));
 }
 
 const treeList = (tables: StoredTable[]): string => tables.map(({ info }) => info.tree).join(', ');

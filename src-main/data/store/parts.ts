@@ -1,4 +1,5 @@
 import type { ColumnInfo, Location, TableInfo } from '../../contract/sources.ts';
+import type { Extent } from '../../kernels/stored.ts';
 import { quotePath, sqlType } from '../quote.ts';
 
 /** Where a column lies in a Parquet file: a top-level field's position, then those of any members within it. */
@@ -19,6 +20,11 @@ export interface Part {
   fields: number;
   columns: PartColumn[];
 }
+
+/** By field, where a part's values lie. It is kept beside a part that was decoded here, and is not saved with a session. */
+export type PageIndex = Pick<Extent, 'type' | 'pages'>[];
+
+export const pageIndexPath = (partPath: string): string => `${partPath}.pages.json`;
 
 /** Tells whether a file has changed since it was opened. */
 export interface Fingerprint {

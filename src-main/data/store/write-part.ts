@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileError } from '../../contract/errors.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import type { Batch } from '../readers/reader.ts';
 import { writeParquet } from './parquet/write.ts';
-import type { Part } from './parts.ts';
+import { type PageIndex, pageIndexPath, type Part } from './parts.ts';
 
 export async function writePart(
   folder: string,
@@ -12,9 +13,17 @@ export async function writePart(
   batches: AsyncIterable<Batch>,
 ): Promise<{ part: Part; rows: number }> {
   const path = join(folder, `${randomUUID()}.parquet`);
-  const rows = await writeParquet(path, columns, batches).catch((error: NodeJS.ErrnoException) => {
+  const index: PageIndex = columns.map(({ type }) => ({ type, pages: [] }));
+  const write = async (): Promise<number> => {
+    const rows = await writeParquet(path, columns, batches, (field, ...page) =>
+      index[field].pages.push(...page),
+    );
+    await writeFile(pageIndexPath(path), JSON.stringify(index));
+    return rows;
+  };
+  const rows = await write().catch((error: NodeJS.ErrnoException) => {
     // Any other failure is the source's.
-    const ours = error.path === path || error.syscall === 'write';
+    const ours = error.path?.startsWith(path) || error.syscall === 'write';
     throw ours ? fileError(error, `Cannot store events in ${folder}`) : error;
   });
   const places = columns.map(({ name }, field) => ({ name, field }));

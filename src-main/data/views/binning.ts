@@ -1,20 +1,10 @@
 import { range } from 'd3-array';
-import type { Range } from '../../contract/data/views.ts';
 import type { Sums } from '../../contract/histogram.ts';
+import { type Axis, fillHistogram } from '../../kernels/events.ts';
 import { type Rows, thinRows } from '../../numerics/rows.ts';
+import { GROUPS } from '../events/labels.ts';
+import type { Population } from '../events/population.ts';
 import { rangeOf } from '../events/profile.ts';
-import { inSlices } from '../events/slices.ts';
-
-export interface Axis extends Range {
-  bins: number;
-}
-
-/** Each row's weight, and which of the histograms it goes in. */
-export interface Filling {
-  weights: Float64Array;
-  series: Uint8Array | Uint32Array;
-  seriesCount: number;
-}
 
 const ROWS_FOR_RANGE = 2000;
 /** The share of the rows at each end that may be left to the edge bin. */
@@ -55,56 +45,21 @@ export function axisFor(values: Float32Array, rows: Rows, bins: number): Axis {
   return { low: low - margin, high: high + margin, bins };
 }
 
-/** The edge bins take the overflow. A missing value gives `bins`, one past the last. */
-export function binOf(value: number, low: number, perUnit: number, bins: number): number {
-  const position = (value - low) * perUnit;
-  if (position < bins) return position > 0 ? position | 0 : 0;
-  return position >= bins ? bins - 1 : bins;
-}
-
-export const binsPerUnit = ({ low, high, bins }: Axis): number => bins / (high - low);
-
-/** Three sums for each bin of each series, and one more bin for the missing values. */
-function accumulate(
-  cells: Float64Array,
-  values: Float32Array,
-  rows: Rows,
-  { weights, series }: Filling,
-  axis: Axis,
-): void {
-  // Converting once, before the loop, halves its time.
-  const low = +axis.low;
-  const perUnit = +binsPerUnit(axis);
-  const bins = axis.bins | 0;
-  const stride = (bins + 1) | 0;
-  for (let at = 0, count = rows.length; at < count; at++) {
-    const row = rows[at];
-    const weight = weights[row];
-    const cell = Math.imul(3, (Math.imul(series[row], stride) + binOf(values[row], low, perUnit, bins)) | 0);
-    cells[cell]++;
-    cells[cell + 1] += weight;
-    cells[cell + 2] += weight * weight;
-  }
-}
-
-/** Fills every series in one pass. */
+/** By group, from one pass. The edge bins take the overflow. */
 export async function fill(
   values: Float32Array,
   rows: Rows,
-  filling: Filling,
+  { weights, groups }: Population,
   axis: Axis,
 ): Promise<{ sums: Sums; missing: number }[]> {
   const stride = 3 * (axis.bins + 1);
-  const cells = new Float64Array(filling.seriesCount * stride);
-  await inSlices(0, rows.length, (from, to) =>
-    accumulate(cells, values, rows.subarray(from, to), filling, axis),
-  );
-  return range(filling.seriesCount).map((series) => {
+  const cells = await fillHistogram([values], [axis], rows, weights, groups);
+  return GROUPS.map((_, group) => {
     const sums = (offset: number): number[] =>
-      range(axis.bins).map((bin) => cells[series * stride + 3 * bin + offset]);
+      range(axis.bins).map((bin) => cells[group * stride + 3 * bin + offset]);
     return {
       sums: { rows: sums(0), weight: sums(1), weightSquared: sums(2) },
-      missing: cells[(series + 1) * stride - 3],
+      missing: cells[(group + 1) * stride - 3],
     };
   });
 }

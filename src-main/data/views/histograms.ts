@@ -1,9 +1,11 @@
-import { group, sum } from 'd3-array';
+import { bisectLeft, group, sum } from 'd3-array';
 import type { ColumnHistogram, Range, SampleHistograms } from '../../contract/data/views.ts';
-import { featureArray, loadArray, mapColumns } from '../events/arrays.ts';
+import type { Rows } from '../../numerics/rows.ts';
 import type { Events } from '../events/events.ts';
-import { byGroup, GROUPS } from '../events/labels.ts';
-import { eachRow, selectionOf } from '../events/selection.ts';
+import { loadFeature, mapColumns } from '../events/features.ts';
+import type { Span } from '../events/identity.ts';
+import { byGroup } from '../events/labels.ts';
+import { selectionOf } from '../events/selection.ts';
 import { axisFor, fill } from './binning.ts';
 import { seriesOf } from './overview.ts';
 
@@ -26,10 +28,9 @@ function separationOf(signal: number[], background: number[]): number | null {
 async function histogramsOf(events: Events, columns: string[], bins: number): Promise<ColumnHistogram[]> {
   const selection = await selectionOf(events);
   const rows = await selection.rows('shown');
-  const filling = { weights: selection.weights, series: selection.groups, seriesCount: GROUPS.length };
   return mapColumns(events, columns, async (values, index) => {
     const axis = axisFor(values, rows, bins);
-    const filled = await fill(values, rows, filling, axis);
+    const filled = await fill(values, rows, selection, axis);
     const { signal, background, unlabelled } = byGroup((group) => filled[group]);
     return {
       column: columns[index],
@@ -61,6 +62,14 @@ export async function histograms(
   return columns.map((name) => drawn.get(name) ?? null);
 }
 
+function rowsWithin(rows: Rows, spans: Span[]): Rows {
+  const runs = spans.map(({ start, end }) => rows.subarray(bisectLeft(rows, start), bisectLeft(rows, end)));
+  if (runs.length === 1) return runs[0];
+  const joined = new Uint32Array(sum(runs, ({ length }) => length));
+  runs.reduce((at, run) => (joined.set(run, at), at + run.length), 0);
+  return joined;
+}
+
 export async function sampleHistograms(
   all: Events,
   column: string,
@@ -69,24 +78,21 @@ export async function sampleHistograms(
 ): Promise<SampleHistograms> {
   const events = eventsForDrawing(all, column);
   const selection = await selectionOf(events);
-  const { spans, groups, weights } = selection;
   const rows = await selection.rows('all');
-  const series = new Uint32Array(selection.count);
-  await eachRow(
-    spans,
-    rows,
-    (row, _, { source }) => (series[row] = source.sample * GROUPS.length + groups[row]),
-  );
-  const values = await loadArray(events, featureArray(column));
+  const values = await loadFeature(events, column);
   const axis = range ? { ...range, bins } : axisFor(values, rows, bins);
-  const seriesCount = events.analysis.samples.length * GROUPS.length;
-  const filled = await fill(values, rows, { weights, series, seriesCount }, axis);
+  const spans = group(selection.spans, ({ source }) => source.sample);
+  const filled = await Promise.all(
+    events.analysis.samples.map((_, sample) =>
+      fill(values, rowsWithin(rows, spans.get(sample) ?? []), selection, axis),
+    ),
+  );
   return {
     low: axis.low,
     high: axis.high,
     series: seriesOf(events).map(({ sample, group, title }) => ({
       ...title,
-      sums: filled[sample * GROUPS.length + group].sums,
+      sums: filled[sample][group].sums,
     })),
   };
 }

@@ -1,18 +1,9 @@
+import { group as groupBy } from 'd3-array';
 import type { CutFlow, Group, Overview, Yield } from '../../contract/data/views.ts';
 import type { Events } from '../events/events.ts';
 import { BACKGROUND, DROPPED, GROUPS, groupsOfRole, SIGNAL, UNLABELLED } from '../events/labels.ts';
-import { addToYield, noYield, type Selection, selectionOf } from '../events/selection.ts';
-import { inSlices } from '../events/slices.ts';
-
-function totalYield(yields: readonly Yield[]): Yield {
-  const total = noYield();
-  for (const { rows, weight, weightSquared } of yields) {
-    total.rows += rows;
-    total.weight += weight;
-    total.weightSquared += weightSquared;
-  }
-  return total;
-}
+import { selectionOf } from '../events/selection.ts';
+import { yieldOf } from '../events/yields.ts';
 
 /** Each sample with each group that its rows may be in. */
 export function seriesOf({
@@ -23,27 +14,12 @@ export function seriesOf({
   );
 }
 
-/** Yields by sample, then group, then 2 × the steps that the rows pass + whether they are held out. */
-async function tally({ analysis }: Events, selection: Selection): Promise<Yield[][][]> {
-  const { spans, groups, reach, test, weights, steps } = selection;
-  const yields = analysis.samples.map(() =>
-    Array.from({ length: DROPPED + 1 }, () => Array.from({ length: 2 * steps + 2 }, noYield)),
-  );
-  for (const { source, start, end } of spans) {
-    const own = yields[source.sample];
-    await inSlices(start, end, (from, to) => {
-      for (let row = from; row < to; row++)
-        addToYield(own[groups[row]][2 * reach[row] + test[row]], weights[row]);
-    });
-  }
-  return yields;
-}
-
 export async function overview(events: Events): Promise<Overview> {
   const selection = await selectionOf(events);
-  const selected = (await tally(events, selection)).map((groups) => groups.map((cells) => cells.slice(-2)));
-  const yieldOf = (group: number, test: number): Yield =>
-    totalYield(selected.map((groups) => groups[group][test]));
+  const selected = (await selection.tallies()).filter(({ reach }) => reach === selection.steps);
+  const bySample = groupBy(selected, ({ sample }) => sample);
+  const classYield = (own: number, held: number): Yield =>
+    yieldOf(selected, ({ group, test }) => group === own && test === held);
   const { catalogue } = events.store;
   return {
     samples: events.analysis.samples.map(({ name, sources }, sample) => ({
@@ -56,19 +32,19 @@ export async function overview(events: Events): Promise<Overview> {
         return { path: source.path, tree, trees, entries, unreadable, skipped };
       }),
       scale: selection.scales[sample],
-      selected: totalYield(selected[sample].slice(0, DROPPED).flat()),
-      dropped: totalYield(selected[sample][DROPPED]).rows,
+      selected: yieldOf(bySample.get(sample) ?? [], ({ group }) => group !== DROPPED),
+      dropped: yieldOf(bySample.get(sample) ?? [], ({ group }) => group === DROPPED).rows,
     })),
     columns: events.columns,
-    train: { signal: yieldOf(SIGNAL, 0), background: yieldOf(BACKGROUND, 0) },
-    test: { signal: yieldOf(SIGNAL, 1), background: yieldOf(BACKGROUND, 1) },
-    unlabelled: yieldOf(UNLABELLED, 0),
+    train: { signal: classYield(SIGNAL, 0), background: classYield(BACKGROUND, 0) },
+    test: { signal: classYield(SIGNAL, 1), background: classYield(BACKGROUND, 1) },
+    unlabelled: classYield(UNLABELLED, 0),
   };
 }
 
 export async function cutFlow(events: Events): Promise<CutFlow> {
   const { cuts, distinctBy } = events.analysis;
-  const yields = await tally(events, await selectionOf(events));
+  const bySample = groupBy(await (await selectionOf(events)).tallies(), ({ sample }) => sample);
   const series = seriesOf(events);
   const steps = [
     { title: 'All events', cut: null },
@@ -79,7 +55,9 @@ export async function cutFlow(events: Events): Promise<CutFlow> {
     series: series.map(({ title }) => title),
     steps: steps.map((step, passed) => ({
       ...step,
-      yields: series.map(({ sample, group }) => totalYield(yields[sample][group].slice(2 * passed))),
+      yields: series.map(({ sample, group }) =>
+        yieldOf(bySample.get(sample) ?? [], (tally) => tally.group === group && tally.reach >= passed),
+      ),
     })),
   };
 }

@@ -1,11 +1,12 @@
+import { cross, range } from 'd3-array';
 import type { Density, Scatter } from '../../contract/data/views.ts';
+import { fillHistogram } from '../../kernels/events.ts';
 import { thinRows } from '../../numerics/rows.ts';
-import { mapColumns } from '../events/arrays.ts';
 import type { Events } from '../events/events.ts';
+import { loadFeature, mapColumns } from '../events/features.ts';
 import { byGroup, GROUPS } from '../events/labels.ts';
 import { selectionOf } from '../events/selection.ts';
-import { inSlices } from '../events/slices.ts';
-import { axisFor, binOf, binsPerUnit } from './binning.ts';
+import { axisFor } from './binning.ts';
 import { eventsForDrawing } from './histograms.ts';
 
 const BINS_FOR_RANGE = 40;
@@ -20,19 +21,16 @@ export async function density(all: Events, xName: string, yName: string, bins: n
   const events = eventsForPairing(all, [xName, yName]);
   const selection = await selectionOf(events);
   const rows = await selection.rows('shown');
-  const [xs, ys] = await mapColumns(events, [xName, yName], (values) => values.slice());
+  const [xs, ys] = await Promise.all([loadFeature(events, xName), loadFeature(events, yName)]);
   const [x, y] = [axisFor(xs, rows, bins), axisFor(ys, rows, bins)];
-  const [xPerUnit, yPerUnit] = [binsPerUnit(x), binsPerUnit(y)];
-  const cells = GROUPS.map(() => new Float64Array(x.bins * y.bins));
-  await inSlices(0, rows.length, (from, to) => {
-    for (let at = from; at < to; at++) {
-      const row = rows[at];
-      const i = binOf(xs[row], x.low, xPerUnit, x.bins);
-      const j = binOf(ys[row], y.low, yPerUnit, y.bins);
-      if (i < x.bins && j < y.bins) cells[selection.groups[row]][j * x.bins + i] += selection.weights[row];
-    }
-  });
-  return { x, y, ...byGroup((group) => [...cells[group]]) };
+  const sums = await fillHistogram([ys, xs], [y, x], rows, selection.weights, selection.groups);
+  const weightAt = (group: number, j: number, i: number): number =>
+    sums[3 * ((group * (y.bins + 1) + j) * (x.bins + 1) + i) + 1];
+  return {
+    x,
+    y,
+    ...byGroup((group) => cross(range(y.bins), range(x.bins), (j, i) => weightAt(group, j, i))),
+  };
 }
 
 export async function scatter(all: Events, columns: string[], limit: number): Promise<Scatter> {

@@ -1,9 +1,11 @@
 import type { Preview } from '../../contract/data/views.ts';
 import { ExpressionError } from '../../contract/expressions.ts';
+import { passStep } from '../../kernels/events.ts';
 import { cutArray, loadArray } from '../events/arrays.ts';
 import type { Events } from '../events/events.ts';
-import { byGroup, GROUPS } from '../events/labels.ts';
-import { addToYield, eachRow, noYield, selectionOf } from '../events/selection.ts';
+import { byGroup } from '../events/labels.ts';
+import { selectionOf } from '../events/selection.ts';
+import { talliesOf, yieldOf } from '../events/yields.ts';
 import { histograms } from './histograms.ts';
 import { rowPage } from './rows.ts';
 
@@ -17,14 +19,14 @@ async function passing(
   expression: string,
 ): Promise<Extract<Preview, { ok: true }>['passing']> {
   const selection = await selectionOf(events);
-  const { spans, groups, weights } = selection;
-  const passes = await loadArray(events, cutArray(expression));
-  const yields = GROUPS.map(() => ({ before: noYield(), after: noYield() }));
-  await eachRow(spans, await selection.rows('all'), (row) => {
-    addToYield(yields[groups[row]].before, weights[row]);
-    if (passes[row]) addToYield(yields[groups[row]].after, weights[row]);
-  });
-  return byGroup((group) => yields[group]);
+  const { steps } = selection;
+  const reach = selection.reach.slice();
+  await passStep(reach, steps, await loadArray(events, cutArray(expression)));
+  const tallies = await talliesOf(selection, { reach, steps: steps + 1 });
+  return byGroup((group) => ({
+    before: yieldOf(tallies, (tally) => tally.group === group && tally.reach >= steps),
+    after: yieldOf(tallies, (tally) => tally.group === group && tally.reach > steps),
+  }));
 }
 
 export async function previewExpression(events: Events, expression: string): Promise<Preview> {

@@ -1,6 +1,7 @@
 import type { Cell, RowPage } from '../../contract/data/views.ts';
 import type { ValueType } from '../../contract/sources.ts';
 import type { Events } from '../events/events.ts';
+import { entryOf } from '../events/identity.ts';
 import { GROUPS } from '../events/labels.ts';
 import { selectionOf } from '../events/selection.ts';
 
@@ -37,13 +38,13 @@ export async function rowPage(
   const rows: RowPage['rows'] = [];
   for (const [index, span] of spans.entries()) {
     const own = page.filter((row) => row >= span.start && row < span.end);
-    const entries = own.map((row) => selection.entry(row, span));
+    const entries = own.map((row) => entryOf(selection, row, span));
     // The range lets DuckDB skip the rest of the file.
     const wanted = `r0 BETWEEN ${entries[0]} AND ${entries.at(-1)} AND list_contains([${entries.join(', ')}], r0)`;
     const found = await events.rows<unknown[]>(`SELECT * FROM (${queries[index].query}) WHERE ${wanted}`);
     const byOrigin = new Map(found.map(([entry, object, ...values]) => [`${entry} ${object}`, values]));
     for (const [position, row] of own.entries()) {
-      const [entry, object] = [entries[position], selection.object(row)];
+      const [entry, object] = [entries[position], selection.objects?.indices[row] ?? 0];
       rows.push({
         sample: events.analysis.samples[span.source.sample].name,
         entry,

@@ -4,7 +4,7 @@ import type { Events } from '../events/events.ts';
 import { scanRows } from '../events/scan.ts';
 import { selectionOf } from '../events/selection.ts';
 import { batches } from '../events/slices.ts';
-import { sentinelsOf } from '../recipe.ts';
+import { sentinelsAs, sentinelsOf } from '../recipe.ts';
 
 const COLUMNS_PER_SCAN = 64;
 
@@ -49,11 +49,9 @@ export async function columnStatistics(events: Events, names: string[]): Promise
   const statistics: ColumnStatistics[] = [];
   for (const some of batches(columns, COLUMNS_PER_SCAN)) {
     const summaries = some.map(() => new Summary());
-    const sentinels = some.map(({ name, type, stored }) => {
-      const values =
-        type === 'text' || type === 'bool' ? [] : sentinelsOf(events.analysis, name, stored !== null);
-      return [...new Set(type === 'float32' ? values.map(Math.fround) : values)];
-    });
+    const sentinels = some.map(({ name, type, stored }) =>
+      sentinelsAs(type, sentinelsOf(events.analysis, name, stored !== null)),
+    );
     for await (const batch of scanRows(
       events,
       (sql) => some.map(({ name }) => asDoubles(events.operand(sql, name, true))),

@@ -20,6 +20,7 @@ import { parseAnalysis, readAnalysis } from '../../formats/analysis-file.ts';
 import { refuseInputAsOutput } from '../../formats/table-file.ts';
 import type { FrameFiles } from '../../frames/files.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
+import { setThreads } from '../../kernels/threads.ts';
 import type { Job, JobQueue } from '../queue.ts';
 import type { Session } from '../session.ts';
 import { editApi } from './edits.ts';
@@ -48,6 +49,7 @@ export class DataService {
 
   constructor(services: Services) {
     this.services = services;
+    setThreads(services.threads);
     // Every view's query listens to it.
     setMaxListeners(0, this.#closing.signal);
     this.store = new EventStore(

@@ -1,4 +1,5 @@
 import type { ValueType } from '../../../contract/sources.ts';
+import { hasNaN } from '../../../kernels/stored.ts';
 import type { BatchColumn, PackedTexts, Values } from '../../readers/reader.ts';
 import { i32, struct, varint } from './thrift.ts';
 
@@ -7,10 +8,11 @@ export const RLE = i32(3);
 const DATA_PAGE = i32(0);
 
 export interface Page {
-  pieces: Uint8Array[];
+  pieces: [head: Uint8Array, values: Uint8Array];
   bytes: number;
   /** Values, missing ones and empty lists included. */
   slots: number;
+  missing: number;
 }
 
 /** 0 at each missing value, or null if there is none. */
@@ -21,13 +23,17 @@ function presence(values: Values, valid?: Uint8Array): Uint8Array | null {
       : null;
   }
   if (!(values instanceof Float32Array || values instanceof Float64Array)) return valid ?? null;
-  let index = 0;
-  while (index < values.length && !Number.isNaN(values[index])) index++;
-  if (index === values.length) return null;
-  const present = new Uint8Array(values.length).fill(1);
+  if (!hasNaN(values)) return null;
+  const present = new Uint8Array(values.length);
   // Gaps fall at random, so this loop and the one that closes them have no branch to mispredict.
-  for (; index < values.length; index++) present[index] = +(values[index] === values[index]);
+  for (let index = 0; index < values.length; index++) present[index] = +(values[index] === values[index]);
   return present;
+}
+
+function zerosIn(flags: Uint8Array): number {
+  let ones = 0;
+  for (let index = 0; index < flags.length; index++) ones += flags[index];
+  return flags.length - ones;
 }
 
 function packBits(values: Uint8Array, width: 1 | 2): Uint8Array {
@@ -109,7 +115,7 @@ function plainValues(type: ValueType, values: Values, present: Uint8Array | null
 function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number): Page {
   const present = new Uint8Array(end - begin);
   for (let row = begin; row < end; row++) present[row - begin] = +(starts[row] < starts[row + 1]);
-  return pageOf(end - begin, [packedLevels(present, 1)], bytes.subarray(starts[begin], starts[end]));
+  return pageOf(end - begin, [packedLevels(present, 1)], bytes.subarray(starts[begin], starts[end]), present);
 }
 
 /** The rows from `begin` up to `end` as an uncompressed data page. It may share the column's memory. */
@@ -124,10 +130,10 @@ export function dataPage(type: ValueType, column: BatchColumn, begin: number, en
   const { slots, levels } = offsets
     ? listLevels(offsets, present)
     : { slots: end - begin, levels: [present ? packedLevels(present, 1) : allPresent(end - begin)] };
-  return pageOf(slots, levels, plainValues(type, values, present));
+  return pageOf(slots, levels, plainValues(type, values, present), present);
 }
 
-function pageOf(slots: number, levels: Uint8Array[], body: Uint8Array): Page {
+function pageOf(slots: number, levels: Uint8Array[], body: Uint8Array, present: Uint8Array | null): Page {
   const size = i32(levels.reduce((sum, { length }) => sum + length, body.length));
   const header = struct({
     1: DATA_PAGE,
@@ -136,5 +142,10 @@ function pageOf(slots: number, levels: Uint8Array[], body: Uint8Array): Page {
     5: struct({ 1: i32(slots), 2: PLAIN, 3: RLE, 4: RLE }),
   });
   const head = Buffer.concat([Uint8Array.from(header.bytes), ...levels]);
-  return { pieces: [head, body], bytes: head.length + body.length, slots };
+  return {
+    pieces: [head, body],
+    bytes: head.length + body.length,
+    slots,
+    missing: present ? zerosIn(present) : 0,
+  };
 }

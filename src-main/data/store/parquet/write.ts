@@ -102,11 +102,15 @@ function footer(columns: readonly ColumnInfo[], rows: number, groups: Encoded[])
   return Buffer.concat([Uint8Array.from(bytes), length, MAGIC]);
 }
 
+/** Told of each page as it is written: where its values start, its slots, and how many of those have a value. */
+type PageListener = (column: number, ...page: [offset: number, slots: number, present: number]) => void;
+
 /** Writes NaN as NULL, and returns the number of rows. The batches' arrays must not be reused meanwhile. */
 export async function writeParquet(
   path: string,
   columns: readonly ColumnInfo[],
   batches: Batches,
+  onPage?: PageListener,
 ): Promise<number> {
   let rows = 0;
   async function* pieces(): AsyncGenerator<Uint8Array> {
@@ -115,9 +119,14 @@ export async function writeParquet(
     let offset = MAGIC.length;
     for await (const group of rowGroups(columns, batches)) {
       groups.push(groupMetadata(columns, group, offset));
-      offset += group.bytes;
       rows += group.rows;
-      for (const page of group.pages.flat()) yield* page.pieces;
+      for (const [column, pages] of group.pages.entries()) {
+        for (const { pieces, bytes, slots, missing } of pages) {
+          onPage?.(column, offset + pieces[0].length, slots, slots - missing);
+          offset += bytes;
+          yield* pieces;
+        }
+      }
     }
     yield footer(columns, rows, groups);
   }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { recipeOf } from '../../../../src-main/data/recipe.ts';
@@ -164,7 +165,7 @@ describe('a frame', () => {
     const before = await frame('train');
     const values = before.columns[0].values();
     await engine.data.store.cache.trim(0);
-    expect(existsSync(before.columns[0].file)).toBe(false);
+    expect(existsSync(dirname(before.columns[0].file))).toBe(false);
     expect((await frame('train')).columns[0].values()).toEqual(values);
   });
 });

@@ -1,0 +1,62 @@
+#include "kernels/events/stored.h"
+
+#include "bindings/background.h"
+#include "kernels/finite.h"
+
+namespace separatrix {
+
+template <>
+struct Read<StoredType> {
+  static StoredType from(Napi::Value value) {
+    const auto index = read<unsigned>(value);
+    require(index <= static_cast<unsigned>(StoredType::kFloat64), "a type of number");
+    return static_cast<StoredType>(index);
+  }
+};
+
+template <>
+struct Read<Extent> {
+  static Extent from(Napi::Value value) {
+    const auto fields = read<Fields>(value);
+    Extent extent{fields.get<Napi::Value>("path").As<Napi::String>(),
+                  fields.get<StoredType>("type"),
+                  fields.get<std::vector<double>>("sentinels"),
+                  {}};
+    const auto numbers = fields.get<std::vector<uint64_t>>("pages");
+    require(numbers.size() % 3 == 0, "three numbers for each page");
+    for (size_t at = 0; at < numbers.size(); at += 3) {
+      const uint64_t rows = numbers[at + 1], present = numbers[at + 2];
+      require(present <= rows && rows <= UINT32_MAX, "pages with no more values than rows");
+      extent.pages.push_back({numbers[at], static_cast<uint32_t>(rows), static_cast<uint32_t>(present)});
+    }
+    return extent;
+  }
+};
+
+namespace {
+
+void checkedRead(const std::vector<Extent>& extents, std::optional<std::span<const uint32_t>> rows,
+                 std::span<float> feature) {
+  uint64_t count = 0;
+  for (const Extent& extent : extents)
+    for (const StoredPage& page : extent.pages) count += page.rows;
+  // The kernel stays within its arrays even if the rows do not ascend, which spares a pass over them here.
+  const bool fits = rows ? rows->size() == feature.size() && (rows->empty() || rows->back() < count)
+                         : count == feature.size();
+  require(fits && count <= UINT32_MAX, "a place for each row, and rows in range");
+  readFeature(extents, rows, feature);
+}
+
+void checkedMake(std::span<const uint8_t> values, StoredType type, std::vector<double> sentinels,
+                 std::span<float> feature) {
+  require(values.size() == (bitsPerValue(type) + 7) / 8 * feature.size(), "a place for each value");
+  makeFeature(values.data(), type, sentinels, feature);
+}
+
+const Export exported[] = {
+    {"readFeature", bind<checkedRead>},       {"readFeatureInBackground", bindBackground<checkedRead>},
+    {"makeFeature", bind<checkedMake>},       {"floatsHaveNaN", bind<hasNaN<float>>},
+    {"doublesHaveNaN", bind<hasNaN<double>>}, {"hasInfinity", bind<hasInfinity>}};
+
+}  // namespace
+}  // namespace separatrix

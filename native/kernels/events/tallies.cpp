@@ -1,0 +1,149 @@
+#include "kernels/events/tallies.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "kernels/gather.h"
+#include "kernels/threads.h"
+
+namespace separatrix {
+namespace {
+
+constexpr size_t kBatch = 256;
+
+// findCells(first, count, cells) places a batch of rows, in a loop that vectorises as the adding cannot.
+template <class FindCells, class WeightAt>
+std::vector<double> sumCells(size_t count, size_t cellCount, const FindCells& findCells,
+                             const WeightAt& weightAt) {
+  // Each block has its own cells, so it must have enough rows to be worth them.
+  const size_t blockRows = std::max(kRowsPerTask, 16 * cellCount);
+  std::vector<std::vector<double>> blocks(blockCount(count, blockRows));
+  parallelBlocks(count, blockRows, [&](size_t begin, size_t end) {
+    std::vector<double> sums(3 * cellCount);
+    uint32_t cells[kBatch];
+    for (size_t first = begin; first < end; first += kBatch) {
+      const size_t size = std::min(kBatch, end - first);
+      findCells(first, size, cells);
+      for (size_t i = 0; i < size; i++) {
+        const double weight = weightAt(first + i);
+        double* cell = &sums[size_t{3} * cells[i]];
+        cell[0] += 1;
+        cell[1] += weight;
+        cell[2] += weight * weight;
+      }
+    }
+    blocks[begin / blockRows] = std::move(sums);
+  });
+  std::vector<double> total(3 * cellCount);
+  for (const auto& sums : blocks)
+    for (size_t i = 0; i < total.size(); i++) total[i] += sums[i];
+  return total;
+}
+
+// Floats as integers of the same order, since only integer minima vectorise. It is its own inverse.
+inline int32_t ordered(int32_t bits) { return bits < 0 ? INT32_MIN - bits : bits; }
+
+constexpr int32_t kInfinity = 0x7f800000;
+
+// The least of some ordered values, how often it occurs, and the next above it.
+struct Least {
+  int32_t value = kInfinity, next = kInfinity;
+  size_t count = 0;
+
+  void merge(const Least& other) {
+    if (other.value != value) next = std::min(next, std::max(value, other.value));
+    next = std::min(next, other.next);
+    count = (value <= other.value ? count : 0) + (other.value <= value ? other.count : 0);
+    value = std::min(value, other.value);
+  }
+};
+
+Least leastOf(std::span<const float> values, float sign) {
+  const auto keyOf = [sign](float value) {
+    return value == value ? ordered(std::bit_cast<int32_t>(sign * value)) : INT32_MAX;
+  };
+  int32_t least = kInfinity, next = kInfinity;
+  uint32_t count = 0;
+  for (const float value : values) least = std::min(least, keyOf(value));
+  for (const float value : values) {
+    const int32_t key = keyOf(value), isLeast = key == least;
+    count += isLeast;
+    next = std::min(next, std::max(key, isLeast ? kInfinity : INT32_MIN));
+  }
+  return {least, next, count};
+}
+
+struct Extremes {
+  Least low, high;
+  size_t missing = 0, fractions = 0, atMinus999 = 0;
+};
+
+Extremes extremesOf(std::span<const float> values) {
+  // From here up every float is whole, and below it adding this much rounds a fraction away.
+  constexpr float kWhole = 1 << 23;
+  uint32_t missing = 0, fractions = 0, atMinus999 = 0;
+  for (const float value : values) {
+    const float size = std::abs(value);
+    missing += value != value;
+    fractions += (size < kWhole) & (size + kWhole - kWhole != size);
+    atMinus999 += value == -999;
+  }
+  return {leastOf(values, 1), leastOf(values, -1), missing, fractions, atMinus999};
+}
+
+}  // namespace
+
+std::vector<double> tallyRows(const RowStates& states, std::span<const double> weights) {
+  const uint32_t perGroup = 2 * (states.steps + 1), last = kGroups * perGroup - 1;
+  const auto findCells = [=](size_t first, size_t count, uint32_t* cells) {
+    for (size_t i = 0, row = first; i < count; i++, row++)
+      cells[i] = std::min(last, states.groups[row] * perGroup + 2 * states.reach[row] + states.test[row]);
+  };
+  return sumCells(weights.size(), last + 1, findCells, [=](size_t row) { return weights[row]; });
+}
+
+std::vector<double> fillHistogram(const std::vector<std::span<const float>>& columns,
+                                  const std::vector<Axis>& axes, std::span<const uint32_t> rows,
+                                  std::span<const double> weights, std::span<const uint8_t> groups) {
+  size_t cellCount = kGroups;
+  for (const Axis& axis : axes) cellCount *= axis.bins + 1;
+  const auto findCells = [&](size_t first, size_t count, uint32_t* cells) {
+    const uint32_t* own = &rows[first];
+    checkRows({own, count}, weights.size());
+    for (size_t i = 0; i < count; i++) cells[i] = groups[own[i]] % kGroups;
+    for (size_t index = 0; index < axes.size(); index++) {
+      const auto [low, perUnit, bins] = axes[index];
+      float values[kBatch];
+      for (size_t i = 0; i < count; i++) values[i] = columns[index][own[i]];
+      for (size_t i = 0; i < count; i++) {
+        const double position = (values[i] - low) * perUnit;
+        const double bin = position == position ? std::min(std::max(position, 0.0), bins - 1.0) : bins;
+        cells[i] = cells[i] * (bins + 1) + static_cast<int32_t>(bin);
+      }
+    }
+  };
+  return sumCells(rows.size(), cellCount, findCells, [=](size_t at) { return weights[rows[at]]; });
+}
+
+std::vector<double> findExtremes(std::span<const float> values) {
+  std::vector<Extremes> blocks(blockCount(values.size(), kRowsPerTask));
+  parallelBlocks(values.size(), kRowsPerTask, [&](size_t begin, size_t end) {
+    blocks[begin / kRowsPerTask] = extremesOf(values.subspan(begin, end - begin));
+  });
+  Extremes all;
+  for (const Extremes& block : blocks) {
+    all.low.merge(block.low);
+    all.high.merge(block.high);
+    all.missing += block.missing;
+    all.fractions += block.fractions;
+    all.atMinus999 += block.atMinus999;
+  }
+  const auto value = [](int32_t key) -> double { return std::bit_cast<float>(ordered(key)); };
+  const auto count = [](size_t rows) { return static_cast<double>(rows); };
+  return {value(all.low.value),   count(all.low.count),  value(all.low.next),
+          value(-all.high.value), count(all.high.count), value(-all.high.next),
+          count(all.missing),     count(all.fractions),  count(all.atMinus999)};
+}
+
+}  // namespace separatrix

@@ -1,0 +1,28 @@
+// Sums over rows, for the checks and the plots. A cell has three numbers: its rows, their weight, and their
+// squared weight. Blocks are added up in a fixed order, so that no sum depends on the threads.
+#pragma once
+
+#include "kernels/events/rows.h"
+
+namespace separatrix {
+
+// A cell for each group, then each number of steps passed, then training and test.
+std::vector<double> tallyRows(const RowStates& states, std::span<const double> weights);
+
+// The edge bins take the overflow.
+struct Axis {
+  double low, perUnit;
+  uint32_t bins;
+};
+
+// A cell for each group, then each bin of the first axis, and so on. Every axis has a last bin for missing
+// values. It throws if a row is out of range.
+std::vector<double> fillHistogram(const std::vector<std::span<const float>>& columns,
+                                  const std::vector<Axis>& axes, std::span<const uint32_t> rows,
+                                  std::span<const double> weights, std::span<const uint8_t> groups);
+
+// Of a feature: the lowest value, its count and the next one; the same from the top; and the counts of
+// missing values, of values with a fraction, and of -999.
+std::vector<double> findExtremes(std::span<const float> values);
+
+}  // namespace separatrix

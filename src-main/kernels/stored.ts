@@ -1,0 +1,64 @@
+import type { ValueType } from '../contract/sources.ts';
+import type { Rows } from '../numerics/rows.ts';
+import { kernels } from './addon.ts';
+
+/** In the order of `StoredType` in native/kernels/events/stored.h. */
+const NUMBER_TYPES: ValueType[] = ['bool', 'int32', 'int64', 'uint64', 'float32', 'float64'];
+
+/** A run of a column's rows that lies in one file, in Parquet's plain encoding. */
+export interface Extent {
+  path: string;
+  type: ValueType;
+  sentinels: number[];
+  /** Three numbers for each page: where its values start, its rows, and how many of those have a value. */
+  pages: number[];
+}
+
+type Reader<T> = (extents: object[], rows: Rows | null, feature: Float32Array) => T;
+
+const native = kernels<{
+  readFeature: Reader<void>;
+  readFeatureInBackground: Reader<Promise<void>>;
+  makeFeature(values: Uint8Array, type: number, sentinels: number[], feature: Float32Array): void;
+  floatsHaveNaN(values: Float32Array): boolean;
+  doublesHaveNaN(values: Float64Array): boolean;
+  hasInfinity(values: Float32Array): boolean;
+}>();
+
+const numbered = (extents: readonly Extent[]): object[] =>
+  extents.map((extent) => ({ ...extent, type: NUMBER_TYPES.indexOf(extent.type) }));
+
+export function rowCountOf(extents: readonly Extent[]): number {
+  let count = 0;
+  for (const { pages } of extents) for (let at = 1; at < pages.length; at += 3) count += pages[at];
+  return count;
+}
+
+/** A feature is float32, with NaN for a gap, a sentinel or a value that is not finite. */
+export function readFeature(extents: readonly Extent[], rows: Rows): Float32Array {
+  const feature = new Float32Array(rows.length);
+  native.readFeature(numbered(extents), rows, feature);
+  return feature;
+}
+
+/** Every row, off the event loop. */
+export async function readWholeFeature(
+  extents: readonly Extent[],
+  into: Float32Array,
+): Promise<Float32Array> {
+  await native.readFeatureInBackground(numbered(extents), null, into);
+  return into;
+}
+
+/** Decoded numbers as a feature. They are never changed, and are given back as they are where that will do. */
+export function asFeature(values: NodeJS.TypedArray, type: ValueType, sentinels: number[]): Float32Array {
+  if (values instanceof Float32Array && sentinels.length === 0 && !native.hasInfinity(values)) return values;
+  const feature = new Float32Array(values.length);
+  const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  native.makeFeature(bytes, NUMBER_TYPES.indexOf(type), sentinels, feature);
+  return feature;
+}
+
+export function hasNaN(values: Float32Array | Float64Array): boolean {
+  return values instanceof Float32Array ? native.floatsHaveNaN(values) : native.doublesHaveNaN(values);
+}
