@@ -30,7 +30,7 @@
   {:else if token.type === 'codespan'}
     <code>{token.text}</code>
   {:else if token.type === 'link'}
-    {@const link = token.href.startsWith('#') ? file + token.href : token.href}
+    {const link = $derived(token.href.startsWith('#') ? file + token.href : token.href)}
     {#if pageAt(link)}
       <a href="#{link}" onclick={(event) => follow(event, link)}>{@render inner(token.tokens)}</a>
     {:else}
