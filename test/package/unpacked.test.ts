@@ -67,6 +67,7 @@ describe.runIf(process.platform === 'linux')('the unpacked app', () => {
     for (const name of ['hono', 'jspdf', 'onnxruntime-web', 'svelte', 'zod'])
       expect(licences).toContain(`\n${name} ${manifest.devDependencies[name]} (`);
     expect(licences).toContain('SIL OPEN FONT LICENSE');
+    expect(licences).not.toContain('No text is given');
     expect(readdirSync(join(contents, 'node_modules/@duckdb/node-bindings'))).toContain('LICENSE');
   });
 

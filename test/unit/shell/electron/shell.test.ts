@@ -3,6 +3,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+// Loaded before any test pretends to be on another system.
+import '@duckdb/node-bindings';
 import { glob } from 'tinyglobby';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { launchEnvironment, readLaunch } from '../../../../src-main/shell/electron/launch.ts';

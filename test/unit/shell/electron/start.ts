@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { mockElectron } from './mock.ts';
 
+// Each start loads the engine afresh, which listens for the process's exit.
+process.setMaxListeners(0);
+
 export const eventually = (value) => expect.poll(value, { timeout: 60_000, interval: 10 });
 
 export function newFolder() {
