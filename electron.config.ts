@@ -19,7 +19,6 @@ export default {
     '!node_modules/node-addon-api/**',
     '!node_modules/**/*-musl/**',
   ],
-  electronLanguages: ['en', 'en-US'],
   // N-API binaries run in Electron as they are.
   npmRebuild: false,
 
@@ -67,7 +66,14 @@ export default {
   win: {
     target: 'nsis',
     icon: ICON,
-    extraResources: { from: 'resources/installers/separatrix.cmd', to: 'bin/separatrix.cmd' },
+    extraResources: [
+      { from: 'resources/installers/separatrix.cmd', to: 'bin/separatrix.cmd' },
+      // The zstd decompressor needs this runtime beside it, as a new Windows has none.
+      {
+        from: `${process.env.SystemRoot}/System32/vcruntime140.dll`,
+        to: 'app/node_modules/@toondepauw/node-zstd-win32-x64-msvc/vcruntime140.dll',
+      },
+    ],
   },
   // Only an installation for all users can register the extension.
   nsis: { oneClick: false, perMachine: true, allowToChangeInstallationDirectory: true },

@@ -20,7 +20,10 @@ export const userEnvironment = {
 
 export async function run(cwd, command, args, env = {}) {
   const options = { cwd, env: { ...userEnvironment, ...env }, maxBuffer: 2 ** 28 };
-  return (await promisify(execFile)(command, args, options)).stdout;
+  const { stdout } = await promisify(execFile)(command, args, options).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+  return stdout;
 }
 
 /** Copies the project as a fresh clone would hold it, with the changes that are not yet committed. */

@@ -24,7 +24,7 @@ exit 1
 describe.runIf(process.platform === 'linux')('the unpacked app', () => {
   beforeAll(async () => {
     const electron = join(folder, 'electron');
-    for (const part of ['resources', 'locales']) mkdirSync(join(electron, part), { recursive: true });
+    mkdirSync(electron);
     writeFileSync(join(electron, 'electron'), STAND_IN, { mode: 0o755 });
     await run(PROJECT, 'node_modules/.bin/electron-builder', [
       ...['--dir', '--config', 'electron.config.ts'],
