@@ -22,6 +22,8 @@ namespace separatrix {
 // Throws a JavaScript error unless the expectation holds.
 void require(bool holds, const char* expectation);
 void requireIndices(std::span<const uint32_t> indices, size_t count);
+// An output that overlapped an array of indices could change them after they were checked.
+void requireApart(std::span<const std::byte> array, bool isOutput, bool mayHoldIndices);
 
 // Numbers, booleans, typed arrays as spans, arrays as vectors, null or undefined as an empty optional,
 // objects as Fields, and handles as pointers.
@@ -83,7 +85,9 @@ struct Read<std::span<T>> {
     require(value.IsTypedArray(), "a typed array");
     auto array = value.As<Napi::TypedArrayOf<std::remove_const_t<T>>>();
     require(array.TypedArrayType() == Types::kOwn, "a typed array of another type");
-    return {array.Data(), array.ElementLength()};
+    const std::span<T> values(array.Data(), array.ElementLength());
+    requireApart(std::as_bytes(values), !std::is_const_v<T>, std::is_integral_v<T> && sizeof(T) > 1);
+    return values;
   }
 
  private:

@@ -19,9 +19,14 @@ std::vector<Entry>& entries() {
   return all;
 }
 
+// Those of the call that is under way.
+thread_local std::vector<std::span<const std::byte>> outputs, indexArrays;
+
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   for (const Entry entry : entries()) {
     const auto guarded = [entry](const Napi::CallbackInfo& info) {
+      outputs.clear();
+      indexArrays.clear();
       try {
         return entry.function(info);
       } catch (const std::bad_alloc&) {
@@ -58,6 +63,18 @@ void require(bool holds, const char* expectation) {
 
 void requireIndices(std::span<const uint32_t> indices, size_t count) {
   require(indices.empty() || *std::max_element(indices.begin(), indices.end()) < count, "indices in range");
+}
+
+void requireApart(std::span<const std::byte> array, bool isOutput, bool mayHoldIndices) {
+  if (array.empty()) return;
+  const auto overlaps = [array](std::span<const std::byte> other) {
+    return array.data() < other.data() + other.size() && other.data() < array.data() + array.size();
+  };
+  require(!(isOutput && std::any_of(indexArrays.begin(), indexArrays.end(), overlaps)) &&
+              !(mayHoldIndices && std::any_of(outputs.begin(), outputs.end(), overlaps)),
+          "outputs that overlap no array of whole numbers");
+  if (isOutput) outputs.push_back(array);
+  if (mayHoldIndices) indexArrays.push_back(array);
 }
 
 NODE_API_MODULE(separatrix, initialise)

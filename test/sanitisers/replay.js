@@ -8,7 +8,7 @@ import { isExternal } from 'node:util/types';
 import { deserialize } from 'node:v8';
 import { randomLcg } from 'd3-random';
 import { mutate } from './mutations.js';
-import { copyOf, mapLeaves } from './values.cjs';
+import { copyOf, mapLeaves, placesIn } from './values.cjs';
 
 /** For each binding. A round stops at its first failure. */
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 3);
@@ -64,14 +64,32 @@ function threadCases(scripts) {
     });
 }
 
+/** The calls that one is linked to through the handles that they make and take. */
+function sharingHandles(script, start) {
+  const linksOf = ({ number, args }) => [
+    `handle ${number}`,
+    ...placesIn(args)
+      .map(({ value }) => value)
+      .filter(isHandle),
+  ];
+  const links = new Set(linksOf(start));
+  const linked = () => script.filter((call) => linksOf(call).some((link) => links.has(link)));
+  for (let known = 0; known < links.size;) {
+    known = links.size;
+    for (const link of linked().flatMap(linksOf)) links.add(link);
+  }
+  return linked();
+}
+
 async function playSpoilt(scripts, binding, random, tell) {
   const pick = (items) => items[Math.floor(random() * items.length)];
-  const script = [...pick(scripts)];
-  const victim = pick(script.filter(({ name }) => name === binding));
+  const whole = pick(scripts);
+  const victim = pick(whole.filter(({ name }) => name === binding));
+  const script = sharingHandles(whole, victim);
   // Out of turn, as after its handle was closed.
   if (script.length > 1 && random() < 0.2) script.splice(random() * (script.length + 1), 0, victim);
   const changes = [];
-  addon.setThreads(pick([1, 1, 3]));
+  addon.setThreads(random() < 0.05 ? 3 : 1);
   await play(script, async (call, args) => {
     if (call === victim) changes.push(...mutate(args, random));
     tell(`${call.name}, with these changes to ${binding}: ${changes.join('; ')}`);
