@@ -62,7 +62,11 @@ void require(bool holds, const char* expectation) {
 }
 
 void requireIndices(std::span<const uint32_t> indices, size_t count) {
-  require(indices.empty() || *std::max_element(indices.begin(), indices.end()) < count, "indices in range");
+  parallelBlocks(indices.size(), 1 << 18, [&](size_t begin, size_t end) {
+    uint32_t most = 0;
+    for (const uint32_t index : indices.subspan(begin, end - begin)) most = std::max(most, index);
+    require(most < count, "indices in range");
+  });
 }
 
 void requireApart(std::span<const std::byte> array, bool isOutput, bool mayHoldIndices) {

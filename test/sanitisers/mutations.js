@@ -17,6 +17,7 @@ const mutations = {
   'another type': [() => true, (_, { pick }) => pick(STRANGERS)],
   'an edge number': [(value) => typeof value === 'number', (_, { pick }) => pick(NUMBERS)],
   'a near number': [(value) => typeof value === 'number', (value, { pick }) => value + pick([-1, 1, value])],
+  'another text': [(value) => typeof value === 'string', (text, { pick }) => pick(['', `${text}μ`, `${text}\0`])],
   'the opposite': [(value) => typeof value === 'boolean', (value) => !value],
   'another element type': [isNumeric, (array, { pick }) => pick(ARRAY_TYPES).from(array)],
   'another length': [
@@ -94,7 +95,7 @@ function mutateOnce(args, random) {
 export function mutate(args, random) {
   const changes = [];
   // A detached array cannot be changed further.
-  while (args.length > 0 && !changes.at(-1)?.endsWith('detached') && (changes.length === 0 || random() < 0.3))
+  while (!changes.at(-1)?.endsWith('detached') && (changes.length === 0 || random() < 0.3))
     changes.push(mutateOnce(args, random));
   return changes;
 }

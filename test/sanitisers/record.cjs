@@ -1,8 +1,9 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- only CommonJS can be preloaded into workers */
 // Preloaded, it writes a sample of a process's calls to the addon into the folder that RECORDED_CALLS names.
 // Calls that share handles go into one script, and any other into a script of its own.
-const { mkdirSync, writeFileSync } = require('node:fs');
-const { join } = require('node:path');
+const { createHash } = require('node:crypto');
+const { existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs');
+const { isAbsolute, join } = require('node:path');
 const { isExternal } = require('node:util').types;
 const { serialize } = require('node:v8');
 const { threadId } = require('node:worker_threads');
@@ -26,7 +27,18 @@ function write(script, number, call) {
   writeFileSync(join(folder, String(number).padStart(6, '0')), serialize({ number, ...call }));
 }
 
-const portable = (value) => (isExternal(value) ? `handle ${handles.get(value)}` : copyOf(value));
+/** A command's working files are gone by the time of the replay. */
+function keptCopy(path) {
+  const content = readFileSync(path);
+  const copy = join(process.env.RECORDED_CALLS, '..', createHash('sha256').update(content).digest('hex'));
+  if (!existsSync(copy)) writeFileSync(copy, content);
+  return copy;
+}
+
+function portable(value) {
+  if (isExternal(value)) return `handle ${handles.get(value)}`;
+  return typeof value === 'string' && isAbsolute(value) && existsSync(value) ? keptCopy(value) : copyOf(value);
+}
 
 function recorded(name, kernel) {
   return (...args) => {

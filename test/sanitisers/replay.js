@@ -46,9 +46,8 @@ async function play(script, perform) {
 }
 
 function threadCases(scripts) {
-  const isAboutThreads = ([{ name }]) => ['setThreads', 'threadCount'].includes(name);
   return scripts
-    .filter((script) => !isAboutThreads(script))
+    .filter(([{ name, args }]) => args.length > 0 && name !== 'setThreads')
     .map((script) => async (index) => {
       const results = async (threads) => {
         addon.setThreads(threads);
@@ -116,7 +115,8 @@ function fuzzCases(scripts) {
       announce(index, binding);
       assert.fail(`No command in workload.js calls ${binding}. Add one that does, or remove the binding.`);
     };
-    return own.length > 0 ? Array(ROUNDS).fill(fuzzCase(own, binding)) : unknown;
+    if (own.length === 0) return unknown;
+    return own[0][0].args.length === 0 ? [] : Array(ROUNDS).fill(fuzzCase(own, binding));
   });
 }
 

@@ -8,15 +8,15 @@ import { instructionSet } from './build.js';
 function writeEvents(path, count) {
   const uniform = randomLcg(1);
   const normal = randomNormal.source(uniform)();
-  const rows = Array.from({ length: count }, () => {
+  const rows = Array.from({ length: count }, (_, id) => {
     const label = Number(uniform() < 0.4);
     const [a, b, c] = [normal() + label, normal(), normal()];
     const sparse = uniform() < 0.3 ? '' : normal() * (1 + label);
     const jets = Math.floor(uniform() * (3 + label));
     const weight = uniform() < 0.05 ? -0.5 : 0.5 + uniform();
-    return [a, b, b * label + c, sparse, jets, normal(), normal(), `"run ${jets}"`, weight, label];
+    return [id, a, b, b * label + c, sparse, jets, normal(), normal(), `"run ${jets}"`, weight, label];
   });
-  writeFileSync(path, ['a,b,c,sparse,jets,d,e,period,weight,label', ...rows].join('\n'));
+  writeFileSync(path, ['id,a,b,c,sparse,jets,d,e,period,weight,label', ...rows].join('\n'));
 }
 
 function commandsIn(folder, count) {
@@ -34,6 +34,7 @@ function commandsIn(folder, count) {
     ['convert', csv, '--out', root],
     ['apply', model, root, '--out', join(folder, 'scores.parquet')],
     ['apply', model, csv, '--out', join(folder, 'scores.csv')],
+    ['inspect', ...classes, '--event', 'id', '--cut', 'a > -2', '--missing', '2:jets', '--drop-duplicates'],
     ['rank', ...classes],
     ['correlate', ...classes, '--method', 'spearman'],
     ['select', ...classes, '--method', 'boruta'],

@@ -22,11 +22,8 @@ const withoutFixes = (findings: Finding[]): Finding[] =>
   findings.map((finding) => ({ ...finding, fixes: [] }));
 
 function commandFor(engine: Engine, id: string): string | null {
-  const { kind, options, used } = engine.runs.record(id);
-  if (kind === 'train') return commandLine(engine, kind, { model: id });
-  if (kind === 'outsideModel' || used.some((member) => member.kind !== 'train')) return null;
   try {
-    return commandLine(engine, kind, options);
+    return commandLine(engine, 'outputs', { model: id });
   } catch (error) {
     if (error instanceof InputError) return null;
     throw error;
