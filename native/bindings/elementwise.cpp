@@ -14,6 +14,8 @@ void checkedInterpolate(std::span<float> values, std::span<const double> x, std:
 }
 
 const Export exported[] = {{"fillMissing", bind<fillMissing>},
+                           {"markFinite", bind<markFinite>},
+                           {"square", bind<square>},
                            {"standardise", bind<standardise>},
                            {"interpolate", bind<checkedInterpolate>}};
 

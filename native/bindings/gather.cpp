@@ -1,6 +1,6 @@
 #include "kernels/gather.h"
 
-#include "bindings/binding.h"
+#include "bindings/columns.h"
 
 namespace separatrix {
 namespace {
@@ -13,12 +13,20 @@ void checkedGather(std::span<const uint8_t> values, uint8_t elementBytes, std::s
   gather(values, elementBytes, rows, gathered.data());
 }
 
+void checkedGatherPoints(FloatColumns columns, std::span<const uint32_t> rows, std::span<float> points) {
+  eventCount(columns);
+  require(points.size() == rows.size() * columns.size(), "a place for each value");
+  gatherPoints(columns, rows, points.data());
+}
+
 void checkedHashKeys(std::span<const uint32_t> keys, uint32_t salt, std::span<uint32_t> hashes) {
   require(hashes.size() == keys.size(), "a place for each key");
   hashKeys(keys, salt, hashes);
 }
 
-const Export exported[] = {{"gatherRows", bind<checkedGather>}, {"hashKeys", bind<checkedHashKeys>}};
+const Export exported[] = {{"gatherRows", bind<checkedGather>},
+                           {"gatherPoints", bind<checkedGatherPoints>},
+                           {"hashKeys", bind<checkedHashKeys>}};
 
 }  // namespace
 }  // namespace separatrix

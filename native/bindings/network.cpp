@@ -7,9 +7,9 @@
 namespace separatrix {
 namespace {
 
-NetworkShape shapeOf(Fields fields, const FloatColumns& inputs, size_t parameters) {
+NetworkShape shapeOf(Fields fields, size_t inputs, size_t parameters) {
   const auto sizes = fields.get<std::vector<uint32_t>>("sizes");
-  require(sizes.size() >= 2 && sizes[0] == inputs.size() && sizes.back() == 1, "the inputs and one output");
+  require(sizes.size() >= 2 && sizes[0] == inputs && sizes.back() == 1, "the inputs and one output");
   require(std::count(sizes.begin(), sizes.end(), 0u) == 0, "no empty layer");
   const NetworkShape shape{{sizes.begin(), sizes.end()}, fields.get<bool>("tanh")};
   require(parameters == shape.offset(shape.layers()), "the parameters of that shape");
@@ -19,7 +19,7 @@ NetworkShape shapeOf(Fields fields, const FloatColumns& inputs, size_t parameter
 void checkedMargins(Fields shape, std::span<const float> parameters, FloatColumns inputs,
                     std::span<double> margins) {
   require(eventCount(inputs) == margins.size(), "a margin for each event");
-  networkMargins(shapeOf(shape, inputs, parameters.size()), parameters, inputs, margins);
+  networkMargins(shapeOf(shape, inputs.size(), parameters.size()), parameters, inputs, margins);
 }
 
 double checkedTrain(Fields shape, Fields stateFields, Fields eventFields, std::span<const uint32_t> order,
@@ -28,12 +28,12 @@ double checkedTrain(Fields shape, Fields stateFields, Fields eventFields, std::s
   const NetworkState state{part("parameters"), part("meanGradient"), part("meanSquare"), part("averaged")};
   const size_t size =
       eventCount<float>({state.parameters, state.meanGradient, state.meanSquare, state.averaged});
-  const NetworkEvents events{eventFields.get<FloatColumns>("inputs"),
+  const NetworkEvents events{eventFields.get<std::span<const float>>("points"),
                              eventFields.get<std::span<const uint8_t>>("labels"),
                              eventFields.get<std::span<const float>>("weights")};
-  const size_t count = eventCount(events.inputs);
-  require(events.labels.size() == count && events.weights.size() == count,
-          "a label and weight for each event");
+  const size_t count = events.labels.size();
+  require(count > 0 && events.points.size() % count == 0 && events.weights.size() == count,
+          "a point, label and weight for each event");
   requireIndices(order, count);
   const StepSettings settings{.batch = given.get<uint32_t>("batch"),
                               .stepsDone = given.get<size_t>("stepsDone"),
@@ -45,7 +45,7 @@ double checkedTrain(Fields shape, Fields stateFields, Fields eventFields, std::s
                               .seed = given.get<uint32_t>("seed")};
   require(settings.batch > 0, "a batch of at least one event");
   require(settings.dropout >= 0 && settings.dropout < 1, "a dropout below 1");
-  return trainNetwork(shapeOf(shape, events.inputs, size), state, events, order, settings);
+  return trainNetwork(shapeOf(shape, events.points.size() / count, size), state, events, order, settings);
 }
 
 const Export exported[] = {{"networkMargins", bind<checkedMargins>}, {"trainNetwork", bind<checkedTrain>}};

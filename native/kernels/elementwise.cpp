@@ -6,16 +6,14 @@
 #include <limits>
 #include <vector>
 
-#include "kernels/threads.h"
+#include "kernels/blocks.h"
 
 namespace separatrix {
 namespace {
 
-constexpr size_t kBlock = 1 << 15;
-
 template <class Change>
 void changeEach(std::span<float> values, const Change& change) {
-  parallelBlocks(values.size(), kBlock, [&](size_t begin, size_t end) {
+  parallelBlocks(values.size(), kBlockOfEvents, [&](size_t begin, size_t end) {
     std::transform(values.data() + begin, values.data() + end, values.data() + begin, change);
   });
 }
@@ -26,6 +24,16 @@ void fillMissing(std::span<float> values, float fill) {
   changeEach(values, [=](float value) {
     return std::abs(value) <= std::numeric_limits<float>::max() ? value : fill;
   });
+}
+
+void markFinite(std::span<float> values, float mark) {
+  changeEach(values, [=](float value) {
+    return std::abs(value) <= std::numeric_limits<float>::max() ? mark : 1 - mark;
+  });
+}
+
+void square(std::span<float> values) {
+  changeEach(values, [](float value) { return value * value; });
 }
 
 void standardise(std::span<float> values, double mean, double factor, double limit) {
@@ -42,7 +50,7 @@ void interpolate(std::span<float> values, std::span<const double> x, std::span<c
   knots.resize(std::bit_ceil(x.size()), std::numeric_limits<double>::infinity());
   for (size_t i = 0; i + 1 < x.size(); i++) slopes[i] = (y[i + 1] - y[i]) / (x[i + 1] - x[i]);
 
-  parallelBlocks(values.size(), kBlock / 8, [&](size_t first, size_t last) {
+  parallelBlocks(values.size(), kBlockOfEvents / 8, [&](size_t first, size_t last) {
     for (size_t begin = first; begin < last; begin += kSideBySide) {
       const size_t count = std::min(kSideBySide, last - begin);
       double held[kSideBySide] = {};

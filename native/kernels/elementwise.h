@@ -8,6 +8,11 @@ namespace separatrix {
 // Replaces whatever is not finite.
 void fillMissing(std::span<float> values, float fill);
 
+// What is finite becomes `mark`, which is 0 or 1, and the rest becomes the other.
+void markFinite(std::span<float> values, float mark);
+
+void square(std::span<float> values);
+
 // (value - mean) * factor, held within the limit of 0. NaN stays.
 void standardise(std::span<float> values, double mean, double factor, double limit);
 

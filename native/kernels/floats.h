@@ -1,6 +1,8 @@
-// One register of floats. Compilers do not keep a tile of a matrix product in registers by themselves.
+// One register of floats or doubles. Compilers do not keep a tile of a matrix product in registers by
+// themselves.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 
 #include "kernels/simd.h"
@@ -22,6 +24,7 @@ namespace separatrix {
 inline constexpr size_t kLanes = kVectorBytes / sizeof(float);
 
 // `toExponent` shifts each lane's lowest bits up into its exponent. `lanesBelow` has a bit set where a < b.
+// `loadOne` puts one value in every lane.
 // clang-format off
 #if defined(__AVX512F__)
 inline constexpr int kRegisters = 32;
@@ -38,6 +41,12 @@ inline Floats smaller(Floats a, Floats b) { return {_mm512_min_ps(a.lanes, b.lan
 inline Floats larger(Floats a, Floats b) { return {_mm512_max_ps(a.lanes, b.lanes)}; }
 inline Floats toExponent(Floats a) { return {_mm512_castsi512_ps(_mm512_slli_epi32(_mm512_castps_si512(a.lanes), 23))}; }
 inline unsigned lanesBelow(Floats a, Floats b) { return _mm512_cmp_ps_mask(a.lanes, b.lanes, _CMP_LT_OQ); }
+struct Doubles { __m512d lanes; };
+inline Doubles load(const double* from) { return {_mm512_loadu_pd(from)}; }
+inline Doubles loadOne(const double* from) { return {_mm512_set1_pd(*from)}; }
+inline void store(double* to, Doubles a) { _mm512_storeu_pd(to, a.lanes); }
+inline Doubles multiplyAdd(Doubles a, Doubles b, Doubles c) { return {_mm512_fmadd_pd(a.lanes, b.lanes, c.lanes)}; }
+inline double multiplyAdd(double a, double b, double c) { return std::fma(a, b, c); }
 #elif defined(__AVX2__)
 inline constexpr int kRegisters = 16;
 struct Floats { __m256 lanes; };
@@ -53,6 +62,12 @@ inline Floats smaller(Floats a, Floats b) { return {_mm256_min_ps(a.lanes, b.lan
 inline Floats larger(Floats a, Floats b) { return {_mm256_max_ps(a.lanes, b.lanes)}; }
 inline Floats toExponent(Floats a) { return {_mm256_castsi256_ps(_mm256_slli_epi32(_mm256_castps_si256(a.lanes), 23))}; }
 inline unsigned lanesBelow(Floats a, Floats b) { return _mm256_movemask_ps(_mm256_cmp_ps(a.lanes, b.lanes, _CMP_LT_OQ)); }
+struct Doubles { __m256d lanes; };
+inline Doubles load(const double* from) { return {_mm256_loadu_pd(from)}; }
+inline Doubles loadOne(const double* from) { return {_mm256_set1_pd(*from)}; }
+inline void store(double* to, Doubles a) { _mm256_storeu_pd(to, a.lanes); }
+inline Doubles multiplyAdd(Doubles a, Doubles b, Doubles c) { return {_mm256_fmadd_pd(a.lanes, b.lanes, c.lanes)}; }
+inline double multiplyAdd(double a, double b, double c) { return std::fma(a, b, c); }
 #elif defined(SEPARATRIX_X86)
 inline constexpr int kRegisters = 16;
 struct Floats { __m128 lanes; };
@@ -68,6 +83,12 @@ inline Floats smaller(Floats a, Floats b) { return {_mm_min_ps(a.lanes, b.lanes)
 inline Floats larger(Floats a, Floats b) { return {_mm_max_ps(a.lanes, b.lanes)}; }
 inline Floats toExponent(Floats a) { return {_mm_castsi128_ps(_mm_slli_epi32(_mm_castps_si128(a.lanes), 23))}; }
 inline unsigned lanesBelow(Floats a, Floats b) { return _mm_movemask_ps(_mm_cmplt_ps(a.lanes, b.lanes)); }
+struct Doubles { __m128d lanes; };
+inline Doubles load(const double* from) { return {_mm_loadu_pd(from)}; }
+inline Doubles loadOne(const double* from) { return {_mm_set1_pd(*from)}; }
+inline void store(double* to, Doubles a) { _mm_storeu_pd(to, a.lanes); }
+inline Doubles multiplyAdd(Doubles a, Doubles b, Doubles c) { return {_mm_add_pd(_mm_mul_pd(a.lanes, b.lanes), c.lanes)}; }
+inline double multiplyAdd(double a, double b, double c) { return a * b + c; }
 #else
 inline constexpr int kRegisters = 32;
 struct Floats { float32x4_t lanes; };
@@ -86,8 +107,16 @@ inline unsigned lanesBelow(Floats a, Floats b) {
   static constexpr uint32_t kBits[] = {1, 2, 4, 8};
   return vaddvq_u32(vandq_u32(vcltq_f32(a.lanes, b.lanes), vld1q_u32(kBits)));
 }
+struct Doubles { float64x2_t lanes; };
+inline Doubles load(const double* from) { return {vld1q_f64(from)}; }
+inline Doubles loadOne(const double* from) { return {vdupq_n_f64(*from)}; }
+inline void store(double* to, Doubles a) { vst1q_f64(to, a.lanes); }
+inline Doubles multiplyAdd(Doubles a, Doubles b, Doubles c) { return {vfmaq_f64(c.lanes, a.lanes, b.lanes)}; }
+inline double multiplyAdd(double a, double b, double c) { return std::fma(a, b, c); }
 #endif
 // clang-format on
+
+inline Floats loadOne(const float* from) { return broadcast(*from); }
 
 // 2^x, to about a float's precision. x is held within 60 of 0, clear of overflow and of slow subnormals.
 inline Floats powerOfTwo(Floats x) {

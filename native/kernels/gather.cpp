@@ -4,17 +4,15 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "kernels/threads.h"
+#include "kernels/blocks.h"
 #include "kernels/trees/hashing.h"
 
 namespace separatrix {
 namespace {
 
-constexpr size_t kBlock = 1 << 14;
-
 template <size_t kBytes>
 void gatherElements(std::span<const uint8_t> values, std::span<const uint32_t> rows, uint8_t* gathered) {
-  parallelBlocks(rows.size(), kBlock, [&](size_t begin, size_t end) {
+  parallelBlocks(rows.size(), kBlockOfEvents, [&](size_t begin, size_t end) {
     checkRows(rows.subspan(begin, end - begin), values.size() / kBytes);
     // Copies of the pointers, which a store of bytes could otherwise be taken to change.
     const uint8_t* from = values.data();
@@ -46,8 +44,18 @@ void gather(std::span<const uint8_t> values, size_t elementBytes, std::span<cons
   }
 }
 
+void gatherPoints(const FloatColumns& columns, std::span<const uint32_t> rows, float* points) {
+  const size_t width = columns.size();
+  parallelBlocks(rows.size(), 256, [&](size_t begin, size_t end) {
+    checkRows(rows.subspan(begin, end - begin), columns[0].size());
+    for (size_t column = 0; column < width; column++) {
+      for (size_t i = begin; i < end; i++) points[i * width + column] = columns[column][rows[i]];
+    }
+  });
+}
+
 void hashKeys(std::span<const uint32_t> keys, uint32_t salt, std::span<uint32_t> hashes) {
-  parallelBlocks(keys.size(), kBlock, [=](size_t begin, size_t end) {
+  parallelBlocks(keys.size(), kBlockOfEvents, [=](size_t begin, size_t end) {
     for (size_t i = begin; i < end; i++) hashes[i] = mixHash(salt, keys[i]);
   });
 }

@@ -13,43 +13,47 @@ namespace {
 constexpr size_t kTileHeight = 6;
 constexpr size_t kTileVectors = kRegisters / 8;
 
+template <class Value>
 struct Operands {
-  Strided left;
-  const float* right;
-  float* product;
+  static constexpr size_t kLanes = kVectorBytes / sizeof(Value);
+
+  StridedOf<Value> left;
+  const Value* right;
+  Value* product;
   size_t depth, width;
 };
 
 // Unrolled by the pack, so that the sums stay in registers whatever the compiler's own limits are.
-template <size_t kVectors, size_t... kCells>
-void multiplyTile(const Operands& in, size_t row, size_t column, std::index_sequence<kCells...>) {
+template <size_t kVectors, class Value, size_t... kCells>
+void multiplyTile(const Operands<Value>& in, size_t row, size_t column, std::index_sequence<kCells...>) {
+  constexpr size_t kStep = Operands<Value>::kLanes;
+  constexpr Value kZero = 0;
   const size_t rowStep = in.left.rowStep, columnStep = in.left.columnStep, width = in.width;
-  const float* left = in.left.data + row * rowStep;
-  const float* right = in.right + column;
-  Floats sums[] = {(static_cast<void>(kCells), broadcast(0))...};
+  const Value* left = in.left.data + row * rowStep;
+  const Value* right = in.right + column;
+  decltype(load(right)) sums[] = {(static_cast<void>(kCells), loadOne(&kZero))...};
   for (size_t remaining = in.depth; remaining > 0; remaining--, left += columnStep, right += width) {
-    ((sums[kCells] = multiplyAdd(broadcast(left[kCells / kVectors * rowStep]),
-                                 load(right + kCells % kVectors * kLanes), sums[kCells])),
+    ((sums[kCells] = multiplyAdd(loadOne(left + kCells / kVectors * rowStep),
+                                 load(right + kCells % kVectors * kStep), sums[kCells])),
      ...);
   }
-  float* product = in.product + row * width + column;
-  (store(product + kCells / kVectors * width + kCells % kVectors * kLanes, sums[kCells]), ...);
+  Value* product = in.product + row * width + column;
+  (store(product + kCells / kVectors * width + kCells % kVectors * kStep, sums[kCells]), ...);
 }
 
 // Whole tiles from `row` on, then lower ones for what is left.
-template <size_t kVectors, size_t kHeight = kTileHeight>
-void multiplyStrip(const Operands& in, size_t row, size_t height, size_t column) {
+template <size_t kVectors, size_t kHeight = kTileHeight, class Value>
+void multiplyStrip(const Operands<Value>& in, size_t row, size_t height, size_t column) {
   for (; row + kHeight <= height; row += kHeight) {
     multiplyTile<kVectors>(in, row, column, std::make_index_sequence<kHeight * kVectors>());
   }
   if constexpr (kHeight > 1) multiplyStrip<kVectors, kHeight * 2 / 3>(in, row, height, column);
 }
 
-template <size_t kVectors = kTileVectors>
-void multiplyStrips(const Operands& in, size_t height, size_t column) {
-  for (; column + kVectors * kLanes <= in.width; column += kVectors * kLanes) {
-    multiplyStrip<kVectors>(in, 0, height, column);
-  }
+template <size_t kVectors = kTileVectors, class Value>
+void multiplyStrips(const Operands<Value>& in, size_t height, size_t column) {
+  constexpr size_t kStrip = kVectors * Operands<Value>::kLanes;
+  for (; column + kStrip <= in.width; column += kStrip) multiplyStrip<kVectors>(in, 0, height, column);
   if constexpr (kVectors > 1) multiplyStrips<kVectors - 1>(in, height, column);
 }
 
@@ -95,31 +99,20 @@ void addPanel(const FloatColumns& left, const FloatColumns& right, std::span<con
 
 }  // namespace
 
-void multiply(Strided left, const float* right, float* product, size_t height, size_t depth, size_t width) {
-  multiplyStrips({left, right, product, depth, width}, height, 0);
+template <class Value>
+void multiply(StridedOf<Value> left, const Value* right, Value* product, size_t height, size_t depth,
+              size_t width) {
+  multiplyStrips(Operands<Value>{left, right, product, depth, width}, height, 0);
 }
-
-void packEvents(const FloatColumns& columns, size_t begin, size_t width, float* block) {
-  for (const auto& column : columns) {
-    const size_t count = std::min(width, column.size() - begin);
-    std::fill(std::copy_n(column.data() + begin, count, block), block + width, 0.0f);
-    block += width;
-  }
-}
-
-std::vector<double> packDoubles(const FloatColumns& columns, size_t begin) {
-  const size_t size = columns.size() * kDoubleEvents;
-  const Scratch block(size);
-  packEvents(columns, begin, kDoubleEvents, block.data());
-  return {block.data(), block.data() + size};
-}
+template void multiply(Strided, const float*, float*, size_t, size_t, size_t);
+template void multiply(StridedOf<double>, const double*, double*, size_t, size_t, size_t);
 
 void crossProducts(const FloatColumns& left, const FloatColumns& given, std::span<const float> weights,
                    std::span<double> sums) {
   const FloatColumns& right = given.empty() ? left : given;
   const size_t events = left[0].size(), cells = sums.size();
   // Each share of the events has its own sums, so a wide matrix has few shares and many panels instead.
-  const size_t mostShares = std::clamp<size_t>((size_t{1} << 21) / cells, 1, 16);
+  const size_t mostShares = std::clamp<size_t>((size_t{1} << 22) / cells, 1, 64);
   const size_t shareEvents =
       std::max<size_t>(blockCount(events, mostShares * kBlockEvents), 8) * kBlockEvents;
   const size_t shares = blockCount(events, shareEvents), panels = blockCount(right.size(), kPanelColumns);
@@ -142,8 +135,11 @@ void crossProducts(const FloatColumns& left, const FloatColumns& given, std::spa
 
 void project(std::span<const double> matrix, const FloatColumns& inputs,
              const std::vector<std::span<float>>& outputs) {
+  // A sum for each of so many events fits in registers.
+  constexpr size_t kDoubleEvents = 32;
   parallelBlocks(inputs[0].size(), kDoubleEvents, [&](size_t begin, size_t end) {
-    const std::vector<double> block = packDoubles(inputs, begin);
+    std::vector<double> block(inputs.size() * kDoubleEvents);
+    packEvents(inputs, begin, kDoubleEvents, block.data());
     const double* factor = matrix.data();
     for (const auto& output : outputs) {
       double sums[kDoubleEvents] = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -11,40 +12,48 @@ namespace separatrix {
 using FloatColumns = std::vector<std::span<const float>>;
 
 // A matrix that is read one element at a time, so that swapping its steps transposes it.
-struct Strided {
-  const float* data;
+template <class Value>
+struct StridedOf {
+  const Value* data;
   size_t rowStep, columnStep;
 };
+using Strided = StridedOf<float>;
 
 // The width of a product is a multiple of this, which every instruction set's vectors divide.
 inline constexpr size_t kWidthStep = 16;
 
 inline size_t paddedWidth(size_t width) { return (width + kWidthStep - 1) / kWidthStep * kWidthStep; }
 
-// Uninitialised floats that start on a cache line, as a vector that straddles two loads at half the speed.
-class Scratch {
+// Uninitialised values that start on a cache line, as a vector that straddles two loads at half the speed.
+template <class Value>
+class ScratchOf {
  public:
-  explicit Scratch(size_t count) : storage_(new Line[paddedWidth(count) / kWidthStep]) {}
-  float* data() const { return reinterpret_cast<float*>(storage_.get()); }
+  explicit ScratchOf(size_t count) : storage_(new Line[paddedWidth(count) / kWidthStep]) {}
+  Value* data() const { return reinterpret_cast<Value*>(storage_.get()); }
 
  private:
   struct alignas(64) Line {
-    float values[kWidthStep];
+    Value values[kWidthStep];
   };
   std::unique_ptr<Line[]> storage_;
 };
+using Scratch = ScratchOf<float>;
 
 // product[height × width] = left[height × depth] · right[depth × width], on the calling thread. Each element
 // is summed in order of depth, so it does not depend on where in the matrices its row and column are.
-void multiply(Strided left, const float* right, float* product, size_t height, size_t depth, size_t width);
+template <class Value>
+void multiply(StridedOf<Value> left, const Value* right, Value* product, size_t height, size_t depth,
+              size_t width);
 
 // Copies events from `begin` on into block[feature × width], with zeros past the last event.
-void packEvents(const FloatColumns& columns, size_t begin, size_t width, float* block);
-
-// The same as doubles, for arithmetic that exports must match. A sum for each of so many events fits in
-// registers.
-inline constexpr size_t kDoubleEvents = 32;
-std::vector<double> packDoubles(const FloatColumns& columns, size_t begin);
+template <class Value>
+void packEvents(const FloatColumns& columns, size_t begin, size_t width, Value* block) {
+  for (const auto& column : columns) {
+    const size_t count = std::min(width, column.size() - begin);
+    std::fill(std::copy_n(column.data() + begin, count, block), block + width, Value{0});
+    block += width;
+  }
+}
 
 // sums[left × right] = Σ weight · left · right over events. With no `right` it is `left`; with no weights, 1.
 void crossProducts(const FloatColumns& left, const FloatColumns& right, std::span<const float> weights,

@@ -43,7 +43,7 @@ void throughActivation(float* errors, const float* outputs, size_t count, bool t
 
 }  // namespace
 
-NetworkPass::NetworkPass(const NetworkShape& shape) : shape_(shape), inputs_(shape.sizes[0] * kEvents) {
+NetworkPass::NetworkPass(const NetworkShape& shape) : shape_(shape) {
   for (size_t layer = 0; layer < shape.layers(); layer++) {
     outputs_.emplace_back(kEvents * shape.width(layer));
     errors_.emplace_back(kEvents * shape.width(layer));
@@ -51,11 +51,13 @@ NetworkPass::NetworkPass(const NetworkShape& shape) : shape_(shape), inputs_(sha
 }
 
 Strided NetworkPass::inputsOf(size_t layer) const {
-  if (layer == 0) return {inputs_.data(), 1, kEvents};
+  if (layer == 0) return inputs_;
   return {outputs_[layer - 1].data(), shape_.width(layer - 1), 1};
 }
 
-void NetworkPass::forward(const float* parameters, size_t count, float dropout, uint32_t seed) {
+void NetworkPass::forward(Strided inputs, const float* parameters, size_t count, float dropout,
+                          uint32_t seed) {
+  inputs_ = inputs;
   for (size_t layer = 0; layer < shape_.layers(); layer++) {
     const size_t depth = shape_.sizes[layer], width = shape_.width(layer);
     const float* weights = parameters + shape_.offset(layer);

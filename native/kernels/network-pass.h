@@ -11,9 +11,8 @@ class NetworkPass {
 
   explicit NetworkPass(const NetworkShape& shape);
 
-  // [feature × kEvents], to be filled before `forward`.
-  float* inputs() const { return inputs_.data(); }
-  void forward(const float* parameters, size_t count, float dropout = 0, uint32_t seed = 0);
+  // `inputs` has a row for each event, and must stay as it is until after `backward`.
+  void forward(Strided inputs, const float* parameters, size_t count, float dropout = 0, uint32_t seed = 0);
   float margin(size_t event) const { return outputs_.back().data()[event * kWidthStep]; }
 
   // `slopes` are those of the loss against each margin. `transposed` is from `transposeWeights`.
@@ -24,7 +23,7 @@ class NetworkPass {
   Strided inputsOf(size_t layer) const;
 
   const NetworkShape& shape_;
-  Scratch inputs_;
+  Strided inputs_{};
   // For each layer, [event × width].
   std::vector<Scratch> outputs_, errors_;
 };

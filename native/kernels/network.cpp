@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "kernels/network-pass.h"
+#include "kernels/simd.h"
 #include "kernels/threads.h"
 
 namespace separatrix {
@@ -12,14 +13,15 @@ namespace {
 
 constexpr size_t kPass = NetworkPass::kEvents;
 constexpr size_t kMostShares = 8;
-constexpr size_t kParameterBlock = 1 << 13;
+constexpr size_t kParameterBlock = 1 << 12;
 
 // One thread's part of a batch. The shares are fixed by the batch's size, and summed in order.
-struct Share {
-  Share(const NetworkShape& shape, size_t parameters) : pass(shape), gradient(parameters), more(parameters) {}
+struct alignas(64) Share {
+  Share(const NetworkShape& shape, size_t parameters)
+      : pass(shape), inputs(kPass * shape.sizes[0]), gradient(parameters), more(parameters) {}
 
   NetworkPass pass;
-  Scratch gradient, more;
+  Scratch inputs, gradient, more;
   double loss = 0;
 };
 
@@ -27,11 +29,15 @@ void addTo(float* sums, const float* values, size_t begin, size_t end) {
   for (size_t i = begin; i < end; i++) sums[i] += values[i];
 }
 
-void gatherEvents(const FloatColumns& columns, std::span<const uint32_t> events, float* block) {
-  for (const auto& column : columns) {
-    for (size_t i = 0; i < events.size(); i++) block[i] = column[events[i]];
-    block += kPass;
+void gatherEvents(const NetworkEvents& all, std::span<const uint32_t> events, float* block) {
+  const size_t width = all.points.size() / all.labels.size();
+  // The events are scattered, so all are asked for before the first is waited for.
+  for (const uint32_t event : events) {
+    for (size_t i = 0; i < std::min<size_t>(width, 64); i += 16) prefetch(&all.points[event * width + i]);
+    prefetch(&all.weights[event]);
+    prefetch(&all.labels[event]);
   }
+  for (const uint32_t event : events) block = std::copy_n(&all.points[event * width], width, block);
 }
 
 // Sets each event's slope of the batch's mean loss, and returns their summed loss.
@@ -85,10 +91,11 @@ void networkMargins(const NetworkShape& shape, std::span<const float> given, con
   const Scratch parameters = alignedCopy(given);
   parallelBlocks(margins.size(), 16 * kPass, [&](size_t first, size_t last) {
     NetworkPass pass(shape);
+    const Scratch block(inputs.size() * kPass);
     for (size_t begin = first; begin < last; begin += kPass) {
       const size_t count = std::min(kPass, last - begin);
-      packEvents(inputs, begin, kPass, pass.inputs());
-      pass.forward(parameters.data(), count);
+      packEvents(inputs, begin, kPass, block.data());
+      pass.forward({block.data(), 1, kPass}, parameters.data(), count);
       for (size_t i = 0; i < count; i++) margins[begin + i] = pass.margin(i);
     }
   });
@@ -113,8 +120,9 @@ double trainNetwork(const NetworkShape& shape, const NetworkState& state, const 
         const auto own = order.subspan(start + begin, std::min(kPass, last - begin));
         const auto seed = static_cast<uint32_t>(settings.seed + (start + begin) * 0x632be5abu);
         float slopes[kPass];
-        gatherEvents(events.inputs, own, share.pass.inputs());
-        share.pass.forward(parameters.data(), own.size(), settings.dropout, seed);
+        gatherEvents(events, own, share.inputs.data());
+        share.pass.forward({share.inputs.data(), shape.sizes[0], 1}, parameters.data(), own.size(),
+                           settings.dropout, seed);
         share.loss += lossSlopes(share.pass, events, own, settings, slopes);
         const Scratch& gradient = begin == first ? share.gradient : share.more;
         share.pass.backward(slopes, transposed, own.size(), settings.dropout, gradient.data());

@@ -25,7 +25,8 @@ void networkMargins(const NetworkShape& shape, std::span<const float> parameters
                     std::span<double> margins);
 
 struct NetworkEvents {
-  FloatColumns inputs;
+  // A row for each event. They are read in a random order, and by column each value would miss the cache.
+  std::span<const float> points;
   std::span<const uint8_t> labels;
   std::span<const float> weights;
 };

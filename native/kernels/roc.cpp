@@ -3,28 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <limits>
-#include <numeric>
 
+#include "kernels/blocks.h"
 #include "kernels/gather.h"
 #include "kernels/poisson.h"
-#include "kernels/threads.h"
 
 namespace separatrix {
 namespace {
-
-constexpr size_t kBlock = 1 << 14;
-
-// What measure(begin, end) gives for each block.
-template <class Measure>
-std::vector<double> byBlock(size_t count, const Measure& measure) {
-  std::vector<double> results(blockCount(count, kBlock));
-  parallelBlocks(count, kBlock,
-                 [&](size_t begin, size_t end) { results[begin / kBlock] = measure(begin, end); });
-  return results;
-}
-
-double total(const std::vector<double>& terms) { return std::accumulate(terms.begin(), terms.end(), 0.0); }
 
 double before(std::span<const double> sums, size_t rank) { return rank > 0 ? sums[rank - 1] : 0; }
 
@@ -39,19 +24,19 @@ size_t countAbove(std::span<const double> margins, double margin, Compare above 
 // Sums term(signal before, signal, background before, background) over the curve's steps.
 template <class Term>
 double sumOverSteps(const Roc& roc, const Term& term) {
-  return total(byBlock(roc.margins.size(), [&](size_t begin, size_t end) {
+  return sumOverBlocks(roc.margins.size(), [&](size_t begin, size_t end) {
     double sum = 0;
     for (size_t rank = begin; rank < end; rank++) {
       sum += term(before(roc.signal, rank), roc.signal[rank], before(roc.background, rank),
                   roc.background[rank]);
     }
     return sum;
-  }));
+  });
 }
 
 // Gives each event the sums of the last that it ties with. That last one is only read, by whichever blocks.
 void shareAmongTies(const Roc& roc) {
-  parallelBlocks(roc.margins.size(), kBlock, [&](size_t begin, size_t end) {
+  parallelBlocks(roc.margins.size(), kBlockOfEvents, [&](size_t begin, size_t end) {
     size_t last = std::max(end, countAbove(roc.margins, roc.margins[end - 1], std::greater_equal<>())) - 1;
     for (size_t rank = end; rank-- > begin;) {
       if (roc.margins[rank] != roc.margins[last]) last = rank;
@@ -80,7 +65,7 @@ std::vector<float> drawCells(const CutSums& sums, const CellResampler& resampler
 
 void traceRoc(const ScoredEvents& events, std::span<const uint32_t> order, const Roc& roc) {
   // Each block sums from 0, and then adds what came before it.
-  parallelBlocks(order.size(), kBlock, [&](size_t begin, size_t end) {
+  parallelBlocks(order.size(), kBlockOfEvents, [&](size_t begin, size_t end) {
     checkRows(order.subspan(begin, end - begin), order.size());
     double signal = 0, background = 0;
     for (size_t rank = begin; rank < end; rank++) {
@@ -93,10 +78,10 @@ void traceRoc(const ScoredEvents& events, std::span<const uint32_t> order, const
   });
   for (const std::span<double> sums : {roc.signal, roc.background}) {
     std::vector<double> offsets{0};
-    for (size_t end = kBlock; end < sums.size(); end += kBlock)
+    for (size_t end = kBlockOfEvents; end < sums.size(); end += kBlockOfEvents)
       offsets.push_back(offsets.back() + sums[end - 1]);
-    parallelBlocks(sums.size(), kBlock, [&](size_t begin, size_t end) {
-      const double offset = offsets[begin / kBlock];
+    parallelBlocks(sums.size(), kBlockOfEvents, [&](size_t begin, size_t end) {
+      const double offset = offsets[begin / kBlockOfEvents];
       for (size_t rank = begin; rank < end; rank++) sums[rank] += offset;
     });
   }
@@ -130,7 +115,8 @@ std::vector<double> efficienciesAt(std::span<const double> signal, std::span<con
   for (size_t rate = rates.size(); rate-- > 0;) {
     // The slack keeps rounding from failing a cut that is exactly at its rate.
     const double limit = rates[rate] * background.back() * (1 + 1e-12);
-    while (end > 0 && least[(end - 1) / kBlock] > limit) end = (end - 1) / kBlock * kBlock;
+    while (end > 0 && least[(end - 1) / kBlockOfEvents] > limit)
+      end = (end - 1) / kBlockOfEvents * kBlockOfEvents;
     while (end > 0 && background[end - 1] > limit) end--;
     efficiencies[rate] = before(signal, end) / signal.back();
   }
@@ -141,7 +127,7 @@ void addPulls(const ScoredEvents& events, std::span<const uint32_t> order, const
               std::span<double> pulls) {
   const double area = rocArea(roc), perSignal = 1 / roc.signal.back(),
                perBackground = 1 / roc.background.back();
-  parallelBlocks(order.size(), kBlock, [&](size_t begin, size_t end) {
+  parallelBlocks(order.size(), kBlockOfEvents, [&](size_t begin, size_t end) {
     checkRows(order.subspan(begin, end - begin), order.size());
     size_t first = std::min(begin, countAbove(roc.margins, roc.margins[begin]));
     for (size_t rank = begin; rank < end; rank++) {
@@ -160,7 +146,7 @@ double pullVariance(std::span<const double> pulls, std::span<const uint32_t> key
     return row > 0 && row < keys.size() && keys[row] == keys[row - 1];
   };
   // A block takes the events that begin in it.
-  return total(byBlock(pulls.size(), [&](size_t row, size_t end) {
+  return sumOverBlocks(pulls.size(), [&](size_t row, size_t end) {
     double variance = 0;
     while (row < end && continues(row)) row++;
     while (row < end) {
@@ -169,7 +155,7 @@ double pullVariance(std::span<const double> pulls, std::span<const uint32_t> key
       variance += pull * pull;
     }
     return variance;
-  }));
+  });
 }
 
 double largestGap(const Cumulative& first, const Cumulative& second) {

@@ -5,13 +5,11 @@
 #include <stdexcept>
 #include <vector>
 
+#include "kernels/blocks.h"
 #include "kernels/gather.h"
-#include "kernels/threads.h"
 
 namespace separatrix {
 namespace {
-
-constexpr size_t kBlock = 1 << 14;
 
 // Calls visit(row, stratum) for the events from `begin` up to `end`.
 template <class Visit>
@@ -37,23 +35,24 @@ void sumStrata(const Strata& events, std::span<const uint32_t> ends, size_t stra
   const size_t width = strata * kStratumSums;
   std::vector<Piece> pieces;
   for (size_t stretch = 0, begin = 0; stretch < ends.size(); begin = ends[stretch++]) {
-    for (; begin < ends[stretch]; begin += kBlock)
-      pieces.push_back({stretch, begin, std::min<size_t>(begin + kBlock, ends[stretch]), {}});
+    for (; begin < ends[stretch]; begin += kBlockOfEvents)
+      pieces.push_back({stretch, begin, std::min<size_t>(begin + kBlockOfEvents, ends[stretch]), {}});
   }
   // A few events are summed sooner than a thread wakes.
-  parallelBlocks(pieces.size(), events.size() > kBlock ? 1 : kBlock, [&](size_t first, size_t last) {
-    for (Piece& piece : std::span(pieces).subspan(first, last - first)) {
-      piece.sums.resize(width);
-      eachEvent(events, strata, piece.begin, piece.end, [&](size_t row, size_t stratum) {
-        const double weight = events.weights[row];
-        double* own = &piece.sums[stratum * kStratumSums];
-        own[0] += 1;
-        own[1] += weight;
-        own[2] += weight * weight;
-        own[3] += std::abs(weight);
-      });
-    }
-  });
+  parallelBlocks(pieces.size(), events.size() > kBlockOfEvents ? 1 : kBlockOfEvents,
+                 [&](size_t first, size_t last) {
+                   for (Piece& piece : std::span(pieces).subspan(first, last - first)) {
+                     piece.sums.resize(width);
+                     eachEvent(events, strata, piece.begin, piece.end, [&](size_t row, size_t stratum) {
+                       const double weight = events.weights[row];
+                       double* own = &piece.sums[stratum * kStratumSums];
+                       own[0] += 1;
+                       own[1] += weight;
+                       own[2] += weight * weight;
+                       own[3] += std::abs(weight);
+                     });
+                   }
+                 });
   std::fill(sums.begin(), sums.end(), 0.0);
   for (const Piece& piece : pieces) {
     for (size_t i = 0; i < width; i++) sums[piece.stretch * width + i] += piece.sums[i];
@@ -62,7 +61,7 @@ void sumStrata(const Strata& events, std::span<const uint32_t> ends, size_t stra
 
 void scaleStrata(const Strata& events, std::span<const double> divisors, double factor,
                  std::span<double> scaled) {
-  parallelBlocks(events.size(), kBlock, [&](size_t begin, size_t end) {
+  parallelBlocks(events.size(), kBlockOfEvents, [&](size_t begin, size_t end) {
     eachEvent(events, divisors.size(), begin, end, [&](size_t row, size_t stratum) {
       scaled[row] = events.weights[row] / divisors[stratum] * factor;
     });

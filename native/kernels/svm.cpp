@@ -12,74 +12,74 @@
 namespace separatrix {
 namespace {
 
-constexpr size_t kEvents = Distances::kEvents;
+constexpr size_t kEvents = kDistanceEvents;
 constexpr size_t kMostStepsPerEvent = 20;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-Floats gaussian(const float* squares, float gamma) {
-  return powerOfTwo(larger(load(squares), broadcast(0)) * broadcast(-gamma * std::numbers::log2e_v<float>));
+// Each turns squared distances into Gaussians of them, in place.
+void toGaussians(float* squares, size_t count, float gamma) {
+  const Floats scale = broadcast(-gamma * std::numbers::log2e_v<float>);
+  for (size_t i = 0; i < count; i += kLanes)
+    store(squares + i, powerOfTwo(larger(load(squares + i), broadcast(0)) * scale));
 }
 
-// e^x for x up to 0, to about 1e-11. Unlike std::exp, compilers vectorise it.
-inline double exponential(double x) {
-  const double power = std::max(x, -600.0) * std::numbers::log2e;
-  // As in powerOfTwo, with 1.5 * 2^52.
-  constexpr double kRounder = 6755399441055744.0 + 1023;
-  const double whole = power + kRounder, r = (power - (whole - kRounder)) * std::numbers::ln2;
-  const double tail = 1. / 120 + r * (1. / 720 + r * (1. / 5040 + r * (1. / 40320 + r * (1. / 362880))));
-  const double series = 1 + r * (1 + r * (1. / 2 + r * (1. / 6 + r * (1. / 24 + r * tail))));
-  return series * std::bit_cast<double>(std::bit_cast<uint64_t>(whole) << 52);
+// To about 1e-11. Unlike std::exp, compilers vectorise it.
+void toGaussians(double* squares, size_t count, double gamma) {
+  for (size_t i = 0; i < count; i++) {
+    const double exponent = std::max(-gamma * std::max(squares[i], 0.0), -600.0);
+    // As in powerOfTwo, with 1.5 * 2^52.
+    constexpr double kRounder = 6755399441055744.0 + 1023;
+    const double whole = multiplyAdd(exponent, std::numbers::log2e, kRounder);
+    const double rest = multiplyAdd(whole - kRounder, -std::numbers::ln2, exponent);
+    double series = 1. / 362880;
+    for (const double term : {1. / 40320, 1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2, 1., 1.})
+      series = multiplyAdd(series, rest, term);
+    squares[i] = series * std::bit_cast<double>(std::bit_cast<uint64_t>(whole) << 52);
+  }
 }
 
 // [point × width].
 Scratch gaussianMatrix(const WorkingSet& set, float gamma, size_t width) {
-  const Distances distances(set.points, set.events.size());
+  const Distances<float> distances(set.points, set.events.size());
   Scratch matrix(set.bounds.size() * width);
   parallelBlocks(width, kEvents, [&](size_t begin, size_t) {
-    distances.toEvents(set.events, begin, [&](size_t first, size_t count, const float* squares) {
-      for (size_t point = 0; point < count; point++) {
-        float* row = matrix.data() + (first + point) * width + begin;
-        for (size_t i = 0; i < kEvents; i += kLanes)
-          store(row + i, gaussian(squares + point * kEvents + i, gamma));
-      }
+    distances.measure(distances.pack(set.events, begin), [&](size_t first, size_t count, float* squares) {
+      toGaussians(squares, count * kEvents, gamma);
+      for (size_t point = 0; point < count; point++)
+        std::copy_n(squares + point * kEvents, kEvents, matrix.data() + (first + point) * width + begin);
     });
   });
   return matrix;
+}
+
+template <class Value>
+void addGaussiansIn(std::span<const float> points, std::span<const float> given, Value gamma,
+                    const FloatColumns& events, std::span<double> sums) {
+  const Distances<Value> distances(points, events.size());
+  const std::vector<Value> coefficients(given.begin(), given.end());
+  parallelBlocks(sums.size(), kEvents, [&](size_t begin, size_t end) {
+    // Summed apart from `sums`, whose cache lines the next block's thread shares.
+    double totals[kEvents] = {};
+    distances.measure(distances.pack(events, begin), [&](size_t first, size_t count, Value* squares) {
+      toGaussians(squares, count * kEvents, gamma);
+      alignas(64) Value partial[kEvents];
+      multiply({coefficients.data() + first, 0, 1}, squares, partial, 1, count, kEvents);
+      for (size_t i = 0; i < kEvents; i++) totals[i] += partial[i];
+    });
+    for (size_t event = begin; event < end; event++) sums[event] += totals[event - begin];
+  });
 }
 
 }  // namespace
 
 void addGaussians(std::span<const float> points, std::span<const float> coefficients, float gamma,
                   const FloatColumns& events, std::span<double> sums) {
-  const Distances distances(points, events.size());
-  parallelBlocks(sums.size(), kEvents, [&](size_t begin, size_t end) {
-    distances.toEvents(events, begin, [&](size_t first, size_t count, float* squares) {
-      for (size_t i = 0; i < count * kEvents; i += kLanes) store(squares + i, gaussian(squares + i, gamma));
-      alignas(64) float partial[kEvents];
-      multiply({coefficients.data() + first, 0, 1}, squares, partial, 1, count, kEvents);
-      for (size_t event = begin; event < end; event++) sums[event] += partial[event - begin];
-    });
-  });
+  addGaussiansIn(points, coefficients, gamma, events, sums);
 }
 
 void addGaussiansExactly(std::span<const float> points, std::span<const float> coefficients, double gamma,
                          const FloatColumns& events, std::span<double> sums) {
-  const size_t features = events.size();
-  parallelBlocks(sums.size(), kDoubleEvents, [&](size_t begin, size_t end) {
-    const std::vector<double> block = packDoubles(events, begin);
-    double totals[kDoubleEvents] = {};
-    for (size_t point = 0; point < coefficients.size(); point++) {
-      double squares[kDoubleEvents] = {};
-      for (size_t feature = 0; feature < features; feature++) {
-        const double own = points[point * features + feature],
-                     *values = block.data() + feature * kDoubleEvents;
-        for (size_t i = 0; i < kDoubleEvents; i++) squares[i] += (values[i] - own) * (values[i] - own);
-      }
-      for (size_t i = 0; i < kDoubleEvents; i++)
-        totals[i] += coefficients[point] * exponential(-gamma * squares[i]);
-    }
-    for (size_t event = begin; event < end; event++) sums[event] += totals[event - begin];
-  });
+  addGaussiansIn(points, coefficients, gamma, events, sums);
 }
 
 void solveWorkingSet(const WorkingSet& set, float gamma, double tolerance) {

@@ -43,6 +43,8 @@ export interface Performance {
   cuts: CutTable;
   /** From resampling these events' scores, with the model fixed. */
   band: RocBand;
+  /** Where there are several signal samples, each one's own, in the order of `cuts.samples`. */
+  signalBands?: RocBand[];
   scores: ClassHistogram;
   /** The raw decision score. A model's training and test events share the range. */
   margins: ClassHistogram;

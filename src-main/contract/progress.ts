@@ -16,12 +16,26 @@ export interface CurvePoint {
   validationLoss: number | null;
 }
 
-/** Reports one of `count` equal stages as its share of the whole. */
+/** Reports a stage as the stretch of the whole from `start` to `end`, in the stage's own words unless given others. */
+export function partOf<Point>(
+  report: Report<Point>,
+  start: number,
+  end: number,
+  message?: string,
+): Report<unknown> {
+  return (progress) =>
+    report({
+      fraction: start + (end - start) * (progress.fraction ?? 0),
+      message: message ?? progress.message,
+    });
+}
+
+/** The same for one of `count` equal stages. */
 export function stageOf<Point>(
   report: Report<Point>,
   stage: number,
   count: number,
   message?: string,
 ): Report<unknown> {
-  return ({ fraction }) => report({ fraction: (stage + (fraction ?? 0)) / count, message });
+  return partOf(report, stage / count, (stage + 1) / count, message);
 }

@@ -15,7 +15,7 @@ import { spreadOf, validationFolds } from '../validation/cross-validate.ts';
 import { correlationTree, matrixOf, rankMoments } from './correlations.ts';
 import type { JobContext } from './context.ts';
 import { everyEvent, tableOf } from './table.ts';
-import { extract, fitSubset, pooled, subsample, type Trials } from './trial.ts';
+import { extract, fitSubset, pooled, sampledFrame, type Trials } from './trial.ts';
 
 const FOLDS = 3;
 const MOST_SHUFFLED_EVENTS = 10_000;
@@ -42,7 +42,7 @@ export function permutationLosses(
   groups: number[][],
   { seed, report }: JobContext,
 ): Estimate[] {
-  const { frame } = subsample(extract(given, rows), MOST_SHUFFLED_EVENTS);
+  const { frame } = sampledFrame(extract(given, rows), MOST_SHUFFLED_EVENTS, seed);
   const intact = scoredEvents(frame, margins(classifier, frame));
   const ranked = rankEvents(intact);
   const order = shuffler(randomStream(seed, 'permutation'))(allRows(frame.rowCount));

@@ -1,7 +1,9 @@
-import { range } from 'd3-array';
+import { group, range } from 'd3-array';
 import { centreColumns, type ColumnDescription, describeColumns } from '../kernels/columns.ts';
+import { missingHashes } from '../kernels/distributions.ts';
+import { markFinite, square } from '../kernels/elementwise.ts';
+import { gather } from '../kernels/gather.ts';
 import { crossProducts } from '../kernels/matrix.ts';
-import { mixHash } from '../numerics/random.ts';
 import type { Table } from './table.ts';
 
 export interface Moments {
@@ -22,17 +24,8 @@ const BLOCK_VALUES = 2 ** 21;
 const LEAST_VARIANCE = 1e-5;
 
 function missingPatterns({ columns, rows }: Table, described: ColumnDescription[]): number[][] {
-  const patterns = new Map<string, number[]>();
-  for (const [index, { missing }] of described.entries()) {
-    const values = columns[index];
-    let hash = 0;
-    for (let at = 0; missing > 0 && at < rows.length; at++) {
-      if (!Number.isFinite(values[rows[at]])) hash = mixHash(hash, at);
-    }
-    const key = `${missing} ${hash}`;
-    patterns.set(key, [...(patterns.get(key) ?? []), index]);
-  }
-  return [...patterns.values()];
+  const hashes = described.some(({ missing }) => missing > 0) ? missingHashes(columns, rows) : [];
+  return [...group(range(columns.length), (column) => hashes[column]).values()];
 }
 
 function addTo(total: Float64Array, part: Float64Array): void {
@@ -61,13 +54,13 @@ export function momentsOf(table: Table): Moments {
     const [centred, present] = [block.slice(0, columns.length), block.slice(columns.length)];
     centreColumns(columns, some, described, centred);
     present.forEach((flags, pattern) => {
-      const values = columns[patterns[pattern][0]];
-      for (let at = 0; at < some.length; at++) flags[at] = Number.isFinite(values[some[at]]) ? 1 : 0;
+      flags.set(gather(columns[patterns[pattern][0]], some));
+      markFinite(flags, 1);
     });
     const options = { weights: weights.subarray(begin, begin + blockRows) };
     addTo(products, crossProducts(block, options));
     if (patterns.length === 1) continue;
-    for (const values of centred) for (let at = 0; at < values.length; at++) values[at] *= values[at];
+    for (const values of centred) square(values);
     addTo(squares, crossProducts(centred, { ...options, right: present }));
   }
   if (patterns.length === 1) squares.set(columns.map((_, column) => products[column * (width + 1)]));

@@ -6,7 +6,7 @@ import { scaledWeights } from '../kernels/strata.ts';
 import type { TrainingSet } from '../learners/learner.ts';
 import { gather } from '../kernels/gather.ts';
 import { classWeights, effectiveCounts } from '../metrics/scored.ts';
-import { filterRows, thinRows } from '../numerics/rows.ts';
+import { filterRows, joined, thinRows } from '../numerics/rows.ts';
 import { evenChiSquareTail } from '../numerics/tails.ts';
 import { levelledColumns } from './levels.ts';
 import { requirePairable } from './table.ts';
@@ -28,10 +28,7 @@ function packTrios(given: TrainingSet, report: Report<never>): PairEvents {
       MOST_EVENTS,
     ),
   );
-  const rows = new Uint32Array(background.length + signal.length);
-  rows.set(background);
-  rows.set(signal, background.length);
-
+  const rows = joined(Uint32Array, [background, signal]);
   const training = { ...given, rows };
   const trios = range(0, frame.columns.length, 3).map(() => new Uint8Array(rows.length));
   for (const [index, { bins, levelOfBin }] of levelledColumns(

@@ -42,7 +42,11 @@ export function likenesses({ frame, rows, weights }: TrainingSet, report: Report
   const pearson = momentsOf(table);
   report({ fraction: 0.3 });
   const spearman = rankMoments(table);
-  const contents = table.columns.map((values) => contentsOf(values, rows));
+  // Only columns with one mean can be the same, which spares hashing nearly all of them.
+  const means = pearson.described.map(({ mean }) => mean);
+  const contents = means.map((mean, column) =>
+    means.indexOf(mean) === means.lastIndexOf(mean) ? column : contentsOf(table.columns[column], rows),
+  );
   return pearson.described.map(({ span, missing }, column) => ({
     name: frame.columns[column].name,
     // One value that is sometimes missing is a flag, and may separate.

@@ -5,12 +5,14 @@ import type { Estimate } from '../contract/performance.ts';
 import { QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import type { LearnerChoice } from '../contract/runs/train.ts';
 import { type Frame, memoryFrame, selectColumns } from '../frames/frame.ts';
+import { weightedRows } from '../learners/balance.ts';
 import { fitClassifier } from '../learners/fit.ts';
+import { sampleRows } from '../learners/training-set.ts';
 import { aucDifference, aucEstimate } from '../metrics/auc.ts';
 import { gather } from '../kernels/gather.ts';
 import { type Scored } from '../metrics/scored.ts';
 import type { Fold } from '../frames/folds.ts';
-import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
+import { allRows, type Rows } from '../numerics/rows.ts';
 import { scoreRows } from '../validation/cross-validate.ts';
 
 /**
@@ -72,12 +74,10 @@ export function extract(frame: Frame, rows: Rows): Frame {
   });
 }
 
-/** At most `most` events. The commoner class is thinned first, as the rarer one limits what can be learnt. */
-export function subsample(frame: Frame, most: number): { frame: Frame; notes: string[] } {
-  const weighted = filterRows(allRows(frame.rowCount), (row) => frame.weights[row] !== 0);
-  const classes = [0, 1].map((label) => filterRows(weighted, (row) => frame.labels[row] === label));
-  const allowed = Math.max(Math.floor(most / 2), most - Math.min(...classes.map(({ length }) => length)));
-  const rows = Uint32Array.from(classes.flatMap((members) => [...thinRows(members, allowed)])).sort();
+/** A frame of at most `most` events, and a note if that leaves some out. */
+export function sampledFrame(frame: Frame, most: number, seed: number): { frame: Frame; notes: string[] } {
+  const weighted = weightedRows(frame, allRows(frame.rowCount));
+  const rows = sampleRows(frame, weighted, most, seed);
   if (rows.length === frame.rowCount) return { frame, notes: [] };
   const [used, all] = [rows, weighted].map(({ length }) => length.toLocaleString('en'));
   const notes =

@@ -24,6 +24,8 @@ export function crossProducts(
 /** One column for each row of the matrix: that row times each event's inputs. */
 export function project(matrix: number[][], inputs: Columns): Float32Array[] {
   const outputs = matrix.map(() => new Float32Array(inputs[0].length));
-  native.project(Float64Array.from(matrix.flat()), inputs, outputs);
+  const cells = new Float64Array(matrix.length * inputs.length);
+  matrix.forEach((row, output) => cells.set(row, output * inputs.length));
+  native.project(cells, inputs, outputs);
   return outputs;
 }

@@ -15,7 +15,8 @@ interface Shape {
 type State = Record<'parameters' | 'meanGradient' | 'meanSquare' | 'averaged', Float32Array>;
 
 export interface NetworkEvents {
-  inputs: Columns;
+  /** A row for each event. */
+  points: Float32Array;
   labels: Uint8Array;
   weights: Float32Array;
 }

@@ -1,8 +1,9 @@
 import { InputError } from '../contract/errors.ts';
 import type { SettingDeclarations } from '../contract/settings.ts';
+import { byRow } from '../kernels/gather.ts';
 import { pack } from '../models/packed.ts';
 import type { Learner } from './learner.ts';
-import { byRow, shuffled } from './training-set.ts';
+import { shuffled } from './training-set.ts';
 
 /** About half of one neighbour's vote. */
 const PRIOR = 0.25;
@@ -38,7 +39,8 @@ export const knn: Learner<typeof settings> = {
   needsPositiveWeights: true,
   mostEvents: ({ events }) => events,
   seconds: ({ rows, features }, { events }) =>
-    1.4 * rows * (1e-5 + 8e-12 * Math.min(rows, events) * (features + 6)),
+    // With few features, a tree spares most of the distances.
+    1.4 * rows * (5e-6 + 8e-12 * Math.min(rows, events, 150 * 2 ** features) * (features + 6)),
 
   fit({ frame, rows, weights }, { k }, { seed }) {
     const features = frame.columns.length;

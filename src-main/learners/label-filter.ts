@@ -10,7 +10,6 @@ import { argsort } from '../kernels/sort.ts';
 import { gather } from '../kernels/gather.ts';
 import { classCounts } from '../metrics/scored.ts';
 import { margins } from '../models/score.ts';
-import { valuesAt } from '../models/steps.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
 import { balancedSet } from './balance.ts';
@@ -54,7 +53,7 @@ function mostDoubted(frame: Frame, removed: Rows, scores: Float32Array[]): Filte
   const meanScore = (row: number): number => mean(scores, (own) => own[row]) ?? 0.5;
   const trust = new Float64Array(removed).map((row) => -Math.abs(meanScore(row) - frame.labels[row]));
   const worst = gather(removed, argsort(trust).subarray(0, MOST_SHOWN));
-  const columns = frame.columns.map((column) => valuesAt(column.values(), worst));
+  const columns = frame.columns.map((column) => gather(column.values(), worst));
   const { entries } = frame.identity();
   return Array.from(worst, (row, position) => ({
     sample: frame.samples[row],

@@ -1,11 +1,12 @@
-import { sum } from 'd3-array';
 import type { Densities } from '../contract/model/predictors.ts';
 import type { SettingDeclarations } from '../contract/settings.ts';
+import { weightAtKnots } from '../kernels/distributions.ts';
 import { gather } from '../kernels/gather.ts';
 import { classWeights, effectiveCounts } from '../metrics/scored.ts';
-import { alongCurve, valuesAt } from '../models/steps.ts';
+import { alongCurve, preprocess } from '../models/steps.ts';
+import { dot } from '../numerics/pca.ts';
 import type { Learner, TrainingSet } from './learner.ts';
-import { distributionOf, normalScores } from './preprocessing/distribution.ts';
+import { describeDistributions, normalScores } from './preprocessing/distribution.ts';
 import { subsample } from './training-set.ts';
 
 const KNOT_EVENTS = 20_000;
@@ -24,24 +25,6 @@ const settings = {
   },
 } satisfies SettingDeclarations;
 
-/** By label, each class's weight at each knot, and after the last knot its weight of missing values. */
-function weightAtKnots(
-  { frame, rows, weights }: TrainingSet,
-  values: Float32Array,
-  x: number[],
-): Float64Array[] {
-  const positions = valuesAt(values, rows);
-  alongCurve(positions, { x, y: x.map((_, knot) => knot) });
-  const sums = [0, 1].map(() => new Float64Array(x.length + 2));
-  for (let event = 0; event < rows.length; event++) {
-    const position = Number.isNaN(positions[event]) ? x.length : positions[event];
-    const [own, weight, knot] = [sums[frame.labels[rows[event]]], weights[rows[event]], Math.floor(position)];
-    own[knot] += weight * (knot + 1 - position);
-    own[knot + 1] += weight * (position - knot);
-  }
-  return sums;
-}
-
 /** Densities are smoothed along the Gaussianised feature: that leaves their ratio alone, and suits any shape. */
 function fitDensities(training: TrainingSet, smoothing: number, seed: number): Densities {
   const { frame, rows, weights } = training;
@@ -57,18 +40,18 @@ function fitDensities(training: TrainingSet, smoothing: number, seed: number): D
         (Math.max(background / totals[0], 0) * events + PRIOR),
     );
 
-  const ratios = frame.columns.map((column) => {
-    const values = column.values();
-    const { x, y: scores } = normalScores(distributionOf(valuesAt(values, sample.rows), sampleWeights));
-    const sums = weightAtKnots(training, values, x);
-    const y = scores.map((centre) =>
-      logRatio(
-        sums.map((own) =>
-          sum(scores, (score, knot) => own[knot] * Math.exp(-0.5 * ((score - centre) / width) ** 2)),
-        ),
-      ),
-    );
-    return { curve: { x, y }, missing: logRatio(sums.map((own) => own[x.length])) };
+  const curves = describeDistributions(preprocess([], frame, sample.rows), sampleWeights, normalScores);
+  const [ownLabels, ownWeights] = [gather(frame.labels, rows), gather(weights, rows)];
+  const ratios = curves.map(({ x, y: scores }, feature) => {
+    const positions = gather(frame.columns[feature].values(), rows);
+    alongCurve(positions, { x, y: x.map((_, knot) => knot) });
+    const both = weightAtKnots(positions, ownLabels, ownWeights, x.length);
+    const sums = [both.subarray(0, both.length / 2), both.subarray(both.length / 2)];
+    const y = scores.map((centre) => {
+      const closeness = scores.map((score) => Math.exp(-0.5 * ((score - centre) / width) ** 2));
+      return logRatio(sums.map((own) => dot(closeness, own)));
+    });
+    return { curve: { x, y }, missing: Math.fround(logRatio(sums.map((own) => own[x.length]))) };
   });
   return { kind: 'densities', intercept: Math.log(totals[1] / totals[0]), ratios };
 }
@@ -79,7 +62,7 @@ export const likelihood: Learner<typeof settings> = {
   summary:
     "The product of each feature's signal-to-background ratio. It ignores correlations, unless they are rotated away.",
   settings,
-  seconds: ({ rows, features }) => features * (1e-3 + 2.5e-8 * rows),
+  seconds: ({ rows, features }) => features * (4e-4 + 1.5e-8 * rows),
   fit: (training, { smoothing }, { seed }) => ({
     classifier: { predictor: fitDensities(training, smoothing, seed) },
   }),

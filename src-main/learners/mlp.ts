@@ -2,12 +2,14 @@ import { pairs, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Network } from '../contract/model/predictors.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
-import { gather, shuffledPositions } from '../kernels/gather.ts';
+import { byRow, gather, shuffledPositions } from '../kernels/gather.ts';
 import { type Layer, networkMargins, NetworkTrainer } from '../kernels/network.ts';
+import { classWeights } from '../metrics/scored.ts';
 import { pack } from '../models/packed.ts';
 import { deriveSeed, randomStream } from '../numerics/random.ts';
+import { allRows } from '../numerics/rows.ts';
 import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';
-import { logLoss, totalLoss } from './linear/newton.ts';
+import { lossTerms } from './linear/loss.ts';
 import { type Events, eventsOf, usableFolds, WRONG_SIDE_LIMIT } from './training-set.ts';
 
 const settings = {
@@ -113,7 +115,8 @@ function firstLayers(sizes: number[], seed: number): Layer[] {
 }
 
 function meanLoss(layers: Layer[], tanh: boolean, events: Events): number {
-  return totalLoss(logLoss, events, networkMargins(layers, tanh, events.inputs)) / sum(events.weights);
+  const { total } = lossTerms('logistic', events, networkMargins(layers, tanh, events.inputs));
+  return total / sum(classWeights(events));
 }
 
 function networkOf(layers: Layer[], activation: Network['activation']): Network {
@@ -133,11 +136,14 @@ function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitCo
   const validation = fold && eventsOf({ ...training, rows: fold.heldOut });
   const rows = fold?.train ?? training.rows;
   const events = {
-    inputs: frame.columns.map((column) => column.values()),
+    points: byRow(
+      frame.columns.map((column) => column.values()),
+      allRows(frame.rowCount),
+    ),
     labels: frame.labels,
     weights: new Float32Array(training.weights),
   };
-  const total = sum(gather(training.weights, rows));
+  const total = sum(classWeights({ labels: frame.labels, weights: training.weights }, rows));
   const batch = Math.min(chosen.batch, Math.ceil(rows.length / FEWEST_STEPS));
   const decay = chosen.decay * Math.min(FULL_DECAY_EVENTS / rows.length, 1);
   const step = {

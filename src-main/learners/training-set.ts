@@ -3,8 +3,8 @@ import { InputError } from '../contract/errors.ts';
 import type { Frame } from '../frames/frame.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
 import type { Columns } from '../kernels/matrix.ts';
+import { argsort } from '../kernels/sort.ts';
 import { classCounts, classSums, classWeights, hasBothClasses } from '../metrics/scored.ts';
-import { valuesAt } from '../models/steps.ts';
 import { type Fold, splitFolds } from '../frames/folds.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
@@ -25,18 +25,8 @@ export interface Events {
 export function eventsOf({ frame, rows, weights }: TrainingSet): Events {
   const columns = frame.columns.map((column) => column.values());
   if (rows.length === frame.rowCount) return { inputs: columns, labels: frame.labels, weights };
-  const inputs = columns.map((values) => valuesAt(values, rows));
+  const inputs = columns.map((values) => gather(values, rows));
   return { inputs, labels: gather(frame.labels, rows), weights: gather(weights, rows) };
-}
-
-/** The chosen events as a matrix with one row each. */
-export function byRow(inputs: Columns, chosen: Uint32Array): Float32Array {
-  const points = new Float32Array(chosen.length * inputs.length);
-  inputs.forEach((values, input) => {
-    for (let point = 0; point < chosen.length; point++)
-      points[point * inputs.length + input] = values[chosen[point]];
-  });
-  return points;
 }
 
 /** The rows in a random order, in which an event's candidates stay together. */
@@ -47,7 +37,10 @@ export function shuffled({ keys }: Frame, rows: Rows, seed: number): Uint32Array
 /** A random choice of rows, with at most `quotas[label]` of each class. */
 export function drawRows(frame: Frame, rows: Rows, quotas: number[], seed: number): Rows {
   const left = [...quotas];
-  return filterRows(shuffled(frame, rows, seed), (row) => left[frame.labels[row]]-- > 0).sort();
+  const order = shuffled(frame, rows, seed);
+  const labels = gather(frame.labels, order);
+  const drawn = filterRows(order, (_, position) => left[labels[position]]-- > 0);
+  return gather(drawn, argsort(drawn));
 }
 
 /** Some of the rows, with each class keeping its share of the weight. Their weights must add up to more than 0. */
@@ -58,13 +51,19 @@ function restrictedTo({ frame, rows: all, weights }: TrainingSet, rows: Rows): T
   return { frame, rows, weights: rescaled(events, after, divisors) };
 }
 
-/** At most `most` events. The commoner class gives way first, as each event of the rarer one tells more. */
-export function subsample(training: TrainingSet, most: number, seed: number): TrainingSet {
-  const { frame, rows, weights } = training;
-  if (rows.length <= most) return training;
+/** At most `most` of the rows. The commoner class gives way first, as each event of the rarer one tells more. */
+export function sampleRows(frame: Frame, rows: Rows, most: number, seed: number): Rows {
+  if (rows.length <= most) return rows;
   const counts = classCounts(frame, rows);
   const quotas = counts.map((_, label) => Math.max(Math.floor(most / 2), most - counts[1 - label]));
-  const drawn = drawRows(frame, rows, quotas, seed);
+  return drawRows(frame, rows, quotas, seed);
+}
+
+/** The training set on those rows. */
+export function subsample(training: TrainingSet, most: number, seed: number): TrainingSet {
+  const { frame, rows, weights } = training;
+  const drawn = sampleRows(frame, rows, most, seed);
+  if (drawn === rows) return training;
   if (hasBothClasses({ labels: frame.labels, weights }, drawn)) return restrictedTo(training, drawn);
   throw new InputError(`Negative weights outweigh the positive ones in a sample of ${most} training events.`);
 }

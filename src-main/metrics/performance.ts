@@ -1,5 +1,6 @@
 import { balancedAccuracyAt, cutIndex, reportAt } from '../contract/cuts.ts';
-import { marginOf, type Overtraining, type Performance } from '../contract/performance.ts';
+import { type CutTable, marginOf, type Overtraining, type Performance } from '../contract/performance.ts';
+import { sumSamples } from '../contract/significance.ts';
 import { aucEstimate } from './auc.ts';
 import { cutTable, type SampleScales } from './cut-table.ts';
 import { rankedHistogram } from './histograms.ts';
@@ -19,6 +20,13 @@ export interface MeasureOptions {
   scales: SampleScales;
   marginRange: { low: number; high: number };
   seed: number;
+}
+
+function signalBands({ samples }: CutTable, seed: number): Pick<Performance, 'signalBands'> {
+  const signals = samples.filter(({ signal }) => signal);
+  if (signals.length < 2) return {};
+  const background = sumSamples(samples.filter(({ signal }) => !signal));
+  return { signalBands: signals.map((signal) => resampledBand({ signal, background }, seed)) };
 }
 
 /** Both classes must have a positive total weight. */
@@ -41,6 +49,7 @@ export function measure(events: Scored, { scales, marginRange, seed }: MeasureOp
     })),
     cuts,
     band: resampledBand(cuts, seed),
+    ...signalBands(cuts, seed),
     scores: rankedHistogram(ranked, { low: 0, high: 1, bins: BINS }, marginOf),
     margins: rankedHistogram(ranked, { ...marginRange, bins: BINS }),
   };

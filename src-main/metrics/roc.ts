@@ -1,5 +1,6 @@
 import { quantileSorted, range } from 'd3-array';
-import type { CutTable, RocBand } from '../contract/performance.ts';
+import type { ByClass, Sums } from '../contract/histogram.ts';
+import type { RocBand } from '../contract/performance.ts';
 import { roc } from '../kernels/roc.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import type { Ranked } from './scored.ts';
@@ -30,7 +31,7 @@ export function bandOf(curves: ArrayLike<number>[]): RocBand {
 }
 
 /** From resampling the events' scores, with the model fixed. */
-export function resampledBand({ signal, background }: CutTable, seed: number): RocBand {
+export function resampledBand({ signal, background }: ByClass<Sums>, seed: number): RocBand {
   const sums = [signal, background].flatMap(({ weight, weightSquared }) =>
     [weight, weightSquared].map((values) => new Float64Array(values)),
   );

@@ -1,13 +1,9 @@
 // The margins of the kinds that stand alone, bar trees, from their preprocessed inputs.
-import type {
-  Boxes,
-  Densities,
-  Kernel,
-  Linear,
-  Neighbours,
-  Network,
-  Window,
-} from '../contract/model/predictors.ts';
+import type { Boxes, Densities, Kernel, Linear, Neighbours, Network } from '../contract/model/predictors.ts';
+import { firstBoxes } from '../kernels/boxes.ts';
+import { fillMissing } from '../kernels/elementwise.ts';
+import { gather } from '../kernels/gather.ts';
+import { addColumns } from '../kernels/linear.ts';
 import type { Columns } from '../kernels/matrix.ts';
 import { neighbourVotes } from '../kernels/neighbours.ts';
 import { networkMargins } from '../kernels/network.ts';
@@ -17,10 +13,7 @@ import { alongCurve } from './steps.ts';
 
 export function linearMargins({ intercept, coefficients }: Linear, inputs: Columns): Float64Array {
   const margins = new Float64Array(inputs[0].length).fill(intercept);
-  inputs.forEach((values, input) => {
-    const coefficient = coefficients[input];
-    for (let event = 0; event < values.length; event++) margins[event] += coefficient * values[event];
-  });
+  addColumns(inputs, new Float64Array(coefficients), margins);
   return margins;
 }
 
@@ -44,29 +37,11 @@ function neighbourMargins({ k, prior, points, votes }: Neighbours, inputs: Colum
 }
 
 function densityMargins({ intercept, ratios }: Densities, inputs: Columns): Float64Array {
-  const margins = new Float64Array(inputs[0].length).fill(intercept);
   ratios.forEach(({ curve, missing }, input) => {
-    const terms = inputs[input];
-    alongCurve(terms, curve);
-    for (let event = 0; event < terms.length; event++)
-      margins[event] += Number.isNaN(terms[event]) ? missing : terms[event];
+    alongCurve(inputs[input], curve);
+    fillMissing(inputs[input], missing);
   });
-  return margins;
-}
-
-function passes({ low, high, missingPasses }: Window, value: number): boolean {
-  if (Number.isNaN(value)) return missingPasses;
-  return (low === null || value >= low) && (high === null || value < high);
-}
-
-/** For each event, the first box that holds it, or else the number of boxes. */
-export function firstBoxes(boxes: Window[][], inputs: Columns): Uint32Array {
-  return new Uint32Array(inputs[0].length).map((_, event) => {
-    const holds = (window: Window): boolean => passes(window, inputs[window.feature][event]);
-    let box = 0;
-    while (box < boxes.length && !boxes[box].every(holds)) box++;
-    return box;
-  });
+  return linearMargins({ kind: 'linear', intercept, coefficients: ratios.map(() => 1) }, inputs);
 }
 
 function boxMargins({ boxes, outside }: Boxes, inputs: Columns): Float64Array {
@@ -75,7 +50,7 @@ function boxMargins({ boxes, outside }: Boxes, inputs: Columns): Float64Array {
     boxes.map(({ windows }) => windows),
     inputs,
   );
-  return new Float64Array(first).map((box) => levels[box]);
+  return gather(new Float64Array(levels), first);
 }
 
 /** It may overwrite `inputs`. */

@@ -1,6 +1,5 @@
 import { InputError } from '../contract/errors.ts';
 import type { Classifier, Ensemble, Folds } from '../contract/model/classifier.ts';
-import { scoreOf } from '../contract/performance.ts';
 import { type Frame, memoryColumn, memoryFrame, selectColumns } from '../frames/frame.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { eventFolds } from './event-folds.ts';
@@ -19,14 +18,21 @@ function ensembleMargins(
   const parts = members.map(({ inputs, classifier }) =>
     margins(classifier, selectColumns(frame, inputs), rows),
   );
-  const total = (position: number, term: (margin: number) => number): number =>
-    members.reduce((sum, { weight }, member) => sum + weight * term(parts[member][position]), 0);
-  if (combines === 'margins') return parts[0].map((_, position) => intercept + total(position, Number));
-  // Each class's share is summed apart, so that scores near 1 keep their order.
-  const signal = (margin: number): number => scoreOf(Math.max(margin, -LARGEST_MARGIN));
-  const background = (margin: number): number => signal(-margin);
-  return parts[0].map(
-    (_, position) => intercept + Math.log(total(position, signal) / total(position, background)),
+  const [signal, background] = [0, 1].map(() => new Float64Array(parts[0].length));
+  members.forEach(({ weight }, member) => {
+    const own = parts[member];
+    for (let event = 0; event < own.length; event++) {
+      if (combines === 'margins') signal[event] += weight * own[event];
+      else {
+        // Each class's share is summed apart, so that scores near 1 keep their order.
+        const odds = Math.exp(Math.min(Math.max(own[event], -LARGEST_MARGIN), LARGEST_MARGIN));
+        signal[event] += weight * (odds / (1 + odds));
+        background[event] += weight / (1 + odds);
+      }
+    }
+  });
+  return signal.map(
+    (sum, event) => intercept + (combines === 'margins' ? sum : Math.log(sum / background[event])),
   );
 }
 

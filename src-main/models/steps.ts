@@ -1,14 +1,9 @@
 import { type Curve, STANDARD_LIMIT, type Step } from '../contract/model/steps.ts';
 import type { Frame } from '../frames/frame.ts';
-import { fillMissing, interpolate, standardise } from '../kernels/elementwise.ts';
+import { fillMissing, interpolate, markFinite, standardise } from '../kernels/elementwise.ts';
 import { gather } from '../kernels/gather.ts';
 import { project } from '../kernels/matrix.ts';
-import type { Rows } from '../numerics/rows.ts';
-
-/** A copy of the values at `rows`, or of all of them. */
-export function valuesAt(values: Float32Array, rows?: Rows): Float32Array {
-  return rows ? gather(values, rows) : values.slice();
-}
+import { allRows } from '../numerics/rows.ts';
 
 export function alongCurve(values: Float32Array, { x, y }: Curve): void {
   interpolate(values, Float64Array.from(x), Float64Array.from(y));
@@ -18,9 +13,8 @@ export function alongCurve(values: Float32Array, { x, y }: Curve): void {
 export function applyStep(inputs: Float32Array[], step: Step): Float32Array[] {
   switch (step.kind) {
     case 'impute': {
-      const flags = step.flagged.map((input) =>
-        inputs[input].map((value) => Number(!Number.isFinite(value))),
-      );
+      const flags = step.flagged.map((input) => inputs[input].slice());
+      for (const values of flags) markFinite(values, 0);
       inputs.forEach((values, input) => fillMissing(values, step.fill[input]));
       return [...inputs, ...flags];
     }
@@ -38,7 +32,7 @@ export function applyStep(inputs: Float32Array[], step: Step): Float32Array[] {
 }
 
 /** New arrays, with the features of `rows`, or of every row, after the steps. */
-export function preprocess(steps: Step[], frame: Frame, rows?: Rows): Float32Array[] {
-  const features = frame.columns.map((column) => valuesAt(column.values(), rows));
+export function preprocess(steps: Step[], frame: Frame, rows = allRows(frame.rowCount)): Float32Array[] {
+  const features = frame.columns.map((column) => gather(column.values(), rows));
   return steps.reduce(applyStep, features);
 }

@@ -19,6 +19,20 @@ export function filterRows(rows: Rows, keep: (row: number, position: number) => 
   return kept.subarray(0, count);
 }
 
+/** The parts end to end. */
+export function joined<T extends Uint32Array | Float32Array | Float64Array>(
+  type: new (length: number) => T,
+  parts: ArrayLike<number>[],
+): T {
+  const whole = new type(parts.reduce((length, part) => length + part.length, 0));
+  let start = 0;
+  for (const part of parts) {
+    whole.set(part, start);
+    start += part.length;
+  }
+  return whole;
+}
+
 /** At most `most` of the rows, evenly spread. Each is nudged within its stretch, as classes may alternate. */
 export function thinRows(rows: Rows, most: number): Rows {
   if (rows.length <= most) return rows;

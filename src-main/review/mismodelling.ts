@@ -1,5 +1,5 @@
 import { marginOf, scoreOf } from '../contract/performance.ts';
-import { type Report, stageOf } from '../contract/progress.ts';
+import { partOf, type Report } from '../contract/progress.ts';
 import type { DataAgainstSimulation, Mismodelling } from '../contract/runs/studies.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
 import { aucEstimate } from '../metrics/auc.ts';
@@ -7,7 +7,7 @@ import { type Binning, centralRange, classHistogram } from '../metrics/histogram
 import { gather } from '../kernels/gather.ts';
 import { classWeights, scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
-import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
+import { allRows, filterRows, joined, type Rows, thinRows } from '../numerics/rows.ts';
 import { crossValidate, fitOf, outOfFoldMargins, repeatedFolds } from '../validation/cross-validate.ts';
 import type { Judged } from '../validation/studies/judged.ts';
 
@@ -54,21 +54,21 @@ function pool(simulation: Region, data: Region): Frame {
   const columns = simulation.frame.columns.map((column, index) =>
     memoryColumn(
       column.name,
-      Float32Array.from([
-        ...gather(column.values(), simulation.rows),
-        ...gather(data.frame.columns[index].values(), data.rows),
+      joined(Float32Array, [
+        gather(column.values(), simulation.rows),
+        gather(data.frame.columns[index].values(), data.rows),
       ]),
     ),
   );
   return memoryFrame(columns, {
     labels: new Uint8Array(simulation.rows.length + data.rows.length).fill(1, simulation.rows.length),
-    weights: Float64Array.from([
-      ...simulationWeights(simulation, data),
-      ...gather(data.frame.weights, data.rows),
+    weights: joined(Float64Array, [
+      simulationWeights(simulation, data),
+      gather(data.frame.weights, data.rows),
     ]),
-    keys: Uint32Array.from([
-      ...gather(simulation.frame.keys, simulation.rows),
-      ...gather(data.frame.keys, data.rows),
+    keys: joined(Uint32Array, [
+      gather(simulation.frame.keys, simulation.rows),
+      gather(data.frame.keys, data.rows),
     ]),
   });
 }
@@ -114,7 +114,7 @@ export function mismodelling(
   const folds = repeatedFolds(pooled, 2, context.seed);
   const { heldOut } = crossValidate(fitOf(DISCRIMINATOR), pooled, folds, {
     ...context,
-    report: stageOf(context.report, 0, 1),
+    report: partOf(context.report, 0, 1, 'Telling data from simulation'),
   });
   return {
     blindFrom,

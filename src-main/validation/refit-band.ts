@@ -35,12 +35,14 @@ export function refitBand(
   for (let refit = 0; refit < refits; refit++) {
     const ownSeed = deriveSeed(seed, 'refit', refit);
     const counts = resampleCounts(frame, ownSeed);
-    const resampled = { ...frame, weights: frame.weights.map((weight, row) => weight * counts[row]) };
+    // An event left out keeps its weight and loses its row, so that all the refits share one binning.
+    const resampled = { ...frame, weights: frame.weights.map((weight, row) => weight * (counts[row] || 1)) };
+    const drawn = filterRows(rows, (row) => counts[row] > 0);
     const leftOut = filterRows(rows, (row) => counts[row] === 0);
-    if (!hasBothClasses(resampled) || !hasBothClasses(frame, leftOut)) continue;
+    if (!hasBothClasses(resampled, drawn) || !hasBothClasses(frame, leftOut)) continue;
     const stage = stageOf(report, refit, refits, `Refit ${refit + 1} of ${refits}`);
     const ranked = rankEvents(
-      scoreRows(fit(resampled, rows, { seed: ownSeed, report: stage }), frame, leftOut),
+      scoreRows(fit(resampled, drawn, { seed: ownSeed, report: stage }), frame, leftOut),
     );
     curves.push(efficienciesAt(ranked, BAND_RATES));
     aucs.push(rankedAuc(ranked));

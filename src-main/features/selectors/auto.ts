@@ -1,17 +1,16 @@
 import { ascending } from 'd3-array';
-import { type Report, stageOf } from '../../contract/progress.ts';
+import { partOf, type Report, stageOf } from '../../contract/progress.ts';
 import { type Likeness, pruningSettings } from '../../contract/runs/features/pruning.ts';
 import { rankingSettings } from '../../contract/runs/features/ranking.ts';
 import type { Scored } from '../../metrics/scored.ts';
 import type { Fold } from '../../frames/folds.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { validationFolds } from '../../validation/cross-validate.ts';
-import { partOf } from '../context.ts';
 import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
 import { likenesses } from '../redundancy.ts';
 import { type Shortlist, shortlist } from '../shortlist.ts';
 import { everyEvent } from '../table.ts';
-import { meanDifference, subsample, type Trials, trySubset } from '../trial.ts';
+import { meanDifference, sampledFrame, type Trials, trySubset } from '../trial.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
 const STEP = 0.3;
@@ -79,19 +78,15 @@ export const auto = defineSelector({
     ...wrapperSettings({ events: 100_000, folds: 3 }),
   },
   select(given, settings, { model, seed, report, show }) {
-    const { frame, notes } = subsample(given, settings.events);
+    const { frame, notes } = sampledFrame(given, settings.events, seed);
     const { tolerance } = settings;
     const trials = { frame, model, seed };
     const rows = allRows(frame.rowCount);
-    const features = likenesses(everyEvent(frame), stageOf(partOf(report, 0, 0.05), 0, 1, 'Correlating'));
+    const features = likenesses(everyEvent(frame), partOf(report, 0, 0.05, 'Correlating'));
     const shortlistOn = (some: Rows, pass: number): Shortlist =>
       shortlist(frame, some, features, settings, {
         seed,
-        report: partOf(
-          partOf(report, 0.05, 0.22),
-          pass / (settings.folds + 1),
-          (pass + 1) / (settings.folds + 1),
-        ),
+        report: stageOf(partOf(report, 0.05, 0.22), pass, settings.folds + 1),
       });
 
     // Each fold makes its own shortlist, or noise that passed by luck would flatter the curve.

@@ -1,9 +1,9 @@
 import { range } from 'd3-array';
+import { partOf } from '../../contract/progress.ts';
 import { allRows } from '../../numerics/rows.ts';
 import { validationFolds } from '../../validation/cross-validate.ts';
-import { partOf } from '../context.ts';
 import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
-import { subsample } from '../trial.ts';
+import { sampledFrame } from '../trial.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
 export const rfe = defineSelector({
@@ -29,7 +29,7 @@ export const rfe = defineSelector({
     },
   },
   select(given, settings, { model, seed, report, show }) {
-    const { frame, notes } = subsample(given, settings.events);
+    const { frame, notes } = sampledFrame(given, settings.events, seed);
     const trials = { frame, model, seed };
     const rows = allRows(frame.rowCount);
     const candidates = range(frame.columns.length);

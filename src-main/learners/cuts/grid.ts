@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { argsort } from '../../kernels/sort.ts';
-import { distributionOf, quantile } from '../preprocessing/distribution.ts';
+import { describeDistributions, type Distribution, quantile } from '../preprocessing/distribution.ts';
 import type { Events } from '../training-set.ts';
 
 export const SLOTS = 256;
@@ -25,14 +25,13 @@ function roundestBetween(low: number, high: number): number {
   }
 }
 
-function edgesOf(values: Float32Array, weights: Float64Array): number[] {
-  const distribution = distributionOf(values, weights);
+function edgesOf(distribution: Distribution): number[] {
   const quantiles = [...new Set(range(BINS).map((bin) => quantile(distribution, bin / (BINS - 1))))];
   return quantiles.slice(1).map((high, below) => roundestBetween(quantiles[below], high));
 }
 
 export function gridOf({ inputs, weights }: Events): Grid {
-  const edges = inputs.map((values) => edgesOf(values, weights));
+  const edges = describeDistributions(inputs, weights, edgesOf);
   const bins = new Uint8Array(weights.length * inputs.length);
   const members = inputs.map((values, feature) => {
     const order = argsort(values);

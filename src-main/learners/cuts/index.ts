@@ -1,10 +1,13 @@
 import type { Window } from '../../contract/model/predictors.ts';
 import { scoreOf } from '../../contract/performance.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
-import { firstBoxes } from '../../models/predictors.ts';
+import { selectColumns } from '../../frames/frame.ts';
+import { firstBoxes } from '../../kernels/boxes.ts';
+import { stratumSums } from '../../kernels/strata.ts';
 import type { Learner } from '../learner.ts';
 import { type Events, eventsOf, subsample, withoutNegativeWeights } from '../training-set.ts';
 import { describeCuts } from './describe.ts';
+import { MOST_FEATURES, promisingFeatures } from './screen.ts';
 import { searchBoxes } from './sequence.ts';
 
 const settings = {
@@ -39,10 +42,12 @@ const SEARCH_EVENTS = 50_000;
 const LEAST_STEP = 0.02;
 
 /** By label, the weight that passes each box and none before it, and last that which passes none. */
-function weightsByFirstBox(boxes: Window[][], { inputs, labels, weights }: Events): Float64Array[] {
-  const sums = [0, 1].map(() => new Float64Array(boxes.length + 1));
-  firstBoxes(boxes, inputs).forEach((box, event) => (sums[labels[event]][box] += weights[event]));
-  return sums;
+function weightsByFirstBox(boxes: Window[][], { inputs, labels, weights }: Events): number[][] {
+  const samples = new Uint16Array(firstBoxes(boxes, inputs));
+  const sums = stratumSums({ labels, weights, samples }, 2 * (boxes.length + 1));
+  return [0, 1].map((label) =>
+    sums.filter((_, stratum) => stratum % 2 === label).map(({ weight }) => weight),
+  );
 }
 
 /** The nearest that keeps falling: the mean of the lowest such sequence above it and the highest below. */
@@ -60,25 +65,35 @@ export const cuts: Learner<typeof settings> = {
   summary:
     'The best rectangular cuts for each signal efficiency, to read and copy. What the others have to beat.',
   settings,
-  seconds: ({ rows, features }) => features * (0.02 + 1e-6 * Math.min(rows, SEARCH_EVENTS)) + 5e-7 * rows,
+  seconds: ({ rows, features }) =>
+    Math.min(features, MOST_FEATURES) * (0.02 + 1e-6 * Math.min(rows, SEARCH_EVENTS)) +
+    rows * (2e-7 + 3e-9 * features),
 
   fit(training, chosen, { seed, report }) {
     const { training: positive, notes } = withoutNegativeWeights(training);
-    const boxes = searchBoxes(eventsOf(subsample(positive, SEARCH_EVENTS, seed)), chosen, report);
+    const sample = subsample(positive, SEARCH_EVENTS, seed);
+    const features = promisingFeatures(sample);
+    const frame = selectColumns(training.frame, features);
+    const boxes = searchBoxes(eventsOf({ ...sample, frame }), chosen, report);
+    if (features.length < training.frame.columns.length)
+      notes.push(
+        `The search took the ${features.length} features that a first, quick pass found worth cutting on.`,
+      );
 
-    const events = eventsOf(training);
+    const events = eventsOf({ ...training, frame });
     const shells = weightsByFirstBox(boxes, events);
     const levels = falling(
-      [...shells[1]].map((signal, box) =>
-        Math.log((Math.max(signal, 0) + 1) / (Math.max(shells[0][box], 0) + 1)),
-      ),
+      shells[1].map((signal, box) => Math.log((Math.max(signal, 0) + 1) / (Math.max(shells[0][box], 0) + 1))),
     );
-    const names = training.frame.columns.map(({ name }) => name);
+    const names = frame.columns.map(({ name }) => name);
     return {
       classifier: {
         predictor: {
           kind: 'boxes',
-          boxes: boxes.map((windows, box) => ({ windows, margin: levels[box] })),
+          boxes: boxes.map((windows, box) => ({
+            windows: windows.map((window) => ({ ...window, feature: features[window.feature] })),
+            margin: levels[box],
+          })),
           outside: levels[boxes.length],
         },
       },

@@ -1,12 +1,14 @@
 import type { Linear } from '../../contract/model/predictors.ts';
 import { STANDARD_LIMIT } from '../../contract/model/steps.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
+import { describeColumns } from '../../kernels/columns.ts';
 import { classWeights, hasBothClasses } from '../../metrics/scored.ts';
 import { dot } from '../../numerics/pca.ts';
+import { allRows } from '../../numerics/rows.ts';
 import type { Learner } from '../learner.ts';
 import { momentsOf } from '../preprocessing/moments.ts';
 import { type Events, eventsOf } from '../training-set.ts';
-import { solveRidged } from './solve.ts';
+import { ridgedSolver } from './solve.ts';
 
 const settings = {
   shrinkage: {
@@ -23,7 +25,9 @@ const settings = {
 /** One event at the limit of standardising would outweigh a million others in the covariance. */
 function withoutWildEvents({ inputs, labels, weights }: Events): Float64Array {
   const tame = weights.slice();
-  for (const values of inputs) {
+  const described = describeColumns(inputs, allRows(labels.length), new Float32Array(labels.length));
+  // A scaled input has values near 0, so only one of wide span need be searched.
+  for (const values of inputs.filter((_, input) => described[input].span > STANDARD_LIMIT / 2)) {
     for (let event = 0; event < values.length; event++)
       if (Math.abs(values[event]) >= STANDARD_LIMIT) tame[event] = 0;
   }
@@ -35,21 +39,13 @@ function discriminant(events: Events, shrinkage: number): Linear {
   const { inputs, labels } = events;
   const weights = withoutWildEvents(events);
   const totals = classWeights(events);
-  const [background, signal] = [0, 1].map((label) =>
-    momentsOf(
-      inputs,
-      weights.map((weight, event) => (labels[event] === label ? weight : 0)),
-    ),
-  );
-  const share = totals[1] / (totals[0] + totals[1]);
-  const pooled = signal.covariance.map((row, i) =>
-    row.map((value, j) => share * value + (1 - share) * background.covariance[i][j]),
-  );
-  const gap = signal.means.map((mean, input) => mean - background.means[input]);
-  let coefficients = null;
+  const { means, covariance } = momentsOf(inputs, { labels, weights });
+  const [background, signal] = means;
+  let solve = null;
   // Negative weights can leave a variance below zero, which more shrinkage lifts.
-  for (let ridge = shrinkage; !coefficients; ridge *= 10) coefficients = solveRidged(pooled, ridge, gap);
-  const middle = (dot(coefficients, signal.means) + dot(coefficients, background.means)) / 2;
+  for (let ridge = shrinkage; !solve; ridge *= 10) solve = ridgedSolver(covariance, ridge);
+  const coefficients = solve(signal.map((mean, input) => mean - background[input]));
+  const middle = (dot(coefficients, signal) + dot(coefficients, background)) / 2;
   return { kind: 'linear', coefficients, intercept: Math.log(totals[1] / totals[0]) - middle };
 }
 
@@ -59,7 +55,7 @@ export const fisher: Learner<typeof settings> = {
   summary: 'The best straight line between two Gaussian classes. Instant, and a baseline for the rest.',
   settings,
   scaling: 'standardise',
-  seconds: ({ rows, features }) => 2e-8 * rows * (features + 5) + 4e-10 * features ** 3,
+  seconds: ({ rows, features }) => 1e-8 * rows * (features + 5) + 1e-11 * (rows + features) * features ** 2,
   fit: (training, { shrinkage }) => ({
     classifier: { predictor: discriminant(eventsOf(training), shrinkage) },
   }),

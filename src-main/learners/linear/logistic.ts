@@ -1,7 +1,7 @@
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import type { Learner } from '../learner.ts';
 import { eventsOf } from '../training-set.ts';
-import { fitLinear, logLoss } from './newton.ts';
+import { fitLinear } from './newton.ts';
 
 const settings = {
   l2: {
@@ -21,8 +21,9 @@ export const logistic: Learner<typeof settings> = {
   summary: 'A weighted sum of the features, with coefficients to read and scores that are probabilities.',
   settings,
   scaling: 'standardise',
-  seconds: ({ rows, features }) => 5e-8 * rows * (features + 10) + 3e-9 * features ** 3,
+  seconds: ({ rows, features }) =>
+    1.5e-8 * rows * (features + 10) + 2e-11 * (rows + features) * features ** 2,
   fit: (training, { l2 }, { report }) => ({
-    classifier: { predictor: fitLinear(logLoss, eventsOf(training), l2, report) },
+    classifier: { predictor: fitLinear('logistic', eventsOf(training), l2, report) },
   }),
 };

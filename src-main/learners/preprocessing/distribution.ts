@@ -1,7 +1,8 @@
 import { bisectLeft, bisectRight, range } from 'd3-array';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Curve } from '../../contract/model/steps.ts';
-import { argsort } from '../../kernels/sort.ts';
+import { sortDistributions } from '../../kernels/distributions.ts';
+import type { Columns } from '../../kernels/matrix.ts';
 import { normalCdf } from '../../numerics/normal.ts';
 
 /** A feature's finite values in ascending order, with the share of absolute weight up to and including each. */
@@ -10,21 +11,33 @@ export interface Distribution {
   shares: Float64Array;
 }
 
-/** With no finite value, it is a single 0. */
-export function distributionOf(given: Float32Array, weights: Float64Array): Distribution {
-  const order = argsort(given);
-  const values = new Float32Array(given.length);
-  const sums = new Float64Array(given.length);
-  let count = 0;
-  let total = 0;
-  for (let rank = 0; rank < order.length; rank++) {
-    if (!Number.isFinite(given[order[rank]])) continue;
-    values[count] = given[order[rank]];
-    sums[count++] = total += Math.abs(weights[order[rank]]);
-  }
-  if (count === 0) return { values: Float32Array.of(0), shares: Float64Array.of(1) };
-  for (let rank = 0; rank < count; rank++) sums[rank] /= total;
-  return { values: values.subarray(0, count), shares: sums.subarray(0, count) };
+/** Enough columns for every thread, and few enough to take little memory. */
+const BATCH = 64;
+
+/** What `describe` makes of each column's distribution, which it must not keep. With no finite value, that is a single 0. */
+export function describeDistributions<T>(
+  columns: Columns,
+  weights: Float64Array,
+  describe: (distribution: Distribution) => T,
+): T[] {
+  const values = columns.slice(0, BATCH).map(() => new Float32Array(weights.length));
+  const shares = values.map(() => new Float64Array(weights.length));
+  return range(0, columns.length, BATCH).flatMap((first) => {
+    const batch = columns.slice(first, first + BATCH);
+    const counts = sortDistributions(
+      batch,
+      weights,
+      values.slice(0, batch.length),
+      shares.slice(0, batch.length),
+    );
+    return Array.from(counts, (count, at) =>
+      describe(
+        count > 0
+          ? { values: values[at].subarray(0, count), shares: shares[at].subarray(0, count) }
+          : { values: Float32Array.of(0), shares: Float64Array.of(1) },
+      ),
+    );
+  });
 }
 
 /** Adding 0 turns −0, which JSON does not keep, into 0. */
@@ -57,13 +70,13 @@ export function meanAndDeviation(distribution: Distribution): { mean: number; de
 
 const KNOTS = 64;
 const FURTHEST_SCORE = 4;
+const KNOT_SHARES = range(KNOTS).map((knot) => normalCdf(FURTHEST_SCORE * ((2 * knot) / (KNOTS - 1) - 1)));
 
 /** Maps the feature to a standard normal. Equal values go to the middle of the ranks that they share. */
 export function normalScores(distribution: Distribution): Curve {
   const { values, shares } = distribution;
-  const scores = range(KNOTS).map((knot) => FURTHEST_SCORE * ((2 * knot) / (KNOTS - 1) - 1));
-  const x = [...new Set(scores.map((score) => quantile(distribution, normalCdf(score))))];
-  const tail = normalCdf(-FURTHEST_SCORE);
+  const x = [...new Set(KNOT_SHARES.map((share) => quantile(distribution, share)))];
+  const [tail] = KNOT_SHARES;
   const y = x.map((knot) => {
     const middle = ((shares[bisectLeft(values, knot) - 1] ?? 0) + shares[bisectRight(values, knot) - 1]) / 2;
     return normalQuantile(Math.min(Math.max(middle, tail), 1 - tail), 0, 1);

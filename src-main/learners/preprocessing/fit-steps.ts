@@ -1,14 +1,16 @@
-import { range, sum } from 'd3-array';
+import { sum } from 'd3-array';
 import type { Step } from '../../contract/model/steps.ts';
+import { describeColumns } from '../../kernels/columns.ts';
+import { missingHashes } from '../../kernels/distributions.ts';
 import type { Columns } from '../../kernels/matrix.ts';
 import { gather } from '../../kernels/gather.ts';
 import { applyStep, preprocess } from '../../models/steps.ts';
 import { dot, symmetricEigen } from '../../numerics/pca.ts';
-import { mixHash } from '../../numerics/random.ts';
+import { allRows } from '../../numerics/rows.ts';
 import type { CommonSettings } from '../common-settings.ts';
 import type { TrainingSet } from '../learner.ts';
 import { subsample } from '../training-set.ts';
-import { distributionOf, meanAndDeviation, normalScores, quantile } from './distribution.ts';
+import { describeDistributions, meanAndDeviation, normalScores, quantile } from './distribution.ts';
 import { momentsOf } from './moments.ts';
 
 /** Enough for means, quantiles and correlations to about 1%. */
@@ -20,30 +22,23 @@ const LEAST_VARIANCE = 1e-5;
 
 /** The inputs that are missing often enough to tell something. Of several that are missing together, the first. */
 function inputsToFlag(inputs: Columns): number[] {
-  const patterns = new Set<number>();
-  return range(inputs.length).filter((input) => {
-    const values = inputs[input];
-    let [missing, pattern] = [0, 0];
-    for (let event = 0; event < values.length; event++) {
-      if (Number.isFinite(values[event])) continue;
-      missing++;
-      pattern = mixHash(pattern, event);
-    }
-    const rarer = Math.min(missing, values.length - missing);
-    return rarer >= RAREST_FLAG * values.length && !patterns.has(pattern) && patterns.add(pattern);
+  const rows = allRows(inputs[0].length);
+  const hashes = missingHashes(inputs, rows);
+  return describeColumns(inputs, rows, new Float32Array(rows.length)).flatMap(({ missing }, input) => {
+    const rarer = Math.min(missing, rows.length - missing);
+    return rarer >= RAREST_FLAG * rows.length && hashes.indexOf(hashes[input]) === input ? input : [];
   });
 }
 
 function imputation(inputs: Columns, weights: Float64Array, method: CommonSettings['impute']): Step {
-  const fill = inputs.map((values) => {
-    const distribution = distributionOf(values, weights);
-    return method === 'mean' ? Math.fround(meanAndDeviation(distribution).mean) : quantile(distribution, 0.5);
-  });
+  const fill = describeDistributions(inputs, weights, (distribution) =>
+    method === 'mean' ? Math.fround(meanAndDeviation(distribution).mean) : quantile(distribution, 0.5),
+  );
   return { kind: 'impute', fill, flagged: method === 'flagged' ? inputsToFlag(inputs) : [] };
 }
 
 function standardising(inputs: Columns, weights: Float64Array): Step {
-  const spreads = inputs.map((values) => meanAndDeviation(distributionOf(values, weights)));
+  const spreads = describeDistributions(inputs, weights, meanAndDeviation);
   return {
     kind: 'standardise',
     mean: spreads.map(({ mean }) => mean),
@@ -52,10 +47,7 @@ function standardising(inputs: Columns, weights: Float64Array): Step {
 }
 
 function gaussianising(inputs: Columns, weights: Float64Array): Step {
-  return {
-    kind: 'gaussianise',
-    curves: inputs.map((values) => normalScores(distributionOf(values, weights))),
-  };
+  return { kind: 'gaussianise', curves: describeDistributions(inputs, weights, normalScores) };
 }
 
 /** The covariance's inverse square root, which of all whitenings keeps each output nearest its own input. */
@@ -96,7 +88,11 @@ export function fitSteps(training: TrainingSet, settings: CommonSettings, seed: 
   if (scaling === 'gaussianise') add(gaussianising(inputs, weights));
   else if (scaling === 'standardise' || rotation !== 'none') add(standardising(inputs, weights));
   if (rotation === 'none') return steps;
-  const { covariance } = momentsOf(inputs, weights);
+  // As one class, so that the covariance is that of both together.
+  const { covariance: cells } = momentsOf(inputs, { labels: new Uint8Array(weights.length), weights });
+  const covariance = inputs.map((_, row) => [
+    ...cells.subarray(row * inputs.length, (row + 1) * inputs.length),
+  ]);
   return [
     ...steps,
     rotation === 'pca' ? principalComponents(covariance, variance) : decorrelation(covariance),

@@ -5,9 +5,9 @@ import { classCounts } from '../../metrics/scored.ts';
 import { pack, unpack } from '../../models/packed.ts';
 import { margins } from '../../models/score.ts';
 import { deriveSeed } from '../../numerics/random.ts';
-import type { Rows } from '../../numerics/rows.ts';
+import { joined, type Rows } from '../../numerics/rows.ts';
 import type { FitContext, TrainingSet } from '../learner.ts';
-import { fitLinear, logLoss } from '../linear/newton.ts';
+import { fitLinear } from '../linear/newton.ts';
 import { usableFolds } from '../training-set.ts';
 
 type Machine = Kernel | Linear;
@@ -45,11 +45,15 @@ export function fitCalibrated(
   }));
   if (parts.length === 0) parts.push({ predictor: machine, heldOut: rows });
 
-  const scored = Uint32Array.from(parts.flatMap(({ heldOut }) => [...heldOut]));
-  const values = Float32Array.from(
-    parts.flatMap(({ predictor, heldOut }) => [...margins({ predictor }, frame, heldOut)]),
+  const scored = joined(
+    Uint32Array,
+    parts.map(({ heldOut }) => heldOut),
+  );
+  const values = joined(
+    Float32Array,
+    parts.map(({ predictor, heldOut }) => margins({ predictor }, frame, heldOut)),
   );
   const events = { inputs: [values], labels: gather(frame.labels, scored), weights: gather(weights, scored) };
-  const { coefficients, intercept } = fitLinear(logLoss, events, PENALTY);
+  const { coefficients, intercept } = fitLinear('logistic', events, PENALTY);
   return rescaled(machine, Math.max(coefficients[0], LEAST_SLOPE), intercept);
 }

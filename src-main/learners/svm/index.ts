@@ -1,6 +1,6 @@
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import type { Learner } from '../learner.ts';
-import { fitLinear, squaredHinge } from '../linear/newton.ts';
+import { fitLinear } from '../linear/newton.ts';
 import { eventsOf } from '../training-set.ts';
 import { fitCalibrated } from './calibrate.ts';
 import { solveDual } from './solver.ts';
@@ -60,7 +60,7 @@ export const svm: Learner<typeof settings> = {
     const notes = new Set<string>();
     const predictor = fitCalibrated(training, context, (rows, report) => {
       const events = eventsOf({ ...training, rows });
-      if (kernel === 'linear') return fitLinear(squaredHinge, events, 1 / c, report);
+      if (kernel === 'linear') return fitLinear('squared hinge', events, 1 / c, report);
       const solved = solveDual(events, c, gamma || 1 / events.inputs.length, report);
       if (!solved.converged) notes.add('The solver stopped before it converged. A lower c would help.');
       return solved.predictor;

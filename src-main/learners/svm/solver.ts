@@ -3,11 +3,10 @@ import type { Kernel } from '../../contract/model/predictors.ts';
 import type { Report } from '../../contract/progress.ts';
 import { argsort } from '../../kernels/sort.ts';
 import { addGaussians, solveWorkingSet } from '../../kernels/svm.ts';
-import { gather } from '../../kernels/gather.ts';
+import { byRow, gather } from '../../kernels/gather.ts';
 import { pack } from '../../models/packed.ts';
-import { valuesAt } from '../../models/steps.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
-import { byRow, type Events } from '../training-set.ts';
+import type { Events } from '../training-set.ts';
 
 /** Each round brings in this many events from each end of the residuals, beside those of the round before. */
 const NEWCOMERS = 64;
@@ -45,7 +44,7 @@ function improve(
   const coefficients = gather(dual.coefficients, chosen);
   const set = {
     points: byRow(inputs, chosen),
-    events: inputs.map((values) => valuesAt(values, chosen)),
+    events: inputs.map((values) => gather(values, chosen)),
     bounds: gather(dual.bounds, chosen),
     residuals: gather(dual.residuals, chosen),
     coefficients,

@@ -6,7 +6,7 @@ import type { Frame } from '../../frames/frame.ts';
 import { balancedSet } from '../../learners/balance.ts';
 import { fitClassifier } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
-import { fitLinear, logLoss } from '../../learners/linear/newton.ts';
+import { fitLinear } from '../../learners/linear/newton.ts';
 import { gather } from '../../kernels/gather.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import type { Rows } from '../../numerics/rows.ts';
@@ -49,7 +49,7 @@ function stackWeights(
     return new Float32Array(gather(outOfFoldMargins(frame, folds, heldOut), rows));
   });
   return fitLinear(
-    logLoss,
+    'logistic',
     { inputs, labels: gather(frame.labels, rows), weights: gather(weights, rows) },
     PENALTY,
   );

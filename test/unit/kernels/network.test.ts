@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
 import { networkMargins, NetworkTrainer } from '../../../src-main/kernels/network.ts';
-import { logLoss, totalLoss } from '../../../src-main/learners/linear/newton.ts';
+import { byRow } from '../../../src-main/kernels/gather.ts';
+import { lossTerms } from '../../../src-main/learners/linear/loss.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { gaussians } from '../../support/toy-frames.ts';
 
 const EVENTS = 700;
 const frame = gaussians(EVENTS, 'gradient');
+const inputs = frame.columns.map((column) => column.values());
 const events = {
-  inputs: frame.columns.map((column) => column.values()),
+  points: byRow(inputs, allRows(EVENTS)),
   labels: frame.labels,
   weights: new Float32Array(EVENTS).map((_, row) => (row % 9 === 0 ? -0.5 : 1 + (row % 3))),
 };
@@ -26,7 +28,12 @@ function randomLayers() {
 
 test.each([false, true])("Adam's first step goes against the numerical gradient (tanh: %s)", (tanh) => {
   const layers = randomLayers();
-  const loss = () => totalLoss(logLoss, events, networkMargins(layers, tanh, events.inputs));
+  const loss = () =>
+    lossTerms(
+      'logistic',
+      { ...events, weights: new Float64Array(events.weights) },
+      networkMargins(layers, tanh, inputs),
+    ).total;
   const trainer = new NetworkTrainer(randomLayers(), tanh);
   expect(trainer.train(events, allRows(EVENTS), step) / loss()).toBeCloseTo(1, 5);
 
