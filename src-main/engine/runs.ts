@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { sum } from 'd3-array';
 import { type Analysis, sourcesOf } from '../contract/analysis.ts';
-import { InputError, toFailure } from '../contract/errors.ts';
+import { fileError, InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
 import { type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
 import type { RunRequest } from '../contract/runs/kind.ts';
@@ -11,6 +12,7 @@ import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
 import { kinds, type Plan, type RunRecord } from './run-record.ts';
+import { requireRoomFor } from './run-size.ts';
 import type { Session } from './session.ts';
 
 interface Services {
@@ -79,7 +81,10 @@ export class Runs {
       failure: null,
       folder: join(folder, plan.id),
       points: [],
-      result: queue.submit({ id: plan.id, title, lane }, (job) => this.#execute(record, job)),
+      result: queue.submit({ id: plan.id, title, lane }, (job) =>
+ this.#execute(record, job).catch((error: unknown) => {
+ throw fileError(error, `Cannot store the results in ${folder}`);
+})),
     };
     void record.result
       .then(
@@ -181,6 +186,7 @@ export class Runs {
     // The job must not end while one of its frames is still being written.
     await Promise.allSettled(written);
     const frames: RunJob['frames'] = Object.fromEntries(await Promise.all(written));
+    await requireRoomFor(record, sum(Object.values(frames), ({ rowCount }) => rowCount));
     await mkdir(folder, { recursive: true });
     job.report({ fraction: null, message: '' });
     const order: RunJob = {
