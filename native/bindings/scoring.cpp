@@ -1,5 +1,6 @@
 #include "bindings/binding.h"
-#include "kernels/trees/tree.h"
+#include "kernels/threads.h"
+#include "kernels/trees/router.h"
 
 namespace separatrix {
 namespace {
@@ -21,12 +22,13 @@ void checkedAddTrees(Fields packed, std::span<const uint32_t> starts,
     columns.push_back(column.data());
   }
 
-  std::vector<Tree> trees;
-  std::vector<const double*> values;
-  for (size_t index = 0; index + 1 < starts.size(); index++) {
+  require(!starts.empty(), "the end of the last tree");
+  std::vector<Router> trees(starts.size() - 1);
+  std::vector<const double*> values(trees.size());
+  parallelFor(trees.size(), [&](size_t index) {
     const size_t start = starts[index], end = starts[index + 1];
     require(start < end && end <= feature.size(), "trees within the node arrays");
-    Tree& tree = trees.emplace_back(end - start);
+    Tree tree(end - start);
     std::vector<uint8_t> reached(tree.size());
     for (size_t node = 0, at = start; at < end; node++, at++) {
       require(node == 0 || reached[node], "a parent for each node");
@@ -36,9 +38,10 @@ void checkedAddTrees(Fields packed, std::span<const uint32_t> starts,
       tree[node] = {{feature[at], lastLowBin[at], missingGoesLow[at] != 0}, low[at]};
       require(!reached[low[at]]++ && !reached[low[at] + 1]++, "one parent for each node");
     }
-    values.push_back(&value[start]);
-  }
-  addTrees(trees, values, columns, margins);
+    trees[index] = Router(tree, columns);
+    values[index] = &value[start];
+  });
+  addTrees(trees, values, margins);
 }
 
 const Export exported[] = {{"addTrees", bind<checkedAddTrees>}};

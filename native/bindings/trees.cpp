@@ -1,6 +1,6 @@
 #include "bindings/columns.h"
+#include "kernels/trees/boosting.h"
 #include "kernels/trees/forest.h"
-#include "kernels/trees/losses.h"
 
 namespace separatrix {
 
@@ -32,10 +32,7 @@ namespace {
 struct Fit {
   Table table;
   GrowthSettings settings;
-  // These are for trees grown one at a time. The leaves are the last tree's.
-  std::optional<Grower> grower;
-  std::vector<uint32_t> leaves;
-  size_t nodeCount = 0;
+  std::optional<Boosting> boosting;
 };
 
 // A job runs without returning to the event loop, where finalisers wait, so a fit is closed by hand.
@@ -87,41 +84,31 @@ GrowthSettings readSettings(Fields settings) {
 }
 
 std::unique_ptr<Handle> openFit(Fields events, Fields settings) {
-  return std::make_unique<Handle>(new Fit{Table(readSource(events)), readSettings(settings), {}, {}});
+  return std::make_unique<Handle>(new Fit{Table(readSource(events)), readSettings(settings), {}});
 }
 
 void closeFit(Handle* handle) { handle->reset(); }
 
-Gradients checkedGradients(const Fit& fit, std::span<float> gradient, std::span<float> curvature) {
-  require(gradient.size() == fit.table.trainCount && curvature.size() == fit.table.trainCount,
-          "a gradient and a curvature for each training event");
-  return {gradient, curvature};
-}
-
-std::vector<double> checkedFindGradients(Handle* handle, bool exponential, std::span<const float> margins,
-                                         std::span<float> gradient, std::span<float> curvature) {
-  const Fit& fit = fitOf(handle);
-  require(margins.size() == fit.table.eventCount, "a margin for each event");
-  const Losses losses = findGradients(exponential ? Loss::kExponential : Loss::kLogistic, fit.table, margins,
-                                      checkedGradients(fit, gradient, curvature));
-  return {losses.train, losses.heldOut};
-}
-
-GrownTree growTree(Handle* handle, std::span<float> gradient, std::span<float> curvature, uint32_t seed) {
+void startBoosting(Handle* handle, bool exponential, float intercept) {
   Fit& fit = fitOf(handle);
-  const Gradients gradients = checkedGradients(fit, gradient, curvature);
-  if (!fit.grower) fit.grower.emplace(fit.table, fit.settings);
-  fit.leaves.resize(fit.table.eventCount);
-  GrownTree tree = sumNodes(fit.grower->grow(gradients, seed), fit.table, gradients, fit.leaves);
-  fit.nodeCount = tree.nodes.size();
-  return tree;
+  require(std::isfinite(intercept), "a finite intercept");
+  fit.boosting.emplace(fit.table, fit.settings, exponential ? Loss::kExponential : Loss::kLogistic,
+                       intercept);
 }
 
-void checkedAddLeafValues(Handle* handle, std::span<const float> values, std::span<float> margins) {
-  const Fit& fit = fitOf(handle);
-  require(values.size() == fit.nodeCount && margins.size() == fit.leaves.size(),
-          "a value for each node of the last tree, and a margin for each event");
-  addLeafValues(fit.leaves, values.data(), margins);
+Boosting& boostingOf(Handle* handle) {
+  auto& boosting = fitOf(handle).boosting;
+  require(boosting.has_value(), "boosting to have started");
+  return *boosting;
+}
+
+GrownTree growTree(Handle* handle, uint32_t seed) { return boostingOf(handle).grow(seed); }
+
+std::vector<double> addLastTree(Handle* handle, std::span<const float> values) {
+  Boosting& boosting = boostingOf(handle);
+  require(!values.empty() && values.size() == boosting.nodeCount(), "a value for each node of the last tree");
+  const Losses losses = boosting.addLastTree(values.data());
+  return {losses.train, losses.heldOut};
 }
 
 Bagging checkedBagging(Handle* handle, Fields resampling, std::span<const uint32_t> seeds) {
@@ -151,9 +138,9 @@ std::vector<double> checkedPermutationLosses(Handle* handle, Fields resampling,
 
 const Export exported[] = {{"openTreeFit", bind<openFit>},
                            {"closeTreeFit", bind<closeFit>},
-                           {"findGradients", bind<checkedFindGradients>},
+                           {"startBoosting", bind<startBoosting>},
                            {"growTree", bind<growTree>},
-                           {"addLeafValues", bind<checkedAddLeafValues>},
+                           {"addLastTree", bind<addLastTree>},
                            {"growForest", bind<checkedGrowForest>},
                            {"permutationLosses", bind<checkedPermutationLosses>}};
 

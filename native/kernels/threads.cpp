@@ -1,10 +1,12 @@
 #include "kernels/threads.h"
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -17,12 +19,26 @@ constexpr int kPollsBeforeSleep = 2000;
 
 thread_local int ownIndex = 0;
 thread_local bool insideTask = false;
+thread_local std::optional<Rehearsal> rehearsal;
 
 // A thread starts on its own run of tasks and then helps with the others'. From one loop to the next it thus
-// meets mostly the same events, which are still in its cache.
-struct alignas(128) Share {
-  std::atomic<int64_t> unclaimed = 0;
-  size_t end = 0;
+// meets mostly the same events, which are still in its cache. Each run has cache lines of its own.
+class alignas(128) Share {
+ public:
+  void assign(uint64_t begin, uint64_t end) { unclaimed_ = end << 32 | begin; }
+
+  // Helpers take from the back, which leaves the owner an unbroken stream of memory to read.
+  std::optional<size_t> claim(bool asOwner) {
+    for (uint64_t range = unclaimed_;;) {
+      const uint32_t begin = static_cast<uint32_t>(range), end = static_cast<uint32_t>(range >> 32);
+      if (begin == end) return std::nullopt;
+      const uint64_t rest = asOwner ? range + 1 : range - (uint64_t{1} << 32);
+      if (unclaimed_.compare_exchange_weak(range, rest)) return asOwner ? begin : end - 1;
+    }
+  }
+
+ private:
+  std::atomic<uint64_t> unclaimed_ = 0;
 };
 
 class Pool {
@@ -47,40 +63,77 @@ class Pool {
     run_ = run;
     task_ = task;
     unfinished_ = count;
-    for (size_t index = 0, begin = 0; index < shares_.size(); begin = shares_[index++].end) {
-      shares_[index].end = (count * (index + 1) + shares_.size() - 1) / shares_.size();
-      shares_[index].unclaimed = static_cast<int64_t>(shares_[index].end - begin);
-    }
+    deal(count);
     jobs_++;
     if (sleepers_ > 0) wakeWorkers();
     work();
     while (unfinished_ > 0) std::this_thread::yield();
-    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    rethrowFailure();
+  }
+
+  // Runs the tasks on this thread alone. Each goes to whichever of the pool's threads would be free first.
+  void rehearse(size_t count, void (*run)(const void*, size_t), const void* task, Rehearsal& times) {
+    run_ = run;
+    task_ = task;
+    deal(count);
+    std::vector<double> busy(shares_.size());
+    double longest = 0;
+    for (size_t done = 0; done < count; done++) {
+      ownIndex = static_cast<int>(std::min_element(busy.begin(), busy.end()) - busy.begin());
+      size_t emptied = 0;
+      const auto start = std::chrono::steady_clock::now();
+      runNext(emptied);
+      const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      busy[ownIndex] += seconds;
+      times.inTasks += seconds;
+      longest = std::max(longest, seconds);
+    }
+    ownIndex = 0;
+    times.inLongestTasks += longest;
+    times.onBusiestThreads += *std::max_element(busy.begin(), busy.end());
+    rethrowFailure();
   }
 
  private:
+  void deal(size_t count) {
+    for (size_t index = 0; index < shares_.size(); index++) {
+      shares_[index].assign(blockCount(count * index, shares_.size()),
+                            blockCount(count * (index + 1), shares_.size()));
+    }
+  }
+
+  void rethrowFailure() {
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
   void wakeWorkers() {
     const std::lock_guard lock(mutex_);
     wake_.notify_all();
   }
 
-  // A job cannot end while one of its tasks is claimed, so a late worker never reads a stale one.
-  void work() {
-    insideTask = true;
-    size_t done = 0;
-    for (size_t offset = 0; offset < shares_.size(); offset++) {
-      Share& share = shares_[(ownIndex + offset) % shares_.size()];
-      for (int64_t claim; share.unclaimed > 0 && (claim = share.unclaimed--) > 0; done++) {
-        try {
-          run_(task_, share.end - claim);
-        } catch (...) {
-          const std::lock_guard lock(mutex_);
-          failure_ = std::current_exception();
-        }
+  // `emptied` counts the shares, from this thread's own on, that it has found empty. A job cannot end while
+  // one of its tasks is claimed, so a late worker never reads a stale one.
+  bool runNext(size_t& emptied) {
+    for (; emptied < shares_.size(); emptied++) {
+      const auto index = shares_[(ownIndex + emptied) % shares_.size()].claim(emptied == 0);
+      if (!index) continue;
+      insideTask = true;
+      try {
+        run_(task_, *index);
+      } catch (...) {
+        const std::lock_guard lock(mutex_);
+        failure_ = std::current_exception();
       }
+      insideTask = false;
+      return true;
     }
-    unfinished_ -= done;
-    insideTask = false;
+    return false;
+  }
+
+  void work() {
+    size_t done = 0;
+    for (size_t emptied = 0; runNext(emptied);) done++;
+    if (done > 0) unfinished_ -= done;
   }
 
   void serve(int index) {
@@ -109,8 +162,9 @@ class Pool {
   std::exception_ptr failure_;
   void (*run_)(const void*, size_t) = nullptr;
   const void* task_ = nullptr;
-  std::atomic<uint64_t> jobs_ = 0;
-  std::atomic<size_t> unfinished_ = 0;
+  // Idle workers poll the first and the caller the second, so each has cache lines of its own.
+  alignas(128) std::atomic<uint64_t> jobs_ = 0;
+  alignas(128) std::atomic<size_t> unfinished_ = 0;
 };
 
 // Never destroyed: joining threads while a library unloads deadlocks on Windows.
@@ -127,13 +181,20 @@ void setThreadCount(int count) {
 
 int threadCount() { return pool().size(); }
 
-int availableThreads() { return insideTask ? 1 : threadCount(); }
-
 int threadIndex() { return ownIndex; }
 
 void runTasks(size_t count, void (*run)(const void*, size_t), const void* task) {
-  if (count > 1 && availableThreads() > 1) return pool().run(count, run, task);
-  for (size_t index = 0; index < count; index++) run(task, index);
+  if (count < 2 || insideTask || threadCount() == 1) {
+    for (size_t index = 0; index < count; index++) run(task, index);
+  } else if (rehearsal) {
+    pool().rehearse(count, run, task, *rehearsal);
+  } else {
+    pool().run(count, run, task);
+  }
 }
+
+void startRehearsal() { rehearsal.emplace(); }
+
+Rehearsal endRehearsal() { return std::exchange(rehearsal, std::nullopt).value_or(Rehearsal{}); }
 
 }  // namespace separatrix

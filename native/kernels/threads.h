@@ -8,9 +8,6 @@ namespace separatrix {
 void setThreadCount(int count);
 int threadCount();
 
-// How many threads a parallelFor would use if it began here.
-int availableThreads();
-
 // Below threadCount(), and distinct among the tasks that run at one time: an index for scratch memory.
 int threadIndex();
 
@@ -34,5 +31,15 @@ void parallelBlocks(size_t count, size_t blockSize, const Task& task) {
   parallelFor(blockCount(count, blockSize),
               [&](size_t block) { task(block * blockSize, std::min(count, (block + 1) * blockSize)); });
 }
+
+// Seconds, summed over the parallel loops.
+struct Rehearsal {
+  double inTasks = 0, inLongestTasks = 0, onBusiestThreads = 0;
+};
+
+// Between these calls, loops are split for threadCount() threads, but run on this one and are timed. That
+// shows how work would scale to more cores than there are.
+void startRehearsal();
+Rehearsal endRehearsal();
 
 }  // namespace separatrix

@@ -59,9 +59,9 @@ type Handle = object;
 const native = kernels<{
   openTreeFit(events: TreeEvents, growth: Omit<Growth, 'criterion'> & { criterion: number }): Handle;
   closeTreeFit(fit: Handle): void;
-  findGradients(fit: Handle, exponential: boolean, ...marginsThenGradients: Float32Array[]): Float64Array;
-  growTree(fit: Handle, gradient: Float32Array, curvature: Float32Array, seed: number): GrownTree;
-  addLeafValues(fit: Handle, values: Float32Array, margins: Float32Array): void;
+  startBoosting(fit: Handle, exponential: boolean, intercept: number): void;
+  growTree(fit: Handle, seed: number): GrownTree;
+  addLastTree(fit: Handle, values: Float32Array): Float64Array;
   growForest(
     fit: Handle,
     resampling: Resampling,
@@ -74,15 +74,10 @@ const native = kernels<{
 
 /** The events of one fit, in native memory, and the loops over them. */
 export class TreeGrower {
-  /** By training event. The gradient points downhill. */
-  readonly gradient: Float32Array;
-  readonly curvature: Float32Array;
   readonly #fit: Handle;
 
   private constructor(events: TreeEvents, growth: Growth) {
     this.#fit = native.openTreeFit(events, { ...growth, criterion: criteria.indexOf(growth.criterion) });
-    this.gradient = new Float32Array(events.trainRows.length);
-    this.curvature = new Float32Array(events.trainRows.length);
   }
 
   /** Frees the native memory as soon as `use` ends. */
@@ -95,25 +90,20 @@ export class TreeGrower {
     }
   }
 
-  /** Sets the gradients at these margins, and returns the mean losses. With none held out, theirs is NaN. */
-  findGradients(loss: Loss, margins: Float32Array): { train: number; heldOut: number } {
-    const losses = native.findGradients(
-      this.#fit,
-      loss === 'exponential',
-      margins,
-      this.gradient,
-      this.curvature,
-    );
-    return { train: losses[0], heldOut: losses[1] };
+  /** Sets every event's margin to `intercept`. */
+  startBoosting(loss: Loss, intercept: number): void {
+    native.startBoosting(this.#fit, loss === 'exponential', intercept);
   }
 
+  /** Fits a tree to the loss's gradient, which points downhill, at the present margins. */
   grow(seed: number): GrownTree {
-    return native.growTree(this.#fit, this.gradient, this.curvature, seed);
+    return native.growTree(this.#fit, seed);
   }
 
-  /** Adds to each event's margin the value of its leaf in the tree that was grown last. */
-  addLeafValues(values: Float32Array, margins: Float32Array): void {
-    native.addLeafValues(this.#fit, values, margins);
+  /** Adds to each margin the value of its leaf in the last tree. Returns the mean losses, NaN where there are no events. */
+  addLastTree(values: Float32Array): { train: number; heldOut: number } {
+    const [train, heldOut] = native.addLastTree(this.#fit, values);
+    return { train, heldOut };
   }
 
   /** A tree for each seed, each on a bootstrap resample. */

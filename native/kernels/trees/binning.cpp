@@ -74,33 +74,52 @@ void appendEdges(Distinct distinct, int binCount, std::vector<float>& edges) {
   }
 }
 
-// Finds a bin in two steps, each of which compares the value with sixteen edges at once.
+// Bins many values in two steps. The first counts the coarse edges at or below each, a register of values at
+// a time. The second, which few edges do not need, compares a value with the sixteen edges from there at
+// once.
 class BinSearch {
  public:
-  explicit BinSearch(std::span<const float> edges) {
+  static constexpr size_t kBlock = 256;
+
+  explicit BinSearch(std::span<const float> edges) : step_(edges.size() <= 2 * kWays ? 1 : kWays) {
     std::fill(std::copy(edges.begin(), edges.end(), edges_), std::end(edges_),
               std::numeric_limits<float>::infinity());
-    for (size_t group = 0; group < kWays; group++) lastOfGroup_[group] = edges_[(group + 1) * kWays - 1];
+    coarseEnd_ = edges.size();
   }
 
-  uint8_t binOf(float value) const {
+  // Reads and writes whole blocks.
+  void findBins(const float* __restrict values, uint8_t* __restrict bins) const {
+    alignas(64) float finite[kBlock];
+    alignas(64) int32_t below[kBlock];
     // The padding must be above everything, NaN and infinity included.
-    const Floats finite = broadcast(value < kLargest ? value : kLargest);
-    const size_t start = kWays * firstAbove(finite, lastOfGroup_);
-    const size_t bin = start + firstAbove(finite, edges_ + start) + 1;
-    return static_cast<uint8_t>(bin * !std::isnan(value));
+    for (size_t i = 0; i < kBlock; i++) finite[i] = values[i] < kLargest ? values[i] : kLargest;
+    for (size_t first = 0; first < kBlock; first += kHeld) {
+      int32_t counts[kHeld] = {};
+      for (size_t edge = step_ - 1; edge < coarseEnd_; edge += step_) {
+        for (size_t i = 0; i < kHeld; i++) counts[i] += finite[first + i] >= edges_[edge];
+      }
+      for (size_t i = 0; i < kHeld; i++) below[first + i] = counts[i] * static_cast<int32_t>(step_);
+    }
+    if (step_ > 1) {
+      for (size_t i = 0; i < kBlock; i++) below[i] += firstAbove(broadcast(finite[i]), edges_ + below[i]);
+    }
+    for (size_t i = 0; i < kBlock; i++)
+      bins[i] = static_cast<uint8_t>(values[i] == values[i] ? below[i] + 1 : 0);
   }
 
  private:
   static constexpr size_t kWays = 16;
+  // The values that stay in registers while the edges pass.
+  static constexpr size_t kHeld = 4 * kLanes < 32 ? 32 : 4 * kLanes;
 
-  static size_t firstAbove(Floats value, const float* edges) {
+  static int firstAbove(Floats value, const float* edges) {
     unsigned above = 0;
     for (size_t i = 0; i < kWays; i += kLanes) above |= lanesBelow(value, load(edges + i)) << i;
     return std::countr_zero(above);
   }
 
-  alignas(64) float edges_[kMostBins], lastOfGroup_[kWays];
+  alignas(64) float edges_[kMostBins];
+  size_t step_, coarseEnd_;
 };
 
 }  // namespace
@@ -127,7 +146,18 @@ void assignBins(std::span<const std::span<const float>> columns, const uint32_t*
     const float* const values = columns[column].data();
     uint8_t* const found = bins[column].data();
     const BinSearch search(edges[column]);
-    for (size_t i = begin; i < end; i++) found[i] = search.binOf(values[rows ? rows[i] : i]);
+    alignas(64) float gathered[BinSearch::kBlock] = {};
+    alignas(64) uint8_t some[BinSearch::kBlock];
+    for (size_t first = begin; first < end; first += BinSearch::kBlock) {
+      const size_t size = std::min(BinSearch::kBlock, end - first);
+      if (rows) {
+        for (size_t i = 0; i < size; i++) gathered[i] = values[rows[first + i]];
+      } else {
+        std::copy_n(values + first, size, gathered);
+      }
+      search.findBins(gathered, some);
+      std::copy_n(some, size, found + first);
+    }
   });
 }
 

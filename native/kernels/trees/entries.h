@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <span>
 
 #include "kernels/trees/tree.h"
 
@@ -26,9 +25,28 @@ struct Entries {
   Entries part(size_t begin, size_t end) const { return {rows + begin, end - begin, sums}; }
 };
 
-// By event. The gradient points downhill.
-struct Gradients {
-  std::span<float> gradient, curvature;
+// The sums of the gradients' sizes and of the curvatures.
+struct Totals {
+  double gradient = 0, curvature = 0;
+};
+
+// By training event. The gradient points downhill.
+class Gradients {
+ public:
+  // The events that one call of `noteBlock` covers.
+  static constexpr size_t kBlock = 4096;
+
+  explicit Gradients(size_t count);
+
+  // To be called for each block as soon as it is written, while it is still in the cache.
+  void noteBlock(size_t begin, size_t end);
+  Totals totals() const;
+
+  const size_t count;
+  const std::unique_ptr<float[]> gradient, curvature;
+
+ private:
+  std::vector<Totals> blockTotals_;
 };
 
 // What one unit of a gradient and of a curvature become as integers.
@@ -36,37 +54,30 @@ struct Scales {
   float gradient, curvature;
 };
 
-// The sums of the gradients' sizes and of the curvatures.
-struct Totals {
-  double gradient = 0, curvature = 0;
-};
-
-Totals totalsOf(Gradients gradients);
-
 // Draws a share of the events into `room` and returns them, in no fixed order. Rounding is random and so
 // unbiased, however widely the weights are spread.
-Entries drawEntries(Gradients gradients, Scales scales, double share, uint32_t seed, Entries room,
+Entries drawEntries(const Gradients& gradients, Scales scales, double share, uint32_t seed, Entries room,
                     Sums& total);
 
 // Fills `room` with the low side from its start and the high side from its end, as blocks arrive from
 // threads.
-class alignas(64) Partition {
+class alignas(128) Partition {
  public:
   // The most entries that one call adds.
   static constexpr size_t kStretch = 4096;
 
   void reset(Entries room) {
     room_ = room;
-    lowCount_.store(0, std::memory_order_relaxed);
-    highCount_.store(0, std::memory_order_relaxed);
+    counts_.store(0, std::memory_order_relaxed);
   }
-  void add(Entries entries, Cut cut, const uint8_t* bins);
-  Entries low() const { return room_.part(0, lowCount_); }
-  Entries high() const { return room_.part(lowCount_, room_.count); }
+  void add(Entries entries, Comparison cut, const uint8_t* bins);
+  Entries low() const { return room_.part(0, static_cast<uint32_t>(counts_)); }
+  Entries high() const { return room_.part(low().count, room_.count); }
 
  private:
   Entries room_;
-  std::atomic<size_t> lowCount_ = 0, highCount_ = 0;
+  // The high side's in the high half and the low side's in the low, so that threads meet only once a call.
+  std::atomic<uint64_t> counts_ = 0;
 };
 
 }  // namespace separatrix

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/threads.h"
+#include "kernels/trees/buffer.h"
 #include "kernels/trees/hashing.h"
 #include "kernels/trees/permutation.h"
 
@@ -26,37 +27,42 @@ double purityOf(const NodeSums& sums) {
   return sums.curvature > 0 ? (1 + sums.gradient / sums.curvature) / 2 : 0.5;
 }
 
+void resample(const Bagging& bagging, uint32_t seed, size_t begin, size_t end, float* __restrict gradient,
+              float* __restrict curvature, uint8_t* __restrict leftOut) {
+  const Table& table = bagging.table;
+  const float ofBackground = static_cast<float>(bagging.keptShares[0]);
+  const float ofSignal = static_cast<float>(bagging.keptShares[1]);
+  for (size_t event = begin; event < end; event++) {
+    const uint32_t random = mixHash(seed, bagging.keys[event]);
+    const float share = table.labels[event] ? ofSignal : ofBackground;
+    const int times = timesDrawn(random) * (static_cast<float>(mixHash(0, random) >> 8) < share * 0x1p24f);
+    curvature[event] = std::abs(table.weights[event]) * static_cast<float>(times) / share;
+    gradient[event] = curvature[event] * static_cast<float>(2 * table.labels[event] - 1);
+    leftOut[event] = timesDrawn(random) == 0;
+  }
+}
+
 struct Bag {
   explicit Bag(const Bagging& bagging)
       : grower(bagging.table, bagging.settings),
-        gradient(bagging.table.trainCount),
-        curvature(bagging.table.trainCount),
-        leftOut(bagging.table.trainCount),
-        leaves(bagging.table.eventCount) {}
+        gradients(bagging.table.trainCount),
+        leftOut(largeBuffer<uint8_t>(bagging.table.trainCount)),
+        leaves(largeBuffer<uint32_t>(bagging.table.eventCount)) {}
 
   GrownTree grow(const Bagging& bagging, uint32_t seed) {
     const Table& table = bagging.table;
-    const uint32_t drawSeed = mixHash(seed, 0);
-    const float shares[] = {static_cast<float>(bagging.keptShares[0]),
-                            static_cast<float>(bagging.keptShares[1])};
-    parallelBlocks(table.trainCount, 1 << 14, [&](size_t begin, size_t end) {
-      for (size_t event = begin; event < end; event++) {
-        const uint32_t random = mixHash(drawSeed, bagging.keys[event]);
-        const float share = shares[table.labels[event]];
-        const int times =
-            timesDrawn(random) * (static_cast<float>(mixHash(0, random) >> 8) < share * 0x1p24f);
-        curvature[event] = std::abs(table.weights[event]) * static_cast<float>(times) / share;
-        gradient[event] = curvature[event] * static_cast<float>(2 * table.labels[event] - 1);
-        leftOut[event] = timesDrawn(random) == 0;
-      }
+    parallelBlocks(table.trainCount, Gradients::kBlock, [&](size_t begin, size_t end) {
+      resample(bagging, mixHash(seed, 0), begin, end, gradients.gradient.get(), gradients.curvature.get(),
+               leftOut.get());
+      gradients.noteBlock(begin, end);
     });
-    return sumNodes(grower.grow({gradient, curvature}, seed), table, {gradient, curvature}, leaves);
+    return sumNodes(grower.grow(gradients, seed), table, gradients, leaves.get());
   }
 
   Grower grower;
-  std::vector<float> gradient, curvature;
-  std::vector<uint8_t> leftOut;
-  std::vector<uint32_t> leaves;
+  Gradients gradients;
+  std::unique_ptr<uint8_t[]> leftOut;
+  std::unique_ptr<uint32_t[]> leaves;
 };
 
 template <class Use>
@@ -83,10 +89,12 @@ std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outO
     for (const NodeSums& sums : tree.sums) purities.push_back(std::floor(purityOf(sums) * 0x1p30) / 0x1p30);
     trees[index] = std::move(tree);
     const std::lock_guard lock(mutex);
-    for (size_t event = 0; event < bagging.table.trainCount; event++) {
-      outOfBagPurity[event] += bag.leftOut[event] * purities[bag.leaves[event]];
-      outOfBagTrees[event] += bag.leftOut[event];
-    }
+    parallelBlocks(bagging.table.trainCount, 1 << 14, [&](size_t begin, size_t end) {
+      for (size_t event = begin; event < end; event++) {
+        outOfBagPurity[event] += bag.leftOut[event] * purities[bag.leaves[event]];
+        outOfBagTrees[event] += bag.leftOut[event];
+      }
+    });
   });
   return trees;
 }
@@ -94,12 +102,12 @@ std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outO
 void permutationLosses(const Bagging& bagging, std::span<double> losses) {
   const size_t featureCount = bagging.table.featureCount();
   forEachTree(bagging, [&](size_t index, const GrownTree& tree, const Bag& bag) {
-    std::vector<uint32_t> events(bag.leftOut.size());
+    std::vector<uint32_t> events(bagging.table.trainCount);
     size_t count = 0;
     for (uint32_t event = 0; event < events.size(); event++)
       events[count] = event, count += bag.leftOut[event];
     events.resize(count);
-    findPermutationLosses(bagging.table, tree, bag.leaves, std::move(events),
+    findPermutationLosses(bagging.table, tree, bag.leaves.get(), std::move(events),
                           mixHash(bagging.seeds[index], 1),
                           losses.subspan(index * featureCount, featureCount));
   });

@@ -32,7 +32,7 @@ Entries Grower::room(uint32_t depth) const {
   return {rows_.get() + start, table_.trainCount, sums_.get()};
 }
 
-Tree Grower::grow(Gradients gradients, uint32_t seed) {
+Tree Grower::grow(const Gradients& gradients, uint32_t seed) {
   plant(gradients, seed);
   while (true) {
     search_.run(rules_, families_);
@@ -45,8 +45,8 @@ Tree Grower::grow(Gradients gradients, uint32_t seed) {
   }
 }
 
-void Grower::plant(Gradients gradients, uint32_t seed) {
-  const Totals totals = totalsOf(gradients);
+void Grower::plant(const Gradients& gradients, uint32_t seed) {
+  const Totals totals = gradients.totals();
   const double curvatureScale = kIntegerRange / std::max(kNegligible, totals.curvature + settings_.l2);
   const double gradientScale = settings_.criterion == Criterion::kNewton
                                    ? kIntegerRange / std::max(kNegligible, totals.gradient)
@@ -102,7 +102,8 @@ void Grower::divide(std::span<OpenNode> parents) {
   parallelFor(stretches_.size(), [&](size_t task) {
     const auto [index, begin, end] = stretches_[task];
     const Cut cut = parents[index].split.cut;
-    partitions_[index].add(parents[index].events.entries.part(begin, end), cut, table_.columns[cut.feature]);
+    partitions_[index].add(parents[index].events.entries.part(begin, end), cut.comparison(),
+                           table_.columns[cut.feature]);
   });
   for (size_t index = 0; index < parents.size(); index++) addFamily(parents[index], partitions_[index]);
 }

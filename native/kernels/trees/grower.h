@@ -21,10 +21,10 @@ class Grower {
  public:
   Grower(const Table& table, const GrowthSettings& settings);
 
-  Tree grow(Gradients gradients, uint32_t seed);
+  Tree grow(const Gradients& gradients, uint32_t seed);
 
  private:
-  void plant(Gradients gradients, uint32_t seed);
+  void plant(const Gradients& gradients, uint32_t seed);
   void divide(std::span<OpenNode> parents);
   void addFamily(OpenNode& parent, const Partition& partition);
   bool canSplit(const NodeEvents& events) const;

@@ -8,14 +8,17 @@
 #include <utility>
 
 #include "kernels/simd.h"
+#include "kernels/threads.h"
 
 namespace separatrix {
 namespace {
 
-constexpr size_t kPrefetchAhead = 40;
+// Far enough to cover a read from main memory.
+constexpr size_t kPrefetchAhead = 96;
 
+// Adds the first `count` entries, and fetches ahead into the others.
 template <size_t... kByte>
-void addEntries(const uint8_t* panel, Entries entries, PanelHistogram& histogram,
+void addEntries(const uint8_t* panel, Entries entries, size_t count, PanelHistogram& histogram,
                 std::index_sequence<kByte...>) {
   constexpr size_t kStride = panelStride(sizeof...(kByte));
   const auto add = [&](size_t i) {
@@ -24,20 +27,34 @@ void addEntries(const uint8_t* panel, Entries entries, PanelHistogram& histogram
     ((histogram.cells[kByte][bins[kByte]] += sums), ...);
   };
   size_t i = 0;
-  for (; i + kPrefetchAhead < entries.count; i++) {
+  for (const size_t end = std::min(count, entries.count - std::min(entries.count, kPrefetchAhead)); i < end;
+       i++) {
     prefetch(panel + entries.rows[i + kPrefetchAhead] * kStride);
     prefetch(entries.sums + entries.rows[i + kPrefetchAhead]);
     add(i);
   }
-  for (; i < entries.count; i++) add(i);
+  for (; i < count; i++) add(i);
 }
 
 // An unrolled loop for each width that a panel can have.
 template <size_t... kLast>
 constexpr auto loopsByWidth(std::index_sequence<kLast...>) {
-  return std::array{+[](const uint8_t* panel, Entries entries, PanelHistogram& histogram) {
-    addEntries(panel, entries, histogram, std::make_index_sequence<kLast + 1>{});
+  return std::array{+[](const uint8_t* panel, Entries entries, size_t count, PanelHistogram& histogram) {
+    addEntries(panel, entries, count, histogram, std::make_index_sequence<kLast + 1>{});
   }...};
+}
+
+void clear(const Panel& panel, PanelHistogram& histogram) {
+  for (size_t byte = 0; byte < panel.valueCounts.size(); byte++) {
+    std::fill_n(histogram.cells[byte], panel.valueCounts[byte], 0);
+  }
+}
+
+void merge(const Panel& panel, const PanelHistogram& partial, PanelHistogram& histogram) {
+  for (size_t byte = 0; byte < panel.valueCounts.size(); byte++) {
+    Sums* const cells = histogram.cells[byte];
+    std::transform(cells, cells + panel.valueCounts[byte], partial.cells[byte], cells, std::plus());
+  }
 }
 
 // One feature's own histogram, out of that of the byte which it shares.
@@ -52,22 +69,44 @@ void takeApart(const Panel::Feature& feature, std::span<const Sums> shared, Sums
 
 }  // namespace
 
-void fillHistogram(const Panel& panel, Entries entries, PanelHistogram& histogram) {
-  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kPanelWidth>{});
-  const size_t byteCount = panel.valueCounts.size();
-  for (size_t byte = 0; byte < byteCount; byte++)
-    std::fill_n(histogram.cells[byte], panel.valueCounts[byte], 0);
-  kLoops[byteCount - 1](panel.bytes(), entries, histogram);
+size_t HistogramFill::reset(const Panel& panel, Entries entries, PanelHistogram& histogram) {
+  panel_ = &panel;
+  entries_ = entries;
+  histogram_ = &histogram;
+  partials_.resize(entries.count > kStretch ? threadCount() : 0);
+  firstThread_.store(-1, std::memory_order_relaxed);
+  const size_t stretches = std::max(size_t{1}, blockCount(entries.count, kStretch));
+  stretchesLeft_.store(stretches, std::memory_order_relaxed);
+  return stretches;
 }
 
-void finishHistograms(const Panel& panel, std::span<const PanelHistogram> partials, PanelHistogram& smaller,
-                      PanelHistogram* larger) {
-  for (const PanelHistogram& partial : partials) {
-    for (size_t byte = 0; byte < panel.valueCounts.size(); byte++) {
-      Sums* const cells = smaller.cells[byte];
-      std::transform(cells, cells + panel.valueCounts[byte], partial.cells[byte], cells, std::plus());
-    }
+PanelHistogram& HistogramFill::ownHistogram() {
+  const int thread = threadIndex();
+  if (int none = -1; firstThread_ == none && firstThread_.compare_exchange_strong(none, thread)) {
+    clear(*panel_, *histogram_);
   }
+  if (firstThread_ == thread) return *histogram_;
+  auto& partial = partials_[thread];
+  if (!partial) {
+    partial.reset(new PanelHistogram);
+    clear(*panel_, *partial);
+  }
+  return *partial;
+}
+
+bool HistogramFill::add(size_t stretch) {
+  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kPanelWidth>{});
+  const Entries rest = entries_.part(stretch * kStretch, entries_.count);
+  kLoops[panel_->valueCounts.size() - 1](panel_->bytes(), rest, std::min(kStretch, rest.count),
+                                         ownHistogram());
+  if (--stretchesLeft_ > 0) return false;
+  for (auto& partial : partials_) {
+    if (partial) merge(*panel_, *std::exchange(partial, nullptr), *histogram_);
+  }
+  return true;
+}
+
+void finishHistograms(const Panel& panel, PanelHistogram& smaller, PanelHistogram* larger) {
   // From the last feature back, so that none overwrites a byte's histogram that another has yet to read.
   for (size_t index = panel.features.size(); index-- > 0;) {
     const Panel::Feature& feature = panel.features[index];

@@ -13,13 +13,33 @@ struct alignas(64) PanelHistogram {
   Sums cells[kPanelWidth][kCellStride];
 };
 
-// Sets `histogram` to the sums of the entries at each value of each of a panel's bytes.
-void fillHistogram(const Panel& panel, Entries entries, PanelHistogram& histogram);
+// One panel's histogram of one node, filled a stretch at a time by whichever threads come. Each keeps one
+// partial histogram for all its stretches, so that short ones, which share out evenly, cost no more merging.
+class alignas(128) HistogramFill {
+ public:
+  static constexpr size_t kStretch = 4096;
 
-// Adds the partial histograms to `smaller`, turns it into each feature's running sums, and takes those from
-// `larger`, if any. Running sums subtract as well as plain ones, so only one sibling pays for making them.
-void finishHistograms(const Panel& panel, std::span<const PanelHistogram> partials, PanelHistogram& smaller,
-                      PanelHistogram* larger);
+  // Returns the number of stretches.
+  size_t reset(const Panel& panel, Entries entries, PanelHistogram& histogram);
+
+  // True for the call that ends last, after which the histogram has the sums at each value of each byte.
+  bool add(size_t stretch);
+
+ private:
+  PanelHistogram& ownHistogram();
+
+  const Panel* panel_ = nullptr;
+  Entries entries_;
+  PanelHistogram* histogram_ = nullptr;
+  // By thread. The first to come needs none, and uses the histogram itself.
+  std::vector<std::unique_ptr<PanelHistogram>> partials_;
+  std::atomic<int> firstThread_ = -1;
+  std::atomic<size_t> stretchesLeft_ = 0;
+};
+
+// Turns a filled histogram into each feature's running sums, and takes those from `larger`, if any. Running
+// sums subtract as well as plain ones, so only one sibling pays for making them.
+void finishHistograms(const Panel& panel, PanelHistogram& smaller, PanelHistogram* larger);
 
 // One feature's running sums over some of its bins, which always include bins 0 and 1.
 struct RunningSums {

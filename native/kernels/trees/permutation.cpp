@@ -35,7 +35,7 @@ void walkToLeaves(const Table& table, const Tree& tree, std::span<Detour> detour
       const Node& node = tree[detour.node];
       const uint32_t sources[] = {detour.event, detour.donor};
       const uint32_t source = sources[node.cut.feature == detour.feature];
-      detour.node = node.low + node.cut.goesHigh(table.columns[node.cut.feature][source]);
+      detour.node = node.low + node.cut.comparison().goesHigh(table.columns[node.cut.feature][source]);
     }
   }
 }
@@ -44,7 +44,7 @@ void walkToLeaves(const Table& table, const Tree& tree, std::span<Detour> detour
 
 // A shuffled value changes nothing above the first cut on an event's path that it takes the other way, so
 // only the rest is walked again.
-void findPermutationLosses(const Table& table, const GrownTree& tree, std::span<const uint32_t> leaves,
+void findPermutationLosses(const Table& table, const GrownTree& tree, const uint32_t* leaves,
                            std::vector<uint32_t> events, uint32_t seed, std::span<double> losses) {
   const Tree& nodes = tree.nodes;
   const uint32_t count = static_cast<uint32_t>(events.size());
@@ -78,7 +78,7 @@ void findPermutationLosses(const Table& table, const GrownTree& tree, std::span<
       const Node& node = nodes[parent[own]];
       const int32_t feature = node.cut.feature;
       const uint32_t donor = events[position + distance[feature]];
-      const uint32_t taken = node.low + node.cut.goesHigh(table.columns[feature][donor]);
+      const uint32_t taken = node.low + node.cut.comparison().goesHigh(table.columns[feature][donor]);
       const uint32_t diverts = (taken != own) & (lastDiverted[feature] != stamp);
       lastDiverted[feature] = std::max(lastDiverted[feature], stamp * diverts);
       detours[found] = {taken, event, donor, feature};

@@ -6,7 +6,7 @@ namespace separatrix {
 
 // Sets, for each feature, the weighted accuracy that a tree loses on `events` when the feature is shuffled
 // among them (Breiman, 2001). `leaves` are by event of the table.
-void findPermutationLosses(const Table& table, const GrownTree& tree, std::span<const uint32_t> leaves,
+void findPermutationLosses(const Table& table, const GrownTree& tree, const uint32_t* leaves,
                            std::vector<uint32_t> events, uint32_t seed, std::span<double> losses);
 
 }  // namespace separatrix

@@ -12,16 +12,18 @@ namespace {
 // Costs for one feature, in updates of a panel's histogram.
 constexpr size_t kColumnReadCost = 3, kHistogramUpkeep = 300;
 
-// A shorter slice would cost more to clear and merge than sharing it saves.
-constexpr size_t kShortestSlice = 4096;
-constexpr size_t kSlicesPerThread = 4;
-constexpr size_t kDrawsPerTask = 4096;
+constexpr size_t kDrawsPerTask = 1024;
+
+uint16_t bitOf(uint32_t feature) { return static_cast<uint16_t>(1 << feature % kPanelWidth); }
 
 }  // namespace
 
-SplitSearch::SplitSearch(const Table& table, size_t featuresPerSplit) : table_(table) {
+SplitSearch::SplitSearch(const Table& table, size_t featuresPerSplit)
+    : table_(table), usableMasks_(table.panelCount()) {
   for (uint32_t feature = 0; feature < table.featureCount(); feature++) {
-    if (table.binCounts[feature] > 2) usableFeatures_.push_back(feature);
+    if (table.binCounts[feature] <= 2) continue;
+    usableFeatures_.push_back(feature);
+    usableMasks_[feature / kPanelWidth] |= bitOf(feature);
   }
   featuresPerSplit_ = std::min(featuresPerSplit, usableFeatures_.size());
 }
@@ -45,58 +47,41 @@ void SplitSearch::recycle(Histogram& histogram) {
 
 // Floyd's sampling without replacement.
 void SplitSearch::drawFeatures(uint32_t seed, uint16_t* masks) const {
-  const auto bit = [](uint32_t feature) { return static_cast<uint16_t>(1 << feature % kPanelWidth); };
   const uint32_t count = static_cast<uint32_t>(usableFeatures_.size());
+  if (featuresPerSplit_ == count) {
+    std::copy(usableMasks_.begin(), usableMasks_.end(), masks);
+    return;
+  }
   for (uint32_t last = count - static_cast<uint32_t>(featuresPerSplit_); last < count; last++) {
-    uint32_t feature = usableFeatures_[hashBelow(mixHash(~seed, last), last + 1)];
-    if (masks[feature / kPanelWidth] & bit(feature)) feature = usableFeatures_[last];
-    masks[feature / kPanelWidth] |= bit(feature);
+    const uint32_t drawn = usableFeatures_[hashBelow(mixHash(~seed, last), last + 1)];
+    const uint32_t feature = masks[drawn / kPanelWidth] & bitOf(drawn) ? usableFeatures_[last] : drawn;
+    masks[feature / kPanelWidth] |= bitOf(feature);
   }
 }
 
 void SplitSearch::plan(std::span<Siblings> families) {
   const uint32_t panelCount = static_cast<uint32_t>(table_.panelCount());
-  size_t work = 0;
-  for (const Siblings& family : families) work += family.smaller.events.entries.count * panelCount;
-  const size_t threads = availableThreads();
-  const size_t longestSlice =
-      threads == 1 ? work + 1 : std::max(kShortestSlice, work / (threads * kSlicesPerThread));
-
+  if (fills_.size() < families.size() * panelCount)
+    fills_ = std::vector<HistogramFill>(families.size() * panelCount);
   tasks_.clear();
-  uint32_t partialCount = 0;
   for (uint32_t family = 0; family < families.size(); family++) {
     const OpenNode& node = families[family].smaller;
-    const uint32_t slices =
-        node.histogram ? static_cast<uint32_t>(node.events.entries.count / longestSlice) + 1 : 1;
-    for (uint32_t slice = 0; slice < slices; slice++) {
-      for (uint32_t panel = 0; panel < panelCount; panel++) {
-        tasks_.push_back({family, panel, slice, slices, partialCount + panel * (slices - 1)});
-      }
+    for (uint32_t panel = 0; panel < panelCount; panel++) {
+      HistogramFill& fill = fills_[family * panelCount + panel];
+      const size_t stretches =
+          node.histogram ? fill.reset(table_.panel(panel), node.events.entries, node.histogram[panel]) : 1;
+      for (uint32_t stretch = 0; stretch < stretches; stretch++) tasks_.push_back({family, panel, stretch});
     }
-    partialCount += panelCount * (slices - 1);
-  }
-  if (partialCount > partials_.size()) {
-    partials_.resize(partialCount);
-    slicesDone_ = std::vector<std::atomic<uint32_t>>(partialCount);
   }
   masks_.assign(2 * families.size() * panelCount, 0);
   splits_.resize(masks_.size());
 }
 
-// Fills one slice. Whichever thread ends a panel's last slice completes both siblings' histograms.
+// Whichever thread ends a panel's last stretch completes both siblings' histograms.
 bool SplitSearch::completeHistograms(const Task& task, Siblings& family) {
-  const Entries entries = family.smaller.events.entries;
-  PanelHistogram& smaller = family.smaller.histogram[task.panel];
-  const auto partials = std::span(partials_).subspan(task.firstPartial, task.sliceCount - 1);
-  const auto start = [&](size_t slice) { return entries.count * slice / task.sliceCount; };
-  fillHistogram(table_.panel(task.panel), entries.part(start(task.slice), start(task.slice + 1)),
-                task.slice == 0 ? smaller : partials[task.slice - 1]);
-  if (task.sliceCount > 1) {
-    if (++slicesDone_[task.firstPartial] < task.sliceCount) return false;
-    slicesDone_[task.firstPartial] = 0;
-  }
+  if (!fills_[task.family * table_.panelCount() + task.panel].add(task.stretch)) return false;
   PanelHistogram* const larger = family.larger.histogram ? &family.larger.histogram[task.panel] : nullptr;
-  finishHistograms(table_.panel(task.panel), partials, smaller, larger);
+  finishHistograms(table_.panel(task.panel), family.smaller.histogram[task.panel], larger);
   return true;
 }
 
@@ -123,13 +108,12 @@ void SplitSearch::run(const SplitRules& rules, std::span<Siblings> families) {
   const auto nodeAt = [&](size_t index) -> OpenNode& {
     return index % 2 == 0 ? families[index / 2].smaller : families[index / 2].larger;
   };
-  parallelBlocks(2 * families.size(), kDrawsPerTask / (featuresPerSplit_ + 1) + 1,
-                 [&](size_t begin, size_t end) {
-                   for (size_t index = begin; index < end; index++) {
-                     if (nodeAt(index).wantsSplit)
-                       drawFeatures(nodeAt(index).events.seed, &masks_[index * panelCount]);
-                   }
-                 });
+  const size_t draws = featuresPerSplit_ < usableFeatures_.size() ? featuresPerSplit_ : 0;
+  parallelBlocks(2 * families.size(), blockCount(kDrawsPerTask, draws + 1), [&](size_t begin, size_t end) {
+    for (size_t index = begin; index < end; index++) {
+      if (nodeAt(index).wantsSplit) drawFeatures(nodeAt(index).events.seed, &masks_[index * panelCount]);
+    }
+  });
   parallelFor(tasks_.size(), [&](size_t taskIndex) {
     const Task& task = tasks_[taskIndex];
     Siblings& family = families[task.family];

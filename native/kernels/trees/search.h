@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <span>
 #include <vector>
@@ -40,9 +39,9 @@ class SplitSearch {
   void run(const SplitRules& rules, std::span<Siblings> families);
 
  private:
-  // One slice of the smaller node's events, for one panel.
+  // One stretch of the smaller node's events, for one panel.
   struct Task {
-    uint32_t family, panel, slice, sliceCount, firstPartial;
+    uint32_t family, panel, stretch;
   };
 
   void drawFeatures(uint32_t seed, uint16_t* masks) const;
@@ -53,11 +52,12 @@ class SplitSearch {
   const Table& table_;
   std::vector<uint32_t> usableFeatures_;
   size_t featuresPerSplit_;
+  // By panel, a bit for each usable feature.
+  std::vector<uint16_t> usableMasks_;
   std::vector<Histogram> spareHistograms_;
   std::vector<Task> tasks_;
-  std::vector<PanelHistogram> partials_;
-  // At the index of a panel's first partial histogram, how many of its slices are done.
-  std::vector<std::atomic<uint32_t>> slicesDone_;
+  // For each family and panel.
+  std::vector<HistogramFill> fills_;
   // For each node and panel: a bit for each feature drawn, and the best split among them.
   std::vector<uint16_t> masks_;
   std::vector<Split> splits_;

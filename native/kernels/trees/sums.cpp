@@ -4,10 +4,17 @@
 
 #include "kernels/simd.h"
 #include "kernels/threads.h"
+#include "kernels/trees/router.h"
 
 namespace separatrix {
-
 namespace {
+
+// The events whose bins fill a cache line.
+constexpr size_t kLine = 64;
+// Several for each of sixteen threads. It is fixed, so that the order of the sums is too.
+constexpr size_t kParts = 128;
+constexpr size_t kMergesPerTask = 2048;
+constexpr size_t kMostEventsInCache = 1 << 18;
 
 // The columns that a tree cuts on, unless they are too many to keep in the cache.
 std::vector<const uint8_t*> columnsToFetch(const Tree& tree, const Table& table) {
@@ -22,52 +29,70 @@ std::vector<const uint8_t*> columnsToFetch(const Tree& tree, const Table& table)
   return columns;
 }
 
+// Lays each event's four terms side by side, so that one vector addition takes them all to its leaf.
+void addEvents(const Table& table, const Gradients& gradients, size_t first, size_t count,
+               const uint32_t* __restrict leaves, NodeSums* __restrict sums, size_t copies) {
+  const float *const gradient = &gradients.gradient[first], *const curvature = &gradients.curvature[first];
+  const float* const yields = &table.yields[first];
+  const uint8_t* const labels = &table.labels[first];
+  alignas(64) float terms[kLine][4];
+  alignas(64) uint32_t slots[kLine];
+  for (uint32_t i = 0; i < count; i++) {
+    const float signal = yields[i] * static_cast<float>(labels[i]);
+    terms[i][0] = gradient[i], terms[i][1] = curvature[i];
+    terms[i][2] = yields[i] - signal, terms[i][3] = signal;
+    slots[i] = leaves[i] * static_cast<uint32_t>(copies) + (i & static_cast<uint32_t>(copies - 1));
+  }
+  for (size_t i = 0; i < count; i++) sums[slots[i]] += {terms[i][0], terms[i][1], {terms[i][2], terms[i][3]}};
+}
+
 }  // namespace
 
-GrownTree sumNodes(Tree tree, const Table& table, Gradients gradients, std::span<uint32_t> leaves) {
+GrownTree sumNodes(Tree tree, const Table& table, const Gradients& gradients, uint32_t* leaves) {
+  constexpr size_t kBlock = Router::kBlock;
   // Long enough that a part's own sums cost little beside its events.
   const size_t partSize =
-      kRouteBlock * std::max({size_t{1}, 4 * tree.size() / kRouteBlock, table.eventCount / kRouteBlock / 64});
+      kBlock * std::max({size_t{1}, 4 * tree.size() / kBlock, table.eventCount / kBlock / kParts});
   // In a small tree neighbours often share a leaf, and would wait for each other's additions.
   const size_t copies = tree.size() < 32 ? 4 : 1;
+  const Router router(tree, table.columns);
   const auto usedColumns =
-      partSize > kRouteBlock ? columnsToFetch(tree, table) : std::vector<const uint8_t*>();
+      table.eventCount > kMostEventsInCache ? columnsToFetch(tree, table) : std::vector<const uint8_t*>();
   std::vector<std::vector<NodeSums>> parts(blockCount(table.eventCount, partSize));
   parallelBlocks(table.eventCount, partSize, [&](size_t begin, size_t end) {
     std::vector<NodeSums> sums(tree.size() * copies);
-    for (size_t first = begin; first < end; first += kRouteBlock) {
-      const size_t last = std::min(end, first + kRouteBlock);
-      findLeaves(tree, table.columns, first, last - first, &leaves[first]);
-      for (size_t line = first; line < last; line += 64) {
-        // The sums below leave memory idle, so the next block's bins are fetched meanwhile.
-        if (line + kRouteBlock < end) {
-          for (const uint8_t* bins : usedColumns) prefetch(bins + line + kRouteBlock);
+    for (size_t first = begin; first < end; first += kBlock) {
+      const size_t last = std::min(end, first + kBlock);
+      router.findLeaves(first, last - first, &leaves[first]);
+      for (size_t line = first; line < last; line += kLine) {
+        // The sums leave memory idle, so the next block's bins are fetched meanwhile.
+        if (line + kBlock < table.eventCount) {
+          for (const uint8_t* bins : usedColumns) prefetch(bins + line + kBlock);
         }
-        for (size_t event = line; event < std::min({line + 64, last, table.trainCount}); event++) {
-          NodeSums& leaf = sums[leaves[event] * copies + (event & (copies - 1))];
-          leaf.gradient += gradients.gradient[event];
-          leaf.curvature += gradients.curvature[event];
-          leaf.yields[table.labels[event]] += table.yields[event];
-        }
+        if (line >= table.trainCount) continue;
+        addEvents(table, gradients, line, std::min(kLine, table.trainCount - line), &leaves[line],
+                  sums.data(), copies);
       }
     }
     parts[begin / partSize] = std::move(sums);
   });
 
   std::vector<NodeSums> sums(tree.size());
-  for (const auto& part : parts) {
-    for (size_t index = 0; index < part.size(); index++) sums[index / copies] += part[index];
-  }
+  parallelBlocks(tree.size(), blockCount(kMergesPerTask, parts.size() * copies),
+                 [&](size_t begin, size_t end) {
+                   for (size_t node = begin; node < end; node++) {
+                     if (!tree[node].isLeaf()) continue;
+                     NodeSums total;
+                     for (const auto& part : parts) {
+                       for (size_t copy = 0; copy < copies; copy++) total += part[node * copies + copy];
+                     }
+                     sums[node] = total;
+                   }
+                 });
   for (size_t index = tree.size(); index-- > 0;) {
     if (!tree[index].isLeaf()) (sums[index] += sums[tree[index].low]) += sums[tree[index].low + 1];
   }
   return {std::move(tree), std::move(sums)};
-}
-
-void addLeafValues(std::span<const uint32_t> leaves, const float* values, std::span<float> margins) {
-  parallelBlocks(margins.size(), 4096, [&](size_t begin, size_t end) {
-    for (size_t event = begin; event < end; event++) margins[event] += values[leaves[event]];
-  });
 }
 
 }  // namespace separatrix

@@ -6,7 +6,7 @@
 namespace separatrix {
 
 // Unrounded sums over the training events that reach a node, drawn for its tree or not.
-struct NodeSums {
+struct alignas(32) NodeSums {
   double gradient = 0, curvature = 0;
   // Physical, by label.
   double yields[2] = {};
@@ -24,8 +24,6 @@ struct GrownTree {
 };
 
 // Sends every event of the table down the tree, noting its leaf.
-GrownTree sumNodes(Tree tree, const Table& table, Gradients gradients, std::span<uint32_t> leaves);
-
-void addLeafValues(std::span<const uint32_t> leaves, const float* values, std::span<float> margins);
+GrownTree sumNodes(Tree tree, const Table& table, const Gradients& gradients, uint32_t* leaves);
 
 }  // namespace separatrix

@@ -33,9 +33,9 @@ Table::Table(const TableSource& source)
       eventCount(trainCount + source.heldOutRows.size()),
       columns(source.bins.size()),
       binCounts(source.binCounts.begin(), source.binCounts.end()),
-      labels(eventCount),
-      weights(eventCount),
-      yields(eventCount) {
+      labels(largeBuffer<uint8_t>(eventCount)),
+      weights(largeBuffer<float>(eventCount)),
+      yields(largeBuffer<float>(eventCount)) {
   for (size_t index = 0; index < panelCount(); index++) {
     storage_.push_back(largeBuffer<uint8_t>(panelWidth(index, featureCount()) * eventCount));
   }

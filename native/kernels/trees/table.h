@@ -38,9 +38,9 @@ class Table {
   std::vector<uint16_t> binCounts;
   // For each feature, the bin that holds most of the events, if one does.
   std::vector<std::optional<uint8_t>> commonBins;
-  std::vector<uint8_t> labels;
+  std::unique_ptr<uint8_t[]> labels;
   // For training, and physical.
-  std::vector<float> weights, yields;
+  std::unique_ptr<float[]> weights, yields;
 
  private:
   std::vector<std::unique_ptr<uint8_t[]>> storage_;

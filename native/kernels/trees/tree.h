@@ -1,10 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace separatrix {
+
+// A cut as one addition and one signed comparison, which every instruction set has for vectors of bytes.
+struct Comparison {
+  uint8_t shift;
+  int8_t limit;
+
+  bool goesHigh(uint8_t bin) const { return static_cast<int8_t>(bin + shift) > limit; }
+};
 
 // A cut on binned values.
 struct Cut {
@@ -13,10 +20,10 @@ struct Cut {
   uint8_t lastLowBin = 0;
   bool missingGoesLow = true;
 
-  // Subtracting 1 wraps the missing bin round to the top, so that one comparison serves both directions.
-  bool goesHigh(uint8_t bin) const {
-    const uint8_t wrap = !missingGoesLow;
-    return static_cast<uint8_t>(bin - wrap) > static_cast<uint8_t>(lastLowBin - wrap);
+  // Shifting by one less wraps the missing bin round to the top.
+  Comparison comparison() const {
+    const uint8_t shift = 127 + missingGoesLow;
+    return {shift, static_cast<int8_t>(lastLowBin + shift)};
   }
 };
 
@@ -30,15 +37,5 @@ struct Node {
 };
 
 using Tree = std::vector<Node>;
-using BinColumns = std::span<const uint8_t* const>;
-
-inline constexpr size_t kRouteBlock = 4096;
-
-// The leaf that each of `count` events reaches, from event `first` on. At most kRouteBlock of them.
-void findLeaves(std::span<const Node> tree, BinColumns columns, size_t first, size_t count, uint32_t* leaves);
-
-// Adds to each margin the value of the leaf that its event reaches in each tree.
-void addTrees(std::span<const Tree> trees, std::span<const double* const> values, BinColumns columns,
-              std::span<double> margins);
 
 }  // namespace separatrix

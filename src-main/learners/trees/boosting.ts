@@ -2,8 +2,8 @@
 import type { Tree } from '../../contract/model/trees.ts';
 import { binnedColumns } from '../../frames/binned.ts';
 import type { GrownTree, Loss } from '../../kernels/tree-growing.ts';
-import { classWeights, hasBothClasses } from '../../metrics/scored.ts';
-import { assignFolds, type Fold, foldAt } from '../../numerics/folds.ts';
+import { classCounts, classWeights, hasBothClasses } from '../../metrics/scored.ts';
+import { assignFolds, type Fold, foldAt } from '../../frames/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
 import { featuresPerSplit, type GrowthLimits, modelTree, requireSavable, withGrower } from './growing.ts';
@@ -60,14 +60,12 @@ function boost(
     columns,
     limits,
     (grower) => {
-      const margins = new Float32Array(training.rows.length).fill(intercept);
-      grower.findGradients(booster.loss, margins);
+      grower.startBoosting(booster.loss, intercept);
       for (let round = 1, nodeCount = 0; ; round++) {
         const grown = grower.grow(mixHash(treeSeed, round));
         requireSavable((nodeCount += grown.feature.length));
         const values = booster.step(grown);
-        grower.addLeafValues(values, margins);
-        const { train, heldOut } = grower.findGradients(booster.loss, margins);
+        const { train, heldOut } = grower.addLastTree(values);
         const tree = (): Tree => modelTree(grown, values, columns);
         if (!goOn({ round, trainLoss: train, heldOutLoss: heldOut, tree })) return;
         if (Math.abs(train) < VANISHING_LOSS) return;
@@ -80,9 +78,7 @@ function boost(
 
 function stoppingFold({ frame, rows }: TrainingSet, seed: number): Fold | null {
   const fold = foldAt(rows, assignFolds(frame, rows, STOPPING_FOLDS, deriveSeed(seed, 'stopping')), 0);
-  let signal = 0;
-  for (const row of fold.heldOut) signal += frame.labels[row];
-  const enough = Math.min(signal, fold.heldOut.length - signal) >= FEWEST_HELD_OUT;
+  const enough = Math.min(...classCounts(frame, fold.heldOut)) >= FEWEST_HELD_OUT;
   return enough && hasBothClasses(frame, fold.heldOut) && hasBothClasses(frame, fold.train) ? fold : null;
 }
 

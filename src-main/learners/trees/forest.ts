@@ -4,10 +4,11 @@ import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
 import { MOST_BINS } from '../../kernels/binning.ts';
+import { gather } from '../../kernels/gather.ts';
 import { threadCount } from '../../kernels/threads.ts';
 import type { GrownTree, OutOfBagSums } from '../../kernels/tree-growing.ts';
 import { auc } from '../../metrics/auc.ts';
-import { classWeights, gather, hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
+import { classSums, hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { Fitted, Learner, TrainingSet } from '../learner.ts';
@@ -47,12 +48,8 @@ function leafValues({ gradient, curvature }: GrownTree, treeCount: number): Floa
  * as much as the other's centres them (Chen, Liaw and Breiman, 2004).
  */
 function evenShares({ frame, rows, weights }: TrainingSet): Float64Array {
-  const counts = [0, 0];
-  for (const row of rows) counts[frame.labels[row]]++;
-  const means = classWeights({ labels: frame.labels, weights }, rows).map(
-    (total, label) => total / counts[label],
-  );
-  return means.map((own) => Math.min(1, (TOLERATED_IMBALANCE * own) / Math.max(...means)));
+  const means = classSums({ labels: frame.labels, weights }, rows).map((sums) => sums.weight / sums.rows);
+  return Float64Array.from(means, (own) => Math.min(1, (TOLERATED_IMBALANCE * own) / Math.max(...means)));
 }
 
 function treeSeeds(seed: number, count: number): Uint32Array {

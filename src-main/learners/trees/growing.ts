@@ -3,7 +3,8 @@ import { InputError } from '../../contract/errors.ts';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { BinnedColumn } from '../../frames/binned.ts';
 import { type GrownTree, type Growth, TreeGrower } from '../../kernels/tree-growing.ts';
-import type { Fold } from '../../numerics/folds.ts';
+import type { Fold } from '../../frames/folds.ts';
+import { classSums } from '../../metrics/scored.ts';
 import type { TrainingSet } from '../learner.ts';
 
 export type GrowthLimits = Pick<Growth, 'criterion' | 'depth' | 'featuresPerSplit'> & Partial<Growth>;
@@ -87,6 +88,7 @@ export function requireSavable(nodeCount: number): void {
 }
 
 /** For a learner that cannot use the sign of a weight: `note`, if there is a negative one. */
-export function ifNegativeWeights({ rows, weights }: TrainingSet, note: string): string[] {
-  return rows.some((row) => weights[row] < 0) ? [note] : [];
+export function ifNegativeWeights({ frame, rows, weights }: TrainingSet, note: string): string[] {
+  const classes = classSums({ labels: frame.labels, weights }, rows);
+  return classes.some(({ weight, absolute }) => weight < absolute) ? [note] : [];
 }

@@ -88,7 +88,7 @@ export const singleTree: Learner<typeof settings> = {
     };
     const grown = withGrower(training, columns, limits, (grower) => {
       // AdaBoost's weights, before any boosting, are the events' own.
-      grower.findGradients('exponential', new Float32Array(training.rows.length));
+      grower.startBoosting('exponential', 0);
       return grower.grow(deriveSeed(seed, 'tree'));
     });
     const full = modelTree(grown, new Float32Array(grown.feature.length), columns);

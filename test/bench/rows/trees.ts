@@ -21,20 +21,6 @@ function bdt(name: string, shape: Shape, given = {}, rest = {}) {
   });
 }
 
-function withScoring(learner: string, title: string, target: number, shape: Shape, settings: object) {
-  const row = { shape, learner, settings, script: 'trees.py' };
-  return [
-    learnerRow({ ...row, name: `${learner}-fit`, title: `${title}, ${size(shape)}`, target }),
-    learnerRow({
-      ...row,
-      name: `${learner}-score`,
-      title: `${title}, scoring 100,000`,
-      target: 2,
-      timing: 'score',
-    }),
-  ];
-}
-
 const small = { events: 20_000, features: 28 };
 const medium = { events: 200_000, features: 28 };
 
@@ -72,19 +58,4 @@ export const rows = [
   ...['weighted', 'missing', 'discrete', 'imbalanced'].map((twist) =>
     bdt(`shape-${twist}`, { ...medium, twist }),
   ),
-
-  ...withScoring(
-    'forest',
-    'Forest of 100 full trees',
-    5,
-    { events: 100_000, features: 28 },
-    { trees: 100, share: 0 },
-  ),
-  ...withScoring('adaboost', 'AdaBoost, 200 trees of depth 3', 50, small, {
-    variant: 'discrete',
-    trees: 200,
-    depth: 3,
-    rate: 0.5,
-  }),
-  ...withScoring('tree', 'One tree of depth 7', 2, medium, { depth: 7, leaf: 10 }),
 ];

@@ -1,7 +1,7 @@
 import { max, mean } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { treeMargins } from '../../../src-main/models/trees.ts';
-import { splitFolds } from '../../../src-main/numerics/folds.ts';
+import { splitFolds } from '../../../src-main/frames/folds.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import {
   darkMatter,

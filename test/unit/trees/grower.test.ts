@@ -7,37 +7,41 @@ import { withGrower } from '../../../src-main/learners/trees/growing.ts';
 import { mixHash } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { fit, toyFrame } from './toy.ts';
-import { goesLow, slowBestSplit, slowGain, totalOf } from './twin.ts';
+import { goesLow, leafOf, slowBestSplit, slowGain, slowTerms, totalOf } from './twin.ts';
 
 afterEach(() => setThreads());
 
 const signed = (random) => (random() < 0.1 ? -1 : 1) * Math.exp(2 * random() - 1);
 const wholeOf = (frame) => ({ frame, rows: allRows(frame.rowCount), weights: frame.weights });
 
+/** Boosts one tree whose leaves have values from -`reach` to `reach`, and gives each event's terms there by the formulas. */
+function boostOnce(grower, frame, loss, reach) {
+  const columns = binnedColumns(frame);
+  grower.startBoosting(loss, 0);
+  const tree = grower.grow(2);
+  const values = tree.gain.map((_, node) => reach * Math.sin(node));
+  const events = Array.from(frame.weights, (w, row) => {
+    const margin = values[leafOf(tree, (feature) => columns[feature].bins[row])];
+    return { row, w, ...slowTerms[loss](margin, frame.labels[row], w) };
+  });
+  return { events, losses: grower.addLastTree(values) };
+}
+
 /** Every split must be as good as the twin's best, and no leaf above the depth may have one to make. */
 function checkAgainstTwin(frame, limits) {
   const columns = binnedColumns(frame);
-  const newton = limits.criterion === 'newton';
-  const margins = frame.columns[0].values().map((value) => (newton && value) || 0);
-  const { tree, all } = withGrower(
+  const [loss, reach] = limits.criterion === 'newton' ? ['logistic', 2] : ['exponential', 0];
+  const [all, tree] = withGrower(
     wholeOf(frame),
     columns,
     { ...limits, featuresPerSplit: columns.length },
-    (grower) => {
-      grower.findGradients(newton ? 'logistic' : 'exponential', margins);
-      const all = Array.from(frame.weights, (w, row) => ({
-        row,
-        w,
-        g: grower.gradient[row],
-        h: grower.curvature[row],
-      }));
-      return { tree: grower.grow(1), all };
-    },
+    (grower) => [boostOnce(grower, frame, loss, reach).events, grower.grow(1)],
   );
   const visit = (node, events, depth) => {
     const total = totalOf(events);
-    expect(tree.gradient[node]).toBeCloseTo(total.g, 6);
-    expect(tree.curvature[node]).toBeCloseTo(total.h, 6);
+    // Each event's terms are float32.
+    expect(Math.abs(tree.gradient[node] - total.g)).toBeLessThan(1e-6 * events.length);
+    expect(Math.abs(tree.curvature[node] - total.h)).toBeLessThan(1e-6 * events.length);
     expect(tree.signal[node]).toBeCloseTo(
       sum(events, ({ row, w }) => w * frame.labels[row]),
       3,
@@ -92,37 +96,24 @@ test.each([
   checkAgainstTwin(toyFrame(events, { features, missing: 0.1, weight: signed }), limits);
 });
 
-test('gradients and losses are those of the formulas, and a negative weight stops pulling at 3', () => {
-  const frame = toyFrame(5000, { weight: signed });
-  const margins = frame.columns[1].values().map((value) => 4 * value);
-  const fold = { train: allRows(4500), heldOut: allRows(5000).slice(4500) };
-  const terms = Array.from(margins, (margin, row) => {
-    const [w, sign] = [frame.weights[row], 2 * frame.labels[row] - 1];
-    const lead = w < 0 ? Math.max(-3, sign * margin) : sign * margin;
-    const wrong = 1 / (1 + Math.exp(lead));
-    return {
-      w,
-      loss: w * Math.log1p(Math.exp(-lead)),
-      g: lead === -3 ? 0 : sign * w * wrong,
-      h: Math.abs(w) * wrong * (1 - wrong),
+test.each(['logistic', 'exponential'])(
+  'gradients and %s losses are those of the formulas, far on the wrong side too',
+  (loss) => {
+    const frame = toyFrame(5000, { weight: signed });
+    const fold = { train: allRows(4500), heldOut: allRows(5000).slice(4500) };
+    const mean = (some) => sum(some, ({ loss }) => loss) / sum(some, ({ w }) => Math.abs(w));
+    const check = (grower) => {
+      const { events, losses } = boostOnce(grower, frame, loss, 8);
+      expect(losses.train / mean(events.slice(0, 4500))).toBeCloseTo(1, 5);
+      expect(losses.heldOut / mean(events.slice(4500))).toBeCloseTo(1, 5);
+      const [{ gradient, curvature }, { g, h }] = [grower.grow(1), totalOf(events.slice(0, 4500))];
+      expect(Math.abs(gradient[0] - g) / h).toBeLessThan(1e-5);
+      expect(curvature[0] / h).toBeCloseTo(1, 5);
     };
-  });
-  const mean = (some) => sum(some, ({ loss }) => loss) / sum(some, ({ w }) => Math.abs(w));
-  const check = (grower) => {
-    const { train, heldOut } = grower.findGradients('logistic', margins);
-    expect(train).toBeCloseTo(mean(terms.slice(0, 4500)), 5);
-    expect(heldOut).toBeCloseTo(mean(terms.slice(4500)), 5);
-    expect(Math.max(...grower.gradient.map((g, row) => Math.abs(g - terms[row].g)))).toBeLessThan(1e-5);
-    expect(Math.max(...grower.curvature.map((h, row) => Math.abs(h - terms[row].h)))).toBeLessThan(1e-5);
-  };
-  withGrower(
-    wholeOf(frame),
-    binnedColumns(frame),
-    { criterion: 'newton', depth: 1, featuresPerSplit: 1 },
-    check,
-    fold,
-  );
-});
+    const limits = { criterion: 'newton', depth: 6, featuresPerSplit: 2 };
+    withGrower(wholeOf(frame), binnedColumns(frame), limits, check, fold);
+  },
+);
 
 test('permutation losses are those of walking every out-of-bag event again for every feature', () => {
   const frame = toyFrame(1500, { features: 6, missing: 0.1, weight: signed });
@@ -148,11 +139,7 @@ test('permutation losses are those of walking every out-of-bag event again for e
   const accuracy = (shuffled) =>
     sum(events, (row, position) => {
       const donor = events[(position + below(mixHash(~seed, shuffled), events.length)) % events.length];
-      let node = 0;
-      for (let feature; (feature = tree.feature[node]) >= 0;) {
-        const cut = { lastLowBin: tree.lastLowBin[node], missingGoesLow: tree.missingGoesLow[node] };
-        node = tree.low[node] + !goesLow(cut, columns[feature].bins[feature === shuffled ? donor : row]);
-      }
+      const node = leafOf(tree, (feature) => columns[feature].bins[feature === shuffled ? donor : row]);
       return Math.abs(frame.weights[row]) * (+(tree.gradient[node] > 0) === frame.labels[row]);
     }) / sum(events, (row) => Math.abs(frame.weights[row]));
   losses.forEach((loss, feature) => expect(loss).toBeCloseTo(accuracy(-1) - accuracy(feature), 6));
@@ -168,12 +155,12 @@ test('the grower refuses wrong lengths, rows out of range, and use after its fit
       work,
     );
   expect(() => use(() => {}, Uint32Array.of(10))).toThrow('indices in range');
-  expect(() => use((grower) => grower.findGradients('logistic', new Float32Array(9)))).toThrow(
-    'a margin for each event',
-  );
-  expect(() => use((grower) => grower.addLeafValues(new Float32Array(1), new Float32Array(10)))).toThrow(
-    'a value for each node',
-  );
+  expect(() => use((grower) => grower.grow(1))).toThrow('boosting to have started');
+  const addBeforeGrowing = (grower) => {
+    grower.startBoosting('logistic', 0);
+    grower.addLastTree(new Float32Array(1));
+  };
+  expect(() => use(addBeforeGrowing)).toThrow('a value for each node');
   expect(() => use((grower) => grower).grow(1)).toThrow('still open');
 });
 

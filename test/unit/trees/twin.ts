@@ -74,6 +74,35 @@ export function slowBestSplit(events, columns, limits) {
 export const goesLow = ({ lastLowBin, missingGoesLow }, bin) =>
   bin === 0 ? Boolean(missingGoesLow) : bin <= lastLowBin;
 
+/** The leaf of a grown tree that an event reaches. `binOf` gives its bin of a feature. */
+export function leafOf({ feature, lastLowBin, missingGoesLow, low }, binOf) {
+  let node = 0;
+  while (feature[node] >= 0) {
+    const cut = { lastLowBin: lastLowBin[node], missingGoesLow: missingGoesLow[node] };
+    node = low[node] + !goesLow(cut, binOf(feature[node]));
+  }
+  return node;
+}
+
+/** An event's loss, gradient and curvature. A negative weight stops pulling at a margin of 3 on the wrong side. */
+export const slowTerms = {
+  logistic(margin, label, w) {
+    const sign = 2 * label - 1;
+    const lead = w < 0 ? Math.max(-3, sign * margin) : sign * margin;
+    const wrong = 1 / (1 + Math.exp(lead));
+    return {
+      loss: w * Math.log1p(Math.exp(-lead)),
+      g: w < 0 && lead === -3 ? 0 : sign * w * wrong,
+      h: Math.abs(w) * wrong * (1 - wrong),
+    };
+  },
+  exponential(margin, label, w) {
+    const sign = 2 * label - 1;
+    const boosted = Math.abs(w) * Math.exp((-sign * margin) / 2);
+    return { loss: boosted, g: sign * boosted, h: boosted };
+  },
+};
+
 /** Gradient boosting with no sampling and no negative weights, as a model. */
 export function slowBoost({ frame, rows, weights }, columns, { trees: count, depth, rate, l2, curvature }) {
   const margins = new Float64Array(frame.rowCount);

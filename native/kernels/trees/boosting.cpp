@@ -1,15 +1,17 @@
-#include "kernels/trees/losses.h"
+#include "kernels/trees/boosting.h"
 
 #include <cmath>
 
 #include "kernels/threads.h"
+#include "kernels/trees/buffer.h"
 #include "kernels/trees/elementary.h"
+#include "kernels/trees/router.h"
 #include "kernels/trees/summing.h"
 
 namespace separatrix {
 namespace {
 
-constexpr size_t kBlock = 4096;
+constexpr size_t kBlock = Gradients::kBlock;
 
 // A negative weight rewards being wrong without limit, so its pull ends this far on the wrong side.
 constexpr float kNegativeWeightReach = 3;
@@ -54,22 +56,26 @@ void fillTerms(size_t count, const float* __restrict margins, const uint8_t* __r
 
 }  // namespace
 
-Losses findGradients(Loss loss, const Table& table, std::span<const float> margins, Gradients gradients) {
-  const auto fill = loss == Loss::kLogistic ? fillTerms<Logistic> : fillTerms<Exponential>;
-  const size_t trainBlocks = blockCount(table.trainCount, kBlock);
+// Margins, gradients, their totals and the loss are all found while a block is in the cache.
+template <class Move>
+Losses Boosting::update(const Move& moveMargins) {
+  const auto fill = loss_ == Loss::kLogistic ? fillTerms<Logistic> : fillTerms<Exponential>;
+  const size_t trainBlocks = blockCount(table_.trainCount, kBlock);
   struct Part {
     double loss = 0, weight = 0;
   };
-  std::vector<Part> parts(trainBlocks + blockCount(table.eventCount - table.trainCount, kBlock));
+  std::vector<Part> parts(trainBlocks + blockCount(table_.eventCount - table_.trainCount, kBlock));
   parallelFor(parts.size(), [&](size_t block) {
     const bool trains = block < trainBlocks;
-    const size_t first = trains ? block * kBlock : table.trainCount + (block - trainBlocks) * kBlock;
-    const size_t count = std::min(kBlock, (trains ? table.trainCount : table.eventCount) - first);
-    float losses[kBlock], unused[2][kBlock];
-    fill(count, &margins[first], &table.labels[first], &table.weights[first], losses,
-         trains ? &gradients.gradient[first] : unused[0], trains ? &gradients.curvature[first] : unused[1]);
+    const size_t first = trains ? block * kBlock : table_.trainCount + (block - trainBlocks) * kBlock;
+    const size_t count = std::min(kBlock, (trains ? table_.trainCount : table_.eventCount) - first);
+    alignas(64) float losses[kBlock], unused[2][kBlock];
+    moveMargins(first, count);
+    fill(count, &margins_[first], &table_.labels[first], &table_.weights[first], losses,
+         trains ? &gradients_.gradient[first] : unused[0], trains ? &gradients_.curvature[first] : unused[1]);
     parts[block] = {sumInLanes(count, [&](size_t i) { return losses[i]; }),
-                    sumOfSizes(&table.weights[first], count)};
+                    sumOfSizes(&table_.weights[first], count)};
+    if (trains) gradients_.noteBlock(first, first + count);
   });
   const auto mean = [](std::span<const Part> some) {
     Part total;
@@ -77,6 +83,28 @@ Losses findGradients(Loss loss, const Table& table, std::span<const float> margi
     return total.loss / total.weight;
   };
   return {mean(std::span(parts).first(trainBlocks)), mean(std::span(parts).subspan(trainBlocks))};
+}
+
+Boosting::Boosting(const Table& table, const GrowthSettings& settings, Loss loss, float intercept)
+    : table_(table),
+      loss_(loss),
+      grower_(table, settings),
+      gradients_(table.trainCount),
+      margins_(largeBuffer<float>(table.eventCount)),
+      leaves_(largeBuffer<uint32_t>(table.eventCount)) {
+  update([&](size_t first, size_t count) { std::fill_n(&margins_[first], count, intercept); });
+}
+
+GrownTree Boosting::grow(uint32_t seed) {
+  nodeCount_ = 0;
+  GrownTree tree = sumNodes(grower_.grow(gradients_, seed), table_, gradients_, leaves_.get());
+  nodeCount_ = tree.nodes.size();
+  return tree;
+}
+
+Losses Boosting::addLastTree(const float* values) {
+  return update(
+      [&](size_t first, size_t count) { addLeafValues(&leaves_[first], values, count, &margins_[first]); });
 }
 
 }  // namespace separatrix

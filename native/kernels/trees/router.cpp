@@ -1,0 +1,99 @@
+#include "kernels/trees/router.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/threads.h"
+#include "kernels/trees/sieve.h"
+
+namespace separatrix {
+namespace {
+
+// Sweeping costs a vector operation for every node, and walking a few scalar ones for every level. So the
+// first nodes of a tree, which are its top, are swept, and the rest are walked.
+constexpr size_t kSweptNodes = std::min(256, 8 * kVectorBytes);
+
+// Dropping the events that have arrived costs about as much as a level.
+constexpr uint32_t kLevelsBetweenDrops = 4;
+
+// These stay in the second-level cache while every event passes through them.
+constexpr size_t kNodesAtOnce = 1 << 14;
+
+}  // namespace
+
+Router::Router(const Tree& tree, std::span<const uint8_t* const> columns) : steps_(tree.size()) {
+  constexpr Comparison kNeverHigh{0, INT8_MAX};
+  std::vector<uint32_t> levels(tree.size());
+  for (uint32_t index = 0; index < tree.size(); index++) {
+    const Node& node = tree[index];
+    if (node.isLeaf()) {
+      steps_[index] = {steps_[0].bins, index, kNeverHigh, true};
+      continue;
+    }
+    steps_[index] = {columns[node.cut.feature], node.low, node.cut.comparison(), false};
+    levels[node.low] = levels[node.low + 1] = levels[index] + (node.low + 1 >= kSweptNodes);
+    walkedLevels_ = std::max(walkedLevels_, levels[node.low]);
+  }
+}
+
+// Applies each cut to all the events, whose places in the tree are bytes.
+void Router::sweep(size_t first, size_t count, uint32_t* nodes) const {
+  alignas(64) uint8_t places[kBlock];
+  std::fill_n(places, count, 0);
+  for (size_t index = 0; index < std::min(steps_.size(), kSweptNodes); index++) {
+    const Step step = steps_[index];
+    if (step.isLeaf || step.low + 1 >= kSweptNodes) continue;
+    const uint8_t here = static_cast<uint8_t>(index), low = static_cast<uint8_t>(step.low);
+    const uint8_t* const bins = step.bins + first;
+    for (size_t i = 0; i < count; i++) {
+      const uint8_t child = low + step.comparison.goesHigh(bins[i]);
+      places[i] = places[i] == here ? child : places[i];
+    }
+  }
+  std::copy_n(places, count, nodes);
+}
+
+// Moves all the events down one level at a time, so that their loads overlap and no branch is guessed.
+void Router::walk(size_t first, size_t count, uint32_t* leaves) const {
+  const Step* const steps = steps_.data();
+  uint32_t events[kBlock + kSieveSlack], nodes[kBlock + kSieveSlack];
+  uint8_t arrived[kBlock];
+  std::iota(events, events + count, 0);
+  std::copy_n(leaves, count, nodes);
+  for (uint32_t level = 0; level < walkedLevels_ && count > 0;) {
+    for (size_t i = 0; i < count; i++) arrived[i] = steps[nodes[i]].isLeaf;
+    sieve(events, arrived, false, count, events);
+    count = sieve(nodes, arrived, false, count, nodes);
+    for (const uint32_t end = std::min(walkedLevels_, level + kLevelsBetweenDrops); level < end; level++) {
+      for (size_t i = 0; i < count; i++) {
+        const Step& step = steps[nodes[i]];
+        nodes[i] = step.low + step.comparison.goesHigh(step.bins[first + events[i]]);
+      }
+    }
+    for (size_t i = 0; i < count; i++) leaves[events[i]] = nodes[i];
+  }
+}
+
+void Router::findLeaves(size_t first, size_t count, uint32_t* leaves) const {
+  sweep(first, count, leaves);
+  if (walkedLevels_ > 0) walk(first, count, leaves);
+}
+
+void addTrees(std::span<const Router> trees, std::span<const double* const> values,
+              std::span<double> margins) {
+  // With their margins, this many events stay in the first-level cache from tree to tree.
+  constexpr size_t kEventsAtOnce = 1024;
+  for (size_t firstTree = 0, endTree = 0; firstTree < trees.size(); firstTree = endTree) {
+    for (size_t nodes = 0; endTree < trees.size() && nodes < kNodesAtOnce;)
+      nodes += trees[endTree++].nodeCount();
+    parallelBlocks(margins.size(), kEventsAtOnce, [&](size_t begin, size_t end) {
+      uint32_t leaves[kEventsAtOnce];
+      for (size_t tree = firstTree; tree < endTree; tree++) {
+        trees[tree].findLeaves(begin, end - begin, leaves);
+        addLeafValues(leaves, values[tree], end - begin, &margins[begin]);
+      }
+    });
+  }
+}
+
+}  // namespace separatrix

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/trees/tree.h"
+
+namespace separatrix {
+
+// A tree tied to the columns that it cuts on, and laid out for sending events down it.
+class Router {
+ public:
+  // The most events that one call takes.
+  static constexpr size_t kBlock = 4096;
+
+  Router() = default;
+  Router(const Tree& tree, std::span<const uint8_t* const> columns);
+
+  size_t nodeCount() const { return steps_.size(); }
+
+  // The leaf that each of `count` events reaches, from event `first` on.
+  void findLeaves(size_t first, size_t count, uint32_t* leaves) const;
+
+ private:
+  // A leaf leads to itself, so that an event may take a step too many.
+  struct Step {
+    const uint8_t* bins;
+    uint32_t low;
+    Comparison comparison;
+    bool isLeaf;
+  };
+
+  void sweep(size_t first, size_t count, uint32_t* nodes) const;
+  void walk(size_t first, size_t count, uint32_t* leaves) const;
+
+  std::vector<Step> steps_;
+  // The most cuts that an event has still to pass after the sweep.
+  uint32_t walkedLevels_ = 0;
+};
+
+template <class Value>
+void addLeafValues(const uint32_t* leaves, const Value* __restrict values, size_t count,
+                   Value* __restrict margins) {
+  for (size_t i = 0; i < count; i++) margins[i] += values[leaves[i]];
+}
+
+// Adds to each margin the value of the leaf that its event reaches in each tree.
+void addTrees(std::span<const Router> trees, std::span<const double* const> values,
+              std::span<double> margins);
+
+}  // namespace separatrix
