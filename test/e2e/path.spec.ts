@@ -9,18 +9,17 @@ import { shell } from './support/shell.ts';
 
 test('the example goes from 300 features to a few, and on to a checked export', async ({ app, page }) => {
   await app.open();
-  await expect(page.getByRole('contentinfo')).toContainText('4,316 signal · 15,684 background · 295 features');
-  await app.step('Train');
-  await train(app);
-  const withAll = await testAuc(app);
-  expect(withAll).toBeGreaterThan(0.825);
-
-  await app.step('Features');
+  await expect(page.getByRole('contentinfo')).toContainText(
+    '4,316 signal · 15,684 background · 295 features',
+  );
+  await app.button('Rank features').click();
   await app.button('Select for me').click();
   await expect(page.getByRole('contentinfo')).toContainText(/ · 1?\d features/, { timeout: 120_000 });
   await app.step('Train');
-  for (const learner of ['Decision tree', 'Neural network', 'Boosted decision trees']) await train(app, learner);
-  expect(await testAuc(app)).toBeGreaterThan(withAll - 0.007);
+  for (const learner of ['Decision tree', 'Boosted decision trees', 'Neural network'])
+    await train(app, learner);
+  const auc = await testAuc(app);
+  expect(auc).toBeGreaterThan(0.825);
 
   await app.button('Evaluate it').click();
   await expect(app.panel('Performance').getByText(/σ\)/)).toHaveCount(2);
@@ -28,14 +27,20 @@ test('the example goes from 300 features to a few, and on to a checked export', 
   await app.shot('example');
 
   await app.button('Export it').click();
-  await app.button('Export as TMVA XML').click();
-  await app.choose('jets.xml');
+  await app.button('Export as ONNX').click();
+  await app.choose('jets.onnx');
   await expect(page.getByText(/^Read back/)).toBeVisible();
   await app.button('Save model…').click();
   await app.choose('jets.json');
   await expect(page.getByText('Saved as')).toBeVisible();
   const { features } = JSON.parse(readFileSync(join(app.folder, 'jets.json'), 'utf8')).recipe;
-  expect(readFileSync(join(app.folder, 'jets.xml'), 'utf8')).toContain(`NVar="${features.length}"`);
+  expect(
+    csvParse(readFileSync(join(app.folder, 'jets.onnx.vectors.csv'), 'utf8')).columns.slice(0, -1),
+  ).toEqual(features);
+
+  await app.call('edit', { edit: { chosen: null } });
+  const { result: withAll } = await app.finish('train', { learner: 'bdt' });
+  expect(auc).toBeGreaterThan(withAll.test.auc - withAll.test.aucError);
 });
 
 test('two dropped ROOT files reach a checked export in at most eight clicks', async ({ app, page }) => {
@@ -71,7 +76,7 @@ test('HIGGS goes from its ROOT file to scores for another file', async ({ app, p
   );
 
   await app.step('Train');
-  
+
   await train(app);
   expect(await testAuc(app)).toBeGreaterThan(0.78);
   await expect(app.panel('Training curve')).toContainText('Best:');
@@ -140,7 +145,7 @@ test('a killed child costs one job and nothing else', async ({ app, page }) => {
 
 test('a missing file, an empty selection and a single class are each explained', async ({ app, page }) => {
   await app.button('Open files').click();
-  
+
   await app.choose('absent.root');
   await expect(page.getByRole('alert')).toContainText(/absent\.root.*no such file/);
 

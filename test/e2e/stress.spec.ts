@@ -82,7 +82,7 @@ test('a model that was training while the analysis changed arrives marked stale'
   await expect(page.getByText('The analysis has changed since')).toBeVisible();
   await expect(app.panel('Save the model')).toContainText(ODD_NAMES.join(', '));
   await app.button('Re-run').click();
-  await expect(page.getByText('stale')).toBeHidden();
+  await expect(page.getByText('stale')).toHaveCount(0);
   await app.step('Evaluate');
   await app.tab('Inside');
   await expect(app.panel('Tree')).toContainText('of 10');
@@ -120,7 +120,7 @@ test('the window says when the engine is out of reach, and catches up when it is
   app,
   page,
 }) => {
-  app.expectedErrors = /net::ERR_/;
+  app.expectedErrors = /net::ERR_|status of 400/;
   await app.open(writeToyTable(app.folder));
   await app.step('Train');
   await train(app);

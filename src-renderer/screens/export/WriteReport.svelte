@@ -9,11 +9,11 @@
   import JobProgress from '../../session/JobProgress.svelte';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-import ModelCommand from './ModelCommand.svelte';
+  import ModelCommand from './ModelCommand.svelte';
 
   const { model }: { model: TrainedModel } = $props();
   const SUGGESTED_NAME = 'report.html';
-const writing = new Action();
+  const writing = new Action();
   let written = $state<{ id: string; path: string }>();
 
   async function write({ id }: TrainedModel): Promise<void> {
@@ -26,10 +26,14 @@ const writing = new Action();
 </script>
 
 <Panel title="Report">
-{#snippet actions()}<ModelCommand {model} kind="outputs" options={{ report: written?.path ?? SUGGESTED_NAME }} />{/snippet}
+  {#snippet actions()}<ModelCommand
+      {model}
+      kind="outputs"
+      options={{ report: written?.path ?? SUGGESTED_NAME }}
+    />{/snippet}
   <p class="muted">
     {#if model.run.stale}
-      The analysis has changed since {model.title} was trained. Train it again for a report.
+      A stale model has no report, as the samples and the cut flow would not be its own.
     {:else}
       One HTML file with the samples, cut flow, features, diagnostics and findings. A browser prints it to
       PDF. Diagnostics that have not been run yet are run first.
