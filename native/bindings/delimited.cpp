@@ -32,11 +32,10 @@ uint32_t checkedParseRecords(std::span<const uint8_t> bytes, std::span<const uin
                            into.get<std::span<uint8_t>>("recordFlags"),
                            into.get<std::span<uint8_t>>("hasTokens")};
   const size_t rows = parsed.recordFlags.size();
-  require(records.size() == 2 * rows + 2, "a flag for each record");
-  for (size_t row = 0; row < rows; row++) {
-    require(records[2 * row] < records[2 * row + 2], "records in order");
+  require(records.size() == 2 * rows, "a flag for each record");
+  for (size_t at = 0; at < records.size(); at += 2) {
+    require(records[at] < records[at + 1] && records[at + 1] <= bytes.size(), "records within the text");
   }
-  require(records[2 * rows] <= bytes.size(), "records within the text");
   require(!modes.empty() && parsed.hasTokens.size() == modes.size(), "a flag for each column");
   require(parsed.cells.size() == rows * modes.size(), "a place for each cell");
   require(parsed.tokens.size() >= 2 * parsed.cells.size(), "room for each cell to be a token");

@@ -62,7 +62,12 @@ inline const char* readDecimal(const char* begin, const char* end, bool allowCom
   const bool negative = *begin == '-';
   const char* const first = begin + (negative | (*begin == '+'));
   uint64_t digits = 0;
-  const char* at = readDigits<1>(first, end, digits);
+  const char* at = first;
+  // Within a column, a lone digit before the mark is common enough to predict.
+  if (end - at > 1 && isDigit(at[0]) && !isDigit(at[1]))
+    digits = static_cast<uint64_t>(*at++ - '0');
+  else
+    at = readDigits<1>(at, end, digits);
   const int64_t wholeDigits = at - first;
   int64_t decimals = 0;
   mark = 0;

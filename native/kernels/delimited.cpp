@@ -168,7 +168,7 @@ uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, 
     for (size_t first = begin; first < end; first += kRowsTogether) {
       group.clear();
       for (size_t row = first; row < std::min(end, first + kRowsTogether); row++) {
-        const FieldCursor fields(text.data() + records[2 * row], text.data() + records[2 * row + 2],
+        const FieldCursor fields(text.data() + records[2 * row], text.data() + records[2 * row + 1],
                                  text.data() + text.size(), format.separator);
         group.push_back({fields, fields.startsWith('#') ? unsigned{kStartsWithHash} : 0});
       }

@@ -40,7 +40,7 @@ struct ParsedCells {
   std::span<uint8_t> hasTokens;
 };
 
-// Returns the number of tokens.
+// `records` are pairs of first byte and end. Returns the number of tokens.
 uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, const TextFormat& format,
                       const ParsedCells& parsed);
 

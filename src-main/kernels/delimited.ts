@@ -76,6 +76,8 @@ export function forEachToken(cells: Float64Array, visit: (row: number, token: nu
 }
 
 export interface ParsedRecords {
+  /** Which records were parsed, in order. The others are too short to hold a field for each column. */
+  parsed: Uint32Array;
   /** One array a column. Move its cells only as bytes, as a NaN carries its token. */
   columns: Float64Array[];
   /** For each column. */
@@ -119,14 +121,17 @@ export class Records {
   }
 
   parse(format: CellFormat): ParsedRecords {
-    const [rows, width] = [this.count, format.modes.length];
+    const width = format.modes.length;
+    const { parsed, spans } = this.#longEnough(width - 1);
+    const rows = parsed.length;
     const cells = new Float64Array(rows * width);
     if (tokenRoom.length < 2 * cells.length) tokenRoom = new Uint32Array(2 * cells.length);
     const flags = { recordFlags: new Uint8Array(rows), hasTokens: new Uint8Array(width) };
     const separator = this.#separator.charCodeAt(0);
     const into = { cells, tokens: tokenRoom, ...flags };
-    const count = native.parseRecords(this.#text, this.#bounds, { ...format, separator }, into);
+    const count = native.parseRecords(this.#text, spans, { ...format, separator }, into);
     return {
+      parsed,
       columns: Array.from(format.modes, (_, column) => cells.subarray(column * rows, (column + 1) * rows)),
       ...flags,
       texts: fieldTexts(tokenRoom.subarray(0, 2 * count), (begin, end) =>
@@ -145,5 +150,18 @@ export class Records {
   wellFormed(): Records {
     const text = this.#text.subarray(0, this.start(this.count));
     return isUtf8(text) ? this : new Records(Buffer.from(text.toString()), this.#separator, this.count, true);
+  }
+
+  /** Leaving out the others keeps the cells fewer than the bytes, however wide the table and short its lines. */
+  #longEnough(bytes: number): { parsed: Uint32Array; spans: Uint32Array } {
+    const [parsed, spans] = [new Uint32Array(this.count), new Uint32Array(2 * this.count)];
+    let count = 0;
+    for (let index = 0; index < this.count; index++) {
+      parsed[count] = index;
+      spans[2 * count] = this.start(index);
+      spans[2 * count + 1] = this.start(index + 1);
+      if (this.start(index + 1) - this.start(index) >= bytes) count++;
+    }
+    return { parsed: parsed.subarray(0, count), spans: spans.subarray(0, 2 * count) };
   }
 }

@@ -6,11 +6,14 @@ export const zip = (files, level = 6) =>
   });
 
 /** A .npy file, from the Python literals of its dtype and shape. */
-export function npy(descr, shape, data) {
-  const header = `{'descr': ${descr}, 'fortran_order': False, 'shape': ${shape}, }\n`;
-  const start = Buffer.from('\x93NUMPY\x01\0\0\0', 'latin1');
-  start.writeUInt16LE(header.length, 8);
-  return Buffer.concat([start, Buffer.from(header), new Uint8Array(data.buffer)]);
+export function npy(descr, shape, data, byColumn = false) {
+  const header = Buffer.from(
+    `{'descr': ${descr}, 'fortran_order': ${byColumn ? 'True' : 'False'}, 'shape': ${shape}, }\n`,
+  );
+  const isLong = header.length > 0xffff;
+  const start = Buffer.from(isLong ? '\x93NUMPY\x02\0\0\0\0\0' : '\x93NUMPY\x01\0\0\0', 'latin1');
+  start.writeUIntLE(header.length, 8, start.length - 8);
+  return Buffer.concat([start, header, new Uint8Array(data.buffer, data.byteOffset, data.byteLength)]);
 }
 
 function cell(value, address) {
@@ -41,5 +44,29 @@ export function workbook(sheets) {
         `<worksheet ${MAIN}><sheetData>${rows.map(row).join('')}</sheetData></worksheet>`,
       ]),
     ),
+  });
+}
+
+/** An .xlsx file in the forms that other programs write: prefixes, shared and rich text, dates, cells with no address. */
+export function styledWorkbook() {
+  const link = (kind, target) => `<Relationship Target="${target}" Type="${OFFICE}/${kind}" Id="${kind}"/>`;
+  const dates =
+    '<numFmt numFmtId="164" formatCode="yyyy\\-mm"/><numFmt numFmtId="165" formatCode="0.0&quot; ms&quot;;[Red]0"/>';
+  const styles = [0, 164, 165, 22].map((id) => `<xf numFmtId="${id}"/>`).join('');
+  const strings = [
+    '<t>x</t>',
+    '<r><t>wh</t></r><r><rPr><b/></rPr><t>en</t></r><rPh sb="0"><t>no</t></rPh>',
+    '<t>η &amp; &#966;_x0021_</t>',
+  ];
+  return zip({
+    'xl/workbook.xml': `<workbook ${MAIN}><workbookPr date1904="1"/><sheets><sheet name="Z → μμ &amp; >" r:id="worksheet"/></sheets></workbook>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships>${link('worksheet', '/xl/worksheets/sheet1.xml')}${link('styles', 'styles.xml')}${link('sharedStrings', 'sharedStrings.xml')}</Relationships>`,
+    'xl/styles.xml': `<styleSheet><numFmts>${dates}</numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs>${styles}</cellXfs></styleSheet>`,
+    'xl/sharedStrings.xml': `<sst>${strings.map((each) => `<si>${each}</si>`).join('')}</sst>`,
+    'xl/worksheets/sheet1.xml': `<x:worksheet><x:cols><x:col min="1"/></x:cols><x:sheetData>
+      <x:row><x:c t="s"><x:v>0</x:v></x:c><x:c t="s"><x:v>1</x:v></x:c><x:c t="str"><x:f>A1&amp;"y"</x:f><x:v>xy</x:v></x:c></x:row>
+      <row r="3"><c r="A3" s="2"><v>1.5</v></c><c r="B3" s="1"><v>1.5</v></c><c r="C3" t="s"><v>2</v></c><c r="XFD3" s="1"/></row>
+      <row r='4'><c t='n' r='A4'><f>1+1</f><v>2</v></c><c s="3" r="B4"><v>366</v></c><c t="inlineStr"><is><t><![CDATA[a<b&amp;]]></t></is></c></row>
+      <row r="1048576" ht="20"/></x:sheetData><rowBreaks/></x:worksheet>`,
   });
 }

@@ -4,7 +4,8 @@ import { InputError } from '../../contract/errors.ts';
 export const MAX_COLUMNS = 20_000;
 export const MAX_LINE_BYTES = 4 * 2 ** 20;
 export const MAX_WORKBOOK_BYTES = 500 * 2 ** 20;
-export const MAX_SHEET_CELLS = 50e6;
+export const MAX_WORKBOOK_CELLS = 50e6;
+const MAX_TABLES = 5000;
 const MAX_EXPANSION = 200;
 const EXPANSION_FREE_BYTES = 2 ** 30;
 
@@ -17,6 +18,14 @@ export function checkColumnCount(path: string, count: number): void {
   throw unreadableFile(
     path,
     `it has ${count} columns, and the limit is ${MAX_COLUMNS}. Each row must be an event, and each column a variable.`,
+  );
+}
+
+export function checkTableCount(path: string, count: number): void {
+  if (count <= MAX_TABLES) return;
+  throw unreadableFile(
+    path,
+    `it has ${count} tables, and the limit is ${MAX_TABLES}. Save those that you need in a file of their own.`,
   );
 }
 

@@ -6,7 +6,7 @@ import { readZip } from './zip-archive.ts';
 export const importZip: Importer = (path, folder, report) =>
   readZip(path, 'zip archive (.xlsx or .npz)', async (members) => {
     if (members.some(({ name }) => name === 'xl/workbook.xml')) {
-      return (await import('./excel.ts')).importWorkbook(path, members, folder, report);
+      return (await import('./excel/index.ts')).importWorkbook(path, members, folder, report);
     }
     const arrays = members.filter(({ name }) => name.endsWith('.npy'));
     if (arrays.length > 0) return (await import('./numpy/index.ts')).importNpz(path, arrays, folder, report);

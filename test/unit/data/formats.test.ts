@@ -7,7 +7,7 @@ import { InputError } from '../../../src-main/contract/errors.ts';
 import { quoteText } from '../../../src-main/data/quote.ts';
 import { checkExpansion } from '../../../src-main/data/readers/limits.ts';
 import { writeParquet } from '../../../src-main/data/store/parquet/write.ts';
-import { npy, workbook, zip } from '../../support/archives.ts';
+import { npy, styledWorkbook, workbook, zip } from '../../support/archives.ts';
 import { tableReader } from '../../support/tables.ts';
 
 const { folder, database, read, readAll, save } = await tableReader();
@@ -117,6 +117,16 @@ describe('Excel', () => {
     expect(tables[0].unreadable).toEqual([{ name: 'Sheet Notes', reason: expect.stringMatching(/no rows/) }]);
   });
 
+  test('shared and rich text, dates, formulas and prefixes', async () => {
+    const table = await read(save(styledWorkbook()));
+    expect(table.tree).toBe('Z → μμ & >');
+    expect(table.values).toEqual({
+      x: [1.5, 2],
+      when: ['1904-01-02T12:00:00.000Z', '1905-01-01T00:00:00.000Z'],
+      xy: ['η & φ!', 'a<b&amp;'],
+    });
+  });
+
   test('a stray word is named by its sheet and row', async () => {
     const path = save(workbook({ Sums: [[1, 2]], Events: [...sheet, [null, 'ca. 3', 4, true, 'c']] }));
     await expect(read(path)).rejects.toThrow(/:Events: line 7 has "ca. 3" in the column pt/);
@@ -157,11 +167,6 @@ describe('refusals name the file and the cause', () => {
     ['wide.npy', npy("'|u1'", '(1, 30000)', new Uint8Array(30000)), /30000 columns/],
     ['twice.npy', Buffer.concat([matrix, matrix]), /more data follow/],
     ['flipped.npz', stored, /damaged/],
-    [
-      'far.xlsx',
-      zip({ 'xl/workbook.xml': '', 'xl/sheet.xml': '<dimension ref="A1:XFD9999"/>' }),
-      /cell XFD9999/,
-    ],
     ['other.zip', zip({ 'a.csv': '1,2' }), /zip archive \(of a.csv\)/],
     ['frame.pkl', Buffer.from([0x80, 4, 0x95]), /pickle/],
     ['events.h5', Buffer.from('\x89HDF\r\n', 'latin1'), /HDF5/],

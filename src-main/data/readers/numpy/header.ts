@@ -44,7 +44,7 @@ const descriptionSchema: z.ZodType<Description> = z.lazy(() =>
 );
 const headerSchema = z.object({ descr: descriptionSchema, fortran_order: z.boolean(), shape: shapeSchema });
 
-const PYTHON_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|,\s*(?=[)\]}])|True|False|[()L]/g;
+const PYTHON_TOKEN = /'((?:[^'\\]|\\.)*)'?|"((?:[^"\\]|\\.)*)"?|,\s*(?=[)\]}])|True|False|[()L]/g;
 const AS_JSON: Record<string, string | undefined> = { '(': '[', ')': ']', True: 'true', False: 'false' };
 
 /** The header is a Python literal. It is rewritten as JSON, and never evaluated. */

@@ -1,9 +1,10 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { group } from 'd3-array';
 import { type Report, stageOf } from '../../../contract/progress.ts';
 import type { UnreadableColumn } from '../../../contract/sources.ts';
 import type { TableParts } from '../../store/parts.ts';
-import { checkColumnCount, unreadableFile } from '../limits.ts';
+import { checkColumnCount, checkTableCount, unreadableFile } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import type { Importer } from '../reader.ts';
 import type { ZipMember } from '../zip-archive.ts';
@@ -39,37 +40,43 @@ function sideBySide(arrays: NamedArray[], unreadable: UnreadableColumn[]): Table
   };
 }
 
-/** `y_train` goes with `X_train` and not with `X_test`, even where all are of one length. */
-function belongsTo(vector: NamedArray, matrix: NamedArray, matrices: NamedArray[]): boolean {
-  const words = ({ name }: NamedArray): string[] => name.toLowerCase().split(/[^a-z\d]+/);
-  const shared = (other: NamedArray): number =>
-    words(other).filter((word) => words(vector).includes(word)).length;
-  const candidates = matrices.filter(({ info }) => info.entries === vector.info.entries);
-  return candidates.includes(matrix) && candidates.every((other) => shared(other) <= shared(matrix));
-}
+const wordsOf = ({ name }: NamedArray): string[] => name.toLowerCase().split(/[^a-z\d]+/);
 
 /** Each matrix is a table, joined by the vectors of its length. Other vectors form a table for each length. */
-function assemble(arrays: NamedArray[], unreadable: UnreadableColumn[]): TableParts[] {
-  const matrices = arrays.filter(({ isVector }) => !isVector);
+function groupsOf(path: string, arrays: NamedArray[]): NamedArray[][] {
+  const matrices = arrays
+    .filter(({ isVector }) => !isVector)
+    .map((matrix) => ({ words: wordsOf(matrix), arrays: [matrix] }));
   const vectors = arrays.filter(({ isVector }) => isVector);
-  const groups = matrices.map((matrix) => [
-    matrix,
-    ...vectors.filter((each) => belongsTo(each, matrix, matrices)),
-  ]);
-  for (const entries of new Set(vectors.map(({ info }) => info.entries))) {
-    if (matrices.some(({ info }) => info.entries === entries)) continue;
-    groups.push(vectors.filter(({ info }) => info.entries === entries));
+  checkTableCount(path, matrices.length);
+  const byLength = group(matrices, ({ arrays: [{ info }] }) => info.entries);
+  let joined = 0;
+  for (const vector of vectors) {
+    // `y_train` goes with `X_train` and not with `X_test`, even where all are of one length.
+    const own = new Set(wordsOf(vector));
+    const candidates = byLength.get(vector.info.entries) ?? [];
+    const shared = candidates.map(({ words }) => words.filter((word) => own.has(word)).length);
+    const most = Math.max(...shared);
+    for (const match of candidates.filter((_, index) => shared[index] === most)) {
+      match.arrays.push(vector);
+      checkColumnCount(path, ++joined);
+    }
   }
+  const alone = vectors.filter(({ info }) => !byLength.has(info.entries));
+  return [...matrices.map((matrix) => matrix.arrays), ...group(alone, ({ info }) => info.entries).values()];
+}
+
+function assemble(groups: NamedArray[][], unreadable: UnreadableColumn[]): TableParts[] {
   // Beside a real table, a lone vector is a note, such as the features' names.
-  const isNote = (group: NamedArray[]): boolean => group.length === 1 && group[0].isVector;
+  const isNote = (arrays: NamedArray[]): boolean => arrays.length === 1 && arrays[0].isVector;
   const notes = groups.every(isNote) ? [] : groups.filter(isNote);
   const left = notes.map(([{ name, info }]) => ({
     name,
     reason: `its length, ${info.entries}, is not that of any other array`,
   }));
   return groups
-    .filter((group) => !notes.includes(group))
-    .map((group) => sideBySide(group, [...unreadable, ...left]));
+    .filter((arrays) => !notes.includes(arrays))
+    .map((arrays) => sideBySide(arrays, [...unreadable, ...left]));
 }
 
 export async function importNpz(
@@ -97,5 +104,5 @@ export async function importNpz(
     else arrays.push({ ...array, name });
   }
   if (arrays.length === 0) throw unreadableFile(`${path}:${unreadable[0].name}`, `${unreadable[0].reason}.`);
-  return assemble(arrays, unreadable);
+  return assemble(groupsOf(path, arrays), unreadable);
 }

@@ -1,46 +1,69 @@
 import { promisify } from 'node:util';
-import { constants, inflate, inflateRaw } from 'node:zlib';
-import { xxhash64 } from 'hash-wasm';
+import { constants, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
 import { Cursor } from './cursor.ts';
 import { damage, Refusal, verify } from './damage.ts';
 
-/** Blocks that are asked for together are unpacked in parallel. */
+/** Blocks that are asked for together are unpacked in parallel, on Node's pool of threads. */
 type Codec = (packed: Buffer, size: number) => Promise<Buffer>;
+
+/** Below this, the trip to another thread costs more than the unpacking. */
+const SMALL_BLOCK = 8192;
+/** ROOT's own limit. */
+const LARGEST_RECORD = 2 ** 30;
+/** Each unpacks to 128 kB at most, and encoders make none under 8 kB by choice. */
+const MOST_ZSTD_BLOCKS = 4096;
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {
   let loaded: Promise<T> | undefined;
   return () => (loaded ??= load());
 }
 
-const deflateCodec =
-  (unpack: typeof inflate): Codec =>
-  (packed, size) =>
+function deflateCodec(unpackNow: typeof inflateSync, unpackLater: typeof inflate): Codec {
+  const unpack = promisify(unpackLater);
+  return async (packed, size) => {
     // One spare byte lets zlib see the end of the stream without asking for a second chunk.
-    promisify(unpack)(packed, {
-      chunkSize: Math.max(size + 1, constants.Z_MIN_CHUNK),
-      maxOutputLength: size,
-    });
+    const options = { chunkSize: Math.max(size + 1, constants.Z_MIN_CHUNK), maxOutputLength: size };
+    return (size < SMALL_BLOCK ? unpackNow : unpack)(packed, options);
+  };
+}
 
 async function loadLz4(): Promise<Codec> {
-  const { uncompress } = await import('lz4-napi');
+  const [{ uncompress, uncompressSync }, { xxhash64 }] = await Promise.all([
+    import('lz4-napi'),
+    import('hash-wasm'),
+  ]);
   return async (packed, size) => {
-    if ((await xxhash64(packed.subarray(8))) !== packed.toString('hex', 0, 8))
-      throw new Error('Wrong checksum');
+    verify((await xxhash64(packed.subarray(8))) === packed.toString('hex', 0, 8), 'a wrong checksum');
     // The library wants the size in front of the block, where ROOT has its checksum.
     packed.writeUInt32LE(size, 4);
-    return uncompress(packed.subarray(4));
+    return (size < SMALL_BLOCK ? uncompressSync : uncompress)(packed.subarray(4));
   };
+}
+
+/** The library takes no limit, so a few kilobytes could unpack to fill the memory. See RFC 8878, section 3.1.1. */
+function isBoundedZstdFrame(frame: Buffer): boolean {
+  const [sizeFlag, isOneSegment, hasChecksum] = [frame[4] >> 6, (frame[4] >> 5) & 1, (frame[4] >> 2) & 1];
+  let at = 6 - isOneSegment + (sizeFlag ? 2 ** sizeFlag : isOneSegment);
+  for (let blocks = 0; blocks < MOST_ZSTD_BLOCKS; blocks++) {
+    const header = frame.readUIntLE(at, 3);
+    at += 3 + ((header & 6) === 2 ? 1 : header >> 3);
+    if (header & 1) return frame[0] === 0x28 && (frame[4] & 3) === 0 && at + 4 * hasChecksum === frame.length;
+  }
+  return false;
 }
 
 async function loadZstd(): Promise<Codec> {
   const { Decoder } = await import('@toondepauw/node-zstd');
   const decoder = new Decoder();
-  return (packed) => decoder.decode(packed);
+  return async (packed, size) => {
+    verify(isBoundedZstdFrame(packed), 'not one frame');
+    return size < SMALL_BLOCK ? decoder.decodeSync(packed) : decoder.decode(packed);
+  };
 }
 
 const ALGORITHMS = new Map([
-  ['ZL', { name: 'zlib', load: once(async () => deflateCodec(inflate)) }],
-  ['CS', { name: 'deflate', load: once(async () => deflateCodec(inflateRaw)) }],
+  ['ZL', { name: 'zlib', load: once(async () => deflateCodec(inflateSync, inflate)) }],
+  ['CS', { name: 'deflate', load: once(async () => deflateCodec(inflateRawSync, inflateRaw)) }],
   ['L4', { name: 'LZ4', load: once(loadLz4) }],
   ['ZS', { name: 'zstd', load: once(loadZstd) }],
   ['XZ', { name: 'LZMA', load: once(async () => (await import('./xz.ts')).unpackXz) }],
@@ -78,6 +101,9 @@ async function unpackBlock({ tag, packed, size }: Block): Promise<Buffer> {
 /** Unpacks a record, which ROOT stores as it is or as blocks of up to 16 MB. May overwrite `stored`. */
 export async function decompress(stored: Buffer, size: number): Promise<Buffer> {
   if (stored.length === size) return stored;
-  const parts = await Promise.all(splitBlocks(stored, size).map(unpackBlock));
-  return parts.length === 1 ? parts[0] : Buffer.concat(parts);
+  verify(size <= LARGEST_RECORD, 'a record claims to be over 1 GB');
+  const blocks = splitBlocks(stored, size);
+  return blocks.length === 1
+    ? unpackBlock(blocks[0])
+    : Buffer.concat(await Promise.all(blocks.map(unpackBlock)));
 }

@@ -123,8 +123,8 @@ export class RootFile {
   }
 
   /** The record that describes the layout of each class in the file. */
-  streamerRecord(): Promise<{ key: Key; bytes: Buffer }> {
-    return this.object(this.streamers.position, this.streamers.size);
+  streamerRecord(): { key: Key; stored: Buffer } {
+    return this.record(this.streamers.position, this.streamers.size);
   }
 
   /** The newest cycle of every object, by its path through the folders. */

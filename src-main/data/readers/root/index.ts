@@ -1,6 +1,7 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { fileError, InputError } from '../../../contract/errors.ts';
 import type { TableInfo } from '../../../contract/sources.ts';
+import { checkTableCount } from '../limits.ts';
 import type { Reader } from '../reader.ts';
 import { Refusal } from './damage.ts';
 import { RootFile, type Key } from './file.ts';
@@ -56,7 +57,9 @@ export const rootReader: Reader = {
     try {
       handle = await open(path);
       const described: TableInfo[] = [];
-      for (const [tree, openTable] of await findTables(handle)) {
+      const tables = await findTables(handle);
+      checkTableCount(path, tables.size);
+      for (const [tree, openTable] of tables) {
         const { entries, columns, unreadable } = await openTable();
         const infos = columns.map(({ name, type, list }) => ({ name, type, list }));
         described.push({ tree, entries, columns: infos, unreadable });

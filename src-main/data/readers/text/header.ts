@@ -10,6 +10,13 @@ export function withoutTrailingBlanks(fields: readonly string[]): string[] {
   return fields.slice(0, fields.findLastIndex((field) => field !== '') + 1);
 }
 
+const isBranchList = (line: string): boolean =>
+  line.includes(':') &&
+  line
+    .trim()
+    .split(':')
+    .every((branch) => /^\w+(\/\w)?$/.test(branch));
+
 /** The ways to split a line into names. A header often has other separators than the rows, above all after `#`. */
 function readings(line: string, separator: string): string[][] {
   const split = (text: string, at: string): string[] => splitFields(Buffer.from(text), at);
@@ -23,8 +30,8 @@ function readings(line: string, separator: string): string[][] {
     ...(line.startsWith('"') ? [['', ...own]] : []),
     ...(separator === '\t' ? [bare.trim().split(/\t+/)] : []),
     // "pt [GeV]  eta", and the branch list of TTree::ReadFile, "pt/F:eta/F".
-    ...(separator === ' ' ? [bare.trim().split(/\s+(?![\s[(])/), bare.trim().split(/\s{2,}|\t/)] : []),
-    ...(/^(\w+(\/\w)?:)+\w+(\/\w)?\s*$/.test(bare) ? [bare.trim().replaceAll(/\/\w/g, '').split(':')] : []),
+    ...(separator === ' ' ? [bare.trim().split(/(?<!\s)\s+(?![\s[(])/), bare.trim().split(/\s{2,}|\t/)] : []),
+    ...(isBranchList(bare) ? [bare.trim().replaceAll(/\/\w/g, '').split(':')] : []),
     ...others,
   ];
 }

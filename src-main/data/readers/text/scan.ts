@@ -22,14 +22,14 @@ import {
 } from './spelling.ts';
 import type { TextWindow } from './window.ts';
 
-const BATCH_CELLS = 2 ** 21;
+const BATCH_RECORDS = 2 ** 20;
 const EXAMPLES = 5;
 const EXAMPLE_LENGTH = 120;
 /** A few rows of another width were cut short or garbled. With more than this share, the table is not one. */
 const RAGGED_SHARE = 0.1;
 const RAGGED_FREE_ROWS = 3;
 
-const { hasNumber, otherWidth, startsWithHash, suspect } = recordFlags;
+const { hasNumber, otherWidth, suspect } = recordFlags;
 const missing = MISSING_WORDS.map((word) => Buffer.from(word));
 
 /** What a token among numbers tells about its record. */
@@ -85,10 +85,9 @@ export class Scan {
       if (index !== header && !isBlank(above.fields(index))) this.#skip(above, index);
     }
     await pass(above);
-    const most = Math.ceil(BATCH_CELLS / this.columns.length);
     const hasText = this.columns.some(({ storage }) => storage === 'text');
     while (window.text.length > 0) {
-      const records = new Records(window.text, separator, most, window.complete);
+      const records = new Records(window.text, separator, BATCH_RECORDS, window.complete);
       checkLineLength(this.#path, records, window, this.#lines);
       yield this.#batch(hasText ? records.wellFormed() : records);
       await pass(records);
@@ -102,7 +101,7 @@ export class Scan {
   }
 
   #batch(records: Records): Batch {
-    const { columns, hasTokens, recordFlags: flags, texts } = records.parse(this.#format);
+    const { parsed, columns, hasTokens, recordFlags: flags, texts } = records.parse(this.#format);
     const tokens = texts.map((text): Token => ({ text, ...meaningOf(text) }));
     const cellsOf = (numbers: Float64Array, column: number): Cells => ({
       numbers,
@@ -113,9 +112,9 @@ export class Scan {
     for (const cells of columns.map(cellsOf))
       cells.forEachToken((row, token) => (flags[row] |= flagsOf(token)));
 
-    const kept = this.#findRows(records, flags);
+    const kept = this.#findRows(records, parsed, flags);
     this.#rows += kept.length;
-    const lineOf = (row: number): number => this.#lineOf(records, kept[row]);
+    const lineOf = (row: number): number => this.#lineOf(records, parsed[kept[row]]);
     return {
       rows: kept.length,
       columns: this.columns.map((column, index) => {
@@ -127,14 +126,15 @@ export class Scan {
     };
   }
 
-  #findRows(records: Records, flags: Uint8Array): Uint32Array {
-    const kept = new Uint32Array(records.count);
+  /** The positions among the parsed records of those that are rows. */
+  #findRows(records: Records, parsed: Uint32Array, parsedFlags: Uint8Array): Uint32Array {
+    const kept = new Uint32Array(parsed.length);
     let count = 0;
-    for (let index = 0; index < records.count; index++) {
-      const plain = (flags[index] & ~ANY_MARK) === hasNumber;
-      if (!plain && !this.#isRow(records, index, flags[index])) continue;
-      kept[count++] = index;
-      if (flags[index] & ANY_MARK & ~this.#marks.seen) {
+    for (let index = 0, next = 0; index < records.count; index++) {
+      const flags = next < parsed.length && parsed[next] === index ? parsedFlags[next++] : otherWidth;
+      if ((flags & ~ANY_MARK) !== hasNumber && !this.#isRow(records, index, flags)) continue;
+      kept[count++] = next - 1;
+      if (flags & ANY_MARK & ~this.#marks.seen) {
         const numbers = records.fields(index).filter((_, column) => this.columns[column]?.storage !== 'text');
         this.#marks.note(numbers, this.#lineOf(records, index));
       }
@@ -148,7 +148,7 @@ export class Scan {
     if (isBlank(fields)) return false;
     const { numeric } = this.#layout;
     // Where the first column is text, "#12" may be one of its values.
-    const comment = flags & startsWithHash && isComment(fields) && (numeric[0] || !/^#\d/.test(fields[0]));
+    const comment = isComment(fields) && (numeric[0] || !/^#\d/.test(fields[0]));
     if (!comment && flags & otherWidth) {
       const { values, words } = countKinds(fields);
       const rowLike = values > words || (values > 0 && this.#layout.separator !== ' ' && fields.length > 2);

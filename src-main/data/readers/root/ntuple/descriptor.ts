@@ -1,7 +1,7 @@
-import { xxhash3 } from 'hash-wasm';
 import { Cursor } from '../cursor.ts';
 import { Refusal, verify } from '../damage.ts';
 import type { Key, RootFile } from '../file.ts';
+import { verifyChecksum } from './checksum.ts';
 import { CHECKSUM_SIZE, readEnvelope, type EnvelopeLink, type FrameCursor } from './envelope.ts';
 
 export const Role = { plain: 0, collection: 1, record: 2, variant: 3 } as const;
@@ -84,17 +84,18 @@ class Schema {
   private attach(columnId: number, fieldId: number): void {
     verify(columnId < this.columns.length && fieldId < this.fields.length, 'a column has no field');
     const { column, representation } = this.columns[columnId];
-    (this.fields[fieldId].representations[representation] ??= []).push(column);
+    const { representations } = this.fields[fieldId];
+    verify(representation <= representations.length, "a field's columns are out of order");
+    (representations[representation] ??= []).push(column);
   }
 }
 
 async function readAnchor(file: RootFile, key: Key): Promise<{ header: EnvelopeLink; footer: EnvelopeLink }> {
   const { bytes } = await file.object(key.position, key.storedSize);
   const anchor = new Cursor(bytes.subarray(6, -CHECKSUM_SIZE)); // After a byte count and a version.
-  const checksum = bytes.subarray(-CHECKSUM_SIZE).toString('hex');
   if (key.className.includes('Experimental'))
     throw new Refusal('its RNTuple is in a trial format from before ROOT 6.34');
-  verify((await xxhash3(anchor.buffer)) === checksum, "an RNTuple's anchor fails its checksum");
+  await verifyChecksum(anchor.buffer, bytes.subarray(-CHECKSUM_SIZE));
   const epoch = anchor.uint16();
   if (epoch !== 1) throw new Refusal(`its RNTuple is in format ${epoch}, and only format 1 is supported`);
   anchor.skip(6);

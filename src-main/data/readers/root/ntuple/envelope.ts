@@ -1,9 +1,9 @@
 // Follows the RNTuple Binary Format Specification 1.0.1.0.
-import { xxhash3 } from 'hash-wasm';
 import { decompress } from '../compression.ts';
 import { Cursor } from '../cursor.ts';
-import { Refusal, verify } from '../damage.ts';
+import { Refusal } from '../damage.ts';
 import type { RootFile } from '../file.ts';
+import { verifyChecksum } from './checksum.ts';
 
 export interface Locator {
   position: number;
@@ -20,8 +20,7 @@ const LARGE_LOCATOR = 1;
 /** Checks bytes against the little-endian XXH3 hash that ends them, and returns them without it. */
 export async function withoutChecksum(bytes: Buffer): Promise<Buffer> {
   const content = bytes.subarray(0, -CHECKSUM_SIZE);
-  const stated = Buffer.from(bytes.subarray(-CHECKSUM_SIZE)).reverse().toString('hex');
-  verify((await xxhash3(content)) === stated, 'part of an RNTuple fails its checksum');
+  await verifyChecksum(content, Buffer.from(bytes.subarray(-CHECKSUM_SIZE)).reverse());
   return content;
 }
 

@@ -1,5 +1,5 @@
 import type { ValueType } from '../../../../contract/sources.ts';
-import { verify } from '../damage.ts';
+import { MAX_DEPTH, verify } from '../damage.ts';
 import type { Key, RootFile } from '../file.ts';
 import { NESTED_LISTS, type NumberType, type Stream, type Table } from '../table.ts';
 import { readDescriptor, Role, type Field, type StoredColumn } from './descriptor.ts';
@@ -24,8 +24,6 @@ const NUMBER_TYPES = new Map<string, NumberType>([
   ['float', 'float32'],
   ['double', 'float64'],
 ]);
-
-const MAX_DEPTH = 100;
 
 interface Readable {
   type: ValueType;

@@ -1,4 +1,4 @@
-import { damage, Refusal, verify } from '../damage.ts';
+import { Refusal, verify } from '../damage.ts';
 import { readEmbeddedBasket, type Basket } from './basket.ts';
 import { numberFormat } from './numbers.ts';
 import { ObjectCursor, type Members } from './object-cursor.ts';
@@ -99,7 +99,7 @@ class TreeCursor extends ObjectCursor {
     owner: Members,
     version: number,
   ): unknown {
-    if (code < Code.fixedArray) return this.numbers(code, 1)[0];
+    if (code < Code.fixedArray) return this.number(code);
     if (code > Code.countedArray && code < Code.object) {
       const flag = this.uint8();
       // In old branches the flag gave the width of the baskets' positions, whatever their declared type.
@@ -116,11 +116,20 @@ class TreeCursor extends ObjectCursor {
     return typeName === 'TObjArray' ? this.collection(typeName) : this.skipObject();
   }
 
-  private numbers(code: number, count: number): number[] {
+  private number(code: number): number {
+    if (code === Code.int || code === Code.counter) return this.int32();
+    if (code === Code.bool) return this.uint8();
+    if (code === Code.long64) return this.int64();
     const format = numberFormat(code);
-    if (!format || !Number.isInteger(count)) throw damage('a tree has a member of no known type');
-    const values = format.decode(Buffer.from(this.bytes(count * format.width)));
-    return Array.from<number | bigint, number>(values, Number);
+    verify(format, 'a tree has a member of no known type');
+    return Number(format.decode(Buffer.from(this.bytes(format.width)))[0]);
+  }
+
+  private numbers(code: number, count: number): number[] {
+    verify(Number.isInteger(count), 'an array in a tree has no length');
+    const numbers = [];
+    while (numbers.length < count) numbers.push(this.number(code));
+    return numbers;
   }
 }
 

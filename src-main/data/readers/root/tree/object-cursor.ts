@@ -1,5 +1,5 @@
 import { Cursor } from '../cursor.ts';
-import { verify } from '../damage.ts';
+import { MAX_DEPTH, verify } from '../damage.ts';
 
 export const BYTE_COUNT_FLAG = 0x40000000;
 export const NEW_CLASS_TAG = 0xffffffff;
@@ -7,7 +7,6 @@ const CLASS_FLAG = 0x80000000;
 /** References count from two bytes before the record's key, so that zero can mean null. */
 export const REFERENCE_SHIFT = 2;
 const IS_REFERENCED = 0x10;
-const MAX_DEPTH = 200;
 
 /** An object's members by name, those of its base classes included. */
 export type Members = Record<string, unknown>;
@@ -22,6 +21,7 @@ export interface Version {
 /** The framing that ROOT puts around objects: byte counts, versions, class tags and references. */
 export abstract class ObjectCursor extends Cursor {
   private readonly objects = new Map<number, Members>();
+  private readonly classes = new Map<number, string>();
   private depth = 0;
 
   constructor(
@@ -100,10 +100,13 @@ export abstract class ObjectCursor extends Cursor {
     const tag = this.uint32();
     const first =
       tag === NEW_CLASS_TAG ? this.position - 4 : tag - CLASS_FLAG - REFERENCE_SHIFT - this.keySize;
+    const known = tag !== NEW_CLASS_TAG && this.classes.get(first);
+    if (known) return known;
     verify(first >= 0, 'an object has no class');
     const spelling = new Cursor(this.buffer, first);
     verify(spelling.uint32() === NEW_CLASS_TAG, 'an object has no class');
     const name = spelling.text(this.buffer.indexOf(0, spelling.position) - spelling.position);
+    this.classes.set(first, name);
     if (tag === NEW_CLASS_TAG) this.position = spelling.position + 1;
     return name;
   }

@@ -1,3 +1,4 @@
+import { decompress } from '../compression.ts';
 import { verify } from '../damage.ts';
 import type { RootFile } from '../file.ts';
 import { ObjectCursor, type Members } from './object-cursor.ts';
@@ -126,12 +127,18 @@ class StreamerCursor extends ObjectCursor {
   }
 }
 
+/** The files of one production nearly always have the same layouts, which take longer to read than a small tree. */
+let last: { headerSize: number; stored: Buffer; streamers: Streamers } | undefined;
+
 export async function readStreamers(file: RootFile): Promise<Streamers> {
-  const { key, bytes } = await file.streamerRecord();
+  const { key, stored } = file.streamerRecord();
+  if (last?.headerSize === key.headerSize && last.stored.equals(stored)) return last.streamers;
+  const bytes = await decompress(Buffer.from(stored), key.objectSize);
   const streamers: Streamers = new Map();
   for (const item of new StreamerCursor(bytes, key.headerSize).collection('TList')) {
     const layout = item?.layout as ClassLayout | undefined;
-    if (layout) streamers.set(layout.name, [...(streamers.get(layout.name) ?? []), layout]);
+    if (layout && !streamers.get(layout.name)?.push(layout)) streamers.set(layout.name, [layout]);
   }
+  last = { headerSize: key.headerSize, stored, streamers };
   return streamers;
 }

@@ -1,4 +1,4 @@
-import { verify } from '../damage.ts';
+import { MAX_DEPTH, verify } from '../damage.ts';
 import type { Key, RootFile } from '../file.ts';
 import { streamOf, type Numbers, type Stream, type Table } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';
@@ -26,16 +26,17 @@ interface NamedBranch {
 
 function flatten(branches: Branch[]): NamedBranch[] {
   const found = new Map<Branch, NamedBranch>();
-  function visit(branch: Branch | null, parent: string): void {
+  function visit(branch: Branch | null, parent: string, depth: number): void {
+    verify(depth < MAX_DEPTH, 'branches nest without end');
     verify(typeof branch?.fName === 'string' && !found.has(branch), 'a tree lists a branch wrongly');
     const name = branch.fName.replace(/(\[\w*\])+$|\.$/, '');
     const fullName = !parent || name.startsWith(`${parent}.`) ? name : `${parent}.${name}`;
     found.set(branch, { branch, name, fullName });
     if (!READABLE_BRANCHES.includes(branch.className)) return;
     verifyBranch(branch);
-    for (const child of branch.fBranches) visit(child, fullName);
+    for (const child of branch.fBranches) visit(child, fullName, depth + 1);
   }
-  for (const branch of branches) visit(branch, '');
+  for (const branch of branches) visit(branch, '', 0);
   return [...found.values()];
 }
 

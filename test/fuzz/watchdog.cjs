@@ -1,0 +1,17 @@
+// Is told the file of each case as it starts, and null between cases.
+const { writeSync } = require('node:fs');
+const { parentPort } = require('node:worker_threads');
+
+const MOST_BYTES = 3 * 2 ** 30;
+// Ticks rather than the clock, which runs on while a process is paused.
+const [TICK_MILLISECONDS, MOST_TICKS] = [100, 1200];
+
+let [current, ticks] = [null, 0];
+parentPort.on('message', (file) => ([current, ticks] = [file, 0]));
+
+setInterval(() => {
+  const fault = ++ticks > MOST_TICKS ? 'hangs' : process.memoryUsage.rss() > MOST_BYTES && 'fills the memory';
+  if (!current || !fault) return;
+  writeSync(2, `Reading ${current} ${fault}.\n`);
+  process.kill(process.pid, 'SIGKILL');
+}, TICK_MILLISECONDS);
