@@ -1,10 +1,11 @@
 import type { Configuration } from 'electron-builder';
+import { APP_ID } from './src-main/shell/electron/app-id.ts';
 
 const ICON = 'resources/icons/1024x1024.png';
 
 // Each installer is built on its own system and processor, which is what the addon was compiled for.
 export default {
-  appId: 'local.separatrix',
+  appId: APP_ID,
   artifactName: '${name}-${version}-${os}-${arch}.${ext}',
   directories: { output: 'release', buildResources: 'resources/installers' },
   publish: null,

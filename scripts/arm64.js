@@ -1,4 +1,5 @@
-// Cross-compiles the addon for arm64, and runs the kernels' unit tests on it in Debian's arm64 Node under qemu.
+// Cross-compiles the addon for arm64, and runs unit tests on it in Debian's arm64 Node under qemu.
+// Its arguments name other tests than the usual ones.
 import { cpSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,8 +9,21 @@ import { run } from './run.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-// Those that need neither DuckDB nor a child process, and are quick enough to emulate.
-const TESTS = ['test/unit/kernels'];
+// Those that compare a kernel with a slow twin or with known values.
+const KERNEL_TESTS = [
+  'kernels/',
+  'trees/binning',
+  'trees/grower',
+  'trees/scoring',
+  'models/',
+  'data/events/kernels',
+  'data/root/reader',
+  'data/text',
+  'metrics/metrics',
+  'features/ranking',
+  'features/structure',
+  'formats/released',
+].map((name) => `test/unit/${name}`);
 
 provideFolder('SEPARATRIX_ARM64', (system) => {
   // Trixie is the first Debian with Node 20.
@@ -18,23 +32,15 @@ provideFolder('SEPARATRIX_ARM64', (system) => {
   symlinkSync('usr/lib', join(system, 'lib'));
 });
 
-// A copy of the project, so that "#addon" names the arm64 build. It finds the packages in the folders above it.
+// A copy of the project, with arm64 binaries of its own. It finds other packages in the folders above it.
 const project = resolve('.cache/arm64');
-const parts = [
-  'binding.gyp',
-  'native',
-  'package.json',
-  'resources',
-  'scripts',
-  'src-main',
-  'test',
-  'tsconfig.json',
-];
-for (const part of parts) {
+const settings = ['binding.gyp', 'package.json', 'package-lock.json', 'tsconfig.json'];
+for (const part of [...settings, 'dist', 'native', 'resources', 'scripts', 'src-main', 'test']) {
   rmSync(join(project, part), { recursive: true, force: true });
   cpSync(part, join(project, part), { recursive: true, preserveTimestamps: true });
 }
-
+const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+run('npm', ['ci', '--prefix', project, '--omit=dev', '--cpu=arm64', ...quietly]);
 run(process.execPath, [join(project, 'scripts/setup.js'), 'addon'], {
   env: {
     ...process.env,
@@ -45,10 +51,20 @@ run(process.execPath, [join(project, 'scripts/setup.js'), 'addon'], {
   },
 });
 
-// Vitest forks its workers from `process.execPath`. A worker that was not emulated could not load the addon.
-process.execPath = join(project, 'node');
-const emulator = 'exec qemu-aarch64 -L "$SEPARATRIX_ARM64" "$SEPARATRIX_ARM64/usr/bin/node" "$@"';
-writeFileSync(process.execPath, `#!/bin/sh\n${emulator}\n`, { mode: 0o755 });
+// Vitest and the engine fork `process.execPath`. A process that was not emulated could not load the addon.
+process.execPath = process.env.EMULATED_NODE = join(project, 'node');
+const script = `#!/bin/sh
+exec qemu-aarch64 -cpu cortex-a76 -L "$SEPARATRIX_ARM64" "$SEPARATRIX_ARM64/usr/bin/node" \\
+  --import 'data:text/javascript,process.execPath=process.env.EMULATED_NODE' "$@"
+`;
+writeFileSync(process.execPath, script, { mode: 0o755 });
+process.env.NODE_PATH = join(project, 'node_modules');
 
-const filters = process.argv.length > 2 ? process.argv.slice(2) : TESTS;
-await startVitest('test', filters, { run: true, root: project, config: resolve('vitest.config.ts') });
+const tests = process.argv.length > 2 ? process.argv.slice(2) : KERNEL_TESTS;
+await startVitest('test', tests, {
+  run: true,
+  root: project,
+  config: resolve('vitest.config.ts'),
+  maxWorkers: '100%',
+  testTimeout: 600_000,
+});

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { join } from 'node:path';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { SENTINEL } from '@electron/fuses/dist/constants.js';
+import { build } from 'electron-builder';
 import { globSync } from 'tinyglobby';
 import { beforeAll, describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
@@ -75,6 +76,31 @@ describe.runIf(process.platform === 'linux')('the unpacked app', () => {
     const wire = await getCurrentFuseWire(executable);
     const fuses = ['RunAsNode', 'EnableNodeOptionsEnvironmentVariable', 'EnableNodeCliInspectArguments'];
     expect(fuses.map((name) => String.fromCharCode(wire[FuseV1Options[name]]))).toEqual(['1', '0', '0']);
+  });
+
+  test('is laid out as a deb with its command, icons and file type', async () => {
+    const installed = {};
+    await build({
+      linux: ['deb'],
+      prepackaged: unpacked,
+      config: {
+        extends: './electron.config.ts',
+        directories: { output: folder },
+        extraMetadata: { homepage: '' },
+      },
+      // Stops short of the archiver, which would be downloaded.
+      async effectiveOptionComputed([args]) {
+        for (const [from, to] of args.filter((arg) => arg.includes('=/usr/')).map((arg) => arg.split('=')))
+          installed[to] = readFileSync(from, 'utf8');
+        return true;
+      },
+    });
+    const entry = installed[`/usr/share/applications/${manifest.desktopName}`];
+    expect(entry).toContain('Exec=/opt/Separatrix/separatrix-app %U');
+    expect(entry).toContain('MimeType=application/x-separatrix;');
+    expect(installed['/usr/share/mime/packages/separatrix-app.xml']).toContain('"*.separatrix"');
+    expect(installed['/usr/share/icons/hicolor/256x256/apps/separatrix-app.png']).toContain('PNG');
+    expect(installed['/usr/bin/separatrix']).toContain('/opt/Separatrix/resources/bin/separatrix');
   });
 
   test('trains, exports and reports from its own files alone', async () => {

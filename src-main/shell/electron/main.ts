@@ -2,6 +2,7 @@ import { app, BrowserWindow, dialog, Menu, protocol, session } from 'electron';
 import { toFailure } from '../../contract/errors.ts';
 import { Engine } from '../../engine/engine.ts';
 import { createHandler } from '../../engine/http.ts';
+import { APP_ID } from './app-id.ts';
 import { joinDesktop } from './desktop.ts';
 import { guardApp, guardSession, SCHEME, START_PAGE } from './guards.ts';
 import { Inbox } from './inbox.ts';
@@ -44,6 +45,7 @@ function runAsFirstInstance(launch: Launch): void {
   guardApp();
   // Electron's default menu would offer the developer tools and links to the web.
   Menu.setApplicationMenu(null);
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
   app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() });
   // Awaiting this at the top level would deadlock, as `ready` waits for the module to finish loading.
   app

@@ -9,6 +9,7 @@ const desktop: Desktop = {
   onMenu: (listener) =>
     void ipcRenderer.on(channels.menu, (_event, command: MenuCommand) => listener(command)),
   onOpen(listener) {
+    ipcRenderer.removeAllListeners(channels.open);
     ipcRenderer.on(channels.open, (_event, paths: string[]) => listener(paths));
     ipcRenderer.send(channels.listening);
   },

@@ -38,6 +38,7 @@ export function mockElectron({
     requestSingleInstanceLock: vi.fn(() => isFirst),
     whenReady: () => new Promise((resolve) => app.once('ready', resolve)),
     setAboutPanelOptions() {},
+    setAppUserModelId() {},
     addRecentDocument: vi.fn(),
     exit: vi.fn(),
     quit() {

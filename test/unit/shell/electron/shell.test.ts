@@ -105,7 +105,7 @@ describe('files from the system', () => {
   });
 
   test('wait while a crashed page loads again', async () => {
-    const { app, desktop, window, answer, ipcRenderer } = await startShell();
+    const { app, desktop, window, answer } = await startShell();
     const [before, after] = [vi.fn(), vi.fn()];
     desktop.onOpen(before);
     answer('Reload');
@@ -113,7 +113,6 @@ describe('files from the system', () => {
     proceeds(app, 'open-file', '/a.root');
     await sleep(100);
     expect(window.reload).toHaveBeenCalledOnce();
-    ipcRenderer.removeAllListeners();
     desktop.onOpen(after);
     expect([before.mock.calls, after.mock.calls]).toEqual([[], [[['/a.root']]]]);
   });
