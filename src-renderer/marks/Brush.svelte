@@ -1,4 +1,5 @@
 <script lang="ts">
+  import KeyedBox from './KeyedBox.svelte';
   import { getPlot, type Range } from './plot.ts';
 
   /** Drags out a range of the horizontal axis. An end dragged to the frame's edge is infinite. */
@@ -15,9 +16,13 @@
   }
 
   function finish(): unknown {
-    if (!drag) return;
-    const [low, high] = [Math.min(drag.from, drag.to), Math.max(drag.from, drag.to)];
+    const dragged = drag;
     drag = null;
+    return dragged && select(dragged.from, dragged.to);
+  }
+
+  function select(from: number, to: number): unknown {
+    const [low, high] = [Math.min(from, to), Math.max(from, to)];
     if (high - low < SHORTEST_DRAG) return;
     return onbrush([
       low > 0 ? plot.x.invert(low) : -Infinity,
@@ -26,6 +31,7 @@
   }
 </script>
 
+<KeyedBox across onbox={(from, to) => select(from.x, to.x)} />
 <g data-screen-only>
   {#if drag}
     <rect

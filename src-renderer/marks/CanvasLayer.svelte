@@ -2,16 +2,24 @@
   import { devicePixelRatio } from 'svelte/reactivity/window';
   import { getPlot, type Plot } from './plot.ts';
 
-  /** `draw` works in the frame's pixels, and runs again when any state that it reads changes. */
-  const { draw }: { draw(context: CanvasRenderingContext2D, plot: Plot): void } = $props();
+  interface Props {
+    /** It works in the frame's pixels, and runs again when any state that it reads changes. */
+    draw(context: CanvasRenderingContext2D, plot: Plot): void;
+    /** The picture is moving, so speed counts for more than sharpness on paper. */
+    draft?: boolean;
+  }
+
+  const { draw, draft = false }: Props = $props();
   const plot = getPlot();
 
   function paint(canvas: HTMLCanvasElement): void {
-    // Never below two, so that a saved figure is sharp.
-    const density = Math.max(devicePixelRatio.current ?? 1, 2);
-    canvas.width = plot.width * density;
-    canvas.height = plot.height * density;
+    // At least two, so that a saved figure is sharp.
+    const density = Math.max(devicePixelRatio.current ?? 1, draft ? 1 : 2);
+    const [width, height] = [plot.width, plot.height].map((length) => Math.floor(length * density));
+    // Setting a size allocates the picture again, even if it is the same.
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+    context.reset();
     context.scale(density, density);
     draw(context, plot);
   }

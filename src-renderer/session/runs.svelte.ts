@@ -2,6 +2,7 @@ import { untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
 import type { JobStatus } from '../../src-main/contract/api.ts';
 import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
+import { unpackCorrelations } from '../../src-main/contract/packed-correlations.ts';
 import {
   type OptionsOf,
   type PointOf,
@@ -23,6 +24,11 @@ function emptyCache(): { results: Map<string, unknown>; fetched: Set<string> } {
   return { results: new SvelteMap(), fetched: new Set() };
 }
 
+const fetchResult = ({ id, kind }: { id: string; kind: RunName }): Promise<unknown> =>
+  kind === 'correlate'
+    ? call('packedCorrelations', { id }).then(unpackCorrelations)
+    : call('runResult', { id });
+
 /** A finished run's result, which is fetched when it is first read. */
 export function resultOf<K extends RunName>(run: Run<K> | undefined): ResultOf<K> | undefined {
   if (run?.state !== 'done') return undefined;
@@ -30,7 +36,7 @@ export function resultOf<K extends RunName>(run: Run<K> | undefined): ResultOf<K
   const { results, fetched } = cache;
   if (!fetched.has(id)) {
     fetched.add(id);
-    void call('runResult', { id }).then((result) => results.set(id, result));
+    void fetchResult(run).then((result) => results.set(id, result));
   }
   return results.get(id) as ResultOf<K> | undefined;
 }

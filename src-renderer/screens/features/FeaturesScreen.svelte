@@ -1,4 +1,5 @@
 <script lang="ts">
+  import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Sparkles from '@lucide/svelte/icons/sparkles';
   import type { Selection } from '../../../src-main/contract/runs/features/selection.ts';
   import { hasClasses } from '../../../src-main/contract/runs/features/structure.ts';
@@ -38,6 +39,7 @@
   const NEED_NO_CLASSES: View[] = ['matrix', 'components', 'network'];
 
   const hasFeatures = $derived(session.analysis.features.length > 0);
+  const hasChosen = $derived(session.analysis.chosen !== null);
   const rankable = $derived(hasFeatures && hasClasses(session.analysis));
   const rank = new Task('rank', () => (rankable ? {} : null), { auto: true });
   const auto = new Task('select', () => (rankable ? { selector: 'auto' } : null));
@@ -56,7 +58,7 @@
   {#snippet tabs()}<Tabs label="View" bind:value={views.current} options={VIEWS} />{/snippet}
   {#snippet actions()}
     <Button
-      kind="primary"
+      kind={hasChosen ? 'plain' : 'primary'}
       icon={Sparkles}
       title="Prune, rank and eliminate, and tick the smallest set that loses no significant AUC"
       disabled={!auto.ready || auto.running}
@@ -64,9 +66,16 @@
     >
       Select for me
     </Button>
+    <Button
+      kind={hasChosen ? 'primary' : 'plain'}
+      disabled={selection.ticked.length === 0}
+      onclick={() => (navigation.step = 'train')}
+    >
+      Go on to train <ArrowRight size={14} />
+    </Button>
   {/snippet}
   {#snippet sidebar()}
-    <Chosen />
+    <Chosen ranking={rank.result} />
     <Highlighted ranking={rank.result} />
   {/snippet}
 

@@ -1,9 +1,11 @@
+import { least } from 'd3';
 import { chosenFeatures } from '../../../src-main/contract/analysis.ts';
 import type { Ranking } from '../../../src-main/contract/runs/features/ranking.ts';
 import { givenSettings, QUICK_LEARNER } from '../../../src-main/contract/runs/features/selection.ts';
 import type { CorrelationMethod, Population } from '../../../src-main/contract/runs/features/structure.ts';
 import type { SettingValues } from '../../../src-main/contract/settings.ts';
 import { session } from '../../session/session.svelte.ts';
+import { placesIn } from './places.ts';
 
 export const FEATURES_TABS = [
   'ranking',
@@ -51,9 +53,10 @@ class Selection {
 
   /** With Ctrl or Command held, the names join the highlight, or leave it if all are in it. */
   highlight(names: readonly string[], event?: MouseEvent | KeyboardEvent): void {
-    const others = this.highlighted.filter((name) => !names.includes(name));
-    if (!event?.ctrlKey && !event?.metaKey) this.#highlighted = [...setOf(names)];
-    else this.#highlighted = names.every(this.isHighlighted) ? others : [...setOf([...others, ...names])];
+    const given = setOf(names);
+    const others = this.highlighted.filter((name) => !given.has(name));
+    if (!event?.ctrlKey && !event?.metaKey) this.#highlighted = [...given];
+    else this.#highlighted = names.every(this.isHighlighted) ? others : [...others, ...given];
   }
 
   tickOnly(names: readonly string[]): Promise<void> {
@@ -67,11 +70,10 @@ class Selection {
   }
 
   /** Of each group, ticks the best ranked and unticks the rest. */
-  keepBest(groups: readonly (readonly string[])[], { features }: Ranking): Promise<void> {
+  keepBest(groups: readonly (readonly string[])[], ranking: Ranking): Promise<void> {
     const members = setOf(groups.flat());
-    const best = setOf(
-      groups.flatMap((group) => features.find(({ name }) => group.includes(name))?.name ?? []),
-    );
+    const places = placesIn(ranking);
+    const best = setOf(groups.flatMap((group) => least(group, (name) => places.get(name)) ?? []));
     return this.#retick((name, was) => (members.has(name) ? best.has(name) : was));
   }
 

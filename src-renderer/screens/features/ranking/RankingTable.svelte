@@ -15,11 +15,12 @@
   import { formatNumber } from '../../../theme/format.ts';
   import { PROBES, TICKED } from '../colors.ts';
   import FeatureTable from '../FeatureTable.svelte';
+  import { placesIn } from '../places.ts';
   import { scoreAxis } from './score-axis.ts';
   import Sparkline from './Sparkline.svelte';
 
   const { ranking, sigmas }: { ranking: Ranking; sigmas: number } = $props();
-  const places = $derived(new Map(ranking.features.map((feature, at) => [feature, at + 1])));
+  const places = $derived(placesIn(ranking));
   const scale = $derived(scaleOf(scoreAxis(ranking, sigmas, ranking.measure !== 'auc'), [0, 100]));
   const along = (score: number): number => Math.max(pixel(scale, score), 0);
 
@@ -70,7 +71,7 @@
   rows={ranking.features}
   namesOf={({ name }) => [name]}
   columns={[
-    { title: 'Rank', value: (feature) => places.get(feature) ?? null, width: 56, align: 'right' },
+    { title: 'Rank', value: ({ name }) => places.get(name) ?? null, width: 56, align: 'right' },
     { title: 'Feature', value: ({ name }) => name, width: 150, grow: true },
     { title: 'Shape', cell: shape, width: 112, help: 'Signal filled, background as a line' },
     {

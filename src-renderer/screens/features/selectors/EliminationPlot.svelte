@@ -44,7 +44,7 @@
   bind:log
 >
   <Points points={dots} color={SERIES[0]} />
-  {#if marks}<Rule x={marks.chosen} label="chosen: {marks.chosen}" line={9} />{/if}
+  {#if marks}<Rule x={marks.chosen} label="Elimination stopped at {marks.chosen}" line={9} />{/if}
   {#each marked as { label, color, mark, size } (label)}
     <Points
       points={dots.filter(({ x }) => x === size)}

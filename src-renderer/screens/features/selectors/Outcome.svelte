@@ -13,7 +13,7 @@
 <Panel title="{title} kept {counted(selected.length, 'feature')}">
   {#snippet actions()}
     <Button
-      kind="primary"
+      kind={applied ? 'quiet' : 'primary'}
       small
       disabled={applied || selected.length === 0}
       onclick={() => selection.tickOnly(selected)}
@@ -45,6 +45,7 @@
   }
 
   button {
+    max-width: 100%;
     padding: 0 8px;
     border: 1px solid var(--line);
     border-radius: var(--radius);

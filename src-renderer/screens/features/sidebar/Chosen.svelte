@@ -1,12 +1,23 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
+  import type { Ranking } from '../../../../src-main/contract/runs/features/ranking.ts';
   import Button from '../../../controls/Button.svelte';
+  import NumberField from '../../../controls/NumberField.svelte';
   import Section from '../../../controls/Section.svelte';
   import { session } from '../../../session/session.svelte.ts';
   import { formatCount } from '../../../theme/format.ts';
   import { selection } from '../workbench.svelte.ts';
+  import NameList from './NameList.svelte';
 
+  const { ranking }: { ranking: Ranking | undefined } = $props();
+  /** A longer list is no longer a choice to look over, and the ranking's table serves it better. */
+  const MOST_LISTED = 40;
   const { features, featureSets } = $derived(session.analysis);
+  const count = $derived(selection.ticked.length);
+  // What is highlighted needs the room.
+  const listed = $derived(
+    selection.highlighted.length === 0 && count > 0 && count < features.length && count <= MOST_LISTED,
+  );
   let typed = $state('');
 
   async function keep(event: SubmitEvent): Promise<void> {
@@ -18,6 +29,15 @@
     typed = '';
   }
 
+  const trimTo = (count: number): unknown =>
+    ranking &&
+    selection.tickOnly(
+      ranking.features
+        .map(({ name }) => name)
+        .filter(selection.isTicked)
+        .slice(0, count),
+    );
+
   const forget = (gone: string): Promise<void> =>
     session.edit(({ featureSets }) => ({ featureSets: featureSets.filter(({ name }) => name !== gone) }));
 </script>
@@ -27,12 +47,25 @@
     <Button kind="quiet" small onclick={() => selection.tickOnly(features)}>All</Button>
     <Button kind="quiet" small onclick={() => selection.tickOnly([])}>None</Button>
   {/snippet}
-  <p class="number" role="status">
-    <strong>{formatCount(selection.ticked.length)}</strong> of {formatCount(features.length)} features
-  </p>
+  <div class="row">
+    <p class="number grow" role="status">
+      <strong>{formatCount(count)}</strong> of {formatCount(features.length)} features
+    </p>
+    <NumberField
+      small
+      integer
+      label="Keep only this many of the best ranked"
+      placeholder="Best N"
+      width={64}
+      min={1}
+      value={null}
+      disabled={!ranking}
+      oncommit={trimTo}
+    />
+  </div>
   <form class="row" onsubmit={keep}>
     <input class="input grow" aria-label="Name of the set" placeholder="Name this set" bind:value={typed} />
-    <Button type="submit" disabled={typed.trim() === '' || selection.ticked.length === 0}>
+    <Button type="submit" disabled={typed.trim() === '' || count === 0}>
       {featureSets.some(({ name }) => name === typed.trim()) ? 'Replace' : 'Keep'}
     </Button>
   </form>
@@ -53,6 +86,9 @@
         </li>
       {/each}
     </ul>
+  {/if}
+  {#if listed}
+    <NameList label="Ticked features" names={selection.ticked} {ranking} />
   {/if}
 </Section>
 

@@ -2,20 +2,15 @@
   import type { Ranking } from '../../../../src-main/contract/runs/features/ranking.ts';
   import Button from '../../../controls/Button.svelte';
   import Section from '../../../controls/Section.svelte';
-  import Table from '../../../controls/Table.svelte';
   import { counted } from '../../../theme/format.ts';
-  import Tick from '../Tick.svelte';
   import { selection } from '../workbench.svelte.ts';
   import FeatureDetail from './FeatureDetail.svelte';
+  import NameList from './NameList.svelte';
   import PairDetail from './PairDetail.svelte';
 
   const { ranking }: { ranking: Ranking | undefined } = $props();
   const names = $derived(selection.highlighted);
-  const places = $derived(new Map(ranking?.features.map(({ name }, place) => [name, place + 1])));
-  const placeOf = (name: string): number | null => places.get(name) ?? null;
 </script>
-
-{#snippet tick(name: string)}<Tick names={[name]} />{/snippet}
 
 <Section title={names.length > 1 ? `${counted(names.length, 'feature')} highlighted` : 'Highlighted'}>
   {#snippet actions()}
@@ -46,18 +41,6 @@
       </Button>
     </div>
     {#if names.length === 2}<PairDetail x={names[0]} y={names[1]} />{/if}
-    <Table
-      label="Highlighted features"
-      rows={names.toSorted((a, b) => (placeOf(a) ?? 0) - (placeOf(b) ?? 0))}
-      key={(name) => name}
-      columns={[
-        { title: '', cell: tick, width: 32 },
-        { title: 'Feature', value: (name) => name, grow: true },
-        { title: 'Rank', value: placeOf, width: 56, align: 'right' },
-      ]}
-      maxRows={14}
-      rowHeight={24}
-      onpick={(name, event) => selection.highlight([name], event)}
-    />
+    <NameList label="Highlighted features" {names} {ranking} />
   {/if}
 </Section>

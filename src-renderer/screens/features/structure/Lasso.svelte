@@ -1,9 +1,16 @@
 <script lang="ts">
   import { polygonContains } from 'd3';
+  import KeyedBox from '../../../marks/KeyedBox.svelte';
   import { getPlot, type Point } from '../../../marks/plot.ts';
 
-  /** A loop drawn by dragging. `encloses` takes the frame's pixels. */
-  const { onlasso }: { onlasso(encloses: (point: Point) => boolean, event: MouseEvent): unknown } = $props();
+  interface Props {
+    /** False leaves drags to what lies below. The keyboard can still draw a box. */
+    drags?: boolean;
+    /** `encloses` takes the frame's pixels. */
+    onlasso(encloses: (point: Point) => boolean, event: MouseEvent | KeyboardEvent): unknown;
+  }
+
+  const { drags = true, onlasso }: Props = $props();
   const FEWEST_CORNERS = 4;
   const plot = getPlot();
   let corners = $state.raw<[number, number][]>([]);
@@ -26,8 +33,13 @@
     drawn = loop.length >= FEWEST_CORNERS;
     if (drawn) onlasso(({ x, y }) => polygonContains(loop, [x, y]), event);
   }
+
+  function box(from: Point, to: Point, event: KeyboardEvent): unknown {
+    return onlasso(({ x, y }) => (x - from.x) * (x - to.x) <= 0 && (y - from.y) * (y - to.y) <= 0, event);
+  }
 </script>
 
+<KeyedBox onbox={box} />
 <g data-screen-only>
   {#if corners.length > 0}<path
       d="M{corners.join('L')}Z"
@@ -40,6 +52,7 @@
     height={plot.height}
     fill="transparent"
     cursor="crosshair"
+    pointer-events={drags ? undefined : 'none'}
     onpointerdown={start}
     onpointermove={(event) => corners.length > 0 && extend(event)}
     onpointerup={finish}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { max, range, rgb } from 'd3';
+  import { range } from 'd3';
   import type { Correlations } from '../../../../src-main/contract/runs/features/structure.ts';
   import CanvasLayer from '../../../marks/CanvasLayer.svelte';
   import Cells, { type Cell } from '../../../marks/Cells.svelte';
@@ -7,13 +7,15 @@
   import Figure from '../../../marks/Figure.svelte';
   import Frame from '../../../marks/Frame.svelte';
   import type { Plot, Point, Range, Readout } from '../../../marks/plot.ts';
-  import { BACKGROUND, divergingColor, SIGNAL } from '../../../theme/colors.ts';
+  import { divergingColor } from '../../../theme/colors.ts';
   import { formatFixed, formatNumber } from '../../../theme/format.ts';
   import { tip } from '../../../theme/medium.ts';
   import { HIGHLIGHT } from '../colors.ts';
   import { nearestIndex } from '../marks.ts';
   import { selection } from '../workbench.svelte.ts';
-  import Zoom, { UNZOOMED } from './Zoom.svelte';
+  import { largestSize, matrixPicture } from './matrix-picture.ts';
+  import Zoom from './Zoom.svelte';
+  import { UNZOOMED } from './zoom.ts';
   import ZoomButtons from './ZoomButtons.svelte';
 
   interface Props {
@@ -30,11 +32,7 @@
 
   const names = $derived(order.map((index) => correlations.names[index]));
   const valueAt = (row: number, column: number): number => correlations.matrix[order[row]][order[column]];
-  const fullScale = $derived(
-    difference
-      ? Math.max(max(correlations.matrix, (row) => max(row, (value) => Math.abs(value))) ?? 0, 0.05)
-      : 1,
-  );
+  const fullScale = $derived(difference ? Math.max(largestSize(correlations.matrix), 0.05) : 1);
 
   const count = $derived(order.length);
   const most = $derived(Math.max(count / 6, 1));
@@ -63,44 +61,39 @@
     ),
   );
 
-  /** One pixel for each pair. */
-  const picture = $derived.by(() => {
-    const image = new ImageData(count, count);
-    const [positive, negative] = [rgb(SIGNAL), rgb(BACKGROUND)];
-    // Props are getters, which would cost more than the rest of this loop.
-    const [{ data }, { matrix }, indices, opacity] = [image, correlations, order, 255 / fullScale];
-    let at = 0;
-    for (const row of indices) {
-      for (const column of indices) {
-        const value = matrix[row][column];
-        const { r, g, b } = value < 0 ? negative : positive;
-        data[at++] = r;
-        data[at++] = g;
-        data[at++] = b;
-        data[at++] = opacity * Math.abs(value);
-      }
-    }
-    const canvas = new OffscreenCanvas(count, count);
-    canvas.getContext('2d')?.putImageData(image, 0, 0);
-    return canvas;
-  });
-
   function paint(context: CanvasRenderingContext2D, { x, y, width, height }: Plot): void {
+    const [rows, columns] = [indicesIn(down), indicesIn(across)];
+    const featuresAt = (places: number[]): number[] => places.map((at) => order[at]);
+    const picture = matrixPicture(correlations.matrix, featuresAt(rows), featuresAt(columns), fullScale, {
+      width,
+      height,
+    });
+    const [left, top] = [x(columns[0] - 0.5), y(rows[0] - 0.5)];
     context.imageSmoothingEnabled = false;
-    context.drawImage(picture, x(-0.5), y(-0.5), width * zoomed.k, height * zoomed.k);
+    context.drawImage(
+      picture,
+      left,
+      top,
+      x(columns[0] + columns.length - 0.5) - left,
+      y(rows[0] + rows.length - 0.5) - top,
+    );
   }
 
   const placesOf = (wanted: (name: string) => boolean): number[] =>
     names.flatMap((name, at) => (wanted(name) ? at : []));
 
-  /** Marks along the left and top edges. */
-  const strips = (places: number[], inset: number, { x, y }: Plot): string =>
-    places
+  /** Marks along the left and top edges, one for each run of neighbours. */
+  function strips(places: number[], inset: number, { x, y }: Plot): string {
+    const starts = places.filter((place, at) => places[at - 1] !== place - 1);
+    const ends = places.filter((place, at) => places[at + 1] !== place + 1);
+    return starts
+      .map((start, run) => [start - 0.5, ends[run] + 0.5])
       .map(
-        (at) =>
-          `M${inset},${y(at - 0.5)}h${STRIP}V${y(at + 0.5)}h-${STRIP}ZM${x(at - 0.5)},${inset}v${STRIP}H${x(at + 0.5)}v-${STRIP}Z`,
+        ([from, to]) =>
+          `M${inset},${y(from)}h${STRIP}V${y(to)}h-${STRIP}ZM${x(from)},${inset}v${STRIP}H${x(to)}v-${STRIP}Z`,
       )
       .join('');
+  }
 
   /** Boxes around the cells of a highlighted pair. */
   function boxes(places: number[], { x, y }: Plot): string {
@@ -139,7 +132,7 @@
   {#snippet controls()}<ZoomButtons bind:zoomed {most} />{/snippet}
   <Frame
     label="Correlation matrix"
-    x={{ categories: names, domain: across }}
+    x={{ categories: few || zoomed.k > 1 ? names : [], domain: across }}
     y={{ categories: names, domain: [down[1], down[0]] }}
     legend={[
       ...[-1, -0.5, 0.5, 1].map((share) => ({

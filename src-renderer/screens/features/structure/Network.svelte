@@ -1,5 +1,6 @@
 <script lang="ts">
   import LassoIcon from '@lucide/svelte/icons/lasso';
+  import Pin from '@lucide/svelte/icons/pin';
   import PinOff from '@lucide/svelte/icons/pin-off';
   import { interpolateViridis } from 'd3';
   import { untrack } from 'svelte';
@@ -17,9 +18,9 @@
   import { UNTICKED } from '../colors.ts';
   import { selection } from '../workbench.svelte.ts';
   import type { Edge } from './graph.ts';
-  import { layout } from './layout.svelte.ts';
+  import { layout, setPins } from './layout.svelte.ts';
   import NetworkMarks from './NetworkMarks.svelte';
-  import { UNZOOMED } from './Zoom.svelte';
+  import { UNZOOMED } from './zoom.ts';
   import ZoomButtons from './ZoomButtons.svelte';
 
   interface Props {
@@ -65,6 +66,8 @@
       layout.pin(networkPins);
     });
   });
+
+  $effect(() => layout.play());
 
   function find(text: string): void {
     search = text;
@@ -112,6 +115,18 @@
       label="Lasso"
       pressed={lassoing}
       onclick={() => (lassoing = !lassoing)}
+    />
+    <Button
+      kind="quiet"
+      small
+      icon={Pin}
+      label="Pin the highlighted nodes"
+      disabled={selection.highlighted.length === 0}
+      onclick={() =>
+        setPins(
+          layout.nodes.filter(({ name }) => selection.isHighlighted(name)),
+          true,
+        )}
     />
     <Button
       kind="quiet"

@@ -2,15 +2,14 @@
   import { extent, group, least, range } from 'd3';
   import CanvasLayer from '../../../marks/CanvasLayer.svelte';
   import { getPlot, type Point } from '../../../marks/plot.ts';
-  import { session } from '../../../session/session.svelte.ts';
-  import { divergingColor } from '../../../theme/colors.ts';
-  import { HIGHLIGHT, UNTICKED } from '../colors.ts';
   import { selection } from '../workbench.svelte.ts';
   import type { Edge } from './graph.ts';
   import Labels from './Labels.svelte';
   import Lasso from './Lasso.svelte';
-  import { layout } from './layout.svelte.ts';
-  import Zoom, { type Zoomed } from './Zoom.svelte';
+  import { layout, setPins } from './layout.svelte.ts';
+  import { paintLinks, paintNodes } from './network-painting.ts';
+  import Zoom from './Zoom.svelte';
+  import type { Zoomed } from './zoom.ts';
 
   interface Props {
     names: string[];
@@ -27,6 +26,9 @@
   let { names, edges, importance, colorOf, lasso, zoomed = $bindable(), mostZoom }: Props = $props();
   const MARGIN = 28;
   const MOST_LABELS = 40;
+  const MOST_WIDE_LINKS = 2000;
+  /** Of a hover or a click, in pixels. It spans a step of the arrow keys. */
+  const REACH = 14;
   const plot = getPlot();
 
   /** The picture holds still under a dragged node. */
@@ -60,49 +62,31 @@
   const places = $derived(nodes.map(({ x, y }) => ({ x: origin.x + x * scale, y: origin.y + y * scale })));
   const radius = $derived(Math.max(Math.min(5.5 * scale, 7), 2.5));
 
-  function nodeNear(at: Point): number | undefined {
+  function nodeNear(at: Point, reach = radius + 4): number | undefined {
     const gap = (node: number): number => Math.hypot(places[node].x - at.x, places[node].y - at.y);
     return least(
-      range(places.length).filter((node) => gap(node) < radius + 4),
+      range(places.length).filter((node) => gap(node) < reach),
       gap,
     );
   }
 
   /** Takes a place in the axes' units, as the frame gives it. */
-  export const nodeAt = ({ x, y }: Point): number | undefined => nodeNear({ x: plot.x(x), y: plot.y(y) });
+  export const nodeAt = ({ x, y }: Point): number | undefined =>
+    nodeNear({ x: plot.x(x), y: plot.y(y) }, REACH);
 
-  // One stroke for each tenth of correlation is many times faster than one for each edge.
-  const strokes = $derived(group(edges, ({ correlation }) => Math.round(10 * correlation) / 10));
+  const links = $derived(group(edges, ({ correlation }) => Math.round(10 * correlation) / 10));
+  const looks = $derived(
+    names.map((name, node) => ({
+      color: colorOf(importance[node]),
+      ticked: selection.isTicked(name),
+      highlighted: selection.isHighlighted(name),
+    })),
+  );
 
   function paint(context: CanvasRenderingContext2D): void {
     if (places.length === 0) return;
-    for (const [correlation, alike] of strokes) {
-      context.strokeStyle = divergingColor(
-        Math.sign(correlation || 1) * (0.25 + 0.5 * Math.abs(correlation)),
-      );
-      context.lineWidth = 0.5 + correlation ** 2;
-      context.beginPath();
-      for (const { a, b } of alike) {
-        context.moveTo(places[a].x, places[a].y);
-        context.lineTo(places[b].x, places[b].y);
-      }
-      context.stroke();
-    }
-    context.lineWidth = 1.5;
-    places.forEach(({ x, y }, node) => {
-      const ring = (size: number, color: string): void => {
-        context.fillStyle = context.strokeStyle = color;
-        context.beginPath();
-        context.arc(x, y, size, 0, 2 * Math.PI);
-        context.stroke();
-      };
-      if (selection.isHighlighted(names[node])) ring(radius + 2.5, HIGHLIGHT);
-      ring(radius - 0.75, colorOf(importance[node]));
-      if (selection.isTicked(names[node])) context.fill();
-      context.strokeStyle = UNTICKED;
-      if (nodes[node].fx !== undefined)
-        context.strokeRect(x - radius - 4, y - radius - 4, 2 * radius + 8, 2 * radius + 8);
-    });
+    paintLinks(context, links, places, layout.moving || edges.length > MOST_WIDE_LINKS);
+    paintNodes(context, looks, places, radius, (node) => nodes[node].fx !== undefined);
   }
 
   const byPriority = $derived.by(() => {
@@ -121,20 +105,11 @@
     const spaced: typeof inView = [];
     for (const label of inView) {
       const clear = spaced.every(({ x, y }) => Math.abs(x - label.x) > 120 || Math.abs(y - label.y) > 40);
-      if (spaced.length < MOST_LABELS && (clear || selection.isHighlighted(label.name))) spaced.push(label);
+      if (clear || selection.isHighlighted(label.name)) spaced.push(label);
+      if (spaced.length === MOST_LABELS) break;
     }
     return spaced;
   });
-
-  function setPin(node: number, at?: Point): Promise<void> {
-    const feature = names[node];
-    return session.edit(({ networkPins }) => ({
-      networkPins: [
-        ...networkPins.filter((pin) => pin.feature !== feature),
-        ...(at ? [{ feature, x: at.x, y: at.y }] : []),
-      ],
-    }));
-  }
 
   function inLayout(event: MouseEvent): Point {
     const { x, y } = plot.locate(event);
@@ -157,28 +132,27 @@
   }
 
   function drop(event: PointerEvent): unknown {
-    const pinning = drag?.moved && setPin(drag.node, inLayout(event));
+    const pinning = drag?.moved && setPins([{ name: names[drag.node], ...inLayout(event) }], true);
     drag = null;
     return pinning;
   }
 
   function free(event: MouseEvent): unknown {
     const node = nodeNear(plot.locate(event));
-    return node !== undefined && setPin(node);
+    return node !== undefined && setPins([nodes[node]], false);
   }
 </script>
 
-<CanvasLayer draw={paint} />
+<CanvasLayer draw={paint} draft={layout.moving} />
 <Labels {labels} distances={[radius + 2]} />
 <g role="presentation" onpointerdown={grab} onpointermove={move} onpointerup={drop} ondblclick={free}>
   <Zoom bind:zoomed most={mostZoom} pans={() => drag === null} />
 </g>
-{#if lasso}
-  <Lasso
-    onlasso={(encloses, event) =>
-      selection.highlight(
-        names.filter((_, node) => encloses(places[node])),
-        event,
-      )}
-  />
-{/if}
+<Lasso
+  drags={lasso}
+  onlasso={(encloses, event) =>
+    selection.highlight(
+      names.filter((_, node) => encloses(places[node])),
+      event,
+    )}
+/>

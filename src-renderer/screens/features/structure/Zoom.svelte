@@ -1,17 +1,8 @@
-<script lang="ts" module>
-  /** Magnified `k` times, and then moved by shares of the frame's width and height. */
-  export interface Zoomed {
-    k: number;
-    x: number;
-    y: number;
-  }
-
-  export const UNZOOMED: Zoomed = { k: 1, x: 0, y: 0 };
-</script>
-
 <script lang="ts">
   import { select, zoom, zoomIdentity } from 'd3';
+  import { onFrame } from '../../../marks/frame-events.ts';
   import { getPlot } from '../../../marks/plot.ts';
+  import { magnified, type Zoomed } from './zoom.ts';
 
   interface Props {
     zoomed: Zoomed;
@@ -22,7 +13,7 @@
     pans?(event: MouseEvent): boolean;
   }
 
-  /** Zooms with the wheel or a pinch, and moves with a drag. */
+  /** Zooms with the wheel, a pinch, or + and − at the frame's cursor, and moves with a drag. */
   let { zoomed = $bindable(), most, bounded = false, pans = () => true }: Props = $props();
   const plot = getPlot();
 
@@ -46,6 +37,18 @@
     return bounded ? free.translateExtent(frame) : free;
   });
 
+  function onkeydown({ key, ctrlKey, metaKey }: KeyboardEvent): void {
+    const factor = { '+': 2, '=': 2, '-': 0.5 }[key];
+    if (!factor || ctrlKey || metaKey) return;
+    const { cursor, width, height } = plot;
+    zoomed = magnified(
+      zoomed,
+      factor,
+      most,
+      cursor ? { x: cursor.x / width, y: cursor.y / height } : undefined,
+    );
+  }
+
   function follow(surface: SVGRectElement): void {
     const { k, x, y } = zoomed;
     // d3 keeps its own copy of the zoom on the element, which a button or a resize leaves behind.
@@ -60,4 +63,5 @@
   fill="transparent"
   {@attach (surface: SVGRectElement) => void select(surface).call(behaviour)}
   {@attach follow}
+  {@attach onFrame('keydown', onkeydown)}
 />

@@ -1,4 +1,4 @@
-import { group, maxIndex, median, range } from 'd3';
+import { group, median, range } from 'd3';
 
 export interface Edge {
   a: number;
@@ -12,32 +12,37 @@ const EDGES_OF_A_NODE = 6;
 /** Prim's algorithm. At any threshold, this tree's edges join exactly the features that all the pairs would. */
 function strongestTree(matrix: number[][]): [number, number][] {
   const outside = range(1, matrix.length);
-  const anchors = matrix.map(() => 0);
-  const strengths = matrix.map((row) => Math.abs(row[0]));
-  return range(1, matrix.length).map(() => {
-    const [next] = outside.splice(
-      maxIndex(outside, (node) => strengths[node]),
-      1,
-    );
-    for (const node of outside) {
-      if (Math.abs(matrix[next][node]) <= strengths[node]) continue;
-      strengths[node] = Math.abs(matrix[next][node]);
-      anchors[node] = next;
+  const anchors = new Int32Array(matrix.length);
+  const strengths = new Float64Array(matrix.length).fill(-1);
+  const tree: [number, number][] = [];
+  for (let joined = 0; outside.length > 0;) {
+    const row = matrix[joined];
+    let best = 0;
+    for (let at = 0; at < outside.length; at++) {
+      const node = outside[at];
+      if (Math.abs(row[node]) > strengths[node])
+        [strengths[node], anchors[node]] = [Math.abs(row[node]), joined];
+      if (strengths[node] > strengths[outside[best]]) best = at;
     }
-    return [next, anchors[next]];
-  });
+    [joined] = outside.splice(best, 1);
+    tree.push([joined, anchors[joined]]);
+  }
+  return tree;
 }
 
 /** One pass, as sorting every row of a wide matrix would freeze the window. */
 function strongestOf(row: number[], own: number): number[] {
   const best: number[] = [];
   let floor = -1;
-  row.forEach((value, other) => {
-    if (other === own || Math.abs(value) <= floor) return;
-    best.push(other);
-    best.sort((a, b) => Math.abs(row[b]) - Math.abs(row[a])).splice(EDGES_OF_A_NODE);
+  for (let other = 0; other < row.length; other++) {
+    const strength = Math.abs(row[other]);
+    if (strength <= floor || other === own) continue;
+    // An insertion sort, which pushes the weakest off the end.
+    let at = Math.min(best.length, EDGES_OF_A_NODE - 1);
+    for (; at > 0 && Math.abs(row[best[at - 1]]) < strength; at--) best[at] = best[at - 1];
+    best[at] = other;
     if (best.length === EDGES_OF_A_NODE) floor = Math.abs(row[best[EDGES_OF_A_NODE - 1]]);
-  });
+  }
   return best;
 }
 
