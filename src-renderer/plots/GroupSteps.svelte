@@ -15,7 +15,13 @@
     {const tops = $derived(values.map((value, bin) => value + base[bin]))}
     <Steps {edges} values={tops} {base} {color} fill={mark === 'hatched' ? mark : 'filled'} />
   {:else}
-    <Steps {edges} {values} {color} fill={mark === 'filled' || mark === 'hatched' ? mark : 'none'} />
+    <Steps
+      {edges}
+      {values}
+      {color}
+      fill={mark === 'filled' || mark === 'hatched' ? mark : 'none'}
+      dashed={mark === 'dashed'}
+    />
     <Points points={binPoints(edges, heights)} {color} radius={0} />
   {/if}
 {/each}

@@ -8,8 +8,9 @@
   import Points from '../marks/Points.svelte';
   import Rule from '../marks/Rule.svelte';
   import { binPoints, type Heights, tipsOf } from './bins.ts';
+  import type { Comparison } from './comparisons.ts';
   import GroupSteps from './GroupSteps.svelte';
-  import { type Comparison, countsWholeNumbers, readoutOf } from './series.ts';
+  import { countsWholeNumbers, readoutOf } from './series.ts';
 
   interface Props {
     edges: number[];

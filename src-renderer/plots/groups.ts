@@ -8,3 +8,9 @@ export const GROUP_LOOKS: Record<Group, { label: string; color: string }> = {
   background: { label: 'Background', color: BACKGROUND },
   unlabelled: { label: 'Data', color: SERIES[4] },
 };
+
+type SampleClass = { sample: string; group: Group };
+
+/** A sample that a label splits is named with its class. */
+export const seriesTitle = ({ sample, group }: SampleClass, all: SampleClass[]): string =>
+  all.some((other) => other.sample === sample && other.group !== group) ? `${sample}, ${group}` : sample;

@@ -1,16 +1,16 @@
 import { hasRealData, realFile } from '../support/real-data.ts';
 import { expect, test } from './support/app.ts';
+import { field } from './support/exploring.ts';
 
 test.skip(!hasRealData, 'The public data sets are absent.');
 
 const counts = (page) => page.getByRole('table', { name: 'Events in each set' }).getByRole('cell');
-const field = (page, name) => page.getByRole('combobox', { name, exact: true });
 
 test('HIGGS: the guess is confirmed, and m_bb separates best', async ({ app, page }) => {
   await app.open(realFile('higgs/Higgs_data.root'));
   await expect(page.getByRole('status', { name: 'Guesses' })).toContainText('Signal: sig_tree');
   await app.button('Looks right').click();
-  await field(page, 'Order').selectOption('By separation');
+  await field(app, 'Order').selectOption('By separation');
   await expect(app.panel('Histograms').getByRole('article').first()).toContainText('m_bb');
   await app.shot('data-higgs');
 
@@ -20,7 +20,7 @@ test('HIGGS: the guess is confirmed, and m_bb separates best', async ({ app, pag
   await app.button('Add a tree').click();
   await page.getByRole('menuitem', { name: 'bkg_tree' }).click();
   await app.button('Done').click();
-  await expect(field(page, 'Role of bkg_tree').locator('option:checked')).toHaveText('Background');
+  await expect(field(app, 'Role of bkg_tree').locator('option:checked')).toHaveText('Background');
 });
 
 test('dark matter: backgrounds stack under data points', async ({ app, page }) => {
@@ -28,7 +28,7 @@ test('dark matter: backgrounds stack under data points', async ({ app, page }) =
     app.call('openFiles', { role, paths: names.map((name) => realFile(`atlas-dark-matter/${name}.csv`)) });
   await open('signal', 'DM_300');
   for (const name of ['WZ', 'ZZ', 'Z+jets', 'Non-resonant_ll']) await open('background', name);
-  await field(page, 'Role of ZZ').selectOption('Data');
+  await field(app, 'Role of ZZ').selectOption('Data');
   await app.button('Enlarge ETmiss').click();
   await app.tab('Stacked yields');
   await app.button('Log').click();
@@ -55,7 +55,7 @@ test('ATLAS: a finding is undone by its button', async ({ app, page }) => {
 test('the course: a formula gives the label', async ({ app, page }) => {
   await app.open(realFile('course/BDT_16var.txt'));
   await app.button('Choose a label…').click();
-  await field(page, 'Label formula').fill('Entry$ % 2 == 0');
+  await field(app, 'Label formula').fill('Entry$ % 2 == 0');
   await page.keyboard.press('Enter');
   await app.button('Use this label').click();
   await app.type('Test fraction', 0);

@@ -1,16 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './support/app.ts';
-
-/** Writes a table into the app's folder. `row` gives the values of each line. */
-function table(app, name, header, count, row) {
-  const path = join(app.folder, name);
-  writeFileSync(
-    path,
-    [header, ...Array.from({ length: count }, (_, index) => row(index).join(','))].join('\n'),
-  );
-  return path;
-}
+import { enter, field, sample, table } from './support/exploring.ts';
 
 // pt runs over 0.5 … 99.5 evenly in the background, and over 50.5 … 149.5 in the signal.
 const event = (offset) => (index) => [
@@ -31,16 +22,9 @@ async function openToy(app) {
   await expect(sample(app, 'background')).toContainText('1,000 events');
 }
 
-const sample = (app, name) => app.panel('Samples').getByRole('group', { name, exact: true });
-const field = (app, name) => app.page.getByRole('combobox', { name, exact: true });
 const chosen = (app, name) => field(app, name).locator('option:checked');
 const dialog = (app) => app.page.getByRole('dialog');
 const tiles = (app) => app.panel('Histograms').getByRole('article');
-
-async function enter(app, name, text) {
-  await field(app, name).fill(text);
-  await field(app, name).press('Enter');
-}
 
 test('swaps the guessed classes in one click, and undoes it', async ({ app, page }) => {
   await openToy(app);
@@ -76,7 +60,7 @@ test('types a cut with help, follows it in the cut flow, and saves what passes',
 
   await app.tab('Cut flow');
   await expect(page.getByRole('row', { name: /75 < pt/ })).toContainText(
-    /15\.00 ± 0\.87\s+300 raw\s+75\.0%\s*250 ± 16\s+250 raw\s+25\.0%/,
+    /15\.00 ± 0\.87\s+300 raw\s+75\.0%\s+Z 0\.66\s*250 ± 16\s+250 raw\s+25\.0%/,
   );
 
   await app.button('Add a formula').click();

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { awkwardFrame, csvOf, plantedFrame } from '../unit/features/tables.ts';
 import { expect, test } from './support/app.ts';
+import { ticked, view } from './support/exploring.ts';
 
 async function openFeatures(app, frame = plantedFrame({ events: 5000, real: 3, width: 24 })) {
   const path = join(app.folder, 'events.csv');
@@ -11,9 +12,6 @@ async function openFeatures(app, frame = plantedFrame({ events: 5000, real: 3, w
   await expect(app.page.getByRole('grid', { name: 'Ranking' })).toBeVisible();
 }
 
-const view = (app, name) =>
-  app.page.getByRole('radiogroup', { name: 'View' }).getByRole('radio', { name }).check();
-const ticked = (app) => app.panel('Ticked for training').getByRole('status');
 const cell = (app, name) => app.page.getByRole('gridcell', { name, exact: true }).first();
 
 async function drag(page, points) {

@@ -1,6 +1,7 @@
 <script lang="ts" module>
   /** The findings whose banner was closed, by their messages. */
   let seen = $state.raw<string[]>([]);
+  let listsSeen = $state(false);
 </script>
 
 <script lang="ts">
@@ -12,7 +13,9 @@
   import Button from '../../controls/Button.svelte';
   import { dataFindings } from '../../session/data.ts';
   import { files } from '../../session/files.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
   import { counted } from '../../theme/format.ts';
+  import { allColumns } from './columns.ts';
   import { hasClasses, swapClasses } from './edits.ts';
   import { view } from './view.svelte.ts';
 
@@ -21,6 +24,10 @@
   const guessing = $derived(hasClasses() && files.guesses.length > 0);
   // The guesses already say what was dealt with.
   const first = $derived(unseen.find(({ handled }) => !handled) ?? (guessing ? undefined : unseen.at(0)));
+  // Whoever has written a formula has found the way.
+  const idleLists = $derived(
+    session.analysis.formulas.length > 0 ? 0 : allColumns().filter(({ list }) => list).length,
+  );
   const markSeen = (): unknown => (seen = findings.map(({ message }) => message));
 
   function confirm(): void {
@@ -42,9 +49,22 @@
 {:else if guessing}
   <div class="banner row" role="status" aria-label="Guesses">
     <Info size={14} />
-    <p class="guesses grow">{files.guesses.join(' ')}</p>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (the arrow keys scroll it) -->
+    <p class="guesses grow" tabindex="0">{files.guesses.join(' ')}</p>
     <Button small icon={ArrowLeftRight} onclick={swapClasses}>Swap classes</Button>
     <Button small onclick={confirm}>Looks right</Button>
+  </div>
+{/if}
+
+{#if idleLists > 0 && !guessing && !first && !listsSeen && view.tab === 'histograms'}
+  <div class="banner row" role="status" aria-label="Lists">
+    <Info size={14} />
+    <p class="grow">
+      A list is no feature by itself, and these files have {counted(idleLists, 'list')}. Make features from
+      those that matter, or write formulas.
+    </p>
+    <Button small onclick={() => (view.tab = 'columns')}>Go to the columns</Button>
+    <Button small kind="quiet" icon={X} label="Hide" onclick={() => (listsSeen = true)} />
   </div>
 {/if}
 

@@ -32,7 +32,7 @@
   const cutFlow = new Query('cutFlow', () =>
     session.analysis.cuts.length > 0 || view.tab === 'cutFlow' ? {} : null,
   );
-  const findings = $derived(dataFindings.value?.length ?? 0);
+  const findings = $derived(dataFindings.value?.filter(({ handled }) => !handled).length ?? 0);
   const options: Option<Tab>[] = $derived([
     { value: 'histograms', label: 'Histograms' },
     { value: 'plane', label: '2D' },

@@ -8,20 +8,13 @@
     children: Snippet<[Value]>;
   }
 
-  /** A query's answer, dimmed while a newer one is slow to come. */
+  /** A query's answer, dimmed while a newer one is on its way. */
   const { query, children }: Props = $props();
 </script>
 
 <InlineError message={query.error}>
   <Button small onclick={() => query.retry()}>Try again</Button>
 </InlineError>
-<div class="stack grow" aria-busy={query.loading}>
+<div class={['stack grow', { stale: query.loading }]} aria-busy={query.loading}>
   {#if query.value !== undefined}{@render children(query.value)}{/if}
 </div>
-
-<style>
-  [aria-busy='true'] {
-    opacity: 0.45;
-    transition: opacity 0.15s 0.3s;
-  }
-</style>

@@ -5,7 +5,10 @@
   const { label, children }: { label: string; children: Snippet } = $props();
 </script>
 
-<div class="grow"><table class="number" aria-label={label}>{@render children()}</table></div>
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (the arrow keys scroll it) -->
+<div class="grow" role="group" aria-label="{label}, scrolling" tabindex="0">
+  <table class="number" aria-label={label}>{@render children()}</table>
+</div>
 
 <style>
   div {
@@ -23,7 +26,8 @@
     :is(th, td) {
       max-width: 320px;
       overflow: hidden;
-      padding: 3px 12px;
+      padding: 3px 8px;
+      vertical-align: top;
       border-bottom: 1px solid var(--line);
       font-weight: 400;
       text-align: right;
@@ -38,11 +42,13 @@
       background: var(--surface);
       color: var(--muted);
       font-size: var(--small);
+      font-variant-numeric: normal;
     }
 
     th:first-child {
       position: sticky;
       left: 0;
+      padding-left: 12px;
       background: var(--surface);
       font-variant-numeric: normal;
       text-align: left;

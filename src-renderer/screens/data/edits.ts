@@ -30,6 +30,17 @@ export async function changeSample(sample: Sample, change: Partial<Sample>): Pro
   else await showingGuesses(call('changeSample', { name: sample.name, sample: { ...sample, ...change } }));
 }
 
+/** The target keeps its name and settings, and takes the files of the others. */
+export function mergeSamples(target: Sample, others: Sample[]): Promise<void> {
+  const merged = { ...target, sources: [target, ...others].flatMap(({ sources }) => sources) };
+  const gone = new Set(others);
+  return session.edit({
+    samples: session.analysis.samples
+      .filter((sample) => !gone.has(sample))
+      .map((sample) => (sample === target ? merged : sample)),
+  });
+}
+
 function swapped({ samples, label }: Analysis): Edit {
   const opposite = {
     signal: 'background',

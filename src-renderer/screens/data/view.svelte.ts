@@ -13,7 +13,7 @@ class View {
   log = $state(false);
   /** The column whose histogram fills the tab. */
   enlarged = $state<string | null>(null);
-  stacked = $state(false);
+  comparing = $state<'classes' | 'samples' | 'yields'>('classes');
   bins = $state(40);
   /** The columns of the 2D plot, and of the pair matrix. */
   plane = $state.raw<string[]>([]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareShapes, compareYields } from '../../../src-renderer/plots/series.ts';
+import { compareSamples, compareShapes, compareYields } from '../../../src-renderer/plots/comparisons.ts';
 
 const sample = (name, group, weight) => ({
   sample: name,
@@ -47,4 +47,29 @@ test('shapes sum to one', () => {
     [0.75, 0.25],
   ]);
   expect(ratio.values).toEqual([1, 1]);
+});
+
+test('rival signals are drawn apart, unless they are to be summed', () => {
+  const all = histograms(top, sample('M300', 'signal', [30, 10]), sample('M800', 'signal', [6, 30]));
+  const signals = (summed) =>
+    compareYields(all, summed)
+      .series.slice(1)
+      .map(({ label, values }) => [label, values]);
+  expect(signals(false)).toEqual([
+    ['M300', [30, 10]],
+    ['M800', [6, 30]],
+  ]);
+  expect(compareYields(all, false).ratio).toMatchObject({ label: 'M300 / B', values: [0.5, 0.5] });
+  expect(signals(true)).toEqual([['Signal', [36, 40]]]);
+});
+
+test('each sample has a shape of its own, and one that a label splits has two', () => {
+  const { series } = compareSamples(
+    histograms(top, sample('mc', 'signal', [1, 3]), sample('mc', 'background', [1, 1])),
+  );
+  expect(series.map(({ label, values }) => [label, values])).toEqual([
+    ['mc, signal', [0.25, 0.75]],
+    ['top', [0.75, 0.25]],
+    ['mc, background', [0.5, 0.5]],
+  ]);
 });

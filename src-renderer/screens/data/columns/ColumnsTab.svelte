@@ -1,7 +1,6 @@
 <script lang="ts">
   import ChartColumn from '@lucide/svelte/icons/chart-column';
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
-
   import { untrack } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
   import { axisTitle, columnRoles } from '../../../../src-main/contract/data/edits.ts';
@@ -131,7 +130,7 @@
   {#snippet actions()}<Button small onclick={() => (renaming = true)}>Rename from a list…</Button>{/snippet}
   <Table
     label="Columns"
-    search="Search names, roles and types"
+    search="Name, role or type"
     rows={allColumns()}
     {columns}
     key={({ name }) => name}

@@ -1,21 +1,33 @@
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
+  import type { CutFlow } from '../../../../src-main/contract/data/views.ts';
+  import { hasPhysicalYields } from '../../../../src-main/contract/evaluation.ts';
   import Button from '../../../controls/Button.svelte';
   import { copyText } from '../../../controls/notices.svelte.ts';
   import Panel from '../../../controls/Panel.svelte';
   import { toCsv } from '../../../marks/csv.ts';
   import type { Query } from '../../../session/query.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { formatFixed } from '../../../theme/format.ts';
   import Refreshing from '../Refreshing.svelte';
   import Sheet from '../Sheet.svelte';
-  import { flowColumns, flowTable } from './flow.ts';
+  import { type FlowColumn, flowColumns, flowTable, significancesOf } from './flow.ts';
   import FlowCells from './FlowCells.svelte';
 
   const { query }: { query: Query<'cutFlow'> } = $props();
+  const { evaluation } = $derived(session.analysis);
+  // Yields typed on the Evaluate step replace these, and would give another significance.
+  const physical = $derived(hasPhysicalYields(session.analysis) && evaluation.expected === null);
   const note = $derived(
     query.value?.steps.length === 1
       ? 'No cuts yet. Type one on the left, or drag over an enlarged histogram.'
-      : 'Weighted yield, raw events, and the share of the yield that is left',
+      : `Weighted yield, raw events, and the share of the yield that is left${physical ? '. Z is the Asimov significance.' : ''}`,
   );
+
+  function significances(flow: CutFlow, column: FlowColumn): string[] | undefined {
+    if (!physical || column.group !== 'signal') return undefined;
+    return significancesOf(flow, column, evaluation.systematic).map((z) => `Z ${formatFixed(z, 2)}`);
+  }
 </script>
 
 <Panel title="Cut flow" {note} flush grow>
@@ -31,7 +43,11 @@
   <Refreshing {query}>
     {#snippet children(flow)}
       <Sheet label="Cut flow">
-        <FlowCells steps={flow.steps} columns={flowColumns(flow)} />
+        <FlowCells
+          steps={flow.steps}
+          columns={flowColumns(flow)}
+          remarksOn={(column) => significances(flow, column)}
+        />
       </Sheet>
     {/snippet}
   </Refreshing>

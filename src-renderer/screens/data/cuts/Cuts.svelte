@@ -61,7 +61,7 @@
   <ExpressionField
     draft
     label="New cut"
-    placeholder="pt > 20 && abs(eta) < 2.5"
+    placeholder="Add one, such as pt > 20"
     value=""
     oncommit={(expression) => expression && session.edit((analysis) => addCut(analysis, expression))}
     {preview}

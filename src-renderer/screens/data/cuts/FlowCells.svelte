@@ -5,14 +5,22 @@
   import { formatCount, formatEstimate, formatPercent } from '../../../theme/format.ts';
   import type { FlowColumn } from './flow.ts';
 
+  interface Props {
+    steps: CutFlow['steps'];
+    columns: FlowColumn[];
+    /** A further line in a column's cells. */
+    remarksOn?(column: FlowColumn): string[] | undefined;
+  }
+
   /** The head and body of a table of the cut flow. */
-  const { steps, columns }: { steps: CutFlow['steps']; columns: FlowColumn[] } = $props();
+  const { steps, columns, remarksOn }: Props = $props();
+  const remarks = $derived(columns.map((column) => remarksOn?.(column)));
 </script>
 
 <thead>
   <tr>
     <th>Step</th>
-    {#each columns as { title, group }, at (at)}<th>
+    {#each columns as { title, group }, at (at)}<th {title}>
         <Swatch color={GROUP_LOOKS[group].color} />
         {title}
       </th>{/each}
@@ -30,6 +38,7 @@
           {formatEstimate(weight, Math.sqrt(weightSquared))}
           <p class="hint">{formatCount(rows)} raw</p>
           {#if step > 0}<p class="hint">{formatPercent(weight / yields[0].weight)}</p>{/if}
+          {#if remarks[at]}<p><strong>{remarks[at][step]}</strong></p>{/if}
         </td>
       {/each}
     </tr>

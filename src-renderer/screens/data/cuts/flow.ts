@@ -1,7 +1,9 @@
 import { sum } from 'd3';
 import type { CutFlow, Group, Yield } from '../../../../src-main/contract/data/views.ts';
+import { effectiveCount } from '../../../../src-main/contract/histogram.ts';
+import { asimovSignificance, FEWEST_EFFECTIVE_EVENTS } from '../../../../src-main/contract/significance.ts';
 import type { CsvTable } from '../../../marks/csv.ts';
-import { GROUP_LOOKS, GROUPS } from '../../../plots/groups.ts';
+import { GROUP_LOOKS, GROUPS, seriesTitle } from '../../../plots/groups.ts';
 
 export interface FlowColumn {
   title: string;
@@ -24,13 +26,15 @@ function totalOf({ series, steps }: CutFlow, wanted: Group): Yield[] {
 /** Each sample, grouped by class, with the total of any class that has several. */
 export function flowColumns(flow: CutFlow): FlowColumn[] {
   return GROUPS.flatMap((group) => {
-    const samples = flow.series
-      .map((series, at) => ({ ...series, yields: flow.steps.map(({ yields }) => yields[at]) }))
-      .filter((series) => series.group === group)
-      .map(({ sample, yields }) => {
-        const split = flow.series.filter((series) => series.sample === sample).length > 1;
-        return { title: split ? `${sample}, ${group}` : sample, group, yields };
-      });
+    const samples = flow.series.flatMap((series, at) =>
+      series.group === group
+        ? {
+            title: seriesTitle(series, flow.series),
+            group,
+            yields: flow.steps.map(({ yields }) => yields[at]),
+          }
+        : [],
+    );
     const total = {
       title: `All ${GROUP_LOOKS[group].label.toLowerCase()}`,
       group,
@@ -38,6 +42,23 @@ export function flowColumns(flow: CutFlow): FlowColumn[] {
     };
     return samples.length > 1 ? [total, ...samples] : samples;
   });
+}
+
+/** A signal's Asimov significance after each step, with the errors that the Evaluate step allows for. */
+export function significancesOf(
+  flow: CutFlow,
+  { yields }: FlowColumn,
+  systematic: number,
+): (number | null)[] {
+  return totalOf(flow, 'background').map(({ weight, weightSquared }, step) =>
+    weight > 0 && effectiveCount(weight, weightSquared) >= FEWEST_EFFECTIVE_EVENTS
+      ? asimovSignificance(
+          yields[step].weight,
+          weight,
+          Math.hypot(Math.sqrt(weightSquared), systematic * weight),
+        )
+      : null,
+  );
 }
 
 export type Passing = Record<Group, { before: Yield; after: Yield }>;

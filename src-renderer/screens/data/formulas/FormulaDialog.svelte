@@ -14,6 +14,7 @@
   import { freeName, hasColumn } from '../columns.ts';
   import { typeName } from '../completion.ts';
   import ExpressionField, { type GoodPreview } from '../ExpressionField.svelte';
+  import { missingText } from '../histograms/missing.ts';
   import { cellText } from '../rows/cells.ts';
   import FunctionList from './FunctionList.svelte';
 
@@ -50,6 +51,7 @@
   {#if histogram}
     <div class="key row">
       <KeyLine entries={shapesOf(histogram)} />
+      <span class="hint grow">{missingText(histogram)}</span>
       {#if histogram.separation !== null}<span class="hint">
           Separation {formatFixed(histogram.separation, 3)}
         </span>{/if}

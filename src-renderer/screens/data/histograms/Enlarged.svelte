@@ -14,8 +14,9 @@
   import Figure from '../../../marks/Figure.svelte';
   import type { Range } from '../../../marks/plot.ts';
   import { binTable, equalEdges } from '../../../plots/bins.ts';
+  import { compareSamples, compareShapes, compareYields } from '../../../plots/comparisons.ts';
   import RatioHistogram from '../../../plots/RatioHistogram.svelte';
-  import { compareShapes, compareYields, countsWholeNumbers } from '../../../plots/series.ts';
+  import { countsWholeNumbers } from '../../../plots/series.ts';
   import { Query } from '../../../session/query.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { formatNumber } from '../../../theme/format.ts';
@@ -27,9 +28,11 @@
   /** `columns` are those that the arrows step through. */
   const { column, columns }: { column: string; columns: string[] } = $props();
   const MODES = [
-    { value: false, label: 'Shapes' },
-    { value: true, label: 'Stacked yields' },
-  ];
+    { value: 'classes', label: 'Shapes' },
+    { value: 'samples', label: 'Each sample' },
+    { value: 'yields', label: 'Stacked yields' },
+  ] as const;
+  const COMPARISONS = { classes: compareShapes, samples: compareSamples, yields: compareYields };
 
   let editing = $state(false);
   let zoom = $state.raw<{ column: string; range: Limits } | null>(null);
@@ -47,7 +50,9 @@
       ? equalEdges(query.value.low, query.value.high, query.value.series[0]?.sums.rows.length ?? 1)
       : [],
   );
-  const comparison = $derived(query.value && (view.stacked ? compareYields : compareShapes)(query.value));
+  const comparison = $derived(
+    query.value && COMPARISONS[view.comparing](query.value, session.analysis.evaluation.sumSignals),
+  );
   const unit = $derived(
     session.analysis.captions.find((caption) => caption.column === drawnColumn)?.unit ?? '',
   );
@@ -103,7 +108,7 @@
     <Button small kind="quiet" icon={Pencil} label="Name, title and unit" onclick={() => (editing = true)} />
   {/snippet}
   <div class="options row wrap">
-    <Tabs segmented label="Histogram" options={MODES} bind:value={view.stacked} />
+    <Tabs segmented label="Histogram" options={MODES} bind:value={view.comparing} />
     <span class="grow"></span>
     <span class="muted">Bins</span>
     <NumberField
@@ -132,7 +137,7 @@
         {edges}
         {comparison}
         xLabel={axisTitle(session.analysis, drawnColumn)}
-        yLabel="{view.stacked ? 'Events' : 'Fraction of events'}{perBin}"
+        yLabel="{view.comparing === 'yields' ? 'Events' : 'Fraction of events'}{perBin}"
         log={view.log}
         onbrush={cutTo}
       />

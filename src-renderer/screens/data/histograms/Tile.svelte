@@ -1,15 +1,14 @@
 <script lang="ts">
-  import { sum } from 'd3';
   import { axisTitle, setRole } from '../../../../src-main/contract/data/edits.ts';
   import type { ColumnHistogram } from '../../../../src-main/contract/data/views.ts';
   import Checkbox from '../../../controls/Checkbox.svelte';
   import { shorten, textWidth } from '../../../marks/text.ts';
-  import { GROUPS } from '../../../plots/groups.ts';
   import ShapePlot from '../../../plots/ShapePlot.svelte';
   import { session } from '../../../session/session.svelte.ts';
-  import { formatFixed, formatNumber, formatPercent } from '../../../theme/format.ts';
+  import { formatFixed, formatNumber } from '../../../theme/format.ts';
   import { allColumns } from '../columns.ts';
   import { view } from '../view.svelte.ts';
+  import { filledRows, missingText } from './missing.ts';
 
   interface Props {
     column: string;
@@ -26,8 +25,8 @@
 
   const title = $derived(axisTitle(session.analysis, column));
   const list = $derived(allColumns().find(({ name }) => name === column)?.list);
-  const filled = $derived(histogram ? sum(GROUPS, (group) => sum(histogram[group].rows)) : 0);
-  const missing = $derived(histogram ? sum(GROUPS, (group) => histogram.missing[group]) : 0);
+  const filled = $derived(histogram ? filledRows(histogram) : 0);
+  const missing = $derived(histogram && filled > 0 && missingText(histogram));
   const separation = $derived(histogram?.separation ?? null);
   const note = $derived(
     [list && 'list', separation !== null && formatFixed(separation, 3)].filter(Boolean).join(' · '),
@@ -42,7 +41,7 @@
   }
 </script>
 
-<article aria-label={column} aria-busy={!fresh}>
+<article aria-label={column} aria-busy={!fresh} class={{ stale: !fresh }} style:min-height="{height}px">
   <header class="row">
     {#if feature !== undefined && !list}
       <Checkbox bare label="Use {column} as a feature" checked={feature} onchange={use} />
@@ -74,11 +73,7 @@
   {:else}
     <p class="blank hint">{filled > 0 ? `Always ${formatNumber(constant)}` : histogram && 'No values'}</p>
   {/if}
-  {#if missing > 0 && filled > 0}
-    <p class="missing">
-      {missing < filled / 100 ? '<1%' : formatPercent(missing / (missing + filled), 0)} missing
-    </p>
-  {/if}
+  {#if missing}<p class="missing">{missing}</p>{/if}
 </article>
 
 <style>
@@ -92,11 +87,6 @@
 
   article:hover {
     background: var(--hover);
-  }
-
-  article[aria-busy='true'] {
-    opacity: 0.45;
-    transition: opacity 0.15s 0.3s;
   }
 
   header {

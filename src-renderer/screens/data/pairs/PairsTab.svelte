@@ -43,7 +43,7 @@
           disabled={columns.length <= 2}
           onclick={() => (view.pairs = columns.filter((name) => name !== column))}
         >
-          {column}<X size={12} />
+          <span class="chip truncate" title={column}>{column}</span><X size={12} />
         </Button>
       {/each}
       {#if columns.length < MOST_COLUMNS}
@@ -67,3 +67,9 @@
     </Refreshing>
   </Figure>
 {/if}
+
+<style>
+  .chip {
+    max-width: 140px;
+  }
+</style>

@@ -1,6 +1,5 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-
   import NumberField from '../../../controls/NumberField.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
@@ -9,10 +8,10 @@
   import { Query } from '../../../session/query.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { allColumns, namesOf } from '../columns.ts';
+  import Pager from '../Pager.svelte';
   import Refreshing from '../Refreshing.svelte';
   import Sheet from '../Sheet.svelte';
   import { cellText } from './cells.ts';
-  import Pager from './Pager.svelte';
 
   const ROWS = 100;
   const COLUMNS = 40;

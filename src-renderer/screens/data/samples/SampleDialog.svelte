@@ -12,7 +12,7 @@
   import { call } from '../../../session/client.ts';
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { changeSample, SAMPLE_ROLES, SAMPLE_USES, showingGuesses } from '../edits.ts';
+  import { changeSample, mergeSamples, SAMPLE_ROLES, SAMPLE_USES, showingGuesses } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
   import Scale from './Scale.svelte';
   import Sources from './Sources.svelte';
@@ -28,11 +28,6 @@
   function rename(text: string): Promise<void> {
     if (!text.trim()) throw new InputError('A sample needs a name.');
     return change({ name: text.trim() });
-  }
-
-  function mergeInto(target: Sample): Promise<void> {
-    const merged = { ...target, sources: [...target.sources, ...sample.sources] };
-    return session.edit({ samples: others.map((other) => (other === target ? merged : other)) });
   }
 
   const remove = (): Promise<void> =>
@@ -87,7 +82,7 @@
       <Menu
         items={others.map((other) => ({
           label: other.name,
-          action: () => action.run(() => mergeInto(other)),
+          action: () => action.run(() => mergeSamples(other, [sample])),
         }))}
       >
         Merge into…

@@ -2,18 +2,22 @@
   import Settings from '@lucide/svelte/icons/settings-2';
   import { sum } from 'd3';
   import type { Sample } from '../../../../src-main/contract/analysis.ts';
+  import { effectiveCount } from '../../../../src-main/contract/histogram.ts';
   import Button from '../../../controls/Button.svelte';
+  import Name from '../../../controls/Name.svelte';
   import Select from '../../../controls/Select.svelte';
   import Swatch from '../../../controls/Swatch.svelte';
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../../theme/colors.ts';
-  import { counted, formatCount, formatNumber } from '../../../theme/format.ts';
+  import { counted, formatCount, formatEstimate } from '../../../theme/format.ts';
   import { changeSample, SAMPLE_ROLES } from '../edits.ts';
   import { view } from '../view.svelte.ts';
 
   const { sample, onedit }: { sample: Sample; onedit(): void } = $props();
+  /** Weights that leave a smaller share of the events' worth are worth a line. */
+  const UNEVEN = 0.25;
   const COLORS = {
     signal: SIGNAL,
     background: BACKGROUND,
@@ -26,13 +30,16 @@
     seen
       ? [
           counted(seen.selected.rows, session.analysis.objects === null ? 'event' : 'object'),
-          seen.selected.weight !== seen.selected.rows && `yield ${formatNumber(seen.selected.weight, 3)}`,
+          seen.selected.weight !== seen.selected.rows &&
+            `yield ${formatEstimate(seen.selected.weight, Math.sqrt(seen.selected.weightSquared))}`,
           seen.sources.length > 1 && counted(seen.sources.length, 'file'),
           sample.use !== 'split' && `${sample.use} only`,
           seen.dropped > 0 && `${formatCount(seen.dropped)} in neither class`,
         ].filter(Boolean)
       : ['Reading…'],
   );
+  const effective = $derived(seen && effectiveCount(seen.selected.weight, seen.selected.weightSquared));
+  const uneven = $derived(seen && effective !== undefined && effective < UNEVEN * seen.selected.rows);
   const unread = $derived(
     Object.entries({
       'unreadable column': sum(seen?.sources ?? [], ({ unreadable }) => unreadable.length),
@@ -44,7 +51,7 @@
 <div role="group" aria-label={sample.name}>
   <div class="head row">
     <Swatch color={COLORS[sample.role]} />
-    <span class="name truncate grow" title={sample.name}>{sample.name}</span>
+    <span class="name grow"><Name text={sample.name} /></span>
     <Select
       small
       width={108}
@@ -56,6 +63,11 @@
     <Button small kind="quiet" icon={Settings} label="Settings of {sample.name}" onclick={onedit} />
   </div>
   <p class="hint">{facts.join(' · ')}</p>
+  {#if uneven}
+    <p class="hint uneven" title="(Σw)² / Σw²: the unweighted events that would give the same relative error">
+      Weights leave {formatCount(effective)} effective
+    </p>
+  {/if}
   {#if unread.length > 0}
     <p class="hint"><button onclick={() => (view.tab = 'columns')}>{unread.join(', ')}</button></p>
   {/if}
@@ -75,8 +87,12 @@
     padding-left: 14px;
   }
 
+  .uneven,
   p button {
     color: var(--warning);
+  }
+
+  p button {
     text-decoration: underline dotted;
   }
 </style>

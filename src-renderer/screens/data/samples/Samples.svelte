@@ -17,7 +17,7 @@
   import { view } from '../view.svelte.ts';
   import PatternDialog from './PatternDialog.svelte';
   import SampleDialog from './SampleDialog.svelte';
-  import SampleLine from './SampleLine.svelte';
+  import SampleList from './SampleList.svelte';
 
   const { samples, label, weight, objects } = $derived(session.analysis);
   const lists = $derived(namesOf(allColumns().filter(({ list }) => list)));
@@ -53,9 +53,7 @@
     {/if}
     <Menu small kind="quiet" icon={Plus} aria-label="Add samples" {items}>Add</Menu>
   {/snippet}
-  {#each samples as sample (sample.sources[0].number)}
-    <SampleLine {sample} onedit={() => (editing = sample.sources[0].number)} />
-  {/each}
+  <SampleList onedit={({ sources }) => (editing = sources[0].number)} />
   <div class="settings stack">
     {#if label && samples.some(({ role }) => role === 'labelled')}
       <Labelled label="Label">

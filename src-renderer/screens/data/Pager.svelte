@@ -1,8 +1,8 @@
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
-  import Button from '../../../controls/Button.svelte';
-  import { capitalised, formatCount } from '../../../theme/format.ts';
+  import Button from '../../controls/Button.svelte';
+  import { capitalised, formatCount } from '../../theme/format.ts';
 
   interface Props {
     /** In the plural. */

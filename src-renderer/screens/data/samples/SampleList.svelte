@@ -1,0 +1,71 @@
+<script lang="ts">
+  import type { Sample } from '../../../../src-main/contract/analysis.ts';
+  import Menu from '../../../controls/Menu.svelte';
+  import SearchField, { matches } from '../../../controls/SearchField.svelte';
+  import { session } from '../../../session/session.svelte.ts';
+  import { formatCount } from '../../../theme/format.ts';
+  import { mergeSamples, SAMPLE_ROLES } from '../edits.ts';
+  import Pager from '../Pager.svelte';
+  import SampleLine from './SampleLine.svelte';
+
+  const { onedit }: { onedit(sample: Sample): void } = $props();
+  /** More would push the cuts out of sight, so they get a search and pages. */
+  const MOST_AT_ONCE = 8;
+  const PAGE = 5;
+
+  let search = $state('');
+  let turnedTo = $state(0);
+  const { samples } = $derived(session.analysis);
+  const many = $derived(samples.length > MOST_AT_ONCE);
+  const found = $derived(samples.filter(({ name, role }) => !many || matches(`${name} ${role}`, search)));
+  const offset = $derived(turnedTo < found.length ? turnedTo : 0);
+
+  function giveRole(role: Sample['role']): Promise<void> {
+    const listed = new Set(found);
+    return session.edit({
+      samples: samples.map((sample) => (listed.has(sample) ? { ...sample, role } : sample)),
+    });
+  }
+
+  // One sample has one role, use, scale and weight, so merging unlike ones would change their events unseen.
+  const alike = $derived(
+    new Set(found.map(({ role, use, scale, weight }) => JSON.stringify([role, use, scale, weight]))).size ===
+      1,
+  );
+  const items = $derived([
+    ...SAMPLE_ROLES.map(({ value, label }) => ({
+      label,
+      action: () => giveRole(value),
+      disabled: value === 'labelled' && !session.analysis.label,
+    })),
+    {
+      label: alike ? 'Merge into one sample' : 'Merge (their settings differ)',
+      action: () => mergeSamples(found[0], found.slice(1)),
+      disabled: !alike || found.length < 2,
+    },
+  ]);
+</script>
+
+{#if many}
+  <div class="row">
+    <SearchField
+      label="Search samples"
+      bind:value={() => search, (text) => ([search, turnedTo] = [text, 0])}
+    />
+    <Menu small title="Change all the listed samples" disabled={found.length === 0} {items}>
+      All {formatCount(found.length)}…
+    </Menu>
+  </div>
+{/if}
+{#each many ? found.slice(offset, offset + PAGE) : found as sample (sample.sources[0].number)}
+  <SampleLine {sample} onedit={() => onedit(sample)} />
+{:else}
+  <p class="hint">No sample matches.</p>
+{/each}
+{#if many}<Pager
+    what="samples"
+    {offset}
+    size={PAGE}
+    total={found.length}
+    onturn={(to) => (turnedTo = to)}
+  />{/if}
