@@ -1,6 +1,14 @@
+/** Enough to list several hundred names. */
+const LONGEST_MESSAGE = 10_000;
+
 /** A mistake in the user's files or choices. Its message names the cause and the remedy, and is shown as it is. */
 export class InputError extends Error {
   override name = 'InputError';
+
+  constructor(message: string) {
+    // It may quote a name or a field of any length.
+    super(message.length > LONGEST_MESSAGE ? `${message.slice(0, 4000)}…${message.slice(-1000)}` : message);
+  }
 }
 
 /** The user stopped the job. */

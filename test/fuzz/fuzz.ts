@@ -16,7 +16,7 @@ const MOST_GROWTH = 400 * 2 ** 20;
 /** What JavaScript or a library would say, which means nothing to a physicist. */
 const LEAKED =
   /\[object Object\]|of undefined|is not a function|ERR_[A-Z_]+|call stack|(Binder|Parser|INTERNAL) Error/;
-const LONGEST_MESSAGE = 2000;
+const LONGEST_MESSAGE = 10_000;
 
 /** A case that never ends cannot fail its own test, so another thread names it and ends the process. */
 function startWatchdog() {
