@@ -37,7 +37,8 @@ const MEMORY_RAN_OUT =
 function codeOf(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   // DuckDB and the addon give only the system's words.
-  if (error.message.endsWith('No space left on device')) return 'ENOSPC';
+  if (error.message.includes('No space left on device')) return 'ENOSPC';
+  if (/Dis[ck] quota exceeded/.test(error.message)) return 'EDQUOT';
   return 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 

@@ -13,6 +13,7 @@ import { fileError, InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
 import type { Engine } from './engine.ts';
 import { builtFile } from './install.ts';
+import { removeFolder } from './workspace.ts';
 
 const MOST_REQUEST_BYTES = 64e6;
 
@@ -64,9 +65,11 @@ export function createHandler(engine: Engine): Hono {
   // A browser does not tell the path of a dropped file, so it sends a copy.
   app.put('/api/upload', async (context) => {
     const name = basename(context.req.query('name') ?? '');
-    const path = join(await mkdtemp(join(engine.folder, 'dropped-')), name);
+    const folder = await mkdtemp(join(engine.folder, 'dropped-'));
+    const path = join(folder, name);
     await pipeline(Readable.from(context.req.raw.body ?? []), createWriteStream(path)).catch(
-      (error: unknown) => {
+      async (error: unknown) => {
+        await removeFolder(folder);
         throw fileError(error, `Cannot copy ${name}`);
       },
     );

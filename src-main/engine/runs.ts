@@ -1,17 +1,16 @@
-import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from 'd3-array';
-import { type Analysis, sourcesOf } from '../contract/analysis.ts';
+import type { Analysis } from '../contract/analysis.ts';
 import { fileError, InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
 import { type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
-import type { RunRequest } from '../contract/runs/kind.ts';
 import { recipeOf } from '../data/recipe.ts';
 import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
-import { kinds, type Plan, type RunRecord } from './run-record.ts';
+import { RunPlanner } from './run-planner.ts';
+import { kinds, type RunRecord } from './run-record.ts';
 import { requireRoomFor } from './run-size.ts';
 import type { Session } from './session.ts';
 
@@ -24,20 +23,11 @@ interface Services {
   onPoints(run: RunRecord, from: number): void;
 }
 
-/** False too where today's analysis cannot be asked, as when it has lost a column. */
-function holds(condition: () => boolean): boolean {
-  try {
-    return condition();
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
-}
-
 /** Every computation that has been ordered, under the hash of its request. Undo never touches it. */
 export class Runs {
   readonly #records = new Map<string, RunRecord>();
   readonly #services: Services;
+  #lastPlanner: { planner: RunPlanner; inputs: object[] } | undefined;
 
   constructor(services: Services) {
     this.#services = services;
@@ -61,13 +51,13 @@ export class Runs {
 
   summary(record: RunRecord): Run {
     const { id, kind, options, state, failure } = record;
-    return { id, kind, options, state, failure, stale: this.#isStale(record) };
+    return { id, kind, options, state, failure, stale: this.#planner.isStale(record) };
   }
 
   /** Orders a run on today's analysis, unless the same request is running or done. */
   start(kind: RunName, given: unknown): RunRecord {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
-    const plan = this.#plan(kind, options);
+    const plan = this.#planner.plan(kind, options);
     const earlier = this.#records.get(plan.id);
     if (earlier && earlier.state !== 'failed') return earlier;
 
@@ -82,9 +72,10 @@ export class Runs {
       folder: join(folder, plan.id),
       points: [],
       result: queue.submit({ id: plan.id, title, lane }, (job) =>
- this.#execute(record, job).catch((error: unknown) => {
- throw fileError(error, `Cannot store the results in ${folder}`);
-})),
+        this.#execute(record, job).catch((error: unknown) => {
+          throw fileError(error, `Cannot store the results in ${folder}`);
+        }),
+      ),
     };
     void record.result
       .then(
@@ -106,71 +97,21 @@ export class Runs {
     return { id, result: (await result) as ResultOf<K> };
   }
 
-  #plan(name: RunName, options: unknown): Plan {
-    const kind = kinds[name];
-    const { session } = this.#services;
-    const basis = kind.basis?.(options);
-    const given = basis === undefined ? session.analysis : this.analysisFor(this.record(basis));
-    const analysis = kind.adjust?.(given, options) ?? given;
-    const used = (kind.uses?.(options) ?? []).map((id) => this.record(id));
-    if (
-      used.some((run) => run.request.parts.length > 0 && run.sources !== this.#fingerprints(run.analysis))
-    ) {
-      throw new InputError(
-        "This model's files have been read afresh since it was trained. Train it again to study it.",
-      );
-    }
-    const request = kind.request(
-      analysis,
-      options,
-      used.map((run) => run.request),
-    );
-    const identity = [
-      name,
-      kind.version,
-      request,
-      this.#identifyEvents(analysis, request),
-      used.map(({ id }) => id),
-    ];
-    const id = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 20);
-    return { id, analysis, request, used, sources: this.#fingerprints(analysis) };
+  /** The analysis on which a model is studied. */
+  analysisFor(record: RunRecord): Analysis {
+    return this.#planner.analysisFor(record);
   }
 
-  #fingerprints(analysis: Analysis): string {
-    const { catalogue } = this.#services.data.store;
-    return JSON.stringify(sourcesOf(analysis).map((source) => catalogue.table(source).fingerprint));
-  }
-
-  /** Unlabelled samples count only for a request that reads them, so adding data leaves models fresh. */
-  #identifyEvents(analysis: Analysis, { parts, columns }: RunRequest<unknown>): string {
-    if (parts.length === 0) return '';
-    const readsData = parts.includes('data') || parts.includes('all');
-    const samples = analysis.samples.filter(({ role }) => readsData || role !== 'data');
-    const places = samples.map((sample) => analysis.samples.indexOf(sample));
-    return JSON.stringify([
-      analysis.seed,
-      places,
-      this.#services.data.identify({ ...analysis, samples }, columns),
-    ]);
-  }
-
-  /** A model is studied with today's formulas and spectators for as long as its own events are unchanged. */
-  analysisFor({ analysis: then, options, request }: RunRecord): Analysis {
-    const today = this.#services.session.analysis;
-    const events = (analysis: Analysis): string => this.#identifyEvents(analysis, request);
-    const { learner = then.learner } = options as { learner?: string };
-    return {
-      ...(holds(() => events(today) === events(then)) ? today : then),
-      features: request.columns,
-      chosen: null,
-      learner,
-      settings: then.settings,
-      evaluation: today.evaluation,
-    };
-  }
-
-  #isStale({ id, kind, options, used }: RunRecord): boolean {
-    return used.some((record) => this.#isStale(record)) || !holds(() => this.#plan(kind, options).id === id);
+  /** A new one whenever the analysis or the files that are open have changed. */
+  get #planner(): RunPlanner {
+    const { session, data } = this.#services;
+    const inputs = [session.analysis, ...data.store.catalogue.tables];
+    const last = this.#lastPlanner;
+    if (last?.inputs.length === inputs.length && inputs.every((input, at) => input === last.inputs[at]))
+      return last.planner;
+    const planner = new RunPlanner(session.analysis, data, (id) => this.record(id));
+    this.#lastPlanner = { planner, inputs };
+    return planner;
   }
 
   async #execute(record: RunRecord, job: Job): Promise<unknown> {
@@ -186,7 +127,10 @@ export class Runs {
     // The job must not end while one of its frames is still being written.
     await Promise.allSettled(written);
     const frames: RunJob['frames'] = Object.fromEntries(await Promise.all(written));
-    await requireRoomFor(record, sum(Object.values(frames), ({ rowCount }) => rowCount));
+    await requireRoomFor(
+      record,
+      sum(Object.values(frames), ({ rowCount }) => rowCount),
+    );
     await mkdir(folder, { recursive: true });
     job.report({ fraction: null, message: '' });
     const order: RunJob = {

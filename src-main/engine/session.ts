@@ -1,5 +1,7 @@
 import { type Analysis, emptyAnalysis } from '../contract/analysis.ts';
 
+const MOST_UNDOS = 500;
+
 /** The analysis and its history. Undo is the previous document. */
 export class Session {
   readonly #history: Analysis[] = [emptyAnalysis()];
@@ -31,7 +33,9 @@ export class Session {
       const edited = await edit(this.analysis);
       if (JSON.stringify(edited) === JSON.stringify(this.analysis)) return;
       await this.#check(edited);
-      this.#history.splice(++this.#position, Infinity, edited);
+      this.#history.splice(this.#position + 1, Infinity, edited);
+      if (this.#position < MOST_UNDOS) this.#position++;
+      else this.#history.shift();
     });
   }
 

@@ -29,7 +29,7 @@ export function parseVersioned<T>(
   }
   if (content?.format !== format)
     throw new InputError(`${name} is not a Separatrix ${title} file, or it is damaged.`);
-  if (Number(content.version) > version) {
+  if (typeof content.version === 'number' && content.version > version) {
     throw new InputError(
       `${name} was written by a newer Separatrix (${title} format ${content.version}). Update to open it.`,
     );

@@ -19,9 +19,20 @@ function writeEvents(path, count) {
   writeFileSync(path, ['id,a,b,c,sparse,jets,d,e,period,weight,label', ...rows].join('\n'));
 }
 
+/** A NumPy matrix of five columns, stored row by row. */
+function writeMatrix(path, count) {
+  const header = `{'descr': '<f4', 'fortran_order': False, 'shape': (${count}, 5), }`.padEnd(117);
+  const values = Float32Array.from({ length: 5 * count }, randomLcg(2));
+  writeFileSync(
+    path,
+    Buffer.concat([Buffer.from(`\x93NUMPY\x01\0\x76\0${header}\n`, 'latin1'), Buffer.from(values.buffer)]),
+  );
+}
+
 function commandsIn(folder, count) {
   const [csv, root, model] = ['events.csv', 'events.root', 'model.json'].map((name) => join(folder, name));
   writeEvents(csv, count);
+  writeMatrix(join(folder, 'matrix.npy'), count);
   const classes = [csv, '--label', 'label', '--weight', 'weight'];
   const settings = [
     ...['bdt.trees=4', 'bdt.subsample=0.5', 'adaboost.trees=4', 'forest.trees=8', 'mlp.epochs=2'],
@@ -35,6 +46,7 @@ function commandsIn(folder, count) {
     ['apply', model, root, '--out', join(folder, 'scores.parquet')],
     ['apply', model, csv, '--out', join(folder, 'scores.csv')],
     ['inspect', ...classes, '--event', 'id', '--cut', 'a > -2', '--missing', '2:jets', '--drop-duplicates'],
+    ['inspect', join(folder, 'matrix.npy')],
     ['rank', ...classes],
     ['correlate', ...classes, '--method', 'spearman'],
     ['select', ...classes, '--method', 'boruta'],

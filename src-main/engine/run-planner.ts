@@ -1,0 +1,119 @@
+import { createHash } from 'node:crypto';
+import { type Analysis, eventsPart, sourcesOf } from '../contract/analysis.ts';
+import { InputError } from '../contract/errors.ts';
+import type { RunName } from '../contract/runs/index.ts';
+import type { RunRequest } from '../contract/runs/kind.ts';
+import type { DataService } from './data/service.ts';
+import { kinds, type Plan, type RunRecord } from './run-record.ts';
+
+/** False too where today's analysis cannot be asked, as when it has lost a column. */
+function holds(condition: () => boolean): boolean {
+  try {
+    return condition();
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+const hash = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 20);
+
+function remembered<K, V>(
+  known: { get(key: K): V | undefined; set(key: K, value: V): void },
+  key: K,
+  find: () => V,
+): V {
+  const value = known.get(key) ?? find();
+  known.set(key, value);
+  return value;
+}
+
+const partHashes = new WeakMap<object, string>();
+
+/** An analysis is never changed in place, so each of its parts need be hashed only once. */
+function keyOf(part: unknown): unknown {
+  return part instanceof Object ? remembered(partHashes, part, () => hash(part)) : part;
+}
+
+/**
+ * Works out what a run would be asked to do on one analysis and one state of the files. It remembers its answers,
+ * as hundreds of runs on thousands of columns are checked after every edit, and most share their events.
+ */
+export class RunPlanner {
+  readonly #today: Analysis;
+  readonly #data: DataService;
+  readonly #record: (id: string) => RunRecord;
+  readonly #events = new Map<string, string>();
+  readonly #fingerprints = new WeakMap<Analysis['samples'], string>();
+  readonly #stale = new WeakMap<RunRecord, boolean>();
+
+  constructor(today: Analysis, data: DataService, record: (id: string) => RunRecord) {
+    this.#today = today;
+    this.#data = data;
+    this.#record = record;
+  }
+
+  plan(name: RunName, options: unknown): Plan {
+    const kind = kinds[name];
+    const basis = kind.basis?.(options);
+    const given = basis === undefined ? this.#today : this.analysisFor(this.#record(basis));
+    const analysis = kind.adjust?.(given, options) ?? given;
+    const used = (kind.uses?.(options) ?? []).map(this.#record);
+    if (used.some((run) => run.request.parts.length > 0 && run.sources !== this.#sourcesOf(run.analysis))) {
+      throw new InputError(
+        "This model's files have been read afresh since it was trained. Train it again to study it.",
+      );
+    }
+    const request = kind.request(
+      analysis,
+      options,
+      used.map((run) => run.request),
+    );
+    const events = this.#identifyEvents(analysis, request);
+    const id = hash([name, kind.version, request, events, used.map((run) => run.id)]);
+    return { id, analysis, request, used, sources: this.#sourcesOf(analysis) };
+  }
+
+  /** A model is studied with today's formulas and spectators for as long as its own events are unchanged. */
+  analysisFor({ analysis: then, options, request }: RunRecord): Analysis {
+    const events = (analysis: Analysis): string => this.#identifyEvents(analysis, request);
+    const { learner = then.learner } = options as { learner?: string };
+    return {
+      ...(holds(() => events(this.#today) === events(then)) ? this.#today : then),
+      features: request.columns,
+      chosen: null,
+      learner,
+      settings: then.settings,
+      evaluation: this.#today.evaluation,
+    };
+  }
+
+  isStale(run: RunRecord): boolean {
+    const isRepeated = (): boolean => this.plan(run.kind, run.options).id === run.id;
+    return remembered(
+      this.#stale,
+      run,
+      () => run.used.some((used) => this.isStale(used)) || !holds(isRepeated),
+    );
+  }
+
+  #sourcesOf(analysis: Analysis): string {
+    const { catalogue } = this.#data.store;
+    return remembered(this.#fingerprints, analysis.samples, () =>
+      JSON.stringify(sourcesOf(analysis).map((source) => catalogue.table(source).fingerprint)),
+    );
+  }
+
+  /** Unlabelled samples count only for a request that reads them, so adding data leaves models fresh. */
+  #identifyEvents(analysis: Analysis, { parts, columns }: RunRequest<unknown>): string {
+    if (parts.length === 0) return '';
+    const readsData = parts.includes('data') || parts.includes('all');
+    const key = [readsData, analysis.seed, columns, ...Object.values(eventsPart(analysis))].map(keyOf);
+    return remembered(this.#events, JSON.stringify(key), () => {
+      const samples = analysis.samples.filter(({ role }) => readsData || role !== 'data');
+      const places = samples.map((sample) => analysis.samples.indexOf(sample));
+      return JSON.stringify([analysis.seed, places, this.#data.identify({ ...analysis, samples }, columns)]);
+    });
+  }
+}

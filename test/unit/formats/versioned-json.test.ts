@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { modelFile } from '../../../src-main/formats/model-file.ts';
+import { parseVersioned } from '../../../src-main/formats/versioned-json.ts';
+
+test.each([
+  [2, /newer Separatrix/],
+  [{ toString: 0, valueOf: 0 }, /is damaged/],
+  [null, /is damaged/],
+])('a file of version %j is refused', (version, message) => {
+  const text = JSON.stringify({ format: modelFile.format, version });
+  expect(() => parseVersioned(modelFile, text, 'model.json')).toThrow(message);
+});
