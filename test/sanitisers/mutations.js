@@ -17,7 +17,10 @@ const mutations = {
   'another type': [() => true, (_, { pick }) => pick(STRANGERS)],
   'an edge number': [(value) => typeof value === 'number', (_, { pick }) => pick(NUMBERS)],
   'a near number': [(value) => typeof value === 'number', (value, { pick }) => value + pick([-1, 1, value])],
-  'another text': [(value) => typeof value === 'string', (text, { pick }) => pick(['', `${text}μ`, `${text}\0`])],
+  'another text': [
+    (value) => typeof value === 'string',
+    (text, { pick }) => pick(['', `${text}μ`, `${text}\0`]),
+  ],
   'the opposite': [(value) => typeof value === 'boolean', (value) => !value],
   'another element type': [isNumeric, (array, { pick }) => pick(ARRAY_TYPES).from(array)],
   'another length': [

@@ -37,7 +37,9 @@ function keptCopy(path) {
 
 function portable(value) {
   if (isExternal(value)) return `handle ${handles.get(value)}`;
-  return typeof value === 'string' && isAbsolute(value) && existsSync(value) ? keptCopy(value) : copyOf(value);
+  return typeof value === 'string' && isAbsolute(value) && existsSync(value)
+    ? keptCopy(value)
+    : copyOf(value);
 }
 
 function recorded(name, kernel) {

@@ -15,6 +15,13 @@ const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 3);
 const TRIALS_A_ROUND = 200;
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const THREAD_COUNTS = [4, 7];
+const TAKE_NOTHING = [
+  'bestInstructionSet',
+  'threadCount',
+  'exitWhenInputEnds',
+  'startRehearsal',
+  'endRehearsal',
+];
 
 const addon = createRequire(import.meta.url)(process.env.SANITISED_ADDON);
 const [mode, folder, first] = process.argv.slice(2);
@@ -47,7 +54,7 @@ async function play(script, perform) {
 
 function threadCases(scripts) {
   return scripts
-    .filter(([{ name, args }]) => args.length > 0 && name !== 'setThreads')
+    .filter(([{ name }]) => ![...TAKE_NOTHING, 'setThreads'].includes(name))
     .map((script) => async (index) => {
       const results = async (threads) => {
         addon.setThreads(threads);
@@ -115,8 +122,8 @@ function fuzzCases(scripts) {
       announce(index, binding);
       assert.fail(`No command in workload.js calls ${binding}. Add one that does, or remove the binding.`);
     };
-    if (own.length === 0) return unknown;
-    return own[0][0].args.length === 0 ? [] : Array(ROUNDS).fill(fuzzCase(own, binding));
+    if (TAKE_NOTHING.includes(binding)) return [];
+    return own.length > 0 ? Array(ROUNDS).fill(fuzzCase(own, binding)) : unknown;
   });
 }
 

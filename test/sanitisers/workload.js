@@ -30,10 +30,13 @@ function writeMatrix(path, count) {
 }
 
 function commandsIn(folder, count) {
-  const [csv, root, model] = ['events.csv', 'events.root', 'model.json'].map((name) => join(folder, name));
+  const [csv, matrix, root, model] = ['events.csv', 'matrix.npy', 'matrix.root', 'model.json'].map((name) =>
+    join(folder, name),
+  );
   writeEvents(csv, count);
-  writeMatrix(join(folder, 'matrix.npy'), count);
+  writeMatrix(matrix, count);
   const classes = [csv, '--label', 'label', '--weight', 'weight'];
+  const byParity = ['--define', 'even=Entry$ % 2 == 0', '--label', 'even'];
   const settings = [
     ...['bdt.trees=4', 'bdt.subsample=0.5', 'adaboost.trees=4', 'forest.trees=8', 'mlp.epochs=2'],
     ...['mlp.scaling=gaussianise', 'logistic.rotation=pca', 'fisher.impute=mean'],
@@ -42,11 +45,21 @@ function commandsIn(folder, count) {
     ['compare', ...classes, '--set', ...settings],
     ['train', csv, '--label', 'label', '--set', 'trees=4', 'depth=10', '--out', model],
     ['train', ...classes, '--model', 'forest', '--set', 'trees=8'],
-    ['convert', csv, '--out', root],
-    ['apply', model, root, '--out', join(folder, 'scores.parquet')],
     ['apply', model, csv, '--out', join(folder, 'scores.csv')],
+    ['convert', matrix, '--out', root],
+    [
+      'train',
+      root,
+      ...byParity,
+      '--model',
+      'fisher',
+      '--out',
+      model,
+      '--report',
+      join(folder, 'report.html'),
+    ],
+    ['apply', model, root, '--out', join(folder, 'scores.parquet')],
     ['inspect', ...classes, '--event', 'id', '--cut', 'a > -2', '--missing', '2:jets', '--drop-duplicates'],
-    ['inspect', join(folder, 'matrix.npy')],
     ['rank', ...classes],
     ['correlate', ...classes, '--method', 'spearman'],
     ['select', ...classes, '--method', 'boruta'],
@@ -56,6 +69,7 @@ function commandsIn(folder, count) {
 
 const fixtures = [
   ['inspect', 'test/fixtures/root/trees.root:plain'],
+  ['inspect', 'test/fixtures/root/trees.root:plain', '--objects', 'floats', '--drop-duplicates'],
   ['inspect', 'test/fixtures/root/ntuples.root'],
   ['inspect', 'test/sanitisers/lzma.root'],
 ];
