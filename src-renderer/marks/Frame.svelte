@@ -138,7 +138,7 @@
         <g
           role="presentation"
           clip-path="url(#{id})"
-          class={{ pickable: onpick }}
+          class={['marks', { pickable: onpick }]}
           onpointermove={(event) => (cursor = event.buttons ? null : plot.locate(event))}
           onpointerleave={() => (cursor = null)}
           onclick={(event) => onpick?.(valuesAt(plot.locate(event)), event)}

@@ -8,6 +8,8 @@ export const TITLE_SIZE = 12;
 export const LABEL_GAP = 5;
 const TITLE_ROOM = 18;
 const LEGEND_ROW = 16;
+const ENTRY_GAP = 14;
+const MOST_WHOLE_NAMES = 5;
 const LONGEST_NAME = 150;
 
 export type PlacedEntry = LegendEntry & Point;
@@ -37,21 +39,23 @@ interface Request {
 
 /** In rows above the frame, where it can hide no data. */
 export function placeLegend(entries: LegendEntry[], width: number): PlacedEntry[] {
+  // Many long names go two to a row, or they would leave no room for the plot.
+  const longest = entries.length > MOST_WHOLE_NAMES ? (width - ENTRY_GAP) / 2 : width;
   let [x, y] = [0, LEGEND_ROW / 2];
   return entries.map((entry) => {
-    const label = shorten(entry.label, width - SWATCH_WIDTH - LABEL_GAP);
+    const label = shorten(entry.label, longest - SWATCH_WIDTH - LABEL_GAP);
     const length = SWATCH_WIDTH + LABEL_GAP + textWidth(label);
     if (x > 0 && x + length > width) [x, y] = [0, y + LEGEND_ROW];
     const placed = { ...entry, label, x, y };
-    x += length + 14;
+    x += length + ENTRY_GAP;
     return placed;
   });
 }
 
 /** Only the names that are drawn are shortened, as an axis may have thousands. */
 function withShortNames(axis: Axis, ticks: Ticks, longest: number): Ticks {
-if (!axis.categories) return ticks;
-return { ...ticks, major: ticks.major.map(({ value, text }) => ({ value, text: shorten(text, longest) })) };
+  if (!axis.categories) return ticks;
+  return { ...ticks, major: ticks.major.map(({ value, text }) => ({ value, text: shorten(text, longest) })) };
 }
 
 const widest = (texts: readonly string[]): number => max(texts, (text) => textWidth(text)) ?? 0;
@@ -60,10 +64,16 @@ const labelsOf = ({ major }: Ticks): string[] => major.map(({ text }) => text);
 /** Sizes the margins to the labels, so that none is clipped. */
 export function layOut(request: Request): Layout {
   const { x, y } = request;
-const [longestAcross, longestUp] = [request.height, request.width].map((size) => Math.min(LONGEST_NAME, size / 3));
+  const [longestAcross, longestUp] = [request.height, request.width].map((size) =>
+    Math.min(LONGEST_NAME, size / 3),
+  );
   const right = 10;
   const ticksUp = (length: number): Ticks =>
-    withShortNames(y, fitTicks(y, length, () => (y.categories ? 12 : Math.max(Math.min(length / 5, 32), 14))), longestUp);
+    withShortNames(
+      y,
+      fitTicks(y, length, () => (y.categories ? 12 : Math.max(Math.min(length / 5, 32), 14))),
+      longestUp,
+    );
   const marginFor = (ticks: Ticks): number =>
     request.left ??
     Math.ceil((y.unlabelled ? 0 : widest(labelsOf(ticks)) + LABEL_GAP) + (y.label ? TITLE_ROOM : 0) + 2);
@@ -74,14 +84,15 @@ const [longestAcross, longestUp] = [request.height, request.width].map((size) =>
     const top = (legend.at(-1)?.y ?? -LEGEND_ROW / 2) + LEGEND_ROW / 2 + 6;
     const names = x.categories ?? [];
     const slot = width / Math.min(names.length, Math.abs(x.domain[1] - x.domain[0]));
-const nameRoom = (name: string): number => Math.min(textWidth(name), longestAcross) + 8;
-const upright = names.some((name) => nameRoom(name) > slot);
-const room = (text: string): number => (upright ? 12 : x.categories ? nameRoom(text) : textWidth(text) + 24);
-const xTicks = withShortNames(x, fitTicks(x, width, room), longestAcross);
-const labelRoom = x.unlabelled ? 0 : upright ? widest(labelsOf(xTicks)) : LINE_HEIGHT;
+    const nameRoom = (name: string): number => Math.min(textWidth(name), longestAcross) + 8;
+    const upright = names.some((name) => nameRoom(name) > slot);
+    const room = (text: string): number =>
+      upright ? 12 : x.categories ? nameRoom(text) : textWidth(text) + 24;
+    const xTicks = withShortNames(x, fitTicks(x, width, room), longestAcross);
+    const labelRoom = x.unlabelled ? 0 : upright ? widest(labelsOf(xTicks)) : LINE_HEIGHT;
     const bottom = Math.ceil(LABEL_GAP + labelRoom + (x.label ? TITLE_ROOM : 1));
     const height = Math.max(request.height - top - bottom, 1);
-    
+
     return { left, top, width, height, bottom, xTicks, yTicks: ticksUp(height), upright, legend };
   };
 

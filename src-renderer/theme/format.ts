@@ -39,6 +39,7 @@ export function formatEstimate(value: number, error: number): string {
 }
 
 export function formatDuration(seconds: number): string {
+  if (seconds < 0.01) return '< 0.01 s';
   if (seconds < 10) return `${formatFixed(seconds, seconds < 0.095 ? 2 : 1)} s`;
   if (seconds < 90) return `${Math.round(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${formatFixed(seconds / 3600, 1)} h`;

@@ -106,16 +106,21 @@ test('two models are overlaid and compared, on test and out-of-fold events', asy
   await expect(app.panel('ROC').locator('polygon')).toHaveCount(1);
   await app.shot('evaluate-overlay');
 
-const counts = await app.panel('Confusion matrix').locator('td strong').allTextContents();
-await app.button('Compare', app.panel('Scores')).click();
-await expect(app.panel('Confusion matrix').getByRole('row', { name: /^Fisher/ }).getByRole('cell')).toHaveText([/Fisher/, ...counts, /%/]);
-const shapes = csvParse(readFileSync(await app.saveFigure('Scores', 'CSV'), 'utf8'));
-const passing = (column) => sum(shapes, (bin) => (bin.low >= 0.5 ? bin[column] : 0));
-expect(passing('Fisher discriminant, signal')).toBeCloseTo(counts[0] / sum(counts.slice(0, 2)), 6);
-expect(passing('Boosted decision trees, signal')).toBeGreaterThan(passing('Fisher discriminant, signal'));
-expect(await badLabels(page)).toEqual([]);
-await app.shot('evaluate-compare');
-await app.button('Compare', app.panel('Scores')).click();
+  const counts = await app.panel('Confusion matrix').locator('td strong').allTextContents();
+  await app.button('Compare', app.panel('Scores')).click();
+  await expect(
+    app
+      .panel('Confusion matrix')
+      .getByRole('row', { name: /^Fisher/ })
+      .getByRole('cell'),
+  ).toHaveText([/Fisher/, ...counts, /%/]);
+  const shapes = csvParse(readFileSync(await app.saveFigure('Scores', 'CSV'), 'utf8'));
+  const passing = (column) => sum(shapes, (bin) => (bin.low >= 0.5 ? bin[column] : 0));
+  expect(passing('Fisher discriminant, signal')).toBeCloseTo(counts[0] / sum(counts.slice(0, 2)), 6);
+  expect(passing('Boosted decision trees, signal')).toBeGreaterThan(passing('Fisher discriminant, signal'));
+  expect(await badLabels(page)).toEqual([]);
+  await app.shot('evaluate-compare');
+  await app.button('Compare', app.panel('Scores')).click();
 
   await app.tab('Out of fold');
   await app.button('Cross-validate').click();
@@ -207,6 +212,7 @@ test('each dark-matter signal has its own curve, cut and significance', async ({
   await app.step('Evaluate');
   await expect(page.getByText('The best significance on out-of-fold')).toBeVisible();
   await expect(app.panel('ROC')).toContainText(/DM_300.*DM_800/s);
+  await expect(app.panel('ROC').locator('polygon')).toHaveCount(2);
   await app.shot('dark-matter');
 
   await app.tab('Cut');

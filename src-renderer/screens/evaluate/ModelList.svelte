@@ -1,20 +1,23 @@
 <script lang="ts">
   import Checkbox from '../../controls/Checkbox.svelte';
+  import { reveal } from '../../controls/reveal.ts';
   import SearchField, { matches } from '../../controls/SearchField.svelte';
-import Section from '../../controls/Section.svelte';
-  
+  import Section from '../../controls/Section.svelte';
+
   import Tabs from '../../controls/Tabs.svelte';
   import ModelBadges from '../../session/ModelBadges.svelte';
   import ModelName from '../../session/ModelName.svelte';
-import { models, settingsText } from '../../session/models.svelte.ts';
+  import { models, settingsText } from '../../session/models.svelte.ts';
   import { formatFixed } from '../../theme/format.ts';
   import { shownEvents } from './measured.ts';
   import { type Events, view } from './view.svelte.ts';
 
   const LONG_LIST = 12;
-let searched = $state('');
-const listed = $derived(models.ranked.filter((model) => matches(`${model.title} ${settingsText(model)}`, searched)));
-const reveal = (item: HTMLElement): void => item.scrollIntoView({ block: 'nearest' });
+  let searched = $state('');
+  const listed = $derived(
+    models.ranked.filter((model) => matches(`${model.title} ${settingsText(model)}`, searched)),
+  );
+
   const options: { value: Events; label: string }[] = $derived([
     ...(models.focused?.result.test ? [{ value: 'test' as const, label: 'Test' }] : []),
     { value: 'train', label: 'Training' },
@@ -24,9 +27,8 @@ const reveal = (item: HTMLElement): void => item.scrollIntoView({ block: 'neares
 
 <Section title="Models" note={models.all.length > 1 ? 'Click to study, tick to overlay' : ''}>
   {#if models.all.length > LONG_LIST}<SearchField label="Search models" bind:value={searched} />{/if}
-<ul>
+  <ul>
     {#each listed as model (model.id)}
-      
       {const focused = $derived(model.id === models.focused?.id)}
       <li class={['row', { focused }]} {@attach focused && reveal}>
         <Checkbox
@@ -36,12 +38,7 @@ const reveal = (item: HTMLElement): void => item.scrollIntoView({ block: 'neares
           disabled={focused}
           onchange={(shown) => models.overlay(model, shown)}
         />
-        <button
-          class="row grow"
-          aria-pressed={focused}
-          
-          onclick={() => models.focus(model)}
-        >
+        <button class="row grow" aria-pressed={focused} onclick={() => models.focus(model)}>
           <ModelName {model} />
           <ModelBadges {model} />
           <span class="muted number">{formatFixed(model.result.test?.auc, 4)}</span>
@@ -66,7 +63,7 @@ const reveal = (item: HTMLElement): void => item.scrollIntoView({ block: 'neares
 <style>
   ul {
     /* Half a row shows that there are more. */
-max-height: calc(round(down, 30vh, 28px) + 14px);
+    max-height: calc(round(down, 30vh, 28px) + 14px);
     margin: 0 -8px -8px;
     overflow: auto;
     padding: 0;

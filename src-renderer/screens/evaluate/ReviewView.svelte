@@ -24,10 +24,8 @@
     {#if !hasData}<li>To check for mismodelling, add a sample of unlabelled data on the Data step.</li>{/if}
   </ul>
 </Panel>
-<Grid rows="minmax(360px, auto)">
-  {#if hasSpectators}<Sculpting />{/if}
-  {#if hasData}<Mismodelling />{/if}
-</Grid>
+{#if hasSpectators}<Grid rows="minmax(360px, auto)"><Sculpting /></Grid>{/if}
+{#if hasData}<Grid rows="minmax(360px, auto)"><Mismodelling /></Grid>{/if}
 
 <style>
   ul {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { cutIndex } from '../../../src-main/contract/cuts.ts';
-  import type { Performance } from '../../../src-main/contract/performance.ts';
+  import type { ByClass, Sums } from '../../../src-main/contract/histogram.ts';
+  import type { Performance, RocBand } from '../../../src-main/contract/performance.ts';
   import { hypotheses } from '../../../src-main/contract/significance.ts';
   import Select from '../../controls/Select.svelte';
   import type { LegendEntry } from '../../marks/plot.ts';
@@ -14,45 +15,47 @@
   import { session } from '../../session/session.svelte.ts';
   import { seriesColor } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
-  import { canRefit, measuredModels, shownEvents, study } from './measured.ts';
+  import AddOthers from './AddOthers.svelte';
+  import { canRefit, measuredModels, overlaidResults, shownEvents, study } from './measured.ts';
   import { view } from './view.svelte.ts';
 
   const { model, performance }: { model: TrainedModel; performance: Performance } = $props();
   const form = $derived(view.rocForm);
-  const refits = study('refitBand', () => (view.band === 'refits' && canRefit(model) ? {} : null));
+
   const mark = $derived(shownEvents() === 'train' ? 'dashed' : 'line');
 
   const shown = $derived(measuredModels());
   const ownColor = $derived(shown.find(({ id }) => id === model.id)?.color ?? seriesColor(0));
   const signals = $derived(hypotheses(performance.cuts, session.analysis.evaluation));
 
+  // A refitted band is that of all the signal together.
+  const offersRefits = $derived(signals.length === 1 && canRefit(model));
+  const showsRefits = $derived(offersRefits && view.band === 'refits');
+  const refits = study('refitBand', () => (showsRefits ? {} : null));
   const withAuc = (name: string, auc: number): string => `${name} (${formatFixed(auc, 3)})`;
 
+  interface Drawn {
+    label: string;
+    color: string;
+    table: ByClass<Sums>;
+    band: RocBand | undefined;
+  }
+
   // With several signals, one model shows a curve for each, and several models show the chosen signal's.
-  const curves: Curve[] = $derived(
-    shown.flatMap(({ title, color, measured: { cuts, auc } }): Curve[] => {
-      if (signals.length === 1) {
-        return [{ label: withAuc(title, auc), color, mark, points: rocPoints(form, cuts) }];
-      }
-      const own = hypotheses(cuts, session.analysis.evaluation);
-      if (shown.length === 1) {
-        return own.map((signal, index) => ({
-          label: withAuc(signal.name, tableAuc(signal)),
-          color: seriesColor(index),
-          mark,
-          points: rocPoints(form, signal),
-        }));
-      }
-      const signal = own.find(({ name }) => name === cut.signal) ?? own[0];
-      return [
-        {
-          label: withAuc(`${title}: ${signal.name}`, tableAuc(signal)),
-          color,
-          mark,
-          points: rocPoints(form, signal),
-        },
-      ];
+  const drawn: Drawn[] = $derived(
+    shown.flatMap(({ title, color, measured: { cuts, auc, band, signalBands } }): Drawn[] => {
+      if (signals.length === 1) return [{ label: withAuc(title, auc), color, table: cuts, band }];
+      const own = hypotheses(cuts, session.analysis.evaluation).map((signal, index) => ({
+        label: withAuc(shown.length === 1 ? signal.name : `${title}: ${signal.name}`, tableAuc(signal)),
+        color: shown.length === 1 ? seriesColor(index) : color,
+        table: signal,
+        band: signalBands?.[index],
+      }));
+      return shown.length === 1 ? own : [own.find(({ table }) => table.name === cut.signal) ?? own[0]];
     }),
+  );
+  const curves: Curve[] = $derived(
+    drawn.map(({ label, color, table }) => ({ label, color, mark, points: rocPoints(form, table) })),
   );
 
   const alone = $derived(shown.length === 1 && signals.length === 1 && mark === 'line');
@@ -70,15 +73,15 @@
   );
 
   const bands = $derived.by(() => {
-    if (view.band === 'none' || signals.length > 1) return [];
-    if (view.band === 'resampled')
-      return shown.map(({ color, measured }) => ({
-        color,
-        corners: bandOutline(form, measured.band, measured.cuts),
-      }));
-    return refits.result
-      ? [{ color: ownColor, corners: bandOutline(form, refits.result.band, performance.cuts) }]
-      : [];
+    if (view.band === 'none') return [];
+    const refitted = overlaidResults(refits).map(({ color, study }) => ({
+      color,
+      table: performance.cuts,
+      band: study.band,
+    }));
+    return (showsRefits ? refitted : drawn).flatMap(({ color, table, band }) =>
+      band ? [{ color, corners: bandOutline(form, band, table) }] : [],
+    );
   });
 
   const atCut = $derived.by(() => {
@@ -110,19 +113,24 @@
       options={ROC_FORMS.map((value) => ({ value, label: value.title }))}
       onchange={(chosen) => (view.rocForm = chosen)}
     />
-    {#if signals.length === 1}
-      <Select
-        small
-        label="95% band"
-        value={view.band === 'refits' && !refits.run ? 'none' : view.band}
-        options={[
-          { value: 'none', label: 'No band' },
-          { value: 'resampled', label: '95%, resampled' },
-          ...(canRefit(model) ? [{ value: 'refits' as const, label: '95%, refitted' }] : []),
-        ]}
-        onchange={chooseBand}
-      />
-    {/if}
+    {#if showsRefits}<AddOthers task={refits} />{/if}
+    <Select
+      small
+      label="95% band"
+      value={view.band !== 'refits'
+        ? view.band
+        : !offersRefits
+          ? 'resampled'
+          : refits.run
+            ? 'refits'
+            : 'none'}
+      options={[
+        { value: 'none', label: 'No band' },
+        { value: 'resampled', label: '95%, resampled' },
+        ...(offersRefits ? [{ value: 'refits' as const, label: '95%, refitted' }] : []),
+      ]}
+      onchange={chooseBand}
+    />
   {/snippet}
   {#snippet behind()}
     {#each bands as band, index (index)}<Polygon {...band} />{/each}

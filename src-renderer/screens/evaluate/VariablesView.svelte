@@ -10,7 +10,7 @@
   import { overview } from '../../session/data.ts';
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { resultOf, runsOf } from '../../session/runs.svelte.ts';
-import { session } from '../../session/session.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
   import { IN_REPORT } from '../../theme/medium.ts';
   import Importances from '../features/ranking/Importances.svelte';
@@ -23,11 +23,11 @@ import { session } from '../../session/session.svelte.ts';
 
   const { model }: { model: TrainedModel } = $props();
   // The most useful first, where they have been ranked, as the plots open on the first.
-const features = $derived.by(() => {
-const own = new Set(model.result.features);
-const ranked = resultOf(runsOf('rank').findLast(({ state }) => state === 'done'))?.features ?? [];
-return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(name)), ...own])];
-});
+  const features = $derived.by(() => {
+    const own = new Set(model.result.features);
+    const ranked = resultOf(runsOf('rank').findLast(({ state }) => state === 'done'))?.features ?? [];
+    return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(name)), ...own])];
+  });
   const titleOf = (column: string): string => axisTitle(session.analysis, column);
 
   const columns = $derived([
@@ -106,7 +106,10 @@ return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(n
   <StudyCommand task={dependence} />
 {/snippet}
 {#snippet choosePair()}
-<AddOthers task={regions} suits={({ result }) => [first, second].every((name) => result.features.includes(name))} />
+  <AddOthers
+    task={regions}
+    suits={({ result }) => [first, second].every((name) => result.features.includes(name))}
+  />
   {@render choose('Horizontal feature', 'first', first, features)}
   {@render choose('Vertical feature', 'second', second, others)}
   <StudyCommand task={regions} />
@@ -117,10 +120,12 @@ return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(n
     {#snippet children(result)}
       <CurvesFigure
         title="Efficiency"
-        
         curves={efficiencies}
         x={{ label: titleOf(efficiency.shown?.options.column ?? column), domain: [result.low, result.high] }}
-        y={{ label: `${model.result.test ? 'Test' : 'Training'} efficiency at ${efficiency.shown?.options.cut}`, domain: [-0.03, 1.05] }}
+        y={{
+          label: `${model.result.test ? 'Test' : 'Training'} efficiency at ${efficiency.shown?.options.cut}`,
+          domain: [-0.03, 1.05],
+        }}
         controls={chooseColumn}
       />
     {/snippet}
@@ -153,7 +158,8 @@ return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(n
           quantity="Mean score"
           title="Decision regions"
           dependence={result}
-          boundary={cut.score} others={overlaidResults(regions).filter(({ id }) => id !== model.id)}
+          boundary={cut.score}
+          others={overlaidResults(regions).filter(({ id }) => id !== model.id)}
           {titleOf}
           controls={choosePair}
         />
@@ -174,6 +180,10 @@ return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(n
   .importances > :global(*) {
     flex-shrink: 0;
     min-height: auto;
+  }
+
+  .importances :global(section) {
+    flex-grow: 1;
   }
 
   /* It gets a panel of its own once there is a plot. */

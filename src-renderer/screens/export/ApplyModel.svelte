@@ -5,6 +5,7 @@
   import InlineError from '../../controls/InlineError.svelte';
   import Labelled from '../../controls/Labelled.svelte';
   import Panel from '../../controls/Panel.svelte';
+  import { reveal } from '../../controls/reveal.ts';
   import TextField from '../../controls/TextField.svelte';
   import { call, type CallInput } from '../../session/client.ts';
   import CopyCommand from '../../session/CopyCommand.svelte';
@@ -105,7 +106,7 @@
       <ColumnMapping match={match.value} />
       <OutputOptions columns={match.value.columns} />
     {/if}
-    <div>
+    <div {@attach match.value && reveal}>
       <Button kind="primary" disabled={!ready || applying.busy} onclick={() => applying.run(apply)}>
         Write scores…
       </Button>
@@ -116,14 +117,16 @@
         applied: { rows, scored, signal, files },
         options,
       } = $derived(form.outcome)}
-      <div class="done" role="status">
+      <div class="done" role="status" {@attach reveal}>
         <p>
           Scored {formatCount(scored)} of {counted(rows, 'row')}{scored < rows
             ? '; the others fail the preselection'
             : ''}.
-          {#if typeof options.threshold === 'number'}{formatCount(signal)} pass the cut at {options.threshold}.{:else if options.ids}{formatCount(
-              signal,
-            )} pass the model's cut.{/if}
+          {#if typeof options.threshold === 'number'}
+            {formatCount(signal)} pass the cut at {options.threshold}.
+          {:else if options.ids}
+            {formatCount(signal)} pass the model's cut.
+          {/if}
         </p>
         {#each files as file (file)}<p>Wrote {file}</p>{/each}
       </div>

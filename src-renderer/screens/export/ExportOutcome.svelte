@@ -3,6 +3,7 @@
   import type { Exported } from '../../../src-main/contract/exports.ts';
   import Button from '../../controls/Button.svelte';
   import { copyText } from '../../controls/notices.svelte.ts';
+  import { reveal } from '../../controls/reveal.ts';
   import Tabs from '../../controls/Tabs.svelte';
   import { fileName } from '../../theme/format.ts';
 
@@ -12,7 +13,7 @@
   const tone = $derived(difference === null ? 'muted' : 'good');
 </script>
 
-<div class="stack outcome">
+<div class="stack outcome" {@attach reveal}>
   <div role="status">
     <p class="done">Wrote {files[0]}</p>
     <p style:color="var(--{tone})">{check}</p>
@@ -34,7 +35,7 @@
     </Button>
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
-<pre tabindex="0">{snippets[shown].code}</pre>
+  <pre tabindex="0">{snippets[shown].code}</pre>
 </div>
 
 <style>
