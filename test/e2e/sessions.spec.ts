@@ -105,3 +105,16 @@ test('the tabs of Data and Features are saved with the session', async ({ app, p
   await app.step('Data');
   await expect(page.getByRole('table', { name: 'Cut flow' })).toBeVisible();
 });
+
+test('a dropped session opens as an untitled copy, so that saving it asks where', async ({ app, page }) => {
+  await trainAndSave(app);
+  const auc = await testAuc(app);
+  await fromMenu(app, 'New session');
+  await expect(app.button('Open files')).toBeVisible();
+  await app.drop(join(app.folder, 'mine.separatrix'));
+  await expect(leaderboardRows(app)).toHaveCount(1);
+  expect(await testAuc(app)).toBe(auc);
+  await page.keyboard.press('ControlOrMeta+s');
+  await app.choose('copy');
+  await expect(page).toHaveTitle('copy.separatrix – Separatrix');
+});
