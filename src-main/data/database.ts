@@ -1,5 +1,12 @@
 import { availableParallelism } from 'node:os';
-import { type DuckDBConnection, DuckDBInstance, type DuckDBType, type JS } from '@duckdb/node-api';
+import {
+  type DuckDBConnection,
+  type DuckDBDataChunk,
+  DuckDBInstance,
+  DuckDBMaterializedResult,
+  type DuckDBType,
+  type JS,
+} from '@duckdb/node-api';
 import { CancelledError, InputError } from '../contract/errors.ts';
 import { type Chunk, copyChunk } from './store/vectors.ts';
 
@@ -51,14 +58,17 @@ export class Database {
     }
   }
 
-  /** A result of any size as typed arrays, in order, up to 2,048 rows at a time. A NULL float is NaN. */
-  async *chunks(sql: string, signal?: AbortSignal): AsyncGenerator<Chunk> {
+  /**
+   * A result of any size as typed arrays, in order, up to 2,048 rows at a time. A NULL float is NaN. One that is known to
+   * fit in memory is best made `whole`: that runs on every thread, where a stream mostly waits for its reader.
+   */
+  async *chunks(sql: string, signal?: AbortSignal, whole = false): AsyncGenerator<Chunk> {
     const { connection, release } = await this.#connect(signal);
     try {
-      const result = await connection.stream(sql);
+      const result = await (whole ? connection.run(sql) : connection.stream(sql));
       try {
         const types = result.columnTypes();
-        for await (const chunk of result) {
+        for await (const chunk of result instanceof DuckDBMaterializedResult ? chunksOf(result) : result) {
           throwIfCancelled(signal);
           yield copyChunk(chunk, types);
         }
@@ -105,6 +115,10 @@ export class Database {
     };
     return { connection, release };
   }
+}
+
+function* chunksOf(result: DuckDBMaterializedResult): Generator<DuckDBDataChunk> {
+  for (let index = 0; index < result.chunkCount; index++) yield result.getChunk(index);
 }
 
 function throwIfCancelled(signal?: AbortSignal): void {

@@ -11,9 +11,14 @@ import { startChild } from './start-child.ts';
 const MOST_IDLE = 2;
 /** A child that has grown past this is replaced, which is the one sure way to hand its memory back. */
 const MOST_IDLE_BYTES = 400e6;
+const ABORT_STATUS = 134;
 
 function deathMessage(code: number | null, signal: string | null): string {
-  const hint = signal === 'SIGKILL' ? ' The system may have run out of memory.' : '';
+  // The system kills a process that is out of memory, and V8 aborts one.
+  const hint =
+    signal === 'SIGKILL' || signal === 'SIGABRT' || code === ABORT_STATUS
+      ? ' The system may have run out of memory.'
+      : '';
   return `The job's process stopped unexpectedly (${signal ?? `exit code ${code}`}).${hint} Nothing else was lost, and the job can be run again.`;
 }
 
@@ -48,6 +53,7 @@ export class Children {
       if (reply.type === 'failed') throw fromFailure(reply.failure);
       if (!signal.aborted && reply.residentBytes < MOST_IDLE_BYTES && this.#idle.size < MOST_IDLE)
         this.#idle.add(child);
+      else if (!signal.aborted) this.warm();
       return reply.result as JobResult<N>;
     } catch (error) {
       throw signal.aborted ? new CancelledError() : error;

@@ -13,7 +13,7 @@ import { commandLine } from './command-line.ts';
 import { DataService } from './data/service.ts';
 import { exportApi } from './exports.ts';
 import { listFolder } from './folders.ts';
-import { finishedModel, modelApi } from './models.ts';
+import { modelApi, modelOfRun } from './models.ts';
 import { packCorrelations } from './pack-correlations.ts';
 import { JobQueue } from './queue.ts';
 import { Runs } from './runs.ts';
@@ -53,7 +53,7 @@ export class Engine {
       queue,
       session,
       threads,
-      model: (run) => finishedModel(this, run),
+      model: (run) => modelOfRun(this, run),
     });
     this.runs = new Runs({
       session,
@@ -106,10 +106,13 @@ export class Engine {
   async close(): Promise<void> {
     this.#listeners.clear();
     await this.queue.cancelAll();
-    await Promise.all([this.#children.close(), this.data.close()]);
+    // A large child takes a while to go, and an idle one holds no file.
+    const childrenGone = this.#children.close();
+    await this.data.close();
     clearTimeout(this.#jobsTimer);
     if (await this.saving.close()) await this.data.store.cache.trim(0);
     else await removeFolder(this.folder);
+    await childrenGone;
   }
 
   #createApi(): Api {

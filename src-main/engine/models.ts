@@ -1,13 +1,12 @@
 import { basename, resolve } from 'node:path';
 import { InputError } from '../contract/errors.ts';
-import type { Model } from '../contract/model/file.ts';
 import type { ModelApi } from '../contract/models.ts';
 import type { InputOf, ResultOf } from '../contract/runs/index.ts';
 import type { TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../data/store/find-files.ts';
-import { copyModel, readModel } from '../formats/model-file.ts';
+import { copyModel } from '../formats/model-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { learners } from '../learners/index.ts';
@@ -25,11 +24,6 @@ export async function trainResult({ runs }: Engine, id: string): Promise<TrainRe
 export async function modelOfRun(engine: Engine, id: string): Promise<{ path: string; cut: number }> {
   const { score } = await chosenCut(engine, id, await trainResult(engine, id));
   return { path: modelPath(engine.runs.record(id).folder), cut: score };
-}
-
-export async function finishedModel(engine: Engine, id: string): Promise<Model> {
-  const { path, cut } = await modelOfRun(engine, id);
-  return { ...(await readModel(path)), cut };
 }
 
 export function useLearner({ session }: Engine, learner: string, settings: SettingValues): Promise<void> {
@@ -60,7 +54,8 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
 
     openModel: async ({ path }) => {
       const stamp = JSON.stringify(await fingerprintOf(path));
-      const { id: copy, result: recipe } = await runs.complete('modelCopy', { path: resolve(path), stamp });
+      const { id: copy, result } = await runs.complete('modelCopy', { path: resolve(path), stamp });
+      const recipe = await engine.data.recipeFor(result);
       return runs.summary(runs.start('outsideModel', { name: basename(path), copy, recipe }));
     },
 

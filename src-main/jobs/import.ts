@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { type Report, stageOf } from '../contract/progress.ts';
+import type { Report } from '../contract/progress.ts';
+import { mapAtOnce } from '../data/events/slices.ts';
 import { openFile, readColumns } from '../data/readers/index.ts';
 import { unreadableFile } from '../data/readers/limits.ts';
 import type { Batch } from '../data/readers/reader.ts';
@@ -10,42 +11,42 @@ import type { Part } from '../data/store/parts.ts';
 import { writePart } from '../data/store/write-part.ts';
 import { writeAtomically } from '../formats/atomic-write.ts';
 
-export async function describeFiles(
-  { paths, folder }: DescribeInput,
-  report: Report,
-): Promise<DescribeResult> {
-  const described = [];
-  for (const [index, path] of paths.entries()) {
-    const reportFile = stageOf(report, index, paths.length, `Reading ${basename(path)}`);
+/** One file's waits for the disk overlap with another's decoding. */
+const FILES_AT_ONCE = 4;
+
+export function describeFiles({ paths, folder }: DescribeInput, report: Report): Promise<DescribeResult> {
+  let done = 0;
+  return mapAtOnce(paths, FILES_AT_ONCE, async (path) => {
+    let own = 0;
+    const reportFile: Report = ({ fraction }) => {
+      done += (fraction ?? own) - own;
+      own = fraction ?? own;
+      report({ fraction: Math.min(1, done / paths.length), message: `Reading ${basename(path)}` });
+    };
     reportFile({ fraction: 0 });
-    described.push(await openFile(path, folder, reportFile));
-  }
-  return described;
+    const tables = await openFile(path, folder, reportFile);
+    reportFile({ fraction: 1 });
+    return tables;
+  });
 }
 
 /** One new part for each request. */
-export async function storeColumns({ requests, folder }: StoreInput, report: Report): Promise<Part[]> {
+export function storeColumns({ requests, folder }: StoreInput, report: Report): Promise<Part[]> {
   const total = requests.reduce((sum, { entries }) => sum + entries, 0);
   let done = 0;
-  const parts = [];
-  for (const { location, columns, entries } of requests) {
+  return mapAtOnce(requests, FILES_AT_ONCE, async ({ location, columns, entries }) => {
+    const names = columns.map(({ name }) => name);
     async function* batches(): AsyncGenerator<Batch> {
-      for await (const batch of readColumns(
-        location,
-        columns.map(({ name }) => name),
-      )) {
+      for await (const batch of readColumns(location, names)) {
         yield batch;
         report({ fraction: (done += batch.rows) / total, message: `Reading ${basename(location.path)}` });
       }
     }
     const { part, rows } = await writePart(folder, columns, batches());
     // Parts are aligned by position, so a short one would pair values of different events.
-    if (rows !== entries) {
-      throw unreadableFile(location.path, `it is damaged, as it gave ${rows} of its ${entries} entries.`);
-    }
-    parts.push(part);
-  }
-  return parts;
+    if (rows === entries) return part;
+    throw unreadableFile(location.path, `it is damaged, as it gave ${rows} of its ${entries} entries.`);
+  });
 }
 
 /** Writes the toy jets as Parquet. */

@@ -41,9 +41,6 @@ std::vector<double> sumCells(size_t count, size_t cellCount, const FindCells& fi
   return total;
 }
 
-// Floats as integers of the same order, since only integer minima vectorise. It is its own inverse.
-inline int32_t ordered(int32_t bits) { return bits < 0 ? INT32_MIN - bits : bits; }
-
 constexpr int32_t kInfinity = 0x7f800000;
 
 // The least of some ordered values, how often it occurs, and the next above it.
@@ -59,19 +56,24 @@ struct Least {
   }
 };
 
+// Floats are compared as integers of the same order, since only integer minima vectorise. NaN is above
+// infinity.
 Least leastOf(std::span<const float> values, float sign) {
   const auto keyOf = [sign](float value) {
-    return value == value ? ordered(std::bit_cast<int32_t>(sign * value)) : INT32_MAX;
+    const int32_t bits = std::bit_cast<int32_t>(sign * value), size = bits & INT32_MAX;
+    const int32_t negative = (bits & (size - kInfinity - 1)) >> 31;
+    return (size ^ negative) - negative;
   };
-  int32_t least = kInfinity, next = kInfinity;
-  uint32_t count = 0;
+  int32_t least = kInfinity;
+  uint32_t count = 0, gap = UINT32_MAX;
   for (const float value : values) least = std::min(least, keyOf(value));
   for (const float value : values) {
-    const int32_t key = keyOf(value), isLeast = key == least;
-    count += isLeast;
-    next = std::min(next, std::max(key, isLeast ? kInfinity : INT32_MIN));
+    const int32_t key = keyOf(value);
+    count += key == least;
+    // The least itself wraps round to the top.
+    gap = std::min(gap, static_cast<uint32_t>(key) - static_cast<uint32_t>(least) - 1);
   }
-  return {least, next, count};
+  return {least, static_cast<int32_t>(std::min<int64_t>(kInfinity, int64_t{least} + gap + 1)), count};
 }
 
 struct Extremes {
@@ -139,7 +141,9 @@ std::vector<double> findExtremes(std::span<const float> values) {
     all.fractions += block.fractions;
     all.atMinus999 += block.atMinus999;
   }
-  const auto value = [](int32_t key) -> double { return std::bit_cast<float>(ordered(key)); };
+  const auto value = [](int32_t key) -> double {
+    return key < 0 ? -std::bit_cast<float>(-key) : std::bit_cast<float>(key);
+  };
   const auto count = [](size_t rows) { return static_cast<double>(rows); };
   return {value(all.low.value),   count(all.low.count),  value(all.low.next),
           value(-all.high.value), count(all.high.count), value(-all.high.next),

@@ -1,9 +1,12 @@
 import type { InputMatch } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
+import { quoteName } from '../../contract/expressions.ts';
 import { needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import { nearestName } from '../../expressions/names.ts';
+import type { Events } from '../events/events.ts';
+import { otherSpellings } from '../guesses/names.ts';
 import { tablesByFile } from '../guesses/samples.ts';
 import { unknownColumn } from '../patterns.ts';
 import { recipeInputs } from '../recipe.ts';
@@ -27,10 +30,39 @@ export function scoringRecipe({ recipe, classifier }: Model): Recipe {
   return needsEventId(classifier) ? recipe : { ...recipe, eventId: null };
 }
 
-/** The user's renames come after the model's own, and so win. */
-export function columnsFor({ info }: StoredTable, recipe: Recipe, renames: Renames): NamedColumns {
+/** The user's renames come after the model's own, and so win. An input that is still lacking may be spelled another way. */
+export function renamesFor(
+  { info }: StoredTable,
+  recipe: Recipe,
+  renames: Renames,
+): { given: Renames; guessed: Renames } {
   const byUser = new Set(renames.map(({ to }) => to));
-  return namedColumns(info.columns, [...recipe.renames.filter(({ to }) => !byUser.has(to)), ...renames]);
+  const given = [...recipe.renames.filter(({ to }) => !byUser.has(to)), ...renames];
+  const named = namedColumns(info.columns, given);
+  const guessed = otherSpellings(recipeInputs(recipe), [...named.keys()]);
+  return { given, guessed: guessed.map(({ from, to }) => ({ from: named.get(from)?.name ?? from, to })) };
+}
+
+export function columnsFor(table: StoredTable, recipe: Recipe, renames: Renames): NamedColumns {
+  const { given, guessed } = renamesFor(table, recipe, renames);
+  return namedColumns(table.info.columns, [...given, ...guessed]);
+}
+
+/**
+ * A model's recipe for events that are open. An input that they spell another way becomes a formula, and is not renamed,
+ * so that the analysis's own cuts and weights keep their names.
+ */
+export function recipeForEvents({ analysis, schema }: Events, recipe: Recipe): Recipe {
+  // Renames are not chained, so one that starts where one of the analysis's ends would reach only some of the files.
+  const isChained = ({ from }: Renames[number]): boolean => analysis.renames.some(({ to }) => to === from);
+  const renames = recipe.renames.filter((rename) => !isChained(rename));
+  const columns = [...namedColumns([...schema.columns.values()], renames).keys()];
+  const aliases = [
+    ...otherSpellings(recipeInputs(recipe), columns),
+    ...recipe.renames.filter((rename) => isChained(rename) && !columns.includes(rename.to)),
+  ];
+  const formulas = new Map(aliases.map(({ from, to }) => [to, { name: to, expression: quoteName(from) }]));
+  return { ...recipe, renames, formulas: [...formulas.values(), ...recipe.formulas] };
 }
 
 function missingFrom(table: StoredTable, recipe: Recipe, renames: Renames): InputMatch['missing'] {
@@ -42,8 +74,7 @@ function missingFrom(table: StoredTable, recipe: Recipe, renames: Renames): Inpu
     .map((name) => ({ name, nearest: nearestName(name, spare) ?? null }));
 }
 
-export function matchInputs(model: Model, tables: StoredTable[], renames: Renames): InputMatch {
-  const recipe = scoringRecipe(model);
+export function matchInputs(recipe: Recipe, tables: StoredTable[], renames: Renames): InputMatch {
   const missing = new Map(
     tables.flatMap((table) => missingFrom(table, recipe, renames)).map((input) => [input.name, input]),
   );

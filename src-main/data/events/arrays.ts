@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { max } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
 import { definitionsFor } from '../recipe.ts';
 import type { RecipeSql } from '../recipe-sql.ts';
@@ -31,7 +32,8 @@ export interface RowArray<T extends ArrayType = ArrayType> {
 
 /** Bounds what DuckDB and the buffers hold at once. */
 const ARRAYS_PER_SCAN = 64;
-const ROWS_PER_WRITE = 1 << 17;
+const MOST_VALUES_AT_ONCE = 1 << 25;
+const ROWS_PER_WRITE = 1 << 16;
 const MOST_BYTES_PER_READ = 1 << 30;
 
 /** In one system call, where the one in fs/promises makes one for every 512 kB. */
@@ -49,14 +51,21 @@ export function arrayName({ sourcesKey, analysis }: Events, { type, key, express
   return digest([sourcesKey, type, key, expressions, definitionsFor(analysis, expressions)]);
 }
 
+/** How many arrays of the largest source DuckDB may make whole. The number of objects is not known beforehand. */
+function arraysInMemory({ sources, analysis }: Events): number {
+  const entries = max(sources, ({ table }) => table.info.entries) ?? 0;
+  return analysis.objects === null ? Math.floor(MOST_VALUES_AT_ONCE / entries) : 0;
+}
+
 async function writeArrays(
   events: Events,
   arrays: RowArray[],
   paths: string[],
   report: (share: number) => void,
 ): Promise<void> {
-  const chunks = events.chunks((sql, source) =>
-    arrays.map((array) => `(${array.sql(sql, source)})::${array.type}`),
+  const chunks = events.chunks(
+    (sql, source) => arrays.map((array) => `(${array.sql(sql, source)})::${array.type}`),
+    arraysInMemory(events) > 0,
   );
   const entries = events.sources.reduce((sum, { table }) => sum + table.info.entries, 0);
   const widths = arrays.map(({ type }) => ARRAY_TYPES[type].BYTES_PER_ELEMENT);
@@ -88,7 +97,7 @@ export async function arrayFiles(events: Events, arrays: readonly RowArray[]): P
   const names = arrays.map((array) => arrayName(events, array));
   const paths = names.map((name) => cache.path(name));
   await cache.ensure(names, async (missing) => {
-    const scans = batches(missing, ARRAYS_PER_SCAN);
+    const scans = batches(missing, Math.min(ARRAYS_PER_SCAN, arraysInMemory(events) || Infinity));
     if (scans.length > 1)
       await events.queries((sql, source) => missing.map((index) => arrays[index].sql(sql, source)));
     for (const [done, scan] of scans.entries()) {

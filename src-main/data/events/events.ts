@@ -10,7 +10,7 @@ import { columnsBehind } from '../recipe.ts';
 import { unknownColumn } from '../patterns.ts';
 import { RecipeSql } from '../recipe-sql.ts';
 import { digest } from './cache.ts';
-import { batches } from './slices.ts';
+import { batches, mapAtOnce } from './slices.ts';
 import { collectionOf, type OpenSource, type Schema, schemaOf } from './schema.ts';
 import type { EventStore } from './store.ts';
 
@@ -123,23 +123,30 @@ export class Events {
   }
 
   /** The queries' rows in order. Planning a query takes longer than reading a small file, so those run several at a time. */
-  async *chunks(select: Selector): AsyncGenerator<Chunk & { source: OpenSource }> {
+  async *chunks(select: Selector, fitInMemory = false): AsyncGenerator<Chunk & { source: OpenSource }> {
     const queries = await this.queries(select);
     const database = await this.store.database();
-    const stream = (query: string): AsyncIterable<Chunk> => database.chunks(query, this.work.signal);
-    const collect = (query: string): Promise<Chunk[]> => Readable.from(stream(query)).toArray();
+    const { signal } = this.work;
+    const collect = (query: string): Promise<Chunk[]> =>
+      Readable.from(database.chunks(query, signal, true)).toArray();
     for (const some of batches(queries, QUERIES_AT_ONCE)) {
       const small = await Promise.all(
         some.map(({ source, query }) => (source.table.info.entries <= SMALL_ENTRIES ? collect(query) : null)),
       );
       for (const [index, { source, query }] of some.entries()) {
-        for await (const chunk of small[index] ?? stream(query)) yield { ...chunk, source };
+        for await (const chunk of small[index] ?? database.chunks(query, signal, fitInMemory))
+          yield { ...chunk, source };
       }
     }
   }
 
   async rows<Row>(query: string): Promise<Row[]> {
     return (await this.store.database()).rows<Row>(query, this.work.signal);
+  }
+
+  /** A small result for each query. */
+  rowsOfEach<Row>(queries: readonly string[]): Promise<Row[][]> {
+    return mapAtOnce(queries, QUERIES_AT_ONCE, (query) => this.rows<Row>(query));
   }
 
   #describesRows(list: string): boolean {

@@ -1,8 +1,10 @@
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import { requireMemory } from '../../frames/room.ts';
 import { keyByEntry, mixIds } from '../../kernels/events.ts';
 import { mixHash } from '../../numerics/random.ts';
 import type { RecipeSql } from '../recipe-sql.ts';
+import { counted } from '../wording.ts';
 import { loadArray, type RowArray } from './arrays.ts';
 import type { Events } from './events.ts';
 import { isInteger, type OpenSource } from './schema.ts';
@@ -28,15 +30,31 @@ export const entryOf = ({ objects }: Origins, row: number, { start }: Span): num
 /** Stands for a missing ID. */
 const NO_ID = '-9223372036854775808';
 
+/** Electron allocates under 2 GB at once, and the weights are one array. */
+const MOST_ROWS = 250e6;
+/** What the main process holds for each row: its class, key, weight and cuts, the lists of rows, and the checks' scratch. */
+const BYTES_PER_ROW = 64;
+
+export function requireRoom(rows: number): void {
+  const remedy = 'Open fewer files, or skim them first.';
+  if (rows > MOST_ROWS)
+    throw new InputError(
+      `There are ${counted(rows, 'row')}, and at most ${counted(MOST_ROWS, 'row')} can be open. ${remedy}`,
+    );
+  requireMemory(rows * BYTES_PER_ROW, `Opening ${counted(rows, 'row')}`, remedy);
+}
+
 export async function originsOf(events: Events): Promise<Origins> {
   const perObject = events.analysis.objects !== null;
   const counts = new Map(events.sources.map((source) => [source, source.table.info.entries]));
-  for (const { source, query } of perObject ? await events.queries(() => ['entry']) : []) {
-    const [[rows]] = await events.rows<[bigint]>(`SELECT count(*) FROM (${query})`);
-    counts.set(source, Number(rows));
-  }
+  const queries = perObject ? await events.queries(() => ['entry']) : [];
+  const totals = await events.rowsOfEach<[bigint]>(
+    queries.map(({ query }) => `SELECT count(*) FROM (${query})`),
+  );
+  queries.forEach(({ source }, index) => counts.set(source, Number(totals[index][0][0])));
   let count = 0;
   const spans = [...counts].map(([source, rows]) => ({ source, start: count, end: (count += rows) }));
+  requireRoom(count);
   if (!perObject) return { count, spans, objects: null };
 
   const entries = await loadArray(events, {

@@ -84,15 +84,14 @@ export async function labelValues(
     const { sql, type } = labelOperand(recipe, column);
     return [type === 'text' ? `nullif(trim(${sql}), '')` : sql];
   }, sources);
-  for (const { query } of queries) {
-    const grouped = `SELECT r0::VARCHAR, typeof(r0), count(*) FROM (${query}) WHERE r0 IS NOT NULL GROUP BY r0`;
-    const rows = await events.rows<[string, string, bigint]>(
-      `${grouped} ORDER BY 3 DESC, r0 LIMIT ${MOST_LISTED_VALUES + 1}`,
-    );
-    for (const [text, type, count] of rows) {
-      const value = type === 'FLOAT' || type === 'DOUBLE' ? String(Number(text)) : text;
-      counts.set(value, (counts.get(value) ?? 0) + Number(count));
-    }
+  const grouped = queries.map(
+    ({ query }) =>
+      `SELECT r0::VARCHAR, typeof(r0), count(*) FROM (${query}) WHERE r0 IS NOT NULL GROUP BY r0 ` +
+      `ORDER BY 3 DESC, r0 LIMIT ${MOST_LISTED_VALUES + 1}`,
+  );
+  for (const [text, type, count] of (await events.rowsOfEach<[string, string, bigint]>(grouped)).flat()) {
+    const value = type === 'FLOAT' || type === 'DOUBLE' ? String(Number(text)) : text;
+    counts.set(value, (counts.get(value) ?? 0) + Number(count));
   }
   const values = [...counts].map(([value, rows]) => ({ value, rows })).sort((a, b) => b.rows - a.rows);
   return { values: values.slice(0, MOST_LISTED_VALUES), truncated: values.length > MOST_LISTED_VALUES };

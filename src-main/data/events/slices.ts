@@ -14,6 +14,24 @@ export async function inSlices(
   }
 }
 
+/** Works on a few items at a time. After a failure it starts no more, lets the others end, and throws the earliest item's. */
+export async function mapAtOnce<T, R>(
+  items: readonly T[],
+  most: number,
+  work: (item: T, index: number) => Promise<R>,
+): Promise<R[]> {
+  const results: Promise<R>[] = [];
+  let end = items.length;
+  async function worker(): Promise<void> {
+    while (results.length < end) {
+      const index = results.length;
+      await (results[index] = work(items[index], index)).catch(() => (end = 0));
+    }
+  }
+  await Promise.all(Array.from({ length: most }, worker));
+  return Promise.all(results);
+}
+
 /** Consecutive runs of at most `size` items. */
 export function batches<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>

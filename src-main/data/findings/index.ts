@@ -3,8 +3,9 @@ import type { Events } from '../events/events.ts';
 import { cutsOnAbsentColumns, missingWeights } from './absences.ts';
 import { columnFindings, textLeaks } from './columns.ts';
 import { duplicateFindings } from './duplicates.ts';
-import { badWeights, droppedRows, emptySources, unreadParts } from './rows.ts';
+import { droppedRows, emptySources, unreadParts } from './rows.ts';
 import { cutsOnSentinels, sentinelFindings } from './sentinels.ts';
+import { badWeights, unusualWeights } from './weights.ts';
 
 const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
   sentinelFindings,
@@ -15,6 +16,7 @@ const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
   cutsOnAbsentColumns,
   missingWeights,
   badWeights,
+  unusualWeights,
   droppedRows,
   unreadParts,
   emptySources,

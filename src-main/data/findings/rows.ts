@@ -1,11 +1,8 @@
 import { basename } from 'node:path';
 import { groups } from 'd3-array';
-import { addCut } from '../../contract/data/edits.ts';
 import type { Finding } from '../../contract/findings.ts';
 import type { Events } from '../events/events.ts';
-import { eachRow, selectionOf } from '../events/selection.ts';
 import { whatIsEmpty } from '../events/usable.ts';
-import { sampleWeights } from '../events/weights.ts';
 import { overview } from '../views/overview.ts';
 import { counted, listed } from '../wording.ts';
 
@@ -70,33 +67,5 @@ export async function droppedRows(events: Events): Promise<Finding[]> {
       [label.column],
       `Dropped ${counted(dropped, 'row')} whose ${label.column} is missing or none of ${listed(values)}.`,
     ),
-  ];
-}
-
-export async function badWeights(events: Events): Promise<Finding[]> {
-  const selection = await selectionOf(events);
-  const bad = selection.badWeights;
-  if (!bad) return [];
-  const bySample = sampleWeights(events);
-  const weights = new Set<string | null>();
-  let rows = 0;
-  await eachRow(selection.spans, await selection.rows('all'), (row, _, { source }) => {
-    if (!bad[row]) return;
-    rows++;
-    weights.add(bySample[source.sample]);
-  });
-  if (rows === 0) return [];
-  const [weight] = weights;
-  const oneWeight = bySample.every((other) => other === weight);
-  return [
-    {
-      kind: 'weights',
-      columns: [],
-      message: `The weight ${listed([...weights].map(String))} is missing or not finite in ${counted(rows, 'row')}. Nothing can be trained until they are dropped or given one.`,
-      handled: false,
-      fixes: oneWeight
-        ? [{ label: 'Drop those rows', edit: addCut(events.analysis, `isfinite(${weight})`) }]
-        : [],
-    },
   ];
 }

@@ -3,7 +3,7 @@ import type { Sample } from '../../contract/analysis.ts';
 import { listed } from '../wording.ts';
 import type { Draft } from './draft.ts';
 import { describeLabel, guessLabel } from './label.ts';
-import { type ClassHint, classHint, processOf, useHint } from './names.ts';
+import { type ClassHint, classHint, isCommonplace, processOf, useHint } from './names.ts';
 import { fileStem } from './samples.ts';
 
 const ROLE_WORDS = { signal: 'Signal', background: 'Background', data: 'Unlabelled' };
@@ -13,7 +13,7 @@ function hintOf({ name, sources: [{ path }] }: Sample): ClassHint | null {
   return own ?? file ?? (folder?.sure ? folder : null);
 }
 
-/** Where names say nothing, the first process is taken for the signal if `byOrder`. */
+/** Where names say nothing, the first process but QCD and its like is taken for the signal if `byOrder`. */
 function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<string, ClassHint['role']> {
   const roles = new Map(open.map((sample) => [sample.name, hintOf(sample)?.role]));
   const has = (role: Sample['role']): boolean =>
@@ -27,9 +27,10 @@ function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<s
   else if (has('background') && unnamed.length > 0) assign(unnamed, 'signal');
   else if (byOrder) {
     const unsure = open.filter((sample) => roles.get(sample.name) !== 'data' && !hintOf(sample)?.sure);
+    const first = unsure.find(({ name }) => !isCommonplace(name)) ?? unsure[0];
     assign(unsure, 'background');
     assign(
-      unsure.filter(({ name }) => processOf(name) === processOf(unsure[0].name)),
+      unsure.filter(({ name }) => processOf(name) === processOf(first.name)),
       'signal',
     );
   }

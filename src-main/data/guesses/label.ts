@@ -58,7 +58,7 @@ function sourcesOf({ sources, analysis }: Events, samples: readonly string[]): E
 }
 
 export function describeLabel({ column, signal, background }: Label): string {
-  return `The label is ${column}: ${listed(signal)} for signal, and ${listed(background)} for background.`;
+  return `Signal has ${column} = ${listed(signal)}, and background ${listed(background)}.`;
 }
 
 /** A column named like a label that has two values. With `complete`, every entry must have one of them. */

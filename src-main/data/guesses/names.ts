@@ -1,4 +1,5 @@
 // What the names of files, trees and columns suggest, by the habits of the field.
+import { group } from 'd3-array';
 
 /** "B_isSignal" gives b, is and signal. */
 export function wordsOf(name: string): string[] {
@@ -9,6 +10,29 @@ export function wordsOf(name: string): string[] {
 
 /** Without case or punctuation, so that "event_id" and "EventID" agree. */
 export const compact = (name: string): string => name.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
+
+/** Equal for `jet1_pt` and `Jet_1_Pt`, but not for `mu+_pt` and `mu-_pt`. */
+export const spellingOf = (name: string): string =>
+  name
+    .split(/(\+|-(?![\p{L}\p{N}]))/u)
+    .map((piece, at) => (at % 2 ? piece : compact(piece)))
+    .join('');
+
+/** For each of the wanted names that is not among the columns, the one other column that spells it differently. */
+export function otherSpellings(
+  wanted: readonly string[],
+  columns: readonly string[],
+): { from: string; to: string }[] {
+  const present = new Set(columns);
+  const absent = wanted.filter((name) => !present.has(name));
+  if (absent.length === 0) return [];
+  const [wantedAs, presentAs] = [group(wanted, spellingOf), group(columns, spellingOf)];
+  return absent.flatMap((to) => {
+    const [from, ...rivals] = presentAs.get(spellingOf(to)) ?? [];
+    const isClear = from !== undefined && rivals.length === 0 && wantedAs.get(spellingOf(to))?.length === 1;
+    return isClear ? [{ from, to }] : [];
+  });
+}
 
 const list = (words: string): string[] => words.split(' ');
 const hasWord = (name: string, words: string[]): boolean =>
@@ -136,6 +160,10 @@ export function classHint(name: string): ClassHint | null {
   // "signal_and_background" holds both.
   return hints[1]?.sure ? null : (hints[0] ?? null);
 }
+
+/** A process that is a background to nearly everything, the other usual backgrounds included. */
+export const isCommonplace = (name: string): boolean =>
+  hasWord(name, list('qcd multijet jets zjets wjets dy drell continuum'));
 
 const USE_WORDS = { train: list('train training'), test: list('test testing') };
 

@@ -1,11 +1,12 @@
 import { basename, dirname, parse } from 'node:path';
-import { greatest, groups } from 'd3-array';
+import { greatest, groups, sum } from 'd3-array';
 import { type Sample, sampleSchema } from '../../contract/analysis.ts';
 import type { Location } from '../../contract/sources.ts';
+import { requireRoom } from '../events/identity.ts';
 import type { StoredTable } from '../store/catalogue.ts';
 import { listed } from '../wording.ts';
 import type { Draft } from './draft.ts';
-import { classHint, compact, useHint } from './names.ts';
+import { classHint, compact, spellingOf, useHint } from './names.ts';
 
 /** FILE arguments, with what the user has said of them. */
 export interface FileGroup {
@@ -124,6 +125,7 @@ export async function addSamples(draft: Draft, group: FileGroup): Promise<string
     added.push(name);
   }
   draft.edit({ samples, nextSourceNumber });
+  requireRoom(sum(draft.events.sources, ({ table }) => table.info.entries));
   return added;
 }
 
@@ -131,7 +133,7 @@ export async function addSamples(draft: Draft, group: FileGroup): Promise<string
 export function alignSpellings(draft: Draft, earlier: ReadonlySet<string>): void {
   const { columns, bySource } = draft.events.schema;
   const partial = [...columns.values()].filter(({ absentFrom }) => absentFrom.length > 0);
-  const renames = groups(partial, ({ name }) => compact(name)).flatMap(([, [first, ...others]]) => {
+  const renames = groups(partial, ({ name }) => spellingOf(name)).flatMap(([, [first, ...others]]) => {
     const clash = [...bySource.values()].some(
       (named) => [first, ...others].filter(({ name }) => named.has(name)).length > 1,
     );

@@ -1,8 +1,10 @@
 import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { sum } from 'd3-array';
 import { CancelledError, fileError, InputError } from '../../contract/errors.ts';
 import type { ColumnInfo, Location } from '../../contract/sources.ts';
+import { requireDisk } from '../../frames/room.ts';
 import type { Extent } from '../../kernels/stored.ts';
 import { findFiles, fingerprintOf } from './find-files.ts';
 import {
@@ -110,6 +112,7 @@ export class Catalogue {
       }));
       await check();
       const parts = await this.#inNewFolder(signal, async (folder) => {
+        await requireDisk(sum(wanted, leastBytes), 'Reading these events', folder);
         const stored = await this.#decoder.storeColumns({ requests: wanted, folder }, signal);
         await check();
         return stored;
@@ -218,6 +221,11 @@ async function readPlaces({ path, inPlace, columns }: Part): Promise<Places> {
   const index = JSON.parse(text) as PageIndex;
   return new Map(columns.map(({ name, field }) => [name, { path, ...index[field] }]));
 }
+
+/** Lists and text are left out, as their size is not known before they are read. */
+const leastBytes = ({ columns, entries }: StoreInput['requests'][number]): number =>
+  entries *
+  sum(columns, ({ type, list }) => (list ? 0 : type.endsWith('64') ? 8 : type.endsWith('32') ? 4 : 0));
 
 const treeList = (tables: StoredTable[]): string => tables.map(({ info }) => info.tree).join(', ');
 

@@ -2,12 +2,10 @@ import { mkdtemp } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { ApplyOptions, FileApi } from '../../contract/data/calls.ts';
 import { InputError } from '../../contract/errors.ts';
-import type { Model } from '../../contract/model/file.ts';
 import { matchInputs, tablesToScore } from '../../data/apply/inputs.ts';
 import { convertedTable } from '../../data/convert.ts';
 import { findFiles } from '../../data/store/find-files.ts';
 import { writeAllOrNone } from '../../formats/all-or-none.ts';
-import { readModel, writeModel } from '../../formats/model-file.ts';
 import { refuseInputAsOutput, tableFormat, writeTable } from '../../formats/table-file.ts';
 import type { Job } from '../queue.ts';
 import { removeFolder } from '../workspace.ts';
@@ -15,8 +13,8 @@ import type { DataService } from './service.ts';
 
 export function fileApi(data: DataService): FileApi {
   const { queue, session, folder, threads } = data.services;
-  const modelOf = ({ model }: Pick<ApplyOptions, 'model'>): Promise<Model> =>
-    'run' in model ? data.services.model(model.run) : readModel(model.path);
+  const modelOf = async (model: ApplyOptions['model']): Promise<{ path: string; cut: number | null }> =>
+    'run' in model ? data.services.model(model.run) : { path: model.path, cut: null };
   // The scratch folder and the partial files are the parent's to remove, as a cancel kills the child.
   const write = <T>(
     title: string,
@@ -45,8 +43,8 @@ export function fileApi(data: DataService): FileApi {
     },
 
     matchInputs: async (options) => {
-      const model = await modelOf(options);
-      return matchInputs(model, await tablesToScore(data.store.catalogue, options.paths), options.renames);
+      const recipe = await data.import('readScoringRecipe', await modelOf(options.model));
+      return matchInputs(recipe, await tablesToScore(data.store.catalogue, options.paths), options.renames);
     },
 
     applyModel: async (options) => {
@@ -62,18 +60,19 @@ export function fileApi(data: DataService): FileApi {
       await refuseInputAsOutput(outputs, 'path' in model ? [...inputs, model.path] : inputs);
       for (const path of outputs) await data.refuseToOverwrite(path);
 
-      const counts = await write('Applying the model', outputs, async (job, partials, scratch) => {
-        const modelPath = 'path' in model ? model.path : join(scratch, 'model.json');
-        if ('run' in model) await writeModel(modelPath, await modelOf(options));
-        return job.inChild('apply', {
+      // Choosing a run's cut may take a job of its own, which would wait for ever behind this one.
+      const { path: modelPath, cut } = await modelOf(model);
+      const counts = await write('Applying the model', outputs, (job, partials, scratch) =>
+        job.inChild('apply', {
           ...options,
           modelPath,
+          cut,
           scratch,
           threads,
           scores: format && { path: partials[0], format },
           idFiles: ids && { column: ids.column, paths: partials.slice(-2) },
-        });
-      });
+        }),
+      );
       return { ...counts, files: outputs.map((path) => resolve(path)) };
     },
   };

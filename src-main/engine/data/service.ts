@@ -5,9 +5,10 @@ import { type Analysis, analysisSchema, eventsPart, sourcesOf } from '../../cont
 import type { DataApi, Guessed } from '../../contract/data/calls.ts';
 import { CancelledError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
-import type { Model } from '../../contract/model/file.ts';
 import { parseInput } from '../../contract/parse.ts';
+import type { Recipe } from '../../contract/recipe.ts';
 import type { Part } from '../../contract/runs/kind.ts';
+import { recipeForEvents } from '../../data/apply/inputs.ts';
 import { checkAnalysis } from '../../data/events/check.ts';
 import { Events, type Work } from '../../data/events/events.ts';
 import { writeFrame } from '../../data/events/frame-writer.ts';
@@ -32,26 +33,31 @@ export interface Services {
   queue: JobQueue;
   session: Session;
   threads: number;
-  /** The model that a run made. */
-  model(run: string): Promise<Model>;
+  /** The file of a run's model, and the cut chosen for it. */
+  model(run: string): Promise<{ path: string; cut: number }>;
 }
 
 /** Column files and frames beyond this are removed, the longest unused first. Any of them can be made again. */
 const MOST_CACHED_BYTES = 6e9;
+
+function viewController(): AbortController {
+  const controller = new AbortController();
+  // Every view's query listens to it.
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
 
 /** Everything between the stored files and a frame or a plot. */
 export class DataService {
   readonly services: Services;
   readonly store: EventStore;
   readonly api: DataApi;
-  readonly #closing = new AbortController();
+  #viewing = viewController();
   readonly #readers = new Set<Promise<unknown>>();
 
   constructor(services: Services) {
     this.services = services;
     setThreads(services.threads);
-    // Every view's query listens to it.
-    setMaxListeners(0, this.#closing.signal);
     this.store = new EventStore(
       join(services.folder, 'data'),
       {
@@ -82,6 +88,11 @@ export class DataService {
     return this.read(analysis, job, (events) => writeFrame(events, part, columns));
   }
 
+  /** A model's recipe, in terms of the events that are open. */
+  recipeFor(recipe: Recipe): Promise<Recipe> {
+    return this.read(this.services.session.analysis, {}, (events) => recipeForEvents(events, recipe));
+  }
+
   /** Builds the analysis that the command line describes. */
   load(request: DataRequest): Promise<Guessed> {
     return this.draft('Opening files', (draft) => loadRequest(draft, request));
@@ -100,8 +111,17 @@ export class DataService {
     await refuseInputAsOutput([path], inputs);
   }
 
+  /** Cancels the views that are under way, and waits until nothing reads the events. */
+  async stopReading(): Promise<void> {
+    while (this.#readers.size > 0) {
+      this.#viewing.abort(new CancelledError());
+      this.#viewing = viewController();
+      await Promise.allSettled(this.#readers);
+    }
+  }
+
   async close(): Promise<void> {
-    this.#closing.abort(new CancelledError());
+    this.#viewing.abort(new CancelledError());
     await Promise.allSettled(this.#readers);
     await this.store.close();
   }
@@ -109,7 +129,7 @@ export class DataService {
   /** Every use of the events goes through here, so that the cache is trimmed only while nothing reads it. */
   async read<T>(
     analysis: Analysis,
-    { signal = this.#closing.signal, report }: Work,
+    { signal = this.#viewing.signal, report }: Work,
     use: (events: Events) => T | Promise<T>,
   ): Promise<T> {
     const result = Events.open(this.store, analysis, { signal, report }).then(use);

@@ -8,8 +8,9 @@ import type { Applied } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
 import { scoreOf } from '../../contract/performance.ts';
 import type { Report } from '../../contract/progress.ts';
+import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
-import { checkInputs, scoringRecipe, tablesToScore } from '../../data/apply/inputs.ts';
+import { checkInputs, renamesFor, scoringRecipe, tablesToScore } from '../../data/apply/inputs.ts';
 import { copiedColumns, type Entries, ScoringSource } from '../../data/apply/source.ts';
 import { EventStore } from '../../data/events/store.ts';
 import { freeColumnName } from '../../data/patterns.ts';
@@ -21,6 +22,8 @@ import { Scorer } from './scorer.ts';
 
 export interface ApplyJob extends Pick<ApplyOptions, 'paths' | 'renames' | 'keep' | 'threshold' | 'raw'> {
   modelPath: string;
+  /** In place of the file's. */
+  cut: number | null;
   /** A private folder, which the parent removes. */
   scratch: string;
   threads: number;
@@ -90,6 +93,10 @@ async function appendIds(
   await Promise.all(paths.map((path, side) => appendFile(path, lines[side])));
 }
 
+export async function readScoringRecipe({ path }: { path: string }): Promise<Recipe> {
+  return scoringRecipe(await readModel(path));
+}
+
 export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Applied, 'files'>> {
   const { scratch, renames, idFiles } = job;
   const model = await readModel(job.modelPath);
@@ -124,7 +131,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
           const offsets = batch.objects ? offsetsOf(batch.objects) : undefined;
           const scored = classify(
             await scorer.take(offsets?.[batch.rows] ?? batch.rows),
-            job.threshold ?? model.cut,
+            job.threshold ?? job.cut ?? model.cut,
           );
           if (idFiles) await appendIds(idFiles.paths, batch.columns[kept.length], batch, scored.signal);
           counts.rows += batch.rows;
@@ -166,7 +173,8 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
         { scratch },
       );
     else await finished(Readable.from(batches()).resume());
-    return counts;
+    const guessed = tables.flatMap((table) => renamesFor(table, recipe, renames).guessed);
+    return { ...counts, respelled: [...new Map(guessed.map((rename) => [rename.from, rename])).values()] };
   } finally {
     await store.close();
   }

@@ -1,0 +1,67 @@
+import { addCut } from '../../contract/data/edits.ts';
+import type { Finding } from '../../contract/findings.ts';
+import type { Events } from '../events/events.ts';
+import { eachRow, selectionOf } from '../events/selection.ts';
+import { inSlices } from '../events/slices.ts';
+import { sampleWeights } from '../events/weights.ts';
+import { columnsBehind } from '../recipe.ts';
+import { counted, listed } from '../wording.ts';
+
+export async function badWeights(events: Events): Promise<Finding[]> {
+  const selection = await selectionOf(events);
+  const bad = selection.badWeights;
+  if (!bad) return [];
+  const bySample = sampleWeights(events);
+  const weights = new Set<string | null>();
+  let rows = 0;
+  await eachRow(selection.spans, await selection.rows('all'), (row, _, { source }) => {
+    if (!bad[row]) return;
+    rows++;
+    weights.add(bySample[source.sample]);
+  });
+  if (rows === 0) return [];
+  const [weight] = weights;
+  const oneWeight = bySample.every((other) => other === weight);
+  return [
+    {
+      kind: 'weights',
+      columns: [],
+      message: `The weight ${listed([...weights].map(String))} is missing or not finite in ${counted(rows, 'row')}. Nothing can be trained until they are dropped or given one.`,
+      handled: false,
+      fixes: oneWeight
+        ? [{ label: 'Drop those rows', edit: addCut(events.analysis, `isfinite(${weight})`) }]
+        : [],
+    },
+  ];
+}
+
+export async function unusualWeights(events: Events): Promise<Finding[]> {
+  const expressions = sampleWeights(events).filter((weight) => weight !== null);
+  if (expressions.length === 0) return [];
+  const selection = await selectionOf(events);
+  const { weights, badWeights: bad } = selection;
+  const rows = await selection.rows('all');
+  // Rows with a weight below zero, and at zero; the size of the former's weights, and of all.
+  const sums = new Float64Array(4);
+  await inSlices(0, rows.length, (from, to) => {
+    for (let at = from; at < to; at++) {
+      const weight = weights[rows[at]];
+      sums[3] += Math.abs(weight);
+      if (weight > 0 || bad?.[rows[at]]) continue;
+      sums[weight < 0 ? 0 : 1]++;
+      sums[2] -= weight;
+    }
+  });
+  const [negative, zero, negativeSize, size] = sums;
+  const share = Number(((100 * negativeSize) / size).toPrecision(2));
+  const messages = [
+    negative > 0 &&
+      `The weight is negative in ${counted(negative, 'row')}, with ${share}% of the absolute weight. Yields, measures and training keep the sign, and a learner that cannot says so.`,
+    zero > 0 &&
+      `The weight is 0 in ${counted(zero, 'row')}, which count for nothing in training and in weighted measures.`,
+  ];
+  const columns = [...columnsBehind(events.analysis, expressions)];
+  return messages.flatMap((message) =>
+    message ? { kind: 'weights', columns, message, handled: true, fixes: [] } : [],
+  );
+}
