@@ -1,6 +1,7 @@
 #include "kernels/delimited.h"
 
-#include "bindings/binding.h"
+#include "bindings/background.h"
+#include "kernels/cells.h"
 #include "kernels/records.h"
 
 namespace separatrix {
@@ -20,42 +21,42 @@ std::vector<uint32_t> checkedSplitFields(std::span<const uint8_t> record, uint8_
   return splitFields(asText(record), static_cast<char>(separator));
 }
 
-uint32_t checkedParseRecords(std::span<const uint8_t> bytes, std::span<const uint32_t> records, Fields format,
-                             Fields into) {
-  const auto modes = format.get<std::span<const uint8_t>>("modes");
-  TextFormat checked{static_cast<char>(format.get<uint8_t>("separator")), modes, {}};
-  for (const auto word : format.get<std::vector<std::span<const uint8_t>>>("missing")) {
-    require(word.size() <= 8, "short words for a missing value");
-    checked.missing.push_back(asText(word));
-  }
-  const ParsedCells parsed{into.get<std::span<double>>("cells"), into.get<std::span<uint32_t>>("tokens"),
-                           into.get<std::span<uint8_t>>("recordFlags"),
-                           into.get<std::span<uint8_t>>("hasTokens")};
-  const size_t rows = parsed.recordFlags.size();
+std::vector<uint32_t> checkedParseRecords(std::span<const uint8_t> bytes, std::span<const uint32_t> records,
+                                          uint8_t separator, std::span<const uint8_t> modes,
+                                          std::vector<std::span<const uint8_t>> missing,
+                                          std::span<double> cells, std::span<uint8_t> recordFlags,
+                                          std::span<uint8_t> hasTokens) {
+  TextFormat format{static_cast<char>(separator), modes, {}};
+  for (const auto word : missing) format.missing.push_back(asText(word));
+  const size_t rows = recordFlags.size();
   require(records.size() == 2 * rows, "a flag for each record");
   for (size_t at = 0; at < records.size(); at += 2) {
     require(records[at] < records[at + 1] && records[at + 1] <= bytes.size(), "records within the text");
   }
-  require(!modes.empty() && parsed.hasTokens.size() == modes.size(), "a flag for each column");
-  require(parsed.cells.size() == rows * modes.size(), "a place for each cell");
-  require(parsed.tokens.size() >= 2 * parsed.cells.size(), "room for each cell to be a token");
-  return parseRecords(asText(bytes), records, checked, parsed);
+  require(!modes.empty() && hasTokens.size() == modes.size(), "a flag for each column");
+  require(cells.size() == rows * modes.size(), "a place for each cell");
+  return parseRecords(asText(bytes), records, format, {cells, recordFlags, hasTokens});
 }
 
-std::vector<uint8_t> checkedPackTexts(std::span<const uint8_t> bytes, std::span<const uint32_t> places,
-                                      std::span<uint32_t> starts) {
+void checkedPackTexts(std::span<const uint8_t> text, std::span<const uint32_t> places,
+                      std::span<uint32_t> starts, std::span<uint8_t> bytes) {
   require(places.size() + 2 == 2 * starts.size(), "a start for each place, and one more");
+  size_t furthest = 0, room = 0;
   for (size_t at = 0; at < places.size(); at += 2) {
-    require(size_t{places[at]} + (places[at + 1] & ~kHasDoubledQuotes) <= bytes.size(),
-            "places within the text");
+    const size_t length = places[at + 1] & ~kHasDoubledQuotes;
+    furthest = std::max(furthest, places[at] + length);
+    room += 4 + length;
   }
-  return packTexts(asText(bytes), places, starts);
+  require(furthest <= text.size(), "places within the text");
+  require(room <= bytes.size() && room <= INT32_MAX, "room for each field and its length");
+  packTexts(asText(text), places, starts, bytes);
 }
 
 const Export exported[] = {{"findRecords", bind<checkedFindRecords>},
                            {"splitFields", bind<checkedSplitFields>},
                            {"packTexts", bind<checkedPackTexts>},
-                           {"parseRecords", bind<checkedParseRecords>}};
+                           {"parseRecords", bindBackground<checkedParseRecords>},
+                           {"tallyCells", bind<tallyCells>}};
 
 }  // namespace
 }  // namespace separatrix

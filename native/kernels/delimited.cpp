@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cstring>
 #include <mutex>
-#include <stdexcept>
 
 #include "kernels/fields.h"
 #include "kernels/threads.h"
@@ -27,7 +25,7 @@ Place placeOf(const Field& field, std::string_view text) {
 }
 
 // Up to eight bytes in lower case, as one number.
-uint64_t folded(std::string_view word) {
+constexpr uint64_t folded(std::string_view word) {
   uint64_t key = 0;
   for (const char c : word) key = key << 8 | static_cast<uint8_t>(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
   return key;
@@ -51,14 +49,18 @@ bool hasMoreValues(FieldCursor fields) {
   return false;
 }
 
+struct alignas(128) Tokens {
+  std::mutex mutex;
+  std::vector<uint32_t> places;
+};
+
 // What one task needs for the fields that are not plain numbers.
 class WordReader {
  public:
   std::vector<uint8_t> hasTokens;
 
-  WordReader(std::string_view text, const TextFormat& format, std::span<uint32_t> tokens,
-             std::atomic<uint32_t>& tokenCount)
-      : hasTokens(format.modes.size()), text_(text), tokens_(tokens), tokenCount_(tokenCount) {
+  WordReader(std::string_view text, const TextFormat& format, Tokens& tokens)
+      : hasTokens(format.modes.size()), text_(text), tokens_(tokens) {
     for (const std::string_view word : format.missing) {
       missing_.push_back(folded(word));
       longestMissing_ = std::max(longestMissing_, word.size());
@@ -70,22 +72,21 @@ class WordReader {
                              std::find(missing_.begin(), missing_.end(), folded(field)) != missing_.end());
   }
 
-  // A recently seen field gets its token again, so that a column of true and false makes few strings.
+  // A recently seen field gets its token again, so that a column with many dashes makes few strings.
   uint32_t tokenOf(const Field& field, size_t column) {
     if (isMissing(field.text)) return 0;
     hasTokens[column] = 1;
     auto& [known, token] = recent_[std::hash<std::string_view>{}(field.text) % recent_.size()];
     if (known == field.text && !field.doubled) return token;
-    const size_t index = tokenCount_++;
-    std::copy_n(placeOf(field, text_).begin(), 2, &tokens_[2 * index]);
+    const std::lock_guard lock(tokens_.mutex);
+    for (const uint32_t number : placeOf(field, text_)) tokens_.places.push_back(number);
     known = field.doubled ? std::string_view() : field.text;
-    return token = static_cast<uint32_t>(index + 1);
+    return token = static_cast<uint32_t>(tokens_.places.size() / 2);
   }
 
  private:
   std::string_view text_;
-  std::span<uint32_t> tokens_;
-  std::atomic<uint32_t>& tokenCount_;
+  Tokens& tokens_;
   std::vector<uint64_t> missing_;
   size_t longestMissing_ = 0;
   std::array<std::pair<std::string_view, uint32_t>, 64> recent_{};
@@ -111,6 +112,17 @@ void takeNumbers(std::span<Record> records, WordReader& words, size_t column, do
   }
 }
 
+void takeBools(std::span<Record> records, WordReader& words, size_t column, double* cells) {
+  for (auto& [fields, flags] : records) {
+    if (fields.done()) flags |= kOtherWidth;
+    const Field field = fields.done() ? Field{} : fields.takeText();
+    const uint64_t word = field.text.size() <= 5 ? folded(field.text) : 0;
+    const bool isTrue = word == folded("true"), isBool = isTrue | (word == folded("false"));
+    if (isBool) flags |= kHasNumber;
+    *cells++ = isBool ? isTrue : tokenCell(words.tokenOf(field, column));
+  }
+}
+
 bool isNumeral(std::string_view field) {
   return isDigit(field.back()) && field.find_first_not_of("-.0123456789") == field.npos;
 }
@@ -130,20 +142,6 @@ void takeTexts(std::span<Record> records, const WordReader& words, std::string_v
   }
 }
 
-// Returns the length, and only that if `into` is null.
-size_t copyField(std::string_view text, const uint32_t* place, uint8_t* into) {
-  const std::string_view field = text.substr(place[0], place[1] & ~kHasDoubledQuotes);
-  if (!(place[1] & kHasDoubledQuotes)) {
-    if (into) std::copy(field.begin(), field.end(), into);
-    return field.size();
-  }
-  size_t length = 0;
-  for (size_t at = 0; at < field.size(); at += field[at] == '"' ? 2 : 1, length++) {
-    if (into) into[length] = static_cast<uint8_t>(field[at]);
-  }
-  return length;
-}
-
 }  // namespace
 
 std::vector<uint32_t> splitFields(std::string_view record, char separator) {
@@ -156,21 +154,20 @@ std::vector<uint32_t> splitFields(std::string_view record, char separator) {
   return places;
 }
 
-uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, const TextFormat& format,
-                      const ParsedCells& parsed) {
+std::vector<uint32_t> parseRecords(std::string_view text, std::span<const uint32_t> records,
+                                   const TextFormat& format, const ParsedCells& parsed) {
   const size_t rows = parsed.recordFlags.size();
   const size_t columns = format.modes.size();
-  std::atomic<uint32_t> tokenCount = 0;
-  std::mutex merging;
+  Tokens tokens;
   parallelBlocks(rows, std::max(kRowsTogether, kCellsPerTask / columns), [&](size_t begin, size_t end) {
-    WordReader words(text, format, parsed.tokens, tokenCount);
+    WordReader words(text, format, tokens);
     std::vector<Record> group;
     for (size_t first = begin; first < end; first += kRowsTogether) {
       group.clear();
       for (size_t row = first; row < std::min(end, first + kRowsTogether); row++) {
         const FieldCursor fields(text.data() + records[2 * row], text.data() + records[2 * row + 1],
                                  text.data() + text.size(), format.separator);
-        group.push_back({fields, fields.startsWith('#') ? unsigned{kStartsWithHash} : 0});
+        group.push_back({fields, fields.startsWith('#') ? unsigned{kSuspect} : 0});
       }
       for (size_t column = 0; column < columns; column++) {
         double* const cells = &parsed.cells[column * rows + first];
@@ -179,6 +176,8 @@ uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, 
           takeNumbers<false>(group, words, column, cells);
         else if (mode == kIntegers)
           takeNumbers<true>(group, words, column, cells);
+        else if (mode == kBools)
+          takeBools(group, words, column, cells);
         else
           takeTexts(group, words, text, column == 0, mode == kMixed, cells);
       }
@@ -186,30 +185,10 @@ uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, 
         parsed.recordFlags[row++] = static_cast<uint8_t>(hasMoreValues(fields) ? flags | kOtherWidth : flags);
       }
     }
-    const std::lock_guard lock(merging);
+    const std::lock_guard lock(tokens.mutex);
     for (size_t column = 0; column < columns; column++) parsed.hasTokens[column] |= words.hasTokens[column];
   });
-  return tokenCount;
-}
-
-std::vector<uint8_t> packTexts(std::string_view text, std::span<const uint32_t> places,
-                               std::span<uint32_t> starts) {
-  const size_t count = places.size() / 2;
-  size_t total = starts[0] = 0;
-  for (size_t row = 0; row < count; row++) {
-    const size_t length = copyField(text, &places[2 * row], nullptr);
-    starts[row + 1] = static_cast<uint32_t>(total += (4 + length) * (length > 0));
-  }
-  if (total > INT32_MAX) throw std::length_error("over 2 GB of text");
-  std::vector<uint8_t> bytes(total);
-  parallelBlocks(count, kCellsPerTask, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; row++) {
-      if (starts[row] == starts[row + 1]) continue;
-      const auto length = static_cast<uint32_t>(copyField(text, &places[2 * row], &bytes[starts[row] + 4]));
-      std::memcpy(&bytes[starts[row]], &length, 4);
-    }
-  });
-  return bytes;
+  return std::move(tokens.places);
 }
 
 }  // namespace separatrix

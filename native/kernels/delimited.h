@@ -15,12 +15,12 @@ inline constexpr uint32_t kHasDoubledQuotes = 1u << 31;
 // The place of each field.
 std::vector<uint32_t> splitFields(std::string_view record, char separator);
 
-// Beside the Marks of a record's numbers. A suspect record has a word that suggests that it is no row.
-enum RecordFlag : uint8_t { kHasNumber = 16, kOtherWidth = 32, kStartsWithHash = 64, kSuspect = 128 };
+// Beside the Marks of a record's numbers. A suspect record has a word or a # that suggests that it is no row.
+enum RecordFlag : uint8_t { kHasNumber = 16, kOtherWidth = 32, kSuspect = 64 };
 
-// A cell holds a double, or the bits of an integer from 0 to about 9e18, or its field's place. A mixed column
-// is text in which numbers are expected.
-enum ColumnMode : uint8_t { kDoubles, kIntegers, kText, kMixed };
+// A cell holds a double, the bits of an integer from 0 to about 9e18, 1 or 0 for true or false, or its
+// field's place. A mixed column is text in which numbers are expected.
+enum ColumnMode : uint8_t { kDoubles, kIntegers, kBools, kText, kMixed };
 
 struct TextFormat {
   char separator;
@@ -31,22 +31,16 @@ struct TextFormat {
 
 struct ParsedCells {
   // Column after column. A missing number is NaN, and missing text has no length. Among numbers, a field that
-  // is not a plain one is a token: a NaN whose low 32 bits count from 1 into `tokens`.
+  // is not a plain one is a token: a NaN whose low 32 bits count from 1 into the tokens.
   std::span<double> cells;
-  // Places. Equal fields near each other share a token.
-  std::span<uint32_t> tokens;
   std::span<uint8_t> recordFlags;
   // For each column.
   std::span<uint8_t> hasTokens;
 };
 
-// `records` are pairs of first byte and end. Returns the number of tokens.
-uint32_t parseRecords(std::string_view text, std::span<const uint32_t> records, const TextFormat& format,
-                      const ParsedCells& parsed);
-
-// The fields at some places, each after its length in four bytes, as Parquet stores text. `starts` gets where
-// each begins and then where the last ends. A field of no length takes no room.
-std::vector<uint8_t> packTexts(std::string_view text, std::span<const uint32_t> places,
-                               std::span<uint32_t> starts);
+// `records` are pairs of first byte and end. Returns the tokens' places. Equal fields near each other share
+// one.
+std::vector<uint32_t> parseRecords(std::string_view text, std::span<const uint32_t> records,
+                                   const TextFormat& format, const ParsedCells& parsed);
 
 }  // namespace separatrix

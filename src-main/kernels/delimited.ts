@@ -10,12 +10,11 @@ export const recordFlags = {
   doubtfulComma: 8,
   hasNumber: 16,
   otherWidth: 32,
-  startsWithHash: 64,
-  suspect: 128,
+  suspect: 64,
 } as const;
 
-/** A cell holds a double, or the bits of an integer that is not negative, or the place of its text. */
-export const columnModes = { float64: 0, int64: 1, uint64: 1, text: 2, mixed: 3 } as const;
+/** A cell holds a double, the bits of an integer that is not negative, 1 or 0, or the place of its text. */
+export const columnModes = { float64: 0, int64: 1, uint64: 1, bool: 2, text: 3, mixed: 4 } as const;
 
 const HAS_DOUBLED_QUOTES = 2 ** 31;
 
@@ -26,29 +25,25 @@ export interface CellFormat {
   missing: Uint8Array[];
 }
 
-interface Outputs {
-  cells: Float64Array;
-  tokens: Uint32Array;
-  recordFlags: Uint8Array;
-  hasTokens: Uint8Array;
-}
-
 const native = kernels<{
   findRecords(text: Uint8Array, separator: number, most: number, complete: boolean): Uint32Array;
   splitFields(record: Uint8Array, separator: number): Uint32Array;
   parseRecords(
     text: Uint8Array,
     records: Uint32Array,
-    format: CellFormat & { separator: number },
-    into: Outputs,
-  ): number;
-  packTexts(text: Uint8Array, places: Uint32Array, starts: Uint32Array): Uint8Array;
+    separator: number,
+    modes: Uint8Array,
+    missing: Uint8Array[],
+    ...into: [cells: Float64Array, recordFlags: Uint8Array, hasTokens: Uint8Array]
+  ): Promise<Uint32Array>;
+  packTexts(text: Uint8Array, places: Uint32Array, starts: Uint32Array, bytes: Uint8Array): void;
+  tallyCells(cells: Float64Array): Float64Array;
 }>();
 
 function fieldTexts(places: Uint32Array, slice: (begin: number, end: number) => string): string[] {
   const fields = [];
   for (let at = 0; at < places.length; at += 2) {
-    const field = slice(places[at], places[at] + (places[at + 1] % HAS_DOUBLED_QUOTES));
+    const field = slice(places[at], places[at] + (places[at + 1] & ~HAS_DOUBLED_QUOTES));
     fields.push(places[at + 1] >= HAS_DOUBLED_QUOTES ? field.replaceAll('""', '"') : field);
   }
   return fields;
@@ -75,6 +70,17 @@ export function forEachToken(cells: Float64Array, visit: (row: number, token: nu
   }
 }
 
+/** Of the cells that are not NaN. The range includes 0. */
+export function tallyCells(cells: Float64Array): {
+  count: number;
+  least: number;
+  most: number;
+  whole: boolean;
+} {
+  const [count, least, most, whole] = native.tallyCells(cells);
+  return { count, least, most, whole: whole === 1 };
+}
+
 export interface ParsedRecords {
   /** Which records were parsed, in order. The others are too short to hold a field for each column. */
   parsed: Uint32Array;
@@ -86,8 +92,6 @@ export interface ParsedRecords {
   /** By token. */
   texts: string[];
 }
-
-let tokenRoom = new Uint32Array(0);
 
 /** Up to `most` whole records from the start of a text, which goes on unless it is `complete`. */
 export class Records {
@@ -120,30 +124,41 @@ export class Records {
     return splitFields(this.bytes(index), this.#separator);
   }
 
-  parse(format: CellFormat): ParsedRecords {
-    const width = format.modes.length;
-    const { parsed, spans } = this.#longEnough(width - 1);
+  /** Runs in the background, so the text must stay as it is meanwhile. */
+  async parse({ modes, missing }: CellFormat): Promise<ParsedRecords> {
+    const { parsed, spans } = this.#longEnough(modes.length - 1);
     const rows = parsed.length;
-    const cells = new Float64Array(rows * width);
-    if (tokenRoom.length < 2 * cells.length) tokenRoom = new Uint32Array(2 * cells.length);
-    const flags = { recordFlags: new Uint8Array(rows), hasTokens: new Uint8Array(width) };
+    // Not cleared first, as the kernel fills every cell.
+    const cells = new Float64Array(Buffer.allocUnsafeSlow(8 * rows * modes.length).buffer);
+    const [recordFlags, hasTokens] = [new Uint8Array(rows), new Uint8Array(modes.length)];
     const separator = this.#separator.charCodeAt(0);
-    const into = { cells, tokens: tokenRoom, ...flags };
-    const count = native.parseRecords(this.#text, spans, { ...format, separator }, into);
+    const tokens = await native.parseRecords(
+      this.#text,
+      spans,
+      separator,
+      modes,
+      missing,
+      cells,
+      recordFlags,
+      hasTokens,
+    );
     return {
       parsed,
-      columns: Array.from(format.modes, (_, column) => cells.subarray(column * rows, (column + 1) * rows)),
-      ...flags,
-      texts: fieldTexts(tokenRoom.subarray(0, 2 * count), (begin, end) =>
-        this.#text.toString('utf8', begin, end),
-      ),
+      columns: Array.from(modes, (_, column) => cells.subarray(column * rows, (column + 1) * rows)),
+      recordFlags,
+      hasTokens,
+      texts: fieldTexts(tokens, (begin, end) => this.#text.toString('utf8', begin, end)),
     };
   }
 
   /** The text of a column's cells, which never becomes strings: making them costs more than all the rest. */
   pack(cells: Float64Array): { bytes: Uint8Array; starts: Uint32Array } {
-    const starts = new Uint32Array(cells.length + 1);
-    return { bytes: native.packTexts(this.#text, wordsOf(cells), starts), starts };
+    const [places, starts] = [wordsOf(cells), new Uint32Array(cells.length + 1)];
+    let room = 0;
+    for (let at = 1; at < places.length; at += 2) room += 4 + (places[at] & ~HAS_DOUBLED_QUOTES);
+    const bytes = Buffer.allocUnsafeSlow(room);
+    native.packTexts(this.#text, places, starts, bytes);
+    return { bytes: bytes.subarray(0, starts[cells.length]), starts };
   }
 
   /** The same records, with U+FFFD for any bytes that are not UTF-8. */

@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from 'd3-array';
+import { likelyStorage } from '../../../src-main/data/readers/text/index.ts';
 import { findLayout } from '../../../src-main/data/readers/text/layout.ts';
 import { Scan } from '../../../src-main/data/readers/text/scan.ts';
 import { openText } from '../../../src-main/data/readers/text/streams.ts';
@@ -14,22 +15,21 @@ async function decodeText(path: string): Promise<number> {
   const window = new TextWindow(path, await openText(path, false, () => {}));
   await window.advance(0);
   const layout = findLayout(path, window.text, window.complete);
-  const storage = layout.numeric.map((isNumeric) => (isNumeric ? 'float64' : 'text'));
+  const storage = likelyStorage(window, layout);
   let rows = 0;
   for await (const batch of new Scan(path, layout, storage).batches(window)) rows += batch.rows;
   await window.close();
   return rows;
 }
 
-async function decodeAndStore(path: string): Promise<number> {
-  const { openFile } = await import('../../../src-main/data/readers/index.ts');
-  const folder = mkdtempSync(join(dataFolder, 'parts-'));
+async function decodeAndStore(path: string, folder: string): Promise<number> {
+  const { describeFiles } = await import('../../../src-main/jobs/import.ts');
   const paths = path.endsWith('small') ? readdirSync(path).map((name) => join(path, name)) : [path];
-  const opened = [];
-  for (const each of paths) opened.push(...(await openFile(each, folder, () => {})));
-  rmSync(folder, { recursive: true });
-  return sum(opened, ({ info }) => info.entries);
+  return sum((await describeFiles({ paths, folder }, () => {})).flat(), ({ info }) => info.entries);
 }
+
+/** The app has it open before any file. */
+let database;
 
 /** A Parquet file stays where it is, so the work is DuckDB's pass over every value. */
 async function scanParquet(path: string): Promise<number> {
@@ -37,10 +37,9 @@ async function scanParquet(path: string): Promise<number> {
   const { openParquet } = await import('../../../src-main/data/readers/parquet.ts');
   const { tableRelation } = await import('../../../src-main/data/store/parts.ts');
   const [table] = await openParquet(path);
-  const database = await Database.open(null, threadCount());
+  database ??= await Database.open(null, threadCount());
   const names = table.info.columns.map(({ name }) => name);
   await database.rows(`SELECT sum(COLUMNS(*)) FROM ${tableRelation(table, names)}`);
-  database.close();
   return table.info.entries;
 }
 
@@ -54,10 +53,14 @@ function row(name: string, what: string, read, events = 1_000_000, features = 28
     async ours() {
       if (!existsSync(path))
         pythonPeers('table_files.py', { path, form, table: tables({ events, features }).train.folder });
-      const { seconds, result } = await timedAsync(() => read(path));
-      if (read !== decodeText) return { seconds, note: `${result} rows` };
-      const stored = await timedAsync(() => decodeAndStore(path));
-      return { seconds, note: `${result} rows; ${stored.seconds.toFixed(2)} s with storing` };
+      const folder = mkdtempSync(join(dataFolder, 'parts-'));
+      const { seconds, result } = await timedAsync(() => read(path, folder));
+      const stored = read === decodeText && (await timedAsync(() => decodeAndStore(path, folder)));
+      rmSync(folder, { recursive: true });
+      return {
+        seconds,
+        note: `${result} rows${stored ? `; ${stored.seconds.toFixed(2)} s with storing` : ''}`,
+      };
     },
     peers: () => pythonPeers('table_files.py', { path, form }),
   };

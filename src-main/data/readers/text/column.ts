@@ -1,9 +1,10 @@
 import type { ValueType } from '../../../contract/sources.ts';
+import { tallyCells } from '../../../kernels/delimited.ts';
 import type { BatchColumn, PackedTexts } from '../reader.ts';
 import { isValue, type Meaning, resemblesNumber } from './spelling.ts';
 
 /** How a column is held while the file is read. Doubles do for all but long integers and text. */
-export type Storage = 'float64' | 'int64' | 'uint64' | 'text';
+export type Storage = 'bool' | 'float64' | 'int64' | 'uint64' | 'text';
 
 /** Past this share of plain words, a column of numbers and words is text rather than mistyped. */
 const TEXT_SHARE = 0.2;
@@ -56,9 +57,9 @@ export class TextColumn {
   /** The storage that loses nothing of what has been taken. */
   get neededStorage(): Storage {
     const { type } = this;
-    if (type === 'text' || type === 'uint64') return type;
+    if (type === 'text' || type === 'uint64' || type === this.storage) return type;
     const long = this.#least < -Number.MAX_SAFE_INTEGER || this.#most > Number.MAX_SAFE_INTEGER;
-    return type === 'int64' && (long || this.storage === type) ? type : 'float64';
+    return type === 'int64' && long ? type : 'float64';
   }
 
   takeText(packed: PackedTexts): BatchColumn {
@@ -73,7 +74,22 @@ export class TextColumn {
       this.firstWord ??= { line: lineOf(row), text };
       if (!resemblesNumber(text)) this.#plainWords++;
     });
+    if (this.storage === 'bool') return this.#takeBools(cells);
     return this.storage === 'float64' ? this.#takeDoubles(cells) : this.#takeIntegers(cells);
+  }
+
+  /** Any numbers among them are counted, and so lead to a second pass with other storage. */
+  #takeBools(cells: Cells): BatchColumn {
+    const { numbers } = cells;
+    const [values, valid] = [new Uint8Array(numbers.length), new Uint8Array(numbers.length)];
+    let bools = 0;
+    for (let row = 0; row < numbers.length; row++) {
+      values[row] = numbers[row];
+      bools += valid[row] = +!Number.isNaN(numbers[row]);
+    }
+    this.#bools += bools;
+    this.#takeDoubles(cells);
+    return { values, valid };
   }
 
   #takeDoubles({ numbers, forEachToken }: Cells): BatchColumn {
@@ -116,18 +132,11 @@ export class TextColumn {
   }
 
   #tally(numbers: Float64Array): void {
-    let row = 0;
-    let [values, least, most] = [0, 0, 0];
-    for (; this.#whole && row < numbers.length; row++) {
-      const value = numbers[row];
-      if (Number.isNaN(value)) continue;
-      values++;
-      if (value < least) least = value;
-      if (value > most) most = value;
-      if (!Number.isSafeInteger(value)) this.#whole = false;
-    }
     // Past a fraction nothing is left to learn, and the gaps may as well count as numbers.
-    this.#count(values + numbers.length - row, least, most);
+    if (!this.#whole) return this.#count(numbers.length, 0, 0);
+    const { count, least, most, whole } = tallyCells(numbers);
+    this.#whole = whole && Math.max(-least, most) <= Number.MAX_SAFE_INTEGER;
+    this.#count(count, least, most);
   }
 
   #count(values: number, least: number | bigint, most: number | bigint): void {

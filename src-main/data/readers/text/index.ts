@@ -9,6 +9,7 @@ import type { Importer } from '../reader.ts';
 import type { Storage } from './column.ts';
 import { findLayout, type Layout } from './layout.ts';
 import { checkLineLength, Scan } from './scan.ts';
+import { meaningOf } from './spelling.ts';
 import { openText, type TextStream } from './streams.ts';
 import { TextWindow } from './window.ts';
 
@@ -20,12 +21,13 @@ export interface TextSource {
   separators?: string[];
 }
 
-/** The first rows usually show which columns hold long IDs, which saves a second pass. */
-function likelyStorage(window: TextWindow, { separator, preamble, numeric }: Layout): Storage[] {
+/** The first rows usually show which columns hold long IDs or booleans, which saves a second pass. */
+export function likelyStorage(window: TextWindow, { separator, preamble, numeric }: Layout): Storage[] {
   const records = new Records(window.text, separator, preamble + 1, window.complete);
   const first = records.fields(records.count - 1);
   return numeric.map((isNumeric, column) => {
     if (!isNumeric) return 'text';
+    if (meaningOf(first[column] ?? '').kind === 'bool') return 'bool';
     return /^-?\d{16,19}$/.test(first[column] ?? '') ? 'int64' : 'float64';
   });
 }

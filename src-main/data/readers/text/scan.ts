@@ -3,6 +3,7 @@ import {
   type CellFormat,
   columnModes,
   forEachToken,
+  type ParsedRecords,
   recordFlags,
   Records,
 } from '../../../kernels/delimited.ts';
@@ -52,6 +53,13 @@ export function checkLineLength(
   );
 }
 
+interface Block {
+  /** As they lie in the window, and then as they are parsed. */
+  found: Records;
+  records: Records;
+  parsing: Promise<ParsedRecords>;
+}
+
 /** One pass over a text table, which tells its rows from its other lines. */
 export class Scan {
   readonly columns: TextColumn[];
@@ -76,23 +84,31 @@ export class Scan {
 
   async *batches(window: TextWindow): AsyncGenerator<Batch> {
     const { separator, preamble, header } = this.#layout;
-    const pass = (records: Records): Promise<void> => {
-      this.#lines += records.linesBefore(records.count);
-      return window.advance(records.start(records.count));
-    };
     const above = new Records(window.text, separator, preamble, window.complete);
     for (let index = 0; index < above.count; index++) {
       if (index !== header && !isBlank(above.fields(index))) this.#skip(above, index);
     }
-    await pass(above);
-    const hasText = this.columns.some(({ storage }) => storage === 'text');
-    while (window.text.length > 0) {
-      const records = new Records(window.text, separator, BATCH_RECORDS, window.complete);
-      checkLineLength(this.#path, records, window, this.#lines);
-      yield this.#batch(hasText ? records.wellFormed() : records);
-      await pass(records);
+    this.#lines = above.linesBefore(above.count);
+    // Each block is parsed in the background while the one before it is judged and stored.
+    for (let block = await this.#startAfter(above, 0, window); block;) {
+      const { records, parsing } = block;
+      const parsed = await parsing;
+      block = await this.#startAfter(block.found, this.#lines, window);
+      yield this.#batch(records, parsed);
+      this.#lines += records.linesBefore(records.count);
     }
     this.#checkWidths();
+  }
+
+  async #startAfter(last: Records, linesBeforeLast: number, window: TextWindow): Promise<Block | null> {
+    await window.advance(last.start(last.count));
+    if (window.text.length === 0) return null;
+    const found = new Records(window.text, this.#layout.separator, BATCH_RECORDS, window.complete);
+    checkLineLength(this.#path, found, window, linesBeforeLast + last.linesBefore(last.count));
+    const records = this.columns.some(({ storage }) => storage === 'text') ? found.wellFormed() : found;
+    const parsing = records.parse(this.#format);
+    parsing.catch(() => undefined); // It is awaited later, or never if the caller stops early.
+    return { found, records, parsing };
   }
 
   /** Call it once the columns' storage is final, as a text column may hold anything. */
@@ -100,8 +116,7 @@ export class Scan {
     this.#marks.check(this.#path, this.#layout.separator);
   }
 
-  #batch(records: Records): Batch {
-    const { parsed, columns, hasTokens, recordFlags: flags, texts } = records.parse(this.#format);
+  #batch(records: Records, { parsed, columns, hasTokens, recordFlags: flags, texts }: ParsedRecords): Batch {
     const tokens = texts.map((text): Token => ({ text, ...meaningOf(text) }));
     const cellsOf = (numbers: Float64Array, column: number): Cells => ({
       numbers,

@@ -3,9 +3,11 @@ import type { TextStream } from './streams.ts';
 
 /** Longer than any line. */
 const BLOCK_BYTES = MAX_LINE_BYTES + 2 ** 16;
+/** For the block before, which may still be in use, this one, and the next, which is read meanwhile. */
+const ROOMS = 3;
 const BYTE_ORDER_MARK = 'efbbbf';
 
-/** The next few megabytes of a text. The block after them is read meanwhile, into the other of two rooms. */
+/** The next few megabytes of a text. */
 export class TextWindow {
   /** Whether `text` runs to the end. */
   complete = false;
@@ -32,7 +34,7 @@ export class TextWindow {
     this.text = this.text.subarray(bytes);
     if (this.complete || this.text.length > MAX_LINE_BYTES) return;
     const length = await this.#next;
-    const room = this.#rooms[this.#blocks++ % 2];
+    const room = this.#rooms[this.#blocks++ % ROOMS];
     const start = this.#headroom - this.text.length;
     this.text.copy(room, start);
     this.text = room.subarray(start, this.#headroom + length);
@@ -53,7 +55,7 @@ export class TextWindow {
   }
 
   #readAhead(): Promise<number> {
-    const room = (this.#rooms[this.#blocks % 2] ??= Buffer.allocUnsafeSlow(
+    const room = (this.#rooms[this.#blocks % ROOMS] ??= Buffer.allocUnsafeSlow(
       this.#headroom + this.#blockBytes,
     ));
     const reading = this.#fill(room.subarray(this.#headroom));
