@@ -5,9 +5,12 @@ const LONGEST_MESSAGE = 10_000;
 export class InputError extends Error {
   override name = 'InputError';
 
-  constructor(message: string) {
+  constructor(message: string, options?: ErrorOptions) {
     // It may quote a name or a field of any length.
-    super(message.length > LONGEST_MESSAGE ? `${message.slice(0, 4000)}…${message.slice(-1000)}` : message);
+    super(
+      message.length > LONGEST_MESSAGE ? `${message.slice(0, 4000)}…${message.slice(-1000)}` : message,
+      options,
+    );
   }
 }
 
