@@ -18,8 +18,10 @@ names = [f"x{index}" for index in range(table.x.shape[1])]
 def write_root(columns, partial):
     with uproot.recreate(partial, compression=uproot.ZSTD(1)) as file:
         events = file.mktree("events", {name: values.dtype for name, values in columns.items()})
-        for start in range(0, len(columns["x0"]), 100_000):
-            events.extend({name: values[start : start + 100_000] for name, values in columns.items()})
+        for _ in range(bench.given["copies"]):
+            for start in range(0, len(columns["x0"]), 100_000):
+                events.extend({name: values[start : start + 100_000] for name, values in columns.items()})
+            columns["x0"] = columns["x0"] * np.float32(1.0001)
 
 
 def write():

@@ -1,4 +1,4 @@
-"""Writes a generated table as CSV or ROOT, or times the peers' reading of that file."""
+"""Writes a generated table as CSV or ROOT, or times the peers' way from that file to a histogram."""
 
 import os
 
@@ -15,13 +15,11 @@ pa.set_cpu_count(bench.threads)
 
 
 def write(table):
-    # A third of a float needs all 17 digits of a double, as pandas writes computed values.
-    x = table.x.astype(np.float64) / 3 if bench.given["doubles"] else table.x
-    columns = {"label": table.y.astype(np.int32), **{f"x{index}": column.copy() for index, column in enumerate(x.T)}}
+    columns = {"label": table.y.astype(np.int32), **{f"x{index}": column.copy() for index, column in enumerate(table.x.T)}}
     if is_root:
         with uproot.recreate(f"{path}.partial") as file:
             tree = file.mktree("events", {name: column.dtype for name, column in columns.items()})
-            for start in range(0, len(x), 100_000):
+            for start in range(0, len(table.y), 100_000):
                 tree.extend({name: column[start : start + 100_000] for name, column in columns.items()})
     else:
         pyarrow.csv.write_csv(pa.table(columns), f"{path}.partial")
@@ -42,8 +40,5 @@ def first_histogram():
 name = "uproot" if is_root else "pandas with pyarrow"
 if "table" in bench.given:
     write(bench.load(bench.given["table"]))
-elif bench.given["histogram"]:
-    bench.report(f"{name}, NumPy", bench.timed(first_histogram)[0])
 else:
-    seconds, events = bench.timed(read)
-    bench.report(name, seconds, note=f"{len(events)} rows")
+    bench.report(f"{name}, NumPy", bench.timed(first_histogram)[0])
