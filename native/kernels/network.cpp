@@ -29,15 +29,18 @@ void addTo(float* sums, const float* values, size_t begin, size_t end) {
   for (size_t i = begin; i < end; i++) sums[i] += values[i];
 }
 
-void gatherEvents(const NetworkEvents& all, std::span<const uint32_t> events, float* block) {
-  const size_t width = all.points.size() / all.labels.size();
+void gatherEvents(const NetworkEvents& all, size_t width, std::span<const uint32_t> events, float* block) {
+  const auto panelRows = static_cast<uint32_t>(all.panels[0].size() / width);
+  const auto rowOf = [&](uint32_t event) {
+    return &all.panels[event / panelRows][event % panelRows * width];
+  };
   // The events are scattered, so all are asked for before the first is waited for.
   for (const uint32_t event : events) {
-    for (size_t i = 0; i < std::min<size_t>(width, 64); i += 16) prefetch(&all.points[event * width + i]);
+    for (size_t i = 0; i < std::min<size_t>(width, 64); i += 16) prefetch(rowOf(event) + i);
     prefetch(&all.weights[event]);
     prefetch(&all.labels[event]);
   }
-  for (const uint32_t event : events) block = std::copy_n(&all.points[event * width], width, block);
+  for (const uint32_t event : events) block = std::copy_n(rowOf(event), width, block);
 }
 
 // Sets each event's slope of the batch's mean loss, and returns their summed loss.
@@ -120,7 +123,7 @@ double trainNetwork(const NetworkShape& shape, const NetworkState& state, const 
         const auto own = order.subspan(start + begin, std::min(kPass, last - begin));
         const auto seed = static_cast<uint32_t>(settings.seed + (start + begin) * 0x632be5abu);
         float slopes[kPass];
-        gatherEvents(events, own, share.inputs.data());
+        gatherEvents(events, shape.sizes[0], own, share.inputs.data());
         share.pass.forward({share.inputs.data(), shape.sizes[0], 1}, parameters.data(), own.size(),
                            settings.dropout, seed);
         share.loss += lossSlopes(share.pass, events, own, settings, slopes);

@@ -26,7 +26,8 @@ void networkMargins(const NetworkShape& shape, std::span<const float> parameters
 
 struct NetworkEvents {
   // A row for each event. They are read in a random order, and by column each value would miss the cache.
-  std::span<const float> points;
+  // The rows are in panels of one size, bar a shorter last, as one array could be too large to allocate.
+  std::vector<std::span<const float>> panels;
   std::span<const uint8_t> labels;
   std::span<const float> weights;
 };

@@ -16,14 +16,24 @@ constexpr size_t kEvents = kDistanceEvents;
 constexpr size_t kMostStepsPerEvent = 20;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// Each turns squared distances into Gaussians of them, in place.
+// Turns squared distances into Gaussians of them, in place.
 void toGaussians(float* squares, size_t count, float gamma) {
   const Floats scale = broadcast(-gamma * std::numbers::log2e_v<float>);
   for (size_t i = 0; i < count; i += kLanes)
     store(squares + i, powerOfTwo(larger(load(squares + i), broadcast(0)) * scale));
 }
 
-// To about 1e-11. Unlike std::exp, compilers vectorise it.
+// Written out by the pack, as a loop over the terms would keep the one over the events from being vectorised.
+template <class... Higher>
+double polynomial(double x, double lowest, Higher... higher) {
+  if constexpr (sizeof...(higher) == 0) {
+    return lowest;
+  } else {
+    return multiplyAdd(polynomial(x, higher...), x, lowest);
+  }
+}
+
+// The same, to about 1e-11. Unlike std::exp, compilers vectorise it.
 void toGaussians(double* squares, size_t count, double gamma) {
   for (size_t i = 0; i < count; i++) {
     const double exponent = std::max(-gamma * std::max(squares[i], 0.0), -600.0);
@@ -31,9 +41,8 @@ void toGaussians(double* squares, size_t count, double gamma) {
     constexpr double kRounder = 6755399441055744.0 + 1023;
     const double whole = multiplyAdd(exponent, std::numbers::log2e, kRounder);
     const double rest = multiplyAdd(whole - kRounder, -std::numbers::ln2, exponent);
-    double series = 1. / 362880;
-    for (const double term : {1. / 40320, 1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, 1. / 2, 1., 1.})
-      series = multiplyAdd(series, rest, term);
+    const double series = polynomial(rest, 1., 1., 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040,
+                                     1. / 40320, 1. / 362880);
     squares[i] = series * std::bit_cast<double>(std::bit_cast<uint64_t>(whole) << 52);
   }
 }

@@ -21,6 +21,8 @@ export interface Curve {
 /** The features that are left on one set of rows, which are ranked by a model fitted to those rows alone. */
 class Survivors {
   columns: number[];
+  /** The last to go is first. */
+  readonly dropped: number[] = [];
   #classifier: Classifier | null = null;
   readonly #trials: Trials;
   readonly #rows: Rows;
@@ -53,8 +55,10 @@ class Survivors {
 
   shrinkTo(size: number): void {
     if (this.columns.length <= size) return;
-    const kept = this.ranked().slice(0, size);
-    this.columns = this.columns.filter((column) => kept.includes(column));
+    const ranked = this.ranked();
+    this.dropped.unshift(...ranked.slice(size));
+    const kept = new Set(ranked.slice(0, size));
+    this.columns = this.columns.filter((column) => kept.has(column));
     this.#classifier = null;
   }
 }
@@ -101,18 +105,18 @@ export function smallestWithinError({ steps, best }: Curve): number {
   return (steps.findLast(({ auc }) => auc.value >= best.auc.value - best.auc.error) ?? best).size;
 }
 
-/** Eliminates on `rows` through the given sizes, and ranks what is left. */
+/** Eliminates on `rows` through the given sizes, and ranks what is left, and then what went. */
 export function eliminate(
   trials: Trials,
   rows: Rows,
   candidates: number[],
   sizes: number[],
   report: SelectorContext['report'],
-): number[] {
+): { left: number[]; dropped: number[] } {
   const path = new Survivors(trials, rows, candidates);
   for (const [round, size] of sizes.entries()) {
     report({ fraction: cost(sizes.slice(0, round)) / cost(sizes), message: 'Eliminating on all folds' });
     path.shrinkTo(size);
   }
-  return path.ranked();
+  return { left: path.ranked(), dropped: path.dropped };
 }

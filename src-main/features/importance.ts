@@ -34,6 +34,28 @@ export function gainShares({ predictor, steps = [] }: Classifier, featureCount: 
   return gains.map((gain) => (total > 0 ? gain / total : 0));
 }
 
+/** Gives a model's margins once some of the frame's columns have been changed. */
+function rescorer(
+  classifier: Classifier,
+  frame: Frame,
+  intact: Float64Array,
+): (changed: Frame, columns: number[]) => Float64Array {
+  const { predictor, steps = [] } = classifier;
+  if (predictor.kind !== 'trees' || predictor.sumsToScore || steps.length > 0)
+    return (changed) => margins(classifier, changed);
+  const used = predictor.trees.map(({ feature }) => new Set(feature));
+  // On a wide table few trees cut on any one feature, and only those need be walked again.
+  return (changed, columns) => {
+    const trees = predictor.trees.filter((_, tree) => columns.some((column) => used[tree].has(column)));
+    if (trees.length === 0) return intact;
+    if (trees.length > used.length / 2) return margins(classifier, changed);
+    const [before, after] = [frame, changed].map((own) =>
+      margins({ predictor: { ...predictor, trees } }, own),
+    );
+    return intact.map((margin, event) => margin + (after[event] - before[event]));
+  };
+}
+
 /** The AUC lost on `rows` when each group of columns is shuffled among them, all its columns alike. */
 export function permutationLosses(
   classifier: Classifier,
@@ -45,12 +67,13 @@ export function permutationLosses(
   const { frame } = sampledFrame(extract(given, rows), MOST_SHUFFLED_EVENTS, seed);
   const intact = scoredEvents(frame, margins(classifier, frame));
   const ranked = rankEvents(intact);
+  const rescore = rescorer(classifier, frame, intact.margins);
   const order = shuffler(randomStream(seed, 'permutation'))(allRows(frame.rowCount));
   return groups.map((group, index) => {
     report({ fraction: index / groups.length });
     const columns = [...frame.columns];
     for (const at of group) columns[at] = memoryColumn(columns[at].name, gather(columns[at].values(), order));
-    return aucDifference(intact, { ...intact, margins: margins(classifier, { ...frame, columns }) }, ranked);
+    return aucDifference(intact, { ...intact, margins: rescore({ ...frame, columns }, group) }, ranked);
   });
 }
 

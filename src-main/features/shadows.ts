@@ -17,16 +17,15 @@ function zScore(losses: Float64Array): number {
 export function shadowImportances(
   training: TrainingSet,
   columns: number[],
-  trees: number,
-  seed: number,
+  forest: { trees: number; depth: number; seed: number },
 ): { real: number[]; shadows: number[] } {
   const binned = binnedColumns(training.frame);
   const real = columns.map((column) => binned[column]);
-  const shuffle = shuffler(randomStream(seed, 'shadows'));
+  const shuffle = shuffler(randomStream(forest.seed, 'shadows'));
   const shadows = range(Math.max(real.length, FEWEST_SHADOWS)).map((index) => {
     const { bins, edges } = real[index % real.length];
     return { edges, bins: shuffle(bins.slice()) };
   });
-  const scores = forestImportances(training, [...real, ...shadows], { trees, seed }).map(zScore);
+  const scores = forestImportances(training, [...real, ...shadows], forest).map(zScore);
   return { real: scores.slice(0, real.length), shadows: scores.slice(real.length) };
 }

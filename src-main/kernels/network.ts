@@ -1,4 +1,7 @@
+import { range } from 'd3-array';
+import { allRows } from '../numerics/rows.ts';
 import { kernels } from './addon.ts';
+import { byRow } from './gather.ts';
 import type { Columns } from './matrix.ts';
 
 export interface Layer {
@@ -15,8 +18,8 @@ interface Shape {
 type State = Record<'parameters' | 'meanGradient' | 'meanSquare' | 'averaged', Float32Array>;
 
 export interface NetworkEvents {
-  /** A row for each event. */
-  points: Float32Array;
+  /** From `panelsOf`. */
+  panels: Float32Array[];
   labels: Uint8Array;
   weights: Float32Array;
 }
@@ -42,6 +45,15 @@ const native = kernels<{
     settings: StepSettings & { stepsDone: number },
   ): number;
 }>();
+
+const PANEL_VALUES = 2 ** 22;
+
+/** The events with a row each, as training reads them. */
+export function panelsOf(inputs: Columns): Float32Array[] {
+  const rows = allRows(inputs[0].length);
+  const size = Math.ceil(PANEL_VALUES / inputs.length);
+  return range(0, rows.length, size).map((first) => byRow(inputs, rows.subarray(first, first + size)));
+}
 
 const padded = (width: number): number => Math.ceil(width / 16) * 16;
 

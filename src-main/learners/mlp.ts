@@ -2,12 +2,11 @@ import { pairs, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Network } from '../contract/model/predictors.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
-import { byRow, gather, shuffledPositions } from '../kernels/gather.ts';
-import { type Layer, networkMargins, NetworkTrainer } from '../kernels/network.ts';
+import { gather, shuffledPositions } from '../kernels/gather.ts';
+import { type Layer, networkMargins, NetworkTrainer, panelsOf } from '../kernels/network.ts';
 import { classWeights } from '../metrics/scored.ts';
 import { pack } from '../models/packed.ts';
 import { deriveSeed, randomStream } from '../numerics/random.ts';
-import { allRows } from '../numerics/rows.ts';
 import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';
 import { lossTerms } from './linear/loss.ts';
 import { type Events, eventsOf, usableFolds, WRONG_SIDE_LIMIT } from './training-set.ts';
@@ -136,10 +135,7 @@ function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitCo
   const validation = fold && eventsOf({ ...training, rows: fold.heldOut });
   const rows = fold?.train ?? training.rows;
   const events = {
-    points: byRow(
-      frame.columns.map((column) => column.values()),
-      allRows(frame.rowCount),
-    ),
+    panels: panelsOf(frame.columns.map((column) => column.values())),
     labels: frame.labels,
     weights: new Float32Array(training.weights),
   };

@@ -4,11 +4,12 @@ import type { CurveStep } from '../contract/runs/curves.ts';
 import type { LearnerChoice } from '../contract/runs/train.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { SettingValue } from '../contract/settings.ts';
+import { sampleRows } from '../learners/training-set.ts';
 import { auc } from '../metrics/auc.ts';
 import { hasBothClasses, scoredEvents } from '../metrics/scored.ts';
 import { assignFolds, type Fold } from '../frames/folds.ts';
 import { deriveSeed } from '../numerics/random.ts';
-import { filterRows } from '../numerics/rows.ts';
+import { filterRows, type Rows } from '../numerics/rows.ts';
 import { type Fit, scoreRows, spreadOf } from './cross-validate.ts';
 import { fitVariants, sharedFit, withFixedRounds } from './variants.ts';
 
@@ -20,6 +21,12 @@ interface CurveContext<X> {
 const SLICES = 64;
 const SLICES_USED = [1, 2, 4, 8, 16, 32, 48, 64];
 const FEWEST_ROWS = 30;
+/** The training AUC is taken on this many events at most, as scoring can cost more than fitting. */
+const MOST_SCORED = 100_000;
+
+function scoredSample(frame: Frame, rows: Rows): Rows {
+  return sampleRows(frame, rows, MOST_SCORED, 0);
+}
 
 /** Each training set holds the smaller ones, with the classes and samples in the same proportions. */
 export function learningCurve(
@@ -38,7 +45,9 @@ export function learningCurve(
     const aucs = subsets.map((rows, index) => {
       const stage = stageOf(report, step * folds.length + index, SLICES_USED.length * folds.length);
       const classifier = fit(frame, rows, { seed: deriveSeed(seed, 'fold', index), report: stage });
-      return [rows, folds[index].heldOut].map((scored) => auc(scoreRows(classifier, frame, scored)));
+      return [scoredSample(frame, rows), folds[index].heldOut].map((scored) =>
+        auc(scoreRows(classifier, frame, scored)),
+      );
     });
     const point = stepOf(Math.round(spreadOf(subsets.map((rows) => rows.length)).mean), aucs);
     report({ fraction: (step + 1) / SLICES_USED.length, point });
@@ -67,7 +76,7 @@ export function settingCurve(
   return groups.flatMap((variants, step) => {
     const aucs = folds.map(({ train, heldOut }, index) => {
       const stage = stageOf(report, step * folds.length + index, groups.length * folds.length);
-      const scored = [train, heldOut];
+      const scored = [scoredSample(frame, train), heldOut];
       const margins = fitVariants(choice, variants, frame, train, scored, {
         seed: deriveSeed(seed, 'fold', index),
         report: stage,

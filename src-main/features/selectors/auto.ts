@@ -2,7 +2,8 @@ import { ascending } from 'd3-array';
 import { partOf, type Report, stageOf } from '../../contract/progress.ts';
 import { type Likeness, pruningSettings } from '../../contract/runs/features/pruning.ts';
 import { rankingSettings } from '../../contract/runs/features/ranking.ts';
-import type { Scored } from '../../metrics/scored.ts';
+import type { Frame } from '../../frames/frame.ts';
+import { effectiveCounts, type Scored } from '../../metrics/scored.ts';
 import type { Fold } from '../../frames/folds.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { validationFolds } from '../../validation/cross-validate.ts';
@@ -17,14 +18,23 @@ const STEP = 0.3;
 /** The |Spearman| with a more important feature from which one is suspected of only echoing it. */
 const ECHO = 0.6;
 const MOST_SUSPECTS = 20;
+const TOLERANCE = 0.001;
 
 /**
  * A loss is significant if it is beyond both the tolerance and its own error, taken on the same events. With few
  * events that error is wide enough to hide a real loss, so it excuses at most twice the tolerance.
  */
 function isAsGood(scored: Scored[], standard: Scored[], tolerance: number): boolean {
-  const loss = meanDifference(standard, scored);
-  return loss.value <= Math.max(tolerance, Math.min(loss.error, 2 * tolerance));
+  const { value, error } = meanDifference(standard, scored);
+  return value <= Math.max(tolerance, Math.min(error, 2 * tolerance));
+}
+
+/**
+ * One event of the rarer class can move the AUC by one over their number. Where that is well beyond the tolerance,
+ * some small set is bound to look as good by luck.
+ */
+function canResolve(frame: Frame, tolerance: number): boolean {
+  return 1 / Math.min(...effectiveCounts(frame)) <= 3 * Math.max(tolerance, TOLERANCE);
 }
 
 /** Features that are too weak to beat their probes one by one may still add up to something. */
@@ -43,7 +53,7 @@ function withoutEchoes(
   tolerance: number,
   score: (subset: number[]) => Scored[],
   report: Report<never>,
-): number[] {
+): { kept: number[]; loss: number } {
   const suspects = ranked
     .filter((column, place) =>
       features[column].spearman.some(
@@ -52,11 +62,14 @@ function withoutEchoes(
     )
     .slice(-MOST_SUSPECTS);
   const standard = suspects.length > 0 ? score(ranked) : [];
-  return suspects.reverse().reduce((kept, suspect, done) => {
+  let best = { kept: ranked, loss: 0 };
+  for (const [done, suspect] of suspects.reverse().entries()) {
     report({ fraction: done / suspects.length, message: 'Trying without near-copies' });
-    const fewer = kept.filter((column) => column !== suspect);
-    return isAsGood(score(fewer), standard, tolerance) ? fewer : kept;
-  }, ranked);
+    const kept = best.kept.filter((column) => column !== suspect);
+    const scored = score(kept);
+    if (isAsGood(scored, standard, tolerance)) best = { kept, loss: meanDifference(standard, scored).value };
+  }
+  return best;
 }
 
 export const auto = defineSelector({
@@ -69,7 +82,7 @@ export const auto = defineSelector({
       type: 'number',
       label: 'Tolerance',
       help: 'The AUC that may be given up for a smaller set.',
-      default: 0.001,
+      default: TOLERANCE,
       min: 0,
       max: 0.5,
     },
@@ -101,13 +114,14 @@ export const auto = defineSelector({
     const folds = listedFolds.map((fold) => ({ ...fold, candidates: fold[list] }));
     const sizes = sizesFrom(listed[list].length, STEP);
     const curve = eliminationCurve(trials, folds, sizes, { report: partOf(report, 0.25, 0.7), show });
-    const chosen =
-      curve.steps.findLast((step) => isAsGood(step.folds, curve.best.folds, tolerance)) ?? curve.best;
+    const mayShrink = canResolve(frame, tolerance);
+    const smallest = curve.steps.findLast((step) => isAsGood(step.folds, curve.best.folds, tolerance));
+    const chosen = mayShrink ? (smallest ?? curve.best) : curve.steps[0];
     const down = sizes.filter((size) => size >= chosen.size);
-    const ranked = eliminate(trials, rows, listed[list], down, partOf(report, 0.7, 0.85));
+    const { left: ranked, dropped } = eliminate(trials, rows, listed[list], down, partOf(report, 0.7, 0.85));
     const score = (subset: number[]): Scored[] =>
       folds.map((fold) => trySubset(trials, subset.toSorted(ascending), fold));
-    const kept = namesOf(frame, withoutEchoes(ranked, features, tolerance, score, partOf(report, 0.85, 1)));
+    const { kept, loss } = mayShrink ? withoutEchoes(ranked, features, tolerance, score, partOf(report, 0.85, 1)) : { kept: ranked, loss: 0 };
 
     const { pairs, paired } = listed;
     const { value, error } = chosen.auc;
@@ -124,11 +138,14 @@ export const auto = defineSelector({
     );
     if (kept.length < ranked.length)
       notes.push(
-        `Of those ${ranked.length}, ${ranked.length - kept.length} only echoed others, and went too.`,
+        `Of those ${ranked.length}, ${ranked.length - kept.length} only echoed others and went too, which leaves ${kept.length} at an AUC of about ${(value - loss).toFixed(4)}.`,
       );
+    if (!mayShrink) notes.push('There are too few events to show that a smaller set loses nothing. A higher tolerance would accept one.');
     if (likeChance) notes.push('That is not clearly better than chance.');
-    const selected = likeChance && pairs.length > 0 ? paired : [...new Set([...kept, ...paired])];
+    const selected =
+      likeChance && pairs.length > 0 ? paired : [...new Set([...namesOf(frame, kept), ...paired])];
     const marks = { best: curve.best.size, withinError: smallestWithinError(curve), chosen: chosen.size };
-    return { selected, plot: curvePlot(curve.steps, marks), notes, pairs };
+    const order = namesOf(frame, [...new Set([...kept, ...ranked, ...dropped])]);
+    return { selected, plot: { ...curvePlot(curve.steps, marks), order }, notes, pairs };
   },
 });

@@ -70,9 +70,17 @@ export const boruta = defineSelector({
       min: 1e-9,
       max: 0.5,
     },
+    depth: {
+      type: 'integer',
+      label: 'Depth',
+      help: 'The deepest that a tree may grow. Shallow ones are quicker, and miss weak features.',
+      default: 100,
+      min: 2,
+      max: 100,
+    },
     events: eventsSetting(5000),
   },
-  select(given, { runs, trees, alpha, events }, { seed, report, show }) {
+  select(given, { runs, trees, depth, alpha, events }, { seed, report, show }) {
     const { frame, notes } = sampledFrame(given, events, seed);
     const training = everyEvent(frame);
     // The forests take the features in an order set by their values, so that the file's order changes nothing.
@@ -96,7 +104,11 @@ export const boruta = defineSelector({
       });
       const playing = contenders.filter(({ verdict }) => verdict !== 'rejected');
       const columns = playing.map(({ column }) => column);
-      const { real, shadows } = shadowImportances(training, columns, trees, deriveSeed(seed, 'boruta', run));
+      const { real, shadows } = shadowImportances(training, columns, {
+        trees,
+        depth,
+        seed: deriveSeed(seed, 'boruta', run),
+      });
       const bestShadow = max(shadows) ?? 0;
       bestShadows.push(bestShadow);
       for (const [position, contender] of playing.entries()) {

@@ -43,13 +43,16 @@ export const rfe = defineSelector({
     const [best, withinError] = [curve.best.size, smallestWithinError(curve)];
     const chosen = settings.keep === 'best' ? best : withinError;
     const down = sizes.filter((size) => size >= chosen);
-    const kept = eliminate(trials, rows, candidates, down, partOf(report, 0.8, 1));
+    const { left, dropped } = eliminate(trials, rows, candidates, down, partOf(report, 0.8, 1));
     notes.push(
       `The best AUC, ${curve.best.auc.value.toFixed(4)} ± ${curve.best.auc.error.toFixed(4)}, is with ${best} features, and ${withinError} come within one standard error of it.`,
     );
     return {
-      selected: namesOf(frame, kept),
-      plot: curvePlot(curve.steps, { best, withinError, chosen }),
+      selected: namesOf(frame, left),
+      plot: {
+        ...curvePlot(curve.steps, { best, withinError, chosen }),
+        order: namesOf(frame, [...left, ...dropped]),
+      },
       notes,
     };
   },

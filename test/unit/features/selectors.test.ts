@@ -1,6 +1,6 @@
 import { mean, range, sum } from 'd3-array';
 import { describe, expect, test } from 'vitest';
-import { importancesOf } from '../../../src-main/features/importance.ts';
+import { importancesOf, permutationLosses } from '../../../src-main/features/importance.ts';
 import { verdictOf } from '../../../src-main/features/selectors/boruta.ts';
 import { selectors } from '../../../src-main/features/selectors/index.ts';
 import { extract, fitSubset, sampledFrame, trySubset } from '../../../src-main/features/trial.ts';
@@ -78,6 +78,21 @@ test('auto keeps the pair, one of each group of copies, and no noise', () => {
     'xorB',
   ]);
   expect(pairs).toHaveLength(1);
+});
+
+test('auto keeps every feature that separates, where events are too few to show that fewer will do', () => {
+  const { uniform, normal } = dice(3);
+  const labels = randomLabels(200, uniform);
+  const size = Float32Array.from(labels, (label) => normal() + 3 * label);
+  const frame = frameOf(labels, named('x', 8, () => size.map((value) => value + normal())));
+  expect(select('auto', frame).selected).toHaveLength(8);
+  expect(select('auto', frame, { tolerance: 0.01 }).selected.length).toBeLessThan(8);
+});
+
+test.each(['auto', 'rfe'])('the order of %s begins with its selection, and ends with what it dropped', (name) => {
+  const { selected, plot } = select(name, threeOfTwelve(2000));
+  expect(plot.order.slice(0, selected.length)).toEqual(selected);
+  expect(new Set(plot.order).size).toBe(plot.steps[0].size);
 });
 
 test('selecting among 2,000 noise features promises nothing, and delivers nothing', () => {
@@ -159,6 +174,20 @@ test('copies hide each other’s importance until they are shuffled as one', () 
   // All that the model knows: the AUC of a shift of 1.5σ is 0.856.
   expect(groups[0].permutation.value).toBeCloseTo(0.35, 1);
   expect(groups[0].permutation.value).toBeGreaterThan(sum(features, ({ permutation }) => permutation.value));
+});
+
+test('walking only the trees that use a feature gives the loss of walking them all', () => {
+  const frame = threeOfTwelve(600);
+  const rows = allRows(600);
+  const model = { learner: 'bdt', settings: { trees: 20, depth: 2, patience: 0, colsample: 0.2 } };
+  const plain = fitSubset({ frame, model, seed: 1 }, range(12), rows);
+  const wrapped = {
+    predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members: [{ weight: 1, inputs: range(12), classifier: plain }] },
+  };
+  const [quickly, slowly] = [plain, wrapped].map((classifier) =>
+    permutationLosses(classifier, frame, rows, range(12).map((column) => [column]), quiet()),
+  );
+  expect(quickly.map(({ value }) => value)).toEqual(slowly.map(({ value }) => expect.closeTo(value, 4)));
 });
 
 test('a subsample spares the rarer class', () => {

@@ -10,7 +10,7 @@ const EVENTS = 700;
 const frame = gaussians(EVENTS, 'gradient');
 const inputs = frame.columns.map((column) => column.values());
 const events = {
-  points: byRow(inputs, allRows(EVENTS)),
+  panels: [0, 300, 600].map((first) => byRow(inputs, allRows(EVENTS).subarray(first, first + 300))),
   labels: frame.labels,
   weights: new Float32Array(EVENTS).map((_, row) => (row % 9 === 0 ? -0.5 : 1 + (row % 3))),
 };

@@ -38,5 +38,5 @@ test('bindings refuse wrong types and lengths', () => {
   expect(() => argsortFloat32(new Float32Array(3), new Uint32Array(2))).toThrow('a place for each value');
   expect(() => argsortFloat32(new Float64Array(3), new Uint32Array(3))).toThrow('another type');
   expect(() => argsortFloat32()).toThrow('a typed array');
-  expect(() => setThreads(0)).toThrow('at least one thread');
+  expect(() => setThreads(0)).toThrow('1 to 1024 threads');
 });

@@ -39,6 +39,8 @@ export interface EliminationPlot {
   steps: EliminationStep[];
   /** Sizes, once the curve is complete. */
   marks: { best: number; withinError: number; chosen: number } | null;
+  /** The candidates, best first, from the last elimination on all the events. Hidden pairs take no part in it. */
+  order?: string[];
 }
 
 export interface SearchStep {
