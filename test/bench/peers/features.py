@@ -2,11 +2,9 @@
 
 import bench
 import numpy as np
-import scipy.special
-import scipy.stats
+import script
 
-table = bench.load(bench.given["folder"])
-columns = np.ascontiguousarray(table.x.T)
+columns, y = script.read()
 
 
 def mean_magnitude(matrix):
@@ -14,6 +12,8 @@ def mean_magnitude(matrix):
 
 
 def gains(cells):
+    import scipy.special
+
     shares = cells / cells.sum(-2, keepdims=True) / 2
     return scipy.special.rel_entr(shares, shares.sum(-1, keepdims=True) / 2).sum((-1, -2)) / np.log(2)
 
@@ -21,11 +21,11 @@ def gains(cells):
 def rank(bins=32, bootstraps=100, probes=100):
     """Takes our short cuts too: edges from a sample, and probes and resamples drawn from the histograms."""
     random = np.random.default_rng(1)
-    signal = int(table.y.sum())
+    signal = int(y.sum())
     kept = 0
     for values in columns:
         edges = np.unique(np.quantile(values[::8], np.linspace(0, 1, bins + 1)[1:-1]))
-        cells = np.bincount(2 * np.searchsorted(edges, values, "right") + table.y, minlength=2 * len(edges) + 2)
+        cells = np.bincount(2 * np.searchsorted(edges, values, "right") + y, minlength=2 * len(edges) + 2)
         cells = cells.reshape(-1, 2)
         cells = cells[cells.sum(1) > 0]
         shuffled = random.multivariate_hypergeometric(cells.sum(1), signal, probes)
@@ -37,17 +37,19 @@ def rank(bins=32, bootstraps=100, probes=100):
 
 work = bench.given["work"]
 if work == "pearson":
-    seconds, matrix = bench.timed(lambda: np.corrcoef(columns))
-    bench.report("NumPy", seconds, note=mean_magnitude(matrix))
+    matrix = script.part("alone", lambda: np.corrcoef(columns))
+    script.finish("NumPy", note=mean_magnitude(matrix))
 elif work == "spearman":
-    seconds, result = bench.timed(lambda: scipy.stats.spearmanr(columns, axis=1))
-    bench.report("SciPy", seconds, note=mean_magnitude(result.statistic))
+    import scipy.stats
+
+    result = script.part("alone", lambda: scipy.stats.spearmanr(columns, axis=1))
+    script.finish("SciPy", note=mean_magnitude(result.statistic))
 elif work == "rank":
-    seconds, kept = bench.timed(rank)
-    bench.report("NumPy histograms", seconds, note=f"{kept} kept")
+    script.finish("NumPy histograms", note=f"{script.part('alone', rank)} kept")
 else:
     import lightgbm
 
+    x = np.ascontiguousarray(columns.T)
     settings = dict(objective="binary", max_depth=6, num_leaves=64, num_threads=bench.threads, verbose=-1)
-    seconds, _ = bench.timed(lambda: lightgbm.train(settings, lightgbm.Dataset(table.x, table.y), 100))
-    bench.report("five LightGBM fits", 5 * seconds, note="one fit of 100 trees of depth 6, times five")
+    seconds, _ = bench.timed(lambda: lightgbm.train(settings, lightgbm.Dataset(x, y), 100))
+    bench.report("five LightGBM fits", 5 * seconds, part="alone", note="one fit of 100 trees of depth 6, times five")

@@ -8,31 +8,38 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 import bench
+import script
 
-table, grid, settings = bench.load(bench.given["train"]), bench.given["grid"], bench.given["settings"]
+grid, settings = bench.given["grid"], bench.given["settings"]
+columns, y = script.read()
+x = np.ascontiguousarray(columns.T)
 
 
-def best_auc():
-    folds = []
-    for train, held_out in StratifiedKFold(3, shuffle=True, random_state=1).split(table.x, table.y):
-        binned = xgboost.QuantileDMatrix(table.x[train], table.y[train])
-        aucs = []
+def fit(binned, depth, rate, trees):
+    parameters = {
+        "objective": "binary:logistic",
+        "max_depth": depth,
+        "eta": rate,
+        "subsample": settings["subsample"],
+        "colsample_bynode": settings["colsample"],
+        "nthread": bench.threads,
+    }
+    return xgboost.train(parameters, binned, trees)
+
+
+def search():
+    """The best mean AUC, and its depth, rate and trees."""
+    aucs = {point: [] for point in product(grid["depth"], grid["rate"], grid["trees"])}
+    for train, held_out in StratifiedKFold(3, shuffle=True, random_state=1).split(x, y):
+        binned = xgboost.QuantileDMatrix(x[train], y[train])
         for depth, rate in product(grid["depth"], grid["rate"]):
-            parameters = {
-                "objective": "binary:logistic",
-                "max_depth": depth,
-                "eta": rate,
-                "subsample": settings["subsample"],
-                "colsample_bynode": settings["colsample"],
-                "nthread": bench.threads,
-            }
-            model = xgboost.train(parameters, binned, max(grid["trees"]))
+            model = fit(binned, depth, rate, max(grid["trees"]))
             for trees in grid["trees"]:
-                scores = model.inplace_predict(table.x[held_out], iteration_range=(0, trees))
-                aucs.append(roc_auc_score(table.y[held_out], scores))
-        folds.append(aucs)
-    return np.mean(folds, axis=0).max()
+                scores = model.inplace_predict(x[held_out], iteration_range=(0, trees))
+                aucs[depth, rate, trees].append(roc_auc_score(y[held_out], scores))
+    return max((np.mean(folds), point) for point, folds in aucs.items())
 
 
-seconds, auc = bench.timed(best_auc)
-bench.report("XGBoost", seconds, auc=auc)
+auc, best = script.part("search", search)
+fit(xgboost.QuantileDMatrix(x, y), *best).save_model(bench.given["out"] + ".json")
+script.finish("XGBoost", auc=auc)

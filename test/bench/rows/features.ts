@@ -10,28 +10,47 @@ import { threadCount } from '../../../src-main/kernels/threads.ts';
 import { spambase } from '../../support/public-frames.ts';
 import { hasRealData, realFile } from '../../support/real-data.ts';
 import { quiet, select } from '../../unit/features/tables.ts';
-import { pythonPeers, timed } from '../row.ts';
+import { labelledFile } from '../labelled-file.ts';
+import { timed } from '../row.ts';
 import { tables } from '../table.ts';
+import { peerScript, settingWords, timedCommand, WHOLE } from '../whole-command.ts';
 
-const wide = () => tables({ events: 200_000, features: 300 }).train;
+const wide = { events: 200_000, features: 300 };
+const wideFile = () => labelledFile(wide.events, wide.features);
 
-function wideRow(work, title, target, run, describe) {
+/** `alone` takes a frame and `command` is the words around the file. Each has a way to describe its result. */
+function wideRow(work, title, target, alone, command?) {
   return {
     name: `features-${work}`,
     title: `${title}, 200,000 × 300`,
     target,
     ours() {
-      const table = wide();
+      const table = tables(wide).train;
       table.frame();
-      const { seconds, result } = timed(() => run(table.frame()));
-      return { seconds, note: describe(result) };
+      const { seconds, result } = timed(() => alone.run(table.frame()));
+      const timing = { part: 'alone', seconds, note: alone.describe(result) };
+      if (!command) return timing;
+      const [name, ...flags] = command.words;
+      const whole = timedCommand(name, wideFile(), '--test-fraction', 0, ...flags);
+      return [timing, { ...WHOLE, seconds: whole.seconds, note: command.describe(whole.result) }];
     },
-    peers: () => pythonPeers('features.py', { folder: wide().folder, work }),
+    peers: () => peerScript('features.py', wideFile(), { work }),
   };
 }
 
-const magnitude = ({ matrix }) => `mean |r| ${mean(matrix.flat(), (value) => Math.abs(value)).toFixed(6)}`;
+function correlationRow(method, title, target) {
+  const describe = ({ matrix }) => `mean |r| ${mean(matrix.flat(), (value) => Math.abs(value)).toFixed(6)}`;
+  return wideRow(
+    method,
+    title,
+    target,
+    { run: (frame) => correlationsOf(frame, method, 'both'), describe },
+    { words: ['correlate', '--method', method, '--among', 'both'], describe },
+  );
+}
+
 const FORESTS = 11;
+const spambaseFile = () => realFile('uci/spambase.data');
 
 const boruta = {
   name: 'features-boruta',
@@ -39,41 +58,50 @@ const boruta = {
   target: 10,
   ours() {
     const frame = spambase();
-    return { seconds: timed(() => select('boruta', frame, { runs: FORESTS })).seconds };
+    const settings = { runs: FORESTS, trees: 500, depth: 100 };
+    const alone = timed(() => select('boruta', frame, settings));
+    const data = [spambaseFile(), '--label', 'c58', '--test-fraction', 0];
+    const whole = timedCommand('select', ...data, '--method', 'boruta', '--set', ...settingWords(settings));
+    const noteOf = ({ plot }) => `${plot.features.filter(({ hits }) => hits === FORESTS).length} always hit`;
+    return [
+      { part: 'alone', seconds: alone.seconds, note: noteOf(alone.result) },
+      { ...WHOLE, seconds: whole.seconds, note: noteOf(whole.result) },
+    ];
   },
   peers() {
     const rscript = join(process.env.SEPARATRIX_R ?? '', 'bin/Rscript');
     if (!existsSync(rscript)) return [];
     const script = `
-      given <- commandArgs(TRUE); events <- read.csv(given[1], header = FALSE)
-      cat(system.time(Boruta::Boruta(events[-58], factor(events[[58]]), maxRuns = ${FORESTS + 1}, num.threads = ${threadCount()}))[["elapsed"]])`;
+      events <- read.csv(commandArgs(TRUE)[1], header = FALSE)
+      taken <- system.time(found <- Boruta::Boruta(events[-58], factor(events[[58]]), maxRuns = ${FORESTS + 1}, num.threads = ${threadCount()}))
+      hits <- found$ImpHistory[, 1:57] > found$ImpHistory[, "shadowMax"]
+      cat(taken[["elapsed"]], sum(colSums(hits) == ${FORESTS}))`;
+    const whole = timed(() => execFileSync(rscript, ['-e', script, spambaseFile()], { encoding: 'utf8' }));
+    const [seconds, always] = whole.result.split(' ').map(Number);
+    const peer = { name: 'R Boruta', note: `${always} always hit` };
     return [
-      {
-        name: 'R Boruta',
-        seconds: Number(
-          execFileSync(rscript, ['-e', script, realFile('uci/spambase.data')], { encoding: 'utf8' }),
-        ),
-      },
+      { ...peer, part: 'alone', seconds },
+      { ...peer, part: 'whole', seconds: whole.seconds },
     ];
   },
 };
 
 export const rows = [
-  wideRow('pearson', 'Pearson', 2, (frame) => correlationsOf(frame, 'pearson', 'both'), magnitude),
-  wideRow('spearman', 'Spearman', 5, (frame) => correlationsOf(frame, 'spearman', 'both'), magnitude),
+  correlationRow('pearson', 'Pearson', 2),
+  correlationRow('spearman', 'Spearman', 5),
   wideRow(
     'rank',
     'Ranking, 100 bootstraps and 100 probes',
     10,
-    (frame) => rankFeatures(everyEvent(frame), DEFAULT_RANKING, quiet()),
-    ({ features }) => `${features.filter((feature) => beatsProbes(feature, 3)).length} kept`,
+    {
+      run: (frame) => rankFeatures(everyEvent(frame), DEFAULT_RANKING, quiet()),
+      describe: ({ features }) => `${features.filter((feature) => beatsProbes(feature, 3)).length} kept`,
+    },
+    { words: ['rank'], describe: ({ features }) => `${features.filter(({ keep }) => keep).length} kept` },
   ),
-  wideRow(
-    'auto',
-    'Selecting with auto',
-    1,
-    (frame) => select('auto', frame),
-    ({ selected }) => `${selected.length} kept`,
-  ),
+  wideRow('auto', 'Selecting with auto', 1, {
+    run: (frame) => select('auto', frame),
+    describe: ({ selected }) => `${selected.length} kept`,
+  }),
   ...(hasRealData ? [boruta] : []),
 ];
