@@ -60,9 +60,10 @@ export async function chosenCut(engine: Engine, id: string, result: TrainResult)
     );
   }
   const reason = `The best significance on ${source} that rests on at least ${FEWEST_EFFECTIVE_EVENTS} effective background events, or else ${BALANCED_CUT}.`;
+  const fewest = fewestInTraining({ ...result, train: { ...result.train, cuts: table } });
   return choose(
     table,
     reason,
-    (hypothesis) => bestCut(table, hypothesis, systematic, fewestInTraining(result)) ?? BALANCED_CUT,
+    (hypothesis) => bestCut(table, hypothesis, systematic, fewest) ?? BALANCED_CUT,
   );
 }

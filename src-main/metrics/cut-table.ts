@@ -1,9 +1,9 @@
-import { range } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { totalOf } from '../contract/cuts.ts';
 import type { Sums } from '../contract/histogram.ts';
 import { type CutTable, marginOf, ROUND_SCORES, type SampleSums } from '../contract/performance.ts';
 import { sumSamples } from '../contract/significance.ts';
-import { stratumSums, stretchSums } from '../kernels/strata.ts';
+import { type StratumSums, stratumSums, stretchSums } from '../kernels/strata.ts';
 import { countPassing, type Ranked, type Scored } from './scored.ts';
 
 const EVEN_CUTS = 250;
@@ -18,16 +18,16 @@ export interface SampleScales {
 
 type Strata = Pick<Scored, 'samples' | 'labels' | 'weights'>;
 
-/** Scales each class of each sample in `part` up to its weight in `part` and `rest` together. */
-export function sampleScales(names: string[], part: Strata, rest?: Strata): SampleScales {
-  const count = 2 * names.length;
-  const own = stratumSums(part, count);
-  const other = rest && stratumSums(rest, count);
+/** Scales each class of each sample in `part`, or in what was `drawn` from it, up to its weight in `part` and `rest`. */
+export function sampleScales(names: string[], part: Strata, rest?: Strata, drawn?: Strata): SampleScales {
+  const sumsOf = (events: Strata): StratumSums[] => stratumSums(events, 2 * names.length);
+  const sets = (rest ? [part, rest] : [part]).map(sumsOf);
+  const own = drawn ? sumsOf(drawn) : sets[0];
   const scales = own.map(({ weight, absolute }, stratum) => {
-    if (!other || absolute === 0) return 1;
-    const scale = 1 + other[stratum].weight / weight;
+    if (absolute === 0) return 1;
+    const scale = sum(sets, (sums) => sums[stratum].weight) / weight;
     // Where negative weights cancel a small part, its net weight says nothing about its share.
-    return scale >= 1 && scale < Infinity ? scale : 1 + other[stratum].absolute / absolute;
+    return scale >= 1 && scale < Infinity ? scale : sum(sets, (sums) => sums[stratum].absolute) / absolute;
   });
   return { names, scales };
 }

@@ -27,7 +27,7 @@ export const foldCountSchema = z.int().min(2).max(100);
 export const refitOptions = z.object({ learner: z.string().optional(), model: z.string().optional() });
 
 export const crossValidate = runKind<CrossValidation & { outOfFold: Performance }, FoldScore>()({
-  version: 1,
+  version: 2,
   title: 'Cross-validation',
   options: refitOptions.extend({
     folds: foldCountSchema.default(5),

@@ -8,7 +8,7 @@ import { runKind, type RunRequest } from './kind.ts';
 import { type LearnerChoice, learnerChoice } from './train.ts';
 import { axisSchema } from './tune.ts';
 
-const refit = { version: 1, basis: ({ model }: { model?: string }) => model };
+const refit = { version: 2, basis: ({ model }: { model?: string }) => model };
 
 function refitRequest<Input>(
   analysis: Analysis,

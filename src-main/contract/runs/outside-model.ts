@@ -15,7 +15,7 @@ export const modelCopy = runKind<Recipe>()({
 
 /** Measures a model from a file on today's events. The call `openModel` orders it. */
 export const outsideModel = runKind<TrainResult>()({
-  version: 1,
+  version: 2,
   title: 'Evaluating a model',
   /** `copy` is the run that copied the file. */
   options: z.object({ name: z.string(), copy: z.string(), recipe: recipeSchema }),

@@ -9,7 +9,7 @@ const ofModel = z.object({ model: z.string() });
 const atCut = ofModel.extend({ cut: z.number().min(0).max(1) });
 
 const study = {
-  version: 1,
+  version: 2,
   lane: 'short',
   basis: ({ model }: { model: string }) => model,
   uses: ({ model }: { model: string }) => [model],

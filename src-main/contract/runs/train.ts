@@ -32,7 +32,7 @@ export interface TrainResult extends LearnerChoice, FitDetails {
 }
 
 export const train = runKind<TrainResult, CurvePoint>()({
-  version: 1,
+  version: 2,
   title: 'Training',
   options: z.object({ learner: z.string().optional() }),
   request: (analysis, { learner }) => ({

@@ -44,7 +44,7 @@ export function bestTrial(trials: readonly Trial[]): Trial | undefined {
 
 /** Each trial is a live point. After a cancel, the same order resumes from the finished ones. */
 export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
-  version: 1,
+  version: 2,
   title: 'Tuning',
   options: z.object({
     learner: z.string().optional(),

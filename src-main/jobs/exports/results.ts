@@ -4,7 +4,7 @@ import { writeResultsFile } from '../../formats/results-file.ts';
 import { type FrameFiles, loadFrame } from '../../frames/files.ts';
 import { selectColumns } from '../../frames/frame.ts';
 import { margins } from '../../models/score.ts';
-import { isTestedOn, storedMargins, storedModel } from '../runs/model-folder.ts';
+import { isTestedOn, storedMargins, storedModel, trainingMargins } from '../runs/model-folder.ts';
 import type { Staged } from './models.ts';
 
 interface ResultsJob {
@@ -36,7 +36,7 @@ export async function writeResults(
     ),
     samples,
     bins,
-    train: { frame: train, margins: folders.map((folder) => storedMargins(folder, 'train')) },
+    train: { frame: train, margins: folders.map((folder) => trainingMargins(folder, train)) },
     test: { frame: test, margins: folders.map((folder) => storedMargins(folder, 'test')) },
     data: data && {
       frame: data,

@@ -6,13 +6,15 @@ import type { Model } from '../../contract/model/file.ts';
 import { modelFile } from '../../formats/model-file.ts';
 import { parseVersioned } from '../../formats/versioned-json.ts';
 import { readArray } from '../../frames/files.ts';
-import type { Frame } from '../../frames/frame.ts';
+import { type Frame, selectColumns } from '../../frames/frame.ts';
+import { margins } from '../../models/score.ts';
+import { allRows, filterRows, type Rows } from '../../numerics/rows.ts';
 
 export type ScoredPart = 'train' | 'test';
 
 export const resultPath = (folder: string): string => join(folder, 'result.json');
 export const modelPath = (folder: string): string => join(folder, 'model.json');
-const marginsPath = (folder: string, part: ScoredPart): string => join(folder, `${part}-margins.f64`);
+export const marginsPath = (folder: string, part: ScoredPart): string => join(folder, `${part}-margins.f64`);
 
 const testDigestPath = (folder: string): string => join(folder, 'test-events.sha256');
 
@@ -20,20 +22,30 @@ function digest({ keys, labels, weights }: Frame): string {
   return createHash('sha256').update(keys).update(labels).update(weights).digest('hex');
 }
 
+function filledIn(all: Float64Array, rows: Rows, values: Float64Array): Float64Array {
+  rows.forEach((row, position) => (all[row] = values[position]));
+  return all;
+}
+
 export function isTestedOn(folder: string, test: Frame): boolean {
   return readFileSync(testDigestPath(folder), 'utf8') === digest(test);
 }
 
+/** The training margins are those of `rows`, or else of all. Any other event's is stored as NaN. */
 export function storeModel(
   folder: string,
   model: Model,
-  test: Frame,
-  margins: Record<ScoredPart, Float64Array>,
+  { train, test }: Record<ScoredPart, Frame>,
+  scored: Record<ScoredPart, Float64Array>,
+  rows?: Rows,
 ): void {
   writeFileSync(testDigestPath(folder), digest(test));
   writeFileSync(modelPath(folder), JSON.stringify(model));
-  writeFileSync(marginsPath(folder, 'train'), margins.train);
-  writeFileSync(marginsPath(folder, 'test'), margins.test);
+  writeFileSync(
+    marginsPath(folder, 'train'),
+    rows ? filledIn(new Float64Array(train.rowCount).fill(NaN), rows, scored.train) : scored.train,
+  );
+  writeFileSync(marginsPath(folder, 'test'), scored.test);
 }
 
 /** Checked like any other, as it may have come in a colleague's session. */
@@ -43,4 +55,14 @@ export function storedModel(folder: string): Model {
 
 export function storedMargins(folder: string, part: ScoredPart): Float64Array {
   return readArray(marginsPath(folder, part), Float64Array);
+}
+
+/** Of every training event, scoring now those that were left unscored. The frame has at least the model's features. */
+export function trainingMargins(folder: string, train: Frame): Float64Array {
+  const stored = storedMargins(folder, 'train');
+  if (!stored.includes(NaN)) return stored;
+  const { classifier, recipe } = storedModel(folder);
+  const columns = recipe.features.map((feature) => train.columns.findIndex(({ name }) => name === feature));
+  const rows = filterRows(allRows(stored.length), (row) => Number.isNaN(stored[row]));
+  return filledIn(stored, rows, margins(classifier, selectColumns(train, columns), rows));
 }

@@ -12,6 +12,7 @@ import { hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { RunCode, RunContext } from '../run.ts';
+import { measuredRows } from './measured-rows.ts';
 import { storeModel } from './model-folder.ts';
 
 type FitOutcome = FitDetails & Pick<TrainResult, 'bestRound' | 'notes' | 'fitSeconds'>;
@@ -31,6 +32,7 @@ export function trainAndMeasure(
   choice: LearnerChoice,
   context: RunContext<CurvePoint>,
   fit: (context: FitContext) => Fitted,
+  rowsToMeasure?: typeof measuredRows,
 ): TrainResult {
   const { frames, seed, samples, recipe, folder, report } = context;
   const curve: CurvePoint[] = [];
@@ -45,12 +47,20 @@ export function trainAndMeasure(
   );
 
   report({ fraction: null, message: 'Scoring' });
-  const scores = { train: margins(classifier, frames.train), test: margins(classifier, frames.test) };
+  const rows = rowsToMeasure?.(classifier, frames.train, frames.test);
+  const scores = { train: margins(classifier, frames.train, rows), test: margins(classifier, frames.test) };
   const shared = { seed, marginRange: centralRange(scores.train) };
-  const train = measure(scoredEvents(frames.train, scores.train), {
+  const trainEvents = scoredEvents(frames.train, scores.train, rows);
+  const train = measure(trainEvents, {
     ...shared,
-    scales: sampleScales(samples, frames.train, frames.test),
+    scales: sampleScales(samples, frames.train, frames.test, rows && trainEvents),
   });
+  if (rows) {
+    const [some, all] = [rows.length, frames.train.rowCount].map((count) => count.toLocaleString('en'));
+    outcome.notes.push(
+      `Scoring is slow for this model, so the training figures are of ${some} of the ${all} events.`,
+    );
+  }
   const test = hasBothClasses(frames.test)
     ? measure(scoredEvents(frames.test, scores.test), {
         ...shared,
@@ -68,8 +78,9 @@ export function trainAndMeasure(
   storeModel(
     folder,
     { format: MODEL_FORMAT, version: MODEL_VERSION, recipe, classifier, cut: 0.5, training },
-    frames.test,
+    frames,
     scores,
+    rows,
   );
   return {
     ...choice,
@@ -84,7 +95,10 @@ export function trainAndMeasure(
 
 export const trainRun: RunCode<'train'> = (choice, context) => {
   const { train } = context.frames;
-  return trainAndMeasure(choice, context, (fit) =>
-    fitClassifier(choice, train, allRows(train.rowCount), fit),
+  return trainAndMeasure(
+    choice,
+    context,
+    (fit) => fitClassifier(choice, train, allRows(train.rowCount), fit),
+    measuredRows,
   );
 };

@@ -148,3 +148,24 @@ test('a saved k-fold model is applied by event ID', () => {
   expect(right / 4000).toBeCloseTo(train.accuracy, 9);
   expect(train.accuracy).toBeLessThan(0.75);
 });
+
+test('a large kNN is measured on some of its training events, and the rest are scored when asked for', async () => {
+  const engine = await engineWith(writeEvents(join(folder, 'many.csv'), 30_000, twoGaussians));
+  const { id, result } = await trained(engine, 'knn');
+  const yields = ({ cuts }) => cuts.samples.map(({ weight, scale }) => Math.round(weight.at(-1) * scale));
+  expect(result.train.cuts.signal.rows.at(-1)).toBeLessThan(5000);
+  expect(yields(result.train)).toEqual(yields(result.test));
+
+  const out = join(folder, 'many.root');
+  await engine.api.writeResults({ models: [id], out });
+  const { rows, columns } = cliJson('inspect', `${out}:TrainTree`);
+  expect(rows).toBeGreaterThan(20_000);
+  expect(columns.find(({ name }) => name === 'score')).toMatchObject({
+    missing: 0,
+    mean: expect.closeTo(0.5, 1),
+  });
+
+  const other = await trained(engine, 'fisher');
+  const average = await engine.runs.complete('combine', { models: [id, other.id], method: 'average' });
+  expect(average.result.test.auc).toBeGreaterThan(result.test.auc - 0.01);
+});

@@ -7,7 +7,7 @@ import type { TrainResult } from '../train.ts';
 
 /** The models may have different features, but must share their training and test events. */
 const combine = runKind<TrainResult, CurvePoint>()({
-  version: 1,
+  version: 2,
   title: 'Combining models',
   options: z.object({
     models: z.array(z.string()).min(2, 'Choose at least two models.').max(30),
@@ -23,14 +23,14 @@ const combine = runKind<TrainResult, CurvePoint>()({
 });
 
 const retrain = runKind<TrainResult, CurvePoint>()({
-  version: 1,
+  version: 2,
   title: 'Retraining on all events',
   options: z.object({ model: z.string() }),
   basis: ({ model }) => model,
   uses: ({ model }) => [model],
   request: (analysis, { model }) => ({
     input: { from: model },
-    parts: ['labelled'],
+    parts: ['labelled', 'train'],
     columns: chosenFeatures(analysis),
   }),
 });

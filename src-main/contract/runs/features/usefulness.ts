@@ -20,7 +20,7 @@ export interface Importance {
 }
 
 export const importance = runKind<Importance>()({
-  version: 1,
+  version: 2,
   title: 'Importances',
   options: z.object({ model: z.string() }),
   uses: ({ model }) => [model],
@@ -41,7 +41,7 @@ export interface ComparedSet extends FeatureSet {
 
 /** The chosen features against every named set, or else against themselves `without` one. */
 export const compareSets = runKind<ComparedSet[]>()({
-  version: 1,
+  version: 2,
   title: 'Comparing feature sets',
   options: z.object({
     learner: z.string().default(QUICK_LEARNER),

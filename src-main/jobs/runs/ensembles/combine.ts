@@ -2,7 +2,7 @@ import { InputError } from '../../../contract/errors.ts';
 import type { Classifier } from '../../../contract/model/classifier.ts';
 import type { Design } from '../../../contract/model/details.ts';
 import { margins } from '../../../models/score.ts';
-import { allRows, thinRows } from '../../../numerics/rows.ts';
+import { allRows, filterRows, thinRows } from '../../../numerics/rows.ts';
 import { combine } from '../../../validation/ensembles/combine.ts';
 import { designOf, ownColumns } from '../../../validation/ensembles/design.ts';
 import type { RunCode, RunContext } from '../../run.ts';
@@ -11,6 +11,8 @@ import { trainAndMeasure } from '../train.ts';
 import { trainedResult } from './used-model.ts';
 
 const CHECKED_EVENTS = 2000;
+/** A margin may have been stored by another processor, or by another release. */
+const ROUNDING = 1e-4;
 
 /** With another split it may have trained on these test events, and with another formula its inputs would differ. */
 function sharesEvents(
@@ -21,9 +23,12 @@ function sharesEvents(
 ): boolean {
   const stored = storedMargins(folder, 'train');
   if (!isTestedOn(folder, frames.test) || stored.length !== frames.train.rowCount) return false;
-  const rows = thinRows(allRows(stored.length), CHECKED_EVENTS);
+  const rows = thinRows(
+    filterRows(allRows(stored.length), (row) => !Number.isNaN(stored[row])),
+    CHECKED_EVENTS,
+  );
   return margins(classifier, ownColumns(design, frames.train), rows).every(
-    (margin, position) => margin === stored[rows[position]],
+    (margin, position) => Math.abs(margin - stored[rows[position]]) < ROUNDING,
   );
 }
 

@@ -5,15 +5,16 @@ import { allRows } from '../../../numerics/rows.ts';
 import { fitDesign } from '../../../validation/ensembles/combine.ts';
 import { designOf } from '../../../validation/ensembles/design.ts';
 import type { RunCode } from '../../run.ts';
-import { modelPath, storedModel } from '../model-folder.ts';
+import { marginsPath, modelPath, storedModel, trainingMargins } from '../model-folder.ts';
 import { timedFit } from '../train.ts';
 import { trainedResult } from './used-model.ts';
 
 /** No event is left to measure the new model on, so its figures and stored margins stay the earlier model's. */
 export const retrainRun: RunCode<'retrain'> = (
   { from },
-  { frames: { labelled }, used: [earlier], folder, seed, report },
+  { frames, used: [earlier], folder, seed, report },
 ) => {
+  const { labelled } = frames;
   const result = trainedResult(earlier.result);
   const { learner, settings, features, train, test, overtraining } = result;
   if (!test)
@@ -30,6 +31,7 @@ export const retrainRun: RunCode<'retrain'> = (
     training: { ...before.training, retrained: true },
   };
   cpSync(earlier.folder, folder, { recursive: true });
+  writeFileSync(marginsPath(folder, 'train'), trainingMargins(earlier.folder, frames.train));
   writeFileSync(modelPath(folder), JSON.stringify(model));
   const events = labelled.rowCount;
   return {
