@@ -18,7 +18,10 @@
       ? 'significant'
       : 'within the noise'}"
   >
-    {difference.value > 0 ? '+' : ''}{formatFixed(difference.value, 3)}
+    {difference.value > 0 ? '+' : ''}{formatFixed(
+      difference.value,
+      Math.abs(difference.value) < 0.001 ? 4 : 3,
+    )}
     {#if difference.error > 0}({formatFixed(Math.abs(difference.value) / difference.error, 1)}σ){/if}
   </span>
 {:else}
