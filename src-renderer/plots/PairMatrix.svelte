@@ -15,6 +15,7 @@
 
   const { scatter, histograms, labels, onpick }: Props = $props();
   const LEFT = 64;
+  const LEAST_HEIGHT = 56;
   const last = $derived(labels.length - 1);
 </script>
 
@@ -36,6 +37,7 @@
             {histogram}
             x={row === last ? { label: xLabel } : { unlabelled: true }}
             onpick={() => onpick(row, row)}
+            leastHeight={LEAST_HEIGHT}
             {left}
           />
         {:else if row > column}
@@ -45,6 +47,7 @@
             y={{ column: row, label: yLabel, bare: column > 0 }}
             legend={[]}
             onpick={() => onpick(column, row)}
+            leastHeight={LEAST_HEIGHT}
             {left}
           />
         {/if}
@@ -67,9 +70,5 @@
 
   .matrix > div {
     min-height: 0;
-  }
-
-  .matrix > div > :global(div) {
-    min-height: 56px;
   }
 </style>

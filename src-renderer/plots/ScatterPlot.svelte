@@ -16,7 +16,10 @@
     bare?: boolean;
   }
 
-  interface Props extends Pick<ComponentProps<typeof Frame>, 'height' | 'left' | 'legend' | 'onpick'> {
+  interface Props extends Pick<
+    ComponentProps<typeof Frame>,
+    'height' | 'leastHeight' | 'left' | 'legend' | 'onpick'
+  > {
     scatter: Scatter;
     x: Variable;
     y: Variable;

@@ -8,7 +8,10 @@
   import GroupSteps from './GroupSteps.svelte';
   import { countsWholeNumbers, readoutOf, shapesOf } from './series.ts';
 
-  interface Props extends Pick<ComponentProps<typeof Frame>, 'label' | 'height' | 'left' | 'onpick'> {
+  interface Props extends Pick<
+    ComponentProps<typeof Frame>,
+    'label' | 'height' | 'leastHeight' | 'left' | 'onpick'
+  > {
     histogram: ColumnHistogram;
     x?: Partial<Axis>;
     log?: boolean;

@@ -122,7 +122,8 @@ test('drags a cut on an enlarged histogram, and draws pairs and rows', async ({ 
 
   await app.tab('Rows');
   await app.button('Next rows').click();
-  await expect(app.panel('Rows')).toContainText('101–200 of 700');
+  await app.button('Next rows').click();
+  await expect(app.panel('Rows')).toContainText('101–150 of 700');
   await expect(page.getByRole('table', { name: 'Rows' }).getByRole('row').nth(1)).toContainText(
     /202.*124\.5/,
   );

@@ -21,7 +21,12 @@
 
   const findings = $derived(dataFindings.value ?? []);
   const unseen = $derived(findings.filter(({ message }) => !seen.includes(message)));
-  const guessing = $derived(hasClasses() && files.guesses.length > 0);
+  const lacking = $derived(
+    ['signal', 'background'].find((wanted) =>
+      session.analysis.samples.every(({ role }) => role !== wanted && role !== 'labelled'),
+    ),
+  );
+  const guessing = $derived(!lacking && files.guesses.length > 0);
   // The guesses already say what was dealt with.
   const first = $derived(unseen.find(({ handled }) => !handled) ?? (guessing ? undefined : unseen.at(0)));
   // Whoever has written a formula has found the way.
@@ -45,6 +50,11 @@
     <Info size={14} />
     <p class="grow">Which events are signal? Give the samples roles, add another file, or choose a label.</p>
     <Button small onclick={() => (view.labelling = {})}>Choose a label…</Button>
+  </div>
+{:else if lacking}
+  <div class="banner row open" role="status" aria-label="Classes">
+    <TriangleAlert size={14} />
+    <p class="grow">No sample is {lacking} yet. Give one that role, or add a file.</p>
   </div>
 {:else if guessing}
   <div class="banner row" role="status" aria-label="Guesses">

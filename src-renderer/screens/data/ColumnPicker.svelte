@@ -3,6 +3,7 @@
   import Button from '../../controls/Button.svelte';
   import SearchField, { matches } from '../../controls/SearchField.svelte';
   import { formatCount } from '../../theme/format.ts';
+  import { arrowThrough } from './arrow-keys.ts';
   import './dropdown.css';
 
   interface Props {
@@ -27,13 +28,10 @@
   }
 
   function onkeydown(event: KeyboardEvent): unknown {
-    const stops = [...popover.querySelectorAll<HTMLElement>('input, button')];
-    const at = stops.indexOf(event.target as HTMLElement);
-    const step = Number(event.key === 'ArrowDown') - Number(event.key === 'ArrowUp');
-    const picks = event.key === 'Enter' && at === 0 && found.length > 0;
-    if (!step && !picks) return;
+    const picks = event.key === 'Enter' && event.target instanceof HTMLInputElement && found.length > 0;
+    if (!picks) return arrowThrough(event);
     event.preventDefault();
-    return picks ? pick(found.includes(search) ? search : found[0]) : stops[at + step]?.focus();
+    return pick(found.includes(search) ? search : found[0]);
   }
 
   function ontoggle({ newState }: ToggleEvent): void {

@@ -45,6 +45,14 @@
       font-variant-numeric: normal;
     }
 
+    th {
+      max-width: 200px;
+    }
+
+    th:has(code) {
+      max-width: 320px;
+    }
+
     th:first-child {
       position: sticky;
       left: 0;

@@ -8,8 +8,8 @@ import { view } from './view.svelte.ts';
 type PerColumnCall = 'histograms' | 'separations' | 'columnStatistics';
 type Answer<Name extends PerColumnCall> = CallOutput<Name> extends (infer One)[] ? One : never;
 
-/** Keeps each request short, so that what the user does next is not kept waiting. */
-const COLUMNS_AT_ONCE = 100;
+/** Keeps each request short, and each drawing of its answers, so that what the user does next is not kept waiting. */
+const COLUMNS_AT_ONCE = { histograms: 16, separations: 100, columnStatistics: 100 };
 
 /** Asks only for the wanted columns that it lacks, and keeps an outdated answer until the new one arrives. */
 export class PerColumn<Name extends PerColumnCall> {
@@ -20,7 +20,7 @@ export class PerColumn<Name extends PerColumnCall> {
     const lacking = $derived(
       wanted()
         .filter((column) => !this.isFresh(column))
-        .slice(0, COLUMNS_AT_ONCE),
+        .slice(0, COLUMNS_AT_ONCE[name]),
     );
     this.#query = new Query(name, () =>
       lacking.length > 0 ? ({ columns: lacking } as CallInput<Name>) : null,

@@ -13,12 +13,14 @@ export function installFinder(columns: string[]) {
     select: 'select',
     slider: 'input[type=range], [role=slider]',
     search: 'input[type=search]',
-    number: 'input[inputmode=decimal]',
+    number: 'input:not([type])',
     plot: 'svg[role=figure]:has(.pickable)',
     press: 'button, summary, input[type=checkbox], [role=row].pickable',
   };
   /** Of a longer list of like controls, only the first is timed. */
   const LONGEST_LIST = 12;
+  /** These do the same wherever they are, so they are timed once. */
+  const EVERYWHERE = '[role=menuitem], [aria-haspopup=menu][aria-label^=Save], [aria-label=Close]';
   const names = new Set(columns);
 
   const plain = (text) =>
@@ -30,13 +32,16 @@ export function installFinder(columns: string[]) {
       .slice(0, 48);
 
   function keyOf(element) {
-    const place = element.closest('dialog, [role=radiogroup], section[aria-label]')?.ariaLabel;
+    const place = element.closest('dialog, nav, [role=radiogroup], section[aria-label]')?.ariaLabel;
     const name = element.matches('[role=row]')
       ? 'a row'
       : (element.ariaLabel ?? (element.labels?.[0] ?? element).textContent);
-    // Every figure has the same menu.
-    return [element.role !== 'menuitem' && place, name].filter(Boolean).map(plain).join(' › ');
+    if (element.matches(EVERYWHERE)) return element.ariaHasPopup ? 'Save a figure' : plain(name);
+    return [place, name].filter(Boolean).map(plain).join(' › ');
   }
+
+  const takesWords = (element) =>
+    element.matches(KINDS.number) && !element.inputMode && isNaN(parseFloat(element.value));
 
   function repeats(element) {
     const item = element.closest('li, tr, [role=rowgroup] > *') ?? element;
@@ -47,7 +52,11 @@ export function installFinder(columns: string[]) {
 
   const usable = () =>
     [...(overlay() ?? document).querySelectorAll(Object.values(KINDS).join())].filter(
-      (element) => element.checkVisibility() && !element.matches(':disabled, [inert] *') && !repeats(element),
+      (element) =>
+        element.checkVisibility() &&
+        !element.matches(':disabled, [aria-disabled=true], [inert] *') &&
+        !repeats(element) &&
+        !takesWords(element),
     );
 
   window.finder = {

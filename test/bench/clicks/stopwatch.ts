@@ -13,7 +13,7 @@ export interface Lap {
 
 /** Runs in the page before the app does, so it may use nothing outside itself. */
 export function installStopwatch() {
-  const QUIET_FRAMES = 3;
+  const QUIET_FRAMES = 2;
   /** These show a press by themselves, without a change to the document. */
   const SELF_PAINTING = 'input, select, textarea';
   let [requests, lastAnswer, jobs, stateText] = [0, 0, [], ''];

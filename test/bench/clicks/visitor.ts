@@ -8,10 +8,10 @@ export interface Click extends Lap {
 }
 
 /** How long a job may run before it is cancelled: one that a button orders, and one that a view needs. */
-const PATIENCE_MS = { ordered: 500, needed: 10_000 };
-const UNDO = /^Undo \(/;
+const PATIENCE_MS = { ordered: 300, needed: 10_000 };
+const UNDO = /› Undo \(/;
 /** They would end the session, or are timed after each edit. */
-const LEFT_ALONE = /^(New session|Undo \(|Redo \()/;
+const LEFT_ALONE = /^New session|› (Undo|Redo) \(/;
 /** Only the file chooser has it. The desktop has the system's, and its buttons write files. */
 const FILE_CHOOSER = /Parent folder$/;
 
@@ -73,7 +73,7 @@ export class Visitor {
     for (const step of steps) {
       this.#step = '';
       await this.#closeOverlays();
-      await this.work({ key: step, kind: 'step' });
+      await this.work({ key: `Steps › ${step}`, kind: 'step' });
       this.#step = `${step}: `;
       await this.#visit([], depth);
     }

@@ -41,8 +41,8 @@ async function inWindow(work: (page, call, startSeconds: number) => Promise<OurT
 async function timeEdits(page, visitor: Visitor, column: string) {
   await page.getByRole('combobox', { name: 'New cut' }).fill(`${column} > 0.5`);
   await visitor.time('Data: a new cut', () => page.keyboard.press('Enter'));
-  await visitor.press(/^Undo/, { name: 'Data: a new cut, undone' });
-  await visitor.press(/^Redo/, { name: 'Data: a new cut, redone' });
+  await visitor.press(/› Undo/, { name: 'Data: a new cut, undone' });
+  await visitor.press(/› Redo/, { name: 'Data: a new cut, redone' });
   await visitor.press(/Apply cut/, { name: 'Data: a cut turned off' });
 }
 
@@ -57,7 +57,10 @@ function clicksRow(name: string, title: string, path: () => string | null, depth
         await call('edit', { edit: { settings: { bdt: { trees: 30 } } } });
         const { id } = await call('startRun', { kind: 'train', options: { learner: 'bdt' } });
         const { features } = await call('runResult', { id });
-        await page.evaluate(installFinder, features);
+        await page.evaluate(
+          installFinder,
+          (await call('overview')).columns.map(({ name }) => name),
+        );
         await page.evaluate(() => stopwatch.settle(Infinity));
         const visitor = new Visitor(page);
         await timeEdits(page, visitor, features[0]);

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { functionHelp, type FunctionName, signatureOf } from '../../../../src-main/contract/expressions.ts';
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
+  import { arrowThrough } from '../arrow-keys.ts';
   import { openingOf } from '../completion.ts';
 
   const { onpick }: { onpick(text: string): unknown } = $props();
@@ -12,12 +13,19 @@
   );
 </script>
 
-<div class="functions stack">
+<div
+  class="functions stack"
+  role="toolbar"
+  aria-label="Functions"
+  aria-orientation="vertical"
+  tabindex="-1"
+  onkeydown={arrowThrough}
+>
   <SearchField label="Search functions" bind:value={search} />
   <div class="list grow">
-    {#each found as name (name)}
-      <!-- The keyboard reaches these by completion, so they are not sixty more stops on the way to Add. -->
-      <button tabindex="-1" onclick={() => onpick(openingOf(name, name))}>
+    {#each found as name, at (name)}
+      <!-- The arrow keys reach the others, so they are not sixty more stops on the way to Add. -->
+      <button tabindex={at === 0 ? 0 : -1} onclick={() => onpick(openingOf(name, name))}>
         <code>{signatureOf(name, name)}</code>
         <span class="hint">{functionHelp[name].help}</span>
       </button>

@@ -13,8 +13,9 @@
   import Sheet from '../Sheet.svelte';
   import { cellText } from './cells.ts';
 
-  const ROWS = 100;
-  const COLUMNS = 40;
+  // About a screenful. Four times as many cells took 200 ms to lay out.
+  const ROWS = 50;
+  const COLUMNS = 20;
 
   let search = $state('');
   let offset = $state(0);

@@ -18,6 +18,8 @@
   import { scoreAxis } from './score-axis.ts';
 
   const { ranking, sigmas, height }: { ranking: Ranking; sigmas: number; height?: number } = $props();
+  /** More probes than this only paint over each other. They are in no order, so the first few are a fair sample. */
+  const MOST_DOTS = 12_000;
   const { features } = $derived(ranking);
   const names = $derived(features.map(({ name }) => name));
   let log = $derived(ranking.measure !== 'auc');
@@ -34,10 +36,13 @@
 
   function drawProbes(context: CanvasRenderingContext2D, { x, y }: Plot): void {
     context.fillStyle = withOpacity(PROBES, 0.45);
+    const each = Math.ceil(MOST_DOTS / features.length);
     features.forEach(({ probes }, at) =>
-      probes.scores.forEach((score, index, { length }) =>
-        context.fillRect(x(at + 0.7 + (0.6 * index) / length) - 0.75, pixel(y, score) - 0.75, 1.5, 1.5),
-      ),
+      probes.scores
+        .slice(0, each)
+        .forEach((score, index, { length }) =>
+          context.fillRect(x(at + 0.7 + (0.6 * index) / length) - 0.75, pixel(y, score) - 0.75, 1.5, 1.5),
+        ),
     );
   }
 

@@ -20,7 +20,7 @@
   rows={names.toSorted((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0))}
   key={(name) => name}
   columns={[
-    { title: 'Use', cell: tick, width: 40 },
+    { title: 'Use', cell: tick, width: 46 },
     { title: 'Feature', value: (name) => name, cell: title, grow: true },
     { title: 'Rank', value: (name) => places.get(name) ?? null, width: 52, align: 'right' },
   ]}
