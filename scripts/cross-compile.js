@@ -8,8 +8,10 @@ import pLimit from 'p-limit';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const mingw = ['x86_64-w64-mingw32-g++-posix', '-c', '-o', '/dev/null'];
-const clang = ['clang++-16', '-stdlib=libc++', '-fsyntax-only'];
+// A thread's whole stack is 512 kB on macOS, and 1 MB on Windows.
+const mingw = ['x86_64-w64-mingw32-g++-posix', '-Wframe-larger-than=131072', '-c', '-o', '/dev/null'];
+// Each standard library includes other headers in its own, so a source must name all that it uses.
+const clang = ['clang++-16', '-stdlib=libc++', '-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES', '-fsyntax-only'];
 
 // Bindings are compiled once, and kernels for each instruction set.
 const targets = [
