@@ -1,10 +1,15 @@
 <script lang="ts">
+  import { IN_REPORT } from '../theme/medium.ts';
+
   const { text, title }: { text: string; title?: string } = $props();
-  const split = $derived(/[ _][^ _]{1,6}$/.exec(text)?.index ?? text.length);
+  // In the report a name wraps.
+  const split = $derived(IN_REPORT ? text.length : text.replace(/[ _][^ _]{1,6}$/, '').length);
 </script>
 
 <!-- Where it does not fit it keeps its last word, which is what tells "ttbar_train" from "ttbar_test". -->
-<span class="whole" title={title ?? text}><span class="truncate">{text.slice(0, split)}</span><span>{text.slice(split)}</span></span>
+<span class="whole" title={title ?? text}>
+  <span class="truncate">{text.slice(0, split)}</span><span>{text.slice(split)}</span>
+</span>
 
 <style>
   .whole {

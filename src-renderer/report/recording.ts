@@ -5,8 +5,9 @@ export const report = JSON.parse(document.getElementById('report')?.textContent 
 
 const refuse = (): Promise<never> => Promise.reject(new Error('This is not part of the report.'));
 
-export function call(name: string, { id = '' }: { id?: string }): Promise<unknown> {
-  if (name === 'runResult') return Promise.resolve(report.results[id]);
+export const fetchResult = ({ id }: { id: string }): Promise<unknown> => Promise.resolve(report.results[id]);
+
+export function call(name: string): Promise<unknown> {
   return name in report.answers ? Promise.resolve(report.answers[name as keyof Report['answers']]) : refuse();
 }
 

@@ -2,6 +2,8 @@ import pLimit from 'p-limit';
 import type { z } from 'zod';
 import type { Api, calls, EngineState } from '../../src-main/contract/api.ts';
 import { type Failure, fromFailure, InputError } from '../../src-main/contract/errors.ts';
+import { unpackCorrelations } from '../../src-main/contract/packed-correlations.ts';
+import type { RunName } from '../../src-main/contract/runs/index.ts';
 
 export type CallName = keyof Api;
 export type CallInput<Name extends CallName> = z.input<(typeof calls)[Name]['input']>;
@@ -10,16 +12,16 @@ export type CallOutput<Name extends CallName> = Awaited<ReturnType<Api[Name]>>;
 const inBrowser = location.protocol === 'http:';
 
 export const DISCONNECTED = inBrowser
-? 'Separatrix does not answer. If it has stopped, start it again and open the address that it prints.'
-: 'Separatrix does not answer. Close this window and start it again.';
+  ? 'Separatrix does not answer. If it has stopped, start it again and open the address that it prints.'
+  : 'Separatrix does not answer. Close this window and start it again.';
 
 async function send<Output>(path: string, request: RequestInit): Promise<Output> {
   const { ok, body } = await fetch(`/api/${path}`, request)
-.then(async (response) => ({ ok: response.ok, body: (await response.json()) as unknown }))
-.catch(() => {
-throw new InputError(DISCONNECTED);
-});
-if (!ok) throw fromFailure(body as Failure);
+    .then(async (response) => ({ ok: response.ok, body: (await response.json()) as unknown }))
+    .catch(() => {
+      throw new InputError(DISCONNECTED);
+    });
+  if (!ok) throw fromFailure(body as Failure);
   return body as Output;
 }
 
@@ -59,6 +61,12 @@ export async function call<Name extends CallName>(
   await lastEdit;
   return (await inFreeConnection(() => post(name, input))) as CallOutput<Name>;
 }
+
+/** Correlations come packed, as they grow with the square of the features. */
+export const fetchResult = ({ id, kind }: { id: string; kind: RunName }): Promise<unknown> =>
+  kind === 'correlate'
+    ? call('packedCorrelations', { id }).then(unpackCorrelations)
+    : call('runResult', { id });
 
 /** Gives the engine a copy of a file whose path a browser hides, and answers with the copy's path. */
 export async function upload(file: File): Promise<string> {

@@ -2,7 +2,7 @@ import { untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
 import type { JobStatus } from '../../src-main/contract/api.ts';
 import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
-import { unpackCorrelations } from '../../src-main/contract/packed-correlations.ts';
+
 import {
   type OptionsOf,
   type PointOf,
@@ -11,7 +11,7 @@ import {
   runKinds,
   type RunName,
 } from '../../src-main/contract/runs/index.ts';
-import { call, editsSettled } from './client.ts';
+import { call, editsSettled, fetchResult } from './client.ts';
 import { session } from './session.svelte.ts';
 
 const cache = $derived.by(() => {
@@ -23,11 +23,6 @@ function emptyCache(): { results: Map<string, unknown>; fetched: Set<string> } {
   // `fetched` is not reactive, as it is written while deriving.
   return { results: new SvelteMap(), fetched: new Set() };
 }
-
-const fetchResult = ({ id, kind }: { id: string; kind: RunName }): Promise<unknown> =>
-  kind === 'correlate'
-    ? call('packedCorrelations', { id }).then(unpackCorrelations)
-    : call('runResult', { id });
 
 /** A finished run's result, which is fetched when it is first read. */
 export function resultOf<K extends RunName>(run: Run<K> | undefined): ResultOf<K> | undefined {
