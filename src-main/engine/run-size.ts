@@ -1,7 +1,8 @@
 // What a run needs of the computer. The figures are measured peaks, which docs/limits.md repeats.
 import type { RunName } from '../contract/runs/index.ts';
 import type { LearnerChoice } from '../contract/runs/train.ts';
-import { memoryBytes, requireMemory } from '../frames/room.ts';
+import { counted } from '../data/wording.ts';
+import { memoryBytes, requireDisk, requireMemory } from '../frames/room.ts';
 import { kinds, type RunRecord } from './run-record.ts';
 
 /** Before it has any events. */
@@ -10,21 +11,24 @@ const BYTES_AN_EVENT = 100;
 /** For each value of each event: held as bins, or as floats before and after their preprocessing. */
 const BYTES_A_VALUE = { binned: 2, floats: 8 };
 
-const KINDS_ON_FLOATS: RunName[] = ['correlate', 'components', 'redundancy'];
+const KINDS_ON_FLOATS: RunName[] = ['correlate', 'components', 'redundancy', 'importance'];
 
 async function holdsFloats({ kind, request }: RunRecord): Promise<boolean> {
+  if (KINDS_ON_FLOATS.includes(kind)) return true;
   const input = request.input as Partial<LearnerChoice> & { choice?: LearnerChoice };
-  const { learner: name, settings: given = {} } = input.choice ?? input;
-  if (name === undefined) return KINDS_ON_FLOATS.includes(kind);
+  const { learner, settings = {} } = input.choice ?? input;
+  if (learner === undefined) return false;
   const { resolveChoice } = await import('../learners/fit.ts');
-  const { learner, settings } = resolveChoice({ learner: name, settings: given });
-  const takesSubsample = Number.isFinite(learner.mostEvents?.(settings as never));
-  return !takesSubsample && [settings.impute, settings.scaling, settings.rotation].some((step) => step !== 'none');
+  const { impute, scaling, rotation } = resolveChoice({ learner, settings }).settings;
+  return [impute, scaling, rotation].some((step) => step !== 'none');
 }
 
-/** Refuses a run on this many events if memory would run out. */
-export async function requireRoomFor(run: RunRecord, events: number): Promise<void> {
+/** Refuses a run on this many events if memory would run out, or the disk under `workspace`. */
+export async function requireRoomFor(run: RunRecord, events: number, workspace: string): Promise<void> {
   const features = run.request.columns.length;
+  const work = `${kinds[run.kind].title} on ${counted(events, 'event')} of ${counted(features, 'feature')}`;
+  // For a model's scores, which are written last. Cached bins are skipped if they do not fit.
+  await requireDisk(events * Float64Array.BYTES_PER_ELEMENT, work, workspace);
   const needed = (bytesAValue: number): number =>
     process.memoryUsage.rss() + CHILD_BYTES + events * (BYTES_AN_EVENT + features * bytesAValue);
   // Nearly always, which spares loading the learners.
@@ -32,7 +36,7 @@ export async function requireRoomFor(run: RunRecord, events: number): Promise<vo
   const onFloats = await holdsFloats(run);
   requireMemory(
     needed(onFloats ? BYTES_A_VALUE.floats : BYTES_A_VALUE.binned),
-    `${kinds[run.kind].title} on ${events.toLocaleString('en')} events of ${features} features`,
+    work,
     'Choose fewer features, or keep fewer events with a cut such as Entry$ % 10 == 0.',
   );
 }

@@ -127,10 +127,8 @@ export class Runs {
     // The job must not end while one of its frames is still being written.
     await Promise.allSettled(written);
     const frames: RunJob['frames'] = Object.fromEntries(await Promise.all(written));
-    await requireRoomFor(
-      record,
-      sum(Object.values(frames), ({ rowCount }) => rowCount),
-    );
+    const events = sum(Object.values(frames), ({ rowCount }) => rowCount);
+    await requireRoomFor(record, events, data.services.folder);
     await mkdir(folder, { recursive: true });
     job.report({ fraction: null, message: '' });
     const order: RunJob = {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { hostname, uptime } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { fileError } from '../contract/errors.ts';
 import { removeNotedFiles, trackPartialFiles } from '../formats/partial-files.ts';
@@ -11,7 +11,7 @@ export const AUTOSAVE_NAME = 'autosave.json';
 
 /** Not the temporary folder, which may be held in memory. */
 export function cacheFolder(): string {
-  return process.env.SEPARATRIX_CACHE ?? envPaths('separatrix', { suffix: '' }).cache;
+  return resolve(process.env.SEPARATRIX_CACHE || envPaths('separatrix', { suffix: '' }).cache);
 }
 
 /** A cluster's machines share a home folder, but not their process IDs. */
@@ -36,6 +36,8 @@ export function abandonedWorkspaces(): string[] {
     return owner && stats && (stats.mtimeMs < booted || !isRunning(Number(owner[1]))) ? [folder] : [];
   });
 }
+
+export const isInside = (folder: string, path: string): boolean => path.startsWith(folder + sep);
 
 export function removeFolder(path: string): Promise<void> {
   // Windows holds a killed child's files for a moment.

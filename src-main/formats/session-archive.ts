@@ -3,10 +3,12 @@ import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { sum } from 'd3-array';
 import { ZipFile } from 'yazl';
 import { fileError, InputError } from '../contract/errors.ts';
 import type { Report } from '../contract/progress.ts';
 import { readZip } from '../data/readers/zip-archive.ts';
+import { requireDisk } from '../frames/room.ts';
 import {
   INDEX_NAME,
   PART_NAME,
@@ -76,6 +78,11 @@ export async function unpackSession(
     );
     if (!wanted.some(({ name }) => name === INDEX_NAME))
       throw new InputError(`${path} is not a Separatrix session.`);
+    await requireDisk(
+      sum(wanted, ({ bytes }) => bytes),
+      `Opening ${path}`,
+      folder,
+    );
     for (const { name, chunks } of wanted) {
       report({ fraction: unpacked.size / wanted.length });
       await mkdir(dirname(join(folder, name)), { recursive: true });

@@ -89,6 +89,10 @@ export const sessionFile: JsonFormat<SessionIndex> = {
   schema: indexSchema,
 };
 
+export function partPaths(tables: SessionIndex['tables']): string[] {
+  return tables.flatMap(({ parts }) => parts.map(({ path }) => path));
+}
+
 export function withPartPaths(index: SessionIndex, pathOf: (path: string) => string): SessionIndex {
   const tables = index.tables.map((table) => ({
     ...table,

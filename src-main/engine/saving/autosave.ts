@@ -4,9 +4,15 @@ import { cp, open, readdir, rm, stat } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import type { Unsaved } from '../../contract/session.ts';
 import { writeText } from '../../formats/atomic-write.ts';
-import { RUNS_FOLDER, sessionFile, type SessionIndex, withPartPaths } from '../../formats/session-file.ts';
+import {
+  partPaths,
+  RUNS_FOLDER,
+  sessionFile,
+  type SessionIndex,
+  withPartPaths,
+} from '../../formats/session-file.ts';
 import { readVersioned } from '../../formats/versioned-json.ts';
-import { abandonedWorkspaces, AUTOSAVE_NAME, removeFolder } from '../workspace.ts';
+import { abandonedWorkspaces, AUTOSAVE_NAME, isInside, removeFolder } from '../workspace.ts';
 
 const DELAY_MS = 1000;
 /** Each may hold gigabytes of events, so older ones are let go. */
@@ -43,9 +49,7 @@ export class Autosave {
   async #write(): Promise<void> {
     const index = this.#unsavedWork();
     if (!index) return rm(this.#path, { force: true });
-    const files = index.tables
-      .flatMap(({ parts }) => parts.map(({ path }) => path))
-      .filter((path) => path.startsWith(this.#folder));
+    const files = partPaths(index.tables).filter((path) => isInside(this.#folder, path));
     for (const { id, failure } of index.runs) {
       const folder = join(this.#folder, RUNS_FOLDER, id);
       if (!failure) files.push(...(await readdir(folder)).map((name) => join(folder, name)));
@@ -93,7 +97,7 @@ export async function copyAutosave(from: string, to: string): Promise<SessionInd
   const copies = [join(from, RUNS_FOLDER)].filter((folder) => existsSync(folder));
   const copyOf = (path: string): string => join(to, relative(from, path));
   const copied = withPartPaths(index, (path) =>
-    path.startsWith(from) && copies.push(path) ? copyOf(path) : path,
+    isInside(from, path) && copies.push(path) ? copyOf(path) : path,
   );
   for (const path of copies) await cp(path, copyOf(path), { recursive: true });
   return copied;

@@ -1,18 +1,19 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rename, stat } from 'node:fs/promises';
-import { basename, join, resolve, sep } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { emptyAnalysis } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { SessionApi, SessionState, Views } from '../../contract/session.ts';
 import { readAnalysis, writeAnalysis } from '../../formats/analysis-file.ts';
 import { writeAtomically } from '../../formats/atomic-write.ts';
-import { RUNS_FOLDER, type SessionIndex } from '../../formats/session-file.ts';
+import type { SessionIndex } from '../../formats/session-file.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
 import type { Engine } from '../engine.ts';
-import { AUTOSAVE_NAME, removeFolder } from '../workspace.ts';
+import { AUTOSAVE_NAME, isInside, removeFolder } from '../workspace.ts';
 import { Autosave, copyAutosave, unsavedWork } from './autosave.ts';
 import { noteRecent, recentSessions } from './recent.ts';
-import { bareIndex, runsOf, snapshot } from './snapshot.ts';
+import { type Replacement, replaceSession } from './replace.ts';
+import { bareIndex, snapshot } from './snapshot.ts';
 import { reloadSources, sourceChanges } from './sources.ts';
 
 interface SessionFile {
@@ -111,37 +112,23 @@ export class Saving {
     return JSON.stringify([session.analysis, progress, this.#epoch]);
   }
 
-  /** Nothing changes until `load` has succeeded, and what it gave has been checked. */
-  #replace(name: string, load: (folder: string) => Promise<SessionIndex>): Promise<void> {
-    const { session, queue, runs, data, folder: workspace } = this.#engine;
+  #replace(name: string, load: Replacement['load']): Promise<void> {
     const saved = this.#lastSave;
-    return session.restart(async () => {
-      await saved;
-      const folder = await mkdtemp(join(workspace, 'session-'));
-      try {
-        const index = await load(folder);
-        const records = runsOf(index, workspace, name);
-        await queue.cancelAll();
-        await removeFolder(join(workspace, RUNS_FOLDER));
-        if (existsSync(join(folder, RUNS_FOLDER)))
-          await rename(join(folder, RUNS_FOLDER), join(workspace, RUNS_FOLDER));
-        data.store.catalogue.replaceAll(index.tables);
-        runs.replaceAll(records);
-        this.#views = index.views;
+    return replaceSession(this.#engine, {
+      name,
+      load: (folder) => saved.then(() => load(folder)),
+      onReplaced: ({ views }) => {
+        this.#views = views;
         this.#file = null;
         this.#epoch++;
-        return index.analyses[0];
-      } catch (error) {
-        await removeFolder(folder);
-        throw error;
-      }
+      },
     });
   }
 
   async #open(path: string): Promise<void> {
     const { data, folder: workspace } = this.#engine;
     // A browser sends a copy of a dropped file, and does not say where it came from.
-    const isCopy = path.startsWith(workspace + sep);
+    const isCopy = isInside(workspace, path);
     if (path.toLowerCase().endsWith('.json')) {
       if (isCopy)
         throw new InputError(
