@@ -112,6 +112,27 @@ describe('values', () => {
     expect(table.skipped).toEqual({ count: 1, examples: [{ line: 7, text: 'log' }] });
   });
 
+  test('booleans followed by numbers are numbers', async () => {
+    const table = await readText('a,b,c\ntrue,FALSE,true\nfalse,-,7\n0.5,True,9007199254740993\n');
+    expect(table.values).toEqual({ a: [1, 0, 0.5], b: [false, null, true], c: [1n, 7n, 9007199254740993n] });
+  });
+
+  test('text loses the spaces around it, and bytes that are not UTF-8 are marked', async () => {
+    const text = Buffer.concat([Buffer.from('x,kind\n1," a\u00a0"\n2,\u3000τ\n3,caf'), Buffer.of(0xe9, 10)]);
+    expect((await readText(text)).values.kind).toEqual(['a', 'τ', 'caf\ufffd']);
+  });
+
+  test('quoted line ends come back across the blocks and pieces that threads take', async () => {
+    const note = (row) => `${row}${`\n${row},x,""y`.repeat(row % 7 === 0 ? 400 : row % 3)}`;
+    const table = await readText(`n,note\n${repeat(20_000, (row) => `${row},"#${note(row)}"`)}log\n`);
+    expect(table.entries).toBe(20_000);
+    expect(table.values.note.every((text, row) => text === `#${note(row).replaceAll('""', '"')}`)).toBe(true);
+    const lines = Array.from({ length: 20_000 }, (_, row) => note(row).split('\n').length);
+    expect(table.skipped.examples).toEqual([
+      { line: lines.reduce((all, each) => all + each, 2), text: 'log' },
+    ]);
+  });
+
   test('64-bit IDs are exact', async () => {
     const table = await readText(
       'a,b,c,d\n9007199254740993,1,5000000000,1\n-9223372036854775808,18446744073709551615,,0.5\n,2,1,9007199254740993\n',

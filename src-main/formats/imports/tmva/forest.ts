@@ -3,7 +3,7 @@ import { InputError } from '../../../contract/errors.ts';
 import type { Tree, Trees } from '../../../contract/model/trees.ts';
 import { finiteFloat, floatAbove, floatAtLeast } from '../../../numerics/float32.ts';
 import { type Fork, layOut, summingToScore } from '../outside.ts';
-import { childOf, childrenOf, numberAt, type XmlElement } from './xml.ts';
+import { atMost, childOf, childrenOf, numberAt, type XmlElement } from './xml.ts';
 
 export interface Voting {
   isGradient: boolean;
@@ -16,6 +16,7 @@ export interface Voting {
 
 /** The log-odds that stands for an answer of exactly 1. */
 const CERTAIN = 25;
+const MOST_VERDICT_NODES = 1e6;
 
 /** A cut of `DoPreselection`, which decides an event before any tree does. */
 interface Verdict {
@@ -84,7 +85,12 @@ function readTree(
 export function readForest(weights: XmlElement, voting: Voting, variables: number): Trees {
   const elements = childrenOf(weights, 'BinaryTree');
   if (elements.length === 0) throw new InputError('it has no trees');
-  const verdicts = verdictsOf(weights, variables);
+  // Every tree gets its own copy of them.
+  const verdicts = atMost(
+    Math.ceil(MOST_VERDICT_NODES / elements.length),
+    'preselection cuts',
+    verdictsOf(weights, variables),
+  );
   if (voting.isGradient) {
     const trees = elements.map((tree) =>
       readTree(tree, voting, verdicts, CERTAIN / 2 / elements.length, (response) => 2 * response),

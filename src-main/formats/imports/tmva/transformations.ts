@@ -2,7 +2,7 @@ import { range } from 'd3-array';
 import { InputError } from '../../../contract/errors.ts';
 import type { Curve, Step } from '../../../contract/model/steps.ts';
 import { curveOf, readCumulative } from './cumulative.ts';
-import { childOf, childrenOf, numberAt, numbersIn, type XmlElement } from './xml.ts';
+import { atMost, childOf, childrenOf, numberAt, numbersIn, type XmlElement } from './xml.ts';
 
 export interface Transformation {
   /** What it does to each variable's value, in TMVA's own arithmetic. Null where it mixes variables. */
@@ -12,6 +12,9 @@ export interface Transformation {
 
 /** `chosen` are the positions, among all `count` variables, of those that it transforms. */
 type Reader = (element: XmlElement, chosen: number[], count: number) => Transformation;
+
+const MOST_TRANSFORMED = 1000;
+const MOST_TRANSFORMATIONS = 10;
 
 const { fround } = Math;
 
@@ -52,7 +55,9 @@ const readNormalisation: Reader = (element, chosen, count) => {
 
 const readGauss: Reader = (element, chosen, count) => {
   const isFlat = element.attributes.FlatOrGauss === 'Flat';
-  const cumulatives = childrenOf(element, 'Variable').map((variable) => readCumulative(variable, isFlat));
+  const cumulatives = atMost(chosen.length, 'Gauss curves', childrenOf(element, 'Variable')).map((variable) =>
+    readCumulative(variable, isFlat),
+  );
   const maps = cumulatives.map(({ at }) => at);
   return {
     maps: spread(maps, chosen, count, Number),
@@ -117,12 +122,12 @@ export function readTransformations(
   parent: XmlElement | undefined,
   variables: XmlElement[],
 ): Transformation[] {
-  return childrenOf(parent, 'Transform')
-    .filter(({ attributes }) => attributes.Name !== 'Id')
-    .map((element) => {
-      const read = READERS.get(element.attributes.Name);
-      if (!read)
-        throw new InputError(`its transformation ${element.attributes.Name} is not one that can be read`);
-      return read(element, chosenVariables(element, variables), variables.length);
-    });
+  const elements = childrenOf(parent, 'Transform').filter(({ attributes }) => attributes.Name !== 'Id');
+  if (elements.length > 0) atMost(MOST_TRANSFORMED, 'variables to transform', variables);
+  return atMost(MOST_TRANSFORMATIONS, 'transformations', elements).map((element) => {
+    const read = READERS.get(element.attributes.Name);
+    if (!read)
+      throw new InputError(`its transformation ${element.attributes.Name} is not one that can be read`);
+    return read(element, chosenVariables(element, variables), variables.length);
+  });
 }

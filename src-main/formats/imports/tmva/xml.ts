@@ -29,6 +29,12 @@ export function childOf(parent: XmlElement, name?: string): XmlElement {
   return child;
 }
 
+/** What is built from these elements can grow as the square of their number. */
+export function atMost<T>(limit: number, what: string, items: T[]): T[] {
+  if (items.length > limit) throw new InputError(`it has ${items.length} ${what}, and the limit is ${limit}`);
+  return items;
+}
+
 function numberFrom(text: string | undefined, what: string): number {
   const value = text?.trim() ? Number(text) : NaN;
   if (!Number.isFinite(value)) throw new InputError(`it is damaged, as ${what} is not a number`);
