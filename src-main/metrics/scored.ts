@@ -7,8 +7,6 @@ import { argsort } from '../kernels/sort.ts';
 import { type StratumSums, stratumSums } from '../kernels/strata.ts';
 import type { Rows } from '../numerics/rows.ts';
 
-export { gather };
-
 /** Events with the margins that a model gave them, all in one order. */
 export interface Scored extends Pick<Frame, 'labels' | 'weights' | 'samples' | 'keys'> {
   margins: Float64Array;

@@ -39,7 +39,7 @@ export interface ComparedSet extends FeatureSet {
   change: Estimate;
 }
 
-/** The chosen features against every named set, or else against themselves `without` one. */
+/** The chosen features against every named set and all the features, or else against themselves `without` one. */
 export const compareSets = runKind<ComparedSet[]>()({
   version: 2,
   title: 'Comparing feature sets',
@@ -51,9 +51,10 @@ export const compareSets = runKind<ComparedSet[]>()({
   }),
   request: (analysis, { learner, without, sets: given }) => {
     const chosen = chosenFeatures(analysis);
+    const all = chosen.length < analysis.features.length ? [{ name: 'All features', features: analysis.features }] : [];
     const others =
       without === undefined
-        ? analysis.featureSets
+        ? [...analysis.featureSets, ...all]
         : [{ name: `Without ${without}`, features: chosen.filter((name) => name !== without) }];
     const sets: FeatureSet[] = given ?? [{ name: 'Ticked', features: chosen }, ...others];
     for (const { name, features } of sets) {
