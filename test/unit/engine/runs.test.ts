@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CancelledError } from '../../../src-main/contract/errors.ts';
 import { Engine } from '../../../src-main/engine/engine.ts';
+import { Session } from '../../../src-main/engine/session.ts';
+import { readModel } from '../../../src-main/formats/model-file.ts';
+import { storedModel } from '../../../src-main/jobs/runs/model-folder.ts';
 import { childrenOf, engineWith, firstPoint } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { twoGaussians, writeEvents } from '../../support/toy-events.ts';
@@ -127,6 +130,30 @@ describe('the analysis', () => {
     for (const step of ['undo', 'undo', 'redo']) seeds.push((await engine.api[step]({})).analysis.seed);
     expect(seeds).toEqual([3, 2, 3]);
   });
+});
+
+test('a saved model is the stored one with the chosen cut, whatever its names', async () => {
+  const engine = await engineSetTo(QUICK);
+  const [sample] = engine.state.analysis.samples;
+  const samples = [{ ...sample, name: ',"cut":0.5,"training":{' }];
+  await engine.api.edit({
+    edit: { samples, evaluation: { workingPoint: { kind: 'score', score: 0.8125 } } },
+  });
+  const { id } = await engine.runs.complete('train', {});
+  const path = join(folder, 'with-cut.json');
+  await engine.api.saveModel({ id, path });
+  expect(await readModel(path)).toEqual({ ...storedModel(engine.runs.record(id).folder), cut: 0.8125 });
+});
+
+test('the last 500 edits can be undone', async () => {
+  const session = new Session(
+    async () => undefined,
+    () => undefined,
+  );
+  for (let seed = 2; seed <= 600; seed++) await session.change((analysis) => ({ ...analysis, seed }));
+  expect([session.analysis.seed, session.canRedo]).toEqual([600, false]);
+  while (session.canUndo) await session.step(-1);
+  expect(session.analysis.seed).toBe(100);
 });
 
 test('a model is never saved over its own events', async () => {

@@ -17,6 +17,7 @@ import { setTimeout } from 'node:timers/promises';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test, vi } from 'vitest';
 import { Engine } from '../../../src-main/engine/engine.ts';
+import { createHandler } from '../../../src-main/engine/http.ts';
 import { cli, cliJson, startCli } from '../../support/cli.ts';
 import { childrenOf, engineWith } from '../../support/engine.ts';
 import { hasRealData, realFile } from '../../support/real-data.ts';
@@ -58,6 +59,33 @@ function tampered(path, change) {
 }
 
 describe('a saved session', () => {
+  test('that is dropped on a browser opens with no file to save over', async () => {
+    const { engine, model, path } = await savedSession();
+    const upload = { method: 'PUT', body: readFileSync(path) };
+    const copy = await (await createHandler(engine).request('/api/upload?name=a.separatrix', upload)).json();
+    await engine.api.openSession(copy);
+    expect(engine.state.session.path).toBeNull();
+    expect(await engine.api.runResult(model)).toEqual(model.result);
+    expect((await engine.api.earlierSessions({})).recent).not.toContain(copy.path);
+  });
+
+  test('is finished before a new session starts, which does not inherit its file', async () => {
+    const { engine, model, path } = await savedSession();
+    const save = () => engine.api.saveSession({ path, overwrite: false });
+    expect(await Promise.all([save(), save(), engine.api.newSession({})])).toEqual(['saved', 'saved', null]);
+    expect(engine.state.session.path).toBeNull();
+    expect(await (await opened(path)).api.runResult(model)).toEqual(model.result);
+  });
+
+  test('frees the disk of the one that it replaces', async () => {
+    const { engine, path } = await savedSession();
+    for (let times = 0; times < 3; times++) await engine.api.openSession({ path });
+    const parts = () =>
+      readdirSync(engine.folder, { recursive: true }).filter((name) => name.endsWith('.parquet'));
+    await vi.waitFor(() => expect(parts()).toHaveLength(1));
+    expect((await engine.runs.complete('crossValidate', {})).result.auc.mean).toBeGreaterThan(0.75);
+  });
+
   test.each(['csv', 'parquet'])(
     'opens whole without its %s file, and its cuts can still change',
     async (format) => {
