@@ -35,8 +35,9 @@ struct Read<Extent> {
 
 namespace {
 
+template <class Out>
 void checkedRead(const std::vector<Extent>& extents, std::optional<std::span<const uint32_t>> rows,
-                 std::span<float> feature) {
+                 std::span<Out> feature) {
   uint64_t count = 0;
   for (const Extent& extent : extents)
     for (const StoredPage& page : extent.pages) count += page.rows;
@@ -53,10 +54,13 @@ void checkedMake(std::span<const uint8_t> values, StoredType type, std::vector<d
   makeFeature(values.data(), type, sentinels, feature);
 }
 
-const Export exported[] = {
-    {"readFeature", bind<checkedRead>},       {"readFeatureInBackground", bindBackground<checkedRead>},
-    {"makeFeature", bind<checkedMake>},       {"floatsHaveNaN", bind<hasNaN<float>>},
-    {"doublesHaveNaN", bind<hasNaN<double>>}, {"hasInfinity", bind<hasInfinity>}};
+const Export exported[] = {{"readFeature", bind<checkedRead<float>>},
+                           {"readFeatureInBackground", bindBackground<checkedRead<float>>},
+                           {"readDoubles", bindBackground<checkedRead<double>>},
+                           {"makeFeature", bind<checkedMake>},
+                           {"floatsHaveNaN", bind<hasNaN<float>>},
+                           {"doublesHaveNaN", bind<hasNaN<double>>},
+                           {"hasInfinity", bind<hasInfinity>}};
 
 }  // namespace
 }  // namespace separatrix

@@ -7,15 +7,26 @@ import { columnsOf } from '../expressions/names.ts';
 /** The steps of a recipe that make columns, before any is cut on or chosen. */
 export type Definitions = Pick<Recipe, 'renames' | 'sentinels' | 'objects' | 'formulas'>;
 
+const MOST_REMEMBERED = 100_000;
+const remembered = new Map<string, string[]>();
+
+/** Every edit asks again for each column of each run, and parsing was a fifth of the time of a click on a wide table. */
+function columnsIn(expression: string): string[] {
+  if (remembered.size > MOST_REMEMBERED) remembered.clear();
+  const columns = remembered.get(expression) ?? columnsOf(expression);
+  remembered.set(expression, columns);
+  return columns;
+}
+
 /** Every column that the expressions read, directly or through formulas. */
 export function columnsBehind({ formulas }: Definitions, expressions: readonly string[]): Set<string> {
-  const used = new Set(expressions.flatMap((expression) => columnsOf(expression)));
+  const used = new Set(expressions.flatMap(columnsIn));
   if (formulas.length === 0) return used;
   const byName = new Map(formulas.map(({ name, expression }) => [name, expression]));
   // A set's iterator also visits what is added on the way.
   for (const name of used) {
     const expression = byName.get(name);
-    if (expression !== undefined) for (const column of columnsOf(expression)) used.add(column);
+    if (expression !== undefined) for (const column of columnsIn(expression)) used.add(column);
   }
   return used;
 }

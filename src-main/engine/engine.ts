@@ -86,6 +86,7 @@ export class Engine {
   /** Starts as the app: with autosave, and with a session or the files of events that it was given. */
   async launch(paths: string[]): Promise<void> {
     this.saving.startAutosaving();
+    this.data.store.warm();
     await dropOldAutosaves();
     if (paths.length === 1 && isSessionPath(paths[0])) await this.api.openSession({ path: paths[0] });
     else if (paths.length > 0) await this.api.openFiles({ paths });

@@ -36,6 +36,8 @@ export const {
   tallyRows,
   fillHistogram,
   findExtremes,
+  summarise,
+  summariseInBackground,
   keepTwins,
 } = kernels<{
   /** Hashes one column of IDs into the keys, and marks the rows whose ID is not the lowest number, which is "missing". */
@@ -70,6 +72,9 @@ export const {
   ): Promise<Float64Array>;
   /** The lowest value, its count and the next one; the same from the top; and the counts of NaN, fractions and -999. */
   findExtremes(values: Float32Array): Promise<Float64Array>;
+  /** Of the finite values: their count, sum, least and greatest, and how many are sentinels. For a few thousand at most. */
+  summarise(values: Float64Array, sentinels: Float64Array): Float64Array;
+  summariseInBackground(values: Float64Array, sentinels: Float64Array): Promise<Float64Array>;
   /** Moves the rows whose hash is not theirs alone to the front, and counts them. `firsts` gets the earliest twin of each. */
   keepTwins(rows: Rows, hashes: BigUint64Array, firsts: Rows): Promise<number>;
 }>();

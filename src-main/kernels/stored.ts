@@ -19,6 +19,7 @@ type Reader<T> = (extents: object[], rows: Rows | null, feature: Float32Array) =
 const native = kernels<{
   readFeature: Reader<void>;
   readFeatureInBackground: Reader<Promise<void>>;
+  readDoubles(extents: object[], rows: Rows, values: Float64Array): Promise<void>;
   makeFeature(values: Uint8Array, type: number, sentinels: number[], feature: Float32Array): void;
   floatsHaveNaN(values: Float32Array): boolean;
   doublesHaveNaN(values: Float64Array): boolean;
@@ -47,6 +48,16 @@ export async function readWholeFeature(
   into: Float32Array,
 ): Promise<Float32Array> {
   await native.readFeatureInBackground(numbered(extents), null, into);
+  return into;
+}
+
+/** The same at some rows, without rounding to float32. */
+export async function readDoubles(
+  extents: readonly Extent[],
+  rows: Rows,
+  into: Float64Array,
+): Promise<Float64Array> {
+  await native.readDoubles(numbered(extents), rows, into);
   return into;
 }
 

@@ -18,7 +18,8 @@ namespace {
 
 // A block's scratch memory stays in the cache from the read to the last pass over it.
 constexpr size_t kBlockRows = 1 << 15;
-constexpr float kMissing = std::numeric_limits<float>::quiet_NaN();
+template <class Out>
+constexpr Out kMissing = std::numeric_limits<Out>::quiet_NaN();
 
 // Opened at the first read, as a block may need none.
 class File {
@@ -47,27 +48,28 @@ class File {
   std::FILE* file_ = nullptr;
 };
 
+template <class Out>
 struct Scratch {
   uint8_t bytes[8 * kBlockRows];
-  float compact[kBlockRows + 1], block[kBlockRows];
+  Out compact[kBlockRows + 1], block[kBlockRows];
   std::vector<uint8_t> bits;
 };
 
-template <class T>
-void convert(const uint8_t* bytes, std::span<const double> sentinels, std::span<float> feature) {
+template <class T, class Out>
+void convert(const uint8_t* bytes, std::span<const double> sentinels, std::span<Out> feature) {
   const auto valueAt = [bytes](size_t i) {
     T value;
     std::memcpy(&value, bytes + i * sizeof(T), sizeof(T));
     return value;
   };
-  float* __restrict out = feature.data();
+  Out* __restrict out = feature.data();
   for (size_t i = 0; i < feature.size(); i++) {
-    const float value = static_cast<float>(valueAt(i));
-    out[i] = std::abs(value) <= std::numeric_limits<float>::max() ? value : kMissing;
+    const Out value = static_cast<Out>(valueAt(i));
+    out[i] = std::abs(value) <= std::numeric_limits<Out>::max() ? value : kMissing<Out>;
   }
   for (const double sentinel : sentinels)
     for (size_t i = 0; i < feature.size(); i++)
-      out[i] = static_cast<double>(valueAt(i)) == sentinel ? kMissing : out[i];
+      out[i] = static_cast<double>(valueAt(i)) == sentinel ? kMissing<Out> : out[i];
 }
 
 inline unsigned bitAt(const uint8_t* bits, size_t index) { return bits[index / 8] >> index % 8 & 1; }
@@ -83,24 +85,26 @@ size_t bitsSetBefore(const uint8_t* bits, size_t end) {
 }
 
 // The page's values from the `first`, counting only those that are present.
-void readValues(File& file, const Extent& extent, const StoredPage& page, size_t first, std::span<float> out,
-                Scratch& scratch) {
+template <class Out>
+void readValues(File& file, const Extent& extent, const StoredPage& page, size_t first, std::span<Out> out,
+                Scratch<Out>& scratch) {
   const size_t width = bitsPerValue(extent.type), begin = first * width / 8;
   file.read(page.offset + begin, ((first + out.size()) * width + 7) / 8 - begin, scratch.bytes);
   if (extent.type != StoredType::kBool) return makeFeature(scratch.bytes, extent.type, extent.sentinels, out);
-  for (size_t i = 0; i < out.size(); i++) out[i] = static_cast<float>(bitAt(scratch.bytes, first % 8 + i));
+  for (size_t i = 0; i < out.size(); i++) out[i] = static_cast<Out>(bitAt(scratch.bytes, first % 8 + i));
 }
 
-void readRows(File& file, const Extent& extent, const StoredPage& page, size_t first, std::span<float> out,
-              Scratch& scratch) {
-  if (page.present == 0) return std::fill(out.begin(), out.end(), kMissing);
+template <class Out>
+void readRows(File& file, const Extent& extent, const StoredPage& page, size_t first, std::span<Out> out,
+              Scratch<Out>& scratch) {
+  if (page.present == 0) return std::fill(out.begin(), out.end(), kMissing<Out>);
   if (page.present == page.rows) return readValues(file, extent, page, first, out, scratch);
   scratch.bits.resize((first + out.size() + 7) / 8);
   file.read(page.offset - (size_t{page.rows} + 7) / 8, scratch.bits.size(), scratch.bits.data());
   const uint8_t* bits = scratch.bits.data();
   const size_t before = bitsSetBefore(bits, first), count = bitsSetBefore(bits, first + out.size()) - before;
   // Gaps fall at random, so a gap reads a NaN in slot 0 where a branch would mispredict.
-  scratch.compact[0] = kMissing;
+  scratch.compact[0] = kMissing<Out>;
   readValues(file, extent, page, before, {scratch.compact + 1, count}, scratch);
   for (size_t i = 0, taken = 0; i < out.size(); i++) {
     const size_t present = bitAt(bits, first + i);
@@ -132,7 +136,8 @@ std::vector<Block> blocksOf(const std::vector<Extent>& extents) {
   return blocks;
 }
 
-void readBlock(const Block& block, float* out, Scratch& scratch) {
+template <class Out>
+void readBlock(const Block& block, Out* out, Scratch<Out>& scratch) {
   File file(block.extent->path);
   const StoredPage* page = &block.extent->pages[block.page];
   for (size_t left = block.end - block.begin, skipped = block.skipped; left > 0; page++, skipped = 0) {
@@ -150,18 +155,20 @@ size_t bitsPerValue(StoredType type) {
   return type == StoredType::kInt32 || type == StoredType::kFloat32 ? 32 : 64;
 }
 
+template <class Out>
 void makeFeature(const uint8_t* values, StoredType type, std::span<const double> sentinels,
-                 std::span<float> feature) {
-  constexpr std::array kByType{convert<uint8_t>,  convert<int32_t>, convert<int64_t>,
-                               convert<uint64_t>, convert<float>,   convert<double>};
+                 std::span<Out> feature) {
+  constexpr std::array kByType{convert<uint8_t, Out>,  convert<int32_t, Out>, convert<int64_t, Out>,
+                               convert<uint64_t, Out>, convert<float, Out>,   convert<double, Out>};
   kByType[static_cast<size_t>(type)](values, sentinels, feature);
 }
 
+template <class Out>
 void readFeature(const std::vector<Extent>& extents, std::optional<std::span<const uint32_t>> rows,
-                 std::span<float> feature) {
+                 std::span<Out> feature) {
   const std::vector<Block> blocks = blocksOf(extents);
   parallelFor(blocks.size(), [&](size_t index) {
-    thread_local const std::unique_ptr<Scratch> scratch(new Scratch);
+    thread_local const std::unique_ptr<Scratch<Out>> scratch(new Scratch<Out>);
     const Block& block = blocks[index];
     if (!rows) return readBlock(block, &feature[block.begin], *scratch);
     const auto first = std::lower_bound(rows->begin(), rows->end(), block.begin);
@@ -173,5 +180,11 @@ void readFeature(const std::vector<Extent>& extents, std::optional<std::span<con
         [&, values = scratch->block](uint32_t row) { return values[(row - block.begin) % kBlockRows]; });
   });
 }
+
+template void makeFeature(const uint8_t*, StoredType, std::span<const double>, std::span<float>);
+template void readFeature(const std::vector<Extent>&, std::optional<std::span<const uint32_t>>,
+                          std::span<float>);
+template void readFeature(const std::vector<Extent>&, std::optional<std::span<const uint32_t>>,
+                          std::span<double>);
 
 }  // namespace separatrix

@@ -28,14 +28,16 @@ struct Extent {
   std::vector<StoredPage> pages;
 };
 
-// Reads every row, or only the given ones, which ascend.
+// Reads every row, or only the given ones, which ascend. As float, or as double where no digit may be lost.
+template <class Out>
 void readFeature(const std::vector<Extent>& extents, std::optional<std::span<const uint32_t>> rows,
-                 std::span<float> feature);
+                 std::span<Out> feature);
 
 size_t bitsPerValue(StoredType type);
 
 // The same for values that are in memory. Here a bool is a byte.
+template <class Out>
 void makeFeature(const uint8_t* values, StoredType type, std::span<const double> sentinels,
-                 std::span<float> feature);
+                 std::span<Out> feature);
 
 }  // namespace separatrix

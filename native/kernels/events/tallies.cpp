@@ -150,4 +150,26 @@ std::vector<double> findExtremes(std::span<const float> values) {
           count(all.missing),     count(all.fractions),  count(all.atMinus999)};
 }
 
+std::vector<double> summarise(std::span<const double> values, std::span<const double> sentinels) {
+  struct Summary {
+    double count = 0, sum = 0, least = INFINITY, greatest = -INFINITY, sentinels = 0;
+    void add(const Summary& other) {
+      *this = {count + other.count, sum + other.sum, std::min(least, other.least),
+               std::max(greatest, other.greatest), sentinels + other.sentinels};
+    }
+  };
+  std::vector<Summary> blocks(blockCount(values.size(), kRowsPerTask));
+  parallelBlocks(values.size(), kRowsPerTask, [&](size_t begin, size_t end) {
+    const auto block = values.subspan(begin, end - begin);
+    Summary own;
+    for (const double value : block)
+      if (std::isfinite(value)) own.add({1, value, value, value, 0});
+    for (const double sentinel : sentinels) own.sentinels += std::count(block.begin(), block.end(), sentinel);
+    blocks[begin / kRowsPerTask] = own;
+  });
+  Summary all;
+  for (const Summary& block : blocks) all.add(block);
+  return {all.count, all.sum, all.least, all.greatest, all.sentinels};
+}
+
 }  // namespace separatrix

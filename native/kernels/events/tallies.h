@@ -25,4 +25,7 @@ std::vector<double> fillHistogram(const std::vector<std::span<const float>>& col
 // missing values, of values with a fraction, and of -999.
 std::vector<double> findExtremes(std::span<const float> values);
 
+// Of the finite values: their count, sum, least and greatest, and how many of them are sentinels.
+std::vector<double> summarise(std::span<const double> values, std::span<const double> sentinels);
+
 }  // namespace separatrix

@@ -11,6 +11,8 @@ export interface Twins {
   firsts: Rows;
 }
 
+export const LEADING_COLUMNS = 4;
+
 /** A few columns tell most rows apart, so the rest are read only while some rows still agree. */
 export async function findTwins(
   events: Events,
@@ -23,10 +25,15 @@ export async function findTwins(
   let hashes = new BigUint64Array(among.length);
   await mixValues(groups, rows, hashes);
   if (objects) await mixValues(objects.indices, rows, hashes);
-  for (let done = 0, step = 4; done < columns.length && rows.length > 0; done += step, step *= 2) {
+  for (
+    let done = 0, step = LEADING_COLUMNS;
+    done < columns.length && rows.length > 0;
+    done += step, step *= 2
+  ) {
     await mapColumns(events, columns.slice(done, done + step), (values) => mixValues(values, rows, hashes));
     const kept = await keepTwins(rows, hashes, firsts);
     [rows, firsts, hashes] = [rows.subarray(0, kept), firsts.subarray(0, kept), hashes.subarray(0, kept)];
   }
-  return { rows, firsts };
+  // Copies, so that the rest can be freed.
+  return { rows: rows.slice(), firsts: firsts.slice() };
 }

@@ -7,7 +7,10 @@ import type { Events } from './events.ts';
 import { isNumber } from './schema.ts';
 
 /** Stored numbers are read straight from their parts, which spares DuckDB's pass and a copy on disk. */
-async function storedExtents(events: Events, names: readonly string[]): Promise<Map<string, Extent[]>> {
+export async function storedExtents(
+  events: Events,
+  names: readonly string[],
+): Promise<Map<string, Extent[]>> {
   const { analysis, schema, store, work } = events;
   const plain = names.filter((name) => {
     const column = schema.columns.get(name);

@@ -166,6 +166,8 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
     };
 
     await mapColumns(events, unknown, async (values, index) => {
+      // Another request may have got here first.
+      if (known.has(keys.get(unknown[index]) as string)) return;
       events.work.report?.({ fraction: index / unknown.length, message: 'Checking columns' });
       known.set(keys.get(unknown[index]) as string, {
         ...(await extremesOf(values)),

@@ -1,12 +1,16 @@
+import { gather, type NumberArray } from '../../kernels/gather.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import type { Batch, BatchColumn, Values } from '../readers/reader.ts';
 import type { Events, Selector } from './events.ts';
 import type { OpenSource } from './schema.ts';
 
 function pick<T extends Values>(values: T, positions: Uint32Array): T {
-  const picked = new (values.constructor as new (length: number) => T)(positions.length);
-  for (let at = 0; at < positions.length; at++) picked[at] = values[positions[at]];
-  return picked;
+  // The kernel goes by the width of an element, so it serves 64-bit integers too.
+  return (
+    Array.isArray(values)
+      ? Array.from(positions, (at) => values[at])
+      : gather(values as NumberArray, positions)
+  ) as T;
 }
 
 function pickRows({ values, offsets, valid }: BatchColumn, rows: Uint32Array): BatchColumn {

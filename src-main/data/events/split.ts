@@ -1,4 +1,4 @@
-import { quickselect } from 'd3-array';
+import { descending, sum } from 'd3-array';
 import type { Sample } from '../../contract/analysis.ts';
 import type { ByClass } from '../../contract/histogram.ts';
 import { markHeldOut } from '../../kernels/events.ts';
@@ -30,12 +30,18 @@ async function thresholdFor(
   group: number,
   wanted: number,
 ): Promise<number> {
-  const hashes = new Uint32Array(keys.length);
-  let count = 0;
+  // Counting by the top half first leaves few to sort, so that no step holds the event loop.
+  const counts = new Uint32Array(1 << 16);
+  await eachRow(spans, (row) => (counts[mixHash(seed, keys[row]) >>> 16] += Number(groups[row] === group)));
+  if (sum(counts) <= wanted) return 0;
+  let [top, left] = [counts.length - 1, wanted];
+  while (counts[top] < left) left -= counts[top--];
+  const hashes: number[] = [];
   await eachRow(spans, (row) => {
-    if (groups[row] === group) hashes[count++] = mixHash(seed, keys[row]);
+    const hash = mixHash(seed, keys[row]);
+    if (groups[row] === group && hash >>> 16 === top) hashes.push(hash);
   });
-  return count <= wanted ? 0 : quickselect(hashes.subarray(0, count), count - wanted)[count - wanted];
+  return hashes.sort(descending)[left - 1];
 }
 
 function spansFor({ analysis: { samples } }: Events, { spans }: Origins, use: Sample['use']): Span[] {

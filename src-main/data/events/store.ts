@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Database } from '../database.ts';
 import { Catalogue, type Decoder } from '../store/catalogue.ts';
 import { FileCache, Memo } from './cache.ts';
+import type { Twins } from './duplicates.ts';
 import type { Population } from './population.ts';
 import type { Profile } from './profile.ts';
 import type { Schema } from './schema.ts';
@@ -14,7 +15,9 @@ export class EventStore {
   readonly populations = new Memo<Population>(2);
   readonly selections = new Memo<Selection>(2);
   /** By selection, then by column. */
-  readonly profiles = new Memo<Map<string, Profile>>(2);
+  readonly profiles = new Memo<Map<string, Profile>>(8);
+  /** By selection and leading columns. */
+  readonly twins = new Memo<Twins>(4);
   lastSchema?: { key: string; schema: Schema };
   readonly #open: () => Promise<Database>;
   #database: Promise<Database> | undefined;

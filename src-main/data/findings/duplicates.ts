@@ -1,13 +1,15 @@
 import { rollup, sum } from 'd3-array';
 import type { Finding } from '../../contract/findings.ts';
 import { type Rows, thinRows } from '../../numerics/rows.ts';
-import { findTwins } from '../events/duplicates.ts';
+import { arrayName, featureArray } from '../events/arrays.ts';
+import { digest } from '../events/cache.ts';
+import { findTwins, LEADING_COLUMNS } from '../events/duplicates.ts';
 import type { Events } from '../events/events.ts';
 import { mapColumns } from '../events/features.ts';
 import { UNLABELLED } from '../events/labels.ts';
 import { profilesOf } from '../events/profile.ts';
 import { isNumber } from '../events/schema.ts';
-import { eachRow, selectionOf } from '../events/selection.ts';
+import { eachRow, selectionKey, selectionOf } from '../events/selection.ts';
 import { counted } from '../wording.ts';
 
 const ROWS_FOR_CHANCE = 2000;
@@ -61,7 +63,11 @@ export async function duplicateFindings(events: Events): Promise<Finding[]> {
   const { spans, groups, test, count } = selection;
   const all = await selection.rows('all');
   const columns = await columnsToCompare(events);
-  const { rows, firsts } = await findTwins(events, columns, all, selection);
+  // Only the first pass is over every row, and few edits of the features change it.
+  const leading = columns.slice(0, LEADING_COLUMNS);
+  const key = digest([selectionKey(events), leading.map((name) => arrayName(events, featureArray(name)))]);
+  const suspects = await events.store.twins.get(key, () => findTwins(events, leading, all, selection));
+  const { rows, firsts } = await findTwins(events, columns, suspects.rows, selection);
   if (rows.length === 0) return [];
 
   const trains = new Uint8Array(count);

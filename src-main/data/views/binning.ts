@@ -18,6 +18,20 @@ function presentValues(values: Float32Array, rows: Rows): Float32Array {
   return present.subarray(0, count);
 }
 
+const ROUND_WIDTHS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15];
+
+/** The narrowest bins of a round width, with edges at its multiples, of which `most` cover the range. */
+function roundAxis(low: number, high: number, most: number): Axis {
+  const power = 10 ** Math.floor(Math.log10((high - low) / most));
+  const tidy = (edge: number): number => Number(edge.toPrecision(15));
+  for (const width of ROUND_WIDTHS.map((digits) => digits * power)) {
+    const [first, last] = [Math.floor(low / width), Math.ceil(high / width)];
+    if (last - first <= most)
+      return { low: tidy(first * width), high: tidy(last * width), bins: last - first };
+  }
+  return { low, high, bins: most };
+}
+
 /** Covers the bulk of the values, so that one outlier cannot flatten a plot. Whole numbers get whole bins. */
 export function axisFor(values: Float32Array, rows: Rows, bins: number): Axis {
   let sorted = presentValues(values, thinRows(rows, ROWS_FOR_RANGE));
@@ -42,7 +56,7 @@ export function axisFor(values: Float32Array, rows: Rows, bins: number): Axis {
     return { low: first - 0.5, high: first - 0.5 + count * width, bins: count };
   }
   const margin = high > low ? 0 : Math.abs(low) / 2;
-  return { low: low - margin, high: high + margin, bins };
+  return roundAxis(low - margin, high + margin, bins);
 }
 
 /** By group, from one pass. The edge bins take the overflow. */

@@ -1,6 +1,9 @@
 import type { ColumnStatistics } from '../../contract/data/views.ts';
 import type { Operand } from '../../expressions/compile.ts';
-import type { Events } from '../events/events.ts';
+import { summarise, summariseInBackground } from '../../kernels/events.ts';
+import { readDoubles } from '../../kernels/stored.ts';
+import type { Events, Selector } from '../events/events.ts';
+import { storedExtents } from '../events/features.ts';
 import { scanRows } from '../events/scan.ts';
 import { selectionOf } from '../events/selection.ts';
 import { batches } from '../events/slices.ts';
@@ -9,27 +12,24 @@ import { sentinelsAs, sentinelsOf } from '../recipe.ts';
 const COLUMNS_PER_SCAN = 64;
 
 class Summary {
+  readonly sentinels: Float64Array;
   missing = 0;
   count = 0;
   sum = 0;
   min = Infinity;
   max = -Infinity;
 
-  add(values: Float64Array, sentinels: number[]): void {
-    let { count, min, max } = this;
-    let sum = 0;
-    for (let at = 0; at < values.length; at++) {
-      const value = values[at];
-      if (!Number.isFinite(value)) continue;
-      count++;
-      sum += value;
-      if (value < min) min = value;
-      if (value > max) max = value;
-    }
-    this.missing += values.length - (count - this.count);
-    for (const sentinel of sentinels)
-      for (let at = 0; at < values.length; at++) if (values[at] === sentinel) this.missing++;
-    Object.assign(this, { count, min, max, sum: this.sum + sum });
+  constructor(sentinels: number[]) {
+    this.sentinels = Float64Array.from(sentinels);
+  }
+
+  /** Takes what `summarise` made of so many values. */
+  add(length: number, [count, sum, min, max, sentinels]: Float64Array): void {
+    this.missing += length - count + sentinels;
+    this.count += count;
+    this.sum += sum;
+    this.min = Math.min(this.min, min);
+    this.max = Math.max(this.max, max);
   }
 }
 
@@ -43,33 +43,46 @@ function asDoubles({ sql, type, list }: Operand): string {
 }
 
 export async function columnStatistics(events: Events, names: string[]): Promise<ColumnStatistics[]> {
-  const columns = names.map((name) => events.column(name));
-  await events.queries((sql) => names.map((name) => asDoubles(events.operand(sql, name, true))));
+  const columns = names.map((name) => {
+    const { type, stored } = events.column(name);
+    return {
+      name,
+      type,
+      summary: new Summary(sentinelsAs(type, sentinelsOf(events.analysis, name, stored !== null))),
+    };
+  });
+  const selectorOf =
+    (some: typeof columns): Selector =>
+    (sql) =>
+      some.map(({ name }) => asDoubles(events.operand(sql, name, true)));
+  const stored = await storedExtents(events.edited({ sentinels: [] }), names);
+  const computed = columns.filter(({ name }) => !stored.has(name));
+  if (computed.length > 0) await events.queries(selectorOf(computed));
   const rows = await (await selectionOf(events)).rows('all');
-  const statistics: ColumnStatistics[] = [];
-  for (const some of batches(columns, COLUMNS_PER_SCAN)) {
-    const summaries = some.map(() => new Summary());
-    const sentinels = some.map(({ name, type, stored }) =>
-      sentinelsAs(type, sentinelsOf(events.analysis, name, stored !== null)),
-    );
-    for await (const batch of scanRows(
-      events,
-      (sql) => some.map(({ name }) => asDoubles(events.operand(sql, name, true))),
-      rows,
-    )) {
-      batch.columns.forEach(({ values }, index) =>
-        summaries[index].add(values as Float64Array, sentinels[index]),
+
+  const buffer = new Float64Array(rows.length);
+  for (const { name, summary } of columns) {
+    events.work.signal?.throwIfAborted();
+    const extents = stored.get(name);
+    if (extents)
+      summary.add(
+        rows.length,
+        await summariseInBackground(await readDoubles(extents, rows, buffer), summary.sentinels),
       );
-    }
-    for (const [index, { missing, count, sum, min, max }] of summaries.entries()) {
-      const { name, type } = some[index];
-      const numeric = count > 0 && type !== 'text';
-      statistics.push({
-        name,
-        missing,
-        ...(numeric ? { min, max, mean: sum / count } : { min: null, max: null, mean: null }),
-      });
+  }
+  for (const some of batches(computed, COLUMNS_PER_SCAN)) {
+    for await (const batch of scanRows(events, selectorOf(some), rows)) {
+      for (const [index, { summary }] of some.entries()) {
+        const values = batch.columns[index].values as Float64Array;
+        summary.add(values.length, summarise(values, summary.sentinels));
+      }
     }
   }
-  return statistics;
+  return columns.map(({ name, type, summary: { missing, count, sum, min, max } }) => ({
+    name,
+    missing,
+    ...(count > 0 && type !== 'text'
+      ? { min, max, mean: sum / count }
+      : { min: null, max: null, mean: null }),
+  }));
 }

@@ -47,38 +47,35 @@ y = np.asarray(tables[0].pop("label")) if len(tables) == 1 else np.repeat([1, 0]
 x = join([np.column_stack(list(table.values())) for table in tables])
 keys = join([mix(key, np.arange(size, dtype=np.uint32)) for key, size in zip(given["sourceKeys"], sizes)])
 test = mix(given["splitSeed"], keys) < 0.3 * 2**32
-fit = ~test
-if stopping:
-    watched = fit & (keys < given["watchedShare"] * 2**32)
-    fit &= ~watched
+watched = keys < 0.2 * 2**32
 """
 
+# By default Separatrix chooses the number of trees on a fifth of the events, and then grows them on all. So do these.
 FITS = {
     "XGBoost": """
 import xgboost
-settings = {"objective": "binary:logistic", "max_depth": 6, "eta": 0.1, "nthread": threads}
-events = xgboost.QuantileDMatrix(x[fit], y[fit])
+settings, trees = {"objective": "binary:logistic", "max_depth": 6, "eta": 0.1, "nthread": threads}, 100
+events = xgboost.QuantileDMatrix(x[~test], y[~test])
 if stopping:
     settings |= {"eta": 0.05, "subsample": 0.8, "colsample_bynode": 0.7}
-    checks = [(xgboost.QuantileDMatrix(x[watched], y[watched], ref=events), "watched")]
-    model = xgboost.train(settings, events, 2000, evals=checks, verbose_eval=False,
-                          callbacks=[xgboost.callback.EarlyStopping(50, save_best=True)])
-else:
-    model = xgboost.train(settings, events, 100)
+    fit = xgboost.QuantileDMatrix(x[~test & ~watched], y[~test & ~watched], ref=events)
+    check = xgboost.QuantileDMatrix(x[~test & watched], y[~test & watched], ref=fit)
+    trees = 1 + xgboost.train(settings, fit, 2000, evals=[(check, "watched")], early_stopping_rounds=50,
+                              verbose_eval=False).best_iteration
+model = xgboost.train(settings, events, trees)
 model.save_model(out + ".json")
 print(roc_auc_score(y[test], model.inplace_predict(x[test])))
 """,
     "LightGBM": """
 import lightgbm
-settings = {"objective": "binary", "max_depth": 6, "num_leaves": 64, "use_quantized_grad": True,
-            "num_threads": threads, "verbose": -1}
-events = lightgbm.Dataset(x[fit], y[fit])
+settings, trees = {"objective": "binary", "max_depth": 6, "num_leaves": 64, "use_quantized_grad": True,
+                   "num_threads": threads, "verbose": -1}, 100
+events = lightgbm.Dataset(x[~test], y[~test], params=settings)
 if stopping:
-    settings |= {"learning_rate": 0.05, "bagging_fraction": 0.8, "bagging_freq": 1, "feature_fraction_bynode": 0.7,
-                 "early_stopping_round": 50}
-    model = lightgbm.train(settings, events, 2000, valid_sets=[events.create_valid(x[watched], y[watched])])
-else:
-    model = lightgbm.train(settings, events, 100)
+    settings |= {"learning_rate": 0.05, "bagging_fraction": 0.8, "bagging_freq": 1, "feature_fraction_bynode": 0.7}
+    fit, check = (events.subset(np.flatnonzero(rows[~test])) for rows in (~watched, watched))
+    trees = lightgbm.train(settings | {"early_stopping_round": 50}, fit, 2000, valid_sets=[check]).best_iteration
+model = lightgbm.train(settings, events, trees)
 model.save_model(out + ".txt")
 print(roc_auc_score(y[test], model.predict(x[test])))
 """,

@@ -11,9 +11,6 @@ import { dataFolder } from '../table.ts';
 
 const SETTINGS = ['trees=100', 'depth=6', 'rate=0.1', 'subsample=1', 'colsample=1', 'patience=0'];
 
-/** The share of the training events that early stopping watches. */
-const WATCHED_SHARE = 0.2;
-
 interface Work {
   paths(): string[];
   defaults?: boolean;
@@ -37,7 +34,6 @@ function scripts({ paths, defaults = false, learners = ['XGBoost', 'LightGBM'] }
     out: join(dataFolder, 'peer-model'),
     sourceKeys: paths().map((_, number) => mixHash(1, number)),
     splitSeed: deriveSeed(1, 'split'),
-    watchedShare: WATCHED_SHARE,
     defaults,
     learners,
     labels,

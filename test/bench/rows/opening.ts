@@ -38,6 +38,7 @@ async function firstHistogram(path: string): Promise<OurTiming> {
   const engine = new Engine(threadCount());
   try {
     // The app has started before anyone opens a file.
+    engine.data.store.warm();
     await setTimeout(500);
     const delays = monitorEventLoopDelay({ resolution: 1 });
     delays.enable();

@@ -5,7 +5,12 @@ import { expect, test } from 'vitest';
 import { pageIndexPath } from '../../../../src-main/data/store/parts.ts';
 import { writePart } from '../../../../src-main/data/store/write-part.ts';
 import * as loops from '../../../../src-main/kernels/events.ts';
-import { asFeature, readFeature, readWholeFeature } from '../../../../src-main/kernels/stored.ts';
+import {
+  asFeature,
+  readDoubles,
+  readFeature,
+  readWholeFeature,
+} from '../../../../src-main/kernels/stored.ts';
 import { setThreads } from '../../../../src-main/kernels/threads.ts';
 import { mixHash, randomStream } from '../../../../src-main/numerics/random.ts';
 import { allRows } from '../../../../src-main/numerics/rows.ts';
@@ -81,6 +86,23 @@ test.each(Object.keys(ARRAYS))('a stored %s column is read as a feature, whole o
     8,
   ),
 );
+
+test('doubles keep their digits, and are summarised without the gaps', async () => {
+  const values = Float64Array.of(0.1, NaN, 1e300, -999, Infinity, 7);
+  const { part } = await writePart(
+    folder,
+    [{ name: 'a', type: 'float64', list: false }],
+    [{ rows: 6, columns: [{ values }] }],
+  );
+  const [place] = JSON.parse(readFileSync(pageIndexPath(part.path), 'utf8'));
+  const read = await readDoubles(
+    [{ path: part.path, sentinels: [], ...place }],
+    allRows(5),
+    new Float64Array(5),
+  );
+  expect([...read]).toEqual([0.1, NaN, 1e300, -999, NaN]);
+  expect([...loops.summarise(read, Float64Array.of(-999))]).toEqual([3, 1e300, -999, 1e300, 1]);
+});
 
 test('a working file that has gone, or a row past the end, is an error', async () => {
   const extents = [{ path: `${folder}/gone`, type: 'float32', sentinels: [], pages: [0, 5, 5] }];
