@@ -2,7 +2,7 @@
 const { writeSync } = require('node:fs');
 const { parentPort } = require('node:worker_threads');
 
-const MOST_BYTES = 3 * 2 ** 30;
+const MOST_BYTES = 2 ** 31;
 // Ticks rather than the clock, which runs on while a process is paused.
 const [TICK_MILLISECONDS, MOST_TICKS] = [100, 1200];
 

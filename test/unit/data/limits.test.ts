@@ -4,6 +4,7 @@ import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src-main/contract/errors.ts';
 import { decompress } from '../../../src-main/data/readers/root/compression.ts';
+import { constantSizes, lists } from '../../../src-main/data/readers/root/ntuple/shapes.ts';
 import { Records } from '../../../src-main/kernels/delimited.ts';
 import { npy, styledWorkbook, zip } from '../../support/archives.ts';
 import { tableReader } from '../../support/tables.ts';
@@ -117,6 +118,19 @@ describe('ROOT', () => {
     return expect(decompress(block(runs, 100), 100)).rejects.toThrow(/does not unpack/);
   });
 
-  test('nor is a record that claims over 1 GB', () =>
+  test("an RNTuple's list of a billion fixed arrays is refused before they are laid out", async () => {
+    const stream = (...values) => ({
+      bytes: 0,
+      length: values.length,
+      take: async () => ({ values: Int32Array.from(values) }),
+    });
+    const numbers = stream(1, 2, 3, 4);
+    const pairs = lists(constantSizes(2, numbers), numbers);
+    expect((await lists(stream(2), pairs).take(1)).offsets).toEqual(Uint32Array.of(0, 4));
+    for (const size of [3, 1e9])
+      await expect(lists(stream(size), pairs).take(1)).rejects.toThrow(/longer than their values/);
+  });
+
+  test('a record that claims over 1 GB is refused', () =>
     expect(decompress(block(frame, 100), 2 ** 31)).rejects.toThrow(/over 1 GB/));
 });

@@ -129,5 +129,9 @@ export async function readDescriptor(file: RootFile, key: Key): Promise<Descript
     group.skip(4); // The number of clusters.
     descriptor.pageLists.push({ size: group.int64(), ...group.locator() });
   }
+  verify(
+    Number.isSafeInteger(descriptor.entries) && descriptor.entries >= 0,
+    'an RNTuple has no number of entries',
+  );
   return descriptor;
 }

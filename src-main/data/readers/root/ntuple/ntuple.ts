@@ -5,7 +5,7 @@ import { NESTED_LISTS, type NumberType, type Stream, type Table } from '../table
 import { readDescriptor, Role, type Field, type StoredColumn } from './descriptor.ts';
 import { isKnownEncoding } from './encodings.ts';
 import { PageSource } from './pages.ts';
-import { constantSizes, lists, optionals, strings } from './shapes.ts';
+import { constantSizes, type CountedStream, lists, optionals, strings } from './shapes.ts';
 
 export const isNtuple = (className: string): boolean => /^ROOT::(Experimental::)?RNTuple$/.test(className);
 
@@ -29,7 +29,7 @@ interface Readable {
   type: ValueType;
   /** A list is `fixed` while all the arrays that it is made of have fixed lengths. */
   shape: 'single' | 'fixed' | 'varying';
-  open(pages: PageSource): Stream;
+  open(pages: PageSource): CountedStream;
 }
 
 /** One column under a field, with the names that lead from the field to it. */
@@ -57,13 +57,18 @@ function contain(field: Field, item: Readable): Readable | { reason: string } {
   const { type, shape } = item;
   const { repetition, role, typeName } = field;
   if (repetition === undefined && role !== Role.collection) return item;
-  const sizes = (pages: PageSource): Stream =>
-    repetition === undefined ? pages.sizes(columnsAt(field, 0)) : constantSizes(repetition);
+  const opener =
+    (join: typeof optionals): Readable['open'] =>
+    (pages) => {
+      const items = item.open(pages);
+      const sizes =
+        repetition === undefined ? pages.sizes(columnsAt(field, 0)) : constantSizes(repetition, items);
+      return join(sizes, items, type);
+    };
   if (/^std::(optional|unique_ptr)</.test(typeName) && shape === 'single')
-    return { type, shape, open: (pages) => optionals(sizes(pages), item.open(pages), type) };
+    return { type, shape, open: opener(optionals) };
   if (shape === 'varying') return { reason: `${NESTED_LISTS} (${typeName || 'a collection'})` };
-  const open: Readable['open'] = (pages) => lists(sizes(pages), item.open(pages));
-  return { type, shape: repetition === undefined ? 'varying' : 'fixed', open };
+  return { type, shape: repetition === undefined ? 'varying' : 'fixed', open: opener(lists) };
 }
 
 function leavesOf(field: Field, depth: number): Leaf[] {
@@ -94,17 +99,23 @@ const isConversionCopy = (top: Field, leaf: Leaf): boolean =>
 export async function openNtuple(file: RootFile, key: Key): Promise<Table> {
   const { entries, fields, pageLists } = await readDescriptor(file, key);
   const table: Table = { entries, columns: [], unreadable: [] };
+  const taken = new Set<string>();
   let pages: Promise<PageSource> | undefined;
   for (const field of fields) {
     for (const leaf of leavesOf(field, 0)) {
       if (isConversionCopy(field, leaf)) continue;
       const name = [field.name, ...leaf.path].join('.');
-      if ('reason' in leaf) table.unreadable.push({ name, reason: leaf.reason });
+      if (taken.has(name)) table.unreadable.push({ name, reason: 'an earlier field has the same name' });
+      else if ('reason' in leaf) table.unreadable.push({ name, reason: leaf.reason });
       else {
-        const open = async (): Promise<Stream> =>
-          leaf.open(await (pages ??= PageSource.open(file, pageLists)));
+        const open = async (): Promise<Stream> => {
+          const stream = leaf.open(await (pages ??= PageSource.open(file, pageLists)));
+          verify(stream.length >= entries, 'a column ends early');
+          return stream;
+        };
         table.columns.push({ name, type: leaf.type, list: leaf.shape !== 'single', open });
       }
+      taken.add(name);
     }
   }
   return table;

@@ -1,7 +1,7 @@
 import { widenUnsigned } from '../../arrays.ts';
 import { verify } from '../damage.ts';
 import type { RootFile } from '../file.ts';
-import { ARRAYS, streamOf, type Numbers, type NumberType, type Segment, type Stream } from '../table.ts';
+import { ARRAYS, streamOf, type Numbers, type NumberType, type Segment } from '../table.ts';
 import type { StoredColumn } from './descriptor.ts';
 import { decodePage, type Elements } from './encodings.ts';
 import {
@@ -12,6 +12,7 @@ import {
   type EnvelopeLink,
   type Locator,
 } from './envelope.ts';
+import type { CountedStream } from './shapes.ts';
 
 interface Page extends Locator {
   column: StoredColumn;
@@ -53,7 +54,7 @@ export class PageSource {
   }
 
   /** The values of a column, given its form in each of its field's representations. */
-  values(alternatives: StoredColumn[], type: NumberType): Stream {
+  values(alternatives: StoredColumn[], type: NumberType): CountedStream {
     return this.stream(alternatives, type, (pages) =>
       pages.map((page) => ({
         entries: page.count,
@@ -63,7 +64,7 @@ export class PageSource {
   }
 
   /** The size of each collection, from a column of where they end. */
-  sizes(alternatives: StoredColumn[]): Stream {
+  sizes(alternatives: StoredColumn[]): CountedStream {
     return this.stream(alternatives, 'int32', (pages) => {
       let endOfPrevious = Promise.resolve(0);
       return pages.map((page) => ({
@@ -82,7 +83,7 @@ export class PageSource {
     alternatives: StoredColumn[],
     type: NumberType,
     segmentsOf: (pages: Page[]) => Segment[],
-  ): Stream {
+  ): CountedStream {
     const clusters = this.clusters.map((lists) => alternatives.flatMap((column) => pagesOf(column, lists)));
     const unwritten = Math.max(0, ...alternatives.map((column) => column.firstElement));
     function* segments(): Generator<Segment> {
@@ -93,7 +94,7 @@ export class PageSource {
       for (const pages of clusters) yield* segmentsOf(pages);
     }
     const count = clusters.flat().reduce((sum, page) => sum + page.count, unwritten);
-    return streamOf(type, count * ARRAYS[type].BYTES_PER_ELEMENT, segments());
+    return { ...streamOf(type, count * ARRAYS[type].BYTES_PER_ELEMENT, segments()), length: count };
   }
 
   private async load({ column, count, position, storedSize, hasChecksum }: Page): Promise<Elements> {
