@@ -8,6 +8,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
@@ -19,6 +20,13 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const WORK = '.cache/sanitisers/work';
 const MOST_SECONDS_A_CALL = 60;
 const MOST_FAILURES = 60;
+/** The fuzzing of those files whose parsers are partly in the addon. */
+const NATIVE_PARSER_TESTS = [
+  'test/fuzz/root.test.ts',
+  'test/fuzz/tables.test.ts',
+  '-t',
+  '^(LZMA|RNTuples|text|NumPy)',
+];
 
 /** Replays from one case until one fails, and gives the last step that was begun. */
 async function replayFrom(first, mode, calls, env) {
@@ -41,20 +49,26 @@ async function check(title, mode, calls, env) {
   }
 }
 
-const [sanitiser, command, ...args] = process.argv.slice(2);
-if (command) {
-  process.exitCode =
-    spawnSync(command, args, { env: sanitisedEnvironment(sanitiser), stdio: 'inherit' }).status ?? 1;
-} else {
+function run([command, ...args], env) {
+  const { status } = spawnSync(command, args, { env, stdio: 'inherit' });
+  if (status !== 0) process.exitCode = status ?? 1;
+}
+
+async function checkEverything() {
   const [address, thread] = ['address', 'thread'].map(sanitisedEnvironment);
   rmSync(WORK, { recursive: true, force: true });
   // Few events make a case quick, and many are split among the threads.
-  const [small, large] = [300, 40_000].map((count) => recordCalls(`${WORK}/${count}`, count));
+  const [small, large] = [300, 40_000].map((count) => recordCalls(resolve(WORK, String(count)), count));
   await Promise.all([
     check('Fuzzing', 'fuzz', small, address),
-    check('Threads, for addresses', 'threads', large, address).then(() =>
-      check('Threads, for races', 'threads', large, thread),
+    check('Threads, for races', 'threads', large, thread).then(() =>
+      check('Threads, for addresses', 'threads', large, address),
     ),
   ]);
   rmSync(WORK, { recursive: true, force: true });
+  run([process.execPath, 'node_modules/vitest/vitest.mjs', 'run', ...NATIVE_PARSER_TESTS], address);
 }
+
+const [sanitiser, ...command] = process.argv.slice(2);
+if (sanitiser) run(command, sanitisedEnvironment(sanitiser));
+else await checkEverything();

@@ -14,9 +14,9 @@ function writeEvents(path, count) {
     const sparse = uniform() < 0.3 ? '' : normal() * (1 + label);
     const jets = Math.floor(uniform() * (3 + label));
     const weight = uniform() < 0.05 ? -0.5 : 0.5 + uniform();
-    return [id, a, b, b * label + c, sparse, jets, normal(), normal(), `"run ${jets}"`, weight, label];
+    return [id, a, b, b * label + c, sparse, jets, normal(), normal(), `"run ${jets}"`, b > 0, weight, label];
   });
-  writeFileSync(path, ['id,a,b,c,sparse,jets,d,e,period,weight,label', ...rows].join('\n'));
+  writeFileSync(path, ['id,a,b,c,sparse,jets,d,e,period,tight,weight,label', ...rows].join('\n'));
 }
 
 /** A NumPy matrix of five columns, stored row by row. */

@@ -1,11 +1,17 @@
 import { join } from 'node:path';
+import { sum } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
+import { counted } from '../../data/wording.ts';
 import { writeResultsFile } from '../../formats/results-file.ts';
 import { type FrameFiles, loadFrame } from '../../frames/files.ts';
 import { selectColumns } from '../../frames/frame.ts';
+import { requireMemory } from '../../frames/room.ts';
 import { margins } from '../../models/score.ts';
 import { isTestedOn, storedMargins, storedModel, trainingMargins } from '../runs/model-folder.ts';
 import type { Staged } from './models.ts';
+
+/** Besides its features and scores. The trees are built in memory. */
+const BYTES_AN_EVENT = 60;
 
 interface ResultsJob {
   /** Of the runs that made the models. */
@@ -20,6 +26,12 @@ export async function writeResults(
   job: ResultsJob,
 ): Promise<Staged<{ trees: string[]; histograms: string[] }>> {
   const { folders, frames, samples, bins } = job;
+  const events = sum(Object.values(frames), (frame) => frame?.rowCount);
+  requireMemory(
+    events * (BYTES_AN_EVENT + 4 * frames.train.columns.length + 16 * folders.length),
+    `Writing the results of ${counted(events, 'event')}`,
+    'Choose fewer models or features, or apply the model to the files instead.',
+  );
   const [train, test] = [loadFrame(frames.train), loadFrame(frames.test)];
   if (!folders.every((folder) => isTestedOn(folder, test)))
     throw new InputError(
