@@ -59,11 +59,12 @@ void multiplyStrips(const Operands<Value>& in, size_t height, size_t column) {
 
 // A strip of a block of events stays in the first-level cache. Floats only ever sum one block.
 constexpr size_t kBlockEvents = 128;
-constexpr size_t kStripColumns = 64;
-constexpr size_t kPanelColumns = 5 * kStripColumns;
+// As narrow as a tile, so that a symmetric product wastes little beyond its diagonal.
+constexpr size_t kStripColumns = std::max(kTileVectors * kLanes, kWidthStep);
+constexpr size_t kPanelColumns = 320;
 
-// Adds to `sums` the products of all of `left` with one panel of `right`, over a range of events.
-void addPanel(const FloatColumns& left, const FloatColumns& right, std::span<const float> weights,
+// Sets in `sums` the products of all of `left` with one panel of `right`, over a range of events.
+void sumPanel(const FloatColumns& left, const FloatColumns& right, std::span<const float> weights,
               size_t panel, size_t firstEvent, size_t lastEvent, double* sums) {
   const bool symmetric = &left == &right;
   const size_t panelEnd = std::min(panel + kPanelColumns, right.size());
@@ -71,13 +72,19 @@ void addPanel(const FloatColumns& left, const FloatColumns& right, std::span<con
   const Scratch weighted(height * kBlockEvents), strip(kBlockEvents * kStripColumns),
       product(height * kStripColumns);
   std::fill_n(strip.data(), kBlockEvents * kStripColumns, 0.0f);
+  for (size_t row = 0; row < height; row++)
+    std::fill_n(sums + row * right.size() + panel, panelEnd - panel, 0.0);
 
   for (size_t begin = firstEvent; begin < lastEvent; begin += kBlockEvents) {
     const size_t count = std::min(kBlockEvents, lastEvent - begin);
     for (size_t row = 0; row < height; row++) {
       const float* from = left[row].data() + begin;
       float* to = weighted.data() + row * kBlockEvents;
-      for (size_t i = 0; i < count; i++) to[i] = weights.empty() ? from[i] : from[i] * weights[begin + i];
+      if (weights.empty()) {
+        std::copy_n(from, count, to);
+      } else {
+        for (size_t i = 0; i < count; i++) to[i] = from[i] * weights[begin + i];
+      }
       for (size_t i = count; i < std::min(2 * count, lastEvent - begin); i += 16) prefetch(from + i);
     }
     for (size_t first = panel; first < panelEnd; first += kStripColumns) {
@@ -116,21 +123,26 @@ void crossProducts(const FloatColumns& left, const FloatColumns& given, std::spa
   const size_t shareEvents =
       std::max<size_t>(blockCount(events, mostShares * kBlockEvents), 8) * kBlockEvents;
   const size_t shares = blockCount(events, shareEvents), panels = blockCount(right.size(), kPanelColumns);
-  std::vector<double> partial(shares * cells);
+  const ScratchOf<double> partial(shares * cells);
   parallelFor(shares * panels, [&](size_t task) {
     const size_t share = task % shares, panel = panels - 1 - task / shares, begin = share * shareEvents;
-    addPanel(left, right, weights, panel * kPanelColumns, begin, std::min(events, begin + shareEvents),
+    sumPanel(left, right, weights, panel * kPanelColumns, begin, std::min(events, begin + shareEvents),
              partial.data() + share * cells);
   });
 
-  std::fill(sums.begin(), sums.end(), 0.0);
-  for (size_t share = 0; share < shares; share++) {
-    for (size_t cell = 0; cell < cells; cell++) sums[cell] += partial[share * cells + cell];
-  }
+  const size_t width = right.size();
+  parallelFor(left.size(), [&](size_t row) {
+    const size_t begin = row * width + (given.empty() ? row : 0), end = (row + 1) * width;
+    std::fill(sums.data() + begin, sums.data() + end, 0.0);
+    for (size_t share = 0; share < shares; share++) {
+      const double* own = partial.data() + share * cells;
+      for (size_t cell = begin; cell < end; cell++) sums[cell] += own[cell];
+    }
+  });
   if (!given.empty()) return;
-  for (size_t row = 0, size = left.size(); row < size; row++) {
-    for (size_t column = 0; column < row; column++) sums[row * size + column] = sums[column * size + row];
-  }
+  parallelFor(width, [&](size_t row) {
+    for (size_t column = 0; column < row; column++) sums[row * width + column] = sums[column * width + row];
+  });
 }
 
 void project(std::span<const double> matrix, const FloatColumns& inputs,

@@ -4,11 +4,12 @@ import type { Components } from '../contract/runs/features/structure.ts';
 import type { Frame } from '../frames/frame.ts';
 import { centreColumns } from '../kernels/columns.ts';
 import { project } from '../kernels/matrix.ts';
-import { dot, principalAxes } from '../numerics/pca.ts';
+import { dot } from '../numerics/pca.ts';
 import { randomStream } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
 import { matrixOf, rowsAmong } from './correlations.ts';
 import { momentsOf } from './moments.ts';
+import { principalAxes } from './principal-axes.ts';
 import { tableOf } from './table.ts';
 
 const SHOWN_COMPONENTS = 20;

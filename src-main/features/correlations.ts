@@ -19,11 +19,8 @@ export interface Measured {
 const MOST_RERANKED = 3e8;
 
 export function matrixOf({ described, correlation }: Moments): number[][] {
-  const matrix = described.map(() => described.map(() => 1));
-  for (let a = 0; a < matrix.length; a++) {
-    for (let b = 0; b < a; b++) matrix[a][b] = matrix[b][a] = correlation(a, b);
-  }
-  return matrix;
+  // Row by row, as filling in the mirror image would miss the cache at every cell.
+  return described.map((_, a) => described.map((_, b) => correlation(a, b)));
 }
 
 /** Of the ranks that each column has among its own values. */

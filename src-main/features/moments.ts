@@ -18,8 +18,8 @@ export interface Moments {
   spread(column: number): { mean: number; sd: number };
 }
 
-/** Events are centred a block at a time, which stays in the cache and spares a copy of the table. */
-const BLOCK_VALUES = 2 ** 21;
+/** Events are centred a block at a time, which spares a copy of the table. This many make 16 shares of a product. */
+const BLOCK_ROWS = 2 ** 14;
 /** A variance below this share of the mean square is rounding error. */
 const LEAST_VARIANCE = 1e-5;
 
@@ -44,7 +44,7 @@ export function momentsOf(table: Table): Moments {
   patterns.forEach((members, pattern) => members.forEach((column) => (patternOf[column] = pattern)));
 
   const width = columns.length + patterns.length;
-  const blockRows = Math.min(rows.length, Math.max(4096, Math.floor(BLOCK_VALUES / width)));
+  const blockRows = Math.min(rows.length, BLOCK_ROWS);
   const buffers = range(width).map(() => new Float32Array(blockRows));
   const products = new Float64Array(width * width);
   const squares = new Float64Array(columns.length * patterns.length);
@@ -67,24 +67,29 @@ export function momentsOf(table: Table): Moments {
 
   const flag = (column: number): number => columns.length + patternOf[column];
   const shared = (a: number, b: number): number => products[flag(a) * width + flag(b)];
-  const spreadWith = (a: number, b: number): { mean: number; sd: number } => {
-    if (!(shared(a, b) > 0)) return { mean: 0, sd: 0 };
-    const mean = products[a * width + flag(b)] / shared(a, b);
-    const meanSquare = squares[a * patterns.length + patternOf[b]] / shared(a, b);
-    const variance = meanSquare - mean * mean;
-    return { mean, sd: variance > LEAST_VARIANCE * Math.abs(meanSquare) ? Math.sqrt(variance) : 0 };
-  };
+  // Each column's mean and deviation among the events of each pattern, which millions of pairs share.
+  const [means, deviations] = [0, 1].map(() => new Float64Array(squares.length));
+  const cell = (column: number, other: number): number => column * patterns.length + patternOf[other];
+  for (let a = 0; a < columns.length; a++) {
+    for (const [b] of patterns) {
+      if (!(shared(a, b) > 0)) continue;
+      const mean = (means[cell(a, b)] = products[a * width + flag(b)] / shared(a, b));
+      const meanSquare = squares[cell(a, b)] / shared(a, b);
+      const variance = meanSquare - mean * mean;
+      deviations[cell(a, b)] = variance > LEAST_VARIANCE * Math.abs(meanSquare) ? Math.sqrt(variance) : 0;
+    }
+  }
   return {
     described,
     patterns,
     correlation: (a, b) => {
       if (a === b) return 1;
-      const [first, second] = [spreadWith(a, b), spreadWith(b, a)];
-      if (first.sd === 0 || second.sd === 0) return 0;
-      const covariance = products[a * width + b] / shared(a, b) - first.mean * second.mean;
-      return Math.max(-1, Math.min(1, covariance / (first.sd * second.sd)));
+      const scale = deviations[cell(a, b)] * deviations[cell(b, a)];
+      if (scale === 0) return 0;
+      const covariance = products[a * width + b] / shared(a, b) - means[cell(a, b)] * means[cell(b, a)];
+      return Math.max(-1, Math.min(1, covariance / scale));
     },
     overlap: (a, b) => (shared(a, b) > 0 ? shared(a, b) / (shared(a, a) + shared(b, b) - shared(a, b)) : 0),
-    spread: (column) => spreadWith(column, column),
+    spread: (column) => ({ mean: means[cell(column, column)], sd: deviations[cell(column, column)] }),
   };
 }

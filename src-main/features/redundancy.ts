@@ -29,8 +29,9 @@ export function contentsOf(values: Float32Array, rows: Rows): string {
 function linksOf({ described, correlation, overlap }: Moments, column: number): Link[] {
   const links: Link[] = [];
   for (let other = 0; other < described.length; other++) {
-    const value = other === column || overlap(column, other) < LEAST_OVERLAP ? 0 : correlation(column, other);
-    if (Math.abs(value) > LOWEST_THRESHOLD) links.push([other, value]);
+    const value = other === column ? 0 : correlation(column, other);
+    if (Math.abs(value) > LOWEST_THRESHOLD && overlap(column, other) >= LEAST_OVERLAP)
+      links.push([other, value]);
   }
   return links.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
 }

@@ -7,7 +7,8 @@ import { componentsOf } from '../../../src-main/features/components.ts';
 import { correlationsOf } from '../../../src-main/features/correlations.ts';
 import { redundancyOf } from '../../../src-main/features/redundancy.ts';
 import { clusterTree, cutTree } from '../../../src-main/numerics/clustering.ts';
-import { dot, principalAxes } from '../../../src-main/numerics/pca.ts';
+import { principalAxes } from '../../../src-main/features/principal-axes.ts';
+import { dot } from '../../../src-main/numerics/pca.ts';
 import { awkwardFrame, dice, frameOf, named, nonFinite, quiet, randomLabels } from './tables.ts';
 
 function slowCorrelation(method, x, y, weights) {

@@ -17,15 +17,25 @@ const SHOWN_COMPONENTS = 10;
 
 function strongestPairs(titles: string[], results: Correlations[]): string {
   const [{ names, matrix }] = results;
-  const pairs = names.flatMap((_, a) => names.slice(0, a).map((_, b) => [b, a]));
-  pairs.sort(([a, b], [c, d]) => Math.abs(matrix[c][d]) - Math.abs(matrix[a][b]));
-  const rows = pairs
-    .slice(0, SHOWN_PAIRS)
-    .map(([a, b]) => [names[a], names[b], ...results.map((result) => fixed(result.matrix[a][b], 3))]);
+  const count = (names.length * (names.length - 1)) / 2;
+  // Only the strongest so far are kept, as sorting every pair of 2,000 features takes seconds.
+  const strongest: { a: number; b: number; size: number }[] = [];
+  for (let b = 0; b < names.length; b++) {
+    for (let a = 0; a < b; a++) {
+      const size = Math.abs(matrix[b][a]);
+      if (strongest.length === SHOWN_PAIRS && size <= strongest[SHOWN_PAIRS - 1].size) continue;
+      strongest.push({ a, b, size });
+      strongest.sort((first, second) => second.size - first.size).splice(SHOWN_PAIRS);
+    }
+  }
+  const rows = strongest.map(({ a, b }) => [
+    names[a],
+    names[b],
+    ...results.map((result) => fixed(result.matrix[a][b], 3)),
+  ]);
   return paragraphs(
     table(['Feature', 'Feature', ...titles], rows),
-    pairs.length > SHOWN_PAIRS &&
-      `The strongest ${SHOWN_PAIRS} of ${pairs.length} pairs. --json gives the whole matrix.`,
+    count > SHOWN_PAIRS && `The strongest ${SHOWN_PAIRS} of ${count} pairs. --json gives the whole matrix.`,
   );
 }
 
