@@ -9,14 +9,20 @@ export interface PackedCorrelations extends Omit<Correlations, 'matrix'> {
 /** Four decimals. A difference of two correlations still fits. */
 export const PACKED_SCALE = 10_000;
 
-export function unpackCorrelations({ triangle, ...rest }: PackedCorrelations): Correlations {
+/** Rows between two pauses, in which the window can answer. */
+const ROWS_AT_ONCE = 250;
+
+export async function unpackCorrelations({ triangle, ...rest }: PackedCorrelations): Promise<Correlations> {
   const bytes = atob(triangle);
-  const valueAt = (at: number): number =>
-    (((bytes.charCodeAt(2 * at + 1) << 24) >> 16) | bytes.charCodeAt(2 * at)) / PACKED_SCALE;
-  const matrix = rest.names.map((_, a, { length }) => {
-    const row = new Array<number>(length);
-    for (let b = 0; b < length; b++) row[b] = valueAt(b <= a ? (a * (a + 1)) / 2 + b : (b * (b + 1)) / 2 + a);
-    return row;
-  });
+  const count = rest.names.length;
+  const matrix: number[][] = [];
+  for (let a = 0; a < count; a++) {
+    const row = new Array<number>(count);
+    for (let b = 0; b < count; b++) {
+      const at = b <= a ? a * (a + 1) + 2 * b : b * (b + 1) + 2 * a;
+      row[b] = (((bytes.charCodeAt(at + 1) << 24) >> 16) | bytes.charCodeAt(at)) / PACKED_SCALE;
+    }
+    if (matrix.push(row) % ROWS_AT_ONCE === 0) await new Promise((resolve) => setTimeout(resolve));
+  }
   return { ...rest, matrix };
 }

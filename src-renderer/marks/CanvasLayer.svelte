@@ -5,7 +5,7 @@
   interface Props {
     /** It works in the frame's pixels, and runs again when any state that it reads changes. */
     draw(context: CanvasRenderingContext2D, plot: Plot): void;
-    /** The picture is moving, so speed counts for more than sharpness on paper. */
+    /** The picture is moving, or has no detail finer than the screen's, so it need not be sharp on paper. */
     draft?: boolean;
   }
 

@@ -21,10 +21,11 @@ export function groupSeries(group: Group, sums: Sums, normalised: boolean): Seri
 }
 
 /** Each group that has events, summing to one. Data is drawn as points, unless it is alone. */
-export function shapesOf(groups: ByGroup<Sums>): Series[] {
-  const series = GROUPS.filter((group) => hasEvents(groups[group])).map((group) =>
-    groupSeries(group, groups[group], true),
-  );
+export function shapesOf(groups: Partial<ByGroup<Sums>>): Series[] {
+  const series = GROUPS.flatMap((group) => {
+    const sums = groups[group];
+    return sums && hasEvents(sums) ? groupSeries(group, sums, true) : [];
+  });
   const alone = series.length === 1 && series[0].mark === 'point';
   return alone ? [{ ...series[0], ...GROUP_LOOKS.unlabelled, mark: 'filled' }] : series;
 }

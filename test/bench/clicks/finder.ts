@@ -2,6 +2,8 @@ export interface Control {
   /** Its place and name, without the names of columns or any numbers, so that a list's rows count as one control. */
   key: string;
   kind: 'press' | 'step' | 'tab' | 'select' | 'slider' | 'search' | 'number' | 'plot';
+  /** Shared by the controls of one type in one panel. Each of a step's views has its own. */
+  family: string;
   checked: boolean;
 }
 
@@ -31,13 +33,22 @@ export function installFinder(columns: string[]) {
       .join(' ')
       .slice(0, 48);
 
+  const placeOf = (element) =>
+    element.closest('dialog, nav, [role=radiogroup], section[aria-label]')?.ariaLabel;
+  const kindOf = (element) => Object.keys(KINDS).find((kind) => element.matches(KINDS[kind]));
+
+  function familyOf(element) {
+    const around = element.closest('main > * > header') ? 'h1' : '[aria-label=View] label:has(:checked)';
+    const place = placeOf(element) ?? document.querySelector(around)?.textContent ?? '';
+    return place === 'View' ? keyOf(element) : [plain(place), kindOf(element), element.type].join();
+  }
+
   function keyOf(element) {
-    const place = element.closest('dialog, nav, [role=radiogroup], section[aria-label]')?.ariaLabel;
     const name = element.matches('[role=row]')
       ? 'a row'
       : (element.ariaLabel ?? (element.labels?.[0] ?? element).textContent);
     if (element.matches(EVERYWHERE)) return element.ariaHasPopup ? 'Save a figure' : plain(name);
-    return [place, name].filter(Boolean).map(plain).join(' › ');
+    return [placeOf(element), name].filter(Boolean).map(plain).join(' › ');
   }
 
   const takesWords = (element) =>
@@ -65,7 +76,8 @@ export function installFinder(columns: string[]) {
     controls: (): Control[] =>
       usable().map((element) => ({
         key: keyOf(element),
-        kind: Object.keys(KINDS).find((kind) => element.matches(KINDS[kind])),
+        kind: kindOf(element),
+        family: familyOf(element),
         checked: Boolean(element.checked),
       })),
     element: (key) => usable().find((element) => keyOf(element) === key),

@@ -8,7 +8,9 @@ export interface Click extends Lap {
 }
 
 /** How long a job may run before it is cancelled: one that a button orders, and one that a view needs. */
-const PATIENCE_MS = { ordered: 300, needed: 10_000 };
+const PATIENCE_MS = { ordered: 250, needed: 4000 };
+/** How many presses may lead to a control, not counting tabs. */
+const DEEPEST = 3;
 const UNDO = /› Undo \(/;
 /** They would end the session, or are timed after each edit. */
 const LEFT_ALONE = /^New session|› (Undo|Redo) \(/;
@@ -19,10 +21,13 @@ export class Visitor {
   readonly clicks: Click[] = [];
   readonly #seen = new Set<string>();
   readonly #page;
+  readonly #thorough: boolean;
   #step = '';
 
-  constructor(page) {
+  /** Unless `thorough`, it works every view, but only one control of each type in each panel, and no menu's or dialog's. */
+  constructor(page, thorough: boolean) {
     this.#page = page;
+    this.#thorough = thorough;
   }
 
   controls(): Promise<Control[]> {
@@ -68,34 +73,26 @@ export class Visitor {
     if (!control || !(await this.work(control, options))) throw new Error(`No control matches ${pattern}.`);
   }
 
-  /** `depth` is how many presses may lead to a control, not counting tabs. */
-  async visitSteps(steps: string[], depth: number): Promise<void> {
+  async visitSteps(steps: string[]): Promise<void> {
     for (const step of steps) {
       this.#step = '';
       await this.#closeOverlays();
       await this.work({ key: `Steps › ${step}`, kind: 'step' });
       this.#step = `${step}: `;
-      await this.#visit([], depth);
+      await this.#visit([]);
     }
     this.#step = '';
   }
 
-  async #visit(path: Control[], depth: number): Promise<void> {
+  async #visit(path: Control[]): Promise<void> {
     const present = await this.controls();
     if (present.some(({ key }) => FILE_CHOOSER.test(key))) return;
     const step = await this.#page.evaluate(() => finder.step());
     const chosen = present.filter(({ kind, checked }) => kind === 'tab' && checked);
-    const identity = ({ key, kind }) => (kind === 'tab' ? this.#step + key : key);
-    const fresh = present.filter(
-      (control) =>
-        control.kind !== 'step' &&
-        !this.#seen.has(identity(control)) &&
-        !LEFT_ALONE.test(control.key) &&
-        this.#seen.add(identity(control)),
-    );
     // A tab hides the other controls, and the open one is timed on the way back to it.
     const turn = ({ kind, checked }) => (kind === 'tab' ? 1 + Number(checked) : 0);
-    for (const control of fresh.toSorted((a, b) => turn(a) - turn(b))) {
+    const fresh = present.toSorted((a, b) => turn(a) - turn(b)).filter((control) => this.#claim(control));
+    for (const control of fresh) {
       if (!(await this.#reach(control, [...chosen, ...path, ...chosen]))) continue;
       const before = await this.#analysis();
       const patience = control.kind === 'press' ? PATIENCE_MS.ordered : PATIENCE_MS.needed;
@@ -103,9 +100,17 @@ export class Visitor {
       if ((await this.#analysis()) !== before) await this.#undo(control, before);
       else if ((await this.#page.evaluate(() => finder.step())) !== step)
         await this.work({ key: step, kind: 'step' });
-      else if (control.kind === 'tab') await this.#visit(path, depth);
-      else if (depth > 1) await this.#visit([...path, control], depth - 1);
+      else if (control.kind === 'tab') await this.#visit(path);
+      else if (this.#thorough && path.length + 1 < DEEPEST) await this.#visit([...path, control]);
     }
+  }
+
+  /** True the first time that it meets a control that is to be timed. */
+  #claim({ key, kind, family }: Control): boolean {
+    const identity = (kind === 'tab' ? this.#step : '') + (this.#thorough ? key : family);
+    if (kind === 'step' || LEFT_ALONE.test(key) || this.#seen.has(identity)) return false;
+    this.#seen.add(identity);
+    return true;
   }
 
   /** Retraces the way to a control, if an earlier one has led elsewhere. */

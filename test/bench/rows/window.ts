@@ -46,10 +46,10 @@ async function timeEdits(page, visitor: Visitor, column: string) {
   await visitor.press(/Apply cut/, { name: 'Data: a cut turned off' });
 }
 
-function clicksRow(name: string, title: string, path: () => string | null, depth: number): Row {
+function clicksRow(name: string, title: string, path: () => string | null, thorough: boolean): Row {
   return {
     name: `window-${name}`,
-    title: `Every click, ${title}`,
+    title: `${thorough ? 'Every click' : 'Clicks in every panel'}, ${title}`,
     ours() {
       const file = path();
       return inWindow(async (page, call) => {
@@ -62,9 +62,9 @@ function clicksRow(name: string, title: string, path: () => string | null, depth
           (await call('overview')).columns.map(({ name }) => name),
         );
         await page.evaluate(() => stopwatch.settle(Infinity));
-        const visitor = new Visitor(page);
+        const visitor = new Visitor(page, thorough);
         await timeEdits(page, visitor, features[0]);
-        await visitor.visitSteps(STEPS, depth);
+        await visitor.visitSteps(STEPS);
         return summarise(visitor.clicks);
       });
     },
@@ -102,7 +102,7 @@ const startAndMotion: Row = {
 
 export const rows = [
   startAndMotion,
-  clicksRow('example', 'the example', () => null, 3),
-  clicksRow('long', '1M × 28', () => labelledFile(1_000_000), 1),
-  clicksRow('wide', '10k × 2,000', () => labelledFile(10_000, 2000), 1),
+  clicksRow('example', 'the example', () => null, true),
+  clicksRow('long', '1M × 28', () => labelledFile(1_000_000), false),
+  clicksRow('wide', '10k × 2,000', () => labelledFile(10_000, 2000), false),
 ];

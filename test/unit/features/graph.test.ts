@@ -43,14 +43,14 @@ test("each feature's six strongest correlations are among the edges", () => {
   expect(drawn).toEqual(expect.arrayContaining(strongest));
 });
 
-test('a matrix reaches the window to four decimals, differences of correlations included', () => {
+test('a matrix reaches the window to four decimals, differences of correlations included', async () => {
   const matrix = [
     [1, -0.123456, 2],
     [-0.123456, 0, -2],
     [2, -2, 0.99996],
   ];
   const rest = { names: ['a', 'b', 'c'], order: [2, 0, 1], notes: [] };
-  expect(unpackCorrelations(packCorrelations({ ...rest, matrix }))).toEqual({
+  expect(await unpackCorrelations(packCorrelations({ ...rest, matrix }))).toEqual({
     ...rest,
     matrix: [
       [1, -0.1235, 2],

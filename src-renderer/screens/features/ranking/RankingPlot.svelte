@@ -20,6 +20,8 @@
   const { ranking, sigmas, height }: { ranking: Ranking; sigmas: number; height?: number } = $props();
   /** More probes than this only paint over each other. They are in no order, so the first few are a fair sample. */
   const MOST_DOTS = 12_000;
+  /** Of more, the best few would share one pixel. */
+  const MOST_ON_A_LINEAR_AXIS = 500;
   const { features } = $derived(ranking);
   const names = $derived(features.map(({ name }) => name));
   let log = $derived(ranking.measure !== 'auc');
@@ -80,7 +82,12 @@
 >
   <Frame
     label="Features by rank"
-    x={{ domain: [0.5, features.length + 0.5], label: 'Rank', integer: true }}
+    x={{
+      domain: [0.5, features.length + 0.5],
+      label: 'Rank',
+      integer: true,
+      log: features.length > MOST_ON_A_LINEAR_AXIS,
+    }}
     y={scoreAxis(ranking, sigmas, log)}
     legend={[
       { label: 'Ticked', color: TICKED, mark: 'point' },

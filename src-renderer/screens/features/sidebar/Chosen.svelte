@@ -55,8 +55,8 @@
       small
       integer
       label="Keep only this many of the best ranked"
-      placeholder="Best N"
-      width={64}
+      placeholder="Keep best N"
+      width={88}
       min={1}
       value={null}
       disabled={!ranking}

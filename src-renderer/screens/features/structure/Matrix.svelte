@@ -152,7 +152,7 @@
   >
     {#snippet children(plot)}
       {const highlighted = $derived(placesOf(selection.isHighlighted))}
-      {#if few}<Cells {cells} />{:else}<CanvasLayer draw={paint} />{/if}
+      {#if few}<Cells {cells} />{:else}<CanvasLayer draw={paint} draft={count / zoomed.k > plot.width} />{/if}
       <path d={strips(placesOf(selection.isTicked), 0, plot)} fill="var(--good)" />
       <path d={strips(highlighted, STRIP, plot)} fill={HIGHLIGHT} />
       <path d={boxes(highlighted, plot)} fill="none" stroke={HIGHLIGHT} stroke-width="2" />

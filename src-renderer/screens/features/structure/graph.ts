@@ -46,13 +46,20 @@ function strongestOf(row: number[], own: number): number[] {
   return best;
 }
 
+/** Finding them reads the whole matrix twice, which a return to the view need not wait for. */
+const found = new WeakMap<number[][], Edge[]>();
+
 /** Each feature's strongest correlations, and whichever others hold a cluster together. */
 export function edgesOf(matrix: number[][]): Edge[] {
+  const known = found.get(matrix);
+  if (known) return known;
   const nearest = matrix.flatMap((row, a) => strongestOf(row, a).map((b) => [a, b]));
   const pairs = [...strongestTree(matrix), ...nearest].map(([a, b]) => [Math.min(a, b), Math.max(a, b)]);
-  return [
+  const edges = [
     ...new Map(pairs.map(([a, b]) => [a * matrix.length + b, { a, b, correlation: matrix[a][b] }])).values(),
   ];
+  found.set(matrix, edges);
+  return edges;
 }
 
 /** A threshold to start from, at which there is some structure to see, however strong the correlations are. */
