@@ -24,19 +24,30 @@
     children,
     ...rest
   }: Props = $props();
+  let working = $state(false);
+
+  async function click(event: Parameters<NonNullable<Props['onclick']>>[0]): Promise<void> {
+    if (disabled) return event.preventDefault();
+    working = true;
+    try {
+      await onclick?.(event);
+    } finally {
+      working = false;
+    }
+  }
 </script>
 
 <!-- A button that is disabled while its work runs would drop the keyboard's place, so it is only marked so. -->
 {#if !IN_REPORT}
   <button
     type="button"
-    class={[kind, { small, square: !children }]}
+    class={[kind, { small, working, square: !children }]}
     aria-label={label}
     aria-pressed={pressed}
     title={label}
     aria-disabled={disabled || undefined}
     tabindex={disabled ? -1 : undefined}
-    onclick={disabled ? (event) => event.preventDefault() : onclick}
+    onclick={click}
     {...rest}
   >
     {#if Glyph}<Glyph size={14} />{/if}
@@ -92,6 +103,16 @@
 
   button:hover:not([aria-disabled]) {
     background-image: linear-gradient(var(--hover), var(--hover));
+  }
+
+  /* It stays pressed until the engine has answered. */
+  .working,
+  button:active:not([aria-disabled]) {
+    box-shadow: inset 0 0 0 100px var(--hover);
+  }
+
+  .working {
+    cursor: progress;
   }
 
   [aria-pressed='true'] {

@@ -55,7 +55,8 @@ const FAR = 1e4;
 /** A value's pixel. Zero on a log axis, or a huge value, lands far outside the frame and not at NaN. */
 export function pixel(scale: Scale, value: number): number {
   const position = scale(value);
-  if (Number.isFinite(position)) return Math.max(Math.min(position, FAR), -FAR);
+  // Hundredths keep paths short, and so quick to write and to parse.
+  if (Number.isFinite(position)) return Math.round(Math.max(Math.min(position, FAR), -FAR) * 100) / 100;
   const [start, end] = scale.range();
   return value > 0 === end > start ? FAR : -FAR;
 }

@@ -1,7 +1,12 @@
-import { format } from 'd3';
+import { format as makeFormat } from 'd3';
 
 const NO_VALUE = '–';
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
+
+// Tables and ticks format thousands of numbers with a few specifiers.
+const formats: Record<string, (value: number) => string> = {};
+const format = (specifier: string): ((value: number) => string) =>
+  (formats[specifier] ??= makeFormat(specifier));
 
 type Value = number | null | undefined;
 const isNumber = (value: Value): value is number => Number.isFinite(value);

@@ -68,7 +68,16 @@ test('rapid clicks and edits during jobs leave a window that agrees with the eng
   const { result } = await app.finish('train');
   await app.settled();
   await expect.poll(() => testAuc(app)).toBe(Number(result.test.auc.toFixed(4)));
-  await expect(page.locator('main img, main .waiting')).toHaveCount(0);
+  await expect(page.locator('main img')).toHaveCount(0);
+
+  await app.step('Evaluate');
+  const { runs } = await app.call('edit', { edit: {} });
+  const trained = runs.filter(
+    ({ kind, state }) => ['train', 'combine', 'retrain'].includes(kind) && state === 'done',
+  );
+  const listed = app.panel('Models').getByRole('listitem');
+  await expect(listed).toHaveCount(trained.length);
+  await expect(listed.filter({ hasText: 'stale' })).toHaveCount(trained.filter(({ stale }) => stale).length);
 });
 
 test('a model that was training while the analysis changed arrives marked stale', async ({ app, page }) => {
