@@ -93,7 +93,9 @@ export function fitTicks(axis: Axis, length: number, room: (text: string) => num
     const named = axis.categories
       .map((text, value) => ({ value, text }))
       .filter(({ value }) => scale(value) >= 0 && scale(value) <= length);
-    for (let stride = 1; ; stride++) {
+    // No smaller stride could fit, and an axis may have thousands of names to try.
+    const densest = Math.floor(((named.length - 1) * room('')) / length);
+    for (let stride = Math.max(densest, 1); ; stride++) {
       const thinned = { major: named.filter((_, index) => index % stride === 0), minor: [] };
       if (apart(thinned)) return thinned;
     }
