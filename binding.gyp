@@ -23,7 +23,7 @@
       'VCCLCompilerTool': {
         'ExceptionHandling': 1,
         'AdditionalOptions!': ['-std:c++17'],
-        'AdditionalOptions': ['/std:c++20', '/utf-8'],
+        'AdditionalOptions': ['/std:c++20', '/utf-8', '/constexpr:steps10000000'],
       },
     },
     'target_conditions': [

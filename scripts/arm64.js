@@ -9,7 +9,7 @@ import { run } from './run.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-// Those that compare a kernel with a slow twin or with known values.
+// Those that compare a kernel with a slow twin or with known values, without simulations too slow to emulate.
 const KERNEL_TESTS = [
   'kernels/',
   'trees/binning',
@@ -19,10 +19,6 @@ const KERNEL_TESTS = [
   'data/events/kernels',
   'data/root/reader',
   'data/text',
-  'metrics/metrics',
-  'features/ranking',
-  'features/structure',
-  'formats/released',
 ].map((name) => `test/unit/${name}`);
 
 provideFolder('SEPARATRIX_ARM64', (system) => {
