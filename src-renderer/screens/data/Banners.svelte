@@ -83,7 +83,7 @@
     {#if first.handled}<CircleCheck size={14} />{:else}<TriangleAlert size={14} />{/if}
     <p class="truncate grow" title={first.message}>{first.message}</p>
     <Button small onclick={() => (view.tab = 'findings')}>
-      Review {counted(findings.length, 'finding')}
+      Review {counted(findings.filter(({ handled }) => handled === first.handled).length, 'finding')}
     </Button>
     <Button small kind="quiet" icon={X} label="Hide" onclick={markSeen} />
   </div>

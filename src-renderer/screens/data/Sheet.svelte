@@ -50,7 +50,9 @@
     }
 
     th:has(code) {
-      max-width: 320px;
+      min-width: 128px;
+      overflow-wrap: anywhere;
+      white-space: normal;
     }
 
     th:first-child {

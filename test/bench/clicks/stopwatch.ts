@@ -84,7 +84,8 @@ export function installStopwatch() {
       lap.freeze = Math.max(lap.freeze, now - previous);
       lap.ranJob ||= jobs.length > 0;
       lap.unfinished = jobs.length > 0 && now - start > patience;
-      const waiting = requests > 0 || jobs.length > 0;
+      // A run is announced a little before its job.
+      const waiting = requests > 0 || jobs.length > 0 || stateText.includes('"state":"running"');
       if (waiting || lastAnswer > previous || previous === start) [lap.settled, quiet] = [now - start, 0];
       else quiet++;
       previous = now;

@@ -7,8 +7,8 @@ export interface Click extends Lap {
   cancels: boolean;
 }
 
-/** How long a job may run before it is cancelled: one that a button orders, and one that a view needs. */
-const PATIENCE_MS = { ordered: 250, needed: 4000 };
+/** How long a job may run before it is cancelled: one that a button orders, that a setting restarts, or that a view needs. */
+const PATIENCE_MS = { ordered: 250, restarted: 1200, needed: 4000 };
 /** How many presses may lead to a control, not counting tabs. */
 const DEEPEST = 3;
 const UNDO = /› Undo \(/;
@@ -95,7 +95,8 @@ export class Visitor {
     for (const control of fresh) {
       if (!(await this.#reach(control, [...chosen, ...path, ...chosen]))) continue;
       const before = await this.#analysis();
-      const patience = control.kind === 'press' ? PATIENCE_MS.ordered : PATIENCE_MS.needed;
+      const patience =
+        { press: PATIENCE_MS.ordered, tab: PATIENCE_MS.needed }[control.kind] ?? PATIENCE_MS.restarted;
       if (!(await this.work(control, { patience }))) continue;
       if ((await this.#analysis()) !== before) await this.#undo(control, before);
       else if ((await this.#page.evaluate(() => finder.step())) !== step)

@@ -18,6 +18,8 @@
   const { sample, onedit }: { sample: Sample; onedit(): void } = $props();
   /** Weights that leave a smaller share of the events' worth are worth a line. */
   const UNEVEN = 0.25;
+  /** Fewer leave the yield uncertain by over a tenth. */
+  const FEW_EFFECTIVE = 100;
   const COLORS = {
     signal: SIGNAL,
     background: BACKGROUND,
@@ -38,8 +40,8 @@
         ].filter(Boolean)
       : ['Reading…'],
   );
-  const effective = $derived(seen && effectiveCount(seen.selected.weight, seen.selected.weightSquared));
-  const uneven = $derived(seen && effective !== undefined && effective < UNEVEN * seen.selected.rows);
+  const effective = $derived(seen ? effectiveCount(seen.selected.weight, seen.selected.weightSquared) : 0);
+  const uneven = $derived(seen && effective < UNEVEN * seen.selected.rows);
   const unread = $derived(
     Object.entries({
       'unreadable column': sum(seen?.sources ?? [], ({ unreadable }) => unreadable.length),
@@ -64,7 +66,10 @@
   </div>
   <p class="hint">{facts.join(' · ')}</p>
   {#if uneven}
-    <p class="hint uneven" title="(Σw)² / Σw²: the unweighted events that would give the same relative error">
+    <p
+      class={['hint', { few: effective < FEW_EFFECTIVE }]}
+      title="(Σw)² / Σw²: the unweighted events that would give the same relative error"
+    >
       Weights leave {formatCount(effective)} effective
     </p>
   {/if}
@@ -87,7 +92,7 @@
     padding-left: 14px;
   }
 
-  .uneven,
+  .few,
   p button {
     color: var(--warning);
   }
