@@ -1,6 +1,7 @@
 #include "kernels/fields.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace separatrix {
@@ -21,7 +22,7 @@ size_t spaceLength(std::string_view text) {
   return 0;
 }
 
-std::string_view trimmed(const char* begin, const char* end) {
+inline std::string_view trimmed(const char* begin, const char* end) {
   std::string_view text(begin, static_cast<size_t>(end - begin));
   while (const size_t length = spaceLength<false>(text)) text.remove_prefix(length);
   while (const size_t length = spaceLength<true>(text)) text.remove_suffix(length);
@@ -29,7 +30,15 @@ std::string_view trimmed(const char* begin, const char* end) {
 }
 
 // `end` if there is none.
-const char* find(const char* at, const char* end, char wanted) {
+inline const char* find(const char* at, const char* end, char wanted) {
+  // Most fields are short, and searching a few words here is quicker than a call.
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  for (int words = 0; words < 3 && end - at >= 8; words++, at += 8) {
+    uint64_t word;
+    std::memcpy(&word, at, 8);
+    word ^= kOnes * static_cast<uint8_t>(wanted);
+    if (const uint64_t zeros = (word - kOnes) & ~word & kOnes << 7) return at + std::countr_zero(zeros) / 8;
+  }
   const void* const found = std::memchr(at, wanted, static_cast<size_t>(end - at));
   return found ? static_cast<const char*>(found) : end;
 }

@@ -25,6 +25,10 @@ test.each([
   expect(() => readTmva(weights(sizes))).toThrow(message);
 });
 
+test('an unknown kind of boosting is not taken for AdaBoost', () => {
+  expect(() => readTmva(weights({}).replace('Grad', 'Gard'))).toThrow('its BoostType, Gard, is none of');
+});
+
 test('a name of great length is not compared with others', () => {
   expect(nearestName('x'.repeat(150_000), ['x'.repeat(150_001)])).toBeUndefined();
 });

@@ -9,8 +9,8 @@ type Codec = (packed: Buffer, size: number) => Promise<Buffer>;
 /** Below this, the trip to another thread costs more than the unpacking. */
 const SMALL_BLOCK = 8192;
 /** ROOT's own limit. */
-const LARGEST_RECORD = 2 ** 30;
-/** Each unpacks to 128 kB at most, and encoders make none under 8 kB by choice. */
+export const LARGEST_RECORD = 2 ** 30;
+/** In one frame. Each unpacks to 128 kB at most, and ROOT's largest frame needs 128. */
 const MOST_ZSTD_BLOCKS = 4096;
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {

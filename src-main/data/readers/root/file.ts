@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
-import { decompress } from './compression.ts';
+import { decompress, LARGEST_RECORD } from './compression.ts';
 import { Cursor } from './cursor.ts';
 import { Refusal, verify } from './damage.ts';
 
@@ -21,6 +21,7 @@ const HEADER_SIZE = 64;
 const WIDE_FILE_VERSION = 1_000_000;
 const WIDE_RECORD_VERSION = 1000;
 const LARGE_RECORD = 2 ** 24;
+const LARGE_READ = 2 ** 16;
 const MISPLACED = 'a record is not where it is listed';
 
 export function readKey(cursor: Cursor): Key {
@@ -45,6 +46,11 @@ const unclosed = (): Refusal =>
   new Refusal(
     'the program writing it never closed it. If that has stopped, "hadd NEW.root OLD.root" recovers what was saved',
   );
+
+function counted(bytesRead: number): number {
+  if (bytesRead === 0) throw new Refusal('it was cut short while being read');
+  return bytesRead;
+}
 
 /** Memory is reused in sizes that are powers of two. */
 const sizeClass = (length: number): number => Math.ceil(Math.log2(length || 1));
@@ -78,15 +84,20 @@ export class RootFile {
     this.streamers = { position: header.pointer(wide), size: header.uint32() };
   }
 
-  /** Blocks, because a trip through the thread pool costs more than reading a typical basket. */
+  /** Blocks, because a trip through the thread pool costs more than reading a typical record. */
   read(position: number, length: number): Buffer {
-    verify(position >= 0 && length >= 0 && position + length <= this.size, 'a record lies outside the file');
-    const bytes = this.allocate(length);
-    for (let done = 0; done < length;) {
-      const count = readSync(this.handle.fd, bytes, done, length - done, position + done);
-      if (count === 0) throw new Refusal('it was cut short while being read');
-      done += count;
-    }
+    const bytes = this.allocate(position, length);
+    for (let done = 0; done < length;)
+      done += counted(readSync(this.handle.fd, bytes, done, length - done, position + done));
+    return bytes;
+  }
+
+  /** Like `read`, but leaves a large read to another thread. */
+  async fetch(position: number, length: number): Promise<Buffer> {
+    if (length < LARGE_READ) return this.read(position, length);
+    const bytes = this.allocate(position, length);
+    for (let done = 0; done < length;)
+      done += counted((await this.handle.read(bytes, done, length - done, position + done)).bytesRead);
     return bytes;
   }
 
@@ -97,33 +108,37 @@ export class RootFile {
     return bytes;
   }
 
-  private allocate(length: number): Buffer {
+  private allocate(position: number, length: number): Buffer {
+    verify(
+      position >= 0 && length >= 0 && position + length <= this.size && length <= LARGEST_RECORD,
+      'a record lies outside the file',
+    );
     const memory =
       this.spare[sizeClass(length)]?.pop() ?? Buffer.allocUnsafeSlow(2 ** sizeClass(length)).buffer;
     return Buffer.from(memory, 0, length);
   }
 
   /** A record starts with its size, so a large one is confirmed before memory is set aside for it. */
-  private readRecord(position: number, size: number): Cursor {
+  private confirmed(position: number, size: number): number {
     verify(size < LARGE_RECORD || this.read(position, 4).readInt32BE() === size, MISPLACED);
-    return new Cursor(this.read(position, size));
+    return size;
   }
 
   /** The record at a position: its key, a cursor just after the key, and the bytes as they are stored. */
-  record(position: number, size: number): { key: Key; cursor: Cursor; stored: Buffer } {
-    const cursor = this.readRecord(position, size);
+  async record(position: number, size: number): Promise<{ key: Key; cursor: Cursor; stored: Buffer }> {
+    const cursor = new Cursor(await this.fetch(position, this.confirmed(position, size)));
     const key = readKey(cursor);
     verify(key.storedSize === size && key.headerSize >= cursor.position, MISPLACED);
     return { key, cursor, stored: cursor.buffer.subarray(key.headerSize) };
   }
 
   async object(position: number, size: number): Promise<{ key: Key; bytes: Buffer }> {
-    const { key, stored } = this.record(position, size);
+    const { key, stored } = await this.record(position, size);
     return { key, bytes: await decompress(stored, key.objectSize) };
   }
 
   /** The record that describes the layout of each class in the file. */
-  streamerRecord(): { key: Key; stored: Buffer } {
+  streamerRecord(): Promise<{ key: Key; stored: Buffer }> {
     return this.record(this.streamers.position, this.streamers.size);
   }
 
@@ -152,7 +167,7 @@ export class RootFile {
     if (position === 0 && folder === this.topFolder) throw unclosed();
     if (position === 0) return [];
 
-    const list = this.readRecord(position, size);
+    const list = new Cursor(this.read(position, this.confirmed(position, size)));
     readKey(list);
     const newest = new Map<string, Key>();
     for (let left = list.uint32(); left > 0; left--) {

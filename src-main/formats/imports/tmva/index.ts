@@ -11,6 +11,8 @@ import { childOf, childrenOf, rootElement, type XmlElement } from './xml.ts';
 
 export const OWN_CREATOR = 'Separatrix';
 
+const BOOST_TYPES = ['AdaBoost', 'RealAdaBoost', 'AdaCost', 'Bagging', 'Grad'];
+
 const release = (major: number, minor: number, patch: number): number => (major << 16) + (minor << 8) + patch;
 
 /** Before 5.34/20, and in 6.00, a value on a cut went with those below it. */
@@ -61,6 +63,8 @@ export function readTmva(text: string): OutsideModel {
 
   const weights = childOf(setup, 'Weights');
   const boost = options.get('BoostType') ?? 'AdaBoost';
+  if (!BOOST_TYPES.includes(boost))
+    throw new InputError(`its BoostType, ${boost}, is none of ${BOOST_TYPES.join(', ')}`);
   const isOn = (option: string): boolean => !/^(f|0)/i.test(options.get(option) ?? 'True');
   const isRegression = (weights.attributes.AnalysisType ?? weights.attributes.TreeType) === '1';
   const voting: Voting = {

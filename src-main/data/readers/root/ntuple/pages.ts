@@ -98,7 +98,7 @@ export class PageSource {
   }
 
   private async load({ column, count, position, storedSize, hasChecksum }: Page): Promise<Elements> {
-    const read = this.file.read(position, storedSize + (hasChecksum ? CHECKSUM_SIZE : 0));
+    const read = await this.file.fetch(position, storedSize + (hasChecksum ? CHECKSUM_SIZE : 0));
     const stored = hasChecksum ? await withoutChecksum(read) : read;
     return decodePage(await this.file.unpack(stored, Math.ceil((count * column.bits) / 8)), count, column);
   }

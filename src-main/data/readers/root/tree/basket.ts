@@ -43,7 +43,7 @@ function boundsFrom(starts: Uint32Array, { entries, last }: Header, keySize: num
 }
 
 export async function readBasket(file: RootFile, position: number, size: number): Promise<Basket> {
-  const { key, cursor, stored } = file.record(position, size);
+  const { key, cursor, stored } = await file.record(position, size);
   verify(key.className === 'TBasket' && key.position === position, 'a basket is not where it is listed');
   const header = readHeader(cursor);
   const body = new Cursor(await file.unpack(stored, key.objectSize));

@@ -131,7 +131,7 @@ class StreamerCursor extends ObjectCursor {
 let last: { headerSize: number; stored: Buffer; streamers: Streamers } | undefined;
 
 export async function readStreamers(file: RootFile): Promise<Streamers> {
-  const { key, stored } = file.streamerRecord();
+  const { key, stored } = await file.streamerRecord();
   if (last?.headerSize === key.headerSize && last.stored.equals(stored)) return last.streamers;
   const bytes = await decompress(Buffer.from(stored), key.objectSize);
   const streamers: Streamers = new Map();
