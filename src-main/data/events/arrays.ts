@@ -1,14 +1,14 @@
 import { writeFile } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { max } from 'd3-array';
+import { max, sum } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
 import { definitionsFor } from '../recipe.ts';
 import type { RecipeSql } from '../recipe-sql.ts';
 import { digest } from './cache.ts';
 import type { Events } from './events.ts';
 import type { OpenSource } from './schema.ts';
-import { batches } from './slices.ts';
+import { batches, mapAtOnce } from './slices.ts';
 
 const ARRAY_TYPES = {
   BOOLEAN: Uint8Array,
@@ -30,10 +30,13 @@ export interface RowArray<T extends ArrayType = ArrayType> {
   sql(sql: RecipeSql, source: OpenSource): string;
 }
 
-/** Bounds what DuckDB and the buffers hold at once. */
-const ARRAYS_PER_SCAN = 64;
-const MOST_VALUES_AT_ONCE = 1 << 25;
-const ROWS_PER_WRITE = 1 << 16;
+const MOST_ARRAYS_PER_SCAN = 64;
+/** Small scans reuse each other's memory, and the first touch of fresh memory costs more than the scan. */
+const VALUES_PER_SCAN = 1 << 22;
+/** DuckDB computes one scan while the other is written. */
+const SCANS_AT_ONCE = 2;
+const MOST_ENTRIES_IN_MEMORY = 1 << 24;
+const ROWS_PER_WRITE = 1 << 17;
 const MOST_BYTES_PER_READ = 1 << 30;
 
 /** In one system call, where the one in fs/promises makes one for every 512 kB. */
@@ -51,10 +54,10 @@ export function arrayName({ sourcesKey, analysis }: Events, { type, key, express
   return digest([sourcesKey, type, key, expressions, definitionsFor(analysis, expressions)]);
 }
 
-/** How many arrays of the largest source DuckDB may make whole. The number of objects is not known beforehand. */
-function arraysInMemory({ sources, analysis }: Events): number {
+/** The rows of the largest source, if DuckDB may make its arrays whole. The number of objects is not known beforehand. */
+function rowsInMemory({ sources, analysis }: Events): number | null {
   const entries = max(sources, ({ table }) => table.info.entries) ?? 0;
-  return analysis.objects === null ? Math.floor(MOST_VALUES_AT_ONCE / entries) : 0;
+  return analysis.objects === null && entries <= MOST_ENTRIES_IN_MEMORY ? entries : null;
 }
 
 async function writeArrays(
@@ -65,9 +68,9 @@ async function writeArrays(
 ): Promise<void> {
   const chunks = events.chunks(
     (sql, source) => arrays.map((array) => `(${array.sql(sql, source)})::${array.type}`),
-    arraysInMemory(events) > 0,
+    rowsInMemory(events) !== null,
   );
-  const entries = events.sources.reduce((sum, { table }) => sum + table.info.entries, 0);
+  const entries = sum(events.sources, ({ table }) => table.info.entries);
   const widths = arrays.map(({ type }) => ARRAY_TYPES[type].BYTES_PER_ELEMENT);
   const buffers = widths.map((width) => Buffer.allocUnsafe(ROWS_PER_WRITE * width));
   let [written, pending] = [0, 0];
@@ -97,18 +100,22 @@ export async function arrayFiles(events: Events, arrays: readonly RowArray[]): P
   const names = arrays.map((array) => arrayName(events, array));
   const paths = names.map((name) => cache.path(name));
   await cache.ensure(names, async (missing) => {
-    const scans = batches(missing, Math.min(ARRAYS_PER_SCAN, arraysInMemory(events) || Infinity));
+    const perScan = Math.ceil(VALUES_PER_SCAN / (rowsInMemory(events) ?? 1));
+    const scans = batches(missing, Math.min(MOST_ARRAYS_PER_SCAN, perScan));
     if (scans.length > 1)
       await events.queries((sql, source) => missing.map((index) => arrays[index].sql(sql, source)));
-    for (const [done, scan] of scans.entries()) {
-      await writeArrays(
+    const shares = scans.map(() => 0);
+    await mapAtOnce(scans, SCANS_AT_ONCE, (scan, position) =>
+      writeArrays(
         events,
         scan.map((index) => arrays[index]),
         scan.map((index) => paths[index]),
-        (share) =>
-          events.work.report?.({ fraction: (done + share) / scans.length, message: 'Preparing columns' }),
-      );
-    }
+        (share) => {
+          shares[position] = share;
+          events.work.report?.({ fraction: sum(shares) / scans.length, message: 'Preparing columns' });
+        },
+      ),
+    );
   });
   return paths;
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { ByClass } from '../../contract/histogram.ts';
 import { findExtremes } from '../../kernels/events.ts';
 import { mixHash } from '../../numerics/random.ts';
@@ -153,6 +154,8 @@ function constantOf(values: Float32Array, rows: Rows): number | null {
 
 /** Reads each column once for a selection, however often the guesses and findings ask. */
 export async function profilesOf(events: Events, names: readonly string[]): Promise<Map<string, Profile>> {
+  // On thousands of columns each caller's own pass takes tens of milliseconds, and in a row they would stall the window.
+  await setImmediate();
   const known = await events.store.profiles.get(selectionKey(events), async () => new Map());
   const keys = new Map(names.map((name) => [name, arrayName(events, featureArray(name))]));
   const unknown = names.filter((name) => !known.has(keys.get(name) as string));

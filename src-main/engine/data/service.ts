@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { type Analysis, analysisSchema, eventsPart, sourcesOf } from '../../contract/analysis.ts';
 import type { DataApi, Guessed } from '../../contract/data/calls.ts';
 import { CancelledError } from '../../contract/errors.ts';
@@ -70,7 +71,9 @@ export class DataService {
   }
 
   /** Refuses an analysis that cannot work. */
-  check(analysis: Analysis): Promise<void> {
+  async check(analysis: Analysis): Promise<void> {
+    // Apart from the edit's own work, as each takes a while on a wide table.
+    await setImmediate();
     return this.read(analysis, {}, checkAnalysis);
   }
 

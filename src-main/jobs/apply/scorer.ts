@@ -29,8 +29,13 @@ function scoreBlock({ recipe, classifier }: Model, block: Inputs[], rows: number
       ),
     ),
   );
+  // Scoring reads no keys or weights.
   const frame = {
-    ...memoryFrame(columns, { labels: new Uint8Array(rows), keys: new Uint32Array(rows) }),
+    ...memoryFrame(columns, {
+      labels: new Uint8Array(rows),
+      keys: new Uint32Array(),
+      weights: new Float64Array(),
+    }),
     eventIds: () =>
       block[0].eventIds &&
       joined(
@@ -62,19 +67,26 @@ export class Scorer {
   }
 
   async take(count: number): Promise<Float64Array> {
+    if (this.#ready.length === 0 && count > 0) this.#ready = await this.#nextBlock();
+    if (this.#ready.length >= count) return this.#next(count);
     const taken = new Float64Array(count);
     for (let filled = 0; filled < count;) {
       if (this.#ready.length === 0) this.#ready = await this.#nextBlock();
-      const piece = this.#ready.subarray(0, count - filled);
+      const piece = this.#next(count - filled);
       taken.set(piece, filled);
       filled += piece.length;
-      this.#ready = this.#ready.subarray(piece.length);
     }
     return taken;
   }
 
   async close(): Promise<void> {
     await this.#inputs.return?.();
+  }
+
+  #next(most: number): Float64Array {
+    const piece = this.#ready.subarray(0, most);
+    this.#ready = this.#ready.subarray(piece.length);
+    return piece;
   }
 
   async #nextBlock(): Promise<Float64Array> {

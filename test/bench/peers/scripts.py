@@ -73,6 +73,7 @@ settings, trees = {"objective": "binary", "max_depth": 6, "num_leaves": 64, "use
 events = lightgbm.Dataset(x[~test], y[~test], params=settings)
 if stopping:
     settings |= {"learning_rate": 0.05, "bagging_fraction": 0.8, "bagging_freq": 1, "feature_fraction_bynode": 0.7}
+    settings["use_quantized_grad"] = False  # With this sampling, quantised gradients fail a check within LightGBM.
     fit, check = (events.subset(np.flatnonzero(rows[~test])) for rows in (~watched, watched))
     trees = lightgbm.train(settings | {"early_stopping_round": 50}, fit, 2000, valid_sets=[check]).best_iteration
 model = lightgbm.train(settings, events, trees)
