@@ -3,7 +3,7 @@ import { isTyped, placesIn, typeOf } from './values.cjs';
 
 const WHOLE = [0, 1, 2, 3, 7, 64, 255, 256, 257, 65535, 65536, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1, -1];
 const NUMBERS = [...WHOLE, 0.5, 1e-45, 1e-300, 3e38, -3e38, 1e308, 2 ** 53, NaN, Infinity, -Infinity];
-const STRANGERS = [undefined, null, true, 1, 1n, 'text', Symbol(), {}, [], [[]], [null], () => 0];
+const strangers = () => [undefined, null, true, 1, 1n, 'text', Symbol(), {}, [], [[]], [null], () => 0];
 const ARRAY_TYPES = [Uint8Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array];
 const LENGTHS = [0, 1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 33, 63, 64, 65, 255, 257];
 
@@ -14,7 +14,7 @@ const resized = (array, length) =>
 
 /** For each, the values that it suits, and then what it puts in the place of one. */
 const mutations = {
-  'another type': [() => true, (_, { pick }) => pick(STRANGERS)],
+  'another type': [() => true, (_, { pick }) => pick(strangers())],
   'an edge number': [(value) => typeof value === 'number', (_, { pick }) => pick(NUMBERS)],
   'a near number': [(value) => typeof value === 'number', (value, { pick }) => value + pick([-1, 1, value])],
   'another text': [

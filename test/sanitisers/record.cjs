@@ -36,6 +36,7 @@ function keptCopy(path) {
 }
 
 function portable(value) {
+  if (typeof value === 'function') return undefined;
   if (isExternal(value)) return `handle ${handles.get(value)}`;
   return typeof value === 'string' && isAbsolute(value) && existsSync(value)
     ? keptCopy(value)
