@@ -92,6 +92,8 @@ void closeFit(Handle* handle) { handle->reset(); }
 void startBoosting(Handle* handle, bool exponential, float intercept) {
   Fit& fit = fitOf(handle);
   require(std::isfinite(intercept), "a finite intercept");
+  require(exponential || fit.settings.criterion == Criterion::kNewton,
+          "Newton's criterion with the log-loss");
   fit.boosting.emplace(fit.table, fit.settings, exponential ? Loss::kExponential : Loss::kLogistic,
                        intercept);
 }
@@ -107,6 +109,8 @@ GrownTree growTree(Handle* handle, uint32_t seed) { return boostingOf(handle).gr
 std::vector<double> addLastTree(Handle* handle, std::span<const float> values) {
   Boosting& boosting = boostingOf(handle);
   require(!values.empty() && values.size() == boosting.nodeCount(), "a value for each node of the last tree");
+  require(std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); }),
+          "finite values");
   const Losses losses = boosting.addLastTree(values.data());
   return {losses.train, losses.heldOut};
 }

@@ -56,8 +56,19 @@ const char* bestInstructionSet() {
                       has<5, 6, 7>(registersSavedBySystem());
   return avx512 ? "avx512" : "avx2";
 }
+
+// AMD gives the kilobytes in a leaf that Intel leaves empty. Intel gives the ways, line size and sets, less
+// one.
+size_t firstLevelCacheBytes() {
+  if (const size_t kilobytes = cpuid(0x80000005, kEcx) >> 24) return kilobytes << 10;
+  const size_t shape = cpuid(4, kEbx);
+  return ((shape >> 22) + 1) * ((shape & 0xfff) + 1) * (cpuid(4, kEcx) + 1);
+}
 #else
 const char* bestInstructionSet() { return "baseline"; }
+
+// The least that the arm64 cores of laptops and servers have.
+size_t firstLevelCacheBytes() { return 64 << 10; }
 #endif
 
 }  // namespace separatrix

@@ -26,7 +26,8 @@ const remembered = new WeakMap<FrameColumn, Map<string, BinnedColumn>>();
 function edgeSample({ weights }: Frame): EdgeSample {
   let sample = edgeSamples.get(weights);
   if (!sample) {
-    const weighted = filterRows(allRows(weights.length), (row) => weights[row] !== 0);
+    const all = allRows(weights.length);
+    const weighted = weights.includes(0) ? filterRows(all, (row) => weights[row] !== 0) : all;
     const rows = thinRows(weighted, Math.max(2 ** 15, weighted.length >> 4));
     sample = { rows, hash: rows.reduce(mixHash, BINNING_VERSION) };
     edgeSamples.set(weights, sample);

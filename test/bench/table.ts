@@ -14,11 +14,14 @@ export interface Shape {
   events: number;
   features: number;
   testEvents?: number;
-  /** Lognormal weights, 40% missing values, a dozen values a feature, or 2% signal. */
-  twist?: 'weighted' | 'missing' | 'discrete' | 'imbalanced';
+  /** Lognormal weights, 40% missing values, a dozen values a feature, 2% signal, or 90% zeros. */
+  twist?: 'weighted' | 'missing' | 'discrete' | 'imbalanced' | 'sparse';
 }
 
 const TEST_EVENTS = 100_000;
+
+/** The share of the values that a twist replaces, and with what. */
+const LOST = { missing: [0.4, NaN], sparse: [0.9, 0] };
 
 /** The true log-odds come from smooth terms of falling strength, and from products of neighbouring features. */
 function generate(folder: string, { events, features, twist }: Shape, part: string): void {
@@ -39,7 +42,8 @@ function generate(folder: string, { events, features, twist }: Shape, part: stri
         : feature % 2
           ? Math.exp
           : Number;
-    const seen = hidden.map((value) => (twist === 'missing' && random() < 0.4 ? NaN : shape(value)));
+    const [lostShare, stand] = LOST[twist] ?? [0];
+    const seen = hidden.map((value) => (lostShare && random() < lostShare ? stand : shape(value)));
     writeFileSync(join(folder, `${feature}.f32`), seen);
     previous = hidden;
   }

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "kernels/threads.h"
-#include "kernels/trees/buffer.h"
 #include "kernels/trees/elementary.h"
 #include "kernels/trees/router.h"
 #include "kernels/trees/summing.h"
@@ -73,8 +72,7 @@ Losses Boosting::update(const Move& moveMargins) {
     moveMargins(first, count);
     fill(count, &margins_[first], &table_.labels[first], &table_.weights[first], losses,
          trains ? &gradients_.gradient[first] : unused[0], trains ? &gradients_.curvature[first] : unused[1]);
-    parts[block] = {sumInLanes(count, [&](size_t i) { return losses[i]; }),
-                    sumOfSizes(&table_.weights[first], count)};
+    parts[block] = {sumOf(losses, count), sumOfSizes(&table_.weights[first], count)};
     if (trains) gradients_.noteBlock(first, first + count);
   });
   const auto mean = [](std::span<const Part> some) {
@@ -90,8 +88,8 @@ Boosting::Boosting(const Table& table, const GrowthSettings& settings, Loss loss
       loss_(loss),
       grower_(table, settings),
       gradients_(table.trainCount),
-      margins_(largeBuffer<float>(table.eventCount)),
-      leaves_(largeBuffer<uint32_t>(table.eventCount)) {
+      margins_(table.eventCount),
+      leaves_(table.eventCount) {
   update([&](size_t first, size_t count) { std::fill_n(&margins_[first], count, intercept); });
 }
 

@@ -33,8 +33,8 @@ class Boosting {
   const Loss loss_;
   Grower grower_;
   Gradients gradients_;
-  std::unique_ptr<float[]> margins_;
-  std::unique_ptr<uint32_t[]> leaves_;
+  Buffer<float> margins_;
+  Buffer<uint32_t> leaves_;
   size_t nodeCount_ = 0;
 };
 

@@ -23,9 +23,10 @@ inline float exponential(float x) {
 
 // Finite at 0, so that 0 * logarithm(0) is 0.
 inline float logarithm(float x) {
-  constexpr int32_t kRootOfHalf = 0x3f3504f3;
-  const int32_t exponent = (std::bit_cast<int32_t>(x) - kRootOfHalf) >> 23;
-  const float mantissa = std::bit_cast<float>(std::bit_cast<int32_t>(x) - (exponent << 23));
+  constexpr uint32_t kRootOfHalf = 0x3f3504f3;
+  const uint32_t bits = std::bit_cast<uint32_t>(x);
+  const int32_t exponent = static_cast<int32_t>(bits - kRootOfHalf) >> 23;
+  const float mantissa = std::bit_cast<float>(bits - (static_cast<uint32_t>(exponent) << 23));
   const float t = (mantissa - 1) / (mantissa + 1), square = t * t;
   return static_cast<float>(exponent) * kLn2 +
          t * (2 + square * (2.0f / 3 + square * (2.0f / 5 + square * (2.0f / 7))));

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "kernels/threads.h"
-#include "kernels/trees/buffer.h"
 #include "kernels/trees/hashing.h"
 #include "kernels/trees/sieve.h"
 #include "kernels/trees/summing.h"
@@ -44,13 +43,28 @@ Sums roundBlock(const float* __restrict gradient, const float* __restrict curvat
   return std::bit_cast<Sums>(total);
 }
 
+// Eight bins share one store, as the stores would otherwise set the pace. Rows and bins are sent for in good
+// time.
+void gatherBins(const uint8_t* bins, Entries entries, size_t count, uint8_t* gathered) {
+  constexpr size_t kBinsAhead = 512, kRowsAhead = 2048;
+  const uint32_t* const rows = entries.rows;
+  size_t i = 0;
+  for (; i + 8 <= count; i += 8) {
+    if (i + kRowsAhead < entries.count) {
+      prefetch(rows + i + kRowsAhead);
+      prefetch(bins + rows[i + kBinsAhead]), prefetch(bins + rows[i + kBinsAhead + 4]);
+    }
+    uint64_t eight = 0;
+    for (size_t byte = 0; byte < 8; byte++) eight |= uint64_t{bins[rows[i + byte]]} << 8 * byte;
+    std::memcpy(gathered + i, &eight, sizeof eight);
+  }
+  for (; i < count; i++) gathered[i] = bins[rows[i]];
+}
+
 }  // namespace
 
 Gradients::Gradients(size_t count)
-    : count(count),
-      gradient(largeBuffer<float>(count)),
-      curvature(largeBuffer<float>(count)),
-      blockTotals_(blockCount(count, kBlock)) {}
+    : count(count), gradient(count), curvature(count), blockTotals_(blockCount(count, kBlock)) {}
 
 void Gradients::noteBlock(size_t begin, size_t end) {
   blockTotals_[begin / kBlock] = {sumOfSizes(&gradient[begin], end - begin),
@@ -86,20 +100,14 @@ Entries drawEntries(const Gradients& gradients, Scales scales, double share, uin
 }
 
 void Partition::add(Entries entries, Comparison cut, const uint8_t* bins) {
-  constexpr size_t kGroup = 128, kAhead = 256;
+  const size_t count = std::min(kStretch, entries.count);
   alignas(64) uint8_t goesHigh[kStretch];
-  // Memory sets the pace here, so each group of entries sends for the bins of a later one.
-  for (size_t first = 0; first < entries.count; first += kGroup) {
-    const size_t last = std::min(entries.count, first + kGroup);
-    for (size_t i = first + kAhead; i < std::min(entries.count, last + kAhead); i += 4)
-      prefetch(bins + entries.rows[i]);
-    for (size_t i = first; i < last; i++) goesHigh[i] = bins[entries.rows[i]];
-  }
-  for (size_t i = 0; i < entries.count; i++) goesHigh[i] = cut.goesHigh(goesHigh[i]);
+  gatherBins(bins, entries, count, goesHigh);
+  for (size_t i = 0; i < count; i++) goesHigh[i] = cut.goesHigh(goesHigh[i]);
 
   alignas(64) uint32_t low[kStretch + kSieveSlack], high[kStretch + kSieveSlack];
-  const size_t lows = sieve(entries.rows, goesHigh, false, entries.count, low);
-  const size_t highs = sieve(entries.rows, goesHigh, true, entries.count, high);
+  const size_t lows = sieve(entries.rows, goesHigh, false, count, low);
+  const size_t highs = sieve(entries.rows, goesHigh, true, count, high);
   const uint64_t before = counts_.fetch_add(uint64_t{highs} << 32 | lows);
   std::copy_n(low, lows, room_.rows + static_cast<uint32_t>(before));
   std::copy_n(high, highs, room_.rows + room_.count - (before >> 32) - highs);

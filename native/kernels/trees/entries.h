@@ -3,8 +3,8 @@
 
 #include <atomic>
 #include <cstdint>
-#include <memory>
 
+#include "kernels/trees/buffer.h"
 #include "kernels/trees/tree.h"
 
 namespace separatrix {
@@ -22,6 +22,7 @@ struct Entries {
   // By row. Partitioning is bound by memory, so it moves only the rows.
   Sums* sums = nullptr;
 
+  Entries from(size_t begin) const { return part(begin, count); }
   Entries part(size_t begin, size_t end) const { return {rows + begin, end - begin, sums}; }
 };
 
@@ -43,7 +44,7 @@ class Gradients {
   Totals totals() const;
 
   const size_t count;
-  const std::unique_ptr<float[]> gradient, curvature;
+  const Buffer<float> gradient, curvature;
 
  private:
   std::vector<Totals> blockTotals_;
@@ -63,13 +64,13 @@ Entries drawEntries(const Gradients& gradients, Scales scales, double share, uin
 // threads.
 class alignas(128) Partition {
  public:
-  // The most entries that one call adds.
   static constexpr size_t kStretch = 4096;
 
   void reset(Entries room) {
     room_ = room;
     counts_.store(0, std::memory_order_relaxed);
   }
+  // Adds the first stretch of the entries.
   void add(Entries entries, Comparison cut, const uint8_t* bins);
   Entries low() const { return room_.part(0, static_cast<uint32_t>(counts_)); }
   Entries high() const { return room_.part(low().count, room_.count); }

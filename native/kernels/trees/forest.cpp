@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "kernels/threads.h"
-#include "kernels/trees/buffer.h"
 #include "kernels/trees/hashing.h"
 #include "kernels/trees/permutation.h"
 
@@ -30,8 +29,9 @@ double purityOf(const NodeSums& sums) {
 void resample(const Bagging& bagging, uint32_t seed, size_t begin, size_t end, float* __restrict gradient,
               float* __restrict curvature, uint8_t* __restrict leftOut) {
   const Table& table = bagging.table;
-  const float ofBackground = static_cast<float>(bagging.keptShares[0]);
-  const float ofSignal = static_cast<float>(bagging.keptShares[1]);
+  // The draw has 24 bits, and so cannot keep a smaller share.
+  const float ofBackground = static_cast<float>(std::clamp(bagging.keptShares[0], 0x1p-24, 1.0));
+  const float ofSignal = static_cast<float>(std::clamp(bagging.keptShares[1], 0x1p-24, 1.0));
   for (size_t event = begin; event < end; event++) {
     const uint32_t random = mixHash(seed, bagging.keys[event]);
     const float share = table.labels[event] ? ofSignal : ofBackground;
@@ -46,8 +46,8 @@ struct Bag {
   explicit Bag(const Bagging& bagging)
       : grower(bagging.table, bagging.settings),
         gradients(bagging.table.trainCount),
-        leftOut(largeBuffer<uint8_t>(bagging.table.trainCount)),
-        leaves(largeBuffer<uint32_t>(bagging.table.eventCount)) {}
+        leftOut(bagging.table.trainCount),
+        leaves(bagging.table.eventCount) {}
 
   GrownTree grow(const Bagging& bagging, uint32_t seed) {
     const Table& table = bagging.table;
@@ -61,8 +61,8 @@ struct Bag {
 
   Grower grower;
   Gradients gradients;
-  std::unique_ptr<uint8_t[]> leftOut;
-  std::unique_ptr<uint32_t[]> leaves;
+  Buffer<uint8_t> leftOut;
+  Buffer<uint32_t> leaves;
 };
 
 template <class Use>

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "kernels/threads.h"
-#include "kernels/trees/buffer.h"
 #include "kernels/trees/hashing.h"
 
 namespace separatrix {
@@ -23,8 +22,8 @@ Grower::Grower(const Table& table, const GrowthSettings& settings)
     : table_(table),
       settings_(settings),
       search_(table, settings.featuresPerSplit),
-      rows_(largeBuffer<uint32_t>(2 * table.trainCount)),
-      sums_(largeBuffer<Sums>(table.trainCount)),
+      rows_(2 * table.trainCount),
+      sums_(table.trainCount),
       partitions_(blockCount(kPanelsPerBatch, table.panelCount())) {}
 
 Entries Grower::room(uint32_t depth) const {
@@ -96,13 +95,13 @@ void Grower::divide(std::span<OpenNode> parents) {
     const size_t start = entries.rows - room(parents[index].depth).rows;
     partitions_[index].reset(room(parents[index].depth + 1).part(start, start + entries.count));
     for (size_t begin = 0; begin < entries.count; begin += Partition::kStretch) {
-      stretches_.push_back({index, begin, std::min(entries.count, begin + Partition::kStretch)});
+      stretches_.push_back({index, begin});
     }
   }
   parallelFor(stretches_.size(), [&](size_t task) {
-    const auto [index, begin, end] = stretches_[task];
+    const auto [index, begin] = stretches_[task];
     const Cut cut = parents[index].split.cut;
-    partitions_[index].add(parents[index].events.entries.part(begin, end), cut.comparison(),
+    partitions_[index].add(parents[index].events.entries.from(begin), cut.comparison(),
                            table_.columns[cut.feature]);
   });
   for (size_t index = 0; index < parents.size(); index++) addFamily(parents[index], partitions_[index]);

@@ -35,8 +35,8 @@ class Grower {
   const GrowthSettings settings_;
   SplitSearch search_;
   // Levels take turns between the two halves.
-  std::unique_ptr<uint32_t[]> rows_;
-  std::unique_ptr<Sums[]> sums_;
+  Buffer<uint32_t> rows_;
+  Buffer<Sums> sums_;
 
   Tree tree_;
   SplitRules rules_{};
@@ -45,7 +45,7 @@ class Grower {
   // Nodes whose split is chosen, and whose children are still to be searched.
   std::vector<OpenNode> waiting_;
   struct Stretch {
-    size_t parent, begin, end;
+    size_t parent, begin;
   };
   std::vector<Stretch> stretches_;
   std::vector<Partition> partitions_;

@@ -13,14 +13,15 @@
 namespace separatrix {
 namespace {
 
-// Far enough to cover a read from main memory.
-constexpr size_t kPrefetchAhead = 96;
+// An update takes a cycle, and this many cover a read from main memory.
+constexpr size_t kUpdatesAhead = 1400;
 
 // Adds the first `count` entries, and fetches ahead into the others.
 template <size_t... kByte>
 void addEntries(const uint8_t* panel, Entries entries, size_t count, PanelHistogram& histogram,
                 std::index_sequence<kByte...>) {
   constexpr size_t kStride = panelStride(sizeof...(kByte));
+  constexpr size_t kPrefetchAhead = std::min(size_t{128}, kUpdatesAhead / sizeof...(kByte));
   const auto add = [&](size_t i) {
     const uint8_t* const bins = panel + entries.rows[i] * kStride;
     const Sums sums = entries.sums[entries.rows[i]];
@@ -95,8 +96,8 @@ PanelHistogram& HistogramFill::ownHistogram() {
 }
 
 bool HistogramFill::add(size_t stretch) {
-  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kPanelWidth>{});
-  const Entries rest = entries_.part(stretch * kStretch, entries_.count);
+  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kWidestPanel>{});
+  const Entries rest = entries_.from(stretch * kStretch);
   kLoops[panel_->valueCounts.size() - 1](panel_->bytes(), rest, std::min(kStretch, rest.count),
                                          ownHistogram());
   if (--stretchesLeft_ > 0) return false;

@@ -10,7 +10,7 @@ namespace separatrix {
 inline constexpr size_t kCellStride = kMostBins + 8;
 
 struct alignas(64) PanelHistogram {
-  Sums cells[kPanelWidth][kCellStride];
+  Sums cells[kWidestPanel][kCellStride];
 };
 
 // One panel's histogram of one node, filled a stretch at a time by whichever threads come. Each keeps one

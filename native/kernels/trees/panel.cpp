@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernels/trees/binning.h"
-#include "kernels/trees/buffer.h"
 
 namespace separatrix {
 
@@ -19,7 +18,7 @@ Panel::Panel(std::span<const uint8_t* const> columns, std::span<const uint16_t> 
     features.push_back({columns[index], binCount, byte, valueCounts[byte]});
     valueCounts[byte] *= binCount;
   }
-  bytes_ = largeBuffer<uint8_t>(eventCount * panelStride(valueCounts.size()));
+  bytes_ = Buffer<uint8_t>(eventCount * panelStride(valueCounts.size()));
 }
 
 void Panel::fill(size_t begin, size_t end) {

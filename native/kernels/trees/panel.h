@@ -1,16 +1,16 @@
-// Up to sixteen features' bins, stored by event, as histograms read them.
+// Some features' bins, stored by event, as histograms read them.
 #pragma once
 
 #include <bit>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <vector>
 
+#include "kernels/trees/buffer.h"
+
 namespace separatrix {
 
-// The histograms of this many features fit in the first-level cache together.
-inline constexpr size_t kPanelWidth = 16;
+inline constexpr size_t kWidestPanel = 32;
 
 // The bytes of one event, which never straddle two cache lines.
 constexpr size_t panelStride(size_t byteCount) { return std::bit_ceil(byteCount); }
@@ -35,7 +35,7 @@ class Panel {
   std::vector<int> valueCounts;
 
  private:
-  std::unique_ptr<uint8_t[]> bytes_;
+  Buffer<uint8_t> bytes_;
 };
 
 }  // namespace separatrix

@@ -45,6 +45,7 @@ void Router::sweep(size_t first, size_t count, uint32_t* nodes) const {
     if (step.isLeaf || step.low + 1 >= kSweptNodes) continue;
     const uint8_t here = static_cast<uint8_t>(index), low = static_cast<uint8_t>(step.low);
     const uint8_t* const bins = step.bins + first;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
       const uint8_t child = low + step.comparison.goesHigh(bins[i]);
       places[i] = places[i] == here ? child : places[i];

@@ -14,16 +14,15 @@ constexpr size_t kColumnReadCost = 3, kHistogramUpkeep = 300;
 
 constexpr size_t kDrawsPerTask = 1024;
 
-uint16_t bitOf(uint32_t feature) { return static_cast<uint16_t>(1 << feature % kPanelWidth); }
-
 }  // namespace
 
 SplitSearch::SplitSearch(const Table& table, size_t featuresPerSplit)
     : table_(table), usableMasks_(table.panelCount()) {
-  for (uint32_t feature = 0; feature < table.featureCount(); feature++) {
+  for (size_t feature = 0; feature < table.featureCount(); feature++) {
     if (table.binCounts[feature] <= 2) continue;
-    usableFeatures_.push_back(feature);
-    usableMasks_[feature / kPanelWidth] |= bitOf(feature);
+    const Lane lane{static_cast<uint32_t>(feature / table.panelWidth), 1u << feature % table.panelWidth};
+    usableFeatures_.push_back(lane);
+    usableMasks_[lane.panel] |= lane.bit;
   }
   featuresPerSplit_ = std::min(featuresPerSplit, usableFeatures_.size());
 }
@@ -46,16 +45,17 @@ void SplitSearch::recycle(Histogram& histogram) {
 }
 
 // Floyd's sampling without replacement.
-void SplitSearch::drawFeatures(uint32_t seed, uint16_t* masks) const {
+void SplitSearch::drawFeatures(uint32_t seed, uint32_t* masks) const {
   const uint32_t count = static_cast<uint32_t>(usableFeatures_.size());
   if (featuresPerSplit_ == count) {
     std::copy(usableMasks_.begin(), usableMasks_.end(), masks);
     return;
   }
   for (uint32_t last = count - static_cast<uint32_t>(featuresPerSplit_); last < count; last++) {
-    const uint32_t drawn = usableFeatures_[hashBelow(mixHash(~seed, last), last + 1)];
-    const uint32_t feature = masks[drawn / kPanelWidth] & bitOf(drawn) ? usableFeatures_[last] : drawn;
-    masks[feature / kPanelWidth] |= bitOf(feature);
+    const uint32_t drawn = hashBelow(mixHash(~seed, last), last + 1);
+    const bool repeats = masks[usableFeatures_[drawn].panel] & usableFeatures_[drawn].bit;
+    const Lane lane = usableFeatures_[repeats ? last : drawn];
+    masks[lane.panel] |= lane.bit;
   }
 }
 
@@ -86,13 +86,13 @@ bool SplitSearch::completeHistograms(const Task& task, Siblings& family) {
 }
 
 Split SplitSearch::searchPanel(const SplitRules& rules, const OpenNode& node, size_t panel,
-                               uint16_t mask) const {
+                               uint32_t mask) const {
   Split best;
   if (mask == 0) return best;
   thread_local ColumnHistogram columnHistogram;
   for (unsigned bits = mask; bits != 0; bits &= bits - 1) {
     const int lane = std::countr_zero(bits);
-    const uint32_t feature = static_cast<uint32_t>(panel * kPanelWidth + lane);
+    const uint32_t feature = static_cast<uint32_t>(panel * table_.panelWidth + lane);
     const int binCount = table_.binCounts[feature];
     const RunningSums running =
         node.histogram ? RunningSums{node.histogram[panel].cells[lane], everyBin(), binCount}

@@ -44,22 +44,27 @@ class SplitSearch {
     uint32_t family, panel, stretch;
   };
 
-  void drawFeatures(uint32_t seed, uint16_t* masks) const;
+  // Where a feature is among the panels.
+  struct Lane {
+    uint32_t panel, bit;
+  };
+
+  void drawFeatures(uint32_t seed, uint32_t* masks) const;
   void plan(std::span<Siblings> families);
   bool completeHistograms(const Task& task, Siblings& family);
-  Split searchPanel(const SplitRules& rules, const OpenNode& node, size_t panel, uint16_t mask) const;
+  Split searchPanel(const SplitRules& rules, const OpenNode& node, size_t panel, uint32_t mask) const;
 
   const Table& table_;
-  std::vector<uint32_t> usableFeatures_;
+  std::vector<Lane> usableFeatures_;
   size_t featuresPerSplit_;
   // By panel, a bit for each usable feature.
-  std::vector<uint16_t> usableMasks_;
+  std::vector<uint32_t> usableMasks_;
   std::vector<Histogram> spareHistograms_;
   std::vector<Task> tasks_;
   // For each family and panel.
   std::vector<HistogramFill> fills_;
   // For each node and panel: a bit for each feature drawn, and the best split among them.
-  std::vector<uint16_t> masks_;
+  std::vector<uint32_t> masks_;
   std::vector<Split> splits_;
 };
 

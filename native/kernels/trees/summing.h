@@ -1,27 +1,37 @@
 #pragma once
 
-#include <cmath>
+#include <algorithm>
 #include <cstddef>
+
+#include "kernels/floats.h"
 
 namespace separatrix {
 
-// Sums term(i) in a fixed number of lanes, which vectorises and gives the same result at any vector width.
-template <class Term>
-double sumInLanes(size_t count, const Term& term) {
+// Sums in a fixed number of lanes, which gives the same result at any vector width.
+template <bool kSizes>
+double sumInLanes(const float* values, size_t count) {
   constexpr size_t kSumLanes = 16;
-  float lanes[kSumLanes] = {};
+  Floats sums[kSumLanes / kLanes];
+  std::fill(std::begin(sums), std::end(sums), broadcast(0));
   size_t i = 0;
-  for (; i + kSumLanes <= count; i += kSumLanes) {
-    for (size_t lane = 0; lane < kSumLanes; lane++) lanes[lane] += term(i + lane);
+  while (i + kSumLanes <= count) {
+    for (Floats& sum : sums) {
+      const Floats some = load(values + i);
+      sum = sum + (kSizes ? larger(some, broadcast(0) - some) : some);
+      i += kLanes;
+    }
   }
-  double sum = 0;
-  for (; i < count; i++) sum += term(i);
-  for (const float lane : lanes) sum += lane;
-  return sum;
+  double total = 0;
+  for (; i < count; i++) total += kSizes ? std::max(values[i], -values[i]) : values[i];
+  for (const Floats sum : sums) {
+    float lanes[kLanes];
+    store(lanes, sum);
+    for (const float lane : lanes) total += lane;
+  }
+  return total;
 }
 
-inline double sumOfSizes(const float* values, size_t count) {
-  return sumInLanes(count, [values](size_t i) { return std::abs(values[i]); });
-}
+inline double sumOf(const float* values, size_t count) { return sumInLanes<false>(values, count); }
+inline double sumOfSizes(const float* values, size_t count) { return sumInLanes<true>(values, count); }
 
 }  // namespace separatrix

@@ -1,6 +1,7 @@
 #include "kernels/trees/sums.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "kernels/simd.h"
 #include "kernels/threads.h"
@@ -11,10 +12,11 @@ namespace {
 
 // The events whose bins fill a cache line.
 constexpr size_t kLine = 64;
+constexpr size_t kAhead = 1024;
 // Several for each of sixteen threads. It is fixed, so that the order of the sums is too.
 constexpr size_t kParts = 128;
+constexpr size_t kMostCopies = 8;
 constexpr size_t kMergesPerTask = 2048;
-constexpr size_t kMostEventsInCache = 1 << 18;
 
 // The columns that a tree cuts on, unless they are too many to keep in the cache.
 std::vector<const uint8_t*> columnsToFetch(const Tree& tree, const Table& table) {
@@ -35,6 +37,12 @@ void addEvents(const Table& table, const Gradients& gradients, size_t first, siz
   const float *const gradient = &gradients.gradient[first], *const curvature = &gradients.curvature[first];
   const float* const yields = &table.yields[first];
   const uint8_t* const labels = &table.labels[first];
+  if (first + kAhead + kLine <= table.trainCount) {
+    prefetch(labels + kAhead);
+    for (const float* values : {gradient, curvature, yields}) {
+      for (size_t i = 0; i < kLine; i += kLine / sizeof(float)) prefetch(values + kAhead + i);
+    }
+  }
   alignas(64) float terms[kLine][4];
   alignas(64) uint32_t slots[kLine];
   for (uint32_t i = 0; i < count; i++) {
@@ -53,8 +61,9 @@ GrownTree sumNodes(Tree tree, const Table& table, const Gradients& gradients, ui
   // Long enough that a part's own sums cost little beside its events.
   const size_t partSize =
       kBlock * std::max({size_t{1}, 4 * tree.size() / kBlock, table.eventCount / kBlock / kParts});
-  // In a small tree neighbours often share a leaf, and would wait for each other's additions.
-  const size_t copies = tree.size() < 32 ? 4 : 1;
+  // Neighbours that share a leaf would wait for each other's additions, so they take turns between copies.
+  const size_t copies = std::bit_floor(
+      std::clamp(std::min(partSize, table.trainCount) / (4 * tree.size()), size_t{1}, kMostCopies));
   const Router router(tree, table.columns);
   const auto usedColumns =
       table.eventCount > kMostEventsInCache ? columnsToFetch(tree, table) : std::vector<const uint8_t*>();
@@ -74,21 +83,20 @@ GrownTree sumNodes(Tree tree, const Table& table, const Gradients& gradients, ui
                   sums.data(), copies);
       }
     }
-    parts[begin / partSize] = std::move(sums);
+    std::vector<NodeSums>& part = parts[begin / partSize];
+    part.resize(tree.size());
+    for (size_t node = 0; node < tree.size(); node++) {
+      if (!tree[node].isLeaf()) continue;
+      for (size_t copy = 0; copy < copies; copy++) part[node] += sums[node * copies + copy];
+    }
   });
 
   std::vector<NodeSums> sums(tree.size());
-  parallelBlocks(tree.size(), blockCount(kMergesPerTask, parts.size() * copies),
-                 [&](size_t begin, size_t end) {
-                   for (size_t node = begin; node < end; node++) {
-                     if (!tree[node].isLeaf()) continue;
-                     NodeSums total;
-                     for (const auto& part : parts) {
-                       for (size_t copy = 0; copy < copies; copy++) total += part[node * copies + copy];
-                     }
-                     sums[node] = total;
-                   }
-                 });
+  parallelBlocks(tree.size(), blockCount(kMergesPerTask, parts.size()), [&](size_t begin, size_t end) {
+    for (const auto& part : parts) {
+      for (size_t node = begin; node < end; node++) sums[node] += part[node];
+    }
+  });
   for (size_t index = tree.size(); index-- > 0;) {
     if (!tree[index].isLeaf()) (sums[index] += sums[tree[index].low]) += sums[tree[index].low + 1];
   }

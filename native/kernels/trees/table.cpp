@@ -1,7 +1,10 @@
 #include "kernels/trees/table.h"
 
+#include <stdexcept>
+
+#include "kernels/processor.h"
 #include "kernels/threads.h"
-#include "kernels/trees/buffer.h"
+#include "kernels/trees/summing.h"
 
 namespace separatrix {
 namespace {
@@ -9,6 +12,12 @@ namespace {
 template <class From, class To>
 void gather(const From* from, std::span<const uint32_t> rows, To* to) {
   for (const uint32_t row : rows) *to++ = static_cast<To>(from[row]);
+}
+
+// Weights have a mean size of 1, so none exceeds the number of events. Gradients then stay within a float.
+void requireModest(const float* weights, size_t count) {
+  if (sumOfSizes(weights, count) <= 0x1p30) return;
+  throw std::invalid_argument("expected weights of a mean size near 1");
 }
 
 // Judged from a few events, as it changes only the speed.
@@ -22,8 +31,11 @@ std::optional<uint8_t> commonBin(const uint8_t* bins, size_t count) {
   return std::nullopt;
 }
 
-size_t panelWidth(size_t panel, size_t featureCount) {
-  return std::min(kPanelWidth, featureCount - panel * kPanelWidth);
+// A panel's histograms should fit in the first-level cache, or nearly. Narrow panels share out better among
+// threads, and wide ones halve the cache lines that a small node of a large table reads.
+size_t panelWidthFor(size_t eventCount) {
+  return eventCount > kMostEventsInCache && firstLevelCacheBytes() >= 48 << 10 ? kWidestPanel
+                                                                               : kWidestPanel / 2;
 }
 
 }  // namespace
@@ -31,16 +43,19 @@ size_t panelWidth(size_t panel, size_t featureCount) {
 Table::Table(const TableSource& source)
     : trainCount(source.trainRows.size()),
       eventCount(trainCount + source.heldOutRows.size()),
+      panelWidth(panelWidthFor(trainCount)),
       columns(source.bins.size()),
       binCounts(source.binCounts.begin(), source.binCounts.end()),
-      labels(largeBuffer<uint8_t>(eventCount)),
-      weights(largeBuffer<float>(eventCount)),
-      yields(largeBuffer<float>(eventCount)) {
-  for (size_t index = 0; index < panelCount(); index++) {
-    storage_.push_back(largeBuffer<uint8_t>(panelWidth(index, featureCount()) * eventCount));
+      labels(eventCount),
+      weights(eventCount),
+      yields(eventCount) {
+  // Columns share buffers, which are then large enough for huge pages but never enormous.
+  const size_t stride = blockCount(eventCount, 64) * 64, together = blockCount(1 << 26, stride);
+  for (size_t first = 0; first < featureCount(); first += together) {
+    storage_.push_back(Buffer<uint8_t>(std::min(together, featureCount() - first) * stride));
   }
-  const auto column = [this](size_t feature) {
-    return storage_[feature / kPanelWidth].get() + feature % kPanelWidth * eventCount;
+  const auto column = [&](size_t feature) {
+    return &storage_[feature / together][feature % together * stride];
   };
   for (size_t feature = 0; feature < featureCount(); feature++) columns[feature] = column(feature);
 
@@ -50,6 +65,7 @@ Table::Table(const TableSource& source)
       const size_t first = start + begin;
       for (size_t i = 0; i < some.size(); i++) labels[first + i] = source.labels[some[i]] != 0;
       gather(source.weights.data(), some, &weights[first]);
+      requireModest(&weights[first], some.size());
       gather(source.yields.data(), some, &yields[first]);
       for (size_t feature = 0; feature < featureCount(); feature++) {
         gather(source.bins[feature].data(), some, column(feature) + first);
@@ -64,7 +80,7 @@ Table::Table(const TableSource& source)
 void Table::preparePanels() const {
   std::call_once(panelsPrepared_, [this] {
     for (size_t index = 0; index < panelCount(); index++) {
-      const size_t first = index * kPanelWidth, width = panelWidth(index, featureCount());
+      const size_t first = index * panelWidth, width = std::min(panelWidth, featureCount() - first);
       panels_.emplace_back(std::span(columns).subspan(first, width),
                            std::span(binCounts).subspan(first, width), trainCount);
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -10,6 +9,9 @@
 #include "kernels/trees/panel.h"
 
 namespace separatrix {
+
+// A table of more events is read from main memory.
+inline constexpr size_t kMostEventsInCache = 1 << 18;
 
 struct TableSource {
   // These are indexed by the frame's rows.
@@ -27,23 +29,25 @@ class Table {
   explicit Table(const TableSource& source);
 
   size_t featureCount() const { return columns.size(); }
-  size_t panelCount() const { return (featureCount() + kPanelWidth - 1) / kPanelWidth; }
+  size_t panelCount() const { return (featureCount() + panelWidth - 1) / panelWidth; }
 
   // Of the training events. They are made on demand, as a forest rarely reads them.
   void preparePanels() const;
   const Panel& panel(size_t index) const { return panels_[index]; }
 
   size_t trainCount, eventCount;
+  // The features in each panel but the last.
+  size_t panelWidth;
   std::vector<const uint8_t*> columns;
   std::vector<uint16_t> binCounts;
   // For each feature, the bin that holds most of the events, if one does.
   std::vector<std::optional<uint8_t>> commonBins;
-  std::unique_ptr<uint8_t[]> labels;
+  Buffer<uint8_t> labels;
   // For training, and physical.
-  std::unique_ptr<float[]> weights, yields;
+  Buffer<float> weights, yields;
 
  private:
-  std::vector<std::unique_ptr<uint8_t[]>> storage_;
+  std::vector<Buffer<uint8_t>> storage_;
   mutable std::vector<Panel> panels_;
   mutable std::once_flag panelsPrepared_;
 };
