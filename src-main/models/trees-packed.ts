@@ -1,6 +1,5 @@
 // Scoring first bins each feature at the model's own thresholds. That is exact, and the trees then compare bytes.
-import { bisectLeft } from 'd3-array';
-import type { Trees } from '../contract/model/trees.ts';
+import type { Tree, Trees } from '../contract/model/trees.ts';
 import { MOST_EDGES } from '../kernels/binning.ts';
 import type { BinnedNodes } from '../kernels/tree-scoring.ts';
 
@@ -12,46 +11,65 @@ export interface PackedTrees {
   starts: Uint32Array;
 }
 
-function thresholdsByFeature({ trees }: Trees): Float32Array[] {
-  const found: Set<number>[] = [];
-  for (const { feature, threshold } of trees) {
-    for (let node = 0; node < feature.length; node++) {
-      if (feature[node] >= 0) (found[feature[node]] ??= new Set()).add(Math.fround(threshold[node]));
-    }
-  }
-  return Array.from(found, (thresholds) => Float32Array.from(thresholds ?? []).sort());
+/** A distinct threshold of one feature, and the cut on bins that stands for it. */
+interface Cut {
+  threshold: number;
+  input: number;
+  lastLowBin: number;
 }
 
-function pack(model: Trees): PackedTrees {
-  const thresholds = thresholdsByFeature(model);
-  const inputs: PackedTrees['inputs'] = [];
-  const firstInput = thresholds.map((edges, feature) => {
-    const first = inputs.length;
-    for (let start = 0; start < edges.length; start += MOST_EDGES) {
-      inputs.push({ feature, edges: edges.subarray(start, start + MOST_EDGES) });
-    }
-    return first;
-  });
+/** By feature, then by the threshold's float32 bits, as a map finds integers several times faster. */
+type Cuts = Map<number, Cut>[];
 
-  const starts = new Uint32Array(model.trees.length + 1);
-  model.trees.forEach((tree, index) => (starts[index + 1] = starts[index] + tree.feature.length));
-  const count = starts[model.trees.length];
+function cutsOfNodes({ feature, threshold }: Tree, cuts: Cuts): (Cut | undefined)[] {
+  const rounded = new Float32Array(threshold);
+  const bits = new Int32Array(rounded.buffer);
+  return feature.map((index, node) => {
+    if (index < 0) return undefined;
+    const known = (cuts[index] ??= new Map());
+    let cut = known.get(bits[node]);
+    if (!cut) known.set(bits[node], (cut = { threshold: rounded[node], input: 0, lastLowBin: 0 }));
+    return cut;
+  });
+}
+
+/** Makes the inputs, and gives each cut its place among them. */
+function placeCuts(cuts: Cuts): PackedTrees['inputs'] {
+  const inputs: PackedTrees['inputs'] = [];
+  cuts.forEach((known, feature) => {
+    const ascending = [...known.values()].sort((a, b) => a.threshold - b.threshold);
+    for (let start = 0; start < ascending.length; start += MOST_EDGES) {
+      const some = ascending.slice(start, start + MOST_EDGES);
+      some.forEach((cut, rank) => Object.assign(cut, { input: inputs.length, lastLowBin: rank + 1 }));
+      inputs.push({ feature, edges: Float32Array.from(some, ({ threshold }) => threshold) });
+    }
+  });
+  return inputs;
+}
+
+function pack({ trees }: Trees): PackedTrees {
+  const cuts: Cuts = [];
+  const cutsByTree = trees.map((tree) => cutsOfNodes(tree, cuts));
+  const inputs = placeCuts(cuts);
+
+  const starts = new Uint32Array(trees.length + 1);
+  trees.forEach((tree, index) => (starts[index + 1] = starts[index] + tree.feature.length));
+  const count = starts[trees.length];
   const nodes = {
-    feature: new Int32Array(count).fill(-1),
+    feature: new Int32Array(count),
     lastLowBin: new Uint8Array(count),
     missingGoesLow: new Uint8Array(count),
     low: new Uint32Array(count),
     value: new Float64Array(count),
   };
-  model.trees.forEach(({ feature, threshold, missingGoesLow, low, value }, index) => {
+  trees.forEach(({ missingGoesLow, low, value }, index) => {
     nodes.low.set(low, starts[index]);
     nodes.value.set(value, starts[index]);
-    for (let node = 0, at = starts[index]; node < feature.length; node++, at++) {
-      if (feature[node] < 0) continue;
-      const rank = bisectLeft(thresholds[feature[node]], Math.fround(threshold[node]));
-      nodes.feature[at] = firstInput[feature[node]] + Math.floor(rank / MOST_EDGES);
-      nodes.lastLowBin[at] = (rank % MOST_EDGES) + 1;
-      nodes.missingGoesLow[at] = Number(missingGoesLow[node]);
+    for (let node = 0, at = starts[index]; node < low.length; node++, at++) {
+      const cut = cutsByTree[index][node];
+      nodes.feature[at] = cut?.input ?? -1;
+      nodes.lastLowBin[at] = cut?.lastLowBin ?? 0;
+      nodes.missingGoesLow[at] = missingGoesLow[node] ? 1 : 0;
     }
   });
   return { inputs, nodes, starts };

@@ -12,8 +12,8 @@ inline constexpr float kLn2 = 0.69314718f;
 
 // x is held within 60 of 0, clear of overflow and of slow subnormals.
 inline float exponential(float x) {
-  x = x < -60.0f ? -60.0f : x;
-  x = x > 60.0f ? 60.0f : x;
+  x = x > -60.0f ? x : -60.0f;
+  x = x < 60.0f ? x : 60.0f;
   const int32_t biased = static_cast<int32_t>(x * (1 / kLn2) + 127.5f);
   const float r = x - static_cast<float>(biased - 127) * kLn2;
   const float series =

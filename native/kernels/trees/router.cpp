@@ -45,6 +45,7 @@ void Router::sweep(size_t first, size_t count, uint32_t* nodes) const {
     if (step.isLeaf || step.low + 1 >= kSweptNodes) continue;
     const uint8_t here = static_cast<uint8_t>(index), low = static_cast<uint8_t>(step.low);
     const uint8_t* const bins = step.bins + first;
+    // The loop is so short that counting its turns would take as long as its work.
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
       const uint8_t child = low + step.comparison.goesHigh(bins[i]);
@@ -82,7 +83,7 @@ void Router::findLeaves(size_t first, size_t count, uint32_t* leaves) const {
 
 void addTrees(std::span<const Router> trees, std::span<const double* const> values,
               std::span<double> margins) {
-  // With their margins, this many events stay in the first-level cache from tree to tree.
+  // The bins and margins of this many events stay in a core's caches from tree to tree.
   constexpr size_t kEventsAtOnce = 1024;
   for (size_t firstTree = 0, endTree = 0; firstTree < trees.size(); firstTree = endTree) {
     for (size_t nodes = 0; endTree < trees.size() && nodes < kNodesAtOnce;)

@@ -55,7 +55,8 @@ inline size_t sieve(const uint32_t* values, const uint8_t* flags, bool wanted, s
     std::memcpy(&four, flags + i, sizeof four);
     four ^= wanted ? 0 : 0x01010101u;
     // Multiplying collects the four flags in the top byte: first as bits, and then as their sum.
-    const uint8x16_t shuffle = vld1q_u8(kShuffles<uint8_t, 4>[four * 0x01020408u >> 24].data());
+    const uint8_t* const order = kShuffles<uint8_t, 4>[four * 0x01020408u >> 24].data();
+    const uint8x16_t shuffle = vld1q_u8(order);
     vst1q_u32(to + kept,
               vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(vld1q_u32(values + i)), shuffle)));
     kept += four * 0x01010101u >> 24;

@@ -60,7 +60,10 @@ function treeSeeds(seed: number, count: number): Uint32Array {
 function outOfBagScore({ frame, rows }: TrainingSet, { purity, trees }: OutOfBagSums): Fitted['outOfBag'] {
   const scored = filterRows(allRows(rows.length), (event) => trees[event] > 0);
   // These rise with the margins and share their sign, which is all that the two measures need.
-  const leanings = Float64Array.from(scored, (event) => purity[event] / trees[event] - 0.5);
+  const leanings = gather(
+    purity.map((sum, event) => sum / trees[event] - 0.5),
+    scored,
+  );
   const events = scoredEvents(frame, leanings, gather(rows, scored));
   if (!hasBothClasses(events)) return undefined;
   const right = leanings.reduce(

@@ -1,8 +1,10 @@
 // One classification tree (Breiman, Friedman, Olshen and Stone, 1984).
+import { sum } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { binnedColumns } from '../../frames/binned.ts';
 import { MOST_BINS } from '../../kernels/binning.ts';
+import { stratumSums } from '../../kernels/strata.ts';
 import { treeMargins } from '../../models/trees.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import type { Learner, TrainingSet } from '../learner.ts';
@@ -54,18 +56,14 @@ const GAIN_PER_IMPURITY = { gini: 2, entropy: Math.LN2 };
 /** Each leaf's log-odds from signed weights. Half an event of each class keeps a pure leaf finite. */
 function leafMargins(tree: Tree, { frame, rows, weights }: TrainingSet): number[] {
   const numbered = { ...tree, value: tree.feature.map((_, node) => node) };
-  const leaves = treeMargins({ kind: 'trees', intercept: 0, trees: [numbered] }, frame, rows);
-  const totals = tree.feature.map(() => ({ byLabel: [0, 0], sizes: 0, squares: 0 }));
-  rows.forEach((row, position) => {
-    const leaf = totals[leaves[position]];
-    leaf.byLabel[frame.labels[row]] += weights[row];
-    leaf.sizes += Math.abs(weights[row]);
-    leaf.squares += weights[row] ** 2;
-  });
-  return totals.map(({ byLabel, sizes, squares }) => {
-    if (sizes === 0) return 0;
-    const [background, signal] = byLabel.map((total) => Math.max(0, total) + squares / sizes / 2);
-    return Math.log(signal / background);
+  // With its leaf in place of an event's sample, a stratum is one class of one leaf.
+  const samples = new Uint16Array(treeMargins({ kind: 'trees', intercept: 0, trees: [numbered] }, frame));
+  const strata = stratumSums({ labels: frame.labels, weights, samples, rows }, 2 * tree.feature.length);
+  return tree.feature.map((_, node) => {
+    const classes = strata.slice(2 * node, 2 * node + 2);
+    const event = sum(classes, (sums) => sums.weightSquared) / sum(classes, (sums) => sums.absolute);
+    const [background, signal] = classes.map(({ weight }) => Math.max(0, weight) + event / 2);
+    return event > 0 ? Math.log(signal / background) : 0;
   });
 }
 

@@ -157,7 +157,7 @@ test('the grower refuses wrong lengths, rows out of range, and use after its fit
   expect(() => use(() => {}, Uint32Array.of(10))).toThrow('indices in range');
   expect(() => use((grower) => grower.grow(1))).toThrow('boosting to have started');
   const addBeforeGrowing = (grower) => {
-    grower.startBoosting('logistic', 0);
+    grower.startBoosting('exponential', 0);
     grower.addLastTree(new Float32Array(1));
   };
   expect(() => use(addBeforeGrowing)).toThrow('a value for each node');
