@@ -74,8 +74,8 @@ export const overtraining: Check = (subject) => {
   const message = matters
     ? `The model is overtrained: it misjudges ${percent(made)} of the test events, where its scores promise ` +
       `${percent(promised)}. A simpler one should do better. ${evidence} The test figures still hold.`
-    : `${evidence} That is usual, and does no harm here: the scores are not overconfident on the test events, and ` +
-      'the test figures hold. Take efficiencies and yields from those events only, or set ensemble to kfold to use them all.';
+    : 'The usual gap between training and test events, and harmless here, as the scores are not overconfident. ' +
+      `${evidence} Take efficiencies and yields from the test events only, or set ensemble to kfold to use them all.`;
   const fixes = matters ? simplerModel(subject) : [];
   return [{ kind: 'overtraining', columns: [], message, handled: !matters, fixes }];
 };

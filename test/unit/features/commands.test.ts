@@ -53,7 +53,7 @@ test('select takes settings, and says what stands for what', () => {
 
 test.each([
   [['select', '--method', 'best'], /no selector "best".*boruta/],
-  [['select', '--method', 'boruta', '--set', 'depth=3'], /no setting "depth"/],
+  [['select', '--method', 'boruta', '--set', 'rate=3'], /no setting "rate"/],
   [['select', '--method', 'rfe', '--set', 'folds=1'], /from 2 to 20/],
   [['rank', '--measure', 'chi2'], /one of gain, gini/],
   [['rank', '--bootstraps', '0'], /from 1 to/],
