@@ -76,7 +76,7 @@ function grow(dice, depth) {
 
 /** One form within itself, up to the limit of nesting. SQL that repeated an operand would double at each level. */
 function nest(dice) {
-  const form = grow(dice, 0).replace(/(?<=[(\[ ])[a-z]+\b(?![(:$])/, '@');
+  const form = grow(dice, 0).replace(/(?<=[([ ])[a-z]+\b(?![(:$])/, '@');
   return Array.from({ length: dice.pick([5, 19, 39]) }).reduce(
     (inner) => form.replace('@', () => inner),
     dice.pick(leaves),

@@ -20,7 +20,7 @@ const LONGEST_MESSAGE = 10_000;
 
 /** A case that never ends cannot fail its own test, so another thread names it and ends the process. */
 function startWatchdog() {
-  const worker = new Worker(new URL('watchdog.cjs', import.meta.url));
+  const worker = new Worker(new URL('watchdog.js', import.meta.url));
   afterAll(() => worker.terminate());
   return (name) => worker.postMessage(name);
 }

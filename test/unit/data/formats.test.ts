@@ -10,7 +10,7 @@ import { writeParquet } from '../../../src-main/data/store/parquet/write.ts';
 import { npy, styledWorkbook, workbook, zip } from '../../support/archives.ts';
 import { tableReader } from '../../support/tables.ts';
 
-const { folder, database, read, readAll, save } = await tableReader();
+const { catalogue, folder, database, read, readAll, save } = await tableReader();
 
 async function parquet(select, name) {
   await database.run(`COPY (${select}) TO ${quoteText(join(folder, name))} (FORMAT parquet)`);
@@ -137,6 +137,12 @@ const matrix = npy("'<f4'", '(2, 2)', Float32Array.of(1, 2, 3, NaN));
 const vector = (...values) => npy("'<i4'", `(${values.length},)`, Int32Array.from(values));
 
 describe('NumPy', () => {
+  test('archives that are opened together keep their own values', async () => {
+    const paths = [0, 1, 2, 3].map((own) => save(zip({ 'y.npy': vector(own, own) })));
+    await catalogue.expand(paths);
+    for (const [own, path] of paths.entries()) expect((await read(path)).values).toEqual({ y: [own, own] });
+  });
+
   test('vectors join the matrix of their length and name', async () => {
     const arrays = {
       X_train: matrix,

@@ -112,6 +112,11 @@ describe('values', () => {
     expect(table.skipped).toEqual({ count: 1, examples: [{ line: 7, text: 'log' }] });
   });
 
+  test('a # in quotes, or before a digit among text, starts a value', async () => {
+    const table = await readText('tag,x\n"#a",NA\n#12,1\n#a,2\nb,3\nc,4\n');
+    expect(table.values).toEqual({ tag: ['#a', '#12', 'b', 'c'], x: [null, 1, 3, 4] });
+  });
+
   test('booleans followed by numbers are numbers', async () => {
     const table = await readText('a,b,c\ntrue,FALSE,true\nfalse,-,7\n0.5,True,9007199254740993\n');
     expect(table.values).toEqual({ a: [1, 0, 0.5], b: [false, null, true], c: [1n, 7n, 9007199254740993n] });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { group } from 'd3-array';
@@ -89,7 +90,7 @@ export async function importNpz(
   const arrays: NamedArray[] = [];
   const unreadable: UnreadableColumn[] = [];
   // An array stored by column cannot be read as a stream of rows, so each is unpacked first.
-  const unpacked = join(folder, 'unpacked.npy');
+  const unpacked = join(folder, `${randomUUID()}.npy`);
   for (const [index, member] of members.entries()) {
     const name = member.name.replace(/\.npy$/, '');
     await writeFile(unpacked, member.chunks());

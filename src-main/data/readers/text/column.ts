@@ -3,7 +3,7 @@ import { tallyCells } from '../../../kernels/delimited.ts';
 import type { BatchColumn, PackedTexts } from '../reader.ts';
 import { isValue, type Meaning, resemblesNumber } from './spelling.ts';
 
-/** How a column is held while the file is read. Doubles do for all but long integers and text. */
+/** How a column is held while the file is read. Doubles do for all numbers but long integers. */
 export type Storage = 'bool' | 'float64' | 'int64' | 'uint64' | 'text';
 
 /** Past this share of plain words, a column of numbers and words is text rather than mistyped. */

@@ -45,7 +45,8 @@ function nameScore(fields: readonly string[], separator: string): number {
   const names = fields.filter((field) => /\p{L}/u.test(field) && meaningOf(field).kind !== 'number');
   const mayHoldNumbers = separator !== ' ' && (numbers.length < names.length || countsUp(numbers));
   if (numbers.length > 0 && !mayHoldNumbers) return 0;
-  const weight = (name: string): number => (UNIT.test(name) || PROSE.test(name) ? 0.1 : 1);
+  const weight = (name: string): number =>
+    UNIT.test(name) || PROSE.test(name) || meaningOf(name).kind !== 'word' ? 0.1 : 1;
   return [...new Set(names)].reduce((sum, name) => sum + weight(name), 0);
 }
 

@@ -1,14 +1,15 @@
 import { rm } from 'node:fs/promises';
 import type { ColumnInfo } from '../../../contract/sources.ts';
 import { Records } from '../../../kernels/delimited.ts';
-import type { TableParts } from '../../store/parts.ts';
+import { pageIndexPath, type TableParts } from '../../store/parts.ts';
 import { writePart } from '../../store/write-part.ts';
 import { unreadableFile } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import type { Importer } from '../reader.ts';
+import { checkLineLength } from './blocks.ts';
 import type { Storage } from './column.ts';
 import { findLayout, type Layout } from './layout.ts';
-import { checkLineLength, Scan } from './scan.ts';
+import { Scan } from './scan.ts';
 import { meaningOf } from './spelling.ts';
 import { openText, type TextStream } from './streams.ts';
 import { TextWindow } from './window.ts';
@@ -43,7 +44,7 @@ function refuseStrayWords(source: TextSource, scan: Scan, names: string[]): void
   }
 }
 
-/** Reads the text once, or twice if a column proves to be text or long integers only after its first rows. */
+/** Reads the text once, or twice if a column needs other storage than its first row suggests. */
 export async function importText(
   source: TextSource,
   folder: string,
@@ -63,7 +64,7 @@ export async function importText(
     refuseStrayWords(source, scan, names);
     const needed = scan.columns.map((column) => column.neededStorage);
     if (!known && needed.some((each, index) => each !== storage[index])) {
-      await rm(part.path);
+      await Promise.all([rm(part.path), rm(pageIndexPath(part.path), { force: true })]);
       return await importText(source, folder, { layout, storage: needed });
     }
     scan.checkMarks();

@@ -7,8 +7,9 @@ import {
   recordFlags,
   Records,
 } from '../../../kernels/delimited.ts';
-import { MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
+import { unreadableFile } from '../limits.ts';
 import type { Batch } from '../reader.ts';
+import { parsedBlocks } from './blocks.ts';
 import { type Cells, type Storage, TextColumn, type Token } from './column.ts';
 import type { Layout } from './layout.ts';
 import { ANY_MARK, DecimalMarks } from './marks.ts';
@@ -23,7 +24,6 @@ import {
 } from './spelling.ts';
 import type { TextWindow } from './window.ts';
 
-const BATCH_RECORDS = 2 ** 20;
 const EXAMPLES = 5;
 const EXAMPLE_LENGTH = 120;
 /** A few rows of another width were cut short or garbled. With more than this share, the table is not one. */
@@ -36,29 +36,6 @@ const missing = MISSING_WORDS.map((word) => Buffer.from(word));
 /** What a token among numbers tells about its record. */
 const flagsOf = (token: Token): number =>
   isValue(token) ? hasNumber | (token.mark ?? 0) : token.kind === 'word' ? suspect : 0;
-
-export function checkLineLength(
-  path: string,
-  records: Records,
-  window: TextWindow,
-  linesBefore: number,
-): void {
-  let index = 0;
-  while (index < records.count && records.start(index + 1) - records.start(index) <= MAX_LINE_BYTES) index++;
-  if (index === records.count && (index > 0 || window.text.length === 0)) return;
-  throw unreadableFile(
-    path,
-    `line ${linesBefore + records.linesBefore(index) + 1} is longer than ${MAX_LINE_BYTES / 2 ** 20} MB, ` +
-      'or opens a quote that is never closed. Each line must be one event.',
-  );
-}
-
-interface Block {
-  /** As they lie in the window, and then as they are parsed. */
-  found: Records;
-  records: Records;
-  parsing: Promise<ParsedRecords>;
-}
 
 /** One pass over a text table, which tells its rows from its other lines. */
 export class Scan {
@@ -89,26 +66,18 @@ export class Scan {
       if (index !== header && !isBlank(above.fields(index))) this.#skip(above, index);
     }
     this.#lines = above.linesBefore(above.count);
-    // Each block is parsed in the background while the one before it is judged and stored.
-    for (let block = await this.#startAfter(above, 0, window); block;) {
-      const { records, parsing } = block;
-      const parsed = await parsing;
-      block = await this.#startAfter(block.found, this.#lines, window);
+    await window.advance(above.start(above.count));
+    for await (const { records, parsed } of parsedBlocks(
+      this.#path,
+      window,
+      this.#lines,
+      separator,
+      this.#format,
+    )) {
       yield this.#batch(records, parsed);
       this.#lines += records.linesBefore(records.count);
     }
     this.#checkWidths();
-  }
-
-  async #startAfter(last: Records, linesBeforeLast: number, window: TextWindow): Promise<Block | null> {
-    await window.advance(last.start(last.count));
-    if (window.text.length === 0) return null;
-    const found = new Records(window.text, this.#layout.separator, BATCH_RECORDS, window.complete);
-    checkLineLength(this.#path, found, window, linesBeforeLast + last.linesBefore(last.count));
-    const records = this.columns.some(({ storage }) => storage === 'text') ? found.wellFormed() : found;
-    const parsing = records.parse(this.#format);
-    parsing.catch(() => undefined); // It is awaited later, or never if the caller stops early.
-    return { found, records, parsing };
   }
 
   /** Call it once the columns' storage is final, as a text column may hold anything. */
@@ -162,8 +131,9 @@ export class Scan {
     const fields = records.fields(index);
     if (isBlank(fields)) return false;
     const { numeric } = this.#layout;
-    // Where the first column is text, "#12" may be one of its values.
-    const comment = isComment(fields) && (numeric[0] || !/^#\d/.test(fields[0]));
+    // A # in quotes starts a value, and where the first column is text, so may that of #12.
+    const comment =
+      isComment(fields) && (numeric[0] ? /^\s*#/ : /^\s*#(?!\d)/).test(records.bytes(index).toString());
     if (!comment && flags & otherWidth) {
       const { values, words } = countKinds(fields);
       const rowLike = values > words || (values > 0 && this.#layout.separator !== ' ' && fields.length > 2);

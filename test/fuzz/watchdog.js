@@ -1,6 +1,6 @@
 // Is told the file of each case as it starts, and null between cases.
-const { writeSync } = require('node:fs');
-const { parentPort } = require('node:worker_threads');
+import { writeSync } from 'node:fs';
+import { parentPort } from 'node:worker_threads';
 
 const MOST_BYTES = 2 ** 31;
 // Ticks rather than the clock, which runs on while a process is paused.
