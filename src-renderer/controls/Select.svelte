@@ -26,6 +26,13 @@
   const current = $derived(options.findIndex((option) => option.value === value));
   let shown = $derived(current);
 
+  // Thousands of options take a while to make, so a long list waits until the user comes to it.
+  const LONG_LIST = 300;
+  let reached = $state(false);
+  const listed = $derived(
+    reached || options.length <= LONG_LIST ? [...options.keys()] : current < 0 ? [] : [current],
+  );
+
   async function choose(index: number): Promise<void> {
     shown = index;
     try {
@@ -41,11 +48,13 @@
   style:width={width && `${width}px`}
   aria-label={label}
   {disabled}
+  onfocus={() => (reached = true)}
+  onpointerdown={() => (reached = true)}
   bind:value={() => shown, choose}
 >
   {#if current < 0}<option value={-1} disabled>{placeholder}</option>{/if}
-  {#each options as option, index (index)}
-    <option value={index}>{option.label}</option>
+  {#each listed as index (index)}
+    <option value={index}>{options[index].label}</option>
   {/each}
 </select>
 

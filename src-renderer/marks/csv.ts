@@ -1,6 +1,6 @@
 import { csvFormatRows } from 'd3';
 
-export type CsvValue = string | number | boolean | null | undefined;
+type CsvValue = string | number | boolean | null | undefined;
 
 /** The header, then the rows. */
 export type CsvTable = readonly (readonly CsvValue[])[];

@@ -4,7 +4,7 @@ import { totalOf } from '../../src-main/contract/cuts.ts';
 import type { RocBand } from '../../src-main/contract/performance.ts';
 import type { Axis, Point } from '../marks/plot.ts';
 
-export interface RocForm {
+interface RocForm {
   title: string;
   x: Partial<Axis>;
   y: Partial<Axis>;

@@ -52,17 +52,19 @@ export function droppedPaths(dropped: FileList): Promise<string[]> {
   return Promise.all([...dropped].map((file) => desktop?.pathOf(file) || upload(file)));
 }
 
+async function showOpened(opening: Promise<{ guesses: string[] }>): Promise<void> {
+  const { step } = navigation;
+  files.guesses = (await opening).guesses;
+  // A user who has already moved on is not pulled back.
+  if (navigation.step === step) navigation.step = 'data';
+}
+
 /** Adds files to the analysis as samples. */
 export async function openFiles(
   paths: string[],
   as: Partial<Pick<Sample, 'role' | 'use'>> = {},
 ): Promise<void> {
-  if (paths.length === 0) return;
-  files.guesses = (await call('openFiles', { paths, ...as })).guesses;
-  navigation.step = 'data';
+  if (paths.length > 0) await showOpened(call('openFiles', { paths, ...as }));
 }
 
-export async function openExample(): Promise<void> {
-  files.guesses = (await call('openExample', {})).guesses;
-  navigation.step = 'data';
-}
+export const openExample = (): Promise<void> => showOpened(call('openExample', {}));

@@ -116,8 +116,8 @@ test('the Evaluate and Export steps are accessible', async ({ app, page }) => {
   await check(app, 'export-format', app.button('Copy snippet'));
   await app.button('Choose files…').click();
   await app.choose(
-    writeToyTable(app.folder, { name: 'new.csv', change: ({ x, ...row }) => ({ X: x, ...row }) }),
+    writeToyTable(app.folder, { name: 'new.csv', change: ({ x, ...row }) => ({ u: x, ...row }) }),
   );
-  await app.button('Write scores…').scrollIntoViewIfNeeded();
-  await check(app, 'export-apply', app.button('Use the nearest names'));
+
+  await check(app, 'export-apply', page.getByText('These files lack'));
 });

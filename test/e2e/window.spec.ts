@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { range } from 'd3';
 import { expect, test } from './support/app.ts';
 import { leaderboardRows, testAuc, train, writeToyTable } from './support/models.ts';
 
@@ -98,4 +99,37 @@ test('the chosen theme outlasts a reload, and so does the work', async ({ app, p
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(18, 20, 24)');
   await app.step('Train');
   await expect(leaderboardRows(app)).toHaveCount(1);
+});
+
+test('a column of another name must be mapped before scores are written', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await app.finish('train', { learner: 'fisher' });
+  await app.step('Export');
+  await app.button('Choose files…').click();
+  const change = ({ mass, ...row }) => ({ ...row, mass2: mass });
+  await app.choose(writeToyTable(app.folder, { name: 'new.csv', change }));
+  await expect(page.getByText('These files lack 1 column')).toBeVisible();
+  await expect(app.button('Write scores…')).toBeDisabled();
+  await app.button('Use the nearest names').click();
+  await app.button('Write scores…').click();
+  await app.choose('scores.csv');
+  await expect(page.getByText('Scored 3,000 of 3,000 rows')).toBeVisible();
+});
+
+test('any of hundreds of features can be chosen from a list', async ({ app, page }) => {
+  const copies = ({ x, y, label }) => ({
+    ...Object.fromEntries(range(350).map((at) => [`f${at}`, x + at * y])),
+    label,
+  });
+  await app.open(writeToyTable(app.folder, { rows: 200, change: copies }));
+  await app.finish('train', { learner: 'tree' });
+  await app.step('Evaluate');
+  await app.tab('Variables');
+  await expect(page.getByRole('figure', { name: 'Partial dependence' })).toContainText('f0');
+  const list = page.getByRole('combobox', { name: 'Feature', exact: true });
+  await list.press('End');
+  await expect(page.getByRole('figure', { name: 'Partial dependence' })).toContainText('f349');
+  await expect(page.getByRole('combobox', { name: 'Horizontal feature' }).locator(':checked')).toHaveText(
+    'f349',
+  );
 });
