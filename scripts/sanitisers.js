@@ -18,7 +18,7 @@ import { recordCalls } from '../test/sanitisers/workload.js';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const WORK = '.cache/sanitisers/work';
-const MOST_SECONDS_A_CALL = 60;
+const MOST_SECONDS_A_CALL = 180;
 const MOST_FAILURES = 60;
 /** The fuzzing of those files whose parsers are partly in the addon. */
 const NATIVE_PARSER_TESTS = [

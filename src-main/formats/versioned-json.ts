@@ -24,8 +24,9 @@ export function parseVersioned<T>(
   let content: { format?: unknown; version?: unknown } | null = null;
   try {
     content = JSON.parse(text);
-  } catch {
-    // Refused below.
+  } catch (error) {
+    // An analysis may have been edited by hand. Any other text is refused below.
+    if (text.includes(format)) throw new InputError(`${name} is damaged: ${(error as Error).message}.`);
   }
   if (content?.format !== format)
     throw new InputError(`${name} is not a Separatrix ${title} file, or it is damaged.`);

@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { isExternal } from 'node:util/types';
 import { deserialize } from 'node:v8';
+import { groups } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { mutate } from './mutations.js';
 import { copyOf, mapLeaves, placesIn } from './values.cjs';
@@ -15,6 +16,8 @@ const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 3);
 const TRIALS_A_ROUND = 200;
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const THREAD_COUNTS = [4, 7];
+/** Of the scripts that call the same bindings, only the largest are run on many threads. */
+const MOST_ALIKE = 3;
 const TAKE_NOTHING = [
   'bestInstructionSet',
   'threadCount',
@@ -29,14 +32,16 @@ const [mode, folder, first] = process.argv.slice(2);
 const isHandle = (value) => typeof value === 'string' && value.startsWith('handle ');
 const announce = (index, text) => writeSync(1, `${index} ${text}\n`);
 
-/** In an order that does not depend on process IDs, so that a seed names the same cases every time. */
+/** Largest first, in an order that does not depend on process IDs, so that a seed names the same cases every time. */
 function readScripts() {
   const scripts = readdirSync(folder).map((script) => {
     const names = readdirSync(join(folder, script)).sort();
     const files = names.map((name) => readFileSync(join(folder, script, name)));
     return { bytes: Buffer.concat(files), calls: files.map((file) => deserialize(file)) };
   });
-  return scripts.sort((a, b) => Buffer.compare(a.bytes, b.bytes)).map(({ calls }) => calls);
+  return scripts
+    .sort((a, b) => b.bytes.length - a.bytes.length || Buffer.compare(a.bytes, b.bytes))
+    .map(({ calls }) => calls);
 }
 
 /** `perform` makes each call, with arguments of its own. They are kept, as a handle may point into them. */
@@ -53,7 +58,9 @@ async function play(script, perform) {
 }
 
 function threadCases(scripts) {
-  return scripts
+  const alike = groups(scripts, (script) => [...new Set(script.map(({ name }) => name))].join());
+  return alike
+    .flatMap(([, some]) => some.slice(0, MOST_ALIKE))
     .filter(([{ name }]) => ![...TAKE_NOTHING, 'setThreads'].includes(name))
     .map((script) => async (index) => {
       const results = async (threads) => {

@@ -10,3 +10,8 @@ test.each([
   const text = JSON.stringify({ format: modelFile.format, version });
   expect(() => parseVersioned(modelFile, text, 'model.json')).toThrow(message);
 });
+
+test('a slip in editing is placed', () => {
+  const text = `{ "format": "${modelFile.format}", }`;
+  expect(() => parseVersioned(modelFile, text, 'model.json')).toThrow(/damaged: .* at position 32/);
+});
