@@ -19,7 +19,8 @@ export function outputFile(name: string): string {
 }
 
 /** From the start of the process to its end. The result is its `--json` output. */
-export const timedCommand = (...words: (string | number)[]) => timed(() => cliJson(...words, '--threads', threadCount()));
+export const timedCommand = (...words: (string | number)[]) =>
+  timed(() => cliJson(...words, '--threads', threadCount()));
 
 export const settingWords = (settings: object): string[] =>
   Object.entries(settings).map(([name, value]) => `${name}=${value}`);

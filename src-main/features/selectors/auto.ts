@@ -121,7 +121,9 @@ export const auto = defineSelector({
     const { left: ranked, dropped } = eliminate(trials, rows, listed[list], down, partOf(report, 0.7, 0.85));
     const score = (subset: number[]): Scored[] =>
       folds.map((fold) => trySubset(trials, subset.toSorted(ascending), fold));
-    const { kept, loss } = mayShrink ? withoutEchoes(ranked, features, tolerance, score, partOf(report, 0.85, 1)) : { kept: ranked, loss: 0 };
+    const { kept, loss } = mayShrink
+      ? withoutEchoes(ranked, features, tolerance, score, partOf(report, 0.85, 1))
+      : { kept: ranked, loss: 0 };
 
     const { pairs, paired } = listed;
     const { value, error } = chosen.auc;
@@ -140,7 +142,10 @@ export const auto = defineSelector({
       notes.push(
         `Of those ${ranked.length}, ${ranked.length - kept.length} only echoed others and went too, which leaves ${kept.length} at an AUC of about ${(value - loss).toFixed(4)}.`,
       );
-    if (!mayShrink) notes.push('There are too few events to show that a smaller set loses nothing. A higher tolerance would accept one.');
+    if (!mayShrink)
+      notes.push(
+        'There are too few events to show that a smaller set loses nothing. A higher tolerance would accept one.',
+      );
     if (likeChance) notes.push('That is not clearly better than chance.');
     const selected =
       likeChance && pairs.length > 0 ? paired : [...new Set([...namesOf(frame, kept), ...paired])];

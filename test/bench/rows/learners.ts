@@ -47,8 +47,21 @@ function learnerRow(work: Work, name = work.learner): Row {
     name,
     title: `${work.title}, ${first} × ${features}, tested on ${rest}`,
     ours() {
-      const words = ['--model', learner, '--set', ...settingWords(settings), '--out', outputFile('model.json')];
-      const { seconds, result } = timedCommand('train', file(), '--test-if', `Entry$ >= ${trained}`, ...words);
+      const words = [
+        '--model',
+        learner,
+        '--set',
+        ...settingWords(settings),
+        '--out',
+        outputFile('model.json'),
+      ];
+      const { seconds, result } = timedCommand(
+        'train',
+        file(),
+        '--test-if',
+        `Entry$ >= ${trained}`,
+        ...words,
+      );
       return [...partsAlone(work), { ...WHOLE, seconds, auc: result.test.auc }];
     },
     peers: () => peerScript('learners.py', file(), { learner, settings, trained, lazy }),

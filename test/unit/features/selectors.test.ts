@@ -84,16 +84,22 @@ test('auto keeps every feature that separates, where events are too few to show 
   const { uniform, normal } = dice(3);
   const labels = randomLabels(200, uniform);
   const size = Float32Array.from(labels, (label) => normal() + 3 * label);
-  const frame = frameOf(labels, named('x', 8, () => size.map((value) => value + normal())));
+  const frame = frameOf(
+    labels,
+    named('x', 8, () => size.map((value) => value + normal())),
+  );
   expect(select('auto', frame).selected).toHaveLength(8);
   expect(select('auto', frame, { tolerance: 0.01 }).selected.length).toBeLessThan(8);
 });
 
-test.each(['auto', 'rfe'])('the order of %s begins with its selection, and ends with what it dropped', (name) => {
-  const { selected, plot } = select(name, threeOfTwelve(2000));
-  expect(plot.order.slice(0, selected.length)).toEqual(selected);
-  expect(new Set(plot.order).size).toBe(plot.steps[0].size);
-});
+test.each(['auto', 'rfe'])(
+  'the order of %s begins with its selection, and ends with what it dropped',
+  (name) => {
+    const { selected, plot } = select(name, threeOfTwelve(2000));
+    expect(plot.order.slice(0, selected.length)).toEqual(selected);
+    expect(new Set(plot.order).size).toBe(plot.steps[0].size);
+  },
+);
 
 test('selecting among 2,000 noise features promises nothing, and delivers nothing', () => {
   const outcomes = range(25).map((seed) => {
@@ -182,10 +188,21 @@ test('walking only the trees that use a feature gives the loss of walking them a
   const model = { learner: 'bdt', settings: { trees: 20, depth: 2, patience: 0, colsample: 0.2 } };
   const plain = fitSubset({ frame, model, seed: 1 }, range(12), rows);
   const wrapped = {
-    predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members: [{ weight: 1, inputs: range(12), classifier: plain }] },
+    predictor: {
+      kind: 'ensemble',
+      combines: 'margins',
+      intercept: 0,
+      members: [{ weight: 1, inputs: range(12), classifier: plain }],
+    },
   };
   const [quickly, slowly] = [plain, wrapped].map((classifier) =>
-    permutationLosses(classifier, frame, rows, range(12).map((column) => [column]), quiet()),
+    permutationLosses(
+      classifier,
+      frame,
+      rows,
+      range(12).map((column) => [column]),
+      quiet(),
+    ),
   );
   expect(quickly.map(({ value }) => value)).toEqual(slowly.map(({ value }) => expect.closeTo(value, 4)));
 });

@@ -51,7 +51,8 @@ export const compareSets = runKind<ComparedSet[]>()({
   }),
   request: (analysis, { learner, without, sets: given }) => {
     const chosen = chosenFeatures(analysis);
-    const all = chosen.length < analysis.features.length ? [{ name: 'All features', features: analysis.features }] : [];
+    const all =
+      chosen.length < analysis.features.length ? [{ name: 'All features', features: analysis.features }] : [];
     const others =
       without === undefined
         ? [...analysis.featureSets, ...all]
