@@ -1,7 +1,7 @@
 export interface Control {
   /** Its place and name, without the names of columns or any numbers, so that a list's rows count as one control. */
   key: string;
-  kind: 'press' | 'step' | 'tab' | 'select' | 'slider' | 'search' | 'number' | 'plot';
+  kind: 'press' | 'tick' | 'step' | 'tab' | 'select' | 'slider' | 'search' | 'number' | 'plot';
   /** Shared by the controls of one type in one panel. Each of a step's views has its own. */
   family: string;
   checked: boolean;
@@ -17,7 +17,8 @@ export function installFinder(columns: string[]) {
     search: 'input[type=search]',
     number: 'input:not([type])',
     plot: 'svg[role=figure]:has(.pickable)',
-    press: 'button, summary, input[type=checkbox], [role=row].pickable',
+    tick: 'input[type=checkbox]',
+    press: 'button, summary, [role=row].pickable',
   };
   /** Of a longer list of like controls, only the first is timed. */
   const LONGEST_LIST = 12;

@@ -112,7 +112,7 @@ export function installStopwatch() {
         };
       });
     },
-    settle: (patience) => follow(performance.now(), patience),
+    settle: () => follow(performance.now(), Infinity),
     analysis: () => JSON.stringify(JSON.parse(stateText).state.analysis),
     jobs: () => jobs.length,
     painted,

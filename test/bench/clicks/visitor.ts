@@ -108,7 +108,8 @@ export class Visitor {
 
   /** True the first time that it meets a control that is to be timed. */
   #claim({ key, kind, family }: Control): boolean {
-    const identity = (kind === 'tab' ? this.#step : '') + (this.#thorough ? key : family);
+    // The boxes of one panel are a list, whatever their names.
+    const identity = (kind === 'tab' ? this.#step : '') + (this.#thorough && kind !== 'tick' ? key : family);
     if (kind === 'step' || LEFT_ALONE.test(key) || this.#seen.has(identity)) return false;
     this.#seen.add(identity);
     return true;
@@ -120,7 +121,7 @@ export class Visitor {
     if (await arrived()) return true;
     await this.#closeOverlays();
     // It also leaves an enlarged plot.
-    if (!(await arrived())) await this.#escape();
+    if (!(await arrived())) await this.#lap(() => this.#page.keyboard.press('Escape'), 0);
     for (const control of way) {
       if (await arrived()) return true;
       const there = (await this.controls()).find(({ key }) => key === control.key);
@@ -159,8 +160,9 @@ export class Visitor {
     while (await this.#page.evaluate(() => finder.overlaid())) await this.#escape();
   }
 
-  #escape(): Promise<Lap> {
-    return this.#lap(() => this.#page.keyboard.press('Escape'), 0);
+  async #escape(): Promise<void> {
+    await this.#page.keyboard.press('Escape');
+    await this.#page.evaluate(() => stopwatch.painted());
   }
 
   #analysis(): Promise<string> {

@@ -61,7 +61,7 @@ function clicksRow(name: string, title: string, path: () => string | null, thoro
           installFinder,
           (await call('overview')).columns.map(({ name }) => name),
         );
-        await page.evaluate(() => stopwatch.settle(Infinity));
+        await page.evaluate(() => stopwatch.settle());
         const visitor = new Visitor(page, thorough);
         await timeEdits(page, visitor, features[0]);
         await visitor.visitSteps(STEPS);
