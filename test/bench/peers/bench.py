@@ -35,16 +35,3 @@ def timed(work):
 
 def report(name, seconds, **rest):
     print("measured", json.dumps({"name": name, "seconds": seconds, **rest}), flush=True)
-
-
-def compare(name, fit, score, test):
-    """Reports fit() or score(model, x), whichever the row times, with the AUC on the test table."""
-    from sklearn.metrics import roc_auc_score
-
-    if given["timing"] == "fit":
-        seconds, model = timed(fit)
-        scores = score(model, test.x)
-    else:
-        model = fit()
-        seconds, scores = timed(lambda: score(model, test.x))
-    report(name, seconds, auc=roc_auc_score(test.y, scores, sample_weight=test.w))
