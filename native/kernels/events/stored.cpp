@@ -1,7 +1,6 @@
 #include "kernels/events/stored.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdio>
@@ -158,8 +157,9 @@ size_t bitsPerValue(StoredType type) {
 template <class Out>
 void makeFeature(const uint8_t* values, StoredType type, std::span<const double> sentinels,
                  std::span<Out> feature) {
-  constexpr std::array kByType{convert<uint8_t, Out>,  convert<int32_t, Out>, convert<int64_t, Out>,
-                               convert<uint64_t, Out>, convert<float, Out>,   convert<double, Out>};
+  constexpr decltype(&convert<float, Out>) kByType[] = {convert<uint8_t, Out>, convert<int32_t, Out>,
+                                                        convert<int64_t, Out>, convert<uint64_t, Out>,
+                                                        convert<float, Out>,   convert<double, Out>};
   kByType[static_cast<size_t>(type)](values, sentinels, feature);
 }
 

@@ -20,14 +20,16 @@ function presentValues(values: Float32Array, rows: Rows): Float32Array {
 
 const ROUND_WIDTHS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15];
 
-/** The narrowest bins of a round width, with edges at its multiples, of which `most` cover the range. */
+/** The narrowest bins of a round width of which `most` cover the range. */
 function roundAxis(low: number, high: number, most: number): Axis {
   const power = 10 ** Math.floor(Math.log10((high - low) / most));
   const tidy = (edge: number): number => Number(edge.toPrecision(15));
   for (const width of ROUND_WIDTHS.map((digits) => digits * power)) {
-    const [first, last] = [Math.floor(low / width), Math.ceil(high / width)];
-    if (last - first <= most)
-      return { low: tidy(first * width), high: tidy(last * width), bins: last - first };
+    // Within a fifth of a bin of the lowest value, as a first bin that a preselection left half empty looks like a dip.
+    const step = 10 ** Math.floor(Math.log10(width / 5));
+    const start = Math.floor(low / step) * step;
+    const bins = Math.ceil((high - start) / width);
+    if (bins <= most) return { low: tidy(start), high: tidy(start + bins * width), bins };
   }
   return { low, high, bins: most };
 }

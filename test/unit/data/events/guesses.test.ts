@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomExponential, randomNormal, randomPoisson } from 'd3-random';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { suspicionOf } from '../../../../src-main/data/guesses/names.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { eventsBench } from '../../../support/events.ts';
@@ -258,4 +258,48 @@ test('a multiplicity by which the table is sorted is a feature, and no row numbe
   const tracks = Array.from({ length: 1000 }, () => Math.round(200 * exponential())).sort((a, b) => a - b);
   await load(csv(1000, (index) => ({ tracks: tracks[index], x: normal(), label: index % 2 })));
   expect(analysis()).toMatchObject({ eventId: [], features: ['tracks', 'x'] });
+});
+
+test('negative and zero weights are counted', async () => {
+  await open(csv(100, (index) => ({ x: normal(), weight: [3, 3, 3, -1, 0][index % 5], label: index % 2 })));
+  const findings = (await call('dataFindings')).filter(({ kind }) => kind === 'weights');
+  expect(findings).toMatchObject([
+    { columns: ['weight'], handled: true, message: expect.stringMatching(/negative in 20 rows, with 10%/) },
+    { message: expect.stringMatching(/0 in 20 rows/) },
+  ]);
+});
+
+test('among usual backgrounds, QCD is not the one taken for the signal', async () => {
+  await open(...['qcd', 'single_top', 'ww'].map((name) => csv(50, () => ({ x: normal() }), `${name}.csv`)));
+  expect(analysis().samples.map(({ role }) => role)).toEqual(['background', 'signal', 'background']);
+});
+
+test('a column read in place equals the one that DuckDB computes', async () => {
+  const cells = (index) => ({
+    real: index % 7 ? (index % 11 ? normal() : -999) : '',
+    whole: index % 5 ? 2 ** 24 + index : '',
+    flag: index % 3 ? index % 4 === 0 : '',
+    huge: index % 2 ? 1e300 : normal(),
+  });
+  const names = Object.keys(cells(0));
+  const copies = names.flatMap((name) => ['--define', `${name}2=${name}`]);
+  await load(
+    '--signal',
+    csv(300, cells),
+    '--background',
+    csv(200, () => ({ real: normal() })),
+    '--missing',
+    '-999',
+    ...copies,
+  );
+  const valuesOf = async (columns) => (await frame('test', columns)).columns.map((column) => column.values());
+  expect(await valuesOf(names)).toEqual(await valuesOf(names.map((name) => `${name}2`)));
+});
+
+test('events that cannot fit in memory are refused before they are checked', async () => {
+  const path = csv(1000, () => ({ x: normal() }));
+  vi.stubEnv('SEPARATRIX_MEMORY_GB', '0.00001');
+  await expect(open(path).finally(() => vi.unstubAllEnvs())).rejects.toThrow(
+    /Opening 1,000 rows needs about/,
+  );
 });

@@ -52,7 +52,9 @@ test.each(Object.keys(ARRAYS))('a stored %s column is read as a feature, whole o
         }));
         const sentinels = type === 'bool' ? [] : [999];
         const featureOf = (value) =>
-          value == 999 || !Number.isFinite(Math.fround(Number(value))) ? NaN : Math.fround(Number(value));
+          Number(value) === 999 || !Number.isFinite(Math.fround(Number(value)))
+            ? NaN
+            : Math.fround(Number(value));
         const expected = columns.flatMap(({ values, valid }) =>
           Array.from(values, (value, row) => (valid?.[row] === 0 ? NaN : featureOf(value))),
         );
