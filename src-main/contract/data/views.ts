@@ -161,8 +161,6 @@ export interface Applied {
   signal: number;
   /** Lines of text that held no event, and so have no row. */
   skipped: number;
-  /** Columns that were taken for inputs which the model spells another way. */
-  respelled: { from: string; to: string }[];
   /** The paths written. */
   files: string[];
 }

@@ -6,7 +6,6 @@ import type { Model } from '../../contract/model/file.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import { nearestName } from '../../expressions/names.ts';
 import type { Events } from '../events/events.ts';
-import { otherSpellings } from '../guesses/names.ts';
 import { tablesByFile } from '../guesses/samples.ts';
 import { unknownColumn } from '../patterns.ts';
 import { recipeInputs } from '../recipe.ts';
@@ -30,37 +29,21 @@ export function scoringRecipe({ recipe, classifier }: Model): Recipe {
   return needsEventId(classifier) ? recipe : { ...recipe, eventId: null };
 }
 
-/** The user's renames come after the model's own, and so win. An input that is still lacking may be spelled another way. */
-export function renamesFor(
-  { info }: StoredTable,
-  recipe: Recipe,
-  renames: Renames,
-): { given: Renames; guessed: Renames } {
+/** The user's renames come after the model's own, and so win. */
+export function columnsFor({ info }: StoredTable, recipe: Recipe, renames: Renames): NamedColumns {
   const byUser = new Set(renames.map(({ to }) => to));
-  const given = [...recipe.renames.filter(({ to }) => !byUser.has(to)), ...renames];
-  const named = namedColumns(info.columns, given);
-  const guessed = otherSpellings(recipeInputs(recipe), [...named.keys()]);
-  return { given, guessed: guessed.map(({ from, to }) => ({ from: named.get(from)?.name ?? from, to })) };
-}
-
-export function columnsFor(table: StoredTable, recipe: Recipe, renames: Renames): NamedColumns {
-  const { given, guessed } = renamesFor(table, recipe, renames);
-  return namedColumns(table.info.columns, [...given, ...guessed]);
+  return namedColumns(info.columns, [...recipe.renames.filter(({ to }) => !byUser.has(to)), ...renames]);
 }
 
 /**
- * A model's recipe for events that are open. An input that they spell another way becomes a formula, and is not renamed,
- * so that the analysis's own cuts and weights keep their names.
+ * A model's recipe for events that are open. Renames are not chained, so one of the model's that starts where one of the
+ * analysis's ends would reach only some of the files. It becomes a formula.
  */
 export function recipeForEvents({ analysis, schema }: Events, recipe: Recipe): Recipe {
-  // Renames are not chained, so one that starts where one of the analysis's ends would reach only some of the files.
   const isChained = ({ from }: Renames[number]): boolean => analysis.renames.some(({ to }) => to === from);
   const renames = recipe.renames.filter((rename) => !isChained(rename));
-  const columns = [...namedColumns([...schema.columns.values()], renames).keys()];
-  const aliases = [
-    ...otherSpellings(recipeInputs(recipe), columns),
-    ...recipe.renames.filter((rename) => isChained(rename) && !columns.includes(rename.to)),
-  ];
+  const columns = namedColumns([...schema.columns.values()], renames);
+  const aliases = recipe.renames.filter((rename) => isChained(rename) && !columns.has(rename.to));
   const formulas = new Map(aliases.map(({ from, to }) => [to, { name: to, expression: quoteName(from) }]));
   return { ...recipe, renames, formulas: [...formulas.values(), ...recipe.formulas] };
 }

@@ -1,5 +1,4 @@
 // What the names of files, trees and columns suggest, by the habits of the field.
-import { group } from 'd3-array';
 
 /** "B_isSignal" gives b, is and signal. */
 export function wordsOf(name: string): string[] {
@@ -17,22 +16,6 @@ export const spellingOf = (name: string): string =>
     .split(/(\+|-(?![\p{L}\p{N}]))/u)
     .map((piece, at) => (at % 2 ? piece : compact(piece)))
     .join('');
-
-/** For each of the wanted names that is not among the columns, the one other column that spells it differently. */
-export function otherSpellings(
-  wanted: readonly string[],
-  columns: readonly string[],
-): { from: string; to: string }[] {
-  const present = new Set(columns);
-  const absent = wanted.filter((name) => !present.has(name));
-  if (absent.length === 0) return [];
-  const [wantedAs, presentAs] = [group(wanted, spellingOf), group(columns, spellingOf)];
-  return absent.flatMap((to) => {
-    const [from, ...rivals] = presentAs.get(spellingOf(to)) ?? [];
-    const isClear = from !== undefined && rivals.length === 0 && wantedAs.get(spellingOf(to))?.length === 1;
-    return isClear ? [{ from, to }] : [];
-  });
-}
 
 const list = (words: string): string[] => words.split(' ');
 const hasWord = (name: string, words: string[]): boolean =>

@@ -10,7 +10,7 @@ import { scoreOf } from '../../contract/performance.ts';
 import type { Report } from '../../contract/progress.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
-import { checkInputs, renamesFor, scoringRecipe, tablesToScore } from '../../data/apply/inputs.ts';
+import { checkInputs, scoringRecipe, tablesToScore } from '../../data/apply/inputs.ts';
 import { copiedColumns, type Entries, ScoringSource } from '../../data/apply/source.ts';
 import { EventStore } from '../../data/events/store.ts';
 import { freeColumnName } from '../../data/patterns.ts';
@@ -173,8 +173,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
         { scratch },
       );
     else await finished(Readable.from(batches()).resume());
-    const guessed = tables.flatMap((table) => renamesFor(table, recipe, renames).guessed);
-    return { ...counts, respelled: [...new Map(guessed.map((rename) => [rename.from, rename])).values()] };
+    return counts;
   } finally {
     await store.close();
   }

@@ -1,8 +1,6 @@
 import { extname } from 'node:path';
-import { listed } from '../../../data/wording.ts';
 import { type CommandDefinition, numberBetween } from '../command.ts';
 import { addRenameFlag, renamesOf } from '../data-flags.ts';
-import { tell } from '../progress.ts';
 
 interface ApplyFlags {
   out: string;
@@ -41,9 +39,7 @@ export const apply: CommandDefinition<ApplyFlags> = {
       threshold,
       raw,
     });
-    const { rows, scored, signal, skipped, respelled, files } = applied;
-    const pairs = respelled.map(({ from, to }) => `${from} as ${to}`);
-    if (pairs.length > 0) tell(`Read ${listed(pairs, 3)}, as the model spells it.`);
+    const { rows, scored, signal, skipped, files } = applied;
     const lines = skipped > 0 ? `, skipped ${skipped} lines that held no event,` : '';
     return {
       json: applied,

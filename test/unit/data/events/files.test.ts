@@ -80,54 +80,39 @@ describe('apply', () => {
     expect(applied).toMatchObject({ rows: 10_000, scored: 2 * expected.length, signal: idsOf(true).length });
   });
 
-  test('joins spellings as opening does, and so does evaluate', async () => {
-    const spelled = (name, from = 0) =>
+  test('a model trained on two spellings is evaluated on both, whichever file comes first', async () => {
+    const spelled = (name, from) =>
       csv(rows.length / 2, (index) => {
         const { eta, jet_pt, label } = rows[from + index];
         return { eta, [name]: jet_pt, label };
       });
-    const [own, other, same] = [
-      spelled('jet1_pt'),
-      spelled('Jet_1_pt', rows.length / 2),
-      spelled('jet1_pt', rows.length / 2),
-    ];
+    const [own, other] = [spelled('jet1_pt', 0), spelled('Jet_1_pt', rows.length / 2)];
     await load(own, other);
     const { path } = await trained('spelled.json');
-    const scores = async (file) => {
-      await apply(path, [file], { out: inFolder('spelled.csv') });
-      return linesOf(inFolder('spelled.csv'));
-    };
-    const aucOn = async (...words) => {
-      await load(...words, '--test-fraction', 0);
+    const aucOn = async (...files) => {
+      await load(...files, '--test-fraction', 0);
       return (await call('runResult', await call('openModel', { path }))).train.auc;
     };
-    const third = spelled('JET1PT', rows.length / 2);
-    expect(await scores(third)).toEqual(await scores(same));
-    expect((await apply(path, [third], { out: inFolder('spelled.csv') })).respelled).toEqual([
-      { from: 'JET1PT', to: 'jet1_pt' },
-    ]);
-    expect(await aucOn(third, '--cut', 'JET1PT > 0.5')).toBe(await aucOn(same, '--cut', 'jet1_pt > 0.5'));
-    expect(await aucOn(other, own)).toBeCloseTo(await aucOn(same, own), 12);
-    await expect(scores(spelled('jet1+_pt'))).rejects.toThrow(/needs "jet1_pt"/);
+    expect(await aucOn(other, own)).toBeCloseTo(await aucOn(own, other), 12);
   });
 
   test('matches by name, names what is missing, and leaves no file behind', async () => {
     await load(table);
     const { path, expected } = await trained('plain.json');
-    const other = csv(rows.length, (index) => ({ eta: rows[index].eta, jet_pts: rows[index].jet_pt }));
+    const other = csv(rows.length, (index) => ({ eta: rows[index].eta, jetPt: rows[index].jet_pt }));
     const out = inFolder('kept.csv');
     writeFileSync(out, 'earlier');
     const before = readdirSync(folder);
     expect(cli('apply', path, other, '--out', out)).toMatchObject({
       status: 2,
-      stderr: expect.stringMatching(/"jet_pt".*nearest is "jet_pts"/),
+      stderr: expect.stringMatching(/"jet_pt".*nearest is "jetPt"/),
     });
     expect([readdirSync(folder), readFileSync(out, 'utf8')]).toEqual([before, 'earlier']);
     expect((await call('matchInputs', { model: { path }, paths: [other] })).missing).toEqual([
-      { name: 'jet_pt', nearest: 'jet_pts' },
+      { name: 'jet_pt', nearest: 'jetPt' },
     ]);
 
-    expect(cli('apply', path, other, '--out', out, '--rename', 'jet_pts=jet_pt', '--raw').status).toBe(0);
+    expect(cli('apply', path, other, '--out', out, '--rename', 'jetPt=jet_pt', '--raw').status).toBe(0);
     expect(linesOf(out).slice(1).map(Number)).toEqual(expected);
     linkSync(other, inFolder('link.csv'));
     await expect(apply(path, [other], { out: inFolder('link.csv') })).rejects.toThrow(/one of the inputs/);
