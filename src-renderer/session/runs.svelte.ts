@@ -120,6 +120,11 @@ export class Task<K extends RunName> {
     return this.#current;
   }
 
+  /** Of the run that it last started. The engine's answer may bring it before the state lists that run. */
+  get startedId(): string | undefined {
+    return this.#started.id;
+  }
+
   get options(): OptionsOf<K> | null {
     return this.#options();
   }

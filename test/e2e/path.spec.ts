@@ -18,6 +18,7 @@ test('the example goes from 300 features to a few, and on to a checked export', 
   await app.step('Train');
   for (const learner of ['Decision tree', 'Boosted decision trees', 'Neural network'])
     await train(app, learner);
+  await expect(app.panel('Neural network')).toBeVisible();
   const auc = await testAuc(app);
   expect(auc).toBeGreaterThan(0.825);
 

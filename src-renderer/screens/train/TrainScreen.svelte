@@ -37,7 +37,7 @@
   async function train(): Promise<void> {
     view.tab = 'models';
     await training.start();
-    if (training.run) models.focus(training.run);
+    if (training.startedId) models.focus({ id: training.startedId });
   }
 </script>
 
