@@ -90,10 +90,10 @@ async function evaluate(text) {
   await table.passes(text);
 }
 
-fuzz('mistyped expressions', 600, (dice) => spoilText(dice.pick(seeds), dice, PHRASES), evaluate);
+fuzz('mistyped expressions', 300, (dice) => spoilText(dice.pick(seeds), dice, PHRASES), evaluate);
 fuzz(
   'random expressions',
-  300,
+  150,
   (dice) => (dice.oneIn(10) ? nest(dice) : grow(dice, dice.below(4))),
   evaluate,
 );

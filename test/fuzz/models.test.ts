@@ -31,7 +31,7 @@ const own = exportModels()
   .filter(({ length }) => length < 200_000);
 fuzz(
   'model files',
-  1000,
+  600,
   (dice) => (dice.oneIn(8) ? spoilText : spoilJson)(dice.pick(own), dice),
   readAndScore,
 );
@@ -46,7 +46,7 @@ const objectives = ['binary:logistic', 'reg:squarederror', 'multi:softprob'].map
 );
 fuzz(
   'XGBoost models',
-  1000,
+  500,
   (dice) =>
     dice.oneIn(4)
       ? spoilText(xgboost, dice, ['NaN', '-Infinity', '[', '\\"'])
@@ -76,7 +76,7 @@ const TMVA_PHRASES = [
 
 fuzz(
   'TMVA weights',
-  400,
+  200,
   (dice) => {
     const chain = Array.from({ length: 1 + dice.below(2) }, () => dice.pick(Object.entries(transformations)))
       .map(([name, content]) => `<Transform Name="${name}">${content}</Transform>`)

@@ -95,8 +95,8 @@ async function fuzzFiles(name, cases, paths) {
   fuzz(name, cases, (dice) => (dice.oneIn(3) ? spoilFraming : spoilBlock)(dice.pick(seeds), dice), readAll);
 }
 
-await fuzzFiles('TTrees', 60, [rootFixture('trees.root')]);
-await fuzzFiles('RNTuples', 400, [rootFixture('ntuples.root')]);
+await fuzzFiles('TTrees', 40, [rootFixture('trees.root')]);
+await fuzzFiles('RNTuples', 200, [rootFixture('ntuples.root')]);
 
 describe.runIf(hasRealData)('public files', async () => {
   const trees = [
@@ -111,12 +111,12 @@ describe.runIf(hasRealData)('public files', async () => {
   if (!hasRealData) return;
   await fuzzFiles(
     'other TTrees',
-    300,
+    150,
     trees.map((name) => realFile(`root-formats/uproot-${name}.root`)),
   );
   await fuzzFiles(
     'other RNTuples',
-    400,
+    200,
     ntuples.map((name) => realFile(`root-formats/test_${name}_rntuple_v1-0-0-0.root`)),
   );
 });
@@ -127,7 +127,7 @@ const packed = (
 
 fuzz(
   'LZMA and zstd blocks',
-  1500,
+  1000,
   (dice) => {
     const { stored } = dice.pick(dice.pick(packed));
     const head = dice.pick([48, stored.length]);

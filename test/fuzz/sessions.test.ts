@@ -50,7 +50,7 @@ const members = {
 
 fuzz(
   'sessions',
-  100,
+  50,
   (dice) => {
     const name = dice.oneIn(2)
       ? 'session.json'

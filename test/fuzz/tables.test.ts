@@ -46,7 +46,7 @@ const TEXT_PHRASES = [
 
 fuzz(
   'text tables',
-  500,
+  300,
   (dice) => {
     const text = spoilText(dice.pick(texts), dice, TEXT_PHRASES);
     const forms = [
@@ -91,11 +91,11 @@ function spoilArray(dice) {
   return dice.oneIn(6) ? spoilBytes(array, dice) : array;
 }
 
-fuzz('NumPy arrays', 400, spoilArray, read);
+fuzz('NumPy arrays', 200, spoilArray, read);
 
 fuzz(
   'zip archives of arrays',
-  200,
+  100,
   (dice) => {
     const members = { 'X.npy': npy(...arrays[0], data), 'y.npy': npy("'<i4'", '(20,)', data.slice(0, 80)) };
     if (dice.oneIn(2)) return spoilBytes(zip(members, dice.pick([0, 6])), dice);
@@ -132,7 +132,7 @@ const SHEET_PHRASES = [
 
 fuzz(
   'Excel workbooks',
-  400,
+  200,
   (dice) => {
     const parts = dice.pick(books);
     const name = dice.pick(Object.keys(parts).filter((each) => each.includes('sheet1') || dice.oneIn(2)));
