@@ -95,7 +95,9 @@ test('HIGGS goes from its ROOT file to scores for another file', async ({ app, p
   await app.choose('higgs.json');
   await app.button('Choose files…').click();
   await app.choose(realFile('higgs/higgs.csv'));
-
+  await expect(app.button('Write scores…')).toBeDisabled();
+  await app.shot('export');
+  await app.button('Use the nearest names').click();
   await app.button('Write scores…').click();
   await app.choose('scores.csv');
   await expect(page.getByText(/^Wrote /)).toBeVisible();
