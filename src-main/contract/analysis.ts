@@ -6,7 +6,7 @@ import { locationSchema } from './sources.ts';
 
 const names = z.array(z.string());
 
-export const sourceSchema = locationSchema.extend({
+const sourceSchema = locationSchema.extend({
   /** Given once, when the source is added. With the entry it identifies an event that has no ID. */
   number: z.int().nonnegative(),
 });

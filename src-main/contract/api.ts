@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Analysis, analysisSchema } from './analysis.ts';
-import { call, type CallsOf } from './calls.ts';
+import { byId, call, type CallsOf, nothing } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
 import { exportCalls } from './exports.ts';
 import { type AutoState, modelCalls } from './models.ts';
@@ -44,9 +44,6 @@ export interface FolderListing {
   parent: string | null;
   entries: { name: string; path: string; folder: boolean; bytes: number }[];
 }
-
-const nothing = z.object({});
-const byId = z.object({ id: z.string() });
 
 const runNames = Object.keys(runKinds) as RunName[];
 const order = z.object({ kind: z.enum(runNames), options: z.unknown() });

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 
 export interface Call<Input extends z.ZodType = z.ZodType, Output = unknown> {
   input: Input;
@@ -14,3 +14,9 @@ export function call<Output>(): <Input extends z.ZodType>(input: Input) => Call<
 export type CallsOf<Calls extends Record<string, Call>> = {
   [Name in keyof Calls]: (input: z.output<Calls[Name]['input']>) => Promise<Required<Calls[Name]>['output']>;
 };
+
+export const nothing = z.object({});
+export const path = z.string().min(1);
+export const byId = z.object({ id: z.string() });
+/** A model of this session, or one in a file. */
+export const byModel = z.object({ model: z.union([z.object({ run: z.string() }), z.object({ path })]) });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call, type CallsOf } from './calls.ts';
+import { byId, byModel, call, type CallsOf, path } from './calls.ts';
 
 /** Of a results file's histograms, by default. */
 export const RESULTS_BINS = 40;
@@ -44,11 +44,8 @@ export interface Imported {
   notes: string[];
 }
 
-const path = z.string().min(1);
-const byModel = z.object({ model: z.union([z.object({ run: z.string() }), z.object({ path })]) });
-
 export const exportCalls = {
-  exportFormats: call<FormatOffer[]>()(z.object({ id: z.string() })),
+  exportFormats: call<FormatOffer[]>()(byId),
   /** Writes the model at `out`, and the files that go with it under the same name with further endings. */
   exportModel: call<Exported>()(
     byModel.extend({ format: z.string(), out: path, raw: z.boolean().default(false) }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call, type CallsOf } from './calls.ts';
+import { byId, call, type CallsOf, nothing, path } from './calls.ts';
 import type { Finding } from './findings.ts';
 import type { TrainingEstimate } from './model/details.ts';
 import type { Run } from './runs/index.ts';
@@ -28,21 +28,19 @@ export interface AutoState {
   steps: AutoStep[];
 }
 
-const byRun = z.object({ id: z.string() });
-
 /** Calls about trained models. `id` is the run that made the model. */
 export const modelCalls = {
-  learners: call<Method[]>()(z.object({})),
+  learners: call<Method[]>()(nothing),
   trainingEstimates: call<TrainingEstimate[]>()(z.object({ rows: z.int().min(0), features: z.int().min(0) })),
   /** It may first cross-validate, as a job, to choose on out-of-fold scores. */
-  chosenCut: call<ChosenCut>()(byRun),
+  chosenCut: call<ChosenCut>()(byId),
   /** The automatic review at a cut on the score. The runs `sculpting` and `mismodelling` hold its plots. */
-  review: call<Finding[]>()(byRun.extend({ cut: z.number().min(0).max(1) })),
+  review: call<Finding[]>()(byId.extend({ cut: z.number().min(0).max(1) })),
   /** Starts measuring a model file on today's events, beside the models trained here. */
-  openModel: call<Run>()(z.object({ path: z.string().min(1) })),
-  saveModel: call<null>()(byRun.extend({ path: z.string().min(1) })),
+  openModel: call<Run>()(z.object({ path })),
+  saveModel: call<null>()(byId.extend({ path })),
   /** Writes a search's best finished trial into the analysis, and starts training with it. `id` is the search. */
-  adoptTuning: call<Run>()(byRun),
+  adoptTuning: call<Run>()(byId),
   /** Selects, compares, tunes and trains, and answers with the model's run. Cancelling any of its jobs stops it. */
   auto: call<Run>()(z.object({ seconds: z.number().min(1).max(86_400).default(60) })),
 };

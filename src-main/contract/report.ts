@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { EngineState } from './api.ts';
-import { call, type CallsOf } from './calls.ts';
+import { call, type CallsOf, path } from './calls.ts';
 import type { CutFlow, Overview } from './data/views.ts';
 import type { Finding } from './findings.ts';
 import type { ClassHistogram } from './histogram.ts';
@@ -11,7 +11,7 @@ import type { Method } from './settings.ts';
 export const REPORT_SLOT = '{{report}}';
 
 /** All that a report shows: what the window would be told about one model, with nothing to ask afterwards. */
-export interface Report {
+export interface ReportContents {
   version: string;
   /** In ISO 8601. */
   written: string;
@@ -41,8 +41,6 @@ export interface Report {
 
 export const reportCalls = {
   /** Runs each diagnostic that the model `id` still lacks. `beside` names the models to compare it with, by default the current ones. */
-  writeReport: call<null>()(
-    z.object({ id: z.string(), path: z.string().min(1), beside: z.array(z.string()).optional() }),
-  ),
+  writeReport: call<null>()(z.object({ id: z.string(), path, beside: z.array(z.string()).optional() })),
 };
 export type ReportApi = CallsOf<typeof reportCalls>;

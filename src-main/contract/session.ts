@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { call, type CallsOf } from './calls.ts';
+import { byId, call, type CallsOf, nothing, path } from './calls.ts';
 
 export const SESSION_EXTENSION = '.separatrix';
 
@@ -32,10 +32,6 @@ export interface Unsaved {
   /** In milliseconds since 1970. */
   time: number;
 }
-
-const nothing = z.object({});
-const path = z.string().min(1);
-const byId = z.object({ id: z.string() });
 
 /** Those that replace the session discard unsaved changes, so the window asks first. */
 export const sessionCalls = {

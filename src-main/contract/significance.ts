@@ -63,12 +63,12 @@ export function hypotheses({ samples }: CutTable, { expected, sumSignals }: Eval
   });
 }
 
-export interface Yield extends Estimate {
+export interface ExpectedYield extends Estimate {
   /** The effective number of simulated events behind it. */
   effective: number;
 }
 
-export function yieldAt({ weight, weightSquared }: Sums, index: number, scale = 1): Yield {
+export function yieldAt({ weight, weightSquared }: Sums, index: number, scale = 1): ExpectedYield {
   return {
     value: weight[index] * scale,
     error: Math.sqrt(weightSquared[index]) * Math.abs(scale),
@@ -77,8 +77,8 @@ export function yieldAt({ weight, weightSquared }: Sums, index: number, scale = 
 }
 
 export interface CutOutcome {
-  signal: Yield;
-  background: Yield;
+  signal: ExpectedYield;
+  background: ExpectedYield;
   signalEfficiency: Estimate;
   backgroundEfficiency: Estimate;
   /** These three are null where no positive background passes. */

@@ -1,23 +1,16 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ColumnInfo } from '../contract/sources.ts';
+import { FORMULA_START, headerCell } from '../contract/spreadsheets.ts';
 import type { Table } from './convert.ts';
 import { Database } from './database.ts';
 import { quotePath, quoteText } from './quote.ts';
 import { writeParquet } from './store/parquet/write.ts';
 
-/** A spreadsheet runs a cell that starts like this as a formula. */
-const FORMULA_START = '^[=+\\-@\\t\\r]';
-
-function headerCell(name: string): string {
-  const text = new RegExp(FORMULA_START).test(name) ? `'${name}` : name;
-  return /[",\r\n]|^[\s#]|\s$|^$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
 function cell({ type, list }: ColumnInfo, field: string): string {
   if (list) return `to_json(${field})`;
   if (type !== 'text') return field;
-  const runs = `regexp_matches(${field}, ${quoteText(FORMULA_START)}) AND TRY_CAST(${field} AS DOUBLE) IS NULL`;
+  const runs = `regexp_matches(${field}, ${quoteText(FORMULA_START.source)}) AND TRY_CAST(${field} AS DOUBLE) IS NULL`;
   return `CASE WHEN ${runs} THEN '''' || ${field} ELSE ${field} END`;
 }
 

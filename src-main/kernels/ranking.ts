@@ -4,7 +4,7 @@ import { kernels } from './addon.ts';
 
 /** The numbers in one level of a histogram: Σ|w| and Σw², for each class and each sign of weight. */
 export const LEVEL_SUMS = 8;
-export const BYTE_VALUES = 256;
+const BYTE_VALUES = 256;
 
 export interface WeightedEvents {
   labels: Uint8Array;

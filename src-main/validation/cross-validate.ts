@@ -53,7 +53,7 @@ export function spreadOf(values: number[]): Spread {
   return { mean: mean(values) ?? 0, sd: deviation(values) ?? 0 };
 }
 
-export function summariseFolds(folds: FoldScore[]): CrossValidation {
+function summariseFolds(folds: FoldScore[]): CrossValidation {
   return {
     auc: spreadOf(folds.map((fold) => fold.auc)),
     accuracy: spreadOf(folds.map((fold) => fold.accuracy)),

@@ -1,4 +1,5 @@
 import { csvFormatRows } from 'd3';
+import { neverFormula } from '../../src-main/contract/spreadsheets.ts';
 
 type CsvValue = string | number | boolean | null | undefined;
 
@@ -6,8 +7,7 @@ type CsvValue = string | number | boolean | null | undefined;
 export type CsvTable = readonly (readonly CsvValue[])[];
 
 function field(value: CsvValue): string {
-  // A spreadsheet would run text that starts like a formula.
-  if (typeof value === 'string') return /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
+  if (typeof value === 'string') return neverFormula(value);
   return Number.isNaN(value) ? '' : String(value ?? '');
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { sampleSchema } from '../analysis.ts';
-import { call, type CallsOf } from '../calls.ts';
+import { byModel, call, type CallsOf, nothing, path } from '../calls.ts';
 import type { Finding } from '../findings.ts';
 import { renameSchema } from '../recipe.ts';
 import type {
@@ -18,9 +18,7 @@ import type {
   Scatter,
 } from './views.ts';
 
-const nothing = z.object({});
 const names = z.array(z.string());
-const path = z.string().min(1);
 /** Each is a file, `file.root:tree`, a folder or a glob. */
 const paths = z.array(path).min(1);
 /** The most bins. A column of a few whole numbers gets one for each. */
@@ -34,8 +32,7 @@ export interface Guessed {
 
 export const REDUCTIONS = ['Length', 'Sum', 'Max', 'Min'] as const;
 
-const applyInputSchema = z.object({
-  model: z.union([z.object({ run: z.string() }), z.object({ path })]),
+const applyInputSchema = byModel.extend({
   paths,
   /** From a column of the files to the name that the model knows. */
   renames: z.array(renameSchema).default([]),

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import manifest from '../../../package.json' with { type: 'json' };
 import { InputError } from '../../contract/errors.ts';
 import type { Finding } from '../../contract/findings.ts';
-import { type Report, type ReportApi, REPORT_SLOT } from '../../contract/report.ts';
+import { type ReportContents, type ReportApi, REPORT_SLOT } from '../../contract/report.ts';
 import { writeText } from '../../formats/atomic-write.ts';
 import { commandLine } from '../command-line.ts';
 import type { Engine } from '../engine.ts';
@@ -31,7 +31,7 @@ function commandFor(engine: Engine, id: string): string | null {
 }
 
 /** Unlabelled events are left out: over a feature's whole range they would show the signal region. */
-async function shapesOf({ api, session }: Engine, features: string[]): Promise<Report['shapes']> {
+async function shapesOf({ api, session }: Engine, features: string[]): Promise<ReportContents['shapes']> {
   const columns = features.filter((name) => session.analysis.features.includes(name)).slice(0, MOST_SHAPES);
   const histograms = await api.histograms({ columns, bins: SHAPE_BINS });
   return histograms
@@ -42,7 +42,7 @@ async function shapesOf({ api, session }: Engine, features: string[]): Promise<R
     }));
 }
 
-async function gather(engine: Engine, { id, beside }: Order): Promise<Report> {
+async function gather(engine: Engine, { id, beside }: Order): Promise<ReportContents> {
   const { api, runs, session } = engine;
   const { analysis } = session;
   const isCurrent = (run: string): boolean => !runs.summary(runs.record(run)).stale;
@@ -64,7 +64,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<Report> {
   await addStudies(subject, chosenCut.score, features);
 
   const { auto, ...state } = engine.state;
-  const report: Report = {
+  const report: ReportContents = {
     version: manifest.version,
     written: new Date().toISOString(),
     model: id,

@@ -4,6 +4,7 @@ import { randomNormal } from 'd3-random';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree } from '../../contract/model/trees.ts';
+import { headerCell } from '../../contract/spreadsheets.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { floatAbove, floatBelow, floatText } from '../../numerics/float32.ts';
 import { type Random, randomStream } from '../../numerics/random.ts';
@@ -130,12 +131,6 @@ export function testVectors(model: Model): Frame {
   return { ...memoryFrame(columns), eventIds: () => (eventIdName(model) === null ? null : ids) };
 }
 
-/** A leading apostrophe keeps a spreadsheet from taking a name for a formula. */
-function heading(name: string): string {
-  const text = name.replace(/^[=+\-@\t\r]/, "'$&");
-  return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
 /** The features, the ID if one is needed, and last the output to expect. */
 export function vectorsCsv(model: Model, vectors: Frame, expected: Float64Array): string {
   const [id, ids] = [eventIdName(model), vectors.eventIds()];
@@ -146,5 +141,5 @@ export function vectorsCsv(model: Model, vectors: Frame, expected: Float64Array)
     ...(ids ? [ids[row]] : []),
     output,
   ]);
-  return [names.map(heading), ...lines].map((cells) => `${cells.join(',')}\n`).join('');
+  return [names.map(headerCell), ...lines].map((cells) => `${cells.join(',')}\n`).join('');
 }

@@ -9,7 +9,7 @@ export function designOf({ learner, settings, features, members }: TrainResult):
 }
 
 /** In the order in which its model takes them. */
-export function featuresOf(design: Design): string[] {
+function featuresOf(design: Design): string[] {
   return 'features' in design ? design.features : [...new Set(design.members.flatMap(featuresOf))];
 }
 

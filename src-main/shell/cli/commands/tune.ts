@@ -18,7 +18,7 @@ interface TuneFlags extends DataFlags, LearnerFlags, EvaluationFlags, OutputFlag
 const SHOWN_TRIALS = 10;
 
 /** `A,B,C`, or `A;B` for a setting that is itself a list, or `LOW..HIGH` with an optional `:log` or `:linear`. */
-export function readAxis(text: string): Axis {
+function readAxis(text: string): Axis {
   const range = /^(.+?)\.\.(.+?)(?::(log|linear))?$/.exec(text);
   if (!range) return { values: text.split(text.includes(';') ? ';' : ',').filter(Boolean) };
   return { low: Number(range[1]), high: Number(range[2]), scale: range[3] as 'log' | 'linear' | undefined };
