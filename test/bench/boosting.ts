@@ -15,9 +15,9 @@ export function fitter(table: Frame, settings: object, first = 0, count = table.
   const part = (values) => values.subarray(first, first + count);
   const given = { labels: part(table.labels), weights: part(table.weights), keys: part(table.keys) };
   const rows = allRows(count);
-  return () => {
+  return (report = () => {}) => {
     const columns = table.columns.map((column) => memoryColumn(column.name, part(column.values())));
-    const context = { seed: 1, report() {} };
+    const context = { seed: 1, report };
     return fitClassifier({ learner: 'bdt', settings }, memoryFrame(columns, given), rows, context).classifier;
   };
 }

@@ -11,6 +11,9 @@ export const script = fileURLToPath(import.meta.url);
 if (process.argv[1] === script) {
   const { shape, threads } = JSON.parse(process.argv[2]);
   setThreads(threads);
-  const { seconds } = timed(fitter(tables(shape).train.frame(), FIXED));
-  console.log(JSON.stringify({ seconds, megabytes: process.resourceUsage().maxRSS / 1024 }));
+  const fit = fitter(tables(shape).train.frame(), FIXED);
+  // Sampled at each tree, as on Linux the system's own peak starts from the parent's.
+  let peak = 0;
+  const { seconds } = timed(() => fit(() => (peak = Math.max(peak, process.memoryUsage.rss()))));
+  console.log(JSON.stringify({ seconds, megabytes: peak / 2 ** 20 }));
 }

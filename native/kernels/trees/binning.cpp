@@ -81,10 +81,10 @@ class BinSearch {
  public:
   static constexpr size_t kBlock = 256;
 
-  explicit BinSearch(std::span<const float> edges) : step_(edges.size() <= 2 * kWays ? 1 : kWays) {
+  explicit BinSearch(std::span<const float> edges)
+      : edgeCount_(edges.size()), step_(edges.size() <= 2 * kWays ? 1 : kWays) {
     std::fill(std::copy(edges.begin(), edges.end(), edges_), std::end(edges_),
               std::numeric_limits<float>::infinity());
-    coarseEnd_ = edges.size();
   }
 
   // Reads and writes whole blocks.
@@ -95,7 +95,7 @@ class BinSearch {
     for (size_t i = 0; i < kBlock; i++) finite[i] = values[i] < kLargest ? values[i] : kLargest;
     for (size_t first = 0; first < kBlock; first += kHeld) {
       int32_t counts[kHeld] = {};
-      for (size_t edge = step_ - 1; edge < coarseEnd_; edge += step_) {
+      for (size_t edge = step_ - 1; edge < edgeCount_; edge += step_) {
         for (size_t i = 0; i < kHeld; i++) counts[i] += finite[first + i] >= edges_[edge];
       }
       for (size_t i = 0; i < kHeld; i++) below[first + i] = counts[i] * static_cast<int32_t>(step_);
@@ -119,7 +119,7 @@ class BinSearch {
   }
 
   alignas(64) float edges_[kMostBins];
-  size_t step_, coarseEnd_;
+  size_t edgeCount_, step_;
 };
 
 }  // namespace

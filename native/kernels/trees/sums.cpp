@@ -12,6 +12,7 @@ namespace {
 
 // The events whose bins fill a cache line.
 constexpr size_t kLine = 64;
+// Far enough to cover a read from main memory.
 constexpr size_t kAhead = 1024;
 // Several for each of sixteen threads. It is fixed, so that the order of the sums is too.
 constexpr size_t kParts = 128;

@@ -34,8 +34,11 @@ std::optional<uint8_t> commonBin(const uint8_t* bins, size_t count) {
 // A panel's histograms should fit in the first-level cache, or nearly. Narrow panels share out better among
 // threads, and wide ones halve the cache lines that a small node of a large table reads.
 size_t panelWidthFor(size_t eventCount) {
-  return eventCount > kMostEventsInCache && firstLevelCacheBytes() >= 48 << 10 ? kWidestPanel
-                                                                               : kWidestPanel / 2;
+  // Electron ends a process that asks for 2 GiB at once.
+  constexpr size_t kMostEventsWide = (1 << 30) / kWidestPanel;
+  const bool wide =
+      eventCount > kMostEventsInCache && eventCount <= kMostEventsWide && firstLevelCacheBytes() >= 48 << 10;
+  return wide ? kWidestPanel : kWidestPanel / 2;
 }
 
 }  // namespace

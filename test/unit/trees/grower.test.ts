@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { binnedColumns } from '../../../src-main/frames/binned.ts';
-import { setThreads } from '../../../src-main/kernels/threads.ts';
+import { rehearse, setThreads, threadCount } from '../../../src-main/kernels/threads.ts';
 import { withGrower } from '../../../src-main/learners/trees/growing.ts';
 import { mixHash } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
@@ -96,6 +96,11 @@ test.each([
   checkAgainstTwin(toyFrame(events, { features, missing: 0.1, weight: signed }), limits);
 });
 
+test('so is one on a table large enough for wide panels, whose best features come last', () => {
+  const frame = toyFrame(2 ** 18 + 1, { features: 18 });
+  checkAgainstTwin({ ...frame, columns: frame.columns.toReversed() }, { criterion: 'gini', depth: 2 });
+});
+
 test.each(['logistic', 'exponential'])(
   'gradients and %s losses are those of the formulas, far on the wrong side too',
   (loss) => {
@@ -179,6 +184,12 @@ test('models do not depend on the threads or on the instruction set', async () =
     setThreads(threads);
     expect(JSON.stringify(everyLearner(fit, large())) === expected).toBe(true);
   }
+  const { serialShare, speedUp } = rehearse(16, () => {
+    expect(JSON.stringify(everyLearner(fit, large())) === expected).toBe(true);
+  });
+  expect(serialShare).toBeLessThan(1);
+  expect(speedUp).toBeGreaterThan(1);
+  expect(threadCount()).toBe(7);
   for (const cap of ['baseline', 'avx2']) {
     vi.stubEnv('SEPARATRIX_ISA', cap).resetModules();
     expect(['baseline', cap]).toContain((await import('../../../src-main/kernels/addon.ts')).instructionSet);
