@@ -1,13 +1,13 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-import { toFailure } from '../../src-main/contract/errors.ts';
+  import { toFailure } from '../../src-main/contract/errors.ts';
   import Button from '../controls/Button.svelte';
   import EmptyState from '../controls/EmptyState.svelte';
   import { notices } from '../controls/notices.svelte.ts';
-import QuestionDialog from '../controls/QuestionDialog.svelte';
+  import QuestionDialog from '../controls/QuestionDialog.svelte';
   import { help } from '../help/place.svelte.ts';
-import { DISCONNECTED } from '../session/client.ts';
-import { desktop, files } from '../session/files.svelte.ts';
+  import { DISCONNECTED } from '../session/client.ts';
+  import { desktop, files } from '../session/files.svelte.ts';
   import { navigation } from '../session/navigation.svelte.ts';
   import { session } from '../session/session.svelte.ts';
   import { fileName } from '../theme/format.ts';
@@ -18,20 +18,20 @@ import { desktop, files } from '../session/files.svelte.ts';
   import Rail from './Rail.svelte';
   import { rememberViews } from './remembered-views.svelte.ts';
   import { openPaths } from './saving.ts';
-import SourceChanges from './SourceChanges.svelte';
+  import SourceChanges from './SourceChanges.svelte';
   import StartPage from './StartPage.svelte';
   import StatusBar from './StatusBar.svelte';
   import { STEPS } from './steps.ts';
 
   desktop?.onMenu(runCommand);
   rememberViews();
-$effect(() => {
-if (session.connected) untrack(() => notices.withdraw(DISCONNECTED));
-});
-// Opening a file asks about unsaved work, so it waits for the engine's state.
-$effect(() => {
-if (session.ready) desktop?.onOpen(openPaths);
-});
+  $effect(() => {
+    if (session.connected) untrack(() => notices.withdraw(DISCONNECTED));
+  });
+  // Opening a file asks about unsaved work, so it waits for the engine's state.
+  $effect(() => {
+    if (session.ready) desktop?.onOpen(openPaths);
+  });
 
   const title = $derived.by(() => {
     const { path, unsaved } = session.file;

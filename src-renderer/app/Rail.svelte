@@ -1,6 +1,6 @@
 <script lang="ts">
   import CircleHelp from '@lucide/svelte/icons/circle-question-mark';
-import Folder from '@lucide/svelte/icons/folder';
+  import Folder from '@lucide/svelte/icons/folder';
   import Moon from '@lucide/svelte/icons/moon';
   import Redo from '@lucide/svelte/icons/redo-2';
   import Sun from '@lucide/svelte/icons/sun';
@@ -55,8 +55,15 @@ import Folder from '@lucide/svelte/icons/folder';
       onclick={() => session.redo()}
     />
   </div>
-  <div class="pair"><Button kind="quiet" icon={theme.dark ? Sun : Moon} label={theme.dark ? 'Light theme' : 'Dark theme'} onclick={() => theme.toggle()} />
-<Button kind="quiet" icon={CircleHelp} label="Help (F1)" onclick={() => runCommand('help')} /></div>
+  <div class="pair">
+    <Button
+      kind="quiet"
+      icon={theme.dark ? Sun : Moon}
+      label={theme.dark ? 'Light theme' : 'Dark theme'}
+      onclick={() => theme.toggle()}
+    />
+    <Button kind="quiet" icon={CircleHelp} label="Help (F1)" onclick={() => runCommand('help')} />
+  </div>
 </nav>
 
 <style>

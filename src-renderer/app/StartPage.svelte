@@ -4,7 +4,7 @@
   import Button from '../controls/Button.svelte';
   import InlineError from '../controls/InlineError.svelte';
   import { help } from '../help/place.svelte.ts';
-import { openExample } from '../session/files.svelte.ts';
+  import { openExample } from '../session/files.svelte.ts';
   import JobProgress from '../session/JobProgress.svelte';
   import { session } from '../session/session.svelte.ts';
   import logo from '../theme/logo.svg';
@@ -43,8 +43,10 @@ import { openExample } from '../session/files.svelte.ts';
   <InlineError message={opening.error} />
   <p class="hint">
     The example is a toy simulation of quark and gluon jets, with about 300 variables.<br />
-The <button class="link" onclick={() => Object.assign(help, { link: 'tutorial.md', shown: true })}>tutorial</button> goes through it in ten minutes.
-    Your data never leave this computer.
+    The
+    <button class="link" onclick={() => Object.assign(help, { link: 'tutorial.md', shown: true })}>
+      tutorial
+    </button> goes through it in ten minutes. Your data never leave this computer.
   </p>
   <EarlierSessions {opening} />
 </div>

@@ -22,14 +22,14 @@
   const summary = $derived.by(() => {
     if (!overview.value) return '';
     const { train, test, unlabelled } = overview.value;
-const labelled = (['signal', 'background'] as const).map((group) =>
-`${formatCount(train[group].rows + test[group].rows)} ${group}`,
-);
-return [
-...(session.analysis.samples.every(({ role }) => role === 'data') ? [] : labelled),
-...(unlabelled.rows > 0 ? [`${formatCount(unlabelled.rows)} unlabelled`] : []),
-counted(chosenFeatures(session.analysis).length, 'feature'),
-].join(' · ');
+    const labelled = (['signal', 'background'] as const).map(
+      (group) => `${formatCount(train[group].rows + test[group].rows)} ${group}`,
+    );
+    return [
+      ...(session.analysis.samples.every(({ role }) => role === 'data') ? [] : labelled),
+      ...(unlabelled.rows > 0 ? [`${formatCount(unlabelled.rows)} unlabelled`] : []),
+      counted(chosenFeatures(session.analysis).length, 'feature'),
+    ].join(' · ');
   });
 </script>
 

@@ -28,7 +28,7 @@ const COMMANDS: Record<MenuCommand, () => unknown> = {
   saveAs: saveSessionAs,
   undo: () => stepThroughHistory('undo'),
   redo: () => stepThroughHistory('redo'),
-help: () => showHelp(session.hasSamples ? navigation.step : undefined),
+  help: () => showHelp(session.hasSamples ? navigation.step : undefined),
 };
 
 export async function runCommand(command: MenuCommand): Promise<void> {
@@ -42,7 +42,7 @@ export async function runCommand(command: MenuCommand): Promise<void> {
 
 function commandOf({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): MenuCommand | undefined {
   if (key === 'F1') return 'help';
-if (altKey || !(isMac ? metaKey : ctrlKey)) return undefined;
+  if (altKey || !(isMac ? metaKey : ctrlKey)) return undefined;
   const commands: Record<string, MenuCommand> = {
     o: 'open',
     s: shiftKey ? 'saveAs' : 'save',

@@ -48,8 +48,8 @@
   }
 
   .actions {
-gap: 4px;
-margin-left: auto;
+    gap: 4px;
+    margin-left: auto;
   }
 
   .body {

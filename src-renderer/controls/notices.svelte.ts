@@ -23,12 +23,12 @@ class Notices {
   }
 
   withdraw(message: string): void {
-this.all = this.all.filter((notice) => notice.message !== message);
-}
+    this.all = this.all.filter((notice) => notice.message !== message);
+  }
 
-#add(notice: Notice): Notice {
-this.withdraw(notice.message);
-this.all = [...this.all, notice];
+  #add(notice: Notice): Notice {
+    this.withdraw(notice.message);
+    this.all = [...this.all, notice];
     return notice;
   }
 }

@@ -4,7 +4,6 @@ const ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRende
 const RULER_SIZE = 11;
 ruler.textRendering = 'geometricPrecision';
 
-
 export const LINE_HEIGHT = 14;
 
 // Every redraw asks for the same labels again.
@@ -16,7 +15,7 @@ export function textWidth(text: string, size = RULER_SIZE): number {
   let width = widths.get(text);
   if (width === undefined) {
     if (widths.size >= MOST_WIDTHS) widths.clear();
-ruler.font = `${RULER_SIZE}px Inter`;
+    ruler.font = `${RULER_SIZE}px Inter`;
     widths.set(text, (width = ruler.measureText(text).width));
   }
   return (width * size) / RULER_SIZE;

@@ -20,8 +20,8 @@
     /** The score at which to draw a contour. */
     boundary: number;
     /** Other models, which are drawn by their contours alone. */
-others?: { title: string; color: string; study: Dependence }[];
-titleOf(column: string): string;
+    others?: { title: string; color: string; study: Dependence }[];
+    titleOf(column: string): string;
     controls?: Snippet;
   }
 
@@ -31,16 +31,25 @@ titleOf(column: string): string;
   const [across, up] = $derived(axes.map(({ values }) => values));
 
   // Grid point i is the middle of the cell from i to i + 1.
-  const gridScale = (values: number[]): Scale => values.length > 1 ? scaleLinear( values.map((_, index) => index + 0.5), values, ) : scaleLinear([0, 1], [values[0] - 0.5, values[0] + 0.5]);
-const [xAt, yAt] = $derived([across, up].map(gridScale));
+  const gridScale = (values: number[]): Scale =>
+    values.length > 1
+      ? scaleLinear(
+          values.map((_, index) => index + 0.5),
+          values,
+        )
+      : scaleLinear([0, 1], [values[0] - 0.5, values[0] + 0.5]);
+  const [xAt, yAt] = $derived([across, up].map(gridScale));
   const x: Axis = $derived({ label: titleOf(axes[0].feature), domain: [xAt(0), xAt(across.length)] });
   const y: Axis = $derived({ label: titleOf(axes[1].feature), domain: [yAt(0), yAt(up.length)] });
-  
-function ringsOf({ axes, scores }: Dependence): Point[][] {
-const [toX, toY] = axes.map(({ values }) => gridScale(values));
-return contours().size([axes[0].values.length, axes[1].values.length]).contour(scores, boundary).coordinates.flat()
-.map((ring) => ring.map(([column, row]) => ({ x: toX(column), y: toY(row) })));
-}
+
+  function ringsOf({ axes, scores }: Dependence): Point[][] {
+    const [toX, toY] = axes.map(({ values }) => gridScale(values));
+    return contours()
+      .size([axes[0].values.length, axes[1].values.length])
+      .contour(scores, boundary)
+      .coordinates.flat()
+      .map((ring) => ring.map(([column, row]) => ({ x: toX(column), y: toY(row) })));
+  }
 
   const cellOf = (index: number): [column: number, row: number] => [
     index % across.length,
@@ -92,7 +101,7 @@ return contours().size([axes[0].values.length, axes[1].values.length]).contour(s
       { label: 'Signal', color: SIGNAL, mark },
       { label: 'Background', color: BACKGROUND, mark },
       { label: `${quantity} of ${boundary}`, color: 'var(--text)', mark: 'line' },
-...others.map(({ title, color }) => ({ label: title, color, mark: 'line' as const })),
+      ...others.map(({ title, color }) => ({ label: title, color, mark: 'line' as const })),
     ]}
     {hover}
   >
@@ -102,7 +111,7 @@ return contours().size([axes[0].values.length, axes[1].values.length]).contour(s
       <Points points={pointsOf(true)} color={SIGNAL} radius={0.9} />
     </g>
     {#each [...others, { color: 'var(--text)', study: dependence }] as { color, study }, model (model)}
-{#each ringsOf(study) as points, index (index)}<Line {points} {color} width={1.25} />{/each}
-{/each}
+      {#each ringsOf(study) as points, index (index)}<Line {points} {color} width={1.25} />{/each}
+    {/each}
   </Frame>
 </Figure>

@@ -36,20 +36,22 @@ export const learnerTitle = (name: string): string => findLearner(name)?.title ?
 
 /** The settings that differ from the learner's defaults. */
 export function changedSettings({ learner, settings }: TrainResult): { label: string; value: string }[] {
-const declarations = findLearner(learner)?.settings ?? {};
-return Object.entries(settings)
-.filter(([name, value]) => String(value) !== String(declarations[name]?.default))
-.map(([name, value]) => ({ label: declarations[name]?.label ?? name, value: String(value) }));
+  const declarations = findLearner(learner)?.settings ?? {};
+  return Object.entries(settings)
+    .filter(([name, value]) => String(value) !== String(declarations[name]?.default))
+    .map(([name, value]) => ({ label: declarations[name]?.label ?? name, value: String(value) }));
 }
 
 /** What tells it from other models of its learner, such as "Depth 3, Trees 50". */
 export const settingsText = ({ result }: TrainedModel): string =>
-changedSettings(result).map(({ label, value }) => `${label} ${value}`).join(', ');
+  changedSettings(result)
+    .map(({ label, value }) => `${label} ${value}`)
+    .join(', ');
 
 /** One command can train single learners and then combine or retrain them, but no deeper. */
 export function hasCommand({ run: { kind, options } }: TrainedModel): boolean {
-const bases = 'models' in options ? options.models : 'model' in options ? [options.model] : [];
-return kind !== 'outsideModel' && bases.every((base) => runsOf('train').some(({ id }) => id === base));
+  const bases = 'models' in options ? options.models : 'model' in options ? [options.model] : [];
+  return kind !== 'outsideModel' && bases.every((base) => runsOf('train').some(({ id }) => id === base));
 }
 
 /** Held-out events where there are any. */

@@ -10,7 +10,7 @@ const POINTS_INTERVAL_MS = 100;
 class Session {
   #state = $state.raw<EngineState | null>(null);
   #events: EventSource | undefined;
-#reconnections = $state(0);
+  #reconnections = $state(0);
 
   readonly #gathered = new SvelteMap<string, unknown[]>();
 
@@ -35,14 +35,14 @@ class Session {
     this.#events?.close();
     const events = (this.#events = new EventSource('/api/events'));
     // Over SSH the engine may come back, and whatever failed meanwhile is then asked for again.
-events.onopen = () => {
-if (!this.connected) this.#reconnections++;
-this.connected = true;
-};
-events.onerror = () => {
-this.connected = false;
-this.jobs = [];
-};
+    events.onopen = () => {
+      if (!this.connected) this.#reconnections++;
+      this.connected = true;
+    };
+    events.onerror = () => {
+      this.connected = false;
+      this.jobs = [];
+    };
     events.onmessage = ({ data }) => this.#receive(JSON.parse(data) as EngineEvent);
   }
 

@@ -7,7 +7,6 @@ import { shell } from './support/shell.ts';
 test.skip(process.platform === 'win32', 'Commands are quoted for a POSIX shell.');
 
 test('the commands of studies and of built models give the numbers on the screen', async ({ app, page }) => {
-  
   await app.open(writeToyTable(app.folder));
   await app.call('edit', {
     edit: { features: ['x', 'y', 'noise'], spectators: ['mass'], settings: { bdt: { trees: 20 } } },
@@ -73,7 +72,11 @@ test('the commands of the Export step write the files that its buttons do', asyn
   shell(app, await app.copyCommand(app.panel('Apply to new files')));
   expect(String(written('toy-scores.csv'))).toBe(String(written('clicked.csv')));
 
-  for (const [panel, file] of [['Save the model', 'bdt.json'], ['Results in ROOT', 'results.root'], ['Report', 'report.html']]) {
+  for (const [panel, file] of [
+    ['Save the model', 'bdt.json'],
+    ['Results in ROOT', 'results.root'],
+    ['Report', 'report.html'],
+  ]) {
     expect(shell(app, await app.copyCommand(app.panel(panel))).test.auc).toBe(result.test.auc);
     expect(existsSync(join(app.folder, file))).toBe(true);
   }

@@ -13,7 +13,9 @@ test('three variables in four files keep more signal than the lecture did', asyn
   await app.step('Train');
   await train(app);
   // The lecture keeps 88% of the signal at 1% of the background.
-  expect(parseFloat(await leaderboardRows(app).getByRole('gridcell').nth(3).textContent())).toBeGreaterThan(95);
+  expect(parseFloat(await leaderboardRows(app).getByRole('gridcell').nth(3).textContent())).toBeGreaterThan(
+    95,
+  );
 
   await app.button('Evaluate it').click();
   const counts = await app.panel('Confusion matrix').locator('td strong').allTextContents();
@@ -62,7 +64,6 @@ const routes = {
 
 for (const [route, trainOnAll] of Object.entries(routes)) {
   test(`the exam scores 0.96 by clicks alone, ${route}`, async ({ app, page }) => {
-    
     await app.open(realFile('course/breast-cancer-wisconsin_train-test.txt'));
     await trainOnAll(app);
 

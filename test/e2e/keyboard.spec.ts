@@ -54,7 +54,12 @@ test('the keyboard alone goes from the start page to a checked export', async ({
   expect((await download).suggestedFilename()).toBe('Significance.csv');
   await expect(app.button('Save Significance')).toBeFocused();
 
-  await press(page.getByRole('radio', { name: 'Cut', exact: true }), 'ArrowRight', 'ArrowRight', 'ArrowRight');
+  await press(
+    page.getByRole('radio', { name: 'Cut', exact: true }),
+    'ArrowRight',
+    'ArrowRight',
+    'ArrowRight',
+  );
   await press(app.panel('Tree').locator('[role=button][aria-disabled=false]').first(), 'Space');
   await press(app.button('Back up'), 'Enter');
   await expect(app.button('Back up')).toBeHidden();

@@ -56,7 +56,7 @@ test('the report holds the analysis, keeps names as text, and its command trains
       settings: { bdt: { trees: 30 } },
     },
   });
-  
+
   await app.finish('select', { selector: 'boruta' });
   await app.finish('train', { learner: 'logistic' });
   const { id: search } = await app.finish('tune', { search: 'grid', over: { depth: { values: [2, 3] } } });
@@ -87,7 +87,7 @@ test('the report holds the analysis, keeps names as text, and its command trains
     await expect(report.getByRole('region', { name: /^Boruta kept/ })).toBeVisible();
     await expect(report.getByRole('row', { name: /^Logistic/ })).toContainText('σ');
     await expect(report.locator('#bold')).toHaveCount(0);
-await expectAccessible(report, 'the report');
+    await expectAccessible(report, 'the report');
     expect(shell(app, await report.locator('pre').textContent()).test.auc).toBe(auc);
   });
 

@@ -4,7 +4,7 @@
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { startRun, type Task } from '../../session/runs.svelte.ts';
   import { counted } from '../../theme/format.ts';
-import { canRefit, lacking } from './measured.ts';
+  import { canRefit, lacking } from './measured.ts';
 
   const { task, suits = canRefit }: { task: Task<K>; suits?(model: TrainedModel): boolean } = $props();
   const orders = $derived(lacking(task, suits));

@@ -5,7 +5,13 @@
 </script>
 
 {#if models.overlaid.length > 1}
-  <Button kind="quiet" small pressed={view.compares} title="Shows every ticked model" onclick={() => (view.compares = !view.compares)}>
+  <Button
+    kind="quiet"
+    small
+    pressed={view.compares}
+    title="Shows every ticked model"
+    onclick={() => (view.compares = !view.compares)}
+  >
     Compare
   </Button>
 {/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
-import Button from '../../controls/Button.svelte';
+  import Button from '../../controls/Button.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import { openFindings } from '../../session/cut.svelte.ts';
@@ -24,8 +24,6 @@ import Button from '../../controls/Button.svelte';
   const model = $derived(models.focused);
   const performance = $derived(model && performanceOf(model));
   const findings = $derived(openFindings());
-
-  
 </script>
 
 {#snippet tabs()}
@@ -44,7 +42,9 @@ import Button from '../../controls/Button.svelte';
 {/snippet}
 
 {#snippet actions()}
-<Button kind="primary" onclick={() => (navigation.step = 'export')}>Export it <ArrowRight size={14} /></Button>
+  <Button kind="primary" onclick={() => (navigation.step = 'export')}>
+    Export it <ArrowRight size={14} />
+  </Button>
 {/snippet}
 
 {#snippet sidebar()}

@@ -2,9 +2,9 @@
   import type { Performance, TwoSampleTest } from '../../../src-main/contract/performance.ts';
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
-  
+
   import ModelName from '../../session/ModelName.svelte';
-import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatEstimate, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import Difference from './Difference.svelte';
@@ -16,7 +16,7 @@ import { models, type TrainedModel } from '../../session/models.svelte.ts';
   const { overtraining, train } = $derived(model.result);
   const events = $derived(shownEvents());
   const several = $derived(models.overlaid.length > 1);
-const compares = $derived(events === 'test' && several);
+  const compares = $derived(events === 'test' && several);
   const rival = $derived(models.overlaid.find((other) => other.id !== model.id && canRefit(other)));
   // Several models take the room of the loosest and tightest rates.
   const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>
@@ -99,4 +99,3 @@ const compares = $derived(events === 'test' && several);
     </p>
   {/if}
 </Panel>
-

@@ -6,11 +6,11 @@
   import ScoresFigure from '../../plots/ScoresFigure.svelte';
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import CompareModels from './CompareModels.svelte';
-import Confusion from './Confusion.svelte';
+  import Confusion from './Confusion.svelte';
   import { comparesModels, cutHandle, EVENT_NAMES, shownEvents } from './measured.ts';
   import Metrics from './Metrics.svelte';
   import OverlaidScores from './OverlaidScores.svelte';
-import RocFigure from './RocFigure.svelte';
+  import RocFigure from './RocFigure.svelte';
   import { view } from './view.svelte.ts';
 
   const { model, performance }: { model: TrainedModel; performance: Performance } = $props();
@@ -22,15 +22,16 @@ import RocFigure from './RocFigure.svelte';
 
 <Grid rows="minmax(340px, 1fr) auto">
   <RocFigure {model} {performance} />
-  {#if comparesModels()}<OverlaidScores />{:else}<ScoresFigure {train}
-    unseen={events === 'train' ? null : performance}
-    unseenName={EVENT_NAMES[events]}
-    {raw}
-    note={model.title}
-  >
-    {#snippet controls()}<CompareModels />{/snippet}
-<Handle movable={cutHandle(scoreAxis(train, raw))} />
-  </ScoresFigure>{/if}
+  {#if comparesModels()}<OverlaidScores />{:else}<ScoresFigure
+      {train}
+      unseen={events === 'train' ? null : performance}
+      unseenName={EVENT_NAMES[events]}
+      {raw}
+      note={model.title}
+    >
+      {#snippet controls()}<CompareModels />{/snippet}
+      <Handle movable={cutHandle(scoreAxis(train, raw))} />
+    </ScoresFigure>{/if}
   <Metrics {model} />
   <Confusion table={performance.cuts} />
 </Grid>

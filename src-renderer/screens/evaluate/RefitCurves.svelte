@@ -49,14 +49,22 @@
   ];
 
   /** Several models are drawn by their validation AUCs alone. */
-function plotOf(task: typeof learning | typeof bySetting, steps: Steps): { curves: Curve[]; y: { label: string } } {
-const overlaid = task.showsPoints ? [] : overlaidResults(task as typeof bySetting);
-if (overlaid.length < 2) return { curves: curvesOf(steps), y: { label: 'AUC' } };
-return {
-curves: overlaid.map(({ title, color, study }) => ({ label: title, color, mark: 'line', points: pointsOf(study, 'validation') })),
-y: { label: 'Validation AUC' },
-};
-}
+  function plotOf(
+    task: typeof learning | typeof bySetting,
+    steps: Steps,
+  ): { curves: Curve[]; y: { label: string } } {
+    const overlaid = task.showsPoints ? [] : overlaidResults(task as typeof bySetting);
+    if (overlaid.length < 2) return { curves: curvesOf(steps), y: { label: 'AUC' } };
+    return {
+      curves: overlaid.map(({ title, color, study }) => ({
+        label: title,
+        color,
+        mark: 'line',
+        points: pointsOf(study, 'validation'),
+      })),
+      y: { label: 'Validation AUC' },
+    };
+  }
 
   function axisOf(steps: Steps, label: string): { label: string; log?: boolean } {
     const values = steps.map(({ x }) => x);
@@ -68,25 +76,23 @@ y: { label: 'Validation AUC' },
 {#snippet figure(steps: Steps, label: string)}
   <CurvesFigure
     title="Validation curve"
-    {...plotOf(bySetting, steps)} x={axisOf(steps, label)}
+    {...plotOf(bySetting, steps)}
+    x={axisOf(steps, label)}
     controls={chooseSetting}
   />
 {/snippet}
 
 {#snippet bySize(steps: Steps)}
-  
-  <CurvesFigure
-    title="Learning curve"
-    {...plotOf(learning, steps)}
-    x={axisOf(steps, 'Training events')}
-    
-  >
+  <CurvesFigure title="Learning curve" {...plotOf(learning, steps)} x={axisOf(steps, 'Training events')}>
     {#snippet controls()}<AddOthers task={learning} /><StudyCommand task={learning} />{/snippet}
   </CurvesFigure>
 {/snippet}
 
 {#snippet chooseSetting()}
-<AddOthers task={bySetting} suits={(other) => canRefit(other) && other.result.learner === model.result.learner} />
+  <AddOthers
+    task={bySetting}
+    suits={(other) => canRefit(other) && other.result.learner === model.result.learner}
+  />
   <Select
     small
     label="Setting"

@@ -16,7 +16,12 @@
   const DIAGONAL = [0, 1].map((at) => ({ x: at, y: at }));
 
   const calibrations: Curve[] = $derived(
-    measuredModels().map(({ title, color, measured }) => ({ label: title, color, mark: 'point', points: calibration(measured).map(({ score, value, error }) => ({ x: score, y: value, error })) })),
+    measuredModels().map(({ title, color, measured }) => ({
+      label: title,
+      color,
+      mark: 'point',
+      points: calibration(measured).map(({ score, value, error }) => ({ x: score, y: value, error })),
+    })),
   );
 </script>
 

@@ -32,10 +32,10 @@ export function performanceOf({ id, result }: TrainedModel): Performance | undef
 
 /** The overlaid models that have been measured on the shown events. */
 export const measuredModels = (): (OverlaidModel & { measured: Performance })[] =>
-models.overlaid.flatMap((model) => {
-const measured = performanceOf(model);
-return measured ? [{ ...model, measured }] : [];
-});
+  models.overlaid.flatMap((model) => {
+    const measured = performanceOf(model);
+    return measured ? [{ ...model, measured }] : [];
+  });
 
 export const comparesModels = (): boolean => view.compares && models.overlaid.length > 1;
 

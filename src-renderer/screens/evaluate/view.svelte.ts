@@ -12,8 +12,8 @@ class View {
   /** Plots show the raw decision score. */
   raw = $state(false);
   /** The scores and the confusion matrix show every overlaid model. */
-compares = $state(false);
-measure = $state<'rows' | 'weight'>('rows');
+  compares = $state(false);
+  measure = $state<'rows' | 'weight'>('rows');
   rocForm = $state.raw(ROC_FORMS[0]);
   band = $state<'none' | 'resampled' | 'refits'>('resampled');
   folds = $state(5);
@@ -24,8 +24,8 @@ measure = $state<'rows' | 'weight'>('rows');
 export const view = new View();
 
 export function showEvaluation(tab: View['tab']): void {
-view.tab = tab;
-navigation.step = 'evaluate';
+  view.tab = tab;
+  navigation.step = 'evaluate';
 }
 
 /** The name that was picked, while this model has it, and otherwise the first. */

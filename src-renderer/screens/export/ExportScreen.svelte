@@ -1,9 +1,9 @@
 <script lang="ts">
   import Screen from '../../controls/Screen.svelte';
   import Select from '../../controls/Select.svelte';
-import ModelBadges from '../../session/ModelBadges.svelte';
-import { models } from '../../session/models.svelte.ts';
-import StaleModel from '../../session/StaleModel.svelte';
+  import ModelBadges from '../../session/ModelBadges.svelte';
+  import { models } from '../../session/models.svelte.ts';
+  import StaleModel from '../../session/StaleModel.svelte';
   import ApplyModel from './ApplyModel.svelte';
   import Formats from './Formats.svelte';
   import ResultsFile from './ResultsFile.svelte';
@@ -12,13 +12,18 @@ import StaleModel from '../../session/StaleModel.svelte';
 </script>
 
 <Screen title="Export">
-{#snippet tabs()}
-{#if models.focused}
-<Select label="Model to export" value={models.focused.id} options={models.ranked.map(({ id, title }) => ({ value: id, label: title }))} onchange={(id) => models.focus({ id })} />
-<ModelBadges model={models.focused} />
-{/if}
-{/snippet}
-{#if models.focused}<StaleModel model={models.focused} />{/if}
+  {#snippet tabs()}
+    {#if models.focused}
+      <Select
+        label="Model to export"
+        value={models.focused.id}
+        options={models.ranked.map(({ id, title }) => ({ value: id, label: title }))}
+        onchange={(id) => models.focus({ id })}
+      />
+      <ModelBadges model={models.focused} />
+    {/if}
+  {/snippet}
+  {#if models.focused}<StaleModel model={models.focused} />{/if}
   <div class="columns">
     <div class="stack">
       <SaveModel />
@@ -40,6 +45,5 @@ import StaleModel from '../../session/StaleModel.svelte';
     grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
     align-items: start;
     gap: 12px;
-    
   }
 </style>

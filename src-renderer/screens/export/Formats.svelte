@@ -10,7 +10,7 @@
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import ExportOutcome from './ExportOutcome.svelte';
-import ModelCommand from './ModelCommand.svelte';
+  import ModelCommand from './ModelCommand.svelte';
 
   const { model }: { model: TrainedModel } = $props();
 
@@ -24,11 +24,19 @@ import ModelCommand from './ModelCommand.svelte';
   let latest = $state.raw<{ id: string; format: string; exported: Exported }>();
 
   // Not the learner's bare name, which is that of its saved model.
-const suggestedOrder = ({ name: format, extension, offersRaw }: FormatOffer): { format: string; out: string; raw: boolean } => ({ format, out: `${model.result.learner}_${format}.${extension}`, raw: raw && offersRaw });
+  const suggestedOrder = ({
+    name: format,
+    extension,
+    offersRaw,
+  }: FormatOffer): { format: string; out: string; raw: boolean } => ({
+    format,
+    out: `${model.result.learner}_${format}.${extension}`,
+    raw: raw && offersRaw,
+  });
 
-async function write(offer: FormatOffer): Promise<void> {
-const [{ id }, order] = [model, suggestedOrder(offer)];
-const out = await chooseSavePath(order.out);
+  async function write(offer: FormatOffer): Promise<void> {
+    const [{ id }, order] = [model, suggestedOrder(offer)];
+    const out = await chooseSavePath(order.out);
     if (out === null) return;
     latest = undefined;
     const exported = await call('exportModel', { ...order, model: { run: id }, out });
@@ -49,8 +57,14 @@ const out = await chooseSavePath(order.out);
           {#if offer.offersRaw}
             <Checkbox label="Raw margin" checked={raw} onchange={(checked) => (raw = checked)} />
           {/if}
-          {#if offer.refusal === null}<ModelCommand {model} kind="export" options={suggestedOrder(offer)} />{/if}
-<Button small label="Export as {offer.title}"
+          {#if offer.refusal === null}<ModelCommand
+              {model}
+              kind="export"
+              options={suggestedOrder(offer)}
+            />{/if}
+          <Button
+            small
+            label="Export as {offer.title}"
             disabled={offer.refusal !== null || offers.loading || exporting.busy}
             onclick={() => exporting.run(() => write(offer))}
           >

@@ -11,12 +11,12 @@
   import { chooseSavePath } from '../../session/files.svelte.ts';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { counted } from '../../theme/format.ts';
-import ModelCommand from './ModelCommand.svelte';
+  import ModelCommand from './ModelCommand.svelte';
 
   const { model }: { model: TrainedModel } = $props();
 
   const SUGGESTED_NAME = 'results.root';
-const writing = new Action();
+  const writing = new Action();
   let bins = $state(RESULTS_BINS);
   let withOthers = $state(false);
   let written = $state.raw<{ id: string; out: string; trees: string[]; histograms: string[] }>();
@@ -35,7 +35,11 @@ const writing = new Action();
 </script>
 
 <Panel title="Results in ROOT">
-{#snippet actions()}{#if !withOthers}<ModelCommand {model} kind="outputs" options={{ results: written?.out ?? SUGGESTED_NAME, 'results-bins': bins }} />{/if}{/snippet}
+  {#snippet actions()}{#if !withOthers}<ModelCommand
+        {model}
+        kind="outputs"
+        options={{ results: written?.out ?? SUGGESTED_NAME, 'results-bins': bins }}
+      />{/if}{/snippet}
   <p class="muted">
     The training and test events with their class, sample, weight and score, and each sample's weighted scores
     as a histogram, ready for a fit.

@@ -4,26 +4,26 @@
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import Panel from '../../controls/Panel.svelte';
-  
+
   import { call } from '../../session/client.ts';
-  
+
   import { cut, openFindings, review } from '../../session/cut.svelte.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
-  
+
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
   import { counted, formatEstimate } from '../../theme/format.ts';
-import { showEvaluation } from '../evaluate/view.svelte.ts';
-import ModelCommand from './ModelCommand.svelte';
+  import { showEvaluation } from '../evaluate/view.svelte.ts';
+  import ModelCommand from './ModelCommand.svelte';
 
   const saving = new Action();
   let saved = $state<{ id: string; path: string }>();
 
   const suggestedName = ({ result }: TrainedModel): string => `${result.learner}.json`;
 
-async function save(model: TrainedModel): Promise<void> {
-const { id } = model;
-const path = await chooseSavePath(suggestedName(model));
+  async function save(model: TrainedModel): Promise<void> {
+    const { id } = model;
+    const path = await chooseSavePath(suggestedName(model));
     if (path === null) return;
     await call('saveModel', { id, path });
     saved = { id, path };
@@ -31,12 +31,15 @@ const path = await chooseSavePath(suggestedName(model));
 </script>
 
 <Panel title="Save the model">
-{#snippet actions()}{#if models.focused}<ModelCommand model={models.focused} kind="outputs" options={{ out: saved?.path ?? suggestedName(models.focused) }} />{/if}{/snippet}
+  {#snippet actions()}{#if models.focused}<ModelCommand
+        model={models.focused}
+        kind="outputs"
+        options={{ out: saved?.path ?? suggestedName(models.focused) }}
+      />{/if}{/snippet}
   {#if models.focused}
     {const model = $derived(models.focused)}
     {const { test, features } = $derived(model.result)}
-    
-    
+
     <table class="facts">
       <tbody>
         <tr>
@@ -51,14 +54,19 @@ const path = await chooseSavePath(suggestedName(model));
         </tr>
         <tr>
           <td class="muted">Review</td><td>
-            {#if review.loading || !review.value}–{:else if openFindings() === 0}No open findings{:else}<button class="link" onclick={() => showEvaluation('review')}>{counted(openFindings(), 'open finding')}</button>{/if}
+            {#if review.loading || !review.value}–{:else if openFindings() === 0}No open findings{:else}<button
+                class="link"
+                onclick={() => showEvaluation('review')}
+              >
+                {counted(openFindings(), 'open finding')}
+              </button>{/if}
           </td>
         </tr>
         <tr><td class="muted">Features</td><td>{features.length}</td></tr>
       </tbody>
     </table>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
-<p class="features hint" tabindex="0">{features.join(', ')}</p>
+    <p class="features hint" tabindex="0">{features.join(', ')}</p>
     <p class="muted">
       One JSON file holds the model with its formulas, preselection and missing values: all that it needs to
       score new files.
@@ -76,9 +84,9 @@ const path = await chooseSavePath(suggestedName(model));
 </Panel>
 
 <style>
-.link {
-color: var(--warning);
-}
+  .link {
+    color: var(--warning);
+  }
 
   .features {
     max-height: 48px;

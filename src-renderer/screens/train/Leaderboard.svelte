@@ -1,10 +1,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-import { SvelteSet } from 'svelte/reactivity';
+  import { SvelteSet } from 'svelte/reactivity';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
   import Name from '../../controls/Name.svelte';
-import Panel from '../../controls/Panel.svelte';
+  import Panel from '../../controls/Panel.svelte';
   import Table from '../../controls/Table.svelte';
   import type { Column } from '../../controls/types.ts';
   import { call } from '../../session/client.ts';
@@ -16,14 +16,14 @@ import Panel from '../../controls/Panel.svelte';
 
   const ticked = new SvelteSet<string>();
   const rows = $derived(models.ranked);
-const focused = $derived(models.focused?.id);
-let table: Table<TrainedModel>;
+  const focused = $derived(models.focused?.id);
+  let table: Table<TrainedModel>;
 
-// A new model may rank far down a long list.
-$effect(() => {
-void focused;
-untrack(() => table.reveal(({ id }) => id === focused));
-});
+  // A new model may rank far down a long list.
+  $effect(() => {
+    void focused;
+    untrack(() => table.reveal(({ id }) => id === focused));
+  });
 
   const efficiencyAt = (rate: number): Column<TrainedModel> => ({
     title: `εS at ${formatPercent(rate, 0)}`,
@@ -53,8 +53,8 @@ untrack(() => table.reveal(({ id }) => id === focused));
     onchange={(checked) => (checked ? ticked.add(model.id) : ticked.delete(model.id))}
   />
   <Name text={model.title} />
-<ModelBadges {model} />
-<span class="hint truncate grow" title={settingsText(model)}>{settingsText(model)}</span>
+  <ModelBadges {model} />
+  <span class="hint truncate grow" title={settingsText(model)}>{settingsText(model)}</span>
 {/snippet}
 
 {#snippet testAuc({ result: { test } }: TrainedModel)}
@@ -77,7 +77,9 @@ untrack(() => table.reveal(({ id }) => id === focused));
       Add a model file…
     </Button>
   {/snippet}
-  <Table bind:this={table} label="Leaderboard"
+  <Table
+    bind:this={table}
+    label="Leaderboard"
     {rows}
     key={({ id }) => id}
     search={rows.length > 15 ? 'Search models' : undefined}
@@ -86,7 +88,13 @@ untrack(() => table.reveal(({ id }) => id === focused));
     dimmed={({ run }) => run.stale}
     onpick={(model) => models.focus(model)}
     columns={[
-      { title: 'Model', value: (model) => `${model.title} ${settingsText(model)}`, cell: name, grow: true, width: 220 },
+      {
+        title: 'Model',
+        value: (model) => `${model.title} ${settingsText(model)}`,
+        cell: name,
+        grow: true,
+        width: 220,
+      },
       {
         title: 'Test AUC',
         value: ({ result }) => result.test?.auc ?? null,

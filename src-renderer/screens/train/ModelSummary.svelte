@@ -5,7 +5,7 @@
   import { openFindings } from '../../session/cut.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
   import { changedSettings, hasCommand, models, type TrainedModel } from '../../session/models.svelte.ts';
-  
+
   import { startRun } from '../../session/runs.svelte.ts';
   import { counted, formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
   import { showEvaluation } from '../evaluate/view.svelte.ts';
@@ -13,11 +13,12 @@
   const { model }: { model: TrainedModel } = $props();
   const { result, run } = $derived(model);
   const measured = $derived(result.test ?? result.train);
-  
 </script>
 
 <Panel title={model.title}>
-  {#snippet actions()}<ModelBadges {model} />{#if run.kind !== 'train' && hasCommand(model)}<CopyCommand task={run} />{/if}{/snippet}
+  {#snippet actions()}<ModelBadges {model} />{#if run.kind !== 'train' && hasCommand(model)}<CopyCommand
+        task={run}
+      />{/if}{/snippet}
   <div>
     <p class="hint">
       {result.test ? 'AUC on the test events' : 'AUC on the training events, which flatters it'}
@@ -27,7 +28,7 @@
     </p>
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
-<div class="details" tabindex="0">
+  <div class="details" tabindex="0">
     <table class="facts">
       <tbody>
         <tr><td class="muted">Training AUC</td><td>{formatFixed(result.train.auc, 4)}</td></tr>
@@ -43,7 +44,7 @@
           <td>{counted(result.features.length, 'feature')} in {formatDuration(result.fitSeconds)}</td>
         </tr>
         {#each changedSettings(result) as { label, value } (label)}
-<tr><td class="muted">{label}</td><td>{value}</td></tr>
+          <tr><td class="muted">{label}</td><td>{value}</td></tr>
         {/each}
       </tbody>
     </table>
@@ -89,6 +90,6 @@
   }
 
   .link {
-color: var(--warning);
-}
+    color: var(--warning);
+  }
 </style>

@@ -9,10 +9,10 @@
   import TrainingCurve from '../../plots/TrainingCurve.svelte';
   import { call } from '../../session/client.ts';
   import { overview } from '../../session/data.ts';
-import JobProgress from '../../session/JobProgress.svelte';
+  import JobProgress from '../../session/JobProgress.svelte';
   import { learnerTitle, type ModelRun, models } from '../../session/models.svelte.ts';
   import { navigation } from '../../session/navigation.svelte.ts';
-import { jobOf, pointsOf, type Task } from '../../session/runs.svelte.ts';
+  import { jobOf, pointsOf, type Task } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { counted } from '../../theme/format.ts';
   import Leaderboard from './Leaderboard.svelte';
@@ -30,9 +30,11 @@ import { jobOf, pointsOf, type Task } from '../../session/runs.svelte.ts';
     ),
   );
 
-  const lackingClass = $derived((['signal', 'background'] as const).find((group) => overview.value?.train[group].rows === 0));
+  const lackingClass = $derived(
+    (['signal', 'background'] as const).find((group) => overview.value?.train[group].rows === 0),
+  );
 
-function titleOf({ options }: ModelRun): string {
+  function titleOf({ options }: ModelRun): string {
     if ('method' in options) return learnerTitle(options.method);
     if ('name' in options) return options.name;
     return 'model' in options
@@ -82,11 +84,14 @@ function titleOf({ options }: ModelRun): string {
   </Grid>
   <Leaderboard />
 {:else if lackingClass}
-<EmptyState title="There are no {lackingClass} events to train on" hint="Give the samples their roles, choose a label, or loosen the cuts.">
-<Button kind="primary" onclick={() => (navigation.step = 'data')}>Go to Data</Button>
-</EmptyState>
+  <EmptyState
+    title="There are no {lackingClass} events to train on"
+    hint="Give the samples their roles, choose a label, or loosen the cuts."
+  >
+    <Button kind="primary" onclick={() => (navigation.step = 'data')}>Go to Data</Button>
+  </EmptyState>
 {:else}
-{const { learner } = $derived(session.analysis)}
+  {const { learner } = $derived(session.analysis)}
   <EmptyState
     title={training.failure?.cause === 'cancelled' ? 'Training was cancelled' : 'Ready to train'}
     hint="{learnerTitle(learner)} on {counted(

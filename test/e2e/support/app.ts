@@ -11,13 +11,12 @@ function watch(page, app) {
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.stack));
   page.on('console', (message) => {
-    
-    if (message.type() === 'error' && !app.expectedErrors.test(message.text()))
-      problems.push(message.text());
+    if (message.type() === 'error' && !app.expectedErrors.test(message.text())) problems.push(message.text());
   });
   page.on('request', (request) => {
     const url = new URL(request.url());
-    if (url.protocol !== 'data:' && url.origin !== new URL(app.engine.url).origin) problems.push(`A request left the app: ${url}`);
+    if (url.protocol !== 'data:' && url.origin !== new URL(app.engine.url).origin)
+      problems.push(`A request left the app: ${url}`);
   });
   return problems;
 }
@@ -25,9 +24,9 @@ function watch(page, app) {
 /** The window, as a user drives it. */
 class App {
   /** A refused input is a 400, which Chromium logs too. */
-expectedErrors = /status of 400/;
+  expectedErrors = /status of 400/;
 
-constructor(page, folder, engine) {
+  constructor(page, folder, engine) {
     this.page = page;
     /** The engine's working folder, which is removed after the test. */
     this.folder = folder;
@@ -80,22 +79,23 @@ constructor(page, folder, engine) {
   }
 
   /** Drops files on the window. */
-async drop(...paths) {
-const files = paths.map((path) => [basename(path), readFileSync(path, 'base64')]);
-const dataTransfer = await this.page.evaluateHandle((files) => {
-const dropped = new DataTransfer();
-for (const [name, bytes] of files) dropped.items.add(new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], name));
-return dropped;
-}, files);
-await this.page.getByRole('heading', { level: 1 }).dispatchEvent('drop', { dataTransfer });
-}
+  async drop(...paths) {
+    const files = paths.map((path) => [basename(path), readFileSync(path, 'base64')]);
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const dropped = new DataTransfer();
+      for (const [name, bytes] of files)
+        dropped.items.add(new File([Uint8Array.from(atob(bytes), (byte) => byte.charCodeAt(0))], name));
+      return dropped;
+    }, files);
+    await this.page.getByRole('heading', { level: 1 }).dispatchEvent('drop', { dataTransfer });
+  }
 
-/** Waits until no job is running. */
-settled() {
-return expect(this.page.getByRole('progressbar')).toHaveCount(0, { timeout: 120_000 });
-}
+  /** Waits until no job is running. */
+  settled() {
+    return expect(this.page.getByRole('progressbar')).toHaveCount(0, { timeout: 120_000 });
+  }
 
-/** Calls the engine directly, to set a scene or to check what a click did. */
+  /** Calls the engine directly, to set a scene or to check what a click did. */
   async call(name, input = {}) {
     const response = await this.page.request.post(new URL(`/api/${name}`, this.page.url()).href, {
       data: input,
@@ -106,21 +106,21 @@ return expect(this.page.getByRole('progressbar')).toHaveCount(0, { timeout: 120_
   }
 
   /** Starts a run without a click, and waits for it. */
-async finish(kind, options = {}) {
-const { id } = await this.call('startRun', { kind, options });
-return { id, result: await this.call('runResult', { id }) };
-}
+  async finish(kind, options = {}) {
+    const { id } = await this.call('startRun', { kind, options });
+    return { id, result: await this.call('runResult', { id }) };
+  }
 
-/** Clicks a button that copies a command, and gives the command. */
-async copyCommand(within) {
-const clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
-await this.page.evaluate(() => navigator.clipboard.writeText(''));
-await this.button('Copy as command line', within).click();
-await expect.poll(clipboard).not.toBe('');
-return clipboard();
-}
+  /** Clicks a button that copies a command, and gives the command. */
+  async copyCommand(within) {
+    const clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await this.page.evaluate(() => navigator.clipboard.writeText(''));
+    await this.button('Copy as command line', within).click();
+    await expect.poll(clipboard).not.toBe('');
+    return clipboard();
+  }
 
-/** What a copy button has just put on the clipboard. */
+  /** What a copy button has just put on the clipboard. */
   async copied() {
     await expect(this.page.getByRole('status').filter({ hasText: 'Copied' })).toBeVisible();
     return this.page.evaluate(() => navigator.clipboard.readText());
