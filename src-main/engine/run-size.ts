@@ -1,7 +1,7 @@
 // What a run needs of the computer. The figures are measured peaks, which docs/limits.md repeats.
 import type { RunName } from '../contract/runs/index.ts';
 import type { LearnerChoice } from '../contract/runs/train.ts';
-import { counted } from '../data/wording.ts';
+import { counted } from '../contract/wording.ts';
 import { memoryBytes, requireDisk, requireMemory } from '../frames/room.ts';
 import { kinds, type RunRecord } from './run-record.ts';
 

@@ -2,13 +2,14 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { chosenFeatures } from '../../src-main/contract/analysis.ts';
+  import { counted } from '../../src-main/contract/wording.ts';
   import Button from '../controls/Button.svelte';
   import { DISCONNECTED } from '../session/client.ts';
   import { review } from '../session/cut.svelte.ts';
   import { dataFindings, overview } from '../session/data.ts';
   import JobProgress from '../session/JobProgress.svelte';
   import { session } from '../session/session.svelte.ts';
-  import { counted, formatCount } from '../theme/format.ts';
+  import { formatCount } from '../theme/format.ts';
   import FindingsDialog from './FindingsDialog.svelte';
 
   let showsFindings = $state(false);

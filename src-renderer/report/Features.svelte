@@ -5,6 +5,7 @@
     MEASURE_TITLES,
     rankingSettingsOf,
   } from '../../src-main/contract/runs/features/ranking.ts';
+  import { counted } from '../../src-main/contract/wording.ts';
   import Grid from '../controls/Grid.svelte';
   import Panel from '../controls/Panel.svelte';
   import Table from '../controls/Table.svelte';
@@ -13,7 +14,7 @@
   import SelectorPlot from '../screens/features/selectors/SelectorPlot.svelte';
   import Matrix from '../screens/features/structure/Matrix.svelte';
   import { resultOf, runsOf } from '../session/runs.svelte.ts';
-  import { counted, formatCount } from '../theme/format.ts';
+  import { formatCount } from '../theme/format.ts';
   import Facts from './Facts.svelte';
   import { report } from './recording.ts';
 

@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Performance } from '../../src-main/contract/performance.ts';
+  import { counted } from '../../src-main/contract/wording.ts';
   import { review } from '../session/cut.svelte.ts';
   import { dataFindings } from '../session/data.ts';
   import FindingList from '../session/FindingList.svelte';
   import type { TrainedModel } from '../session/models.svelte.ts';
-  import { counted, formatEstimate } from '../theme/format.ts';
+  import { formatEstimate } from '../theme/format.ts';
   import Chapter from './Chapter.svelte';
   import Facts from './Facts.svelte';
   import { report } from './recording.ts';

@@ -52,10 +52,6 @@ export function formatDuration(seconds: number): string {
 
 export const formatBytes = (bytes: number): string => format('.3~s')(bytes).replace(/[a-z]?$/i, ' $&B');
 
-/** "1 event", "2,500 events". */
-export const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** The last part of a path from any platform. */

@@ -4,6 +4,7 @@ import { quoteName } from '../../contract/expressions.ts';
 import { needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Recipe } from '../../contract/recipe.ts';
+import { listed } from '../../contract/wording.ts';
 import { nearestName } from '../../expressions/names.ts';
 import type { Events } from '../events/events.ts';
 import { tablesByFile } from '../guesses/samples.ts';
@@ -11,7 +12,6 @@ import { unknownColumn } from '../patterns.ts';
 import { recipeInputs } from '../recipe.ts';
 import { type NamedColumns, namedColumns } from '../recipe-sql.ts';
 import type { Catalogue, StoredTable } from '../store/catalogue.ts';
-import { listed } from '../wording.ts';
 
 type Renames = Recipe['renames'];
 

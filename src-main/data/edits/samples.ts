@@ -1,13 +1,13 @@
 import { emptyAnalysis, type Sample } from '../../contract/analysis.ts';
 import { type Edit, setRole } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
+import { listed } from '../../contract/wording.ts';
 import { columnsOf } from '../../expressions/names.ts';
 import { namedColumns } from '../recipe-sql.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { guessFeatures } from '../guesses/features.ts';
 import { completeLabel, describeLabel, guessLabel, type Label } from '../guesses/label.ts';
 import { adoptNewColumns, columnNames } from '../guesses/open.ts';
-import { listed } from '../wording.ts';
 
 /** An analysis without events. How models are trained and judged is kept. */
 export function withoutEvents({ analysis }: Draft): Edit {

@@ -1,10 +1,10 @@
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import { counted } from '../../contract/wording.ts';
 import { requireMemory } from '../../frames/room.ts';
 import { keyByEntry, mixIds } from '../../kernels/events.ts';
 import { mixHash } from '../../numerics/random.ts';
 import type { RecipeSql } from '../recipe-sql.ts';
-import { counted } from '../wording.ts';
 import { loadArray, type RowArray } from './arrays.ts';
 import type { Events } from './events.ts';
 import { isInteger, type OpenSource } from './schema.ts';

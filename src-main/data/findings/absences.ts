@@ -1,9 +1,9 @@
 import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
+import { listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
 import { sampleWeights } from '../events/weights.ts';
 import { columnsBehind, enabledCuts } from '../recipe.ts';
-import { listed } from '../wording.ts';
 
 /** The user has said what a missing value is to do. */
 export const handlesMissing = (cut: string): boolean => /(Alt\$|present|isnan|finite)\s*\(/i.test(cut);

@@ -2,11 +2,11 @@ import { groups } from 'd3-array';
 import type { Analysis, LeftOut } from '../../contract/analysis.ts';
 import { columnRoles, type Edit, setRole } from '../../contract/data/edits.ts';
 import type { Finding } from '../../contract/findings.ts';
+import { listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
 import { profilesOf } from '../events/profile.ts';
 import { suspicionOf } from '../guesses/names.ts';
 import { GIVES_AWAY, screenColumns } from '../guesses/screening.ts';
-import { listed } from '../wording.ts';
 
 const CONSEQUENCES: Record<LeftOut['kind'], string> = {
   leak: 'A model that uses such a column scores well here and fails on new data.',

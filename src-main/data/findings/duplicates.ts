@@ -1,5 +1,6 @@
 import { rollup, sum } from 'd3-array';
 import type { Finding } from '../../contract/findings.ts';
+import { counted } from '../../contract/wording.ts';
 import { type Rows, thinRows } from '../../numerics/rows.ts';
 import { arrayName, featureArray } from '../events/arrays.ts';
 import { digest } from '../events/cache.ts';
@@ -10,7 +11,6 @@ import { UNLABELLED } from '../events/labels.ts';
 import { profilesOf } from '../events/profile.ts';
 import { isNumber } from '../events/schema.ts';
 import { eachRow, selectionKey, selectionOf } from '../events/selection.ts';
-import { counted } from '../wording.ts';
 
 const ROWS_FOR_CHANCE = 2000;
 /** Enough to make chance negligible, so that a wide table is not read whole. */

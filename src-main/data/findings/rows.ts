@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { groups } from 'd3-array';
 import type { Finding } from '../../contract/findings.ts';
+import { counted, listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
 import { whatIsEmpty } from '../events/usable.ts';
 import { overview } from '../views/overview.ts';
-import { counted, listed } from '../wording.ts';
 
 const note = (kind: string, columns: string[], message: string): Finding => ({
   kind,

@@ -1,12 +1,12 @@
 import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
+import { counted, listed } from '../../contract/wording.ts';
 import { cutArray, loadArray } from '../events/arrays.ts';
 import type { Events } from '../events/events.ts';
 import { profilesOf } from '../events/profile.ts';
 import { inSlices } from '../events/slices.ts';
 import { findSentinels, mayHoldSentinel, withSentinel } from '../guesses/sentinels.ts';
 import { columnsBehind, enabledCuts, sentinelsOf } from '../recipe.ts';
-import { counted, listed } from '../wording.ts';
 import { handlesMissing } from './absences.ts';
 
 export async function sentinelFindings(events: Events): Promise<Finding[]> {

@@ -1,11 +1,11 @@
 import { addCut } from '../../contract/data/edits.ts';
 import type { Finding } from '../../contract/findings.ts';
+import { counted, listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
 import { eachRow, selectionOf } from '../events/selection.ts';
 import { inSlices } from '../events/slices.ts';
 import { sampleWeights } from '../events/weights.ts';
 import { columnsBehind } from '../recipe.ts';
-import { counted, listed } from '../wording.ts';
 
 export async function badWeights(events: Events): Promise<Finding[]> {
   const selection = await selectionOf(events);

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import type { Sample } from '../../contract/analysis.ts';
-import { listed } from '../wording.ts';
+import { listed } from '../../contract/wording.ts';
 import type { Draft } from './draft.ts';
 import { describeLabel, guessLabel } from './label.ts';
 import { type ClassHint, classHint, isCommonplace, processOf, useHint } from './names.ts';

@@ -1,10 +1,10 @@
 import { groups } from 'd3-array';
 import { columnRoles } from '../../contract/data/edits.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import { listed } from '../../contract/wording.ts';
 import { profilesOf } from '../events/profile.ts';
 import { isNumber } from '../events/schema.ts';
 import { columnsBehind, enabledCuts } from '../recipe.ts';
-import { listed } from '../wording.ts';
 import type { Draft } from './draft.ts';
 import { GIVES_AWAY, screenColumns } from './screening.ts';
 import { findSentinels, mayHoldSentinel, withSentinel } from './sentinels.ts';

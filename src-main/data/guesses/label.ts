@@ -2,9 +2,9 @@ import { least } from 'd3-array';
 import type { Analysis } from '../../contract/analysis.ts';
 import type { ByClass } from '../../contract/histogram.ts';
 import { InputError } from '../../contract/errors.ts';
+import { listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
 import { labelNumber, labelValues } from '../events/labels.ts';
-import { listed } from '../wording.ts';
 import type { Draft } from './draft.ts';
 import { classHint, labelColumns } from './names.ts';
 

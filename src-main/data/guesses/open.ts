@@ -1,5 +1,5 @@
 import type { Sample } from '../../contract/analysis.ts';
-import { counted } from '../wording.ts';
+import { counted } from '../../contract/wording.ts';
 import { guessEventId, guessWeights } from './bookkeeping.ts';
 import { guessClasses, guessUses } from './classes.ts';
 import type { Draft } from './draft.ts';

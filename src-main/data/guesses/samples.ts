@@ -2,9 +2,9 @@ import { basename, dirname, parse } from 'node:path';
 import { greatest, groups, sum } from 'd3-array';
 import { type Sample, sampleSchema } from '../../contract/analysis.ts';
 import type { Location } from '../../contract/sources.ts';
+import { listed } from '../../contract/wording.ts';
 import { requireRoom } from '../events/identity.ts';
 import type { StoredTable } from '../store/catalogue.ts';
-import { listed } from '../wording.ts';
 import type { Draft } from './draft.ts';
 import { classHint, compact, spellingOf, useHint } from './names.ts';
 

@@ -1,9 +1,9 @@
 import type { LeftOut } from '../../contract/analysis.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import { listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
 import { type Profile, profilesOf } from '../events/profile.ts';
 import { columnsBehind } from '../recipe.ts';
-import { listed } from '../wording.ts';
 import { mayBeSerial, suspicionOf } from './names.ts';
 
 type Verdict = Omit<LeftOut, 'column'> | null;

@@ -2,6 +2,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Exported, FormatOffer } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
 import { marginOf, scoreOf } from '../../contract/performance.ts';
+import { listed } from '../../contract/wording.ts';
 import { margins } from '../../models/score.ts';
 import { finiteFloat } from '../../numerics/float32.ts';
 import { modelCard } from './card.ts';
@@ -17,8 +18,6 @@ import { xgboost } from './xgboost.ts';
 
 /** In the order that the window lists them. */
 const formats: Format[] = [onnx, cpp, python, xgboost, tmva, cuts];
-
-const listed = (names: string[]): string => new Intl.ListFormat('en-GB').format(names);
 
 export function formatOffers(model: Model): FormatOffer[] {
   const obstacles = formats.map((format) => format.obstacle?.(model) ?? null);

@@ -10,11 +10,11 @@
   import Info from '@lucide/svelte/icons/info';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import { dataFindings } from '../../session/data.ts';
   import { files } from '../../session/files.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-  import { counted } from '../../theme/format.ts';
   import { allColumns } from './columns.ts';
   import { hasClasses, swapClasses } from './edits.ts';
   import { view } from './view.svelte.ts';

@@ -1,10 +1,11 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import Menu from '../../controls/Menu.svelte';
   import { copyText, notices } from '../../controls/notices.svelte.ts';
   import { call } from '../../session/client.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
-  import { counted, fileName } from '../../theme/format.ts';
+  import { fileName } from '../../theme/format.ts';
 
   async function save(extension: string): Promise<void> {
     const path = await chooseSavePath(`events.${extension}`);

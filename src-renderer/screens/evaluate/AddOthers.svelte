@@ -1,9 +1,9 @@
 <script lang="ts" generics="K extends RunName">
   import type { RunName } from '../../../src-main/contract/runs/index.ts';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { startRun, type Task } from '../../session/runs.svelte.ts';
-  import { counted } from '../../theme/format.ts';
   import { canRefit, lacking } from './measured.ts';
 
   const { task, suits = canRefit }: { task: Task<K>; suits?(model: TrainedModel): boolean } = $props();

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { InputError } from '../../../src-main/contract/errors.ts';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
@@ -12,7 +13,7 @@
   import { chooseFiles, chooseSavePath, droppedPaths, fileExists } from '../../session/files.svelte.ts';
   import { hasCommand, models } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
-  import { counted, fileName, formatCount } from '../../theme/format.ts';
+  import { fileName, formatCount } from '../../theme/format.ts';
   import { form, useFiles } from './apply.svelte.ts';
   import ColumnMapping from './ColumnMapping.svelte';
   import OutputOptions from './OutputOptions.svelte';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { InputMatch } from '../../../src-main/contract/data/views.ts';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import Select from '../../controls/Select.svelte';
-  import { counted } from '../../theme/format.ts';
   import { form } from './apply.svelte.ts';
 
   const { match }: { match: InputMatch } = $props();

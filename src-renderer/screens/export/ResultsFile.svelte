@@ -1,5 +1,6 @@
 <script lang="ts">
   import { RESULTS_BINS } from '../../../src-main/contract/exports.ts';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
@@ -10,7 +11,6 @@
   import { call } from '../../session/client.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
-  import { counted } from '../../theme/format.ts';
   import ModelCommand from './ModelCommand.svelte';
 
   const { model }: { model: TrainedModel } = $props();

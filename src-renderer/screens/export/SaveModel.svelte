@@ -1,5 +1,6 @@
 <script lang="ts">
   import Save from '@lucide/svelte/icons/save';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
@@ -12,7 +13,7 @@
 
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
-  import { counted, formatEstimate } from '../../theme/format.ts';
+  import { formatEstimate } from '../../theme/format.ts';
   import { showEvaluation } from '../evaluate/view.svelte.ts';
   import ModelCommand from './ModelCommand.svelte';
 

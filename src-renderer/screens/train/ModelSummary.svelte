@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
@@ -7,7 +8,7 @@
   import { changedSettings, hasCommand, models, type TrainedModel } from '../../session/models.svelte.ts';
 
   import { startRun } from '../../session/runs.svelte.ts';
-  import { counted, formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
+  import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
   import { showEvaluation } from '../evaluate/view.svelte.ts';
 
   const { model }: { model: TrainedModel } = $props();

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { chosenFeatures } from '../../../src-main/contract/analysis.ts';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import EmptyState from '../../controls/EmptyState.svelte';
   import Grid from '../../controls/Grid.svelte';
@@ -14,7 +15,6 @@
   import { navigation } from '../../session/navigation.svelte.ts';
   import { jobOf, pointsOf, type Task } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-  import { counted } from '../../theme/format.ts';
   import Leaderboard from './Leaderboard.svelte';
   import ModelSummary from './ModelSummary.svelte';
 

@@ -2,6 +2,7 @@
   import { sum } from 'd3';
   import { SvelteSet } from 'svelte/reactivity';
   import type { TrainingEstimate } from '../../../src-main/contract/model/details.ts';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
@@ -10,7 +11,7 @@
   import { learnerTitle, models } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-  import { counted, formatDuration } from '../../theme/format.ts';
+  import { formatDuration } from '../../theme/format.ts';
   import { view } from './view.svelte.ts';
 
   const { estimates, onclose }: { estimates: TrainingEstimate[]; onclose(): void } = $props();

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { rank } from 'd3';
   import type { Trial } from '../../../src-main/contract/runs/tune.ts';
+  import { counted } from '../../../src-main/contract/wording.ts';
   import Select from '../../controls/Select.svelte';
   import { categoryAxis } from '../../marks/axes.ts';
   import Cells from '../../marks/Cells.svelte';
@@ -8,7 +9,7 @@
   import Frame from '../../marks/Frame.svelte';
   import type { Point, Readout } from '../../marks/plot.ts';
   import { sequentialColor } from '../../theme/colors.ts';
-  import { counted, formatFixed } from '../../theme/format.ts';
+  import { formatFixed } from '../../theme/format.ts';
   import { settingClasses, trialCells } from './trial-cells.ts';
 
   interface Props {

@@ -5,6 +5,7 @@
   import { SvelteSet } from 'svelte/reactivity';
   import { axisTitle, columnRoles } from '../../../../src-main/contract/data/edits.ts';
   import type { ColumnOverview, ColumnStatistics } from '../../../../src-main/contract/data/views.ts';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import Menu from '../../../controls/Menu.svelte';
@@ -13,7 +14,7 @@
   import Table from '../../../controls/Table.svelte';
   import type { Column } from '../../../controls/types.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { counted, formatCount, formatNumber } from '../../../theme/format.ts';
+  import { formatCount, formatNumber } from '../../../theme/format.ts';
   import { allColumns } from '../columns.ts';
   import { PerColumn } from '../per-column.svelte.ts';
   import { typeName } from '../completion.ts';

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { toFailure } from '../../../../src-main/contract/errors.ts';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import { Action } from '../../../controls/action.svelte.ts';
   import Button from '../../../controls/Button.svelte';
   import Dialog from '../../../controls/Dialog.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import Table from '../../../controls/Table.svelte';
   import { call } from '../../../session/client.ts';
-  import { counted } from '../../../theme/format.ts';
   import { allColumns, namesOf } from '../columns.ts';
   import { pastedRenames } from './pasted-names.ts';
 

@@ -1,9 +1,10 @@
 <script lang="ts">
   import { sum } from 'd3';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import Panel from '../../../controls/Panel.svelte';
   import Table from '../../../controls/Table.svelte';
   import { overview } from '../../../session/data.ts';
-  import { counted, fileName } from '../../../theme/format.ts';
+  import { fileName } from '../../../theme/format.ts';
 
   const sources = $derived(overview.value?.samples.flatMap((sample) => sample.sources) ?? []);
   const branches = $derived(

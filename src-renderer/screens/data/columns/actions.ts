@@ -1,11 +1,12 @@
 import type { Analysis } from '../../../../src-main/contract/analysis.ts';
 import { type ColumnRole, columnRoles, setRole } from '../../../../src-main/contract/data/edits.ts';
 import type { ColumnOverview } from '../../../../src-main/contract/data/views.ts';
+import { counted } from '../../../../src-main/contract/wording.ts';
 import { notices } from '../../../controls/notices.svelte.ts';
 import type { MenuItem, Option } from '../../../controls/types.ts';
 import { call, type CallInput } from '../../../session/client.ts';
 import { session } from '../../../session/session.svelte.ts';
-import { capitalised, counted } from '../../../theme/format.ts';
+import { capitalised } from '../../../theme/format.ts';
 import { namesOf } from '../columns.ts';
 import { showingGuesses } from '../edits.ts';
 import { view } from '../view.svelte.ts';

@@ -5,6 +5,7 @@
 
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import EmptyState from '../../../controls/EmptyState.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
@@ -17,7 +18,7 @@
   import KeyLine from '../../../plots/KeyLine.svelte';
   import { shapesOf } from '../../../plots/series.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { counted, formatCount } from '../../../theme/format.ts';
+  import { formatCount } from '../../../theme/format.ts';
   import { hasClasses } from '../edits.ts';
   import type { PerColumn } from '../per-column.svelte.ts';
   import { featuresOnly, type Order, view } from '../view.svelte.ts';

@@ -3,6 +3,7 @@
   import { sum } from 'd3';
   import type { Sample } from '../../../../src-main/contract/analysis.ts';
   import { effectiveCount } from '../../../../src-main/contract/histogram.ts';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import Name from '../../../controls/Name.svelte';
   import Select from '../../../controls/Select.svelte';
@@ -11,7 +12,7 @@
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../../theme/colors.ts';
-  import { counted, formatCount, formatEstimate } from '../../../theme/format.ts';
+  import { formatCount, formatEstimate } from '../../../theme/format.ts';
   import { changeSample, SAMPLE_ROLES } from '../edits.ts';
   import { view } from '../view.svelte.ts';
 

@@ -2,13 +2,14 @@
   import X from '@lucide/svelte/icons/x';
   import type { Source } from '../../../../src-main/contract/analysis.ts';
   import type { SourceOverview } from '../../../../src-main/contract/data/views.ts';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import type { Action } from '../../../controls/action.svelte.ts';
   import Button from '../../../controls/Button.svelte';
   import Menu from '../../../controls/Menu.svelte';
   import Select from '../../../controls/Select.svelte';
   import { openFiles } from '../../../session/files.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { counted, fileName } from '../../../theme/format.ts';
+  import { fileName } from '../../../theme/format.ts';
 
   interface Props {
     sources: Source[];

@@ -1,12 +1,13 @@
 <script lang="ts">
   import { hierarchy, tree as tidyTree } from 'd3';
   import type { Snippet } from 'svelte';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import type { CsvTable } from '../../../marks/csv.ts';
   import Figure from '../../../marks/Figure.svelte';
   import { shorten } from '../../../marks/text.ts';
   import { divergingColor } from '../../../theme/colors.ts';
-  import { counted, formatNumber, formatPercent } from '../../../theme/format.ts';
+  import { formatNumber, formatPercent } from '../../../theme/format.ts';
   import { tip } from '../../../theme/medium.ts';
   import type { TreeNode } from './tree-nodes.ts';
 

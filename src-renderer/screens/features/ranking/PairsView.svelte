@@ -1,8 +1,9 @@
 <script lang="ts">
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { Task } from '../../../session/runs.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
-  import { counted, formatNumber } from '../../../theme/format.ts';
+  import { formatNumber } from '../../../theme/format.ts';
   import FeatureTable from '../FeatureTable.svelte';
 
   const task = new Task('screenPairs', () => ({}), { auto: true });

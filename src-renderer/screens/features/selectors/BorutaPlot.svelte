@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { BorutaPlot, Box } from '../../../../src-main/contract/runs/features/selection.ts';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import { categoryAxis, paddedRange } from '../../../marks/axes.ts';
   import Band from '../../../marks/Band.svelte';
   import type { CsvTable } from '../../../marks/csv.ts';
@@ -8,7 +9,7 @@
   import type { Plot, Point, Readout } from '../../../marks/plot.ts';
   import Rule from '../../../marks/Rule.svelte';
   import { SERIES } from '../../../theme/colors.ts';
-  import { capitalised, counted, formatFixed } from '../../../theme/format.ts';
+  import { capitalised, formatFixed } from '../../../theme/format.ts';
   import { PROBES } from '../colors.ts';
   import HighlightStripes from '../HighlightStripes.svelte';
   import { nearestIndex } from '../marks.ts';

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Selection } from '../../../../src-main/contract/runs/features/selection.ts';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import Panel from '../../../controls/Panel.svelte';
-  import { counted } from '../../../theme/format.ts';
   import { selection } from '../workbench.svelte.ts';
 
   const { result, title }: { result: Selection; title: string } = $props();

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Ranking } from '../../../../src-main/contract/runs/features/ranking.ts';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import Section from '../../../controls/Section.svelte';
-  import { counted } from '../../../theme/format.ts';
   import { selection } from '../workbench.svelte.ts';
   import FeatureDetail from './FeatureDetail.svelte';
   import NameList from './NameList.svelte';

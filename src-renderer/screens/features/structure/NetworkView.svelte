@@ -1,11 +1,12 @@
 <script lang="ts">
   import type { Ranking } from '../../../../src-main/contract/runs/features/ranking.ts';
+  import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import Slider from '../../../controls/Slider.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { Task } from '../../../session/runs.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
-  import { counted, formatFixed } from '../../../theme/format.ts';
+  import { formatFixed } from '../../../theme/format.ts';
   import { selection, views } from '../workbench.svelte.ts';
   import CorrelationChoice from './CorrelationChoice.svelte';
   import { clustersOf, edgesOf, typicalThreshold } from './graph.ts';
