@@ -68,7 +68,6 @@ const runSchema = z.object({
   failure: z.object({ cause: z.enum(['input', 'cancelled', 'fault']), message: z.string() }).nullable(),
   points: z.array(z.unknown()),
 });
-export type SavedRun = z.infer<typeof runSchema>;
 
 const indexSchema = z.object({
   format: z.literal(sessionHeader.format),
