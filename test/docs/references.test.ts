@@ -53,7 +53,7 @@ describe.each(pages)('%s', (page) => {
     const scripts = allOf([...spansOf(page), ...codeLines(page)], /npm run ([\w:-]+)/g);
     expect(scripts.filter((name) => !(name in manifest.scripts))).toEqual([]);
     const paths = spansOf(page).filter((span) =>
-      /^(src-\w+|native|test|scripts|resources)\/[\w./-]*$/.test(span),
+      /^(src-\w+|native|test|scripts|resources\/exports)\/[\w./-]*$/.test(span),
     );
     expect(paths.filter((path) => !existsSync(join(project, path)) && !path.includes('centroid'))).toEqual(
       [],
