@@ -1,6 +1,7 @@
 // What a file in rows/ uses. It exports `rows: Row[]`.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { instructionSet } from '../../src-main/kernels/addon.ts';
 import { threadCount } from '../../src-main/kernels/threads.ts';
 
 export interface Timing {
@@ -63,6 +64,9 @@ export async function timedAsync<T>(work: () => Promise<T>): Promise<{ seconds: 
   }
 }
 
+/** A laptop that lacks AVX-512 lacks it for the peers' matrix products too. */
+const AVX2_PEERS = { OPENBLAS_CORETYPE: 'Haswell' };
+
 /** Runs a script of peers/, which sees `options` as `bench.given` and calls `bench.report` for each peer. */
 export function pythonPeers(
   script: string,
@@ -72,7 +76,12 @@ export function pythonPeers(
   const threads = threadCount();
   const output = execFileSync(join(prefix, 'bin/python'), [join('test/bench/peers', script)], {
     input: JSON.stringify({ ...options, threads }),
-    env: { ...process.env, OMP_NUM_THREADS: String(threads), OPENBLAS_NUM_THREADS: String(threads) },
+    env: {
+      ...process.env,
+      ...(instructionSet === 'avx2' && AVX2_PEERS),
+      OMP_NUM_THREADS: String(threads),
+      OPENBLAS_NUM_THREADS: String(threads),
+    },
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
   });
