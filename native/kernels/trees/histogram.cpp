@@ -37,6 +37,38 @@ void addEntries(const uint8_t* panel, Entries entries, size_t count, PanelHistog
   for (; i < count; i++) add(i);
 }
 
+void addSparseEntries(const Panel& panel, Entries entries, size_t count, PanelHistogram& histogram) {
+  constexpr size_t kPrefetchAhead = 64;
+  const Panel::Cells* const cells = panel.cells();
+  const size_t width = panel.valueCounts.size();
+  Sums* const allCells = histogram.cells[0];
+  for (size_t i = 0; i < count; i++) {
+    const uint32_t row = entries.rows[i],
+                   later = entries.rows[std::min(i + kPrefetchAhead, entries.count - 1)];
+    prefetch(cells + later);
+    prefetch(entries.sums + later);
+    const Sums sums = entries.sums[row];
+    if (cells[row][0] != Panel::kCrowded) {
+      for (const uint16_t cell : cells[row]) allCells[cell] += sums;
+    } else {
+      const uint8_t* const bins = panel.bytes() + row * panelStride(width);
+      for (size_t byte = 0; byte < width; byte++) histogram.cells[byte][bins[byte]] += sums;
+    }
+  }
+}
+
+void findCommonCells(const Panel& panel, PanelHistogram& histogram) {
+  const auto totalOf = [&](size_t byte) {
+    return std::accumulate(histogram.cells[byte], histogram.cells[byte] + panel.valueCounts[byte], Sums{0});
+  };
+  const Sums total = totalOf(0);
+  for (size_t byte = 1; byte < panel.valueCounts.size(); byte++) {
+    Sums& common = histogram.cells[byte][panel.commonValues[byte]];
+    common = 0;
+    common = total - totalOf(byte);
+  }
+}
+
 // An unrolled loop for each width that a panel can have.
 template <size_t... kLast>
 constexpr auto loopsByWidth(std::index_sequence<kLast...>) {
@@ -98,12 +130,17 @@ PanelHistogram& HistogramFill::ownHistogram() {
 bool HistogramFill::add(size_t stretch) {
   static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kWidestPanel>{});
   const Entries rest = entries_.from(stretch * kStretch);
-  kLoops[panel_->valueCounts.size() - 1](panel_->bytes(), rest, std::min(kStretch, rest.count),
-                                         ownHistogram());
+  const size_t count = std::min(kStretch, rest.count);
+  if (panel_->cells()) {
+    addSparseEntries(*panel_, rest, count, ownHistogram());
+  } else {
+    kLoops[panel_->valueCounts.size() - 1](panel_->bytes(), rest, count, ownHistogram());
+  }
   if (--stretchesLeft_ > 0) return false;
   for (auto& partial : partials_) {
     if (partial) merge(*panel_, *std::exchange(partial, nullptr), *histogram_);
   }
+  if (panel_->cells()) findCommonCells(*panel_, *histogram_);
   return true;
 }
 

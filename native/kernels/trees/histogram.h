@@ -6,9 +6,6 @@
 
 namespace separatrix {
 
-// The padding keeps one bin of different features out of the same cache set.
-inline constexpr size_t kCellStride = kMostBins + 8;
-
 struct alignas(64) PanelHistogram {
   Sums cells[kWidestPanel][kCellStride];
 };

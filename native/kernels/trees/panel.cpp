@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "kernels/trees/binning.h"
-
 namespace separatrix {
 
 Panel::Panel(std::span<const uint8_t* const> columns, std::span<const uint16_t> binCounts,
-             size_t eventCount) {
+             std::span<const std::optional<uint8_t>> commonBins, size_t eventCount) {
   // Taking a shared histogram apart costs a step a cell, which few events would not repay.
   const int mostShared = static_cast<int>(std::min<size_t>(kMostBins, eventCount / 256));
   for (size_t index = 0; index < columns.size(); index++) {
@@ -16,9 +14,43 @@ Panel::Panel(std::span<const uint8_t* const> columns, std::span<const uint16_t> 
     const size_t byte = std::find_if(valueCounts.begin(), valueCounts.end(), hasRoom) - valueCounts.begin();
     if (byte == valueCounts.size()) valueCounts.push_back(1);
     features.push_back({columns[index], binCount, byte, valueCounts[byte]});
+    commonValues.resize(valueCounts.size());
+    commonValues[byte] += commonBins[index].value_or(0) * valueCounts[byte];
     valueCounts[byte] *= binCount;
   }
   bytes_ = Buffer<uint8_t>(eventCount * panelStride(valueCounts.size()));
+  if (isSparse(eventCount)) cells_ = Buffer<Cells>(eventCount);
+}
+
+Panel::Cells Panel::cellsOf(size_t event) const {
+  const size_t width = valueCounts.size();
+  const uint8_t* const values = bytes() + event * panelStride(width);
+  uint16_t listed[kWidestPanel + 1] = {values[0]};
+  size_t count = 1;
+  for (size_t byte = 1; byte < width; byte++) {
+    listed[count] = static_cast<uint16_t>(byte * kCellStride + values[byte]);
+    count += values[byte] != commonValues[byte];
+  }
+  Cells cells;
+  if (count > cells.size()) return {kCrowded};
+  for (size_t place = 0; place < cells.size(); place++) {
+    cells[place] =
+        place < count ? listed[place] : static_cast<uint16_t>(place * kCellStride + commonValues[place]);
+  }
+  return cells;
+}
+
+// Judged from a few events, as it changes only the speed.
+bool Panel::isSparse(size_t eventCount) {
+  constexpr size_t kLooks = 61, kFewestBytes = 12;
+  if (valueCounts.size() < kFewestBytes) return false;
+  size_t crowded = 0;
+  for (size_t look = 0; look < kLooks; look++) {
+    const size_t event = look * eventCount / kLooks;
+    fill(event, event + 1);
+    crowded += cellsOf(event)[0] == kCrowded;
+  }
+  return crowded < kLooks / 10;
 }
 
 void Panel::fill(size_t begin, size_t end) {
@@ -30,6 +62,7 @@ void Panel::fill(size_t begin, size_t end) {
       to[event * stride] += static_cast<uint8_t>(feature.bins[event] * feature.placeValue);
     }
   }
+  for (size_t event = begin; cells() && event < end; event++) cells_[event] = cellsOf(event);
 }
 
 }  // namespace separatrix

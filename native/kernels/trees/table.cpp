@@ -85,7 +85,8 @@ void Table::preparePanels() const {
     for (size_t index = 0; index < panelCount(); index++) {
       const size_t first = index * panelWidth, width = std::min(panelWidth, featureCount() - first);
       panels_.emplace_back(std::span(columns).subspan(first, width),
-                           std::span(binCounts).subspan(first, width), trainCount);
+                           std::span(binCounts).subspan(first, width),
+                           std::span(commonBins).subspan(first, width), trainCount);
     }
     parallelBlocks(trainCount, 1024, [this](size_t begin, size_t end) {
       for (Panel& panel : panels_) panel.fill(begin, end);

@@ -96,6 +96,20 @@ test.each([
   checkAgainstTwin(toyFrame(events, { features, missing: 0.1, weight: signed }), limits);
 });
 
+test('so is one on features that are mostly missing, bar in a few crowded events', () => {
+  setThreads(3);
+  const [sparse, dense] = [0.88, 0].map((missing) =>
+    toyFrame(20_000, { features: 30, missing, weight: signed }),
+  );
+  sparse.columns.forEach((column, feature) => {
+    for (let row = 7; row < 20_000; row += 101) column.values()[row] = dense.columns[feature].values()[row];
+  });
+  checkAgainstTwin(
+    { ...sparse, columns: sparse.columns.toReversed() },
+    { criterion: 'newton', l2: 1, depth: 5 },
+  );
+});
+
 test('so is one on a table large enough for wide panels, whose best features come last', () => {
   const frame = toyFrame(2 ** 18 + 1, { features: 18 });
   checkAgainstTwin({ ...frame, columns: frame.columns.toReversed() }, { criterion: 'gini', depth: 2 });
