@@ -1,5 +1,8 @@
 // npm run bench -- [ROW…] [--threads N] [--ours] [--list]. With --ours the peers are not run.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { cpus } from 'node:os';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { instructionSet } from '../../src-main/kernels/addon.ts';
 import { setThreads, threadCount } from '../../src-main/kernels/threads.ts';
@@ -29,20 +32,26 @@ ${row.name}: ${row.title}`);
   return ours.map((timing) => report(row, timing, peers?.filter(({ part }) => part === timing.part) ?? []));
 }
 
-/** One broken row does not cost the others their results. */
-function failed(row: Row, error: Error): string[][] {
-  console.error(`  It failed: ${error.message}`);
-  process.exitCode = 1;
-  return [[row.title, 'failed']];
+/** In a new process, as each peer is, since the heap that earlier rows leave slows allocation. */
+async function runApart(row: Row): Promise<string[][]> {
+  const given = [row.name, `--threads=${threadCount()}`, ...(flags.ours ? ['--ours'] : [])];
+  const child = fork(fileURLToPath(import.meta.url), given);
+  let cells = [[row.title, 'failed']];
+  child.on('message', (sent) => (cells = sent));
+  const [status] = await once(child, 'close');
+  if (status !== 0) process.exitCode = 1;
+  return cells;
 }
 
 const chosen = names.length > 0 ? names.flatMap(rowsNamed) : known;
+if (flags.threads) setThreads(Number(flags.threads));
 if (flags.list) {
   for (const { name, title } of chosen) console.log(`${name.padEnd(24)}${title}`);
+} else if (process.send) {
+  process.send(await run(chosen[0]), () => process.exit());
 } else {
-  if (flags.threads) setThreads(Number(flags.threads));
   console.log(`${cpus()[0].model}, ${threadCount()} threads, ${instructionSet}`);
   const summary = [HEADING, HEADING.map(() => '---')];
-  for (const row of chosen) summary.push(...(await run(row).catch((error) => failed(row, error))));
+  for (const row of chosen) summary.push(...(await runApart(row)));
   console.log(`\n${summary.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}`);
 }
