@@ -24,8 +24,7 @@ function rowsNamed(name: string): Row[] {
 }
 
 async function run(row: Row): Promise<string[][]> {
-  console.log(`
-${row.name}: ${row.title}`);
+  console.log(`\n${row.name}: ${row.title}`);
   const ours = [await row.ours()].flat();
   const peers = flags.ours ? undefined : await row.peers?.();
   if (peers?.length === 0) console.log('  Its peer is not installed.');

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ARRAYS } from '../../../../src-main/data/readers/root/table.ts';
 import { pageIndexPath } from '../../../../src-main/data/store/parts.ts';
 import { writePart } from '../../../../src-main/data/store/write-part.ts';
 import * as loops from '../../../../src-main/kernels/events.ts';
@@ -22,15 +23,6 @@ const [seeds, lengths] = [fc.nat(), fc.constantFrom(0, 1, 7, 1000, 16_384, 70_00
 const filled = (Kind, length, valueAt) => new Kind(length).map((_, row) => valueAt(row));
 const firstDifference = (a, b) =>
   a.length === b.length ? a.findIndex((value, at) => !Object.is(value, b[at])) : a.length;
-
-const ARRAYS = {
-  bool: Uint8Array,
-  int32: Int32Array,
-  int64: BigInt64Array,
-  uint64: BigUint64Array,
-  float32: Float32Array,
-  float64: Float64Array,
-};
 
 test.each(Object.keys(ARRAYS))('a stored %s column is read as a feature, whole or at some rows', (type) =>
   check(
