@@ -2,15 +2,17 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { type Analysis, analysisSchema } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
+import { FORMAT_VERSION } from '../contract/format-version.ts';
 import { parseInput } from '../contract/parse.ts';
 import { writeText } from './atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
-const header = { format: 'separatrix-analysis', version: 1 } as const;
+const header = { format: 'separatrix-analysis', version: FORMAT_VERSION } as const;
 
 const analysisFile: JsonFormat<Analysis> = {
-  ...header,
+  format: header.format,
   title: 'analysis',
+  migrate: (migration, analysis) => migration.analysis(analysis),
   // Strict, so that a key mistyped by hand is not passed over.
   schema: z
     .strictObject({ ...analysisSchema.shape, format: z.string(), version: z.literal(header.version) })

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { InputError } from '../contract/errors.ts';
-import { type Model, MODEL_FORMAT, MODEL_VERSION, modelSchema } from '../contract/model/file.ts';
+import { type Model, MODEL_FORMAT, modelSchema } from '../contract/model/file.ts';
 import { writeText } from './atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
 export const modelFile: JsonFormat<Model> = {
   format: MODEL_FORMAT,
-  version: MODEL_VERSION,
   title: 'model',
   schema: modelSchema,
+  migrate: (migration, model) => migration.model(model),
 };
 
 export function readModel(path: string): Promise<Model> {

@@ -18,7 +18,8 @@ import {
   type SessionIndex,
   withPartPaths,
 } from './session-file.ts';
-import { readVersioned } from './versioned-json.ts';
+import { migrateRuns } from './session-runs.ts';
+import { parseWithVersion, readText } from './versioned-json.ts';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -97,9 +98,14 @@ export async function unpackSession(
     throw fileError(error, `Cannot read ${path}`);
   });
 
-  const index = await readVersioned(sessionFile, join(folder, INDEX_NAME), path);
+  const { content: index, version } = parseWithVersion(
+    sessionFile,
+    await readText(join(folder, INDEX_NAME), path),
+    path,
+  );
   if (index.runs.some(({ id, failure }) => !failure && !unpacked.has(`${RUNS_FOLDER}/${id}/result.json`)))
     throw damaged('a result is missing');
+  await migrateRuns(index, version, folder, path);
   return withPartPaths(index, (name) => {
     if (PART_NAME.test(name) && unpacked.has(name)) return join(folder, name);
     throw damaged('some of its events are missing');

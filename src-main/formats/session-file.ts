@@ -1,6 +1,7 @@
 // session.json, the index of a saved session. Its files are named relative to it.
 import { z } from 'zod';
 import { analysisSchema } from '../contract/analysis.ts';
+import { FORMAT_VERSION } from '../contract/format-version.ts';
 import { runKinds, type RunName } from '../contract/runs/index.ts';
 import { viewsSchema } from '../contract/session.ts';
 import { locationSchema } from '../contract/sources.ts';
@@ -8,7 +9,7 @@ import type { JsonFormat } from './versioned-json.ts';
 
 export const INDEX_NAME = 'session.json';
 export const RUNS_FOLDER = 'runs';
-export const sessionHeader = { format: 'separatrix-session', version: 1 } as const;
+export const sessionHeader = { format: 'separatrix-session', version: FORMAT_VERSION } as const;
 
 const count = z.int().nonnegative();
 const runId = z.string().regex(/^[0-9a-f]{20}$/);
@@ -83,9 +84,11 @@ const indexSchema = z.object({
 export type SessionIndex = z.infer<typeof indexSchema>;
 
 export const sessionFile: JsonFormat<SessionIndex> = {
-  ...sessionHeader,
+  format: sessionHeader.format,
   title: 'session',
   schema: indexSchema,
+  migrate: (migration, index) =>
+    migration.session({ ...index, analyses: index.analyses.map(migration.analysis) }),
 };
 
 export function partPaths(tables: SessionIndex['tables']): string[] {

@@ -1,7 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { fileError, InputError } from '../contract/errors.ts';
+import { FORMAT_VERSION } from '../contract/format-version.ts';
 import { parseInput } from '../contract/parse.ts';
+import { migrate } from './migrations/index.ts';
+import type { Migration, Stored } from './migrations/migration.ts';
 
 /** JavaScript's longest string is just above this. */
 const MOST_BYTES = 500e6;
@@ -9,33 +12,39 @@ const MOST_BYTES = 500e6;
 /** A JSON file of ours, which starts by naming its `format` and `version`. */
 export interface JsonFormat<T> {
   format: string;
-  version: number;
   /** For messages, such as "model". */
   title: string;
   schema: z.ZodType<T>;
+  migrate(migration: Migration, content: Stored): Stored;
 }
 
-/** Refuses a foreign, newer or damaged file, calling it `name`. */
-export function parseVersioned<T>(
-  { format, version, title, schema }: JsonFormat<T>,
+/** Gives the content in today's layout, and the version that it had. Refuses a foreign, newer or damaged file. */
+export function parseWithVersion<T>(
+  { format, title, schema, migrate: step }: JsonFormat<T>,
   text: string,
   name: string,
-): T {
-  let content: { format?: unknown; version?: unknown } | null = null;
+): { content: T; version: number } {
+  let stored: { format?: unknown; version?: unknown } | null = null;
   try {
-    content = JSON.parse(text);
+    stored = JSON.parse(text);
   } catch (error) {
     // An analysis may have been edited by hand. Any other text is refused below.
     if (text.includes(format)) throw new InputError(`${name} is damaged: ${(error as Error).message}.`);
   }
-  if (content?.format !== format)
+  if (stored?.format !== format)
     throw new InputError(`${name} is not a Separatrix ${title} file, or it is damaged.`);
-  if (typeof content.version === 'number' && content.version > version) {
+  const { version } = parseInput(z.object({ version: z.int().min(1) }), stored, `${name} is damaged`);
+  if (version > FORMAT_VERSION) {
     throw new InputError(
-      `${name} was written by a newer Separatrix (${title} format ${content.version}). Update to open it.`,
+      `${name} was written by a newer Separatrix (${title} format ${version}). Update to open it.`,
     );
   }
-  return parseInput(schema, content, `${name} is damaged`);
+  const current = { ...migrate(stored, version, name, step), version: FORMAT_VERSION };
+  return { content: parseInput(schema, current, `${name} is damaged`), version };
+}
+
+export function parseVersioned<T>(format: JsonFormat<T>, text: string, name: string): T {
+  return parseWithVersion(format, text, name).content;
 }
 
 export async function readText(path: string, name = path): Promise<string> {

@@ -57,7 +57,7 @@ export function modelOf(classifier, frame) {
   const features = frame.columns.map(({ name }) => name);
   return {
     format: 'separatrix-model',
-    version: 1,
+    version: 2,
     recipe: { renames: [], sentinels: [], objects: null, formulas: [], cuts: [], features, eventId: null },
     classifier,
     cut: 0.5,

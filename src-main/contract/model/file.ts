@@ -1,15 +1,15 @@
 import { z } from 'zod';
+import { FORMAT_VERSION } from '../format-version.ts';
 import { recipeSchema } from '../recipe.ts';
 import { settingValuesSchema } from '../settings.ts';
 import { classifierSchema } from './classifier.ts';
 import { partsFit } from './fits.ts';
 
 export const MODEL_FORMAT = 'separatrix-model';
-export const MODEL_VERSION = 1;
 
 const partsSchema = z.object({
   format: z.literal(MODEL_FORMAT),
-  version: z.literal(MODEL_VERSION),
+  version: z.literal(FORMAT_VERSION),
   recipe: recipeSchema,
   classifier: classifierSchema,
   /** The chosen cut on the score. */

@@ -11,9 +11,11 @@ import {
   type SessionIndex,
   withPartPaths,
 } from '../../formats/session-file.ts';
-import { readVersioned } from '../../formats/versioned-json.ts';
+import { migrateRuns } from '../../formats/session-runs.ts';
+import { parseWithVersion, readText } from '../../formats/versioned-json.ts';
 import { abandonedWorkspaces, AUTOSAVE_NAME, isInside, removeFolder } from '../workspace.ts';
 
+const TITLE = 'The autosaved session';
 const DELAY_MS = 1000;
 /** Each may hold gigabytes of events, so older ones are let go. */
 const MOST_KEPT = 5;
@@ -64,15 +66,15 @@ export class Autosave {
   }
 }
 
-const readAutosave = (folder: string): Promise<SessionIndex> =>
-  readVersioned(sessionFile, join(folder, AUTOSAVE_NAME), 'The autosaved session');
+const readAutosave = async (folder: string): Promise<{ content: SessionIndex; version: number }> =>
+  parseWithVersion(sessionFile, await readText(join(folder, AUTOSAVE_NAME), TITLE), TITLE);
 
 /** The autosaves that other engines left, newest first. */
 export async function unsavedWork(): Promise<(Unsaved & { folder: string })[]> {
   const folders = abandonedWorkspaces().filter((folder) => existsSync(join(folder, AUTOSAVE_NAME)));
   const found = await Promise.all(
     folders.map(async (folder) => {
-      const index = await readAutosave(folder).catch(() => null);
+      const index = (await readAutosave(folder).catch(() => null))?.content;
       const title = index?.path
         ? basename(index.path)
         : index?.analyses[0].samples.map(({ name }) => name).join(', ');
@@ -93,12 +95,13 @@ export async function dropOldAutosaves(): Promise<void> {
 
 /** Copies an autosave's files, as unpacking a saved session does. The autosave stays until the copy is safe. */
 export async function copyAutosave(from: string, to: string): Promise<SessionIndex> {
-  const index = await readAutosave(from);
+  const { content: index, version } = await readAutosave(from);
   const copies = [join(from, RUNS_FOLDER)].filter((folder) => existsSync(folder));
   const copyOf = (path: string): string => join(to, relative(from, path));
   const copied = withPartPaths(index, (path) =>
     isInside(from, path) && copies.push(path) ? copyOf(path) : path,
   );
   for (const path of copies) await cp(path, copyOf(path), { recursive: true });
+  await migrateRuns(index, version, to, TITLE);
   return copied;
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors.ts';
-import { type Model, MODEL_FORMAT, MODEL_VERSION, modelSchema } from '../../contract/model/file.ts';
+import { FORMAT_VERSION } from '../../contract/format-version.ts';
+import { type Model, MODEL_FORMAT, modelSchema } from '../../contract/model/file.ts';
 import { parseInput } from '../../contract/parse.ts';
 import { modelFile } from '../model-file.ts';
 import { parseVersioned, readText } from '../versioned-json.ts';
@@ -19,7 +20,7 @@ const importers: Importer[] = [
 function asModel({ features, formulas, classifier, learner, settings }: OutsideModel): Model {
   const model = {
     format: MODEL_FORMAT,
-    version: MODEL_VERSION,
+    version: FORMAT_VERSION,
     recipe: { renames: [], sentinels: [], objects: null, formulas, cuts: [], features },
     classifier,
     cut: 0.5,

@@ -1,6 +1,7 @@
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { FitDetails } from '../../contract/model/details.ts';
-import { MODEL_FORMAT, MODEL_VERSION } from '../../contract/model/file.ts';
+import { FORMAT_VERSION } from '../../contract/format-version.ts';
+import { MODEL_FORMAT } from '../../contract/model/file.ts';
 import type { CurvePoint } from '../../contract/progress.ts';
 import type { LearnerChoice, TrainResult } from '../../contract/runs/train.ts';
 import { fitClassifier } from '../../learners/fit.ts';
@@ -77,7 +78,7 @@ export function trainAndMeasure(
   const training = { ...choice, seed, samples, metrics };
   storeModel(
     folder,
-    { format: MODEL_FORMAT, version: MODEL_VERSION, recipe, classifier, cut: 0.5, training },
+    { format: MODEL_FORMAT, version: FORMAT_VERSION, recipe, classifier, cut: 0.5, training },
     frames,
     scores,
     rows,

@@ -170,7 +170,7 @@ test('a newer, damaged, foreign or prying file is refused, and changes nothing',
   };
   const privateFile = writeEvents(newPath('csv'), 10, twoGaussians);
   const refusals = [
-    [tampered(path, (index) => (index.version = 2)), /newer Separatrix/],
+    [tampered(path, (index) => (index.version += 1)), /newer Separatrix/],
     [written(bytes.subarray(0, bytes.length / 2)), /damaged/],
     [written(bytes.map((byte, at) => (at === 30_000 ? byte ^ 1 : byte))), /damaged/],
     [written('a,b\n1,2\n'), /Separatrix session/],

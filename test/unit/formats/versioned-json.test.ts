@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
+import { FORMAT_VERSION } from '../../../src-main/contract/format-version.ts';
 import { modelFile } from '../../../src-main/formats/model-file.ts';
 import { parseVersioned } from '../../../src-main/formats/versioned-json.ts';
 
 test.each([
-  [2, /newer Separatrix/],
+  [FORMAT_VERSION + 1, /newer Separatrix/],
+  [0, /is damaged/],
   [{ toString: 0, valueOf: 0 }, /is damaged/],
   [null, /is damaged/],
 ])('a file of version %j is refused', (version, message) => {

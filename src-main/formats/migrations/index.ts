@@ -1,0 +1,22 @@
+// Older files are brought up to date as they are read, so that nothing else knows of their layouts.
+import { InputError } from '../../contract/errors.ts';
+import type { Migration, Stored } from './migration.ts';
+import { toVersion2 } from './version-2.ts';
+
+/** The first takes version 1 to version 2. */
+const migrations: Migration[] = [toVersion2];
+
+/** Takes a document, called `name`, through every migration after its `version`. */
+export function migrate(
+  document: Stored,
+  version: number,
+  name: string,
+  step: (migration: Migration, document: Stored) => Stored,
+): Stored {
+  try {
+    return migrations.slice(version - 1).reduce((older, migration) => step(migration, older), document);
+  } catch (error) {
+    // A migration takes the old layout on trust, so any failure means that the file does not have it.
+    throw new InputError(`${name} is damaged: ${(error as Error).message}`);
+  }
+}
