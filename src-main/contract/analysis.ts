@@ -95,6 +95,11 @@ export function sourcesOf({ samples }: Analysis): Source[] {
   return samples.flatMap(({ sources }) => sources);
 }
 
+/** The column of the event ID that deals a k-fold model's folds: of run, block and event, the event. */
+export function eventNumberOf({ eventId }: Analysis): string | null {
+  return eventId.findLast((name) => /eve?n?t/i.test(name)) ?? eventId.at(-1) ?? null;
+}
+
 /** The features that a model is trained on, in order. */
 export function chosenFeatures({ features, chosen }: Analysis): string[] {
   if (chosen === null) return features;

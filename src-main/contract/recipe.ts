@@ -17,7 +17,7 @@ export const recipeSchema = z.object({
   formulas: z.array(formulaSchema),
   cuts: z.array(z.string()),
   features: z.array(z.string()),
-  /** The one column that identified an event in training. Only a k-fold model reads it. */
+  /** The column that held the event's number in training. Only a k-fold model reads it. */
   eventId: z.string().nullable().default(null),
 });
 export type Recipe = z.infer<typeof recipeSchema>;

@@ -1,4 +1,4 @@
-import type { Analysis } from '../contract/analysis.ts';
+import { type Analysis, eventNumberOf } from '../contract/analysis.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { Recipe } from '../contract/recipe.ts';
 import type { ValueType } from '../contract/sources.ts';
@@ -52,7 +52,7 @@ export function enabledCuts({ cuts }: Analysis): string[] {
 /** What a model needs of the analysis to score a new file. */
 export function recipeOf(analysis: Analysis, features: readonly string[]): Recipe {
   const cuts = enabledCuts(analysis);
-  const eventId = analysis.eventId.length === 1 ? analysis.eventId[0] : null;
+  const eventId = eventNumberOf(analysis);
   const named = eventId === null ? features : [...features, eventId];
   return {
     ...definitionsFor(analysis, [...named.map(quoteName), ...cuts]),

@@ -2,7 +2,7 @@ import { InputError } from '../contract/errors.ts';
 import { hasPhysicalYields } from '../contract/evaluation.ts';
 import type { ChosenCut } from '../contract/models.ts';
 import type { CutTable } from '../contract/performance.ts';
-import type { TrainResult } from '../contract/runs/train.ts';
+import { isOutOfFold, type TrainResult } from '../contract/runs/train.ts';
 import {
   bestCut,
   cutForEfficiency,
@@ -21,6 +21,7 @@ async function tableToChooseOn(
   id: string,
   result: TrainResult,
 ): Promise<[CutTable, string]> {
+  if (isOutOfFold(result)) return [result.train.cuts, 'out-of-fold training scores'];
   const model = result.retrained?.from ?? id;
   try {
     if (runs.record(model).kind === 'train') {

@@ -4,7 +4,7 @@ import type { Sums } from '../contract/histogram.ts';
 import { scoreOf } from '../contract/performance.ts';
 import type { ValueType } from '../contract/sources.ts';
 import type { Values } from '../data/readers/reader.ts';
-import type { Frame } from '../frames/frame.ts';
+import { type Frame, NO_EVENT_ID } from '../frames/frame.ts';
 import { sampleScales } from '../metrics/cut-table.ts';
 import { classHistogram } from '../metrics/histograms.ts';
 import type { HistogramData } from './root/histogram.ts';
@@ -43,7 +43,7 @@ function treeOf(name: string, { frame, margins }: ScoredFrame, results: Results)
     ['sampleID', 'int32', Int32Array.from(samples)],
     ['sample', 'text', Array.from(samples, (sample) => results.samples[sample])],
     ['weight', 'float64', weights],
-    ...(ids ? [['eventID', 'int64', ids] satisfies Branch] : []),
+    ...(ids?.every((id) => id === NO_EVENT_ID) === false ? [['eventID', 'int64', ids] satisfies Branch] : []),
     ...results.scores.map((score, model): Branch => [score, 'float64', margins[model].map(scoreOf)]),
     ...columns.map((column): Branch => [column.name, 'float32', column.values()]),
   ];

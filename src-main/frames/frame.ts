@@ -1,5 +1,8 @@
 import { mixHash } from '../numerics/random.ts';
 
+/** Stands for an event ID that is missing, or is no whole number. */
+export const NO_EVENT_ID = -(2n ** 63n);
+
 export interface FrameColumn {
   readonly name: string;
   /** NaN is missing. Do not change them. A large frame's are read at each call, so that a binned column costs no memory. */
@@ -32,7 +35,7 @@ export interface Frame {
   /** A hash of each row's event, which an event's candidates share. */
   readonly keys: Uint32Array;
   identity(): RowIdentity;
-  /** Null unless the event ID is one integer column. */
+  /** Each row's event number. Null if the analysis has no event ID. */
   eventIds(): BigInt64Array | null;
 }
 

@@ -3,6 +3,7 @@ import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { stageOf } from '../contract/progress.ts';
 import type { Frame } from '../frames/frame.ts';
+import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { classCounts } from '../metrics/scored.ts';
 import { eventFolds } from '../models/event-folds.ts';
 import { splitFolds } from '../frames/folds.ts';
@@ -20,15 +21,47 @@ export function downsampled(frame: Frame, rows: Rows, seed: number): Rows {
   return fewest === 0 ? rows : drawRows(frame, rows, [fewest, fewest], seed);
 }
 
+/** A k-fold member is refused with less than this share of the events of a class that even folds would give it. */
+const MIN_SHARE = 0.6;
+
+/** An event's copies share its key but perhaps not its ID, so a member leaves out every key that its fold has. */
 function outsideEachFold(frame: Frame, rows: Rows, count: number): Rows[] {
-  const folds = eventFolds(frame, count);
+  const folds = eventFolds(frame, rows, count);
+  const byKey = gather(rows, shuffledPositions(gather(frame.keys, rows), 0));
+  const keys = gather(frame.keys, byKey);
   return range(count).map((fold) => {
-    const outside = filterRows(rows, (row) => folds[row] !== fold);
-    if (outside.length > 0 || rows.length === 0) return outside;
-    throw new InputError(
-      `Every event ID leaves ${fold} when divided by ${count}, so there is only one fold. Choose another number of members.`,
-    );
+    const isHeldOut = new Uint8Array(frame.rowCount);
+    for (let start = 0, end = 0; start < keys.length; start = end) {
+      let inFold = false;
+      for (; end < keys.length && keys[end] === keys[start]; end++) inFold ||= folds[byKey[end]] === fold;
+      if (inFold) for (let at = start; at < end; at++) isHeldOut[byKey[at]] = 1;
+    }
+    return filterRows(rows, (row) => isHeldOut[row] === 0);
   });
+}
+
+/** The least share of a class that any member trains on. */
+function leastShare(frame: Frame, rows: Rows, members: Rows[]): number {
+  const all = classCounts(frame, rows);
+  return Math.min(
+    ...members.flatMap((own) =>
+      classCounts(frame, own).map((count, label) => (all[label] > 0 ? count / all[label] : 1)),
+    ),
+  );
+}
+
+/** The rule must stay the ID modulo k, which every export follows, so uneven IDs need another k. */
+function kFoldRows(frame: Frame, rows: Rows, count: number): Rows[] {
+  const isEven = (members: Rows[]): boolean =>
+    leastShare(frame, rows, members) >= MIN_SHARE * (1 - 1 / members.length);
+  const members = outsideEachFold(frame, rows, count);
+  if (isEven(members)) return members;
+  const better = [3, 5, 7, 11].find((other) => isEven(outsideEachFold(frame, rows, other)));
+  throw new InputError(
+    `The event IDs fall unevenly into ${count} folds: one member would train on only ` +
+      `${(100 * leastShare(frame, rows, members)).toFixed(1)}% of a class. ` +
+      (better ? `Set members to ${better}.` : 'Choose another event ID, or drop the duplicate rows.'),
+  );
 }
 
 function memberRows(method: Method, count: number, frame: Frame, rows: Rows, seed: number): Rows[] {
@@ -38,7 +71,7 @@ function memberRows(method: Method, count: number, frame: Frame, rows: Rows, see
     case 'cv':
       return splitFolds(frame, rows, count, deriveSeed(seed, 'bags')).map(({ train }) => train);
     case 'kfold':
-      return outsideEachFold(frame, rows, count);
+      return kFoldRows(frame, rows, count);
   }
 }
 

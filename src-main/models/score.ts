@@ -37,7 +37,7 @@ function ensembleMargins(
 }
 
 function foldMargins({ members }: Folds, frame: Frame, rows = allRows(frame.rowCount)): Float64Array {
-  const folds = eventFolds(frame, members.length);
+  const folds = eventFolds(frame, rows, members.length);
   const byFold = members.map((member, fold) =>
     margins(
       member,

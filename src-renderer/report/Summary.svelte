@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isOutOfFold } from '../../src-main/contract/runs/train.ts';
   import type { Performance } from '../../src-main/contract/performance.ts';
   import { counted } from '../../src-main/contract/wording.ts';
   import { review } from '../session/cut.svelte.ts';
@@ -16,20 +17,30 @@
   const { spectators, samples } = report.state.analysis;
   const cuts = bySignal.map(({ name, score }) => (bySignal.length > 1 ? `${score} for ${name}` : score));
 
+  const outOfFold = isOutOfFold(model.result);
+
   const aucOf = ({ auc, aucError }: Performance): string => formatEstimate(auc, aucError);
 </script>
 
 <Chapter title="Summary">
   <Facts
     facts={[
-      ['Test AUC', test ? aucOf(test) : 'No events were held out, and the training events flatter a model.'],
-      ['Training AUC', aucOf(train)],
+      [
+        'Test AUC',
+        test
+          ? aucOf(test)
+          : `No events were held out${outOfFold ? '' : ', and the training events flatter a model'}.`,
+      ],
+      [outOfFold ? 'Training AUC, out-of-fold' : 'Training AUC', aucOf(train)],
       [
         'An earlier estimate',
         retrained &&
           `The model was trained again on all ${counted(retrained.events, 'event')}. Its performance is that measured while the test events were held out.`,
       ],
-      ['From a file', model.run.kind === 'outsideModel' && 'It may have been trained on these test events.'],
+      [
+        'From a file',
+        model.run.kind === 'outsideModel' && !outOfFold && 'It may have been trained on these test events.',
+      ],
       ['Features', String(features.length)],
       ['Cut on the score', `${cuts.join(', ')}. ${reason}`],
       ['Not checked', spectators.length === 0 && 'Sculpting, as no column is a spectator.'],

@@ -1,11 +1,12 @@
 import { z } from 'zod';
+import { eventNumberOf } from '../analysis.ts';
 import { type Recipe, recipeSchema } from '../recipe.ts';
 import { runKind } from './kind.ts';
 import type { TrainResult } from './train.ts';
 
 /** Takes a copy of a model's file, so that the session does not depend on it. */
 export const modelCopy = runKind<Recipe>()({
-  version: 1,
+  version: 2,
   title: 'Reading a model',
   lane: 'short',
   /** `stamp` tells one version of the file from another. */
@@ -34,6 +35,11 @@ export const outsideModel = runKind<TrainResult>()({
       ...analysis.formulas.filter(({ name }) => !recipe.formulas.some((own) => own.name === name)),
     ],
     cuts: [...analysis.cuts, ...recipe.cuts.map((expression) => ({ expression, enabled: true }))],
+    // A k-fold model must pick its members by the ID that it was trained with.
+    eventId:
+      recipe.eventId === null || recipe.eventId === eventNumberOf(analysis)
+        ? analysis.eventId
+        : [recipe.eventId],
     features: recipe.features,
     chosen: null,
   }),

@@ -16,6 +16,9 @@ export function learnerChoice(analysis: Analysis, learner = analysis.learner): L
   return { learner, settings: Object.hasOwn(analysis.settings, learner) ? analysis.settings[learner] : {} };
 }
 
+/** A k-fold model scores no event with a member that saw it, so its training figures do not flatter it. */
+export const isOutOfFold = ({ settings }: LearnerChoice): boolean => settings.ensemble === 'kfold';
+
 /** The result of any run that leaves a model in its folder. */
 export interface TrainResult extends LearnerChoice, FitDetails {
   features: string[];

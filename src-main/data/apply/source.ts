@@ -1,6 +1,6 @@
 import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
-import { idSql } from '../events/identity.ts';
+import { eventNumberSql } from '../events/identity.ts';
 import { widest } from '../events/schema.ts';
 import type { EventStore } from '../events/store.ts';
 import { matchColumns } from '../patterns.ts';
@@ -69,7 +69,7 @@ export class ScoringSource {
     const rowValues = [
       ...features.map((name) => rowSql.feature(name)),
       cuts.map((cut) => rowSql.cut(cut)).join(' AND ') || 'true',
-      ...(eventId === null ? [] : [idSql(rowSql, eventId)]),
+      ...(eventId === null ? [] : [eventNumberSql(rowSql, eventId)]),
     ];
     const entrySql = this.#entrySql();
     const entryValues = [

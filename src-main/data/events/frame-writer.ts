@@ -1,3 +1,4 @@
+import { eventNumberOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Part } from '../../contract/runs/kind.ts';
 import { type FrameFiles, rowFiles } from '../../frames/files.ts';
@@ -6,8 +7,7 @@ import { arrayName, featureArray, loadArray, writeWhole } from './arrays.ts';
 import { digest } from './cache.ts';
 import type { Events } from './events.ts';
 import { featureExtents } from './features.ts';
-import { idArray } from './identity.ts';
-import { isInteger } from './schema.ts';
+import { eventNumberArray } from './identity.ts';
 import { selectionKey, selectionOf } from './selection.ts';
 import { checkUsable } from './usable.ts';
 
@@ -26,7 +26,7 @@ export async function writeFrame(
   const rows = await selection.rows(part);
   await checkUsable(events, selection, part);
 
-  const hasEventIds = analysis.eventId.length === 1 && isInteger(events.column(analysis.eventId[0]));
+  const eventNumber = eventNumberOf(analysis);
   const contents = new Map<string, () => Promise<NodeJS.TypedArray>>([
     [rowFiles.rows, async () => rows],
     [rowFiles.groups, () => pickRows(groups, rows)],
@@ -37,9 +37,9 @@ export async function writeFrame(
     contents.set(rowFiles.entries, () => pickRows(objects.entries, rows));
     contents.set(rowFiles.objects, () => pickRows(objects.indices, rows));
   }
-  if (hasEventIds)
+  if (eventNumber !== null)
     contents.set(rowFiles.eventIds, async () =>
-      pickRows(await loadArray(events, idArray(analysis.eventId[0])), rows),
+      pickRows(await loadArray(events, eventNumberArray(events, eventNumber)), rows),
     );
 
   const folder = digest([selectionKey(events), part]);
@@ -63,6 +63,6 @@ export async function writeFrame(
       extents: extents[index],
     })),
     perObject: objects !== null,
-    hasEventIds,
+    hasEventIds: eventNumber !== null,
   };
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { counted } from '../../contract/wording.ts';
+import { NO_EVENT_ID } from '../../frames/frame.ts';
 import { requireMemory } from '../../frames/room.ts';
 import { keyByEntry, mixIds } from '../../kernels/events.ts';
 import { mixHash } from '../../numerics/random.ts';
@@ -26,9 +27,6 @@ export interface Origins {
 
 export const entryOf = ({ objects }: Origins, row: number, { start }: Span): number =>
   objects?.entries[row] ?? row - start;
-
-/** Stands for a missing ID. */
-const NO_ID = '-9223372036854775808';
 
 /** Electron allocates under 2 GB at once, and the weights are one array. */
 const MOST_ROWS = 250e6;
@@ -77,15 +75,35 @@ export function idSql(recipe: RecipeSql, name: string): string {
   const { sql, type, list } = recipe.asRead(name);
   if (list) throw new InputError(`The column "${name}" holds a list, so it cannot identify an event.`);
   if (type === 'uint64')
-    return `coalesce((${sql}::HUGEINT - (${sql} >> 63)::HUGEINT * (1::HUGEINT << 64))::BIGINT, ${NO_ID})`;
-  if (type === 'bool' || isInteger({ type })) return `coalesce(${sql}::BIGINT, ${NO_ID})`;
+    return `coalesce((${sql}::HUGEINT - (${sql} >> 63)::HUGEINT * (1::HUGEINT << 64))::BIGINT, ${NO_EVENT_ID})`;
+  if (type === 'bool' || isInteger({ type })) return `coalesce(${sql}::BIGINT, ${NO_EVENT_ID})`;
   const whole =
     type === 'text' ? 'NULL' : `CASE WHEN ${sql} = trunc(${sql}) THEN TRY_CAST(${sql} AS BIGINT) END`;
-  return `coalesce(${whole}, ('0x' || left(md5(${sql}::VARCHAR), 15))::BIGINT, ${NO_ID})`;
+  return `coalesce(${whole}, ('0x' || left(md5(${sql}::VARCHAR), 15))::BIGINT, ${NO_EVENT_ID})`;
 }
 
-export function idArray(name: string): RowArray<'BIGINT'> {
+function idArray(name: string): RowArray<'BIGINT'> {
   return { type: 'BIGINT', key: 'id', expressions: [quoteName(name)], sql: (recipe) => idSql(recipe, name) };
+}
+
+/** Past these a float has lost the last digits of a whole number, which are those that choose its fold. */
+const MAX_EXACT = { float32: 2 ** 24, float64: 2 ** 53 };
+
+/** An ID as the whole number that it holds or spells, which a k-fold model goes by. Anything else is `NO_EVENT_ID`. */
+export function eventNumberSql(recipe: RecipeSql, name: string): string {
+  const { sql, type, list } = recipe.asRead(name);
+  if (list || (type !== 'text' && type !== 'float32' && type !== 'float64')) return idSql(recipe, name);
+  const isWhole =
+    type === 'text'
+      ? String.raw`regexp_full_match(${sql}, '\s*[-+]?\d+(\.0*)?\s*')`
+      : `${sql} = trunc(${sql}) AND abs(${sql}) < ${MAX_EXACT[type]}`;
+  return `coalesce(CASE WHEN ${isWhole} THEN TRY_CAST(${sql} AS BIGINT) END, ${NO_EVENT_ID})`;
+}
+
+export function eventNumberArray(events: Events, name: string): RowArray<'BIGINT'> {
+  // The keys have already read an integer ID, which is its own number.
+  if (isInteger(events.column(name))) return idArray(name);
+  return { ...idArray(name), key: 'event number', sql: (recipe) => eventNumberSql(recipe, name) };
 }
 
 /** A hash of each row's event: of its ID, or where it has none, of its source's number and its entry. */

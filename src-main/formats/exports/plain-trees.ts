@@ -5,6 +5,7 @@ import type { Tree, Trees } from '../../contract/model/trees.ts';
 import { type Frame, memoryColumn } from '../../frames/frame.ts';
 import { eventFolds } from '../../models/event-folds.ts';
 import { floatAbove, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
+import { allRows } from '../../numerics/rows.ts';
 import { featureSentinels, quoted } from './inputs.ts';
 import { imputes, isUndoable, undoSteps, withSplits } from './splits.ts';
 
@@ -150,5 +151,8 @@ export function fillingNotes(consumer: string, { recipe }: Model, inputs: Filled
 /** From each fold's margins for all the events, those of each event's own fold. */
 export function ownFolds(byFold: Float64Array[], frame: Frame): Float64Array {
   if (byFold.length === 1) return byFold[0];
-  return Float64Array.from(eventFolds(frame, byFold.length), (fold, row) => byFold[fold][row]);
+  return Float64Array.from(
+    eventFolds(frame, allRows(frame.rowCount), byFold.length),
+    (fold, row) => byFold[fold][row],
+  );
 }

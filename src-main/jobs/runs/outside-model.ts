@@ -1,3 +1,5 @@
+import { isOutOfFold } from '../../contract/runs/train.ts';
+import { scoringRecipe } from '../../data/apply/inputs.ts';
 import { readAnyModel } from '../../formats/imports/index.ts';
 import { writeModel } from '../../formats/model-file.ts';
 import type { RunCode, RunContext } from '../run.ts';
@@ -9,11 +11,14 @@ const WARNING = "This model was trained elsewhere, perhaps on today's test event
 export const modelCopyRun: RunCode<'modelCopy'> = async ({ path }, { folder }) => {
   const { model } = await readAnyModel(path);
   await writeModel(modelPath(folder), model);
-  return model.recipe;
+  return scoringRecipe(model);
 };
 
 export const outsideModelRun: RunCode<'outsideModel'> = (_, context) => {
   const { classifier, training } = storedModel(context.used[0].folder);
   const choice = { learner: training.learner, settings: training.settings };
-  return trainAndMeasure(choice, context as RunContext, () => ({ classifier, notes: [WARNING] }));
+  return trainAndMeasure(choice, context as RunContext, () => ({
+    classifier,
+    notes: isOutOfFold(choice) ? [] : [WARNING],
+  }));
 };

@@ -4,7 +4,7 @@ import { type Evaluation, hasPhysicalYields } from '../../contract/evaluation.ts
 import { RESULTS_BINS } from '../../contract/exports.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
-import type { TrainResult } from '../../contract/runs/train.ts';
+import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
 import { type CutOutcome, hypotheses, outcomeAt } from '../../contract/significance.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { integerBetween, type Outcome } from './command.ts';
@@ -153,7 +153,9 @@ export async function modelOutcome(
         ['Training', train],
         [details.retrained ? 'Test (earlier estimate)' : 'Test', test],
       ]),
-      !test && 'No events of both classes were held out, so these figures flatter the model.',
+      !test &&
+        !isOutOfFold(details) &&
+        'No events of both classes were held out, so these figures flatter the model.',
       cut.text,
       detailsText(details),
       notes.join('\n'),

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isOutOfFold } from '../../../src-main/contract/runs/train.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
@@ -22,7 +23,9 @@
       />{/if}{/snippet}
   <div>
     <p class="hint">
-      {result.test ? 'AUC on the test events' : 'AUC on the training events, which flatters it'}
+      {#if result.test}AUC on the test events
+      {:else if isOutOfFold(result)}AUC on the training events, out-of-fold
+      {:else}AUC on the training events, which flatters it{/if}
     </p>
     <p class="number">
       <b>{formatFixed(measured.auc, 4)}</b> <span class="muted">± {formatFixed(measured.aucError, 4)}</span>

@@ -61,7 +61,9 @@ describe('the k-fold model', () => {
   test('needs an event ID that gives more than one fold', () => {
     expect(() => fit('fisher', rare, { ensemble: 'kfold' })).toThrow(/event ID/);
     const tens = { ...noise, eventIds: () => ids.map((_, row) => 10n * BigInt(row)) };
-    expect(() => fit('fisher', tens, { ensemble: 'kfold' })).toThrow(/only one fold/);
+    expect(() => fit('fisher', tens, { ensemble: 'kfold' })).toThrow(
+      /unevenly into 5 folds.* 0\.0% .*members to 3/,
+    );
   });
 });
 
