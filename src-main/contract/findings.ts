@@ -7,6 +7,6 @@ export interface Finding {
   message: string;
   /** The analysis already deals with it, so its fixes undo that. */
   handled: boolean;
-  /** Buttons. Each replaces the given parts of the analysis that the finding was made for. */
+  /** Buttons. Each edit is made from today's analysis, and never from a run's, so that it undoes no other. */
   fixes: { label: string; edit: Partial<Analysis> }[];
 }

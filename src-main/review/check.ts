@@ -1,4 +1,4 @@
-import type { Analysis } from '../contract/analysis.ts';
+import { type Analysis, chosenFeatures } from '../contract/analysis.ts';
 import type { Finding } from '../contract/findings.ts';
 import type { OptionsOf, ResultOf, RunName } from '../contract/runs/index.ts';
 import type { TrainResult } from '../contract/runs/train.ts';
@@ -18,9 +18,11 @@ export interface Subject {
 
 export type Check = (subject: Subject) => Finding[] | Promise<Finding[]>;
 
-/** Unticks features of the model, unless that would leave none. */
-export function leaveOut({ result }: Subject, names: string[]): Finding['fixes'] {
-  const chosen = result.features.filter((name) => !names.includes(name));
+/** Unticks those of the features that are still ticked, unless that would leave none. */
+export function leaveOut({ analysis }: Subject, features: string[]): Finding['fixes'] {
+  const ticked = chosenFeatures(analysis);
+  const names = features.filter((name) => ticked.includes(name));
+  const chosen = ticked.filter((name) => !names.includes(name));
   if (names.length === 0 || chosen.length === 0) return [];
   return [
     {

@@ -3,7 +3,7 @@
   import FindingCard from '../controls/FindingCard.svelte';
   import InlineError from '../controls/InlineError.svelte';
   import type { Query } from './query.svelte.ts';
-  import { session } from './session.svelte.ts';
+  import { applyFix } from './fixes.ts';
 
   const { query, none }: { query: Query<'review'> | Query<'dataFindings'>; none: string } = $props();
   const findings = $derived(query.value?.toSorted((a, b) => Number(a.handled) - Number(b.handled)));
@@ -16,7 +16,7 @@
   <!-- A fix was made for the analysis as it was, so it waits for the findings to catch up. -->
   <div class="stack" inert={query.loading}>
     {#each findings as finding, index (index)}
-      <FindingCard {finding} onfix={(edit) => session.edit(edit)} />
+      <FindingCard {finding} onfix={applyFix} />
     {:else}
       <p class="done">{none}</p>
     {/each}

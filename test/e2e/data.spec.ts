@@ -197,7 +197,7 @@ test('stays light with 2,000 columns', async ({ app, page }) => {
   await app.tab('Columns');
   await page.getByRole('searchbox').fill('v123');
   await app.button('Change all 11 listed…').click();
-  await page.getByRole('menuitem', { name: 'Watch as spectators' }).click();
+  await page.getByRole('menuitem', { name: /^Watch \d+ columns? as spectators/ }).click();
   await expect(app.panel('Columns')).toContainText('1,989 features');
 
   // The grid was left scrolled to its end, and is now far shorter.

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { sampleSchema } from '../analysis.ts';
+import { analysisSchema, sampleSchema } from '../analysis.ts';
 import { byModel, call, type CallsOf, nothing, path } from '../calls.ts';
 import type { Finding } from '../findings.ts';
 import { renameSchema } from '../recipe.ts';
@@ -72,8 +72,13 @@ const editCalls = {
   ),
   /** One row for each element of this list, or with null for each entry. */
   setObjects: call<Guessed>()(z.object({ column: z.string().nullable() })),
-  /** Renames stored columns or formulas wherever they are used, expressions included. */
-  renameColumns: call<null>()(z.object({ renames: z.array(renameSchema) })),
+  /** Renames stored columns or formulas wherever they are used, expressions included. The edit comes first. */
+  renameColumns: call<null>()(
+    z.object({
+      renames: z.array(renameSchema),
+      edit: z.partialRecord(analysisSchema.keyof(), z.unknown()).optional(),
+    }),
+  ),
   /** Adds formulas, as features, for each list's leading elements and reductions. */
   expandLists: call<null>()(
     z.object({

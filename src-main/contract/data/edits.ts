@@ -1,4 +1,5 @@
 import type { Analysis } from '../analysis.ts';
+import { InputError } from '../errors.ts';
 import { quoteName } from '../expressions.ts';
 
 /** The parts of the analysis to replace. */
@@ -6,21 +7,31 @@ export type Edit = Partial<Analysis>;
 
 export type ColumnRole = 'feature' | 'label' | 'weight' | 'eventId' | 'spectator' | 'ignored';
 
-/** A look-up, built once for all the columns. */
+/** A look-up, built once for all the columns. A weight or an ID that is a feature too keeps its role. */
 export function columnRoles(analysis: Analysis): (column: string) => ColumnRole {
   const { label, weight, samples, eventId, spectators } = analysis;
   const features = new Set(analysis.features);
   const weights = new Set([weight, ...samples.map((sample) => sample.weight)]);
   return (column) => {
-    if (features.has(column)) return 'feature';
     if (column === label?.column) return 'label';
     if (weights.has(quoteName(column))) return 'weight';
     if (eventId.includes(column)) return 'eventId';
+    if (features.has(column)) return 'feature';
     return spectators.includes(column) ? 'spectator' : 'ignored';
   };
 }
 
-/** A label needs its values too, so the `setLabel` call gives that role. */
+function placed(names: string[], columns: readonly string[], here: boolean): string[] {
+  const moved = new Set(columns);
+  return here ? [...new Set([...names, ...columns])] : names.filter((name) => !moved.has(name));
+}
+
+/** Adds columns to the features, or takes them out, and leaves their other roles alone. */
+export function setFeatures({ features, chosen }: Analysis, columns: readonly string[], used: boolean): Edit {
+  return { features: placed(features, columns, used), chosen: chosen && placed(chosen, columns, used) };
+}
+
+/** Takes every other role away. A label needs its values too, so the `setLabel` call gives that role. */
 export function setRole(
   analysis: Analysis,
   columns: readonly string[],
@@ -28,16 +39,13 @@ export function setRole(
 ): Edit {
   const moved = new Set(columns);
   const quoted = new Set(columns.map(quoteName));
-  const place = (names: string[], here: boolean): string[] =>
-    here ? [...new Set([...names, ...columns])] : names.filter((name) => !moved.has(name));
   const unlessMoved = (weight: string | null): string | null =>
     weight !== null && quoted.has(weight) ? null : weight;
   const losesLabel = analysis.label !== null && moved.has(analysis.label.column);
   return {
-    features: place(analysis.features, role === 'feature'),
-    chosen: analysis.chosen && place(analysis.chosen, role === 'feature'),
-    eventId: place(analysis.eventId, role === 'eventId'),
-    spectators: place(analysis.spectators, role === 'spectator'),
+    ...setFeatures(analysis, columns, role === 'feature'),
+    eventId: placed(analysis.eventId, columns, role === 'eventId'),
+    spectators: placed(analysis.spectators, columns, role === 'spectator'),
     weight: role === 'weight' ? [...quoted].join(' * ') : unlessMoved(analysis.weight),
     label: losesLabel ? null : analysis.label,
     samples: analysis.samples.map((sample) => ({
@@ -55,6 +63,11 @@ export function defineFormula({ formulas }: Analysis, name: string, expression: 
 }
 
 export function removeFormula(analysis: Analysis, name: string): Edit {
+  const role = columnRoles(analysis)(name);
+  if (role === 'label' || role === 'weight' || role === 'eventId') {
+    const what = role === 'eventId' ? 'event ID' : role;
+    throw new InputError(`${name} is the ${what}. Give it another role before you remove it.`);
+  }
   return {
     ...setRole(analysis, [name], 'ignored'),
     formulas: analysis.formulas.filter((formula) => formula.name !== name),

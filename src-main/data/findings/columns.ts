@@ -1,6 +1,6 @@
 import { groups } from 'd3-array';
 import type { Analysis, LeftOut } from '../../contract/analysis.ts';
-import { columnRoles, type Edit, setRole } from '../../contract/data/edits.ts';
+import { columnRoles, type Edit, setFeatures } from '../../contract/data/edits.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
@@ -16,10 +16,8 @@ const CONSEQUENCES: Record<LeftOut['kind'], string> = {
 
 function leaveOut(analysis: Analysis, entries: LeftOut[]): Edit {
   const columns = entries.map(({ column }) => column);
-  const others = (names: string[]): string[] => names.filter((name) => !columns.includes(name));
   return {
-    features: others(analysis.features),
-    chosen: analysis.chosen && others(analysis.chosen),
+    ...setFeatures(analysis, columns, false),
     leftOut: [...analysis.leftOut.filter(({ column }) => !columns.includes(column)), ...entries],
   };
 }
@@ -35,7 +33,7 @@ function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Fin
       : `${columns[0]} ${reason}`;
     const use = {
       label: kind === 'absent' ? 'Use anyway, as missing there' : 'Use anyway',
-      edit: setRole(analysis, columns, 'feature'),
+      edit: setFeatures(analysis, columns, true),
     };
     return {
       kind,

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
+import { analysisSchema } from '../../contract/analysis.ts';
 import type { EditApi } from '../../contract/data/calls.ts';
+import { parseInput } from '../../contract/parse.ts';
 import { dropMissing, expandLists, setObjects } from '../../data/edits/lists.ts';
 import { renameColumns } from '../../data/edits/rename.ts';
 import { changeSample, setLabel, withoutEvents } from '../../data/edits/samples.ts';
@@ -28,8 +30,13 @@ export function editApi(data: DataService): EditApi {
       data.draft('Checking the samples', (draft) => changeSample(draft, name, sample)),
     setLabel: (label) => data.draft('Checking the label', (draft) => setLabel(draft, label)),
     setObjects: ({ column }) => data.draft('Checking the lists', (draft) => setObjects(draft, column)),
-    renameColumns: ({ renames }) =>
-      data.draft('Renaming', (draft) => renameColumns(draft, renames)).then(nothing),
+    renameColumns: ({ renames, edit }) =>
+      data
+        .draft('Renaming', (draft) => {
+          if (edit) draft.edit(parseInput(analysisSchema, { ...draft.analysis, ...edit }));
+          renameColumns(draft, renames);
+        })
+        .then(nothing),
     expandLists: ({ columns, leading, reductions }) =>
       data
         .draft('Expanding lists', (draft) => expandLists(draft, columns, leading, reductions))

@@ -4,7 +4,7 @@
   import FindingCard from '../../controls/FindingCard.svelte';
   import Panel from '../../controls/Panel.svelte';
   import { dataFindings } from '../../session/data.ts';
-  import { session } from '../../session/session.svelte.ts';
+  import { applyFix } from '../../session/fixes.ts';
   import { numericColumns, onlyIn } from './columns.ts';
   import Tile from './histograms/Tile.svelte';
   import { PerColumn } from './per-column.svelte.ts';
@@ -31,7 +31,7 @@
       {#each findings as finding, index (index)}
         {const column = $derived(evidence[index])}
         <div class="finding">
-          <FindingCard {finding} onfix={(edit) => session.edit(edit)} />
+          <FindingCard {finding} onfix={applyFix} />
           {#if column !== undefined}
             <Tile
               {column}

@@ -8,9 +8,9 @@
   import Dialog from '../../../controls/Dialog.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import Labelled from '../../../controls/Labelled.svelte';
-  import { call } from '../../../session/client.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { allColumns } from '../columns.ts';
+  import { saveColumn } from './save-column.ts';
 
   interface Props {
     name: string;
@@ -52,14 +52,11 @@
 
   async function save(): Promise<void> {
     const to = form.name.trim();
-    await session.edit((analysis) => ({
+    await saveColumn(name, to, (analysis) => ({
       ...setCaption(analysis, name, form.title.trim(), form.unit.trim()),
       ...withSentinels(analysis),
     }));
-    if (to !== name) {
-      await call('renameColumns', { renames: [{ from: name, to }] });
-      onrename?.(to);
-    }
+    if (to !== name) onrename?.(to);
     onclose();
   }
 

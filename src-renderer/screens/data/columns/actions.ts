@@ -66,14 +66,18 @@ export function bulkActions(listed: readonly ColumnOverview[]): MenuItem[] {
   const lists = namesOf(listed.filter(({ list, type }) => list && type !== 'text'));
   // The label, weight and ID define the analysis, so only a change of their own moves them.
   const roleOf = columnRoles(session.analysis);
-  const item = (label: string, columns: string[], role: ColumnRole): MenuItem => {
+  const item = (label: (count: string) => string, columns: string[], role: ColumnRole): MenuItem => {
     const movable = columns.filter((name) => !['label', 'weight', 'eventId'].includes(roleOf(name)));
-    return { label, action: () => giveRole(movable, role), disabled: movable.length === 0 };
+    return {
+      label: label(counted(movable.length, 'column')),
+      action: () => giveRole(movable, role),
+      disabled: movable.length === 0,
+    };
   };
   return [
-    item('Use as features', numbers, 'feature'),
-    item('Watch as spectators', namesOf(single), 'spectator'),
-    item('Ignore', namesOf(single), 'ignored'),
+    item((count) => `Use ${count} as features`, numbers, 'feature'),
+    item((count) => `Watch ${count} as spectators`, namesOf(single), 'spectator'),
+    item((count) => `Ignore ${count}`, namesOf(single), 'ignored'),
     ...(lists.length > 0
       ? [{ label: `Make features from ${counted(lists.length, 'list')}`, action: () => makeFeatures(lists) }]
       : []),
@@ -81,12 +85,9 @@ export function bulkActions(listed: readonly ColumnOverview[]): MenuItem[] {
 }
 
 /** What is special about each column, in a few words. */
-export function notesOf({
-  formulas,
-  leftOut,
-  sentinels,
-  features,
-}: Analysis): (column: ColumnOverview) => string {
+export function notesOf(analysis: Analysis): (column: ColumnOverview) => string {
+  const { formulas, leftOut, sentinels, features, spectators } = analysis;
+  const roleOf = columnRoles(analysis);
   const expressions = new Map(formulas.map(({ name, expression }) => [name, expression]));
   const used = new Set(features);
   const reasons = new Map(
@@ -95,6 +96,8 @@ export function notesOf({
   return ({ name, stored, absentFrom }) => {
     const notes = [
       expressions.has(name) && `= ${expressions.get(name)}`,
+      used.has(name) && roleOf(name) !== 'feature' && 'also a feature',
+      spectators.includes(name) && roleOf(name) !== 'spectator' && 'also a spectator',
       reasons.get(name),
       absentFrom.length > 0 && `not in ${absentFrom.join(', ')}`,
       stored !== null && stored !== name && `renamed from ${stored}`,

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { defineFormula, setRole } from '../../../../src-main/contract/data/edits.ts';
+  import { defineFormula, setFeatures } from '../../../../src-main/contract/data/edits.ts';
   import { InputError } from '../../../../src-main/contract/errors.ts';
   import Button from '../../../controls/Button.svelte';
   import Checkbox from '../../../controls/Checkbox.svelte';
@@ -9,9 +9,9 @@
   import { shapesOf } from '../../../plots/series.ts';
   import ShapePlot from '../../../plots/ShapePlot.svelte';
   import { call } from '../../../session/client.ts';
-  import { session } from '../../../session/session.svelte.ts';
   import { formatFixed } from '../../../theme/format.ts';
   import { freeName, hasColumn } from '../columns.ts';
+  import { saveColumn } from '../columns/save-column.ts';
   import { typeName } from '../completion.ts';
   import ExpressionField, { type GoodPreview } from '../ExpressionField.svelte';
   import { missingText } from '../histograms/missing.ts';
@@ -34,12 +34,10 @@
     const checked = await call('previewExpression', { expression });
     if (!checked.ok) throw new InputError(checked.message);
     const used = isNew && feature && !checked.list && checked.type !== 'text';
-    await session.edit((analysis) => ({
-      ...(used && setRole(analysis, [name], 'feature')),
+    await saveColumn(formula.name || name, name, (analysis) => ({
+      ...(used && setFeatures(analysis, [name], true)),
       ...defineFormula(analysis, formula.name || name, expression),
     }));
-    if (!isNew && name !== formula.name)
-      await call('renameColumns', { renames: [{ from: formula.name, to: name }] });
     onclose();
   }
 </script>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { axisTitle, setRole } from '../../../../src-main/contract/data/edits.ts';
+  import { axisTitle, setFeatures } from '../../../../src-main/contract/data/edits.ts';
   import type { ColumnHistogram } from '../../../../src-main/contract/data/views.ts';
   import Checkbox from '../../../controls/Checkbox.svelte';
   import { shorten, textWidth } from '../../../marks/text.ts';
@@ -14,7 +14,7 @@
     column: string;
     histogram: ColumnHistogram | null | undefined;
     fresh: boolean;
-    /** Given, it shows a box that changes the role. */
+    /** Given, it shows a box that makes the column a feature. The label cannot be one. */
     feature?: boolean;
     height: number;
   }
@@ -37,13 +37,13 @@
 
   function use(asFeature: boolean): Promise<void> {
     view.featuresOnly = false;
-    return session.edit((analysis) => setRole(analysis, [column], asFeature ? 'feature' : 'ignored'));
+    return session.edit((analysis) => setFeatures(analysis, [column], asFeature));
   }
 </script>
 
 <article aria-label={column} aria-busy={!fresh} class={{ stale: !fresh }} style:min-height="{height}px">
   <header class="row">
-    {#if feature !== undefined && !list}
+    {#if feature !== undefined && !list && column !== session.analysis.label?.column}
       <Checkbox bare label="Use {column} as a feature" checked={feature} onchange={use} />
     {/if}
     <button
