@@ -6,16 +6,22 @@ export const SESSION_EXTENSION = '.separatrix';
 /** A saved session, or an analysis. */
 export const isSessionPath = (path: string): boolean => /\.(separatrix|json)$/i.test(path);
 
-/** How the window was left: its step, tabs and the like, by a key of the view's choosing. */
+/** On Windows, so much as looking at such a path signs in to its host. */
+export const isNetworkPath = (path: string): boolean => /^[\\/]{2}/.test(path);
+
+/** The window's own state, such as its tabs and forms, under the names by which its views declare it. */
 export const viewsSchema = z.record(z.string(), z.json());
 export type Views = z.infer<typeof viewsSchema>;
 
 export interface SessionState {
+  /** Another one whenever the session is replaced. */
+  id: string;
   /** Null until it is saved. */
   path: string | null;
   unsaved: boolean;
   /** Rises when another session is opened or the events are read afresh, so that every view asks again. */
   epoch: number;
+  views: Views;
 }
 
 /** An original file that is no longer as it was read. The session still has its own copy of the events. */
@@ -48,7 +54,9 @@ export const sessionCalls = {
   sourceChanges: call<SourceChange[]>()(nothing),
   /** Reads changed files again, and `moved` ones from their new paths. */
   reloadSources: call<null>()(z.object({ moved: z.array(z.object({ from: path, to: path })).default([]) })),
-  views: call<Views>()(nothing),
-  rememberViews: call<null>()(z.object({ views: viewsSchema })),
+  /** It is ignored once `session` has been replaced. A change that `isWork` leaves the session unsaved. */
+  rememberViews: call<null>()(
+    z.object({ session: z.string(), views: viewsSchema, isWork: z.boolean().default(false) }),
+  ),
 };
 export type SessionApi = CallsOf<typeof sessionCalls>;

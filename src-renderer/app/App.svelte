@@ -7,7 +7,7 @@
   import QuestionDialog from '../controls/QuestionDialog.svelte';
   import { help } from '../help/place.svelte.ts';
   import { DISCONNECTED } from '../session/client.ts';
-  import { desktop, files } from '../session/files.svelte.ts';
+  import { chooser, desktop } from '../session/files.svelte.ts';
   import { navigation } from '../session/navigation.svelte.ts';
   import { session } from '../session/session.svelte.ts';
   import { fileName } from '../theme/format.ts';
@@ -56,7 +56,8 @@
   <Rail />
   <main>
     {#if session.ready}
-      {#each STEPS.filter(({ step }) => step === navigation.step) as { step, screen: Screen } (step)}
+      <!-- A screen starts again with each session, so that its components carry nothing over. -->
+      {#each STEPS.filter(({ step }) => step === navigation.step) as { step, screen: Screen } (step + session.file.id)}
         <svelte:boundary onerror={(error) => console.error(error)}>
           {#if showsStart}<StartPage />{:else}<Screen />{/if}
           {#snippet failed(error, reset)}
@@ -74,7 +75,7 @@
   <SourceChanges />
   <StatusBar />
 </div>
-{#if files.request}<FileChooser {...files.request} />{/if}
+{#if chooser.request}<FileChooser {...chooser.request} />{/if}
 <!-- It holds the whole manual, so it loads when it is asked for. -->
 {#if help.shown}{#await import('../help/Help.svelte') then { default: Help }}<Help />{/await}{/if}
 <QuestionDialog />

@@ -3,9 +3,10 @@ import { isSessionPath, SESSION_EXTENSION } from '../../src-main/contract/sessio
 import { notices } from '../controls/notices.svelte.ts';
 import { askUser } from '../controls/question.svelte.ts';
 import { call, editsSettled } from '../session/client.ts';
-import { chooseSavePath, fileExists, files, openFiles } from '../session/files.svelte.ts';
+import { chooseSavePath, fileExists, openFiles } from '../session/files.svelte.ts';
 import { session } from '../session/session.svelte.ts';
 import { fileName } from '../theme/format.ts';
+import { viewsSettled } from './remembered-views.svelte.ts';
 
 /** A file opens by its extension, so a name that was typed without it gets it. */
 async function choosePath(suggestedName: string, extension: string): Promise<string | null> {
@@ -17,6 +18,7 @@ async function choosePath(suggestedName: string, extension: string): Promise<str
 }
 
 async function write(path: string, overwrite: boolean): Promise<boolean> {
+  await viewsSettled();
   if ((await call('saveSession', { path, overwrite })) === 'saved') {
     notices.say(`Saved ${fileName(path)}.`);
     return true;
@@ -48,7 +50,7 @@ export async function saveAnalysis(): Promise<void> {
 
 /** Does something that replaces the session, once unsaved work has been saved or given up. */
 export async function replaceSession(replace: () => Promise<unknown>): Promise<void> {
-  await editsSettled();
+  await Promise.all([editsSettled(), viewsSettled()]);
   if (session.file.unsaved) {
     const choice = await askUser('Save this session first?', 'It has changes that are not saved.', [
       "Don't save",
@@ -56,7 +58,6 @@ export async function replaceSession(replace: () => Promise<unknown>): Promise<v
     ]);
     if (choice === null || (choice === 'Save' && !(await saveSession()))) return;
   }
-  files.guesses = [];
   await replace();
 }
 

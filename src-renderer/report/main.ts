@@ -3,7 +3,7 @@ import '../theme/base.css';
 import './page.css';
 import { mount } from 'svelte';
 import { view } from '../screens/evaluate/view.svelte.ts';
-import { models } from '../session/models.svelte.ts';
+import { modelChoice, models } from '../session/models.svelte.ts';
 import { runsOf } from '../session/runs.svelte.ts';
 import { session } from '../session/session.svelte.ts';
 import { report } from './recording.ts';
@@ -11,8 +11,8 @@ import Report from './Report.svelte';
 
 const { state, model, features } = report;
 session.adopt(state);
-models.picked = model;
-models.ticked = models.runs.map(({ id }) => id);
+modelChoice.picked = model;
+modelChoice.ticked = models.runs.map(({ id }) => id);
 view.variables = {
   column: state.analysis.spectators[0] ?? features[0],
   first: features[0],

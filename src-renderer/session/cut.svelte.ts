@@ -3,6 +3,7 @@ import type { Evaluation } from '../../src-main/contract/evaluation.ts';
 import { marginOf, ROUND_SCORES } from '../../src-main/contract/performance.ts';
 import { models } from './models.svelte.ts';
 import { lasting, Query } from './query.svelte.ts';
+import { nameOrNull, remembered } from './remembered.svelte.ts';
 import { session } from './session.svelte.ts';
 
 const BALANCED_CUT = 0.5;
@@ -16,12 +17,20 @@ const nearestRound = (margin: number): number => {
 export const editEvaluation = (change: Partial<Evaluation>): Promise<void> =>
   session.edit(({ evaluation }) => ({ evaluation: { ...evaluation, ...change } }));
 
+const shown = remembered('cut', { signal: nameOrNull });
+
 /** The focused model's cut on the score. */
 class Cut {
   #dragged = $state<number | null>(null);
 
   /** The signal hypothesis on show, where there are several. */
-  signal = $state<string>();
+  get signal(): string | undefined {
+    return shown.signal ?? undefined;
+  }
+
+  set signal(name: string) {
+    shown.signal = name;
+  }
 
   readonly choice = lasting(
     () =>

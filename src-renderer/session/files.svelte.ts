@@ -3,6 +3,7 @@ import type { Desktop } from '../../src-main/contract/bridge.ts';
 import { fileName } from '../theme/format.ts';
 import { call, upload } from './client.ts';
 import { navigation } from './navigation.svelte.ts';
+import { names, remembered } from './remembered.svelte.ts';
 
 /** Absent in a browser. */
 export const { desktop } = window as { desktop?: Desktop };
@@ -13,21 +14,20 @@ export interface FileRequest {
   answer(paths: string[]): void;
 }
 
-class Files {
-  /** What the browser's stand-in for the system's dialog is asking. */
-  request = $state.raw<FileRequest | null>(null);
-  /** What the engine guessed when files were last opened, one sentence each. */
-  guesses = $state.raw<string[]>([]);
-}
+/** What the browser's stand-in for the system's dialog is asking. */
+export const chooser = $state<{ request: FileRequest | null }>({ request: null });
 
-export const files = new Files();
+export const files = remembered('files', {
+  /** What the engine guessed when files were last opened, one sentence each. */
+  guesses: names,
+});
 
 function ask(saveAs: string | null): Promise<string[]> {
   return new Promise((resolve) => {
-    files.request = {
+    chooser.request = {
       saveAs,
       answer(paths) {
-        files.request = null;
+        chooser.request = null;
         resolve(paths);
       },
     };

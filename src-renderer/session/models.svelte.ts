@@ -1,9 +1,11 @@
+import { z } from 'zod';
 import type { Run } from '../../src-main/contract/runs/index.ts';
 import type { TrainResult } from '../../src-main/contract/runs/train.ts';
 import type { Method } from '../../src-main/contract/settings.ts';
 import { SERIES } from '../theme/colors.ts';
 import { capitalised } from '../theme/format.ts';
 import { lasting, Query } from './query.svelte.ts';
+import { nameOrNull, remembered } from './remembered.svelte.ts';
 import { resultOf, runsOf } from './runs.svelte.ts';
 import { session } from './session.svelte.ts';
 
@@ -73,10 +75,16 @@ function titled(runs: ModelRun[]): TrainedModel[] {
   return models;
 }
 
+/** The user's choices of the focused and the overlaid models, which are null until they choose. */
+export const modelChoice = remembered('models', {
+  picked: nameOrNull,
+  ticked: z.array(z.string()).nullable().catch(null),
+});
+
 class Models {
-  /** The user's choices of the focused and the overlaid models, which are null until they choose. */
-  picked = $state<string | null>(null);
-  ticked = $state.raw<string[] | null>(null);
+  get picked(): string | null {
+    return modelChoice.picked;
+  }
 
   /** In any state, oldest first. */
   readonly runs = $derived(
@@ -102,7 +110,7 @@ class Models {
   /** Those drawn together, each in its own colour. The focused one is always among them. */
   readonly overlaid: OverlaidModel[] = $derived.by(() => {
     const best = this.ranked.filter(({ run }) => !run.stale);
-    const others = (this.ticked ?? best.slice(0, 4).map(({ id }) => id)).filter(
+    const others = (modelChoice.ticked ?? best.slice(0, 4).map(({ id }) => id)).filter(
       (id) => id !== this.focused?.id,
     );
     const shown = [this.focused?.id, ...others].slice(0, SERIES.length);
@@ -113,12 +121,12 @@ class Models {
 
   /** It may still be training. */
   focus({ id }: { id: string }): void {
-    this.picked = id;
+    modelChoice.picked = id;
   }
 
   overlay({ id }: TrainedModel, shown: boolean): void {
     const others = this.overlaid.map((model) => model.id).filter((other) => other !== id);
-    this.ticked = shown ? [id, ...others] : others;
+    modelChoice.ticked = shown ? [id, ...others] : others;
   }
 }
 

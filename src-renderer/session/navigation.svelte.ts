@@ -1,3 +1,7 @@
-export type Step = 'data' | 'features' | 'train' | 'evaluate' | 'export';
+import { z } from 'zod';
+import { remembered } from './remembered.svelte.ts';
 
-export const navigation = $state<{ step: Step }>({ step: 'data' });
+const step = z.enum(['data', 'features', 'train', 'evaluate', 'export']).catch('data');
+export type Step = z.infer<typeof step>;
+
+export const navigation = remembered('navigation', { step });

@@ -3,6 +3,7 @@ import { type Analysis, emptyAnalysis } from '../../src-main/contract/analysis.t
 import type { EngineEvent, EngineState, JobStatus } from '../../src-main/contract/api.ts';
 import type { Edit } from '../../src-main/contract/data/edits.ts';
 import { editInTurn } from './client.ts';
+import { restoreViews } from './remembered.svelte.ts';
 
 const POINTS_INTERVAL_MS = 100;
 
@@ -26,7 +27,9 @@ class Session {
   readonly auto = $derived(this.#state?.auto ?? { running: false, steps: [] });
   readonly canUndo = $derived(this.#state?.canUndo ?? false);
   readonly canRedo = $derived(this.#state?.canRedo ?? false);
-  readonly file = $derived(this.#state?.session ?? { path: null, unsaved: false, epoch: 0 });
+  readonly file = $derived(
+    this.#state?.session ?? { id: '', path: null, unsaved: false, epoch: 0, views: {} },
+  );
   /** Rises when all that the window has fetched may be out of date. */
   readonly epoch = $derived(this.file.epoch + this.#reconnections);
   readonly hasSamples = $derived(this.analysis.samples.length > 0);
@@ -65,6 +68,7 @@ class Session {
   readonly adopt = (state: EngineState): void => {
     if (this.#state && state.revision < this.#state.revision) return;
     if (this.#state && state.session.epoch !== this.file.epoch) this.#startAfresh();
+    if (state.session.id !== this.file.id) restoreViews(state.session.views);
     this.#state = state;
     if (JSON.stringify(state.analysis) !== JSON.stringify(this.analysis)) this.analysis = state.analysis;
   };

@@ -72,6 +72,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
     state: {
       ...state,
       runs: exhibits.runs,
+      session: { ...state.session, views: {} },
       auto: { running: false, steps: auto.steps.at(-1)?.runs.includes(id) ? auto.steps : [] },
     },
     results: exhibits.results,

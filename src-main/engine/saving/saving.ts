@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
@@ -39,6 +40,8 @@ export class Saving {
   /** The work as it was last saved or opened. */
   #saved = '';
   #views: Views = {};
+  #formEdits = 0;
+  #id = randomUUID();
   #epoch = 0;
   #lastSave: Promise<unknown> = Promise.resolve();
 
@@ -65,10 +68,13 @@ export class Saving {
         onChange();
         return null;
       },
-      views: async () => this.#views,
-      rememberViews: async ({ views }) => {
+      rememberViews: async ({ session, views, isWork }) => {
+        if (session !== this.#id) return null;
         this.#views = views;
-        this.changed();
+        if (isWork) {
+          this.#formEdits++;
+          onChange();
+        } else this.changed();
         return null;
       },
     };
@@ -78,9 +84,11 @@ export class Saving {
     const { session, runs } = this.#engine;
     const isEmpty = session.analysis.samples.length === 0 && runs.records.length === 0;
     return {
+      id: this.#id,
       path: this.#file?.path ?? null,
       unsaved: !isEmpty && this.#work() !== this.#saved,
       epoch: this.#epoch,
+      views: this.#views,
     };
   }
 
@@ -109,7 +117,7 @@ export class Saving {
       sources,
       state === 'done' || points.length,
     ]);
-    return JSON.stringify([session.analysis, progress, this.#epoch]);
+    return JSON.stringify([session.analysis, progress, this.#epoch, this.#formEdits]);
   }
 
   #replace(name: string, load: Replacement['load']): Promise<void> {
@@ -119,6 +127,7 @@ export class Saving {
       load: (folder) => saved.then(() => load(folder)),
       onReplaced: ({ views }) => {
         this.#views = views;
+        this.#id = randomUUID();
         this.#file = null;
         this.#epoch++;
       },

@@ -3,13 +3,10 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { sourcesOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
-import type { SourceChange } from '../../contract/session.ts';
+import { isNetworkPath, type SourceChange } from '../../contract/session.ts';
 import { fingerprintOf } from '../../data/store/find-files.ts';
 import { withPaths } from '../../formats/analysis-file.ts';
 import type { Engine } from '../engine.ts';
-
-/** On Windows, so much as looking at such a path signs in to its host. */
-const NETWORK_PATH = /^[\\/]{2}/;
 
 export async function sourceChanges({ session, data }: Engine): Promise<SourceChange[]> {
   const known = new Map(
@@ -19,7 +16,7 @@ export async function sourceChanges({ session, data }: Engine): Promise<SourceCh
     ]),
   );
   const changes = [...known].map(async ([path, fingerprint]): Promise<SourceChange[]> => {
-    if (NETWORK_PATH.test(path)) return [];
+    if (isNetworkPath(path)) return [];
     const now = await fingerprintOf(path).catch(() => null);
     return isDeepStrictEqual(now, fingerprint) ? [] : [{ path, change: now ? 'changed' : 'missing' }];
   });

@@ -1,8 +1,9 @@
 import type { Migration } from './migration.ts';
+import { viewsByName } from './version-2-views.ts';
 
 export const toVersion2: Migration = {
   analysis: (analysis) => analysis,
   model: (model) => model,
-  session: (index) => index,
+  session: (index) => ({ ...index, views: viewsByName(index.views) }),
   result: (result) => result,
 };

@@ -1,7 +1,8 @@
 <script lang="ts" module>
-  /** The findings whose banner was closed, by their messages. */
-  let seen = $state.raw<string[]>([]);
-  let listsSeen = $state(false);
+  import { names, remembered } from '../../session/remembered.svelte.ts';
+
+  /** The banners that were closed. Findings go by their messages. */
+  const closed = remembered('data.banners', { findings: names, lists: false });
 </script>
 
 <script lang="ts">
@@ -20,7 +21,7 @@
   import { view } from './view.svelte.ts';
 
   const findings = $derived(dataFindings.value ?? []);
-  const unseen = $derived(findings.filter(({ message }) => !seen.includes(message)));
+  const unseen = $derived(findings.filter(({ message }) => !closed.findings.includes(message)));
   const lacking = $derived(
     ['signal', 'background'].find((wanted) =>
       session.analysis.samples.every(({ role }) => role !== wanted && role !== 'labelled'),
@@ -33,11 +34,14 @@
   const idleLists = $derived(
     session.analysis.formulas.length > 0 ? 0 : allColumns().filter(({ list }) => list).length,
   );
-  const markSeen = (): unknown => (seen = findings.map(({ message }) => message));
+  const markSeen = (): unknown => (closed.findings = findings.map(({ message }) => message));
 
   function confirm(): void {
     files.guesses = [];
-    seen = [...seen, ...findings.filter(({ handled }) => handled).map(({ message }) => message)];
+    closed.findings = [
+      ...closed.findings,
+      ...findings.filter(({ handled }) => handled).map(({ message }) => message),
+    ];
   }
 
   $effect(() => {
@@ -66,7 +70,7 @@
   </div>
 {/if}
 
-{#if idleLists > 0 && !guessing && !first && !listsSeen && view.tab === 'histograms'}
+{#if idleLists > 0 && !guessing && !first && !closed.lists && view.tab === 'histograms'}
   <div class="banner row" role="status" aria-label="Lists">
     <Info size={14} />
     <p class="grow">
@@ -74,7 +78,7 @@
       those that matter, or write formulas.
     </p>
     <Button small onclick={() => (view.tab = 'columns')}>Go to the columns</Button>
-    <Button small kind="quiet" icon={X} label="Hide" onclick={() => (listsSeen = true)} />
+    <Button small kind="quiet" icon={X} label="Hide" onclick={() => (closed.lists = true)} />
   </div>
 {/if}
 

@@ -1,38 +1,43 @@
+import { z } from 'zod';
+import { nameOrNull, names, remembered } from '../../session/remembered.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 
-export const DATA_TABS = ['histograms', 'plane', 'pairs', 'columns', 'rows', 'cutFlow', 'findings'] as const;
-export type Tab = (typeof DATA_TABS)[number];
-export type Order = 'file' | 'separation' | 'name';
+const TABS = ['histograms', 'plane', 'pairs', 'columns', 'rows', 'cutFlow', 'findings'] as const;
+export type Tab = (typeof TABS)[number];
+const ORDERS = ['file', 'separation', 'name'] as const;
+export type Order = (typeof ORDERS)[number];
 
-/** What the user is looking at. It outlives a visit to another step, but is no part of the analysis. */
-class View {
-  tab = $state<Tab>('histograms');
-  search = $state('');
-  order = $state<Order>('file');
-  featuresOnly = $state(true);
-  log = $state(false);
+/** What the user is looking at, which is no part of the analysis. */
+const state = remembered('data', {
+  tab: z.enum(TABS).catch('histograms'),
+  search: '',
+  order: z.enum(ORDERS).catch('file'),
+  featuresOnly: true,
+  log: false,
+  /** Of the grid, so that closing an enlarged histogram returns to the same place. */
+  scrollTop: 0,
   /** The column whose histogram fills the tab. */
-  enlarged = $state<string | null>(null);
-  comparing = $state<'classes' | 'samples' | 'yields'>('classes');
-  bins = $state(40);
+  enlarged: nameOrNull,
+  comparing: z.enum(['classes', 'samples', 'yields']).catch('classes'),
+  bins: z.int().positive().catch(40),
   /** The columns of the 2D plot, and of the pair matrix. */
-  plane = $state.raw<string[]>([]);
-  pairs = $state.raw<string[]>([]);
+  plane: names,
+  pairs: names,
   /** Set while the label dialog is open: the sample that waits for a label, and the column to start with. */
-  labelling = $state.raw<{ sample?: string; column?: string } | null>(null);
+  labelling: z.object({ sample: z.string(), column: z.string() }).partial().nullable().catch(null),
+});
 
+export const view = Object.assign(state, {
   enlarge(column: string): void {
-    this.tab = 'histograms';
-    this.enlarged = column;
-  }
+    state.tab = 'histograms';
+    state.enlarged = column;
+  },
 
   showPlane(x: string, y: string): void {
-    this.tab = 'plane';
-    this.plane = [x, y];
-  }
-}
-
-export const view = new View();
+    state.tab = 'plane';
+    state.plane = [x, y];
+  },
+});
 
 /** Whether the grid leaves out the other columns, which it cannot while there are no features. */
 export const featuresOnly = (): boolean => view.featuresOnly && session.analysis.features.length > 0;

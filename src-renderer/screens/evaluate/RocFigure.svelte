@@ -20,7 +20,7 @@
   import { view } from './view.svelte.ts';
 
   const { model, performance }: { model: TrainedModel; performance: Performance } = $props();
-  const form = $derived(view.rocForm);
+  const form = $derived(ROC_FORMS.find(({ title }) => title === view.rocForm) ?? ROC_FORMS[0]);
 
   const mark = $derived(shownEvents() === 'train' ? 'dashed' : 'line');
 
@@ -111,7 +111,7 @@
       label="Form of the ROC curve"
       value={form}
       options={ROC_FORMS.map((value) => ({ value, label: value.title }))}
-      onchange={(chosen) => (view.rocForm = chosen)}
+      onchange={(chosen) => (view.rocForm = chosen.title)}
     />
     {#if showsRefits}<AddOthers task={refits} />{/if}
     <Select

@@ -1,29 +1,30 @@
-import { ROC_FORMS } from '../../plots/roc.ts';
+import { z } from 'zod';
+import { foldCountSchema } from '../../../src-main/contract/runs/cross-validate.ts';
 import { navigation } from '../../session/navigation.svelte.ts';
+import { remembered } from '../../session/remembered.svelte.ts';
 
-export type Events = 'test' | 'train' | 'outOfFold';
+const EVENTS = ['test', 'train', 'outOfFold'] as const;
+export type Events = (typeof EVENTS)[number];
 
-export const EVALUATE_TABS = ['overview', 'cut', 'validation', 'variables', 'inside', 'review'] as const;
-
-/** Kept while the user is on another step. */
-class View {
-  tab = $state<(typeof EVALUATE_TABS)[number]>('overview');
-  events = $state<Events>('test');
+export const view = remembered('evaluate', {
+  tab: z.enum(['overview', 'cut', 'validation', 'variables', 'inside', 'review']).catch('overview'),
+  events: z.enum(EVENTS).catch('test'),
   /** Plots show the raw decision score. */
-  raw = $state(false);
+  raw: false,
   /** The scores and the confusion matrix show every overlaid model. */
-  compares = $state(false);
-  measure = $state<'rows' | 'weight'>('rows');
-  rocForm = $state.raw(ROC_FORMS[0]);
-  band = $state<'none' | 'resampled' | 'refits'>('resampled');
-  folds = $state(5);
-  repeats = $state(1);
-  variables = $state({ column: '', first: '', second: '' });
-}
+  compares: false,
+  measure: z.enum(['rows', 'weight']).catch('rows'),
+  /** By its title. */
+  rocForm: '',
+  band: z.enum(['none', 'resampled', 'refits']).catch('resampled'),
+  folds: foldCountSchema.catch(5),
+  repeats: 1,
+  variables: z
+    .object({ column: z.string(), first: z.string(), second: z.string() })
+    .catch({ column: '', first: '', second: '' }),
+});
 
-export const view = new View();
-
-export function showEvaluation(tab: View['tab']): void {
+export function showEvaluation(tab: typeof view.tab): void {
   view.tab = tab;
   navigation.step = 'evaluate';
 }

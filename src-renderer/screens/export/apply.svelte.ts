@@ -1,32 +1,37 @@
-import type { Applied } from '../../../src-main/contract/data/views.ts';
-import type { CallInput } from '../../session/client.ts';
+import { z } from 'zod';
+import { dataCalls } from '../../../src-main/contract/data/calls.ts';
+import { isNetworkPath } from '../../../src-main/contract/session.ts';
+import { nameOrNull, names, remembered } from '../../session/remembered.svelte.ts';
 
-interface ApplyForm {
-  /** Null uses the focused model. */
-  modelFile: string | null;
-  paths: string[];
-  renames: { from: string; to: string }[];
-  format: 'csv' | 'parquet' | 'root';
-  keep: string[];
-  /** With it, a column says whether each event passes this cut. */
-  threshold: number | null;
-  raw: boolean;
-  idColumn: string | null;
-  outcome: { applied: Applied; options: CallInput<'applyModel'> } | null;
-}
+// The panel reads its files as soon as it is shown.
+const localPath = z.string().refine((path) => !isNetworkPath(path));
+const applySchema = dataCalls.applyModel.input;
+const count = z.number();
+const applied = z.object({ rows: count, scored: count, signal: count, skipped: count, files: names });
 
-/** Kept while the user is on another step. */
-export const form = $state<ApplyForm>({
-  modelFile: null,
-  paths: [],
-  renames: [],
-  format: 'csv',
-  keep: [],
-  threshold: null,
-  raw: false,
-  idColumn: null,
-  outcome: null,
-});
+export const form = remembered(
+  'export.apply',
+  {
+    /** Null uses the focused model. */
+    modelFile: localPath.nullable().catch(null),
+    paths: z.array(localPath).catch([]),
+    renames: z.array(z.object({ from: z.string(), to: z.string() })).catch([]),
+    format: z.enum(['csv', 'parquet', 'root']).catch('csv'),
+    keep: names,
+    /** With it, a column says whether each event passes this cut. */
+    threshold: z.number().nullable().catch(null),
+    raw: false,
+    idColumn: nameOrNull,
+    outcome: z
+      .object({
+        applied,
+        options: z.custom<z.input<typeof applySchema>>((options) => applySchema.safeParse(options).success),
+      })
+      .nullable()
+      .catch(null),
+  },
+  { isWork: true },
+);
 
 /** Whatever named the earlier files' columns is forgotten. */
 export function useFiles(paths: string[]): void {

@@ -1,13 +1,15 @@
 import { least } from 'd3';
+import { z } from 'zod';
 import { chosenFeatures } from '../../../src-main/contract/analysis.ts';
 import type { Ranking } from '../../../src-main/contract/runs/features/ranking.ts';
 import { givenSettings, QUICK_LEARNER } from '../../../src-main/contract/runs/features/selection.ts';
-import type { CorrelationMethod, Population } from '../../../src-main/contract/runs/features/structure.ts';
+import { CORRELATION_METHODS, POPULATIONS } from '../../../src-main/contract/runs/features/structure.ts';
 import type { SettingValues } from '../../../src-main/contract/settings.ts';
+import { names, remembered } from '../../session/remembered.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 import { placesIn } from './places.ts';
 
-export const FEATURES_TABS = [
+const FEATURES_TABS = [
   'ranking',
   'pruning',
   'pairs',
@@ -20,26 +22,29 @@ export const FEATURES_TABS = [
 ] as const;
 export type View = (typeof FEATURES_TABS)[number];
 
-/** What the views were showing, kept while another view or step is open. */
-export const views = $state({
-  current: 'ranking' as View,
+const correlations = z
+  .object({ method: z.enum(CORRELATION_METHODS), among: z.enum(POPULATIONS) })
+  .catch({ method: 'pearson', among: 'both' });
+
+export const views = remembered('features', {
+  current: z.enum(FEATURES_TABS).catch('ranking'),
+  highlighted: names,
   selector: 'auto',
   /** The learner that scores sets of features. */
   comparingWith: QUICK_LEARNER,
-  matrix: { method: 'pearson' as CorrelationMethod, among: 'both' as Population },
-  network: { method: 'pearson' as CorrelationMethod, among: 'both' as Population },
+  matrix: correlations,
+  network: correlations,
   /** Of the network's links, for each method whose slider has been moved. */
-  thresholds: {} as Partial<Record<CorrelationMethod, number>>,
+  thresholds: z.partialRecord(z.enum(CORRELATION_METHODS), z.number()).catch({}),
 });
 
 const setOf = (names: readonly string[]): ReadonlySet<string> => new Set(names);
 
 /** The one selection behind every view: the features that are highlighted, and those that are ticked for training. */
 class Selection {
-  #highlighted = $state.raw<string[]>([]);
   readonly #features = $derived(setOf(session.analysis.features));
 
-  readonly highlighted = $derived(this.#highlighted.filter((name) => this.#features.has(name)));
+  readonly highlighted = $derived(views.highlighted.filter((name) => this.#features.has(name)));
   readonly ticked = $derived(chosenFeatures(session.analysis));
   readonly #highlightedSet = $derived(setOf(this.highlighted));
   readonly #tickedSet = $derived(setOf(this.ticked));
@@ -55,8 +60,8 @@ class Selection {
   highlight(names: readonly string[], event?: MouseEvent | KeyboardEvent): void {
     const given = setOf(names);
     const others = this.highlighted.filter((name) => !given.has(name));
-    if (!event?.ctrlKey && !event?.metaKey) this.#highlighted = [...given];
-    else this.#highlighted = names.every(this.isHighlighted) ? others : [...others, ...given];
+    if (!event?.ctrlKey && !event?.metaKey) views.highlighted = [...given];
+    else views.highlighted = names.every(this.isHighlighted) ? others : [...others, ...given];
   }
 
   tickOnly(names: readonly string[]): Promise<void> {

@@ -10,15 +10,7 @@
   import Tabs from '../../controls/Tabs.svelte';
   import TextField from '../../controls/TextField.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
-  import {
-    axisText,
-    parseAxis,
-    searchOptions,
-    spaceOf,
-    spaces,
-    suggestedAxis,
-    tuning,
-  } from './search.svelte.ts';
+  import { axisText, parseAxis, searchOptions, spaceOf, suggestedAxis, tuning } from './search.svelte.ts';
 
   const { learner }: { learner: Method } = $props();
   const space = $derived(spaceOf(learner));
@@ -26,7 +18,7 @@
 
   function setAxis(name: string, axis: Axis | null): void {
     const entries = Object.entries({ ...space, [name]: axis });
-    spaces[learner.name] = Object.fromEntries(
+    searchOptions.spaces[learner.name] = Object.fromEntries(
       entries.filter((entry): entry is [string, Axis] => entry[1] !== null),
     );
   }

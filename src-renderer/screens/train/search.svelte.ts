@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { InputError } from '../../../src-main/contract/errors.ts';
 import type { OptionsOf } from '../../../src-main/contract/runs/index.ts';
 import { type Axis, tune } from '../../../src-main/contract/runs/tune.ts';
@@ -7,17 +8,27 @@ import {
   searchedSettings,
   type Setting,
 } from '../../../src-main/contract/settings.ts';
+import { remembered } from '../../session/remembered.svelte.ts';
 import { Task } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 
 type Space = Record<string, Axis>;
 
-const { search, trials, folds, metric } = tune.options.parse({});
+const { search, trials, folds, metric, over } = tune.options.shape;
+const defaults = tune.options.parse({});
 
-export const searchOptions = $state({ search, trials, folds, metric });
-
-/** By learner, the space where the user has changed it. */
-export const spaces = $state<Record<string, Space | undefined>>({});
+export const searchOptions = remembered(
+  'train.search',
+  {
+    search: search.catch(defaults.search),
+    trials: trials.catch(defaults.trials),
+    folds: folds.catch(defaults.folds),
+    metric: metric.catch(defaults.metric),
+    /** By learner, the space where the user has changed it. */
+    spaces: z.record(z.string(), over.unwrap().optional()).catch({}),
+  },
+  { isWork: true },
+);
 
 /** Its declared search range, or else every value that it can take, or else its default. */
 export function suggestedAxis(setting: Setting): Axis {
@@ -28,7 +39,7 @@ export function suggestedAxis(setting: Setting): Axis {
 
 export function spaceOf({ name, settings }: Method): Space {
   return (
-    spaces[name] ??
+    searchOptions.spaces[name] ??
     Object.fromEntries(searchedSettings(settings).map((key) => [key, suggestedAxis(settings[key])]))
   );
 }
@@ -54,8 +65,9 @@ export function parseAxis(text: string, setting: Setting, before: Axis): Axis {
 
 function order(): OptionsOf<'tune'> | null {
   const { learner } = session.analysis;
+  const { spaces, ...options } = searchOptions;
   const over = spaces[learner];
-  return over && Object.keys(over).length === 0 ? null : { learner, ...searchOptions, over };
+  return over && Object.keys(over).length === 0 ? null : { learner, ...options, over };
 }
 
 export const tuning = new Task('tune', order, {

@@ -1,11 +1,10 @@
+import { z } from 'zod';
 import type { SettingValues } from '../../../src-main/contract/settings.ts';
+import { remembered } from '../../session/remembered.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 
-export const TRAIN_TABS = ['models', 'tuning', 'auto'] as const;
-
-/** Kept while the user is on another step. */
-export const view = $state<{ tab: (typeof TRAIN_TABS)[number]; autoSeconds: number }>({
-  tab: 'models',
+export const view = remembered('train', {
+  tab: z.enum(['models', 'tuning', 'auto']).catch('models'),
   autoSeconds: 60,
 });
 

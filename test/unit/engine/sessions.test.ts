@@ -38,7 +38,7 @@ async function savedSession(events = writeEvents(newPath('csv'), 2000, twoGaussi
   await engine.api.edit({ edit: EDIT });
   const model = await engine.runs.complete('train', {});
   const path = newPath('separatrix');
-  await engine.api.rememberViews({ views: { step: 'evaluate' } });
+  await engine.api.rememberViews({ session: engine.state.session.id, views: { step: 'evaluate' } });
   await engine.api.saveSession({ path, overwrite: false });
   return { engine, events, model, path };
 }
@@ -104,7 +104,7 @@ describe('a saved session', () => {
         session: { path, unsaved: false },
       });
       expect(await elsewhere.api.runResult(model)).toEqual(model.result);
-      expect(await elsewhere.api.views({})).toEqual({ step: 'evaluate' });
+      expect(elsewhere.state.session.views).toEqual({ step: 'evaluate' });
       expect(await elsewhere.api.sourceChanges({})).toEqual([{ path: events, change: 'missing' }]);
       await elsewhere.runs.complete('efficiencyCurve', { model: model.id, cut: 0.5, column: 'a' });
       await elsewhere.api.edit({ edit: { cuts: [] } });

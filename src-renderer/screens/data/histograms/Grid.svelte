@@ -1,8 +1,3 @@
-<script lang="ts" module>
-  /** Kept, so that closing an enlarged histogram returns to the same place. */
-  let scrollTop = $state(0);
-</script>
-
 <script lang="ts">
   import { untrack } from 'svelte';
   import { counted } from '../../../../src-main/contract/wording.ts';
@@ -55,10 +50,10 @@
     const natural = (0.7 * size.width) / across;
     return Math.floor(Math.max(Math.min(natural, size.height / rows), Math.min(natural, 150)));
   });
-  const firstRow = $derived(Math.min(Math.floor(scrollTop / rowHeight), Math.max(rows - 1, 0)));
+  const firstRow = $derived(Math.min(Math.floor(view.scrollTop / rowHeight), Math.max(rows - 1, 0)));
   const shown = $derived(
     size.width > 0
-      ? columns.slice(firstRow * across, Math.ceil((scrollTop + size.height) / rowHeight) * across)
+      ? columns.slice(firstRow * across, Math.ceil((view.scrollTop + size.height) / rowHeight) * across)
       : [],
   );
   const drawn = $derived(shown.flatMap((column) => histograms.get(column) ?? []));
@@ -76,14 +71,14 @@
   const measured = $derived(size.width > 0);
   $effect(() => {
     if (!measured || !scroller) return;
-    scroller.scrollTop = untrack(() => scrollTop);
+    scroller.scrollTop = untrack(() => view.scrollTop);
     // The grid may have become too short for that.
-    scrollTop = scroller.scrollTop;
+    view.scrollTop = scroller.scrollTop;
   });
 
   function change(choice: Partial<typeof view>): void {
     Object.assign(view, choice);
-    scrollTop = 0;
+    view.scrollTop = 0;
     scroller?.scrollTo(0, 0);
   }
 
@@ -139,7 +134,7 @@
       bind:this={scroller}
       bind:clientWidth={size.width}
       bind:clientHeight={size.height}
-      onscroll={({ currentTarget }) => (scrollTop = currentTarget.scrollTop)}
+      onscroll={({ currentTarget }) => (view.scrollTop = currentTarget.scrollTop)}
     >
       <div
         class="tiles"

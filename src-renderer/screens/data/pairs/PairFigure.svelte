@@ -1,6 +1,7 @@
 <script lang="ts" module>
-  let scattered = $state(false);
-  let log = $state(false);
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('data.pairFigure', { scattered: false, log: false });
 </script>
 
 <script lang="ts">
@@ -33,8 +34,8 @@
     { value: true, label: 'Scatter' },
   ];
 
-  const density = new Query('density', () => (scattered ? null : { x, y }));
-  const scatter = new Query('scatter', () => (scattered ? { columns: [x, y], limit: POINTS } : null));
+  const density = new Query('density', () => (look.scattered ? null : { x, y }));
+  const scatter = new Query('scatter', () => (look.scattered ? { columns: [x, y], limit: POINTS } : null));
   const [xLabel, yLabel] = $derived([x, y].map((column) => axisTitle(session.analysis, column)));
 
   function table(): CsvTable {
@@ -45,18 +46,18 @@
 
 <Figure
   title="{y} against {x}"
-  note={scattered
+  note={look.scattered
     ? `Up to ${POINTS.toLocaleString('en')} training events of each class, unweighted`
     : 'Training events'}
-  bind:log={() => (scattered ? undefined : log), (chosen) => (log = chosen ?? false)}
+  bind:log={() => (look.scattered ? undefined : look.log), (chosen) => (look.log = chosen ?? false)}
   grow={!height}
   {table}
 >
   {#snippet controls()}
     {@render more?.()}
-    <Tabs segmented label="Plot" options={MODES} bind:value={scattered} />
+    <Tabs segmented label="Plot" options={MODES} bind:value={look.scattered} />
   {/snippet}
-  {#if scattered}
+  {#if look.scattered}
     <Refreshing query={scatter}>
       {#snippet children(points)}
         <ScatterPlot
@@ -69,7 +70,13 @@
     </Refreshing>
   {:else}
     <Refreshing query={density}>
-      {#snippet children(cells)}<DensityPlot density={cells} {xLabel} {yLabel} {log} {height} />{/snippet}
+      {#snippet children(cells)}<DensityPlot
+          density={cells}
+          {xLabel}
+          {yLabel}
+          log={look.log}
+          {height}
+        />{/snippet}
     </Refreshing>
   {/if}
 </Figure>
