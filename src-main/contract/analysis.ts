@@ -50,6 +50,16 @@ const leftOutSchema = z.object({
 });
 export type LeftOut = z.infer<typeof leftOutSchema>;
 
+const guessSchema = z.object({
+  text: z.string(),
+  /** The first five are about samples, and `sentinel` and `column` about columns. The others take no names. */
+  topic: z.enum(['trees', 'role', 'use', 'weight', 'scale', 'sentinel', 'column', 'label', 'features']),
+  names,
+  /** What the analysis said on that when the guess was made. */
+  state: z.string(),
+});
+export type Guess = z.infer<typeof guessSchema>;
+
 /** Everything that the user has decided. A click or a flag edits it, and nothing else decides a result. */
 export const analysisSchema = z.object({
   samples: z.array(sampleSchema).default([]),
@@ -84,6 +94,8 @@ export const analysisSchema = z.object({
   /** Where the user pinned nodes of the correlation network. */
   networkPins: z.array(z.object({ feature: z.string(), x: z.number(), y: z.number() })).default([]),
   evaluation: evaluationSchema.prefault({}),
+  /** What was decided unasked, until the user has confirmed it. No result depends on it. */
+  guesses: z.array(guessSchema).default([]),
 });
 export type Analysis = z.infer<typeof analysisSchema>;
 
@@ -109,6 +121,6 @@ export function chosenFeatures({ features, chosen }: Analysis): string[] {
 
 /** The part of an analysis that decides its events, their split and their features. */
 export function eventsPart(analysis: Analysis): Partial<Analysis> {
-  const others = ['seed', 'learner', 'settings', 'selectorSettings', 'networkPins', 'evaluation'];
+  const others = ['seed', 'learner', 'settings', 'selectorSettings', 'networkPins', 'evaluation', 'guesses'];
   return Object.fromEntries(Object.entries(analysis).filter(([key]) => !others.includes(key)));
 }

@@ -6,7 +6,7 @@ import { columnsOf } from '../../expressions/names.ts';
 import { namedColumns } from '../recipe-sql.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { guessFeatures } from '../guesses/features.ts';
-import { completeLabel, describeLabel, guessLabel, type Label } from '../guesses/label.ts';
+import { completeLabel, guessLabel, type Label, sayLabel } from '../guesses/label.ts';
 import { adoptNewColumns, columnNames } from '../guesses/open.ts';
 
 /** An analysis without events. How models are trained and judged is kept. */
@@ -51,8 +51,10 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
   forgetLostColumns(draft, earlier);
   if (changed?.role === 'labelled' && !draft.analysis.label) {
     const label = await guessLabel(draft, [changed.name], false);
-    if (label)
-      draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label }, describeLabel(label));
+    if (label) {
+      draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });
+      sayLabel(draft, label);
+    }
   }
   if (columnNames(draft).every((column) => earlier.has(column))) await guessFeatures(draft, []);
   else await adoptNewColumns(draft, earlier);

@@ -22,12 +22,13 @@ export function guessWeights(draft: Draft, names: readonly string[]): void {
     if (column === undefined) continue;
     const weight = quoteName(column);
     draft.setAside(column, 'is taken for the weight');
-    if (draft.analysis.weight === null) draft.edit({ weight }, `The weight is ${column}.`);
-    else
-      draft.editSamples(
-        (sample) => sample.name === name && { weight },
-        `The weight of ${name} is ${column}.`,
-      );
+    if (draft.analysis.weight === null) {
+      draft.edit({ weight });
+      draft.say(`The weight is ${column}.`, 'column', [column]);
+    } else {
+      draft.editSamples((sample) => sample.name === name && { weight });
+      draft.say(`The weight of ${name} is ${column}.`, 'weight', [name]);
+    }
   }
 }
 
@@ -75,6 +76,7 @@ export async function guessEventId(draft: Draft, fresh: readonly string[]): Prom
     if (!named.includes(column) && !(await isUnnamedId(draft, column))) continue;
     if (!(await tellsEventsApart(draft, column))) continue;
     draft.setAside(column, 'is taken for the event ID');
-    return draft.edit({ eventId: [column] }, `The event ID is ${column}.`);
+    draft.edit({ eventId: [column] });
+    return draft.say(`The event ID is ${column}.`, 'column', [column]);
   }
 }

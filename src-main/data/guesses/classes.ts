@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import type { Sample } from '../../contract/analysis.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Draft } from './draft.ts';
-import { describeLabel, guessLabel } from './label.ts';
+import { guessLabel, sayLabel } from './label.ts';
 import { type ClassHint, classHint, isCommonplace, processOf, useHint } from './names.ts';
 import { fileStem } from './samples.ts';
 
@@ -52,7 +52,10 @@ export async function guessClasses(draft: Draft, names: readonly string[], neede
   const unnamed = open.filter((sample) => !namesTell || !hintOf(sample)).map(({ name }) => name);
   if (!draft.analysis.label) {
     const label = await guessLabel(draft, unnamed, !needed);
-    if (label) draft.edit({ label }, describeLabel(label));
+    if (label) {
+      draft.edit({ label });
+      sayLabel(draft, label);
+    }
   }
   const { label } = draft.analysis;
   if (label) {
@@ -72,7 +75,7 @@ export async function guessClasses(draft: Draft, names: readonly string[], neede
   if (draft.analysis.samples.every(({ role }) => role === 'data')) return;
   for (const [role, word] of Object.entries(ROLE_WORDS)) {
     const given = [...roles.keys()].filter((name) => roles.get(name) === role);
-    if (given.length > 0) draft.guesses.push(`${word}: ${listed(given)}.`);
+    if (given.length > 0) draft.say(`${word}: ${listed(given)}.`, 'role', given);
   }
 }
 
@@ -85,8 +88,6 @@ export function guessUses(draft: Draft): void {
   const named = classed.filter((sample) => sample.use === 'split' && useOf(sample));
   if (named.length === 0 || rolesFor('train') !== rolesFor('test')) return;
   const tests = classed.filter((sample) => useOf(sample) === 'test').map(({ name }) => name);
-  draft.editSamples(
-    (sample) => named.includes(sample) && { use: useOf(sample) ?? 'split' },
-    `The test sample is ${listed(tests)}.`,
-  );
+  draft.editSamples((sample) => named.includes(sample) && { use: useOf(sample) ?? 'split' });
+  draft.say(`The test sample is ${listed(tests)}.`, 'use', tests);
 }

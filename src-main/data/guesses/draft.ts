@@ -1,12 +1,13 @@
-import type { Analysis, Sample } from '../../contract/analysis.ts';
+import type { Analysis, Guess, Sample } from '../../contract/analysis.ts';
 import type { Edit } from '../../contract/data/edits.ts';
+import { standingGuesses, stateOf } from '../../contract/guesses.ts';
 import type { Events } from '../events/events.ts';
 import { isNumber } from '../events/schema.ts';
 
 /** An analysis being filled in, with a sentence for each guess made on the way. */
 export class Draft {
   events: Events;
-  readonly guesses: string[] = [];
+  readonly guesses: Omit<Guess, 'state'>[] = [];
   /** Columns whose role the user has given. No guess gives them another. */
   readonly reserved = new Set<string>();
 
@@ -18,16 +19,29 @@ export class Draft {
     return this.events.analysis;
   }
 
-  edit(edit: Edit, guess?: string): void {
-    this.events = this.events.edited(edit);
-    if (guess) this.guesses.push(guess);
+  /** The analysis with the new guesses, after those of the earlier ones that still hold. */
+  get finished(): Analysis {
+    const { analysis } = this;
+    const made = this.guesses.map((guess) => ({ ...guess, state: stateOf(analysis, guess) }));
+    const earlier = standingGuesses(analysis).filter(({ text }) =>
+      made.every((guess) => guess.text !== text),
+    );
+    return { ...analysis, guesses: [...earlier, ...made] };
   }
 
-  editSamples(change: (sample: Sample, index: number) => Partial<Sample> | false, guess?: string): void {
-    this.edit(
-      { samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })) },
-      guess,
-    );
+  edit(edit: Edit): void {
+    this.events = this.events.edited(edit);
+  }
+
+  editSamples(change: (sample: Sample, index: number) => Partial<Sample> | false): void {
+    this.edit({
+      samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })),
+    });
+  }
+
+  /** Tells the user of a guess, for as long as the topic stays as this draft leaves it for those samples or columns. */
+  say(text: string, topic: Guess['topic'], names: readonly string[] = []): void {
+    this.guesses.push({ text, topic, names: [...names] });
   }
 
   /** Decodes every column of numbers in one pass over the files, where the guesses would make several. */

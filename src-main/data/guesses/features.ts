@@ -25,10 +25,8 @@ export async function guessSentinels(draft: Draft, columns: readonly string[]): 
   for (let round = 0; round < MOST_SENTINELS && names.length > 0; round++) {
     const sentinels = findSentinels(await profilesOf(draft.events, names));
     for (const [value, found] of sentinels) {
-      draft.edit(
-        { sentinels: withSentinel(draft.analysis.sentinels, value, found) },
-        `${value} is missing in ${listed(found)}.`,
-      );
+      draft.edit({ sentinels: withSentinel(draft.analysis.sentinels, value, found) });
+      draft.say(`${value} is missing in ${listed(found)}.`, 'sentinel', found);
     }
     names = [...new Set([...sentinels.values()].flat())];
   }
@@ -71,8 +69,7 @@ export async function guessFeatures(draft: Draft, offered: readonly string[]): P
   const before = new Set(leftOut.map(({ column }) => column));
   const news = out.filter(({ column }) => !before.has(column));
   for (const [reason, same] of groups(news, (entry) => entry.reason)) {
-    draft.guesses.push(
-      `Left out ${listed(same.map(({ column }) => column))}: ${same.length > 1 ? 'each' : 'it'} ${reason}.`,
-    );
+    const names = same.map(({ column }) => column);
+    draft.say(`Left out ${listed(names)}: ${same.length > 1 ? 'each' : 'it'} ${reason}.`, 'column', names);
   }
 }

@@ -57,8 +57,8 @@ function sourcesOf({ sources, analysis }: Events, samples: readonly string[]): E
   return sources.filter(({ sample }) => samples.includes(analysis.samples[sample].name));
 }
 
-export function describeLabel({ column, signal, background }: Label): string {
-  return `Signal has ${column} = ${listed(signal)}, and background ${listed(background)}.`;
+export function sayLabel(draft: Draft, { column, signal, background }: Label): void {
+  draft.say(`Signal has ${column} = ${listed(signal)}, and background ${listed(background)}.`, 'label');
 }
 
 /** A column named like a label that has two values. With `complete`, every entry must have one of them. */
@@ -124,12 +124,12 @@ export async function completeLabel(
       signal: ofSignal ?? others(ofBackground ?? []),
       background: ofBackground ?? others(ofSignal ?? []),
     };
-    if (!signal || !background) draft.guesses.push(describeLabel(label));
+    if (!signal || !background) sayLabel(draft, label);
     return { label, problem: null };
   }
   const classes = guessClasses(values);
   const label = { column, ...(classes ?? { signal: values.slice(1, 2), background: values.slice(0, 1) }) };
-  if (values.length > 1) draft.guesses.push(describeLabel(label));
+  if (values.length > 1) sayLabel(draft, label);
   if (classes) return { label, problem: null };
   return {
     label,

@@ -21,8 +21,9 @@ export async function adoptNewColumns(draft: Draft, earlier: ReadonlySet<string>
   const isRecord = isEventRecord(draft);
   const fresh = columnNames(draft).filter((name) => !earlier.has(name));
   if (isRecord && fresh.length > 0) {
-    draft.guesses.push(
+    draft.say(
       `There are ${counted(columns.length, 'column')}, so none is read until it is used. Choose the features.`,
+      'features',
     );
   }
   const offered = isRecord ? [] : usableColumns(draft, fresh);

@@ -148,9 +148,9 @@ async function setFeatures(draft: Draft, request: DataRequest, named: string[]):
   const texts = unused
     .filter(({ name, type, list }) => type === 'text' && !list && name !== draft.analysis.label?.column)
     .map(({ name }) => name);
-  if (texts.length > 0) draft.guesses.push(`Text is no feature: ${listed(texts)}.`);
+  if (texts.length > 0) draft.say(`Text is no feature: ${listed(texts)}.`, 'column', texts);
   if (lists.length > 0)
-    draft.guesses.push(`Lists are features only through --define or --objects: ${listed(lists)}.`);
+    draft.say(`Lists are features only through --define or --objects: ${listed(lists)}.`, 'column', lists);
 }
 
 /** Builds the analysis with the same guesses as `openFiles`, each of which the request may override. */
@@ -199,7 +199,11 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     .filter((_, index) => weights[index] === null)
     .map(({ name }) => name);
   if (draft.analysis.weight !== null && unweighted.length > 0)
-    draft.guesses.push(`Events of ${listed(unweighted)} have weight 1, as there is no such column.`);
+    draft.say(
+      `Events of ${listed(unweighted)} have weight 1, as there is no such column.`,
+      'weight',
+      unweighted,
+    );
   if (guess) await guessEventId(draft, names);
   await setFeatures(draft, request, named);
   if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });

@@ -63,20 +63,8 @@ function commonName(tables: StoredTable[]): string {
 }
 
 /** One argument is one sample, unless the names of its trees or files tell classes or uses apart. */
-function samplesOf(
-  draft: Draft,
-  argument: string,
-  found: StoredTable[],
-  group: FileGroup,
-): [string, StoredTable[]][] {
-  const files = tablesByFile(found, group);
-  const chosen = files.map((file) => file.chosen);
-  const treesOf = (tables: StoredTable[]): string => listed(tables.map(({ info }) => String(info.tree)));
-  if (chosen[0].length < files[0].all.length) {
-    draft.guesses.push(
-      `Reading ${treesOf(chosen[0])} of ${basename(argument)}, which holds ${treesOf(files[0].all)}.`,
-    );
-  }
+function samplesOf(argument: string, found: StoredTable[], group: FileGroup): [string, StoredTable[]][] {
+  const chosen = tablesByFile(found, group).map((file) => file.chosen);
   const tables = chosen.flat();
   const byTree = groups(tables, ({ info }) => info.tree);
   const namedByTree = (tree: string | null): tree is string =>
@@ -98,6 +86,28 @@ function freeName(wanted: string, { path, tree }: Location, samples: Sample[]): 
   return [...names, ...numbered].find((name) => name !== '' && !taken.has(name)) as string;
 }
 
+/** Names the trees that the new samples take, for each argument whose files hold others too. */
+function sayTrees(draft: Draft, added: string[], paths: string[], found: StoredTable[][]): void {
+  const treesOf = (locations: Location[]): string[] => [
+    ...new Set(locations.map(({ tree }) => String(tree))),
+  ];
+  for (const [index, tables] of found.entries()) {
+    const files = new Set(tables.map(({ location }) => location.path));
+    const isHere = ({ path }: Location): boolean => files.has(path);
+    const samples = draft.analysis.samples.filter(
+      ({ name, sources }) => added.includes(name) && sources.some(isHere),
+    );
+    const read = treesOf(samples.flatMap(({ sources }) => sources.filter(isHere)));
+    const held = treesOf(tables.map(({ location }) => location));
+    if (read.length === 0 || read.length >= held.length) continue;
+    draft.say(
+      `Reading ${listed(read)} of ${basename(paths[index])}, which holds ${listed(held)}.`,
+      'trees',
+      samples.map(({ name }) => name),
+    );
+  }
+}
+
 /** Opens the files and adds them as samples, unlabelled unless a role is given. Returns their names. */
 export async function addSamples(draft: Draft, group: FileGroup): Promise<string[]> {
   const { store, work } = draft.events;
@@ -107,7 +117,7 @@ export async function addSamples(draft: Draft, group: FileGroup): Promise<string
   const samples = [...draft.analysis.samples];
   let { nextSourceNumber } = draft.analysis;
   const added: string[] = [];
-  for (const [wanted, tables] of found.flatMap((all, index) => samplesOf(draft, paths[index], all, group))) {
+  for (const [wanted, tables] of found.flatMap((all, index) => samplesOf(paths[index], all, group))) {
     const alike = samples.filter(
       (sample) => (group.role ?? sample.role) === sample.role && (group.use ?? sample.use) === sample.use,
     );
@@ -116,7 +126,14 @@ export async function addSamples(draft: Draft, group: FileGroup): Promise<string
       .map(({ location }) => location)
       .filter(({ path, tree }) => !open.has(`${path}:${tree}`));
     if (locations.length === 0) {
-      draft.guesses.push(`${wanted} is open already, and is not added twice.`);
+      const holders = alike.filter(({ sources }) =>
+        sources.some(({ path }) => path === tables[0].location.path),
+      );
+      draft.say(
+        `${wanted} is open already, and is not added twice.`,
+        'trees',
+        holders.map(({ name }) => name),
+      );
       continue;
     }
     const name = freeName(wanted, locations[0], samples);
@@ -125,6 +142,7 @@ export async function addSamples(draft: Draft, group: FileGroup): Promise<string
     added.push(name);
   }
   draft.edit({ samples, nextSourceNumber });
+  sayTrees(draft, added, paths, found);
   requireRoom(sum(draft.events.sources, ({ table }) => table.info.entries));
   return added;
 }
@@ -142,8 +160,10 @@ export function alignSpellings(draft: Draft, earlier: ReadonlySet<string>): void
   });
   if (renames.length === 0) return;
   const pairs = renames.map(({ from, to }) => `${from} as ${to}`);
-  draft.edit(
-    { renames: [...draft.analysis.renames, ...renames] },
+  draft.edit({ renames: [...draft.analysis.renames, ...renames] });
+  draft.say(
     `Reading ${listed(pairs, 3)}, as the other files spell it.`,
+    'column',
+    renames.map(({ from }) => from),
   );
 }

@@ -155,8 +155,8 @@ export class DataService {
         this.read(analysis, job, async (events) => {
           const draft = new Draft(events);
           await change(draft, job);
-          ({ guesses } = draft);
-          return parseInput(analysisSchema, draft.analysis);
+          guesses = draft.guesses.map(({ text }) => text);
+          return parseInput(analysisSchema, draft.finished);
         }),
       ),
     );

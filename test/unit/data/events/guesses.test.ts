@@ -102,6 +102,7 @@ test('files opened one by one give what they give together, and a column that on
   const second = csv(200, () => ({ z: poisson(), x: normal(), weight: random() }), 'beta.csv');
   const summary = () => ({
     ...analysis(),
+    guesses: undefined,
     features: analysis().features.toSorted(),
     leftOut: analysis()
       .leftOut.map(({ column }) => column)
