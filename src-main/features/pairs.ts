@@ -4,6 +4,7 @@ import type { PairScreen } from '../contract/runs/features/ranking.ts';
 import { type Interaction, type PairEvents, screenTrio } from '../kernels/pairs.ts';
 import { scaledWeights } from '../kernels/strata.ts';
 import type { TrainingSet } from '../learners/learner.ts';
+import { oneRowPerEvent } from '../learners/training-set.ts';
 import { gather } from '../kernels/gather.ts';
 import { classWeights, effectiveCounts } from '../metrics/scored.ts';
 import { filterRows, joined, thinRows } from '../numerics/rows.ts';
@@ -54,7 +55,8 @@ function packTrios(given: TrainingSet, report: Report<never>): PairEvents {
 const synergy = ({ together, alone }: Interaction): number => together - alone[0] - alone[1];
 
 /** The pairs that gain significantly from each other, and tell at least twice as much together as apart. */
-export function screenPairs(training: TrainingSet, report: Report<never>): PairScreen {
+export function screenPairs(given: TrainingSet, report: Report<never>): PairScreen {
+  const training = oneRowPerEvent(given);
   const { columns, labels } = training.frame;
   const fewer = Math.min(...effectiveCounts({ labels, weights: training.weights }, training.rows));
   requirePairable(training.frame);

@@ -10,6 +10,7 @@ import { resolveSettings } from '../contract/settings.ts';
 import { bootstrapScores, probeScores } from '../kernels/ranking.ts';
 import { threadCount } from '../kernels/threads.ts';
 import type { TrainingSet } from '../learners/learner.ts';
+import { oneRowPerEvent } from '../learners/training-set.ts';
 import { effectiveCounts } from '../metrics/scored.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { spreadOf } from '../validation/cross-validate.ts';
@@ -43,10 +44,11 @@ function summarise(name: string, resamples: Float32Array, probes: number[]): Ran
 
 /** Scores each feature over bootstrap resamples, and shuffled copies of it in the same way. */
 export function rankFeatures(
-  training: TrainingSet,
+  given: TrainingSet,
   options: RankingOptions,
   { seed, report }: JobContext,
 ): Ranking {
+  const training = oneRowPerEvent(given);
   const { measure, bootstraps, probes } = options;
   const names = training.frame.columns.map(({ name }) => name);
   const events = eventsOf(training);

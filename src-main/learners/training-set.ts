@@ -1,4 +1,5 @@
 // Ways to take part of a training set, and to lay it out for a kernel.
+import { group } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Frame } from '../frames/frame.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
@@ -6,7 +7,7 @@ import type { Columns } from '../kernels/matrix.ts';
 import { argsort } from '../kernels/sort.ts';
 import { classCounts, classSums, classWeights, hasBothClasses } from '../metrics/scored.ts';
 import { type Fold, splitFolds } from '../frames/folds.ts';
-import { deriveSeed } from '../numerics/random.ts';
+import { deriveSeed, mixHash } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
 import { rescaled } from './balance.ts';
 import type { TrainingSet } from './learner.ts';
@@ -66,6 +67,37 @@ export function subsample(training: TrainingSet, most: number, seed: number): Tr
   if (drawn === rows) return training;
   if (hasBothClasses({ labels: frame.labels, weights }, drawn)) return restrictedTo(training, drawn);
   throw new InputError(`Negative weights outweigh the positive ones in a sample of ${most} training events.`);
+}
+
+/** Fewer repeated keys than this share are chance collisions, or too few to matter. */
+const MIN_REPEATED = 0.01;
+
+/**
+ * One row, drawn at random, stands for all that an event has in one class of one sample. An event's rows are alike, so a
+ * test that took them for independent would see structure in noise.
+ */
+export function oneRowPerEvent(training: TrainingSet): TrainingSet {
+  const { frame, rows } = training;
+  const byKey = gather(rows, shuffledPositions(gather(frame.keys, rows), 0));
+  const keys = gather(frame.keys, byKey);
+  const counts = new Uint32Array(frame.rowCount).fill(1);
+  let repeated = 0;
+  for (let start = 0, end = 1; start < keys.length; start = end++) {
+    while (end < keys.length && keys[end] === keys[start]) end++;
+    if (end === start + 1) continue;
+    const strata = group(byKey.subarray(start, end), (row) => 2 * frame.samples[row] + frame.labels[row]);
+    for (const own of strata.values()) {
+      for (const row of own) counts[row] = 0;
+      counts[own[mixHash(keys[start], own.length) % own.length]] = own.length;
+      repeated += own.length - 1;
+    }
+  }
+  if (repeated < MIN_REPEATED * rows.length) return training;
+  const weights = training.weights.map((weight, row) => weight * counts[row]);
+  const drawn = filterRows(rows, (row) => counts[row] > 0);
+  return hasBothClasses({ labels: frame.labels, weights }, drawn)
+    ? restrictedTo({ frame, rows, weights }, drawn)
+    : training;
 }
 
 /** For a learner that cannot use the sign. The note is for its result. */

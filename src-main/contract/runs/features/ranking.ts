@@ -82,7 +82,7 @@ export function beatsProbes(feature: RankedFeature, sigmas: number): boolean {
 }
 
 export const rank = runKind<Ranking>()({
-  version: 1,
+  version: 2,
   title: 'Ranking',
   lane: 'short',
   options: z.object({}),
@@ -108,7 +108,7 @@ export interface PairScreen {
 }
 
 export const screenPairs = runKind<PairScreen>()({
-  version: 1,
+  version: 2,
   title: 'Screening pairs',
   options: z.object({}),
   request: ({ features }) => ({ input: {}, parts: ['train'], columns: features }),

@@ -81,7 +81,7 @@ export interface Selection {
 
 /** Each live point is the whole plot so far. */
 export const select = runKind<Selection, SelectorPlot>()({
-  version: 2,
+  version: 3,
   title: 'Selecting features',
   options: z.object({ selector: z.string() }),
   request: (analysis, { selector }) => {
