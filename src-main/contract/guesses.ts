@@ -29,7 +29,8 @@ const TOPICS: Record<Guess['topic'], Reader> = {
     const roleOf = columnRoles(analysis);
     const newNames = new Map(analysis.renames.map(({ from, to }) => [from, to]));
     const reasons = new Map(analysis.leftOut.map(({ column, reason }) => [column, reason]));
-    return (name) => [roleOf(name), newNames.get(name) ?? name, reasons.get(name)];
+    const features = new Set(analysis.features);
+    return (name) => [roleOf(name), features.has(name), newNames.get(name) ?? name, reasons.get(name)];
   },
   features:
     ({ features }) =>

@@ -3,7 +3,6 @@ import type { Desktop } from '../../src-main/contract/bridge.ts';
 import { fileName } from '../theme/format.ts';
 import { call, upload } from './client.ts';
 import { navigation } from './navigation.svelte.ts';
-import { names, remembered } from './remembered.svelte.ts';
 
 /** Absent in a browser. */
 export const { desktop } = window as { desktop?: Desktop };
@@ -16,11 +15,6 @@ export interface FileRequest {
 
 /** What the browser's stand-in for the system's dialog is asking. */
 export const chooser = $state<{ request: FileRequest | null }>({ request: null });
-
-export const files = remembered('files', {
-  /** What the engine guessed when files were last opened, one sentence each. */
-  guesses: names,
-});
 
 function ask(saveAs: string | null): Promise<string[]> {
   return new Promise((resolve) => {
@@ -52,9 +46,9 @@ export function droppedPaths(dropped: FileList): Promise<string[]> {
   return Promise.all([...dropped].map((file) => desktop?.pathOf(file) || upload(file)));
 }
 
-async function showOpened(opening: Promise<{ guesses: string[] }>): Promise<void> {
+async function showOpened(opening: Promise<unknown>): Promise<void> {
   const { step } = navigation;
-  files.guesses = (await opening).guesses;
+  await opening;
   // A user who has already moved on is not pulled back.
   if (navigation.step === step) navigation.step = 'data';
 }

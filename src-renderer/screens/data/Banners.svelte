@@ -11,10 +11,10 @@
   import Info from '@lucide/svelte/icons/info';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
+  import { standingGuesses } from '../../../src-main/contract/guesses.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import { dataFindings } from '../../session/data.ts';
-  import { files } from '../../session/files.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { allColumns } from './columns.ts';
   import { hasClasses, swapClasses } from './edits.ts';
@@ -27,7 +27,8 @@
       session.analysis.samples.every(({ role }) => role !== wanted && role !== 'labelled'),
     ),
   );
-  const guessing = $derived(!lacking && files.guesses.length > 0);
+  const guesses = $derived(standingGuesses(session.analysis));
+  const guessing = $derived(!lacking && guesses.length > 0);
   // The guesses already say what was dealt with.
   const first = $derived(unseen.find(({ handled }) => !handled) ?? (guessing ? undefined : unseen.at(0)));
   // Whoever has written a formula has found the way.
@@ -36,12 +37,12 @@
   );
   const markSeen = (): unknown => (closed.findings = findings.map(({ message }) => message));
 
-  function confirm(): void {
-    files.guesses = [];
+  function confirm(): Promise<void> {
     closed.findings = [
       ...closed.findings,
       ...findings.filter(({ handled }) => handled).map(({ message }) => message),
     ];
+    return session.edit({ guesses: [] });
   }
 
   $effect(() => {
@@ -64,8 +65,10 @@
   <div class="banner row" role="status" aria-label="Guesses">
     <Info size={14} />
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (the arrow keys scroll it) -->
-    <p class="guesses grow" tabindex="0">{files.guesses.join(' ')}</p>
-    <Button small icon={ArrowLeftRight} onclick={swapClasses}>Swap classes</Button>
+    <p class="guesses grow" tabindex="0">{guesses.map(({ text }) => text).join(' ')}</p>
+    {#if guesses.some(({ topic }) => topic === 'role' || topic === 'label')}
+      <Button small icon={ArrowLeftRight} onclick={swapClasses}>Swap classes</Button>
+    {/if}
     <Button small onclick={confirm}>Looks right</Button>
   </div>
 {/if}

@@ -1,9 +1,7 @@
 import type { Analysis, Sample } from '../../../src-main/contract/analysis.ts';
 import type { Edit } from '../../../src-main/contract/data/edits.ts';
-import type { Guessed } from '../../../src-main/contract/data/calls.ts';
 import type { Option } from '../../controls/types.ts';
 import { call } from '../../session/client.ts';
-import { files } from '../../session/files.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 import { view } from './view.svelte.ts';
 
@@ -20,14 +18,9 @@ export const SAMPLE_USES: Option<Sample['use']>[] = [
   { value: 'test', label: 'Test only' },
 ];
 
-/** An edit outdates the earlier guesses, and may bring its own. */
-export async function showingGuesses(edit: Promise<Guessed>): Promise<void> {
-  files.guesses = (await edit).guesses;
-}
-
 export async function changeSample(sample: Sample, change: Partial<Sample>): Promise<void> {
   if (change.role === 'labelled' && !session.analysis.label) view.labelling = { sample: sample.name };
-  else await showingGuesses(call('changeSample', { name: sample.name, sample: { ...sample, ...change } }));
+  else await call('changeSample', { name: sample.name, sample: { ...sample, ...change } });
 }
 
 /** The target keeps its name and settings, and takes the files of the others. */
@@ -54,9 +47,6 @@ function swapped({ samples, label }: Analysis): Edit {
   };
 }
 
-export async function swapClasses(): Promise<void> {
-  await session.edit(swapped);
-  files.guesses = [];
-}
+export const swapClasses = (): Promise<void> => session.edit(swapped);
 
 export const hasClasses = (): boolean => session.analysis.samples.some(({ role }) => role !== 'data');

@@ -8,7 +8,6 @@ import { call, type CallInput } from '../../../session/client.ts';
 import { session } from '../../../session/session.svelte.ts';
 import { capitalised } from '../../../theme/format.ts';
 import { namesOf } from '../columns.ts';
-import { showingGuesses } from '../edits.ts';
 import { view } from '../view.svelte.ts';
 
 export const ROLE_NAMES: Record<ColumnRole, string> = {
@@ -40,8 +39,7 @@ export async function makeFeatures(
   notices.say(`Made features from ${columns.length === 1 ? columns[0] : counted(columns.length, 'list')}.`);
 }
 
-export const setObjects = (column: string | null): Promise<void> =>
-  showingGuesses(call('setObjects', { column }));
+export const setObjects = (column: string | null): Promise<unknown> => call('setObjects', { column });
 
 export function listActions({ name, type }: ColumnOverview): MenuItem[] {
   const disabled = type === 'text';

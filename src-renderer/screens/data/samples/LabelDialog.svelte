@@ -15,7 +15,7 @@
   import { formatCount } from '../../../theme/format.ts';
   import ColumnPicker from '../ColumnPicker.svelte';
   import { allColumns, freeName, namesOf } from '../columns.ts';
-  import { changeSample, showingGuesses } from '../edits.ts';
+  import { changeSample } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
 
   type Class = 'signal' | 'background' | 'neither';
@@ -75,9 +75,7 @@
 
   async function save(): Promise<void> {
     if (column === null) return;
-    await showingGuesses(
-      call('setLabel', { column, signal: classes.signal, background: classes.background }),
-    );
+    await call('setLabel', { column, signal: classes.signal, background: classes.background });
     const waiting = session.analysis.samples.find(({ name, role }) => name === sample && role !== 'labelled');
     if (waiting) await changeSample(waiting, { role: 'labelled' });
     onclose();

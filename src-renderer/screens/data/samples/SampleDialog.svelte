@@ -12,7 +12,7 @@
   import { call } from '../../../session/client.ts';
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { changeSample, mergeSamples, SAMPLE_ROLES, SAMPLE_USES, showingGuesses } from '../edits.ts';
+  import { changeSample, mergeSamples, SAMPLE_ROLES, SAMPLE_USES } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
   import Scale from './Scale.svelte';
   import Sources from './Sources.svelte';
@@ -30,8 +30,7 @@
     return change({ name: text.trim() });
   }
 
-  const remove = (): Promise<void> =>
-    showingGuesses(call('changeSample', { name: sample.name, sample: null })).then(onclose);
+  const remove = (): Promise<void> => call('changeSample', { name: sample.name, sample: null }).then(onclose);
 </script>
 
 <Dialog title="Sample {sample.name}" {onclose}>
