@@ -14,6 +14,11 @@ export function givenSettings({ selectorSettings }: Analysis, selector: string):
   return Object.hasOwn(selectorSettings, selector) ? selectorSettings[selector] : {};
 }
 
+export function candidatesOf({ features }: Analysis, without: readonly string[] = []): string[] {
+  const excluded = new Set(without);
+  return features.filter((name) => !excluded.has(name));
+}
+
 export type Verdict = 'confirmed' | 'tentative' | 'rejected';
 
 /** The least, the three quartiles and the greatest. */
@@ -83,10 +88,18 @@ export interface Selection {
 export const select = runKind<Selection, SelectorPlot>()({
   version: 3,
   title: 'Selecting features',
-  options: z.object({ selector: z.string() }),
-  request: (analysis, { selector }) => {
+  options: z.object({
+    selector: z.string(),
+    /** Features that take no part, such as those that the user has unticked. */
+    without: z.array(z.string()).optional(),
+  }),
+  request: (analysis, { selector, without }) => {
     const settings = givenSettings(analysis, selector);
     const model: LearnerChoice = learnerChoice(analysis, String(settings.model ?? QUICK_LEARNER));
-    return { input: { selector, settings, model }, parts: ['train'], columns: analysis.features };
+    return {
+      input: { selector, settings, model },
+      parts: ['train'],
+      columns: candidatesOf(analysis, without),
+    };
   },
 });
