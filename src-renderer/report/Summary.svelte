@@ -17,7 +17,7 @@
   const { spectators, samples } = report.state.analysis;
   const cuts = bySignal.map(({ name, score }) => (bySignal.length > 1 ? `${score} for ${name}` : score));
 
-  const outOfFold = isOutOfFold(model.result);
+  const outOfFold = $derived(isOutOfFold(model.result));
 
   const aucOf = ({ auc, aucError }: Performance): string => formatEstimate(auc, aucError);
 </script>
