@@ -56,6 +56,11 @@ export default {
       { path: '^src-renderer/' },
       { path: '^src-main/(?!contract/)' },
     ),
+    forbid(
+      'results-without-their-freshness',
+      { pathNot: '^src-renderer/session/' },
+      { path: '^src-renderer/session/results\\.svelte\\.ts$' },
+    ),
     forbid('main-imports-the-renderer', { path: '^src-main/' }, { path: '^src-renderer/' }),
     forbid(
       'node-in-the-window',

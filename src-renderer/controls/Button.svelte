@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { HTMLButtonAttributes } from 'svelte/elements';
   import { IN_REPORT } from '../theme/medium.ts';
+  import { withinStale } from './stale.ts';
   import type { Icon } from './types.ts';
 
   interface Props extends HTMLButtonAttributes {
@@ -11,6 +12,8 @@
     small?: boolean;
     /** Makes it a toggle. */
     pressed?: boolean;
+    /** It does not act on a result, and so works within a stale one. Quiet buttons are taken to be so. */
+    passive?: boolean;
   }
 
   const {
@@ -19,11 +22,14 @@
     label,
     small = false,
     pressed,
-    disabled,
+    passive = kind === 'quiet',
+    disabled: refused,
     onclick,
     children,
     ...rest
   }: Props = $props();
+  const isStale = withinStale();
+  const disabled = $derived(refused || (!passive && isStale()));
   let working = $state(false);
 
   async function click(event: Parameters<NonNullable<Props['onclick']>>[0]): Promise<void> {

@@ -16,7 +16,7 @@
 
 <div class="row">
   <span class="grow">{message}</span>
-  <Button small onclick={() => onrerun()}>{action}</Button>
+  <Button small passive onclick={() => onrerun()}>{action}</Button>
 </div>
 
 <style>

@@ -1,10 +1,12 @@
 <script lang="ts" generics="K extends RunName">
   import type { Snippet } from 'svelte';
-  import type { PointOf, ResultOf, RunName } from '../../src-main/contract/runs/index.ts';
+  import type { PointOf, ResultOf, Run, RunName } from '../../src-main/contract/runs/index.ts';
   import Button from '../controls/Button.svelte';
   import EmptyState from '../controls/EmptyState.svelte';
   import InlineError from '../controls/InlineError.svelte';
   import JobProgress from './JobProgress.svelte';
+  import ResultFrame from './ResultFrame.svelte';
+  import { storedResult } from './results.svelte.ts';
   import type { Task } from './runs.svelte.ts';
   import StaleNote from './StaleNote.svelte';
 
@@ -18,18 +20,22 @@
     resume?: string;
     /** Shown in place of the result while points arrive, and after a cancel. */
     live?: Snippet<[PointOf<K>[]]>;
-    children: Snippet<[ResultOf<K>]>;
+    /** The result and its run. They may be stale, and then the buttons among the children are disabled. */
+    children: Snippet<[ResultOf<K>, Run<K>]>;
   }
 
   const { task, title, hint, action = 'Run', resume, live, children }: Props = $props();
   const showsPoints = $derived(live && task.showsPoints);
-  const hasContent = $derived(showsPoints || task.result !== undefined);
+  const run = $derived(showsPoints ? task.run : task.shown);
+  const result = $derived(storedResult(task.shown));
   const error = $derived(task.running || task.failure?.cause === 'cancelled' ? null : task.failure?.message);
 </script>
 
 <div class="view stack">
-  <InlineError message={error}><Button small onclick={() => task.start()}>Try again</Button></InlineError>
-  {#if hasContent}
+  <InlineError message={error}>
+    <Button small passive onclick={() => task.start()}>Try again</Button>
+  </InlineError>
+  {#if run && (showsPoints || result !== undefined)}
     {#if task.job}
       <div class="progress"><JobProgress job={task.job} /></div>
     {:else if !task.running && !error && task.ready && (showsPoints ? task.failure : task.stale)}
@@ -39,20 +45,20 @@
         onrerun={() => task.start()}
       />
     {/if}
-    <div class={['view stack', { stale: task.stale && !showsPoints }]}>
+    <ResultFrame run={run.id} stale={task.stale && !showsPoints} gap={8}>
       {#if showsPoints}
         {@render live?.(task.points)}
       {:else}
-        {@render children(task.result as ResultOf<K>)}
+        {@render children(result as ResultOf<K>, run)}
       {/if}
-    </div>
-  {:else if task.running || task.shown}
+    </ResultFrame>
+  {:else if task.running || (task.shown && !error)}
     <div class="waiting">
       {#if task.job}<JobProgress job={task.job} />{/if}
     </div>
   {:else if !error}
     <EmptyState {title} {hint}>
-      <Button kind="primary" disabled={!task.ready} onclick={() => task.start()}>{action}</Button>
+      <Button kind="primary" passive disabled={!task.ready} onclick={() => task.start()}>{action}</Button>
     </EmptyState>
   {/if}
 </div>
@@ -62,6 +68,12 @@
     position: relative;
     flex: 1 1 auto;
     gap: 8px;
+    min-height: 0;
+  }
+
+  .view > :global([data-run]) {
+    position: relative;
+    flex-shrink: 1;
     min-height: 0;
   }
 

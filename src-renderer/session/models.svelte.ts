@@ -6,7 +6,8 @@ import { SERIES } from '../theme/colors.ts';
 import { capitalised } from '../theme/format.ts';
 import { lasting, Query } from './query.svelte.ts';
 import { nameOrNull, remembered } from './remembered.svelte.ts';
-import { resultOf, runsOf } from './runs.svelte.ts';
+import { storedResult } from './results.svelte.ts';
+import { runsOf } from './runs.svelte.ts';
 import { session } from './session.svelte.ts';
 
 /** The kinds of run that leave a model. */
@@ -63,7 +64,7 @@ function titled(runs: ModelRun[]): TrainedModel[] {
   const models: TrainedModel[] = [];
   const plainTitles: string[] = [];
   for (const run of runs) {
-    const result = resultOf(run);
+    const result = storedResult(run);
     if (!result) continue;
     const original = models.find(({ id }) => id === result.retrained?.from);
     const plain = 'name' in run.options ? run.options.name : learnerTitle(result.learner);
@@ -116,7 +117,11 @@ class Models {
     const shown = [this.focused?.id, ...others].slice(0, SERIES.length);
     return this.ranked
       .filter(({ id }) => shown.includes(id))
-      .map((model, index) => ({ ...model, color: SERIES[index] }));
+      .map((model, index) => ({
+        ...model,
+        title: model.run.stale && model.id !== this.focused?.id ? `${model.title} (stale)` : model.title,
+        color: SERIES[index],
+      }));
   });
 
   /** It may still be training. */

@@ -1,8 +1,6 @@
 import { untrack } from 'svelte';
-import { SvelteMap } from 'svelte/reactivity';
 import type { JobStatus } from '../../src-main/contract/api.ts';
 import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
-
 import {
   type OptionsOf,
   type PointOf,
@@ -11,30 +9,24 @@ import {
   runKinds,
   type RunName,
 } from '../../src-main/contract/runs/index.ts';
-import { call, editsSettled, fetchResult } from './client.ts';
+import { call, editsSettled } from './client.ts';
+import { loadFailure, loadResult, storedResult } from './results.svelte.ts';
 import { session } from './session.svelte.ts';
+import { UnseenFailure } from './unseen.ts';
 
-const cache = $derived.by(() => {
-  void session.epoch;
-  return emptyCache();
-});
+/** A finished run's result, unless it is stale. Only `TaskView` and `ModelView` show stale ones. */
+export const resultOf = <K extends RunName>(run: Run<K> | undefined): ResultOf<K> | undefined =>
+  run?.stale ? undefined : storedResult(run);
 
-function emptyCache(): { results: Map<string, unknown>; fetched: Set<string> } {
-  // `fetched` is not reactive, as it is written while deriving.
-  return { results: new SvelteMap(), fetched: new Set() };
+/** Whether its options name a stale run, such as the model that it studies. */
+export function buildsOnStale({ options }: { options: object }): boolean {
+  const named = Object.values(options).flat();
+  return session.runs.some(({ id, stale }) => stale && named.includes(id));
 }
 
-/** A finished run's result, which is fetched when it is first read. */
-export function resultOf<K extends RunName>(run: Run<K> | undefined): ResultOf<K> | undefined {
-  if (run?.state !== 'done') return undefined;
-  const { id } = run;
-  const { results, fetched } = cache;
-  if (!fetched.has(id)) {
-    fetched.add(id);
-    void fetchResult(run).then((result) => results.set(id, result));
-  }
-  return results.get(id) as ResultOf<K> | undefined;
-}
+/** For use within a `ModelView`: the result of a study that is as fresh as its model is. */
+export const studyOf = <K extends RunName>(run: Run<K> | undefined): ResultOf<K> | undefined =>
+  run && buildsOnStale(run) ? storedResult(run) : resultOf(run);
 
 /** Oldest first. */
 export const runsOf = <K extends RunName>(kind: K): Run<K>[] =>
@@ -49,7 +41,7 @@ export const jobOf = ({ id }: { id: string }): JobStatus | undefined =>
 export const startRun = <K extends RunName>(kind: K, options: OptionsOf<K>): Promise<Run<K>> =>
   call('startRun', { kind, options }) as Promise<Run<K>>;
 
-interface Habits<K extends RunName> {
+interface TaskOptions<K extends RunName> {
   /** Starts by itself whenever it has no fresh result. Such a `Task` is made while a component starts. */
   auto?: boolean;
   /** Which earlier runs may be shown, dimmed, until this one has a result. By default any of its kind. */
@@ -62,17 +54,18 @@ interface Habits<K extends RunName> {
 export class Task<K extends RunName> {
   readonly #options: () => OptionsOf<K> | null;
   readonly #ofModel: boolean;
-  readonly #standsIn: Habits<K>['standsIn'];
+  readonly #standsIn: TaskOptions<K>['standsIn'];
   /** The engine may answer with an earlier run whose options are spelt differently. */
   #started = $state.raw<{ key: string | null; id?: string; refusal?: Failure }>({ key: null });
   #starting = $state(false);
+  readonly #unseen = new UnseenFailure();
 
   readonly kind: K;
 
   constructor(
     kind: K,
     options: () => OptionsOf<K> | null,
-    { auto = false, ofModel = false, standsIn }: Habits<K> = {},
+    { auto = false, ofModel = false, standsIn }: TaskOptions<K> = {},
   ) {
     this.kind = kind;
     this.#options = options;
@@ -82,6 +75,10 @@ export class Task<K extends RunName> {
     $effect(() => {
       void [this.#key, session.analysis, session.epoch];
       untrack(() => (this.#current?.stale ?? true) && this.start());
+    });
+    $effect(() => {
+      if (this.#failure) void this.#unseen.report(this.#failure);
+      else if (this.#current?.state === 'done') this.#unseen.withdraw();
     });
   }
 
@@ -101,19 +98,26 @@ export class Task<K extends RunName> {
       this.#mine.at(-1),
   );
 
-  /** The run whose result is shown. */
+  /** The run whose result a `TaskView` shows. */
   readonly shown: Run<K> | undefined = $derived.by(() => {
     if (this.#current?.state === 'done') return this.#current;
     const others = runsOf(this.kind).filter(({ options }) => this.#standsIn?.(options) ?? true);
     return [...others, ...this.#mine].findLast(({ state }) => state === 'done');
   });
 
-  readonly result: ResultOf<K> | undefined = $derived(resultOf(this.shown));
-
-  /** The result is for other options, or for an earlier analysis. */
+  /** The shown result is for other options, or for an earlier analysis. */
   readonly stale = $derived(
-    this.shown !== undefined && (this.shown !== this.#current || this.outdated(this.shown)),
+    this.shown !== undefined && (this.shown !== this.#current || this.#outdated(this.shown)),
   );
+
+  /** The result for these options and today's analysis. A stale one is had only within a `TaskView`. */
+  readonly result: ResultOf<K> | undefined = $derived(this.stale ? undefined : storedResult(this.shown));
+
+  readonly #failure = $derived.by(() => {
+    const refusal = this.#started.key === this.#key ? this.#started.refusal : undefined;
+    const own = this.#current?.failure ?? loadFailure(this.#current);
+    return refusal ?? (this.#outdated(this.#current) ? null : (own ?? null));
+  });
 
   /** The run for these options, whatever its state. */
   get run(): Run<K> | undefined {
@@ -147,19 +151,16 @@ export class Task<K extends RunName> {
 
   /** Its live points are newer than any result that it has. */
   get showsPoints(): boolean {
-    const lacksResult = this.shown !== this.#current || this.result === undefined;
-    return lacksResult && this.points.length > 0 && !this.outdated(this.#current);
+    return this.result === undefined && this.points.length > 0 && !this.#outdated(this.#current);
   }
 
   get failure(): Failure | null {
-    const refusal = this.#started.key === this.#key ? this.#started.refusal : undefined;
-    return refusal ?? (this.outdated(this.#current) ? null : (this.#current?.failure ?? null));
+    this.#unseen.watch();
+    return this.#failure;
   }
 
-  outdated(run: Run<K> | undefined): boolean {
-    if (!run?.stale) return false;
-    const { model } = run.options as { model?: string };
-    return !(this.#ofModel && session.runs.some(({ id, stale }) => id === model && stale));
+  #outdated(run: Run<K> | undefined): boolean {
+    return run?.stale === true && !(this.#ofModel && buildsOnStale(run));
   }
 
   /** Never throws: a refusal becomes the `failure`. */
@@ -167,6 +168,7 @@ export class Task<K extends RunName> {
     await editsSettled();
     const [key, options] = [this.#key, this.#options()];
     if (options === null) return;
+    if (this.#current && loadFailure(this.#current)) loadResult(this.#current as Run);
     this.#starting = true;
     const outcome = await startRun(this.kind, options).then(
       ({ id }) => ({ id }),

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { max } from 'd3';
   import type { FoldScore, Spread } from '../../../src-main/contract/runs/cross-validate.ts';
+  import type { ResultOf } from '../../../src-main/contract/runs/index.ts';
   import NumberField from '../../controls/NumberField.svelte';
   import Band from '../../marks/Band.svelte';
   import Rule from '../../marks/Rule.svelte';
@@ -25,8 +26,8 @@
 
   const spread = ({ mean, sd }: Spread): string => formatEstimate(mean, sd);
 
-  const finished: Series[] = $derived(
-    overlaidResults(task).map(({ title, color, study: { auc, accuracy, folds } }, _, { length }) => ({
+  const finished = (own: ResultOf<'crossValidate'>): Series[] =>
+    overlaidResults(task, own).map(({ title, color, study: { auc, accuracy, folds } }, _, { length }) => ({
       label:
         length > 1
           ? `${title}: ${spread(auc)}`
@@ -34,8 +35,7 @@
       color,
       folds,
       summary: auc,
-    })),
-  );
+    }));
 </script>
 
 {#snippet controls()}
@@ -105,5 +105,5 @@
   {controls}
 >
   {#snippet live(folds)}{@render figure([{ label: 'AUC', color: SIGNAL, folds }])}{/snippet}
-  {@render figure(finished)}
+  {#snippet children(result)}{@render figure(finished(result))}{/snippet}
 </StudyView>

@@ -6,6 +6,7 @@
   const SIGNIFICANT = 0.05;
   const comparison = new Task('compareModels', () => ({ model, other }), {
     auto: true,
+    ofModel: true,
     standsIn: () => false,
   });
 </script>
@@ -24,6 +25,10 @@
     )}
     {#if difference.error > 0}({formatFixed(Math.abs(difference.value) / difference.error, 1)}σ){/if}
   </span>
+{:else if comparison.failure?.cause === 'fault'}
+  <span role="alert">{comparison.failure.message}</span>
+{:else if comparison.failure?.cause === 'cancelled'}
+  <span class="muted">cancelled</span>
 {:else}
   <span class="muted" title={comparison.failure?.message}>{comparison.failure ? 'other events' : '…'}</span>
 {/if}

@@ -5,9 +5,9 @@
   import Tabs from '../../controls/Tabs.svelte';
   import { openFindings } from '../../session/cut.svelte.ts';
   import { models } from '../../session/models.svelte.ts';
+  import ModelView from '../../session/ModelView.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
-  import StaleModel from '../../session/StaleModel.svelte';
   import CutSettings from './CutSettings.svelte';
   import CutView from './CutView.svelte';
   import InsideView from './inside/InsideView.svelte';
@@ -57,14 +57,13 @@
 
 {#if model}
   <Screen title="Evaluate" {tabs} {actions} {sidebar}>
-    <StaleModel {model} />
-    {#if model.result.retrained}
-      <p class="hint">
-        This model has been trained on every event. Its performance here is the earlier estimate, made while
-        the test events were held out.
-      </p>
-    {/if}
-    <div class={['stack', { stale: model.run.stale }]}>
+    <ModelView {model}>
+      {#if model.result.retrained}
+        <p class="hint">
+          This model has been trained on every event. Its performance here is the earlier estimate, made while
+          the test events were held out.
+        </p>
+      {/if}
       {#if view.tab === 'validation'}
         <ValidationView {model} />
       {:else if view.tab === 'variables'}
@@ -80,14 +79,8 @@
       {:else}
         <Overview {model} {performance} />
       {/if}
-    </div>
+    </ModelView>
   </Screen>
 {:else}
   <Screen title="Evaluate"><NoModel /></Screen>
 {/if}
-
-<style>
-  .stack {
-    flex: 1 0 auto;
-  }
-</style>

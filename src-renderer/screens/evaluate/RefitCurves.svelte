@@ -53,7 +53,7 @@
     task: typeof learning | typeof bySetting,
     steps: Steps,
   ): { curves: Curve[]; y: { label: string } } {
-    const overlaid = task.showsPoints ? [] : overlaidResults(task as typeof bySetting);
+    const overlaid = task.showsPoints ? [] : overlaidResults(task as typeof bySetting, steps);
     if (overlaid.length < 2) return { curves: curvesOf(steps), y: { label: 'AUC' } };
     return {
       curves: overlaid.map(({ title, color, study }) => ({
@@ -121,8 +121,8 @@
     controls={chooseSetting}
   >
     {#snippet live(steps)}{@render figure(steps, setting.label)}{/snippet}
-    {#snippet children(steps)}
-      {@render figure(steps, labelOf(bySetting.shown?.options.setting))}
+    {#snippet children(steps, run)}
+      {@render figure(steps, labelOf(run.options.setting))}
     {/snippet}
   </StudyView>
 {/if}

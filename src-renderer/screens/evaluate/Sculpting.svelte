@@ -1,5 +1,7 @@
 <script lang="ts">
   import { axisTitle } from '../../../src-main/contract/data/edits.ts';
+  import Grid from '../../controls/Grid.svelte';
+  import Panel from '../../controls/Panel.svelte';
   import BarsFigure from '../../plots/BarsFigure.svelte';
   import ShapeComparison from '../../plots/ShapeComparison.svelte';
   import { cut } from '../../session/cut.svelte.ts';
@@ -13,31 +15,45 @@
   const task = study('sculpting', () => (cut.settled === null ? null : { cut: cut.settled }), { auto: true });
 </script>
 
-{#each task.result ?? [] as { spectator, sculpted, distance, low, high, before, after, responsible } (spectator)}
-  <ShapeComparison
-    title="Sculpting of {spectator}"
-    note="{sculpted ? 'Distorted' : 'Not distorted'}: KS distance {formatNumber(distance, 2)}"
-    x={{ label: axisTitle(session.analysis, spectator), domain: [low, high] }}
-    pairs={[
-      {
-        color: BACKGROUND,
-        fill: 'hatched',
-        reference: { label: 'All background', sums: before },
-        other: { label: `Past the cut at ${task.shown?.options.cut}`, sums: after, color: 'var(--text)' },
-      },
-    ]}
-  >
-    {#snippet controls()}<StudyCommand {task} />{/snippet}
-  </ShapeComparison>
-  {#if responsible.length > 0}
-    <BarsFigure
-      title="Features that carry {spectator}"
-      label="Strength"
-      bars={responsible.map(({ name, strength }) => ({ name, value: strength, color: SERIES[1] }))}
-    />
-  {/if}
-{:else}
+<div class="stack">
   <StudyView {task} title="Sculpting" question="Waiting for the cut">
-    <p class="muted">No background passes the cut, so there is no shape to compare.</p>
+    {#snippet children(spectators, { options })}
+      <Grid rows="minmax(360px, auto)">
+        {#each spectators as { spectator, sculpted, distance, low, high, before, after, responsible } (spectator)}
+          <ShapeComparison
+            title="Sculpting of {spectator}"
+            note="{sculpted ? 'Distorted' : 'Not distorted'}: KS distance {formatNumber(distance, 2)}"
+            x={{ label: axisTitle(session.analysis, spectator), domain: [low, high] }}
+            pairs={[
+              {
+                color: BACKGROUND,
+                fill: 'hatched',
+                reference: { label: 'All background', sums: before },
+                other: { label: `Past the cut at ${options.cut}`, sums: after, color: 'var(--text)' },
+              },
+            ]}
+          >
+            {#snippet controls()}<StudyCommand {task} />{/snippet}
+          </ShapeComparison>
+          {#if responsible.length > 0}
+            <BarsFigure
+              title="Features that carry {spectator}"
+              label="Strength"
+              bars={responsible.map(({ name, strength }) => ({ name, value: strength, color: SERIES[1] }))}
+            />
+          {/if}
+        {:else}
+          <Panel title="Sculpting">
+            <p class="muted">No background passes the cut, so there is no shape to compare.</p>
+          </Panel>
+        {/each}
+      </Grid>
+    {/snippet}
   </StudyView>
-{/each}
+</div>
+
+<style>
+  div {
+    grid-column: 1 / -1;
+  }
+</style>

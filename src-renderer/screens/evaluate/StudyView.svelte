@@ -1,6 +1,6 @@
 <script lang="ts" generics="K extends RunName">
   import type { Snippet } from 'svelte';
-  import type { PointOf, ResultOf, RunName } from '../../../src-main/contract/runs/index.ts';
+  import type { PointOf, ResultOf, Run, RunName } from '../../../src-main/contract/runs/index.ts';
   import Panel from '../../controls/Panel.svelte';
   import type { Task } from '../../session/runs.svelte.ts';
   import TaskView from '../../session/TaskView.svelte';
@@ -15,11 +15,11 @@
     controls?: Snippet;
     live?: Snippet<[PointOf<K>[]]>;
     /** A figure, which brings its own panel. */
-    children: Snippet<[ResultOf<K>]>;
+    children: Snippet<[ResultOf<K>, Run<K>]>;
   }
 
   const { task, title, question, hint, controls, live, children }: Props = $props();
-  const drawn = $derived(task.result !== undefined || (live !== undefined && task.showsPoints));
+  const drawn = $derived(task.shown !== undefined || (live !== undefined && task.showsPoints));
 </script>
 
 {#snippet content()}<TaskView {task} title={question} {hint} {live} {children} />{/snippet}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { axisTitle } from '../../../src-main/contract/data/edits.ts';
   import type { Estimate } from '../../../src-main/contract/performance.ts';
-  import type { EfficiencyCurve } from '../../../src-main/contract/runs/studies.ts';
+  import type { Dependence, EfficiencyCurve } from '../../../src-main/contract/runs/studies.ts';
   import Grid from '../../controls/Grid.svelte';
   import type { Curve } from '../../plots/curves.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
@@ -25,7 +25,7 @@
   // The most useful first, where they have been ranked, as the plots open on the first.
   const features = $derived.by(() => {
     const own = new Set(model.result.features);
-    const ranked = resultOf(runsOf('rank').findLast(({ state }) => state === 'done'))?.features ?? [];
+    const ranked = resultOf(runsOf('rank').findLast(({ stale }) => !stale))?.features ?? [];
     return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(name)), ...own])];
   });
   const titleOf = (column: string): string => axisTitle(session.analysis, column);
@@ -65,8 +65,8 @@
     );
   }
 
-  const efficiencies: Curve[] = $derived(
-    overlaidResults(efficiency).flatMap(({ title, color, study }, _, { length }) => [
+  const efficiencies = (own: EfficiencyCurve): Curve[] =>
+    overlaidResults(efficiency, own).flatMap(({ title, color, study }, _, { length }) => [
       {
         label: length > 1 ? `${title}, signal` : 'Signal',
         color: length > 1 ? color : SIGNAL,
@@ -79,17 +79,15 @@
         mark: 'ring',
         points: efficiencyPoints(study, study.background),
       },
-    ]),
-  );
+    ]);
 
-  const dependences: Curve[] = $derived(
-    overlaidResults(dependence).map(({ title, color, study: { axes, scores } }) => ({
+  const dependences = (own: Dependence): Curve[] =>
+    overlaidResults(dependence, own).map(({ title, color, study: { axes, scores } }) => ({
       label: title,
       color,
       mark: 'line',
       points: axes[0].values.map((x, index) => ({ x, y: scores[index] })),
-    })),
-  );
+    }));
 </script>
 
 {#snippet choose(label: string, slot: keyof typeof view.variables, value: string, names: string[])}
@@ -117,13 +115,13 @@
 
 <Grid rows="minmax(300px, {IN_REPORT ? 'auto' : '1fr'})">
   <StudyView task={efficiency} title="Efficiency" question="Waiting for the cut" controls={chooseColumn}>
-    {#snippet children(result)}
+    {#snippet children(result, { options })}
       <CurvesFigure
         title="Efficiency"
-        curves={efficiencies}
-        x={{ label: titleOf(efficiency.shown?.options.column ?? column), domain: [result.low, result.high] }}
+        curves={efficiencies(result)}
+        x={{ label: titleOf(options.column), domain: [result.low, result.high] }}
         y={{
-          label: `${model.result.test ? 'Test' : 'Training'} efficiency at ${efficiency.shown?.options.cut}`,
+          label: `${model.result.test ? 'Test' : 'Training'} efficiency at ${options.cut}`,
           domain: [-0.03, 1.05],
         }}
         controls={chooseColumn}
@@ -136,11 +134,11 @@
     question="How does the score follow a feature?"
     controls={chooseFirst}
   >
-    {#snippet children({ axes: [{ feature }] })}
+    {#snippet children(result)}
       <CurvesFigure
         title="Partial dependence"
-        curves={dependences}
-        x={{ label: titleOf(feature) }}
+        curves={dependences(result)}
+        x={{ label: titleOf(result.axes[0].feature) }}
         y={{ label: 'Mean score' }}
         controls={chooseFirst}
       />
@@ -159,7 +157,7 @@
           title="Decision regions"
           dependence={result}
           boundary={cut.score}
-          others={overlaidResults(regions).filter(({ id }) => id !== model.id)}
+          others={overlaidResults(regions, result).filter(({ id }) => id !== model.id)}
           {titleOf}
           controls={choosePair}
         />

@@ -4,7 +4,7 @@ import type { Movable } from '../../marks/Handle.svelte';
 import type { ScoreAxis } from '../../plots/score-axis.ts';
 import { cut } from '../../session/cut.svelte.ts';
 import { models, type OverlaidModel, type TrainedModel } from '../../session/models.svelte.ts';
-import { resultOf, runsOf, Task } from '../../session/runs.svelte.ts';
+import { runsOf, studyOf, Task } from '../../session/runs.svelte.ts';
 import { formatFixed } from '../../theme/format.ts';
 import { type Events, view } from './view.svelte.ts';
 
@@ -27,7 +27,7 @@ export function performanceOf({ id, result }: TrainedModel): Performance | undef
   const validation = runsOf('crossValidate').findLast(
     ({ options, state }) => options.model === id && state === 'done',
   );
-  return resultOf(validation)?.outOfFold;
+  return studyOf(validation)?.outOfFold;
 }
 
 /** The overlaid models that have been measured on the shown events. */
@@ -57,16 +57,17 @@ export function study<K extends RunName>(
   });
 }
 
-/** A study's result for each overlaid model that has one with the same options. */
+/** A study's result for each overlaid model that has one with the same options. `own` is the focused model's. */
 export function overlaidResults<K extends RunName>(
   task: Task<K>,
+  own = task.result,
 ): (OverlaidModel & { study: ResultOf<K> })[] {
   const sameFor = (model: string): string => JSON.stringify({ ...task.shown?.options, model });
   return models.overlaid.flatMap((model) => {
     const same = runsOf(task.kind).findLast(
       ({ options, state }) => state === 'done' && JSON.stringify(options) === sameFor(model.id),
     );
-    const study = model.id === models.focused?.id ? task.result : resultOf(same);
+    const study = model.id === models.focused?.id ? own : studyOf(same);
     return study === undefined ? [] : [{ ...model, study }];
   });
 }

@@ -3,7 +3,7 @@
   import Select from '../../controls/Select.svelte';
   import ModelBadges from '../../session/ModelBadges.svelte';
   import { models } from '../../session/models.svelte.ts';
-  import StaleModel from '../../session/StaleModel.svelte';
+  import ModelView from '../../session/ModelView.svelte';
   import ApplyModel from './ApplyModel.svelte';
   import Formats from './Formats.svelte';
   import ResultsFile from './ResultsFile.svelte';
@@ -11,19 +11,7 @@
   import WriteReport from './WriteReport.svelte';
 </script>
 
-<Screen title="Export">
-  {#snippet tabs()}
-    {#if models.focused}
-      <Select
-        label="Model to export"
-        value={models.focused.id}
-        options={models.ranked.map(({ id, title }) => ({ value: id, label: title }))}
-        onchange={(id) => models.focus({ id })}
-      />
-      <ModelBadges model={models.focused} />
-    {/if}
-  {/snippet}
-  {#if models.focused}<StaleModel model={models.focused} />{/if}
+{#snippet panels()}
   <div class="columns">
     <div class="stack">
       <SaveModel />
@@ -37,6 +25,25 @@
       <ApplyModel />
     </div>
   </div>
+{/snippet}
+
+<Screen title="Export">
+  {#snippet tabs()}
+    {#if models.focused}
+      <Select
+        label="Model to export"
+        value={models.focused.id}
+        options={models.ranked.map(({ id, title }) => ({ value: id, label: title }))}
+        onchange={(id) => models.focus({ id })}
+      />
+      <ModelBadges model={models.focused} />
+    {/if}
+  {/snippet}
+  {#if models.focused}
+    <ModelView model={models.focused} usable children={panels} />
+  {:else}
+    {@render panels()}
+  {/if}
 </Screen>
 
 <style>

@@ -55,7 +55,7 @@
     {#each result.notes as note, index (index)}<p class="hint">{note}</p>{/each}
   </div>
   <div class="row wrap">
-    <Button onclick={() => showEvaluation('overview')}>Evaluate it</Button>
+    <Button passive onclick={() => showEvaluation('overview')}>Evaluate it</Button>
     {#if openFindings() > 0}
       <button class="link" onclick={() => showEvaluation('review')}>
         {counted(openFindings(), 'finding')}
@@ -65,6 +65,7 @@
     {#if result.test && !result.retrained && run.kind !== 'outsideModel'}
       <Button
         kind="quiet"
+        passive={false}
         small
         title="Trains it again with the test events too, and keeps today's figures as its estimate"
         onclick={async () => models.focus(await startRun('retrain', { model: model.id }))}

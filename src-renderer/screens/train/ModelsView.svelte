@@ -12,6 +12,7 @@
   import { overview } from '../../session/data.ts';
   import JobProgress from '../../session/JobProgress.svelte';
   import { learnerTitle, type ModelRun, models } from '../../session/models.svelte.ts';
+  import ModelView from '../../session/ModelView.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
   import { jobOf, pointsOf, type Task } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
@@ -19,6 +20,12 @@
   import ModelSummary from './ModelSummary.svelte';
 
   const { training, ontrain }: { training: Task<'train'>; ontrain(): unknown } = $props();
+
+  const LAYOUT = {
+    columns: 'minmax(0, 1fr) clamp(300px, 30%, 420px)',
+    rows: 'max(320px, 50vh)',
+    fixed: true,
+  };
 
   const running = $derived(models.runs.filter(({ state }) => state === 'running'));
   const current = $derived(running.find((run) => jobOf(run)?.queued === false) ?? running.at(0));
@@ -54,8 +61,8 @@
 {#each otherFailures as run (run.id)}<InlineError message="{titleOf(run)}: {run.failure?.message}" />{/each}
 
 {#if current || models.focused}
-  <Grid columns="minmax(0, 1fr) clamp(300px, 30%, 420px)" rows="max(320px, 50vh)" fixed>
-    {#if current}
+  {#if current}
+    <Grid {...LAYOUT}>
       {#if pointsOf(current).length > 0}
         <TrainingCurve points={pointsOf(current)} note={titleOf(current)} />
       {:else}
@@ -72,16 +79,22 @@
           </div>
         {/if}
       </Panel>
-    {:else if models.focused}
-      {const { result, title } = $derived(models.focused)}
-      {#if result.curve.length > 0}
-        <TrainingCurve points={result.curve} bestRound={result.bestRound} note={title} />
-      {:else}
-        <ScoresFigure train={result.train} unseen={result.test} note={title} />
-      {/if}
-      <ModelSummary model={models.focused} />
-    {/if}
-  </Grid>
+    </Grid>
+  {:else if models.focused}
+    <div class="stack focused">
+      <ModelView model={models.focused}>
+        <Grid {...LAYOUT}>
+          {const { result, title } = $derived(models.focused)}
+          {#if result.curve.length > 0}
+            <TrainingCurve points={result.curve} bestRound={result.bestRound} note={title} />
+          {:else}
+            <ScoresFigure train={result.train} unseen={result.test} note={title} />
+          {/if}
+          <ModelSummary model={models.focused} />
+        </Grid>
+      </ModelView>
+    </div>
+  {/if}
   <Leaderboard />
 {:else if lackingClass}
   <EmptyState
@@ -102,3 +115,9 @@
     <Button kind="primary" onclick={ontrain}>Start training</Button>
   </EmptyState>
 {/if}
+
+<style>
+  .focused {
+    flex: none;
+  }
+</style>

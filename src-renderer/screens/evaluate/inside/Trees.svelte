@@ -4,8 +4,8 @@
   import type { Snippet } from 'svelte';
   import Button from '../../../controls/Button.svelte';
   import Grid from '../../../controls/Grid.svelte';
-  import InlineError from '../../../controls/InlineError.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
+  import TaskView from '../../../session/TaskView.svelte';
   import { formatCount } from '../../../theme/format.ts';
   import { IN_REPORT } from '../../../theme/medium.ts';
   import { study } from '../measured.ts';
@@ -14,53 +14,56 @@
   import TreeRegions from './TreeRegions.svelte';
 
   /** The children are shown for a model that has no trees. */
-  const { children }: { children: Snippet } = $props();
+  const { children: treeless }: { children: Snippet } = $props();
   let index = $state(0);
 
   const task = study('treeView', () => ({ index }), { auto: true });
-  const nodes = $derived(task.result && nodesOf(task.result.tree));
 </script>
 
-<InlineError message={task.failure?.message} />
-{#if task.result && nodes}
-  {const { count, features } = $derived(task.result)}
-  <TreeDiagram {nodes} {features}>
-    {#snippet chooser()}
-      {#if count > 1}
-        <Button
-          kind="quiet"
-          small
-          icon={ChevronLeft}
-          label="Previous tree"
-          disabled={index === 0}
-          onclick={() => index--}
-        />
-        <NumberField
-          small
-          label="Tree number"
-          integer
-          min={1}
-          max={count}
-          width={52}
-          value={index + 1}
-          oncommit={(number) => (index = number - 1)}
-        />
-        <span class="hint">of {formatCount(count)}</span>
-        <Button
-          kind="quiet"
-          small
-          icon={ChevronRight}
-          label="Next tree"
-          disabled={index === count - 1}
-          onclick={() => index++}
-        />
+<TaskView {task} title="Draw the model's trees" action="Draw">
+  {#snippet children(result)}
+    {#if result}
+      {const { count, features, tree } = $derived(result)}
+      {const nodes = $derived(nodesOf(tree))}
+      <TreeDiagram {nodes} {features}>
+        {#snippet chooser()}
+          {#if count > 1}
+            <Button
+              kind="quiet"
+              small
+              icon={ChevronLeft}
+              label="Previous tree"
+              disabled={index === 0}
+              onclick={() => index--}
+            />
+            <NumberField
+              small
+              label="Tree number"
+              integer
+              min={1}
+              max={count}
+              width={52}
+              value={index + 1}
+              oncommit={(number) => (index = number - 1)}
+            />
+            <span class="hint">of {formatCount(count)}</span>
+            <Button
+              kind="quiet"
+              small
+              icon={ChevronRight}
+              label="Next tree"
+              disabled={index === count - 1}
+              onclick={() => index++}
+            />
+          {/if}
+        {/snippet}
+      </TreeDiagram>
+      <!-- The regions are drawn over events, which a report does not hold. -->
+      {#if features.length > 1 && !IN_REPORT}
+        <Grid columns="minmax(0, 900px)" rows="minmax(400px, 1fr)"><TreeRegions {nodes} {features} /></Grid>
       {/if}
-    {/snippet}
-  </TreeDiagram>
-  <!-- The regions are drawn over events, which a report does not hold. -->
-  {#if features.length > 1 && !IN_REPORT}
-    <Grid columns="minmax(0, 900px)" rows="minmax(400px, 1fr)"><TreeRegions {nodes} {features} /></Grid>
-  {/if}
-{:else if task.result === null}
-  {@render children()}
-{/if}
+    {:else}
+      {@render treeless()}
+    {/if}
+  {/snippet}
+</TaskView>

@@ -15,9 +15,7 @@
   const task = new Task('redundancy', () => ({}), { auto: true });
   const settled = $derived(resolveSettings(pruningSettings, givenSettings(session.analysis, 'prune')));
   let thresholds = $derived(settled);
-  const { kept, dropped } = $derived(
-    task.result ? prune(task.result, thresholds) : { kept: [], dropped: [] },
-  );
+  const kept = $derived(task.result ? prune(task.result, thresholds).kept : []);
 </script>
 
 <div class="row wrap">
@@ -34,15 +32,18 @@
     />
   {/each}
   <span class="grow"></span>
-  <Button disabled={task.stale || kept.length === 0} onclick={() => selection.tickOnly(kept)}>
-    Tick the {kept.length} left
+  <Button disabled={kept.length === 0} onclick={() => selection.tickOnly(kept)}>
+    Tick {task.result ? `the ${kept.length}` : 'those'} left
   </Button>
   <CopyCommand {task} />
 </div>
 <TaskView {task} title="Find the features that repeat others" action="Find copies">
-  <p class="hint">
-    {dropped.length} of {kept.length + dropped.length} features repeat a better ranked one, or are constant. Click
-    one to see it against the feature that stands for it.
-  </p>
-  <DroppedTable {dropped} />
+  {#snippet children(redundancy)}
+    {const { kept, dropped } = $derived(prune(redundancy, thresholds))}
+    <p class="hint">
+      {dropped.length} of {kept.length + dropped.length} features repeat a better ranked one, or are constant. Click
+      one to see it against the feature that stands for it.
+    </p>
+    <DroppedTable {dropped} />
+  {/snippet}
 </TaskView>

@@ -53,11 +53,8 @@
     onchange={(value) => setSetting('probes', 'sigmas', value)}
   />
   <span class="grow"></span>
-  <Button
-    disabled={task.stale || passing.length === 0}
-    onclick={() => selection.tickOnly(passing.map(({ name }) => name))}
-  >
-    Tick the {passing.length} above it
+  <Button disabled={passing.length === 0} onclick={() => selection.tickOnly(passing.map(({ name }) => name))}>
+    Tick {task.result ? `the ${passing.length}` : 'those'} above it
   </Button>
   <CopyCommand {task} />
 </div>

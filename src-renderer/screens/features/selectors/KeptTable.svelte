@@ -7,15 +7,13 @@
   import { views } from '../workbench.svelte.ts';
   import { selectors } from './catalogue.ts';
 
-  /** Each selector's newest result, and a stale one only if it has no other. */
+  /** A stale selection has no vote. */
   const voters = $derived(
     (selectors.value ?? []).flatMap(({ name, title }) => {
-      const done = runsOf('select').filter(
-        ({ options, state }) => options.selector === name && state === 'done',
+      const result = resultOf(
+        runsOf('select').findLast(({ options, stale }) => options.selector === name && !stale),
       );
-      const run = done.findLast(({ stale }) => !stale) ?? done.at(-1);
-      const result = resultOf(run);
-      return result ? { title: run?.stale ? `${title} (stale)` : title, kept: new Set(result.selected) } : [];
+      return result ? { title, kept: new Set(result.selected) } : [];
     }),
   );
   const votes = (name: string): number => voters.filter(({ kept }) => kept.has(name)).length;
@@ -40,7 +38,7 @@
   />
 {:else}
   <EmptyState
-    title="No selector has run yet"
+    title="No selector has run on these events"
     hint="Run a few, and this table shows which of them kept each feature."
   >
     <Button onclick={() => (views.current = 'selectors')}>Go to Selectors</Button>

@@ -11,7 +11,7 @@
   const task = new Task('compareSets', () =>
     droppable ? { without: name, learner: views.comparingWith } : null,
   );
-  const [all, without] = $derived((!task.stale && task.result) || []);
+  const [all, without] = $derived(task.result ?? []);
 </script>
 
 {#if task.job}

@@ -9,7 +9,7 @@
   import { formatFixed } from '../../../theme/format.ts';
   import { selection, views } from '../workbench.svelte.ts';
   import CorrelationChoice from './CorrelationChoice.svelte';
-  import { clustersOf, edgesOf, typicalThreshold } from './graph.ts';
+  import { clustersOf, type Edge, edgesOf, typicalThreshold } from './graph.ts';
   import Network from './Network.svelte';
 
   const { ranking }: { ranking: Ranking | undefined } = $props();
@@ -18,17 +18,14 @@
     standsIn: ({ among }) => among !== 'difference',
   });
 
-  const method = $derived(task.shown?.options.method ?? views.network.method);
-  const names = $derived(task.result?.names ?? []);
-  const allEdges = $derived(edgesOf(task.result?.matrix ?? []));
-  const threshold = $derived(views.thresholds[method] ?? typicalThreshold(allEdges));
-  const edges = $derived(allEdges.filter(({ correlation }) => Math.abs(correlation) > threshold));
-  const clusters = $derived(
+  const { method } = $derived(views.network);
+  const thresholdOf = (of: typeof method, edges: Edge[]): number =>
+    views.thresholds[of] ?? typicalThreshold(edges);
+
+  const clustersAmong = (names: string[], edges: Edge[]): string[][] =>
     clustersOf(names.length, edges)
       .filter(({ length }) => length > 1)
-      .map((members) => members.map((node) => names[node])),
-  );
-  const touched = $derived(clusters.filter((members) => members.some(selection.isHighlighted)));
+      .map((members) => members.map((node) => names[node]));
 </script>
 
 <div class="row wrap">
@@ -39,7 +36,7 @@
   />
   <Slider
     label="Link above"
-    value={threshold}
+    value={thresholdOf(method, edgesOf(task.result?.matrix ?? []))}
     min={0}
     max={1}
     step={0.005}
@@ -50,7 +47,13 @@
   <CopyCommand {task} />
 </div>
 <TaskView {task} title="Draw the network of correlations" action="Correlate">
-  {#snippet children(correlations)}
+  {#snippet children(correlations, { options })}
+    {const { names, matrix } = $derived(correlations)}
+    {const allEdges = $derived(edgesOf(matrix))}
+    {const threshold = $derived(thresholdOf(options.method, allEdges))}
+    {const edges = $derived(allEdges.filter(({ correlation }) => Math.abs(correlation) > threshold))}
+    {const clusters = $derived(clustersAmong(names, edges))}
+    {const touched = $derived(clusters.filter((members) => members.some(selection.isHighlighted)))}
     <Network
       {correlations}
       {edges}

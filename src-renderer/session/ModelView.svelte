@@ -1,13 +1,23 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { Action } from '../controls/action.svelte.ts';
   import InlineError from '../controls/InlineError.svelte';
   import { call } from './client.ts';
   import { models, type TrainedModel } from './models.svelte.ts';
   import { navigation } from './navigation.svelte.ts';
+  import ResultFrame from './ResultFrame.svelte';
   import { startRun } from './runs.svelte.ts';
   import StaleNote from './StaleNote.svelte';
 
-  const { model }: { model: TrainedModel } = $props();
+  interface Props {
+    model: TrainedModel;
+    /** Leaves its contents undimmed and working, as a stale model may still be saved. */
+    usable?: boolean;
+    children: Snippet;
+  }
+
+  /** Holds whatever shows a model's results. */
+  const { model, usable, children }: Props = $props();
   const training = new Action();
   const { run, result, title } = $derived(model);
   // An ensemble needs its members trained again first.
@@ -30,3 +40,4 @@
   />
   <InlineError message={training.error} />
 {/if}
+<ResultFrame run={run.id} stale={run.stale} {usable} {children} />
