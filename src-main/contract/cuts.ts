@@ -15,6 +15,16 @@ export function cutIndex({ margins }: CutTable, score: number): number {
 
 export const totalOf = (cumulative: number[]): number => cumulative[cumulative.length - 1];
 
+/** Negative weights can carry a share past its bounds. One of a total that is not positive is 0. */
+export function boundedShare(part: number, total: number): number {
+  return total > 0 ? Math.min(Math.max(part / total, 0), 1) : 0;
+}
+
+/** The part of a sum that passes a cut, held between none and all of it. */
+export function passedAt(cumulative: number[], index: number): number {
+  return Math.max(Math.min(cumulative[index], totalOf(cumulative)), 0);
+}
+
 /** A share of weighted events, with its binomial error. */
 export function weightedShare(
   passed: number,
@@ -22,11 +32,12 @@ export function weightedShare(
   total: number,
   totalSquared: number,
 ): Estimate {
-  const value = passed / total;
+  if (!(total > 0)) return { value: 0, error: 1 };
+  const value = boundedShare(passed, total);
   const variance = (1 - value) ** 2 * passedSquared + value ** 2 * (totalSquared - passedSquared);
   // At a share of 0 or 1 the variance vanishes. The floor is Wilson's one-sigma interval there.
   const floor = 1 / (effectiveCount(total, totalSquared) + 1);
-  return { value, error: Math.max(Math.sqrt(Math.max(variance, 0)) / Math.abs(total), floor) };
+  return { value, error: Math.max(Math.sqrt(Math.max(variance, 0)) / total, floor) };
 }
 
 export function efficiencyAt({ weight, weightSquared }: Sums, index: number): Estimate {
@@ -47,8 +58,8 @@ export type Confusion = ByClass<{ passed: number; failed: number }>;
 
 export function confusionAt(table: ByClass<Sums>, index: number, measure: 'rows' | 'weight'): Confusion {
   const divide = ({ [measure]: sums }: Sums): Confusion['signal'] => ({
-    passed: sums[index],
-    failed: totalOf(sums) - sums[index],
+    passed: passedAt(sums, index),
+    failed: Math.max(totalOf(sums), 0) - passedAt(sums, index),
   });
   return { signal: divide(table.signal), background: divide(table.background) };
 }
@@ -78,8 +89,8 @@ export interface ClassificationReport extends ByClass<ClassReport> {
 function classReport(right: number, missed: number, mistaken: number): ClassReport {
   return {
     precision: right + mistaken === 0 ? null : right / (right + mistaken),
-    recall: right / (right + missed),
-    f1: (2 * right) / (2 * right + missed + mistaken),
+    recall: boundedShare(right, right + missed),
+    f1: boundedShare(2 * right, 2 * right + missed + mistaken),
     support: right + missed,
   };
 }
@@ -98,14 +109,14 @@ export function reportAt(
   );
   const total = signal.support + background.support;
   const squared = totalOf(table.signal.weightSquared) + totalOf(table.background.weightSquared);
-  const accuracy = (confusion.signal.passed + confusion.background.failed) / total;
+  const accuracy = boundedShare(confusion.signal.passed + confusion.background.failed, total);
   return {
     signal,
     background,
     accuracy,
     accuracyInterval: shareInterval(accuracy, measure === 'rows' ? total : effectiveCount(total, squared)),
     balancedAccuracy: (signal.recall + background.recall) / 2,
-    majorityRate: Math.max(signal.support, background.support) / total,
+    majorityRate: boundedShare(Math.max(signal.support, background.support), total),
   };
 }
 
@@ -130,7 +141,7 @@ export function calibration({ scores, cuts }: Performance): ({ score: number } &
     const [weight, squared] = [signal.weight + background.weight, signal.squared + background.squared];
     return {
       effective: weight > 0 ? effectiveCount(weight, squared) : 0,
-      score: (signal.moment + background.moment) / weight,
+      score: boundedShare(signal.moment + background.moment, weight),
       ...weightedShare(signal.weight, signal.squared, weight, squared),
     };
   };

@@ -7,13 +7,18 @@ import type { Method } from './settings.ts';
 
 /** The cut on the score that the analysis's working point gives a model. The test events have no part in it. */
 export interface ChosenCut {
-  /** The first signal's, which a saved model carries. */
+  /** The signal on show, whose cut a saved model carries. */
+  signal: string;
   score: number;
   /** One for each hypothesis. */
   bySignal: { name: string; score: number }[];
   /** How it was chosen, in a sentence. */
   reason: string;
 }
+
+/** Data are blinded for all the signals at once. */
+export const loosestCut = ({ bySignal }: ChosenCut): number =>
+  Math.min(...bySignal.map(({ score }) => score));
 
 /** One thing that Auto did. Its choice is in the analysis, where it can be changed. */
 export interface AutoStep {

@@ -1,7 +1,16 @@
 // Expected yields past a cut, and their significance.
-import { cutIndex, efficiencyAt, totalOf } from './cuts.ts';
-import type { Evaluation } from './evaluation.ts';
-import { effectiveCount, type Sums } from './histogram.ts';
+import { sum } from 'd3-array';
+import {
+  balancedAccuracyAt,
+  type Confusion,
+  confusionAt,
+  cutIndex,
+  efficiencyAt,
+  passedAt,
+  totalOf,
+} from './cuts.ts';
+import { ALL_SIGNALS, type Evaluation, ownValue } from './evaluation.ts';
+import { type ByClass, effectiveCount, type Sums } from './histogram.ts';
 import {
   type CutTable,
   type Estimate,
@@ -26,11 +35,19 @@ export function asimovSignificance(s: number, b: number, sigma: number): number 
 }
 
 export function sumSamples(samples: (Sums & { scale: number })[]): Sums {
-  const sum = (key: keyof Sums, power: number): number[] =>
+  const added = (key: keyof Sums, power: number): number[] =>
     samples[0][key].map((_, index) =>
       samples.reduce((total, sample) => total + sample[key][index] * sample.scale ** power, 0),
     );
-  return { rows: sum('rows', 0), weight: sum('weight', 1), weightSquared: sum('weightSquared', 2) };
+  return { rows: added('rows', 0), weight: added('weight', 1), weightSquared: added('weightSquared', 2) };
+}
+
+/** Each class, with its samples scaled to their totals. */
+export function wholeClasses({ samples }: CutTable): ByClass<Sums> {
+  return {
+    signal: sumSamples(samples.filter(({ signal }) => signal)),
+    background: sumSamples(samples.filter(({ signal }) => !signal)),
+  };
 }
 
 /** One signal against all backgrounds, in expected events past each cut. */
@@ -42,64 +59,134 @@ export interface Hypothesis {
   samples: SampleSums[];
 }
 
-function scaledTo(samples: SampleSums[], expected: number | undefined): SampleSums[] {
-  if (expected === undefined) return samples;
-  const total = samples.reduce((sum, { weight, scale }) => sum + totalOf(weight) * scale, 0);
-  return samples.map((sample) => ({ ...sample, scale: (sample.scale * expected) / total }));
+/** One class of one sample, with its sum of weights. */
+interface SampleTotal extends Pick<SampleSums, 'name' | 'signal'> {
+  total: number;
 }
 
-/** One for each signal sample, or one for their sum. */
-export function hypotheses({ samples }: CutTable, { expected, sumSignals }: Evaluation): Hypothesis[] {
-  const backgrounds = scaledTo(
-    samples.filter(({ signal }) => !signal),
-    expected?.background,
-  );
-  const background = sumSamples(backgrounds);
-  const signals = samples.filter(({ signal }) => signal);
-  return (sumSignals ? [signals] : signals.map((sample) => [sample])).map((group) => {
-    const scaled = scaledTo(group, expected?.signal);
-    const name = group.length > 1 ? 'All signals' : group[0].name;
-    return { name, signal: sumSamples(scaled), background, samples: [...scaled, ...backgrounds] };
+/** What each must be multiplied by to have the yield that was typed. No factor turns a sum that is not positive into one. */
+export function yieldFactors(
+  samples: SampleTotal[],
+  { expected, sampleYields, sumSignals }: Evaluation,
+): number[] {
+  const factor = (wanted: number | null | undefined, group: SampleTotal[]): number => {
+    const total = sum(group, (sample) => sample.total);
+    return wanted && total > 0 ? wanted / total : 1;
+  };
+  return samples.map((sample) => {
+    const { name, signal } = sample;
+    const ownsName = signal || !samples.some((other) => other.signal && other.name === name);
+    const own = ownsName ? ownValue(sampleYields, name) : undefined;
+    if (own !== undefined) return factor(own, [sample]);
+    const group = signal && !sumSignals ? [sample] : samples.filter((other) => other.signal === signal);
+    return factor(expected?.[signal ? 'signal' : 'background'], group);
   });
 }
 
+/** Each with the scale that gives its expected yield. */
+export function expectedSamples({ samples }: CutTable, evaluation: Evaluation): SampleSums[] {
+  const factors = yieldFactors(
+    samples.map(({ name, signal, weight, scale }) => ({ name, signal, total: totalOf(weight) * scale })),
+    evaluation,
+  );
+  return samples.map((sample, index) => ({ ...sample, scale: sample.scale * factors[index] }));
+}
+
+/** One for each signal sample, or one for their sum. */
+export function hypotheses(table: CutTable, evaluation: Evaluation): Hypothesis[] {
+  const scaled = expectedSamples(table, evaluation);
+  const backgrounds = scaled.filter(({ signal }) => !signal);
+  const background = sumSamples(backgrounds);
+  const signals = scaled.filter(({ signal }) => signal);
+  return (evaluation.sumSignals ? [signals] : signals.map((sample) => [sample])).map((group) => ({
+    name: group.length > 1 ? ALL_SIGNALS : group[0].name,
+    signal: sumSamples(group),
+    background,
+    samples: [...group, ...backgrounds],
+  }));
+}
+
 export interface ExpectedYield extends Estimate {
-  /** The effective number of simulated events behind it. */
+  /** The number of unweighted simulated events that would give the same relative error. */
   effective: number;
 }
 
-export function yieldAt({ weight, weightSquared }: Sums, index: number, scale = 1): ExpectedYield {
+/**
+ * The variance of what is left of a sample, which is at least that of one of its events: that none passes a cut
+ * says only that less than about one would.
+ */
+export function sampleVariance(squaredAfter: number, squaredBefore: number, rowsBefore: number): number {
+  return rowsBefore > 0 ? Math.max(squaredAfter, squaredBefore / rowsBefore) : 0;
+}
+
+function expectedYield(value: number, variance: number): ExpectedYield {
+  return { value, error: Math.sqrt(variance), effective: effectiveCount(Math.max(value, 0), variance) };
+}
+
+const varianceAt = ({ rows, weightSquared, scale }: SampleSums, index: number): number =>
+  scale ** 2 * sampleVariance(weightSquared[index], totalOf(weightSquared), totalOf(rows));
+
+/** It keeps its sign, as a sample may be there to be subtracted. */
+export function sampleYieldAt(sample: SampleSums, index: number): ExpectedYield {
+  return expectedYield(sample.weight[index] * sample.scale, varianceAt(sample, index));
+}
+
+export function classYieldAt(
+  hypothesis: Hypothesis,
+  group: keyof ByClass<Sums>,
+  index: number,
+): ExpectedYield {
+  const own = hypothesis.samples.filter(({ signal }) => signal === (group === 'signal'));
+  return expectedYield(
+    passedAt(hypothesis[group].weight, index),
+    sum(own, (sample) => varianceAt(sample, index)),
+  );
+}
+
+/** Asimov, and with the systematic in both. */
+export interface Significances {
+  /** With the simulation's own error on the background. Null where no positive background passes. */
+  significance: number | null;
+  /** As if the background were simulated without end. Null too where its error is larger than itself. */
+  significanceWithoutMcError: number | null;
+}
+
+export function significances(s: number, { value: b, error }: Estimate, systematic: number): Significances {
   return {
-    value: weight[index] * scale,
-    error: Math.sqrt(weightSquared[index]) * Math.abs(scale),
-    effective: effectiveCount(weight[index], weightSquared[index]),
+    significance: b > 0 ? asimovSignificance(s, b, Math.hypot(error, systematic * b)) : null,
+    significanceWithoutMcError: b > 0 && b >= error ? asimovSignificance(s, b, systematic * b) : null,
   };
 }
 
-export interface CutOutcome {
+/** All of it is weighted, and in expected events. */
+export interface CutOutcome extends Significances {
   signal: ExpectedYield;
   background: ExpectedYield;
   signalEfficiency: Estimate;
   backgroundEfficiency: Estimate;
-  /** These three are null where no positive background passes. */
+  confusion: Confusion;
+  balancedAccuracy: number;
+  /** Null where no positive background passes. */
   purity: number | null;
-  /** Asimov, with the simulation's own error on the background and the systematic. */
-  significance: number | null;
+  /** Null where the significance without the simulation's error is. */
   sOverRootB: number | null;
 }
 
 export function outcomeAt(hypothesis: Hypothesis, index: number, systematic: number): CutOutcome {
-  const signal = yieldAt(hypothesis.signal, index);
-  const background = yieldAt(hypothesis.background, index);
+  const signal = classYieldAt(hypothesis, 'signal', index);
+  const background = classYieldAt(hypothesis, 'background', index);
   const [s, b] = [signal.value, background.value];
+  const both = significances(s, background, systematic);
   return {
     signal,
     background,
     signalEfficiency: efficiencyAt(hypothesis.signal, index),
     backgroundEfficiency: efficiencyAt(hypothesis.background, index),
+    confusion: confusionAt(hypothesis, index, 'weight'),
+    balancedAccuracy: balancedAccuracyAt(hypothesis, index).value,
     purity: b > 0 ? s / (s + b) : null,
-    significance: b > 0 ? asimovSignificance(s, b, Math.hypot(background.error, systematic * b)) : null,
-    sOverRootB: b > 0 ? s / Math.sqrt(b) : null,
+    ...both,
+    sOverRootB: both.significanceWithoutMcError === null ? null : s / Math.sqrt(b),
   };
 }
 
@@ -120,7 +207,7 @@ export function bestCut(
 }
 
 /** The tightest round score that keeps this share of the signal. */
-export function cutForEfficiency(table: CutTable, { signal }: Hypothesis, efficiency: number): number {
+export function cutForEfficiency(table: CutTable, { signal }: { signal: Sums }, efficiency: number): number {
   const keepsEnough = (score: number): boolean =>
     efficiencyAt(signal, cutIndex(table, score)).value >= efficiency;
   return ROUND_SCORES.find(keepsEnough) ?? totalOf(ROUND_SCORES);

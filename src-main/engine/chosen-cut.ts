@@ -1,5 +1,6 @@
+import { cutIndex, efficiencyAt } from '../contract/cuts.ts';
 import { InputError } from '../contract/errors.ts';
-import { hasPhysicalYields } from '../contract/evaluation.ts';
+import { cutByHand, type Evaluation, hasPhysicalYields, shownSignal } from '../contract/evaluation.ts';
 import type { ChosenCut } from '../contract/models.ts';
 import type { CutTable } from '../contract/performance.ts';
 import { isOutOfFold, type TrainResult } from '../contract/runs/train.ts';
@@ -11,6 +12,7 @@ import {
   type Hypothesis,
   hypotheses,
 } from '../contract/significance.ts';
+import { listed } from '../contract/wording.ts';
 import type { Engine } from './engine.ts';
 
 const BALANCED_CUT = 0.5;
@@ -35,36 +37,74 @@ async function tableToChooseOn(
   return [result.train.cuts, 'the training scores'];
 }
 
-export async function chosenCut(engine: Engine, id: string, result: TrainResult): Promise<ChosenCut> {
-  const { evaluation } = engine.session.analysis;
+/**
+ * The folds' models may reach scores that the model itself never gives, as when it stops earlier. It flatters its own
+ * training events, so a cut that keeps less of those than of the out-of-fold ones is too tight for it.
+ */
+function carriedOver(
+  score: number,
+  [from, chosenOn]: [CutTable, Hypothesis],
+  [to, own]: [CutTable, Hypothesis],
+): number {
+  const { value } = efficiencyAt(chosenOn.signal, cutIndex(from, score));
+  return Math.min(score, cutForEfficiency(to, own, value));
+}
+
+export async function chosenCut(
+  engine: Engine,
+  id: string,
+  result: TrainResult,
+  evaluation: Evaluation = engine.session.analysis.evaluation,
+): Promise<ChosenCut> {
   const { workingPoint, systematic } = evaluation;
-  const choose = (table: CutTable, reason: string, cutOf: (hypothesis: Hypothesis) => number): ChosenCut => {
-    const bySignal = hypotheses(table, evaluation).map((hypothesis) => ({
-      name: hypothesis.name,
-      score: cutOf(hypothesis),
+  const { cuts } = result.train;
+  const signals = hypotheses(cuts, evaluation);
+  const byHand = signals.map(({ name }) => name).filter((name) => cutByHand(evaluation, name) !== undefined);
+  const choose = (reason: string, cutOf: (signal: Hypothesis) => number): ChosenCut => {
+    const bySignal = signals.map((signal) => ({
+      name: signal.name,
+      score: cutByHand(evaluation, signal.name) ?? cutOf(signal),
     }));
-    return { score: bySignal[0].score, bySignal, reason };
+    const { name, score } = shownSignal(bySignal, evaluation);
+    const isMixed = byHand.length > 0 && byHand.length < signals.length;
+    return {
+      signal: name,
+      score,
+      bySignal,
+      reason: isMixed ? `${reason} Set by hand for ${listed(byHand)}.` : reason,
+    };
   };
 
-  if (workingPoint.kind === 'score') return choose(result.train.cuts, 'As set.', () => workingPoint.score);
+  if (byHand.length === signals.length) return choose('As set.', () => BALANCED_CUT);
   if (
     workingPoint.kind === 'auto' &&
     !hasPhysicalYields({ ...engine.runs.record(id).analysis, evaluation })
   ) {
-    return choose(result.train.cuts, 'Where the balanced classes meet.', () => BALANCED_CUT);
+    return choose('Where the balanced classes meet.', () => BALANCED_CUT);
   }
   const [table, source] = await tableToChooseOn(engine, id, result);
+  const unseen = hypotheses(table, evaluation);
+  const chooseOnTable = (reason: string, cutOf: (signal: Hypothesis) => number | null): ChosenCut =>
+    choose(reason, (own) => {
+      const signal = unseen.find(({ name }) => name === own.name);
+      const score = signal && cutOf(signal);
+      return score ? carriedOver(score, [table, signal], [cuts, own]) : BALANCED_CUT;
+    });
   if (workingPoint.kind === 'efficiency') {
-    const reason = `A signal efficiency of ${workingPoint.efficiency} on ${source}.`;
-    return choose(table, reason, (hypothesis) =>
-      cutForEfficiency(table, hypothesis, workingPoint.efficiency),
+    return chooseOnTable(`A signal efficiency of ${workingPoint.efficiency} on ${source}.`, (signal) =>
+      cutForEfficiency(table, signal, workingPoint.efficiency),
     );
   }
-  const reason = `The best significance on ${source} that rests on at least ${FEWEST_EFFECTIVE_EVENTS} effective background events, or else ${BALANCED_CUT}.`;
   const fewest = fewestInTraining({ ...result, train: { ...result.train, cuts: table } });
-  return choose(
-    table,
-    reason,
-    (hypothesis) => bestCut(table, hypothesis, systematic, fewest) ?? BALANCED_CUT,
+  return chooseOnTable(
+    `The best significance on ${source}, with the simulation's error, and if possible ${FEWEST_EFFECTIVE_EVENTS} effective background events behind it.`,
+    (signal) => bestCut(table, signal, systematic, fewest) ?? bestCut(table, signal, systematic, 0),
   );
+}
+
+export function proposedCut(engine: Engine, id: string, result: TrainResult): Promise<ChosenCut> {
+  const { evaluation } = engine.session.analysis;
+  const workingPoint =
+    evaluation.workingPoint.kind === 'score' ? { kind: 'auto' as const } : evaluation.workingPoint;
+  return chosenCut(engine, id, result, { ...evaluation, workingPoint, signalCuts: {} });
 }

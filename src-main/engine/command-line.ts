@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Analysis } from '../contract/analysis.ts';
 import { dataCalls } from '../contract/data/calls.ts';
 import { InputError } from '../contract/errors.ts';
-import type { Evaluation } from '../contract/evaluation.ts';
+import { evaluatedNames } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/parse.ts';
 import { givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import { runKinds, type RunName } from '../contract/runs/index.ts';
@@ -39,25 +39,30 @@ const learnerWords: Words = (options, analysis) => {
   return ['--model', learner, ...pairs('--set', settings)];
 };
 
-function evaluationWords({
-  workingPoint,
-  expected,
-  systematic,
-  sumSignals,
-  unblinded,
-}: Evaluation): string[] {
-  return flags({
-    'cut-at':
-      'score' in workingPoint
-        ? workingPoint.score
-        : 'efficiency' in workingPoint
-          ? `efficiency=${workingPoint.efficiency}`
-          : workingPoint.kind,
-    expected: expected && `${expected.signal},${expected.background}`,
-    systematic: systematic || null,
-    'sum-signals': sumSignals,
-    unblind: unblinded,
-  });
+/** What the evaluation holds for samples that have gone, or that are summed, has no effect and no flag. */
+function evaluationWords(analysis: Analysis): string[] {
+  const { workingPoint, signalCuts, signal, expected, sampleYields, systematic, sumSignals, unblinded } =
+    analysis.evaluation;
+  const { signals, simulated } = evaluatedNames(analysis);
+  const among = (names: string[], values: object): object =>
+    Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
+  return [
+    ...flags({
+      'cut-at':
+        'score' in workingPoint
+          ? workingPoint.score
+          : 'efficiency' in workingPoint
+            ? `efficiency=${workingPoint.efficiency}`
+            : workingPoint.kind,
+      'for-signal': signals.find((name) => name === signal),
+      expected: (expected?.signal ?? expected?.background) && [expected?.signal, expected?.background].join(),
+      systematic: systematic || null,
+      'sum-signals': sumSignals,
+      unblind: unblinded,
+    }),
+    ...pairs('--cut-for', among(signals, signalCuts)),
+    ...pairs('--expected', among(simulated, sampleYields)),
+  ];
 }
 
 function spellAxis(axis: Axis): string {
@@ -69,14 +74,14 @@ function spellAxis(axis: Axis): string {
 
 const trainingWords: Words = (options, analysis) => [
   ...learnerWords(options, analysis),
-  ...evaluationWords(analysis.evaluation),
+  ...evaluationWords(analysis),
 ];
 
 /** The runs that have a command of their own: its name, then its flags. `study` covers the others. */
 const commands: Partial<Record<Action, Words>> = {
   inspect: () => ['inspect'],
   convert: ({ out }) => ['convert', ...flags({ out })],
-  auto: ({ seconds }, { evaluation }) => ['auto', ...flags({ seconds }), ...evaluationWords(evaluation)],
+  auto: ({ seconds }, analysis) => ['auto', ...flags({ seconds }), ...evaluationWords(analysis)],
   train: (options, analysis) => ['train', ...trainingWords(options, analysis)],
   retrain: (options, analysis) => ['retrain', ...trainingWords(options, analysis)],
   crossValidate: ({ folds, repeats, learner }, analysis) => [
@@ -121,7 +126,7 @@ function combineWords(engine: Engine, models: string[], method: unknown): string
     ...dataArguments(members[0]),
     ...['--models', ...choices.map(({ learner }) => learner), ...flags({ method })],
     ...pairs('--set', Object.fromEntries(settings)),
-    ...evaluationWords(members[0].evaluation),
+    ...evaluationWords(members[0]),
   ];
 }
 

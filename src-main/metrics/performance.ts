@@ -1,6 +1,6 @@
 import { balancedAccuracyAt, cutIndex, reportAt } from '../contract/cuts.ts';
 import { type CutTable, marginOf, type Overtraining, type Performance } from '../contract/performance.ts';
-import { sumSamples } from '../contract/significance.ts';
+import { sumSamples, wholeClasses } from '../contract/significance.ts';
 import { aucEstimate } from './auc.ts';
 import { cutTable, type SampleScales } from './cut-table.ts';
 import { rankedHistogram } from './histograms.ts';
@@ -41,7 +41,7 @@ export function measure(events: Scored, { scales, marginRange, seed }: MeasureOp
     aucError: auc.error,
     averagePrecision: averagePrecision(ranked),
     accuracy,
-    balancedAccuracy: balancedAccuracyAt(cuts, half).value,
+    balancedAccuracy: balancedAccuracyAt(wholeClasses(cuts), half).value,
     majorityRate,
     efficiencies: efficienciesAt(ranked, BACKGROUND_RATES).map((efficiency, index) => ({
       backgroundRate: BACKGROUND_RATES[index],

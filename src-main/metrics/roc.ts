@@ -1,4 +1,5 @@
 import { quantileSorted, range } from 'd3-array';
+import { boundedShare } from '../contract/cuts.ts';
 import type { ByClass, Sums } from '../contract/histogram.ts';
 import type { RocBand } from '../contract/performance.ts';
 import { roc } from '../kernels/roc.ts';
@@ -13,20 +14,23 @@ export const BAND_RATES = [
 
 const RESAMPLES = 200;
 
+const bounded = (share: number): number => boundedShare(share, 1);
+
 /** The signal efficiency of the loosest cut within each of the ascending background rates. */
 export function efficienciesAt(ranked: Ranked, rates: readonly number[]): number[] {
-  return [...roc.efficienciesAt(ranked, Float64Array.from(rates))];
+  return Array.from(roc.efficienciesAt(ranked, Float64Array.from(rates)), bounded);
 }
 
 /** The precision averaged over steps of recall, with physical weights. */
 export function averagePrecision(ranked: Ranked): number {
-  return roc.averagePrecision(ranked);
+  return bounded(roc.averagePrecision(ranked));
 }
 
 /** Each curve holds the efficiencies at the `BAND_RATES`. */
 export function bandOf(curves: ArrayLike<number>[]): RocBand {
   const sorted = BAND_RATES.map((_, point) => new Float64Array(curves.map((curve) => curve[point])).sort());
-  const edge = (share: number): number[] => sorted.map((values) => quantileSorted([...values], share) ?? 0);
+  const edge = (share: number): number[] =>
+    sorted.map((values) => bounded(quantileSorted([...values], share) ?? 0));
   return { backgroundRates: BAND_RATES, low: edge(0.025), high: edge(0.975) };
 }
 

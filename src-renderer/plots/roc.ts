@@ -1,6 +1,6 @@
 import { pairs, sum } from 'd3';
 import type { ByClass, Sums } from '../../src-main/contract/histogram.ts';
-import { totalOf } from '../../src-main/contract/cuts.ts';
+import { boundedShare, totalOf } from '../../src-main/contract/cuts.ts';
 import type { RocBand } from '../../src-main/contract/performance.ts';
 import type { Axis, Point } from '../marks/plot.ts';
 
@@ -51,7 +51,11 @@ export function rocPoints(form: RocForm, table: ByClass<Sums>): Point[] {
   const [signal, background] = [table.signal.weight, table.background.weight];
   const imbalance = imbalanceOf(table);
   return signal.map((weight, cut) =>
-    form.place(weight / totalOf(signal), background[cut] / totalOf(background), imbalance),
+    form.place(
+      boundedShare(weight, totalOf(signal)),
+      boundedShare(background[cut], totalOf(background)),
+      imbalance,
+    ),
   );
 }
 

@@ -1,9 +1,9 @@
 import { minIndex } from 'd3';
-import type { Evaluation } from '../../src-main/contract/evaluation.ts';
+import { cutByHand, type Evaluation, shownSignal, withCutAt } from '../../src-main/contract/evaluation.ts';
 import { marginOf, ROUND_SCORES } from '../../src-main/contract/performance.ts';
+import { hypotheses } from '../../src-main/contract/significance.ts';
 import { models } from './models.svelte.ts';
 import { lasting, Query } from './query.svelte.ts';
-import { nameOrNull, remembered } from './remembered.svelte.ts';
 import { session } from './session.svelte.ts';
 
 const BALANCED_CUT = 0.5;
@@ -17,20 +17,19 @@ const nearestRound = (margin: number): number => {
 export const editEvaluation = (change: Partial<Evaluation>): Promise<void> =>
   session.edit(({ evaluation }) => ({ evaluation: { ...evaluation, ...change } }));
 
-const shown = remembered('cut', { signal: nameOrNull });
-
 /** The focused model's cut on the score. */
 class Cut {
   #dragged = $state<number | null>(null);
 
-  /** The signal hypothesis on show, where there are several. */
-  get signal(): string | undefined {
-    return shown.signal ?? undefined;
-  }
+  /** The focused model's signal hypotheses. */
+  readonly signals = $derived(
+    models.focused ? hypotheses(models.focused.result.train.cuts, session.analysis.evaluation) : [],
+  );
 
-  set signal(name: string) {
-    shown.signal = name;
-  }
+  /** The name of the one on show. */
+  readonly signal = $derived(
+    this.signals.length > 0 ? shownSignal(this.signals, session.analysis.evaluation).name : '',
+  );
 
   readonly choice = lasting(
     () =>
@@ -46,8 +45,15 @@ class Cut {
   /** For what takes a while to follow the cut: it ignores a drag, and is null while the engine is choosing. */
   readonly settled = $derived(this.choice.loading ? null : this.#chosenFor(this.signal));
 
-  scoreFor(signal: string | undefined): number {
-    return this.#dragged ?? this.#chosenFor(signal);
+  /** Likewise the loosest of all the signals' cuts. */
+  readonly loosest = $derived(
+    this.settled === null
+      ? null
+      : Math.min(this.settled, ...this.signals.map(({ name }) => this.#chosenFor(name))),
+  );
+
+  scoreFor(signal: string): number {
+    return (signal === this.signal ? this.#dragged : null) ?? this.#chosenFor(signal);
   }
 
   dragTo(margin: number): void {
@@ -64,7 +70,8 @@ class Cut {
     const score = this.#dragged;
     if (score === null) return;
     try {
-      await editEvaluation({ workingPoint: { kind: 'score', score } });
+      const { signals, signal } = this;
+      await session.edit(({ evaluation }) => ({ evaluation: withCutAt(evaluation, signals, signal, score) }));
     } finally {
       if (this.#dragged === score) this.#dragged = null;
     }
@@ -76,11 +83,14 @@ class Cut {
     return this.release();
   }
 
-  #chosenFor(signal: string | undefined): number {
-    const { workingPoint } = session.analysis.evaluation;
-    if (workingPoint.kind === 'score') return workingPoint.score;
+  #chosenFor(signal: string): number {
     const chosen = this.choice.value;
-    return chosen?.bySignal.find(({ name }) => name === signal)?.score ?? chosen?.score ?? BALANCED_CUT;
+    return (
+      cutByHand(session.analysis.evaluation, signal) ??
+      chosen?.bySignal.find(({ name }) => name === signal)?.score ??
+      chosen?.score ??
+      BALANCED_CUT
+    );
   }
 }
 

@@ -112,14 +112,14 @@ export interface Mismodelling {
   classifierAuc: Estimate;
 }
 
-/** Null where too few events lie outside the blinded region. */
+/** `cut` is the loosest of the signals'. Null where too few events lie outside the blinded region. */
 const mismodelling = runKind<Mismodelling | null>()({
   ...study,
+  version: 3,
   title: 'Comparing data with simulation',
   options: atCut,
   request: (analysis, { cut }) => ({
-    // Tightening the cut must not uncover signal-like data.
-    input: { blindFrom: analysis.evaluation.unblinded ? null : Math.min(cut, 0.5) },
+    input: { cut: analysis.evaluation.unblinded ? null : cut },
     parts: ['train', 'test', 'data'],
     columns: chosenFeatures(analysis),
   }),

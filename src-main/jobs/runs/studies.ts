@@ -4,6 +4,7 @@ import { aucDifference } from '../../metrics/auc.ts';
 import { hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
 import { normalCdf } from '../../numerics/normal.ts';
+import { blindFrom } from '../../review/blinding.ts';
 import { loneFeatures } from '../../review/lone-features.ts';
 import { mismodelling } from '../../review/mismodelling.ts';
 import { sculpting } from '../../review/sculpting.ts';
@@ -47,9 +48,10 @@ export const sculptingRun: RunCode<'sculpting'> = ({ cut, spectators }, context)
   return spectators.map((spectator) => sculpting(events, spectator, cut, features));
 };
 
-export const mismodellingRun: RunCode<'mismodelling'> = ({ blindFrom }, context) => {
+export const mismodellingRun: RunCode<'mismodelling'> = ({ cut }, context) => {
   const { data } = context.frames;
   const { classifier } = storedModel(context.used[0].folder);
   const events = { simulation: judged(context), data: { frame: data, margins: margins(classifier, data) } };
-  return mismodelling(events, blindFrom, context);
+  const limit = cut === null ? null : blindFrom(context.used[0].result as TrainResult, cut);
+  return mismodelling(events, limit, context);
 };

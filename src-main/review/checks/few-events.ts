@@ -1,10 +1,12 @@
 import { cutIndex, totalOf } from '../../contract/cuts.ts';
+import { shownSignal, withCutAt } from '../../contract/evaluation.ts';
 import { ROUND_SCORES } from '../../contract/performance.ts';
 import {
+  classYieldAt,
   FEWEST_EFFECTIVE_EVENTS,
   fewestInTraining,
   hypotheses,
-  yieldAt,
+  sampleYieldAt,
 } from '../../contract/significance.ts';
 import type { Check } from '../check.ts';
 
@@ -14,14 +16,15 @@ const SIZEABLE_SHARE = 0.05;
 export const fewEvents: Check = ({ result: { train, test }, cut, analysis: { evaluation } }) => {
   const { cuts } = test ?? train;
   const index = cutIndex(cuts, cut);
-  const [{ background, samples }] = hypotheses(cuts, evaluation);
-  const total = yieldAt(background, index);
+  const [hypothesis] = hypotheses(cuts, evaluation);
+  const { background, samples } = hypothesis;
+  const total = classYieldAt(hypothesis, 'background', index);
   const backgrounds = samples.filter(({ signal }) => !signal);
   const thin = backgrounds.flatMap((sample) => {
-    const { value, effective } = yieldAt(sample, index, sample.scale);
+    const { value, error, effective } = sampleYieldAt(sample, index);
     const isSizeable =
       totalOf(sample.weight) * sample.scale >= SIZEABLE_SHARE * totalOf(background.weight) ||
-      (value !== 0 && Math.abs(value) >= SIZEABLE_SHARE * total.value);
+      Math.max(Math.abs(value), error) >= SIZEABLE_SHARE * total.value;
     return isSizeable && effective < FEWEST_EFFECTIVE_EVENTS
       ? [`${sample.name} (${effective.toFixed(1)})`]
       : [];
@@ -36,10 +39,12 @@ export const fewEvents: Check = ({ result: { train, test }, cut, analysis: { eva
     `Fewer than ${FEWEST_EFFECTIVE_EVENTS} effective ${test ? 'test' : 'training'} events pass a score of ${cut} in ${which}, ` +
     'so the background estimate there is unreliable. Loosen the cut, or simulate more.';
   // Found on the training events, as the test events decide nothing.
-  const [{ background: trained }] = hypotheses(train.cuts, evaluation);
+  const signals = hypotheses(train.cuts, evaluation);
+  const trained = shownSignal(signals, evaluation);
   const needed = fewestInTraining({ train, test });
   const score = ROUND_SCORES.find(
-    (looser) => looser < cut && yieldAt(trained, cutIndex(train.cuts, looser)).effective >= needed,
+    (looser) =>
+      looser < cut && classYieldAt(trained, 'background', cutIndex(train.cuts, looser)).effective >= needed,
   );
   const fixes =
     score === undefined || total.effective >= FEWEST_EFFECTIVE_EVENTS
@@ -47,7 +52,7 @@ export const fewEvents: Check = ({ result: { train, test }, cut, analysis: { eva
       : [
           {
             label: `Loosen the cut to ${score}`,
-            edit: { evaluation: { ...evaluation, workingPoint: { kind: 'score', score } as const } },
+            edit: { evaluation: withCutAt(evaluation, signals, trained.name, score) },
           },
         ];
   return [{ kind: 'few-events', columns: [], message, handled: false, fixes }];

@@ -4,6 +4,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { DataRequest } from '../../data/guesses/request.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { numberBetween, repeated, splitPair } from './command.ts';
+import { checkNamedSamples } from './evaluation-flags.ts';
 import { tell } from './progress.ts';
 
 type ListFlag =
@@ -213,12 +214,14 @@ export async function loadData(
 ): Promise<void> {
   if (flags.analysis === undefined) {
     const { guesses } = await engine.data.load(requestOf(files, flags, needs));
-    return tell(guesses.join('\n'));
-  }
-  if (files.length > 0 || (flags.signal ?? flags.background ?? flags.label ?? flags.cut ?? flags.features)) {
+    tell(guesses.join('\n'));
+  } else if (
+    files.length > 0 ||
+    (flags.signal ?? flags.background ?? flags.label ?? flags.cut ?? flags.features)
+  ) {
     throw new InputError(
       '--analysis says which events to use, so it takes no other files, cuts or features.',
     );
-  }
-  await engine.data.adopt(flags.analysis);
+  } else await engine.data.adopt(flags.analysis);
+  checkNamedSamples(engine.session.analysis);
 }

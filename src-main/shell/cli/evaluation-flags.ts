@@ -1,11 +1,16 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import type { WorkingPoint } from '../../contract/evaluation.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Analysis } from '../../contract/analysis.ts';
+import { InputError } from '../../contract/errors.ts';
+import { evaluatedNames, type Evaluation, type WorkingPoint } from '../../contract/evaluation.ts';
+import { listed } from '../../contract/wording.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { numberBetween } from './command.ts';
 
 export interface EvaluationFlags {
   cutAt?: WorkingPoint;
-  expected?: { signal: number; background: number };
+  cutFor?: Evaluation['signalCuts'];
+  forSignal?: string;
+  expected?: Partial<Pick<Evaluation, 'expected' | 'sampleYields'>>;
   systematic?: number;
   sumSignals?: boolean;
   unblind?: boolean;
@@ -25,11 +30,39 @@ function readWorkingPoint(text: string): WorkingPoint {
     : { kind: 'efficiency', efficiency: value };
 }
 
-function readExpected(text: string): EvaluationFlags['expected'] {
-  const yields = text.split(',').map(Number);
-  if (yields.length === 2 && yields.every((value) => value > 0 && value < Infinity))
-    return { signal: yields[0], background: yields[1] };
-  throw new InvalidArgumentError('It must be two positive numbers, such as 50,12000.');
+const isYield = (value: number): boolean => value > 0 && value < Infinity;
+
+/** `SAMPLE=X`. A name may hold an equals sign, as in m=300, and a number cannot. */
+function readPair(text: string): [sample: string, value: number] {
+  const at = text.lastIndexOf('=');
+  return at < 1 ? [text, NaN] : [text.slice(0, at), Number(text.slice(at + 1))];
+}
+
+function readSignalCut(text: string, earlier: EvaluationFlags['cutFor']): EvaluationFlags['cutFor'] {
+  const [signal, score] = readPair(text);
+  if (score > 0 && score < 1) return { ...earlier, [signal]: score };
+  throw new InvalidArgumentError('It must be SIGNAL=X, with a score X between 0 and 1.');
+}
+
+function readExpected(text: string, earlier: EvaluationFlags['expected']): EvaluationFlags['expected'] {
+  const [sample, events] = readPair(text);
+  if (isYield(events)) return { ...earlier, sampleYields: { ...earlier?.sampleYields, [sample]: events } };
+  const yields = text.split(',').map((word) => (word === '' ? null : Number(word)));
+  if (text !== ',' && yields.length === 2 && yields.every((value) => value === null || isYield(value)))
+    return { ...earlier, expected: { signal: yields[0], background: yields[1] } };
+  throw new InvalidArgumentError('It must be two positive numbers, such as 50,12000, or SAMPLE=N.');
+}
+
+function expectedOption(): Option {
+  const option = new Option(
+    '--expected <yields...>',
+    'the expected yields before that cut: S,B for the two classes, or SAMPLE=N for each of some samples',
+  );
+  return option.argParser((text, earlier: EvaluationFlags['expected']) => {
+    // S,B is one word, and files may follow it.
+    option.variadic = text.includes('=');
+    return readExpected(text, earlier);
+  });
 }
 
 export function addEvaluationFlags(command: Command): Command {
@@ -39,7 +72,9 @@ export function addEvaluationFlags(command: Command): Command {
       'the cut on the score: a score, "efficiency=X", "significance" or "auto"',
       readWorkingPoint,
     )
-    .option('--expected <s,b>', 'the expected signal and background yields before that cut', readExpected)
+    .option('--cut-for <signal=x>', "one signal's own cut, in place of that", readSignalCut)
+    .option('--for-signal <name>', 'the signal whose cut the model carries (default: the first)')
+    .addOption(expectedOption())
     .option('--systematic <x>', 'the relative systematic uncertainty on the background', numberBetween(0, 10))
     .option('--sum-signals', 'add the signal samples up, instead of treating them as alternatives')
     .option('--unblind', 'compare signal-like data with the simulation too');
@@ -51,9 +86,33 @@ export async function applyEvaluationFlags(
   flags: EvaluationFlags,
   proposesCut = false,
 ): Promise<void> {
-  const { cutAt, expected, systematic, sumSignals, unblind } = flags;
+  const { cutAt, cutFor, forSignal, expected, systematic, sumSignals, unblind } = flags;
   const workingPoint = cutAt ?? (proposesCut || expected ? { kind: 'auto' } : { kind: 'score', score: 0.5 });
   await engine.api.edit({
-    edit: { evaluation: { workingPoint, expected, systematic, sumSignals, unblinded: unblind } },
+    edit: {
+      evaluation: {
+        workingPoint,
+        signalCuts: cutFor,
+        signal: forSignal,
+        ...expected,
+        systematic,
+        sumSignals,
+        unblinded: unblind,
+      },
+    },
   });
+}
+
+/** The flags come before the files are read, so the samples that they name are looked for afterwards. */
+export function checkNamedSamples(analysis: Analysis): void {
+  const check = (flag: string, names: string[], noun: string, known: string[]): void => {
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown !== undefined)
+      throw new InputError(`${flag} names "${unknown}", which is no ${noun}. Choose from ${listed(known)}.`);
+  };
+  const { evaluation } = analysis;
+  const { signals, simulated } = evaluatedNames(analysis);
+  check('--expected', Object.keys(evaluation.sampleYields), 'simulated sample', simulated);
+  check('--cut-for', Object.keys(evaluation.signalCuts), 'signal', signals);
+  check('--for-signal', evaluation.signal === null ? [] : [evaluation.signal], 'signal', signals);
 }

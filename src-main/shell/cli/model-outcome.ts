@@ -42,8 +42,8 @@ export function performanceTable(parts: [name: string, performance: Performance 
     ['', ...present.map(({ name }) => name)],
     [
       row('AUC', ({ auc, aucError }) => withError(auc, aucError)),
-      row('Accuracy at 0.5', ({ accuracy }) => fixed(accuracy)),
-      row('Balanced accuracy', ({ balancedAccuracy }) => fixed(balancedAccuracy)),
+      row('Unweighted accuracy at 0.5', ({ accuracy }) => fixed(accuracy)),
+      row('Weighted balanced accuracy at 0.5', ({ balancedAccuracy }) => fixed(balancedAccuracy)),
       row('Majority-class rate', ({ majorityRate }) => fixed(majorityRate)),
       ...present[0].efficiencies.map(({ backgroundRate }, index) =>
         row(`Signal efficiency at ${100 * backgroundRate}% background`, ({ efficiencies }) =>
@@ -64,22 +64,29 @@ function outcomesAt({ cuts }: Performance, cut: ChosenCut, evaluation: Evaluatio
   });
 }
 
+const digits = (value: number, count: number): string => String(Number(value.toPrecision(count)));
+
 function cutText(outcomes: SignalOutcome[], withYields: boolean): string {
-  const yields = ({ signal, background, significance }: SignalOutcome): string[] => [
-    signal.value.toPrecision(4),
-    `${background.value.toPrecision(4)} ± ${background.error.toPrecision(2)}`,
-    fixed(significance, 2),
-  ];
-  return table(
-    ['Signal', 'Cut', 'Signal eff.', 'Background eff.', ...(withYields ? ['s', 'b', 'Asimov Z'] : [])],
-    outcomes.map((outcome) => [
-      outcome.name,
-      outcome.score,
-      fixed(outcome.signalEfficiency.value),
-      fixed(outcome.backgroundEfficiency.value),
-      ...(withYields ? yields(outcome) : []),
-    ]),
+  const columns = (...cells: [title: string, cell: (outcome: SignalOutcome) => string | number][]): string =>
+    table(
+      ['Signal', ...cells.map(([title]) => title)],
+      outcomes.map((outcome) => [outcome.name, ...cells.map(([, cell]) => cell(outcome))]),
+    );
+  const shares = columns(
+    ['Cut', ({ score }) => score],
+    ['Signal eff.', ({ signalEfficiency }) => fixed(signalEfficiency.value)],
+    ['Background eff.', ({ backgroundEfficiency }) => fixed(backgroundEfficiency.value)],
+    ['Purity', ({ purity }) => fixed(purity)],
+    ['Balanced accuracy', ({ balancedAccuracy }) => fixed(balancedAccuracy)],
   );
+  if (!withYields) return shares;
+  const yields = columns(
+    ['s', ({ signal }) => digits(signal.value, 4)],
+    ['b', ({ background }) => `${digits(background.value, 4)} ± ${digits(background.error, 2)}`],
+    ['Asimov Z', ({ significance }) => fixed(significance, 2)],
+    ['Z without MC error', ({ significanceWithoutMcError }) => fixed(significanceWithoutMcError, 2)],
+  );
+  return paragraphs(`Weighted, at the cut:\n${shares}`, yields);
 }
 
 /** The cut that the analysis chooses for a model, and what passes it among the given events. */
@@ -87,13 +94,14 @@ export async function cutOutcome(
   engine: Engine,
   id: string,
   performance: Performance,
-): Promise<Outcome & { score: number }> {
+): Promise<Outcome & Pick<ChosenCut, 'signal' | 'score'>> {
   const { analysis } = engine.session;
   const cut = await engine.api.chosenCut({ id });
   const signals = outcomesAt(performance, cut, analysis.evaluation);
   return {
+    signal: cut.signal,
     score: cut.score,
-    json: { score: cut.score, reason: cut.reason, signals },
+    json: { signal: cut.signal, score: cut.score, reason: cut.reason, signals },
     text: `${cutText(signals, hasPhysicalYields(analysis))}\nThe cut: ${cut.reason}`,
   };
 }
@@ -160,7 +168,7 @@ export async function modelOutcome(
       detailsText(details),
       notes.join('\n'),
       findingsText(findings),
-      out !== undefined && `Saved the model to ${out}.`,
+      out !== undefined && `Saved the model to ${out}, with the cut at ${cut.score} for ${cut.signal}.`,
       report !== undefined && `Wrote the report to ${report}.`,
       results && `Wrote the results to ${results}.`,
     ),

@@ -1,3 +1,4 @@
+import { boundedShare } from '../../contract/cuts.ts';
 import type { Metric } from '../../contract/runs/tune.ts';
 import { rankedAuc } from '../../metrics/auc.ts';
 import { averagePrecision, efficienciesAt } from '../../metrics/roc.ts';
@@ -5,7 +6,8 @@ import { countPassing, type Ranked } from '../../metrics/scored.ts';
 
 function balancedAccuracy(ranked: Ranked): number {
   const last = countPassing(ranked, 0) - 1;
-  const efficiency = (sums: Float64Array): number => (last < 0 ? 0 : sums[last] / sums[sums.length - 1]);
+  const efficiency = (sums: Float64Array): number =>
+    last < 0 ? 0 : boundedShare(sums[last], sums[sums.length - 1]);
   return (efficiency(ranked.signal) + 1 - efficiency(ranked.background)) / 2;
 }
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { confusionAt, cutIndex, reportAt } from '../../../src-main/contract/cuts.ts';
+  import { boundedShare, confusionAt, cutIndex, reportAt } from '../../../src-main/contract/cuts.ts';
   import type { CutTable } from '../../../src-main/contract/performance.ts';
   import Panel from '../../controls/Panel.svelte';
   import Tabs from '../../controls/Tabs.svelte';
@@ -7,7 +7,7 @@
   import { BACKGROUND, SIGNAL, withOpacity } from '../../theme/colors.ts';
   import { capitalised, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import CompareModels from './CompareModels.svelte';
-  import { comparesModels } from './measured.ts';
+  import { comparesModels, EVENT_NAMES, shownEvents, shownHypothesis, shownMeasure } from './measured.ts';
   import OverlaidConfusion from './OverlaidConfusion.svelte';
   import { view } from './view.svelte.ts';
 
@@ -18,8 +18,16 @@
   ] as const;
 
   const index = $derived(cutIndex(table, cut.score));
-  const confusion = $derived(confusionAt(table, index, view.measure));
-  const report = $derived(reportAt(table, index, view.measure));
+  const signal = $derived(shownHypothesis(table));
+  const measure = $derived(shownMeasure());
+  const confusion = $derived(confusionAt(signal, index, measure));
+  const report = $derived(reportAt(signal, index, measure));
+  const note = $derived(
+    [
+      ...(cut.signals.length > 1 ? [signal.name] : []),
+      measure === 'weight' ? 'Weighted yields' : `Unweighted ${EVENT_NAMES[shownEvents()]} events`,
+    ].join(': '),
+  );
 </script>
 
 <Panel title="Confusion matrix" note="At {cut.score}">
@@ -28,13 +36,14 @@
     <Tabs
       segmented
       label="Count"
-      bind:value={view.measure}
+      bind:value={() => measure, (chosen) => (view.measure = chosen)}
       options={[
         { value: 'rows', label: 'Events' },
         { value: 'weight', label: 'Weighted' },
       ]}
     />
   {/snippet}
+  <p class="hint">{note}</p>
   {#if comparesModels()}<OverlaidConfusion />{:else}
     <table class="facts">
       <thead>
@@ -42,7 +51,7 @@
           <th>True class</th>
           <th class="cell" title="Called signal">Passes</th>
           <th class="cell" title="Called background">Fails</th>
-          <th>Precision</th>
+          <th title="For signal, the purity">Precision</th>
           <th>Recall</th>
           <th>F1</th>
         </tr>
@@ -53,9 +62,9 @@
           <tr>
             <th scope="row">{capitalised(group)}</th>
             {#each [confusion[group].passed, confusion[group].failed] as count, side (side)}
-              <td class="cell" style:background={withOpacity(color, (0.45 * count) / support)}>
+              <td class="cell" style:background={withOpacity(color, 0.45 * boundedShare(count, support))}>
                 <strong>{formatNumber(count)}</strong><br /><span class="hint">
-                  {formatPercent(count / support)}
+                  {formatPercent(boundedShare(count, support))}
                 </span>
               </td>
             {/each}
@@ -67,7 +76,8 @@
       </tbody>
     </table>
     <p class="hint">
-      Accuracy <strong>{formatPercent(report.accuracy)}</strong>
+      {measure === 'weight' ? 'Weighted' : 'Unweighted'} accuracy
+      <strong>{formatPercent(report.accuracy)}</strong>
       (95% interval {report.accuracyInterval.map((end) => formatPercent(end)).join(' to ')}), against
       {formatPercent(report.majorityRate)} for always naming the commoner class. Balanced accuracy
       <strong>{formatPercent(report.balancedAccuracy)}</strong>.

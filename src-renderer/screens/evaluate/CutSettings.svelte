@@ -1,7 +1,5 @@
 <script lang="ts">
-  import type { WorkingPoint } from '../../../src-main/contract/evaluation.ts';
-  import type { CutTable } from '../../../src-main/contract/performance.ts';
-  import { hypotheses } from '../../../src-main/contract/significance.ts';
+  import { cutByHand, withoutKey, type WorkingPoint } from '../../../src-main/contract/evaluation.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import Labelled from '../../controls/Labelled.svelte';
@@ -9,36 +7,35 @@
   import Section from '../../controls/Section.svelte';
   import Select from '../../controls/Select.svelte';
   import { cut, editEvaluation } from '../../session/cut.svelte.ts';
+  import SignalSelect from '../../session/SignalSelect.svelte';
   import { session } from '../../session/session.svelte.ts';
 
-  const { table }: { table: CutTable } = $props();
   const { evaluation } = $derived(session.analysis);
   const { workingPoint } = $derived(evaluation);
-  const signals = $derived(hypotheses(table, evaluation).map(({ name }) => ({ value: name, label: name })));
+  const isByHand = $derived(cutByHand(evaluation, cut.signal) !== undefined);
 
+  /** The other signals keep the cuts that they were given by hand. */
   function choose(kind: WorkingPoint['kind']): Promise<void> {
     if (kind === 'score') return cut.set(cut.score);
-    return editEvaluation({ workingPoint: kind === 'efficiency' ? { kind, efficiency: 0.5 } : { kind } });
+    const byHand = cut.signals.flatMap(({ name }) => {
+      const score = cutByHand(evaluation, name);
+      return score === undefined ? [] : [[name, score] as const];
+    });
+    const chosen = kind === 'efficiency' ? { kind, efficiency: 0.5 } : { kind };
+    return editEvaluation({
+      workingPoint: kind === workingPoint.kind ? workingPoint : chosen,
+      signalCuts: withoutKey(Object.fromEntries(byHand), cut.signal),
+    });
   }
 </script>
 
 <Section title="Cut on the score">
-  {#if signals.length > 1}
-    <Labelled label="Signal">
-      <Select
-        label="Signal"
-        width={168}
-        value={(signals.find(({ value }) => value === cut.signal) ?? signals[0]).value}
-        options={signals}
-        onchange={(name) => (cut.signal = name)}
-      />
-    </Labelled>
-  {/if}
+  {#if cut.signals.length > 1}<Labelled label="Signal"><SignalSelect /></Labelled>{/if}
   <Labelled label="Choose">
     <Select
       label="How the cut is chosen"
       width={168}
-      value={workingPoint.kind}
+      value={isByHand ? 'score' : workingPoint.kind}
       options={[
         { value: 'auto', label: 'Automatically' },
         { value: 'significance', label: 'Best significance' },
@@ -48,7 +45,7 @@
       onchange={choose}
     />
   </Labelled>
-  {#if workingPoint.kind === 'efficiency'}
+  {#if workingPoint.kind === 'efficiency' && !isByHand}
     <Labelled label="Signal efficiency">
       <NumberField
         label="Signal efficiency"
@@ -69,7 +66,7 @@
     />
   </Labelled>
   <p class="hint">
-    {#if workingPoint.kind === 'score'}
+    {#if isByHand}
       Drag the cut in any plot of the score.
     {:else}
       {cut.choice.loading ? 'Choosing the cut…' : cut.choice.value?.reason}

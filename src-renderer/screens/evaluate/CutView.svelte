@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { greatest } from 'd3';
+  import { greatest, max } from 'd3';
   import { cutIndex } from '../../../src-main/contract/cuts.ts';
   import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
   import {
@@ -8,6 +8,7 @@
     hypotheses,
     type Hypothesis,
     outcomeAt,
+    type Significances,
   } from '../../../src-main/contract/significance.ts';
   import Grid from '../../controls/Grid.svelte';
   import { heightRange } from '../../marks/axes.ts';
@@ -16,13 +17,12 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { scoreAxis } from '../../plots/score-axis.ts';
   import { cut } from '../../session/cut.svelte.ts';
-
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
   import { IN_REPORT } from '../../theme/medium.ts';
   import Confusion from './Confusion.svelte';
-  import { cutHandle, EVENT_NAMES, measuredModels, shownEvents } from './measured.ts';
+  import { cutHandle, EVENT_NAMES, measuredModels, shownEvents, shownHypothesis } from './measured.ts';
   import { view } from './view.svelte.ts';
   import Yields from './Yields.svelte';
 
@@ -33,7 +33,7 @@
   const { evaluation } = $derived(session.analysis);
   const axis = $derived(scoreAxis(performance, view.raw));
   const signals = $derived(hypotheses(table, evaluation));
-  const signal = $derived(signals.find(({ name }) => name === cut.signal) ?? signals[0]);
+  const signal = $derived(shownHypothesis(table));
   const outcome = $derived(outcomeAt(signal, cutIndex(table, cut.score), evaluation.systematic));
 
   function scan(
@@ -47,11 +47,15 @@
     });
   }
 
-  const trusted = (key: 'purity' | 'significance') => (at: CutOutcome) => ({
+  const trusted = (key: 'purity' | keyof Significances) => (at: CutOutcome) => ({
     value: at.background.effective >= FEWEST_EFFECTIVE_EVENTS ? at[key] : null,
   });
 
-  const z = $derived(trusted('significance')(outcome).value);
+  const zText = $derived(
+    trusted('significance')(outcome).value === null
+      ? 'Too few events'
+      : `Z = ${formatFixed(outcome.significance, 2)} (${formatFixed(outcome.significanceWithoutMcError, 2)})`,
+  );
 
   const efficiencies: Curve[] = $derived([
     {
@@ -89,9 +93,18 @@
       label: title,
       color,
       mark: 'line',
-      points: scan(hypotheses(cuts, evaluation)[0], read, cuts),
+      points: scan(shownHypothesis(cuts), read, cuts),
     }));
   });
+  const withoutError: Curve = $derived({
+    label: signals.length > 1 ? `${signal.name} without MC error` : 'Without MC error',
+    color: 'var(--muted)',
+    mark: 'dashed',
+    points: scan(signal, trusted('significanceWithoutMcError')),
+  });
+  const highest = $derived(
+    [...significances, withoutError].flatMap(({ points }) => max(points, ({ y }) => y) ?? []),
+  );
   const peaks: Curve = $derived({
     label: `Peak on the ${EVENT_NAMES[shownEvents()]} events`,
     color: 'var(--text)',
@@ -114,13 +127,11 @@
   <CurvesFigure
     title="Significance"
     note="While {FEWEST_EFFECTIVE_EVENTS} effective background events pass"
-    curves={[...significances, peaks]}
+    curves={[...significances, withoutError, peaks]}
     x={axis}
-    y={{ label: 'Significance Z [σ]', domain: heightRange(peaks.points.map(({ y }) => y * 1.08)) }}
+    y={{ label: 'Significance Z [σ]', domain: heightRange(highest.map((z) => z * 1.08)) }}
   >
-    <Handle
-      movable={{ ...cutHandle(axis), text: z === null ? 'Too few events' : `Z = ${formatFixed(z, 2)}` }}
-    />
+    <Handle movable={{ ...cutHandle(axis), text: zText }} />
   </CurvesFigure>
   <Yields {table} {signals} {signal} />
   {#if !IN_REPORT}<Confusion {table} />{/if}

@@ -50,7 +50,7 @@
 {#snippet sidebar()}
   <ModelList />
   {#if model}
-    <CutSettings table={(performance ?? model.result.train).cuts} />
+    <CutSettings />
     {#if view.tab === 'cut'}<YieldSettings table={model.result.train.cuts} />{/if}
   {/if}
 {/snippet}

@@ -4,9 +4,9 @@
   import Badge from '../../controls/Badge.svelte';
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
-  import { askUser } from '../../controls/question.svelte.ts';
   import Table from '../../controls/Table.svelte';
   import ShapeComparison from '../../plots/ShapeComparison.svelte';
+  import { agreesToUnblind } from '../../session/blinding.ts';
   import { cut, editEvaluation } from '../../session/cut.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import TaskView from '../../session/TaskView.svelte';
@@ -15,7 +15,7 @@
   import { study } from './measured.ts';
   import StudyCommand from './StudyCommand.svelte';
 
-  const task = study('mismodelling', () => (cut.settled === null ? null : { cut: cut.settled }), {
+  const task = study('mismodelling', () => (cut.loosest === null ? null : { cut: cut.loosest }), {
     auto: true,
   });
   const { unblinded } = $derived(session.analysis.evaluation);
@@ -27,10 +27,7 @@
   const feature = $derived(result?.features.find(({ name }) => name === picked));
 
   async function toggleBlinding(): Promise<void> {
-    const warning =
-      'This shows the data in the signal-like region of the score. Choices that you make after seeing them may bias your result.';
-    if (unblinded || (await askUser('Unblind the data?', warning, ['Unblind'])))
-      await editEvaluation({ unblinded: !unblinded });
+    if (unblinded || (await agreesToUnblind())) await editEvaluation({ unblinded: !unblinded });
   }
 </script>
 

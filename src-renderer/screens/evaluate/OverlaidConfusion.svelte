@@ -3,8 +3,7 @@
   import { cut } from '../../session/cut.svelte.ts';
   import ModelName from '../../session/ModelName.svelte';
   import { formatNumber, formatPercent } from '../../theme/format.ts';
-  import { measuredModels } from './measured.ts';
-  import { view } from './view.svelte.ts';
+  import { measuredModels, shownHypothesis, shownMeasure } from './measured.ts';
 </script>
 
 <table class="facts grouped">
@@ -16,13 +15,14 @@
     {#each measuredModels() as model (model.id)}
       {const { cuts } = $derived(model.measured)}
       {const index = $derived(cutIndex(cuts, cut.score))}
-      {const { signal, background } = $derived(confusionAt(cuts, index, view.measure))}
+      {const hypothesis = $derived(shownHypothesis(cuts))}
+      {const { signal, background } = $derived(confusionAt(hypothesis, index, shownMeasure()))}
       <tr>
         <td class="name"><ModelName {model} /></td>
         {#each [signal.passed, signal.failed, background.passed, background.failed] as count, cell (cell)}
           <td>{formatNumber(count)}</td>
         {/each}
-        <td>{formatPercent(reportAt(cuts, index, view.measure).accuracy)}</td>
+        <td>{formatPercent(reportAt(hypothesis, index, shownMeasure()).accuracy)}</td>
       </tr>
     {/each}
   </tbody>

@@ -16,7 +16,14 @@
   import { seriesColor } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
-  import { canRefit, measuredModels, overlaidResults, shownEvents, study } from './measured.ts';
+  import {
+    canRefit,
+    measuredModels,
+    overlaidResults,
+    shownEvents,
+    shownHypothesis,
+    study,
+  } from './measured.ts';
   import { view } from './view.svelte.ts';
 
   const { model, performance }: { model: TrainedModel; performance: Performance } = $props();
@@ -85,8 +92,7 @@
   });
 
   const atCut = $derived.by(() => {
-    const table =
-      signals.length > 1 ? (signals.find(({ name }) => name === cut.signal) ?? signals[0]) : performance.cuts;
+    const table = signals.length > 1 ? shownHypothesis(performance.cuts) : performance.cuts;
     return rocPoints(form, table)[cutIndex(performance.cuts, cut.score)];
   });
   const key: LegendEntry[] = [{ label: 'Cut', color: 'var(--text)', mark: 'ring' }];

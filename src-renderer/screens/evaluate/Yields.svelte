@@ -2,10 +2,11 @@
   import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/contract/cuts.ts';
   import type { CutTable, SampleSums } from '../../../src-main/contract/performance.ts';
   import {
+    classYieldAt,
     FEWEST_EFFECTIVE_EVENTS,
     type Hypothesis,
     outcomeAt,
-    yieldAt,
+    sampleYieldAt,
   } from '../../../src-main/contract/significance.ts';
   import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';
@@ -25,11 +26,13 @@
   const { systematic } = $derived(session.analysis.evaluation);
   const index = $derived(cutIndex(table, cut.score));
 
-  const samples = $derived.by(() => {
-    const total = { ...signal.background, name: 'All background', signal: false, scale: 1 };
-    return signal.samples.filter(({ signal }) => !signal).length > 1
-      ? [...signal.samples, total]
-      : signal.samples;
+  const rows = $derived.by(() => {
+    const samples = signal.samples.map((sample) => ({ sample, after: sampleYieldAt(sample, index) }));
+    const total = {
+      sample: { ...signal.background, name: 'All background', signal: false, scale: 1 },
+      after: classYieldAt(signal, 'background', index),
+    };
+    return signal.samples.filter(({ signal }) => !signal).length > 1 ? [...samples, total] : samples;
   });
 
   /** A sample that a label splits appears once for each class. */
@@ -39,7 +42,7 @@
   }
 </script>
 
-<Panel title="Yields" note="At {cut.score}, scaled to the whole samples">
+<Panel title="Yields" note="At {cut.score}, weighted and scaled to the whole samples">
   <table class="facts">
     <thead>
       <tr>
@@ -51,8 +54,7 @@
       </tr>
     </thead>
     <tbody>
-      {#each samples as sample, row (row)}
-        {const { value, error, effective } = $derived(yieldAt(sample, index, sample.scale))}
+      {#each rows as { sample, after: { value, error, effective } }, row (row)}
         <tr>
           <td class="name">
             <span class="row">
@@ -61,7 +63,7 @@
           </td>
           <td>{formatNumber(totalOf(sample.weight) * sample.scale)}</td>
           <td>{formatEstimate(value, error)}</td>
-          <td>{formatPercent(efficiencyAt(sample, index).value)}</td>
+          <td>{formatPercent(totalOf(sample.weight) > 0 ? efficiencyAt(sample, index).value : null)}</td>
           <td class={{ few: effective < FEWEST_EFFECTIVE_EVENTS }}>{formatCount(effective)}</td>
         </tr>
       {/each}
@@ -69,7 +71,13 @@
   </table>
   <table class="facts">
     <thead>
-      <tr><th>Signal</th><th>Cut</th><th>Purity</th><th>S/√B</th><th>Asimov Z</th></tr>
+      <tr>
+        <th>Signal</th><th>Cut</th><th>Purity</th><th>S/√B</th><th
+          title="Asimov, without the error on the simulated background"
+        >
+          Z, no MC error
+        </th><th>Asimov Z</th>
+      </tr>
     </thead>
     <tbody>
       {#each signals as hypothesis (hypothesis.name)}
@@ -81,6 +89,7 @@
           <td>{formatPercent(outcome.purity)}</td>
           <td>{formatFixed(outcome.sOverRootB, 2)}</td>
           {const few = $derived(outcome.background.effective < FEWEST_EFFECTIVE_EVENTS)}
+          <td class={{ few }}>{formatFixed(outcome.significanceWithoutMcError, 2)}</td>
           <td
             class={{ few }}
             title={few ? 'Too few background events pass for this to be trusted' : undefined}
@@ -92,8 +101,8 @@
     </tbody>
   </table>
   <p class="hint">
-    Z allows for the error on the simulated background{systematic > 0 ? ' and its systematic' : ''}; S/√B does
-    not.
+    The Asimov Z allows for the simulation's (MC) error, which in each sample is at least that of one event.
+    {systematic > 0 ? 'Both Z allow for the systematic, and S/√B does not.' : ''}
   </p>
 </Panel>
 

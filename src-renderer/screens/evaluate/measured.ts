@@ -1,10 +1,13 @@
-import { marginOf, type Performance } from '../../../src-main/contract/performance.ts';
+import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
+import { type CutTable, marginOf, type Performance } from '../../../src-main/contract/performance.ts';
 import type { OptionsOf, ResultOf, Run, RunName } from '../../../src-main/contract/runs/index.ts';
+import { hypotheses, type Hypothesis } from '../../../src-main/contract/significance.ts';
 import type { Movable } from '../../marks/Handle.svelte';
 import type { ScoreAxis } from '../../plots/score-axis.ts';
 import { cut } from '../../session/cut.svelte.ts';
 import { models, type OverlaidModel, type TrainedModel } from '../../session/models.svelte.ts';
 import { runsOf, studyOf, Task } from '../../session/runs.svelte.ts';
+import { session } from '../../session/session.svelte.ts';
 import { formatFixed } from '../../theme/format.ts';
 import { type Events, view } from './view.svelte.ts';
 
@@ -36,6 +39,16 @@ export const measuredModels = (): (OverlaidModel & { measured: Performance })[] 
     const measured = performanceOf(model);
     return measured ? [{ ...model, measured }] : [];
   });
+
+/** The signal on show, against all the background. */
+export function shownHypothesis(table: CutTable): Hypothesis {
+  const all = hypotheses(table, session.analysis.evaluation);
+  return all.find(({ name }) => name === cut.signal) ?? all[0];
+}
+
+/** What the confusion matrix counts. */
+export const shownMeasure = (): 'rows' | 'weight' =>
+  view.measure ?? (hasPhysicalYields(session.analysis) ? 'weight' : 'rows');
 
 export const comparesModels = (): boolean => view.compares && models.overlaid.length > 1;
 

@@ -13,7 +13,8 @@ export const view = remembered('evaluate', {
   raw: false,
   /** The scores and the confusion matrix show every overlaid model. */
   compares: false,
-  measure: z.enum(['rows', 'weight']).catch('rows'),
+  /** Of the confusion matrix. Null is weighted wherever there are weights. */
+  measure: z.enum(['rows', 'weight']).nullable().catch(null),
   /** By its title. */
   rocForm: '',
   band: z.enum(['none', 'resampled', 'refits']).catch('resampled'),

@@ -13,6 +13,7 @@
 
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
+  import SignalSelect from '../../session/SignalSelect.svelte';
   import { formatEstimate } from '../../theme/format.ts';
   import { showEvaluation } from '../evaluate/view.svelte.ts';
   import ModelCommand from './ModelCommand.svelte';
@@ -46,6 +47,11 @@
         <tr>
           <td class="muted">Test AUC</td><td>
             {test ? formatEstimate(test.auc, test.aucError) : 'No events held out'}
+          </td>
+        </tr>
+        <tr>
+          <td class="muted">Signal</td><td>
+            {#if cut.signals.length > 1}<SignalSelect />{:else}{cut.signal}{/if}
           </td>
         </tr>
         <tr>

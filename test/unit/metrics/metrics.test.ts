@@ -117,7 +117,8 @@ test('an efficiency at a background rate is that of the loosest cut within it', 
         const loosest = Math.min(
           ...cuts.filter((cut) => passing(rows, 0, cut) <= rate * passing(rows, 0, -9) + 1e-12),
         );
-        return expect.closeTo(passing(rows, 1, loosest) / passing(rows, 1, -9), 9);
+        const share = passing(rows, 1, loosest) / passing(rows, 1, -9);
+        return expect.closeTo(Math.min(Math.max(share, 0), 1), 9);
       });
       expect(efficienciesAt(rankEvents(scored(rows)), rates)).toEqual(expected);
     }),

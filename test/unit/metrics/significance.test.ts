@@ -58,7 +58,11 @@ test('typed yields replace the sums of weights', () => {
 test('the best cut never rests on a handful of background events', () => {
   const [light] = hypothesesWith({});
   const significance = (score) => outcomeAt(light, cutIndex(table, score), 0).significance;
-  expect(significance(0.9)).toBeGreaterThan(5 * significance(0.7));
+  // The two light events that pass 0.9 stand for a sample whose events weigh about 3.
+  const { background, significanceWithoutMcError } = outcomeAt(light, cutIndex(table, 0.9), 0);
+  expect(background.error).toBeCloseTo(3 * Math.sqrt(1000 / 1002), 5);
+  expect(significanceWithoutMcError).toBeNull();
+  expect(significance(0.9)).toBeLessThan(significance(0.7));
   expect(bestCut(table, light, 0)).toBe(0.7);
 });
 

@@ -1,6 +1,7 @@
 import { Argument } from 'commander';
 import { z } from 'zod';
 import { InputError } from '../../../contract/errors.ts';
+import { type ChosenCut, loosestCut } from '../../../contract/models.ts';
 import { parseInput } from '../../../contract/parse.ts';
 import { runKinds, type RunName } from '../../../contract/runs/index.ts';
 import { settingValuesSchema } from '../../../contract/settings.ts';
@@ -45,7 +46,8 @@ async function withModels(engine: Engine, kind: RunName, given: Options): Promis
     throw new InputError(`${kind} has no option "${unknown}". It has: ${Object.keys(shape).join(', ')}.`);
   if (shape.model?.isOptional() !== false) return given;
   const { id } = await engine.runs.complete('train', {});
-  const cut = shape.cut && (given.cut ?? (await engine.api.chosenCut({ id })).score);
+  const cutOf = kind === 'mismodelling' ? loosestCut : ({ score }: ChosenCut): number => score;
+  const cut = shape.cut && (given.cut ?? cutOf(await engine.api.chosenCut({ id })));
   return { ...given, model: id, cut, other: given.other && (await trainRival(engine, given.other)) };
 }
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
   import type { CutFlow } from '../../../../src-main/contract/data/views.ts';
-  import { hasPhysicalYields } from '../../../../src-main/contract/evaluation.ts';
+  import { hasPhysicalYields, hasTypedYields } from '../../../../src-main/contract/evaluation.ts';
   import Button from '../../../controls/Button.svelte';
   import { copyText } from '../../../controls/notices.svelte.ts';
   import Panel from '../../../controls/Panel.svelte';
@@ -17,16 +17,18 @@
   const { query }: { query: Query<'cutFlow'> } = $props();
   const { evaluation } = $derived(session.analysis);
   // Yields typed on the Evaluate step replace these, and would give another significance.
-  const physical = $derived(hasPhysicalYields(session.analysis) && evaluation.expected === null);
+  const physical = $derived(hasPhysicalYields(session.analysis) && !hasTypedYields(evaluation));
   const note = $derived(
     query.value?.steps.length === 1
       ? 'No cuts yet. Type one on the left, or drag over an enlarged histogram.'
-      : `Weighted yield, raw events, and the share of the yield that is left${physical ? '. Z is the Asimov significance.' : ''}`,
+      : `Weighted yield, raw events, and the share of the yield that is left${physical ? '. Z is the Asimov significance, in brackets without the MC error.' : ''}`,
   );
 
   function significances(flow: CutFlow, column: FlowColumn): string[] | undefined {
     if (!physical || column.group !== 'signal') return undefined;
-    return significancesOf(flow, column, evaluation.systematic).map((z) => `Z ${formatFixed(z, 2)}`);
+    return significancesOf(flow, column, evaluation.systematic).map((z) =>
+      z ? `Z ${formatFixed(z.significance, 2)} (${formatFixed(z.significanceWithoutMcError, 2)})` : 'Z –',
+    );
   }
 </script>
 

@@ -1,7 +1,12 @@
 import { sum } from 'd3';
 import type { CutFlow, Group, Yield } from '../../../../src-main/contract/data/views.ts';
 import { effectiveCount } from '../../../../src-main/contract/histogram.ts';
-import { asimovSignificance, FEWEST_EFFECTIVE_EVENTS } from '../../../../src-main/contract/significance.ts';
+import {
+  FEWEST_EFFECTIVE_EVENTS,
+  sampleVariance,
+  type Significances,
+  significances,
+} from '../../../../src-main/contract/significance.ts';
 import type { CsvTable } from '../../../marks/csv.ts';
 import { GROUP_LOOKS, GROUPS, seriesTitle } from '../../../plots/groups.ts';
 
@@ -49,16 +54,18 @@ export function significancesOf(
   flow: CutFlow,
   { yields }: FlowColumn,
   systematic: number,
-): (number | null)[] {
-  return totalOf(flow, 'background').map(({ weight, weightSquared }, step) =>
-    weight > 0 && effectiveCount(weight, weightSquared) >= FEWEST_EFFECTIVE_EVENTS
-      ? asimovSignificance(
-          yields[step].weight,
-          weight,
-          Math.hypot(Math.sqrt(weightSquared), systematic * weight),
-        )
-      : null,
-  );
+): (Significances | null)[] {
+  const before = flow.steps[0].yields;
+  return totalOf(flow, 'background').map(({ weight }, step) => {
+    const variance = sum(flow.steps[step].yields, ({ weightSquared }, at) =>
+      flow.series[at].group === 'background'
+        ? sampleVariance(weightSquared, before[at].weightSquared, before[at].rows)
+        : 0,
+    );
+    return weight > 0 && effectiveCount(weight, variance) >= FEWEST_EFFECTIVE_EVENTS
+      ? significances(yields[step].weight, { value: weight, error: Math.sqrt(variance) }, systematic)
+      : null;
+  });
 }
 
 export type Passing = Record<Group, { before: Yield; after: Yield }>;
