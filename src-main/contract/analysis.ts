@@ -44,7 +44,7 @@ const splitSchema = z.discriminatedUnion('kind', [
 
 const leftOutSchema = z.object({
   column: z.string(),
-  kind: z.enum(['leak', 'constant', 'absent']),
+  kind: z.enum(['leak', 'constant', 'absent', 'variation']),
   /** Follows the column's name in a sentence: "looks like an ID". */
   reason: z.string(),
 });
@@ -72,6 +72,8 @@ export const analysisSchema = z.object({
   cuts: z.array(z.object({ expression: z.string(), enabled: z.boolean() })).default([]),
   /** Of the rows that agree in all these columns, only the first is kept. Empty keeps every row. */
   distinctBy: names.default([]),
+  /** Rows that agree in all these columns are copies, which share a side of the split and a fold. Null looks for none. */
+  copiesBy: names.nullable().default([]),
   /** The column or formula that gives the class in `labelled` samples, and its values for each class. */
   label: z.object({ column: z.string(), signal: names, background: names }).nullable().default(null),
   weight: z.string().nullable().default(null),

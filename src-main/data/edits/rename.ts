@@ -26,6 +26,7 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
     })),
     cuts: analysis.cuts.map((cut) => ({ ...cut, expression: text(cut.expression) })),
     distinctBy: names(analysis.distinctBy),
+    copiesBy: analysis.copiesBy && names(analysis.copiesBy),
     label: label && { ...label, column: name(label.column) },
     weight: weight && text(weight),
     eventId: names(analysis.eventId),

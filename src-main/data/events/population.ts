@@ -2,9 +2,12 @@ import { quoteName } from '../../contract/expressions.ts';
 import type { Analysis } from '../../contract/analysis.ts';
 import { definitionsFor } from '../recipe.ts';
 import { digest } from './cache.ts';
+import { findCopies, type Twins } from './duplicates.ts';
 import type { Events } from './events.ts';
 import { eventKeys, type Origins, originsOf } from './identity.ts';
 import { groupsOf } from './labels.ts';
+import { isNumber } from './schema.ts';
+import { inSlices } from './slices.ts';
 import { heldOut } from './split.ts';
 import { type Weights, weightsOf } from './weights.ts';
 
@@ -24,18 +27,55 @@ function populationExpressions({ samples, label, weight, eventId, split }: Analy
   ];
 }
 
-export function populationKey({ analysis, sourcesKey }: Events): string {
+/** The user never named these columns, so one that has since gone is passed over. */
+function copyColumns(events: Events): string[] {
+  const { analysis } = events;
+  return (analysis.copiesBy ?? []).filter(
+    (name) => events.schema.columns.has(name) && isNumber(events.column(name)),
+  );
+}
+
+const withoutCopies = (events: Events): Events => events.edited({ copiesBy: [] });
+
+/** The rows that agree in these columns, whatever the cuts and however the analysis treats copies today. */
+export async function copiesOf(events: Events, columns: readonly string[]): Promise<Twins> {
+  const plain = withoutCopies(events);
+  return findCopies(plain, columns, await populationOf(plain), populationKey(plain));
+}
+
+/** A copy takes the key of its first, and so its fold. Where the split is given and not drawn, it trains if any does. */
+async function withCopiesTogether(events: Events, columns: string[]): Promise<Population> {
+  const population = await populationOf(withoutCopies(events));
+  const { rows, firsts } = await copiesOf(events, columns);
+  const eachCopy = (visit: (row: number, first: number) => void): Promise<void> =>
+    inSlices(0, rows.length, (from, to) => {
+      for (let at = from; at < to; at++) visit(rows[at], firsts[at]);
+    });
+  const keys = population.keys.slice();
+  await eachCopy((row, first) => (keys[row] = keys[first]));
+  const test = await heldOut(events, population, { keys, groups: population.groups });
+  await eachCopy((row, first) => (test[first] &= test[row]));
+  await eachCopy((row, first) => (test[row] = test[first]));
+  return { ...population, keys, test };
+}
+
+export function populationKey(events: Events): string {
+  const { analysis, sourcesKey } = events;
+  const copies = copyColumns(events);
   const { samples, label, weight, eventId, split, seed } = analysis;
   return digest([
     sourcesKey,
     samples.map((sample) => [sample.role, sample.use, sample.scale, sample.weight]),
     [label, weight, eventId, split, seed],
     definitionsFor(analysis, populationExpressions(analysis)),
+    ...(copies.length > 0 ? [copies, definitionsFor(analysis, copies.map(quoteName))] : []),
   ]);
 }
 
 export function populationOf(events: Events): Promise<Population> {
   return events.store.populations.get(populationKey(events), async () => {
+    const copies = copyColumns(events);
+    if (copies.length > 0) return withCopiesTogether(events, copies);
     await events.queries((sql) =>
       populationExpressions(events.analysis).map((text) => sql.expression(text).sql),
     );

@@ -51,12 +51,22 @@ function spansFor({ analysis: { samples } }: Events, { spans }: Origins, use: Sa
 }
 
 /** By group. Counted before the cuts, so that no change of cuts moves a training event, and in entries unless each object has its own label. */
-async function thresholdsFor(events: Events, seed: number, wanted: ByClass<number>): Promise<number[]> {
-  const { label } = events.analysis;
+async function thresholdsFor(
+  events: Events,
+  own: Rows,
+  seed: number,
+  wanted: ByClass<number>,
+): Promise<number[]> {
+  const { label, objects } = events.analysis;
   const counted =
-    label && events.schema.columns.get(label.column)?.list ? events : events.edited({ objects: null });
+    objects === null || (label && events.schema.columns.get(label.column)?.list)
+      ? events
+      : events.edited({ objects: null });
   const origins = await originsOf(counted);
-  const rows = { keys: await eventKeys(counted, origins), groups: await groupsOf(counted, origins) };
+  const rows =
+    counted === events
+      ? own
+      : { keys: await eventKeys(counted, origins), groups: await groupsOf(counted, origins) };
   const spans = spansFor(counted, origins, 'split');
   const thresholds: number[] = [];
   thresholds[SIGNAL] = await thresholdFor(spans, rows, seed, SIGNAL, wanted.signal);
@@ -103,7 +113,7 @@ export async function heldOut(events: Events, origins: Origins, rows: Rows): Pro
         test.subarray(start, end),
       );
   } else if (split.kind === 'counts') {
-    await splitByThresholds(spans, rows, seed, await thresholdsFor(events, seed, split), test);
+    await splitByThresholds(spans, rows, seed, await thresholdsFor(events, rows, seed, split), test);
   } else {
     const chosen = await loadArray(events, {
       type: 'BOOLEAN',

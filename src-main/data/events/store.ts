@@ -16,7 +16,7 @@ export class EventStore {
   readonly selections = new Memo<Selection>(2);
   /** By selection, then by column. */
   readonly profiles = new Memo<Map<string, Profile>>(8);
-  /** By selection and leading columns. */
+  /** By population and columns. */
   readonly twins = new Memo<Twins>(4);
   lastSchema?: { key: string; schema: Schema };
   readonly #open: () => Promise<Database>;

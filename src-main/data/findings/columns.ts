@@ -12,6 +12,7 @@ const CONSEQUENCES: Record<LeftOut['kind'], string> = {
   leak: 'A model that uses such a column scores well here and fails on new data.',
   constant: 'Nothing can be learnt from it.',
   absent: 'Its absence alone would tell the samples apart.',
+  variation: 'Real data have no such column.',
 };
 
 function leaveOut(analysis: Analysis, entries: LeftOut[]): Edit {
