@@ -90,7 +90,7 @@ export async function convertedTable(
   const names = wanted.filter((name) => !unwanted.has(name));
   if (names.length === 0) throw new InputError('There are no columns left to write.');
   const whole = names.filter((name) => isInteger(events.column(name)) || events.column(name).type === 'bool');
-  const gaps = onlyFloatsMiss ? await columnStatistics(events, whole) : [];
+  const gaps = onlyFloatsMiss ? await columnStatistics(events, whole, []) : [];
   const widened = new Set(gaps.filter(({ missing }) => missing > 0).map(({ name }) => name));
   const columns = names.map((name): ColumnInfo => {
     const { type, list } = events.column(name);

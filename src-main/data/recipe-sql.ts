@@ -86,22 +86,16 @@ export class RecipeSql {
   }
 
   expression(text: string): Operand {
-    return compileExpression(text, this.#rowScope(false));
+    return compileExpression(text, this.#rowScope());
   }
 
-  /** With `whole`, a list stays one even where the rows are objects. With `asRead`, sentinels are left in. */
-  operand(name: string, { asRead = false, whole = false } = {}): Operand {
-    const scope = whole ? this.#scope(asRead, null) : this.#rowScope(asRead);
-    const column = scope.column(name);
-    return column && (whole || !column.list) ? column : compileExpression(quoteName(name), scope);
-  }
-
-  column(name: string): Operand {
-    return this.operand(name);
+  /** The file's own values. With `whole`, a list stays one even where the rows are objects. */
+  column(name: string, whole = false): Operand {
+    return this.#operand(name, whole ? this.#scope(null) : this.#rowScope(), whole);
   }
 
   asRead(name: string): Operand {
-    return this.operand(name, { asRead: true });
+    return this.column(name);
   }
 
   /** One of the table's own columns, whatever the recipe calls it. */
@@ -113,26 +107,25 @@ export class RecipeSql {
 
   /** A value for each entry, even where the rows are objects. */
   entryExpression(text: string): Operand {
-    return compileExpression(text, this.#scope(false, null));
+    return compileExpression(text, this.#scope(null));
   }
 
-  /** A sentinel such as -1 may well be a real weight. */
   weight(text: string): string {
-    return compileNumber(text, this.#rowScope(true));
+    return compileNumber(text, this.#rowScope());
   }
 
   cut(text: string): string {
-    return compileCut(text, this.#rowScope(false));
+    return compileCut(text, this.#rowScope());
   }
 
   /** One answer for all the objects of an entry. */
   entryCut(text: string): string {
-    return compileCut(text, this.#scope(false, null));
+    return compileCut(text, this.#scope(null));
   }
 
-  /** As a model takes it: float32, and missing unless finite. */
+  /** As a model takes it: float32, and missing at a sentinel or unless finite. */
   feature(name: string): string {
-    const { sql, type, list } = this.column(name);
+    const { sql, type, list } = this.#operand(name, this.#masked(this.#rowScope()));
     if (type === 'text')
       throw new InputError(`The column "${name}" holds text, and only numbers can be used here.`);
     if (list) {
@@ -162,28 +155,39 @@ export class RecipeSql {
     return sql;
   }
 
-  #rowScope(asRead: boolean): Scope {
-    return this.#scope(asRead, this.#definitions.objects === null ? null : this.objectIndex);
+  #operand(name: string, scope: Scope, whole = false): Operand {
+    const column = scope.column(name);
+    return column && (whole || !column.list) ? column : compileExpression(quoteName(name), scope);
   }
 
-  #scope(asRead: boolean, objectIndex: string | null): Scope {
-    return {
+  #rowScope(): Scope {
+    return this.#scope(this.#definitions.objects === null ? null : this.objectIndex);
+  }
+
+  #scope(objectIndex: string | null): Scope {
+    const scope: Scope = {
       entry: 'entry',
       objectIndex,
       names: () => [
         ...new Set([...this.#columns.keys(), ...this.#elsewhere.keys(), ...this.#expressions.keys()]),
       ],
-      withSentinel: (name, value) =>
-        sentinelsOf(this.#definitions, name, !this.#expressions.has(name)).includes(value)
-          ? this.#scope(true, objectIndex).column(name)
-          : undefined,
+      masked: () => this.#masked(scope),
       column: (name) => {
         const expression = this.#expressions.get(name);
-        const stored = expression === undefined;
-        const operand = stored ? this.#stored(name) : this.#formula(name, expression);
-        return !operand || asRead
-          ? operand
-          : withoutSentinels(operand, sentinelsOf(this.#definitions, name, stored));
+        return expression === undefined ? this.#stored(name) : this.#formula(name, expression);
+      },
+    };
+    return scope;
+  }
+
+  #masked(scope: Scope): Scope {
+    return {
+      ...scope,
+      withSentinel: (name, value) =>
+        sentinelsOf(this.#definitions, name).includes(value) ? scope.column(name) : undefined,
+      column: (name) => {
+        const operand = scope.column(name);
+        return operand && withoutSentinels(operand, sentinelsOf(this.#definitions, name));
       },
     };
   }

@@ -20,11 +20,17 @@ function prepare(text: string, scope: Scope): Prepared {
   return { whole, compiler, loop };
 }
 
+/** What is left of an expression without its index and its mask. */
+function sourceOf(part: Expression): Expression {
+  const wraps = part.kind === 'element' || (part.kind === 'call' && part.name === 'masked');
+  return wraps ? sourceOf(part.operands[0]) : part;
+}
+
 /** A formula. It is a list if it names a list that it neither indexes nor reduces. */
 export function compileExpression(text: string, scope: Scope): Operand {
   const { whole, compiler, loop } = prepare(text, scope);
   const term = compiler.term(whole, { loop, padded: false });
-  const source = whole.kind === 'element' ? whole.operands[0] : whole;
+  const source = sourceOf(whole);
   // A column that is only passed on keeps its type, so that an unsigned 64-bit ID stays exact.
   const type = source.kind === 'column' ? compiler.column(source).type : null;
   const value = type === 'uint64' ? { sql: term.sql, type } : stored(term);

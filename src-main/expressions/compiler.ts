@@ -4,7 +4,7 @@ import { plainFunctions, type Reduction } from './functions.ts';
 import { LENGTH_BITS, Loop } from './loop.ts';
 import { nearestName } from './nearest.ts';
 import { applyBinary, applyChoice, applyLogic, applyUnary } from './operators.ts';
-import { type Expression, type ExpressionOf } from './syntax.ts';
+import { type Expression, type ExpressionOf, numberIn } from './syntax.ts';
 import { asInteger, asTruth, integer, literal, settled, type Term, termOf, unified, where } from './terms.ts';
 
 /** A column, or a compiled expression. Its missing values are NULL, never NaN. */
@@ -17,7 +17,9 @@ export interface Operand {
 /** What names mean. Its SQL must use no name that starts with an underscore, as those are the lambdas'. */
 export interface Scope {
   column(name: string): Operand | undefined;
-  /** The column with its sentinels left in, if the value is one of them. */
+  /** The same names, with their sentinels missing. */
+  masked?(): Scope;
+  /** In a masked scope, the column with its sentinels left in, if the value is one of them. */
   withSentinel?(name: string, value: number): Operand | undefined;
   /** For suggesting the nearest name. */
   names(): Iterable<string>;
@@ -30,14 +32,6 @@ export interface Scope {
 export interface Place {
   loop: Loop | null;
   padded: boolean;
-}
-
-/** The value of a number that is written out, with or without a minus sign. */
-function numberIn(part: Expression): number | null {
-  const negated = part.kind === 'unary' && part.operator === '-';
-  const digits = negated ? part.operands[0] : part;
-  if (digits.kind !== 'literal' || typeof digits.value === 'string') return null;
-  return Number(digits.value) * (negated ? -1 : 1);
 }
 
 /** Turns a syntax tree into terms, checking names, types and the number of arguments. */
@@ -113,7 +107,7 @@ export class Compiler {
     }
   }
 
-  /** A sentinel equals nothing, as it is missing, but `x == -999` can only be asking for it. */
+  /** A masked sentinel equals nothing, as it is missing, but `x == -999` can only be asking for it. */
   private forEquality([first, second]: Expression[]): Compiler {
     const [named, value] = numberIn(second) === null ? [second, numberIn(first)] : [first, numberIn(second)];
     const column = named.kind === 'element' ? named.operands[0] : named;
@@ -193,10 +187,11 @@ export class Compiler {
         return place.loop?.invariant(reduced) ?? reduced;
       }
       default: {
-        const { accepts, takes, apply } = plainFunctions[name];
+        const { accepts, takes, masks, apply } = plainFunctions[name];
         this.checkCount(part, accepts(operands.length));
+        const inner = masks && this.scope.masked ? new Compiler(this.text, this.scope.masked()) : this;
         const terms = operands.map((operand) =>
-          takes ? this.term(operand, place) : this.number(operand, place),
+          takes ? inner.term(operand, place) : inner.number(operand, place),
         );
         const stray = takes === 'text' ? terms.findIndex(({ kind }) => kind !== 'text') : -1;
         if (stray >= 0) this.fail(operands[stray], 'This must be text.');

@@ -22,6 +22,8 @@ interface PlainFunction {
   accepts: (count: number) => boolean;
   /** What its arguments are, if not numbers. */
   takes?: 'text' | 'anything';
+  /** Its arguments see sentinels as missing. */
+  masks?: true;
   apply: (...terms: Term[]) => Term;
 }
 
@@ -119,8 +121,10 @@ export const plainFunctions: Record<Exclude<FunctionName, Contextual>, PlainFunc
   present: {
     accepts: (count) => count > 0,
     takes: 'anything',
+    masks: true,
     apply: (...terms) => truth(`(${terms.map((term) => `${settled(term).sql} IS NOT NULL`).join(' AND ')})`),
   },
+  masked: { ...ofTerms((x) => x), takes: 'anything', masks: true },
   isnan: { ...ofTerms((x) => truth(`(${settled(x).sql} IS NULL)`)), takes: 'anything' },
   isfinite: ofTerms((x) => truth(`(isfinite(${asReal(x)}) IS TRUE)`)),
   strstr: { ...ofTerms((text, part) => truth(`contains(${text.sql}, ${part.sql})`)), takes: 'text' },

@@ -32,3 +32,11 @@ export function partsOf(whole: Expression, parts: Expression[] = []): Expression
   for (const operand of whole.operands) partsOf(operand, parts);
   return parts;
 }
+
+/** The value of a number that is written out, with or without a minus sign. */
+export function numberIn(part: Expression): number | null {
+  const negated = part.kind === 'unary' && part.operator === '-';
+  const digits = negated ? part.operands[0] : part;
+  if (digits.kind !== 'literal' || typeof digits.value === 'string') return null;
+  return Number(digits.value) * (negated ? -1 : 1);
+}

@@ -31,7 +31,7 @@ const CPP_TYPES = {
 };
 
 const OURS_ONLY =
-  /^(delta|invariant|transverse|present|strstr|isnan|isfinite|copysign|hypot|log2|rint|trunc)|\$/;
+  /^(delta|invariant|transverse|present|masked|strstr|isnan|isfinite|copysign|hypot|log2|rint|trunc)|\$/;
 const ARGUMENTS = { '': '', x: 'u', 'x, y': 'u, x', 'y, x': 'u, x', 'x, mean, sigma': 'x, u, 2' };
 const calls = [...functionSpellings]
   .filter(([spelling]) => !OURS_ONLY.test(spelling))

@@ -30,7 +30,7 @@ export function directStreams(
   const pick = ({ columns }: Batch, wanted: ColumnInfo[]): BatchColumn[] =>
     wanted.map(({ name }) => columns[names.indexOf(name)]);
   const sentinels = recipe.features.map((name, index) =>
-    sentinelsAs(features[index].type, sentinelsOf(recipe, name, true)),
+    sentinelsAs(features[index].type, sentinelsOf(recipe, name)),
   );
   const [forInputs, forEntries] = ReadableStream.from(readColumns(table.location, names)).tee();
 

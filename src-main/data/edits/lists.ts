@@ -8,6 +8,7 @@ import { originsOf } from '../events/identity.ts';
 import { profilesOf } from '../events/profile.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { guessFeatures, guessSentinels } from '../guesses/features.ts';
+import { sentinelsOf } from '../recipe.ts';
 
 type Reduction = (typeof REDUCTIONS)[number];
 
@@ -20,12 +21,17 @@ export async function expandLists(
   leading: number,
   reductions: Reduction[],
 ): Promise<void> {
-  const { analysis, events } = draft;
-  const wanted = columns.flatMap((column) => {
-    if (events.column(column).type === 'text' || !events.schema.columns.get(column)?.list) {
+  const { events } = draft;
+  for (const column of columns) {
+    if (events.column(column).type === 'text' || !events.schema.columns.get(column)?.list)
       throw new InputError(`The column "${column}" holds no list of numbers.`);
-    }
+  }
+  await guessSentinels(draft, columns);
+  const { analysis } = draft;
+  const wanted = columns.flatMap((column) => {
     const list = quoteName(column);
+    // An element that is a sentinel is still an object, but has no value to add or compare.
+    const values = sentinelsOf(analysis, column).length > 0 ? `masked(${list})` : list;
     return [
       ...Array.from({ length: leading }, (_, index) => ({
         name: `${column}_${index}`,
@@ -33,14 +39,13 @@ export async function expandLists(
       })),
       ...reductions.map((reduction) => ({
         name: `${column}_${reduction.toLowerCase()}`,
-        expression: `${reduction}$(${list})`,
+        expression: `${reduction}$(${reduction === 'Length' ? list : values})`,
       })),
     ];
   });
   const fresh = wanted.filter(({ name }) => !events.schema.columns.has(name));
   const names = fresh.map(({ name }) => name);
   draft.edit({ formulas: [...analysis.formulas, ...fresh] });
-  await guessSentinels(draft, names);
   await guessFeatures(draft, names);
 }
 

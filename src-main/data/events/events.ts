@@ -118,8 +118,8 @@ export class Events {
   }
 
   /** A column's value in a row: a whole list, or one element where the rows are its objects. */
-  operand(sql: RecipeSql, name: string, asRead = false): Operand {
-    return sql.operand(name, { asRead, whole: this.column(name).list });
+  operand(sql: RecipeSql, name: string): Operand {
+    return sql.column(name, this.column(name).list);
   }
 
   /** The queries' rows in order. Planning a query takes longer than reading a small file, so those run several at a time. */

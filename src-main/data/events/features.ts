@@ -31,7 +31,7 @@ export async function storedExtents(
     })),
     work.signal,
   );
-  const sentinels = plain.map((name) => sentinelsOf(analysis, name, true));
+  const sentinels = plain.map((name) => sentinelsOf(analysis, name));
   for (const { table, own } of sources) {
     const parts = await store.catalogue.places(table);
     const absent: Extent = { path: '', type: 'float32', sentinels: [], pages: [0, table.info.entries, 0] };

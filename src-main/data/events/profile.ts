@@ -59,9 +59,9 @@ function hasManyLevels(values: Float32Array): boolean {
   return false;
 }
 
-async function extremesOf(
-  values: Float32Array,
-): Promise<Pick<Profile, 'present' | 'fractional' | 'continuous' | 'low' | 'high' | 'atMinus999'>> {
+export type Extremes = Pick<Profile, 'present' | 'fractional' | 'continuous' | 'low' | 'high' | 'atMinus999'>;
+
+export async function extremesOf(values: Float32Array): Promise<Extremes> {
   const found = await findExtremes(values);
   const extremeAt = (at: number): Extreme => ({ value: found[at], rows: found[at + 1], next: found[at + 2] });
   const [missing, fractions, atMinus999] = found.subarray(6);

@@ -4,7 +4,7 @@ import { cutsOnAbsentColumns, missingWeights } from './absences.ts';
 import { columnFindings, textLeaks } from './columns.ts';
 import { duplicateFindings } from './duplicates.ts';
 import { droppedRows, emptySources, unreadParts } from './rows.ts';
-import { cutsOnSentinels, sentinelFindings } from './sentinels.ts';
+import { formulasOnSentinels, sentinelFindings } from './sentinels.ts';
 import { badWeights, unusualWeights } from './weights.ts';
 
 const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
@@ -12,7 +12,7 @@ const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
   columnFindings,
   textLeaks,
   duplicateFindings,
-  cutsOnSentinels,
+  formulasOnSentinels,
   cutsOnAbsentColumns,
   missingWeights,
   badWeights,

@@ -1,18 +1,24 @@
+import type { Analysis } from '../../contract/analysis.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { counted, listed } from '../../contract/wording.ts';
-import { cutArray, loadArray } from '../events/arrays.ts';
+import { columnsOf, renameColumns } from '../../expressions/names.ts';
+import { parseExpression } from '../../expressions/parse.ts';
+import { numberIn, partsOf } from '../../expressions/syntax.ts';
 import type { Events } from '../events/events.ts';
-import { profilesOf } from '../events/profile.ts';
-import { inSlices } from '../events/slices.ts';
-import { findSentinels, mayHoldSentinel, withSentinel } from '../guesses/sentinels.ts';
-import { columnsBehind, enabledCuts, sentinelsOf } from '../recipe.ts';
-import { handlesMissing } from './absences.ts';
+import { extremesBehind } from '../events/extremes.ts';
+import { loadFeature } from '../events/features.ts';
+import { eachRow, selectionOf } from '../events/selection.ts';
+import { findSentinels, withSentinel } from '../guesses/sentinels.ts';
+import { sentinelsOf } from '../recipe.ts';
+import { eventsForDrawing } from '../views/histograms.ts';
+
+type Formula = Analysis['formulas'][number];
 
 export async function sentinelFindings(events: Events): Promise<Finding[]> {
   const { analysis } = events;
   const { sentinels } = analysis;
-  const found = findSentinels(await profilesOf(events, analysis.features.filter(mayHoldSentinel(analysis))));
+  const found = findSentinels(await extremesBehind(events, analysis.features.map(quoteName)));
   return [
     ...[...found].map(([value, columns]) => ({
       kind: 'sentinel',
@@ -38,32 +44,74 @@ export async function sentinelFindings(events: Events): Promise<Finding[]> {
   ];
 }
 
-/** A veto such as `jet_pt < 30` is meant to keep the events with no jet, but a comparison with a missing value fails. */
-export async function cutsOnSentinels(events: Events): Promise<Finding[]> {
+/** The columns whose sentinels a formula reads as numbers, and does not ask for by name, as `x == -999` does. */
+function exposedColumns(analysis: Analysis, expression: string): string[] {
+  const parts = partsOf(parseExpression(expression));
+  const guarded = new Set(
+    parts
+      .flatMap((part) =>
+        part.kind === 'call' && (part.name === 'masked' || part.name === 'present') ? partsOf(part) : [],
+      )
+      .flatMap((part) => (part.kind === 'column' ? part.name : [])),
+  );
+  const named = parts
+    .filter((part) => part.kind === 'binary' && (part.operator === '==' || part.operator === '!='))
+    .flatMap(({ operands }) => operands.map(numberIn));
+  return columnsOf(expression).filter(
+    (name) => !guarded.has(name) && sentinelsOf(analysis, name).some((value) => !named.includes(value)),
+  );
+}
+
+/** The selected rows in which a formula would have another value if these columns had other sentinels. */
+async function rowsAffected(all: Events, { name, expression }: Formula, columns: string[]): Promise<number> {
+  // No column of a file is named so.
+  const twinOf = (column: string): string => `\0${column}`;
+  const twins = [
+    ...columns.map((column) => ({
+      name: twinOf(column),
+      expression: `${quoteName(column)} * (present(${quoteName(column)}) ? 1 : 2)`,
+    })),
+    {
+      name: twinOf(name),
+      expression: renameColumns(expression, new Map(columns.map((column) => [column, twinOf(column)]))),
+    },
+  ];
+  const events = eventsForDrawing(all, name);
+  const own = await loadFeature(events, name);
+  const other = await loadFeature(
+    events.edited({ formulas: [...all.analysis.formulas, ...twins] }),
+    twinOf(name),
+  );
+  const selection = await selectionOf(events);
+  let count = 0;
+  await eachRow(selection.spans, await selection.rows('all'), (row) => {
+    count += Number(own[row] !== other[row] && !Number.isNaN(own[row]));
+  });
+  return count;
+}
+
+/** `a - b` is nonsense where b is -999, but `a + max(b, 0)` is not, and only the values can tell them apart. */
+export async function formulasOnSentinels(events: Events): Promise<Finding[]> {
   const { analysis } = events;
   const findings: Finding[] = [];
-  for (const cut of enabledCuts(analysis).filter((text) => !handlesMissing(text))) {
-    const columns = [...columnsBehind(analysis, [cut])].filter(
-      (name) => sentinelsOf(analysis, name, events.schema.stored.has(name)).length > 0,
-    );
-    if (columns.length === 0) continue;
-    const passes = await loadArray(events, cutArray(cut));
-    const passesAsRead = await loadArray(events.edited({ sentinels: [] }), cutArray(cut));
-    let lost = 0;
-    await inSlices(0, passes.length, (from, to) => {
-      for (let row = from; row < to; row++) lost += passesAsRead[row] & ~passes[row];
-    });
-    if (lost === 0) continue;
-    const kept = `(${cut}) || !present(${columns.map(quoteName).join(', ')})`;
-    const cuts = analysis.cuts.map((other) =>
-      other.expression === cut ? { ...other, expression: kept } : other,
+  for (const formula of analysis.formulas) {
+    const { name, expression } = formula;
+    const columns = exposedColumns(analysis, expression);
+    // A formula that only picks an element passes the sentinel on, and there may be hundreds of those.
+    const picks = parseExpression(expression).kind === 'element';
+    if (columns.length === 0 || picks || events.column(name).type === 'text') continue;
+    const rows = await rowsAffected(events, formula, columns);
+    if (rows === 0) continue;
+    const masked = `masked(${expression})`;
+    const formulas = analysis.formulas.map((other) =>
+      other === formula ? { name, expression: masked } : other,
     );
     findings.push({
       kind: 'sentinel',
-      columns,
-      message: `The cut ${cut} drops ${counted(lost, 'row')} only because a sentinel in ${listed(columns)} is missing. To keep them, cut on ${kept}.`,
+      columns: [name, ...columns],
+      message: `In ${counted(rows, 'row')} the formula ${name} does arithmetic on a sentinel of ${listed(columns)}, as ROOT would. To take those values as missing, define it as ${masked}.`,
       handled: false,
-      fixes: [{ label: 'Keep those rows', edit: { cuts } }],
+      fixes: [{ label: 'Take them as missing', edit: { formulas } }],
     });
   }
   return findings;

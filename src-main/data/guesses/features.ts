@@ -2,28 +2,27 @@ import { groups } from 'd3-array';
 import { columnRoles } from '../../contract/data/edits.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { listed } from '../../contract/wording.ts';
-import { profilesOf } from '../events/profile.ts';
+import { extremesBehind } from '../events/extremes.ts';
 import { isNumber } from '../events/schema.ts';
-import { columnsBehind, enabledCuts } from '../recipe.ts';
+import { columnsBehind, enabledCuts, storedBehind } from '../recipe.ts';
 import type { Draft } from './draft.ts';
 import { GIVES_AWAY, screenColumns } from './screening.ts';
-import { findSentinels, mayHoldSentinel, withSentinel } from './sentinels.ts';
+import { findSentinels, withSentinel } from './sentinels.ts';
 
 /** At one end of a column. */
 const MOST_SENTINELS = 3;
 
-/** Declares the sentinels in the columns, and in those that they and the cuts are computed from. */
+/** Declares the sentinels in the stored columns that these and the cuts read. */
 export async function guessSentinels(draft: Draft, columns: readonly string[]): Promise<void> {
-  const behind = columnsBehind(draft.analysis, [...columns.map(quoteName), ...enabledCuts(draft.analysis)]);
+  const { analysis } = draft;
   // A guess must not take rows away from the classes that the user has defined.
-  const { label } = draft.analysis;
-  for (const name of columnsBehind(draft.analysis, label ? [quoteName(label.column)] : []))
-    behind.delete(name);
-  const numbers = [...behind].map((name) => draft.events.column(name)).filter(isNumber);
-  let names = numbers.map(({ name }) => name).filter(mayHoldSentinel(draft.analysis));
+  const ofLabel = columnsBehind(analysis, analysis.label ? [quoteName(analysis.label.column)] : []);
+  let names = storedBehind(analysis, [...columns.map(quoteName), ...enabledCuts(analysis)]).filter(
+    (name) => !ofLabel.has(name),
+  );
   // One sentinel may hide another, as -999 does -99.
   for (let round = 0; round < MOST_SENTINELS && names.length > 0; round++) {
-    const sentinels = findSentinels(await profilesOf(draft.events, names));
+    const sentinels = findSentinels(await extremesBehind(draft.events, names.map(quoteName)));
     for (const [value, found] of sentinels) {
       draft.edit({ sentinels: withSentinel(draft.analysis.sentinels, value, found) });
       draft.say(`${value} is missing in ${listed(found)}.`, 'sentinel', found);

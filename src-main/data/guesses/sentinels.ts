@@ -1,5 +1,5 @@
 import type { Analysis } from '../../contract/analysis.ts';
-import type { Extreme, Profile } from '../events/profile.ts';
+import type { Extreme, Extremes } from '../events/profile.ts';
 
 /** ±99, ±999, ±999.9 and so on. */
 function isNines(value: number): boolean {
@@ -13,13 +13,13 @@ const tidy = (value: number): number => Number(value.toPrecision(7));
 const gapOf = ({ value, next }: Extreme): number => (value - next) / value;
 
 /** Values clipped to a floor pile up too, but the rest then run right up to the pile. */
-function standsApart({ low, high }: Profile, leastGap: number): boolean {
+function standsApart({ low, high }: Extremes, leastGap: number): boolean {
   const gap = gapOf(low);
   return gap >= 0.5 || (gap >= leastGap && (low.next - low.value) * low.rows > 10 * (high.value - low.next));
 }
 
 /** An extreme value that piles up far from all the others. */
-function isSentinel(extreme: Extreme, profile: Profile): boolean {
+function isSentinel(extreme: Extreme, profile: Extremes): boolean {
   const { value, rows, next } = extreme;
   const { present, continuous } = profile;
   if (!Number.isFinite(next)) return false;
@@ -32,7 +32,7 @@ function isSentinel(extreme: Extreme, profile: Profile): boolean {
   return (Number.isInteger(value) || /^-9\.9+$/.test(String(tidy(value)))) && standsApart(profile, 0.25);
 }
 
-function ownSentinels(profile: Profile): number[] {
+function ownSentinels(profile: Extremes): number[] {
   const { low, high, atMinus999, present, fractional } = profile;
   const values = [low.value < 0 ? [low] : [], high.value > 0 ? [high] : []]
     .flat()
@@ -43,9 +43,9 @@ function ownSentinels(profile: Profile): number[] {
 }
 
 /** By value, the columns in which it stands for "missing". A value plain in one column is believed in the others. */
-export function findSentinels(profiles: ReadonlyMap<string, Profile>): Map<number, string[]> {
+export function findSentinels(profiles: ReadonlyMap<string, Extremes>): Map<number, string[]> {
   const own = new Map([...profiles].map(([name, profile]) => [name, ownSentinels(profile)]));
-  const holds = (name: string, profile: Profile, value: number): boolean => {
+  const holds = (name: string, profile: Extremes, value: number): boolean => {
     const { low, fractional } = profile;
     if (own.get(name)?.includes(value)) return true;
     if (value >= -1 || tidy(low.value) !== value) return false;
@@ -69,12 +69,4 @@ export function withSentinel(
     ...sentinels.filter((sentinel) => sentinel !== same),
     { value, columns: [...(same?.columns ?? []), ...columns] },
   ];
-}
-
-/** A formula holds one only by picking it from a list. In any other, such a value was put on purpose. */
-export function mayHoldSentinel({ formulas }: Analysis): (column: string) => boolean {
-  const computed = new Set(
-    formulas.filter(({ expression }) => !/^[^()?]+\[\d+\]$/.test(expression)).map(({ name }) => name),
-  );
-  return (column) => !computed.has(column);
 }

@@ -42,19 +42,24 @@ function asDoubles({ sql, type, list }: Operand): string {
     : `(${number(sql)})::DOUBLE`;
 }
 
-export async function columnStatistics(events: Events, names: string[]): Promise<ColumnStatistics[]> {
+/** Of the values as read. Those that `sentinels` names also count as missing. */
+export async function columnStatistics(
+  events: Events,
+  names: string[],
+  sentinels = events.analysis.sentinels,
+): Promise<ColumnStatistics[]> {
   const columns = names.map((name) => {
-    const { type, stored } = events.column(name);
+    const { type } = events.column(name);
     return {
       name,
       type,
-      summary: new Summary(sentinelsAs(type, sentinelsOf(events.analysis, name, stored !== null))),
+      summary: new Summary(sentinelsAs(type, sentinelsOf({ ...events.analysis, sentinels }, name))),
     };
   });
   const selectorOf =
     (some: typeof columns): Selector =>
     (sql) =>
-      some.map(({ name }) => asDoubles(events.operand(sql, name, true)));
+      some.map(({ name }) => asDoubles(events.operand(sql, name)));
   const stored = await storedExtents(events.edited({ sentinels: [] }), names);
   const computed = columns.filter(({ name }) => !stored.has(name));
   if (computed.length > 0) await events.queries(selectorOf(computed));

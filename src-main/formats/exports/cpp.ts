@@ -3,7 +3,7 @@ import type { Model } from '../../contract/model/file.ts';
 import { doubleText, floatText } from '../../numerics/float32.ts';
 import { cppString, identifierFor, isIdentifier } from './cpp-text.ts';
 import type { Format, Target } from './format.ts';
-import { eventIdName, quoted } from './inputs.ts';
+import { eventIdName, plainExpressions, quoted } from './inputs.ts';
 import { type Language, programOf } from './program.ts';
 import type { Table } from './routines.ts';
 
@@ -88,7 +88,8 @@ inline double score(${values.map((value) => `float ${value}`).join(', ')}${idPar
 }
 
 function dataFrameSnippet(model: Model, { file }: Target): string {
-  const { features, formulas, renames } = model.recipe;
+  const { features, renames } = model.recipe;
+  const { formulas } = plainExpressions(model);
   const space = identifierFor(file);
   const id = eventIdName(model);
   const columns = [...features, ...(id === null ? [] : [id])].map(

@@ -5,7 +5,7 @@ import { quoteName as quoteSqlName } from '../../data/quote.ts';
 import { floatBelow, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { cppString, identifierFor } from './cpp-text.ts';
 import type { Format, Target } from './format.ts';
-import { featureSentinels } from './inputs.ts';
+import { featureSentinels, plainExpressions } from './inputs.ts';
 import { type Condition, selectionOf } from './selection.ts';
 import { imputes, isUndoable, type Side } from './splits.ts';
 
@@ -74,7 +74,8 @@ function spelled(model: Model, selection: Condition, dialect: Dialect): string {
   return text(selection);
 }
 
-function drawSnippet({ recipe }: Model, selection: string, { file }: Target): string {
+function drawSnippet(model: Model, selection: string, { file }: Target): string {
+  const recipe = { ...model.recipe, ...plainExpressions(model) };
   const aliases = [
     ...recipe.renames.map(({ from, to }) => [to, from]),
     ...recipe.formulas.map(({ name, expression }) => [name, expression]),

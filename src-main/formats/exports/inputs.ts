@@ -1,7 +1,9 @@
 // What a consumer must know to feed a model.
+import { quoteName } from '../../contract/expressions.ts';
 import { needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
-import { sentinelsOf } from '../../data/recipe.ts';
+import { columnsBehind, sentinelLiterals, sentinelsOf } from '../../data/recipe.ts';
+import { hasMasks, unmasked } from '../../expressions/unmask.ts';
 import { floatText } from '../../numerics/float32.ts';
 import type { Scale } from './format.ts';
 
@@ -10,10 +12,25 @@ export const quoted = (text: string): string => JSON.stringify(text);
 
 /** For each feature, the float32 values that stand for a missing one. */
 export function featureSentinels({ recipe }: Model): number[][] {
-  const computed = new Set(recipe.formulas.map(({ name }) => name));
-  return recipe.features.map((name) =>
-    sentinelsOf(recipe, name, !computed.has(name)).map(Math.fround).filter(Number.isFinite),
+  return recipe.features.map((name) => sentinelsOf(recipe, name).map(Math.fround).filter(Number.isFinite));
+}
+
+/** The formulas and the preselection as ROOT can compute them from the file's own values. */
+export function plainExpressions({ recipe }: Model): Pick<Model['recipe'], 'formulas' | 'cuts'> {
+  const masking = new Set(
+    recipe.formulas.filter(({ expression }) => hasMasks(expression)).map(({ name }) => name),
   );
+  const gaps = {
+    sentinelsOf: (name: string) => sentinelLiterals(recipe, name),
+    isMasked: (name: string) => [...columnsBehind(recipe, [quoteName(name)])].some((it) => masking.has(it)),
+  };
+  return {
+    formulas: recipe.formulas.map(({ name, expression }) => ({
+      name,
+      expression: unmasked(expression, 'formula', gaps),
+    })),
+    cuts: recipe.cuts.map((cut) => unmasked(cut, 'cut', gaps)),
+  };
 }
 
 export function eventIdName({ recipe, classifier }: Model): string | null {
@@ -24,7 +41,8 @@ const section = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : [title, ...lines.map((line) => `  ${line}`)];
 
 export function summaryOf(model: Model, scale: Scale): string[] {
-  const { features, formulas, cuts, renames, objects } = model.recipe;
+  const { features, renames, objects } = model.recipe;
+  const { formulas, cuts } = plainExpressions(model);
   const sentinels = featureSentinels(model).map((values) =>
     values.length > 0 ? `, missing at ${values.map(floatText).join(' or ')}` : '',
   );
@@ -39,14 +57,8 @@ export function summaryOf(model: Model, scale: Scale): string[] {
       renames.map(({ from, to }) => `${quoted(from)} is called ${quoted(to)}`),
     ),
     ...section(
-      'Formulas, in the syntax of TTree::Draw, to compute first:',
+      "Formulas, in the syntax of TTree::Draw, to compute first from the file's own values:",
       formulas.map(({ name, expression }) => `${quoted(name)} = ${quoted(expression)}`),
-    ),
-    ...section(
-      'A formula is missing where it is undefined or reads a missing value. These values count as missing:',
-      (formulas.length > 0 ? model.recipe.sentinels : []).map(
-        ({ value, columns }) => `${value} in ${columns?.map(quoted).join(', ') ?? 'every column'}`,
-      ),
     ),
     ...section('Preselection, to apply first:', cuts.map(quoted)),
     ...(objects === null ? [] : [`It scores each element of the list ${quoted(objects)}.`]),

@@ -4,6 +4,8 @@ import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { MODEL_FORMAT } from '../../contract/model/file.ts';
 import type { CurvePoint } from '../../contract/progress.ts';
 import type { LearnerChoice, TrainResult } from '../../contract/runs/train.ts';
+import { sentinelLiterals } from '../../data/recipe.ts';
+import { cutsText } from '../../learners/cuts/describe.ts';
 import { fitClassifier } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
 import { sampleScales } from '../../metrics/cut-table.ts';
@@ -46,6 +48,10 @@ export function trainAndMeasure(
       },
     }),
   );
+
+  // A learner sees only NaN, and so cannot name the sentinels in its cuts.
+  for (const set of outcome.cutSets ?? [])
+    set.expression = cutsText(set.cuts, (name) => sentinelLiterals(recipe, name));
 
   report({ fraction: null, message: 'Scoring' });
   const rows = rowsToMeasure?.(classifier, frames.train, frames.test);

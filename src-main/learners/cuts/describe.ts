@@ -4,17 +4,27 @@ import type { Window } from '../../contract/model/predictors.ts';
 
 type Cut = CutSet['cuts'][number];
 
-function cutText({ name, low, high, missingPasses }: Cut): string {
+function cutText({ name, low, high, missingPasses }: Cut, sentinels: number[]): string {
   const value = quoteName(name);
   const sides = [low === null ? '' : `${value} >= ${low}`, high === null ? '' : `${value} < ${high}`].filter(
     Boolean,
   );
-  if (sides.length === 0) return `!isnan(${value})`;
-  if (!missingPasses) return sides.join(' && ');
-  return `(isnan(${value}) || ${sides.length > 1 ? `(${sides.join(' && ')})` : sides[0]})`;
+  const keepsMissing = missingPasses && sides.length > 0;
+  // A cut sees a sentinel as a number, so one that the window sends the wrong way is named.
+  const strays = sentinels.filter(
+    (it) => (it >= (low ?? -Infinity) && it < (high ?? Infinity)) !== keepsMissing,
+  );
+  const named = strays.map((it) => `${value} ${keepsMissing ? '==' : '!='} ${it}`);
+  if (!keepsMissing) return [...(sides.length > 0 ? sides : [`!isnan(${value})`]), ...named].join(' && ');
+  return `(${[`isnan(${value})`, ...named, sides.length > 1 ? `(${sides.join(' && ')})` : sides[0]].join(' || ')})`;
+}
+
+/** All of them as one cut. */
+export function cutsText(cuts: Cut[], sentinelsOf: (name: string) => number[] = () => []): string {
+  return cuts.map((cut) => cutText(cut, sentinelsOf(cut.name))).join(' && ') || '1';
 }
 
 export function describeCuts(windows: Window[], names: string[]): Pick<CutSet, 'cuts' | 'expression'> {
   const cuts = windows.map(({ feature, ...window }) => ({ name: names[feature], ...window }));
-  return { cuts, expression: cuts.map(cutText).join(' && ') || '1' };
+  return { cuts, expression: cutsText(cuts) };
 }

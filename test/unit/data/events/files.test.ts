@@ -203,7 +203,7 @@ describe('convert', () => {
       limit: 1000,
     });
     expect(page.rows.map(({ cells }) => cells)).toEqual(
-      kept.slice(-1000).map(({ id, jet_pt: pt, eta }) => [String(id), pt === -999 ? null : pt, 2 * eta]),
+      kept.slice(-1000).map(({ id, jet_pt: pt, eta }) => [String(id), pt, 2 * eta]),
     );
     await expect(call('convert', { path })).rejects.toThrow(/one of the inputs/);
   });

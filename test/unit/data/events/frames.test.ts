@@ -89,7 +89,7 @@ describe('a frame', () => {
         '--define',
         'half=inverse/2',
         '--define',
-        'inverse=1/pt',
+        'inverse=1/masked(pt)',
         '--cut',
         'Entry$ != 2',
         '--scale',

@@ -158,15 +158,13 @@ test('a file that cannot be opened leaves the analysis as it was', async () => {
   expect(analysis()).toBe(before);
 });
 
-test('a veto that a sentinel turns against itself is reported, with a fix', async () => {
+test('a veto keeps the events that hold a sentinel', async () => {
   await load(
     csv(400, (index) => ({ jet: index % 4 ? 40 + exponential() : -999, x: normal(), label: index % 2 })),
     '--cut',
     'jet < 30',
   );
-  const [finding] = await call('dataFindings');
-  expect(finding.message).toMatch(/drops 100 rows only because/);
-  await edit(finding.fixes[0].edit);
+  expect(analysis().sentinels).toEqual([{ value: -999, columns: ['jet'] }]);
   expect((await frame('all')).rowCount).toBe(100);
 });
 
