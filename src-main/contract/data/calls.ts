@@ -10,7 +10,7 @@ import type {
   CutFlow,
   Density,
   InputMatch,
-  LabelValues,
+  LabelChoice,
   Overview,
   Preview,
   RowPage,
@@ -52,6 +52,17 @@ const applySchema = applyInputSchema.extend({
 });
 export type ApplyOptions = z.output<typeof applySchema>;
 
+/** With a `formula`, the column is defined as that, or redefined. */
+const labelColumnSchema = z.object({ column: z.string(), formula: z.string().optional() });
+
+const labelSchema = labelColumnSchema.extend({
+  signal: names.optional(),
+  background: names.optional(),
+  /** To be split by the label, beside those that already are. */
+  sample: z.string().optional(),
+});
+export type LabelOptions = z.output<typeof labelSchema>;
+
 /** Edits that must look at the files. Each is one undoable step. The pure ones are in edits.ts. */
 const editCalls = {
   /** Adds samples, and guesses whatever is not yet decided. */
@@ -66,10 +77,8 @@ const editCalls = {
   openExample: call<Guessed>()(nothing),
   /** Null removes the sample. Unlike a plain edit, this keeps the columns' roles in step and looks for leaks again. */
   changeSample: call<Guessed>()(z.object({ name: z.string(), sample: sampleSchema.nullable() })),
-  /** Values that are not given are guessed. If no sample is split by a label yet, all become so. */
-  setLabel: call<Guessed>()(
-    z.object({ column: z.string(), signal: names.optional(), background: names.optional() }),
-  ),
+  /** Values that are not given are guessed. If no sample is named, or split by a label yet, all become so. */
+  setLabel: call<Guessed>()(labelSchema),
   /** One row for each element of this list, or with null for each entry. */
   setObjects: call<Guessed>()(z.object({ column: z.string().nullable() })),
   /** Renames stored columns or formulas wherever they are used, expressions included. The edit comes first. */
@@ -95,7 +104,7 @@ const editCalls = {
 const viewCalls = {
   overview: call<Overview>()(nothing),
   columnStatistics: call<ColumnStatistics[]>()(z.object({ columns: names })),
-  labelValues: call<LabelValues>()(z.object({ column: z.string() })),
+  labelValues: call<LabelChoice>()(labelColumnSchema),
   /** Null for a text column. */
   histograms: call<(ColumnHistogram | null)[]>()(z.object({ columns: names, bins })),
   /** The histograms' separations alone, to sort thousands of columns by. */

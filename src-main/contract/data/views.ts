@@ -67,6 +67,11 @@ export interface LabelValues {
   truncated: boolean;
 }
 
+export interface LabelChoice extends LabelValues {
+  /** The values that would be taken for signal unasked. */
+  signal: string[];
+}
+
 /** Training and unlabelled events only, so that the test sample decides nothing. */
 export interface ColumnHistogram extends ClassHistogram {
   column: string;
@@ -161,6 +166,8 @@ export interface Applied {
   signal: number;
   /** Lines of text that held no event, and so have no row. */
   skipped: number;
+  /** The trees, sheets or arrays that were read. */
+  trees: string[];
   /** The paths written. */
   files: string[];
 }

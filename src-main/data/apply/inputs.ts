@@ -7,7 +7,7 @@ import type { Recipe } from '../../contract/recipe.ts';
 import { listed } from '../../contract/wording.ts';
 import { nearestName } from '../../expressions/names.ts';
 import type { Events } from '../events/events.ts';
-import { tablesByFile } from '../guesses/samples.ts';
+import { chooseTables } from '../guesses/trees.ts';
 import { unknownColumn } from '../patterns.ts';
 import { recipeInputs } from '../recipe.ts';
 import { type NamedColumns, namedColumns } from '../recipe-sql.ts';
@@ -19,9 +19,7 @@ const MOST_RENAMES_OFFERED = 50;
 
 /** The same tables as opening the files would read, in order. */
 export async function tablesToScore(catalogue: Catalogue, paths: string[]): Promise<StoredTable[]> {
-  return (await catalogue.expand(paths)).flatMap((found) =>
-    tablesByFile(found).flatMap(({ chosen }) => chosen),
-  );
+  return chooseTables(await catalogue.expand(paths)).flat(2);
 }
 
 /** The model's recipe, with the event ID only if scoring needs it. */

@@ -1,12 +1,13 @@
 import { emptyAnalysis, type Sample } from '../../contract/analysis.ts';
-import { type Edit, setRole } from '../../contract/data/edits.ts';
+import type { LabelOptions } from '../../contract/data/calls.ts';
+import { defineFormula, type Edit, setRole } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { listed } from '../../contract/wording.ts';
 import { columnsOf } from '../../expressions/names.ts';
 import { namedColumns } from '../recipe-sql.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { guessFeatures } from '../guesses/features.ts';
-import { completeLabel, guessLabel, type Label, sayLabel } from '../guesses/label.ts';
+import { completeLabel, guessLabel, sayLabel } from '../guesses/label.ts';
 import { adoptNewColumns, columnNames } from '../guesses/open.ts';
 
 /** An analysis without events. How models are trained and judged is kept. */
@@ -60,11 +61,12 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
   else await adoptNewColumns(draft, earlier);
 }
 
-export async function setLabel(draft: Draft, given: Pick<Label, 'column'> & Partial<Label>): Promise<void> {
+export async function setLabel(draft: Draft, { formula, sample, ...given }: LabelOptions): Promise<void> {
+  if (formula !== undefined) draft.edit(defineFormula(draft.analysis, given.column, formula));
   const { label: old, samples } = draft.analysis;
   const { absentFrom } = draft.events.column(given.column);
   const having = samples.filter(({ name }) => !absentFrom.includes(name));
-  const already = samples.filter(({ role }) => role === 'labelled');
+  const already = samples.filter(({ name, role }) => role === 'labelled' || name === sample);
   const classed = having.filter(({ role }) => role !== 'data');
   const names = [already, classed, having].find(({ length }) => length > 0)?.map(({ name }) => name) ?? [];
   const lacking = names.filter((name) => absentFrom.includes(name));

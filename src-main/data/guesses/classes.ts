@@ -1,9 +1,11 @@
 import { basename, dirname } from 'node:path';
 import type { Sample } from '../../contract/analysis.ts';
+import { setRole } from '../../contract/data/edits.ts';
+import { standingGuesses } from '../../contract/guesses.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Draft } from './draft.ts';
-import { guessLabel, sayLabel } from './label.ts';
-import { type ClassHint, classHint, isCommonplace, processOf, useHint } from './names.ts';
+import { classesIn, guessLabel, type Label, sayLabel } from './label.ts';
+import { type ClassHint, classHint, isCommonplace, isDoubtfulLabel, processOf, useHint } from './names.ts';
 import { fileStem } from './samples.ts';
 
 const ROLE_WORDS = { signal: 'Signal', background: 'Background', data: 'Unlabelled' };
@@ -39,8 +41,39 @@ function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<s
   return new Map([...roles].map(([name, role]) => [name, alone || !role ? 'data' : role]));
 }
 
-/** Gives the named samples a class each, or a label to split them by. A lone sample without one stays unlabelled. */
-export async function guessClasses(draft: Draft, names: readonly string[], needed: boolean): Promise<void> {
+/** Whether the classes are those of a column that is named like a label, or those of the files. Null if neither can be told. */
+async function classesFrom(draft: Draft, label: Label, open: Sample[]): Promise<'label' | 'files' | null> {
+  const others = draft.analysis.samples.filter(({ role }) => role !== 'data');
+  const simulated = open.filter((sample) => hintOf(sample)?.role !== 'data');
+  // Parts, years, and training and test files of one process differ only in numbers and in those words.
+  const processes = new Set(
+    [...simulated, ...others].map(({ name }) => processOf(name).replaceAll(/[\d ]/g, '')),
+  );
+  if (processes.size < 2) return 'label';
+
+  const roles = [...rolesByName(open, others, false).values(), ...others.map(({ role }) => role)];
+  const namesTell = roles.includes('signal') && roles.includes('background');
+  const isDoubtful = isDoubtfulLabel(label.column);
+  if (namesTell === isDoubtful) return namesTell ? 'files' : 'label';
+  const { absentFrom } = draft.events.column(label.column);
+  const having = simulated.filter(({ name }) => !absentFrom.includes(name));
+  const held = await Promise.all(having.map(({ name }) => classesIn(draft, name, label)));
+  if (isDoubtful) return held.some(({ signal, background }) => signal && background) ? null : 'label';
+  // Truth matching leaves background in a file of signal, but puts no signal in a file of background.
+  const contradicts = (sample: Sample, index: number): boolean =>
+    held[index].signal && hintOf(sample)?.role === 'background';
+  return having.some(contradicts) ? null : 'label';
+}
+
+/**
+ * Gives the named samples a class each, or a label to split them by. A lone sample without one stays unlabelled.
+ * So do all where the files and a column disagree, and then it returns that column.
+ */
+export async function guessClasses(
+  draft: Draft,
+  names: readonly string[],
+  needed: boolean,
+): Promise<string | null> {
   const isOpen = ({ name, role }: Sample): boolean => names.includes(name) && role === 'data';
   const open = draft.analysis.samples.filter(isOpen);
   const hints = draft.analysis.samples.map((sample) =>
@@ -52,7 +85,9 @@ export async function guessClasses(draft: Draft, names: readonly string[], neede
   const unnamed = open.filter((sample) => !namesTell || !hintOf(sample)).map(({ name }) => name);
   if (!draft.analysis.label) {
     const label = await guessLabel(draft, unnamed, !needed);
-    if (label) {
+    const from = label ? await classesFrom(draft, label, open) : 'files';
+    if (label && from === null) return label.column;
+    if (label && from === 'label') {
       draft.edit({ label });
       sayLabel(draft, label);
     }
@@ -72,11 +107,20 @@ export async function guessClasses(draft: Draft, names: readonly string[], neede
     needed,
   );
   draft.editSamples(({ name, role }) => ({ role: roles.get(name) ?? role }));
-  if (draft.analysis.samples.every(({ role }) => role === 'data')) return;
+  if (draft.analysis.samples.every(({ role }) => role === 'data')) return null;
   for (const [role, word] of Object.entries(ROLE_WORDS)) {
     const given = [...roles.keys()].filter((name) => roles.get(name) === role);
     if (given.length > 0) draft.say(`${word}: ${listed(given)}.`, 'role', given);
   }
+  return null;
+}
+
+/** A label that was guessed from the first files alone is judged again when more arrive. */
+export function forgetGuessedLabel(draft: Draft): void {
+  const { analysis } = draft;
+  const isGuessed = standingGuesses(analysis).some(({ topic }) => topic === 'label');
+  if (!isGuessed || !analysis.label || !isDoubtfulLabel(analysis.label.column)) return;
+  draft.edit(setRole(analysis, [analysis.label.column], 'ignored'));
 }
 
 /** Files named for training and testing are used so, but only if every class has both. */

@@ -59,6 +59,9 @@ export function labelColumns(columns: readonly string[]): string[] {
   ];
 }
 
+/** As often a property of an event or a jet as it is the class. */
+export const isDoubtfulLabel = (name: string): boolean => list('isb isbjet y truth').includes(compact(name));
+
 /** Large, unique whole numbers may also be a measurement in small units, so the name must agree. */
 export function mayBeSerial(name: string): boolean {
   return (
@@ -133,15 +136,23 @@ const CLASS_WORDS: [ClassHint, string[]][] = [
       'qcd ttbar top ww wz zz diboson jets zjets wjets dy drell ccbar uubar ddbar ssbar qqbar continuum resonant',
     ),
   ],
-  [{ role: 'data', sure: false }, list('data observed')],
+  [{ role: 'data', sure: false }, list('data observed pseudodata')],
 ];
 
 export function classHint(name: string): ClassHint | null {
   const letter = /^(?:tree|t)?([sb])(?:tree)?$/.exec(compact(name))?.[1];
   if (letter) return { role: letter === 's' ? 'signal' : 'background', sure: true };
-  const hints = CLASS_WORDS.filter(([, words]) => hasWord(name, words)).map(([hint]) => hint);
+  // A signal region holds any class, and "Run2018A" is a period of data taking.
+  const plain = wordsOf(name)
+    .join(' ')
+    .replace(/\bsig(nal)? region\b/, '')
+    .replace(/\b(non|not|no) sig(nal)?\b/, 'background')
+    .replace(/\brun 20\d\d [a-i]\b/, 'data');
+  const hints = CLASS_WORDS.filter(([, words]) => hasWord(plain, words)).map(([hint]) => hint);
   // "signal_and_background" holds both.
-  return hints[1]?.sure ? null : (hints[0] ?? null);
+  if (hints[0]?.sure) return hints[1]?.sure ? null : hints[0];
+  // "dm_data" is the data of a search for dark matter.
+  return hints.find(({ role }) => role === 'data') ?? hints[0] ?? null;
 }
 
 /** A process that is a background to nearly everything, the other usual backgrounds included. */

@@ -1,7 +1,7 @@
 import type { Sample } from '../../contract/analysis.ts';
 import { counted } from '../../contract/wording.ts';
 import { guessEventId, guessWeights } from './bookkeeping.ts';
-import { guessClasses, guessUses } from './classes.ts';
+import { forgetGuessedLabel, guessClasses, guessUses } from './classes.ts';
 import type { Draft } from './draft.ts';
 import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
 import { addSamples, alignSpellings, type FileGroup } from './samples.ts';
@@ -35,6 +35,7 @@ export async function adoptNewColumns(draft: Draft, earlier: ReadonlySet<string>
 export async function openFiles(draft: Draft, group: FileGroup): Promise<void> {
   const earlier = new Set(columnNames(draft));
   const isUnlabelled = ({ role }: Sample): boolean => role === 'data';
+  if (group.role !== 'data' && group.role !== 'labelled') forgetGuessedLabel(draft);
   // A first file stays unlabelled only until there is a second to set against it.
   const waiting = draft.analysis.samples.every(isUnlabelled)
     ? draft.analysis.samples.map(({ name }) => name)

@@ -93,7 +93,13 @@ async function setClasses(
   { label: given, needsClasses, guess }: DataRequest,
   undecided: string[],
 ): Promise<void> {
-  if (!given) return guess ? guessClasses(draft, undecided, needsClasses) : undefined;
+  if (!given) {
+    const rival = guess ? await guessClasses(draft, undecided, needsClasses) : null;
+    if (rival === null || !needsClasses) return;
+    throw new InputError(
+      `The classes could be the files, or the values of "${rival}". Give --signal and --background, or --label ${rival}.`,
+    );
+  }
   const label = { ...given, column: labelColumn(draft, given.column) };
   const labelled = draft.analysis.samples.filter(({ role }) => role === 'labelled').map(({ name }) => name);
   if (labelled.length === 0)

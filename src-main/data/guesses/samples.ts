@@ -1,54 +1,21 @@
 import { basename, dirname, parse } from 'node:path';
-import { greatest, groups, sum } from 'd3-array';
-import { type Sample, sampleSchema } from '../../contract/analysis.ts';
+import { groups, sum } from 'd3-array';
+import { type Sample, sampleSchema, sourcesOf } from '../../contract/analysis.ts';
 import type { Location } from '../../contract/sources.ts';
 import { listed } from '../../contract/wording.ts';
 import { requireRoom } from '../events/identity.ts';
 import type { StoredTable } from '../store/catalogue.ts';
 import type { Draft } from './draft.ts';
-import { classHint, compact, spellingOf, useHint } from './names.ts';
+import { classHint, spellingOf, useHint } from './names.ts';
+import { chooseTables, type Wanted } from './trees.ts';
 
 /** FILE arguments, with what the user has said of them. */
-export interface FileGroup {
+export interface FileGroup extends Wanted {
   paths: string[];
-  role?: Sample['role'];
-  use?: Sample['use'];
 }
-
-const MAIN_TREES = ['events', 'nominal', 'decaytree'];
 
 export function fileStem(path: string): string {
   return parse(basename(path).replace(/\.(gz|\d+)$/, '')).name;
-}
-
-/** Of one file's trees: those named for a class or a use, or else the main one. */
-function chooseTables(tables: StoredTable[], { role, use }: Omit<FileGroup, 'paths'>): StoredTable[] {
-  const nameOf = ({ info }: StoredTable): string => info.tree ?? '';
-  const filled = tables.filter(({ info }) => info.entries > 0 && info.columns.length > 0);
-  const classed = filled.filter((table) => {
-    const hint = classHint(nameOf(table));
-    return role && role !== 'labelled' ? hint?.role === role : hint !== null;
-  });
-  const named = classed.length > (role && role !== 'labelled' ? 0 : 1) ? classed : [];
-  const used = (named.length > 0 ? named : filled).filter((table) => {
-    const hint = useHint(nameOf(table));
-    return use && use !== 'split' ? hint === use : hint !== null && named.length === 0;
-  });
-  if (used.length > 0) return used;
-  if (named.length > 0) return named;
-  const main = filled.find((table) => MAIN_TREES.includes(compact(basename(nameOf(table)))));
-  return [main ?? greatest(filled, ({ info }) => info.entries * info.columns.length) ?? tables[0]];
-}
-
-/** The tables to read, file by file. */
-export function tablesByFile(
-  found: StoredTable[],
-  group: Omit<FileGroup, 'paths'> = {},
-): { all: StoredTable[]; chosen: StoredTable[] }[] {
-  return groups(found, ({ location }) => location.path).map(([, all]) => ({
-    all,
-    chosen: all.length > 1 ? chooseTables(all, group) : all,
-  }));
 }
 
 function commonName(tables: StoredTable[]): string {
@@ -63,8 +30,7 @@ function commonName(tables: StoredTable[]): string {
 }
 
 /** One argument is one sample, unless the names of its trees or files tell classes or uses apart. */
-function samplesOf(argument: string, found: StoredTable[], group: FileGroup): [string, StoredTable[]][] {
-  const chosen = tablesByFile(found, group).map((file) => file.chosen);
+function samplesOf(argument: string, chosen: StoredTable[][], group: FileGroup): [string, StoredTable[]][] {
   const tables = chosen.flat();
   const byTree = groups(tables, ({ info }) => info.tree);
   const namedByTree = (tree: string | null): tree is string =>
@@ -117,7 +83,9 @@ export async function addSamples(draft: Draft, group: FileGroup): Promise<string
   const samples = [...draft.analysis.samples];
   let { nextSourceNumber } = draft.analysis;
   const added: string[] = [];
-  for (const [wanted, tables] of found.flatMap((all, index) => samplesOf(paths[index], all, group))) {
+  const inUse = sourcesOf(draft.analysis).map(({ tree }) => tree);
+  const chosen = chooseTables(found, group, inUse);
+  for (const [wanted, tables] of chosen.flatMap((files, index) => samplesOf(paths[index], files, group))) {
     const alike = samples.filter(
       (sample) => (group.role ?? sample.role) === sample.role && (group.use ?? sample.use) === sample.use,
     );

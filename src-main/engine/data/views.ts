@@ -1,8 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import type { ViewApi } from '../../contract/data/calls.ts';
 import type { Events } from '../../data/events/events.ts';
-import { labelValues } from '../../data/events/labels.ts';
+import { defineFormula } from '../../contract/data/edits.ts';
 import { dataFindings } from '../../data/findings/index.ts';
+import { labelChoice } from '../../data/guesses/label.ts';
 import { histograms, sampleHistograms } from '../../data/views/histograms.ts';
 import { cutFlow, overview } from '../../data/views/overview.ts';
 import { density, scatter } from '../../data/views/pairs.ts';
@@ -27,7 +28,13 @@ export function viewApi(data: DataService): ViewApi {
   return {
     overview: () => view(overview),
     columnStatistics: ({ columns }) => view((events) => columnStatistics(events, columns)),
-    labelValues: ({ column }) => view((events) => labelValues(events, column)),
+    labelValues: ({ column, formula }) =>
+      view((events) =>
+        labelChoice(
+          formula === undefined ? events : events.edited(defineFormula(events.analysis, column, formula)),
+          column,
+        ),
+      ),
     histograms: ({ columns, bins }) => view((events) => histograms(events, columns, bins)),
     separations: async ({ columns }) =>
       (await view((events) => histograms(events, columns, SEPARATION_BINS))).map(

@@ -173,7 +173,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
         { scratch },
       );
     else await finished(Readable.from(batches()).resume());
-    return counts;
+    return { ...counts, trees: [...new Set(tables.flatMap(({ info }) => info.tree ?? []))] };
   } finally {
     await store.close();
   }

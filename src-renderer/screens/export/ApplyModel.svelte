@@ -1,6 +1,6 @@
 <script lang="ts">
   import { InputError } from '../../../src-main/contract/errors.ts';
-  import { counted } from '../../../src-main/contract/wording.ts';
+  import { counted, listed } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
@@ -115,7 +115,7 @@
     <InlineError message={applying.error} />
     {#if form.outcome}
       {const {
-        applied: { rows, scored, signal, files },
+        applied: { rows, scored, signal, trees, files },
         options,
       } = $derived(form.outcome)}
       <div class="done" role="status" {@attach reveal}>
@@ -129,6 +129,7 @@
             {formatCount(signal)} pass the model's cut.
           {/if}
         </p>
+        {#if trees.length > 0}<p>Read {listed(trees)}</p>{/if}
         {#each files as file (file)}<p>Wrote {file}</p>{/each}
       </div>
     {/if}

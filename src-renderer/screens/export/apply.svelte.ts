@@ -7,7 +7,14 @@ import { nameOrNull, names, remembered } from '../../session/remembered.svelte.t
 const localPath = z.string().refine((path) => !isNetworkPath(path));
 const applySchema = dataCalls.applyModel.input;
 const count = z.number();
-const applied = z.object({ rows: count, scored: count, signal: count, skipped: count, files: names });
+const applied = z.object({
+  rows: count,
+  scored: count,
+  signal: count,
+  skipped: count,
+  trees: z.array(z.string()),
+  files: names,
+});
 
 export const form = remembered(
   'export.apply',

@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { listed } from '../../../contract/wording.ts';
 import { type CommandDefinition, numberBetween } from '../command.ts';
 import { addRenameFlag, renamesOf } from '../data-flags.ts';
 
@@ -39,11 +40,12 @@ export const apply: CommandDefinition<ApplyFlags> = {
       threshold,
       raw,
     });
-    const { rows, scored, signal, skipped, files } = applied;
+    const { rows, scored, signal, skipped, trees, files } = applied;
     const lines = skipped > 0 ? `, skipped ${skipped} lines that held no event,` : '';
+    const from = trees.length > 0 ? ` of ${listed(trees)}` : '';
     return {
       json: applied,
-      text: `Read ${rows} entries${lines} and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.`,
+      text: `Read ${rows} entries${from}${lines} and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.`,
     };
   },
 };

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { defineFormula } from '../../../../src-main/contract/data/edits.ts';
   import type { LabelValues } from '../../../../src-main/contract/data/views.ts';
+  import { InputError } from '../../../../src-main/contract/errors.ts';
   import { Action } from '../../../controls/action.svelte.ts';
   import Button from '../../../controls/Button.svelte';
   import Dialog from '../../../controls/Dialog.svelte';
@@ -15,7 +15,6 @@
   import { formatCount } from '../../../theme/format.ts';
   import ColumnPicker from '../ColumnPicker.svelte';
   import { allColumns, freeName, namesOf } from '../columns.ts';
-  import { changeSample } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
 
   type Class = 'signal' | 'background' | 'neither';
@@ -37,18 +36,19 @@
   const saving = new Action();
 
   let column = $state(untrack(() => suggested ?? session.analysis.label?.column ?? null));
-  const found = new Query('labelValues', () => (column === null ? null : { column }));
+  /** The column's formula as typed here. The analysis gets it only together with the label. */
+  let typed = $state<string>();
+  const found = new Query('labelValues', () => (column === null ? null : { column, formula: typed }));
   const values = $derived(found.loading ? [] : (found.value?.values ?? []));
 
-  /** What the analysis says or else, as a start, 1, true or the rarest value against the rest. */
+  /** What the analysis says or else, as a start, the engine's guess against the rest. */
   function startingClasses(): Record<Exclude<Class, 'neither'>, string[]> {
     const { label } = session.analysis;
-    if (label?.column === column) return label;
-    const names = values.map(({ value }) => value);
-    const signal = names.find((value) => /^(1|true|s|sig|signal)$/i.test(value)) ?? names.at(-1);
+    if (label?.column === column && typed === undefined) return label;
+    const signal = found.value?.signal ?? [];
     return {
-      signal: names.filter((value) => value === signal),
-      background: names.filter((value) => value !== signal),
+      signal,
+      background: values.map(({ value }) => value).filter((value) => !signal.includes(value)),
     };
   }
 
@@ -68,16 +68,15 @@
 
   async function defineLabel(expression: string): Promise<void> {
     if (!expression) return;
-    const name = formula?.name ?? freeName('label');
-    await session.edit((analysis) => defineFormula(analysis, name, expression));
-    column = name;
+    const preview = await call('previewExpression', { expression });
+    if (!preview.ok) throw new InputError(preview.message);
+    [column, typed] = [formula?.name ?? freeName('label'), expression];
   }
 
   async function save(): Promise<void> {
     if (column === null) return;
-    await call('setLabel', { column, signal: classes.signal, background: classes.background });
-    const waiting = session.analysis.samples.find(({ name, role }) => name === sample && role !== 'labelled');
-    if (waiting) await changeSample(waiting, { role: 'labelled' });
+    const { signal, background } = classes;
+    await call('setLabel', { column, formula: typed, sample, signal, background });
     onclose();
   }
 </script>
@@ -98,7 +97,7 @@
       label="Label column"
       shown={column ?? 'Choose'}
       columns={namesOf(allColumns().filter(({ list }) => !list))}
-      onpick={(name) => (column = name)}
+      onpick={(name) => ([column, typed] = [name, undefined])}
     />
   </Labelled>
   <Labelled label="Or a formula">
@@ -106,7 +105,7 @@
       <ExpressionField
         label="Label formula"
         placeholder="Entry$ % 2 == 0"
-        value={formula?.expression ?? ''}
+        value={typed ?? formula?.expression ?? ''}
         oncommit={defineLabel}
       />
     </div>
