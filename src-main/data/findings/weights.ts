@@ -1,10 +1,13 @@
 import { addCut } from '../../contract/data/edits.ts';
+import { hasPhysicalYields } from '../../contract/evaluation.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { counted, listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
+import { GROUPS, UNLABELLED } from '../events/labels.ts';
 import { eachRow, selectionOf } from '../events/selection.ts';
 import { inSlices } from '../events/slices.ts';
 import { sampleWeights } from '../events/weights.ts';
+import { type Tally, yieldOf } from '../events/yields.ts';
 import { columnsBehind } from '../recipe.ts';
 
 export async function badWeights(events: Events): Promise<Finding[]> {
@@ -35,7 +38,42 @@ export async function badWeights(events: Events): Promise<Finding[]> {
   ];
 }
 
+/** Why the selected events of one class in one sample cannot stand for a yield, if they cannot. */
+function whyNoYield(tallies: Tally[], isSplit: boolean): string | null {
+  const rounded = (weight: number): number => Number(weight.toPrecision(4));
+  const all = yieldOf(tallies, () => true);
+  if (all.weightSquared === 0) return 'all have a weight of 0, so they count for nothing.';
+  if (all.weight <= 0)
+    return `have weights that sum to ${rounded(all.weight)}, so they have no efficiency, and they lower their class's yield. Check the weight and the scale, unless they are there to be subtracted.`;
+  const test = yieldOf(tallies, ({ test }) => test === 1);
+  if (!isSplit || test.weight > 0) return null;
+  const which =
+    test.rows === 0
+      ? 'none of them is held out'
+      : `the weights of those held out sum to ${rounded(test.weight)}`;
+  return `have a yield of ${rounded(all.weight)}, but ${which}, so the test figures cannot stand for them. Hold out more, or simulate more.`;
+}
+
+async function sumsWithoutYield(events: Events): Promise<Finding[]> {
+  const selection = await selectionOf(events);
+  const selected = (await selection.tallies()).filter(({ reach }) => reach === selection.steps);
+  const hasTest = selected.some(({ group, test }) => group < UNLABELLED && test === 1);
+  return events.analysis.samples.flatMap(({ name, use }, index) =>
+    GROUPS.flatMap((title, group) => {
+      const own = selected.filter((tally) => tally.sample === index && tally.group === group);
+      const reason = own.length > 0 && whyNoYield(own, hasTest && use === 'split' && group < UNLABELLED);
+      const message = `The ${title} events of "${name}" ${reason}`;
+      return reason ? { kind: 'weights', columns: [], message, handled: false, fixes: [] } : [];
+    }),
+  );
+}
+
 export async function unusualWeights(events: Events): Promise<Finding[]> {
+  if (!hasPhysicalYields(events.analysis)) return [];
+  return [...(await sumsWithoutYield(events)), ...(await signsOfWeights(events))];
+}
+
+async function signsOfWeights(events: Events): Promise<Finding[]> {
   const expressions = sampleWeights(events).filter((weight) => weight !== null);
   if (expressions.length === 0) return [];
   const selection = await selectionOf(events);
