@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { type Analysis, analysisSchema } from './analysis.ts';
+import type { AutoState } from './auto.ts';
 import { byId, call, type CallsOf, nothing } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
 import { exportCalls } from './exports.ts';
-import { type AutoState, modelCalls } from './models.ts';
+import { modelCalls } from './models.ts';
 import type { PackedCorrelations } from './packed-correlations.ts';
 import { reportCalls } from './report.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';

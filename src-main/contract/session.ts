@@ -13,6 +13,12 @@ export const isNetworkPath = (path: string): boolean => /^[\\/]{2}/.test(path);
 export const viewsSchema = z.record(z.string(), z.json());
 export type Views = z.infer<typeof viewsSchema>;
 
+/** A `Failure` as a session stores it. */
+export const failureSchema = z.object({
+  cause: z.enum(['input', 'cancelled', 'fault']),
+  message: z.string(),
+});
+
 export interface SessionState {
   /** Another one whenever the session is replaced. */
   id: string;

@@ -94,13 +94,6 @@ function readValue(setting: Setting, text: string): SettingValue | undefined {
   }
 }
 
-/** The settings that tuning varies unless told otherwise. */
-export function searchedSettings(declarations: SettingDeclarations): string[] {
-  return Object.entries(declarations).flatMap(([name, setting]) =>
-    'search' in setting && setting.search ? [name] : [],
-  );
-}
-
 export function findSetting(declarations: SettingDeclarations, name: string): Setting {
   if (Object.hasOwn(declarations, name)) return declarations[name];
   const known = Object.keys(declarations).join(', ') || 'none';

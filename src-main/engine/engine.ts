@@ -61,8 +61,10 @@ export class Engine {
       data: this.data,
       folder: join(folder, RUNS_FOLDER),
       onChange,
-      onPoints: ({ id, points }, from) =>
-        this.#emit({ type: 'points', run: id, from, points: points.slice(from) }),
+      onPoints: ({ id, points }, from) => {
+        this.saving.changed();
+        this.#emit({ type: 'points', run: id, from, points: points.slice(from) });
+      },
     });
     this.auto = new Auto(this, onChange);
     this.saving = new Saving(this, onChange);

@@ -1,19 +1,15 @@
-import { createWriteStream } from 'node:fs';
-import { mkdtemp, readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { readFile } from 'node:fs/promises';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { streamSSE } from 'hono/streaming';
 import { getMimeType } from 'hono/utils/mime';
 import { calls, type EngineEvent } from '../contract/api.ts';
-import { fileError, InputError, toFailure } from '../contract/errors.ts';
+import { InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
+import { keepDropped } from './dropped.ts';
 import type { Engine } from './engine.ts';
 import { builtFile } from './install.ts';
-import { removeFolder } from './workspace.ts';
 
 const MOST_REQUEST_BYTES = 64e6;
 
@@ -62,16 +58,11 @@ export function createHandler(engine: Engine): Hono {
     }),
   );
 
-  // A browser does not tell the path of a dropped file, so it sends a copy.
   app.put('/api/upload', async (context) => {
-    const name = basename(context.req.query('name') ?? '');
-    const folder = await mkdtemp(join(engine.folder, 'dropped-'));
-    const path = join(folder, name);
-    await pipeline(Readable.from(context.req.raw.body ?? []), createWriteStream(path)).catch(
-      async (error: unknown) => {
-        await removeFolder(folder);
-        throw fileError(error, `Cannot copy ${name}`);
-      },
+    const path = await keepDropped(
+      engine.folder,
+      context.req.query('name') ?? '',
+      context.req.raw.body ?? [],
     );
     return context.json({ path });
   });

@@ -1,8 +1,9 @@
 import { basename, resolve } from 'node:path';
+import type { Analysis } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import type { ModelApi } from '../contract/models.ts';
 import type { InputOf, ResultOf } from '../contract/runs/index.ts';
-import type { TrainResult } from '../contract/runs/train.ts';
+import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../data/store/find-files.ts';
@@ -13,6 +14,7 @@ import { learners } from '../learners/index.ts';
 import { review } from '../review/index.ts';
 import { chosenCut } from './chosen-cut.ts';
 import type { Engine } from './engine.ts';
+import type { RunRecord } from './run-record.ts';
 
 export async function trainResult({ runs }: Engine, id: string): Promise<TrainResult> {
   const result = (await runs.record(id).result) as Partial<TrainResult> | null;
@@ -26,12 +28,17 @@ export async function modelOfRun(engine: Engine, id: string): Promise<{ path: st
   return { path: modelPath(engine.runs.record(id).folder), cut: score };
 }
 
-export function useLearner({ session }: Engine, learner: string, settings: SettingValues): Promise<void> {
-  return session.change((analysis) => ({
-    ...analysis,
-    learner,
-    settings: { ...analysis.settings, [learner]: settings },
-  }));
+/** Makes it the learner, and changes only the given ones of its settings. */
+export function withLearner(analysis: Analysis, learner: string, changed: SettingValues): Analysis {
+  const settings = { ...learnerChoice(analysis, learner).settings, ...changed };
+  return { ...analysis, learner, settings: { ...analysis.settings, [learner]: settings } };
+}
+
+/** Those that a search has finished, even if it was stopped. */
+export async function trialsOf(search: RunRecord): Promise<Trial[]> {
+  return search.state === 'done'
+    ? ((await search.result) as ResultOf<'tune'>).trials
+    : (search.points as Trial[]);
 }
 
 export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
@@ -68,13 +75,10 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
 
     adoptTuning: async ({ id }) => {
       const search = runs.record(id);
-      const { kind, state, points, request } = search;
-      const trials =
-        state === 'done' ? ((await search.result) as ResultOf<'tune'>).trials : (points as Trial[]);
-      const best = kind === 'tune' ? bestTrial(trials) : undefined;
+      const best = search.kind === 'tune' ? bestTrial(await trialsOf(search)) : undefined;
       if (!best) throw new InputError('That search has no finished trial yet.');
-      const { learner, settings } = (request.input as InputOf<'tune'>).choice;
-      await useLearner(engine, learner, { ...settings, ...best.settings });
+      const { learner } = (search.request.input as InputOf<'tune'>).choice;
+      await session.change((analysis) => withLearner(analysis, learner, best.settings));
       return runs.summary(runs.start('train', { learner }));
     },
   };

@@ -54,6 +54,16 @@ export class Runs {
     return { id, kind, options, state, failure, stale: this.#planner.isStale(record) };
   }
 
+  /** The ID that such a run would have on today's analysis, or null if it would be refused. */
+  idOf<K extends RunName>(kind: K, options: OptionsOf<K>): string | null {
+    try {
+      return this.#planner.plan(kind, parseInput(kinds[kind].options, options)).id;
+    } catch (error) {
+      if (error instanceof InputError) return null;
+      throw error;
+    }
+  }
+
   /** Orders a run on today's analysis, unless the same request is running or done. */
   start(kind: RunName, given: unknown): RunRecord {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
@@ -80,7 +90,13 @@ export class Runs {
     void record.result
       .then(
         () => Object.assign(record, { state: 'done' }),
-        (error: unknown) => Object.assign(record, { state: 'failed', failure: toFailure(error) }),
+        (error: unknown) => {
+          Object.assign(record, { state: 'failed', failure: toFailure(error) });
+          // It may have been stopped before it had caught up with the attempt that it resumed.
+          if (!earlier || earlier.points.length <= record.points.length) return;
+          record.points = earlier.points;
+          this.#services.onPoints(record, 0);
+        },
       )
       .then(onChange);
     this.#records.set(record.id, record);

@@ -1,14 +1,17 @@
 // session.json, the index of a saved session. Its files are named relative to it.
 import { z } from 'zod';
 import { analysisSchema } from '../contract/analysis.ts';
+import { autoAccountSchema } from '../contract/auto.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
 import { runKinds, type RunName } from '../contract/runs/index.ts';
-import { viewsSchema } from '../contract/session.ts';
+import { failureSchema, viewsSchema } from '../contract/session.ts';
 import { locationSchema } from '../contract/sources.ts';
 import type { JsonFormat } from './versioned-json.ts';
 
 export const INDEX_NAME = 'session.json';
 export const RUNS_FOLDER = 'runs';
+/** In a search's folder. */
+export const TRIALS_NAME = 'trials.json';
 export const sessionHeader = { format: 'separatrix-session', version: FORMAT_VERSION } as const;
 
 const count = z.int().nonnegative();
@@ -66,7 +69,7 @@ const runSchema = z.object({
   /** The fingerprints of its sources when it ran. */
   sources: z.string(),
   /** Null for a finished run, whose result.json is in its folder. */
-  failure: z.object({ cause: z.enum(['input', 'cancelled', 'fault']), message: z.string() }).nullable(),
+  failure: failureSchema.nullable(),
   points: z.array(z.unknown()),
 });
 
@@ -77,6 +80,8 @@ const indexSchema = z.object({
   analyses: z.array(analysisSchema).min(1),
   tables: z.array(tableSchema),
   runs: z.array(runSchema),
+  /** Oldest first. */
+  auto: z.array(autoAccountSchema),
   views: viewsSchema,
   /** Only in an autosave: the file that the session came from. */
   path: z.string().nullish(),

@@ -1,6 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { type Analysis, emptyAnalysis } from '../../src-main/contract/analysis.ts';
 import type { EngineEvent, EngineState, JobStatus } from '../../src-main/contract/api.ts';
+import { NO_AUTO } from '../../src-main/contract/auto.ts';
 import type { Edit } from '../../src-main/contract/data/edits.ts';
 import { editInTurn } from './client.ts';
 import { restoreViews } from './remembered.svelte.ts';
@@ -24,7 +25,7 @@ class Session {
   analysis = $state.raw(emptyAnalysis());
   readonly ready = $derived(this.#state !== null);
   readonly runs = $derived(this.#state?.runs ?? []);
-  readonly auto = $derived(this.#state?.auto ?? { running: false, steps: [] });
+  readonly auto = $derived(this.#state?.auto ?? NO_AUTO);
   readonly canUndo = $derived(this.#state?.canUndo ?? false);
   readonly canRedo = $derived(this.#state?.canRedo ?? false);
   readonly file = $derived(

@@ -32,12 +32,14 @@ export const crossValidate = runKind<CrossValidation & { outOfFold: Performance 
   options: refitOptions.extend({
     folds: foldCountSchema.default(5),
     repeats: z.int().min(1).max(100).default(1),
+    /** In the place of the ticked ones. */
+    features: z.array(z.string()).optional(),
   }),
   basis: ({ model }) => model,
-  request: (analysis, { learner, folds, repeats }) => ({
+  request: (analysis, { learner, folds, repeats, features }) => ({
     input: { ...learnerChoice(analysis, learner), folds, repeats },
     // The test events give only each sample's total weight, for yields.
     parts: ['train', 'test'],
-    columns: chosenFeatures(analysis),
+    columns: chosenFeatures({ ...analysis, chosen: features ?? analysis.chosen }),
   }),
 });

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
-import { type SettingValues, settingValuesSchema } from '../settings.ts';
+import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
 import { foldCountSchema } from './cross-validate.ts';
 import { runKind } from './kind.ts';
-import { learnerChoice } from './train.ts';
+import { type LearnerChoice, learnerChoice } from './train.ts';
 
 export const SEARCHES = ['bayes', 'random', 'grid'] as const;
 
@@ -24,6 +24,17 @@ export const axisSchema = z.union([
 ]);
 export type Axis = z.infer<typeof axisSchema>;
 
+/** A grid over more ranges than this has only a few points along each. */
+const MAX_DEFAULT_GRID_AXES = 3;
+
+/** What is searched where nothing is named: the ranges that the settings declare. */
+export function declaredSpace(declarations: SettingDeclarations, isGrid = false): Record<string, Axis> {
+  const axes = Object.entries(declarations).flatMap(([name, setting]) =>
+    'search' in setting && setting.search ? [[name, setting.search] as const] : [],
+  );
+  return Object.fromEntries(axes.slice(0, isGrid ? MAX_DEFAULT_GRID_AXES : undefined));
+}
+
 export interface Trial {
   /** What the search chose. The analysis's other settings stay as they are. */
   settings: SettingValues;
@@ -42,6 +53,16 @@ export function bestTrial(trials: readonly Trial[]): Trial | undefined {
   );
 }
 
+/** What every trial sets for itself has no bearing on a search, which so stays fresh when its best is adopted. */
+function withoutSearched({ learner, settings }: LearnerChoice, over: Record<string, Axis>): LearnerChoice {
+  const isSetByTrials = (name: string): boolean =>
+    Object.hasOwn(over, name) || (name === 'patience' && settings.patience === 0 && 'trees' in over);
+  return {
+    learner,
+    settings: Object.fromEntries(Object.entries(settings).filter(([name]) => !isSetByTrials(name))),
+  };
+}
+
 /** Each trial is a live point. After a cancel, the same order resumes from the finished ones. */
 export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
   version: 2,
@@ -57,7 +78,7 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     metric: z.enum(Object.keys(METRICS) as Metric[]).default('auc'),
   }),
   request: (analysis, { learner, ...search }) => ({
-    input: { ...search, choice: learnerChoice(analysis, learner) },
+    input: { ...search, choice: withoutSearched(learnerChoice(analysis, learner), search.over) },
     parts: ['train'],
     columns: chosenFeatures(analysis),
   }),

@@ -1,5 +1,7 @@
-import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { createWriteStream } from 'node:fs';
+import { mkdir, mkdtemp, open, readFile, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { sum } from 'd3-array';
 import { CancelledError, fileError, InputError } from '../../contract/errors.ts';
@@ -18,6 +20,10 @@ import {
 } from './parts.ts';
 
 export { type Fingerprint, storedName, type StoredTable } from './parts.ts';
+
+const COPY_CHUNK_BYTES = 4 << 20;
+/** In times its own size, so that a copy leaves room for the frames. */
+const MIN_ROOM_FOR_COPY = 3;
 
 export interface ColumnRequest {
   location: Location;
@@ -51,6 +57,7 @@ export class Catalogue {
   readonly #decoder: Decoder;
   readonly #files = new Map<string, StoredTable[]>();
   readonly #places = new WeakMap<Part, Promise<Places>>();
+  readonly #copies = new WeakMap<StoredTable, Promise<boolean>>();
   #lastImport: Promise<unknown> = Promise.resolve();
 
   constructor(folder: string, decoder: Decoder) {
@@ -98,7 +105,7 @@ export class Catalogue {
   /** Decodes those of the columns that no part holds yet. Call it before `relation`: it also notices changed files. */
   async store(requests: readonly ColumnRequest[], signal?: AbortSignal): Promise<void> {
     const inPlace = requests.map(({ location }) => this.table(location)).filter(isInPlace);
-    await Promise.all(inPlace.map(checkUnchanged));
+    await Promise.all(inPlace.map((table) => this.#requireReadable(table)));
     if (this.#missing(requests).size === 0) return;
     await this.#inTurn(async () => {
       const missing = [...this.#missing(requests)];
@@ -119,6 +126,34 @@ export class Catalogue {
       });
       missing.forEach(([table], index) => table.parts.push(parts[index]));
     });
+  }
+
+  /**
+   * Copies a Parquet file that is read where it lies, and then reads the copy, so that the original may move or
+   * change. Nothing waits for it. Gives whether the table has now been moved to a copy.
+   */
+  keepCopy(table: StoredTable, signal: AbortSignal): Promise<boolean> {
+    if (!isInPlace(table) || this.#copies.has(table)) return Promise.resolve(false);
+    const copied = this.#inNewFolder(signal, async (folder) => {
+      const path = join(folder, 'copy.parquet');
+      await copyUnchanged(table, path, signal);
+      return path;
+    }).then(
+      (path) => {
+        table.parts = table.parts.map((part) => ({ ...part, path }));
+        return true;
+      },
+      // Without room for a copy, the original still serves.
+      () => false,
+    );
+    this.#copies.set(table, copied);
+    return copied;
+  }
+
+  /** Whether the events that have been read would outlast the original file, once any copy has been made. */
+  async holds(table: StoredTable): Promise<boolean> {
+    await this.#copies.get(table);
+    return !isInPlace(table);
   }
 
   /** A subquery of `entry` (BIGINT, from 0, in order) and stored columns, named by `storedName`. NaN is NULL. */
@@ -151,6 +186,12 @@ export class Catalogue {
   /** A session from another system has paths that cannot be resolved here. */
   #tablesOf(path: string): StoredTable[] | undefined {
     return this.#files.get(path) ?? this.#files.get(resolve(path));
+  }
+
+  async #requireReadable(table: StoredTable): Promise<void> {
+    await checkUnchanged(table).catch(async (error: unknown) => {
+      if (!(await this.holds(table))) throw error;
+    });
   }
 
   #describe(locations: readonly Location[], signal?: AbortSignal): Promise<void> {
@@ -235,6 +276,25 @@ const isInPlace = ({ parts, location }: StoredTable): boolean =>
 async function checkUnchanged({ location: { path }, fingerprint }: StoredTable): Promise<void> {
   if (isDeepStrictEqual(await fingerprintOf(path), fingerprint)) return;
   throw new InputError(`${path} has changed since it was opened. Open it again.`);
+}
+
+/** It reads through one handle, so that the file may be moved meanwhile. */
+async function copyUnchanged(
+  { location, fingerprint }: StoredTable,
+  path: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const original = await open(location.path);
+  try {
+    await requireDisk(MIN_ROOM_FOR_COPY * fingerprint.bytes, 'Copying these events', dirname(path));
+    const bytes = original.createReadStream({ autoClose: false, highWaterMark: COPY_CHUNK_BYTES });
+    await pipeline(bytes, createWriteStream(path), { signal });
+    const { size, mtimeMs } = await original.stat();
+    if (size !== fingerprint.bytes || mtimeMs !== fingerprint.modified)
+      throw new InputError(`${location.path} has changed since it was opened.`);
+  } finally {
+    await original.close();
+  }
 }
 
 async function checkOriginal(

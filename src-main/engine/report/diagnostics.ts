@@ -2,10 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Ranking } from '../../contract/runs/features/ranking.ts';
 import type { Correlations } from '../../contract/runs/features/structure.ts';
-import type { InputOf, ResultOf, Run, RunName } from '../../contract/runs/index.ts';
+import type { InputOf, Run, RunName } from '../../contract/runs/index.ts';
 import type { Dependence } from '../../contract/runs/studies.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
+import { bestTrial } from '../../contract/runs/tune.ts';
 import type { Engine } from '../engine.ts';
+import { trialsOf } from '../models.ts';
 import type { RunRecord } from '../run-record.ts';
 import type { Exhibits } from './exhibits.ts';
 
@@ -76,13 +78,15 @@ export async function addFeatures({ engine, exhibits, model, result }: Subject):
 
 /** The search that the model's settings came from, if there was one. */
 export async function addTuning({ engine, exhibits, result }: Subject): Promise<void> {
-  for (const record of finished(engine, 'tune').toReversed()) {
-    const { choice } = record.request.input as InputOf<'tune'>;
-    const { best } = (await record.result) as ResultOf<'tune'>;
-    const won = Object.entries(best.settings).every(([name, value]) =>
-      isDeepStrictEqual(result.settings[name], value),
-    );
-    if (choice.learner === result.learner && won) return void (await exhibits.include(record));
+  for (const record of engine.runs.records.filter(({ kind }) => kind === 'tune').toReversed()) {
+    const { id, kind, options, request } = record;
+    const trials = await trialsOf(record);
+    const best = bestTrial(trials);
+    if (!best || (request.input as InputOf<'tune'>).choice.learner !== result.learner) continue;
+    if (
+      Object.entries(best.settings).every(([name, value]) => isDeepStrictEqual(result.settings[name], value))
+    )
+      return void (await exhibits.include({ id, kind, options, result: Promise.resolve({ best, trials }) }));
   }
 }
 

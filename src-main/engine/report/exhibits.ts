@@ -18,7 +18,7 @@ export class Exhibits {
 
   /** A study that these events do not allow is kept as a failure, so that the report says why. */
   async include<K extends RunName>(
-    record: RunRecord,
+    record: Pick<RunRecord, 'id' | 'kind' | 'options' | 'result'>,
     trim: Trim<K> = (result) => result,
   ): Promise<ResultOf<K> | undefined> {
     const { id, kind, options } = record;

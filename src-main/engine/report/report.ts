@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import manifest from '../../../package.json' with { type: 'json' };
+import { NO_AUTO } from '../../contract/auto.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { type ReportContents, type ReportApi, REPORT_SLOT } from '../../contract/report.ts';
@@ -63,7 +64,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
   await addTuning(subject);
   await addStudies(subject, chosenCut.score, features);
 
-  const { auto, ...state } = engine.state;
+  const { state } = engine;
   const report: ReportContents = {
     version: manifest.version,
     written: new Date().toISOString(),
@@ -73,7 +74,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
       ...state,
       runs: exhibits.runs,
       session: { ...state.session, views: {} },
-      auto: { running: false, steps: auto.steps.at(-1)?.runs.includes(id) ? auto.steps : [] },
+      auto: { ...NO_AUTO, steps: engine.auto.stepsTo(id) },
     },
     results: exhibits.results,
     answers: {

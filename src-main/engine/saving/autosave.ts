@@ -9,6 +9,7 @@ import {
   RUNS_FOLDER,
   sessionFile,
   type SessionIndex,
+  TRIALS_NAME,
   withPartPaths,
 } from '../../formats/session-file.ts';
 import { migrateRuns } from '../../formats/session-runs.ts';
@@ -93,6 +94,17 @@ export async function dropOldAutosaves(): Promise<void> {
   await Promise.all((await unsavedWork()).slice(MOST_KEPT).map(({ folder }) => removeFolder(folder)));
 }
 
+/** A search stores each trial as it ends, which is sooner than the autosave but is not flushed to the disk. */
+async function catchUp(search: SessionIndex['runs'][number], workspace: string): Promise<void> {
+  const path = join(workspace, RUNS_FOLDER, search.id, TRIALS_NAME);
+  if (!existsSync(path)) return;
+  const stored: unknown[] = await readText(path)
+    .then(JSON.parse)
+    .catch(() => []);
+  if (stored.length >= search.points.length && stored.length > 0) search.points = stored;
+  else await writeText(path, JSON.stringify(search.points));
+}
+
 /** Copies an autosave's files, as unpacking a saved session does. The autosave stays until the copy is safe. */
 export async function copyAutosave(from: string, to: string): Promise<SessionIndex> {
   const { content: index, version } = await readAutosave(from);
@@ -102,6 +114,7 @@ export async function copyAutosave(from: string, to: string): Promise<SessionInd
     isInside(from, path) && copies.push(path) ? copyOf(path) : path,
   );
   for (const path of copies) await cp(path, copyOf(path), { recursive: true });
+  for (const run of copied.runs) if (run.kind === 'tune' && run.failure) await catchUp(run, to);
   await migrateRuns(index, version, to, TITLE);
   return copied;
 }

@@ -33,14 +33,11 @@ export async function replaceSession(engine: Engine, { name, load, onReplaced }:
       await rename(join(folder, RUNS_FOLDER), join(workspace, RUNS_FOLDER));
     await data.stopReading();
 
-    // A dropped Parquet file is its own part, and may be opened again.
-    const kept = new Set([
-      ...partPaths(index.tables),
-      ...catalogue.tables.map(({ location }) => location.path),
-    ]);
+    const kept = new Set(partPaths(index.tables));
     unused = partPaths(catalogue.tables).filter((path) => isInside(workspace, path) && !kept.has(path));
     catalogue.replaceAll(index.tables);
     runs.replaceAll(records);
+    engine.auto.replaceAll(index.auto);
     onReplaced(index);
     return index.analyses[0];
   }

@@ -2,15 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { emptyAnalysis } from '../../contract/analysis.ts';
+import { emptyAnalysis, sourcesOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { SessionApi, SessionState, Views } from '../../contract/session.ts';
+import type { StoredTable } from '../../data/store/catalogue.ts';
 import { readAnalysis, writeAnalysis } from '../../formats/analysis-file.ts';
 import { writeAtomically } from '../../formats/atomic-write.ts';
 import type { SessionIndex } from '../../formats/session-file.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
+import { isDropped } from '../dropped.ts';
 import type { Engine } from '../engine.ts';
-import { AUTOSAVE_NAME, isInside, removeFolder } from '../workspace.ts';
+import { AUTOSAVE_NAME, removeFolder } from '../workspace.ts';
 import { Autosave, copyAutosave, unsavedWork } from './autosave.ts';
 import { noteRecent, recentSessions } from './recent.ts';
 import { type Replacement, replaceSession } from './replace.ts';
@@ -35,6 +37,8 @@ export class Saving {
   readonly api: SessionApi;
   readonly #engine: Engine;
   readonly #onChange: () => void;
+  readonly #closing = new AbortController();
+  #copying: Promise<unknown> = Promise.resolve();
   #autosave: Autosave | undefined;
   #file: SessionFile | null = null;
   /** The work as it was last saved or opened. */
@@ -99,25 +103,43 @@ export class Saving {
   }
 
   changed(): void {
-    this.#autosave?.schedule();
+    if (!this.#autosave) return;
+    this.#autosave.schedule();
+    this.#copyParquetFiles();
   }
 
   /** Whether the workspace now holds the only copy of some work. */
   async close(): Promise<boolean> {
     const autosave = this.#autosave;
     this.#autosave = undefined;
+    this.#closing.abort();
+    await this.#copying;
     await autosave?.write();
     return autosave !== undefined && this.state.unsaved;
   }
 
+  /** Only the app does this. A command ends before its files can move, and should not pay for a copy. */
+  #copyParquetFiles(): void {
+    const { session, data, folder } = this.#engine;
+    const { catalogue } = data.store;
+    const paths = new Set(sourcesOf(session.analysis).map(({ path }) => path));
+    const tables = catalogue.tables.filter(
+      ({ location: { path } }) => paths.has(path) && !isDropped(folder, path),
+    );
+    const copy = async (table: StoredTable): Promise<void> => {
+      if (await catalogue.keepCopy(table, this.#closing.signal)) this.#autosave?.schedule();
+    };
+    this.#copying = Promise.all([this.#copying, ...tables.map(copy)]).then(() => undefined);
+  }
+
   #work(): string {
-    const { session, runs } = this.#engine;
+    const { session, runs, auto } = this.#engine;
     const progress = runs.records.map(({ id, state, points, sources }) => [
       id,
       sources,
       state === 'done' || points.length,
     ]);
-    return JSON.stringify([session.analysis, progress, this.#epoch, this.#formEdits]);
+    return JSON.stringify([session.analysis, progress, auto.accounts, this.#epoch, this.#formEdits]);
   }
 
   #replace(name: string, load: Replacement['load']): Promise<void> {
@@ -137,7 +159,7 @@ export class Saving {
   async #open(path: string): Promise<void> {
     const { data, folder: workspace } = this.#engine;
     // A browser sends a copy of a dropped file, and does not say where it came from.
-    const isCopy = isInside(workspace, path);
+    const isCopy = isDropped(workspace, path);
     if (path.toLowerCase().endsWith('.json')) {
       if (isCopy)
         throw new InputError(
@@ -166,8 +188,9 @@ export class Saving {
   async #save(path: string, overwrite: boolean): Promise<'saved' | 'conflict'> {
     const { data, folder: workspace } = this.#engine;
     await data.refuseToOverwrite(path);
+    await this.#copying;
     const [index, work] = [snapshot(this.#engine, this.#views), this.#work()];
-    // A Parquet file is read where it lies, so it must still be as it was.
+    // A Parquet file of which there is no copy must still be as it was.
     await data.store.catalogue.store(index.tables.map(({ location }) => ({ location, columns: [] })));
     try {
       const stamp = await writeAtomically(path, async (partial) => {

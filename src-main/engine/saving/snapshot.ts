@@ -11,7 +11,7 @@ import { restoredRun, type RunRecord } from '../run-record.ts';
 export function bareIndex({ data }: Engine, analyses: Analysis[]): SessionIndex {
   const paths = new Set(analyses.flatMap(sourcesOf).map(({ path }) => path));
   const tables = data.store.catalogue.tables.filter(({ location }) => paths.has(location.path));
-  return { ...sessionHeader, analyses, tables, runs: [], views: {} };
+  return { ...sessionHeader, analyses, tables, runs: [], auto: [], views: {} };
 }
 
 export function snapshot(engine: Engine, views: Views): SessionIndex {
@@ -38,7 +38,7 @@ export function snapshot(engine: Engine, views: Views): SessionIndex {
       points: state === 'done' ? [] : points,
     }),
   );
-  return { ...bareIndex(engine, analyses), runs: saved, views };
+  return { ...bareIndex(engine, analyses), runs: saved, auto: engine.auto.accounts, views };
 }
 
 /** Checks that an index hangs together, and gives its runs. `name` is for messages. */

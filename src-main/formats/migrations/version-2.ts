@@ -4,6 +4,6 @@ import { viewsByName } from './version-2-views.ts';
 export const toVersion2: Migration = {
   analysis: (analysis) => analysis,
   model: (model) => model,
-  session: (index) => ({ ...index, views: viewsByName(index.views) }),
+  session: (index) => ({ ...index, auto: [], views: viewsByName(index.views) }),
   result: (result) => result,
 };

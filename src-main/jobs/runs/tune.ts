@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestTrial } from '../../contract/runs/tune.ts';
+import { TRIALS_NAME } from '../../formats/session-file.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import type { RunCode } from '../run.ts';
 
 export const tuneRun: RunCode<'tune'> = (input, { frames, seed, report, folder }) => {
-  const path = join(folder, 'trials.json');
+  const path = join(folder, TRIALS_NAME);
   const finished = existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as StoredTrial[]) : [];
   const stored = [...finished];
   const store = (trials: StoredTrial[]): void => {

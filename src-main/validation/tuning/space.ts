@@ -1,10 +1,9 @@
 import { range } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
-import type { Axis } from '../../contract/runs/tune.ts';
+import { type Axis, declaredSpace } from '../../contract/runs/tune.ts';
 import {
   findSetting,
   parseSetting,
-  searchedSettings,
   type Setting,
   type SettingDeclarations,
   type SettingValue,
@@ -12,8 +11,6 @@ import {
 } from '../../contract/settings.ts';
 
 const MOST_GRID_POINTS = 10_000;
-/** A grid over more ranges than this would have too few points along each. */
-const MOST_DEFAULT_GRID_AXES = 3;
 
 /** One setting's values, laid along [0, 1], so that every search works in the unit cube. */
 export interface Dimension {
@@ -68,9 +65,7 @@ export function spaceOf(
   over: Record<string, Axis>,
   isGrid: boolean,
 ): Space {
-  const declared = searchedSettings(declarations);
-  const given = Object.keys(over);
-  const names = given.length > 0 ? given : declared.slice(0, isGrid ? MOST_DEFAULT_GRID_AXES : undefined);
+  const names = Object.keys(Object.keys(over).length > 0 ? over : declaredSpace(declarations, isGrid));
   if (names.length === 0)
     throw new InputError('This learner has no setting with a range to search. Name one to try.');
   return names.map((name) => dimensionOf(declarations, name, over[name]));

@@ -1,19 +1,16 @@
 <script lang="ts" module>
-  import { Action } from '../../controls/action.svelte.ts';
   import { call } from '../../session/client.ts';
   import { models } from '../../session/models.svelte.ts';
   import { view } from './view.svelte.ts';
 
-  const auto = new Action();
-
-  export function startAuto(): Promise<void> {
+  export async function startAuto(): Promise<void> {
     view.tab = 'auto';
-    return auto.run(async () => models.focus(await call('auto', { seconds: view.autoSeconds })));
+    models.focus(await call('auto', { seconds: view.autoSeconds }));
   }
 </script>
 
 <script lang="ts">
-  import type { AutoStep } from '../../../src-main/contract/models.ts';
+  import type { AutoStep } from '../../../src-main/contract/auto.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import NumberField from '../../controls/NumberField.svelte';
@@ -22,9 +19,10 @@
   import JobProgress from '../../session/JobProgress.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+  import StaleNote from '../../session/StaleNote.svelte';
   import Leaderboard from './Leaderboard.svelte';
 
-  const { running, steps } = $derived(session.auto);
+  const { running, steps, model, failure, stale } = $derived(session.auto);
   const job = $derived(session.jobs.find(({ queued }) => !queued));
 
   /** Goes to where the step's choice can be changed, by the kind of its last run. */
@@ -33,6 +31,11 @@
     if (kind === 'select') navigation.step = 'features';
     else view.tab = kind === 'tune' ? 'tuning' : 'models';
   }
+
+  function evaluate(id: string): void {
+    models.focus({ id });
+    navigation.step = 'evaluate';
+  }
 </script>
 
 <Panel title="Automatic analysis">
@@ -40,8 +43,8 @@
       task={{ kind: 'auto', options: { seconds: view.autoSeconds } }}
     />{/snippet}
   <p class="muted">
-    Auto selects the features, compares the learners, tunes the best and reviews the model, all on training
-    events. Each choice goes into your analysis, where you can change or undo it.
+    Auto selects among the ticked features, compares the learners, tunes the best and reviews the model, all
+    on training events. Each choice goes into your analysis, where you can change or undo it.
   </p>
   <div class="row">
     Time budget
@@ -56,30 +59,36 @@
     <span class="muted">seconds</span>
     <Button disabled={running} onclick={startAuto}>{steps.length > 0 ? 'Run again' : 'Start'}</Button>
   </div>
-  <InlineError message={auto.error} />
-  <ol>
+  {#if failure?.cause === 'cancelled'}
+    <p role="status">Auto was cancelled before it had a model. It changed only what is listed here.</p>
+  {:else}
+    <InlineError message={failure?.message} />
+  {/if}
+  {#if stale && steps.length > 0}
+    <StaleNote message="The analysis has changed since Auto made these choices." onrerun={startAuto} />
+  {/if}
+  <ol class={{ stale }}>
     {#each steps as step, index (index)}
       <li>
-        <span class={['count', { finished: step.outcome !== null }]}>{index + 1}</span>
+        <span class={['count', { finished: step.done }]}>{index + 1}</span>
         <div class="grow">
           <strong>{step.title}</strong>
-          {#if step.outcome !== null}
-            <p class="muted">{step.outcome}</p>
-          {:else if !running}
-            <p class="muted">Stopped.</p>
-          {:else if job}
+          {#if step.outcome}<p class="muted">{step.outcome}</p>{/if}
+          {#if !step.done && !running}
+            <p class="muted">Stopped before the end.</p>
+          {:else if !step.done && job}
             <JobProgress {job} />
           {/if}
         </div>
-        {#if step.outcome !== null && step.runs.length > 0}
+        {#if step.outcome && step.runs.length > 0}
           <Button small aria-label="Change: {step.title}" onclick={() => revisit(step)}>Change</Button>
         {/if}
       </li>
     {/each}
   </ol>
-  {#if !running && steps.at(-1)?.outcome && models.focused}
+  {#if !running && model !== null}
     <div>
-      <Button kind="primary" onclick={() => (navigation.step = 'evaluate')}>Evaluate the model</Button>
+      <Button kind="primary" onclick={() => evaluate(model)}>Evaluate the model</Button>
     </div>
   {/if}
 </Panel>

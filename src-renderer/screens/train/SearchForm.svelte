@@ -10,17 +10,16 @@
   import Tabs from '../../controls/Tabs.svelte';
   import TextField from '../../controls/TextField.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
-  import { axisText, parseAxis, searchOptions, spaceOf, suggestedAxis, tuning } from './search.svelte.ts';
+  import { axisText, editForm, formOf, parseAxis, suggestedAxis, tuning } from './search.svelte.ts';
 
   const { learner }: { learner: Method } = $props();
-  const space = $derived(spaceOf(learner));
+  const form = $derived(formOf(learner));
   const settings = $derived(Object.entries(learner.settings));
 
   function setAxis(name: string, axis: Axis | null): void {
-    const entries = Object.entries({ ...space, [name]: axis });
-    searchOptions.spaces[learner.name] = Object.fromEntries(
-      entries.filter((entry): entry is [string, Axis] => entry[1] !== null),
-    );
+    const entries = Object.entries({ ...form.over, [name]: axis });
+    const over = Object.fromEntries(entries.filter((entry): entry is [string, Axis] => entry[1] !== null));
+    editForm(learner, { over });
   }
 </script>
 
@@ -33,7 +32,7 @@
     <Tabs
       segmented
       label="Search method"
-      bind:value={searchOptions.search}
+      bind:value={() => form.search, (search) => editForm(learner, { search })}
       options={[
         { value: 'bayes', label: 'Bayesian' },
         { value: 'random', label: 'Random' },
@@ -45,9 +44,9 @@
     <Select
       label="Maximise"
       width={176}
-      value={searchOptions.metric}
+      value={form.metric}
       options={Object.entries(METRICS).map(([value, label]) => ({ value: value as Metric, label }))}
-      onchange={(metric) => (searchOptions.metric = metric)}
+      onchange={(metric) => editForm(learner, { metric })}
     />
   </Labelled>
   <Labelled label="Trials">
@@ -56,8 +55,8 @@
       integer
       min={1}
       max={1000}
-      value={searchOptions.trials}
-      oncommit={(trials) => (searchOptions.trials = trials)}
+      value={form.trials}
+      oncommit={(trials) => editForm(learner, { trials })}
     />
   </Labelled>
   <Labelled label="Folds">
@@ -66,15 +65,15 @@
       integer
       min={2}
       max={100}
-      value={searchOptions.folds}
-      oncommit={(folds) => (searchOptions.folds = folds)}
+      value={form.folds}
+      oncommit={(folds) => editForm(learner, { folds })}
     />
   </Labelled>
 </Section>
 
 {#snippet axes(shared: boolean)}
   {#each settings.filter(([, { group }]) => (group !== undefined) === shared) as [name, setting] (name)}
-    {const axis = $derived(space[name] as Axis | undefined)}
+    {const axis = $derived(form.over[name] as Axis | undefined)}
     <Checkbox
       label={setting.label}
       checked={axis !== undefined}

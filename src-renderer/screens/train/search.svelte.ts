@@ -1,32 +1,19 @@
 import { z } from 'zod';
 import { InputError } from '../../../src-main/contract/errors.ts';
-import type { OptionsOf } from '../../../src-main/contract/runs/index.ts';
-import { type Axis, tune } from '../../../src-main/contract/runs/tune.ts';
-import {
-  type Method,
-  parseSetting,
-  searchedSettings,
-  type Setting,
-} from '../../../src-main/contract/settings.ts';
+import type { Run } from '../../../src-main/contract/runs/index.ts';
+import { type Axis, declaredSpace, tune } from '../../../src-main/contract/runs/tune.ts';
+import { type Method, parseSetting, type Setting } from '../../../src-main/contract/settings.ts';
+import { findLearner } from '../../session/models.svelte.ts';
 import { remembered } from '../../session/remembered.svelte.ts';
-import { Task } from '../../session/runs.svelte.ts';
+import { runsOf, Task } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 
-type Space = Record<string, Axis>;
+type Search = Run<'tune'>['options'];
 
-const { search, trials, folds, metric, over } = tune.options.shape;
-const defaults = tune.options.parse({});
-
-export const searchOptions = remembered(
+/** By learner, the form where the user has changed it. */
+const edited = remembered(
   'train.search',
-  {
-    search: search.catch(defaults.search),
-    trials: trials.catch(defaults.trials),
-    folds: folds.catch(defaults.folds),
-    metric: metric.catch(defaults.metric),
-    /** By learner, the space where the user has changed it. */
-    spaces: z.record(z.string(), over.unwrap().optional()).catch({}),
-  },
+  { forms: z.record(z.string(), tune.options).catch({}) },
   { isWork: true },
 );
 
@@ -37,11 +24,19 @@ export function suggestedAxis(setting: Setting): Axis {
   return { values: setting.type === 'switch' ? [false, true] : [setting.default] };
 }
 
-export function spaceOf({ name, settings }: Method): Space {
-  return (
-    searchOptions.spaces[name] ??
-    Object.fromEntries(searchedSettings(settings).map((key) => [key, suggestedAxis(settings[key])]))
-  );
+const latestSearch = (name: string): Search | undefined =>
+  runsOf('tune').findLast(({ options }) => options.learner === name)?.options;
+
+/** Until it is changed, it shows the learner's latest search, which Auto or a command may have made. */
+export function formOf({ name, settings }: Method): Search {
+  if (name in edited.forms) return edited.forms[name];
+  const search = latestSearch(name) ?? tune.options.parse({ learner: name });
+  const namesNothing = Object.keys(search.over).length === 0;
+  return namesNothing ? { ...search, over: declaredSpace(settings, search.search === 'grid') } : search;
+}
+
+export function editForm(learner: Method, change: Partial<Search>): void {
+  edited.forms[learner.name] = { ...formOf(learner), ...change };
 }
 
 /** One value of a list setting has commas of its own. */
@@ -63,11 +58,10 @@ export function parseAxis(text: string, setting: Setting, before: Axis): Axis {
   return { low, high, scale: 'scale' in before && low > 0 ? before.scale : 'linear' };
 }
 
-function order(): OptionsOf<'tune'> | null {
-  const { learner } = session.analysis;
-  const { spaces, ...options } = searchOptions;
-  const over = spaces[learner];
-  return over && Object.keys(over).length === 0 ? null : { learner, ...options, over };
+function order(): Search | null {
+  const learner = findLearner(session.analysis.learner);
+  const form = learner && formOf(learner);
+  return form && Object.keys(form.over).length > 0 ? form : null;
 }
 
 export const tuning = new Task('tune', order, {

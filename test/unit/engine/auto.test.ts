@@ -18,7 +18,7 @@ test('Auto leaves its choices in the analysis, so that training again gives its 
   expect(engine.state.analysis.chosen.toSorted()).toEqual(['a', 'b']);
   expect(engine.state.auto).toMatchObject({
     running: false,
-    steps: Array(4).fill({ outcome: expect.any(String) }),
+    steps: Array(4).fill({ outcome: expect.stringMatching(/\.$/), done: true }),
   });
   const again = await engineWith(file);
   await again.api.edit({ edit: engine.state.analysis });

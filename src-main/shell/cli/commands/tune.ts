@@ -1,5 +1,13 @@
 import { Option } from 'commander';
-import { type Axis, type Metric, METRICS, SEARCHES, type Trial } from '../../../contract/runs/tune.ts';
+import {
+  type Axis,
+  declaredSpace,
+  type Metric,
+  METRICS,
+  SEARCHES,
+  type Trial,
+} from '../../../contract/runs/tune.ts';
+import { findLearner } from '../../../learners/index.ts';
 import { type CommandDefinition, integerBetween, splitPair } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { addEvaluationFlags, applyEvaluationFlags, type EvaluationFlags } from '../evaluation-flags.ts';
@@ -53,11 +61,20 @@ export const tune: CommandDefinition<TuneFlags> = {
   async run(engine, files, flags) {
     const { search, trials, folds, metric } = flags;
     const axes = (flags.over ?? []).map((pair) => splitPair('--over', pair));
-    const over = Object.fromEntries(axes.map(([name, text]) => [name, readAxis(text)]));
+    const named = Object.fromEntries(axes.map(([name, text]) => [name, readAxis(text)]));
     await applyLearnerFlags(engine, flags);
     await applyEvaluationFlags(engine, flags);
     await loadData(engine, files, flags);
-    const { id, result } = await engine.runs.complete('tune', { search, over, trials, folds, metric });
+    const { learner } = engine.session.analysis;
+    const over = axes.length > 0 ? named : declaredSpace(findLearner(learner).settings, search === 'grid');
+    const { id, result } = await engine.runs.complete('tune', {
+      learner,
+      search,
+      over,
+      trials,
+      folds,
+      metric,
+    });
     const winner = await modelOutcome(engine, (await engine.api.adoptTuning({ id })).id, flags);
     const dropped = result.trials.filter((trial) => trial.dropped).length;
     return {
