@@ -35,7 +35,7 @@ function maskEach(entries: Stored[], mask: (expression: string) => string): Stor
 
 export function maskRecipe(recipe: Stored): Stored {
   const mask = maskerOf(recipe);
-  return { ...recipe, formulas: maskEach(recipe.formulas, mask), cuts: recipe.cuts.map(mask) };
+  return { ...recipe, formulas: maskEach(recipe.formulas, mask), cuts: recipe.cuts.map(mask), ranges: [] };
 }
 
 export function maskAnalysis(analysis: Stored): Stored {
