@@ -27,6 +27,8 @@ export interface EngineState {
   analysis: Analysis;
   canUndo: boolean;
   canRedo: boolean;
+  /** Whether each would show data that are blinded now. */
+  unblinds: Record<'undo' | 'redo', boolean>;
   /** Oldest first. */
   runs: Run[];
   auto: AutoState;
@@ -49,11 +51,14 @@ export interface FolderListing {
 const runNames = Object.keys(runKinds) as RunName[];
 const order = z.object({ kind: z.enum(runNames), options: z.unknown() });
 
+/** A step that would unblind the data is refused without `unblind`. */
+const historyStep = z.object({ unblind: z.boolean().optional() });
+
 const engineCalls = {
   /** Replaces the given parts of the analysis as one undoable step, or refuses and changes nothing. */
   edit: call<EngineState>()(z.object({ edit: z.partialRecord(analysisSchema.keyof(), z.unknown()) })),
-  undo: call<EngineState>()(nothing),
-  redo: call<EngineState>()(nothing),
+  undo: call<EngineState>()(historyStep),
+  redo: call<EngineState>()(historyStep),
   selectors: call<Method[]>()(nothing),
   /** Answers at once. A request that has already run gives that run. */
   startRun: call<Run>()(order),

@@ -79,6 +79,7 @@ export class Engine {
       analysis,
       canUndo,
       canRedo,
+      unblinds: { undo: this.session.unblinds(-1), redo: this.session.unblinds(1) },
       runs,
       auto: this.auto.state,
       session: this.saving.state,
@@ -130,8 +131,8 @@ export class Engine {
       commandLine: async ({ kind, options }) => commandLine(this, kind, options),
       edit: ({ edit }) =>
         stateAfter(session.change((analysis) => parseInput(analysisSchema, { ...analysis, ...edit }))),
-      undo: () => stateAfter(session.step(-1)),
-      redo: () => stateAfter(session.step(1)),
+      undo: ({ unblind }) => stateAfter(session.step(-1, unblind)),
+      redo: ({ unblind }) => stateAfter(session.step(1, unblind)),
       selectors: async () => (await import('../features/selectors/index.ts')).selectors.map(describeMethod),
       startRun: async ({ kind, options }) => {
         await session.settled();

@@ -1,4 +1,5 @@
 import { type Analysis, emptyAnalysis } from '../contract/analysis.ts';
+import { InputError } from '../contract/errors.ts';
 
 const MOST_UNDOS = 500;
 
@@ -39,9 +40,17 @@ export class Session {
     });
   }
 
-  /** -1 undoes and 1 redoes. */
-  step(direction: -1 | 1): Promise<void> {
+  /** Whether that step would show data that are blinded now. */
+  unblinds(direction: -1 | 1): boolean {
+    const next: Analysis | undefined = this.#history[this.#position + direction];
+    return !this.analysis.evaluation.unblinded && next?.evaluation.unblinded === true;
+  }
+
+  /** -1 undoes and 1 redoes. What has been seen cannot be undone, so a step that unblinds needs leave. */
+  step(direction: -1 | 1, mayUnblind = false): Promise<void> {
     return this.#inTurn(() => {
+      if (this.unblinds(direction) && !mayUnblind)
+        throw new InputError('That step would unblind the data, so it was not taken.');
       if (direction < 0 ? this.canUndo : this.canRedo) this.#position += direction;
     });
   }

@@ -3,6 +3,7 @@ import { type Analysis, emptyAnalysis } from '../../src-main/contract/analysis.t
 import type { EngineEvent, EngineState, JobStatus } from '../../src-main/contract/api.ts';
 import { NO_AUTO } from '../../src-main/contract/auto.ts';
 import type { Edit } from '../../src-main/contract/data/edits.ts';
+import { agreesToUnblind } from './blinding.ts';
 import { editInTurn } from './client.ts';
 import { restoreViews } from './remembered.svelte.ts';
 
@@ -59,11 +60,16 @@ class Session {
   }
 
   undo(): Promise<void> {
-    return editInTurn('undo', () => ({}), this.adopt);
+    return this.#step('undo');
   }
 
   redo(): Promise<void> {
-    return editInTurn('redo', () => ({}), this.adopt);
+    return this.#step('redo');
+  }
+
+  async #step(name: 'undo' | 'redo'): Promise<void> {
+    const unblind = this.#state?.unblinds[name];
+    if (!unblind || (await agreesToUnblind())) await editInTurn(name, () => ({ unblind }), this.adopt);
   }
 
   readonly adopt = (state: EngineState): void => {

@@ -182,7 +182,7 @@ test('the review shows sculpting and mismodelling, and keeps the data blind unti
   await expect(app.panel('Sculpting of mass')).toContainText('Distorted');
   await expect(app.panel('Features that carry mass')).toContainText('sneaky');
   await expect(app.panel('Mismodelling').getByRole('row').nth(1)).toContainText(/^y\s*mismodelled/);
-  await expect(app.panel('Data and simulation')).toContainText('Scores below 0.5 only');
+  await expect(app.panel('Data and simulation')).toContainText(/Scores below 0\.[1-4]\d* only/);
   await expect(page.getByRole('contentinfo')).toContainText(/\d open finding/);
   await app.shot('review');
 
@@ -190,7 +190,7 @@ test('the review shows sculpting and mismodelling, and keeps the data blind unti
   await app.button('Unblind', page).click();
   await expect(app.panel('Data and simulation')).toContainText('Unblinded');
   await app.button('Blind again').click();
-  await expect(app.panel('Data and simulation')).toContainText('Scores below 0.5 only');
+  await expect(app.panel('Data and simulation')).toContainText(/Scores below 0\.[1-4]\d* only/);
 
   await app
     .panel('Findings')

@@ -14,6 +14,8 @@ const partsSchema = z.object({
   classifier: classifierSchema,
   /** The chosen cut on the score. */
   cut: z.number().min(0).max(1),
+  /** The signal that it was chosen for. */
+  cutFor: z.string().optional(),
   training: z.object({
     learner: z.string(),
     settings: settingValuesSchema,
@@ -40,3 +42,4 @@ export const modelSchema = partsSchema.refine(
   { error: 'its parts do not fit each other or its features', when: ({ issues }) => issues.length === 0 },
 );
 export type Model = z.infer<typeof modelSchema>;
+export type ModelCut = Pick<Model, 'cut' | 'cutFor'>;

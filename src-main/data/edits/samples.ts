@@ -2,6 +2,7 @@ import { emptyAnalysis, type Sample } from '../../contract/analysis.ts';
 import type { LabelOptions } from '../../contract/data/calls.ts';
 import { defineFormula, type Edit, setRole } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
+import { withSampleRenamed } from '../../contract/evaluation.ts';
 import { listed } from '../../contract/wording.ts';
 import { columnsOf } from '../../expressions/names.ts';
 import { namedColumns } from '../recipe-sql.ts';
@@ -48,7 +49,10 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
   if (samples.length === 0) return draft.edit(withoutEvents(draft));
   const earlier = new Set(columnNames(draft));
   await draft.events.store.catalogue.open(changed?.sources ?? [], draft.events.work.signal);
-  draft.edit({ samples });
+  draft.edit({
+    samples,
+    evaluation: withSampleRenamed(draft.analysis.evaluation, name, changed?.name ?? null),
+  });
   forgetLostColumns(draft, earlier);
   if (changed?.role === 'labelled' && !draft.analysis.label) {
     const label = await guessLabel(draft, [changed.name], false);

@@ -1,5 +1,6 @@
 // Which runs a report holds. The views in `src-renderer/screens` look for each by its options.
 import { isDeepStrictEqual } from 'node:util';
+import { type ChosenCut, loosestCut } from '../../contract/models.ts';
 import type { Ranking } from '../../contract/runs/features/ranking.ts';
 import type { Correlations } from '../../contract/runs/features/structure.ts';
 import type { InputOf, Run, RunName } from '../../contract/runs/index.ts';
@@ -92,12 +93,14 @@ export async function addTuning({ engine, exhibits, result }: Subject): Promise<
 
 export async function addStudies(
   { engine, exhibits, model }: Subject,
-  cut: number,
+  chosen: ChosenCut,
   features: string[],
 ): Promise<void> {
   const { spectators, samples } = engine.session.analysis;
+  const cut = chosen.score;
   if (spectators.length > 0) await exhibits.order('sculpting', { model, cut });
-  if (samples.some(({ role }) => role === 'data')) await exhibits.order('mismodelling', { model, cut });
+  if (samples.some(({ role }) => role === 'data'))
+    await exhibits.order('mismodelling', { model, cut: loosestCut(chosen) });
   await exhibits.order('efficiencyCurve', { model, cut, column: spectators[0] ?? features[0] });
   await exhibits.order('dependence', { model, features: features.slice(0, 1) }, withoutEvents);
   if (features.length > 1)

@@ -62,7 +62,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
   await addModels(subject, others);
   const features = await addFeatures(subject);
   await addTuning(subject);
-  await addStudies(subject, chosenCut.score, features);
+  await addStudies(subject, chosenCut, features);
 
   const { state } = engine;
   const report: ReportContents = {
