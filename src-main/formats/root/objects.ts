@@ -2,7 +2,7 @@ import { numberFormat } from '../../data/readers/root/tree/numbers.ts';
 import { NEW_CLASS_TAG, REFERENCE_SHIFT } from '../../data/readers/root/tree/object-cursor.ts';
 import { Code } from '../../data/readers/root/tree/streamers.ts';
 import { ByteWriter } from './bytes.ts';
-import { CLASSES, TARRAYD, type Member } from './classes.ts';
+import { CLASSES, TARRAYD, type Member } from '../../data/readers/root/tree/classes.ts';
 
 /** An object's members by ROOT's names, those of its bases included. Any left out is zero, empty or null. */
 export interface RootObject {

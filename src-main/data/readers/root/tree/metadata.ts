@@ -1,5 +1,6 @@
 import { Refusal, verify } from '../damage.ts';
 import { readEmbeddedBasket, type Basket } from './basket.ts';
+import { knownLayout } from './classes.ts';
 import { numberFormat } from './numbers.ts';
 import { ObjectCursor, type Members } from './object-cursor.ts';
 import { Code, findLayout, type Element, type Streamers } from './streamers.ts';
@@ -76,7 +77,8 @@ class TreeCursor extends ObjectCursor {
 
   members(className: string, into: Members): void {
     this.versioned((version) => {
-      const layout = findLayout(this.streamers, className, version);
+      const layout =
+        findLayout(this.streamers, className, version) ?? knownLayout(className, version.version);
       if (!layout) throw new Refusal(`it is damaged, or does not describe its class ${className}`);
       for (const element of layout.elements) {
         // What follows the branches, or what a subclass adds to a tree, says nothing about the events.

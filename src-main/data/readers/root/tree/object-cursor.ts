@@ -87,7 +87,13 @@ export abstract class ObjectCursor extends Cursor {
     const first = this.uint32();
     if (first < BYTE_COUNT_FLAG) return this.objects.get(first) ?? null;
     const end = this.position + first - BYTE_COUNT_FLAG;
-    const className = this.className();
+    // Go's writer puts a byte count before a reference too.
+    const tag = this.uint32();
+    if (tag < CLASS_FLAG) {
+      verify(this.position === end, 'an object has no class');
+      return this.objects.get(tag) ?? null;
+    }
+    const className = this.className(tag);
     const object: Members = { className };
     this.objects.set(reference, object);
     if (!this.readClass(className, object)) this.skip(end - this.position);
@@ -96,8 +102,7 @@ export abstract class ObjectCursor extends Cursor {
   }
 
   /** A class is spelled out once, perhaps inside a skipped object, and later tags point back to that place. */
-  private className(): string {
-    const tag = this.uint32();
+  private className(tag: number): string {
     const first =
       tag === NEW_CLASS_TAG ? this.position - 4 : tag - CLASS_FLAG - REFERENCE_SHIFT - this.keySize;
     const known = tag !== NEW_CLASS_TAG && this.classes.get(first);

@@ -1,6 +1,6 @@
-// The classes that we write, in the versions that ROOT has read since 6.14. ROOT derives each checksum from the
+// ROOT's own classes, in the versions that ROOT has read since 6.14. ROOT derives each checksum from the
 // class's declaration, and complains if a file's differs.
-import { Code } from '../../data/readers/root/tree/streamers.ts';
+import { type ClassLayout, Code } from './streamers.ts';
 
 export interface Member {
   name: string;
@@ -19,6 +19,7 @@ export interface ClassDeclaration {
 
 const CODES: Record<string, number | undefined> = {
   bool: Code.bool,
+  char: Code.char,
   'unsigned char': Code.uchar,
   short: Code.short,
   'unsigned short': Code.ushort,
@@ -129,6 +130,8 @@ export const CLASSES: Record<string, ClassDeclaration> = {
     of('TLeaf*', 'fLeafCount'),
   ),
   TLeafO: leaf(0x02ae48d3, 'bool'),
+  TLeafB: leaf(0x0f1e4b5e, 'char'),
+  TLeafS: leaf(0x150ceecf, 'short'),
   TLeafI: leaf(0x7e6aae19, 'int'),
   TLeafL: leaf(0xde320862, 'Long64_t'),
   TLeafF: leaf(0x3add9d72, 'float'),
@@ -179,3 +182,14 @@ export const CLASSES: Record<string, ClassDeclaration> = {
 
 /** It streams itself, so that files name it only as a base class. */
 export const TARRAYD = { version: 1, checksum: 0x7139ef34 };
+
+/** ROOT knows its own classes, so a file need not describe them, and those of some other writers do not. */
+export function knownLayout(name: string, version: number): ClassLayout | undefined {
+  const known = Object.hasOwn(CLASSES, name) ? CLASSES[name] : undefined;
+  if (known?.version !== version) return undefined;
+  const elements = [
+    ...known.bases.map((base) => ({ name: base, typeName: 'BASE', code: 0, isBase: true })),
+    ...known.members.map((member) => ({ ...member, isBase: false })),
+  ].map((element) => ({ ...element, title: '', arrayLength: 0 }));
+  return { name, version, checksum: known.checksum, elements };
+}
