@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { fileError, InputError } from '../contract/errors.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
@@ -8,6 +9,9 @@ import type { Migration, Stored } from './migrations/migration.ts';
 
 /** JavaScript's longest string is just above this. */
 const MOST_BYTES = 500e6;
+const GZIP_START = '1f8b';
+
+const tooLarge = (name: string): InputError => new InputError(`${name} is over the limit of 500 MB of text.`);
 
 /** A JSON file of ours, which starts by naming its `format` and `version`. */
 export interface JsonFormat<T> {
@@ -47,11 +51,21 @@ export function parseVersioned<T>(format: JsonFormat<T>, text: string, name: str
   return parseWithVersion(format, text, name).content;
 }
 
+/** CMS keeps its TMVA weights gzipped. */
+function unpacked(bytes: Buffer, name: string): Buffer {
+  if (bytes.toString('hex', 0, 2) !== GZIP_START) return bytes;
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MOST_BYTES });
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge(name);
+    throw new InputError(`${name} is gzipped, and is cut short or damaged. Copy it again.`);
+  }
+}
+
 export async function readText(path: string, name = path): Promise<string> {
   try {
-    if ((await stat(path)).size > MOST_BYTES)
-      throw new InputError(`${name} is over the limit of 500 MB of text.`);
-    return new TextDecoder().decode(await readFile(path));
+    if ((await stat(path)).size > MOST_BYTES) throw tooLarge(name);
+    return new TextDecoder().decode(unpacked(await readFile(path), name));
   } catch (error) {
     throw fileError(error, `Cannot read ${name}`);
   }

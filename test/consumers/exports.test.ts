@@ -90,6 +90,11 @@ describe.skipIf(!hasConsumers)('exports in their consumers', () => {
   });
 
   test('onnxruntime', () => expectAgreement(ofFormat('onnx'), 'python'));
+  test('onnxruntime given only floats, with a file for each fold', () =>
+    expectAgreement(
+      ofFormat('onnx').filter(({ id }) => id),
+      'floats',
+    ));
   test('NumPy', () => expectAgreement(ofFormat('python'), 'python'));
   test('XGBoost', () => expectAgreement(ofFormat('xgboost'), 'python'));
 

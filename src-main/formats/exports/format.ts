@@ -22,7 +22,7 @@ export interface Target {
 export interface Written {
   content: string | Uint8Array;
   /** Further files, by what their names add to the model's. */
-  companions?: { ending: string; content: string }[];
+  companions?: { ending: string; content: string | Uint8Array }[];
   snippets: Snippet[];
   notes?: string[];
   /** Reads what was written, and gives its margins. */

@@ -1,4 +1,5 @@
-// ROOT's RBDT reads XGBoost's text dump. Writing that too spares the user a conversion in Python.
+// ROOT's RBDT reads XGBoost's text dump before 6.42, and its JSON since. It ignores the direction of missing values
+// in both, so it gets files of its own, with those values filled in.
 import type { Snippet } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Trees } from '../../contract/model/trees.ts';
@@ -29,15 +30,19 @@ export function forRbdt(
   model: Model,
   plain: Trees[],
   { file, scale }: Target,
+  boosterJson: (sum: Trees, features: string[]) => string,
 ): Required<Pick<Written, 'companions' | 'notes'>> & { snippet: Snippet } {
   const { inputs, sums } = withFilledInputs(plain, model.recipe.features.length);
-  const endings = foldEndings(sums.length, 'rbdt.txt').map((ending) => ending || '.rbdt.txt');
+  const names = inputs.map(({ feature }) => model.recipe.features[feature]);
+  const stems = foldEndings(sums.length, 'rbdt').map((ending) => ending || '.rbdt');
   const { parameters, fold } = foldCode(sums.length);
-  const loads = endings.map(
-    (ending, index) =>
-      `        RBDT::LoadText(${cppString(file + ending)}, names, 1, ${!sums[index].sumsToScore}, 0),`,
+  const textLoads = stems.map(
+    (stem, index) =>
+      `        RBDT::LoadText(${cppString(`${file}${stem}.txt`)}, names, 1, ${!sums[index].sumsToScore}, 0),`,
   );
-  const code = `#include <TMVA/RBDT.hxx>
+  const jsonLoads = stems.map((stem) => `        RBDT::LoadXGBoost(${cppString(`${file}${stem}.json`)}),`);
+  const code = `#include <RVersion.h>
+#include <TMVA/RBDT.hxx>
 
 #include <cmath>
 #include <limits>
@@ -46,18 +51,27 @@ export function forRbdt(
 float ${identifierFor(file)}_rbdt(${parameters}) {
   using TMVA::Experimental::RBDT;
   static const std::vector<RBDT> models = [] {
+#if ROOT_VERSION_CODE >= ROOT_VERSION(6, 41, 0)
+    return std::vector<RBDT>{
+${jsonLoads.join('\n')}
+    };
+#else
     std::vector<std::string> names;
     for (int i = 0; i < ${inputs.length}; i++) names.push_back("f" + std::to_string(i));
     return std::vector<RBDT>{
-${loads.join('\n')}
+${textLoads.join('\n')}
     };
+#endif
   }();
 ${fillingCode(model, inputs)}
   return models[${fold}].Compute(inputs)[0];
 }
 `;
   return {
-    companions: endings.map((ending, index) => ({ ending, content: textDump(sums[index]) })),
+    companions: stems.flatMap((stem, index) => [
+      { ending: `${stem}.txt`, content: textDump(sums[index]) },
+      { ending: `${stem}.json`, content: boosterJson(sums[index], names) },
+    ]),
     snippet: { title: 'RBDT', ending: '.snippet.C', code },
     notes: fillingNotes('RBDT', model, inputs),
   };

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
@@ -20,6 +21,9 @@ import {
   withFilledInputs,
   withInterceptInside,
 } from './plain-trees.ts';
+
+/** GBRForest numbers its inputs in one byte. */
+const MAX_GBR_INPUTS = 256;
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
@@ -55,12 +59,13 @@ function variableOf({ feature, fill }: FilledInput, features: string[]): Variabl
 function treeElement(tree: Tree, itree: number, response: (value: number) => number): string {
   const nodeElement = (node: number, pos: string, depth: number): string => {
     const isLeaf = tree.feature[node] < 0;
+    const answer = isLeaf ? floatText(response(tree.value[node])) : 0;
     const attributes = {
       ...{ pos, depth, NCoef: 0, IVar: tree.feature[node] },
       Cut: isLeaf ? 0 : floatText(tree.threshold[node]),
       cType: 1,
-      res: isLeaf ? floatText(response(tree.value[node])) : 0,
-      ...{ rms: 0, purity: 0, nType: isLeaf ? -99 : 0 },
+      // TMVA reads `res`. CMSSW's GBRForest reads `purity` in its place, unless the trees are gradient-boosted.
+      ...{ res: answer, rms: 0, purity: answer, nType: isLeaf ? -99 : 0 },
     };
     const children = isLeaf
       ? []
@@ -179,8 +184,9 @@ export const tmva: Format = {
     const endings = foldEndings(sums.length, 'xml');
     const files = endings.map((ending) => target.file + ending);
     const code = snippet(fillingCode(model, inputs), variables, files, target);
+    const text = sums.length > 1 ? foldIndex(model, files, target) : texts[0];
     return {
-      content: sums.length > 1 ? foldIndex(model, files, target) : texts[0],
+      content: target.file.endsWith('.gz') ? gzipSync(text) : text,
       companions: sums.length > 1 ? endings.map((ending, fold) => ({ ending, content: texts[fold] })) : [],
       snippets: [{ title: 'TMVA::Reader', ending: '.snippet.C', code }],
       notes: [
@@ -189,7 +195,10 @@ export const tmva: Format = {
         // The reader takes any other file for its old text format.
         ...(files[0].endsWith('.xml')
           ? []
-          : ['TMVA::Reader opens the file only once its name ends in .xml.']),
+          : ['TMVA::Reader opens only a plain file whose name ends in .xml.']),
+        inputs.length > MAX_GBR_INPUTS
+          ? `CMSSW's GBRForest cannot read it, as it has over ${MAX_GBR_INPUTS} inputs.`
+          : `CMSSW's GBRForest gives the same output from ${sums[0].sumsToScore ? 'GetAdaBoostClassifier' : 'GetGradBoostClassifier'}.`,
       ],
       reread: {
         by: "Separatrix's own TMVA reader",

@@ -40,8 +40,11 @@ function treeJson(tree: Tree, id: number, features: number): string {
   };
   const rest = JSON.stringify({
     ...{ categories: [], categories_nodes: [], categories_segments: [], categories_sizes: [] },
-    default_left: byNode((node) => Number(missingGoesLow[node]), zero),
+    // Before 1.6 XGBoost reads only booleans here. Since then it reads integers too.
+    default_left: nodes.map((node) => feature[node] >= 0 && missingGoesLow[node]),
     id,
+    // XGBoost 1.2 and earlier insist on these, and do not score with them.
+    leaf_child_counts: nodes.map(zero),
     left_children: byNode((node) => low[node], none),
     right_children: byNode((node) => low[node] + 1, none),
     parents,
@@ -58,7 +61,7 @@ function treeJson(tree: Tree, id: number, features: number): string {
   return `{${lists},${rest.slice(1)}`;
 }
 
-function boosterJson(sum: Trees, { features }: Model['recipe'], { summary, scale }: Target): string {
+function boosterJson(sum: Trees, features: string[], { summary, scale }: Target): string {
   // A forest's leaves add up to the score itself, which is what a regression's do.
   const trees = withInterceptInside(sum, sum.sumsToScore ? BASE_SCORE : 0);
   const learner = {
@@ -129,10 +132,10 @@ export const xgboost: Format = {
   obstacle: treesObstacle,
   write(model, target) {
     const sums = plainTrees(model);
-    const texts = sums.map((sum) => boosterJson(sum, model.recipe, target));
+    const texts = sums.map((sum) => boosterJson(sum, model.recipe.features, target));
     const endings = foldEndings(sums.length, 'json');
     const files = endings.map((ending) => target.file + ending);
-    const rbdt = forRbdt(model, sums, target);
+    const rbdt = forRbdt(model, sums, target, (sum, names) => boosterJson(sum, names, target));
     const index = { eventId: eventIdName(model), folds: files, summary: target.summary };
     const folds = sums.length > 1 ? endings.map((ending, fold) => ({ ending, content: texts[fold] })) : [];
     return {

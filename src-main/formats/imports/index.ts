@@ -17,11 +17,11 @@ const importers: Importer[] = [
   { mark: /"gradient_booster"\s*:/, load: async () => (await import('./xgboost.ts')).readXgboost },
 ];
 
-function asModel({ features, formulas, classifier, learner, settings }: OutsideModel): Model {
+function asModel({ features, formulas, sentinels, classifier, learner, settings }: OutsideModel): Model {
   const model = {
     format: MODEL_FORMAT,
     version: FORMAT_VERSION,
-    recipe: { renames: [], sentinels: [], objects: null, formulas, cuts: [], features },
+    recipe: { renames: [], sentinels, objects: null, formulas, cuts: [], features },
     classifier,
     cut: 0.5,
     training: { learner, settings, seed: 0, samples: [], metrics: [] },

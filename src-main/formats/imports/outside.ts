@@ -6,7 +6,7 @@ import type { Tree, Trees } from '../../contract/model/trees.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { SettingValues } from '../../contract/settings.ts';
 
-export interface OutsideModel extends Pick<Recipe, 'features' | 'formulas'> {
+export interface OutsideModel extends Pick<Recipe, 'features' | 'formulas' | 'sentinels'> {
   classifier: Classifier;
   learner: string;
   settings: SettingValues;

@@ -25,7 +25,7 @@ const forestSchema = z.object({
   trees: z.array(treeSchema),
   /** The class of each tree. */
   tree_info: integers,
-  gbtree_model_param: z.object({ num_parallel_tree: count.default(1) }),
+  gbtree_model_param: z.object({ num_parallel_tree: count.optional() }),
   weight_drop: z.array(z.number()).optional(),
 });
 
@@ -48,6 +48,9 @@ const learnerSchema = z.object({
   }),
 });
 type Learner = z.infer<typeof learnerSchema>;
+
+/** XGBoost 1 keeps a classifier's own settings in the attribute `scikit_learn`. Later releases keep none. */
+const wrapperSchema = z.object({ missing: z.number().nullish(), num_parallel_tree: z.int().nullish() });
 
 /** From the base scores, one for each class, to the intercept. */
 const OBJECTIVES: Record<string, (base: number[]) => number> = {
@@ -104,7 +107,11 @@ function featureNames({
 }
 
 export function readXgboost(text: string): OutsideModel {
-  const { learner } = parseInput(z.object({ learner: learnerSchema }), parseJson(text), 'it is damaged');
+  const { learner, version } = parseInput(
+    z.object({ learner: learnerSchema, version: integers.default([]) }),
+    parseJson(text),
+    'it is damaged',
+  );
   const { attributes, gradient_booster: booster, learner_model_param: sizes } = learner;
   const objective = learner.objective.name;
   if (booster.name === 'gblinear') throw new InputError('it is a linear booster, and only trees are read');
@@ -117,19 +124,27 @@ export function readXgboost(text: string): OutsideModel {
   const hasTwoSums = objective.startsWith('multi:');
   // scikit-learn's wrapper stops at the best round, where a plain Booster uses every tree.
   const stopsEarly = attributes.scikit_learn !== undefined && attributes.best_iteration !== undefined;
+  const wrapper = parseInput(wrapperSchema, parseJson(attributes.scikit_learn ?? '{}'), 'it is damaged');
+  const parallel = forest.gbtree_model_param.num_parallel_tree ?? wrapper.num_parallel_tree ?? 1;
   const rounds = stopsEarly ? Number(attributes.best_iteration) + 1 : Infinity;
   const trees = forest.trees
-    .slice(0, rounds * forest.gbtree_model_param.num_parallel_tree * (hasTwoSums ? 2 : 1))
+    .slice(0, rounds * parallel * (hasTwoSums ? 2 : 1))
     .map((tree, at) =>
       readTree(tree, (weights?.[at] ?? 1) * (hasTwoSums && forest.tree_info[at] === 0 ? -1 : 1)),
     );
   const base = sizes.base_score.replace(/[[\]]/g, '').split(',');
-  const intercept = OBJECTIVES[objective](base.map((score) => Math.fround(Number(score))));
+  // Before 1.3.1 the base score of raw margins was a probability too.
+  const isEarly = version[0] === 1 && 100 * version[1] + version[2] < 301;
+  const baseAs = isEarly && objective === 'binary:logitraw' ? 'binary:logistic' : objective;
+  const intercept = OBJECTIVES[baseAs](base.map((score) => Math.fround(Number(score))));
 
   const names = featureNames(learner);
+  const features = names ?? Array.from({ length: sizes.num_feature }, (_, at) => `f${at}`);
+  const { missing = null } = wrapper;
   return {
-    features: names ?? Array.from({ length: sizes.num_feature }, (_, at) => `f${at}`),
+    features,
     formulas: [],
+    sentinels: missing === null ? [] : [{ value: missing, columns: features }],
     classifier: {
       predictor:
         objective === 'reg:squarederror'
@@ -140,6 +155,7 @@ export function readXgboost(text: string): OutsideModel {
     settings: { objective, trees: trees.length },
     notes: [
       "The score is XGBoost's probability of class 1.",
+      ...(missing === null ? [] : [`It takes ${missing} for a missing value, as XGBClassifier does.`]),
       ...(stopsEarly ? [`It stops at its best round, ${rounds}, as XGBClassifier does.`] : []),
       ...(names
         ? []

@@ -56,8 +56,13 @@ export async function importModel(job: {
   const formulas = recipe.formulas.filter(
     ({ name }) => features.includes(name) || !recipe.features.includes(name),
   );
+  const renamed = new Map(recipe.features.map((name, at) => [name, features[at]]));
+  const sentinels = recipe.sentinels.map(({ value, columns }) => ({
+    value,
+    columns: columns && columns.map((name) => renamed.get(name) ?? name),
+  }));
   const staged = join(job.scratch, 'model.json');
-  await writeModel(staged, { ...model, recipe: { ...recipe, features, formulas } });
+  await writeModel(staged, { ...model, recipe: { ...recipe, features, formulas, sentinels } });
   const trees = classifier.predictor.kind === 'trees' ? classifier.predictor.trees.length : 0;
   return { files: [{ ending: '', staged }], result: { features, trees, notes } };
 }

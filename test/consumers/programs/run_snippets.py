@@ -5,6 +5,7 @@ import runpy
 
 import numpy as np
 import onnx
+import onnxruntime
 
 for path in glob.glob("*.snippet.py"):
     model = path.removesuffix(".snippet.py")
@@ -14,6 +15,11 @@ for path in glob.glob("*.snippet.py"):
     rows = np.loadtxt(f"{model}.inputs", dtype=str)
     arguments = [rows[:, 1:].astype(np.float32), rows[:, 0].astype(np.int64)]
     np.savetxt(f"{model}.python", score(*arguments[: score.__code__.co_argcount]))
+
+    if folds := len(glob.glob(f"{model}.fold*.onnx")):
+        sessions = [onnxruntime.InferenceSession(f"{model}.fold{fold}.onnx") for fold in range(folds)]
+        scores = np.array([session.run(None, {"input": arguments[0]})[0][:, 1] for session in sessions])
+        np.savetxt(f"{model}.floats", scores[arguments[1] % folds, np.arange(len(rows))])
 
     if model.endswith(".json") and not glob.glob(f"{model}.fold*"):
         score.__globals__["booster"].dump_model(f"{model}.dump")

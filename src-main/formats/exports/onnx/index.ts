@@ -2,9 +2,11 @@ import type protos from 'onnx-proto';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { needsEventId } from '../../../contract/model/classifier.ts';
 import type { Model } from '../../../contract/model/file.ts';
+import { foldEndings } from '../plain-trees.ts';
 import type { Format, Target } from '../format.ts';
 import { featureSentinels, quoted } from '../inputs.ts';
 import { pythonSnippet } from '../python.ts';
+import { foldClassifiers } from './folds.ts';
 import { DataType, Graph, proto, TREE_DOMAIN } from './graph.ts';
 import { classifierMargins, EVENT_INPUT, sigmoid } from './predictors.ts';
 import { withoutSentinels } from './steps.ts';
@@ -75,10 +77,24 @@ export const onnx: Format = {
   offersRaw: true,
   write(model, target) {
     const content = modelBytes(model, target);
+    // CMSSW's wrapper passes only floats, which cannot hold an event ID.
+    const folds = needsEventId(model.classifier) ? foldClassifiers(model.classifier) : [];
+    const endings = foldEndings(folds.length, 'onnx');
     return {
       content,
+      companions: folds.map((classifier, fold) => ({
+        ending: endings[fold],
+        content: modelBytes({ ...model, classifier }, target),
+      })),
       snippets: [{ title: 'onnxruntime', ending: '.snippet.py', code: snippet(model, target) }],
-      notes: ["The output's first column is for background, and its second for signal."],
+      notes: [
+        "The output's first column is for background, and its second for signal.",
+        ...(folds.length > 0
+          ? [
+              `Where only floats can be passed, as in CMSSW, use ${target.file}.foldN.onnx, with N the event ID modulo ${folds.length}.`,
+            ]
+          : []),
+      ],
       reread: {
         by: 'onnxruntime',
         async margins(vectors) {

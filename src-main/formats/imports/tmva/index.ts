@@ -88,6 +88,7 @@ export function readTmva(text: string): OutsideModel {
   return {
     features: inputs.map(({ name }) => name),
     formulas: inputs.flatMap(({ name, expression }) => (expression === null ? [] : [{ name, expression }])),
+    sentinels: [],
     classifier: steps.length > 0 ? { steps, predictor } : { predictor },
     learner: 'tmva',
     settings: { boost, trees: predictor.trees.length },
