@@ -4,7 +4,7 @@ import type { Report } from '../contract/progress.ts';
 import { mapAtOnce } from '../data/events/slices.ts';
 import { openFile, readColumns } from '../data/readers/index.ts';
 import { unreadableFile } from '../data/readers/limits.ts';
-import type { Batch } from '../data/readers/reader.ts';
+import type { Batch, ImportOptions } from '../data/readers/reader.ts';
 import type { DescribeInput, DescribeResult, StoreInput } from '../data/store/catalogue.ts';
 import { writeParquet } from '../data/store/parquet/write.ts';
 import type { Part } from '../data/store/parts.ts';
@@ -14,7 +14,10 @@ import { writeAtomically } from '../formats/atomic-write.ts';
 /** One file's waits for the disk overlap with another's decoding. */
 const FILES_AT_ONCE = 4;
 
-export function describeFiles({ paths, folder }: DescribeInput, report: Report): Promise<DescribeResult> {
+export function describeFiles(
+  { paths, folder, ...options }: DescribeInput & ImportOptions,
+  report: Report,
+): Promise<DescribeResult> {
   let done = 0;
   return mapAtOnce(paths, FILES_AT_ONCE, async (path) => {
     let own = 0;
@@ -24,7 +27,7 @@ export function describeFiles({ paths, folder }: DescribeInput, report: Report):
       report({ fraction: Math.min(1, done / paths.length), message: `Reading ${basename(path)}` });
     };
     reportFile({ fraction: 0 });
-    const tables = await openFile(path, folder, reportFile);
+    const tables = await openFile(path, folder, reportFile, options);
     reportFile({ fraction: 1 });
     return tables;
   });

@@ -4,7 +4,7 @@ import type { Report } from '../../contract/progress.ts';
 import type { Location } from '../../contract/sources.ts';
 import type { TableParts } from '../store/parts.ts';
 import { unreadableFile } from './limits.ts';
-import type { Batch, Importer, Reader } from './reader.ts';
+import type { Batch, Importer, ImportOptions, Reader } from './reader.ts';
 
 const HEAD_BYTES = 64;
 
@@ -78,10 +78,15 @@ function importerFor(path: string, head: string): Promise<Importer> {
 }
 
 /** A file's tables. ROOT's come with no parts yet; any other format's come with all their columns. */
-export async function openFile(path: string, folder: string, report: Report): Promise<TableParts[]> {
+export async function openFile(
+  path: string,
+  folder: string,
+  report: Report,
+  options: ImportOptions,
+): Promise<TableParts[]> {
   try {
     const importer = await importerFor(path, await readHead(path));
-    return await importer(path, folder, report);
+    return await importer(path, folder, report, options);
   } catch (error) {
     throw fileError(error, `Cannot read ${path}`);
   }

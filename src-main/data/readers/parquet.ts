@@ -6,6 +6,7 @@ import { quotePath } from '../quote.ts';
 import type { PartColumn, TableParts } from '../store/parts.ts';
 import { checkColumnCount, unreadableFile } from './limits.ts';
 import { uniqueNames } from './names.ts';
+import { withPartitions } from './partitions.ts';
 
 const VALUE_TYPES: Partial<Record<DuckDBTypeId, ValueType>> = {
   [DuckDBTypeId.BOOLEAN]: 'bool',
@@ -79,8 +80,8 @@ async function readFooter(path: string): Promise<{ names: string[]; types: DuckD
   }
 }
 
-/** The file itself is the table's one part. */
-export async function openParquet(path: string): Promise<TableParts[]> {
+/** The file itself is a part of the table. */
+export async function openParquet(path: string, folder: string): Promise<TableParts[]> {
   const { names, types, entries } = await readFooter(path);
   const leaves = uniqueNames(names).flatMap((name, field) => leavesOf(types[field], { name, field }));
   checkColumnCount(path, leaves.length);
@@ -100,5 +101,6 @@ export async function openParquet(path: string): Promise<TableParts[]> {
       });
     }
   }
-  return [{ info, parts: [{ path, inPlace: true, fields: names.length, columns }] }];
+  const parts = [{ path, inPlace: true, fields: names.length, columns }];
+  return [await withPartitions({ info, parts }, path, folder)];
 }

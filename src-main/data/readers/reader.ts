@@ -40,5 +40,15 @@ export interface Reader {
   read(location: Location, columns: readonly string[]): AsyncIterable<Batch>;
 }
 
+export interface ImportOptions {
+  /** A row with no value at all is no event to learn from, but it needs a score, or the later ones would not line up. */
+  keepsEmptyRows?: boolean;
+}
+
 /** Opens a format that is taken whole. Its tables come with all their columns, in parts written to `folder`. */
-export type Importer = (path: string, folder: string, report: Report) => Promise<TableParts[]>;
+export type Importer = (
+  path: string,
+  folder: string,
+  report: Report,
+  options: ImportOptions,
+) => Promise<TableParts[]>;

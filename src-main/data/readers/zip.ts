@@ -3,10 +3,10 @@ import type { Importer } from './reader.ts';
 import { readZip } from './zip-archive.ts';
 
 /** Excel's .xlsx and NumPy's .npz are both zip archives. */
-export const importZip: Importer = (path, folder, report) =>
+export const importZip: Importer = (path, folder, report, options) =>
   readZip(path, 'zip archive (.xlsx or .npz)', async (members) => {
     if (members.some(({ name }) => name === 'xl/workbook.xml')) {
-      return (await import('./excel/index.ts')).importWorkbook(path, members, folder, report);
+      return (await import('./excel/index.ts')).importWorkbook(path, members, folder, report, options);
     }
     const arrays = members.filter(({ name }) => name.endsWith('.npy'));
     if (arrays.length > 0) return (await import('./numpy/index.ts')).importNpz(path, arrays, folder, report);

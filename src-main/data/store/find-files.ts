@@ -1,12 +1,14 @@
-import type { Stats } from 'node:fs';
+import type { Dirent, Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { fileError, InputError } from '../../contract/errors.ts';
 import type { Location } from '../../contract/sources.ts';
+import { partitionOf } from '../readers/partitions.ts';
 import type { Fingerprint } from './parts.ts';
 
 /** In a folder, other files (a README, a log, a plot) are taken not to hold events. Grid jobs write `.root.1`. */
 const TABLE_NAME = /\.(root(\.\d+)?|parquet|parq|pq|xlsx|xlsm|npy|npz|(csv|tsv|txt|dat|data)(\.gz)?)$/i;
+const PARQUET_NAME = /\.(parquet|parq|pq)$/i;
 const NOT_EVENTS = /^([._]|~\$|(readme|licen[cs]e)\b)/i;
 
 const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
@@ -21,20 +23,33 @@ async function statIfPresent(path: string): Promise<Stats | null> {
   }
 }
 
-async function filesInFolder(folder: string): Promise<string[]> {
+/** Subfolders count only where they are the partitions of a Parquet table. */
+async function filesNamed(wanted: RegExp, folder: string): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch((error) => {
     throw fileError(error, `Cannot read ${folder}`);
   });
-  const names = entries
-    .filter((entry) => !entry.isDirectory() && TABLE_NAME.test(entry.name) && !NOT_EVENTS.test(entry.name))
-    .map(({ name }) => name);
-  if (names.length === 0) {
+  const pathsOf = (found: Dirent[]): string[] =>
+    found
+      .map(({ name }) => name)
+      .sort(naturalOrder)
+      .map((name) => join(folder, name));
+  const files = entries.filter(
+    (entry) => !entry.isDirectory() && wanted.test(entry.name) && !NOT_EVENTS.test(entry.name),
+  );
+  const partitions = entries.filter((entry) => entry.isDirectory() && partitionOf(entry.name));
+  const within = await Promise.all(pathsOf(partitions).map((path) => filesNamed(PARQUET_NAME, path)));
+  return [...pathsOf(files), ...within.flat()];
+}
+
+async function filesInFolder(folder: string): Promise<string[]> {
+  const files = await filesNamed(TABLE_NAME, folder);
+  if (files.length === 0) {
     throw new InputError(
       `The folder ${folder} holds no ROOT, text, Parquet, Excel or NumPy files. ` +
         `To look in its subfolders, give a pattern such as ${join(folder, '**', '*.root')}.`,
     );
   }
-  return names.sort(naturalOrder).map((name) => join(folder, name));
+  return files;
 }
 
 async function filesAt(path: string): Promise<string[]> {

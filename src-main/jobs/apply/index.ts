@@ -104,7 +104,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
   const store = new EventStore(
     join(scratch, 'data'),
     {
-      describeFiles: (input) => describeFiles(input, report),
+      describeFiles: (input) => describeFiles({ ...input, keepsEmptyRows: true }, report),
       storeColumns: (input) => storeColumns(input, report),
     },
     job.threads,

@@ -4,6 +4,7 @@ import type { UnreadableColumn } from '../../../contract/sources.ts';
 import type { TableParts } from '../../store/parts.ts';
 import { checkTableCount, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, unreadableFile } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
+import type { ImportOptions } from '../reader.ts';
 import { importText } from '../text/index.ts';
 import { streamOfChunks } from '../text/streams.ts';
 import type { ZipMember } from '../zip-archive.ts';
@@ -54,6 +55,7 @@ export async function importWorkbook(
   members: ZipMember[],
   folder: string,
   report: Report,
+  options: ImportOptions,
 ): Promise<TableParts[]> {
   report({ fraction: null });
   const sheets = await readSheets(path, members).catch((error: unknown) => {
@@ -66,6 +68,7 @@ export async function importWorkbook(
     report({ fraction: index / sheets.length });
     try {
       const source = {
+        ...options,
         name: `${path}:${tree}`,
         open: async () => streamOfChunks(sheet.text()),
         separators: ['\t'],

@@ -10,7 +10,7 @@ const CHUNK_CHARACTERS = 2 ** 18;
 
 /** A row's or a cell's tag. Most cells are spelt one way, which this takes whole, in a third of the time. */
 const ROW_OR_CELL =
-  /<c r="([A-Z]{1,3})\d+"(?: s="(\d+)")?(?: t="([nsb])")?><v>([-+.\dEe]*)<\/v><\/c>|<(?:\w+:)?(row|c)(?=[\s/>])[^<>]*>/g;
+  /<c r="([A-Z]{1,3})\d+"(?: s="(\d+)")?(?: t="([nsb])")?><v>([-+.\dEe]*)<\/v><\/c>|<(?:\w+:)?(row|c|mergeCell)(?=[\s/>])[^<>]*>/g;
 const CELL_END = /<\/(?:\w+:)?c\s*>/g;
 const findValues = elementFinder('v');
 
@@ -31,7 +31,7 @@ export class Sheet {
   height = 0;
   readonly #workbook: Workbook;
   readonly #count: (bytes: number) => void;
-  readonly #lines: { row: number; text: string; width: number }[] = [];
+  readonly #rows = new Map<number, string[]>();
   #fields: string[] = [];
   #row = 0;
   #column = 0;
@@ -56,10 +56,10 @@ export class Sheet {
 
   /** Every line is filled out to the sheet's width. */
   async *text(): AsyncGenerator<Buffer> {
-    let [chunk, done] = ['', 0];
-    for (const { row, text, width } of this.#lines) {
-      chunk += `${'\n'.repeat(row - done - 1)}${text}${'\t'.repeat(this.width - width)}\n`;
-      done = row;
+    let chunk = '';
+    for (let row = 1; row <= this.height; row++) {
+      const fields = this.#rows.get(row) ?? [''];
+      chunk += `${fields.join('\t')}${'\t'.repeat(this.width - fields.length)}\n`;
       if (chunk.length < CHUNK_CHARACTERS && row < this.height) continue;
       yield Buffer.from(chunk, 'latin1');
       chunk = '';
@@ -72,6 +72,7 @@ export class Sheet {
     for (let match; (match = ROW_OR_CELL.exec(xml)); done = ROW_OR_CELL.lastIndex) {
       if (match[1]) this.#put(match[1], this.#field(match[3], match[2], match[4]));
       else if (match[5] === 'row') this.#startRow(attributesOf(match[0]).get('r'));
+      else if (match[5] === 'mergeCell') this.#merge(attributesOf(match[0]).get('ref'));
       else if (match[0].endsWith('/>')) this.#putCell(match[0], '');
       else {
         const start = (CELL_END.lastIndex = ROW_OR_CELL.lastIndex);
@@ -97,8 +98,22 @@ export class Sheet {
     const width = this.#fields.length;
     if (width === 0) return;
     this.#count(width);
-    this.#lines.push({ row: this.#row, text: this.#fields.join('\t'), width });
+    this.#rows.set(this.#row, this.#fields);
     [this.width, this.height, this.#fields] = [Math.max(this.width, width), this.#row, []];
+  }
+
+  /** A label that is merged down a column holds for each of those rows. One that is merged across is a title. */
+  #merge(range = ''): void {
+    this.#endRow();
+    const [, letters, top, bottom] = /^([A-Z]{1,3})(\d+):[A-Z]+(\d+)$/.exec(range) ?? [];
+    const column = letters ? columnNumber(letters) - 1 : -1;
+    const field = this.#rows.get(Number(top))?.[column];
+    if (!field) return;
+    for (let row = Number(top) + 1; row <= Math.min(Number(bottom), this.height); row++) {
+      this.#count(field.length);
+      const fields = this.#rows.get(row);
+      if (fields) fields[column] = field;
+    }
   }
 
   #putCell(tag: string, content: string): void {

@@ -70,13 +70,27 @@ export function findHeader(
 }
 
 export const isUnitsRow = (fields: readonly string[]): boolean =>
+  fields.some((field) => field !== '') &&
   fields.every((field) => field === '' || (UNIT.test(field) && field !== '1'));
 
-/** pandas heads unnamed columns 0, 1, 2… Such a line is taken for names only above a row of fractions. */
-export function isNumberedHeader(fields: readonly string[], nextRow: readonly string[]): boolean {
+/** One word, perhaps with its unit, which a title seldom is. */
+export const isLoneName = (line: string): boolean =>
+  /^[#%\s"]*\p{L}[^\s,]*(\s*[[(].*[\])])?["\s]*$/u.test(line);
+
+/** pandas heads unnamed columns 0, 1, 2… Null where the rows cannot tell whether the line is that, or an event. */
+export function isNumberedHeader(fields: readonly string[], rows: readonly string[][]): boolean | null {
   const numbers = fields.filter((field) => meaningOf(field).kind === 'number');
-  const fractions = nextRow.filter((field) => /\d[.,]\d/.test(field));
-  return (
-    numbers.length >= 3 && numbers[0] === '0' && countsUp(numbers) && 2 * fractions.length > numbers.length
-  );
+  if (numbers[0] !== '0' || !countsUp(numbers)) return false;
+  const others = rows.filter((row) => row.join() !== fields.join());
+  if (others.length === 0 || others.length < rows.length - 1) return false;
+  const columns = fields.map((_, column) => others.map((row) => row[column]).filter((field) => field !== ''));
+  // pandas spells every real number with a mark, so a bare integer above only those is not one of them.
+  const hasNoIntegers = (values: string[]): boolean =>
+    values.length > 0 && !values.some((field) => /^[-+]?\d+$/.test(field));
+  if (columns.some((values, column) => numbers.includes(fields[column]) && hasNoIntegers(values)))
+    return true;
+  if (numbers.length === 1 || countsUp([...fields, ...others[0]])) return false;
+  const isUnnamedIndex = fields[0] === '';
+  const isUnlikeRows = columns.some((values, column) => !values.includes(fields[column]));
+  return isUnnamedIndex || (numbers.length > 2 && isUnlikeRows) ? true : null;
 }

@@ -5,7 +5,7 @@ import { pageIndexPath, type TableParts } from '../../store/parts.ts';
 import { writePart } from '../../store/write-part.ts';
 import { unreadableFile } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
-import type { Importer } from '../reader.ts';
+import type { Importer, ImportOptions } from '../reader.ts';
 import { checkLineLength } from './blocks.ts';
 import type { Storage } from './column.ts';
 import { findLayout, type Layout } from './layout.ts';
@@ -14,7 +14,7 @@ import { meaningOf } from './spelling.ts';
 import { openText, type TextStream } from './streams.ts';
 import { TextWindow } from './window.ts';
 
-export interface TextSource {
+export interface TextSource extends ImportOptions {
   /** For messages. */
   name: string;
   /** From the start at each call. */
@@ -57,7 +57,7 @@ export async function importText(
     const layout = known?.layout ?? findLayout(source.name, window.text, window.complete, source.separators);
     const storage = known?.storage ?? likelyStorage(window, layout);
     const names = uniqueNames(layout.names);
-    const scan = new Scan(source.name, layout, storage);
+    const scan = new Scan(source.name, layout, storage, source);
     const stored = names.map((name, index): ColumnInfo => ({ name, type: storage[index], list: false }));
     const { part, rows } = await writePart(folder, stored, scan.batches(window));
 
@@ -79,7 +79,7 @@ export async function importText(
 }
 
 export function textImporter(gzipped: boolean): Importer {
-  return async (path, folder, report) => [
-    await importText({ name: path, open: () => openText(path, gzipped, report) }, folder),
+  return async (path, folder, report, options) => [
+    await importText({ ...options, name: path, open: () => openText(path, gzipped, report) }, folder),
   ];
 }

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
+import { range } from 'd3-array';
 import { Records } from '../../../kernels/delimited.ts';
 import { checkColumnCount, unreadableFile } from '../limits.ts';
-import { findHeader, isNumberedHeader, isUnitsRow, withoutTrailingBlanks } from './header.ts';
+import { findHeader, isLoneName, isNumberedHeader, isUnitsRow, withoutTrailingBlanks } from './header.ts';
 import { countKinds, isBlank, isComment, isValue, meaningOf, resemblesNumber } from './spelling.ts';
 
 /** How a text table is laid out, as judged from its start. */
@@ -31,7 +32,7 @@ interface Guess {
   score: number;
 }
 
-function sampleIndices(records: Records): number[] {
+export function sampleIndices(records: Records): number[] {
   const affordable = Math.round((SAMPLED_BYTES * records.count) / (records.start(records.count) + 1));
   const count = Math.min(records.count, SAMPLED_RECORDS, Math.max(10, affordable));
   // Steps of the golden ratio cannot fall in with a log line that recurs every so many rows.
@@ -78,11 +79,26 @@ function firstRow({ records, rows }: Guess, numeric: boolean[]): number {
   return 0;
 }
 
+/** Whether what look like two columns of integers are one column of numbers such as 1,5. */
+function hasDecimalCommas({ separator, records, rows }: Guess): boolean {
+  if (separator !== ',' || rows[0]?.length !== 2) return false;
+  const lines = (indices: number[]): string[] =>
+    indices.map((index) => records.bytes(index).toString().trim());
+  const isNumber = (line: string): boolean => /^[-+−]?[\d.]+,\d+(e[-+]?\d+)?$/i.test(line);
+  if (!rows.every((row) => isNumber(row.join()))) return false;
+  const start = lines(range(Math.min(records.count, HEADER_SEARCH_LINES)));
+  const header = start.slice(0, start.findIndex(isNumber)).findLast((line) => /\p{L}/u.test(line)) ?? '';
+  if (isLoneName(header)) return true;
+  // No integer is spelt -0 or 05.
+  return !header.includes(',') && rows.some(([whole, fraction]) => whole === '-0' || /^0\d/.test(fraction));
+}
+
 function chooseSeparator(path: string, text: Buffer, complete: boolean, separators: string[]): Guess {
   const guesses = separators
     .filter((separator) => separator === separators.at(-1) || text.includes(separator))
     .map((separator) => trySeparator(text, complete, separator));
   const best = guesses.reduce((best, guess) => (guess.score > best.score ? guess : best));
+  if (hasDecimalCommas(best)) return trySeparator(text, complete, '\t');
   if (best.rows.length > 0) return best;
   const start = text
     .toString('utf8', 0, 200)
@@ -125,12 +141,16 @@ export function findLayout(path: string, text: Buffer, complete: boolean, separa
     names.length >= used && withoutTrailingBlanks(names).length <= rows[0].length && namesMost(names);
   const found = findHeader(above, separator, fits);
   let header = found && { index: top + found.index, names: found.names };
-  if (
-    !header &&
-    first + 1 < records.count &&
-    isNumberedHeader(records.fields(first), records.fields(first + 1))
-  ) {
-    header = { index: first, names: records.fields(first) };
+  if (!header) {
+    const isNumbered = isNumberedHeader(records.fields(first), rows);
+    if (isNumbered === null) {
+      throw unreadableFile(
+        path,
+        `line ${records.linesBefore(first) + 1} counts up from 0, so it could be an event or the names of the columns. ` +
+          'Start the file with a line of names that have letters in them.',
+      );
+    }
+    if (isNumbered) header = { index: first, names: records.fields(first) };
   }
   if (!header) {
     const last = above.findLastIndex((_, index) => !isBlank(records.fields(top + index)));

@@ -8,15 +8,17 @@ import {
   Records,
 } from '../../../kernels/delimited.ts';
 import { unreadableFile } from '../limits.ts';
-import type { Batch } from '../reader.ts';
+import type { Batch, ImportOptions } from '../reader.ts';
 import { parsedBlocks } from './blocks.ts';
 import { type Cells, type Storage, TextColumn, type Token } from './column.ts';
+import { findFooter } from './footer.ts';
 import type { Layout } from './layout.ts';
 import { ANY_MARK, DecimalMarks } from './marks.ts';
 import {
   countKinds,
   isBlank,
   isComment,
+  isSummaryLabel,
   isTotalLabel,
   isValue,
   meaningOf,
@@ -43,13 +45,20 @@ export class Scan {
   readonly skipped: SkippedLines = { count: 0, examples: [] };
   readonly #path: string;
   readonly #layout: Layout;
+  readonly #keepsEmptyRows: boolean;
   readonly #format: CellFormat;
   readonly #marks = new DecimalMarks();
   readonly #ragged = { count: 0, line: 0, width: 0 };
   #lines = 0;
   #rows = 0;
 
-  constructor(path: string, layout: Layout, storage: readonly Storage[]) {
+  constructor(
+    path: string,
+    layout: Layout,
+    storage: readonly Storage[],
+    { keepsEmptyRows = false }: ImportOptions,
+  ) {
+    this.#keepsEmptyRows = keepsEmptyRows;
     this.#path = path;
     this.#layout = layout;
     this.columns = storage.map((each) => new TextColumn(each));
@@ -113,9 +122,15 @@ export class Scan {
   /** The positions among the parsed records of those that are rows. */
   #findRows(records: Records, parsed: Uint32Array, parsedFlags: Uint8Array): Uint32Array {
     const kept = new Uint32Array(parsed.length);
+    const footer = findFooter(records);
+    const footerStart = Math.min(records.count, ...footer);
     let count = 0;
     for (let index = 0, next = 0; index < records.count; index++) {
       const flags = next < parsed.length && parsed[next] === index ? parsedFlags[next++] : otherWidth;
+      if (index >= footerStart && footer.has(index)) {
+        this.#skip(records, index);
+        continue;
+      }
       if ((flags & ~ANY_MARK) !== hasNumber && !this.#isRow(records, index, flags)) continue;
       kept[count++] = next - 1;
       if (flags & ANY_MARK & ~this.#marks.seen) {
@@ -129,8 +144,14 @@ export class Scan {
   /** Judges a record that is not plainly a row, and counts it if it is not one. */
   #isRow(records: Records, index: number, flags: number): boolean {
     const fields = records.fields(index);
-    if (isBlank(fields)) return false;
+    if (isBlank(fields)) {
+      // With one column, pandas writes "" to tell an empty row from an empty line.
+      const isEmptyRow = fields.join('') === '' && (fields.length > 1 || records.bytes(index).includes('"'));
+      return this.#keepsEmptyRows && isEmptyRow && !(flags & otherWidth);
+    }
     const { numeric } = this.#layout;
+    const first = fields.findIndex((field) => field !== '');
+    const isSummary = isTotalLabel(fields[first]) || (numeric[first] && isSummaryLabel(fields[first]));
     // A # in quotes starts a value, and where the first column is text, so may that of #12.
     const comment =
       isComment(fields) && (numeric[0] ? /^\s*#/ : /^\s*#(?!\d)/).test(records.bytes(index).toString());
@@ -140,7 +161,7 @@ export class Scan {
       if (rowLike && this.#ragged.count++ === 0) {
         Object.assign(this.#ragged, { line: this.#lineOf(records, index), width: fields.length });
       }
-    } else if (!comment && !isTotalLabel(fields.find((field) => field !== '') ?? '')) {
+    } else if (!comment && !isSummary) {
       const { values, words } = countKinds(fields.filter((_, column) => numeric[column]));
       const startsLog = this.#layout.separator === ' ' && numeric[0] && meaningOf(fields[0]).kind === 'word';
       if (words === 0 || words < values || (words === values && !startsLog)) return true;

@@ -64,6 +64,12 @@ export const resemblesNumber = (word: string): boolean =>
 /** The sum that a spreadsheet's user puts below a table. */
 export const isTotalLabel = (field: string): boolean => /^(grand |sub)?totals?:?$/i.test(field);
 
+const SUMMARY =
+  /^((grand |sub)?totals?|sum|mean|average|avg|median|std|st(d|andard)?\.? ?dev(iation)?|variance|min(imum)?|max(imum)?|count|(25|50|75)%|summe|gesamt|mittelwert|somme|moyenne)( of .*)?[.:]?$/i;
+
+/** Unlike a total's, such a label could also be a value in a column of text. */
+export const isSummaryLabel = (field: string): boolean => SUMMARY.test(field);
+
 export function countKinds(fields: readonly string[]): { values: number; words: number } {
   const counts = { values: 0, words: 0 };
   for (const field of fields) {
