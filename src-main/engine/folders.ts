@@ -1,13 +1,14 @@
 import { readdir, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { FolderListing } from '../contract/api.ts';
 import { fileError } from '../contract/errors.ts';
 
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
-/** Folders first. Hidden files and broken links are left out. */
+/** Folders first. Hidden files and broken links are left out. `~` is the user's home. */
 export async function listFolder(given: string | null): Promise<FolderListing> {
-  const path = resolve(given ?? '.');
+  const path = given === '~' ? homedir() : resolve(given ?? '.');
   const names = await readdir(path).catch((error: unknown) => {
     throw fileError(error, `Cannot list ${path}`);
   });

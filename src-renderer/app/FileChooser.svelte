@@ -15,6 +15,7 @@
   import Table from '../controls/Table.svelte';
   import { call } from '../session/client.ts';
   import { fileExists, type FileRequest } from '../session/files.svelte.ts';
+  import { expandHome } from '../session/paths.ts';
   import { formatBytes } from '../theme/format.ts';
 
   type Entry = FolderListing['entries'][number];
@@ -31,7 +32,7 @@
   const list = (path: string | null): Promise<FolderListing> => call('listFolder', { path });
   const target = $derived.by(() => {
     const name = typed.trim();
-    if (!listing || /^([\\/]|[a-z]:[\\/])/i.test(name)) return name;
+    if (!listing || /^([\\/]|~$|~[\\/]|[a-z]:[\\/])/i.test(name)) return name;
     return name && `${listing.path.replace(/[\\/]$/, '')}${listing.path.includes('/') ? '/' : '\\'}${name}`;
   });
 
@@ -51,19 +52,20 @@
     else toggle(entry);
   }
 
-  async function save(): Promise<void> {
-    if ((await fileExists(target)) && replacing !== target) replacing = target;
-    else answer([target]);
+  async function save(path: string): Promise<void> {
+    if ((await fileExists(path)) && replacing !== target) replacing = target;
+    else answer([path]);
   }
 
   async function submit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    const folder = target && (await list(target).catch(() => null));
+    const path = await expandHome(target);
+    const folder = path && (await list(path).catch(() => null));
     if (folder) {
       await enter(folder.path);
       typed = saveAs ?? '';
-    } else if (saveAs === null) answer(target ? [...ticked, target] : ticked);
-    else await browsing.run(save);
+    } else if (saveAs === null) answer(path ? [...ticked, path] : ticked);
+    else await browsing.run(() => save(path));
   }
 
   void enter(lastFolder).then(() => (listing ? undefined : enter(null)));

@@ -17,8 +17,12 @@ const isTyping = (): boolean =>
   document.activeElement?.matches('textarea, input:not([type=checkbox], [type=radio], [type=range])') ??
   false;
 
+/** A field marks itself while it holds nothing that the analysis lacks, and so has no text of its own to undo. */
+const isCommitted = (): boolean =>
+  document.activeElement?.matches('[data-committed=true]:not(dialog *)') ?? false;
+
 function stepThroughHistory(command: 'undo' | 'redo'): unknown {
-  return isTyping() ? document.execCommand(command) : session[command]();
+  return isTyping() && !isCommitted() ? document.execCommand(command) : session[command]();
 }
 
 const COMMANDS: Record<MenuCommand, () => unknown> = {

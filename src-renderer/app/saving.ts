@@ -3,19 +3,10 @@ import { isSessionPath, SESSION_EXTENSION } from '../../src-main/contract/sessio
 import { notices } from '../controls/notices.svelte.ts';
 import { askUser } from '../controls/question.svelte.ts';
 import { call, editsSettled } from '../session/client.ts';
-import { chooseSavePath, fileExists, openFiles } from '../session/files.svelte.ts';
+import { chooseSavePath, openFiles } from '../session/files.svelte.ts';
 import { session } from '../session/session.svelte.ts';
 import { fileName } from '../theme/format.ts';
 import { viewsSettled } from './remembered-views.svelte.ts';
-
-/** A file opens by its extension, so a name that was typed without it gets it. */
-async function choosePath(suggestedName: string, extension: string): Promise<string | null> {
-  const chosen = await chooseSavePath(suggestedName);
-  if (chosen === null || chosen.toLowerCase().endsWith(extension)) return chosen;
-  const path = chosen + extension;
-  if (!(await fileExists(path))) return path;
-  return (await askUser('Replace the file?', `${path} already exists.`, ['Replace'])) && path;
-}
 
 async function write(path: string, overwrite: boolean): Promise<boolean> {
   await viewsSettled();
@@ -30,10 +21,9 @@ async function write(path: string, overwrite: boolean): Promise<boolean> {
 
 /** Whether it was saved. */
 export async function saveSessionAs(): Promise<boolean> {
-  const path = await choosePath(
-    fileName(session.file.path ?? `analysis${SESSION_EXTENSION}`),
-    SESSION_EXTENSION,
-  );
+  const path = await chooseSavePath(fileName(session.file.path ?? `analysis${SESSION_EXTENSION}`), {
+    only: true,
+  });
   return path !== null && write(path, true);
 }
 
@@ -42,7 +32,7 @@ export function saveSession(): Promise<boolean> {
 }
 
 export async function saveAnalysis(): Promise<void> {
-  const path = await choosePath('analysis.json', '.json');
+  const path = await chooseSavePath('analysis.json', { only: true });
   if (path === null) return;
   await call('saveAnalysis', { path });
   notices.say(`Saved ${fileName(path)}.`);

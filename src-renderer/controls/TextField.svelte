@@ -41,6 +41,7 @@
     aria-label={label}
     aria-invalid={error !== null}
     aria-describedby={error ? id : undefined}
+    data-committed={text === value || commit.busy}
     autocomplete="off"
     spellcheck="false"
     bind:value={text}

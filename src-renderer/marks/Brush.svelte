@@ -1,10 +1,9 @@
 <script lang="ts">
   import KeyedBox from './KeyedBox.svelte';
-  import { getPlot, type Range } from './plot.ts';
+  import { getPlot, MIN_DRAG, type Range } from './plot.ts';
 
   /** Drags out a range of the horizontal axis. An end dragged to the frame's edge is infinite. */
-  const { onbrush }: { onbrush(range: Range): unknown } = $props();
-  const SHORTEST_DRAG = 4;
+  const { onbrush }: { onbrush(range: Range, event: MouseEvent | KeyboardEvent): unknown } = $props();
   const plot = getPlot();
   let drag = $state<{ from: number; to: number } | null>(null);
 
@@ -15,23 +14,23 @@
     drag = { from: x, to: x };
   }
 
-  function finish(): unknown {
+  function finish(event: PointerEvent): unknown {
     const dragged = drag;
     drag = null;
-    return dragged && select(dragged.from, dragged.to);
+    return dragged && select(dragged.from, dragged.to, event);
   }
 
-  function select(from: number, to: number): unknown {
+  function select(from: number, to: number, event: MouseEvent | KeyboardEvent): unknown {
     const [low, high] = [Math.min(from, to), Math.max(from, to)];
-    if (high - low < SHORTEST_DRAG) return;
-    return onbrush([
-      low > 0 ? plot.x.invert(low) : -Infinity,
-      high < plot.width ? plot.x.invert(high) : Infinity,
-    ]);
+    if (high - low < MIN_DRAG) return;
+    return onbrush(
+      [low > 0 ? plot.x.invert(low) : -Infinity, high < plot.width ? plot.x.invert(high) : Infinity],
+      event,
+    );
   }
 </script>
 
-<KeyedBox across onbox={(from, to) => select(from.x, to.x)} />
+<KeyedBox across onbox={(from, to, event) => select(from.x, to.x, event)} />
 <g data-screen-only>
   {#if drag}
     <rect

@@ -7,6 +7,7 @@
   import {
     type Axis,
     type LegendEntry,
+    MIN_DRAG,
     pixel,
     type Plot,
     type Point,
@@ -29,7 +30,7 @@
     left?: number;
     /** The values at a place, given in the axes' units. The arrow keys move the place too. */
     hover?(at: Point, plot: Plot): Readout | null;
-    /** A click, or Enter. */
+    /** Enter, or a click that ends no drag. */
     onpick?(at: Point, event: MouseEvent | KeyboardEvent): unknown;
     /** The marks, which are clipped to the frame. */
     children: Snippet<[Plot]>;
@@ -52,6 +53,7 @@
   const size = $state({ width: 0, height: 0 });
   let holder: HTMLElement;
   let cursor = $state<Point | null>(null);
+  let press = { x: 0, y: 0, dragged: false };
 
   const layout = $derived(layOut({ x, y, legend, left, ...size }));
   const xScale = $derived(scaleOf(x, [0, layout.width]));
@@ -98,6 +100,11 @@
     return unit * (fine ? 1 : Math.ceil(length / KEY_STEPS / unit));
   }
 
+  function onpointermove(event: PointerEvent): void {
+    cursor = event.buttons ? null : plot.locate(event);
+    if (event.buttons && Math.hypot(event.x - press.x, event.y - press.y) >= MIN_DRAG) press.dragged = true;
+  }
+
   function onkeydown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget) return;
     if (event.key === 'Enter' && cursor) onpick?.(valuesAt(cursor), event);
@@ -139,9 +146,10 @@
           role="presentation"
           clip-path="url(#{id})"
           class={['marks', { pickable: onpick }]}
-          onpointermove={(event) => (cursor = event.buttons ? null : plot.locate(event))}
+          onpointerdown={({ x, y }) => (press = { x, y, dragged: false })}
+          {onpointermove}
           onpointerleave={() => (cursor = null)}
-          onclick={(event) => onpick?.(valuesAt(plot.locate(event)), event)}
+          onclick={(event) => press.dragged || onpick?.(valuesAt(plot.locate(event)), event)}
         >
           <rect data-screen-only width={layout.width} height={layout.height} fill="transparent" />
           {@render children(plot)}

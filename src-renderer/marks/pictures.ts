@@ -30,6 +30,17 @@ export async function toPng(picture: Snapshot): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
+/** The converter measures a text in the browser, where it is narrower than in the PDF, so the PDF places each. */
+function anchorAtStart(svg: SVGSVGElement, unitWidth: (text: string) => number): void {
+  for (const text of svg.querySelectorAll('text:not([text-anchor=start])')) {
+    const number = (name: string): number => Number(text.getAttribute(name));
+    const share = text.getAttribute('text-anchor') === 'end' ? 1 : 0.5;
+    const width = unitWidth(text.textContent.trim()) * number('font-size');
+    text.setAttribute('x', String(number('x') - share * width));
+    text.setAttribute('text-anchor', 'start');
+  }
+}
+
 export async function toPdf({ svg, width, height }: Snapshot): Promise<Blob> {
   const [{ jsPDF }, { svg2pdf }, font] = await Promise.all([
     import('jspdf'),
@@ -40,6 +51,8 @@ export async function toPdf({ svg, width, height }: Snapshot): Promise<Blob> {
   const pdf = new jsPDF({ unit: 'pt', format: [width, height], orientation, compress: true });
   pdf.addFileToVFS('Inter.ttf', font.slice(font.indexOf(',') + 1));
   pdf.addFont('Inter.ttf', 'Inter', 'normal');
+  pdf.setFont('Inter');
+  anchorAtStart(svg, (text) => pdf.getStringUnitWidth(text));
   await svg2pdf(svg, pdf, { width, height });
   return pdf.output('blob');
 }

@@ -60,3 +60,6 @@ export function pixel(scale: Scale, value: number): number {
   const [start, end] = scale.range();
   return value > 0 === end > start ? FAR : -FAR;
 }
+
+/** In pixels. A pointer that moves less while it is down has clicked. */
+export const MIN_DRAG = 4;

@@ -2,7 +2,7 @@
 import { sum, tickStep } from 'd3';
 import type { ByGroup, Group, SampleHistograms } from '../../src-main/contract/data/views.ts';
 import type { Sums } from '../../src-main/contract/histogram.ts';
-import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../theme/colors.ts';
+import { BACKGROUND, MORE_SERIES, SERIES, SIGNAL } from '../theme/colors.ts';
 import { formatNumber } from '../theme/format.ts';
 import { type Heights, heightsOf, ratioOf } from './bins.ts';
 import { GROUP_LOOKS, GROUPS, seriesTitle } from './groups.ts';
@@ -25,10 +25,32 @@ export interface Comparison {
   ratio: Ratio | null;
 }
 
-const STACK_COLORS = [BACKGROUND, SERIES[1], SERIES[3], SERIES[5], SERIES[4]];
-const SIGNAL_LOOKS = [SIGNAL, 'var(--text)'].flatMap((color) =>
-  (['line', 'dashed'] as const).map((mark) => ({ color, mark })),
-);
+type Sample = SampleHistograms['series'][number];
+
+const MAX_LAYERS = 5;
+const MAX_SIGNALS = 4;
+const OTHER_COLOR = SERIES[4];
+const SAMPLE_COLORS: ByGroup<string[]> = {
+  signal: [SIGNAL, 'var(--text)', ...MORE_SERIES.toReversed()],
+  background: [BACKGROUND, SERIES[1], SERIES[3], SERIES[5], ...MORE_SERIES],
+  unlabelled: [SERIES[4], ...MORE_SERIES, 'var(--text)'],
+};
+
+/**
+ * A sample's colour follows its place in the list of samples, which no cut or scale changes. Those beyond the
+ * colours borrow one that is not drawn.
+ */
+function colored(drawn: Sample[], { series }: SampleHistograms): (Sample & { color: string })[] {
+  const own = (sample: Sample): string | undefined =>
+    SAMPLE_COLORS[sample.group][series.filter(({ group }) => group === sample.group).indexOf(sample)];
+  const taken = new Set(drawn.map(own));
+  return drawn.map((sample) => {
+    const color =
+      own(sample) ?? SAMPLE_COLORS[sample.group].find((spare) => !taken.has(spare)) ?? OTHER_COLOR;
+    taken.add(color);
+    return { ...sample, color };
+  });
+}
 
 function added(parts: { sums: Sums }[], bins: number): Sums {
   const total = (key: keyof Sums): number[] =>
@@ -74,20 +96,21 @@ export function compareShapes(histograms: SampleHistograms): Comparison {
   return { series: shapesOf(groups), total: null, ratio: ratioToBackground(groups, true) };
 }
 
-/** The smallest at the bottom, where a log scale shows it. Those beyond the colours become one. */
-function stackedBackgrounds({ series }: SampleHistograms): Series[] {
+/** The smallest at the bottom, where a log scale shows it. Of too many, the smallest become one. */
+function stackedBackgrounds(histograms: SampleHistograms): Series[] {
+  const { series } = histograms;
   const largestFirst = series
     .filter(({ group, sums }) => group === 'background' && hasEvents(sums))
     .toSorted((a, b) => sum(b.sums.weight) - sum(a.sums.weight));
   const bins = series[0]?.sums.rows.length ?? 0;
-  const rest = largestFirst.length > STACK_COLORS.length ? largestFirst.splice(STACK_COLORS.length - 1) : [];
+  const rest = largestFirst.length > MAX_LAYERS ? largestFirst.splice(MAX_LAYERS - 1) : [];
   const layers = [
-    ...largestFirst,
-    ...(rest.length > 0 ? [{ sample: 'Other', sums: added(rest, bins) }] : []),
+    ...colored(largestFirst, histograms),
+    ...(rest.length > 0 ? [{ sample: 'Other', sums: added(rest, bins), color: OTHER_COLOR }] : []),
   ];
-  return layers.map(({ sample, sums }, index) => ({
+  return layers.map(({ sample, sums, color }, index) => ({
     label: layers.length > 1 ? sample : GROUP_LOOKS.background.label,
-    color: STACK_COLORS[index],
+    color,
     mark: layers.length > 1 ? 'filled' : 'hatched',
     base: added(layers.slice(index + 1), bins).weight,
     ...heightsOf(sums, false),
@@ -95,13 +118,17 @@ function stackedBackgrounds({ series }: SampleHistograms): Series[] {
 }
 
 /** A signal too small to see beside the background is drawn a round number of times larger, and its label says so. */
-function visibleSignal(label: string, signal: Sums, background: Sums, place: number): Series {
+function visibleSignal(
+  { sample: label, sums: signal, color }: { sample: string; sums: Sums; color: string },
+  background: Sums,
+): Series {
   const shortfall = sum(background.weight) / sum(signal.weight);
   const factor = shortfall > 5 && shortfall < Infinity ? tickStep(0, shortfall, 2) : 1;
   const { values, errors } = heightsOf(signal, false);
   return {
     label: factor > 1 ? `${label} × ${formatNumber(factor)}` : label,
-    ...SIGNAL_LOOKS[place],
+    color,
+    mark: 'line',
     values: values.map((value) => value * factor),
     errors: errors.map((error) => error * factor),
   };
@@ -111,15 +138,15 @@ function visibleSignal(label: string, signal: Sums, background: Sums, place: num
 export function compareYields(histograms: SampleHistograms, sumSignals: boolean): Comparison {
   const groups = byGroup(histograms);
   const samples = histograms.series.filter(({ group, sums }) => group === 'signal' && hasEvents(sums));
-  const apart = !sumSignals && samples.length > 1 && samples.length <= SIGNAL_LOOKS.length;
+  const apart = !sumSignals && samples.length > 1 && samples.length <= MAX_SIGNALS;
   const signals = apart
-    ? samples
-    : samples.slice(0, 1).map(() => ({ sample: 'Signal', sums: groups.signal }));
+    ? colored(samples, histograms)
+    : samples.slice(0, 1).map(() => ({ sample: 'Signal', sums: groups.signal, color: SIGNAL }));
   const first = apart ? { ...groups, signal: samples[0].sums } : groups;
   return {
     series: [
       ...stackedBackgrounds(histograms),
-      ...signals.map(({ sample, sums }, place) => visibleSignal(sample, sums, groups.background, place)),
+      ...signals.map((signal) => visibleSignal(signal, groups.background)),
       ...(hasEvents(groups.unlabelled) ? [groupSeries('unlabelled', groups.unlabelled, false)] : []),
     ],
     total: hasEvents(groups.background) ? heightsOf(groups.background, false) : null,
@@ -128,18 +155,22 @@ export function compareYields(histograms: SampleHistograms, sumSignals: boolean)
 }
 
 /** The shape of each sample, or of the largest of a class that has more than there are colours. */
-export function compareSamples({ series }: SampleHistograms): Comparison {
+export function compareSamples(histograms: SampleHistograms): Comparison {
+  const { series } = histograms;
   const marks = { signal: 'line', background: 'dashed', unlabelled: 'point' } as const;
   const drawn = GROUPS.flatMap((wanted) =>
-    series
-      .filter(({ group, sums }) => group === wanted && hasEvents(sums))
-      .toSorted((a, b) => sum(b.sums.weight) - sum(a.sums.weight))
-      .slice(0, SERIES.length),
+    colored(
+      series
+        .filter(({ group, sums }) => group === wanted && hasEvents(sums))
+        .toSorted((a, b) => sum(b.sums.weight) - sum(a.sums.weight))
+        .slice(0, SERIES.length),
+      histograms,
+    ),
   );
   return {
-    series: drawn.map(({ sample, group, sums }, place) => ({
+    series: drawn.map(({ sample, group, sums, color }) => ({
       label: seriesTitle({ sample, group }, series),
-      color: seriesColor(place),
+      color,
       mark: marks[group],
       ...heightsOf(sums, true),
     })),

@@ -4,6 +4,9 @@ import type { CsvTable } from '../marks/csv.ts';
 import type { LegendEntry, Plot, Point } from '../marks/plot.ts';
 import { GROUP_LOOKS, GROUPS } from './groups.ts';
 
+/** A dot stays this many pixels inside the frame, whose line would hide it. */
+const EDGE = 3;
+
 export interface Dot extends Point {
   group: Group;
   weight: number;
@@ -21,20 +24,30 @@ export function dotsOf(scatter: Scatter, xColumn: number, yColumn: number): Dot[
   return dots.sort((a, b) => a.turn - b.turn);
 }
 
+/** In pixels. As in a histogram, what lies beyond an axis is kept at its edge. */
+function placeOf({ x, y }: Point, plot: Plot): Point {
+  const within = (place: number, length: number): number => Math.max(EDGE, Math.min(place, length - EDGE));
+  return { x: within(plot.x(x), plot.width), y: within(plot.y(y), plot.height) };
+}
+
 export function paintDots(context: CanvasRenderingContext2D, plot: Plot, dots: Dot[]): void {
   const radius = Math.min(Math.max(Math.sqrt((plot.width * plot.height) / dots.length) / 4, 0.9), 2.5);
   context.globalAlpha = dots.length > 300 ? 0.55 : 0.85;
-  for (const { x, y, group } of dots) {
-    context.fillStyle = GROUP_LOOKS[group].color;
+  for (const dot of dots) {
+    const { x, y } = placeOf(dot, plot);
+    context.fillStyle = GROUP_LOOKS[dot.group].color;
     context.beginPath();
-    context.arc(plot.x(x), plot.y(y), radius, 0, 2 * Math.PI);
+    context.arc(x, y, radius, 0, 2 * Math.PI);
     context.fill();
   }
 }
 
 export function nearestDot(dots: Dot[], at: Point, plot: Plot): Dot | undefined {
-  const [x, y] = [plot.x(at.x), plot.y(at.y)];
-  return least(dots, (dot) => Math.hypot(plot.x(dot.x) - x, plot.y(dot.y) - y));
+  const pointer = placeOf(at, plot);
+  return least(dots, (dot) => {
+    const { x, y } = placeOf(dot, plot);
+    return Math.hypot(x - pointer.x, y - pointer.y);
+  });
 }
 
 export function scatterLegend(scatter: Scatter): LegendEntry[] {

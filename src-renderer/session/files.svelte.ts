@@ -1,5 +1,6 @@
 import type { Sample } from '../../src-main/contract/analysis.ts';
 import type { Desktop } from '../../src-main/contract/bridge.ts';
+import { askUser } from '../controls/question.svelte.ts';
 import { fileName } from '../theme/format.ts';
 import { call, upload } from './client.ts';
 import { navigation } from './navigation.svelte.ts';
@@ -31,8 +32,16 @@ function ask(saveAs: string | null): Promise<string[]> {
 /** Empty if the user cancels. */
 export const chooseFiles = (): Promise<string[]> => desktop?.chooseFiles() ?? ask(null);
 
-export async function chooseSavePath(suggestedName: string): Promise<string | null> {
-  return desktop ? desktop.chooseSavePath(suggestedName) : ((await ask(suggestedName)).at(0) ?? null);
+/** A name that is typed without an ending gets the suggested one. With `only`, so does one that has another. */
+export async function chooseSavePath(suggestedName: string, { only = false } = {}): Promise<string | null> {
+  const chosen = desktop ? await desktop.chooseSavePath(suggestedName) : (await ask(suggestedName)).at(0);
+  if (!chosen) return null;
+  const [ending = ''] = /\.\w+$/.exec(suggestedName) ?? [];
+  if (chosen.toLowerCase().endsWith(ending.toLowerCase()) || (!only && /\.[a-z]+$/i.test(chosen)))
+    return chosen;
+  const path = chosen + ending;
+  if (!(await fileExists(path))) return path;
+  return (await askUser('Replace the file?', `${path} already exists.`, ['Replace'])) && path;
 }
 
 export async function fileExists(path: string): Promise<boolean> {

@@ -3,6 +3,9 @@ import { rgb } from 'd3';
 /** Petroff's six colours, which stay apart under colour blindness (arXiv:2107.02270). */
 export const SERIES = ['#5790fc', '#f89c20', '#e42536', '#964a8b', '#9c9ca1', '#7a21dd'];
 
+/** From the same paper's ten, for when six are too few. */
+export const MORE_SERIES = ['#a96b59', '#92dadd', '#e76300', '#717581', '#b9ac70'];
+
 export const SIGNAL = SERIES[0];
 export const BACKGROUND = SERIES[2];
 

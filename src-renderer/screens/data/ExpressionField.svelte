@@ -126,6 +126,7 @@
       aria-expanded={completion !== null}
       aria-controls={id}
       aria-activedescendant={completion ? `${id}-${active}` : undefined}
+      data-committed={text === saved || committing.busy}
       spellcheck="false"
       {placeholder}
       bind:this={field}

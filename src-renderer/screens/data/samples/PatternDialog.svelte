@@ -4,6 +4,7 @@
   import Dialog from '../../../controls/Dialog.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import { openFiles } from '../../../session/files.svelte.ts';
+  import { expandHome } from '../../../session/paths.ts';
 
   const { onclose }: { onclose(): void } = $props();
   const id = $props.id();
@@ -12,7 +13,7 @@
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
-    void opening.run(() => openFiles([pattern.trim()]).then(onclose));
+    void opening.run(async () => openFiles([await expandHome(pattern.trim())]).then(onclose));
   }
 </script>
 

@@ -111,8 +111,11 @@
       <Points points={medians(false)} color={TICKED} hollow />
       <Points points={medians(true)} color={TICKED} />
       <Brush
-        onbrush={([low, high]) =>
-          selection.highlight(names.filter((_, at) => at + 1 >= low && at + 1 <= high))}
+        onbrush={([low, high], event) =>
+          selection.highlight(
+            names.filter((_, at) => at + 1 >= low && at + 1 <= high),
+            event,
+          )}
       />
     {/snippet}
   </Frame>

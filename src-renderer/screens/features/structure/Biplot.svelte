@@ -169,7 +169,8 @@
   </Frame>
   <p class="hint">
     An arrow reaches the circle if these two components hold all of its feature. For such arrows, the cosine
-    of the angle between two is their correlation. Drag to lasso.
+    of the angle between two is their correlation. Events beyond the axes are drawn at the edge. Drag to
+    lasso.
   </p>
 </Figure>
 

@@ -14,7 +14,6 @@
   const FEWEST_CORNERS = 4;
   const plot = getPlot();
   let corners = $state.raw<[number, number][]>([]);
-  let drawn = false;
 
   function extend(event: PointerEvent): void {
     const { x, y } = plot.locate(event);
@@ -30,8 +29,7 @@
   function finish(event: PointerEvent): void {
     const loop = corners;
     corners = [];
-    drawn = loop.length >= FEWEST_CORNERS;
-    if (drawn) onlasso(({ x, y }) => polygonContains(loop, [x, y]), event);
+    if (loop.length >= FEWEST_CORNERS) onlasso(({ x, y }) => polygonContains(loop, [x, y]), event);
   }
 
   function box(from: Point, to: Point, event: KeyboardEvent): unknown {
@@ -57,6 +55,5 @@
     onpointermove={(event) => corners.length > 0 && extend(event)}
     onpointerup={finish}
     onpointercancel={() => (corners = [])}
-    onclick={(event) => drawn && event.stopPropagation()}
   />
 </g>
