@@ -22,24 +22,32 @@
   }
 </script>
 
-{#each earlier.value?.unsaved ?? [] as work (work.id)}
+{#each earlier.latest?.unsaved ?? [] as work (work.id)}
   <div class="unsaved row">
     <span class="truncate grow" title={work.title}>Unsaved: {work.title}</span>
     <span class="hint">{when.format(work.time)}</span>
-    <Button small kind="quiet" onclick={() => opening.run(() => discard(work))}>Discard…</Button>
+    <Button small kind="quiet" disabled={opening.busy} onclick={() => opening.run(() => discard(work))}>
+      Discard…
+    </Button>
     <Button
       small
+      disabled={opening.busy}
       onclick={() => opening.run(() => replaceSession(() => call('recoverUnsaved', { id: work.id })))}
     >
       Recover
     </Button>
   </div>
 {/each}
-{#if earlier.value?.recent.length}
+{#if earlier.latest?.recent.length}
   <section aria-label="Recent sessions">
     <h2 class="hint">Recent sessions</h2>
-    {#each earlier.value.recent as path (path)}
-      <button class="row" title={path} onclick={() => opening.run(() => openPaths([path]))}>
+    {#each earlier.latest.recent as path (path)}
+      <button
+        class="row"
+        title={path}
+        disabled={opening.busy}
+        onclick={() => opening.run(() => openPaths([path]))}
+      >
         <span class="name truncate">{fileName(path)}</span>
         <span class="hint truncate grow">{path.slice(0, -fileName(path).length)}</span>
       </button>

@@ -16,10 +16,10 @@
   let dismissed = $state('');
 
   const pathsOf = (wanted: 'changed' | 'missing'): string[] =>
-    (sources.value ?? []).filter(({ change }) => change === wanted).map(({ path }) => path);
+    (sources.latest ?? []).filter(({ change }) => change === wanted).map(({ path }) => path);
   const changed = $derived(pathsOf('changed'));
   const missing = $derived(pathsOf('missing'));
-  const situation = $derived(JSON.stringify([session.epoch, sources.value]));
+  const situation = $derived(JSON.stringify([session.epoch, sources.latest]));
 
   const named = ([first, ...others]: string[]): string =>
     others.length > 0 ? `${fileName(first)} and ${others.length} more` : fileName(first);

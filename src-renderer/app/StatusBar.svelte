@@ -1,11 +1,12 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { chosenFeatures } from '../../src-main/contract/analysis.ts';
   import { counted } from '../../src-main/contract/wording.ts';
   import Button from '../controls/Button.svelte';
   import { DISCONNECTED } from '../session/client.ts';
-  import { review } from '../session/cut.svelte.ts';
+  import { cut, review } from '../session/cut.svelte.ts';
   import { dataFindings, overview } from '../session/data.ts';
   import JobProgress from '../session/JobProgress.svelte';
   import { session } from '../session/session.svelte.ts';
@@ -16,13 +17,20 @@
 
   const jobs = $derived(session.jobs.filter(({ queued }) => !queued));
   const waiting = $derived(session.jobs.length - jobs.length);
-  const open = $derived(
-    [dataFindings, review].flatMap(({ value }) => value ?? []).filter(({ handled }) => !handled).length,
-  );
+  const checks = [dataFindings, review];
+  const open = $derived(checks.flatMap(({ value }) => value ?? []).filter(({ handled }) => !handled).length);
+  const failed = $derived(checks.some(({ error }) => error !== null));
+  const checking = $derived([...checks, cut.choice].some(({ loading }) => loading));
+  const verdict = $derived.by(() => {
+    const found = counted(open, 'open finding');
+    if (failed) return open > 0 ? `${found}, and checks that did not run` : 'Checks did not run';
+    if (checking) return 'Checking…';
+    return open > 0 ? found : 'No open findings';
+  });
 
   const summary = $derived.by(() => {
-    if (!overview.value) return '';
-    const { train, test, unlabelled } = overview.value;
+    if (!overview.latest) return '';
+    const { train, test, unlabelled } = overview.latest;
     const labelled = (['signal', 'background'] as const).map(
       (group) => `${formatCount(train[group].rows + test[group].rows)} ${group}`,
     );
@@ -43,16 +51,16 @@
       <span class="lost" role="alert">{DISCONNECTED}</span>
     {/if}
   </div>
-  <span class="muted number">{summary}</span>
+  <span class="muted number" aria-busy={overview.loading}>{summary}</span>
   {#if session.hasSamples}
-    <span class={{ open: open > 0 }}>
+    <span class={{ open: open > 0 || failed }} role={failed ? 'alert' : undefined}>
       <Button
         kind="quiet"
         small
-        icon={open > 0 ? TriangleAlert : CircleCheck}
+        icon={open > 0 || failed ? TriangleAlert : checking ? CircleDashed : CircleCheck}
         onclick={() => (showsFindings = true)}
       >
-        {open > 0 ? counted(open, 'open finding') : 'No open findings'}
+        {verdict}
       </Button>
     </span>
   {/if}

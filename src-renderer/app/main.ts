@@ -12,6 +12,11 @@ addEventListener('unhandledrejection', (event) => {
   if (cause !== 'fault') event.preventDefault();
 });
 
+addEventListener('error', ({ error }) => {
+  // The browser's harmless complaints about resizing come without an error.
+  if (error) notices.warn(toFailure(error).message);
+});
+
 session.connect();
 // Plots measure their labels, so the font comes first.
 await document.fonts.load('13px Inter');

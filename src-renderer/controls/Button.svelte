@@ -33,7 +33,8 @@
   let working = $state(false);
 
   async function click(event: Parameters<NonNullable<Props['onclick']>>[0]): Promise<void> {
-    if (disabled) return event.preventDefault();
+    // A double click is one order, and its second click must not repeat what the first is still doing.
+    if (disabled || (working && !passive && event.detail > 1)) return event.preventDefault();
     working = true;
     try {
       await onclick?.(event);

@@ -1,17 +1,14 @@
 <script lang="ts">
-  import Button from '../controls/Button.svelte';
   import FindingCard from '../controls/FindingCard.svelte';
-  import InlineError from '../controls/InlineError.svelte';
   import type { Query } from './query.svelte.ts';
   import { applyFix } from './fixes.ts';
+  import QueryError from './QueryError.svelte';
 
   const { query, none }: { query: Query<'review'> | Query<'dataFindings'>; none: string } = $props();
-  const findings = $derived(query.value?.toSorted((a, b) => Number(a.handled) - Number(b.handled)));
+  const findings = $derived(query.latest?.toSorted((a, b) => Number(a.handled) - Number(b.handled)));
 </script>
 
-<InlineError message={query.error}>
-  <Button small onclick={() => query.retry()}>Try again</Button>
-</InlineError>
+<QueryError {query} />
 {#if findings}
   <!-- A fix was made for the analysis as it was, so it waits for the findings to catch up. -->
   <div class="stack" inert={query.loading}>

@@ -11,12 +11,14 @@
     stale: boolean;
     /** For a stale model that may still be saved as it is. */
     usable?: boolean;
+    /** It shrinks to the room that it has, and its contents scroll. */
+    fits?: boolean;
     gap?: number;
     children: Snippet;
   }
 
   /** Holds a result. A stale one is dimmed and its buttons are disabled, and a fault in drawing it goes no further. */
-  const { run, stale, usable = false, gap, children }: Props = $props();
+  const { run, stale, usable = false, fits = false, gap, children }: Props = $props();
   const outerStale = withinStale();
   markStale(() => stale && !usable);
 
@@ -40,7 +42,7 @@
 </script>
 
 <div
-  class={['stack', { stale: stale && !usable }]}
+  class={['stack', { fits, stale: stale && !usable }]}
   style:gap={gap && `${gap}px`}
   data-run={run}
   data-stale={stale || outerStale()}
@@ -58,5 +60,10 @@
 <style>
   div {
     flex: 1 0 auto;
+  }
+
+  .fits {
+    flex-shrink: 1;
+    min-height: 0;
   }
 </style>

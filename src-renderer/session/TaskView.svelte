@@ -45,7 +45,7 @@
         onrerun={() => task.start()}
       />
     {/if}
-    <ResultFrame run={run.id} stale={task.stale && !showsPoints} gap={8}>
+    <ResultFrame run={run.id} stale={task.stale && !showsPoints} fits gap={8}>
       {#if showsPoints}
         {@render live?.(task.points)}
       {:else}
@@ -68,12 +68,6 @@
     position: relative;
     flex: 1 1 auto;
     gap: 8px;
-    min-height: 0;
-  }
-
-  .view > :global([data-run]) {
-    position: relative;
-    flex-shrink: 1;
     min-height: 0;
   }
 

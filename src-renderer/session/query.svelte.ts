@@ -1,8 +1,9 @@
 import { untrack } from 'svelte';
 import type { Analysis } from '../../src-main/contract/analysis.ts';
-import { toFailure } from '../../src-main/contract/errors.ts';
+import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
 import { call, type CallInput, type CallName, type CallOutput } from './client.ts';
 import { session } from './session.svelte.ts';
+import { UnseenFailure } from './unseen.ts';
 
 const NOT_ABOUT_EVENTS: string[] = [
   'captions',
@@ -24,11 +25,12 @@ export const eventsKey = (): string => `${session.epoch} ${eventsText}`;
 
 /** A call that follows the state that it reads. One request is under way at a time, and the newest wins. */
 export class Query<Name extends CallName> {
-  /** The last answer, which stays while the next is on its way. */
-  value = $state.raw<CallOutput<Name>>();
-  error = $state<string | null>(null);
+  /** The last answer, which stays while the next is on its way. It is for `Refreshing`, and to keep a layout still. */
+  latest = $state.raw<CallOutput<Name>>();
   loading = $state(false);
 
+  #failure = $state.raw<Failure | null>(null);
+  readonly #unseen = new UnseenFailure();
   readonly #name: Name;
   #wanted: { input: CallInput<Name> } | null = null;
   #asking = false;
@@ -47,6 +49,21 @@ export class Query<Name extends CallName> {
     });
   }
 
+  /** The answer to today's input and analysis. */
+  get value(): CallOutput<Name> | undefined {
+    return this.loading ? undefined : this.latest;
+  }
+
+  /** Whoever reads it must show it. If nobody does, it becomes a notice. */
+  get failure(): Failure | null {
+    this.#unseen.watch();
+    return this.#failure;
+  }
+
+  get error(): string | null {
+    return this.failure?.message ?? null;
+  }
+
   /** Asks again, as after a failure. */
   retry(): void {
     this.#want(this.#wanted?.input ?? null);
@@ -55,8 +72,8 @@ export class Query<Name extends CallName> {
   #want(input: CallInput<Name> | null): void {
     this.#wanted = input && { input };
     this.loading = input !== null;
-    this.error = null;
-    if (input === null) this.value = undefined;
+    this.#failure = null;
+    if (input === null) this.latest = undefined;
     else if (!this.#asking) void this.#ask();
   }
 
@@ -64,11 +81,14 @@ export class Query<Name extends CallName> {
     this.#asking = true;
     while (this.#wanted && this.loading) {
       const asked = this.#wanted;
-      const outcome = await call(this.#name, asked.input).then(
-        (value) => ({ value, error: null }),
-        (error: unknown) => ({ value: undefined, error: toFailure(error).message }),
+      const { answer, failure } = await call(this.#name, asked.input).then(
+        (answer) => ({ answer, failure: null }),
+        (error: unknown) => ({ answer: undefined, failure: toFailure(error) }),
       );
-      if (asked === this.#wanted) Object.assign(this, outcome, { loading: false });
+      if (asked !== this.#wanted) continue;
+      [this.latest, this.#failure, this.loading] = [answer, failure, false];
+      if (failure) void this.#unseen.report(failure);
+      else this.#unseen.withdraw();
     }
     this.#asking = false;
   }

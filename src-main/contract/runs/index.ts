@@ -7,7 +7,7 @@ import { featureRuns } from './features/index.ts';
 import { modelCopy, outsideModel } from './outside-model.ts';
 import { studyRuns } from './studies.ts';
 import { train } from './train.ts';
-import { treeView } from './tree-view.ts';
+import { treeEvents, treeView } from './tree-view.ts';
 import { tune } from './tune.ts';
 
 export const runKinds = {
@@ -17,6 +17,7 @@ export const runKinds = {
   modelCopy,
   outsideModel,
   treeView,
+  treeEvents,
   ...curveRuns,
   ...studyRuns,
   ...ensembleRuns,

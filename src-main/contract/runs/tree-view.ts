@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { chosenFeatures } from '../analysis.ts';
 import type { Tree } from '../model/trees.ts';
 import { runKind } from './kind.ts';
 
@@ -21,4 +22,29 @@ export const treeView = runKind<TreeView | null>()({
   basis: ({ model }) => model,
   uses: ({ model }) => [model],
   request: (_, { index }) => ({ input: { index }, parts: [], columns: [] }),
+});
+
+export interface TreeEvents {
+  /** For each of the two inputs, the range that holds nearly all events. */
+  ranges: { low: number; high: number }[];
+  events: { signal: boolean; values: number[] }[];
+}
+
+/** Some of a model's training events as one of its trees sees them, in two of that tree's `features`. */
+export const treeEvents = runKind<TreeEvents>()({
+  version: 1,
+  title: "Drawing a tree's regions",
+  lane: 'short',
+  options: z.object({
+    model: z.string(),
+    index: z.int().nonnegative(),
+    features: z.array(z.string()).length(2),
+  }),
+  basis: ({ model }) => model,
+  uses: ({ model }) => [model],
+  request: (analysis, { index, features }) => ({
+    input: { index, features },
+    parts: ['train'],
+    columns: chosenFeatures(analysis),
+  }),
 });

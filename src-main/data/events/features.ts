@@ -12,7 +12,7 @@ export async function storedExtents(
   names: readonly string[],
 ): Promise<Map<string, Extent[]>> {
   const { analysis, schema, store, work } = events;
-  const plain = names.filter((name) => {
+  const plain = [...new Set(names)].filter((name) => {
     const column = schema.columns.get(name);
     return analysis.objects === null && column && column.stored !== null && isNumber(column);
   });

@@ -22,5 +22,6 @@ export const runCode: RunCodeList<RunName> = {
   mismodelling: async () => (await import('./studies.ts')).mismodellingRun,
   ...ensembleCode,
   treeView: async () => (await import('./tree-view.ts')).treeViewRun,
+  treeEvents: async () => (await import('./tree-view.ts')).treeEventsRun,
   ...featureRuns,
 };

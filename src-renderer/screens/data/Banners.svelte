@@ -20,7 +20,7 @@
   import { hasClasses, swapClasses } from './edits.ts';
   import { view } from './view.svelte.ts';
 
-  const findings = $derived(dataFindings.value ?? []);
+  const findings = $derived(dataFindings.latest ?? []);
   const unseen = $derived(findings.filter(({ message }) => !closed.findings.includes(message)));
   const lacking = $derived(
     ['signal', 'background'].find((wanted) =>

@@ -2,7 +2,6 @@
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Button from '../../controls/Button.svelte';
   import EmptyState from '../../controls/EmptyState.svelte';
-  import InlineError from '../../controls/InlineError.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import type { Option } from '../../controls/types.ts';
@@ -11,6 +10,7 @@
   import { navigation } from '../../session/navigation.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+  import QueryError from '../../session/QueryError.svelte';
   import Banners from './Banners.svelte';
   import ColumnsTab from './columns/ColumnsTab.svelte';
   import CutFlowTab from './cuts/CutFlowTab.svelte';
@@ -28,11 +28,11 @@
   import { type Tab, view } from './view.svelte.ts';
 
   const SHOW_EVENTS: Tab[] = ['histograms', 'plane', 'pairs', 'rows'];
-  const noEvents = $derived(overview.value?.samples.every(({ selected }) => selected.rows === 0));
+  const noEvents = $derived(overview.latest?.samples.every(({ selected }) => selected.rows === 0));
   const cutFlow = new Query('cutFlow', () =>
     session.analysis.cuts.length > 0 || view.tab === 'cutFlow' ? {} : null,
   );
-  const findings = $derived(dataFindings.value?.filter(({ handled }) => !handled).length ?? 0);
+  const findings = $derived(dataFindings.latest?.filter(({ handled }) => !handled).length ?? 0);
   const options: Option<Tab>[] = $derived([
     { value: 'histograms', label: 'Histograms' },
     { value: 'plane', label: '2D' },
@@ -61,10 +61,8 @@
   {/snippet}
 
   <Banners />
-  <InlineError message={overview.error}>
-    <Button small onclick={() => overview.retry()}>Try again</Button>
-  </InlineError>
-  {#if overview.value}
+  <QueryError query={overview} />
+  {#if overview.latest}
     {#if noEvents && SHOW_EVENTS.includes(view.tab)}
       <EmptyState title="No event passes the cuts" hint="Loosen a cut, or turn one off.">
         <Button onclick={() => (view.tab = 'cutFlow')}>See where they are lost</Button>

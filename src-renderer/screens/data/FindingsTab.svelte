@@ -5,6 +5,7 @@
   import Panel from '../../controls/Panel.svelte';
   import { dataFindings } from '../../session/data.ts';
   import { applyFix } from '../../session/fixes.ts';
+  import QueryError from '../../session/QueryError.svelte';
   import { numericColumns, onlyIn } from './columns.ts';
   import Tile from './histograms/Tile.svelte';
   import { PerColumn } from './per-column.svelte.ts';
@@ -14,7 +15,7 @@
   const PLOT_HEIGHT = 124;
 
   const findings = $derived(
-    (dataFindings.value ?? []).toSorted((a, b) => Number(a.handled) - Number(b.handled)),
+    (dataFindings.latest ?? []).toSorted((a, b) => Number(a.handled) - Number(b.handled)),
   );
 
   /** The column whose histogram shows it. Duplicate rows are about all columns at once. */
@@ -25,6 +26,7 @@
 </script>
 
 <Panel title="Findings" note={dataFindings.loading ? 'Looking…' : undefined} grow>
+  <QueryError query={histograms} />
   <Refreshing query={dataFindings}>
     <!-- A fix was made for the analysis as it was, so it waits for the findings to catch up. -->
     <div class="findings stack grow" inert={dataFindings.loading}>
@@ -35,7 +37,7 @@
           {#if column !== undefined}
             <Tile
               {column}
-              histogram={histograms.get(column)}
+              histogram={histograms.latest(column)}
               fresh={histograms.isFresh(column)}
               height={PLOT_HEIGHT}
             />

@@ -1,10 +1,10 @@
 <script lang="ts" generics="Value">
   import type { Snippet } from 'svelte';
-  import Button from '../../controls/Button.svelte';
-  import InlineError from '../../controls/InlineError.svelte';
+  import ResultFrame from '../../session/ResultFrame.svelte';
+  import QueryError from '../../session/QueryError.svelte';
 
   interface Props {
-    query: { value: Value | undefined; error: string | null; loading: boolean; retry(): void };
+    query: { latest: Value | undefined; error: string | null; loading: boolean; retry(): void };
     children: Snippet<[Value]>;
   }
 
@@ -12,9 +12,9 @@
   const { query, children }: Props = $props();
 </script>
 
-<InlineError message={query.error}>
-  <Button small onclick={() => query.retry()}>Try again</Button>
-</InlineError>
-<div class={['stack grow', { stale: query.loading }]} aria-busy={query.loading}>
-  {#if query.value !== undefined}{@render children(query.value)}{/if}
+<QueryError {query} />
+<div class="stack grow" aria-busy={query.loading}>
+  <ResultFrame stale={query.loading} fits>
+    {#if query.latest !== undefined}{@render children(query.latest)}{/if}
+  </ResultFrame>
 </div>

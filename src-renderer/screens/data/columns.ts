@@ -2,7 +2,7 @@ import type { ColumnOverview } from '../../../src-main/contract/data/views.ts';
 import { overview } from '../../session/data.ts';
 import { session } from '../../session/session.svelte.ts';
 
-export const allColumns = (): ColumnOverview[] => overview.value?.columns ?? [];
+export const allColumns = (): ColumnOverview[] => overview.latest?.columns ?? [];
 
 export const namesOf = (columns: ColumnOverview[]): string[] => columns.map(({ name }) => name);
 

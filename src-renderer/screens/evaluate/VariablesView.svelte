@@ -34,7 +34,7 @@
     ...new Set([
       ...session.analysis.spectators,
       ...features,
-      ...(overview.value?.columns ?? [])
+      ...(overview.latest?.columns ?? [])
         .filter(({ type, list }) => type !== 'text' && !list)
         .map(({ name }) => name),
     ]),

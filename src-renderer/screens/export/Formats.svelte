@@ -47,7 +47,7 @@
 <Panel title="Export for your software" note="With test vectors, a model card and a snippet">
   <InlineError message={offers.error ?? exporting.error} />
   <ul>
-    {#each offers.value ?? [] as offer (offer.name)}
+    {#each offers.latest ?? [] as offer (offer.name)}
       <li>
         <div class="row">
           <div class="name">

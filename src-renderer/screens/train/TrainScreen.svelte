@@ -27,7 +27,7 @@
   const estimates = new Query(
     'trainingEstimates',
     () => {
-      const train = overview.value?.train;
+      const train = overview.latest?.train;
       const features = chosenFeatures(session.analysis).length;
       return train ? { rows: train.signal.rows + train.background.rows, features } : null;
     },
@@ -81,6 +81,6 @@
   {/if}
 </Screen>
 
-{#if asksToTrainAll && estimates.value}
-  <TrainAllDialog estimates={estimates.value} onclose={() => (asksToTrainAll = false)} />
+{#if asksToTrainAll && estimates.latest}
+  <TrainAllDialog estimates={estimates.latest} onclose={() => (asksToTrainAll = false)} />
 {/if}

@@ -7,13 +7,13 @@
   import type { ColumnOverview, ColumnStatistics } from '../../../../src-main/contract/data/views.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
-  import InlineError from '../../../controls/InlineError.svelte';
   import Menu from '../../../controls/Menu.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import Select from '../../../controls/Select.svelte';
   import Table from '../../../controls/Table.svelte';
   import type { Column } from '../../../controls/types.ts';
   import { session } from '../../../session/session.svelte.ts';
+  import QueryError from '../../../session/QueryError.svelte';
   import { formatCount, formatNumber } from '../../../theme/format.ts';
   import { allColumns } from '../columns.ts';
   import { PerColumn } from '../per-column.svelte.ts';
@@ -118,7 +118,7 @@
   {/if}
 {/snippet}
 
-<InlineError message={statistics.error} />
+<QueryError query={statistics} />
 <Panel
   title="Columns"
   note="{counted(allColumns().length, 'column')}, {counted(

@@ -6,7 +6,7 @@
   import { overview } from '../../../session/data.ts';
   import { fileName } from '../../../theme/format.ts';
 
-  const sources = $derived(overview.value?.samples.flatMap((sample) => sample.sources) ?? []);
+  const sources = $derived(overview.latest?.samples.flatMap((sample) => sample.sources) ?? []);
   const branches = $derived(
     sources.flatMap(({ path, unreadable }) =>
       unreadable.map(({ name, reason }) => ({ path, what: name, why: reason })),

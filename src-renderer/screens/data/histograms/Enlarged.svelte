@@ -42,16 +42,16 @@
   // The answer on show may still be the last column's, and keeps that one's title.
   let drawnColumn = $state('');
   $effect.pre(() => {
-    if (query.value) drawnColumn = untrack(() => column);
+    if (query.latest) drawnColumn = untrack(() => column);
   });
 
   const edges = $derived(
-    query.value
-      ? equalEdges(query.value.low, query.value.high, query.value.series[0]?.sums.rows.length ?? 1)
+    query.latest
+      ? equalEdges(query.latest.low, query.latest.high, query.latest.series[0]?.sums.rows.length ?? 1)
       : [],
   );
   const comparison = $derived(
-    query.value && COMPARISONS[view.comparing](query.value, session.analysis.evaluation.sumSignals),
+    query.latest && COMPARISONS[view.comparing](query.latest, session.analysis.evaluation.sumSignals),
   );
   const unit = $derived(
     session.analysis.captions.find((caption) => caption.column === drawnColumn)?.unit ?? '',
@@ -125,7 +125,7 @@
       <NumberField
         label={end === 'low' ? 'Axis start' : 'Axis end'}
         value={range?.[end] ?? null}
-        placeholder={formatNumber(query.value?.[end])}
+        placeholder={formatNumber(query.latest?.[end])}
         oncommit={(value) => setLimit({ [end]: value })}
         onclear={() => (zoom = null)}
       />

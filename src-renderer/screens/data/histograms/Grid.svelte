@@ -3,7 +3,6 @@
   import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import EmptyState from '../../../controls/EmptyState.svelte';
-  import InlineError from '../../../controls/InlineError.svelte';
   import SearchField from '../../../controls/SearchField.svelte';
   import Select from '../../../controls/Select.svelte';
   import type { Option } from '../../../controls/types.ts';
@@ -13,6 +12,7 @@
   import KeyLine from '../../../plots/KeyLine.svelte';
   import { shapesOf } from '../../../plots/series.ts';
   import { session } from '../../../session/session.svelte.ts';
+  import QueryError from '../../../session/QueryError.svelte';
   import { formatCount } from '../../../theme/format.ts';
   import { hasClasses } from '../edits.ts';
   import type { PerColumn } from '../per-column.svelte.ts';
@@ -56,7 +56,7 @@
       ? columns.slice(firstRow * across, Math.ceil((view.scrollTop + size.height) / rowHeight) * across)
       : [],
   );
-  const drawn = $derived(shown.flatMap((column) => histograms.get(column) ?? []));
+  const drawn = $derived(shown.flatMap((column) => histograms.latest(column) ?? []));
   const legend = $derived([
     ...new Map(drawn.flatMap(shapesOf).map((series) => [series.label, series])).values(),
   ]);
@@ -112,7 +112,7 @@
     />
     <Select small label="Order" options={ORDERS} value={view.order} onchange={(order) => change({ order })} />
   {/snippet}
-  <InlineError message={histograms.error} />
+  <QueryError query={histograms} />
   {#if columns.length === 0}
     <EmptyState
       title="No {featuresOnly() ? 'feature' : 'column'} to plot"
@@ -148,7 +148,7 @@
         {#each shown as column (column)}
           <Tile
             {column}
-            histogram={histograms.get(column)}
+            histogram={histograms.latest(column)}
             fresh={histograms.isFresh(column)}
             feature={featuresOnly() ? undefined : features.has(column)}
             height={rowHeight}

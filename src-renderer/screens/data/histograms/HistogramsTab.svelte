@@ -1,6 +1,6 @@
 <script lang="ts">
-  import InlineError from '../../../controls/InlineError.svelte';
   import { matches } from '../../../controls/SearchField.svelte';
+  import QueryError from '../../../session/QueryError.svelte';
   import { featureColumns, numericColumns } from '../columns.ts';
   import { bySeparation, PerColumn } from '../per-column.svelte.ts';
   import { view } from '../view.svelte.ts';
@@ -33,7 +33,7 @@
   });
 </script>
 
-<InlineError message={separations.error} />
+<QueryError query={separations} />
 {#if enlarged === null}
   <Grid {columns} {histograms} {unsorted} onview={(shown) => (inView = shown)} />
 {:else}

@@ -22,7 +22,7 @@
   const { columns } = $derived(chosen);
   const scatter = new Query('scatter', () => (columns.length >= 2 ? { columns, limit: POINTS } : null));
   const histograms = new PerColumn('histograms', () => columns);
-  const drawn = $derived(scatter.value ? untrack(() => columns) : []);
+  const drawn = $derived(scatter.latest ? untrack(() => columns) : []);
 </script>
 
 {#if chosen.tooFew}
@@ -31,7 +31,7 @@
   <Figure
     title="Pairs"
     note="Up to {POINTS} training events of each class. Click a plot to enlarge it."
-    table={() => (scatter.value ? scatterTable(scatter.value, drawn) : [])}
+    table={() => (scatter.latest ? scatterTable(scatter.latest, drawn) : [])}
     grow
   >
     {#snippet controls()}
@@ -59,7 +59,7 @@
       {#snippet children(points)}
         <PairMatrix
           scatter={points}
-          histograms={drawn.map((column) => histograms.get(column))}
+          histograms={drawn.map((column) => histograms.latest(column))}
           labels={drawn.map((column) => axisTitle(session.analysis, column))}
           onpick={(x, y) => (x === y ? view.enlarge(drawn[x]) : view.showPlane(drawn[x], drawn[y]))}
         />

@@ -24,8 +24,8 @@
   const found = $derived(namesOf(allColumns()).filter((name) => matches(name, search)));
   const columns = $derived(found.slice(firstColumn, firstColumn + COLUMNS));
   const page = new Query('rowPage', () => ({ columns, offset, limit: ROWS }));
-  const headings = $derived(page.value ? untrack(() => columns) : []);
-  const total = $derived(page.value?.total ?? 0);
+  const headings = $derived(page.latest ? untrack(() => columns) : []);
+  const total = $derived(page.latest?.total ?? 0);
   const objects = $derived(session.analysis.objects !== null);
 
   // A new cut may leave fewer rows than this page needs.

@@ -19,7 +19,7 @@
 
   const { sample, onclose }: { sample: Sample; onclose(): void } = $props();
   const action = new Action();
-  const seen = $derived(overview.value?.samples.find(({ name }) => name === sample.name));
+  const seen = $derived(overview.latest?.samples.find(({ name }) => name === sample.name));
   const others = $derived(session.analysis.samples.filter(({ name }) => name !== sample.name));
 
   const change = (part: Partial<Sample>): Promise<void> => changeSample(sample, part);

@@ -28,7 +28,7 @@
     labelled: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)`,
   };
 
-  const seen = $derived(overview.value?.samples.find(({ name }) => name === sample.name));
+  const seen = $derived(overview.latest?.samples.find(({ name }) => name === sample.name));
   const facts = $derived(
     seen
       ? [
@@ -65,7 +65,7 @@
     />
     <Button small kind="quiet" icon={Settings} label="Settings of {sample.name}" onclick={onedit} />
   </div>
-  <p class="hint">{facts.join(' · ')}</p>
+  <p class="hint" aria-busy={overview.loading}>{facts.join(' · ')}</p>
   {#if uneven}
     <p
       class={['hint', { few: effective < FEW_EFFECTIVE }]}

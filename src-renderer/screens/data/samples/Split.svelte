@@ -28,7 +28,7 @@
   function switchTo(kind: Split['kind']): Promise<void> {
     if (kind === 'fraction') return change({ kind, test: 0.3 });
     if (kind === 'expression') return change({ kind, test: 'Entry$ % 3 == 0' });
-    const [signal, background] = CLASSES.map((name) => overview.value?.train[name].rows || 1);
+    const [signal, background] = CLASSES.map((name) => overview.latest?.train[name].rows || 1);
     return change({ kind, signal, background });
   }
 </script>
@@ -68,9 +68,9 @@
         <ExpressionField label="Test if" value={split.test} oncommit={(test) => change({ ...split, test })} />
       </Labelled>
     {/if}
-    {#if overview.value}
-      {const { train, test } = $derived(overview.value)}
-      <table class="facts" aria-label="Events in each set">
+    {#if overview.latest}
+      {const { train, test } = $derived(overview.latest)}
+      <table class="facts" aria-busy={overview.loading} aria-label="Events in each set">
         <thead><tr><th></th><th>Train</th><th>Test</th></tr></thead>
         <tbody>
           {#each CLASSES as name (name)}

@@ -21,7 +21,7 @@
 </script>
 
 <TaskView {task} title="Draw the model's trees" action="Draw">
-  {#snippet children(result)}
+  {#snippet children(result, { options })}
     {#if result}
       {const { count, features, tree } = $derived(result)}
       {const nodes = $derived(nodesOf(tree))}
@@ -60,7 +60,9 @@
       </TreeDiagram>
       <!-- The regions are drawn over events, which a report does not hold. -->
       {#if features.length > 1 && !IN_REPORT}
-        <Grid columns="minmax(0, 900px)" rows="minmax(400px, 1fr)"><TreeRegions {nodes} {features} /></Grid>
+        <Grid columns="minmax(0, 900px)" rows="minmax(400px, 1fr)">
+          <TreeRegions index={options.index} {nodes} {features} />
+        </Grid>
       {/if}
     {:else}
       {@render treeless()}

@@ -10,9 +10,9 @@
   import Badge from '../../../controls/Badge.svelte';
   import { scaleOf } from '../../../marks/axes.ts';
   import { pixel } from '../../../marks/plot.ts';
-  import { Query } from '../../../session/query.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { formatNumber } from '../../../theme/format.ts';
+  import { PerColumn } from '../../data/per-column.svelte.ts';
   import { PROBES, TICKED } from '../colors.ts';
   import FeatureTable from '../FeatureTable.svelte';
   import { placesIn } from '../places.ts';
@@ -26,9 +26,9 @@
 
   // Only the rows in view ask for their histograms.
   const inView = new SvelteSet<string>();
-  const histograms = new Query('histograms', () => ({
-    columns: session.analysis.features.filter((name) => inView.has(name)),
-  }));
+  const histograms = new PerColumn('histograms', () =>
+    session.analysis.features.filter((name) => inView.has(name)),
+  );
 
   function watch(name: string): () => void {
     untrack(() => inView.add(name));
@@ -38,7 +38,7 @@
 
 {#snippet shape({ name }: RankedFeature)}
   <span class="row" {@attach () => watch(name)}>
-    <Sparkline histogram={histograms.value?.find((histogram) => histogram?.column === name)} />
+    <Sparkline histogram={histograms.get(name)} />
   </span>
 {/snippet}
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Ranking } from '../../../../src-main/contract/runs/features/ranking.ts';
-  import InlineError from '../../../controls/InlineError.svelte';
   import ClassHistogram from '../../../plots/ClassHistogram.svelte';
   import { Query } from '../../../session/query.svelte.ts';
+  import QueryError from '../../../session/QueryError.svelte';
   import Tick from '../Tick.svelte';
   import DropOne from './DropOne.svelte';
   import ScoreDistribution from './ScoreDistribution.svelte';
@@ -19,6 +19,6 @@
   {#if ranking && ranked}<span class="muted number">rank {ranking.features.indexOf(ranked) + 1}</span>{/if}
 </div>
 {#if ranking}<DropOne {name} />{/if}
-<InlineError message={histograms.error} />
+<QueryError query={histograms} />
 {#if histogram}<ClassHistogram {histogram} label={histogram.column} height={180} />{/if}
 {#if ranking && ranked}<ScoreDistribution feature={ranked} measure={ranking.measure} />{/if}
