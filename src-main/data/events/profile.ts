@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { extent } from 'd3-array';
 import type { ByClass } from '../../contract/histogram.ts';
 import { findExtremes } from '../../kernels/events.ts';
 import { mixHash } from '../../numerics/random.ts';
@@ -7,7 +8,8 @@ import { arrayName, featureArray } from './arrays.ts';
 import type { Events } from './events.ts';
 import { mapColumns } from './features.ts';
 import type { Span } from './identity.ts';
-import { selectionKey, selectionOf } from './selection.ts';
+import { type Selection, selectionKey, selectionOf } from './selection.ts';
+import { isWindowed } from './window.ts';
 
 /** The lowest or highest value of a column, how often it occurs, and the nearest other value. */
 export interface Extreme {
@@ -16,8 +18,11 @@ export interface Extreme {
   next: number;
 }
 
-/** `exact`: the value tells the class. `touching`: one cut parts the classes, but with no gap between them. */
-export type Giveaway = 'exact' | 'touching' | null;
+/**
+ * `exact`: the value tells the class. `window`: one class fills a hole in the other.
+ * `touching`: one cut parts the classes, but with no gap between them.
+ */
+export type Giveaway = 'exact' | 'window' | 'touching' | null;
 
 /** `counter`: whole numbers that count the rows, in any order. `serial`: rising ones, or large ones that hardly ever repeat. */
 export type Numbering = 'counter' | 'serial' | null;
@@ -48,6 +53,10 @@ const MOST_LEVELS = 250;
 /** The share of a class on the wrong side that still counts as giving it away. */
 const TOLERANCE = 0.005;
 const LEADING_ROWS = 4096;
+/** An index may start again this seldom, on average. The rank of a jet in its event does so more often. */
+const MIN_RUN = 40;
+/** Where chance would give this many repeats, a measurement is never without one. */
+const MIN_EXPECTED_REPEATS = 20;
 const CONTINUOUS_LEVELS = 16;
 const ROWS_FOR_LEVELS = 20_000;
 
@@ -87,9 +96,26 @@ export function numberingOf(values: Float32Array, spans: Span[]): Numbering {
     const gapless = leading[leading.length - 1] - leading[0] < distinct;
     return gapless || distinct === leading.length || leading[0] >= 2 ** 24 ? 'counter' : 'serial';
   }
+  const restarts = leading.filter((value, row) => value <= leading[row - 1]).length;
+  if (restarts <= leading.length / MIN_RUN) return 'counter';
   if (distinct === leading.length && Math.max(...leading) - Math.min(...leading) < 2 * values.length)
     return 'counter';
   return new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length ? 'serial' : null;
+}
+
+/** Whole numbers that never repeat in a class, though crowded: the index of joined tables, however cut and shuffled. */
+function numbersEachClass(values: Float32Array, rows: ByClass<Rows>): boolean {
+  let expectedRepeats = 0;
+  for (const classRows of [rows.signal, rows.background]) {
+    const seen = new Set<number>();
+    for (const row of classRows) {
+      if (!Number.isInteger(values[row]) || seen.has(values[row])) return false;
+      seen.add(values[row]);
+    }
+    const [low = 0, high = 0] = extent(seen);
+    expectedRepeats += (seen.size * (seen.size - 1)) / (2 * (high - low + 1));
+  }
+  return expectedRepeats >= MIN_EXPECTED_REPEATS;
 }
 
 /** Each distinct value's share of each class, missing included, unless there are too many values. */
@@ -134,6 +160,8 @@ function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, '
   const pure = levels !== null && fewest >= 5 * levels.shares.length && overlap <= 2 * TOLERANCE;
   if (pure || Math.abs(signal.share - background.share) >= 1 - 2 * TOLERANCE)
     return { giveaway: 'exact', pattern };
+  if (isWindowed(values, rows.signal, rows.background) || isWindowed(values, rows.background, rows.signal))
+    return { giveaway: 'window', pattern };
 
   const gap = Math.max(signal.min - background.max, background.min - signal.max);
   if (Math.min(signal.share, background.share) * fewest < FEWEST_ROWS || gap <= 0)
@@ -152,6 +180,12 @@ function constantOf(values: Float32Array, rows: Rows): number | null {
   return first;
 }
 
+/** The training rows by which a column is judged. */
+export async function sampledRows(selection: Selection): Promise<ByClass<Rows>> {
+  const { signal, background } = await selection.shownByGroup();
+  return { signal: thinRows(signal, ROWS_PER_CLASS), background: thinRows(background, ROWS_PER_CLASS) };
+}
+
 /** Reads each column once for a selection, however often the guesses and findings ask. */
 export async function profilesOf(events: Events, names: readonly string[]): Promise<Map<string, Profile>> {
   // On thousands of columns each caller's own pass takes tens of milliseconds, and in a row they would stall the window.
@@ -162,11 +196,7 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
   if (unknown.length > 0) {
     const selection = await selectionOf(events);
     const shown = await selection.rows('shown');
-    const { signal, background } = await selection.shownByGroup();
-    const rows = {
-      signal: thinRows(signal, ROWS_PER_CLASS),
-      background: thinRows(background, ROWS_PER_CLASS),
-    };
+    const rows = await sampledRows(selection);
 
     await mapColumns(events, unknown, async (values, index) => {
       // Another request may have got here first.
@@ -176,7 +206,7 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
         ...(await extremesOf(values)),
         ...classChecks(values, rows),
         constant: constantOf(values, shown),
-        numbering: numberingOf(values, selection.spans),
+        numbering: numbersEachClass(values, rows) ? 'counter' : numberingOf(values, selection.spans),
       });
     });
   }

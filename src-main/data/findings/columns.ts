@@ -5,9 +5,10 @@ import type { Finding } from '../../contract/findings.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Events } from '../events/events.ts';
 import { profilesOf } from '../events/profile.ts';
-import { suspicionOf } from '../guesses/names.ts';
+import { suspicionOf, weightHint } from '../guesses/names.ts';
 import { GIVES_AWAY, screenColumns } from '../guesses/screening.ts';
 
+/** Of keeping such a column among the features. */
 const CONSEQUENCES: Record<LeftOut['kind'], string> = {
   leak: 'A model that uses such a column scores well here and fails on new data.',
   constant: 'Nothing can be learnt from it.',
@@ -39,7 +40,9 @@ function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Fin
     return {
       kind,
       columns,
-      message: `${claim}${handled ? ', so it is left out of the features' : ', and is among the features'}. ${CONSEQUENCES[kind]}`,
+      message: handled
+        ? `${claim}, so it is left out of the features.`
+        : `${claim}, and is among the features. ${CONSEQUENCES[kind]}`,
       handled,
       fixes: [
         handled
@@ -50,10 +53,21 @@ function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Fin
   });
 }
 
+function weightInName(analysis: Analysis, column: string): Finding {
+  const edit = leaveOut(analysis, [{ column, kind: 'leak', reason: 'is named like a weight' }]);
+  return {
+    kind: 'weights',
+    columns: [column],
+    message: `${column} is named like a weight, but its values are not a weight's, so it is a feature.`,
+    handled: true,
+    fixes: [{ label: 'Leave it out', edit }],
+  };
+}
+
 /** Columns that were left out unasked, and features that should be. */
 export async function columnFindings(events: Events): Promise<Finding[]> {
   const { analysis } = events;
-  const features = new Set(analysis.features);
+  const roleOf = columnRoles(analysis);
   const suspect = await screenColumns(events, analysis.features);
   const known = new Set(suspect.map(({ column }) => column));
   const unjudged = analysis.features.filter((name) => !known.has(name));
@@ -68,9 +82,13 @@ export async function columnFindings(events: Events): Promise<Finding[]> {
     ),
     ...describe(
       analysis,
-      analysis.leftOut.filter(({ column }) => !features.has(column)),
+      // That the weight or the ID is no feature goes without saying.
+      analysis.leftOut.filter(({ column }) => roleOf(column) === 'ignored'),
       true,
     ),
+    ...unjudged
+      .filter((name) => events.column(name).stored && weightHint(name))
+      .map((name) => weightInName(analysis, name)),
   ];
 }
 

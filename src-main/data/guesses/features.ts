@@ -6,7 +6,7 @@ import { extremesBehind } from '../events/extremes.ts';
 import { isNumber } from '../events/schema.ts';
 import { columnsBehind, enabledCuts, storedBehind } from '../recipe.ts';
 import type { Draft } from './draft.ts';
-import { GIVES_AWAY, screenColumns } from './screening.ts';
+import { GIVES_AWAY, IS_WINDOWED, screenColumns } from './screening.ts';
 import { findSentinels, withSentinel } from './sentinels.ts';
 
 /** At one end of a column. */
@@ -56,7 +56,8 @@ export async function guessFeatures(draft: Draft, offered: readonly string[]): P
     all.filter((name) => !kept.has(name)),
   );
   // With nothing else to learn from, it is the user's own toy, and the finding is warning enough.
-  if (out.length === all.length) out = out.filter(({ reason }) => reason !== GIVES_AWAY);
+  if (out.length === all.length)
+    out = out.filter(({ reason }) => reason !== GIVES_AWAY && reason !== IS_WINDOWED);
   const dropped = new Set(out.map(({ column }) => column));
   const stays = (name: string): boolean => !dropped.has(name);
   draft.edit({

@@ -78,14 +78,26 @@ function isLabelName(name: string, short: string): boolean {
   );
 }
 
-/** `weighted_width` is a measurement, and `isSF` says that two leptons have the same flavour. */
+/** `weighted_width` is a measurement. */
+const WEIGHT_WORD = /weight(?!ed|ing)|wgt/;
+/** What only a whole event is weighted for. */
+const EVENT_WEIGHT =
+  /^(pu|pileup|ps|s|re)?(weight|wgt)s?(?:\d|up|down|$)|event|evt|total|final|sample|^mc|gen|lhe|pdf|lumi|norm|pileup|prefir|trig|kaggle|reweight|sweight$/;
+
+/** Names that can mean nothing else. */
 function isWeightName(name: string, short: string): boolean {
   return (
     WEIGHTS.includes(short) ||
-    /weight(?!ed|ing)|wgt|scalefactor|crosssection|^(wt|n?(sig|bkg)sw)$/.test(short) ||
+    /scalefactor|crosssection|^(wt|n?(sig|bkg)sw)$/.test(short) ||
     hasWord(name, list('xsec xsection')) ||
-    (hasWord(name, ['sf']) && !hasWord(name, ['is']))
+    (WEIGHT_WORD.test(short) && EVENT_WEIGHT.test(short))
   );
+}
+
+/** Names that only the values can settle: a tagger's output is called a weight too, and SF is also "same flavour". */
+export function weightHint(name: string): 'weight' | 'factor' | null {
+  if (WEIGHT_WORD.test(compact(name))) return 'weight';
+  return hasWord(name, ['sf']) && !hasWord(name, ['is']) ? 'factor' : null;
 }
 
 /** Belle II's bookkeeping is written __production__, __candidate__ and so on. */
@@ -93,6 +105,8 @@ function isIdName(name: string, short: string): boolean {
   return (
     EVENT_IDS.includes(short) ||
     OTHER_IDS.includes(short) ||
+    // What pandas calls an index that was saved, read back or reset.
+    /^(__index_level_\d+__|Unnamed: \d+(\.\d+)*|level_0)$/.test(name) ||
     /^__(experiment|production|n?candidates?|eventType)__$/.test(name)
   );
 }

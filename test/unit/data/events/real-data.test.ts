@@ -64,7 +64,7 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     expect(features).toHaveLength(57);
     expect(findings.map(({ kind }) => kind)).toEqual(['duplicates']);
     expect(findings[0].message).toMatch(/^391 duplicate rows.*test sample shares/);
-    await edit(findings[0].fixes[0].edit);
+    await edit(findings[0].fixes.at(-1).edit);
     expect((await frame('all')).rowCount).toBe(4601 - 391);
   });
 
@@ -84,7 +84,7 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
       9,
       ['labelled'],
     ]);
-    expect(findings.flatMap(({ columns }) => columns)).toEqual(['c1']);
+    expect(findings.flatMap(({ columns }) => columns)).toEqual([]);
   });
 
   test("the 16 variables: the index is left out, and the row's parity can be the label", async () => {
@@ -99,7 +99,7 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     expect([weight, eventId]).toEqual(['Weight', ['EventId']]);
     expect(features.filter((name) => /^(DER|PRI)_/.test(name))).toEqual(features);
     expect(features).toHaveLength(30);
-    expect(columnsOf('leak')).toEqual(['EventId', 'KaggleWeight', 'Label', 'Weight']);
+    expect(columnsOf('leak')).toEqual(['KaggleWeight', 'Label']);
     expect(columnsOf('sentinel')).toHaveLength(11);
     expect(findings.every(({ handled }) => handled)).toBe(true);
     expect((await frame('all')).columns.some((column) => column.values().includes(-999))).toBe(false);
@@ -137,7 +137,7 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
       vbf13TeV_test: 'signal test',
       vbf13TeV_train: 'signal train',
     });
-    expect(columnsOf('leak')).toEqual(['int_weight', 'psKD', 'weight']);
+    expect(columnsOf('leak')).toEqual(['int_weight', 'psKD']);
     expect([columnsOf('constant'), columnsOf('sentinel')]).toEqual([['gravKD'], []]);
   });
 
@@ -201,7 +201,7 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     );
     expect([label.column, weight, features.length]).toEqual(['labels', 'weights', 28]);
     expect(sentinels.map(({ value, columns }) => [value, columns.length])).toEqual([[-25, 10]]);
-    expect(columnsOf('leak')).toEqual(['detailed_labels', 'weights']);
+    expect(columnsOf('leak')).toEqual(['detailed_labels']);
   });
 
   test('NanoAOD: its branches are listed, and only those used are read', async () => {

@@ -29,9 +29,9 @@ async function press(column, label) {
 test.each([
   ['weight', 'weight'],
   ['EventId', 'eventId'],
-])('%s keeps its role when it is used anyway, and when it is left out again', async (column, role) => {
+])('%s keeps its role when it is made a feature, and when it is left out again', async (column, role) => {
   await open();
-  await press(column, 'Use anyway');
+  await edit(setFeatures(analysis(), [column], true));
   expect(analysis()).toMatchObject({ features: ['x', 'y', column], weight: 'weight', eventId: ['EventId'] });
   expect(columnRoles(analysis())(column)).toBe(role);
   expect(await totalWeight()).toBe(200);
