@@ -3,6 +3,7 @@ import { type Analysis, eventsPart, sourcesOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
 import type { RunRequest } from '../contract/runs/kind.ts';
+import { Events } from '../data/events/events.ts';
 import type { DataService } from './data/service.ts';
 import { kinds, type Plan, type RunRecord } from './run-record.ts';
 
@@ -75,12 +76,16 @@ export class RunPlanner {
     return { id, analysis, request, used, sources: this.#sourcesOf(analysis) };
   }
 
-  /** A model is studied with today's formulas and spectators for as long as its own events are unchanged. */
+  /** A model is studied with today's spectators, and with today's formulas for as long as its own events are unchanged. */
   analysisFor({ analysis: then, options, request }: RunRecord): Analysis {
     const events = (analysis: Analysis): string => this.#identifyEvents(analysis, request);
     const { learner = then.learner } = options as { learner?: string };
+    const own = holds(() => events(this.#today) === events(then)) ? this.#today : then;
+    const has = (name: string): boolean =>
+      holds(() => new Events(this.#data.store, own).schema.columns.has(name));
     return {
-      ...(holds(() => events(this.#today) === events(then)) ? this.#today : then),
+      ...own,
+      spectators: this.#today.spectators.filter(has),
       features: request.columns,
       chosen: null,
       learner,
