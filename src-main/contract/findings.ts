@@ -10,3 +10,18 @@ export interface Finding {
   /** Buttons. Each edit is made from today's analysis, and never from a run's, so that it undoes no other. */
   fixes: { label: string; edit: Partial<Analysis> }[];
 }
+
+/** A check that could not be made, which says nothing for or against the model. */
+export interface NotRun {
+  /** As a noun: "overtraining". */
+  check: string;
+  /** Follows "as": "no events were held out". */
+  reason: string;
+}
+
+export interface Review {
+  findings: Finding[];
+  /** The checks that ran and found nothing. */
+  passed: string[];
+  notRun: NotRun[];
+}

@@ -1,6 +1,7 @@
 import { totalOf } from '../../../contract/cuts.ts';
 import { type CommandDefinition, integerBetween } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { withFindings } from '../findings.ts';
 import { addLearnerFlags, applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
 import { figuresOf } from '../model-outcome.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
@@ -21,7 +22,7 @@ export const cv: CommandDefinition<DataFlags & LearnerFlags & { folds?: number; 
     });
     const { auc, accuracy, folds, outOfFold } = result;
     const rows = totalOf(outOfFold.cuts.signal.rows) + totalOf(outOfFold.cuts.background.rows);
-    return {
+    return withFindings(engine, {
       json: { ...result, outOfFold: figuresOf(outOfFold) },
       text: paragraphs(
         table(
@@ -33,6 +34,6 @@ export const cv: CommandDefinition<DataFlags & LearnerFlags & { folds?: number; 
         ),
         `On the ${rows} training events. --test-fraction 0 holds none back.`,
       ),
-    };
+    });
   },
 };

@@ -5,6 +5,7 @@ import type { Engine } from '../../../engine/engine.ts';
 import type { CommandDefinition, Outcome } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { addEvaluationFlags, applyEvaluationFlags, type EvaluationFlags } from '../evaluation-flags.ts';
+import { withFindings } from '../findings.ts';
 import { addLearnerFlags, applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
 import { addOutputFlags, figuresOf, modelOutcome, type OutputFlags } from '../model-outcome.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
@@ -66,7 +67,7 @@ const compare: CommandDefinition<DataFlags & SeveralLearnersFlags> = {
       }
     }
     if (results.length === 0) throw new InputError(failures[0].message);
-    return leaderboard(results, failures);
+    return withFindings(engine, leaderboard(results, failures));
   },
 };
 

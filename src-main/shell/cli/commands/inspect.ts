@@ -2,6 +2,7 @@ import { columnRoles } from '../../../contract/data/edits.ts';
 import type { Overview } from '../../../contract/data/views.ts';
 import type { CommandDefinition } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { findingsJson } from '../findings.ts';
 import { findingsText, paragraphs, table } from '../text.ts';
 
 const brief = (value: number | null): string => (value === null ? '-' : String(Number(value.toPrecision(6))));
@@ -46,12 +47,7 @@ export const inspect: CommandDefinition<DataFlags> = {
       json: {
         rows,
         columns,
-        findings: findings.map(({ kind, columns, message, handled }) => ({
-          kind,
-          columns,
-          message,
-          handled,
-        })),
+        findings: findingsJson(findings),
         classes,
         samples,
         cutFlow,

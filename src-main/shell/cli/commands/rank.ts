@@ -10,6 +10,7 @@ import { resolveSettings, type SettingValues } from '../../../contract/settings.
 import type { Engine } from '../../../engine/engine.ts';
 import type { CommandDefinition, Outcome } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { withFindings } from '../findings.ts';
 import { applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
 import { paragraphs, table, withError } from '../text.ts';
 
@@ -109,9 +110,9 @@ export const rank: CommandDefinition<Flags> = {
     const parts = [await ranking(engine, settings.sigmas)];
     if (flags.pairs) parts.push(await pairs(engine));
     if (trains) parts.push(await importances(engine));
-    return {
+    return withFindings(engine, {
       json: Object.assign({}, ...parts.map(({ json }) => json)) as object,
       text: paragraphs(...parts.map(({ text }) => text)),
-    };
+    });
   },
 };

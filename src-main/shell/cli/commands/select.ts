@@ -2,6 +2,7 @@ import type { Dropped } from '../../../contract/runs/features/pruning.ts';
 import type { SelectorPlot } from '../../../contract/runs/features/selection.ts';
 import type { CommandDefinition } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { withFindings } from '../findings.ts';
 import { readSettings } from '../learner-flags.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
 
@@ -57,13 +58,13 @@ export const select: CommandDefinition<DataFlags & { method: string; set?: strin
     const { selected, plot, notes } = result;
     await engine.api.edit({ edit: { chosen: selected } });
     const all = engine.session.analysis.features.length;
-    return {
+    return withFindings(engine, {
       json: result,
       text: paragraphs(
         evidence(plot),
         notes.join('\n'),
         [`Selected ${selected.length} of ${all} features:`, ...selected].join('\n  '),
       ),
-    };
+    });
   },
 };
