@@ -18,10 +18,25 @@ const scaleSchema = z.discriminatedUnion('kind', [
     kind: z.literal('crossSection'),
     crossSection: z.number(),
     luminosity: z.number(),
-    /** Null sums the sample's own weights, before any cut. */
-    sumOfWeights: z.number().nullable(),
+    /** A number, the name of a total in the files, or an expression to sum over the entries. Null finds it. */
+    sumOfWeights: z.union([z.number(), z.string().min(1)]).nullable(),
   }),
 ]);
+
+/** TREE:BRANCH or HISTOGRAM:BIN, which no expression can be mistaken for. */
+export const isTotalName = (text: string): boolean => /^[\w/.-]+:[\w.]+$/.test(text);
+
+/** A sum of weights as it is typed. */
+export function parseSumOfWeights(text: string): number | string | null {
+  if (text.trim() === '') return null;
+  return Number.isFinite(Number(text)) ? Number(text) : text.trim();
+}
+
+/** The expression that a scale sums over the entries, if it gives one. */
+export function summedExpression(scale: Sample['scale']): string | null {
+  const given = scale.kind === 'crossSection' && scale.sumOfWeights;
+  return typeof given === 'string' && !isTotalName(given) ? given : null;
+}
 
 export const sampleSchema = z.object({
   name: z.string().min(1),
@@ -32,6 +47,8 @@ export const sampleSchema = z.object({
   scale: scaleSchema.default({ kind: 'factor', factor: 1 }),
   /** Replaces the analysis's weight for this sample. */
   weight: z.string().nullable().default(null),
+  /** Leaves out the weight that its trees were saved with. */
+  ignoreTreeWeight: z.boolean().optional(),
 });
 export type Sample = z.infer<typeof sampleSchema>;
 

@@ -17,7 +17,11 @@ const TOPICS: Record<Guess['topic'], Reader> = {
   role: ofSample(({ role }) => role),
   use: ofSample(({ use }) => use),
   weight: ofSample(({ weight }, analysis) => weight ?? analysis.weight),
-  scale: ofSample(({ scale, weight }, analysis) => [scale, weight ?? analysis.weight]),
+  scale: ofSample(({ scale, weight, sources }, analysis) => [
+    scale,
+    weight ?? analysis.weight,
+    sources.length,
+  ]),
   label:
     ({ label, samples }) =>
     () => [label, samples.some(({ role }) => role === 'labelled')],

@@ -25,10 +25,21 @@ export interface SkippedLines {
   examples: { line: number; text: string }[];
 }
 
+/** A count of events or a sum of weights that a file keeps, named TREE:BRANCH or HISTOGRAM:BIN. */
+export interface Total {
+  name: string;
+  /** Null if it cannot be read. */
+  value: number | null;
+}
+
 export interface TableInfo {
   tree: string | null;
   entries: number;
   columns: ColumnInfo[];
   unreadable: UnreadableColumn[];
   skipped?: SkippedLines;
+  /** From `TTree::SetWeight`. */
+  weight?: number;
+  /** Those of its whole file. */
+  totals?: Total[];
 }

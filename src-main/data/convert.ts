@@ -7,7 +7,7 @@ import { type Scanned, scanRows } from './events/scan.ts';
 import { isInteger } from './events/schema.ts';
 import { type Selection, selectionOf } from './events/selection.ts';
 import { checkNotEmpty } from './events/usable.ts';
-import { sampleWeights } from './events/weights.ts';
+import { sampleWeights, treeWeight } from './events/weights.ts';
 import { listsAlongside } from './edits/lists.ts';
 import { freeColumnName, matchColumns } from './patterns.ts';
 import { sqlType } from './quote.ts';
@@ -50,7 +50,10 @@ function extraColumns(events: Events, { groups, weights, badWeights, scales }: S
       values: Float64Array.from(indices, (row) => (badWeights?.[row] ? NaN : weights[row])),
     }),
   };
-  const hasOwnWeights = scales.some((scale) => scale !== 1) || new Set(sampleWeights(events)).size > 1;
+  const hasOwnWeights =
+    scales.some((scale) => scale !== 1) ||
+    events.sources.some((source) => treeWeight(events, source) !== 1) ||
+    new Set(sampleWeights(events)).size > 1;
   return [
     ...(samples.length > 1 ? [sample] : []),
     ...(samples.some(({ role }) => role === 'signal' || role === 'background') ? [label] : []),

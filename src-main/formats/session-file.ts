@@ -36,6 +36,8 @@ const tableSchema = z.object({
     ),
     unreadable: z.array(z.object({ name: z.string(), reason: z.string() })),
     skipped: z.object({ count, examples: z.array(z.object({ line: count, text: z.string() })) }).optional(),
+    weight: z.number().optional(),
+    totals: z.array(z.object({ name: z.string(), value: z.number().nullable() })).optional(),
   }),
   parts: z.array(
     z.object({

@@ -17,6 +17,8 @@ export interface SourceOverview {
   /** Every table in the file, this one included. */
   trees: string[];
   entries: number;
+  /** What its tree was saved with. */
+  weight: number;
   unreadable: UnreadableColumn[];
   skipped: SkippedLines | null;
 }
@@ -26,6 +28,8 @@ export interface SampleOverview {
   sources: SourceOverview[];
   /** The factor on its weights, with a cross-section worked out. */
   scale: number;
+  /** What the cross-section is divided by, in words, unless that is a given number. */
+  generatedSum: string | null;
   /** After the cuts. */
   selected: Yield;
   /** Rows that pass the cuts, but whose label is neither signal nor background. */

@@ -1,4 +1,4 @@
-import type { Analysis } from '../../contract/analysis.ts';
+import { type Analysis, type Sample, summedExpression } from '../../contract/analysis.ts';
 import type { Edit } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { renameColumns as renameInExpression } from '../../expressions/names.ts';
@@ -11,9 +11,19 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
   const name = (old: string): string => newNames.get(old) ?? old;
   const names = (old: string[]): string[] => [...new Set(old.map(name))];
   const text = (expression: string): string => renameInExpression(expression, newNames);
+  const scaleOf = ({ scale }: Sample): Sample['scale'] => {
+    const summed = summedExpression(scale);
+    return scale.kind === 'crossSection' && summed !== null
+      ? { ...scale, sumOfWeights: text(summed) }
+      : scale;
+  };
   const { label, split, objects, weight, chosen } = analysis;
   return {
-    samples: analysis.samples.map((sample) => ({ ...sample, weight: sample.weight && text(sample.weight) })),
+    samples: analysis.samples.map((sample) => ({
+      ...sample,
+      weight: sample.weight && text(sample.weight),
+      scale: scaleOf(sample),
+    })),
     captions: analysis.captions.map((caption) => ({ ...caption, column: name(caption.column) })),
     sentinels: analysis.sentinels.map(({ value, columns }) => ({
       value,

@@ -10,6 +10,7 @@ import type { Draft } from '../guesses/draft.ts';
 import { guessFeatures } from '../guesses/features.ts';
 import { completeLabel, guessLabel, sayLabel } from '../guesses/label.ts';
 import { adoptNewColumns, columnNames } from '../guesses/open.ts';
+import { sayScales } from '../guesses/samples.ts';
 
 /** An analysis without events. How models are trained and judged is kept. */
 export function withoutEvents({ analysis }: Draft): Edit {
@@ -61,6 +62,10 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
       sayLabel(draft, label);
     }
   }
+  sayScales(
+    draft,
+    draft.analysis.samples.filter((sample) => sample.name === changed?.name),
+  );
   if (columnNames(draft).every((column) => earlier.has(column))) await guessFeatures(draft, []);
   else await adoptNewColumns(draft, earlier);
 }

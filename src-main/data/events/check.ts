@@ -1,7 +1,9 @@
 import { InputError } from '../../contract/errors.ts';
 import type { Events } from './events.ts';
+import { sumOfTotals } from './generated-sum.ts';
 import { idSql } from './identity.ts';
 import { labelOperand } from './labels.ts';
+import { generatedSumOf } from './weights.ts';
 
 /** A frame numbers its samples in 16 bits. */
 const MOST_SAMPLES = 65_535;
@@ -50,6 +52,11 @@ export function checkAnalysis(events: Events): void {
   for (const { expression } of cuts) sql.cut(expression);
   if (split.kind === 'expression') sql.cut(split.test);
   for (const text of [weight, ...samples.map((sample) => sample.weight)]) if (text !== null) sql.weight(text);
+  for (const sample of samples.keys()) {
+    const from = generatedSumOf(events, sample);
+    if (from && 'totals' in from) sumOfTotals(events, sample, from.totals);
+    else if (from) events.edited({ objects: null }).sql().weight(from.expression);
+  }
   if (!label) return;
   labelOperand(sql, label.column);
   if (features.includes(label.column))

@@ -1,5 +1,5 @@
 import { quoteName } from '../../contract/expressions.ts';
-import type { Analysis } from '../../contract/analysis.ts';
+import { type Analysis, summedExpression } from '../../contract/analysis.ts';
 import { definitionsFor } from '../recipe.ts';
 import { digest } from './cache.ts';
 import { findCopies, type Twins } from './duplicates.ts';
@@ -9,7 +9,7 @@ import { groupsOf } from './labels.ts';
 import { isNumber } from './schema.ts';
 import { inSlices } from './slices.ts';
 import { heldOut } from './split.ts';
-import { type Weights, weightsOf } from './weights.ts';
+import { treeWeight, type Weights, weightsOf } from './weights.ts';
 
 /** All that is known of each row before any cut. */
 export interface Population extends Origins, Weights {
@@ -22,7 +22,9 @@ export interface Population extends Origins, Weights {
 function populationExpressions({ samples, label, weight, eventId, split }: Analysis): string[] {
   return [
     ...[...(label ? [label.column] : []), ...eventId].map(quoteName),
-    ...[weight, ...samples.map((sample) => sample.weight)].filter((text) => text !== null),
+    ...[weight, ...samples.flatMap((sample) => [sample.weight, summedExpression(sample.scale)])].filter(
+      (text) => text !== null,
+    ),
     ...(split.kind === 'expression' ? [split.test] : []),
   ];
 }
@@ -63,12 +65,14 @@ export function populationKey(events: Events): string {
   const { analysis, sourcesKey } = events;
   const copies = copyColumns(events);
   const { samples, label, weight, eventId, split, seed } = analysis;
+  const treeWeights = events.sources.map((source) => treeWeight(events, source));
   return digest([
     sourcesKey,
     samples.map((sample) => [sample.role, sample.use, sample.scale, sample.weight]),
     [label, weight, eventId, split, seed],
     definitionsFor(analysis, populationExpressions(analysis)),
     ...(copies.length > 0 ? [copies, definitionsFor(analysis, copies.map(quoteName))] : []),
+    ...(treeWeights.some((factor) => factor !== 1) ? [treeWeights] : []),
   ]);
 }
 

@@ -15,7 +15,7 @@ import type { Draft } from './draft.ts';
 import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
 import { completeLabel, type Label } from './label.ts';
 import { columnNames } from './open.ts';
-import { addSamples, alignSpellings, type FileGroup, fileStem } from './samples.ts';
+import { addSamples, alignSpellings, type FileGroup, fileStem, sayScales } from './samples.ts';
 
 /** An analysis as the command line states it. Whatever is left undefined is guessed. */
 export interface DataRequest {
@@ -177,8 +177,8 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   draft.edit({ weight: request.weight === undefined ? null : asExpression(draft, request.weight) });
   for (const name of request.given.sentinels.flatMap(({ columns }) => columns ?? []))
     draft.events.column(name);
-  for (const [name, edit] of request.sampleEdits)
-    editSample(draft, name, edit.weight ? { weight: asExpression(draft, edit.weight) } : edit);
+  for (const [name, { weight }] of request.sampleEdits)
+    if (weight) editSample(draft, name, { weight: asExpression(draft, weight) });
 
   const names = columnNames(draft);
   const [eventId, spectators, ignored] = [request.eventId ?? [], request.spectators, request.ignored].map(
@@ -210,6 +210,9 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
       'weight',
       unweighted,
     );
+  // What a cross-section is divided by depends on the weight, which may have been guessed.
+  for (const [name, { scale }] of request.sampleEdits) if (scale) editSample(draft, name, { scale });
+  sayScales(draft, draft.analysis.samples);
   if (guess) await guessEventId(draft, names);
   await setFeatures(draft, request, named);
   if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });

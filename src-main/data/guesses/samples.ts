@@ -3,7 +3,9 @@ import { groups, sum } from 'd3-array';
 import { type Sample, sampleSchema, sourcesOf } from '../../contract/analysis.ts';
 import type { Location } from '../../contract/sources.ts';
 import { listed } from '../../contract/wording.ts';
+import { describeSum } from '../events/generated-sum.ts';
 import { requireRoom } from '../events/identity.ts';
+import { generatedSumOf } from '../events/weights.ts';
 import type { StoredTable } from '../store/catalogue.ts';
 import type { Draft } from './draft.ts';
 import { classHint, spellingOf, useHint } from './names.ts';
@@ -74,6 +76,34 @@ function sayTrees(draft: Draft, added: string[], paths: string[], found: StoredT
   }
 }
 
+/** Says what those of the samples that leave it open divide their cross-section by. */
+export function sayScales(draft: Draft, samples: Sample[]): void {
+  const open = samples.filter(({ scale }) => scale.kind === 'crossSection' && scale.sumOfWeights === null);
+  const sumOf = (sample: Sample): string => {
+    const from = generatedSumOf(draft.events, draft.analysis.samples.indexOf(sample));
+    return from ? describeSum(from) : '';
+  };
+  for (const [from, same] of groups(open, sumOf)) {
+    const names = same.map(({ name }) => name);
+    draft.say(`The generated sum of weights of ${listed(names)} is ${from}.`, 'scale', names);
+  }
+}
+
+function sayTreeWeights(draft: Draft, added: string[]): void {
+  const { samples } = draft.analysis;
+  const weighted = draft.events.sources.filter(
+    ({ sample, table }) => table.info.weight !== undefined && added.includes(samples[sample].name),
+  );
+  for (const [name, own] of groups(weighted, ({ sample }) => samples[sample].name)) {
+    const weights = listed([...new Set(own.map(({ table }) => String(table.info.weight)))]);
+    draft.say(
+      `The events of ${name} count ${weights} times, which is the weight saved with the tree.`,
+      'trees',
+      [name],
+    );
+  }
+}
+
 /** Opens the files and adds them as samples, unlabelled unless a role is given. Returns their names. */
 export async function addSamples(draft: Draft, group: FileGroup): Promise<string[]> {
   const { store, work } = draft.events;
@@ -111,6 +141,7 @@ export async function addSamples(draft: Draft, group: FileGroup): Promise<string
   }
   draft.edit({ samples, nextSourceNumber });
   sayTrees(draft, added, paths, found);
+  sayTreeWeights(draft, added);
   requireRoom(sum(draft.events.sources, ({ table }) => table.info.entries));
   return added;
 }

@@ -22,7 +22,7 @@ const SHIFTS = ['up', 'down', 'dn', 'sys', 'syst'];
 const treeOf = ({ info }: StoredTable): string => info.tree ?? '';
 
 /** A tree with an entry for each run or job, and not for each event. */
-export const isBookkeeping = (tree: string): boolean => BOOKKEEPING.test(compact(basename(tree)));
+const isBookkeeping = (tree: string): boolean => BOOKKEEPING.test(compact(basename(tree)));
 
 const isShifted = (tree: string): boolean =>
   wordsOf(tree)

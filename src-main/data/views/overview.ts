@@ -1,8 +1,10 @@
 import { group as groupBy } from 'd3-array';
 import type { CutFlow, Group, Overview, Yield } from '../../contract/data/views.ts';
 import type { Events } from '../events/events.ts';
+import { describeSum } from '../events/generated-sum.ts';
 import { BACKGROUND, DROPPED, GROUPS, groupsOfRole, SIGNAL, UNLABELLED } from '../events/labels.ts';
 import { selectionOf } from '../events/selection.ts';
+import { generatedSumOf } from '../events/weights.ts';
 import { yieldOf } from '../events/yields.ts';
 
 /** Each sample with each group that its rows may be in. */
@@ -21,17 +23,22 @@ export async function overview(events: Events): Promise<Overview> {
   const classYield = (own: number, held: number): Yield =>
     yieldOf(selected, ({ group, test }) => group === own && test === held);
   const { catalogue } = events.store;
+  const sumOf = (sample: number): string | null => {
+    const from = generatedSumOf(events, sample);
+    return from && describeSum(from);
+  };
   return {
     samples: events.analysis.samples.map(({ name, sources }, sample) => ({
       name,
       sources: sources.map((source) => {
-        const { tree, entries, unreadable, skipped = null } = catalogue.table(source).info;
+        const { tree, entries, weight = 1, unreadable, skipped = null } = catalogue.table(source).info;
         const trees = catalogue
           .tablesAt({ path: source.path, tree: null })
           .flatMap(({ info }) => info.tree ?? []);
-        return { path: source.path, tree, trees, entries, unreadable, skipped };
+        return { path: source.path, tree, trees, entries, weight, unreadable, skipped };
       }),
       scale: selection.scales[sample],
+      generatedSum: sumOf(sample),
       selected: yieldOf(bySample.get(sample) ?? [], ({ group }) => group !== DROPPED),
       dropped: yieldOf(bySample.get(sample) ?? [], ({ group }) => group === DROPPED).rows,
     })),

@@ -51,7 +51,7 @@ function fitsFlags(analysis: Analysis, features: string[]): boolean {
   ];
   return (
     ['', 'split', 'test,train'].includes(uses) &&
-    samples.every(({ sources }) => sources.length === 1) &&
+    samples.every(({ sources, ignoreTreeWeight }) => sources.length === 1 && !ignoreTreeWeight) &&
     adjusted.every(isAddressable) &&
     features.length > 0 &&
     (distinctBy.length === 0 || isDeepStrictEqual(distinctBy, features)) &&

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Analysis } from '../../contract/analysis.ts';
+import { type Analysis, parseSumOfWeights } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { DataRequest } from '../../data/guesses/request.ts';
 import type { Engine } from '../../engine/engine.ts';
@@ -115,13 +115,11 @@ function sentinelOf(text: string): Analysis['sentinels'][number] {
 }
 
 function scaleOf(text: string): Analysis['samples'][number]['scale'] {
-  const numbers = numbersOf(
-    '--scale',
-    text,
-    'a number, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]',
-    [1, 2, 3],
-  );
-  const [crossSection, luminosity, sumOfWeights = null] = numbers;
+  const pieces = text.split(',');
+  const form = 'a number, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]';
+  const numbers = numbersOf('--scale', pieces.slice(0, 2).join(), form);
+  const [crossSection, luminosity] = numbers;
+  const sumOfWeights = parseSumOfWeights(pieces.slice(2).join());
   return numbers.length === 1
     ? { kind: 'factor', factor: numbers[0] }
     : { kind: 'crossSection', crossSection, luminosity, sumOfWeights };

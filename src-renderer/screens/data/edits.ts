@@ -1,5 +1,7 @@
 import type { Analysis, Sample } from '../../../src-main/contract/analysis.ts';
 import type { Edit } from '../../../src-main/contract/data/edits.ts';
+import { listed } from '../../../src-main/contract/wording.ts';
+import { askUser } from '../../controls/question.svelte.ts';
 import type { Option } from '../../controls/types.ts';
 import { call } from '../../session/client.ts';
 import { session } from '../../session/session.svelte.ts';
@@ -23,15 +25,40 @@ export async function changeSample(sample: Sample, change: Partial<Sample>): Pro
   else await call('changeSample', { name: sample.name, sample: { ...sample, ...change } });
 }
 
-/** The target keeps its name and settings, and takes the files of the others. */
-export function mergeSamples(target: Sample, others: Sample[]): Promise<void> {
+const SETTING_WORDS = {
+  role: 'role',
+  use: 'use',
+  scale: 'scale',
+  weight: 'weight',
+  ignoreTreeWeight: 'tree weight',
+};
+
+/** What a merge would change for the events, in sentences. */
+function mergeEffects(target: Sample, others: Sample[]): string[] {
+  const differing = (Object.keys(SETTING_WORDS) as (keyof typeof SETTING_WORDS)[])
+    .filter((key) => others.some((other) => JSON.stringify(other[key]) !== JSON.stringify(target[key])))
+    .map((key) => SETTING_WORDS[key]);
+  const names = listed(others.map(({ name }) => name));
+  return [
+    differing.length > 0 &&
+      `The events of ${names} would lose their own ${listed(differing)}, and take what ${target.name} has.`,
+    target.scale.kind === 'crossSection' &&
+      `All the files would count as one process, with the cross-section of ${target.name}.`,
+  ].filter((effect) => effect !== false);
+}
+
+/** The target keeps its name and settings, and takes the files of the others. Where that changes a class or a yield, it asks. */
+export async function mergeSamples(target: Sample, others: Sample[]): Promise<void> {
+  const effects = mergeEffects(target, others);
+  if (effects.length > 0 && !(await askUser(`Merge into ${target.name}?`, effects.join(' '), ['Merge'])))
+    return;
   const merged = { ...target, sources: [target, ...others].flatMap(({ sources }) => sources) };
-  const gone = new Set(others);
-  return session.edit({
-    samples: session.analysis.samples
-      .filter((sample) => !gone.has(sample))
-      .map((sample) => (sample === target ? merged : sample)),
-  });
+  const gone = new Set(others.map(({ name }) => name));
+  await session.edit(({ samples }) => ({
+    samples: samples
+      .filter(({ name }) => !gone.has(name))
+      .map((sample) => (sample.name === target.name ? merged : sample)),
+  }));
 }
 
 function swapped({ samples, label }: Analysis): Edit {

@@ -7,6 +7,7 @@ import { Refusal } from './damage.ts';
 import { RootFile, type Key } from './file.ts';
 import { isNtuple, openNtuple } from './ntuple/ntuple.ts';
 import { readBatches, type Column, type Table } from './table.ts';
+import { histogramTotals, treeTotals } from './totals.ts';
 import { readStreamers, type Streamers } from './tree/streamers.ts';
 import { isTree, openTree } from './tree/tree.ts';
 
@@ -20,9 +21,10 @@ function summarise(contents: Map<string, Key>): string {
 }
 
 /** By path, a way to open each table. */
-async function findTables(handle: FileHandle): Promise<Map<string, () => Promise<Table>>> {
-  const file = new RootFile(handle, (await handle.stat()).size);
-  const contents = file.contents();
+async function findTables(
+  file: RootFile,
+  contents = file.contents(),
+): Promise<Map<string, () => Promise<Table>>> {
   const tables = new Map<string, () => Promise<Table>>();
   let streamers: Streamers | undefined;
   for (const [path, key] of contents) {
@@ -57,14 +59,25 @@ export const rootReader: Reader = {
     try {
       handle = await open(path);
       const described: TableInfo[] = [];
-      const tables = await findTables(handle);
+      const file = new RootFile(handle, (await handle.stat()).size);
+      const contents = file.contents();
+      const tables = await findTables(file, contents);
       checkTableCount(path, tables.size);
+      const totals = await histogramTotals(file, contents);
       for (const [tree, openTable] of tables) {
-        const { entries, columns, unreadable } = await openTable();
+        const table = await openTable();
+        const { entries, weight, columns, unreadable } = table;
+        totals.push(...(await treeTotals(tree, table)));
         const infos = columns.map(({ name, type, list }) => ({ name, type, list }));
-        described.push({ tree, entries, columns: infos, unreadable });
+        described.push({
+          tree,
+          entries,
+          columns: infos,
+          unreadable,
+          ...(weight !== undefined && { weight }),
+        });
       }
-      return described;
+      return totals.length > 0 ? described.map((info) => ({ ...info, totals })) : described;
     } catch (error) {
       throw explain(error, path);
     } finally {
@@ -76,7 +89,7 @@ export const rootReader: Reader = {
     let handle: FileHandle | undefined;
     try {
       handle = await open(path);
-      const tables = await findTables(handle);
+      const tables = await findTables(new RootFile(handle, (await handle.stat()).size));
       const trees = [...tables.keys()];
       const chosen = tree ?? (trees.length === 1 ? trees[0] : '');
       const table = await tables.get(chosen)?.();

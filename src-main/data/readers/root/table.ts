@@ -21,6 +21,8 @@ export const NESTED_LISTS = 'each event holds lists within a list';
 /** A TTree or an RNTuple. */
 export interface Table {
   entries: number;
+  /** Absent unless a tree was saved with a weight other than 1. */
+  weight?: number;
   columns: Column[];
   unreadable: UnreadableColumn[];
 }

@@ -27,11 +27,6 @@
     });
   }
 
-  // One sample has one role, use, scale and weight, so merging unlike ones would change their events unseen.
-  const alike = $derived(
-    new Set(found.map(({ role, use, scale, weight }) => JSON.stringify([role, use, scale, weight]))).size ===
-      1,
-  );
   const items = $derived([
     ...SAMPLE_ROLES.map(({ value, label }) => ({
       label,
@@ -39,9 +34,9 @@
       disabled: value === 'labelled' && !session.analysis.label,
     })),
     {
-      label: alike ? 'Merge into one sample' : 'Merge (their settings differ)',
+      label: 'Merge into one sample',
       action: () => mergeSamples(found[0], found.slice(1)),
-      disabled: !alike || found.length < 2,
+      disabled: found.length < 2,
     },
   ]);
 </script>

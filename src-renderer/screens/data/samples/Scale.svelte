@@ -1,8 +1,11 @@
 <script lang="ts">
-  import type { Sample } from '../../../../src-main/contract/analysis.ts';
+  import { parseSumOfWeights, type Sample } from '../../../../src-main/contract/analysis.ts';
+  import { Action } from '../../../controls/action.svelte.ts';
+  import InlineError from '../../../controls/InlineError.svelte';
   import Labelled from '../../../controls/Labelled.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
   import Select from '../../../controls/Select.svelte';
+  import TextField from '../../../controls/TextField.svelte';
   import type { Option } from '../../../controls/types.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { formatNumber } from '../../../theme/format.ts';
@@ -15,7 +18,12 @@
     onchange(scale: Scale): unknown;
   }
 
-  const { scale, factor, onchange }: Props = $props();
+  const { scale: saved, factor, onchange: save }: Props = $props();
+  const saving = new Action();
+  /** A scale that is refused stays in the form, so that the sum which it lacks can be typed. */
+  let scale = $derived(saved);
+  const onchange = (changed: Scale): Promise<void> => saving.run(() => save((scale = changed)));
+
   const KINDS: Option<Scale['kind']>[] = [
     { value: 'factor', label: 'By a factor' },
     { value: 'crossSection', label: 'To a cross-section' },
@@ -67,17 +75,17 @@
   </Labelled>
   <Labelled
     label="Sum of weights"
-    help="Weights are multiplied by cross-section × luminosity / sum of weights = {formatNumber(
-      factor,
-    )}. Use matching units, such as pb and pb⁻¹. If the files were skimmed, enter the sum from before the skim."
+    help="Weights are multiplied by cross-section × luminosity / sum of weights {saving.error
+      ? ''
+      : `= ${formatNumber(factor)}`}. Use matching units, such as pb and pb⁻¹. The sum is of the generator's weights before any skim: a number, TREE:BRANCH, HISTOGRAM:BIN, or an expression to sum over the entries."
   >
-    <NumberField
+    <TextField
       label="Sum of weights"
-      placeholder="Summed before the cuts"
+      placeholder="Found in the files"
       width={240}
-      value={scale.sumOfWeights}
-      oncommit={(sumOfWeights) => onchange({ ...scale, sumOfWeights })}
-      onclear={() => onchange({ ...scale, sumOfWeights: null })}
+      value={String(scale.sumOfWeights ?? '')}
+      oncommit={(text) => onchange({ ...scale, sumOfWeights: parseSumOfWeights(text) })}
     />
   </Labelled>
 {/if}
+<InlineError message={saving.error} />

@@ -30,13 +30,18 @@
 <div class="sources">
   {#each sources as source, index (source.number)}
     {const { path, tree } = $derived(source)}
-    {const { entries, trees = [] } = $derived<Partial<SourceOverview>>(
+    {const {
+      entries,
+      weight = 1,
+      trees = [],
+    } = $derived<Partial<SourceOverview>>(
       seen.find((other) => other.path === path && other.tree === tree) ?? {},
     )}
     {const unused = $derived(trees.length > 1 ? unusedTrees(path, trees) : [])}
     <div class="source row">
       <span class="truncate grow" title={path}>{fileName(path)}</span>
       {#if entries !== undefined}<span class="hint number">{counted(entries, 'event')}</span>{/if}
+      {#if weight !== 1}<span class="hint number">tree weight {weight}</span>{/if}
       {#if trees.length > 1}
         <Select
           small

@@ -4,7 +4,7 @@ import { streamOf, type Numbers, type Stream, type Table } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';
 import { readLeaves, type Reading } from './leaves.ts';
 import { readMembers } from './members.ts';
-import { readTree, verifyBranch, type Branch } from './metadata.ts';
+import { readTree, verifyBranch, type Branch, type Tree } from './metadata.ts';
 import type { Streamers } from './streamers.ts';
 
 export function isTree(className: string, streamers: Streamers): boolean {
@@ -74,7 +74,11 @@ function basketsOf(file: RootFile, branch: Branch, all: NamedBranch[]): BranchBa
 
 export async function openTree(file: RootFile, listed: Key, streamers: Streamers): Promise<Table> {
   const { key, bytes } = await file.object(listed.position, listed.storedSize);
-  const { fEntries: entries, fBranches } = readTree(bytes, key.headerSize, listed.className, streamers);
+  const {
+    fEntries: entries,
+    fBranches,
+    fWeight = 1,
+  } = readTree(bytes, key.headerSize, listed.className, streamers) as Tree & { fWeight?: number };
   const branches = flatten(fBranches);
   verify(
     branches.length === 0 || branches.some(({ branch }) => branch.fEntries >= entries),
@@ -83,7 +87,8 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
   const uses = new Map<string, number>();
   for (const { name } of branches) uses.set(name, (uses.get(name) ?? 0) + 1);
 
-  const table: Table = { entries, columns: [], unreadable: [] };
+  verify(Number.isFinite(fWeight), "a tree's weight is no number");
+  const table: Table = { entries, columns: [], unreadable: [], ...(fWeight !== 1 && { weight: fWeight }) };
   const taken = new Set<string>();
   for (const { branch, name: shortName, fullName } of branches) {
     const readings = readingsOf(branch, entries, streamers);
