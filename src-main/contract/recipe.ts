@@ -1,10 +1,40 @@
 import { z } from 'zod';
+import { InputError } from './errors.ts';
 
 // Names are user text, so they are values in lists and never the keys of an object.
 export const renameSchema = z.object({ from: z.string(), to: z.string().min(1) });
 
 /** A value that stands for "missing" in the listed columns, or in every column when they are null. */
 export const sentinelSchema = z.object({ value: z.number(), columns: z.array(z.string()).nullable() });
+export type Sentinel = z.infer<typeof sentinelSchema>;
+
+/** Each is VALUE, or VALUE:COLUMN,COLUMN. NaN is missing anyway. */
+export function parseSentinels(texts: readonly string[] = []): Sentinel[] {
+  return texts
+    .filter((text) => !/^nan$/i.test(text))
+    .map((text) => {
+      const [value, ...rest] = text.split(':');
+      if (value.trim() === '' || !Number.isFinite(Number(value)))
+        throw new InputError(`--missing takes a number, not "${value}".`);
+      return { value: Number(value), columns: rest.length > 0 ? rest.join(':').split(',') : null };
+    });
+}
+
+export function sentinelText({ value, columns }: Sentinel): string {
+  return columns ? `${value}:${columns.join(',')}` : String(value);
+}
+
+/** What the user says of the files that a model is given. */
+export const fileSentinelsSchema = z.object({
+  /** What stands for "missing" in them, besides the model's own sentinels. */
+  missing: z.array(sentinelSchema).default([]),
+  /** Stops at any other value that looks like a sentinel, and that training did not see. */
+  guess: z.boolean().default(true),
+});
+export type FileSentinels = z.infer<typeof fileSentinelsSchema>;
+
+/** The values of a stored column in training, before any cut and without its sentinels. */
+const rangeSchema = z.object({ column: z.string(), low: z.number(), high: z.number(), gaps: z.boolean() });
 
 export const formulaSchema = z.object({ name: z.string().min(1), expression: z.string() });
 
@@ -19,5 +49,7 @@ export const recipeSchema = z.object({
   features: z.array(z.string()),
   /** The column that held the event's number in training. Only a k-fold model reads it. */
   eventId: z.string().nullable().default(null),
+  /** They tell another file's sentinels from its values. An imported model has none. */
+  ranges: z.array(rangeSchema).default([]),
 });
 export type Recipe = z.infer<typeof recipeSchema>;

@@ -81,6 +81,7 @@ export function recipeOf(analysis: Analysis, features: readonly string[]): Recip
     cuts,
     features: [...features],
     eventId,
+    ranges: [],
   };
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { analysisSchema, sampleSchema } from '../analysis.ts';
 import { byModel, call, type CallsOf, nothing, path } from '../calls.ts';
 import type { Finding } from '../findings.ts';
-import { renameSchema } from '../recipe.ts';
+import { fileSentinelsSchema, renameSchema } from '../recipe.ts';
 import type {
   Applied,
   ColumnHistogram,
@@ -39,6 +39,7 @@ const applyInputSchema = byModel.extend({
 });
 
 const applySchema = applyInputSchema.extend({
+  ...fileSentinelsSchema.shape,
   /** Its extension gives the format. Null writes the ID files only. */
   out: path.nullable(),
   /** Columns, or `*` patterns, to copy beside the score. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { eventNumberOf } from '../analysis.ts';
-import { type Recipe, recipeSchema } from '../recipe.ts';
+import { fileSentinelsSchema, type Recipe, recipeSchema } from '../recipe.ts';
 import { runKind } from './kind.ts';
 import type { TrainResult } from './train.ts';
 
@@ -19,7 +19,12 @@ export const outsideModel = runKind<TrainResult>()({
   version: 2,
   title: 'Evaluating a model',
   /** `copy` is the run that copied the file. */
-  options: z.object({ name: z.string(), copy: z.string(), recipe: recipeSchema }),
+  options: fileSentinelsSchema.pick({ guess: true }).extend({
+    name: z.string(),
+    copy: z.string(),
+    recipe: recipeSchema,
+    notes: z.array(z.string()).default([]),
+  }),
   uses: ({ copy }) => [copy],
   // The model must see its inputs exactly as it was trained to, whatever today's analysis does to those names.
   adjust: (analysis, { recipe }) => ({
@@ -43,5 +48,9 @@ export const outsideModel = runKind<TrainResult>()({
     features: recipe.features,
     chosen: null,
   }),
-  request: (analysis) => ({ input: {}, parts: ['train', 'test'], columns: analysis.features }),
+  request: (analysis, { guess, notes }) => ({
+    input: { guess, notes },
+    parts: ['train', 'test'],
+    columns: analysis.features,
+  }),
 });

@@ -1,3 +1,4 @@
+import { quoteName } from '../../contract/expressions.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { eventNumberSql } from '../events/identity.ts';
@@ -14,6 +15,7 @@ import { columnsFor } from './inputs.ts';
 /** Consecutive rows as a model takes them. */
 export interface Inputs {
   rows: number;
+  /** The features, then the watched columns that are not among them. Those may be all the elements of a list. */
   features: Float32Array[];
   /** 0 where a row fails the preselection. Null without one. */
   passed: Uint8Array | null;
@@ -33,15 +35,25 @@ export interface Streams {
 /** A table on its way through a model's recipe. */
 export class ScoringSource {
   readonly table: StoredTable;
+  /** The columns to look at for sentinels, each with its place in an input's `features`. */
+  readonly watched: Map<string, number>;
+  readonly #extras: string[];
   readonly #recipe: Recipe;
   readonly #columns: NamedColumns;
   readonly #asStored: NamedColumns;
 
-  constructor(table: StoredTable, recipe: Recipe, renames: Recipe['renames']) {
+  constructor(table: StoredTable, recipe: Recipe, renames: Recipe['renames'], watched: string[]) {
     this.table = table;
     this.#recipe = recipe;
     this.#columns = columnsFor(table, recipe, renames);
     this.#asStored = new Map(table.info.columns.map((column) => [column.name, column]));
+    const numbers = watched.filter(
+      (name) => !['text', 'bool'].includes(this.#columns.get(name)?.type ?? 'text'),
+    );
+    const features = new Set(recipe.features);
+    this.#extras = numbers.filter((name) => !features.has(name));
+    const places = new Map([...recipe.features, ...this.#extras].map((name, place) => [name, place]));
+    this.watched = new Map(numbers.map((name) => [name, places.get(name) as number]));
   }
 
   /** A column is copied by its name in the file, or else by the name that the model knows. */
@@ -66,8 +78,15 @@ export class ScoringSource {
   async #throughSql(store: EventStore, copied: ColumnInfo[]): Promise<Streams> {
     const { features, cuts, eventId, objects } = this.#recipe;
     const rowSql = new RecipeSql(this.#recipe, this.#columns);
-    const rowValues = [
+    const floats = [
       ...features.map((name) => rowSql.feature(name)),
+      ...this.#extras.map((name) => {
+        const { sql, list } = rowSql.expression(`masked(${quoteName(name)})`);
+        return `TRY_CAST(${sql} AS FLOAT${list ? '[]' : ''})`;
+      }),
+    ];
+    const rowValues = [
+      ...floats,
       cuts.map((cut) => rowSql.cut(cut)).join(' AND ') || 'true',
       ...(eventId === null ? [] : [eventNumberSql(rowSql, eventId)]),
     ];
@@ -89,9 +108,9 @@ export class ScoringSource {
         const values = columns.map((column) => column.values);
         yield {
           rows,
-          features: values.slice(0, features.length) as Float32Array[],
-          passed: cuts.length > 0 ? (values[features.length] as Uint8Array) : null,
-          eventIds: eventId === null ? null : (values[features.length + 1] as BigInt64Array),
+          features: values.slice(0, floats.length) as Float32Array[],
+          passed: cuts.length > 0 ? (values[floats.length] as Uint8Array) : null,
+          eventIds: eventId === null ? null : (values[floats.length + 1] as BigInt64Array),
         };
       }
     }

@@ -2,7 +2,7 @@ import type { Analysis } from '../../contract/analysis.ts';
 import type { Extreme, Extremes } from '../events/profile.ts';
 
 /** ±99, ±999, ±999.9 and so on. */
-function isNines(value: number): boolean {
+export function isNines(value: number): boolean {
   return /^99+(\.9+)?$/.test(String(Math.abs(tidy(value))));
 }
 
@@ -57,6 +57,16 @@ export function findSentinels(profiles: ReadonlyMap<string, Extremes>): Map<numb
       [...profiles].filter(([name, profile]) => holds(name, profile, value)).map(([name]) => name),
     ]),
   );
+}
+
+/** In a column that is known to have gaps less proof will do: one far -99, or a pile of zeros below the rest. */
+export function likelyFillers({ low, high, continuous }: Extremes): number[] {
+  const nines = [low, high].filter(
+    (extreme) => isNines(extreme.value) && (!Number.isFinite(extreme.next) || gapOf(extreme) >= 0.5),
+  );
+  const piled = continuous && low.value <= 0 && Number.isInteger(low.value) && low.rows >= 5;
+  const apart = (low.next - low.value) * low.rows > high.value - low.next;
+  return [...nines, ...(piled && apart ? [low] : [])].map(({ value }) => tidy(value));
 }
 
 export function withSentinel(

@@ -8,9 +8,15 @@ import type { Applied } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
 import { scoreOf } from '../../contract/performance.ts';
 import type { Report } from '../../contract/progress.ts';
-import type { Recipe } from '../../contract/recipe.ts';
+import type { FileSentinels, Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { checkInputs, scoringRecipe, tablesToScore } from '../../data/apply/inputs.ts';
+import {
+  byModelNames,
+  refuseNewSentinels,
+  watchedColumns,
+  withFileSentinels,
+} from '../../data/apply/sentinels.ts';
 import { copiedColumns, type Entries, ScoringSource } from '../../data/apply/source.ts';
 import { EventStore } from '../../data/events/store.ts';
 import { freeColumnName } from '../../data/patterns.ts';
@@ -20,7 +26,8 @@ import { type TableFormat, writeTable } from '../../formats/table-file.ts';
 import { describeFiles, storeColumns } from '../import.ts';
 import { Scorer } from './scorer.ts';
 
-export interface ApplyJob extends Pick<ApplyOptions, 'paths' | 'renames' | 'keep' | 'threshold' | 'raw'> {
+export interface ApplyJob
+  extends Pick<ApplyOptions, 'paths' | 'renames' | 'keep' | 'threshold' | 'raw'>, Partial<FileSentinels> {
   modelPath: string;
   /** In place of the file's. */
   cut: number | null;
@@ -98,9 +105,8 @@ export async function readScoringRecipe({ path }: { path: string }): Promise<Rec
 }
 
 export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Applied, 'files'>> {
-  const { scratch, renames, idFiles } = job;
+  const { scratch, renames, idFiles, missing = [], guess = true } = job;
   const model = await readModel(job.modelPath);
-  const recipe = scoringRecipe(model);
   const store = new EventStore(
     join(scratch, 'data'),
     {
@@ -110,8 +116,11 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
     job.threads,
   );
   const tables = await tablesToScore(store.catalogue, job.paths);
-  checkInputs(recipe, tables, renames);
-  const sources = tables.map((table) => new ScoringSource(table, recipe, renames));
+  const trained = scoringRecipe(model);
+  checkInputs(trained, tables, renames);
+  const recipe = withFileSentinels(trained, byModelNames(missing, trained, tables, renames));
+  const watched = guess ? watchedColumns(recipe) : [];
+  const sources = tables.map((table) => new ScoringSource(table, recipe, renames, watched));
   const kept = copiedColumns(sources, job.keep);
   const ids = idFiles ? copiedColumns(sources, [idFiles.column]) : [];
   if (ids.length > 1 || ids[0]?.list)
@@ -125,7 +134,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
   async function* batches(): AsyncGenerator<Batch> {
     for (const source of sources.filter(({ table }) => table.info.entries > 0)) {
       const { inputs, entries } = await source.open(store, [...kept, ...ids]);
-      const scorer = new Scorer(model, inputs);
+      const scorer = new Scorer(model, inputs, source.watched);
       try {
         for await (const batch of entries) {
           const offsets = batch.objects ? offsetsOf(batch.objects) : undefined;
@@ -152,6 +161,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
       } finally {
         await scorer.close();
       }
+      refuseNewSentinels(recipe, scorer.extremes, source.table.location.path);
     }
   }
 

@@ -1,5 +1,7 @@
+import { sum } from 'd3-array';
 import type { Model } from '../../contract/model/file.ts';
 import type { Inputs } from '../../data/apply/source.ts';
+import { type Counted, countedExtremes, mergeExtremes } from '../../data/events/extremes.ts';
 import { memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { margins } from '../../models/score.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
@@ -7,9 +9,9 @@ import { allRows, filterRows } from '../../numerics/rows.ts';
 /** Enough values at a time to keep every core busy, and few enough to stay small. */
 const VALUES_PER_BLOCK = 1 << 20;
 
-function joined<T extends Float32Array | Uint8Array | BigInt64Array>(pieces: T[], rows: number): T {
+function joined<T extends Float32Array | Uint8Array | BigInt64Array>(pieces: T[]): T {
   if (pieces.length === 1) return pieces[0];
-  const whole = new (pieces[0].constructor as new (length: number) => T)(rows);
+  const whole = new (pieces[0].constructor as new (length: number) => T)(sum(pieces, ({ length }) => length));
   let start = 0;
   for (const piece of pieces) {
     whole.set(piece as never, start);
@@ -19,16 +21,13 @@ function joined<T extends Float32Array | Uint8Array | BigInt64Array>(pieces: T[]
 }
 
 /** NaN for a row that fails the preselection. */
-function scoreBlock({ recipe, classifier }: Model, block: Inputs[], rows: number): Float64Array {
-  const columns = recipe.features.map((name, index) =>
-    memoryColumn(
-      name,
-      joined(
-        block.map(({ features }) => features[index]),
-        rows,
-      ),
-    ),
-  );
+function scoreBlock(
+  { recipe, classifier }: Model,
+  block: Inputs[],
+  floats: Float32Array[],
+  rows: number,
+): Float64Array {
+  const columns = recipe.features.map((name, index) => memoryColumn(name, floats[index]));
   // Scoring reads no keys or weights.
   const frame = {
     ...memoryFrame(columns, {
@@ -36,18 +35,10 @@ function scoreBlock({ recipe, classifier }: Model, block: Inputs[], rows: number
       keys: new Uint32Array(),
       weights: new Float64Array(),
     }),
-    eventIds: () =>
-      block[0].eventIds &&
-      joined(
-        block.map(({ eventIds }) => eventIds as BigInt64Array),
-        rows,
-      ),
+    eventIds: () => block[0].eventIds && joined(block.map(({ eventIds }) => eventIds as BigInt64Array)),
   };
   if (!block[0].passed) return margins(classifier, frame);
-  const passed = joined(
-    block.map((inputs) => inputs.passed as Uint8Array),
-    rows,
-  );
+  const passed = joined(block.map((inputs) => inputs.passed as Uint8Array));
   const passing = filterRows(allRows(rows), (row) => passed[row] === 1);
   const all = new Float64Array(rows).fill(NaN);
   if (passing.length > 0)
@@ -57,11 +48,15 @@ function scoreBlock({ recipe, classifier }: Model, block: Inputs[], rows: number
 
 /** Scores rows in large blocks, and hands out their margins in whatever numbers are asked for. */
 export class Scorer {
+  /** Of the watched columns, over the rows so far. */
+  readonly extremes = new Map<string, Counted>();
+  readonly #watched: ReadonlyMap<string, number>;
   readonly #model: Model;
   readonly #inputs: AsyncIterator<Inputs>;
   #ready: Float64Array = new Float64Array(0);
 
-  constructor(model: Model, inputs: AsyncIterable<Inputs>) {
+  constructor(model: Model, inputs: AsyncIterable<Inputs>, watched: ReadonlyMap<string, number>) {
+    this.#watched = watched;
     this.#model = model;
     this.#inputs = inputs[Symbol.asyncIterator]();
   }
@@ -99,6 +94,13 @@ export class Scorer {
       rows += next.value.rows;
     }
     if (rows === 0) throw new Error('The file gave fewer rows to score than it has.');
-    return scoreBlock(this.#model, block, rows);
+    const floats = block[0].features.map((_, index) => joined(block.map(({ features }) => features[index])));
+    await Promise.all(
+      [...this.#watched].map(async ([name, place]) => {
+        const [before, own] = [this.extremes.get(name), await countedExtremes(floats[place])];
+        this.extremes.set(name, before ? mergeExtremes(before, own) : own);
+      }),
+    );
+    return scoreBlock(this.#model, block, floats, rows);
   }
 }

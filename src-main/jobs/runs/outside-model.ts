@@ -14,11 +14,11 @@ export const modelCopyRun: RunCode<'modelCopy'> = async ({ path }, { folder }) =
   return scoringRecipe(model);
 };
 
-export const outsideModelRun: RunCode<'outsideModel'> = (_, context) => {
+export const outsideModelRun: RunCode<'outsideModel'> = ({ notes }, context) => {
   const { classifier, training } = storedModel(context.used[0].folder);
   const choice = { learner: training.learner, settings: training.settings };
   return trainAndMeasure(choice, context as RunContext, () => ({
     classifier,
-    notes: isOutOfFold(choice) ? [] : [WARNING],
+    notes: isOutOfFold(choice) ? [] : [WARNING, ...notes],
   }));
 };

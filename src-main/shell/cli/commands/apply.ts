@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
+import { parseSentinels } from '../../../contract/recipe.ts';
 import { listed } from '../../../contract/wording.ts';
-import { type CommandDefinition, numberBetween } from '../command.ts';
+import { type CommandDefinition, numberBetween, repeated } from '../command.ts';
 import { addRenameFlag, renamesOf } from '../data-flags.ts';
 
 interface ApplyFlags {
@@ -10,6 +11,8 @@ interface ApplyFlags {
   threshold?: number;
   raw?: boolean;
   rename?: string[];
+  missing?: string[];
+  guesses: boolean;
 }
 
 export const apply: CommandDefinition<ApplyFlags> = {
@@ -27,6 +30,15 @@ export const apply: CommandDefinition<ApplyFlags> = {
         "add a signal column, 1 from this score up (for --ids, default: the model's cut)",
         numberBetween(0, 1),
       )
+      .option(
+        '--missing <value>',
+        'a value that stands for "missing" in these files, everywhere or as VALUE:COLUMN,COLUMN',
+        repeated,
+      )
+      .option(
+        '--no-guesses',
+        'do not stop at a value that looks like a sentinel that the model does not know',
+      )
       .option('--raw', 'write the score as log-odds, not between 0 and 1'),
   async run(engine, [model, ...paths], flags) {
     const { out, keep = [], ids, threshold = null, raw = false } = flags;
@@ -34,6 +46,8 @@ export const apply: CommandDefinition<ApplyFlags> = {
       model: { path: model },
       paths,
       renames: renamesOf(flags),
+      missing: parseSentinels(flags.missing),
+      guess: flags.guesses,
       out,
       keep,
       ids: ids === undefined ? null : { column: ids, stem: out.slice(0, out.length - extname(out).length) },

@@ -1,0 +1,112 @@
+import { InputError } from '../contract/errors.ts';
+import { quoteName } from '../contract/expressions.ts';
+import type { Recipe, Sentinel } from '../contract/recipe.ts';
+import type { RunName } from '../contract/runs/index.ts';
+import { listed } from '../contract/wording.ts';
+import { recipeForEvents } from '../data/apply/inputs.ts';
+import {
+  isKnown,
+  isNew,
+  refuseNewSentinels,
+  scoredExpressions,
+  seenInTraining,
+  watchedColumns,
+  withFileSentinels,
+} from '../data/apply/sentinels.ts';
+import type { Events, Work } from '../data/events/events.ts';
+import { extremesBehind } from '../data/events/extremes.ts';
+import { columnsBehind, enabledCuts, recipeOf, sentinelsOf } from '../data/recipe.ts';
+import { hasMasks } from '../expressions/unmask.ts';
+import type { DataService } from './data/service.ts';
+import type { RunRecord } from './run-record.ts';
+
+export const TRAINING_KINDS: RunName[] = ['train', 'combine', 'retrain'];
+
+async function rangesOf(events: Events, recipe: Recipe): Promise<Recipe['ranges']> {
+  return [...(await extremesBehind(events, scoredExpressions(recipe)))]
+    .filter(([, { present }]) => present > 0)
+    .map(([column, { low, high, present, count }]) => ({
+      column,
+      low: low.value,
+      high: high.value,
+      gaps: present < count,
+    }));
+}
+
+/** The recipe of the model that a run makes. A model from a file keeps the ranges of its own training. */
+export async function recipeOfRun(data: DataService, run: RunRecord, work: Work): Promise<Recipe> {
+  const { kind, analysis, request } = run;
+  const recipe = recipeOf(analysis, request.columns);
+  if (TRAINING_KINDS.includes(kind))
+    return { ...recipe, ranges: await data.read(analysis, work, (events) => rangesOf(events, recipe)) };
+  if (kind !== 'outsideModel') return recipe;
+  const { recipe: own, guess } = run.options as { recipe: Recipe; guess: boolean };
+  // The files may have changed since the model was opened, so this is asked at every run.
+  const watched = guess ? watchedColumns(own).map(quoteName) : [];
+  const found = await data.read(analysis, work, (events) => extremesBehind(events, watched));
+  refuseNewSentinels(own, found, 'A sample');
+  return { ...recipe, ranges: own.ranges };
+}
+
+/** The columns that the analysis's cuts, split, label and weights read inside or beside `present` and `masked`. */
+function maskedColumns({ analysis }: Events): Set<string> {
+  const { formulas, label, split, weight, samples } = analysis;
+  const deciding = [
+    ...enabledCuts(analysis),
+    ...(label ? [quoteName(label.column)] : []),
+    ...(split.kind === 'expression' ? [split.test] : []),
+    ...[weight, ...samples.map((sample) => sample.weight)].filter((text) => text !== null),
+  ];
+  const used = columnsBehind(analysis, deciding);
+  const behind = formulas.filter(({ name }) => used.has(name)).map(({ expression }) => expression);
+  return columnsBehind(analysis, [...deciding, ...behind].filter(hasMasks));
+}
+
+/**
+ * A model's recipe for the events that are open. It takes on those of their sentinels that are new to it, and all that
+ * are `missing`. One that its training took as a number stays a number, which the notes say.
+ */
+export function recipeToEvaluate(
+  events: Events,
+  trained: Recipe,
+  missing: Sentinel[],
+): { recipe: Recipe; notes: string[] } {
+  const { analysis, schema } = events;
+  const own = recipeForEvents(events, trained);
+  const inputs = seenInTraining(own);
+  const nameHere = (name: string): string =>
+    own.renames.find(({ from, to }) => to === name && schema.stored.has(from))?.from ?? name;
+  const declared = [...inputs].flatMap(([column, seen]) =>
+    sentinelsOf(analysis, nameHere(column)).map((value) => {
+      const given = missing.some(
+        (it) => it.value === value && (it.columns?.includes(nameHere(column)) ?? true),
+      );
+      return { value, column, isMissing: given || isKnown(seen, value) || isNew(seen, value) };
+    }),
+  );
+  const adopted = declared
+    .filter(({ isMissing }) => isMissing)
+    .map(({ value, column }) => ({ value, columns: [column] }));
+  const recipe = withFileSentinels(own, [...missing, ...adopted]);
+
+  const numbers = declared.filter(({ isMissing }) => !isMissing);
+  const masked = maskedColumns(events);
+  const torn = numbers.find(({ column }) => masked.has(nameHere(column)));
+  if (torn) {
+    throw new InputError(
+      `The model takes ${torn.value} in ${torn.column} as a number, so present() and masked() cannot see it. ` +
+        `Write ${quoteName(torn.column)} != ${torn.value} instead.`,
+    );
+  }
+  const notes = [...new Set(numbers.map(({ value }) => value))].map((value) => {
+    const columns = numbers.filter((it) => it.value === value).map(({ column }) => column);
+    return `This model takes ${value} in ${listed(columns)} as a number. If it should be missing, give --missing ${value}.`;
+  });
+  // The analysis's own cuts still need the sentinels of the columns that the model does not read.
+  const read = columnsBehind(own, scoredExpressions(own));
+  const others = analysis.sentinels.map(({ value, columns }) => ({
+    value,
+    columns: (columns ?? [...schema.stored.keys()]).filter((name) => !read.has(name)),
+  }));
+  return { recipe: { ...recipe, sentinels: [...recipe.sentinels, ...others] }, notes };
+}
