@@ -27,7 +27,7 @@ export interface DataRequest {
   sourceNumbers?: number[];
   renames: Analysis['renames'];
   /** Parts that need no look at the files. */
-  given: Pick<Analysis, 'formulas' | 'cuts' | 'sentinels' | 'objects'>;
+  given: Pick<Analysis, 'formulas' | 'cuts' | 'sentinels' | 'objects' | 'copiesBy'>;
   split?: Analysis['split'];
   label?: Pick<Label, 'column'> & Partial<Label>;
   weight?: string;
@@ -175,7 +175,8 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     split: request.split ?? draft.analysis.split,
   });
   draft.edit({ weight: request.weight === undefined ? null : asExpression(draft, request.weight) });
-  for (const name of request.given.sentinels.flatMap(({ columns }) => columns ?? []))
+  const { sentinels, copiesBy } = request.given;
+  for (const name of [...sentinels.flatMap(({ columns }) => columns ?? []), ...(copiesBy ?? [])])
     draft.events.column(name);
   for (const [name, { weight }] of request.sampleEdits)
     if (weight) editSample(draft, name, { weight: asExpression(draft, weight) });

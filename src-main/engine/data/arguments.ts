@@ -46,6 +46,7 @@ function fitsFlags(analysis: Analysis, features: string[]): boolean {
   const values = [...(label?.signal ?? []), ...(label?.background ?? [])];
   const names = [
     ...[...features, ...eventId, ...spectators, ...sentinels.flatMap(({ columns }) => columns ?? [])],
+    ...(analysis.copiesBy ?? []),
     ...[...formulas, ...adjusted].map(({ name }) => name),
     ...renames.flatMap(({ from, to }) => [from, to]),
   ];
@@ -104,6 +105,7 @@ export function dataArguments(analysis: Analysis, features = chosenFeatures(anal
     ...one('--objects', analysis.objects),
     ...each('--cut', enabledCuts(analysis)),
     ...(analysis.distinctBy.length > 0 ? ['--drop-duplicates'] : []),
+    ...all('--copies-by', analysis.copiesBy ?? []),
     ...(label && samples.some(({ role }) => role === 'labelled')
       ? [
           '--label',

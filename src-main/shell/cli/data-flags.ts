@@ -24,6 +24,7 @@ type ListFlag =
   | 'define'
   | 'missing'
   | 'rename'
+  | 'copiesBy'
   | 'features'
   | 'ignore';
 
@@ -80,9 +81,13 @@ export function addDataFlags(command: Command): Command {
     )
     .option('--objects <list>', 'one row for each element of this per-event list')
     .option('--drop-duplicates', 'keep the first of the rows that agree in every feature')
+    .option(
+      '--copies-by <columns...>',
+      'rows that agree in these stay on one side of the split and of each fold',
+    )
     .option('--features <columns...>', 'names or * patterns (default: every usable column)')
     .option('--ignore <columns...>', 'names or * patterns')
-    .option('--no-guesses', 'guess no class, weight, ID or sentinel')
+    .option('--no-guesses', 'guess no class, weight, ID, sentinel or copies')
     .option(
       '--source-numbers <n,n>',
       "the files' numbers in the window, which decide the split where there is no ID",
@@ -186,6 +191,7 @@ export function requestOf(
       cuts: (flags.cut ?? []).map((expression) => ({ expression, enabled: true })),
       sentinels: (flags.missing ?? []).filter((text) => !/^nan$/i.test(text)).map(sentinelOf),
       objects: flags.objects ?? null,
+      copiesBy: flags.copiesBy ?? [],
     },
     split: splitOf(flags, hasTestFiles),
     label:
