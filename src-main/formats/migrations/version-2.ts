@@ -1,4 +1,5 @@
 import type { Migration, Stored } from './migration.ts';
+import { boundedFigures } from './version-2-figures.ts';
 import { maskAnalysis, maskRecipe, maskRuns } from './version-2-sentinels.ts';
 import { viewsByName } from './version-2-views.ts';
 import { keepYields } from './version-2-weights.ts';
@@ -21,5 +22,5 @@ export const toVersion2: Migration = {
   analysis: (analysis) => ({ ...keepYields(maskAnalysis(analysis)), copiesBy: null }),
   model: (model) => ({ ...model, recipe: maskRecipe(model.recipe) }),
   session: (index) => ({ ...maskRuns(index), auto: [], views: viewsByName(index.views) }),
-  result: (result, kind) => RESULTS[kind]?.(result) ?? result,
+  result: (result, kind) => RESULTS[kind]?.(result) ?? boundedFigures(result),
 };
