@@ -3,6 +3,7 @@ import { defineConfig } from 'eslint/config';
 import svelte from 'eslint-plugin-svelte';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { strayState } from './scripts/stray-state-rule.js';
 
 export default defineConfig(
   { ignores: ['dist', 'build', 'release', 'test-results', '.cache'] },
@@ -24,6 +25,18 @@ export default defineConfig(
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
     },
+  },
+  { plugins: { local: { rules: { 'stray-state': strayState } } } },
+  // The controls, the theme and the manual belong to the window, whatever its session.
+  {
+    files: ['src-renderer/{app,marks,plots,screens,session}/**/*.{ts,svelte}'],
+    rules: { 'local/stray-state': 'error' },
+  },
+  {
+    files: ['src-renderer/screens/**/*.{ts,svelte}'],
+    // What is entered in a dialog or a drop-down ends as one edit, or as none.
+    ignores: ['**/*Dialog.svelte', '**/{ColumnPicker,ExpressionField,FunctionList}.svelte'],
+    rules: { 'local/stray-state': ['error', { fields: true }] },
   },
   { files: ['**/*.svelte'], rules: { 'svelte/no-at-html-tags': 'error' } },
 );

@@ -1,5 +1,6 @@
 <script lang="ts" module>
   /** The chooser opens where it was last. */
+  // eslint-disable-next-line local/stray-state -- The next session's files are likely to be near.
   let lastFolder: string | null = null;
 </script>
 

@@ -13,6 +13,7 @@
     key(row: Row): unknown;
     /** Shows a search field with this prompt. */
     search?: string;
+    searched?: string;
     /** Beside the search field. It gets the rows that the search leaves. */
     toolbar?: Snippet<[readonly Row[]]>;
     selected?(row: Row): boolean;
@@ -25,12 +26,13 @@
     empty?: string;
   }
 
-  const {
+  let {
     label,
     rows,
     columns,
     key,
     search,
+    searched = $bindable(''),
     toolbar,
     selected,
     dimmed,
@@ -45,7 +47,6 @@
   const id = $props.id();
 
   let grid = $state() as HTMLElement;
-  let searched = $state('');
   let sorting = $state<Sorting | null>(null);
   let cursor = $state(0);
   const view = $state({ top: 0, left: 0, width: 0, height: 0 });

@@ -35,6 +35,7 @@ const post = <Output>(name: CallName, input: unknown): Promise<Output> =>
 // A browser opens six connections to a server. The events hold one, and another is kept free for cancelling.
 const inFreeConnection = pLimit(inBrowser ? 4 : Infinity);
 
+// eslint-disable-next-line local/stray-state -- It only orders requests.
 let lastEdit: Promise<unknown> = Promise.resolve();
 
 /** Resolves once the engine has taken or refused every edit so far. */

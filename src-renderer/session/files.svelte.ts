@@ -15,6 +15,7 @@ export interface FileRequest {
 }
 
 /** What the browser's stand-in for the system's dialog is asking. */
+// eslint-disable-next-line local/stray-state -- It lasts as long as its dialog.
 export const chooser = $state<{ request: FileRequest | null }>({ request: null });
 
 function ask(saveAs: string | null): Promise<string[]> {

@@ -20,6 +20,7 @@ interface Declaration {
 }
 
 const declarations: Declaration[] = [];
+// eslint-disable-next-line local/stray-state -- It is replaced with the session.
 let restored: Views = {};
 
 function schemaOf(field: Field): z.ZodType {

@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../session/remembered.svelte.ts';
+
+  const look = remembered('evaluate.models', { searched: '' });
+</script>
+
 <script lang="ts">
   import Checkbox from '../../controls/Checkbox.svelte';
   import { reveal } from '../../controls/reveal.ts';
@@ -13,9 +19,11 @@
   import { type Events, view } from './view.svelte.ts';
 
   const LONG_LIST = 12;
-  let searched = $state('');
   const listed = $derived(
-    models.ranked.filter((model) => matches(`${model.title} ${settingsText(model)}`, searched)),
+    models.ranked.filter(
+      (model) =>
+        models.all.length <= LONG_LIST || matches(`${model.title} ${settingsText(model)}`, look.searched),
+    ),
   );
 
   const options: { value: Events; label: string }[] = $derived([
@@ -26,7 +34,7 @@
 </script>
 
 <Section title="Models" note={models.all.length > 1 ? 'Click to study, tick to overlay' : ''}>
-  {#if models.all.length > LONG_LIST}<SearchField label="Search models" bind:value={searched} />{/if}
+  {#if models.all.length > LONG_LIST}<SearchField label="Search models" bind:value={look.searched} />{/if}
   <ul>
     {#each listed as model (model.id)}
       {const focused = $derived(model.id === models.focused?.id)}

@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { nameOrNull, remembered } from '../../session/remembered.svelte.ts';
+
+  const look = remembered('evaluate.settingCurve', { picked: nameOrNull });
+</script>
+
 <script lang="ts">
   import type { CurveStep } from '../../../src-main/contract/runs/curves.ts';
   import type { SettingValue } from '../../../src-main/contract/settings.ts';
@@ -16,7 +22,6 @@
   type Steps = CurveStep<SettingValue>[];
 
   const { model }: { model: TrainedModel } = $props();
-  let picked = $state<string>();
   const lastRun = $derived(runsOf('settingCurve').findLast(({ options }) => options.model === model.id));
 
   const declarations = $derived(findLearner(model.result.learner)?.settings ?? {});
@@ -29,7 +34,7 @@
       .map(([value, { label }]) => ({ value, label })),
   );
   const setting = $derived(
-    options.find(({ value }) => value === (picked ?? lastRun?.options.setting)) ?? options.at(0),
+    options.find(({ value }) => value === (look.picked ?? lastRun?.options.setting)) ?? options.at(0),
   );
 
   const learning = study('learningCurve', () => ({}));
@@ -99,7 +104,7 @@
     width={136}
     value={setting?.value}
     {options}
-    onchange={(name) => (picked = name)}
+    onchange={(name) => (look.picked = name ?? null)}
   />
   <StudyCommand task={bySetting} />
 {/snippet}

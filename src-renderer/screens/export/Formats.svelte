@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../session/remembered.svelte.ts';
+
+  const form = remembered('export.formats', { raw: false }, { isWork: true });
+</script>
+
 <script lang="ts">
   import type { Exported, FormatOffer } from '../../../src-main/contract/exports.ts';
   import { Action } from '../../controls/action.svelte.ts';
@@ -20,7 +26,6 @@
     () => null,
   );
   const exporting = new Action();
-  let raw = $state(false);
   let latest = $state.raw<{ id: string; format: string; exported: Exported }>();
 
   // Not the learner's bare name, which is that of its saved model.
@@ -31,7 +36,7 @@
   }: FormatOffer): { format: string; out: string; raw: boolean } => ({
     format,
     out: `${model.result.learner}_${format}.${extension}`,
-    raw: raw && offersRaw,
+    raw: form.raw && offersRaw,
   });
 
   async function write(offer: FormatOffer): Promise<void> {
@@ -55,7 +60,7 @@
             <p class="hint">{offer.refusal ?? offer.consumers}</p>
           </div>
           {#if offer.offersRaw}
-            <Checkbox label="Raw margin" checked={raw} onchange={(checked) => (raw = checked)} />
+            <Checkbox label="Raw margin" checked={form.raw} onchange={(checked) => (form.raw = checked)} />
           {/if}
           {#if offer.refusal === null}<ModelCommand
               {model}

@@ -1,5 +1,11 @@
-<script lang="ts">
+<script lang="ts" module>
   import { RESULTS_BINS } from '../../../src-main/contract/exports.ts';
+  import { remembered } from '../../session/remembered.svelte.ts';
+
+  const form = remembered('export.results', { bins: RESULTS_BINS, withOthers: false }, { isWork: true });
+</script>
+
+<script lang="ts">
   import { counted } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
@@ -17,8 +23,6 @@
 
   const SUGGESTED_NAME = 'results.root';
   const writing = new Action();
-  let bins = $state(RESULTS_BINS);
-  let withOthers = $state(false);
   let written = $state.raw<{ id: string; out: string; trees: string[]; histograms: string[] }>();
 
   const others = $derived(
@@ -26,19 +30,19 @@
   );
 
   async function write(): Promise<void> {
-    const ids = [model, ...(withOthers ? others : [])].map(({ id }) => id);
+    const ids = [model, ...(form.withOthers ? others : [])].map(({ id }) => id);
     const out = await chooseSavePath(SUGGESTED_NAME);
     if (out === null) return;
     written = undefined;
-    written = { id: ids[0], out, ...(await call('writeResults', { models: ids, out, bins })) };
+    written = { id: ids[0], out, ...(await call('writeResults', { models: ids, out, bins: form.bins })) };
   }
 </script>
 
 <Panel title="Results in ROOT">
-  {#snippet actions()}{#if !withOthers}<ModelCommand
+  {#snippet actions()}{#if !form.withOthers}<ModelCommand
         {model}
         kind="outputs"
-        options={{ results: written?.out ?? SUGGESTED_NAME, 'results-bins': bins }}
+        options={{ results: written?.out ?? SUGGESTED_NAME, 'results-bins': form.bins }}
       />{/if}{/snippet}
   <p class="muted">
     The training and test events with their class, sample, weight and score, and each sample's weighted scores
@@ -47,18 +51,18 @@
   <Labelled label="Bins">
     <NumberField
       label="Bins"
-      value={bins}
+      value={form.bins}
       min={1}
       max={10_000}
       integer
-      oncommit={(value) => (bins = value)}
+      oncommit={(value) => (form.bins = value)}
     />
   </Labelled>
   {#if others.length > 0}
     <Checkbox
       label="Add the scores of {counted(others.length, 'other model')}"
-      checked={withOthers}
-      onchange={(checked) => (withOthers = checked)}
+      checked={form.withOthers}
+      onchange={(checked) => (form.withOthers = checked)}
     />
   {/if}
   <div><Button disabled={writing.busy} onclick={() => writing.run(write)}>Write results…</Button></div>

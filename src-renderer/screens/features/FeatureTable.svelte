@@ -1,3 +1,10 @@
+<script lang="ts" module>
+  import { z } from 'zod';
+  import { remembered } from '../../session/remembered.svelte.ts';
+
+  const look = remembered('features.tables', { searches: z.record(z.string(), z.string()).catch({}) });
+</script>
+
 <script lang="ts" generics="Row">
   import { untrack } from 'svelte';
   import Button from '../../controls/Button.svelte';
@@ -54,6 +61,7 @@
     key={(row) => JSON.stringify(namesOf(row))}
     columns={[ticks, ...columns]}
     search="Search features"
+    bind:searched={() => look.searches[title] ?? '', (text) => (look.searches[title] = text)}
     selected={isHighlighted}
     dimmed={(row) => !isTicked(row)}
     onpick={pick}

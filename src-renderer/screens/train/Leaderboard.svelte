@@ -1,6 +1,11 @@
+<script lang="ts" module>
+  import { names, remembered } from '../../session/remembered.svelte.ts';
+
+  const combining = remembered('train.leaderboard', { ticked: names });
+</script>
+
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { SvelteSet } from 'svelte/reactivity';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
   import Name from '../../controls/Name.svelte';
@@ -14,7 +19,6 @@
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
 
-  const ticked = new SvelteSet<string>();
   const rows = $derived(models.ranked);
   const focused = $derived(models.focused?.id);
   let table: Table<TrainedModel>;
@@ -36,8 +40,8 @@
   });
 
   async function combine(method: 'average' | 'stack'): Promise<void> {
-    models.focus(await startRun('combine', { models: [...ticked], method }));
-    ticked.clear();
+    models.focus(await startRun('combine', { models: combining.ticked, method }));
+    combining.ticked = [];
   }
 
   async function addModel(): Promise<void> {
@@ -49,8 +53,12 @@
   <Checkbox
     bare
     label="Combine {model.title}"
-    checked={ticked.has(model.id)}
-    onchange={(checked) => (checked ? ticked.add(model.id) : ticked.delete(model.id))}
+    checked={combining.ticked.includes(model.id)}
+    onchange={(checked) =>
+      (combining.ticked = [
+        ...combining.ticked.filter((id) => id !== model.id),
+        ...(checked ? [model.id] : []),
+      ])}
   />
   <Name text={model.title} />
   <ModelBadges {model} />
@@ -64,12 +72,12 @@
 
 <Panel
   title="Leaderboard"
-  note={rows.length > 1 && ticked.size < 2 ? 'Tick two or more to combine them' : ''}
+  note={rows.length > 1 && combining.ticked.length < 2 ? 'Tick two or more to combine them' : ''}
   flush
   grow
 >
   {#snippet actions()}
-    {#if ticked.size > 1}
+    {#if combining.ticked.length > 1}
       <Button small title="Gives each one the same say" onclick={() => combine('average')}>Average</Button>
       <Button small title="Learns how much to trust each one" onclick={() => combine('stack')}>Stack</Button>
     {/if}

@@ -1,3 +1,10 @@
+<script lang="ts" module>
+  import { z } from 'zod';
+  import { remembered } from '../../session/remembered.svelte.ts';
+
+  const look = remembered('train.trialMap', { picked: z.tuple([z.string(), z.string()]).catch(['', '']) });
+</script>
+
 <script lang="ts">
   import { rank } from 'd3';
   import type { Trial } from '../../../src-main/contract/runs/tune.ts';
@@ -19,10 +26,9 @@
   }
 
   const { trials, searched, metric }: Props = $props();
-  const picked = $state<(string | undefined)[]>([]);
 
   const [across, up] = $derived(
-    [0, 1].map((axis) => searched.find(({ name }) => name === picked[axis]) ?? searched.at(axis)),
+    [0, 1].map((axis) => searched.find(({ name }) => name === look.picked[axis]) ?? searched.at(axis)),
   );
   const [columns, rows] = $derived([across, up].map((setting) => settingClasses(trials, setting?.name)));
   const cells = $derived(trialCells(trials, columns, rows));
@@ -55,7 +61,7 @@
         label={axis === 0 ? 'Horizontal setting' : 'Vertical setting'}
         value={setting?.name}
         options={searched.map(({ name, label }) => ({ value: name, label }))}
-        onchange={(name) => (picked[axis] = name)}
+        onchange={(name) => (look.picked[axis] = name ?? '')}
       />
     {/each}
   {/snippet}

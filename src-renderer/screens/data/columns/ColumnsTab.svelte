@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('data.columns', { search: '' });
+</script>
+
 <script lang="ts">
   import ChartColumn from '@lucide/svelte/icons/chart-column';
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
@@ -132,6 +138,7 @@
   <Table
     label="Columns"
     search="Name, role or type"
+    bind:searched={look.search}
     rows={allColumns()}
     {columns}
     key={({ name }) => name}

@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('data.formulas', { search: '' });
+</script>
+
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import X from '@lucide/svelte/icons/x';
@@ -10,14 +16,13 @@
   import FormulaDialog from './FormulaDialog.svelte';
 
   const MOST_LISTED = 6;
-  let search = $state('');
   /** An empty name starts a new formula. */
   let editing = $state.raw<{ name: string; expression: string } | null>(null);
 
   const { formulas } = $derived(session.analysis);
   const searchable = $derived(formulas.length > MOST_LISTED);
   const found = $derived(
-    formulas.filter(({ name, expression }) => !searchable || matches(`${name} ${expression}`, search)),
+    formulas.filter(({ name, expression }) => !searchable || matches(`${name} ${expression}`, look.search)),
   );
 </script>
 
@@ -33,7 +38,7 @@
       Add
     </Button>
   {/snippet}
-  {#if searchable}<SearchField label="Search formulas" bind:value={search} />{/if}
+  {#if searchable}<SearchField label="Search formulas" bind:value={look.search} />{/if}
   {#if found.length > 0}
     <div>
       {#each found.slice(-MOST_LISTED) as formula (formula.name)}

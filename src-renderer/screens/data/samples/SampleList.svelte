@@ -1,3 +1,10 @@
+<script lang="ts" module>
+  import { z } from 'zod';
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('data.samples', { search: '', turnedTo: z.int().nonnegative().catch(0) });
+</script>
+
 <script lang="ts">
   import type { Sample } from '../../../../src-main/contract/analysis.ts';
   import Menu from '../../../controls/Menu.svelte';
@@ -13,12 +20,12 @@
   const MOST_AT_ONCE = 8;
   const PAGE = 5;
 
-  let search = $state('');
-  let turnedTo = $state(0);
   const { samples } = $derived(session.analysis);
   const many = $derived(samples.length > MOST_AT_ONCE);
-  const found = $derived(samples.filter(({ name, role }) => !many || matches(`${name} ${role}`, search)));
-  const offset = $derived(turnedTo < found.length ? turnedTo : 0);
+  const found = $derived(
+    samples.filter(({ name, role }) => !many || matches(`${name} ${role}`, look.search)),
+  );
+  const offset = $derived(look.turnedTo < found.length ? look.turnedTo : 0);
 
   function giveRole(role: Sample['role']): Promise<void> {
     const listed = new Set(found);
@@ -45,7 +52,7 @@
   <div class="row">
     <SearchField
       label="Search samples"
-      bind:value={() => search, (text) => ([search, turnedTo] = [text, 0])}
+      bind:value={() => look.search, (text) => ([look.search, look.turnedTo] = [text, 0])}
     />
     <Menu small title="Change all the listed samples" disabled={found.length === 0} {items}>
       All {formatCount(found.length)}…
@@ -62,5 +69,5 @@
     {offset}
     size={PAGE}
     total={found.length}
-    onturn={(to) => (turnedTo = to)}
+    onturn={(to) => (look.turnedTo = to)}
   />{/if}

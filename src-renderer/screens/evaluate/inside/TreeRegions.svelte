@@ -1,3 +1,12 @@
+<script lang="ts" module>
+  import { z } from 'zod';
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('evaluate.treeRegions', {
+    picked: z.tuple([z.string(), z.string()]).catch(['', '']),
+  });
+</script>
+
 <script lang="ts">
   import { range } from 'd3';
   import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
@@ -13,14 +22,13 @@
 
   const { index, nodes, features }: { index: number; nodes: TreeNode[]; features: string[] } = $props();
   const STEPS = 120;
-  const picked = $state(['', '']);
 
   const names = $derived([
     ...new Set([...busiestFeatures(nodes).map((feature) => features[feature]), ...features]),
   ]);
-  const first = $derived(chosenName(picked[0], names));
+  const first = $derived(chosenName(look.picked[0], names));
   const others = $derived(names.filter((name) => name !== first));
-  const columns = $derived([first, chosenName(picked[1], others)]);
+  const columns = $derived([first, chosenName(look.picked[1], others)]);
   const task = study('treeEvents', () => ({ index, features: columns }), {
     auto: true,
     like: (earlier) => earlier.features.every((name) => features.includes(name)),
@@ -51,13 +59,13 @@
           label="Horizontal feature"
           value={first}
           {names}
-          onchange={(name) => (picked[0] = name)}
+          onchange={(name) => (look.picked[0] = name)}
         />
         <NameSelect
           label="Vertical feature"
           value={columns[1]}
           names={others}
-          onchange={(name) => (picked[1] = name)}
+          onchange={(name) => (look.picked[1] = name)}
         />
       {/snippet}
     </RegionsFigure>

@@ -1,3 +1,10 @@
+<script lang="ts" module>
+  import { z } from 'zod';
+  import { nameOrNull, remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('evaluate.tree', { model: nameOrNull, index: z.int().nonnegative().catch(0) });
+</script>
+
 <script lang="ts">
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
@@ -5,6 +12,7 @@
   import Button from '../../../controls/Button.svelte';
   import Grid from '../../../controls/Grid.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
+  import { models } from '../../../session/models.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { formatCount } from '../../../theme/format.ts';
   import { IN_REPORT } from '../../../theme/medium.ts';
@@ -15,7 +23,11 @@
 
   /** The children are shown for a model that has no trees. */
   const { children: treeless }: { children: Snippet } = $props();
-  let index = $state(0);
+
+  // Another model may have fewer trees.
+  const index = $derived(look.model === models.focused?.id ? look.index : 0);
+  const turnTo = (tree: number): unknown =>
+    Object.assign(look, { model: models.focused?.id ?? null, index: tree });
 
   const task = study('treeView', () => ({ index }), { auto: true });
 </script>
@@ -34,7 +46,7 @@
               icon={ChevronLeft}
               label="Previous tree"
               disabled={index === 0}
-              onclick={() => index--}
+              onclick={() => turnTo(index - 1)}
             />
             <NumberField
               small
@@ -44,7 +56,7 @@
               max={count}
               width={52}
               value={index + 1}
-              oncommit={(number) => (index = number - 1)}
+              oncommit={(number) => turnTo(number - 1)}
             />
             <span class="hint">of {formatCount(count)}</span>
             <Button
@@ -53,7 +65,7 @@
               icon={ChevronRight}
               label="Next tree"
               disabled={index === count - 1}
-              onclick={() => index++}
+              onclick={() => turnTo(index + 1)}
             />
           {/if}
         {/snippet}

@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('features.importances', { kind: 'permutation' });
+</script>
+
 <script lang="ts">
   import type { Estimate } from '../../../../src-main/contract/performance.ts';
   import type { Importance } from '../../../../src-main/contract/runs/features/usefulness.ts';
@@ -20,7 +26,6 @@
     { value: 'groups', label: 'Correlated groups', axis: 'AUC lost when shuffled as one' },
     { value: 'gain', label: 'Gain', axis: 'Share of the gain of all splits' },
   ];
-  let kind = $state('permutation');
 
   type Bar = Estimate & { name: string; color: string; features: string[] };
 
@@ -32,7 +37,7 @@
       ...estimate,
     });
     const place = (name: string): number => features.findIndex((feature) => feature.name === name);
-    const grouped = kind === 'groups' ? groups : [];
+    const grouped = look.kind === 'groups' ? groups : [];
     return [
       ...grouped.map((group) =>
         row(
@@ -42,7 +47,7 @@
       ),
       ...features
         .filter(({ name }) => !grouped.some((group) => group.features.includes(name)))
-        .map(({ name, gain, permutation }) => row([name], (kind === 'gain' && gain) || permutation)),
+        .map(({ name, gain, permutation }) => row([name], (look.kind === 'gain' && gain) || permutation)),
     ].sort((a, b) => b.value - a.value);
   }
 </script>
@@ -55,7 +60,7 @@
 >
   {#snippet children(importance)}
     {const kinds = $derived(KINDS.filter(({ value }) => value !== 'gain' || importance.features[0].gain))}
-    {const { axis } = $derived(kinds.find(({ value }) => value === kind) ?? kinds[0])}
+    {const { axis, value: kind } = $derived(kinds.find(({ value }) => value === look.kind) ?? kinds[0])}
     {const bars = $derived(barsOf(importance))}
     <BarsFigure
       title="Importances"
@@ -67,9 +72,12 @@
         names={bars.map(({ features }) => features.find(selection.isHighlighted) ?? features[0])}
         along="y"
       />
-      {#snippet controls()}<Tabs segmented label="Importance" bind:value={kind} options={kinds} /><CopyCommand
-          {task}
-        />{/snippet}
+      {#snippet controls()}<Tabs
+          segmented
+          label="Importance"
+          bind:value={() => kind, (chosen) => (look.kind = chosen)}
+          options={kinds}
+        /><CopyCommand {task} />{/snippet}
     </BarsFigure>
   {/snippet}
 </TaskView>

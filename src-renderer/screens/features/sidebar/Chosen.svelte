@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const draft = remembered('features.newSet', { typed: '' });
+</script>
+
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Ranking } from '../../../../src-main/contract/runs/features/ranking.ts';
@@ -18,15 +24,14 @@
   const listed = $derived(
     selection.highlighted.length === 0 && count > 0 && count < features.length && count <= MOST_LISTED,
   );
-  let typed = $state('');
 
   async function keep(event: SubmitEvent): Promise<void> {
     event.preventDefault();
-    const set = { name: typed.trim(), features: selection.ticked };
+    const set = { name: draft.typed.trim(), features: selection.ticked };
     await session.edit(({ featureSets }) => ({
       featureSets: [...featureSets.filter(({ name }) => name !== set.name), set],
     }));
-    typed = '';
+    draft.typed = '';
   }
 
   const trimTo = (count: number): unknown =>
@@ -64,9 +69,14 @@
     />
   </div>
   <form class="row" onsubmit={keep}>
-    <input class="input grow" aria-label="Name of the set" placeholder="Name this set" bind:value={typed} />
-    <Button type="submit" disabled={typed.trim() === '' || count === 0}>
-      {featureSets.some(({ name }) => name === typed.trim()) ? 'Replace' : 'Keep'}
+    <input
+      class="input grow"
+      aria-label="Name of the set"
+      placeholder="Name this set"
+      bind:value={draft.typed}
+    />
+    <Button type="submit" disabled={draft.typed.trim() === '' || count === 0}>
+      {featureSets.some(({ name }) => name === draft.typed.trim()) ? 'Replace' : 'Keep'}
     </Button>
   </form>
   {#if featureSets.length > 0}

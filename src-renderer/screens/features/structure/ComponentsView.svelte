@@ -1,3 +1,12 @@
+<script lang="ts" module>
+  import { z } from 'zod';
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('features.components', {
+    wanted: z.array(z.int().nonnegative()).length(2).catch([0, 1]),
+  });
+</script>
+
 <script lang="ts">
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { Task } from '../../../session/runs.svelte.ts';
@@ -9,13 +18,12 @@
   import Scree from './Scree.svelte';
 
   const task = new Task('components', () => ({}), { auto: true });
-  const wanted = $state([0, 1]);
 </script>
 
 <TaskView {task} title="Find the principal components" action="Find components">
   {#snippet children(components)}
     {const { names, loadings } = $derived(components)}
-    {const axes = $derived(wanted.map((component) => Math.min(component, loadings.length - 1)))}
+    {const axes = $derived(look.wanted.map((component) => Math.min(component, loadings.length - 1)))}
     {const options = $derived(loadings.map((_, value) => ({ value, label: `PC${value + 1}` })))}
     <div class="columns grow">
       <Biplot {components} across={axes[0]} up={axes[1]}>
@@ -25,14 +33,14 @@
             label="Horizontal component"
             value={axes[0]}
             {options}
-            onchange={(value) => (wanted[0] = value)}
+            onchange={(value) => (look.wanted[0] = value)}
           />
           <Select
             small
             label="Vertical component"
             value={axes[1]}
             {options}
-            onchange={(value) => (wanted[1] = value)}
+            onchange={(value) => (look.wanted[1] = value)}
           />
           <CopyCommand {task} />
         {/snippet}

@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('features.matrix', { tickedOnly: false });
+</script>
+
 <script lang="ts">
   import { POPULATIONS } from '../../../../src-main/contract/runs/features/structure.ts';
   import Checkbox from '../../../controls/Checkbox.svelte';
@@ -9,8 +15,7 @@
   import Matrix from './Matrix.svelte';
 
   const task = new Task('correlate', () => ({ ...views.matrix }), { auto: true });
-  let tickedOnly = $state(false);
-  const filtered = $derived(tickedOnly && selection.ticked.length > 0);
+  const filtered = $derived(look.tickedOnly && selection.ticked.length > 0);
 </script>
 
 <div class="row wrap">
@@ -19,7 +24,7 @@
     bind:among={views.matrix.among}
     populations={POPULATIONS}
   />
-  <Checkbox label="Ticked only" checked={tickedOnly} onchange={(on) => (tickedOnly = on)} />
+  <Checkbox label="Ticked only" checked={look.tickedOnly} onchange={(on) => (look.tickedOnly = on)} />
   <span class="grow"></span>
   <CopyCommand {task} />
 </div>

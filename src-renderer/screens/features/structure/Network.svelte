@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('features.network', { search: '' });
+</script>
+
 <script lang="ts">
   import LassoIcon from '@lucide/svelte/icons/lasso';
   import Pin from '@lucide/svelte/icons/pin';
@@ -38,7 +44,6 @@
   let zoomed = $state.raw(UNZOOMED);
   let lassoing = $state(false);
   let shifted = $state(false);
-  let search = $state('');
   let marks = $state<{ nodeAt(at: Point): number | undefined }>();
 
   const scores = $derived(new Map(ranking?.features.map(({ name, score }) => [name, score])));
@@ -70,7 +75,7 @@
   $effect(() => layout.play());
 
   function find(text: string): void {
-    search = text;
+    look.search = text;
     selection.highlight(text.trim() === '' ? [] : names.filter((name) => matches(name, text)));
   }
 
@@ -107,7 +112,7 @@
 
 <Figure title="Network" {note} {table} grow>
   {#snippet controls()}
-    <SearchField label="Find a feature" bind:value={() => search, find} />
+    <SearchField label="Find a feature" bind:value={() => look.search, find} />
     <Button
       kind="quiet"
       small

@@ -28,6 +28,7 @@ class Layout {
   #frames = 0;
   nodes: Node[] = [];
   #arranged = '';
+  #session = '';
   readonly #simulation = forceSimulation<Node>()
     .force('charge', forceManyBody().strength(-40))
     // Screens are wider than tall.
@@ -41,7 +42,9 @@ class Layout {
 
   /** Nodes that are already placed move on from there. New ones start on a spiral, in the order given. */
   arrange(names: string[], order: number[], edges: Edge[], seed: number): void {
-    const key = JSON.stringify([names, edges]);
+    if (this.#session !== session.file.id) this.nodes = [];
+    this.#session = session.file.id;
+    const key = JSON.stringify([this.#session, names, edges]);
     if (key === this.#arranged) return;
     this.#arranged = key;
     const known = index(this.nodes, ({ name }) => name);
@@ -96,6 +99,7 @@ class Layout {
   }
 }
 
+// eslint-disable-next-line local/stray-state -- It is worked out again for each session.
 export const layout = new Layout();
 
 /** Pins are part of the analysis, so that they are saved and can be undone. */
