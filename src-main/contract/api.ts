@@ -62,6 +62,8 @@ const engineCalls = {
   selectors: call<Method[]>()(nothing),
   /** Answers at once. A request that has already run gives that run. */
   startRun: call<Run>()(order),
+  /** Orders a stale run again on today's events, after the stale models that it builds on. */
+  repeatRun: call<Run>()(byId),
   /** Waits for the run to end. */
   runResult: call<unknown>()(byId),
   /** The result of a `correlate` run. */

@@ -138,6 +138,10 @@ export class Engine {
         await session.settled();
         return runs.summary(runs.start(kind, options));
       },
+      repeatRun: async ({ id }) => {
+        await session.settled();
+        return runs.summary(runs.repeat(id));
+      },
       runResult: async ({ id }) => runs.record(id).result,
       packedCorrelations: async ({ id }) => packCorrelations((await runs.record(id).result) as Correlations),
       cancelJob: async ({ id }) => {

@@ -27,6 +27,16 @@ export interface RunRecord extends Plan, Omit<Run, 'stale'> {
 
 type Saved = Omit<RunRecord, 'state' | 'result' | 'options'> & { options: unknown };
 
+/** The IDs of the runs that it builds on. */
+export function basesOf({ kind, options, used }: RunRecord): string[] {
+  const basis = kinds[kind].basis?.(options);
+  return [...new Set([...used.map(({ id }) => id), ...(basis === undefined ? [] : [basis])])];
+}
+
+/** Options that name other runs in the place of those that they named. */
+export const withIds = (options: unknown, newIds: ReadonlyMap<unknown, string>): unknown =>
+  JSON.parse(JSON.stringify(options), (_, value: unknown) => newIds.get(value) ?? value);
+
 /** A run from the saved session `name`. Its result is read when it is first wanted. */
 export function restoredRun(saved: Saved, name: string): RunRecord {
   const read = async (): Promise<unknown> => {

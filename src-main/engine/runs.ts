@@ -10,7 +10,7 @@ import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
 import { RunPlanner } from './run-planner.ts';
-import { kinds, type RunRecord } from './run-record.ts';
+import { basesOf, kinds, type RunRecord, withIds } from './run-record.ts';
 import { requireRoomFor } from './run-size.ts';
 import type { Session } from './session.ts';
 
@@ -69,9 +69,17 @@ export class Runs {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
     const plan = this.#planner.plan(kind, options);
     const earlier = this.#records.get(plan.id);
-    if (earlier && earlier.state !== 'failed') return earlier;
-
     const { queue, folder, onChange } = this.#services;
+    if (earlier && earlier.state !== 'failed') {
+      // The options that first gave it may since have come to mean another run.
+      if (JSON.stringify(earlier.options) !== JSON.stringify(options) && this.#planner.isStale(earlier)) {
+        earlier.options = options;
+        this.#lastPlanner = undefined;
+        onChange();
+      }
+      return earlier;
+    }
+
     const { title, lane = 'long' } = kinds[kind];
     const record: RunRecord = {
       ...plan,
@@ -102,6 +110,17 @@ export class Runs {
     this.#records.set(record.id, record);
     onChange();
     return record;
+  }
+
+  /** Orders a stale run again on today's events, after any stale model that it builds on. */
+  repeat(id: string): RunRecord {
+    const run = this.record(id);
+    if (run.state !== 'failed' && !this.#planner.isStale(run)) return run;
+    const newIds = new Map(basesOf(run).map((base) => [base, this.repeat(base).id]));
+    if (new Set(newIds.values()).size < newIds.size)
+      throw new InputError("Its models would be the same on today's features. Train them again one by one.");
+    const own = kinds[run.kind].repeat?.(run.request.input, this.#services.session.analysis);
+    return this.start(run.kind, own ?? withIds(run.options, newIds));
   }
 
   /** Orders a run and waits for it. */

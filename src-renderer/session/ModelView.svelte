@@ -1,12 +1,15 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import type { Run } from '../../src-main/contract/runs/index.ts';
+  import { type LearnerChoice, learnerChoice } from '../../src-main/contract/runs/train.ts';
   import { Action } from '../controls/action.svelte.ts';
+  import Button from '../controls/Button.svelte';
   import InlineError from '../controls/InlineError.svelte';
   import { call } from './client.ts';
-  import { models, type TrainedModel } from './models.svelte.ts';
-  import { navigation } from './navigation.svelte.ts';
+  import { changedSettings, models, type TrainedModel } from './models.svelte.ts';
   import ResultFrame from './ResultFrame.svelte';
   import { startRun } from './runs.svelte.ts';
+  import { session } from './session.svelte.ts';
   import StaleNote from './StaleNote.svelte';
 
   interface Props {
@@ -20,24 +23,30 @@
   const { model, usable, children }: Props = $props();
   const training = new Action();
   const { run, result, title } = $derived(model);
-  // An ensemble needs its members trained again first.
-  const standsAlone = $derived(run.kind === 'train' || run.kind === 'outsideModel');
 
-  async function trainAgain(): Promise<void> {
-    const { picked } = models;
-    const again = await startRun(run.kind, run.kind === 'train' ? { learner: result.learner } : run.options);
-    await call('runResult', { id: again.id });
-    // A user who has since picked another model is not pulled back.
-    if (models.picked === picked) models.focus(again);
-  }
+  const spelt = (choice: LearnerChoice): string =>
+    JSON.stringify(changedSettings(choice).toSorted((a, b) => a.label.localeCompare(b.label)));
+  const hasOwnSettings = $derived(
+    run.kind === 'train' && spelt(result) !== spelt(learnerChoice(session.analysis, result.learner)),
+  );
+  const message = $derived(
+    `The analysis has changed since ${title} was trained.${hasOwnSettings ? ' Re-run keeps its own settings.' : ''}`,
+  );
+
+  const train = (order: () => Promise<Run>): Promise<void> => training.run(() => models.follow(order()));
 </script>
 
 {#if run.stale}
   <StaleNote
-    message={training.busy ? 'Training it again…' : `The analysis has changed since ${title} was trained.`}
-    action={standsAlone ? undefined : 'Go to Train'}
-    onrerun={standsAlone ? () => training.run(trainAgain) : () => (navigation.step = 'train')}
-  />
+    message={training.busy ? 'Training it again…' : message}
+    onrerun={() => train(() => call('repeatRun', { id: run.id }))}
+  >
+    {#if hasOwnSettings}
+      <Button small passive onclick={() => train(() => startRun('train', { learner: result.learner }))}>
+        Train with today's settings
+      </Button>
+    {/if}
+  </StaleNote>
   <InlineError message={training.error} />
 {/if}
 <ResultFrame run={run.id} stale={run.stale} {usable} {children} />

@@ -4,10 +4,12 @@
   import Button from '../controls/Button.svelte';
   import EmptyState from '../controls/EmptyState.svelte';
   import InlineError from '../controls/InlineError.svelte';
+  import { call } from './client.ts';
   import JobProgress from './JobProgress.svelte';
+  import { models } from './models.svelte.ts';
   import ResultFrame from './ResultFrame.svelte';
   import { storedResult } from './results.svelte.ts';
-  import type { Task } from './runs.svelte.ts';
+  import { buildsOnStale, type Task } from './runs.svelte.ts';
   import StaleNote from './StaleNote.svelte';
 
   interface Props {
@@ -29,6 +31,12 @@
   const run = $derived(showsPoints ? task.run : task.shown);
   const result = $derived(storedResult(task.shown));
   const error = $derived(task.running || task.failure?.cause === 'cancelled' ? null : task.failure?.message);
+
+  /** The study of a stale model can be fresh only once that model has been trained again. */
+  const rerun = (): Promise<void> =>
+    run && run === task.run && task.stale && buildsOnStale(run)
+      ? models.follow(call('repeatRun', { id: run.id }))
+      : task.start();
 </script>
 
 <div class="view stack">
@@ -42,7 +50,7 @@
       <StaleNote
         message={showsPoints ? 'Stopped before the end.' : undefined}
         action={showsPoints ? resume : undefined}
-        onrerun={() => task.start()}
+        onrerun={rerun}
       />
     {/if}
     <ResultFrame run={run.id} stale={task.stale && !showsPoints} fits gap={8}>

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Run } from '../../src-main/contract/runs/index.ts';
-import type { TrainResult } from '../../src-main/contract/runs/train.ts';
+import type { LearnerChoice, TrainResult } from '../../src-main/contract/runs/train.ts';
 import type { Method } from '../../src-main/contract/settings.ts';
 import { SERIES } from '../theme/colors.ts';
 import { capitalised } from '../theme/format.ts';
+import { call } from './client.ts';
 import { lasting, Query } from './query.svelte.ts';
 import { nameOrNull, remembered } from './remembered.svelte.ts';
 import { storedResult } from './results.svelte.ts';
@@ -13,6 +14,8 @@ import { session } from './session.svelte.ts';
 /** The kinds of run that leave a model. */
 const MODEL_KINDS = ['train', 'outsideModel', 'combine', 'retrain'] as const;
 export type ModelRun = Run<(typeof MODEL_KINDS)[number]>;
+
+const isModelKind = (kind: string): boolean => (MODEL_KINDS as readonly string[]).includes(kind);
 
 export interface TrainedModel {
   id: string;
@@ -38,7 +41,7 @@ export const findLearner = (name: string): Method | undefined =>
 export const learnerTitle = (name: string): string => findLearner(name)?.title ?? capitalised(name);
 
 /** The settings that differ from the learner's defaults. */
-export function changedSettings({ learner, settings }: TrainResult): { label: string; value: string }[] {
+export function changedSettings({ learner, settings }: LearnerChoice): { label: string; value: string }[] {
   const declarations = findLearner(learner)?.settings ?? {};
   return Object.entries(settings)
     .filter(([name, value]) => String(value) !== String(declarations[name]?.default))
@@ -88,9 +91,7 @@ class Models {
   }
 
   /** In any state, oldest first. */
-  readonly runs = $derived(
-    session.runs.filter(({ kind }) => (MODEL_KINDS as readonly string[]).includes(kind)) as ModelRun[],
-  );
+  readonly runs = $derived(session.runs.filter(({ kind }) => isModelKind(kind)) as ModelRun[]);
 
   // Every change of the engine's state brings new run objects, and most change no model.
   readonly #runsText = $derived(JSON.stringify(this.runs));
@@ -127,6 +128,17 @@ class Models {
   /** It may still be training. */
   focus({ id }: { id: string }): void {
     modelChoice.picked = id;
+  }
+
+  /** Waits for a run that has been ordered, and then shows the model that it makes or studies. */
+  async follow(order: Promise<Run>): Promise<void> {
+    const { picked } = this;
+    const { id, kind, options } = await order;
+    const model = isModelKind(kind) ? id : 'model' in options ? options.model : undefined;
+    if (model === undefined) return;
+    await call('runResult', { id: model });
+    // A user who has since picked another model is not pulled back.
+    if (this.picked === picked) this.focus({ id: model });
   }
 
   overlay({ id }: TrainedModel, shown: boolean): void {

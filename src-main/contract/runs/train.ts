@@ -3,7 +3,7 @@ import { type Analysis, chosenFeatures } from '../analysis.ts';
 import type { FitDetails } from '../model/details.ts';
 import type { Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
-import type { SettingValues } from '../settings.ts';
+import { type SettingValues, settingValuesSchema } from '../settings.ts';
 import { runKind } from './kind.ts';
 
 export interface LearnerChoice {
@@ -37,10 +37,18 @@ export interface TrainResult extends LearnerChoice, FitDetails {
 export const train = runKind<TrainResult, CurvePoint>()({
   version: 2,
   title: 'Training',
-  options: z.object({ learner: z.string().optional() }),
+  /** `settings` take the place of the analysis's. */
+  options: z.object({ learner: z.string().optional(), settings: settingValuesSchema.optional() }),
+  adjust: (analysis, { learner = analysis.learner, settings }) =>
+    settings ? { ...analysis, settings: { ...analysis.settings, [learner]: settings } } : analysis,
   request: (analysis, { learner }) => ({
     input: learnerChoice(analysis, learner),
     parts: ['train', 'test'],
     columns: chosenFeatures(analysis),
   }),
+  // While the settings are still the analysis's, the new model goes on following them.
+  repeat: ({ learner, settings }, analysis) =>
+    JSON.stringify(settings) === JSON.stringify(learnerChoice(analysis, learner).settings)
+      ? { learner }
+      : { learner, settings },
 });

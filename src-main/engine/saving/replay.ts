@@ -3,7 +3,7 @@ import type { Run, RunName } from '../../contract/runs/index.ts';
 import { RUNS_FOLDER } from '../../formats/session-file.ts';
 import type { Engine } from '../engine.ts';
 import { removeFolder } from '../workspace.ts';
-import type { RunRecord } from '../run-record.ts';
+import { type RunRecord, withIds } from '../run-record.ts';
 
 const TRAINING_KINDS: RunName[] = ['train', 'combine', 'retrain'];
 
@@ -23,11 +23,7 @@ export async function replay({ runs, folder }: Engine, trainings: Run[]): Promis
   // On other events each run has another ID, which the runs that build on it must follow.
   const newIds = new Map<unknown, string>();
   for (const { id, kind, options } of trainings) {
-    const followed: unknown = JSON.parse(
-      JSON.stringify(options),
-      (_, value: unknown) => newIds.get(value) ?? value,
-    );
-    const run = runs.start(kind, followed);
+    const run = runs.start(kind, withIds(options, newIds));
     newIds.set(id, run.id);
     await run.result;
   }

@@ -47,6 +47,7 @@ export class Saving {
   #formEdits = 0;
   #id = randomUUID();
   #epoch = 0;
+  readonly #recoveries = new Map<string, Promise<void>>();
   #lastSave: Promise<unknown> = Promise.resolve();
 
   constructor(engine: Engine, onChange: () => void) {
@@ -63,7 +64,7 @@ export class Saving {
         return writeAnalysis(resolve(path), engine.session.analysis).then(done);
       },
       earlierSessions: async () => ({ recent: await recentSessions(), unsaved: await unsavedWork() }),
-      recoverUnsaved: ({ id }) => this.#recover(id).then(done),
+      recoverUnsaved: ({ id }) => this.#recoverOnce(id).then(done),
       discardUnsaved: async ({ id }) => removeFolder(await unsavedFolder(id)).then(done),
       sourceChanges: () => sourceChanges(engine),
       reloadSources: async ({ moved }) => {
@@ -213,6 +214,13 @@ export class Saving {
     this.#saved = work;
     this.#onChange();
     if (file) await noteRecent(file.path);
+  }
+
+  /** A second order joins the first, which removes the files that it would read. */
+  #recoverOnce(id: string): Promise<void> {
+    const recovery = this.#recoveries.get(id) ?? this.#recover(id).finally(() => this.#recoveries.delete(id));
+    this.#recoveries.set(id, recovery);
+    return recovery;
   }
 
   async #recover(id: string): Promise<void> {

@@ -142,7 +142,7 @@
   {:else if help}
     <p class="hint">{help}</p>
   {/if}
-  {#if check.value?.ok && !error}{@render preview?.(check.value)}{/if}
+  {#if check.latest?.ok && !error}{@render preview?.(check.latest)}{/if}
 </div>
 
 <style>

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { analysisSchema, chosenFeatures } from '../../analysis.ts';
+import { type Analysis, analysisSchema, chosenFeatures } from '../../analysis.ts';
 import { InputError } from '../../errors.ts';
 import type { Estimate } from '../../performance.ts';
 import { runKind } from '../kind.ts';
@@ -39,6 +39,10 @@ export interface ComparedSet extends FeatureSet {
   change: Estimate;
 }
 
+/** The first of a set's features that is no longer one. Such a set cannot be compared. */
+export const lostFeature = ({ features }: FeatureSet, analysis: Analysis): string | undefined =>
+  features.find((feature) => !analysis.features.includes(feature));
+
 /** The chosen features against every named set and all the features, or else against themselves `without` one. */
 export const compareSets = runKind<ComparedSet[]>()({
   version: 2,
@@ -55,13 +59,13 @@ export const compareSets = runKind<ComparedSet[]>()({
       chosen.length < analysis.features.length ? [{ name: 'All features', features: analysis.features }] : [];
     const others =
       without === undefined
-        ? [...analysis.featureSets, ...all]
+        ? [...analysis.featureSets.filter((set) => lostFeature(set, analysis) === undefined), ...all]
         : [{ name: `Without ${without}`, features: chosen.filter((name) => name !== without) }];
     const sets: FeatureSet[] = given ?? [{ name: 'Ticked', features: chosen }, ...others];
-    for (const { name, features } of sets) {
-      const lost = features.find((feature) => !analysis.features.includes(feature));
+    for (const set of sets) {
+      const lost = lostFeature(set, analysis);
       if (lost !== undefined)
-        throw new InputError(`The set "${name}" has ${lost}, which is no longer a feature.`);
+        throw new InputError(`The set "${set.name}" has ${lost}, which is no longer a feature.`);
     }
     const used = new Set(sets.flatMap(({ features }) => features));
     return {

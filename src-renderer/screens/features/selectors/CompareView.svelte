@@ -1,5 +1,6 @@
 <script lang="ts">
   import { QUICK_LEARNER } from '../../../../src-main/contract/runs/features/selection.ts';
+  import { lostFeature } from '../../../../src-main/contract/runs/features/usefulness.ts';
   import Panel from '../../../controls/Panel.svelte';
   import Select from '../../../controls/Select.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
@@ -62,5 +63,11 @@
       </p>
     {/snippet}
   </TaskView>
+  {#each session.analysis.featureSets as set (set.name)}
+    {const lost = $derived(lostFeature(set, session.analysis))}
+    {#if lost !== undefined}
+      <p class="hint">“{set.name}” is left out, as {lost} is no longer a feature.</p>
+    {/if}
+  {/each}
 </Panel>
 <KeptTable />

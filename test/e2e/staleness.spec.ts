@@ -1,0 +1,71 @@
+import { expect, test } from './support/app.ts';
+import { leaderboardRows, train, writeToyTable } from './support/models.ts';
+
+const CUT = { cuts: [{ expression: 'x > 0', enabled: true }] };
+const stale = (page) => page.locator('[data-run][data-stale="true"]');
+const fresh = (page) => page.locator('[data-run][data-stale="false"]');
+
+test('ranks from before a cut are shown only dimmed, and nothing picks by them', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await app.step('Features');
+  const keepBest = page.getByRole('textbox', { name: 'Keep only this many of the best ranked' });
+  await expect(keepBest).toBeEnabled();
+  await fresh(page).getByRole('row').nth(1).click();
+  await expect(app.panel('Highlighted')).toContainText('rank 1');
+
+  // As if the new ranking had been cancelled.
+  await page.route('**/api/startRun', (route) =>
+    route.fulfill({ status: 400, json: { cause: 'cancelled', message: 'Cancelled.' } }),
+  );
+  await app.call('edit', { edit: CUT });
+  await expect(stale(page)).toHaveCount(1);
+  await expect(keepBest).toBeDisabled();
+  await expect(app.panel('Highlighted')).not.toContainText('rank 1');
+  await app.shot('stale-ranking');
+
+  await expect(app.button('Re-run')).toBeVisible();
+  await page.unrouteAll();
+  await app.button('Re-run').click();
+  await expect(keepBest).toBeEnabled();
+  await expect(stale(page)).toHaveCount(0);
+});
+
+test("a stale selector's features cannot be ticked", async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await app.finish('select', { selector: 'auto' });
+  await app.step('Features');
+  await app.tab('Selectors');
+  await expect(app.button('Tick these')).toBeEnabled();
+  await app.call('edit', { edit: CUT });
+  await expect(stale(page)).toHaveCount(1);
+  await expect(app.button('Tick these')).toBeDisabled();
+});
+
+test("Re-run keeps a model's own settings, and leaves the form's alone", async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await app.step('Train');
+  await app.type('Depth', 2);
+  await train(app);
+  await app.type('Depth', 8);
+  await app.call('edit', { edit: CUT });
+  await expect(stale(page)).toHaveCount(1);
+  await app.shot('stale-model');
+  await app.button('Re-run').click();
+  await expect(leaderboardRows(app)).toHaveCount(2);
+  const id = await fresh(page).getAttribute('data-run');
+  expect((await app.call('runResult', { id })).settings.depth).toBe(2);
+  await expect(page.getByRole('textbox', { name: 'Depth' })).toHaveValue('8');
+});
+
+test("Re-run on a stale model's importances trains it again and measures them", async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  const model = await app.finish('train', { learner: 'bdt' });
+  const { id } = await app.finish('importance', { model: model.id });
+  await app.step('Features');
+  await app.tab('Importance');
+  await app.call('edit', { edit: CUT });
+  await expect(stale(page)).toHaveAttribute('data-run', id);
+  await app.button('Re-run').click();
+  await expect(fresh(page)).toContainText('Importances');
+  await expect(fresh(page)).not.toHaveAttribute('data-run', id);
+});
