@@ -5,10 +5,10 @@ import type { Analysis } from '../contract/analysis.ts';
 import { fileError, InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
 import { type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
-import { recipeOf } from '../data/recipe.ts';
 import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
+import { recipeOfRun } from './run-recipe.ts';
 import { RunPlanner } from './run-planner.ts';
 import { basesOf, kinds, type RunRecord, withIds } from './run-record.ts';
 import { requireRoomFor } from './run-size.ts';
@@ -171,7 +171,7 @@ export class Runs {
       input: request.input,
       frames,
       seed: analysis.seed,
-      recipe: recipeOf(analysis, request.columns),
+      recipe: await recipeOfRun(data, record, job),
       samples: analysis.samples.map(({ name }) => name),
       folder,
       used,
