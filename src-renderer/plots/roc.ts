@@ -8,6 +8,8 @@ interface RocForm {
   title: string;
   x: Partial<Axis>;
   y: Partial<Axis>;
+  /** Whether it depends on the expected yields, and not on the shapes alone. */
+  usesYields?: true;
   /** A cut's place, from both efficiencies and the background's weight over the signal's. */
   place(signal: number, background: number, imbalance: number): Point;
 }
@@ -37,6 +39,7 @@ export const ROC_FORMS: RocForm[] = [
   },
   {
     title: 'Precision and recall',
+    usesYields: true,
     x: unit('Recall (signal efficiency)'),
     y: { label: 'Precision (purity)', domain: [0, 1.04] },
     place: (signal, background, imbalance) => ({ x: signal, y: signal / (signal + background * imbalance) }),

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { cutIndex } from '../../../src-main/contract/cuts.ts';
   import type { ByClass, Sums } from '../../../src-main/contract/histogram.ts';
-  import type { Performance, RocBand } from '../../../src-main/contract/performance.ts';
+  import type { CutTable, Performance, RocBand } from '../../../src-main/contract/performance.ts';
   import { hypotheses } from '../../../src-main/contract/significance.ts';
   import Select from '../../controls/Select.svelte';
   import type { LegendEntry } from '../../marks/plot.ts';
@@ -41,6 +41,9 @@
   const refits = study('refitBand', () => (showsRefits ? {} : null));
   const withAuc = (name: string, auc: number): string => `${name} (${formatFixed(auc, 3)})`;
 
+  const tableOf = (cuts: CutTable): ByClass<Sums> =>
+    signals.length > 1 || form.usesYields ? shownHypothesis(cuts) : cuts;
+
   interface Drawn {
     label: string;
     color: string;
@@ -51,7 +54,7 @@
   // With several signals, one model shows a curve for each, and several models show the chosen signal's.
   const drawn: Drawn[] = $derived(
     shown.flatMap(({ title, color, measured: { cuts, auc, band, signalBands } }): Drawn[] => {
-      if (signals.length === 1) return [{ label: withAuc(title, auc), color, table: cuts, band }];
+      if (signals.length === 1) return [{ label: withAuc(title, auc), color, table: tableOf(cuts), band }];
       const own = hypotheses(cuts, session.analysis.evaluation).map((signal, index) => ({
         label: withAuc(shown.length === 1 ? signal.name : `${title}: ${signal.name}`, tableAuc(signal)),
         color: shown.length === 1 ? seriesColor(index) : color,
@@ -73,7 +76,7 @@
             label: 'Training',
             color: ownColor,
             mark: 'dashed',
-            points: rocPoints(form, model.result.train.cuts),
+            points: rocPoints(form, tableOf(model.result.train.cuts)),
           },
         ]
       : [],
@@ -83,7 +86,7 @@
     if (view.band === 'none') return [];
     const refitted = overlaidResults(refits).map(({ color, study }) => ({
       color,
-      table: performance.cuts,
+      table: tableOf(performance.cuts),
       band: study.band,
     }));
     return (showsRefits ? refitted : drawn).flatMap(({ color, table, band }) =>
@@ -91,10 +94,7 @@
     );
   });
 
-  const atCut = $derived.by(() => {
-    const table = signals.length > 1 ? shownHypothesis(performance.cuts) : performance.cuts;
-    return rocPoints(form, table)[cutIndex(performance.cuts, cut.score)];
-  });
+  const atCut = $derived(rocPoints(form, tableOf(performance.cuts))[cutIndex(performance.cuts, cut.score)]);
   const key: LegendEntry[] = [{ label: 'Cut', color: 'var(--text)', mark: 'ring' }];
 
   async function chooseBand(band: typeof view.band): Promise<void> {

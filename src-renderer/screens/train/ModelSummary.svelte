@@ -42,7 +42,11 @@
             <td class="muted">Out-of-bag accuracy</td><td>{formatPercent(result.outOfBag.accuracy)}</td>
           </tr>
         {/if}
-        <tr><td class="muted">Balanced accuracy</td><td>{formatPercent(measured.balancedAccuracy)}</td></tr>
+        <tr>
+          <td class="muted">Weighted balanced accuracy at 0.5</td><td>
+            {formatPercent(measured.balancedAccuracy)}
+          </td>
+        </tr>
         <tr>
           <td class="muted">Trained on</td>
           <td>{counted(result.features.length, 'feature')} in {formatDuration(result.fitSeconds)}</td>
