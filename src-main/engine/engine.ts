@@ -14,6 +14,7 @@ import { DataService } from './data/service.ts';
 import { exportApi } from './exports.ts';
 import { listFolder } from './folders.ts';
 import { modelApi, modelOfRun } from './models.ts';
+import { OutputGuard } from './output-guard.ts';
 import { packCorrelations } from './pack-correlations.ts';
 import { JobQueue } from './queue.ts';
 import { Runs } from './runs.ts';
@@ -29,6 +30,7 @@ const JOB_EVENT_INTERVAL_MS = 30;
 /** All of Separatrix but its shells: the analysis, its events, its runs and their jobs. */
 export class Engine {
   readonly folder = createWorkspace();
+  readonly outputs = new OutputGuard(this);
   readonly session: Session;
   readonly data: DataService;
   readonly runs: Runs;
@@ -47,11 +49,12 @@ export class Engine {
     this.#children.warm();
     this.queue = new JobQueue(this.#children, () => this.#jobsChanged());
     this.session = new Session((analysis) => this.data.check(analysis), onChange);
-    const { session, queue, folder } = this;
+    const { session, queue, folder, outputs } = this;
     this.data = new DataService({
       folder,
       queue,
       session,
+      outputs,
       threads,
       model: (run) => modelOfRun(this, run),
     });

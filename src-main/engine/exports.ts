@@ -4,7 +4,6 @@ import { InputError } from '../contract/errors.ts';
 import { type ExportApi, RESULTS_BINS } from '../contract/exports.ts';
 import type { Part } from '../contract/runs/kind.ts';
 import { writeAllOrNone } from '../formats/all-or-none.ts';
-import { refuseInputAsOutput } from '../formats/table-file.ts';
 import type { FrameFiles } from '../frames/files.ts';
 import type { Staged } from '../jobs/exports/models.ts';
 import type { Engine } from './engine.ts';
@@ -15,23 +14,23 @@ import { removeFolder } from './workspace.ts';
 interface Order {
   title: string;
   out: string;
-  /** Files that must not be overwritten, besides the samples'. */
+  /** Files that must not be overwritten, besides the session's. */
   inputs: string[];
 }
 
 /** A child writes into a scratch folder, so that neither a refusal nor a cancel leaves anything beside `out`. */
-function publish<T>(
-  { queue, folder, data }: Engine,
+async function publish<T>(
+  { queue, folder, outputs }: Engine,
   { title, out, inputs }: Order,
   stage: (job: Job, scratch: string) => Promise<Staged<T>>,
 ): Promise<T & { files: string[] }> {
+  await outputs.check([out], { inputs });
   return queue.submit({ title, lane: 'long' }, async (job) => {
     const scratch = await mkdtemp(join(folder, 'export-'));
     try {
       const { files, result } = await stage(job, scratch);
       const paths = files.map(({ ending }) => out + ending);
-      await refuseInputAsOutput(paths, inputs);
-      for (const path of paths) await data.refuseToOverwrite(path);
+      await outputs.check(paths, { inputs });
       await writeAllOrNone(paths, async (partials) => {
         for (const [index, partial] of partials.entries()) await copyFile(files[index].staged, partial);
       });

@@ -67,7 +67,7 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
     },
 
     saveModel: async ({ id, path }) => {
-      await engine.data.refuseToOverwrite(path);
+      await engine.outputs.check([path]);
       const model = await modelOfRun(engine, id);
       await copyModel(model.path, path, model.cut);
       return null;

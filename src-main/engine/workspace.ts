@@ -14,8 +14,28 @@ export function cacheFolder(): string {
   return resolve(process.env.SEPARATRIX_CACHE || envPaths('separatrix', { suffix: '' }).cache);
 }
 
+const HOST_PREFIX = 'work-';
+/** A workspace under another host's name that has been left alone this long is taken to have no engine. */
+const MAX_IDLE_MS = 30 * 24 * 3600 * 1000;
+
 /** A cluster's machines share a home folder, but not their process IDs. */
-const workspacesFolder = (): string => join(cacheFolder(), `work-${hostname()}`);
+const hostFolder = (host: string): string => join(cacheFolder(), HOST_PREFIX + host);
+
+export interface Workspace {
+  folder: string;
+  host: string;
+  /** Otherwise it may belong to an engine on another machine, or else to this machine under an earlier name. */
+  hasEnded: boolean;
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    // It is gone, or another user's.
+    return [];
+  }
+}
 
 function isRunning(pid: number): boolean {
   try {
@@ -26,15 +46,23 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** The workspaces whose engines have ended. After a restart, another program may have the same process ID. */
-export function abandonedWorkspaces(): string[] {
+/** After a restart, another program may have the same process ID. */
+function abandonedOn(host: string): Workspace[] {
   const booted = Date.now() - 1000 * uptime();
-  return readdirSync(workspacesFolder()).flatMap((name) => {
-    const folder = join(workspacesFolder(), name);
+  return namesIn(hostFolder(host)).flatMap((name) => {
+    const folder = join(hostFolder(host), name);
     const owner = /^(\d+)-\w{6}$/.exec(name);
     const stats = statSync(folder, { throwIfNoEntry: false });
-    return owner && stats && (stats.mtimeMs < booted || !isRunning(Number(owner[1]))) ? [folder] : [];
+    if (!owner || !stats || (stats.mtimeMs >= booted && isRunning(Number(owner[1])))) return [];
+    return [{ folder, host, hasEnded: host === hostname() || stats.mtimeMs < Date.now() - MAX_IDLE_MS }];
   });
+}
+
+/** Those that no engine on this machine is using, under any host's name, since a laptop's changes with its network. */
+export function abandonedWorkspaces(): Workspace[] {
+  return namesIn(cacheFolder())
+    .filter((name) => name.startsWith(HOST_PREFIX))
+    .flatMap((name) => abandonedOn(name.slice(HOST_PREFIX.length)));
 }
 
 export const isInside = (folder: string, path: string): boolean => path.startsWith(folder + sep);
@@ -45,18 +73,26 @@ export function removeFolder(path: string): Promise<void> {
 }
 
 /** What a killed engine was writing is removed, and so is its workspace unless it holds work. */
-async function clearUpAfter(folder: string): Promise<void> {
+export async function clearUpAfter({ folder, hasEnded }: Workspace): Promise<void> {
+  if (!hasEnded) return;
+  // Another engine may be clearing up too.
   await removeNotedFiles(folder).catch(() => undefined);
-  if (!existsSync(join(folder, AUTOSAVE_NAME))) await removeFolder(folder);
+  if (!existsSync(join(folder, AUTOSAVE_NAME))) await removeFolder(folder).catch(() => undefined);
+}
+
+/** An engine that may still be running keeps its files, and writes its autosave again at its next change. */
+export function discardAutosave({ folder, hasEnded }: Workspace): Promise<void> {
+  return hasEnded ? removeFolder(folder) : rm(join(folder, AUTOSAVE_NAME), { force: true });
 }
 
 /** A private folder for one engine's files. */
 export function createWorkspace(): string {
   try {
-    mkdirSync(workspacesFolder(), { recursive: true, mode: 0o700 });
-    // Another engine may be clearing up too.
-    for (const abandoned of abandonedWorkspaces()) clearUpAfter(abandoned).catch(() => undefined);
-    const folder = mkdtempSync(join(workspacesFolder(), `${process.pid}-`));
+    const host = hostname();
+    mkdirSync(hostFolder(host), { recursive: true, mode: 0o700 });
+    // A cluster may have a thousand hosts, so only the app looks at the others.
+    for (const abandoned of abandonedOn(host)) void clearUpAfter(abandoned);
+    const folder = mkdtempSync(join(hostFolder(host), `${process.pid}-`));
     trackPartialFiles(folder);
     return folder;
   } catch (error) {

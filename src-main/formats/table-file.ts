@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { InputError } from '../contract/errors.ts';
 import type { Table } from '../data/convert.ts';
@@ -34,22 +33,4 @@ export function writeTable(
   surroundings: Surroundings,
 ): Promise<number> {
   return WRITERS[format](path, table, surroundings);
-}
-
-/** Compares the files themselves, so that no link or other spelling of a path gets past. */
-export async function refuseInputAsOutput(
-  outputs: readonly string[],
-  inputs: readonly string[],
-): Promise<void> {
-  const identity = (path: string): Promise<string | null> =>
-    stat(path, { bigint: true }).then(
-      ({ dev, ino }) => `${dev} ${ino}`,
-      () => null,
-    );
-  const read = new Set(await Promise.all(inputs.map(identity)));
-  for (const path of outputs) {
-    const file = await identity(path);
-    if (file !== null && read.has(file))
-      throw new InputError(`Cannot write ${path}: it is one of the inputs. Choose another name.`);
-  }
 }

@@ -134,7 +134,7 @@ test('the page is sandboxed, cannot leave, and cannot reach a server', async ({ 
 
 test('the example is trained, drawn and exported', async ({ start, folder }) => {
   const { app, page, answer, button, heading, menu } = await start();
-  await app.evaluate(({ BrowserWindow, powerSaveBlocker, session }, folder) => {
+  await app.evaluate(({ BrowserWindow, powerSaveBlocker }) => {
     const [window] = BrowserWindow.getAllWindows();
     const setProgressBar = window.setProgressBar.bind(window);
     globalThis.seen = { isAwake: () => [...Array(1000).keys()].some((id) => powerSaveBlocker.isStarted(id)) };
@@ -142,11 +142,7 @@ test('the example is trained, drawn and exported', async ({ start, folder }) => 
       if (value > 0 && value < 1 && globalThis.seen.isAwake()) globalThis.seen.progress = true;
       setProgressBar(value);
     };
-    session.defaultSession.on('will-download', (_event, item) => {
-      item.setSavePath(`${folder}/${item.getFilename()}`);
-      item.once('done', () => (globalThis.seen.figure = item.getSavePath()));
-    });
-  }, folder);
+  });
   const step = (name) => page.getByRole('navigation').getByRole('button', { name, exact: true }).click();
 
   await button('Open the example').click();
@@ -163,11 +159,12 @@ test('the example is trained, drawn and exported', async ({ start, folder }) => 
     .toEqual([true, false]);
 
   await step('Evaluate');
+  const figure = join(folder, 'ROC.pdf');
+  await answer('showSaveDialog', { canceled: false, filePath: figure });
   await button('Save ROC').click();
   await page.getByRole('menuitem', { name: 'Save as PDF' }).click();
-  const figure = () => app.evaluate(() => globalThis.seen.figure);
-  await expect.poll(figure).toBeTruthy();
-  expect(readFileSync(await figure(), 'latin1')).toMatch(/^%PDF/);
+  await expect.poll(() => existsSync(figure)).toBe(true);
+  expect(readFileSync(figure, 'latin1')).toMatch(/^%PDF/);
 
   await step('Export');
   await answer('showSaveDialog', { canceled: false, filePath: join(folder, 'jets.onnx') });

@@ -6,13 +6,13 @@ import { matchInputs, tablesToScore } from '../../data/apply/inputs.ts';
 import { convertedTable } from '../../data/convert.ts';
 import { findFiles } from '../../data/store/find-files.ts';
 import { writeAllOrNone } from '../../formats/all-or-none.ts';
-import { refuseInputAsOutput, tableFormat, writeTable } from '../../formats/table-file.ts';
+import { tableFormat, writeTable } from '../../formats/table-file.ts';
 import type { Job } from '../queue.ts';
 import { removeFolder } from '../workspace.ts';
 import type { DataService } from './service.ts';
 
 export function fileApi(data: DataService): FileApi {
-  const { queue, session, folder, threads } = data.services;
+  const { queue, session, folder, threads, outputs: guard } = data.services;
   const modelOf = async (model: ApplyOptions['model']): Promise<{ path: string; cut: number | null }> =>
     'run' in model ? data.services.model(model.run) : { path: model.path, cut: null };
   // The scratch folder and the partial files are the parent's to remove, as a cancel kills the child.
@@ -31,7 +31,7 @@ export function fileApi(data: DataService): FileApi {
   return {
     convert: async ({ path, ...choice }) => {
       const format = tableFormat(path);
-      await data.refuseToOverwrite(path);
+      await guard.check([path]);
       const { analysis } = session;
       return write('Converting', [path], (job, [partial], scratch) =>
         data.read(analysis, job, async (events) => {
@@ -57,8 +57,7 @@ export function fileApi(data: DataService): FileApi {
         ...(ids ? [`${ids.stem}.signal.txt`, `${ids.stem}.background.txt`] : []),
       ];
       const inputs = (await Promise.all(options.paths.map(findFiles))).flat().map(({ path }) => path);
-      await refuseInputAsOutput(outputs, 'path' in model ? [...inputs, model.path] : inputs);
-      for (const path of outputs) await data.refuseToOverwrite(path);
+      await guard.check(outputs, { inputs: 'path' in model ? [...inputs, model.path] : inputs });
 
       // Choosing a run's cut may take a job of its own, which would wait for ever behind this one.
       const { path: modelPath, cut } = await modelOf(model);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { type Analysis, analysisSchema, eventsPart, sourcesOf } from '../../contract/analysis.ts';
+import { type Analysis, analysisSchema, eventsPart } from '../../contract/analysis.ts';
 import type { DataApi, Guessed } from '../../contract/data/calls.ts';
 import { CancelledError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
@@ -19,10 +19,10 @@ import { Draft } from '../../data/guesses/draft.ts';
 import { type DataRequest, loadRequest } from '../../data/guesses/request.ts';
 import { definitionsFor } from '../../data/recipe.ts';
 import { parseAnalysis, readAnalysis } from '../../formats/analysis-file.ts';
-import { refuseInputAsOutput } from '../../formats/table-file.ts';
 import type { FrameFiles } from '../../frames/files.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
 import { setThreads } from '../../kernels/threads.ts';
+import type { OutputGuard } from '../output-guard.ts';
 import type { Job, JobQueue } from '../queue.ts';
 import type { Session } from '../session.ts';
 import { editApi } from './edits.ts';
@@ -33,6 +33,7 @@ export interface Services {
   folder: string;
   queue: JobQueue;
   session: Session;
+  outputs: OutputGuard;
   threads: number;
   /** The file of a run's model, and the cut chosen for it. */
   model(run: string): Promise<{ path: string; cut: number }>;
@@ -106,12 +107,7 @@ export class DataService {
     const isInline = source.trimStart().startsWith('{');
     const adopted = eventsPart(isInline ? parseAnalysis(source) : await readAnalysis(source));
     await this.services.session.change((analysis) => ({ ...analysis, ...adopted }));
-  }
-
-  /** Refuses to write over a file that holds the events, by whatever name or link. */
-  async refuseToOverwrite(path: string): Promise<void> {
-    const inputs = sourcesOf(this.services.session.analysis).map((source) => source.path);
-    await refuseInputAsOutput([path], inputs);
+    await this.services.outputs.checkPlan();
   }
 
   /** Cancels the views that are under way, and waits until nothing reads the events. */

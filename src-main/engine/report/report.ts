@@ -95,7 +95,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
 }
 
 export async function writeReport(engine: Engine, order: Order): Promise<null> {
-  await engine.data.refuseToOverwrite(order.path);
+  await engine.outputs.check([order.path]);
   await engine.session.settled();
   // With no "<" in it, no name can end the element that holds the JSON.
   const json = JSON.stringify(await gather(engine, order)).replaceAll('<', '\\u003c');

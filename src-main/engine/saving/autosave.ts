@@ -1,6 +1,7 @@
 // The events and results are already files in the workspace, so an autosave is only an index of them.
 import { existsSync } from 'node:fs';
 import { cp, open, readdir, rm, stat } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import type { Unsaved } from '../../contract/session.ts';
 import { writeText } from '../../formats/atomic-write.ts';
@@ -14,7 +15,14 @@ import {
 } from '../../formats/session-file.ts';
 import { migrateRuns } from '../../formats/session-runs.ts';
 import { parseWithVersion, readText } from '../../formats/versioned-json.ts';
-import { abandonedWorkspaces, AUTOSAVE_NAME, isInside, removeFolder } from '../workspace.ts';
+import {
+  abandonedWorkspaces,
+  AUTOSAVE_NAME,
+  clearUpAfter,
+  isInside,
+  removeFolder,
+  type Workspace,
+} from '../workspace.ts';
 
 const TITLE = 'The autosaved session';
 const DELAY_MS = 1000;
@@ -71,19 +79,20 @@ const readAutosave = async (folder: string): Promise<{ content: SessionIndex; ve
   parseWithVersion(sessionFile, await readText(join(folder, AUTOSAVE_NAME), TITLE), TITLE);
 
 /** The autosaves that other engines left, newest first. */
-export async function unsavedWork(): Promise<(Unsaved & { folder: string })[]> {
-  const folders = abandonedWorkspaces().filter((folder) => existsSync(join(folder, AUTOSAVE_NAME)));
+export async function unsavedWork(): Promise<(Unsaved & Workspace)[]> {
+  const workspaces = abandonedWorkspaces().filter(({ folder }) => existsSync(join(folder, AUTOSAVE_NAME)));
   const found = await Promise.all(
-    folders.map(async (folder) => {
+    workspaces.map(async (workspace) => {
+      const { folder, host } = workspace;
       const index = (await readAutosave(folder).catch(() => null))?.content;
       const title = index?.path
         ? basename(index.path)
         : index?.analyses[0].samples.map(({ name }) => name).join(', ');
       return {
+        ...workspace,
         id: basename(folder),
-        title: title || 'Untitled',
+        title: (title || 'Untitled') + (host === hostname() ? '' : ` (on ${host})`),
         time: (await stat(join(folder, AUTOSAVE_NAME))).mtimeMs,
-        folder,
       };
     }),
   );
@@ -91,7 +100,9 @@ export async function unsavedWork(): Promise<(Unsaved & { folder: string })[]> {
 }
 
 export async function dropOldAutosaves(): Promise<void> {
-  await Promise.all((await unsavedWork()).slice(MOST_KEPT).map(({ folder }) => removeFolder(folder)));
+  const ended = (await unsavedWork()).filter(({ hasEnded }) => hasEnded);
+  await Promise.all(ended.slice(MOST_KEPT).map(({ folder }) => removeFolder(folder)));
+  for (const workspace of abandonedWorkspaces()) void clearUpAfter(workspace);
 }
 
 /** A search stores each trial as it ends, which is sooner than the autosave but is not flushed to the disk. */

@@ -12,7 +12,7 @@ import type { SessionIndex } from '../../formats/session-file.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
 import { isDropped } from '../dropped.ts';
 import type { Engine } from '../engine.ts';
-import { AUTOSAVE_NAME, removeFolder } from '../workspace.ts';
+import { AUTOSAVE_NAME, discardAutosave, type Workspace } from '../workspace.ts';
 import { Autosave, copyAutosave, unsavedWork } from './autosave.ts';
 import { noteRecent, recentSessions } from './recent.ts';
 import { type Replacement, replaceSession } from './replace.ts';
@@ -41,6 +41,7 @@ export class Saving {
   #copying: Promise<unknown> = Promise.resolve();
   #autosave: Autosave | undefined;
   #file: SessionFile | null = null;
+  #analysisPath: string | null = null;
   /** The work as it was last saved or opened. */
   #saved = '';
   #views: Views = {};
@@ -60,12 +61,12 @@ export class Saving {
       openSession: ({ path }) => this.#open(resolve(path)).then(done),
       saveSession: ({ path, overwrite }) => this.#inTurn(() => this.#save(resolve(path), overwrite)),
       saveAnalysis: async ({ path }) => {
-        await engine.data.refuseToOverwrite(path);
+        await engine.outputs.check([path], { saves: 'analysis' });
         return writeAnalysis(resolve(path), engine.session.analysis).then(done);
       },
       earlierSessions: async () => ({ recent: await recentSessions(), unsaved: await unsavedWork() }),
       recoverUnsaved: ({ id }) => this.#recoverOnce(id).then(done),
-      discardUnsaved: async ({ id }) => removeFolder(await unsavedFolder(id)).then(done),
+      discardUnsaved: async ({ id }) => discardAutosave(await unsavedWorkspace(id)).then(done),
       sourceChanges: () => sourceChanges(engine),
       reloadSources: async ({ moved }) => {
         await reloadSources(engine, moved);
@@ -95,6 +96,11 @@ export class Saving {
       epoch: this.#epoch,
       views: this.#views,
     };
+  }
+
+  /** The files that the work came from, or is saved in. */
+  get openFiles(): Record<'session' | 'analysis', string | null> {
+    return { session: this.#file?.path ?? null, analysis: this.#analysisPath };
   }
 
   /** For the app. A command's work can be had again by running it again. */
@@ -152,6 +158,7 @@ export class Saving {
         this.#views = views;
         this.#id = randomUUID();
         this.#file = null;
+        this.#analysisPath = null;
         this.#epoch++;
       },
     });
@@ -166,11 +173,13 @@ export class Saving {
         throw new InputError(
           `${basename(path)} cannot be dropped here, as an analysis finds its events from its own folder. Use Open to choose it.`,
         );
-      return this.#replace(path, async () => {
+      await this.#replace(path, async () => {
         const analysis = await readAnalysis(path);
         await data.check(analysis);
         return bareIndex(this.#engine, [analysis]);
       });
+      this.#analysisPath = path;
+      return;
     }
     const stamp = await stampOf(path);
     await this.#replace(path, (folder) =>
@@ -187,8 +196,8 @@ export class Saving {
   }
 
   async #save(path: string, overwrite: boolean): Promise<'saved' | 'conflict'> {
-    const { data, folder: workspace } = this.#engine;
-    await data.refuseToOverwrite(path);
+    const { data, outputs, folder: workspace } = this.#engine;
+    await outputs.check([path], { saves: 'session' });
     await this.#copying;
     const [index, work] = [snapshot(this.#engine, this.#views), this.#work()];
     // A Parquet file of which there is no copy must still be as it was.
@@ -224,10 +233,10 @@ export class Saving {
   }
 
   async #recover(id: string): Promise<void> {
-    const abandoned = await unsavedFolder(id);
+    const abandoned = await unsavedWorkspace(id);
     let path: string | null | undefined;
     await this.#replace('The autosaved session', async (folder) => {
-      const index = await copyAutosave(abandoned, folder);
+      const index = await copyAutosave(abandoned.folder, folder);
       ({ path } = index);
       return index;
     });
@@ -235,7 +244,7 @@ export class Saving {
     this.#file = path ? { path, stamp: null } : null;
     this.#onChange();
     await this.#autosave?.write();
-    if (existsSync(join(this.#engine.folder, AUTOSAVE_NAME))) await removeFolder(abandoned);
+    if (existsSync(join(this.#engine.folder, AUTOSAVE_NAME))) await discardAutosave(abandoned);
   }
 
   #inChild<N extends JobName>(title: string, name: N, input: JobInput<N>): Promise<JobResult<N>> {
@@ -243,9 +252,9 @@ export class Saving {
   }
 }
 
-async function unsavedFolder(id: string): Promise<string> {
+async function unsavedWorkspace(id: string): Promise<Workspace> {
   const work = (await unsavedWork()).find((candidate) => candidate.id === id);
   if (!work)
     throw new InputError('That unsaved work is no longer there. Another window may have recovered it.');
-  return work.folder;
+  return work;
 }

@@ -1,10 +1,9 @@
-import { access, constants } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { fileError, toFailure } from '../../contract/errors.ts';
+import { toFailure } from '../../contract/errors.ts';
 import { type CommandDefinition, type CommonFlags, integerBetween } from './command.ts';
 import { commands } from './commands/index.ts';
+import { inputsOf, outputsOf } from './named-files.ts';
 import { declareOpen, openApp } from './open.ts';
 import { showProgress, tell } from './progress.ts';
 import { startEngine } from './start-engine.ts';
@@ -22,23 +21,12 @@ function addEngineFlags(command: Command): Command {
     .option('--threads <n>', 'the threads to use (default: all)', integerBetween(1, 1024));
 }
 
-/** So that a mistyped folder is refused now, and not after an hour of training. */
-async function checkOutputs(command: Command): Promise<void> {
-  const paths = ['out', 'report', 'results', 'save'].flatMap(
-    (flag) => (command.getOptionValue(flag) as string | undefined) ?? [],
-  );
-  for (const path of paths) {
-    await access(dirname(path), constants.W_OK).catch((error: unknown) => {
-      throw fileError(error, `Cannot write ${path}`);
-    });
-  }
-}
-
 async function execute(definition: CommandDefinition, command: Command): Promise<void> {
-  await checkOutputs(command);
   const flags = command.opts<CommonFlags>();
   const engine = await startEngine(flags);
   try {
+    const outputs = outputsOf(command);
+    if (outputs.length > 0) await engine.outputs.plan(outputs, await inputsOf(command));
     showProgress(engine);
     const { json, text } = await definition.run(engine, command.args, flags as never);
     if (flags.save !== undefined) await engine.api.saveSession({ path: flags.save, overwrite: true });

@@ -8,7 +8,7 @@ import { installContextMenu, installMenu } from './menu.ts';
 
 /** Ties the window to the system: its menus, its dialogs and its place on the dock or taskbar. */
 export function joinDesktop(window: BrowserWindow, engine: Engine, inbox: Inbox): void {
-  const dialogs = new FileDialogs(window);
+  const dialogs = new FileDialogs(window, engine);
   const showActivity = activityOf(window);
   askBeforeClosing(window, engine, dialogs);
   installContextMenu(window);

@@ -1,5 +1,10 @@
+import { randomUUID } from 'node:crypto';
+import { copyFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { app, type BrowserWindow, dialog, type SaveDialogOptions } from 'electron';
+import { app, type BrowserWindow, dialog } from 'electron';
+import { toFailure } from '../../contract/errors.ts';
+import type { Engine } from '../../engine/engine.ts';
+import { writeAtomically } from '../../formats/atomic-write.ts';
 import { channels } from './channels.ts';
 
 /** The system's file dialogs. Left alone each would start in Downloads, so they start where the last one ended. */
@@ -8,18 +13,22 @@ export class FileDialogs {
   // Started from a terminal, the app is in the user's working folder. From an icon, it could be anywhere.
   #folder = process.env.SEPARATRIX_LAUNCH ? process.cwd() : app.getPath('documents');
 
-  constructor(window: BrowserWindow) {
+  constructor(window: BrowserWindow, engine: Engine) {
     this.#window = window;
     // This hears only the main frame of this window, which cannot navigate.
     const { ipc, session } = window.webContents;
     ipc.handle(channels.chooseFiles, () => this.#chooseFiles());
     ipc.handle(channels.chooseSavePath, (_event, name: unknown) => this.chooseSavePath(String(name)));
-    // The page saves its figures as downloads.
+    // The page saves its figures as downloads. They come to the workspace first, as a download would replace any file.
     session.on('will-download', (_event, item) => {
-      item.setSaveDialogOptions(this.#saveOptions(item.getFilename()));
+      const staged = join(engine.folder, `figure-${randomUUID()}`);
+      item.setSavePath(staged);
       item.once('done', (_done, state) => {
-        if (state === 'completed') this.startBeside(item.getSavePath());
-        if (state === 'interrupted') dialog.showErrorBox('The figure was not saved', item.getSavePath());
+        const name = item.getFilename();
+        const fail = (cause: string): void => dialog.showErrorBox('The figure was not saved', cause);
+        if (state === 'interrupted') fail(`Cannot write ${name} in ${engine.folder}.`);
+        if (state !== 'completed') return;
+        this.#saveFigure(engine, staged, name).catch((error: unknown) => fail(toFailure(error).message));
       });
     });
   }
@@ -29,20 +38,24 @@ export class FileDialogs {
   }
 
   async chooseSavePath(suggestedName: string): Promise<string | null> {
-    const { canceled, filePath } = await dialog.showSaveDialog(
-      this.#window,
-      this.#saveOptions(suggestedName),
-    );
+    const { canceled, filePath } = await dialog.showSaveDialog(this.#window, {
+      defaultPath: join(this.#folder, basename(suggestedName)),
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    });
     if (canceled) return null;
     this.startBeside(filePath);
     return filePath;
   }
 
-  #saveOptions(name: string): SaveDialogOptions {
-    return {
-      defaultPath: join(this.#folder, basename(name)),
-      properties: ['createDirectory', 'showOverwriteConfirmation'],
-    };
+  async #saveFigure({ outputs }: Engine, staged: string, name: string): Promise<void> {
+    try {
+      const path = await this.chooseSavePath(name);
+      if (path === null) return;
+      await outputs.check([path]);
+      await writeAtomically(path, (partial) => copyFile(staged, partial));
+    } finally {
+      await rm(staged, { force: true });
+    }
   }
 
   /** With no filter, as text tables come under any extension. */

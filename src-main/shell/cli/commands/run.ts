@@ -48,6 +48,7 @@ export const run: CommandDefinition<RunFlags> = {
       .option('--save <file>', 'save the replayed session'),
   async run(engine, [path], flags) {
     await engine.api.openSession({ path });
+    await engine.outputs.checkPlan();
     const { currentTrainings, replay } = await import('../../../engine/saving/replay.ts');
     const trainings = currentTrainings(engine);
     await useNewFiles(engine, flags);

@@ -168,16 +168,34 @@ test('each file dialog starts where the last one ended', async () => {
   saveAs(model);
   expect(await desktop.chooseSavePath('model.onnx')).toBe(model);
   expect(dialog.showSaveDialog.mock.lastCall[1].defaultPath).toBe(resolve('/events/model.onnx'));
+});
 
-  const figure = Object.assign(new EventEmitter(), {
-    getFilename: () => 'ROC.pdf',
-    getSavePath: () => '/full/ROC.pdf',
-    setSaveDialogOptions: vi.fn(),
-  });
-  session.defaultSession.emit('will-download', {}, figure);
-  expect(figure.setSaveDialogOptions.mock.lastCall[0].defaultPath).toBe(resolve('/models/ROC.pdf'));
-  figure.emit('done', {}, 'interrupted');
-  expect(dialog.showErrorBox).toHaveBeenCalledWith('The figure was not saved', '/full/ROC.pdf');
+test('a figure is saved where the user says, but not over the events', async () => {
+  const folder = newFolder();
+  const [events, figure] = [join(folder, 'events.csv'), join(folder, 'ROC.csv')];
+  writeFileSync(events, readFileSync(EVENTS));
+  const { call, dialog, saveAs, session } = await startShell();
+  await call('openFiles', { paths: [events] });
+  const download = (state) => {
+    const item = Object.assign(new EventEmitter(), {
+      getFilename: () => 'ROC.csv',
+      setSavePath: (path) => writeFileSync(path, 'figure'),
+    });
+    session.defaultSession.emit('will-download', {}, item);
+    item.emit('done', {}, state);
+  };
+  const lastError = () => dialog.showErrorBox.mock.lastCall?.join(': ');
+
+  saveAs(figure);
+  download('completed');
+  await eventually(() => existsSync(figure) && readFileSync(figure, 'utf8')).toBe('figure');
+  saveAs(events);
+  download('completed');
+  await eventually(lastError).toMatch(/^The figure was not saved: .*one of the inputs/);
+  expect(readFileSync(events)).toEqual(readFileSync(EVENTS));
+  expect(dialog.showSaveDialog.mock.lastCall[1].defaultPath).toBe(figure);
+  download('interrupted');
+  expect(lastError()).toMatch(/^The figure was not saved: Cannot write ROC.csv/);
 });
 
 test('a job shows on the taskbar and holds off sleep, until it ends', async () => {

@@ -1,0 +1,77 @@
+import { realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { sourcesOf } from '../contract/analysis.ts';
+import { InputError } from '../contract/errors.ts';
+import type { InputOf } from '../contract/runs/index.ts';
+import { checkWritable } from '../formats/atomic-write.ts';
+import type { Engine } from './engine.ts';
+
+interface Write {
+  /** What this write reads, besides the files of the session. */
+  inputs?: readonly string[];
+  /** The file that the work was opened from may be replaced by a newer one of its own kind. */
+  saves?: 'session' | 'analysis';
+}
+
+/** The same for every link to a file and every spelling of its path, whether or not it exists yet. */
+async function identityOf(path: string): Promise<string> {
+  const stats = await stat(path, { bigint: true }).catch(() => null);
+  // Some network drives number no files.
+  if (stats) return stats.ino ? `${stats.dev} ${stats.ino}` : realpath(path);
+  const place = join(await realpath(dirname(path)).catch(() => resolve(dirname(path))), basename(path));
+  return process.platform === 'linux' ? place : place.toLowerCase();
+}
+
+/** Every file that is written for the user is checked here first. */
+export class OutputGuard {
+  readonly #engine: Engine;
+  #command = { outputs: [] as readonly string[], inputs: [] as readonly string[] };
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  /** Takes all that a command reads and writes, so that it is refused now and not after an hour of training. */
+  plan(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
+    this.#command = { outputs, inputs };
+    return this.checkPlan();
+  }
+
+  /** A session or an analysis names more inputs, which are known only once it is open. */
+  checkPlan(): Promise<void> {
+    return this.check(this.#command.outputs);
+  }
+
+  /** Refuses outputs that cannot be written, or that would replace an input, the open session or each other. */
+  async check(outputs: readonly string[], write: Write = {}): Promise<void> {
+    if (outputs.length === 0) return;
+    const kept = await Promise.all(
+      [...this.#kept(write)].map(async ([path, reason]) => [await identityOf(path), reason] as const),
+    );
+    const taken = new Map(kept);
+    for (const path of outputs) {
+      const file = await identityOf(path);
+      if (taken.has(file))
+        throw new InputError(`Cannot write ${path}: it is ${taken.get(file)}. Choose another name.`);
+      taken.set(file, 'also the name of another output');
+      await checkWritable(path);
+    }
+  }
+
+  /** The files that must stay, each with the reason. */
+  #kept({ inputs = [], saves }: Write): Map<string, string> {
+    const { session, runs, saving } = this.#engine;
+    const analyses = [session.analysis, ...runs.records.map(({ analysis }) => analysis)];
+    const models = runs.records
+      .filter(({ kind }) => kind === 'modelCopy')
+      .map(({ request }) => request.input as InputOf<'modelCopy'>);
+    const read = [...analyses.flatMap(sourcesOf), ...models].map(({ path }) => path);
+    const kept = new Map(
+      [...read, ...this.#command.inputs, ...inputs].map((path) => [path, 'one of the inputs']),
+    );
+    for (const [kind, path] of Object.entries(saving.openFiles)) {
+      if (path !== null && kind !== saves) kept.set(path, `the open ${kind}`);
+    }
+    return kept;
+  }
+}
