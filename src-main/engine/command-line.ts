@@ -5,7 +5,7 @@ import { dataCalls } from '../contract/data/calls.ts';
 import { InputError } from '../contract/errors.ts';
 import { evaluatedNames } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/parse.ts';
-import { givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
+import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import { runKinds, type RunName } from '../contract/runs/index.ts';
 import { learnerChoice } from '../contract/runs/train.ts';
 import type { Axis } from '../contract/runs/tune.ts';
@@ -148,7 +148,8 @@ function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Opt
   if (kind === 'combine') return combineWords(engine, options.models as string[], options.method);
   const { runs, session } = engine;
   const analysis = typeof model === 'string' ? runs.analysisFor(runs.record(model)) : session.analysis;
-  const events = dataArguments(analysis, READ_EVERY_FEATURE.includes(kind) ? analysis.features : undefined);
+  const candidates = candidatesOf(analysis, options.without as string[] | undefined);
+  const events = dataArguments(analysis, READ_EVERY_FEATURE.includes(kind) ? candidates : undefined);
   if (kind === 'compareSets')
     options.sets = runKinds.compareSets.request(
       analysis,

@@ -28,4 +28,11 @@
   .fixed {
     flex: none;
   }
+
+  /* A plot can shrink in a small window, but a table of many columns cannot. */
+  @media screen and (width < 1240px) {
+    div > :global(:has(thead)) {
+      grid-column: 1 / -1;
+    }
+  }
 </style>

@@ -17,7 +17,7 @@
 </script>
 
 <div class="screen">
-  <header class="row">
+  <header class="row wrap">
     <h1>{title}</h1>
     {@render tabs?.()}
     <span class="grow"></span>
@@ -31,12 +31,13 @@
 <style>
   .screen {
     display: grid;
-    grid-template: 41px minmax(0, 1fr) / auto minmax(0, 1fr);
+    grid-template: minmax(41px, auto) minmax(0, 1fr) / auto minmax(0, 1fr);
     height: 100%;
   }
 
   header {
     grid-column: span 2;
+    row-gap: 0;
     padding: 0 12px 0 16px;
     border-bottom: 1px solid var(--line);
     background: var(--surface);

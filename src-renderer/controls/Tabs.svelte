@@ -62,6 +62,12 @@
     padding: 10px;
   }
 
+  @media (width < 1160px) {
+    .tabs label {
+      padding-inline: 5px;
+    }
+  }
+
   .tabs label:has(:checked) {
     box-shadow: inset 0 -2px var(--accent);
   }

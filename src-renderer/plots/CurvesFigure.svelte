@@ -5,7 +5,7 @@
   import Figure from '../marks/Figure.svelte';
   import Frame from '../marks/Frame.svelte';
   import Line from '../marks/Line.svelte';
-  import type { Axis, LegendEntry } from '../marks/plot.ts';
+  import type { Axis, LegendEntry, Point } from '../marks/plot.ts';
   import Points from '../marks/Points.svelte';
   import { type Curve, curvesTable, heightsOfCurves, placesOfCurves, readCurves } from './curves.ts';
 
@@ -21,6 +21,7 @@
     /** Further entries for the legend. */
     key?: LegendEntry[];
     controls?: Snippet;
+    onpick?(at: Point): unknown;
     /** Further marks, under and over the curves. */
     behind?: Snippet;
     children?: Snippet;
@@ -35,6 +36,7 @@
     log = $bindable(),
     key = [],
     controls,
+    onpick,
     behind,
     children,
   }: Props = $props();
@@ -54,6 +56,7 @@
     y={yAxis}
     legend={[...curves.filter(({ unlisted }) => !unlisted), ...key]}
     hover={(at, plot) => readCurves(curves, xAxis, at, plot)}
+    {onpick}
   >
     {@render behind?.()}
     {#each curves as { points, color, mark }, index (index)}

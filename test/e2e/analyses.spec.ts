@@ -56,7 +56,7 @@ test('the example: from 295 features to a named dozen', async ({ app, page }) =>
   await app.button('Rank features').click();
   await expect(ticked(app)).toHaveText('295 of 295 features');
   await view(app, 'Network');
-  await app.button('Keep the best of every cluster').click();
+  await app.button(/^Keep the best of every cluster/).click();
   await expect(ticked(app)).not.toHaveText('295 of 295 features');
   await app.type('Keep only this many of the best ranked', 12);
   await expect(ticked(app)).toHaveText('12 of 295 features');

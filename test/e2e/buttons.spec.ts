@@ -21,7 +21,7 @@ const analysis = async (app) => (await app.call('edit', { edit: {} })).analysis;
 
 test('ticking the weight or the ID in the grid takes no role away', async ({ app, page }) => {
   await app.open(events(app));
-  await app.tab('All');
+  await page.getByRole('combobox', { name: 'Show' }).selectOption({ label: 'All columns' });
   const box = (name) => page.getByRole('checkbox', { name: `Use ${name} as a feature` });
   const roles = { weight: 'weight', eventId: ['EventId'], label: { column: 'label' } };
   await box('weight').check();
@@ -83,7 +83,7 @@ test("a PDF ends a long axis title at the frame's edge", async ({ app }) => {
   await app.call('edit', { edit: { captions: [{ column: 'x', title, unit: 'GeV' }] } });
   await app.button('Enlarge x').click();
   const edge = Number(await app.page.getByRole('figure').getByText(title).getAttribute('x'));
-  const pdf = readFileSync(await app.saveFigure(`${title} [GeV]`, 'PDF'), 'latin1');
+  const pdf = readFileSync(await app.saveFigure('x', 'PDF'), 'latin1');
 
   // Glyphs are four hexadecimal digits each, and the font lists their widths in thousandths of its size.
   const widths = new Map([...pdf.matchAll(/(\d+) \[(\d+)\]/g)].map(([, id, width]) => [+id, +width]));

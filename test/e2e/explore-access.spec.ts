@@ -122,7 +122,7 @@ test('the keyboard cuts on a histogram, and selects, zooms and pins in the plots
 
   await tabTo(figure('Features by rank'));
   await press(page, 'Space', times(21, 'ArrowLeft'), 'Space');
-  await tabTo(app.button('Only these'), 'Shift+Tab');
+  await tabTo(app.button('Only these 12'), 'Shift+Tab');
   await press(page, 'Enter');
   await expect(ticked(app)).toHaveText('12 of 24 features');
 

@@ -25,8 +25,8 @@ test('ticks and highlights carry from the ranking to the other views', async ({ 
   await openFeatures(app);
   await page.getByRole('checkbox', { name: 'Train on real0_exp' }).uncheck();
   await expect(ticked(app)).toHaveText('23 of 24 features');
-  await app.button('Tick the 12 above it').click();
-  await expect(ticked(app)).toHaveText('12 of 24 features');
+  await app.button('Untick the 12 below it').click();
+  await expect(ticked(app)).toHaveText('11 of 24 features');
   expect(
     readFileSync(await app.saveFigure('Features and their probes', 'CSV'), 'utf8').split('\n')[1],
   ).toMatch(/^real0/);
@@ -36,10 +36,10 @@ test('ticks and highlights carry from the ranking to the other views', async ({ 
   await expect(page.getByText('It can go.')).toBeVisible();
 
   await view(app, 'Pruning');
-  await expect(app.button('Tick the 18 left')).toBeVisible();
+  await expect(app.button('Untick the 5 that repeat')).toBeVisible();
   await page.getByRole('slider', { name: '|Pearson| above' }).fill('0.85');
-  await app.button('Tick the 15 left').click();
-  await expect(ticked(app)).toHaveText('15 of 24 features');
+  await app.button('Untick the 8 that repeat').click();
+  await expect(ticked(app)).toHaveText('3 of 24 features');
 
   await view(app, 'Pairs');
   await cell(app, 'xorA').click();
@@ -71,7 +71,7 @@ test('the network isolates clusters, pins, searches and lassoes', async ({ app, 
   await page.getByRole('slider', { name: 'Link above' }).fill('0.98');
   await expect(app.panel('Network')).toContainText('3 clusters and 15 alone');
   await page.getByRole('searchbox', { name: 'Find a feature' }).fill('real1_exp');
-  await app.button('Keep the best of this cluster').click();
+  await app.button('Keep the best of this cluster, untick 2').click();
   await expect(ticked(app)).toHaveText('22 of 24 features');
 
   const network = page.getByRole('figure', { name: 'Network of correlations' });

@@ -8,7 +8,7 @@
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import type { Option } from '../../controls/types.ts';
-  import { call } from '../../session/client.ts';
+  import { call, editsSettled } from '../../session/client.ts';
   import { navigation } from '../../session/navigation.svelte.ts';
   import { startRun, Task } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
@@ -23,7 +23,7 @@
   import ComponentsView from './structure/ComponentsView.svelte';
   import MatrixView from './structure/MatrixView.svelte';
   import NetworkView from './structure/NetworkView.svelte';
-  import { selection, type View, views } from './workbench.svelte.ts';
+  import { selectAmongTicked, selection, selectorOptions, type View, views } from './workbench.svelte.ts';
 
   const VIEWS: Option<View>[] = [
     { value: 'ranking', label: 'Ranking' },
@@ -42,15 +42,18 @@
   const hasChosen = $derived(session.analysis.chosen !== null);
   const rankable = $derived(hasFeatures && hasClasses(session.analysis));
   const rank = new Task('rank', () => (rankable ? {} : null), { auto: true });
-  const auto = new Task('select', () => (rankable ? { selector: 'auto' } : null));
+  const auto = new Task('select', () => (rankable ? selectorOptions('auto') : null));
 
   /** The Selectors view shows its progress and any failure. */
   async function selectAutomatically(): Promise<void> {
     Object.assign(views, { current: 'selectors', selector: 'auto' });
-    const { id } = await startRun('select', { selector: 'auto' });
+    await editsSettled();
+    selectAmongTicked();
+    const { id } = await startRun('select', selectorOptions('auto'));
     const result = (await call('runResult', { id }).catch(() => null)) as Selection | null;
-    if (result && !session.runs.find((run) => run.id === id)?.stale)
-      await selection.tickOnly(result.selected);
+    if (!result || session.runs.find((run) => run.id === id)?.stale) return;
+    if (selection.ticked.length === 0) await selection.tickOnly(result.selected);
+    else await selection.setTicked(selection.tickedBut(result.selected), false);
   }
 </script>
 
@@ -60,7 +63,7 @@
     <Button
       kind={hasChosen ? 'plain' : 'primary'}
       icon={Sparkles}
-      title="Prune, rank and eliminate, and tick the smallest set that loses no significant AUC"
+      title="Prune, rank and eliminate the ticked features, down to the smallest set that loses no significant AUC"
       disabled={!auto.ready || auto.running}
       onclick={selectAutomatically}
     >

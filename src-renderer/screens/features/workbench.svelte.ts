@@ -1,9 +1,10 @@
-import { least } from 'd3';
+import { intersection, sort } from 'd3';
 import { z } from 'zod';
 import { chosenFeatures } from '../../../src-main/contract/analysis.ts';
 import type { Ranking } from '../../../src-main/contract/runs/features/ranking.ts';
 import { givenSettings, QUICK_LEARNER } from '../../../src-main/contract/runs/features/selection.ts';
 import { CORRELATION_METHODS, POPULATIONS } from '../../../src-main/contract/runs/features/structure.ts';
+import type { OptionsOf } from '../../../src-main/contract/runs/index.ts';
 import type { SettingValues } from '../../../src-main/contract/settings.ts';
 import { names, remembered } from '../../session/remembered.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
@@ -30,6 +31,8 @@ export const views = remembered('features', {
   current: z.enum(FEATURES_TABS).catch('ranking'),
   highlighted: names,
   selector: 'auto',
+  /** The features that the selectors pass over. */
+  without: names,
   /** The learner that scores sets of features. */
   comparingWith: QUICK_LEARNER,
   matrix: correlations,
@@ -64,6 +67,7 @@ class Selection {
     else views.highlighted = names.every(this.isHighlighted) ? others : [...others, ...given];
   }
 
+  /** For a set that the user names outright. A filter uses `Untick`. */
   tickOnly(names: readonly string[]): Promise<void> {
     const wanted = setOf(names);
     return this.#retick((name) => wanted.has(name));
@@ -74,12 +78,16 @@ class Selection {
     return this.#retick((name, was) => (changed.has(name) ? on : was));
   }
 
-  /** Of each group, ticks the best ranked and unticks the rest. */
-  keepBest(groups: readonly (readonly string[])[], ranking: Ranking): Promise<void> {
-    const members = setOf(groups.flat());
+  tickedBut(names: readonly string[]): string[] {
+    const spared = setOf(names);
+    return this.ticked.filter((name) => !spared.has(name));
+  }
+
+  /** The ticked features of each group, but for the best ranked of them. */
+  allButBest(groups: readonly (readonly string[])[], ranking: Ranking | undefined): string[] {
+    if (!ranking) return [];
     const places = placesIn(ranking);
-    const best = setOf(groups.flatMap((group) => least(group, (name) => places.get(name)) ?? []));
-    return this.#retick((name, was) => (members.has(name) ? best.has(name) : was));
+    return groups.flatMap((group) => sort(group.filter(this.isTicked), (name) => places.get(name)).slice(1));
   }
 
   #retick(ticks: (name: string, was: boolean) => boolean): Promise<void> {
@@ -92,6 +100,18 @@ class Selection {
 }
 
 export const selection = new Selection();
+
+/** The options of a selector's run. */
+export function selectorOptions(selector: string): OptionsOf<'select'> {
+  const without = [...intersection(session.analysis.features, views.without)];
+  return without.length > 0 ? { selector, without } : { selector };
+}
+
+/** Has the selectors choose among the features that are ticked now, or among all if none is. */
+export function selectAmongTicked(): void {
+  const { features } = session.analysis;
+  views.without = selection.ticked.length > 0 ? features.filter((name) => !selection.isTicked(name)) : [];
+}
 
 export function changeSettings(
   selector: string,

@@ -2,20 +2,26 @@
   import { prune, pruningSettings } from '../../../../src-main/contract/runs/features/pruning.ts';
   import { givenSettings } from '../../../../src-main/contract/runs/features/selection.ts';
   import { resolveSettings } from '../../../../src-main/contract/settings.ts';
-  import Button from '../../../controls/Button.svelte';
   import Slider from '../../../controls/Slider.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { Task } from '../../../session/runs.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { formatFixed } from '../../../theme/format.ts';
+  import Untick from '../Untick.svelte';
   import { selection, setSetting } from '../workbench.svelte.ts';
   import DroppedTable from './DroppedTable.svelte';
 
   const task = new Task('redundancy', () => ({}), { auto: true });
   const settled = $derived(resolveSettings(pruningSettings, givenSettings(session.analysis, 'prune')));
   let thresholds = $derived(settled);
-  const kept = $derived(task.result ? prune(task.result, thresholds).kept : []);
+  // Among the ticked features only, as a copy of one that is not ticked repeats nothing.
+  const repeats = $derived.by(() => {
+    if (!task.result) return [];
+    const { features, order } = task.result;
+    const ticked = order.filter((index) => selection.isTicked(features[index].name));
+    return prune({ features, order: ticked }, thresholds).dropped.map(({ name }) => name);
+  });
 </script>
 
 <div class="row wrap">
@@ -32,9 +38,9 @@
     />
   {/each}
   <span class="grow"></span>
-  <Button disabled={kept.length === 0} onclick={() => selection.tickOnly(kept)}>
-    Tick {task.result ? `the ${kept.length}` : 'those'} left
-  </Button>
+  <Untick names={repeats}>
+    {#snippet children(count)}Untick {task.result ? `the ${count}` : 'those'} that repeat{/snippet}
+  </Untick>
   <CopyCommand {task} />
 </div>
 <TaskView {task} title="Find the features that repeat others" action="Find copies">

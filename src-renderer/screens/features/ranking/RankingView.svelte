@@ -7,7 +7,6 @@
     rankingSettings,
     rankingSettingsOf,
   } from '../../../../src-main/contract/runs/features/ranking.ts';
-  import Button from '../../../controls/Button.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
   import Select from '../../../controls/Select.svelte';
   import Slider from '../../../controls/Slider.svelte';
@@ -15,14 +14,15 @@
   import type { Task } from '../../../session/runs.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
-  import { selection, setSetting } from '../workbench.svelte.ts';
+  import Untick from '../Untick.svelte';
+  import { setSetting } from '../workbench.svelte.ts';
   import RankingPlot from './RankingPlot.svelte';
   import RankingTable from './RankingTable.svelte';
 
   const { task }: { task: Task<'rank'> } = $props();
   const settings = $derived(rankingSettingsOf(session.analysis));
   let sigmas = $derived(settings.sigmas);
-  const passing = $derived(task.result?.features.filter((feature) => beatsProbes(feature, sigmas)) ?? []);
+  const failing = $derived(task.result?.features.filter((feature) => !beatsProbes(feature, sigmas)) ?? []);
 </script>
 
 <div class="row wrap">
@@ -53,9 +53,9 @@
     onchange={(value) => setSetting('probes', 'sigmas', value)}
   />
   <span class="grow"></span>
-  <Button disabled={passing.length === 0} onclick={() => selection.tickOnly(passing.map(({ name }) => name))}>
-    Tick {task.result ? `the ${passing.length}` : 'those'} above it
-  </Button>
+  <Untick names={failing.map(({ name }) => name)}>
+    {#snippet children(count)}Untick {task.result ? `the ${count}` : 'those'} below it{/snippet}
+  </Untick>
   <CopyCommand {task} />
 </div>
 <TaskView

@@ -1,25 +1,17 @@
 <script lang="ts">
   import type { Selection } from '../../../../src-main/contract/runs/features/selection.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
-  import Button from '../../../controls/Button.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import { selection } from '../workbench.svelte.ts';
+  import KeepButtons from './KeepButtons.svelte';
 
   const { result, title }: { result: Selection; title: string } = $props();
   const { selected, notes } = $derived(result);
-  const applied = $derived(selection.isExactly(selected));
 </script>
 
 <Panel title="{title} kept {counted(selected.length, 'feature')}">
   {#snippet actions()}
-    <Button
-      kind={applied ? 'quiet' : 'primary'}
-      small
-      disabled={applied || selected.length === 0}
-      onclick={() => selection.tickOnly(selected)}
-    >
-      {applied ? 'Ticked' : 'Tick these'}
-    </Button>
+    {#if selected.length > 0}<KeepButtons kept={selected} />{/if}
   {/snippet}
   {#if selected.length > 0}
     <div class="names row wrap">

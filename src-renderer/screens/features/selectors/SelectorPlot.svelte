@@ -1,18 +1,18 @@
 <script lang="ts">
-  import type { SelectorPlot } from '../../../../src-main/contract/runs/features/selection.ts';
+  import type { Selection } from '../../../../src-main/contract/runs/features/selection.ts';
   import DroppedTable from '../ranking/DroppedTable.svelte';
   import RankingPlot from '../ranking/RankingPlot.svelte';
   import BorutaPlot from './BorutaPlot.svelte';
   import EliminationPlot from './EliminationPlot.svelte';
   import SearchPlot from './SearchPlot.svelte';
 
-  const { plot }: { plot: SelectorPlot } = $props();
+  const { plot, pairs }: Pick<Selection, 'plot' | 'pairs'> = $props();
 </script>
 
 {#if plot.kind === 'boruta'}
   <BorutaPlot {plot} />
 {:else if plot.kind === 'elimination'}
-  <EliminationPlot {plot} />
+  <EliminationPlot {plot} {pairs} />
 {:else if plot.kind === 'search'}
   <SearchPlot {plot} />
 {:else if plot.kind === 'ranking'}

@@ -8,15 +8,23 @@
   import { Task } from '../../../session/runs.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
-  import { changeSettings, views } from '../workbench.svelte.ts';
+  import {
+    changeSettings,
+    selectAmongTicked,
+    selection,
+    selectorOptions,
+    views,
+  } from '../workbench.svelte.ts';
   import { selectors } from './catalogue.ts';
   import Outcome from './Outcome.svelte';
   import SelectorPlot from './SelectorPlot.svelte';
 
-  const task = new Task('select', () => ({ selector: views.selector }), {
+  const task = new Task('select', () => selectorOptions(views.selector), {
     standsIn: ({ selector }) => selector === views.selector,
   });
   const method = $derived(selectors.value?.find(({ name }) => name === views.selector));
+  const all = $derived(session.analysis.features.length);
+  const candidates = $derived(all - (task.options?.without?.length ?? 0));
   let adjusting = $state(false);
 </script>
 
@@ -29,6 +37,14 @@
       options={selectors.value.map(({ name, title }) => ({ value: name, label: title }))}
     />
     <span class="grow"></span>
+    {#if candidates < all}
+      <span class="hint">Among {candidates} features</span>
+      <Button kind="quiet" small onclick={() => (views.without = [])}>Use all {all}</Button>
+    {:else if selection.ticked.length > 0 && selection.ticked.length < all}
+      <Button kind="quiet" small onclick={selectAmongTicked}>
+        Use only the {selection.ticked.length} ticked
+      </Button>
+    {/if}
     <Button pressed={adjusting} onclick={() => (adjusting = !adjusting)}>Settings</Button>
     <CopyCommand {task} />
   </div>
@@ -37,7 +53,7 @@
       {#snippet live(plots)}<SelectorPlot plot={plots[plots.length - 1]} />{/snippet}
       {#snippet children(result)}
         <Outcome {result} title={method.title} />
-        <SelectorPlot plot={result.plot} />
+        <SelectorPlot plot={result.plot} pairs={result.pairs} />
       {/snippet}
     </TaskView>
     {#if adjusting}

@@ -3,6 +3,7 @@
   import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import Section from '../../../controls/Section.svelte';
+  import Untick from '../Untick.svelte';
   import { selection } from '../workbench.svelte.ts';
   import FeatureDetail from './FeatureDetail.svelte';
   import NameList from './NameList.svelte';
@@ -27,17 +28,16 @@
     <FeatureDetail name={names[0]} {ranking} />
   {:else}
     <div class="row wrap">
-      <Button
+      <Untick
         small
-        disabled={!ranking}
-        title="Tick the best ranked, and untick the others"
-        onclick={() => ranking && selection.keepBest([names], ranking)}
+        title="Keep the best ranked of those that are ticked"
+        names={selection.allButBest([names], ranking)}
       >
-        Keep best
-      </Button>
-      <Button small onclick={() => selection.tickOnly(names)}>Only these</Button>
+        {#snippet children(count)}Keep best, untick {count}{/snippet}
+      </Untick>
+      <Button small onclick={() => selection.tickOnly(names)}>Only these {names.length}</Button>
       <Button small onclick={() => selection.setTicked(names, !names.every(selection.isTicked))}>
-        {names.every(selection.isTicked) ? 'Untick' : 'Tick'}
+        {names.every(selection.isTicked) ? 'Untick' : 'Tick'} all
       </Button>
     </div>
     {#if names.length === 2}<PairDetail x={names[0]} y={names[1]} />{/if}

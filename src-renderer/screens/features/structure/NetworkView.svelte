@@ -7,6 +7,7 @@
   import { Task } from '../../../session/runs.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { formatFixed } from '../../../theme/format.ts';
+  import Untick from '../Untick.svelte';
   import { selection, views } from '../workbench.svelte.ts';
   import CorrelationChoice from './CorrelationChoice.svelte';
   import { clustersOf, type Edge, edgesOf, typicalThreshold } from './graph.ts';
@@ -26,6 +27,15 @@
     clustersOf(names.length, edges)
       .filter(({ length }) => length > 1)
       .map((members) => members.map((node) => names[node]));
+
+  /** One highlighted feature stands for its cluster. Several stand for themselves, as a lasso may take part of one. */
+  function scopeOf(clusters: string[][], touched: string[][]): { groups: string[][]; name: string } {
+    const { length } = selection.highlighted;
+    if (length === 0) return { groups: clusters, name: 'every cluster' };
+    if (length === 1) return { groups: touched, name: 'this cluster' };
+    const groups = touched.map((members) => members.filter(selection.isHighlighted));
+    return { groups, name: touched.length > 1 ? `each cluster in these ${length}` : `these ${length}` };
+  }
 </script>
 
 <div class="row wrap">
@@ -65,14 +75,14 @@
       {#if touched.length > 0}
         <Button small onclick={() => selection.highlight(touched.flat())}>Highlight the cluster</Button>
       {/if}
-      <Button
+      {const { groups, name } = $derived(scopeOf(clusters, touched))}
+      <Untick
         small
-        disabled={!ranking || clusters.length === 0}
-        title="Tick the best ranked feature of a cluster, and untick its others"
-        onclick={() => ranking && selection.keepBest(touched.length > 0 ? touched : clusters, ranking)}
+        title="Of the ticked features in a cluster, keep the best ranked"
+        names={selection.allButBest(groups, ranking)}
       >
-        Keep the best of {['every cluster', 'this cluster', 'these clusters'][Math.min(touched.length, 2)]}
-      </Button>
+        {#snippet children(count)}Keep the best of {name}, untick {count}{/snippet}
+      </Untick>
     </div>
   {/snippet}
 </TaskView>
