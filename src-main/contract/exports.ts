@@ -34,6 +34,8 @@ export interface Exported {
   check: string;
   /** The chosen cut, on the consumer's scale. */
   cut: number;
+  /** The signal that it was chosen for, if the model says. */
+  cutFor?: string;
   notes: string[];
   snippets: Snippet[];
 }

@@ -86,6 +86,7 @@ export function exportApi(engine: Engine): ExportApi {
           },
           samples: analysis.samples.map(({ name }) => name),
           bins,
+          evaluation: analysis.evaluation,
           scratch,
         });
       });

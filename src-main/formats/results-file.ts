@@ -1,10 +1,13 @@
 // The events and their scores as TMVA's own output file has them, with histograms for a fit.
 import { sum } from 'd3-array';
+import type { Evaluation } from '../contract/evaluation.ts';
 import type { Sums } from '../contract/histogram.ts';
 import { scoreOf } from '../contract/performance.ts';
+import { yieldFactors } from '../contract/significance.ts';
 import type { ValueType } from '../contract/sources.ts';
 import type { Values } from '../data/readers/reader.ts';
 import { type Frame, NO_EVENT_ID } from '../frames/frame.ts';
+import { stratumSums } from '../kernels/strata.ts';
 import { sampleScales } from '../metrics/cut-table.ts';
 import { classHistogram } from '../metrics/histograms.ts';
 import type { HistogramData } from './root/histogram.ts';
@@ -27,6 +30,8 @@ export interface Results {
   /** The unlabelled events. */
   data: ScoredFrame | null;
   bins: number;
+  /** Its typed yields scale the histograms. */
+  evaluation: Evaluation;
 }
 
 type Branch = [name: string, type: ValueType, values: Values];
@@ -79,15 +84,25 @@ function histogramsOf(
 
 /** The held-out events stand for the whole of each sample, as a model flatters those that it was trained on. */
 function fitHistograms(results: Results): HistogramData[] {
-  const { train, test, samples } = results;
-  if (test.frame.rowCount === 0)
-    return histogramsOf(train, train.frame.weights, 'training events, as none were held out', results);
-  const { frame } = test;
-  const { scales } = sampleScales(samples, frame, train.frame);
+  const { train, test, samples, evaluation } = results;
+  const isTested = test.frame.rowCount > 0;
+  const part = isTested ? test : train;
+  const { frame } = part;
+  const { scales } = sampleScales(samples, frame, isTested ? train.frame : undefined);
+  const strata = stratumSums(frame, scales.length).flatMap(({ weight, absolute }, stratum) =>
+    absolute > 0
+      ? { stratum, name: samples[stratum >> 1], signal: stratum % 2 === 1, total: weight * scales[stratum] }
+      : [],
+  );
+  for (const [index, factor] of yieldFactors(strata, evaluation).entries())
+    scales[strata[index].stratum] *= factor;
   const weights = frame.weights.map(
     (weight, row) => weight * scales[2 * frame.samples[row] + frame.labels[row]],
   );
-  return histogramsOf(test, weights, 'test events, scaled to the whole sample', results);
+  const source = isTested
+    ? 'test events, scaled to the expected yield'
+    : 'training events, as none were held out';
+  return histogramsOf(part, weights, source, results);
 }
 
 /** Returns the names of what it wrote. It is not atomic. */

@@ -90,5 +90,14 @@ export async function exportOf(model: Model, name: string, file: string, raw = f
     { ending: '.card.txt', content: modelCard(model, target, { check, notes }) },
     ...snippets.map(({ ending, code }) => ({ ending, content: code })),
   ];
-  return { files, vectors: own.length, difference, check, cut: scale.cut, notes, snippets };
+  return {
+    files,
+    vectors: own.length,
+    difference,
+    check,
+    cut: scale.cut,
+    cutFor: model.cutFor,
+    notes,
+    snippets,
+  };
 }

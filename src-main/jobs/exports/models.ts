@@ -18,6 +18,7 @@ interface ExportJob {
   path: string;
   /** In place of the file's. */
   cut: number | null;
+  cutFor?: string;
   format: string;
   file: string;
   raw: boolean;
@@ -31,7 +32,7 @@ export function exportFormats({ folder }: { folder: string }): FormatOffer[] {
 export async function exportModel(job: ExportJob): Promise<Staged<Omit<Exported, 'files'>>> {
   const { model } = await readAnyModel(job.path);
   const { files, ...result } = await exportOf(
-    { ...model, cut: job.cut ?? model.cut },
+    job.cut === null ? model : { ...model, cut: job.cut, cutFor: job.cutFor },
     job.format,
     job.file,
     job.raw,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { sum } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
+import type { Evaluation } from '../../contract/evaluation.ts';
 import { counted } from '../../contract/wording.ts';
 import { writeResultsFile } from '../../formats/results-file.ts';
 import { type FrameFiles, loadFrame } from '../../frames/files.ts';
@@ -19,13 +20,14 @@ interface ResultsJob {
   frames: { train: FrameFiles; test: FrameFiles; data: FrameFiles | null };
   samples: string[];
   bins: number;
+  evaluation: Evaluation;
   scratch: string;
 }
 
 export async function writeResults(
   job: ResultsJob,
 ): Promise<Staged<{ trees: string[]; histograms: string[] }>> {
-  const { folders, frames, samples, bins } = job;
+  const { folders, frames, samples, bins, evaluation } = job;
   const events = sum(Object.values(frames), (frame) => frame?.rowCount);
   requireMemory(
     events * (BYTES_AN_EVENT + 4 * frames.train.columns.length + 16 * folders.length),
@@ -48,6 +50,7 @@ export async function writeResults(
     ),
     samples,
     bins,
+    evaluation,
     train: { frame: train, margins: folders.map((folder) => trainingMargins(folder, train)) },
     test: { frame: test, margins: folders.map((folder) => storedMargins(folder, 'test')) },
     data: data && {

@@ -8,7 +8,7 @@
   import { fileName } from '../../theme/format.ts';
 
   const { exported }: { exported: Exported } = $props();
-  const { files, difference, check, cut, notes, snippets } = $derived(exported);
+  const { files, difference, check, cut, cutFor, notes, snippets } = $derived(exported);
   let shown = $state(0);
   const tone = $derived(difference === null ? 'muted' : 'good');
 </script>
@@ -17,7 +17,9 @@
   <div role="status">
     <p class="done">Wrote {files[0]}</p>
     <p style:color="var(--{tone})">{check}</p>
-    <p>An event is signal where the output is at least {cut}.</p>
+    <p>
+      An event is {cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least {cut}.
+    </p>
     {#each notes as note (note)}<p class="hint">{note}</p>{/each}
     <p class="hint">Beside it: {files.slice(1).map(fileName).join(', ')}</p>
   </div>

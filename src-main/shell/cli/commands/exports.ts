@@ -12,12 +12,16 @@ const exportModel: CommandDefinition<{ format: string; out: string; raw?: boolea
       .option('--raw', 'for onnx: give the log-odds, not a score between 0 and 1'),
   async run(engine, [path], { format, out, raw = false }) {
     const exported = await engine.api.exportModel({ model: { path }, format, out, raw });
-    const { files, check, cut, notes } = exported;
+    const { files, check, cut, cutFor, notes } = exported;
     return {
       json: exported,
       text: paragraphs(
         files.map((file) => `Wrote ${file}`).join('\n'),
-        [check, `An event is signal where the output is at least ${cut}.`, ...notes].join('\n'),
+        [
+          check,
+          `An event is ${cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least ${cut}.`,
+          ...notes,
+        ].join('\n'),
       ),
     };
   },
