@@ -84,7 +84,7 @@ class Cut {
   }
 
   #chosenFor(signal: string): number {
-    const chosen = this.choice.value;
+    const chosen = this.choice.latest;
     return (
       cutByHand(session.analysis.evaluation, signal) ??
       chosen?.bySignal.find(({ name }) => name === signal)?.score ??

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomLcg, randomNormal, range } from 'd3';
 import { writeRootFile } from '../../src-main/formats/root/index.ts';
@@ -52,6 +52,17 @@ test('a damaged basket costs only its own column, and is asked for once', async 
   const settled = requests;
   await page.waitForTimeout(1000);
   expect(requests).toBe(settled);
+});
+
+test('rows show the columns that were read when the original has gone', async ({ app, page }) => {
+  const path = await writeTree(app.folder);
+  await app.open(path);
+  await expect(page.getByRole('contentinfo')).toContainText('finding');
+  rmSync(path);
+  await app.tab('Rows');
+  await expect(app.panel('Rows').getByRole('alert')).toContainText('"hits" was never read');
+  await expect(app.panel('Rows').getByRole('row')).toHaveCount(51);
+  await app.shot('unread-rows');
 });
 
 test('checks that failed are not said to have found nothing', async ({ app, page }) => {

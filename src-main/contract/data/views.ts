@@ -122,6 +122,8 @@ export type Cell = number | string | boolean | null | Cell[];
 
 export interface RowPage {
   total: number;
+  /** The columns that cannot be read. Their cells are null. */
+  unreadable: { column: string; reason: string }[];
   rows: {
     sample: string;
     entry: number;

@@ -1,8 +1,10 @@
 import type { Cell, RowPage } from '../../contract/data/views.ts';
+import { InputError } from '../../contract/errors.ts';
 import type { ValueType } from '../../contract/sources.ts';
 import type { Events } from '../events/events.ts';
 import { entryOf } from '../events/identity.ts';
 import { GROUPS } from '../events/labels.ts';
+import type { OpenSource } from '../events/schema.ts';
 import { selectionOf } from '../events/selection.ts';
 
 /** The shortest decimal that rounds to this float32, so that 0.1 is not shown as 0.10000000149. */
@@ -19,6 +21,22 @@ function toCell(value: unknown, type: ValueType): Cell {
   return type === 'float32' ? shortest(value) : value;
 }
 
+/** Reads the columns together, or else one by one, so that a column which cannot be read costs no other. */
+async function unreadableAmong(
+  events: Events,
+  columns: string[],
+  sources: OpenSource[],
+): Promise<RowPage['unreadable']> {
+  try {
+    await events.queries((sql) => columns.map((name) => events.operand(sql, name).sql), sources);
+    return [];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (columns.length === 1) return [{ column: columns[0], reason: error.message }];
+    return (await Promise.all(columns.map((name) => unreadableAmong(events, [name], sources)))).flat();
+  }
+}
+
 export async function rowPage(
   events: Events,
   columns: string[],
@@ -30,9 +48,16 @@ export async function rowPage(
   const all = await selection.rows('all');
   const page = [...all.subarray(offset, offset + limit)];
   const spans = selection.spans.filter(({ start, end }) => page.some((row) => row >= start && row < end));
+  const sources = spans.map(({ source }) => source);
+  const unreadable = await unreadableAmong(events, columns, sources);
+  const isReadable = (name: string): boolean => !unreadable.some(({ column }) => column === name);
   const queries = await events.queries(
-    (sql) => ['entry', sql.objectIndex, ...columns.map((name) => events.operand(sql, name).sql)],
-    spans.map(({ source }) => source),
+    (sql) => [
+      'entry',
+      sql.objectIndex,
+      ...columns.map((name) => (isReadable(name) ? events.operand(sql, name).sql : 'NULL')),
+    ],
+    sources,
   );
 
   const rows: RowPage['rows'] = [];
@@ -58,5 +83,5 @@ export async function rowPage(
       });
     }
   }
-  return { total: all.length, rows };
+  return { total: all.length, unreadable, rows };
 }

@@ -1,5 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import Button from '../../../controls/Button.svelte';
+  import InlineError from '../../../controls/InlineError.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
@@ -62,7 +64,12 @@
     {/if}
   {/snippet}
   <Refreshing query={page}>
-    {#snippet children({ rows })}
+    {#snippet children({ rows, unreadable })}
+      {#if unreadable.length > 0}
+        <InlineError message="{unreadable.map(({ column }) => column).join(', ')}: {unreadable[0].reason}">
+          <Button small onclick={() => page.retry()}>Try again</Button>
+        </InlineError>
+      {/if}
       <Sheet label="Rows">
         <thead>
           <tr>
@@ -82,8 +89,11 @@
               {#if objects}<td class="muted">{object}</td>{/if}
               <td class="muted">{group === 'unlabelled' ? '–' : test ? 'test' : 'train'}</td>
               <td class="muted">{cellText(weight)}</td>
-              {#each cells as cell, at (at)}<td title={String(cell ?? 'Missing')}>
-                  {cellText(cell)}
+              {#each cells as cell, at (at)}{const unread = $derived(
+                  unreadable.some(({ column }) => column === headings[at]),
+                )}
+                <td title={unread ? 'Not read' : String(cell ?? 'Missing')}>
+                  {unread ? '?' : cellText(cell)}
                 </td>{/each}
             </tr>
           {/each}
