@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { byId, call, type CallsOf, nothing, path } from './calls.ts';
 import type { Finding } from './findings.ts';
 import type { TrainingEstimate } from './model/details.ts';
+import { fileSentinelsSchema } from './recipe.ts';
 import type { Run } from './runs/index.ts';
 import type { Method } from './settings.ts';
 
@@ -42,7 +43,7 @@ export const modelCalls = {
   /** The automatic review at a cut on the score. The runs `sculpting` and `mismodelling` hold its plots. */
   review: call<Finding[]>()(byId.extend({ cut: z.number().min(0).max(1) })),
   /** Starts measuring a model file on today's events, beside the models trained here. */
-  openModel: call<Run>()(z.object({ path })),
+  openModel: call<Run>()(fileSentinelsSchema.extend({ path })),
   saveModel: call<null>()(byId.extend({ path })),
   /** Writes a search's best finished trial into the analysis, and starts training with it. `id` is the search. */
   adoptTuning: call<Run>()(byId),

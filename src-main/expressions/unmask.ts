@@ -98,7 +98,10 @@ class Speller {
     if (part.name === 'masked') return first;
     if (part.name === 'present') {
       // An index past the end of its list would drop the entry.
-      const each = operands.map((it) => `Alt$(${all([...it.known, `!TMath::IsNaN(${it.value})`])}, 0)`);
+      const each = operands.map((it, at) => {
+        const test = all([...it.known, `!TMath::IsNaN(${it.value})`]);
+        return partsOf(part.operands[at]).some(({ kind }) => kind === 'element') ? `Alt$(${test}, 0)` : test;
+      });
       return always(all(each));
     }
     if (known.length === 0) return always(plain);

@@ -127,7 +127,7 @@ describe.skipIf(!hasConsumers)('with sentinels in the tree', () => {
       'exports',
       ['bdt.h', 'single.txt.snippet.C'],
       [
-        'draw("Entry$", single_cut(tree));',
+        'draw("Entry$", separatrix_single_cut(tree));',
         'tree->Draw("j2:ht:soft:gap", "", "goff"); printf("=");',
         `for (int i = 0; i < ${ROWS}; i++) printf(" %.9g", separatrix_bdt::score(tree->GetV1()[i], tree->GetV2()[i], tree->GetV3()[i], tree->GetV4()[i]));`,
       ],

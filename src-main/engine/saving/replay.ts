@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import type { Run, RunName } from '../../contract/runs/index.ts';
+import type { Run } from '../../contract/runs/index.ts';
 import { RUNS_FOLDER } from '../../formats/session-file.ts';
 import type { Engine } from '../engine.ts';
+import { TRAINING_KINDS } from '../run-recipe.ts';
 import { removeFolder } from '../workspace.ts';
 import { type RunRecord, withIds } from '../run-record.ts';
-
-const TRAINING_KINDS: RunName[] = ['train', 'combine', 'retrain'];
 
 /** The trainings whose results are current, oldest first. */
 export function currentTrainings({ runs }: Engine): Run[] {

@@ -1,3 +1,4 @@
+import { parseSentinels } from '../../../contract/recipe.ts';
 import type { TrainResult } from '../../../contract/runs/train.ts';
 import type { CommandDefinition } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
@@ -15,7 +16,11 @@ export const evaluate: CommandDefinition<DataFlags & EvaluationFlags> = {
     await applyEvaluationFlags(engine, { cutAt: { kind: 'score', score: cut }, ...flags });
     const isSplit = flags.testIf ?? flags.trainCounts;
     await loadData(engine, files, isSplit ? flags : { testFraction: 0, ...flags });
-    const { id } = await engine.api.openModel({ path });
+    const { id } = await engine.api.openModel({
+      path,
+      missing: parseSentinels(flags.missing),
+      guess: flags.guesses ?? true,
+    });
     const { train, test, features, notes } = (await engine.api.runResult({ id })) as TrainResult;
     const measured = test ?? train;
     const figures = figuresOf(measured);
