@@ -1,5 +1,6 @@
 import { max, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
+import type { SignalWeighting } from '../contract/runs/signals.ts';
 import type { Frame } from '../frames/frame.ts';
 import { scaledWeights, type Strata, type StratumSums, stratumSums } from '../kernels/strata.ts';
 import { classSums } from '../metrics/scored.ts';
@@ -7,12 +8,6 @@ import { filterRows, type Rows } from '../numerics/rows.ts';
 import type { TrainingSet } from './learner.ts';
 
 const CLASS_NAMES = ['background', 'signal'];
-
-export interface Balancing {
-  /** False leaves the classes their physical shares of the weight. */
-  equalClasses: boolean;
-  equalSignals: boolean;
-}
 
 /** Most frames have no weight of 0, and one quick search for it spares the walk over their rows. */
 export function weightedRows({ weights }: Frame, rows: Rows): Rows {
@@ -34,15 +29,20 @@ function trainableClasses(frame: Frame, rows: Rows): StratumSums[] {
   return classes;
 }
 
-/** By stratum, what to divide a weight by for each class, and within the signal each sample, to add up alike. */
-function equalSignalDivisors(strata: StratumSums[], backgroundTotal: number): number[] {
-  const signals = strata.filter(({ rows }, stratum) => stratum % 2 === 1 && rows > 0);
-  if (signals.some(({ weight }) => weight <= 0)) {
-    throw new InputError(
-      "A signal sample's weights do not add up to a positive number, so it cannot be given an equal share.",
-    );
-  }
-  return strata.map(({ weight }, stratum) => (stratum % 2 === 1 ? weight * signals.length : backgroundTotal));
+/** The frame as it is learned from. With `equal`, its signal samples share the signal's weight in `rows` evenly. */
+export function withSignalWeights(frame: Frame, { signals }: SignalWeighting, rows?: Rows): Frame {
+  if (signals !== 'equal') return frame;
+  const { labels, samples, weights } = frame;
+  const strata = stratumSums({ labels, samples, weights, rows }, 2 * ((max(samples) ?? 0) + 1));
+  // Negative weights may cancel a small sample, and then its net weight says nothing about its size.
+  const sizes = strata.map(
+    ({ weight, absolute }, stratum) => (stratum % 2) * (weight > 0 ? weight : absolute),
+  );
+  const present = sizes.filter((size) => size > 0);
+  if (present.length < 2) return frame;
+  const share = sum(present) / present.length;
+  const divisors = sizes.map((size) => (size > 0 ? size / share : 1));
+  return { ...frame, weights: scaledWeights({ labels, samples, weights }, divisors, 1) };
 }
 
 /** The rows' weights over their strata's divisors, scaled to a mean magnitude of 1. */
@@ -55,25 +55,15 @@ export function rescaled(
   return scaledWeights(events, divisors, events.rows.length / size);
 }
 
-/** Only ratios of weights enter, so scaling them all by a power of two changes no bit of the result. */
-export function balancedSet(
-  frame: Frame,
-  given: Rows,
-  { equalClasses, equalSignals }: Balancing = { equalClasses: true, equalSignals: false },
-): TrainingSet {
+/**
+ * Without `equalClasses`, the classes keep their physical shares of the weight. Only ratios of weights enter, so scaling
+ * them all by a power of two changes no bit of the result.
+ */
+export function balancedSet(frame: Frame, given: Rows, equalClasses = true): TrainingSet {
   const rows = weightedRows(frame, given);
   const classes = trainableClasses(frame, rows);
   const [background, signal] = classes.map(({ weight }) => weight);
-  const events = {
-    labels: frame.labels,
-    weights: frame.weights,
-    rows,
-    ...(equalSignals && { samples: frame.samples }),
-  };
-  const sums = equalSignals ? stratumSums(events, 2 * ((max(frame.samples) ?? 0) + 1)) : classes;
   const signalShare = equalClasses ? 1 : signal / background;
-  const divisors = (equalSignals ? equalSignalDivisors(sums, background) : [background, signal]).map(
-    (divisor, stratum) => (stratum % 2 === 1 ? divisor / signalShare : divisor),
-  );
-  return { frame, rows, weights: rescaled(events, sums, divisors) };
+  const events = { labels: frame.labels, weights: frame.weights, rows };
+  return { frame, rows, weights: rescaled(events, classes, [background, signal / signalShare]) };
 }

@@ -52,9 +52,9 @@ export const commonSettings = {
     type: 'choice',
     group: IMBALANCE,
     label: 'Signal samples',
-    help: 'Whether signal samples train with their physical weights, or each with the same total.',
-    default: 'physical',
-    choices: ['physical', 'equal'],
+    help: 'Whether signal samples train with their physical weights, or each with the same total. "auto" is equal unless they are summed.',
+    default: 'auto',
+    choices: ['auto', 'physical', 'equal'],
   },
   filter: {
     type: 'choice',

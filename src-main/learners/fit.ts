@@ -5,7 +5,7 @@ import { resolveSettings, type SettingValues } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { downsampled, fitEnsemble } from './bagging.ts';
-import { balancedSet, weightedRows } from './balance.ts';
+import { balancedSet, weightedRows, withSignalWeights } from './balance.ts';
 import type { CommonSettings } from './common-settings.ts';
 import { findLearner } from './index.ts';
 import { filterLabels } from './label-filter.ts';
@@ -31,10 +31,7 @@ export function subsampleMessage(most: number, events: number): string {
 function fitAlone(choice: LearnerChoice, frame: Frame, rows: Rows, context: FitContext): Fitted {
   const { learner, settings } = resolveChoice(choice);
   const kept = settings.balance === 'downsample' ? downsampled(frame, rows, context.seed) : rows;
-  const balanced = balancedSet(frame, kept, {
-    equalClasses: settings.balance !== 'none',
-    equalSignals: settings.signals === 'equal',
-  });
+  const balanced = balancedSet(frame, kept, settings.balance !== 'none');
   const { training: usable, notes } = learner.needsPositiveWeights
     ? withoutNegativeWeights(balanced)
     : { training: balanced, notes: [] };
@@ -71,8 +68,14 @@ function fitFiltered(choice: LearnerChoice, frame: Frame, rows: Rows, context: F
 }
 
 /** Trains the chosen learner on `given`, with the filter, balancing, preprocessing and ensemble that its settings ask for. */
-export function fitClassifier(choice: LearnerChoice, frame: Frame, given: Rows, context: FitContext): Fitted {
+export function fitClassifier(
+  choice: LearnerChoice,
+  physical: Frame,
+  given: Rows,
+  context: FitContext,
+): Fitted {
   const { ensemble, members } = resolveChoice(choice).settings;
+  const frame = withSignalWeights(physical, choice.settings, given);
   if (frame.columns.length === 0) throw new InputError('No features are chosen. Choose at least one.');
   const rows = weightedRows(frame, given);
   if (ensemble === 'none') return fitFiltered(choice, frame, rows, context);

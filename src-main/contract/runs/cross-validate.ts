@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
 import type { Performance } from '../performance.ts';
 import { runKind } from './kind.ts';
-import { learnerChoice } from './train.ts';
+import { trainingChoice } from './train.ts';
 
 export interface Spread {
   mean: number;
@@ -37,7 +37,7 @@ export const crossValidate = runKind<CrossValidation & { outOfFold: Performance 
   }),
   basis: ({ model }) => model,
   request: (analysis, { learner, folds, repeats, features }) => ({
-    input: { ...learnerChoice(analysis, learner), folds, repeats },
+    input: { ...trainingChoice(analysis, learner), folds, repeats },
     // The test events give only each sample's total weight, for yields.
     parts: ['train', 'test'],
     columns: chosenFeatures({ ...analysis, chosen: features ?? analysis.chosen }),

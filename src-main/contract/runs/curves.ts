@@ -5,7 +5,7 @@ import type { RocBand } from '../performance.ts';
 import type { SettingValue } from '../settings.ts';
 import { foldCountSchema, refitOptions, type Spread } from './cross-validate.ts';
 import { runKind, type RunRequest } from './kind.ts';
-import { type LearnerChoice, learnerChoice } from './train.ts';
+import { type LearnerChoice, trainingChoice } from './train.ts';
 import { axisSchema } from './tune.ts';
 
 const refit = { version: 2, basis: ({ model }: { model?: string }) => model };
@@ -16,7 +16,7 @@ function refitRequest<Input>(
   input: Input,
 ): RunRequest<Input & { choice: LearnerChoice }> {
   return {
-    input: { ...input, choice: learnerChoice(analysis, learner) },
+    input: { ...input, choice: trainingChoice(analysis, learner) },
     parts: ['train'],
     columns: chosenFeatures(analysis),
   };

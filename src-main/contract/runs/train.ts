@@ -5,6 +5,7 @@ import type { Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
 import { type SettingValues, settingValuesSchema } from '../settings.ts';
 import { runKind } from './kind.ts';
+import { signalWeighting } from './signals.ts';
 
 export interface LearnerChoice {
   learner: string;
@@ -14,6 +15,13 @@ export interface LearnerChoice {
 /** The named learner, or else the analysis's, with the settings that the analysis gives it. */
 export function learnerChoice(analysis: Analysis, learner = analysis.learner): LearnerChoice {
   return { learner, settings: Object.hasOwn(analysis.settings, learner) ? analysis.settings[learner] : {} };
+}
+
+/** The same for a run's request, with what `signals=auto` comes to on these samples. */
+export function trainingChoice(analysis: Analysis, name?: string): LearnerChoice {
+  const { learner, settings } = learnerChoice(analysis, name);
+  const isAuto = (settings.signals ?? 'auto') === 'auto';
+  return { learner, settings: isAuto ? { ...settings, ...signalWeighting(analysis) } : settings };
 }
 
 /** A k-fold model scores no event with a member that saw it, so its training figures do not flatter it. */
@@ -42,7 +50,7 @@ export const train = runKind<TrainResult, CurvePoint>()({
   adjust: (analysis, { learner = analysis.learner, settings }) =>
     settings ? { ...analysis, settings: { ...analysis.settings, [learner]: settings } } : analysis,
   request: (analysis, { learner }) => ({
-    input: learnerChoice(analysis, learner),
+    input: trainingChoice(analysis, learner),
     parts: ['train', 'test'],
     columns: chosenFeatures(analysis),
   }),

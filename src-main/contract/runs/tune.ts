@@ -3,7 +3,7 @@ import { chosenFeatures } from '../analysis.ts';
 import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
 import { foldCountSchema } from './cross-validate.ts';
 import { runKind } from './kind.ts';
-import { type LearnerChoice, learnerChoice } from './train.ts';
+import { type LearnerChoice, trainingChoice } from './train.ts';
 
 export const SEARCHES = ['bayes', 'random', 'grid'] as const;
 
@@ -78,7 +78,7 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     metric: z.enum(Object.keys(METRICS) as Metric[]).default('auc'),
   }),
   request: (analysis, { learner, ...search }) => ({
-    input: { ...search, choice: withoutSearched(learnerChoice(analysis, learner), search.over) },
+    input: { ...search, choice: withoutSearched(trainingChoice(analysis, learner), search.over) },
     parts: ['train'],
     columns: chosenFeatures(analysis),
   }),

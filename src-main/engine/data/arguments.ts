@@ -73,12 +73,15 @@ function splitWords({ samples, split }: Analysis): string[] {
 
 /** Unquoted words from which `loadData` makes the same events, split and features. */
 export function dataArguments(analysis: Analysis, features = chosenFeatures(analysis)): string[] {
-  const seed = one('--seed', analysis.seed);
+  const last = [
+    ...(analysis.evaluation.sumSignals ? ['--sum-signals'] : []),
+    ...one('--seed', analysis.seed),
+  ];
   if (!fitsFlags(analysis, features)) {
     return [
       '--analysis',
       JSON.stringify(eventsPart({ ...analysis, features, chosen: null, leftOut: [] })),
-      ...seed,
+      ...last,
     ];
   }
   const { samples, label, sentinels, formulas } = analysis;
@@ -127,7 +130,7 @@ export function dataArguments(analysis: Analysis, features = chosenFeatures(anal
     ...all('--spectator', analysis.spectators),
     ...all('--features', features),
     ...splitWords(analysis),
-    ...seed,
+    ...last,
   ];
 }
 

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
+import { withSignalWeights } from '../../learners/balance.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import type { RunCode } from '../run.ts';
 
@@ -15,6 +16,11 @@ export const tuneRun: RunCode<'tune'> = (input, { frames, seed, report, folder }
     writeFileSync(`${path}.new`, JSON.stringify(stored));
     renameSync(`${path}.new`, path);
   };
-  const trials = search(frames.train, input, { seed, report, finished, store });
+  const trials = search(withSignalWeights(frames.train, input.choice.settings), input, {
+    seed,
+    report,
+    finished,
+    store,
+  });
   return { best: bestTrial(trials) ?? trials[0], trials };
 };

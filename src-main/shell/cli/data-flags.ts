@@ -35,6 +35,7 @@ export interface DataFlags extends Partial<Record<ListFlag, string[]>> {
   testFraction?: number;
   testIf?: string;
   trainCounts?: string;
+  sumSignals?: boolean;
   dropDuplicates?: boolean;
   guesses?: boolean;
   sourceNumbers?: string;
@@ -70,6 +71,7 @@ export function addDataFlags(command: Command): Command {
       "a factor on a sample's weights, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]",
       repeated,
     )
+    .option('--sum-signals', 'add the signal samples up, instead of treating them as alternatives')
     .option('--event <columns...>', 'the columns that identify an event')
     .option('--spectator <columns...>', 'columns that are only watched')
     .option('--cut <expression>', 'keep the events that pass', repeated)
@@ -227,5 +229,9 @@ export async function loadData(
       '--analysis says which events to use, so it takes no other files, cuts or features.',
     );
   } else await engine.data.adopt(flags.analysis);
+  if (flags.sumSignals)
+    await engine.api.edit({
+      edit: { evaluation: { ...engine.session.analysis.evaluation, sumSignals: true } },
+    });
   checkNamedSamples(engine.session.analysis);
 }

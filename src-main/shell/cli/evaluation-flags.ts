@@ -76,7 +76,6 @@ export function addEvaluationFlags(command: Command): Command {
     .option('--for-signal <name>', 'the signal whose cut the model carries (default: the first)')
     .addOption(expectedOption())
     .option('--systematic <x>', 'the relative systematic uncertainty on the background', numberBetween(0, 10))
-    .option('--sum-signals', 'add the signal samples up, instead of treating them as alternatives')
     .option('--unblind', 'compare signal-like data with the simulation too');
 }
 

@@ -2,8 +2,9 @@ import { InputError } from '../../contract/errors.ts';
 import { type Classifier, MOST_NESTING } from '../../contract/model/classifier.ts';
 import type { Design } from '../../contract/model/details.ts';
 import { stageOf } from '../../contract/progress.ts';
+import type { SignalWeighting } from '../../contract/runs/signals.ts';
 import type { Frame } from '../../frames/frame.ts';
-import { balancedSet } from '../../learners/balance.ts';
+import { balancedSet, withSignalWeights } from '../../learners/balance.ts';
 import { fitClassifier } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
 import { fitLinear } from '../../learners/linear/newton.ts';
@@ -19,6 +20,9 @@ const FOLDS = 5;
 /** Keeps members that nearly agree from getting large weights of opposite sign. */
 const PENALTY = 1;
 
+const weightingOf = (design: Design): SignalWeighting =>
+  'features' in design ? design.settings : weightingOf(design.members[0]);
+
 /**
  * Logistic regression on the members' margins (Wolpert, 1992). They are refitted in folds for it: on their own
  * training events, the most overtrained would look the best.
@@ -29,7 +33,7 @@ function stackWeights(
   given: Rows,
   { seed, report }: FitContext,
 ): { coefficients: number[]; intercept: number } {
-  const { rows, weights } = balancedSet(frame, given);
+  const { rows, weights } = balancedSet(withSignalWeights(frame, weightingOf(members[0]), given), given);
   const folds = validationFolds(frame, rows, FOLDS, deriveSeed(seed, 'stack'));
   const inputs = members.map((member, index) => {
     const { heldOut } = crossValidate(

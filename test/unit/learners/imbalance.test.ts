@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { scoreOf } from '../../../src-main/contract/performance.ts';
-import { balancedSet } from '../../../src-main/learners/balance.ts';
+import { balancedSet, withSignalWeights } from '../../../src-main/learners/balance.ts';
 import { unpack } from '../../../src-main/models/packed.ts';
 import { margins } from '../../../src-main/models/score.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
@@ -32,7 +32,7 @@ test('down-sampling keeps all of the rare class and as many of the other', () =>
 test('signal samples can be given equal weight', () => {
   const samples = Uint16Array.from(rare.labels, (label, row) => (label ? 1 + Number(row < 500) : 0));
   const frame = { ...rare, samples, weights: Float64Array.from(samples, (sample) => [1, 3, 1e-4][sample]) };
-  const { weights } = balancedSet(frame, allRows(5000), { equalClasses: true, equalSignals: true });
+  const { weights } = balancedSet(withSignalWeights(frame, { signals: 'equal' }), allRows(5000));
   const totals = [0, 1, 2].map((sample) =>
     weights.reduce((sum, weight, row) => sum + (samples[row] === sample ? weight : 0), 0),
   );

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { SettingDeclarations, Settings } from '../../settings.ts';
 import { runKind } from '../kind.ts';
+import { signalWeighting } from '../signals.ts';
 
 /** Weaker correlations are not sent to the window. */
 export const LOWEST_THRESHOLD = 0.5;
@@ -106,5 +107,5 @@ export const redundancy = runKind<Redundancy>()({
   version: 1,
   title: 'Finding copies',
   options: z.object({}),
-  request: ({ features }) => ({ input: {}, parts: ['train'], columns: features }),
+  request: (analysis) => ({ input: signalWeighting(analysis), parts: ['train'], columns: analysis.features }),
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Analysis } from '../../analysis.ts';
 import { resolveSettings, type SettingDeclarations, type Settings } from '../../settings.ts';
 import { runKind } from '../kind.ts';
+import { signalWeighting } from '../signals.ts';
 import { givenSettings } from './selection.ts';
 
 export const MEASURES = ['gain', 'gini', 'separation', 'auc'] as const;
@@ -88,7 +89,11 @@ export const rank = runKind<Ranking>()({
   options: z.object({}),
   request: (analysis) => {
     const { measure, bootstraps, probes } = rankingSettingsOf(analysis);
-    return { input: { measure, bootstraps, probes }, parts: ['train'], columns: analysis.features };
+    return {
+      input: { measure, bootstraps, probes, ...signalWeighting(analysis) },
+      parts: ['train'],
+      columns: analysis.features,
+    };
   },
 });
 
@@ -111,5 +116,5 @@ export const screenPairs = runKind<PairScreen>()({
   version: 2,
   title: 'Screening pairs',
   options: z.object({}),
-  request: ({ features }) => ({ input: {}, parts: ['train'], columns: features }),
+  request: (analysis) => ({ input: signalWeighting(analysis), parts: ['train'], columns: analysis.features }),
 });

@@ -3,7 +3,7 @@ import type { Analysis } from '../../analysis.ts';
 import type { Estimate } from '../../performance.ts';
 import type { SettingValues } from '../../settings.ts';
 import { runKind } from '../kind.ts';
-import { type LearnerChoice, learnerChoice } from '../train.ts';
+import { type LearnerChoice, trainingChoice } from '../train.ts';
 import type { Dropped } from './pruning.ts';
 import type { FeaturePair, Ranking } from './ranking.ts';
 
@@ -95,7 +95,7 @@ export const select = runKind<Selection, SelectorPlot>()({
   }),
   request: (analysis, { selector, without }) => {
     const settings = givenSettings(analysis, selector);
-    const model: LearnerChoice = learnerChoice(analysis, String(settings.model ?? QUICK_LEARNER));
+    const model: LearnerChoice = trainingChoice(analysis, String(settings.model ?? QUICK_LEARNER));
     return {
       input: { selector, settings, model },
       parts: ['train'],

@@ -3,6 +3,7 @@ import type { SelectorPlot } from '../../../contract/runs/features/selection.ts'
 import { resolveSettings } from '../../../contract/settings.ts';
 import { findSelector } from '../../../features/selectors/index.ts';
 import { everyEvent } from '../../../features/table.ts';
+import { withSignalWeights } from '../../../learners/balance.ts';
 import type { RunCode } from '../../run.ts';
 
 const REDRAW_MS = 400;
@@ -21,10 +22,14 @@ export const selectRun: RunCode<'select'> = (
     shown = performance.now();
     report({ ...latest, point: structuredClone(plot()) });
   };
-  return selector.select(frames.train, resolveSettings(selector.settings, settings), {
-    model,
-    seed,
-    report: (progress) => report((latest = progress)),
-    show,
-  });
+  return selector.select(
+    withSignalWeights(frames.train, model.settings),
+    resolveSettings(selector.settings, settings),
+    {
+      model,
+      seed,
+      report: (progress) => report((latest = progress)),
+      show,
+    },
+  );
 };

@@ -1,6 +1,7 @@
 import { InputError } from '../../../contract/errors.ts';
 import { importancesOf } from '../../../features/importance.ts';
 import { meanAuc, meanDifference, trySubset } from '../../../features/trial.ts';
+import { withSignalWeights } from '../../../learners/balance.ts';
 import type { Scored } from '../../../metrics/scored.ts';
 import { allRows } from '../../../numerics/rows.ts';
 import { validationFolds } from '../../../validation/cross-validate.ts';
@@ -11,11 +12,12 @@ const FOLDS = 5;
 
 export const importanceRun: RunCode<'importance'> = (model, context) => {
   const { frames, seed, used } = context;
-  return importancesOf(storedModel(used[0].folder).classifier, { frame: frames.train, model, seed }, context);
+  const frame = withSignalWeights(frames.train, model.settings);
+  return importancesOf(storedModel(used[0].folder).classifier, { frame, model, seed }, context);
 };
 
 export const compareSetsRun: RunCode<'compareSets'> = ({ sets, model }, { frames, seed, report }) => {
-  const frame = frames.train;
+  const frame = withSignalWeights(frames.train, model.settings);
   const names = frame.columns.map(({ name }) => name);
   const folds = validationFolds(frame, allRows(frame.rowCount), FOLDS, seed);
   const scored: Scored[][] = [];

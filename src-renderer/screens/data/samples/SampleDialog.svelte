@@ -67,7 +67,7 @@
       />
     </div>
   </Labelled>
-  <Scale scale={sample.scale} factor={seen?.scale} onchange={(scale) => change({ scale })} />
+  <Scale scale={sample.scale} {seen} onchange={(scale) => change({ scale })} />
   <Sources
     sources={sample.sources}
     seen={seen?.sources ?? []}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { parseSumOfWeights, type Sample } from '../../../../src-main/contract/analysis.ts';
+  import type { SampleOverview } from '../../../../src-main/contract/data/views.ts';
   import { Action } from '../../../controls/action.svelte.ts';
   import InlineError from '../../../controls/InlineError.svelte';
   import Labelled from '../../../controls/Labelled.svelte';
@@ -14,11 +15,11 @@
   interface Props {
     scale: Scale;
     /** What the scale comes to. */
-    factor: number | undefined;
+    seen: Pick<SampleOverview, 'scale' | 'generatedSum'> | undefined;
     onchange(scale: Scale): unknown;
   }
 
-  const { scale: saved, factor, onchange: save }: Props = $props();
+  const { scale: saved, seen, onchange: save }: Props = $props();
   const saving = new Action();
   /** A scale that is refused stays in the form, so that the sum which it lacks can be typed. */
   let scale = $derived(saved);
@@ -77,11 +78,11 @@
     label="Sum of weights"
     help="Weights are multiplied by cross-section × luminosity / sum of weights {saving.error
       ? ''
-      : `= ${formatNumber(factor)}`}. Use matching units, such as pb and pb⁻¹. The sum is of the generator's weights before any skim: a number, TREE:BRANCH, HISTOGRAM:BIN, or an expression to sum over the entries."
+      : `= ${formatNumber(seen?.scale)}`}. Use matching units, such as pb and pb⁻¹. The sum is of the generator's weights before any skim: a number, TREE:BRANCH, HISTOGRAM:BIN, or an expression to sum over the entries."
   >
     <TextField
       label="Sum of weights"
-      placeholder="Found in the files"
+      placeholder={saving.error ? '' : (seen?.generatedSum ?? '')}
       width={240}
       value={String(scale.sumOfWeights ?? '')}
       oncommit={(text) => onchange({ ...scale, sumOfWeights: parseSumOfWeights(text) })}

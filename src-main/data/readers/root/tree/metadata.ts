@@ -41,6 +41,8 @@ export interface Branch {
 
 export interface Tree {
   fEntries: number;
+  /** The oldest files have none. */
+  fWeight?: number;
   fBranches: Branch[];
 }
 

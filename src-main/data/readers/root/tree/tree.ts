@@ -4,7 +4,7 @@ import { streamOf, type Numbers, type Stream, type Table } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';
 import { readLeaves, type Reading } from './leaves.ts';
 import { readMembers } from './members.ts';
-import { readTree, verifyBranch, type Branch, type Tree } from './metadata.ts';
+import { readTree, verifyBranch, type Branch } from './metadata.ts';
 import type { Streamers } from './streamers.ts';
 
 export function isTree(className: string, streamers: Streamers): boolean {
@@ -78,7 +78,7 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
     fEntries: entries,
     fBranches,
     fWeight = 1,
-  } = readTree(bytes, key.headerSize, listed.className, streamers) as Tree & { fWeight?: number };
+  } = readTree(bytes, key.headerSize, listed.className, streamers);
   const branches = flatten(fBranches);
   verify(
     branches.length === 0 || branches.some(({ branch }) => branch.fEntries >= entries),
