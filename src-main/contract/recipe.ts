@@ -15,7 +15,7 @@ export function parseSentinels(texts: readonly string[] = []): Sentinel[] {
     .map((text) => {
       const [value, ...rest] = text.split(':');
       if (value.trim() === '' || !Number.isFinite(Number(value)))
-        throw new InputError(`--missing takes a number, not "${value}".`);
+        throw new InputError(`A value for "missing" (--missing) must be a number, not "${value}".`);
       return { value: Number(value), columns: rest.length > 0 ? rest.join(':').split(',') : null };
     });
 }

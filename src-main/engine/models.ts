@@ -14,6 +14,7 @@ import { learners } from '../learners/index.ts';
 import { review } from '../review/index.ts';
 import { chosenCut } from './chosen-cut.ts';
 import type { Engine } from './engine.ts';
+import { recipeToEvaluate } from './run-recipe.ts';
 import type { RunRecord } from './run-record.ts';
 
 export async function trainResult({ runs }: Engine, id: string): Promise<TrainResult> {
@@ -59,11 +60,13 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
         study: async (kind, options) => (await runs.complete(kind, options)).result,
       }),
 
-    openModel: async ({ path }) => {
+    openModel: async ({ path, missing, guess }) => {
       const stamp = JSON.stringify(await fingerprintOf(path));
       const { id: copy, result } = await runs.complete('modelCopy', { path: resolve(path), stamp });
-      const recipe = await engine.data.recipeFor(result);
-      return runs.summary(runs.start('outsideModel', { name: basename(path), copy, recipe }));
+      const reading = await engine.data.read(session.analysis, {}, (events) =>
+        recipeToEvaluate(events, result, missing),
+      );
+      return runs.summary(runs.start('outsideModel', { name: basename(path), copy, guess, ...reading }));
     },
 
     saveModel: async ({ id, path }) => {

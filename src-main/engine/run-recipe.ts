@@ -44,7 +44,7 @@ export async function recipeOfRun(data: DataService, run: RunRecord, work: Work)
   // The files may have changed since the model was opened, so this is asked at every run.
   const watched = guess ? watchedColumns(own).map(quoteName) : [];
   const found = await data.read(analysis, work, (events) => extremesBehind(events, watched));
-  refuseNewSentinels(own, found, 'A sample');
+  refuseNewSentinels(own, found, 'A sample', 'declare it missing and open the model again');
   return { ...recipe, ranges: own.ranges };
 }
 
@@ -69,7 +69,7 @@ function maskedColumns({ analysis }: Events): Set<string> {
 export function recipeToEvaluate(
   events: Events,
   trained: Recipe,
-  missing: Sentinel[],
+  missing: Sentinel[] = [],
 ): { recipe: Recipe; notes: string[] } {
   const { analysis, schema } = events;
   const own = recipeForEvents(events, trained);

@@ -162,6 +162,7 @@ export function refuseNewSentinels(
   recipe: Recipe,
   found: ReadonlyMap<string, Extremes>,
   subject: string,
+  remedy = 'declare it missing',
 ): void {
   const fresh = [...newSentinels(recipe, found)];
   if (fresh.length === 0) return;
@@ -175,6 +176,6 @@ export function refuseNewSentinels(
   const places = fresh.map(([value, columns]) => `${value} in ${listed(columns)}`);
   throw new InputError(
     `${subject} has ${places.join(', and ')}, which looks like a mark for "missing" that the model was not trained with. ` +
-      `If it is one, declare it missing (${flags.join(' ')}). If it is real, take the values as they are (--no-guesses).`,
+      `If it is one, ${remedy} (${flags.join(' ')}). If it is real, take the values as they are (--no-guesses).`,
   );
 }

@@ -52,7 +52,8 @@ function variableOf({ feature, fill }: FilledInput, features: string[]): Variabl
   return {
     Expression: legible(Label).replaceAll(' ', '').replaceAll(':=', ':_') || '_',
     Label,
-    Title: fill === 'lowest' ? quoteName(name) : `Alt$(${quoteName(name)}, ${floatText(HIGHEST_FLOAT)})`,
+    Title:
+      fill === 'lowest' ? quoteName(name) : `Alt$(masked(${quoteName(name)}), ${floatText(HIGHEST_FLOAT)})`,
   };
 }
 

@@ -16,6 +16,7 @@
   import { fileName, formatCount } from '../../theme/format.ts';
   import { form, useFiles } from './apply.svelte.ts';
   import ColumnMapping from './ColumnMapping.svelte';
+  import MissingValues from './MissingValues.svelte';
   import OutputOptions from './OutputOptions.svelte';
 
   const applying = new Action();
@@ -40,9 +41,9 @@
   const suggestedName = (): string => `${fileName(withoutExtension(form.paths[0]))}-scores.${form.format}`;
 
   function optionsFor(out: string): CallInput<'applyModel'> | null {
-    const { keep, threshold, raw, idColumn } = form;
+    const { keep, threshold, raw, idColumn, guess } = form;
     const ids = idColumn === null ? null : { column: idColumn, stem: withoutExtension(out) };
-    return input && { ...input, renames, out, keep, threshold, raw, ids };
+    return input && { ...input, renames, missing: form.missing, guess, out, keep, threshold, raw, ids };
   }
 
   // The user has agreed to replace the scores, and so the lists that came with them, but no other files.
@@ -105,6 +106,7 @@
     </InlineError>
     {#if match.value}
       <ColumnMapping match={match.value} />
+      <MissingValues />
       <OutputOptions columns={match.value.columns} />
     {/if}
     <div {@attach match.value && reveal}>

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { dataCalls } from '../../../src-main/contract/data/calls.ts';
+import { sentinelSchema } from '../../../src-main/contract/recipe.ts';
 import { isNetworkPath } from '../../../src-main/contract/session.ts';
 import { nameOrNull, names, remembered } from '../../session/remembered.svelte.ts';
 
@@ -23,6 +24,8 @@ export const form = remembered(
     modelFile: localPath.nullable().catch(null),
     paths: z.array(localPath).catch([]),
     renames: z.array(z.object({ from: z.string(), to: z.string() })).catch([]),
+    missing: z.array(sentinelSchema).catch([]),
+    guess: true,
     format: z.enum(['csv', 'parquet', 'root']).catch('csv'),
     keep: names,
     /** With it, a column says whether each event passes this cut. */
@@ -40,7 +43,16 @@ export const form = remembered(
   { isWork: true },
 );
 
-/** Whatever named the earlier files' columns is forgotten. */
+/** Whatever was said of the earlier files' columns is forgotten. */
 export function useFiles(paths: string[]): void {
-  if (paths.length > 0) Object.assign(form, { paths, renames: [], keep: [], idColumn: null, outcome: null });
+  if (paths.length > 0)
+    Object.assign(form, {
+      paths,
+      renames: [],
+      missing: [],
+      guess: true,
+      keep: [],
+      idColumn: null,
+      outcome: null,
+    });
 }
