@@ -40,6 +40,8 @@ export const modelCalls = {
   trainingEstimates: call<TrainingEstimate[]>()(z.object({ rows: z.int().min(0), features: z.int().min(0) })),
   /** It may first cross-validate, as a job, to choose on out-of-fold scores. */
   chosenCut: call<ChosenCut>()(byId),
+  /** What it would be if no cut had been set by hand. */
+  proposedCut: call<ChosenCut>()(byId),
   /** The automatic review at a cut on the score. The runs `sculpting` and `mismodelling` hold its plots. */
   review: call<Finding[]>()(byId.extend({ cut: z.number().min(0).max(1) })),
   /** Starts measuring a model file on today's events, beside the models trained here. */

@@ -1,7 +1,8 @@
 import { basename, resolve } from 'node:path';
 import type { Analysis } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
-import type { ModelApi } from '../contract/models.ts';
+import type { ModelCut } from '../contract/model/file.ts';
+import { loosestCut, type ModelApi } from '../contract/models.ts';
 import type { InputOf, ResultOf } from '../contract/runs/index.ts';
 import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
@@ -12,7 +13,7 @@ import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { learners } from '../learners/index.ts';
 import { review } from '../review/index.ts';
-import { chosenCut } from './chosen-cut.ts';
+import { chosenCut, proposedCut } from './chosen-cut.ts';
 import type { Engine } from './engine.ts';
 import { recipeToEvaluate } from './run-recipe.ts';
 import type { RunRecord } from './run-record.ts';
@@ -24,9 +25,9 @@ export async function trainResult({ runs }: Engine, id: string): Promise<TrainRe
 }
 
 /** The file of a run's model, and the cut that the analysis chooses in place of the file's. Only children parse it. */
-export async function modelOfRun(engine: Engine, id: string): Promise<{ path: string; cut: number }> {
-  const { score } = await chosenCut(engine, id, await trainResult(engine, id));
-  return { path: modelPath(engine.runs.record(id).folder), cut: score };
+export async function modelOfRun(engine: Engine, id: string): Promise<{ path: string } & ModelCut> {
+  const { score, signal } = await chosenCut(engine, id, await trainResult(engine, id));
+  return { path: modelPath(engine.runs.record(id).folder), cut: score, cutFor: signal };
 }
 
 /** Makes it the learner, and changes only the given ones of its settings. */
@@ -51,12 +52,15 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
 
     chosenCut: async ({ id }) => chosenCut(engine, id, await trainResult(engine, id)),
 
+    proposedCut: async ({ id }) => proposedCut(engine, id, await trainResult(engine, id)),
+
     review: async ({ id, cut }) =>
       review({
         model: id,
         result: await trainResult(engine, id),
         cut,
         analysis: session.analysis,
+        loosestCut: async () => Math.min(cut, loosestCut(await engine.api.chosenCut({ id }))),
         study: async (kind, options) => (await runs.complete(kind, options)).result,
       }),
 
@@ -72,7 +76,7 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
     saveModel: async ({ id, path }) => {
       await engine.outputs.check([path]);
       const model = await modelOfRun(engine, id);
-      await copyModel(model.path, path, model.cut);
+      await copyModel(model.path, path, model);
       return null;
     },
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { InputError } from '../contract/errors.ts';
-import { type Model, MODEL_FORMAT, modelSchema } from '../contract/model/file.ts';
+import { type Model, MODEL_FORMAT, type ModelCut, modelSchema } from '../contract/model/file.ts';
 import { writeText } from './atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
@@ -20,11 +20,12 @@ export function writeModel(path: string, model: Model): Promise<void> {
 }
 
 /** Gives a run's stored model another cut, without parsing what may be hundreds of megabytes. */
-export async function copyModel(stored: string, path: string, cut: number): Promise<void> {
+export async function copyModel(stored: string, path: string, { cut, cutFor }: ModelCut): Promise<void> {
   const text = await readFile(stored);
-  // These are a stored model's last two keys. Inside a string, their quotes would be escaped.
+  // These are a stored model's last keys. Inside a string, their quotes would be escaped.
   const end = text.lastIndexOf(',"training":{');
   const start = text.lastIndexOf(',"cut":', end);
   if (end < 0 || start < 0) throw new InputError('A model in this session is damaged.');
-  await writeText(path, [text.subarray(0, start), Buffer.from(`,"cut":${cut}`), text.subarray(end)]);
+  const keys = JSON.stringify({ cut, cutFor }).slice(1, -1);
+  await writeText(path, [text.subarray(0, start), Buffer.from(`,${keys}`), text.subarray(end)]);
 }

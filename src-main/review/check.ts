@@ -10,6 +10,8 @@ export interface Subject {
   result: TrainResult;
   /** The cut on its score. */
   cut: number;
+  /** Of that one and all the signals'. */
+  loosestCut(): Promise<number>;
   /** Today's, which the fixes edit. */
   analysis: Analysis;
   /** Gathers evidence from the events, as a job. */

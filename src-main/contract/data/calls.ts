@@ -50,6 +50,8 @@ const applySchema = applyInputSchema.extend({
   threshold: z.number().min(0).max(1).nullable().default(null),
   /** Makes the score the margin, before it is squashed between 0 and 1. */
   raw: z.boolean().default(false),
+  /** Adds that margin as `raw_score`. */
+  addRaw: z.boolean().optional(),
 });
 export type ApplyOptions = z.output<typeof applySchema>;
 
@@ -129,7 +131,8 @@ const fileCalls = {
   convert: call<{ rows: number; columns: string[] }>()(
     z.object({ path, columns: names.optional(), ignored: names.optional() }),
   ),
-  matchInputs: call<InputMatch>()(applyInputSchema),
+  /** It answers with the model's cut too. */
+  matchInputs: call<InputMatch & { cut: number }>()(applyInputSchema),
   applyModel: call<Applied>()(applySchema),
 };
 

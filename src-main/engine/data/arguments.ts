@@ -144,6 +144,7 @@ export function applyArguments({
   ids,
   threshold,
   raw,
+  addRaw,
 }: ApplyOptions): string[] {
   return [
     'path' in model ? model.path : 'model.json',
@@ -154,5 +155,6 @@ export function applyArguments({
     ...one('--ids', ids && ids.column),
     ...one('--threshold', threshold),
     ...(raw ? ['--raw'] : []),
+    ...(addRaw ? ['--add-raw'] : []),
   ];
 }

@@ -43,8 +43,12 @@ export function fileApi(data: DataService): FileApi {
     },
 
     matchInputs: async (options) => {
-      const recipe = await data.import('readScoringRecipe', await modelOf(options.model));
-      return matchInputs(recipe, await tablesToScore(data.store.catalogue, options.paths), options.renames);
+      const model = await modelOf(options.model);
+      const { recipe, cut } = await data.import('readScoringRecipe', model);
+      return {
+        ...matchInputs(recipe, await tablesToScore(data.store.catalogue, options.paths), options.renames),
+        cut: model.cut ?? cut,
+      };
     },
 
     applyModel: async (options) => {

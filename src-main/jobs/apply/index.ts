@@ -27,7 +27,9 @@ import { describeFiles, storeColumns } from '../import.ts';
 import { Scorer } from './scorer.ts';
 
 export interface ApplyJob
-  extends Pick<ApplyOptions, 'paths' | 'renames' | 'keep' | 'threshold' | 'raw'>, Partial<FileSentinels> {
+  extends
+    Pick<ApplyOptions, 'paths' | 'renames' | 'keep' | 'threshold' | 'raw' | 'addRaw'>,
+    Partial<FileSentinels> {
   modelPath: string;
   /** In place of the file's. */
   cut: number | null;
@@ -61,7 +63,7 @@ function classify(margins: Float64Array, cut: number): Scored {
 }
 
 function resultColumns(
-  { raw, threshold }: ApplyJob,
+  { raw, addRaw, threshold }: ApplyJob,
   hasCuts: boolean,
 ): { name: string; type: ColumnInfo['type']; of(scored: Scored): BatchColumn['values'] }[] {
   const score = {
@@ -69,6 +71,7 @@ function resultColumns(
     type: 'float64',
     of: ({ margins, scores }: Scored) => (raw ? margins : scores),
   } as const;
+  const margin = { name: 'raw_score', type: 'float64', of: ({ margins }: Scored) => margins } as const;
   const passed = {
     name: 'passed',
     type: 'int32',
@@ -76,7 +79,12 @@ function resultColumns(
       new Int32Array(margins.length).map((_, row) => Number(!Number.isNaN(margins[row]))),
   } as const;
   const signal = { name: 'signal', type: 'int32', of: (scored: Scored) => scored.signal } as const;
-  return [score, ...(hasCuts ? [passed] : []), ...(threshold === null ? [] : [signal])];
+  return [
+    score,
+    ...(addRaw ? [margin] : []),
+    ...(hasCuts ? [passed] : []),
+    ...(threshold === null ? [] : [signal]),
+  ];
 }
 
 function offsetsOf(counts: Int32Array): Uint32Array {
@@ -100,8 +108,13 @@ async function appendIds(
   await Promise.all(paths.map((path, side) => appendFile(path, lines[side])));
 }
 
-export async function readScoringRecipe({ path }: { path: string }): Promise<Recipe> {
-  return scoringRecipe(await readModel(path));
+export async function readScoringRecipe({
+  path,
+}: {
+  path: string;
+}): Promise<{ recipe: Recipe; cut: number }> {
+  const model = await readModel(path);
+  return { recipe: scoringRecipe(model), cut: model.cut };
 }
 
 export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Applied, 'files'>> {

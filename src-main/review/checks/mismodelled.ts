@@ -5,9 +5,9 @@ const FLAGGED = { sigmas: 4, excess: 0.02 };
 const MOST_NAMED = 5;
 
 export const mismodelled: Check = async (subject) => {
-  const { model, cut, analysis } = subject;
+  const { model, analysis } = subject;
   if (!analysis.samples.some(({ role }) => role === 'data')) return [];
-  const comparison = await subject.study('mismodelling', { model, cut });
+  const comparison = await subject.study('mismodelling', { model, cut: await subject.loosestCut() });
   if (!comparison) return [];
   const { features, classifierAuc, blindFrom } = comparison;
   const worst = features.filter((feature) => feature.mismodelled);

@@ -1,5 +1,10 @@
 <script lang="ts">
-  import { cutByHand, withoutKey, type WorkingPoint } from '../../../src-main/contract/evaluation.ts';
+  import {
+    cutByHand,
+    hasPhysicalYields,
+    withoutKey,
+    type WorkingPoint,
+  } from '../../../src-main/contract/evaluation.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import Labelled from '../../controls/Labelled.svelte';
@@ -8,11 +13,21 @@
   import Select from '../../controls/Select.svelte';
   import { cut, editEvaluation } from '../../session/cut.svelte.ts';
   import SignalSelect from '../../session/SignalSelect.svelte';
+  import { models } from '../../session/models.svelte.ts';
+  import { Query } from '../../session/query.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
 
   const { evaluation } = $derived(session.analysis);
   const { workingPoint } = $derived(evaluation);
   const isByHand = $derived(cutByHand(evaluation, cut.signal) !== undefined);
+
+  const proposal = new Query(
+    'proposedCut',
+    () =>
+      models.focused && isByHand && hasPhysicalYields(session.analysis) ? { id: models.focused.id } : null,
+    () => ({ ...evaluation, workingPoint: workingPoint.kind === 'score' || workingPoint, signalCuts: null }),
+  );
+  const proposed = $derived(proposal.loading ? undefined : proposal.value);
 
   /** The other signals keep the cuts that they were given by hand. */
   function choose(kind: WorkingPoint['kind']): Promise<void> {
@@ -72,6 +87,15 @@
       {cut.choice.loading ? 'Choosing the cut…' : cut.choice.value?.reason}
     {/if}
   </p>
+  {#if proposed}
+    <p class="hint" role="status">Proposed: <strong>{proposed.score}</strong>. {proposed.reason}</p>
+    <div>
+      <Button small onclick={() => choose(workingPoint.kind === 'score' ? 'auto' : workingPoint.kind)}>
+        Use the proposed cut
+      </Button>
+    </div>
+  {/if}
+  <InlineError message={proposal.error && `No cut can be proposed. ${proposal.error}`} />
   <InlineError message={cut.choice.error && `No cut was chosen. ${cut.choice.error}`}>
     <Button small onclick={() => cut.choice.retry()}>Retry</Button>
   </InlineError>

@@ -10,6 +10,7 @@
   import TextField from '../../controls/TextField.svelte';
   import { call, type CallInput } from '../../session/client.ts';
   import CopyCommand from '../../session/CopyCommand.svelte';
+  import { cut } from '../../session/cut.svelte.ts';
   import { chooseFiles, chooseSavePath, droppedPaths, fileExists } from '../../session/files.svelte.ts';
   import { hasCommand, models } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
@@ -30,9 +31,16 @@
     () => input,
     () => null,
   );
+  const modelsCut = $derived(form.modelFile ? (match.value?.cut ?? null) : cut.settled);
+  const threshold = $derived(form.marks ? (form.threshold ?? modelsCut) : null);
   const missing = $derived(match.value?.missing ?? []);
   const renames = $derived(form.renames.filter(({ to }) => missing.some(({ name }) => name === to)));
-  const ready = $derived(match.value !== undefined && !match.loading && renames.length === missing.length);
+  const ready = $derived(
+    match.value !== undefined &&
+      !match.loading &&
+      renames.length === missing.length &&
+      (!form.marks || threshold !== null),
+  );
 
   const commandExists = $derived(form.modelFile !== null || (models.focused && hasCommand(models.focused)));
 
@@ -41,9 +49,9 @@
   const suggestedName = (): string => `${fileName(withoutExtension(form.paths[0]))}-scores.${form.format}`;
 
   function optionsFor(out: string): CallInput<'applyModel'> | null {
-    const { keep, threshold, raw, idColumn, guess } = form;
+    const { keep, addRaw, idColumn, guess } = form;
     const ids = idColumn === null ? null : { column: idColumn, stem: withoutExtension(out) };
-    return input && { ...input, renames, missing: form.missing, guess, out, keep, threshold, raw, ids };
+    return input && { ...input, renames, missing: form.missing, guess, out, keep, threshold, addRaw, ids };
   }
 
   // The user has agreed to replace the scores, and so the lists that came with them, but no other files.
@@ -107,7 +115,7 @@
     {#if match.value}
       <ColumnMapping match={match.value} />
       <MissingValues />
-      <OutputOptions columns={match.value.columns} />
+      <OutputOptions {modelsCut} columns={match.value.columns} />
     {/if}
     <div {@attach match.value && reveal}>
       <Button kind="primary" disabled={!ready || applying.busy} onclick={() => applying.run(apply)}>

@@ -5,11 +5,9 @@
   import Select from '../../controls/Select.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import TextField from '../../controls/TextField.svelte';
-  import { cut } from '../../session/cut.svelte.ts';
   import { form } from './apply.svelte.ts';
 
-  const { columns }: { columns: string[] } = $props();
-  const modelsCut = $derived(form.modelFile ? 0.5 : cut.score);
+  const { columns, modelsCut }: { columns: string[]; modelsCut: number | null } = $props();
 </script>
 
 <Labelled label="Format">
@@ -46,24 +44,29 @@
     onchange={(column) => (form.idColumn = column)}
   />
 </Labelled>
-{#if form.idColumn !== null && form.threshold === null}
+{#if form.idColumn !== null && !form.marks}
   <p class="hint">The lists are split at the model's own cut, unless you give another below.</p>
 {/if}
 <div class="row">
   <Checkbox
     label="Mark the events that pass a cut"
-    checked={form.threshold !== null}
-    onchange={(ticked) => (form.threshold = ticked ? modelsCut : null)}
+    checked={form.marks}
+    onchange={(marks) => Object.assign(form, { marks, threshold: null })}
   />
-  {#if form.threshold !== null}
+  {#if form.marks}
     <NumberField
       label="Cut on the score"
       min={0}
       max={1}
-      value={form.threshold}
+      value={form.threshold ?? modelsCut}
+      onclear={() => (form.threshold = null)}
       oncommit={(score) => (form.threshold = score)}
     />
   {/if}
   <span class="grow"></span>
-  <Checkbox label="Add the raw decision score" checked={form.raw} onchange={(raw) => (form.raw = raw)} />
+  <Checkbox
+    label="Add the raw decision score"
+    checked={form.addRaw}
+    onchange={(addRaw) => (form.addRaw = addRaw)}
+  />
 </div>

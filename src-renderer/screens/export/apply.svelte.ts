@@ -28,9 +28,11 @@ export const form = remembered(
     guess: true,
     format: z.enum(['csv', 'parquet', 'root']).catch('csv'),
     keep: names,
-    /** With it, a column says whether each event passes this cut. */
+    /** Adds a column that says whether each event passes the threshold. */
+    marks: false,
+    /** Null is the model's own cut. */
     threshold: z.number().nullable().catch(null),
-    raw: false,
+    addRaw: false,
     idColumn: nameOrNull,
     outcome: z
       .object({

@@ -10,6 +10,7 @@ interface ApplyFlags {
   ids?: string;
   threshold?: number;
   raw?: boolean;
+  addRaw?: boolean;
   rename?: string[];
   missing?: string[];
   guesses: boolean;
@@ -39,6 +40,7 @@ export const apply: CommandDefinition<ApplyFlags> = {
         '--no-guesses',
         'do not stop at a value that looks like a sentinel that the model does not know',
       )
+      .option('--add-raw', 'add the log-odds beside the score, as raw_score')
       .option('--raw', 'write the score as log-odds, not between 0 and 1'),
   async run(engine, [model, ...paths], flags) {
     const { out, keep = [], ids, threshold = null, raw = false } = flags;
@@ -53,6 +55,7 @@ export const apply: CommandDefinition<ApplyFlags> = {
       ids: ids === undefined ? null : { column: ids, stem: out.slice(0, out.length - extname(out).length) },
       threshold,
       raw,
+      addRaw: flags.addRaw,
     });
     const { rows, scored, signal, skipped, trees, files } = applied;
     const lines = skipped > 0 ? `, skipped ${skipped} lines that held no event,` : '';
