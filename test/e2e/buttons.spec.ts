@@ -82,7 +82,10 @@ test("a PDF ends a long axis title at the frame's edge", async ({ app }) => {
   await app.open(events(app));
   await app.call('edit', { edit: { captions: [{ column: 'x', title, unit: 'GeV' }] } });
   await app.button('Enlarge x').click();
-  const edge = Number(await app.page.getByRole('figure').getByText(title).getAttribute('x'));
+  const edge = await app.page
+    .getByRole('figure')
+    .getByText(title)
+    .evaluate((text) => Number(text.getAttribute('x')) + text.getCTM().e);
   const pdf = readFileSync(await app.saveFigure('x', 'PDF'), 'latin1');
 
   // Glyphs are four hexadecimal digits each, and the font lists their widths in thousandths of its size.

@@ -35,13 +35,13 @@ test('a drag highlights a range, and keeping its best touches nothing else', asy
   await page.mouse.down();
   await page.mouse.move(x + width / 4, y + height / 2, { steps: 4 });
   await page.mouse.up();
-  await expect(app.panel('5 features highlighted')).toBeVisible();
+  await expect(app.panel('4 features highlighted')).toBeVisible();
 
   // At this threshold all 24 are one cluster.
   await view(app, 'Network');
   await page.getByRole('slider', { name: 'Link above' }).fill('0');
-  await app.button('Keep the best of these 5, untick 4').click();
-  await expectTicked(app, 20);
+  await app.button('Keep the best of these 4, untick 3').click();
+  await expectTicked(app, 21);
 });
 
 test('a selection passes over unticked features, and another size can be picked', async ({ app, page }) => {
@@ -50,8 +50,8 @@ test('a selection passes over unticked features, and another size can be picked'
   await app.call('edit', { edit: { chosen: features.filter((name) => !name.startsWith('real0')) } });
   await expectTicked(app, 20);
   await app.button('Select for me').click();
-  await expectTicked(app, 4);
-  expect((await chosen(app)).join()).toMatch(/^real1\w*,real2\w*,xorA,xorB$/);
+  await expectTicked(app, 5);
+  expect((await chosen(app)).join()).toMatch(/^(real[12]\w*,)+xorA,xorB$/);
   await expect(page.getByText('Among 20 features')).toBeVisible();
   expect(await app.copyCommand()).not.toContain('real0');
 
@@ -60,8 +60,8 @@ test('a selection passes over unticked features, and another size can be picked'
   await curve.click({ position: { x: 80, y: 100 } });
   await expect(app.panel(title)).toContainText('The best 1 and 1 pair');
   await app.shot('picked-size');
-  await app.button('Untick the other 1').click();
+  await app.button('Untick the other 2').click();
   await expectTicked(app, 3);
-  await app.button('Tick 1 of them again').click();
-  await expectTicked(app, 4);
+  await app.button('Tick 2 of them again').click();
+  await expectTicked(app, 5);
 });

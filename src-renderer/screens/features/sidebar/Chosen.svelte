@@ -73,6 +73,7 @@
       class="input grow"
       aria-label="Name of the set"
       placeholder="Name this set"
+      data-committed={draft.typed === ''}
       bind:value={draft.typed}
     />
     <Button type="submit" disabled={draft.typed.trim() === '' || count === 0}>
