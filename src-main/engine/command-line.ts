@@ -41,7 +41,7 @@ const learnerWords: Words = (options, analysis) => {
 
 /** What the evaluation holds for samples that have gone, or that are summed, has no effect and no flag. */
 function evaluationWords(analysis: Analysis): string[] {
-  const { workingPoint, signalCuts, signal, expected, sampleYields, systematic, sumSignals, unblinded } =
+  const { workingPoint, signalCuts, signal, expected, sampleYields, systematic, unblinded } =
     analysis.evaluation;
   const { signals, simulated } = evaluatedNames(analysis);
   const among = (names: string[], values: object): object =>
@@ -57,7 +57,6 @@ function evaluationWords(analysis: Analysis): string[] {
       'for-signal': signals.find((name) => name === signal),
       expected: (expected?.signal ?? expected?.background) && [expected?.signal, expected?.background].join(),
       systematic: systematic || null,
-      'sum-signals': sumSignals,
       unblind: unblinded,
     }),
     ...pairs('--cut-for', among(signals, signalCuts)),
