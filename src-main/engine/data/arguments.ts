@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Analysis, chosenFeatures, eventsPart, type Sample } from '../../contract/analysis.ts';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
+import { sentinelText } from '../../contract/recipe.ts';
 import { aliasesOf } from '../../data/guesses/request.ts';
 import { enabledCuts } from '../../data/recipe.ts';
 
@@ -97,10 +98,7 @@ export function dataArguments(analysis: Analysis, features = chosenFeatures(anal
     ...one('--source-numbers', numbers.every((number, index) => number === index) ? null : numbers.join(',')),
     '--no-guesses',
     ...renameWords(analysis.renames),
-    ...each(
-      '--missing',
-      sentinels.map(({ value, columns }) => (columns ? `${value}:${columns.join(',')}` : String(value))),
-    ),
+    ...each('--missing', sentinels.map(sentinelText)),
     ...each(
       '--define',
       formulas.map(({ name, expression }) => `${name}=${expression}`),
@@ -139,6 +137,8 @@ export function applyArguments({
   model,
   paths,
   renames,
+  missing,
+  guess,
   out,
   keep,
   ids,
@@ -151,6 +151,8 @@ export function applyArguments({
     ...paths,
     ...one('--out', out ?? `${ids?.stem ?? 'scores'}.csv`),
     ...renameWords(renames),
+    ...each('--missing', missing.map(sentinelText)),
+    ...(guess ? [] : ['--no-guesses']),
     ...all('--keep', keep),
     ...one('--ids', ids && ids.column),
     ...one('--threshold', threshold),

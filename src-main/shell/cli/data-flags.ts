@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type Analysis, parseSumOfWeights } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
+import { parseSentinels } from '../../contract/recipe.ts';
 import type { DataRequest } from '../../data/guesses/request.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { numberBetween, repeated, splitPair } from './command.ts';
@@ -113,14 +114,6 @@ function numbersOf(flag: string, text: string, form: string, counts?: number[]):
   throw new InputError(`${flag} takes ${form}, not "${text}".`);
 }
 
-function sentinelOf(text: string): Analysis['sentinels'][number] {
-  const [value, ...rest] = text.split(':');
-  return {
-    value: numbersOf('--missing', value, 'a number', [1])[0],
-    columns: rest.length > 0 ? rest.join(':').split(',') : null,
-  };
-}
-
 function scaleOf(text: string): Analysis['samples'][number]['scale'] {
   const pieces = text.split(',');
   const form = 'a number, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]';
@@ -191,7 +184,7 @@ export function requestOf(
     given: {
       formulas: pairs('--define', flags.define).map(([name, expression]) => ({ name, expression })),
       cuts: (flags.cut ?? []).map((expression) => ({ expression, enabled: true })),
-      sentinels: (flags.missing ?? []).filter((text) => !/^nan$/i.test(text)).map(sentinelOf),
+      sentinels: parseSentinels(flags.missing),
       objects: flags.objects ?? null,
       copiesBy: flags.copiesBy ?? [],
     },

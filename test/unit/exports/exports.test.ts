@@ -48,7 +48,9 @@ test('names stay text through XGBoost and TMVA, where a second input is a formul
   expect(xgboost.model.recipe.features).toEqual(NAMES);
   const { recipe } = (await readAnyModel(saved('names.xml', await textOf(models.bdt, 'tmva')))).model;
   expect(recipe.features.slice(0, NAMES.length)).toEqual(NAMES);
-  expect(recipe.formulas.map(({ expression }) => expression)).toContain('Alt$(`p_{T}`, 3.40282347e+38)');
+  expect(recipe.formulas.map(({ expression }) => expression)).toContain(
+    'Alt$(masked(`p_{T}`), 3.40282347e+38)',
+  );
 });
 
 test("XGBoost's words for numbers are read, but not in a name", async () => {
