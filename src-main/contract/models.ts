@@ -21,19 +21,6 @@ export interface ChosenCut {
 export const loosestCut = ({ bySignal }: ChosenCut): number =>
   Math.min(...bySignal.map(({ score }) => score));
 
-/** One thing that Auto did. Its choice is in the analysis, where it can be changed. */
-export interface AutoStep {
-  title: string;
-  /** What it decided, once it has. */
-  outcome: string | null;
-  runs: string[];
-}
-
-export interface AutoState {
-  running: boolean;
-  steps: AutoStep[];
-}
-
 /** Calls about trained models. `id` is the run that made the model. */
 export const modelCalls = {
   learners: call<Method[]>()(nothing),

@@ -133,7 +133,6 @@ function combineWords(engine: Engine, models: string[], method: unknown): string
 const READ_EVERY_FEATURE: Action[] = [
   'inspect',
   'convert',
-  'auto',
   'rank',
   'screenPairs',
   'redundancy',

@@ -56,7 +56,9 @@ export class Task<K extends RunName> {
   readonly #ofModel: boolean;
   readonly #standsIn: TaskOptions<K>['standsIn'];
   /** The engine may answer with an earlier run whose options are spelt differently. */
-  #started = $state.raw<{ key: string | null; id?: string; refusal?: Failure }>({ key: null });
+  #started = $state.raw<{ key: string | null; session?: string; id?: string; refusal?: Failure }>({
+    key: null,
+  });
   #starting = $state(false);
   readonly #unseen = new UnseenFailure();
 
@@ -114,7 +116,8 @@ export class Task<K extends RunName> {
   readonly result: ResultOf<K> | undefined = $derived(this.stale ? undefined : storedResult(this.shown));
 
   readonly #failure = $derived.by(() => {
-    const refusal = this.#started.key === this.#key ? this.#started.refusal : undefined;
+    const isMine = this.#started.key === this.#key && this.#started.session === session.file.id;
+    const refusal = isMine ? this.#started.refusal : undefined;
     const own = this.#current?.failure ?? loadFailure(this.#current);
     return refusal ?? (this.#outdated(this.#current) ? null : (own ?? null));
   });
@@ -174,7 +177,7 @@ export class Task<K extends RunName> {
       ({ id }) => ({ id }),
       (error: unknown) => ({ refusal: toFailure(error) }),
     );
-    this.#started = { key, ...outcome };
+    this.#started = { key, session: session.file.id, ...outcome };
     this.#starting = false;
   }
 

@@ -1,3 +1,9 @@
+<script lang="ts" module>
+  import { remembered } from '../../session/remembered.svelte.ts';
+
+  const look = remembered('export.snippet', { shown: '' });
+</script>
+
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
   import type { Exported } from '../../../src-main/contract/exports.ts';
@@ -9,7 +15,7 @@
 
   const { exported }: { exported: Exported } = $props();
   const { files, difference, check, cut, cutFor, notes, snippets } = $derived(exported);
-  let shown = $state(0);
+  const snippet = $derived(snippets.find(({ title }) => title === look.shown) ?? snippets[0]);
   const tone = $derived(difference === null ? 'muted' : 'good');
 </script>
 
@@ -28,16 +34,14 @@
       <Tabs
         segmented
         label="Snippet for"
-        bind:value={shown}
-        options={snippets.map(({ title }, value) => ({ value, label: title }))}
+        bind:value={() => snippet.title, (title) => (look.shown = title)}
+        options={snippets.map(({ title }) => ({ value: title, label: title }))}
       />
     {/if}
-    <Button small icon={Copy} onclick={() => copyText(snippets[shown].code, 'the snippet')}>
-      Copy snippet
-    </Button>
+    <Button small icon={Copy} onclick={() => copyText(snippet.code, 'the snippet')}>Copy snippet</Button>
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
-  <pre tabindex="0">{snippets[shown].code}</pre>
+  <pre tabindex="0">{snippet.code}</pre>
 </div>
 
 <style>

@@ -1,3 +1,14 @@
+<script lang="ts" module>
+  import { z } from 'zod';
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('data.rows', {
+    search: '',
+    offset: z.int().nonnegative().catch(0),
+    firstColumn: z.int().nonnegative().catch(0),
+  });
+</script>
+
 <script lang="ts">
   import { untrack } from 'svelte';
   import Button from '../../../controls/Button.svelte';
@@ -19,20 +30,17 @@
   const ROWS = 50;
   const COLUMNS = 20;
 
-  let search = $state('');
-  let offset = $state(0);
-  let firstColumn = $state(0);
-
-  const found = $derived(namesOf(allColumns()).filter((name) => matches(name, search)));
-  const columns = $derived(found.slice(firstColumn, firstColumn + COLUMNS));
-  const page = new Query('rowPage', () => ({ columns, offset, limit: ROWS }));
+  const found = $derived(namesOf(allColumns()).filter((name) => matches(name, look.search)));
+  const columns = $derived(found.slice(look.firstColumn, look.firstColumn + COLUMNS));
+  const page = new Query('rowPage', () => ({ columns, offset: look.offset, limit: ROWS }));
   const headings = $derived(page.latest ? untrack(() => columns) : []);
   const total = $derived(page.latest?.total ?? 0);
   const objects = $derived(session.analysis.objects !== null);
 
   // A new cut may leave fewer rows than this page needs.
   $effect(() => {
-    if (page.value && offset >= total) offset = 0;
+    if (page.value && look.offset >= total) look.offset = 0;
+    if (found.length > 0 && look.firstColumn >= found.length) look.firstColumn = 0;
   });
 </script>
 
@@ -40,16 +48,16 @@
   {#snippet actions()}
     <SearchField
       label="Search columns"
-      bind:value={() => search, (text) => ([search, firstColumn] = [text, 0])}
+      bind:value={() => look.search, (text) => ([look.search, look.firstColumn] = [text, 0])}
     />
     <Pager
       what="columns"
-      offset={firstColumn}
+      offset={look.firstColumn}
       size={COLUMNS}
       total={found.length}
-      onturn={(to) => (firstColumn = to)}
+      onturn={(to) => (look.firstColumn = to)}
     />
-    <Pager what="rows" {offset} size={ROWS} {total} onturn={(to) => (offset = to)} />
+    <Pager what="rows" offset={look.offset} size={ROWS} {total} onturn={(to) => (look.offset = to)} />
     {#if total > ROWS}
       <NumberField
         label="Go to row"
@@ -59,7 +67,7 @@
         min={1}
         max={total}
         width={64}
-        oncommit={(row) => (offset = row - 1)}
+        oncommit={(row) => (look.offset = row - 1)}
       />
     {/if}
   {/snippet}
