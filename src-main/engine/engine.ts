@@ -1,8 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { analysisSchema } from '../contract/analysis.ts';
 import type { Api, EngineEvent, EngineState } from '../contract/api.ts';
-import { parseInput } from '../contract/parse.ts';
 import type { Correlations } from '../contract/runs/features/structure.ts';
 import { isSessionPath } from '../contract/session.ts';
 import { describeMethod } from '../contract/settings.ts';
@@ -132,8 +130,7 @@ export class Engine {
       ...this.saving.api,
       auto: async ({ seconds }) => runs.summary(await this.auto.run(seconds)),
       commandLine: async ({ kind, options }) => commandLine(this, kind, options),
-      edit: ({ edit }) =>
-        stateAfter(session.change((analysis) => parseInput(analysisSchema, { ...analysis, ...edit }))),
+      edit: ({ edit }) => stateAfter(session.change((analysis) => this.data.edited(analysis, edit))),
       undo: ({ unblind }) => stateAfter(session.step(-1, unblind)),
       redo: ({ unblind }) => stateAfter(session.step(1, unblind)),
       selectors: async () => (await import('../features/selectors/index.ts')).selectors.map(describeMethod),

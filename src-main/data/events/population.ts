@@ -8,7 +8,7 @@ import { eventKeys, type Origins, originsOf } from './identity.ts';
 import { groupsOf } from './labels.ts';
 import { isNumber } from './schema.ts';
 import { inSlices } from './slices.ts';
-import { heldOut } from './split.ts';
+import { heldOut, spansFor } from './split.ts';
 import { treeWeight, type Weights, weightsOf } from './weights.ts';
 
 /** All that is known of each row before any cut. */
@@ -16,6 +16,8 @@ export interface Population extends Origins, Weights {
   groups: Uint8Array;
   keys: Uint32Array;
   test: Uint8Array;
+  /** 0 at each row that repeats an event of a test-only sample from outside it. Null if there is none. */
+  notInTestSample: Uint8Array | null;
 }
 
 /** The expressions that give rows their class, weight, identity and side of the split. */
@@ -30,7 +32,7 @@ function populationExpressions({ samples, label, weight, eventId, split }: Analy
 }
 
 /** The user never named these columns, so one that has since gone is passed over. */
-function copyColumns(events: Events): string[] {
+export function copyColumns(events: Events): string[] {
   const { analysis } = events;
   return (analysis.copiesBy ?? []).filter(
     (name) => events.schema.columns.has(name) && isNumber(events.column(name)),
@@ -45,7 +47,10 @@ export async function copiesOf(events: Events, columns: readonly string[]): Prom
   return findCopies(plain, columns, await populationOf(plain), populationKey(plain));
 }
 
-/** A copy takes the key of its first, and so its fold. Where the split is given and not drawn, it trains if any does. */
+/**
+ * A copy takes the key of its first, and so its side and its fold. Where an expression splits them, all train if any
+ * does. A test-only sample stays as it was given, and its copies elsewhere are left out.
+ */
 async function withCopiesTogether(events: Events, columns: string[]): Promise<Population> {
   const population = await populationOf(withoutCopies(events));
   const { rows, firsts } = await copiesOf(events, columns);
@@ -57,8 +62,17 @@ async function withCopiesTogether(events: Events, columns: string[]): Promise<Po
   await eachCopy((row, first) => (keys[row] = keys[first]));
   const test = await heldOut(events, population, { keys, groups: population.groups });
   await eachCopy((row, first) => (test[first] &= test[row]));
-  await eachCopy((row, first) => (test[row] = test[first]));
-  return { ...population, keys, test };
+
+  const isGiven = new Uint8Array(population.count);
+  for (const { start, end } of spansFor(events, population, 'test')) isGiven.fill(1, start, end);
+  const hasGiven = new Uint8Array(population.count);
+  await eachCopy((row, first) => (hasGiven[first] |= isGiven[row]));
+  const notInTestSample = new Uint8Array(population.count).fill(1);
+  await eachCopy((row, first) => {
+    test[row] = test[first] | hasGiven[first];
+    if (hasGiven[first] > isGiven[row]) notInTestSample[row] = 0;
+  });
+  return { ...population, keys, test, notInTestSample: notInTestSample.includes(0) ? notInTestSample : null };
 }
 
 export function populationKey(events: Events): string {
@@ -87,6 +101,6 @@ export function populationOf(events: Events): Promise<Population> {
     const groups = await groupsOf(events, origins);
     const keys = await eventKeys(events, origins);
     const test = await heldOut(events, origins, { keys, groups });
-    return { ...origins, ...(await weightsOf(events, origins)), groups, keys, test };
+    return { ...origins, ...(await weightsOf(events, origins)), groups, keys, test, notInTestSample: null };
   });
 }

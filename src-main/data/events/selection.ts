@@ -28,7 +28,7 @@ export const MEMBERS: Record<RowSet, Membership> = {
   shown: (group, test) => group !== DROPPED && !test,
 };
 
-/** The rows with the cuts applied. Its steps are the enabled cuts, and the removal of duplicates if that is on. */
+/** The rows with the cuts applied. Its steps are the enabled cuts, and then any removals of duplicates. */
 export interface Selection extends Population, RowStates {
   rows(set: RowSet): Promise<Rows>;
   shownByGroup(): Promise<ByGroup<Rows>>;
@@ -68,6 +68,7 @@ async function statesOf(events: Events, population: Population): Promise<RowStat
   const states = { groups, test, reach: new Uint32Array(count), steps: 0 };
   for (const path of await arrayFiles(events, enabledCuts(events.analysis).map(cutArray)))
     await passStep(states.reach, states.steps++, await readArrayFile(path, 'BOOLEAN'));
+  if (population.notInTestSample) await passStep(states.reach, states.steps++, population.notInTestSample);
 
   const { distinctBy } = events.analysis;
   if (distinctBy.length > 0) {

@@ -44,7 +44,7 @@ async function thresholdFor(
   return hashes.sort(descending)[left - 1];
 }
 
-function spansFor({ analysis: { samples } }: Events, { spans }: Origins, use: Sample['use']): Span[] {
+export function spansFor({ analysis: { samples } }: Events, { spans }: Origins, use: Sample['use']): Span[] {
   return spans.filter(
     ({ source }) => samples[source.sample].use === use && samples[source.sample].role !== 'data',
   );

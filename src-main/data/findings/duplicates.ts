@@ -4,7 +4,15 @@ import type { Events } from '../events/events.ts';
 import { selectionOf } from '../events/selection.ts';
 import { selectedCopies } from '../guesses/copies.ts';
 
-export async function duplicateFindings(events: Events): Promise<Finding[]> {
+async function testSampleCopies(events: Events): Promise<Finding[]> {
+  const { notInTestSample } = await selectionOf(events);
+  if (!notInTestSample) return [];
+  const rows = notInTestSample.reduce((count, kept) => count + 1 - kept, 0);
+  const message = `The test sample has the events of ${counted(rows, 'other row')} too, so those are not trained on.`;
+  return [{ kind: 'duplicates', columns: [], message, handled: true, fixes: [] }];
+}
+
+async function repeatedRows(events: Events): Promise<Finding[]> {
   const { features, distinctBy } = events.analysis;
   if (distinctBy.length > 0) {
     const message = `Of the rows that agree in ${counted(distinctBy.length, 'column')}, only the first is kept.`;
@@ -38,4 +46,8 @@ export async function duplicateFindings(events: Events): Promise<Finding[]> {
       ],
     },
   ];
+}
+
+export async function duplicateFindings(events: Events): Promise<Finding[]> {
+  return [...(await testSampleCopies(events)), ...(await repeatedRows(events))];
 }

@@ -5,7 +5,7 @@ import { type Rows, thinRows } from '../../numerics/rows.ts';
 import type { Events } from '../events/events.ts';
 import { mapColumns } from '../events/features.ts';
 import { UNLABELLED } from '../events/labels.ts';
-import { copiesOf } from '../events/population.ts';
+import { copiesOf, copyColumns } from '../events/population.ts';
 import { profilesOf } from '../events/profile.ts';
 import { isNumber } from '../events/schema.ts';
 import { eachRow, selectionOf } from '../events/selection.ts';
@@ -82,12 +82,18 @@ export async function selectedCopies(events: Events): Promise<Copies | null> {
   return copies.repeats >= MIN_TIMES_CHANCE * chance ? copies : null;
 }
 
-/** The edit that keeps copies together, if any are parted. It looks past the cuts too, as they may be loosened. */
-export async function copiesTogether(events: Events): Promise<Edit> {
-  const { copiesBy, cuts, features } = events.analysis;
-  if (copiesBy === null || features.length === 0 || events.sources.length === 0) return {};
+/** The columns of copies that are parted. It looks past the cuts too, as they may be loosened. */
+async function partedBy(events: Events): Promise<string[] | null> {
+  const { cuts, features } = events.analysis;
+  if (features.length === 0) return null;
   const copies = await selectedCopies(events);
-  if (copies?.parted) return { copiesBy: copies.columns };
+  if (copies?.parted) return copies.columns;
   const mayHideCopies = cuts.length > 0 && (await copiesOf(events, features)).rows.length > 0;
-  return mayHideCopies ? copiesTogether(events.edited({ cuts: [] })) : {};
+  return mayHideCopies ? partedBy(events.edited({ cuts: [] })) : null;
+}
+
+/** The edit that keeps copies together. */
+export async function copiesTogether(events: Events): Promise<Edit> {
+  if (events.analysis.copiesBy === null || events.sources.length === 0) return {};
+  return { copiesBy: (await partedBy(events)) ?? copyColumns(events) };
 }

@@ -51,11 +51,13 @@ export async function overview(events: Events): Promise<Overview> {
 
 export async function cutFlow(events: Events): Promise<CutFlow> {
   const { cuts, distinctBy } = events.analysis;
-  const bySample = groupBy(await (await selectionOf(events)).tallies(), ({ sample }) => sample);
+  const selection = await selectionOf(events);
+  const bySample = groupBy(await selection.tallies(), ({ sample }) => sample);
   const series = seriesOf(events);
   const steps = [
     { title: 'All events', cut: null },
     ...cuts.flatMap(({ expression, enabled }, cut) => (enabled ? [{ title: expression, cut }] : [])),
+    ...(selection.notInTestSample ? [{ title: 'Without copies of test events', cut: null }] : []),
     ...(distinctBy.length > 0 ? [{ title: 'Without duplicates', cut: null }] : []),
   ];
   return {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { type Analysis, analysisSchema, eventsPart } from '../../contract/analysis.ts';
 import type { DataApi, Guessed } from '../../contract/data/calls.ts';
 import { CancelledError } from '../../contract/errors.ts';
@@ -15,6 +16,7 @@ import { Events, type Work } from '../../data/events/events.ts';
 import { writeFrame } from '../../data/events/frame-writer.ts';
 import { selectionKey } from '../../data/events/selection.ts';
 import { EventStore } from '../../data/events/store.ts';
+import { copiesTogether } from '../../data/guesses/copies.ts';
 import { Draft } from '../../data/guesses/draft.ts';
 import { type DataRequest, loadRequest } from '../../data/guesses/request.ts';
 import { definitionsFor } from '../../data/recipe.ts';
@@ -78,6 +80,15 @@ export class DataService {
     return this.read(analysis, {}, checkAnalysis);
   }
 
+  /** The analysis after an edit. With other features, other rows may be copies of each other. */
+  async edited(analysis: Analysis, edit: object): Promise<Analysis> {
+    const edited = parseInput(analysisSchema, { ...analysis, ...edit });
+    const columnsOf = ({ features, formulas }: Analysis): unknown => [features, formulas];
+    if (isDeepStrictEqual(columnsOf(edited), columnsOf(analysis))) return edited;
+    await this.check(edited);
+    return { ...edited, ...(await this.read(edited, {}, copiesTogether)) };
+  }
+
   /** All that decides the frames of these columns. */
   identify(analysis: Analysis, columns: readonly string[]): unknown {
     const events = new Events(this.store, analysis);
@@ -99,7 +110,7 @@ export class DataService {
 
   /** Builds the analysis that the command line describes. */
   load(request: DataRequest): Promise<Guessed> {
-    return this.draft('Opening files', (draft) => loadRequest(draft, request));
+    return this.draft('Opening files', (draft) => loadRequest(draft, request), request.guess);
   }
 
   /** Takes the events of an analysis, given as JSON or as an analysis file, with no guesses. */
@@ -143,7 +154,11 @@ export class DataService {
   }
 
   /** One undoable edit that has to look at the files, as a job that can be cancelled. */
-  async draft(title: string, change: (draft: Draft, job: Job) => void | Promise<void>): Promise<Guessed> {
+  async draft(
+    title: string,
+    change: (draft: Draft, job: Job) => void | Promise<void>,
+    findsCopies = true,
+  ): Promise<Guessed> {
     const { session, queue } = this.services;
     let guesses: string[] = [];
     await session.change((analysis) =>
@@ -151,6 +166,10 @@ export class DataService {
         this.read(analysis, job, async (events) => {
           const draft = new Draft(events);
           await change(draft, job);
+          if (findsCopies) {
+            checkAnalysis(draft.events);
+            draft.edit(await copiesTogether(draft.events));
+          }
           guesses = draft.guesses.map(({ text }) => text);
           return parseInput(analysisSchema, draft.finished);
         }),

@@ -49,7 +49,8 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     await load(realFile('higgs/Higgs_data.root'), '--test', realFile('higgs/higgs.csv'), '--label', 'label');
     expect(label?.column).toBe('label');
     expect(analysis().features).toHaveLength(28);
-    expect([(await frame('train')).rowCount, (await frame('test')).rowCount]).toEqual([20_000, 10_984]);
+    // The two files have 22 events in common.
+    expect([(await frame('train')).rowCount, (await frame('test')).rowCount]).toEqual([19_978, 10_984]);
   });
 
   test('MAGIC: the last column is the label, and g is signal', async () => {
@@ -63,7 +64,7 @@ describe.skipIf(!hasRealData)('the public data sets, with default settings', () 
     const { findings, features } = await open('uci/spambase.data');
     expect(features).toHaveLength(57);
     expect(findings.map(({ kind }) => kind)).toEqual(['duplicates']);
-    expect(findings[0].message).toMatch(/^391 duplicate rows.*test sample shares/);
+    expect(findings[0].message).toMatch(/^391 duplicate rows.*stay on one side/);
     await edit(findings[0].fixes.at(-1).edit);
     expect((await frame('all')).rowCount).toBe(4601 - 391);
   });
