@@ -94,10 +94,6 @@ export class RecipeSql {
     return this.#operand(name, whole ? this.#scope(null) : this.#rowScope(), whole);
   }
 
-  asRead(name: string): Operand {
-    return this.column(name);
-  }
-
   /** One of the table's own columns, whatever the recipe calls it. */
   input(column: ColumnInfo): Operand {
     const sql = this.#inputs.get(column) ?? storedName(this.#inputs.size);

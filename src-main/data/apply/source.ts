@@ -130,9 +130,9 @@ export class ScoringSource {
     return new RecipeSql({ ...this.#recipe, objects: null }, this.#columns);
   }
 
-  #copied(sql: RecipeSql, name: string): ReturnType<RecipeSql['asRead']> {
+  #copied(sql: RecipeSql, name: string): ReturnType<RecipeSql['column']> {
     const stored = this.#asStored.get(name);
-    return stored ? sql.input(stored) : sql.asRead(name);
+    return stored ? sql.input(stored) : sql.column(name);
   }
 }
 

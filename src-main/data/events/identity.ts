@@ -72,7 +72,7 @@ export async function originsOf(events: Events): Promise<Origins> {
 
 /** An ID as 64 bits: a whole number as it is, whatever its type, and anything else by its MD5 sum. */
 export function idSql(recipe: RecipeSql, name: string): string {
-  const { sql, type, list } = recipe.asRead(name);
+  const { sql, type, list } = recipe.column(name);
   if (list) throw new InputError(`The column "${name}" holds a list, so it cannot identify an event.`);
   if (type === 'uint64')
     return `coalesce((${sql}::HUGEINT - (${sql} >> 63)::HUGEINT * (1::HUGEINT << 64))::BIGINT, ${NO_EVENT_ID})`;
@@ -91,7 +91,7 @@ const MAX_EXACT = { float32: 2 ** 24, float64: 2 ** 53 };
 
 /** An ID as the whole number that it holds or spells, which a k-fold model goes by. Anything else is `NO_EVENT_ID`. */
 export function eventNumberSql(recipe: RecipeSql, name: string): string {
-  const { sql, type, list } = recipe.asRead(name);
+  const { sql, type, list } = recipe.column(name);
   if (list || (type !== 'text' && type !== 'float32' && type !== 'float64')) return idSql(recipe, name);
   const isWhole =
     type === 'text'

@@ -37,7 +37,7 @@ export function labelNumber(value: string): number {
 }
 
 export function labelOperand(recipe: RecipeSql, column: string): Operand {
-  const operand = recipe.asRead(column);
+  const operand = recipe.column(column);
   if (operand.list)
     throw new InputError(`The column "${column}" holds a list, so it cannot be an event's label.`);
   return operand;

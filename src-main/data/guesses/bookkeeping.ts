@@ -40,7 +40,7 @@ async function tellsEventsApart({ events }: Draft, column: string): Promise<bool
   );
   for (const { query } of await events
     .edited({ objects: null })
-    .queries((sql) => [sql.asRead(column).sql], sources)) {
+    .queries((sql) => [sql.column(column).sql], sources)) {
     const [[rows, distinct]] = await events.rows<[bigint, bigint]>(
       `SELECT count(*), count(DISTINCT r0) FROM (${query} LIMIT ${ENTRIES_CHECKED})`,
     );

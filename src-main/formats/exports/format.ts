@@ -16,6 +16,8 @@ export interface Target {
   scale: Scale;
   /** The features, formulas, missing-value rule and cut, which every format carries. Users' text is quoted. */
   summary: string[];
+  /** The features' sentinels, as JSON. */
+  sentinels: string;
   raw: boolean;
 }
 

@@ -9,7 +9,7 @@ import { modelCard } from './card.ts';
 import { cpp } from './cpp.ts';
 import { cuts } from './cuts.ts';
 import type { Format, Scale, Written } from './format.ts';
-import { summaryOf } from './inputs.ts';
+import { sentinelsJson, summaryOf } from './inputs.ts';
 import { onnx } from './onnx/index.ts';
 import { python } from './python.ts';
 import { tmva } from './tmva.ts';
@@ -71,7 +71,7 @@ export interface Export extends Omit<Exported, 'files'> {
 export async function exportOf(model: Model, name: string, file: string, raw = false): Promise<Export> {
   const format = usableFormat(model, name, raw);
   const scale = scaleOf(format, model, raw);
-  const target = { file, scale, raw, summary: summaryOf(model, scale) };
+  const target = { file, scale, raw, summary: summaryOf(model, scale), sentinels: sentinelsJson(model) };
   const written = format.write(model, target);
   const { content, companions = [], snippets, notes = [], reread } = written;
 

@@ -1,4 +1,5 @@
 // What a consumer must know to feed a model.
+import { groups } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
 import { needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
@@ -13,6 +14,19 @@ export const quoted = (text: string): string => JSON.stringify(text);
 /** For each feature, the float32 values that stand for a missing one. */
 export function featureSentinels({ recipe }: Model): number[][] {
   return recipe.features.map((name) => sentinelsOf(recipe, name).map(Math.fround).filter(Number.isFinite));
+}
+
+/** The same for our own readers, as neither XGBoost nor TMVA has a place for them. */
+export function sentinelsJson({ recipe }: Model): string {
+  const pairs = recipe.features.flatMap((name) =>
+    sentinelsOf(recipe, name).map((value) => ({ name, value })),
+  );
+  return JSON.stringify(
+    groups(pairs, ({ value }) => value).map(([value, same]) => ({
+      value,
+      columns: same.map(({ name }) => name),
+    })),
+  );
 }
 
 /** The formulas and the preselection as ROOT can compute them from the file's own values. */

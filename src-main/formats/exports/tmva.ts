@@ -93,6 +93,7 @@ function weightsXml(sum: Trees, variables: Variable[], target: Target): string {
     'ROOT Release': '6.30/00 [400896]',
     Creator: OWN_CREATOR,
     AnalysisType: 'Classification',
+    Sentinels: target.sentinels,
   };
   const options = { NTrees: trees.length, BoostType: boostType, UseYesNoLeaf: 'False' };
   const setup = element('MethodSetup', { Method: 'BDT::BDT' }, [

@@ -61,12 +61,17 @@ function treeJson(tree: Tree, id: number, features: number): string {
   return `{${lists},${rest.slice(1)}`;
 }
 
-function boosterJson(sum: Trees, features: string[], { summary, scale }: Target): string {
+function boosterJson(sum: Trees, features: string[], { summary, scale, sentinels }: Target): string {
   // A forest's leaves add up to the score itself, which is what a regression's do.
   const trees = withInterceptInside(sum, sum.sumsToScore ? BASE_SCORE : 0);
   const learner = {
     // XGBoost refuses some characters in its own `feature_names`, and plain arrays once it has them.
-    attributes: { features: JSON.stringify(features), cut: `${scale.cut}`, summary: summary.join('\n') },
+    attributes: {
+      features: JSON.stringify(features),
+      cut: `${scale.cut}`,
+      summary: summary.join('\n'),
+      sentinels,
+    },
     feature_names: [],
     feature_types: [],
     gradient_booster: {

@@ -3,7 +3,7 @@ import { max, min, sum } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
-import type { Recipe } from '../../contract/recipe.ts';
+import { type Recipe, sentinelSchema } from '../../contract/recipe.ts';
 import type { SettingValues } from '../../contract/settings.ts';
 
 export interface OutsideModel extends Pick<Recipe, 'features' | 'formulas' | 'sentinels'> {
@@ -12,6 +12,15 @@ export interface OutsideModel extends Pick<Recipe, 'features' | 'formulas' | 'se
   settings: SettingValues;
   /** How its scores relate to those of its own reader. */
   notes: string[];
+}
+
+/** Separatrix's own exports carry their sentinels as JSON. */
+export function ownSentinels(json = '[]'): Recipe['sentinels'] {
+  try {
+    return sentinelSchema.array().parse(JSON.parse(json));
+  } catch {
+    throw new InputError('its list of sentinels is damaged');
+  }
 }
 
 export interface Fork<Node> {

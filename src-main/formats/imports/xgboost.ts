@@ -4,7 +4,7 @@ import type { Tree } from '../../contract/model/trees.ts';
 import { parseInput } from '../../contract/parse.ts';
 import { marginOf } from '../../contract/performance.ts';
 import { finiteFloat, HIGHEST_FLOAT } from '../../numerics/float32.ts';
-import { layOut, type OutsideModel, summingToScore } from './outside.ts';
+import { layOut, type OutsideModel, summingToScore, ownSentinels } from './outside.ts';
 
 const MOST_FEATURES = 100_000;
 
@@ -144,7 +144,8 @@ export function readXgboost(text: string): OutsideModel {
   return {
     features,
     formulas: [],
-    sentinels: missing === null ? [] : [{ value: missing, columns: features }],
+    sentinels:
+      missing === null ? ownSentinels(attributes.sentinels) : [{ value: missing, columns: features }],
     classifier: {
       predictor:
         objective === 'reg:squarederror'

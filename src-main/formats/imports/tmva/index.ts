@@ -4,7 +4,7 @@ import { ExpressionError } from '../../../contract/expressions.ts';
 import type { Trees } from '../../../contract/model/trees.ts';
 import { parseExpression } from '../../../expressions/parse.ts';
 import { lowestReaching } from '../../../numerics/float32.ts';
-import type { OutsideModel } from '../outside.ts';
+import { type OutsideModel, ownSentinels } from '../outside.ts';
 import { readForest, type Voting } from './forest.ts';
 import { readTransformations, type Transformation } from './transformations.ts';
 import { childOf, childrenOf, rootElement, type XmlElement } from './xml.ts';
@@ -88,7 +88,7 @@ export function readTmva(text: string): OutsideModel {
   return {
     features: inputs.map(({ name }) => name),
     formulas: inputs.flatMap(({ name, expression }) => (expression === null ? [] : [{ name, expression }])),
-    sentinels: [],
+    sentinels: ownSentinels(info.get('Sentinels')),
     classifier: steps.length > 0 ? { steps, predictor } : { predictor },
     learner: 'tmva',
     settings: { boost, trees: predictor.trees.length },

@@ -3,6 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { countedExtremes, mergeExtremes } from '../../../../src-main/data/events/extremes.ts';
+import { exportOf } from '../../../../src-main/formats/exports/index.ts';
+import { readAnyModel } from '../../../../src-main/formats/imports/index.ts';
+import { readModel, writeModel } from '../../../../src-main/formats/model-file.ts';
 import { writeRootFile } from '../../../../src-main/formats/root/index.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { cli, cliJson } from '../../../support/cli.ts';
@@ -114,6 +117,16 @@ describe('apply', () => {
       j2: rows[index].j2 ?? -999,
     }));
     expect(await scores(model, wider)).toBe(await scores(model, wider, { guess: false }));
+  });
+
+  test.each(['xgboost', 'tmva'])('knows the sentinels of its own %s export', async (format) => {
+    const file = marked(-999);
+    const model = await trained(file);
+    const path = join(folder, `exported.${format}`);
+    writeFileSync(path, (await exportOf(await readModel(model), format, 'model.xml')).files[0].content);
+    await writeModel(`${path}.json`, (await readAnyModel(path)).model);
+    const numbers = async (used) => (await scores(used, file)).trim().split('\n').slice(1).map(Number);
+    expect(await numbers(`${path}.json`)).toEqual((await numbers(model)).map((it) => expect.closeTo(it, 5)));
   });
 
   test('takes --missing and --no-guesses, and --missing is what evaluate takes too', async () => {
