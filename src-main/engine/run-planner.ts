@@ -4,18 +4,21 @@ import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
 import type { RunRequest } from '../contract/runs/kind.ts';
 import { Events } from '../data/events/events.ts';
+import { originOf } from '../data/store/parts.ts';
 import type { DataService } from './data/service.ts';
-import { kinds, type Plan, type RunRecord } from './run-record.ts';
+import { basesOf, kinds, type Plan, type RunRecord } from './run-record.ts';
 
-/** False too where today's analysis cannot be asked, as when it has lost a column. */
-function holds(condition: () => boolean): boolean {
+/** Undefined where an analysis cannot be asked, as when it has lost a column. */
+function unlessRefused<T>(ask: () => T): T | undefined {
   try {
-    return condition();
+    return ask();
   } catch (error) {
-    if (error instanceof InputError) return false;
+    if (error instanceof InputError) return undefined;
     throw error;
   }
 }
+
+const holds = (condition: () => boolean): boolean => unlessRefused(condition) ?? false;
 
 const hash = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 20);
@@ -71,9 +74,28 @@ export class RunPlanner {
       options,
       used.map((run) => run.request),
     );
-    const events = this.#identifyEvents(analysis, request);
-    const id = hash([name, kind.version, request, events, used.map((run) => run.id)]);
-    return { id, analysis, request, used, sources: this.#sourcesOf(analysis) };
+    const plan = { version: kind.version, analysis, request, used, sources: this.#sourcesOf(analysis) };
+    const key = this.#hash(name, plan);
+    return { ...plan, key, id: key };
+  }
+
+  /**
+   * The hash of a run's request, as this program spells it. A saved hash would not do, as a newer program may spell
+   * the same analysis otherwise.
+   */
+  hashOf(run: RunRecord): string {
+    if (run.key === undefined && run.sources === this.#sourcesOf(run.analysis)) {
+      const { kind, version, analysis, options, used, sources } = run;
+      run.key = unlessRefused(() => {
+        const request = kinds[kind].request(
+          analysis,
+          options,
+          used.map((base) => base.request),
+        );
+        return this.#hash(kind, { version, analysis, request, used, sources });
+      });
+    }
+    return run.key ?? run.id;
   }
 
   /** A model is studied with today's spectators, and with today's formulas for as long as its own events are unchanged. */
@@ -95,18 +117,22 @@ export class RunPlanner {
   }
 
   isStale(run: RunRecord): boolean {
-    const isRepeated = (): boolean => this.plan(run.kind, run.options).id === run.id;
+    const isRepeated = (): boolean => this.plan(run.kind, run.options).key === this.hashOf(run);
     return remembered(
       this.#stale,
       run,
-      () => run.used.some((used) => this.isStale(used)) || !holds(isRepeated),
+      () => basesOf(run).some((id) => this.isStale(this.#record(id))) || !holds(isRepeated),
     );
+  }
+
+  #hash(kind: RunName, { version, analysis, request, used }: Omit<Plan, 'id'>): string {
+    return hash([kind, version, request, this.#identifyEvents(analysis, request), used.map(({ id }) => id)]);
   }
 
   #sourcesOf(analysis: Analysis): string {
     const { catalogue } = this.#data.store;
     return remembered(this.#fingerprints, analysis.samples, () =>
-      JSON.stringify(sourcesOf(analysis).map((source) => catalogue.table(source).fingerprint)),
+      JSON.stringify(sourcesOf(analysis).map((source) => originOf(catalogue.table(source)).fingerprint)),
     );
   }
 

@@ -11,6 +11,10 @@ export const kinds = runKinds as Record<RunName, RunKind<z.ZodType, unknown, unk
 
 export interface Plan {
   id: string;
+  /** The hash of its request. It is the ID too, except for a run that an older program named, where it is worked out anew. */
+  key?: string;
+  /** That of its kind when it was ordered. */
+  version: number;
   /** As it stood when the run was ordered. */
   analysis: Analysis;
   request: RunRequest<unknown>;

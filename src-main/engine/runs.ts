@@ -10,7 +10,7 @@ import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
 import { recipeOfRun } from './run-recipe.ts';
 import { RunPlanner } from './run-planner.ts';
-import { basesOf, kinds, type RunRecord, withIds } from './run-record.ts';
+import { basesOf, kinds, type Plan, type RunRecord, withIds } from './run-record.ts';
 import { requireRoomFor } from './run-size.ts';
 import type { Session } from './session.ts';
 
@@ -57,7 +57,7 @@ export class Runs {
   /** The ID that such a run would have on today's analysis, or null if it would be refused. */
   idOf<K extends RunName>(kind: K, options: OptionsOf<K>): string | null {
     try {
-      return this.#planner.plan(kind, parseInput(kinds[kind].options, options)).id;
+      return this.#plan(kind, parseInput(kinds[kind].options, options)).id;
     } catch (error) {
       if (error instanceof InputError) return null;
       throw error;
@@ -67,7 +67,7 @@ export class Runs {
   /** Orders a run on today's analysis, unless the same request is running or done. */
   start(kind: RunName, given: unknown): RunRecord {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
-    const plan = this.#planner.plan(kind, options);
+    const plan = this.#plan(kind, options);
     const earlier = this.#records.get(plan.id);
     const { queue, folder, onChange } = this.#services;
     if (earlier && earlier.state !== 'failed') {
@@ -135,6 +135,14 @@ export class Runs {
   /** The analysis on which a model is studied. */
   analysisFor(record: RunRecord): Analysis {
     return this.#planner.analysisFor(record);
+  }
+
+  /** A run that was saved under another ID keeps it, as its files and the runs that build on it go by it. */
+  #plan(kind: RunName, options: unknown): Plan {
+    const planner = this.#planner;
+    const plan = planner.plan(kind, options);
+    const same = this.records.find((run) => run.kind === kind && planner.hashOf(run) === plan.key);
+    return { ...plan, id: same?.id ?? plan.id };
   }
 
   /** A new one whenever the analysis or the files that are open have changed. */

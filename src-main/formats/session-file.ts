@@ -21,9 +21,13 @@ const runId = z.string().regex(/^[0-9a-f]{20}$/);
 export const PART_NAME = /^events\/\d+\.parquet$/;
 export const RUN_FILE_NAME = /^runs\/[0-9a-f]{20}\/[a-z][a-z0-9-]*\.(json|f64|sha256)$/;
 
-const tableSchema = z.object({
+const originSchema = z.object({
   location: locationSchema,
   fingerprint: z.object({ bytes: count, modified: z.number() }),
+});
+
+const tableSchema = originSchema.extend({
+  origin: originSchema.optional(),
   info: z.object({
     tree: z.string().nullable(),
     entries: count,
@@ -59,6 +63,8 @@ const tableSchema = z.object({
 const runSchema = z.object({
   id: runId,
   kind: z.enum(Object.keys(runKinds) as RunName[]),
+  /** That of its kind when it ran. */
+  version: count,
   options: z.unknown(),
   /** An index into `analyses`. */
   analysis: count,

@@ -109,3 +109,11 @@ test('a double click on Recover recovers once', async ({ app, page }) => {
   await expect(leaderboardRows(app)).toHaveCount(1);
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
+
+test('two orders to recover the same work both succeed', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await app.restart();
+  const [{ id }] = (await app.call('earlierSessions')).unsaved;
+  await Promise.all([app.call('recoverUnsaved', { id }), app.call('recoverUnsaved', { id })]);
+  await expect(page.getByRole('contentinfo')).toContainText('1,511 signal');
+});

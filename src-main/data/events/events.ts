@@ -9,6 +9,7 @@ import type { Chunk } from '../database.ts';
 import { columnsBehind } from '../recipe.ts';
 import { unknownColumn } from '../patterns.ts';
 import { RecipeSql } from '../recipe-sql.ts';
+import type { Origin, StoredTable } from '../store/parts.ts';
 import { digest } from './cache.ts';
 import { batches, mapAtOnce } from './slices.ts';
 import { collectionOf, type OpenSource, type Schema, schemaOf } from './schema.ts';
@@ -34,20 +35,30 @@ export class Events {
   readonly sources: OpenSource[];
   /** Changes with the files' contents. */
   readonly sourcesKey: string;
+  readonly #identify: (table: StoredTable) => Origin;
   #schema: Schema | undefined;
 
-  /** The analysis's sources must be open. */
-  constructor(store: EventStore, analysis: Analysis, work: Work = {}) {
+  /** The analysis's sources must be open. `identify` gives what stands for a table in `sourcesKey`. */
+  constructor(
+    store: EventStore,
+    analysis: Analysis,
+    work: Work = {},
+    identify = (table: StoredTable): Origin => table,
+  ) {
     this.store = store;
     this.analysis = analysis;
     this.work = work;
+    this.#identify = identify;
     this.sources = analysis.samples
       .flatMap(({ sources }, sample) =>
         sources.map((source) => ({ number: source.number, sample, table: store.catalogue.table(source) })),
       )
       .sort((a, b) => a.number - b.number);
     this.sourcesKey = digest(
-      this.sources.map(({ number, sample, table }) => [number, sample, table.location, table.fingerprint]),
+      this.sources.map(({ number, sample, table }) => {
+        const { location, fingerprint } = identify(table);
+        return [number, sample, location.path, location.tree, fingerprint.bytes, fingerprint.modified];
+      }),
     );
   }
 
@@ -57,7 +68,7 @@ export class Events {
   }
 
   edited(edit: Partial<Analysis>): Events {
-    return new Events(this.store, { ...this.analysis, ...edit }, this.work);
+    return new Events(this.store, { ...this.analysis, ...edit }, this.work, this.#identify);
   }
 
   get schema(): Schema {

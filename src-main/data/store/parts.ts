@@ -42,7 +42,15 @@ export interface StoredTable extends TableParts {
   /** With an absolute path. */
   location: Location;
   fingerprint: Fingerprint;
+  /** Where and when the same events were first read, if their file has since been moved or written again. */
+  origin?: Origin;
 }
+
+export type Origin = Pick<StoredTable, 'location' | 'fingerprint'>;
+
+/** What identifies a table's events to a run. */
+export const originOf = ({ location, fingerprint, origin }: StoredTable): Origin =>
+  origin ?? { location, fingerprint };
 
 /** The name in a relation of the column at `index` among those asked for. */
 export const storedName = (index: number): string => `v${index}`;

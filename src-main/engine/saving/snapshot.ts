@@ -25,9 +25,10 @@ export function snapshot(engine: Engine, views: Views): SessionIndex {
     return places.get(text) ?? 0;
   };
   const saved = runs.records.map(
-    ({ id, kind, options, analysis, request, used, sources, state, failure, points }) => ({
+    ({ id, kind, version, options, analysis, request, used, sources, state, failure, points }) => ({
       id,
       kind,
+      version,
       options,
       analysis: placeOf(analysis),
       request,

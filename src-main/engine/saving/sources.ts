@@ -4,7 +4,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { sourcesOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import { isNetworkPath, type SourceChange } from '../../contract/session.ts';
+import type { EventStore } from '../../data/events/store.ts';
 import { fingerprintOf } from '../../data/store/find-files.ts';
+import { type Origin, originOf, type StoredTable } from '../../data/store/parts.ts';
+import { hasSameEvents } from '../../data/store/same-events.ts';
 import { withPaths } from '../../formats/analysis-file.ts';
 import type { Engine } from '../engine.ts';
 
@@ -23,6 +26,28 @@ export async function sourceChanges({ session, data }: Engine): Promise<SourceCh
   return (await Promise.all(changes)).flat();
 }
 
+/** A table that was read afresh, and holds the events that it held `before`, leaves their runs fresh. */
+async function keepOrigins(
+  store: EventStore,
+  before: StoredTable[],
+  newPaths: Map<string, string>,
+): Promise<void> {
+  const { catalogue } = store;
+  const origins = new Map<StoredTable, Origin>();
+  for (const old of before) {
+    const path = newPaths.get(old.location.path) ?? old.location.path;
+    const now = catalogue.tables.find(
+      ({ location }) => location.path === path && location.tree === old.location.tree,
+    );
+    if (now && now !== old && (await hasSameEvents(catalogue, await store.database(), old, now)))
+      origins.set(now, originOf(old));
+  }
+  // They are new objects, as what is known of a table is remembered by its identity.
+  catalogue.replaceAll(
+    catalogue.tables.map((table) => (origins.has(table) ? { ...table, origin: origins.get(table) } : table)),
+  );
+}
+
 /** If the analysis cannot work on the files as they are now, it keeps the events that it had. */
 export async function reloadSources(engine: Engine, moved: { from: string; to: string }[]): Promise<void> {
   const { session, data } = engine;
@@ -39,6 +64,7 @@ export async function reloadSources(engine: Engine, moved: { from: string; to: s
     try {
       await catalogue.expand([...changed.map(({ path }) => path), ...newPaths.values()]);
       await data.check(reloaded);
+      await keepOrigins(data.store, before, newPaths);
       return reloaded;
     } catch (error) {
       catalogue.replaceAll(before);

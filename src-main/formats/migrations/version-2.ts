@@ -1,5 +1,6 @@
 import type { Migration, Stored } from './migration.ts';
 import { boundedFigures } from './version-2-figures.ts';
+import { withRunVersions } from './version-2-runs.ts';
 import { maskAnalysis, maskRecipe, maskRuns } from './version-2-sentinels.ts';
 import { viewsByName } from './version-2-views.ts';
 import { keepYields } from './version-2-weights.ts';
@@ -21,6 +22,6 @@ export const toVersion2: Migration = {
   // Joining copies would move events across the split that the stored models were tested on.
   analysis: (analysis) => ({ ...keepYields(maskAnalysis(analysis)), copiesBy: null }),
   model: (model) => ({ ...model, recipe: maskRecipe(model.recipe) }),
-  session: (index) => ({ ...maskRuns(index), auto: [], views: viewsByName(index.views) }),
+  session: (index) => ({ ...withRunVersions(maskRuns(index)), auto: [], views: viewsByName(index.views) }),
   result: (result, kind) => RESULTS[kind]?.(result) ?? boundedFigures(result),
 };
