@@ -53,6 +53,26 @@ test('the column dialog saves all of its fields or none', async ({ app, page }) 
   await expect.poll(() => analysis(app)).toEqual(before);
 });
 
+test("a sample's settings are one edit on Save, and none on Cancel", async ({ app, page }) => {
+  await app.open(events(app));
+  const before = await analysis(app);
+  const dialog = page.getByRole('dialog');
+  for (const answer of ['Cancel', 'Save']) {
+    expect(await analysis(app)).toEqual(before);
+    await app.button('Settings of events').click();
+    await app.type('Name', 'mc');
+    await page.getByRole('textbox', { name: 'Factor' }).fill('three');
+    await app.button('Save').click();
+    await expect(dialog).toContainText('Correct the marked field');
+    await page.getByRole('textbox', { name: 'Factor' }).fill('3');
+    await app.shot('sample-settings');
+    await app.button(answer, dialog).click();
+    await expect(dialog).toBeHidden();
+  }
+  expect((await analysis(app)).samples).toMatchObject([{ name: 'mc', scale: { factor: 3 } }]);
+  expect((await app.call('undo')).analysis).toEqual(before);
+});
+
 test('Ctrl+Z undoes a cut that was just added, and text that is being typed', async ({ app, page }) => {
   await app.open(events(app));
   await enter(app, 'New cut', 'x > 0');

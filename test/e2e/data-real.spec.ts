@@ -19,7 +19,6 @@ test('HIGGS: the guess is confirmed, and m_bb separates best', async ({ app, pag
   await app.button('Settings of sig_tree').click();
   await app.button('Add a tree').click();
   await page.getByRole('menuitem', { name: 'bkg_tree' }).click();
-  await app.button('Done').click();
   await expect(field(app, 'Role of bkg_tree').locator('option:checked')).toHaveText('Background');
 });
 

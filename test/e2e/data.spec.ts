@@ -55,8 +55,11 @@ test('types a cut with help, follows it in the cut flow, and saves what passes',
   await field(app, 'Scale').selectOption('To a cross-section');
   await app.type('Cross-section', 2);
   await app.type('Luminosity', 10);
+  await app.button('Save').click();
+  await expect(dialog(app)).toBeHidden();
+  await app.button('Settings of signal').click();
   await expect(dialog(app)).toContainText('sum of weights = 0.05');
-  await app.button('Done').click();
+  await app.button('Cancel', dialog(app)).click();
 
   await app.tab('Cut flow');
   await expect(page.getByRole('row', { name: /75 < pt/ })).toContainText(

@@ -47,7 +47,9 @@ test('a merge asks before it takes a scale or a role away', async ({ app, page }
   await openThree(app);
   await app.button('Settings of sig').click();
   await app.type('Factor', 3);
+  await app.button('Save').click();
   await expect(sample(app, 'sig')).toContainText('yield 600');
+  await app.button('Settings of sig').click();
   const question = page.getByRole('dialog', { name: 'Merge into bkg_a?' });
   for (const answer of ['Cancel', 'Merge']) {
     await app.button('Merge into…').click();
@@ -67,11 +69,15 @@ test('a cross-section asks for the generated sum where the file cannot tell', as
   await app.button('Settings of cutflow').click();
   await field(app, 'Scale').selectOption('To a cross-section');
   await app.type('Cross-section', 200);
+  await app.button('Save').click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText(
     'cannot be told, as the files have cutflow:1',
   );
   await app.shot('samples-sum');
   await app.type('Sum of weights', 'cutflow:2');
+  await app.button('Save').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await app.button('Settings of cutflow').click();
   await expect(page.getByRole('dialog')).toContainText('sum of weights = 0.08');
   await expect(page.getByRole('dialog').getByRole('alert')).toBeHidden();
 });

@@ -11,8 +11,9 @@
   import TextField from '../../../controls/TextField.svelte';
   import { call } from '../../../session/client.ts';
   import { overview } from '../../../session/data.ts';
+  import { openFiles } from '../../../session/files.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { changeSample, mergeSamples, SAMPLE_ROLES, SAMPLE_USES } from '../edits.ts';
+  import { mergeSamples, SAMPLE_ROLES, SAMPLE_USES } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
   import Scale from './Scale.svelte';
   import Sources from './Sources.svelte';
@@ -22,38 +23,51 @@
   const seen = $derived(overview.latest?.samples.find(({ name }) => name === sample.name));
   const others = $derived(session.analysis.samples.filter(({ name }) => name !== sample.name));
 
-  const change = (part: Partial<Sample>): Promise<void> => changeSample(sample, part);
-  const attempt = (part: Partial<Sample>): Promise<void> => action.run(() => change(part));
+  /** Nothing reaches the analysis before Save. */
+  let changes = $state.raw<Partial<Sample>>({});
+  const draft = $derived({ ...sample, ...changes });
+  const changed = $derived(JSON.stringify(draft) !== JSON.stringify(sample));
+  const change = (part: Partial<Sample>): void => void (changes = { ...changes, ...part });
+  // A first label is chosen in a dialog of its own.
+  const roles = $derived(SAMPLE_ROLES.filter(({ value }) => value !== 'labelled' || session.analysis.label));
 
-  function rename(text: string): Promise<void> {
-    if (!text.trim()) throw new InputError('A sample needs a name.');
-    return change({ name: text.trim() });
+  const finish = (work: () => Promise<unknown>): Promise<void> => action.run(() => work().then(onclose));
+
+  async function save(): Promise<void> {
+    if (document.querySelector('dialog[open] [aria-invalid=true]'))
+      throw new InputError('Correct the marked field first.');
+    if (changed) await call('changeSample', { name: sample.name, sample: draft });
   }
 
-  const remove = (): Promise<void> => call('changeSample', { name: sample.name, sample: null }).then(onclose);
+  function rename(text: string): void {
+    if (!text.trim()) throw new InputError('A sample needs a name.');
+    change({ name: text.trim() });
+  }
+
+  const remove = (): Promise<unknown> => call('changeSample', { name: sample.name, sample: null });
 </script>
 
 <Dialog title="Sample {sample.name}" {onclose}>
   <Labelled label="Name">
-    <TextField label="Name" width={240} value={sample.name} oncommit={rename} />
+    <TextField label="Name" width={240} value={draft.name} oncommit={rename} />
   </Labelled>
   <Labelled label="Role">
     <Select
       label="Role"
       width={240}
-      options={SAMPLE_ROLES}
-      value={sample.role}
-      onchange={(role) => attempt({ role })}
+      options={roles}
+      value={draft.role}
+      onchange={(role) => change({ role })}
     />
   </Labelled>
-  {#if sample.role !== 'data'}
+  {#if draft.role !== 'data'}
     <Labelled label="Use">
       <Select
         label="Use"
         width={240}
         options={SAMPLE_USES}
-        value={sample.use}
-        onchange={(use) => attempt({ use })}
+        value={draft.use}
+        onchange={(use) => change({ use })}
       />
     </Labelled>
   {/if}
@@ -62,23 +76,24 @@
       <ExpressionField
         label="Own weight"
         placeholder={session.analysis.weight ?? '1'}
-        value={sample.weight ?? ''}
+        value={draft.weight ?? ''}
         oncommit={(text) => change({ weight: text || null })}
       />
     </div>
   </Labelled>
-  <Scale scale={sample.scale} {seen} onchange={(scale) => change({ scale })} />
+  <Scale scale={draft.scale} seen={changed ? undefined : seen} onchange={(scale) => change({ scale })} />
   <Sources
-    sources={sample.sources}
+    sources={draft.sources}
     seen={seen?.sources ?? []}
-    {action}
+    onadd={changed ? undefined : (path) => finish(() => openFiles([path]))}
     onchange={(sources) => change({ sources })}
   />
   <InlineError message={action.error} />
   {#snippet footer()}
-    <Button onclick={() => action.run(remove)}>Remove sample</Button>
+    <Button onclick={() => finish(remove)}>Remove sample</Button>
     {#if others.length > 0}
       <Menu
+        disabled={changed}
         items={others.map((other) => ({
           label: other.name,
           action: () => action.run(() => mergeSamples(other, [sample])),
@@ -88,7 +103,8 @@
       </Menu>
     {/if}
     <span class="grow"></span>
-    <Button kind="primary" onclick={onclose}>Done</Button>
+    <Button onclick={onclose}>Cancel</Button>
+    <Button kind="primary" disabled={action.busy} onclick={() => finish(save)}>Save</Button>
   {/snippet}
 </Dialog>
 

@@ -1,8 +1,6 @@
 <script lang="ts">
   import { parseSumOfWeights, type Sample } from '../../../../src-main/contract/analysis.ts';
   import type { SampleOverview } from '../../../../src-main/contract/data/views.ts';
-  import { Action } from '../../../controls/action.svelte.ts';
-  import InlineError from '../../../controls/InlineError.svelte';
   import Labelled from '../../../controls/Labelled.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
   import Select from '../../../controls/Select.svelte';
@@ -14,16 +12,12 @@
   type Scale = Sample['scale'];
   interface Props {
     scale: Scale;
-    /** What the scale comes to. */
+    /** What the scale comes to, once it is saved. */
     seen: Pick<SampleOverview, 'scale' | 'generatedSum'> | undefined;
     onchange(scale: Scale): unknown;
   }
 
-  const { scale: saved, seen, onchange: save }: Props = $props();
-  const saving = new Action();
-  /** A scale that is refused stays in the form, so that the sum which it lacks can be typed. */
-  let scale = $derived(saved);
-  const onchange = (changed: Scale): Promise<void> => saving.run(() => save((scale = changed)));
+  const { scale, seen, onchange }: Props = $props();
 
   const KINDS: Option<Scale['kind']>[] = [
     { value: 'factor', label: 'By a factor' },
@@ -76,17 +70,16 @@
   </Labelled>
   <Labelled
     label="Sum of weights"
-    help="Weights are multiplied by cross-section × luminosity / sum of weights {saving.error
-      ? ''
-      : `= ${formatNumber(seen?.scale)}`}. Use matching units, such as pb and pb⁻¹. The sum is of the generator's weights before any skim: a number, TREE:BRANCH, HISTOGRAM:BIN, or an expression to sum over the entries."
+    help="Weights are multiplied by cross-section × luminosity / sum of weights{seen
+      ? ` = ${formatNumber(seen.scale)}`
+      : ''}. Use matching units, such as pb and pb⁻¹. The sum is of the generator's weights before any skim: a number, TREE:BRANCH, HISTOGRAM:BIN, or an expression to sum over the entries."
   >
     <TextField
       label="Sum of weights"
-      placeholder={saving.error ? '' : (seen?.generatedSum ?? '')}
+      placeholder={seen?.generatedSum ?? 'Looked for in the files'}
       width={240}
       value={String(scale.sumOfWeights ?? '')}
       oncommit={(text) => onchange({ ...scale, sumOfWeights: parseSumOfWeights(text) })}
     />
   </Labelled>
 {/if}
-<InlineError message={saving.error} />

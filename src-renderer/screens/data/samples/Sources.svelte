@@ -3,25 +3,22 @@
   import type { Source } from '../../../../src-main/contract/analysis.ts';
   import type { SourceOverview } from '../../../../src-main/contract/data/views.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
-  import type { Action } from '../../../controls/action.svelte.ts';
   import Button from '../../../controls/Button.svelte';
   import Menu from '../../../controls/Menu.svelte';
   import Select from '../../../controls/Select.svelte';
-  import { openFiles } from '../../../session/files.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { fileName } from '../../../theme/format.ts';
 
   interface Props {
     sources: Source[];
     seen: SourceOverview[];
-    /** Shows what goes wrong. */
-    action: Action;
+    /** Opens another tree as a sample, where that can be done now. */
+    onadd?(path: string): unknown;
     onchange(sources: Source[]): unknown;
   }
 
-  const { sources, seen, action, onchange }: Props = $props();
+  const { sources, seen, onadd, onchange }: Props = $props();
   const inUse = $derived(session.analysis.samples.flatMap((sample) => sample.sources));
-  const change = (changed: Source[]): Promise<void> => action.run(() => onchange(changed));
 
   const unusedTrees = (path: string, trees: string[]): string[] =>
     trees.filter((tree) => !inUse.some((source) => source.path === path && source.tree === tree));
@@ -30,13 +27,11 @@
 <div class="sources">
   {#each sources as source, index (source.number)}
     {const { path, tree } = $derived(source)}
-    {const {
-      entries,
-      weight = 1,
-      trees = [],
-    } = $derived<Partial<SourceOverview>>(
-      seen.find((other) => other.path === path && other.tree === tree) ?? {},
+    {const ofFile = $derived(seen.filter((other) => other.path === path))}
+    {const { entries, weight = 1 } = $derived<Partial<SourceOverview>>(
+      ofFile.find((other) => other.tree === tree) ?? {},
     )}
+    {const trees = $derived(ofFile.at(0)?.trees ?? [])}
     {const unused = $derived(trees.length > 1 ? unusedTrees(path, trees) : [])}
     <div class="source row">
       <span class="truncate grow" title={path}>{fileName(path)}</span>
@@ -49,7 +44,7 @@
           label="Tree of {fileName(path)}"
           options={trees.map((name) => ({ value: name, label: name }))}
           value={tree}
-          onchange={(tree) => change(sources.with(index, { ...source, tree }))}
+          onchange={(tree) => onchange(sources.with(index, { ...source, tree }))}
         />
       {:else if tree}
         <code class="muted">{tree}</code>
@@ -57,10 +52,11 @@
       {#if unused.length > 0}
         <Menu
           small
+          disabled={!onadd}
           title="Open another tree of this file as a sample of its own"
           items={unused.map((name) => ({
             label: name,
-            action: () => action.run(() => openFiles([`${path}:${name}`])),
+            action: () => onadd?.(`${path}:${name}`),
           }))}
         >
           Add a tree
@@ -72,7 +68,7 @@
           kind="quiet"
           icon={X}
           label="Remove {fileName(path)}"
-          onclick={() => change(sources.toSpliced(index, 1))}
+          onclick={() => onchange(sources.toSpliced(index, 1))}
         />
       {/if}
     </div>
