@@ -63,7 +63,7 @@ test('types a cut with help, follows it in the cut flow, and saves what passes',
 
   await app.tab('Cut flow');
   await expect(page.getByRole('row', { name: /75 < pt/ })).toContainText(
-    /15\.00 ± 0\.87\s+300 raw\s+75\.0%\s+Z 0\.66\s*250 ± 16\s+250 raw\s+25\.0%/,
+    /15\.00 ± 0\.87\s+300 raw\s+75\.0%\s+Z 0\.66 \(0\.94\)\s*250 ± 16\s+250 raw\s+25\.0%/,
   );
 
   await app.button('Add a formula').click();
