@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { byId, call, type CallsOf, nothing, path } from './calls.ts';
-import type { Finding } from './findings.ts';
+import type { Review } from './findings.ts';
 import type { TrainingEstimate } from './model/details.ts';
 import { fileSentinelsSchema } from './recipe.ts';
 import type { Run } from './runs/index.ts';
@@ -30,7 +30,7 @@ export const modelCalls = {
   /** What it would be if no cut had been set by hand. */
   proposedCut: call<ChosenCut>()(byId),
   /** The automatic review at a cut on the score. The runs `sculpting` and `mismodelling` hold its plots. */
-  review: call<Finding[]>()(byId.extend({ cut: z.number().min(0).max(1) })),
+  review: call<Review>()(byId.extend({ cut: z.number().min(0).max(1) })),
   /** Starts measuring a model file on today's events, beside the models trained here. */
   openModel: call<Run>()(fileSentinelsSchema.extend({ path })),
   saveModel: call<null>()(byId.extend({ path })),

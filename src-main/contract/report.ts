@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { EngineState } from './api.ts';
 import { call, type CallsOf, path } from './calls.ts';
 import type { CutFlow, Overview } from './data/views.ts';
-import type { Finding } from './findings.ts';
+import type { Finding, Review } from './findings.ts';
 import type { ClassHistogram } from './histogram.ts';
 import type { ChosenCut } from './models.ts';
 import type { Method } from './settings.ts';
@@ -28,7 +28,7 @@ export interface ReportContents {
     overview: Overview;
     cutFlow: CutFlow;
     dataFindings: Finding[];
-    review: Finding[];
+    review: Review;
     chosenCut: ChosenCut;
     learners: Method[];
     selectors: Method[];

@@ -61,6 +61,7 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
         cut,
         analysis: session.analysis,
         loosestCut: async () => Math.min(cut, loosestCut(await engine.api.chosenCut({ id }))),
+        studied: runs.analysisFor(runs.record(id)),
         study: async (kind, options) => (await runs.complete(kind, options)).result,
       }),
 

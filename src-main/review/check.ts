@@ -1,5 +1,5 @@
 import { type Analysis, chosenFeatures } from '../contract/analysis.ts';
-import type { Finding } from '../contract/findings.ts';
+import type { Finding, NotRun } from '../contract/findings.ts';
 import type { OptionsOf, ResultOf, RunName } from '../contract/runs/index.ts';
 import type { TrainResult } from '../contract/runs/train.ts';
 
@@ -14,11 +14,19 @@ export interface Subject {
   loosestCut(): Promise<number>;
   /** Today's, which the fixes edit. */
   analysis: Analysis;
+  /** That of the model's events, which is an earlier one if the model is stale. */
+  studied: Analysis;
   /** Gathers evidence from the events, as a job. */
   study<K extends RunName>(kind: K, options: OptionsOf<K>): Promise<ResultOf<K>>;
 }
 
-export type Check = (subject: Subject) => Finding[] | Promise<Finding[]>;
+/** Why a check, or a part of it, could not be made. */
+export type Obstacle = Pick<NotRun, 'reason'>;
+
+export const NO_TEST_EVENTS: Obstacle = { reason: 'no events of both classes were held out' };
+
+/** It passes by giving nothing. */
+export type Check = (subject: Subject) => (Finding | Obstacle)[] | Promise<(Finding | Obstacle)[]>;
 
 /** Unticks those of the features that are still ticked, unless that would leave none. */
 export function leaveOut({ analysis }: Subject, features: string[]): Finding['fixes'] {

@@ -1,4 +1,4 @@
-import type { Finding } from '../contract/findings.ts';
+import type { Review } from '../contract/findings.ts';
 import type { Check, Subject } from './check.ts';
 import { fewEvents } from './checks/few-events.ts';
 import { mismodelled } from './checks/mismodelled.ts';
@@ -7,8 +7,24 @@ import { overtraining } from './checks/overtraining.ts';
 import { sculpted } from './checks/sculpted.ts';
 import { tooPerfect } from './checks/too-perfect.ts';
 
-const checks: Check[] = [tooPerfect, noBetterThanChance, overtraining, fewEvents, sculpted, mismodelled];
+const checks: Record<string, Check> = {
+  'a suspiciously perfect score': tooPerfect,
+  'a result no better than chance': noBetterThanChance,
+  overtraining,
+  'too few events behind the cut': fewEvents,
+  sculpting: sculpted,
+  mismodelling: mismodelled,
+};
 
-export async function review(subject: Subject): Promise<Finding[]> {
-  return (await Promise.all(checks.map(async (check) => check(subject)))).flat();
+export async function review(subject: Subject): Promise<Review> {
+  const results = await Promise.all(
+    Object.entries(checks).map(async ([check, run]) => ({ check, outcomes: await run(subject) })),
+  );
+  return {
+    findings: results.flatMap(({ outcomes }) => outcomes.filter((outcome) => 'kind' in outcome)),
+    passed: results.filter(({ outcomes }) => outcomes.length === 0).map(({ check }) => check),
+    notRun: results.flatMap(({ check, outcomes }) =>
+      outcomes.flatMap((outcome) => ('reason' in outcome ? { check, ...outcome } : [])),
+    ),
+  };
 }

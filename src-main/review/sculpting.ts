@@ -3,14 +3,17 @@ import type { Sculpting } from '../contract/runs/studies.ts';
 import type { Frame } from '../frames/frame.ts';
 import { centralRange, classHistogram } from '../metrics/histograms.ts';
 import { gather } from '../kernels/gather.ts';
-import { hasBothClasses, scoredEvents } from '../metrics/scored.ts';
+import { effectiveCounts, hasBothClasses, scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
 import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
 import { columnValues, type Judged } from '../validation/studies/judged.ts';
+import { flatness } from './flatness.ts';
 
 const BINS = 30;
-/** A change of shape is flagged when it is both this unlikely by chance and this large. */
-const FLAGGED = { p: 0.001, distance: 0.1 };
+/** A change of shape is flagged when it is this unlikely by chance, and large in the efficiency or in the distance. */
+const FLAGGED = { p: 0.001, departure: 0.05, distance: 0.1 };
+/** With fewer effective events past the cut, no change of shape would be seen. */
+const MIN_PASSING = 30;
 const MOST_EVENTS_FOR_BLAME = 20_000;
 const MOST_RESPONSIBLE = 5;
 
@@ -48,6 +51,12 @@ function responsibleFeatures(
     .slice(0, MOST_RESPONSIBLE);
 }
 
+function whyUntested(spectator: string, events: number, passed: number): string {
+  if (events === 0) return `no background event has a value of ${spectator}`;
+  if (passed === 0) return `no background with a value of ${spectator} passes the cut`;
+  return `fewer than ${MIN_PASSING} effective background events pass the cut, too few for a shape in ${spectator}`;
+}
+
 /** Compares the spectator's shape in the background that passes the cut with that in the background that fails it. */
 export function sculpting(
   { frame, margins }: Judged,
@@ -69,14 +78,23 @@ export function sculpting(
   };
 
   const test = hasBothClasses(byOutcome) ? compareGroups(byOutcome, values) : { distance: 0, p: 1 };
-  const sculpted = test.p < FLAGGED.p && test.distance > FLAGGED.distance;
+  const [failing, passing] = effectiveCounts(byOutcome).map((count) => count || 0);
+  const flat = flatness(byOutcome, values, Math.min(failing, passing));
+  // The distance sees a slope best, and the χ² a peak or a dip. Taking the better of two doubles the chance.
+  const p = flat ? Math.min(2 * test.p, 2 * flat.p, 1) : test.p;
+  const sculpted =
+    p < FLAGGED.p && (flat ? flat.departure > FLAGGED.departure : test.distance > FLAGGED.distance);
+  const passed = byOutcome.labels.reduce((count, label) => count + label, 0);
   const range = centralRange(values);
   const histogramOf = (events: typeof background): ReturnType<typeof classHistogram> =>
     classHistogram(events, { ...range, bins: BINS }, (row) => values[row]);
   return {
     spectator,
-    ...test,
+    distance: test.distance,
+    p,
     sculpted,
+    untested: sculpted || passing >= MIN_PASSING ? null : whyUntested(spectator, rows.length, passed),
+    efficiency: flat && { least: flat.least, most: flat.most },
     ...range,
     before: histogramOf(background).background,
     after: histogramOf(byOutcome).signal,

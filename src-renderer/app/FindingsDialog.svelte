@@ -1,9 +1,9 @@
 <script lang="ts">
   import Dialog from '../controls/Dialog.svelte';
-  import { review } from '../session/cut.svelte.ts';
   import { dataFindings } from '../session/data.ts';
   import FindingList from '../session/FindingList.svelte';
   import { models } from '../session/models.svelte.ts';
+  import ReviewList from '../session/ReviewList.svelte';
 
   const { onclose }: { onclose(): void } = $props();
 </script>
@@ -11,7 +11,7 @@
 <Dialog title="Findings" width={640} {onclose}>
   {#if models.focused}
     <h3>In {models.focused.title}</h3>
-    <FindingList query={review} none="The review has found nothing wrong." />
+    <ReviewList />
   {/if}
   <h3>In the data</h3>
   <FindingList query={dataFindings} none="Nothing looks wrong." />

@@ -18,7 +18,10 @@
   const jobs = $derived(session.jobs.filter(({ queued }) => !queued));
   const waiting = $derived(session.jobs.length - jobs.length);
   const checks = [dataFindings, review];
-  const open = $derived(checks.flatMap(({ value }) => value ?? []).filter(({ handled }) => !handled).length);
+  const open = $derived(
+    [...(dataFindings.value ?? []), ...(review.value?.findings ?? [])].filter(({ handled }) => !handled)
+      .length,
+  );
   const failed = $derived(checks.some(({ error }) => error !== null));
   const checking = $derived([...checks, cut.choice].some(({ loading }) => loading));
   const verdict = $derived.by(() => {

@@ -2,10 +2,10 @@
   import { isOutOfFold } from '../../src-main/contract/runs/train.ts';
   import type { Performance } from '../../src-main/contract/performance.ts';
   import { counted } from '../../src-main/contract/wording.ts';
-  import { review } from '../session/cut.svelte.ts';
   import { dataFindings } from '../session/data.ts';
   import FindingList from '../session/FindingList.svelte';
   import type { TrainedModel } from '../session/models.svelte.ts';
+  import ReviewList from '../session/ReviewList.svelte';
   import { formatEstimate } from '../theme/format.ts';
   import Chapter from './Chapter.svelte';
   import Facts from './Facts.svelte';
@@ -14,7 +14,6 @@
   const { model }: { model: TrainedModel } = $props();
   const { train, test, retrained, features } = $derived(model.result);
   const { bySignal, reason } = report.answers.chosenCut;
-  const { spectators, samples } = report.state.analysis;
   const cuts = bySignal.map(({ name, score }) => (bySignal.length > 1 ? `${score} for ${name}` : score));
 
   const outOfFold = $derived(isOutOfFold(model.result));
@@ -43,17 +42,12 @@
       ],
       ['Features', String(features.length)],
       ['Cut on the score', `${cuts.join(', ')}. ${reason}`],
-      ['Not checked', spectators.length === 0 && 'Sculpting, as no column is a spectator.'],
-      [
-        'Not checked',
-        samples.every(({ role }) => role !== 'data') && 'Mismodelling, as there are no unlabelled data.',
-      ],
     ]}
   />
 </Chapter>
 <Chapter title="Findings">
   <h3>In the model</h3>
-  <FindingList query={review} none="The review has found nothing wrong." />
+  <ReviewList />
   <h3>In the data</h3>
   <FindingList query={dataFindings} none="Nothing looks wrong." />
 </Chapter>

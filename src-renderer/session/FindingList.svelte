@@ -1,11 +1,24 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import FindingCard from '../controls/FindingCard.svelte';
   import type { Query } from './query.svelte.ts';
   import { applyFix } from './fixes.ts';
   import QueryError from './QueryError.svelte';
 
-  const { query, none }: { query: Query<'review'> | Query<'dataFindings'>; none: string } = $props();
-  const findings = $derived(query.latest?.toSorted((a, b) => Number(a.handled) - Number(b.handled)));
+  interface Props {
+    query: Query<'review'> | Query<'dataFindings'>;
+    /** Stands in place of no findings. */
+    none?: string;
+    /** Follows the findings. */
+    children?: Snippet;
+  }
+
+  const { query, none, children }: Props = $props();
+  const findings = $derived(
+    (Array.isArray(query.latest) ? query.latest : query.latest?.findings)?.toSorted(
+      (a, b) => Number(a.handled) - Number(b.handled),
+    ),
+  );
 </script>
 
 <QueryError {query} />
@@ -15,8 +28,9 @@
     {#each findings as finding, index (index)}
       <FindingCard {finding} onfix={applyFix} />
     {:else}
-      <p class="done">{none}</p>
+      {#if none}<p class="done">{none}</p>{/if}
     {/each}
+    {@render children?.()}
   </div>
 {:else if !query.error}
   <p class="muted">Checking…</p>

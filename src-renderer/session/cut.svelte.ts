@@ -108,4 +108,4 @@ export const review = lasting(
 
 /** Of the focused model. It is 0 while the review is catching up, as the last answer may be about another. */
 export const openFindings = (): number =>
-  review.loading ? 0 : (review.value ?? []).filter(({ handled }) => !handled).length;
+  review.loading ? 0 : (review.value?.findings ?? []).filter(({ handled }) => !handled).length;

@@ -68,6 +68,7 @@ const dependence = runKind<Dependence>()({
 /** Each feature's own AUC, folded to at least 0.5, best first. */
 const loneFeatures = runKind<{ name: string; auc: number }[]>()({
   ...study,
+  version: 3,
   title: 'Looking for a leak',
   options: ofModel,
   request: (analysis) => onOwnEvents(analysis, {}),
@@ -77,6 +78,10 @@ export interface Sculpting extends TwoSampleTest {
   spectator: string;
   /** Whether the background that passes differs in shape from that which fails, by enough to matter. */
   sculpted: boolean;
+  /** Why that could not be told, to follow "as". Null if it was. */
+  untested: string | null;
+  /** The background's least and greatest efficiency in slices of the spectator, if enough passes to slice. */
+  efficiency: { least: number; most: number } | null;
   /** The background's histogram before and after the cut. */
   low: number;
   high: number;
@@ -86,8 +91,17 @@ export interface Sculpting extends TwoSampleTest {
   responsible: { name: string; strength: number }[];
 }
 
+/** To stand before the p-value. */
+export function efficiencyText(efficiency: Sculpting['efficiency']): string {
+  const percent = (share: number): string => `${Number((100 * share).toPrecision(2))}%`;
+  return efficiency
+    ? `its efficiency runs from ${percent(efficiency.least)} to ${percent(efficiency.most)}, `
+    : '';
+}
+
 const sculpting = runKind<Sculpting[]>()({
   ...study,
+  version: 3,
   title: 'Checking for sculpting',
   options: atCut,
   request: (analysis, { cut }) =>

@@ -65,6 +65,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
   await addStudies(subject, chosenCut, features);
 
   const { state } = engine;
+  const review = await api.review({ id, cut: chosenCut.score });
   const report: ReportContents = {
     version: manifest.version,
     written: new Date().toISOString(),
@@ -81,7 +82,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
       overview: await api.overview({}),
       cutFlow: await api.cutFlow({}),
       dataFindings: withoutFixes(await api.dataFindings({})),
-      review: withoutFixes(await api.review({ id, cut: chosenCut.score })),
+      review: { ...review, findings: withoutFixes(review.findings) },
       chosenCut,
       learners: await api.learners({}),
       selectors: await api.selectors({}),

@@ -5,10 +5,14 @@ const FLAGGED = { sigmas: 4, excess: 0.02 };
 const MOST_NAMED = 5;
 
 export const mismodelled: Check = async (subject) => {
-  const { model, analysis } = subject;
-  if (!analysis.samples.some(({ role }) => role === 'data')) return [];
+  const { model, analysis, studied } = subject;
+  const [hasData, hadData] = [analysis, studied].map(({ samples }) =>
+    samples.some(({ role }) => role === 'data'),
+  );
+  if (!hasData) return [{ reason: 'no sample holds unlabelled data' }];
+  if (!hadData) return [{ reason: 'the model is older than the unlabelled data. Train it again' }];
   const comparison = await subject.study('mismodelling', { model, cut: await subject.loosestCut() });
-  if (!comparison) return [];
+  if (!comparison) return [{ reason: 'too few events lie outside the blinded region' }];
   const { features, classifierAuc, blindFrom } = comparison;
   const worst = features.filter((feature) => feature.mismodelled);
   const excess = classifierAuc.value - 0.5;

@@ -1,11 +1,11 @@
 import { balancedAccuracyAt, cutIndex } from '../../contract/cuts.ts';
-import type { Check } from '../check.ts';
+import { type Check, NO_TEST_EVENTS } from '../check.ts';
 
 /** One-sided, at 2.5%. */
 const SIGMAS = 1.96;
 
 export const noBetterThanChance: Check = ({ result: { test }, analysis }) => {
-  if (!test) return [];
+  if (!test) return [NO_TEST_EVENTS];
   const { value, error } = balancedAccuracyAt(test.cuts, cutIndex(test.cuts, 0.5));
   if (value - 0.5 > SIGMAS * error) return [];
   const message =

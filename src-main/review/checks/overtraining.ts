@@ -5,7 +5,7 @@ import type { Performance } from '../../contract/performance.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { findLearner, learners } from '../../learners/index.ts';
-import type { Check, Subject } from '../check.ts';
+import { type Check, NO_TEST_EVENTS, type Subject } from '../check.ts';
 
 /** A gap is flagged when it is both this many standard errors and this large. */
 const FLAGGED = { sigmas: 3, gap: 0.01 };
@@ -60,7 +60,7 @@ const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 /** Any flexible model does better on its own events. That is a warning only if its scores mislead on unseen ones. */
 export const overtraining: Check = (subject) => {
   const { train, test, settings, overtraining: tests } = subject.result;
-  if (!test || !tests) return [];
+  if (!test || !tests) return [NO_TEST_EVENTS];
   const { aucGap, signal, background } = tests;
   const isUnlikely =
     aucGap.value > FLAGGED.sigmas * aucGap.error || Math.min(signal.p, background.p) < FLAGGED_P;
@@ -74,8 +74,8 @@ export const overtraining: Check = (subject) => {
   const message = matters
     ? `The model is overtrained: it misjudges ${percent(made)} of the test events, where its scores promise ` +
       `${percent(promised)}. A simpler one should do better. ${evidence} The test figures still hold.`
-    : 'The usual gap between training and test events, and harmless here, as the scores are not overconfident. ' +
-      `${evidence} Take efficiencies and yields from the test events only, or set ensemble to kfold to use them all.`;
+    : `The gap between the training AUC (${train.auc.toFixed(3)}) and the test AUC (${test.auc.toFixed(3)}) is harmless, ` +
+      'as the scores are not overconfident. Take yields from the test events only, or set ensemble to kfold.';
   const fixes = matters ? simplerModel(subject) : [];
   return [{ kind: 'overtraining', columns: [], message, handled: !matters, fixes }];
 };

@@ -9,7 +9,8 @@ import { type CutOutcome, hypotheses, outcomeAt } from '../../contract/significa
 import type { Engine } from '../../engine/engine.ts';
 import { integerBetween, type Outcome } from './command.ts';
 import { detailsText } from './commands/fit-details.ts';
-import { findingsText, fixed, paragraphs, table, withError } from './text.ts';
+import { briefFindings, findingsJson } from './findings.ts';
+import { fixed, paragraphs, table, withError } from './text.ts';
 
 /** The figures, without the tables behind the plots. */
 export function figuresOf(performance: Performance): object {
@@ -137,7 +138,8 @@ export async function modelOutcome(
   ]);
   const { train, test, ...details } = result as TrainResult;
   const cut = await cutOutcome(engine, id, test ?? train);
-  const findings = [...dataFindings, ...(await engine.api.review({ id, cut: cut.score }))];
+  const review = await engine.api.review({ id, cut: cut.score });
+  const findings = [...dataFindings, ...review.findings];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });
   if (report !== undefined) await engine.api.writeReport({ id, path: report });
   const written =
@@ -153,7 +155,8 @@ export async function modelOutcome(
       test: test ? figuresOf(test) : { rows: 0, auc: null, accuracy: null },
       cut: cut.json,
       results: written,
-      findings: findings.map(({ kind, columns, message, handled }) => ({ kind, columns, message, handled })),
+      findings: findingsJson(findings),
+      review: { passed: review.passed, notRun: review.notRun },
     },
     text: paragraphs(
       `Trained ${learner} on ${features.length} features in ${fitSeconds.toFixed(2)} s${rounds}.`,
@@ -167,7 +170,7 @@ export async function modelOutcome(
       cut.text,
       detailsText(details),
       notes.join('\n'),
-      findingsText(findings),
+      briefFindings(findings, review.notRun),
       out !== undefined && `Saved the model to ${out}, with the cut at ${cut.score} for ${cut.signal}.`,
       report !== undefined && `Wrote the report to ${report}.`,
       results && `Wrote the results to ${results}.`,

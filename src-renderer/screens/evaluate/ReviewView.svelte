@@ -1,8 +1,7 @@
 <script lang="ts">
   import Grid from '../../controls/Grid.svelte';
   import Panel from '../../controls/Panel.svelte';
-  import { review } from '../../session/cut.svelte.ts';
-  import FindingList from '../../session/FindingList.svelte';
+  import ReviewList from '../../session/ReviewList.svelte';
   import { session } from '../../session/session.svelte.ts';
   import Mismodelling from './Mismodelling.svelte';
   import Sculpting from './Sculpting.svelte';
@@ -12,12 +11,8 @@
 </script>
 
 <Panel title="Findings" note="What a referee would ask">
-  <FindingList query={review} none="The review has found nothing wrong with this model." />
+  <ReviewList />
   <ul class="hint">
-    <li>
-      Always checked: overtraining, a suspiciously perfect score, too few events behind the cut, and a result
-      no better than chance.
-    </li>
     {#if !hasSpectators}<li>
         To check for sculpting, make a column such as a mass a spectator on the Data step.
       </li>{/if}

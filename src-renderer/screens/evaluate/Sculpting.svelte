@@ -1,5 +1,6 @@
 <script lang="ts">
   import { axisTitle } from '../../../src-main/contract/data/edits.ts';
+  import { efficiencyText } from '../../../src-main/contract/runs/studies.ts';
   import Grid from '../../controls/Grid.svelte';
   import Panel from '../../controls/Panel.svelte';
   import BarsFigure from '../../plots/BarsFigure.svelte';
@@ -19,10 +20,12 @@
   <StudyView {task} title="Sculpting" question="Waiting for the cut">
     {#snippet children(spectators, { options })}
       <Grid rows="minmax(360px, auto)">
-        {#each spectators as { spectator, sculpted, distance, low, high, before, after, responsible } (spectator)}
+        {#each spectators as { spectator, sculpted, untested, efficiency, p, low, high, before, after, responsible } (spectator)}
           <ShapeComparison
             title="Sculpting of {spectator}"
-            note="{sculpted ? 'Distorted' : 'Not distorted'}: KS distance {formatNumber(distance, 2)}"
+            note={untested
+              ? `Not run, as ${untested}`
+              : `${sculpted ? 'Distorted' : 'No distortion seen'}: ${efficiencyText(efficiency)}p = ${formatNumber(p, 2)}`}
             x={{ label: axisTitle(session.analysis, spectator), domain: [low, high] }}
             pairs={[
               {
@@ -44,7 +47,7 @@
           {/if}
         {:else}
           <Panel title="Sculpting">
-            <p class="muted">No background passes the cut, so there is no shape to compare.</p>
+            <p class="muted">Not run, as the model is older than the spectators. Train it again.</p>
           </Panel>
         {/each}
       </Grid>

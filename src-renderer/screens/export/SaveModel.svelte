@@ -30,6 +30,8 @@
     await call('saveModel', { id, path });
     saved = { id, path };
   }
+
+  const skipped = $derived(new Set(review.value?.notRun.map(({ check }) => check)).size);
 </script>
 
 <Panel title="Save the model">
@@ -61,10 +63,9 @@
         </tr>
         <tr>
           <td class="muted">Review</td><td>
-            {#if review.loading || !review.value}–{:else if openFindings() === 0}No open findings{:else}<button
-                class="link"
-                onclick={() => showEvaluation('review')}
-              >
+            {#if review.loading || !review.value}–{:else if openFindings() === 0}No open findings{skipped > 0
+                ? `, ${counted(skipped, 'check')} not run`
+                : ''}{:else}<button class="link" onclick={() => showEvaluation('review')}>
                 {counted(openFindings(), 'open finding')}
               </button>{/if}
           </td>

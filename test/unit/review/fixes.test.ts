@@ -16,7 +16,7 @@ test("a fix unticks from today's features, and so undoes no earlier one", async 
   await engine.api.edit({ edit: { features: ['a', 'b', 'noise', 'giveaway'], spectators: ['b'] } });
   const { id } = await engine.runs.complete('train', {});
   const fixes = async () =>
-    (await engine.api.review({ id, cut: 0.5 })).find(({ kind }) => kind === 'leak').fixes;
+    (await engine.api.review({ id, cut: 0.5 })).findings.find(({ kind }) => kind === 'leak').fixes;
 
   await engine.api.edit({ edit: { chosen: ['a', 'b', 'giveaway'] } });
   const [{ edit }] = await fixes();

@@ -12,7 +12,7 @@ const eventsOf = (row, count = 6000) => writeEvents(join(folder, `events-${++fil
 async function reviewed(engine, edit = {}, cut = 0.5) {
   await engine.api.edit({ edit: { settings: GENTLE, ...edit } });
   const { id } = await engine.runs.complete('train', {});
-  return Object.assign(await engine.api.review({ id, cut }), { id });
+  return Object.assign((await engine.api.review({ id, cut })).findings, { id });
 }
 const kinds = (findings) => findings.map(({ kind }) => kind);
 
