@@ -3,6 +3,7 @@
   import { dataFindings } from '../session/data.ts';
   import FindingList from '../session/FindingList.svelte';
   import { models } from '../session/models.svelte.ts';
+  import ModelView from '../session/ModelView.svelte';
   import ReviewList from '../session/ReviewList.svelte';
 
   const { onclose }: { onclose(): void } = $props();
@@ -11,7 +12,7 @@
 <Dialog title="Findings" width={640} {onclose}>
   {#if models.focused}
     <h3>In {models.focused.title}</h3>
-    <ReviewList />
+    <ModelView model={models.focused}><ReviewList /></ModelView>
   {/if}
   <h3>In the data</h3>
   <FindingList query={dataFindings} none="Nothing looks wrong." />

@@ -20,6 +20,7 @@ import { copiesTogether } from '../../data/guesses/copies.ts';
 import { Draft } from '../../data/guesses/draft.ts';
 import { type DataRequest, loadRequest } from '../../data/guesses/request.ts';
 import { definitionsFor } from '../../data/recipe.ts';
+import { originOf } from '../../data/store/parts.ts';
 import { parseAnalysis, readAnalysis } from '../../formats/analysis-file.ts';
 import type { FrameFiles } from '../../frames/files.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
@@ -91,7 +92,7 @@ export class DataService {
 
   /** All that decides the frames of these columns. */
   identify(analysis: Analysis, columns: readonly string[]): unknown {
-    const events = new Events(this.store, analysis);
+    const events = new Events(this.store, analysis, {}, originOf);
     return [
       selectionKey(events),
       analysis.samples.map(({ name }) => name),

@@ -59,7 +59,7 @@
 <Panel title="Mismodelling">
   {#snippet actions()}
     {#if feature}<Button kind="quiet" small onclick={() => (picked = null)}>Show the score</Button>{/if}
-    <Button small onclick={toggleBlinding}>
+    <Button small passive={unblinded} onclick={toggleBlinding}>
       {unblinded ? 'Blind again' : 'Unblind…'}
     </Button>
     <StudyCommand {task} />

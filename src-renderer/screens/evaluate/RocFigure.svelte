@@ -105,13 +105,18 @@
 
 <CurvesFigure
   title="ROC"
-  note={refits.failure?.message}
+  note={refits.failure?.cause === 'cancelled' ? 'The refits were cancelled' : undefined}
   curves={[...curves, ...training]}
   x={form.x}
   y={form.y}
   {key}
 >
   {#snippet controls()}
+    {#if refits.failure && refits.failure.cause !== 'cancelled'}
+      <span class="failure truncate" role="alert" title={refits.failure.message}>
+        {refits.failure.message}
+      </span>
+    {/if}
     <Select
       small
       label="Form of the ROC curve"
@@ -143,3 +148,10 @@
   {/snippet}
   <Points points={[atCut]} color="var(--text)" radius={3.5} hollow />
 </CurvesFigure>
+
+<style>
+  .failure {
+    max-width: 200px;
+    color: var(--danger);
+  }
+</style>
