@@ -30,10 +30,12 @@ export interface SessionState {
   views: Views;
 }
 
-/** An original file that is no longer as it was read. The session still has its own copy of the events. */
+/** An original file that is no longer as it was read. */
 export interface SourceChange {
   path: string;
   change: 'changed' | 'missing';
+  /** The session has no copy of its events, as with a Parquet file for which there was no room. */
+  isNeeded?: true;
 }
 
 /** Work that was autosaved by an app that ended without saving it. */

@@ -28,6 +28,11 @@
   $effect(() => {
     if (session.connected) untrack(() => notices.withdraw(DISCONNECTED));
   });
+  const sessionId = $derived(session.file.id);
+  // An error stays until it is dismissed, but not into the next session.
+  $effect(() => {
+    if (sessionId) return () => (notices.all = notices.all.filter(({ error }) => !error));
+  });
   // Opening a file asks about unsaved work, so it waits for the engine's state.
   $effect(() => {
     if (session.ready) desktop?.onOpen(openPaths);

@@ -44,7 +44,9 @@
     <span class="grow">
       {#if changed.length > 0}Changed on disk: {named(changed)}.{/if}
       {#if missing.length > 0}Not found: {named(missing)}.{/if}
-      The session uses the events that it has already read.
+      {sources.latest?.some(({ isNeeded }) => isNeeded)
+        ? 'The session has no copy of those events, and cannot be saved until they are read again.'
+        : 'The session uses the events that it has already read.'}
       {#if reloading.error}<span class="error" role="alert">{reloading.error}</span>{/if}
     </span>
     {#if changed.length > 0}<Button small onclick={() => reloading.run(() => call('reloadSources', {}))}>

@@ -125,7 +125,7 @@ test('Auto says that it was cancelled, and the next session knows nothing of it 
   await app.step('Export');
   await app.button('Choose files…').click();
   await app.choose(toy);
-  const toScore = app.panel('Apply to new files').getByRole('textbox').first();
+  const toScore = app.panel('Apply to new files').getByRole('textbox', { name: 'File 1' });
   await expect(toScore).toHaveValue(toy);
   await app.step('Train');
   await app.button('Auto').click();
@@ -142,7 +142,8 @@ test('Auto says that it was cancelled, and the next session knows nothing of it 
   await expect(account.getByRole('listitem')).toHaveCount(0);
   await expect(page.getByText('Auto was cancelled')).toBeHidden();
   await app.step('Export');
-  await expect(toScore).toHaveValue('');
+  await expect(app.button('Choose files…')).toBeVisible();
+  await expect(toScore).toBeHidden();
 });
 
 test('a dropped file is still there after Recover, and after the app has ended', async ({ app, page }) => {

@@ -12,16 +12,19 @@ import { withPaths } from '../../formats/analysis-file.ts';
 import type { Engine } from '../engine.ts';
 
 export async function sourceChanges({ session, data }: Engine): Promise<SourceChange[]> {
-  const known = new Map(
-    sourcesOf(session.analysis).map((source) => [
-      source.path,
-      data.store.catalogue.table(source).fingerprint,
-    ]),
-  );
-  const changes = [...known].map(async ([path, fingerprint]): Promise<SourceChange[]> => {
+  const { catalogue } = data.store;
+  const known = new Map(sourcesOf(session.analysis).map((source) => [source.path, catalogue.table(source)]));
+  const changes = [...known].map(async ([path, table]): Promise<SourceChange[]> => {
     if (isNetworkPath(path)) return [];
     const now = await fingerprintOf(path).catch(() => null);
-    return isDeepStrictEqual(now, fingerprint) ? [] : [{ path, change: now ? 'changed' : 'missing' }];
+    if (isDeepStrictEqual(now, table.fingerprint)) return [];
+    return [
+      {
+        path,
+        change: now ? 'changed' : 'missing',
+        ...(!(await catalogue.holds(table)) && { isNeeded: true }),
+      },
+    ];
   });
   return (await Promise.all(changes)).flat();
 }

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { CancelledError } from '../../../src-main/contract/errors.ts';
 import { Engine } from '../../../src-main/engine/engine.ts';
@@ -187,6 +187,7 @@ describe('a Parquet file', () => {
     const engine = await appWith(path);
     const { result } = await engine.runs.complete('train', {});
     disturb(path);
+    expect(await engine.api.sourceChanges({})).toEqual([{ path, change: expect.any(String) }]);
     const other = await reopened(engine);
     for (const each of [engine, other]) {
       await each.api.edit({ edit: { cuts: [{ expression: 'noise > -100', enabled: true }] } });
@@ -194,11 +195,31 @@ describe('a Parquet file', () => {
     }
   });
 
-  test('is not copied by a command', async () => {
-    const engine = await engineWith(copyOfIt());
+  test('is not copied by a command, which does not then claim to hold its events', async () => {
+    const path = copyOfIt();
+    const engine = await engineWith(path);
     await engine.runs.complete('train', {});
     expect(
       readdirSync(engine.folder, { recursive: true }).filter((name) => name.endsWith('copy.parquet')),
     ).toEqual([]);
+    renameSync(path, newPath('parquet'));
+    expect(await engine.api.sourceChanges({})).toEqual([{ path, change: 'missing', isNeeded: true }]);
   });
+});
+
+test('a session of version 1 opens at the step where it was left', async () => {
+  const engine = await engineWith();
+  await engine.api.openSession({
+    path: resolve(import.meta.dirname, '../../fixtures/version-1/session.separatrix'),
+  });
+  expect(engine.state.session.views.navigation).toEqual({ step: 'evaluate' });
+  expect(engine.state.auto.steps).toEqual([]);
+});
+
+test('what a window remembers of one session does not reach the next', async () => {
+  const engine = await engineWith(file);
+  const { id: session } = engine.state.session;
+  await engine.api.newSession({});
+  await engine.api.rememberViews({ session, views: { data: { search: 'mass' } } });
+  expect(engine.state.session.views).toEqual({});
 });
