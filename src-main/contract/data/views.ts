@@ -17,7 +17,7 @@ export interface SourceOverview {
   /** Every table in the file, this one included. */
   trees: string[];
   entries: number;
-  /** What its tree was saved with. */
+  /** The factor on its events that its tree was saved with. */
   weight: number;
   unreadable: UnreadableColumn[];
   skipped: SkippedLines | null;

@@ -21,12 +21,19 @@ export interface CrossValidation {
   folds: FoldScore[];
 }
 
+interface CrossValidationResult extends CrossValidation {
+  /** By physical weights, for yields. */
+  outOfFold: Performance;
+  /** The folds' AUCs count each signal sample equally. */
+  equalSignals?: boolean;
+}
+
 export const foldCountSchema = z.int().min(2).max(100);
 
 /** Options of a run that refits a learner: as it is set today, or else as it was for the run `model`. */
 export const refitOptions = z.object({ learner: z.string().optional(), model: z.string().optional() });
 
-export const crossValidate = runKind<CrossValidation & { outOfFold: Performance }, FoldScore>()({
+export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
   version: 2,
   title: 'Cross-validation',
   options: refitOptions.extend({

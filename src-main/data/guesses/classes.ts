@@ -47,7 +47,9 @@ async function classesFrom(draft: Draft, label: Label, open: Sample[]): Promise<
   const simulated = open.filter((sample) => hintOf(sample)?.role !== 'data');
   // Parts, years, and training and test files of one process differ only in numbers and in those words.
   const processes = new Set(
-    [...simulated, ...others].map(({ name }) => processOf(name).replaceAll(/[\d ]/g, '')),
+    [...simulated, ...others].map(({ name }) =>
+      processOf(name).replaceAll(/\b(val|valid|validation|holdout)\b|[\d ]/g, ''),
+    ),
   );
   if (processes.size < 2) return 'label';
 

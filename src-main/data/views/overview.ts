@@ -4,7 +4,7 @@ import type { Events } from '../events/events.ts';
 import { describeSum } from '../events/generated-sum.ts';
 import { BACKGROUND, DROPPED, GROUPS, groupsOfRole, SIGNAL, UNLABELLED } from '../events/labels.ts';
 import { selectionOf } from '../events/selection.ts';
-import { generatedSumOf } from '../events/weights.ts';
+import { generatedSumOf, treeWeight } from '../events/weights.ts';
 import { yieldOf } from '../events/yields.ts';
 
 /** Each sample with each group that its rows may be in. */
@@ -31,10 +31,12 @@ export async function overview(events: Events): Promise<Overview> {
     samples: events.analysis.samples.map(({ name, sources }, sample) => ({
       name,
       sources: sources.map((source) => {
-        const { tree, entries, weight = 1, unreadable, skipped = null } = catalogue.table(source).info;
+        const table = catalogue.table(source);
+        const { tree, entries, unreadable, skipped = null } = table.info;
         const trees = catalogue
           .tablesAt({ path: source.path, tree: null })
           .flatMap(({ info }) => info.tree ?? []);
+        const weight = treeWeight(events, { number: source.number, sample, table });
         return { path: source.path, tree, trees, entries, weight, unreadable, skipped };
       }),
       scale: selection.scales[sample],

@@ -1,3 +1,4 @@
+import { withSignalWeights } from '../../learners/balance.ts';
 import { findLearner } from '../../learners/index.ts';
 import { fitOf, repeatedFolds } from '../../validation/cross-validate.ts';
 import { learningCurve, settingCurve } from '../../validation/curves.ts';
@@ -8,12 +9,12 @@ import type { RunCode } from '../run.ts';
 const SETTING_STEPS = 8;
 
 export const learningCurveRun: RunCode<'learningCurve'> = ({ choice, folds }, context) => {
-  const { train } = context.frames;
+  const train = withSignalWeights(context.frames.train, choice.settings);
   return learningCurve(fitOf(choice), train, repeatedFolds(train, folds, context.seed), context);
 };
 
 export const settingCurveRun: RunCode<'settingCurve'> = ({ choice, setting, axis, folds }, context) => {
-  const { train } = context.frames;
+  const train = withSignalWeights(context.frames.train, choice.settings);
   const values = stepsAlong(dimensionOf(findLearner(choice.learner).settings, setting, axis), SETTING_STEPS);
   return settingCurve(choice, setting, values, train, repeatedFolds(train, folds, context.seed), context);
 };

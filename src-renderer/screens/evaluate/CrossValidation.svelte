@@ -64,7 +64,7 @@
   <CopyCommand {task} />
 {/snippet}
 
-{#snippet figure(series: Series[])}
+{#snippet figure(series: Series[], equalSignals = false)}
   {const count = $derived(
     max(series, ({ folds, summary }) => (summary ? folds.length : view.folds * view.repeats)) ?? 0,
   )}
@@ -78,7 +78,10 @@
       points: folds.map(({ auc }, index) => ({ x: index + 1, y: auc })),
     }))}
     x={{ label: 'Fold', integer: true, domain: [0.5, count + 0.5] }}
-    y={{ label: 'AUC', domain: paddedRange(aucs, { room: 0.3 }) }}
+    y={{
+      label: equalSignals ? 'AUC, signals weighted equally' : 'AUC',
+      domain: paddedRange(aucs, { room: 0.3 }),
+    }}
     {controls}
   >
     {#snippet behind()}
@@ -105,5 +108,5 @@
   {controls}
 >
   {#snippet live(folds)}{@render figure([{ label: 'AUC', color: SIGNAL, folds }])}{/snippet}
-  {#snippet children(result)}{@render figure(finished(result))}{/snippet}
+  {#snippet children(result)}{@render figure(finished(result), result.equalSignals)}{/snippet}
 </StudyView>

@@ -46,3 +46,16 @@ test('the ranking and the selectors value what tells either signal apart', async
   expect(second.score).toBeGreaterThan(first.score / 2);
   expect((await result('select', { selector: 'cfs' })).selected.toSorted()).toEqual(['x', 'y']);
 });
+
+test('cross-validation and tuning score a setting alike, and no yield changes that score', async () => {
+  await load(...files);
+  const { auc } = await result('crossValidate', { learner: 'fisher', folds: 3 });
+  const { best } = await result('tune', {
+    learner: 'fisher',
+    search: 'grid',
+    over: { scaling: { values: ['standardise'] } },
+  });
+  expect(best.auc).toBeCloseTo(auc.mean, 6);
+  await load(...files, '--scale', 'heavy=1e9');
+  expect((await result('crossValidate', { learner: 'fisher', folds: 3 })).auc.mean).toBeCloseTo(auc.mean, 6);
+});

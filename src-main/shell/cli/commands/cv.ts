@@ -32,7 +32,7 @@ export const cv: CommandDefinition<DataFlags & LearnerFlags & { folds?: number; 
             ['Mean ± sd', withError(auc.mean, auc.sd), withError(accuracy.mean, accuracy.sd)],
           ],
         ),
-        `On the ${rows} training events. --test-fraction 0 holds none back.`,
+        `On the ${rows} training events${result.equalSignals ? ', with the signals weighted equally' : ''}. --test-fraction 0 holds none back.`,
       ),
     });
   },
