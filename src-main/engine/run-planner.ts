@@ -80,21 +80,12 @@ export class RunPlanner {
   }
 
   /**
-   * The hash of a run's request, as this program spells it. A saved hash would not do, as a newer program may spell
-   * the same analysis otherwise.
+   * The hash of what a run was asked, with its events as this program identifies them. A saved hash would not do, as a
+   * newer program may spell the same events otherwise.
    */
   hashOf(run: RunRecord): string {
-    if (run.key === undefined && run.sources === this.#sourcesOf(run.analysis)) {
-      const { kind, version, analysis, options, used, sources } = run;
-      run.key = unlessRefused(() => {
-        const request = kinds[kind].request(
-          analysis,
-          options,
-          used.map((base) => base.request),
-        );
-        return this.#hash(kind, { version, analysis, request, used, sources });
-      });
-    }
+    if (run.key === undefined && run.sources === this.#sourcesOf(run.analysis))
+      run.key = unlessRefused(() => this.#hash(run.kind, run));
     return run.key ?? run.id;
   }
 
@@ -126,7 +117,9 @@ export class RunPlanner {
   }
 
   #hash(kind: RunName, { version, analysis, request, used }: Omit<Plan, 'id'>): string {
-    return hash([kind, version, request, this.#identifyEvents(analysis, request), used.map(({ id }) => id)]);
+    const { input, parts, columns } = request;
+    const events = this.#identifyEvents(analysis, request);
+    return hash([kind, version, input, parts, columns, events, used.map(({ id }) => id)]);
   }
 
   #sourcesOf(analysis: Analysis): string {

@@ -119,7 +119,7 @@ export class Runs {
     const newIds = new Map(basesOf(run).map((base) => [base, this.repeat(base).id]));
     if (new Set(newIds.values()).size < newIds.size)
       throw new InputError("Its models would be the same on today's features. Train them again one by one.");
-    const own = kinds[run.kind].repeat?.(run.request.input, this.#services.session.analysis);
+    const own = kinds[run.kind].repeat?.(run.options, run.analysis, this.#services.session.analysis);
     return this.start(run.kind, own ?? withIds(run.options, newIds));
   }
 

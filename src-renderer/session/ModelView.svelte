@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Run } from '../../src-main/contract/runs/index.ts';
-  import { type LearnerChoice, learnerChoice } from '../../src-main/contract/runs/train.ts';
+  import { type LearnerChoice, trainingChoice } from '../../src-main/contract/runs/train.ts';
   import { Action } from '../controls/action.svelte.ts';
   import Button from '../controls/Button.svelte';
   import InlineError from '../controls/InlineError.svelte';
@@ -27,7 +27,7 @@
   const spelt = (choice: LearnerChoice): string =>
     JSON.stringify(changedSettings(choice).toSorted((a, b) => a.label.localeCompare(b.label)));
   const hasOwnSettings = $derived(
-    run.kind === 'train' && spelt(result) !== spelt(learnerChoice(session.analysis, result.learner)),
+    run.kind === 'train' && spelt(result) !== spelt(trainingChoice(session.analysis, result.learner)),
   );
   const message = $derived(
     `The analysis has changed since ${title} was trained.${hasOwnSettings ? ' Re-run keeps its own settings.' : ''}`,

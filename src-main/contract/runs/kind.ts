@@ -28,8 +28,8 @@ export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
   adjust?(analysis: Analysis, options: z.output<Options>): Analysis;
   /** `used` holds the requests of the runs that it `uses`. */
   request(analysis: Analysis, options: z.output<Options>, used: RunRequest<unknown>[]): RunRequest<Input>;
-  /** The options that order the same `input` again, whatever `analysis` now says. By default the run's own. */
-  repeat?(input: Input, analysis: Analysis): z.input<Options>;
+  /** The options that order, on the analysis of `today`, what these ordered `then`. By default the same. */
+  repeat?(options: z.output<Options>, then: Analysis, today: Analysis): z.input<Options>;
   /** Carries types only. */
   types?: { result: Result; point: Point };
 }

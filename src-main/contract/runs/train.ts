@@ -55,8 +55,9 @@ export const train = runKind<TrainResult, CurvePoint>()({
     columns: chosenFeatures(analysis),
   }),
   // While the settings are still the analysis's, the new model goes on following them.
-  repeat: ({ learner, settings }, analysis) =>
-    JSON.stringify(settings) === JSON.stringify(learnerChoice(analysis, learner).settings)
-      ? { learner }
-      : { learner, settings },
+  repeat(options, then, today) {
+    const { learner, settings } = learnerChoice(then, options.learner);
+    const follows = JSON.stringify(settings) === JSON.stringify(learnerChoice(today, learner).settings);
+    return follows ? { learner } : { learner, settings };
+  },
 });

@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { runKinds } from '../../../src-main/contract/runs/index.ts';
 import { engineWith } from '../../support/engine.ts';
@@ -87,6 +88,25 @@ test("a version 1 session's runs stay fresh under their IDs until their kind or 
   expect(staleness(engine)).toEqual(expected);
   await engine.api.edit({ edit: { seed: 99 } });
   expect(staleness(engine)).not.toContain(false);
+});
+
+test('a saved run is stale if it was asked something that the same analysis no longer asks', async () => {
+  const { engine } = await trained();
+  const [session, older] = [newPath('separatrix'), newPath('separatrix')];
+  await engine.api.saveSession({ path: session, overwrite: false });
+  const members = unzipSync(readFileSync(session));
+  const index = JSON.parse(strFromU8(members['session.json']));
+  const [run] = index.runs;
+  // An older program would have given another request another ID.
+  const renamed = (text) => text.replaceAll(run.id, 'f'.repeat(20));
+  run.request.input.settings.depth = 3;
+  members['session.json'] = strToU8(renamed(JSON.stringify(index)));
+  writeFileSync(
+    older,
+    zipSync(Object.fromEntries(Object.entries(members).map(([name, bytes]) => [renamed(name), bytes]))),
+  );
+  await engine.api.openSession({ path: older });
+  expect(staleness(engine)).toEqual([true]);
 });
 
 describe('repeating a run', () => {
