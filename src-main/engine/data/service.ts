@@ -8,9 +8,7 @@ import type { DataApi, Guessed } from '../../contract/data/calls.ts';
 import { CancelledError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { parseInput } from '../../contract/parse.ts';
-import type { Recipe } from '../../contract/recipe.ts';
 import type { Part } from '../../contract/runs/kind.ts';
-import { recipeForEvents } from '../../data/apply/inputs.ts';
 import { checkAnalysis } from '../../data/events/check.ts';
 import { Events, type Work } from '../../data/events/events.ts';
 import { writeFrame } from '../../data/events/frame-writer.ts';
@@ -102,11 +100,6 @@ export class DataService {
 
   frame(analysis: Analysis, part: Part, columns: readonly string[], job: Work): Promise<FrameFiles> {
     return this.read(analysis, job, (events) => writeFrame(events, part, columns));
-  }
-
-  /** A model's recipe, in terms of the events that are open. */
-  recipeFor(recipe: Recipe): Promise<Recipe> {
-    return this.read(this.services.session.analysis, {}, (events) => recipeForEvents(events, recipe));
   }
 
   /** Builds the analysis that the command line describes. */
