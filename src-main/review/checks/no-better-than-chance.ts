@@ -11,6 +11,9 @@ export const noBetterThanChance: Check = ({ result: { test }, analysis }) => {
   const message =
     `The balanced accuracy on the test events, ${value.toFixed(3)} ± ${error.toFixed(3)}, is not significantly ` +
     'above the 0.5 of guessing. Check the labels, then try more features or more events.';
-  const fixes = analysis.chosen === null ? [] : [{ label: 'Use every feature', edit: { chosen: null } }];
+  const fixes =
+    analysis.chosen === null
+      ? []
+      : [{ label: `Tick all ${analysis.features.length} features`, edit: { chosen: null } }];
   return [{ kind: 'no-separation', columns: [], message, handled: false, fixes }];
 };
