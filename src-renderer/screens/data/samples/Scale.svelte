@@ -70,7 +70,7 @@
   </Labelled>
   <Labelled
     label="Sum of weights"
-    help="Weights are multiplied by cross-section × luminosity / sum of weights{seen && !saving.error
+    help="Weights are multiplied by cross-section × luminosity / sum of weights{seen
       ? ` = ${formatNumber(seen.scale)}`
       : ''}. Use matching units, such as pb and pb⁻¹. The sum is of the generator's weights before any skim: a number, TREE:BRANCH, HISTOGRAM:BIN, or an expression to sum over the entries."
   >
