@@ -42,8 +42,8 @@ class Cut {
 
   readonly score = $derived(this.scoreFor(this.signal));
 
-  /** For what takes a while to follow the cut: it ignores a drag, and is null while the engine is choosing. */
-  readonly settled = $derived(this.choice.loading ? null : this.#chosenFor(this.signal));
+  /** For what takes a while to follow the cut: it ignores a drag, and is null until the engine has chosen. */
+  readonly settled = $derived(this.choice.loading || this.choice.error ? null : this.#chosenFor(this.signal));
 
   /** Likewise the loosest of all the signals' cuts. */
   readonly loosest = $derived(

@@ -19,7 +19,7 @@
   import ModelCommand from './ModelCommand.svelte';
 
   const saving = new Action();
-  let saved = $state<{ id: string; path: string }>();
+  let saved = $state<{ id: string; path: string; signal: string; score: number }>();
 
   const suggestedName = ({ result }: TrainedModel): string => `${result.learner}.json`;
 
@@ -27,8 +27,9 @@
     const { id } = model;
     const path = await chooseSavePath(suggestedName(model));
     if (path === null) return;
+    const { signal, score } = await call('chosenCut', { id });
     await call('saveModel', { id, path });
-    saved = { id, path };
+    saved = { id, path, signal, score };
   }
 
   const skipped = $derived(new Set(review.value?.notRun.map(({ check }) => check)).size);
@@ -85,7 +86,9 @@
       </Button>
     </div>
     <InlineError message={saving.error} />
-    {#if saved?.id === model.id && !saving.error}<p class="done" role="status">Saved as {saved.path}</p>{/if}
+    {#if saved?.id === model.id && !saving.error}<p class="done" role="status">
+        Saved as {saved.path}, with the cut at {saved.score} for {saved.signal}.
+      </p>{/if}
   {:else}
     <NoModel />
   {/if}

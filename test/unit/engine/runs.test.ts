@@ -142,7 +142,11 @@ test('a saved model is the stored one with the chosen cut, whatever its names', 
   const { id } = await engine.runs.complete('train', {});
   const path = join(folder, 'with-cut.json');
   await engine.api.saveModel({ id, path });
-  expect(await readModel(path)).toEqual({ ...storedModel(engine.runs.record(id).folder), cut: 0.8125 });
+  expect(await readModel(path)).toEqual({
+    ...storedModel(engine.runs.record(id).folder),
+    cut: 0.8125,
+    cutFor: samples[0].name,
+  });
 });
 
 test('the last 500 edits can be undone', async () => {
