@@ -154,21 +154,22 @@ test.describe('on public data', () => {
       const events = selected(name);
       const held = events.filter(({ entry }) => entry % 3 === 0);
       const scale = yieldOf(events) / yieldOf(held);
-      return held
-        .filter(({ entry }) => scores[entry].score >= 0.5)
-        .map(({ totalWeight }) => ({ totalWeight: totalWeight * scale }));
+      const passed = held.filter(({ entry }) => scores[entry].score >= 0.5);
+      // It is at least that of one event.
+      const variance = Math.max(varianceOf(passed), varianceOf(held) / held.length);
+      return { value: yieldOf(passed) * scale, variance: variance * scale ** 2 };
     };
     const kept = Object.fromEntries(['DM_300', ...backgrounds].map((name) => [name, passing(name)]));
     await app.step('Evaluate');
     const rowsOf = (name) => app.panel('Yields').getByRole('row').filter({ hasText: name });
-    for (const [name, events] of Object.entries(kept))
+    for (const [name, { value, variance }] of Object.entries(kept))
       await expectNumbers(rowsOf(name).first().getByRole('cell').filter({ hasText: '±' }).first(), [
-        yieldOf(events),
-        Math.sqrt(varianceOf(events)),
+        value,
+        Math.sqrt(variance),
       ]);
-    const left = backgrounds.flatMap((name) => kept[name]);
+    const left = (key) => backgrounds.reduce((total, name) => total + kept[name][key], 0);
     await expectNumbers(rowsOf('DM_300').last().getByRole('cell').last(), [
-      significance(yieldOf(kept.DM_300), yieldOf(left), varianceOf(left)),
+      significance(kept.DM_300.value, left('value'), left('variance')),
     ]);
   });
 
