@@ -5,7 +5,6 @@ import { shell } from './support/shell.ts';
 
 test('Apply stops at a sentinel that the model does not know, and scores it as missing once told', async ({
   app,
-  page,
 }) => {
   const marked = (mark) => {
     const rows = Array.from({ length: 600 }, (_, row) => {

@@ -12,10 +12,13 @@ import type { StoredTable } from '../store/catalogue.ts';
 import { directStreams } from './direct.ts';
 import { columnsFor } from './inputs.ts';
 
+/** Handing over every element of a list would slow scoring by a third, so a long file's are sampled. */
+const WATCHED_ENTRIES = 'entry < 10000 OR entry % 31 = 0';
+
 /** Consecutive rows as a model takes them. */
 export interface Inputs {
   rows: number;
-  /** The features, then the watched columns that are not among them. Those may be all the elements of a list. */
+  /** The features, then the watched columns that are not among them. Of a list, they are the elements. */
   features: Float32Array[];
   /** 0 where a row fails the preselection. Null without one. */
   passed: Uint8Array | null;
@@ -82,7 +85,9 @@ export class ScoringSource {
       ...features.map((name) => rowSql.feature(name)),
       ...this.#extras.map((name) => {
         const { sql, list } = rowSql.expression(`masked(${quoteName(name)})`);
-        return `TRY_CAST(${sql} AS FLOAT${list ? '[]' : ''})`;
+        return list
+          ? `CASE WHEN ${WATCHED_ENTRIES} THEN TRY_CAST(${sql} AS FLOAT[]) END`
+          : `TRY_CAST(${sql} AS FLOAT)`;
       }),
     ];
     const rowValues = [

@@ -108,6 +108,31 @@ describe('apply', () => {
     await expect(scores(model, file, within('j3'))).rejects.toThrow('j3');
   });
 
+  test('watches the elements of a list, and sums them as training did', async () => {
+    async function listed(mark) {
+      const path = join(folder, `lists${mark}.root`);
+      const columns = [
+        { name: 'jets', type: 'float32', list: true },
+        { name: 'label', type: 'int32', list: false },
+      ];
+      const values = [
+        {
+          values: Float32Array.from(rows.flatMap(({ j1, j2 }) => [j1, j2 ?? mark])),
+          offsets: Uint32Array.from({ length: rows.length + 1 }, (_, at) => 2 * at),
+        },
+        { values: Int32Array.from(rows, ({ label }) => label) },
+      ];
+      await writeRootFile(path, [
+        { name: 'events', columns, batches: [{ rows: rows.length, columns: values }] },
+      ]);
+      return path;
+    }
+    const [own, other] = [await listed(-999), await listed(-99)];
+    const model = await trained(own, '--define', 'ht=Sum$(jets)', '--define', 'second=jets[1]');
+    await expect(scores(model, other)).rejects.toThrow('-99 in jets');
+    expect(await scores(model, other, everywhere(-99))).toBe(await scores(model, own));
+  });
+
   test('does not stop at what training took as a number, nor at a value that is only out of range', async () => {
     const file = marked(-999);
     const model = await trained(file, '--label', 'label', '--no-guesses');
