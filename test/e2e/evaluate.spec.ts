@@ -160,6 +160,21 @@ test('the validation curves and the plots against variables are drawn with clean
   await app.shot('variables');
 });
 
+test('the review lists the checks that did not run apart from those that passed', async ({ app }) => {
+  await evaluateToy(app, {
+    features: ['x', 'y'],
+    spectators: ['mass'],
+    split: { kind: 'fraction', test: 0 },
+  });
+  await app.tab('Review');
+  await expect(app.panel('Findings')).toContainText('Not run: the check for overtraining');
+  await expect(app.panel('Findings').getByText(/^Passed/)).toHaveText(
+    'Passed: the checks for too few events behind the cut and sculpting.',
+  );
+  await expect(app.panel('Sculpting of mass')).toContainText('No distortion seen');
+  await app.shot('review-not-run');
+});
+
 test('the review shows sculpting and mismodelling, and keeps the data blind until asked', async ({
   app,
   page,

@@ -9,7 +9,7 @@ import type { Events } from './events.ts';
 import { mapColumns } from './features.ts';
 import type { Span } from './identity.ts';
 import { type Selection, selectionKey, selectionOf } from './selection.ts';
-import { isWindowed } from './window.ts';
+import { sidebandCount } from './window.ts';
 
 /** The lowest or highest value of a column, how often it occurs, and the nearest other value. */
 export interface Extreme {
@@ -18,11 +18,8 @@ export interface Extreme {
   next: number;
 }
 
-/**
- * `exact`: the value tells the class. `window`: one class fills a hole in the other.
- * `touching`: one cut parts the classes, but with no gap between them.
- */
-export type Giveaway = 'exact' | 'window' | 'touching' | null;
+/** `exact`: the value tells the class. `touching`: one cut parts the classes, but with no gap between them. */
+export type Giveaway = 'exact' | 'touching' | null;
 
 /** `counter`: whole numbers that count the rows, in any order. `serial`: rising ones, or large ones that hardly ever repeat. */
 export type Numbering = 'counter' | 'serial' | null;
@@ -42,6 +39,8 @@ export interface Profile {
   constant: number | null;
   numbering: Numbering;
   giveaway: Giveaway;
+  /** On how many sides one class stops sharply at a window that holds most of the other. */
+  sidebands: number;
   /** Equal for columns of a few dozen values that are recodings of each other. */
   pattern: number | null;
 }
@@ -160,8 +159,6 @@ function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, '
   const pure = levels !== null && fewest >= 5 * levels.shares.length && overlap <= 2 * TOLERANCE;
   if (pure || Math.abs(signal.share - background.share) >= 1 - 2 * TOLERANCE)
     return { giveaway: 'exact', pattern };
-  if (isWindowed(values, rows.signal, rows.background) || isWindowed(values, rows.background, rows.signal))
-    return { giveaway: 'window', pattern };
 
   const gap = Math.max(signal.min - background.max, background.min - signal.max);
   if (Math.min(signal.share, background.share) * fewest < FEWEST_ROWS || gap <= 0)
@@ -205,6 +202,10 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
       known.set(keys.get(unknown[index]) as string, {
         ...(await extremesOf(values)),
         ...classChecks(values, rows),
+        sidebands: Math.max(
+          sidebandCount(values, rows.signal, rows.background),
+          sidebandCount(values, rows.background, rows.signal),
+        ),
         constant: constantOf(values, shown),
         numbering: numbersEachClass(values, rows) ? 'counter' : numberingOf(values, selection.spans),
       });

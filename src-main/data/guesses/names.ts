@@ -70,6 +70,10 @@ export function mayBeSerial(name: string): boolean {
   );
 }
 
+/** What sidebands are taken in. */
+export const isMassName = (name: string): boolean =>
+  hasWord(name, list('m mm mbc mes')) || /mass|deltae$|^m(ll|jj|gg|yy|bb|4l|inv)/.test(compact(name));
+
 function isLabelName(name: string, short: string): boolean {
   return (
     LABELS.includes(short) ||

@@ -5,7 +5,7 @@ import type { Events } from '../events/events.ts';
 import { type Profile, profilesOf } from '../events/profile.ts';
 import { isNumber } from '../events/schema.ts';
 import { columnsBehind } from '../recipe.ts';
-import { mayBeSerial, suspicionOf, weightHint } from './names.ts';
+import { isMassName, mayBeSerial, suspicionOf, weightHint } from './names.ts';
 import { variationsAmong } from './variations.ts';
 import { weightLike } from './weight-like.ts';
 
@@ -79,7 +79,7 @@ function isUnnamedIndex({ schema }: Events, column: string, { fractional, high }
 }
 
 function valueVerdict(events: Events, column: string, profile: Profile): Verdict {
-  const { constant, numbering, giveaway } = profile;
+  const { constant, numbering, giveaway, sidebands } = profile;
   if (constant !== null) {
     return {
       kind: 'constant',
@@ -88,8 +88,9 @@ function valueVerdict(events: Events, column: string, profile: Profile): Verdict
   }
   if (numbering === 'counter' || isUnnamedIndex(events, column, profile)) return leak('numbers the rows');
   if (numbering === 'serial' && mayBeSerial(column)) return leak('holds serial numbers');
-  if (giveaway === 'window') return leak(IS_WINDOWED);
-  return giveaway === 'exact' ? leak(GIVES_AWAY) : null;
+  if (giveaway === 'exact') return leak(GIVES_AWAY);
+  // A single edge may be the very cut that the user wants learnt, but in a mass it is a sideband's.
+  return sidebands >= (isMassName(column) ? 1 : 2) ? leak(IS_WINDOWED) : null;
 }
 
 /** Those of the columns that would be unfair or useless as features, each with the reason. */

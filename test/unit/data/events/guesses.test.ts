@@ -148,7 +148,7 @@ test('events that a separate test sample shares with training are reported', asy
     '--label',
     'label',
   );
-  expect((await call('dataFindings'))[0].message).toMatch(/shares 30 events with the training sample/);
+  expect((await call('dataFindings'))[0].message).toMatch(/30 other rows too, so those are not trained on/);
 });
 
 test('a file that cannot be opened leaves the analysis as it was', async () => {

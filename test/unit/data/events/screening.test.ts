@@ -54,6 +54,8 @@ describe('a window with sidebands', () => {
     ['apart from them', (label) => (label ? 2 * random() - 1 : sidebands(2))],
     ['touching them', (label) => (label ? 2 * random() - 1 : sidebands(1))],
     ['with tails that reach into them', (label) => (label ? 0.6 * normal() : sidebands(1))],
+    ['touching an upper one alone', (label) => (label ? 2 * random() - 1 : 1 + 5 * random())],
+    ['with a tail in an upper one alone', (label) => (label ? 0.6 * normal() : 1 + 3 * exponential())],
     ['that holds the background', (label) => (label ? sidebands(1) : 2 * random() - 1)],
   ])('%s is no feature', async (_, mass) => {
     expect(await featuresOf((label) => ({ mass: 125 + mass(label) }))).toEqual([]);
@@ -62,16 +64,20 @@ describe('a window with sidebands', () => {
     ]);
   });
 
-  test.each([100, 400, 4000])('is not mistaken for a narrow peak or a channel, in %i rows', async (count) => {
-    const features = await featuresOf(
-      (label) => ({
-        peak: label ? 125 + 0.02 * normal() : 100 + 60 * random(),
-        channel: label && random() < 0.6 ? 1 : 2 * Number(random() < 0.5),
-      }),
-      count,
-    );
-    expect(features).toEqual(['peak', 'channel']);
-  });
+  test.each([100, 400, 4000])(
+    'is not mistaken for a narrow peak, a heavy resonance or a channel, in %i rows',
+    async (count) => {
+      const features = await featuresOf(
+        (label) => ({
+          peak: label ? 125 + 0.02 * normal() : 100 + 60 * random(),
+          heavy_mass: label ? 500 + 100 * normal() : 100 + 100 * exponential(),
+          channel: label && random() < 0.6 ? 1 : 2 * Number(random() < 0.5),
+        }),
+        count,
+      );
+      expect(features).toEqual(['peak', 'heavy_mass', 'channel']);
+    },
+  );
 });
 
 test('systematic variations are no features, and columns that are only named up or down are', async () => {
