@@ -11,7 +11,6 @@ import { findLearner } from '../../../learners/index.ts';
 import { type CommandDefinition, integerBetween, splitPair } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { addEvaluationFlags, applyEvaluationFlags, type EvaluationFlags } from '../evaluation-flags.ts';
-import { withFindings } from '../findings.ts';
 import { addLearnerFlags, applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
 import { addOutputFlags, modelOutcome, type OutputFlags } from '../model-outcome.ts';
 import { fixed, paragraphs, table } from '../text.ts';
@@ -78,13 +77,13 @@ export const tune: CommandDefinition<TuneFlags> = {
     });
     const winner = await modelOutcome(engine, (await engine.api.adoptTuning({ id })).id, flags);
     const dropped = result.trials.filter((trial) => trial.dropped).length;
-    return withFindings(engine, {
+    return {
       json: { ...winner.json, ...result },
       text: paragraphs(
         `The best of ${result.trials.length} trials, of which ${dropped} were dropped early:`,
         trialsTable(result.trials, metric),
         winner.text,
       ),
-    });
+    };
   },
 };
