@@ -6,7 +6,7 @@
   import { counted } from '../../src-main/contract/wording.ts';
   import Button from '../controls/Button.svelte';
   import { DISCONNECTED } from '../session/client.ts';
-  import { cut, review } from '../session/cut.svelte.ts';
+  import { cut, noOpenFindings, review } from '../session/cut.svelte.ts';
   import { dataFindings, overview } from '../session/data.ts';
   import JobProgress from '../session/JobProgress.svelte';
   import { session } from '../session/session.svelte.ts';
@@ -28,7 +28,7 @@
     const found = counted(open, 'open finding');
     if (failed) return open > 0 ? `${found}, and checks that did not run` : 'Checks did not run';
     if (checking) return 'Checking…';
-    return open > 0 ? found : 'No open findings';
+    return open > 0 ? found : noOpenFindings();
   });
 
   const summary = $derived.by(() => {

@@ -2,6 +2,7 @@ import { minIndex } from 'd3';
 import { cutByHand, type Evaluation, shownSignal, withCutAt } from '../../src-main/contract/evaluation.ts';
 import { marginOf, ROUND_SCORES } from '../../src-main/contract/performance.ts';
 import { hypotheses } from '../../src-main/contract/significance.ts';
+import { counted } from '../../src-main/contract/wording.ts';
 import { models } from './models.svelte.ts';
 import { lasting, Query } from './query.svelte.ts';
 import { session } from './session.svelte.ts';
@@ -109,3 +110,9 @@ export const review = lasting(
 /** Of the focused model. It is 0 while the review is catching up, as the last answer may be about another. */
 export const openFindings = (): number =>
   review.loading ? 0 : (review.value?.findings ?? []).filter(({ handled }) => !handled).length;
+
+/** Stands for a count of 0, so that checks that did not run never read as passed. */
+export function noOpenFindings(): string {
+  const skipped = new Set(review.value?.notRun.map(({ check }) => check)).size;
+  return `No open findings${skipped > 0 ? `, ${counted(skipped, 'check')} not run` : ''}`;
+}

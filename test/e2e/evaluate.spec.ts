@@ -172,6 +172,7 @@ test('the review lists the checks that did not run apart from those that passed'
     'Passed: the checks for too few events behind the cut and sculpting.',
   );
   await expect(app.panel('Sculpting of mass')).toContainText('No distortion seen');
+  await expect(app.page.getByRole('contentinfo')).toContainText('No open findings, 4 checks not run');
   await app.shot('review-not-run');
 });
 

@@ -8,7 +8,7 @@
 
   import { call } from '../../session/client.ts';
 
-  import { cut, openFindings, review } from '../../session/cut.svelte.ts';
+  import { cut, noOpenFindings, openFindings, review } from '../../session/cut.svelte.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
 
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
@@ -31,8 +31,6 @@
     await call('saveModel', { id, path });
     saved = { id, path, signal, score };
   }
-
-  const skipped = $derived(new Set(review.value?.notRun.map(({ check }) => check)).size);
 </script>
 
 <Panel title="Save the model">
@@ -64,9 +62,10 @@
         </tr>
         <tr>
           <td class="muted">Review</td><td>
-            {#if review.loading || !review.value}–{:else if openFindings() === 0}No open findings{skipped > 0
-                ? `, ${counted(skipped, 'check')} not run`
-                : ''}{:else}<button class="link" onclick={() => showEvaluation('review')}>
+            {#if review.loading || !review.value}–{:else if openFindings() === 0}{noOpenFindings()}{:else}<button
+                class="link"
+                onclick={() => showEvaluation('review')}
+              >
                 {counted(openFindings(), 'open finding')}
               </button>{/if}
           </td>
