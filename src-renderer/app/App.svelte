@@ -31,7 +31,10 @@
   const sessionId = $derived(session.file.id);
   // An error stays until it is dismissed, but not into the next session.
   $effect(() => {
-    if (sessionId) return () => (notices.all = notices.all.filter(({ error }) => !error));
+    const isOpen = sessionId !== '';
+    return () => {
+      if (isOpen) notices.all = notices.all.filter(({ error }) => !error);
+    };
   });
   // Opening a file asks about unsaved work, so it waits for the engine's state.
   $effect(() => {
