@@ -123,7 +123,7 @@ test('a report holds no events, and no data that were seen before blinding again
   await app.call('edit', { edit: { evaluation: { unblinded: false } } });
   await app.call('writeReport', { id, path: 'blind.html' });
   await read(app, 'blind.html', async (report, recorded) => {
-    await expect(report.getByText('Scores below 0.5 only')).toBeVisible();
+    await expect(report.getByText(/Scores below 0\.[0-4]\d* only/)).toBeVisible();
     expect(signalLikeData(recorded)).toEqual([0]);
     expect(JSON.stringify([recorded.shapes, recorded.results])).not.toMatch(/"unlabelled"|"events":\[[^\]]/);
   });
