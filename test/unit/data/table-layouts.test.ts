@@ -29,6 +29,7 @@ test('apply gives an empty row a score in its place, and training leaves it out'
 describe('a first line that counts from 0', () => {
   test.each([
     ['above reals and integers', '0,1,2,3\n0.5,1.0,7,1\n1.5,2.5,2,0\n', ['0', '1', '2', '3']],
+    ['where it is repeated', '0,1,2\n0.5,1.0,7\n0,1,2\n1.5,2.5,2\n', ['0', '1', '2']],
     ['above two reals', '0,1\n0.5,1.0\n1.5,2.5\n', ['0', '1']],
     ['above other integers', '0,1,2\n31,4,1\n15,9,0\n', ['0', '1', '2']],
     ['beside an index', ',0,1\n0,0,1\n1,1,0\n', ['c1', '0', '1']],
@@ -37,8 +38,9 @@ describe('a first line that counts from 0', () => {
     expect([entries, columns.map(({ name }) => name)]).toEqual([2, names]);
   });
 
-  test.each(['0,1,2\n3,4,5\n6,7,8\n', '0,1\n1,0\n0,1\n', '0\n1\n1\n'])('is an event in %j', async (text) =>
-    expect((await readText(text)).entries).toBe(3),
+  test.each(['0,1,2\n3,4,5\n6,7,8\n', '0,1\n1,0\n0,1\n', '0\n1\n1\n', '0,s\n0.5,b\n1.5,s\n'])(
+    'is an event in %j',
+    async (text) => expect((await readText(text)).entries).toBe(3),
   );
 
   test('is refused where it could be either', () =>
@@ -63,6 +65,7 @@ describe('one column with decimal commas', () => {
   test.each([
     ['pt\n1,5\n-2,25\n3\n', { pt: [1.5, -2.25, 3] }],
     ['Run 7 of May\npt [GeV]\n1,5\n2,25\n', { 'pt [GeV]': [1.5, 2.25] }],
+    ['Jets\n1, 5\n"2","25"\n', { c1: [1, 2], c2: [5, 25] }],
     ['1,5\n2,05\n', { c1: [1.5, 2.05] }],
     ['run,event\n1,05\n2,06\n', { run: [1, 2], event: [5, 6] }],
     ['1,5\n2,25\n', { c1: [1, 2], c2: [5, 25] }],

@@ -82,15 +82,18 @@ export function isNumberedHeader(fields: readonly string[], rows: readonly strin
   const numbers = fields.filter((field) => meaningOf(field).kind === 'number');
   if (numbers[0] !== '0' || !countsUp(numbers)) return false;
   const others = rows.filter((row) => row.join() !== fields.join());
-  if (others.length === 0 || others.length < rows.length - 1) return false;
+  if (others.length === 0) return false;
   const columns = fields.map((_, column) => others.map((row) => row[column]).filter((field) => field !== ''));
+  const isAmongRows = (field: string, column: number): boolean => columns[column].includes(field);
+  if (fields.some((field, column) => !numbers.includes(field) && isAmongRows(field, column))) return false;
   // pandas spells every real number with a mark, so a bare integer above only those is not one of them.
   const hasNoIntegers = (values: string[]): boolean =>
     values.length > 0 && !values.some((field) => /^[-+]?\d+$/.test(field));
   if (columns.some((values, column) => numbers.includes(fields[column]) && hasNoIntegers(values)))
     return true;
-  if (numbers.length === 1 || countsUp([...fields, ...others[0]])) return false;
+  const recurs = others.length < rows.length - 1;
+  if (recurs || numbers.length === 1 || countsUp([...fields, ...others[0]])) return false;
   const isUnnamedIndex = fields[0] === '';
-  const isUnlikeRows = columns.some((values, column) => !values.includes(fields[column]));
+  const isUnlikeRows = !fields.every(isAmongRows);
   return isUnnamedIndex || (numbers.length > 2 && isUnlikeRows) ? true : null;
 }

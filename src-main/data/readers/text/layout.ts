@@ -98,7 +98,9 @@ function chooseSeparator(path: string, text: Buffer, complete: boolean, separato
     .filter((separator) => separator === separators.at(-1) || text.includes(separator))
     .map((separator) => trySeparator(text, complete, separator));
   const best = guesses.reduce((best, guess) => (guess.score > best.score ? guess : best));
-  if (hasDecimalCommas(best)) return trySeparator(text, complete, '\t');
+  const lone = hasDecimalCommas(best) ? trySeparator(text, complete, '\t') : null;
+  // Quotes or a space around the comma leave no numbers in one column.
+  if (lone && lone.rows.length >= best.rows.length) return lone;
   if (best.rows.length > 0) return best;
   const start = text
     .toString('utf8', 0, 200)

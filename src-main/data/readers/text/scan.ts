@@ -49,6 +49,8 @@ export class Scan {
   readonly #format: CellFormat;
   readonly #marks = new DecimalMarks();
   readonly #ragged = { count: 0, line: 0, width: 0 };
+  /** A header such as 0,1,2, which would pass for a row where it is repeated. */
+  #numberedHeader: Buffer | null = null;
   #lines = 0;
   #rows = 0;
 
@@ -74,6 +76,8 @@ export class Scan {
     for (let index = 0; index < above.count; index++) {
       if (index !== header && !isBlank(above.fields(index))) this.#skip(above, index);
     }
+    if (header !== null && countKinds(above.fields(header)).values > 1)
+      this.#numberedHeader = Buffer.from(above.bytes(header));
     this.#lines = above.linesBefore(above.count);
     await window.advance(above.start(above.count));
     for await (const { records, parsed } of parsedBlocks(
@@ -127,7 +131,7 @@ export class Scan {
     let count = 0;
     for (let index = 0, next = 0; index < records.count; index++) {
       const flags = next < parsed.length && parsed[next] === index ? parsedFlags[next++] : otherWidth;
-      if (index >= footerStart && footer.has(index)) {
+      if ((index >= footerStart && footer.has(index)) || this.#repeatsNumberedHeader(records, index)) {
         this.#skip(records, index);
         continue;
       }
@@ -139,6 +143,15 @@ export class Scan {
       }
     }
     return kept.subarray(0, count);
+  }
+
+  #repeatsNumberedHeader(records: Records, index: number): boolean {
+    const header = this.#numberedHeader;
+    return (
+      header !== null &&
+      header.length === records.start(index + 1) - records.start(index) &&
+      header.equals(records.bytes(index))
+    );
   }
 
   /** Judges a record that is not plainly a row, and counts it if it is not one. */

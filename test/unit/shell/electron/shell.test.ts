@@ -159,7 +159,7 @@ describe('menus', () => {
 });
 
 test('each file dialog starts where the last one ended', async () => {
-  const { desktop, dialog, saveAs, session } = await startShell();
+  const { desktop, dialog, saveAs } = await startShell();
   const [signal, model] = [resolve('/events/signal.root'), resolve('/models/bdt.onnx')];
   dialog.showOpenDialog.mockResolvedValueOnce({ canceled: false, filePaths: [signal] });
   expect(await desktop.chooseFiles()).toEqual([signal]);
