@@ -34,7 +34,11 @@ path, spaced, headless = given
 if path.endswith('.parquet'): frame = pd.read_parquet(path)
 else: frame = pd.read_csv(path, sep=r'\\s+' if spaced else ',', header=None if headless else 0, na_values='?', float_precision='round_trip')
 answer = {f'c{name + 1}' if headless else name: plain(frame[name]) for name in frame}`,
-      [realFile(name), /^(aleph|course)/.test(name), /^(uci|course)/.test(name)],
+      [
+        realFile(name),
+        /^(aleph|course|regression.data_calib)/.test(name),
+        /^(uci|course|regression.data_calib)/.test(name),
+      ],
     );
     const { values, skipped, unreadable } = await read(realFile(name));
     expect(Object.keys(values)).toEqual(Object.keys(expected));
