@@ -10,7 +10,6 @@ class Results {
   readonly values = new SvelteMap<string, unknown>();
   readonly failures = new SvelteMap<string, Failure>();
   // It is not reactive, as it is written while deriving.
-  // eslint-disable-next-line svelte/prefer-svelte-reactivity
   readonly asked = new Set<string>();
 }
 

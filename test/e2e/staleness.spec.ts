@@ -30,15 +30,16 @@ test('ranks from before a cut are shown only dimmed, and nothing picks by them',
   await expect(stale(page)).toHaveCount(0);
 });
 
-test("a stale selector's features cannot be ticked", async ({ app, page }) => {
+test("a stale selector's choice cannot be applied", async ({ app, page }) => {
   await app.open(writeToyTable(app.folder));
   await app.finish('select', { selector: 'auto' });
   await app.step('Features');
   await app.tab('Selectors');
-  await expect(app.button('Tick these')).toBeEnabled();
+  const apply = page.getByRole('button', { name: /^Untick the other/ });
+  await expect(apply).toBeEnabled();
   await app.call('edit', { edit: CUT });
   await expect(stale(page)).toHaveCount(1);
-  await expect(app.button('Tick these')).toBeDisabled();
+  await expect(apply).toBeDisabled();
 });
 
 test("Re-run keeps a model's own settings, and leaves the form's alone", async ({ app, page }) => {

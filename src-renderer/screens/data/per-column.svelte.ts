@@ -1,3 +1,4 @@
+import { union } from 'd3';
 import { untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
 import type { Failure } from '../../../src-main/contract/errors.ts';
@@ -22,7 +23,7 @@ export class PerColumn<Name extends PerColumnCall> {
 
   constructor(name: Name, wanted: () => string[]) {
     const asked = $derived.by(() => {
-      const lacking = [...new Set(wanted())].filter((column) => !this.isFresh(column));
+      const lacking = [...union(wanted())].filter((column) => !this.isFresh(column));
       const suspects = lacking.filter((column) => this.#suspects.includes(column));
       return suspects.length > 0
         ? suspects.slice(0, Math.ceil(suspects.length / 2))
