@@ -1,11 +1,15 @@
 // In each list a folder may import only from itself and the folders before it.
 const mainFolders = [
   'contract',
+  'statistics',
   'numerics',
   'kernels',
   'expressions',
   'frames',
-  'data',
+  'io',
+  'store',
+  'selection',
+  'inspection',
   'models',
   'metrics',
   'learners',
@@ -52,9 +56,9 @@ export default {
       { circular: true, viaOnly: { dependencyTypesNot: ['type-only'], pathNot: 'node_modules' } },
     ),
     forbid(
-      'renderer-imports-only-the-contract',
+      'renderer-imports-only-the-contract-and-statistics',
       { path: '^src-renderer/' },
-      { path: '^src-main/(?!contract/)' },
+      { path: '^src-main/(?!contract/|statistics/)' },
     ),
     forbid(
       'results-without-their-freshness',
@@ -64,14 +68,14 @@ export default {
     forbid('main-imports-the-renderer', { path: '^src-main/' }, { path: '^src-renderer/' }),
     forbid(
       'node-in-the-window',
-      { path: '^(src-renderer|src-main/contract)/' },
+      { path: '^(src-renderer|src-main/contract|src-main/statistics)/' },
       { dependencyTypes: ['core'] },
     ),
-    forbid('duckdb-outside-data', { pathNot: '^src-main/data/' }, { path: 'node_modules/@duckdb/' }),
+    forbid('duckdb-outside-io', { pathNot: '^src-main/io/' }, { path: 'node_modules/@duckdb/' }),
     forbid(
       'training-loads-duckdb',
       { path: '^src-main/(models|metrics|learners|validation|features|review)/' },
-      { path: '^src-main/data/' },
+      { path: '^src-main/(io|store|selection|inspection)/' },
     ),
     forbid(
       'addon-outside-kernels',

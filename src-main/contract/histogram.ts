@@ -15,8 +15,3 @@ export interface ClassHistogram extends ByClass<Sums> {
   low: number;
   high: number;
 }
-
-/** The number of unweighted events that would give the same relative error. */
-export function effectiveCount(weight: number, weightSquared: number): number {
-  return weightSquared > 0 ? (weight * weight) / weightSquared : 0;
-}

@@ -1,4 +1,4 @@
-import { cutIndex, efficiencyAt } from '../contract/cuts.ts';
+import { cutIndex, efficiencyAt } from '../statistics/cuts.ts';
 import { InputError } from '../contract/errors.ts';
 import { cutByHand, type Evaluation, hasPhysicalYields, shownSignal } from '../contract/evaluation.ts';
 import type { ChosenCut } from '../contract/models.ts';
@@ -11,7 +11,7 @@ import {
   fewestInTraining,
   type Hypothesis,
   hypotheses,
-} from '../contract/significance.ts';
+} from '../statistics/significance.ts';
 import { listed } from '../contract/wording.ts';
 import type { Engine } from './engine.ts';
 

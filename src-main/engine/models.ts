@@ -7,7 +7,7 @@ import type { InputOf, ResultOf } from '../contract/runs/index.ts';
 import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
-import { fingerprintOf } from '../data/store/find-files.ts';
+import { fingerprintOf } from '../io/files/find.ts';
 import { copyModel } from '../formats/model-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { sourcesOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import type { InputOf } from '../contract/runs/index.ts';
-import { checkWritable } from '../formats/atomic-write.ts';
+import { checkWritable } from '../io/files/atomic-write.ts';
 import type { Engine } from './engine.ts';
 
 interface Write {

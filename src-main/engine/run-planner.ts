@@ -3,8 +3,8 @@ import { type Analysis, eventsPart, sourcesOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
 import type { RunRequest } from '../contract/runs/kind.ts';
-import { Events } from '../data/events/events.ts';
-import { originOf } from '../data/store/parts.ts';
+import { Events } from '../selection/events.ts';
+import { originOf } from '../io/parquet/parts.ts';
 import type { DataService } from './data/service.ts';
 import { basesOf, kinds, type Plan, type RunRecord } from './run-record.ts';
 

@@ -3,7 +3,7 @@ import { quoteName } from '../contract/expressions.ts';
 import type { Recipe, Sentinel } from '../contract/recipe.ts';
 import type { RunName } from '../contract/runs/index.ts';
 import { listed } from '../contract/wording.ts';
-import { recipeForEvents } from '../data/apply/inputs.ts';
+import { recipeForEvents } from '../jobs/apply/inputs.ts';
 import {
   isKnown,
   isNew,
@@ -12,10 +12,10 @@ import {
   seenInTraining,
   watchedColumns,
   withFileSentinels,
-} from '../data/apply/sentinels.ts';
-import type { Events, Work } from '../data/events/events.ts';
-import { extremesBehind } from '../data/events/extremes.ts';
-import { columnsBehind, enabledCuts, recipeOf, sentinelsOf } from '../data/recipe.ts';
+} from '../jobs/apply/sentinels.ts';
+import type { Events, Work } from '../selection/events.ts';
+import { extremesBehind } from '../inspection/extremes.ts';
+import { columnsBehind, enabledCuts, recipeOf, sentinelsOf } from '../expressions/recipe.ts';
 import { hasMasks } from '../expressions/unmask.ts';
 import type { DataService } from './data/service.ts';
 import type { RunRecord } from './run-record.ts';

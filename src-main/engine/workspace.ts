@@ -4,7 +4,7 @@ import { hostname, uptime } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { fileError } from '../contract/errors.ts';
-import { removeNotedFiles, trackPartialFiles } from '../formats/partial-files.ts';
+import { removeNotedFiles, trackPartialFiles } from '../io/files/partial-files.ts';
 
 /** A workspace that holds this has work in it that was never saved. */
 export const AUTOSAVE_NAME = 'autosave.json';

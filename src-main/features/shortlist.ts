@@ -1,6 +1,7 @@
 import { InputError } from '../contract/errors.ts';
 import { stageOf } from '../contract/progress.ts';
-import { type Likeness, prune, type Thresholds } from '../contract/runs/features/pruning.ts';
+import type { Likeness, Thresholds } from '../contract/runs/features/pruning.ts';
+import { prune } from '../statistics/pruning.ts';
 import { beatsProbes, type FeaturePair } from '../contract/runs/features/ranking.ts';
 import { type Frame, selectColumns } from '../frames/frame.ts';
 import { balancedSet } from '../learners/balance.ts';

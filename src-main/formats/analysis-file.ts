@@ -4,7 +4,7 @@ import { type Analysis, analysisSchema } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
 import { parseInput } from '../contract/parse.ts';
-import { writeText } from './atomic-write.ts';
+import { writeText } from '../io/files/atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
 const header = { format: 'separatrix-analysis', version: FORMAT_VERSION } as const;

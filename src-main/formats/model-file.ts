@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { InputError } from '../contract/errors.ts';
 import { type Model, MODEL_FORMAT, type ModelCut, modelSchema } from '../contract/model/file.ts';
-import { writeText } from './atomic-write.ts';
+import { writeText } from '../io/files/atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
 export const modelFile: JsonFormat<Model> = {

@@ -2,18 +2,18 @@
 import { sum } from 'd3-array';
 import type { Evaluation } from '../contract/evaluation.ts';
 import type { Sums } from '../contract/histogram.ts';
-import { scoreOf } from '../contract/performance.ts';
-import { yieldFactors } from '../contract/significance.ts';
+import { scoreOf } from '../statistics/scores.ts';
+import { yieldFactors } from '../statistics/significance.ts';
 import type { ValueType } from '../contract/sources.ts';
-import type { Values } from '../data/readers/reader.ts';
+import type { Values } from '../io/batch.ts';
 import { type Frame, NO_EVENT_ID } from '../frames/frame.ts';
 import { stratumSums } from '../kernels/strata.ts';
 import { sampleScales } from '../metrics/cut-table.ts';
 import { classHistogram } from '../metrics/histograms.ts';
-import type { HistogramData } from './root/histogram.ts';
-import { writeRootFile } from './root/index.ts';
-import { plainNames } from './root/names.ts';
-import type { TreeData } from './root/tree.ts';
+import type { HistogramData } from '../io/root/write/histogram.ts';
+import { writeRootFile } from '../io/root/write/index.ts';
+import { plainNames } from '../io/root/write/names.ts';
+import type { TreeData } from '../io/root/write/tree.ts';
 
 export interface ScoredFrame {
   frame: Frame;

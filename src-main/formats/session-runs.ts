@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../contract/errors.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
-import { writeText } from './atomic-write.ts';
+import { writeText } from '../io/files/atomic-write.ts';
 import { migrate } from './migrations/index.ts';
 import { modelFile, writeModel } from './model-file.ts';
 import { RUNS_FOLDER, type SessionIndex } from './session-file.ts';

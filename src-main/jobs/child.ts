@@ -42,7 +42,7 @@ async function perform({ name, input }: ToChild): Promise<void> {
 /** Nearly every child reads files or trains, and it has time for this while its parent starts or waits for the user. */
 async function preload(): Promise<void> {
   await jobs.storeColumns();
-  await import('../data/readers/root/index.ts');
+  await import('../io/root/index.ts');
   await Promise.all([jobs.run(), import('./runs/train.ts')]);
 }
 

@@ -1,15 +1,15 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import type { Report } from '../contract/progress.ts';
-import { mapAtOnce } from '../data/events/slices.ts';
-import { openFile, readColumns } from '../data/readers/index.ts';
-import { unreadableFile } from '../data/readers/limits.ts';
-import type { Batch, ImportOptions } from '../data/readers/reader.ts';
-import type { DescribeInput, DescribeResult, StoreInput } from '../data/store/catalogue.ts';
-import { writeParquet } from '../data/store/parquet/write.ts';
-import type { Part } from '../data/store/parts.ts';
-import { writePart } from '../data/store/write-part.ts';
-import { writeAtomically } from '../formats/atomic-write.ts';
+import { mapAtOnce } from '../numerics/slices.ts';
+import { openFile, readColumns } from '../io/open.ts';
+import { unreadableFile } from '../io/limits.ts';
+import type { Batch, ImportOptions } from '../io/batch.ts';
+import type { DescribeInput, DescribeResult, StoreInput } from '../store/catalogue.ts';
+import { writeParquet } from '../io/parquet/write.ts';
+import type { Part } from '../io/parquet/parts.ts';
+import { writePart } from '../io/parquet/write-part.ts';
+import { writeAtomically } from '../io/files/atomic-write.ts';
 
 /** One file's waits for the disk overlap with another's decoding. */
 const FILES_AT_ONCE = 4;
@@ -54,7 +54,7 @@ export function storeColumns({ requests, folder }: StoreInput, report: Report): 
 
 /** Writes the toy jets as Parquet. */
 export async function writeExample({ path }: { path: string }, report: Report): Promise<null> {
-  const { toyJets } = await import('../data/example/toy-jets.ts');
+  const { toyJets } = await import('../io/example/toy-jets.ts');
   const { columns, batch } = toyJets(report);
   await mkdir(dirname(path), { recursive: true });
   await writeAtomically(path, (partial) => writeParquet(partial, columns, [batch]));

@@ -2,7 +2,7 @@
 import { mean } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Filtered } from '../contract/model/details.ts';
-import { scoreOf } from '../contract/performance.ts';
+import { scoreOf } from '../statistics/scores.ts';
 import { stageOf } from '../contract/progress.ts';
 import type { LearnerChoice } from '../contract/runs/train.ts';
 import type { Frame } from '../frames/frame.ts';

@@ -1,8 +1,9 @@
 import { range, sum } from 'd3-array';
-import { totalOf } from '../contract/cuts.ts';
+import { totalOf } from '../statistics/cuts.ts';
 import type { Sums } from '../contract/histogram.ts';
-import { type CutTable, marginOf, ROUND_SCORES, type SampleSums } from '../contract/performance.ts';
-import { sumSamples } from '../contract/significance.ts';
+import type { CutTable, SampleSums } from '../contract/performance.ts';
+import { marginOf, ROUND_SCORES } from '../statistics/scores.ts';
+import { sumSamples } from '../statistics/significance.ts';
 import { type StratumSums, stratumSums, stretchSums } from '../kernels/strata.ts';
 import { countPassing, type Ranked, type Scored } from './scored.ts';
 

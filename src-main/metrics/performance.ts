@@ -1,6 +1,7 @@
-import { balancedAccuracyAt, cutIndex, reportAt } from '../contract/cuts.ts';
-import { type CutTable, marginOf, type Overtraining, type Performance } from '../contract/performance.ts';
-import { sumSamples, wholeClasses } from '../contract/significance.ts';
+import { balancedAccuracyAt, cutIndex, reportAt } from '../statistics/cuts.ts';
+import type { CutTable, Overtraining, Performance } from '../contract/performance.ts';
+import { marginOf } from '../statistics/scores.ts';
+import { sumSamples, wholeClasses } from '../statistics/significance.ts';
 import { aucEstimate } from './auc.ts';
 import { cutTable, type SampleScales } from './cut-table.ts';
 import { rankedHistogram } from './histograms.ts';

@@ -1,5 +1,5 @@
 import { quantileSorted, range } from 'd3-array';
-import { boundedShare } from '../contract/cuts.ts';
+import { boundedShare } from '../statistics/cuts.ts';
 import type { ByClass, Sums } from '../contract/histogram.ts';
 import type { RocBand } from '../contract/performance.ts';
 import { roc } from '../kernels/roc.ts';

@@ -1,5 +1,5 @@
 import { bisector } from 'd3-array';
-import { effectiveCount } from '../contract/histogram.ts';
+import { effectiveCount } from '../statistics/scores.ts';
 import type { Frame } from '../frames/frame.ts';
 import { gather, type NumberArray } from '../kernels/gather.ts';
 import { type Roc, roc } from '../kernels/roc.ts';

@@ -1,5 +1,5 @@
 import type { Trees } from '../contract/model/trees.ts';
-import { marginOf } from '../contract/performance.ts';
+import { marginOf } from '../statistics/scores.ts';
 import type { Frame } from '../frames/frame.ts';
 import { assignBins, inBatches } from '../kernels/binning.ts';
 import { addTrees } from '../kernels/tree-scoring.ts';

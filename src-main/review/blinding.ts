@@ -1,5 +1,5 @@
-import { cutIndex, efficiencyAt, totalOf } from '../contract/cuts.ts';
-import { ROUND_SCORES } from '../contract/performance.ts';
+import { cutIndex, efficiencyAt, totalOf } from '../statistics/cuts.ts';
+import { ROUND_SCORES } from '../statistics/scores.ts';
 import type { TrainResult } from '../contract/runs/train.ts';
 
 /** The share of each signal sample that lies where data are hidden. */

@@ -1,4 +1,4 @@
-import { marginOf, scoreOf } from '../contract/performance.ts';
+import { marginOf, scoreOf } from '../statistics/scores.ts';
 import { partOf, type Report } from '../contract/progress.ts';
 import type { DataAgainstSimulation, Mismodelling } from '../contract/runs/studies.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';

@@ -1,4 +1,4 @@
-import { marginOf } from '../contract/performance.ts';
+import { marginOf } from '../statistics/scores.ts';
 import type { Sculpting } from '../contract/runs/studies.ts';
 import type { Frame } from '../frames/frame.ts';
 import { centralRange, classHistogram } from '../metrics/histograms.ts';

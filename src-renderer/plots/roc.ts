@@ -1,6 +1,6 @@
 import { pairs, sum } from 'd3';
 import type { ByClass, Sums } from '../../src-main/contract/histogram.ts';
-import { boundedShare, totalOf } from '../../src-main/contract/cuts.ts';
+import { boundedShare, totalOf } from '../../src-main/statistics/cuts.ts';
 import type { RocBand } from '../../src-main/contract/performance.ts';
 import type { Axis, Point } from '../marks/plot.ts';
 

@@ -1,4 +1,5 @@
-import { marginOf, type Performance, scoreOf } from '../../src-main/contract/performance.ts';
+import type { Performance } from '../../src-main/contract/performance.ts';
+import { marginOf, scoreOf } from '../../src-main/statistics/scores.ts';
 import type { Axis } from '../marks/plot.ts';
 
 /** A model's output along an axis, either between 0 and 1 or as the raw decision score. */

@@ -1,7 +1,7 @@
 import { minIndex } from 'd3';
 import { cutByHand, type Evaluation, shownSignal, withCutAt } from '../../src-main/contract/evaluation.ts';
-import { marginOf, ROUND_SCORES } from '../../src-main/contract/performance.ts';
-import { hypotheses } from '../../src-main/contract/significance.ts';
+import { marginOf, ROUND_SCORES } from '../../src-main/statistics/scores.ts';
+import { hypotheses } from '../../src-main/statistics/significance.ts';
 import { counted } from '../../src-main/contract/wording.ts';
 import { models } from './models.svelte.ts';
 import { lasting, Query } from './query.svelte.ts';

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
 import { InputError } from '../../src-main/contract/errors.ts';
-import { scoreOf } from '../../src-main/contract/performance.ts';
+import { scoreOf } from '../../src-main/statistics/scores.ts';
 import { allowedValues, parseSetting } from '../../src-main/contract/settings.ts';
 import { readModel, writeModel } from '../../src-main/formats/model-file.ts';
 import { memoryColumn } from '../../src-main/frames/frame.ts';

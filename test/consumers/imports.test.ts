@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { scoreOf } from '../../src-main/contract/performance.ts';
+import { scoreOf } from '../../src-main/statistics/scores.ts';
 import { readAnyModel } from '../../src-main/formats/imports/index.ts';
 import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
 import { margins } from '../../src-main/models/score.ts';

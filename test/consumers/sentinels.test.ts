@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { exportOf } from '../../src-main/formats/exports/index.ts';
 import { plainExpressions } from '../../src-main/formats/exports/inputs.ts';
 import { readModel } from '../../src-main/formats/model-file.ts';
-import { writeRootFile } from '../../src-main/formats/root/index.ts';
+import { writeRootFile } from '../../src-main/io/root/write/index.ts';
 import { randomStream } from '../../src-main/numerics/random.ts';
 import { eventsBench } from '../support/events.ts';
 import { runMacro } from '../support/root-peer.ts';

@@ -2,7 +2,7 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomNormal } from 'd3-random';
-import { writeRootFile } from '../../src-main/formats/root/index.ts';
+import { writeRootFile } from '../../src-main/io/root/write/index.ts';
 import { randomStream } from '../../src-main/numerics/random.ts';
 import { cliJson } from '../support/cli.ts';
 import { hasRealData, realFile } from '../support/real-data.ts';

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomLcg, randomNormal, range } from 'd3';
-import { writeRootFile } from '../../src-main/formats/root/index.ts';
+import { writeRootFile } from '../../src-main/io/root/write/index.ts';
 import { expect, test } from './support/app.ts';
 import { leaderboardRows, train, writeToyTable } from './support/models.ts';
 

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
 import { describe, expect, vi } from 'vitest';
 import { InputError } from '../../src-main/contract/errors.ts';
-import { decompress } from '../../src-main/data/readers/root/compression.ts';
-import { Refusal } from '../../src-main/data/readers/root/damage.ts';
-import { rootReader } from '../../src-main/data/readers/root/index.ts';
+import { decompress } from '../../src-main/io/root/compression.ts';
+import { Refusal } from '../../src-main/io/root/damage.ts';
+import { rootReader } from '../../src-main/io/root/index.ts';
 import { hasRealData, realFile } from '../support/real-data.ts';
 import { rootFixture } from '../support/root-samples.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -13,7 +13,7 @@ import { fuzz } from './fuzz.ts';
 import { spoilBytes } from './mutations.ts';
 
 // Anyone can write a right checksum, so the parser behind it must hold by itself.
-vi.mock('../../src-main/data/readers/root/ntuple/checksum.ts', () => ({ verifyChecksum: async () => {} }));
+vi.mock('../../src-main/io/root/ntuple/checksum.ts', () => ({ verifyChecksum: async () => {} }));
 
 const path = join(scratchFolder(), 'spoilt.root');
 const HEADER_BYTES = 9;

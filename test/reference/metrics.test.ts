@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { cutIndex, reportAt } from '../../src-main/contract/cuts.ts';
+import { cutIndex, reportAt } from '../../src-main/statistics/cuts.ts';
 import { sampleScales } from '../../src-main/metrics/cut-table.ts';
 import { measure } from '../../src-main/metrics/performance.ts';
 import { rankEvents } from '../../src-main/metrics/scored.ts';

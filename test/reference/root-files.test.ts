@@ -1,8 +1,8 @@
 import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { rootReader } from '../../src-main/data/readers/root/index.ts';
-import { unpackXz } from '../../src-main/data/readers/root/xz.ts';
+import { rootReader } from '../../src-main/io/root/index.ts';
+import { unpackXz } from '../../src-main/io/root/xz.ts';
 import { hasPeers, python } from '../support/peers.ts';
 import { hasRealData, realFile } from '../support/real-data.ts';
 import { hasRoot, rootTutorial, runMacro } from '../support/root-peer.ts';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { writeRootFile } from '../../src-main/formats/root/index.ts';
+import { writeRootFile } from '../../src-main/io/root/write/index.ts';
 import { hasPeers, python } from '../support/peers.ts';
 import { hasRoot, runMacro } from '../support/root-peer.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { writeText } from '../../src-main/formats/atomic-write.ts';
+import { writeText } from '../../src-main/io/files/atomic-write.ts';
 import { cliJson } from '../support/cli.ts';
 import { childrenOf, engineWith } from '../support/engine.ts';
 import { twoGaussians, writeEvents } from '../support/toy-events.ts';

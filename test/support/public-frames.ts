@@ -1,6 +1,6 @@
 // The public data sets as frames, for tests of learners. Guard their use with `hasRealData`.
 import { readFileSync } from 'node:fs';
-import { rootReader } from '../../src-main/data/readers/root/index.ts';
+import { rootReader } from '../../src-main/io/root/index.ts';
 import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
 import { realFile } from './real-data.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { rootReader } from '../../src-main/data/readers/root/index.ts';
+import { rootReader } from '../../src-main/io/root/index.ts';
 
 export const rootFixture = (name) => join(import.meta.dirname, '../fixtures/root', name);
 

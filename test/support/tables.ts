@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { Database } from '../../src-main/data/database.ts';
-import { Catalogue } from '../../src-main/data/store/catalogue.ts';
+import { Database } from '../../src-main/io/duckdb/database.ts';
+import { Catalogue } from '../../src-main/store/catalogue.ts';
 import { describeFiles, storeColumns } from '../../src-main/jobs/import.ts';
 import { scratchFolder } from './scratch.ts';
 

@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Analysis, chosenFeatures, eventsPart, type Sample } from '../../contract/analysis.ts';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import { sentinelText } from '../../contract/recipe.ts';
-import { aliasesOf } from '../../data/guesses/request.ts';
-import { enabledCuts } from '../../data/recipe.ts';
+import { aliasesOf } from '../../inspection/guesses/request.ts';
+import { enabledCuts } from '../../expressions/recipe.ts';
 
 /** In the order in which `loadData` numbers their sources. The first has no flag. */
 const FILE_FLAGS = ['', '--signal', '--background', '--test', '--test-signal', '--test-background', '--data'];

@@ -4,10 +4,10 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { analysisSchema } from '../../contract/analysis.ts';
 import type { EditApi } from '../../contract/data/calls.ts';
 import { parseInput } from '../../contract/parse.ts';
-import { dropMissing, expandLists, setObjects } from '../../data/edits/lists.ts';
-import { renameColumns } from '../../data/edits/rename.ts';
-import { changeSample, setLabel, withoutEvents } from '../../data/edits/samples.ts';
-import { openFiles } from '../../data/guesses/open.ts';
+import { dropMissing, expandLists, setObjects } from '../../inspection/edits/lists.ts';
+import { renameColumns } from '../../inspection/edits/rename.ts';
+import { changeSample, setLabel, withoutEvents } from '../../inspection/edits/samples.ts';
+import { openFiles } from '../../inspection/guesses/open.ts';
 import { cacheFolder } from '../workspace.ts';
 import type { DataService } from './service.ts';
 

@@ -1,15 +1,15 @@
 import { setTimeout } from 'node:timers/promises';
 import type { ViewApi } from '../../contract/data/calls.ts';
-import type { Events } from '../../data/events/events.ts';
+import type { Events } from '../../selection/events.ts';
 import { defineFormula } from '../../contract/data/edits.ts';
-import { dataFindings } from '../../data/findings/index.ts';
-import { labelChoice } from '../../data/guesses/label.ts';
-import { histograms, sampleHistograms } from '../../data/views/histograms.ts';
-import { cutFlow, overview } from '../../data/views/overview.ts';
-import { density, scatter } from '../../data/views/pairs.ts';
-import { previewExpression } from '../../data/views/preview.ts';
-import { rowPage } from '../../data/views/rows.ts';
-import { columnStatistics } from '../../data/views/statistics.ts';
+import { dataFindings } from '../../inspection/findings/index.ts';
+import { labelChoice } from '../../inspection/guesses/label.ts';
+import { histograms, sampleHistograms } from '../../inspection/views/histograms.ts';
+import { cutFlow, overview } from '../../inspection/views/overview.ts';
+import { density, scatter } from '../../inspection/views/pairs.ts';
+import { previewExpression } from '../../inspection/views/preview.ts';
+import { rowPage } from '../../inspection/views/rows.ts';
+import { columnStatistics } from '../../inspection/views/statistics.ts';
 import type { DataService } from './service.ts';
 
 const SEPARATION_BINS = 40;

@@ -4,7 +4,7 @@ import { NO_AUTO } from '../../contract/auto.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { type ReportContents, type ReportApi, REPORT_SLOT } from '../../contract/report.ts';
-import { writeText } from '../../formats/atomic-write.ts';
+import { writeText } from '../../io/files/atomic-write.ts';
 import { commandLine } from '../command-line.ts';
 import type { Engine } from '../engine.ts';
 import { builtFile } from '../install.ts';

@@ -4,7 +4,7 @@ import { cp, open, readdir, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import type { Unsaved } from '../../contract/session.ts';
-import { writeText } from '../../formats/atomic-write.ts';
+import { writeText } from '../../io/files/atomic-write.ts';
 import {
   partPaths,
   RUNS_FOLDER,

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { writeText } from '../../formats/atomic-write.ts';
+import { writeText } from '../../io/files/atomic-write.ts';
 import { cacheFolder } from '../workspace.ts';
 
 const MOST_RECENT = 10;

@@ -4,10 +4,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { sourcesOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import { isNetworkPath, type SourceChange } from '../../contract/session.ts';
-import type { EventStore } from '../../data/events/store.ts';
-import { fingerprintOf } from '../../data/store/find-files.ts';
-import { type Origin, originOf, type StoredTable } from '../../data/store/parts.ts';
-import { hasSameEvents } from '../../data/store/same-events.ts';
+import type { EventStore } from '../../selection/store.ts';
+import { fingerprintOf } from '../../io/files/find.ts';
+import { type Origin, originOf, type StoredTable } from '../../io/parquet/parts.ts';
+import { hasSameEvents } from '../../store/same-events.ts';
 import { withPaths } from '../../formats/analysis-file.ts';
 import type { Engine } from '../engine.ts';
 

@@ -1,4 +1,5 @@
-import { prune, pruningSettings } from '../../contract/runs/features/pruning.ts';
+import { pruningSettings } from '../../contract/runs/features/pruning.ts';
+import { prune } from '../../statistics/pruning.ts';
 import { redundancyOf } from '../redundancy.ts';
 import { defineSelector } from './selector.ts';
 

@@ -1,7 +1,7 @@
 import { quoteName } from '../../contract/expressions.ts';
 import type { Model } from '../../contract/model/file.ts';
-import { scoreOf } from '../../contract/performance.ts';
-import { quoteName as quoteSqlName } from '../../data/quote.ts';
+import { scoreOf } from '../../statistics/scores.ts';
+import { quoteName as quoteSqlName } from '../../expressions/sql.ts';
 import { floatBelow, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { cppString, identifierFor } from './cpp-text.ts';
 import type { Format, Target } from './format.ts';

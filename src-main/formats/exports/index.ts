@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors.ts';
 import type { Exported, FormatOffer } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
-import { marginOf, scoreOf } from '../../contract/performance.ts';
+import { marginOf, scoreOf } from '../../statistics/scores.ts';
 import { listed } from '../../contract/wording.ts';
 import { margins } from '../../models/score.ts';
 import { finiteFloat } from '../../numerics/float32.ts';

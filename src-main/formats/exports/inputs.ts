@@ -3,7 +3,7 @@ import { groups } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
 import { needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
-import { columnsBehind, sentinelLiterals, sentinelsOf } from '../../data/recipe.ts';
+import { columnsBehind, sentinelLiterals, sentinelsOf } from '../../expressions/recipe.ts';
 import { hasMasks, unmasked } from '../../expressions/unmask.ts';
 import { floatText } from '../../numerics/float32.ts';
 import type { Scale } from './format.ts';

@@ -1,5 +1,5 @@
-import { balancedAccuracyAt, boundedShare, cutIndex } from '../../contract/cuts.ts';
-import { wholeClasses } from '../../contract/significance.ts';
+import { balancedAccuracyAt, boundedShare, cutIndex } from '../../statistics/cuts.ts';
+import { wholeClasses } from '../../statistics/significance.ts';
 import type { Stored } from './migration.ts';
 
 const bounded = (share: number): number => boundedShare(share, 1);

@@ -6,23 +6,18 @@ import { sum } from 'd3-array';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import type { Applied } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
-import { scoreOf } from '../../contract/performance.ts';
+import { scoreOf } from '../../statistics/scores.ts';
 import type { Report } from '../../contract/progress.ts';
 import type { FileSentinels, Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
-import { checkInputs, scoringRecipe, tablesToScore } from '../../data/apply/inputs.ts';
-import {
-  byModelNames,
-  refuseNewSentinels,
-  watchedColumns,
-  withFileSentinels,
-} from '../../data/apply/sentinels.ts';
-import { copiedColumns, type Entries, ScoringSource } from '../../data/apply/source.ts';
-import { EventStore } from '../../data/events/store.ts';
-import { freeColumnName } from '../../data/patterns.ts';
-import type { Batch, BatchColumn } from '../../data/readers/reader.ts';
+import { checkInputs, scoringRecipe, tablesToScore } from './inputs.ts';
+import { byModelNames, refuseNewSentinels, watchedColumns, withFileSentinels } from './sentinels.ts';
+import { copiedColumns, type Entries, ScoringSource } from './source.ts';
+import { EventStore } from '../../selection/store.ts';
+import { freeColumnName } from '../../expressions/patterns.ts';
+import type { Batch, BatchColumn } from '../../io/batch.ts';
 import { readModel } from '../../formats/model-file.ts';
-import { type TableFormat, writeTable } from '../../formats/table-file.ts';
+import { type TableFormat, writeTable } from '../../io/write.ts';
 import { describeFiles, storeColumns } from '../import.ts';
 import { Scorer } from './scorer.ts';
 

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import type { Model } from '../../contract/model/file.ts';
-import type { Inputs } from '../../data/apply/source.ts';
-import { type Counted, countedExtremes, mergeExtremes } from '../../data/events/extremes.ts';
+import type { Inputs } from './source.ts';
+import { type Counted, countedExtremes, mergeExtremes } from '../../inspection/extremes.ts';
 import { memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { margins } from '../../models/score.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';

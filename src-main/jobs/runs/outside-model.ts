@@ -1,5 +1,5 @@
 import { isOutOfFold } from '../../contract/runs/train.ts';
-import { scoringRecipe } from '../../data/apply/inputs.ts';
+import { scoringRecipe } from '../apply/inputs.ts';
 import { readAnyModel } from '../../formats/imports/index.ts';
 import { writeModel } from '../../formats/model-file.ts';
 import type { RunCode, RunContext } from '../run.ts';

@@ -4,7 +4,7 @@ import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { MODEL_FORMAT } from '../../contract/model/file.ts';
 import type { CurvePoint } from '../../contract/progress.ts';
 import type { LearnerChoice, TrainResult } from '../../contract/runs/train.ts';
-import { sentinelLiterals } from '../../data/recipe.ts';
+import { sentinelLiterals } from '../../expressions/recipe.ts';
 import { cutsText } from '../../learners/cuts/describe.ts';
 import { fitClassifier } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';

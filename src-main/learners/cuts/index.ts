@@ -1,5 +1,5 @@
 import type { Window } from '../../contract/model/predictors.ts';
-import { scoreOf } from '../../contract/performance.ts';
+import { scoreOf } from '../../statistics/scores.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { selectColumns } from '../../frames/frame.ts';
 import { firstBoxes } from '../../kernels/boxes.ts';

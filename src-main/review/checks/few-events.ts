@@ -1,13 +1,13 @@
-import { cutIndex, totalOf } from '../../contract/cuts.ts';
+import { cutIndex, totalOf } from '../../statistics/cuts.ts';
 import { shownSignal, withCutAt } from '../../contract/evaluation.ts';
-import { ROUND_SCORES } from '../../contract/performance.ts';
+import { ROUND_SCORES } from '../../statistics/scores.ts';
 import {
   classYieldAt,
   FEWEST_EFFECTIVE_EVENTS,
   fewestInTraining,
   hypotheses,
   sampleYieldAt,
-} from '../../contract/significance.ts';
+} from '../../statistics/significance.ts';
 import type { Check } from '../check.ts';
 
 /** A background is sizeable when it is this share of them all, before the cut or after it. */

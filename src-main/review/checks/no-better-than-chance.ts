@@ -1,4 +1,4 @@
-import { balancedAccuracyAt, cutIndex } from '../../contract/cuts.ts';
+import { balancedAccuracyAt, cutIndex } from '../../statistics/cuts.ts';
 import { type Check, NO_TEST_EVENTS } from '../check.ts';
 
 /** One-sided, at 2.5%. */

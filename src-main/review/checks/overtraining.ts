@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
-import { shareInterval, totalOf } from '../../contract/cuts.ts';
-import { effectiveCount } from '../../contract/histogram.ts';
+import { shareInterval, totalOf } from '../../statistics/cuts.ts';
+import { effectiveCount } from '../../statistics/scores.ts';
 import type { Performance } from '../../contract/performance.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import type { Finding } from '../../contract/findings.ts';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type Analysis, parseSumOfWeights } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import { parseSentinels } from '../../contract/recipe.ts';
-import type { DataRequest } from '../../data/guesses/request.ts';
+import type { DataRequest } from '../../inspection/guesses/request.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { numberBetween, repeated, splitPair } from './command.ts';
 import { checkNamedSamples } from './evaluation-flags.ts';

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { confusionAt, cutIndex, reportAt } from '../../contract/cuts.ts';
+import { confusionAt, cutIndex, reportAt } from '../../statistics/cuts.ts';
 import { type Evaluation, hasPhysicalYields } from '../../contract/evaluation.ts';
 import { RESULTS_BINS } from '../../contract/exports.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
 import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
-import { type CutOutcome, hypotheses, outcomeAt } from '../../contract/significance.ts';
+import { type CutOutcome, hypotheses, outcomeAt } from '../../statistics/significance.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { integerBetween, type Outcome } from './command.ts';
 import { detailsText } from './commands/fit-details.ts';

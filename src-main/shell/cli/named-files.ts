@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { findFiles } from '../../data/store/find-files.ts';
+import { findFiles } from '../../io/files/find.ts';
 import { splitPair } from './command.ts';
 
 const OUTPUT_FLAGS = ['out', 'report', 'results', 'save'];

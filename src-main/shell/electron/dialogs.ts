@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import { toFailure } from '../../contract/errors.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { writeAtomically } from '../../formats/atomic-write.ts';
+import { writeAtomically } from '../../io/files/atomic-write.ts';
 import { channels } from './channels.ts';
 
 /** The system's file dialogs. Left alone each would start in Downloads, so they start where the last one ended. */

@@ -1,7 +1,7 @@
 import { range, sum } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
-import { scoreOf } from '../../contract/performance.ts';
+import { scoreOf } from '../../statistics/scores.ts';
 import type { Dependence } from '../../contract/runs/studies.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { balancedSet } from '../../learners/balance.ts';

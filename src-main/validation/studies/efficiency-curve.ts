@@ -1,6 +1,7 @@
-import { weightedShare } from '../../contract/cuts.ts';
+import { weightedShare } from '../../statistics/cuts.ts';
 import type { Sums } from '../../contract/histogram.ts';
-import { type Estimate, marginOf } from '../../contract/performance.ts';
+import type { Estimate } from '../../contract/performance.ts';
+import { marginOf } from '../../statistics/scores.ts';
 import type { EfficiencyCurve } from '../../contract/runs/studies.ts';
 import { centralRange, classHistogram } from '../../metrics/histograms.ts';
 import { columnValues, type Judged } from './judged.ts';

@@ -1,4 +1,4 @@
-import { boundedShare } from '../../contract/cuts.ts';
+import { boundedShare } from '../../statistics/cuts.ts';
 import type { Metric } from '../../contract/runs/tune.ts';
 import { rankedAuc } from '../../metrics/auc.ts';
 import { averagePrecision, efficienciesAt } from '../../metrics/roc.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { boundedShare, confusionAt, cutIndex, reportAt } from '../../../src-main/contract/cuts.ts';
+  import { boundedShare, confusionAt, cutIndex, reportAt } from '../../../src-main/statistics/cuts.ts';
   import type { CutTable } from '../../../src-main/contract/performance.ts';
   import Panel from '../../controls/Panel.svelte';
   import Tabs from '../../controls/Tabs.svelte';

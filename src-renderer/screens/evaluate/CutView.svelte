@@ -1,6 +1,6 @@
 <script lang="ts">
   import { greatest, max } from 'd3';
-  import { cutIndex } from '../../../src-main/contract/cuts.ts';
+  import { cutIndex } from '../../../src-main/statistics/cuts.ts';
   import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
   import {
     type CutOutcome,
@@ -9,7 +9,7 @@
     type Hypothesis,
     outcomeAt,
     type Significances,
-  } from '../../../src-main/contract/significance.ts';
+  } from '../../../src-main/statistics/significance.ts';
   import Grid from '../../controls/Grid.svelte';
   import { heightRange } from '../../marks/axes.ts';
   import Handle from '../../marks/Handle.svelte';

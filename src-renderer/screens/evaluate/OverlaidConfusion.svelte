@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { confusionAt, cutIndex, reportAt } from '../../../src-main/contract/cuts.ts';
+  import { confusionAt, cutIndex, reportAt } from '../../../src-main/statistics/cuts.ts';
   import { cut } from '../../session/cut.svelte.ts';
   import ModelName from '../../session/ModelName.svelte';
   import { formatNumber, formatPercent } from '../../theme/format.ts';

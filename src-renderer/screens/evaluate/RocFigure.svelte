@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { cutIndex } from '../../../src-main/contract/cuts.ts';
+  import { cutIndex } from '../../../src-main/statistics/cuts.ts';
   import type { ByClass, Sums } from '../../../src-main/contract/histogram.ts';
   import type { CutTable, Performance, RocBand } from '../../../src-main/contract/performance.ts';
-  import { hypotheses } from '../../../src-main/contract/significance.ts';
+  import { hypotheses } from '../../../src-main/statistics/significance.ts';
   import Select from '../../controls/Select.svelte';
   import type { LegendEntry } from '../../marks/plot.ts';
   import Points from '../../marks/Points.svelte';

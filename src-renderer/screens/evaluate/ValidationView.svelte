@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { calibration } from '../../../src-main/contract/cuts.ts';
+  import { calibration } from '../../../src-main/statistics/cuts.ts';
   import EmptyState from '../../controls/EmptyState.svelte';
   import Grid from '../../controls/Grid.svelte';
   import Panel from '../../controls/Panel.svelte';

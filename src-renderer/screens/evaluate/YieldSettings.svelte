@@ -1,9 +1,9 @@
 <script lang="ts">
   import { sum } from 'd3';
-  import { totalOf } from '../../../src-main/contract/cuts.ts';
+  import { totalOf } from '../../../src-main/statistics/cuts.ts';
   import { type Evaluation, ownValue, withoutKey } from '../../../src-main/contract/evaluation.ts';
   import type { CutTable } from '../../../src-main/contract/performance.ts';
-  import { expectedSamples } from '../../../src-main/contract/significance.ts';
+  import { expectedSamples } from '../../../src-main/statistics/significance.ts';
   import Checkbox from '../../controls/Checkbox.svelte';
   import Labelled from '../../controls/Labelled.svelte';
   import NumberField from '../../controls/NumberField.svelte';

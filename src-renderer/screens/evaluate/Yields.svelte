@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/contract/cuts.ts';
+  import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/statistics/cuts.ts';
   import type { CutTable, SampleSums } from '../../../src-main/contract/performance.ts';
   import {
     classYieldAt,
@@ -7,7 +7,7 @@
     type Hypothesis,
     outcomeAt,
     sampleYieldAt,
-  } from '../../../src-main/contract/significance.ts';
+  } from '../../../src-main/statistics/significance.ts';
   import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';
   import Swatch from '../../controls/Swatch.svelte';

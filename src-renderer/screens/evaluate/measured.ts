@@ -1,7 +1,8 @@
 import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
-import { type CutTable, marginOf, type Performance } from '../../../src-main/contract/performance.ts';
+import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
+import { marginOf } from '../../../src-main/statistics/scores.ts';
 import type { OptionsOf, ResultOf, Run, RunName } from '../../../src-main/contract/runs/index.ts';
-import { hypotheses, type Hypothesis } from '../../../src-main/contract/significance.ts';
+import { hypotheses, type Hypothesis } from '../../../src-main/statistics/significance.ts';
 import type { Movable } from '../../marks/Handle.svelte';
 import type { ScoreAxis } from '../../plots/score-axis.ts';
 import { cut } from '../../session/cut.svelte.ts';

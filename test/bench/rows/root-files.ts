@@ -4,7 +4,7 @@ import { pythonPeers, timedAsync } from '../row.ts';
 import { dataFolder, tables } from '../table.ts';
 
 async function decode(paths: string[]) {
-  const { rootReader } = await import('../../../src-main/data/readers/root/index.ts');
+  const { rootReader } = await import('../../../src-main/io/root/index.ts');
   let last;
   for (const path of paths) {
     const [{ tree, columns }] = await rootReader.describe(path);

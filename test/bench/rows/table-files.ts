@@ -1,11 +1,11 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from 'd3-array';
-import { likelyStorage } from '../../../src-main/data/readers/text/index.ts';
-import { findLayout } from '../../../src-main/data/readers/text/layout.ts';
-import { Scan } from '../../../src-main/data/readers/text/scan.ts';
-import { openText } from '../../../src-main/data/readers/text/streams.ts';
-import { TextWindow } from '../../../src-main/data/readers/text/window.ts';
+import { likelyStorage } from '../../../src-main/io/text/index.ts';
+import { findLayout } from '../../../src-main/io/text/layout.ts';
+import { Scan } from '../../../src-main/io/text/scan.ts';
+import { openText } from '../../../src-main/io/text/streams.ts';
+import { TextWindow } from '../../../src-main/io/text/window.ts';
 import { threadCount } from '../../../src-main/kernels/threads.ts';
 import { pythonPeers, timedAsync } from '../row.ts';
 import { dataFolder, tables } from '../table.ts';
@@ -33,9 +33,9 @@ let database;
 
 /** A Parquet file stays where it is, so the work is DuckDB's pass over every value. */
 async function scanParquet(path: string): Promise<number> {
-  const { Database } = await import('../../../src-main/data/database.ts');
-  const { openParquet } = await import('../../../src-main/data/readers/parquet.ts');
-  const { tableRelation } = await import('../../../src-main/data/store/parts.ts');
+  const { Database } = await import('../../../src-main/io/duckdb/database.ts');
+  const { openParquet } = await import('../../../src-main/io/parquet/read.ts');
+  const { tableRelation } = await import('../../../src-main/io/parquet/parts.ts');
   const [table] = await openParquet(path);
   database ??= await Database.open(null, threadCount());
   const names = table.info.columns.map(({ name }) => name);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CancelledError } from '../../../src-main/contract/errors.ts';
-import { quoteText } from '../../../src-main/data/quote.ts';
+import { quoteText } from '../../../src-main/expressions/sql.ts';
 import { tableReader } from '../../support/tables.ts';
 
 const { database } = await tableReader();

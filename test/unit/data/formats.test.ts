@@ -4,9 +4,9 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src-main/contract/errors.ts';
-import { quoteText } from '../../../src-main/data/quote.ts';
-import { checkExpansion } from '../../../src-main/data/readers/limits.ts';
-import { writeParquet } from '../../../src-main/data/store/parquet/write.ts';
+import { quoteText } from '../../../src-main/expressions/sql.ts';
+import { checkExpansion } from '../../../src-main/io/limits.ts';
+import { writeParquet } from '../../../src-main/io/parquet/write.ts';
 import { npy, styledWorkbook, workbook, zip } from '../../support/archives.ts';
 import { tableReader } from '../../support/tables.ts';
 

@@ -2,20 +2,20 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { sum } from 'd3-array';
 import { expect, test, vi } from 'vitest';
-import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/contract/cuts.ts';
+import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/statistics/cuts.ts';
 import { evaluationSchema } from '../../../src-main/contract/evaluation.ts';
-import { hypotheses } from '../../../src-main/contract/significance.ts';
+import { hypotheses } from '../../../src-main/statistics/significance.ts';
 import { commandLine } from '../../../src-main/engine/command-line.ts';
 import { toVersion2 } from '../../../src-main/formats/migrations/version-2.ts';
 import { writeResultsFile } from '../../../src-main/formats/results-file.ts';
-import { writeRootFile } from '../../../src-main/formats/root/index.ts';
+import { writeRootFile } from '../../../src-main/io/root/write/index.ts';
 import { memoryFrame } from '../../../src-main/frames/frame.ts';
 import { cli, cliJson } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { writeEvents } from '../../support/toy-events.ts';
 
-vi.mock('../../../src-main/formats/root/index.ts', { spy: true });
+vi.mock('../../../src-main/io/root/write/index.ts', { spy: true });
 
 const folder = scratchFolder();
 const file = (name, count, shift, total) =>

@@ -1,7 +1,7 @@
 import { range, sum } from 'd3-array';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { prune } from '../../../src-main/contract/runs/features/pruning.ts';
+import { prune } from '../../../src-main/statistics/pruning.ts';
 import { CORRELATION_METHODS, POPULATIONS } from '../../../src-main/contract/runs/features/structure.ts';
 import { componentsOf } from '../../../src-main/features/components.ts';
 import { correlationsOf } from '../../../src-main/features/correlations.ts';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { rootReader } from '../../../src-main/data/readers/root/index.ts';
-import { ARRAYS } from '../../../src-main/data/readers/root/table.ts';
-import { writeRootFile } from '../../../src-main/formats/root/index.ts';
-import { plainNames } from '../../../src-main/formats/root/names.ts';
+import { rootReader } from '../../../src-main/io/root/index.ts';
+import { ARRAYS } from '../../../src-main/io/root/table.ts';
+import { writeRootFile } from '../../../src-main/io/root/write/index.ts';
+import { plainNames } from '../../../src-main/io/root/write/names.ts';
 import { readEntries } from '../../support/root-samples.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { scoreOf } from '../../../src-main/contract/performance.ts';
+import { scoreOf } from '../../../src-main/statistics/scores.ts';
 import { balancedSet, withSignalWeights } from '../../../src-main/learners/balance.ts';
 import { unpack } from '../../../src-main/models/packed.ts';
 import { margins } from '../../../src-main/models/score.ts';

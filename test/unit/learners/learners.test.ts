@@ -1,6 +1,6 @@
 import { range } from 'd3-array';
 import { describe, expect, test } from 'vitest';
-import { scoreOf } from '../../../src-main/contract/performance.ts';
+import { scoreOf } from '../../../src-main/statistics/scores.ts';
 import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
 import { trainingEstimates } from '../../../src-main/learners/estimate.ts';
 import { efficienciesAt } from '../../../src-main/metrics/roc.ts';

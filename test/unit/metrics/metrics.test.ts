@@ -7,8 +7,8 @@ import {
   efficiencyAt,
   reportAt,
   weightedShare,
-} from '../../../src-main/contract/cuts.ts';
-import { marginOf, ROUND_SCORES, scoreOf } from '../../../src-main/contract/performance.ts';
+} from '../../../src-main/statistics/cuts.ts';
+import { marginOf, ROUND_SCORES, scoreOf } from '../../../src-main/statistics/scores.ts';
 import { auc, aucDifference, aucEstimate } from '../../../src-main/metrics/auc.ts';
 import { sampleScales } from '../../../src-main/metrics/cut-table.ts';
 import { classHistogram } from '../../../src-main/metrics/histograms.ts';

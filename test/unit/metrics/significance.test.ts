@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { cutIndex } from '../../../src-main/contract/cuts.ts';
+import { cutIndex } from '../../../src-main/statistics/cuts.ts';
 import { evaluationSchema } from '../../../src-main/contract/evaluation.ts';
-import { marginOf } from '../../../src-main/contract/performance.ts';
+import { marginOf } from '../../../src-main/statistics/scores.ts';
 import {
   asimovSignificance,
   bestCut,
   cutForEfficiency,
   hypotheses,
   outcomeAt,
-} from '../../../src-main/contract/significance.ts';
+} from '../../../src-main/statistics/significance.ts';
 import { cutTable } from '../../../src-main/metrics/cut-table.ts';
 import { rankEvents } from '../../../src-main/metrics/scored.ts';
 import { scored } from '../../support/scored.ts';

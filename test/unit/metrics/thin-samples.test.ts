@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
-import { cutIndex, efficiencyAt } from '../../../src-main/contract/cuts.ts';
-import { asimovSignificance, hypotheses, outcomeAt } from '../../../src-main/contract/significance.ts';
+import { cutIndex, efficiencyAt } from '../../../src-main/statistics/cuts.ts';
+import { asimovSignificance, hypotheses, outcomeAt } from '../../../src-main/statistics/significance.ts';
 import { engineWith } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { writeEvents } from '../../support/toy-events.ts';

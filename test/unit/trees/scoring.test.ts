@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { treeSchema } from '../../../src-main/contract/model/trees.ts';
-import { scoreOf } from '../../../src-main/contract/performance.ts';
+import { scoreOf } from '../../../src-main/statistics/scores.ts';
 import { addTrees } from '../../../src-main/kernels/tree-scoring.ts';
 import { viewOfTree } from '../../../src-main/models/trees-view.ts';
 import { stagedMargins, treeMargins } from '../../../src-main/models/trees.ts';

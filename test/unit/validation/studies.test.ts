@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { mean, range } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import { expect, test } from 'vitest';
-import { scoreOf } from '../../../src-main/contract/performance.ts';
+import { scoreOf } from '../../../src-main/statistics/scores.ts';
 import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
 import { BAND_RATES, efficienciesAt } from '../../../src-main/metrics/roc.ts';
 import { rankEvents } from '../../../src-main/metrics/scored.ts';

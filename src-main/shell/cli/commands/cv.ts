@@ -1,4 +1,4 @@
-import { totalOf } from '../../../contract/cuts.ts';
+import { totalOf } from '../../../statistics/cuts.ts';
 import { type CommandDefinition, integerBetween } from '../command.ts';
 import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { withFindings } from '../findings.ts';

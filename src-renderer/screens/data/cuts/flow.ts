@@ -1,12 +1,12 @@
 import { sum } from 'd3';
 import type { CutFlow, Group, Yield } from '../../../../src-main/contract/data/views.ts';
-import { effectiveCount } from '../../../../src-main/contract/histogram.ts';
+import { effectiveCount } from '../../../../src-main/statistics/scores.ts';
 import {
   FEWEST_EFFECTIVE_EVENTS,
   sampleVariance,
   type Significances,
   significances,
-} from '../../../../src-main/contract/significance.ts';
+} from '../../../../src-main/statistics/significance.ts';
 import type { CsvTable } from '../../../marks/csv.ts';
 import { GROUP_LOOKS, GROUPS, seriesTitle } from '../../../plots/groups.ts';
 

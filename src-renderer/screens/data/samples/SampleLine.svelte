@@ -2,7 +2,7 @@
   import Settings from '@lucide/svelte/icons/settings-2';
   import { sum } from 'd3';
   import type { Sample } from '../../../../src-main/contract/analysis.ts';
-  import { effectiveCount } from '../../../../src-main/contract/histogram.ts';
+  import { effectiveCount } from '../../../../src-main/statistics/scores.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
   import Name from '../../../controls/Name.svelte';

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { prune, pruningSettings } from '../../../../src-main/contract/runs/features/pruning.ts';
+  import { pruningSettings } from '../../../../src-main/contract/runs/features/pruning.ts';
+  import { prune } from '../../../../src-main/statistics/pruning.ts';
   import { givenSettings } from '../../../../src-main/contract/runs/features/selection.ts';
   import { resolveSettings } from '../../../../src-main/contract/settings.ts';
   import Slider from '../../../controls/Slider.svelte';

@@ -1,9 +1,9 @@
 import { linkSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { scoreOf } from '../../../../src-main/contract/performance.ts';
+import { scoreOf } from '../../../../src-main/statistics/scores.ts';
 import { readModel } from '../../../../src-main/formats/model-file.ts';
-import { writeRootFile } from '../../../../src-main/formats/root/index.ts';
+import { writeRootFile } from '../../../../src-main/io/root/write/index.ts';
 import { margins } from '../../../../src-main/models/score.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { cli } from '../../../support/cli.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { recipeOf } from '../../../../src-main/data/recipe.ts';
+import { recipeOf } from '../../../../src-main/expressions/recipe.ts';
 import { dataArguments } from '../../../../src-main/engine/data/arguments.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { eventsBench } from '../../../support/events.ts';

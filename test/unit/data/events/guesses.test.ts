@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomExponential, randomNormal, randomPoisson } from 'd3-random';
 import { expect, test, vi } from 'vitest';
-import { suspicionOf } from '../../../../src-main/data/guesses/names.ts';
+import { suspicionOf } from '../../../../src-main/selection/names.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { eventsBench } from '../../../support/events.ts';
 

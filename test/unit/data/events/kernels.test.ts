@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ARRAYS } from '../../../../src-main/data/readers/root/table.ts';
-import { pageIndexPath } from '../../../../src-main/data/store/parts.ts';
-import { writePart } from '../../../../src-main/data/store/write-part.ts';
+import { ARRAYS } from '../../../../src-main/io/root/table.ts';
+import { pageIndexPath } from '../../../../src-main/io/parquet/parts.ts';
+import { writePart } from '../../../../src-main/io/parquet/write-part.ts';
 import * as loops from '../../../../src-main/kernels/events.ts';
 import {
   asFeature,

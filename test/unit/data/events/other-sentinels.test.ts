@@ -2,11 +2,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { countedExtremes, mergeExtremes } from '../../../../src-main/data/events/extremes.ts';
+import { countedExtremes, mergeExtremes } from '../../../../src-main/inspection/extremes.ts';
 import { exportOf } from '../../../../src-main/formats/exports/index.ts';
 import { readAnyModel } from '../../../../src-main/formats/imports/index.ts';
 import { readModel, writeModel } from '../../../../src-main/formats/model-file.ts';
-import { writeRootFile } from '../../../../src-main/formats/root/index.ts';
+import { writeRootFile } from '../../../../src-main/io/root/write/index.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { cli, cliJson } from '../../../support/cli.ts';
 import { eventsBench } from '../../../support/events.ts';

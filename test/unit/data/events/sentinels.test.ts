@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { writeRootFile } from '../../../../src-main/formats/root/index.ts';
+import { writeRootFile } from '../../../../src-main/io/root/write/index.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { eventsBench } from '../../../support/events.ts';
 

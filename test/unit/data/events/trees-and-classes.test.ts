@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { classHint } from '../../../../src-main/data/guesses/names.ts';
-import { writeRootFile } from '../../../../src-main/formats/root/index.ts';
+import { classHint } from '../../../../src-main/selection/names.ts';
+import { writeRootFile } from '../../../../src-main/io/root/write/index.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { cli } from '../../../support/cli.ts';
 import { eventsBench } from '../../../support/events.ts';

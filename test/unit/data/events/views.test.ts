@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { sum } from 'd3-array';
 import { beforeEach, expect, test } from 'vitest';
-import { writeParquet } from '../../../../src-main/data/store/parquet/write.ts';
+import { writeParquet } from '../../../../src-main/io/parquet/write.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { eventsBench } from '../../../support/events.ts';
 

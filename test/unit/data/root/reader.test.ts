@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { rootReader } from '../../../../src-main/data/readers/root/index.ts';
-import { readBatches, streamOf } from '../../../../src-main/data/readers/root/table.ts';
+import { rootReader } from '../../../../src-main/io/root/index.ts';
+import { readBatches, streamOf } from '../../../../src-main/io/root/table.ts';
 import { hasRealData, realFile } from '../../../support/real-data.ts';
 import {
   expectSamples,

@@ -4,11 +4,11 @@ import {
   BYTE_COUNT_FLAG,
   NEW_CLASS_TAG,
   ObjectCursor,
-} from '../../../../src-main/data/readers/root/tree/object-cursor.ts';
-import { writeRootFile } from '../../../../src-main/formats/root/index.ts';
+} from '../../../../src-main/io/root/tree/object-cursor.ts';
+import { writeRootFile } from '../../../../src-main/io/root/write/index.ts';
 import { tableReader } from '../../../support/tables.ts';
 
-vi.mock('../../../../src-main/data/readers/root/tree/streamers.ts', async (original) => ({
+vi.mock('../../../../src-main/io/root/tree/streamers.ts', async (original) => ({
   ...(await original()),
   readStreamers: async () => new Map(),
 }));

@@ -1,0 +1,89 @@
+import { emptyAnalysis, type Sample } from '../../contract/analysis.ts';
+import type { LabelOptions } from '../../contract/data/calls.ts';
+import { defineFormula, type Edit, setRole } from '../../contract/data/edits.ts';
+import { InputError } from '../../contract/errors.ts';
+import { withSampleRenamed } from '../../contract/evaluation.ts';
+import { listed } from '../../contract/wording.ts';
+import { columnsOf } from '../../expressions/names.ts';
+import { namedColumns } from '../../store/recipe-sql.ts';
+import type { Draft } from '../guesses/draft.ts';
+import { guessFeatures } from '../guesses/features.ts';
+import { completeLabel, guessLabel, sayLabel } from '../guesses/label.ts';
+import { adoptNewColumns, columnNames } from '../guesses/open.ts';
+import { sayScales } from '../guesses/samples.ts';
+
+/** An analysis without events. How models are trained and judged is kept. */
+export function withoutEvents({ analysis }: Draft): Edit {
+  const { seed, learner, settings, selectorSettings, nextSourceNumber } = analysis;
+  return { ...emptyAnalysis(), seed, learner, settings, selectorSettings, nextSourceNumber };
+}
+
+/** Takes away the roles of columns that no file has any more. A cut or formula on one is left for the check to name. */
+function forgetLostColumns(draft: Draft, earlier: ReadonlySet<string>): void {
+  const { renames, formulas, leftOut, weight } = draft.analysis;
+  const left = new Set([
+    ...draft.events.sources.flatMap(({ table }) => [...namedColumns(table.info.columns, renames).keys()]),
+    ...formulas.map(({ name }) => name),
+  ]);
+  const lost = [...earlier].filter((name) => !left.has(name));
+  const weightIsLost = weight !== null && columnsOf(weight).some((name) => !left.has(name));
+  draft.edit({
+    ...setRole(draft.analysis, lost, 'ignored'),
+    leftOut: leftOut.filter(({ column }) => left.has(column)),
+  });
+  const stored = new Set(
+    draft.events.sources.flatMap(({ table }) => table.info.columns.map(({ name }) => name)),
+  );
+  draft.edit({
+    weight: weightIsLost ? null : draft.analysis.weight,
+    renames: renames.filter(({ from }) => stored.has(from)),
+    sentinels: draft.analysis.sentinels
+      .map(({ value, columns }) => ({ value, columns: columns && columns.filter((name) => left.has(name)) }))
+      .filter(({ columns }) => columns?.length !== 0),
+  });
+}
+
+export async function changeSample(draft: Draft, name: string, changed: Sample | null): Promise<void> {
+  const index = draft.analysis.samples.findIndex((sample) => sample.name === name);
+  if (index < 0) throw new InputError(`There is no sample "${name}".`);
+  const samples = draft.analysis.samples.toSpliced(index, 1, ...(changed ? [changed] : []));
+  if (samples.length === 0) return draft.edit(withoutEvents(draft));
+  const earlier = new Set(columnNames(draft));
+  await draft.events.store.catalogue.open(changed?.sources ?? [], draft.events.work.signal);
+  draft.edit({
+    samples,
+    evaluation: withSampleRenamed(draft.analysis.evaluation, name, changed?.name ?? null),
+  });
+  forgetLostColumns(draft, earlier);
+  if (changed?.role === 'labelled' && !draft.analysis.label) {
+    const label = await guessLabel(draft, [changed.name], false);
+    if (label) {
+      draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });
+      sayLabel(draft, label);
+    }
+  }
+  sayScales(
+    draft,
+    draft.analysis.samples.filter((sample) => sample.name === changed?.name),
+  );
+  if (columnNames(draft).every((column) => earlier.has(column))) await guessFeatures(draft, []);
+  else await adoptNewColumns(draft, earlier);
+}
+
+export async function setLabel(draft: Draft, { formula, sample, ...given }: LabelOptions): Promise<void> {
+  if (formula !== undefined) draft.edit(defineFormula(draft.analysis, given.column, formula));
+  const { label: old, samples } = draft.analysis;
+  const { absentFrom } = draft.events.column(given.column);
+  const having = samples.filter(({ name }) => !absentFrom.includes(name));
+  const already = samples.filter(({ name, role }) => role === 'labelled' || name === sample);
+  const classed = having.filter(({ role }) => role !== 'data');
+  const names = [already, classed, having].find(({ length }) => length > 0)?.map(({ name }) => name) ?? [];
+  const lacking = names.filter((name) => absentFrom.includes(name));
+  if (names.length === 0 || lacking.length > 0)
+    throw new InputError(`"${given.column}" is not in every file of ${listed(absentFrom)}.`);
+
+  const { label } = await completeLabel(draft, names, given);
+  draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });
+  draft.editSamples(({ name }) => names.includes(name) && { role: 'labelled' });
+  await guessFeatures(draft, old ? [old.column] : []);
+}

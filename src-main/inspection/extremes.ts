@@ -1,0 +1,60 @@
+import { storedBehind } from '../expressions/recipe.ts';
+import type { Events } from '../selection/events.ts';
+import { mapColumns } from '../selection/features.ts';
+import { originsOf } from '../selection/identity.ts';
+import { type Extreme, type Extremes, extremesOf, profilesOf } from '../selection/profile.ts';
+
+export interface Counted extends Extremes {
+  /** With the missing ones. */
+  count: number;
+}
+
+export async function countedExtremes(values: Float32Array): Promise<Counted> {
+  return { ...(await extremesOf(values)), count: values.length };
+}
+
+/** `sign` is 1 for the low end, and -1 for the high. */
+function outermost(a: Extreme, b: Extreme, sign: number): Extreme {
+  const [outer, inner] = sign * a.value <= sign * b.value ? [a, b] : [b, a];
+  const same = outer.value === inner.value;
+  const others = [outer.next, same ? inner.next : inner.value].filter(Number.isFinite);
+  return {
+    value: outer.value,
+    rows: outer.rows + (same ? inner.rows : 0),
+    next: sign * Math.min(...others.map((value) => sign * value)),
+  };
+}
+
+/** Of two blocks of one column together. */
+export function mergeExtremes(a: Counted, b: Counted): Counted {
+  const count = a.count + b.count;
+  if (a.present === 0 || b.present === 0) return { ...(a.present === 0 ? b : a), count };
+  return {
+    count,
+    present: a.present + b.present,
+    fractional: a.fractional || b.fractional,
+    continuous: a.continuous || b.continuous,
+    low: outermost(a.low, b.low, 1),
+    high: outermost(a.high, b.high, -1),
+    atMinus999: a.atMinus999 + b.atMinus999,
+  };
+}
+
+/** Of each stored column of numbers that the expressions read, without its sentinels. A list counts all its elements. */
+export async function extremesBehind(
+  events: Events,
+  expressions: readonly string[],
+): Promise<Map<string, Counted>> {
+  const columns = storedBehind(events.analysis, expressions)
+    .map((name) => events.column(name))
+    .filter(({ type }) => type !== 'text');
+  const numbers = columns.filter(({ list }) => !list).map(({ name }) => name);
+  const { count } = await originsOf(events);
+  const found = new Map<string, Counted>();
+  for (const [name, profile] of await profilesOf(events, numbers)) found.set(name, { ...profile, count });
+  for (const { name } of columns.filter(({ list }) => list)) {
+    const [extremes] = await mapColumns(events.edited({ objects: name }), [name], countedExtremes);
+    found.set(name, extremes);
+  }
+  return found;
+}

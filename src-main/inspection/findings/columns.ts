@@ -1,0 +1,110 @@
+import { groups } from 'd3-array';
+import type { Analysis, LeftOut } from '../../contract/analysis.ts';
+import { columnRoles, type Edit, setFeatures } from '../../contract/data/edits.ts';
+import type { Finding } from '../../contract/findings.ts';
+import { listed } from '../../contract/wording.ts';
+import type { Events } from '../../selection/events.ts';
+import { profilesOf } from '../../selection/profile.ts';
+import { suspicionOf, weightHint } from '../../selection/names.ts';
+import { GIVES_AWAY, screenColumns } from '../guesses/screening.ts';
+
+/** Of keeping such a column among the features. */
+const CONSEQUENCES: Record<LeftOut['kind'], string> = {
+  leak: 'A model that uses such a column scores well here and fails on new data.',
+  constant: 'Nothing can be learnt from it.',
+  absent: 'Its absence alone would tell the samples apart.',
+  variation: 'Real data have no such column.',
+};
+
+function leaveOut(analysis: Analysis, entries: LeftOut[]): Edit {
+  const columns = entries.map(({ column }) => column);
+  return {
+    ...setFeatures(analysis, columns, false),
+    leftOut: [...analysis.leftOut.filter(({ column }) => !columns.includes(column)), ...entries],
+  };
+}
+
+/** One finding for the columns that share a reason, and one for all the constants. */
+function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Finding[] {
+  return groups(entries, ({ kind, reason }) => (kind === 'constant' ? kind : reason)).map(([, same]) => {
+    const [{ kind, reason }] = same;
+    const columns = same.map(({ column }) => column);
+    const several = columns.length > 1;
+    const claim = several
+      ? `Each of ${listed(columns)} ${kind === 'constant' ? 'has one value at most' : reason}`
+      : `${columns[0]} ${reason}`;
+    const use = {
+      label: kind === 'absent' ? 'Use anyway, as missing there' : 'Use anyway',
+      edit: setFeatures(analysis, columns, true),
+    };
+    return {
+      kind,
+      columns,
+      message: handled
+        ? `${claim}, so it is left out of the features.`
+        : `${claim}, and is among the features. ${CONSEQUENCES[kind]}`,
+      handled,
+      fixes: [
+        handled
+          ? use
+          : { label: several ? 'Leave them out' : 'Leave it out', edit: leaveOut(analysis, same) },
+      ],
+    };
+  });
+}
+
+function weightInName(analysis: Analysis, column: string): Finding {
+  const edit = leaveOut(analysis, [{ column, kind: 'leak', reason: 'is named like a weight' }]);
+  return {
+    kind: 'weights',
+    columns: [column],
+    message: `${column} is named like a weight, but its values are not a weight's, so it is a feature.`,
+    handled: true,
+    fixes: [{ label: 'Leave it out', edit }],
+  };
+}
+
+/** Columns that were left out unasked, and features that should be. */
+export async function columnFindings(events: Events): Promise<Finding[]> {
+  const { analysis } = events;
+  const roleOf = columnRoles(analysis);
+  const suspect = await screenColumns(events, analysis.features);
+  const known = new Set(suspect.map(({ column }) => column));
+  const unjudged = analysis.features.filter((name) => !known.has(name));
+  const touching = [...(await profilesOf(events, unjudged))].filter(
+    ([, { giveaway }]) => giveaway === 'touching',
+  );
+  return [
+    ...describe(
+      analysis,
+      [...suspect, ...touching.map(([column]) => ({ column, kind: 'leak' as const, reason: GIVES_AWAY }))],
+      false,
+    ),
+    ...describe(
+      analysis,
+      // That the weight or the ID is no feature goes without saying.
+      analysis.leftOut.filter(({ column }) => roleOf(column) === 'ignored'),
+      true,
+    ),
+    ...unjudged
+      .filter((name) => events.column(name).stored && weightHint(name))
+      .map((name) => weightInName(analysis, name)),
+  ];
+}
+
+/** Text is never a feature, but a formula could make it one. */
+export function textLeaks({ analysis, columns }: Events): Finding[] {
+  const roleOf = columnRoles(analysis);
+  return columns.flatMap(({ name, type }) => {
+    const reason = type === 'text' && roleOf(name) === 'ignored' && suspicionOf(name);
+    return reason
+      ? {
+          kind: 'leak',
+          columns: [name],
+          message: `${name} ${reason}. It holds text, and is no feature.`,
+          handled: true,
+          fixes: [],
+        }
+      : [];
+  });
+}

@@ -1,0 +1,118 @@
+import type { Analysis } from '../../contract/analysis.ts';
+import { quoteName } from '../../contract/expressions.ts';
+import type { Finding } from '../../contract/findings.ts';
+import { counted, listed } from '../../contract/wording.ts';
+import { columnsOf, renameColumns } from '../../expressions/names.ts';
+import { parseExpression } from '../../expressions/parse.ts';
+import { numberIn, partsOf } from '../../expressions/syntax.ts';
+import type { Events } from '../../selection/events.ts';
+import { extremesBehind } from '../extremes.ts';
+import { loadFeature } from '../../selection/features.ts';
+import { eachRow, selectionOf } from '../../selection/selection.ts';
+import { findSentinels, withSentinel } from '../guesses/sentinels.ts';
+import { sentinelsOf } from '../../expressions/recipe.ts';
+import { eventsForDrawing } from '../views/histograms.ts';
+
+type Formula = Analysis['formulas'][number];
+
+export async function sentinelFindings(events: Events): Promise<Finding[]> {
+  const { analysis } = events;
+  const { sentinels } = analysis;
+  const found = findSentinels(await extremesBehind(events, analysis.features.map(quoteName)));
+  return [
+    ...[...found].map(([value, columns]) => ({
+      kind: 'sentinel',
+      columns,
+      message: `${value} piles up apart from the other values of ${listed(columns)}. It probably stands for "missing", but is taken as a number.`,
+      handled: false,
+      fixes: [
+        { label: `Treat ${value} as missing`, edit: { sentinels: withSentinel(sentinels, value, columns) } },
+      ],
+    })),
+    ...sentinels.map((sentinel) => ({
+      kind: 'sentinel',
+      columns: sentinel.columns ?? [],
+      message: `${sentinel.value} is treated as missing in ${sentinel.columns ? listed(sentinel.columns) : 'every column'}.`,
+      handled: true,
+      fixes: [
+        {
+          label: `Treat ${sentinel.value} as a number`,
+          edit: { sentinels: sentinels.filter((other) => other !== sentinel) },
+        },
+      ],
+    })),
+  ];
+}
+
+/** The columns whose sentinels a formula reads as numbers, and does not ask for by name, as `x == -999` does. */
+function exposedColumns(analysis: Analysis, expression: string): string[] {
+  const parts = partsOf(parseExpression(expression));
+  const guarded = new Set(
+    parts
+      .flatMap((part) =>
+        part.kind === 'call' && (part.name === 'masked' || part.name === 'present') ? partsOf(part) : [],
+      )
+      .flatMap((part) => (part.kind === 'column' ? part.name : [])),
+  );
+  const named = parts
+    .filter((part) => part.kind === 'binary' && (part.operator === '==' || part.operator === '!='))
+    .flatMap(({ operands }) => operands.map(numberIn));
+  return columnsOf(expression).filter(
+    (name) => !guarded.has(name) && sentinelsOf(analysis, name).some((value) => !named.includes(value)),
+  );
+}
+
+/** The selected rows in which a formula would have another value if these columns had other sentinels. */
+async function rowsAffected(all: Events, { name, expression }: Formula, columns: string[]): Promise<number> {
+  // No column of a file is named so.
+  const twinOf = (column: string): string => `\0${column}`;
+  const twins = [
+    ...columns.map((column) => ({
+      name: twinOf(column),
+      expression: `${quoteName(column)} * (present(${quoteName(column)}) ? 1 : 2)`,
+    })),
+    {
+      name: twinOf(name),
+      expression: renameColumns(expression, new Map(columns.map((column) => [column, twinOf(column)]))),
+    },
+  ];
+  const events = eventsForDrawing(all, name);
+  const own = await loadFeature(events, name);
+  const other = await loadFeature(
+    events.edited({ formulas: [...all.analysis.formulas, ...twins] }),
+    twinOf(name),
+  );
+  const selection = await selectionOf(events);
+  let count = 0;
+  await eachRow(selection.spans, await selection.rows('all'), (row) => {
+    count += Number(own[row] !== other[row] && !Number.isNaN(own[row]));
+  });
+  return count;
+}
+
+/** `a - b` is nonsense where b is -999, but `a + max(b, 0)` is not, and only the values can tell them apart. */
+export async function formulasOnSentinels(events: Events): Promise<Finding[]> {
+  const { analysis } = events;
+  const findings: Finding[] = [];
+  for (const formula of analysis.formulas) {
+    const { name, expression } = formula;
+    const columns = exposedColumns(analysis, expression);
+    // A formula that only picks an element passes the sentinel on, and there may be hundreds of those.
+    const picks = parseExpression(expression).kind === 'element';
+    if (columns.length === 0 || picks || events.column(name).type === 'text') continue;
+    const rows = await rowsAffected(events, formula, columns);
+    if (rows === 0) continue;
+    const masked = `masked(${expression})`;
+    const formulas = analysis.formulas.map((other) =>
+      other === formula ? { name, expression: masked } : other,
+    );
+    findings.push({
+      kind: 'sentinel',
+      columns: [name, ...columns],
+      message: `In ${counted(rows, 'row')} the formula ${name} does arithmetic on a sentinel of ${listed(columns)}, as ROOT would. To take those values as missing, define it as ${masked}.`,
+      handled: false,
+      fixes: [{ label: 'Take them as missing', edit: { formulas } }],
+    });
+  }
+  return findings;
+}

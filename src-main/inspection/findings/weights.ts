@@ -1,0 +1,105 @@
+import { addCut } from '../../contract/data/edits.ts';
+import { hasPhysicalYields } from '../../contract/evaluation.ts';
+import type { Finding } from '../../contract/findings.ts';
+import { counted, listed } from '../../contract/wording.ts';
+import type { Events } from '../../selection/events.ts';
+import { GROUPS, UNLABELLED } from '../../selection/labels.ts';
+import { eachRow, selectionOf } from '../../selection/selection.ts';
+import { inSlices } from '../../numerics/slices.ts';
+import { sampleWeights } from '../../selection/weights.ts';
+import { type Tally, yieldOf } from '../../selection/yields.ts';
+import { columnsBehind } from '../../expressions/recipe.ts';
+
+export async function badWeights(events: Events): Promise<Finding[]> {
+  const selection = await selectionOf(events);
+  const bad = selection.badWeights;
+  if (!bad) return [];
+  const bySample = sampleWeights(events);
+  const weights = new Set<string | null>();
+  let rows = 0;
+  await eachRow(selection.spans, await selection.rows('all'), (row, _, { source }) => {
+    if (!bad[row]) return;
+    rows++;
+    weights.add(bySample[source.sample]);
+  });
+  if (rows === 0) return [];
+  const [weight] = weights;
+  const oneWeight = bySample.every((other) => other === weight);
+  return [
+    {
+      kind: 'weights',
+      columns: [],
+      message: `The weight ${listed([...weights].map(String))} is missing or not finite in ${counted(rows, 'row')}. Nothing can be trained until they are dropped or given one.`,
+      handled: false,
+      fixes: oneWeight
+        ? [{ label: 'Drop those rows', edit: addCut(events.analysis, `isfinite(${weight})`) }]
+        : [],
+    },
+  ];
+}
+
+/** Why the selected events of one class in one sample cannot stand for a yield, if they cannot. */
+function whyNoYield(tallies: Tally[], isSplit: boolean): string | null {
+  const rounded = (weight: number): number => Number(weight.toPrecision(4));
+  const all = yieldOf(tallies, () => true);
+  if (all.weightSquared === 0) return 'all have a weight of 0, so they count for nothing.';
+  if (all.weight <= 0)
+    return `have weights that sum to ${rounded(all.weight)}, so they have no efficiency, and they lower their class's yield. Check the weight and the scale, unless they are there to be subtracted.`;
+  const test = yieldOf(tallies, ({ test }) => test === 1);
+  if (!isSplit || test.weight > 0) return null;
+  const which =
+    test.rows === 0
+      ? 'none of them is held out'
+      : `the weights of those held out sum to ${rounded(test.weight)}`;
+  return `have a yield of ${rounded(all.weight)}, but ${which}, so the test figures cannot stand for them. Hold out more, or simulate more.`;
+}
+
+async function sumsWithoutYield(events: Events): Promise<Finding[]> {
+  const selection = await selectionOf(events);
+  const selected = (await selection.tallies()).filter(({ reach }) => reach === selection.steps);
+  const hasTest = selected.some(({ group, test }) => group < UNLABELLED && test === 1);
+  return events.analysis.samples.flatMap(({ name, use }, index) =>
+    GROUPS.flatMap((title, group) => {
+      const own = selected.filter((tally) => tally.sample === index && tally.group === group);
+      const reason = own.length > 0 && whyNoYield(own, hasTest && use === 'split' && group < UNLABELLED);
+      const message = `The ${title} events of "${name}" ${reason}`;
+      return reason ? { kind: 'weights', columns: [], message, handled: false, fixes: [] } : [];
+    }),
+  );
+}
+
+export async function unusualWeights(events: Events): Promise<Finding[]> {
+  if (!hasPhysicalYields(events.analysis)) return [];
+  return [...(await sumsWithoutYield(events)), ...(await signsOfWeights(events))];
+}
+
+async function signsOfWeights(events: Events): Promise<Finding[]> {
+  const expressions = sampleWeights(events).filter((weight) => weight !== null);
+  if (expressions.length === 0) return [];
+  const selection = await selectionOf(events);
+  const { weights, badWeights: bad } = selection;
+  const rows = await selection.rows('all');
+  // Rows with a weight below zero, and at zero; the size of the former's weights, and of all.
+  const sums = new Float64Array(4);
+  await inSlices(0, rows.length, (from, to) => {
+    for (let at = from; at < to; at++) {
+      const weight = weights[rows[at]];
+      sums[3] += Math.abs(weight);
+      if (weight > 0 || bad?.[rows[at]]) continue;
+      sums[weight < 0 ? 0 : 1]++;
+      sums[2] -= weight;
+    }
+  });
+  const [negative, zero, negativeSize, size] = sums;
+  const share = Number(((100 * negativeSize) / size).toPrecision(2));
+  const messages = [
+    negative > 0 &&
+      `The weight is negative in ${counted(negative, 'row')}, with ${share}% of the absolute weight. Yields, measures and training keep the sign, and a learner that cannot says so.`,
+    zero > 0 &&
+      `The weight is 0 in ${counted(zero, 'row')}, which count for nothing in training and in weighted measures.`,
+  ];
+  const columns = [...columnsBehind(events.analysis, expressions)];
+  return messages.flatMap((message) =>
+    message ? { kind: 'weights', columns, message, handled: true, fixes: [] } : [],
+  );
+}

@@ -1,0 +1,68 @@
+import type { Analysis, Guess, Sample } from '../../contract/analysis.ts';
+import type { Edit } from '../../contract/data/edits.ts';
+import { standingGuesses, stateOf } from '../../contract/guesses.ts';
+import type { Events } from '../../selection/events.ts';
+import { isNumber } from '../../selection/schema.ts';
+
+/** An analysis being filled in, with a sentence for each guess made on the way. */
+export class Draft {
+  events: Events;
+  readonly guesses: Omit<Guess, 'state'>[] = [];
+  /** Columns whose role the user has given. No guess gives them another. */
+  readonly reserved = new Set<string>();
+
+  constructor(events: Events) {
+    this.events = events;
+  }
+
+  get analysis(): Analysis {
+    return this.events.analysis;
+  }
+
+  /** The analysis with the new guesses, after those of the earlier ones that still hold. */
+  get finished(): Analysis {
+    const { analysis } = this;
+    const made = this.guesses.map((guess) => ({ ...guess, state: stateOf(analysis, guess) }));
+    const earlier = standingGuesses(analysis).filter(({ text }) =>
+      made.every((guess) => guess.text !== text),
+    );
+    return { ...analysis, guesses: [...earlier, ...made] };
+  }
+
+  edit(edit: Edit): void {
+    this.events = this.events.edited(edit);
+  }
+
+  editSamples(change: (sample: Sample, index: number) => Partial<Sample> | false): void {
+    this.edit({
+      samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })),
+    });
+  }
+
+  /** Tells the user of a guess, for as long as the topic stays as this draft leaves it for those samples or columns. */
+  say(text: string, topic: Guess['topic'], names: readonly string[] = []): void {
+    this.guesses.push({ text, topic, names: [...names] });
+  }
+
+  /** Decodes every column of numbers in one pass over the files, where the guesses would make several. */
+  async readNumbers(): Promise<void> {
+    const numbers = [...this.events.schema.stored].filter(([, column]) => isNumber(column));
+    await this.events.queries((sql) => numbers.map(([name]) => sql.column(name).sql));
+  }
+
+  /** Records that a guess has kept a column from the features, so that a finding can say so and undo it. */
+  setAside(column: string, reason: string): void {
+    const others = this.analysis.leftOut.filter((entry) => entry.column !== column);
+    this.edit({ leftOut: [...others, { column, kind: 'leak', reason }] });
+  }
+
+  /** The stored columns with one value an entry that every file of the sample has, and that are free for a role. */
+  freeColumns(sample: string): string[] {
+    return [...this.events.schema.columns.values()]
+      .filter(
+        ({ name, stored, list, absentFrom }) =>
+          stored !== null && !list && !absentFrom.includes(sample) && !this.reserved.has(name),
+      )
+      .map(({ name }) => name);
+  }
+}

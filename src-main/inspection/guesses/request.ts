@@ -1,0 +1,220 @@
+import { basename } from 'node:path';
+import type { Analysis, Sample } from '../../contract/analysis.ts';
+import { defineFormula } from '../../contract/data/edits.ts';
+import { InputError } from '../../contract/errors.ts';
+import { quoteName } from '../../contract/expressions.ts';
+import { listed } from '../../contract/wording.ts';
+import { listsAlongside } from '../edits/lists.ts';
+import { renameColumns } from '../edits/rename.ts';
+import { checkAnalysis } from '../../selection/check.ts';
+import { sampleWeights } from '../../selection/weights.ts';
+import { freeColumnName, matchColumns } from '../../expressions/patterns.ts';
+import { guessEventId, guessWeights } from './bookkeeping.ts';
+import { guessClasses, guessUses } from './classes.ts';
+import type { Draft } from './draft.ts';
+import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
+import { completeLabel, type Label } from './label.ts';
+import { columnNames } from './open.ts';
+import { addSamples, alignSpellings, type FileGroup, fileStem, sayScales } from './samples.ts';
+
+/** An analysis as the command line states it. Whatever is left undefined is guessed. */
+export interface DataRequest {
+  groups: FileGroup[];
+  needsClasses: boolean;
+  needsFeatures: boolean;
+  /** Otherwise no spelling, class, use, weight, ID or sentinel is guessed. */
+  guess: boolean;
+  sourceNumbers?: number[];
+  renames: Analysis['renames'];
+  /** Parts that need no look at the files. */
+  given: Pick<Analysis, 'formulas' | 'cuts' | 'sentinels' | 'objects' | 'copiesBy'>;
+  split?: Analysis['split'];
+  label?: Pick<Label, 'column'> & Partial<Label>;
+  weight?: string;
+  sampleEdits: [sample: string, edit: Partial<Sample>][];
+  /** These four hold names or `*` patterns. */
+  eventId?: string[];
+  spectators: string[];
+  features?: string[];
+  ignored: string[];
+  dropDuplicates: boolean;
+}
+
+/** A sample is named after its file or its tree. */
+export function aliasesOf({ sources: [{ path, tree }] }: Sample): string[] {
+  return [fileStem(path), basename(path), path, ...(tree ? [tree, basename(tree)] : [])];
+}
+
+function renumber(draft: Draft, numbers: number[]): void {
+  const { samples, nextSourceNumber } = draft.analysis;
+  if (numbers.length !== nextSourceNumber)
+    throw new InputError(`--source-numbers needs one number for each of the ${nextSourceNumber} files.`);
+  const numbered = samples.map((sample) => ({
+    ...sample,
+    sources: sample.sources.map((source) => ({ ...source, number: numbers[source.number] })),
+  }));
+  draft.edit({
+    samples: numbered.sort((a, b) => a.sources[0].number - b.sources[0].number),
+    nextSourceNumber: Math.max(...numbers) + 1,
+  });
+}
+
+function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
+  const { samples } = draft.analysis;
+  const named = samples.filter(({ name }) => name === wanted);
+  const found = named.length > 0 ? named : samples.filter((sample) => aliasesOf(sample).includes(wanted));
+  if (found.length === 0) {
+    throw new InputError(
+      `There is no sample "${wanted}". The samples are ${listed(
+        samples.map(({ name }) => name),
+        20,
+      )}.`,
+    );
+  }
+  draft.editSamples((sample) => found.includes(sample) && edit);
+}
+
+/** A label given as an expression becomes a formula. */
+function labelColumn(draft: Draft, text: string): string {
+  const names = columnNames(draft);
+  if (names.includes(text) || !/[=<>!%&|([*/+?-]/.test(text)) return text;
+  const name = freeColumnName('label', names);
+  draft.edit(defineFormula(draft.analysis, name, text));
+  return name;
+}
+
+/** A column's name as it stands is that column, whatever it would mean as an expression. */
+function asExpression(draft: Draft, text: string): string {
+  return draft.events.schema.columns.has(text) ? quoteName(text) : text;
+}
+
+async function setClasses(
+  draft: Draft,
+  { label: given, needsClasses, guess }: DataRequest,
+  undecided: string[],
+): Promise<void> {
+  if (!given) {
+    const rival = guess ? await guessClasses(draft, undecided, needsClasses) : null;
+    if (rival === null || !needsClasses) return;
+    throw new InputError(
+      `The classes could be the files, or the values of "${rival}". Give --signal and --background, or --label ${rival}.`,
+    );
+  }
+  const label = { ...given, column: labelColumn(draft, given.column) };
+  const labelled = draft.analysis.samples.filter(({ role }) => role === 'labelled').map(({ name }) => name);
+  if (labelled.length === 0)
+    throw new InputError(
+      'A label splits the files given without --signal or --background, and there are none.',
+    );
+  const lacking = draft.events.column(label.column).absentFrom.filter((name) => labelled.includes(name));
+  // A pair of trees named for their classes needs no label, and may well be tested on a table that has one.
+  draft.editSamples(({ name }) => lacking.includes(name) && { role: 'data' });
+  if (guess && lacking.length > 0) await guessClasses(draft, lacking, false);
+  const unplaced = draft.analysis.samples.filter(
+    ({ name, role }) => lacking.includes(name) && role !== 'signal' && role !== 'background',
+  );
+  if (unplaced.length > 0)
+    throw new InputError(
+      `The label "${label.column}" is not in every file of ${listed(unplaced.map(({ name }) => name))}.`,
+    );
+  const completed = await completeLabel(
+    draft,
+    labelled.filter((name) => !lacking.includes(name)),
+    label,
+  );
+  if (completed.problem !== null) {
+    throw new InputError(
+      `${completed.problem}${completed.label.signal.length > 0 ? ' Choose with --signal-value and --background-value.' : ''}`,
+    );
+  }
+  draft.edit({ label: completed.label });
+}
+
+async function setFeatures(draft: Draft, request: DataRequest, named: string[]): Promise<void> {
+  const { features: patterns, guess, needsFeatures, dropDuplicates } = request;
+  const wanted = patterns ? matchColumns(patterns, columnNames(draft)) : columnNames(draft);
+  const { objects } = draft.analysis;
+  const alongside = objects === null ? [] : await listsAlongside(draft.events, objects);
+  const isOtherList = (name: string): boolean =>
+    draft.events.schema.columns.get(name)?.list === true && !alongside.includes(name);
+  const offered = usableColumns(draft, wanted).filter((name) => !isOtherList(name));
+
+  if (guess) await guessSentinels(draft, [...named, ...offered]);
+  if (!needsFeatures && !dropDuplicates) return;
+  draft.edit({ features: named });
+  checkAnalysis(draft.events);
+  await guessFeatures(draft, offered);
+  const features = new Set(draft.analysis.features);
+  draft.edit({ features: wanted.filter((name) => features.has(name)) });
+
+  const unused = wanted
+    .map((name) => draft.events.column(name))
+    .filter(({ name }) => !draft.reserved.has(name));
+  const lists = unused.filter(({ list }) => list).map(({ name }) => name);
+  const texts = unused
+    .filter(({ name, type, list }) => type === 'text' && !list && name !== draft.analysis.label?.column)
+    .map(({ name }) => name);
+  if (texts.length > 0) draft.say(`Text is no feature: ${listed(texts)}.`, 'column', texts);
+  if (lists.length > 0)
+    draft.say(`Lists are features only through --define or --objects: ${listed(lists)}.`, 'column', lists);
+}
+
+/** Builds the analysis with the same guesses as `openFiles`, each of which the request may override. */
+export async function loadRequest(draft: Draft, request: DataRequest): Promise<void> {
+  const undecided: string[] = [];
+  for (const group of request.groups) {
+    const added = await addSamples(draft, group);
+    if (!group.role) undecided.push(...added);
+  }
+  const { guess, sourceNumbers } = request;
+  if (sourceNumbers) renumber(draft, sourceNumbers);
+  renameColumns(draft, request.renames);
+  if (guess) alignSpellings(draft, new Set());
+  draft.edit({
+    ...request.given,
+    split: request.split ?? draft.analysis.split,
+  });
+  draft.edit({ weight: request.weight === undefined ? null : asExpression(draft, request.weight) });
+  const { sentinels, copiesBy } = request.given;
+  for (const name of [...sentinels.flatMap(({ columns }) => columns ?? []), ...(copiesBy ?? [])])
+    draft.events.column(name);
+  for (const [name, { weight }] of request.sampleEdits)
+    if (weight) editSample(draft, name, { weight: asExpression(draft, weight) });
+
+  const names = columnNames(draft);
+  const [eventId, spectators, ignored] = [request.eventId ?? [], request.spectators, request.ignored].map(
+    (patterns) => matchColumns(patterns, names),
+  );
+  // A feature named outright is used whatever it looks like. One that a pattern matches is still checked.
+  const named = [...new Set(request.features)].filter(
+    (name) => draft.events.schema.columns.has(name) && !ignored.includes(name),
+  );
+  for (const name of [...eventId, ...spectators, ...ignored, ...named]) draft.reserved.add(name);
+  draft.edit({ eventId, spectators });
+  checkAnalysis(draft.events);
+
+  if (!request.features && ignored.length === 0) await draft.readNumbers();
+  await setClasses(draft, request, undecided);
+  if (guess && !request.split) guessUses(draft);
+  if (guess && request.weight === undefined)
+    guessWeights(
+      draft,
+      draft.analysis.samples.map(({ name }) => name),
+    );
+  const weights = sampleWeights(draft.events);
+  const unweighted = draft.analysis.samples
+    .filter((_, index) => weights[index] === null)
+    .map(({ name }) => name);
+  if (draft.analysis.weight !== null && unweighted.length > 0)
+    draft.say(
+      `Events of ${listed(unweighted)} have weight 1, as there is no such column.`,
+      'weight',
+      unweighted,
+    );
+  // What a cross-section is divided by depends on the weight, which may have been guessed.
+  for (const [name, { scale }] of request.sampleEdits) if (scale) editSample(draft, name, { scale });
+  sayScales(draft, draft.analysis.samples);
+  if (guess) await guessEventId(draft, names);
+  await setFeatures(draft, request, named);
+  if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });
+}

@@ -1,0 +1,121 @@
+import type { LeftOut } from '../../contract/analysis.ts';
+import { quoteName } from '../../contract/expressions.ts';
+import { listed } from '../../contract/wording.ts';
+import type { Events } from '../../selection/events.ts';
+import { type Profile, profilesOf } from '../../selection/profile.ts';
+import { isNumber } from '../../selection/schema.ts';
+import { columnsBehind } from '../../expressions/recipe.ts';
+import { isMassName, mayBeSerial, suspicionOf, weightHint } from '../../selection/names.ts';
+import { variationsAmong } from './variations.ts';
+import { weightLike } from './weight-like.ts';
+
+type Verdict = Omit<LeftOut, 'column'> | null;
+
+const leak = (reason: string): Verdict => ({ kind: 'leak', reason });
+
+export const GIVES_AWAY = 'tells the classes apart perfectly by itself';
+export const IS_WINDOWED = 'has one class in a window and the other in its sidebands';
+const VARIATION: Verdict = { kind: 'variation', reason: 'is a systematic variation of another column' };
+/** An index that ends below this may be a category. */
+const MIN_LAST_INDEX = 10;
+
+function inputsOf({ analysis, schema }: Events, column: string): string[] {
+  return schema.columns.get(column)?.stored ? [column] : [...columnsBehind(analysis, [quoteName(column)])];
+}
+
+/** The stored columns behind these that are weights by both name and values. A list is judged by what is made of it. */
+async function weightsBehind(events: Events, columns: readonly string[]): Promise<Set<string>> {
+  const hinted = new Map<string, string>();
+  for (const column of columns) {
+    for (const input of inputsOf(events, column)) {
+      if (events.schema.columns.get(input)?.stored && weightHint(input) && !suspicionOf(input))
+        hinted.set(isNumber(events.column(input)) ? input : column, input);
+    }
+  }
+  const found = await weightLike(events, hinted);
+  return new Set([...hinted].flatMap(([column, input]) => (found.has(column) ? input : [])));
+}
+
+/** Judges columns by their names and their part in the analysis. */
+function nameScreen(events: Events, otherWeights: Set<string>): (column: string) => Verdict {
+  const { analysis, schema } = events;
+  const { label, weight, samples, eventId } = analysis;
+  const weights = [weight, ...samples.map((sample) => sample.weight)].filter((text) => text !== null);
+  const roles: [Set<string>, string][] = [
+    [columnsBehind(analysis, label ? [quoteName(label.column)] : []), 'decides the label'],
+    [columnsBehind(analysis, weights), 'is part of the weight'],
+    [new Set(eventId), 'identifies the event'],
+    [otherWeights, 'has the name and the values of a weight'],
+  ];
+  const own = (column: string): Verdict => {
+    const { stored, absentFrom = [] } = schema.columns.get(column) ?? {};
+    const reason =
+      roles.find(([columns]) => columns.has(column))?.[1] ??
+      (stored ? (suspicionOf(column) ?? suspicionOf(stored)) : null);
+    if (reason) return leak(reason);
+    return absentFrom.length > 0
+      ? { kind: 'absent', reason: `is not in every file of ${listed(absentFrom)}` }
+      : null;
+  };
+  return (column) => {
+    const behind = schema.columns.get(column)?.stored
+      ? [column]
+      : columnsBehind(analysis, [quoteName(column)]);
+    for (const input of behind) {
+      const verdict = own(input);
+      if (verdict)
+        return input === column
+          ? verdict
+          : { ...verdict, reason: `is computed from ${input}, which ${verdict.reason}` };
+    }
+    return null;
+  };
+}
+
+/** pandas and R leave the head of their index blank, which makes it `c1` among columns that have names. */
+function isUnnamedIndex({ schema }: Events, column: string, { fractional, high }: Profile): boolean {
+  const isAlone = schema.columns.get(column)?.stored === 'c1' && !schema.columns.has('c2');
+  return isAlone && !fractional && high.value >= MIN_LAST_INDEX;
+}
+
+function valueVerdict(events: Events, column: string, profile: Profile): Verdict {
+  const { constant, numbering, giveaway, sidebands } = profile;
+  if (constant !== null) {
+    return {
+      kind: 'constant',
+      reason: Number.isNaN(constant) ? 'has no values' : `is always ${Number(constant.toPrecision(7))}`,
+    };
+  }
+  if (numbering === 'counter' || isUnnamedIndex(events, column, profile)) return leak('numbers the rows');
+  if (numbering === 'serial' && mayBeSerial(column)) return leak('holds serial numbers');
+  if (giveaway === 'exact') return leak(GIVES_AWAY);
+  // A single edge may be the very cut that the user wants learnt, but in a mass it is a sideband's.
+  return sidebands >= (isMassName(column) ? 1 : 2) ? leak(IS_WINDOWED) : null;
+}
+
+/** Those of the columns that would be unfair or useless as features, each with the reason. */
+export async function screenColumns(events: Events, columns: readonly string[]): Promise<LeftOut[]> {
+  const byName = nameScreen(events, await weightsBehind(events, columns));
+  const named = new Map(columns.map((column) => [column, byName(column)]));
+  const profiles = await profilesOf(
+    events,
+    columns.filter((column) => named.get(column)?.kind !== 'absent'),
+  );
+  // A correction looked up by a truth variable carries that truth, whatever it is called.
+  const suspects = new Map(
+    [...profiles].filter(([column]) => named.get(column)).map(([column, { pattern }]) => [pattern, column]),
+  );
+  const variations = await variationsAmong(
+    events,
+    columns.filter((column) => !named.get(column)),
+  );
+  return columns.flatMap((column) => {
+    const profile = profiles.get(column);
+    const twin = profile?.pattern ? suspects.get(profile.pattern) : undefined;
+    const verdict =
+      named.get(column) ??
+      (variations.has(column) ? VARIATION : profile && valueVerdict(events, column, profile)) ??
+      (twin && leak(`changes in step with ${twin}, which ${named.get(twin)?.reason}`));
+    return verdict ? [{ column, ...verdict }] : [];
+  });
+}

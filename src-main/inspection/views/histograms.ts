@@ -1,0 +1,98 @@
+import { bisectLeft, group, sum } from 'd3-array';
+import type { ColumnHistogram, Range, SampleHistograms } from '../../contract/data/views.ts';
+import type { Rows } from '../../numerics/rows.ts';
+import type { Events } from '../../selection/events.ts';
+import { loadFeature, mapColumns } from '../../selection/features.ts';
+import type { Span } from '../../selection/identity.ts';
+import { byGroup } from '../../selection/labels.ts';
+import { selectionOf } from '../../selection/selection.ts';
+import { axisFor, fill } from './binning.ts';
+import { seriesOf } from './overview.ts';
+
+/** A list is drawn with all its elements, and a cut on lists then picks elements, as in `TTree::Draw`. */
+export function eventsForDrawing(events: Events, column: string): Events {
+  return events.column(column).list ? events.edited({ objects: column }) : events;
+}
+
+/** ⟨S²⟩ = ½ Σ (s − b)² / (s + b) over normalised bins. One that negative weights take below zero counts as empty. */
+function separationOf(signal: number[], background: number[]): number | null {
+  const [s, b] = [signal, background].map((weights) => {
+    const total = sum(weights, (weight) => Math.max(0, weight));
+    return total > 0 ? weights.map((weight) => Math.max(0, weight) / total) : null;
+  });
+  return (
+    s && b && sum(s, (share, bin) => (share + b[bin] > 0 ? (share - b[bin]) ** 2 / (share + b[bin]) / 2 : 0))
+  );
+}
+
+async function histogramsOf(events: Events, columns: string[], bins: number): Promise<ColumnHistogram[]> {
+  const selection = await selectionOf(events);
+  const rows = await selection.rows('shown');
+  return mapColumns(events, columns, async (values, index) => {
+    const axis = axisFor(values, rows, bins);
+    const filled = await fill(values, rows, selection, axis);
+    const { signal, background, unlabelled } = byGroup((group) => filled[group]);
+    return {
+      column: columns[index],
+      low: axis.low,
+      high: axis.high,
+      signal: signal.sums,
+      background: background.sums,
+      unlabelled: unlabelled.sums,
+      missing: { signal: signal.missing, background: background.missing, unlabelled: unlabelled.missing },
+      separation: separationOf(signal.sums.weight, background.sums.weight),
+    };
+  });
+}
+
+export async function histograms(
+  events: Events,
+  columns: string[],
+  bins: number,
+): Promise<(ColumnHistogram | null)[]> {
+  const numbers = columns.filter((name) => events.column(name).type !== 'text');
+  // One pass over the files for them all, although each list has rows of its own.
+  if (numbers.some((name) => events.column(name).list))
+    await events.queries((sql) => numbers.map((name) => sql.column(name).sql));
+  const drawn = new Map<string, ColumnHistogram>();
+  for (const names of group(numbers, (name) => (events.column(name).list ? name : null)).values()) {
+    for (const histogram of await histogramsOf(eventsForDrawing(events, names[0]), names, bins))
+      drawn.set(histogram.column, histogram);
+  }
+  return columns.map((name) => drawn.get(name) ?? null);
+}
+
+function rowsWithin(rows: Rows, spans: Span[]): Rows {
+  const runs = spans.map(({ start, end }) => rows.subarray(bisectLeft(rows, start), bisectLeft(rows, end)));
+  if (runs.length === 1) return runs[0];
+  const joined = new Uint32Array(sum(runs, ({ length }) => length));
+  runs.reduce((at, run) => (joined.set(run, at), at + run.length), 0);
+  return joined;
+}
+
+export async function sampleHistograms(
+  all: Events,
+  column: string,
+  bins: number,
+  range?: Range,
+): Promise<SampleHistograms> {
+  const events = eventsForDrawing(all, column);
+  const selection = await selectionOf(events);
+  const rows = await selection.rows('all');
+  const values = await loadFeature(events, column);
+  const axis = range ? { ...range, bins } : axisFor(values, rows, bins);
+  const spans = group(selection.spans, ({ source }) => source.sample);
+  const filled = await Promise.all(
+    events.analysis.samples.map((_, sample) =>
+      fill(values, rowsWithin(rows, spans.get(sample) ?? []), selection, axis),
+    ),
+  );
+  return {
+    low: axis.low,
+    high: axis.high,
+    series: seriesOf(events).map(({ sample, group, title }) => ({
+      ...title,
+      sums: filled[sample][group].sums,
+    })),
+  };
+}

@@ -1,0 +1,74 @@
+import { group as groupBy } from 'd3-array';
+import type { CutFlow, Group, Overview, Yield } from '../../contract/data/views.ts';
+import type { Events } from '../../selection/events.ts';
+import { describeSum } from '../../selection/generated-sum.ts';
+import { BACKGROUND, DROPPED, GROUPS, groupsOfRole, SIGNAL, UNLABELLED } from '../../selection/labels.ts';
+import { selectionOf } from '../../selection/selection.ts';
+import { generatedSumOf, treeWeight } from '../../selection/weights.ts';
+import { yieldOf } from '../../selection/yields.ts';
+
+/** Each sample with each group that its rows may be in. */
+export function seriesOf({
+  analysis,
+}: Events): { sample: number; group: number; title: { sample: string; group: Group } }[] {
+  return analysis.samples.flatMap(({ name, role }, sample) =>
+    groupsOfRole(role).map((group) => ({ sample, group, title: { sample: name, group: GROUPS[group] } })),
+  );
+}
+
+export async function overview(events: Events): Promise<Overview> {
+  const selection = await selectionOf(events);
+  const selected = (await selection.tallies()).filter(({ reach }) => reach === selection.steps);
+  const bySample = groupBy(selected, ({ sample }) => sample);
+  const classYield = (own: number, held: number): Yield =>
+    yieldOf(selected, ({ group, test }) => group === own && test === held);
+  const { catalogue } = events.store;
+  const sumOf = (sample: number): string | null => {
+    const from = generatedSumOf(events, sample);
+    return from && describeSum(from);
+  };
+  return {
+    samples: events.analysis.samples.map(({ name, sources }, sample) => ({
+      name,
+      sources: sources.map((source) => {
+        const table = catalogue.table(source);
+        const { tree, entries, unreadable, skipped = null } = table.info;
+        const trees = catalogue
+          .tablesAt({ path: source.path, tree: null })
+          .flatMap(({ info }) => info.tree ?? []);
+        const weight = treeWeight(events, { number: source.number, sample, table });
+        return { path: source.path, tree, trees, entries, weight, unreadable, skipped };
+      }),
+      scale: selection.scales[sample],
+      generatedSum: sumOf(sample),
+      selected: yieldOf(bySample.get(sample) ?? [], ({ group }) => group !== DROPPED),
+      dropped: yieldOf(bySample.get(sample) ?? [], ({ group }) => group === DROPPED).rows,
+    })),
+    columns: events.columns,
+    train: { signal: classYield(SIGNAL, 0), background: classYield(BACKGROUND, 0) },
+    test: { signal: classYield(SIGNAL, 1), background: classYield(BACKGROUND, 1) },
+    unlabelled: classYield(UNLABELLED, 0),
+  };
+}
+
+export async function cutFlow(events: Events): Promise<CutFlow> {
+  const { cuts, distinctBy } = events.analysis;
+  const selection = await selectionOf(events);
+  const bySample = groupBy(await selection.tallies(), ({ sample }) => sample);
+  const series = seriesOf(events);
+  const steps = [
+    { title: 'All events', cut: null },
+    ...cuts.flatMap(({ expression, enabled }, cut) => (enabled ? [{ title: expression, cut }] : [])),
+    ...(selection.notInTestSample ? [{ title: 'Without copies of test events', cut: null }] : []),
+    ...(distinctBy.length > 0 ? [{ title: 'Without duplicates', cut: null }] : []),
+  ];
+  return {
+    series: series.map(({ title }) => title),
+    steps: steps.map((step, passed) => ({
+      ...step,
+      yields: series.map(({ sample, group }) =>
+        yieldOf(bySample.get(sample) ?? [], (tally) => tally.group === group && tally.reach >= passed),
+      ),
+    })),
+  };
+}

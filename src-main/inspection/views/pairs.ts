@@ -1,0 +1,53 @@
+import { cross, range } from 'd3-array';
+import type { Density, Scatter } from '../../contract/data/views.ts';
+import { fillHistogram } from '../../kernels/events.ts';
+import { thinRows } from '../../numerics/rows.ts';
+import type { Events } from '../../selection/events.ts';
+import { loadFeature, mapColumns } from '../../selection/features.ts';
+import { byGroup, GROUPS } from '../../selection/labels.ts';
+import { selectionOf } from '../../selection/selection.ts';
+import { axisFor } from './binning.ts';
+import { eventsForDrawing } from './histograms.ts';
+
+const BINS_FOR_RANGE = 40;
+
+/** Lists are paired element by element. */
+function eventsForPairing(events: Events, columns: string[]): Events {
+  const list = columns.find((name) => events.column(name).list);
+  return list === undefined ? events : eventsForDrawing(events, list);
+}
+
+export async function density(all: Events, xName: string, yName: string, bins: number): Promise<Density> {
+  const events = eventsForPairing(all, [xName, yName]);
+  const selection = await selectionOf(events);
+  const rows = await selection.rows('shown');
+  const [xs, ys] = await Promise.all([loadFeature(events, xName), loadFeature(events, yName)]);
+  const [x, y] = [axisFor(xs, rows, bins), axisFor(ys, rows, bins)];
+  const sums = await fillHistogram([ys, xs], [y, x], rows, selection.weights, selection.groups);
+  const weightAt = (group: number, j: number, i: number): number =>
+    sums[3 * ((group * (y.bins + 1) + j) * (x.bins + 1) + i) + 1];
+  return {
+    x,
+    y,
+    ...byGroup((group) => cross(range(y.bins), range(x.bins), (j, i) => weightAt(group, j, i))),
+  };
+}
+
+export async function scatter(all: Events, columns: string[], limit: number): Promise<Scatter> {
+  const events = eventsForPairing(all, columns);
+  const selection = await selectionOf(events);
+  const [shown, grouped] = [await selection.rows('shown'), await selection.shownByGroup()];
+  const drawn = GROUPS.map((group) => [...thinRows(grouped[group], limit)]);
+  const picked = await mapColumns(events, columns, (values) => ({
+    axis: axisFor(values, shown, BINS_FOR_RANGE),
+    values: drawn.map((rows) => rows.map((row) => (Number.isNaN(values[row]) ? null : values[row]))),
+  }));
+  return {
+    ranges: picked.map(({ axis: { low, high } }) => ({ low, high })),
+    ...byGroup((group) => ({
+      total: grouped[GROUPS[group]].length,
+      weights: drawn[group].map((row) => selection.weights[row]),
+      values: picked.map(({ values }) => values[group]),
+    })),
+  };
+}

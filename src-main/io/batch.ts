@@ -1,0 +1,62 @@
+import type { Report } from '../contract/progress.ts';
+import type { ColumnInfo, Location, TableInfo } from '../contract/sources.ts';
+import type { TableParts } from './parquet/parts.ts';
+
+/** By `ValueType`: bool is a Uint8Array, and the others are the arrays of their names. */
+export type Values =
+  Uint8Array | Int32Array | BigInt64Array | BigUint64Array | Float32Array | Float64Array | (string | null)[];
+
+/** UTF-8, with each value after its length in four bytes, as Parquet has it. A missing value takes no bytes. */
+export interface PackedTexts {
+  bytes: Uint8Array;
+  /** Where each row starts in `bytes`, then where the last one ends. */
+  starts: Uint32Array;
+}
+
+export interface BatchColumn {
+  /** A list column holds all its entries' elements, end to end. A missing float is NaN. */
+  values: Values;
+  /** For a list column, where each entry starts in `values`, then where the last one ends. Starts at 0. */
+  offsets?: Uint32Array;
+  /** For an integer or bool column with missing values, 0 at each of them and 1 elsewhere. */
+  valid?: Uint8Array;
+  /** In place of `values`, for a text table's text on its way to the store. */
+  packed?: PackedTexts;
+}
+
+/** Consecutive entries, some tens of megabytes at most, with the columns in the order asked for. Never reused. */
+export interface Batch {
+  rows: number;
+  columns: BatchColumn[];
+}
+
+/**
+ * A format whose columns are decoded only when they are wanted. What it cannot read, it refuses with an
+ * `InputError` that names the file and the cause.
+ */
+export interface Reader {
+  /** The tables in the file. Where there are none, the error says what the file does hold. */
+  describe(path: string): Promise<TableInfo[]>;
+  read(location: Location, columns: readonly string[]): AsyncIterable<Batch>;
+}
+
+export interface ImportOptions {
+  /** A row with no value at all is no event to learn from, but it needs a score, or the later ones would not line up. */
+  keepsEmptyRows?: boolean;
+}
+
+/** Opens a format that is taken whole. Its tables come with all their columns, in parts written to `folder`. */
+export type Importer = (
+  path: string,
+  folder: string,
+  report: Report,
+  options: ImportOptions,
+) => Promise<TableParts[]>;
+
+/** Events on their way to a file. */
+export interface Table {
+  /** Its tree's, in a ROOT file. */
+  name: string;
+  columns: ColumnInfo[];
+  batches: AsyncIterable<Batch>;
+}

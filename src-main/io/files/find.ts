@@ -1,0 +1,98 @@
+import type { Dirent, Stats } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join, resolve, sep } from 'node:path';
+import { fileError, InputError } from '../../contract/errors.ts';
+import type { Location } from '../../contract/sources.ts';
+import { partitionOf } from '../parquet/partitions.ts';
+import type { Fingerprint } from '../parquet/parts.ts';
+
+/** In a folder, other files (a README, a log, a plot) are taken not to hold events. Grid jobs write `.root.1`. */
+const TABLE_NAME = /\.(root(\.\d+)?|parquet|parq|pq|xlsx|xlsm|npy|npz|(csv|tsv|txt|dat|data)(\.gz)?)$/i;
+const PARQUET_NAME = /\.(parquet|parq|pq)$/i;
+const NOT_EVENTS = /^([._]|~\$|(readme|licen[cs]e)\b)/i;
+
+const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+async function statIfPresent(path: string): Promise<Stats | null> {
+  try {
+    return await stat(path);
+  } catch (error) {
+    // Windows refuses a name with `*` or `:` in other ways than ENOENT.
+    if (['ENOENT', 'ENOTDIR', 'EINVAL'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
+    throw fileError(error, `Cannot read ${path}`);
+  }
+}
+
+/** Subfolders count only where they are the partitions of a Parquet table. */
+async function filesNamed(wanted: RegExp, folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error) => {
+    throw fileError(error, `Cannot read ${folder}`);
+  });
+  const pathsOf = (found: Dirent[]): string[] =>
+    found
+      .map(({ name }) => name)
+      .sort(naturalOrder)
+      .map((name) => join(folder, name));
+  const files = entries.filter(
+    (entry) => !entry.isDirectory() && wanted.test(entry.name) && !NOT_EVENTS.test(entry.name),
+  );
+  const partitions = entries.filter((entry) => entry.isDirectory() && partitionOf(entry.name));
+  const within = await Promise.all(pathsOf(partitions).map((path) => filesNamed(PARQUET_NAME, path)));
+  return [...pathsOf(files), ...within.flat()];
+}
+
+async function filesInFolder(folder: string): Promise<string[]> {
+  const files = await filesNamed(TABLE_NAME, folder);
+  if (files.length === 0) {
+    throw new InputError(
+      `The folder ${folder} holds no ROOT, text, Parquet, Excel or NumPy files. ` +
+        `To look in its subfolders, give a pattern such as ${join(folder, '**', '*.root')}.`,
+    );
+  }
+  return files;
+}
+
+async function filesAt(path: string): Promise<string[]> {
+  const stats = await statIfPresent(path);
+  if (!stats) return [];
+  return stats.isDirectory() ? filesInFolder(resolve(path)) : [resolve(path)];
+}
+
+async function filesMatching(pattern: string): Promise<string[]> {
+  if (!/[*?[{]/.test(pattern)) return [];
+  const { glob } = await import('tinyglobby');
+  // Only the shell's own wildcards count: a folder may well be called "run (2)".
+  const portable = pattern
+    .replaceAll(sep, '/')
+    .replaceAll(/[()!+@|]/g, (character, at: number) =>
+      pattern[at - 1] === '[' ? character : `\\${character}`,
+    );
+  const paths = await glob(portable, { absolute: true, expandDirectories: false });
+  return paths.map((path) => resolve(path)).sort(naturalOrder);
+}
+
+/** The files that a FILE argument names, each with the tree after its colon. A real name wins over a pattern. */
+export async function findFiles(argument: string): Promise<Location[]> {
+  const readings: Location[] = [{ path: argument, tree: null }];
+  for (const { index } of [...argument.matchAll(/(?<!^[a-z]):(?=.)/gi)].reverse()) {
+    readings.push({ path: argument.slice(0, index), tree: argument.slice(index + 1) });
+  }
+  for (const find of [filesAt, filesMatching]) {
+    for (const { path, tree } of readings) {
+      const files = await find(path);
+      if (files.length > 0) return files.map((file) => ({ path: file, tree }));
+    }
+  }
+  const cause = /[*?]/.test(argument) ? 'no file matches that pattern' : 'there is no such file or folder';
+  throw new InputError(`Cannot read ${argument}: ${cause}.`);
+}
+
+export async function fingerprintOf(path: string): Promise<Fingerprint> {
+  const stats = await stat(path).catch((error) => {
+    throw fileError(error, `Cannot read ${path}`);
+  });
+  if (!stats.isFile()) {
+    throw new InputError(`Cannot read ${path}: it is a folder, pipe or device. Save the events as a file.`);
+  }
+  return { bytes: stats.size, modified: stats.mtimeMs };
+}

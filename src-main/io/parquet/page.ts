@@ -1,0 +1,151 @@
+import type { ValueType } from '../../contract/sources.ts';
+import { hasNaN } from '../../kernels/stored.ts';
+import type { BatchColumn, PackedTexts, Values } from '../batch.ts';
+import { i32, struct, varint } from './thrift.ts';
+
+export const PLAIN = i32(0);
+export const RLE = i32(3);
+const DATA_PAGE = i32(0);
+
+export interface Page {
+  pieces: [head: Uint8Array, values: Uint8Array];
+  bytes: number;
+  /** Values, missing ones and empty lists included. */
+  slots: number;
+  missing: number;
+}
+
+/** 0 at each missing value, or null if there is none. */
+function presence(values: Values, valid?: Uint8Array): Uint8Array | null {
+  if (Array.isArray(values)) {
+    return values.includes(null)
+      ? new Uint8Array(values.length).map((_, at) => +(values[at] !== null))
+      : null;
+  }
+  if (!(values instanceof Float32Array || values instanceof Float64Array)) return valid ?? null;
+  if (!hasNaN(values)) return null;
+  const present = new Uint8Array(values.length);
+  // Gaps fall at random, so this loop and the one that closes them have no branch to mispredict.
+  for (let index = 0; index < values.length; index++) present[index] = +(values[index] === values[index]);
+  return present;
+}
+
+function zerosIn(flags: Uint8Array): number {
+  let ones = 0;
+  for (let index = 0; index < flags.length; index++) ones += flags[index];
+  return flags.length - ones;
+}
+
+function packBits(values: Uint8Array, width: 1 | 2): Uint8Array {
+  const packed = new Uint8Array(Math.ceil(values.length / 8) * width);
+  for (let index = 0, bit = 0; index < values.length; index++, bit += width) {
+    packed[bit >> 3] |= values[index] << (bit & 7);
+  }
+  return packed;
+}
+
+function withLength(header: number[], body: Uint8Array): Uint8Array {
+  const bytes = Buffer.concat([new Uint8Array(4), Uint8Array.from(header), body]);
+  bytes.writeUInt32LE(bytes.length - 4);
+  return bytes;
+}
+
+const packedLevels = (levels: Uint8Array, width: 1 | 2): Uint8Array =>
+  withLength(varint(2 * Math.ceil(levels.length / 8) + 1), packBits(levels, width));
+
+const allPresent = (count: number): Uint8Array => withLength(varint(2 * count), Uint8Array.of(1));
+
+/** A slot is defined to level 0 in an empty list, to 1 at a missing element and to 2 at a value. */
+function listLevels(
+  offsets: Uint32Array,
+  present: Uint8Array | null,
+): { slots: number; levels: Uint8Array[] } {
+  const most = offsets[offsets.length - 1] - offsets[0] + offsets.length;
+  const repeated = new Uint8Array(most);
+  const defined = new Uint8Array(most);
+  let slots = 0;
+  for (let row = 0; row + 1 < offsets.length; row++) {
+    if (offsets[row] === offsets[row + 1]) slots++;
+    for (let element = offsets[row]; element < offsets[row + 1]; element++, slots++) {
+      repeated[slots] = element === offsets[row] ? 0 : 1;
+      defined[slots] = present && !present[element - offsets[0]] ? 1 : 2;
+    }
+  }
+  return {
+    slots,
+    levels: [packedLevels(repeated.subarray(0, slots), 1), packedLevels(defined.subarray(0, slots), 2)],
+  };
+}
+
+function plainText(values: (string | null)[]): Uint8Array {
+  const room = values.reduce((sum, value) => sum + 4 + 3 * (value?.length ?? 0), 0);
+  const bytes = Buffer.allocUnsafe(room);
+  let end = 0;
+  for (const value of values) {
+    if (value === null) continue;
+    // Most text is a short label, for which a call into Node costs more than a loop.
+    let length = 0;
+    for (let code; length < value.length && (code = value.charCodeAt(length)) < 128; length++) {
+      bytes[end + 4 + length] = code;
+    }
+    if (length < value.length) length = bytes.write(value, end + 4);
+    end = bytes.writeUInt32LE(length, end) + length;
+  }
+  return bytes.subarray(0, end);
+}
+
+function plainValues(type: ValueType, values: Values, present: Uint8Array | null): Uint8Array {
+  if (Array.isArray(values)) return plainText(values);
+  if (type === 'bool') {
+    const bits = (values as Uint8Array).map((value) => Number(value !== 0));
+    return packBits(present ? bits.filter((_, index) => present[index]) : bits, 1);
+  }
+  if (!present) return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  const width = values.BYTES_PER_ELEMENT / 4;
+  const words = new Int32Array(values.buffer, values.byteOffset, values.length * width);
+  const kept = new Int32Array(words.length);
+  let end = 0;
+  for (let word = 0; word < words.length; word++) {
+    kept[end] = words[word];
+    end += present[word >> (width - 1)];
+  }
+  return new Uint8Array(kept.buffer, 0, 4 * end);
+}
+
+function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number): Page {
+  const present = new Uint8Array(end - begin);
+  for (let row = begin; row < end; row++) present[row - begin] = +(starts[row] < starts[row + 1]);
+  return pageOf(end - begin, [packedLevels(present, 1)], bytes.subarray(starts[begin], starts[end]), present);
+}
+
+/** The rows from `begin` up to `end` as an uncompressed data page. It may share the column's memory. */
+export function dataPage(type: ValueType, column: BatchColumn, begin: number, end: number): Page {
+  if (column.packed) return packedPage(column.packed, begin, end);
+  const offsets = column.offsets?.subarray(begin, end + 1);
+  const [first, last] = offsets ? [offsets[0], offsets[end - begin]] : [begin, end];
+  const values = Array.isArray(column.values)
+    ? column.values.slice(first, last)
+    : column.values.subarray(first, last);
+  const present = presence(values, column.valid?.subarray(first, last));
+  const { slots, levels } = offsets
+    ? listLevels(offsets, present)
+    : { slots: end - begin, levels: [present ? packedLevels(present, 1) : allPresent(end - begin)] };
+  return pageOf(slots, levels, plainValues(type, values, present), present);
+}
+
+function pageOf(slots: number, levels: Uint8Array[], body: Uint8Array, present: Uint8Array | null): Page {
+  const size = i32(levels.reduce((sum, { length }) => sum + length, body.length));
+  const header = struct({
+    1: DATA_PAGE,
+    2: size,
+    3: size,
+    5: struct({ 1: i32(slots), 2: PLAIN, 3: RLE, 4: RLE }),
+  });
+  const head = Buffer.concat([Uint8Array.from(header.bytes), ...levels]);
+  return {
+    pieces: [head, body],
+    bytes: head.length + body.length,
+    slots,
+    missing: present ? zerosIn(present) : 0,
+  };
+}

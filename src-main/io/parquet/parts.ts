@@ -1,0 +1,95 @@
+import type { ColumnInfo, Location, TableInfo } from '../../contract/sources.ts';
+import type { Extent } from '../../kernels/stored.ts';
+import { quotePath, sqlType } from '../../expressions/sql.ts';
+
+/** Where a column lies in a Parquet file: a top-level field's position, then those of any members within it. */
+export interface PartColumn {
+  name: string;
+  field: number;
+  members?: number[];
+  /** For a list of structs, how many of the members lie above the list. */
+  listDepth?: number;
+}
+
+/** A Parquet file with some of a table's columns, and one row for each entry. */
+export interface Part {
+  path: string;
+  /** The user's own file, read where it lies. Unlike ours, it may hold NaN and types that must be widened. */
+  inPlace: boolean;
+  /** The number of top-level fields in the file. */
+  fields: number;
+  columns: PartColumn[];
+}
+
+/** By field, where a part's values lie. It is kept beside a part that was decoded here, and is not saved with a session. */
+export type PageIndex = Pick<Extent, 'type' | 'pages'>[];
+
+export const pageIndexPath = (partPath: string): string => `${partPath}.pages.json`;
+
+/** Tells whether a file has changed since it was opened. */
+export interface Fingerprint {
+  bytes: number;
+  modified: number;
+}
+
+/** A table, and the parts that hold those of its columns that have been read. */
+export interface TableParts {
+  info: TableInfo;
+  parts: Part[];
+}
+
+export interface StoredTable extends TableParts {
+  /** With an absolute path. */
+  location: Location;
+  fingerprint: Fingerprint;
+  /** Where and when the same events were first read, if their file has since been moved or written again. */
+  origin?: Origin;
+}
+
+export type Origin = Pick<StoredTable, 'location' | 'fingerprint'>;
+
+/** What identifies a table's events to a run. */
+export const originOf = ({ location, fingerprint, origin }: StoredTable): Origin =>
+  origin ?? { location, fingerprint };
+
+/** The name in a relation of the column at `index` among those asked for. */
+export const storedName = (index: number): string => `v${index}`;
+
+function partValue({ inPlace }: Part, alias: string, place: PartColumn, column: ColumnInfo): string {
+  const field = `${alias}.f${place.field}`;
+  // A text table's numbers are stored before it is known which columns are whole.
+  if (!inPlace) return `${field}::${sqlType(column)}`;
+  const { members = [], listDepth = members.length } = place;
+  const extract = (from: string, positions: number[]): string =>
+    positions.reduce((struct, position) => `struct_extract_at(${struct}, ${position + 1})`, from);
+  const type = sqlType({ type: column.type, list: false });
+  const clean = (value: string): string =>
+    column.type.startsWith('float') ? `nullif(${value}::${type}, 'nan'::${type})` : `${value}::${type}`;
+  const outer = extract(field, members.slice(0, listDepth));
+  if (!column.list) return clean(outer);
+  return `coalesce(list_transform(${outer}, lambda x: ${clean(extract('x', members.slice(listDepth)))}), [])`;
+}
+
+/** Fields are renamed by position, as their own names may differ only in case, or hide `file_row_number`. */
+function partScan({ path, fields }: Part, alias: string): string {
+  const names = Array.from({ length: fields }, (_, field) => `f${field}`);
+  return `read_parquet(${quotePath(path)}, hive_partitioning = false) ${alias}(${names.join(', ')})`;
+}
+
+/** A subquery of `entry` (BIGINT, from 0, in order) and the columns under their `storedName`s. NaN is NULL. */
+export function tableRelation({ info, parts }: TableParts, names: readonly string[]): string {
+  if (names.length === 0) return `(SELECT range AS entry FROM range(${info.entries}))`;
+  const columns = new Map(info.columns.map((column) => [column.name, column]));
+  const places = new Map(parts.flatMap((part) => part.columns.map((place) => [place.name, { part, place }])));
+  const aliases = new Map<Part, string>();
+  const values = names.map((name, index) => {
+    const column = columns.get(name);
+    const found = places.get(name);
+    if (!column || !found) throw new Error(`The column "${name}" has not been stored.`);
+    const alias = aliases.get(found.part) ?? `p${aliases.size}`;
+    aliases.set(found.part, alias);
+    return `${partValue(found.part, alias, found.place, column)} AS ${storedName(index)}`;
+  });
+  const scans = [...aliases].map(([part, alias]) => partScan(part, alias));
+  return `(SELECT p0.file_row_number AS entry, ${values.join(', ')} FROM ${scans.join(' POSITIONAL JOIN ')})`;
+}

@@ -1,0 +1,106 @@
+import { type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
+import { InputError } from '../../contract/errors.ts';
+import type { TableInfo, ValueType } from '../../contract/sources.ts';
+import { Database } from '../duckdb/database.ts';
+import { quotePath } from '../../expressions/sql.ts';
+import type { PartColumn, TableParts } from './parts.ts';
+import { checkColumnCount, unreadableFile } from '../limits.ts';
+import { uniqueNames } from '../names.ts';
+import { withPartitions } from './partitions.ts';
+
+const VALUE_TYPES: Partial<Record<DuckDBTypeId, ValueType>> = {
+  [DuckDBTypeId.BOOLEAN]: 'bool',
+  [DuckDBTypeId.TINYINT]: 'int32',
+  [DuckDBTypeId.UTINYINT]: 'int32',
+  [DuckDBTypeId.SMALLINT]: 'int32',
+  [DuckDBTypeId.USMALLINT]: 'int32',
+  [DuckDBTypeId.INTEGER]: 'int32',
+  [DuckDBTypeId.UINTEGER]: 'int64',
+  [DuckDBTypeId.BIGINT]: 'int64',
+  [DuckDBTypeId.UBIGINT]: 'uint64',
+  [DuckDBTypeId.FLOAT]: 'float32',
+  [DuckDBTypeId.DOUBLE]: 'float64',
+  [DuckDBTypeId.DECIMAL]: 'float64',
+  [DuckDBTypeId.VARCHAR]: 'text',
+  [DuckDBTypeId.UUID]: 'text',
+};
+
+interface Leaf {
+  place: PartColumn;
+  type: DuckDBType;
+}
+
+/** A struct's members become columns of their own, such as `muon.pt`. In a list of structs each is a list. */
+function leavesOf(type: DuckDBType, place: PartColumn): Leaf[] {
+  const members = place.members ?? [];
+  if (type.typeId === DuckDBTypeId.STRUCT) {
+    return type.entryTypes.flatMap((member, index) =>
+      leavesOf(member, {
+        ...place,
+        name: `${place.name}.${type.entryNames[index]}`,
+        members: [...members, index],
+      }),
+    );
+  }
+  if (type.typeId === DuckDBTypeId.LIST && place.listDepth === undefined) {
+    return leavesOf(type.valueType, { ...place, listDepth: members.length });
+  }
+  return [{ place, type }];
+}
+
+/** As written. DuckDB's own names for `pt` and `Pt` are `pt` and `Pt_1`. */
+async function fieldNames(database: Database, path: string): Promise<string[]> {
+  const [, ...elements] = await database.rows<[string, number]>(
+    `SELECT name, coalesce(num_children, 0)::INTEGER FROM parquet_schema(${quotePath(path)})`,
+  );
+  const names = [];
+  let nested = 0;
+  for (const [name, children] of elements) {
+    if (nested === 0) names.push(name);
+    else nested--;
+    nested += children;
+  }
+  return names;
+}
+
+let opened: Promise<Database> | undefined;
+
+async function readFooter(path: string): Promise<{ names: string[]; types: DuckDBType[]; entries: number }> {
+  const database = await (opened ??= Database.open(null, 1));
+  const scan = `read_parquet(${quotePath(path)}, hive_partitioning = false)`;
+  try {
+    const names = await fieldNames(database, path);
+    const types = await database.columnTypes(`FROM ${scan}`);
+    const [[entries]] = await database.rows<[bigint]>(`SELECT count(*) FROM ${scan}`);
+    return { names, types, entries: Number(entries) };
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const [detail] = (error as Error).message.split('\n');
+    throw unreadableFile(path, `this Parquet file is cut short or damaged. Copy it again. (${detail})`);
+  }
+}
+
+/** The file itself is a part of the table. */
+export async function openParquet(path: string, folder: string): Promise<TableParts[]> {
+  const { names, types, entries } = await readFooter(path);
+  const leaves = uniqueNames(names).flatMap((name, field) => leavesOf(types[field], { name, field }));
+  checkColumnCount(path, leaves.length);
+  const info: TableInfo = { tree: null, entries, columns: [], unreadable: [] };
+  const columns: PartColumn[] = [];
+  for (const [index, name] of uniqueNames(leaves.map(({ place }) => place.name)).entries()) {
+    const { place, type } = leaves[index];
+    const valueType = VALUE_TYPES[type.typeId];
+    if (valueType) {
+      info.columns.push({ name, type: valueType, list: place.listDepth !== undefined });
+      columns.push({ ...place, name });
+    } else {
+      const holds = type.typeId === DuckDBTypeId.LIST ? 'lists of lists' : `values of type ${type}`;
+      info.unreadable.push({
+        name,
+        reason: `it holds ${holds}`,
+      });
+    }
+  }
+  const parts = [{ path, inPlace: true, fields: names.length, columns }];
+  return [await withPartitions({ info, parts }, path, folder)];
+}

@@ -1,0 +1,135 @@
+// Writes plain, uncompressed Parquet, whose pages are the decoded arrays themselves. Going through DuckDB
+// would cost several times the decoding. Field IDs and constants are those of parquet.thrift.
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import type { ColumnInfo, ValueType } from '../../contract/sources.ts';
+import type { Batch } from '../batch.ts';
+import { dataPage, type Page, PLAIN, RLE } from './page.ts';
+import { type Encoded, i32, i64, list, struct, text } from './thrift.ts';
+
+/** DuckDB gives each row group to one thread. A group is held in memory until it is full. */
+const GROUP_ROWS = 2 ** 17;
+const GROUP_BYTES = 128 * 2 ** 20;
+
+const MAGIC = Buffer.from('PAR1');
+const [REQUIRED, OPTIONAL, REPEATED] = [0, 1, 2].map(i32);
+const UNCOMPRESSED = i32(0);
+const LIST = i32(3);
+const ENCODINGS = list([PLAIN, RLE]);
+
+const TYPES: Record<ValueType, { physical: Encoded; converted?: Encoded }> = {
+  bool: { physical: i32(0) },
+  int32: { physical: i32(1) },
+  int64: { physical: i32(2) },
+  uint64: { physical: i32(2), converted: i32(14) },
+  float32: { physical: i32(4) },
+  float64: { physical: i32(5) },
+  text: { physical: i32(6), converted: i32(0) },
+};
+
+interface RowGroup {
+  rows: number;
+  bytes: number;
+  /** For each column. */
+  pages: Page[][];
+}
+
+type Batches = AsyncIterable<Batch> | Iterable<Batch>;
+
+async function* rowGroups(columns: readonly ColumnInfo[], batches: Batches): AsyncGenerator<RowGroup> {
+  const empty = (): RowGroup => ({ rows: 0, bytes: 0, pages: columns.map(() => []) });
+  let group = empty();
+  for await (const batch of batches) {
+    for (let begin = 0; begin < batch.rows;) {
+      const end = Math.min(batch.rows, begin + GROUP_ROWS - group.rows);
+      for (const [index, { type }] of columns.entries()) {
+        const page = dataPage(type, batch.columns[index], begin, end);
+        group.pages[index].push(page);
+        group.bytes += page.bytes;
+      }
+      group.rows += end - begin;
+      begin = end;
+      if (group.rows < GROUP_ROWS && group.bytes < GROUP_BYTES) continue;
+      yield group;
+      group = empty();
+    }
+  }
+  if (group.rows > 0) yield group;
+}
+
+function schemaElements({ name, type, list: isList }: ColumnInfo): Encoded[] {
+  const { physical, converted } = TYPES[type];
+  const leaf = struct({ 1: physical, 3: OPTIONAL, 4: text(isList ? 'element' : name), 6: converted });
+  if (!isList) return [leaf];
+  return [
+    struct({ 3: REQUIRED, 4: text(name), 5: i32(1), 6: LIST }),
+    struct({ 3: REPEATED, 4: text('list'), 5: i32(1) }),
+    leaf,
+  ];
+}
+
+function groupMetadata(columns: readonly ColumnInfo[], group: RowGroup, offset: number): Encoded {
+  const chunks = columns.map(({ name, type, list: isList }, index) => {
+    const pages = group.pages[index];
+    const bytes = pages.reduce((sum, page) => sum + page.bytes, 0);
+    const metadata = struct({
+      1: TYPES[type].physical,
+      2: ENCODINGS,
+      3: list((isList ? [name, 'list', 'element'] : [name]).map(text)),
+      4: UNCOMPRESSED,
+      5: i64(pages.reduce((sum, page) => sum + page.slots, 0)),
+      6: i64(bytes),
+      7: i64(bytes),
+      9: i64(offset),
+    });
+    offset += bytes;
+    return struct({ 2: i64(0), 3: metadata });
+  });
+  return struct({ 1: list(chunks), 2: i64(group.bytes), 3: i64(group.rows) });
+}
+
+function footer(columns: readonly ColumnInfo[], rows: number, groups: Encoded[]): Uint8Array {
+  const root = struct({ 4: text('schema'), 5: i32(columns.length) });
+  const { bytes } = struct({
+    1: i32(1),
+    2: list([root, ...columns.flatMap(schemaElements)]),
+    3: i64(rows),
+    4: list(groups),
+    6: text('Separatrix'),
+  });
+  const length = Buffer.alloc(4);
+  length.writeUInt32LE(bytes.length);
+  return Buffer.concat([Uint8Array.from(bytes), length, MAGIC]);
+}
+
+/** Told of each page as it is written: where its values start, its slots, and how many of those have a value. */
+type PageListener = (column: number, ...page: [offset: number, slots: number, present: number]) => void;
+
+/** Writes NaN as NULL, and returns the number of rows. The batches' arrays must not be reused meanwhile. */
+export async function writeParquet(
+  path: string,
+  columns: readonly ColumnInfo[],
+  batches: Batches,
+  onPage?: PageListener,
+): Promise<number> {
+  let rows = 0;
+  async function* pieces(): AsyncGenerator<Uint8Array> {
+    yield MAGIC;
+    const groups: Encoded[] = [];
+    let offset = MAGIC.length;
+    for await (const group of rowGroups(columns, batches)) {
+      groups.push(groupMetadata(columns, group, offset));
+      rows += group.rows;
+      for (const [column, pages] of group.pages.entries()) {
+        for (const { pieces, bytes, slots, missing } of pages) {
+          onPage?.(column, offset + pieces[0].length, slots, slots - missing);
+          offset += bytes;
+          yield* pieces;
+        }
+      }
+    }
+    yield footer(columns, rows, groups);
+  }
+  await pipeline(pieces, createWriteStream(path, { highWaterMark: GROUP_BYTES / 4 }));
+  return rows;
+}

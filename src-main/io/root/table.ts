@@ -1,0 +1,144 @@
+import type { ColumnInfo, UnreadableColumn, ValueType } from '../../contract/sources.ts';
+import { viewAs } from '../arrays.ts';
+import type { Batch, BatchColumn, Values } from '../batch.ts';
+import { verify } from './damage.ts';
+
+export interface Stream {
+  /** The whole column's size once unpacked, roughly. */
+  bytes: number;
+  /** Gives the next entries. One call must finish before the next begins. */
+  take(entries: number): Promise<BatchColumn>;
+  /** How many entries can be taken next without the copy that joining segments needs. */
+  contiguous?(): number;
+}
+
+export interface Column extends ColumnInfo {
+  open(): Promise<Stream>;
+}
+
+export const NESTED_LISTS = 'each event holds lists within a list';
+
+/** A TTree or an RNTuple. */
+export interface Table {
+  entries: number;
+  /** Absent unless a tree was saved with a weight other than 1. */
+  weight?: number;
+  columns: Column[];
+  unreadable: UnreadableColumn[];
+}
+
+/** Entries that are stored together: a basket or a page. */
+export interface Segment {
+  entries: number;
+  load(): Promise<BatchColumn>;
+}
+
+export const ARRAYS = {
+  bool: Uint8Array,
+  int32: Int32Array,
+  int64: BigInt64Array,
+  uint64: BigUint64Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+export type NumberType = keyof typeof ARRAYS;
+export type Numbers = Exclude<Values, unknown[]>;
+
+export const bytesOf = (values: ArrayBufferView): Buffer =>
+  Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+
+const part = (values: Values, from: number, to: number): Values =>
+  Array.isArray(values) ? values.slice(from, to) : values.subarray(from, to);
+
+export function sliceEntries({ values, offsets }: BatchColumn, from: number, to: number): BatchColumn {
+  if (!offsets) return { values: part(values, from, to) };
+  const first = offsets[from];
+  const kept = first ? offsets.slice(from, to + 1) : offsets.subarray(from, to + 1);
+  for (let entry = 0; first && entry < kept.length; entry++) kept[entry] -= first;
+  return { values: part(values, first, offsets[to]), offsets: kept };
+}
+
+function joinValues(type: ValueType, parts: Values[]): Values {
+  if (type === 'text') return (parts as string[][]).flat();
+  return viewAs<Numbers>(ARRAYS[type], Buffer.concat((parts as Numbers[]).map(bytesOf)));
+}
+
+function joinEntries(type: ValueType, parts: BatchColumn[], entries: number): BatchColumn {
+  if (parts.length === 1) return parts[0];
+  const values = joinValues(
+    type,
+    parts.map(({ values }) => values),
+  );
+  if (!parts[0]?.offsets) return { values };
+  const joined = new Uint32Array(entries + 1);
+  let entry = 0;
+  for (const { offsets = [] } of parts) {
+    const base = joined[entry];
+    for (let i = 1; i < offsets.length; i++) joined[++entry] = base + offsets[i];
+  }
+  return { values, offsets: joined };
+}
+
+/** Loads at once all the segments that a request reaches, and keeps only what is left of the last. */
+export function streamOf(type: ValueType, bytes: number, segments: Iterable<Segment>): Stream {
+  const iterator = segments[Symbol.iterator]();
+  let upcoming = iterator.next();
+  let current: Promise<BatchColumn> | undefined;
+  let [used, held] = [0, 0];
+
+  async function takeWithinSegment(wanted: number): Promise<BatchColumn> {
+    const from = used;
+    used += wanted;
+    return sliceEntries(await (current as Promise<BatchColumn>), from, from + wanted);
+  }
+
+  async function take(entries: number): Promise<BatchColumn> {
+    const parts: Promise<BatchColumn>[] = [];
+    for (let missing = entries; missing > 0;) {
+      if (used === held) {
+        if (upcoming.done) await Promise.all(parts);
+        verify(!upcoming.done, 'a column ends early');
+        [current, used, held] = [upcoming.value.load(), 0, upcoming.value.entries];
+        upcoming = iterator.next();
+      }
+      const count = Math.min(missing, held - used);
+      parts.push(takeWithinSegment(count));
+      missing -= count;
+    }
+    return joinEntries(type, await Promise.all(parts), entries);
+  }
+
+  return { bytes, take, contiguous: () => held - used || (upcoming.done ? 0 : upcoming.value.entries) };
+}
+
+const BATCH_BYTES = 16 * 2 ** 20;
+/** The least that a value is reckoned to take, as narrow integers are widened. */
+const VALUE_BYTES = 4;
+
+/** Columns' segments usually end together, so a batch ends with the first column's if that is near enough. */
+function nextBatchRows([first]: Stream[], usual: number): number {
+  const contiguous = first?.contiguous?.() ?? 0;
+  return contiguous >= usual / 4 && contiguous <= usual * 2 ? contiguous : usual;
+}
+
+/** Unpacks the next batch while the caller works on this one. */
+export async function* readBatches(entries: number, columns: Column[]): AsyncGenerator<Batch> {
+  const streams = await Promise.all(columns.map((column) => column.open()));
+  const entryBytes = streams.reduce((sum, { bytes }) => sum + Math.max(bytes / entries, VALUE_BYTES), 0);
+  const usualRows = Math.ceil(BATCH_BYTES / Math.max(entryBytes, VALUE_BYTES));
+
+  function start(first: number): Promise<Batch> | undefined {
+    if (first >= entries) return undefined;
+    const rows = Math.min(nextBatchRows(streams, usualRows), entries - first);
+    const batch = Promise.all(streams.map(({ take }) => take(rows))).then((columns) => ({ rows, columns }));
+    batch.catch(() => undefined); // It is awaited later, or never if the caller stops early.
+    return batch;
+  }
+
+  for (let done = 0, next = start(0); next;) {
+    const batch: Batch = await next;
+    done += batch.rows;
+    next = start(done);
+    yield batch;
+  }
+}

@@ -1,0 +1,143 @@
+import type { ValueType } from '../../../contract/sources.ts';
+import { evenOffsets } from '../../arrays.ts';
+import type { BatchColumn } from '../../batch.ts';
+import { Cursor } from '../cursor.ts';
+import { verify } from '../damage.ts';
+import type { Basket } from './basket.ts';
+import type { NumberFormat } from './numbers.ts';
+import { BYTE_COUNT_FLAG } from './object-cursor.ts';
+
+/** Turns a branch's baskets into one column. */
+export interface Decoder {
+  type: ValueType;
+  list: boolean;
+  decode(basket: Basket): BatchColumn;
+}
+
+/** Moves a cursor from the start of an entry to a column's values, and returns where they end. */
+export type Locate = (cursor: Cursor, entryEnd: number) => number;
+
+const MISFIT = "a basket's entries do not fit their type";
+export const verifyFit: (fits: boolean) => void = (fits) => verify(fits, MISFIT);
+
+export function boundsOf({ entries, data, bounds }: Basket): Uint32Array {
+  if (bounds) return bounds;
+  verifyFit(data.length >= entries && data.length % entries === 0);
+  return evenOffsets(entries, data.length / entries);
+}
+
+/** Entries that are nothing but `length` numbers each. */
+export function fixedNumbers(format: NumberFormat, length: number, list: boolean): Decoder {
+  return {
+    type: format.type,
+    list,
+    decode({ entries, data }) {
+      verifyFit(data.length === entries * length * format.width);
+      const values = format.decode(data);
+      return list ? { values, offsets: evenOffsets(entries, length) } : { values };
+    },
+  };
+}
+
+/** Entries that are nothing but numbers, as many as fit. */
+export function countedNumbers(format: NumberFormat): Decoder {
+  return {
+    type: format.type,
+    list: true,
+    decode(basket) {
+      const offsets = boundsOf(basket);
+      let remainders = 0;
+      for (let i = 0; i < offsets.length; i++) {
+        remainders |= offsets[i] % format.width;
+        offsets[i] /= format.width;
+      }
+      verifyFit(remainders === 0);
+      return { values: format.decode(basket.data), offsets };
+    },
+  };
+}
+
+/** Below this many bytes a loop is quicker than a call to copy. */
+const SHORT_RUN = 64;
+
+/** Numbers that share each entry with something else. It leaves the basket untouched, for the other columns. */
+export function locatedNumbers(format: NumberFormat, list: boolean, locate: Locate): Decoder {
+  return {
+    type: format.type,
+    list,
+    decode(basket) {
+      const { entries, data } = basket;
+      const bounds = boundsOf(basket);
+      const cursor = new Cursor(data);
+      const gathered = Buffer.allocUnsafeSlow(list ? data.length : entries * format.width);
+      const offsets = new Uint32Array(entries + 1);
+      let filled = 0;
+      for (let entry = 0; entry < entries; entry++) {
+        cursor.position = bounds[entry];
+        const to = locate(cursor, bounds[entry + 1]);
+        const size = to - cursor.position;
+        verifyFit(
+          to <= bounds[entry + 1] && (list ? size >= 0 && size % format.width === 0 : size === format.width),
+        );
+        if (size > SHORT_RUN) filled += data.copy(gathered, filled, cursor.position, to);
+        else for (let at = cursor.position; at < to; at++) gathered[filled++] = data[at];
+        offsets[entry + 1] = filled / format.width;
+      }
+      const values = format.decode(gathered.subarray(0, filled));
+      return list ? { values, offsets } : { values };
+    },
+  };
+}
+
+export function locatedStrings(
+  list: boolean,
+  locate: Locate,
+  read = (cursor: Cursor) => cursor.string(),
+): Decoder {
+  return {
+    type: 'text',
+    list,
+    decode(basket) {
+      const bounds = boundsOf(basket);
+      const cursor = new Cursor(basket.data);
+      const offsets = new Uint32Array(basket.entries + 1);
+      const values: string[] = [];
+      for (let entry = 0; entry < basket.entries; entry++) {
+        cursor.position = bounds[entry];
+        const to = locate(cursor, bounds[entry + 1]);
+        // ROOT stores nothing at all for an empty C string.
+        if (!list) values.push(cursor.position === to ? '' : read(cursor));
+        else while (cursor.position < to) values.push(read(cursor));
+        verifyFit(cursor.position === to);
+        offsets[entry + 1] = values.length;
+      }
+      return list ? { values, offsets } : { values };
+    },
+  };
+}
+
+export const wholeEntry: Locate = (_, end) => end;
+
+/** After a byte count and a version. */
+export const afterHeader: Locate = (cursor, end) => {
+  if (cursor.position === end) return end;
+  verifyFit(cursor.uint32() - BYTE_COUNT_FLAG === end - cursor.position);
+  cursor.skip(2);
+  return end;
+};
+
+/** After the header and size of a standard container. The size is checked where items have one `width`. */
+export const containerItems =
+  (width?: number): Locate =>
+  (cursor, end) => {
+    afterHeader(cursor, end);
+    const size = cursor.uint32();
+    verifyFit(width === undefined || size * width === end - cursor.position);
+    return end;
+  };
+
+/** After the byte that says whether a pointer to an array is null. */
+export const afterPointerFlag: Locate = (cursor, end) => {
+  cursor.skip(1);
+  return end;
+};

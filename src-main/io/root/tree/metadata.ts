@@ -1,0 +1,165 @@
+import { Refusal, verify } from '../damage.ts';
+import { readEmbeddedBasket, type Basket } from './basket.ts';
+import { knownLayout } from '../classes.ts';
+import { numberFormat } from './numbers.ts';
+import { ObjectCursor, type Members } from './object-cursor.ts';
+import { Code, findLayout, type Element, type Streamers } from './streamers.ts';
+
+// These carry ROOT's own names for the members, as they come from the file.
+export interface Leaf {
+  className: string;
+  fName: string;
+  fTitle: string;
+  /** Values in each entry, or for each count of `fLeafCount`. */
+  fLen: number;
+  fIsUnsigned: number;
+  fLeafCount: Leaf | null;
+  fVirtual?: number;
+}
+
+export interface Branch {
+  className: string;
+  fName: string;
+  fEntries: number;
+  fTotBytes: number;
+  fBranches: Branch[];
+  fLeaves: Leaf[];
+  /** Baskets that were saved inside the tree's own record. */
+  fBaskets: ({ basket?: Basket } | null)[];
+  fWriteBasket: number;
+  fBasketBytes: number[];
+  fBasketEntry: number[];
+  fBasketSeek: number[];
+  fFileName: string;
+  // The rest belong to branches that hold objects or their members.
+  fClassName?: string;
+  fClassVersion?: number;
+  fCheckSum?: number;
+  fID?: number;
+  fType?: number;
+}
+
+export interface Tree {
+  fEntries: number;
+  /** The oldest files have none. */
+  fWeight?: number;
+  fBranches: Branch[];
+}
+
+const WIDE_POINTERS = 2;
+const LAST_OLD_BRANCH_VERSION = 9;
+
+/** Reads a tree's record by the layouts that the file itself gives, and so reads every version alike. */
+class TreeCursor extends ObjectCursor {
+  constructor(
+    buffer: Buffer,
+    keySize: number,
+    private readonly streamers: Streamers,
+  ) {
+    super(buffer, keySize);
+  }
+
+  protected readClass(className: string, into: Members): boolean {
+    if (className === 'TBasket') into.basket = readEmbeddedBasket(this);
+    else if (/^T(Branch(Element|Object)?|Leaf\w*)$/.test(className)) this.members(className, into);
+    else if (className.startsWith('TBranch')) this.namedOnly(into);
+    else return false;
+    if (into.fLen === 0) into.fLen = 1; // As ROOT does, for its oldest files.
+    return true;
+  }
+
+  /** Enough of an unusual kind of branch to list it as unreadable. */
+  private namedOnly(into: Members): void {
+    this.versioned(({ end }) => {
+      if (into.className === 'TBranchClones') this.named(into);
+      else this.members('TBranch', into);
+      this.skip(end - this.position);
+    });
+  }
+
+  members(className: string, into: Members): void {
+    this.versioned((version) => {
+      const layout =
+        findLayout(this.streamers, className, version) ?? knownLayout(className, version.version);
+      if (!layout) throw new Refusal(`it is damaged, or does not describe its class ${className}`);
+      for (const element of layout.elements) {
+        // What follows the branches, or what a subclass adds to a tree, says nothing about the events.
+        if (into.isTree && into.fBranches) return void this.skip(version.end - this.position);
+        if (element.isBase) this.base(element.name, into);
+        else into[element.name] = this.member(element, into, version.version);
+      }
+    });
+  }
+
+  private base(className: string, into: Members): void {
+    if (className === 'TObject') this.skipTObject();
+    else if (className === 'TNamed') this.named(into);
+    else if (className.startsWith('TAtt')) this.skipObject();
+    else this.members(className, into);
+  }
+
+  private member(
+    { name, code, typeName, countName = '' }: Element,
+    owner: Members,
+    version: number,
+  ): unknown {
+    if (code < Code.fixedArray) return this.number(code);
+    if (code > Code.countedArray && code < Code.object) {
+      const flag = this.uint8();
+      // In old branches the flag gave the width of the baskets' positions, whatever their declared type.
+      const isOldSeek = name === 'fBasketSeek' && version <= LAST_OLD_BRANCH_VERSION;
+      const itemCode = !isOldSeek
+        ? code - Code.countedArray
+        : flag === WIDE_POINTERS
+          ? Code.long64
+          : Code.int;
+      return flag ? this.numbers(itemCode, Number(owner[countName])) : [];
+    }
+    if (code === Code.string) return this.string();
+    if (code === Code.pointer) return this.objectPointer();
+    return typeName === 'TObjArray' ? this.collection(typeName) : this.skipObject();
+  }
+
+  private number(code: number): number {
+    if (code === Code.int || code === Code.counter) return this.int32();
+    if (code === Code.bool) return this.uint8();
+    if (code === Code.long64) return this.int64();
+    const format = numberFormat(code);
+    verify(format, 'a tree has a member of no known type');
+    return Number(format.decode(Buffer.from(this.bytes(format.width)))[0]);
+  }
+
+  private numbers(code: number, count: number): number[] {
+    verify(Number.isInteger(count), 'an array in a tree has no length');
+    const numbers = [];
+    while (numbers.length < count) numbers.push(this.number(code));
+    return numbers;
+  }
+}
+
+export function readTree(bytes: Buffer, keySize: number, className: string, streamers: Streamers): Tree {
+  const tree: Members = { isTree: true };
+  new TreeCursor(bytes, keySize, streamers).members(className, tree);
+  verify(isCount(tree.fEntries) && Array.isArray(tree.fBranches), 'a tree lacks its entries or branches');
+  return tree as unknown as Tree;
+}
+
+const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
+
+const isLeaf = (leaf: Leaf | null): boolean =>
+  typeof leaf?.fName === 'string' &&
+  Number.isInteger(leaf.fLen) &&
+  leaf.fIsUnsigned !== undefined &&
+  leaf.fLeafCount !== undefined;
+
+/** The members' names came from the file, so the types above hold only once this has passed. */
+export function verifyBranch(branch: Branch): void {
+  const { fBranches, fLeaves, fBaskets, fBasketBytes, fBasketEntry, fBasketSeek } = branch;
+  verify(
+    [branch.fEntries, branch.fWriteBasket, branch.fTotBytes].every(isCount) &&
+      [fBranches, fLeaves, fBaskets, fBasketBytes, fBasketEntry, fBasketSeek].every(Array.isArray) &&
+      branch.fWriteBasket <= fBasketEntry.length &&
+      fLeaves.every(isLeaf),
+    `the description of branch ${branch.fName} is incomplete`,
+  );
+}

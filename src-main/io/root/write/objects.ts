@@ -1,0 +1,191 @@
+import { numberFormat } from '../tree/numbers.ts';
+import { NEW_CLASS_TAG, REFERENCE_SHIFT } from '../tree/object-cursor.ts';
+import { Code } from '../tree/streamers.ts';
+import { ByteWriter } from './bytes.ts';
+import { CLASSES, TARRAYD, type Member } from '../classes.ts';
+
+/** An object's members by ROOT's names, those of its bases included. Any left out is zero, empty or null. */
+export interface RootObject {
+  className: string;
+  [member: string]: unknown;
+}
+
+/** kIsOnHeap and kNotDeleted. */
+const OBJECT_BITS = 0x03000000;
+
+/** ROOT's defaults, for the classes that can be drawn. */
+export const DEFAULT_STYLE = {
+  fLineColor: 602,
+  fLineStyle: 1,
+  fLineWidth: 1,
+  fFillStyle: 1001,
+  fMarkerColor: 1,
+  fMarkerStyle: 1,
+  fMarkerSize: 1,
+};
+
+const widthOf = (code: number): 1 | 2 | 4 | 8 => (numberFormat(code)?.width ?? 4) as 1 | 2 | 4 | 8;
+
+class ObjectWriter extends ByteWriter {
+  versioned(version: number, write: () => void): void {
+    this.counted(() => {
+      this.integers(2, version);
+      write();
+    });
+  }
+
+  tobject(): void {
+    this.integers(2, 1).integers(4, 0, OBJECT_BITS);
+  }
+
+  named(name: string, title: string): void {
+    this.versioned(CLASSES.TNamed.version, () => {
+      this.tobject();
+      this.strings(name, title);
+    });
+  }
+
+  tagged(className: string, write: () => void): void {
+    this.counted(() => {
+      this.integers(4, NEW_CLASS_TAG).bytes(Buffer.from(`${className}\0`));
+      write();
+    });
+  }
+
+  collection<T>(className: 'TList' | 'TObjArray', items: T[], write: (item: T) => void): void {
+    this.versioned(className === 'TList' ? 5 : 3, () => {
+      this.tobject();
+      this.strings('').integers(4, items.length);
+      if (className === 'TObjArray') this.integers(4, 0); // The lower bound.
+      for (const item of items) {
+        write(item);
+        if (className === 'TList') this.strings(''); // The drawing option.
+      }
+    });
+  }
+}
+
+class MemberWriter extends ObjectWriter {
+  private readonly references = new Map<RootObject, number>();
+
+  constructor(private readonly keySize: number) {
+    super();
+  }
+
+  object(className: string, object: Partial<RootObject> = {}): void {
+    if (className === 'TObject') return this.tobject();
+    if (className === 'TArrayD') return this.array(object.fArray as number[]);
+    const { version, checksum, bases, members } = CLASSES[className];
+    // A class that declares no version is known by its checksum.
+    const isVersionless = className === 'ROOT::TIOFeatures';
+    this.versioned(isVersionless ? 0 : version, () => {
+      if (isVersionless) this.integers(4, checksum);
+      for (const base of bases) this.object(base, object);
+      for (const member of members) this.member(member, object[member.name]);
+    });
+  }
+
+  private member({ code, typeName, countName }: Member, value: unknown): void {
+    if (code < Code.fixedArray) this.number(code, Number(value ?? 0));
+    else if (countName) {
+      this.integers(1, value ? 1 : 0);
+      for (const item of (value ?? []) as number[]) this.number(code - Code.countedArray, item);
+    } else if (code === Code.string) this.strings((value ?? '') as string);
+    else if (code === Code.pointer) this.pointer(value as RootObject | undefined);
+    else if (typeName.startsWith('TArray')) this.array(value as number[] | undefined);
+    else if (typeName in CLASSES) this.object(typeName, value as RootObject | undefined);
+    else {
+      const className = typeName === 'TObjArray' ? typeName : 'TList';
+      this.collection(className, (value ?? []) as RootObject[], (item) => this.pointer(item));
+    }
+  }
+
+  private number(code: number, value: number): void {
+    if (code === Code.float) this.float32(value);
+    else if (code === Code.double) this.float64(value);
+    else this.integers(widthOf(code), value);
+  }
+
+  private array(values: number[] = []): void {
+    this.integers(4, values.length);
+    for (const value of values) this.float64(value);
+  }
+
+  private pointer(object?: RootObject): void {
+    const reference = object ? this.references.get(object) : 0;
+    if (!object || reference) return void this.integers(4, reference ?? 0);
+    this.references.set(object, this.length + this.keySize + REFERENCE_SHIFT);
+    this.tagged(object.className, () => this.object(object.className, object));
+  }
+}
+
+export function encodeObject(object: RootObject, keySize: number): Buffer {
+  const writer = new MemberWriter(keySize);
+  writer.object(object.className, object);
+  return writer.finish();
+}
+
+const BASE_CODES: Record<string, number | undefined> = { TObject: 66, TNamed: 67 };
+const ELEMENT_CLASSES = new Map<number, string>([
+  [Code.object, 'TStreamerObject'],
+  [Code.any, 'TStreamerObjectAny'],
+  [Code.inlinePointer, 'TStreamerObjectPointer'],
+  [Code.pointer, 'TStreamerObjectPointer'],
+  [Code.string, 'TStreamerString'],
+]);
+
+/** The record that lets any reader, of any version, find its way through our objects. */
+class StreamerWriter extends ObjectWriter {
+  layout(className: string): void {
+    const { version, checksum, bases, members } = CLASSES[className];
+    this.tagged('TStreamerInfo', () =>
+      this.versioned(9, () => {
+        this.named(className, '');
+        this.integers(4, checksum, version);
+        this.tagged('TObjArray', () =>
+          this.collection('TObjArray', [...bases, ...members], (item) =>
+            typeof item === 'string' ? this.base(item) : this.member(item, className),
+          ),
+        );
+      }),
+    );
+  }
+
+  private base(name: string): void {
+    const { version, checksum } = CLASSES[name] ?? TARRAYD;
+    this.tagged('TStreamerBase', () =>
+      this.versioned(3, () => {
+        this.element({ name, typeName: 'BASE', code: BASE_CODES[name] ?? 0 }, checksum);
+        this.integers(4, version);
+      }),
+    );
+  }
+
+  private member(member: Member, owner: string): void {
+    const { code, countName } = member;
+    const className = countName
+      ? 'TStreamerBasicPointer'
+      : (ELEMENT_CLASSES.get(code) ?? 'TStreamerBasicType');
+    this.tagged(className, () =>
+      this.versioned(2, () => {
+        this.element(member);
+        if (countName) this.integers(4, CLASSES[owner].version).strings(countName, owner);
+      }),
+    );
+  }
+
+  /** A base's checksum goes where a member would have its second dimension. */
+  private element({ name, typeName, code, countName }: Member, baseChecksum = 0): void {
+    this.versioned(4, () => {
+      this.named(name, countName ? `[${countName}]` : '');
+      const size = code > 0 && code < Code.object ? widthOf(code % Code.fixedArray) : 0;
+      this.integers(4, code, size, 0, 0, 0, baseChecksum, 0, 0, 0).strings(typeName);
+    });
+  }
+}
+
+export function encodeStreamers(): Buffer {
+  const writer = new StreamerWriter();
+  writer.collection('TList', Object.keys(CLASSES), (className) => writer.layout(className));
+  return writer.finish();
+}

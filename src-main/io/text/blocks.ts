@@ -1,0 +1,45 @@
+import { type CellFormat, columnModes, type ParsedRecords, Records } from '../../kernels/delimited.ts';
+import { MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
+import type { TextWindow } from './window.ts';
+
+const BLOCK_RECORDS = 2 ** 20;
+
+export function checkLineLength(
+  path: string,
+  records: Records,
+  window: TextWindow,
+  linesBefore: number,
+): void {
+  let index = 0;
+  while (index < records.count && records.start(index + 1) - records.start(index) <= MAX_LINE_BYTES) index++;
+  if (index === records.count && (index > 0 || window.text.length === 0)) return;
+  throw unreadableFile(
+    path,
+    `line ${linesBefore + records.linesBefore(index) + 1} is longer than ${MAX_LINE_BYTES / 2 ** 20} MB, ` +
+      'or opens a quote that is never closed. Each line must be one event.',
+  );
+}
+
+/** The rest of a text, whose first `lines` have been passed. Each block is parsed while the caller has the one before. */
+export async function* parsedBlocks(
+  path: string,
+  window: TextWindow,
+  lines: number,
+  separator: string,
+  format: CellFormat,
+): AsyncGenerator<{ records: Records; parsed: ParsedRecords }> {
+  const hasText = format.modes.some((mode) => mode >= columnModes.text);
+  let previous;
+  while (window.text.length > 0) {
+    const found = new Records(window.text, separator, BLOCK_RECORDS, window.complete);
+    checkLineLength(path, found, window, lines);
+    const records = hasText ? found.wellFormed() : found;
+    const parsing = records.parse(format);
+    parsing.catch(() => undefined); // It is awaited below, or never if the caller stops early.
+    if (previous) yield previous;
+    previous = { records, parsed: await parsing };
+    lines += found.linesBefore(found.count);
+    await window.advance(found.start(found.count));
+  }
+  if (previous) yield previous;
+}

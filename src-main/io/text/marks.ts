@@ -1,0 +1,38 @@
+import { recordFlags } from '../../kernels/delimited.ts';
+import { unreadableFile } from '../limits.ts';
+import { meaningOf } from './spelling.ts';
+
+const { decimalPoint, doubtfulPoint, decimalComma, doubtfulComma } = recordFlags;
+export const ANY_MARK = decimalPoint | doubtfulPoint | decimalComma | doubtfulComma;
+
+/** Points and commas are both read as decimal marks. This checks that none can have grouped thousands. */
+export class DecimalMarks {
+  /** As `recordFlags`. */
+  seen = 0;
+  readonly #first = new Map<number, string>();
+
+  /** Call it for a row with a mark that has not been seen. */
+  note(fields: readonly string[], line: number): void {
+    for (const field of fields) {
+      const { mark } = meaningOf(field);
+      if (!mark || this.seen & mark) continue;
+      this.seen |= mark;
+      this.#first.set(mark, `"${field}" on line ${line}`);
+    }
+  }
+
+  check(path: string, separator: string): void {
+    const has = (marks: number): boolean => (this.seen & marks) !== 0;
+    const commaIsDecimal = (has(decimalComma) || separator === ';') && !has(decimalPoint);
+    const pointIsDecimal = has(decimalPoint) || !has(decimalComma | doubtfulComma);
+    const doubt =
+      (!commaIsDecimal && this.#first.get(doubtfulComma)) ||
+      (!pointIsDecimal && this.#first.get(doubtfulPoint));
+    if (!doubt) return;
+    throw unreadableFile(
+      path,
+      `${doubt} could have a decimal mark or a thousands separator. ` +
+        'Save the numbers with decimal points and without thousands separators.',
+    );
+  }
+}

@@ -1,0 +1,58 @@
+import { stat } from 'node:fs/promises';
+import { crc32 } from 'node:zlib';
+import { type Entry, openPromise } from 'yauzl';
+import { checkExpansion, unreadableFile } from '../limits.ts';
+
+export interface ZipMember {
+  name: string;
+  /** Unpacked. */
+  bytes: number;
+  /** Fails at the end if the size or the checksum is wrong. */
+  chunks(): AsyncGenerator<Buffer>;
+}
+
+/** The members can be read until `use` ends. `kind` says what the file is, in the message about damage. */
+export async function readZip<T>(
+  path: string,
+  kind: string,
+  use: (members: ZipMember[]) => Promise<T>,
+): Promise<T> {
+  const damaged = (error: unknown): never => {
+    if (error instanceof Error && 'syscall' in error) throw error;
+    throw unreadableFile(path, `this ${kind} is cut short or damaged. Copy it again.`);
+  };
+  const zip = await openPromise(path, { autoClose: false }).catch(damaged);
+
+  async function* chunksOf(entry: Entry): AsyncGenerator<Buffer> {
+    let checksum = 0;
+    try {
+      for await (const chunk of await zip.openReadStreamPromise(entry)) {
+        checksum = crc32(chunk, checksum);
+        yield chunk;
+      }
+    } catch (error) {
+      damaged(error);
+    }
+    if (checksum !== entry.crc32) damaged(null);
+  }
+
+  async function listMembers(): Promise<ZipMember[]> {
+    const members = [];
+    for await (const entry of zip.eachEntry()) {
+      members.push({ name: entry.fileName, bytes: entry.uncompressedSize, chunks: () => chunksOf(entry) });
+    }
+    return members;
+  }
+
+  try {
+    const members = await listMembers().catch(damaged);
+    checkExpansion(
+      path,
+      (await stat(path)).size,
+      members.reduce((sum, { bytes }) => sum + bytes, 0),
+    );
+    return await use(members);
+  } finally {
+    zip.close();
+  }
+}

@@ -1,0 +1,86 @@
+import type { InputMatch } from '../../contract/data/views.ts';
+import { InputError } from '../../contract/errors.ts';
+import { quoteName } from '../../contract/expressions.ts';
+import { needsEventId } from '../../contract/model/classifier.ts';
+import type { Model } from '../../contract/model/file.ts';
+import type { Recipe } from '../../contract/recipe.ts';
+import { listed } from '../../contract/wording.ts';
+import { nearestName } from '../../expressions/names.ts';
+import type { Events } from '../../selection/events.ts';
+import { chooseTables } from '../../inspection/guesses/trees.ts';
+import { unknownColumn } from '../../expressions/patterns.ts';
+import { recipeInputs } from '../../expressions/recipe.ts';
+import { type NamedColumns, namedColumns } from '../../store/recipe-sql.ts';
+import type { Catalogue, StoredTable } from '../../store/catalogue.ts';
+
+type Renames = Recipe['renames'];
+
+const MOST_RENAMES_OFFERED = 50;
+
+/** The same tables as opening the files would read, in order. */
+export async function tablesToScore(catalogue: Catalogue, paths: string[]): Promise<StoredTable[]> {
+  return chooseTables(await catalogue.expand(paths)).flat(2);
+}
+
+/** The model's recipe, with the event ID only if scoring needs it. */
+export function scoringRecipe({ recipe, classifier }: Model): Recipe {
+  return needsEventId(classifier) ? recipe : { ...recipe, eventId: null };
+}
+
+/** The user's renames come after the model's own, and so win. */
+export function columnsFor({ info }: StoredTable, recipe: Recipe, renames: Renames): NamedColumns {
+  const byUser = new Set(renames.map(({ to }) => to));
+  return namedColumns(info.columns, [...recipe.renames.filter(({ to }) => !byUser.has(to)), ...renames]);
+}
+
+/**
+ * A model's recipe for events that are open. Renames are not chained, so one of the model's that starts where one of the
+ * analysis's ends would reach only some of the files. It becomes a formula.
+ */
+export function recipeForEvents({ analysis, schema }: Events, recipe: Recipe): Recipe {
+  const isChained = ({ from }: Renames[number]): boolean => analysis.renames.some(({ to }) => to === from);
+  const renames = recipe.renames.filter((rename) => !isChained(rename));
+  const columns = namedColumns([...schema.columns.values()], renames);
+  const aliases = recipe.renames.filter((rename) => isChained(rename) && !columns.has(rename.to));
+  const formulas = new Map(aliases.map(({ from, to }) => [to, { name: to, expression: quoteName(from) }]));
+  return { ...recipe, renames, formulas: [...formulas.values(), ...recipe.formulas] };
+}
+
+function missingFrom(table: StoredTable, recipe: Recipe, renames: Renames): InputMatch['missing'] {
+  const columns = columnsFor(table, recipe, renames);
+  const inputs = new Set(recipeInputs(recipe));
+  const spare = [...columns].filter(([name]) => !inputs.has(name)).map(([, column]) => column.name);
+  return [...inputs]
+    .filter((name) => !columns.has(name))
+    .map((name) => ({ name, nearest: nearestName(name, spare) ?? null }));
+}
+
+export function matchInputs(recipe: Recipe, tables: StoredTable[], renames: Renames): InputMatch {
+  const missing = new Map(
+    tables.flatMap((table) => missingFrom(table, recipe, renames)).map((input) => [input.name, input]),
+  );
+  const [first, ...others] = tables.map(({ info }) => new Set(info.columns.map(({ name }) => name)));
+  return {
+    columns: [...first].filter((name) => others.every((names) => names.has(name))),
+    missing: [...missing.values()],
+  };
+}
+
+export function checkInputs(recipe: Recipe, tables: StoredTable[], renames: Renames): void {
+  const stored = new Set(tables.flatMap(({ info }) => info.columns.map(({ name }) => name)));
+  for (const { from } of renames) if (!stored.has(from)) throw unknownColumn(from, [...stored]);
+  for (const table of tables) {
+    const missing = missingFrom(table, recipe, renames);
+    if (missing.length === 0) continue;
+    const { path, tree } = table.location;
+    const names = missing.map(
+      ({ name, nearest }) => `"${name}"${nearest ? ` (the nearest is "${nearest}")` : ''}`,
+    );
+    const flags = missing.flatMap(({ name, nearest }) => (nearest ? `--rename ${nearest}=${name}` : []));
+    const lead = flags.length > 1 ? 'If they are the same, rename them' : 'If it is the same, rename it';
+    const remedy = flags.length > 0 ? ` ${lead}: ${flags.slice(0, MOST_RENAMES_OFFERED).join(' ')}` : '';
+    throw new InputError(
+      `The model needs ${listed(names)}, which ${path}${tree ? `:${tree}` : ''} lacks.${remedy}`,
+    );
+  }
+}

@@ -1,0 +1,149 @@
+import { writeFile } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import { max, sum } from 'd3-array';
+import { quoteName } from '../contract/expressions.ts';
+import { definitionsFor } from '../expressions/recipe.ts';
+import type { RecipeSql } from '../store/recipe-sql.ts';
+import { digest } from './cache.ts';
+import type { Events } from './events.ts';
+import type { OpenSource } from './schema.ts';
+import { batches, mapAtOnce } from '../numerics/slices.ts';
+
+const ARRAY_TYPES = {
+  BOOLEAN: Uint8Array,
+  UTINYINT: Uint8Array,
+  UINTEGER: Uint32Array,
+  BIGINT: BigInt64Array,
+  FLOAT: Float32Array,
+  DOUBLE: Float64Array,
+};
+type ArrayType = keyof typeof ARRAY_TYPES;
+type ArrayOf<T extends ArrayType> = (typeof ARRAY_TYPES)[T]['prototype'];
+
+/** A value for every row before the cuts. DuckDB writes it to a file once, so a change of cut costs only the cut. */
+export interface RowArray<T extends ArrayType = ArrayType> {
+  type: T;
+  /** With the expressions, all that `sql` depends on. */
+  key: unknown;
+  expressions: string[];
+  sql(sql: RecipeSql, source: OpenSource): string;
+}
+
+const MOST_ARRAYS_PER_SCAN = 64;
+/** Small scans reuse each other's memory, and the first touch of fresh memory costs more than the scan. */
+const VALUES_PER_SCAN = 1 << 22;
+/** DuckDB computes one scan while the other is written. */
+const SCANS_AT_ONCE = 2;
+const MOST_ENTRIES_IN_MEMORY = 1 << 24;
+const ROWS_PER_WRITE = 1 << 17;
+const MOST_BYTES_PER_READ = 1 << 30;
+
+/** In one system call, where the one in fs/promises makes one for every 512 kB. */
+export const writeWhole = promisify(writeFile);
+
+export function featureArray(name: string): RowArray<'FLOAT'> {
+  return { type: 'FLOAT', key: 'feature', expressions: [quoteName(name)], sql: (sql) => sql.feature(name) };
+}
+
+export function cutArray(expression: string): RowArray<'BOOLEAN'> {
+  return { type: 'BOOLEAN', key: 'cut', expressions: [expression], sql: (sql) => sql.cut(expression) };
+}
+
+export function arrayName({ sourcesKey, analysis }: Events, { type, key, expressions }: RowArray): string {
+  return digest([sourcesKey, type, key, expressions, definitionsFor(analysis, expressions)]);
+}
+
+/** The rows of the largest source, if DuckDB may make its arrays whole. The number of objects is not known beforehand. */
+function rowsInMemory({ sources, analysis }: Events): number | null {
+  const entries = max(sources, ({ table }) => table.info.entries) ?? 0;
+  return analysis.objects === null && entries <= MOST_ENTRIES_IN_MEMORY ? entries : null;
+}
+
+async function writeArrays(
+  events: Events,
+  arrays: RowArray[],
+  paths: string[],
+  report: (share: number) => void,
+): Promise<void> {
+  const chunks = events.chunks(
+    (sql, source) => arrays.map((array) => `(${array.sql(sql, source)})::${array.type}`),
+    rowsInMemory(events) !== null,
+  );
+  const entries = sum(events.sources, ({ table }) => table.info.entries);
+  const widths = arrays.map(({ type }) => ARRAY_TYPES[type].BYTES_PER_ELEMENT);
+  const buffers = widths.map((width) => Buffer.allocUnsafe(ROWS_PER_WRITE * width));
+  let [written, pending] = [0, 0];
+  const flush = async (): Promise<void> => {
+    const flag = written === 0 ? 'w' : 'a';
+    await Promise.all(
+      buffers.map((buffer, index) =>
+        writeWhole(paths[index], buffer.subarray(0, pending * widths[index]), { flag }),
+      ),
+    );
+    [written, pending] = [written + pending, 0];
+    report(Math.min(1, written / Math.max(1, entries)));
+  };
+  for await (const { rows, columns } of chunks) {
+    if (pending + rows > ROWS_PER_WRITE) await flush();
+    columns.forEach(({ values }, index) =>
+      buffers[index].set(new Uint8Array((values as ArrayOf<ArrayType>).buffer), pending * widths[index]),
+    );
+    pending += rows;
+  }
+  await flush();
+}
+
+/** The arrays' files, written first where they are not cached. */
+export async function arrayFiles(events: Events, arrays: readonly RowArray[]): Promise<string[]> {
+  const { cache } = events.store;
+  const names = arrays.map((array) => arrayName(events, array));
+  const paths = names.map((name) => cache.path(name));
+  await cache.ensure(names, async (missing) => {
+    const perScan = Math.ceil(VALUES_PER_SCAN / (rowsInMemory(events) ?? 1));
+    const scans = batches(missing, Math.min(MOST_ARRAYS_PER_SCAN, perScan));
+    if (scans.length > 1)
+      await events.queries((sql, source) => missing.map((index) => arrays[index].sql(sql, source)));
+    const shares = scans.map(() => 0);
+    await mapAtOnce(scans, SCANS_AT_ONCE, (scan, position) =>
+      writeArrays(
+        events,
+        scan.map((index) => arrays[index]),
+        scan.map((index) => paths[index]),
+        (share) => {
+          shares[position] = share;
+          events.work.report?.({ fraction: sum(shares) / scans.length, message: 'Preparing columns' });
+        },
+      ),
+    );
+  });
+  return paths;
+}
+
+/** `readFile` would go back to the event loop every 512 kB. */
+async function readBytes(path: string): Promise<ArrayBuffer> {
+  const file = await open(path);
+  try {
+    const bytes = Buffer.allocUnsafeSlow((await file.stat()).size);
+    for (let done = 0; done < bytes.length;) {
+      const { bytesRead } = await file.read(bytes, done, Math.min(bytes.length - done, MOST_BYTES_PER_READ));
+      if (bytesRead === 0) throw new Error(`${path} was cut short.`);
+      done += bytesRead;
+    }
+    return bytes.buffer;
+  } finally {
+    await file.close();
+  }
+}
+
+export async function readArrayFile<T extends ArrayType>(path: string, type: T): Promise<ArrayOf<T>> {
+  return new ARRAY_TYPES[type](await readBytes(path));
+}
+
+export async function loadArray<T extends ArrayType>(
+  events: Events,
+  array: RowArray<T>,
+): Promise<ArrayOf<T>> {
+  const [path] = await arrayFiles(events, [array]);
+  return readArrayFile(path, array.type);
+}

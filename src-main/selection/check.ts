@@ -1,0 +1,68 @@
+import { InputError } from '../contract/errors.ts';
+import type { Events } from './events.ts';
+import { sumOfTotals } from './generated-sum.ts';
+import { idSql } from './identity.ts';
+import { labelOperand } from './labels.ts';
+import { generatedSumOf } from './weights.ts';
+
+/** A frame numbers its samples in 16 bits. */
+const MOST_SAMPLES = 65_535;
+
+function refuseRepeats<T>(values: readonly T[], message: (value: T) => string): void {
+  const seen = new Set<T>();
+  for (const value of values) {
+    if (seen.has(value)) throw new InputError(message(value));
+    seen.add(value);
+  }
+}
+
+function checkNames({ analysis, sources }: Events): void {
+  const { samples, renames, formulas, features } = analysis;
+  if (samples.length > MOST_SAMPLES) throw new InputError(`There may be at most ${MOST_SAMPLES} samples.`);
+  const named = ({ name }: { name: string }): string => name;
+  refuseRepeats(samples.map(named), (name) => `Two samples are named "${name}".`);
+  refuseRepeats(formulas.map(named), (name) => `Two formulas are named "${name}".`);
+  refuseRepeats(features, (name) => `The feature "${name}" is listed twice.`);
+  refuseRepeats(
+    sources.map(({ number }) => number),
+    (number) => `Two sources have the number ${number}.`,
+  );
+  const newNames = new Map(renames.map(({ from, to }) => [from, to]));
+  for (const { table } of sources) {
+    refuseRepeats(
+      [...table.info.columns.map(({ name }) => newNames.get(name) ?? name), ...formulas.map(named)],
+      (name) => `${table.location.path} already has a column "${name}". Choose another name.`,
+    );
+  }
+}
+
+/** Refuses an analysis that cannot work, without reading any event. */
+export function checkAnalysis(events: Events): void {
+  checkNames(events);
+  if (events.sources.length === 0) return;
+  const { features, spectators, distinctBy, eventId, label, objects, cuts, split, weight, samples } =
+    events.analysis;
+  const numbers = [...features, ...spectators, ...distinctBy];
+  for (const name of [...numbers, ...eventId, label?.column ?? null, objects])
+    if (name !== null) events.column(name);
+
+  const sql = events.sql();
+  for (const name of [...features, ...distinctBy]) sql.feature(name);
+  for (const name of eventId) idSql(sql, name);
+  for (const { expression } of cuts) sql.cut(expression);
+  if (split.kind === 'expression') sql.cut(split.test);
+  for (const text of [weight, ...samples.map((sample) => sample.weight)]) if (text !== null) sql.weight(text);
+  for (const sample of samples.keys()) {
+    const from = generatedSumOf(events, sample);
+    if (from && 'totals' in from) sumOfTotals(events, sample, from.totals);
+    else if (from) events.edited({ objects: null }).sql().weight(from.expression);
+  }
+  if (!label) return;
+  labelOperand(sql, label.column);
+  if (features.includes(label.column))
+    throw new InputError(`"${label.column}" is the label, so it cannot be a feature.`);
+  refuseRepeats(
+    [...label.signal, ...label.background],
+    (value) => `The label's value ${value} is given twice.`,
+  );
+}

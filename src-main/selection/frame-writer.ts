@@ -1,0 +1,68 @@
+import { eventNumberOf } from '../contract/analysis.ts';
+import { InputError } from '../contract/errors.ts';
+import type { Part } from '../contract/runs/kind.ts';
+import { type FrameFiles, rowFiles } from '../frames/files.ts';
+import { pickRows } from '../kernels/events.ts';
+import { arrayName, featureArray, loadArray, writeWhole } from './arrays.ts';
+import { digest } from './cache.ts';
+import type { Events } from './events.ts';
+import { featureExtents } from './features.ts';
+import { eventNumberArray } from './identity.ts';
+import { selectionKey, selectionOf } from './selection.ts';
+import { checkUsable } from './usable.ts';
+
+/** One folder for each selection and part. Columns are not copied into it: a child picks its rows from where they lie. */
+export async function writeFrame(
+  events: Events,
+  part: Part,
+  columns: readonly string[],
+): Promise<FrameFiles> {
+  const { analysis, store } = events;
+  if (analysis.samples.length === 0) throw new InputError('There are no events yet. Open a file first.');
+  for (const name of columns) events.column(name);
+
+  const selection = await selectionOf(events);
+  const { spans, groups, weights, keys, objects } = selection;
+  const rows = await selection.rows(part);
+  await checkUsable(events, selection, part);
+
+  const eventNumber = eventNumberOf(analysis);
+  const contents = new Map<string, () => Promise<NodeJS.TypedArray>>([
+    [rowFiles.rows, async () => rows],
+    [rowFiles.groups, () => pickRows(groups, rows)],
+    [rowFiles.weights, () => pickRows(weights, rows)],
+    [rowFiles.keys, () => pickRows(keys, rows)],
+  ]);
+  if (objects) {
+    contents.set(rowFiles.entries, () => pickRows(objects.entries, rows));
+    contents.set(rowFiles.objects, () => pickRows(objects.indices, rows));
+  }
+  if (eventNumber !== null)
+    contents.set(rowFiles.eventIds, async () =>
+      pickRows(await loadArray(events, eventNumberArray(events, eventNumber)), rows),
+    );
+
+  const folder = digest([selectionKey(events), part]);
+  const files = [...contents].map(([file, make]) => ({ name: `${folder}/${file}`, make }));
+  await store.cache.ensure(
+    files.map(({ name }) => name),
+    async (missing) => {
+      for (const { name, make } of missing.map((index) => files[index]))
+        await writeWhole(store.cache.path(name), await make());
+    },
+  );
+
+  const extents = await featureExtents(events, columns);
+  return {
+    folder: store.cache.path(folder),
+    rowCount: rows.length,
+    spans: spans.map(({ source: { number, sample }, start, end }) => ({ number, sample, start, end })),
+    columns: columns.map((name, index) => ({
+      name,
+      key: arrayName(events, featureArray(name)),
+      extents: extents[index],
+    })),
+    perObject: objects !== null,
+    hasEventIds: eventNumber !== null,
+  };
+}

@@ -1,0 +1,106 @@
+import { quoteName } from '../contract/expressions.ts';
+import { type Analysis, summedExpression } from '../contract/analysis.ts';
+import { definitionsFor } from '../expressions/recipe.ts';
+import { digest } from './cache.ts';
+import { findCopies, type Twins } from './duplicates.ts';
+import type { Events } from './events.ts';
+import { eventKeys, type Origins, originsOf } from './identity.ts';
+import { groupsOf } from './labels.ts';
+import { isNumber } from './schema.ts';
+import { inSlices } from '../numerics/slices.ts';
+import { heldOut, spansFor } from './split.ts';
+import { treeWeight, type Weights, weightsOf } from './weights.ts';
+
+/** All that is known of each row before any cut. */
+export interface Population extends Origins, Weights {
+  groups: Uint8Array;
+  keys: Uint32Array;
+  test: Uint8Array;
+  /** 0 at each row that repeats an event of a test-only sample from outside it. Null if there is none. */
+  notInTestSample: Uint8Array | null;
+}
+
+/** The expressions that give rows their class, weight, identity and side of the split. */
+function populationExpressions({ samples, label, weight, eventId, split }: Analysis): string[] {
+  return [
+    ...[...(label ? [label.column] : []), ...eventId].map(quoteName),
+    ...[weight, ...samples.flatMap((sample) => [sample.weight, summedExpression(sample.scale)])].filter(
+      (text) => text !== null,
+    ),
+    ...(split.kind === 'expression' ? [split.test] : []),
+  ];
+}
+
+/** The user never named these columns, so one that has since gone is passed over. */
+export function copyColumns(events: Events): string[] {
+  const { analysis } = events;
+  return (analysis.copiesBy ?? []).filter(
+    (name) => events.schema.columns.has(name) && isNumber(events.column(name)),
+  );
+}
+
+const withoutCopies = (events: Events): Events => events.edited({ copiesBy: [] });
+
+/** The rows that agree in these columns, whatever the cuts and however the analysis treats copies today. */
+export async function copiesOf(events: Events, columns: readonly string[]): Promise<Twins> {
+  const plain = withoutCopies(events);
+  return findCopies(plain, columns, await populationOf(plain), populationKey(plain));
+}
+
+/**
+ * A copy takes the key of its first, and so its side and its fold. Where an expression splits them, all train if any
+ * does. A test-only sample stays as it was given, and its copies elsewhere are left out.
+ */
+async function withCopiesTogether(events: Events, columns: string[]): Promise<Population> {
+  const population = await populationOf(withoutCopies(events));
+  const { rows, firsts } = await copiesOf(events, columns);
+  const eachCopy = (visit: (row: number, first: number) => void): Promise<void> =>
+    inSlices(0, rows.length, (from, to) => {
+      for (let at = from; at < to; at++) visit(rows[at], firsts[at]);
+    });
+  const keys = population.keys.slice();
+  await eachCopy((row, first) => (keys[row] = keys[first]));
+  const test = await heldOut(events, population, { keys, groups: population.groups });
+  await eachCopy((row, first) => (test[first] &= test[row]));
+
+  const isGiven = new Uint8Array(population.count);
+  for (const { start, end } of spansFor(events, population, 'test')) isGiven.fill(1, start, end);
+  const hasGiven = new Uint8Array(population.count);
+  await eachCopy((row, first) => (hasGiven[first] |= isGiven[row]));
+  const notInTestSample = new Uint8Array(population.count).fill(1);
+  await eachCopy((row, first) => {
+    test[row] = test[first] | hasGiven[first];
+    if (hasGiven[first] > isGiven[row]) notInTestSample[row] = 0;
+  });
+  return { ...population, keys, test, notInTestSample: notInTestSample.includes(0) ? notInTestSample : null };
+}
+
+export function populationKey(events: Events): string {
+  const { analysis, sourcesKey } = events;
+  const copies = copyColumns(events);
+  const { samples, label, weight, eventId, split, seed } = analysis;
+  const treeWeights = events.sources.map((source) => treeWeight(events, source));
+  return digest([
+    sourcesKey,
+    samples.map((sample) => [sample.role, sample.use, sample.scale, sample.weight]),
+    [label, weight, eventId, split, seed],
+    definitionsFor(analysis, populationExpressions(analysis)),
+    ...(copies.length > 0 ? [copies, definitionsFor(analysis, copies.map(quoteName))] : []),
+    ...(treeWeights.some((factor) => factor !== 1) ? [treeWeights] : []),
+  ]);
+}
+
+export function populationOf(events: Events): Promise<Population> {
+  return events.store.populations.get(populationKey(events), async () => {
+    const copies = copyColumns(events);
+    if (copies.length > 0) return withCopiesTogether(events, copies);
+    await events.queries((sql) =>
+      populationExpressions(events.analysis).map((text) => sql.expression(text).sql),
+    );
+    const origins = await originsOf(events);
+    const groups = await groupsOf(events, origins);
+    const keys = await eventKeys(events, origins);
+    const test = await heldOut(events, origins, { keys, groups });
+    return { ...origins, ...(await weightsOf(events, origins)), groups, keys, test, notInTestSample: null };
+  });
+}

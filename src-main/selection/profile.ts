@@ -1,0 +1,215 @@
+import { setImmediate } from 'node:timers/promises';
+import { extent } from 'd3-array';
+import type { ByClass } from '../contract/histogram.ts';
+import { findExtremes } from '../kernels/events.ts';
+import { mixHash } from '../numerics/random.ts';
+import { type Rows, thinRows } from '../numerics/rows.ts';
+import { arrayName, featureArray } from './arrays.ts';
+import type { Events } from './events.ts';
+import { mapColumns } from './features.ts';
+import type { Span } from './identity.ts';
+import { type Selection, selectionKey, selectionOf } from './selection.ts';
+import { sidebandCount } from './window.ts';
+
+/** The lowest or highest value of a column, how often it occurs, and the nearest other value. */
+export interface Extreme {
+  value: number;
+  rows: number;
+  next: number;
+}
+
+/** `exact`: the value tells the class. `touching`: one cut parts the classes, but with no gap between them. */
+export type Giveaway = 'exact' | 'touching' | null;
+
+/** `counter`: whole numbers that count the rows, in any order. `serial`: rising ones, or large ones that hardly ever repeat. */
+export type Numbering = 'counter' | 'serial' | null;
+
+/** What the automatic checks know of a column. Whatever involves the classes comes from training events. */
+export interface Profile {
+  /** Up to `atMinus999`, these are over every row, before the cuts. */
+  present: number;
+  fractional: boolean;
+  /** Fractional and of many values, unlike a quark's charge. */
+  continuous: boolean;
+  low: Extreme;
+  high: Extreme;
+  /** Rows at exactly -999, which may lie inside the range of a momentum in MeV. */
+  atMinus999: number;
+  /** The one value of the selected rows, NaN if they have none, or null if it varies. */
+  constant: number | null;
+  numbering: Numbering;
+  giveaway: Giveaway;
+  /** On how many sides one class stops sharply at a window that holds most of the other. */
+  sidebands: number;
+  /** Equal for columns of a few dozen values that are recodings of each other. */
+  pattern: number | null;
+}
+
+const ROWS_PER_CLASS = 5000;
+/** With fewer, classes part by chance. */
+const FEWEST_ROWS = 20;
+const MOST_LEVELS = 250;
+/** The share of a class on the wrong side that still counts as giving it away. */
+const TOLERANCE = 0.005;
+const LEADING_ROWS = 4096;
+/** An index may start again this seldom, on average. The rank of a jet in its event does so more often. */
+const MIN_RUN = 40;
+/** Where chance would give this many repeats, a measurement is never without one. */
+const MIN_EXPECTED_REPEATS = 20;
+const CONTINUOUS_LEVELS = 16;
+const ROWS_FOR_LEVELS = 20_000;
+
+function hasManyLevels(values: Float32Array): boolean {
+  const levels = new Set<number>();
+  const step = Math.ceil(values.length / ROWS_FOR_LEVELS);
+  for (let row = 0; row < values.length; row += step)
+    if (levels.add(values[row]).size >= CONTINUOUS_LEVELS) return true;
+  return false;
+}
+
+export type Extremes = Pick<Profile, 'present' | 'fractional' | 'continuous' | 'low' | 'high' | 'atMinus999'>;
+
+export async function extremesOf(values: Float32Array): Promise<Extremes> {
+  const found = await findExtremes(values);
+  const extremeAt = (at: number): Extreme => ({ value: found[at], rows: found[at + 1], next: found[at + 2] });
+  const [missing, fractions, atMinus999] = found.subarray(6);
+  return {
+    present: values.length - missing,
+    fractional: fractions > 0,
+    continuous: fractions > 0 && hasManyLevels(values),
+    low: extremeAt(0),
+    high: extremeAt(3),
+    atMinus999,
+  };
+}
+
+/** Judged by the first rows of the largest source. */
+export function numberingOf(values: Float32Array, spans: Span[]): Numbering {
+  const { start, end } = spans.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
+  const leading = values.subarray(start, Math.min(end, start + LEADING_ROWS));
+  if (leading.length < 50 || !leading.every(Number.isInteger)) return null;
+  const distinct = new Set(leading).size;
+  const rising = leading.every((value, row) => row === 0 || value >= leading[row - 1]);
+  if (rising && distinct >= Math.max(FEWEST_ROWS, leading.length / 10)) {
+    // With both repeats and gaps, it may as well be a multiplicity by which the table is sorted.
+    const gapless = leading[leading.length - 1] - leading[0] < distinct;
+    return gapless || distinct === leading.length || leading[0] >= 2 ** 24 ? 'counter' : 'serial';
+  }
+  const restarts = leading.filter((value, row) => value <= leading[row - 1]).length;
+  if (restarts <= leading.length / MIN_RUN) return 'counter';
+  if (distinct === leading.length && Math.max(...leading) - Math.min(...leading) < 2 * values.length)
+    return 'counter';
+  return new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length ? 'serial' : null;
+}
+
+/** Whole numbers that never repeat in a class, though crowded: the index of joined tables, however cut and shuffled. */
+function numbersEachClass(values: Float32Array, rows: ByClass<Rows>): boolean {
+  let expectedRepeats = 0;
+  for (const classRows of [rows.signal, rows.background]) {
+    const seen = new Set<number>();
+    for (const row of classRows) {
+      if (!Number.isInteger(values[row]) || seen.has(values[row])) return false;
+      seen.add(values[row]);
+    }
+    const [low = 0, high = 0] = extent(seen);
+    expectedRepeats += (seen.size * (seen.size - 1)) / (2 * (high - low + 1));
+  }
+  return expectedRepeats >= MIN_EXPECTED_REPEATS;
+}
+
+/** Each distinct value's share of each class, missing included, unless there are too many values. */
+function levelsOf(values: Float32Array, rows: ByClass<Rows>): { shares: number[][]; pattern: number } | null {
+  const levels = new Map<number, number>();
+  const shares: number[][] = [];
+  let pattern = 0;
+  for (const [side, classRows] of [rows.signal, rows.background].entries()) {
+    for (const row of classRows) {
+      let level = levels.get(values[row]);
+      if (level === undefined) {
+        if (levels.size === MOST_LEVELS) return null;
+        levels.set(values[row], (level = shares.push([0, 0]) - 1));
+      }
+      shares[level][side] += 1 / classRows.length;
+      pattern = mixHash(pattern, level);
+    }
+  }
+  return { shares, pattern };
+}
+
+/** `share` is that of the rows that have a value. */
+export function rangeOf(values: Float32Array, rows: Rows): { min: number; max: number; share: number } {
+  let [min, max, present] = [Infinity, -Infinity, 0];
+  for (let at = 0; at < rows.length; at++) {
+    const value = values[rows[at]];
+    if (value < min) min = value;
+    if (value > max) max = value;
+    if (!Number.isNaN(value)) present++;
+  }
+  return { min, max, share: present / rows.length };
+}
+
+function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, 'giveaway' | 'pattern'> {
+  const fewest = Math.min(rows.signal.length, rows.background.length);
+  if (fewest < FEWEST_ROWS) return { giveaway: null, pattern: null };
+  const levels = levelsOf(values, rows);
+  const pattern =
+    levels && levels.shares.length >= 10 && fewest >= 4 * levels.shares.length ? levels.pattern : null;
+  const [signal, background] = [rangeOf(values, rows.signal), rangeOf(values, rows.background)];
+  const overlap = levels?.shares.reduce((sum, shares) => sum + Math.min(...shares), 0) ?? 1;
+  const pure = levels !== null && fewest >= 5 * levels.shares.length && overlap <= 2 * TOLERANCE;
+  if (pure || Math.abs(signal.share - background.share) >= 1 - 2 * TOLERANCE)
+    return { giveaway: 'exact', pattern };
+
+  const gap = Math.max(signal.min - background.max, background.min - signal.max);
+  if (Math.min(signal.share, background.share) * fewest < FEWEST_ROWS || gap <= 0)
+    return { giveaway: null, pattern };
+  const narrower = Math.min(signal.max - signal.min, background.max - background.min);
+  return { giveaway: gap > narrower / 10 ? 'exact' : 'touching', pattern };
+}
+
+function constantOf(values: Float32Array, rows: Rows): number | null {
+  if (rows.length < 2) return null;
+  const first = values[rows[0]];
+  for (let at = 1; at < rows.length; at++) {
+    const value = values[rows[at]];
+    if (value !== first && !(Number.isNaN(value) && Number.isNaN(first))) return null;
+  }
+  return first;
+}
+
+/** The training rows by which a column is judged. */
+export async function sampledRows(selection: Selection): Promise<ByClass<Rows>> {
+  const { signal, background } = await selection.shownByGroup();
+  return { signal: thinRows(signal, ROWS_PER_CLASS), background: thinRows(background, ROWS_PER_CLASS) };
+}
+
+/** Reads each column once for a selection, however often the guesses and findings ask. */
+export async function profilesOf(events: Events, names: readonly string[]): Promise<Map<string, Profile>> {
+  // On thousands of columns each caller's own pass takes tens of milliseconds, and in a row they would stall the window.
+  await setImmediate();
+  const known = await events.store.profiles.get(selectionKey(events), async () => new Map());
+  const keys = new Map(names.map((name) => [name, arrayName(events, featureArray(name))]));
+  const unknown = names.filter((name) => !known.has(keys.get(name) as string));
+  if (unknown.length > 0) {
+    const selection = await selectionOf(events);
+    const shown = await selection.rows('shown');
+    const rows = await sampledRows(selection);
+
+    await mapColumns(events, unknown, async (values, index) => {
+      // Another request may have got here first.
+      if (known.has(keys.get(unknown[index]) as string)) return;
+      events.work.report?.({ fraction: index / unknown.length, message: 'Checking columns' });
+      known.set(keys.get(unknown[index]) as string, {
+        ...(await extremesOf(values)),
+        ...classChecks(values, rows),
+        sidebands: Math.max(
+          sidebandCount(values, rows.signal, rows.background),
+          sidebandCount(values, rows.background, rows.signal),
+        ),
+        constant: constantOf(values, shown),
+        numbering: numbersEachClass(values, rows) ? 'counter' : numberingOf(values, selection.spans),
+      });
+    });
+  }
+  return new Map([...keys].map(([name, key]) => [name, known.get(key) as Profile]));
+}

@@ -1,0 +1,127 @@
+import { descending, sum } from 'd3-array';
+import type { Sample } from '../contract/analysis.ts';
+import type { ByClass } from '../contract/histogram.ts';
+import { markHeldOut } from '../kernels/events.ts';
+import { deriveSeed, mixHash } from '../numerics/random.ts';
+import { loadArray } from './arrays.ts';
+import type { Events } from './events.ts';
+import { eventKeys, type Origins, originsOf, type Span } from './identity.ts';
+import { BACKGROUND, groupsOf, SIGNAL } from './labels.ts';
+import { inSlices } from '../numerics/slices.ts';
+
+interface Rows {
+  keys: Uint32Array;
+  groups: Uint8Array;
+}
+
+async function eachRow(spans: Span[], visit: (row: number, sample: number) => void): Promise<void> {
+  for (const { source, start, end } of spans) {
+    await inSlices(start, end, (from, to) => {
+      for (let row = from; row < to; row++) visit(row, source.sample);
+    });
+  }
+}
+
+/** The hash below which a class's rows are held out, so that `wanted` of them are left to train on. */
+async function thresholdFor(
+  spans: Span[],
+  { keys, groups }: Rows,
+  seed: number,
+  group: number,
+  wanted: number,
+): Promise<number> {
+  // Counting by the top half first leaves few to sort, so that no step holds the event loop.
+  const counts = new Uint32Array(1 << 16);
+  await eachRow(spans, (row) => (counts[mixHash(seed, keys[row]) >>> 16] += Number(groups[row] === group)));
+  if (sum(counts) <= wanted) return 0;
+  let [top, left] = [counts.length - 1, wanted];
+  while (counts[top] < left) left -= counts[top--];
+  const hashes: number[] = [];
+  await eachRow(spans, (row) => {
+    const hash = mixHash(seed, keys[row]);
+    if (groups[row] === group && hash >>> 16 === top) hashes.push(hash);
+  });
+  return hashes.sort(descending)[left - 1];
+}
+
+export function spansFor({ analysis: { samples } }: Events, { spans }: Origins, use: Sample['use']): Span[] {
+  return spans.filter(
+    ({ source }) => samples[source.sample].use === use && samples[source.sample].role !== 'data',
+  );
+}
+
+/** By group. Counted before the cuts, so that no change of cuts moves a training event, and in entries unless each object has its own label. */
+async function thresholdsFor(
+  events: Events,
+  own: Rows,
+  seed: number,
+  wanted: ByClass<number>,
+): Promise<number[]> {
+  const { label, objects } = events.analysis;
+  const counted =
+    objects === null || (label && events.schema.columns.get(label.column)?.list)
+      ? events
+      : events.edited({ objects: null });
+  const origins = await originsOf(counted);
+  const rows =
+    counted === events
+      ? own
+      : { keys: await eventKeys(counted, origins), groups: await groupsOf(counted, origins) };
+  const spans = spansFor(counted, origins, 'split');
+  const thresholds: number[] = [];
+  thresholds[SIGNAL] = await thresholdFor(spans, rows, seed, SIGNAL, wanted.signal);
+  thresholds[BACKGROUND] = await thresholdFor(spans, rows, seed, BACKGROUND, wanted.background);
+  return thresholds;
+}
+
+async function splitByThresholds(
+  spans: Span[],
+  { keys, groups }: Rows,
+  seed: number,
+  thresholds: number[],
+  test: Uint8Array,
+): Promise<void> {
+  const [low, high] = [Math.min(...thresholds), Math.max(...thresholds)];
+  // Between the thresholds one class trains and the other tests, which would part an event that has rows of both.
+  const training = new Map<number, Set<number>>();
+  await eachRow(spans, (row, sample) => {
+    const hash = mixHash(seed, keys[row]);
+    if (hash < thresholds[groups[row]]) test[row] = 1;
+    else if (groups[row] <= SIGNAL && hash >= low && hash < high) {
+      training.set(sample, (training.get(sample) ?? new Set<number>()).add(keys[row]));
+    }
+  });
+  await eachRow(spans, (row, sample) => {
+    if (test[row] && training.get(sample)?.has(keys[row])) test[row] = 0;
+  });
+}
+
+/** 1 at each row that is held out. That depends on the seed and the row's event, and on no cut. */
+export async function heldOut(events: Events, origins: Origins, rows: Rows): Promise<Uint8Array> {
+  const { split } = events.analysis;
+  const seed = deriveSeed(events.analysis.seed, 'split');
+  const test = new Uint8Array(origins.count);
+  for (const { start, end } of spansFor(events, origins, 'test')) test.fill(1, start, end);
+
+  const spans = spansFor(events, origins, 'split');
+  if (split.kind === 'fraction') {
+    for (const { start, end } of spans)
+      await markHeldOut(
+        rows.keys.subarray(start, end),
+        seed,
+        split.test * 2 ** 32,
+        test.subarray(start, end),
+      );
+  } else if (split.kind === 'counts') {
+    await splitByThresholds(spans, rows, seed, await thresholdsFor(events, rows, seed, split), test);
+  } else {
+    const chosen = await loadArray(events, {
+      type: 'BOOLEAN',
+      key: 'split',
+      expressions: [split.test],
+      sql: (sql) => sql.entryCut(split.test),
+    });
+    for (const { start, end } of spans) test.set(chosen.subarray(start, end), start);
+  }
+  return test;
+}

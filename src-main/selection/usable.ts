@@ -1,0 +1,96 @@
+import { basename } from 'node:path';
+import { max } from 'd3-array';
+import { InputError } from '../contract/errors.ts';
+import type { Part } from '../contract/runs/kind.ts';
+import { listed } from '../contract/wording.ts';
+import { enabledCuts } from '../expressions/recipe.ts';
+import type { Events } from './events.ts';
+import { entryOf } from './identity.ts';
+import { BACKGROUND, GROUPS, groupsOfRole, SIGNAL } from './labels.ts';
+import { eachRow, MEMBERS, type Selection } from './selection.ts';
+import { sampleWeights } from './weights.ts';
+import { type Tally, yieldOf } from './yields.ts';
+
+/** Why none of these rows is selected: the cut that took the last of them, or null if there never were any. */
+function lastCut({ analysis }: Events, tallies: Tally[]): string | null {
+  const furthest = max(tallies, ({ reach }) => reach);
+  if (furthest === undefined) return null;
+  const cut = enabledCuts(analysis).at(furthest);
+  return cut === undefined ? 'all are duplicates of other rows' : `none is left after the cut ${cut}`;
+}
+
+function whyNoneOf(events: Events, own: Tally[], group: number): string {
+  const { label, samples } = events.analysis;
+  const name = GROUPS[group] as 'signal' | 'background';
+  if (!samples.some(({ role }) => groupsOfRole(role).includes(group))) {
+    return `no sample is ${name}. Mark one as ${name}, or choose a label column`;
+  }
+  const cut = lastCut(events, own);
+  if (cut !== null) return cut;
+  if (!samples.some(({ role }) => role === 'labelled')) return 'its files have no entries';
+  if (!label) return 'no label column has been chosen';
+  return `no row has "${label.column}" equal to ${label[name].join(' or ') || `a ${name} value`}`;
+}
+
+/** What sources with no entries do hold. */
+export function whatIsEmpty(sources: Events['sources']): string {
+  const names = sources.map(
+    ({ table: { location, info } }) => basename(location.path) + (info.tree ? `:${info.tree}` : ''),
+  );
+  const columns = new Set(sources.flatMap(({ table }) => table.info.columns.map(({ name }) => name)));
+  const holds = columns.size > 0 ? `, only the columns ${listed([...columns])}` : '';
+  return `${listed(names)} ${names.length > 1 ? 'have' : 'has'} no entries${holds}`;
+}
+
+function whyNoRows({ sources, analysis }: Events): string {
+  const filled = sources.some(({ table }) => table.info.entries > 0);
+  return filled ? `the list ${analysis.objects} is empty in every entry` : whatIsEmpty(sources);
+}
+
+export async function checkNotEmpty(events: Events, selection: Selection): Promise<void> {
+  const tallies = await selection.tallies();
+  if (!tallies.some(({ reach }) => reach === selection.steps))
+    throw new InputError(`No events are selected: ${lastCut(events, tallies) ?? whyNoRows(events)}.`);
+}
+
+async function checkWeights(events: Events, selection: Selection, part: Part): Promise<void> {
+  const { spans, badWeights } = selection;
+  if (!badWeights) return;
+  await eachRow(spans, await selection.rows(part), (row, _, span) => {
+    if (!badWeights[row]) return;
+    const { sample, table } = span.source;
+    throw new InputError(
+      `The weight ${sampleWeights(events)[sample]} is missing or not finite at entry ${entryOf(selection, row, span)} of ` +
+        `${table.location.path}. Cut such events away, or give the sample "${events.analysis.samples[sample].name}" a weight of its own.`,
+    );
+  });
+}
+
+/** Refuses, with the reason, events that nothing can be learnt from. */
+export async function checkUsable(events: Events, selection: Selection, part: Part): Promise<void> {
+  await checkWeights(events, selection, part);
+  if (part === 'test' || part === 'data') return;
+  await checkNotEmpty(events, selection);
+  if (part === 'all') return;
+
+  for (const group of [SIGNAL, BACKGROUND]) {
+    const own = (await selection.tallies()).filter((tally) => tally.group === group);
+    const selected = own.filter(({ reach }) => reach === selection.steps);
+    const { rows, weight } = yieldOf(selected, ({ test }) => MEMBERS[part](group, test));
+    if (rows === 0 && selected.length > 0) {
+      throw new InputError(
+        `Every ${GROUPS[group]} event is held out for testing. Change the split, or a sample's use.`,
+      );
+    }
+    if (rows === 0) {
+      throw new InputError(
+        `Both classes are needed, but there are no ${GROUPS[group]} events: ${whyNoneOf(events, own, group)}.`,
+      );
+    }
+    if (!(weight > 0)) {
+      throw new InputError(
+        `The weights of the ${GROUPS[group]} events sum to ${weight}, and must sum to more than 0. Check the weight and the scales.`,
+      );
+    }
+  }
+}

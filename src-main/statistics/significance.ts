@@ -1,0 +1,215 @@
+// Expected yields past a cut, and their significance.
+import { sum } from 'd3-array';
+import {
+  balancedAccuracyAt,
+  type Confusion,
+  confusionAt,
+  cutIndex,
+  efficiencyAt,
+  passedAt,
+  totalOf,
+} from './cuts.ts';
+import { ALL_SIGNALS, type Evaluation, ownValue } from '../contract/evaluation.ts';
+import type { ByClass, Sums } from '../contract/histogram.ts';
+import { effectiveCount, ROUND_SCORES } from './scores.ts';
+import type { CutTable, Estimate, Performance, SampleSums } from '../contract/performance.ts';
+import type { TrainResult } from '../contract/runs/train.ts';
+
+/** A background estimate from fewer simulated events than this is not to be trusted. */
+export const FEWEST_EFFECTIVE_EVENTS = 10;
+
+/** The median discovery significance of s events over b ± σ (Cowan, Cranmer, Gross and Vitells, 2011). */
+export function asimovSignificance(s: number, b: number, sigma: number): number {
+  if (s <= 0) return 0;
+  const variance = sigma ** 2;
+  const n = s + b;
+  // The fitted background is b(1 + pull). This form stays exact as the variance goes to 0.
+  const pull = (variance * s) / (b * (b + variance));
+  const constraint = variance > 0 ? ((b * b) / variance) * Math.log1p(pull) : s;
+  return Math.sqrt(Math.max(2 * (n * (Math.log1p(s / b) - Math.log1p(pull)) - constraint), 0));
+}
+
+export function sumSamples(samples: (Sums & { scale: number })[]): Sums {
+  const added = (key: keyof Sums, power: number): number[] =>
+    samples[0][key].map((_, index) =>
+      samples.reduce((total, sample) => total + sample[key][index] * sample.scale ** power, 0),
+    );
+  return { rows: added('rows', 0), weight: added('weight', 1), weightSquared: added('weightSquared', 2) };
+}
+
+/** Each class, with its samples scaled to their totals. */
+export function wholeClasses({ samples }: CutTable): ByClass<Sums> {
+  return {
+    signal: sumSamples(samples.filter(({ signal }) => signal)),
+    background: sumSamples(samples.filter(({ signal }) => !signal)),
+  };
+}
+
+/** One signal against all backgrounds, in expected events past each cut. */
+export interface Hypothesis {
+  name: string;
+  signal: Sums;
+  background: Sums;
+  /** Each with the scale that gives its expected yield. */
+  samples: SampleSums[];
+}
+
+/** One class of one sample, with its sum of weights. */
+interface SampleTotal extends Pick<SampleSums, 'name' | 'signal'> {
+  total: number;
+}
+
+/** What each must be multiplied by to have the yield that was typed. No factor turns a sum that is not positive into one. */
+export function yieldFactors(
+  samples: SampleTotal[],
+  { expected, sampleYields, sumSignals }: Evaluation,
+): number[] {
+  const factor = (wanted: number | null | undefined, group: SampleTotal[]): number => {
+    const total = sum(group, (sample) => sample.total);
+    return wanted && total > 0 ? wanted / total : 1;
+  };
+  return samples.map((sample) => {
+    const { name, signal } = sample;
+    const ownsName = signal || !samples.some((other) => other.signal && other.name === name);
+    const own = ownsName ? ownValue(sampleYields, name) : undefined;
+    if (own !== undefined) return factor(own, [sample]);
+    const group = signal && !sumSignals ? [sample] : samples.filter((other) => other.signal === signal);
+    return factor(expected?.[signal ? 'signal' : 'background'], group);
+  });
+}
+
+/** Each with the scale that gives its expected yield. */
+export function expectedSamples({ samples }: CutTable, evaluation: Evaluation): SampleSums[] {
+  const factors = yieldFactors(
+    samples.map(({ name, signal, weight, scale }) => ({ name, signal, total: totalOf(weight) * scale })),
+    evaluation,
+  );
+  return samples.map((sample, index) => ({ ...sample, scale: sample.scale * factors[index] }));
+}
+
+/** One for each signal sample, or one for their sum. */
+export function hypotheses(table: CutTable, evaluation: Evaluation): Hypothesis[] {
+  const scaled = expectedSamples(table, evaluation);
+  const backgrounds = scaled.filter(({ signal }) => !signal);
+  const background = sumSamples(backgrounds);
+  const signals = scaled.filter(({ signal }) => signal);
+  return (evaluation.sumSignals ? [signals] : signals.map((sample) => [sample])).map((group) => ({
+    name: group.length > 1 ? ALL_SIGNALS : group[0].name,
+    signal: sumSamples(group),
+    background,
+    samples: [...group, ...backgrounds],
+  }));
+}
+
+export interface ExpectedYield extends Estimate {
+  /** The number of unweighted simulated events that would give the same relative error. */
+  effective: number;
+}
+
+/**
+ * The variance of what is left of a sample, which is at least that of one of its events: that none passes a cut
+ * says only that less than about one would.
+ */
+export function sampleVariance(squaredAfter: number, squaredBefore: number, rowsBefore: number): number {
+  return rowsBefore > 0 ? Math.max(squaredAfter, squaredBefore / rowsBefore) : 0;
+}
+
+function expectedYield(value: number, variance: number): ExpectedYield {
+  return { value, error: Math.sqrt(variance), effective: effectiveCount(Math.max(value, 0), variance) };
+}
+
+const varianceAt = ({ rows, weightSquared, scale }: SampleSums, index: number): number =>
+  scale ** 2 * sampleVariance(weightSquared[index], totalOf(weightSquared), totalOf(rows));
+
+/** It keeps its sign, as a sample may be there to be subtracted. */
+export function sampleYieldAt(sample: SampleSums, index: number): ExpectedYield {
+  return expectedYield(sample.weight[index] * sample.scale, varianceAt(sample, index));
+}
+
+export function classYieldAt(
+  hypothesis: Hypothesis,
+  group: keyof ByClass<Sums>,
+  index: number,
+): ExpectedYield {
+  const own = hypothesis.samples.filter(({ signal }) => signal === (group === 'signal'));
+  return expectedYield(
+    passedAt(hypothesis[group].weight, index),
+    sum(own, (sample) => varianceAt(sample, index)),
+  );
+}
+
+/** Asimov, and with the systematic in both. */
+export interface Significances {
+  /** With the simulation's own error on the background. Null where no positive background passes. */
+  significance: number | null;
+  /** As if the background were simulated without end. Null too where its error is larger than itself. */
+  significanceWithoutMcError: number | null;
+}
+
+export function significances(s: number, { value: b, error }: Estimate, systematic: number): Significances {
+  return {
+    significance: b > 0 ? asimovSignificance(s, b, Math.hypot(error, systematic * b)) : null,
+    significanceWithoutMcError: b > 0 && b >= error ? asimovSignificance(s, b, systematic * b) : null,
+  };
+}
+
+/** All of it is weighted, and in expected events. */
+export interface CutOutcome extends Significances {
+  signal: ExpectedYield;
+  background: ExpectedYield;
+  signalEfficiency: Estimate;
+  backgroundEfficiency: Estimate;
+  confusion: Confusion;
+  balancedAccuracy: number;
+  /** Null where no positive background passes. */
+  purity: number | null;
+  /** Null where the significance without the simulation's error is. */
+  sOverRootB: number | null;
+}
+
+export function outcomeAt(hypothesis: Hypothesis, index: number, systematic: number): CutOutcome {
+  const signal = classYieldAt(hypothesis, 'signal', index);
+  const background = classYieldAt(hypothesis, 'background', index);
+  const [s, b] = [signal.value, background.value];
+  const both = significances(s, background, systematic);
+  return {
+    signal,
+    background,
+    signalEfficiency: efficiencyAt(hypothesis.signal, index),
+    backgroundEfficiency: efficiencyAt(hypothesis.background, index),
+    confusion: confusionAt(hypothesis, index, 'weight'),
+    balancedAccuracy: balancedAccuracyAt(hypothesis, index).value,
+    purity: b > 0 ? s / (s + b) : null,
+    ...both,
+    sOverRootB: both.significanceWithoutMcError === null ? null : s / Math.sqrt(b),
+  };
+}
+
+/** The round score of best significance among those with `fewest` effective background events behind them, if any. */
+export function bestCut(
+  table: CutTable,
+  hypothesis: Hypothesis,
+  systematic: number,
+  fewest = FEWEST_EFFECTIVE_EVENTS,
+): number | null {
+  let best: { score: number | null; significance: number } = { score: null, significance: 0 };
+  for (const score of ROUND_SCORES) {
+    const { background, significance } = outcomeAt(hypothesis, cutIndex(table, score), systematic);
+    if (background.effective < fewest || significance === null) continue;
+    if (significance > best.significance) best = { score, significance };
+  }
+  return best.score;
+}
+
+/** The tightest round score that keeps this share of the signal. */
+export function cutForEfficiency(table: CutTable, { signal }: { signal: Sums }, efficiency: number): number {
+  const keepsEnough = (score: number): boolean =>
+    efficiencyAt(signal, cutIndex(table, score)).value >= efficiency;
+  return ROUND_SCORES.find(keepsEnough) ?? totalOf(ROUND_SCORES);
+}
+
+/** The effective training events that a cut needs, for enough to be expected among the test events too. */
+export function fewestInTraining({ train, test }: Pick<TrainResult, 'train' | 'test'>): number {
+  const rowsOf = ({ cuts }: Performance): number => totalOf(cuts.background.rows);
+  return FEWEST_EFFECTIVE_EVENTS * Math.max(1, rowsOf(train) / rowsOf(test ?? train));
+}

@@ -1,0 +1,317 @@
+import { createWriteStream } from 'node:fs';
+import { mkdir, mkdtemp, open, readFile, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { sum } from 'd3-array';
+import { CancelledError, fileError, InputError } from '../contract/errors.ts';
+import type { ColumnInfo, Location } from '../contract/sources.ts';
+import { requireDisk } from '../frames/room.ts';
+import type { Extent } from '../kernels/stored.ts';
+import { findFiles, fingerprintOf } from '../io/files/find.ts';
+import {
+  type Fingerprint,
+  type PageIndex,
+  pageIndexPath,
+  type Part,
+  type StoredTable,
+  type TableParts,
+  tableRelation,
+} from '../io/parquet/parts.ts';
+
+export { type Fingerprint, storedName, type StoredTable } from '../io/parquet/parts.ts';
+
+const COPY_CHUNK_BYTES = 4 << 20;
+/** In times its own size, so that a copy leaves room for the frames. */
+const MIN_ROOM_FOR_COPY = 3;
+
+export interface ColumnRequest {
+  location: Location;
+  columns: readonly string[];
+}
+
+export interface DescribeInput {
+  paths: string[];
+  folder: string;
+}
+/** For each file, its tables. A format that must be read whole to be described comes with its parts. */
+export type DescribeResult = TableParts[][];
+
+export interface StoreInput {
+  requests: { location: Location; columns: ColumnInfo[]; entries: number }[];
+  folder: string;
+}
+
+/** Runs the functions of jobs/import.ts in a child. */
+export interface Decoder {
+  describeFiles(input: DescribeInput, signal?: AbortSignal): Promise<DescribeResult>;
+  storeColumns(input: StoreInput, signal?: AbortSignal): Promise<Part[]>;
+}
+
+/** By column, where its values lie. */
+type Places = Map<string, Omit<Extent, 'sentinels'>>;
+
+/** The sources that have been opened, and the Parquet parts that hold the columns read from them so far. */
+export class Catalogue {
+  readonly #folder: string;
+  readonly #decoder: Decoder;
+  readonly #files = new Map<string, StoredTable[]>();
+  readonly #places = new WeakMap<Part, Promise<Places>>();
+  readonly #copies = new WeakMap<StoredTable, Promise<boolean>>();
+  #lastImport: Promise<unknown> = Promise.resolve();
+
+  constructor(folder: string, decoder: Decoder) {
+    this.#folder = folder;
+    this.#decoder = decoder;
+  }
+
+  get tables(): StoredTable[] {
+    return [...this.#files.values()].flat();
+  }
+
+  /** Forgets what was open, and takes a saved session's tables, whose files need not exist here. */
+  replaceAll(tables: readonly StoredTable[]): void {
+    this.#files.clear();
+    for (const table of tables) {
+      const { path } = table.location;
+      this.#files.set(path, [...(this.#files.get(path) ?? []), table]);
+    }
+  }
+
+  /** Opens FILE arguments, and gives the tables of each. A file that has changed since is read afresh. */
+  async expand(files: readonly string[], signal?: AbortSignal): Promise<StoredTable[][]> {
+    const found = await Promise.all(files.map(findFiles));
+    await this.#describe(found.flat(), signal);
+    return found.map((locations) => locations.flatMap((location) => this.tablesAt(location)));
+  }
+
+  /** Opens those of an analysis's sources that are not open yet. */
+  async open(locations: readonly Location[], signal?: AbortSignal): Promise<StoredTable[]> {
+    const unknown = locations.filter(({ path }) => !this.#tablesOf(path));
+    if (unknown.length > 0) await this.#describe(unknown, signal);
+    return locations.map((location) => this.table(location));
+  }
+
+  /** A table that has been opened. A null tree will do where the file has only one. */
+  table(location: Location): StoredTable {
+    const tables = this.tablesAt(location);
+    if (tables.length === 1) return tables[0];
+    throw new InputError(
+      `${location.path} holds several tables: ${treeList(tables)}. ` +
+        `Name one, as in ${location.path}:${tables[0].info.tree}.`,
+    );
+  }
+
+  /** Decodes those of the columns that no part holds yet. Call it before `relation`: it also notices changed files. */
+  async store(requests: readonly ColumnRequest[], signal?: AbortSignal): Promise<void> {
+    const inPlace = requests.map(({ location }) => this.table(location)).filter(isInPlace);
+    await Promise.all(inPlace.map((table) => this.#requireReadable(table)));
+    if (this.#missing(requests).size === 0) return;
+    await this.#inTurn(async () => {
+      const missing = [...this.#missing(requests)];
+      if (missing.length === 0) return;
+      const check = (): Promise<unknown> =>
+        Promise.all(missing.map(([table, [name]]) => checkOriginal(table, name)));
+      const wanted = missing.map(([{ location, info }, names]) => ({
+        location,
+        columns: info.columns.filter(({ name }) => names.has(name)),
+        entries: info.entries,
+      }));
+      await check();
+      const parts = await this.#inNewFolder(signal, async (folder) => {
+        await requireDisk(sum(wanted, leastBytes), 'Reading these events', folder);
+        const stored = await this.#decoder.storeColumns({ requests: wanted, folder }, signal);
+        await check();
+        return stored;
+      });
+      missing.forEach(([table], index) => table.parts.push(parts[index]));
+    });
+  }
+
+  /**
+   * Copies a Parquet file that is read where it lies, and then reads the copy, so that the original may move or
+   * change. Nothing waits for it. Gives whether the table has now been moved to a copy.
+   */
+  keepCopy(table: StoredTable, signal: AbortSignal): Promise<boolean> {
+    if (!isInPlace(table) || this.#copies.has(table)) return Promise.resolve(false);
+    const copied = this.#inNewFolder(signal, async (folder) => {
+      const path = join(folder, 'copy.parquet');
+      await copyUnchanged(table, path, signal);
+      return path;
+    }).then(
+      (path) => {
+        table.parts = table.parts.map((part) => ({ ...part, path }));
+        return true;
+      },
+      // Without room for a copy, the original still serves.
+      () => false,
+    );
+    this.#copies.set(table, copied);
+    return copied;
+  }
+
+  /** Whether the events that have been read would outlast the original file, once any copy has been made. */
+  async holds(table: StoredTable): Promise<boolean> {
+    await this.#copies.get(table);
+    return !isInPlace(table);
+  }
+
+  /** A subquery of `entry` (BIGINT, from 0, in order) and stored columns, named by `storedName`. NaN is NULL. */
+  relation(location: Location, columns: readonly string[]): string {
+    return tableRelation(this.table(location), columns);
+  }
+
+  /** For each of a table's parts, the columns that can be read without DuckDB. */
+  places({ parts }: StoredTable): Promise<Places[]> {
+    return Promise.all(
+      parts.map((part) => {
+        const places = this.#places.get(part) ?? readPlaces(part);
+        this.#places.set(part, places);
+        return places;
+      }),
+    );
+  }
+
+  /** The tables of an opened file: the one named, or all of them. */
+  tablesAt({ path, tree }: Location): StoredTable[] {
+    const tables = this.#tablesOf(path);
+    if (!tables) throw new Error(`${path} has not been opened.`);
+    if (tree === null) return tables;
+    const named = tables.filter(({ info }) => info.tree === tree);
+    if (named.length > 0) return named;
+    const holds = tables[0].info.tree === null ? 'one table, which needs no name' : treeList(tables);
+    throw new InputError(`${path} has no tree, sheet or array named "${tree}". It holds ${holds}.`);
+  }
+
+  /** A session from another system has paths that cannot be resolved here. */
+  #tablesOf(path: string): StoredTable[] | undefined {
+    return this.#files.get(path) ?? this.#files.get(resolve(path));
+  }
+
+  async #requireReadable(table: StoredTable): Promise<void> {
+    await checkUnchanged(table).catch(async (error: unknown) => {
+      if (!(await this.holds(table))) throw error;
+    });
+  }
+
+  #describe(locations: readonly Location[], signal?: AbortSignal): Promise<void> {
+    return this.#inTurn(async () => {
+      const fingerprints = new Map<string, Fingerprint>();
+      for (const path of new Set(locations.map((location) => resolve(location.path)))) {
+        const fingerprint = await fingerprintOf(path);
+        const known = this.#files.get(path)?.[0].fingerprint;
+        if (!isDeepStrictEqual(fingerprint, known)) fingerprints.set(path, fingerprint);
+      }
+      if (fingerprints.size === 0) return;
+      const described = await this.#inNewFolder(signal, (folder) =>
+        this.#decoder.describeFiles({ paths: [...fingerprints.keys()], folder }, signal),
+      );
+      [...fingerprints].forEach(([path, fingerprint], index) => {
+        const tables = described[index].map((table) => ({
+          ...table,
+          location: { path, tree: table.info.tree },
+          fingerprint,
+        }));
+        this.#files.set(path, tables);
+      });
+    });
+  }
+
+  #missing(requests: readonly ColumnRequest[]): Map<StoredTable, Set<string>> {
+    const missing = new Map<StoredTable, Set<string>>();
+    for (const { location, columns } of requests) {
+      const table = this.table(location);
+      const readable = new Set(table.info.columns.map(({ name }) => name));
+      const stored = new Set(table.parts.flatMap((part) => part.columns.map(({ name }) => name)));
+      for (const name of columns) {
+        if (!readable.has(name)) throw unknownColumn(table, name);
+        if (!stored.has(name)) missing.set(table, (missing.get(table) ?? new Set<string>()).add(name));
+      }
+    }
+    return missing;
+  }
+
+  /** Imports take turns, so that two views which want the same column decode it once. */
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const turn = this.#lastImport.then(work, work);
+    this.#lastImport = turn;
+    return turn;
+  }
+
+  async #inNewFolder<T>(signal: AbortSignal | undefined, work: (folder: string) => Promise<T>): Promise<T> {
+    if (signal?.aborted) throw new CancelledError();
+    let folder: string | undefined;
+    try {
+      await mkdir(this.#folder, { recursive: true });
+      folder = await mkdtemp(join(this.#folder, 'import-'));
+      const result = await work(folder);
+      if (signal?.aborted) throw new CancelledError();
+      return result;
+    } catch (error) {
+      // On Windows a killed child holds its files for a moment longer.
+      if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+      throw fileError(error, `Cannot store events in ${this.#folder}`);
+    }
+  }
+}
+
+/** None for the user's own Parquet file, or a part that came in a session. */
+async function readPlaces({ path, inPlace, columns }: Part): Promise<Places> {
+  const text = inPlace ? null : await readFile(pageIndexPath(path), 'utf8').catch(() => null);
+  if (text === null) return new Map();
+  const index = JSON.parse(text) as PageIndex;
+  return new Map(columns.map(({ name, field }) => [name, { path, ...index[field] }]));
+}
+
+/** Lists and text are left out, as their size is not known before they are read. */
+const leastBytes = ({ columns, entries }: StoreInput['requests'][number]): number =>
+  entries *
+  sum(columns, ({ type, list }) => (list ? 0 : type.endsWith('64') ? 8 : type.endsWith('32') ? 4 : 0));
+
+const treeList = (tables: StoredTable[]): string => tables.map(({ info }) => info.tree).join(', ');
+
+const isInPlace = ({ parts, location }: StoredTable): boolean =>
+  parts.some(({ path }) => path === location.path);
+
+async function checkUnchanged({ location: { path }, fingerprint }: StoredTable): Promise<void> {
+  if (isDeepStrictEqual(await fingerprintOf(path), fingerprint)) return;
+  throw new InputError(`${path} has changed since it was opened. Open it again.`);
+}
+
+/** It reads through one handle, so that the file may be moved meanwhile. */
+async function copyUnchanged(
+  { location, fingerprint }: StoredTable,
+  path: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const original = await open(location.path);
+  try {
+    await requireDisk(MIN_ROOM_FOR_COPY * fingerprint.bytes, 'Copying these events', dirname(path));
+    const bytes = original.createReadStream({ autoClose: false, highWaterMark: COPY_CHUNK_BYTES });
+    await pipeline(bytes, createWriteStream(path), { signal });
+    const { size, mtimeMs } = await original.stat();
+    if (size !== fingerprint.bytes || mtimeMs !== fingerprint.modified)
+      throw new InputError(`${location.path} has changed since it was opened.`);
+  } finally {
+    await original.close();
+  }
+}
+
+async function checkOriginal(
+  { location: { path }, fingerprint }: StoredTable,
+  column: string,
+): Promise<void> {
+  const now = await fingerprintOf(path).catch(() => null);
+  if (isDeepStrictEqual(now, fingerprint)) return;
+  const cause = now ? 'has changed since it was opened. Open it again' : 'can no longer be found or read';
+  throw new InputError(`"${column}" was never read, so it needs the original file ${path}, which ${cause}.`);
+}
+
+function unknownColumn({ location, info }: StoredTable, name: string): InputError {
+  const reason = info.unreadable.find((column) => column.name === name)?.reason;
+  return new InputError(
+    reason
+      ? `The column "${name}" of ${location.path} cannot be read: ${reason}.`
+      : `${location.path} has no column "${name}".`,
+  );
+}

@@ -1,0 +1,230 @@
+import { InputError } from '../contract/errors.ts';
+import { quoteName } from '../contract/expressions.ts';
+import type { ColumnInfo, ValueType } from '../contract/sources.ts';
+import {
+  compileCut,
+  compileExpression,
+  compileNumber,
+  type Operand,
+  type Scope,
+} from '../expressions/compile.ts';
+import { sqlType } from '../expressions/sql.ts';
+import { type Definitions, sentinelsAs, sentinelsOf } from '../expressions/recipe.ts';
+import { storedName } from '../io/parquet/parts.ts';
+
+const MOST_NESTED_FORMULAS = 100;
+
+/** A table's columns by their names after renaming. Each `name` inside is the one in the file. */
+export type NamedColumns = ReadonlyMap<string, ColumnInfo>;
+
+/** A renamed column hides one that already had the name. */
+export function namedColumns(columns: readonly ColumnInfo[], renames: Definitions['renames']): NamedColumns {
+  const newNames = new Map(renames.map(({ from, to }) => [from, to]));
+  const named = new Map<string, ColumnInfo>();
+  for (const column of columns) {
+    const name = newNames.get(column.name);
+    if (name !== undefined || !named.has(column.name)) named.set(name ?? column.name, column);
+  }
+  return named;
+}
+
+/** A number to compare with a column, rounded as the column's own values were. */
+export function numberLiteral(value: number, type: ValueType): string {
+  return `'${type === 'float32' ? Math.fround(value) : value}'::DOUBLE`;
+}
+
+function withoutSentinels(operand: Operand, values: number[]): Operand {
+  const { sql, type, list } = operand;
+  const sentinels = sentinelsAs(type, values);
+  if (sentinels.length === 0) return operand;
+  const literals = sentinels.map((value) => numberLiteral(value, type)).join(', ');
+  const blank = (value: string): string =>
+    `CASE WHEN ${value}::DOUBLE NOT IN (${literals}) THEN ${value} END`;
+  return {
+    type,
+    list,
+    sql: list ? `list_transform(${sql}, lambda element: ${blank('element')})` : `(${blank(sql)})`,
+  };
+}
+
+interface Formula extends Operand {
+  /** One more than that of the deepest formula it reads. */
+  depth: number;
+  definition: string;
+}
+
+/**
+ * One query over one table, for training and `apply` alike. It compiles expressions, notes the stored columns and
+ * formulas that they need, and then wraps them in the steps that make those.
+ */
+export class RecipeSql {
+  readonly #definitions: Definitions;
+  readonly #columns: NamedColumns;
+  readonly #elsewhere: NamedColumns;
+  readonly #expressions: Map<string, string>;
+  readonly #inputs = new Map<ColumnInfo, string>();
+  readonly #formulas = new Map<string, Formula>();
+  /** The formulas being compiled, outermost first. */
+  readonly #open: { name: string; depth: number }[] = [];
+
+  /** A column found only `elsewhere`, in other tables, is missing throughout this one. */
+  constructor(definitions: Definitions, columns: NamedColumns, elsewhere: NamedColumns = new Map()) {
+    this.#definitions = definitions;
+    this.#columns = columns;
+    this.#elsewhere = elsewhere;
+    this.#expressions = new Map(definitions.formulas.map(({ name, expression }) => [name, expression]));
+    if (definitions.objects !== null) this.#objectList(definitions.objects);
+  }
+
+  /** The stored columns that `select` reads, in the order of their `storedName`s. */
+  get inputs(): ColumnInfo[] {
+    return [...this.#inputs.keys()];
+  }
+
+  get objectIndex(): string {
+    return this.#definitions.objects === null ? '0' : 'object_index';
+  }
+
+  expression(text: string): Operand {
+    return compileExpression(text, this.#rowScope());
+  }
+
+  /** The file's own values. With `whole`, a list stays one even where the rows are objects. */
+  column(name: string, whole = false): Operand {
+    return this.#operand(name, whole ? this.#scope(null) : this.#rowScope(), whole);
+  }
+
+  /** One of the table's own columns, whatever the recipe calls it. */
+  input(column: ColumnInfo): Operand {
+    const sql = this.#inputs.get(column) ?? storedName(this.#inputs.size);
+    this.#inputs.set(column, sql);
+    return { type: column.type, list: column.list, sql };
+  }
+
+  /** A value for each entry, even where the rows are objects. */
+  entryExpression(text: string): Operand {
+    return compileExpression(text, this.#scope(null));
+  }
+
+  weight(text: string): string {
+    return compileNumber(text, this.#rowScope());
+  }
+
+  cut(text: string): string {
+    return compileCut(text, this.#rowScope());
+  }
+
+  /** One answer for all the objects of an entry. */
+  entryCut(text: string): string {
+    return compileCut(text, this.#scope(null));
+  }
+
+  /** As a model takes it: float32, and missing at a sentinel or unless finite. */
+  feature(name: string): string {
+    const { sql, type, list } = this.#operand(name, this.#masked(this.#rowScope()));
+    if (type === 'text')
+      throw new InputError(`The column "${name}" holds text, and only numbers can be used here.`);
+    if (list) {
+      throw new InputError(
+        `The column "${name}" holds a list for each event. Define a formula such as ${quoteName(name)}[0] or ` +
+          `Sum$(${quoteName(name)}), or take one row for each of its elements.`,
+      );
+    }
+    const value = type === 'float32' ? sql : `TRY_CAST(${sql} AS FLOAT)`;
+    return `CASE WHEN isfinite(${value}) THEN ${value} END`;
+  }
+
+  /** `relation` has `entry` and the `inputs`. Rows come in the order of entry, then object. */
+  select(values: readonly string[], relation: string): string {
+    const layers: string[][] = [];
+    for (const { depth, definition } of this.#formulas.values()) (layers[depth] ??= []).push(definition);
+    const { objects } = this.#definitions;
+    if (objects !== null) layers.push([`unnest(range(len(${this.#objectList(objects)}))) AS object_index`]);
+    const rows = layers.reduce((from, layer) => `(SELECT *, ${layer.join(', ')} FROM ${from})`, relation);
+    return `SELECT ${values.map((value, index) => `${value} AS r${index}`).join(', ')} FROM ${rows}`;
+  }
+
+  #objectList(name: string): string {
+    const { sql, list } = this.entryExpression(quoteName(name));
+    if (!list)
+      throw new InputError(`The column "${name}" holds no list, so it cannot give one row for each object.`);
+    return sql;
+  }
+
+  #operand(name: string, scope: Scope, whole = false): Operand {
+    const column = scope.column(name);
+    return column && (whole || !column.list) ? column : compileExpression(quoteName(name), scope);
+  }
+
+  #rowScope(): Scope {
+    return this.#scope(this.#definitions.objects === null ? null : this.objectIndex);
+  }
+
+  #scope(objectIndex: string | null): Scope {
+    const scope: Scope = {
+      entry: 'entry',
+      objectIndex,
+      names: () => [
+        ...new Set([...this.#columns.keys(), ...this.#elsewhere.keys(), ...this.#expressions.keys()]),
+      ],
+      masked: () => this.#masked(scope),
+      column: (name) => {
+        const expression = this.#expressions.get(name);
+        return expression === undefined ? this.#stored(name) : this.#formula(name, expression);
+      },
+    };
+    return scope;
+  }
+
+  #masked(scope: Scope): Scope {
+    return {
+      ...scope,
+      withSentinel: (name, value) =>
+        sentinelsOf(this.#definitions, name).includes(value) ? scope.column(name) : undefined,
+      column: (name) => {
+        const operand = scope.column(name);
+        return operand && withoutSentinels(operand, sentinelsOf(this.#definitions, name));
+      },
+    };
+  }
+
+  #stored(name: string): Operand | undefined {
+    const column = this.#columns.get(name);
+    if (!column) {
+      const other = this.#elsewhere.get(name);
+      return (
+        other && {
+          type: other.type,
+          list: other.list,
+          sql: `(${other.list ? '[]' : 'NULL'}::${sqlType(other)})`,
+        }
+      );
+    }
+    return this.input(column);
+  }
+
+  /** Each formula is a column of a subquery, so that a chain of them grows no faster than its text. */
+  #formula(name: string, expression: string): Operand {
+    let formula = this.#formulas.get(name);
+    if (!formula) {
+      if (this.#open.some((open) => open.name === name)) {
+        throw new InputError(
+          `The formula "${name}" is defined in terms of itself. Give it a name of its own.`,
+        );
+      }
+      if (this.#open.length >= MOST_NESTED_FORMULAS) {
+        throw new InputError(`Formulas may build on each other at most ${MOST_NESTED_FORMULAS} deep.`);
+      }
+      const open = { name, depth: 0 };
+      this.#open.push(open);
+      const { sql, type, list } = this.entryExpression(expression);
+      this.#open.pop();
+      const alias = `formula${this.#formulas.size}`;
+      formula = { sql: alias, type, list, depth: open.depth, definition: `${sql} AS ${alias}` };
+      this.#formulas.set(name, formula);
+    }
+    const reader = this.#open.at(-1);
+    if (reader) reader.depth = Math.max(reader.depth, formula.depth + 1);
+    return formula;
+  }
+}
