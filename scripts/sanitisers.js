@@ -18,8 +18,8 @@ import { recordCalls } from '../test/sanitisers/workload.js';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const WORK = '.cache/sanitisers/work';
-const MOST_SECONDS_A_CALL = 180;
-const MOST_FAILURES = 60;
+const MAX_SECONDS_A_CALL = 180;
+const MAX_FAILURES = 60;
 /** The fuzzing of those files whose parsers are partly in the addon. */
 const NATIVE_PARSER_TESTS = [
   'test/fuzz/root.test.ts',
@@ -33,14 +33,14 @@ async function replayFrom(first, mode, calls, env) {
   const child = spawn(process.execPath, ['test/sanitisers/replay.js', mode, calls, first], { env });
   let [step, silentSeconds] = [`${first} starting`, 0];
   createInterface(child.stdout).on('line', (line) => ([step, silentSeconds] = [line, 0]));
-  const watchdog = setInterval(() => ++silentSeconds > MOST_SECONDS_A_CALL && child.kill('SIGKILL'), 1000);
+  const watchdog = setInterval(() => ++silentSeconds > MAX_SECONDS_A_CALL && child.kill('SIGKILL'), 1000);
   const [errors, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);
   clearInterval(watchdog);
   return { step, failure: status === 0 ? null : errors || 'It hung, or was killed.' };
 }
 
 async function check(title, mode, calls, env) {
-  for (let first = 0, failures = 0; failures < MOST_FAILURES; failures++) {
+  for (let first = 0, failures = 0; failures < MAX_FAILURES; failures++) {
     const { step, failure } = await replayFrom(first, mode, calls, env);
     if (failure === null) return console.log(`${title}: ${step}, of which ${failures} failed.`);
     console.error(`${title} fails at case ${step}\n${failure.split('\n').slice(0, 24).join('\n')}\n`);

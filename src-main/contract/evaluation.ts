@@ -1,44 +1,4 @@
-import { z } from 'zod';
-import type { Analysis, Sample } from './analysis.ts';
-
-const score = z.number().gt(0).lt(1);
-
-const workingPointSchema = z.discriminatedUnion('kind', [
-  /** The best significance once there are physical weights or expected yields, and until then a score of 0.5. */
-  z.object({ kind: z.literal('auto') }),
-  z.object({ kind: z.literal('score'), score }),
-  z.object({ kind: z.literal('efficiency'), efficiency: z.number().gt(0).max(1) }),
-  z.object({ kind: z.literal('significance') }),
-]);
-export type WorkingPoint = z.infer<typeof workingPointSchema>;
-
-const expectedYield = z.number().positive();
-
-/** How a trained model is judged. None of it changes a model. */
-export const evaluationSchema = z.object({
-  workingPoint: workingPointSchema.default({ kind: 'auto' }),
-  /** By signal, a score that it has in place of the working point's. */
-  signalCuts: z.record(z.string(), score).default({}),
-  /** The signal that is on show, and whose cut a saved or exported model carries. Null is the first. */
-  signal: z.string().nullable().default(null),
-  /** Each class's yield before the cut, in place of its sum of weights. */
-  expected: z
-    .object({
-      signal: expectedYield.nullable().default(null),
-      background: expectedYield.nullable().default(null),
-    })
-    .nullable()
-    .default(null),
-  /** By sample, a yield in place of its share of its class's. Of a sample with both classes, it is the signal's. */
-  sampleYields: z.record(z.string(), expectedYield).default({}),
-  /** The relative systematic uncertainty on the background. */
-  systematic: z.number().min(0).max(10).default(0),
-  /** Otherwise signal samples are alternative hypotheses, each with its own result. */
-  sumSignals: z.boolean().default(false),
-  /** Shows unlabelled data past the cut. */
-  unblinded: z.boolean().default(false),
-});
-export type Evaluation = z.infer<typeof evaluationSchema>;
+import type { Analysis, Evaluation, Sample } from './analysis.ts';
 
 export const ALL_SIGNALS = 'All signals';
 

@@ -16,7 +16,7 @@ import type { RunRecord } from './run-record.ts';
 const CONTENDERS = ['bdt', 'mlp', 'logistic', 'svm', 'forest', 'knn'];
 /** The shares of the budget by which the first stages end, and the most that the last fit may take. */
 const SHARES = { selection: 0.35, comparison: 0.6, check: 0.7, lastFit: 0.35 };
-const MOST_TRIALS = 40;
+const MAX_TRIALS = 40;
 /** With very many events, fewer and bolder trees are all that the budget allows. */
 const SHORTER_BOOSTING = [
   { trees: 1000, rate: 0.08 },
@@ -267,10 +267,10 @@ class Attempt {
       learner,
       over,
       folds: this.#folds,
-      trials: MOST_TRIALS,
+      trials: MAX_TRIALS,
     });
     const trials = result?.trials ?? (points as Trial[]);
-    if (!result) this.#say(`The search stopped after ${trials.length} of ${MOST_TRIALS} trials.`);
+    if (!result) this.#say(`The search stopped after ${trials.length} of ${MAX_TRIALS} trials.`);
     const best = bestTrial(trials);
     if (!best || best.auc <= auc)
       return this.#say(`None of ${trials.length} trials beat the present settings.`);

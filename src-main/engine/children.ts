@@ -8,9 +8,9 @@ import { type FromChild, REPLY_FD, type ToChild } from '../jobs/messages.ts';
 import { startChild } from './start-child.ts';
 
 /** One for the long job and one for short jobs. */
-const MOST_IDLE = 2;
+const MAX_IDLE = 2;
 /** A child that has grown past this is replaced, which is the one sure way to hand its memory back. */
-const MOST_IDLE_BYTES = 400e6;
+const MAX_IDLE_BYTES = 400e6;
 const ABORT_STATUS = 134;
 
 function deathMessage(code: number | null, signal: string | null): string {
@@ -51,7 +51,7 @@ export class Children {
     try {
       const reply = await this.#ask(child, { name, input }, report);
       if (reply.type === 'failed') throw fromFailure(reply.failure);
-      if (!signal.aborted && reply.residentBytes < MOST_IDLE_BYTES && this.#idle.size < MOST_IDLE)
+      if (!signal.aborted && reply.residentBytes < MAX_IDLE_BYTES && this.#idle.size < MAX_IDLE)
         this.#idle.add(child);
       else if (!signal.aborted) this.warm();
       return reply.result as JobResult<N>;

@@ -1,14 +1,15 @@
 import { cutIndex, efficiencyAt } from '../statistics/cuts.ts';
 import { InputError } from '../contract/errors.ts';
-import { cutByHand, type Evaluation, hasPhysicalYields, shownSignal } from '../contract/evaluation.ts';
+import { cutByHand, hasPhysicalYields, shownSignal } from '../contract/evaluation.ts';
+import type { Evaluation } from '../contract/analysis.ts';
 import type { ChosenCut } from '../contract/models.ts';
 import type { CutTable } from '../contract/performance.ts';
 import { isOutOfFold, type TrainResult } from '../contract/runs/train.ts';
 import {
   bestCut,
   cutForEfficiency,
-  FEWEST_EFFECTIVE_EVENTS,
-  fewestInTraining,
+  MIN_EFFECTIVE_EVENTS,
+  minEventsInTraining,
   type Hypothesis,
   hypotheses,
 } from '../statistics/significance.ts';
@@ -95,9 +96,9 @@ export async function chosenCut(
       cutForEfficiency(table, signal, workingPoint.efficiency),
     );
   }
-  const fewest = fewestInTraining({ ...result, train: { ...result.train, cuts: table } });
+  const fewest = minEventsInTraining({ ...result, train: { ...result.train, cuts: table } });
   return chooseOnTable(
-    `The best significance on ${source}, with the simulation's error, and if possible ${FEWEST_EFFECTIVE_EVENTS} effective background events behind it.`,
+    `The best significance on ${source}, with the simulation's error, and if possible ${MIN_EFFECTIVE_EVENTS} effective background events behind it.`,
     (signal) => bestCut(table, signal, systematic, fewest) ?? bestCut(table, signal, systematic, 0),
   );
 }

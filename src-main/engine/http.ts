@@ -11,7 +11,7 @@ import { keepDropped } from './dropped.ts';
 import type { Engine } from './engine.ts';
 import { builtFile } from './install.ts';
 
-const MOST_REQUEST_BYTES = 64e6;
+const MAX_REQUEST_BYTES = 64e6;
 
 const self = ["'self'"];
 const none = ["'none'"];
@@ -73,7 +73,7 @@ export function createHandler(engine: Engine): Hono {
   for (const [name, { input }] of Object.entries(calls)) {
     app.post(
       `/api/${name}`,
-      bodyLimit({ maxSize: MOST_REQUEST_BYTES, onError: tooLarge }),
+      bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: tooLarge }),
       async (context) => {
         const given = parseInput<unknown>(input, await context.req.json().catch(() => undefined));
         return Response.json(await engine.api[name as keyof typeof calls](given as never));

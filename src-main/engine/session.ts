@@ -1,7 +1,7 @@
 import { type Analysis, emptyAnalysis } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 
-const MOST_UNDOS = 500;
+const MAX_UNDOS = 500;
 
 /** The analysis and its history. Undo is the previous document. */
 export class Session {
@@ -35,7 +35,7 @@ export class Session {
       if (JSON.stringify(edited) === JSON.stringify(this.analysis)) return;
       await this.#check(edited);
       this.#history.splice(this.#position + 1, Infinity, edited);
-      if (this.#position < MOST_UNDOS) this.#position++;
+      if (this.#position < MAX_UNDOS) this.#position++;
       else this.#history.shift();
     });
   }

@@ -3,7 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { builtFile } from './install.ts';
 
 /** Node's own default. */
-const FEWEST_POOL_THREADS = 4;
+const MIN_POOL_THREADS = 4;
 
 let early: { child: ChildProcess; threads: number } | undefined;
 
@@ -13,7 +13,7 @@ function forkChild(threads: number): ChildProcess {
     env: {
       ...process.env,
       // Files are unpacked on this pool.
-      UV_THREADPOOL_SIZE: String(Math.max(FEWEST_POOL_THREADS, threads)),
+      UV_THREADPOOL_SIZE: String(Math.max(MIN_POOL_THREADS, threads)),
       // Loading certificates doubles Node's start, and a child makes no connection.
       NODE_EXTRA_CA_CERTS: undefined,
     },

@@ -7,13 +7,13 @@ import { columnsOf, pickedColumnsOf } from './names.ts';
 /** The steps of a recipe that make columns, before any is cut on or chosen. */
 export type Definitions = Pick<Recipe, 'renames' | 'sentinels' | 'objects' | 'formulas'>;
 
-const MOST_REMEMBERED = 100_000;
+const MAX_REMEMBERED = 100_000;
 
 /** Every edit asks again for each column of each run, and parsing was a fifth of the time of a click on a wide table. */
 function remembering(namesOf: (expression: string) => string[]): typeof namesOf {
   const remembered = new Map<string, string[]>();
   return (expression) => {
-    if (remembered.size > MOST_REMEMBERED) remembered.clear();
+    if (remembered.size > MAX_REMEMBERED) remembered.clear();
     const names = remembered.get(expression) ?? namesOf(expression);
     remembered.set(expression, names);
     return names;

@@ -16,7 +16,7 @@ export interface Measured {
 }
 
 /** The values that may be sorted again to rank pairs exactly: a few seconds' work. */
-const MOST_RERANKED = 3e8;
+const MAX_RERANKED = 3e8;
 
 export function matrixOf({ described, correlation }: Moments): number[][] {
   // Row by row, as filling in the mirror image would miss the cache at every cell.
@@ -34,7 +34,7 @@ function spearman(table: Table): Measured {
   const moments = rankMoments(table);
   const matrix = matrixOf(moments);
   const { patterns } = moments;
-  if ((patterns.length - 1) * columns.length * rows.length > MOST_RERANKED) {
+  if ((patterns.length - 1) * columns.length * rows.length > MAX_RERANKED) {
     const note = `Values are missing in ${patterns.length} different patterns, so each feature was ranked once, and not again for each pair.`;
     return { matrix, notes: [note] };
   }

@@ -18,7 +18,7 @@ import { everyEvent, tableOf } from './table.ts';
 import { extract, fitSubset, pooled, sampledFrame, type Trials } from './trial.ts';
 
 const FOLDS = 3;
-const MOST_SHUFFLED_EVENTS = 10_000;
+const MAX_SHUFFLED_EVENTS = 10_000;
 /** The least mean |Spearman| between the two halves of a group. */
 const GROUP_CORRELATION = 0.7;
 
@@ -64,7 +64,7 @@ export function permutationLosses(
   groups: number[][],
   { seed, report }: JobContext,
 ): Estimate[] {
-  const { frame } = sampledFrame(extract(given, rows), MOST_SHUFFLED_EVENTS, seed);
+  const { frame } = sampledFrame(extract(given, rows), MAX_SHUFFLED_EVENTS, seed);
   const intact = scoredEvents(frame, margins(classifier, frame));
   const ranked = rankEvents(intact);
   const rescore = rescorer(classifier, frame, intact.margins);

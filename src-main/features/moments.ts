@@ -21,7 +21,7 @@ export interface Moments {
 /** Events are centred a block at a time, which spares a copy of the table. This many make 16 shares of a product. */
 const BLOCK_ROWS = 2 ** 14;
 /** A variance below this share of the mean square is rounding error. */
-const LEAST_VARIANCE = 1e-5;
+const MIN_VARIANCE = 1e-5;
 
 function missingPatterns({ columns, rows }: Table, described: ColumnDescription[]): number[][] {
   const hashes = described.some(({ missing }) => missing > 0) ? missingHashes(columns, rows) : [];
@@ -76,7 +76,7 @@ export function momentsOf(table: Table): Moments {
       const mean = (means[cell(a, b)] = products[a * width + flag(b)] / shared(a, b));
       const meanSquare = squares[cell(a, b)] / shared(a, b);
       const variance = meanSquare - mean * mean;
-      deviations[cell(a, b)] = variance > LEAST_VARIANCE * Math.abs(meanSquare) ? Math.sqrt(variance) : 0;
+      deviations[cell(a, b)] = variance > MIN_VARIANCE * Math.abs(meanSquare) ? Math.sqrt(variance) : 0;
     }
   }
   return {

@@ -18,15 +18,15 @@ const DEGREES = LEVELS * (LEVELS - 1);
 /** The chance that a table of pure noise shows any pair. */
 const FALSE_ALARM = 0.001;
 /** Of each class. The kernel's sums are float32. */
-const MOST_EVENTS = 250_000;
-const MOST_PAIRS = 100;
+const MAX_EVENTS = 250_000;
+const MAX_PAIRS = 100;
 
 function packTrios(given: TrainingSet, report: Report<never>): PairEvents {
   const { frame } = given;
   const [background, signal] = [0, 1].map((label) =>
     thinRows(
       filterRows(given.rows, (row) => frame.labels[row] === label),
-      MOST_EVENTS,
+      MAX_EVENTS,
     ),
   );
   const rows = joined(Uint32Array, [background, signal]);
@@ -72,7 +72,7 @@ export function screenPairs(given: TrainingSet, report: Report<never>): PairScre
     report({ fraction: 1 - 0.9 * (1 - trio / length) ** 2, message: 'Screening pairs' });
     return screenTrio(events, trio, least).filter((pair) => synergy(pair) > pair.together / 2);
   });
-  const pairs = found.sort((a, b) => synergy(b) - synergy(a)).slice(0, MOST_PAIRS);
+  const pairs = found.sort((a, b) => synergy(b) - synergy(a)).slice(0, MAX_PAIRS);
   return {
     screened,
     pairs: pairs.map(({ columns: [a, b], together, alone, statistic }) => ({

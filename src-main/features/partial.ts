@@ -3,8 +3,8 @@ import { crossProducts } from '../kernels/matrix.ts';
 import type { Measured } from './correlations.ts';
 
 /** A feature that the others explain to within this share of its variance is collinear with them. */
-const LEAST_RESIDUAL = 1e-4;
-const LEAST_SHRINKAGE = 0.01;
+const MIN_RESIDUAL = 1e-4;
+const MIN_SHRINKAGE = 0.01;
 
 /** The inverse of the matrix shrunk towards the identity, or null if that is still close to singular. */
 function shrunkInverse(correlations: number[][], shrinkage: number): Float64Array | null {
@@ -15,7 +15,7 @@ function shrunkInverse(correlations: number[][], shrinkage: number): Float64Arra
     for (let j = i + 1; j < size; j++) rows[2 * size * i + j] = (1 - shrinkage) * given[j];
     rows[2 * size * i + i] = rows[2 * size * i + size + i] = 1;
   });
-  if (!factorise(rows, size, Math.max(LEAST_RESIDUAL, shrinkage / 2))) return null;
+  if (!factorise(rows, size, Math.max(MIN_RESIDUAL, shrinkage / 2))) return null;
   const columns = correlations.map((_, j) => {
     const column = new Float32Array(size);
     for (let i = j; i < size; i++) column[i] = rows[2 * size * i + size + j];
@@ -31,7 +31,7 @@ export function partialCorrelations(correlations: number[][], eventCount: number
   let inverse = size < eventCount ? shrunkInverse(correlations, 0) : null;
   while (!inverse) {
     shrinkage = shrinkage > 0 ? (shrinkage + Math.min(3 * shrinkage, 1)) / 2 : size / (size + eventCount);
-    shrinkage = Math.max(shrinkage, LEAST_SHRINKAGE);
+    shrinkage = Math.max(shrinkage, MIN_SHRINKAGE);
     inverse = shrunkInverse(correlations, shrinkage);
   }
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import {
-  type Likeness,
+  type FeatureLinks,
   type Link,
   LOWEST_THRESHOLD,
   type Redundancy,
@@ -18,7 +18,7 @@ import { DEFAULT_RANKING, rankFeatures } from './ranking.ts';
 import { everyEvent, tableOf } from './table.ts';
 
 /** A feature can stand for another only if it is present in nearly the same events. */
-const LEAST_OVERLAP = 0.9;
+const MIN_OVERLAP = 0.9;
 
 export function contentsOf(values: Float32Array, rows: Rows): string {
   return createHash('sha1')
@@ -30,14 +30,14 @@ function linksOf({ described, correlation, overlap }: Moments, column: number): 
   const links: Link[] = [];
   for (let other = 0; other < described.length; other++) {
     const value = other === column ? 0 : correlation(column, other);
-    if (Math.abs(value) > LOWEST_THRESHOLD && overlap(column, other) >= LEAST_OVERLAP)
+    if (Math.abs(value) > LOWEST_THRESHOLD && overlap(column, other) >= MIN_OVERLAP)
       links.push([other, value]);
   }
   return links.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
 }
 
 /** The classes are balanced, so that two features that agree only in a dominant background are not taken for copies. */
-export function likenesses({ frame, rows, weights }: TrainingSet, report: Report<never>): Likeness[] {
+export function likenesses({ frame, rows, weights }: TrainingSet, report: Report<never>): FeatureLinks[] {
   report({ fraction: 0 });
   const table = tableOf(frame, rows, weights);
   const pearson = momentsOf(table);
@@ -58,7 +58,7 @@ export function likenesses({ frame, rows, weights }: TrainingSet, report: Report
   }));
 }
 
-export function rankOrder(features: Likeness[], ranking: Ranking): number[] {
+export function rankOrder(features: FeatureLinks[], ranking: Ranking): number[] {
   const indices = new Map(features.map(({ name }, index) => [name, index]));
   return ranking.features.flatMap(({ name }) => indices.get(name) ?? []);
 }

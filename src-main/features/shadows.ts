@@ -6,7 +6,7 @@ import { randomStream } from '../numerics/random.ts';
 import { spreadOf } from '../validation/cross-validate.ts';
 
 /** The best of fewer would be too easy to beat. */
-const FEWEST_SHADOWS = 5;
+const MIN_SHADOWS = 5;
 
 function zScore(losses: Float64Array): number {
   const { mean, sd } = spreadOf([...losses]);
@@ -22,7 +22,7 @@ export function shadowImportances(
   const binned = binnedColumns(training.frame);
   const real = columns.map((column) => binned[column]);
   const shuffle = shuffler(randomStream(forest.seed, 'shadows'));
-  const shadows = range(Math.max(real.length, FEWEST_SHADOWS)).map((index) => {
+  const shadows = range(Math.max(real.length, MIN_SHADOWS)).map((index) => {
     const { bins, edges } = real[index % real.length];
     return { edges, bins: shuffle(bins.slice()) };
   });

@@ -1,6 +1,6 @@
 import { InputError } from '../contract/errors.ts';
 import { stageOf } from '../contract/progress.ts';
-import type { Likeness, Thresholds } from '../contract/runs/features/pruning.ts';
+import type { FeatureLinks, Thresholds } from '../contract/runs/features/pruning.ts';
 import { prune } from '../statistics/pruning.ts';
 import { beatsProbes, type FeaturePair } from '../contract/runs/features/ranking.ts';
 import { type Frame, selectColumns } from '../frames/frame.ts';
@@ -24,9 +24,9 @@ export interface Shortlist {
   separating: number;
 }
 
-const MOST_PAIRED = 10;
+const MAX_PAIRED = 10;
 /** In bits. A weaker pair adds well under 0.001 to the AUC. */
-const LEAST_PAIR_GAIN = 0.002;
+const MIN_PAIR_GAIN = 0.002;
 
 /**
  * Neither feature offers a tree a first split, so a short BDT finds such a pair only by luck. That luck would drown the
@@ -35,13 +35,13 @@ const LEAST_PAIR_GAIN = 0.002;
 const isHidden = ({ alone, together }: FeaturePair): boolean => Math.max(...alone) < together / 10;
 
 /** The strongest pairs first. One adds only those of its features that are not much like any kept before. */
-function keepPairs(hidden: FeaturePair[], features: Likeness[]): Pick<Shortlist, 'pairs' | 'paired'> {
+function keepPairs(hidden: FeaturePair[], features: FeatureLinks[]): Pick<Shortlist, 'pairs' | 'paired'> {
   const pairs: FeaturePair[] = [];
   const paired: string[] = [];
   const covered = new Set<string>();
-  for (const pair of hidden.filter(({ together }) => together >= LEAST_PAIR_GAIN)) {
+  for (const pair of hidden.filter(({ together }) => together >= MIN_PAIR_GAIN)) {
     const added = features.filter(({ name }) => pair.features.includes(name) && !covered.has(name));
-    if (added.length === 0 || paired.length + added.length > MOST_PAIRED) continue;
+    if (added.length === 0 || paired.length + added.length > MAX_PAIRED) continue;
     pairs.push(pair);
     for (const { name, spearman } of added) {
       paired.push(name);
@@ -56,7 +56,7 @@ function keepPairs(hidden: FeaturePair[], features: Likeness[]): Pick<Shortlist,
 export function shortlist(
   frame: Frame,
   rows: Rows,
-  features: Likeness[],
+  features: FeatureLinks[],
   settings: Thresholds & { sigmas: number },
   { seed, report }: JobContext,
 ): Shortlist {

@@ -14,7 +14,7 @@ export interface Table {
 }
 
 /** Their matrix is 25 million numbers. */
-const MOST_FEATURES = 5000;
+const MAX_FEATURES = 5000;
 
 function requireFeatures({ columns }: Frame): void {
   if (columns.length === 0)
@@ -24,9 +24,9 @@ function requireFeatures({ columns }: Frame): void {
 /** For whatever compares every feature with every other. */
 export function requirePairable(frame: Frame): void {
   requireFeatures(frame);
-  if (frame.columns.length <= MOST_FEATURES) return;
+  if (frame.columns.length <= MAX_FEATURES) return;
   throw new InputError(
-    `At most ${MOST_FEATURES} features can be compared in pairs, and there are ${frame.columns.length}. Rank them first, and ignore the weakest.`,
+    `At most ${MAX_FEATURES} features can be compared in pairs, and there are ${frame.columns.length}. Rank them first, and ignore the weakest.`,
   );
 }
 

@@ -1,6 +1,6 @@
 // The events and their scores as TMVA's own output file has them, with histograms for a fit.
 import { sum } from 'd3-array';
-import type { Evaluation } from '../contract/evaluation.ts';
+import type { Evaluation } from '../contract/analysis.ts';
 import type { Sums } from '../contract/histogram.ts';
 import { scoreOf } from '../statistics/scores.ts';
 import { yieldFactors } from '../statistics/significance.ts';

@@ -8,7 +8,7 @@ import { migrate } from './migrations/index.ts';
 import type { Migration, Stored } from './migrations/migration.ts';
 
 /** JavaScript's longest string is just above this. */
-const MOST_BYTES = 500e6;
+const MAX_BYTES = 500e6;
 const GZIP_START = '1f8b';
 
 const tooLarge = (name: string): InputError => new InputError(`${name} is over the limit of 500 MB of text.`);
@@ -55,7 +55,7 @@ export function parseVersioned<T>(format: JsonFormat<T>, text: string, name: str
 function unpacked(bytes: Buffer, name: string): Buffer {
   if (bytes.toString('hex', 0, 2) !== GZIP_START) return bytes;
   try {
-    return gunzipSync(bytes, { maxOutputLength: MOST_BYTES });
+    return gunzipSync(bytes, { maxOutputLength: MAX_BYTES });
   } catch (error) {
     if (error instanceof RangeError) throw tooLarge(name);
     throw new InputError(`${name} is gzipped, and is cut short or damaged. Copy it again.`);
@@ -64,7 +64,7 @@ function unpacked(bytes: Buffer, name: string): Buffer {
 
 export async function readText(path: string, name = path): Promise<string> {
   try {
-    if ((await stat(path)).size > MOST_BYTES) throw tooLarge(name);
+    if ((await stat(path)).size > MAX_BYTES) throw tooLarge(name);
     return new TextDecoder().decode(unpacked(await readFile(path), name));
   } catch (error) {
     throw fileError(error, `Cannot read ${name}`);

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { assignBins, findEdges, inBatches, MOST_BINS } from '../kernels/binning.ts';
+import { assignBins, findEdges, inBatches, MAX_BINS } from '../kernels/binning.ts';
 import { mixHash } from '../numerics/random.ts';
 import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
 import type { Frame, FrameColumn } from './frame.ts';
@@ -58,7 +58,7 @@ function writeBinned(path: string, { edges, bins }: BinnedColumn): void {
  * Each column in at most `binCount` bins, the missing one included, with edges from the rows that have a weight.
  * The result is kept for as long as the column object, and on disk beside its file. Do not change it.
  */
-export function binnedColumns(frame: Frame, binCount = MOST_BINS): BinnedColumn[] {
+export function binnedColumns(frame: Frame, binCount = MAX_BINS): BinnedColumn[] {
   const sample = edgeSample(frame);
   const key = `${binCount}-${sample.hash.toString(16)}`;
   const pathOf = ({ file }: FrameColumn): string | undefined => file && `${file}.${key}.bins`;

@@ -31,7 +31,7 @@ export interface FrameFiles {
 }
 
 /** A frame up to this size keeps its columns once they have been read. */
-const MOST_KEPT_BYTES = 256e6;
+const MAX_KEPT_BYTES = 256e6;
 
 interface ArrayType<T> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
@@ -53,7 +53,7 @@ export function loadFrame({ folder, rowCount, spans, columns, perObject, hasEven
     to: bisectLeft(rows, span.end),
   }));
 
-  const keeps = rowCount * columns.length * Float32Array.BYTES_PER_ELEMENT <= MOST_KEPT_BYTES;
+  const keeps = rowCount * columns.length * Float32Array.BYTES_PER_ELEMENT <= MAX_KEPT_BYTES;
   function column({ name, key, extents }: FrameFiles['columns'][number]): FrameColumn {
     let kept: Float32Array | undefined;
     const values = (): Float32Array => readFeature(extents, rows);

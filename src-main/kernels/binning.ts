@@ -3,8 +3,8 @@ import { kernels } from './addon.ts';
 import { threadCount } from './threads.ts';
 
 /** The missing bin is one of them. */
-export const MOST_BINS = 256;
-export const MOST_EDGES = MOST_BINS - 2;
+export const MAX_BINS = 256;
+export const MAX_EDGES = MAX_BINS - 2;
 
 const native = kernels<{
   findEdges(columns: Float32Array[], rows: Rows, binCount: number): Float32Array[];

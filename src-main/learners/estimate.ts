@@ -13,7 +13,7 @@ export function trainingEstimates(
 ): TrainingEstimate[] {
   return learners.map(({ name }) => {
     const { learner, settings } = resolveChoice({ learner: name, settings: chosen[name] ?? {} });
-    const events = Math.min(rows, learner.mostEvents?.(settings as never) ?? Infinity);
+    const events = Math.min(rows, learner.maxEvents?.(settings as never) ?? Infinity);
     const filtering = settings.filter === 'none' ? 0 : FILTER_SECONDS_PER_VALUE * rows * features;
     const alone = filtering + learner.seconds({ rows, features }, settings as never);
     return {

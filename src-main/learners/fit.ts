@@ -35,7 +35,7 @@ function fitAlone(choice: LearnerChoice, frame: Frame, rows: Rows, context: FitC
   const { training: usable, notes } = learner.needsPositiveWeights
     ? withoutNegativeWeights(balanced)
     : { training: balanced, notes: [] };
-  const most = learner.mostEvents?.(settings as never) ?? Infinity;
+  const most = learner.maxEvents?.(settings as never) ?? Infinity;
   if (usable.rows.length > most) notes.push(subsampleMessage(most, usable.rows.length));
   const training = subsample(usable, most, context.seed);
 

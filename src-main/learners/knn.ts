@@ -8,7 +8,7 @@ import { shuffled } from './training-set.ts';
 /** About half of one neighbour's vote. */
 const PRIOR = 0.25;
 /** Keeps the model's file, which holds every event, well within its limit. */
-const MOST_VALUES = 60e6;
+const MAX_VALUES = 60e6;
 
 const settings = {
   k: {
@@ -37,15 +37,15 @@ export const knn: Learner<typeof settings> = {
   settings,
   scaling: 'gaussianise',
   needsPositiveWeights: true,
-  mostEvents: ({ events }) => events,
+  maxEvents: ({ events }) => events,
   seconds: ({ rows, features }, { events }) =>
     // With few features, a tree spares most of the distances.
     1.4 * rows * (5e-6 + 8e-12 * Math.min(rows, events, 150 * 2 ** features) * (features + 6)),
 
   fit({ frame, rows, weights }, { k }, { seed }) {
     const features = frame.columns.length;
-    if (rows.length * features > MOST_VALUES) {
-      const most = Math.floor(MOST_VALUES / features);
+    if (rows.length * features > MAX_VALUES) {
+      const most = Math.floor(MAX_VALUES / features);
       throw new InputError(
         `A model file can hold ${most} events of ${features} features. Lower the setting "events" to that, or choose fewer features.`,
       );

@@ -26,7 +26,7 @@ const VOTERS: LearnerChoice[] = [
   { learner: 'logistic', settings: { scaling: 'gaussianise' } },
 ];
 const FOLDS = 5;
-const MOST_SHOWN = 200;
+const MAX_SHOWN = 200;
 
 /** For each voter, by frame row, the score from a model that did not train on the row. */
 function votes(fit: Fit, frame: Frame, rows: Rows, { seed, report }: FitContext): Float32Array[] {
@@ -52,7 +52,7 @@ function votes(fit: Fit, frame: Frame, rows: Rows, { seed, report }: FitContext)
 function mostDoubted(frame: Frame, removed: Rows, scores: Float32Array[]): Filtered['events'] {
   const meanScore = (row: number): number => mean(scores, (own) => own[row]) ?? 0.5;
   const trust = new Float64Array(removed).map((row) => -Math.abs(meanScore(row) - frame.labels[row]));
-  const worst = gather(removed, argsort(trust).subarray(0, MOST_SHOWN));
+  const worst = gather(removed, argsort(trust).subarray(0, MAX_SHOWN));
   const columns = frame.columns.map((column) => gather(column.values(), worst));
   const { entries } = frame.identity();
   return Array.from(worst, (row, position) => ({

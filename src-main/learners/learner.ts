@@ -33,7 +33,7 @@ export interface Learner<D extends SettingDeclarations = SettingDeclarations> ex
   /** It is given only the events of positive weight, and its result says so. */
   needsPositiveWeights?: true;
   /** The most events that it trains on, where more would take too long. */
-  mostEvents?(settings: Settings<D>): number;
+  maxEvents?(settings: Settings<D>): number;
   /** Roughly how long it takes to train and to score its events, on two cores. */
   seconds(size: { rows: number; features: number }, settings: Settings<D>): number;
   fit(training: TrainingSet, settings: Settings<D>, context: FitContext): Fitted;

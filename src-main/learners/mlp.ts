@@ -82,9 +82,9 @@ const settings = {
 
 type MlpSettings = Settings<typeof settings>;
 
-const MOST_LAYERS = 32;
-const MOST_PARAMETERS = 20e6;
-const FEWEST_STEPS = 16;
+const MAX_LAYERS = 32;
+const MAX_PARAMETERS = 20e6;
+const MIN_STEPS = 16;
 const VALIDATION_FOLDS = 8;
 /** Decay is a prior, so more events outweigh it. */
 const FULL_DECAY_EVENTS = 20_000;
@@ -98,9 +98,9 @@ const parameterCount = (sizes: number[]): number =>
 
 /** Uniform within Glorot and Bengio's (2010) bound. */
 function firstLayers(sizes: number[], seed: number): Layer[] {
-  if (sizes.length - 2 > MOST_LAYERS || parameterCount(sizes) > MOST_PARAMETERS) {
+  if (sizes.length - 2 > MAX_LAYERS || parameterCount(sizes) > MAX_PARAMETERS) {
     throw new InputError(
-      `layers may give at most ${MOST_LAYERS} hidden layers and ${MOST_PARAMETERS / 1e6} million parameters.`,
+      `layers may give at most ${MAX_LAYERS} hidden layers and ${MAX_PARAMETERS / 1e6} million parameters.`,
     );
   }
   const random = randomStream(seed, 'network');
@@ -140,7 +140,7 @@ function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitCo
     weights: new Float32Array(training.weights),
   };
   const total = sum(classWeights({ labels: frame.labels, weights: training.weights }, rows));
-  const batch = Math.min(chosen.batch, Math.ceil(rows.length / FEWEST_STEPS));
+  const batch = Math.min(chosen.batch, Math.ceil(rows.length / MIN_STEPS));
   const decay = chosen.decay * Math.min(FULL_DECAY_EVENTS / rows.length, 1);
   const step = {
     batch,

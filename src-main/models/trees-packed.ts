@@ -1,6 +1,6 @@
 // Scoring first bins each feature at the model's own thresholds. That is exact, and the trees then compare bytes.
 import type { Tree, Trees } from '../contract/model/trees.ts';
-import { MOST_EDGES } from '../kernels/binning.ts';
+import { MAX_EDGES } from '../kernels/binning.ts';
 import type { BinnedNodes } from '../kernels/tree-scoring.ts';
 
 export interface PackedTrees {
@@ -38,8 +38,8 @@ function placeCuts(cuts: Cuts): PackedTrees['inputs'] {
   const inputs: PackedTrees['inputs'] = [];
   cuts.forEach((known, feature) => {
     const ascending = [...known.values()].sort((a, b) => a.threshold - b.threshold);
-    for (let start = 0; start < ascending.length; start += MOST_EDGES) {
-      const some = ascending.slice(start, start + MOST_EDGES);
+    for (let start = 0; start < ascending.length; start += MAX_EDGES) {
+      const some = ascending.slice(start, start + MAX_EDGES);
       some.forEach((cut, rank) => Object.assign(cut, { input: inputs.length, lastLowBin: rank + 1 }));
       inputs.push({ feature, edges: Float32Array.from(some, ({ threshold }) => threshold) });
     }

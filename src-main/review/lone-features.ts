@@ -6,11 +6,11 @@ import { scoredEvents } from '../metrics/scored.ts';
 import { withVariable } from '../metrics/two-sample.ts';
 import { allRows, thinRows } from '../numerics/rows.ts';
 
-const MOST_EVENTS = 100_000;
+const MAX_EVENTS = 100_000;
 
 /** Each feature's own AUC, under one cut or a window about either class, folded to at least 0.5, best first. */
 export function loneFeatures(frame: Frame): { name: string; auc: number }[] {
-  const rows = thinRows(allRows(frame.rowCount), MOST_EVENTS);
+  const rows = thinRows(allRows(frame.rowCount), MAX_EVENTS);
   const events = scoredEvents(frame, new Float64Array(), rows);
   return frame.columns
     .map((column) => {

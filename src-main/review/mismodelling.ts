@@ -11,8 +11,8 @@ import { allRows, filterRows, joined, type Rows, thinRows } from '../numerics/ro
 import { crossValidate, fitOf, outOfFoldMargins, repeatedFolds } from '../validation/cross-validate.ts';
 import type { Judged } from '../validation/studies/judged.ts';
 
-const MOST_EVENTS = 50_000;
-const FEWEST_EVENTS = 30;
+const MAX_EVENTS = 50_000;
+const MIN_EVENTS = 30;
 const BINS = 20;
 /** The chance of flagging any feature of a perfect simulation, and the smallest disagreement worth a flag. */
 const FLAGGED = { p: 0.01, distance: 0.03 };
@@ -90,11 +90,11 @@ export function mismodelling(
     margins,
     rows: thinRows(
       filterRows(allRows(frame.rowCount), (row) => margins[row] < limit),
-      MOST_EVENTS,
+      MAX_EVENTS,
     ),
   }));
   const isUsable = ({ frame, rows }: Region): boolean =>
-    rows.length >= FEWEST_EVENTS && classWeights(frame, rows)[0] > 0;
+    rows.length >= MIN_EVENTS && classWeights(frame, rows)[0] > 0;
   if (!isUsable(simulation) || !isUsable(data)) return null;
 
   const pooled = pool(simulation, data);

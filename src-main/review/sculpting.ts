@@ -14,8 +14,8 @@ const BINS = 30;
 const FLAGGED = { p: 0.001, departure: 0.05, distance: 0.1 };
 /** With fewer effective events past the cut, no change of shape would be seen. */
 const MIN_PASSING = 30;
-const MOST_EVENTS_FOR_BLAME = 20_000;
-const MOST_RESPONSIBLE = 5;
+const MAX_EVENTS_FOR_BLAME = 20_000;
+const MAX_RESPONSIBLE = 5;
 
 /** How much each feature differs between the spectator's low and high halves, or its middle and its ends. */
 function responsibleFeatures(
@@ -24,7 +24,7 @@ function responsibleFeatures(
   spectator: Float32Array,
   features: string[],
 ): Sculpting['responsible'] {
-  const rows = thinRows(background, MOST_EVENTS_FOR_BLAME);
+  const rows = thinRows(background, MAX_EVENTS_FOR_BLAME);
   const values = gather(spectator, rows);
   const sorted = values.toSorted();
   const [lower, middle, upper] = [0.25, 0.5, 0.75].map((share) => sorted[Math.floor(share * sorted.length)]);
@@ -48,7 +48,7 @@ function responsibleFeatures(
     })
     .filter(({ strength }) => strength > FLAGGED.distance)
     .sort((a, b) => b.strength - a.strength)
-    .slice(0, MOST_RESPONSIBLE);
+    .slice(0, MAX_RESPONSIBLE);
 }
 
 function whyUntested(spectator: string, events: number, passed: number): string {

@@ -30,14 +30,14 @@ export interface RowArray<T extends ArrayType = ArrayType> {
   sql(sql: RecipeSql, source: OpenSource): string;
 }
 
-const MOST_ARRAYS_PER_SCAN = 64;
+const MAX_ARRAYS_PER_SCAN = 64;
 /** Small scans reuse each other's memory, and the first touch of fresh memory costs more than the scan. */
 const VALUES_PER_SCAN = 1 << 22;
 /** DuckDB computes one scan while the other is written. */
 const SCANS_AT_ONCE = 2;
-const MOST_ENTRIES_IN_MEMORY = 1 << 24;
+const MAX_ENTRIES_IN_MEMORY = 1 << 24;
 const ROWS_PER_WRITE = 1 << 17;
-const MOST_BYTES_PER_READ = 1 << 30;
+const MAX_BYTES_PER_READ = 1 << 30;
 
 /** In one system call, where the one in fs/promises makes one for every 512 kB. */
 export const writeWhole = promisify(writeFile);
@@ -57,7 +57,7 @@ export function arrayName({ sourcesKey, analysis }: Events, { type, key, express
 /** The rows of the largest source, if DuckDB may make its arrays whole. The number of objects is not known beforehand. */
 function rowsInMemory({ sources, analysis }: Events): number | null {
   const entries = max(sources, ({ table }) => table.info.entries) ?? 0;
-  return analysis.objects === null && entries <= MOST_ENTRIES_IN_MEMORY ? entries : null;
+  return analysis.objects === null && entries <= MAX_ENTRIES_IN_MEMORY ? entries : null;
 }
 
 async function writeArrays(
@@ -101,7 +101,7 @@ export async function arrayFiles(events: Events, arrays: readonly RowArray[]): P
   const paths = names.map((name) => cache.path(name));
   await cache.ensure(names, async (missing) => {
     const perScan = Math.ceil(VALUES_PER_SCAN / (rowsInMemory(events) ?? 1));
-    const scans = batches(missing, Math.min(MOST_ARRAYS_PER_SCAN, perScan));
+    const scans = batches(missing, Math.min(MAX_ARRAYS_PER_SCAN, perScan));
     if (scans.length > 1)
       await events.queries((sql, source) => missing.map((index) => arrays[index].sql(sql, source)));
     const shares = scans.map(() => 0);
@@ -126,7 +126,7 @@ async function readBytes(path: string): Promise<ArrayBuffer> {
   try {
     const bytes = Buffer.allocUnsafeSlow((await file.stat()).size);
     for (let done = 0; done < bytes.length;) {
-      const { bytesRead } = await file.read(bytes, done, Math.min(bytes.length - done, MOST_BYTES_PER_READ));
+      const { bytesRead } = await file.read(bytes, done, Math.min(bytes.length - done, MAX_BYTES_PER_READ));
       if (bytesRead === 0) throw new Error(`${path} was cut short.`);
       done += bytesRead;
     }

@@ -6,7 +6,7 @@ import { labelOperand } from './labels.ts';
 import { generatedSumOf } from './weights.ts';
 
 /** A frame numbers its samples in 16 bits. */
-const MOST_SAMPLES = 65_535;
+const MAX_SAMPLES = 65_535;
 
 function refuseRepeats<T>(values: readonly T[], message: (value: T) => string): void {
   const seen = new Set<T>();
@@ -18,7 +18,7 @@ function refuseRepeats<T>(values: readonly T[], message: (value: T) => string): 
 
 function checkNames({ analysis, sources }: Events): void {
   const { samples, renames, formulas, features } = analysis;
-  if (samples.length > MOST_SAMPLES) throw new InputError(`There may be at most ${MOST_SAMPLES} samples.`);
+  if (samples.length > MAX_SAMPLES) throw new InputError(`There may be at most ${MAX_SAMPLES} samples.`);
   const named = ({ name }: { name: string }): string => name;
   refuseRepeats(samples.map(named), (name) => `Two samples are named "${name}".`);
   refuseRepeats(formulas.map(named), (name) => `Two formulas are named "${name}".`);

@@ -29,15 +29,15 @@ export const entryOf = ({ objects }: Origins, row: number, { start }: Span): num
   objects?.entries[row] ?? row - start;
 
 /** Electron allocates under 2 GB at once, and the weights are one array. */
-const MOST_ROWS = 250e6;
+const MAX_ROWS = 250e6;
 /** What the main process holds for each row: its class, key, weight and cuts, the lists of rows, and the checks' scratch. */
 const BYTES_PER_ROW = 64;
 
 export function requireRoom(rows: number): void {
   const remedy = 'Open fewer files, or skim them first.';
-  if (rows > MOST_ROWS)
+  if (rows > MAX_ROWS)
     throw new InputError(
-      `There are ${counted(rows, 'row')}, and at most ${counted(MOST_ROWS, 'row')} can be open. ${remedy}`,
+      `There are ${counted(rows, 'row')}, and at most ${counted(MAX_ROWS, 'row')} can be open. ${remedy}`,
     );
   requireMemory(rows * BYTES_PER_ROW, `Opening ${counted(rows, 'row')}`, remedy);
 }

@@ -19,7 +19,7 @@ const GROUP_OF_ROLE: Record<Sample['role'], number> = {
   data: UNLABELLED,
   labelled: DROPPED,
 };
-const MOST_LISTED_VALUES = 1000;
+const MAX_LISTED_VALUES = 1000;
 
 export function byGroup<T>(valueOf: (group: number) => T): ByGroup<T> {
   return { signal: valueOf(SIGNAL), background: valueOf(BACKGROUND), unlabelled: valueOf(UNLABELLED) };
@@ -87,12 +87,12 @@ export async function labelValues(
   const grouped = queries.map(
     ({ query }) =>
       `SELECT r0::VARCHAR, typeof(r0), count(*) FROM (${query}) WHERE r0 IS NOT NULL GROUP BY r0 ` +
-      `ORDER BY 3 DESC, r0 LIMIT ${MOST_LISTED_VALUES + 1}`,
+      `ORDER BY 3 DESC, r0 LIMIT ${MAX_LISTED_VALUES + 1}`,
   );
   for (const [text, type, count] of (await events.rowsOfEach<[string, string, bigint]>(grouped)).flat()) {
     const value = type === 'FLOAT' || type === 'DOUBLE' ? String(Number(text)) : text;
     counts.set(value, (counts.get(value) ?? 0) + Number(count));
   }
   const values = [...counts].map(([value, rows]) => ({ value, rows })).sort((a, b) => b.rows - a.rows);
-  return { values: values.slice(0, MOST_LISTED_VALUES), truncated: values.length > MOST_LISTED_VALUES };
+  return { values: values.slice(0, MAX_LISTED_VALUES), truncated: values.length > MAX_LISTED_VALUES };
 }

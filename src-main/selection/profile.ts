@@ -47,8 +47,8 @@ export interface Profile {
 
 const ROWS_PER_CLASS = 5000;
 /** With fewer, classes part by chance. */
-const FEWEST_ROWS = 20;
-const MOST_LEVELS = 250;
+const MIN_ROWS = 20;
+const MAX_LEVELS = 250;
 /** The share of a class on the wrong side that still counts as giving it away. */
 const TOLERANCE = 0.005;
 const LEADING_ROWS = 4096;
@@ -90,7 +90,7 @@ export function numberingOf(values: Float32Array, spans: Span[]): Numbering {
   if (leading.length < 50 || !leading.every(Number.isInteger)) return null;
   const distinct = new Set(leading).size;
   const rising = leading.every((value, row) => row === 0 || value >= leading[row - 1]);
-  if (rising && distinct >= Math.max(FEWEST_ROWS, leading.length / 10)) {
+  if (rising && distinct >= Math.max(MIN_ROWS, leading.length / 10)) {
     // With both repeats and gaps, it may as well be a multiplicity by which the table is sorted.
     const gapless = leading[leading.length - 1] - leading[0] < distinct;
     return gapless || distinct === leading.length || leading[0] >= 2 ** 24 ? 'counter' : 'serial';
@@ -126,7 +126,7 @@ function levelsOf(values: Float32Array, rows: ByClass<Rows>): { shares: number[]
     for (const row of classRows) {
       let level = levels.get(values[row]);
       if (level === undefined) {
-        if (levels.size === MOST_LEVELS) return null;
+        if (levels.size === MAX_LEVELS) return null;
         levels.set(values[row], (level = shares.push([0, 0]) - 1));
       }
       shares[level][side] += 1 / classRows.length;
@@ -150,7 +150,7 @@ export function rangeOf(values: Float32Array, rows: Rows): { min: number; max: n
 
 function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, 'giveaway' | 'pattern'> {
   const fewest = Math.min(rows.signal.length, rows.background.length);
-  if (fewest < FEWEST_ROWS) return { giveaway: null, pattern: null };
+  if (fewest < MIN_ROWS) return { giveaway: null, pattern: null };
   const levels = levelsOf(values, rows);
   const pattern =
     levels && levels.shares.length >= 10 && fewest >= 4 * levels.shares.length ? levels.pattern : null;
@@ -161,7 +161,7 @@ function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, '
     return { giveaway: 'exact', pattern };
 
   const gap = Math.max(signal.min - background.max, background.min - signal.max);
-  if (Math.min(signal.share, background.share) * fewest < FEWEST_ROWS || gap <= 0)
+  if (Math.min(signal.share, background.share) * fewest < MIN_ROWS || gap <= 0)
     return { giveaway: null, pattern };
   const narrower = Math.min(signal.max - signal.min, background.max - background.min);
   return { giveaway: gap > narrower / 10 ? 'exact' : 'touching', pattern };

@@ -9,14 +9,15 @@ import {
   passedAt,
   totalOf,
 } from './cuts.ts';
-import { ALL_SIGNALS, type Evaluation, ownValue } from '../contract/evaluation.ts';
+import { ALL_SIGNALS, ownValue } from '../contract/evaluation.ts';
+import type { Evaluation } from '../contract/analysis.ts';
 import type { ByClass, Sums } from '../contract/histogram.ts';
 import { effectiveCount, ROUND_SCORES } from './scores.ts';
 import type { CutTable, Estimate, Performance, SampleSums } from '../contract/performance.ts';
 import type { TrainResult } from '../contract/runs/train.ts';
 
 /** A background estimate from fewer simulated events than this is not to be trusted. */
-export const FEWEST_EFFECTIVE_EVENTS = 10;
+export const MIN_EFFECTIVE_EVENTS = 10;
 
 /** The median discovery significance of s events over b ± σ (Cowan, Cranmer, Gross and Vitells, 2011). */
 export function asimovSignificance(s: number, b: number, sigma: number): number {
@@ -190,7 +191,7 @@ export function bestCut(
   table: CutTable,
   hypothesis: Hypothesis,
   systematic: number,
-  fewest = FEWEST_EFFECTIVE_EVENTS,
+  fewest = MIN_EFFECTIVE_EVENTS,
 ): number | null {
   let best: { score: number | null; significance: number } = { score: null, significance: 0 };
   for (const score of ROUND_SCORES) {
@@ -209,7 +210,7 @@ export function cutForEfficiency(table: CutTable, { signal }: { signal: Sums }, 
 }
 
 /** The effective training events that a cut needs, for enough to be expected among the test events too. */
-export function fewestInTraining({ train, test }: Pick<TrainResult, 'train' | 'test'>): number {
+export function minEventsInTraining({ train, test }: Pick<TrainResult, 'train' | 'test'>): number {
   const rowsOf = ({ cuts }: Performance): number => totalOf(cuts.background.rows);
-  return FEWEST_EFFECTIVE_EVENTS * Math.max(1, rowsOf(train) / rowsOf(test ?? train));
+  return MIN_EFFECTIVE_EVENTS * Math.max(1, rowsOf(train) / rowsOf(test ?? train));
 }

@@ -12,7 +12,7 @@ import { sqlType } from '../expressions/sql.ts';
 import { type Definitions, sentinelsAs, sentinelsOf } from '../expressions/recipe.ts';
 import { storedName } from '../io/parquet/parts.ts';
 
-const MOST_NESTED_FORMULAS = 100;
+const MAX_NESTED_FORMULAS = 100;
 
 /** A table's columns by their names after renaming. Each `name` inside is the one in the file. */
 export type NamedColumns = ReadonlyMap<string, ColumnInfo>;
@@ -212,8 +212,8 @@ export class RecipeSql {
           `The formula "${name}" is defined in terms of itself. Give it a name of its own.`,
         );
       }
-      if (this.#open.length >= MOST_NESTED_FORMULAS) {
-        throw new InputError(`Formulas may build on each other at most ${MOST_NESTED_FORMULAS} deep.`);
+      if (this.#open.length >= MAX_NESTED_FORMULAS) {
+        throw new InputError(`Formulas may build on each other at most ${MAX_NESTED_FORMULAS} deep.`);
       }
       const open = { name, depth: 0 };
       this.#open.push(open);

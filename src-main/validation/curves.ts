@@ -20,12 +20,12 @@ interface CurveContext<X> {
 
 const SLICES = 64;
 const SLICES_USED = [1, 2, 4, 8, 16, 32, 48, 64];
-const FEWEST_ROWS = 30;
+const MIN_ROWS = 30;
 /** The training AUC is taken on this many events at most, as scoring can cost more than fitting. */
-const MOST_SCORED = 100_000;
+const MAX_SCORED = 100_000;
 
 function scoredSample(frame: Frame, rows: Rows): Rows {
-  return sampleRows(frame, rows, MOST_SCORED, 0);
+  return sampleRows(frame, rows, MAX_SCORED, 0);
 }
 
 /** Each training set holds the smaller ones, with the classes and samples in the same proportions. */
@@ -40,7 +40,7 @@ export function learningCurve(
     const subsets = folds.map(({ train }, index) =>
       filterRows(train, (_, position) => slices[index][position] < used),
     );
-    const isUsable = subsets.every((rows) => rows.length >= FEWEST_ROWS && hasBothClasses(frame, rows));
+    const isUsable = subsets.every((rows) => rows.length >= MIN_ROWS && hasBothClasses(frame, rows));
     if (!isUsable && used < SLICES) return [];
     const aucs = subsets.map((rows, index) => {
       const stage = stageOf(report, step * folds.length + index, SLICES_USED.length * folds.length);

@@ -11,7 +11,7 @@
 
   /** What a `Table` is in the report, where nothing scrolls. */
   const { label, rows, columns }: Props = $props();
-  const MOST_ROWS = 30;
+  const MAX_ROWS = 30;
 </script>
 
 <div>
@@ -22,7 +22,7 @@
       </tr>
     </thead>
     <tbody>
-      {#each rows.slice(0, MOST_ROWS) as row, index (index)}
+      {#each rows.slice(0, MAX_ROWS) as row, index (index)}
         <tr>
           {#each columns as column, at (at)}
             <td style:text-align={column.align ?? 'left'}>
@@ -33,7 +33,7 @@
       {/each}
     </tbody>
   </table>
-  {#if rows.length > MOST_ROWS}<p class="hint">The first {MOST_ROWS} of {formatCount(rows.length)}.</p>{/if}
+  {#if rows.length > MAX_ROWS}<p class="hint">The first {MAX_ROWS} of {formatCount(rows.length)}.</p>{/if}
 </div>
 
 <style>

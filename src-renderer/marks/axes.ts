@@ -7,7 +7,7 @@ export interface Ticks {
   minor: number[];
 }
 
-const MOST_TICKS = 10;
+const MAX_TICKS = 10;
 
 export function scaleOf({ domain, log }: Axis, pixels: Range): Scale {
   return (log ? scaleLog() : scaleLinear()).domain(domain).range(pixels);
@@ -100,7 +100,7 @@ export function fitTicks(axis: Axis, length: number, room: (text: string) => num
       if (apart(thinned)) return thinned;
     }
   }
-  for (let count = MOST_TICKS; count > 1; count--) {
+  for (let count = MAX_TICKS; count > 1; count--) {
     const candidate = numberTicks(axis, count);
     if (apart(candidate)) return candidate;
   }

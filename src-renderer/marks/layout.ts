@@ -9,7 +9,7 @@ export const LABEL_GAP = 5;
 const TITLE_ROOM = 18;
 const LEGEND_ROW = 16;
 const ENTRY_GAP = 14;
-const MOST_WHOLE_NAMES = 5;
+const MAX_WHOLE_NAMES = 5;
 const LONGEST_NAME = 150;
 
 export type PlacedEntry = LegendEntry & Point;
@@ -40,7 +40,7 @@ interface Request {
 /** In rows above the frame, where it can hide no data. */
 export function placeLegend(entries: LegendEntry[], width: number): PlacedEntry[] {
   // Many long names go two to a row, or they would leave no room for the plot.
-  const longest = entries.length > MOST_WHOLE_NAMES ? (width - ENTRY_GAP) / 2 : width;
+  const longest = entries.length > MAX_WHOLE_NAMES ? (width - ENTRY_GAP) / 2 : width;
   let [x, y] = [0, LEGEND_ROW / 2];
   return entries.map((entry) => {
     const label = shorten(entry.label, longest - SWATCH_WIDTH - LABEL_GAP);

@@ -8,13 +8,13 @@ export const LINE_HEIGHT = 14;
 
 // Every redraw asks for the same labels again.
 const widths = new Map<string, number>();
-const MOST_WIDTHS = 50_000;
+const MAX_WIDTHS = 50_000;
 
 /** In pixels, in the plots' type. */
 export function textWidth(text: string, size = RULER_SIZE): number {
   let width = widths.get(text);
   if (width === undefined) {
-    if (widths.size >= MOST_WIDTHS) widths.clear();
+    if (widths.size >= MAX_WIDTHS) widths.clear();
     ruler.font = `${RULER_SIZE}px Inter`;
     widths.set(text, (width = ruler.measureText(text).width));
   }

@@ -23,8 +23,8 @@
   }
 
   const { title, note, label, bars, onpick, controls, children }: Props = $props();
-  const MOST_BARS = 30;
-  const drawn = $derived(bars.slice(0, MOST_BARS));
+  const MAX_BARS = 30;
+  const drawn = $derived(bars.slice(0, MAX_BARS));
 
   function hover({ y }: Point): Readout | null {
     const bar = drawn[Math.round(y)];
@@ -36,7 +36,7 @@
 
 <Figure
   {title}
-  note={bars.length > MOST_BARS ? `The first ${MOST_BARS} of ${bars.length}` : note}
+  note={bars.length > MAX_BARS ? `The first ${MAX_BARS} of ${bars.length}` : note}
   {controls}
   table={() => [['name', label, 'error'], ...bars.map(({ name, value, error }) => [name, value, error])]}
 >

@@ -15,7 +15,7 @@
 
   const { scatter, histograms, labels, onpick }: Props = $props();
   const LEFT = 64;
-  const LEAST_HEIGHT = 56;
+  const MIN_HEIGHT = 56;
   const last = $derived(labels.length - 1);
 </script>
 
@@ -37,7 +37,7 @@
             {histogram}
             x={row === last ? { label: xLabel } : { unlabelled: true }}
             onpick={() => onpick(row, row)}
-            leastHeight={LEAST_HEIGHT}
+            leastHeight={MIN_HEIGHT}
             {left}
           />
         {:else if row > column}
@@ -47,7 +47,7 @@
             y={{ column: row, label: yLabel, bare: column > 0 }}
             legend={[]}
             onpick={() => onpick(column, row)}
-            leastHeight={LEAST_HEIGHT}
+            leastHeight={MIN_HEIGHT}
             {left}
           />
         {/if}

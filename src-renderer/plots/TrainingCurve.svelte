@@ -14,11 +14,11 @@
   }
 
   const { points, bestRound = null, note, overlaid = [] }: Props = $props();
-  const MOST_POINTS = 2000;
+  const MAX_POINTS = 2000;
   let log = $state(false);
 
   function losses(all: CurvePoint[], loss: 'trainLoss' | 'validationLoss'): Curve['points'] {
-    const stride = Math.ceil(all.length / MOST_POINTS);
+    const stride = Math.ceil(all.length / MAX_POINTS);
     return all
       .filter((_, index) => index % stride === 0)
       .map((point) => ({ x: point.round, y: point[loss] ?? NaN }));

@@ -1,5 +1,6 @@
 import { minIndex } from 'd3';
-import { cutByHand, type Evaluation, shownSignal, withCutAt } from '../../src-main/contract/evaluation.ts';
+import { cutByHand, shownSignal, withCutAt } from '../../src-main/contract/evaluation.ts';
+import type { Evaluation } from '../../src-main/contract/analysis.ts';
 import { marginOf, ROUND_SCORES } from '../../src-main/statistics/scores.ts';
 import { hypotheses } from '../../src-main/statistics/significance.ts';
 import { counted } from '../../src-main/contract/wording.ts';

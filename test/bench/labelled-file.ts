@@ -7,14 +7,14 @@ import { dataFolder, tables } from './table.ts';
 export type Ending = 'root' | 'csv' | 'parquet' | 'signal.root' | 'background.root';
 
 /** A larger file repeats so many events, each time slightly changed. */
-const MOST_GENERATED = 1_000_000;
+const MAX_GENERATED = 1_000_000;
 
 /** A generated table as a file, which uproot or pyarrow writes on first use. */
 export function labelledFile(events: number, features = 28, ending: Ending = 'root'): string {
   const path = join(dataFolder, `labelled-${events}x${features}.${ending}`);
   if (!existsSync(path)) {
-    const table = tables({ events: Math.min(events, MOST_GENERATED), features }).train.folder;
-    pythonPeers('events.py', { work: 'write', table, path, copies: Math.ceil(events / MOST_GENERATED) });
+    const table = tables({ events: Math.min(events, MAX_GENERATED), features }).train.folder;
+    pythonPeers('events.py', { work: 'write', table, path, copies: Math.ceil(events / MAX_GENERATED) });
   }
   return path;
 }

@@ -12,7 +12,7 @@ const KEPT = resolve(import.meta.dirname, '../../.cache/fuzz');
 
 /** For one case. Its input is under a megabyte, and usually takes milliseconds. Time is the processor's. */
 const SLOW_SECONDS = 5;
-const MOST_GROWTH = 400 * 2 ** 20;
+const MAX_GROWTH = 400 * 2 ** 20;
 /** What JavaScript or a library would say, which means nothing to a physicist. */
 const LEAKED =
   /\[object Object\]|of undefined|is not a function|ERR_[A-Z_]+|call stack|(Binder|Parser|INTERNAL) Error/;
@@ -45,7 +45,7 @@ async function outcomeOf(read) {
     outcome = 'refused';
   }
   const after = process.memoryUsage();
-  if (['arrayBuffers', 'heapUsed'].some((kind) => after[kind] - before[kind] > MOST_GROWTH))
+  if (['arrayBuffers', 'heapUsed'].some((kind) => after[kind] - before[kind] > MAX_GROWTH))
     return 'It took too much memory.';
   return processorSeconds() - started > SLOW_SECONDS ? 'It was slow.' : outcome;
 }

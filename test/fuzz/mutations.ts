@@ -51,14 +51,14 @@ const WORDS = [
 ];
 /** Enough to show a cost that grows as the square, or a recursion without a limit. */
 const REPEATS = [2, 3, 30, 300, 5000, 60_000];
-const MOST_ADDED = 300_000;
+const MAX_ADDED = 300_000;
 
 function several(dice, value, change) {
   for (let left = dice.pick([1, 1, 1, 2, 3, 6]); left > 0; left--) value = change(value);
   return value;
 }
 
-const repeated = (piece, { pick }) => piece.repeat(Math.min(pick(REPEATS), MOST_ADDED / (piece.length + 1)));
+const repeated = (piece, { pick }) => piece.repeat(Math.min(pick(REPEATS), MAX_ADDED / (piece.length + 1)));
 
 /** Keeps their length, as a format with positions in it would otherwise fail at once. */
 export function spoilBytes(original, dice) {
@@ -124,7 +124,7 @@ function placeIn(parent, key, dice) {
 export function spoilJson(original, dice) {
   const { pick } = dice;
   return several(dice, original, (json) => {
-    if (json.length > MOST_ADDED) return json;
+    if (json.length > MAX_ADDED) return json;
     const top = { whole: JSON.parse(json) };
     const [parent, key] = placeIn(top, 'whole', dice);
     const value = parent[key];

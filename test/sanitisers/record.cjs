@@ -9,7 +9,7 @@ const { serialize } = require('node:v8');
 const { threadId } = require('node:worker_threads');
 const { copyOf, isTyped, mapLeaves, placesIn } = require('./values.cjs');
 
-const MOST_OF_A_KIND = 2;
+const MAX_OF_A_KIND = 2;
 
 const counts = new Map();
 /** Gives the number of the call that made each handle. */
@@ -18,7 +18,7 @@ let callCount = 0;
 
 function isWanted(kind) {
   counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  return counts.get(kind) <= MOST_OF_A_KIND;
+  return counts.get(kind) <= MAX_OF_A_KIND;
 }
 
 function write(script, number, call) {

@@ -17,7 +17,7 @@ const TRIALS_A_ROUND = 200;
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const THREAD_COUNTS = [4, 7];
 /** Of the scripts that call the same bindings, only the largest are run on many threads. */
-const MOST_ALIKE = 3;
+const MAX_ALIKE = 3;
 const TAKE_NOTHING = [
   'bestInstructionSet',
   'threadCount',
@@ -60,7 +60,7 @@ async function play(script, perform) {
 function threadCases(scripts) {
   const alike = groups(scripts, (script) => [...new Set(script.map(({ name }) => name))].join());
   return alike
-    .flatMap(([, some]) => some.slice(0, MOST_ALIKE))
+    .flatMap(([, some]) => some.slice(0, MAX_ALIKE))
     .filter(([{ name }]) => ![...TAKE_NOTHING, 'setThreads'].includes(name))
     .map((script) => async (index) => {
       const results = async (threads) => {

@@ -41,13 +41,13 @@ export interface Classifier {
 }
 
 /** How deep ensembles may lie within ensembles. */
-export const MOST_NESTING = 6;
+export const MAX_NESTING = 6;
 
 function nestedSchema(depth: number): z.ZodType<Classifier> {
   const member =
-    depth < MOST_NESTING
+    depth < MAX_NESTING
       ? z.lazy(() => nestedSchema(depth + 1))
-      : z.never({ error: `ensembles may be nested at most ${MOST_NESTING} deep` });
+      : z.never({ error: `ensembles may be nested at most ${MAX_NESTING} deep` });
   const weighted = z.object({
     weight: z.number(),
     inputs: z.array(z.int().nonnegative()),

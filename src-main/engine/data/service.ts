@@ -41,7 +41,7 @@ export interface Services {
 }
 
 /** Column files and frames beyond this are removed, the longest unused first. Any of them can be made again. */
-const MOST_CACHED_BYTES = 6e9;
+const MAX_CACHED_BYTES = 6e9;
 
 function viewController(): AbortController {
   const controller = new AbortController();
@@ -143,7 +143,7 @@ export class DataService {
     } finally {
       this.#readers.delete(result);
       if (this.#readers.size === 0 && this.services.queue.statuses.length === 0)
-        await this.store.cache.trim(MOST_CACHED_BYTES);
+        await this.store.cache.trim(MAX_CACHED_BYTES);
     }
   }
 

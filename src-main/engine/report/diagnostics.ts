@@ -12,8 +12,8 @@ import { trialsOf } from '../models.ts';
 import type { RunRecord } from '../run-record.ts';
 import type { Exhibits } from './exhibits.ts';
 
-const MOST_PROBES = 20;
-const MOST_CORRELATED = 40;
+const MAX_PROBES = 20;
+const MAX_CORRELATED = 40;
 
 export interface Subject {
   engine: Engine;
@@ -27,7 +27,7 @@ const withoutResamples = (ranking: Ranking): Ranking => ({
   features: ranking.features.map(({ probes, ...feature }) => ({
     ...feature,
     resamples: [],
-    probes: { ...probes, scores: probes.scores.slice(0, MOST_PROBES) },
+    probes: { ...probes, scores: probes.scores.slice(0, MAX_PROBES) },
   })),
 });
 
@@ -71,7 +71,7 @@ export async function addFeatures({ engine, exhibits, model, result }: Subject):
   const own = new Set(result.features);
   const features = [...new Set([...ranked.filter((name) => own.has(name)), ...own])];
 
-  await exhibits.order('correlate', {}, (all) => among(features.slice(0, MOST_CORRELATED), all));
+  await exhibits.order('correlate', {}, (all) => among(features.slice(0, MAX_CORRELATED), all));
   for (const record of finished(engine, 'select'))
     if (!engine.runs.summary(record).stale) await exhibits.include(record);
   return features;

@@ -15,8 +15,8 @@ import { Exhibits } from './exhibits.ts';
 
 type Order = Parameters<ReportApi['writeReport']>[0];
 
-const MOST_SHAPES = 24;
-const MOST_OTHER_MODELS = 5;
+const MAX_SHAPES = 24;
+const MAX_OTHER_MODELS = 5;
 const SHAPE_BINS = 40;
 
 const withoutFixes = (findings: Finding[]): Finding[] =>
@@ -33,7 +33,7 @@ function commandFor(engine: Engine, id: string): string | null {
 
 /** Unlabelled events are left out: over a feature's whole range they would show the signal region. */
 async function shapesOf({ api, session }: Engine, features: string[]): Promise<ReportContents['shapes']> {
-  const columns = features.filter((name) => session.analysis.features.includes(name)).slice(0, MOST_SHAPES);
+  const columns = features.filter((name) => session.analysis.features.includes(name)).slice(0, MAX_SHAPES);
   const histograms = await api.histograms({ columns, bins: SHAPE_BINS });
   return histograms
     .filter((histogram) => histogram !== null)
@@ -57,7 +57,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
   const subject = { engine, exhibits, model: id, result };
   const others = (beside ?? currentTrainings(engine).map((run) => run.id))
     .filter((other) => other !== id && isCurrent(other))
-    .slice(-MOST_OTHER_MODELS);
+    .slice(-MAX_OTHER_MODELS);
   const chosenCut = await api.chosenCut({ id });
   await addModels(subject, others);
   const features = await addFeatures(subject);

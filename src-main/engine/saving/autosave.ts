@@ -27,7 +27,7 @@ import {
 const TITLE = 'The autosaved session';
 const DELAY_MS = 1000;
 /** Each may hold gigabytes of events, so older ones are let go. */
-const MOST_KEPT = 5;
+const MAX_KEPT = 5;
 
 export class Autosave {
   readonly #path: string;
@@ -101,7 +101,7 @@ export async function unsavedWork(): Promise<(Unsaved & Workspace)[]> {
 
 export async function dropOldAutosaves(): Promise<void> {
   const ended = (await unsavedWork()).filter(({ hasEnded }) => hasEnded);
-  await Promise.all(ended.slice(MOST_KEPT).map(({ folder }) => removeFolder(folder)));
+  await Promise.all(ended.slice(MAX_KEPT).map(({ folder }) => removeFolder(folder)));
   for (const workspace of abandonedWorkspaces()) void clearUpAfter(workspace);
 }
 

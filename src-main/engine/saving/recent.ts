@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { writeText } from '../../io/files/atomic-write.ts';
 import { cacheFolder } from '../workspace.ts';
 
-const MOST_RECENT = 10;
+const MAX_RECENT = 10;
 
 const listPath = (): string => join(cacheFolder(), 'recent.json');
 
@@ -23,7 +23,7 @@ export async function recentSessions(): Promise<string[]> {
 }
 
 export async function noteRecent(path: string): Promise<void> {
-  const paths = [...new Set([path, ...(await listed())])].slice(0, MOST_RECENT);
+  const paths = [...new Set([path, ...(await listed())])].slice(0, MAX_RECENT);
   // The session is saved whether or not it can be listed.
   await writeText(listPath(), JSON.stringify(paths)).catch(() => undefined);
 }

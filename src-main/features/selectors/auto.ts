@@ -1,6 +1,6 @@
 import { ascending } from 'd3-array';
 import { partOf, type Report, stageOf } from '../../contract/progress.ts';
-import { type Likeness, pruningSettings } from '../../contract/runs/features/pruning.ts';
+import { type FeatureLinks, pruningSettings } from '../../contract/runs/features/pruning.ts';
 import { rankingSettings } from '../../contract/runs/features/ranking.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { effectiveCounts, type Scored } from '../../metrics/scored.ts';
@@ -17,7 +17,7 @@ import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 const STEP = 0.3;
 /** The |Spearman| with a more important feature from which one is suspected of only echoing it. */
 const ECHO = 0.6;
-const MOST_SUSPECTS = 20;
+const MAX_SUSPECTS = 20;
 const TOLERANCE = 0.001;
 
 /**
@@ -49,7 +49,7 @@ function shortlistLoses(trials: Trials, folds: (Fold & Shortlist)[], tolerance: 
 /** A blurred copy of a strong feature can win more gain than a weak but independent one, so each is tried without. */
 function withoutEchoes(
   ranked: number[],
-  features: Likeness[],
+  features: FeatureLinks[],
   tolerance: number,
   score: (subset: number[]) => Scored[],
   report: Report<never>,
@@ -60,7 +60,7 @@ function withoutEchoes(
         ([other, value]) => Math.abs(value) > ECHO && ranked.slice(0, place).includes(other),
       ),
     )
-    .slice(-MOST_SUSPECTS);
+    .slice(-MAX_SUSPECTS);
   const standard = suspects.length > 0 ? score(ranked) : [];
   let best = { kept: ranked, loss: 0 };
   for (const [done, suspect] of suspects.reverse().entries()) {

@@ -13,7 +13,7 @@ import { isUndoable, type Side, sidesOf, splitAt, undoSteps } from './splits.ts'
 
 const ORDINARY_ROWS = 100;
 const PROBED_THRESHOLDS = 200;
-const MOST_LONE_MISSING = 100;
+const MAX_LONE_MISSING = 100;
 /** Thresholds beyond this only tell missing values from the rest. */
 const LARGEST_VALUE = 1e38;
 
@@ -101,7 +101,7 @@ export function testVectors(model: Model): Frame {
 
   const rows: { values: number[]; event?: number | null }[] = [
     ...range(ORDINARY_ROWS).map(ordinary),
-    ...range(Math.min(features.length, MOST_LONE_MISSING)).map((feature) => ordinary().with(feature, NaN)),
+    ...range(Math.min(features.length, MAX_LONE_MISSING)).map((feature) => ordinary().with(feature, NaN)),
     ...range(ORDINARY_ROWS / 2).map(() => ordinary().map((value) => (random() < 0.3 ? NaN : value))),
     features.map(() => NaN),
   ].map((values) => ({ values }));

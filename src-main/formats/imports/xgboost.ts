@@ -6,7 +6,7 @@ import { marginOf } from '../../statistics/scores.ts';
 import { finiteFloat, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { layOut, type OutsideModel, summingToScore, ownSentinels } from './outside.ts';
 
-const MOST_FEATURES = 100_000;
+const MAX_FEATURES = 100_000;
 
 const integers = z.array(z.int());
 const count = z.coerce.number().int().nonnegative();
@@ -36,7 +36,7 @@ const learnerSchema = z.object({
   learner_model_param: z.object({
     base_score: z.string(),
     num_class: count,
-    num_feature: count.max(MOST_FEATURES),
+    num_feature: count.max(MAX_FEATURES),
     num_target: count.default(1),
   }),
   gradient_booster: z.object({

@@ -10,7 +10,7 @@ import { eventIdColumns, mayBeSerial, weightColumns } from '../../selection/name
 
 const ENTRIES_CHECKED = 20_000;
 /** More rows than this to an ID, on average, and it numbers runs or files, not events. */
-const MOST_CANDIDATES = 50;
+const MAX_CANDIDATES = 50;
 
 /** Gives each of the named samples that has no weight yet the column that is named like one. */
 export function guessWeights(draft: Draft, names: readonly string[]): void {
@@ -44,7 +44,7 @@ async function tellsEventsApart({ events }: Draft, column: string): Promise<bool
     const [[rows, distinct]] = await events.rows<[bigint, bigint]>(
       `SELECT count(*), count(DISTINCT r0) FROM (${query} LIMIT ${ENTRIES_CHECKED})`,
     );
-    if (Number(distinct) < Math.max(Number(rows) / MOST_CANDIDATES, Math.min(Number(rows) / 2, 50)))
+    if (Number(distinct) < Math.max(Number(rows) / MAX_CANDIDATES, Math.min(Number(rows) / 2, 50)))
       return false;
   }
   return true;

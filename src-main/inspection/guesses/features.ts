@@ -10,7 +10,7 @@ import { GIVES_AWAY, IS_WINDOWED, screenColumns } from './screening.ts';
 import { findSentinels, withSentinel } from './sentinels.ts';
 
 /** At one end of a column. */
-const MOST_SENTINELS = 3;
+const MAX_SENTINELS = 3;
 
 /** Declares the sentinels in the stored columns that these and the cuts read. */
 export async function guessSentinels(draft: Draft, columns: readonly string[]): Promise<void> {
@@ -21,7 +21,7 @@ export async function guessSentinels(draft: Draft, columns: readonly string[]): 
     (name) => !ofLabel.has(name),
   );
   // One sentinel may hide another, as -999 does -99.
-  for (let round = 0; round < MOST_SENTINELS && names.length > 0; round++) {
+  for (let round = 0; round < MAX_SENTINELS && names.length > 0; round++) {
     const sentinels = findSentinels(await extremesBehind(draft.events, names.map(quoteName)));
     for (const [value, found] of sentinels) {
       draft.edit({ sentinels: withSentinel(draft.analysis.sentinels, value, found) });

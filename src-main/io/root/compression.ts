@@ -11,7 +11,7 @@ const SMALL_BLOCK = 8192;
 /** ROOT's own limit. */
 export const LARGEST_RECORD = 2 ** 30;
 /** In one frame. Each unpacks to 128 kB at most, and ROOT's largest frame needs 128. */
-const MOST_ZSTD_BLOCKS = 4096;
+const MAX_ZSTD_BLOCKS = 4096;
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {
   let loaded: Promise<T> | undefined;
@@ -44,7 +44,7 @@ async function loadLz4(): Promise<Codec> {
 function isBoundedZstdFrame(frame: Buffer): boolean {
   const [sizeFlag, isOneSegment, hasChecksum] = [frame[4] >> 6, (frame[4] >> 5) & 1, (frame[4] >> 2) & 1];
   let at = 6 - isOneSegment + (sizeFlag ? 2 ** sizeFlag : isOneSegment);
-  for (let blocks = 0; blocks < MOST_ZSTD_BLOCKS; blocks++) {
+  for (let blocks = 0; blocks < MAX_ZSTD_BLOCKS; blocks++) {
     const header = frame.readUIntLE(at, 3);
     at += 3 + ((header & 6) === 2 ? 1 : header >> 3);
     if (header & 1) return frame[0] === 0x28 && (frame[4] & 3) === 0 && at + 4 * hasChecksum === frame.length;

@@ -15,7 +15,7 @@ import type { Catalogue, StoredTable } from '../../store/catalogue.ts';
 
 type Renames = Recipe['renames'];
 
-const MOST_RENAMES_OFFERED = 50;
+const MAX_RENAMES_OFFERED = 50;
 
 /** The same tables as opening the files would read, in order. */
 export async function tablesToScore(catalogue: Catalogue, paths: string[]): Promise<StoredTable[]> {
@@ -78,7 +78,7 @@ export function checkInputs(recipe: Recipe, tables: StoredTable[], renames: Rena
     );
     const flags = missing.flatMap(({ name, nearest }) => (nearest ? `--rename ${nearest}=${name}` : []));
     const lead = flags.length > 1 ? 'If they are the same, rename them' : 'If it is the same, rename it';
-    const remedy = flags.length > 0 ? ` ${lead}: ${flags.slice(0, MOST_RENAMES_OFFERED).join(' ')}` : '';
+    const remedy = flags.length > 0 ? ` ${lead}: ${flags.slice(0, MAX_RENAMES_OFFERED).join(' ')}` : '';
     throw new InputError(
       `The model needs ${listed(names)}, which ${path}${tree ? `:${tree}` : ''} lacks.${remedy}`,
     );

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { sum } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
-import type { Evaluation } from '../../contract/evaluation.ts';
+import type { Evaluation } from '../../contract/analysis.ts';
 import { counted } from '../../contract/wording.ts';
 import { writeResultsFile } from '../../formats/results-file.ts';
 import { type FrameFiles, loadFrame } from '../../frames/files.ts';

@@ -7,7 +7,7 @@ import { stratumSums } from '../../kernels/strata.ts';
 import type { Learner } from '../learner.ts';
 import { type Events, eventsOf, subsample, withoutNegativeWeights } from '../training-set.ts';
 import { describeCuts } from './describe.ts';
-import { MOST_FEATURES, promisingFeatures } from './screen.ts';
+import { MAX_FEATURES, promisingFeatures } from './screen.ts';
 import { searchBoxes } from './sequence.ts';
 
 const settings = {
@@ -39,7 +39,7 @@ const settings = {
 /** More would hardly move a cut on a grid of 250 values. */
 const SEARCH_EVENTS = 50_000;
 /** The least step in margin from one set to the next, so that a cut on the score can choose any of them. */
-const LEAST_STEP = 0.02;
+const MIN_STEP = 0.02;
 
 /** By label, the weight that passes each box and none before it, and last that which passes none. */
 function weightsByFirstBox(boxes: Window[][], { inputs, labels, weights }: Events): number[][] {
@@ -52,10 +52,10 @@ function weightsByFirstBox(boxes: Window[][], { inputs, labels, weights }: Event
 
 /** The nearest that keeps falling: the mean of the lowest such sequence above it and the highest below. */
 function falling(values: number[]): number[] {
-  const tilted = values.map((value, index) => value + LEAST_STEP * index);
+  const tilted = values.map((value, index) => value + MIN_STEP * index);
   return tilted.map(
     (_, index) =>
-      (Math.min(...tilted.slice(0, index + 1)) + Math.max(...tilted.slice(index))) / 2 - LEAST_STEP * index,
+      (Math.min(...tilted.slice(0, index + 1)) + Math.max(...tilted.slice(index))) / 2 - MIN_STEP * index,
   );
 }
 
@@ -66,7 +66,7 @@ export const cuts: Learner<typeof settings> = {
     'The best rectangular cuts for each signal efficiency, to read and copy. What the others have to beat.',
   settings,
   seconds: ({ rows, features }) =>
-    Math.min(features, MOST_FEATURES) * (0.02 + 1e-6 * Math.min(rows, SEARCH_EVENTS)) +
+    Math.min(features, MAX_FEATURES) * (0.02 + 1e-6 * Math.min(rows, SEARCH_EVENTS)) +
     rows * (2e-7 + 3e-9 * features),
 
   fit(training, chosen, { seed, report }) {

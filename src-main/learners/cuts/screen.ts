@@ -8,13 +8,13 @@ import { filterRows } from '../../numerics/rows.ts';
 import type { TrainingSet } from '../learner.ts';
 
 /** The search's time grows with their number, and no set of cuts that anyone would read uses more. */
-export const MOST_FEATURES = 40;
+export const MAX_FEATURES = 40;
 const BINS = 64;
 /** Of the signal that is left, the most that one peel may take. */
 const LARGEST_PEEL = 0.15;
 /** The best of each round, as a peel's runners-up may do better in the search. */
 const KEPT_A_ROUND = 3;
-const MOST_ROUNDS = 30;
+const MAX_ROUNDS = 30;
 
 interface Peel {
   feature: number;
@@ -51,12 +51,12 @@ function bestPeel(feature: number, sums: Float64Array, totals: Float64Array): Pe
 
 /** In ascending order. Each round peels off the best tail of any feature, so copies of one already cut on fall behind. */
 export function promisingFeatures({ frame, rows: all, weights }: TrainingSet): number[] {
-  if (frame.columns.length <= MOST_FEATURES) return range(frame.columns.length);
+  if (frame.columns.length <= MAX_FEATURES) return range(frame.columns.length);
   const bins = binnedColumns(frame, BINS).map((column) => column.bins);
   const { labels } = frame;
   const found = new Set<number>();
   let rows = all;
-  for (let round = 0; round < MOST_ROUNDS && found.size < MOST_FEATURES; round++) {
+  for (let round = 0; round < MAX_ROUNDS && found.size < MAX_FEATURES; round++) {
     if (!hasBothClasses({ labels, weights }, rows)) break;
     const totals = classWeights({ labels, weights }, rows);
     const events = { labels: gather(labels, rows), weights: new Float32Array(gather(weights, rows)) };
@@ -68,5 +68,5 @@ export function promisingFeatures({ frame, rows: all, weights }: TrainingSet): n
     const [{ feature, first, last }] = peels;
     rows = filterRows(rows, (row) => bins[feature][row] < first || bins[feature][row] > last);
   }
-  return sort([...found].slice(0, MOST_FEATURES));
+  return sort([...found].slice(0, MAX_FEATURES));
 }

@@ -4,7 +4,7 @@ import { MISSING } from './grid.ts';
 
 /** How many bins an edge gives way by, to see whether another feature does its work better. */
 const GIVE = [2, 8, 32];
-const MOST_SWEEPS = 12;
+const MAX_SWEEPS = 12;
 
 export interface Goal {
   /** The weight of signal to keep. */
@@ -93,7 +93,7 @@ export function optimise(box: Box, goal: Goal): void {
     return true;
   };
 
-  for (let sweep = 0, before = Infinity; sweep < MOST_SWEEPS && cost < before; sweep++) {
+  for (let sweep = 0, before = Infinity; sweep < MAX_SWEEPS && cost < before; sweep++) {
     before = cost;
     adopt(bestChange(box, goal));
     for (const feature of range(goal.outer.length)) {

@@ -10,7 +10,7 @@ import type { Events } from '../training-set.ts';
 import { type Loss, lossTerms } from './loss.ts';
 import { ridgedSolver, type Solver } from './solve.ts';
 
-const MOST_HESSIANS = 100;
+const MAX_HESSIANS = 100;
 /** With this many inputs, the Hessian costs about as much as the rest of a round. */
 const INPUTS_A_ROUND = 50;
 /** The gain in mean loss below which another round is not worth its pass over the events. */
@@ -81,7 +81,7 @@ export function fitLinear(loss: Loss, events: Events, penalty: number, report?: 
   const roundsAHessian = Math.ceil(size / INPUTS_A_ROUND);
   let best = at(new Array<number>(size + 1).fill(0));
   let solve: Solver | null = null;
-  for (let round = 1; round <= MOST_HESSIANS * roundsAHessian; round++) {
+  for (let round = 1; round <= MAX_HESSIANS * roundsAHessian; round++) {
     const start = best;
     solve ??= inverseHessian(inputs, start.curvatures, penalty);
     const step = solve(start.descent);

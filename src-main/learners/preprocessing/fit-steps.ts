@@ -18,7 +18,7 @@ const SAMPLE_EVENTS = 20_000;
 /** A rarer flag, once standardised, would dwarf every other input. */
 const RAREST_FLAG = 0.01;
 /** A direction with less than this share of the largest variance is rounding error. */
-const LEAST_VARIANCE = 1e-5;
+const MIN_VARIANCE = 1e-5;
 
 /** The inputs that are missing often enough to tell something. Of several that are missing together, the first. */
 function inputsToFlag(inputs: Columns): number[] {
@@ -53,7 +53,7 @@ function gaussianising(inputs: Columns, weights: Float64Array): Step {
 /** The covariance's inverse square root, which of all whitenings keeps each output nearest its own input. */
 function decorrelation(covariance: number[][]): Step {
   const { values, vectors } = symmetricEigen(covariance);
-  const scales = values.map((value) => (value > LEAST_VARIANCE * Math.abs(values[0]) ? value ** -0.25 : 0));
+  const scales = values.map((value) => (value > MIN_VARIANCE * Math.abs(values[0]) ? value ** -0.25 : 0));
   const halves = covariance.map((_, input) => vectors.map((vector, axis) => vector[input] * scales[axis]));
   return {
     kind: 'project',
@@ -63,7 +63,7 @@ function decorrelation(covariance: number[][]): Step {
 
 function principalComponents(covariance: number[][], share: number): Step {
   const { values, vectors } = symmetricEigen(covariance);
-  let wanted = Math.min(share, 1 - LEAST_VARIANCE) * sum(values);
+  let wanted = Math.min(share, 1 - MIN_VARIANCE) * sum(values);
   const last = values.findIndex((value) => (wanted -= value) <= 0);
   return {
     kind: 'project',

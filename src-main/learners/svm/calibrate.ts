@@ -18,7 +18,7 @@ const ENOUGH_HELD_OUT = 1000;
 /** Keeps the sigmoid finite where the classes do not overlap. */
 const PENALTY = 0.1;
 /** A sigmoid may flatten the scores of a useless model, but never reverse them. */
-const LEAST_SLOPE = 0.01;
+const MIN_SLOPE = 0.01;
 
 function rescaled(machine: Machine, slope: number, offset: number): Machine {
   const intercept = slope * machine.intercept + offset;
@@ -55,5 +55,5 @@ export function fitCalibrated(
   );
   const events = { inputs: [values], labels: gather(frame.labels, scored), weights: gather(weights, scored) };
   const { coefficients, intercept } = fitLinear('logistic', events, PENALTY);
-  return rescaled(machine, Math.max(coefficients[0], LEAST_SLOPE), intercept);
+  return rescaled(machine, Math.max(coefficients[0], MIN_SLOPE), intercept);
 }

@@ -48,7 +48,7 @@ export const svm: Learner<typeof settings> = {
   settings,
   scaling: 'gaussianise',
   needsPositiveWeights: true,
-  mostEvents: ({ kernel, events }) => (kernel === 'rbf' ? events : Infinity),
+  maxEvents: ({ kernel, events }) => (kernel === 'rbf' ? events : Infinity),
 
   seconds({ rows, features }, { kernel, events }) {
     if (kernel === 'linear') return 1e-7 * rows * (features + 10);

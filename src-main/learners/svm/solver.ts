@@ -12,7 +12,7 @@ import type { Events } from '../training-set.ts';
 const NEWCOMERS = 64;
 /** On a decision value, whose margin is 1. */
 const TOLERANCE = 0.01;
-const MOST_ROUNDS = 5000;
+const MAX_ROUNDS = 5000;
 
 /** `native/kernels/svm.h` defines these terms. */
 interface Dual {
@@ -77,7 +77,7 @@ export function solveDual(
 
   let [intercept, gap, fraction] = [0, Infinity, 0];
   let previous: number[] = [];
-  for (let round = 0; round < MOST_ROUNDS; round++) {
+  for (let round = 0; round < MAX_ROUNDS; round++) {
     const { rising, falling } = violators(dual);
     const [top, bottom] = [residuals[rising[0]], residuals[falling[0]]];
     [intercept, gap] = [(top + bottom) / 2, top - bottom];

@@ -1,7 +1,7 @@
 // AdaBoost (Freund and Schapire, 1997) and its real form (Friedman, Hastie and Tibshirani, 2000). An event's boosted
 // weight is its curvature, and that weight signed by its class is its gradient.
 import type { SettingDeclarations } from '../../contract/settings.ts';
-import { MOST_BINS } from '../../kernels/binning.ts';
+import { MAX_BINS } from '../../kernels/binning.ts';
 import type { GrownTree } from '../../kernels/tree-growing.ts';
 import type { Learner } from '../learner.ts';
 import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
@@ -24,7 +24,7 @@ const settings = {
   patience: treeSetting('patience', 0),
   leaf: treeSetting('leaf', 1),
   share: treeSetting('share', 0),
-  bins: treeSetting('bins', MOST_BINS),
+  bins: treeSetting('bins', MAX_BINS),
 } satisfies SettingDeclarations;
 
 /** Each leaf votes for its majority, with the log-odds that the tree is right. */

@@ -1,6 +1,6 @@
 // Gradient boosting of the log-loss with Newton steps (Friedman, 2001; Chen and Guestrin, 2016).
 import type { SettingDeclarations } from '../../contract/settings.ts';
-import { MOST_BINS } from '../../kernels/binning.ts';
+import { MAX_BINS } from '../../kernels/binning.ts';
 import type { Learner } from '../learner.ts';
 import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
 import { linear, logarithmic, treeSetting } from './settings.ts';
@@ -38,7 +38,7 @@ const settings = {
     max: 1e6,
   },
   leaf: treeSetting('leaf', 1),
-  bins: treeSetting('bins', MOST_BINS),
+  bins: treeSetting('bins', MAX_BINS),
 } satisfies SettingDeclarations;
 
 export const bdt: Learner<typeof settings> = {

@@ -33,7 +33,7 @@ interface Round {
 const VANISHING_LOSS = 1e-20;
 const STOPPING_FOLDS = 5;
 /** Fewer held-out events of a class say next to nothing about when to stop. */
-const FEWEST_HELD_OUT = 5;
+const MIN_HELD_OUT = 5;
 const TREES_WITHOUT_STOPPING = 100;
 
 /** Where the margins start. It is 0 when the classes are balanced. */
@@ -78,7 +78,7 @@ function boost(
 
 function stoppingFold({ frame, rows }: TrainingSet, seed: number): Fold | null {
   const fold = foldAt(rows, assignFolds(frame, rows, STOPPING_FOLDS, deriveSeed(seed, 'stopping')), 0);
-  const enough = Math.min(...classCounts(frame, fold.heldOut)) >= FEWEST_HELD_OUT;
+  const enough = Math.min(...classCounts(frame, fold.heldOut)) >= MIN_HELD_OUT;
   return enough && hasBothClasses(frame, fold.heldOut) && hasBothClasses(frame, fold.train) ? fold : null;
 }
 

@@ -3,7 +3,7 @@ import { mean } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
-import { MOST_BINS } from '../../kernels/binning.ts';
+import { MAX_BINS } from '../../kernels/binning.ts';
 import { gather } from '../../kernels/gather.ts';
 import { threadCount } from '../../kernels/threads.ts';
 import type { GrownTree, OutOfBagSums } from '../../kernels/tree-growing.ts';
@@ -26,7 +26,7 @@ const settings = {
   leaf: treeSetting('leaf', 1, logarithmic(1, 50)),
   // At most 5,000 leaves, which keeps the model's size from growing with the events.
   share: treeSetting('share', 0.0002),
-  bins: treeSetting('bins', MOST_BINS),
+  bins: treeSetting('bins', MAX_BINS),
 } satisfies SettingDeclarations;
 
 /** Purities stay this far from 0 and 1, so that a unanimous forest has a finite margin. */

@@ -78,12 +78,12 @@ export function modelTree(
 }
 
 /** A model is saved as one JSON string, and this many nodes stay within the longest that JavaScript allows. */
-const MOST_NODES = 8_000_000;
+const MAX_NODES = 8_000_000;
 
 export function requireSavable(nodeCount: number): void {
-  if (nodeCount <= MOST_NODES) return;
+  if (nodeCount <= MAX_NODES) return;
   throw new InputError(
-    `These settings make a model of over ${MOST_NODES.toLocaleString('en')} nodes, which is too large to save. Use fewer trees, less depth or larger leaves.`,
+    `These settings make a model of over ${MAX_NODES.toLocaleString('en')} nodes, which is too large to save. Use fewer trees, less depth or larger leaves.`,
   );
 }
 

@@ -1,6 +1,6 @@
 // The settings that tree learners share. Each learner gives its own defaults and search ranges.
 import type { NumberSetting } from '../../contract/settings.ts';
-import { MOST_BINS } from '../../kernels/binning.ts';
+import { MAX_BINS } from '../../kernels/binning.ts';
 
 const shared = {
   trees: { type: 'integer', label: 'Trees', help: 'How many trees to grow, at most.', min: 1, max: 100_000 },
@@ -58,7 +58,7 @@ const shared = {
     label: 'Bins',
     help: 'Cuts fall between this many bins of each feature, one of which is for missing values.',
     min: 4,
-    max: MOST_BINS,
+    max: MAX_BINS,
   },
 } as const;
 

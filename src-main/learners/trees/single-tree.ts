@@ -3,7 +3,7 @@ import { sum } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { binnedColumns } from '../../frames/binned.ts';
-import { MOST_BINS } from '../../kernels/binning.ts';
+import { MAX_BINS } from '../../kernels/binning.ts';
 import { stratumSums } from '../../kernels/strata.ts';
 import { treeMargins } from '../../models/trees.ts';
 import { deriveSeed } from '../../numerics/random.ts';
@@ -47,7 +47,7 @@ const settings = {
     max: 1,
     search: logarithmic(1e-5, 1e-2),
   },
-  bins: treeSetting('bins', MOST_BINS),
+  bins: treeSetting('bins', MAX_BINS),
 } satisfies SettingDeclarations;
 
 /** The grower's gain for each unit of impurity: twice the Gini index 2p(1-p), and nats. */

@@ -3,8 +3,8 @@ import { shownSignal, withCutAt } from '../../contract/evaluation.ts';
 import { ROUND_SCORES } from '../../statistics/scores.ts';
 import {
   classYieldAt,
-  FEWEST_EFFECTIVE_EVENTS,
-  fewestInTraining,
+  MIN_EFFECTIVE_EVENTS,
+  minEventsInTraining,
   hypotheses,
   sampleYieldAt,
 } from '../../statistics/significance.ts';
@@ -25,29 +25,27 @@ export const fewEvents: Check = ({ result: { train, test }, cut, analysis: { eva
     const isSizeable =
       totalOf(sample.weight) * sample.scale >= SIZEABLE_SHARE * totalOf(background.weight) ||
       Math.max(Math.abs(value), error) >= SIZEABLE_SHARE * total.value;
-    return isSizeable && effective < FEWEST_EFFECTIVE_EVENTS
-      ? [`${sample.name} (${effective.toFixed(1)})`]
-      : [];
+    return isSizeable && effective < MIN_EFFECTIVE_EVENTS ? [`${sample.name} (${effective.toFixed(1)})`] : [];
   });
-  if (thin.length === 0 && total.effective >= FEWEST_EFFECTIVE_EVENTS) return [];
+  if (thin.length === 0 && total.effective >= MIN_EFFECTIVE_EVENTS) return [];
 
   const which =
     backgrounds.length > 1 && thin.length > 0
       ? thin.join(', ')
       : `the background (${total.effective.toFixed(1)})`;
   const message =
-    `Fewer than ${FEWEST_EFFECTIVE_EVENTS} effective ${test ? 'test' : 'training'} events pass a score of ${cut} in ${which}, ` +
+    `Fewer than ${MIN_EFFECTIVE_EVENTS} effective ${test ? 'test' : 'training'} events pass a score of ${cut} in ${which}, ` +
     'so the background estimate there is unreliable. Loosen the cut, or simulate more.';
   // Found on the training events, as the test events decide nothing.
   const signals = hypotheses(train.cuts, evaluation);
   const trained = shownSignal(signals, evaluation);
-  const needed = fewestInTraining({ train, test });
+  const needed = minEventsInTraining({ train, test });
   const score = ROUND_SCORES.find(
     (looser) =>
       looser < cut && classYieldAt(trained, 'background', cutIndex(train.cuts, looser)).effective >= needed,
   );
   const fixes =
-    score === undefined || total.effective >= FEWEST_EFFECTIVE_EVENTS
+    score === undefined || total.effective >= MIN_EFFECTIVE_EVENTS
       ? []
       : [
           {

@@ -2,7 +2,7 @@ import { type Check, leaveOut } from '../check.ts';
 
 /** The classifier's AUC is flagged when it is both this many standard errors and this far above 0.5. */
 const FLAGGED = { sigmas: 4, excess: 0.02 };
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 export const mismodelled: Check = async (subject) => {
   const { model, analysis, studied } = subject;
@@ -20,7 +20,7 @@ export const mismodelled: Check = async (subject) => {
     return [];
 
   const columns = worst.map(({ name }) => name);
-  const named = worst.slice(0, MOST_NAMED).map(({ name, distance }) => `${name} (${distance.toFixed(2)})`);
+  const named = worst.slice(0, MAX_NAMED).map(({ name, distance }) => `${name} (${distance.toFixed(2)})`);
   const message =
     `Data and simulation disagree${blindFrom === null ? '' : ` below a score of ${blindFrom}`}: a classifier tells them ` +
     `apart with an AUC of ${classifierAuc.value.toFixed(3)} ± ${classifierAuc.error.toFixed(3)}. ` +

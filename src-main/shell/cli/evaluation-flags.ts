@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Analysis } from '../../contract/analysis.ts';
+import type { Analysis, Evaluation, WorkingPoint } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
-import { evaluatedNames, type Evaluation, type WorkingPoint } from '../../contract/evaluation.ts';
+import { evaluatedNames } from '../../contract/evaluation.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { numberBetween } from './command.ts';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { confusionAt, cutIndex, reportAt } from '../../statistics/cuts.ts';
-import { type Evaluation, hasPhysicalYields } from '../../contract/evaluation.ts';
+import { hasPhysicalYields } from '../../contract/evaluation.ts';
+import type { Evaluation } from '../../contract/analysis.ts';
 import { RESULTS_BINS } from '../../contract/exports.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';

@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors.ts';
-import { type Classifier, MOST_NESTING } from '../../contract/model/classifier.ts';
+import { type Classifier, MAX_NESTING } from '../../contract/model/classifier.ts';
 import type { Design } from '../../contract/model/details.ts';
 import { stageOf } from '../../contract/progress.ts';
 import type { SignalWeighting } from '../../contract/runs/signals.ts';
@@ -68,8 +68,8 @@ export function combine(
   context: FitContext,
 ): Fitted {
   // A member may itself be bagged, which is one level more.
-  if (depthOf(design) >= MOST_NESTING)
-    throw new InputError(`Averages and stacks may lie at most ${MOST_NESTING - 1} deep.`);
+  if (depthOf(design) >= MAX_NESTING)
+    throw new InputError(`Averages and stacks may lie at most ${MAX_NESTING - 1} deep.`);
   const { method, members } = design;
   const { coefficients, intercept } =
     method === 'stack'

@@ -14,7 +14,7 @@ export type Proposer = (observed: Observation[], axes: number, seed: number) => 
 
 const CANDIDATES = 400;
 /** The surrogate's cost is cubic in these. */
-const MOST_OBSERVATIONS = 80;
+const MAX_OBSERVATIONS = 80;
 
 const anywhere = (axes: number, random: Random): number[][] =>
   range(CANDIDATES).map(() => range(axes).map(random));
@@ -48,7 +48,7 @@ export const proposeByImprovement: Proposer = (observed, axes, seed) => {
   const opening = openingPoints(axes, seed);
   if (observed.length < opening.length) return [opening[observed.length], ...anywhere(axes, random)];
 
-  const kept = observed.toSorted((a, b) => b.score - a.score).slice(0, MOST_OBSERVATIONS);
+  const kept = observed.toSorted((a, b) => b.score - a.score).slice(0, MAX_OBSERVATIONS);
   const points = kept.map(({ point }) => point);
   const surrogate = fitSurrogate(points, standardise(kept.map(({ score }) => score)));
   // Scores are noisy, so the mark to beat is the best smoothed one.

@@ -10,7 +10,7 @@ import {
   type SettingValues,
 } from '../../contract/settings.ts';
 
-const MOST_GRID_POINTS = 10_000;
+const MAX_GRID_POINTS = 10_000;
 
 /** One setting's values, laid along [0, 1], so that every search works in the unit cube. */
 export interface Dimension {
@@ -90,9 +90,9 @@ export function gridOf(space: Space, trials: number): SettingValues[] {
   const steps = Math.max(2, Math.floor((trials / listed) ** (1 / ranges) + 1e-9));
   const axes = space.map((dimension) => stepsAlong(dimension, steps));
   const size = axes.reduce((product, values) => product * values.length, 1);
-  if (size > MOST_GRID_POINTS) {
+  if (size > MAX_GRID_POINTS) {
     throw new InputError(
-      `That grid has ${size} points, over the limit of ${MOST_GRID_POINTS}. Try a Bayesian search.`,
+      `That grid has ${size} points, over the limit of ${MAX_GRID_POINTS}. Try a Bayesian search.`,
     );
   }
   return axes.reduce<SettingValues[]>(

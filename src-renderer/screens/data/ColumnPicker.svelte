@@ -15,7 +15,7 @@
   }
 
   const { label, shown, columns, onpick }: Props = $props();
-  const MOST_LISTED = 200;
+  const MAX_LISTED = 200;
   const id = $props.id();
   let popover: HTMLElement;
   let open = $state(false);
@@ -57,13 +57,13 @@
 >
   <SearchField label="Search columns" bind:value={search} />
   <div class="list">
-    {#each found.slice(0, MOST_LISTED) as column (column)}
+    {#each found.slice(0, MAX_LISTED) as column (column)}
       <button class="truncate" title={column} onclick={() => pick(column)}>{column}</button>
     {:else}
       <p class="hint">No column matches.</p>
     {/each}
-    {#if found.length > MOST_LISTED}
-      <p class="hint">{formatCount(found.length - MOST_LISTED)} more. Type to narrow them.</p>
+    {#if found.length > MAX_LISTED}
+      <p class="hint">{formatCount(found.length - MAX_LISTED)} more. Type to narrow them.</p>
     {/if}
   </div>
 </div>

@@ -11,7 +11,7 @@
   import { PerColumn } from './per-column.svelte.ts';
   import Refreshing from './Refreshing.svelte';
 
-  const MOST_PLOTS = 30;
+  const MAX_PLOTS = 30;
   const PLOT_HEIGHT = 124;
 
   const findings = $derived(
@@ -21,7 +21,7 @@
   /** The column whose histogram shows it. Duplicate rows are about all columns at once. */
   const evidenceOf = ({ kind, columns }: Finding): string | undefined =>
     kind === 'duplicates' ? undefined : onlyIn(columns, numericColumns()).at(0);
-  const evidence = $derived(findings.slice(0, MOST_PLOTS).map(evidenceOf));
+  const evidence = $derived(findings.slice(0, MAX_PLOTS).map(evidenceOf));
   const histograms = new PerColumn('histograms', () => evidence.filter((column) => column !== undefined));
 </script>
 

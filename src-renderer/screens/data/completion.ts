@@ -19,7 +19,7 @@ export interface Completion extends Span {
   suggestions: Suggestion[];
 }
 
-const MOST_SUGGESTIONS = 8;
+const MAX_SUGGESTIONS = 8;
 /** Text, a quoted name, a number or a word, any of which may be unfinished. */
 const PIECE = /"[^"]*"?|'[^']*'?|`[^`]*`?|\d[\w.]*|[\p{L}_](?:[\p{L}\p{N}_.$]|::)*/gu;
 
@@ -58,7 +58,7 @@ export function complete(text: string, caret: number, columns: ColumnInfo[]): Co
   const suggestions = known
     .filter(({ name }) => name.toLowerCase().includes(typed.toLowerCase()))
     .sort((a, b) => rank(a) - rank(b))
-    .slice(0, MOST_SUGGESTIONS);
+    .slice(0, MAX_SUGGESTIONS);
   const finished = suggestions.length === 1 && suggestions[0].insert === piece[0];
   return suggestions.length === 0 || finished ? null : { start: piece.index, end: caret, suggestions };
 }

@@ -82,7 +82,7 @@ export function bySeparation(columns: string[], separations: PerColumn<'separati
   return columns.toSorted((a, b) => (separations.latest(b) ?? -1) - (separations.latest(a) ?? -1));
 }
 
-const MOST_CANDIDATES = 300;
+const MAX_CANDIDATES = 300;
 
 /**
  * The columns picked for a plot. While fewer than two of them exist, it picks the features that separate best.
@@ -94,7 +94,7 @@ export function pickedColumns(
 ): { readonly columns: string[]; readonly tooFew: boolean } {
   const existing = $derived(onlyIn(view[plot], singleNumbers()));
   const candidates = $derived(
-    existing.length >= 2 ? [] : onlyIn(featureColumns(), singleNumbers()).slice(0, MOST_CANDIDATES),
+    existing.length >= 2 ? [] : onlyIn(featureColumns(), singleNumbers()).slice(0, MAX_CANDIDATES),
   );
   const separations = new PerColumn('separations', () => candidates);
   $effect(() => {

@@ -1,10 +1,6 @@
 <script lang="ts">
-  import {
-    cutByHand,
-    hasPhysicalYields,
-    withoutKey,
-    type WorkingPoint,
-  } from '../../../src-main/contract/evaluation.ts';
+  import { cutByHand, hasPhysicalYields, withoutKey } from '../../../src-main/contract/evaluation.ts';
+  import type { WorkingPoint } from '../../../src-main/contract/analysis.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import Labelled from '../../controls/Labelled.svelte';

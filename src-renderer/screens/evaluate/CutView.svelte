@@ -4,7 +4,7 @@
   import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
   import {
     type CutOutcome,
-    FEWEST_EFFECTIVE_EVENTS,
+    MIN_EFFECTIVE_EVENTS,
     hypotheses,
     type Hypothesis,
     outcomeAt,
@@ -48,7 +48,7 @@
   }
 
   const trusted = (key: 'purity' | keyof Significances) => (at: CutOutcome) => ({
-    value: at.background.effective >= FEWEST_EFFECTIVE_EVENTS ? at[key] : null,
+    value: at.background.effective >= MIN_EFFECTIVE_EVENTS ? at[key] : null,
   });
 
   const zText = $derived(
@@ -126,7 +126,7 @@
   </CurvesFigure>
   <CurvesFigure
     title="Significance"
-    note="While {FEWEST_EFFECTIVE_EVENTS} effective background events pass"
+    note="While {MIN_EFFECTIVE_EVENTS} effective background events pass"
     curves={[...significances, withoutError, peaks]}
     x={axis}
     y={{ label: 'Significance Z [σ]', domain: heightRange(highest.map((z) => z * 1.08)) }}

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { sum } from 'd3';
   import { totalOf } from '../../../src-main/statistics/cuts.ts';
-  import { type Evaluation, ownValue, withoutKey } from '../../../src-main/contract/evaluation.ts';
+  import { ownValue, withoutKey } from '../../../src-main/contract/evaluation.ts';
+  import type { Evaluation } from '../../../src-main/contract/analysis.ts';
   import type { CutTable } from '../../../src-main/contract/performance.ts';
   import { expectedSamples } from '../../../src-main/statistics/significance.ts';
   import Checkbox from '../../controls/Checkbox.svelte';

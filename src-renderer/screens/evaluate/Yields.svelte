@@ -3,7 +3,7 @@
   import type { CutTable, SampleSums } from '../../../src-main/contract/performance.ts';
   import {
     classYieldAt,
-    FEWEST_EFFECTIVE_EVENTS,
+    MIN_EFFECTIVE_EVENTS,
     type Hypothesis,
     outcomeAt,
     sampleYieldAt,
@@ -64,7 +64,7 @@
           <td>{formatNumber(totalOf(sample.weight) * sample.scale)}</td>
           <td>{formatEstimate(value, error)}</td>
           <td>{formatPercent(totalOf(sample.weight) > 0 ? efficiencyAt(sample, index).value : null)}</td>
-          <td class={{ few: effective < FEWEST_EFFECTIVE_EVENTS }}>{formatCount(effective)}</td>
+          <td class={{ few: effective < MIN_EFFECTIVE_EVENTS }}>{formatCount(effective)}</td>
         </tr>
       {/each}
     </tbody>
@@ -88,7 +88,7 @@
           <td>{score}</td>
           <td>{formatPercent(outcome.purity)}</td>
           <td>{formatFixed(outcome.sOverRootB, 2)}</td>
-          {const few = $derived(outcome.background.effective < FEWEST_EFFECTIVE_EVENTS)}
+          {const few = $derived(outcome.background.effective < MIN_EFFECTIVE_EVENTS)}
           <td class={{ few }}>{formatFixed(outcome.significanceWithoutMcError, 2)}</td>
           <td
             class={{ few }}

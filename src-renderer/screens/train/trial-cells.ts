@@ -2,7 +2,7 @@ import { extent, groups, maxIndex, range, scaleLinear, scaleLog } from 'd3';
 import type { Trial } from '../../../src-main/contract/runs/tune.ts';
 import { formatNumber } from '../../theme/format.ts';
 
-const MOST_CLASSES = 8;
+const MAX_CLASSES = 8;
 
 interface Classes {
   names: string[];
@@ -17,7 +17,7 @@ export function settingClasses(trials: Trial[], name: string | undefined): Class
     const names = [...new Set(values.map(String))].sort();
     return { names, indexOf: ({ settings }) => names.indexOf(String(settings[name])) };
   }
-  if (values.length <= MOST_CLASSES) {
+  if (values.length <= MAX_CLASSES) {
     values.sort((a, b) => a - b);
     return {
       names: values.map((value) => formatNumber(value, 3)),
@@ -25,7 +25,7 @@ export function settingClasses(trials: Trial[], name: string | undefined): Class
     };
   }
   const [low, high] = extent(values) as [number, number];
-  const count = MOST_CLASSES - 2;
+  const count = MAX_CLASSES - 2;
   const scale = (low > 0 && high / low > 10 ? scaleLog() : scaleLinear())
     .domain([low, high])
     .range([0, count]);

@@ -18,7 +18,7 @@ signal_share = table.y.mean()
 # Our learners balance the classes. Weights cost the peers time, so they get them only where it matters.
 signal_weight = (1 - signal_share) / signal_share if signal_share < 0.2 else 1
 # A leaf needs a curvature of 1, as with us and XGBoost. That takes at least four events.
-FEWEST_IN_LEAF = 4
+MIN_IN_LEAF = 4
 
 
 def part(events, rows):
@@ -53,7 +53,7 @@ def fit_lightgbm(events, trees, held_out=None, quantised=False):
         "scale_pos_weight": signal_weight,
         "lambda_l2": 1,
         "min_sum_hessian_in_leaf": 1,
-        "min_data_in_leaf": FEWEST_IN_LEAF,
+        "min_data_in_leaf": MIN_IN_LEAF,
         "use_quantized_grad": quantised,
     }
     settings = {"objective": "binary", "num_threads": bench.threads, "verbose": -1, **({} if as_shipped else settings)}
@@ -72,7 +72,7 @@ def fit_scikit(events, trees):
         "learning_rate": ours["rate"],
         "class_weight": {0: 1, 1: signal_weight} if signal_weight != 1 else None,
         "l2_regularization": 1,
-        "min_samples_leaf": FEWEST_IN_LEAF,
+        "min_samples_leaf": MIN_IN_LEAF,
         "early_stopping": False,
     }
     model = HistGradientBoostingClassifier(max_iter=trees, random_state=1, **({} if as_shipped else settings))

@@ -9,7 +9,7 @@ import { labelledFile } from '../labelled-file.ts';
 import { type OurTiming, pythonPeers, type Row } from '../row.ts';
 import { dataFolder, tables } from '../table.ts';
 
-const MOST_STALL_MS = 50;
+const MAX_STALL_MS = 50;
 
 function generated(name: string): string {
   const path = join(dataFolder, name);
@@ -54,7 +54,7 @@ async function firstHistogram(path: string): Promise<OurTiming> {
       seconds,
       note,
       figures: [
-        { text: `a longest stall of ${stall} ms, of at most ${MOST_STALL_MS}`, met: stall <= MOST_STALL_MS },
+        { text: `a longest stall of ${stall} ms, of at most ${MAX_STALL_MS}`, met: stall <= MAX_STALL_MS },
       ],
     };
   } finally {

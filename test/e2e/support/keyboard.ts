@@ -1,11 +1,11 @@
 import { expect } from '@playwright/test';
 
-const MOST_PRESSES = 150;
+const MAX_PRESSES = 150;
 
 /** Presses Tab, or another key, until the target has the focus. */
 export async function tabTo(target, key = 'Tab') {
   await expect(target).toBeEnabled();
-  for (let presses = 0; presses < MOST_PRESSES; presses++) {
+  for (let presses = 0; presses < MAX_PRESSES; presses++) {
     if (await target.evaluate((element) => element === document.activeElement)) return;
     await target.page().keyboard.press(key);
   }

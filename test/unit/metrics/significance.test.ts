@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { cutIndex } from '../../../src-main/statistics/cuts.ts';
-import { evaluationSchema } from '../../../src-main/contract/evaluation.ts';
+import { evaluationSchema } from '../../../src-main/contract/analysis.ts';
 import { marginOf } from '../../../src-main/statistics/scores.ts';
 import {
   asimovSignificance,

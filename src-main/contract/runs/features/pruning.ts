@@ -26,7 +26,7 @@ export type Thresholds = Settings<typeof pruningSettings>;
 export type Link = [other: number, correlation: number];
 
 /** How one feature repeats others. It is all that pruning needs, so a threshold can move without a new run. */
-export interface Likeness {
+export interface FeatureLinks {
   name: string;
   constant: boolean;
   /** Features with identical values share this number. */
@@ -37,7 +37,7 @@ export interface Likeness {
 }
 
 export interface Redundancy {
-  features: Likeness[];
+  features: FeatureLinks[];
   /** Indices into `features`, best ranked first. */
   order: number[];
 }

@@ -16,7 +16,7 @@ export interface Voting {
 
 /** The log-odds that stands for an answer of exactly 1. */
 const CERTAIN = 25;
-const MOST_VERDICT_NODES = 1e6;
+const MAX_VERDICT_NODES = 1e6;
 
 /** A cut of `DoPreselection`, which decides an event before any tree does. */
 interface Verdict {
@@ -87,7 +87,7 @@ export function readForest(weights: XmlElement, voting: Voting, variables: numbe
   if (elements.length === 0) throw new InputError('it has no trees');
   // Every tree gets its own copy of them.
   const verdicts = atMost(
-    Math.ceil(MOST_VERDICT_NODES / elements.length),
+    Math.ceil(MAX_VERDICT_NODES / elements.length),
     'preselection cuts',
     verdictsOf(weights, variables),
   );

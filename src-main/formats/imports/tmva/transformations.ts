@@ -13,8 +13,8 @@ export interface Transformation {
 /** `chosen` are the positions, among all `count` variables, of those that it transforms. */
 type Reader = (element: XmlElement, chosen: number[], count: number) => Transformation;
 
-const MOST_TRANSFORMED = 1000;
-const MOST_TRANSFORMATIONS = 10;
+const MAX_TRANSFORMED = 1000;
+const MAX_TRANSFORMATIONS = 10;
 
 const { fround } = Math;
 
@@ -123,8 +123,8 @@ export function readTransformations(
   variables: XmlElement[],
 ): Transformation[] {
   const elements = childrenOf(parent, 'Transform').filter(({ attributes }) => attributes.Name !== 'Id');
-  if (elements.length > 0) atMost(MOST_TRANSFORMED, 'variables to transform', variables);
-  return atMost(MOST_TRANSFORMATIONS, 'transformations', elements).map((element) => {
+  if (elements.length > 0) atMost(MAX_TRANSFORMED, 'variables to transform', variables);
+  return atMost(MAX_TRANSFORMATIONS, 'transformations', elements).map((element) => {
     const read = READERS.get(element.attributes.Name);
     if (!read)
       throw new InputError(`its transformation ${element.attributes.Name} is not one that can be read`);

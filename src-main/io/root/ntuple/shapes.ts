@@ -10,13 +10,13 @@ export interface CountedStream extends Stream {
 }
 
 /** In one batch. At eight bytes each, more would not fit an array. */
-const MOST_ITEMS = 2 ** 28 - 1;
+const MAX_ITEMS = 2 ** 28 - 1;
 
 function offsetsOf(sizes: Int32Array, available: number): Uint32Array {
   const offsets = new Uint32Array(sizes.length + 1);
   let total = 0;
   for (let i = 0; i < sizes.length; i++) offsets[i + 1] = total += sizes[i];
-  verify(total <= Math.min(available, MOST_ITEMS), 'its lists are longer than their values');
+  verify(total <= Math.min(available, MAX_ITEMS), 'its lists are longer than their values');
   return offsets;
 }
 
@@ -36,7 +36,7 @@ function grouped(
 }
 
 export function constantSizes(size: number, items: CountedStream): CountedStream {
-  verify(size >= 0 && size <= MOST_ITEMS, 'an array is impossibly long');
+  verify(size >= 0 && size <= MAX_ITEMS, 'an array is impossibly long');
   return {
     bytes: 0,
     length: size === 0 ? Infinity : items.length / size,

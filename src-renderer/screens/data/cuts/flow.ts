@@ -2,7 +2,7 @@ import { sum } from 'd3';
 import type { CutFlow, Group, Yield } from '../../../../src-main/contract/data/views.ts';
 import { effectiveCount } from '../../../../src-main/statistics/scores.ts';
 import {
-  FEWEST_EFFECTIVE_EVENTS,
+  MIN_EFFECTIVE_EVENTS,
   sampleVariance,
   type Significances,
   significances,
@@ -62,7 +62,7 @@ export function significancesOf(
         ? sampleVariance(weightSquared, before[at].weightSquared, before[at].rows)
         : 0,
     );
-    return weight > 0 && effectiveCount(weight, variance) >= FEWEST_EFFECTIVE_EVENTS
+    return weight > 0 && effectiveCount(weight, variance) >= MIN_EFFECTIVE_EVENTS
       ? significances(yields[step].weight, { value: weight, error: Math.sqrt(variance) }, systematic)
       : null;
   });

@@ -15,12 +15,12 @@
   import { formatCount } from '../../../theme/format.ts';
   import FormulaDialog from './FormulaDialog.svelte';
 
-  const MOST_LISTED = 6;
+  const MAX_LISTED = 6;
   /** An empty name starts a new formula. */
   let editing = $state.raw<{ name: string; expression: string } | null>(null);
 
   const { formulas } = $derived(session.analysis);
-  const searchable = $derived(formulas.length > MOST_LISTED);
+  const searchable = $derived(formulas.length > MAX_LISTED);
   const found = $derived(
     formulas.filter(({ name, expression }) => !searchable || matches(`${name} ${expression}`, look.search)),
   );
@@ -41,7 +41,7 @@
   {#if searchable}<SearchField label="Search formulas" bind:value={look.search} />{/if}
   {#if found.length > 0}
     <div>
-      {#each found.slice(-MOST_LISTED) as formula (formula.name)}
+      {#each found.slice(-MAX_LISTED) as formula (formula.name)}
         {const { name, expression } = $derived(formula)}
         <div class="formula row">
           <button
@@ -61,8 +61,8 @@
           />
         </div>
       {/each}
-      {#if found.length > MOST_LISTED}<p class="hint">
-          And {formatCount(found.length - MOST_LISTED)} earlier.
+      {#if found.length > MAX_LISTED}<p class="hint">
+          And {formatCount(found.length - MAX_LISTED)} earlier.
         </p>{/if}
     </div>
   {/if}

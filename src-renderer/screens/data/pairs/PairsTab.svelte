@@ -15,7 +15,7 @@
   import { view } from '../view.svelte.ts';
   import TooFewColumns from './TooFewColumns.svelte';
 
-  const MOST_COLUMNS = 8;
+  const MAX_COLUMNS = 8;
   const POINTS = 800;
 
   const chosen = pickedColumns('pairs', 4);
@@ -46,7 +46,7 @@
           <span class="chip truncate" title={column}>{column}</span><X size={12} />
         </Button>
       {/each}
-      {#if columns.length < MOST_COLUMNS}
+      {#if columns.length < MAX_COLUMNS}
         <ColumnPicker
           label="Add a column"
           shown="Add"

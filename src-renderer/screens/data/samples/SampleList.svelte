@@ -17,11 +17,11 @@
 
   const { onedit }: { onedit(sample: Sample): void } = $props();
   /** More would push the cuts out of sight, so they get a search and pages. */
-  const MOST_AT_ONCE = 8;
+  const MAX_AT_ONCE = 8;
   const PAGE = 5;
 
   const { samples } = $derived(session.analysis);
-  const many = $derived(samples.length > MOST_AT_ONCE);
+  const many = $derived(samples.length > MAX_AT_ONCE);
   const found = $derived(
     samples.filter(({ name, role }) => !many || matches(`${name} ${role}`, look.search)),
   );

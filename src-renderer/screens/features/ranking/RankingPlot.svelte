@@ -19,9 +19,9 @@
 
   const { ranking, sigmas, height }: { ranking: Ranking; sigmas: number; height?: number } = $props();
   /** More probes than this only paint over each other. They are in no order, so the first few are a fair sample. */
-  const MOST_DOTS = 12_000;
+  const MAX_DOTS = 12_000;
   /** Of more, the best few would share one pixel. */
-  const MOST_ON_A_LINEAR_AXIS = 500;
+  const MAX_ON_A_LINEAR_AXIS = 500;
   const { features } = $derived(ranking);
   const names = $derived(features.map(({ name }) => name));
   let log = $derived(ranking.measure !== 'auc');
@@ -38,7 +38,7 @@
 
   function drawProbes(context: CanvasRenderingContext2D, { x, y }: Plot): void {
     context.fillStyle = withOpacity(PROBES, 0.45);
-    const each = Math.ceil(MOST_DOTS / features.length);
+    const each = Math.ceil(MAX_DOTS / features.length);
     features.forEach(({ probes }, at) =>
       probes.scores
         .slice(0, each)
@@ -86,7 +86,7 @@
       domain: [0.5, features.length + 0.5],
       label: 'Rank',
       integer: true,
-      log: features.length > MOST_ON_A_LINEAR_AXIS,
+      log: features.length > MAX_ON_A_LINEAR_AXIS,
     }}
     y={scoreAxis(ranking, sigmas, log)}
     legend={[

@@ -17,12 +17,12 @@
 
   const { ranking }: { ranking: Ranking | undefined } = $props();
   /** A longer list is no longer a choice to look over, and the ranking's table serves it better. */
-  const MOST_LISTED = 40;
+  const MAX_LISTED = 40;
   const { features, featureSets } = $derived(session.analysis);
   const count = $derived(selection.ticked.length);
   // What is highlighted needs the room.
   const listed = $derived(
-    selection.highlighted.length === 0 && count > 0 && count < features.length && count <= MOST_LISTED,
+    selection.highlighted.length === 0 && count > 0 && count < features.length && count <= MAX_LISTED,
   );
 
   async function keep(event: SubmitEvent): Promise<void> {

@@ -28,7 +28,7 @@
   const { components, across, up, controls }: Props = $props();
   /** Events are in standard deviations, and a feature that the two components hold whole reaches this far. */
   const RADIUS = 3;
-  const MOST_ARROWS = 16;
+  const MAX_ARROWS = 16;
   const REACH = 0.25;
 
   const { names, loadings, variances, total, events } = $derived(components);
@@ -54,14 +54,14 @@
   /** The highlighted features, then the best represented of the ticked ones, leaving out those that point alike. */
   const arrows = $derived.by(() => {
     const spaced: Tip[] = [];
-    const crowded = selection.ticked.length > 2 * MOST_ARROWS;
+    const crowded = selection.ticked.length > 2 * MAX_ARROWS;
     for (const tip of tips.filter(({ name }) => selection.isTicked(name) && !selection.isHighlighted(name))) {
       if (!crowded || spaced.every((other) => Math.hypot(other.x - tip.x, other.y - tip.y) > 0.28 * RADIUS))
         spaced.push(tip);
     }
     return [
       ...tips.filter(({ name }) => selection.isHighlighted(name)),
-      ...(crowded ? spaced.slice(0, MOST_ARROWS) : spaced),
+      ...(crowded ? spaced.slice(0, MAX_ARROWS) : spaced),
     ];
   });
 
@@ -154,7 +154,7 @@
       {/each}
       <Labels
         labels={arrows
-          .slice(0, 3 * MOST_ARROWS)
+          .slice(0, 3 * MAX_ARROWS)
           .map((tip) => ({ name: tip.name, ...pixelsOf(tip, plot), angle: Math.atan2(-tip.y, tip.x) }))}
         distances={[4, 16, 30, 46]}
       />

@@ -11,7 +11,7 @@
   }
 
   const { drags = true, onlasso }: Props = $props();
-  const FEWEST_CORNERS = 4;
+  const MIN_CORNERS = 4;
   const plot = getPlot();
   let corners = $state.raw<[number, number][]>([]);
 
@@ -29,7 +29,7 @@
   function finish(event: PointerEvent): void {
     const loop = corners;
     corners = [];
-    if (loop.length >= FEWEST_CORNERS) onlasso(({ x, y }) => polygonContains(loop, [x, y]), event);
+    if (loop.length >= MIN_CORNERS) onlasso(({ x, y }) => polygonContains(loop, [x, y]), event);
   }
 
   function box(from: Point, to: Point, event: KeyboardEvent): unknown {

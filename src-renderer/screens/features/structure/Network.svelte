@@ -37,7 +37,7 @@
   }
 
   const { correlations, edges, ranking, note }: Props = $props();
-  const MOST_ZOOM = 12;
+  const MAX_ZOOM = 12;
   const UNIT: Axis = { domain: [0, 1], categories: [] };
   const { names, order } = $derived(correlations);
 
@@ -141,13 +141,13 @@
       disabled={session.analysis.networkPins.length === 0}
       onclick={() => session.edit({ networkPins: [] })}
     />
-    <ZoomButtons bind:zoomed most={MOST_ZOOM} />
+    <ZoomButtons bind:zoomed most={MAX_ZOOM} />
   {/snippet}
   <Frame label="Network of correlations" x={UNIT} y={UNIT} {legend} {hover} onpick={pick}>
     <NetworkMarks
       bind:this={marks}
       bind:zoomed
-      mostZoom={MOST_ZOOM}
+      mostZoom={MAX_ZOOM}
       {names}
       {edges}
       {importance}

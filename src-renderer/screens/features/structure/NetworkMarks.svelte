@@ -25,8 +25,8 @@
 
   let { names, edges, importance, colorOf, lasso, zoomed = $bindable(), mostZoom }: Props = $props();
   const MARGIN = 28;
-  const MOST_LABELS = 40;
-  const MOST_WIDE_LINKS = 2000;
+  const MAX_LABELS = 40;
+  const MAX_WIDE_LINKS = 2000;
   /** Of a hover or a click, in pixels. It spans a step of the arrow keys. */
   const REACH = 14;
   const plot = getPlot();
@@ -85,7 +85,7 @@
 
   function paint(context: CanvasRenderingContext2D): void {
     if (places.length === 0) return;
-    paintLinks(context, links, places, layout.moving || edges.length > MOST_WIDE_LINKS);
+    paintLinks(context, links, places, layout.moving || edges.length > MAX_WIDE_LINKS);
     paintNodes(context, looks, places, radius, (node) => nodes[node].fx !== undefined);
   }
 
@@ -101,12 +101,12 @@
     const inView = (places.length > 0 ? byPriority : [])
       .map((node) => ({ name: names[node], ...places[node], angle: 0 }))
       .filter(({ x, y }) => x > 0 && y > 0 && x < plot.width && y < plot.height);
-    if (inView.length <= MOST_LABELS) return inView;
+    if (inView.length <= MAX_LABELS) return inView;
     const spaced: typeof inView = [];
     for (const label of inView) {
       const clear = spaced.every(({ x, y }) => Math.abs(x - label.x) > 120 || Math.abs(y - label.y) > 40);
       if (clear || selection.isHighlighted(label.name)) spaced.push(label);
-      if (spaced.length === MOST_LABELS) break;
+      if (spaced.length === MAX_LABELS) break;
     }
     return spaced;
   });

@@ -12,10 +12,10 @@
   import { nearestIndex } from '../marks.ts';
 
   const { components }: { components: Components } = $props();
-  const MOST_SHOWN = 40;
+  const MAX_SHOWN = 40;
   const shares = $derived(components.variances.map((variance) => variance / components.total));
   const cumulative = $derived([...cumsum(shares)]);
-  const shown = $derived(shares.slice(0, MOST_SHOWN));
+  const shown = $derived(shares.slice(0, MAX_SHOWN));
   const enough = $derived(cumulative.findIndex((share) => share >= 0.95) + 1);
   const cells = $derived(
     shown.map((share, at): Cell => ({ x: [at + 0.6, at + 1.4], y: [0, share], color: SERIES[0] })),

@@ -18,7 +18,7 @@ export type Node = SimulationNodeDatum & Point & { name: string };
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** Beyond this many, nodes overlap on the screen anyway, and keeping them apart would double the time of a step. */
-const MOST_KEPT_APART = 600;
+const MAX_KEPT_APART = 600;
 
 /** Where the nodes of the network are. There is one, which outlives the view, so that the picture is kept. */
 class Layout {
@@ -62,7 +62,7 @@ class Layout {
     }));
     this.#simulation
       .force('link', null)
-      .force('collide', names.length > MOST_KEPT_APART ? null : forceCollide(9))
+      .force('collide', names.length > MAX_KEPT_APART ? null : forceCollide(9))
       .randomSource(randomLcg(seed))
       .nodes(this.nodes)
       .force(
