@@ -22,7 +22,7 @@ export function downsampled(frame: Frame, rows: Rows, seed: number): Rows {
 }
 
 /** A k-fold member is refused with less than this share of the events of a class that even folds would give it. */
-const MIN_SHARE = 0.6;
+const MIN_SHARE = 0.4;
 
 /** An event's copies share its key but perhaps not its ID, so a member leaves out every key that its fold has. */
 function outsideEachFold(frame: Frame, rows: Rows, count: number): Rows[] {
