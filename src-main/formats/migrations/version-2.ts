@@ -1,9 +1,79 @@
 import type { Migration, Stored } from './migration.ts';
-import { boundedFigures } from './version-2-figures.ts';
-import { withRunVersions } from './version-2-runs.ts';
 import { maskAnalysis, maskRecipe, maskRuns } from './version-2-sentinels.ts';
-import { viewsByName } from './version-2-views.ts';
-import { keepYields } from './version-2-weights.ts';
+import { balancedAccuracyAt, boundedShare, cutIndex } from '../../statistics/cuts.ts';
+import { wholeClasses } from '../../statistics/significance.ts';
+
+/** Version 1 divided a cross-section by the whole weight of the entries, and passed over a tree's own weight. */
+function keepYields(analysis: Stored): Stored {
+  const samples = analysis.samples?.map((sample: Stored) => {
+    const { scale, sources, weight } = sample;
+    const isSummed = scale?.kind === 'crossSection' && scale.sumOfWeights === null;
+    return {
+      ...sample,
+      ...(isSummed && { scale: { ...scale, sumOfWeights: weight ?? analysis.weight ?? '1' } }),
+      ...(sources.some(({ tree, path }: Stored) => tree !== null || path.endsWith('.root')) && {
+        ignoreTreeWeight: true,
+      }),
+    };
+  });
+  return samples ? { ...analysis, samples } : analysis;
+}
+
+/** The last program of version 1 had these kinds of run at their first version, and all others at their second. */
+const AT_FIRST_VERSION = [
+  'components',
+  'correlate',
+  'modelCopy',
+  'rank',
+  'redundancy',
+  'screenPairs',
+  'treeView',
+];
+
+/** Version 1 kept the version of a run's kind only within its ID. */
+const withRunVersions = (index: Stored): Stored => ({
+  ...index,
+  runs: index.runs.map((run: Stored) => ({ ...run, version: AT_FIRST_VERSION.includes(run.kind) ? 1 : 2 })),
+});
+
+/** Version 1 kept the step, the tabs and the chosen models in one flat record. */
+function viewsByName(views: Stored): Stored {
+  const named = {
+    navigation: { step: views.step },
+    data: { tab: views.dataTab },
+    features: { current: views.featuresTab },
+    train: { tab: views.trainTab },
+    evaluate: { tab: views.evaluateTab },
+    models: { picked: views.focusedModel, ticked: views.overlaidModels },
+  };
+  // JSON has no place for what was left undefined.
+  return JSON.parse(JSON.stringify(named));
+}
+
+const bounded = (share: number): number => boundedShare(share, 1);
+const boundedBand = (band: Stored): Stored => ({
+  ...band,
+  low: band.low.map(bounded),
+  high: band.high.map(bounded),
+});
+
+function boundedPerformance(performance: Stored): Stored {
+  const { cuts, averagePrecision, efficiencies, band, signalBands } = performance;
+  return {
+    ...performance,
+    balancedAccuracy: balancedAccuracyAt(wholeClasses(cuts), cutIndex(cuts, 0.5)).value,
+    averagePrecision: bounded(averagePrecision),
+    efficiencies: efficiencies.map((point: Stored) => ({ ...point, efficiency: bounded(point.efficiency) })),
+    band: boundedBand(band),
+    signalBands: signalBands?.map(boundedBand),
+  };
+}
+
+/** In version 1 negative weights could carry a share past 0 or 1, and the balanced accuracy did not scale the samples. */
+function boundedFigures(result: Stored): Stored {
+  const parts = ['train', 'test', 'outOfFold'].filter((part) => result?.[part]?.cuts);
+  return parts.reduce((newer, part) => ({ ...newer, [part]: boundedPerformance(result[part]) }), result);
+}
 
 /** Version 1 missed all but gross sculpting, so only what it found still stands. */
 const sculptingOf = (spectator: Stored): Stored => ({
