@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { type Analysis, analysisSchema } from './analysis.ts';
 import type { AutoState } from './auto.ts';
-import { byId, call, type CallsOf, nothing } from './calls.ts';
+import { byId, call, type CallsOf, nothing, path } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
 import { exportCalls } from './exports.ts';
 import { modelCalls } from './models.ts';
 import type { PackedCorrelations } from './packed-correlations.ts';
-import { reportCalls } from './report.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
 import { sessionCalls, type SessionState } from './session.ts';
 import type { Method } from './settings.ts';
@@ -73,6 +72,8 @@ const engineCalls = {
   commandLine: call<string>()(
     order.extend({ kind: z.enum([...runNames, 'auto', 'inspect', 'convert', 'outputs', 'export', 'apply']) }),
   ),
+  /** Runs each diagnostic that the model `id` still lacks. `beside` names the models to compare it with, by default the current ones. */
+  writeReport: call<null>()(z.object({ id: z.string(), path, beside: z.array(z.string()).optional() })),
   /** For the browser shell's file chooser. Null is the working folder. */
   listFolder: call<FolderListing>()(z.object({ path: z.string().nullable() })),
 };
@@ -83,7 +84,6 @@ export const calls = {
   ...sessionCalls,
   ...dataCalls,
   ...modelCalls,
-  ...reportCalls,
   ...exportCalls,
 };
 export type Api = CallsOf<typeof calls>;

@@ -1,6 +1,4 @@
-import { z } from 'zod';
 import type { EngineState } from './api.ts';
-import { call, type CallsOf, path } from './calls.ts';
 import type { CutFlow, Overview } from './data/views.ts';
 import type { Finding, Review } from './findings.ts';
 import type { ClassHistogram } from './histogram.ts';
@@ -38,9 +36,3 @@ export interface ReportContents {
   /** Of the first of those, on the training events. */
   shapes: { column: string; histogram: ClassHistogram }[];
 }
-
-export const reportCalls = {
-  /** Runs each diagnostic that the model `id` still lacks. `beside` names the models to compare it with, by default the current ones. */
-  writeReport: call<null>()(z.object({ id: z.string(), path, beside: z.array(z.string()).optional() })),
-};
-export type ReportApi = CallsOf<typeof reportCalls>;

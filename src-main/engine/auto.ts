@@ -8,8 +8,10 @@ import type { SettingValues } from '../contract/settings.ts';
 import { counted, listed } from '../contract/wording.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { findLearner } from '../learners/index.ts';
-import type { Engine } from './engine.ts';
+import type { Workbench } from './chosen-cut.ts';
+import type { DataService } from './data/service.ts';
 import { withLearner } from './models.ts';
+import type { JobQueue } from './queue.ts';
 import type { RunRecord } from './run-record.ts';
 
 /** In order of promise. They differ enough in kind that one of them suits most tables. */
@@ -27,6 +29,8 @@ const SHORTER_BOOSTING = [
 /** The AUC that the chosen learner may lose to a smaller set of features. */
 const TOLERANCE = 0.001;
 
+type Services = Workbench & { data: DataService; queue: JobQueue };
+
 interface Contender {
   learner: string;
   auc: number;
@@ -40,7 +44,7 @@ const spelt = (settings: SettingValues): string =>
     .join(' ');
 
 /** It tells whether two analyses have the same events, features, learner and settings. */
-const trainingId = ({ runs }: Engine): string => runs.idOf('train', {}) ?? '';
+const trainingId = ({ runs }: Workbench): string => runs.idOf('train', {}) ?? '';
 
 /** One press of the Auto button. Each step is an ordinary run, and each choice an ordinary edit. */
 class Attempt {
@@ -53,7 +57,7 @@ class Attempt {
   #winner: Contender | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Services,
     private readonly budget: number,
     private readonly onChange: () => void,
   ) {
@@ -287,7 +291,7 @@ export class Auto {
   #attempt: Attempt | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: Services,
     private readonly onChange: () => void,
   ) {}
 

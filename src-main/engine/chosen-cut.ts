@@ -14,13 +14,20 @@ import {
   hypotheses,
 } from '../statistics/significance.ts';
 import { listed } from '../contract/wording.ts';
-import type { Engine } from './engine.ts';
+import type { Runs } from './runs.ts';
+import type { Session } from './session.ts';
+
+/** Today's analysis, and the runs that have been ordered on it and before it. */
+export interface Workbench {
+  session: Session;
+  runs: Runs;
+}
 
 const BALANCED_CUT = 0.5;
 
 /** Out-of-fold scores where the model can be refitted, as a model flatters the events that it was trained on. */
 async function tableToChooseOn(
-  { runs }: Engine,
+  { runs }: Workbench,
   id: string,
   result: TrainResult,
 ): Promise<[CutTable, string]> {
@@ -52,7 +59,7 @@ function carriedOver(
 }
 
 export async function chosenCut(
-  engine: Engine,
+  engine: Workbench,
   id: string,
   result: TrainResult,
   evaluation: Evaluation = engine.session.analysis.evaluation,
@@ -103,7 +110,7 @@ export async function chosenCut(
   );
 }
 
-export function proposedCut(engine: Engine, id: string, result: TrainResult): Promise<ChosenCut> {
+export function proposedCut(engine: Workbench, id: string, result: TrainResult): Promise<ChosenCut> {
   const { evaluation } = engine.session.analysis;
   const workingPoint =
     evaluation.workingPoint.kind === 'score' ? { kind: 'auto' as const } : evaluation.workingPoint;

@@ -9,8 +9,8 @@ import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/fea
 import { runKinds, type RunName } from '../contract/runs/index.ts';
 import { learnerChoice } from '../contract/runs/train.ts';
 import type { Axis } from '../contract/runs/tune.ts';
+import type { Workbench } from './chosen-cut.ts';
 import { applyArguments, dataArguments } from './data/arguments.ts';
-import type { Engine } from './engine.ts';
 
 type Action = RunName | 'auto' | 'inspect' | 'convert';
 type Options = Record<string, unknown>;
@@ -105,13 +105,13 @@ const commands: Partial<Record<Action, Words>> = {
 };
 
 /** The analyses of models that one command is to train again. */
-function onSameFeatures({ runs }: Engine, models: string[]): Analysis[] {
+function onSameFeatures({ runs }: Workbench, models: string[]): Analysis[] {
   const members = models.map((id) => runs.analysisFor(runs.record(id)));
   if (members.every(({ features }) => isDeepStrictEqual(features, members[0].features))) return members;
   throw new InputError('One command cannot train models on different features.');
 }
 
-function combineWords(engine: Engine, models: string[], method: unknown): string[] {
+function combineWords(engine: Workbench, models: string[], method: unknown): string[] {
   const members = onSameFeatures(engine, models);
   const choices = members.map((member) => learnerChoice(member));
   if (new Set(choices.map(({ learner }) => learner)).size < models.length) {
@@ -142,7 +142,7 @@ const READ_EVERY_FEATURE: Action[] = [
   'compareSets',
 ];
 
-function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Options): string[] {
+function wordsOf(engine: Workbench, kind: Action, { model, other, ...options }: Options): string[] {
   if (kind === 'combine') return combineWords(engine, options.models as string[], options.method);
   const { runs, session } = engine;
   const analysis = typeof model === 'string' ? runs.analysisFor(runs.record(model)) : session.analysis;
@@ -169,7 +169,7 @@ function wordsOf(engine: Engine, kind: Action, { model, other, ...options }: Opt
 }
 
 /** Trains a run's model again, on the analysis as it then was. */
-function modelWords(engine: Engine, id: string): string[] {
+function modelWords(engine: Workbench, id: string): string[] {
   const { kind, options, used } = engine.runs.record(id);
   if (kind === 'outsideModel' || used.some((member) => member.kind !== 'train'))
     throw new InputError('No one command trains this model. Save it, and give the command that file.');
@@ -180,14 +180,19 @@ const spelt = (...commands: string[][]): string =>
   commands.map((words) => ['separatrix', ...words].map(quote).join(' ')).join(' && ');
 
 /** `export` and `apply` read a model file, so a model of the session is first trained into one beside `out`. */
-function withModelFile(engine: Engine, id: string, out: unknown, words: (path: string) => string[]): string {
+function withModelFile(
+  engine: Workbench,
+  id: string,
+  out: unknown,
+  words: (path: string) => string[],
+): string {
   const path = `${out}.model.json`;
   return spelt([...modelWords(engine, id), '--out', path], words(path));
 }
 
 /** Quoted for a POSIX shell. `outputs` trains a model again, with flags for the files to write. */
 export function commandLine(
-  engine: Engine,
+  engine: Workbench,
   kind: Action | 'outputs' | 'export' | 'apply',
   given: unknown,
 ): string {

@@ -8,12 +8,14 @@ import { RUNS_FOLDER } from '../formats/session-file.ts';
 import { Auto } from './auto.ts';
 import { Children } from './children.ts';
 import { commandLine } from './command-line.ts';
+import { editApi } from './data/edits.ts';
+import { fileApi } from './data/files.ts';
 import { DataService } from './data/service.ts';
+import { packCorrelations, viewApi } from './data/views.ts';
+import { listFolder } from './browser-files.ts';
 import { exportApi } from './exports.ts';
-import { listFolder } from './folders.ts';
 import { modelApi, modelOfRun } from './models.ts';
 import { OutputGuard } from './output-guard.ts';
-import { packCorrelations } from './pack-correlations.ts';
 import { JobQueue } from './queue.ts';
 import { Runs } from './runs.ts';
 import { dropOldAutosaves } from './saving/autosave.ts';
@@ -28,7 +30,11 @@ const JOB_EVENT_INTERVAL_MS = 30;
 /** All of Separatrix but its shells: the analysis, its events, its runs and their jobs. */
 export class Engine {
   readonly folder = createWorkspace();
-  readonly outputs = new OutputGuard(this);
+  readonly outputs: OutputGuard = new OutputGuard(() => ({
+    analysis: this.session.analysis,
+    records: this.runs.records,
+    openFiles: this.saving.openFiles,
+  }));
   readonly session: Session;
   readonly data: DataService;
   readonly runs: Runs;
@@ -48,14 +54,7 @@ export class Engine {
     this.queue = new JobQueue(this.#children, () => this.#jobsChanged());
     this.session = new Session((analysis) => this.data.check(analysis), onChange);
     const { session, queue, folder, outputs } = this;
-    this.data = new DataService({
-      folder,
-      queue,
-      session,
-      outputs,
-      threads,
-      model: (run) => modelOfRun(this, run),
-    });
+    this.data = new DataService({ folder, queue, session, outputs, threads });
     this.runs = new Runs({
       session,
       queue,
@@ -121,10 +120,12 @@ export class Engine {
   }
 
   #createApi(): Api {
-    const { session, runs, queue } = this;
+    const { session, data, runs, queue } = this;
     const stateAfter = (change: Promise<void>): Promise<EngineState> => change.then(() => this.state);
     return {
-      ...this.data.api,
+      ...editApi(data),
+      ...viewApi(data),
+      ...fileApi(data, (id) => modelOfRun(this, id)),
       ...modelApi(this),
       ...exportApi(this),
       ...this.saving.api,

@@ -6,7 +6,8 @@ import type { Part } from '../contract/runs/kind.ts';
 import { writeAllOrNone } from '../io/files/all-or-none.ts';
 import type { FrameFiles } from '../frames/files.ts';
 import type { Staged } from '../jobs/exports/models.ts';
-import type { Engine } from './engine.ts';
+import type { Workbench } from './chosen-cut.ts';
+import type { DataService, Services } from './data/service.ts';
 import { modelOfRun, trainResult } from './models.ts';
 import type { Job } from './queue.ts';
 import { removeFolder } from './workspace.ts';
@@ -20,7 +21,7 @@ interface Order {
 
 /** A child writes into a scratch folder, so that neither a refusal nor a cancel leaves anything beside `out`. */
 async function publish<T>(
-  { queue, folder, outputs }: Engine,
+  { queue, folder, outputs }: Services,
   { title, out, inputs }: Order,
   stage: (job: Job, scratch: string) => Promise<Staged<T>>,
 ): Promise<T & { files: string[] }> {
@@ -41,8 +42,9 @@ async function publish<T>(
   });
 }
 
-export function exportApi(engine: Engine): ExportApi {
-  const { runs, queue, data } = engine;
+export function exportApi(engine: Workbench & { data: DataService }): ExportApi {
+  const { runs, data } = engine;
+  const { queue } = data.services;
   return {
     exportFormats: async ({ id }) => {
       await trainResult(engine, id);
@@ -54,13 +56,13 @@ export function exportApi(engine: Engine): ExportApi {
 
     exportModel: async ({ model, format, out, raw }) => {
       const source = 'path' in model ? { path: model.path, cut: null } : await modelOfRun(engine, model.run);
-      return publish(engine, { title: 'Exporting', out, inputs: [source.path] }, (job, scratch) =>
+      return publish(data.services, { title: 'Exporting', out, inputs: [source.path] }, (job, scratch) =>
         job.inChild('exportModel', { ...source, format, raw, file: basename(out), scratch }),
       );
     },
 
     importModel: ({ path, out, features }) =>
-      publish(engine, { title: 'Importing a model', out, inputs: [path] }, (job, scratch) =>
+      publish(data.services, { title: 'Importing a model', out, inputs: [path] }, (job, scratch) =>
         job.inChild('importModel', { path, features, scratch }),
       ),
 
@@ -75,21 +77,25 @@ export function exportApi(engine: Engine): ExportApi {
       const columns = [...new Set([...results.flatMap(({ features }) => features), ...analysis.spectators])];
       // The data's scores would show the signal-like region.
       const hasData = analysis.evaluation.unblinded && analysis.samples.some(({ role }) => role === 'data');
-      return publish(engine, { title: 'Writing the results', out, inputs: [] }, async (job, scratch) => {
-        const frameOf = (part: Part): Promise<FrameFiles> => data.frame(analysis, part, columns, job);
-        return job.inChild('writeResults', {
-          folders: records.map(({ folder }) => folder),
-          frames: {
-            train: await frameOf('train'),
-            test: await frameOf('test'),
-            data: hasData ? await frameOf('data') : null,
-          },
-          samples: analysis.samples.map(({ name }) => name),
-          bins,
-          evaluation: analysis.evaluation,
-          scratch,
-        });
-      });
+      return publish(
+        data.services,
+        { title: 'Writing the results', out, inputs: [] },
+        async (job, scratch) => {
+          const frameOf = (part: Part): Promise<FrameFiles> => data.frame(analysis, part, columns, job);
+          return job.inChild('writeResults', {
+            folders: records.map(({ folder }) => folder),
+            frames: {
+              train: await frameOf('train'),
+              test: await frameOf('test'),
+              data: hasData ? await frameOf('data') : null,
+            },
+            samples: analysis.samples.map(({ name }) => name),
+            bins,
+            evaluation: analysis.evaluation,
+            scratch,
+          });
+        },
+      );
     },
   };
 }

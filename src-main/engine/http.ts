@@ -7,7 +7,7 @@ import { getMimeType } from 'hono/utils/mime';
 import { calls, type EngineEvent } from '../contract/api.ts';
 import { InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
-import { keepDropped } from './dropped.ts';
+import { keepDropped } from './browser-files.ts';
 import type { Engine } from './engine.ts';
 import { builtFile } from './install.ts';
 

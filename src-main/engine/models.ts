@@ -1,31 +1,33 @@
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Analysis } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import type { ModelCut } from '../contract/model/file.ts';
 import { loosestCut, type ModelApi } from '../contract/models.ts';
-import type { InputOf, ResultOf } from '../contract/runs/index.ts';
+import type { InputOf, ResultOf, Run } from '../contract/runs/index.ts';
 import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../io/files/find.ts';
 import { copyModel } from '../formats/model-file.ts';
+import { RUNS_FOLDER } from '../formats/session-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { learners } from '../learners/index.ts';
 import { review } from '../review/index.ts';
-import { chosenCut, proposedCut } from './chosen-cut.ts';
-import type { Engine } from './engine.ts';
-import { recipeToEvaluate } from './run-recipe.ts';
-import type { RunRecord } from './run-record.ts';
+import { chosenCut, proposedCut, type Workbench } from './chosen-cut.ts';
+import type { DataService } from './data/service.ts';
+import { recipeToEvaluate, TRAINING_KINDS } from './run-recipe.ts';
+import { type RunRecord, withIds } from './run-record.ts';
+import { removeFolder } from './workspace.ts';
 
-export async function trainResult({ runs }: Engine, id: string): Promise<TrainResult> {
+export async function trainResult({ runs }: Workbench, id: string): Promise<TrainResult> {
   const result = (await runs.record(id).result) as Partial<TrainResult> | null;
   if (!result?.train?.cuts) throw new InputError(`Run ${id} made no model.`);
   return result as TrainResult;
 }
 
 /** The file of a run's model, and the cut that the analysis chooses in place of the file's. Only children parse it. */
-export async function modelOfRun(engine: Engine, id: string): Promise<{ path: string } & ModelCut> {
+export async function modelOfRun(engine: Workbench, id: string): Promise<{ path: string } & ModelCut> {
   const { score, signal } = await chosenCut(engine, id, await trainResult(engine, id));
   return { path: modelPath(engine.runs.record(id).folder), cut: score, cutFor: signal };
 }
@@ -43,7 +45,33 @@ export async function trialsOf(search: RunRecord): Promise<Trial[]> {
     : (search.points as Trial[]);
 }
 
-export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
+/** The trainings whose results are current, oldest first. */
+export function currentTrainings({ runs }: Workbench): Run[] {
+  // A model from a file cannot be trained again, and nor can what is built on it.
+  const isRepeatable = ({ kind, used }: RunRecord): boolean =>
+    TRAINING_KINDS.includes(kind) && used.every(isRepeatable);
+  const summaries = runs.records.filter(isRepeatable).map((record) => runs.summary(record));
+  return summaries.filter(({ state, stale }) => state === 'done' && !stale);
+}
+
+/** Forgets every run, then does these again from the events, or else trains the analysis's learner. Gives the last. */
+export async function replay(
+  { runs, folder }: Workbench & { folder: string },
+  trainings: Run[],
+): Promise<string> {
+  runs.replaceAll([]);
+  await removeFolder(join(folder, RUNS_FOLDER));
+  // On other events each run has another ID, which the runs that build on it must follow.
+  const newIds = new Map<unknown, string>();
+  for (const { id, kind, options } of trainings) {
+    const run = runs.start(kind, withIds(options, newIds));
+    newIds.set(id, run.id);
+    await run.result;
+  }
+  return [...newIds.values()].at(-1) ?? runs.start('train', {}).id;
+}
+
+export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelApi, 'auto'> {
   const { runs, session } = engine;
   return {
     learners: async () => learners.map(describeMethod),
@@ -60,7 +88,8 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
         result: await trainResult(engine, id),
         cut,
         analysis: session.analysis,
-        loosestCut: async () => Math.min(cut, loosestCut(await engine.api.chosenCut({ id }))),
+        loosestCut: async () =>
+          Math.min(cut, loosestCut(await chosenCut(engine, id, await trainResult(engine, id)))),
         studied: runs.analysisFor(runs.record(id)),
         study: async (kind, options) => (await runs.complete(kind, options)).result,
       }),
@@ -75,7 +104,7 @@ export function modelApi(engine: Engine): Omit<ModelApi, 'auto'> {
     },
 
     saveModel: async ({ id, path }) => {
-      await engine.outputs.check([path]);
+      await engine.data.services.outputs.check([path]);
       const model = await modelOfRun(engine, id);
       await copyModel(model.path, path, model);
       return null;

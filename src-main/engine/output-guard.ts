@@ -1,16 +1,23 @@
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { sourcesOf } from '../contract/analysis.ts';
+import { type Analysis, sourcesOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import type { InputOf } from '../contract/runs/index.ts';
 import { checkWritable } from '../io/files/atomic-write.ts';
-import type { Engine } from './engine.ts';
+import type { RunRecord } from './run-record.ts';
 
 interface Write {
   /** What this write reads, besides the files of the session. */
   inputs?: readonly string[];
   /** The file that the work was opened from may be replaced by a newer one of its own kind. */
   saves?: 'session' | 'analysis';
+}
+
+/** The work that names the files in use. */
+interface OpenWork {
+  analysis: Analysis;
+  records: RunRecord[];
+  openFiles: Record<'session' | 'analysis', string | null>;
 }
 
 /** The same for every link to a file and every spelling of its path, whether or not it exists yet. */
@@ -24,11 +31,11 @@ async function identityOf(path: string): Promise<string> {
 
 /** Every file that is written for the user is checked here first. */
 export class OutputGuard {
-  readonly #engine: Engine;
+  readonly #work: () => OpenWork;
   #command = { outputs: [] as readonly string[], inputs: [] as readonly string[] };
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
+  constructor(work: () => OpenWork) {
+    this.#work = work;
   }
 
   /** Takes all that a command reads and writes, so that it is refused now and not after an hour of training. */
@@ -60,16 +67,16 @@ export class OutputGuard {
 
   /** The files that must stay, each with the reason. */
   #kept({ inputs = [], saves }: Write): Map<string, string> {
-    const { session, runs, saving } = this.#engine;
-    const analyses = [session.analysis, ...runs.records.map(({ analysis }) => analysis)];
-    const models = runs.records
+    const { analysis, records, openFiles } = this.#work();
+    const analyses = [analysis, ...records.map((run) => run.analysis)];
+    const models = records
       .filter(({ kind }) => kind === 'modelCopy')
       .map(({ request }) => request.input as InputOf<'modelCopy'>);
     const read = [...analyses.flatMap(sourcesOf), ...models].map(({ path }) => path);
     const kept = new Map(
       [...read, ...this.#command.inputs, ...inputs].map((path) => [path, 'one of the inputs']),
     );
-    for (const [kind, path] of Object.entries(saving.openFiles)) {
+    for (const [kind, path] of Object.entries(openFiles)) {
       if (path !== null && kind !== saves) kept.set(path, `the open ${kind}`);
     }
     return kept;

@@ -140,4 +140,3 @@ export const dataCalls = { ...editCalls, ...viewCalls, ...fileCalls };
 export type EditApi = CallsOf<typeof editCalls>;
 export type ViewApi = CallsOf<typeof viewCalls>;
 export type FileApi = CallsOf<typeof fileCalls>;
-export type DataApi = CallsOf<typeof dataCalls>;

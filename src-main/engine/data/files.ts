@@ -11,10 +11,14 @@ import type { Job } from '../queue.ts';
 import { removeFolder } from '../workspace.ts';
 import type { DataService } from './service.ts';
 
-export function fileApi(data: DataService): FileApi {
+/** `modelOfRun` gives the file of a run's model, and the cut chosen for it. */
+export function fileApi(
+  data: DataService,
+  modelOfRun: (id: string) => Promise<{ path: string; cut: number }>,
+): FileApi {
   const { queue, session, folder, threads, outputs: guard } = data.services;
   const modelOf = async (model: ApplyOptions['model']): Promise<{ path: string; cut: number | null }> =>
-    'run' in model ? data.services.model(model.run) : { path: model.path, cut: null };
+    'run' in model ? modelOfRun(model.run) : { path: model.path, cut: null };
   // The scratch folder and the partial files are the parent's to remove, as a cancel kills the child.
   const write = <T>(
     title: string,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type Analysis, analysisSchema, eventsPart } from '../../contract/analysis.ts';
-import type { DataApi, Guessed } from '../../contract/data/calls.ts';
+import type { Guessed } from '../../contract/data/calls.ts';
 import { CancelledError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { parseInput } from '../../contract/parse.ts';
@@ -26,9 +26,6 @@ import { setThreads } from '../../kernels/threads.ts';
 import type { OutputGuard } from '../output-guard.ts';
 import type { Job, JobQueue } from '../queue.ts';
 import type { Session } from '../session.ts';
-import { editApi } from './edits.ts';
-import { fileApi } from './files.ts';
-import { viewApi } from './views.ts';
 
 export interface Services {
   folder: string;
@@ -36,8 +33,6 @@ export interface Services {
   session: Session;
   outputs: OutputGuard;
   threads: number;
-  /** The file of a run's model, and the cut chosen for it. */
-  model(run: string): Promise<{ path: string; cut: number }>;
 }
 
 /** Column files and frames beyond this are removed, the longest unused first. Any of them can be made again. */
@@ -54,7 +49,6 @@ function viewController(): AbortController {
 export class DataService {
   readonly services: Services;
   readonly store: EventStore;
-  readonly api: DataApi;
   #viewing = viewController();
   readonly #readers = new Set<Promise<unknown>>();
 
@@ -69,7 +63,6 @@ export class DataService {
       },
       services.threads,
     );
-    this.api = { ...editApi(this), ...viewApi(this), ...fileApi(this) };
   }
 
   /** Refuses an analysis that cannot work. */

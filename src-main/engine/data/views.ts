@@ -1,5 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { ViewApi } from '../../contract/data/calls.ts';
+import { PACKED_SCALE, type PackedCorrelations } from '../../contract/packed-correlations.ts';
+import type { Correlations } from '../../contract/runs/features/structure.ts';
 import type { Events } from '../../selection/events.ts';
 import { defineFormula } from '../../contract/data/edits.ts';
 import { dataFindings } from '../../inspection/findings/index.ts';
@@ -15,6 +17,15 @@ import type { DataService } from './service.ts';
 const SEPARATION_BINS = 40;
 /** For the other requests to arrive, and for their answers to be painted. */
 const [GRACE_MS, PAINT_MS] = [30, 100];
+
+export function packCorrelations({ matrix, ...rest }: Correlations): PackedCorrelations {
+  const values = new Int16Array((matrix.length * (matrix.length + 1)) / 2);
+  let at = 0;
+  matrix.forEach((row, a) => {
+    for (let b = 0; b <= a; b++) values[at++] = Math.round(row[b] * PACKED_SCALE);
+  });
+  return { ...rest, triangle: Buffer.from(values.buffer).toString('base64') };
+}
 
 export function viewApi(data: DataService): ViewApi {
   const read = <T>(use: (events: Events) => Promise<T>): Promise<T> =>

@@ -7,7 +7,7 @@ import type { InputOf, Run, RunName } from '../../contract/runs/index.ts';
 import type { Dependence } from '../../contract/runs/studies.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
-import type { Engine } from '../engine.ts';
+import type { Workbench } from '../chosen-cut.ts';
 import { trialsOf } from '../models.ts';
 import type { RunRecord } from '../run-record.ts';
 import type { Exhibits } from './exhibits.ts';
@@ -16,7 +16,7 @@ const MAX_PROBES = 20;
 const MAX_CORRELATED = 40;
 
 export interface Subject {
-  engine: Engine;
+  engine: Workbench;
   exhibits: Exhibits;
   model: string;
   result: TrainResult;
@@ -48,7 +48,7 @@ function among(features: string[], { names, matrix, order, notes }: Correlations
   };
 }
 
-const finished = ({ runs }: Engine, kind: RunName): RunRecord[] =>
+const finished = ({ runs }: Workbench, kind: RunName): RunRecord[] =>
   runs.records.filter((record) => record.kind === kind && record.state === 'done');
 
 /** The model, those beside it in the session's order, and how each differs from it. */

@@ -1,19 +1,22 @@
 import { readFile } from 'node:fs/promises';
 import manifest from '../../../package.json' with { type: 'json' };
+import type { Api, EngineState } from '../../contract/api.ts';
 import { NO_AUTO } from '../../contract/auto.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Finding } from '../../contract/findings.ts';
-import { type ReportContents, type ReportApi, REPORT_SLOT } from '../../contract/report.ts';
+import { type ReportContents, REPORT_SLOT } from '../../contract/report.ts';
 import { writeText } from '../../io/files/atomic-write.ts';
+import type { Auto } from '../auto.ts';
+import type { Workbench } from '../chosen-cut.ts';
 import { commandLine } from '../command-line.ts';
-import type { Engine } from '../engine.ts';
 import { builtFile } from '../install.ts';
-import { trainResult } from '../models.ts';
-import { currentTrainings } from '../saving/replay.ts';
+import { currentTrainings, trainResult } from '../models.ts';
+import type { OutputGuard } from '../output-guard.ts';
 import { addFeatures, addModels, addStudies, addTuning } from './diagnostics.ts';
 import { Exhibits } from './exhibits.ts';
 
-type Order = Parameters<ReportApi['writeReport']>[0];
+type Source = Workbench & { api: Api; state: EngineState; auto: Auto; outputs: OutputGuard };
+type Order = Parameters<Api['writeReport']>[0];
 
 const MAX_SHAPES = 24;
 const MAX_OTHER_MODELS = 5;
@@ -22,7 +25,7 @@ const SHAPE_BINS = 40;
 const withoutFixes = (findings: Finding[]): Finding[] =>
   findings.map((finding) => ({ ...finding, fixes: [] }));
 
-function commandFor(engine: Engine, id: string): string | null {
+function commandFor(engine: Source, id: string): string | null {
   try {
     return commandLine(engine, 'outputs', { model: id });
   } catch (error) {
@@ -32,7 +35,7 @@ function commandFor(engine: Engine, id: string): string | null {
 }
 
 /** Unlabelled events are left out: over a feature's whole range they would show the signal region. */
-async function shapesOf({ api, session }: Engine, features: string[]): Promise<ReportContents['shapes']> {
+async function shapesOf({ api, session }: Source, features: string[]): Promise<ReportContents['shapes']> {
   const columns = features.filter((name) => session.analysis.features.includes(name)).slice(0, MAX_SHAPES);
   const histograms = await api.histograms({ columns, bins: SHAPE_BINS });
   return histograms
@@ -43,7 +46,7 @@ async function shapesOf({ api, session }: Engine, features: string[]): Promise<R
     }));
 }
 
-async function gather(engine: Engine, { id, beside }: Order): Promise<ReportContents> {
+async function gather(engine: Source, { id, beside }: Order): Promise<ReportContents> {
   const { api, runs, session } = engine;
   const { analysis } = session;
   const isCurrent = (run: string): boolean => !runs.summary(runs.record(run)).stale;
@@ -95,7 +98,7 @@ async function gather(engine: Engine, { id, beside }: Order): Promise<ReportCont
   return report;
 }
 
-export async function writeReport(engine: Engine, order: Order): Promise<null> {
+export async function writeReport(engine: Source, order: Order): Promise<null> {
   await engine.outputs.check([order.path]);
   await engine.session.settled();
   // With no "<" in it, no name can end the element that holds the JSON.

@@ -1,8 +1,10 @@
+// Earlier work is found again by its autosave, or in the list of recent sessions.
 // The events and results are already files in the workspace, so an autosave is only an index of them.
 import { existsSync } from 'node:fs';
-import { cp, open, readdir, rm, stat } from 'node:fs/promises';
+import { cp, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename, join, relative } from 'node:path';
+import { z } from 'zod';
 import type { Unsaved } from '../../contract/session.ts';
 import { writeText } from '../../io/files/atomic-write.ts';
 import {
@@ -18,6 +20,7 @@ import { parseWithVersion, readText } from '../../formats/versioned-json.ts';
 import {
   abandonedWorkspaces,
   AUTOSAVE_NAME,
+  cacheFolder,
   clearUpAfter,
   isInside,
   removeFolder,
@@ -28,6 +31,7 @@ const TITLE = 'The autosaved session';
 const DELAY_MS = 1000;
 /** Each may hold gigabytes of events, so older ones are let go. */
 const MAX_KEPT = 5;
+const MAX_RECENT = 10;
 
 export class Autosave {
   readonly #path: string;
@@ -128,4 +132,25 @@ export async function copyAutosave(from: string, to: string): Promise<SessionInd
   for (const run of copied.runs) if (run.kind === 'tune' && run.failure) await catchUp(run, to);
   await migrateRuns(index, version, to, TITLE);
   return copied;
+}
+
+const listPath = (): string => join(cacheFolder(), 'recent.json');
+
+async function listed(): Promise<string[]> {
+  try {
+    return z.array(z.string()).parse(JSON.parse(await readFile(listPath(), 'utf8')));
+  } catch {
+    return [];
+  }
+}
+
+/** Newest first. One on a drive that is unplugged today stays listed for later. */
+export async function recentSessions(): Promise<string[]> {
+  return (await listed()).filter((path) => existsSync(path));
+}
+
+export async function noteRecent(path: string): Promise<void> {
+  const paths = [...new Set([path, ...(await listed())])].slice(0, MAX_RECENT);
+  // The session is saved whether or not it can be listed.
+  await writeText(listPath(), JSON.stringify(paths)).catch(() => undefined);
 }

@@ -10,19 +10,19 @@ import { readAnalysis, writeAnalysis } from '../../formats/analysis-file.ts';
 import { writeAtomically } from '../../io/files/atomic-write.ts';
 import type { SessionIndex } from '../../formats/session-file.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
-import { isDropped } from '../dropped.ts';
-import type { Engine } from '../engine.ts';
+import { isDropped } from '../browser-files.ts';
+import type { OutputGuard } from '../output-guard.ts';
 import { AUTOSAVE_NAME, discardAutosave, type Workspace } from '../workspace.ts';
-import { Autosave, copyAutosave, unsavedWork } from './autosave.ts';
-import { noteRecent, recentSessions } from './recent.ts';
-import { type Replacement, replaceSession } from './replace.ts';
-import { bareIndex, snapshot } from './snapshot.ts';
+import { Autosave, copyAutosave, noteRecent, recentSessions, unsavedWork } from './autosave.ts';
+import { bareIndex, type Replacement, replaceSession, type SavedParts, snapshot } from './snapshot.ts';
 import { reloadSources, sourceChanges } from './sources.ts';
 
 interface SessionFile {
   path: string;
   stamp: string | null;
 }
+
+type Services = SavedParts & { outputs: OutputGuard };
 
 class Conflict extends Error {}
 
@@ -35,7 +35,7 @@ async function stampOf(path: string): Promise<string | null> {
 /** The session's file: saving, opening, and getting work back after a crash. */
 export class Saving {
   readonly api: SessionApi;
-  readonly #engine: Engine;
+  readonly #engine: Services;
   readonly #onChange: () => void;
   readonly #closing = new AbortController();
   #copying: Promise<unknown> = Promise.resolve();
@@ -51,7 +51,7 @@ export class Saving {
   readonly #recoveries = new Map<string, Promise<void>>();
   #lastSave: Promise<unknown> = Promise.resolve();
 
-  constructor(engine: Engine, onChange: () => void) {
+  constructor(engine: Services, onChange: () => void) {
     this.#engine = engine;
     this.#onChange = onChange;
     const done = (): null => null;
@@ -67,9 +67,9 @@ export class Saving {
       earlierSessions: async () => ({ recent: await recentSessions(), unsaved: await unsavedWork() }),
       recoverUnsaved: ({ id }) => this.#recoverOnce(id).then(done),
       discardUnsaved: async ({ id }) => discardAutosave(await unsavedWorkspace(id)).then(done),
-      sourceChanges: () => sourceChanges(engine),
+      sourceChanges: () => sourceChanges(engine.data),
       reloadSources: async ({ moved }) => {
-        await reloadSources(engine, moved);
+        await reloadSources(engine.data, moved);
         this.#epoch++;
         onChange();
         return null;

@@ -1,20 +1,37 @@
-// Between the engine's state and the index of a saved session.
+// The engine's state becomes the index of a saved session here, and an index becomes the engine's state.
+import { existsSync } from 'node:fs';
+import { mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Analysis, sourcesOf } from '../../contract/analysis.ts';
 import { CancelledError, InputError, toFailure } from '../../contract/errors.ts';
 import type { Views } from '../../contract/session.ts';
-import { RUNS_FOLDER, sessionHeader, type SessionIndex } from '../../formats/session-file.ts';
-import type { Engine } from '../engine.ts';
+import { partPaths, RUNS_FOLDER, sessionHeader, type SessionIndex } from '../../formats/session-file.ts';
+import type { Auto } from '../auto.ts';
+import type { DataService } from '../data/service.ts';
+import type { JobQueue } from '../queue.ts';
 import { restoredRun, type RunRecord } from '../run-record.ts';
+import type { Runs } from '../runs.ts';
+import type { Session } from '../session.ts';
+import { isInside, removeFolder } from '../workspace.ts';
+
+/** The parts of the engine that a session is saved from, and opened into. */
+export interface SavedParts {
+  folder: string;
+  session: Session;
+  data: DataService;
+  runs: Runs;
+  queue: JobQueue;
+  auto: Auto;
+}
 
 /** The analyses with their tables, and no runs. */
-export function bareIndex({ data }: Engine, analyses: Analysis[]): SessionIndex {
+export function bareIndex({ data }: SavedParts, analyses: Analysis[]): SessionIndex {
   const paths = new Set(analyses.flatMap(sourcesOf).map(({ path }) => path));
   const tables = data.store.catalogue.tables.filter(({ location }) => paths.has(location.path));
   return { ...sessionHeader, analyses, tables, runs: [], auto: [], views: {} };
 }
 
-export function snapshot(engine: Engine, views: Views): SessionIndex {
+export function snapshot(engine: SavedParts, views: Views): SessionIndex {
   const { session, runs } = engine;
   // Most runs share a few analyses.
   const places = new Map([[JSON.stringify(session.analysis), 0]]);
@@ -43,7 +60,7 @@ export function snapshot(engine: Engine, views: Views): SessionIndex {
 }
 
 /** Checks that an index hangs together, and gives its runs. `name` is for messages. */
-export function runsOf(index: SessionIndex, workspace: string, name: string): RunRecord[] {
+function runsOf(index: SessionIndex, workspace: string, name: string): RunRecord[] {
   const damaged = (cause: string): never => {
     throw new InputError(`${name} is damaged: ${cause}.`);
   };
@@ -62,4 +79,52 @@ export function runsOf(index: SessionIndex, workspace: string, name: string): Ru
     );
   }
   return [...records.values()];
+}
+
+export interface Replacement {
+  /** For messages. */
+  name: string;
+  /** Is lent an empty folder for the session's files. */
+  load(folder: string): Promise<SessionIndex>;
+  onReplaced(index: SessionIndex): void;
+}
+
+/** Nothing changes until `load` has succeeded, and what it gave has been checked. */
+export async function replaceSession(
+  engine: SavedParts,
+  { name, load, onReplaced }: Replacement,
+): Promise<void> {
+  const { session, queue, runs, data, folder: workspace } = engine;
+  const { catalogue } = data.store;
+  let unused: string[] = [];
+
+  async function replaceFrom(folder: string): Promise<Analysis> {
+    const index = await load(folder);
+    const records = runsOf(index, workspace, name);
+    // First, so that a review or report which is under way can order no more of them.
+    runs.replaceAll([]);
+    await queue.cancelAll();
+    await removeFolder(join(workspace, RUNS_FOLDER));
+    if (existsSync(join(folder, RUNS_FOLDER)))
+      await rename(join(folder, RUNS_FOLDER), join(workspace, RUNS_FOLDER));
+    await data.stopReading();
+
+    const kept = new Set(partPaths(index.tables));
+    unused = partPaths(catalogue.tables).filter((path) => isInside(workspace, path) && !kept.has(path));
+    catalogue.replaceAll(index.tables);
+    runs.replaceAll(records);
+    engine.auto.replaceAll(index.auto);
+    onReplaced(index);
+    return index.analyses[0];
+  }
+
+  await session.restart(async () => {
+    const folder = await mkdtemp(join(workspace, 'session-'));
+    return replaceFrom(folder).catch(async (error: unknown) => {
+      await removeFolder(folder);
+      throw error;
+    });
+  });
+  // Not awaited, as the caller must note the session's file before a save or an edit can follow.
+  void Promise.allSettled(unused.map((path) => rm(path)));
 }

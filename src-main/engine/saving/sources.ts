@@ -9,9 +9,10 @@ import { fingerprintOf } from '../../io/files/find.ts';
 import { type Origin, originOf, type StoredTable } from '../../io/parquet/parts.ts';
 import { hasSameEvents } from '../../store/same-events.ts';
 import { withPaths } from '../../formats/analysis-file.ts';
-import type { Engine } from '../engine.ts';
+import type { DataService } from '../data/service.ts';
 
-export async function sourceChanges({ session, data }: Engine): Promise<SourceChange[]> {
+export async function sourceChanges(data: DataService): Promise<SourceChange[]> {
+  const { session } = data.services;
   const { catalogue } = data.store;
   const known = new Map(sourcesOf(session.analysis).map((source) => [source.path, catalogue.table(source)]));
   const changes = [...known].map(async ([path, table]): Promise<SourceChange[]> => {
@@ -52,13 +53,13 @@ async function keepOrigins(
 }
 
 /** If the analysis cannot work on the files as they are now, it keeps the events that it had. */
-export async function reloadSources(engine: Engine, moved: { from: string; to: string }[]): Promise<void> {
-  const { session, data } = engine;
+export async function reloadSources(data: DataService, moved: { from: string; to: string }[]): Promise<void> {
+  const { session } = data.services;
   const { catalogue } = data.store;
   const newPaths = new Map(moved.map(({ from, to }) => [from, resolve(to)]));
   const stray = moved.find(({ from }) => !sourcesOf(session.analysis).some(({ path }) => path === from));
   if (stray) throw new InputError(`The analysis does not read ${stray.from}.`);
-  const changed = (await sourceChanges(engine)).filter(
+  const changed = (await sourceChanges(data)).filter(
     ({ path, change }) => change === 'changed' && !newPaths.has(path),
   );
   await session.change(async (analysis) => {

@@ -2,7 +2,7 @@ import { range } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { unpackCorrelations } from '../../../src-main/contract/packed-correlations.ts';
-import { packCorrelations } from '../../../src-main/engine/pack-correlations.ts';
+import { packCorrelations } from '../../../src-main/engine/data/views.ts';
 import { clustersOf, edgesOf } from '../../../src-renderer/screens/features/structure/graph.ts';
 import { dice } from './tables.ts';
 

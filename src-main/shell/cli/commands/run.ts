@@ -49,7 +49,7 @@ export const run: CommandDefinition<RunFlags> = {
   async run(engine, [path], flags) {
     await engine.api.openSession({ path });
     await engine.outputs.checkPlan();
-    const { currentTrainings, replay } = await import('../../../engine/saving/replay.ts');
+    const { currentTrainings, replay } = await import('../../../engine/models.ts');
     const trainings = currentTrainings(engine);
     await useNewFiles(engine, flags);
     if (flags.seed !== undefined) await engine.api.edit({ edit: { seed: flags.seed } });

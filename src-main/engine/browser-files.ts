@@ -1,9 +1,11 @@
-// A browser does not tell the path of a dropped file, so it sends a copy.
+// A browser tells the path of no file. It sends a copy of one that is dropped, and has folders listed for its chooser.
 import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { mkdir, mkdtemp, readdir, rename, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { FolderListing } from '../contract/api.ts';
 import { fileError } from '../contract/errors.ts';
 import { SESSION_EXTENSION } from '../contract/session.ts';
 import { cacheFolder, isInside, removeFolder } from './workspace.ts';
@@ -46,3 +48,25 @@ export async function keepDropped(
 
 export const isDropped = (workspace: string, path: string): boolean =>
   isInside(workspace, path) || isInside(droppedFolder(), path);
+
+const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
+/** Folders first. Hidden files and broken links are left out. `~` is the user's home. */
+export async function listFolder(given: string | null): Promise<FolderListing> {
+  const path = given === '~' ? homedir() : resolve(given ?? '.');
+  const names = await readdir(path).catch((error: unknown) => {
+    throw fileError(error, `Cannot list ${path}`);
+  });
+  const described = await Promise.allSettled(
+    names
+      .filter((name) => !name.startsWith('.'))
+      .map(async (name) => {
+        const stats = await stat(join(path, name));
+        return { name, path: join(path, name), folder: stats.isDirectory(), bytes: stats.size };
+      }),
+  );
+  const entries = described
+    .flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []))
+    .sort((a, b) => Number(b.folder) - Number(a.folder) || byName(a.name, b.name));
+  return { path, parent: dirname(path) === path ? null : dirname(path), entries };
+}
