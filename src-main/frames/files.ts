@@ -80,6 +80,8 @@ export function loadFrame({ folder, rowCount, spans, columns, perObject, hasEven
   return {
     rowCount,
     columns: columns.map(column),
+    auxiliary: [],
+    target: { kind: 'classes', count: 2 },
     labels: groups.includes(2) ? groups.map((group) => group & 1) : groups,
     weights: read(rowFiles.weights, Float64Array),
     samples,

@@ -19,14 +19,21 @@ export interface RowIdentity {
   objects: Uint32Array;
 }
 
+/** A target is what is to be learned: which of some classes each row has, or a value for each row. */
+export type Target = { kind: 'classes'; count: number } | { kind: 'values'; values: Float32Array };
+
 /**
  * The events that an algorithm takes. Training and test events are separate frames, so that whatever is
  * fitted to one, bin edges included, cannot have seen the other.
  */
 export interface Frame {
   readonly rowCount: number;
+  /** These are the features. */
   readonly columns: readonly FrameColumn[];
-  /** 1 is signal. Events without a class are 0. */
+  /** These columns, such as spectators, are there to be studied, and no model takes them as inputs. */
+  readonly auxiliary: readonly FrameColumn[];
+  readonly target: Target;
+  /** Each row has the index of its class, or 0 if it has none. Of two classes, 0 is background and 1 is signal. */
   readonly labels: Uint8Array;
   /** Physical: the weight expression times the sample's scale. Some may be negative or zero. */
   readonly weights: Float64Array;
@@ -48,15 +55,17 @@ export function memoryColumn(name: string, values: Float32Array): FrameColumn {
   return { name, values: () => values };
 }
 
-/** A frame of arrays in memory. By default each row is its own event, of weight 1. */
+/** A frame of arrays in memory. By default there are two classes, and each row is its own event, of weight 1. */
 export function memoryFrame(
   columns: readonly FrameColumn[],
-  given: Partial<Pick<Frame, 'labels' | 'weights' | 'samples' | 'keys'>> = {},
+  given: Partial<Pick<Frame, 'auxiliary' | 'target' | 'labels' | 'weights' | 'samples' | 'keys'>> = {},
 ): Frame {
   const rowCount = given.labels?.length ?? columns[0].values().length;
   return {
     rowCount,
     columns,
+    auxiliary: given.auxiliary ?? [],
+    target: given.target ?? { kind: 'classes', count: 2 },
     labels: given.labels ?? new Uint8Array(rowCount),
     weights: given.weights ?? new Float64Array(rowCount).fill(1),
     samples: given.samples ?? new Uint16Array(rowCount),
