@@ -1,4 +1,4 @@
-// The help is the manual itself: the pages under docs/, in the order of the README's table.
+// The help is the manual itself: the pages directly under docs/, in the order of the README's table.
 import { lexer, type Token } from 'marked';
 import readme from '../../README.md?raw';
 
@@ -19,7 +19,7 @@ export interface Page {
 const texts = import.meta.glob<string>('../../docs/*.md', { query: '?raw', import: 'default', eager: true });
 
 /** GitHub's rule, so that one link serves both. */
-const anchorOf = (heading: string): string =>
+export const anchorOf = (heading: string): string =>
   heading
     .toLowerCase()
     .replace(/[^\p{L}\p{N} _-]/gu, '')

@@ -8,7 +8,7 @@ import { aucOf, fit, gaussians } from '../support/toy-frames.ts';
 import { project, tokensOf } from './pages.ts';
 
 test('the example learner trains', async () => {
-  const [{ text }] = tokensOf('docs/adding-a-learner.md', 'code');
+  const [{ text }] = tokensOf('docs/development/extending.md', 'code');
   const folder = join(project, '.cache/manual');
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'centroid.ts'), text.replaceAll("from '.", "from '../../src-main/learners/."));

@@ -4,12 +4,14 @@ import { lexer, walkTokens } from 'marked';
 
 export const project = resolve(import.meta.dirname, '../..');
 
-export const pages = [
-  'README.md',
-  ...readdirSync(join(project, 'docs'))
+const pagesIn = (folder) =>
+  readdirSync(join(project, folder))
     .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
+    .map((name) => `${folder}/${name}`);
+
+export const userPages = pagesIn('docs');
+export const developerPages = pagesIn('docs/development');
+export const pages = ['README.md', ...userPages, ...developerPages];
 
 /** A page's tokens of one type, at any depth. */
 export function tokensOf(page, type) {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pages, project, tokensOf } from '../docs/pages.ts';
+import { project, tokensOf, userPages } from '../docs/pages.ts';
 import { expect, test } from './support/app.ts';
 
 const words = (text) => new Set(text.match(/\p{L}{3,}/gu));
@@ -10,7 +10,7 @@ test('the help shows every word of every page of the manual', async ({ app, page
   const help = page.getByRole('dialog', { name: 'Help' });
   await expect(help.getByRole('article', { name: 'Tutorial' })).toBeVisible();
   await app.shot('help');
-  for (const file of pages.slice(1)) {
+  for (const file of userPages) {
     const [{ text: title }] = tokensOf(file, 'heading');
     await app.button(title, help.getByRole('navigation')).click();
     const shown = words(await help.getByRole('article', { name: title }).innerText());

@@ -1,4 +1,4 @@
-// The kinds of model that stand alone, bar trees. docs/model-file.md gives each one's arithmetic.
+// The kinds of model that stand alone, bar trees. docs/development/model-file.md gives each one's arithmetic.
 import { z } from 'zod';
 import { packedSchema } from './packed.ts';
 import { curveSchema } from './steps.ts';

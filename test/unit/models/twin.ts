@@ -1,4 +1,4 @@
-// One event at a time, in doubles, written from docs/model-file.md alone.
+// One event at a time, in doubles, written from docs/development/model-file.md alone.
 const floats = (text) => [...new Float32Array(Uint8Array.from(Buffer.from(text, 'base64')).buffer)];
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const dot = (a, b) => total(a.map((value, index) => value * b[index]));
