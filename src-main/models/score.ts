@@ -5,10 +5,10 @@ import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { eventFolds } from './event-folds.ts';
 import { predictorMargins } from './predictors.ts';
 import { preprocess } from './steps.ts';
-import { treeMargins } from './trees.ts';
+import { treeOutputs } from './trees.ts';
 
-/** Holds a sum of scores clear of 0, where its logarithm would not be finite. */
-const LARGEST_MARGIN = 700;
+/** This limit holds a sum of scores clear of 0, where its logarithm would not be finite. */
+const MAX_MARGIN = 700;
 
 function ensembleMargins(
   { combines, intercept, members }: Ensemble,
@@ -25,7 +25,7 @@ function ensembleMargins(
       if (combines === 'margins') signal[event] += weight * own[event];
       else {
         // Each class's share is summed apart, so that scores near 1 keep their order.
-        const odds = Math.exp(Math.min(Math.max(own[event], -LARGEST_MARGIN), LARGEST_MARGIN));
+        const odds = Math.exp(Math.min(Math.max(own[event], -MAX_MARGIN), MAX_MARGIN));
         signal[event] += weight * (odds / (1 + odds));
         background[event] += weight / (1 + odds);
       }
@@ -36,34 +36,45 @@ function ensembleMargins(
   );
 }
 
-function foldMargins({ members }: Folds, frame: Frame, rows = allRows(frame.rowCount)): Float64Array {
+function foldOutputs({ members }: Folds, frame: Frame, rows = allRows(frame.rowCount)): Float64Array[] {
   const folds = eventFolds(frame, rows, members.length);
-  const byFold = members.map((member, fold) =>
-    margins(
-      member,
-      frame,
-      filterRows(rows, (row) => folds[row] === fold),
-    ),
-  );
-  const taken = members.map(() => 0);
-  return new Float64Array(rows).map((row) => byFold[folds[row]][taken[folds[row]]++]);
+  const byFold = members.map((member, fold) => {
+    const own = filterRows(rows, (row) => folds[row] === fold);
+    return outputs(member, frame, own);
+  });
+  return byFold[0].map((_, output) => {
+    const taken = members.map(() => 0);
+    return new Float64Array(rows).map((row) => byFold[folds[row]][output][taken[folds[row]]++]);
+  });
 }
 
-function uncheckedMargins({ steps = [], predictor }: Classifier, frame: Frame, rows?: Rows): Float64Array {
-  if (predictor.kind === 'ensemble') return ensembleMargins(predictor, frame, rows);
-  if (predictor.kind === 'folds') return foldMargins(predictor, frame, rows);
-  if (predictor.kind !== 'trees') return predictorMargins(predictor, preprocess(steps, frame, rows));
-  if (steps.length === 0) return treeMargins(predictor, frame, rows);
+function uncheckedOutputs({ steps = [], predictor }: Classifier, frame: Frame, rows?: Rows): Float64Array[] {
+  if (predictor.kind === 'ensemble') return [ensembleMargins(predictor, frame, rows)];
+  if (predictor.kind === 'folds') return foldOutputs(predictor, frame, rows);
+  if (predictor.kind !== 'trees') return [predictorMargins(predictor, preprocess(steps, frame, rows))];
+  if (steps.length === 0) return treeOutputs(predictor, frame, rows);
   const inputs = preprocess(steps, frame, rows).map((values) => memoryColumn('', values));
-  return treeMargins(predictor, memoryFrame(inputs));
+  return treeOutputs(predictor, memoryFrame(inputs));
 }
 
-/** The log-odds of signal for each of `rows`, or for every row. The frame's columns are the model's features. */
-export function margins(classifier: Classifier, frame: Frame, rows?: Rows): Float64Array {
-  const found = uncheckedMargins(classifier, frame, rows);
-  for (let position = 0; position < found.length; position++) {
-    if (!Number.isFinite(found[position]))
-      throw new InputError('The model is damaged: it gives a score that is not a number.');
+/**
+ * Each of the model's outputs, before its objective's link, for `rows` or for every row: the log-odds of signal, a logit
+ * for each of K classes, or a value. The frame's columns are the model's features.
+ */
+export function outputs(classifier: Classifier, frame: Frame, rows?: Rows): Float64Array[] {
+  const found = uncheckedOutputs(classifier, frame, rows);
+  for (const values of found) {
+    for (let position = 0; position < values.length; position++) {
+      if (!Number.isFinite(values[position]))
+        throw new InputError('The model is damaged: it gives a score that is not a number.');
+    }
   }
   return found;
+}
+
+/** The one output of a two-class model, which is the log-odds of signal. */
+export function margins(classifier: Classifier, frame: Frame, rows?: Rows): Float64Array {
+  const found = outputs(classifier, frame, rows);
+  if (found.length > 1) throw new InputError(`This needs a model of one output, and not of ${found.length}.`);
+  return found[0];
 }

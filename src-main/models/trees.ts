@@ -6,13 +6,8 @@ import { addTrees } from '../kernels/tree-scoring.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { packTrees } from './trees-packed.ts';
 
-/** The margins that the first `count` trees give, for each of the ascending `counts`, in one pass over the trees. */
-export function stagedMargins(
-  model: Trees,
-  frame: Frame,
-  counts: readonly number[],
-  rows?: Rows,
-): Float64Array[] {
+/** The outputs after each of the ascending `counts` of rounds, in one pass over the trees. */
+function stagedOutputs(model: Trees, frame: Frame, counts: readonly number[], rows?: Rows): Float64Array[][] {
   const { inputs, nodes, starts } = packTrees(model);
   const bins = inBatches(inputs, frame.rowCount).flatMap((batch) =>
     assignBins(
@@ -21,19 +16,36 @@ export function stagedMargins(
       rows,
     ),
   );
-  const sums = new Float64Array(rows?.length ?? frame.rowCount).fill(model.intercept);
-  let added = 0;
+  const { intercepts = [model.intercept] } = model;
+  const rounds = model.trees.length / intercepts.length;
+  const sums = intercepts.map((start) => new Float64Array(rows?.length ?? frame.rowCount).fill(start));
+  const outputOf = intercepts.length === 1 ? marginOf : Math.log;
   return counts.map((wanted, stage) => {
-    const count = Math.min(wanted, model.trees.length);
-    addTrees(nodes, starts.subarray(added, count + 1), bins, sums);
-    added = count;
-    // A forest's leaves are shares of a mean over all its trees.
-    if (model.sumsToScore) return sums.map((sum) => marginOf(sum * (model.trees.length / count)));
-    return stage + 1 < counts.length ? sums.slice() : sums;
+    const [from, to] = [counts[stage - 1] ?? 0, wanted].map((count) => Math.min(count, rounds));
+    return sums.map((own, output) => {
+      addTrees(nodes, starts.subarray(output * rounds + from, output * rounds + to + 1), bins, own);
+      // A forest's leaves are shares of a mean over all its trees.
+      if (model.sumsToScore) return own.map((sum) => outputOf(sum * (rounds / to)));
+      return stage + 1 < counts.length ? own.slice() : own;
+    });
   });
+}
+
+/** The margins that the first trees of a two-class model give, for each of the ascending `counts`. */
+export function stagedMargins(
+  model: Trees,
+  frame: Frame,
+  counts: readonly number[],
+  rows?: Rows,
+): Float64Array[] {
+  return stagedOutputs(model, frame, counts, rows).map(([margins]) => margins);
+}
+
+export function treeOutputs(model: Trees, frame: Frame, rows?: Rows): Float64Array[] {
+  return stagedOutputs(model, frame, [Infinity], rows)[0];
 }
 
 /** The log-odds of signal for each of `rows`, or for every row. */
 export function treeMargins(model: Trees, frame: Frame, rows?: Rows): Float64Array {
-  return stagedMargins(model, frame, [model.trees.length], rows)[0];
+  return treeOutputs(model, frame, rows)[0];
 }

@@ -4,10 +4,10 @@ import { z } from 'zod';
 const nodesSchema = z.object({
   /** -1 at a leaf. */
   feature: z.array(z.int().min(-1)).min(1),
-  /** A float32. An event goes low when its value is below it. */
+  /** It is a float32. An event goes to the left child, which files call `low`, when its value is below it. */
   threshold: z.array(z.number()),
   missingGoesLow: z.array(z.boolean()),
-  /** The high child is the node after the low one. */
+  /** The right child is the node after the left one. */
   low: z.array(z.int().nonnegative()),
   /** Read only at a leaf. */
   value: z.array(z.number()),
@@ -43,4 +43,7 @@ export const treesSchema = z.object({
    */
   sumsToScore: z.boolean().optional(),
 });
-export type Trees = z.infer<typeof treesSchema>;
+export type Trees = z.infer<typeof treesSchema> & {
+  /** With K outputs, these replace `intercept`, and each output sums its own of K equal runs of the trees. */
+  intercepts?: number[];
+};
