@@ -15,7 +15,8 @@ import { spreadOf, validationFolds } from '../validation/cross-validate.ts';
 import { correlationTree, matrixOf, rankMoments } from './correlations.ts';
 import type { JobContext } from './context.ts';
 import { everyEvent, tableOf } from './table.ts';
-import { extract, fitSubset, pooled, sampledFrame, type Trials } from './trial.ts';
+import { extract, sampleFrame } from '../frames/sampling.ts';
+import { fitSubset, pooled, type Trials } from './trial.ts';
 
 const FOLDS = 3;
 const MAX_SHUFFLED_EVENTS = 10_000;
@@ -64,7 +65,7 @@ export function permutationLosses(
   groups: number[][],
   { seed, report }: JobContext,
 ): Estimate[] {
-  const { frame } = sampledFrame(extract(given, rows), MAX_SHUFFLED_EVENTS, seed);
+  const { frame } = sampleFrame(extract(given, rows), MAX_SHUFFLED_EVENTS, seed);
   const intact = scoredEvents(frame, margins(classifier, frame));
   const ranked = rankEvents(intact);
   const rescore = rescorer(classifier, frame, intact.margins);

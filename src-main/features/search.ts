@@ -9,7 +9,8 @@ import { type Random, randomStream } from '../numerics/random.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
 import { validationFolds } from '../validation/cross-validate.ts';
 import { namesOf, type SelectorContext, wrapperSettings } from './selectors/selector.ts';
-import { pooled, sampledFrame, type Trials, trySubset } from './trial.ts';
+import { pooled, type Trials, trySubset } from './trial.ts';
+import { sampleFrame } from '../frames/sampling.ts';
 
 export const searchSettings = {
   ...wrapperSettings({ events: 10_000, folds: 3 }),
@@ -100,7 +101,7 @@ export function runSearch(
   settings: SearchSettings,
   context: SelectorContext,
 ): Selection {
-  const { frame, notes } = sampledFrame(given, settings.events, context.seed);
+  const { frame, notes } = sampleFrame(given, settings.events, context.seed);
   const trials = { frame, model: context.model, seed: context.seed };
   const rows = allRows(frame.rowCount);
   const outerFolds = settings.outer < 2 ? [] : validationFolds(frame, rows, settings.outer, context.seed + 1);

@@ -4,15 +4,12 @@ import type { Classifier } from '../contract/model/classifier.ts';
 import type { Estimate } from '../contract/performance.ts';
 import { QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import type { LearnerChoice } from '../contract/runs/train.ts';
-import { type Frame, memoryFrame, selectColumns } from '../frames/frame.ts';
-import { weightedRows } from '../learners/balance.ts';
+import { type Frame, selectColumns } from '../frames/frame.ts';
 import { fitClassifier } from '../learners/fit.ts';
-import { sampleRows } from '../learners/training-set.ts';
 import { aucDifference, aucEstimate } from '../metrics/auc.ts';
-import { gather } from '../kernels/gather.ts';
 import { type Scored } from '../metrics/scored.ts';
 import type { Fold } from '../frames/folds.ts';
-import { allRows, type Rows } from '../numerics/rows.ts';
+import type { Rows } from '../numerics/rows.ts';
 import { scoreRows } from '../validation/cross-validate.ts';
 
 /**
@@ -58,31 +55,4 @@ export function meanAuc(folds: Scored[]): Estimate {
 
 export function meanDifference(first: Scored[], second: Scored[]): Estimate {
   return pooled(first.map((events, fold) => aucDifference(events, second[fold])));
-}
-
-/** Some rows as a frame of their own in memory, for work that reads them many times. A column is copied when first read. */
-export function extract(frame: Frame, rows: Rows): Frame {
-  const columns = frame.columns.map((column) => {
-    let values: Float32Array | undefined;
-    return { name: column.name, values: () => (values ??= gather(column.values(), rows)) };
-  });
-  return memoryFrame(columns, {
-    labels: gather(frame.labels, rows),
-    weights: gather(frame.weights, rows),
-    samples: gather(frame.samples, rows),
-    keys: gather(frame.keys, rows),
-  });
-}
-
-/** A frame of at most `most` events, and a note if that leaves some out. */
-export function sampledFrame(frame: Frame, most: number, seed: number): { frame: Frame; notes: string[] } {
-  const weighted = weightedRows(frame, allRows(frame.rowCount));
-  const rows = sampleRows(frame, weighted, most, seed);
-  if (rows.length === frame.rowCount) return { frame, notes: [] };
-  const [used, all] = [rows, weighted].map(({ length }) => length.toLocaleString('en'));
-  const notes =
-    used === all
-      ? []
-      : [`Models were trained on ${used} of the ${all} events. The setting "events" allows more.`];
-  return { frame: extract(frame, rows), notes };
 }

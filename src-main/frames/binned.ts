@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { assignBins, findEdges, inBatches, MAX_BINS } from '../kernels/binning.ts';
 import { mixHash } from '../numerics/random.ts';
-import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
+import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
+import { thinRows } from './sampling.ts';
 import type { Frame, FrameColumn } from './frame.ts';
 
 export interface BinnedColumn {

@@ -4,22 +4,16 @@ import type { Classifier } from '../contract/model/classifier.ts';
 import { stageOf } from '../contract/progress.ts';
 import type { Frame } from '../frames/frame.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
-import { classCounts } from '../metrics/scored.ts';
+import { classCounts } from '../frames/classes.ts';
 import { eventFolds } from '../models/event-folds.ts';
 import { splitFolds } from '../frames/folds.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
 import type { CommonSettings } from './common-settings.ts';
 import type { FitContext, Fitted } from './learner.ts';
-import { drawRows } from './training-set.ts';
+import { downsampled } from '../frames/sampling.ts';
 
 type Method = Exclude<CommonSettings['ensemble'], 'none'>;
-
-/** All of the rarer class, and as many of the commoner. */
-export function downsampled(frame: Frame, rows: Rows, seed: number): Rows {
-  const fewest = Math.min(...classCounts(frame, rows));
-  return fewest === 0 ? rows : drawRows(frame, rows, [fewest, fewest], seed);
-}
 
 /** A k-fold member is refused with less than this share of the events of a class that even folds would give it. */
 const MIN_SHARE = 0.4;

@@ -2,17 +2,12 @@ import { max, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { SignalWeighting } from '../contract/runs/signals.ts';
 import type { Frame } from '../frames/frame.ts';
-import { scaledWeights, type Strata, type StratumSums, stratumSums } from '../kernels/strata.ts';
-import { classSums } from '../metrics/scored.ts';
-import { filterRows, type Rows } from '../numerics/rows.ts';
+import { scaledWeights, type StratumSums, stratumSums } from '../kernels/strata.ts';
+import { classSums, rescaled, weightedRows } from '../frames/classes.ts';
+import type { Rows } from '../numerics/rows.ts';
 import type { TrainingSet } from './learner.ts';
 
 const CLASS_NAMES = ['background', 'signal'];
-
-/** Most frames have no weight of 0, and one quick search for it spares the walk over their rows. */
-export function weightedRows({ weights }: Frame, rows: Rows): Rows {
-  return weights.includes(0) ? filterRows(rows, (row) => weights[row] !== 0) : rows;
-}
 
 /** By label. It refuses rows that cannot be trained on. */
 function trainableClasses(frame: Frame, rows: Rows): StratumSums[] {
@@ -43,16 +38,6 @@ export function withSignalWeights(frame: Frame, { signals }: SignalWeighting, ro
   const share = sum(present) / present.length;
   const divisors = sizes.map((size) => (size > 0 ? size / share : 1));
   return { ...frame, weights: scaledWeights({ labels, samples, weights }, divisors, 1) };
-}
-
-/** The rows' weights over their strata's divisors, scaled to a mean magnitude of 1. */
-export function rescaled(
-  events: Strata & { rows: Rows },
-  sums: StratumSums[],
-  divisors: number[],
-): Float64Array {
-  const size = sum(sums, ({ absolute }, stratum) => absolute / divisors[stratum]);
-  return scaledWeights(events, divisors, events.rows.length / size);
 }
 
 /**

@@ -4,8 +4,10 @@ import type { LearnerChoice } from '../contract/runs/train.ts';
 import { resolveSettings, type SettingValues } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
-import { downsampled, fitEnsemble } from './bagging.ts';
-import { balancedSet, weightedRows, withSignalWeights } from './balance.ts';
+import { downsampled, sampleSet } from '../frames/sampling.ts';
+import { fitEnsemble } from './bagging.ts';
+import { balancedSet, withSignalWeights } from './balance.ts';
+import { weightedRows } from '../frames/classes.ts';
 import type { CommonSettings } from './common-settings.ts';
 import { findLearner } from './index.ts';
 import { filterLabels } from './label-filter.ts';
@@ -13,7 +15,7 @@ import type { FitContext, Fitted, Learner } from './learner.ts';
 import { coefficientsOf } from './linear/coefficients.ts';
 import { fitSteps } from './preprocessing/fit-steps.ts';
 import { transformed } from './preprocessing/transformed.ts';
-import { subsample, withoutNegativeWeights } from './training-set.ts';
+import { withoutNegativeWeights } from './training-set.ts';
 
 type AllSettings = SettingValues & CommonSettings;
 
@@ -37,7 +39,7 @@ function fitAlone(choice: LearnerChoice, frame: Frame, rows: Rows, context: FitC
     : { training: balanced, notes: [] };
   const most = learner.maxEvents?.(settings as never) ?? Infinity;
   if (usable.rows.length > most) notes.push(subsampleMessage(most, usable.rows.length));
-  const training = subsample(usable, most, context.seed);
+  const training = sampleSet(usable, most, context.seed);
 
   const steps = fitSteps(training, settings, context.seed);
   const fitted = learner.fit(transformed(training, steps), settings as never, context);

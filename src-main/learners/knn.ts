@@ -3,7 +3,7 @@ import type { SettingDeclarations } from '../contract/settings.ts';
 import { byRow } from '../kernels/gather.ts';
 import { pack } from '../models/packed.ts';
 import type { Learner } from './learner.ts';
-import { shuffled } from './training-set.ts';
+import { shuffled } from '../frames/sampling.ts';
 
 /** About half of one neighbour's vote. */
 const PRIOR = 0.25;

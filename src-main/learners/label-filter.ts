@@ -8,7 +8,7 @@ import type { LearnerChoice } from '../contract/runs/train.ts';
 import type { Frame } from '../frames/frame.ts';
 import { argsort } from '../kernels/sort.ts';
 import { gather } from '../kernels/gather.ts';
-import { classCounts } from '../metrics/scored.ts';
+import { classCounts } from '../frames/classes.ts';
 import { margins } from '../models/score.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';

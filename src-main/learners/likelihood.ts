@@ -2,12 +2,12 @@ import type { Densities } from '../contract/model/predictors.ts';
 import type { SettingDeclarations } from '../contract/settings.ts';
 import { weightAtKnots } from '../kernels/distributions.ts';
 import { gather } from '../kernels/gather.ts';
-import { classWeights, effectiveCounts } from '../metrics/scored.ts';
+import { classWeights, effectiveCounts } from '../frames/classes.ts';
 import { alongCurve, preprocess } from '../models/steps.ts';
 import { dot } from '../numerics/pca.ts';
 import type { Learner, TrainingSet } from './learner.ts';
 import { describeDistributions, normalScores } from './preprocessing/distribution.ts';
-import { subsample } from './training-set.ts';
+import { sampleSet } from '../frames/sampling.ts';
 
 const KNOT_EVENTS = 20_000;
 /** Added to each class's smoothed weight, in typical events, so that an empty stretch gives a finite ratio. */
@@ -28,7 +28,7 @@ const settings = {
 /** Densities are smoothed along the Gaussianised feature: that leaves their ratio alone, and suits any shape. */
 function fitDensities(training: TrainingSet, smoothing: number, seed: number): Densities {
   const { frame, rows, weights } = training;
-  const sample = subsample(training, KNOT_EVENTS, seed);
+  const sample = sampleSet(training, KNOT_EVENTS, seed);
   const sampleWeights = gather(sample.weights, sample.rows);
   const totals = classWeights({ labels: frame.labels, weights }, rows);
   // The class with fewer limits how fine a ratio can be.

@@ -4,7 +4,7 @@ import type { Network } from '../contract/model/predictors.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { type Layer, networkMargins, NetworkTrainer, panelsOf } from '../kernels/network.ts';
-import { classWeights } from '../metrics/scored.ts';
+import { classWeights } from '../frames/classes.ts';
 import { pack } from '../models/packed.ts';
 import { deriveSeed, randomStream } from '../numerics/random.ts';
 import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';

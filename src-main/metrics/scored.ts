@@ -1,10 +1,8 @@
 import { bisector } from 'd3-array';
-import { effectiveCount } from '../statistics/scores.ts';
 import type { Frame } from '../frames/frame.ts';
 import { gather, type NumberArray } from '../kernels/gather.ts';
 import { type Roc, roc } from '../kernels/roc.ts';
 import { argsort } from '../kernels/sort.ts';
-import { type StratumSums, stratumSums } from '../kernels/strata.ts';
 import type { Rows } from '../numerics/rows.ts';
 
 /** Events with the margins that a model gave them, all in one order. */
@@ -17,29 +15,6 @@ export function scoredEvents(frame: Frame, margins: Float64Array, rows?: Rows): 
   const pick = <T extends NumberArray>(values: T): T => (rows ? gather(values, rows) : values);
   const { labels, weights, samples, keys } = frame;
   return { margins, labels: pick(labels), weights: pick(weights), samples: pick(samples), keys: pick(keys) };
-}
-
-type Weighted = Pick<Scored, 'labels' | 'weights'>;
-
-/** Of background and signal, indexed by label, over `rows` or else over all. So are the three below. */
-export function classSums({ labels, weights }: Weighted, rows?: Rows): StratumSums[] {
-  return stratumSums({ labels, weights, rows }, 2);
-}
-
-export function classWeights(events: Weighted, rows?: Rows): Float64Array {
-  return Float64Array.from(classSums(events, rows), ({ weight }) => weight);
-}
-
-export function classCounts(events: Weighted, rows?: Rows): number[] {
-  return classSums(events, rows).map((sums) => sums.rows);
-}
-
-export function effectiveCounts(events: Weighted, rows?: Rows): number[] {
-  return classSums(events, rows).map(({ weight, weightSquared }) => effectiveCount(weight, weightSquared));
-}
-
-export function hasBothClasses(events: Weighted, rows?: Rows): boolean {
-  return classWeights(events, rows).every((total) => total > 0);
 }
 
 /** Sorting once serves every metric. */

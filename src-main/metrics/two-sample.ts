@@ -1,6 +1,7 @@
 import type { TwoSampleTest } from '../contract/performance.ts';
 import { roc } from '../kernels/roc.ts';
-import { effectiveCounts, type Ranked, rankEvents, type Scored } from './scored.ts';
+import { effectiveCounts } from '../frames/classes.ts';
+import { type Ranked, rankEvents, type Scored } from './scored.ts';
 
 /** The upper tail of Kolmogorov's distribution. */
 export function kolmogorovTail(x: number): number {

@@ -1,5 +1,3 @@
-import { mixHash } from './random.ts';
-
 /** Indices into a frame, ascending. Folds and subsamples are such lists, never copies of the events. */
 export type Rows = Uint32Array;
 
@@ -31,13 +29,4 @@ export function joined<T extends Uint32Array | Float32Array | Float64Array>(
     start += part.length;
   }
   return whole;
-}
-
-/** At most `most` of the rows, evenly spread. Each is nudged within its stretch, as classes may alternate. */
-export function thinRows(rows: Rows, most: number): Rows {
-  if (rows.length <= most) return rows;
-  const start = (index: number): number => Math.floor((index * rows.length) / most);
-  return new Uint32Array(most).map(
-    (_, index) => rows[start(index) + (mixHash(0, index) % (start(index + 1) - start(index)))],
-  );
 }

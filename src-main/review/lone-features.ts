@@ -4,7 +4,8 @@ import { gather } from '../kernels/gather.ts';
 import { centralRange } from '../metrics/histograms.ts';
 import { scoredEvents } from '../metrics/scored.ts';
 import { withVariable } from '../metrics/two-sample.ts';
-import { allRows, thinRows } from '../numerics/rows.ts';
+import { allRows } from '../numerics/rows.ts';
+import { thinRows } from '../frames/sampling.ts';
 
 const MAX_EVENTS = 100_000;
 

@@ -5,9 +5,11 @@ import { type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
 import { aucEstimate } from '../metrics/auc.ts';
 import { type Binning, centralRange, classHistogram } from '../metrics/histograms.ts';
 import { gather } from '../kernels/gather.ts';
-import { classWeights, scoredEvents } from '../metrics/scored.ts';
+import { classWeights } from '../frames/classes.ts';
+import { scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
-import { allRows, filterRows, joined, type Rows, thinRows } from '../numerics/rows.ts';
+import { allRows, filterRows, joined, type Rows } from '../numerics/rows.ts';
+import { thinRows } from '../frames/sampling.ts';
 import { crossValidate, fitOf, outOfFoldMargins, repeatedFolds } from '../validation/cross-validate.ts';
 import type { Judged } from '../validation/studies/judged.ts';
 

@@ -3,9 +3,11 @@ import type { Sculpting } from '../contract/runs/studies.ts';
 import type { Frame } from '../frames/frame.ts';
 import { centralRange, classHistogram } from '../metrics/histograms.ts';
 import { gather } from '../kernels/gather.ts';
-import { effectiveCounts, hasBothClasses, scoredEvents } from '../metrics/scored.ts';
+import { effectiveCounts, hasBothClasses } from '../frames/classes.ts';
+import { scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
-import { allRows, filterRows, type Rows, thinRows } from '../numerics/rows.ts';
+import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
+import { thinRows } from '../frames/sampling.ts';
 import { columnValues, type Judged } from '../validation/studies/judged.ts';
 import { flatness } from './flatness.ts';
 

@@ -1,5 +1,6 @@
 import { bisectLeft } from 'd3-array';
-import { type Rows, thinRows } from '../numerics/rows.ts';
+import type { Rows } from '../numerics/rows.ts';
+import { thinRows } from '../frames/sampling.ts';
 
 const ROWS_FOR_CORE = 64;
 /** By chance, a hole is wider than this many rows on both of its sides together once in a million times. */

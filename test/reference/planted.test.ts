@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
-import { extract, trySubset } from '../../src-main/features/trial.ts';
+import { extract } from '../../src-main/frames/sampling.ts';
+import { trySubset } from '../../src-main/features/trial.ts';
 import { auc } from '../../src-main/metrics/auc.ts';
 import { allRows } from '../../src-main/numerics/rows.ts';
 import { plantedFrame, select } from '../unit/features/tables.ts';

@@ -3,7 +3,8 @@ import { partOf, type Report, stageOf } from '../../contract/progress.ts';
 import { type FeatureLinks, pruningSettings } from '../../contract/runs/features/pruning.ts';
 import { rankingSettings } from '../../contract/runs/features/ranking.ts';
 import type { Frame } from '../../frames/frame.ts';
-import { effectiveCounts, type Scored } from '../../metrics/scored.ts';
+import { effectiveCounts } from '../../frames/classes.ts';
+import type { Scored } from '../../metrics/scored.ts';
 import type { Fold } from '../../frames/folds.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { validationFolds } from '../../validation/cross-validate.ts';
@@ -11,7 +12,8 @@ import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError 
 import { likenesses } from '../redundancy.ts';
 import { type Shortlist, shortlist } from '../shortlist.ts';
 import { everyEvent } from '../table.ts';
-import { meanDifference, sampledFrame, type Trials, trySubset } from '../trial.ts';
+import { meanDifference, type Trials, trySubset } from '../trial.ts';
+import { sampleFrame } from '../../frames/sampling.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
 const STEP = 0.3;
@@ -91,7 +93,7 @@ export const auto = defineSelector({
     ...wrapperSettings({ events: 100_000, folds: 3 }),
   },
   select(given, settings, { model, seed, report, show }) {
-    const { frame, notes } = sampledFrame(given, settings.events, seed);
+    const { frame, notes } = sampleFrame(given, settings.events, seed);
     const { tolerance } = settings;
     const trials = { frame, model, seed };
     const rows = allRows(frame.rowCount);

@@ -6,7 +6,7 @@ import { coinTail } from '../../numerics/tails.ts';
 import { contentsOf } from '../redundancy.ts';
 import { shadowImportances } from '../shadows.ts';
 import { everyEvent } from '../table.ts';
-import { sampledFrame } from '../trial.ts';
+import { sampleFrame } from '../../frames/sampling.ts';
 import { defineSelector, eventsSetting } from './selector.ts';
 
 interface Contender {
@@ -81,7 +81,7 @@ export const boruta = defineSelector({
     events: eventsSetting(5000),
   },
   select(given, { runs, trees, depth, alpha, events }, { seed, report, show }) {
-    const { frame, notes } = sampledFrame(given, events, seed);
+    const { frame, notes } = sampleFrame(given, events, seed);
     const training = everyEvent(frame);
     // The forests take the features in an order set by their values, so that the file's order changes nothing.
     const contents = frame.columns.map((column) => contentsOf(column.values(), training.rows) + column.name);

@@ -3,7 +3,7 @@ import { partOf } from '../../contract/progress.ts';
 import { allRows } from '../../numerics/rows.ts';
 import { validationFolds } from '../../validation/cross-validate.ts';
 import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
-import { sampledFrame } from '../trial.ts';
+import { sampleFrame } from '../../frames/sampling.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
 export const rfe = defineSelector({
@@ -29,7 +29,7 @@ export const rfe = defineSelector({
     },
   },
   select(given, settings, { model, seed, report, show }) {
-    const { frame, notes } = sampledFrame(given, settings.events, seed);
+    const { frame, notes } = sampleFrame(given, settings.events, seed);
     const trials = { frame, model, seed };
     const rows = allRows(frame.rowCount);
     const candidates = range(frame.columns.length);

@@ -1,7 +1,8 @@
 // Rows that repeat others. A model that trains on one copy knows the rest by heart.
 import { rollup, sum } from 'd3-array';
 import type { Edit } from '../../contract/data/edits.ts';
-import { type Rows, thinRows } from '../../numerics/rows.ts';
+import type { Rows } from '../../numerics/rows.ts';
+import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
 import { mapColumns } from '../../selection/features.ts';
 import { UNLABELLED } from '../../selection/labels.ts';

@@ -1,6 +1,6 @@
 // Copies of a column under a systematic shift, such as MET_pt_jesUp beside MET_pt. Real data have none.
 import { correlation } from '../../numerics/correlation.ts';
-import { thinRows } from '../../numerics/rows.ts';
+import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
 import { mapColumns } from '../../selection/features.ts';
 import { isNumber } from '../../selection/schema.ts';

@@ -1,7 +1,8 @@
 import { quantileSorted } from 'd3-array';
 import { gather } from '../../kernels/gather.ts';
 import { correlation } from '../../numerics/correlation.ts';
-import { type Rows, thinRows } from '../../numerics/rows.ts';
+import type { Rows } from '../../numerics/rows.ts';
+import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
 import { mapColumns } from '../../selection/features.ts';
 import { sampledRows } from '../../selection/profile.ts';

@@ -1,7 +1,8 @@
 import { range } from 'd3-array';
 import type { Sums } from '../../contract/histogram.ts';
 import { type Axis, fillHistogram } from '../../kernels/events.ts';
-import { type Rows, thinRows } from '../../numerics/rows.ts';
+import type { Rows } from '../../numerics/rows.ts';
+import { thinRows } from '../../frames/sampling.ts';
 import { GROUPS } from '../../selection/labels.ts';
 import type { Population } from '../../selection/population.ts';
 import { rangeOf } from '../../selection/profile.ts';

@@ -1,7 +1,7 @@
 import { cross, range } from 'd3-array';
 import type { Density, Scatter } from '../../contract/data/views.ts';
 import { fillHistogram } from '../../kernels/events.ts';
-import { thinRows } from '../../numerics/rows.ts';
+import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
 import { loadFeature, mapColumns } from '../../selection/features.ts';
 import { byGroup, GROUPS } from '../../selection/labels.ts';

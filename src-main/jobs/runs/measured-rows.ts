@@ -1,7 +1,8 @@
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Frame } from '../../frames/frame.ts';
-import { effectiveCounts, hasBothClasses } from '../../metrics/scored.ts';
-import { allRows, type Rows, thinRows } from '../../numerics/rows.ts';
+import { effectiveCounts, hasBothClasses } from '../../frames/classes.ts';
+import { allRows, type Rows } from '../../numerics/rows.ts';
+import { thinRows } from '../../frames/sampling.ts';
 
 /** Effective events of the rarer class, which give an AUC to about 0.005. */
 const ENOUGH_OF_A_CLASS = 4000;

@@ -1,7 +1,8 @@
 import { InputError } from '../../contract/errors.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
 import { aucDifference } from '../../metrics/auc.ts';
-import { hasBothClasses, scoredEvents } from '../../metrics/scored.ts';
+import { hasBothClasses } from '../../frames/classes.ts';
+import { scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
 import { normalCdf } from '../../numerics/normal.ts';
 import { blindFrom } from '../../review/blinding.ts';

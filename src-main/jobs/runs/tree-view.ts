@@ -1,7 +1,8 @@
 import type { TrainResult } from '../../contract/runs/train.ts';
 import { centralRange } from '../../metrics/histograms.ts';
 import { treeInputs, viewOfTree } from '../../models/trees-view.ts';
-import { allRows, thinRows } from '../../numerics/rows.ts';
+import { allRows } from '../../numerics/rows.ts';
+import { thinRows } from '../../frames/sampling.ts';
 import type { RunCode } from '../run.ts';
 import { storedModel } from './model-folder.ts';
 

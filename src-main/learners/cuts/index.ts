@@ -5,7 +5,8 @@ import { selectColumns } from '../../frames/frame.ts';
 import { firstBoxes } from '../../kernels/boxes.ts';
 import { stratumSums } from '../../kernels/strata.ts';
 import type { Learner } from '../learner.ts';
-import { type Events, eventsOf, subsample, withoutNegativeWeights } from '../training-set.ts';
+import { type Events, eventsOf, withoutNegativeWeights } from '../training-set.ts';
+import { sampleSet } from '../../frames/sampling.ts';
 import { describeCuts } from './describe.ts';
 import { MAX_FEATURES, promisingFeatures } from './screen.ts';
 import { searchBoxes } from './sequence.ts';
@@ -71,7 +72,7 @@ export const cuts: Learner<typeof settings> = {
 
   fit(training, chosen, { seed, report }) {
     const { training: positive, notes } = withoutNegativeWeights(training);
-    const sample = subsample(positive, SEARCH_EVENTS, seed);
+    const sample = sampleSet(positive, SEARCH_EVENTS, seed);
     const features = promisingFeatures(sample);
     const frame = selectColumns(training.frame, features);
     const boxes = searchBoxes(eventsOf({ ...sample, frame }), chosen, report);

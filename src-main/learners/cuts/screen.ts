@@ -3,7 +3,7 @@ import { range, sort } from 'd3-array';
 import { binnedColumns } from '../../frames/binned.ts';
 import { gather } from '../../kernels/gather.ts';
 import { LEVEL_SUMS, sumByBin } from '../../kernels/ranking.ts';
-import { classWeights, hasBothClasses } from '../../metrics/scored.ts';
+import { classWeights, hasBothClasses } from '../../frames/classes.ts';
 import { filterRows } from '../../numerics/rows.ts';
 import type { TrainingSet } from '../learner.ts';
 

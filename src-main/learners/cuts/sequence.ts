@@ -2,7 +2,7 @@
 import { least, range, sum } from 'd3-array';
 import type { Window } from '../../contract/model/predictors.ts';
 import { type Report, stageOf } from '../../contract/progress.ts';
-import { classWeights } from '../../metrics/scored.ts';
+import { classWeights } from '../../frames/classes.ts';
 import type { Events } from '../training-set.ts';
 import { Box, type Span } from './box.ts';
 import { gridOf, MISSING } from './grid.ts';

@@ -2,7 +2,7 @@ import type { Linear } from '../../contract/model/predictors.ts';
 import { STANDARD_LIMIT } from '../../contract/model/steps.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { describeColumns } from '../../kernels/columns.ts';
-import { classWeights, hasBothClasses } from '../../metrics/scored.ts';
+import { classWeights, hasBothClasses } from '../../frames/classes.ts';
 import { dot } from '../../numerics/pca.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { Learner } from '../learner.ts';

@@ -3,7 +3,7 @@ import type { Linear } from '../../contract/model/predictors.ts';
 import type { CurvePoint, Report } from '../../contract/progress.ts';
 import { weightedSums } from '../../kernels/linear.ts';
 import { type Columns, crossProducts } from '../../kernels/matrix.ts';
-import { classWeights } from '../../metrics/scored.ts';
+import { classWeights } from '../../frames/classes.ts';
 import { linearMargins } from '../../models/predictors.ts';
 import { dot } from '../../numerics/pca.ts';
 import type { Events } from '../training-set.ts';

@@ -9,7 +9,7 @@ import { dot, symmetricEigen } from '../../numerics/pca.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { CommonSettings } from '../common-settings.ts';
 import type { TrainingSet } from '../learner.ts';
-import { subsample } from '../training-set.ts';
+import { sampleSet } from '../../frames/sampling.ts';
 import { describeDistributions, meanAndDeviation, normalScores, quantile } from './distribution.ts';
 import { momentsOf } from './moments.ts';
 
@@ -75,7 +75,7 @@ function principalComponents(covariance: number[][], share: number): Step {
 export function fitSteps(training: TrainingSet, settings: CommonSettings, seed: number): Step[] {
   const { impute, scaling, rotation, variance } = settings;
   if (impute === 'none' && scaling === 'none' && rotation === 'none') return [];
-  const sample = subsample(training, SAMPLE_EVENTS, seed);
+  const sample = sampleSet(training, SAMPLE_EVENTS, seed);
   const weights = gather(sample.weights, sample.rows).map(Math.abs);
   let inputs = preprocess([], sample.frame, sample.rows);
   const steps: Step[] = [];

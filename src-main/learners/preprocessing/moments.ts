@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { weightedSums } from '../../kernels/linear.ts';
 import { type Columns, crossProducts } from '../../kernels/matrix.ts';
 import { scaledWeights } from '../../kernels/strata.ts';
-import { classWeights } from '../../metrics/scored.ts';
+import { classWeights } from '../../frames/classes.ts';
 
 export interface Moments {
   /** By label. */

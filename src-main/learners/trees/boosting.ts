@@ -2,7 +2,7 @@
 import type { Tree } from '../../contract/model/trees.ts';
 import { binnedColumns } from '../../frames/binned.ts';
 import type { GrownTree, Loss } from '../../kernels/tree-growing.ts';
-import { classCounts, classWeights, hasBothClasses } from '../../metrics/scored.ts';
+import { classCounts, classWeights, hasBothClasses } from '../../frames/classes.ts';
 import { assignFolds, type Fold, foldAt } from '../../frames/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';

@@ -4,7 +4,7 @@ import type { Tree } from '../../contract/model/trees.ts';
 import type { BinnedColumn } from '../../frames/binned.ts';
 import { type GrownTree, type Growth, TreeGrower } from '../../kernels/tree-growing.ts';
 import type { Fold } from '../../frames/folds.ts';
-import { classSums } from '../../metrics/scored.ts';
+import { classSums } from '../../frames/classes.ts';
 import type { TrainingSet } from '../learner.ts';
 
 export type GrowthLimits = Pick<Growth, 'criterion' | 'depth' | 'featuresPerSplit'> & Partial<Growth>;

@@ -8,7 +8,8 @@ import { balancedSet } from '../../learners/balance.ts';
 import { centralRange } from '../../metrics/histograms.ts';
 import { gather } from '../../kernels/gather.ts';
 import { margins } from '../../models/score.ts';
-import { allRows, type Rows, thinRows } from '../../numerics/rows.ts';
+import { allRows, type Rows } from '../../numerics/rows.ts';
+import { thinRows } from '../../frames/sampling.ts';
 import { columnValues } from './judged.ts';
 
 const DRAWN_EVENTS = 1500;

@@ -1,4 +1,4 @@
-import { extract } from '../../../src-main/features/trial.ts';
+import { extract } from '../../../src-main/frames/sampling.ts';
 import { fitClassifier } from '../../../src-main/learners/fit.ts';
 import { margins } from '../../../src-main/models/score.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { importancesOf, permutationLosses } from '../../../src-main/features/importance.ts';
 import { verdictOf } from '../../../src-main/features/selectors/boruta.ts';
 import { selectors } from '../../../src-main/features/selectors/index.ts';
-import { extract, fitSubset, sampledFrame, trySubset } from '../../../src-main/features/trial.ts';
+import { extract, sampleFrame } from '../../../src-main/frames/sampling.ts';
+import { fitSubset, trySubset } from '../../../src-main/features/trial.ts';
 import { selectColumns } from '../../../src-main/frames/frame.ts';
 import { auc } from '../../../src-main/metrics/auc.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
@@ -209,7 +210,7 @@ test('walking only the trees that use a feature gives the loss of walking them a
 
 test('a subsample spares the rarer class', () => {
   const labels = Uint8Array.from({ length: 5000 }, (_, row) => row % 50 === 0);
-  const { frame, notes } = sampledFrame(frameOf(labels, { x: (label) => label }), 1000, 1);
+  const { frame, notes } = sampleFrame(frameOf(labels, { x: (label) => label }), 1000, 1);
   expect([frame.rowCount, sum(frame.labels), sum(frame.columns[0].values())]).toEqual([1000, 100, 100]);
   expect(notes[0]).toContain('1,000 of the 5,000');
 });

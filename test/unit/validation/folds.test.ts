@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { assignFolds, splitFolds } from '../../../src-main/frames/folds.ts';
-import { allRows, thinRows } from '../../../src-main/numerics/rows.ts';
+import { allRows } from '../../../src-main/numerics/rows.ts';
+import { thinRows } from '../../../src-main/frames/sampling.ts';
 
 const groupsOf = (rows) => ({
   keys: Uint32Array.from(rows, ([key], index) => key ?? index),
