@@ -1,6 +1,6 @@
 // What a run needs of the computer. The figures are measured peaks, which docs/limits.md repeats.
+import type { LearnerChoice } from '../contract/design.ts';
 import type { RunName } from '../contract/runs/index.ts';
-import type { LearnerChoice } from '../contract/runs/train.ts';
 import { counted } from '../contract/wording.ts';
 import { memoryBytes, requireDisk, requireMemory } from '../frames/room.ts';
 import { kinds, type RunRecord } from './run-record.ts';

@@ -1,13 +1,13 @@
 // Training and scoring on a subset of the features, which every wrapper does over and over.
 import { mean, sum } from 'd3-array';
+import { designOf, type LearnerChoice } from '../contract/design.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import type { Estimate } from '../contract/performance.ts';
 import { QUICK_LEARNER } from '../contract/runs/features/selection.ts';
-import type { LearnerChoice } from '../contract/runs/train.ts';
 import { type Frame, selectColumns } from '../frames/frame.ts';
-import { fitClassifier } from '../learners/fit.ts';
+import { fitDesign } from '../learners/fit.ts';
 import { aucDifference, aucEstimate } from '../metrics/auc.ts';
-import { type Scored } from '../metrics/scored.ts';
+import type { Scored } from '../metrics/scored.ts';
 import type { Fold } from '../frames/folds.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { scoreRows } from '../validation/cross-validate.ts';
@@ -33,7 +33,7 @@ export interface Trials {
 
 export function fitSubset({ frame, model, seed }: Trials, subset: number[], rows: Rows): Classifier {
   const choice = model.learner === QUICK_LEARNER ? quickBdt(rows.length) : model;
-  return fitClassifier(choice, selectColumns(frame, subset), rows, { seed, report: () => undefined })
+  return fitDesign(designOf(choice), selectColumns(frame, subset), rows, { seed, report: () => undefined })
     .classifier;
 }
 

@@ -1,6 +1,6 @@
 import { max, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
-import type { SignalWeighting } from '../contract/runs/signals.ts';
+import type { SignalWeighting } from '../contract/design.ts';
 import type { Frame } from '../frames/frame.ts';
 import { scaledWeights, type StratumSums, stratumSums } from '../kernels/strata.ts';
 import { classSums, rescaled, weightedRows } from '../frames/classes.ts';

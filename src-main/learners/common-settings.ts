@@ -1,3 +1,4 @@
+import { DEFAULT_MEMBERS } from '../contract/design.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
 import type { Learner } from './learner.ts';
 
@@ -5,7 +6,7 @@ const PREPROCESSING = 'Preprocessing';
 const IMBALANCE = 'Imbalance and noise';
 const ENSEMBLE = 'Ensemble';
 
-/** What every learner has besides its own settings. `fit.ts` acts on them, so no learner need know of them. */
+/** Every learner has these settings besides its own. `designOf` and `fit.ts` act on them, so no learner need know of them. */
 export const commonSettings = {
   impute: {
     type: 'choice',
@@ -77,7 +78,7 @@ export const commonSettings = {
     group: ENSEMBLE,
     label: 'Members',
     help: 'The number of models in the ensemble.',
-    default: 5,
+    default: DEFAULT_MEMBERS,
     min: 2,
     max: 100,
   },

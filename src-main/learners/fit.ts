@@ -1,17 +1,25 @@
+import {
+  type Design,
+  type DesignKind,
+  isCombination,
+  type LearnerChoice,
+  learnersOf,
+  weightingOf,
+} from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
-import { stageOf } from '../contract/progress.ts';
-import type { LearnerChoice } from '../contract/runs/train.ts';
 import { resolveSettings, type SettingValues } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { downsampled, sampleSet } from '../frames/sampling.ts';
-import { fitEnsemble } from './bagging.ts';
 import { balancedSet, withSignalWeights } from './balance.ts';
 import { weightedRows } from '../frames/classes.ts';
 import type { CommonSettings } from './common-settings.ts';
+import { fitBag, fitKFold } from './designs/bagging.ts';
+import { fitCombination } from './designs/combine.ts';
+import { fitFiltered } from './designs/filter.ts';
+import type { DesignContext, FitNode } from './designs/node.ts';
 import { findLearner } from './index.ts';
-import { filterLabels } from './label-filter.ts';
-import type { FitContext, Fitted, Learner } from './learner.ts';
+import type { Fitted, Learner } from './learner.ts';
 import { coefficientsOf } from './linear/coefficients.ts';
 import { fitSteps } from './preprocessing/fit-steps.ts';
 import { transformed } from './preprocessing/transformed.ts';
@@ -29,8 +37,8 @@ export function subsampleMessage(most: number, events: number): string {
   return `${all} events are more than is practical for this learner, so it takes a random ${used}. Raise the setting "events" to use more.`;
 }
 
-/** Balances and preprocesses the rows, and hands them to the learner. */
-function fitAlone(choice: LearnerChoice, frame: Frame, rows: Rows, context: FitContext): Fitted {
+/** A leaf balances and preprocesses the rows, and hands them to its learner. */
+const fitLearner: FitNode<'learner'> = (choice, frame, rows, context) => {
   const { learner, settings } = resolveChoice(choice);
   const kept = settings.balance === 'downsample' ? downsampled(frame, rows, context.seed) : rows;
   const balanced = balancedSet(frame, kept, settings.balance !== 'none');
@@ -54,35 +62,35 @@ function fitAlone(choice: LearnerChoice, frame: Frame, rows: Rows, context: FitC
     classifier,
     notes: [...notes, ...(fitted.notes ?? [])],
   };
-}
+};
 
-function fitFiltered(choice: LearnerChoice, frame: Frame, rows: Rows, context: FitContext): Fitted {
-  const { filter } = resolveChoice(choice).settings;
-  if (filter === 'none') return fitAlone(choice, frame, rows, context);
-  const { seed, report } = context;
-  const { kept, filtered } = filterLabels(filter, fitAlone, frame, rows, {
-    seed,
-    report: stageOf(report, 0, 2, 'Filtering labels'),
-  });
-  const secondHalf: FitContext['report'] = ({ fraction, ...rest }) =>
-    report({ ...rest, fraction: (1 + (fraction ?? 0)) / 2 });
-  return { ...fitAlone(choice, frame, kept, { ...context, report: secondHalf }), filtered };
-}
+export const designNodes: { [K in DesignKind]: FitNode<K> } = {
+  learner: fitLearner,
+  filter: fitFiltered,
+  bag: fitBag,
+  kfold: fitKFold,
+  average: fitCombination,
+  stack: fitCombination,
+};
 
-/** Trains the chosen learner on `given`, with the filter, balancing, preprocessing and ensemble that its settings ask for. */
-export function fitClassifier(
-  choice: LearnerChoice,
-  physical: Frame,
-  given: Rows,
-  context: FitContext,
+function fitNode<K extends DesignKind>(
+  design: Design<K>,
+  frame: Frame,
+  rows: Rows,
+  context: DesignContext,
 ): Fitted {
-  const { ensemble, members } = resolveChoice(choice).settings;
-  const frame = withSignalWeights(physical, choice.settings, given);
+  return designNodes[design.kind](design, frame, rows, {
+    ...context,
+    fit: (child, ...rest) => (child.features ? fitDesign : fitNode)(child, ...rest),
+  });
+}
+
+/** Trains a design on the `given` rows. The frame's columns are its features, and its weights are the physical ones. */
+export function fitDesign(design: Design, physical: Frame, given: Rows, context: DesignContext): Fitted {
+  if (isCombination(design)) return fitNode(design, physical, given, context);
+  // A bad setting is refused before any node acts on it.
+  learnersOf(design).forEach(resolveChoice);
+  const frame = withSignalWeights(physical, weightingOf(design), given);
   if (frame.columns.length === 0) throw new InputError('No features are chosen. Choose at least one.');
-  const rows = weightedRows(frame, given);
-  if (ensemble === 'none') return fitFiltered(choice, frame, rows, context);
-  // Each member filters for itself, so that no label of the fold that it leaves out has a say in it.
-  return fitEnsemble(ensemble, members, frame, rows, context, (own, stage) =>
-    fitFiltered(choice, frame, own, stage),
-  );
+  return fitNode(design, frame, weightedRows(frame, given), context);
 }

@@ -1,11 +1,11 @@
 import { deviation, mean, range } from 'd3-array';
+import { designOf, type LearnerChoice } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { type Report, stageOf } from '../contract/progress.ts';
 import type { CrossValidation, FoldScore, Spread } from '../contract/runs/cross-validate.ts';
-import type { LearnerChoice } from '../contract/runs/train.ts';
 import type { Frame } from '../frames/frame.ts';
-import { fitClassifier } from '../learners/fit.ts';
+import { fitDesign } from '../learners/fit.ts';
 import type { FitContext } from '../learners/learner.ts';
 import { auc } from '../metrics/auc.ts';
 import { hasBothClasses } from '../frames/classes.ts';
@@ -19,7 +19,7 @@ import { allRows, type Rows } from '../numerics/rows.ts';
 export type Fit = (frame: Frame, rows: Rows, context: FitContext) => Classifier;
 
 export function fitOf(choice: LearnerChoice): Fit {
-  return (frame, rows, context) => fitClassifier(choice, frame, rows, context).classifier;
+  return (frame, rows, context) => fitDesign(designOf(choice), frame, rows, context).classifier;
 }
 
 /** Stratified, grouped folds, each of which can be scored. */

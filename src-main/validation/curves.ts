@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
+import type { LearnerChoice } from '../contract/design.ts';
 import { type Report, stageOf } from '../contract/progress.ts';
 import type { CurveStep } from '../contract/runs/curves.ts';
-import type { LearnerChoice } from '../contract/runs/train.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { SettingValue } from '../contract/settings.ts';
 import { sampleRows } from '../frames/sampling.ts';

@@ -1,7 +1,7 @@
 // Settings that differ only in their number of trees are all read off the largest fit.
 import { sort } from 'd3-array';
+import type { LearnerChoice } from '../contract/design.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
-import type { LearnerChoice } from '../contract/runs/train.ts';
 import type { SettingValues } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
 import { findLearner } from '../learners/index.ts';

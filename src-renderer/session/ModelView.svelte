@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import type { LearnerChoice } from '../../src-main/contract/design.ts';
   import type { Run } from '../../src-main/contract/runs/index.ts';
-  import { type LearnerChoice, trainingChoice } from '../../src-main/contract/runs/train.ts';
+  import { trainingChoice } from '../../src-main/contract/runs/train.ts';
   import { Action } from '../controls/action.svelte.ts';
   import Button from '../controls/Button.svelte';
   import InlineError from '../controls/InlineError.svelte';

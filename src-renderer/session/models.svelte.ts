@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { LearnerChoice } from '../../src-main/contract/design.ts';
 import type { Run } from '../../src-main/contract/runs/index.ts';
-import type { LearnerChoice, TrainResult } from '../../src-main/contract/runs/train.ts';
+import type { TrainResult } from '../../src-main/contract/runs/train.ts';
 import type { Method } from '../../src-main/contract/settings.ts';
 import { SERIES } from '../theme/colors.ts';
 import { capitalised } from '../theme/format.ts';

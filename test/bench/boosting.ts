@@ -1,6 +1,7 @@
 // What the rows of the BDT share.
+import { designOf } from '../../src-main/contract/design.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
-import { fitClassifier } from '../../src-main/learners/fit.ts';
+import { fitDesign } from '../../src-main/learners/fit.ts';
 import { allRows } from '../../src-main/numerics/rows.ts';
 import type { Shape } from './table.ts';
 
@@ -18,6 +19,7 @@ export function fitter(table: Frame, settings: object, first = 0, count = table.
   return (report = () => {}) => {
     const columns = table.columns.map((column) => memoryColumn(column.name, part(column.values())));
     const context = { seed: 1, report };
-    return fitClassifier({ learner: 'bdt', settings }, memoryFrame(columns, given), rows, context).classifier;
+    return fitDesign(designOf({ learner: 'bdt', settings }), memoryFrame(columns, given), rows, context)
+      .classifier;
   };
 }

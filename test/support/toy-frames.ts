@@ -1,7 +1,8 @@
 // Small generated frames, and short ways to train on them.
 import { randomNormal } from 'd3-random';
+import { designOf } from '../../src-main/contract/design.ts';
 import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
-import { fitClassifier } from '../../src-main/learners/fit.ts';
+import { fitDesign } from '../../src-main/learners/fit.ts';
 import { auc } from '../../src-main/metrics/auc.ts';
 import { scoredEvents } from '../../src-main/metrics/scored.ts';
 import { margins } from '../../src-main/models/score.ts';
@@ -47,7 +48,7 @@ export function fit(
   settings = {},
   { seed = 1, report = () => {}, rows = allRows(frame.rowCount) } = {},
 ) {
-  return fitClassifier({ learner, settings }, frame, rows, { seed, report });
+  return fitDesign(designOf({ learner, settings }), frame, rows, { seed, report });
 }
 
 export const aucOf = ({ classifier }, frame) => auc(scoredEvents(frame, margins(classifier, frame)));

@@ -1,6 +1,6 @@
 // What a fit has to show besides its scores. Each part is there only for the models that it suits.
+import type { LearnerChoice } from '../design.ts';
 import type { ByClass } from '../histogram.ts';
-import type { SettingValues } from '../settings.ts';
 
 export interface Coefficients {
   /** With the `raw` coefficients it gives the margin. Null, as they are, for Gaussianised features. */
@@ -40,10 +40,11 @@ export interface Filtered extends ByClass<{ removed: number; of: number }> {
   events: RemovedEvent[];
 }
 
-/** Enough to train a model again on other events. */
-export type Design =
-  | { learner: string; settings: SettingValues; features: string[] }
-  | { method: 'average' | 'stack'; members: Design[] };
+/** A member's design in the terms that users type, as results show it. */
+export type MemberSummary =
+  (LearnerChoice & { features: string[] }) | { method: string; members: MemberSummary[] };
+
+export type Design = MemberSummary;
 
 export interface FitDetails {
   coefficients?: Coefficients;
@@ -53,7 +54,7 @@ export interface FitDetails {
   /** Of a forest: each training event scored by the trees that left it out. The accuracy is unweighted. */
   outOfBag?: { auc: number; accuracy: number };
   /** Of an average or a stack: each member, with its weight. */
-  members?: { design: Design; weight: number }[];
+  members?: { design: MemberSummary; weight: number }[];
   /** Its performance is then that of run `from`, which held events out, and must be labelled as an earlier estimate. */
   retrained?: { from: string; events: number };
 }

@@ -1,11 +1,12 @@
 // Runs that refit a learner many times on the training events.
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
+import type { LearnerChoice } from '../design.ts';
 import type { RocBand } from '../performance.ts';
 import type { SettingValue } from '../settings.ts';
 import { foldCountSchema, refitOptions, type Spread } from './cross-validate.ts';
 import { runKind, type RunRequest } from './kind.ts';
-import { type LearnerChoice, trainingChoice } from './train.ts';
+import { trainingChoice } from './train.ts';
 import { axisSchema } from './tune.ts';
 
 const refit = { version: 2, basis: ({ model }: { model?: string }) => model };

@@ -1,16 +1,11 @@
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
+import { type LearnerChoice, signalWeighting } from '../design.ts';
 import type { FitDetails } from '../model/details.ts';
 import type { Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
-import { type SettingValues, settingValuesSchema } from '../settings.ts';
+import { settingValuesSchema } from '../settings.ts';
 import { runKind } from './kind.ts';
-import { signalWeighting } from './signals.ts';
-
-export interface LearnerChoice {
-  learner: string;
-  settings: SettingValues;
-}
 
 /** The named learner, or else the analysis's, with the settings that the analysis gives it. */
 export function learnerChoice(analysis: Analysis, learner = analysis.learner): LearnerChoice {

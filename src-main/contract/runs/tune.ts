@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
+import type { LearnerChoice } from '../design.ts';
 import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
 import { foldCountSchema } from './cross-validate.ts';
 import { runKind } from './kind.ts';
-import { type LearnerChoice, trainingChoice } from './train.ts';
+import { trainingChoice } from './train.ts';
 
 export const SEARCHES = ['bayes', 'random', 'grid'] as const;
 

@@ -1,5 +1,5 @@
+import type { LearnerChoice } from '../../contract/design.ts';
 import { QUICK_LEARNER, type Selection, type SelectorPlot } from '../../contract/runs/features/selection.ts';
-import type { LearnerChoice } from '../../contract/runs/train.ts';
 import type {
   ChoiceSetting,
   Method,

@@ -1,12 +1,13 @@
+import { designOf, type LearnerChoice } from '../../contract/design.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { FitDetails } from '../../contract/model/details.ts';
 import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { MODEL_FORMAT } from '../../contract/model/file.ts';
 import type { CurvePoint } from '../../contract/progress.ts';
-import type { LearnerChoice, TrainResult } from '../../contract/runs/train.ts';
+import type { TrainResult } from '../../contract/runs/train.ts';
 import { sentinelLiterals } from '../../expressions/recipe.ts';
 import { cutsText } from '../../learners/cuts/describe.ts';
-import { fitClassifier } from '../../learners/fit.ts';
+import { fitDesign } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
 import { sampleScales } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
@@ -106,7 +107,7 @@ export const trainRun: RunCode<'train'> = (choice, context) => {
   return trainAndMeasure(
     choice,
     context,
-    (fit) => fitClassifier(choice, train, allRows(train.rowCount), fit),
+    (fit) => fitDesign(designOf(choice), train, allRows(train.rowCount), fit),
     measuredRows,
   );
 };

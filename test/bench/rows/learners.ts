@@ -1,5 +1,6 @@
+import { designOf } from '../../../src-main/contract/design.ts';
 import { extract } from '../../../src-main/frames/sampling.ts';
-import { fitClassifier } from '../../../src-main/learners/fit.ts';
+import { fitDesign } from '../../../src-main/learners/fit.ts';
 import { margins } from '../../../src-main/models/score.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { labelledFile } from '../labelled-file.ts';
@@ -28,7 +29,7 @@ function partsAlone({ learner, settings, trained, scored, features = 28, targets
   // New column objects each time, so that nothing is binned ahead of the clock.
   const fresh = () => ({ ...train, columns: train.columns.map((column) => ({ ...column })) });
   const context = { seed: 1, report() {} };
-  const fitted = timed(() => fitClassifier({ learner, settings }, fresh(), allRows(trained), context));
+  const fitted = timed(() => fitDesign(designOf({ learner, settings }), fresh(), allRows(trained), context));
   const scoring = timed(() => margins(fitted.result.classifier, test));
   const auc = aucOn(test, scoring.result);
   if (lazy)

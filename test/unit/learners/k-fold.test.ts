@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { fitClassifier } from '../../../src-main/learners/fit.ts';
+import { designOf } from '../../../src-main/contract/design.ts';
+import { fitDesign } from '../../../src-main/learners/fit.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { cli, cliJson } from '../../support/cli.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -96,8 +97,7 @@ test('no member trains on a copy of an event that it scores', () => {
     eventIds: () => BigInt64Array.from(allRows(3000), (row) => BigInt(row + Number(row >= 1500))),
   };
   const choice = { learner: 'knn', settings: { k: 1, ensemble: 'kfold' } };
-  expect(aucOf(fitClassifier(choice, frame, allRows(3000), { seed: 1, report() {} }), frame)).toBeCloseTo(
-    0.5,
-    1,
-  );
+  expect(
+    aucOf(fitDesign(designOf(choice), frame, allRows(3000), { seed: 1, report() {} }), frame),
+  ).toBeCloseTo(0.5, 1);
 });

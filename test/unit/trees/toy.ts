@@ -1,6 +1,7 @@
 import { randomNormal } from 'd3-random';
+import { designOf } from '../../../src-main/contract/design.ts';
 import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
-import { fitClassifier } from '../../../src-main/learners/fit.ts';
+import { fitDesign } from '../../../src-main/learners/fit.ts';
 import { auc } from '../../../src-main/metrics/auc.ts';
 import { scoredEvents } from '../../../src-main/metrics/scored.ts';
 import { treeMargins } from '../../../src-main/models/trees.ts';
@@ -40,7 +41,7 @@ export function fit(
   settings = {},
   { seed = 1, rows = allRows(frame.rowCount), report = () => {} } = {},
 ) {
-  const fitted = fitClassifier({ learner, settings }, frame, rows, { seed, report });
+  const fitted = fitDesign(designOf({ learner, settings }), frame, rows, { seed, report });
   return { ...fitted, model: fitted.classifier.predictor };
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { SettingDeclarations, Settings } from '../../settings.ts';
 import { runKind } from '../kind.ts';
-import { signalWeighting } from '../signals.ts';
+import { signalWeighting } from '../../design.ts';
 
 /** Weaker correlations are not sent to the window. */
 export const LOWEST_THRESHOLD = 0.5;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Analysis } from '../../analysis.ts';
 import { resolveSettings, type SettingDeclarations, type Settings } from '../../settings.ts';
 import { runKind } from '../kind.ts';
-import { signalWeighting } from '../signals.ts';
+import { signalWeighting } from '../../design.ts';
 import { givenSettings } from './selection.ts';
 
 export const MEASURES = ['gain', 'gini', 'separation', 'auc'] as const;

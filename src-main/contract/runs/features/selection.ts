@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Analysis } from '../../analysis.ts';
+import type { LearnerChoice } from '../../design.ts';
 import type { Estimate } from '../../performance.ts';
 import type { SettingValues } from '../../settings.ts';
 import { runKind } from '../kind.ts';
-import { type LearnerChoice, trainingChoice } from '../train.ts';
+import { trainingChoice } from '../train.ts';
 import type { Dropped } from './pruning.ts';
 import type { FeaturePair, Ranking } from './ranking.ts';
 

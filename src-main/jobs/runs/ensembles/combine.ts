@@ -1,15 +1,15 @@
+import type { Design } from '../../../contract/design.ts';
 import { InputError } from '../../../contract/errors.ts';
 import type { Classifier } from '../../../contract/model/classifier.ts';
-import type { Design } from '../../../contract/model/details.ts';
+import { ownColumns } from '../../../learners/designs/node.ts';
+import { fitDesign } from '../../../learners/fit.ts';
 import { margins } from '../../../models/score.ts';
 import { allRows, filterRows } from '../../../numerics/rows.ts';
 import { thinRows } from '../../../frames/sampling.ts';
-import { combine } from '../../../validation/ensembles/combine.ts';
-import { designOf, ownColumns } from '../../../validation/ensembles/design.ts';
 import type { RunCode, RunContext } from '../../run.ts';
 import { isTestedOn, storedMargins, storedModel } from '../model-folder.ts';
 import { trainAndMeasure } from '../train.ts';
-import { trainedResult } from './used-model.ts';
+import { designOfResult, trainedResult } from './used-model.ts';
 
 const CHECKED_EVENTS = 2000;
 /** A margin may have been stored by another processor, or by another release. */
@@ -35,7 +35,7 @@ function sharesEvents(
 
 export const combineRun: RunCode<'combine'> = ({ method }, context) => {
   const { frames, used } = context;
-  const members = used.map(({ result }) => designOf(trainedResult(result)));
+  const members = used.map(({ result }) => designOfResult(trainedResult(result)));
   const classifiers = used.map(({ folder }) => storedModel(folder).classifier);
   if (!used.every(({ folder }, index) => sharesEvents(folder, members[index], classifiers[index], frames))) {
     throw new InputError(
@@ -43,6 +43,9 @@ export const combineRun: RunCode<'combine'> = ({ method }, context) => {
     );
   }
   return trainAndMeasure({ learner: method, settings: {} }, context, (fit) =>
-    combine({ method, members }, classifiers, frames.train, allRows(frames.train.rowCount), fit),
+    fitDesign({ kind: method, children: members }, frames.train, allRows(frames.train.rowCount), {
+      ...fit,
+      trained: classifiers,
+    }),
   );
 };

@@ -1,13 +1,12 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { InputError } from '../../../contract/errors.ts';
 import type { Model } from '../../../contract/model/file.ts';
+import { fitDesign } from '../../../learners/fit.ts';
 import { allRows } from '../../../numerics/rows.ts';
-import { fitDesign } from '../../../validation/ensembles/combine.ts';
-import { designOf } from '../../../validation/ensembles/design.ts';
 import type { RunCode } from '../../run.ts';
 import { marginsPath, modelPath, storedModel, trainingMargins } from '../model-folder.ts';
 import { timedFit } from '../train.ts';
-import { trainedResult } from './used-model.ts';
+import { designOfResult, trainedResult } from './used-model.ts';
 
 /** No event is left to measure the new model on, so its figures and stored margins stay the earlier model's. */
 export const retrainRun: RunCode<'retrain'> = (
@@ -21,7 +20,7 @@ export const retrainRun: RunCode<'retrain'> = (
     throw new InputError('No events were held out from that model, so it is already trained on all of them.');
 
   const { classifier, outcome } = timedFit(() =>
-    fitDesign(designOf(result), labelled, allRows(labelled.rowCount), { seed, report }),
+    fitDesign(designOfResult(result), labelled, allRows(labelled.rowCount), { seed, report }),
   );
 
   const before = storedModel(earlier.folder);

@@ -1,4 +1,6 @@
+import { type Design, designOf } from '../../../contract/design.ts';
 import { InputError } from '../../../contract/errors.ts';
+import type { MemberSummary } from '../../../contract/model/details.ts';
 import type { TrainResult } from '../../../contract/runs/train.ts';
 
 /** The result of a run whose model may be built on. */
@@ -12,3 +14,15 @@ export function trainedResult(given: unknown): TrainResult {
   }
   return result as TrainResult;
 }
+
+const fromSummary = (summary: MemberSummary): Design => {
+  if ('learner' in summary) return { ...designOf(summary), features: summary.features };
+  const children = summary.members.map(fromSummary);
+  const features = [...new Set(children.flatMap((child) => child.features ?? []))];
+  return { kind: summary.method === 'stack' ? 'stack' : 'average', children, features };
+};
+
+export const designOfResult = (result: TrainResult): Design =>
+  fromSummary(
+    result.members ? { method: result.learner, members: result.members.map(({ design }) => design) } : result,
+  );

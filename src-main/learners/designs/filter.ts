@@ -1,25 +1,24 @@
 // Brodley and Friedl (1999): unlike learners, each cross-validated, vote on every training event's label.
 import { mean } from 'd3-array';
-import { InputError } from '../contract/errors.ts';
-import type { Filtered } from '../contract/model/details.ts';
-import { scoreOf } from '../statistics/scores.ts';
-import { stageOf } from '../contract/progress.ts';
-import type { LearnerChoice } from '../contract/runs/train.ts';
-import type { Frame } from '../frames/frame.ts';
-import { argsort } from '../kernels/sort.ts';
-import { gather } from '../kernels/gather.ts';
-import { classCounts } from '../frames/classes.ts';
-import { margins } from '../models/score.ts';
-import { deriveSeed } from '../numerics/random.ts';
-import { filterRows, type Rows } from '../numerics/rows.ts';
-import { balancedSet } from './balance.ts';
-import { findLearner } from './index.ts';
-import type { FitContext, Fitted } from './learner.ts';
-import { usableFolds } from './training-set.ts';
+import { designOf, type LearnerChoice } from '../../contract/design.ts';
+import { InputError } from '../../contract/errors.ts';
+import type { Filtered } from '../../contract/model/details.ts';
+import { scoreOf } from '../../statistics/scores.ts';
+import { stageOf } from '../../contract/progress.ts';
+import type { Frame } from '../../frames/frame.ts';
+import { argsort } from '../../kernels/sort.ts';
+import { gather } from '../../kernels/gather.ts';
+import { classCounts } from '../../frames/classes.ts';
+import { margins } from '../../models/score.ts';
+import { deriveSeed } from '../../numerics/random.ts';
+import { filterRows, type Rows } from '../../numerics/rows.ts';
+import { balancedSet } from '../balance.ts';
+import { findLearner } from '../index.ts';
+import type { FitContext } from '../learner.ts';
+import { usableFolds } from '../training-set.ts';
+import type { FitNode, NodeContext } from './node.ts';
 
-type Fit = (choice: LearnerChoice, frame: Frame, rows: Rows, context: FitContext) => Fitted;
-
-/** As in the paper, one of trees, one of neighbours and one linear, so that their mistakes differ. */
+/** As in the paper, one voter has trees, one has neighbours and one is linear, so that their mistakes differ. */
 const VOTERS: LearnerChoice[] = [
   { learner: 'bdt', settings: { trees: 100, depth: 4, rate: 0.1, patience: 0 } },
   { learner: 'knn', settings: { events: 20_000 } },
@@ -29,7 +28,7 @@ const FOLDS = 5;
 const MAX_SHOWN = 200;
 
 /** For each voter, by frame row, the score from a model that did not train on the row. */
-function votes(fit: Fit, frame: Frame, rows: Rows, { seed, report }: FitContext): Float32Array[] {
+function votes(frame: Frame, rows: Rows, { seed, report, fit }: NodeContext): Float32Array[] {
   const folds = usableFolds(balancedSet(frame, rows), FOLDS, deriveSeed(seed, 'filter'));
   if (folds.length < FOLDS)
     throw new InputError(`The label filter needs at least ${FOLDS} training events of each class.`);
@@ -37,7 +36,7 @@ function votes(fit: Fit, frame: Frame, rows: Rows, { seed, report }: FitContext)
     const scores = new Float32Array(frame.rowCount);
     folds.forEach(({ train, heldOut }, fold) => {
       const stage = stageOf(report, index * FOLDS + fold, VOTERS.length * FOLDS);
-      const { classifier } = fit(voter, frame, train, {
+      const { classifier } = fit(designOf(voter), frame, train, {
         seed: deriveSeed(seed, 'voter', fold),
         report: stage,
       });
@@ -65,14 +64,13 @@ function mostDoubted(frame: Frame, removed: Rows, scores: Float32Array[]): Filte
 }
 
 /** It sees only the rows that it is given, so it never touches an event that a model is tested on. */
-export function filterLabels(
+function filterLabels(
   rule: 'majority' | 'consensus',
-  fit: Fit,
   frame: Frame,
   rows: Rows,
-  context: FitContext,
+  context: NodeContext,
 ): { kept: Rows; filtered: Filtered } {
-  const scores = votes(fit, frame, rows, context);
+  const scores = votes(frame, rows, context);
   const doubts = (own: Float32Array, row: number): boolean =>
     frame.labels[row] === 1 ? own[row] < 0.5 : own[row] > 0.5;
   const needed = rule === 'consensus' ? VOTERS.length : Math.ceil(VOTERS.length / 2);
@@ -97,3 +95,13 @@ export function filterLabels(
     },
   };
 }
+
+export const fitFiltered: FitNode<'filter'> = ({ rule, children: [child] }, frame, rows, context) => {
+  const { seed, report, fit } = context;
+  const voting = { ...context, report: stageOf(report, 0, 2, 'Filtering labels') };
+  const { kept, filtered } = filterLabels(rule, frame, rows, voting);
+  // Unlike a stage, this passes the learner's live points on.
+  const secondHalf: FitContext['report'] = ({ fraction, ...rest }) =>
+    report({ ...rest, fraction: (1 + (fraction ?? 0)) / 2 });
+  return { ...fit(child, frame, kept, { seed, report: secondHalf }), filtered };
+};

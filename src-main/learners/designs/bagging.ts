@@ -1,19 +1,18 @@
 import { range } from 'd3-array';
-import { InputError } from '../contract/errors.ts';
-import type { Classifier } from '../contract/model/classifier.ts';
-import { stageOf } from '../contract/progress.ts';
-import type { Frame } from '../frames/frame.ts';
-import { gather, shuffledPositions } from '../kernels/gather.ts';
-import { classCounts } from '../frames/classes.ts';
-import { eventFolds } from '../models/event-folds.ts';
-import { splitFolds } from '../frames/folds.ts';
-import { deriveSeed } from '../numerics/random.ts';
-import { filterRows, type Rows } from '../numerics/rows.ts';
-import type { CommonSettings } from './common-settings.ts';
-import type { FitContext, Fitted } from './learner.ts';
-import { downsampled } from '../frames/sampling.ts';
-
-type Method = Exclude<CommonSettings['ensemble'], 'none'>;
+import type { Design } from '../../contract/design.ts';
+import { InputError } from '../../contract/errors.ts';
+import type { Classifier } from '../../contract/model/classifier.ts';
+import type { Filtered } from '../../contract/model/details.ts';
+import { stageOf } from '../../contract/progress.ts';
+import type { Frame } from '../../frames/frame.ts';
+import { gather, shuffledPositions } from '../../kernels/gather.ts';
+import { classCounts } from '../../frames/classes.ts';
+import { eventFolds } from '../../models/event-folds.ts';
+import { splitFolds } from '../../frames/folds.ts';
+import { deriveSeed } from '../../numerics/random.ts';
+import { filterRows, type Rows } from '../../numerics/rows.ts';
+import { downsampled } from '../../frames/sampling.ts';
+import type { FitNode, NodeContext } from './node.ts';
 
 /** A k-fold member is refused with less than this share of the events of a class that even folds would give it. */
 const MIN_SHARE = 0.4;
@@ -58,17 +57,6 @@ function kFoldRows(frame: Frame, rows: Rows, count: number): Rows[] {
   );
 }
 
-function memberRows(method: Method, count: number, frame: Frame, rows: Rows, seed: number): Rows[] {
-  switch (method) {
-    case 'downsampled':
-      return range(count).map((member) => downsampled(frame, rows, deriveSeed(seed, 'bag', member)));
-    case 'cv':
-      return splitFolds(frame, rows, count, deriveSeed(seed, 'bags')).map(({ train }) => train);
-    case 'kfold':
-      return kFoldRows(frame, rows, count);
-  }
-}
-
 function averageOf(classifiers: Classifier[], features: number): Classifier {
   const members = classifiers.map((classifier) => ({
     weight: 1 / classifiers.length,
@@ -78,27 +66,39 @@ function averageOf(classifiers: Classifier[], features: number): Classifier {
   return { predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members } };
 }
 
-/** Several models of one learner, each trained on its own part of the rows. */
-export function fitEnsemble(
-  method: Method,
-  count: number,
+function fitMembers(
+  child: Design,
   frame: Frame,
-  rows: Rows,
-  { seed, report }: FitContext,
-  fitMember: (rows: Rows, context: FitContext) => Fitted,
-): Fitted {
-  const fits = memberRows(method, count, frame, rows, seed).map((own, member) => {
+  memberRows: Rows[],
+  { seed, report, fit }: NodeContext,
+): { members: Classifier[]; notes: string[]; filtered?: Filtered } {
+  const count = memberRows.length;
+  const fits = memberRows.map((own, member) => {
     const stage = stageOf(report, member, count, `Member ${member + 1} of ${count}`);
     stage({ fraction: 0 });
-    return fitMember(own, { seed: deriveSeed(seed, 'member', member), report: stage });
+    return fit(child, frame, own, { seed: deriveSeed(seed, 'member', member), report: stage });
   });
-  const members = fits.map(({ classifier }) => classifier);
   const [{ filtered, notes: memberNotes = [] }] = fits;
   const notes = memberNotes.map((note) => `First member: ${note}`);
   if (filtered) notes.push('Each member filtered its own events. Those shown are what the first removed.');
-  if (method !== 'kfold') return { classifier: averageOf(members, frame.columns.length), notes, filtered };
-  notes.push(
+  return { members: fits.map(({ classifier }) => classifier), notes, filtered };
+}
+
+/** A bag averages the margins of models that were each trained on their own draw of the rows. */
+export const fitBag: FitNode<'bag'> = ({ draw, count, children: [child] }, frame, rows, context) => {
+  const { seed } = context;
+  const memberRows =
+    draw === 'cv'
+      ? splitFolds(frame, rows, count, deriveSeed(seed, 'bags')).map(({ train }) => train)
+      : range(count).map((member) => downsampled(frame, rows, deriveSeed(seed, 'bag', member)));
+  const { members, ...details } = fitMembers(child, frame, memberRows, context);
+  return { classifier: averageOf(members, frame.columns.length), ...details };
+};
+
+export const fitKFold: FitNode<'kfold'> = ({ count, children: [child] }, frame, rows, context) => {
+  const { members, ...details } = fitMembers(child, frame, kFoldRows(frame, rows, count), context);
+  details.notes.push(
     `Each event is scored by member (event ID modulo ${count}), which never saw it, so the training scores are out-of-fold too.`,
   );
-  return { classifier: { predictor: { kind: 'folds', members } }, notes, filtered };
-}
+  return { classifier: { predictor: { kind: 'folds', members } }, ...details };
+};

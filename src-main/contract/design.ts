@@ -1,0 +1,71 @@
+// A design says what to train. It is a tree of plain data, and `learners/fit.ts` turns it into a model.
+import type { Analysis } from './analysis.ts';
+import type { SettingValues } from './settings.ts';
+
+/** A learner and its settings, as users type them. */
+export interface LearnerChoice {
+  learner: string;
+  settings: SettingValues;
+}
+
+/** What each kind of node holds. A node that is written elsewhere adds itself by declaration merging. */
+export interface DesignNodes {
+  /** It keeps all the settings that were typed, so that they can be shown and typed again. */
+  learner: LearnerChoice;
+  filter: { rule: 'majority' | 'consensus'; children: [Design] };
+  bag: { draw: 'downsampled' | 'cv'; count: number; children: [Design] };
+  kfold: { count: number; children: [Design] };
+  average: { children: Design[] };
+  stack: { children: Design[] };
+}
+
+export type DesignKind = keyof DesignNodes;
+
+/** A child that names its `features` is a model of its own. Any other takes its parent's columns and weights. */
+export type Design<K extends DesignKind = DesignKind> = {
+  [Kind in K]: { kind: Kind; features?: string[] } & DesignNodes[Kind];
+}[K];
+
+export const DEFAULT_MEMBERS = 5;
+
+/** The design that `filter=`, `ensemble=` and `members=` describe. A bad value is refused when it is fitted. */
+export function designOf({ learner, settings }: LearnerChoice): Design {
+  const [rule, draw] = [settings.filter, settings.ensemble].map((value) => String(value).toLowerCase());
+  const count = Number(settings.members ?? DEFAULT_MEMBERS);
+  const alone: Design = { kind: 'learner', learner, settings };
+  // Each member filters for itself, so that no label of the fold that it leaves out has a say in it.
+  const member: Design =
+    rule === 'majority' || rule === 'consensus' ? { kind: 'filter', rule, children: [alone] } : alone;
+  if (draw === 'kfold') return { kind: 'kfold', count, children: [member] };
+  return draw === 'downsampled' || draw === 'cv' ? { kind: 'bag', draw, count, children: [member] } : member;
+}
+
+export function learnersOf(design: Design): LearnerChoice[] {
+  if (design.kind !== 'learner') return design.children.flatMap(learnersOf);
+  return [{ learner: design.learner, settings: design.settings }];
+}
+
+/** Whether its children are models of their own, as an average's and a stack's are. */
+export const isCombination = (design: Design): boolean =>
+  design.kind !== 'learner' && design.children.some(({ features }) => features);
+
+/** The inverse of `designOf`. A combination goes by the name of its kind, and has no settings of its own. */
+export const choiceOf = (design: Design): LearnerChoice =>
+  isCombination(design) ? { learner: design.kind, settings: {} } : learnersOf(design)[0];
+
+/** The setting that says how signal samples weigh against each other in whatever learns from them. */
+export interface SignalWeighting {
+  signals?: unknown;
+}
+
+/** Alternative signals are each judged alone, so their cross-sections must not decide what is learned. */
+export function signalWeighting({ samples, evaluation }: Analysis): { signals?: 'equal' } {
+  const signals = samples.filter(({ role }) => role === 'signal' || role === 'labelled');
+  // A signal's test sample is no alternative to it.
+  const trained = signals.filter(({ use }) => use !== 'test');
+  return trained.length > 1 && !evaluation.sumSignals ? { signals: 'equal' } : {};
+}
+
+/** The weighting that all its learners share. Where they differ, each must start from the physical weights. */
+export const weightingOf = (design: Design): SignalWeighting =>
+  learnersOf(design).every(({ settings }) => settings.signals === 'equal') ? { signals: 'equal' } : {};

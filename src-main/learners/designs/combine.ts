@@ -1,0 +1,100 @@
+// Averages and stacks, whose members are models of their own.
+import { choiceOf, type Design, isCombination, learnersOf } from '../../contract/design.ts';
+import { InputError } from '../../contract/errors.ts';
+import { type Classifier, MAX_NESTING } from '../../contract/model/classifier.ts';
+import type { MemberSummary } from '../../contract/model/details.ts';
+import { stageOf } from '../../contract/progress.ts';
+import { hasBothClasses } from '../../frames/classes.ts';
+import { splitFolds } from '../../frames/folds.ts';
+import type { Frame } from '../../frames/frame.ts';
+import { gather } from '../../kernels/gather.ts';
+import { margins } from '../../models/score.ts';
+import { deriveSeed } from '../../numerics/random.ts';
+import type { Rows } from '../../numerics/rows.ts';
+import { balancedSet, withSignalWeights } from '../balance.ts';
+import { fitLinear } from '../linear/newton.ts';
+import { type FitNode, inputsOf, type NodeContext, ownColumns } from './node.ts';
+
+const FOLDS = 5;
+/** The penalty keeps members that nearly agree from getting large weights of opposite sign. */
+const PENALTY = 1;
+
+/**
+ * A stack is a logistic regression on its members' margins (Wolpert, 1992). They are refitted in folds for it: on their
+ * own training events, the most overtrained would look the best.
+ */
+function stackWeights(
+  members: Design[],
+  frame: Frame,
+  given: Rows,
+  { seed, report, fit }: NodeContext,
+): { coefficients: number[]; intercept: number } {
+  const [{ settings }] = learnersOf(members[0]);
+  const { rows, weights } = balancedSet(withSignalWeights(frame, settings, given), given);
+  const folds = splitFolds(frame, rows, FOLDS, deriveSeed(seed, 'stack'));
+  if (!folds.every(({ heldOut }) => hasBothClasses(frame, heldOut))) {
+    throw new InputError(
+      `With ${FOLDS} folds, one of them has no signal or no background of positive total weight. Use fewer folds or more events.`,
+    );
+  }
+  const inputs = members.map((member, index) => {
+    const own = ownColumns(member, frame);
+    const message = `Cross-validating model ${index + 1} of ${members.length}`;
+    const outOfFold = new Float32Array(frame.rowCount);
+    folds.forEach(({ train, heldOut }, fold) => {
+      const stage = stageOf(report, index * FOLDS + fold, members.length * FOLDS, message);
+      const { classifier } = fit(member, own, train, { seed: deriveSeed(seed, 'fold', fold), report: stage });
+      margins(classifier, own, heldOut).forEach(
+        (margin, position) => (outOfFold[heldOut[position]] = margin),
+      );
+    });
+    return gather(outOfFold, rows);
+  });
+  return fitLinear(
+    'logistic',
+    { inputs, labels: gather(frame.labels, rows), weights: gather(weights, rows) },
+    PENALTY,
+  );
+}
+
+const membersOf = (design: Design): Design[] =>
+  design.kind !== 'learner' && isCombination(design) ? design.children : [];
+
+/** The number of combinations that lie one within another. */
+const depthOf = (design: Design): number => Math.max(0, ...membersOf(design).map((it) => 1 + depthOf(it)));
+
+const summaryOf = (design: Design): MemberSummary =>
+  isCombination(design)
+    ? { method: design.kind, members: membersOf(design).map(summaryOf) }
+    : { ...choiceOf(design), features: design.features ?? [] };
+
+export const fitCombination: FitNode<'average' | 'stack'> = (design, frame, rows, context) => {
+  // A member may itself be bagged, which is one level more.
+  if (depthOf(design) >= MAX_NESTING)
+    throw new InputError(`Averages and stacks may lie at most ${MAX_NESTING - 1} deep.`);
+  const { kind, children } = design;
+  const { seed, report, fit, trained } = context;
+  const count = children.length;
+  const classifiers: Classifier[] =
+    trained ??
+    children.map((child, index) => {
+      const stage = stageOf(report, index, count + 1, `Model ${index + 1} of ${count}`);
+      return fit(child, ownColumns(child, frame), rows, { seed, report: stage }).classifier;
+    });
+  const lastStage = trained ? report : stageOf(report, count, count + 1, 'Combining');
+  const { coefficients, intercept } =
+    kind === 'stack'
+      ? stackWeights(children, frame, rows, { ...context, report: lastStage })
+      : { coefficients: children.map(() => 1 / count), intercept: 0 };
+  const members = children.map((child, index) => ({
+    weight: coefficients[index],
+    inputs: inputsOf(child, frame),
+    classifier: classifiers[index],
+  }));
+  // Averaging margins would let the most overconfident member decide.
+  const combines = kind === 'stack' ? 'margins' : 'scores';
+  return {
+    classifier: { predictor: { kind: 'ensemble', combines, intercept, members } },
+    members: children.map((child, index) => ({ design: summaryOf(child), weight: coefficients[index] })),
+  };
+};
