@@ -4,7 +4,7 @@ import { sum } from 'd3-array';
 import type { Analysis } from '../contract/analysis.ts';
 import { fileError, InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
-import { type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
+import { familyOf, type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
 import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
@@ -175,6 +175,7 @@ export class Runs {
     await mkdir(folder, { recursive: true });
     job.report({ fraction: null, message: '' });
     const order: RunJob = {
+      family: familyOf(kind),
       kind,
       input: request.input,
       frames,

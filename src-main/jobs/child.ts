@@ -43,7 +43,7 @@ async function perform({ name, input }: ToChild): Promise<void> {
 async function preload(): Promise<void> {
   await jobs.storeColumns();
   await import('../io/root/index.ts');
-  await Promise.all([jobs.run(), import('./runs/train.ts')]);
+  await Promise.all([jobs.run(), import('./runs/models.ts')]);
 }
 
 exitWhenInputEnds();

@@ -1,14 +1,19 @@
 import type { Report } from '../contract/progress.ts';
-import { dataJobs } from './data-jobs.ts';
-import { exportJobs } from './exports/index.ts';
 
 /** What a child can do. Each job is loaded on first use, so that training never loads DuckDB. */
 export const jobs = {
   run: async () => (await import('./run.ts')).executeRun,
   packSession: async () => (await import('../formats/session-archive.ts')).packSession,
   unpackSession: async () => (await import('../formats/session-archive.ts')).unpackSession,
-  ...dataJobs,
-  ...exportJobs,
+  describeFiles: async () => (await import('./import.ts')).describeFiles,
+  storeColumns: async () => (await import('./import.ts')).storeColumns,
+  writeExample: async () => (await import('./import.ts')).writeExample,
+  readScoringRecipe: async () => (await import('./apply/index.ts')).readScoringRecipe,
+  apply: async () => (await import('./apply/index.ts')).applyModel,
+  exportFormats: async () => (await import('./exports/models.ts')).exportFormats,
+  exportModel: async () => (await import('./exports/models.ts')).exportModel,
+  importModel: async () => (await import('./exports/models.ts')).importModel,
+  writeResults: async () => (await import('./exports/results.ts')).writeResults,
 } satisfies Record<string, () => Promise<(input: never, report: Report) => unknown>>;
 
 export type JobName = keyof typeof jobs;

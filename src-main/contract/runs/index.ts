@@ -2,27 +2,31 @@ import type { z } from 'zod';
 import type { Failure } from '../errors.ts';
 import { crossValidate } from './cross-validate.ts';
 import { curveRuns } from './curves.ts';
-import { ensembleRuns } from './ensembles/index.ts';
-import { featureRuns } from './features/index.ts';
-import { modelCopy, outsideModel } from './outside-model.ts';
+import { redundancy } from './features/pruning.ts';
+import { rank, screenPairs } from './features/ranking.ts';
+import { select } from './features/selection.ts';
+import { components, correlate } from './features/structure.ts';
+import { compareSets, importance } from './features/usefulness.ts';
 import { studyRuns } from './studies.ts';
-import { train } from './train.ts';
+import { modelRuns } from './train.ts';
 import { treeEvents, treeView } from './tree-view.ts';
 import { tune } from './tune.ts';
 
-export const runKinds = {
-  crossValidate,
-  train,
-  tune,
-  modelCopy,
-  outsideModel,
-  treeView,
-  treeEvents,
-  ...curveRuns,
-  ...studyRuns,
-  ...ensembleRuns,
-  ...featureRuns,
+/** The code of each family is in the file of its name in `jobs/runs/`. */
+const families = {
+  models: modelRuns,
+  refits: { crossValidate, tune, ...curveRuns },
+  studies: { treeView, treeEvents, ...studyRuns },
+  features: { compareSets, components, correlate, importance, rank, redundancy, screenPairs, select },
 };
+
+export const runKinds = { ...families.models, ...families.refits, ...families.studies, ...families.features };
+
+export type RunFamily = keyof typeof families;
+export type KindsOf<F extends RunFamily> = keyof (typeof families)[F] & RunName;
+
+export const familyOf = (kind: RunName): RunFamily =>
+  (Object.keys(families) as RunFamily[]).find((family) => kind in families[family]) as RunFamily;
 
 type Kinds = typeof runKinds;
 export type RunName = keyof Kinds;

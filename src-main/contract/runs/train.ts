@@ -1,9 +1,11 @@
+// These runs make a model. Options name a model by the ID of the run that made it.
 import { z } from 'zod';
-import { type Analysis, chosenFeatures } from '../analysis.ts';
+import { type Analysis, chosenFeatures, eventNumberOf } from '../analysis.ts';
 import { type LearnerChoice, signalWeighting } from '../design.ts';
 import type { FitDetails } from '../model/details.ts';
 import type { Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
+import { fileSentinelsSchema, type Recipe, recipeSchema } from '../recipe.ts';
 import { settingValuesSchema } from '../settings.ts';
 import { runKind } from './kind.ts';
 
@@ -37,7 +39,7 @@ export interface TrainResult extends LearnerChoice, FitDetails {
   fitSeconds: number;
 }
 
-export const train = runKind<TrainResult, CurvePoint>()({
+const train = runKind<TrainResult, CurvePoint>()({
   version: 2,
   title: 'Training',
   /** `settings` take the place of the analysis's. */
@@ -56,3 +58,86 @@ export const train = runKind<TrainResult, CurvePoint>()({
     return follows ? { learner } : { learner, settings };
   },
 });
+
+/** The models may have different features, but must share their training and test events. */
+const combine = runKind<TrainResult, CurvePoint>()({
+  version: 2,
+  title: 'Combining models',
+  options: z.object({
+    models: z.array(z.string()).min(2, 'Choose at least two models.').max(30),
+    method: z.enum(['average', 'stack']),
+  }),
+  basis: ({ models }) => models[0],
+  uses: ({ models }) => models,
+  request: (_, { method }, used) => ({
+    input: { method },
+    parts: ['train', 'test'],
+    columns: [...new Set(used.flatMap(({ columns }) => columns))],
+  }),
+});
+
+const retrain = runKind<TrainResult, CurvePoint>()({
+  version: 2,
+  title: 'Retraining on all events',
+  options: z.object({ model: z.string() }),
+  basis: ({ model }) => model,
+  uses: ({ model }) => [model],
+  request: (analysis, { model }) => ({
+    input: { from: model },
+    parts: ['labelled', 'train'],
+    columns: chosenFeatures(analysis),
+  }),
+});
+
+/** Takes a copy of a model's file, so that the session does not depend on it. */
+const modelCopy = runKind<Recipe>()({
+  version: 2,
+  title: 'Reading a model',
+  lane: 'short',
+  /** `stamp` tells one version of the file from another. */
+  options: z.object({ path: z.string(), stamp: z.string() }),
+  request: (_, input) => ({ input, parts: [], columns: [] }),
+});
+
+/** Measures a model from a file on today's events. The call `openModel` orders it. */
+const outsideModel = runKind<TrainResult>()({
+  version: 2,
+  title: 'Evaluating a model',
+  /** `copy` is the run that copied the file. */
+  options: fileSentinelsSchema.pick({ guess: true }).extend({
+    name: z.string(),
+    copy: z.string(),
+    recipe: recipeSchema,
+    notes: z.array(z.string()).default([]),
+  }),
+  uses: ({ copy }) => [copy],
+  // The model must see its inputs exactly as it was trained to, whatever today's analysis does to those names.
+  adjust: (analysis, { recipe }) => ({
+    ...analysis,
+    renames: [
+      ...analysis.renames,
+      ...recipe.renames.filter(({ from }) => !analysis.renames.some((own) => own.from === from)),
+    ],
+    sentinels: recipe.sentinels,
+    objects: recipe.objects,
+    formulas: [
+      ...recipe.formulas,
+      ...analysis.formulas.filter(({ name }) => !recipe.formulas.some((own) => own.name === name)),
+    ],
+    cuts: [...analysis.cuts, ...recipe.cuts.map((expression) => ({ expression, enabled: true }))],
+    // A k-fold model must pick its members by the ID that it was trained with.
+    eventId:
+      recipe.eventId === null || recipe.eventId === eventNumberOf(analysis)
+        ? analysis.eventId
+        : [recipe.eventId],
+    features: recipe.features,
+    chosen: null,
+  }),
+  request: (analysis, { guess, notes }) => ({
+    input: { guess, notes },
+    parts: ['train', 'test'],
+    columns: analysis.features,
+  }),
+});
+
+export const modelRuns = { train, modelCopy, outsideModel, combine, retrain };

@@ -1,10 +1,15 @@
+// These runs study a trained model.
 import { InputError } from '../../contract/errors.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
-import { aucDifference } from '../../metrics/auc.ts';
 import { hasBothClasses } from '../../frames/classes.ts';
+import { thinRows } from '../../frames/sampling.ts';
+import { aucDifference } from '../../metrics/auc.ts';
+import { centralRange } from '../../metrics/histograms.ts';
 import { scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
+import { treeInputs, viewOfTree } from '../../models/trees-view.ts';
 import { normalCdf } from '../../numerics/normal.ts';
+import { allRows } from '../../numerics/rows.ts';
 import { blindFrom } from '../../review/blinding.ts';
 import { loneFeatures } from '../../review/lone-features.ts';
 import { mismodelling } from '../../review/mismodelling.ts';
@@ -12,7 +17,7 @@ import { sculpting } from '../../review/sculpting.ts';
 import { dependence } from '../../validation/studies/dependence.ts';
 import { efficiencyCurve } from '../../validation/studies/efficiency-curve.ts';
 import type { Judged } from '../../validation/studies/judged.ts';
-import type { RunCode, RunContext } from '../run.ts';
+import type { FamilyCode, RunContext } from './context.ts';
 import { isTestedOn, storedMargins, storedModel } from './model-folder.ts';
 
 function judged({ frames, used: [model] }: RunContext<never>): Judged {
@@ -20,39 +25,62 @@ function judged({ frames, used: [model] }: RunContext<never>): Judged {
   return { frame: frames[part], margins: storedMargins(model.folder, part) };
 }
 
-export const compareModelsRun: RunCode<'compareModels'> = (_, { frames: { test }, used }) => {
-  if (!hasBothClasses(test)) throw new InputError('Comparing models needs test events of both classes.');
-  if (!used.every(({ folder }) => isTestedOn(folder, test))) {
-    throw new InputError(
-      'These two models were tested on different events. Train the older one again to compare them.',
-    );
-  }
-  const [first, second] = used.map(({ folder }) => scoredEvents(test, storedMargins(folder, 'test')));
-  const difference = aucDifference(first, second);
-  return {
-    difference,
-    p: difference.value === 0 ? 1 : 2 * normalCdf(-Math.abs(difference.value / difference.error)),
-  };
-};
+const DRAWN_EVENTS_PER_CLASS = 500;
 
-export const efficiencyCurveRun: RunCode<'efficiencyCurve'> = ({ column, cut, bins }, context) =>
-  efficiencyCurve(judged(context), column, cut, bins);
+export const code: FamilyCode<'studies'> = {
+  compareModels: (_, { frames: { test }, used }) => {
+    if (!hasBothClasses(test)) throw new InputError('Comparing models needs test events of both classes.');
+    if (!used.every(({ folder }) => isTestedOn(folder, test))) {
+      throw new InputError(
+        'These two models were tested on different events. Train the older one again to compare them.',
+      );
+    }
+    const [first, second] = used.map(({ folder }) => scoredEvents(test, storedMargins(folder, 'test')));
+    const difference = aucDifference(first, second);
+    return {
+      difference,
+      p: difference.value === 0 ? 1 : 2 * normalCdf(-Math.abs(difference.value / difference.error)),
+    };
+  },
 
-export const dependenceRun: RunCode<'dependence'> = ({ features }, { frames, used: [model] }) =>
-  dependence(storedModel(model.folder).classifier, frames.train, features);
+  efficiencyCurve: ({ column, cut, bins }, context) => efficiencyCurve(judged(context), column, cut, bins),
 
-export const loneFeaturesRun: RunCode<'loneFeatures'> = (_, { frames }) => loneFeatures(frames.train);
+  dependence: ({ features }, { frames, used: [model] }) =>
+    dependence(storedModel(model.folder).classifier, frames.train, features),
 
-export const sculptingRun: RunCode<'sculpting'> = ({ cut, spectators }, context) => {
-  const events = judged(context);
-  const { features } = context.used[0].result as TrainResult;
-  return spectators.map((spectator) => sculpting(events, spectator, cut, features));
-};
+  loneFeatures: (_, { frames }) => loneFeatures(frames.train),
 
-export const mismodellingRun: RunCode<'mismodelling'> = ({ cut }, context) => {
-  const { data } = context.frames;
-  const { classifier } = storedModel(context.used[0].folder);
-  const events = { simulation: judged(context), data: { frame: data, margins: margins(classifier, data) } };
-  const limit = cut === null ? null : blindFrom(context.used[0].result as TrainResult, cut);
-  return mismodelling(events, limit, context);
+  sculpting: ({ cut, spectators }, context) => {
+    const events = judged(context);
+    const { features } = context.used[0].result as TrainResult;
+    return spectators.map((spectator) => sculpting(events, spectator, cut, features));
+  },
+
+  mismodelling: ({ cut }, context) => {
+    const { data } = context.frames;
+    const { classifier } = storedModel(context.used[0].folder);
+    const events = { simulation: judged(context), data: { frame: data, margins: margins(classifier, data) } };
+    const limit = cut === null ? null : blindFrom(context.used[0].result as TrainResult, cut);
+    return mismodelling(events, limit, context);
+  },
+
+  treeView: ({ index }, { used: [{ folder, result }] }) =>
+    viewOfTree(storedModel(folder).classifier, (result as TrainResult).features, index),
+
+  treeEvents: ({ index, features }, { frames: { train }, used }) => {
+    const ofClass = (label: number): number[] => [
+      ...thinRows(
+        allRows(train.rowCount).filter((row) => train.labels[row] === label),
+        DRAWN_EVENTS_PER_CLASS,
+      ),
+    ];
+    const rows = Uint32Array.from([...ofClass(0), ...ofClass(1)]).sort();
+    const values = treeInputs(storedModel(used[0].folder).classifier, index, features, train, rows);
+    return {
+      ranges: values.map((column) => centralRange(column, 0.005)),
+      events: [...rows]
+        .map((row, at) => ({ signal: train.labels[row] === 1, values: values.map((column) => column[at]) }))
+        .filter((event) => event.values.every(Number.isFinite)),
+    };
+  },
 };

@@ -3,7 +3,6 @@ import type { Analysis } from '../../analysis.ts';
 import { resolveSettings, type SettingDeclarations, type Settings } from '../../settings.ts';
 import { runKind } from '../kind.ts';
 import { signalWeighting } from '../../design.ts';
-import { givenSettings } from './selection.ts';
 
 export const MEASURES = ['gain', 'gini', 'separation', 'auc'] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -53,7 +52,7 @@ export const rankingSettings = {
 export type RankingOptions = Omit<Settings<typeof rankingSettings>, 'sigmas'>;
 
 export function rankingSettingsOf(analysis: Analysis): Settings<typeof rankingSettings> {
-  return resolveSettings(rankingSettings, givenSettings(analysis, 'probes'));
+  return resolveSettings(rankingSettings, analysis.selectorSettings.probes ?? {});
 }
 
 export interface RankedFeature {

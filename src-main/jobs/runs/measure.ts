@@ -1,24 +1,40 @@
-import { designOf, type LearnerChoice } from '../../contract/design.ts';
+import type { LearnerChoice } from '../../contract/design.ts';
+import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { FitDetails } from '../../contract/model/details.ts';
-import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { MODEL_FORMAT } from '../../contract/model/file.ts';
 import type { CurvePoint } from '../../contract/progress.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
 import { sentinelLiterals } from '../../expressions/recipe.ts';
+import { effectiveCounts, hasBothClasses } from '../../frames/classes.ts';
+import type { Frame } from '../../frames/frame.ts';
+import { thinRows } from '../../frames/sampling.ts';
 import { cutsText } from '../../learners/cuts/describe.ts';
-import { fitDesign } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
 import { sampleScales } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
 import { measure, overtraining } from '../../metrics/performance.ts';
-import { hasBothClasses } from '../../frames/classes.ts';
 import { scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
-import { allRows } from '../../numerics/rows.ts';
-import type { RunCode, RunContext } from '../run.ts';
-import { measuredRows } from './measured-rows.ts';
+import { allRows, type Rows } from '../../numerics/rows.ts';
+import type { RunContext } from './context.ts';
 import { storeModel } from './model-folder.ts';
+
+/** Effective events of the rarer class, which give an AUC to about 0.005. */
+const ENOUGH_OF_A_CLASS = 4000;
+
+/**
+ * The training events to measure a model on, or undefined for all. kNN and the SVM pay for each event with a pass over
+ * thousands of their own, and beside a test sample the training figures only show overtraining.
+ */
+export function measuredRows({ predictor }: Classifier, train: Frame, test: Frame): Rows | undefined {
+  const isCostly = predictor.kind === 'neighbours' || predictor.kind === 'kernel';
+  if (!isCostly || !hasBothClasses(test)) return undefined;
+  const share = ENOUGH_OF_A_CLASS / Math.min(...effectiveCounts(train));
+  if (share > 0.5) return undefined;
+  const rows = thinRows(allRows(train.rowCount), Math.ceil(share * train.rowCount));
+  return hasBothClasses(train, rows) ? rows : undefined;
+}
 
 type FitOutcome = FitDetails & Pick<TrainResult, 'bestRound' | 'notes' | 'fitSeconds'>;
 
@@ -101,13 +117,3 @@ export function trainAndMeasure(
     curve,
   };
 }
-
-export const trainRun: RunCode<'train'> = (choice, context) => {
-  const { train } = context.frames;
-  return trainAndMeasure(
-    choice,
-    context,
-    (fit) => fitDesign(designOf(choice), train, allRows(train.rowCount), fit),
-    measuredRows,
-  );
-};

@@ -1,0 +1,30 @@
+import type { Report } from '../../contract/progress.ts';
+import type { Recipe } from '../../contract/recipe.ts';
+import type { InputOf, KindsOf, PointOf, ResultOf, RunFamily, RunName } from '../../contract/runs/index.ts';
+import type { Part } from '../../contract/runs/kind.ts';
+import type { Frame } from '../../frames/frame.ts';
+
+export interface Surroundings {
+  seed: number;
+  /** How the frames' columns were made, for a model's file. */
+  recipe: Recipe;
+  /** The names that `Frame.samples` index. */
+  samples: string[];
+  /** For the run's own files. It outlives a cancel, so a search can resume from what it stored. */
+  folder: string;
+  /** The runs that the request `uses`, in order. */
+  used: { folder: string; result: unknown }[];
+}
+
+export interface RunContext<Point = unknown> extends Surroundings {
+  /** Only the parts that the request named. */
+  frames: Record<Part, Frame>;
+  report: Report<Point>;
+}
+
+type RunCode<K extends RunName> = (
+  input: InputOf<K>,
+  context: RunContext<PointOf<K>>,
+) => ResultOf<K> | Promise<ResultOf<K>>;
+
+export type FamilyCode<F extends RunFamily> = { [K in KindsOf<F>]: RunCode<K> };

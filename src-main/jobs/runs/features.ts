@@ -1,0 +1,89 @@
+import { InputError } from '../../contract/errors.ts';
+import type { Progress } from '../../contract/progress.ts';
+import type { SelectorPlot } from '../../contract/runs/features/selection.ts';
+import { resolveSettings } from '../../contract/settings.ts';
+import { componentsOf } from '../../features/components.ts';
+import { correlationsOf } from '../../features/correlations.ts';
+import { importancesOf } from '../../features/importance.ts';
+import { screenPairs } from '../../features/pairs.ts';
+import { rankFeatures } from '../../features/ranking.ts';
+import { redundancyOf } from '../../features/redundancy.ts';
+import { everyEvent } from '../../features/table.ts';
+import { meanAuc, meanDifference, trySubset } from '../../features/trial.ts';
+import { withSignalWeights } from '../../learners/balance.ts';
+import type { Scored } from '../../metrics/scored.ts';
+import { allRows } from '../../numerics/rows.ts';
+import { validationFolds } from '../../validation/cross-validate.ts';
+import type { FamilyCode } from './context.ts';
+import { storedModel } from './model-folder.ts';
+
+const REDRAW_MS = 400;
+
+const FOLDS = 5;
+
+export const code: FamilyCode<'features'> = {
+  correlate: ({ method, among, part }, { frames }) => {
+    const correlations = correlationsOf(frames[part], method, among);
+    // Later digits are the rounding of float32, and would double the size of the result.
+    const matrix = correlations.matrix.map((row) => row.map((value) => Math.round(value * 1e7) / 1e7));
+    return { ...correlations, matrix };
+  },
+
+  components: ({ part }, { frames, seed }) => componentsOf(frames[part], seed),
+
+  rank: (options, context) =>
+    rankFeatures(everyEvent(withSignalWeights(context.frames.train, options)), options, context),
+
+  redundancy: (weighting, context) =>
+    redundancyOf(withSignalWeights(context.frames.train, weighting), context),
+
+  screenPairs: (weighting, { frames, report }) =>
+    screenPairs(everyEvent(withSignalWeights(frames.train, weighting)), report),
+
+  select: async ({ selector: name, settings, model }, { frames, seed, report }) => {
+    const { findSelector } = await import('../../features/selectors/index.ts');
+    const selector = findSelector(name);
+    // Refuses events without features or without both classes, in the same words whatever the selector.
+    everyEvent(frames.train);
+    let latest: Progress<never> = { fraction: null };
+    let shown = -Infinity;
+    const show = (plot: () => SelectorPlot): void => {
+      if (performance.now() - shown < REDRAW_MS) return;
+      shown = performance.now();
+      report({ ...latest, point: structuredClone(plot()) });
+    };
+    return selector.select(
+      withSignalWeights(frames.train, model.settings),
+      resolveSettings(selector.settings, settings),
+      {
+        model,
+        seed,
+        report: (progress) => report((latest = progress)),
+        show,
+      },
+    );
+  },
+
+  importance: (model, context) => {
+    const { frames, seed, used } = context;
+    const frame = withSignalWeights(frames.train, model.settings);
+    return importancesOf(storedModel(used[0].folder).classifier, { frame, model, seed }, context);
+  },
+
+  compareSets: ({ sets, model }, { frames, seed, report }) => {
+    const frame = withSignalWeights(frames.train, model.settings);
+    const names = frame.columns.map(({ name }) => name);
+    const folds = validationFolds(frame, allRows(frame.rowCount), FOLDS, seed);
+    const scored: Scored[][] = [];
+    return sets.map((set, index) => {
+      if (set.features.length === 0)
+        throw new InputError(`The set "${set.name}" has no features to train on.`);
+      const subset = names.flatMap((name, column) => (set.features.includes(name) ? column : []));
+      scored[index] = folds.map((fold, done) => {
+        report({ fraction: (index + done / FOLDS) / sets.length, message: set.name });
+        return trySubset({ frame, model, seed }, subset, fold);
+      });
+      return { ...set, auc: meanAuc(scored[index]), change: meanDifference(scored[index], scored[0]) };
+    });
+  },
+};

@@ -1,0 +1,156 @@
+// These runs leave a model in their folder.
+import { cpSync, writeFileSync } from 'node:fs';
+import { type Design, designOf } from '../../contract/design.ts';
+import { InputError } from '../../contract/errors.ts';
+import type { Classifier } from '../../contract/model/classifier.ts';
+import type { MemberSummary } from '../../contract/model/details.ts';
+import type { Model } from '../../contract/model/file.ts';
+import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
+import { writeModel } from '../../formats/model-file.ts';
+import { thinRows } from '../../frames/sampling.ts';
+import { ownColumns } from '../../learners/designs/node.ts';
+import { fitDesign } from '../../learners/fit.ts';
+import { margins } from '../../models/score.ts';
+import { allRows, filterRows } from '../../numerics/rows.ts';
+import type { FamilyCode, RunContext } from './context.ts';
+import { measuredRows, timedFit, trainAndMeasure } from './measure.ts';
+import {
+  isTestedOn,
+  marginsPath,
+  modelPath,
+  storedMargins,
+  storedModel,
+  trainingMargins,
+} from './model-folder.ts';
+
+/** The result of a run whose model may be built on. */
+function trainedResult(given: unknown): TrainResult {
+  const result = given as Partial<TrainResult> | null;
+  if (!result?.train?.cuts) throw new InputError('That run made no model.');
+  if (result.retrained) {
+    throw new InputError(
+      'That model was retrained on all events, so none are left to test it on. Use the one that it was retrained from.',
+    );
+  }
+  return result as TrainResult;
+}
+
+const fromSummary = (summary: MemberSummary): Design => {
+  if ('learner' in summary) return { ...designOf(summary), features: summary.features };
+  const children = summary.members.map(fromSummary);
+  const features = [...new Set(children.flatMap((child) => child.features ?? []))];
+  return { kind: summary.method === 'stack' ? 'stack' : 'average', children, features };
+};
+
+const designOfResult = (result: TrainResult): Design =>
+  fromSummary(
+    result.members ? { method: result.learner, members: result.members.map(({ design }) => design) } : result,
+  );
+
+const CHECKED_EVENTS = 2000;
+/** A margin may have been stored by another processor, or by another release. */
+const ROUNDING = 1e-4;
+
+/** With another split it may have trained on these test events, and with another formula its inputs would differ. */
+function sharesEvents(
+  folder: string,
+  design: Design,
+  classifier: Classifier,
+  frames: RunContext['frames'],
+): boolean {
+  const stored = storedMargins(folder, 'train');
+  if (!isTestedOn(folder, frames.test) || stored.length !== frames.train.rowCount) return false;
+  const rows = thinRows(
+    filterRows(allRows(stored.length), (row) => !Number.isNaN(stored[row])),
+    CHECKED_EVENTS,
+  );
+  return margins(classifier, ownColumns(design, frames.train), rows).every(
+    (margin, position) => Math.abs(margin - stored[rows[position]]) < ROUNDING,
+  );
+}
+
+const WARNING = "This model was trained elsewhere, perhaps on today's test events, which would flatter it.";
+
+export const code: FamilyCode<'models'> = {
+  train: (choice, context) => {
+    const { train } = context.frames;
+    return trainAndMeasure(
+      choice,
+      context,
+      (fit) => fitDesign(designOf(choice), train, allRows(train.rowCount), fit),
+      measuredRows,
+    );
+  },
+
+  combine: ({ method }, context) => {
+    const { frames, used } = context;
+    const members = used.map(({ result }) => designOfResult(trainedResult(result)));
+    const classifiers = used.map(({ folder }) => storedModel(folder).classifier);
+    if (
+      !used.every(({ folder }, index) => sharesEvents(folder, members[index], classifiers[index], frames))
+    ) {
+      throw new InputError(
+        'These models were trained on different events, or with different formulas. Train the older ones again to combine them.',
+      );
+    }
+    return trainAndMeasure({ learner: method, settings: {} }, context, (fit) =>
+      fitDesign({ kind: method, children: members }, frames.train, allRows(frames.train.rowCount), {
+        ...fit,
+        trained: classifiers,
+      }),
+    );
+  },
+
+  /** No event is left to measure the new model on, so its figures and stored margins stay the earlier model's. */
+  retrain: ({ from }, { frames, used: [earlier], folder, seed, report }) => {
+    const { labelled } = frames;
+    const result = trainedResult(earlier.result);
+    const { learner, settings, features, train, test, overtraining } = result;
+    if (!test)
+      throw new InputError(
+        'No events were held out from that model, so it is already trained on all of them.',
+      );
+
+    const { classifier, outcome } = timedFit(() =>
+      fitDesign(designOfResult(result), labelled, allRows(labelled.rowCount), { seed, report }),
+    );
+
+    const before = storedModel(earlier.folder);
+    const model: Model = {
+      ...before,
+      classifier,
+      training: { ...before.training, retrained: true },
+    };
+    cpSync(earlier.folder, folder, { recursive: true });
+    writeFileSync(marginsPath(folder, 'train'), trainingMargins(earlier.folder, frames.train));
+    writeFileSync(modelPath(folder), JSON.stringify(model));
+    const events = labelled.rowCount;
+    return {
+      ...outcome,
+      ...{ learner, settings, features, train, test, overtraining },
+      curve: [],
+      retrained: { from, events },
+      notes: [
+        `Retrained on all ${events} events. Its performance is an earlier estimate, from the model that held some out.`,
+        ...outcome.notes,
+      ],
+    };
+  },
+
+  modelCopy: async ({ path }, { folder }) => {
+    const { readAnyModel } = await import('../../formats/imports/index.ts');
+    const { scoringRecipe } = await import('../apply/inputs.ts');
+    const { model } = await readAnyModel(path);
+    await writeModel(modelPath(folder), model);
+    return scoringRecipe(model);
+  },
+
+  outsideModel: ({ notes }, context) => {
+    const { classifier, training } = storedModel(context.used[0].folder);
+    const choice = { learner: training.learner, settings: training.settings };
+    return trainAndMeasure(choice, context as RunContext, () => ({
+      classifier,
+      notes: isOutOfFold(choice) ? [] : [WARNING, ...notes],
+    }));
+  },
+};

@@ -1,0 +1,72 @@
+// These runs fit a design many times on the training events.
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bestTrial } from '../../contract/runs/tune.ts';
+import { TRIALS_NAME } from '../../formats/session-file.ts';
+import { withSignalWeights } from '../../learners/balance.ts';
+import { findLearner } from '../../learners/index.ts';
+import { sampleScales } from '../../metrics/cut-table.ts';
+import { centralRange } from '../../metrics/histograms.ts';
+import { measure } from '../../metrics/performance.ts';
+import { scoredEvents } from '../../metrics/scored.ts';
+import { crossValidate, fitOf, outOfFoldMargins, repeatedFolds } from '../../validation/cross-validate.ts';
+import { learningCurve, settingCurve } from '../../validation/curves.ts';
+import { refitBand } from '../../validation/refit-band.ts';
+import { search, type StoredTrial } from '../../validation/tuning/search.ts';
+import { dimensionOf, stepsAlong } from '../../validation/tuning/space.ts';
+import type { FamilyCode } from './context.ts';
+
+const SETTING_STEPS = 8;
+
+export const code: FamilyCode<'refits'> = {
+  crossValidate: ({ folds: count, repeats, ...choice }, context) => {
+    const { frames, seed, samples } = context;
+    // The folds' scores choose among learners and settings, so they weigh the signals as training does.
+    const training = withSignalWeights(frames.train, choice.settings);
+    const folds = repeatedFolds(training, count, seed, repeats);
+    const { heldOut, ...scores } = crossValidate(fitOf(choice), training, folds, context);
+    const margins = outOfFoldMargins(frames.train, folds.slice(0, count), heldOut);
+    const { performance } = measure(scoredEvents(frames.train, margins), {
+      scales: sampleScales(samples, frames.train, frames.test),
+      marginRange: centralRange(margins),
+      seed,
+    });
+    return { ...scores, outOfFold: performance, equalSignals: training !== frames.train };
+  },
+
+  learningCurve: ({ choice, folds }, context) => {
+    const train = withSignalWeights(context.frames.train, choice.settings);
+    return learningCurve(fitOf(choice), train, repeatedFolds(train, folds, context.seed), context);
+  },
+
+  settingCurve: ({ choice, setting, axis, folds }, context) => {
+    const train = withSignalWeights(context.frames.train, choice.settings);
+    const values = stepsAlong(
+      dimensionOf(findLearner(choice.learner).settings, setting, axis),
+      SETTING_STEPS,
+    );
+    return settingCurve(choice, setting, values, train, repeatedFolds(train, folds, context.seed), context);
+  },
+
+  refitBand: ({ choice, refits }, { frames, seed, report }) =>
+    refitBand(fitOf(choice), frames.train, refits, seed, report),
+
+  tune: (input, { frames, seed, report, folder }) => {
+    const path = join(folder, TRIALS_NAME);
+    const finished = existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as StoredTrial[]) : [];
+    const stored = [...finished];
+    const store = (trials: StoredTrial[]): void => {
+      stored.push(...trials);
+      // A cancel kills this process at any moment, and a rename is never half done.
+      writeFileSync(`${path}.new`, JSON.stringify(stored));
+      renameSync(`${path}.new`, path);
+    };
+    const trials = search(withSignalWeights(frames.train, input.choice.settings), input, {
+      seed,
+      report,
+      finished,
+      store,
+    });
+    return { best: bestTrial(trials) ?? trials[0], trials };
+  },
+};
