@@ -1,6 +1,6 @@
 import { InputError } from '../contract/errors.ts';
 
-// docs/files.md states each of these.
+// docs/limits.md states each of these.
 const MAX_COLUMNS = 20_000;
 export const MAX_LINE_BYTES = 4 * 2 ** 20;
 export const MAX_WORKBOOK_BYTES = 500 * 2 ** 20;

@@ -1,10 +1,10 @@
 import type { Step } from '../session/navigation.svelte.ts';
 
 const PAGE_OF_STEP: Record<Step, string> = {
-  data: 'data-step.md',
+  data: 'data.md',
   features: 'features.md',
-  train: 'learners.md',
-  evaluate: 'validation.md',
+  train: 'training.md',
+  evaluate: 'evaluation.md',
   export: 'exports.md',
 };
 

@@ -31,11 +31,29 @@ test('the help is searched, follows links and keeps its place', async ({ app, pa
   await expect(help.getByRole('cell', { name: /AdaBoostBeta/ })).toBeInViewport();
   await app.shot('help-search');
 
-  await help.getByRole('link', { name: 'expressions.md' }).click();
+  await help.getByRole('link', { name: 'Cuts and formulas' }).click();
   const heading = help.getByRole('heading', { name: 'Differences from ROOT' });
   await expect(heading).toBeInViewport();
   await page.keyboard.press('Escape');
   await expect(help).toBeHidden();
   await page.keyboard.press('F1');
   await expect(heading).toBeInViewport();
+});
+
+test("the help first opens on each step's own page", async ({ app, page }) => {
+  await app.button('Open the example').click();
+  const titles = {
+    Data: 'Preparing the data',
+    Features: 'Choosing features',
+    Train: 'Training',
+    Evaluate: 'Evaluating a model',
+    Export: 'Using a model',
+  };
+  for (const [step, title] of Object.entries(titles)) {
+    await app.step(step);
+    await page.keyboard.press('F1');
+    await expect(page.getByRole('article', { name: title })).toBeVisible();
+    // The help keeps its place until the page is loaded again.
+    await page.reload();
+  }
 });

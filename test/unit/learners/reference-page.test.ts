@@ -1,3 +1,4 @@
+// docs/learner-settings.md is generated here, from the learners' declarations.
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { allowedValues } from '../../../src-main/contract/settings.ts';
@@ -7,8 +8,10 @@ import { learners } from '../../../src-main/learners/index.ts';
 function table(entries) {
   const rows = entries.map(([name, setting]) => {
     const { search } = setting;
+    const isExplained = setting !== commonSettings[name] && setting.help === commonSettings[name]?.help;
+    const meaning = isExplained ? 'As for every learner.' : setting.help;
     const tuned = search ? `${search.low} to ${search.high}${search.scale === 'log' ? ', log' : ''}` : '';
-    return `| \`${name}\` | ${setting.default} | ${allowedValues(setting)} | ${tuned} | ${setting.help} |`;
+    return `| \`${name}\` | ${setting.default} | ${allowedValues(setting)} | ${tuned} | ${meaning} |`;
   });
   return ['| Setting | Default | Takes | Tuned over | Meaning |', '|-|-|-|-|-|', ...rows].join('\n');
 }
@@ -21,7 +24,7 @@ function section({ name, title, summary, settings }) {
 test('the settings page is current (run with -u to rewrite it)', async () => {
   const page = [
     '# Settings of the learners',
-    "Give them in the Train step, or as `--set NAME=VALUE`. [learners.md](learners.md) explains the methods. This page is generated from the learners' declarations by `test/unit/learners/reference-page.test.ts`.",
+    'Give them in the Train step, or as `--set NAME=VALUE`. [Training](training.md) explains the methods.',
     `## Every learner\n\n${table(Object.entries(commonSettings))}`,
     ...learners.map(section),
   ].join('\n\n');
