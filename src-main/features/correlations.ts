@@ -7,13 +7,8 @@ import { gather } from '../kernels/gather.ts';
 import { type Cluster, clusterTree } from '../numerics/clustering.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { type Moments, momentsOf } from './moments.ts';
-import { partialCorrelations } from './partial.ts';
+import { type Measured, partialCorrelations } from './partial.ts';
 import { type Table, tableOf } from './table.ts';
-
-export interface Measured {
-  matrix: number[][];
-  notes: string[];
-}
 
 /** The values that may be sorted again to rank pairs exactly: a few seconds' work. */
 const MAX_RERANKED = 3e8;

@@ -1,14 +1,13 @@
 import { greatest, range, sum } from 'd3-array';
-import type { Classifier } from '../contract/model/classifier.ts';
 import type { EliminationPlot, EliminationStep } from '../contract/runs/features/selection.ts';
 import { selectColumns } from '../frames/frame.ts';
+import type { FoldSpec } from '../frames/folds.ts';
+import type { Outcome, Trial } from '../learners/trials.ts';
 import type { Scored } from '../metrics/scored.ts';
-import type { Fold } from '../frames/folds.ts';
-import type { Rows } from '../numerics/rows.ts';
-import { scoreRows } from '../validation/cross-validate.ts';
 import { gainShares, permutationLosses } from './importance.ts';
 import type { SelectorContext } from './selectors/selector.ts';
-import { fitSubset, meanAuc, type Trials } from './trial.ts';
+import { meanEstimate, type Wrapper } from './wrapper.ts';
+import type { Metric } from '../metrics/metric.ts';
 
 /** From here down, features go one at a time. */
 const FEW = 25;
@@ -18,52 +17,54 @@ export interface Curve {
   best: Curve['steps'][number];
 }
 
-/** The features that are left on one set of rows, which are ranked by a model fitted to those rows alone. */
-class Survivors {
+/** A path holds the features that are left in one fold, which are ranked by a model fitted to its training rows alone. */
+interface Path {
+  fold: FoldSpec;
   columns: number[];
   /** The last to go is first. */
-  readonly dropped: number[] = [];
-  #classifier: Classifier | null = null;
-  readonly #trials: Trials;
-  readonly #rows: Rows;
+  dropped: number[];
+  /** This is the fit to the present columns, once it has been made. */
+  outcome?: Outcome;
+}
 
-  constructor(trials: Trials, rows: Rows, columns: number[]) {
-    this.columns = columns;
-    this.#trials = trials;
-    this.#rows = rows;
-  }
+/** Fits, in one batch, the paths whose columns have changed. */
+function outcomesOf({ evaluate, trial }: Wrapper, paths: Path[], sides: Trial['sides']): Outcome[] {
+  const due = paths.filter(({ outcome }) => !outcome);
+  for (const outcome of evaluate(due.map(({ columns, fold }) => ({ ...trial(columns, fold), sides }))))
+    due[outcome.index].outcome = outcome;
+  return paths.flatMap(({ outcome }) => outcome ?? []);
+}
 
-  get classifier(): Classifier {
-    return (this.#classifier ??= fitSubset(this.#trials, this.columns, this.#rows));
-  }
-
-  /** Most important first. */
-  ranked(): number[] {
-    const { columns, classifier } = this;
-    const { frame, seed } = this.#trials;
+/** Gives each path's columns, the most important first. */
+function rankings(wrapper: Wrapper, paths: Path[]): number[][] {
+  const { frame, foldOf, seed, metric } = wrapper;
+  return outcomesOf(wrapper, paths, []).map(({ classifier }, index) => {
+    const { columns, fold } = paths[index];
     const singly = columns.map((_, position) => [position]);
-    const context = { seed, report: () => undefined };
+    const context = { seed, metric: metric.name, report: () => undefined };
     const worth =
       gainShares(classifier, columns.length) ??
-      permutationLosses(classifier, selectColumns(frame, columns), this.#rows, singly, context).map(
+      permutationLosses(classifier, selectColumns(frame, columns), foldOf(fold).train, singly, context).map(
         ({ value }) => value,
       );
     return range(columns.length)
       .sort((a, b) => worth[b] - worth[a])
       .map((position) => columns[position]);
-  }
-
-  shrinkTo(size: number): void {
-    if (this.columns.length <= size) return;
-    const ranked = this.ranked();
-    this.dropped.unshift(...ranked.slice(size));
-    const kept = new Set(ranked.slice(0, size));
-    this.columns = this.columns.filter((column) => kept.has(column));
-    this.#classifier = null;
-  }
+  });
 }
 
-/** The sizes to try, from all the candidates down. `step` is the share dropped each round while many are left. */
+function shrink(wrapper: Wrapper, paths: Path[], size: number): void {
+  const larger = paths.filter(({ columns }) => columns.length > size);
+  rankings(wrapper, larger).forEach((ranked, index) => {
+    const path = larger[index];
+    const kept = new Set(ranked.slice(0, size));
+    path.dropped.unshift(...ranked.slice(size));
+    path.columns = path.columns.filter((column) => kept.has(column));
+    path.outcome = undefined;
+  });
+}
+
+/** Gives the sizes to try, from all the candidates down. `step` is the share dropped each round while many are left. */
 export function sizesFrom(count: number, step: number): number[] {
   const sizes: number[] = [];
   for (let size = count; size > 0;) {
@@ -80,43 +81,42 @@ export function curvePlot(steps: EliminationStep[], marks: EliminationPlot['mark
 /** A fit costs about as much as this many more features, whatever its size. */
 const cost = (sizes: number[]): number => sum(sizes, (size) => size + 10);
 
-/** The AUC at each size. Each fold ranks for itself, so that its held-out events never choose the features scored on them. */
+/** Gives the metric at each size. Each fold ranks for itself, so that its held-out events never choose the features scored on them. */
 export function eliminationCurve(
-  trials: Trials,
-  folds: (Fold & { candidates: number[] })[],
+  wrapper: Wrapper,
+  folds: { fold: FoldSpec; candidates: number[] }[],
   sizes: number[],
   { report, show }: Pick<SelectorContext, 'report' | 'show'>,
 ): Curve {
-  const paths = folds.map((fold) => new Survivors(trials, fold.train, fold.candidates));
+  const paths = folds.map(({ fold, candidates }): Path => ({ fold, columns: candidates, dropped: [] }));
   const steps: Curve['steps'] = [];
   for (const [round, size] of sizes.entries()) {
     report({ fraction: cost(sizes.slice(0, round)) / cost(sizes), message: `${size} features` });
-    const scored = paths.map((path, index) => {
-      path.shrinkTo(size);
-      return scoreRows(path.classifier, selectColumns(trials.frame, path.columns), folds[index].heldOut);
-    });
-    steps.push({ size, auc: meanAuc(scored), folds: scored });
+    shrink(wrapper, paths, size);
+    const scored = outcomesOf(wrapper, paths, ['heldOut']).map(({ sides }) => sides[0].events);
+    steps.push({ size, auc: meanEstimate(wrapper.metric, scored), folds: scored });
     show(() => curvePlot(steps, null));
   }
-  return { steps, best: greatest(steps.toReversed(), ({ auc }) => auc.value) ?? steps[0] };
+  const best = greatest(steps.toReversed(), ({ auc }) => wrapper.metric.direction * auc.value);
+  return { steps, best: best ?? steps[0] };
 }
 
-export function smallestWithinError({ steps, best }: Curve): number {
-  return (steps.findLast(({ auc }) => auc.value >= best.auc.value - best.auc.error) ?? best).size;
+export function smallestWithinError({ steps, best }: Curve, { direction }: Metric): number {
+  const bar = direction * best.auc.value - best.auc.error;
+  return (steps.findLast(({ auc }) => direction * auc.value >= bar) ?? best).size;
 }
 
-/** Eliminates on `rows` through the given sizes, and ranks what is left, and then what went. */
+/** Eliminates on all the rows through the given sizes, and ranks what is left, and then what went. */
 export function eliminate(
-  trials: Trials,
-  rows: Rows,
+  wrapper: Wrapper,
   candidates: number[],
   sizes: number[],
   report: SelectorContext['report'],
 ): { left: number[]; dropped: number[] } {
-  const path = new Survivors(trials, rows, candidates);
+  const path: Path = { fold: { kind: 'all' }, columns: candidates, dropped: [] };
   for (const [round, size] of sizes.entries()) {
     report({ fraction: cost(sizes.slice(0, round)) / cost(sizes), message: 'Eliminating on all folds' });
-    path.shrinkTo(size);
+    shrink(wrapper, [path], size);
   }
-  return { left: path.ranked(), dropped: path.dropped };
+  return { left: rankings(wrapper, [path])[0], dropped: path.dropped };
 }

@@ -1,29 +1,34 @@
 import { range, shuffler, sum } from 'd3-array';
+import type { Design } from '../contract/design.ts';
+import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import type { Estimate } from '../contract/performance.ts';
 import { stageOf } from '../contract/progress.ts';
-import type { Importance } from '../contract/runs/features/usefulness.ts';
+import type { ComparedSet, FeatureSet, Importance } from '../contract/runs/features/usefulness.ts';
 import { type Frame, memoryColumn } from '../frames/frame.ts';
-import { aucDifference } from '../metrics/auc.ts';
+import { kFolds } from '../frames/folds.ts';
+import { findMetric } from '../metrics/index.ts';
+import { improvement } from '../metrics/metric.ts';
 import { gather } from '../kernels/gather.ts';
 import { rankEvents, scoredEvents } from '../metrics/scored.ts';
 import { margins } from '../models/score.ts';
 import { cutTree } from '../numerics/clustering.ts';
 import { randomStream } from '../numerics/random.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
-import { spreadOf, validationFolds } from '../validation/cross-validate.ts';
+import { spreadOf, type TrialContext } from '../validation/cross-validate.ts';
+import { batches } from '../numerics/slices.ts';
 import { correlationTree, matrixOf, rankMoments } from './correlations.ts';
-import type { JobContext } from './context.ts';
 import { everyEvent, tableOf } from './table.ts';
 import { extract, sampleFrame } from '../frames/sampling.ts';
-import { fitSubset, pooled, type Trials } from './trial.ts';
+import { meanEstimate, meanImprovement, pooled, wrapperOf } from './wrapper.ts';
 
 const FOLDS = 3;
+const COMPARISON_FOLDS = 5;
 const MAX_SHUFFLED_EVENTS = 10_000;
-/** The least mean |Spearman| between the two halves of a group. */
+/** The two halves of a group have at least this mean |Spearman|. */
 const GROUP_CORRELATION = 0.7;
 
-/** Each feature's share of the gain of all splits, or null unless the model is trees on the features themselves. */
+/** Gives each feature's share of the gain of all splits, or null unless the model is trees on the features themselves. */
 export function gainShares({ predictor, steps = [] }: Classifier, featureCount: number): number[] | null {
   if (predictor.kind !== 'trees' || steps.length > 0) return null;
   const gains = range(featureCount).map(() => 0);
@@ -57,13 +62,13 @@ function rescorer(
   };
 }
 
-/** The AUC lost on `rows` when each group of columns is shuffled among them, all its columns alike. */
+/** Gives how much worse the metric is on `rows` when each group of columns is shuffled among them, all its columns alike. */
 export function permutationLosses(
   classifier: Classifier,
   given: Frame,
   rows: Rows,
   groups: number[][],
-  { seed, report }: JobContext,
+  { seed, report, metric }: TrialContext,
 ): Estimate[] {
   const { frame } = sampleFrame(extract(given, rows), MAX_SHUFFLED_EVENTS, seed);
   const intact = scoredEvents(frame, margins(classifier, frame));
@@ -74,7 +79,8 @@ export function permutationLosses(
     report({ fraction: index / groups.length });
     const columns = [...frame.columns];
     for (const at of group) columns[at] = memoryColumn(columns[at].name, gather(columns[at].values(), order));
-    return aucDifference(intact, { ...intact, margins: rescore({ ...frame, columns }, group) }, ranked);
+    const changed = { ...intact, margins: rescore({ ...frame, columns }, group) };
+    return improvement(findMetric(metric), ranked, rankEvents(changed));
   });
 }
 
@@ -88,16 +94,26 @@ function correlatedGroups(frame: Frame): number[][] {
  * Gains are the trained model's own. On the events that it was fitted to, a shuffle would credit it for the noise that
  * it memorised, and the test sample must decide nothing, so shuffles are scored on refits that each left a fold out.
  */
-export function importancesOf(trained: Classifier, trials: Trials, { seed, report }: JobContext): Importance {
-  const { frame } = trials;
+export function importancesOf(
+  trained: Classifier,
+  design: Design,
+  frame: Frame,
+  context: TrialContext,
+): Importance {
+  const { evaluate, foldOf, trial } = wrapperOf(design, frame, context);
   const all = range(frame.columns.length);
   const groups = correlatedGroups(frame);
   const shuffled = [...all.map((column) => [column]), ...groups];
-  const refits = validationFolds(frame, allRows(frame.rowCount), FOLDS, seed).map((fold, index) => {
-    report({ fraction: index / FOLDS, message: `Refit ${index + 1} of ${FOLDS}` });
-    const classifier = fitSubset(trials, all, fold.train);
-    const context = { seed, report: stageOf(report, 2 * index + 1, 2 * FOLDS, 'Shuffling') };
-    const losses = permutationLosses(classifier, frame, fold.heldOut, shuffled, context);
+  const trials = kFolds(FOLDS, context.seed).map((fold, index) => ({
+    ...trial(all, fold),
+    sides: [],
+    message: `Refit ${index + 1} of ${FOLDS}`,
+  }));
+  const outcomes = [...evaluate(trials, stageOf(context.report, 0, 2))];
+  const refits = outcomes.map(({ classifier, index }) => {
+    const report = stageOf(context.report, FOLDS + index, 2 * FOLDS, 'Shuffling');
+    const { heldOut } = foldOf(trials[index].fold);
+    const losses = permutationLosses(classifier, frame, heldOut, shuffled, { ...context, report });
     return { losses, gains: gainShares(classifier, all.length) };
   });
 
@@ -122,4 +138,26 @@ export function importancesOf(trained: Classifier, trials: Trials, { seed, repor
       }))
       .sort(byLoss),
   };
+}
+
+/** Gives each set's metric over the same folds, and how much better it is than the first set's. */
+export function compareSets(
+  sets: FeatureSet[],
+  design: Design,
+  frame: Frame,
+  context: TrialContext,
+): ComparedSet[] {
+  const { evaluate, metric, trial } = wrapperOf(design, frame, context);
+  const folds = kFolds(COMPARISON_FOLDS, context.seed);
+  const trials = sets.flatMap(({ name: message, features }) => {
+    if (features.length === 0) throw new InputError(`The set "${message}" has no features to train on.`);
+    const subset = frame.columns.flatMap(({ name }, column) => (features.includes(name) ? column : []));
+    return folds.map((fold) => ({ ...trial(subset, fold), message }));
+  });
+  const heldOut = Array.from(evaluate(trials, context.report), ({ sides }) => sides[0].events);
+  return batches(heldOut, folds.length).map((own, index, [first]) => ({
+    ...sets[index],
+    auc: meanEstimate(metric, own),
+    change: meanImprovement(metric, own, first),
+  }));
 }

@@ -1,6 +1,10 @@
 import { factorise } from '../kernels/linear.ts';
 import { crossProducts } from '../kernels/matrix.ts';
-import type { Measured } from './correlations.ts';
+
+export interface Measured {
+  matrix: number[][];
+  notes: string[];
+}
 
 /** A feature that the others explain to within this share of its variance is collinear with them. */
 const MIN_RESIDUAL = 1e-4;

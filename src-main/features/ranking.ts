@@ -13,9 +13,8 @@ import type { TrainingSet } from '../learners/learner.ts';
 import { oneRowPerEvent } from '../frames/sampling.ts';
 import { effectiveCounts } from '../frames/classes.ts';
 import { deriveSeed } from '../numerics/random.ts';
-import { spreadOf } from '../validation/cross-validate.ts';
+import { spreadOf, type TrialContext } from '../validation/cross-validate.ts';
 import { eventsOf, levelledColumns } from './levels.ts';
-import type { JobContext } from './context.ts';
 
 export const DEFAULT_RANKING = resolveSettings(rankingSettings, {});
 
@@ -46,7 +45,7 @@ function summarise(name: string, resamples: Float32Array, probes: number[]): Ran
 export function rankFeatures(
   given: TrainingSet,
   options: RankingOptions,
-  { seed, report }: JobContext,
+  { seed, report }: TrialContext,
 ): Ranking {
   const training = oneRowPerEvent(given);
   const { measure, bootstraps, probes } = options;

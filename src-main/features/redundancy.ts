@@ -11,7 +11,7 @@ import type { Frame } from '../frames/frame.ts';
 import type { TrainingSet } from '../learners/learner.ts';
 import { gather } from '../kernels/gather.ts';
 import type { Rows } from '../numerics/rows.ts';
-import type { JobContext } from './context.ts';
+import type { TrialContext } from '../validation/cross-validate.ts';
 import { rankMoments } from './correlations.ts';
 import { type Moments, momentsOf } from './moments.ts';
 import { DEFAULT_RANKING, rankFeatures } from './ranking.ts';
@@ -63,7 +63,7 @@ export function rankOrder(features: FeatureLinks[], ranking: Ranking): number[] 
   return ranking.features.flatMap(({ name }) => indices.get(name) ?? []);
 }
 
-export function redundancyOf(frame: Frame, { seed, report }: JobContext): Redundancy {
+export function redundancyOf(frame: Frame, { seed, report }: TrialContext): Redundancy {
   const training = everyEvent(frame);
   const features = likenesses(training, stageOf(report, 0, 2, 'Correlating'));
   const context = { seed, report: stageOf(report, 1, 2, 'Ranking') };

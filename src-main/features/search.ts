@@ -1,15 +1,14 @@
-import { mean, range, shuffler } from 'd3-array';
-import type { Estimate } from '../contract/performance.ts';
+import { ascending, mean, range, shuffler } from 'd3-array';
 import { stageOf } from '../contract/progress.ts';
 import type { SearchPlot, SearchStep, Selection } from '../contract/runs/features/selection.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
-import { auc, aucEstimate } from '../metrics/auc.ts';
+import { type FoldSpec, kFolds } from '../frames/folds.ts';
+import { rankEvents } from '../metrics/scored.ts';
 import { type Random, randomStream } from '../numerics/random.ts';
-import { allRows, type Rows } from '../numerics/rows.ts';
-import { validationFolds } from '../validation/cross-validate.ts';
+import { batches } from '../numerics/slices.ts';
 import { namesOf, type SelectorContext, wrapperSettings } from './selectors/selector.ts';
-import { pooled, type Trials, trySubset } from './trial.ts';
+import { pooled, type Wrapper, wrapperOf } from './wrapper.ts';
 import { sampleFrame } from '../frames/sampling.ts';
 
 export const searchSettings = {
@@ -33,28 +32,28 @@ export const searchSettings = {
 } as const satisfies SettingDeclarations;
 
 export interface Candidate {
-  /** Ascending, and never empty. */
+  /** The subset is ascending, and never empty. */
   subset: number[];
-  auc: number;
-  /** The AUC less the price of its features. */
+  score: number;
+  /** This is the score, signed so that higher is better, less the price of the features. */
   fitness: number;
 }
 
 export interface SearchSpace {
   featureCount: number;
   random: Random;
-  evaluate(subset: number[]): Candidate;
+  evaluate(subsets: number[][]): Candidate[];
 }
 
 export interface Strategy {
-  /** What one step is called. */
+  /** This is what one step is called. */
   step: string;
   stepCount: number;
   /** Yields where it stands after each step. */
   walk(space: SearchSpace): Iterable<Candidate>;
 }
 
-/** Half of a few features, or about as many of a wide table as are likely to be wanted. */
+/** Draws half of a few features, or about as many of a wide table as are likely to be wanted. */
 export function randomSubset({ featureCount, random }: SearchSpace): number[] {
   return shuffler(random)(range(featureCount)).slice(0, Math.min(Math.ceil(featureCount / 2), 16));
 }
@@ -72,24 +71,26 @@ export function mutate(subset: number[], { featureCount, random }: SearchSpace):
 
 type SearchSettings = Settings<typeof searchSettings>;
 
-function spaceOn(
-  trials: Trials,
-  rows: Rows,
-  { folds: count, penalty }: SearchSettings,
-  stream: number,
-): SearchSpace {
-  const folds = validationFolds(trials.frame, rows, count, trials.seed);
-  const known = new Map<string, Candidate>();
+function spaceOn(wrapper: Wrapper, folds: FoldSpec[], penalty: number, stream: number): SearchSpace {
+  const { frame, metric, seed, trial } = wrapper;
+  const known = new Map<string, number>();
   return {
-    featureCount: trials.frame.columns.length,
-    random: randomStream(trials.seed, 'search', stream),
-    evaluate: (given) => {
-      const subset = given.toSorted((a, b) => a - b);
-      const score =
-        known.get(subset.join())?.auc ?? mean(folds, (fold) => auc(trySubset(trials, subset, fold))) ?? 0;
-      const candidate = { subset, auc: score, fitness: score - penalty * subset.length };
-      known.set(subset.join(), candidate);
-      return candidate;
+    featureCount: frame.columns.length,
+    random: randomStream(seed, 'search', stream),
+    evaluate(given) {
+      const subsets = given.map((subset) => subset.toSorted(ascending));
+      const unknown = [...new Map(subsets.map((subset) => [subset.join(), subset]))].filter(
+        ([key]) => !known.has(key),
+      );
+      const trials = unknown.flatMap(([, subset]) =>
+        folds.map((fold) => ({ ...trial(subset, fold), metrics: [metric.name] })),
+      );
+      const values = Array.from(wrapper.evaluate(trials), ({ sides }) => sides[0].values[0]);
+      batches(values, folds.length).forEach((own, index) => known.set(unknown[index][0], mean(own) ?? 0));
+      return subsets.map((subset) => {
+        const score = known.get(subset.join()) ?? 0;
+        return { subset, score, fitness: metric.direction * score - penalty * subset.length };
+      });
     },
   };
 }
@@ -102,13 +103,21 @@ export function runSearch(
   context: SelectorContext,
 ): Selection {
   const { frame, notes } = sampleFrame(given, settings.events, context.seed);
-  const trials = { frame, model: context.model, seed: context.seed };
-  const rows = allRows(frame.rowCount);
-  const outerFolds = settings.outer < 2 ? [] : validationFolds(frame, rows, settings.outer, context.seed + 1);
-  const plot: SearchPlot = { kind: 'search', step: strategy.step, score: 'AUC', steps: [], outer: null };
+  const wrapper = wrapperOf(context.design, frame, context);
+  const { metric, seed } = wrapper;
+  const outerFolds = settings.outer < 2 ? [] : kFolds(settings.outer, seed + 1);
+  // A bad outer fold is refused before the search, and not after it.
+  outerFolds.forEach(wrapper.foldOf);
+  const plot: SearchPlot = {
+    kind: 'search',
+    step: strategy.step,
+    score: metric.title,
+    steps: [],
+    outer: null,
+  };
 
-  /** The best candidate so far, after each step. */
-  const leaders = (within: Rows, pass: number, onStep?: (step: SearchStep) => void): Candidate[] => {
+  /** Gives the best candidate so far, after each step. */
+  const leaders = (within: FoldSpec, pass: number, onStep?: (step: SearchStep) => void): Candidate[] => {
     const report = stageOf(
       context.report,
       pass,
@@ -116,24 +125,26 @@ export function runSearch(
       pass ? `Outer fold ${pass}` : 'Searching',
     );
     const found: Candidate[] = [];
-    for (const current of strategy.walk(spaceOn(trials, within, settings, pass))) {
+    const space = spaceOn(wrapper, kFolds(settings.folds, seed, within), settings.penalty, pass);
+    for (const current of strategy.walk(space)) {
       const last = found.at(-1);
       const best = last && last.fitness >= current.fitness ? last : current;
       report({ fraction: found.push(best) / strategy.stepCount });
-      onStep?.({ size: current.subset.length, score: current.auc, best: best.auc });
+      onStep?.({ size: current.subset.length, score: current.score, best: best.score });
       context.show(() => plot);
     }
     return found;
   };
 
-  const winner = leaders(rows, 0, (step) => plot.steps.push(step))[strategy.stepCount - 1];
+  const winner = leaders({ kind: 'all' }, 0, (step) => plot.steps.push(step))[strategy.stepCount - 1];
   const checks = outerFolds.map((fold, index) => {
-    const found = leaders(fold.train, index + 1);
-    let heldOut: Estimate;
-    return found.map((best, step) => {
-      if (best !== found[step - 1]) heldOut = aucEstimate(trySubset(trials, best.subset, fold));
-      return { claimed: best.auc, heldOut };
-    });
+    const found = leaders(fold, index + 1);
+    const distinct = [...new Set(found)];
+    const trials = distinct.map(({ subset }) => wrapper.trial(subset, fold));
+    const estimates = Array.from(wrapper.evaluate(trials), ({ sides }) =>
+      metric.estimate(rankEvents(sides[0].events)),
+    );
+    return found.map((best) => ({ claimed: best.score, heldOut: estimates[distinct.indexOf(best)] }));
   });
   if (checks.length > 0) {
     const steps = range(strategy.stepCount);
@@ -142,7 +153,7 @@ export function runSearch(
     const estimate = heldOut[steps.length - 1];
     plot.outer = { claimed, heldOut: heldOut.map(({ value }) => value), estimate };
     notes.push(
-      `The search scored its set at an AUC of ${winner.auc.toFixed(4)}. On events that it never saw, its sets reach ${estimate.value.toFixed(4)} ± ${estimate.error.toFixed(4)}.`,
+      `The search scored its set at an ${metric.title} of ${winner.score.toFixed(4)}. On events that it never saw, its sets reach ${estimate.value.toFixed(4)} ± ${estimate.error.toFixed(4)}.`,
     );
   }
   return { selected: namesOf(frame, winner.subset), plot, notes };

@@ -6,7 +6,7 @@ import { beatsProbes, type FeaturePair } from '../contract/runs/features/ranking
 import { type Frame, selectColumns } from '../frames/frame.ts';
 import { balancedSet } from '../learners/balance.ts';
 import type { Rows } from '../numerics/rows.ts';
-import type { JobContext } from './context.ts';
+import type { TrialContext } from '../validation/cross-validate.ts';
 import { screenPairs } from './pairs.ts';
 import { DEFAULT_RANKING, rankFeatures } from './ranking.ts';
 import { rankOrder } from './redundancy.ts';
@@ -58,7 +58,7 @@ export function shortlist(
   rows: Rows,
   features: FeatureLinks[],
   settings: Thresholds & { sigmas: number },
-  { seed, report }: JobContext,
+  { seed, report }: TrialContext,
 ): Shortlist {
   const training = balancedSet(frame, rows);
   const ranking = rankFeatures(training, DEFAULT_RANKING, { seed, report: stageOf(report, 0, 2, 'Ranking') });

@@ -1,19 +1,32 @@
+import { range } from 'd3-array';
+import { InputError } from '../contract/errors.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { deriveSeed } from '../numerics/random.ts';
-import type { Rows } from '../numerics/rows.ts';
+import { filterRows, type Rows } from '../numerics/rows.ts';
+import { hasBothClasses } from './classes.ts';
 import type { Frame } from './frame.ts';
+import { bootstrapCounts } from './sampling.ts';
 
 type Groups = Pick<Frame, 'keys' | 'labels' | 'samples'>;
 
 export interface Fold {
   train: Rows;
   heldOut: Rows;
+  /** By frame row, these replace the frame's weights in training. */
+  weights?: Float64Array;
 }
 
-/** The fold of each of `rows`. Each class of each sample is dealt evenly, and an event's rows stay together. */
+/** A fold is described by plain data, from which any process can find its rows. `within` takes another fold's training rows. */
+export type FoldSpec =
+  | { kind: 'all' }
+  | { kind: 'kfold'; count: number; index: number; seed: number; within?: FoldSpec }
+  | { kind: 'slice'; count: number; used: number; seed: number; within: FoldSpec }
+  | { kind: 'bootstrap'; seed: number };
+
+/** Gives the fold of each of `rows`. Each class of each sample is dealt evenly, and an event's rows stay together. */
 export function assignFolds(groups: Groups, rows: Rows, count: number, seed: number): Uint8Array {
   const order = shuffledPositions(gather(groups.keys, rows), deriveSeed(seed, 'folds'));
-  // Gathered on all threads, so that dealing, which takes one, reads its memory in order.
+  // They are gathered on all threads, so that dealing, which takes one, reads its memory in order.
   const shuffled = gather(rows, order);
   const [keys, labels, samples] = [groups.keys, groups.labels, groups.samples].map((values) =>
     gather(values, shuffled),
@@ -48,4 +61,66 @@ export function foldAt(rows: Rows, folds: Uint8Array, index: number): Fold {
 export function splitFolds(groups: Groups, rows: Rows, count: number, seed: number): Fold[] {
   const folds = assignFolds(groups, rows, count, seed);
   return Array.from({ length: count }, (_, index) => foldAt(rows, folds, index));
+}
+
+export function kFolds(count: number, seed: number, within?: FoldSpec): FoldSpec[] {
+  return range(count).map((index) => ({ kind: 'kfold', count, index, seed, ...(within && { within }) }));
+}
+
+/** This is the one rule for folds: each side needs a positive total weight of both classes. */
+export function isUsable(events: Pick<Frame, 'labels' | 'weights'>, fold: Fold): boolean {
+  const { train, heldOut, weights = events.weights } = fold;
+  return hasBothClasses(events, heldOut) && hasBothClasses({ labels: events.labels, weights }, train);
+}
+
+/** Scoring a second resample instead of the events left out would reuse training events, and flatter the model. */
+function bootstrapFold(frame: Frame, rows: Rows, seed: number): Fold {
+  const counts = bootstrapCounts(frame.keys, seed);
+  return {
+    train: filterRows(rows, (row) => counts[row] > 0),
+    heldOut: filterRows(rows, (row) => counts[row] === 0),
+    // An event left out keeps its weight and loses its row, so that all the resamples share one binning.
+    weights: frame.weights.map((weight, row) => weight * (counts[row] || 1)),
+  };
+}
+
+export interface FoldFinder {
+  /** Gives null for a fold that is not usable. */
+  usableFold(spec: FoldSpec): Fold | null;
+  /** Refuses a fold that is not usable. */
+  foldOf(spec: FoldSpec): Fold;
+}
+
+/** Finds the rows of folds among `rows`, and deals each set of folds only once. */
+export function foldFinder(frame: Frame, rows: Rows): FoldFinder {
+  const partitions = new Map<string, (Fold | null)[]>();
+  const slicings = new Map<string, Uint8Array>();
+  const checked = (fold: Fold): Fold | null => (isUsable(frame, fold) ? fold : null);
+
+  function usableFold(spec: FoldSpec): Fold | null {
+    if (spec.kind === 'all') return { train: rows, heldOut: new Uint32Array() };
+    if (spec.kind === 'bootstrap') return checked(bootstrapFold(frame, rows, spec.seed));
+    const { count, seed, within = { kind: 'all' } } = spec;
+    const { train, heldOut } = foldOf(within);
+    const key = JSON.stringify([count, seed, within]);
+    if (spec.kind === 'kfold') {
+      const folds = partitions.get(key) ?? splitFolds(frame, train, count, seed).map(checked);
+      partitions.set(key, folds);
+      return folds[spec.index];
+    }
+    const slices = slicings.get(key) ?? assignFolds(frame, train, count, seed);
+    slicings.set(key, slices);
+    return checked({ train: filterRows(train, (_, position) => slices[position] < spec.used), heldOut });
+  }
+
+  function foldOf(spec: FoldSpec): Fold {
+    const fold = usableFold(spec);
+    if (fold) return fold;
+    throw new InputError(
+      spec.kind === 'kfold'
+        ? `With ${spec.count} folds, one of them has no signal or no background of positive total weight. Use fewer folds or more events.`
+        : 'There are too few events of one class to resample them.',
+    );
+  }
+  return { usableFold, foldOf };
 }

@@ -1,5 +1,6 @@
 // Every way to draw some of a frame's rows.
 import { group } from 'd3-array';
+import { randomPoisson } from 'd3-random';
 import { InputError } from '../contract/errors.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { argsort } from '../kernels/sort.ts';
@@ -43,6 +44,16 @@ export function sampleRows(frame: Frame, rows: Rows, max: number, seed: number):
 /** Takes all of the rarer class, and as many of the commoner. */
 export function downsampled(frame: Frame, rows: Rows, seed: number): Rows {
   return sampleRows(frame, rows, 2 * Math.min(...classCounts(frame, rows)) || Infinity, seed);
+}
+
+/** Says how often each row is drawn. It depends only on the row's event, so an event's candidates are drawn together. */
+export function bootstrapCounts(keys: Uint32Array, seed: number): Uint32Array {
+  let state = 0;
+  const draw = randomPoisson.source(() => (state = mixHash(seed, state + 1)) / 2 ** 32)(1);
+  return keys.map((key) => {
+    state = key;
+    return draw();
+  });
 }
 
 /** Each class keeps its share of the weight. The weights of `rows` must add up to more than 0. */

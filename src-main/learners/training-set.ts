@@ -1,9 +1,8 @@
 // How a training set is prepared and laid out for a kernel.
 import { gather } from '../kernels/gather.ts';
 import type { Columns } from '../kernels/matrix.ts';
-import { hasBothClasses } from '../frames/classes.ts';
-import { type Fold, splitFolds } from '../frames/folds.ts';
-import { filterRows, type Rows } from '../numerics/rows.ts';
+import { type Fold, isUsable, splitFolds } from '../frames/folds.ts';
+import { filterRows } from '../numerics/rows.ts';
 import type { TrainingSet } from './learner.ts';
 import { restrictedTo } from '../frames/sampling.ts';
 
@@ -38,10 +37,9 @@ export function withoutNegativeWeights(training: TrainingSet): { training: Train
   };
 }
 
-/** Those of `count` folds that have both classes on both sides. A tiny sample may have none. */
+/** A learner that holds events out for itself, to stop early or to calibrate, does without a fold that is not usable. */
 export function usableFolds({ frame, rows, weights }: TrainingSet, count: number, seed: number): Fold[] {
-  const isUsable = (part: Rows): boolean => hasBothClasses({ labels: frame.labels, weights }, part);
-  return splitFolds(frame, rows, count, seed).filter(
-    ({ train, heldOut }) => isUsable(train) && isUsable(heldOut),
+  return splitFolds(frame, rows, count, seed).filter((fold) =>
+    isUsable({ labels: frame.labels, weights }, fold),
   );
 }

@@ -24,8 +24,7 @@ export interface Ranked extends Roc {
   order: Rows;
 }
 
-export function rankEvents(events: Scored): Ranked {
-  const order = argsort(events.margins).reverse();
+export function rankEvents(events: Scored, order: Rows = argsort(events.margins).reverse()): Ranked {
   const [margins, signal, background] = [0, 1, 2].map(() => new Float64Array(order.length));
   const ranked = { events, order, margins, signal, background };
   roc.traceRoc(events, order, ranked);

@@ -1,4 +1,5 @@
 import { marginOf, scoreOf } from '../statistics/scores.ts';
+import { designOf } from '../contract/design.ts';
 import { partOf, type Report } from '../contract/progress.ts';
 import type { DataAgainstSimulation, Mismodelling } from '../contract/runs/studies.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
@@ -10,7 +11,7 @@ import { scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
 import { allRows, filterRows, joined, type Rows } from '../numerics/rows.ts';
 import { thinRows } from '../frames/sampling.ts';
-import { crossValidate, fitOf, outOfFoldMargins, repeatedFolds } from '../validation/cross-validate.ts';
+import { crossValidate } from '../validation/cross-validate.ts';
 import type { Judged } from '../validation/studies/judged.ts';
 
 const MAX_EVENTS = 50_000;
@@ -18,7 +19,7 @@ const MIN_EVENTS = 30;
 const BINS = 20;
 /** The chance of flagging any feature of a perfect simulation, and the smallest disagreement worth a flag. */
 const FLAGGED = { p: 0.01, distance: 0.03 };
-const DISCRIMINATOR = { learner: 'bdt', settings: { trees: 100, depth: 3, rate: 0.1, patience: 0 } };
+const CLASSIFIER = { learner: 'bdt', settings: { trees: 100, depth: 3, rate: 0.1, patience: 0 } };
 
 interface Region extends Judged {
   rows: Rows;
@@ -113,15 +114,19 @@ export function mismodelling(
     };
   });
 
-  const folds = repeatedFolds(pooled, 2, context.seed);
-  const { heldOut } = crossValidate(fitOf(DISCRIMINATOR), pooled, folds, {
-    ...context,
-    report: partOf(context.report, 0, 1, 'Telling data from simulation'),
-  });
+  const { margins } = crossValidate(
+    designOf(CLASSIFIER),
+    pooled,
+    { folds: 2 },
+    {
+      seed: context.seed,
+      report: partOf(context.report, 0, 1, 'Telling data from simulation'),
+    },
+  );
   return {
     blindFrom,
     scores: shapes(pooled, { low: 0, high: 1, bins: BINS }, (row) => scores[row]),
     features: features.sort((a, b) => b.distance - a.distance),
-    classifierAuc: aucEstimate(scoredEvents(pooled, outOfFoldMargins(pooled, folds, heldOut))),
+    classifierAuc: aucEstimate(scoredEvents(pooled, margins)),
   };
 }

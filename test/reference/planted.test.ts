@@ -1,10 +1,9 @@
 import { range } from 'd3-array';
 import { expect, test } from 'vitest';
+import { designOf } from '../../src-main/contract/design.ts';
 import { extract } from '../../src-main/frames/sampling.ts';
-import { trySubset } from '../../src-main/features/trial.ts';
-import { auc } from '../../src-main/metrics/auc.ts';
 import { allRows } from '../../src-main/numerics/rows.ts';
-import { plantedFrame, select } from '../unit/features/tables.ts';
+import { plantedFrame, select, subsetAuc } from '../unit/features/tables.ts';
 
 test('auto finds what was planted in 50,000 events of 300 columns', () => {
   const frame = plantedFrame({ events: 100_000 });
@@ -17,7 +16,7 @@ test('auto finds what was planted in 50,000 events of 300 columns', () => {
 
   const converged = (names) => {
     const subset = names.map((name) => frame.columns.findIndex((column) => column.name === name));
-    return auc(trySubset({ frame, model: { learner: 'bdt', settings: {} }, seed: 1 }, subset, fold));
+    return subsetAuc(designOf({ learner: 'bdt', settings: {} }), frame, subset, fold);
   };
   const truth = [...range(20).map((index) => `real${index}`), 'xorA', 'xorB'];
   expect(converged(truth) - converged(selected)).toBeLessThan(0.003);

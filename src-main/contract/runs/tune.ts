@@ -45,11 +45,16 @@ export interface Trial {
   folds: number[];
   /** It was so far behind the best that its other folds were skipped. */
   dropped: boolean;
+  /** This is set if a lower score is better. */
+  minimised?: boolean;
 }
+
+/** A higher merit is better, whichever way the metric runs. */
+export const meritOf = ({ score, minimised }: Trial): number => (minimised ? -score : score);
 
 export function bestTrial(trials: readonly Trial[]): Trial | undefined {
   return trials.reduce<Trial | undefined>(
-    (best, trial) => (!trial.dropped && (!best || trial.score > best.score) ? trial : best),
+    (best, trial) => (!trial.dropped && (!best || meritOf(trial) > meritOf(best)) ? trial : best),
     undefined,
   );
 }

@@ -8,15 +8,15 @@ import {
 } from '../search.ts';
 import { defineSelector } from './selector.ts';
 
-/** The last temperature, as a share of the first. */
+/** The last temperature is this share of the first. */
 const COOLED = 0.03;
 
 /** A worse set is accepted with a chance of exp(-loss / temperature), and the temperature falls geometrically. */
 function* anneal(space: SearchSpace, steps: number, hottest: number): Generator<Candidate> {
-  let current = space.evaluate(randomSubset(space));
+  let [current] = space.evaluate([randomSubset(space)]);
   for (let step = 0; step < steps; step++) {
     const temperature = hottest * COOLED ** (step / steps);
-    const next = space.evaluate(mutate(current.subset, space));
+    const [next] = space.evaluate([mutate(current.subset, space)]);
     if (space.random() < Math.exp((next.fitness - current.fitness) / temperature)) current = next;
     yield current;
   }

@@ -5,20 +5,21 @@ import { rankingSettings } from '../../contract/runs/features/ranking.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { effectiveCounts } from '../../frames/classes.ts';
 import type { Scored } from '../../metrics/scored.ts';
-import type { Fold } from '../../frames/folds.ts';
+import { type FoldSpec, kFolds } from '../../frames/folds.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
-import { validationFolds } from '../../validation/cross-validate.ts';
+import { batches } from '../../numerics/slices.ts';
 import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
 import { likenesses } from '../redundancy.ts';
 import { type Shortlist, shortlist } from '../shortlist.ts';
 import { everyEvent } from '../table.ts';
-import { meanDifference, type Trials, trySubset } from '../trial.ts';
+import { heldOutOf, meanImprovement, type Wrapper, wrapperOf } from '../wrapper.ts';
+import type { Metric } from '../../metrics/metric.ts';
 import { sampleFrame } from '../../frames/sampling.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
 const STEP = 0.3;
-/** The |Spearman| with a more important feature from which one is suspected of only echoing it. */
-const ECHO = 0.6;
+/** From this |Spearman| with a more important feature, one is suspected of being a near-copy of it. */
+const MIN_COPY_CORRELATION = 0.6;
 const MAX_SUSPECTS = 20;
 const TOLERANCE = 0.001;
 
@@ -26,8 +27,8 @@ const TOLERANCE = 0.001;
  * A loss is significant if it is beyond both the tolerance and its own error, taken on the same events. With few
  * events that error is wide enough to hide a real loss, so it excuses at most twice the tolerance.
  */
-function isAsGood(scored: Scored[], standard: Scored[], tolerance: number): boolean {
-  const { value, error } = meanDifference(standard, scored);
+function isAsGood(metric: Metric, scored: Scored[], standard: Scored[], tolerance: number): boolean {
+  const { value, error } = meanImprovement(metric, standard, scored);
   return value <= Math.max(tolerance, Math.min(error, 2 * tolerance));
 }
 
@@ -40,26 +41,38 @@ function canResolve(frame: Frame, tolerance: number): boolean {
 }
 
 /** Features that are too weak to beat their probes one by one may still add up to something. */
-function shortlistLoses(trials: Trials, folds: (Fold & Shortlist)[], tolerance: number): boolean {
-  const loss = meanDifference(
-    folds.map((fold) => trySubset(trials, fold.unfiltered, fold)),
-    folds.map((fold) => trySubset(trials, fold.candidates, fold)),
+function shortlistLoses(
+  wrapper: Wrapper,
+  folds: (Shortlist & { fold: FoldSpec })[],
+  tolerance: number,
+): boolean {
+  const trials = (['unfiltered', 'candidates'] as const).flatMap((list) =>
+    folds.map((own) => wrapper.trial(own[list], own.fold)),
   );
+  const [unfiltered, listed] = batches(heldOutOf(wrapper, trials), folds.length);
+  const loss = meanImprovement(wrapper.metric, unfiltered, listed);
   return loss.value > Math.max(tolerance, 2 * loss.error);
 }
 
 /** A blurred copy of a strong feature can win more gain than a weak but independent one, so each is tried without. */
-function withoutEchoes(
+function withoutNearCopies(
+  wrapper: Wrapper,
+  folds: FoldSpec[],
   ranked: number[],
   features: FeatureLinks[],
   tolerance: number,
-  score: (subset: number[]) => Scored[],
   report: Report<never>,
 ): { kept: number[]; loss: number } {
+  const { metric, trial } = wrapper;
+  const score = (subset: number[]): Scored[] =>
+    heldOutOf(
+      wrapper,
+      folds.map((fold) => trial(subset.toSorted(ascending), fold)),
+    );
   const suspects = ranked
     .filter((column, place) =>
       features[column].spearman.some(
-        ([other, value]) => Math.abs(value) > ECHO && ranked.slice(0, place).includes(other),
+        ([other, value]) => Math.abs(value) > MIN_COPY_CORRELATION && ranked.slice(0, place).includes(other),
       ),
     )
     .slice(-MAX_SUSPECTS);
@@ -69,7 +82,8 @@ function withoutEchoes(
     report({ fraction: done / suspects.length, message: 'Trying without near-copies' });
     const kept = best.kept.filter((column) => column !== suspect);
     const scored = score(kept);
-    if (isAsGood(scored, standard, tolerance)) best = { kept, loss: meanDifference(standard, scored).value };
+    if (isAsGood(metric, scored, standard, tolerance))
+      best = { kept, loss: meanImprovement(metric, standard, scored).value };
   }
   return best;
 }
@@ -92,11 +106,12 @@ export const auto = defineSelector({
     sigmas: rankingSettings.sigmas,
     ...wrapperSettings({ events: 100_000, folds: 3 }),
   },
-  select(given, settings, { model, seed, report, show }) {
+  select(given, settings, context) {
+    const { seed, report, show } = context;
     const { frame, notes } = sampleFrame(given, settings.events, seed);
     const { tolerance } = settings;
-    const trials = { frame, model, seed };
-    const rows = allRows(frame.rowCount);
+    const wrapper = wrapperOf(context.design, frame, context);
+    const { metric } = wrapper;
     const features = likenesses(everyEvent(frame), partOf(report, 0, 0.05, 'Correlating'));
     const shortlistOn = (some: Rows, pass: number): Shortlist =>
       shortlist(frame, some, features, settings, {
@@ -105,44 +120,45 @@ export const auto = defineSelector({
       });
 
     // Each fold makes its own shortlist, or noise that passed by luck would flatter the curve.
-    const listed = shortlistOn(rows, 0);
-    const listedFolds = validationFolds(frame, rows, settings.folds, seed).map((fold, index) => ({
-      ...fold,
-      ...shortlistOn(fold.train, index + 1),
+    const specs = kFolds(settings.folds, seed);
+    const listed = shortlistOn(allRows(frame.rowCount), 0);
+    const listedFolds = specs.map((fold, index) => ({
+      fold,
+      ...shortlistOn(wrapper.foldOf(fold).train, index + 1),
     }));
 
     report({ fraction: 0.22, message: 'Checking the shortlist' });
-    const list = shortlistLoses(trials, listedFolds, tolerance) ? 'unfiltered' : 'candidates';
+    const list = shortlistLoses(wrapper, listedFolds, tolerance) ? 'unfiltered' : 'candidates';
     const folds = listedFolds.map((fold) => ({ ...fold, candidates: fold[list] }));
     const sizes = sizesFrom(listed[list].length, STEP);
-    const curve = eliminationCurve(trials, folds, sizes, { report: partOf(report, 0.25, 0.7), show });
+    const curve = eliminationCurve(wrapper, folds, sizes, { report: partOf(report, 0.25, 0.7), show });
     const mayShrink = canResolve(frame, tolerance);
-    const smallest = curve.steps.findLast((step) => isAsGood(step.folds, curve.best.folds, tolerance));
+    const smallest = curve.steps.findLast((step) =>
+      isAsGood(metric, step.folds, curve.best.folds, tolerance),
+    );
     const chosen = mayShrink ? (smallest ?? curve.best) : curve.steps[0];
     const down = sizes.filter((size) => size >= chosen.size);
-    const { left: ranked, dropped } = eliminate(trials, rows, listed[list], down, partOf(report, 0.7, 0.85));
-    const score = (subset: number[]): Scored[] =>
-      folds.map((fold) => trySubset(trials, subset.toSorted(ascending), fold));
+    const { left: ranked, dropped } = eliminate(wrapper, listed[list], down, partOf(report, 0.7, 0.85));
     const { kept, loss } = mayShrink
-      ? withoutEchoes(ranked, features, tolerance, score, partOf(report, 0.85, 1))
+      ? withoutNearCopies(wrapper, specs, ranked, features, tolerance, partOf(report, 0.85, 1))
       : { kept: ranked, loss: 0 };
 
     const { pairs, paired } = listed;
     const { value, error } = chosen.auc;
-    const likeChance = value - 0.5 < 3 * error;
+    const likeChance = metric.chance !== undefined && metric.direction * (value - metric.chance) < 3 * error;
     notes.push(
       `Pruning left ${listed.distinct} of ${features.length} features, and ${listed.separating} of those beat their probes.`,
       ...(list === 'unfiltered'
-        ? ['The rest add to the AUC together, so elimination started from them all.']
+        ? [`The rest add to the ${metric.title} together, so elimination started from them all.`]
         : []),
       ...pairs.map(
         (pair) => `${pair.features.join(' and ')} separate far better together than apart, and were kept.`,
       ),
-      `${pairs.length > 0 ? 'Without them, the' : 'The'} cross-validated AUC is ${value.toFixed(4)} ± ${error.toFixed(4)} with ${chosen.size}, and at best ${curve.best.auc.value.toFixed(4)} with ${curve.best.size}.`,
+      `${pairs.length > 0 ? 'Without them, the' : 'The'} cross-validated ${metric.title} is ${value.toFixed(4)} ± ${error.toFixed(4)} with ${chosen.size}, and at best ${curve.best.auc.value.toFixed(4)} with ${curve.best.size}.`,
     );
     if (kept.length < ranked.length)
       notes.push(
-        `Of those ${ranked.length}, ${ranked.length - kept.length} only echoed others and went too, which leaves ${kept.length} at an AUC of about ${(value - loss).toFixed(4)}.`,
+        `Of those ${ranked.length}, ${ranked.length - kept.length} only echoed others and went too, which leaves ${kept.length} at an ${metric.title} of about ${(value - metric.direction * loss).toFixed(4)}.`,
       );
     if (!mayShrink)
       notes.push(
@@ -151,7 +167,11 @@ export const auto = defineSelector({
     if (likeChance) notes.push('That is not clearly better than chance.');
     const selected =
       likeChance && pairs.length > 0 ? paired : [...new Set([...namesOf(frame, kept), ...paired])];
-    const marks = { best: curve.best.size, withinError: smallestWithinError(curve), chosen: chosen.size };
+    const marks = {
+      best: curve.best.size,
+      withinError: smallestWithinError(curve, metric),
+      chosen: chosen.size,
+    };
     const order = namesOf(frame, [...new Set([...kept, ...ranked, ...dropped])]);
     return { selected, plot: { ...curvePlot(curve.steps, marks), order }, notes, pairs };
   },

@@ -27,7 +27,7 @@ function* evolve(
 ): Generator<Candidate> {
   const { random, evaluate } = space;
   const fittestFirst = (a: Candidate, b: Candidate): number => b.fitness - a.fitness;
-  let population = range(size).map(() => evaluate(randomSubset(space)));
+  let population = evaluate(range(size).map(() => randomSubset(space)));
   yield population.sort(fittestFirst)[0];
   for (let generation = 1; generation < generations; generation++) {
     const parents = population;
@@ -35,9 +35,9 @@ function* evolve(
     const parent = (): number[] => parents[Math.floor(size * Math.min(random(), random()))].subset;
     const children = range(size - ELITE).map(() => {
       const child = cross(parent(), parent(), space);
-      return evaluate(random() < mutation ? mutate(child, space) : child);
+      return random() < mutation ? mutate(child, space) : child;
     });
-    population = [...parents.slice(0, ELITE), ...children].sort(fittestFirst);
+    population = [...parents.slice(0, ELITE), ...evaluate(children)].sort(fittestFirst);
     yield population[0];
   }
 }

@@ -1,9 +1,9 @@
 import { range } from 'd3-array';
 import { partOf } from '../../contract/progress.ts';
-import { allRows } from '../../numerics/rows.ts';
-import { validationFolds } from '../../validation/cross-validate.ts';
+import { kFolds } from '../../frames/folds.ts';
 import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
 import { sampleFrame } from '../../frames/sampling.ts';
+import { wrapperOf } from '../wrapper.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
 export const rfe = defineSelector({
@@ -28,24 +28,20 @@ export const rfe = defineSelector({
       choices: ['smallest', 'best'],
     },
   },
-  select(given, settings, { model, seed, report, show }) {
+  select(given, settings, { design, seed, metric, report, show }) {
     const { frame, notes } = sampleFrame(given, settings.events, seed);
-    const trials = { frame, model, seed };
-    const rows = allRows(frame.rowCount);
+    const wrapper = wrapperOf(design, frame, { seed, metric });
     const candidates = range(frame.columns.length);
     const sizes = sizesFrom(candidates.length, settings.step);
-    const folds = validationFolds(frame, rows, settings.folds, seed).map((fold) => ({
-      ...fold,
-      candidates,
-    }));
-    const curve = eliminationCurve(trials, folds, sizes, { report: partOf(report, 0, 0.8), show });
+    const folds = kFolds(settings.folds, seed).map((fold) => ({ fold, candidates }));
+    const curve = eliminationCurve(wrapper, folds, sizes, { report: partOf(report, 0, 0.8), show });
 
-    const [best, withinError] = [curve.best.size, smallestWithinError(curve)];
+    const [best, withinError] = [curve.best.size, smallestWithinError(curve, wrapper.metric)];
     const chosen = settings.keep === 'best' ? best : withinError;
     const down = sizes.filter((size) => size >= chosen);
-    const { left, dropped } = eliminate(trials, rows, candidates, down, partOf(report, 0.8, 1));
+    const { left, dropped } = eliminate(wrapper, candidates, down, partOf(report, 0.8, 1));
     notes.push(
-      `The best AUC, ${curve.best.auc.value.toFixed(4)} ± ${curve.best.auc.error.toFixed(4)}, is with ${best} features, and ${withinError} come within one standard error of it.`,
+      `The best ${wrapper.metric.title}, ${curve.best.auc.value.toFixed(4)} ± ${curve.best.auc.error.toFixed(4)}, is with ${best} features, and ${withinError} come within one standard error of it.`,
     );
     return {
       selected: namesOf(frame, left),

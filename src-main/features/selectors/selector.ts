@@ -1,4 +1,4 @@
-import type { LearnerChoice } from '../../contract/design.ts';
+import type { Design } from '../../contract/design.ts';
 import { QUICK_LEARNER, type Selection, type SelectorPlot } from '../../contract/runs/features/selection.ts';
 import type {
   ChoiceSetting,
@@ -9,11 +9,11 @@ import type {
 } from '../../contract/settings.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { learners } from '../../learners/index.ts';
-import type { JobContext } from '../context.ts';
+import type { TrialContext } from '../../validation/cross-validate.ts';
 
-export interface SelectorContext extends JobContext {
-  /** The learner that the setting `model` names, with its own settings. */
-  model: LearnerChoice;
+export interface SelectorContext extends TrialContext {
+  /** This is the learner that the setting `model` names, with its own settings. */
+  design: Design;
   /** Offers the plot so far. It is drawn only now and then, so this is cheap to call at every step. */
   show(plot: () => SelectorPlot): void;
 }
@@ -32,12 +32,12 @@ export function namesOf({ columns }: Frame, indices: number[]): string[] {
   return indices.map((index) => columns[index].name);
 }
 
-export function eventsSetting(most: number): NumberSetting {
+export function eventsSetting(max: number): NumberSetting {
   const help = 'Models are trained on at most this many events.';
-  return { type: 'integer', label: 'Events', help, default: most, min: 100, max: 1e8 };
+  return { type: 'integer', label: 'Events', help, default: max, min: 100, max: 1e8 };
 }
 
-/** The settings of every selector that scores features by cross-validating a learner. */
+/** These are the settings of every selector that scores features by cross-validating a learner. */
 export function wrapperSettings(defaults: { events: number; folds: number }): {
   model: ChoiceSetting;
   events: NumberSetting;

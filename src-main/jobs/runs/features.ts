@@ -1,25 +1,19 @@
-import { InputError } from '../../contract/errors.ts';
+import { designOf } from '../../contract/design.ts';
 import type { Progress } from '../../contract/progress.ts';
 import type { SelectorPlot } from '../../contract/runs/features/selection.ts';
 import { resolveSettings } from '../../contract/settings.ts';
 import { componentsOf } from '../../features/components.ts';
 import { correlationsOf } from '../../features/correlations.ts';
-import { importancesOf } from '../../features/importance.ts';
+import { compareSets, importancesOf } from '../../features/importance.ts';
 import { screenPairs } from '../../features/pairs.ts';
 import { rankFeatures } from '../../features/ranking.ts';
 import { redundancyOf } from '../../features/redundancy.ts';
 import { everyEvent } from '../../features/table.ts';
-import { meanAuc, meanDifference, trySubset } from '../../features/trial.ts';
 import { withSignalWeights } from '../../learners/balance.ts';
-import type { Scored } from '../../metrics/scored.ts';
-import { allRows } from '../../numerics/rows.ts';
-import { validationFolds } from '../../validation/cross-validate.ts';
 import type { FamilyCode } from './context.ts';
 import { storedModel } from './model-folder.ts';
 
 const REDRAW_MS = 400;
-
-const FOLDS = 5;
 
 export const code: FamilyCode<'features'> = {
   correlate: ({ method, among, part }, { frames }) => {
@@ -56,7 +50,7 @@ export const code: FamilyCode<'features'> = {
       withSignalWeights(frames.train, model.settings),
       resolveSettings(selector.settings, settings),
       {
-        model,
+        design: designOf(model),
         seed,
         report: (progress) => report((latest = progress)),
         show,
@@ -65,25 +59,11 @@ export const code: FamilyCode<'features'> = {
   },
 
   importance: (model, context) => {
-    const { frames, seed, used } = context;
+    const { frames, used } = context;
     const frame = withSignalWeights(frames.train, model.settings);
-    return importancesOf(storedModel(used[0].folder).classifier, { frame, model, seed }, context);
+    return importancesOf(storedModel(used[0].folder).classifier, designOf(model), frame, context);
   },
 
-  compareSets: ({ sets, model }, { frames, seed, report }) => {
-    const frame = withSignalWeights(frames.train, model.settings);
-    const names = frame.columns.map(({ name }) => name);
-    const folds = validationFolds(frame, allRows(frame.rowCount), FOLDS, seed);
-    const scored: Scored[][] = [];
-    return sets.map((set, index) => {
-      if (set.features.length === 0)
-        throw new InputError(`The set "${set.name}" has no features to train on.`);
-      const subset = names.flatMap((name, column) => (set.features.includes(name) ? column : []));
-      scored[index] = folds.map((fold, done) => {
-        report({ fraction: (index + done / FOLDS) / sets.length, message: set.name });
-        return trySubset({ frame, model, seed }, subset, fold);
-      });
-      return { ...set, auc: meanAuc(scored[index]), change: meanDifference(scored[index], scored[0]) };
-    });
-  },
+  compareSets: ({ sets, model }, context) =>
+    compareSets(sets, designOf(model), withSignalWeights(context.frames.train, model.settings), context),
 };

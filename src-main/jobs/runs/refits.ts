@@ -1,6 +1,7 @@
 // These runs fit a design many times on the training events.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { designOf } from '../../contract/design.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
 import { withSignalWeights } from '../../learners/balance.ts';
@@ -9,9 +10,8 @@ import { sampleScales } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
 import { measure } from '../../metrics/performance.ts';
 import { scoredEvents } from '../../metrics/scored.ts';
-import { crossValidate, fitOf, outOfFoldMargins, repeatedFolds } from '../../validation/cross-validate.ts';
-import { learningCurve, settingCurve } from '../../validation/curves.ts';
-import { refitBand } from '../../validation/refit-band.ts';
+import { crossValidate } from '../../validation/cross-validate.ts';
+import { learningCurve, refitBand, settingCurve } from '../../validation/curves.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import { dimensionOf, stepsAlong } from '../../validation/tuning/space.ts';
 import type { FamilyCode } from './context.ts';
@@ -19,13 +19,11 @@ import type { FamilyCode } from './context.ts';
 const SETTING_STEPS = 8;
 
 export const code: FamilyCode<'refits'> = {
-  crossValidate: ({ folds: count, repeats, ...choice }, context) => {
+  crossValidate: ({ folds, repeats, ...choice }, context) => {
     const { frames, seed, samples } = context;
     // The folds' scores choose among learners and settings, so they weigh the signals as training does.
     const training = withSignalWeights(frames.train, choice.settings);
-    const folds = repeatedFolds(training, count, seed, repeats);
-    const { heldOut, ...scores } = crossValidate(fitOf(choice), training, folds, context);
-    const margins = outOfFoldMargins(frames.train, folds.slice(0, count), heldOut);
+    const { margins, ...scores } = crossValidate(designOf(choice), training, { folds, repeats }, context);
     const { performance } = measure(scoredEvents(frames.train, margins), {
       scales: sampleScales(samples, frames.train, frames.test),
       marginRange: centralRange(margins),
@@ -36,7 +34,7 @@ export const code: FamilyCode<'refits'> = {
 
   learningCurve: ({ choice, folds }, context) => {
     const train = withSignalWeights(context.frames.train, choice.settings);
-    return learningCurve(fitOf(choice), train, repeatedFolds(train, folds, context.seed), context);
+    return learningCurve(designOf(choice), train, folds, context);
   },
 
   settingCurve: ({ choice, setting, axis, folds }, context) => {
@@ -45,11 +43,11 @@ export const code: FamilyCode<'refits'> = {
       dimensionOf(findLearner(choice.learner).settings, setting, axis),
       SETTING_STEPS,
     );
-    return settingCurve(choice, setting, values, train, repeatedFolds(train, folds, context.seed), context);
+    return settingCurve(designOf(choice), setting, values, train, folds, context);
   },
 
-  refitBand: ({ choice, refits }, { frames, seed, report }) =>
-    refitBand(fitOf(choice), frames.train, refits, seed, report),
+  refitBand: ({ choice, refits }, context) =>
+    refitBand(designOf(choice), context.frames.train, refits, context),
 
   tune: (input, { frames, seed, report, folder }) => {
     const path = join(folder, TRIALS_NAME);

@@ -4,8 +4,7 @@ import { InputError } from '../../contract/errors.ts';
 import { type Classifier, MAX_NESTING } from '../../contract/model/classifier.ts';
 import type { MemberSummary } from '../../contract/model/details.ts';
 import { stageOf } from '../../contract/progress.ts';
-import { hasBothClasses } from '../../frames/classes.ts';
-import { splitFolds } from '../../frames/folds.ts';
+import { kFolds } from '../../frames/folds.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { gather } from '../../kernels/gather.ts';
 import { margins } from '../../models/score.ts';
@@ -13,6 +12,7 @@ import { deriveSeed } from '../../numerics/random.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { balancedSet, withSignalWeights } from '../balance.ts';
 import { fitLinear } from '../linear/newton.ts';
+import { evaluator, outOfFoldMargins } from '../trials.ts';
 import { type FitNode, inputsOf, type NodeContext, ownColumns } from './node.ts';
 
 const FOLDS = 5;
@@ -31,25 +31,18 @@ function stackWeights(
 ): { coefficients: number[]; intercept: number } {
   const [{ settings }] = learnersOf(members[0]);
   const { rows, weights } = balancedSet(withSignalWeights(frame, settings, given), given);
-  const folds = splitFolds(frame, rows, FOLDS, deriveSeed(seed, 'stack'));
-  if (!folds.every(({ heldOut }) => hasBothClasses(frame, heldOut))) {
-    throw new InputError(
-      `With ${FOLDS} folds, one of them has no signal or no background of positive total weight. Use fewer folds or more events.`,
-    );
-  }
-  const inputs = members.map((member, index) => {
-    const own = ownColumns(member, frame);
-    const message = `Cross-validating model ${index + 1} of ${members.length}`;
-    const outOfFold = new Float32Array(frame.rowCount);
-    folds.forEach(({ train, heldOut }, fold) => {
-      const stage = stageOf(report, index * FOLDS + fold, members.length * FOLDS, message);
-      const { classifier } = fit(member, own, train, { seed: deriveSeed(seed, 'fold', fold), report: stage });
-      margins(classifier, own, heldOut).forEach(
-        (margin, position) => (outOfFold[heldOut[position]] = margin),
-      );
-    });
-    return gather(outOfFold, rows);
-  });
+  const folds = kFolds(FOLDS, deriveSeed(seed, 'stack'));
+  const trials = members.flatMap((design, member) =>
+    folds.map((fold, index) => ({
+      design,
+      features: inputsOf(design, frame),
+      fold,
+      seed: deriveSeed(seed, 'fold', index),
+      message: `Cross-validating model ${member + 1} of ${members.length}`,
+    })),
+  );
+  const outcomes = evaluator(fit, frame, rows).evaluate(trials, report);
+  const inputs = outOfFoldMargins(frame, outcomes, FOLDS).map((own) => new Float32Array(gather(own, rows)));
   return fitLinear(
     'logistic',
     { inputs, labels: gather(frame.labels, rows), weights: gather(weights, rows) },

@@ -9,13 +9,13 @@ import type { Frame } from '../../frames/frame.ts';
 import { argsort } from '../../kernels/sort.ts';
 import { gather } from '../../kernels/gather.ts';
 import { classCounts } from '../../frames/classes.ts';
-import { margins } from '../../models/score.ts';
+import { kFolds } from '../../frames/folds.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import { filterRows, type Rows } from '../../numerics/rows.ts';
 import { balancedSet } from '../balance.ts';
 import { findLearner } from '../index.ts';
 import type { FitContext } from '../learner.ts';
-import { usableFolds } from '../training-set.ts';
+import { evaluator, outOfFoldMargins } from '../trials.ts';
 import type { FitNode, NodeContext } from './node.ts';
 
 /** As in the paper, one voter has trees, one has neighbours and one is linear, so that their mistakes differ. */
@@ -29,23 +29,16 @@ const MAX_SHOWN = 200;
 
 /** For each voter, by frame row, the score from a model that did not train on the row. */
 function votes(frame: Frame, rows: Rows, { seed, report, fit }: NodeContext): Float32Array[] {
-  const folds = usableFolds(balancedSet(frame, rows), FOLDS, deriveSeed(seed, 'filter'));
-  if (folds.length < FOLDS)
+  const { evaluate, usableFold } = evaluator(fit, frame, balancedSet(frame, rows).rows);
+  const folds = kFolds(FOLDS, deriveSeed(seed, 'filter'));
+  if (!folds.every(usableFold))
     throw new InputError(`The label filter needs at least ${FOLDS} training events of each class.`);
-  return VOTERS.map((voter, index) => {
-    const scores = new Float32Array(frame.rowCount);
-    folds.forEach(({ train, heldOut }, fold) => {
-      const stage = stageOf(report, index * FOLDS + fold, VOTERS.length * FOLDS);
-      const { classifier } = fit(designOf(voter), frame, train, {
-        seed: deriveSeed(seed, 'voter', fold),
-        report: stage,
-      });
-      margins(classifier, frame, heldOut).forEach(
-        (margin, position) => (scores[heldOut[position]] = scoreOf(margin)),
-      );
-    });
-    return scores;
-  });
+  const trials = VOTERS.map(designOf).flatMap((design) =>
+    folds.map((fold, index) => ({ design, fold, seed: deriveSeed(seed, 'voter', index) })),
+  );
+  return outOfFoldMargins(frame, evaluate(trials, report), FOLDS).map(
+    (margins) => new Float32Array(margins.map(scoreOf)),
+  );
 }
 
 function mostDoubted(frame: Frame, removed: Rows, scores: Float32Array[]): Filtered['events'] {

@@ -5,16 +5,16 @@ import { bestTrial, type Trial } from '../../contract/runs/tune.ts';
 import type { SettingValues } from '../../contract/settings.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { findLearner } from '../../learners/index.ts';
-import { rankedAuc } from '../../metrics/auc.ts';
-import { rankEvents, scoredEvents } from '../../metrics/scored.ts';
-import { deriveSeed } from '../../numerics/random.ts';
-import { repeatedFolds } from '../cross-validate.ts';
-import { fitVariants, sharedFit, withFixedRounds } from '../variants.ts';
-import { tuningMetrics } from './metrics.ts';
+import { choiceOf, designOf } from '../../contract/design.ts';
+import { fitDesign } from '../../learners/fit.ts';
+import { evaluator, sharedFit } from '../../learners/trials.ts';
+import { findMetric } from '../../metrics/index.ts';
+import type { Metric } from '../../metrics/metric.ts';
+import { foldTrials } from '../cross-validate.ts';
 import { proposeAtRandom, proposeByImprovement } from './proposals.ts';
-import { gridOf, settingsAt, spaceOf } from './space.ts';
+import { gridOf, settingsAt, spaceOf, variantOf, withFixedRounds } from './space.ts';
 
-/** A trial with its place in the unit cube, which a grid has no use for. */
+/** A stored trial has its place in the unit cube, which a grid has no use for. */
 export interface StoredTrial extends Trial {
   point?: number[];
 }
@@ -22,21 +22,25 @@ export interface StoredTrial extends Trial {
 export interface SearchContext {
   seed: number;
   report: Report<Trial>;
-  /** The trials of an earlier attempt at this search, and where to keep new ones. */
+  /** These are from an earlier attempt at this search, and `store` keeps new ones. */
   finished: StoredTrial[];
   store(trials: StoredTrial[]): void;
 }
 
 /**
  * Trials share their folds, so the gap to the best on the same folds is far less noisy than a score. One that
- * trails by a tenth of the best's shortfall from 1, and by twice the folds' scatter, does not catch up.
+ * trails by a tenth of the best's shortfall from perfect, and by twice the folds' scatter, does not catch up.
  */
-function isHopeless(folds: number[], best: Trial | undefined): boolean {
+function isHopeless(folds: number[], best: Trial | undefined, { direction, perfect }: Metric): boolean {
   if (!best) return false;
   const own = mean(folds) ?? 0;
-  const gap = (mean(best.folds.slice(0, folds.length)) ?? 0) - own;
+  const gap = direction * ((mean(best.folds.slice(0, folds.length)) ?? 0) - own);
   const scatter = (Math.max(...best.folds) - Math.min(...best.folds)) / 2;
-  return own < best.score && gap > Math.max(0.1 * (1 - best.score), 2 * scatter) / Math.sqrt(folds.length);
+  const shortfall = Math.abs(perfect - best.score);
+  return (
+    direction * (best.score - own) > 0 &&
+    gap > Math.max(0.1 * shortfall, 2 * scatter) / Math.sqrt(folds.length)
+  );
 }
 
 export function search(
@@ -44,11 +48,14 @@ export function search(
   input: InputOf<'tune'>,
   { seed, report, finished, store }: SearchContext,
 ): Trial[] {
-  const { choice, over, metric } = input;
-  const declarations = findLearner(choice.learner).settings;
+  const { over } = input;
+  const design = designOf(input.choice);
+  const metric = findMetric(input.metric);
+  const declarations = findLearner(choiceOf(design).learner).settings;
   const space = spaceOf(declarations, over, input.search === 'grid');
-  const folds = repeatedFolds(frame, input.folds, seed);
-  const complete = (settings: SettingValues): SettingValues => withFixedRounds(choice, settings);
+  const { evaluate } = evaluator(fitDesign, frame);
+  const folds = foldTrials(design, input.folds, seed);
+  const complete = (settings: SettingValues): SettingValues => withFixedRounds(design, settings);
   const grid = input.search === 'grid' ? gridOf(space, input.trials).map(complete) : null;
   const total = grid?.length ?? input.trials;
   const trials: StoredTrial[] = [];
@@ -66,15 +73,19 @@ export function search(
   const attempt = (variants: SettingValues[], point?: number[]): void => {
     const best = bestTrial(trials);
     const results = variants.map(() => ({ scores: [] as number[], aucs: [] as number[] }));
-    for (const [index, fold] of folds.entries()) {
-      const context = { seed: deriveSeed(seed, 'fold', index), report: () => undefined };
-      const [heldOut] = fitVariants(choice, variants, frame, fold.train, [fold.heldOut], context);
-      heldOut.forEach((margins, variant) => {
-        const ranked = rankEvents(scoredEvents(frame, margins, fold.heldOut));
-        results[variant].scores.push(tuningMetrics[metric](ranked));
-        results[variant].aucs.push(rankedAuc(ranked));
-      });
-      if (results.every(({ scores }) => isHopeless(scores, best))) break;
+    const batch = folds.flatMap((trial) =>
+      variants.map((settings) => ({
+        ...trial,
+        design: variantOf(design, settings),
+        metrics: [metric.name, 'auc'],
+      })),
+    );
+    for (const { index, sides } of evaluate(batch)) {
+      const [score, auc] = sides[0].values;
+      results[index % variants.length].scores.push(score);
+      results[index % variants.length].aucs.push(auc);
+      const endsFold = (index + 1) % variants.length === 0;
+      if (endsFold && results.every(({ scores }) => isHopeless(scores, best, metric))) break;
     }
     const done = results.map(({ scores, aucs }, variant) => ({
       settings: variants[variant],
@@ -82,6 +93,7 @@ export function search(
       auc: mean(aucs) ?? 0,
       folds: scores,
       dropped: scores.length < folds.length,
+      ...(metric.direction < 0 && { minimised: true }),
       point,
     }));
     store(done);
@@ -92,13 +104,15 @@ export function search(
 
   record(finished);
   if (grid) {
-    for (const variants of group(grid.filter(isNew), (settings) => sharedFit(choice, settings)).values())
-      attempt(variants);
+    const groups = group(grid.filter(isNew), (settings) =>
+      sharedFit({ design: variantOf(design, settings) }),
+    );
+    for (const variants of groups.values()) attempt(variants);
     return trials;
   }
   const propose = input.search === 'bayes' ? proposeByImprovement : proposeAtRandom;
   while (trials.length < total) {
-    const observed = trials.map(({ point = [], score }) => ({ point, score }));
+    const observed = trials.map(({ point = [], score }) => ({ point, score: metric.direction * score }));
     const point = propose(observed, space.length, seed).find((candidate) =>
       isNew(complete(settingsAt(space, candidate))),
     );

@@ -9,6 +9,8 @@ import {
   type SettingValue,
   type SettingValues,
 } from '../../contract/settings.ts';
+import { choiceOf, type Design, designOf } from '../../contract/design.ts';
+import { findLearner } from '../../learners/index.ts';
 
 const MAX_GRID_POINTS = 10_000;
 
@@ -100,4 +102,17 @@ export function gridOf(space: Space, trials: number): SettingValues[] {
       points.flatMap((point) => values.map((value) => ({ ...point, [space[axis].name]: value }))),
     [{}],
   );
+}
+
+/** Whoever varies the number of trees means exactly that many, so early stopping is off unless they set it. */
+export function withFixedRounds(design: Design, varied: SettingValues): SettingValues {
+  const { learner, settings } = choiceOf(design);
+  const stopsByDefault =
+    'patience' in findLearner(learner).settings && !('patience' in { ...settings, ...varied });
+  return 'trees' in varied && stopsByDefault ? { ...varied, patience: 0 } : varied;
+}
+
+export function variantOf(design: Design, varied: SettingValues): Design {
+  const { learner, settings } = choiceOf(design);
+  return designOf({ learner, settings: { ...settings, ...varied } });
 }

@@ -4,9 +4,10 @@ import { importancesOf, permutationLosses } from '../../../src-main/features/imp
 import { verdictOf } from '../../../src-main/features/selectors/boruta.ts';
 import { selectors } from '../../../src-main/features/selectors/index.ts';
 import { extract, sampleFrame } from '../../../src-main/frames/sampling.ts';
-import { fitSubset, trySubset } from '../../../src-main/features/trial.ts';
+import { designOf } from '../../../src-main/contract/design.ts';
+import { quickBdt } from '../../../src-main/features/wrapper.ts';
+import { fitDesign } from '../../../src-main/learners/fit.ts';
 import { selectColumns } from '../../../src-main/frames/frame.ts';
-import { auc } from '../../../src-main/metrics/auc.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import {
   awkwardFrame,
@@ -18,6 +19,7 @@ import {
   quiet,
   randomLabels,
   select,
+  subsetAuc,
 } from './tables.ts';
 
 const BRIEF = {
@@ -26,7 +28,7 @@ const BRIEF = {
   annealing: { steps: 12, outer: 2, folds: 2 },
   genetic: { generations: 3, population: 5, outer: 2, folds: 2 },
 };
-const quick = { learner: 'quick', settings: {} };
+const quick = designOf({ learner: 'quick', settings: {} });
 
 function threeOfTwelve(events, seed = 1) {
   const { uniform, normal } = dice(seed);
@@ -112,7 +114,7 @@ test('selecting among 2,000 noise features promises nothing, and delivers nothin
     const [train, heldOut] = [allRows(140), allRows(200).subarray(140)];
     const { selected } = select('probes', extract(frame, train), { bootstraps: 10, probes: 30 }, seed);
     const subset = selected.map((name) => Number(name.slice(1)));
-    return auc(trySubset({ frame, model: quick, seed }, subset, { train, heldOut }));
+    return subsetAuc(quickBdt(140), frame, subset, { train, heldOut }, seed);
   });
   expect(Math.abs(mean(outcomes) - 0.5)).toBeLessThan(0.05);
 });
@@ -172,8 +174,8 @@ test('copies hide each other’s importance until they are shuffled as one', () 
     noise: () => normal(),
     ...named('x', 2, () => x.map((value) => value + 0.1 * normal())),
   });
-  const trials = { frame, model: quick, seed: 1 };
-  const { features, groups } = importancesOf(fitSubset(trials, [0, 1, 2], allRows(3000)), trials, quiet());
+  const { classifier } = fitDesign(quickBdt(3000), frame, allRows(3000), quiet());
+  const { features, groups } = importancesOf(classifier, quick, frame, quiet());
   expect(sum(features, ({ gain }) => gain.value)).toBeCloseTo(1, 9);
   expect(features[2].name).toBe('noise');
   expect(Math.abs(features[2].permutation.value)).toBeLessThan(3 * features[2].permutation.error);
@@ -187,7 +189,7 @@ test('walking only the trees that use a feature gives the loss of walking them a
   const frame = threeOfTwelve(600);
   const rows = allRows(600);
   const model = { learner: 'bdt', settings: { trees: 20, depth: 2, patience: 0, colsample: 0.2 } };
-  const plain = fitSubset({ frame, model, seed: 1 }, range(12), rows);
+  const plain = fitDesign(designOf(model), frame, rows, quiet()).classifier;
   const wrapped = {
     predictor: {
       kind: 'ensemble',

@@ -1,7 +1,11 @@
 import { randomNormal } from 'd3-random';
 import { resolveSettings } from '../../../src-main/contract/settings.ts';
+import { designOf } from '../../../src-main/contract/design.ts';
+import { memoryColumn, memoryFrame, selectColumns } from '../../../src-main/frames/frame.ts';
+import { fitDesign } from '../../../src-main/learners/fit.ts';
+import { auc } from '../../../src-main/metrics/auc.ts';
+import { scoreRows } from '../../../src-main/metrics/discriminant.ts';
 import { findSelector } from '../../../src-main/features/selectors/index.ts';
-import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 
 export const quiet = (seed = 1) => ({ seed, report: () => undefined });
@@ -27,12 +31,17 @@ export const randomLabels = (count, uniform, share = 0.5) =>
 export const named = (prefix, count, columnAt) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`${prefix}${index}`, columnAt(index)]));
 
+export function subsetAuc(design, frame, subset, { train, heldOut }, seed = 1) {
+  const own = selectColumns(frame, subset);
+  return auc(scoreRows(fitDesign(design, own, train, quiet(seed)).classifier, own, heldOut));
+}
+
 export function select(name, frame, settings = {}, seed = 1) {
   const selector = findSelector(name);
-  const model = { learner: settings.model ?? 'quick', settings: {} };
+  const design = designOf({ learner: settings.model ?? 'quick', settings: {} });
   return selector.select(frame, resolveSettings(selector.settings, settings), {
     ...quiet(seed),
-    model,
+    design,
     show: (plot) => plot(),
   });
 }

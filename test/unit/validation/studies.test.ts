@@ -9,8 +9,10 @@ import { rankEvents } from '../../../src-main/metrics/scored.ts';
 import { normalCdf } from '../../../src-main/numerics/normal.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
-import { fitOf, scoreRows } from '../../../src-main/validation/cross-validate.ts';
-import { refitBand } from '../../../src-main/validation/refit-band.ts';
+import { scoreRows } from '../../../src-main/metrics/discriminant.ts';
+import { refitBand } from '../../../src-main/validation/curves.ts';
+import { designOf } from '../../../src-main/contract/design.ts';
+import { fitDesign } from '../../../src-main/learners/fit.ts';
 import { cliJson } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -36,16 +38,18 @@ function moons(count, seed) {
 }
 
 test("the band from refits covers a forest's curve on fresh events", () => {
-  const fit = fitOf({ learner: 'forest', settings: { trees: 50 } });
+  const design = designOf({ learner: 'forest', settings: { trees: 50 } });
   const fresh = moons(40_000, 99);
   const coverage = mean(range(10), (seed) => {
     const frame = moons(1000, seed);
     const context = { seed, report: () => undefined };
     const truth = efficienciesAt(
-      rankEvents(scoreRows(fit(frame, allRows(1000), context), fresh, allRows(40_000))),
+      rankEvents(
+        scoreRows(fitDesign(design, frame, allRows(1000), context).classifier, fresh, allRows(40_000)),
+      ),
       BAND_RATES,
     );
-    const { low, high } = refitBand(fit, frame, 40, seed, context.report).band;
+    const { low, high } = refitBand(design, frame, 40, context).band;
     return mean(truth, (efficiency, point) => Number(low[point] <= efficiency && efficiency <= high[point]));
   });
   expect(coverage).toBeGreaterThan(0.9);
