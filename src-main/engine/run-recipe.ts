@@ -13,7 +13,8 @@ import {
   watchedColumns,
   withFileSentinels,
 } from '../jobs/apply/sentinels.ts';
-import type { Events, Work } from '../selection/events.ts';
+import type { Events } from '../selection/events.ts';
+import type { Work } from '../store/queries.ts';
 import { extremesBehind } from '../inspection/extremes.ts';
 import { columnsBehind, enabledCuts, recipeOf, sentinelsOf } from '../expressions/recipe.ts';
 import { hasMasks } from '../expressions/unmask.ts';

@@ -3,8 +3,8 @@ import type { ColumnInfo } from '../contract/sources.ts';
 import { columnsOf } from '../expressions/names.ts';
 import type { Events } from '../selection/events.ts';
 import { GROUPS } from '../selection/labels.ts';
-import { type Scanned, scanRows } from '../selection/scan.ts';
-import { isInteger } from '../selection/schema.ts';
+import type { Scanned } from '../store/column-source.ts';
+import { isInteger } from '../store/schema.ts';
 import { type Selection, selectionOf } from '../selection/selection.ts';
 import { checkNotEmpty } from '../selection/usable.ts';
 import { sampleWeights, treeWeight } from '../selection/weights.ts';
@@ -96,8 +96,7 @@ export async function convertedTable(
 
   async function* batches(): AsyncGenerator<Batch> {
     let done = 0;
-    const scan = scanRows(
-      events,
+    const scan = events.scan(
       (sql) => columns.map((column) => `(${events.operand(sql, column.name).sql})::${sqlType(column)}`),
       rows,
     );

@@ -1,6 +1,5 @@
 import { storedBehind } from '../expressions/recipe.ts';
 import type { Events } from '../selection/events.ts';
-import { mapColumns } from '../selection/features.ts';
 import { originsOf } from '../selection/identity.ts';
 import { type Extreme, type Extremes, extremesOf, profilesOf } from '../selection/profile.ts';
 
@@ -53,7 +52,7 @@ export async function extremesBehind(
   const found = new Map<string, Counted>();
   for (const [name, profile] of await profilesOf(events, numbers)) found.set(name, { ...profile, count });
   for (const { name } of columns.filter(({ list }) => list)) {
-    const [extremes] = await mapColumns(events.edited({ objects: name }), [name], countedExtremes);
+    const [extremes] = await events.edited({ objects: name }).mapFeatures([name], countedExtremes);
     found.set(name, extremes);
   }
   return found;

@@ -1,5 +1,6 @@
 import type { Report } from '../contract/progress.ts';
 import type { ColumnInfo, Location, TableInfo } from '../contract/sources.ts';
+import { gather, type NumberArray } from '../kernels/gather.ts';
 import type { TableParts } from './parquet/parts.ts';
 
 /** By `ValueType`: bool is a Uint8Array, and the others are the arrays of their names. */
@@ -28,6 +29,27 @@ export interface BatchColumn {
 export interface Batch {
   rows: number;
   columns: BatchColumn[];
+}
+
+function pick<T extends Values>(values: T, positions: Uint32Array): T {
+  // The kernel goes by the width of an element, so it serves 64-bit integers too.
+  return (
+    Array.isArray(values)
+      ? Array.from(positions, (at) => values[at])
+      : gather(values as NumberArray, positions)
+  ) as T;
+}
+
+export function pickRows({ values, offsets, valid }: BatchColumn, rows: Uint32Array): BatchColumn {
+  if (!offsets) return { values: pick(values, rows), valid: valid && pick(valid, rows) };
+  const starts = new Uint32Array(rows.length + 1);
+  rows.forEach((row, at) => (starts[at + 1] = starts[at] + offsets[row + 1] - offsets[row]));
+  const elements = new Uint32Array(starts[rows.length]);
+  rows.forEach((row, at) => {
+    for (let element = starts[at]; element < starts[at + 1]; element++)
+      elements[element] = offsets[row] + element - starts[at];
+  });
+  return { ...pickRows({ values, valid }, elements), offsets: starts };
 }
 
 /**

@@ -1,9 +1,7 @@
 import { keepTwins, mixValues } from '../kernels/events.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
-import { arrayName, featureArray } from './arrays.ts';
-import { digest } from './cache.ts';
+import { digest } from '../store/cache.ts';
 import type { Events } from './events.ts';
-import { mapColumns } from './features.ts';
 import { DROPPED } from './labels.ts';
 import type { Population } from './population.ts';
 import { inSlices } from '../numerics/slices.ts';
@@ -36,7 +34,7 @@ export async function findTwins(
     done < columns.length && rows.length > 0;
     done += step, step *= 2
   ) {
-    await mapColumns(events, columns.slice(done, done + step), (values) => mixValues(values, rows, hashes));
+    await events.mapFeatures(columns.slice(done, done + step), (values) => mixValues(values, rows, hashes));
     const kept = await keepTwins(rows, hashes, firsts);
     [rows, firsts, hashes] = [rows.subarray(0, kept), firsts.subarray(0, kept), hashes.subarray(0, kept)];
   }
@@ -71,7 +69,7 @@ export async function findCopies(
 ): Promise<Twins> {
   const { twins } = events.store;
   const keyOf = (names: readonly string[]): string =>
-    digest([populationKey, names.map((name) => arrayName(events, featureArray(name))), names === columns]);
+    digest([populationKey, names.map((name) => events.featureKey(name)), names === columns]);
   // Only the first pass is over every row, and few edits of the features change it.
   const leading = columns.slice(0, LEADING_COLUMNS);
   const suspects = await twins.get(keyOf(leading), () =>

@@ -3,10 +3,9 @@ import { InputError } from '../contract/errors.ts';
 import type { Part } from '../contract/runs/kind.ts';
 import { type FrameFiles, rowFiles } from '../frames/files.ts';
 import { pickRows } from '../kernels/events.ts';
-import { arrayName, featureArray, loadArray, writeWhole } from './arrays.ts';
-import { digest } from './cache.ts';
+import { writeWhole } from '../store/arrays.ts';
+import { digest } from '../store/cache.ts';
 import type { Events } from './events.ts';
-import { featureExtents } from './features.ts';
 import { eventNumberArray } from './identity.ts';
 import { selectionKey, selectionOf } from './selection.ts';
 import { checkUsable } from './usable.ts';
@@ -39,7 +38,7 @@ export async function writeFrame(
   }
   if (eventNumber !== null)
     contents.set(rowFiles.eventIds, async () =>
-      pickRows(await loadArray(events, eventNumberArray(events, eventNumber)), rows),
+      pickRows(await events.array(eventNumberArray(events, eventNumber)), rows),
     );
 
   const folder = digest([selectionKey(events), part]);
@@ -52,14 +51,14 @@ export async function writeFrame(
     },
   );
 
-  const extents = await featureExtents(events, columns);
+  const extents = await events.extents(columns);
   return {
     folder: store.cache.path(folder),
     rowCount: rows.length,
     spans: spans.map(({ source: { number, sample }, start, end }) => ({ number, sample, start, end })),
     columns: columns.map((name, index) => ({
       name,
-      key: arrayName(events, featureArray(name)),
+      key: events.featureKey(name),
       extents: extents[index],
     })),
     perObject: objects !== null,

@@ -6,9 +6,9 @@ import { requireMemory } from '../frames/room.ts';
 import { keyByEntry, mixIds } from '../kernels/events.ts';
 import { mixHash } from '../numerics/random.ts';
 import type { RecipeSql } from '../store/recipe-sql.ts';
-import { loadArray, type RowArray } from './arrays.ts';
+import type { RowArray } from '../store/arrays.ts';
 import type { Events } from './events.ts';
-import { isInteger, type OpenSource } from './schema.ts';
+import { isInteger, type OpenSource } from '../store/schema.ts';
 
 /** The rows that one source gives. */
 export interface Span {
@@ -43,25 +43,19 @@ export function requireRoom(rows: number): void {
 }
 
 export async function originsOf(events: Events): Promise<Origins> {
-  const perObject = events.analysis.objects !== null;
-  const counts = new Map(events.sources.map((source) => [source, source.table.info.entries]));
-  const queries = perObject ? await events.queries(() => ['entry']) : [];
-  const totals = await events.rowsOfEach<[bigint]>(
-    queries.map(({ query }) => `SELECT count(*) FROM (${query})`),
-  );
-  queries.forEach(({ source }, index) => counts.set(source, Number(totals[index][0][0])));
+  const counts = await events.rowCounts();
   let count = 0;
-  const spans = [...counts].map(([source, rows]) => ({ source, start: count, end: (count += rows) }));
+  const spans = events.sources.map((source, at) => ({ source, start: count, end: (count += counts[at]) }));
   requireRoom(count);
-  if (!perObject) return { count, spans, objects: null };
+  if (events.analysis.objects === null) return { count, spans, objects: null };
 
-  const entries = await loadArray(events, {
+  const entries = await events.array({
     type: 'DOUBLE',
     key: 'entry',
     expressions: [],
     sql: () => 'entry',
   });
-  const indices = await loadArray(events, {
+  const indices = await events.array({
     type: 'UINTEGER',
     key: 'object',
     expressions: [],
@@ -110,8 +104,7 @@ export function eventNumberArray(events: Events, name: string): RowArray<'BIGINT
 export async function eventKeys(events: Events, origins: Origins): Promise<Uint32Array> {
   const keys = new Uint32Array(origins.count);
   const hasId = new Uint8Array(origins.count);
-  for (const name of events.analysis.eventId)
-    await mixIds(await loadArray(events, idArray(name)), keys, hasId);
+  for (const name of events.analysis.eventId) await mixIds(await events.array(idArray(name)), keys, hasId);
   for (const { source, start, end } of origins.spans) {
     const entries = origins.objects?.entries.subarray(start, end);
     await keyByEntry(

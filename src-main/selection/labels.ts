@@ -5,7 +5,6 @@ import { quoteName } from '../contract/expressions.ts';
 import type { Operand } from '../expressions/compile.ts';
 import { quoteText } from '../expressions/sql.ts';
 import { numberLiteral, type RecipeSql } from '../store/recipe-sql.ts';
-import { loadArray } from './arrays.ts';
 import type { Events } from './events.ts';
 import type { Origins } from './identity.ts';
 
@@ -59,7 +58,7 @@ export async function groupsOf(events: Events, { count, spans }: Origins): Promi
   const { label } = events.analysis;
   const roles = events.analysis.samples.map(({ role }) => role);
   if (label && roles.includes('labelled')) {
-    return loadArray(events, {
+    return events.array({
       type: 'UTINYINT',
       key: [label, roles],
       expressions: [quoteName(label.column)],

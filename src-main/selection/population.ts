@@ -1,12 +1,12 @@
 import { quoteName } from '../contract/expressions.ts';
 import { type Analysis, summedExpression } from '../contract/analysis.ts';
 import { definitionsFor } from '../expressions/recipe.ts';
-import { digest } from './cache.ts';
+import { digest } from '../store/cache.ts';
 import { findCopies, type Twins } from './duplicates.ts';
 import type { Events } from './events.ts';
 import { eventKeys, type Origins, originsOf } from './identity.ts';
 import { groupsOf } from './labels.ts';
-import { isNumber } from './schema.ts';
+import { isNumber } from '../store/schema.ts';
 import { inSlices } from '../numerics/slices.ts';
 import { heldOut, spansFor } from './split.ts';
 import { treeWeight, type Weights, weightsOf } from './weights.ts';

@@ -5,9 +5,7 @@ import { findExtremes } from '../kernels/events.ts';
 import { mixHash } from '../numerics/random.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { thinRows } from '../frames/sampling.ts';
-import { arrayName, featureArray } from './arrays.ts';
 import type { Events } from './events.ts';
-import { mapColumns } from './features.ts';
 import type { Span } from './identity.ts';
 import { type Selection, selectionKey, selectionOf } from './selection.ts';
 import { sidebandCount } from './window.ts';
@@ -189,14 +187,14 @@ export async function profilesOf(events: Events, names: readonly string[]): Prom
   // On thousands of columns each caller's own pass takes tens of milliseconds, and in a row they would stall the window.
   await setImmediate();
   const known = await events.store.profiles.get(selectionKey(events), async () => new Map());
-  const keys = new Map(names.map((name) => [name, arrayName(events, featureArray(name))]));
+  const keys = new Map(names.map((name) => [name, events.featureKey(name)]));
   const unknown = names.filter((name) => !known.has(keys.get(name) as string));
   if (unknown.length > 0) {
     const selection = await selectionOf(events);
     const shown = await selection.rows('shown');
     const rows = await sampledRows(selection);
 
-    await mapColumns(events, unknown, async (values, index) => {
+    await events.mapFeatures(unknown, async (values, index) => {
       // Another request may have got here first.
       if (known.has(keys.get(unknown[index]) as string)) return;
       events.work.report?.({ fraction: index / unknown.length, message: 'Checking columns' });

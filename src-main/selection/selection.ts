@@ -4,8 +4,8 @@ import type { Part } from '../contract/runs/kind.ts';
 import { listRows, passStep, type RowStates } from '../kernels/events.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { definitionsFor, enabledCuts } from '../expressions/recipe.ts';
-import { arrayFiles, cutArray, readArrayFile } from './arrays.ts';
-import { digest } from './cache.ts';
+import { cutArray } from '../store/arrays.ts';
+import { digest } from '../store/cache.ts';
 import { findTwins } from './duplicates.ts';
 import type { Events } from './events.ts';
 import type { Span } from './identity.ts';
@@ -66,8 +66,8 @@ export function selectionKey(events: Events): string {
 async function statesOf(events: Events, population: Population): Promise<RowStates> {
   const { count, spans, groups, test } = population;
   const states = { groups, test, reach: new Uint32Array(count), steps: 0 };
-  for (const path of await arrayFiles(events, enabledCuts(events.analysis).map(cutArray)))
-    await passStep(states.reach, states.steps++, await readArrayFile(path, 'BOOLEAN'));
+  for await (const passes of events.arrays(enabledCuts(events.analysis).map(cutArray)))
+    await passStep(states.reach, states.steps++, passes);
   if (population.notInTestSample) await passStep(states.reach, states.steps++, population.notInTestSample);
 
   const { distinctBy } = events.analysis;

@@ -3,7 +3,6 @@ import type { Sample } from '../contract/analysis.ts';
 import type { ByClass } from '../contract/histogram.ts';
 import { markHeldOut } from '../kernels/events.ts';
 import { deriveSeed, mixHash } from '../numerics/random.ts';
-import { loadArray } from './arrays.ts';
 import type { Events } from './events.ts';
 import { eventKeys, type Origins, originsOf, type Span } from './identity.ts';
 import { BACKGROUND, groupsOf, SIGNAL } from './labels.ts';
@@ -115,7 +114,7 @@ export async function heldOut(events: Events, origins: Origins, rows: Rows): Pro
   } else if (split.kind === 'counts') {
     await splitByThresholds(spans, rows, seed, await thresholdsFor(events, rows, seed, split), test);
   } else {
-    const chosen = await loadArray(events, {
+    const chosen = await events.array({
       type: 'BOOLEAN',
       key: 'split',
       expressions: [split.test],

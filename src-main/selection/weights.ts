@@ -1,11 +1,10 @@
 import { InputError } from '../contract/errors.ts';
 import { scaleWeights } from '../kernels/events.ts';
 import { columnsBehind } from '../expressions/recipe.ts';
-import { loadArray } from './arrays.ts';
 import type { Events } from './events.ts';
 import { findGeneratedSum, type GeneratedSum, givenSum, sumOfTotals } from './generated-sum.ts';
 import { type Origins, originsOf } from './identity.ts';
-import type { OpenSource } from './schema.ts';
+import type { OpenSource } from '../store/schema.ts';
 import { inSlices } from '../numerics/slices.ts';
 
 export interface Weights {
@@ -36,7 +35,7 @@ async function unscaledWeights(events: Events): Promise<Float64Array | null> {
   const bySample = sampleWeights(events);
   const expressions = bySample.filter((weight) => weight !== null);
   if (expressions.length === 0) return null;
-  return loadArray(events, {
+  return events.array({
     type: 'DOUBLE',
     key: ['weight', bySample],
     expressions,

@@ -1,5 +1,5 @@
 import { createWriteStream } from 'node:fs';
-import { mkdir, mkdtemp, open, readFile, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -7,12 +7,9 @@ import { sum } from 'd3-array';
 import { CancelledError, fileError, InputError } from '../contract/errors.ts';
 import type { ColumnInfo, Location } from '../contract/sources.ts';
 import { requireDisk } from '../frames/room.ts';
-import type { Extent } from '../kernels/stored.ts';
 import { findFiles, fingerprintOf } from '../io/files/find.ts';
 import {
   type Fingerprint,
-  type PageIndex,
-  pageIndexPath,
   type Part,
   type StoredTable,
   type TableParts,
@@ -48,15 +45,11 @@ export interface Decoder {
   storeColumns(input: StoreInput, signal?: AbortSignal): Promise<Part[]>;
 }
 
-/** By column, where its values lie. */
-type Places = Map<string, Omit<Extent, 'sentinels'>>;
-
 /** The sources that have been opened, and the Parquet parts that hold the columns read from them so far. */
 export class Catalogue {
   readonly #folder: string;
   readonly #decoder: Decoder;
   readonly #files = new Map<string, StoredTable[]>();
-  readonly #places = new WeakMap<Part, Promise<Places>>();
   readonly #copies = new WeakMap<StoredTable, Promise<boolean>>();
   #lastImport: Promise<unknown> = Promise.resolve();
 
@@ -161,17 +154,6 @@ export class Catalogue {
     return tableRelation(this.table(location), columns);
   }
 
-  /** For each of a table's parts, the columns that can be read without DuckDB. */
-  places({ parts }: StoredTable): Promise<Places[]> {
-    return Promise.all(
-      parts.map((part) => {
-        const places = this.#places.get(part) ?? readPlaces(part);
-        this.#places.set(part, places);
-        return places;
-      }),
-    );
-  }
-
   /** The tables of an opened file: the one named, or all of them. */
   tablesAt({ path, tree }: Location): StoredTable[] {
     const tables = this.#tablesOf(path);
@@ -253,14 +235,6 @@ export class Catalogue {
       throw fileError(error, `Cannot store events in ${this.#folder}`);
     }
   }
-}
-
-/** None for the user's own Parquet file, or a part that came in a session. */
-async function readPlaces({ path, inPlace, columns }: Part): Promise<Places> {
-  const text = inPlace ? null : await readFile(pageIndexPath(path), 'utf8').catch(() => null);
-  if (text === null) return new Map();
-  const index = JSON.parse(text) as PageIndex;
-  return new Map(columns.map(({ name, field }) => [name, { path, ...index[field] }]));
 }
 
 /** Lists and text are left out, as their size is not known before they are read. */

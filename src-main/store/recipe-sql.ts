@@ -33,6 +33,7 @@ export function numberLiteral(value: number, type: ValueType): string {
   return `'${type === 'float32' ? Math.fround(value) : value}'::DOUBLE`;
 }
 
+/** This serves only `masked()`, within expressions. */
 function withoutSentinels(operand: Operand, values: number[]): Operand {
   const { sql, type, list } = operand;
   const sentinels = sentinelsAs(type, values);
@@ -45,6 +46,13 @@ function withoutSentinels(operand: Operand, values: number[]): Operand {
     list,
     sql: list ? `list_transform(${sql}, lambda element: ${blank('element')})` : `(${blank(sql)})`,
   };
+}
+
+export interface FeatureInput {
+  sql: string;
+  /** The type in which the column holds its values, and so its sentinels. */
+  type: ValueType;
+  sentinels: number[];
 }
 
 interface Formula extends Operand {
@@ -81,8 +89,12 @@ export class RecipeSql {
     return [...this.#inputs.keys()];
   }
 
+  get perObject(): boolean {
+    return this.#definitions.objects !== null;
+  }
+
   get objectIndex(): string {
-    return this.#definitions.objects === null ? '0' : 'object_index';
+    return this.perObject ? 'object_index' : '0';
   }
 
   expression(text: string): Operand {
@@ -119,9 +131,11 @@ export class RecipeSql {
     return compileCut(text, this.#scope(null));
   }
 
-  /** As a model takes it: float32, and missing at a sentinel or unless finite. */
-  feature(name: string): string {
-    const { sql, type, list } = this.#operand(name, this.#masked(this.#rowScope()));
+  /** One number for each row. Its sentinels are still in it, as the kernel that makes a feature removes them. */
+  feature(name: string): FeatureInput {
+    const scope = this.#rowScope();
+    const { sql, list } = this.#operand(name, scope);
+    const { type } = scope.column(name) as Operand;
     if (type === 'text')
       throw new InputError(`The column "${name}" holds text, and only numbers can be used here.`);
     if (list) {
@@ -130,8 +144,7 @@ export class RecipeSql {
           `Sum$(${quoteName(name)}), or take one row for each of its elements.`,
       );
     }
-    const value = type === 'float32' ? sql : `TRY_CAST(${sql} AS FLOAT)`;
-    return `CASE WHEN isfinite(${value}) THEN ${value} END`;
+    return { sql, type, sentinels: sentinelsAs(type, sentinelsOf(this.#definitions, name)) };
   }
 
   /** `relation` has `entry` and the `inputs`. Rows come in the order of entry, then object. */
@@ -157,7 +170,7 @@ export class RecipeSql {
   }
 
   #rowScope(): Scope {
-    return this.#scope(this.#definitions.objects === null ? null : this.objectIndex);
+    return this.#scope(this.perObject ? this.objectIndex : null);
   }
 
   #scope(objectIndex: string | null): Scope {

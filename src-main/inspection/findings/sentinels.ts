@@ -7,7 +7,6 @@ import { parseExpression } from '../../expressions/parse.ts';
 import { numberIn, partsOf } from '../../expressions/syntax.ts';
 import type { Events } from '../../selection/events.ts';
 import { extremesBehind } from '../extremes.ts';
-import { loadFeature } from '../../selection/features.ts';
 import { eachRow, selectionOf } from '../../selection/selection.ts';
 import { findSentinels, withSentinel } from '../guesses/sentinels.ts';
 import { sentinelsOf } from '../../expressions/recipe.ts';
@@ -77,11 +76,8 @@ async function rowsAffected(all: Events, { name, expression }: Formula, columns:
     },
   ];
   const events = eventsForDrawing(all, name);
-  const own = await loadFeature(events, name);
-  const other = await loadFeature(
-    events.edited({ formulas: [...all.analysis.formulas, ...twins] }),
-    twinOf(name),
-  );
+  const own = await events.feature(name);
+  const other = await events.edited({ formulas: [...all.analysis.formulas, ...twins] }).feature(twinOf(name));
   const selection = await selectionOf(events);
   let count = 0;
   await eachRow(selection.spans, await selection.rows('all'), (row) => {

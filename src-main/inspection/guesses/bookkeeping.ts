@@ -1,9 +1,8 @@
 import { greatest, groups } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
-import { loadFeature } from '../../selection/features.ts';
 import { originsOf } from '../../selection/identity.ts';
 import { numberingOf } from '../../selection/profile.ts';
-import { isNumber } from '../../selection/schema.ts';
+import { isNumber } from '../../store/schema.ts';
 import { sampleWeights } from '../../selection/weights.ts';
 import type { Draft } from './draft.ts';
 import { eventIdColumns, mayBeSerial, weightColumns } from '../../selection/names.ts';
@@ -54,7 +53,7 @@ async function tellsEventsApart({ events }: Draft, column: string): Promise<bool
 async function isUnnamedId({ events }: Draft, column: string): Promise<boolean> {
   if (!isNumber(events.column(column))) return false;
   const { spans } = await originsOf(events);
-  const numbering = numberingOf(await loadFeature(events, column), spans);
+  const numbering = numberingOf(await events.feature(column), spans);
   return numbering === 'counter' || (numbering === 'serial' && mayBeSerial(column));
 }
 

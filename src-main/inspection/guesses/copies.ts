@@ -4,11 +4,10 @@ import type { Edit } from '../../contract/data/edits.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
-import { mapColumns } from '../../selection/features.ts';
 import { UNLABELLED } from '../../selection/labels.ts';
 import { copiesOf, copyColumns } from '../../selection/population.ts';
 import { profilesOf } from '../../selection/profile.ts';
-import { isNumber } from '../../selection/schema.ts';
+import { isNumber } from '../../store/schema.ts';
 import { eachRow, selectionOf } from '../../selection/selection.ts';
 
 const ROWS_FOR_CHANCE = 2000;
@@ -30,7 +29,7 @@ export interface Copies {
 /** How many pairs of rows would agree by chance, were the columns independent. */
 async function pairsByChance(events: Events, columns: string[], rows: Rows): Promise<number> {
   const some = thinRows(rows, ROWS_FOR_CHANCE);
-  const chances = await mapColumns(events, columns.slice(0, COLUMNS_FOR_CHANCE), (values) => {
+  const chances = await events.mapFeatures(columns.slice(0, COLUMNS_FOR_CHANCE), (values) => {
     const counts = rollup(
       some,
       ({ length }) => length,

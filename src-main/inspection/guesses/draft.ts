@@ -2,7 +2,7 @@ import type { Analysis, Guess, Sample } from '../../contract/analysis.ts';
 import type { Edit } from '../../contract/data/edits.ts';
 import { standingGuesses, stateOf } from '../../contract/guesses.ts';
 import type { Events } from '../../selection/events.ts';
-import { isNumber } from '../../selection/schema.ts';
+import { isNumber } from '../../store/schema.ts';
 
 /** An analysis being filled in, with a sentence for each guess made on the way. */
 export class Draft {

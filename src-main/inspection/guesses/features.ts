@@ -3,7 +3,7 @@ import { columnRoles } from '../../contract/data/edits.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { listed } from '../../contract/wording.ts';
 import { extremesBehind } from '../extremes.ts';
-import { isNumber } from '../../selection/schema.ts';
+import { isNumber } from '../../store/schema.ts';
 import { columnsBehind, enabledCuts, storedBehind } from '../../expressions/recipe.ts';
 import type { Draft } from './draft.ts';
 import { GIVES_AWAY, IS_WINDOWED, screenColumns } from './screening.ts';

@@ -3,7 +3,7 @@ import { quoteName } from '../../contract/expressions.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Events } from '../../selection/events.ts';
 import { type Profile, profilesOf } from '../../selection/profile.ts';
-import { isNumber } from '../../selection/schema.ts';
+import { isNumber } from '../../store/schema.ts';
 import { columnsBehind } from '../../expressions/recipe.ts';
 import { isMassName, mayBeSerial, suspicionOf, weightHint } from '../../selection/names.ts';
 import { variationsAmong } from './variations.ts';

@@ -2,8 +2,7 @@
 import { correlation } from '../../numerics/correlation.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
-import { mapColumns } from '../../selection/features.ts';
-import { isNumber } from '../../selection/schema.ts';
+import { isNumber } from '../../store/schema.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { wordsOf } from '../../selection/names.ts';
 
@@ -57,7 +56,7 @@ export async function variationsAmong(events: Events, columns: readonly string[]
 
   const read = [...new Set(candidates.flatMap(({ name, nominal, sure }) => (sure ? [] : [name, nominal])))];
   const rows = thinRows(await (await selectionOf(events)).rows('shown'), ROWS_COMPARED);
-  const values = await mapColumns(events, read, (all) => Float32Array.from(rows, (row) => all[row]));
+  const values = await events.mapFeatures(read, (all) => Float32Array.from(rows, (row) => all[row]));
   const valuesOf = (name: string): Float32Array => values[read.indexOf(name)];
   return new Set(
     candidates

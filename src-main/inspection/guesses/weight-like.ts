@@ -4,7 +4,6 @@ import { correlation } from '../../numerics/correlation.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
-import { mapColumns } from '../../selection/features.ts';
 import { sampledRows } from '../../selection/profile.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { weightHint } from '../../selection/names.ts';
@@ -46,7 +45,7 @@ export async function weightLike(events: Events, hinted: ReadonlyMap<string, str
   const rows = labelled.length > 0 ? labelled : [thinRows(await selection.rows('shown'), UNLABELLED_ROWS)];
   const columns = [...hinted.keys()];
   const names = [...hinted.values()];
-  const verdicts = await mapColumns(events, columns, (values, index) => {
+  const verdicts = await events.mapFeatures(columns, (values, index) => {
     const classes = rows
       .map((own) => [...gather(values, own).sort()].filter(Number.isFinite))
       .filter(({ length }) => length > 0);

@@ -2,7 +2,6 @@ import { bisectLeft, group, sum } from 'd3-array';
 import type { ColumnHistogram, Range, SampleHistograms } from '../../contract/data/views.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import type { Events } from '../../selection/events.ts';
-import { loadFeature, mapColumns } from '../../selection/features.ts';
 import type { Span } from '../../selection/identity.ts';
 import { byGroup } from '../../selection/labels.ts';
 import { selectionOf } from '../../selection/selection.ts';
@@ -28,7 +27,7 @@ function separationOf(signal: number[], background: number[]): number | null {
 async function histogramsOf(events: Events, columns: string[], bins: number): Promise<ColumnHistogram[]> {
   const selection = await selectionOf(events);
   const rows = await selection.rows('shown');
-  return mapColumns(events, columns, async (values, index) => {
+  return events.mapFeatures(columns, async (values, index) => {
     const axis = axisFor(values, rows, bins);
     const filled = await fill(values, rows, selection, axis);
     const { signal, background, unlabelled } = byGroup((group) => filled[group]);
@@ -79,7 +78,7 @@ export async function sampleHistograms(
   const events = eventsForDrawing(all, column);
   const selection = await selectionOf(events);
   const rows = await selection.rows('all');
-  const values = await loadFeature(events, column);
+  const values = await events.feature(column);
   const axis = range ? { ...range, bins } : axisFor(values, rows, bins);
   const spans = group(selection.spans, ({ source }) => source.sample);
   const filled = await Promise.all(

@@ -3,7 +3,6 @@ import type { Density, Scatter } from '../../contract/data/views.ts';
 import { fillHistogram } from '../../kernels/events.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
-import { loadFeature, mapColumns } from '../../selection/features.ts';
 import { byGroup, GROUPS } from '../../selection/labels.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { axisFor } from './binning.ts';
@@ -21,7 +20,7 @@ export async function density(all: Events, xName: string, yName: string, bins: n
   const events = eventsForPairing(all, [xName, yName]);
   const selection = await selectionOf(events);
   const rows = await selection.rows('shown');
-  const [xs, ys] = await Promise.all([loadFeature(events, xName), loadFeature(events, yName)]);
+  const [xs, ys] = await Promise.all([events.feature(xName), events.feature(yName)]);
   const [x, y] = [axisFor(xs, rows, bins), axisFor(ys, rows, bins)];
   const sums = await fillHistogram([ys, xs], [y, x], rows, selection.weights, selection.groups);
   const weightAt = (group: number, j: number, i: number): number =>
@@ -38,7 +37,7 @@ export async function scatter(all: Events, columns: string[], limit: number): Pr
   const selection = await selectionOf(events);
   const [shown, grouped] = [await selection.rows('shown'), await selection.shownByGroup()];
   const drawn = GROUPS.map((group) => [...thinRows(grouped[group], limit)]);
-  const picked = await mapColumns(events, columns, (values) => ({
+  const picked = await events.mapFeatures(columns, (values) => ({
     axis: axisFor(values, shown, BINS_FOR_RANGE),
     values: drawn.map((rows) => rows.map((row) => (Number.isNaN(values[row]) ? null : values[row]))),
   }));

@@ -1,7 +1,7 @@
 import type { Preview } from '../../contract/data/views.ts';
 import { ExpressionError } from '../../contract/expressions.ts';
 import { passStep } from '../../kernels/events.ts';
-import { cutArray, loadArray } from '../../selection/arrays.ts';
+import { cutArray } from '../../store/arrays.ts';
 import type { Events } from '../../selection/events.ts';
 import { byGroup } from '../../selection/labels.ts';
 import { selectionOf } from '../../selection/selection.ts';
@@ -21,7 +21,7 @@ async function passing(
   const selection = await selectionOf(events);
   const { steps } = selection;
   const reach = selection.reach.slice();
-  await passStep(reach, steps, await loadArray(events, cutArray(expression)));
+  await passStep(reach, steps, await events.array(cutArray(expression)));
   const tallies = await talliesOf(selection, { reach, steps: steps + 1 });
   return byGroup((group) => ({
     before: yieldOf(tallies, (tally) => tally.group === group && tally.reach >= steps),

@@ -4,7 +4,7 @@ import type { ValueType } from '../../contract/sources.ts';
 import type { Events } from '../../selection/events.ts';
 import { entryOf } from '../../selection/identity.ts';
 import { GROUPS } from '../../selection/labels.ts';
-import type { OpenSource } from '../../selection/schema.ts';
+import type { OpenSource } from '../../store/schema.ts';
 import { selectionOf } from '../../selection/selection.ts';
 
 /** The shortest decimal that rounds to this float32, so that 0.1 is not shown as 0.10000000149. */

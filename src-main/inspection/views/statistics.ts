@@ -1,15 +1,12 @@
 import type { ColumnStatistics } from '../../contract/data/views.ts';
-import type { Operand } from '../../expressions/compile.ts';
 import { summarise, summariseInBackground } from '../../kernels/events.ts';
-import { readDoubles } from '../../kernels/stored.ts';
-import type { Events, Selector } from '../../selection/events.ts';
-import { storedExtents } from '../../selection/features.ts';
-import { scanRows } from '../../selection/scan.ts';
+import type { Events } from '../../selection/events.ts';
 import { selectionOf } from '../../selection/selection.ts';
-import { batches } from '../../numerics/slices.ts';
+import type { Rows } from '../../numerics/rows.ts';
 import { sentinelsAs, sentinelsOf } from '../../expressions/recipe.ts';
 
-const COLUMNS_PER_SCAN = 64;
+/** Fewer values than this are summed sooner than another thread would wake. */
+const MIN_BACKGROUND_VALUES = 1 << 14;
 
 class Summary {
   readonly sentinels: Float64Array;
@@ -33,15 +30,6 @@ class Summary {
   }
 }
 
-/** Text counts only as there or not. */
-function asDoubles({ sql, type, list }: Operand): string {
-  const number = (value: string): string =>
-    type === 'text' ? `CASE WHEN ${value} IS NOT NULL THEN 0 END` : value;
-  return list
-    ? `list_transform(${sql}, lambda element: (${number('element')})::DOUBLE)`
-    : `(${number(sql)})::DOUBLE`;
-}
-
 /** Of the values as read. Those that `sentinels` names also count as missing. */
 export async function columnStatistics(
   events: Events,
@@ -56,32 +44,11 @@ export async function columnStatistics(
       summary: new Summary(sentinelsAs(type, sentinelsOf({ ...events.analysis, sentinels }, name))),
     };
   });
-  const selectorOf =
-    (some: typeof columns): Selector =>
-    (sql) =>
-      some.map(({ name }) => asDoubles(events.operand(sql, name)));
-  const stored = await storedExtents(events.edited({ sentinels: [] }), names);
-  const computed = columns.filter(({ name }) => !stored.has(name));
-  if (computed.length > 0) await events.queries(selectorOf(computed));
-  const rows = await (await selectionOf(events)).rows('all');
-
-  const buffer = new Float64Array(rows.length);
-  for (const { name, summary } of columns) {
-    events.work.signal?.throwIfAborted();
-    const extents = stored.get(name);
-    if (extents)
-      summary.add(
-        rows.length,
-        await summariseInBackground(await readDoubles(extents, rows, buffer), summary.sentinels),
-      );
-  }
-  for (const some of batches(computed, COLUMNS_PER_SCAN)) {
-    for await (const batch of scanRows(events, selectorOf(some), rows)) {
-      for (const [index, { summary }] of some.entries()) {
-        const values = batch.columns[index].values as Float64Array;
-        summary.add(values.length, summarise(values, summary.sentinels));
-      }
-    }
+  const allRows = async (): Promise<Rows> => (await selectionOf(events)).rows('all');
+  for await (const [index, values] of events.doubles(names, allRows)) {
+    const { summary } = columns[index];
+    const sum = values.length < MIN_BACKGROUND_VALUES ? summarise : summariseInBackground;
+    summary.add(values.length, await sum(values, summary.sentinels));
   }
   return columns.map(({ name, type, summary: { missing, count, sum, min, max } }) => ({
     name,

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import type { ColumnInfo, Location, TableInfo } from '../../contract/sources.ts';
 import type { Extent } from '../../kernels/stored.ts';
 import { quotePath, sqlType } from '../../expressions/sql.ts';
@@ -25,6 +26,25 @@ export interface Part {
 export type PageIndex = Pick<Extent, 'type' | 'pages'>[];
 
 export const pageIndexPath = (partPath: string): string => `${partPath}.pages.json`;
+
+/** By column, where its values lie. */
+type Places = Map<string, Omit<Extent, 'sentinels'>>;
+
+const knownPlaces = new WeakMap<Part, Promise<Places>>();
+
+async function readPlaces({ path, inPlace, columns }: Part): Promise<Places> {
+  const text = inPlace ? null : await readFile(pageIndexPath(path), 'utf8').catch(() => null);
+  if (text === null) return new Map();
+  const index = JSON.parse(text) as PageIndex;
+  return new Map(columns.map(({ name, field }) => [name, { path, ...index[field] }]));
+}
+
+/** The columns that can be read without DuckDB. The user's own Parquet file has none, nor has a part from a session. */
+export function placesOf(part: Part): Promise<Places> {
+  const places = knownPlaces.get(part) ?? readPlaces(part);
+  knownPlaces.set(part, places);
+  return places;
+}
 
 /** Tells whether a file has changed since it was opened. */
 export interface Fingerprint {

@@ -13,7 +13,7 @@ import type { ColumnInfo } from '../../contract/sources.ts';
 import { checkInputs, scoringRecipe, tablesToScore } from './inputs.ts';
 import { byModelNames, refuseNewSentinels, watchedColumns, withFileSentinels } from './sentinels.ts';
 import { copiedColumns, type Entries, ScoringSource } from './source.ts';
-import { EventStore } from '../../selection/store.ts';
+import { ColumnStore } from '../../store/queries.ts';
 import { freeColumnName } from '../../expressions/patterns.ts';
 import type { Batch, BatchColumn } from '../../io/batch.ts';
 import { readModel } from '../../formats/model-file.ts';
@@ -115,7 +115,7 @@ export async function readScoringRecipe({
 export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Applied, 'files'>> {
   const { scratch, renames, idFiles, missing = [], guess = true } = job;
   const model = await readModel(job.modelPath);
-  const store = new EventStore(
+  const store = new ColumnStore(
     join(scratch, 'data'),
     {
       describeFiles: (input) => describeFiles({ ...input, keepsEmptyRows: true }, report),

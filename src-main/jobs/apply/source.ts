@@ -2,14 +2,14 @@ import { quoteName } from '../../contract/expressions.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { eventNumberSql } from '../../selection/identity.ts';
-import { widest } from '../../selection/schema.ts';
-import type { EventStore } from '../../selection/store.ts';
+import { widest } from '../../store/schema.ts';
+import { ColumnSource } from '../../store/column-source.ts';
+import type { ColumnStore } from '../../store/queries.ts';
 import { matchColumns } from '../../expressions/patterns.ts';
 import { sqlType } from '../../expressions/sql.ts';
 import type { Batch } from '../../io/batch.ts';
 import { type NamedColumns, RecipeSql } from '../../store/recipe-sql.ts';
 import type { StoredTable } from '../../store/catalogue.ts';
-import { directStreams } from './direct.ts';
 import { columnsFor } from './inputs.ts';
 
 /** Handing over every element of a list would slow scoring by a third, so a long file's are sampled. */
@@ -30,7 +30,7 @@ export interface Entries extends Batch {
   objects: Int32Array | null;
 }
 
-export interface Streams {
+interface Streams {
   inputs: AsyncIterable<Inputs>;
   entries: AsyncIterable<Entries>;
 }
@@ -74,56 +74,50 @@ export class ScoringSource {
   }
 
   /** Decodes what the two streams read, and starts them. */
-  async open(store: EventStore, copied: ColumnInfo[]): Promise<Streams> {
-    return directStreams(this.table, this.#recipe, this.#columns, copied) ?? this.#throughSql(store, copied);
-  }
-
-  async #throughSql(store: EventStore, copied: ColumnInfo[]): Promise<Streams> {
+  async open(store: ColumnStore, copied: ColumnInfo[]): Promise<Streams> {
     const { features, cuts, eventId, objects } = this.#recipe;
     const rowSql = new RecipeSql(this.#recipe, this.#columns);
-    const floats = [
-      ...features.map((name) => rowSql.feature(name)),
+    const rowValues = [
       ...this.#extras.map((name) => {
         const { sql, list } = rowSql.expression(`masked(${quoteName(name)})`);
         return list
           ? `CASE WHEN ${WATCHED_ENTRIES} THEN TRY_CAST(${sql} AS FLOAT[]) END`
           : `TRY_CAST(${sql} AS FLOAT)`;
       }),
-    ];
-    const rowValues = [
-      ...floats,
-      cuts.map((cut) => rowSql.cut(cut)).join(' AND ') || 'true',
+      ...(cuts.length === 0 ? [] : [cuts.map((cut) => rowSql.cut(cut)).join(' AND ')]),
       ...(eventId === null ? [] : [eventNumberSql(rowSql, eventId)]),
     ];
+    const floats = features.length + this.#extras.length;
     const entrySql = this.#entrySql();
     const entryValues = [
-      ...copied.map((column) => `(${this.#copied(entrySql, column.name).sql})::${sqlType(column)}`),
-      objects === null ? '1' : `coalesce(len(${entrySql.column(objects).sql}), 0)::INTEGER`,
+      ...copied.map((column) => {
+        const own = this.#copied(entrySql, column.name);
+        const isStored = this.#asStored.has(column.name) && sqlType(own) === sqlType(column);
+        return isStored ? own.sql : `(${own.sql})::${sqlType(column)}`;
+      }),
+      ...(objects === null ? [] : [`coalesce(len(${entrySql.column(objects).sql}), 0)::INTEGER`]),
     ];
-
-    const { location } = this.table;
-    const [{ catalogue }, database] = [store, await store.database()];
-    const namesOf = ({ inputs }: RecipeSql): string[] => inputs.map(({ name }) => name);
-    await catalogue.store([{ location, columns: [...namesOf(rowSql), ...namesOf(entrySql)] }]);
-    const stream = (sql: RecipeSql, values: string[]): AsyncIterable<Batch> =>
-      database.chunks(sql.select(values, catalogue.relation(location, namesOf(sql)))) as AsyncIterable<Batch>;
+    const [rowStream, entryStream] = await ColumnSource.streams(store, this.table, [
+      { sql: rowSql, features, values: rowValues },
+      { sql: entrySql, features: [], values: entryValues },
+    ]);
 
     async function* inputs(): AsyncGenerator<Inputs> {
-      for await (const { rows, columns } of stream(rowSql, rowValues)) {
+      for await (const { rows, columns } of rowStream) {
         const values = columns.map((column) => column.values);
         yield {
           rows,
-          features: values.slice(0, floats.length) as Float32Array[],
-          passed: cuts.length > 0 ? (values[floats.length] as Uint8Array) : null,
-          eventIds: eventId === null ? null : (values[floats.length + 1] as BigInt64Array),
+          features: values.slice(0, floats) as Float32Array[],
+          passed: cuts.length > 0 ? (values[floats] as Uint8Array) : null,
+          eventIds: eventId === null ? null : (values.at(-1) as BigInt64Array),
         };
       }
     }
     async function* entries(): AsyncGenerator<Entries> {
-      for await (const { rows, columns } of stream(entrySql, entryValues)) {
+      for await (const { rows, columns } of entryStream) {
         yield {
           rows,
-          columns: columns.slice(0, -1),
+          columns: columns.slice(0, copied.length),
           objects: objects === null ? null : (columns[copied.length].values as Int32Array),
         };
       }

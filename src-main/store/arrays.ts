@@ -2,11 +2,10 @@ import { writeFile } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { max, sum } from 'd3-array';
-import { quoteName } from '../contract/expressions.ts';
 import { definitionsFor } from '../expressions/recipe.ts';
-import type { RecipeSql } from '../store/recipe-sql.ts';
+import type { RecipeSql } from './recipe-sql.ts';
 import { digest } from './cache.ts';
-import type { Events } from './events.ts';
+import type { Queries } from './queries.ts';
 import type { OpenSource } from './schema.ts';
 import { batches, mapAtOnce } from '../numerics/slices.ts';
 
@@ -18,8 +17,8 @@ const ARRAY_TYPES = {
   FLOAT: Float32Array,
   DOUBLE: Float64Array,
 };
-type ArrayType = keyof typeof ARRAY_TYPES;
-type ArrayOf<T extends ArrayType> = (typeof ARRAY_TYPES)[T]['prototype'];
+export type ArrayType = keyof typeof ARRAY_TYPES;
+export type ArrayOf<T extends ArrayType> = (typeof ARRAY_TYPES)[T]['prototype'];
 
 /** A value for every row before the cuts. DuckDB writes it to a file once, so a change of cut costs only the cut. */
 export interface RowArray<T extends ArrayType = ArrayType> {
@@ -42,35 +41,34 @@ const MAX_BYTES_PER_READ = 1 << 30;
 /** In one system call, where the one in fs/promises makes one for every 512 kB. */
 export const writeWhole = promisify(writeFile);
 
-export function featureArray(name: string): RowArray<'FLOAT'> {
-  return { type: 'FLOAT', key: 'feature', expressions: [quoteName(name)], sql: (sql) => sql.feature(name) };
-}
-
 export function cutArray(expression: string): RowArray<'BOOLEAN'> {
   return { type: 'BOOLEAN', key: 'cut', expressions: [expression], sql: (sql) => sql.cut(expression) };
 }
 
-export function arrayName({ sourcesKey, analysis }: Events, { type, key, expressions }: RowArray): string {
-  return digest([sourcesKey, type, key, expressions, definitionsFor(analysis, expressions)]);
+export function arrayName(
+  { sourcesKey, definitions }: Queries,
+  { type, key, expressions }: Omit<RowArray, 'sql'>,
+): string {
+  return digest([sourcesKey, type, key, expressions, definitionsFor(definitions, expressions)]);
 }
 
 /** The rows of the largest source, if DuckDB may make its arrays whole. The number of objects is not known beforehand. */
-function rowsInMemory({ sources, analysis }: Events): number | null {
+function rowsInMemory({ sources, definitions }: Queries): number | null {
   const entries = max(sources, ({ table }) => table.info.entries) ?? 0;
-  return analysis.objects === null && entries <= MAX_ENTRIES_IN_MEMORY ? entries : null;
+  return definitions.objects === null && entries <= MAX_ENTRIES_IN_MEMORY ? entries : null;
 }
 
 async function writeArrays(
-  events: Events,
+  queries: Queries,
   arrays: RowArray[],
   paths: string[],
   report: (share: number) => void,
 ): Promise<void> {
-  const chunks = events.chunks(
+  const chunks = queries.chunks(
     (sql, source) => arrays.map((array) => `(${array.sql(sql, source)})::${array.type}`),
-    rowsInMemory(events) !== null,
+    rowsInMemory(queries) !== null,
   );
-  const entries = sum(events.sources, ({ table }) => table.info.entries);
+  const entries = sum(queries.sources, ({ table }) => table.info.entries);
   const widths = arrays.map(({ type }) => ARRAY_TYPES[type].BYTES_PER_ELEMENT);
   const buffers = widths.map((width) => Buffer.allocUnsafe(ROWS_PER_WRITE * width));
   let [written, pending] = [0, 0];
@@ -95,24 +93,24 @@ async function writeArrays(
 }
 
 /** The arrays' files, written first where they are not cached. */
-export async function arrayFiles(events: Events, arrays: readonly RowArray[]): Promise<string[]> {
-  const { cache } = events.store;
-  const names = arrays.map((array) => arrayName(events, array));
+export async function arrayFiles(queries: Queries, arrays: readonly RowArray[]): Promise<string[]> {
+  const { cache } = queries.store;
+  const names = arrays.map((array) => arrayName(queries, array));
   const paths = names.map((name) => cache.path(name));
   await cache.ensure(names, async (missing) => {
-    const perScan = Math.ceil(VALUES_PER_SCAN / (rowsInMemory(events) ?? 1));
+    const perScan = Math.ceil(VALUES_PER_SCAN / (rowsInMemory(queries) ?? 1));
     const scans = batches(missing, Math.min(MAX_ARRAYS_PER_SCAN, perScan));
     if (scans.length > 1)
-      await events.queries((sql, source) => missing.map((index) => arrays[index].sql(sql, source)));
+      await queries.queries((sql, source) => missing.map((index) => arrays[index].sql(sql, source)));
     const shares = scans.map(() => 0);
     await mapAtOnce(scans, SCANS_AT_ONCE, (scan, position) =>
       writeArrays(
-        events,
+        queries,
         scan.map((index) => arrays[index]),
         scan.map((index) => paths[index]),
         (share) => {
           shares[position] = share;
-          events.work.report?.({ fraction: sum(shares) / scans.length, message: 'Preparing columns' });
+          queries.work.report?.({ fraction: sum(shares) / scans.length, message: 'Preparing columns' });
         },
       ),
     );
@@ -138,12 +136,4 @@ async function readBytes(path: string): Promise<ArrayBuffer> {
 
 export async function readArrayFile<T extends ArrayType>(path: string, type: T): Promise<ArrayOf<T>> {
   return new ARRAY_TYPES[type](await readBytes(path));
-}
-
-export async function loadArray<T extends ArrayType>(
-  events: Events,
-  array: RowArray<T>,
-): Promise<ArrayOf<T>> {
-  const [path] = await arrayFiles(events, [array]);
-  return readArrayFile(path, array.type);
 }

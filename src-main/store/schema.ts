@@ -1,9 +1,12 @@
-import type { Analysis } from '../contract/analysis.ts';
 import type { ColumnOverview } from '../contract/data/views.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
-import { type NamedColumns, namedColumns, RecipeSql } from '../store/recipe-sql.ts';
-import type { StoredTable } from '../store/catalogue.ts';
+import type { Definitions } from '../expressions/recipe.ts';
+import { type NamedColumns, namedColumns, RecipeSql } from './recipe-sql.ts';
+import type { StoredTable } from './catalogue.ts';
+
+/** What makes the columns. The samples' names tell where a column is absent. */
+export type ColumnDefinitions = Definitions & { samples: readonly { name: string }[] };
 
 export interface OpenSource {
   number: number;
@@ -32,11 +35,11 @@ export function widest(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
   return { ...a, list, type: isInteger(a) && isInteger(b) ? 'int64' : 'float64' };
 }
 
-export function schemaOf(analysis: Analysis, sources: readonly OpenSource[]): Schema {
+export function schemaOf(definitions: ColumnDefinitions, sources: readonly OpenSource[]): Schema {
   const bySource = new Map<number, NamedColumns>();
   const stored = new Map<string, ColumnInfo>();
   for (const { number, table } of sources) {
-    const named = namedColumns(table.info.columns, analysis.renames);
+    const named = namedColumns(table.info.columns, definitions.renames);
     bySource.set(number, named);
     for (const [name, column] of named) stored.set(name, widest(stored.get(name) ?? column, column));
   }
@@ -45,11 +48,11 @@ export function schemaOf(analysis: Analysis, sources: readonly OpenSource[]): Sc
   const filled = sources.filter(({ table }) => table.info.entries > 0);
   for (const [name, column] of stored) {
     const lacking = filled.filter(({ number }) => !bySource.get(number)?.has(name));
-    const absentFrom = [...new Set(lacking.map(({ sample }) => analysis.samples[sample].name))];
+    const absentFrom = [...new Set(lacking.map(({ sample }) => definitions.samples[sample].name))];
     columns.set(name, { ...column, name, stored: column.name, absentFrom });
   }
-  const sql = new RecipeSql({ ...analysis, objects: null }, stored);
-  for (const { name } of analysis.formulas) {
+  const sql = new RecipeSql({ ...definitions, objects: null }, stored);
+  for (const { name } of definitions.formulas) {
     const { type, list } = sql.entryExpression(quoteName(name));
     columns.set(name, { name, type, list, stored: null, absentFrom: [] });
   }
