@@ -1,5 +1,5 @@
 import type { Configuration } from 'electron-builder';
-import { APP_ID } from './src-main/shell/electron/app-id.ts';
+import { APP_ID } from './src-main/shell/electron/launch.ts';
 
 const ICON = 'resources/icons/1024x1024.png';
 

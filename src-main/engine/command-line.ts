@@ -1,136 +1,100 @@
 // The command that does what a click in the window does.
 import { isDeepStrictEqual } from 'node:util';
-import type { Analysis } from '../contract/analysis.ts';
+import { type Analysis, chosenFeatures, type Sample } from '../contract/analysis.ts';
 import { dataCalls } from '../contract/data/calls.ts';
-import { InputError } from '../contract/errors.ts';
-import { evaluatedNames } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/parse.ts';
 import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
-import { runKinds, type RunName } from '../contract/runs/index.ts';
-import { learnerChoice } from '../contract/runs/train.ts';
-import type { Axis } from '../contract/runs/tune.ts';
+import { type OptionsOf, runKinds, type RunName } from '../contract/runs/index.ts';
+import { aliasesOf } from '../inspection/guesses/request.ts';
 import type { Workbench } from './chosen-cut.ts';
-import { applyArguments, dataArguments } from './data/arguments.ts';
+import { isScaled } from './flags/data.ts';
+import { type Action, type Flags, printFlags, printPairs } from './flags/flag.ts';
+import { commandFlags, type CommandName, engineFlags } from './flags/index.ts';
+import type { StatedModel } from './flags/model.ts';
+import type { Runs } from './runs.ts';
+import { statedModel } from './stated-model.ts';
 
-type Action = RunName | 'auto' | 'inspect' | 'convert';
-type Options = Record<string, unknown>;
-type Words = (options: Options, analysis: Analysis) => string[];
+type Options = Action['options'];
+/** A command, and what its flags are printed from. */
+type Order = [name: CommandName, analysis: Analysis, options: Options];
+type Kind = RunName | 'auto' | 'inspect' | 'convert';
 
-function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-/** `--name value` for each value that is given, and `--name` alone for true. */
-function flags(values: Options): string[] {
-  return Object.entries(values).flatMap(([name, value]) => {
-    if (value === undefined || value === null || value === false) return [];
-    return value === true ? [`--${name}`] : [`--${name}`, String(value)];
-  });
-}
-
-function pairs(flag: string, values: object, spell: (value: never) => string = String): string[] {
-  return Object.entries(values).flatMap(([name, value]) =>
-    value === undefined ? [] : [flag, `${name}=${spell(value as never)}`],
+/** Flags cannot say everything, and some names would be misread in them. */
+function fitsFlags(analysis: Analysis): boolean {
+  const { samples, label, renames, formulas, sentinels, distinctBy, eventId, spectators, features } =
+    analysis;
+  const uses = [...new Set(samples.filter(({ role }) => role !== 'data').map(({ use }) => use))]
+    .sort()
+    .join();
+  const isAddressable = (sample: Sample): boolean =>
+    isDeepStrictEqual(
+      samples.filter((other) => aliasesOf(other).includes(sample.name)),
+      [sample],
+    );
+  const adjusted = samples.filter((sample) => sample.weight !== null || isScaled(sample));
+  const values = [...(label?.signal ?? []), ...(label?.background ?? [])];
+  const names = [
+    ...[...features, ...eventId, ...spectators, ...sentinels.flatMap(({ columns }) => columns ?? [])],
+    ...(analysis.copiesBy ?? []),
+    ...[...formulas, ...adjusted].map(({ name }) => name),
+    ...renames.flatMap(({ from, to }) => [from, to]),
+  ];
+  return (
+    ['', 'split', 'test,train'].includes(uses) &&
+    samples.every(({ sources, ignoreTreeWeight }) => sources.length === 1 && !ignoreTreeWeight) &&
+    adjusted.every(isAddressable) &&
+    features.length > 0 &&
+    (distinctBy.length === 0 || isDeepStrictEqual(distinctBy, features)) &&
+    samples.some(({ role }) => role === 'labelled') ===
+      Boolean(label?.signal.length && label.background.length) &&
+    names.every((name) => /^[^\s=,-]([^=,]*[^\s=,])?$/.test(name)) &&
+    values.every((value) => !/^-\D/.test(value))
   );
 }
 
-const learnerWords: Words = (options, analysis) => {
-  const { learner, settings } = learnerChoice(analysis, options.learner as string | undefined);
-  return ['--model', learner, ...pairs('--set', settings)];
-};
-
-/** What the evaluation holds for samples that have gone, or that are summed, has no effect and no flag. */
-function evaluationWords(analysis: Analysis): string[] {
-  const { workingPoint, signalCuts, signal, expected, sampleYields, systematic, unblinded } =
-    analysis.evaluation;
-  const { signals, simulated } = evaluatedNames(analysis);
-  const among = (names: string[], values: object): object =>
-    Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
-  return [
-    ...flags({
-      'cut-at':
-        'score' in workingPoint
-          ? workingPoint.score
-          : 'efficiency' in workingPoint
-            ? `efficiency=${workingPoint.efficiency}`
-            : workingPoint.kind,
-      'for-signal': signals.find((name) => name === signal),
-      expected: (expected?.signal ?? expected?.background) && [expected?.signal, expected?.background].join(),
-      systematic: systematic || null,
-      unblind: unblinded,
-    }),
-    ...pairs('--cut-for', among(signals, signalCuts)),
-    ...pairs('--expected', among(simulated, sampleYields)),
-  ];
+/** The unquoted words from which the same flags parse the same analysis again. */
+export function wordsOf(flags: Flags, given: Analysis, options: Options = {}): string[] {
+  const analysis = { ...given, features: chosenFeatures(given), chosen: null };
+  const action = { analysis, events: fitsFlags(analysis) ? analysis : null, options };
+  // Only a command that reads events has a use for the seed.
+  return printFlags('analysis' in flags ? { ...flags, ...engineFlags } : flags, action);
 }
 
-function spellAxis(axis: Axis): string {
-  if (!('values' in axis)) return `${axis.low}..${axis.high}${axis.scale ? `:${axis.scale}` : ''}`;
-  return axis.values.some((value) => String(value).includes(','))
-    ? `${axis.values.join(';')};`
-    : axis.values.join(',');
+/** The only place that knows how a shell reads words. */
+function posixLine(commands: string[][]): string {
+  const quote = (word: string): string =>
+    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return commands.map((words) => words.map(quote).join(' ')).join(' && ');
 }
 
-const trainingWords: Words = (options, analysis) => [
-  ...learnerWords(options, analysis),
-  ...evaluationWords(analysis),
-];
+/** A lone learner is stated by its analysis's own flags. */
+const designOption = (design: StatedModel): Options => (design.kind === 'learner' ? {} : { design });
 
-/** The runs that have a command of their own: its name, then its flags. `study` covers the others. */
-const commands: Partial<Record<Action, Words>> = {
-  inspect: () => ['inspect'],
-  convert: ({ out }) => ['convert', ...flags({ out })],
-  auto: ({ seconds }, analysis) => ['auto', ...flags({ seconds }), ...evaluationWords(analysis)],
-  train: (options, analysis) => ['train', ...trainingWords(options, analysis)],
-  retrain: (options, analysis) => ['retrain', ...trainingWords(options, analysis)],
-  crossValidate: ({ folds, repeats, learner }, analysis) => [
-    'cv',
-    ...learnerWords({ learner }, analysis),
-    ...flags({ folds, repeats }),
-  ],
-  tune: ({ learner, over = {}, ...search }, analysis) => [
-    'tune',
-    ...trainingWords({ learner }, analysis),
-    ...flags(search),
-    ...pairs('--over', over as Options, spellAxis),
-  ],
-  rank: (_, analysis) => ['rank', ...flags(givenSettings(analysis, 'probes'))],
-  correlate: (options) => ['correlate', ...flags(options)],
-  select: ({ selector }, analysis) => [
-    'select',
-    '--method',
-    String(selector),
-    ...pairs('--set', givenSettings(analysis, String(selector))),
-  ],
-};
-
-/** The analyses of models that one command is to train again. */
-function onSameFeatures({ runs }: Workbench, models: string[]): Analysis[] {
-  const members = models.map((id) => runs.analysisFor(runs.record(id)));
-  if (members.every(({ features }) => isDeepStrictEqual(features, members[0].features))) return members;
-  throw new InputError('One command cannot train models on different features.');
-}
-
-function combineWords(engine: Workbench, models: string[], method: unknown): string[] {
-  const members = onSameFeatures(engine, models);
-  const choices = members.map((member) => learnerChoice(member));
-  if (new Set(choices.map(({ learner }) => learner)).size < models.length) {
-    throw new InputError('One command cannot combine two models of the same learner.');
-  }
-  const settings = choices.flatMap(({ learner, settings }) =>
-    Object.entries(settings).map(([name, value]) => [`${learner}.${name}`, value]),
+/** It uses the plainest command that can state the model. */
+function trainingOrder(model: StatedModel, analysis: Analysis, outputs: Options = {}): Order {
+  if (model.kind === 'retrain')
+    return ['retrain', analysis, { ...designOption(model.children[0]), ...outputs }];
+  const members = 'children' in model ? model.children : [];
+  const plain = members
+    .filter((member) => member.kind === 'learner')
+    .filter(({ features }) => isDeepStrictEqual(features, analysis.features));
+  const models = [...new Set(plain.map(({ learner }) => learner))];
+  if (members.length === 0 || models.length < members.length)
+    return ['train', analysis, { ...designOption(model), ...outputs }];
+  const set = plain.flatMap(({ learner, settings }) =>
+    printPairs(settings).map((pair) => `${learner}.${pair}`),
   );
-  return [
-    'combine',
-    ...dataArguments(members[0]),
-    ...['--models', ...choices.map(({ learner }) => learner), ...flags({ method })],
-    ...pairs('--set', Object.fromEntries(settings)),
-    ...evaluationWords(members[0]),
-  ];
+  return ['combine', analysis, { models, set, method: model.kind, ...outputs }];
+}
+
+/** A model is trained again on the analysis as it then was. */
+function analysisOfModel(runs: Runs, id: string): Analysis {
+  const record = runs.record(id);
+  return record.kind === 'retrain' ? analysisOfModel(runs, record.used[0].id) : runs.analysisFor(record);
 }
 
 /** These ignore which features are ticked. */
-const READ_EVERY_FEATURE: Action[] = [
+const READ_EVERY_FEATURE: Kind[] = [
   'inspect',
   'convert',
   'rank',
@@ -142,70 +106,64 @@ const READ_EVERY_FEATURE: Action[] = [
   'compareSets',
 ];
 
-function wordsOf(engine: Workbench, kind: Action, { model, other, ...options }: Options): string[] {
-  if (kind === 'combine') return combineWords(engine, options.models as string[], options.method);
-  const { runs, session } = engine;
-  const analysis = typeof model === 'string' ? runs.analysisFor(runs.record(model)) : session.analysis;
-  const candidates = candidatesOf(analysis, options.without as string[] | undefined);
-  const events = dataArguments(analysis, READ_EVERY_FEATURE.includes(kind) ? candidates : undefined);
-  if (kind === 'compareSets')
-    options.sets = runKinds.compareSets.request(
-      analysis,
-      runKinds.compareSets.options.parse(options),
-      [],
-    ).input.sets;
-  const own = commands[kind]?.(options, analysis);
-  if (own) return [own[0], ...events, ...own.slice(1)];
-  const rival =
-    typeof other === 'string' ? learnerChoice(onSameFeatures(engine, [other, String(model)])[0]) : undefined;
-  const spell = (value: unknown): string => JSON.stringify(value);
-  return [
-    'study',
-    kind,
-    ...events,
-    ...trainingWords(options.learner === QUICK_LEARNER ? {} : options, analysis),
-    ...pairs('--option', { ...options, other: rival }, spell),
-  ];
+/** A run that has no command of its own is a `study`. */
+function orderOf({ runs, session }: Workbench, kind: Kind, { model, other, ...options }: Options): Order {
+  const stated = (id: unknown): StatedModel => statedModel(runs, String(id));
+  if (kind === 'combine') {
+    const { models, method } = options as OptionsOf<'combine'>;
+    return trainingOrder({ kind: method, children: models.map(stated) }, analysisOfModel(runs, models[0]));
+  }
+  const base = typeof model === 'string' ? analysisOfModel(runs, model) : session.analysis;
+  const {
+    learner = base.learner,
+    without,
+    features,
+  } = options as { learner?: string; without?: string[]; features?: string[] };
+  const analysis = {
+    ...base,
+    learner: learner === QUICK_LEARNER ? base.learner : learner,
+    chosen: READ_EVERY_FEATURE.includes(kind) ? candidatesOf(base, without) : base.chosen,
+  };
+  const design = model ? designOption(stated(model)) : {};
+  switch (kind) {
+    case 'train':
+      return [kind, runKinds.train.adjust!(analysis, options), design];
+    case 'crossValidate':
+      return ['cv', { ...analysis, chosen: features ?? analysis.chosen }, { ...options, ...design }];
+    case 'rank':
+      return [kind, analysis, givenSettings(analysis, 'probes')];
+    case 'compareSets':
+      options.sets = runKinds[kind].request(base, runKinds[kind].options.parse(options), []).input.sets;
+  }
+  if (Object.hasOwn(commandFlags, kind)) return [kind as CommandName, analysis, { ...options, ...design }];
+  const option = { ...options, other: other ? stated(other) : undefined };
+  return ['study', analysis, { kind, option, ...design }];
 }
 
-/** Trains a run's model again, on the analysis as it then was. */
-function modelWords(engine: Workbench, id: string): string[] {
-  const { kind, options, used } = engine.runs.record(id);
-  if (kind === 'outsideModel' || used.some((member) => member.kind !== 'train'))
-    throw new InputError('No one command trains this model. Save it, and give the command that file.');
-  return wordsOf(engine, kind, kind === 'train' ? { model: id } : { ...options });
-}
-
-const spelt = (...commands: string[][]): string =>
-  commands.map((words) => ['separatrix', ...words].map(quote).join(' ')).join(' && ');
-
-/** `export` and `apply` read a model file, so a model of the session is first trained into one beside `out`. */
-function withModelFile(
-  engine: Workbench,
-  id: string,
-  out: unknown,
-  words: (path: string) => string[],
-): string {
-  const path = `${out}.model.json`;
-  return spelt([...modelWords(engine, id), '--out', path], words(path));
-}
-
-/** Quoted for a POSIX shell. `outputs` trains a model again, with flags for the files to write. */
-export function commandLine(
-  engine: Workbench,
-  kind: Action | 'outputs' | 'export' | 'apply',
-  given: unknown,
-): string {
-  const options = (given ?? {}) as Options;
-  const { model, ...rest } = options;
-  if (kind === 'outputs') return spelt([...modelWords(engine, String(model)), ...flags(rest)]);
-  if (kind === 'export')
-    return withModelFile(engine, String(model), rest.out, (path) => ['export', path, ...flags(rest)]);
-  if (kind !== 'apply') return spelt(wordsOf(engine, kind, options));
+function ordersOf(bench: Workbench, kind: Kind | 'outputs' | 'export' | 'apply', options: Options): Order[] {
+  const { runs, session } = bench;
+  const training = (id: unknown, outputs: Options): Order =>
+    trainingOrder(statedModel(runs, String(id)), analysisOfModel(runs, String(id)), outputs);
+  // `export` and `apply` read a model file, so a model of the session is first trained into one beside `out`.
+  const out = `${options.out ?? 'scores'}.model.json`;
+  const { model, others = [], ...rest } = options;
+  if (kind === 'outputs')
+    return [
+      training(model, { ...rest, resultsWith: (others as string[]).map((id) => statedModel(runs, id)) }),
+    ];
+  if (kind === 'export') return [training(model, { out }), [kind, session.analysis, { ...rest, model: out }]];
+  if (kind !== 'apply') return [orderOf(bench, kind, options)];
 
   const order = parseInput(dataCalls.applyModel.input, options);
-  const apply = (path: string): string[] => ['apply', ...applyArguments({ ...order, model: { path } })];
-  return 'path' in order.model
-    ? spelt(apply(order.model.path))
-    : withModelFile(engine, order.model.run, order.out ?? 'scores', apply);
+  const scores = order.out ?? `${order.ids?.stem ?? 'scores'}.csv`;
+  const apply = (path: string): Order => [kind, session.analysis, { ...order, model: path, out: scores }];
+  return 'path' in order.model ? [apply(order.model.path)] : [training(order.model.run, { out }), apply(out)];
+}
+
+/** `outputs` trains a model again, with flags for the files to write. */
+export function commandLine(bench: Workbench, kind: Parameters<typeof ordersOf>[1], given: unknown): string {
+  const orders = ordersOf(bench, kind, (given ?? {}) as Options);
+  return posixLine(
+    orders.map(([name, ...source]) => ['separatrix', name, ...wordsOf(commandFlags[name], ...source)]),
+  );
 }

@@ -8,7 +8,7 @@ import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { flipFuses, FuseV1Options, FuseVersion } from '@electron/fuses';
 import { _electron as electron, expect, test as base } from '@playwright/test';
-import { electronBinary } from '../../src-main/shell/electron/binary.ts';
+import { electronBinary } from '../../src-main/shell/electron/launch.ts';
 
 const PROJECT = resolve(import.meta.dirname, '../..');
 const fixture = (path) => join(PROJECT, 'test/fixtures', path);

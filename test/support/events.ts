@@ -5,9 +5,22 @@ import { emptyAnalysis } from '../../src-main/contract/analysis.ts';
 import { calls } from '../../src-main/contract/api.ts';
 import { Engine } from '../../src-main/engine/engine.ts';
 import { loadFrame } from '../../src-main/frames/files.ts';
-import { addDataFlags, requestOf } from '../../src-main/shell/cli/data-flags.ts';
+import { wordsOf } from '../../src-main/engine/command-line.ts';
+import { dataFlags, requestOf } from '../../src-main/engine/flags/data.ts';
+import { withFlags } from '../../src-main/shell/cli/command.ts';
 import { Command } from 'commander';
 import { scratchFolder } from './scratch.ts';
+
+/** The values that a table of flags reads from these words. */
+export function parsed(flags, words) {
+  let values;
+  const command = withFlags(new Command().exitOverride(), flags, async (read) => void (values = read));
+  command.parse(words.map(String), { from: 'user' });
+  return values;
+}
+
+/** The words that state an analysis's events, and then its seed. */
+export const dataArguments = (analysis) => wordsOf(dataFlags, analysis);
 
 /** One engine for a test file, with an empty analysis at the start of each test. */
 export function eventsBench() {
@@ -28,8 +41,7 @@ export function eventsBench() {
     /** Loads DATA flags as a command does, and gives the guesses. */
     async load(...words) {
       await reset();
-      const command = addDataFlags(new Command()).exitOverride().parse(words.map(String), { from: 'user' });
-      return (await engine.data.load(requestOf(command.args, command.opts()))).guesses;
+      return (await engine.data.load(requestOf(parsed(dataFlags, words)))).guesses;
     },
 
     frame: async (part, columns = engine.session.analysis.features) =>

@@ -1,11 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { timingSafeEqual } from 'hono/utils/buffer';
+import open from 'open';
 import { InputError } from '../../contract/errors.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { createHandler } from '../../engine/http.ts';
@@ -52,4 +55,19 @@ export async function serveToBrowser(engine: Engine, port: number): Promise<Brow
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,
     close: () => server.close().closeAllConnections(),
   };
+}
+
+/**
+ * Opens the address through a private file. Given as an argument, its token would show in the process
+ * list to everybody on a shared machine.
+ */
+export async function launchBrowser(url: string, privateFolder: string): Promise<void> {
+  const page = join(privateFolder, 'open.html');
+  await writeFile(
+    page,
+    `<!doctype html><meta http-equiv="refresh" content="0;url=${url}"><title>Separatrix</title>`,
+    { mode: 0o600 },
+  );
+  // Over SSH there is no browser to start, and the printed address serves.
+  await open(page).catch(() => undefined);
 }

@@ -1,6 +1,9 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import { InputError } from '../../contract/errors.ts';
+// A command, and how commander is given its flags.
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { Engine } from '../../engine/engine.ts';
+import { type Flag, type Flags, InvalidValue, spellingOf, type ValuesOf } from '../../engine/flags/flag.ts';
+import type { CommandName, FlagsOf } from '../../engine/flags/index.ts';
+import { findFiles } from '../../io/files/find.ts';
 
 /** What a command found, for scripts and for people. */
 export interface Outcome {
@@ -8,46 +11,64 @@ export interface Outcome {
   text: string;
 }
 
-export interface CommonFlags {
-  seed?: number;
-  threads?: number;
-  json?: boolean;
-  save?: string;
-}
-
-/** One file in `commands/`. Its module loads at every start, so it imports heavy code only as types. */
-export interface CommandDefinition<Flags = never> {
-  name: string;
+/** Its module loads at every start, so it imports heavy code only as types. */
+export interface CommandDefinition<Name extends CommandName> {
+  /** Its flags are those that the table has under this name. */
+  name: Name;
   description: string;
-  /** Adds its arguments and flags. `--seed`, `--threads` and `--json` are added for it. */
-  declare(command: Command): void;
-  /** The engine's analysis already has the seed. `files` holds every positional argument, in order. */
-  run(engine: Engine, files: string[], flags: Flags): Promise<Outcome>;
+  /** The engine's analysis already has the seed. */
+  run(engine: Engine, flags: FlagsOf<Name>): Promise<Outcome>;
 }
 
-/** Parsers of flag values, for commander. */
-export function numberBetween(min: number, max: number): (text: string) => number {
-  return (text) => {
-    const value = text.trim() === '' ? NaN : Number(text);
-    if (value >= min && value <= max) return value;
-    throw new InvalidArgumentError(`It must be a number from ${min} to ${max}.`);
-  };
+function optionOf(name: string, flag: Flag): Option {
+  const spelling = spellingOf(name, flag);
+  const option = new Option([spelling, flag.takes ?? []].flat().join(' '), flag.help);
+  option.makeOptionMandatory(flag.required ?? false).default(flag.default);
+  if (flag.choices) return option.choices(flag.choices);
+  if (!flag.takes) return option;
+  const collects = flag.repeated ?? option.variadic;
+  return option.argParser<unknown>((text, earlier = []) => {
+    if (flag.takesMore) option.variadic = flag.takesMore(text);
+    try {
+      const value = flag.parse ? flag.parse(text, spelling) : text;
+      return collects ? [...(earlier as unknown[]), value] : value;
+    } catch (error) {
+      throw error instanceof InvalidValue ? new InvalidArgumentError(error.message) : error;
+    }
+  });
 }
 
-export function integerBetween(min: number, max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
-  };
+/** Declares a table's flags, and calls `action` with their values once they are parsed. */
+export function withFlags<T extends Flags>(
+  command: Command,
+  flags: T,
+  action: (values: ValuesOf<T>) => Promise<void>,
+): Command {
+  const positionals = Object.keys(flags).filter((name) => flags[name].positional);
+  for (const [name, flag] of Object.entries(flags)) {
+    if (flag.positional) {
+      const argument = new Argument(flag.takes!, flag.help);
+      command.addArgument(flag.choices ? argument.choices(flag.choices) : argument);
+    } else command.addOption(optionOf(name, flag));
+  }
+  return command.action(() => {
+    const placed = positionals.map((name, index) => [name, command.processedArgs[index]]);
+    return action({ ...command.opts(), ...Object.fromEntries(placed) });
+  });
 }
 
-export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
+/** The names that were given to the flags of inputs, or to those of outputs. */
+export function namedFiles(flags: Flags, values: Record<string, unknown>, kind: Flag['file']): string[] {
+  return Object.entries(flags)
+    .filter(([, { file }]) => file === kind)
+    .flatMap(([name, { pathsOf }]) =>
+      [values[name] ?? []].flat().flatMap((value) => pathsOf?.(value as never) ?? String(value)),
+    );
 }
 
-/** Splits `NAME=VALUE` at its first equals sign. */
-export function splitPair(flag: string, text: string): [name: string, value: string] {
-  const at = text.indexOf('=');
-  if (at < 1) throw new InputError(`${flag} takes NAME=VALUE, not "${text}".`);
-  return [text.slice(0, at).trim(), text.slice(at + 1).trim()];
+/** The files behind the names of inputs, which may be folders and patterns. */
+export async function inputsOf(flags: Flags, values: Record<string, unknown>): Promise<string[]> {
+  // The command itself reports a name that is no file.
+  const found = namedFiles(flags, values, 'input').map((name) => findFiles(name).catch(() => []));
+  return (await Promise.all(found)).flat().map(({ path }) => path);
 }

@@ -1,14 +1,14 @@
-import type { Command } from 'commander';
 import { confusionAt, cutIndex, reportAt } from '../../statistics/cuts.ts';
 import { hasPhysicalYields } from '../../contract/evaluation.ts';
 import type { Evaluation } from '../../contract/analysis.ts';
-import { RESULTS_BINS } from '../../contract/exports.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
 import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
 import { type CutOutcome, hypotheses, outcomeAt } from '../../statistics/significance.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { integerBetween, type Outcome } from './command.ts';
+import type { OutputFlags } from '../../engine/flags/model.ts';
+import { orderModel } from '../../engine/stated-model.ts';
+import type { Outcome } from './command.ts';
 import { detailsText } from './commands/fit-details.ts';
 import { briefFindings, findingsJson } from './findings.ts';
 import { fixed, paragraphs, table, withError } from './text.ts';
@@ -108,29 +108,11 @@ export async function cutOutcome(
   };
 }
 
-export interface OutputFlags {
-  out?: string;
-  report?: string;
-  results?: string;
-  resultsBins?: number;
-}
-
-export const addOutputFlags = (command: Command): Command =>
-  command
-    .option('--out <file>', 'save the model')
-    .option('--report <file>', 'write the report, as one HTML file')
-    .option('--results <file>', 'write a ROOT file with the events, their scores and histograms for a fit')
-    .option(
-      '--results-bins <n>',
-      `the bins of those histograms (default: ${RESULTS_BINS})`,
-      integerBetween(1, 10_000),
-    );
-
 /** Reviews and describes the model of a run, and writes the files that are asked for. */
 export async function modelOutcome(
   engine: Engine,
   id: string,
-  { out, report, results, resultsBins }: OutputFlags,
+  { out, report, results, resultsBins, resultsWith = [] }: OutputFlags,
 ): Promise<Outcome> {
   // The data's findings are gathered while the child trains.
   const [result, dataFindings] = await Promise.all([
@@ -143,8 +125,9 @@ export async function modelOutcome(
   const findings = [...dataFindings, ...review.findings];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });
   if (report !== undefined) await engine.api.writeReport({ id, path: report });
-  const written =
-    results && (await engine.api.writeResults({ models: [id], out: results, bins: resultsBins }));
+  const models = [id];
+  for (const other of results ? resultsWith : []) models.push(await orderModel(engine, other));
+  const written = results && (await engine.api.writeResults({ models, out: results, bins: resultsBins }));
 
   const { learner, features, bestRound, fitSeconds, notes } = details;
   const rounds = bestRound === null ? '' : `, best after ${bestRound} rounds`;

@@ -1,33 +1,20 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
+import type { ValuesOf } from '../../engine/flags/flag.ts';
+import type { appFlags } from '../../engine/flags/index.ts';
 import { installedFile } from '../../engine/install.ts';
-import { electronBinary } from '../electron/binary.ts';
-import { launchEnvironment } from '../electron/launch.ts';
-import { type CommonFlags, integerBetween } from './command.ts';
+import { electronBinary, launchEnvironment } from '../electron/launch.ts';
 import { tell } from './progress.ts';
-import { startEngine } from './start-engine.ts';
+import { startEngine } from './setup.ts';
 
-interface OpenFlags extends CommonFlags {
-  browser?: boolean;
-  port?: number;
-  open: boolean;
-}
+type OpenFlags = ValuesOf<typeof appFlags>;
 
 /** An Electron that fails sooner than this never showed a window: it had no display, or no sandbox. */
 const LAUNCH_MS = 10_000;
 
-export function declareOpen(program: Command): void {
-  program
-    .argument('[files...]', 'files to open in the app')
-    .option('--browser', 'serve the app to a browser instead of opening its own window')
-    .option('--port <n>', 'the port to serve it on (default: any free one)', integerBetween(0, 65535))
-    .option('--no-open', 'print the address without starting a browser');
-}
-
 /** Resolves when the window closes, or at once with the reason why there can be none. */
-async function openWindow(files: string[], { seed, threads }: OpenFlags): Promise<string | null> {
+async function openWindow({ files, seed, threads }: OpenFlags): Promise<string | null> {
   const binary = electronBinary();
   if (!binary) return 'The Electron binary is not installed';
   const env = launchEnvironment({ files: files.map((file) => resolve(file)), seed, threads });
@@ -39,20 +26,20 @@ async function openWindow(files: string[], { seed, threads }: OpenFlags): Promis
   return null;
 }
 
-export async function openApp(files: string[], flags: OpenFlags): Promise<void> {
+export async function openApp(flags: OpenFlags): Promise<void> {
   if (!flags.browser) {
-    const obstacle = await openWindow(files, flags);
+    const obstacle = await openWindow(flags);
     if (obstacle === null) return;
     tell(`${obstacle}, so the same app is served to your browser.`);
   }
   const engine = await startEngine(flags);
   try {
-    await engine.launch(files);
-    const { serveToBrowser } = await import('../browser/server.ts');
+    await engine.launch(flags.files);
+    const { launchBrowser, serveToBrowser } = await import('../browser/server.ts');
     const { url } = await serveToBrowser(engine, flags.port ?? 0);
     console.log(url);
     tell('Separatrix is running at that address. Ctrl+C stops it.');
-    if (flags.open) await (await import('../browser/launch.ts')).launchBrowser(url, engine.folder);
+    if (flags.open) await launchBrowser(url, engine.folder);
   } catch (error) {
     await engine.close();
     throw error;

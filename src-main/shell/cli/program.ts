@@ -1,34 +1,26 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { toFailure } from '../../contract/errors.ts';
-import { type CommandDefinition, type CommonFlags, integerBetween } from './command.ts';
+import { appFlags, commandFlags, commonFlags, type FlagsOf } from '../../engine/flags/index.ts';
+import { inputsOf, namedFiles, withFlags } from './command.ts';
 import { commands } from './commands/index.ts';
-import { inputsOf, outputsOf } from './named-files.ts';
-import { declareOpen, openApp } from './open.ts';
+import { openApp } from './open.ts';
 import { showProgress, tell } from './progress.ts';
-import { startEngine } from './start-engine.ts';
+import { startEngine } from './setup.ts';
 import { printable } from './text.ts';
 
 const EXIT_STATUS = { fault: 1, input: 2, cancelled: 130 };
 
-function addEngineFlags(command: Command): Command {
-  return command
-    .option(
-      '--seed <n>',
-      'the seed of the split and of every random choice (default: 1)',
-      integerBetween(0, 2 ** 32 - 1),
-    )
-    .option('--threads <n>', 'the threads to use (default: all)', integerBetween(1, 1024));
-}
-
-async function execute(definition: CommandDefinition, command: Command): Promise<void> {
-  const flags = command.opts<CommonFlags>();
+async function execute(
+  { name, run }: (typeof commands)[number],
+  flags: Partial<FlagsOf<'inspect'>>,
+): Promise<void> {
   const engine = await startEngine(flags);
   try {
-    const outputs = outputsOf(command);
-    if (outputs.length > 0) await engine.outputs.plan(outputs, await inputsOf(command));
+    const outputs = namedFiles(commandFlags[name], flags, 'output');
+    if (outputs.length > 0) await engine.outputs.plan(outputs, await inputsOf(commandFlags[name], flags));
     showProgress(engine);
-    const { json, text } = await definition.run(engine, command.args, flags as never);
+    const { json, text } = await run(engine, flags as never);
     if (flags.save !== undefined) await engine.api.saveSession({ path: flags.save, overwrite: true });
     tell('');
     console.log(flags.json ? JSON.stringify(json) : printable(text));
@@ -41,16 +33,14 @@ const program = new Command('separatrix')
   .description(manifest.description)
   .version(manifest.version)
   .enablePositionalOptions()
-  .exitOverride()
-  .action(openApp);
-declareOpen(addEngineFlags(program));
+  .exitOverride();
+withFlags(program, appFlags, openApp);
 
 for (const definition of commands) {
   const command = program.command(definition.name).description(definition.description);
-  definition.declare(command);
-  addEngineFlags(command)
-    .option('--json', 'print one JSON object instead of a table')
-    .action(() => execute(definition, command));
+  withFlags(command, { ...commandFlags[definition.name], ...commonFlags }, (flags) =>
+    execute(definition, flags),
+  );
 }
 
 export async function runProgram(): Promise<void> {

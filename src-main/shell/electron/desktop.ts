@@ -1,10 +1,10 @@
 import { app, type BrowserWindow } from 'electron';
 import type { Engine } from '../../engine/engine.ts';
-import { activityOf } from './activity.ts';
 import { askBeforeClosing } from './closing.ts';
 import { FileDialogs } from './dialogs.ts';
 import type { Inbox } from './inbox.ts';
 import { installContextMenu, installMenu } from './menu.ts';
+import { activityOf } from './window.ts';
 
 /** Ties the window to the system: its menus, its dialogs and its place on the dock or taskbar. */
 export function joinDesktop(window: BrowserWindow, engine: Engine, inbox: Inbox): void {

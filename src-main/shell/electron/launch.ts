@@ -1,4 +1,6 @@
-import { resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** What one start of the app asks for. Paths are absolute. */
@@ -34,3 +36,19 @@ export function filesOf(handedOver: unknown): string[] {
     ? (JSON.parse(decodeURIComponent((handedOver as { files: string }).files)) as string[])
     : [];
 }
+
+/** The installed Electron, or null. Importing its package under Node would start a download instead. */
+export function electronBinary(): string | null {
+  // The installed app's command line is Electron itself, acting as Node.
+  if (process.versions.electron) return process.execPath;
+  try {
+    const folder = dirname(createRequire(import.meta.url).resolve('electron'));
+    const binary = join(folder, 'dist', readFileSync(join(folder, 'path.txt'), 'utf8'));
+    return existsSync(binary) ? binary : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The installer's and the running app's must agree, or Windows gives the app a second place on the taskbar. */
+export const APP_ID = 'local.separatrix';

@@ -2,11 +2,10 @@ import { app, BrowserWindow, dialog, Menu, protocol, session } from 'electron';
 import { toFailure } from '../../contract/errors.ts';
 import { Engine } from '../../engine/engine.ts';
 import { createHandler } from '../../engine/http.ts';
-import { APP_ID } from './app-id.ts';
 import { joinDesktop } from './desktop.ts';
 import { guardApp, guardSession, SCHEME, START_PAGE } from './guards.ts';
 import { Inbox } from './inbox.ts';
-import { filesOf, handOver, type Launch, readLaunch } from './launch.ts';
+import { APP_ID, filesOf, handOver, type Launch, readLaunch } from './launch.ts';
 import { bringToFront, createWindow } from './window.ts';
 
 async function start({ seed, threads }: Launch, inbox: Inbox): Promise<void> {

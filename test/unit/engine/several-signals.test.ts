@@ -99,7 +99,7 @@ test("a sample's yield and cut follow it through a rename, and into the copied c
   const heavy = engine.state.analysis.samples.find(({ name }) => name === 'heavy');
   await engine.api.changeSample({ name: 'heavy', sample: { ...heavy, name: 'm800' } });
   expect(commandLine(engine, 'train', {})).toContain(
-    '--for-signal m800 --expected ,500 --cut-for m800=0.9 --expected m800=7',
+    '--cut-for m800=0.9 --for-signal m800 --expected ,500 --expected m800=7',
   );
 });
 

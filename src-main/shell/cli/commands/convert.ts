@@ -1,14 +1,12 @@
 import type { CommandDefinition } from '../command.ts';
-import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { loadData } from '../setup.ts';
 import { findingsText, paragraphs } from '../text.ts';
 
-export const convert: CommandDefinition<DataFlags & { out: string }> = {
+export const convert: CommandDefinition<'convert'> = {
   name: 'convert',
   description: 'write the events after cuts and formulas; --features and --ignore choose the columns',
-  declare: (command) =>
-    addDataFlags(command).requiredOption('--out <file>', 'a .parquet, .csv or .root file'),
-  async run(engine, files, flags) {
-    await loadData(engine, files, flags, { needsClasses: false, needsFeatures: false });
+  async run(engine, flags) {
+    await loadData(engine, flags, { needsClasses: false, needsFeatures: false });
     const written = await engine.api.convert({
       path: flags.out,
       columns: flags.features,
@@ -26,6 +24,19 @@ export const convert: CommandDefinition<DataFlags & { out: string }> = {
         `Wrote ${written.rows} rows of ${written.columns.length} columns to ${flags.out}.`,
         findingsText(findings),
       ),
+    };
+  },
+};
+
+export const example: CommandDefinition<'example'> = {
+  name: 'example',
+  description: 'write the built-in toy quark and gluon jets',
+  async run(engine, { out }) {
+    await engine.api.openExample({});
+    const written = await engine.api.convert({ path: out, ignored: [] });
+    return {
+      json: { ...written, out },
+      text: `Wrote ${written.rows} toy jets to ${out}. The label is 1 for quarks and 0 for gluons.`,
     };
   },
 };

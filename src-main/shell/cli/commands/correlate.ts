@@ -1,15 +1,11 @@
-import { Option } from 'commander';
 import {
   type Components,
-  CORRELATION_METHODS,
-  type CorrelationMethod,
   type Correlations,
   hasClasses,
   type Population,
-  POPULATIONS,
 } from '../../../contract/runs/features/structure.ts';
 import type { CommandDefinition } from '../command.ts';
-import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { loadData } from '../setup.ts';
 import { fixed, paragraphs, table } from '../text.ts';
 
 const SHOWN_PAIRS = 25;
@@ -55,23 +51,12 @@ function componentTable({ names, variances, total, loadings }: Components): stri
   return table(['Component', 'Variance', 'Cumulative', 'Largest loadings'], rows);
 }
 
-export const correlate: CommandDefinition<
-  DataFlags & { method: CorrelationMethod; among?: Population; pca?: boolean }
-> = {
+export const correlate: CommandDefinition<'correlate'> = {
   name: 'correlate',
   description: 'correlations between the features, and their principal components',
-  declare: (command) =>
-    addDataFlags(command)
-      .addOption(
-        new Option('--method <name>', 'the correlation').choices(CORRELATION_METHODS).default('pearson'),
-      )
-      .addOption(
-        new Option('--among <events>', 'one matrix only, in place of all three').choices(POPULATIONS),
-      )
-      .option('--pca', 'also give the principal components'),
-  async run(engine, files, flags) {
+  async run(engine, flags) {
     const { method, among, pca } = flags;
-    await loadData(engine, files, flags, { needsClasses: among !== undefined && among !== 'both' });
+    await loadData(engine, flags, { needsClasses: among !== undefined && among !== 'both' });
     const byClass = among === undefined && hasClasses(engine.session.analysis);
     const populations: Population[] = byClass ? ['both', 'signal', 'background'] : [among ?? 'both'];
     const results: Correlations[] = [];

@@ -1,22 +1,19 @@
 import { totalOf } from '../../../statistics/cuts.ts';
-import { type CommandDefinition, integerBetween } from '../command.ts';
-import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
+import { orderModel } from '../../../engine/stated-model.ts';
+import type { CommandDefinition } from '../command.ts';
 import { withFindings } from '../findings.ts';
-import { addLearnerFlags, applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
 import { figuresOf } from '../model-outcome.ts';
+import { loadData, setLearner } from '../setup.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
 
-export const cv: CommandDefinition<DataFlags & LearnerFlags & { folds?: number; repeats?: number }> = {
+export const cv: CommandDefinition<'cv'> = {
   name: 'cv',
   description: 'cross-validate a classifier on the training events',
-  declare: (command) =>
-    addLearnerFlags(addDataFlags(command))
-      .option('--folds <n>', 'the number of folds (default: 5)', integerBetween(2, 100))
-      .option('--repeats <n>', 'how often to deal new folds (default: 1)', integerBetween(1, 100)),
-  async run(engine, files, flags) {
-    await applyLearnerFlags(engine, flags);
-    await loadData(engine, files, flags);
+  async run(engine, flags) {
+    await setLearner(engine, flags);
+    await loadData(engine, flags);
     const { result } = await engine.runs.complete('crossValidate', {
+      model: flags.design && (await orderModel(engine, flags.design)),
       folds: flags.folds,
       repeats: flags.repeats,
     });

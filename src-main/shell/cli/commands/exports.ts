@@ -1,16 +1,10 @@
 import type { CommandDefinition } from '../command.ts';
 import { paragraphs } from '../text.ts';
 
-const exportModel: CommandDefinition<{ format: string; out: string; raw?: boolean }> = {
+export const exportModel: CommandDefinition<'export'> = {
   name: 'export',
   description: "write a model for an experiment's software, with test vectors, a model card and a snippet",
-  declare: (command) =>
-    command
-      .argument('<model>', 'a model file')
-      .requiredOption('--format <name>', 'onnx, cpp, python, xgboost, tmva or cuts')
-      .requiredOption('--out <file>', 'the files that go with it take this name, with further endings')
-      .option('--raw', 'for onnx: give the log-odds, not a score between 0 and 1'),
-  async run(engine, [path], { format, out, raw = false }) {
+  async run(engine, { model: path, format, out, raw = false }) {
     const exported = await engine.api.exportModel({ model: { path }, format, out, raw });
     const { files, check, cut, cutFor, notes } = exported;
     return {
@@ -27,15 +21,10 @@ const exportModel: CommandDefinition<{ format: string; out: string; raw?: boolea
   },
 };
 
-const importModel: CommandDefinition<{ out: string; features?: string[] }> = {
+export const importModel: CommandDefinition<'import'> = {
   name: 'import',
   description: 'make a model file from a TMVA BDT or an XGBoost model',
-  declare: (command) =>
-    command
-      .argument('<file>', 'TMVA weights in XML, or an XGBoost model in JSON')
-      .requiredOption('--out <file>', 'the model file to write')
-      .option('--features <columns...>', "the columns to feed it, in order (default: the file's own names)"),
-  async run(engine, [path], { out, features = null }) {
+  async run(engine, { path, out, features = null }) {
     const imported = await engine.api.importModel({ path, out, features });
     return {
       json: imported,
@@ -49,5 +38,3 @@ const importModel: CommandDefinition<{ out: string; features?: string[] }> = {
     };
   },
 };
-
-export const exportCommands: CommandDefinition[] = [exportModel, importModel];

@@ -1,8 +1,8 @@
 import { columnRoles } from '../../../contract/data/edits.ts';
 import type { Overview } from '../../../contract/data/views.ts';
 import type { CommandDefinition } from '../command.ts';
-import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { findingsJson } from '../findings.ts';
+import { loadData } from '../setup.ts';
 import { findingsText, paragraphs, table } from '../text.ts';
 
 const brief = (value: number | null): string => (value === null ? '-' : String(Number(value.toPrecision(6))));
@@ -19,12 +19,11 @@ function classesOf({
   return { signal: whole('signal'), background: whole('background') };
 }
 
-export const inspect: CommandDefinition<DataFlags> = {
+export const inspect: CommandDefinition<'inspect'> = {
   name: 'inspect',
   description: 'show what was read, and what looks wrong',
-  declare: addDataFlags,
-  async run(engine, files, flags) {
-    await loadData(engine, files, flags, { needsClasses: false });
+  async run(engine, flags) {
+    await loadData(engine, flags, { needsClasses: false });
     const { analysis } = engine.session;
     const overview = await engine.api.overview({});
     const statistics = await engine.api.columnStatistics({

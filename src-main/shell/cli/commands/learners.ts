@@ -2,11 +2,10 @@ import { allowedValues } from '../../../contract/settings.ts';
 import type { CommandDefinition } from '../command.ts';
 import { paragraphs, table } from '../text.ts';
 
-export const learners: CommandDefinition = {
+export const learners: CommandDefinition<'learners'> = {
   name: 'learners',
   description: 'list the learners, or the settings of the named ones',
-  declare: (command) => command.argument('[names...]'),
-  async run(engine, names) {
+  async run(engine, { names }) {
     const { findLearner } = await import('../../../learners/index.ts');
     const all = await engine.api.learners({});
     const named = names.map((name) => findLearner(name));

@@ -9,13 +9,9 @@ import {
 import { resolveSettings, type SettingValues } from '../../../contract/settings.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import type { CommandDefinition, Outcome } from '../command.ts';
-import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { withFindings } from '../findings.ts';
-import { applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
+import { loadData, setLearner } from '../setup.ts';
 import { paragraphs, table, withError } from '../text.ts';
-
-type Flags = DataFlags &
-  LearnerFlags & { pairs?: boolean } & Partial<Record<keyof typeof rankingSettings, string>>;
 
 const figure = format('.4r');
 
@@ -81,31 +77,19 @@ async function importances(engine: Engine): Promise<Outcome> {
   };
 }
 
-export const rank: CommandDefinition<Flags> = {
+export const rank: CommandDefinition<'rank'> = {
   name: 'rank',
   description: 'rank the features against shuffled copies of themselves',
-  declare: (command) =>
-    addDataFlags(command)
-      .option('--measure <name>', `${MEASURES.join(', ')} (default: gain)`)
-      .option('--bootstraps <n>', `the number of resamples (default: ${rankingSettings.bootstraps.default})`)
-      .option('--probes <n>', `the shuffles of each feature (default: ${rankingSettings.probes.default})`)
-      .option(
-        '--sigmas <x>',
-        `how far above its probes a kept feature is (default: ${rankingSettings.sigmas.default})`,
-      )
-      .option('--pairs', 'also screen for pairs that separate only together')
-      .option('--model <name>', 'also train this learner, and give its importances')
-      .option('--set <name=value...>', 'settings of that learner'),
-  async run(engine, files, flags) {
+  async run(engine, flags) {
     const given: SettingValues = {};
     for (const name of Object.keys(rankingSettings) as (keyof typeof rankingSettings)[]) {
       if (flags[name] !== undefined) given[name] = flags[name];
     }
     const settings = resolveSettings(rankingSettings, given);
     const trains = flags.model !== undefined || flags.set !== undefined;
-    if (trains) await applyLearnerFlags(engine, flags);
+    if (trains) await setLearner(engine, flags);
     await engine.api.edit({ edit: { selectorSettings: { probes: settings } } });
-    await loadData(engine, files, flags);
+    await loadData(engine, flags);
 
     const parts = [await ranking(engine, settings.sigmas)];
     if (flags.pairs) parts.push(await pairs(engine));

@@ -2,18 +2,14 @@ import { basename, resolve } from 'node:path';
 import type { Analysis } from '../../../contract/analysis.ts';
 import { InputError } from '../../../contract/errors.ts';
 import type { Engine } from '../../../engine/engine.ts';
-import { type CommandDefinition, type CommonFlags, repeated, splitPair } from '../command.ts';
-import { addOutputFlags, modelOutcome, type OutputFlags } from '../model-outcome.ts';
+import type { Pair } from '../../../engine/flags/flag.ts';
+import type { FlagsOf } from '../../../engine/flags/index.ts';
+import type { CommandDefinition } from '../command.ts';
+import { modelOutcome } from '../model-outcome.ts';
 import { tell } from '../progress.ts';
 
-interface RunFlags extends CommonFlags, OutputFlags {
-  replace?: string[];
-  reload?: boolean;
-}
-
-/** `OLD=NEW`, where the old file is named by its path, its own name, or its sample. */
-function readReplacement({ samples }: Analysis, pair: string): { from: string; to: string } {
-  const [name, to] = splitPair('--replace', pair);
+/** The old file is named by its path, its own name, or its sample. */
+function readReplacement({ samples }: Analysis, [name, to]: Pair): { from: string; to: string } {
   const sources = samples.flatMap((sample) =>
     sample.sources.map(({ path }) => ({ path, sample: sample.name })),
   );
@@ -28,7 +24,7 @@ function readReplacement({ samples }: Analysis, pair: string): { from: string; t
   );
 }
 
-async function useNewFiles(engine: Engine, { replace = [], reload }: RunFlags): Promise<void> {
+async function useNewFiles(engine: Engine, { replace = [], reload }: FlagsOf<'run'>): Promise<void> {
   const moved = replace.map((pair) => readReplacement(engine.session.analysis, pair));
   if (reload || moved.length > 0) return void (await engine.api.reloadSources({ moved }));
   for (const { path, change } of await engine.api.sourceChanges({})) {
@@ -37,17 +33,11 @@ async function useNewFiles(engine: Engine, { replace = [], reload }: RunFlags): 
   }
 }
 
-export const run: CommandDefinition<RunFlags> = {
+export const run: CommandDefinition<'run'> = {
   name: 'run',
   description: 'replay a saved session or an analysis file, on the same files or on new ones',
-  declare: (command) =>
-    addOutputFlags(command)
-      .argument('<file>', 'a .separatrix session, or an analysis as JSON')
-      .option('--replace <old=new>', 'read another file in place of one of its own', repeated)
-      .option('--reload', 'read files that have changed afresh')
-      .option('--save <file>', 'save the replayed session'),
-  async run(engine, [path], flags) {
-    await engine.api.openSession({ path });
+  async run(engine, flags) {
+    await engine.api.openSession({ path: flags.path });
     await engine.outputs.checkPlan();
     const { currentTrainings, replay } = await import('../../../engine/models.ts');
     const trainings = currentTrainings(engine);

@@ -1,9 +1,8 @@
 import type { Dropped } from '../../../contract/runs/features/pruning.ts';
 import type { SelectorPlot } from '../../../contract/runs/features/selection.ts';
 import type { CommandDefinition } from '../command.ts';
-import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
 import { withFindings } from '../findings.ts';
-import { readSettings } from '../learner-flags.ts';
+import { loadData, readSettings } from '../setup.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
 
 function droppedRow({ name, reason, standIn, correlation }: Dropped): string[] {
@@ -42,18 +41,14 @@ function evidence(plot: SelectorPlot): string | false {
   }
 }
 
-export const select: CommandDefinition<DataFlags & { method: string; set?: string[] }> = {
+export const select: CommandDefinition<'select'> = {
   name: 'select',
   description: 'choose the features worth training on',
-  declare: (command) =>
-    addDataFlags(command)
-      .option('--method <name>', 'auto, prune, probes, boruta, cfs, rfe, annealing or genetic', 'auto')
-      .option('--set <name=value...>', 'settings of the method, such as model=fisher'),
-  async run(engine, files, flags) {
+  async run(engine, flags) {
     const { findSelector } = await import('../../../features/selectors/index.ts');
     const { name, settings } = findSelector(flags.method);
     await engine.api.edit({ edit: { selectorSettings: { [name]: readSettings(settings, flags.set) } } });
-    await loadData(engine, files, flags);
+    await loadData(engine, flags);
     const { result } = await engine.runs.complete('select', { selector: name });
     const { selected, plot, notes } = result;
     await engine.api.edit({ edit: { chosen: selected } });

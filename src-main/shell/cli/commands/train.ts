@@ -1,17 +1,115 @@
-import type { CommandDefinition } from '../command.ts';
-import { addDataFlags, type DataFlags, loadData } from '../data-flags.ts';
-import { addEvaluationFlags, applyEvaluationFlags, type EvaluationFlags } from '../evaluation-flags.ts';
-import { addLearnerFlags, applyLearnerFlags, type LearnerFlags } from '../learner-flags.ts';
-import { addOutputFlags, modelOutcome, type OutputFlags } from '../model-outcome.ts';
+// The commands that train models.
+import { InputError } from '../../../contract/errors.ts';
+import type { TrainResult } from '../../../contract/runs/train.ts';
+import type { StatedModel } from '../../../engine/flags/model.ts';
+import { orderModel } from '../../../engine/stated-model.ts';
+import type { CommandDefinition, Outcome } from '../command.ts';
+import { withFindings } from '../findings.ts';
+import { figuresOf, modelOutcome } from '../model-outcome.ts';
+import { loadData, loadForEvaluation, loadForTraining, setLearners } from '../setup.ts';
+import { fixed, paragraphs, table, withError } from '../text.ts';
 
-export const train: CommandDefinition<DataFlags & LearnerFlags & EvaluationFlags & OutputFlags> = {
+export const train: CommandDefinition<'train'> = {
   name: 'train',
   description: 'train a classifier, and measure it on held-out events',
-  declare: (command) => addOutputFlags(addEvaluationFlags(addLearnerFlags(addDataFlags(command)))),
-  async run(engine, files, flags) {
-    await applyLearnerFlags(engine, flags);
-    await applyEvaluationFlags(engine, flags);
-    await loadData(engine, files, flags);
-    return modelOutcome(engine, engine.runs.start('train', {}).id, flags);
+  async run(engine, flags) {
+    await loadForTraining(engine, flags);
+    return modelOutcome(engine, await orderModel(engine, flags.design), flags);
+  },
+};
+
+export const auto: CommandDefinition<'auto'> = {
+  name: 'auto',
+  description: 'select features, compare learners, tune the best, then train and review it',
+  async run(engine, flags) {
+    await loadForEvaluation(engine, { cutAt: { kind: 'auto' }, ...flags });
+    const { id } = await engine.api.auto({ seconds: flags.seconds });
+    const steps = engine.state.auto.steps.map(({ title, outcome }) => ({ title, outcome }));
+    const { json, text } = await modelOutcome(engine, id, flags);
+    return {
+      json: { ...json, steps },
+      text: paragraphs(steps.map(({ title, outcome }) => `${title}: ${outcome}`).join('\n'), text),
+    };
+  },
+};
+
+function leaderboard(results: TrainResult[], failures: { learner: string; message: string }[]): Outcome {
+  const ranked = results.toSorted((a, b) => (b.test ?? b.train).auc - (a.test ?? a.train).auc);
+  return {
+    json: {
+      models: ranked.map(({ learner, settings, train, test, fitSeconds, notes }) => ({
+        learner,
+        settings,
+        train: figuresOf(train),
+        test: test && figuresOf(test),
+        fitSeconds,
+        notes,
+      })),
+      failures,
+    },
+    text: paragraphs(
+      table(
+        ['Model', 'Test AUC', 'Test accuracy', 'Training AUC', 'Seconds'],
+        ranked.map(({ learner, train, test, fitSeconds }) => [
+          learner,
+          test ? withError(test.auc, test.aucError) : '-',
+          fixed(test?.accuracy),
+          fixed(train.auc),
+          fixed(fitSeconds, 2),
+        ]),
+      ),
+      ranked.flatMap(({ learner, notes }) => notes.map((note) => `${learner}: ${note}`)).join('\n'),
+      failures.map(({ learner, message }) => `${learner} failed: ${message}`).join('\n'),
+    ),
+  };
+}
+
+export const compare: CommandDefinition<'compare'> = {
+  name: 'compare',
+  description: 'train every learner in turn, and rank them on the same held-out events',
+  async run(engine, flags) {
+    const names = await setLearners(engine, flags);
+    await loadData(engine, flags);
+    const results = [];
+    const failures = [];
+    for (const learner of names) {
+      try {
+        results.push((await engine.runs.complete('train', { learner })).result);
+      } catch (error) {
+        // One learner that refuses these events should not cost the others' results.
+        if (!(error instanceof InputError)) throw error;
+        failures.push({ learner, message: error.message });
+      }
+    }
+    if (results.length === 0) throw new InputError(failures[0].message);
+    return withFindings(engine, leaderboard(results, failures));
+  },
+};
+
+const retrained = (model: StatedModel = { kind: 'learner' }): StatedModel => ({
+  kind: 'retrain',
+  children: [model],
+});
+
+export const combine: CommandDefinition<'combine'> = {
+  name: 'combine',
+  description: 'train several learners, and average or stack them into one model',
+  async run(engine, flags) {
+    const names = await setLearners(engine, { models: [], ...flags });
+    if (names.length < 2)
+      throw new InputError('Name at least two different learners with --models, such as --models bdt mlp.');
+    await loadForEvaluation(engine, flags);
+    const children = names.map((learner) => ({ kind: 'learner' as const, learner }));
+    const model = { kind: flags.method, children };
+    return modelOutcome(engine, await orderModel(engine, flags.retrain ? retrained(model) : model), flags);
+  },
+};
+
+export const retrain: CommandDefinition<'retrain'> = {
+  name: 'retrain',
+  description: 'measure a classifier on held-out events, then train it again on all events',
+  async run(engine, flags) {
+    await loadForTraining(engine, flags);
+    return modelOutcome(engine, await orderModel(engine, retrained(flags.design)), flags);
   },
 };

@@ -3,12 +3,11 @@ import { range, shuffler } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import { expect, test } from 'vitest';
 import { removeFormula } from '../../../../src-main/contract/data/edits.ts';
-import { dataArguments } from '../../../../src-main/engine/data/arguments.ts';
 import { assignFolds } from '../../../../src-main/frames/folds.ts';
 import { allRows } from '../../../../src-main/numerics/rows.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { engineWith } from '../../../support/engine.ts';
-import { eventsBench } from '../../../support/events.ts';
+import { dataArguments, eventsBench } from '../../../support/events.ts';
 
 const { call, analysis, edit, frame, load, csv, engine } = eventsBench();
 const random = randomStream(1, 'copies');

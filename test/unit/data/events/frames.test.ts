@@ -3,9 +3,8 @@ import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { recipeOf } from '../../../../src-main/expressions/recipe.ts';
-import { dataArguments } from '../../../../src-main/engine/data/arguments.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
-import { eventsBench } from '../../../support/events.ts';
+import { dataArguments, eventsBench } from '../../../support/events.ts';
 
 const { engine, call, analysis, edit, frame, load, csv, reset } = eventsBench();
 

@@ -2,8 +2,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { dataArguments } from '../../../../src-main/engine/data/arguments.ts';
-import { eventsBench } from '../../../support/events.ts';
+import { dataArguments, eventsBench } from '../../../support/events.ts';
 
 const { folder, analysis, call, csv, edit, load } = eventsBench();
 const fixture = (name) => resolve(import.meta.dirname, `../../../fixtures/root/weights/${name}.root`);

@@ -1,0 +1,268 @@
+// The flags that state the events, their split and their features.
+import { eventsPart, parseSumOfWeights, type Sample, type Analysis } from '../../contract/analysis.ts';
+import { InputError } from '../../contract/errors.ts';
+import { parseSentinels, sentinelText } from '../../contract/recipe.ts';
+import { enabledCuts } from '../../expressions/recipe.ts';
+import type { DataRequest } from '../../inspection/guesses/request.ts';
+import {
+  type Action,
+  type Flag,
+  flag,
+  type Flags,
+  numberBetween,
+  pairOf,
+  parsePair,
+  type ValuesOf,
+} from './flag.ts';
+
+/** The role and use that each flag gives its files, in the order in which their sources are numbered. */
+const FILE_GROUPS = [
+  { name: 'files', role: 'labelled', use: 'train' },
+  { name: 'signal', role: 'signal', use: 'train' },
+  { name: 'background', role: 'background', use: 'train' },
+  { name: 'test', role: 'labelled', use: 'test' },
+  { name: 'testSignal', role: 'signal', use: 'test' },
+  { name: 'testBackground', role: 'background', use: 'test' },
+  { name: 'data', role: 'data', use: undefined },
+] as const;
+type FileGroup = (typeof FILE_GROUPS)[number]['name'];
+
+const groupOf = ({ role, use }: Sample): FileGroup | undefined =>
+  FILE_GROUPS.findLast((group) => group.role === role && (group.use !== 'test' || use === 'test'))?.name;
+
+const sourcesIn = (group: FileGroup, { events }: Action): Sample['sources'] =>
+  events?.samples.filter((sample) => groupOf(sample) === group).map(({ sources }) => sources[0]) ?? [];
+
+const filesOf = (group: FileGroup, help: string): Flag & { takes: '<files...>' } =>
+  flag('<files...>', help, {
+    file: 'input',
+    print: (action) =>
+      sourcesIn(group, action).map(({ path, tree }) => (tree === null ? path : `${path}:${tree}`)),
+  });
+
+function parseNumbers(text: string, spelling: string, form: string, count?: number): number[] {
+  const numbers = text.split(',').map((piece) => (piece.trim() === '' ? NaN : Number(piece)));
+  if (numbers.length === (count ?? numbers.length) && numbers.every(Number.isFinite)) return numbers;
+  throw new InputError(`${spelling} takes ${form}, not "${text}".`);
+}
+
+function parseScale(text: string, spelling: string): Sample['scale'] {
+  const pieces = text.split(',');
+  const form = 'a number, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]';
+  const numbers = parseNumbers(pieces.slice(0, 2).join(), spelling, form);
+  const [crossSection, luminosity] = numbers;
+  const sumOfWeights = parseSumOfWeights(pieces.slice(2).join());
+  return numbers.length === 1
+    ? { kind: 'factor', factor: numbers[0] }
+    : { kind: 'crossSection', crossSection, luminosity, sumOfWeights };
+}
+
+export const isScaled = ({ scale }: Sample): boolean => scale.kind !== 'factor' || scale.factor !== 1;
+
+function printScale({ name, scale }: Sample): string {
+  if (scale.kind === 'factor') return `${name}=${scale.factor}`;
+  return `${name}=${[scale.crossSection, scale.luminosity, scale.sumOfWeights ?? []].flat().join()}`;
+}
+
+type Split<Kind = string> = Extract<Analysis['split'], { kind: Kind }>;
+
+/** A separate test sample takes the place of the split. */
+function splitOf<Kind extends Split['kind']>({ events }: Action, kind: Kind): Split<Kind> | null {
+  const hasTestSample = events?.samples.some(({ role, use }) => role !== 'data' && use === 'test');
+  return events?.split.kind === kind && !hasTestSample ? (events.split as Split<Kind>) : null;
+}
+
+const labelOf = ({ events }: Action): Analysis['label'] =>
+  events?.samples.some(({ role }) => role === 'labelled') ? events.label : null;
+
+export const printRenames = (renames: Analysis['renames'] = []): string[] =>
+  renames.map(({ from, to }) => `${from}=${to}`);
+
+export const dataFlags = {
+  files: {
+    ...filesOf('files', 'files, file.root:tree, folders or patterns'),
+    takes: '[files...]',
+    positional: true,
+  },
+  label: flag('<column>', 'the column, formula or condition that gives the class', {
+    print: (action) => labelOf(action)?.column,
+  }),
+  signalValue: flag('<values...>', "the label's values for signal", {
+    print: (action) => labelOf(action)?.signal,
+  }),
+  backgroundValue: flag('<values...>', "the label's values for background", {
+    print: (action) => labelOf(action)?.background,
+  }),
+  signal: filesOf('signal', 'files of signal'),
+  background: filesOf('background', 'files of background'),
+  test: filesOf('test', 'a separate test sample, with the same label'),
+  testSignal: filesOf('testSignal', 'a separate test sample of signal'),
+  testBackground: filesOf('testBackground', 'a separate test sample of background'),
+  testFraction: flag('<x>', 'otherwise, the share held out (default: 0.3)', {
+    parse: numberBetween(0, 1),
+    print: (action) => splitOf(action, 'fraction')?.test,
+  }),
+  testIf: flag('<expression>', 'or hold out the events that pass this', {
+    print: (action) => splitOf(action, 'expression')?.test,
+  }),
+  trainCounts: flag('<signal,background>', 'or train on this many events of each class', {
+    parse(text, spelling) {
+      const [signal, background] = parseNumbers(text, spelling, 'SIGNAL,BACKGROUND', 2);
+      if ([signal, background].every((count) => Number.isInteger(count) && count > 0))
+        return { kind: 'counts', signal, background } as const;
+      throw new InputError(`${spelling} takes two whole numbers above 0.`);
+    },
+    print(action) {
+      const counts = splitOf(action, 'counts');
+      return counts && `${counts.signal},${counts.background}`;
+    },
+  }),
+  data: filesOf('data', 'unlabelled events, to compare with the simulation'),
+  weight: flag('<expression>', 'the event weight; 1 turns a guessed one off', {
+    print: ({ events }) => events?.weight,
+  }),
+  sampleWeight: flag('<sample=expression>', "one sample's own weight", {
+    repeated: true,
+    parse: pairOf((weight) => ({ weight })),
+    print: ({ events }) =>
+      events?.samples.flatMap(({ name, weight }) => (weight === null ? [] : `${name}=${weight}`)),
+  }),
+  scale: flag('<sample=x>', "a factor on a sample's weights, or CROSS_SECTION,LUMINOSITY[,SUM_OF_WEIGHTS]", {
+    repeated: true,
+    parse: pairOf((text, spelling) => ({ scale: parseScale(text, spelling) })),
+    print: ({ events }) => events?.samples.filter(isScaled).map(printScale),
+  }),
+  sumSignals: {
+    help: 'add the signal samples up, instead of treating them as alternatives',
+    print: ({ analysis }) => analysis.evaluation.sumSignals,
+  },
+  event: flag('<columns...>', 'the columns that identify an event', {
+    print: ({ events }) => events?.eventId,
+  }),
+  spectator: flag('<columns...>', 'columns that are only watched', {
+    print: ({ events }) => events?.spectators,
+  }),
+  cut: flag('<expression>', 'keep the events that pass', {
+    repeated: true,
+    print: ({ events }) => events && enabledCuts(events),
+  }),
+  define: flag('<name=expression>', 'add a formula', {
+    repeated: true,
+    parse: parsePair,
+    print: ({ events }) => events?.formulas.map(({ name, expression }) => `${name}=${expression}`),
+  }),
+  missing: flag('<value>', 'a value that stands for "missing", everywhere or as VALUE:COLUMN,COLUMN', {
+    repeated: true,
+    parse: (text) => parseSentinels([text]),
+    print: ({ events }) => events?.sentinels.map(sentinelText),
+  }),
+  objects: flag('<list>', 'one row for each element of this per-event list', {
+    print: ({ events }) => events?.objects,
+  }),
+  dropDuplicates: {
+    help: 'keep the first of the rows that agree in every feature',
+    print: ({ events }) => events && events.distinctBy.length > 0,
+  },
+  copiesBy: flag('<columns...>', 'rows that agree in these stay on one side of the split and of each fold', {
+    print: ({ events }) => events?.copiesBy,
+  }),
+  features: flag('<columns...>', 'names or * patterns (default: every usable column)', {
+    print: ({ events }) => events?.features,
+  }),
+  ignore: flag('<columns...>', 'names or * patterns'),
+  guesses: {
+    negated: true,
+    help: 'guess no class, weight, ID, sentinel or copies',
+    print: ({ events }) => events !== null,
+  },
+  sourceNumbers: flag(
+    '<n,n>',
+    "the files' numbers in the window, which decide the split where there is no ID",
+    {
+      parse: (text, spelling) => parseNumbers(text, spelling, 'numbers with commas between'),
+      print(action) {
+        const numbers = FILE_GROUPS.flatMap(({ name }) => sourcesIn(name, action)).map(
+          ({ number }) => number,
+        );
+        return numbers.some((number, index) => number !== index) && numbers.join();
+      },
+    },
+  ),
+  analysis: flag('<file>', 'take the events from an analysis as it is: its file, or the JSON itself', {
+    file: 'input',
+    print: ({ analysis, events }) => !events && JSON.stringify(eventsPart({ ...analysis, leftOut: [] })),
+  }),
+  save: flag('<file>', 'save the session, to open in the app', { file: 'output' }),
+  rename: flag('<old=new>', 'give a column another name', {
+    repeated: true,
+    parse(text, spelling) {
+      const [from, to] = parsePair(text, spelling);
+      if (to === '') throw new InputError(`${spelling} takes OLD=NEW, not "${text}".`);
+      return { from, to };
+    },
+    print: ({ events }) => printRenames(events?.renames),
+  }),
+} as const satisfies Flags;
+export type DataFlags = ValuesOf<typeof dataFlags>;
+
+function requestedSplit(
+  { testFraction, testIf, trainCounts }: DataFlags,
+  hasTestFiles: boolean,
+): DataRequest['split'] {
+  const ways = [testFraction, testIf, trainCounts].filter((way) => way !== undefined).length;
+  // A fraction of 0 only says again that nothing more is held out.
+  if (ways + Number(hasTestFiles && testFraction !== 0) > 1) {
+    throw new InputError(
+      'Give only one of --test-fraction, --test-if, --train-counts and a separate test sample.',
+    );
+  }
+  if (testIf !== undefined) return { kind: 'expression', test: testIf };
+  return testFraction === undefined ? trainCounts : { kind: 'fraction', test: testFraction };
+}
+
+/** A command that can do without these is spared the guesses that only they need. */
+export type Needs = Partial<Pick<DataRequest, 'needsClasses' | 'needsFeatures'>>;
+
+export function requestOf(
+  flags: DataFlags,
+  { needsClasses = true, needsFeatures = true }: Needs = {},
+): DataRequest {
+  const { label, signalValue, backgroundValue } = flags;
+  if (label === undefined && (signalValue || backgroundValue))
+    throw new InputError('--signal-value and --background-value need --label.');
+  const hasTestFiles = Boolean(flags.test ?? flags.testSignal ?? flags.testBackground);
+  const groups = FILE_GROUPS.map(({ name, role, use }) => ({
+    paths: flags[name] ?? [],
+    role: role === 'labelled' && label === undefined ? undefined : role,
+    use: hasTestFiles ? use : undefined,
+  })).filter(({ paths }) => paths.length > 0);
+  if (groups.length === 0)
+    throw new InputError(
+      'No events were given. Name the files before the flags, as a flag such as --features takes every word after it, or use --signal and --background.',
+    );
+  return {
+    groups,
+    needsClasses,
+    needsFeatures,
+    guess: flags.guesses ?? true,
+    sourceNumbers: flags.sourceNumbers,
+    renames: flags.rename ?? [],
+    given: {
+      formulas: (flags.define ?? []).map(([name, expression]) => ({ name, expression })),
+      cuts: (flags.cut ?? []).map((expression) => ({ expression, enabled: true })),
+      sentinels: flags.missing?.flat() ?? [],
+      objects: flags.objects ?? null,
+      copiesBy: flags.copiesBy ?? [],
+    },
+    split: requestedSplit(flags, hasTestFiles),
+    label:
+      label === undefined ? undefined : { column: label, signal: signalValue, background: backgroundValue },
+    weight: flags.weight,
+    sampleEdits: [...(flags.sampleWeight ?? []), ...(flags.scale ?? [])],
+    eventId: flags.event,
+    spectators: flags.spectator ?? [],
+    features: flags.features,
+    ignored: flags.ignore ?? [],
+    dropDuplicates: flags.dropDuplicates ?? false,
+  };
+}

@@ -1,0 +1,216 @@
+// The table of flags: for each command, its arguments and flags, in the order of its help.
+import type { ApplyOptions } from '../../contract/data/calls.ts';
+import { sentinelText } from '../../contract/recipe.ts';
+import { MEASURES, rankingSettings } from '../../contract/runs/features/ranking.ts';
+import { givenSettings } from '../../contract/runs/features/selection.ts';
+import { CORRELATION_METHODS, POPULATIONS } from '../../contract/runs/features/structure.ts';
+import { runKinds, type RunName } from '../../contract/runs/index.ts';
+import { type Axis, type Metric, METRICS, SEARCHES } from '../../contract/runs/tune.ts';
+import { dataFlags, printRenames } from './data.ts';
+import {
+  type Action,
+  flag,
+  type Flags,
+  integerBetween,
+  numberBetween,
+  type Pair,
+  pairOf,
+  parseJsonOrText,
+  parsePair,
+  printPairs,
+  type ValuesOf,
+} from './flag.ts';
+import { designFlag as design, evaluationFlags, learnerFlags, outputFlags, settingsFlag } from './model.ts';
+
+/** The app and every command take these. */
+export const engineFlags = {
+  seed: flag('<n>', 'the seed of the split and of every random choice (default: 1)', {
+    parse: integerBetween(0, 2 ** 32 - 1),
+    print: ({ analysis }) => analysis.seed,
+  }),
+  threads: flag('<n>', 'the threads to use (default: all)', { parse: integerBetween(1, 1024) }),
+} as const satisfies Flags;
+
+export const commonFlags = { ...engineFlags, json: { help: 'print one JSON object instead of a table' } };
+
+export const appFlags = {
+  files: { positional: true, takes: '[files...]', help: 'files to open in the app' },
+  ...engineFlags,
+  browser: { help: 'serve the app to a browser instead of opening its own window' },
+  port: flag('<n>', 'the port to serve it on (default: any free one)', { parse: integerBetween(0, 65535) }),
+  open: { negated: true, help: 'print the address without starting a browser' },
+} as const satisfies Flags;
+
+const inputFile = { positional: true, takes: '<file>', file: 'input' } as const;
+const modelFile = { ...inputFile, takes: '<model>', help: 'a model file' } as const;
+const outputFile = { takes: '<file>', required: true, file: 'output' } as const;
+const eventsFile = { ...outputFile, help: 'a .parquet, .csv or .root file' } as const;
+const folds = { takes: '<n>', parse: integerBetween(2, 100) } as const;
+const trainingFlags = { ...dataFlags, ...learnerFlags, ...evaluationFlags };
+
+const severalSettings = {
+  takes: '<model.name=value...>',
+  help: 'settings of the learners, such as bdt.depth=4',
+  repeated: true,
+} as const;
+
+const applying = ({ options }: Action): ApplyOptions => options as ApplyOptions;
+
+/** Reads `A,B,C`, or `A;B` for a setting that is itself a list, or `LOW..HIGH` with an optional `:log` or `:linear`. */
+function parseAxis(text: string): Axis {
+  const range = /^(.+?)\.\.(.+?)(?::(log|linear))?$/.exec(text);
+  if (!range) return { values: text.split(text.includes(';') ? ';' : ',').filter(Boolean) };
+  return { low: Number(range[1]), high: Number(range[2]), scale: range[3] as 'log' | 'linear' | undefined };
+}
+
+function printAxis(axis: Axis): string {
+  if (!('values' in axis)) return `${axis.low}..${axis.high}${axis.scale ? `:${axis.scale}` : ''}`;
+  return axis.values.some((value) => String(value).includes(','))
+    ? `${axis.values.join(';')};`
+    : axis.values.join(',');
+}
+
+export const commandFlags = {
+  example: { out: eventsFile },
+  inspect: dataFlags,
+  convert: { ...dataFlags, out: eventsFile },
+  apply: {
+    model: modelFile,
+    paths: { ...inputFile, takes: '<files...>', help: dataFlags.files.help },
+    rename: { ...dataFlags.rename, print: (action) => printRenames(applying(action).renames) },
+    out: { ...outputFile, help: 'a .csv, .parquet or .root file' },
+    keep: flag('<columns...>', 'names or * patterns to copy beside the score'),
+    ids: flag('<column>', "also write each class's IDs to OUT.signal.txt and OUT.background.txt", {
+      print: (action) => applying(action).ids?.column,
+    }),
+    threshold: flag(
+      '<x>',
+      "add a signal column, 1 from this score up (for --ids, default: the model's cut)",
+      { parse: numberBetween(0, 1) },
+    ),
+    missing: {
+      ...dataFlags.missing,
+      help: 'a value that stands for "missing" in these files, everywhere or as VALUE:COLUMN,COLUMN',
+      print: (action) => applying(action).missing.map(sentinelText),
+    },
+    guesses: {
+      negated: true,
+      help: 'do not stop at a value that looks like a sentinel that the model does not know',
+      print: (action) => !applying(action).guess,
+    },
+    addRaw: { help: 'add the log-odds beside the score, as raw_score' },
+    raw: { help: 'write the score as log-odds, not between 0 and 1' },
+  },
+  rank: {
+    ...dataFlags,
+    measure: flag('<name>', `${MEASURES.join(', ')} (default: gain)`),
+    bootstraps: flag('<n>', `the number of resamples (default: ${rankingSettings.bootstraps.default})`),
+    probes: flag('<n>', `the shuffles of each feature (default: ${rankingSettings.probes.default})`),
+    sigmas: flag(
+      '<x>',
+      `how far above its probes a kept feature is (default: ${rankingSettings.sigmas.default})`,
+    ),
+    pairs: { help: 'also screen for pairs that separate only together' },
+    model: flag('<name>', 'also train this learner, and give its importances'),
+    set: { ...settingsFlag, help: 'settings of that learner' },
+  },
+  correlate: {
+    ...dataFlags,
+    method: flag('<name>', 'the correlation', { choices: CORRELATION_METHODS, default: 'pearson' }),
+    among: flag('<events>', 'one matrix only, in place of all three', { choices: POPULATIONS }),
+    pca: { help: 'also give the principal components' },
+  },
+  select: {
+    ...dataFlags,
+    method: flag('<name>', 'auto, prune, probes, boruta, cfs, rfe, annealing or genetic', {
+      default: 'auto',
+      print: ({ options }) => String(options.selector),
+    }),
+    set: {
+      ...settingsFlag,
+      help: 'settings of the method, such as model=fisher',
+      print: ({ analysis, options }) => printPairs(givenSettings(analysis, String(options.selector))),
+    },
+  },
+  train: { ...trainingFlags, design, ...outputFlags },
+  cv: {
+    ...dataFlags,
+    ...learnerFlags,
+    design,
+    folds: { ...folds, help: 'the number of folds (default: 5)' },
+    repeats: flag('<n>', 'how often to deal new folds (default: 1)', { parse: integerBetween(1, 100) }),
+  },
+  tune: {
+    ...trainingFlags,
+    search: flag('<how>', 'how to choose trials', { choices: SEARCHES, default: 'bayes' }),
+    over: flag('<name=values...>', 'what to search: NAME=A,B,C or NAME=LOW..HIGH[:log|:linear]', {
+      repeated: true,
+      parse: pairOf(parseAxis),
+      print: ({ options }) => printPairs(options.over, printAxis),
+    }),
+    trials: flag('<n>', 'the number of trials (default: 30)', { parse: integerBetween(1, 1000) }),
+    folds: { ...folds, help: 'the number of folds (default: 3)' },
+    metric: flag('<name>', 'what to maximise', { choices: Object.keys(METRICS) as Metric[], default: 'auc' }),
+    ...outputFlags,
+  },
+  compare: {
+    ...dataFlags,
+    models: flag('<name...>', 'the learners (default: all)'),
+    set: severalSettings,
+  },
+  combine: {
+    ...dataFlags,
+    models: flag('<name...>', 'two or more learners'),
+    set: severalSettings,
+    ...evaluationFlags,
+    method: flag('<name>', 'how to combine them', { choices: ['average', 'stack'], default: 'stack' }),
+    retrain: { help: 'then retrain on all events, keeping the earlier estimate' },
+    ...outputFlags,
+  },
+  retrain: { ...trainingFlags, design, ...outputFlags },
+  auto: {
+    ...dataFlags,
+    ...evaluationFlags,
+    ...outputFlags,
+    seconds: flag('<n>', 'the time budget', { parse: numberBetween(1, 86_400), default: 60 }),
+  },
+  evaluate: { model: modelFile, ...dataFlags, ...evaluationFlags },
+  study: {
+    kind: { positional: true, takes: '<kind>', help: '', choices: Object.keys(runKinds) as RunName[] },
+    ...trainingFlags,
+    design,
+    option: {
+      ...settingsFlag,
+      help: 'options of the study',
+      parse: pairOf(parseJsonOrText),
+      print: ({ options }) => printPairs(options.option, (value) => JSON.stringify(value)),
+    },
+  },
+  export: {
+    model: modelFile,
+    format: { takes: '<name>', required: true, help: 'onnx, cpp, python, xgboost, tmva or cuts' },
+    out: { ...outputFile, help: 'the files that go with it take this name, with further endings' },
+    raw: { help: 'for onnx: give the log-odds, not a score between 0 and 1' },
+  },
+  import: {
+    path: { ...inputFile, help: 'TMVA weights in XML, or an XGBoost model in JSON' },
+    out: { ...outputFile, help: 'the model file to write' },
+    features: flag('<columns...>', "the columns to feed it, in order (default: the file's own names)"),
+  },
+  run: {
+    path: { ...inputFile, help: 'a .separatrix session, or an analysis as JSON' },
+    ...outputFlags,
+    replace: flag('<old=new>', 'read another file in place of one of its own', {
+      repeated: true,
+      file: 'input',
+      pathsOf: ([, path]: Pair) => [path],
+      parse: parsePair,
+    }),
+    reload: { help: 'read files that have changed afresh' },
+    save: { ...dataFlags.save, help: 'save the replayed session' },
+  },
+  learners: { names: { positional: true, takes: '[names...]', help: '' } },
+} as const satisfies Record<string, Flags>;
+
+export type CommandName = keyof typeof commandFlags;
+export type FlagsOf<Name extends CommandName> = ValuesOf<(typeof commandFlags)[Name] & typeof commonFlags>;

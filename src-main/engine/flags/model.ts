@@ -1,0 +1,197 @@
+// The flags that state a model, how it is judged, and the files that are written of it.
+import { z } from 'zod';
+import type { Evaluation, WorkingPoint } from '../../contract/analysis.ts';
+import { evaluatedNames } from '../../contract/evaluation.ts';
+import { RESULTS_BINS } from '../../contract/exports.ts';
+import { parseInput } from '../../contract/parse.ts';
+import { learnerChoice } from '../../contract/runs/train.ts';
+import { type SettingValues, settingValuesSchema } from '../../contract/settings.ts';
+import {
+  type Flag,
+  flag,
+  type Flags,
+  parseJsonOrText,
+  integerBetween,
+  InvalidValue,
+  numberBetween,
+  type Pair,
+  parsePair,
+  printPairs,
+  type ValuesOf,
+} from './flag.ts';
+
+export const settingsFlag = { takes: '<name=value...>', repeated: true, parse: parsePair } as const;
+
+export const learnerFlags = {
+  model: flag('<name>', 'the learner (default: bdt); "separatrix learners" lists them with their settings', {
+    print: ({ analysis, options }) => !options.design && analysis.learner,
+  }),
+  set: {
+    ...settingsFlag,
+    help: 'settings of the learner',
+    print: ({ analysis, options }) => !options.design && printPairs(learnerChoice(analysis).settings),
+  },
+} as const satisfies Flags;
+export type LearnerFlags = ValuesOf<typeof learnerFlags>;
+
+/** It is a design whose bags and filters are left as settings, and which may also retrain a model or read one. */
+export type StatedModel =
+  | { kind: 'learner'; learner?: string; settings?: SettingValues; features?: string[] }
+  | { kind: 'average' | 'stack' | 'retrain'; children: StatedModel[] }
+  | { kind: 'file'; path: string };
+
+/** A learner may be given by its name alone, or without its `kind`. */
+export const statedModelSchema: z.ZodType<StatedModel> = z.lazy(() =>
+  z.preprocess(
+    (given) => ({ kind: 'learner', ...(typeof given === 'string' ? { learner: given } : (given as object)) }),
+    z.discriminatedUnion('kind', [
+      z.strictObject({
+        kind: z.literal('learner'),
+        learner: z.string(),
+        settings: settingValuesSchema.default({}),
+        features: z.array(z.string()).min(1).optional(),
+      }),
+      z.strictObject({ kind: z.enum(['average', 'stack']), children: z.array(statedModelSchema).min(2) }),
+      z.strictObject({ kind: z.literal('retrain'), children: z.array(statedModelSchema).length(1) }),
+      z.strictObject({ kind: z.literal('file'), path: z.string() }),
+    ]),
+  ),
+);
+
+const filesIn = (model: StatedModel): string[] =>
+  'children' in model ? model.children.flatMap(filesIn) : 'path' in model ? [model.path] : [];
+
+export const designFlag = {
+  takes: '<json>',
+  help: 'in place of one learner, any model: {"kind":"stack","children":["bdt","mlp"]}',
+  file: 'input',
+  pathsOf: filesIn,
+  parse(text, spelling) {
+    const given = parseJsonOrText(text);
+    if (typeof given === 'string' && /^\s*[{[]/.test(given)) throw new InvalidValue('It must be valid JSON.');
+    return parseInput(statedModelSchema, given, spelling);
+  },
+  print: ({ options }) => Boolean(options.design) && JSON.stringify(options.design),
+} as const satisfies Flag;
+
+function parseWorkingPoint(text: string): WorkingPoint {
+  if (text === 'significance' || text === 'auto') return { kind: text };
+  const efficiency = /^efficiency=(.*)/.exec(text)?.[1];
+  const value = Number(efficiency ?? text);
+  if (!(value > 0 && value < 1))
+    throw new InvalidValue(
+      'It must be "auto", "significance", "efficiency=X" or a score X, with X between 0 and 1.',
+    );
+  return efficiency === undefined
+    ? { kind: 'score', score: value }
+    : { kind: 'efficiency', efficiency: value };
+}
+
+function printWorkingPoint(point: WorkingPoint): string | number {
+  if (point.kind === 'score') return point.score;
+  return point.kind === 'efficiency' ? `efficiency=${point.efficiency}` : point.kind;
+}
+
+const isYield = (value: number): boolean => value > 0 && value < Infinity;
+
+/** Reads `SAMPLE=X`. A name may hold an equals sign, as in m=300, and a number cannot. */
+function parseSampleValue(text: string): Pair<number> {
+  const at = text.lastIndexOf('=');
+  return at < 1 ? [text, NaN] : [text.slice(0, at), Number(text.slice(at + 1))];
+}
+
+/** What the evaluation holds for samples that have gone, or that are summed, has no effect and no flag. */
+const printSampleValues = (values: Record<string, number>, samples: string[]): string[] =>
+  Object.entries(values).flatMap(([name, value]) => (samples.includes(name) ? `${name}=${value}` : []));
+
+export const evaluationFlags = {
+  cutAt: flag('<where>', 'the cut on the score: a score, "efficiency=X", "significance" or "auto"', {
+    parse: parseWorkingPoint,
+    print: ({ analysis }) => printWorkingPoint(analysis.evaluation.workingPoint),
+  }),
+  cutFor: flag('<signal=x>', "one signal's own cut, in place of that", {
+    repeated: true,
+    parse(text) {
+      const pair = parseSampleValue(text);
+      if (pair[1] > 0 && pair[1] < 1) return pair;
+      throw new InvalidValue('It must be SIGNAL=X, with a score X between 0 and 1.');
+    },
+    print: ({ analysis }) =>
+      printSampleValues(analysis.evaluation.signalCuts, evaluatedNames(analysis).signals),
+  }),
+  forSignal: flag('<name>', 'the signal whose cut the model carries (default: the first)', {
+    print: ({ analysis }) =>
+      evaluatedNames(analysis).signals.find((name) => name === analysis.evaluation.signal),
+  }),
+  expected: flag(
+    '<yields...>',
+    'the expected yields before that cut: S,B for the two classes, or SAMPLE=N for each of some samples',
+    {
+      repeated: true,
+      // S,B is one word, and files may follow it.
+      takesMore: (text) => text.includes('='),
+      parse(text): { sample?: Pair<number>; classes?: Evaluation['expected'] } {
+        const sample = parseSampleValue(text);
+        if (isYield(sample[1])) return { sample };
+        const yields = text.split(',').map((word) => (word === '' ? null : Number(word)));
+        if (text !== ',' && yields.length === 2 && yields.every((value) => value === null || isYield(value)))
+          return { classes: { signal: yields[0], background: yields[1] } };
+        throw new InvalidValue('It must be two positive numbers, such as 50,12000, or SAMPLE=N.');
+      },
+      print({ analysis }) {
+        const { expected, sampleYields } = analysis.evaluation;
+        const classes = [expected?.signal, expected?.background];
+        const samples = printSampleValues(sampleYields, evaluatedNames(analysis).simulated);
+        return classes.some(Boolean) ? [classes.join(), ...samples] : samples;
+      },
+    },
+  ),
+  systematic: flag('<x>', 'the relative systematic uncertainty on the background', {
+    parse: numberBetween(0, 10),
+    print: ({ analysis }) => analysis.evaluation.systematic || null,
+  }),
+  unblind: {
+    help: 'compare signal-like data with the simulation too',
+    print: ({ analysis }) => analysis.evaluation.unblinded,
+  },
+} as const satisfies Flags;
+export type EvaluationFlags = ValuesOf<typeof evaluationFlags>;
+
+/** Finding the best significance costs a cross-validation, so it is the default only where yields are given. */
+export function evaluationOf({
+  cutAt,
+  cutFor,
+  forSignal,
+  expected,
+  systematic,
+  unblind,
+}: EvaluationFlags): Partial<Evaluation> {
+  return {
+    workingPoint: cutAt ?? (expected ? { kind: 'auto' } : { kind: 'score', score: 0.5 }),
+    signalCuts: Object.fromEntries(cutFor ?? []),
+    signal: forSignal,
+    expected: expected?.findLast(({ classes }) => classes)?.classes,
+    sampleYields: Object.fromEntries(expected?.flatMap(({ sample }) => (sample ? [sample] : [])) ?? []),
+    systematic,
+    unblinded: unblind,
+  };
+}
+
+export const outputFlags = {
+  out: flag('<file>', 'save the model', { file: 'output' }),
+  report: flag('<file>', 'write the report, as one HTML file', { file: 'output' }),
+  results: flag('<file>', 'write a ROOT file with the events, their scores and histograms for a fit', {
+    file: 'output',
+  }),
+  resultsBins: flag('<n>', `the bins of those histograms (default: ${RESULTS_BINS})`, {
+    parse: integerBetween(1, 10_000),
+  }),
+  resultsWith: {
+    ...designFlag,
+    help: 'another model whose scores go in that file, as --design states one',
+    repeated: true,
+    print: ({ options }) =>
+      (options.resultsWith as StatedModel[] | undefined)?.map((it) => JSON.stringify(it)),
+  },
+} as const satisfies Flags;
+export type OutputFlags = ValuesOf<typeof outputFlags>;

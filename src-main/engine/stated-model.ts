@@ -1,0 +1,45 @@
+// A model as a command states it: read from the runs that made it, and ordered again as the same runs.
+import type { ModelApi } from '../contract/models.ts';
+import type { OptionsOf } from '../contract/runs/index.ts';
+import { learnerChoice } from '../contract/runs/train.ts';
+import type { Workbench } from './chosen-cut.ts';
+import type { StatedModel } from './flags/model.ts';
+import type { Runs } from './runs.ts';
+
+export function statedModel(runs: Runs, id: string): StatedModel {
+  const record = runs.record(id);
+  const { kind, options, used } = record;
+  if (kind === 'outsideModel')
+    return { kind: 'file', path: (used[0].options as OptionsOf<'modelCopy'>).path };
+  const children = used.map((member) => statedModel(runs, member.id));
+  if (kind === 'retrain') return { kind, children };
+  if (kind === 'combine') return { kind: (options as OptionsOf<'combine'>).method, children };
+  const analysis = runs.analysisFor(record);
+  return { kind: 'learner', ...learnerChoice(analysis), features: analysis.features };
+}
+
+/** Gives the ID of the model's run once its members are trained. A learner takes what it omits from the analysis. */
+export async function orderModel(
+  bench: Workbench & { api: Pick<ModelApi, 'openModel'> },
+  model: StatedModel = { kind: 'learner' },
+): Promise<string> {
+  const { runs, session, api } = bench;
+  if (model.kind === 'file') return (await api.openModel({ path: model.path, missing: [], guess: true })).id;
+  if (model.kind === 'learner') {
+    const { learner, settings, features } = model;
+    if (!features) return runs.start('train', { learner, settings }).id;
+    const before = session.analysis;
+    await session.change(() => ({ ...before, features, chosen: null }));
+    const { id } = runs.start('train', { learner, settings });
+    await session.change(() => before);
+    return id;
+  }
+  const models: string[] = [];
+  for (const child of model.children) {
+    const id = await orderModel(bench, child);
+    await runs.record(id).result;
+    models.push(id);
+  }
+  if (model.kind === 'retrain') return runs.start('retrain', { model: models[0] }).id;
+  return runs.start('combine', { models, method: model.kind }).id;
+}

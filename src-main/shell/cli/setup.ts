@@ -1,0 +1,122 @@
+// Starts the engine, and puts the values of a command's flags into its analysis.
+import { constants } from 'node:os';
+import type { Analysis } from '../../contract/analysis.ts';
+import { InputError } from '../../contract/errors.ts';
+import { evaluatedNames } from '../../contract/evaluation.ts';
+import {
+  findSetting,
+  parseSetting,
+  type SettingDeclarations,
+  type SettingValues,
+} from '../../contract/settings.ts';
+import { listed } from '../../contract/wording.ts';
+import type { Engine } from '../../engine/engine.ts';
+import { type DataFlags, type Needs, requestOf } from '../../engine/flags/data.ts';
+import { type Pair, parsePair, type ValuesOf } from '../../engine/flags/flag.ts';
+import type { engineFlags, FlagsOf } from '../../engine/flags/index.ts';
+import { type EvaluationFlags, evaluationOf, type LearnerFlags } from '../../engine/flags/model.ts';
+import { tell } from './progress.ts';
+
+/** Starts an engine that is closed, with its children and files, if the process is told to stop. */
+export async function startEngine({ seed, threads }: ValuesOf<typeof engineFlags>): Promise<Engine> {
+  const { Engine } = await import('../../engine/engine.ts');
+  const engine = new Engine(threads);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(
+      signal,
+      () => void engine.close().finally(() => process.exit(128 + constants.signals[signal])),
+    );
+  }
+  if (seed !== undefined) await engine.api.edit({ edit: { seed } });
+  return engine;
+}
+
+/** The values of `--set`, checked and typed. */
+export function readSettings(declarations: SettingDeclarations, pairs: Pair[] = []): SettingValues {
+  return Object.fromEntries(
+    pairs.map(([name, value]) => [name, parseSetting(name, findSetting(declarations, name), value)]),
+  );
+}
+
+/** It is called before any file is read, so that a wrong setting is refused at once. */
+export async function setLearner(
+  engine: Engine,
+  { model, set, design }: LearnerFlags & { design?: object },
+): Promise<void> {
+  if (design && (model ?? set))
+    throw new InputError('--design says what to train, so it takes no --model or --set.');
+  const { findLearner } = await import('../../learners/index.ts');
+  const { name, settings } = findLearner(model ?? 'bdt');
+  await engine.api.edit({ edit: { learner: name, settings: { [name]: readSettings(settings, set) } } });
+}
+
+/** Checks the flags, puts their settings in the analysis, and gives the learners' names. */
+export async function setLearners(
+  engine: Engine,
+  { models, set = [] }: FlagsOf<'compare'>,
+): Promise<string[]> {
+  const { findLearner, learners } = await import('../../learners/index.ts');
+  const chosen = [...new Set(models?.flatMap((names) => names.split(',')).map(findLearner) ?? learners)];
+  const stray = set.find((pair) => !chosen.some(({ name }) => pair.startsWith(`${name}.`)));
+  if (stray !== undefined)
+    throw new InputError(`--set takes MODEL.NAME=VALUE here, for one of the chosen models, not "${stray}".`);
+  const settings = chosen.map(({ name, settings: declared }) => {
+    const own = set.filter((pair) => pair.startsWith(`${name}.`));
+    return [
+      name,
+      readSettings(
+        declared,
+        own.map((pair) => parsePair(pair.slice(name.length + 1), '--set')),
+      ),
+    ];
+  });
+  await engine.api.edit({ edit: { settings: Object.fromEntries(settings) } });
+  return chosen.map(({ name }) => name);
+}
+
+/** The flags come before the files are read, so the samples that they name are looked for afterwards. */
+function checkNamedSamples(analysis: Analysis): void {
+  const check = (flag: string, names: string[], noun: string, known: string[]): void => {
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown !== undefined)
+      throw new InputError(`${flag} names "${unknown}", which is no ${noun}. Choose from ${listed(known)}.`);
+  };
+  const { evaluation } = analysis;
+  const { signals, simulated } = evaluatedNames(analysis);
+  check('--expected', Object.keys(evaluation.sampleYields), 'simulated sample', simulated);
+  check('--cut-for', Object.keys(evaluation.signalCuts), 'signal', signals);
+  check('--for-signal', evaluation.signal === null ? [] : [evaluation.signal], 'signal', signals);
+}
+
+/** Builds the engine's analysis from the flags, and prints what was guessed. */
+export async function loadData(engine: Engine, flags: DataFlags, needs?: Needs): Promise<void> {
+  if (flags.analysis === undefined) {
+    const { guesses } = await engine.data.load(requestOf(flags, needs));
+    tell(guesses.join('\n'));
+  } else if (
+    flags.files.length > 0 ||
+    (flags.signal ?? flags.background ?? flags.label ?? flags.cut ?? flags.features)
+  ) {
+    throw new InputError(
+      '--analysis says which events to use, so it takes no other files, cuts or features.',
+    );
+  } else await engine.data.adopt(flags.analysis);
+  if (flags.sumSignals)
+    await engine.api.edit({
+      edit: { evaluation: { ...engine.session.analysis.evaluation, sumSignals: true } },
+    });
+  checkNamedSamples(engine.session.analysis);
+}
+
+export async function loadForEvaluation(engine: Engine, flags: DataFlags & EvaluationFlags): Promise<void> {
+  await engine.api.edit({ edit: { evaluation: evaluationOf(flags) } });
+  await loadData(engine, flags);
+}
+
+export async function loadForTraining(
+  engine: Engine,
+  flags: DataFlags & EvaluationFlags & LearnerFlags,
+): Promise<void> {
+  await setLearner(engine, flags);
+  await loadForEvaluation(engine, flags);
+}
