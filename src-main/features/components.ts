@@ -1,12 +1,13 @@
-import { bisectRight, cumsum, sum } from 'd3-array';
+import { sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Components } from '../contract/runs/features/structure.ts';
 import type { Frame } from '../frames/frame.ts';
 import { centreColumns } from '../kernels/columns.ts';
 import { project } from '../kernels/matrix.ts';
+import { sampleByWeight } from '../frames/sampling.ts';
 import { dot } from '../numerics/pca.ts';
 import { randomStream } from '../numerics/random.ts';
-import { filterRows, type Rows } from '../numerics/rows.ts';
+import { filterRows } from '../numerics/rows.ts';
 import { matrixOf, rowsAmong } from './correlations.ts';
 import { momentsOf } from './moments.ts';
 import { principalAxes } from './principal-axes.ts';
@@ -14,17 +15,6 @@ import { tableOf } from './table.ts';
 
 const SHOWN_COMPONENTS = 20;
 const SHOWN_OF_A_CLASS = 1000;
-
-/** Evenly spaced along the running sum of positive weights, so that the density of points is that of the class. */
-function drawByWeight({ weights }: Frame, rows: Rows, offset: number): number[] {
-  if (rows.length === 0) return [];
-  const running = cumsum(rows, (row) => weights[row]);
-  const step = running[rows.length - 1] / SHOWN_OF_A_CLASS;
-  const drawn = Array.from({ length: SHOWN_OF_A_CLASS }, (_, index) =>
-    bisectRight(running, (index + offset) * step),
-  );
-  return [...new Set(drawn)].map((position) => rows[Math.min(position, rows.length - 1)]);
-}
 
 /** Principal components of the standardised features. A missing value is taken as the mean when an event is projected. */
 export function componentsOf(frame: Frame, seed: number): Components {
@@ -42,7 +32,7 @@ export function componentsOf(frame: Frame, seed: number): Components {
   const shown = Uint32Array.from(
     [0, 1].flatMap((label) => {
       const rows = filterRows(table.rows, (row) => frame.labels[row] === label && frame.weights[row] > 0);
-      return drawByWeight(frame, rows, offset);
+      return [...new Set(sampleByWeight(rows, frame.weights, SHOWN_OF_A_CLASS, offset))];
     }),
   ).sort();
   const centred = table.columns.map(() => new Float32Array(shown.length));

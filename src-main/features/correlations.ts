@@ -8,7 +8,7 @@ import { type Cluster, clusterTree } from '../numerics/clustering.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { type Moments, momentsOf } from './moments.ts';
 import { type Measured, partialCorrelations } from './partial.ts';
-import { type Table, tableOf } from './table.ts';
+import { type WeightedColumns, tableOf } from './table.ts';
 
 /** The values that may be sorted again to rank pairs exactly: a few seconds' work. */
 const MAX_RERANKED = 3e8;
@@ -19,12 +19,12 @@ export function matrixOf({ described, correlation }: Moments): number[][] {
 }
 
 /** Of the ranks that each column has among its own values. */
-export function rankMoments({ columns, rows, weights }: Table): Moments {
+export function rankMoments({ columns, rows, weights }: WeightedColumns): Moments {
   return momentsOf({ columns: rankColumns(columns, rows, weights), rows: allRows(rows.length), weights });
 }
 
 /** Columns that are missing in different events are ranked again, among the events that have both. */
-function spearman(table: Table): Measured {
+function spearman(table: WeightedColumns): Measured {
   const { columns, rows, weights } = table;
   const moments = rankMoments(table);
   const matrix = matrixOf(moments);
@@ -51,7 +51,7 @@ function spearman(table: Table): Measured {
   return { matrix, notes: [] };
 }
 
-const methods: Record<CorrelationMethod, (table: Table) => Measured> = {
+const methods: Record<CorrelationMethod, (table: WeightedColumns) => Measured> = {
   pearson: (table) => ({ matrix: matrixOf(momentsOf(table)), notes: [] }),
   spearman,
   partial: (table) => partialCorrelations(matrixOf(momentsOf(table)), table.rows.length),

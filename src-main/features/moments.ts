@@ -4,7 +4,7 @@ import { missingHashes } from '../kernels/distributions.ts';
 import { markFinite, square } from '../kernels/elementwise.ts';
 import { gather } from '../kernels/gather.ts';
 import { crossProducts } from '../kernels/matrix.ts';
-import type { Table } from './table.ts';
+import type { WeightedColumns } from './table.ts';
 
 export interface Moments {
   described: ColumnDescription[];
@@ -23,7 +23,7 @@ const BLOCK_ROWS = 2 ** 14;
 /** A variance below this share of the mean square is rounding error. */
 const MIN_VARIANCE = 1e-5;
 
-function missingPatterns({ columns, rows }: Table, described: ColumnDescription[]): number[][] {
+function missingPatterns({ columns, rows }: WeightedColumns, described: ColumnDescription[]): number[][] {
   const hashes = described.some(({ missing }) => missing > 0) ? missingHashes(columns, rows) : [];
   return [...group(range(columns.length), (column) => hashes[column]).values()];
 }
@@ -36,7 +36,7 @@ function addTo(total: Float64Array, part: Float64Array): void {
  * Weighted sums from which Pearson correlations leave missing values out pair by pair. A missing value is centred to
  * 0, and each pattern adds a column that is 1 where it is present, so one product gives every pair's own sums.
  */
-export function momentsOf(table: Table): Moments {
+export function momentsOf(table: WeightedColumns): Moments {
   const { columns, rows, weights } = table;
   const described = describeColumns(columns, rows, weights);
   const patterns = missingPatterns(table, described);

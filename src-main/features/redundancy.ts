@@ -37,7 +37,7 @@ function linksOf({ described, correlation, overlap }: Moments, column: number): 
 }
 
 /** The classes are balanced, so that two features that agree only in a dominant background are not taken for copies. */
-export function likenesses({ frame, rows, weights }: TrainingSet, report: Report<never>): FeatureLinks[] {
+export function featureLinks({ frame, rows, weights }: TrainingSet, report: Report<never>): FeatureLinks[] {
   report({ fraction: 0 });
   const table = tableOf(frame, rows, weights);
   const pearson = momentsOf(table);
@@ -65,7 +65,7 @@ export function rankOrder(features: FeatureLinks[], ranking: Ranking): number[] 
 
 export function redundancyOf(frame: Frame, { seed, report }: TrialContext): Redundancy {
   const training = everyEvent(frame);
-  const features = likenesses(training, stageOf(report, 0, 2, 'Correlating'));
+  const features = featureLinks(training, stageOf(report, 0, 2, 'Correlating'));
   const context = { seed, report: stageOf(report, 1, 2, 'Ranking') };
   return { features, order: rankOrder(features, rankFeatures(training, DEFAULT_RANKING, context)) };
 }

@@ -5,11 +5,11 @@ import { balancedSet } from '../learners/balance.ts';
 import type { TrainingSet } from '../learners/learner.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
 
-/** Columns in memory, and the events of them to use. */
-export interface Table {
+/** The columns are in memory, and `rows` are the events of them to use. */
+export interface WeightedColumns {
   columns: Columns;
   rows: Rows;
-  /** One for each of `rows`. */
+  /** There is one for each of `rows`. */
   weights: Float32Array;
 }
 
@@ -21,7 +21,7 @@ function requireFeatures({ columns }: Frame): void {
     throw new InputError('There are no features. Give some columns the role of feature.');
 }
 
-/** For whatever compares every feature with every other. */
+/** This guards whatever compares every feature with every other. */
 export function requirePairable(frame: Frame): void {
   requireFeatures(frame);
   if (frame.columns.length <= MAX_FEATURES) return;
@@ -30,7 +30,7 @@ export function requirePairable(frame: Frame): void {
   );
 }
 
-/** The weights of `rows`, scaled to a mean magnitude of 1 so that float32 holds them. */
+/** Gives the weights of `rows`, scaled to a mean magnitude of 1 so that float32 holds them. */
 export function unitWeights(weights: Float64Array, rows: Rows): Float32Array {
   let magnitude = 0;
   for (let at = 0; at < rows.length; at++) magnitude += Math.abs(weights[rows[at]]);
@@ -40,7 +40,7 @@ export function unitWeights(weights: Float64Array, rows: Rows): Float32Array {
   return scaled;
 }
 
-export function tableOf(frame: Frame, rows: Rows, weights: Float64Array): Table {
+export function tableOf(frame: Frame, rows: Rows, weights: Float64Array): WeightedColumns {
   requirePairable(frame);
   return {
     columns: frame.columns.map((column) => column.values()),
@@ -49,7 +49,7 @@ export function tableOf(frame: Frame, rows: Rows, weights: Float64Array): Table 
   };
 }
 
-/** All of a frame's events, with the classes balanced. */
+/** Takes all of a frame's events, with the classes balanced. */
 export function everyEvent(frame: Frame): TrainingSet {
   requireFeatures(frame);
   return balancedSet(frame, allRows(frame.rowCount));

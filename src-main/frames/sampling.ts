@@ -1,5 +1,5 @@
-// Every way to draw some of a frame's rows.
-import { group } from 'd3-array';
+// This file has every way to draw some of a frame's rows.
+import { bisectLeft, cumsum, group } from 'd3-array';
 import { randomPoisson } from 'd3-random';
 import { InputError } from '../contract/errors.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
@@ -22,6 +22,19 @@ export function thinRows(rows: Rows, max: number): Rows {
   const start = (index: number): number => Math.floor((index * rows.length) / max);
   return new Uint32Array(max).map(
     (_, index) => rows[start(index) + (mixHash(0, index) % (start(index + 1) - start(index)))],
+  );
+}
+
+/**
+ * Systematic sampling takes rows at even steps of the cumulative absolute weight, so that a few stand for all and a heavy
+ * one may repeat. `offset`, from 0 to 1, is where in each step.
+ */
+export function sampleByWeight(rows: Rows, weights: Float64Array, count: number, offset: number): Rows {
+  if (rows.length === 0) return rows;
+  const running = cumsum(rows, (row) => Math.abs(weights[row]));
+  const step = running[rows.length - 1] / count;
+  return new Uint32Array(count).map(
+    (_, index) => rows[Math.min(bisectLeft(running, (index + offset) * step), rows.length - 1)],
   );
 }
 

@@ -45,7 +45,3 @@ export const aucMetric: Metric = {
 export function aucEstimate(events: Scored, ranked = rankEvents(events)): Estimate {
   return aucMetric.estimate(ranked);
 }
-
-export function aucDifference(first: Scored, second: Scored, firstRanked = rankEvents(first)): Estimate {
-  return aucMetric.difference(firstRanked, rankEvents(second));
-}

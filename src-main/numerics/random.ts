@@ -1,4 +1,4 @@
-/** Uniform on [0, 1). It serves as the `source` of d3-random's distributions. */
+/** It is uniform on [0, 1). It serves as the `source` of d3-random's distributions. */
 export type Random = () => number;
 
 /** Mixes a value into a 32-bit hash, with MurmurHash3's finaliser. */
@@ -9,7 +9,7 @@ export function mixHash(hash: number, value: number): number {
   return (mixed ^ (mixed >>> 16)) >>> 0;
 }
 
-/** A seed for one purpose, such as `('fold', 3)`, so that no stream depends on what ran before it. */
+/** Gives a seed for one purpose, such as `('fold', 3)`, so that no stream depends on what ran before it. */
 export function deriveSeed(seed: number, ...purpose: (string | number)[]): number {
   let hash = mixHash(0, seed);
   for (const character of purpose.join('\0')) hash = mixHash(hash, character.codePointAt(0) ?? 0);

@@ -1,4 +1,4 @@
-/** Indices into a frame, ascending. Folds and subsamples are such lists, never copies of the events. */
+/** Rows are ascending indices into a frame. Folds and subsamples are such lists, never copies of the events. */
 export type Rows = Uint32Array;
 
 export function allRows(count: number): Rows {
@@ -7,7 +7,7 @@ export function allRows(count: number): Rows {
   return rows;
 }
 
-/** Several times faster than a typed array's own `filter`. */
+/** This is several times faster than a typed array's own `filter`. */
 export function filterRows(rows: Rows, keep: (row: number, position: number) => boolean): Rows {
   const kept = new Uint32Array(rows.length);
   let count = 0;
@@ -17,7 +17,7 @@ export function filterRows(rows: Rows, keep: (row: number, position: number) => 
   return kept.subarray(0, count);
 }
 
-/** The parts end to end. */
+/** Sets the parts end to end. */
 export function joined<T extends Uint32Array | Float32Array | Float64Array>(
   type: new (length: number) => T,
   parts: ArrayLike<number>[],

@@ -17,7 +17,7 @@ export async function inSlices(
 /** Works on a few items at a time. After a failure it starts no more, lets the others end, and throws the earliest item's. */
 export async function mapAtOnce<T, R>(
   items: readonly T[],
-  most: number,
+  concurrency: number,
   work: (item: T, index: number) => Promise<R>,
 ): Promise<R[]> {
   const results: Promise<R>[] = [];
@@ -28,11 +28,11 @@ export async function mapAtOnce<T, R>(
       await (results[index] = work(items[index], index)).catch(() => (end = 0));
     }
   }
-  await Promise.all(Array.from({ length: most }, worker));
+  await Promise.all(Array.from({ length: concurrency }, worker));
   return Promise.all(results);
 }
 
-/** Consecutive runs of at most `size` items. */
+/** Gives consecutive runs of at most `size` items. */
 export function batches<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
     items.slice(index * size, (index + 1) * size),

@@ -1,4 +1,11 @@
-/** The chance of at least `heads` heads in `tosses` tosses of a fair coin. */
+import cdf from '@stdlib/stats-base-dists-normal-cdf';
+
+/** It is exact far into the lower tail, so take an upper tail as `normalCdf(-z)`. */
+export function normalCdf(z: number): number {
+  return cdf(z, 0, 1);
+}
+
+/** Gives the chance of at least `heads` heads in `tosses` tosses of a fair coin. */
 export function coinTail(heads: number, tosses: number): number {
   let tail = 0;
   let logChance = -tosses * Math.LN2;
@@ -9,7 +16,7 @@ export function coinTail(heads: number, tosses: number): number {
   return Math.min(tail, 1);
 }
 
-/** The chance of a χ² above `value`, for an even number of degrees of freedom, where it is a finite sum. */
+/** Gives the chance of a χ² above `value`, for an even number of degrees of freedom, where it is a finite sum. */
 export function evenChiSquareTail(value: number, degrees: number): number {
   let tail = 0;
   let term = Math.exp(-value / 2);

@@ -12,7 +12,7 @@ import { compareGroups } from '../metrics/two-sample.ts';
 import { allRows, filterRows, joined, type Rows } from '../numerics/rows.ts';
 import { thinRows } from '../frames/sampling.ts';
 import { crossValidate } from '../validation/cross-validate.ts';
-import type { Judged } from '../validation/studies/judged.ts';
+import type { Judged } from '../validation/studies.ts';
 
 const MAX_EVENTS = 50_000;
 const MIN_EVENTS = 30;

@@ -8,7 +8,7 @@ import { scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { thinRows } from '../frames/sampling.ts';
-import { columnValues, type Judged } from '../validation/studies/judged.ts';
+import { columnValues, type Judged } from '../validation/studies.ts';
 import { flatness } from './flatness.ts';
 
 const BINS = 30;

@@ -9,7 +9,7 @@ import { type FoldSpec, kFolds } from '../../frames/folds.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { batches } from '../../numerics/slices.ts';
 import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
-import { likenesses } from '../redundancy.ts';
+import { featureLinks } from '../redundancy.ts';
 import { type Shortlist, shortlist } from '../shortlist.ts';
 import { everyEvent } from '../table.ts';
 import { heldOutOf, meanImprovement, type Wrapper, wrapperOf } from '../wrapper.ts';
@@ -112,7 +112,7 @@ export const auto = defineSelector({
     const { tolerance } = settings;
     const wrapper = wrapperOf(context.design, frame, context);
     const { metric } = wrapper;
-    const features = likenesses(everyEvent(frame), partOf(report, 0, 0.05, 'Correlating'));
+    const features = featureLinks(everyEvent(frame), partOf(report, 0, 0.05, 'Correlating'));
     const shortlistOn = (some: Rows, pass: number): Shortlist =>
       shortlist(frame, some, features, settings, {
         seed,

@@ -4,8 +4,7 @@ import { auto } from './auto.ts';
 import { boruta } from './boruta.ts';
 import { cfs } from './cfs.ts';
 import { genetic } from './genetic.ts';
-import { probes } from './probes.ts';
-import { pruning } from './prune.ts';
+import { probes, pruning } from './filters.ts';
 import { rfe } from './rfe.ts';
 import type { Selector } from './selector.ts';
 

@@ -3,20 +3,18 @@ import { InputError } from '../../contract/errors.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
 import { hasBothClasses } from '../../frames/classes.ts';
 import { thinRows } from '../../frames/sampling.ts';
-import { aucDifference } from '../../metrics/auc.ts';
+import { findMetric } from '../../metrics/index.ts';
 import { centralRange } from '../../metrics/histograms.ts';
-import { scoredEvents } from '../../metrics/scored.ts';
+import { rankEvents, scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
 import { treeInputs, viewOfTree } from '../../models/trees-view.ts';
-import { normalCdf } from '../../numerics/normal.ts';
+import { normalCdf } from '../../numerics/tails.ts';
 import { allRows } from '../../numerics/rows.ts';
 import { blindFrom } from '../../review/blinding.ts';
 import { loneFeatures } from '../../review/lone-features.ts';
 import { mismodelling } from '../../review/mismodelling.ts';
 import { sculpting } from '../../review/sculpting.ts';
-import { dependence } from '../../validation/studies/dependence.ts';
-import { efficiencyCurve } from '../../validation/studies/efficiency-curve.ts';
-import type { Judged } from '../../validation/studies/judged.ts';
+import { dependence, efficiencyCurve, type Judged } from '../../validation/studies.ts';
 import type { FamilyCode, RunContext } from './context.ts';
 import { isTestedOn, storedMargins, storedModel } from './model-folder.ts';
 
@@ -36,7 +34,7 @@ export const code: FamilyCode<'studies'> = {
       );
     }
     const [first, second] = used.map(({ folder }) => scoredEvents(test, storedMargins(folder, 'test')));
-    const difference = aucDifference(first, second);
+    const difference = findMetric().difference(rankEvents(first), rankEvents(second));
     return {
       difference,
       p: difference.value === 0 ? 1 : 2 * normalCdf(-Math.abs(difference.value / difference.error)),

@@ -3,7 +3,7 @@ import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Curve } from '../../contract/model/steps.ts';
 import { sortDistributions } from '../../kernels/distributions.ts';
 import type { Columns } from '../../kernels/matrix.ts';
-import { normalCdf } from '../../numerics/normal.ts';
+import { normalCdf } from '../../numerics/tails.ts';
 
 /** A feature's finite values in ascending order, with the share of absolute weight up to and including each. */
 export interface Distribution {

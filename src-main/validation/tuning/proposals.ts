@@ -1,6 +1,6 @@
 import { deviation, greatest, mean, median, range, shuffler } from 'd3-array';
 import { randomNormal } from 'd3-random';
-import { normalCdf } from '../../numerics/normal.ts';
+import { normalCdf } from '../../numerics/tails.ts';
 import { type Random, randomStream } from '../../numerics/random.ts';
 import { fitSurrogate } from './gaussian-process.ts';
 

@@ -9,7 +9,7 @@ import {
   weightedShare,
 } from '../../../src-main/statistics/cuts.ts';
 import { marginOf, ROUND_SCORES, scoreOf } from '../../../src-main/statistics/scores.ts';
-import { auc, aucDifference, aucEstimate } from '../../../src-main/metrics/auc.ts';
+import { auc, aucEstimate, aucMetric } from '../../../src-main/metrics/auc.ts';
 import { sampleScales } from '../../../src-main/metrics/cut-table.ts';
 import { classHistogram } from '../../../src-main/metrics/histograms.ts';
 import { measure } from '../../../src-main/metrics/performance.ts';
@@ -18,7 +18,7 @@ import { gather } from '../../../src-main/kernels/gather.ts';
 import { classWeights } from '../../../src-main/frames/classes.ts';
 import { rankEvents } from '../../../src-main/metrics/scored.ts';
 import { kolmogorovSmirnov } from '../../../src-main/metrics/two-sample.ts';
-import { normalCdf } from '../../../src-main/numerics/normal.ts';
+import { normalCdf } from '../../../src-main/numerics/tails.ts';
 import { gaussianScores, scored } from '../../support/scored.ts';
 
 const performanceOf = (events, seed = 1) =>
@@ -102,7 +102,7 @@ describe('AUC', () => {
         const noise = gaussianScores(600, 1000 * model + seed, { gap: 0 }).margins;
         return { ...shared, margins: shared.margins.map((margin, row) => margin + 0.3 * noise[row]) };
       });
-      const { value, error } = aucDifference(first, second);
+      const { value, error } = aucMetric.difference(rankEvents(first), rankEvents(second));
       return Math.abs(value) > 1.96 * error;
     });
     expect(Math.abs(alarms - 0.05)).toBeLessThan(0.025);

@@ -6,7 +6,7 @@ import { scoreOf } from '../../../src-main/statistics/scores.ts';
 import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
 import { BAND_RATES, efficienciesAt } from '../../../src-main/metrics/roc.ts';
 import { rankEvents } from '../../../src-main/metrics/scored.ts';
-import { normalCdf } from '../../../src-main/numerics/normal.ts';
+import { normalCdf } from '../../../src-main/numerics/tails.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { scoreRows } from '../../../src-main/metrics/discriminant.ts';
