@@ -40,6 +40,12 @@ export function designOf({ learner, settings }: LearnerChoice): Design {
   return draw === 'downsampled' || draw === 'cv' ? { kind: 'bag', draw, count, children: [member] } : member;
 }
 
+/** Each model keeps its own features within the combination. */
+export const combinationOf = (
+  kind: 'average' | 'stack',
+  models: { design: Design; features: string[] }[],
+): Design => ({ kind, children: models.map(({ design, features }) => ({ ...design, features })) });
+
 export function learnersOf(design: Design): LearnerChoice[] {
   if (design.kind !== 'learner') return design.children.flatMap(learnersOf);
   return [{ learner: design.learner, settings: design.settings }];

@@ -2,8 +2,8 @@ import { difference, greatest } from 'd3-array';
 import { type Analysis, chosenFeatures } from '../contract/analysis.ts';
 import { type AutoAccount, type AutoState, type AutoStep, NO_AUTO } from '../contract/auto.ts';
 import { CancelledError, InputError, toFailure } from '../contract/errors.ts';
-import type { OptionsOf, ResultOf, RunName } from '../contract/runs/index.ts';
-import { bestTrial, declaredSpace, type Trial } from '../contract/runs/tune.ts';
+import type { OptionsOf, PointOf, ResultOf, RunName } from '../contract/runs/index.ts';
+import { bestTrial, declaredSpace } from '../contract/runs/tune.ts';
 import type { SettingValues } from '../contract/settings.ts';
 import { counted, listed } from '../contract/wording.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
@@ -122,7 +122,7 @@ class Attempt {
       throw new InputError('Auto stopped, as the analysis was changed while it ran.');
   }
 
-  #start<K extends RunName>(kind: K, options: OptionsOf<K>): RunRecord {
+  #start<K extends RunName>(kind: K, options: OptionsOf<K>): RunRecord<K> {
     this.#requireUndisturbed();
     const run = this.engine.runs.start(kind, options);
     this.account.steps.at(-1)?.runs.push(run.id);
@@ -145,7 +145,7 @@ class Attempt {
     deadline: number,
     kind: K,
     options: OptionsOf<K>,
-  ): Promise<{ result: ResultOf<K> | null; points: unknown[] }> {
+  ): Promise<{ result: ResultOf<K> | null; points: PointOf<K>[] }> {
     const { id, result, points } = this.#start(kind, options);
     let isLate = false;
     const timer = setTimeout(
@@ -156,7 +156,7 @@ class Attempt {
       1000 * Math.max(deadline - this.#elapsed, 0),
     );
     try {
-      return { result: (await result) as ResultOf<K>, points };
+      return { result: await result, points };
     } catch (error) {
       if (error instanceof InputError || (isLate && error instanceof CancelledError))
         return { result: null, points };
@@ -273,7 +273,7 @@ class Attempt {
       folds: this.#folds,
       trials: MAX_TRIALS,
     });
-    const trials = result?.trials ?? (points as Trial[]);
+    const trials = result?.trials ?? points;
     if (!result) this.#say(`The search stopped after ${trials.length} of ${MAX_TRIALS} trials.`);
     const best = bestTrial(trials);
     if (!best || best.auc <= auc)

@@ -8,12 +8,13 @@ import { isOutOfFold, type TrainResult } from '../contract/runs/train.ts';
 import {
   bestCut,
   cutForEfficiency,
+  hypotheses,
+  type Hypothesis,
   MIN_EFFECTIVE_EVENTS,
   minEventsInTraining,
-  type Hypothesis,
-  hypotheses,
 } from '../statistics/significance.ts';
 import { listed } from '../contract/wording.ts';
+import { canRefit } from './run-record.ts';
 import type { Runs } from './runs.ts';
 import type { Session } from './session.ts';
 
@@ -32,10 +33,11 @@ async function tableToChooseOn(
   result: TrainResult,
 ): Promise<[CutTable, string]> {
   if (isOutOfFold(result)) return [result.train.cuts, 'out-of-fold training scores'];
-  const model = result.retrained?.from ?? id;
   try {
-    if (runs.record(model).kind === 'train') {
-      const { result: validation } = await runs.complete('crossValidate', { model });
+    if (canRefit(runs.record(id))) {
+      const { result: validation } = await runs.complete('crossValidate', {
+        model: result.retrained?.from ?? id,
+      });
       return [validation.outOfFold.cuts, 'out-of-fold training scores'];
     }
   } catch (error) {

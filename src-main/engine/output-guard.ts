@@ -2,9 +2,8 @@ import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Analysis, sourcesOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
-import type { InputOf } from '../contract/runs/index.ts';
 import { checkWritable } from '../io/files/atomic-write.ts';
-import type { RunRecord } from './run-record.ts';
+import { isKind, type RunRecord } from './run-record.ts';
 
 interface Write {
   /** What this write reads, besides the files of the session. */
@@ -69,9 +68,7 @@ export class OutputGuard {
   #kept({ inputs = [], saves }: Write): Map<string, string> {
     const { analysis, records, openFiles } = this.#work();
     const analyses = [analysis, ...records.map((run) => run.analysis)];
-    const models = records
-      .filter(({ kind }) => kind === 'modelCopy')
-      .map(({ request }) => request.input as InputOf<'modelCopy'>);
+    const models = records.filter((run) => isKind(run, 'modelCopy')).map(({ request }) => request.input);
     const read = [...analyses.flatMap(sourcesOf), ...models].map(({ path }) => path);
     const kept = new Map(
       [...read, ...this.#command.inputs, ...inputs].map((path) => [path, 'one of the inputs']),

@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
 import { type Analysis, eventsPart, sourcesOf } from '../contract/analysis.ts';
+import { choiceOf, isCombination } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
-import type { RunRequest } from '../contract/runs/kind.ts';
+import { designIn, type RunRequest } from '../contract/runs/kind.ts';
 import { Events } from '../selection/events.ts';
 import { originOf } from '../io/parquet/parts.ts';
 import type { DataService } from './data/service.ts';
-import { basesOf, kinds, type Plan, type RunRecord } from './run-record.ts';
+import { basesOf, kinds, type Plan, requireModel, type RunRecord } from './run-record.ts';
 
-/** Undefined where an analysis cannot be asked, as when it has lost a column. */
+/** The answer is undefined where an analysis cannot be asked, as when it has lost a column. */
 function unlessRefused<T>(ask: () => T): T | undefined {
   try {
     return ask();
@@ -41,7 +42,7 @@ function keyOf(part: unknown): unknown {
 }
 
 /**
- * Works out what a run would be asked to do on one analysis and one state of the files. It remembers its answers,
+ * A planner works out what a run would be asked to do on one analysis and one state of the files. It remembers its answers,
  * as hundreds of runs on thousands of columns are checked after every edit, and most share their events.
  */
 export class RunPlanner {
@@ -60,20 +61,19 @@ export class RunPlanner {
 
   plan(name: RunName, options: unknown): Plan {
     const kind = kinds[name];
-    const basis = kind.basis?.(options);
-    const given = basis === undefined ? this.#today : this.analysisFor(this.#record(basis));
+    const basisId = kind.basis?.(options);
+    const basis = basisId === undefined ? [] : [requireModel(this.#record(basisId))];
+    const given = basis.length > 0 ? this.analysisFor(basis[0]) : this.#today;
     const analysis = kind.adjust?.(given, options) ?? given;
     const used = (kind.uses?.(options) ?? []).map(this.#record);
+    if (kind.makesModel !== 'read') used.forEach(requireModel);
     if (used.some((run) => run.request.parts.length > 0 && run.sources !== this.#sourcesOf(run.analysis))) {
       throw new InputError(
         "This model's files have been read afresh since it was trained. Train it again to study it.",
       );
     }
-    const request = kind.request(
-      analysis,
-      options,
-      used.map((run) => run.request),
-    );
+    const bases = (used.length > 0 ? used : basis).map((run) => run.request);
+    const request = kind.request(analysis, options, bases);
     const plan = { version: kind.version, analysis, request, used, sources: this.#sourcesOf(analysis) };
     const key = this.#hash(name, plan);
     return { ...plan, key, id: key };
@@ -90,9 +90,9 @@ export class RunPlanner {
   }
 
   /** A model is studied with today's spectators, and with today's formulas for as long as its own events are unchanged. */
-  analysisFor({ analysis: then, options, request }: RunRecord): Analysis {
+  analysisFor({ analysis: then, request }: RunRecord): Analysis {
     const events = (analysis: Analysis): string => this.#identifyEvents(analysis, request);
-    const { learner = then.learner } = options as { learner?: string };
+    const design = designIn(request);
     const own = holds(() => events(this.#today) === events(then)) ? this.#today : then;
     const has = (name: string): boolean =>
       holds(() => new Events(this.#data.store, own).schema.columns.has(name));
@@ -101,7 +101,7 @@ export class RunPlanner {
       spectators: this.#today.spectators.filter(has),
       features: request.columns,
       chosen: null,
-      learner,
+      learner: design && !isCombination(design) ? choiceOf(design).learner : then.learner,
       settings: then.settings,
       evaluation: this.#today.evaluation,
     };

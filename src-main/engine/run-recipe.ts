@@ -1,7 +1,6 @@
 import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { Recipe, Sentinel } from '../contract/recipe.ts';
-import type { RunName } from '../contract/runs/index.ts';
 import { listed } from '../contract/wording.ts';
 import { recipeForEvents } from '../jobs/apply/inputs.ts';
 import {
@@ -19,9 +18,9 @@ import { extremesBehind } from '../inspection/extremes.ts';
 import { columnsBehind, enabledCuts, recipeOf, sentinelsOf } from '../expressions/recipe.ts';
 import { hasMasks } from '../expressions/unmask.ts';
 import type { DataService } from './data/service.ts';
-import type { RunRecord } from './run-record.ts';
+import { isKind, kinds, type RunRecord } from './run-record.ts';
 
-export const TRAINING_KINDS: RunName[] = ['train', 'combine', 'retrain'];
+export const TRAINING_KINDS: string[] = ['train', 'combine', 'retrain'];
 
 async function rangesOf(events: Events, recipe: Recipe): Promise<Recipe['ranges']> {
   return [...(await extremesBehind(events, scoredExpressions(recipe)))]
@@ -38,10 +37,10 @@ async function rangesOf(events: Events, recipe: Recipe): Promise<Recipe['ranges'
 export async function recipeOfRun(data: DataService, run: RunRecord, work: Work): Promise<Recipe> {
   const { kind, analysis, request } = run;
   const recipe = recipeOf(analysis, request.columns);
-  if (TRAINING_KINDS.includes(kind))
+  if (kinds[kind].makesModel === 'fitted')
     return { ...recipe, ranges: await data.read(analysis, work, (events) => rangesOf(events, recipe)) };
-  if (kind !== 'outsideModel') return recipe;
-  const { recipe: own, guess } = run.options as { recipe: Recipe; guess: boolean };
+  if (!isKind(run, 'outsideModel')) return recipe;
+  const { recipe: own, guess } = run.options;
   // The files may have changed since the model was opened, so this is asked at every run.
   const watched = guess ? watchedColumns(own).map(quoteName) : [];
   const found = await data.read(analysis, work, (events) => extremesBehind(events, watched));

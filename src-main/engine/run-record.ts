@@ -2,14 +2,22 @@ import type { z } from 'zod';
 import type { Analysis } from '../contract/analysis.ts';
 import { fromFailure, InputError } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
-import { type Run, runKinds, type RunName } from '../contract/runs/index.ts';
-import type { RunKind, RunRequest } from '../contract/runs/kind.ts';
+import {
+  type InputOf,
+  type ModelKind,
+  type PointOf,
+  type ResultOf,
+  type Run,
+  runKinds,
+  type RunName,
+} from '../contract/runs/index.ts';
+import { designIn, type RunKind, type RunRequest } from '../contract/runs/kind.ts';
 import { readText } from '../formats/versioned-json.ts';
 import { resultPath } from '../jobs/runs/model-folder.ts';
 
 export const kinds = runKinds as Record<RunName, RunKind<z.ZodType, unknown, unknown, unknown>>;
 
-export interface Plan {
+export interface Plan<Input = unknown> {
   id: string;
   /** The hash of its request. It is the ID too, except for a run that an older program named, where it is worked out anew. */
   key?: string;
@@ -17,19 +25,33 @@ export interface Plan {
   version: number;
   /** As it stood when the run was ordered. */
   analysis: Analysis;
-  request: RunRequest<unknown>;
+  request: RunRequest<Input>;
   used: RunRecord[];
   /** The fingerprints of the analysis's files then. */
   sources: string;
 }
 
-export interface RunRecord extends Plan, Omit<Run, 'stale'> {
+export interface RunRecord<K extends RunName = RunName>
+  extends Plan<InputOf<K>>, Omit<Run<K>, 'stale' | 'canRefit'> {
   folder: string;
-  points: unknown[];
-  readonly result: Promise<unknown>;
+  points: PointOf<K>[];
+  readonly result: Promise<ResultOf<K>>;
 }
 
-type Saved = Omit<RunRecord, 'state' | 'result' | 'options'> & { options: unknown };
+export const isKind = <K extends RunName>(run: RunRecord, kind: K): run is RunRecord<K> & RunRecord =>
+  run.kind === kind;
+
+export const makesModel = (run: RunRecord): run is RunRecord<ModelKind> =>
+  kinds[run.kind].makesModel !== undefined;
+
+export function requireModel(run: RunRecord): RunRecord<ModelKind> {
+  if (!makesModel(run)) throw new InputError(`Run ${run.id} made no model.`);
+  return run;
+}
+
+export const canRefit = (run: RunRecord): boolean => makesModel(run) && designIn(run.request) !== undefined;
+
+type Saved = Plan & Pick<RunRecord, 'kind' | 'failure' | 'folder'> & { options: unknown; points: unknown[] };
 
 /** The IDs of the runs that it builds on. */
 export function basesOf({ kind, options, used }: RunRecord): string[] {
@@ -54,10 +76,10 @@ export function restoredRun(saved: Saved, name: string): RunRecord {
   let result: Promise<unknown> | undefined;
   return {
     ...saved,
-    options: parseInput(kinds[saved.kind].options, saved.options, `${name} is damaged`) as Run['options'],
+    options: parseInput(kinds[saved.kind].options, saved.options, `${name} is damaged`),
     state: saved.failure ? 'failed' : 'done',
     get result() {
       return (result ??= read());
     },
-  };
+  } as RunRecord;
 }

@@ -1,6 +1,8 @@
 // What a run needs of the computer. The figures are measured peaks, which docs/limits.md repeats.
-import type { LearnerChoice } from '../contract/design.ts';
+import { learnersOf } from '../contract/design.ts';
+import { QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import type { RunName } from '../contract/runs/index.ts';
+import { designIn } from '../contract/runs/kind.ts';
 import { counted } from '../contract/wording.ts';
 import { memoryBytes, requireDisk, requireMemory } from '../frames/room.ts';
 import { kinds, type RunRecord } from './run-record.ts';
@@ -15,12 +17,14 @@ const KINDS_ON_FLOATS: RunName[] = ['correlate', 'components', 'redundancy', 'im
 
 async function holdsFloats({ kind, request }: RunRecord): Promise<boolean> {
   if (KINDS_ON_FLOATS.includes(kind)) return true;
-  const input = request.input as Partial<LearnerChoice> & { choice?: LearnerChoice };
-  const { learner, settings = {} } = input.choice ?? input;
-  if (learner === undefined) return false;
+  const design = designIn(request);
+  if (!design) return false;
   const { resolveChoice } = await import('../learners/fit.ts');
-  const { impute, scaling, rotation } = resolveChoice({ learner, settings }).settings;
-  return [impute, scaling, rotation].some((step) => step !== 'none');
+  return learnersOf(design).some((choice) => {
+    if (choice.learner === QUICK_LEARNER) return false;
+    const { impute, scaling, rotation } = resolveChoice(choice).settings;
+    return [impute, scaling, rotation].some((step) => step !== 'none');
+  });
 }
 
 /** Refuses a run on this many events if memory would run out, or the disk under `workspace`. */

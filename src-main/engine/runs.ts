@@ -5,12 +5,13 @@ import type { Analysis } from '../contract/analysis.ts';
 import { fileError, InputError, toFailure } from '../contract/errors.ts';
 import { parseInput } from '../contract/parse.ts';
 import { familyOf, type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
+import type { TrainResult } from '../contract/runs/train.ts';
 import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
 import { recipeOfRun } from './run-recipe.ts';
 import { RunPlanner } from './run-planner.ts';
-import { basesOf, kinds, type Plan, type RunRecord, withIds } from './run-record.ts';
+import { basesOf, canRefit, kinds, type Plan, requireModel, type RunRecord, withIds } from './run-record.ts';
 import { requireRoomFor } from './run-size.ts';
 import type { Session } from './session.ts';
 
@@ -43,6 +44,11 @@ export class Runs {
     return record;
   }
 
+  /** The result of a run that makes a model. */
+  async model(id: string): Promise<TrainResult> {
+    return requireModel(this.record(id)).result;
+  }
+
   /** For another session. No run may be under way. */
   replaceAll(records: RunRecord[]): void {
     this.#records.clear();
@@ -51,7 +57,15 @@ export class Runs {
 
   summary(record: RunRecord): Run {
     const { id, kind, options, state, failure } = record;
-    return { id, kind, options, state, failure, stale: this.#planner.isStale(record) };
+    return {
+      id,
+      kind,
+      options,
+      state,
+      failure,
+      stale: this.#planner.isStale(record),
+      canRefit: canRefit(record),
+    };
   }
 
   /** The ID that such a run would have on today's analysis, or null if it would be refused. */
@@ -65,7 +79,11 @@ export class Runs {
   }
 
   /** Orders a run on today's analysis, unless the same request is running or done. */
-  start(kind: RunName, given: unknown): RunRecord {
+  start<K extends RunName>(kind: K, given: unknown): RunRecord<K> {
+    return this.#start(kind, given) as RunRecord<K>;
+  }
+
+  #start(kind: RunName, given: unknown): RunRecord {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
     const plan = this.#plan(kind, options);
     const earlier = this.#records.get(plan.id);
@@ -81,7 +99,7 @@ export class Runs {
     }
 
     const { title, lane = 'long' } = kinds[kind];
-    const record: RunRecord = {
+    const record = {
       ...plan,
       kind,
       options,
@@ -89,12 +107,12 @@ export class Runs {
       failure: null,
       folder: join(folder, plan.id),
       points: [],
-      result: queue.submit({ id: plan.id, title, lane }, (job) =>
+      result: queue.submit({ id: plan.id, title, lane }, (job): Promise<unknown> =>
         this.#execute(record, job).catch((error: unknown) => {
           throw fileError(error, `Cannot store the results in ${folder}`);
         }),
       ),
-    };
+    } as RunRecord;
     void record.result
       .then(
         () => Object.assign(record, { state: 'done' }),
@@ -129,7 +147,7 @@ export class Runs {
     options: OptionsOf<K>,
   ): Promise<{ id: string; result: ResultOf<K> }> {
     const { id, result } = this.start(kind, options);
-    return { id, result: (await result) as ResultOf<K> };
+    return { id, result: await result };
   }
 
   /** The analysis on which a model is studied. */
@@ -158,9 +176,10 @@ export class Runs {
   }
 
   async #execute(record: RunRecord, job: Job): Promise<unknown> {
-    const { kind, analysis, request, folder, points } = record;
+    const { kind, analysis, request, folder } = record;
+    const points: unknown[] = record.points;
     const used = await Promise.all(
-      record.used.map(async (run) => ({ folder: run.folder, result: await run.result })),
+      record.used.map(async (run) => ({ folder: run.folder, result: (await run.result) as TrainResult })),
     );
     const { data } = this.#services;
     const written = request.parts.map(async (part) => [

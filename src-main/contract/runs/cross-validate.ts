@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
 import type { Performance } from '../performance.ts';
 import { runKind } from './kind.ts';
-import { trainingChoice } from './train.ts';
+import { designToFit } from './train.ts';
 
 export interface Spread {
   mean: number;
@@ -30,7 +30,7 @@ interface CrossValidationResult extends CrossValidation {
 
 export const foldCountSchema = z.int().min(2).max(100);
 
-/** Options of a run that refits a learner: as it is set today, or else as it was for the run `model`. */
+/** A run refits a learner as it is set today, or else the design of the run `model`. */
 export const refitOptions = z.object({ learner: z.string().optional(), model: z.string().optional() });
 
 export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
@@ -43,8 +43,8 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
     features: z.array(z.string()).optional(),
   }),
   basis: ({ model }) => model,
-  request: (analysis, { learner, folds, repeats, features }) => ({
-    input: { ...trainingChoice(analysis, learner), folds, repeats },
+  request: (analysis, { learner, folds, repeats, features }, [model]) => ({
+    input: { design: designToFit(analysis, learner, model), folds, repeats },
     // The test events give only each sample's total weight, for yields.
     parts: ['train', 'test'],
     columns: chosenFeatures({ ...analysis, chosen: features ?? analysis.chosen }),

@@ -1,23 +1,23 @@
 // Runs that refit a learner many times on the training events.
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
-import type { LearnerChoice } from '../design.ts';
+import type { Design } from '../design.ts';
 import type { RocBand } from '../performance.ts';
 import type { SettingValue } from '../settings.ts';
 import { foldCountSchema, refitOptions, type Spread } from './cross-validate.ts';
 import { runKind, type RunRequest } from './kind.ts';
-import { trainingChoice } from './train.ts';
+import { designToFit } from './train.ts';
 import { axisSchema } from './tune.ts';
 
 const refit = { version: 2, basis: ({ model }: { model?: string }) => model };
 
-function refitRequest<Input>(
+function refitRequest<Options extends z.infer<typeof refitOptions>>(
   analysis: Analysis,
-  learner: string | undefined,
-  input: Input,
-): RunRequest<Input & { choice: LearnerChoice }> {
+  { learner, model: _, ...input }: Options,
+  [model]: RunRequest<unknown>[],
+): RunRequest<Omit<Options, 'learner' | 'model'> & { design: Design }> {
   return {
-    input: { ...input, choice: trainingChoice(analysis, learner) },
+    input: { ...input, design: designToFit(analysis, learner, model) },
     parts: ['train'],
     columns: chosenFeatures(analysis),
   };
@@ -35,7 +35,7 @@ const learningCurve = runKind<CurveStep<number>[], CurveStep<number>>()({
   ...refit,
   title: 'Learning curve',
   options: refitOptions.extend({ folds: foldCountSchema.default(3) }),
-  request: (analysis, { learner, folds }) => refitRequest(analysis, learner, { folds }),
+  request: refitRequest,
 });
 
 /** Against one setting, by default over its declared search range. */
@@ -47,8 +47,7 @@ const settingCurve = runKind<CurveStep<SettingValue>[], CurveStep<SettingValue>>
     axis: axisSchema.optional(),
     folds: foldCountSchema.default(3),
   }),
-  request: (analysis, { learner, setting, axis, folds }) =>
-    refitRequest(analysis, learner, { setting, axis, folds }),
+  request: refitRequest,
 });
 
 /** A ROC band that includes the luck of training: each refit on a resample is scored on the events left out of it. */
@@ -56,7 +55,7 @@ const refitBand = runKind<{ band: RocBand; auc: Spread }>()({
   ...refit,
   title: 'Bootstrap refits',
   options: refitOptions.extend({ refits: z.int().min(10).max(1000).default(40) }),
-  request: (analysis, { learner, refits }) => refitRequest(analysis, learner, { refits }),
+  request: refitRequest,
 });
 
 export const curveRuns = { learningCurve, settingCurve, refitBand };

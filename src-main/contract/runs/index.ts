@@ -8,7 +8,7 @@ import { select } from './features/selection.ts';
 import { components, correlate } from './features/structure.ts';
 import { compareSets, importance } from './features/usefulness.ts';
 import { studyRuns } from './studies.ts';
-import { modelRuns } from './train.ts';
+import { modelRuns, type TrainResult } from './train.ts';
 import { treeEvents, treeView } from './tree-view.ts';
 import { tune } from './tune.ts';
 
@@ -45,4 +45,10 @@ export interface Run<K extends RunName = RunName> {
   failure: Failure | null;
   /** The same order would make a different request today. */
   stale: boolean;
+  /** It makes a model whose design can be fitted again, as cross-validation does. */
+  canRefit?: boolean;
 }
+
+export type ModelKind = { [K in RunName]: ResultOf<K> extends TrainResult ? K : never }[RunName];
+
+export const isModelRun = (run: Run): run is Run<ModelKind> => runKinds[run.kind].makesModel !== undefined;

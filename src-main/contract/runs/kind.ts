@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Analysis } from '../analysis.ts';
+import type { Design } from '../design.ts';
 
 /** `labelled` is the training and test events together, `data` the unlabelled ones, and `all` every event. */
 export type Part = 'train' | 'test' | 'labelled' | 'data' | 'all';
@@ -12,29 +13,35 @@ export interface RunRequest<Input> {
   columns: string[];
 }
 
+/** The design that a request fits. A model from a file has none, and nor has whatever is built on one. */
+export const designIn = ({ input }: RunRequest<unknown>): Design | undefined =>
+  (input as { design?: Design } | null)?.design;
+
 /** A kind of computation on frames. `jobs/runs/` holds the code that each kind runs in a child. */
 export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
-  /** Raised when the algorithm changes, so that earlier results show as stale. */
+  /** It is raised when the algorithm changes, so that earlier results show as stale. */
   version: number;
   title: string;
   /** A run that takes a moment and feeds a view need not wait behind a long one. */
   lane?: 'short';
+  /** Its result is a `TrainResult`, and its folder holds a model, which was either fitted here or read from a file. */
+  makesModel?: 'fitted' | 'read';
   options: Options;
   /** The IDs of the runs whose files the job reads, such as trained models. */
   uses?(options: z.output<Options>): string[];
   /** The ID of a run whose events, features and settings stand in for today's, so that a model is studied on its own. */
   basis?(options: z.output<Options>): string | undefined;
-  /** Changes the analysis for this run alone. */
+  /** This changes the analysis for this run alone. */
   adjust?(analysis: Analysis, options: z.output<Options>): Analysis;
-  /** `used` holds the requests of the runs that it `uses`. */
-  request(analysis: Analysis, options: z.output<Options>, used: RunRequest<unknown>[]): RunRequest<Input>;
+  /** `bases` holds the requests of the runs that it `uses`, or else that of its `basis`. */
+  request(analysis: Analysis, options: z.output<Options>, bases: RunRequest<unknown>[]): RunRequest<Input>;
   /** The options that order, on the analysis of `today`, what these ordered `then`. By default the same. */
   repeat?(options: z.output<Options>, then: Analysis, today: Analysis): z.input<Options>;
-  /** Carries types only. */
+  /** This carries types only. */
   types?: { result: Result; point: Point };
 }
 
-/** Curried, so that the result and live point are named and the rest is inferred. */
+/** It is curried, so that the result and live point are named and the rest is inferred. */
 export function runKind<Result, Point = never>(): <Options extends z.ZodType, Input>(
   kind: RunKind<Options, Input, Result, Point>,
 ) => RunKind<Options, Input, Result, Point> {

@@ -1,13 +1,14 @@
 // These runs make a model. Options name a model by the ID of the run that made it.
 import { z } from 'zod';
 import { type Analysis, chosenFeatures, eventNumberOf } from '../analysis.ts';
-import { type LearnerChoice, signalWeighting } from '../design.ts';
+import { combinationOf, type Design, designOf, type LearnerChoice, signalWeighting } from '../design.ts';
+import { InputError } from '../errors.ts';
 import type { FitDetails } from '../model/details.ts';
 import type { Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
 import { fileSentinelsSchema, type Recipe, recipeSchema } from '../recipe.ts';
 import { settingValuesSchema } from '../settings.ts';
-import { runKind } from './kind.ts';
+import { designIn, runKind, type RunRequest } from './kind.ts';
 
 /** The named learner, or else the analysis's, with the settings that the analysis gives it. */
 export function learnerChoice(analysis: Analysis, learner = analysis.learner): LearnerChoice {
@@ -21,11 +22,22 @@ export function trainingChoice(analysis: Analysis, name?: string): LearnerChoice
   return { learner, settings: isAuto ? { ...settings, ...signalWeighting(analysis) } : settings };
 }
 
+/** The design that a run refits: the named learner's, or else the `model`'s, or else the analysis's. */
+export function designToFit(analysis: Analysis, learner?: string, model?: RunRequest<unknown>): Design {
+  if (!model || learner !== undefined) return designOf(trainingChoice(analysis, learner));
+  const design = designIn(model);
+  if (!design)
+    throw new InputError('A model from a file cannot be refitted, and nor can one that is built on it.');
+  return design;
+}
+
 /** A k-fold model scores no event with a member that saw it, so its training figures do not flatter it. */
-export const isOutOfFold = ({ settings }: LearnerChoice): boolean => settings.ensemble === 'kfold';
+export const isOutOfFold = ({ design }: { design: Design }): boolean => design.kind === 'kfold';
 
 /** The result of any run that leaves a model in its folder. */
 export interface TrainResult extends LearnerChoice, FitDetails {
+  /** `learner` and `settings` spell it as users type it. */
+  design: Design;
   features: string[];
   train: Performance;
   /** These two are null where no events, or only one class, are held out. */
@@ -42,12 +54,13 @@ export interface TrainResult extends LearnerChoice, FitDetails {
 const train = runKind<TrainResult, CurvePoint>()({
   version: 2,
   title: 'Training',
+  makesModel: 'fitted',
   /** `settings` take the place of the analysis's. */
   options: z.object({ learner: z.string().optional(), settings: settingValuesSchema.optional() }),
   adjust: (analysis, { learner = analysis.learner, settings }) =>
     settings ? { ...analysis, settings: { ...analysis.settings, [learner]: settings } } : analysis,
   request: (analysis, { learner }) => ({
-    input: trainingChoice(analysis, learner),
+    input: { design: designToFit(analysis, learner) },
     parts: ['train', 'test'],
     columns: chosenFeatures(analysis),
   }),
@@ -59,10 +72,19 @@ const train = runKind<TrainResult, CurvePoint>()({
   },
 });
 
+export function combinedDesign(method: 'average' | 'stack', used: RunRequest<unknown>[]): Design | undefined {
+  const models = used.flatMap((request) => {
+    const design = designIn(request);
+    return design ? { design, features: request.columns } : [];
+  });
+  return models.length === used.length ? combinationOf(method, models) : undefined;
+}
+
 /** The models may have different features, but must share their training and test events. */
 const combine = runKind<TrainResult, CurvePoint>()({
   version: 2,
   title: 'Combining models',
+  makesModel: 'fitted',
   options: z.object({
     models: z.array(z.string()).min(2, 'Choose at least two models.').max(30),
     method: z.enum(['average', 'stack']),
@@ -70,7 +92,7 @@ const combine = runKind<TrainResult, CurvePoint>()({
   basis: ({ models }) => models[0],
   uses: ({ models }) => models,
   request: (_, { method }, used) => ({
-    input: { method },
+    input: { method, design: combinedDesign(method, used) },
     parts: ['train', 'test'],
     columns: [...new Set(used.flatMap(({ columns }) => columns))],
   }),
@@ -79,17 +101,18 @@ const combine = runKind<TrainResult, CurvePoint>()({
 const retrain = runKind<TrainResult, CurvePoint>()({
   version: 2,
   title: 'Retraining on all events',
+  makesModel: 'fitted',
   options: z.object({ model: z.string() }),
   basis: ({ model }) => model,
   uses: ({ model }) => [model],
-  request: (analysis, { model }) => ({
-    input: { from: model },
+  request: (analysis, { model }, [earlier]) => ({
+    input: { from: model, design: designIn(earlier) },
     parts: ['labelled', 'train'],
     columns: chosenFeatures(analysis),
   }),
 });
 
-/** Takes a copy of a model's file, so that the session does not depend on it. */
+/** This takes a copy of a model's file, so that the session does not depend on it. */
 const modelCopy = runKind<Recipe>()({
   version: 2,
   title: 'Reading a model',
@@ -99,10 +122,11 @@ const modelCopy = runKind<Recipe>()({
   request: (_, input) => ({ input, parts: [], columns: [] }),
 });
 
-/** Measures a model from a file on today's events. The call `openModel` orders it. */
+/** This measures a model from a file on today's events. The call `openModel` orders it. */
 const outsideModel = runKind<TrainResult>()({
   version: 2,
   title: 'Evaluating a model',
+  makesModel: 'read',
   /** `copy` is the run that copied the file. */
   options: fileSentinelsSchema.pick({ guess: true }).extend({
     name: z.string(),

@@ -60,7 +60,10 @@ export function bestTrial(trials: readonly Trial[]): Trial | undefined {
 }
 
 /** What every trial sets for itself has no bearing on a search, which so stays fresh when its best is adopted. */
-function withoutSearched({ learner, settings }: LearnerChoice, over: Record<string, Axis>): LearnerChoice {
+export function withoutSearched(
+  { learner, settings }: LearnerChoice,
+  over: Record<string, Axis>,
+): LearnerChoice {
   const isSetByTrials = (name: string): boolean =>
     Object.hasOwn(over, name) || (name === 'patience' && settings.patience === 0 && 'trees' in over);
   return {

@@ -1,4 +1,5 @@
 import type { Migration, Stored } from './migration.ts';
+import { withDesign, withDesigns } from './version-2-designs.ts';
 import { maskAnalysis, maskRecipe, maskRuns } from './version-2-sentinels.ts';
 import { balancedAccuracyAt, boundedShare, cutIndex } from '../../statistics/cuts.ts';
 import { wholeClasses } from '../../statistics/significance.ts';
@@ -92,6 +93,10 @@ export const toVersion2: Migration = {
   // Joining copies would move events across the split that the stored models were tested on.
   analysis: (analysis) => ({ ...keepYields(maskAnalysis(analysis)), copiesBy: null }),
   model: (model) => ({ ...model, recipe: maskRecipe(model.recipe) }),
-  session: (index) => ({ ...withRunVersions(maskRuns(index)), auto: [], views: viewsByName(index.views) }),
-  result: (result, kind) => RESULTS[kind]?.(result) ?? boundedFigures(result),
+  session: (index) => ({
+    ...withDesigns(withRunVersions(maskRuns(index))),
+    auto: [],
+    views: viewsByName(index.views),
+  }),
+  result: (result, kind) => RESULTS[kind]?.(result) ?? withDesign(boundedFigures(result)),
 };

@@ -2,6 +2,7 @@ import type { Report } from '../../contract/progress.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { InputOf, KindsOf, PointOf, ResultOf, RunFamily, RunName } from '../../contract/runs/index.ts';
 import type { Part } from '../../contract/runs/kind.ts';
+import type { TrainResult } from '../../contract/runs/train.ts';
 import type { Frame } from '../../frames/frame.ts';
 
 export interface Surroundings {
@@ -12,8 +13,8 @@ export interface Surroundings {
   samples: string[];
   /** For the run's own files. It outlives a cancel, so a search can resume from what it stored. */
   folder: string;
-  /** The runs that the request `uses`, in order. */
-  used: { folder: string; result: unknown }[];
+  /** The runs that the request `uses`, in order. Each made a model, except the copy of a file that a model is read from. */
+  used: { folder: string; result: TrainResult }[];
 }
 
 export interface RunContext<Point = unknown> extends Surroundings {

@@ -1,4 +1,4 @@
-import { designOf } from '../../contract/design.ts';
+import { weightingOf } from '../../contract/design.ts';
 import type { Progress } from '../../contract/progress.ts';
 import type { SelectorPlot } from '../../contract/runs/features/selection.ts';
 import { resolveSettings } from '../../contract/settings.ts';
@@ -34,7 +34,7 @@ export const code: FamilyCode<'features'> = {
   screenPairs: (weighting, { frames, report }) =>
     screenPairs(everyEvent(withSignalWeights(frames.train, weighting)), report),
 
-  select: async ({ selector: name, settings, model }, { frames, seed, report }) => {
+  select: async ({ selector: name, settings, design }, { frames, seed, report }) => {
     const { findSelector } = await import('../../features/selectors/index.ts');
     const selector = findSelector(name);
     // Refuses events without features or without both classes, in the same words whatever the selector.
@@ -47,10 +47,10 @@ export const code: FamilyCode<'features'> = {
       report({ ...latest, point: structuredClone(plot()) });
     };
     return selector.select(
-      withSignalWeights(frames.train, model.settings),
+      withSignalWeights(frames.train, weightingOf(design)),
       resolveSettings(selector.settings, settings),
       {
-        design: designOf(model),
+        design,
         seed,
         report: (progress) => report((latest = progress)),
         show,
@@ -58,12 +58,12 @@ export const code: FamilyCode<'features'> = {
     );
   },
 
-  importance: (model, context) => {
+  importance: ({ design }, context) => {
     const { frames, used } = context;
-    const frame = withSignalWeights(frames.train, model.settings);
-    return importancesOf(storedModel(used[0].folder).classifier, designOf(model), frame, context);
+    const frame = withSignalWeights(frames.train, weightingOf(design));
+    return importancesOf(storedModel(used[0].folder).classifier, design, frame, context);
   },
 
-  compareSets: ({ sets, model }, context) =>
-    compareSets(sets, designOf(model), withSignalWeights(context.frames.train, model.settings), context),
+  compareSets: ({ sets, design }, context) =>
+    compareSets(sets, design, withSignalWeights(context.frames.train, weightingOf(design)), context),
 };

@@ -1,4 +1,4 @@
-import type { LearnerChoice } from '../../contract/design.ts';
+import { choiceOf, type Design } from '../../contract/design.ts';
 import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { FitDetails } from '../../contract/model/details.ts';
@@ -48,9 +48,9 @@ export function timedFit(fit: () => Fitted): { classifier: Classifier; outcome: 
   };
 }
 
-/** Times a fit, measures its classifier on the `train` and `test` frames, and leaves the model in the run's folder. */
+/** This times a fit, measures its classifier on the `train` and `test` frames, and leaves the model in the run's folder. */
 export function trainAndMeasure(
-  choice: LearnerChoice,
+  design: Design,
   context: RunContext<CurvePoint>,
   fit: (context: FitContext) => Fitted,
   rowsToMeasure?: typeof measuredRows,
@@ -99,6 +99,7 @@ export function trainAndMeasure(
     const { auc, aucError, accuracy } = measured.performance;
     return [{ part, rows: frames[part].rowCount, auc, aucError, accuracy }];
   });
+  const choice = choiceOf(design);
   const training = { ...choice, seed, samples, metrics };
   storeModel(
     folder,
@@ -109,6 +110,7 @@ export function trainAndMeasure(
   );
   return {
     ...choice,
+    design,
     ...outcome,
     features: recipe.features,
     train: train.performance,

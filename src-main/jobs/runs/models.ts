@@ -1,15 +1,15 @@
 // These runs leave a model in their folder.
 import { cpSync, writeFileSync } from 'node:fs';
-import { type Design, designOf } from '../../contract/design.ts';
+import { combinationOf, designOf } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
-import type { MemberSummary } from '../../contract/model/details.ts';
 import type { Model } from '../../contract/model/file.ts';
 import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
 import { writeModel } from '../../formats/model-file.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { ownColumns } from '../../learners/designs/node.ts';
 import { fitDesign } from '../../learners/fit.ts';
+import type { FitContext, Fitted } from '../../learners/learner.ts';
 import { margins } from '../../models/score.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { FamilyCode, RunContext } from './context.ts';
@@ -23,29 +23,12 @@ import {
   trainingMargins,
 } from './model-folder.ts';
 
-/** The result of a run whose model may be built on. */
-function trainedResult(given: unknown): TrainResult {
-  const result = given as Partial<TrainResult> | null;
-  if (!result?.train?.cuts) throw new InputError('That run made no model.');
-  if (result.retrained) {
-    throw new InputError(
-      'That model was retrained on all events, so none are left to test it on. Use the one that it was retrained from.',
-    );
-  }
-  return result as TrainResult;
-}
-
-const fromSummary = (summary: MemberSummary): Design => {
-  if ('learner' in summary) return { ...designOf(summary), features: summary.features };
-  const children = summary.members.map(fromSummary);
-  const features = [...new Set(children.flatMap((child) => child.features ?? []))];
-  return { kind: summary.method === 'stack' ? 'stack' : 'average', children, features };
-};
-
-const designOfResult = (result: TrainResult): Design =>
-  fromSummary(
-    result.members ? { method: result.learner, members: result.members.map(({ design }) => design) } : result,
+function refuseRetrained({ retrained }: TrainResult): void {
+  if (!retrained) return;
+  throw new InputError(
+    'That model was retrained on all events, so none are left to test it on. Use the one that it was retrained from.',
   );
+}
 
 const CHECKED_EVENTS = 2000;
 /** A margin may have been stored by another processor, or by another release. */
@@ -53,8 +36,7 @@ const ROUNDING = 1e-4;
 
 /** With another split it may have trained on these test events, and with another formula its inputs would differ. */
 function sharesEvents(
-  folder: string,
-  design: Design,
+  { folder, result }: RunContext['used'][number],
   classifier: Classifier,
   frames: RunContext['frames'],
 ): boolean {
@@ -64,7 +46,7 @@ function sharesEvents(
     filterRows(allRows(stored.length), (row) => !Number.isNaN(stored[row])),
     CHECKED_EVENTS,
   );
-  return margins(classifier, ownColumns(design, frames.train), rows).every(
+  return margins(classifier, ownColumns(result, frames.train), rows).every(
     (margin, position) => Math.abs(margin - stored[rows[position]]) < ROUNDING,
   );
 }
@@ -72,47 +54,41 @@ function sharesEvents(
 const WARNING = "This model was trained elsewhere, perhaps on today's test events, which would flatter it.";
 
 export const code: FamilyCode<'models'> = {
-  train: (choice, context) => {
+  train: ({ design }, context) => {
     const { train } = context.frames;
-    return trainAndMeasure(
-      choice,
-      context,
-      (fit) => fitDesign(designOf(choice), train, allRows(train.rowCount), fit),
-      measuredRows,
-    );
+    const fit = (own: FitContext): Fitted => fitDesign(design, train, allRows(train.rowCount), own);
+    return trainAndMeasure(design, context, fit, measuredRows);
   },
 
   combine: ({ method }, context) => {
     const { frames, used } = context;
-    const members = used.map(({ result }) => designOfResult(trainedResult(result)));
-    const classifiers = used.map(({ folder }) => storedModel(folder).classifier);
-    if (
-      !used.every(({ folder }, index) => sharesEvents(folder, members[index], classifiers[index], frames))
-    ) {
+    const results = used.map(({ result }) => result);
+    results.forEach(refuseRetrained);
+    const trained = used.map(({ folder }) => storedModel(folder).classifier);
+    if (!used.every((model, index) => sharesEvents(model, trained[index], frames))) {
       throw new InputError(
         'These models were trained on different events, or with different formulas. Train the older ones again to combine them.',
       );
     }
-    return trainAndMeasure({ learner: method, settings: {} }, context, (fit) =>
-      fitDesign({ kind: method, children: members }, frames.train, allRows(frames.train.rowCount), {
-        ...fit,
-        trained: classifiers,
-      }),
+    // The design of a model from a file is known only from its result.
+    const design = combinationOf(method, results);
+    return trainAndMeasure(design, context, (own) =>
+      fitDesign(design, frames.train, allRows(frames.train.rowCount), { ...own, trained }),
     );
   },
 
   /** No event is left to measure the new model on, so its figures and stored margins stay the earlier model's. */
   retrain: ({ from }, { frames, used: [earlier], folder, seed, report }) => {
     const { labelled } = frames;
-    const result = trainedResult(earlier.result);
-    const { learner, settings, features, train, test, overtraining } = result;
+    refuseRetrained(earlier.result);
+    const { learner, settings, design, features, train, test, overtraining } = earlier.result;
     if (!test)
       throw new InputError(
         'No events were held out from that model, so it is already trained on all of them.',
       );
 
     const { classifier, outcome } = timedFit(() =>
-      fitDesign(designOfResult(result), labelled, allRows(labelled.rowCount), { seed, report }),
+      fitDesign(design, labelled, allRows(labelled.rowCount), { seed, report }),
     );
 
     const before = storedModel(earlier.folder);
@@ -127,7 +103,7 @@ export const code: FamilyCode<'models'> = {
     const events = labelled.rowCount;
     return {
       ...outcome,
-      ...{ learner, settings, features, train, test, overtraining },
+      ...{ learner, settings, design, features, train, test, overtraining },
       curve: [],
       retrained: { from, events },
       notes: [
@@ -147,10 +123,10 @@ export const code: FamilyCode<'models'> = {
 
   outsideModel: ({ notes }, context) => {
     const { classifier, training } = storedModel(context.used[0].folder);
-    const choice = { learner: training.learner, settings: training.settings };
-    return trainAndMeasure(choice, context as RunContext, () => ({
+    const design = designOf(training);
+    return trainAndMeasure(design, context as RunContext, () => ({
       classifier,
-      notes: isOutOfFold(choice) ? [] : [WARNING, ...notes],
+      notes: isOutOfFold({ design }) ? [] : [WARNING, ...notes],
     }));
   },
 };

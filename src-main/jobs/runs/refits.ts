@@ -1,7 +1,8 @@
 // These runs fit a design many times on the training events.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { designOf } from '../../contract/design.ts';
+import { choiceOf, isCombination, weightingOf } from '../../contract/design.ts';
+import { InputError } from '../../contract/errors.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
 import { withSignalWeights } from '../../learners/balance.ts';
@@ -19,11 +20,11 @@ import type { FamilyCode } from './context.ts';
 const SETTING_STEPS = 8;
 
 export const code: FamilyCode<'refits'> = {
-  crossValidate: ({ folds, repeats, ...choice }, context) => {
+  crossValidate: ({ folds, repeats, design }, context) => {
     const { frames, seed, samples } = context;
     // The folds' scores choose among learners and settings, so they weigh the signals as training does.
-    const training = withSignalWeights(frames.train, choice.settings);
-    const { margins, ...scores } = crossValidate(designOf(choice), training, { folds, repeats }, context);
+    const training = withSignalWeights(frames.train, weightingOf(design));
+    const { margins, ...scores } = crossValidate(design, training, { folds, repeats }, context);
     const { performance } = measure(scoredEvents(frames.train, margins), {
       scales: sampleScales(samples, frames.train, frames.test),
       marginRange: centralRange(margins),
@@ -32,22 +33,23 @@ export const code: FamilyCode<'refits'> = {
     return { ...scores, outOfFold: performance, equalSignals: training !== frames.train };
   },
 
-  learningCurve: ({ choice, folds }, context) => {
-    const train = withSignalWeights(context.frames.train, choice.settings);
-    return learningCurve(designOf(choice), train, folds, context);
+  learningCurve: ({ design, folds }, context) => {
+    const train = withSignalWeights(context.frames.train, weightingOf(design));
+    return learningCurve(design, train, folds, context);
   },
 
-  settingCurve: ({ choice, setting, axis, folds }, context) => {
-    const train = withSignalWeights(context.frames.train, choice.settings);
+  settingCurve: ({ design, setting, axis, folds }, context) => {
+    if (isCombination(design))
+      throw new InputError('An average or a stack has no settings of its own. Choose one of its members.');
+    const train = withSignalWeights(context.frames.train, weightingOf(design));
     const values = stepsAlong(
-      dimensionOf(findLearner(choice.learner).settings, setting, axis),
+      dimensionOf(findLearner(choiceOf(design).learner).settings, setting, axis),
       SETTING_STEPS,
     );
-    return settingCurve(designOf(choice), setting, values, train, folds, context);
+    return settingCurve(design, setting, values, train, folds, context);
   },
 
-  refitBand: ({ choice, refits }, context) =>
-    refitBand(designOf(choice), context.frames.train, refits, context),
+  refitBand: ({ design, refits }, context) => refitBand(design, context.frames.train, refits, context),
 
   tune: (input, { frames, seed, report, folder }) => {
     const path = join(folder, TRIALS_NAME);

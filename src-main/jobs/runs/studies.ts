@@ -1,6 +1,5 @@
 // These runs study a trained model.
 import { InputError } from '../../contract/errors.ts';
-import type { TrainResult } from '../../contract/runs/train.ts';
 import { hasBothClasses } from '../../frames/classes.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { findMetric } from '../../metrics/index.ts';
@@ -50,7 +49,7 @@ export const code: FamilyCode<'studies'> = {
 
   sculpting: ({ cut, spectators }, context) => {
     const events = judged(context);
-    const { features } = context.used[0].result as TrainResult;
+    const { features } = context.used[0].result;
     return spectators.map((spectator) => sculpting(events, spectator, cut, features));
   },
 
@@ -58,12 +57,12 @@ export const code: FamilyCode<'studies'> = {
     const { data } = context.frames;
     const { classifier } = storedModel(context.used[0].folder);
     const events = { simulation: judged(context), data: { frame: data, margins: margins(classifier, data) } };
-    const limit = cut === null ? null : blindFrom(context.used[0].result as TrainResult, cut);
+    const limit = cut === null ? null : blindFrom(context.used[0].result, cut);
     return mismodelling(events, limit, context);
   },
 
   treeView: ({ index }, { used: [{ folder, result }] }) =>
-    viewOfTree(storedModel(folder).classifier, (result as TrainResult).features, index),
+    viewOfTree(storedModel(folder).classifier, result.features, index),
 
   treeEvents: ({ index, features }, { frames: { train }, used }) => {
     const ofClass = (label: number): number[] => [

@@ -24,7 +24,7 @@ export type FitNode<K extends DesignKind> = (
 ) => Fitted;
 
 /** The positions of a child's features among its parent's columns. */
-export function inputsOf({ features }: Design, { columns }: Frame): number[] {
+export function inputsOf({ features }: Pick<Design, 'features'>, { columns }: Frame): number[] {
   const positions = new Map(columns.map(({ name }, position) => [name, position]));
   return (features ?? [...positions.keys()]).map((name) => {
     const position = positions.get(name);
@@ -34,5 +34,5 @@ export function inputsOf({ features }: Design, { columns }: Frame): number[] {
   });
 }
 
-export const ownColumns = (child: Design, frame: Frame): Frame =>
+export const ownColumns = (child: Pick<Design, 'features'>, frame: Frame): Frame =>
   selectColumns(frame, inputsOf(child, frame));

@@ -99,7 +99,7 @@ test('a saved run is stale if it was asked something that the same analysis no l
   const [run] = index.runs;
   // An older program would have given another request another ID.
   const renamed = (text) => text.replaceAll(run.id, 'f'.repeat(20));
-  run.request.input.settings.depth = 3;
+  run.request.input.design.settings.depth = 3;
   members['session.json'] = strToU8(renamed(JSON.stringify(index)));
   writeFileSync(
     older,

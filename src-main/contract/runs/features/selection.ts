@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { Analysis } from '../../analysis.ts';
-import type { LearnerChoice } from '../../design.ts';
 import type { Estimate } from '../../performance.ts';
 import type { SettingValues } from '../../settings.ts';
 import { runKind } from '../kind.ts';
-import { trainingChoice } from '../train.ts';
+import { designToFit } from '../train.ts';
 import type { Dropped } from './pruning.ts';
 import type { FeaturePair, Ranking } from './ranking.ts';
 
@@ -96,9 +95,9 @@ export const select = runKind<Selection, SelectorPlot>()({
   }),
   request: (analysis, { selector, without }) => {
     const settings = givenSettings(analysis, selector);
-    const model: LearnerChoice = trainingChoice(analysis, String(settings.model ?? QUICK_LEARNER));
+    const design = designToFit(analysis, String(settings.model ?? QUICK_LEARNER));
     return {
-      input: { selector, settings, model },
+      input: { selector, settings, design },
       parts: ['train'],
       columns: candidatesOf(analysis, without),
     };

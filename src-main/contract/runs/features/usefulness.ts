@@ -3,7 +3,7 @@ import { type Analysis, analysisSchema, chosenFeatures } from '../../analysis.ts
 import { InputError } from '../../errors.ts';
 import type { Estimate } from '../../performance.ts';
 import { runKind } from '../kind.ts';
-import { trainingChoice } from '../train.ts';
+import { designToFit } from '../train.ts';
 import { QUICK_LEARNER } from './selection.ts';
 
 export interface Importance {
@@ -25,7 +25,11 @@ export const importance = runKind<Importance>()({
   options: z.object({ model: z.string() }),
   uses: ({ model }) => [model],
   basis: ({ model }) => model,
-  request: (analysis) => ({ input: trainingChoice(analysis), parts: ['train'], columns: analysis.features }),
+  request: (analysis, _, [model]) => ({
+    input: { design: designToFit(analysis, undefined, model) },
+    parts: ['train'],
+    columns: analysis.features,
+  }),
 });
 
 export interface FeatureSet {
@@ -69,7 +73,7 @@ export const compareSets = runKind<ComparedSet[]>()({
     }
     const used = new Set(sets.flatMap(({ features }) => features));
     return {
-      input: { sets, model: trainingChoice(analysis, learner) },
+      input: { sets, design: designToFit(analysis, learner) },
       parts: ['train'],
       columns: analysis.features.filter((name) => used.has(name)),
     };
