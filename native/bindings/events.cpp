@@ -9,15 +9,36 @@
 namespace separatrix {
 
 template <>
+struct Read<RowClasses> {
+  static RowClasses from(Napi::Value value) {
+    const auto fields = read<Fields>(value);
+    const RowClasses classes{fields.get<uint8_t>("classCount"),
+                             fields.get<std::span<const uint8_t>>("labels"),
+                             fields.get<std::span<const uint8_t>>("statuses")};
+    require(classes.statuses.size() == classes.labels.size(), "arrays of one length");
+    return classes;
+  }
+};
+
+template <>
 struct Read<RowStates> {
   static RowStates from(Napi::Value value) {
     const auto fields = read<Fields>(value);
-    const RowStates states{fields.get<std::span<const uint8_t>>("groups"),
-                           fields.get<std::span<const uint8_t>>("test"),
+    const RowStates states{read<RowClasses>(value), fields.get<std::span<const uint8_t>>("test"),
                            fields.get<std::span<const uint32_t>>("reach"), fields.get<uint16_t>("steps")};
-    require(states.test.size() == states.groups.size() && states.reach.size() == states.groups.size(),
+    require(states.test.size() == states.labels.size() && states.reach.size() == states.labels.size(),
             "arrays of one length");
     return states;
+  }
+};
+
+template <>
+struct Read<RowFilter> {
+  static RowFilter from(Napi::Value value) {
+    const auto fields = read<Fields>(value);
+    return {fields.get<std::optional<bool>>("labelled").value_or(false),
+            fields.get<std::optional<bool>>("unlabelled").value_or(false),
+            fields.get<std::optional<uint8_t>>("label"), fields.get<std::optional<bool>>("test")};
   }
 };
 
@@ -69,9 +90,9 @@ void checkedPassStep(std::span<uint32_t> reach, uint32_t step, std::span<const u
   passStep(reach, step, passes);
 }
 
-double checkedListRows(RowStates states, uint32_t members, std::span<uint32_t> rows) {
-  requireLength(rows.size(), states.groups);
-  return static_cast<double>(listRows(states, members, rows));
+double checkedListRows(RowStates states, RowFilter filter, std::span<uint32_t> rows) {
+  requireLength(rows.size(), states.labels);
+  return static_cast<double>(listRows(states, filter, rows));
 }
 
 void checkedPick(std::span<const uint8_t> values, uint8_t width, Rows rows, std::span<uint8_t> picked) {
@@ -81,19 +102,24 @@ void checkedPick(std::span<const uint8_t> values, uint8_t width, Rows rows, std:
 }
 
 std::vector<double> checkedTally(RowStates states, std::span<const double> weights) {
-  requireLength(weights.size(), states.groups);
+  requireLength(weights.size(), states.labels);
   return tallyRows(states, weights);
 }
 
 std::vector<double> checkedFill(std::vector<std::span<const float>> columns, std::vector<Axis> axes,
-                                Rows rows, std::span<const double> weights, std::span<const uint8_t> groups) {
+                                Rows rows, std::span<const double> weights, RowClasses classes) {
   requireLength(axes.size(), columns);
-  requireLength(weights.size(), groups);
+  requireLength(weights.size(), classes.labels);
   for (const auto column : columns) requireLength(weights.size(), column);
-  double cells = kGroups;
+  double cells = classes.groupCount();
   for (const Axis& axis : axes) cells *= axis.bins + 1;
   require(cells <= 1 << 24, "fewer bins");
-  return fillHistogram(columns, axes, rows, weights, groups);
+  return fillHistogram(columns, axes, rows, weights, classes);
+}
+
+void checkedMixClasses(RowClasses classes, Rows rows, std::span<uint64_t> hashes) {
+  requireLength(rows.size(), hashes);
+  mixClasses(classes, rows, hashes);
 }
 
 template <class T>
@@ -119,7 +145,7 @@ const Export exported[] = {{"mixIds", bindBackground<checkedMixIds>},
                            {"findExtremes", bindBackground<findExtremes>},
                            {"summarise", bind<summarise>},
                            {"summariseInBackground", bindBackground<summarise>},
-                           {"mixBytes", bindBackground<checkedMixValues<uint8_t>>},
+                           {"mixClasses", bindBackground<checkedMixClasses>},
                            {"mixWords", bindBackground<checkedMixValues<uint32_t>>},
                            {"mixFloats", bindBackground<checkedMixValues<float>>},
                            {"keepTwins", bindBackground<checkedKeepTwins>}};

@@ -1,31 +1,36 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bisectLeft } from 'd3-array';
+import type { Status } from '../kernels/events.ts';
 import { type Extent, readFeature } from '../kernels/stored.ts';
 import type { Frame, FrameColumn, RowIdentity } from './frame.ts';
 
-/** The files in a frame's folder: raw arrays in the machine's byte order, one element a row. */
+/** The files in a frame's folder are raw arrays in the machine's byte order, one element a row. */
 export const rowFiles = {
-  /** Which of the analysis's rows each is. */
+  /** This tells which of the analysis's rows each is. */
   rows: 'rows.u32',
-  /** 0 is background, 1 signal and 2 unlabelled. */
-  groups: 'groups.u8',
+  labels: 'labels.u8',
+  /** This is written only where the rows' statuses may differ. */
+  statuses: 'statuses.u8',
   weights: 'weights.f64',
   keys: 'keys.u32',
-  /** These two only where the rows are objects. */
+  /** These two are written only where the rows are objects. */
   entries: 'entries.f64',
   objects: 'objects.u32',
   eventIds: 'event-ids.i64',
 } as const;
 
-/** A frame as it is sent to a child: where its events lie, and none of them. */
+/** A child is sent where a frame's events lie, and none of the events. */
 export interface FrameFiles {
   folder: string;
   rowCount: number;
-  /** The analysis's rows that each source gives. */
+  /** Each source gives one span of the analysis's rows. */
   spans: { number: number; sample: number; start: number; end: number }[];
   /** The extents run over all of the analysis's rows. The key changes with the values. */
   columns: { name: string; key: string; extents: Extent[] }[];
+  classCount: number;
+  /** This is the status of every row, or null if they may differ. */
+  status: Status | null;
   perObject: boolean;
   hasEventIds: boolean;
 }
@@ -44,7 +49,8 @@ export function readArray<T>(path: string, type: ArrayType<T>): T {
   return new type(buffer, byteOffset, byteLength / type.BYTES_PER_ELEMENT);
 }
 
-export function loadFrame({ folder, rowCount, spans, columns, perObject, hasEventIds }: FrameFiles): Frame {
+export function loadFrame(files: FrameFiles): Frame {
+  const { folder, rowCount, spans, columns, classCount, status, perObject, hasEventIds } = files;
   const read = <T>(file: string, type: ArrayType<T>): T => readArray(join(folder, file), type);
   const rows = read(rowFiles.rows, Uint32Array);
   const runs = spans.map((span) => ({
@@ -74,18 +80,19 @@ export function loadFrame({ folder, rowCount, spans, columns, perObject, hasEven
     return { sources, entries, objects: new Uint32Array(rowCount) };
   }
 
-  const groups = read(rowFiles.groups, Uint8Array);
   const samples = new Uint16Array(rowCount);
   for (const { sample, from, to } of runs) samples.fill(sample, from, to);
   return {
     rowCount,
     columns: columns.map(column),
     auxiliary: [],
-    target: { kind: 'classes', count: 2 },
-    labels: groups.includes(2) ? groups.map((group) => group & 1) : groups,
+    target: { kind: 'classes', count: classCount },
+    labels: read(rowFiles.labels, Uint8Array),
     weights: read(rowFiles.weights, Float64Array),
     samples,
     keys: read(rowFiles.keys, Uint32Array),
+    statuses: () =>
+      status === null ? read(rowFiles.statuses, Uint8Array) : new Uint8Array(rowCount).fill(status),
     identity,
     eventIds: () => (hasEventIds ? read(rowFiles.eventIds, BigInt64Array) : null),
   };

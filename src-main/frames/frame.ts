@@ -41,6 +41,8 @@ export interface Frame {
   readonly samples: Uint16Array;
   /** A hash of each row's event, which an event's candidates share. */
   readonly keys: Uint32Array;
+  /** Gives each row's `Status`, which tells whether its label means anything. */
+  statuses(): Uint8Array;
   identity(): RowIdentity;
   /** Each row's event number. Null if the analysis has no event ID. */
   eventIds(): BigInt64Array | null;
@@ -70,6 +72,7 @@ export function memoryFrame(
     weights: given.weights ?? new Float64Array(rowCount).fill(1),
     samples: given.samples ?? new Uint16Array(rowCount),
     keys: given.keys ?? new Uint32Array(rowCount).map((_, row) => mixHash(0, row)),
+    statuses: () => new Uint8Array(rowCount),
     identity: () => ({
       sources: new Uint32Array(rowCount),
       entries: new Float64Array(rowCount).map((_, row) => row),

@@ -2,7 +2,7 @@ import { InputError } from '../contract/errors.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
 import { columnsOf } from '../expressions/names.ts';
 import type { Events } from '../selection/events.ts';
-import { GROUPS } from '../selection/labels.ts';
+import { groupAt } from '../selection/labels.ts';
 import type { Scanned } from '../store/column-source.ts';
 import { isInteger } from '../store/schema.ts';
 import { type Selection, selectionOf } from '../selection/selection.ts';
@@ -14,7 +14,7 @@ import { sqlType } from '../expressions/sql.ts';
 import type { Batch, BatchColumn, Table } from '../io/batch.ts';
 import { columnStatistics } from './views/statistics.ts';
 
-/** Not -1 for unlabelled rows, which would read as background. */
+/** Unlabelled rows do not get -1, which would read as background. */
 const LABEL_OF_GROUP = { signal: 1, background: 0, unlabelled: -999 };
 
 interface Extra extends Omit<ColumnInfo, 'list'> {
@@ -22,7 +22,8 @@ interface Extra extends Omit<ColumnInfo, 'list'> {
 }
 
 /** What the analysis knows of each row that its columns would no longer tell once the samples are in one file. */
-function extraColumns(events: Events, { groups, weights, badWeights, scales }: Selection): Extra[] {
+function extraColumns(events: Events, selection: Selection): Extra[] {
+  const { weights, badWeights, scales } = selection;
   const { samples } = events.analysis;
   const sample: Extra = {
     name: 'sample',
@@ -33,7 +34,7 @@ function extraColumns(events: Events, { groups, weights, badWeights, scales }: S
     name: 'label',
     type: 'int32',
     values: ({ indices }) => ({
-      values: new Int32Array(indices).map((row) => LABEL_OF_GROUP[GROUPS[groups[row]]]),
+      values: new Int32Array(indices).map((row) => LABEL_OF_GROUP[groupAt(selection, row)]),
     }),
   };
   const weight: Extra = {

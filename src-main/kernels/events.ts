@@ -1,13 +1,45 @@
-// The main process's loops over rows. Each runs on all threads, and off the event loop.
+// These are the main process's loops over rows. Each runs on all threads, and off the event loop.
 import type { Rows } from '../numerics/rows.ts';
 import { kernels } from './addon.ts';
 
-export interface RowStates {
-  groups: Uint8Array;
+/** These are the values of `Status` in native/kernels/events/rows.h. A dropped row's label is none of the classes. */
+export const Status = { labelled: 0, unlabelled: 1, dropped: 2 } as const;
+export type Status = (typeof Status)[keyof typeof Status];
+
+export interface RowClasses {
+  classCount: number;
+  /** A row's label is the index of its class, and is 0 unless its status is `labelled`. */
+  labels: Uint8Array;
+  statuses: Uint8Array;
+}
+
+export interface RowStates extends RowClasses {
   test: Uint8Array;
-  /** How many steps in a row each row passes, of `steps`. */
+  /** A row's reach is the number of steps that it passes before it fails one. */
   reach: Uint32Array;
   steps: number;
+}
+
+/** A filter keeps the rows of the statuses that it names. It may also ask for one class, or one side of the split. */
+export interface RowFilter {
+  labelled?: boolean;
+  unlabelled?: boolean;
+  label?: number;
+  test?: boolean;
+}
+
+export interface RowKind {
+  status: Status;
+  label: number;
+}
+
+/** The kernels keep a group of sums for each of these kinds of row, in this order. */
+export function rowKinds(classCount: number): RowKind[] {
+  return [
+    ...Array.from({ length: classCount }, (_, label) => ({ status: Status.labelled, label })),
+    { status: Status.unlabelled, label: 0 },
+    { status: Status.dropped, label: 0 },
+  ];
 }
 
 /** The edge bins take the overflow. */
@@ -20,9 +52,8 @@ export interface Axis {
 type Mix<Values> = (values: Values, rows: Rows, hashes: BigUint64Array) => Promise<void>;
 
 const native = kernels<{
-  listRows(states: RowStates, members: number, rows: Rows): Promise<number>;
+  listRows(states: RowStates, filter: RowFilter, rows: Rows): Promise<number>;
   pickRows(values: Uint8Array, width: number, rows: Rows, picked: Uint8Array): Promise<void>;
-  mixBytes: Mix<Uint8Array>;
   mixWords: Mix<Uint32Array>;
   mixFloats: Mix<Float32Array>;
 }>();
@@ -38,6 +69,7 @@ export const {
   findExtremes,
   summarise,
   summariseInBackground,
+  mixClasses,
   keepTwins,
 } = kernels<{
   /** Hashes one column of IDs into the keys, and marks the rows whose ID is not the lowest number, which is "missing". */
@@ -49,7 +81,7 @@ export const {
     hasId: Uint8Array,
     keys: Uint32Array,
   ): Promise<void>;
-  /** 1 where `mixHash(seed, key)` is below the threshold. */
+  /** A row is held out where `mixHash(seed, key)` is below the threshold. */
   markHeldOut(keys: Uint32Array, seed: number, threshold: number, test: Uint8Array): Promise<void>;
   /** By default a weight is 1 before scaling. A product that is not finite becomes 0, and is marked as bad. */
   scaleWeights(
@@ -60,33 +92,35 @@ export const {
   ): Promise<void>;
   /** Takes the rows that have come as far as `step`, and pass it, one step further. */
   passStep(reach: Uint32Array, step: number, passes: Uint8Array): Promise<void>;
-  /** Rows, weight and squared weight, for each group, then each number of steps passed, then training and test. */
+  /** The sums are laid out as [group][reach][training, test][rows, weight, squared weight]. */
   tallyRows(states: RowStates, weights: Float64Array): Promise<Float64Array>;
-  /** The same sums for each group, then each bin of the first axis, and so on. Every axis has a last bin for missing values. */
+  /** The sums are laid out as [group][bin of each axis][rows, weight, squared weight]. Every axis has a last bin for missing values. */
   fillHistogram(
     columns: Float32Array[],
     axes: Axis[],
     rows: Rows,
     weights: Float64Array,
-    groups: Uint8Array,
+    classes: RowClasses,
   ): Promise<Float64Array>;
-  /** The lowest value, its count and the next one; the same from the top; and the counts of NaN, fractions and -999. */
+  /** Gives the lowest value, its count and the next one; the same from the top; and the counts of NaN, fractions and -999. */
   findExtremes(values: Float32Array): Promise<Float64Array>;
-  /** Of the finite values: their count, sum, least and greatest, and how many are sentinels. For a few thousand at most. */
+  /** Gives the count, sum, minimum and maximum of the finite values, and how many are sentinels. It blocks, so give it few. */
   summarise(values: Float64Array, sentinels: Float64Array): Float64Array;
   summariseInBackground(values: Float64Array, sentinels: Float64Array): Promise<Float64Array>;
+  /** Mixes each of the rows' class and status into its hash. */
+  mixClasses: Mix<RowClasses>;
   /** Moves the rows whose hash is not theirs alone to the front, and counts them. `firsts` gets the earliest twin of each. */
   keepTwins(rows: Rows, hashes: BigUint64Array, firsts: Rows): Promise<number>;
 }>();
 
-/** The rows that pass every step, and for which bit 2 × group + test of `members` is set. */
-export async function listRows(states: RowStates, members: number): Promise<Rows> {
+/** Lists the rows that pass every step and the filter. */
+export async function listRows(states: RowStates, filter: RowFilter): Promise<Rows> {
   // The unused end is never touched, so it takes no memory.
-  const rows = new Uint32Array(states.groups.length);
-  return rows.subarray(0, await native.listRows(states, members, rows));
+  const rows = new Uint32Array(states.labels.length);
+  return rows.subarray(0, await native.listRows(states, filter, rows));
 }
 
-/** The bytes of the values at the rows. */
+/** Gives the bytes of the values at the rows. */
 export async function pickRows(values: NodeJS.TypedArray, rows: Rows): Promise<Uint8Array> {
   const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width } = values;
   const picked = new Uint8Array(rows.length * width);
@@ -96,12 +130,11 @@ export async function pickRows(values: NodeJS.TypedArray, rows: Rows): Promise<U
 
 /** Mixes each of the rows' value into its hash. */
 export function mixValues(
-  values: Uint8Array | Uint32Array | Float32Array,
+  values: Uint32Array | Float32Array,
   rows: Rows,
   hashes: BigUint64Array,
 ): Promise<void> {
-  if (values instanceof Float32Array) return native.mixFloats(values, rows, hashes);
-  return values instanceof Uint8Array
-    ? native.mixBytes(values, rows, hashes)
+  return values instanceof Float32Array
+    ? native.mixFloats(values, rows, hashes)
     : native.mixWords(values, rows, hashes);
 }

@@ -1,17 +1,20 @@
-import { keepTwins, mixValues } from '../kernels/events.ts';
+import { keepTwins, mixClasses, mixValues, type RowClasses, Status } from '../kernels/events.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { digest } from '../store/cache.ts';
-import type { Events } from './events.ts';
-import { DROPPED } from './labels.ts';
-import type { Population } from './population.ts';
+import { type Events, memoOfEachStore } from './events.ts';
+import type { Origins } from './identity.ts';
 import { inSlices } from '../numerics/slices.ts';
 
-/** Rows that agree with another of their class in every column. Objects must also be at the same place in their lists. */
+/** Twins are rows that agree with another of their class in every column. Objects must also be at the same place in their lists. */
 export interface Twins {
   rows: Rows;
-  /** For each of them, the earliest row that it agrees with, which may be itself. */
+  /** For each of them, this is the earliest row that it agrees with, which may be itself. */
   firsts: Rows;
 }
+
+type ClassedRows = Origins & RowClasses;
+
+const knownTwins = memoOfEachStore<Twins>(4);
 
 const LEADING_COLUMNS = 4;
 /** Rows that agree are a pile when they are both this share of their class, and this many times the usual number. */
@@ -22,13 +25,13 @@ export async function findTwins(
   events: Events,
   columns: readonly string[],
   among: Rows,
-  { groups, objects }: Population,
+  population: ClassedRows,
 ): Promise<Twins> {
   let rows = among.slice();
   let firsts = new Uint32Array(among.length);
   let hashes = new BigUint64Array(among.length);
-  await mixValues(groups, rows, hashes);
-  if (objects) await mixValues(objects.indices, rows, hashes);
+  await mixClasses(population, rows, hashes);
+  if (population.objects) await mixValues(population.objects.indices, rows, hashes);
   for (
     let done = 0, step = LEADING_COLUMNS;
     done < columns.length && rows.length > 0;
@@ -38,36 +41,43 @@ export async function findTwins(
     const kept = await keepTwins(rows, hashes, firsts);
     [rows, firsts, hashes] = [rows.subarray(0, kept), firsts.subarray(0, kept), hashes.subarray(0, kept)];
   }
-  // Copies, so that the rest can be freed.
+  // They are copied, so that the rest can be freed.
   return { rows: rows.slice(), firsts: firsts.slice() };
 }
 
 /** A pile, such as the events that lack every feature, is a common value. It must be shared out like any other. */
-async function withoutPiles({ rows, firsts }: Twins, { count, groups }: Population): Promise<Twins> {
+async function withoutPiles({ rows, firsts }: Twins, population: ClassedRows): Promise<Twins> {
   if (rows.length === 0) return { rows, firsts };
+  const { count, classCount, labels, statuses } = population;
   const sizes = new Uint32Array(count);
-  const [totals, repeats] = [0, 1].map(() => new Float64Array(DROPPED + 1));
+  // These are indexed by status, and then by label.
+  const [totals, repeats] = [0, 1].map(() => Object.values(Status).map(() => new Float64Array(classCount)));
   await inSlices(0, count, (from, to) => {
-    for (let row = from; row < to; row++) totals[groups[row]]++;
+    for (let row = from; row < to; row++) totals[statuses[row]][labels[row]]++;
   });
   await inSlices(0, rows.length, (from, to) => {
-    for (let at = from; at < to; at++) if (sizes[firsts[at]]++ > 0) repeats[groups[rows[at]]]++;
+    for (let at = from; at < to; at++)
+      if (sizes[firsts[at]]++ > 0) repeats[statuses[rows[at]]][labels[rows[at]]]++;
   });
-  const limits = totals.map((total, group) =>
-    group === DROPPED ? 0 : Math.max(PILE.share * total, (PILE.factor * total) / (total - repeats[group])),
+  const limits = totals.map((byLabel, status) =>
+    byLabel.map((total, label) =>
+      Math.max(PILE.share * total, (PILE.factor * total) / (total - repeats[status][label])),
+    ),
   );
-  const isCopy = (_: number, at: number): boolean => sizes[firsts[at]] <= limits[groups[rows[at]]];
+  limits[Status.dropped].fill(0);
+  const isCopy = (_: number, at: number): boolean =>
+    sizes[firsts[at]] <= limits[statuses[rows[at]]][labels[rows[at]]];
   return { rows: filterRows(rows, isCopy), firsts: filterRows(firsts, isCopy) };
 }
 
-/** The copies among all rows, before any cut. `populationKey` names the population. */
+/** Finds the copies among all rows, before any cut. `populationKey` names the population. */
 export async function findCopies(
   events: Events,
   columns: readonly string[],
-  population: Population,
+  population: ClassedRows,
   populationKey: string,
 ): Promise<Twins> {
-  const { twins } = events.store;
+  const twins = knownTwins(events);
   const keyOf = (names: readonly string[]): string =>
     digest([populationKey, names.map((name) => events.featureKey(name)), names === columns]);
   // Only the first pass is over every row, and few edits of the features change it.

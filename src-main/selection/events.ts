@@ -1,17 +1,21 @@
 import { type Analysis, sourcesOf } from '../contract/analysis.ts';
 import type { Origin, StoredTable } from '../io/parquet/parts.ts';
+import { Memo } from '../store/cache.ts';
 import { ColumnSource } from '../store/column-source.ts';
-import type { Work } from '../store/queries.ts';
-import type { EventStore } from './store.ts';
+import type { ColumnStore, Work } from '../store/queries.ts';
 
-/** The events of one analysis, with its sources in the order of their numbers. */
+/** `Events` are the rows of one analysis, before any cut, with its sources in the order of their numbers. */
 export class Events extends ColumnSource {
-  declare readonly store: EventStore;
   readonly analysis: Analysis;
   readonly #identify?: (table: StoredTable) => Origin;
 
   /** The analysis's sources must be open. */
-  constructor(store: EventStore, analysis: Analysis, work?: Work, identify?: (table: StoredTable) => Origin) {
+  constructor(
+    store: ColumnStore,
+    analysis: Analysis,
+    work?: Work,
+    identify?: (table: StoredTable) => Origin,
+  ) {
     const sources = analysis.samples
       .flatMap(({ sources }, sample) =>
         sources.map((source) => ({ number: source.number, sample, table: store.catalogue.table(source) })),
@@ -22,7 +26,7 @@ export class Events extends ColumnSource {
     this.#identify = identify;
   }
 
-  static async open(store: EventStore, analysis: Analysis, work: Work = {}): Promise<Events> {
+  static async open(store: ColumnStore, analysis: Analysis, work: Work = {}): Promise<Events> {
     await store.catalogue.open(sourcesOf(analysis), work.signal);
     return new Events(store, analysis, work);
   }
@@ -30,4 +34,14 @@ export class Events extends ColumnSource {
   edited(edit: Partial<Analysis>): Events {
     return new Events(this.store, { ...this.analysis, ...edit }, this.work, this.#identify);
   }
+}
+
+/** What is worked out from events outlives an edit of the analysis, and is kept for as long as their store is. */
+export function memoOfEachStore<T>(capacity: number): (events: Events) => Memo<T> {
+  const memos = new WeakMap<ColumnStore, Memo<T>>();
+  return ({ store }) => {
+    const memo = memos.get(store) ?? new Memo<T>(capacity);
+    memos.set(store, memo);
+    return memo;
+  };
 }

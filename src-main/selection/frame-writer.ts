@@ -2,7 +2,7 @@ import { eventNumberOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import type { Part } from '../contract/runs/kind.ts';
 import { type FrameFiles, rowFiles } from '../frames/files.ts';
-import { pickRows } from '../kernels/events.ts';
+import { pickRows, Status } from '../kernels/events.ts';
 import { writeWhole } from '../store/arrays.ts';
 import { digest } from '../store/cache.ts';
 import type { Events } from './events.ts';
@@ -10,7 +10,15 @@ import { eventNumberArray } from './identity.ts';
 import { selectionKey, selectionOf } from './selection.ts';
 import { checkUsable } from './usable.ts';
 
-/** One folder for each selection and part. Columns are not copied into it: a child picks its rows from where they lie. */
+const STATUS_OF_PART: Record<Part, Status | null> = {
+  train: Status.labelled,
+  test: Status.labelled,
+  labelled: Status.labelled,
+  data: Status.unlabelled,
+  all: null,
+};
+
+/** Each selection and part has one folder. Columns are not copied into it: a child picks its rows from where they lie. */
 export async function writeFrame(
   events: Events,
   part: Part,
@@ -21,17 +29,19 @@ export async function writeFrame(
   for (const name of columns) events.column(name);
 
   const selection = await selectionOf(events);
-  const { spans, groups, weights, keys, objects } = selection;
+  const { spans, classCount, labels, statuses, weights, keys, objects } = selection;
   const rows = await selection.rows(part);
   await checkUsable(events, selection, part);
 
   const eventNumber = eventNumberOf(analysis);
   const contents = new Map<string, () => Promise<NodeJS.TypedArray>>([
     [rowFiles.rows, async () => rows],
-    [rowFiles.groups, () => pickRows(groups, rows)],
+    [rowFiles.labels, () => pickRows(labels, rows)],
     [rowFiles.weights, () => pickRows(weights, rows)],
     [rowFiles.keys, () => pickRows(keys, rows)],
   ]);
+  const status = STATUS_OF_PART[part];
+  if (status === null) contents.set(rowFiles.statuses, () => pickRows(statuses, rows));
   if (objects) {
     contents.set(rowFiles.entries, () => pickRows(objects.entries, rows));
     contents.set(rowFiles.objects, () => pickRows(objects.indices, rows));
@@ -61,6 +71,8 @@ export async function writeFrame(
       key: events.featureKey(name),
       extents: extents[index],
     })),
+    classCount,
+    status,
     perObject: objects !== null,
     hasEventIds: eventNumber !== null,
   };

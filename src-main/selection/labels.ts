@@ -4,32 +4,46 @@ import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { Operand } from '../expressions/compile.ts';
 import { quoteText } from '../expressions/sql.ts';
+import { type RowClasses, type RowKind, rowKinds, Status } from '../kernels/events.ts';
+import { inSlices } from '../numerics/slices.ts';
 import { numberLiteral, type RecipeSql } from '../store/recipe-sql.ts';
 import type { Events } from './events.ts';
-import type { Origins } from './identity.ts';
+import type { Origins, Span } from './identity.ts';
 
-/** A row's group is an index into this list, or else `DROPPED`. */
-export const GROUPS: readonly Group[] = ['background', 'signal', 'unlabelled'];
-export const [BACKGROUND, SIGNAL, UNLABELLED, DROPPED] = [0, 1, 2, 3];
+/** A row's label is an index into this list. */
+export const CLASSES = ['background', 'signal'] as const;
+export const [BACKGROUND, SIGNAL] = CLASSES.keys();
 
-const GROUP_OF_ROLE: Record<Sample['role'], number> = {
-  background: BACKGROUND,
-  signal: SIGNAL,
-  data: UNLABELLED,
-  labelled: DROPPED,
-};
+/** SQL gives this in place of a label where a row's value is of no class. */
+const NO_CLASS = 255;
 const MAX_LISTED_VALUES = 1000;
 
-export function byGroup<T>(valueOf: (group: number) => T): ByGroup<T> {
-  return { signal: valueOf(SIGNAL), background: valueOf(BACKGROUND), unlabelled: valueOf(UNLABELLED) };
+/** Views show each class, and the unlabelled rows, as a group. Dropped rows are in none. */
+export function groupOf({ status, label }: RowKind): Group | null {
+  if (status === Status.labelled) return CLASSES[label];
+  return status === Status.unlabelled ? 'unlabelled' : null;
 }
 
-/** The groups that a sample's rows may be in. */
-export function groupsOfRole(role: Sample['role']): number[] {
-  return role === 'labelled' ? [SIGNAL, BACKGROUND] : [GROUP_OF_ROLE[role]];
+/** The row must not be a dropped one. */
+export function groupAt({ statuses, labels }: RowClasses, row: number): Group {
+  return statuses[row] === Status.labelled ? CLASSES[labels[row]] : 'unlabelled';
 }
 
-/** The number that a label's value stands for, or NaN. */
+/** Gives the place of a group's sums among those that a kernel returns. */
+export function placeOf(group: Group, { classCount }: RowClasses): number {
+  return rowKinds(classCount).findIndex((kind) => groupOf(kind) === group);
+}
+
+export function byGroup<T>(valueOf: (group: Group) => T): ByGroup<T> {
+  return { signal: valueOf('signal'), background: valueOf('background'), unlabelled: valueOf('unlabelled') };
+}
+
+/** Lists the groups that a sample's rows may be in. */
+export function groupsOfRole(role: Sample['role']): Group[] {
+  return role === 'labelled' ? ['signal', 'background'] : [role === 'data' ? 'unlabelled' : role];
+}
+
+/** Gives the number that a label's value stands for, or NaN. */
 export function labelNumber(value: string): number {
   const truth = ['false', 'true'].indexOf(value.toLowerCase());
   return truth >= 0 ? truth : value.trim() === '' ? NaN : Number(value);
@@ -49,26 +63,45 @@ function isAmong({ sql, type }: Operand, values: string[]): string {
   return `${type === 'text' ? `trim(${sql})` : `${sql}::DOUBLE`} IN (${literals.join(', ') || 'NULL'})`;
 }
 
-function groupSql(recipe: RecipeSql, { column, signal, background }: NonNullable<Analysis['label']>): string {
+function labelSql(recipe: RecipeSql, { column, signal, background }: NonNullable<Analysis['label']>): string {
   const label = labelOperand(recipe, column);
-  return `CASE WHEN ${isAmong(label, signal)} THEN ${SIGNAL} WHEN ${isAmong(label, background)} THEN ${BACKGROUND} ELSE ${DROPPED} END`;
+  return `CASE WHEN ${isAmong(label, signal)} THEN ${SIGNAL} WHEN ${isAmong(label, background)} THEN ${BACKGROUND} ELSE ${NO_CLASS} END`;
 }
 
-export async function groupsOf(events: Events, { count, spans }: Origins): Promise<Uint8Array> {
+async function dropUnclassed({ labels, statuses }: RowClasses, { start, end }: Span): Promise<void> {
+  // Most tables drop no row, and one quick search spares the walk over theirs.
+  if (!Buffer.from(labels.buffer, labels.byteOffset + start, end - start).includes(NO_CLASS)) return;
+  await inSlices(start, end, (from, to) => {
+    for (let row = from; row < to; row++) {
+      if (labels[row] !== NO_CLASS) continue;
+      labels[row] = 0;
+      statuses[row] = Status.dropped;
+    }
+  });
+}
+
+/** A row's class and status come from its sample's role, or from the label column. */
+export async function classesOf(events: Events, { count, spans }: Origins): Promise<RowClasses> {
   const { label } = events.analysis;
   const roles = events.analysis.samples.map(({ role }) => role);
-  if (label && roles.includes('labelled')) {
-    return events.array({
-      type: 'UTINYINT',
-      key: [label, roles],
-      expressions: [quoteName(label.column)],
-      sql: (recipe, { sample }) =>
-        roles[sample] === 'labelled' ? groupSql(recipe, label) : String(GROUP_OF_ROLE[roles[sample]]),
-    });
+  const labels =
+    label && roles.includes('labelled')
+      ? await events.array({
+          type: 'UTINYINT',
+          key: ['class', label, roles],
+          expressions: [quoteName(label.column)],
+          sql: (recipe, { sample }) => (roles[sample] === 'labelled' ? labelSql(recipe, label) : '0'),
+        })
+      : new Uint8Array(count);
+  const classes = { classCount: CLASSES.length, labels, statuses: new Uint8Array(count) };
+  for (const span of spans) {
+    const role = roles[span.source.sample];
+    if (role === 'data') classes.statuses.fill(Status.unlabelled, span.start, span.end);
+    else if (role !== 'labelled') labels.fill(CLASSES.indexOf(role), span.start, span.end);
+    else if (label) await dropUnclassed(classes, span);
+    else classes.statuses.fill(Status.dropped, span.start, span.end);
   }
-  const groups = new Uint8Array(count);
-  for (const { source, start, end } of spans) groups.fill(GROUP_OF_ROLE[roles[source.sample]], start, end);
-  return groups;
+  return classes;
 }
 
 /** Counts a column's distinct values, spelled alike whatever its type: 1.0 is "1". */

@@ -1,26 +1,28 @@
 import { quoteName } from '../contract/expressions.ts';
 import { type Analysis, summedExpression } from '../contract/analysis.ts';
 import { definitionsFor } from '../expressions/recipe.ts';
+import type { RowClasses } from '../kernels/events.ts';
 import { digest } from '../store/cache.ts';
 import { findCopies, type Twins } from './duplicates.ts';
-import type { Events } from './events.ts';
+import { type Events, memoOfEachStore } from './events.ts';
 import { eventKeys, type Origins, originsOf } from './identity.ts';
-import { groupsOf } from './labels.ts';
+import { classesOf } from './labels.ts';
 import { isNumber } from '../store/schema.ts';
 import { inSlices } from '../numerics/slices.ts';
 import { heldOut, spansFor } from './split.ts';
 import { treeWeight, type Weights, weightsOf } from './weights.ts';
 
-/** All that is known of each row before any cut. */
-export interface Population extends Origins, Weights {
-  groups: Uint8Array;
+/** A population is all that is known of each row before any cut. */
+export interface Population extends Origins, RowClasses, Weights {
   keys: Uint32Array;
   test: Uint8Array;
-  /** 0 at each row that repeats an event of a test-only sample from outside it. Null if there is none. */
+  /** This is 0 at each row that repeats an event of a test-only sample from outside it, and null if there is none. */
   notInTestSample: Uint8Array | null;
 }
 
-/** The expressions that give rows their class, weight, identity and side of the split. */
+const populations = memoOfEachStore<Population>(2);
+
+/** Lists the expressions that give rows their class, weight, identity and side of the split. */
 function populationExpressions({ samples, label, weight, eventId, split }: Analysis): string[] {
   return [
     ...[...(label ? [label.column] : []), ...eventId].map(quoteName),
@@ -41,7 +43,7 @@ export function copyColumns(events: Events): string[] {
 
 const withoutCopies = (events: Events): Events => events.edited({ copiesBy: [] });
 
-/** The rows that agree in these columns, whatever the cuts and however the analysis treats copies today. */
+/** Finds the rows that agree in these columns, whatever the cuts and however the analysis treats copies today. */
 export async function copiesOf(events: Events, columns: readonly string[]): Promise<Twins> {
   const plain = withoutCopies(events);
   return findCopies(plain, columns, await populationOf(plain), populationKey(plain));
@@ -60,7 +62,7 @@ async function withCopiesTogether(events: Events, columns: string[]): Promise<Po
     });
   const keys = population.keys.slice();
   await eachCopy((row, first) => (keys[row] = keys[first]));
-  const test = await heldOut(events, population, { keys, groups: population.groups });
+  const test = await heldOut(events, population, { ...population, keys });
   await eachCopy((row, first) => (test[first] &= test[row]));
 
   const isGiven = new Uint8Array(population.count);
@@ -91,16 +93,23 @@ export function populationKey(events: Events): string {
 }
 
 export function populationOf(events: Events): Promise<Population> {
-  return events.store.populations.get(populationKey(events), async () => {
+  return populations(events).get(populationKey(events), async () => {
     const copies = copyColumns(events);
     if (copies.length > 0) return withCopiesTogether(events, copies);
     await events.queries((sql) =>
       populationExpressions(events.analysis).map((text) => sql.expression(text).sql),
     );
     const origins = await originsOf(events);
-    const groups = await groupsOf(events, origins);
+    const classes = await classesOf(events, origins);
     const keys = await eventKeys(events, origins);
-    const test = await heldOut(events, origins, { keys, groups });
-    return { ...origins, ...(await weightsOf(events, origins)), groups, keys, test, notInTestSample: null };
+    const test = await heldOut(events, origins, { ...classes, keys });
+    return {
+      ...origins,
+      ...classes,
+      ...(await weightsOf(events, origins)),
+      keys,
+      test,
+      notInTestSample: null,
+    };
   });
 }

@@ -1,14 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
-import { extent } from 'd3-array';
+import { bisectLeft, extent } from 'd3-array';
 import type { ByClass } from '../contract/histogram.ts';
 import { findExtremes } from '../kernels/events.ts';
 import { mixHash } from '../numerics/random.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { thinRows } from '../frames/sampling.ts';
-import type { Events } from './events.ts';
+import { type Events, memoOfEachStore } from './events.ts';
 import type { Span } from './identity.ts';
 import { type Selection, selectionKey, selectionOf } from './selection.ts';
-import { sidebandCount } from './window.ts';
 
 /** The lowest or highest value of a column, how often it occurs, and the nearest other value. */
 export interface Extreme {
@@ -57,6 +56,15 @@ const MIN_RUN = 40;
 const MIN_EXPECTED_REPEATS = 20;
 const CONTINUOUS_LEVELS = 16;
 const ROWS_FOR_LEVELS = 20_000;
+const ROWS_FOR_CORE = 64;
+/** By chance, a hole is wider than this many rows on both of its sides together once in a million times. */
+const EDGE_ROWS = 10;
+/** With fewer values in the hole, the column is a category that one class happens to lack, such as a decay channel. */
+const MIN_WINDOW_LEVELS = 16;
+/** A cut leaves an edge at most this many times thinner than the bulk, where a natural tail dwindles away. */
+const MAX_THINNING = 4;
+/** With fewer, the rows at a lone edge are too much of the class to tell it from a tail. */
+const MIN_LONE_SIDEBAND = 200;
 
 function hasManyLevels(values: Float32Array): boolean {
   const levels = new Set<number>();
@@ -166,6 +174,36 @@ function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, '
   return { giveaway: gap > narrower / 10 ? 'exact' : 'touching', pattern };
 }
 
+const sortedAt = (values: Float32Array, rows: Rows): Float32Array =>
+  Float32Array.from(rows, (row) => values[row])
+    .filter((value) => !Number.isNaN(value))
+    .sort();
+
+/**
+ * Tells on how many sides the `outer` rows stop sharply at a window that holds most of the `inner` ones, as sidebands do
+ * about a signal. Its tails may reach into them, as simulated signal is seldom cut to the window.
+ */
+function sidebandCount(values: Float32Array, inner: Rows, outer: Rows): 0 | 1 | 2 {
+  const some = sortedAt(values, thinRows(inner, ROWS_FOR_CORE));
+  const [from, to] = [3 / 8, 5 / 8].map((share) => some[Math.floor(share * some.length)]);
+  // An ordinary column is done with after a few rows, and is never sorted.
+  if (some.length === 0 || outer.some((row) => values[row] >= from && values[row] <= to)) return 0;
+
+  const sides = sortedAt(values, outer);
+  const above = bisectLeft(sides, from);
+  const [low = -Infinity, high = Infinity] = [sides[above - 1], sides[above]];
+  const inside = sortedAt(values, inner).filter((value) => value > low && value < high);
+  if (2 * inside.length < inner.length || new Set(inside).size < MIN_WINDOW_LEVELS) return 0;
+
+  // Each is NaN where that side has too few rows, and then fails its comparison.
+  const [lower, upper] = [low - sides[above - 1 - EDGE_ROWS], sides[above + EDGE_ROWS] - high];
+  if (above > 0 && above < sides.length) return high - low > lower + upper ? 2 : 0;
+  if (sides.length < MIN_LONE_SIDEBAND) return 0;
+  const bulk = sides[Math.floor(0.75 * sides.length)] - sides[Math.floor(0.25 * sides.length)];
+  const usual = (2 * EDGE_ROWS * bulk) / sides.length;
+  return (above > 0 ? lower : upper) < MAX_THINNING * usual ? 1 : 0;
+}
+
 function constantOf(values: Float32Array, rows: Rows): number | null {
   if (rows.length < 2) return null;
   const first = values[rows[0]];
@@ -182,11 +220,14 @@ export async function sampledRows(selection: Selection): Promise<ByClass<Rows>> 
   return { signal: thinRows(signal, ROWS_PER_CLASS), background: thinRows(background, ROWS_PER_CLASS) };
 }
 
+/** Profiles are kept by selection, and then by column. */
+const profiles = memoOfEachStore<Map<string, Profile>>(8);
+
 /** Reads each column once for a selection, however often the guesses and findings ask. */
 export async function profilesOf(events: Events, names: readonly string[]): Promise<Map<string, Profile>> {
   // On thousands of columns each caller's own pass takes tens of milliseconds, and in a row they would stall the window.
   await setImmediate();
-  const known = await events.store.profiles.get(selectionKey(events), async () => new Map());
+  const known = await profiles(events).get(selectionKey(events), async () => new Map());
   const keys = new Map(names.map((name) => [name, events.featureKey(name)]));
   const unknown = names.filter((name) => !known.has(keys.get(name) as string));
   if (unknown.length > 0) {

@@ -1,39 +1,54 @@
-import type { ByGroup } from '../contract/data/views.ts';
+import { cross, range } from 'd3-array';
+import type { ByGroup, Yield } from '../contract/data/views.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { Part } from '../contract/runs/kind.ts';
-import { listRows, passStep, type RowStates } from '../kernels/events.ts';
+import {
+  listRows,
+  passStep,
+  type RowFilter,
+  type RowKind,
+  rowKinds,
+  type RowStates,
+  tallyRows,
+} from '../kernels/events.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { definitionsFor, enabledCuts } from '../expressions/recipe.ts';
 import { cutArray } from '../store/arrays.ts';
 import { digest } from '../store/cache.ts';
 import { findTwins } from './duplicates.ts';
-import type { Events } from './events.ts';
+import { type Events, memoOfEachStore } from './events.ts';
 import type { Span } from './identity.ts';
-import { byGroup, DROPPED, GROUPS, UNLABELLED } from './labels.ts';
+import { BACKGROUND, SIGNAL } from './labels.ts';
 import { type Population, populationKey, populationOf } from './population.ts';
 import { inSlices } from '../numerics/slices.ts';
-import { talliesOf, type Tally } from './yields.ts';
 
 /** `shown` is what views and checks may look at: the training and unlabelled events. */
 export type RowSet = Part | 'shown';
 
-type Membership = (group: number, test: number) => boolean;
-
-export const MEMBERS: Record<RowSet, Membership> = {
-  train: (group, test) => group < UNLABELLED && !test,
-  test: (group, test) => group < UNLABELLED && test === 1,
-  labelled: (group) => group < UNLABELLED,
-  data: (group) => group === UNLABELLED,
-  all: (group) => group !== DROPPED,
-  shown: (group, test) => group !== DROPPED && !test,
+const FILTERS: Record<RowSet, RowFilter> = {
+  train: { labelled: true, test: false },
+  test: { labelled: true, test: true },
+  labelled: { labelled: true },
+  data: { unlabelled: true },
+  all: { labelled: true, unlabelled: true },
+  shown: { labelled: true, unlabelled: true, test: false },
 };
 
-/** The rows with the cuts applied. Its steps are the enabled cuts, and then any removals of duplicates. */
+/** A tally sums the rows of one sample, status and class, on one side of the split, that pass exactly so many steps. */
+export interface Tally extends RowKind, Yield {
+  sample: number;
+  test: boolean;
+  reach: number;
+}
+
+/** A selection is the rows with the cuts applied. Its steps are the enabled cuts, and then any removals of duplicates. */
 export interface Selection extends Population, RowStates {
   rows(set: RowSet): Promise<Rows>;
   shownByGroup(): Promise<ByGroup<Rows>>;
   tallies(): Promise<Tally[]>;
 }
+
+const selections = memoOfEachStore<Selection>(2);
 
 /** Visits ascending rows, each with its position among them and its source's span. */
 export async function eachRow(
@@ -50,10 +65,38 @@ export async function eachRow(
   });
 }
 
-function rowsOf(states: RowStates, isMember: Membership): Promise<Rows> {
-  let members = 0;
-  for (let bit = 0; bit < 2 * (DROPPED + 1); bit++) members |= Number(isMember(bit >> 1, bit & 1)) << bit;
-  return listRows(states, members);
+/** Tallies without rows are left out. */
+export async function talliesOf(
+  population: Population,
+  { reach, steps }: Pick<RowStates, 'reach' | 'steps'>,
+): Promise<Tally[]> {
+  const { spans, classCount } = population;
+  const cells = rowKinds(classCount).flatMap((kind) =>
+    cross(range(steps + 1), [false, true], (reach, test) => ({ ...kind, reach, test })),
+  );
+  const tallies: Tally[] = [];
+  for (const { source, start, end } of spans) {
+    const [labels, statuses, test] = [population.labels, population.statuses, population.test].map((values) =>
+      values.subarray(start, end),
+    );
+    const states = { classCount, labels, statuses, test, reach: reach.subarray(start, end), steps };
+    const sums = await tallyRows(states, population.weights.subarray(start, end));
+    for (const [index, cell] of cells.entries()) {
+      const [rows, weight, weightSquared] = sums.subarray(3 * index, 3 * index + 3);
+      if (rows > 0) tallies.push({ ...cell, sample: source.sample, rows, weight, weightSquared });
+    }
+  }
+  return tallies;
+}
+
+export function yieldOf(tallies: readonly Tally[], counts: (tally: Tally) => boolean): Yield {
+  const total = { rows: 0, weight: 0, weightSquared: 0 };
+  for (const { rows, weight, weightSquared } of tallies.filter(counts)) {
+    total.rows += rows;
+    total.weight += weight;
+    total.weightSquared += weightSquared;
+  }
+  return total;
 }
 
 export function selectionKey(events: Events): string {
@@ -64,8 +107,8 @@ export function selectionKey(events: Events): string {
 }
 
 async function statesOf(events: Events, population: Population): Promise<RowStates> {
-  const { count, spans, groups, test } = population;
-  const states = { groups, test, reach: new Uint32Array(count), steps: 0 };
+  const { count, spans, classCount, labels, statuses, test } = population;
+  const states = { classCount, labels, statuses, test, reach: new Uint32Array(count), steps: 0 };
   for await (const passes of events.arrays(enabledCuts(events.analysis).map(cutArray)))
     await passStep(states.reach, states.steps++, passes);
   if (population.notInTestSample) await passStep(states.reach, states.steps++, population.notInTestSample);
@@ -75,7 +118,7 @@ async function statesOf(events: Events, population: Population): Promise<RowStat
     const { rows, firsts } = await findTwins(
       events,
       distinctBy,
-      await rowsOf(states, MEMBERS.all),
+      await listRows(states, FILTERS.all),
       population,
     );
     const isFirst = new Uint8Array(count).fill(1);
@@ -91,20 +134,21 @@ async function select(events: Events): Promise<Selection> {
   const sets: Partial<Record<RowSet, Promise<Rows>>> = {};
   let grouped: Promise<Rows[]> | undefined;
   let tallies: Promise<Tally[]> | undefined;
-  const shownOf = (own: number): Promise<Rows> =>
-    rowsOf(states, (group, test) => group === own && MEMBERS.shown(group, test));
+  const shown = [...[SIGNAL, BACKGROUND].map((label) => ({ ...FILTERS.train, label })), FILTERS.data];
   return {
     ...population,
     ...states,
-    rows: (set) => (sets[set] ??= rowsOf(states, MEMBERS[set])),
+    rows: (set) => (sets[set] ??= listRows(states, FILTERS[set])),
     async shownByGroup() {
-      const lists = await (grouped ??= Promise.all(GROUPS.map((_, group) => shownOf(group))));
-      return byGroup((group) => lists[group]);
+      const [signal, background, unlabelled] = await (grouped ??= Promise.all(
+        shown.map((filter) => listRows(states, filter)),
+      ));
+      return { signal, background, unlabelled };
     },
     tallies: () => (tallies ??= talliesOf(population, states)),
   };
 }
 
 export function selectionOf(events: Events): Promise<Selection> {
-  return events.store.selections.get(selectionKey(events), () => select(events));
+  return selections(events).get(selectionKey(events), () => select(events));
 }

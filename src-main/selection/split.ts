@@ -1,16 +1,15 @@
 import { descending, sum } from 'd3-array';
 import type { Sample } from '../contract/analysis.ts';
 import type { ByClass } from '../contract/histogram.ts';
-import { markHeldOut } from '../kernels/events.ts';
+import { markHeldOut, type RowClasses, Status } from '../kernels/events.ts';
 import { deriveSeed, mixHash } from '../numerics/random.ts';
 import type { Events } from './events.ts';
 import { eventKeys, type Origins, originsOf, type Span } from './identity.ts';
-import { BACKGROUND, groupsOf, SIGNAL } from './labels.ts';
+import { CLASSES, classesOf } from './labels.ts';
 import { inSlices } from '../numerics/slices.ts';
 
-interface Rows {
+interface KeyedRows extends RowClasses {
   keys: Uint32Array;
-  groups: Uint8Array;
 }
 
 async function eachRow(spans: Span[], visit: (row: number, sample: number) => void): Promise<void> {
@@ -21,24 +20,25 @@ async function eachRow(spans: Span[], visit: (row: number, sample: number) => vo
   }
 }
 
-/** The hash below which a class's rows are held out, so that `wanted` of them are left to train on. */
+/** Finds the hash below which a class's rows are held out, so that `wanted` of them are left to train on. */
 async function thresholdFor(
   spans: Span[],
-  { keys, groups }: Rows,
+  { keys, labels, statuses }: KeyedRows,
   seed: number,
-  group: number,
+  label: number,
   wanted: number,
 ): Promise<number> {
+  const isOfClass = (row: number): boolean => labels[row] === label && statuses[row] === Status.labelled;
   // Counting by the top half first leaves few to sort, so that no step holds the event loop.
   const counts = new Uint32Array(1 << 16);
-  await eachRow(spans, (row) => (counts[mixHash(seed, keys[row]) >>> 16] += Number(groups[row] === group)));
+  await eachRow(spans, (row) => (counts[mixHash(seed, keys[row]) >>> 16] += Number(isOfClass(row))));
   if (sum(counts) <= wanted) return 0;
   let [top, left] = [counts.length - 1, wanted];
   while (counts[top] < left) left -= counts[top--];
   const hashes: number[] = [];
   await eachRow(spans, (row) => {
     const hash = mixHash(seed, keys[row]);
-    if (groups[row] === group && hash >>> 16 === top) hashes.push(hash);
+    if (isOfClass(row) && hash >>> 16 === top) hashes.push(hash);
   });
   return hashes.sort(descending)[left - 1];
 }
@@ -49,10 +49,13 @@ export function spansFor({ analysis: { samples } }: Events, { spans }: Origins, 
   );
 }
 
-/** By group. Counted before the cuts, so that no change of cuts moves a training event, and in entries unless each object has its own label. */
+/**
+ * Gives each class its threshold. Rows are counted before the cuts, so that no change of cuts moves a training event,
+ * and as entries unless each object has its own label.
+ */
 async function thresholdsFor(
   events: Events,
-  own: Rows,
+  own: KeyedRows,
   seed: number,
   wanted: ByClass<number>,
 ): Promise<number[]> {
@@ -65,28 +68,29 @@ async function thresholdsFor(
   const rows =
     counted === events
       ? own
-      : { keys: await eventKeys(counted, origins), groups: await groupsOf(counted, origins) };
+      : { keys: await eventKeys(counted, origins), ...(await classesOf(counted, origins)) };
   const spans = spansFor(counted, origins, 'split');
   const thresholds: number[] = [];
-  thresholds[SIGNAL] = await thresholdFor(spans, rows, seed, SIGNAL, wanted.signal);
-  thresholds[BACKGROUND] = await thresholdFor(spans, rows, seed, BACKGROUND, wanted.background);
+  for (const [label, name] of CLASSES.entries())
+    thresholds.push(await thresholdFor(spans, rows, seed, label, wanted[name]));
   return thresholds;
 }
 
 async function splitByThresholds(
   spans: Span[],
-  { keys, groups }: Rows,
+  { keys, labels, statuses }: KeyedRows,
   seed: number,
   thresholds: number[],
   test: Uint8Array,
 ): Promise<void> {
-  const [low, high] = [Math.min(...thresholds), Math.max(...thresholds)];
+  const [min, max] = [Math.min(...thresholds), Math.max(...thresholds)];
   // Between the thresholds one class trains and the other tests, which would part an event that has rows of both.
   const training = new Map<number, Set<number>>();
   await eachRow(spans, (row, sample) => {
+    if (statuses[row] !== Status.labelled) return;
     const hash = mixHash(seed, keys[row]);
-    if (hash < thresholds[groups[row]]) test[row] = 1;
-    else if (groups[row] <= SIGNAL && hash >= low && hash < high) {
+    if (hash < thresholds[labels[row]]) test[row] = 1;
+    else if (hash >= min && hash < max) {
       training.set(sample, (training.get(sample) ?? new Set<number>()).add(keys[row]));
     }
   });
@@ -95,8 +99,8 @@ async function splitByThresholds(
   });
 }
 
-/** 1 at each row that is held out. That depends on the seed and the row's event, and on no cut. */
-export async function heldOut(events: Events, origins: Origins, rows: Rows): Promise<Uint8Array> {
+/** Gives 1 at each row that is held out. That depends on the seed and the row's event, and on no cut. */
+export async function heldOut(events: Events, origins: Origins, rows: KeyedRows): Promise<Uint8Array> {
   const { split } = events.analysis;
   const seed = deriveSeed(events.analysis.seed, 'split');
   const test = new Uint8Array(origins.count);

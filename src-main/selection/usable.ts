@@ -6,12 +6,11 @@ import { listed } from '../contract/wording.ts';
 import { enabledCuts } from '../expressions/recipe.ts';
 import type { Events } from './events.ts';
 import { entryOf } from './identity.ts';
-import { BACKGROUND, GROUPS, groupsOfRole, SIGNAL } from './labels.ts';
-import { eachRow, MEMBERS, type Selection } from './selection.ts';
+import { groupOf, groupsOfRole } from './labels.ts';
+import { eachRow, type Selection, type Tally, yieldOf } from './selection.ts';
 import { sampleWeights } from './weights.ts';
-import { type Tally, yieldOf } from './yields.ts';
 
-/** Why none of these rows is selected: the cut that took the last of them, or null if there never were any. */
+/** Tells why none of these rows is selected: the cut that took the last of them, or null if there never were any. */
 function lastCut({ analysis }: Events, tallies: Tally[]): string | null {
   const furthest = max(tallies, ({ reach }) => reach);
   if (furthest === undefined) return null;
@@ -19,10 +18,9 @@ function lastCut({ analysis }: Events, tallies: Tally[]): string | null {
   return cut === undefined ? 'all are duplicates of other rows' : `none is left after the cut ${cut}`;
 }
 
-function whyNoneOf(events: Events, own: Tally[], group: number): string {
+function whyNoneOf(events: Events, own: Tally[], name: 'signal' | 'background'): string {
   const { label, samples } = events.analysis;
-  const name = GROUPS[group] as 'signal' | 'background';
-  if (!samples.some(({ role }) => groupsOfRole(role).includes(group))) {
+  if (!samples.some(({ role }) => groupsOfRole(role).includes(name))) {
     return `no sample is ${name}. Mark one as ${name}, or choose a label column`;
   }
   const cut = lastCut(events, own);
@@ -32,7 +30,7 @@ function whyNoneOf(events: Events, own: Tally[], group: number): string {
   return `no row has "${label.column}" equal to ${label[name].join(' or ') || `a ${name} value`}`;
 }
 
-/** What sources with no entries do hold. */
+/** Tells what sources with no entries do hold. */
 export function whatIsEmpty(sources: Events['sources']): string {
   const names = sources.map(
     ({ table: { location, info } }) => basename(location.path) + (info.tree ? `:${info.tree}` : ''),
@@ -73,23 +71,23 @@ export async function checkUsable(events: Events, selection: Selection, part: Pa
   await checkNotEmpty(events, selection);
   if (part === 'all') return;
 
-  for (const group of [SIGNAL, BACKGROUND]) {
-    const own = (await selection.tallies()).filter((tally) => tally.group === group);
+  for (const group of ['signal', 'background'] as const) {
+    const own = (await selection.tallies()).filter((tally) => groupOf(tally) === group);
     const selected = own.filter(({ reach }) => reach === selection.steps);
-    const { rows, weight } = yieldOf(selected, ({ test }) => MEMBERS[part](group, test));
+    const { rows, weight } = yieldOf(selected, ({ test }) => part === 'labelled' || !test);
     if (rows === 0 && selected.length > 0) {
       throw new InputError(
-        `Every ${GROUPS[group]} event is held out for testing. Change the split, or a sample's use.`,
+        `Every ${group} event is held out for testing. Change the split, or a sample's use.`,
       );
     }
     if (rows === 0) {
       throw new InputError(
-        `Both classes are needed, but there are no ${GROUPS[group]} events: ${whyNoneOf(events, own, group)}.`,
+        `Both classes are needed, but there are no ${group} events: ${whyNoneOf(events, own, group)}.`,
       );
     }
     if (!(weight > 0)) {
       throw new InputError(
-        `The weights of the ${GROUPS[group]} events sum to ${weight}, and must sum to more than 0. Check the weight and the scales.`,
+        `The weights of the ${group} events sum to ${weight}, and must sum to more than 0. Check the weight and the scales.`,
       );
     }
   }

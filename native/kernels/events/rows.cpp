@@ -53,11 +53,17 @@ void passStep(std::span<uint32_t> reach, uint32_t step, std::span<const uint8_t>
   eachRow(reach.size(), [=](size_t row) { reach[row] += passes[row] & (reach[row] == step); });
 }
 
-size_t listRows(const RowStates& states, uint32_t members, std::span<uint32_t> rows) {
+size_t listRows(const RowStates& states, const RowFilter& filter, std::span<uint32_t> rows) {
+  const bool anyLabel = !filter.label, anySide = !filter.test;
+  const uint8_t label = filter.label.value_or(0), test = filter.test.value_or(false);
+  // The conditions are joined by & and |, which unlike && and || do not branch.
   const auto isListed = [=](size_t row) -> uint32_t {
-    return members >> (2 * states.groups[row] + states.test[row]) % 32 & (states.reach[row] == states.steps);
+    const uint8_t status = states.statuses[row];
+    return ((filter.labelled & (status == kLabelled)) | (filter.unlabelled & (status == kUnlabelled))) &
+           (anyLabel | (states.labels[row] == label)) & (anySide | (states.test[row] == test)) &
+           (states.reach[row] == states.steps);
   };
-  const size_t count = states.groups.size();
+  const size_t count = states.labels.size();
   std::vector<size_t> starts(blockCount(count, kRowsPerTask) + 1);
   parallelBlocks(count, kRowsPerTask, [&](size_t begin, size_t end) {
     uint32_t listed = 0;
@@ -66,7 +72,7 @@ size_t listRows(const RowStates& states, uint32_t members, std::span<uint32_t> r
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   parallelBlocks(count, kRowsPerTask, [&](size_t row, size_t end) {
-    // Without a branch, as the split is random: a row that is not listed is overwritten by the next.
+    // The split is random, so this does not branch: a row that is not listed is overwritten by the next.
     const size_t last = starts[row / kRowsPerTask + 1];
     for (size_t at = starts[row / kRowsPerTask]; at < last && row < end; at += isListed(row++))
       rows[at] = static_cast<uint32_t>(row);

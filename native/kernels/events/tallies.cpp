@@ -97,23 +97,24 @@ Extremes extremesOf(std::span<const float> values) {
 }  // namespace
 
 std::vector<double> tallyRows(const RowStates& states, std::span<const double> weights) {
-  const uint32_t perGroup = 2 * (states.steps + 1), last = kGroups * perGroup - 1;
+  const uint32_t perGroup = 2 * (states.steps + 1), last = states.groupCount() * perGroup - 1;
   const auto findCells = [=](size_t first, size_t count, uint32_t* cells) {
     for (size_t i = 0, row = first; i < count; i++, row++)
-      cells[i] = std::min(last, states.groups[row] * perGroup + 2 * states.reach[row] + states.test[row]);
+      cells[i] = std::min(last, states.groupOf(row) * perGroup + 2 * states.reach[row] + states.test[row]);
   };
   return sumCells(weights.size(), last + 1, findCells, [=](size_t row) { return weights[row]; });
 }
 
 std::vector<double> fillHistogram(const std::vector<std::span<const float>>& columns,
                                   const std::vector<Axis>& axes, std::span<const uint32_t> rows,
-                                  std::span<const double> weights, std::span<const uint8_t> groups) {
-  size_t cellCount = kGroups;
+                                  std::span<const double> weights, const RowClasses& classes) {
+  const uint32_t lastGroup = classes.groupCount() - 1;
+  size_t cellCount = classes.groupCount();
   for (const Axis& axis : axes) cellCount *= axis.bins + 1;
   const auto findCells = [&](size_t first, size_t count, uint32_t* cells) {
     const uint32_t* own = &rows[first];
     checkRows({own, count}, weights.size());
-    for (size_t i = 0; i < count; i++) cells[i] = groups[own[i]] % kGroups;
+    for (size_t i = 0; i < count; i++) cells[i] = std::min(lastGroup, classes.groupOf(own[i]));
     for (size_t index = 0; index < axes.size(); index++) {
       const auto [low, perUnit, bins] = axes[index];
       float values[kBatch];

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/events/rows.h"
 #include "kernels/gather.h"
 #include "kernels/threads.h"
 
@@ -52,16 +51,13 @@ Buckets deal(std::span<const uint64_t> hashes) {
   return buckets;
 }
 
-}  // namespace
-
-template <class T>
-void mixValues(std::span<const T> values, std::span<const uint32_t> rows, std::span<uint64_t> hashes) {
+template <class BitsOf>
+void mix(size_t count, std::span<const uint32_t> rows, std::span<uint64_t> hashes, BitsOf bitsOf) {
   parallelBlocks(rows.size(), kRowsPerTask, [=](size_t begin, size_t end) {
-    checkRows(rows.subspan(begin, end - begin), values.size());
+    checkRows(rows.subspan(begin, end - begin), count);
     for (size_t at = begin; at < end; at++) {
-      const auto bits = std::bit_cast<uint32_t>(values[rows[at]] + 0u);
-      // SplitMix64's finaliser.
-      uint64_t hash = hashes[at] + bits + 0x9e3779b97f4a7c15;
+      // This is SplitMix64's finaliser.
+      uint64_t hash = hashes[at] + bitsOf(rows[at]) + 0x9e3779b97f4a7c15;
       hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9;
       hash = (hash ^ hash >> 27) * 0x94d049bb133111eb;
       hashes[at] = hash ^ hash >> 31;
@@ -69,7 +65,17 @@ void mixValues(std::span<const T> values, std::span<const uint32_t> rows, std::s
   });
 }
 
-template void mixValues(std::span<const uint8_t>, std::span<const uint32_t>, std::span<uint64_t>);
+}  // namespace
+
+void mixClasses(const RowClasses& classes, std::span<const uint32_t> rows, std::span<uint64_t> hashes) {
+  mix(classes.labels.size(), rows, hashes, [=](size_t row) { return classes.groupOf(row); });
+}
+
+template <class T>
+void mixValues(std::span<const T> values, std::span<const uint32_t> rows, std::span<uint64_t> hashes) {
+  mix(values.size(), rows, hashes, [=](size_t row) { return std::bit_cast<uint32_t>(values[row] + 0u); });
+}
+
 template void mixValues(std::span<const uint32_t>, std::span<const uint32_t>, std::span<uint64_t>);
 template void mixValues(std::span<const float>, std::span<const uint32_t>, std::span<uint64_t>);
 

@@ -1,12 +1,14 @@
 // Finds the rows that agree in every column, by 64-bit hashes of their values.
 #pragma once
 
-#include <cstdint>
-#include <span>
+#include "kernels/events/rows.h"
 
 namespace separatrix {
 
-// Mixes each of the rows' value into its hash. For uint8_t, uint32_t and float, whose two zeros count as one.
+// Mixes each of the rows' class and status into its hash.
+void mixClasses(const RowClasses& classes, std::span<const uint32_t> rows, std::span<uint64_t> hashes);
+
+// Mixes each of the rows' value into its hash. T is uint32_t or float, whose two zeros count as one.
 template <class T>
 void mixValues(std::span<const T> values, std::span<const uint32_t> rows, std::span<uint64_t> hashes);
 

@@ -11,10 +11,9 @@ import { parseInput } from '../../contract/parse.ts';
 import type { Part } from '../../contract/runs/kind.ts';
 import { checkAnalysis } from '../../selection/check.ts';
 import { Events } from '../../selection/events.ts';
-import type { Work } from '../../store/queries.ts';
 import { writeFrame } from '../../selection/frame-writer.ts';
 import { selectionKey } from '../../selection/selection.ts';
-import { EventStore } from '../../selection/store.ts';
+import { ColumnStore, type Work } from '../../store/queries.ts';
 import { copiesTogether } from '../../inspection/guesses/copies.ts';
 import { Draft } from '../../inspection/guesses/draft.ts';
 import { type DataRequest, loadRequest } from '../../inspection/guesses/request.ts';
@@ -49,14 +48,14 @@ function viewController(): AbortController {
 /** Everything between the stored files and a frame or a plot. */
 export class DataService {
   readonly services: Services;
-  readonly store: EventStore;
+  readonly store: ColumnStore;
   #viewing = viewController();
   readonly #readers = new Set<Promise<unknown>>();
 
   constructor(services: Services) {
     this.services = services;
     setThreads(services.threads);
-    this.store = new EventStore(
+    this.store = new ColumnStore(
       join(services.folder, 'data'),
       {
         describeFiles: (input, signal) => this.import('describeFiles', input, signal),

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { sourcesOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import { isNetworkPath, type SourceChange } from '../../contract/session.ts';
-import type { EventStore } from '../../selection/store.ts';
+import type { ColumnStore } from '../../store/queries.ts';
 import { fingerprintOf } from '../../io/files/find.ts';
 import { type Origin, originOf, type StoredTable } from '../../io/parquet/parts.ts';
 import { hasSameEvents } from '../../store/same-events.ts';
@@ -32,7 +32,7 @@ export async function sourceChanges(data: DataService): Promise<SourceChange[]> 
 
 /** A table that was read afresh, and holds the events that it held `before`, leaves their runs fresh. */
 async function keepOrigins(
-  store: EventStore,
+  store: ColumnStore,
   before: StoredTable[],
   newPaths: Map<string, string>,
 ): Promise<void> {

@@ -2,12 +2,12 @@ import { addCut } from '../../contract/data/edits.ts';
 import { hasPhysicalYields } from '../../contract/evaluation.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { counted, listed } from '../../contract/wording.ts';
+import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
-import { GROUPS, UNLABELLED } from '../../selection/labels.ts';
-import { eachRow, selectionOf } from '../../selection/selection.ts';
+import { CLASSES, groupOf } from '../../selection/labels.ts';
+import { eachRow, selectionOf, type Tally, yieldOf } from '../../selection/selection.ts';
 import { inSlices } from '../../numerics/slices.ts';
 import { sampleWeights } from '../../selection/weights.ts';
-import { type Tally, yieldOf } from '../../selection/yields.ts';
 import { columnsBehind } from '../../expressions/recipe.ts';
 
 export async function badWeights(events: Events): Promise<Finding[]> {
@@ -45,7 +45,7 @@ function whyNoYield(tallies: Tally[], isSplit: boolean): string | null {
   if (all.weightSquared === 0) return 'all have a weight of 0, so they count for nothing.';
   if (all.weight <= 0)
     return `have weights that sum to ${rounded(all.weight)}, so they have no efficiency, and they lower their class's yield. Check the weight and the scale, unless they are there to be subtracted.`;
-  const test = yieldOf(tallies, ({ test }) => test === 1);
+  const test = yieldOf(tallies, ({ test }) => test);
   if (!isSplit || test.weight > 0) return null;
   const which =
     test.rows === 0
@@ -57,12 +57,12 @@ function whyNoYield(tallies: Tally[], isSplit: boolean): string | null {
 async function sumsWithoutYield(events: Events): Promise<Finding[]> {
   const selection = await selectionOf(events);
   const selected = (await selection.tallies()).filter(({ reach }) => reach === selection.steps);
-  const hasTest = selected.some(({ group, test }) => group < UNLABELLED && test === 1);
+  const hasTest = selected.some(({ status, test }) => status === Status.labelled && test);
   return events.analysis.samples.flatMap(({ name, use }, index) =>
-    GROUPS.flatMap((title, group) => {
-      const own = selected.filter((tally) => tally.sample === index && tally.group === group);
-      const reason = own.length > 0 && whyNoYield(own, hasTest && use === 'split' && group < UNLABELLED);
-      const message = `The ${title} events of "${name}" ${reason}`;
+    [...CLASSES, 'unlabelled'].flatMap((group) => {
+      const own = selected.filter((tally) => tally.sample === index && groupOf(tally) === group);
+      const reason = own.length > 0 && whyNoYield(own, hasTest && use === 'split' && group !== 'unlabelled');
+      const message = `The ${group} events of "${name}" ${reason}`;
       return reason ? { kind: 'weights', columns: [], message, handled: false, fixes: [] } : [];
     }),
   );

@@ -3,8 +3,8 @@ import { rollup, sum } from 'd3-array';
 import type { Edit } from '../../contract/data/edits.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
+import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
-import { UNLABELLED } from '../../selection/labels.ts';
 import { copiesOf, copyColumns } from '../../selection/population.ts';
 import { profilesOf } from '../../selection/profile.ts';
 import { isNumber } from '../../store/schema.ts';
@@ -62,7 +62,7 @@ export async function selectedCopies(events: Events): Promise<Copies | null> {
   const { rows, firsts } = await copiesOf(events, columns);
 
   const selection = await selectionOf(events);
-  const { spans, groups, keys, test, count, reach, steps } = selection;
+  const { spans, statuses, keys, test, count, reach, steps } = selection;
   const [seen, trains] = [new Uint8Array(count), new Uint8Array(count)];
   const copies = { columns, repeats: 0, shared: 0, parted: false };
   await eachRow(spans, rows, (row, at) => {
@@ -70,7 +70,7 @@ export async function selectedCopies(events: Events): Promise<Copies | null> {
     const first = firsts[at];
     copies.repeats += seen[first];
     seen[first] = 1;
-    if (groups[row] === UNLABELLED) return;
+    if (statuses[row] === Status.unlabelled) return;
     if (!test[row]) trains[first] = 1;
     copies.parted ||= keys[row] !== keys[first] || test[row] !== test[first];
   });

@@ -1,9 +1,10 @@
 import { range } from 'd3-array';
+import type { ByGroup } from '../../contract/data/views.ts';
 import type { Sums } from '../../contract/histogram.ts';
 import { type Axis, fillHistogram } from '../../kernels/events.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
-import { GROUPS } from '../../selection/labels.ts';
+import { byGroup, placeOf } from '../../selection/labels.ts';
 import type { Population } from '../../selection/population.ts';
 import { rangeOf } from '../../selection/profile.ts';
 
@@ -62,21 +63,22 @@ export function axisFor(values: Float32Array, rows: Rows, bins: number): Axis {
   return roundAxis(low - margin, high + margin, bins);
 }
 
-/** By group, from one pass. The edge bins take the overflow. */
+/** Fills every group's histogram in one pass. The edge bins take the overflow. */
 export async function fill(
   values: Float32Array,
   rows: Rows,
-  { weights, groups }: Population,
+  population: Population,
   axis: Axis,
-): Promise<{ sums: Sums; missing: number }[]> {
+): Promise<ByGroup<{ sums: Sums; missing: number }>> {
   const stride = 3 * (axis.bins + 1);
-  const cells = await fillHistogram([values], [axis], rows, weights, groups);
-  return GROUPS.map((_, group) => {
+  const cells = await fillHistogram([values], [axis], rows, population.weights, population);
+  return byGroup((group) => {
+    const place = placeOf(group, population);
     const sums = (offset: number): number[] =>
-      range(axis.bins).map((bin) => cells[group * stride + 3 * bin + offset]);
+      range(axis.bins).map((bin) => cells[place * stride + 3 * bin + offset]);
     return {
       sums: { rows: sums(0), weight: sums(1), weightSquared: sums(2) },
-      missing: cells[(group + 1) * stride - 3],
+      missing: cells[(place + 1) * stride - 3],
     };
   });
 }

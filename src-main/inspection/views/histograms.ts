@@ -3,7 +3,6 @@ import type { ColumnHistogram, Range, SampleHistograms } from '../../contract/da
 import type { Rows } from '../../numerics/rows.ts';
 import type { Events } from '../../selection/events.ts';
 import type { Span } from '../../selection/identity.ts';
-import { byGroup } from '../../selection/labels.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { axisFor, fill } from './binning.ts';
 import { seriesOf } from './overview.ts';
@@ -29,8 +28,7 @@ async function histogramsOf(events: Events, columns: string[], bins: number): Pr
   const rows = await selection.rows('shown');
   return events.mapFeatures(columns, async (values, index) => {
     const axis = axisFor(values, rows, bins);
-    const filled = await fill(values, rows, selection, axis);
-    const { signal, background, unlabelled } = byGroup((group) => filled[group]);
+    const { signal, background, unlabelled } = await fill(values, rows, selection, axis);
     return {
       column: columns[index],
       low: axis.low,

@@ -1,18 +1,18 @@
 import { group as groupBy } from 'd3-array';
 import type { CutFlow, Group, Overview, Yield } from '../../contract/data/views.ts';
+import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
 import { describeSum } from '../../selection/generated-sum.ts';
-import { BACKGROUND, DROPPED, GROUPS, groupsOfRole, SIGNAL, UNLABELLED } from '../../selection/labels.ts';
-import { selectionOf } from '../../selection/selection.ts';
+import { groupOf, groupsOfRole } from '../../selection/labels.ts';
+import { selectionOf, yieldOf } from '../../selection/selection.ts';
 import { generatedSumOf, treeWeight } from '../../selection/weights.ts';
-import { yieldOf } from '../../selection/yields.ts';
 
-/** Each sample with each group that its rows may be in. */
+/** Pairs each sample with each group that its rows may be in. */
 export function seriesOf({
   analysis,
-}: Events): { sample: number; group: number; title: { sample: string; group: Group } }[] {
+}: Events): { sample: number; group: Group; title: { sample: string; group: Group } }[] {
   return analysis.samples.flatMap(({ name, role }, sample) =>
-    groupsOfRole(role).map((group) => ({ sample, group, title: { sample: name, group: GROUPS[group] } })),
+    groupsOfRole(role).map((group) => ({ sample, group, title: { sample: name, group } })),
   );
 }
 
@@ -20,8 +20,8 @@ export async function overview(events: Events): Promise<Overview> {
   const selection = await selectionOf(events);
   const selected = (await selection.tallies()).filter(({ reach }) => reach === selection.steps);
   const bySample = groupBy(selected, ({ sample }) => sample);
-  const classYield = (own: number, held: number): Yield =>
-    yieldOf(selected, ({ group, test }) => group === own && test === held);
+  const classYield = (group: Group, test: boolean): Yield =>
+    yieldOf(selected, (tally) => groupOf(tally) === group && tally.test === test);
   const { catalogue } = events.store;
   const sumOf = (sample: number): string | null => {
     const from = generatedSumOf(events, sample);
@@ -41,13 +41,13 @@ export async function overview(events: Events): Promise<Overview> {
       }),
       scale: selection.scales[sample],
       generatedSum: sumOf(sample),
-      selected: yieldOf(bySample.get(sample) ?? [], ({ group }) => group !== DROPPED),
-      dropped: yieldOf(bySample.get(sample) ?? [], ({ group }) => group === DROPPED).rows,
+      selected: yieldOf(bySample.get(sample) ?? [], ({ status }) => status !== Status.dropped),
+      dropped: yieldOf(bySample.get(sample) ?? [], ({ status }) => status === Status.dropped).rows,
     })),
     columns: events.columns,
-    train: { signal: classYield(SIGNAL, 0), background: classYield(BACKGROUND, 0) },
-    test: { signal: classYield(SIGNAL, 1), background: classYield(BACKGROUND, 1) },
-    unlabelled: classYield(UNLABELLED, 0),
+    train: { signal: classYield('signal', false), background: classYield('background', false) },
+    test: { signal: classYield('signal', true), background: classYield('background', true) },
+    unlabelled: classYield('unlabelled', false),
   };
 }
 
@@ -67,7 +67,7 @@ export async function cutFlow(events: Events): Promise<CutFlow> {
     steps: steps.map((step, passed) => ({
       ...step,
       yields: series.map(({ sample, group }) =>
-        yieldOf(bySample.get(sample) ?? [], (tally) => tally.group === group && tally.reach >= passed),
+        yieldOf(bySample.get(sample) ?? [], (tally) => groupOf(tally) === group && tally.reach >= passed),
       ),
     })),
   };

@@ -3,7 +3,7 @@ import type { Density, Scatter } from '../../contract/data/views.ts';
 import { fillHistogram } from '../../kernels/events.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
-import { byGroup, GROUPS } from '../../selection/labels.ts';
+import { byGroup, placeOf } from '../../selection/labels.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { axisFor } from './binning.ts';
 import { eventsForDrawing } from './histograms.ts';
@@ -22,13 +22,16 @@ export async function density(all: Events, xName: string, yName: string, bins: n
   const rows = await selection.rows('shown');
   const [xs, ys] = await Promise.all([events.feature(xName), events.feature(yName)]);
   const [x, y] = [axisFor(xs, rows, bins), axisFor(ys, rows, bins)];
-  const sums = await fillHistogram([ys, xs], [y, x], rows, selection.weights, selection.groups);
-  const weightAt = (group: number, j: number, i: number): number =>
-    sums[3 * ((group * (y.bins + 1) + j) * (x.bins + 1) + i) + 1];
+  const sums = await fillHistogram([ys, xs], [y, x], rows, selection.weights, selection);
+  const weightAt = (place: number, j: number, i: number): number =>
+    sums[3 * ((place * (y.bins + 1) + j) * (x.bins + 1) + i) + 1];
   return {
     x,
     y,
-    ...byGroup((group) => cross(range(y.bins), range(x.bins), (j, i) => weightAt(group, j, i))),
+    ...byGroup((group) => {
+      const place = placeOf(group, selection);
+      return cross(range(y.bins), range(x.bins), (j, i) => weightAt(place, j, i));
+    }),
   };
 }
 
@@ -36,15 +39,15 @@ export async function scatter(all: Events, columns: string[], limit: number): Pr
   const events = eventsForPairing(all, columns);
   const selection = await selectionOf(events);
   const [shown, grouped] = [await selection.rows('shown'), await selection.shownByGroup()];
-  const drawn = GROUPS.map((group) => [...thinRows(grouped[group], limit)]);
+  const drawn = byGroup((group) => [...thinRows(grouped[group], limit)]);
   const picked = await events.mapFeatures(columns, (values) => ({
     axis: axisFor(values, shown, BINS_FOR_RANGE),
-    values: drawn.map((rows) => rows.map((row) => (Number.isNaN(values[row]) ? null : values[row]))),
+    values: byGroup((group) => drawn[group].map((row) => (Number.isNaN(values[row]) ? null : values[row]))),
   }));
   return {
     ranges: picked.map(({ axis: { low, high } }) => ({ low, high })),
     ...byGroup((group) => ({
-      total: grouped[GROUPS[group]].length,
+      total: grouped[group].length,
       weights: drawn[group].map((row) => selection.weights[row]),
       values: picked.map(({ values }) => values[group]),
     })),

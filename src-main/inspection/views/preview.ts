@@ -3,9 +3,8 @@ import { ExpressionError } from '../../contract/expressions.ts';
 import { passStep } from '../../kernels/events.ts';
 import { cutArray } from '../../store/arrays.ts';
 import type { Events } from '../../selection/events.ts';
-import { byGroup } from '../../selection/labels.ts';
-import { selectionOf } from '../../selection/selection.ts';
-import { talliesOf, yieldOf } from '../../selection/yields.ts';
+import { byGroup, groupOf } from '../../selection/labels.ts';
+import { selectionOf, talliesOf, yieldOf } from '../../selection/selection.ts';
 import { histograms } from './histograms.ts';
 import { rowPage } from './rows.ts';
 
@@ -24,8 +23,8 @@ async function passing(
   await passStep(reach, steps, await events.array(cutArray(expression)));
   const tallies = await talliesOf(selection, { reach, steps: steps + 1 });
   return byGroup((group) => ({
-    before: yieldOf(tallies, (tally) => tally.group === group && tally.reach >= steps),
-    after: yieldOf(tallies, (tally) => tally.group === group && tally.reach > steps),
+    before: yieldOf(tallies, (tally) => groupOf(tally) === group && tally.reach >= steps),
+    after: yieldOf(tallies, (tally) => groupOf(tally) === group && tally.reach > steps),
   }));
 }
 

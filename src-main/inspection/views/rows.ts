@@ -3,7 +3,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { ValueType } from '../../contract/sources.ts';
 import type { Events } from '../../selection/events.ts';
 import { entryOf } from '../../selection/identity.ts';
-import { GROUPS } from '../../selection/labels.ts';
+import { groupAt } from '../../selection/labels.ts';
 import type { OpenSource } from '../../store/schema.ts';
 import { selectionOf } from '../../selection/selection.ts';
 
@@ -74,7 +74,7 @@ export async function rowPage(
         sample: events.analysis.samples[span.source.sample].name,
         entry,
         object,
-        group: GROUPS[selection.groups[row]],
+        group: groupAt(selection, row),
         test: selection.test[row] === 1,
         weight: selection.weights[row],
         cells: (byOrigin.get(`${entry} ${object}`) ?? []).map((value, column) =>

@@ -168,47 +168,66 @@ test('keys and the split are the documented hashes', async () => {
   expect([...test]).toEqual(hashes.map((hash) => +(hash < Math.max(...hashes))));
 });
 
+const filters = fc.record(
+  { labelled: fc.boolean(), unlabelled: fc.boolean(), label: fc.nat(2), test: fc.boolean() },
+  { requiredKeys: [] },
+);
+
 test('lists, tallies and histograms agree with plain loops, on any number of threads', () =>
   check(
-    fc.asyncProperty(seeds, lengths, fc.nat(255), async (seed, length, members) => {
-      const random = randomStream(seed);
-      const below = (Kind, limit) => filled(Kind, length, () => Math.floor(limit * random()));
-      const states = {
-        groups: below(Uint8Array, 4),
-        test: below(Uint8Array, 2),
-        reach: below(Uint32Array, 3),
-        steps: 2,
-      };
-      const { groups, test, reach } = states;
-      const weights = filled(Float64Array, length, () => random() - 0.2);
-      const values = filled(Float32Array, length, () => (random() < 0.1 ? NaN : 7 * random() - 1));
-      const sumsOf = (rows, cells, cellOf) => {
-        const sums = new Float64Array(3 * cells);
-        for (const row of rows)
-          for (const power of [0, 1, 2]) sums[3 * cellOf(row) + power] += weights[row] ** power;
-        return [...sums].map((sum) => expect.closeTo(sum, 8));
-      };
-      const rows = allRows(length).filter(
-        (row) => reach[row] === 2 && (members >> (2 * groups[row] + test[row])) & 1,
-      );
-      const binOf = (value) => (Number.isNaN(value) ? 5 : Math.min(4, Math.max(0, Math.floor(value))));
-      const results = [];
-      for (const threads of [1, 3]) {
-        setThreads(threads);
-        expect(firstDifference(await loops.listRows(states, members), rows)).toBe(-1);
-        const filledBins = await loops.fillHistogram(
-          [values],
-          [{ low: 0, high: 5, bins: 5 }],
-          rows,
-          weights,
-          groups,
+    fc.asyncProperty(
+      seeds,
+      lengths,
+      fc.integer({ min: 1, max: 5 }),
+      filters,
+      async (seed, length, classCount, filter) => {
+        const random = randomStream(seed);
+        const below = (Kind, limit) => filled(Kind, length, () => Math.floor(limit * random()));
+        const kinds = loops.rowKinds(classCount);
+        const groups = below(Uint8Array, kinds.length);
+        const states = {
+          classCount,
+          labels: groups.map((group) => kinds[group].label),
+          statuses: groups.map((group) => kinds[group].status),
+          test: below(Uint8Array, 2),
+          reach: below(Uint32Array, 3),
+          steps: 2,
+        };
+        const { labels, statuses, test, reach } = states;
+        const weights = filled(Float64Array, length, () => random() - 0.2);
+        const values = filled(Float32Array, length, () => (random() < 0.1 ? NaN : 7 * random() - 1));
+        const sumsOf = (rows, cells, cellOf) => {
+          const sums = new Float64Array(3 * cells);
+          for (const row of rows)
+            for (const power of [0, 1, 2]) sums[3 * cellOf(row) + power] += weights[row] ** power;
+          return [...sums].map((sum) => expect.closeTo(sum, 8));
+        };
+        const rows = allRows(length).filter(
+          (row) =>
+            reach[row] === 2 &&
+            [filter.labelled, filter.unlabelled, false][statuses[row]] &&
+            labels[row] === (filter.label ?? labels[row]) &&
+            test[row] === Number(filter.test ?? test[row]),
         );
-        results.push([[...(await loops.tallyRows(states, weights))], [...filledBins]]);
-      }
-      expect(results[1]).toEqual(results[0]);
-      expect(results[0]).toEqual([
-        sumsOf(allRows(length), 24, (row) => 6 * groups[row] + 2 * reach[row] + test[row]),
-        sumsOf(rows, 24, (row) => 6 * groups[row] + binOf(values[row])),
-      ]);
-    }),
+        const binOf = (value) => (Number.isNaN(value) ? 5 : Math.min(4, Math.max(0, Math.floor(value))));
+        const results = [];
+        for (const threads of [1, 3]) {
+          setThreads(threads);
+          expect(firstDifference(await loops.listRows(states, filter), rows)).toBe(-1);
+          const filledBins = await loops.fillHistogram(
+            [values],
+            [{ low: 0, high: 5, bins: 5 }],
+            rows,
+            weights,
+            states,
+          );
+          results.push([[...(await loops.tallyRows(states, weights))], [...filledBins]]);
+        }
+        expect(results[1]).toEqual(results[0]);
+        expect(results[0]).toEqual([
+          sumsOf(allRows(length), 6 * kinds.length, (row) => 6 * groups[row] + 2 * reach[row] + test[row]),
+          sumsOf(rows, 6 * kinds.length, (row) => 6 * groups[row] + binOf(values[row])),
+        ]);
+      },
+    ),
   ));
