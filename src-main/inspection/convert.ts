@@ -21,7 +21,7 @@ interface Extra extends Omit<ColumnInfo, 'list'> {
   values(batch: Scanned): BatchColumn;
 }
 
-/** What the analysis knows of each row that its columns would no longer tell once the samples are in one file. */
+/** These hold what the analysis knows of a row that its columns would no longer tell once the samples are in one file. */
 function extraColumns(events: Events, selection: Selection): Extra[] {
   const { weights, badWeights, scales } = selection;
   const { samples } = events.analysis;
@@ -64,7 +64,7 @@ async function everyColumn(events: Events): Promise<string[]> {
     .map(({ name }) => name);
 }
 
-/** The selected rows, with every column, or else those that the patterns match and those that have a role.
+/** Gives the selected rows, with every column, or else those that the patterns match and those that have a role.
  * Where only floats can be missing, as in ROOT, whole numbers with gaps become floats. */
 export async function convertedTable(
   events: Events,

@@ -1,10 +1,10 @@
 import { storedBehind } from '../expressions/recipe.ts';
 import type { Events } from '../selection/events.ts';
 import { originsOf } from '../selection/identity.ts';
-import { type Extreme, type Extremes, extremesOf, profilesOf } from '../selection/profile.ts';
+import { type Extreme, type Extremes, extremesOf, profilesOf } from './profile.ts';
 
 export interface Counted extends Extremes {
-  /** With the missing ones. */
+  /** The missing values count too. */
   count: number;
 }
 
@@ -24,7 +24,7 @@ function outermost(a: Extreme, b: Extreme, sign: number): Extreme {
   };
 }
 
-/** Of two blocks of one column together. */
+/** Merges the extremes of two blocks of one column. */
 export function mergeExtremes(a: Counted, b: Counted): Counted {
   const count = a.count + b.count;
   if (a.present === 0 || b.present === 0) return { ...(a.present === 0 ? b : a), count };
@@ -39,7 +39,7 @@ export function mergeExtremes(a: Counted, b: Counted): Counted {
   };
 }
 
-/** Of each stored column of numbers that the expressions read, without its sentinels. A list counts all its elements. */
+/** Profiles each stored column of numbers that the expressions read, less its sentinels. A list counts all its elements. */
 export async function extremesBehind(
   events: Events,
   expressions: readonly string[],

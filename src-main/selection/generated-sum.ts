@@ -1,4 +1,4 @@
-// What a cross-section is divided by: the sum of the generator's weights over all that it generated, before any skim.
+// A cross-section is divided by the sum of the generator's weights over all that it generated, before any skim.
 import { basename } from 'node:path';
 import { sum } from 'd3-array';
 import { isTotalName } from '../contract/analysis.ts';
@@ -12,7 +12,7 @@ import { columnsBehind } from '../expressions/recipe.ts';
 import type { StoredTable } from '../store/catalogue.ts';
 import type { Events } from './events.ts';
 
-/** NanoAOD's, AnalysisTop's, TopCPToolkit's and xAODAnaHelpers', and then a total that is named for what it is. */
+/** These are NanoAOD's, AnalysisTop's, TopCPToolkit's and xAODAnaHelpers', and then a total that is named for what it is. */
 const SUMS =
   /^(Runs:genEventSumw_?|sumWeights:totalEventsWeighted|CutBookkeeper_\w+_NOSYS:2|MetaData_EventCount:3)$/;
 const COUNTS =
@@ -26,11 +26,11 @@ const PRODUCT_WEIGHT = /^((total|final)weight|weighttotal)$/;
 
 interface Factor {
   text: string;
-  /** The column that the factor is, if it is no more than that. */
+  /** This is the column that the factor is, if it is no more than that. */
   column: string | null;
 }
 
-/** A weight as a product, with its formulas written out and its constants left out. */
+/** Reads a weight as a product, with its formulas written out and its constants left out. */
 function factorsOf(events: Events, text: string, part: Expression = parseExpression(text)): Factor[] {
   const own = text.slice(part.start, part.end);
   const behind = (operand: Expression): number =>
@@ -58,7 +58,7 @@ function factorsOf(events: Events, text: string, part: Expression = parseExpress
 const tablesOf = ({ sources }: Events, sample: number): StoredTable[] =>
   sources.filter((source) => source.sample === sample).map(({ table }) => table);
 
-/** The name of the file's total that is the generated sum, or for unweighted events their number. */
+/** Finds the name of the file's total that is the generated sum, or for unweighted events their number. */
 function usualTotal({ info: { totals = [] } }: StoredTable, isWeighted: boolean): string | undefined {
   const names = totals.filter(({ value }) => value !== null).map(({ name }) => name);
   const known = names.filter((name) => (isWeighted ? SUMS : COUNTS).test(basename(name)));
@@ -71,7 +71,7 @@ function usualTotal({ info: { totals = [] } }: StoredTable, isWeighted: boolean)
   return found.length === 1 ? found[0] : undefined;
 }
 
-/** Whatever in a file suggests that it knows of more events than it holds. */
+/** Lists whatever in a file suggests that it knows of more events than it holds. */
 function tracesOfTotals({ store }: Events, { location: { path }, info }: StoredTable): string[] {
   const columns = store.catalogue.tablesAt({ path, tree: null }).flatMap((table) => table.info.columns);
   const totals = (info.totals ?? []).map(({ name }) => name);
@@ -80,10 +80,10 @@ function tracesOfTotals({ store }: Events, { location: { path }, info }: StoredT
     : columns.map(({ name }) => name).filter((name) => SUM_NAME.test(compact(name)));
 }
 
-/** Either a total of each of the sample's files, or an expression to sum over its entries. */
+/** The sum is either a total of each of the sample's files, or an expression to sum over its entries. */
 export type GeneratedSum = { totals: string[] } | { expression: string };
 
-/** For a sample that gives no sum. Where the files and the weight do not tell, it asks for one. */
+/** Finds the sum of a sample that gives none. Where the files and the weight do not tell, it asks for one. */
 export function findGeneratedSum(events: Events, sample: number, weight: string | null): GeneratedSum {
   const { analysis, sources } = events;
   const tables = tablesOf(events, sample);
@@ -137,12 +137,12 @@ export function describeSum(from: GeneratedSum): string {
   return from.expression === '1' ? 'the number of entries' : `the sum of ${from.expression} over the entries`;
 }
 
-/** What a sample gives in words: a total's name, or else an expression. */
+/** Reads what a sample gives in words: a total's name, or else an expression. */
 export function givenSum(events: Events, sample: number, text: string): GeneratedSum {
   return isTotalName(text) ? { totals: tablesOf(events, sample).map(() => text) } : { expression: text };
 }
 
-/** Over the sample's files, of which one may give it several trees. */
+/** Sums over the sample's files, of which one may give it several trees. */
 export function sumOfTotals(events: Events, sample: number, names: string[]): number {
   const byFile = tablesOf(events, sample).map(({ location: { path }, info: { totals = [] } }, index) => {
     const value = totals.find(({ name }) => name === names[index])?.value;

@@ -10,18 +10,18 @@ import type { RowArray } from '../store/arrays.ts';
 import type { Events } from './events.ts';
 import { isInteger, type OpenSource } from '../store/schema.ts';
 
-/** The rows that one source gives. */
+/** A span is the rows that one source gives. */
 export interface Span {
   source: OpenSource;
   start: number;
   end: number;
 }
 
-/** Where each row came from. */
+/** Origins tell where each row came from. */
 export interface Origins {
   count: number;
   spans: Span[];
-  /** Where the rows are objects: each one's entry, and its place in the entry's list. */
+  /** Where the rows are objects, each has an entry and a place in the entry's list. */
   objects: { entries: Float64Array; indices: Uint32Array } | null;
 }
 
@@ -30,7 +30,7 @@ export const entryOf = ({ objects }: Origins, row: number, { start }: Span): num
 
 /** Electron allocates under 2 GB at once, and the weights are one array. */
 const MAX_ROWS = 250e6;
-/** What the main process holds for each row: its class, key, weight and cuts, the lists of rows, and the checks' scratch. */
+/** The main process holds each row's class, status, key, weight and cuts, the lists of rows, and the checks' scratch. */
 const BYTES_PER_ROW = 64;
 
 export function requireRoom(rows: number): void {
@@ -64,7 +64,7 @@ export async function originsOf(events: Events): Promise<Origins> {
   return { count, spans, objects: { entries, indices } };
 }
 
-/** An ID as 64 bits: a whole number as it is, whatever its type, and anything else by its MD5 sum. */
+/** Reads an ID as 64 bits: a whole number as it is, whatever its type, and anything else by its MD5 sum. */
 export function idSql(recipe: RecipeSql, name: string): string {
   const { sql, type, list } = recipe.column(name);
   if (list) throw new InputError(`The column "${name}" holds a list, so it cannot identify an event.`);
@@ -83,7 +83,7 @@ function idArray(name: string): RowArray<'BIGINT'> {
 /** Past these a float has lost the last digits of a whole number, which are those that choose its fold. */
 const MAX_EXACT = { float32: 2 ** 24, float64: 2 ** 53 };
 
-/** An ID as the whole number that it holds or spells, which a k-fold model goes by. Anything else is `NO_EVENT_ID`. */
+/** Reads an ID as the whole number that it holds or spells, which a k-fold model goes by. Anything else is `NO_EVENT_ID`. */
 export function eventNumberSql(recipe: RecipeSql, name: string): string {
   const { sql, type, list } = recipe.column(name);
   if (list || (type !== 'text' && type !== 'float32' && type !== 'float64')) return idSql(recipe, name);
@@ -100,7 +100,7 @@ export function eventNumberArray(events: Events, name: string): RowArray<'BIGINT
   return { ...idArray(name), key: 'event number', sql: (recipe) => eventNumberSql(recipe, name) };
 }
 
-/** A hash of each row's event: of its ID, or where it has none, of its source's number and its entry. */
+/** Hashes each row's event: its ID, or where it has none, its source's number and its entry. */
 export async function eventKeys(events: Events, origins: Origins): Promise<Uint32Array> {
   const keys = new Uint32Array(origins.count);
   const hasId = new Uint8Array(origins.count);

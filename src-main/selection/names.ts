@@ -1,4 +1,4 @@
-// What the names of files, trees and columns suggest, by the habits of the field.
+// These functions tell what the names of files, trees and columns suggest, by the habits of the field.
 
 /** "B_isSignal" gives b, is and signal. */
 export function wordsOf(name: string): string[] {
@@ -7,10 +7,10 @@ export function wordsOf(name: string): string[] {
   );
 }
 
-/** Without case or punctuation, so that "event_id" and "EventID" agree. */
+/** Strips case and punctuation, so that "event_id" and "EventID" agree. */
 export const compact = (name: string): string => name.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
 
-/** Equal for `jet1_pt` and `Jet_1_Pt`, but not for `mu+_pt` and `mu-_pt`. */
+/** The spelling is equal for `jet1_pt` and `Jet_1_Pt`, but not for `mu+_pt` and `mu-_pt`. */
 export const spellingOf = (name: string): string =>
   name
     .split(/(\+|-(?![\p{L}\p{N}]))/u)
@@ -59,7 +59,7 @@ export function labelColumns(columns: readonly string[]): string[] {
   ];
 }
 
-/** As often a property of an event or a jet as it is the class. */
+/** Such a name is as often a property of an event or a jet as it is the class. */
 export const isDoubtfulLabel = (name: string): boolean => list('isb isbjet y truth').includes(compact(name));
 
 /** Large, unique whole numbers may also be a measurement in small units, so the name must agree. */
@@ -70,7 +70,7 @@ export function mayBeSerial(name: string): boolean {
   );
 }
 
-/** What sidebands are taken in. */
+/** Sidebands are taken in such a column. */
 export const isMassName = (name: string): boolean =>
   hasWord(name, list('m mm mbc mes')) || /mass|deltae$|^m(ll|jj|gg|yy|bb|4l|inv)/.test(compact(name));
 
@@ -84,11 +84,11 @@ function isLabelName(name: string, short: string): boolean {
 
 /** `weighted_width` is a measurement. */
 const WEIGHT_WORD = /weight(?!ed|ing)|wgt/;
-/** What only a whole event is weighted for. */
+/** Only a whole event is weighted for these. */
 const EVENT_WEIGHT =
   /^(pu|pileup|ps|s|re)?(weight|wgt)s?(?:\d|up|down|$)|event|evt|total|final|sample|^mc|gen|lhe|pdf|lumi|norm|pileup|prefir|trig|kaggle|reweight|sweight$/;
 
-/** Names that can mean nothing else. */
+/** These names can mean nothing else. */
 function isWeightName(name: string, short: string): boolean {
   return (
     WEIGHTS.includes(short) ||
@@ -98,7 +98,7 @@ function isWeightName(name: string, short: string): boolean {
   );
 }
 
-/** Names that only the values can settle: a tagger's output is called a weight too, and SF is also "same flavour". */
+/** Only the values can settle these names: a tagger's output is called a weight too, and SF is also "same flavour". */
 export function weightHint(name: string): 'weight' | 'factor' | null {
   if (WEIGHT_WORD.test(compact(name))) return 'weight';
   return hasWord(name, ['sf']) && !hasWord(name, ['is']) ? 'factor' : null;
@@ -109,13 +109,13 @@ function isIdName(name: string, short: string): boolean {
   return (
     EVENT_IDS.includes(short) ||
     OTHER_IDS.includes(short) ||
-    // What pandas calls an index that was saved, read back or reset.
+    // This is what pandas calls an index that was saved, read back or reset.
     /^(__index_level_\d+__|Unnamed: \d+(\.\d+)*|level_0)$/.test(name) ||
     /^__(experiment|production|n?candidates?|eventType)__$/.test(name)
   );
 }
 
-/** Written as one word, as in B_TRUEID, genpt and mcmatch. */
+/** These are written as one word, as in B_TRUEID, genpt and mcmatch. */
 const TRUTH_WORD = /^(true|truth|(gen|mc)(pt|eta|phi|mass|met|ht|jet|part|pdg|match|flav))/;
 
 /** B_MCorr is a corrected mass. */
@@ -129,7 +129,7 @@ function isTruthName(name: string, short: string): boolean {
   );
 }
 
-/** Why a column of this name would be no fair input, as the end of a sentence about it. */
+/** Tells why a column of this name would be no fair input, as the end of a sentence about it. */
 export function suspicionOf(name: string): string | null {
   const short = compact(name);
   if (isLabelName(name, short)) return 'is named like a label';
@@ -173,7 +173,7 @@ export function classHint(name: string): ClassHint | null {
   return hints.find(({ role }) => role === 'data') ?? hints[0] ?? null;
 }
 
-/** A process that is a background to nearly everything, the other usual backgrounds included. */
+/** Such a process is a background to nearly everything, the other usual backgrounds included. */
 export const isCommonplace = (name: string): boolean =>
   hasWord(name, list('qcd multijet jets zjets wjets dy drell continuum'));
 
@@ -184,7 +184,7 @@ export function useHint(name: string): 'train' | 'test' | null {
   return train === test ? null : train ? 'train' : 'test';
 }
 
-/** The same for "ggf_train" and "ggf_test". */
+/** The result is the same for "ggf_train" and "ggf_test". */
 export function processOf(name: string): string {
   return wordsOf(name)
     .filter((word) => !USE_WORDS.train.includes(word) && !USE_WORDS.test.includes(word))

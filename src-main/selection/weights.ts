@@ -8,15 +8,15 @@ import type { OpenSource } from '../store/schema.ts';
 import { inSlices } from '../numerics/slices.ts';
 
 export interface Weights {
-  /** The weight expression times the tree's weight and the sample's scale, or 0 where that is not a finite number. */
+  /** A weight is the weight expression times the tree's weight and the sample's scale, or 0 where that is not a finite number. */
   weights: Float64Array;
-  /** 1 at each of those rows, or null if there is none. */
+  /** This is 1 at each of those rows, or null if there is none. */
   badWeights: Uint8Array | null;
-  /** By sample. */
+  /** Each sample has one. */
   scales: number[];
 }
 
-/** Each sample's weight. The analysis's does not apply to a sample with none of its columns, such as recorded data. */
+/** Gives each sample's weight. The analysis's does not apply to a sample with none of its columns, such as recorded data. */
 export function sampleWeights({ analysis, schema, sources }: Events): (string | null)[] {
   const { weight, samples } = analysis;
   const stored = [...columnsBehind(analysis, weight === null ? [] : [weight])].filter((name) =>
@@ -30,7 +30,7 @@ export function sampleWeights({ analysis, schema, sources }: Events): (string | 
   );
 }
 
-/** Null where all are 1. */
+/** Gives null where all are 1. */
 async function unscaledWeights(events: Events): Promise<Float64Array | null> {
   const bySample = sampleWeights(events);
   const expressions = bySample.filter((weight) => weight !== null);
@@ -43,12 +43,12 @@ async function unscaledWeights(events: Events): Promise<Float64Array | null> {
   });
 }
 
-/** The weight that a source's tree was saved with, which ROOT applies to all that it draws. */
+/** Gives the weight that a source's tree was saved with, which ROOT applies to all that it draws. */
 export function treeWeight({ analysis }: Events, { sample, table }: OpenSource): number {
   return analysis.samples[sample].ignoreTreeWeight ? 1 : (table.info.weight ?? 1);
 }
 
-/** Over entries, not objects, and in their order, so that the sum is the same in every run. */
+/** Sums over entries, not objects, and in their order, so that the sum is the same in every run. */
 async function sumOverEntries(events: Events, sample: number, expression: string): Promise<number> {
   // All samples sum alike, so that those with one expression share one pass.
   const samples = events.analysis.samples.map((own) => ({ ...own, weight: null }));
@@ -67,7 +67,7 @@ async function sumOverEntries(events: Events, sample: number, expression: string
   return sum;
 }
 
-/** Where a sample's sum of weights comes from, or null if it needs none or gives a number. It reads no event. */
+/** Tells where a sample's sum of weights comes from, or null if it needs none or gives a number. It reads no event. */
 export function generatedSumOf(events: Events, sample: number): GeneratedSum | null {
   const { scale } = events.analysis.samples[sample];
   if (scale.kind === 'factor' || typeof scale.sumOfWeights === 'number') return null;

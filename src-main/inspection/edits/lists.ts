@@ -5,7 +5,7 @@ import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Events } from '../../selection/events.ts';
 import { originsOf } from '../../selection/identity.ts';
-import { profilesOf } from '../../selection/profile.ts';
+import { profilesOf } from '../profile.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { guessFeatures, guessSentinels } from '../guesses/features.ts';
 import { sentinelsOf } from '../../expressions/recipe.ts';
@@ -14,7 +14,7 @@ type Reduction = (typeof REDUCTIONS)[number];
 
 const ENTRIES_COMPARED = 20_000;
 
-/** Formulas such as Jet_pt_0 and Jet_pt_max, as features. */
+/** Makes formulas such as Jet_pt_0 and Jet_pt_max, as features. */
 export async function expandLists(
   draft: Draft,
   columns: string[],
@@ -49,7 +49,7 @@ export async function expandLists(
   await guessFeatures(draft, names);
 }
 
-/** The lists of the same objects: those named alike that have as many elements in each entry. */
+/** Finds the lists of the same objects: those named alike that have as many elements in each entry. */
 export async function listsAlongside(events: Events, column: string): Promise<string[]> {
   const perObject = events.edited({ objects: column });
   const alike = [...events.schema.columns.values()]

@@ -6,7 +6,7 @@ import type { Draft } from '../guesses/draft.ts';
 
 type NewNames = ReadonlyMap<string, string>;
 
-/** Every mention of the columns in the analysis, under their new names. */
+/** Gives every mention of the columns in the analysis its new name. */
 function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
   const name = (old: string): string => newNames.get(old) ?? old;
   const names = (old: string[]): string[] => [...new Set(old.map(name))];

@@ -12,7 +12,7 @@ import { completeLabel, guessLabel, sayLabel } from '../guesses/label.ts';
 import { adoptNewColumns, columnNames } from '../guesses/open.ts';
 import { sayScales } from '../guesses/samples.ts';
 
-/** An analysis without events. How models are trained and judged is kept. */
+/** Empties an analysis of its events. How models are trained and judged is kept. */
 export function withoutEvents({ analysis }: Draft): Edit {
   const { seed, learner, settings, selectorSettings, nextSourceNumber } = analysis;
   return { ...emptyAnalysis(), seed, learner, settings, selectorSettings, nextSourceNumber };

@@ -4,11 +4,11 @@ import { columnRoles, type Edit, setFeatures } from '../../contract/data/edits.t
 import type { Finding } from '../../contract/findings.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Events } from '../../selection/events.ts';
-import { profilesOf } from '../../selection/profile.ts';
+import { profilesOf } from '../profile.ts';
 import { suspicionOf, weightHint } from '../../selection/names.ts';
 import { GIVES_AWAY, screenColumns } from '../guesses/screening.ts';
 
-/** Of keeping such a column among the features. */
+/** These follow from keeping such a column among the features. */
 const CONSEQUENCES: Record<LeftOut['kind'], string> = {
   leak: 'A model that uses such a column scores well here and fails on new data.',
   constant: 'Nothing can be learnt from it.',

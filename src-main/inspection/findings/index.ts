@@ -1,11 +1,10 @@
 import type { Finding } from '../../contract/findings.ts';
 import type { Events } from '../../selection/events.ts';
-import { cutsOnAbsentColumns, missingWeights } from './absences.ts';
 import { columnFindings, textLeaks } from './columns.ts';
 import { duplicateFindings } from './duplicates.ts';
-import { droppedRows, emptySources, unreadParts } from './rows.ts';
+import { cutsOnAbsentColumns, droppedRows, emptySources, unreadParts } from './rows.ts';
 import { formulasOnSentinels, sentinelFindings } from './sentinels.ts';
-import { badWeights, unusualWeights } from './weights.ts';
+import { badWeights, missingWeights, unusualWeights } from './weights.ts';
 
 const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
   sentinelFindings,

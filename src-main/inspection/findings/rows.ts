@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
 import { groups } from 'd3-array';
+import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { counted, listed } from '../../contract/wording.ts';
+import { columnsBehind, enabledCuts } from '../../expressions/recipe.ts';
 import type { Events } from '../../selection/events.ts';
 import { whatIsEmpty } from '../../selection/usable.ts';
 import { overview } from '../views/overview.ts';
@@ -68,4 +70,31 @@ export async function droppedRows(events: Events): Promise<Finding[]> {
       `Dropped ${counted(dropped, 'row')} whose ${label.column} is missing or none of ${listed(values)}.`,
     ),
   ];
+}
+
+/** The user has said what a missing value is to do. */
+const handlesMissing = (cut: string): boolean => /(Alt\$|present|isnan|finite)\s*\(/i.test(cut);
+
+export function cutsOnAbsentColumns(events: Events): Finding[] {
+  const { analysis } = events;
+  return enabledCuts(analysis).flatMap((expression) => {
+    const absent = [...columnsBehind(analysis, [expression])]
+      .map((name) => events.column(name))
+      .filter(({ absentFrom }) => absentFrom.length > 0);
+    if (absent.length === 0 || handlesMissing(expression)) return [];
+    const [{ name, absentFrom }] = absent;
+    const cuts = analysis.cuts.map((cut) => ({
+      ...cut,
+      enabled: cut.enabled && cut.expression !== expression,
+    }));
+    return {
+      kind: 'absent',
+      columns: absent.map((column) => column.name),
+      message:
+        `The cut ${expression} reads ${name}, which is not in every file of ${listed(absentFrom)}. ` +
+        `A comparison with a missing value fails; Alt$(${quoteName(name)}, …) gives it a value there.`,
+      handled: false,
+      fixes: [{ label: 'Turn the cut off', edit: { cuts } }],
+    };
+  });
 }

@@ -43,7 +43,7 @@ export async function sentinelFindings(events: Events): Promise<Finding[]> {
   ];
 }
 
-/** The columns whose sentinels a formula reads as numbers, and does not ask for by name, as `x == -999` does. */
+/** Finds the columns whose sentinels a formula reads as numbers, and does not ask for by name, as `x == -999` does. */
 function exposedColumns(analysis: Analysis, expression: string): string[] {
   const parts = partsOf(parseExpression(expression));
   const guarded = new Set(

@@ -10,6 +10,23 @@ import { inSlices } from '../../numerics/slices.ts';
 import { sampleWeights } from '../../selection/weights.ts';
 import { columnsBehind } from '../../expressions/recipe.ts';
 
+export function missingWeights(events: Events): Finding[] {
+  const { analysis } = events;
+  const { weight, samples } = analysis;
+  const weights = sampleWeights(events);
+  const lacking = samples.filter(({ role }, index) => role !== 'data' && weights[index] === null);
+  if (weight === null || lacking.length === 0) return [];
+  return [
+    {
+      kind: 'weights',
+      columns: [...columnsBehind(analysis, [weight])],
+      message: `The weight ${weight} is not in ${listed(lacking.map(({ name }) => name))}, whose events count 1 each.`,
+      handled: true,
+      fixes: [{ label: 'Use no weights', edit: { weight: null } }],
+    },
+  ];
+}
+
 export async function badWeights(events: Events): Promise<Finding[]> {
   const selection = await selectionOf(events);
   const bad = selection.badWeights;
@@ -38,7 +55,7 @@ export async function badWeights(events: Events): Promise<Finding[]> {
   ];
 }
 
-/** Why the selected events of one class in one sample cannot stand for a yield, if they cannot. */
+/** Tells why the selected events of one class in one sample cannot stand for a yield, if they cannot. */
 function whyNoYield(tallies: Tally[], isSplit: boolean): string | null {
   const rounded = (weight: number): number => Number(weight.toPrecision(4));
   const all = yieldOf(tallies, () => true);
@@ -79,7 +96,7 @@ async function signsOfWeights(events: Events): Promise<Finding[]> {
   const selection = await selectionOf(events);
   const { weights, badWeights: bad } = selection;
   const rows = await selection.rows('all');
-  // Rows with a weight below zero, and at zero; the size of the former's weights, and of all.
+  // These count the weights below zero and at zero, and sum the size of the former and of all.
   const sums = new Float64Array(4);
   await inSlices(0, rows.length, (from, to) => {
     for (let at = from; at < to; at++) {

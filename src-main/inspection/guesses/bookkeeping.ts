@@ -1,7 +1,7 @@
 import { greatest, groups } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
 import { originsOf } from '../../selection/identity.ts';
-import { numberingOf } from '../../selection/profile.ts';
+import { numberingOf } from '../profile.ts';
 import { isNumber } from '../../store/schema.ts';
 import { sampleWeights } from '../../selection/weights.ts';
 import type { Draft } from './draft.ts';
@@ -49,7 +49,7 @@ async function tellsEventsApart({ events }: Draft, column: string): Promise<bool
   return true;
 }
 
-/** A first column that counts the rows, or holds serial numbers. */
+/** Finds a first column that counts the rows, or holds serial numbers. */
 async function isUnnamedId({ events }: Draft, column: string): Promise<boolean> {
   if (!isNumber(events.column(column))) return false;
   const { spans } = await originsOf(events);

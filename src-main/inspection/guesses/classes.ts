@@ -48,7 +48,7 @@ function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<s
   return new Map([...roles].map(([name, role]) => [name, alone || !role ? 'data' : role]));
 }
 
-/** Whether the classes are those of a column that is named like a label, or those of the files. Null if neither can be told. */
+/** Tells whether a column named like a label gives the classes, or the files do, or null if that is unclear. */
 async function classesFrom(draft: Draft, label: Label, open: Sample[]): Promise<'label' | 'files' | null> {
   const others = draft.analysis.samples.filter(({ role }) => role !== 'data');
   const simulated = open.filter((sample) => hintOf(sample)?.role !== 'data');

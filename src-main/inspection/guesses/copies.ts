@@ -1,4 +1,4 @@
-// Rows that repeat others. A model that trains on one copy knows the rest by heart.
+// Copies are rows that repeat others. A model that trains on one copy knows the rest by heart.
 import { rollup, sum } from 'd3-array';
 import type { Edit } from '../../contract/data/edits.ts';
 import type { Rows } from '../../numerics/rows.ts';
@@ -6,27 +6,27 @@ import { thinRows } from '../../frames/sampling.ts';
 import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
 import { copiesOf, copyColumns } from '../../selection/population.ts';
-import { profilesOf } from '../../selection/profile.ts';
+import { profilesOf } from '../profile.ts';
 import { isNumber } from '../../store/schema.ts';
 import { eachRow, selectionOf } from '../../selection/selection.ts';
 
 const ROWS_FOR_CHANCE = 2000;
-/** Enough to make chance negligible, so that a wide table is not read whole. */
+/** These are enough to make chance negligible, so that a wide table is not read whole. */
 const COLUMNS_FOR_CHANCE = 64;
 const MIN_TIMES_CHANCE = 100;
 
 export interface Copies {
-  /** Those in which they agree. */
+  /** The copies agree in these columns. */
   columns: string[];
-  /** Of the selected rows, those that repeat an earlier one. */
+  /** This many of the selected rows repeat an earlier one. */
   repeats: number;
-  /** The test rows of which a copy trains. */
+  /** This many test rows have a copy that trains. */
   shared: number;
-  /** Whether the split or a fold may part some. */
+  /** The split or a fold may part some. */
   parted: boolean;
 }
 
-/** How many pairs of rows would agree by chance, were the columns independent. */
+/** Tells how many pairs of rows would agree by chance, were the columns independent. */
 async function pairsByChance(events: Events, columns: string[], rows: Rows): Promise<number> {
   const some = thinRows(rows, ROWS_FOR_CHANCE);
   const chances = await events.mapFeatures(columns.slice(0, COLUMNS_FOR_CHANCE), (values) => {
@@ -54,7 +54,7 @@ async function columnsToCompare(events: Events): Promise<string[]> {
   return fractional ? features : [...features, ...eventId.filter((name) => isNumber(events.column(name)))];
 }
 
-/** Null unless the selected rows agree in their features far more often than chance allows. */
+/** Gives null unless the selected rows agree in their features far more often than chance allows. */
 export async function selectedCopies(events: Events): Promise<Copies | null> {
   // Nearly always a few columns show that there are none, and the others stay unread.
   if ((await copiesOf(events, events.analysis.features)).rows.length === 0) return null;
@@ -82,7 +82,7 @@ export async function selectedCopies(events: Events): Promise<Copies | null> {
   return copies.repeats >= MIN_TIMES_CHANCE * chance ? copies : null;
 }
 
-/** The columns of copies that are parted. It looks past the cuts too, as they may be loosened. */
+/** Finds the columns of copies that are parted. It looks past the cuts too, as they may be loosened. */
 async function partedBy(events: Events): Promise<string[] | null> {
   const { cuts, features } = events.analysis;
   if (features.length === 0) return null;
@@ -92,7 +92,7 @@ async function partedBy(events: Events): Promise<string[] | null> {
   return mayHideCopies ? partedBy(events.edited({ cuts: [] })) : null;
 }
 
-/** The edit that keeps copies together. */
+/** Gives the edit that keeps copies together. */
 export async function copiesTogether(events: Events): Promise<Edit> {
   if (events.analysis.copiesBy === null || events.sources.length === 0) return {};
   return { copiesBy: (await partedBy(events)) ?? copyColumns(events) };

@@ -4,11 +4,11 @@ import { standingGuesses, stateOf } from '../../contract/guesses.ts';
 import type { Events } from '../../selection/events.ts';
 import { isNumber } from '../../store/schema.ts';
 
-/** An analysis being filled in, with a sentence for each guess made on the way. */
+/** A draft is an analysis being filled in, with a sentence for each guess made on the way. */
 export class Draft {
   events: Events;
   readonly guesses: Omit<Guess, 'state'>[] = [];
-  /** Columns whose role the user has given. No guess gives them another. */
+  /** The user has given these columns their roles. No guess gives them another. */
   readonly reserved = new Set<string>();
 
   constructor(events: Events) {
@@ -19,7 +19,7 @@ export class Draft {
     return this.events.analysis;
   }
 
-  /** The analysis with the new guesses, after those of the earlier ones that still hold. */
+  /** Gives the analysis with the new guesses, after those of the earlier ones that still hold. */
   get finished(): Analysis {
     const { analysis } = this;
     const made = this.guesses.map((guess) => ({ ...guess, state: stateOf(analysis, guess) }));
@@ -56,7 +56,7 @@ export class Draft {
     this.edit({ leftOut: [...others, { column, kind: 'leak', reason }] });
   }
 
-  /** The stored columns with one value an entry that every file of the sample has, and that are free for a role. */
+  /** Lists the stored columns with one value an entry that every file of the sample has, and that are free for a role. */
   freeColumns(sample: string): string[] {
     return [...this.events.schema.columns.values()]
       .filter(

@@ -9,7 +9,7 @@ import type { Draft } from './draft.ts';
 import { GIVES_AWAY, IS_WINDOWED, screenColumns } from './screening.ts';
 import { findSentinels, withSentinel } from './sentinels.ts';
 
-/** At one end of a column. */
+/** This many are looked for at one end of a column. */
 const MAX_SENTINELS = 3;
 
 /** Declares the sentinels in the stored columns that these and the cuts read. */
@@ -31,7 +31,7 @@ export async function guessSentinels(draft: Draft, columns: readonly string[]): 
   }
 }
 
-/** The columns that could become features: numbers with no other role. */
+/** Lists the columns that could become features: numbers with no other role. */
 export function usableColumns({ events, analysis, reserved }: Draft, names: readonly string[]): string[] {
   const roleOf = columnRoles(analysis);
   return names.filter(

@@ -11,7 +11,7 @@ import { classHint, labelColumns } from '../../selection/names.ts';
 
 export type Label = NonNullable<Analysis['label']>;
 
-/** Signal, then background. */
+/** Signal comes first, and then background. */
 const USUAL_PAIRS = [
   '1/0',
   '1/-1',
@@ -23,7 +23,7 @@ const USUAL_PAIRS = [
   'quark/gluon',
 ].map((pair) => pair.split('/'));
 
-/** The same for S and s, and for 1, +1.0 and true. */
+/** The result is the same for S and s, and for 1, +1.0 and true. */
 function meaningOf(value: string): string {
   const number = labelNumber(value);
   return Number.isNaN(number) ? value.toLowerCase() : String(number);
@@ -92,7 +92,7 @@ async function guessClasses(
     : classes;
 }
 
-/** A column's values, with those that would be signal: as for any guess, or else the rarest. */
+/** Lists a column's values, with those that would be signal: as for any guess, or else the rarest. */
 export async function labelChoice(events: Events, column: string): Promise<LabelChoice> {
   const counted = await labelValues(events, column);
   const values = counted.values.map(({ value }) => value);
@@ -104,7 +104,7 @@ export function sayLabel(draft: Draft, { column, signal, background }: Label): v
   draft.say(`Signal has ${column} = ${listed(signal)}, and background ${listed(background)}.`, 'label');
 }
 
-/** A column named like a label that has two values. With `complete`, every entry must have one of them. */
+/** Finds a column named like a label that has two values. With `complete`, every entry must have one of them. */
 export async function guessLabel(
   draft: Draft,
   samples: readonly string[],
@@ -127,7 +127,7 @@ export async function guessLabel(
   return null;
 }
 
-/** Whether the sample has rows of the label's signal, and of its background. */
+/** Tells whether the sample has rows of the label's signal, and of its background. */
 export async function classesIn(draft: Draft, sample: string, label: Label): Promise<ByClass<boolean>> {
   const { values } = await labelValues(draft.events, label.column, sourcesOf(draft.events, [sample]));
   const has = (wanted: string[]): boolean => values.some(({ value }) => wanted.includes(value));

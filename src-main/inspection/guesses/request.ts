@@ -17,7 +17,7 @@ import { completeLabel, type Label } from './label.ts';
 import { columnNames } from './open.ts';
 import { addSamples, alignSpellings, type FileGroup, fileStem, sayScales } from './samples.ts';
 
-/** An analysis as the command line states it. Whatever is left undefined is guessed. */
+/** A request is an analysis as the command line states it. Whatever is left undefined is guessed. */
 export interface DataRequest {
   groups: FileGroup[];
   needsClasses: boolean;
@@ -26,7 +26,7 @@ export interface DataRequest {
   guess: boolean;
   sourceNumbers?: number[];
   renames: Analysis['renames'];
-  /** Parts that need no look at the files. */
+  /** These parts need no look at the files. */
   given: Pick<Analysis, 'formulas' | 'cuts' | 'sentinels' | 'objects' | 'copiesBy'>;
   split?: Analysis['split'];
   label?: Pick<Label, 'column'> & Partial<Label>;

@@ -11,7 +11,7 @@ import type { Draft } from './draft.ts';
 import { classHint, spellingOf, useHint } from '../../selection/names.ts';
 import { chooseTables, type Wanted } from './trees.ts';
 
-/** FILE arguments, with what the user has said of them. */
+/** A group is some FILE arguments, with what the user has said of them. */
 export interface FileGroup extends Wanted {
   paths: string[];
 }

@@ -2,7 +2,7 @@ import type { LeftOut } from '../../contract/analysis.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Events } from '../../selection/events.ts';
-import { type Profile, profilesOf } from '../../selection/profile.ts';
+import { type Profile, profilesOf } from '../profile.ts';
 import { isNumber } from '../../store/schema.ts';
 import { columnsBehind } from '../../expressions/recipe.ts';
 import { isMassName, mayBeSerial, suspicionOf, weightHint } from '../../selection/names.ts';
@@ -23,7 +23,7 @@ function inputsOf({ analysis, schema }: Events, column: string): string[] {
   return schema.columns.get(column)?.stored ? [column] : [...columnsBehind(analysis, [quoteName(column)])];
 }
 
-/** The stored columns behind these that are weights by both name and values. A list is judged by what is made of it. */
+/** Finds the stored columns behind these that are weights by both name and values. A list is judged by what is made of it. */
 async function weightsBehind(events: Events, columns: readonly string[]): Promise<Set<string>> {
   const hinted = new Map<string, string>();
   for (const column of columns) {
@@ -93,7 +93,7 @@ function valueVerdict(events: Events, column: string, profile: Profile): Verdict
   return sidebands >= (isMassName(column) ? 1 : 2) ? leak(IS_WINDOWED) : null;
 }
 
-/** Those of the columns that would be unfair or useless as features, each with the reason. */
+/** Finds the columns that would be unfair or useless as features, each with the reason. */
 export async function screenColumns(events: Events, columns: readonly string[]): Promise<LeftOut[]> {
   const byName = nameScreen(events, await weightsBehind(events, columns));
   const named = new Map(columns.map((column) => [column, byName(column)]));

@@ -1,15 +1,15 @@
 import type { Analysis } from '../../contract/analysis.ts';
-import type { Extreme, Extremes } from '../../selection/profile.ts';
+import type { Extreme, Extremes } from '../profile.ts';
 
-/** ±99, ±999, ±999.9 and so on. */
+/** These are ±99, ±999, ±999.9 and so on. */
 export function isNines(value: number): boolean {
   return /^99+(\.9+)?$/.test(String(Math.abs(tidy(value))));
 }
 
-/** The short decimal that a float32 stands for. */
+/** Finds the short decimal that a float32 stands for. */
 const tidy = (value: number): number => Number(value.toPrecision(7));
 
-/** The share of the way to zero that is empty. Positive for a value beyond the rest, as seen from zero. */
+/** Gives the share of the way to zero that is empty. It is positive for a value beyond the rest, as seen from zero. */
 const gapOf = ({ value, next }: Extreme): number => (value - next) / value;
 
 /** Values clipped to a floor pile up too, but the rest then run right up to the pile. */
@@ -18,7 +18,7 @@ function standsApart({ low, high }: Extremes, leastGap: number): boolean {
   return gap >= 0.5 || (gap >= leastGap && (low.next - low.value) * low.rows > 10 * (high.value - low.next));
 }
 
-/** An extreme value that piles up far from all the others. */
+/** A sentinel is an extreme value that piles up far from all the others. */
 function isSentinel(extreme: Extreme, profile: Extremes): boolean {
   const { value, rows, next } = extreme;
   const { present, continuous } = profile;
@@ -42,7 +42,7 @@ function ownSentinels(profile: Extremes): number[] {
   return spike ? [...new Set([...values, -999])] : values;
 }
 
-/** By value, the columns in which it stands for "missing". A value plain in one column is believed in the others. */
+/** Lists the columns in which each value stands for "missing". A value plain in one column is believed in the others. */
 export function findSentinels(profiles: ReadonlyMap<string, Extremes>): Map<number, string[]> {
   const own = new Map([...profiles].map(([name, profile]) => [name, ownSentinels(profile)]));
   const holds = (name: string, profile: Extremes, value: number): boolean => {

@@ -1,4 +1,4 @@
-// Which of a file's trees hold the events.
+// These guesses tell which of a file's trees hold the events.
 import { basename } from 'node:path';
 import { greatest, groups, rollup, sum } from 'd3-array';
 import type { Sample } from '../../contract/analysis.ts';
@@ -12,7 +12,7 @@ export interface Wanted {
   use?: Sample['use'];
 }
 
-/** In order of preference. */
+/** These are in order of preference. */
 const MAIN_TREES = ['events', 'nominal', 'reco', 'decaytree'];
 const BOOKKEEPING =
   /^(runs|luminosityblocks|lumituple|(event)?metadata(tree)?|meta|parametersets|parentage|sumweights|cutflow|analysistracking)$/;
@@ -21,7 +21,7 @@ const SHIFTS = ['up', 'down', 'dn', 'sys', 'syst'];
 
 const treeOf = ({ info }: StoredTable): string => info.tree ?? '';
 
-/** A tree with an entry for each run or job, and not for each event. */
+/** Such a tree has an entry for each run or job, and not for each event. */
 const isBookkeeping = (tree: string): boolean => BOOKKEEPING.test(compact(basename(tree)));
 
 const isShifted = (tree: string): boolean =>
@@ -42,13 +42,13 @@ function isVariation(table: StoredTable, all: StoredTable[]): boolean {
   return all.map(treeOf).some((other) => !isBookkeeping(other) && varies(other));
 }
 
-/** The tables that pass, or all of them if none does. */
+/** Keeps the tables that pass, or all of them if none does. */
 function preferring(tables: StoredTable[], passes: (table: StoredTable) => boolean): StoredTable[] {
   const passing = tables.filter(passes);
   return passing.length > 0 ? passing : tables;
 }
 
-/** Of one file's trees: those named for a class or a use, or else the main one. An empty tree is as good as a full one. */
+/** Picks a file's trees named for a class or a use, or else the main one. An empty tree is as good as a full one. */
 function chooseTrees(
   tables: StoredTable[],
   { role, use }: Wanted,

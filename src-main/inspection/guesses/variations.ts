@@ -1,4 +1,4 @@
-// Copies of a column under a systematic shift, such as MET_pt_jesUp beside MET_pt. Real data have none.
+// A variation is a copy of a column under a systematic shift, such as MET_pt_jesUp beside MET_pt. Real data have none.
 import { correlation } from '../../numerics/correlation.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
@@ -25,7 +25,7 @@ const wordsIn = (name: string): string[] => wordsOf(name.replace(/pile_?up/i, 'P
 const has = (words: string[], pattern: RegExp): boolean => words.some((word) => pattern.test(word));
 const isShift = (words: string[]): boolean => has(words, DIRECTION) || has(words, SOURCE);
 
-/** The column whose name is left once the fewest words that tell of a shift are taken out. */
+/** Finds the column whose name is left once the fewest words that tell of a shift are taken out. */
 function candidateOf(words: string[], nominals: Map<string, string>): Candidate | null {
   for (let length = 1; length < words.length; length++) {
     for (let start = 0; start + length <= words.length; start++) {

@@ -4,14 +4,14 @@ import { correlation } from '../../numerics/correlation.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
-import { sampledRows } from '../../selection/profile.ts';
+import { sampledRows } from '../profile.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { weightHint } from '../../selection/names.ts';
 
 const UNLABELLED_ROWS = 5000;
 /** The middle half of a correction's values are within this factor of 1. */
 const MAX_FACTOR = 2;
-/** With the event weight, within a class. */
+/** This correlation is with the event weight, within a class. */
 const MIN_CORRELATION = 0.8;
 /** Weights that normalise the classes differ in size by this much, where a tagger has one range for both. */
 const MIN_SIZE_RATIO = 3;
@@ -36,7 +36,7 @@ function normalises(classes: number[][]): boolean {
   );
 }
 
-/** Of columns whose names hint at a weight, those whose values bear it out. Each comes with the name that hints. */
+/** Finds the columns whose names hint at a weight, and whose values bear it out. Each comes with the name that hints. */
 export async function weightLike(events: Events, hinted: ReadonlyMap<string, string>): Promise<Set<string>> {
   if (hinted.size === 0) return new Set();
   const selection = await selectionOf(events);

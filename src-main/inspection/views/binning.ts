@@ -6,10 +6,10 @@ import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { byGroup, placeOf } from '../../selection/labels.ts';
 import type { Population } from '../../selection/population.ts';
-import { rangeOf } from '../../selection/profile.ts';
+import { rangeOf } from '../profile.ts';
 
 const ROWS_FOR_RANGE = 2000;
-/** The share of the rows at each end that may be left to the edge bin. */
+/** This share of the rows at each end may be left to the edge bin. */
 const TAIL = 0.005;
 
 function presentValues(values: Float32Array, rows: Rows): Float32Array {
@@ -22,18 +22,18 @@ function presentValues(values: Float32Array, rows: Rows): Float32Array {
 
 const ROUND_WIDTHS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15];
 
-/** The narrowest bins of a round width of which `most` cover the range. */
-function roundAxis(low: number, high: number, most: number): Axis {
-  const power = 10 ** Math.floor(Math.log10((high - low) / most));
+/** Finds the narrowest bins of a round width of which `maxBins` cover the range. */
+function roundAxis(low: number, high: number, maxBins: number): Axis {
+  const power = 10 ** Math.floor(Math.log10((high - low) / maxBins));
   const tidy = (edge: number): number => Number(edge.toPrecision(15));
   for (const width of ROUND_WIDTHS.map((digits) => digits * power)) {
-    // Within a fifth of a bin of the lowest value, as a first bin that a preselection left half empty looks like a dip.
+    // It starts within a fifth of a bin of the lowest value, as a first bin that a preselection left half empty looks like a dip.
     const step = 10 ** Math.floor(Math.log10(width / 5));
     const start = Math.floor(low / step) * step;
     const bins = Math.ceil((high - start) / width);
-    if (bins <= most) return { low: tidy(start), high: tidy(start + bins * width), bins };
+    if (bins <= maxBins) return { low: tidy(start), high: tidy(start + bins * width), bins };
   }
-  return { low, high, bins: most };
+  return { low, high, bins: maxBins };
 }
 
 /** Covers the bulk of the values, so that one outlier cannot flatten a plot. Whole numbers get whole bins. */

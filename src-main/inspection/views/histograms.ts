@@ -48,7 +48,7 @@ export async function histograms(
   bins: number,
 ): Promise<(ColumnHistogram | null)[]> {
   const numbers = columns.filter((name) => events.column(name).type !== 'text');
-  // One pass over the files for them all, although each list has rows of its own.
+  // One pass over the files serves them all, although each list has rows of its own.
   if (numbers.some((name) => events.column(name).list))
     await events.queries((sql) => numbers.map((name) => sql.column(name).sql));
   const drawn = new Map<string, ColumnHistogram>();

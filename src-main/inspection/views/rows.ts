@@ -7,7 +7,7 @@ import { groupAt } from '../../selection/labels.ts';
 import type { OpenSource } from '../../store/schema.ts';
 import { selectionOf } from '../../selection/selection.ts';
 
-/** The shortest decimal that rounds to this float32, so that 0.1 is not shown as 0.10000000149. */
+/** Finds the shortest decimal that rounds to this float32, so that 0.1 is not shown as 0.10000000149. */
 function shortest(value: number): number {
   const candidates = [6, 7, 8].map((digits) => Number(value.toPrecision(digits)));
   return candidates.find((candidate) => Math.fround(candidate) === value) ?? Number(value.toPrecision(9));

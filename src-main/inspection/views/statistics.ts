@@ -30,7 +30,7 @@ class Summary {
   }
 }
 
-/** Of the values as read. Those that `sentinels` names also count as missing. */
+/** Summarises the values as they were read. Those that `sentinels` names also count as missing. */
 export async function columnStatistics(
   events: Events,
   names: string[],

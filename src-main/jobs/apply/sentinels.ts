@@ -5,7 +5,7 @@ import { quoteName } from '../../contract/expressions.ts';
 import { type Recipe, type Sentinel, sentinelText } from '../../contract/recipe.ts';
 import { listed } from '../../contract/wording.ts';
 import { renameColumns } from '../../expressions/names.ts';
-import type { Extremes } from '../../selection/profile.ts';
+import type { Extremes } from '../../inspection/profile.ts';
 import { findSentinels, isNines, likelyFillers } from '../../inspection/guesses/sentinels.ts';
 import { freeColumnName, unknownColumn } from '../../expressions/patterns.ts';
 import { columnsBehind, sentinelsAs, storedBehind } from '../../expressions/recipe.ts';

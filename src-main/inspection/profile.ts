@@ -5,11 +5,11 @@ import { findExtremes } from '../kernels/events.ts';
 import { mixHash } from '../numerics/random.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { thinRows } from '../frames/sampling.ts';
-import { type Events, memoOfEachStore } from './events.ts';
-import type { Span } from './identity.ts';
-import { type Selection, selectionKey, selectionOf } from './selection.ts';
+import { type Events, memoOfEachStore } from '../selection/events.ts';
+import type { Span } from '../selection/identity.ts';
+import { type Selection, selectionKey, selectionOf } from '../selection/selection.ts';
 
-/** The lowest or highest value of a column, how often it occurs, and the nearest other value. */
+/** An extreme is the lowest or highest value of a column, how often it occurs, and the nearest other value. */
 export interface Extreme {
   value: number;
   rows: number;
@@ -22,24 +22,24 @@ export type Giveaway = 'exact' | 'touching' | null;
 /** `counter`: whole numbers that count the rows, in any order. `serial`: rising ones, or large ones that hardly ever repeat. */
 export type Numbering = 'counter' | 'serial' | null;
 
-/** What the automatic checks know of a column. Whatever involves the classes comes from training events. */
+/** A profile is what the checks know of a column. Whatever involves the classes comes from training events. */
 export interface Profile {
   /** Up to `atMinus999`, these are over every row, before the cuts. */
   present: number;
   fractional: boolean;
-  /** Fractional and of many values, unlike a quark's charge. */
+  /** The column is fractional and of many values, unlike a quark's charge. */
   continuous: boolean;
   low: Extreme;
   high: Extreme;
-  /** Rows at exactly -999, which may lie inside the range of a momentum in MeV. */
+  /** This counts the rows at exactly -999, which may lie inside the range of a momentum in MeV. */
   atMinus999: number;
-  /** The one value of the selected rows, NaN if they have none, or null if it varies. */
+  /** This is the one value of the selected rows, NaN if they have none, or null if it varies. */
   constant: number | null;
   numbering: Numbering;
   giveaway: Giveaway;
-  /** On how many sides one class stops sharply at a window that holds most of the other. */
+  /** This tells on how many sides one class stops sharply at a window that holds most of the other. */
   sidebands: number;
-  /** Equal for columns of a few dozen values that are recodings of each other. */
+  /** This is equal for columns of a few dozen values that are recodings of each other. */
   pattern: number | null;
 }
 
@@ -47,7 +47,7 @@ const ROWS_PER_CLASS = 5000;
 /** With fewer, classes part by chance. */
 const MIN_ROWS = 20;
 const MAX_LEVELS = 250;
-/** The share of a class on the wrong side that still counts as giving it away. */
+/** This share of a class on the wrong side still counts as giving it away. */
 const TOLERANCE = 0.005;
 const LEADING_ROWS = 4096;
 /** An index may start again this seldom, on average. The rank of a jet in its event does so more often. */
@@ -90,7 +90,7 @@ export async function extremesOf(values: Float32Array): Promise<Extremes> {
   };
 }
 
-/** Judged by the first rows of the largest source. */
+/** Judges by the first rows of the largest source. */
 export function numberingOf(values: Float32Array, spans: Span[]): Numbering {
   const { start, end } = spans.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
   const leading = values.subarray(start, Math.min(end, start + LEADING_ROWS));
@@ -109,7 +109,7 @@ export function numberingOf(values: Float32Array, spans: Span[]): Numbering {
   return new Set(leading.filter((value) => value >= 10_000)).size >= 0.8 * leading.length ? 'serial' : null;
 }
 
-/** Whole numbers that never repeat in a class, though crowded: the index of joined tables, however cut and shuffled. */
+/** Crowded whole numbers that never repeat in a class are the index of joined tables, however cut and shuffled. */
 function numbersEachClass(values: Float32Array, rows: ByClass<Rows>): boolean {
   let expectedRepeats = 0;
   for (const classRows of [rows.signal, rows.background]) {
@@ -124,7 +124,7 @@ function numbersEachClass(values: Float32Array, rows: ByClass<Rows>): boolean {
   return expectedRepeats >= MIN_EXPECTED_REPEATS;
 }
 
-/** Each distinct value's share of each class, missing included, unless there are too many values. */
+/** Gives each distinct value's share of each class, missing included, unless there are too many values. */
 function levelsOf(values: Float32Array, rows: ByClass<Rows>): { shares: number[][]; pattern: number } | null {
   const levels = new Map<number, number>();
   const shares: number[][] = [];
@@ -156,19 +156,19 @@ export function rangeOf(values: Float32Array, rows: Rows): { min: number; max: n
 }
 
 function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, 'giveaway' | 'pattern'> {
-  const fewest = Math.min(rows.signal.length, rows.background.length);
-  if (fewest < MIN_ROWS) return { giveaway: null, pattern: null };
+  const minRows = Math.min(rows.signal.length, rows.background.length);
+  if (minRows < MIN_ROWS) return { giveaway: null, pattern: null };
   const levels = levelsOf(values, rows);
   const pattern =
-    levels && levels.shares.length >= 10 && fewest >= 4 * levels.shares.length ? levels.pattern : null;
+    levels && levels.shares.length >= 10 && minRows >= 4 * levels.shares.length ? levels.pattern : null;
   const [signal, background] = [rangeOf(values, rows.signal), rangeOf(values, rows.background)];
   const overlap = levels?.shares.reduce((sum, shares) => sum + Math.min(...shares), 0) ?? 1;
-  const pure = levels !== null && fewest >= 5 * levels.shares.length && overlap <= 2 * TOLERANCE;
+  const pure = levels !== null && minRows >= 5 * levels.shares.length && overlap <= 2 * TOLERANCE;
   if (pure || Math.abs(signal.share - background.share) >= 1 - 2 * TOLERANCE)
     return { giveaway: 'exact', pattern };
 
   const gap = Math.max(signal.min - background.max, background.min - signal.max);
-  if (Math.min(signal.share, background.share) * fewest < MIN_ROWS || gap <= 0)
+  if (Math.min(signal.share, background.share) * minRows < MIN_ROWS || gap <= 0)
     return { giveaway: null, pattern };
   const narrower = Math.min(signal.max - signal.min, background.max - background.min);
   return { giveaway: gap > narrower / 10 ? 'exact' : 'touching', pattern };
@@ -214,7 +214,7 @@ function constantOf(values: Float32Array, rows: Rows): number | null {
   return first;
 }
 
-/** The training rows by which a column is judged. */
+/** Picks the training rows by which a column is judged. */
 export async function sampledRows(selection: Selection): Promise<ByClass<Rows>> {
   const { signal, background } = await selection.shownByGroup();
   return { signal: thinRows(signal, ROWS_PER_CLASS), background: thinRows(background, ROWS_PER_CLASS) };
