@@ -1,5 +1,6 @@
 import type { EngineState } from './api.ts';
 import type { CutFlow, Overview } from './data/views.ts';
+import type { DiagnosticRun } from './diagnostics.ts';
 import type { Finding, Review } from './findings.ts';
 import type { ClassHistogram } from './histogram.ts';
 import type { ChosenCut } from './models.ts';
@@ -21,6 +22,7 @@ export interface ReportContents {
   state: EngineState;
   /** By run ID. */
   results: Record<string, unknown>;
+  diagnostics: DiagnosticRun[];
   /** By the name of the call. */
   answers: {
     overview: Overview;

@@ -1,8 +1,9 @@
 import { basename, join, resolve } from 'node:path';
 import type { Analysis } from '../contract/analysis.ts';
+import type { DiagnosedModel } from '../contract/diagnostics.ts';
 import { InputError } from '../contract/errors.ts';
 import type { ModelCut } from '../contract/model/file.ts';
-import { loosestCut, type ModelApi } from '../contract/models.ts';
+import { type ChosenCut, loosestCut, type ModelApi } from '../contract/models.ts';
 import type { InputOf, ResultOf, Run } from '../contract/runs/index.ts';
 import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
@@ -30,6 +31,22 @@ export async function trainResult({ runs }: Workbench, id: string): Promise<Trai
 export async function modelOfRun(engine: Workbench, id: string): Promise<{ path: string } & ModelCut> {
   const { score, signal } = await chosenCut(engine, id, await trainResult(engine, id));
   return { path: modelPath(engine.runs.record(id).folder), cut: score, cutFor: signal };
+}
+
+/** What diagnostics are told of a run's model. Those that are made at a cut need `cut`. */
+export async function diagnosedModel(
+  engine: Workbench,
+  id: string,
+  cut?: ChosenCut,
+): Promise<DiagnosedModel> {
+  const { features, test } = await trainResult(engine, id);
+  return {
+    run: engine.runs.record(id),
+    analysis: engine.session.analysis,
+    hasTestEvents: Boolean(test),
+    features,
+    cuts: cut ? { chosen: cut.score, loosest: loosestCut(cut) } : null,
+  };
 }
 
 /** Makes it the learner, and changes only the given ones of its settings. */

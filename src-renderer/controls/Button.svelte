@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { HTMLButtonAttributes } from 'svelte/elements';
-  import { IN_REPORT } from '../theme/medium.ts';
+  import Interactive from './Interactive.svelte';
   import { withinStale } from './stale.ts';
   import type { Icon } from './types.ts';
 
@@ -45,7 +45,7 @@
 </script>
 
 <!-- A button that is disabled while its work runs would drop the keyboard's place, so it is only marked so. -->
-{#if !IN_REPORT}
+<Interactive>
   <button
     type="button"
     class={[kind, { small, working, square: !children }]}
@@ -60,7 +60,7 @@
     {#if Glyph}<Glyph size={14} />{/if}
     {@render children?.()}
   </button>
-{/if}
+</Interactive>
 
 <style>
   button {

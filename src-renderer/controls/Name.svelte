@@ -1,9 +1,6 @@
 <script lang="ts">
-  import { IN_REPORT } from '../theme/medium.ts';
-
   const { text, title }: { text: string; title?: string } = $props();
-  // In the report a name wraps.
-  const split = $derived(IN_REPORT ? text.length : text.replace(/[ _][^ _]{1,6}$/, '').length);
+  const split = $derived(text.replace(/[ _][^ _]{1,6}$/, '').length);
 </script>
 
 <!-- Where it does not fit it keeps its last word, which is what tells "ttbar_train" from "ttbar_test". -->

@@ -1,11 +1,13 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { IN_REPORT } from '../theme/medium.ts';
+  import { IN_REPORT } from './Interactive.svelte';
 
   interface Props {
     title: string;
     /** Said quietly after the title. */
     note?: string;
+    /** Advice on what to click, which follows the note. */
+    tip?: string;
     actions?: Snippet;
     /** No padding, as for a table. */
     flush?: boolean;
@@ -14,13 +16,14 @@
     children: Snippet;
   }
 
-  const { title, note, actions, flush = false, grow = false, children }: Props = $props();
+  const { title, note, tip, actions, flush = false, grow = false, children }: Props = $props();
+  const hint = $derived(tip && !IN_REPORT ? `${note} ${tip}` : note);
 </script>
 
 <section aria-label={title} class={{ grow }}>
   <header class="row wrap">
     <h2 class="truncate">{title}</h2>
-    <span class="hint truncate grow" title={note}>{note}</span>
+    <span class="hint truncate grow" title={hint}>{hint}</span>
     {#if actions && !IN_REPORT}<div class="actions row wrap">{@render actions()}</div>{/if}
   </header>
   <div class={['body stack', { flush }]}>{@render children()}</div>

@@ -1,6 +1,6 @@
 <script lang="ts" generics="Row">
   import type { Snippet } from 'svelte';
-  import { IN_REPORT } from '../theme/medium.ts';
+  import Interactive from './Interactive.svelte';
   import PrintedTable from './PrintedTable.svelte';
   import SearchField, { matches } from './SearchField.svelte';
   import { cellText, columnsInView, searchedText, type Sorting, sortRows, widthOf } from './table.ts';
@@ -112,7 +112,8 @@
   }
 </script>
 
-{#if IN_REPORT}<PrintedTable {label} {rows} {columns} />{:else}
+<Interactive>
+  {#snippet printed()}<PrintedTable {label} {rows} {columns} />{/snippet}
   <div class={['table', { grow: !maxRows }]}>
     {#if search || toolbar}
       <div class="tools row wrap">
@@ -194,7 +195,7 @@
       {/if}
     </div>
   </div>
-{/if}
+</Interactive>
 
 <style>
   .table {

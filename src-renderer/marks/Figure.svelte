@@ -2,7 +2,6 @@
   import type { Snippet } from 'svelte';
   import Button from '../controls/Button.svelte';
   import Panel from '../controls/Panel.svelte';
-  import { IN_REPORT } from '../theme/medium.ts';
   import type { CsvTable } from './csv.ts';
   import SaveMenu from './SaveMenu.svelte';
 
@@ -10,6 +9,7 @@
     /** Also names the saved files. */
     title: string;
     note?: string;
+    tip?: string;
     /** The plot's numbers. */
     table(): CsvTable;
     /** Bind it to offer a log scale. */
@@ -20,11 +20,11 @@
     children: Snippet;
   }
 
-  let { title, note, table, log = $bindable(), controls, grow, children }: Props = $props();
+  let { title, note, tip, table, log = $bindable(), controls, grow, children }: Props = $props();
   let holder: HTMLElement;
 </script>
 
-<Panel {title} {note} {grow}>
+<Panel {title} {note} {tip} {grow}>
   {#snippet actions()}
     {@render controls?.()}
     {#if log !== undefined}
@@ -32,7 +32,7 @@
         Log
       </Button>
     {/if}
-    {#if !IN_REPORT}<SaveMenu {title} {table} holder={() => holder} />{/if}
+    <SaveMenu {title} {table} holder={() => holder} />
   {/snippet}
   <div class="stack" bind:this={holder}>{@render children()}</div>
 </Panel>

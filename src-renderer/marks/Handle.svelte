@@ -13,7 +13,7 @@
 </script>
 
 <script lang="ts">
-  import { IN_REPORT } from '../theme/medium.ts';
+  import Interactive from '../controls/Interactive.svelte';
   import { getPlot, pixel } from './plot.ts';
   import Rule from './Rule.svelte';
 
@@ -41,7 +41,7 @@
 </script>
 
 <Rule x={plot.x.invert(at)} color="var(--text)" label={movable.text} />
-{#if !IN_REPORT}
+<Interactive>
   <g
     data-screen-only
     role="slider"
@@ -60,7 +60,7 @@
     <rect class="grip" x="-5" y={plot.height / 2 - 12} width="10" height="24" rx="5" />
     <path d="M-1,{plot.height / 2 - 5}v10m2,0v-10" stroke="var(--muted)" stroke-width="0.75" />
   </g>
-{/if}
+</Interactive>
 
 <style>
   g {

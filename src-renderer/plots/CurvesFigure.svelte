@@ -12,6 +12,7 @@
   interface Props {
     title: string;
     note?: string;
+    tip?: string;
     curves: Curve[];
     /** An axis without a domain fits the curves. */
     x: Partial<Axis>;
@@ -30,6 +31,7 @@
   let {
     title,
     note,
+    tip,
     curves,
     x,
     y,
@@ -49,7 +51,7 @@
   const yAxis = $derived(fitted(y, heightsOfCurves(curves)));
 </script>
 
-<Figure {title} {note} {controls} grow table={() => curvesTable(curves, xAxis, yAxis)} bind:log>
+<Figure {title} {note} {tip} {controls} grow table={() => curvesTable(curves, xAxis, yAxis)} bind:log>
   <Frame
     label={title}
     x={xAxis}

@@ -7,8 +7,8 @@
   import Sculpting from '../screens/evaluate/Sculpting.svelte';
   import ValidationView from '../screens/evaluate/ValidationView.svelte';
   import VariablesView from '../screens/evaluate/VariablesView.svelte';
+  import { applies } from '../session/diagnostics.ts';
   import type { TrainedModel } from '../session/models.svelte.ts';
-  import { runsOf } from '../session/runs.svelte.ts';
   import Chapter from './Chapter.svelte';
 
   const { model }: { model: TrainedModel } = $props();
@@ -19,10 +19,10 @@
 <Chapter title="The cut"><CutView {performance} /></Chapter>
 <Chapter title="Validation"><ValidationView {model} /></Chapter>
 <Chapter title="Variables"><VariablesView {model} /></Chapter>
-{#if runsOf('sculpting').length > 0}
+{#if applies('sculpting')}
   <Chapter title="Sculpting"><Grid rows="minmax(360px, auto)"><Sculpting /></Grid></Chapter>
 {/if}
-{#if runsOf('mismodelling').length > 0}
+{#if applies('mismodelling')}
   <Chapter title="Data against simulation"><Grid rows="minmax(360px, auto)"><Mismodelling /></Grid></Chapter>
 {/if}
 <Chapter title="Inside the model"><InsideView {model} /></Chapter>

@@ -32,4 +32,4 @@
     ['Chosen automatically', auto.steps.map(({ title, outcome }) => `${title}: ${outcome}`).join('\n')],
   ]}
 />
-{#if learner && search && trials}<Trials {learner} {trials} run={search} />{/if}
+{#if learner && search && trials}<Trials {learner} {trials} run={search} height="300px" />{/if}

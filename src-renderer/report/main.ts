@@ -3,22 +3,18 @@ import '../theme/base.css';
 import './page.css';
 import { mount } from 'svelte';
 import { view } from '../screens/evaluate/view.svelte.ts';
+import { pinDiagnostics } from '../session/diagnostics.ts';
 import { modelChoice, models } from '../session/models.svelte.ts';
-import { runsOf } from '../session/runs.svelte.ts';
 import { session } from '../session/session.svelte.ts';
 import { report } from './recording.ts';
 import Report from './Report.svelte';
 
-const { state, model, features } = report;
+const { state, model, diagnostics } = report;
 session.adopt(state);
 modelChoice.picked = model;
 modelChoice.ticked = models.runs.map(({ id }) => id);
-view.variables = {
-  column: state.analysis.spectators[0] ?? features[0],
-  first: features[0],
-  second: features[1],
-};
-if (runsOf('refitBand').length > 0) view.band = 'refits';
+pinDiagnostics(diagnostics);
+if (diagnostics.some(({ name }) => name === 'refitBand')) view.band = 'refits';
 
 // Plots measure their labels, so the font comes first.
 await document.fonts.load('13px Inter');

@@ -9,8 +9,9 @@
   import { models } from './models.svelte.ts';
   import ResultFrame from './ResultFrame.svelte';
   import { storedResult } from './results.svelte.ts';
-  import { buildsOnStale, type Task } from './runs.svelte.ts';
+  import { buildsOnStale } from './runs.svelte.ts';
   import StaleNote from './StaleNote.svelte';
+  import type { Task } from './task.svelte.ts';
 
   interface Props {
     task: Task<K>;

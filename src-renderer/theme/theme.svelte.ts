@@ -1,12 +1,11 @@
 import { MediaQuery } from 'svelte/reactivity';
-import { IN_REPORT } from './medium.ts';
 
 const STORAGE_KEY = 'theme';
 const systemIsDark = new MediaQuery('prefers-color-scheme: dark');
 
-/** Follows the system until the user picks one. */
+/** Follows the system until the user picks one, unless the page comes with its own. */
 class Theme {
-  #picked = $state(IN_REPORT ? 'light' : localStorage.getItem(STORAGE_KEY));
+  #picked = $state(document.documentElement.dataset.theme ?? localStorage.getItem(STORAGE_KEY));
 
   constructor() {
     if (this.#picked) document.documentElement.dataset.theme = this.#picked;

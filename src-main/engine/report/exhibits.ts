@@ -1,42 +1,133 @@
+// The runs that a report draws. Nothing else of the session gets into it.
+import { isDeepStrictEqual } from 'node:util';
+import { type DiagnosedModel, type Diagnostic, diagnostics, optionsFor } from '../../contract/diagnostics.ts';
 import { toFailure } from '../../contract/errors.ts';
-import { parseInput } from '../../contract/parse.ts';
-import type { OptionsOf, ResultOf, Run, RunName } from '../../contract/runs/index.ts';
-import { kinds, type RunRecord } from '../run-record.ts';
+import type { ReportContents } from '../../contract/report.ts';
+import type { Ranking } from '../../contract/runs/features/ranking.ts';
+import type { Correlations } from '../../contract/runs/features/structure.ts';
+import type { InputOf, ResultOf, Run, RunName } from '../../contract/runs/index.ts';
+import type { TrainResult } from '../../contract/runs/train.ts';
+import { bestTrial } from '../../contract/runs/tune.ts';
+import { trialsOf } from '../models.ts';
+import type { RunRecord } from '../run-record.ts';
 import type { Runs } from '../runs.ts';
 
-type Trim<K extends RunName> = (result: ResultOf<K>) => ResultOf<K>;
+const MAX_PROBES = 20;
+const MAX_CORRELATED = 40;
 
-/** The runs that a report draws. Nothing else of the session gets into it. */
+const withoutResamples = (ranking: Ranking): Ranking => ({
+  ...ranking,
+  features: ranking.features.map(({ probes, ...feature }) => ({
+    ...feature,
+    resamples: [],
+    probes: { ...probes, scores: probes.scores.slice(0, MAX_PROBES) },
+  })),
+});
+
+const withoutRemovedEvents = ({ filtered, ...result }: TrainResult): TrainResult => ({
+  ...result,
+  filtered: filtered && { ...filtered, events: [] },
+});
+
+function among(features: string[], { names, matrix, order, notes }: Correlations): Correlations {
+  const kept = order.filter((index) => features.includes(names[index]));
+  return {
+    names: kept.map((index) => names[index]),
+    matrix: kept.map((row) => kept.map((column) => matrix[row][column])),
+    order: kept.map((_, index) => index),
+    notes,
+  };
+}
+
 export class Exhibits {
-  readonly runs: Run[] = [];
-  readonly results: Record<string, unknown> = {};
+  readonly runs = new Map<string, Run>();
+  readonly results: ReportContents['results'] = {};
+  readonly diagnostics: ReportContents['diagnostics'] = [];
   readonly #source: Runs;
 
   constructor(source: Runs) {
     this.#source = source;
   }
 
+  /** They keep the session's order, by which they are numbered. */
+  async addModels(ids: string[]): Promise<void> {
+    for (const record of this.#source.records.filter(({ id }) => ids.includes(id)))
+      await this.#include<'train'>(record, withoutRemovedEvents);
+  }
+
+  /** Gives the model's features, the most useful first. */
+  async addFeatures(model: DiagnosedModel): Promise<string[]> {
+    const ranking = await this.#include<'rank'>(this.#source.start('rank', {}), withoutResamples);
+    const measuring = this.#runOf(diagnostics.importance, model);
+    const importance = measuring && (await this.#include<'importance'>(measuring));
+    const ranked = ((importance ?? ranking)?.features ?? []).map(({ name }) => name);
+    const own = new Set(model.features);
+    const features = [...new Set([...ranked.filter((name) => own.has(name)), ...own])];
+
+    await this.#include<'correlate'>(this.#source.start('correlate', {}), (all) =>
+      among(features.slice(0, MAX_CORRELATED), all),
+    );
+    for (const record of this.#finished('select'))
+      if (!this.#source.summary(record).stale) await this.#include(record);
+    return features;
+  }
+
+  /** Adds the search that the model's settings came from, if there was one. */
+  async addTuning({ learner, settings }: TrainResult): Promise<void> {
+    for (const record of this.#source.records.filter(({ kind }) => kind === 'tune').toReversed()) {
+      const { id, kind, options, request } = record;
+      const trials = await trialsOf(record);
+      const best = bestTrial(trials);
+      if (!best || (request.input as InputOf<'tune'>).choice.learner !== learner) continue;
+      if (Object.entries(best.settings).every(([name, value]) => isDeepStrictEqual(settings[name], value)))
+        return void (await this.#include({ id, kind, options, result: Promise.resolve({ best, trials }) }));
+    }
+  }
+
+  /** Adds every diagnostic that applies to the model. `others` are the models beside it. */
+  async addDiagnostics(model: DiagnosedModel, others: string[]): Promise<void> {
+    const { id } = model.run;
+    for (const [name, diagnostic] of Object.entries<Diagnostic>(diagnostics)) {
+      if (diagnostic.forReport === null) continue;
+      for (const about of diagnostic.compares ? others : [id]) {
+        const record = diagnostic.compares
+          ? this.#runOf(diagnostic, { ...model, run: this.#source.record(about) }, { other: id })
+          : this.#runOf(diagnostic, model);
+        if (!record) continue;
+        await this.#include(record, diagnostic.forReport);
+        this.diagnostics.push({ name, model: about, run: record.id });
+      }
+    }
+  }
+
+  #runOf(diagnostic: Diagnostic, model: DiagnosedModel, choices?: object): RunRecord | undefined {
+    const { kind, cost, applies, owns } = diagnostic;
+    if (applies?.(model) === false) return undefined;
+    if (cost !== 'slowest') return this.#source.start(kind, optionsFor(diagnostic, model, choices));
+    return this.#finished(kind).findLast(
+      ({ options }) => 'model' in options && options.model === model.run.id && (owns?.(options) ?? true),
+    );
+  }
+
+  #finished(kind: RunName): RunRecord[] {
+    return this.#source.records.filter((record) => record.kind === kind && record.state === 'done');
+  }
+
   /** A study that these events do not allow is kept as a failure, so that the report says why. */
-  async include<K extends RunName>(
+  async #include<K extends RunName>(
     record: Pick<RunRecord, 'id' | 'kind' | 'options' | 'result'>,
-    trim: Trim<K> = (result) => result,
+    trim = (result: ResultOf<K>): ResultOf<K> => result,
   ): Promise<ResultOf<K> | undefined> {
     const { id, kind, options } = record;
     try {
       const result = trim((await record.result) as ResultOf<K>);
-      this.runs.push({ id, kind, options, state: 'done', failure: null, stale: false });
+      this.runs.set(id, { id, kind, options, state: 'done', failure: null, stale: false });
       return (this.results[id] = result);
     } catch (error) {
       const failure = toFailure(error);
       if (failure.cause !== 'input') throw error;
-      this.runs.push({ id, kind, options, state: 'failed', failure, stale: false });
+      this.runs.set(id, { id, kind, options, state: 'failed', failure, stale: false });
       return undefined;
     }
-  }
-
-  /** Runs it unless that has been done. The page finds it by these options, which an earlier order may have spelt otherwise. */
-  order<K extends RunName>(kind: K, given: OptionsOf<K>, trim?: Trim<K>): Promise<ResultOf<K> | undefined> {
-    const options = parseInput(kinds[kind].options, given) as Run['options'];
-    return this.include({ ...this.#source.start(kind, options), options }, trim);
   }
 }

@@ -10,9 +10,8 @@ import type { Auto } from '../auto.ts';
 import type { Workbench } from '../chosen-cut.ts';
 import { commandLine } from '../command-line.ts';
 import { builtFile } from '../install.ts';
-import { currentTrainings, trainResult } from '../models.ts';
+import { currentTrainings, diagnosedModel, trainResult } from '../models.ts';
 import type { OutputGuard } from '../output-guard.ts';
-import { addFeatures, addModels, addStudies, addTuning } from './diagnostics.ts';
 import { Exhibits } from './exhibits.ts';
 
 type Source = Workbench & { api: Api; state: EngineState; auto: Auto; outputs: OutputGuard };
@@ -57,15 +56,15 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
     );
 
   const exhibits = new Exhibits(runs);
-  const subject = { engine, exhibits, model: id, result };
   const others = (beside ?? currentTrainings(engine).map((run) => run.id))
     .filter((other) => other !== id && isCurrent(other))
     .slice(-MAX_OTHER_MODELS);
   const chosenCut = await api.chosenCut({ id });
-  await addModels(subject, others);
-  const features = await addFeatures(subject);
-  await addTuning(subject);
-  await addStudies(subject, chosenCut, features);
+  const model = await diagnosedModel(engine, id, chosenCut);
+  await exhibits.addModels([id, ...others]);
+  const features = await exhibits.addFeatures(model);
+  await exhibits.addTuning(result);
+  await exhibits.addDiagnostics({ ...model, features }, others);
 
   const { state } = engine;
   const review = await api.review({ id, cut: chosenCut.score });
@@ -76,11 +75,12 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
     command: commandFor(engine, id),
     state: {
       ...state,
-      runs: exhibits.runs,
+      runs: [...exhibits.runs.values()],
       session: { ...state.session, views: {} },
       auto: { ...NO_AUTO, steps: engine.auto.stepsTo(id) },
     },
     results: exhibits.results,
+    diagnostics: exhibits.diagnostics,
     answers: {
       overview: await api.overview({}),
       cutFlow: await api.cutFlow({}),

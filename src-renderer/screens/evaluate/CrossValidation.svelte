@@ -8,10 +8,11 @@
   import { paddedRange } from '../../marks/axes.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
+  import { diagnose } from '../../session/diagnostics.ts';
   import { SIGNAL } from '../../theme/colors.ts';
   import { formatEstimate } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
-  import { overlaidResults, study } from './measured.ts';
+  import { overlaidResults } from './measured.ts';
   import StudyView from './StudyView.svelte';
   import { view } from './view.svelte.ts';
 
@@ -22,7 +23,7 @@
     summary?: Spread;
   }
 
-  const task = study('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
+  const task = diagnose('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
 
   const spread = ({ mean, sd }: Spread): string => formatEstimate(mean, sd);
 

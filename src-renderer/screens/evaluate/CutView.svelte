@@ -1,5 +1,6 @@
 <script lang="ts">
   import { greatest, max } from 'd3';
+  import type { Snippet } from 'svelte';
   import { cutIndex } from '../../../src-main/statistics/cuts.ts';
   import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
   import {
@@ -20,13 +21,12 @@
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
-  import { IN_REPORT } from '../../theme/medium.ts';
-  import Confusion from './Confusion.svelte';
   import { cutHandle, EVENT_NAMES, measuredModels, shownEvents, shownHypothesis } from './measured.ts';
   import { view } from './view.svelte.ts';
   import Yields from './Yields.svelte';
 
-  const { performance }: { performance: Performance } = $props();
+  /** The children stand beside the yields. */
+  const { performance, children }: { performance: Performance; children?: Snippet } = $props();
   let log = $state(false);
 
   const table = $derived(performance.cuts);
@@ -134,5 +134,5 @@
     <Handle movable={{ ...cutHandle(axis), text: zText }} />
   </CurvesFigure>
   <Yields {table} {signals} {signal} />
-  {#if !IN_REPORT}<Confusion {table} />{/if}
+  {@render children?.()}
 </Grid>

@@ -1,14 +1,10 @@
 <script lang="ts">
-  import { Task } from '../../session/runs.svelte.ts';
+  import { diagnose } from '../../session/diagnostics.ts';
   import { formatFixed, formatNumber } from '../../theme/format.ts';
 
   const { model, other }: { model: string; other: string } = $props();
   const SIGNIFICANT = 0.05;
-  const comparison = new Task('compareModels', () => ({ model, other }), {
-    auto: true,
-    ofModel: true,
-    standsIn: () => false,
-  });
+  const comparison = diagnose('compareModels', () => ({ model, other }), { standsIn: () => false });
 </script>
 
 {#if comparison.result}

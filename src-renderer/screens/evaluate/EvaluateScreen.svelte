@@ -8,6 +8,7 @@
   import ModelView from '../../session/ModelView.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
+  import Confusion from './Confusion.svelte';
   import CutSettings from './CutSettings.svelte';
   import CutView from './CutView.svelte';
   import InsideView from './inside/InsideView.svelte';
@@ -67,7 +68,7 @@
       {#if view.tab === 'validation'}
         <ValidationView {model} />
       {:else if view.tab === 'variables'}
-        <VariablesView {model} />
+        <VariablesView {model} fills />
       {:else if view.tab === 'inside'}
         <InsideView {model} />
       {:else if view.tab === 'review'}
@@ -75,7 +76,7 @@
       {:else if !performance}
         <OutOfFoldPrompt {model} />
       {:else if view.tab === 'cut'}
-        <CutView {performance} />
+        <CutView {performance}><Confusion table={performance.cuts} /></CutView>
       {:else}
         <Overview {model} {performance} />
       {/if}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import type { Performance, TwoSampleTest } from '../../../src-main/contract/performance.ts';
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
@@ -8,7 +9,7 @@
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatEstimate, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import Difference from './Difference.svelte';
-  import { canRefit, EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
+  import { EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
   import StudyCommand from './StudyCommand.svelte';
   import { view } from './view.svelte.ts';
 

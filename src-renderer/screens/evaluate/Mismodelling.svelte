@@ -7,17 +7,15 @@
   import Table from '../../controls/Table.svelte';
   import ShapeComparison from '../../plots/ShapeComparison.svelte';
   import { agreesToUnblind } from '../../session/blinding.ts';
-  import { cut, editEvaluation } from '../../session/cut.svelte.ts';
+  import { editEvaluation } from '../../session/cut.svelte.ts';
+  import { diagnose } from '../../session/diagnostics.ts';
   import { session } from '../../session/session.svelte.ts';
   import TaskView from '../../session/TaskView.svelte';
   import { SERIES } from '../../theme/colors.ts';
   import { formatEstimate, formatFixed, formatNumber } from '../../theme/format.ts';
-  import { study } from './measured.ts';
   import StudyCommand from './StudyCommand.svelte';
 
-  const task = study('mismodelling', () => (cut.loosest === null ? null : { cut: cut.loosest }), {
-    auto: true,
-  });
+  const task = diagnose('mismodelling');
   const { unblinded } = $derived(session.analysis.evaluation);
   /** Null shows the score. */
   let picked = $state<string | null>(null);

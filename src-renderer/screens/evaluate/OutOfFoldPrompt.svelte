@@ -1,13 +1,14 @@
 <script lang="ts">
+  import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import Button from '../../controls/Button.svelte';
   import EmptyState from '../../controls/EmptyState.svelte';
+  import { diagnose } from '../../session/diagnostics.ts';
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import TaskView from '../../session/TaskView.svelte';
-  import { canRefit, study } from './measured.ts';
   import { view } from './view.svelte.ts';
 
   const { model }: { model: TrainedModel } = $props();
-  const validation = study('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
+  const validation = diagnose('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
 </script>
 
 {#if canRefit(model)}

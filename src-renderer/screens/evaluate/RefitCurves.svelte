@@ -5,17 +5,19 @@
 </script>
 
 <script lang="ts">
+  import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import type { CurveStep } from '../../../src-main/contract/runs/curves.ts';
   import type { SettingValue } from '../../../src-main/contract/settings.ts';
   import Select from '../../controls/Select.svelte';
   import { categoryAxis } from '../../marks/axes.ts';
   import type { Curve } from '../../plots/curves.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
+  import { applies, diagnose } from '../../session/diagnostics.ts';
   import { findLearner, type TrainedModel } from '../../session/models.svelte.ts';
   import { runsOf } from '../../session/runs.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import AddOthers from './AddOthers.svelte';
-  import { canRefit, overlaidResults, study } from './measured.ts';
+  import { overlaidResults } from './measured.ts';
   import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
 
@@ -37,8 +39,8 @@
     options.find(({ value }) => value === (look.picked ?? lastRun?.options.setting)) ?? options.at(0),
   );
 
-  const learning = study('learningCurve', () => ({}));
-  const bySetting = study('settingCurve', () => (setting ? { setting: setting.value } : null));
+  const learning = diagnose('learningCurve');
+  const bySetting = diagnose('settingCurve', () => (setting ? { setting: setting.value } : null));
   const labelOf = (name = ''): string => declarations[name]?.label ?? name;
 
   const pointsOf = (steps: Steps, part: 'train' | 'validation'): Curve['points'] =>
@@ -117,7 +119,7 @@
   live={bySize}
   children={bySize}
 />
-{#if setting}
+{#if setting && applies('settingCurve')}
   <StudyView
     task={bySetting}
     title="Validation curve"

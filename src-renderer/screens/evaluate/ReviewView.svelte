@@ -1,13 +1,13 @@
 <script lang="ts">
   import Grid from '../../controls/Grid.svelte';
   import Panel from '../../controls/Panel.svelte';
+  import { applies } from '../../session/diagnostics.ts';
   import ReviewList from '../../session/ReviewList.svelte';
-  import { session } from '../../session/session.svelte.ts';
   import Mismodelling from './Mismodelling.svelte';
   import Sculpting from './Sculpting.svelte';
 
-  const hasSpectators = $derived(session.analysis.spectators.length > 0);
-  const hasData = $derived(session.analysis.samples.some(({ role }) => role === 'data'));
+  const hasSpectators = $derived(applies('sculpting'));
+  const hasData = $derived(applies('mismodelling'));
 </script>
 
 <Panel title="Findings" note="What a referee would ask">

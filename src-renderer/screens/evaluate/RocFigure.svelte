@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import { cutIndex } from '../../../src-main/statistics/cuts.ts';
   import type { ByClass, Sums } from '../../../src-main/contract/histogram.ts';
   import type { CutTable, Performance, RocBand } from '../../../src-main/contract/performance.ts';
@@ -11,19 +12,13 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { bandOutline, ROC_FORMS, rocPoints, tableAuc } from '../../plots/roc.ts';
   import { cut } from '../../session/cut.svelte.ts';
+  import { diagnose } from '../../session/diagnostics.ts';
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { seriesColor } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
-  import {
-    canRefit,
-    measuredModels,
-    overlaidResults,
-    shownEvents,
-    shownHypothesis,
-    study,
-  } from './measured.ts';
+  import { measuredModels, overlaidResults, shownEvents, shownHypothesis } from './measured.ts';
   import { view } from './view.svelte.ts';
 
   const { model, performance }: { model: TrainedModel; performance: Performance } = $props();
@@ -38,7 +33,7 @@
   // A refitted band is that of all the signal together.
   const offersRefits = $derived(signals.length === 1 && canRefit(model));
   const showsRefits = $derived(offersRefits && view.band === 'refits');
-  const refits = study('refitBand', () => (showsRefits ? {} : null));
+  const refits = diagnose('refitBand', () => (showsRefits ? {} : null));
   const withAuc = (name: string, auc: number): string => `${name} (${formatFixed(auc, 3)})`;
 
   const tableOf = (cuts: CutTable): ByClass<Sums> =>

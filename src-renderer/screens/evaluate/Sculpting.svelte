@@ -5,15 +5,14 @@
   import Panel from '../../controls/Panel.svelte';
   import BarsFigure from '../../plots/BarsFigure.svelte';
   import ShapeComparison from '../../plots/ShapeComparison.svelte';
-  import { cut } from '../../session/cut.svelte.ts';
+  import { diagnose } from '../../session/diagnostics.ts';
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES } from '../../theme/colors.ts';
   import { formatNumber } from '../../theme/format.ts';
-  import { study } from './measured.ts';
   import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
 
-  const task = study('sculpting', () => (cut.settled === null ? null : { cut: cut.settled }), { auto: true });
+  const task = diagnose('sculpting');
 </script>
 
 <div class="stack">

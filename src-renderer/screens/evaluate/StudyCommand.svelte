@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ComponentProps } from 'svelte';
+  import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { models } from '../../session/models.svelte.ts';
-  import { canRefit } from './measured.ts';
 
   const { task }: ComponentProps<typeof CopyCommand> = $props();
 </script>

@@ -2,9 +2,8 @@
   import type { Snippet } from 'svelte';
   import type { PointOf, ResultOf, Run, RunName } from '../../../src-main/contract/runs/index.ts';
   import Panel from '../../controls/Panel.svelte';
-  import type { Task } from '../../session/runs.svelte.ts';
+  import type { Task } from '../../session/task.svelte.ts';
   import TaskView from '../../session/TaskView.svelte';
-  import { IN_REPORT } from '../../theme/medium.ts';
 
   interface Props {
     task: Task<K>;
@@ -26,6 +25,6 @@
 
 {#if drawn}
   {@render content()}
-{:else if !IN_REPORT || task.run}
+{:else}
   <Panel {title} actions={controls}>{@render content()}</Panel>
 {/if}

@@ -7,9 +7,10 @@
   import type { Curve } from '../../plots/curves.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import TrainingCurve from '../../plots/TrainingCurve.svelte';
+  import { applies } from '../../session/diagnostics.ts';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import CrossValidation from './CrossValidation.svelte';
-  import { canRefit, EVENT_NAMES, measuredModels, shownEvents } from './measured.ts';
+  import { EVENT_NAMES, measuredModels, shownEvents } from './measured.ts';
   import RefitCurves from './RefitCurves.svelte';
 
   const { model }: { model: TrainedModel } = $props();
@@ -26,7 +27,7 @@
 </script>
 
 <Grid rows="minmax(300px, 1fr)">
-  {#if canRefit(model)}
+  {#if applies('crossValidate')}
     <CrossValidation />
   {:else}
     <Panel title="Cross-validation">
@@ -45,7 +46,7 @@
   >
     {#snippet behind()}<Line points={DIAGONAL} color="var(--faint)" dashed width={1} />{/snippet}
   </CurvesFigure>
-  {#if canRefit(model)}<RefitCurves {model} />{/if}
+  {#if applies('learningCurve')}<RefitCurves {model} />{/if}
   {#if model.result.curve.length > 0}
     <TrainingCurve
       points={model.result.curve}

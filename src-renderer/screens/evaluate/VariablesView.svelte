@@ -8,26 +8,22 @@
   import RegionsFigure from '../../plots/RegionsFigure.svelte';
   import { cut } from '../../session/cut.svelte.ts';
   import { overview } from '../../session/data.ts';
+  import { applies, diagnose, rankedFeatures } from '../../session/diagnostics.ts';
   import type { TrainedModel } from '../../session/models.svelte.ts';
-  import { resultOf, runsOf } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
-  import { IN_REPORT } from '../../theme/medium.ts';
   import Importances from '../features/ranking/Importances.svelte';
   import AddOthers from './AddOthers.svelte';
-  import { canRefit, overlaidResults, study } from './measured.ts';
+  import { overlaidResults } from './measured.ts';
   import NameSelect from './NameSelect.svelte';
   import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
   import { chosenName, view } from './view.svelte.ts';
 
-  const { model }: { model: TrainedModel } = $props();
-  // The most useful first, where they have been ranked, as the plots open on the first.
-  const features = $derived.by(() => {
-    const own = new Set(model.result.features);
-    const ranked = resultOf(runsOf('rank').findLast(({ stale }) => !stale))?.features ?? [];
-    return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(name)), ...own])];
-  });
+  /** With `fills` it shares the height of a screen, and otherwise each panel is as tall as it needs. */
+  const { model, fills = false }: { model: TrainedModel; fills?: boolean } = $props();
+  // The plots open on the first.
+  const features = $derived(rankedFeatures(model));
   const titleOf = (column: string): string => axisTitle(session.analysis, column);
 
   const columns = $derived([
@@ -44,19 +40,9 @@
   const others = $derived(features.filter((name) => name !== first));
   const second = $derived(chosenName(view.variables.second, others));
 
-  const efficiency = study(
-    'efficiencyCurve',
-    () => (cut.settled === null ? null : { cut: cut.settled, column }),
-    { auto: true },
-  );
-  const dependence = study('dependence', () => ({ features: [first] }), {
-    auto: true,
-    like: ({ features }) => features.length === 1,
-  });
-  const regions = study('dependence', () => (second ? { features: [first, second] } : null), {
-    auto: true,
-    like: ({ features }) => features.length === 2,
-  });
+  const efficiency = diagnose('efficiencyCurve', () => ({ column }));
+  const dependence = diagnose('dependence', () => ({ features: [first] }));
+  const regions = diagnose('regions', () => ({ features: [first, second] }));
 
   function efficiencyPoints({ low, high }: EfficiencyCurve, bins: (Estimate | null)[]): Curve['points'] {
     const width = (high - low) / bins.length;
@@ -113,7 +99,7 @@
   <StudyCommand task={regions} />
 {/snippet}
 
-<Grid rows="minmax(300px, {IN_REPORT ? 'auto' : '1fr'})">
+<Grid rows="minmax(300px, {fills ? '1fr' : 'auto'})">
   <StudyView task={efficiency} title="Efficiency" question="Waiting for the cut" controls={chooseColumn}>
     {#snippet children(result, { options })}
       <CurvesFigure
@@ -144,7 +130,7 @@
       />
     {/snippet}
   </StudyView>
-  {#if second}
+  {#if applies('regions')}
     <StudyView
       task={regions}
       title="Decision regions"
@@ -164,7 +150,7 @@
       {/snippet}
     </StudyView>
   {/if}
-  {#if canRefit(model)}<div class={['stack', { importances: !IN_REPORT }]}>
+  {#if applies('importance')}<div class={['stack', { importances: fills }]}>
       <Importances model={model.id} />
     </div>{/if}
 </Grid>

@@ -1,14 +1,15 @@
 import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
 import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
 import { marginOf } from '../../../src-main/statistics/scores.ts';
-import type { OptionsOf, ResultOf, Run, RunName } from '../../../src-main/contract/runs/index.ts';
+import type { OptionsOf, ResultOf, RunName } from '../../../src-main/contract/runs/index.ts';
 import { hypotheses, type Hypothesis } from '../../../src-main/statistics/significance.ts';
 import type { Movable } from '../../marks/Handle.svelte';
 import type { ScoreAxis } from '../../plots/score-axis.ts';
 import { cut } from '../../session/cut.svelte.ts';
 import { models, type OverlaidModel, type TrainedModel } from '../../session/models.svelte.ts';
-import { runsOf, studyOf, Task } from '../../session/runs.svelte.ts';
+import { runsOf, studyOf } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
+import type { Task } from '../../session/task.svelte.ts';
 import { formatFixed } from '../../theme/format.ts';
 import { type Events, view } from './view.svelte.ts';
 
@@ -17,9 +18,6 @@ export const EVENT_NAMES: Record<Events, string> = {
   train: 'training',
   outOfFold: 'out-of-fold',
 };
-
-/** Only a single learner's own training can be repeated on other events. */
-export const canRefit = ({ run }: TrainedModel): boolean => run.kind === 'train';
 
 /** The chosen events, or the training ones where the focused model held none out. */
 export const shownEvents = (): Events =>
@@ -52,24 +50,6 @@ export const shownMeasure = (): 'rows' | 'weight' =>
   view.measure ?? (hasPhysicalYields(session.analysis) ? 'weight' : 'rows');
 
 export const comparesModels = (): boolean => view.compares && models.overlaid.length > 1;
-
-/** A run about the focused model. Another model's result never stands in for it, nor one that is not `like` it. */
-export function study<K extends RunName>(
-  kind: K,
-  options: () => Omit<OptionsOf<K>, 'model'> | null,
-  { auto = false, like }: { auto?: boolean; like?(options: Run<K>['options']): boolean } = {},
-): Task<K> {
-  function order(): OptionsOf<K> | null {
-    const [own, model] = [options(), models.focused?.id];
-    return own && model ? ({ ...own, model } as OptionsOf<K>) : null;
-  }
-  return new Task(kind, order, {
-    auto,
-    ofModel: true,
-    standsIn: (earlier) =>
-      'model' in earlier && earlier.model === models.focused?.id && (like?.(earlier) ?? true),
-  });
-}
 
 /** A study's result for each overlaid model that has one with the same options. `own` is the focused model's. */
 export function overlaidResults<K extends RunName>(

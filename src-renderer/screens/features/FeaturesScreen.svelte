@@ -10,8 +10,9 @@
   import type { Option } from '../../controls/types.ts';
   import { call, editsSettled } from '../../session/client.ts';
   import { navigation } from '../../session/navigation.svelte.ts';
-  import { startRun, Task } from '../../session/runs.svelte.ts';
+  import { startRun } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+  import { Task } from '../../session/task.svelte.ts';
   import CompareView from './selectors/CompareView.svelte';
   import ImportanceView from './ranking/ImportanceView.svelte';
   import PairsView from './ranking/PairsView.svelte';

@@ -14,8 +14,9 @@
   import { learnerTitle, type ModelRun, models } from '../../session/models.svelte.ts';
   import ModelView from '../../session/ModelView.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
-  import { jobOf, pointsOf, type Task } from '../../session/runs.svelte.ts';
+  import { jobOf, pointsOf } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+  import type { Task } from '../../session/task.svelte.ts';
   import Leaderboard from './Leaderboard.svelte';
   import ModelSummary from './ModelSummary.svelte';
 

@@ -9,8 +9,8 @@
   import { overview } from '../../session/data.ts';
   import { findLearner, models } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
-  import { Task } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+  import { Task } from '../../session/task.svelte.ts';
   import AutoView, { startAuto } from './AutoView.svelte';
   import LearnerChoice from './LearnerChoice.svelte';
   import LearnerSettings from './LearnerSettings.svelte';

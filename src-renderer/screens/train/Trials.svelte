@@ -14,11 +14,18 @@
   import { models } from '../../session/models.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
-  import { IN_REPORT } from '../../theme/medium.ts';
   import TrialMap from './TrialMap.svelte';
   import { view } from './view.svelte.ts';
 
-  const { learner, run, trials }: { learner: Method; run: Run<'tune'>; trials: Trial[] } = $props();
+  interface Props {
+    learner: Method;
+    run: Run<'tune'>;
+    trials: Trial[];
+    /** The height of the plots, in CSS. */
+    height?: string;
+  }
+
+  const { learner, run, trials, height = 'max(300px, 46vh)' }: Props = $props();
 
   const metric = $derived(METRICS[run.options.metric]);
   const best = $derived(bestTrial(trials));
@@ -66,7 +73,7 @@
   {#if trial === best}<Badge tone="good">best</Badge>{:else if trial.dropped}<Badge>dropped</Badge>{/if}
 {/snippet}
 
-<Grid rows={IN_REPORT ? '300px' : 'max(300px, 46vh)'} fixed>
+<Grid rows={height} fixed>
   <CurvesFigure title="Search" {curves} x={{ label: 'Trial', integer: true }} y={{ label: metric }} />
   <TrialMap {trials} {searched} {metric} />
 </Grid>

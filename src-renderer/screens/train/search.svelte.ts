@@ -5,8 +5,9 @@ import { type Axis, declaredSpace, tune } from '../../../src-main/contract/runs/
 import { type Method, parseSetting, type Setting } from '../../../src-main/contract/settings.ts';
 import { findLearner } from '../../session/models.svelte.ts';
 import { remembered } from '../../session/remembered.svelte.ts';
-import { runsOf, Task } from '../../session/runs.svelte.ts';
+import { runsOf } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
+import { Task } from '../../session/task.svelte.ts';
 
 type Search = Run<'tune'>['options'];
 

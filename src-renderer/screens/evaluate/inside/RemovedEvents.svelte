@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Filtered, RemovedEvent } from '../../../../src-main/contract/model/details.ts';
+  import Interactive from '../../../controls/Interactive.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import Table from '../../../controls/Table.svelte';
   import type { Column } from '../../../controls/types.ts';
   import { formatCount, formatFixed, formatPercent } from '../../../theme/format.ts';
-  import { IN_REPORT, tip } from '../../../theme/medium.ts';
 
   const { filtered, features, samples }: { filtered: Filtered; features: string[]; samples: string[] } =
     $props();
@@ -31,7 +31,10 @@
   ]);
 </script>
 
-<Panel title="Removed as mislabelled" note="Training events only{tip(', the most doubted first')}">
+<Panel
+  title="Removed as mislabelled"
+  note="Training events only{filtered.events.length > 0 ? ', the most doubted first' : ''}"
+>
   <p>
     The filter removed {share(filtered.signal)} signal events and {share(filtered.background)} background events.
     <span class="muted">
@@ -40,7 +43,7 @@
         .join(' · ')}
     </span>
   </p>
-  {#if !IN_REPORT}
+  <Interactive>
     <Table
       label="Removed events"
       rows={filtered.events}
@@ -49,5 +52,5 @@
       maxRows={8}
       empty="None was removed."
     />
-  {/if}
+  </Interactive>
 </Panel>

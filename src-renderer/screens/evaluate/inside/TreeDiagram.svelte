@@ -8,7 +8,6 @@
   import { shorten } from '../../../marks/text.ts';
   import { divergingColor } from '../../../theme/colors.ts';
   import { formatNumber, formatPercent } from '../../../theme/format.ts';
-  import { tip } from '../../../theme/medium.ts';
   import type { TreeNode } from './tree-nodes.ts';
 
   interface Props {
@@ -98,9 +97,8 @@
 
 <Figure
   title="Tree"
-  note="{counted(nodes.length, 'node')}, with the training yields. {tip(
-    'Click a node with a + to go deeper.',
-  )}"
+  note="{counted(nodes.length, 'node')}, with the training yields."
+  tip="Click a node with a + to go deeper."
   {table}
 >
   {#snippet controls()}

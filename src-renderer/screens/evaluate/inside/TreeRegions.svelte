@@ -13,9 +13,9 @@
   import type { Dependence } from '../../../../src-main/contract/runs/studies.ts';
   import type { TreeEvents } from '../../../../src-main/contract/runs/tree-view.ts';
   import RegionsFigure from '../../../plots/RegionsFigure.svelte';
+  import { diagnose } from '../../../session/diagnostics.ts';
   import { session } from '../../../session/session.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
-  import { study } from '../measured.ts';
   import NameSelect from '../NameSelect.svelte';
   import { chosenName } from '../view.svelte.ts';
   import { busiestFeatures, purityGrid, type TreeNode } from './tree-nodes.ts';
@@ -29,9 +29,8 @@
   const first = $derived(chosenName(look.picked[0], names));
   const others = $derived(names.filter((name) => name !== first));
   const columns = $derived([first, chosenName(look.picked[1], others)]);
-  const task = study('treeEvents', () => ({ index, features: columns }), {
-    auto: true,
-    like: (earlier) => earlier.features.every((name) => features.includes(name)),
+  const task = diagnose('treeEvents', () => ({ index, features: columns }), {
+    standsIn: (earlier) => earlier.features.every((name) => features.includes(name)),
   });
 
   function regionsOf({ ranges, events }: TreeEvents, drawn: string[]): Dependence {

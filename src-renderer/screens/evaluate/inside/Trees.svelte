@@ -12,11 +12,10 @@
   import Button from '../../../controls/Button.svelte';
   import Grid from '../../../controls/Grid.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
+  import { applies, diagnose } from '../../../session/diagnostics.ts';
   import { models } from '../../../session/models.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { formatCount } from '../../../theme/format.ts';
-  import { IN_REPORT } from '../../../theme/medium.ts';
-  import { study } from '../measured.ts';
   import { nodesOf } from './tree-nodes.ts';
   import TreeDiagram from './TreeDiagram.svelte';
   import TreeRegions from './TreeRegions.svelte';
@@ -29,7 +28,7 @@
   const turnTo = (tree: number): unknown =>
     Object.assign(look, { model: models.focused?.id ?? null, index: tree });
 
-  const task = study('treeView', () => ({ index }), { auto: true });
+  const task = diagnose('treeView', () => ({ index }));
 </script>
 
 <TaskView {task} title="Draw the model's trees" action="Draw">
@@ -70,8 +69,7 @@
           {/if}
         {/snippet}
       </TreeDiagram>
-      <!-- The regions are drawn over events, which a report does not hold. -->
-      {#if features.length > 1 && !IN_REPORT}
+      {#if features.length > 1 && applies('treeEvents')}
         <Grid columns="minmax(0, 900px)" rows="minmax(400px, 1fr)">
           <TreeRegions index={options.index} {nodes} {features} />
         </Grid>

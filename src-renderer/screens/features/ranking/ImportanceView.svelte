@@ -1,8 +1,8 @@
 <script lang="ts">
+  import { canRefit } from '../../../../src-main/contract/diagnostics.ts';
   import Select from '../../../controls/Select.svelte';
   import { models } from '../../../session/models.svelte.ts';
   import NoModel from '../../../session/NoModel.svelte';
-  import { canRefit } from '../../evaluate/measured.ts';
   import Importances from './Importances.svelte';
 
   const refittable = $derived(models.all.filter(canRefit));

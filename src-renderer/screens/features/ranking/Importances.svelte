@@ -10,7 +10,7 @@
   import Tabs from '../../../controls/Tabs.svelte';
   import BarsFigure from '../../../plots/BarsFigure.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import { Task } from '../../../session/runs.svelte.ts';
+  import { diagnose } from '../../../session/diagnostics.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { SIGNAL, withOpacity } from '../../../theme/colors.ts';
   import { UNTICKED } from '../colors.ts';
@@ -19,7 +19,8 @@
 
   /** The ID of a run that trained a model. */
   const { model }: { model: string } = $props();
-  const task = new Task('importance', () => ({ model }), { standsIn: (options) => options.model === model });
+  // The Features step shows it too, where no `ModelView` says that the model is stale.
+  const task = diagnose('importance', () => ({ model }), { ofModel: false });
 
   const KINDS = [
     { value: 'permutation', label: 'Permutation', axis: 'AUC lost when shuffled' },

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { counted } from '../../../../src-main/contract/wording.ts';
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import { Task } from '../../../session/runs.svelte.ts';
+  import { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { formatNumber } from '../../../theme/format.ts';
   import FeatureTable from '../FeatureTable.svelte';

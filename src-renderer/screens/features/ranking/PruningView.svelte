@@ -5,8 +5,8 @@
   import { resolveSettings } from '../../../../src-main/contract/settings.ts';
   import Slider from '../../../controls/Slider.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import { Task } from '../../../session/runs.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
+  import { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { formatFixed } from '../../../theme/format.ts';
   import Untick from '../Untick.svelte';

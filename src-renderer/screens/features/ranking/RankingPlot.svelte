@@ -10,7 +10,6 @@
   import Points from '../../../marks/Points.svelte';
   import { withOpacity } from '../../../theme/colors.ts';
   import { formatNumber } from '../../../theme/format.ts';
-  import { tip } from '../../../theme/medium.ts';
   import { PROBES, TICKED } from '../colors.ts';
   import HighlightStripes from '../HighlightStripes.svelte';
   import { nearestIndex } from '../marks.ts';
@@ -75,7 +74,8 @@
 
 <Figure
   title="Features and their probes"
-  note="Medians and 95% intervals, on training events. {tip('Drag to highlight.')}"
+  note="Medians and 95% intervals, on training events."
+  tip="Drag to highlight."
   {table}
   grow={!height}
   bind:log

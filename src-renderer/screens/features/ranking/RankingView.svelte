@@ -11,8 +11,8 @@
   import Select from '../../../controls/Select.svelte';
   import Slider from '../../../controls/Slider.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import type { Task } from '../../../session/runs.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
+  import type { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import Untick from '../Untick.svelte';
   import { setSetting } from '../workbench.svelte.ts';

@@ -5,8 +5,8 @@
   import Select from '../../../controls/Select.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { learners } from '../../../session/models.svelte.ts';
-  import { Task } from '../../../session/runs.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
+  import { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { formatEstimate } from '../../../theme/format.ts';
   import { views } from '../workbench.svelte.ts';

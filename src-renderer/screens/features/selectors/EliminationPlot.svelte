@@ -8,7 +8,6 @@
   import Rule from '../../../marks/Rule.svelte';
   import CurvesFigure from '../../../plots/CurvesFigure.svelte';
   import { SERIES } from '../../../theme/colors.ts';
-  import { tip } from '../../../theme/medium.ts';
   import KeepButtons from './KeepButtons.svelte';
 
   const { plot, pairs = [] }: { plot: EliminationPlot; pairs?: Selection['pairs'] } = $props();
@@ -45,7 +44,8 @@
 
 <CurvesFigure
   title="AUC against the number of features"
-  note="The features are ranked within each fold. {order ? tip('Click to pick a size.') : ''}"
+  note="The features are ranked within each fold."
+  tip={order && 'Click to pick a size.'}
   onpick={order && onpick}
   curves={[{ label: 'Cross-validated AUC', color: SERIES[0], mark: 'line', points }]}
   x={{

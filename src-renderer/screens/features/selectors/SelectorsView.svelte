@@ -5,8 +5,8 @@
   import SettingsForm from '../../../controls/SettingsForm.svelte';
   import Tabs from '../../../controls/Tabs.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import { Task } from '../../../session/runs.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
+  import { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import {
     changeSettings,

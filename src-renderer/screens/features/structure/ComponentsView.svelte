@@ -9,7 +9,7 @@
 
 <script lang="ts">
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import { Task } from '../../../session/runs.svelte.ts';
+  import { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import Select from '../../../controls/Select.svelte';
   import { formatFixed } from '../../../theme/format.ts';

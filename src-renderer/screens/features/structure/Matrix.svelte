@@ -9,7 +9,6 @@
   import type { Plot, Point, Range, Readout } from '../../../marks/plot.ts';
   import { divergingColor } from '../../../theme/colors.ts';
   import { formatFixed, formatNumber } from '../../../theme/format.ts';
-  import { tip } from '../../../theme/medium.ts';
   import { HIGHLIGHT } from '../colors.ts';
   import { nearestIndex } from '../marks.ts';
   import { selection } from '../workbench.svelte.ts';
@@ -125,7 +124,8 @@
 
 <Figure
   title="Correlation matrix"
-  note="Ordered by clustering. {tip('Scroll to zoom, and click a cell for its 2D plot.')}"
+  note="Ordered by clustering."
+  tip="Scroll to zoom, and click a cell for its 2D plot."
   {table}
   grow
 >

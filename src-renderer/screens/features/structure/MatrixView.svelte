@@ -8,7 +8,7 @@
   import { POPULATIONS } from '../../../../src-main/contract/runs/features/structure.ts';
   import Checkbox from '../../../controls/Checkbox.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import { Task } from '../../../session/runs.svelte.ts';
+  import { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { selection, views } from '../workbench.svelte.ts';
   import CorrelationChoice from './CorrelationChoice.svelte';

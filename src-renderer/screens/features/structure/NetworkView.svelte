@@ -4,7 +4,7 @@
   import Button from '../../../controls/Button.svelte';
   import Slider from '../../../controls/Slider.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import { Task } from '../../../session/runs.svelte.ts';
+  import { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
   import { formatFixed } from '../../../theme/format.ts';
   import Untick from '../Untick.svelte';

@@ -1,0 +1,100 @@
+// Each diagnostic of a trained model is declared here once, for the window, the report and the `study` command.
+import type { Analysis } from './analysis.ts';
+import type { OptionsOf, ResultOf, Run, RunName } from './runs/index.ts';
+
+/** The model that a diagnostic is about. */
+export interface DiagnosedModel {
+  run: Pick<Run, 'id' | 'kind'>;
+  analysis: Analysis;
+  hasTestEvents: boolean;
+  /** The most useful come first, where they have been ranked. */
+  features: string[];
+  /** The cut of the signal on show and the loosest of all the signals', or null while they are not known. */
+  cuts: Record<'chosen' | 'loosest', number> | null;
+}
+
+export interface Diagnostic<K extends RunName = RunName> {
+  kind: K;
+  /** The window starts a quick one unasked. The report runs a slow one too, but a slowest one must have been run. */
+  cost: 'quick' | 'slow' | 'slowest';
+  /** Without this it applies to every model. */
+  applies?(model: DiagnosedModel): boolean;
+  /** Which cut becomes the option `cut`. */
+  cut?: 'chosen' | 'loosest';
+  /** The options that it has until the user chooses others. */
+  defaults?(model: DiagnosedModel): Partial<OptionsOf<K>>;
+  /** Where diagnostics share a kind of run, this tells which of those runs are its own. */
+  owns?(options: Run<K>['options']): boolean;
+  /** It measures a model against the option `other`. The report runs it for each model beside its own. */
+  compares?: true;
+  /** A report holds no events. This takes them out of the result, and null leaves the diagnostic out. */
+  forReport?: { trim(result: ResultOf<K>): ResultOf<K> }['trim'] | null;
+}
+
+const diagnostic = <K extends RunName>(declaration: Diagnostic<K>): Diagnostic<K> => declaration;
+
+/** Only a single learner's own training can be repeated on other events. */
+export const canRefit = ({ run }: Pick<DiagnosedModel, 'run'>): boolean => run.kind === 'train';
+
+const dependenceOn = (count: number): Diagnostic<'dependence'> => ({
+  kind: 'dependence',
+  cost: 'quick',
+  applies: ({ features }) => features.length >= count,
+  defaults: ({ features }) => ({ features: features.slice(0, count) }),
+  owns: ({ features }) => features.length === count,
+  forReport: (result) => ({ ...result, events: [] }),
+});
+
+export const diagnostics = {
+  compareModels: diagnostic({
+    kind: 'compareModels',
+    cost: 'quick',
+    applies: ({ hasTestEvents }) => hasTestEvents,
+    compares: true,
+  }),
+  importance: diagnostic({ kind: 'importance', cost: 'slow', applies: canRefit }),
+  sculpting: diagnostic({
+    kind: 'sculpting',
+    cost: 'quick',
+    applies: ({ analysis }) => analysis.spectators.length > 0,
+    cut: 'chosen',
+  }),
+  mismodelling: diagnostic({
+    kind: 'mismodelling',
+    cost: 'quick',
+    applies: ({ analysis }) => analysis.samples.some(({ role }) => role === 'data'),
+    // Data are blinded for all the signals at once.
+    cut: 'loosest',
+  }),
+  efficiencyCurve: diagnostic({
+    kind: 'efficiencyCurve',
+    cost: 'quick',
+    cut: 'chosen',
+    defaults: ({ analysis, features }) => ({ column: analysis.spectators[0] ?? features[0] }),
+  }),
+  dependence: dependenceOn(1),
+  regions: dependenceOn(2),
+  treeView: diagnostic({ kind: 'treeView', cost: 'quick', defaults: () => ({ index: 0 }) }),
+  treeEvents: diagnostic({ kind: 'treeEvents', cost: 'quick', forReport: null }),
+  crossValidate: diagnostic({ kind: 'crossValidate', cost: 'slow', applies: canRefit }),
+  learningCurve: diagnostic({ kind: 'learningCurve', cost: 'slow', applies: canRefit }),
+  settingCurve: diagnostic({ kind: 'settingCurve', cost: 'slowest', applies: canRefit }),
+  refitBand: diagnostic({ kind: 'refitBand', cost: 'slowest', applies: canRefit }),
+};
+
+export type DiagnosticName = keyof typeof diagnostics;
+export type KindOf<Name extends DiagnosticName> = (typeof diagnostics)[Name]['kind'];
+
+/** The IDs of a model and of the run that is its diagnostic of that name. */
+export type DiagnosticRun = Record<'name' | 'model' | 'run', string>;
+
+/** The options of its run, with the user's choices in the place of the defaults. Null if it still lacks its cut. */
+export function optionsFor(
+  { cut, defaults }: Diagnostic,
+  model: DiagnosedModel,
+  choices: object = {},
+): object | null {
+  const atCut = cut && { cut: model.cuts?.[cut] };
+  const options = { ...atCut, ...defaults?.(model), ...choices, model: model.run.id };
+  return cut && options.cut === undefined ? null : options;
+}
