@@ -28,11 +28,18 @@ const onePage: Plugin = {
   },
 };
 
+/** The report saves no figure, so it need not carry the font that a saved one embeds. */
+const withoutFigureFont: Plugin = {
+  name: 'without-figure-font',
+  enforce: 'pre',
+  load: (id) => (id.endsWith('.ttf?url') ? "export default '';" : null),
+};
+
 // The window's own views, answered from a recording in place of the engine.
 export default defineConfig({
   ...renderer,
   mode: 'report',
-  plugins: [renderer.plugins, onePage],
+  plugins: [renderer.plugins, withoutFigureFont, onePage],
   resolve: { alias: [{ find: /^\..*\/client\.ts$/, replacement: source('recording.ts') }] },
   build: {
     ...renderer.build,

@@ -16,8 +16,8 @@ export interface ReportContents {
   written: string;
   /** The ID of the model's run. */
   model: string;
-  /** Null where no one command trains that model. */
-  command: string | null;
+  /** It trains that model again. */
+  command: string;
   /** Its runs are only those that the report draws. */
   state: EngineState;
   /** By run ID. */

@@ -1,11 +1,9 @@
 import type { Review } from '../contract/findings.ts';
 import type { Check, Subject } from './check.ts';
 import { fewEvents } from './checks/few-events.ts';
-import { mismodelled } from './checks/mismodelled.ts';
-import { noBetterThanChance } from './checks/no-better-than-chance.ts';
 import { overtraining } from './checks/overtraining.ts';
-import { sculpted } from './checks/sculpted.ts';
-import { tooPerfect } from './checks/too-perfect.ts';
+import { noBetterThanChance, tooPerfect } from './checks/separation.ts';
+import { mismodelled, sculpted } from './checks/shapes.ts';
 
 const checks: Record<string, Check> = {
   'a suspiciously perfect score': tooPerfect,

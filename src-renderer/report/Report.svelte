@@ -26,18 +26,11 @@
     <Chapter title="Training"><Training {model} /></Chapter>
     <Diagnostics {model} />
     <Chapter title="Reproducing it">
-      {#if report.command}
-        <p>
-          With the files at these paths, this trains the same model and writes its report. It is quoted for a
-          POSIX shell.
-        </p>
-        <pre>{report.command} --report report.html</pre>
-      {:else}
-        <p>
-          No one command trains this model. <code>separatrix run SESSION --report FILE</code> repeats every training
-          of a saved session, though not that of a model that came from a file.
-        </p>
-      {/if}
+      <p>
+        With the files at these paths, this trains the same model and writes its report. It is quoted for a
+        POSIX shell.
+      </p>
+      <pre>{report.command} --report report.html</pre>
     </Chapter>
   </main>
 {/if}

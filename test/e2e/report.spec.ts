@@ -123,7 +123,10 @@ test('a report holds no events, and no data that were seen before blinding again
   await app.call('edit', { edit: { evaluation: { unblinded: false } } });
   await app.call('writeReport', { id, path: 'blind.html' });
   await read(app, 'blind.html', async (report, recorded) => {
-    await expect(report.getByText(/Scores below 0\.[0-4]\d* only/)).toBeVisible();
+    // Nine tenths of the signal are hidden, which takes a lower score than the cut at 0.5.
+    const [{ blindFrom }] = resultsOf(recorded, 'mismodelling');
+    expect(blindFrom).toBeLessThan(0.5);
+    await expect(report.getByText(`Scores below ${blindFrom} only`)).toBeVisible();
     expect(signalLikeData(recorded)).toEqual([0]);
     expect(JSON.stringify([recorded.shapes, recorded.results])).not.toMatch(/"unlabelled"|"events":\[[^\]]/);
   });

@@ -24,15 +24,6 @@ const SHAPE_BINS = 40;
 const withoutFixes = (findings: Finding[]): Finding[] =>
   findings.map((finding) => ({ ...finding, fixes: [] }));
 
-function commandFor(engine: Source, id: string): string | null {
-  try {
-    return commandLine(engine, 'outputs', { model: id });
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
-  }
-}
-
 /** Unlabelled events are left out: over a feature's whole range they would show the signal region. */
 async function shapesOf({ api, session }: Source, features: string[]): Promise<ReportContents['shapes']> {
   const columns = features.filter((name) => session.analysis.features.includes(name)).slice(0, MAX_SHAPES);
@@ -72,7 +63,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
     version: manifest.version,
     written: new Date().toISOString(),
     model: id,
-    command: commandFor(engine, id),
+    command: commandLine(engine, 'outputs', { model: id }),
     state: {
       ...state,
       runs: [...exhibits.runs.values()],

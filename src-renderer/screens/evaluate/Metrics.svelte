@@ -4,13 +4,13 @@
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
 
+  import CopyCommand from '../../session/CopyCommand.svelte';
   import ModelName from '../../session/ModelName.svelte';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatEstimate, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import Difference from './Difference.svelte';
   import { EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
-  import StudyCommand from './StudyCommand.svelte';
   import { view } from './view.svelte.ts';
 
   const { model }: { model: TrainedModel } = $props();
@@ -18,7 +18,7 @@
   const events = $derived(shownEvents());
   const several = $derived(models.overlaid.length > 1);
   const compares = $derived(events === 'test' && several);
-  const rival = $derived(models.overlaid.find((other) => other.id !== model.id && canRefit(other)));
+  const rival = $derived(models.overlaid.find((other) => other.id !== model.id));
   // Several models take the room of the loosest and tightest rates.
   const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>
     several ? all.slice(1, -1) : all;
@@ -27,7 +27,7 @@
 </script>
 
 <Panel title="Performance" note="On the {EVENT_NAMES[events]} events">
-  {#snippet actions()}{#if compares && rival}<StudyCommand
+  {#snippet actions()}{#if compares && rival}<CopyCommand
         task={{ kind: 'compareModels', options: { model: rival.id, other: model.id } }}
       />{/if}{/snippet}
   <table class="facts grouped">

@@ -7,13 +7,13 @@
   import Table from '../../controls/Table.svelte';
   import ShapeComparison from '../../plots/ShapeComparison.svelte';
   import { agreesToUnblind } from '../../session/blinding.ts';
+  import CopyCommand from '../../session/CopyCommand.svelte';
   import { editEvaluation } from '../../session/cut.svelte.ts';
   import { diagnose } from '../../session/diagnostics.ts';
   import { session } from '../../session/session.svelte.ts';
   import TaskView from '../../session/TaskView.svelte';
   import { SERIES } from '../../theme/colors.ts';
   import { formatEstimate, formatFixed, formatNumber } from '../../theme/format.ts';
-  import StudyCommand from './StudyCommand.svelte';
 
   const task = diagnose('mismodelling');
   const { unblinded } = $derived(session.analysis.evaluation);
@@ -60,7 +60,7 @@
     <Button small passive={unblinded} onclick={toggleBlinding}>
       {unblinded ? 'Blind again' : 'Unblind…'}
     </Button>
-    <StudyCommand {task} />
+    <CopyCommand {task} />
   {/snippet}
   <TaskView {task} title="Waiting for the cut">
     {#if result}

@@ -12,13 +12,13 @@
   import { categoryAxis } from '../../marks/axes.ts';
   import type { Curve } from '../../plots/curves.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
+  import CopyCommand from '../../session/CopyCommand.svelte';
   import { applies, diagnose } from '../../session/diagnostics.ts';
   import { findLearner, type TrainedModel } from '../../session/models.svelte.ts';
   import { runsOf } from '../../session/runs.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import AddOthers from './AddOthers.svelte';
   import { overlaidResults } from './measured.ts';
-  import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
 
   type Steps = CurveStep<SettingValue>[];
@@ -91,7 +91,7 @@
 
 {#snippet bySize(steps: Steps)}
   <CurvesFigure title="Learning curve" {...plotOf(learning, steps)} x={axisOf(steps, 'Training events')}>
-    {#snippet controls()}<AddOthers task={learning} /><StudyCommand task={learning} />{/snippet}
+    {#snippet controls()}<AddOthers task={learning} /><CopyCommand task={learning} />{/snippet}
   </CurvesFigure>
 {/snippet}
 
@@ -108,7 +108,7 @@
     {options}
     onchange={(name) => (look.picked = name ?? null)}
   />
-  <StudyCommand task={bySetting} />
+  <CopyCommand task={bySetting} />
 {/snippet}
 
 <StudyView

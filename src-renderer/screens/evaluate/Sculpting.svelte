@@ -5,11 +5,11 @@
   import Panel from '../../controls/Panel.svelte';
   import BarsFigure from '../../plots/BarsFigure.svelte';
   import ShapeComparison from '../../plots/ShapeComparison.svelte';
+  import CopyCommand from '../../session/CopyCommand.svelte';
   import { diagnose } from '../../session/diagnostics.ts';
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES } from '../../theme/colors.ts';
   import { formatNumber } from '../../theme/format.ts';
-  import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
 
   const task = diagnose('sculpting');
@@ -35,7 +35,7 @@
               },
             ]}
           >
-            {#snippet controls()}<StudyCommand {task} />{/snippet}
+            {#snippet controls()}<CopyCommand {task} />{/snippet}
           </ShapeComparison>
           {#if responsible.length > 0}
             <BarsFigure

@@ -6,6 +6,7 @@
   import type { Curve } from '../../plots/curves.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import RegionsFigure from '../../plots/RegionsFigure.svelte';
+  import CopyCommand from '../../session/CopyCommand.svelte';
   import { cut } from '../../session/cut.svelte.ts';
   import { overview } from '../../session/data.ts';
   import { applies, diagnose, rankedFeatures } from '../../session/diagnostics.ts';
@@ -16,7 +17,6 @@
   import AddOthers from './AddOthers.svelte';
   import { overlaidResults } from './measured.ts';
   import NameSelect from './NameSelect.svelte';
-  import StudyCommand from './StudyCommand.svelte';
   import StudyView from './StudyView.svelte';
   import { chosenName, view } from './view.svelte.ts';
 
@@ -82,12 +82,12 @@
 {#snippet chooseColumn()}
   <AddOthers task={efficiency} suits={() => true} />
   {@render choose('Variable', 'column', column, columns)}
-  <StudyCommand task={efficiency} />
+  <CopyCommand task={efficiency} />
 {/snippet}
 {#snippet chooseFirst()}
   <AddOthers task={dependence} suits={({ result }) => result.features.includes(first)} />
   {@render choose('Feature', 'first', first, features)}
-  <StudyCommand task={dependence} />
+  <CopyCommand task={dependence} />
 {/snippet}
 {#snippet choosePair()}
   <AddOthers
@@ -96,7 +96,7 @@
   />
   {@render choose('Horizontal feature', 'first', first, features)}
   {@render choose('Vertical feature', 'second', second, others)}
-  <StudyCommand task={regions} />
+  <CopyCommand task={regions} />
 {/snippet}
 
 <Grid rows="minmax(300px, {fills ? '1fr' : 'auto'})">
