@@ -69,7 +69,7 @@ class Attempt {
     const { queue, data, session, runs } = this.engine;
     const prepare = { title: 'Preparing events', lane: 'long' } as const;
     this.#rows = (
-      await queue.submit(prepare, (job) => data.frame(session.analysis, 'train', [], job))
+      await queue.submit(prepare, (job) => data.frame(session.analysis, 'train', { columns: [] }, job))
     ).rowCount;
     await this.#step('Select features', () => this.#select());
     await this.#step('Compare learners', () => this.#compare());

@@ -74,14 +74,16 @@ export function exportApi(engine: Workbench & { data: DataService }): ExportApi 
         );
       const records = models.map((id) => runs.record(id));
       const analysis = runs.analysisFor(records[0]);
-      const columns = [...new Set([...results.flatMap(({ features }) => features), ...analysis.spectators])];
+      const columns = [...new Set(results.flatMap(({ features }) => features))];
+      const auxiliary = analysis.spectators.filter((name) => !columns.includes(name));
       // The data's scores would show the signal-like region.
       const hasData = analysis.evaluation.unblinded && analysis.samples.some(({ role }) => role === 'data');
       return publish(
         data.services,
         { title: 'Writing the results', out, inputs: [] },
         async (job, scratch) => {
-          const frameOf = (part: Part): Promise<FrameFiles> => data.frame(analysis, part, columns, job);
+          const frameOf = (part: Part): Promise<FrameFiles> =>
+            data.frame(analysis, part, { columns, auxiliary }, job);
           return job.inChild('writeResults', {
             folders: records.map(({ folder }) => folder),
             frames: {

@@ -3,7 +3,7 @@ import { type Analysis, eventsPart, sourcesOf } from '../contract/analysis.ts';
 import { choiceOf, isCombination } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
-import { designIn, type RunRequest } from '../contract/runs/kind.ts';
+import { columnsRead, designIn, type RunRequest } from '../contract/runs/kind.ts';
 import { Events } from '../selection/events.ts';
 import { originOf } from '../io/parquet/parts.ts';
 import type { DataService } from './data/service.ts';
@@ -117,9 +117,9 @@ export class RunPlanner {
   }
 
   #hash(kind: RunName, { version, analysis, request, used }: Omit<Plan, 'id'>): string {
-    const { input, parts, columns } = request;
+    const { input, parts } = request;
     const events = this.#identifyEvents(analysis, request);
-    return hash([kind, version, input, parts, columns, events, used.map(({ id }) => id)]);
+    return hash([kind, version, input, parts, columnsRead(request), events, used.map(({ id }) => id)]);
   }
 
   #sourcesOf(analysis: Analysis): string {
@@ -130,7 +130,8 @@ export class RunPlanner {
   }
 
   /** Unlabelled samples count only for a request that reads them, so adding data leaves models fresh. */
-  #identifyEvents(analysis: Analysis, { parts, columns }: RunRequest<unknown>): string {
+  #identifyEvents(analysis: Analysis, request: RunRequest<unknown>): string {
+    const [parts, columns] = [request.parts, columnsRead(request)];
     if (parts.length === 0) return '';
     const readsData = parts.includes('data') || parts.includes('all');
     const key = [readsData, analysis.seed, columns, ...Object.values(eventsPart(analysis))].map(keyOf);

@@ -2,7 +2,7 @@
 import { learnersOf } from '../contract/design.ts';
 import { QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import type { RunName } from '../contract/runs/index.ts';
-import { designIn } from '../contract/runs/kind.ts';
+import { columnsRead, designIn } from '../contract/runs/kind.ts';
 import { counted } from '../contract/wording.ts';
 import { memoryBytes, requireDisk, requireMemory } from '../frames/room.ts';
 import { kinds, type RunRecord } from './run-record.ts';
@@ -29,7 +29,7 @@ async function holdsFloats({ kind, request }: RunRecord): Promise<boolean> {
 
 /** Refuses a run on this many events if memory would run out, or the disk under `workspace`. */
 export async function requireRoomFor(run: RunRecord, events: number, workspace: string): Promise<void> {
-  const features = run.request.columns.length;
+  const features = columnsRead(run.request).length;
   const work = `${kinds[run.kind].title} on ${counted(events, 'event')} of ${counted(features, 'feature')}`;
   // For a model's scores, which are written last. Cached bins are skipped if they do not fit.
   await requireDisk(events * Float64Array.BYTES_PER_ELEMENT, work, workspace);

@@ -182,10 +182,7 @@ export class Runs {
       record.used.map(async (run) => ({ folder: run.folder, result: (await run.result) as TrainResult })),
     );
     const { data } = this.#services;
-    const written = request.parts.map(async (part) => [
-      part,
-      await data.frame(analysis, part, request.columns, job),
-    ]);
+    const written = request.parts.map(async (part) => [part, await data.frame(analysis, part, request, job)]);
     // The job must not end while one of its frames is still being written.
     await Promise.allSettled(written);
     const frames: RunJob['frames'] = Object.fromEntries(await Promise.all(written));

@@ -37,7 +37,7 @@ export interface Results {
 type Branch = [name: string, type: ValueType, values: Values];
 
 function treeOf(name: string, { frame, margins }: ScoredFrame, results: Results): TreeData {
-  const { labels, samples, weights, columns, rowCount } = frame;
+  const { labels, samples, weights, columns, auxiliary, rowCount } = frame;
   const classes: Branch[] = [
     ['classID', 'int32', Int32Array.from(labels, (label) => 1 - label)],
     ['className', 'text', Array.from(labels, (label) => (label ? 'Signal' : 'Background'))],
@@ -50,7 +50,7 @@ function treeOf(name: string, { frame, margins }: ScoredFrame, results: Results)
     ['weight', 'float64', weights],
     ...(ids?.every((id) => id === NO_EVENT_ID) === false ? [['eventID', 'int64', ids] satisfies Branch] : []),
     ...results.scores.map((score, model): Branch => [score, 'float64', margins[model].map(scoreOf)]),
-    ...columns.map((column): Branch => [column.name, 'float32', column.values()]),
+    ...[...columns, ...auxiliary].map((column): Branch => [column.name, 'float32', column.values()]),
   ];
   return {
     name,

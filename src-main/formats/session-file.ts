@@ -72,6 +72,7 @@ const runSchema = z.object({
     input: z.unknown(),
     parts: z.array(z.enum(['train', 'test', 'labelled', 'data', 'all'])),
     columns: z.array(z.string()),
+    auxiliary: z.array(z.string()).optional(),
   }),
   used: z.array(runId),
   /** The fingerprints of its sources when it ran. */

@@ -28,6 +28,7 @@ export interface FrameFiles {
   spans: { number: number; sample: number; start: number; end: number }[];
   /** The extents run over all of the analysis's rows. The key changes with the values. */
   columns: { name: string; key: string; extents: Extent[] }[];
+  auxiliary: FrameFiles['columns'];
   classCount: number;
   /** This is the status of every row, or null if they may differ. */
   status: Status | null;
@@ -50,7 +51,7 @@ export function readArray<T>(path: string, type: ArrayType<T>): T {
 }
 
 export function loadFrame(files: FrameFiles): Frame {
-  const { folder, rowCount, spans, columns, classCount, status, perObject, hasEventIds } = files;
+  const { folder, rowCount, spans, columns, auxiliary, classCount, status, perObject, hasEventIds } = files;
   const read = <T>(file: string, type: ArrayType<T>): T => readArray(join(folder, file), type);
   const rows = read(rowFiles.rows, Uint32Array);
   const runs = spans.map((span) => ({
@@ -59,7 +60,8 @@ export function loadFrame(files: FrameFiles): Frame {
     to: bisectLeft(rows, span.end),
   }));
 
-  const keeps = rowCount * columns.length * Float32Array.BYTES_PER_ELEMENT <= MAX_KEPT_BYTES;
+  const keeps =
+    rowCount * (columns.length + auxiliary.length) * Float32Array.BYTES_PER_ELEMENT <= MAX_KEPT_BYTES;
   function column({ name, key, extents }: FrameFiles['columns'][number]): FrameColumn {
     let kept: Float32Array | undefined;
     const values = (): Float32Array => readFeature(extents, rows);
@@ -85,7 +87,7 @@ export function loadFrame(files: FrameFiles): Frame {
   return {
     rowCount,
     columns: columns.map(column),
-    auxiliary: [],
+    auxiliary: auxiliary.map(column),
     target: { kind: 'classes', count: classCount },
     labels: read(rowFiles.labels, Uint8Array),
     weights: read(rowFiles.weights, Float64Array),

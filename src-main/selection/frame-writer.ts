@@ -1,6 +1,6 @@
 import { eventNumberOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
-import type { Part } from '../contract/runs/kind.ts';
+import type { Part, RunRequest } from '../contract/runs/kind.ts';
 import { type FrameFiles, rowFiles } from '../frames/files.ts';
 import { pickRows, Status } from '../kernels/events.ts';
 import { writeWhole } from '../store/arrays.ts';
@@ -9,6 +9,8 @@ import type { Events } from './events.ts';
 import { eventNumberArray } from './identity.ts';
 import { selectionKey, selectionOf } from './selection.ts';
 import { checkUsable } from './usable.ts';
+
+export type FrameColumns = Pick<RunRequest<unknown>, 'columns' | 'auxiliary'>;
 
 const STATUS_OF_PART: Record<Part, Status | null> = {
   train: Status.labelled,
@@ -22,11 +24,12 @@ const STATUS_OF_PART: Record<Part, Status | null> = {
 export async function writeFrame(
   events: Events,
   part: Part,
-  columns: readonly string[],
+  { columns, auxiliary = [] }: FrameColumns,
 ): Promise<FrameFiles> {
   const { analysis, store } = events;
   if (analysis.samples.length === 0) throw new InputError('There are no events yet. Open a file first.');
-  for (const name of columns) events.column(name);
+  const names = [...columns, ...auxiliary];
+  for (const name of names) events.column(name);
 
   const selection = await selectionOf(events);
   const { spans, classCount, labels, statuses, weights, keys, objects } = selection;
@@ -61,16 +64,18 @@ export async function writeFrame(
     },
   );
 
-  const extents = await events.extents(columns);
+  const extents = await events.extents(names);
+  const stored = names.map((name, index) => ({
+    name,
+    key: events.featureKey(name),
+    extents: extents[index],
+  }));
   return {
     folder: store.cache.path(folder),
     rowCount: rows.length,
     spans: spans.map(({ source: { number, sample }, start, end }) => ({ number, sample, start, end })),
-    columns: columns.map((name, index) => ({
-      name,
-      key: events.featureKey(name),
-      extents: extents[index],
-    })),
+    columns: stored.slice(0, columns.length),
+    auxiliary: stored.slice(columns.length),
     classCount,
     status,
     perObject: objects !== null,

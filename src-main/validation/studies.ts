@@ -22,7 +22,8 @@ export interface Judged {
 }
 
 export function columnValues(frame: Frame, name: string): Float32Array {
-  return frame.columns[frame.columns.findIndex((column) => column.name === name)].values();
+  const columns = [...frame.columns, ...frame.auxiliary];
+  return columns[columns.findIndex((column) => column.name === name)].values();
 }
 
 const DRAWN_EVENTS = 1500;

@@ -45,7 +45,7 @@ export function eventsBench() {
     },
 
     frame: async (part, columns = engine.session.analysis.features) =>
-      loadFrame(await engine.data.frame(engine.session.analysis, part, columns, {})),
+      loadFrame(await engine.data.frame(engine.session.analysis, part, { columns }, {})),
 
     /** Writes `count` rows, each an object of cells by column. */
     csv(count, rowOf, name = `table${files++}.csv`) {

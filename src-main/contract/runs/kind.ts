@@ -8,10 +8,17 @@ export type Part = 'train' | 'test' | 'labelled' | 'data' | 'all';
 /** All that a job may see. Its hash, with the events' and the seed, is the run's ID. */
 export interface RunRequest<Input> {
   input: Input;
-  /** The job gets one frame for each part, with these columns. */
+  /** The job gets one frame for each part, with these columns as its features. */
   parts: Part[];
   columns: string[];
+  /** These columns, such as spectators, are read too, but are not features. */
+  auxiliary?: string[];
 }
+
+export const columnsRead = ({ columns, auxiliary = [] }: RunRequest<unknown>): string[] => [
+  ...columns,
+  ...auxiliary,
+];
 
 /** The design that a request fits. A model from a file has none, and nor has whatever is built on one. */
 export const designIn = ({ input }: RunRequest<unknown>): Design | undefined =>

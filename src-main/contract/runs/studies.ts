@@ -15,9 +15,15 @@ const study = {
   uses: ({ model }: { model: string }) => [model],
 } as const;
 
-/** The model's features come first, in its own order. */
-function onOwnEvents<Input>(analysis: Analysis, input: Input, extra: string[] = []): RunRequest<Input> {
-  return { input, parts: ['train', 'test'], columns: [...new Set([...chosenFeatures(analysis), ...extra])] };
+/** The columns are the model's features, in its own order. Any others that are `studied` are auxiliary. */
+function onOwnEvents<Input>(analysis: Analysis, input: Input, studied: string[] = []): RunRequest<Input> {
+  const columns = chosenFeatures(analysis);
+  return {
+    input,
+    parts: ['train', 'test'],
+    columns,
+    auxiliary: studied.filter((name) => !columns.includes(name)),
+  };
 }
 
 export interface Comparison {

@@ -11,7 +11,7 @@ import { parseInput } from '../../contract/parse.ts';
 import type { Part } from '../../contract/runs/kind.ts';
 import { checkAnalysis } from '../../selection/check.ts';
 import { Events } from '../../selection/events.ts';
-import { writeFrame } from '../../selection/frame-writer.ts';
+import { type FrameColumns, writeFrame } from '../../selection/frame-writer.ts';
 import { selectionKey } from '../../selection/selection.ts';
 import { ColumnStore, type Work } from '../../store/queries.ts';
 import { copiesTogether } from '../../inspection/guesses/copies.ts';
@@ -91,7 +91,7 @@ export class DataService {
     ];
   }
 
-  frame(analysis: Analysis, part: Part, columns: readonly string[], job: Work): Promise<FrameFiles> {
+  frame(analysis: Analysis, part: Part, columns: FrameColumns, job: Work): Promise<FrameFiles> {
     return this.read(analysis, job, (events) => writeFrame(events, part, columns));
   }
 

@@ -29,8 +29,9 @@ export async function writeResults(
 ): Promise<Staged<{ trees: string[]; histograms: string[] }>> {
   const { folders, frames, samples, bins, evaluation } = job;
   const events = sum(Object.values(frames), (frame) => frame?.rowCount);
+  const { columns, auxiliary } = frames.train;
   requireMemory(
-    events * (BYTES_AN_EVENT + 4 * frames.train.columns.length + 16 * folders.length),
+    events * (BYTES_AN_EVENT + 4 * (columns.length + auxiliary.length) + 16 * folders.length),
     `Writing the results of ${counted(events, 'event')}`,
     'Choose fewer models or features, or apply the model to the files instead.',
   );

@@ -109,7 +109,7 @@ test('a version 1 session keeps the split of its models, until the button joins 
   await old.api.edit({ edit: { features: ['a', 'b', 'c'] } });
   const [finding] = await old.api.dataFindings({});
   expect(finding).toMatchObject({ handled: false, message: expect.stringContaining('shares 46 events') });
-  expect((await old.data.frame(old.session.analysis, 'test', [], {})).rowCount).toBe(123);
+  expect((await old.data.frame(old.session.analysis, 'test', { columns: [] }, {})).rowCount).toBe(123);
   await old.api.edit({ edit: finding.fixes[0].edit });
   expect(await old.api.dataFindings({})).toMatchObject([{ kind: 'duplicates', handled: true }]);
 });
