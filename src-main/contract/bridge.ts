@@ -11,3 +11,13 @@ export interface Desktop {
 }
 
 export type MenuCommand = 'new' | 'open' | 'save' | 'saveAs' | 'undo' | 'redo' | 'help';
+
+/** All that the preload may say to the main process, or hear from it. */
+export const channels = {
+  chooseFiles: 'choose-files',
+  chooseSavePath: 'choose-save-path',
+  menu: 'menu',
+  /** The page can now be sent files to open. */
+  listening: 'listening',
+  open: 'open',
+} as const;

@@ -11,6 +11,8 @@ import {
 } from './cuts.ts';
 import { ALL_SIGNALS, ownValue } from '../contract/evaluation.ts';
 import type { Evaluation } from '../contract/analysis.ts';
+import type { CutFlow, Yield } from '../contract/data/views.ts';
+import type { ChosenCut } from '../contract/models.ts';
 import type { ByClass, Sums } from '../contract/histogram.ts';
 import { effectiveCount, ROUND_SCORES } from './scores.ts';
 import type { CutTable, Estimate, Performance, SampleSums } from '../contract/performance.ts';
@@ -213,4 +215,36 @@ export function cutForEfficiency(table: CutTable, { signal }: { signal: Sums }, 
 export function minEventsInTraining({ train, test }: Pick<TrainResult, 'train' | 'test'>): number {
   const rowsOf = ({ cuts }: Performance): number => totalOf(cuts.background.rows);
   return MIN_EFFECTIVE_EVENTS * Math.max(1, rowsOf(train) / rowsOf(test ?? train));
+}
+
+export type SignalOutcome = CutOutcome & { name: string; score: number };
+
+/** Each signal is taken at its own cut. */
+export function outcomesAt({ cuts }: Performance, cut: ChosenCut, evaluation: Evaluation): SignalOutcome[] {
+  return hypotheses(cuts, evaluation).map((hypothesis) => {
+    const { name } = hypothesis;
+    const { score } = cut.bySignal.find((signal) => signal.name === name) ?? cut;
+    return { name, score, ...outcomeAt(hypothesis, cutIndex(cuts, score), evaluation.systematic) };
+  });
+}
+
+/** A signal's significance after each step of a cut flow, or null where too little background is left to trust. */
+export function flowSignificances(
+  { series, steps }: CutFlow,
+  signal: Yield[],
+  systematic: number,
+): (Significances | null)[] {
+  const backgrounds = [...series.keys()].filter((at) => series[at].group === 'background');
+  const before = steps[0].yields;
+  return steps.map(({ yields }, step) => {
+    const background = expectedYield(
+      sum(backgrounds, (at) => yields[at].weight),
+      sum(backgrounds, (at) =>
+        sampleVariance(yields[at].weightSquared, before[at].weightSquared, before[at].rows),
+      ),
+    );
+    return background.value > 0 && background.effective >= MIN_EFFECTIVE_EVENTS
+      ? significances(signal[step].weight, background, systematic)
+      : null;
+  });
 }

@@ -3,13 +3,13 @@ import type { LearnerChoice } from '../../src-main/contract/design.ts';
 import type { Run } from '../../src-main/contract/runs/index.ts';
 import type { TrainResult } from '../../src-main/contract/runs/train.ts';
 import type { Method } from '../../src-main/contract/settings.ts';
+import { bestFirst } from '../../src-main/statistics/comparison.ts';
 import { SERIES } from '../theme/colors.ts';
 import { capitalised } from '../theme/format.ts';
 import { call } from './client.ts';
 import { lasting, Query } from './query.svelte.ts';
 import { nameOrNull, remembered } from './remembered.svelte.ts';
 import { storedResult } from './results.svelte.ts';
-import { runsOf } from './runs.svelte.ts';
 import { session } from './session.svelte.ts';
 
 /** The kinds of run that leave a model. */
@@ -55,15 +55,6 @@ export const settingsText = ({ result }: TrainedModel): string =>
     .map(({ label, value }) => `${label} ${value}`)
     .join(', ');
 
-/** One command can train single learners and then combine or retrain them, but no deeper. */
-export function hasCommand({ run: { kind, options } }: TrainedModel): boolean {
-  const bases = 'models' in options ? options.models : 'model' in options ? [options.model] : [];
-  return kind !== 'outsideModel' && bases.every((base) => runsOf('train').some(({ id }) => id === base));
-}
-
-/** Held-out events where there are any. */
-const headlineAuc = ({ result }: TrainedModel): number => (result.test ?? result.train).auc;
-
 function titled(runs: ModelRun[]): TrainedModel[] {
   const models: TrainedModel[] = [];
   const plainTitles: string[] = [];
@@ -101,7 +92,7 @@ class Models {
   readonly all = $derived(titled(JSON.parse(this.#runsText) as ModelRun[]));
 
   /** The best first. */
-  readonly ranked = $derived(this.all.toSorted((a, b) => headlineAuc(b) - headlineAuc(a)));
+  readonly ranked = $derived(this.all.toSorted((a, b) => bestFirst(a.result, b.result)));
 
   /** The one that is shown in detail, and exported. */
   readonly focused: TrainedModel | undefined = $derived(

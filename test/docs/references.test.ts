@@ -13,7 +13,8 @@ const allOf = (texts, pattern) =>
   texts.flatMap((text) => [...text.matchAll(pattern)].map(([, found]) => found));
 const FLAG = /(?:^|\s)(--[a-z][a-z-]*)/g;
 
-const usage = [[], ...commands.map(({ name }) => [name])].map((words) => cli(...words, '--help').stdout);
+const names = Object.keys(commands);
+const usage = [[], ...names.map((name) => [name])].map((words) => cli(...words, '--help').stdout);
 const flags = new Set(allOf(usage, FLAG));
 
 test("the README's table, and so the app's help, has every page for users once, and none for developers", () => {
@@ -29,7 +30,7 @@ test('the manual names every command and flag', () => {
   const named = new Set(allOf([...userPages.flatMap(spansOf), ...userPages.flatMap(codeLines)], FLAG));
   expect([...flags].filter((flag) => !named.has(flag))).toEqual([]);
   const words = new Set(spansOf('docs/command-line.md').map((span) => span.split(' ')[0]));
-  expect(commands.map(({ name }) => name).filter((name) => !words.has(name))).toEqual([]);
+  expect(names.filter((name) => !words.has(name))).toEqual([]);
 });
 
 describe.each([...pages, 'CHANGELOG.md'])('%s', (page) => {
@@ -46,7 +47,7 @@ describe.each([...pages, 'CHANGELOG.md'])('%s', (page) => {
 
   test('names flags that exist', () => {
     const aboutOurs = spansOf(page).filter(
-      (span) => commands.some(({ name }) => span.startsWith(`${name} `)) || /^(--|separatrix )/.test(span),
+      (span) => names.some((name) => span.startsWith(`${name} `)) || /^(--|separatrix )/.test(span),
     );
     // These pages are about other programs' flags.
     const named = /install|benchmarks|performance|testing/.test(page) ? [] : allOf(aboutOurs, FLAG);

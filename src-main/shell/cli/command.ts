@@ -1,5 +1,5 @@
 // A command, and how commander is given its flags.
-import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, type Command as Parser, InvalidArgumentError, Option } from 'commander';
 import type { Engine } from '../../engine/engine.ts';
 import { type Flag, type Flags, InvalidValue, spellingOf, type ValuesOf } from '../../engine/flags/flag.ts';
 import type { CommandName, FlagsOf } from '../../engine/flags/index.ts';
@@ -11,14 +11,8 @@ export interface Outcome {
   text: string;
 }
 
-/** Its module loads at every start, so it imports heavy code only as types. */
-export interface CommandDefinition<Name extends CommandName> {
-  /** Its flags are those that the table has under this name. */
-  name: Name;
-  description: string;
-  /** The engine's analysis already has the seed. */
-  run(engine: Engine, flags: FlagsOf<Name>): Promise<Outcome>;
-}
+/** Its module loads at every start, so it imports heavy code only as types. The engine already has the seed. */
+export type Command<Name extends CommandName> = (engine: Engine, flags: FlagsOf<Name>) => Promise<Outcome>;
 
 function optionOf(name: string, flag: Flag): Option {
   const spelling = spellingOf(name, flag);
@@ -40,10 +34,10 @@ function optionOf(name: string, flag: Flag): Option {
 
 /** Declares a table's flags, and calls `action` with their values once they are parsed. */
 export function withFlags<T extends Flags>(
-  command: Command,
+  command: Parser,
   flags: T,
   action: (values: ValuesOf<T>) => Promise<void>,
-): Command {
+): Parser {
   const positionals = Object.keys(flags).filter((name) => flags[name].positional);
   for (const [name, flag] of Object.entries(flags)) {
     if (flag.positional) {

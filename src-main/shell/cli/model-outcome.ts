@@ -1,10 +1,9 @@
-import { confusionAt, cutIndex, reportAt } from '../../statistics/cuts.ts';
 import { hasPhysicalYields } from '../../contract/evaluation.ts';
-import type { Evaluation } from '../../contract/analysis.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
 import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
-import { type CutOutcome, hypotheses, outcomeAt } from '../../statistics/significance.ts';
+import { figuresOf, headline } from '../../statistics/comparison.ts';
+import { outcomesAt, type SignalOutcome } from '../../statistics/significance.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { OutputFlags } from '../../engine/flags/model.ts';
 import { orderModel } from '../../engine/stated-model.ts';
@@ -12,27 +11,6 @@ import type { Outcome } from './command.ts';
 import { detailsText } from './commands/fit-details.ts';
 import { briefFindings, findingsJson } from './findings.ts';
 import { fixed, paragraphs, table, withError } from './text.ts';
-
-/** The figures, without the tables behind the plots. */
-export function figuresOf(performance: Performance): object {
-  const { auc, aucError, accuracy, balancedAccuracy, majorityRate, averagePrecision, efficiencies, cuts } =
-    performance;
-  const half = cutIndex(cuts, 0.5);
-  const { accuracyInterval, signal, background } = reportAt(cuts, half, 'rows');
-  return {
-    rows: signal.support + background.support,
-    auc,
-    aucError,
-    accuracy,
-    accuracyInterval,
-    balancedAccuracy,
-    majorityRate,
-    averagePrecision,
-    efficiencies,
-    confusion: confusionAt(cuts, half, 'rows'),
-    report: { signal, background },
-  };
-}
 
 export function performanceTable(parts: [name: string, performance: Performance | null][]): string {
   const present = parts.flatMap(([name, performance]) => (performance ? [{ name, ...performance }] : []));
@@ -54,16 +32,6 @@ export function performanceTable(parts: [name: string, performance: Performance 
       ),
     ],
   );
-}
-
-type SignalOutcome = CutOutcome & { name: string; score: number };
-
-function outcomesAt({ cuts }: Performance, cut: ChosenCut, evaluation: Evaluation): SignalOutcome[] {
-  return hypotheses(cuts, evaluation).map((hypothesis) => {
-    const { name } = hypothesis;
-    const { score } = cut.bySignal.find((signal) => signal.name === name) ?? cut;
-    return { name, score, ...outcomeAt(hypothesis, cutIndex(cuts, score), evaluation.systematic) };
-  });
 }
 
 const digits = (value: number, count: number): string => String(Number(value.toPrecision(count)));
@@ -120,7 +88,7 @@ export async function modelOutcome(
     engine.api.dataFindings({}),
   ]);
   const { train, test, ...details } = result as TrainResult;
-  const cut = await cutOutcome(engine, id, test ?? train);
+  const cut = await cutOutcome(engine, id, headline({ train, test }));
   const review = await engine.api.review({ id, cut: cut.score });
   const findings = [...dataFindings, ...review.findings];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });

@@ -1,7 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { toFailure } from '../../contract/errors.ts';
-import { appFlags, commandFlags, commonFlags, type FlagsOf } from '../../engine/flags/index.ts';
+import {
+  appFlags,
+  commandFlags,
+  type CommandName,
+  commonFlags,
+  type FlagsOf,
+} from '../../engine/flags/index.ts';
 import { inputsOf, namedFiles, withFlags } from './command.ts';
 import { commands } from './commands/index.ts';
 import { openApp } from './open.ts';
@@ -11,10 +17,8 @@ import { printable } from './text.ts';
 
 const EXIT_STATUS = { fault: 1, input: 2, cancelled: 130 };
 
-async function execute(
-  { name, run }: (typeof commands)[number],
-  flags: Partial<FlagsOf<'inspect'>>,
-): Promise<void> {
+async function execute(name: CommandName, flags: Partial<FlagsOf<'inspect'>>): Promise<void> {
+  const [run] = commands[name];
   const engine = await startEngine(flags);
   try {
     const outputs = namedFiles(commandFlags[name], flags, 'output');
@@ -36,11 +40,9 @@ const program = new Command('separatrix')
   .exitOverride();
 withFlags(program, appFlags, openApp);
 
-for (const definition of commands) {
-  const command = program.command(definition.name).description(definition.description);
-  withFlags(command, { ...commandFlags[definition.name], ...commonFlags }, (flags) =>
-    execute(definition, flags),
-  );
+for (const name of Object.keys(commands) as CommandName[]) {
+  const command = program.command(name).description(commands[name][1]);
+  withFlags(command, { ...commandFlags[name], ...commonFlags }, (flags) => execute(name, flags));
 }
 
 export async function runProgram(): Promise<void> {

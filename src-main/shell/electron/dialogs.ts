@@ -5,7 +5,7 @@ import { app, type BrowserWindow, dialog } from 'electron';
 import { toFailure } from '../../contract/errors.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { writeAtomically } from '../../io/files/atomic-write.ts';
-import { channels } from './channels.ts';
+import { channels } from '../../contract/bridge.ts';
 
 /** The system's file dialogs. Left alone each would start in Downloads, so they start where the last one ended. */
 export class FileDialogs {

@@ -1,5 +1,5 @@
 import type { WebContents } from 'electron';
-import { channels } from './channels.ts';
+import { channels } from '../../contract/bridge.ts';
 
 /** macOS announces a selection of files one at a time, but roles are guessed from all of them together. */
 const GATHER_MS = 50;

@@ -1,7 +1,6 @@
 import { type BrowserWindow, Menu, type MenuItemConstructorOptions as Item, shell } from 'electron';
-import type { MenuCommand } from '../../contract/bridge.ts';
+import { channels, type MenuCommand } from '../../contract/bridge.ts';
 import { builtFile } from '../../engine/install.ts';
-import { channels } from './channels.ts';
 import type { Inbox } from './inbox.ts';
 
 const separator: Item = { type: 'separator' };

@@ -1,6 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import type { Desktop, MenuCommand } from '../../contract/bridge.ts';
-import { channels } from './channels.ts';
+import { channels, type Desktop, type MenuCommand } from '../../contract/bridge.ts';
 
 const desktop: Desktop = {
   chooseFiles: () => ipcRenderer.invoke(channels.chooseFiles),

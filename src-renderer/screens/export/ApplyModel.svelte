@@ -12,7 +12,7 @@
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { cut } from '../../session/cut.svelte.ts';
   import { chooseFiles, chooseSavePath, droppedPaths, fileExists } from '../../session/files.svelte.ts';
-  import { hasCommand, models } from '../../session/models.svelte.ts';
+  import { models } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import { fileName, formatCount } from '../../theme/format.ts';
   import { form, useFiles } from './apply.svelte.ts';
@@ -41,8 +41,6 @@
       renames.length === missing.length &&
       (!form.marks || threshold !== null),
   );
-
-  const commandExists = $derived(form.modelFile !== null || (models.focused && hasCommand(models.focused)));
 
   const withoutExtension = (path: string): string => path.replace(/\.\w+(:.*)?$/, '');
 
@@ -81,7 +79,7 @@
 <div role="presentation" ondragover={(event) => event.preventDefault()} {ondrop}>
   <Panel title="Apply to new files" note="One score for each row, in order">
     {#snippet actions()}<CopyCommand
-        task={{ kind: 'apply', options: ready && commandExists ? optionsFor(suggestedName()) : null }}
+        task={{ kind: 'apply', options: ready ? optionsFor(suggestedName()) : null }}
       />{/snippet}
     <Labelled label="Model">
       <span class="truncate" title={form.modelFile}>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import CopyCommand from '../../session/CopyCommand.svelte';
-  import { hasCommand, type TrainedModel } from '../../session/models.svelte.ts';
+  import type { TrainedModel } from '../../session/models.svelte.ts';
 
   interface Props {
     model: TrainedModel;
@@ -12,4 +12,4 @@
   const { model, kind, options }: Props = $props();
 </script>
 
-{#if hasCommand(model)}<CopyCommand task={{ kind, options: { model: model.id, ...options } }} />{/if}
+<CopyCommand task={{ kind, options: { model: model.id, ...options } }} />

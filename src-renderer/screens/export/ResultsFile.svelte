@@ -28,9 +28,10 @@
   const others = $derived(
     models.all.filter(({ id, run, result }) => id !== model.id && !run.stale && !result.retrained),
   );
+  const added = $derived(form.withOthers ? others.map(({ id }) => id) : []);
 
   async function write(): Promise<void> {
-    const ids = [model, ...(form.withOthers ? others : [])].map(({ id }) => id);
+    const ids = [model.id, ...added];
     const out = await chooseSavePath(SUGGESTED_NAME);
     if (out === null) return;
     written = undefined;
@@ -39,11 +40,11 @@
 </script>
 
 <Panel title="Results in ROOT">
-  {#snippet actions()}{#if !form.withOthers}<ModelCommand
-        {model}
-        kind="outputs"
-        options={{ results: written?.out ?? SUGGESTED_NAME, 'results-bins': form.bins }}
-      />{/if}{/snippet}
+  {#snippet actions()}<ModelCommand
+      {model}
+      kind="outputs"
+      options={{ results: written?.out ?? SUGGESTED_NAME, resultsBins: form.bins, others: added }}
+    />{/snippet}
   <p class="muted">
     The training and test events with their class, sample, weight and score, and each sample's weighted scores
     as a histogram, ready for a fit.

@@ -1,12 +1,13 @@
 <script lang="ts">
   import { isOutOfFold } from '../../../src-main/contract/runs/train.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
+  import { headline } from '../../../src-main/statistics/comparison.ts';
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { openFindings } from '../../session/cut.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
-  import { changedSettings, hasCommand, models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { changedSettings, models, type TrainedModel } from '../../session/models.svelte.ts';
 
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
@@ -14,12 +15,12 @@
 
   const { model }: { model: TrainedModel } = $props();
   const { result, run } = $derived(model);
-  const measured = $derived(result.test ?? result.train);
+  const measured = $derived(headline(result));
 </script>
 
 <Panel title={model.title}>
-  {#snippet actions()}<ModelBadges {model} />{#if run.kind !== 'train' && hasCommand(model)}<CopyCommand
-        task={run}
+  {#snippet actions()}<ModelBadges {model} />{#if run.kind !== 'train'}<CopyCommand
+        task={{ kind: 'outputs', options: { model: model.id } }}
       />{/if}{/snippet}
   <div>
     <p class="hint">

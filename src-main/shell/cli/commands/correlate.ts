@@ -4,7 +4,7 @@ import {
   hasClasses,
   type Population,
 } from '../../../contract/runs/features/structure.ts';
-import type { CommandDefinition } from '../command.ts';
+import type { Command } from '../command.ts';
 import { loadData } from '../setup.ts';
 import { fixed, paragraphs, table } from '../text.ts';
 
@@ -51,31 +51,27 @@ function componentTable({ names, variances, total, loadings }: Components): stri
   return table(['Component', 'Variance', 'Cumulative', 'Largest loadings'], rows);
 }
 
-export const correlate: CommandDefinition<'correlate'> = {
-  name: 'correlate',
-  description: 'correlations between the features, and their principal components',
-  async run(engine, flags) {
-    const { method, among, pca } = flags;
-    await loadData(engine, flags, { needsClasses: among !== undefined && among !== 'both' });
-    const byClass = among === undefined && hasClasses(engine.session.analysis);
-    const populations: Population[] = byClass ? ['both', 'signal', 'background'] : [among ?? 'both'];
-    const results: Correlations[] = [];
-    for (const population of populations)
-      results.push((await engine.runs.complete('correlate', { method, among: population })).result);
-    const components = pca ? (await engine.runs.complete('components', {})).result : undefined;
+export const correlate: Command<'correlate'> = async (engine, flags) => {
+  const { method, among, pca } = flags;
+  await loadData(engine, flags, { needsClasses: among !== undefined && among !== 'both' });
+  const byClass = among === undefined && hasClasses(engine.session.analysis);
+  const populations: Population[] = byClass ? ['both', 'signal', 'background'] : [among ?? 'both'];
+  const results: Correlations[] = [];
+  for (const population of populations)
+    results.push((await engine.runs.complete('correlate', { method, among: population })).result);
+  const components = pca ? (await engine.runs.complete('components', {})).result : undefined;
 
-    const [main, signal, background] = results;
-    const notes = [...new Set(results.flatMap((result) => result.notes))];
-    const titles = byClass ? ['Both', 'Signal', 'Background'] : ['Correlation'];
-    return {
-      json: {
-        ...main,
-        notes,
-        signal: signal?.matrix,
-        background: background?.matrix,
-        pca: components && { ...components, events: undefined },
-      },
-      text: paragraphs(strongestPairs(titles, results), ...notes, components && componentTable(components)),
-    };
-  },
+  const [main, signal, background] = results;
+  const notes = [...new Set(results.flatMap((result) => result.notes))];
+  const titles = byClass ? ['Both', 'Signal', 'Background'] : ['Correlation'];
+  return {
+    json: {
+      ...main,
+      notes,
+      signal: signal?.matrix,
+      background: background?.matrix,
+      pca: components && { ...components, events: undefined },
+    },
+    text: paragraphs(strongestPairs(titles, results), ...notes, components && componentTable(components)),
+  };
 };

@@ -1,6 +1,6 @@
 import { columnRoles } from '../../../contract/data/edits.ts';
 import type { Overview } from '../../../contract/data/views.ts';
-import type { CommandDefinition } from '../command.ts';
+import type { Command } from '../command.ts';
 import { findingsJson } from '../findings.ts';
 import { loadData } from '../setup.ts';
 import { findingsText, paragraphs, table } from '../text.ts';
@@ -19,75 +19,71 @@ function classesOf({
   return { signal: whole('signal'), background: whole('background') };
 }
 
-export const inspect: CommandDefinition<'inspect'> = {
-  name: 'inspect',
-  description: 'show what was read, and what looks wrong',
-  async run(engine, flags) {
-    await loadData(engine, flags, { needsClasses: false });
-    const { analysis } = engine.session;
-    const overview = await engine.api.overview({});
-    const statistics = await engine.api.columnStatistics({
-      columns: overview.columns.map(({ name }) => name),
-    });
-    const [cutFlow, findings] = [await engine.api.cutFlow({}), await engine.api.dataFindings({})];
+export const inspect: Command<'inspect'> = async (engine, flags) => {
+  await loadData(engine, flags, { needsClasses: false });
+  const { analysis } = engine.session;
+  const overview = await engine.api.overview({});
+  const statistics = await engine.api.columnStatistics({
+    columns: overview.columns.map(({ name }) => name),
+  });
+  const [cutFlow, findings] = [await engine.api.cutFlow({}), await engine.api.dataFindings({})];
 
-    const roleOf = columnRoles(analysis);
-    const columns = overview.columns.map(({ type, list }, index) => {
-      const { name, ...numbers } = statistics[index];
-      return { name, type: list ? `${type}[]` : type, role: roleOf(name), ...numbers };
-    });
-    const samples = overview.samples.map(({ name, selected: { rows, weight }, dropped, sources }, index) => {
-      const { role, use } = analysis.samples[index];
-      return { name, role, use, rows, weight, dropped, sources };
-    });
-    const rows = samples.reduce((sum, sample) => sum + sample.rows, 0);
-    const classes = samples.some(({ role }) => role !== 'data') ? classesOf(overview) : undefined;
-    return {
-      json: {
-        rows,
-        columns,
-        findings: findingsJson(findings),
-        classes,
-        samples,
-        cutFlow,
-      },
-      text: paragraphs(
-        table(
-          ['sample', 'role', 'use', 'files', 'rows', 'weight'],
-          samples.map((sample) => [
-            sample.name,
-            sample.role,
-            sample.use,
-            sample.sources.length,
-            sample.rows,
-            brief(sample.weight),
-          ]),
-        ),
-        classes &&
-          table(
-            ['class', 'rows', 'weight', 'held out'],
-            Object.entries(classes).map(([name, own]) => [name, own.rows, brief(own.weight), own.testRows]),
-          ),
-        cutFlow.steps.length > 1 &&
-          table(
-            ['rows (weight)', ...cutFlow.series.map(({ sample, group }) => `${sample} (${group})`)],
-            cutFlow.steps.map(({ title, yields }) => [
-              title,
-              ...yields.map((left) => `${left.rows} (${brief(left.weight)})`),
-            ]),
-          ),
-        table(
-          ['column', 'type', 'role', 'missing', 'min', 'max', 'mean'],
-          columns.map(({ name, type, role, missing, min, max, mean }) => [
-            name,
-            type,
-            role,
-            missing,
-            ...[min, max, mean].map(brief),
-          ]),
-        ),
-        findingsText(findings),
+  const roleOf = columnRoles(analysis);
+  const columns = overview.columns.map(({ type, list }, index) => {
+    const { name, ...numbers } = statistics[index];
+    return { name, type: list ? `${type}[]` : type, role: roleOf(name), ...numbers };
+  });
+  const samples = overview.samples.map(({ name, selected: { rows, weight }, dropped, sources }, index) => {
+    const { role, use } = analysis.samples[index];
+    return { name, role, use, rows, weight, dropped, sources };
+  });
+  const rows = samples.reduce((sum, sample) => sum + sample.rows, 0);
+  const classes = samples.some(({ role }) => role !== 'data') ? classesOf(overview) : undefined;
+  return {
+    json: {
+      rows,
+      columns,
+      findings: findingsJson(findings),
+      classes,
+      samples,
+      cutFlow,
+    },
+    text: paragraphs(
+      table(
+        ['sample', 'role', 'use', 'files', 'rows', 'weight'],
+        samples.map((sample) => [
+          sample.name,
+          sample.role,
+          sample.use,
+          sample.sources.length,
+          sample.rows,
+          brief(sample.weight),
+        ]),
       ),
-    };
-  },
+      classes &&
+        table(
+          ['class', 'rows', 'weight', 'held out'],
+          Object.entries(classes).map(([name, own]) => [name, own.rows, brief(own.weight), own.testRows]),
+        ),
+      cutFlow.steps.length > 1 &&
+        table(
+          ['rows (weight)', ...cutFlow.series.map(({ sample, group }) => `${sample} (${group})`)],
+          cutFlow.steps.map(({ title, yields }) => [
+            title,
+            ...yields.map((left) => `${left.rows} (${brief(left.weight)})`),
+          ]),
+        ),
+      table(
+        ['column', 'type', 'role', 'missing', 'min', 'max', 'mean'],
+        columns.map(({ name, type, role, missing, min, max, mean }) => [
+          name,
+          type,
+          role,
+          missing,
+          ...[min, max, mean].map(brief),
+        ]),
+      ),
+      findingsText(findings),
+    ),
+  };
 };

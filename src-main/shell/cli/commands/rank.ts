@@ -8,7 +8,7 @@ import {
 } from '../../../contract/runs/features/ranking.ts';
 import { resolveSettings, type SettingValues } from '../../../contract/settings.ts';
 import type { Engine } from '../../../engine/engine.ts';
-import type { CommandDefinition, Outcome } from '../command.ts';
+import type { Command, Outcome } from '../command.ts';
 import { withFindings } from '../findings.ts';
 import { loadData, setLearner } from '../setup.ts';
 import { paragraphs, table, withError } from '../text.ts';
@@ -77,26 +77,22 @@ async function importances(engine: Engine): Promise<Outcome> {
   };
 }
 
-export const rank: CommandDefinition<'rank'> = {
-  name: 'rank',
-  description: 'rank the features against shuffled copies of themselves',
-  async run(engine, flags) {
-    const given: SettingValues = {};
-    for (const name of Object.keys(rankingSettings) as (keyof typeof rankingSettings)[]) {
-      if (flags[name] !== undefined) given[name] = flags[name];
-    }
-    const settings = resolveSettings(rankingSettings, given);
-    const trains = flags.model !== undefined || flags.set !== undefined;
-    if (trains) await setLearner(engine, flags);
-    await engine.api.edit({ edit: { selectorSettings: { probes: settings } } });
-    await loadData(engine, flags);
+export const rank: Command<'rank'> = async (engine, flags) => {
+  const given: SettingValues = {};
+  for (const name of Object.keys(rankingSettings) as (keyof typeof rankingSettings)[]) {
+    if (flags[name] !== undefined) given[name] = flags[name];
+  }
+  const settings = resolveSettings(rankingSettings, given);
+  const trains = flags.model !== undefined || flags.set !== undefined;
+  if (trains) await setLearner(engine, flags);
+  await engine.api.edit({ edit: { selectorSettings: { probes: settings } } });
+  await loadData(engine, flags);
 
-    const parts = [await ranking(engine, settings.sigmas)];
-    if (flags.pairs) parts.push(await pairs(engine));
-    if (trains) parts.push(await importances(engine));
-    return withFindings(engine, {
-      json: Object.assign({}, ...parts.map(({ json }) => json)) as object,
-      text: paragraphs(...parts.map(({ text }) => text)),
-    });
-  },
+  const parts = [await ranking(engine, settings.sigmas)];
+  if (flags.pairs) parts.push(await pairs(engine));
+  if (trains) parts.push(await importances(engine));
+  return withFindings(engine, {
+    json: Object.assign({}, ...parts.map(({ json }) => json)) as object,
+    text: paragraphs(...parts.map(({ text }) => text)),
+  });
 };

@@ -4,7 +4,7 @@ import { InputError } from '../../../contract/errors.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import type { Pair } from '../../../engine/flags/flag.ts';
 import type { FlagsOf } from '../../../engine/flags/index.ts';
-import type { CommandDefinition } from '../command.ts';
+import type { Command } from '../command.ts';
 import { modelOutcome } from '../model-outcome.ts';
 import { tell } from '../progress.ts';
 
@@ -33,16 +33,12 @@ async function useNewFiles(engine: Engine, { replace = [], reload }: FlagsOf<'ru
   }
 }
 
-export const run: CommandDefinition<'run'> = {
-  name: 'run',
-  description: 'replay a saved session or an analysis file, on the same files or on new ones',
-  async run(engine, flags) {
-    await engine.api.openSession({ path: flags.path });
-    await engine.outputs.checkPlan();
-    const { currentTrainings, replay } = await import('../../../engine/models.ts');
-    const trainings = currentTrainings(engine);
-    await useNewFiles(engine, flags);
-    if (flags.seed !== undefined) await engine.api.edit({ edit: { seed: flags.seed } });
-    return modelOutcome(engine, await replay(engine, trainings), flags);
-  },
+export const run: Command<'run'> = async (engine, flags) => {
+  await engine.api.openSession({ path: flags.path });
+  await engine.outputs.checkPlan();
+  const { currentTrainings, replay } = await import('../../../engine/models.ts');
+  const trainings = currentTrainings(engine);
+  await useNewFiles(engine, flags);
+  if (flags.seed !== undefined) await engine.api.edit({ edit: { seed: flags.seed } });
+  return modelOutcome(engine, await replay(engine, trainings), flags);
 };

@@ -1,6 +1,6 @@
 import type { Dropped } from '../../../contract/runs/features/pruning.ts';
 import type { SelectorPlot } from '../../../contract/runs/features/selection.ts';
-import type { CommandDefinition } from '../command.ts';
+import type { Command } from '../command.ts';
 import { withFindings } from '../findings.ts';
 import { loadData, readSettings } from '../setup.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
@@ -41,25 +41,21 @@ function evidence(plot: SelectorPlot): string | false {
   }
 }
 
-export const select: CommandDefinition<'select'> = {
-  name: 'select',
-  description: 'choose the features worth training on',
-  async run(engine, flags) {
-    const { findSelector } = await import('../../../features/selectors/index.ts');
-    const { name, settings } = findSelector(flags.method);
-    await engine.api.edit({ edit: { selectorSettings: { [name]: readSettings(settings, flags.set) } } });
-    await loadData(engine, flags);
-    const { result } = await engine.runs.complete('select', { selector: name });
-    const { selected, plot, notes } = result;
-    await engine.api.edit({ edit: { chosen: selected } });
-    const all = engine.session.analysis.features.length;
-    return withFindings(engine, {
-      json: result,
-      text: paragraphs(
-        evidence(plot),
-        notes.join('\n'),
-        [`Selected ${selected.length} of ${all} features:`, ...selected].join('\n  '),
-      ),
-    });
-  },
+export const select: Command<'select'> = async (engine, flags) => {
+  const { findSelector } = await import('../../../features/selectors/index.ts');
+  const { name, settings } = findSelector(flags.method);
+  await engine.api.edit({ edit: { selectorSettings: { [name]: readSettings(settings, flags.set) } } });
+  await loadData(engine, flags);
+  const { result } = await engine.runs.complete('select', { selector: name });
+  const { selected, plot, notes } = result;
+  await engine.api.edit({ edit: { chosen: selected } });
+  const all = engine.session.analysis.features.length;
+  return withFindings(engine, {
+    json: result,
+    text: paragraphs(
+      evidence(plot),
+      notes.join('\n'),
+      [`Selected ${selected.length} of ${all} features:`, ...selected].join('\n  '),
+    ),
+  });
 };

@@ -5,7 +5,7 @@ import { runKinds, type RunName } from '../../../contract/runs/index.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import { type StatedModel, statedModelSchema } from '../../../engine/flags/model.ts';
 import { orderModel } from '../../../engine/stated-model.ts';
-import type { CommandDefinition } from '../command.ts';
+import type { Command } from '../command.ts';
 import { loadForTraining } from '../setup.ts';
 
 type Options = Record<string, unknown>;
@@ -33,15 +33,11 @@ async function withModels(
   return { ...given, model: id, cut, other: rival && (await orderModel(engine, rival)) };
 }
 
-export const study: CommandDefinition<'study'> = {
-  name: 'study',
-  description: 'print the numbers behind any plot of the app, as JSON',
-  async run(engine, { kind, option = [], ...flags }) {
-    const given = Object.fromEntries(option);
-    await loadForTraining(engine, flags);
-    const json = {
-      [kind]: await engine.runs.start(kind, await withModels(engine, kind, given, flags.design)).result,
-    };
-    return { json, text: JSON.stringify(json, null, 2) };
-  },
+export const study: Command<'study'> = async (engine, { kind, option = [], ...flags }) => {
+  const given = Object.fromEntries(option);
+  await loadForTraining(engine, flags);
+  const json = {
+    [kind]: await engine.runs.start(kind, await withModels(engine, kind, given, flags.design)).result,
+  };
+  return { json, text: JSON.stringify(json, null, 2) };
 };

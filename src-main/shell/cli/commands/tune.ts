@@ -1,6 +1,6 @@
 import { declaredSpace, type Metric, METRICS, type Trial } from '../../../contract/runs/tune.ts';
 import { findLearner } from '../../../learners/index.ts';
-import type { CommandDefinition } from '../command.ts';
+import type { Command } from '../command.ts';
 import { modelOutcome } from '../model-outcome.ts';
 import { loadForTraining } from '../setup.ts';
 import { fixed, paragraphs, table } from '../text.ts';
@@ -19,33 +19,29 @@ function trialsTable(trials: Trial[], metric: Metric): string {
   );
 }
 
-export const tune: CommandDefinition<'tune'> = {
-  name: 'tune',
-  description: 'search for the best settings by cross-validation, then train and test with them',
-  async run(engine, flags) {
-    const { search, trials, folds, metric } = flags;
-    await loadForTraining(engine, flags);
-    const { learner } = engine.session.analysis;
-    const over = flags.over
-      ? Object.fromEntries(flags.over)
-      : declaredSpace(findLearner(learner).settings, search === 'grid');
-    const { id, result } = await engine.runs.complete('tune', {
-      learner,
-      search,
-      over,
-      trials,
-      folds,
-      metric,
-    });
-    const winner = await modelOutcome(engine, (await engine.api.adoptTuning({ id })).id, flags);
-    const dropped = result.trials.filter((trial) => trial.dropped).length;
-    return {
-      json: { ...winner.json, ...result },
-      text: paragraphs(
-        `The best of ${result.trials.length} trials, of which ${dropped} were dropped early:`,
-        trialsTable(result.trials, metric),
-        winner.text,
-      ),
-    };
-  },
+export const tune: Command<'tune'> = async (engine, flags) => {
+  const { search, trials, folds, metric } = flags;
+  await loadForTraining(engine, flags);
+  const { learner } = engine.session.analysis;
+  const over = flags.over
+    ? Object.fromEntries(flags.over)
+    : declaredSpace(findLearner(learner).settings, search === 'grid');
+  const { id, result } = await engine.runs.complete('tune', {
+    learner,
+    search,
+    over,
+    trials,
+    folds,
+    metric,
+  });
+  const winner = await modelOutcome(engine, (await engine.api.adoptTuning({ id })).id, flags);
+  const dropped = result.trials.filter((trial) => trial.dropped).length;
+  return {
+    json: { ...winner.json, ...result },
+    text: paragraphs(
+      `The best of ${result.trials.length} trials, of which ${dropped} were dropped early:`,
+      trialsTable(result.trials, metric),
+      winner.text,
+    ),
+  };
 };

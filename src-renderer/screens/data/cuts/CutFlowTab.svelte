@@ -2,6 +2,7 @@
   import Copy from '@lucide/svelte/icons/copy';
   import type { CutFlow } from '../../../../src-main/contract/data/views.ts';
   import { hasPhysicalYields, hasTypedYields } from '../../../../src-main/contract/evaluation.ts';
+  import { flowSignificances } from '../../../../src-main/statistics/significance.ts';
   import Button from '../../../controls/Button.svelte';
   import { copyText } from '../../../controls/notices.svelte.ts';
   import Panel from '../../../controls/Panel.svelte';
@@ -11,7 +12,7 @@
   import { formatFixed } from '../../../theme/format.ts';
   import Refreshing from '../Refreshing.svelte';
   import Sheet from '../Sheet.svelte';
-  import { type FlowColumn, flowColumns, flowTable, significancesOf } from './flow.ts';
+  import { type FlowColumn, flowColumns, flowTable } from './flow.ts';
   import FlowCells from './FlowCells.svelte';
 
   const { query }: { query: Query<'cutFlow'> } = $props();
@@ -26,7 +27,7 @@
 
   function significances(flow: CutFlow, column: FlowColumn): string[] | undefined {
     if (!physical || column.group !== 'signal') return undefined;
-    return significancesOf(flow, column, evaluation.systematic).map((z) =>
+    return flowSignificances(flow, column.yields, evaluation.systematic).map((z) =>
       z ? `Z ${formatFixed(z.significance, 2)} (${formatFixed(z.significanceWithoutMcError, 2)})` : 'Z –',
     );
   }

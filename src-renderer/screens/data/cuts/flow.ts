@@ -1,12 +1,5 @@
 import { sum } from 'd3';
 import type { CutFlow, Group, Yield } from '../../../../src-main/contract/data/views.ts';
-import { effectiveCount } from '../../../../src-main/statistics/scores.ts';
-import {
-  MIN_EFFECTIVE_EVENTS,
-  sampleVariance,
-  type Significances,
-  significances,
-} from '../../../../src-main/statistics/significance.ts';
 import type { CsvTable } from '../../../marks/csv.ts';
 import { GROUP_LOOKS, GROUPS, seriesTitle } from '../../../plots/groups.ts';
 
@@ -46,25 +39,6 @@ export function flowColumns(flow: CutFlow): FlowColumn[] {
       yields: totalOf(flow, group),
     };
     return samples.length > 1 ? [total, ...samples] : samples;
-  });
-}
-
-/** A signal's Asimov significance after each step, with the errors that the Evaluate step allows for. */
-export function significancesOf(
-  flow: CutFlow,
-  { yields }: FlowColumn,
-  systematic: number,
-): (Significances | null)[] {
-  const before = flow.steps[0].yields;
-  return totalOf(flow, 'background').map(({ weight }, step) => {
-    const variance = sum(flow.steps[step].yields, ({ weightSquared }, at) =>
-      flow.series[at].group === 'background'
-        ? sampleVariance(weightSquared, before[at].weightSquared, before[at].rows)
-        : 0,
-    );
-    return weight > 0 && effectiveCount(weight, variance) >= MIN_EFFECTIVE_EVENTS
-      ? significances(yields[step].weight, { value: weight, error: Math.sqrt(variance) }, systematic)
-      : null;
   });
 }
 

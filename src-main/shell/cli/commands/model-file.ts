@@ -1,0 +1,87 @@
+// The commands that work on a model's file.
+import { extname } from 'node:path';
+import type { TrainResult } from '../../../contract/runs/train.ts';
+import { listed } from '../../../contract/wording.ts';
+import { figuresOf, headline } from '../../../statistics/comparison.ts';
+import type { Command } from '../command.ts';
+import { cutOutcome, performanceTable } from '../model-outcome.ts';
+import { loadForEvaluation } from '../setup.ts';
+import { paragraphs } from '../text.ts';
+
+export const apply: Command<'apply'> = async (engine, flags) => {
+  const { model, paths, out, keep = [], ids, threshold = null, raw = false } = flags;
+  const applied = await engine.api.applyModel({
+    model: { path: model },
+    paths,
+    renames: flags.rename ?? [],
+    missing: flags.missing?.flat() ?? [],
+    guess: flags.guesses ?? true,
+    out,
+    keep,
+    ids: ids === undefined ? null : { column: ids, stem: out.slice(0, out.length - extname(out).length) },
+    threshold,
+    raw,
+    addRaw: flags.addRaw,
+  });
+  const { rows, scored, signal, skipped, trees, files } = applied;
+  const lines = skipped > 0 ? `, skipped ${skipped} lines that held no event,` : '';
+  const from = trees.length > 0 ? ` of ${listed(trees)}` : '';
+  return {
+    json: applied,
+    text: `Read ${rows} entries${from}${lines} and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.`,
+  };
+};
+
+export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...flags }) => {
+  const { readAnyModel } = await import('../../../formats/imports/index.ts');
+  const { cut } = (await readAnyModel(path)).model;
+  const split = (flags.testIf ?? flags.trainCounts) ? {} : { testFraction: 0 };
+  await loadForEvaluation(engine, { cutAt: { kind: 'score', score: cut }, ...split, ...flags });
+  const { id } = await engine.api.openModel({
+    path,
+    missing: flags.missing?.flat() ?? [],
+    guess: flags.guesses ?? true,
+  });
+  const { train, test, features, notes } = (await engine.api.runResult({ id })) as TrainResult;
+  const measured = headline({ train, test });
+  const figures = figuresOf(measured);
+  const { json, text } = await cutOutcome(engine, id, measured);
+  return {
+    json: { features, ...figures, test: figures, cut: json, notes },
+    text: paragraphs(
+      performanceTable([[test ? 'Test events' : 'All events', measured]]),
+      text,
+      notes.join('\n'),
+    ),
+  };
+};
+
+export const exportModel: Command<'export'> = async (engine, { model: path, format, out, raw = false }) => {
+  const exported = await engine.api.exportModel({ model: { path }, format, out, raw });
+  const { files, check, cut, cutFor, notes } = exported;
+  return {
+    json: exported,
+    text: paragraphs(
+      files.map((file) => `Wrote ${file}`).join('\n'),
+      [
+        check,
+        `An event is ${cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least ${cut}.`,
+        ...notes,
+      ].join('\n'),
+    ),
+  };
+};
+
+export const importModel: Command<'import'> = async (engine, { path, out, features = null }) => {
+  const imported = await engine.api.importModel({ path, out, features });
+  return {
+    json: imported,
+    text: paragraphs(
+      `Wrote ${out}, with ${imported.trees} trees on ${imported.features.join(', ')}.`,
+      [
+        ...imported.notes,
+        'It may have been trained on events that you test it on, which would flatter it.',
+      ].join('\n'),
+    ),
+  };
+};

@@ -1,0 +1,33 @@
+// The figures by which models are told apart. The window and the command line only format them.
+import type { Performance } from '../contract/performance.ts';
+import type { TrainResult } from '../contract/runs/train.ts';
+import { confusionAt, cutIndex, reportAt } from './cuts.ts';
+
+type Measured = Pick<TrainResult, 'train' | 'test'>;
+
+/** A model is judged on the held-out events where there are any. */
+export const headline = ({ train, test }: Measured): Performance => test ?? train;
+
+/** Sorts a leaderboard. */
+export const bestFirst = (a: Measured, b: Measured): number => headline(b).auc - headline(a).auc;
+
+/** The figures, without the tables behind the plots. */
+export function figuresOf(performance: Performance): object {
+  const { auc, aucError, accuracy, balancedAccuracy, majorityRate, averagePrecision, efficiencies, cuts } =
+    performance;
+  const half = cutIndex(cuts, 0.5);
+  const { accuracyInterval, signal, background } = reportAt(cuts, half, 'rows');
+  return {
+    rows: signal.support + background.support,
+    auc,
+    aucError,
+    accuracy,
+    accuracyInterval,
+    balancedAccuracy,
+    majorityRate,
+    averagePrecision,
+    efficiencies,
+    confusion: confusionAt(cuts, half, 'rows'),
+    report: { signal, background },
+  };
+}
