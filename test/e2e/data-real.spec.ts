@@ -42,7 +42,8 @@ test('ATLAS: a finding is undone by its button', async ({ app, page }) => {
   await app.call('openFiles', {
     paths: ['sig', 'bg'].map((name) => realFile(`atlas-higgsml/train_sml_${name}.csv`)),
   });
-  await page.getByRole('button', { name: /^Review \d+ findings/ }).click();
+  await expect(page.getByRole('status', { name: 'Guesses' })).toContainText('-999 is missing');
+  await app.tab('Findings');
   const plot = page.getByRole('article', { name: 'DER_mass_MMC' });
   await expect(plot).toContainText('12% missing');
   await app.shot('data-findings');

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onDestroy } from 'svelte';
   import type { Sample } from '../../../../src-main/contract/analysis.ts';
   import { InputError } from '../../../../src-main/contract/errors.ts';
   import { Action } from '../../../controls/action.svelte.ts';
@@ -31,7 +32,11 @@
   // A first label is chosen in a dialog of its own.
   const roles = $derived(SAMPLE_ROLES.filter(({ value }) => value !== 'labelled' || session.analysis.label));
 
-  const finish = (work: () => Promise<unknown>): Promise<void> => action.run(() => work().then(onclose));
+  // A removed sample takes its dialog with it before the answer comes, and another may be open by then.
+  let isOpen = true;
+  onDestroy(() => (isOpen = false));
+  const finish = (work: () => Promise<unknown>): Promise<void> =>
+    action.run(() => work().then(() => isOpen && onclose()));
 
   async function save(): Promise<void> {
     if (document.querySelector('dialog[open] [aria-invalid=true]'))
