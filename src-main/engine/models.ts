@@ -9,7 +9,7 @@ import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../io/files/find.ts';
-import { copyModel } from '../formats/model-file.ts';
+import { writeAtomically } from '../io/files/atomic-write.ts';
 import { RUNS_FOLDER } from '../formats/session-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
@@ -121,10 +121,14 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
     },
 
     saveModel: async ({ id, path }) => {
-      await engine.data.services.outputs.check([path]);
+      const { outputs, queue } = engine.data.services;
+      await outputs.check([path]);
       const model = await modelOfRun(engine, id);
-      await copyModel(model.path, path, model);
-      return null;
+      return writeAtomically(path, (partial) =>
+        queue.submit({ title: 'Saving the model', lane: 'short' }, (job) =>
+          job.inChild('copyModel', { ...model, partial }),
+        ),
+      );
     },
 
     adoptTuning: async ({ id }) => {

@@ -90,7 +90,7 @@ test('a model that was training while the analysis changed arrives marked stale'
   await app.step('Export');
   await expect(page.getByText('The analysis has changed since')).toBeVisible();
   await expect(app.panel('Save the model')).toContainText(ODD_NAMES.join(', '));
-  await app.button('Re-run').click();
+  await app.button("Train with today's settings").click();
   await expect(page.getByText('stale')).toHaveCount(0);
   await app.step('Evaluate');
   await app.tab('Inside');
