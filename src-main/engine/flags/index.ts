@@ -1,10 +1,11 @@
 // The table of flags: for each command, its arguments and flags, in the order of its help.
 import type { ApplyOptions } from '../../contract/data/calls.ts';
+import { diagnostics } from '../../contract/diagnostics.ts';
 import { sentinelText } from '../../contract/recipe.ts';
 import { MEASURES, rankingSettings } from '../../contract/runs/features/ranking.ts';
 import { givenSettings } from '../../contract/runs/features/selection.ts';
 import { CORRELATION_METHODS, POPULATIONS } from '../../contract/runs/features/structure.ts';
-import { runKinds, type RunName } from '../../contract/runs/index.ts';
+import { runKinds } from '../../contract/runs/index.ts';
 import { type Axis, type Metric, METRICS, SEARCHES } from '../../contract/runs/tune.ts';
 import { dataFlags, printRenames } from './data.ts';
 import {
@@ -176,7 +177,12 @@ export const commandFlags = {
   },
   evaluate: { model: modelFile, ...dataFlags, ...evaluationFlags },
   study: {
-    kind: { positional: true, takes: '<kind>', help: '', choices: Object.keys(runKinds) as RunName[] },
+    kind: {
+      positional: true,
+      takes: '<kind>',
+      help: '',
+      choices: Object.keys({ ...runKinds, ...diagnostics }),
+    },
     ...trainingFlags,
     design,
     option: {

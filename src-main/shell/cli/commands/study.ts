@@ -1,22 +1,29 @@
+import {
+  type Diagnostic,
+  type DiagnosticName,
+  diagnostics,
+  optionsFor,
+} from '../../../contract/diagnostics.ts';
 import { InputError } from '../../../contract/errors.ts';
-import { type ChosenCut, loosestCut } from '../../../contract/models.ts';
 import { parseInput } from '../../../contract/parse.ts';
-import { runKinds, type RunName } from '../../../contract/runs/index.ts';
+import { runKinds } from '../../../contract/runs/index.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import { type StatedModel, statedModelSchema } from '../../../engine/flags/model.ts';
+import { diagnosedModel } from '../../../engine/models.ts';
 import { orderModel } from '../../../engine/stated-model.ts';
 import type { Command } from '../command.ts';
 import { loadForTraining } from '../setup.ts';
 
 type Options = Record<string, unknown>;
 
-/** Trains the models that a study is of, and chooses the cut that it is at. */
+/** Trains the models that a study is of, and fills in the options that its diagnostic declares. */
 async function withModels(
   engine: Engine,
-  kind: RunName,
+  diagnostic: Diagnostic,
   given: Options,
   design?: StatedModel,
-): Promise<Options> {
+): Promise<object | null> {
+  const { kind } = diagnostic;
   const { shape } = runKinds[kind].options as {
     shape: Record<string, { isOptional(): boolean } | undefined>;
   };
@@ -27,17 +34,17 @@ async function withModels(
   if (!design && shape.model?.isOptional() !== false) return given;
   const rival = given.other ? parseInput(statedModelSchema, given.other, 'other') : undefined;
   const id = await orderModel(engine, design);
-  await engine.api.runResult({ id });
-  const cutOf = kind === 'mismodelling' ? loosestCut : ({ score }: ChosenCut): number => score;
-  const cut = shape.cut && (given.cut ?? cutOf(await engine.api.chosenCut({ id })));
-  return { ...given, model: id, cut, other: rival && (await orderModel(engine, rival)) };
+  const cut = diagnostic.cut && given.cut === undefined ? await engine.api.chosenCut({ id }) : undefined;
+  const model = await diagnosedModel(engine, id, cut);
+  return optionsFor(diagnostic, model, { ...given, other: rival && (await orderModel(engine, rival)) });
 }
 
 export const study: Command<'study'> = async (engine, { kind, option = [], ...flags }) => {
   const given = Object.fromEntries(option);
   await loadForTraining(engine, flags);
-  const json = {
-    [kind]: await engine.runs.start(kind, await withModels(engine, kind, given, flags.design)).result,
-  };
+  // Any other kind of run is taken as a diagnostic that declares nothing.
+  const diagnostic: Diagnostic = diagnostics[kind as DiagnosticName] ?? { kind, cost: 'slow' };
+  const options = await withModels(engine, diagnostic, given, flags.design);
+  const json = { [kind]: await engine.runs.start(diagnostic.kind, options).result };
   return { json, text: JSON.stringify(json, null, 2) };
 };
