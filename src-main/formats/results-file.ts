@@ -12,7 +12,7 @@ import { sampleScales } from '../metrics/cut-table.ts';
 import { classHistogram } from '../metrics/histograms.ts';
 import type { HistogramData } from '../io/root/write/histogram.ts';
 import { writeRootFile } from '../io/root/write/index.ts';
-import { plainNames } from '../io/root/write/names.ts';
+import { plainNames } from '../io/names.ts';
 import type { TreeData } from '../io/root/write/tree.ts';
 
 export interface ScoredFrame {

@@ -7,7 +7,7 @@ import { sum } from 'd3-array';
 import { ZipFile } from 'yazl';
 import { fileError, InputError } from '../contract/errors.ts';
 import type { Report } from '../contract/progress.ts';
-import { readZip } from '../io/zip/archive.ts';
+import { readZip } from '../io/zip.ts';
 import { requireDisk } from '../frames/room.ts';
 import {
   INDEX_NAME,

@@ -4,7 +4,8 @@ import { InputError } from '../contract/errors.ts';
 const MAX_COLUMNS = 20_000;
 export const MAX_LINE_BYTES = 4 * 2 ** 20;
 export const MAX_WORKBOOK_BYTES = 500 * 2 ** 20;
-export const MAX_WORKBOOK_CELLS = 50e6;
+/** It is also hucre's limit for one sheet. */
+export const MAX_WORKBOOK_CELLS = 20e6;
 const MAX_TABLES = 5000;
 const MAX_EXPANSION = 200;
 const EXPANSION_FREE_BYTES = 2 ** 30;

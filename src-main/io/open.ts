@@ -16,12 +16,29 @@ const describeRoot: Importer = async (path) =>
 const loadText = async (gzipped: boolean): Promise<Importer> =>
   (await import('./text/index.ts')).textImporter(gzipped);
 
+/** Excel's .xlsx and NumPy's .npz are both zip archives. */
+const importZip: Importer = async (path, folder, report, options) =>
+  (await import('./zip.ts')).readZip(path, 'zip archive (.xlsx or .npz)', async (members) => {
+    if (members.some(({ name }) => name === 'xl/workbook.xml')) {
+      return (await import('./excel/index.ts')).importWorkbook(path, members, folder, report, options);
+    }
+    const arrays = members.filter(({ name }) => name.endsWith('.npy'));
+    if (arrays.length > 0) return (await import('./numpy/index.ts')).importNpz(path, arrays, folder, report);
+    const names = members.slice(0, 5).map(({ name }) => name);
+    throw unreadableFile(
+      path,
+      names.includes('mimetype')
+        ? 'it is an OpenDocument file. Save it as .xlsx or CSV.'
+        : `it is a zip archive (of ${names.join(', ') || 'nothing'}), but not .xlsx or .npz. Unpack it first.`,
+    );
+  });
+
 /** By a file's first bytes, whatever its name. Anything else is text. Each loads only when it is needed. */
 const FORMATS: [string, () => Promise<Importer>][] = [
   ['root\0', async () => describeRoot],
   ['PAR1\x15', async () => (await import('./parquet/read.ts')).openParquet],
   ['\x93NUMPY', async () => (await import('./numpy/index.ts')).importNpy],
-  ['PK\x03\x04', async () => (await import('./zip/index.ts')).importZip],
+  ['PK\x03\x04', async () => importZip],
   ['\x1f\x8b', () => loadText(true)],
 ];
 

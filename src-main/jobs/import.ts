@@ -6,9 +6,8 @@ import { openFile, readColumns } from '../io/open.ts';
 import { unreadableFile } from '../io/limits.ts';
 import type { Batch, ImportOptions } from '../io/batch.ts';
 import type { DescribeInput, DescribeResult, StoreInput } from '../store/catalogue.ts';
-import { writeParquet } from '../io/parquet/write.ts';
+import { writeParquet, writePart } from '../io/parquet/write.ts';
 import type { Part } from '../io/parquet/parts.ts';
-import { writePart } from '../io/parquet/write-part.ts';
 import { writeAtomically } from '../io/files/atomic-write.ts';
 
 /** One file's waits for the disk overlap with another's decoding. */

@@ -62,6 +62,12 @@ export function splitFields(record: Buffer, separator: string): string[] {
 const wordsOf = (cells: Float64Array): Uint32Array =>
   new Uint32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
 
+/** Makes a cell the NaN that carries a token. */
+export function putToken(cells: Float64Array, row: number, token: number): void {
+  cells[row] = NaN;
+  wordsOf(cells)[2 * row] = token + 1;
+}
+
 /** Visits the cells of a column of numbers whose fields are neither missing nor plain numbers. They are NaN. */
 export function forEachToken(cells: Float64Array, visit: (row: number, token: number) => void): void {
   const words = wordsOf(cells);

@@ -27,6 +27,11 @@ function cell(value, address) {
 const OFFICE = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
 const MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
 
+const PACKAGE = {
+  '[Content_Types].xml': '<Types/>',
+  '_rels/.rels': `<Relationships><Relationship Id="r" Type="${OFFICE}/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+};
+
 /** An .xlsx file, from each sheet's rows of up to 26 cells. */
 export function workbook(sheets) {
   const each = (write) =>
@@ -36,6 +41,7 @@ export function workbook(sheets) {
   const row = (cells, index) =>
     `<row r="${index + 1}">${cells.map((value, column) => cell(value, String.fromCharCode(65 + column) + (index + 1))).join('')}</row>`;
   return zip({
+    ...PACKAGE,
     'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${OFFICE}"><sheets>${each((name, id) => `<sheet name="${name}" sheetId="${id}" r:id="r${id}"/>`)}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${each((_, id) => `<Relationship Id="r${id}" Type="${OFFICE}/worksheet" Target="worksheets/sheet${id}.xml"/>`)}</Relationships>`,
     ...Object.fromEntries(
@@ -59,7 +65,8 @@ export function styledWorkbook() {
     '<t>η &amp; &#966;_x0021_</t>',
   ];
   return zip({
-    'xl/workbook.xml': `<workbook ${MAIN}><workbookPr date1904="1"/><sheets><sheet name="Z → μμ &amp; >" r:id="worksheet"/></sheets></workbook>`,
+    ...PACKAGE,
+    'xl/workbook.xml': `<workbook ${MAIN}><workbookPr date1904="1"/><sheets><sheet name="Z → μμ &amp; >" sheetId="1" r:id="worksheet"/></sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${link('worksheet', '/xl/worksheets/sheet1.xml')}${link('styles', 'styles.xml')}${link('sharedStrings', 'sharedStrings.xml')}</Relationships>`,
     'xl/styles.xml': `<styleSheet><numFmts>${dates}</numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs>${styles}</cellXfs></styleSheet>`,
     'xl/sharedStrings.xml': `<sst>${strings.map((each) => `<si>${each}</si>`).join('')}</sst>`,

@@ -1,3 +1,6 @@
+import { readFile } from 'node:fs/promises';
+import { greatest, max, sum } from 'd3-array';
+import { rangeRef, readXlsx, type Sheet as Worksheet } from 'hucre/xlsx';
 import { InputError } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
 import type { UnreadableColumn } from '../../contract/sources.ts';
@@ -5,51 +8,75 @@ import type { TableParts } from '../parquet/parts.ts';
 import { checkTableCount, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, unreadableFile } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import type { ImportOptions } from '../batch.ts';
-import { importText } from '../text/index.ts';
-import { streamOfChunks } from '../text/streams.ts';
-import type { ZipMember } from '../zip/archive.ts';
+import { likelyStorage, storeTable } from '../text/index.ts';
+import { layoutOf, sampleRows } from '../text/layout.ts';
+import type { ZipMember } from '../zip.ts';
+import { type Extent, sheetExtents } from './extent.ts';
 import { Sheet } from './sheet.ts';
-import { readWorkbook } from './workbook.ts';
-import { WorkbookRefusal } from './xml.ts';
 
-/** Refuses once all that it has been told of is over the limit. */
-function byteCounter(): (bytes: number) => void {
-  let total = 0;
-  return (bytes) => {
-    if ((total += bytes) <= MAX_WORKBOOK_BYTES) return;
-    throw new WorkbookRefusal(
-      `its sheets unpack to over ${MAX_WORKBOOK_BYTES / 2 ** 20} MB. Save them as CSV.`,
-    );
-  };
+function checkSize(path: string, bytes: number): void {
+  if (bytes <= MAX_WORKBOOK_BYTES) return;
+  throw unreadableFile(
+    path,
+    `its sheets unpack to over ${MAX_WORKBOOK_BYTES / 2 ** 20} MB. Save them as CSV.`,
+  );
 }
 
-/** Those that hold anything, by name. */
-async function readSheets(path: string, members: ZipMember[]): Promise<[string, Sheet][]> {
-  const [countXml, countText] = [byteCounter(), byteCounter()];
-  const counted = members.map((member) => ({
-    ...member,
-    chunks: () => (countXml(member.bytes), member.chunks()),
-  }));
-  const workbook = await readWorkbook(counted);
-  checkTableCount(path, workbook.sheets.length);
-  const sheets: [string, Sheet][] = [];
-  let cells = 0;
-  for (const [index, name] of uniqueNames(workbook.sheets.map(({ name }) => name)).entries()) {
-    const sheet = new Sheet(workbook, countText);
-    await sheet.read(workbook.sheets[index].member);
-    if ((cells += sheet.width * sheet.height) > MAX_WORKBOOK_CELLS) {
-      throw new WorkbookRefusal(
-        `its sheet ${name} reaches to row ${sheet.height} and column ${sheet.width}, past the limit of ` +
-          `${MAX_WORKBOOK_CELLS / 1e6} million cells in a workbook. Delete any stray cells, or save it as CSV.`,
-      );
+function checkCells(path: string, extents: Extent[]): void {
+  const largest = greatest(extents, ({ rows, columns }) => rows * columns);
+  if (sum(extents, ({ rows, columns }) => rows * columns) <= MAX_WORKBOOK_CELLS) return;
+  throw unreadableFile(
+    path,
+    `a sheet reaches to row ${largest?.rows} and column ${largest?.columns}, past the limit of ` +
+      `${MAX_WORKBOOK_CELLS / 1e6} million cells in a workbook. Delete any stray cells, or save it as CSV.`,
+  );
+}
+
+async function readWorksheets(path: string, members: ZipMember[]): Promise<Worksheet[]> {
+  const extents = await sheetExtents(members);
+  checkTableCount(path, extents.length);
+  checkCells(path, extents);
+  // Cells that hold only a format may lie far beyond the values.
+  const [rows, columns] = [max(extents, (each) => each.rows) || 1, max(extents, (each) => each.columns) || 1];
+  const range = rangeRef(0, 0, rows - 1, columns - 1);
+  const bytes = await readFile(path);
+  const charts = members.filter(({ name }) => /^xl\/(chart|dialog|macro)sheets\/[^/]+\.xml$/.test(name));
+  for (const skipped: string[] = []; ;) {
+    try {
+      return (await readXlsx(bytes, { range, sheets: ({ name }) => !skipped.includes(name) })).sheets;
+    } catch (error) {
+      // hucre takes a tab that holds a chart or macros for a sheet that is missing.
+      const [, tab] = /missing worksheet file for sheet "(.*)"$/.exec((error as Error).message) ?? [];
+      if (tab === undefined || skipped.push(tab) > charts.length) throw error;
     }
-    if (sheet.height > 0) sheets.push([name, sheet]);
   }
-  if (sheets.length === 0) throw new WorkbookRefusal('all its sheets are empty.');
+}
+
+/** The sheets that hold anything, by name. */
+async function readSheets(path: string, members: ZipMember[]): Promise<[string, Sheet][]> {
+  checkSize(
+    path,
+    sum(members, ({ bytes }) => bytes),
+  );
+  const worksheets = await readWorksheets(path, members).catch((error: Error) => {
+    if (error instanceof InputError || 'syscall' in error) throw error;
+    throw unreadableFile(
+      path,
+      `this workbook is damaged (${error.message}). Open it in Excel and save it again.`,
+    );
+  });
+  const sheets = uniqueNames(worksheets.map(({ name }) => name))
+    .map((name, index): [string, Sheet] => [name, new Sheet(worksheets[index])])
+    .filter(([, { count }]) => count > 0);
+  checkSize(
+    path,
+    sum(sheets, ([, sheet]) => sheet.characters),
+  );
+  if (sheets.length === 0) throw unreadableFile(path, 'all its sheets are empty.');
   return sheets;
 }
 
-/** Each sheet is read as a text table, since people lay both out alike. */
+/** Each sheet is read by the rules for text tables, since people lay both out alike. */
 export async function importWorkbook(
   path: string,
   members: ZipMember[],
@@ -58,26 +85,23 @@ export async function importWorkbook(
   options: ImportOptions,
 ): Promise<TableParts[]> {
   report({ fraction: null });
-  const sheets = await readSheets(path, members).catch((error: unknown) => {
-    throw error instanceof WorkbookRefusal ? unreadableFile(path, error.message) : error;
-  });
-  const mostRows = Math.max(...sheets.map(([, { height }]) => height));
+  const sheets = await readSheets(path, members);
+  const mostRows = Math.max(...sheets.map(([, { count }]) => count));
   const tables: TableParts[] = [];
   const unreadable: UnreadableColumn[] = [];
   for (const [index, [tree, sheet]] of sheets.entries()) {
     report({ fraction: index / sheets.length });
     try {
-      const source = {
-        ...options,
-        name: `${path}:${tree}`,
-        open: async () => streamOfChunks(sheet.text()),
-        separators: ['\t'],
-      };
-      const { info, parts } = await importText(source, folder);
+      const place = { ...options, path: `${path}:${tree}`, folder };
+      const layout = layoutOf(place.path, sampleRows(sheet, '\t'));
+      const likely = likelyStorage(sheet.fields(Math.min(layout.preamble, sheet.count - 1)), layout);
+      const { info, parts } = await storeTable(place, layout, likely, (scan) => [
+        scan.whole(sheet, (format, first) => sheet.parse(format, first)),
+      ]);
       tables.push({ info: { ...info, tree, unreadable }, parts });
     } catch (error) {
       // A short sheet of notes or sums should not keep the events from opening.
-      if (!(error instanceof InputError) || sheet.height === mostRows) throw error;
+      if (!(error instanceof InputError) || sheet.count === mostRows) throw error;
       unreadable.push({ name: `Sheet ${tree}`, reason: error.message.replace(/\.$/, '') });
     }
   }

@@ -3,7 +3,7 @@ import type { Report } from '../../contract/progress.ts';
 import type { TableInfo } from '../../contract/sources.ts';
 import { gatherColumns } from '../../kernels/unpack.ts';
 import type { TableParts } from '../parquet/parts.ts';
-import { writePart } from '../parquet/write-part.ts';
+import { writePart } from '../parquet/write.ts';
 import { evenOffsets } from '../arrays.ts';
 import { checkColumnCount } from '../limits.ts';
 import { uniqueNames } from '../names.ts';

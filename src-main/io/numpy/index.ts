@@ -8,7 +8,7 @@ import type { TableParts } from '../parquet/parts.ts';
 import { checkColumnCount, checkTableCount, unreadableFile } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import type { Importer } from '../batch.ts';
-import type { ZipMember } from '../zip/archive.ts';
+import type { ZipMember } from '../zip.ts';
 import { importArray, type ImportedArray } from './array.ts';
 
 type NamedArray = ImportedArray & { name: string };

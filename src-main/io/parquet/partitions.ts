@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import type { TableParts } from './parts.ts';
-import { writePart } from './write-part.ts';
+import { writePart } from './write.ts';
 import type { Batch, BatchColumn } from '../batch.ts';
 import { isValue, meaningOf } from '../text/spelling.ts';
 

@@ -1,10 +1,15 @@
-// Writes plain, uncompressed Parquet, whose pages are the decoded arrays themselves. Going through DuckDB
-// would cost several times the decoding. Field IDs and constants are those of parquet.thrift.
+// Writes plain, uncompressed Parquet, whose pages are the decoded arrays themselves. docs/architecture.md says
+// why DuckDB does not write it. Field IDs and constants are those of parquet.thrift.
+import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { fileError } from '../../contract/errors.ts';
 import type { ColumnInfo, ValueType } from '../../contract/sources.ts';
 import type { Batch } from '../batch.ts';
 import { dataPage, type Page, PLAIN, RLE } from './page.ts';
+import { type PageIndex, pageIndexPath, type Part } from './parts.ts';
 import { type Encoded, i32, i64, list, struct, text } from './thrift.ts';
 
 /** DuckDB gives each row group to one thread. A group is held in memory until it is full. */
@@ -132,4 +137,28 @@ export async function writeParquet(
   }
   await pipeline(pieces, createWriteStream(path, { highWaterMark: GROUP_BYTES / 4 }));
   return rows;
+}
+
+/** Writes a new part, and beside it the index by which its pages are read without DuckDB. */
+export async function writePart(
+  folder: string,
+  columns: readonly ColumnInfo[],
+  batches: Batches,
+): Promise<{ part: Part; rows: number }> {
+  const path = join(folder, `${randomUUID()}.parquet`);
+  const index: PageIndex = columns.map(({ type }) => ({ type, pages: [] }));
+  const write = async (): Promise<number> => {
+    const rows = await writeParquet(path, columns, batches, (field, ...page) =>
+      index[field].pages.push(...page),
+    );
+    await writeFile(pageIndexPath(path), JSON.stringify(index));
+    return rows;
+  };
+  const rows = await write().catch((error: NodeJS.ErrnoException) => {
+    // Any other failure is the source's.
+    const ours = error.path?.startsWith(path) || error.syscall === 'write';
+    throw ours ? fileError(error, `Cannot store events in ${folder}`) : error;
+  });
+  const places = columns.map(({ name }, field) => ({ name, field }));
+  return { part: { path, inPlace: false, fields: columns.length, columns: places }, rows };
 }

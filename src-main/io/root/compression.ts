@@ -1,7 +1,6 @@
 import { promisify } from 'node:util';
-import { constants, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
-import { Cursor } from './cursor.ts';
-import { damage, Refusal, verify } from './damage.ts';
+import { constants, deflate, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
+import { Cursor, damage, Refusal, verify } from './cursor.ts';
 
 /** Blocks that are asked for together are unpacked in parallel, on Node's pool of threads. */
 type Codec = (packed: Buffer, size: number) => Promise<Buffer>;
@@ -12,6 +11,11 @@ const SMALL_BLOCK = 8192;
 export const LARGEST_RECORD = 2 ** 30;
 /** In one frame. Each unpacks to 128 kB at most, and ROOT's largest frame needs 128. */
 const MAX_ZSTD_BLOCKS = 4096;
+/** zlib at level 1, which every ROOT reads and which has a checksum. */
+export const COMPRESSION = 101;
+const MAX_BLOCK = 0xffffff;
+/** A block starts with its algorithm in three bytes, then its packed and its own size in three each. */
+const [PACKED_SIZE_AT, SIZE_AT, BLOCK_HEADER_SIZE] = [3, 6, 9];
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {
   let loaded: Promise<T> | undefined;
@@ -80,10 +84,10 @@ function splitBlocks(stored: Buffer, size: number): Block[] {
   const blocks: Block[] = [];
   let missing = size;
   while (missing > 0) {
-    const header = cursor.bytes(9);
-    const packed = cursor.bytes(header.readUIntLE(3, 3));
-    blocks.push({ tag: header.toString('latin1', 0, 2), packed, size: header.readUIntLE(6, 3) });
-    missing -= header.readUIntLE(6, 3);
+    const header = cursor.bytes(BLOCK_HEADER_SIZE);
+    const packed = cursor.bytes(header.readUIntLE(PACKED_SIZE_AT, 3));
+    blocks.push({ tag: header.toString('latin1', 0, 2), packed, size: header.readUIntLE(SIZE_AT, 3) });
+    missing -= header.readUIntLE(SIZE_AT, 3);
   }
   verify(missing === 0, 'compressed blocks do not add up to their record');
   return blocks;
@@ -106,4 +110,19 @@ export async function decompress(stored: Buffer, size: number): Promise<Buffer> 
   return blocks.length === 1
     ? unpackBlock(blocks[0])
     : Buffer.concat(await Promise.all(blocks.map(unpackBlock)));
+}
+
+/** Measured values seldom repeat but in runs, and looking only for runs is several times quicker. */
+export async function compress(bytes: Buffer, strategy: number): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  for (let start = 0; start < bytes.length; start += MAX_BLOCK) {
+    const block = bytes.subarray(start, start + MAX_BLOCK);
+    const packed = await promisify(deflate)(block, { level: 1, strategy, chunkSize: block.length + 1024 });
+    const header = Buffer.from('ZL\x08'.padEnd(BLOCK_HEADER_SIZE));
+    if (header.length + packed.length >= block.length) return bytes;
+    header.writeUIntLE(packed.length, PACKED_SIZE_AT, 3);
+    header.writeUIntLE(block.length, SIZE_AT, 3);
+    parts.push(header, packed);
+  }
+  return Buffer.concat(parts);
 }

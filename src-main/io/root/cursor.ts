@@ -1,4 +1,26 @@
-import { verify } from './damage.ts';
+/** Why a file cannot be read, worded to follow "Cannot read FILE: ". */
+export class Refusal extends Error {}
+
+/** Of objects, branches and fields within each other. Real ones reach about ten. */
+export const MAX_DEPTH = 200;
+
+export const damage = (what: string): Refusal => new Refusal(`it is damaged (${what})`);
+
+export function verify(condition: unknown, otherwise: string): asserts condition {
+  if (!condition) throw damage(otherwise);
+}
+
+/** A TString starts with one byte of length, or with this and four more. */
+const LONG_STRING = 255;
+
+export function encodeString(text: string): Buffer {
+  const length = Buffer.byteLength(text);
+  const bytes = Buffer.allocUnsafe(length + (length < LONG_STRING ? 1 : 5));
+  bytes[0] = Math.min(length, LONG_STRING);
+  if (length >= LONG_STRING) bytes.writeInt32BE(length, 1);
+  bytes.write(text, bytes.length - length);
+  return bytes;
+}
 
 /** Reads big-endian numbers and strings in turn, and never past the end. */
 export class Cursor {
@@ -49,9 +71,8 @@ export class Cursor {
     return this.buffer.toString('utf8', this.skip(length), this.position);
   }
 
-  /** A TString: one byte of length, or 255 and four more. */
   string(): string {
     const length = this.uint8();
-    return this.text(length === 255 ? this.int32() : length);
+    return this.text(length === LONG_STRING ? this.int32() : length);
   }
 }

@@ -1,8 +1,7 @@
 import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { decompress, LARGEST_RECORD } from './compression.ts';
-import { Cursor } from './cursor.ts';
-import { Refusal, verify } from './damage.ts';
+import { Cursor, Refusal, verify } from './cursor.ts';
 
 /** The header of each record in a file. */
 export interface Key {
@@ -18,8 +17,8 @@ export interface Key {
 
 export const MAGIC = 'root';
 const HEADER_SIZE = 64;
-const WIDE_FILE_VERSION = 1_000_000;
-const WIDE_RECORD_VERSION = 1000;
+export const WIDE_FILE_VERSION = 1_000_000;
+export const WIDE_RECORD_VERSION = 1000;
 const LARGE_RECORD = 2 ** 24;
 const LARGE_READ = 2 ** 16;
 const MISPLACED = 'a record is not where it is listed';

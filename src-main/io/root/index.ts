@@ -3,7 +3,7 @@ import { fileError, InputError } from '../../contract/errors.ts';
 import type { TableInfo } from '../../contract/sources.ts';
 import { checkTableCount } from '../limits.ts';
 import type { Reader } from '../batch.ts';
-import { Refusal } from './damage.ts';
+import { Refusal } from './cursor.ts';
 import { RootFile, type Key } from './file.ts';
 import { isNtuple, openNtuple } from './ntuple/ntuple.ts';
 import { readBatches, type Column, type Table } from './table.ts';

@@ -1,7 +1,7 @@
 import type { ColumnInfo, UnreadableColumn, ValueType } from '../../contract/sources.ts';
 import { viewAs } from '../arrays.ts';
 import type { Batch, BatchColumn, Values } from '../batch.ts';
-import { verify } from './damage.ts';
+import { verify } from './cursor.ts';
 
 export interface Stream {
   /** The whole column's size once unpacked, roughly. */

@@ -1,7 +1,7 @@
 // The .xz container as ROOT and uproot write it: one block of LZMA2, then its checksum.
 import { crc32 } from 'node:zlib';
 import { unpackLzma2 } from '../../kernels/unpack.ts';
-import { verify } from './damage.ts';
+import { verify } from './cursor.ts';
 
 const STREAM_HEADER_SIZE = 12;
 const CHECK_KIND_AT = 7;

@@ -2,30 +2,20 @@ import { rm } from 'node:fs/promises';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { Records } from '../../kernels/delimited.ts';
 import { pageIndexPath, type TableParts } from '../parquet/parts.ts';
-import { writePart } from '../parquet/write-part.ts';
+import { writePart } from '../parquet/write.ts';
 import { unreadableFile } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
-import type { Importer, ImportOptions } from '../batch.ts';
+import type { Batch, Importer, ImportOptions } from '../batch.ts';
 import { checkLineLength } from './blocks.ts';
 import type { Storage } from './column.ts';
 import { findLayout, type Layout } from './layout.ts';
 import { Scan } from './scan.ts';
 import { meaningOf } from './spelling.ts';
-import { openText, type TextStream } from './streams.ts';
+import { openText } from './streams.ts';
 import { TextWindow } from './window.ts';
 
-export interface TextSource extends ImportOptions {
-  /** For messages. */
-  name: string;
-  /** From the start at each call. */
-  open(): Promise<TextStream>;
-  separators?: string[];
-}
-
 /** The first rows usually show which columns hold long IDs or booleans, which saves a second pass. */
-export function likelyStorage(window: TextWindow, { separator, preamble, numeric }: Layout): Storage[] {
-  const records = new Records(window.text, separator, preamble + 1, window.complete);
-  const first = records.fields(records.count - 1);
+export function likelyStorage(first: string[], { numeric }: Layout): Storage[] {
   return numeric.map((isNumeric, column) => {
     if (!isNumeric) return 'text';
     if (meaningOf(first[column] ?? '').kind === 'bool') return 'bool';
@@ -33,39 +23,36 @@ export function likelyStorage(window: TextWindow, { separator, preamble, numeric
   });
 }
 
-function refuseStrayWords(source: TextSource, scan: Scan, names: string[]): void {
+function refuseStrayWords(path: string, scan: Scan, names: string[]): void {
   for (const [index, { firstWord, type }] of scan.columns.entries()) {
     if (!firstWord || type === 'text') continue;
     throw unreadableFile(
-      source.name,
+      path,
       `line ${firstWord.line} has "${firstWord.text.slice(0, 60)}" in the column ${names[index]}, which holds numbers. ` +
         'Write it as a plain number such as -12.5, or as NA if it is missing, or start the line with # to skip it.',
     );
   }
 }
 
-/** Reads the text once, or twice if a column needs other storage than its first row suggests. */
-export async function importText(
-  source: TextSource,
-  folder: string,
-  known?: { layout: Layout; storage: Storage[] },
+/** Scans a table once, or twice if a column needs other storage than its first row suggests. */
+export async function storeTable(
+  { path, folder, ...options }: { path: string; folder: string } & ImportOptions,
+  layout: Layout,
+  likely: Storage[],
+  batchesOf: (scan: Scan) => AsyncIterable<Batch> | Batch[],
 ): Promise<TableParts> {
-  const window = new TextWindow(source.name, await source.open());
-  try {
-    await window.advance(0);
-    checkLineLength(source.name, new Records(window.text, ',', 1, window.complete), window, 0);
-    const layout = known?.layout ?? findLayout(source.name, window.text, window.complete, source.separators);
-    const storage = known?.storage ?? likelyStorage(window, layout);
-    const names = uniqueNames(layout.names);
-    const scan = new Scan(source.name, layout, storage, source);
+  const names = uniqueNames(layout.names);
+  for (let storage = likely; ;) {
+    const scan = new Scan(path, layout, storage, options);
     const stored = names.map((name, index): ColumnInfo => ({ name, type: storage[index], list: false }));
-    const { part, rows } = await writePart(folder, stored, scan.batches(window));
+    const { part, rows } = await writePart(folder, stored, batchesOf(scan));
 
-    refuseStrayWords(source, scan, names);
+    refuseStrayWords(path, scan, names);
     const needed = scan.columns.map((column) => column.neededStorage);
-    if (!known && needed.some((each, index) => each !== storage[index])) {
+    if (storage === likely && needed.some((each, index) => each !== likely[index])) {
       await Promise.all([rm(part.path), rm(pageIndexPath(part.path), { force: true })]);
-      return await importText(source, folder, { layout, storage: needed });
+      storage = needed;
+      continue;
     }
     scan.checkMarks();
     const columns = scan.columns
@@ -73,13 +60,35 @@ export async function importText(
       .filter((_, index) => layout.names[index] !== '' || !scan.columns[index].isEmpty);
     const skipped = scan.skipped.count > 0 && { skipped: scan.skipped };
     return { info: { tree: null, entries: rows, columns, unreadable: [], ...skipped }, parts: [part] };
-  } finally {
-    await window.close();
   }
 }
 
+export function firstRowOf({ text, complete }: TextWindow, { separator, preamble }: Layout): string[] {
+  const records = new Records(text, separator, preamble + 1, complete);
+  return records.fields(records.count - 1);
+}
+
 export function textImporter(gzipped: boolean): Importer {
-  return async (path, folder, report, options) => [
-    await importText({ ...options, name: path, open: () => openText(path, gzipped, report) }, folder),
-  ];
+  return async (path, folder, report, options) => {
+    const open = async (): Promise<TextWindow> => new TextWindow(path, await openText(path, gzipped, report));
+    let window = await open();
+    let passes = 0;
+    async function* batchesOf(scan: Scan): AsyncGenerator<Batch> {
+      if (passes++ > 0) {
+        await window.close();
+        window = await open();
+        await window.advance(0);
+      }
+      yield* scan.batches(window);
+    }
+    try {
+      await window.advance(0);
+      checkLineLength(path, new Records(window.text, ',', 1, window.complete), window, 0);
+      const layout = findLayout(path, window.text, window.complete);
+      const likely = likelyStorage(firstRowOf(window, layout), layout);
+      return [await storeTable({ ...options, path, folder }, layout, likely, batchesOf)];
+    } finally {
+      await window.close();
+    }
+  };
 }

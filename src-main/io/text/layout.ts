@@ -5,7 +5,10 @@ import { checkColumnCount, unreadableFile } from '../limits.ts';
 import { findHeader, isLoneName, isNumberedHeader, isUnitsRow, withoutTrailingBlanks } from './header.ts';
 import { countKinds, isBlank, isComment, isValue, meaningOf, resemblesNumber } from './spelling.ts';
 
-/** How a text table is laid out, as judged from its start. */
+/** The records of a text, or the rows of a sheet. */
+export type Lines = Pick<Records, 'count' | 'start' | 'linesBefore' | 'bytes' | 'fields' | 'pack'>;
+
+/** How a table is laid out, as judged from its start. */
 export interface Layout {
   separator: string;
   /** Empty where a column has no name. */
@@ -26,13 +29,13 @@ const HEADER_SEARCH_LINES = 200;
 
 interface Guess {
   separator: string;
-  records: Records;
+  records: Lines;
   /** Sampled rows, all with the same number of fields. */
   rows: string[][];
   score: number;
 }
 
-export function sampleIndices(records: Records): number[] {
+export function sampleIndices(records: Lines): number[] {
   const affordable = Math.round((SAMPLED_BYTES * records.count) / (records.start(records.count) + 1));
   const count = Math.min(records.count, SAMPLED_RECORDS, Math.max(10, affordable));
   // Steps of the golden ratio cannot fall in with a log line that recurs every so many rows.
@@ -41,8 +44,7 @@ export function sampleIndices(records: Records): number[] {
 }
 
 /** The right separator makes many lines of one width, whose fields are numbers. */
-function trySeparator(text: Buffer, complete: boolean, separator: string): Guess {
-  const records = new Records(text, separator, SEARCHED_RECORDS, complete);
+export function sampleRows(records: Lines, separator: string): Guess {
   const byWidth = new Map<number, Guess>();
   let best: Guess = { separator, records, rows: [], score: 0 };
   for (const index of sampleIndices(records)) {
@@ -93,20 +95,22 @@ function hasDecimalCommas({ separator, records, rows }: Guess): boolean {
   return !header.includes(',') && rows.some(([whole, fraction]) => whole === '-0' || /^0\d/.test(fraction));
 }
 
-function chooseSeparator(path: string, text: Buffer, complete: boolean, separators: string[]): Guess {
-  const guesses = separators
-    .filter((separator) => separator === separators.at(-1) || text.includes(separator))
-    .map((separator) => trySeparator(text, complete, separator));
+function chooseSeparator(text: Buffer, complete: boolean): Guess {
+  const trySeparator = (separator: string): Guess =>
+    sampleRows(new Records(text, separator, SEARCHED_RECORDS, complete), separator);
+  const guesses = SEPARATORS.filter(
+    (separator) => separator === SEPARATORS.at(-1) || text.includes(separator),
+  ).map(trySeparator);
   const best = guesses.reduce((best, guess) => (guess.score > best.score ? guess : best));
-  const lone = hasDecimalCommas(best) ? trySeparator(text, complete, '\t') : null;
+  const lone = hasDecimalCommas(best) ? trySeparator('\t') : null;
   // Quotes or a space around the comma leave no numbers in one column.
-  if (lone && lone.rows.length >= best.rows.length) return lone;
-  if (best.rows.length > 0) return best;
-  const start = text
-    .toString('utf8', 0, 200)
-    .trim()
-    .split(/[\r\n]/)[0]
-    .slice(0, 60);
+  return lone && lone.rows.length >= best.rows.length ? lone : best;
+}
+
+function refuseWithoutRows(path: string, records: Lines): never {
+  const lines = range(Math.min(records.count, HEADER_SEARCH_LINES)).map((index) => records.bytes(index));
+  const first = lines.map((line) => line.toString('utf8', 0, 200).trim()).find((line) => line !== '');
+  const start = first?.split(/[\r\n]/)[0].slice(0, 60);
   throw unreadableFile(
     path,
     start ? `it holds no rows of numbers. It starts with "${start}".` : 'it is empty.',
@@ -125,9 +129,13 @@ function refuseMisfitHeader(path: string, { records, separator }: Guess, index: 
   );
 }
 
-export function findLayout(path: string, text: Buffer, complete: boolean, separators = SEPARATORS): Layout {
-  const guess = chooseSeparator(path, text, complete, separators);
+export function findLayout(path: string, text: Buffer, complete: boolean): Layout {
+  return layoutOf(path, chooseSeparator(text, complete));
+}
+
+export function layoutOf(path: string, guess: Guess): Layout {
   const { separator, records, rows } = guess;
+  if (rows.length === 0) refuseWithoutRows(path, records);
   const used = Math.max(...rows.map((row) => withoutTrailingBlanks(row).length));
   checkColumnCount(path, used);
   const numeric = Array.from({ length: used }, (_, column) => isNumericColumn(rows, column));

@@ -11,8 +11,7 @@ import { unreadableFile } from '../limits.ts';
 import type { Batch, ImportOptions } from '../batch.ts';
 import { parsedBlocks } from './blocks.ts';
 import { type Cells, type Storage, TextColumn, type Token } from './column.ts';
-import { findFooter } from './footer.ts';
-import type { Layout } from './layout.ts';
+import { type Layout, type Lines, sampleIndices } from './layout.ts';
 import { ANY_MARK, DecimalMarks } from './marks.ts';
 import {
   countKinds,
@@ -31,6 +30,7 @@ const EXAMPLE_LENGTH = 120;
 /** A few rows of another width were cut short or garbled. With more than this share, the table is not one. */
 const RAGGED_SHARE = 0.1;
 const RAGGED_FREE_ROWS = 3;
+const MAX_FOOTER_RECORDS = 30;
 
 const { hasNumber, otherWidth, suspect } = recordFlags;
 const missing = MISSING_WORDS.map((word) => Buffer.from(word));
@@ -39,7 +39,24 @@ const missing = MISSING_WORDS.map((word) => Buffer.from(word));
 const flagsOf = (token: Token): number =>
   isValue(token) ? hasNumber | (token.mark ?? 0) : token.kind === 'word' ? suspect : 0;
 
-/** One pass over a text table, which tells its rows from its other lines. */
+/** The rows of sums and means that end the records. A label that other rows share, such as `max`, is a category. */
+function findFooter(records: Lines): Set<number> {
+  const labels = new Map<number, string>();
+  for (let index = records.count - 1; index > Math.max(0, records.count - MAX_FOOTER_RECORDS); index--) {
+    const fields = records.fields(index);
+    const label = fields.find(isSummaryLabel);
+    if (label) labels.set(index, label);
+    else if (!isComment(fields) && countKinds(fields).values > 0) break;
+  }
+  if (labels.size === 0) return new Set();
+  const rows = [...new Set([...sampleIndices(records), ...labels.keys()])].map((index) =>
+    records.fields(index),
+  );
+  const isUnique = (label: string): boolean => rows.filter((row) => row.includes(label)).length === 1;
+  return new Set([...labels].filter(([, label]) => isUnique(label)).map(([index]) => index));
+}
+
+/** One pass over a table, which tells its rows from its other lines. */
 export class Scan {
   readonly columns: TextColumn[];
   readonly skipped: SkippedLines = { count: 0, examples: [] };
@@ -50,7 +67,7 @@ export class Scan {
   readonly #marks = new DecimalMarks();
   readonly #ragged = { count: 0, line: 0, width: 0 };
   /** A header such as 0,1,2, which would pass for a row where it is repeated. */
-  #numberedHeader: Buffer | null = null;
+  #numberedHeader: { size: number; bytes: Buffer } | null = null;
   #lines = 0;
   #rows = 0;
 
@@ -71,13 +88,9 @@ export class Scan {
   }
 
   async *batches(window: TextWindow): AsyncGenerator<Batch> {
-    const { separator, preamble, header } = this.#layout;
+    const { separator, preamble } = this.#layout;
     const above = new Records(window.text, separator, preamble, window.complete);
-    for (let index = 0; index < above.count; index++) {
-      if (index !== header && !isBlank(above.fields(index))) this.#skip(above, index);
-    }
-    if (header !== null && countKinds(above.fields(header)).values > 1)
-      this.#numberedHeader = Buffer.from(above.bytes(header));
+    this.#passPreamble(above);
     this.#lines = above.linesBefore(above.count);
     await window.advance(above.start(above.count));
     for await (const { records, parsed } of parsedBlocks(
@@ -93,12 +106,34 @@ export class Scan {
     this.#checkWidths();
   }
 
+  /** The same for a table that is in memory. `parse` gives the cells of its rows, which start at `first`. */
+  whole(records: Lines, parse: (format: CellFormat, first: number) => ParsedRecords): Batch {
+    this.#passPreamble(records);
+    const batch = this.#batch(records, parse(this.#format, this.#layout.preamble), this.#layout.preamble);
+    this.#checkWidths();
+    return batch;
+  }
+
   /** Call it once the columns' storage is final, as a text column may hold anything. */
   checkMarks(): void {
     this.#marks.check(this.#path, this.#layout.separator);
   }
 
-  #batch(records: Records, { parsed, columns, hasTokens, recordFlags: flags, texts }: ParsedRecords): Batch {
+  #passPreamble(records: Lines): void {
+    const { preamble, header } = this.#layout;
+    for (let index = 0; index < preamble; index++) {
+      if (index !== header && !isBlank(records.fields(index))) this.#skip(records, index);
+    }
+    if (header === null || countKinds(records.fields(header)).values <= 1) return;
+    const size = records.start(header + 1) - records.start(header);
+    this.#numberedHeader = { size, bytes: Buffer.from(records.bytes(header)) };
+  }
+
+  #batch(
+    records: Lines,
+    { parsed, columns, hasTokens, recordFlags: flags, texts }: ParsedRecords,
+    first = 0,
+  ): Batch {
     const tokens = texts.map((text): Token => ({ text, ...meaningOf(text) }));
     const cellsOf = (numbers: Float64Array, column: number): Cells => ({
       numbers,
@@ -109,7 +144,7 @@ export class Scan {
     for (const cells of columns.map(cellsOf))
       cells.forEachToken((row, token) => (flags[row] |= flagsOf(token)));
 
-    const kept = this.#findRows(records, parsed, flags);
+    const kept = this.#findRows(records, first, parsed, flags);
     this.#rows += kept.length;
     const lineOf = (row: number): number => this.#lineOf(records, parsed[kept[row]]);
     return {
@@ -124,12 +159,12 @@ export class Scan {
   }
 
   /** The positions among the parsed records of those that are rows. */
-  #findRows(records: Records, parsed: Uint32Array, parsedFlags: Uint8Array): Uint32Array {
+  #findRows(records: Lines, first: number, parsed: Uint32Array, parsedFlags: Uint8Array): Uint32Array {
     const kept = new Uint32Array(parsed.length);
     const footer = findFooter(records);
     const footerStart = Math.min(records.count, ...footer);
     let count = 0;
-    for (let index = 0, next = 0; index < records.count; index++) {
+    for (let index = first, next = 0; index < records.count; index++) {
       const flags = next < parsed.length && parsed[next] === index ? parsedFlags[next++] : otherWidth;
       if ((index >= footerStart && footer.has(index)) || this.#repeatsNumberedHeader(records, index)) {
         this.#skip(records, index);
@@ -145,17 +180,17 @@ export class Scan {
     return kept.subarray(0, count);
   }
 
-  #repeatsNumberedHeader(records: Records, index: number): boolean {
+  #repeatsNumberedHeader(records: Lines, index: number): boolean {
     const header = this.#numberedHeader;
     return (
       header !== null &&
-      header.length === records.start(index + 1) - records.start(index) &&
-      header.equals(records.bytes(index))
+      header.size === records.start(index + 1) - records.start(index) &&
+      header.bytes.equals(records.bytes(index))
     );
   }
 
   /** Judges a record that is not plainly a row, and counts it if it is not one. */
-  #isRow(records: Records, index: number, flags: number): boolean {
+  #isRow(records: Lines, index: number, flags: number): boolean {
     const fields = records.fields(index);
     if (isBlank(fields)) {
       // With one column, pandas writes "" to tell an empty row from an empty line.
@@ -204,11 +239,11 @@ export class Scan {
     );
   }
 
-  #lineOf(records: Records, index: number): number {
+  #lineOf(records: Lines, index: number): number {
     return this.#lines + records.linesBefore(index) + 1;
   }
 
-  #skip(records: Records, index: number): void {
+  #skip(records: Lines, index: number): void {
     if (this.skipped.count++ >= EXAMPLES) return;
     const text = records
       .bytes(index)

@@ -16,7 +16,7 @@ export interface TextStream {
   close(): Promise<unknown>;
 }
 
-export function streamOfChunks(chunks: AsyncGenerator<Buffer>): TextStream {
+function streamOfChunks(chunks: AsyncGenerator<Buffer>): TextStream {
   let rest: Buffer = Buffer.alloc(0);
   return {
     mostBytes: Infinity,

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from 'd3-array';
-import { likelyStorage } from '../../../src-main/io/text/index.ts';
+import { firstRowOf, likelyStorage } from '../../../src-main/io/text/index.ts';
 import { findLayout } from '../../../src-main/io/text/layout.ts';
 import { Scan } from '../../../src-main/io/text/scan.ts';
 import { openText } from '../../../src-main/io/text/streams.ts';
@@ -15,9 +15,9 @@ async function decodeText(path: string): Promise<number> {
   const window = new TextWindow(path, await openText(path, false, () => {}));
   await window.advance(0);
   const layout = findLayout(path, window.text, window.complete);
-  const storage = likelyStorage(window, layout);
+  const storage = likelyStorage(firstRowOf(window, layout), layout);
   let rows = 0;
-  for await (const batch of new Scan(path, layout, storage).batches(window)) rows += batch.rows;
+  for await (const batch of new Scan(path, layout, storage, {}).batches(window)) rows += batch.rows;
   await window.close();
   return rows;
 }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { rootReader } from '../../../src-main/io/root/index.ts';
 import { ARRAYS } from '../../../src-main/io/root/table.ts';
 import { writeRootFile } from '../../../src-main/io/root/write/index.ts';
-import { plainNames } from '../../../src-main/io/root/write/names.ts';
+import { plainNames } from '../../../src-main/io/names.ts';
 import { readEntries } from '../../support/root-samples.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 

@@ -1,5 +1,5 @@
 import { xxhash3 } from 'hash-wasm';
-import { verify } from '../damage.ts';
+import { verify } from '../cursor.ts';
 
 /** `stated` is an XXH3 hash, with its most significant byte first. */
 export async function verifyChecksum(content: Buffer, stated: Buffer): Promise<void> {

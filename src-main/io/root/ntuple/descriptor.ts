@@ -1,5 +1,4 @@
-import { Cursor } from '../cursor.ts';
-import { Refusal, verify } from '../damage.ts';
+import { Cursor, Refusal, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
 import { verifyChecksum } from './checksum.ts';
 import { CHECKSUM_SIZE, readEnvelope, type EnvelopeLink, type FrameCursor } from './envelope.ts';

@@ -1,5 +1,5 @@
 import type { ValueType } from '../../../contract/sources.ts';
-import { MAX_DEPTH, verify } from '../damage.ts';
+import { MAX_DEPTH, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
 import { NESTED_LISTS, type NumberType, type Stream, type Table } from '../table.ts';
 import { readDescriptor, Role, type Field, type StoredColumn } from './descriptor.ts';

@@ -1,5 +1,5 @@
 import { widenUnsigned } from '../../arrays.ts';
-import { verify } from '../damage.ts';
+import { verify } from '../cursor.ts';
 import type { RootFile } from '../file.ts';
 import { ARRAYS, streamOf, type Numbers, type NumberType, type Segment } from '../table.ts';
 import type { StoredColumn } from './descriptor.ts';

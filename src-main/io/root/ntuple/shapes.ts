@@ -1,7 +1,7 @@
 // Streams of lists, strings and optional values, built from streams of sizes and of items.
 import type { ValueType } from '../../../contract/sources.ts';
 import type { BatchColumn } from '../../batch.ts';
-import { verify } from '../damage.ts';
+import { verify } from '../cursor.ts';
 import { ARRAYS, bytesOf, type Stream } from '../table.ts';
 
 export interface CountedStream extends Stream {

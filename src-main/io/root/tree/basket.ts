@@ -1,6 +1,5 @@
 import { viewAs } from '../../arrays.ts';
-import { Cursor } from '../cursor.ts';
-import { verify } from '../damage.ts';
+import { Cursor, verify } from '../cursor.ts';
 import { readKey, type RootFile } from '../file.ts';
 
 /** Consecutive entries of one branch. */

@@ -1,4 +1,4 @@
-import { verify } from '../damage.ts';
+import { verify } from '../cursor.ts';
 import type { RootFile } from '../file.ts';
 import type { Segment } from '../table.ts';
 import { readBasket, type Basket } from './basket.ts';

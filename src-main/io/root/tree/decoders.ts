@@ -1,8 +1,7 @@
 import type { ValueType } from '../../../contract/sources.ts';
 import { evenOffsets } from '../../arrays.ts';
 import type { BatchColumn } from '../../batch.ts';
-import { Cursor } from '../cursor.ts';
-import { verify } from '../damage.ts';
+import { Cursor, verify } from '../cursor.ts';
 import type { Basket } from './basket.ts';
 import type { NumberFormat } from './numbers.ts';
 import { BYTE_COUNT_FLAG } from './object-cursor.ts';

@@ -1,4 +1,4 @@
-import { Refusal, verify } from '../damage.ts';
+import { Refusal, verify } from '../cursor.ts';
 import { readEmbeddedBasket, type Basket } from './basket.ts';
 import { knownLayout } from '../classes.ts';
 import { numberFormat } from './numbers.ts';

@@ -1,5 +1,4 @@
-import { Cursor } from '../cursor.ts';
-import { MAX_DEPTH, verify } from '../damage.ts';
+import { Cursor, MAX_DEPTH, verify } from '../cursor.ts';
 
 export const BYTE_COUNT_FLAG = 0x40000000;
 export const NEW_CLASS_TAG = 0xffffffff;

@@ -1,5 +1,5 @@
 import { decompress } from '../compression.ts';
-import { verify } from '../damage.ts';
+import { verify } from '../cursor.ts';
 import type { RootFile } from '../file.ts';
 import { ObjectCursor, type Members } from './object-cursor.ts';
 

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, verify } from '../damage.ts';
+import { MAX_DEPTH, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
 import { streamOf, type Numbers, type Stream, type Table } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';

@@ -1,20 +1,15 @@
 import { max, sum } from 'd3-array';
 import type { ValueType } from '../../../contract/sources.ts';
 import type { BatchColumn } from '../../batch.ts';
-import { bytesOf, type Numbers } from '../table.ts';
-import { ByteWriter, encodeString } from './bytes.ts';
+import { COMPRESSION } from '../compression.ts';
+import { encodeString } from '../cursor.ts';
+import { ARRAYS, bytesOf, type Numbers } from '../table.ts';
+import { ByteWriter } from './bytes.ts';
 import type { RootObject } from './objects.ts';
-import { COMPRESSION, type Label, type Placed, type RecordWriter } from './records.ts';
+import type { Label, Placed, RecordWriter } from './records.ts';
 
-const LEAVES: Record<ValueType, { className: string; letter: string; width: number }> = {
-  bool: { className: 'TLeafO', letter: 'O', width: 1 },
-  int32: { className: 'TLeafI', letter: 'I', width: 4 },
-  int64: { className: 'TLeafL', letter: 'L', width: 8 },
-  uint64: { className: 'TLeafL', letter: 'l', width: 8 },
-  float32: { className: 'TLeafF', letter: 'F', width: 4 },
-  float64: { className: 'TLeafD', letter: 'D', width: 8 },
-  text: { className: 'TLeafC', letter: 'C', width: 1 },
-};
+/** By type, the letter that ends a branch's title. It names the leaf's class, and is in lower case if that is unsigned. */
+const LETTERS = { bool: 'O', int32: 'I', int64: 'L', uint64: 'l', float32: 'F', float64: 'D', text: 'C' };
 
 const BASKET_VERSION = 3;
 const DEFAULT_BASKET_SIZE = 32000;
@@ -39,15 +34,14 @@ export class BranchWriter {
     /** The branch that holds the length of each of this one's lists. */
     readonly counter?: BranchWriter,
   ) {
-    const { className, width } = LEAVES[type];
-    this.width = width;
+    this.width = type === 'text' ? 1 : ARRAYS[type].BYTES_PER_ELEMENT;
     this.varies = type === 'text' || counter !== undefined;
     this.leaf = {
-      className,
+      className: `TLeaf${LETTERS[type].toUpperCase()}`,
       fName: name,
       fTitle: counter ? `${name}[${counter.name}]` : name,
       fLen: 1,
-      fLenType: width,
+      fLenType: this.width,
       fIsUnsigned: type === 'uint64',
       fLeafCount: counter?.leaf,
       fMaximum: 0,
@@ -115,7 +109,7 @@ export class BranchWriter {
     return {
       className: 'TBranch',
       fName: this.name,
-      fTitle: `${this.leaf.fTitle}/${LEAVES[this.type].letter}`,
+      fTitle: `${this.leaf.fTitle}/${LETTERS[this.type]}`,
       fCompress: COMPRESSION,
       fBasketSize: DEFAULT_BASKET_SIZE,
       fEntryOffsetLen: this.varies ? DEFAULT_OFFSET_SLOTS : 0,

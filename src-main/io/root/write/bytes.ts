@@ -1,14 +1,5 @@
+import { encodeString } from '../cursor.ts';
 import { BYTE_COUNT_FLAG } from '../tree/object-cursor.ts';
-
-/** A TString: one byte of length, or 255 and four more. */
-export function encodeString(text: string): Buffer {
-  const length = Buffer.byteLength(text);
-  const bytes = Buffer.allocUnsafe(length + (length < 255 ? 1 : 5));
-  bytes[0] = Math.min(length, 255);
-  if (length >= 255) bytes.writeInt32BE(length, 1);
-  bytes.write(text, bytes.length - length);
-  return bytes;
-}
 
 /** Gathers big-endian numbers and strings. */
 export class ByteWriter {

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import { writeHistogram, type HistogramData } from './histogram.ts';
-import { plainNames } from './names.ts';
+import { plainNames } from '../../names.ts';
 import { RecordWriter } from './records.ts';
 import { writeTree, type TreeData } from './tree.ts';
 

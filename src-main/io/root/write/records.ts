@@ -1,17 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
-import { promisify } from 'node:util';
-import { constants, deflate } from 'node:zlib';
-import { MAGIC } from '../file.ts';
+import { constants } from 'node:zlib';
+import { compress, COMPRESSION } from '../compression.ts';
+import { MAGIC, WIDE_FILE_VERSION, WIDE_RECORD_VERSION } from '../file.ts';
 import { ByteWriter } from './bytes.ts';
 import { encodeObject, encodeStreamers, type RootObject } from './objects.ts';
 
-/** zlib at level 1, which every ROOT reads and which has a checksum. */
-export const COMPRESSION = 101;
-const MAX_BLOCK = 0xffffff;
 const BEGIN = 100;
 // Positions always take eight bytes, which these versions announce, so that nothing changes at 2 GB.
-const [FILE_VERSION, KEY_VERSION, FOLDER_VERSION, FREE_SPACE_VERSION] = [1_062_400, 1004, 1005, 1001];
+const FILE_VERSION = WIDE_FILE_VERSION + 62_400;
+const [KEY_VERSION, FOLDER_VERSION, FREE_SPACE_VERSION] = [4, 5, 1].map((own) => WIDE_RECORD_VERSION + own);
 const LAST_POSITION = 2 ** 52;
 
 export interface Label {
@@ -26,21 +24,6 @@ export interface Placed {
   position: number;
   key: Buffer;
   storedSize: number;
-}
-
-/** Measured values seldom repeat but in runs, and looking only for runs is several times quicker. */
-async function compress(bytes: Buffer, strategy: number): Promise<Buffer> {
-  const parts: Buffer[] = [];
-  for (let start = 0; start < bytes.length; start += MAX_BLOCK) {
-    const block = bytes.subarray(start, start + MAX_BLOCK);
-    const packed = await promisify(deflate)(block, { level: 1, strategy, chunkSize: block.length + 1024 });
-    const header = Buffer.from('ZL\x08......');
-    if (header.length + packed.length >= block.length) return bytes;
-    header.writeUIntLE(packed.length, 3, 3);
-    header.writeUIntLE(block.length, 6, 3);
-    parts.push(header, packed);
-  }
-  return Buffer.concat(parts);
 }
 
 /** TDatime: local time, from 1995. */

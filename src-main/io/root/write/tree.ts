@@ -4,7 +4,7 @@ import type { ColumnInfo } from '../../../contract/sources.ts';
 import type { Batch } from '../../batch.ts';
 import { sliceEntries } from '../table.ts';
 import { BranchWriter, DEFAULT_OFFSET_SLOTS } from './branch.ts';
-import { plainNames } from './names.ts';
+import { plainNames } from '../../names.ts';
 import { DEFAULT_STYLE } from './objects.ts';
 import type { RecordWriter } from './records.ts';
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ARRAYS } from '../../../../src-main/io/root/table.ts';
 import { pageIndexPath } from '../../../../src-main/io/parquet/parts.ts';
-import { writePart } from '../../../../src-main/io/parquet/write-part.ts';
+import { writePart } from '../../../../src-main/io/parquet/write.ts';
 import * as loops from '../../../../src-main/kernels/events.ts';
 import {
   asFeature,

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { type Entry, openPromise } from 'yauzl';
-import { checkExpansion, unreadableFile } from '../limits.ts';
+import { checkExpansion, unreadableFile } from './limits.ts';
 
 export interface ZipMember {
   name: string;
