@@ -44,7 +44,7 @@ class BackgroundCall : public Napi::AsyncWorker {
         result_ = std::apply(function_, arguments_);
       }
     } catch (const std::bad_alloc&) {
-      // In V8's words, which contract/errors.ts knows.
+      // The message is in V8's words, which contract/errors.ts knows.
       SetError("Failed to allocate memory");
     }
   }

@@ -114,7 +114,7 @@ struct Read<std::optional<T>> {
   }
 };
 
-// A tag for each type of handle, so that one type cannot be passed as another.
+// Each type of handle has a tag, so that one type cannot be passed as another.
 template <class T>
 const napi_type_tag* tagOf() {
   static const napi_type_tag tag{reinterpret_cast<uintptr_t>(&tag), 0};

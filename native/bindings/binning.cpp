@@ -11,7 +11,7 @@ using Columns = std::vector<std::span<const float>>;
 std::vector<std::vector<float>> checkedFindEdges(Columns columns, std::span<const uint32_t> rows,
                                                  int binCount) {
   requireIndices(rows, eventCount(columns));
-  require(binCount >= 3 && binCount <= kMostBins, "3 to 256 bins");
+  require(binCount >= 3 && binCount <= kMaxBins, "3 to 256 bins");
   std::vector<std::vector<float>> edges(columns.size());
   parallelFor(columns.size(),
               [&](size_t index) { edges[index] = findEdges(columns[index].data(), rows, binCount); });
@@ -23,7 +23,7 @@ void checkedAssignBins(Columns columns, std::optional<std::span<const uint32_t>>
   if (rows) requireIndices(*rows, eventCount(columns));
   require(edges.size() == columns.size() && bins.size() == columns.size(), "edges and bins for each column");
   require(eventCount(bins) == (rows ? rows->size() : eventCount(columns)), "a bin for each event");
-  for (const auto some : edges) require(some.size() <= kMostEdges, "at most 254 edges");
+  for (const auto some : edges) require(some.size() <= kMaxEdges, "at most 254 edges");
   assignBins(columns, rows ? rows->data() : nullptr, edges, bins);
 }
 

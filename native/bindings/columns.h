@@ -4,7 +4,7 @@
 
 namespace separatrix {
 
-// The number of events in columns that must all be as long.
+// Gives the number of events in columns that must all be as long.
 template <class Value>
 size_t eventCount(const std::vector<std::span<Value>>& columns) {
   require(!columns.empty(), "at least one column");

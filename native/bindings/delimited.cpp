@@ -12,9 +12,9 @@ std::string_view asText(std::span<const uint8_t> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-std::vector<uint32_t> checkedFindRecords(std::span<const uint8_t> bytes, uint8_t separator, uint32_t most,
-                                         bool complete) {
-  return findRecords(asText(bytes), static_cast<char>(separator), most, complete);
+std::vector<uint32_t> checkedFindRecords(std::span<const uint8_t> bytes, uint8_t separator,
+                                         uint32_t maxRecords, bool complete) {
+  return findRecords(asText(bytes), static_cast<char>(separator), maxRecords, complete);
 }
 
 std::vector<uint32_t> checkedSplitFields(std::span<const uint8_t> record, uint8_t separator) {

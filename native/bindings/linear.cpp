@@ -19,19 +19,19 @@ std::vector<double> checkedWeightedSums(FloatColumns inputs, Doubles weights) {
 }
 
 double checkedLossTerms(bool hinge, double wrongSideLimit, Fields events, Doubles margins,
-                        std::span<double> slopes, std::span<float> curvatures) {
+                        std::span<double> gradients, std::span<float> hessians) {
   const auto weights = events.get<Doubles>("weights");
   const auto labels = events.get<std::span<const uint8_t>>("labels");
-  const size_t count = eventCount<const double>({margins, weights, slopes});
-  require(labels.size() == count && curvatures.size() == count, "one of each an event");
-  const LeadLoss loss = hinge ? LeadLoss::kSquaredHinge : LeadLoss::kLogistic;
-  return findLossTerms({loss, wrongSideLimit, margins, weights, labels, slopes, curvatures});
+  const size_t count = eventCount<const double>({margins, weights, gradients});
+  require(labels.size() == count && hessians.size() == count, "one of each an event");
+  const MarginLoss loss = hinge ? MarginLoss::kSquaredHinge : MarginLoss::kLogistic;
+  return findLossTerms({loss, wrongSideLimit, margins, weights, labels, gradients, hessians});
 }
 
-bool checkedFactorise(std::span<double> matrix, uint32_t size, double leastPivot) {
+bool checkedFactorise(std::span<double> matrix, uint32_t size, double minPivot) {
   require(size > 0 && matrix.size() % size == 0 && matrix.size() / size >= size,
           "a square, or a wider matrix");
-  return factorise(matrix, size, leastPivot);
+  return factorise(matrix, size, minPivot);
 }
 
 const Export exported[] = {{"addColumns", bind<checkedAddColumns>},

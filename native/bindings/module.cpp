@@ -19,7 +19,7 @@ std::vector<Entry>& entries() {
   return all;
 }
 
-// Those of the call that is under way.
+// These are the arrays of the call that is under way.
 thread_local std::vector<std::span<const std::byte>> outputs, indexArrays;
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
@@ -30,7 +30,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
       try {
         return entry.function(info);
       } catch (const std::bad_alloc&) {
-        // In V8's words, which contract/errors.ts knows.
+        // The message is in V8's words, which contract/errors.ts knows.
         throw Napi::Error::New(info.Env(), "Failed to allocate memory");
       } catch (const std::exception& error) {
         throw Napi::Error::New(info.Env(), std::string(entry.name) + ": " + error.what());
@@ -63,9 +63,9 @@ void require(bool holds, const char* expectation) {
 
 void requireIndices(std::span<const uint32_t> indices, size_t count) {
   parallelBlocks(indices.size(), 1 << 18, [&](size_t begin, size_t end) {
-    uint32_t most = 0;
-    for (const uint32_t index : indices.subspan(begin, end - begin)) most = std::max(most, index);
-    require(most < count, "indices in range");
+    uint32_t maxIndex = 0;
+    for (const uint32_t index : indices.subspan(begin, end - begin)) maxIndex = std::max(maxIndex, index);
+    require(maxIndex < count, "indices in range");
   });
 }
 

@@ -9,19 +9,20 @@ namespace {
 
 NetworkShape shapeOf(Fields fields, size_t parameters) {
   const auto sizes = fields.get<std::vector<uint32_t>>("sizes");
-  require(sizes.size() >= 2 && sizes.back() == 1, "inputs and one output");
+  require(sizes.size() >= 2, "inputs and outputs");
   require(std::count(sizes.begin(), sizes.end(), 0u) == 0, "no empty layer");
   const NetworkShape shape{{sizes.begin(), sizes.end()}, fields.get<bool>("tanh")};
   require(parameters == shape.offset(shape.layers()), "the parameters of that shape");
   return shape;
 }
 
-void checkedMargins(Fields shapeFields, std::span<const float> parameters, FloatColumns inputs,
-                    std::span<double> margins) {
-  require(eventCount(inputs) == margins.size(), "a margin for each event");
+void checkedOutputs(Fields shapeFields, std::span<const float> parameters, FloatColumns inputs,
+                    OutputColumns outputs) {
+  require(eventCount(inputs) == eventCount(outputs), "outputs for each event");
   const NetworkShape shape = shapeOf(shapeFields, parameters.size());
-  require(shape.sizes[0] == inputs.size(), "the inputs of that shape");
-  networkMargins(shape, parameters, inputs, margins);
+  require(shape.sizes[0] == inputs.size() && shape.sizes.back() == outputs.size(),
+          "the inputs and outputs of that shape");
+  networkOutputs(shape, parameters, inputs, outputs);
 }
 
 void requirePanels(const std::vector<std::span<const float>>& panels, size_t width, size_t rows) {
@@ -34,15 +35,23 @@ void requirePanels(const std::vector<std::span<const float>>& panels, size_t wid
   require(left == 0, "a row for each event");
 }
 
-double checkedTrain(Fields shapeFields, Fields stateFields, Fields eventFields,
-                    std::span<const uint32_t> order, Fields given) {
+struct Training {
+  NetworkShape shape;
+  NetworkState state;
+  NetworkData events;
+  StepSettings settings;
+};
+
+Training readTraining(Fields fields, std::span<const uint32_t> order, Fields given) {
+  const auto shapeFields = fields.get<Fields>("shape"), stateFields = fields.get<Fields>("state"),
+             eventFields = fields.get<Fields>("data");
   const auto part = [&](const char* name) { return stateFields.get<std::span<float>>(name); };
   const NetworkState state{part("parameters"), part("meanGradient"), part("meanSquare"), part("averaged")};
   const size_t size =
       eventCount<float>({state.parameters, state.meanGradient, state.meanSquare, state.averaged});
-  const NetworkEvents events{eventFields.get<std::vector<std::span<const float>>>("panels"),
-                             eventFields.get<std::span<const uint8_t>>("labels"),
-                             eventFields.get<std::span<const float>>("weights")};
+  const NetworkData events{eventFields.get<std::vector<std::span<const float>>>("panels"),
+                           eventFields.get<std::span<const uint8_t>>("labels"),
+                           eventFields.get<std::span<const float>>("weights")};
   const size_t count = events.labels.size();
   require(events.weights.size() == count, "a label and weight for each event");
   const NetworkShape shape = shapeOf(shapeFields, size);
@@ -50,6 +59,7 @@ double checkedTrain(Fields shapeFields, Fields stateFields, Fields eventFields,
   requireIndices(order, count);
   const StepSettings settings{.batch = given.get<uint32_t>("batch"),
                               .stepsDone = given.get<size_t>("stepsDone"),
+                              .eventsDone = given.get<size_t>("eventsDone"),
                               .rate = given.get<float>("rate"),
                               .decay = given.get<float>("decay"),
                               .dropout = given.get<float>("dropout"),
@@ -58,10 +68,39 @@ double checkedTrain(Fields shapeFields, Fields stateFields, Fields eventFields,
                               .seed = given.get<uint32_t>("seed")};
   require(settings.batch > 0, "a batch of at least one event");
   require(settings.dropout >= 0 && settings.dropout < 1, "a dropout below 1");
-  return trainNetwork(shape, state, events, order, settings);
+  return {shape, state, events, settings};
 }
 
-const Export exported[] = {{"networkMargins", bind<checkedMargins>}, {"trainNetwork", bind<checkedTrain>}};
+template <class Value>
+void requireBatch(const Training& training, size_t count, const std::vector<std::span<Value>>& columns) {
+  require(count <= training.settings.batch, "no more than a batch");
+  require(eventCount(columns) == count && columns.size() == training.shape.sizes.back(),
+          "a value for each output of each event");
+}
+
+void checkedBatchOutputs(Fields fields, std::span<const uint32_t> batch, Fields given,
+                         OutputColumns outputs) {
+  const Training training = readTraining(fields, batch, given);
+  requireBatch(training, batch.size(), outputs);
+  batchOutputs(training.shape, training.state.parameters, training.events, batch, training.settings, outputs);
+}
+
+void checkedStep(Fields fields, std::span<const uint32_t> batch, Fields given, FloatColumns gradients) {
+  const Training training = readTraining(fields, batch, given);
+  requireBatch(training, batch.size(), gradients);
+  stepNetwork(training.shape, training.state, training.events, batch, training.settings, gradients);
+}
+
+double checkedTrain(Fields fields, std::span<const uint32_t> order, Fields given) {
+  const Training training = readTraining(fields, order, given);
+  require(training.shape.sizes.back() == 1, "one output for the log-loss");
+  return trainNetwork(training.shape, training.state, training.events, order, training.settings);
+}
+
+const Export exported[] = {{"networkOutputs", bind<checkedOutputs>},
+                           {"batchOutputs", bind<checkedBatchOutputs>},
+                           {"stepNetwork", bind<checkedStep>},
+                           {"trainNetwork", bind<checkedTrain>}};
 
 }  // namespace
 }  // namespace separatrix

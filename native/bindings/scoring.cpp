@@ -9,11 +9,11 @@ namespace {
 void checkedAddTrees(Fields packed, std::span<const uint32_t> starts,
                      std::vector<std::span<const uint8_t>> bins, std::span<double> margins) {
   const auto feature = packed.get<std::span<const int32_t>>("feature");
-  const auto lastLowBin = packed.get<std::span<const uint8_t>>("lastLowBin");
-  const auto missingGoesLow = packed.get<std::span<const uint8_t>>("missingGoesLow");
-  const auto low = packed.get<std::span<const uint32_t>>("low");
+  const auto binThreshold = packed.get<std::span<const uint8_t>>("binThreshold");
+  const auto missingGoesLeft = packed.get<std::span<const uint8_t>>("missingGoesLeft");
+  const auto left = packed.get<std::span<const uint32_t>>("left");
   const auto value = packed.get<std::span<const double>>("value");
-  for (const size_t size : {lastLowBin.size(), missingGoesLow.size(), low.size(), value.size()}) {
+  for (const size_t size : {binThreshold.size(), missingGoesLeft.size(), left.size(), value.size()}) {
     require(size == feature.size(), "node arrays of one length");
   }
   std::vector<const uint8_t*> columns;
@@ -34,9 +34,9 @@ void checkedAddTrees(Fields packed, std::span<const uint32_t> starts,
       require(node == 0 || reached[node], "a parent for each node");
       if (feature[at] < 0) continue;
       require(static_cast<size_t>(feature[at]) < columns.size(), "features in range");
-      require(low[at] > node && low[at] < tree.size() - 1, "children after their parent");
-      tree[node] = {{feature[at], lastLowBin[at], missingGoesLow[at] != 0}, low[at]};
-      require(!reached[low[at]]++ && !reached[low[at] + 1]++, "one parent for each node");
+      require(left[at] > node && left[at] < tree.size() - 1, "children after their parent");
+      tree[node] = {{feature[at], binThreshold[at], missingGoesLeft[at] != 0}, left[at]};
+      require(!reached[left[at]]++ && !reached[left[at] + 1]++, "one parent for each node");
     }
     trees[index] = Router(tree, columns);
     values[index] = &value[start];

@@ -4,7 +4,7 @@
 
 namespace separatrix {
 
-// Outside the anonymous namespace, where binding.h's templates can find them.
+// These are outside the anonymous namespace, where binding.h's templates can find them.
 template <class Value, class Item, class Pick>
 Napi::Value arrayOf(Napi::Env env, const std::vector<Item>& items, const Pick& pick) {
   auto array = Napi::TypedArrayOf<Value>::New(env, items.size());
@@ -16,12 +16,13 @@ Napi::Value toJs(Napi::Env env, const GrownTree& tree) {
   auto object = Napi::Object::New(env);
   const auto& [nodes, sums] = tree;
   object["feature"] = arrayOf<int32_t>(env, nodes, [](auto& node) { return node.cut.feature; });
-  object["lastLowBin"] = arrayOf<uint8_t>(env, nodes, [](auto& node) { return node.cut.lastLowBin; });
-  object["missingGoesLow"] = arrayOf<uint8_t>(env, nodes, [](auto& node) { return node.cut.missingGoesLow; });
-  object["low"] = arrayOf<uint32_t>(env, nodes, [](auto& node) { return node.low; });
+  object["binThreshold"] = arrayOf<uint8_t>(env, nodes, [](auto& node) { return node.cut.binThreshold; });
+  object["missingGoesLeft"] =
+      arrayOf<uint8_t>(env, nodes, [](auto& node) { return node.cut.missingGoesLeft; });
+  object["left"] = arrayOf<uint32_t>(env, nodes, [](auto& node) { return node.left; });
   object["gain"] = arrayOf<float>(env, nodes, [](auto& node) { return node.gain; });
-  object["gradient"] = arrayOf<double>(env, sums, [](auto& node) { return node.gradient; });
-  object["curvature"] = arrayOf<double>(env, sums, [](auto& node) { return node.curvature; });
+  object["sumGradients"] = arrayOf<double>(env, sums, [](auto& node) { return node.gradient; });
+  object["sumHessians"] = arrayOf<double>(env, sums, [](auto& node) { return node.hessian; });
   object["background"] = arrayOf<double>(env, sums, [](auto& node) { return node.yields[0]; });
   object["signal"] = arrayOf<double>(env, sums, [](auto& node) { return node.yields[1]; });
   return object;
@@ -30,9 +31,10 @@ Napi::Value toJs(Napi::Env env, const GrownTree& tree) {
 namespace {
 
 struct Fit {
-  Table table;
+  Dataset dataset;
   GrowthSettings settings;
-  std::optional<Boosting> boosting;
+  std::optional<FusedBoosting> boosting;
+  std::optional<GradientGrower> grower;
 };
 
 // A job runs without returning to the event loop, where finalisers wait, so a fit is closed by hand.
@@ -43,21 +45,20 @@ Fit& fitOf(Handle* handle) {
   return **handle;
 }
 
-TableSource readSource(Fields events) {
-  TableSource source{events.get<std::vector<std::span<const uint8_t>>>("bins"),
-                     events.get<std::span<const uint8_t>>("labels"),
-                     events.get<std::span<const double>>("weights"),
-                     events.get<std::span<const double>>("yields"),
-                     events.get<std::span<const uint16_t>>("binCounts"),
-                     events.get<std::span<const uint32_t>>("trainRows"),
-                     events.get<std::span<const uint32_t>>("heldOutRows")};
+DatasetSource readSource(Fields events) {
+  DatasetSource source{events.get<std::vector<std::span<const uint8_t>>>("bins"),
+                       events.get<std::span<const uint8_t>>("labels"),
+                       events.get<std::span<const double>>("weights"),
+                       events.get<std::span<const double>>("yields"),
+                       events.get<std::span<const uint16_t>>("binCounts"),
+                       events.get<std::span<const uint32_t>>("trainRows"),
+                       events.get<std::span<const uint32_t>>("heldOutRows")};
   const size_t count = eventCount(source.bins);
   for (const size_t size : {source.labels.size(), source.weights.size(), source.yields.size()}) {
     require(size == count, "a label and weights for each event");
   }
   require(source.binCounts.size() == source.bins.size(), "a bin count for each column");
-  for (const int binCount : source.binCounts)
-    require(binCount >= 2 && binCount <= kMostBins, "2 to 256 bins");
+  for (const int binCount : source.binCounts) require(binCount >= 2 && binCount <= kMaxBins, "2 to 256 bins");
   require(!source.trainRows.empty() && source.trainRows.size() < 1 << 29, "1 to 536 million training events");
   requireIndices(source.trainRows, count);
   requireIndices(source.heldOutRows, count);
@@ -77,14 +78,14 @@ GrowthSettings readSettings(Fields settings) {
           settings.get<uint32_t>("featuresPerSplit"),
           std::min(1.0, number("subsample")),
           number("l2"),
-          number("leastCurvature"),
-          number("leastShare"),
-          number("leastEvents"),
-          number("leastGain")};
+          number("minSumHessians"),
+          number("minHessianFraction"),
+          number("minSamplesLeaf"),
+          number("minGain")};
 }
 
 std::unique_ptr<Handle> openFit(Fields events, Fields settings) {
-  return std::make_unique<Handle>(new Fit{Table(readSource(events)), readSettings(settings), {}});
+  return std::make_unique<Handle>(new Fit{Dataset(readSource(events)), readSettings(settings), {}, {}});
 }
 
 void closeFit(Handle* handle) { handle->reset(); }
@@ -94,11 +95,11 @@ void startBoosting(Handle* handle, bool exponential, float intercept) {
   require(std::isfinite(intercept), "a finite intercept");
   require(exponential || fit.settings.criterion == Criterion::kNewton,
           "Newton's criterion with the log-loss");
-  fit.boosting.emplace(fit.table, fit.settings, exponential ? Loss::kExponential : Loss::kLogistic,
-                       intercept);
+  fit.boosting.emplace(fit.dataset, fit.settings,
+                       exponential ? FusedLoss::kExponential : FusedLoss::kLogistic, intercept);
 }
 
-Boosting& boostingOf(Handle* handle) {
+FusedBoosting& boostingOf(Handle* handle) {
   auto& boosting = fitOf(handle).boosting;
   require(boosting.has_value(), "boosting to have started");
   return *boosting;
@@ -107,7 +108,7 @@ Boosting& boostingOf(Handle* handle) {
 GrownTree growTree(Handle* handle, uint32_t seed) { return boostingOf(handle).grow(seed); }
 
 std::vector<double> addLastTree(Handle* handle, std::span<const float> values) {
-  Boosting& boosting = boostingOf(handle);
+  FusedBoosting& boosting = boostingOf(handle);
   require(!values.empty() && values.size() == boosting.nodeCount(), "a value for each node of the last tree");
   require(std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); }),
           "finite values");
@@ -115,13 +116,37 @@ std::vector<double> addLastTree(Handle* handle, std::span<const float> values) {
   return {losses.train, losses.heldOut};
 }
 
+GrownTree growOnGradients(Handle* handle, std::span<const float> gradients, std::span<const float> hessians,
+                          uint32_t seed, std::span<uint32_t> leaves) {
+  // The grower's sums stay finite below this, and so can be scaled to integers.
+  constexpr float kMaxDerivative = 1e25f;
+  Fit& fit = fitOf(handle);
+  require(gradients.size() == fit.dataset.trainCount && hessians.size() == gradients.size(),
+          "a gradient and a Hessian for each training event");
+  require(leaves.size() == fit.dataset.eventCount, "a leaf for each event");
+  const bool newton = fit.settings.criterion == Criterion::kNewton;
+  bool inRange = true;
+  for (size_t event = 0; event < fit.dataset.trainCount; event++) {
+    const float hessian = hessians[event];
+    inRange &= hessian >= 0 && hessian <= kMaxDerivative &&
+               std::abs(gradients[event]) <= (newton ? kMaxDerivative : hessian);
+  }
+  require(inRange, "finite gradients, and Hessians that are not negative and that suit the criterion");
+  if (!fit.grower) fit.grower.emplace(fit.dataset, fit.settings);
+  return fit.grower->grow(gradients.data(), hessians.data(), seed, leaves.data());
+}
+
 Bagging checkedBagging(Handle* handle, Fields resampling, std::span<const uint32_t> seeds) {
   const Fit& fit = fitOf(handle);
+  const auto targets = resampling.get<std::span<const float>>("targets");
   const auto keys = resampling.get<std::span<const uint32_t>>("keys");
   const auto shares = resampling.get<std::span<const double>>("keptShares");
-  require(keys.size() == fit.table.trainCount, "a key for each training event");
+  require(keys.size() == fit.dataset.trainCount && targets.size() == keys.size(),
+          "a key and a target for each training event");
+  require(std::all_of(targets.begin(), targets.end(), [](float target) { return std::abs(target) <= 1; }),
+          "targets from -1 to 1");
   require(shares.size() == 2 && shares[0] > 0 && shares[1] > 0, "a positive share for each class");
-  return {fit.table, fit.settings, keys, shares, seeds};
+  return {fit.dataset, fit.settings, targets, keys, shares, seeds};
 }
 
 std::vector<GrownTree> checkedGrowForest(Handle* handle, Fields resampling, std::span<const uint32_t> seeds,
@@ -135,18 +160,16 @@ std::vector<GrownTree> checkedGrowForest(Handle* handle, Fields resampling, std:
 std::vector<double> checkedPermutationLosses(Handle* handle, Fields resampling,
                                              std::span<const uint32_t> seeds) {
   const Bagging bagging = checkedBagging(handle, resampling, seeds);
-  std::vector<double> losses(seeds.size() * bagging.table.featureCount());
+  std::vector<double> losses(seeds.size() * bagging.dataset.featureCount());
   permutationLosses(bagging, losses);
   return losses;
 }
 
-const Export exported[] = {{"openTreeFit", bind<openFit>},
-                           {"closeTreeFit", bind<closeFit>},
-                           {"startBoosting", bind<startBoosting>},
-                           {"growTree", bind<growTree>},
-                           {"addLastTree", bind<addLastTree>},
-                           {"growForest", bind<checkedGrowForest>},
-                           {"permutationLosses", bind<checkedPermutationLosses>}};
+const Export exported[] = {
+    {"openTreeFit", bind<openFit>},          {"closeTreeFit", bind<closeFit>},
+    {"startBoosting", bind<startBoosting>},  {"growTree", bind<growTree>},
+    {"addLastTree", bind<addLastTree>},      {"growOnGradients", bind<growOnGradients>},
+    {"growForest", bind<checkedGrowForest>}, {"permutationLosses", bind<checkedPermutationLosses>}};
 
 }  // namespace
 }  // namespace separatrix

@@ -11,7 +11,7 @@ namespace separatrix {
 // Small enough to share a modest sample among many cores, and large enough to be worth handing over.
 inline constexpr size_t kBlockOfEvents = 1 << 13;
 
-// What measure(begin, end) gives for each block.
+// Collects what measure(begin, end) gives for each block.
 template <class Measure>
 auto byBlock(size_t count, const Measure& measure) {
   std::vector<decltype(measure(count, count))> results(blockCount(count, kBlockOfEvents));

@@ -13,7 +13,7 @@ struct Window {
   bool missingPasses;
 };
 
-// For each event, the first box whose every window it passes, or else the number of boxes.
+// Finds, for each event, the first box whose every window it passes, or else the number of boxes.
 void firstBoxes(const std::vector<std::vector<Window>>& boxes, const FloatColumns& events,
                 std::span<uint32_t> first);
 

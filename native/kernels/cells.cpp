@@ -11,12 +11,12 @@ namespace separatrix {
 std::vector<double> tallyCells(std::span<const double> cells) {
   // Each lane has sums of its own, so that no cell waits for the one before.
   constexpr size_t kLanes = 8;
-  double count[kLanes]{}, least[kLanes]{}, most[kLanes]{}, fraction[kLanes]{};
+  double count[kLanes]{}, minimum[kLanes]{}, maximum[kLanes]{}, fraction[kLanes]{};
   const auto add = [&](size_t lane, double cell) {
     const double value = cell == cell ? cell : 0, size = std::min(std::abs(value), 0x1p52);
     count[lane] += cell == cell ? 1.0 : 0.0;
-    least[lane] = std::min(least[lane], value);
-    most[lane] = std::max(most[lane], value);
+    minimum[lane] = std::min(minimum[lane], value);
+    maximum[lane] = std::max(maximum[lane], value);
     // From 2^52 up a double has no fraction, so adding that rounds.
     fraction[lane] += std::abs((size + 0x1p52) - 0x1p52 - size);
   };
@@ -26,8 +26,8 @@ std::vector<double> tallyCells(std::span<const double> cells) {
   }
   for (; at < cells.size(); at++) add(0, cells[at]);
   for (size_t lane = 1; lane < kLanes; lane++) count[0] += count[lane], fraction[0] += fraction[lane];
-  return {count[0], *std::min_element(least, least + kLanes), *std::max_element(most, most + kLanes),
-          fraction[0] == 0 ? 1.0 : 0.0};
+  return {count[0], *std::min_element(minimum, minimum + kLanes),
+          *std::max_element(maximum, maximum + kLanes), fraction[0] == 0 ? 1.0 : 0.0};
 }
 
 void packTexts(std::string_view text, std::span<const uint32_t> places, std::span<uint32_t> starts,

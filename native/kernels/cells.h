@@ -8,8 +8,8 @@
 
 namespace separatrix {
 
-// The number of cells that are not NaN, then the least and the greatest of them and 0, then 1 if all are
-// whole.
+// Gives the number of cells that are not NaN, then the minimum and the maximum of them and 0, then 1 if all
+// are whole.
 std::vector<double> tallyCells(std::span<const double> cells);
 
 // Writes the fields at some places, each after its length in four bytes, as Parquet stores text. `starts`

@@ -35,16 +35,16 @@ void describeColumns(const InputColumns& columns, std::span<const uint32_t> rows
                      std::span<const float> weights, std::span<double> descriptions) {
   parallelFor(columns.size(), [&](size_t column) {
     // One accumulator for each place in a block lets the loops vectorise without reordering any sum.
-    float finite[kBlock], least[kBlock], greatest[kBlock], weight[kBlock] = {};
+    float finite[kBlock], minimum[kBlock], maximum[kBlock], weight[kBlock] = {};
     double sum[kBlock] = {};
     uint32_t missing[kBlock] = {};
-    std::fill_n(least, kBlock, kLargest);
-    std::fill_n(greatest, kBlock, -kLargest);
+    std::fill_n(minimum, kBlock, kLargest);
+    std::fill_n(maximum, kBlock, -kLargest);
     eachBlock(columns[column], rows, [&](size_t begin, const float* values, size_t count) {
       // Multiplying by 0 turns an infinity into NaN, which no comparison lets through.
       for (size_t i = 0; i < count; i++) finite[i] = values[i] + 0 * values[i];
-      for (size_t i = 0; i < count; i++) least[i] = std::min(least[i], finite[i]);
-      for (size_t i = 0; i < count; i++) greatest[i] = std::max(greatest[i], finite[i]);
+      for (size_t i = 0; i < count; i++) minimum[i] = std::min(minimum[i], finite[i]);
+      for (size_t i = 0; i < count; i++) maximum[i] = std::max(maximum[i], finite[i]);
       for (size_t i = 0; i < count; i++) missing[i] += !isPresent(finite[i]);
       for (size_t i = 0; i < count; i++) {
         const float magnitude = std::abs(weights[begin + i]);
@@ -61,8 +61,8 @@ void describeColumns(const InputColumns& columns, std::span<const uint32_t> rows
       totalMissing += missing[i];
     }
     double* description = &descriptions[4 * column];
-    description[0] = *std::min_element(least, least + kBlock);
-    description[1] = *std::max_element(greatest, greatest + kBlock);
+    description[0] = *std::min_element(minimum, minimum + kBlock);
+    description[1] = *std::max_element(maximum, maximum + kBlock);
     description[2] = totalWeight > 0 ? total / totalWeight : 0;
     description[3] = totalMissing;
   });

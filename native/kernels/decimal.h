@@ -1,4 +1,4 @@
-// Inline, as a call for each number would cost a fifth of its reading.
+// The parser of decimal numbers is inline, as a call for each number would cost a fifth of its reading.
 #pragma once
 
 #include <bit>
@@ -7,7 +7,8 @@
 
 namespace separatrix {
 
-// How a number used a point or a comma. In "1,234" the mark is doubtful, as it might group thousands.
+// This says how a number used a point or a comma. In "1,234" the mark is doubtful, as it might group
+// thousands.
 enum Mark : uint8_t { kDecimalPoint = 1, kDoubtfulPoint = 2, kDecimalComma = 4, kDoubtfulComma = 8 };
 
 inline constexpr int kExactPowers = 22;
@@ -50,7 +51,7 @@ inline const char* readDigits(const char* at, const char* end, uint64_t& digits)
 // Adds the exponent whose letter is at `letter`, and returns where it ends, or `letter` if it is not one.
 const char* readExponent(const char* letter, const char* end, int64_t& exponent);
 
-// The `count` digits from `begin` to `end`, which wrap around to `digits`, times a power of ten.
+// Converts the `count` digits from `begin` to `end`, which wrap around to `digits`, times a power of ten.
 double scaleLongDecimal(const char* begin, const char* end, uint64_t digits, int64_t count, int64_t exponent);
 
 // Reads the number that starts at `begin`, correctly rounded, and returns its end, or null if there is none.

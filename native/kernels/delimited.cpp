@@ -24,7 +24,7 @@ Place placeOf(const Field& field, std::string_view text) {
           static_cast<uint32_t>(field.text.size()) | (field.doubled ? kHasDoubledQuotes : 0)};
 }
 
-// Up to eight bytes in lower case, as one number.
+// Packs up to eight bytes, in lower case, into one number.
 constexpr uint64_t folded(std::string_view word) {
   uint64_t key = 0;
   for (const char c : word) key = key << 8 | static_cast<uint8_t>(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
@@ -54,7 +54,7 @@ struct alignas(128) Tokens {
   std::vector<uint32_t> places;
 };
 
-// What one task needs for the fields that are not plain numbers.
+// This holds what one task needs for the fields that are not plain numbers.
 class WordReader {
  public:
   std::vector<uint8_t> hasTokens;

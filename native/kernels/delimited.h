@@ -12,7 +12,7 @@ namespace separatrix {
 // spaces around it. This is added to the length if quotes within it are written twice.
 inline constexpr uint32_t kHasDoubledQuotes = 1u << 31;
 
-// The place of each field.
+// This holds the place of each field.
 std::vector<uint32_t> splitFields(std::string_view record, char separator);
 
 // Beside the Marks of a record's numbers. A suspect record has a word or a # that suggests that it is no row.
@@ -34,7 +34,7 @@ struct ParsedCells {
   // is not a plain one is a token: a NaN whose low 32 bits count from 1 into the tokens.
   std::span<double> cells;
   std::span<uint8_t> recordFlags;
-  // For each column.
+  // Each column has one.
   std::span<uint8_t> hasTokens;
 };
 

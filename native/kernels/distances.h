@@ -34,7 +34,7 @@ class Distances {
     }
   }
 
-  // The `kDistanceEvents` events from `begin` on, ready to be multiplied.
+  // This holds the `kDistanceEvents` events from `begin` on, ready to be multiplied.
   ScratchOf<Value> pack(const FloatColumns& events, size_t begin) const {
     ScratchOf<Value> block((depth_ + kPoints) * kDistanceEvents);
     packEvents(events, begin, kDistanceEvents, block.data());

@@ -1,4 +1,4 @@
-// The preprocessing that takes each value alone. Each works in place, and computes in double.
+// These preprocessing steps take each value alone. Each works in place, and computes in double.
 #pragma once
 
 #include <span>

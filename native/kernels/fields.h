@@ -1,4 +1,5 @@
-// The fields of delimited text. A separator of ' ' stands for any run of spaces and tabs.
+// These functions find the fields of delimited text. A separator of ' ' stands for any run of spaces and
+// tabs.
 #pragma once
 
 #include <cstdint>
@@ -26,7 +27,7 @@ inline bool endsField(const char* at, const char* end, char separator) {
   return at == end || *at == separator || isLineEnd(*at);
 }
 
-// Without its quotes and the spaces around it.
+// Gives a field without its quotes and the spaces around it.
 struct Field {
   std::string_view text;
   // How many of the quotes within it are written twice.

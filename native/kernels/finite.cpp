@@ -5,7 +5,7 @@
 namespace separatrix {
 namespace {
 
-// With no early exit, so that the loop vectorises.
+// There is no early exit, so that the loop vectorises.
 template <class T, class Test>
 bool anyOf(std::span<const T> values, const Test& test) {
   unsigned found = 0;

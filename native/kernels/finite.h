@@ -6,7 +6,7 @@ namespace separatrix {
 
 bool hasInfinity(std::span<const float> values);
 
-// For float and double.
+// It is defined for float and double.
 template <class T>
 bool hasNaN(std::span<const T> values);
 

@@ -1,5 +1,5 @@
-// One register of floats or doubles. Compilers do not keep a tile of a matrix product in registers by
-// themselves.
+// These types wrap one register of floats or doubles. Compilers do not keep a tile of a matrix product in
+// registers by themselves.
 #pragma once
 
 #include <cmath>
@@ -125,7 +125,7 @@ inline Floats powerOfTwo(Floats x) {
   const Floats rounder = broadcast(12582912.0f + 127);
   const Floats whole = x + rounder;
   const Floats fraction = x - (whole - rounder);
-  // The Taylor series, whose terms are (ln 2)^n / n!.
+  // This is the Taylor series, whose terms are (ln 2)^n / n!.
   Floats sum = broadcast(1.5403530e-4f);
   sum = multiplyAdd(sum, fraction, broadcast(1.3333558e-3f));
   sum = multiplyAdd(sum, fraction, broadcast(9.6181291e-3f));

@@ -36,14 +36,14 @@ KdTree::KdTree(const Items& items, size_t leafSize) : order(items.count), nodes{
       const size_t begin = nodes[node].begin, end = nodes[node].end;
       if (end - begin <= leafSize) continue;
       const size_t middle = begin + blockCount(end - begin, leafSize) / 2 * leafSize;
-      nodes[node].low = nodes.size();
+      nodes[node].left = nodes.size();
       nodes.insert(nodes.end(), {{begin, middle}, {middle, end}});
     }
     parallelFor(last - first, [&](size_t index) {
       const Node node = nodes[first + index];
-      if (node.low == 0) return;
+      if (node.left == 0) return;
       halve(items, std::span(order).subspan(node.begin, node.end - node.begin),
-            nodes[node.low].end - node.begin);
+            nodes[node.left].end - node.begin);
     });
   }
 }
@@ -54,8 +54,8 @@ Bounds::Bounds(const KdTree::Items& items, std::span<const uint32_t> chosen) {
   for (const uint32_t item : chosen) {
     for (size_t feature = 0; feature < ranges_.size(); feature++) {
       const float value = items.at(item, feature);
-      ranges_[feature] = {std::min(ranges_[feature].least, value),
-                          std::max(ranges_[feature].greatest, value)};
+      ranges_[feature] = {std::min(ranges_[feature].minimum, value),
+                          std::max(ranges_[feature].maximum, value)};
     }
   }
 }
@@ -63,12 +63,12 @@ Bounds::Bounds(const KdTree::Items& items, std::span<const uint32_t> chosen) {
 Bounds::Bounds(const Bounds& first, const Bounds& second) : ranges_(first.ranges_) {
   for (size_t i = 0; i < ranges_.size(); i++) {
     const Range other = second.ranges_[i];
-    ranges_[i] = {std::min(ranges_[i].least, other.least), std::max(ranges_[i].greatest, other.greatest)};
+    ranges_[i] = {std::min(ranges_[i].minimum, other.minimum), std::max(ranges_[i].maximum, other.maximum)};
   }
 }
 
 size_t Bounds::widestFeature() const {
-  const auto narrower = [](Range a, Range b) { return a.greatest - a.least < b.greatest - b.least; };
+  const auto narrower = [](Range a, Range b) { return a.maximum - a.minimum < b.maximum - b.minimum; };
   return std::max_element(ranges_.begin(), ranges_.end(), narrower) - ranges_.begin();
 }
 
@@ -76,7 +76,7 @@ double Bounds::squaredGap(const Bounds& other) const {
   double sum = 0;
   for (size_t i = 0; i < ranges_.size(); i++) {
     const Range a = ranges_[i], b = other.ranges_[i];
-    const double gap = std::max({0.0f, a.least - b.greatest, b.least - a.greatest});
+    const double gap = std::max({0.0f, a.minimum - b.maximum, b.minimum - a.maximum});
     sum += gap * gap;
   }
   return sum;
@@ -84,7 +84,7 @@ double Bounds::squaredGap(const Bounds& other) const {
 
 double Bounds::squaredReach() const {
   double sum = 0;
-  for (const Range range : ranges_) sum += std::pow(std::max(-range.least, range.greatest), 2.0);
+  for (const Range range : ranges_) sum += std::pow(std::max(-range.minimum, range.maximum), 2.0);
   return sum;
 }
 

@@ -9,7 +9,7 @@ namespace separatrix {
 // Items, halved again and again across their widest feature, so that neighbours in `order` are close in
 // space.
 struct KdTree {
-  // The first of an item's features, and the step from one item to the next.
+  // These are the first of an item's features, and the step from one item to the next.
   struct Items {
     std::vector<const float*> features;
     size_t step, count;
@@ -17,9 +17,10 @@ struct KdTree {
     float at(size_t item, size_t feature) const { return features[feature][item * step]; }
   };
 
-  // A stretch of `order`. Its halves are the nodes `low` and `low` + 1, and a leaf has a `low` of 0.
+  // A node is a range of `order`. Its halves are the nodes `left` and `left` + 1, and a leaf has a `left` of
+  // 0.
   struct Node {
-    size_t begin, end, low = 0;
+    size_t begin, end, left = 0;
   };
 
   // Every leaf but the last holds exactly `leafSize` items.
@@ -30,7 +31,7 @@ struct KdTree {
   std::vector<Node> nodes;
 };
 
-// The least and greatest value of each feature among some items.
+// This holds the minimum and maximum of each feature among some items.
 class Bounds {
  public:
   Bounds(const KdTree::Items& items, std::span<const uint32_t> chosen);
@@ -44,7 +45,7 @@ class Bounds {
 
  private:
   struct Range {
-    float least, greatest;
+    float minimum, maximum;
   };
   std::vector<Range> ranges_;
 };

@@ -23,16 +23,17 @@ double dot(const float* values, const double* weights, size_t count) {
 }
 
 struct Terms {
-  double value, slope, curvature;
+  double value, gradient, hessian;
 };
 
-Terms termsAt(LeadLoss loss, double lead) {
-  if (loss == LeadLoss::kSquaredHinge) {
-    const double shortfall = std::max(1 - lead, 0.0);
+Terms termsAt(MarginLoss loss, double signedMargin) {
+  if (loss == MarginLoss::kSquaredHinge) {
+    const double shortfall = std::max(1 - signedMargin, 0.0);
     return {shortfall * shortfall, -2 * shortfall, shortfall > 0 ? 2.0 : 0.0};
   }
-  const double odds = std::exp(-std::abs(lead)), likelier = 1 / (1 + odds), rarer = odds * likelier;
-  return {std::log(1 + odds) + std::max(-lead, 0.0), lead > 0 ? -rarer : -likelier, rarer * likelier};
+  const double odds = std::exp(-std::abs(signedMargin)), likelier = 1 / (1 + odds), rarer = odds * likelier;
+  return {std::log(1 + odds) + std::max(-signedMargin, 0.0), signedMargin > 0 ? -rarer : -likelier,
+          rarer * likelier};
 }
 
 constexpr size_t kPanelRows = 48, kStripColumns = 32;
@@ -69,19 +70,19 @@ double findLossTerms(const LossTerms& in) {
     double total = 0;
     for (size_t event = begin; event < end; event++) {
       const double weight = in.weights[event], side = 2.0 * in.labels[event] - 1;
-      const double lead = side * in.margins[event];
-      const bool held = weight < 0 && lead < -in.wrongSideLimit;
-      const Terms terms = termsAt(in.loss, held ? -in.wrongSideLimit : lead);
+      const double signedMargin = side * in.margins[event];
+      const bool held = weight < 0 && signedMargin < -in.wrongSideLimit;
+      const Terms terms = termsAt(in.loss, held ? -in.wrongSideLimit : signedMargin);
       total += weight * terms.value;
-      in.slopes[event] = held ? 0 : weight * side * terms.slope;
-      in.curvatures[event] = held ? 0 : static_cast<float>(weight * terms.curvature);
+      in.gradients[event] = held ? 0 : weight * side * terms.gradient;
+      in.hessians[event] = held ? 0 : static_cast<float>(weight * terms.hessian);
     }
     return total;
   });
 }
 
 // Nearly all the work is taking the finished rows out of a panel of new ones, which is a matrix product.
-bool factorise(std::span<double> matrix, size_t size, double leastPivot) {
+bool factorise(std::span<double> matrix, size_t size, double minPivot) {
   const size_t width = matrix.size() / size;
   const auto row = [&](size_t index) { return matrix.data() + index * width; };
   std::vector<double> factors(size * kPanelRows);
@@ -106,7 +107,7 @@ bool factorise(std::span<double> matrix, size_t size, double leastPivot) {
         const double *above = row(k), factor = above[i];
         for (size_t j = i; j < right; j++) own[j] -= factor * above[j];
       }
-      if (!(own[i] > leastPivot)) return false;
+      if (!(own[i] > minPivot)) return false;
       const double scale = 1 / std::sqrt(own[i]);
       for (size_t j = i; j < right; j++) own[j] *= scale;
     }

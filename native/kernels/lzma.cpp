@@ -10,7 +10,7 @@
 namespace separatrix {
 namespace {
 
-// The chance of a zero bit, out of 2048.
+// This is the chance of a zero bit, out of 2048.
 struct Chance {
   uint16_t value = 1024;
 };
@@ -26,7 +26,7 @@ struct RangeDecoder {
     code = code << 8 | *next++;
   }
 
-  // All ones for a one bit. `value` is the chance's own, which the caller may have loaded early.
+  // Gives all ones for a one bit. `value` is the chance's own, which the caller may have loaded early.
   uint32_t mask(Chance& chance, uint32_t value) {
     refill();
     const uint32_t bound = (range >> 11) * value;
@@ -39,7 +39,7 @@ struct RangeDecoder {
 
   uint32_t bit(Chance& chance) { return mask(chance, chance.value) & 1; }
 
-  // The most significant bit first. Both children's chances are loaded before the bit is known.
+  // The most significant bit comes first. Both children's chances are loaded before the bit is known.
   template <int kBits>
   uint32_t tree(Chance* nodes) {
     uint32_t node = 1, value = nodes[1].value;

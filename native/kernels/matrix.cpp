@@ -59,7 +59,7 @@ void multiplyStrips(const Operands<Value>& in, size_t height, size_t column) {
 
 // A strip of a block of events stays in the first-level cache. Floats only ever sum one block.
 constexpr size_t kBlockEvents = 128;
-// As narrow as a tile, so that a symmetric product wastes little beyond its diagonal.
+// It is as narrow as a tile, so that a symmetric product wastes little beyond its diagonal.
 constexpr size_t kStripColumns = std::max(kTileVectors * kLanes, kWidthStep);
 constexpr size_t kPanelColumns = 320;
 
@@ -119,9 +119,8 @@ void crossProducts(const FloatColumns& left, const FloatColumns& given, std::spa
   const FloatColumns& right = given.empty() ? left : given;
   const size_t events = left[0].size(), cells = sums.size();
   // Each share of the events has its own sums, so a wide matrix has few shares and many panels instead.
-  const size_t mostShares = std::clamp<size_t>((size_t{1} << 22) / cells, 1, 64);
-  const size_t shareEvents =
-      std::max<size_t>(blockCount(events, mostShares * kBlockEvents), 8) * kBlockEvents;
+  const size_t maxShares = std::clamp<size_t>((size_t{1} << 22) / cells, 1, 64);
+  const size_t shareEvents = std::max<size_t>(blockCount(events, maxShares * kBlockEvents), 8) * kBlockEvents;
   const size_t shares = blockCount(events, shareEvents), panels = blockCount(right.size(), kPanelColumns);
   const ScratchOf<double> partial(shares * cells);
   parallelFor(shares * panels, [&](size_t task) {

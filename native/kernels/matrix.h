@@ -8,10 +8,10 @@
 
 namespace separatrix {
 
-// One array for each feature, all of one length.
+// Each feature has an array, and they are all of one length.
 using FloatColumns = std::vector<std::span<const float>>;
 
-// A matrix that is read one element at a time, so that swapping its steps transposes it.
+// This matrix is read one element at a time, so that swapping its steps transposes it.
 template <class Value>
 struct StridedOf {
   const Value* data;
@@ -24,7 +24,7 @@ inline constexpr size_t kWidthStep = 16;
 
 inline size_t paddedWidth(size_t width) { return (width + kWidthStep - 1) / kWidthStep * kWidthStep; }
 
-// Uninitialised values that start on a cache line, as a vector that straddles two loads at half the speed.
+// These uninitialised values start on a cache line, as a vector that straddles two loads at half the speed.
 template <class Value>
 class ScratchOf {
  public:

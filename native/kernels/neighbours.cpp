@@ -18,14 +18,14 @@ constexpr size_t kEvents = kDistanceEvents;
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 // With more features nearly every leaf of a tree is within reach, and so there is only one.
-constexpr size_t kMostTreeFeatures = 10;
+constexpr size_t kMaxTreeFeatures = 10;
 
 // The product's rounding can swap points that are almost as near, so some spare ones are measured again
 // exactly.
 constexpr size_t kSpare = 4;
 
-// The nearest points to each event of a block. A list is trimmed only when it has doubled, which beats a
-// heap.
+// This keeps the nearest points to each event of a block. A list is trimmed only when it has doubled, which
+// beats a heap.
 class Shortlists {
  public:
   Shortlists(size_t wanted, size_t events) : wanted_(wanted), entries_(kEvents * 2 * wanted) {
@@ -87,7 +87,7 @@ double squaredDistance(const float* point, const FloatColumns& events, size_t ev
 }
 
 KdTree treeOf(const KdTree::Items& items, size_t leafSize) {
-  return {items, items.features.size() <= kMostTreeFeatures ? leafSize : items.count};
+  return {items, items.features.size() <= kMaxTreeFeatures ? leafSize : items.count};
 }
 
 // Finds the points near a block of events, skipping those parts of a tree that are too far from them all.
@@ -99,9 +99,9 @@ class Search {
         rounding_(std::ldexp(items.features.size() + 2.0, -21)),
         bounds_(tree_.nodes.size(), Bounds(items, {})) {
     for (size_t index = bounds_.size(); index-- > 1;) {
-      const auto [begin, end, low] = tree_.nodes[index];
-      bounds_[index] = low > 0 ? Bounds(bounds_[low], bounds_[low + 1])
-                               : Bounds(items, std::span(tree_.order).subspan(begin, end - begin));
+      const auto [begin, end, left] = tree_.nodes[index];
+      bounds_[index] = left > 0 ? Bounds(bounds_[left], bounds_[left + 1])
+                                : Bounds(items, std::span(tree_.order).subspan(begin, end - begin));
     }
   }
 
@@ -117,13 +117,13 @@ class Search {
       const auto [gap, index] = pending.back();
       pending.pop_back();
       if (gap * (1 - rounding_) - slack > lists.reach()) continue;
-      const auto [begin, end, low] = tree_.nodes[index];
-      if (low == 0) {
+      const auto [begin, end, left] = tree_.nodes[index];
+      if (left == 0) {
         distances_.measure(block, offer, begin, end);
         continue;
       }
       // The nearer half is taken first, which shortens the reach soonest.
-      for (const size_t half : {low, low + 1}) pending.emplace_back(bounds_[half].squaredGap(around), half);
+      for (const size_t half : {left, left + 1}) pending.emplace_back(bounds_[half].squaredGap(around), half);
       if (pending.back().first > pending.end()[-2].first) std::swap(pending.back(), pending.end()[-2]);
     }
   }
@@ -132,7 +132,7 @@ class Search {
   KdTree tree_;
   Distances<float> distances_;
   double rounding_;
-  // By node, but for the root.
+  // Each node but the root has one.
   std::vector<Bounds> bounds_;
 };
 

@@ -35,15 +35,16 @@ void dropOut(float* values, uint32_t count, float dropout, uint32_t seed) {
 
 // An output of exactly 0 was dropped, or is padding, or is a ReLU that is off.
 void throughActivation(float* errors, const float* outputs, size_t count, bool tanh, float dropout) {
-  const float boost = 1 / (1 - dropout), curvature = tanh ? 1 - dropout : 0;
+  const float boost = 1 / (1 - dropout), saturation = tanh ? 1 - dropout : 0;
   for (size_t i = 0; i < count; i++) {
-    errors[i] *= outputs[i] == 0 ? 0.0f : boost - curvature * outputs[i] * outputs[i];
+    errors[i] *= outputs[i] == 0 ? 0.0f : boost - saturation * outputs[i] * outputs[i];
   }
 }
 
 }  // namespace
 
-NetworkPass::NetworkPass(const NetworkShape& shape) : shape_(shape) {
+NetworkPass::NetworkPass(const NetworkShape& shape)
+    : shape_(shape), outputWidth_(shape.width(shape.layers() - 1)) {
   for (size_t layer = 0; layer < shape.layers(); layer++) {
     outputs_.emplace_back(kEvents * shape.width(layer));
     errors_.emplace_back(kEvents * shape.width(layer));
@@ -77,10 +78,15 @@ void NetworkPass::forward(Strided inputs, const float* parameters, size_t count,
   }
 }
 
-void NetworkPass::backward(const float* slopes, const std::vector<Scratch>& transposed, size_t count,
+void NetworkPass::backward(const float* outputGradients, const std::vector<Scratch>& transposed, size_t count,
                            float dropout, float* gradient) {
-  std::fill_n(errors_.back().data(), count * kWidthStep, 0.0f);
-  for (size_t event = 0; event < count; event++) errors_.back().data()[event * kWidthStep] = slopes[event];
+  const size_t outputCount = shape_.sizes.back();
+  float* const lastErrors = errors_.back().data();
+  std::fill_n(lastErrors, count * outputWidth_, 0.0f);
+  for (size_t output = 0; output < outputCount; output++) {
+    for (size_t event = 0; event < count; event++)
+      lastErrors[event * outputWidth_ + output] = outputGradients[event * outputCount + output];
+  }
 
   for (size_t layer = shape_.layers(); layer-- > 0;) {
     const size_t inputCount = shape_.sizes[layer], width = shape_.width(layer);

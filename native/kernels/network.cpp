@@ -12,16 +12,20 @@ namespace separatrix {
 namespace {
 
 constexpr size_t kPass = NetworkPass::kEvents;
-constexpr size_t kMostShares = 8;
+constexpr size_t kMaxShares = 8;
 constexpr size_t kParameterBlock = 1 << 12;
 
-// One thread's part of a batch. The shares are fixed by the batch's size, and summed in order.
+// A share is one thread's part of a batch. The shares are fixed by the batch's size, and summed in order.
 struct alignas(64) Share {
   Share(const NetworkShape& shape, size_t parameters)
-      : pass(shape), inputs(kPass * shape.sizes[0]), gradient(parameters), more(parameters) {}
+      : pass(shape),
+        inputs(kPass * shape.sizes[0]),
+        outputGradients(kPass * shape.sizes.back()),
+        gradient(parameters),
+        more(parameters) {}
 
   NetworkPass pass;
-  Scratch inputs, gradient, more;
+  Scratch inputs, outputGradients, gradient, more;
   double loss = 0;
 };
 
@@ -29,7 +33,7 @@ void addTo(float* sums, const float* values, size_t begin, size_t end) {
   for (size_t i = begin; i < end; i++) sums[i] += values[i];
 }
 
-void gatherEvents(const NetworkEvents& all, size_t width, std::span<const uint32_t> events, float* block) {
+void gatherEvents(const NetworkData& all, size_t width, std::span<const uint32_t> events, float* block) {
   const auto panelRows = static_cast<uint32_t>(all.panels[0].size() / width);
   const auto rowOf = [&](uint32_t event) {
     return &all.panels[event / panelRows][event % panelRows * width];
@@ -43,23 +47,24 @@ void gatherEvents(const NetworkEvents& all, size_t width, std::span<const uint32
   for (const uint32_t event : events) block = std::copy_n(rowOf(event), width, block);
 }
 
-// Sets each event's slope of the batch's mean loss, and returns their summed loss.
-double lossSlopes(const NetworkPass& pass, const NetworkEvents& all, std::span<const uint32_t> events,
-                  const StepSettings& settings, float* slopes) {
+// Sets each event's gradient of the batch's mean loss, and returns their summed loss.
+double logLossGradients(const NetworkPass& pass, const NetworkData& all, std::span<const uint32_t> events,
+                        const StepSettings& settings, float* gradients) {
   double loss = 0;
   for (size_t i = 0; i < events.size(); i++) {
     const float weight = all.weights[events[i]], side = all.labels[events[i]] ? 1.0f : -1.0f;
-    const float own = side * pass.margin(i);
+    const float own = side * pass.output(i, 0);
     const bool held = weight < 0 && own < -settings.wrongSideLimit;
-    const float lead = held ? -settings.wrongSideLimit : own;
-    const float odds = std::exp(-std::min(std::abs(lead), 25.0f));
-    loss += weight * (std::log(1 + odds) + std::max(-lead, 0.0f));
-    slopes[i] = held ? 0 : -side * weight * (lead > 0 ? odds : 1) / ((1 + odds) * settings.batch);
+    const float signedMargin = held ? -settings.wrongSideLimit : own;
+    const float odds = std::exp(-std::min(std::abs(signedMargin), 25.0f));
+    loss += weight * (std::log(1 + odds) + std::max(-signedMargin, 0.0f));
+    gradients[i] = held ? 0 : -side * weight * (signedMargin > 0 ? odds : 1) / ((1 + odds) * settings.batch);
   }
   return loss;
 }
 
-// Adam (Kingma and Ba, 2015), with weight decay kept apart from the gradient (Loshchilov and Hutter, 2019).
+// Takes a step of Adam (Kingma and Ba, 2015), with weight decay kept apart from the gradient (Loshchilov and
+// Hutter, 2019).
 void adamStep(const NetworkState& state, float* __restrict parameters, const float* __restrict gradient,
               size_t begin, size_t end, size_t step, const StepSettings& settings) {
   const auto steps = static_cast<double>(step);
@@ -73,9 +78,9 @@ void adamStep(const NetworkState& state, float* __restrict parameters, const flo
   // What belongs to a dead unit would decay into subnormal numbers, which are very slow.
   const auto flushed = [](float value) { return std::abs(value) < 1e-15f ? 0.0f : value; };
   for (size_t i = begin; i < end; i++) {
-    const float slope = flushed(gradient[i]);
-    mean[i] = flushed(0.9f * mean[i] + 0.1f * slope);
-    square[i] = 0.999f * square[i] + 0.001f * slope * slope + 1e-20f;
+    const float g = flushed(gradient[i]);
+    mean[i] = flushed(0.9f * mean[i] + 0.1f * g);
+    square[i] = 0.999f * square[i] + 0.001f * g * g + 1e-20f;
     parameters[i] = flushed(kept * parameters[i] - rate * mean[i] / std::sqrt(square[i]));
     averaged[i] = flushed(averaged[i] + share * (parameters[i] - averaged[i]));
   }
@@ -87,28 +92,25 @@ Scratch alignedCopy(std::span<const float> values) {
   return copy;
 }
 
-}  // namespace
-
-void networkMargins(const NetworkShape& shape, std::span<const float> given, const FloatColumns& inputs,
-                    std::span<double> margins) {
-  const Scratch parameters = alignedCopy(given);
-  parallelBlocks(margins.size(), 16 * kPass, [&](size_t first, size_t last) {
-    NetworkPass pass(shape);
-    const Scratch block(inputs.size() * kPass);
-    for (size_t begin = first; begin < last; begin += kPass) {
-      const size_t count = std::min(kPass, last - begin);
-      packEvents(inputs, begin, kPass, block.data());
-      pass.forward({block.data(), 1, kPass}, parameters.data(), count);
-      for (size_t i = 0; i < count; i++) margins[begin + i] = pass.margin(i);
-    }
-  });
+uint32_t dropoutSeed(const StepSettings& settings, size_t position) {
+  return static_cast<uint32_t>(settings.seed + (settings.eventsDone + position) * 0x632be5abu);
 }
 
-double trainNetwork(const NetworkShape& shape, const NetworkState& state, const NetworkEvents& events,
-                    std::span<const uint32_t> order, const StepSettings& settings) {
+void copyOutputs(const NetworkPass& pass, size_t begin, size_t count, const OutputColumns& outputs) {
+  for (size_t output = 0; output < outputs.size(); output++) {
+    for (size_t i = 0; i < count; i++) outputs[output][begin + i] = pass.output(i, output);
+  }
+}
+
+// `findGradients(pass, position, events, gradients)` is the loss. It is given up to kPass events, from that
+// position of `order`.
+template <class FindGradients>
+double takeSteps(const NetworkShape& shape, const NetworkState& state, const NetworkData& events,
+                 std::span<const uint32_t> order, const StepSettings& settings,
+                 const FindGradients& findGradients) {
   const size_t size = state.parameters.size();
   const Scratch parameters = alignedCopy(state.parameters);
-  const size_t shareEvents = blockCount(settings.batch, kMostShares * kPass) * kPass;
+  const size_t shareEvents = blockCount(settings.batch, kMaxShares * kPass) * kPass;
   std::vector<Share> shares;
   while (shares.size() < blockCount(settings.batch, shareEvents)) shares.emplace_back(shape, size);
   std::vector<Scratch> transposed;
@@ -121,14 +123,13 @@ double trainNetwork(const NetworkShape& shape, const NetworkState& state, const 
       Share& share = shares[first / shareEvents];
       for (size_t begin = first; begin < last; begin += kPass) {
         const auto own = order.subspan(start + begin, std::min(kPass, last - begin));
-        const auto seed = static_cast<uint32_t>(settings.seed + (start + begin) * 0x632be5abu);
-        float slopes[kPass];
         gatherEvents(events, shape.sizes[0], own, share.inputs.data());
         share.pass.forward({share.inputs.data(), shape.sizes[0], 1}, parameters.data(), own.size(),
-                           settings.dropout, seed);
-        share.loss += lossSlopes(share.pass, events, own, settings, slopes);
+                           settings.dropout, dropoutSeed(settings, start + begin));
+        share.loss += findGradients(share.pass, start + begin, own, share.outputGradients.data());
         const Scratch& gradient = begin == first ? share.gradient : share.more;
-        share.pass.backward(slopes, transposed, own.size(), settings.dropout, gradient.data());
+        share.pass.backward(share.outputGradients.data(), transposed, own.size(), settings.dropout,
+                            gradient.data());
         if (begin > first) addTo(share.gradient.data(), share.more.data(), 0, size);
       }
     });
@@ -144,6 +145,58 @@ double trainNetwork(const NetworkShape& shape, const NetworkState& state, const 
   std::copy_n(parameters.data(), size, state.parameters.begin());
   return std::accumulate(shares.begin(), shares.end(), 0.0,
                          [](double sum, const Share& share) { return sum + share.loss; });
+}
+
+}  // namespace
+
+void networkOutputs(const NetworkShape& shape, std::span<const float> given, const FloatColumns& inputs,
+                    const OutputColumns& outputs) {
+  const Scratch parameters = alignedCopy(given);
+  parallelBlocks(outputs[0].size(), 16 * kPass, [&](size_t first, size_t last) {
+    NetworkPass pass(shape);
+    const Scratch block(inputs.size() * kPass);
+    for (size_t begin = first; begin < last; begin += kPass) {
+      const size_t count = std::min(kPass, last - begin);
+      packEvents(inputs, begin, kPass, block.data());
+      pass.forward({block.data(), 1, kPass}, parameters.data(), count);
+      copyOutputs(pass, begin, count, outputs);
+    }
+  });
+}
+
+void batchOutputs(const NetworkShape& shape, std::span<const float> given, const NetworkData& events,
+                  std::span<const uint32_t> batch, const StepSettings& settings,
+                  const OutputColumns& outputs) {
+  const Scratch parameters = alignedCopy(given);
+  parallelBlocks(batch.size(), kPass, [&](size_t begin, size_t end) {
+    NetworkPass pass(shape);
+    const Scratch block(shape.sizes[0] * kPass);
+    gatherEvents(events, shape.sizes[0], batch.subspan(begin, end - begin), block.data());
+    pass.forward({block.data(), shape.sizes[0], 1}, parameters.data(), end - begin, settings.dropout,
+                 dropoutSeed(settings, begin));
+    copyOutputs(pass, begin, end - begin, outputs);
+  });
+}
+
+void stepNetwork(const NetworkShape& shape, const NetworkState& state, const NetworkData& events,
+                 std::span<const uint32_t> batch, const StepSettings& settings,
+                 const FloatColumns& gradients) {
+  const auto copyGradients = [&](const NetworkPass&, size_t position, std::span<const uint32_t> own,
+                                 float* to) {
+    for (size_t i = 0; i < own.size(); i++) {
+      for (const auto column : gradients) *to++ = column[position + i] / static_cast<float>(settings.batch);
+    }
+    return 0.0;
+  };
+  takeSteps(shape, state, events, batch, settings, copyGradients);
+}
+
+double trainNetwork(const NetworkShape& shape, const NetworkState& state, const NetworkData& events,
+                    std::span<const uint32_t> order, const StepSettings& settings) {
+  const auto logLoss = [&](const NetworkPass& pass, size_t, std::span<const uint32_t> own, float* to) {
+    return logLossGradients(pass, events, own, settings, to);
+  };
+  return takeSteps(shape, state, events, order, settings, logLoss);
 }
 
 }  // namespace separatrix

@@ -25,13 +25,13 @@ struct Sums {
 // Background, then signal.
 using Cell = std::array<Sums, 2>;
 using Strip = std::array<Cell, kLevels>;
-using Table = std::array<Strip, kLevels>;
+using Contingency = std::array<Strip, kLevels>;
 
 int levelOf(int code, int member) { return code >> 2 * member & (kLevels - 1); }
 
 // One update for each event fills the joint histogram of six features, and so serves nine pairs.
 void fillTables(const uint8_t* first, const uint8_t* second, std::span<const float> weights, int label,
-                Table (&tables)[3][3]) {
+                Contingency (&tables)[3][3]) {
   Sums joint[kCodes][kCodes];
   for (size_t i = 0; i < weights.size(); i++) {
     joint[first[i] % kCodes][second[i] % kCodes] += {weights[i], weights[i] * weights[i]};
@@ -57,8 +57,8 @@ Cell sumOf(const Strip& strip) {
   return total;
 }
 
-// The G statistic for the classes being mixed alike along a strip. A cell of heavy weights fluctuates more,
-// so each is counted in its own effective events.
+// Gives the G statistic for the classes being mixed alike along a strip. A cell of heavy weights fluctuates
+// more, so each is counted in its own effective events.
 double deviance(const Strip& strip) {
   const Cell total = sumOf(strip);
   const double all = total[0].weight + total[1].weight;
@@ -75,20 +75,20 @@ double deviance(const Strip& strip) {
   return sum;
 }
 
-Table transposed(const Table& table) {
-  Table turned;
+Contingency transposed(const Contingency& table) {
+  Contingency turned;
   for (int i = 0; i < kLevels; i++) {
     for (int j = 0; j < kLevels; j++) turned[j][i] = table[i][j];
   }
   return turned;
 }
 
-Strip projection(const Table& table) {
+Strip projection(const Contingency& table) {
   return {sumOf(table[0]), sumOf(table[1]), sumOf(table[2]), sumOf(table[3])};
 }
 
 // What the second feature tells once the first is known, beyond what it tells alone.
-double interaction(const Table& table) {
+double interaction(const Contingency& table) {
   double given = 0;
   for (const Strip& strip : table) given += deviance(strip);
   return given - deviance(projection(transposed(table)));
@@ -107,17 +107,18 @@ float gainOf(std::span<const Strip> strips) {
   return gain;
 }
 
-void judgePair(Table table, size_t first, size_t second, double least, std::vector<float>& found) {
+void judgePair(Contingency table, size_t first, size_t second, double minStatistic,
+               std::vector<float>& found) {
   for (Strip& strip : table) {
     for (Cell& cell : strip) {
       for (Sums& sums : cell) sums.weight = std::max(sums.weight, 0.0f);
     }
   }
   const double oneWay = interaction(table);
-  if (!(oneWay > least)) return;
-  const Table turned = transposed(table);
+  if (!(oneWay > minStatistic)) return;
+  const Contingency turned = transposed(table);
   const double statistic = std::min(oneWay, interaction(turned));
-  if (!(statistic > least)) return;
+  if (!(statistic > minStatistic)) return;
   const Strip alone[] = {projection(table), projection(turned)};
   found.insert(found.end(),
                {static_cast<float>(first), static_cast<float>(second), static_cast<float>(statistic),
@@ -126,17 +127,17 @@ void judgePair(Table table, size_t first, size_t second, double least, std::vect
 
 }  // namespace
 
-std::vector<float> screenTrio(const PairEvents& events, size_t trio, double least) {
+std::vector<float> screenTrio(const PairData& events, size_t trio, double minStatistic) {
   std::vector<std::vector<float>> found(events.trios.size() - trio);
   parallelFor(found.size(), [&](size_t offset) {
     const uint8_t *first = events.trios[trio].data(), *second = events.trios[trio + offset].data();
     const size_t split = events.backgroundCount;
-    Table tables[3][3];
+    Contingency tables[3][3];
     fillTables(first, second, events.weights.first(split), 0, tables);
     fillTables(first + split, second + split, events.weights.subspan(split), 1, tables);
     for (size_t a = 0; a < 3; a++) {
       for (size_t b = offset == 0 ? a + 1 : 0; b < 3; b++) {
-        judgePair(tables[a][b], 3 * trio + a, 3 * (trio + offset) + b, least, found[offset]);
+        judgePair(tables[a][b], 3 * trio + a, 3 * (trio + offset) + b, minStatistic, found[offset]);
       }
     }
   });

@@ -9,7 +9,7 @@ namespace {
 
 constexpr uint32_t kPlaces = 1 << 15;
 // A draw must fit an int32.
-constexpr double kMostEvents = 1e9;
+constexpr double kMaxEvents = 1e9;
 
 }  // namespace
 
@@ -26,7 +26,7 @@ CellResampler::CellResampler(size_t resamples, uint32_t seed) : resamples_(resam
 void CellResampler::add(float* drawn, double sum, double squares, uint32_t hash) const {
   const double size = std::abs(sum);
   if (!(size > 0 && squares > 0)) return;
-  const double typical = std::max(squares / size, size / kMostEvents), mean = size / typical;
+  const double typical = std::max(squares / size, size / kMaxEvents), mean = size / typical;
   const auto unit = static_cast<float>(std::copysign(typical, sum));
   const size_t place = hashBelow(hash, kPlaces), count = resamples_;
   if (mean >= 12) {

@@ -1,4 +1,4 @@
-// The bootstrap of a histogram's cell, which needs no second pass over its events.
+// This bootstrap of a histogram's cell needs no second pass over its events.
 #pragma once
 
 #include <cstddef>

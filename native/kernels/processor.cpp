@@ -45,7 +45,7 @@ bool has(uint32_t flags) {
 
 }  // namespace
 
-// The levels x86-64-v3 and v4.
+// These are the levels x86-64-v3 and v4.
 const char* bestInstructionSet() {
   const bool avx2 = cpuid(0, kEax) >= 7 &&
                     has<12, 22, 27, 28, 29>(cpuid(1, kEcx)) &&  // FMA, MOVBE, OSXSAVE, AVX, F16C
@@ -67,7 +67,7 @@ size_t firstLevelCacheBytes() {
 #else
 const char* bestInstructionSet() { return "baseline"; }
 
-// The least that the arm64 cores of laptops and servers have.
+// This is the least that the arm64 cores of laptops and servers have.
 size_t firstLevelCacheBytes() { return 64 << 10; }
 #endif
 

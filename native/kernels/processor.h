@@ -4,10 +4,10 @@
 
 namespace separatrix {
 
-// The best that this processor and its system run: "baseline", "avx2" or "avx512".
+// Names the best instruction set that this processor and its system run: "baseline", "avx2" or "avx512".
 const char* bestInstructionSet();
 
-// Of data, for each core.
+// Gives the size of each core's data cache.
 size_t firstLevelCacheBytes();
 
 }  // namespace separatrix

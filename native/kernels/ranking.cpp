@@ -13,7 +13,7 @@ namespace {
 
 using Level = std::array<double, kLevelSums>;
 
-// An event in 32 bits: its weight's magnitude, with the last two bits given over to its class and sign.
+// An event takes 32 bits: its weight's magnitude, with the last two bits given over to its class and sign.
 std::vector<uint32_t> packEvents(WeightedEvents events) {
   std::vector<uint32_t> packed(events.labels.size());
   for (size_t i = 0; i < packed.size(); i++) {
@@ -57,8 +57,8 @@ class Resampler {
   std::vector<float> cells_;
 };
 
-// The events in a random order, as a ring. Cutting it into runs as long as a column's levels is a shuffle of
-// that column, at the cost of a few running sums and not of a pass over the events.
+// The events lie in a random order, as a ring. Cutting it into runs as long as a column's levels is a shuffle
+// of that column, at the cost of a few running sums and not of a pass over the events.
 class ShuffledEvents {
  public:
   ShuffledEvents(std::vector<uint32_t> events, Random random) : events_(std::move(events)) {

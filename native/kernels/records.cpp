@@ -46,20 +46,21 @@ bool endsClosed(std::string_view line, char separator) {
   return before != '"' && before != separator && !isPadding(before, separator);
 }
 
-// The records that start from `begin` up to `end`: where each stops, and the line ends since `begin`.
+// A piece has the records that start from `begin` up to `end`: where each stops, and the line ends since
+// `begin`.
 struct Piece {
   size_t begin, end;
   std::vector<uint32_t> stops = {};
 };
 
-void findStops(std::string_view text, char separator, size_t most, bool complete, Piece& piece) {
+void findStops(std::string_view text, char separator, size_t maxRecords, bool complete, Piece& piece) {
   const char* const end = text.data() + text.size();
   Finder feeds(text, '\n'), returns(text, '\r'), quotes(text, '"');
   const auto lineEnd = [&](size_t from) { return returns.between(from, feeds.between(from, text.size())); };
   const auto nextLine = [&](size_t at) { return at + (text.substr(at, 2) == "\r\n" ? 2 : 1); };
 
   uint32_t lines = 0, doubled = 0;
-  for (size_t start = piece.begin; start < piece.end && piece.stops.size() < 2 * most;) {
+  for (size_t start = piece.begin; start < piece.end && piece.stops.size() < 2 * maxRecords;) {
     size_t stop = lineEnd(start);
     const bool isOneLine = text[start] == '#' || endsClosed(text.substr(start, stop - start), separator);
     for (size_t quote = start; !isOneLine && (quote = quotes.between(quote, stop)) < stop; quote++) {
@@ -82,24 +83,24 @@ void findStops(std::string_view text, char separator, size_t most, bool complete
 }  // namespace
 
 // Threads take pieces that begin with a line. One that proves to begin inside quotes is searched again.
-std::vector<uint32_t> findRecords(std::string_view text, char separator, size_t most, bool complete) {
+std::vector<uint32_t> findRecords(std::string_view text, char separator, size_t maxRecords, bool complete) {
   std::vector<Piece> pieces;
   for (size_t begin = 0; begin < text.size(); begin = pieces.back().end) {
-    const size_t feed = most > kFewRecords ? text.find('\n', begin + kPieceBytes) : text.npos;
+    const size_t feed = maxRecords > kFewRecords ? text.find('\n', begin + kPieceBytes) : text.npos;
     pieces.push_back({begin, feed == text.npos ? text.size() : feed + 1});
   }
   parallelFor(pieces.size(),
-              [&](size_t index) { findStops(text, separator, most, complete, pieces[index]); });
+              [&](size_t index) { findStops(text, separator, maxRecords, complete, pieces[index]); });
 
   std::vector<uint32_t> records{0, 0};
   for (Piece& piece : pieces) {
     const uint32_t reached = records.end()[-2], lines = records.back();
-    if (reached < piece.begin || records.size() > 2 * most) break;
-    if (reached > piece.begin) findStops(text, separator, most, complete, piece = {reached, piece.end});
+    if (reached < piece.begin || records.size() > 2 * maxRecords) break;
+    if (reached > piece.begin) findStops(text, separator, maxRecords, complete, piece = {reached, piece.end});
     for (size_t at = 1; at < piece.stops.size(); at += 2) piece.stops[at] += lines;
     records.insert(records.end(), piece.stops.begin(), piece.stops.end());
   }
-  records.resize(std::min(records.size(), 2 * most + 2));
+  records.resize(std::min(records.size(), 2 * maxRecords + 2));
   return records;
 }
 

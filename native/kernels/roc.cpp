@@ -47,7 +47,7 @@ void shareAmongTies(const Roc& roc) {
   });
 }
 
-// For each cut and resample, the share of the class that is drawn between that cut and the one before.
+// Gives, for each cut and resample, the share of the class that is drawn between that cut and the one before.
 std::vector<float> drawCells(const CutSums& sums, const CellResampler& resampler, size_t resamples,
                              uint32_t label) {
   std::vector<float> cells(sums.weight.size() * resamples);
@@ -107,7 +107,7 @@ double averagePrecision(const Roc& roc) {
 std::vector<double> efficienciesAt(std::span<const double> signal, std::span<const double> background,
                                    std::span<const double> rates) {
   // The search skips whole blocks that are over its limit, and so reads only one for each rate.
-  const std::vector<double> least = byBlock(background.size(), [&](size_t begin, size_t end) {
+  const std::vector<double> minima = byBlock(background.size(), [&](size_t begin, size_t end) {
     return *std::min_element(background.begin() + begin, background.begin() + end);
   });
   std::vector<double> efficiencies(rates.size());
@@ -115,7 +115,7 @@ std::vector<double> efficienciesAt(std::span<const double> signal, std::span<con
   for (size_t rate = rates.size(); rate-- > 0;) {
     // The slack keeps rounding from failing a cut that is exactly at its rate.
     const double limit = rates[rate] * background.back() * (1 + 1e-12);
-    while (end > 0 && least[(end - 1) / kBlockOfEvents] > limit)
+    while (end > 0 && minima[(end - 1) / kBlockOfEvents] > limit)
       end = (end - 1) / kBlockOfEvents * kBlockOfEvents;
     while (end > 0 && background[end - 1] > limit) end--;
     efficiencies[rate] = before(signal, end) / signal.back();

@@ -1,4 +1,4 @@
-// The ROC curve of scored events, and the figures that are read off it.
+// These functions trace the ROC curve of scored events, and the figures that are read off it.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ struct ScoredEvents {
   std::span<const double> weights;
 };
 
-// One element for each event, from the highest margin down: its margin, and each class's weight at or above
+// Each event has an element, from the highest margin down: its margin, and each class's weight at or above
 // that. Tied events share their sums, so a step between them is 0 and no walk need look for ties.
 struct Roc {
   std::span<double> margins, signal, background;
@@ -22,13 +22,13 @@ struct Roc {
 // `order` holds the events from the highest margin down.
 void traceRoc(const ScoredEvents& events, std::span<const uint32_t> order, const Roc& roc);
 
-// The signed, weighted share of signal-background pairs that are in the right order. A tie counts half.
+// Gives the signed, weighted share of signal-background pairs that are in the right order. A tie counts half.
 double rocArea(const Roc& roc);
 
 double averagePrecision(const Roc& roc);
 
-// The signal efficiency of the loosest cut within each of the ascending background rates. Negative weights
-// make the curve double back, so that cut need not be the one before the rate is first exceeded.
+// Gives the signal efficiency of the loosest cut within each of the ascending background rates. Negative
+// weights make the curve double back, so that cut need not be the one before the rate is first exceeded.
 std::vector<double> efficienciesAt(std::span<const double> signal, std::span<const double> background,
                                    std::span<const double> rates);
 
@@ -41,20 +41,20 @@ void addPulls(const ScoredEvents& events, std::span<const uint32_t> order, const
 // squaring.
 double pullVariance(std::span<const double> pulls, std::span<const uint32_t> keys);
 
-// One class of a Roc.
+// This is one class of a Roc.
 struct Cumulative {
   std::span<const double> margins, weights;
 };
 
-// The largest gap between two distributions, each as a share of its total.
+// Gives the largest gap between two distributions, each as a share of its total.
 double largestGap(const Cumulative& first, const Cumulative& second);
 
-// Each class's Σw and Σw² at or above each cut of a table.
+// This holds each class's Σw and Σw² at or above each cut of a table.
 struct CutSums {
   std::span<const double> weight, weightSquared;
 };
 
-// The efficiencies at `rates` in each resample that has both classes. The events between two cuts are
+// Gives the efficiencies at `rates` in each resample that has both classes. The events between two cuts are
 // resampled as one cell, so the cost does not grow with their number.
 std::vector<std::vector<double>> resampledEfficiencies(const CutSums& signal, const CutSums& background,
                                                        std::span<const double> rates, size_t resamples,

@@ -1,11 +1,11 @@
-// How well a histogram separates two classes. The ranking and the screen of pairs share these.
+// These measure how well a histogram separates two classes. The ranking and the screen of pairs share these.
 #pragma once
 
 #include <cstddef>
 
 namespace separatrix {
 
-// In the order of MEASURES in the contract.
+// They are in the order of MEASURES in the contract.
 enum class Measure { kGain, kGini, kSeparation, kAuc };
 
 // Scores `count` histograms at once. Each class's weight in a level of a histogram is at

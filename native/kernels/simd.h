@@ -1,4 +1,5 @@
-// What differs between instruction sets. Only kernels' .cpp files include it, as bindings are compiled once.
+// This holds what differs between instruction sets. Only kernels' .cpp files include it, as bindings are
+// compiled once.
 #pragma once
 
 #if defined(__x86_64__) || defined(_M_X64)

@@ -17,7 +17,7 @@ constexpr size_t kBlock = 1 << 16;
 constexpr int kDigitBits = 11;
 constexpr uint32_t kDigits = 1 << kDigitBits;
 
-// An integer that sorts as the value does.
+// Gives an integer that sorts as the value does.
 uint32_t keyOf(float value) {
   const float unsignedZero = value + 0.0f;
   uint32_t bits;
@@ -32,7 +32,7 @@ uint32_t keyOf(double value) {
 
 uint32_t keyOf(uint32_t value) { return value; }
 
-// One stable counting pass. Each block counts its own digits, and so knows where to write them.
+// Makes one stable counting pass. Each block counts its own digits, and so knows where to write them.
 void sortByDigit(const uint64_t* from, uint64_t* to, size_t count, int shift) {
   std::vector<std::array<uint32_t, kDigits>> next(blockCount(count, kBlock));
   parallelBlocks(count, kBlock, [&](size_t begin, size_t end) {

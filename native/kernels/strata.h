@@ -1,4 +1,4 @@
-// Sums and scales of weights by stratum, which is twice an event's sample plus its label.
+// These functions sum and scale weights by stratum, which is twice an event's sample plus its label.
 #pragma once
 
 #include <cstdint>
@@ -12,13 +12,13 @@ struct Strata {
   std::span<const double> weights;
   // Without them, every event is of sample 0.
   std::optional<std::span<const uint16_t>> samples;
-  // The events to visit, in order. Without them, all.
+  // These events are visited, in order. Without them, all.
   std::optional<std::span<const uint32_t>> rows;
 
   size_t size() const { return rows ? rows->size() : labels.size(); }
 };
 
-// The number of events, Σw, Σw² and Σ|w|.
+// The sums are the number of events, Σw, Σw² and Σ|w|.
 inline constexpr size_t kStratumSums = 4;
 
 // Fills sums[stretch × stratum × kStratumSums], where a stretch of the events ends at each of the ascending

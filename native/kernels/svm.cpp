@@ -13,7 +13,7 @@ namespace separatrix {
 namespace {
 
 constexpr size_t kEvents = kDistanceEvents;
-constexpr size_t kMostStepsPerEvent = 20;
+constexpr size_t kMaxStepsPerEvent = 20;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // Turns squared distances into Gaussians of them, in place.
@@ -33,11 +33,11 @@ double polynomial(double x, double lowest, Higher... higher) {
   }
 }
 
-// The same, to about 1e-11. Unlike std::exp, compilers vectorise it.
+// This does the same, to about 1e-11. Unlike std::exp, compilers vectorise it.
 void toGaussians(double* squares, size_t count, double gamma) {
   for (size_t i = 0; i < count; i++) {
     const double exponent = std::max(-gamma * std::max(squares[i], 0.0), -600.0);
-    // As in powerOfTwo, with 1.5 * 2^52.
+    // It rounds as in powerOfTwo, with 1.5 * 2^52.
     constexpr double kRounder = 6755399441055744.0 + 1023;
     const double whole = multiplyAdd(exponent, std::numbers::log2e, kRounder);
     const double rest = multiplyAdd(whole - kRounder, -std::numbers::ln2, exponent);
@@ -98,30 +98,30 @@ void solveWorkingSet(const WorkingSet& set, float gamma, double tolerance) {
   const auto highest = [&](size_t i) { return std::max(set.bounds[i], 0.0); };
   const auto lowest = [&](size_t i) { return std::min(set.bounds[i], 0.0); };
   // 0 where a coefficient can move that way and infinity where it cannot, so that the scans need no branches.
-  std::vector<double> cannotRise(size), cannotFall(size), merits(size);
+  std::vector<double> cannotRise(size), cannotFall(size), gains(size);
   const auto mark = [&](size_t i) {
     cannotRise[i] = set.coefficients[i] < highest(i) ? 0 : kInfinity;
     cannotFall[i] = set.coefficients[i] > lowest(i) ? 0 : kInfinity;
   };
-  const auto best = [&] { return std::max_element(merits.begin(), merits.end()) - merits.begin(); };
+  const auto best = [&] { return std::max_element(gains.begin(), gains.end()) - gains.begin(); };
   for (size_t i = 0; i < size; i++) mark(i);
 
-  for (size_t steps = 0; steps < kMostStepsPerEvent * size; steps++) {
-    for (size_t i = 0; i < size; i++) merits[i] = residuals[i] - cannotRise[i];
+  for (size_t steps = 0; steps < kMaxStepsPerEvent * size; steps++) {
+    for (size_t i = 0; i < size; i++) gains[i] = residuals[i] - cannotRise[i];
     const size_t rising = best();
-    const double top = merits[rising];
+    const double top = gains[rising];
     const float* risingRow = matrix.data() + rising * width;
-    const auto curvature = [&](size_t i) { return std::max(2.0 - 2.0 * risingRow[i], 1e-6); };
+    const auto hessian = [&](size_t i) { return std::max(2.0 - 2.0 * risingRow[i], 1e-6); };
     for (size_t i = 0; i < size; i++) {
       const double gap = top - residuals[i] - cannotFall[i];
-      merits[i] = gap > tolerance ? gap * gap / curvature(i) : 0;
+      gains[i] = gap > tolerance ? gap * gap / hessian(i) : 0;
     }
     const size_t falling = best();
-    if (merits[falling] == 0) return;
+    if (gains[falling] == 0) return;
 
     double &up = set.coefficients[rising], &down = set.coefficients[falling];
     const double roomUp = highest(rising) - up, roomDown = down - lowest(falling);
-    const double step = std::min({(top - residuals[falling]) / curvature(falling), roomUp, roomDown});
+    const double step = std::min({(top - residuals[falling]) / hessian(falling), roomUp, roomDown});
     up = step == roomUp ? highest(rising) : up + step;
     down = step == roomDown ? lowest(falling) : down - step;
     mark(rising);

@@ -8,15 +8,15 @@ namespace separatrix {
 void addGaussians(std::span<const float> points, std::span<const float> coefficients, float gamma,
                   const FloatColumns& events, std::span<double> sums);
 
-// The same in double, for scoring. Large coefficients cancel, and floats would move a score in its fourth
-// digit.
+// Does the same in double, for scoring. Large coefficients cancel, and floats would move a score in its
+// fourth digit.
 void addGaussiansExactly(std::span<const float> points, std::span<const float> coefficients, double gamma,
                          const FloatColumns& events, std::span<double> sums);
 
 // Part of the SVM's dual problem. An event's coefficient lies between 0 and its bound, whose sign is its
 // class. Its residual is its class, ±1, minus the sum of Gaussians there.
 struct WorkingSet {
-  // The same events, by row and by column.
+  // These are the same events, by row and by column.
   std::span<const float> points;
   FloatColumns events;
   std::span<const double> bounds;

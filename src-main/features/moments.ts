@@ -1,7 +1,6 @@
 import { group, range } from 'd3-array';
 import { centreColumns, type ColumnDescription, describeColumns } from '../kernels/columns.ts';
-import { missingHashes } from '../kernels/distributions.ts';
-import { markFinite, square } from '../kernels/elementwise.ts';
+import { markFinite, missingHashes, square } from '../kernels/preprocessing.ts';
 import { gather } from '../kernels/gather.ts';
 import { crossProducts } from '../kernels/matrix.ts';
 import type { WeightedColumns } from './table.ts';

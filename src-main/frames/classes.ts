@@ -5,11 +5,12 @@ import { filterRows, type Rows } from '../numerics/rows.ts';
 import { effectiveCount } from '../statistics/scores.ts';
 import type { Frame } from './frame.ts';
 
-type Weighted = Pick<Frame, 'labels' | 'weights'>;
+/** Without a target there are two classes. The events of a regression are all of one. */
+type Weighted = Pick<Frame, 'labels' | 'weights'> & Partial<Pick<Frame, 'target'>>;
 
 /** The sums are indexed by label, and run over `rows` or else over all. The same holds for the three below. */
-export function classSums({ labels, weights }: Weighted, rows?: Rows): StratumSums[] {
-  return stratumSums({ labels, weights, rows }, 2);
+export function classSums({ labels, weights, target }: Weighted, rows?: Rows): StratumSums[] {
+  return stratumSums({ labels, weights, rows }, target?.kind === 'values' ? 1 : (target?.count ?? 2));
 }
 
 export function classWeights(events: Weighted, rows?: Rows): Float64Array {

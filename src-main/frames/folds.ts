@@ -70,7 +70,7 @@ export function kFolds(count: number, seed: number, within?: FoldSpec): FoldSpec
 /** This is the one rule for folds: each side needs a positive total weight of both classes. */
 export function isUsable(events: Pick<Frame, 'labels' | 'weights'>, fold: Fold): boolean {
   const { train, heldOut, weights = events.weights } = fold;
-  return hasBothClasses(events, heldOut) && hasBothClasses({ labels: events.labels, weights }, train);
+  return hasBothClasses(events, heldOut) && hasBothClasses({ ...events, weights }, train);
 }
 
 /** Scoring a second resample instead of the events left out would reuse training events, and flatter the model. */

@@ -91,7 +91,9 @@ export function extract(frame: Frame, rows: Rows): Frame {
     let values: Float32Array | undefined;
     return { name: column.name, values: () => (values ??= gather(column.values(), rows)) };
   });
+  const { target } = frame;
   return memoryFrame(columns, {
+    target: target.kind === 'values' ? { ...target, values: gather(target.values, rows) } : target,
     labels: gather(frame.labels, rows),
     weights: gather(frame.weights, rows),
     samples: gather(frame.samples, rows),

@@ -2,8 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { toFailure } from '../contract/errors.ts';
 import type { Progress } from '../contract/progress.ts';
-import { exitWhenInputEnds } from '../kernels/lifeline.ts';
-import { setThreads } from '../kernels/threads.ts';
+import { exitWhenInputEnds, setThreads } from '../kernels/threads.ts';
 import { jobs } from './index.ts';
 import { type FromChild, REPLY_FD, type ToChild } from './messages.ts';
 

@@ -28,8 +28,8 @@ export function describeColumns(columns: Columns, rows: Rows, weights: Float32Ar
   const numbers = new Float64Array(4 * columns.length);
   native.describeColumns(columns, rows, weights, numbers);
   return columns.map((_, index) => {
-    const [least, greatest, mean, missing] = numbers.subarray(4 * index);
-    return { span: Math.max(greatest - least, 0), mean, missing };
+    const [min, max, mean, missing] = numbers.subarray(4 * index);
+    return { span: Math.max(max - min, 0), mean, missing };
   });
 }
 

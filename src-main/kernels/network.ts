@@ -1,11 +1,11 @@
 import { range } from 'd3-array';
-import { allRows } from '../numerics/rows.ts';
+import { allRows, type Rows } from '../numerics/rows.ts';
 import { kernels } from './addon.ts';
 import { byRow } from './gather.ts';
 import type { Columns } from './matrix.ts';
 
 export interface Layer {
-  /** A row for each input, and a column for each bias. */
+  /** There is a row for each input, and a column for each bias. */
   weights: Float32Array;
   biases: Float32Array;
 }
@@ -17,8 +17,8 @@ interface Shape {
 
 type State = Record<'parameters' | 'meanGradient' | 'meanSquare' | 'averaged', Float32Array>;
 
-export interface NetworkEvents {
-  /** From `panelsOf`. */
+export interface NetworkData {
+  /** They come from `panelsOf`. */
   panels: Float32Array[];
   labels: Uint8Array;
   weights: Float32Array;
@@ -35,20 +35,26 @@ export interface StepSettings {
   seed: number;
 }
 
+type Step<Result, Rest extends unknown[]> = (
+  training: { shape: Shape; state: State; data: NetworkData },
+  order: Rows,
+  settings: StepSettings & { stepsDone: number; eventsDone: number },
+  ...rest: Rest
+) => Result;
+
+/** Gives the summed loss of a batch, and its gradients by each column of outputs. */
+export type BatchLoss = (batch: Rows, outputs: Float64Array[]) => { loss: number; gradients: Float32Array[] };
+
 const native = kernels<{
-  networkMargins(shape: Shape, parameters: Float32Array, inputs: Columns, margins: Float64Array): void;
-  trainNetwork(
-    shape: Shape,
-    state: State,
-    events: NetworkEvents,
-    order: Uint32Array,
-    settings: StepSettings & { stepsDone: number },
-  ): number;
+  networkOutputs(shape: Shape, parameters: Float32Array, inputs: Columns, outputs: Float64Array[]): void;
+  batchOutputs: Step<void, [outputs: Float64Array[]]>;
+  stepNetwork: Step<void, [gradients: Float32Array[]]>;
+  trainNetwork: Step<number, []>;
 }>();
 
 const PANEL_VALUES = 2 ** 22;
 
-/** The events with a row each, as training reads them. */
+/** Gives each event a row, as training reads them. */
 export function panelsOf(inputs: Columns): Float32Array[] {
   const rows = allRows(inputs[0].length);
   const size = Math.ceil(PANEL_VALUES / inputs.length);
@@ -62,7 +68,7 @@ function shapeOf(layers: Layer[], tanh: boolean): Shape {
   return { sizes: [weights.length / biases.length, ...layers.map((layer) => layer.biases.length)], tanh };
 }
 
-/** Views of the layers' rows, in the order in which the kernel keeps them, each padded. */
+/** Gives views of the layers' rows, in the order in which the kernel keeps them, each padded. */
 function rowsOf(layers: Layer[]): Float32Array[] {
   return layers.flatMap(({ weights, biases, biases: { length } }) => [
     ...Array.from({ length: weights.length / length }, (_, row) =>
@@ -83,13 +89,17 @@ function parametersOf(layers: Layer[]): Float32Array {
   return parameters;
 }
 
-export function networkMargins(layers: Layer[], tanh: boolean, inputs: Columns): Float64Array {
-  const margins = new Float64Array(inputs[0].length);
-  native.networkMargins(shapeOf(layers, tanh), parametersOf(layers), inputs, margins);
-  return margins;
+const emptyOutputs = ({ sizes }: Shape, count: number): Float64Array[] =>
+  Array.from({ length: sizes[sizes.length - 1] }, () => new Float64Array(count));
+
+export function networkOutputs(layers: Layer[], tanh: boolean, inputs: Columns): Float64Array[] {
+  const shape = shapeOf(layers, tanh);
+  const outputs = emptyOutputs(shape, inputs[0].length);
+  native.networkOutputs(shape, parametersOf(layers), inputs, outputs);
+  return outputs;
 }
 
-/** A network in training, with Adam's moments and a running average of its parameters. */
+/** It holds a network in training, with Adam's moments and a running average of its parameters. */
 export class NetworkTrainer {
   readonly #first: Layer[];
   readonly #shape: Shape;
@@ -104,11 +114,23 @@ export class NetworkTrainer {
     this.#state = { parameters, meanGradient: zeros(), meanSquare: zeros(), averaged: parameters.slice() };
   }
 
-  /** Takes a step for each batch of `order`, and returns the weighted sum of the events' log-losses. */
-  train(events: NetworkEvents, order: Uint32Array, settings: StepSettings): number {
-    const stepsDone = this.#stepsDone;
-    this.#stepsDone += Math.ceil(order.length / settings.batch);
-    return native.trainNetwork(this.#shape, this.#state, events, order, { ...settings, stepsDone });
+  /** Takes a step for each batch of `order`, and returns the summed loss. Without `lossOf` it is the fused log-loss. */
+  train(data: NetworkData, order: Rows, settings: StepSettings, lossOf?: BatchLoss): number {
+    const training = { shape: this.#shape, state: this.#state, data };
+    const size = lossOf ? settings.batch : order.length;
+    let total = 0;
+    for (let eventsDone = 0; eventsDone < order.length; eventsDone += size) {
+      const rows = order.subarray(eventsDone, eventsDone + size);
+      const step = { ...settings, stepsDone: this.#stepsDone, eventsDone };
+      this.#stepsDone += Math.ceil(rows.length / settings.batch);
+      if (!lossOf) return native.trainNetwork(training, rows, step);
+      const outputs = emptyOutputs(this.#shape, rows.length);
+      native.batchOutputs(training, rows, step, outputs);
+      const { loss, gradients } = lossOf(rows, outputs);
+      native.stepNetwork(training, rows, step, gradients);
+      total += loss;
+    }
+    return total;
   }
 
   averagedLayers(): Layer[] {

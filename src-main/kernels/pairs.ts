@@ -17,11 +17,13 @@ export interface Interaction {
   alone: [number, number];
 }
 
-const native = kernels<{ screenTrio(events: PairEvents, trio: number, least: number): Float32Array }>();
+const native = kernels<{
+  screenTrio(events: PairEvents, trio: number, minStatistic: number): Float32Array;
+}>();
 
-/** The pairs that begin in one trio and whose statistic is above `least`. */
-export function screenTrio(events: PairEvents, trio: number, least: number): Interaction[] {
-  const numbers = native.screenTrio(events, trio, least);
+/** The pairs that begin in one trio and whose statistic is above `minStatistic`. */
+export function screenTrio(events: PairEvents, trio: number, minStatistic: number): Interaction[] {
+  const numbers = native.screenTrio(events, trio, minStatistic);
   return range(0, numbers.length, 6).map((start) => {
     const [first, second, statistic, together, firstAlone, secondAlone] = numbers.subarray(start);
     return { columns: [first, second], statistic, together, alone: [firstAlone, secondAlone] };

@@ -1,7 +1,7 @@
 // `native/kernels/roc.h` explains each of these.
 import { kernels } from './addon.ts';
 
-interface Events {
+interface WeightedMargins {
   margins: Float64Array;
   labels: Uint8Array;
   weights: Float64Array;
@@ -15,11 +15,11 @@ export interface Roc {
 }
 
 export const roc = kernels<{
-  traceRoc(events: Events, order: Uint32Array, roc: Roc): void;
+  traceRoc(events: WeightedMargins, order: Uint32Array, roc: Roc): void;
   rocArea(roc: Roc): number;
   averagePrecision(roc: Roc): number;
   efficienciesAt(roc: Roc, rates: Float64Array): Float64Array;
-  addPulls(events: Events, order: Uint32Array, roc: Roc, factor: number, pulls: Float64Array): void;
+  addPulls(events: WeightedMargins, order: Uint32Array, roc: Roc, factor: number, pulls: Float64Array): void;
   pullVariance(pulls: Float64Array, keys: Uint32Array): number;
   largestGap(first: Roc, firstSignal: boolean, second: Roc, secondSignal: boolean): number;
   /** `sums` are Σw and Σw² of signal and then of background, at or above each cut. */

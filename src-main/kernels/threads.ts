@@ -6,20 +6,20 @@ const native = kernels<{
   threadCount(): number;
   startRehearsal(): void;
   endRehearsal(): Float64Array;
+  /** Ends this process as soon as its standard input closes, whatever it is doing. */
+  exitWhenInputEnds(): void;
 }>();
+
+export const { exitWhenInputEnds, threadCount } = native;
 
 /** Sets how many threads the kernels use, by default one for each core. No result depends on it. */
 export function setThreads(count = availableParallelism()): void {
   native.setThreads(count);
 }
 
-export function threadCount(): number {
-  return native.threadCount();
-}
-
-/** How some work would share out among threads. Memory bandwidth and the cost of waking threads are left out. */
+/** A rehearsal tells how some work would share out among threads. Memory bandwidth and the cost of waking threads are left out. */
 export interface Rehearsal {
-  /** Of the time on one thread: that outside parallel loops, and that in the longest task of each. */
+  /** These are shares of the time on one thread: that outside parallel loops, and that in the longest task of each. */
   serialShare: number;
   longestTaskShare: number;
   speedUp: number;

@@ -9,11 +9,11 @@ import type { TrainingSet } from './learner.ts';
 
 const CLASS_NAMES = ['background', 'signal'];
 
-/** By label. It refuses rows that cannot be trained on. */
+/** Gives the sums by label, and refuses rows that cannot be trained on. */
 function trainableClasses(frame: Frame, rows: Rows): StratumSums[] {
   const classes = classSums(frame, rows);
-  for (const [label, name] of CLASS_NAMES.entries()) {
-    const { rows: count, weight } = classes[label];
+  for (const [label, { rows: count, weight }] of classes.entries()) {
+    const name = classes.length === 2 ? CLASS_NAMES[label] : `class ${label}`;
     if (count === 0) throw new InputError(`There are no ${name} events with a weight to train on.`);
     if (!(weight > 0 && weight < Infinity)) {
       throw new InputError(
@@ -24,7 +24,7 @@ function trainableClasses(frame: Frame, rows: Rows): StratumSums[] {
   return classes;
 }
 
-/** The frame as it is learned from. With `equal`, its signal samples share the signal's weight in `rows` evenly. */
+/** Gives the frame as it is learned from. With `equal`, its signal samples share the signal's weight in `rows` evenly. */
 export function withSignalWeights(frame: Frame, { signals }: SignalWeighting, rows?: Rows): Frame {
   if (signals !== 'equal') return frame;
   const { labels, samples, weights } = frame;
@@ -47,8 +47,7 @@ export function withSignalWeights(frame: Frame, { signals }: SignalWeighting, ro
 export function balancedSet(frame: Frame, given: Rows, equalClasses = true): TrainingSet {
   const rows = weightedRows(frame, given);
   const classes = trainableClasses(frame, rows);
-  const [background, signal] = classes.map(({ weight }) => weight);
-  const signalShare = equalClasses ? 1 : signal / background;
+  const divisors = classes.map(({ weight }) => weight / (equalClasses ? 1 : weight / classes[0].weight));
   const events = { labels: frame.labels, weights: frame.weights, rows };
-  return { frame, rows, weights: rescaled(events, classes, [background, signal / signalShare]) };
+  return { frame, rows, weights: rescaled(events, classes, divisors) };
 }

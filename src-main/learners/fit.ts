@@ -19,10 +19,9 @@ import { fitCombination } from './designs/combine.ts';
 import { fitFiltered } from './designs/filter.ts';
 import type { DesignContext, FitNode } from './designs/node.ts';
 import { findLearner } from './index.ts';
-import type { Fitted, Learner } from './learner.ts';
+import { type Fitted, type Learner, requireTarget } from './learner.ts';
 import { coefficientsOf } from './linear/coefficients.ts';
-import { fitSteps } from './preprocessing/fit-steps.ts';
-import { transformed } from './preprocessing/transformed.ts';
+import { fitSteps, transformed } from './preprocessing/fit-steps.ts';
 import { withoutNegativeWeights } from './training-set.ts';
 
 type AllSettings = SettingValues & CommonSettings;
@@ -40,6 +39,7 @@ export function subsampleMessage(most: number, events: number): string {
 /** A leaf balances and preprocesses the rows, and hands them to its learner. */
 const fitLearner: FitNode<'learner'> = (choice, frame, rows, context) => {
   const { learner, settings } = resolveChoice(choice);
+  requireTarget(learner, frame);
   const kept = settings.balance === 'downsample' ? downsampled(frame, rows, context.seed) : rows;
   const balanced = balancedSet(frame, kept, settings.balance !== 'none');
   const { training: usable, notes } = learner.needsPositiveWeights

@@ -8,12 +8,14 @@ import { fisher } from './linear/fisher.ts';
 import { logistic } from './linear/logistic.ts';
 import { mlp } from './mlp.ts';
 import { svm } from './svm/index.ts';
-import { treeLearners } from './trees/index.ts';
+import { adaboost } from './trees/adaboost.ts';
+import { bdt } from './trees/bdt.ts';
+import { forest } from './trees/forest.ts';
+import { singleTree } from './trees/single-tree.ts';
 
-/** In the order that the window lists them and "Train all" runs them. */
-export const learners: Learner[] = [...treeLearners, mlp, svm, knn, fisher, logistic, likelihood, cuts].map(
-  withCommonSettings,
-);
+/** The window lists them, and "Train all" runs them, in this order. */
+const plain = [bdt, adaboost, forest, singleTree, mlp, svm, knn, fisher, logistic, likelihood, cuts];
+export const learners: Learner[] = plain.map(withCommonSettings);
 
 export function findLearner(name: string): Learner {
   const learner = learners.find((candidate) => candidate.name === name);

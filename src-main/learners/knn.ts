@@ -1,7 +1,7 @@
 import { InputError } from '../contract/errors.ts';
 import type { SettingDeclarations } from '../contract/settings.ts';
 import { byRow } from '../kernels/gather.ts';
-import { pack } from '../models/packed.ts';
+import { pack } from '../models/predictors.ts';
 import type { Learner } from './learner.ts';
 import { shuffled } from '../frames/sampling.ts';
 

@@ -1,40 +1,52 @@
+import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import type { FitDetails } from '../contract/model/details.ts';
 import type { CurvePoint, Report } from '../contract/progress.ts';
 import type { Method, SettingDeclarations, Settings } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
+import { type TargetKind, targetKind } from './objectives/objective.ts';
 
 export interface TrainingSet {
   frame: Frame;
-  /** Both classes are among them, and none has weight 0. */
+  /** Every class is among them, and none has weight 0. */
   rows: Rows;
-  /** By frame row: signed, with the classes balanced, and scaled to a mean absolute value of 1 over `rows`. */
+  /** They are by frame row and signed, with the classes balanced and a mean magnitude of 1 over `rows`. */
   weights: Float64Array;
 }
 
 export interface FitContext {
   seed: number;
   report: Report<CurvePoint>;
+  /** The BDT and the network minimise this objective in place of the target's default. */
+  objective?: string;
 }
 
 export interface Fitted extends FitDetails {
   classifier: Classifier;
-  /** The round that early stopping chose. */
+  /** Early stopping chose this round. */
   bestRound?: number;
-  /** What the learner did that the user might not expect, such as dropping the sign of weights. */
+  /** These say what the learner did that the user might not expect, such as dropping the sign of weights. */
   notes?: string[];
 }
 
 export interface Learner<D extends SettingDeclarations = SettingDeclarations> extends Method {
   settings: D;
-  /** Set, to its default, by a learner that needs finite inputs of about unit size. */
+  /** It can learn these targets. By default it learns two classes only. */
+  targets?: TargetKind[];
+  /** A learner that needs finite inputs of about unit size sets this to its default scaling. */
   scaling?: 'standardise' | 'gaussianise';
   /** It is given only the events of positive weight, and its result says so. */
   needsPositiveWeights?: true;
-  /** The most events that it trains on, where more would take too long. */
+  /** It trains on at most this many events, where more would take too long. */
   maxEvents?(settings: Settings<D>): number;
-  /** Roughly how long it takes to train and to score its events, on two cores. */
+  /** Estimates how long it takes to train and to score its events, on two cores. */
   seconds(size: { rows: number; features: number }, settings: Settings<D>): number;
   fit(training: TrainingSet, settings: Settings<D>, context: FitContext): Fitted;
+}
+
+export function requireTarget({ name, targets = ['binary'] }: Learner, frame: Frame): void {
+  const kind = targetKind(frame);
+  if (targets.includes(kind)) return;
+  throw new InputError(`The model "${name}" cannot learn a ${kind} target, only ${targets.join(' or ')}.`);
 }

@@ -1,6 +1,6 @@
 import type { Densities } from '../contract/model/predictors.ts';
 import type { SettingDeclarations } from '../contract/settings.ts';
-import { weightAtKnots } from '../kernels/distributions.ts';
+import { weightAtKnots } from '../kernels/preprocessing.ts';
 import { gather } from '../kernels/gather.ts';
 import { classWeights, effectiveCounts } from '../frames/classes.ts';
 import { alongCurve, preprocess } from '../models/steps.ts';

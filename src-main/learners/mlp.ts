@@ -3,13 +3,15 @@ import { InputError } from '../contract/errors.ts';
 import type { Network } from '../contract/model/predictors.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
-import { type Layer, networkMargins, NetworkTrainer, panelsOf } from '../kernels/network.ts';
+import { lossTerms } from '../kernels/linear.ts';
+import { type BatchLoss, type Layer, networkOutputs, NetworkTrainer, panelsOf } from '../kernels/network.ts';
 import { classWeights } from '../frames/classes.ts';
-import { pack } from '../models/packed.ts';
+import { pack } from '../models/predictors.ts';
 import { deriveSeed, randomStream } from '../numerics/random.ts';
 import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';
-import { lossTerms } from './linear/loss.ts';
-import { type Events, eventsOf, usableFolds, WRONG_SIDE_LIMIT } from './training-set.ts';
+import { objectiveFor } from './objectives/index.ts';
+import { derivatives, type Objective, WRONG_SIDE_LIMIT } from './objectives/objective.ts';
+import { eventsOf, usableFolds } from './training-set.ts';
 
 const settings = {
   layers: {
@@ -88,7 +90,7 @@ const MIN_STEPS = 16;
 const VALIDATION_FOLDS = 8;
 /** Decay is a prior, so more events outweigh it. */
 const FULL_DECAY_EVENTS = 20_000;
-/** Guessing loses 0.69. */
+/** Guessing between two classes loses 0.69. The loss of a regression has no such scale. */
 const DIVERGED_LOSS = 10;
 /** The model is a running average over about this many epochs, which smooths away the noise of single steps. */
 const AVERAGED_EPOCHS = 3;
@@ -96,7 +98,7 @@ const AVERAGED_EPOCHS = 3;
 const parameterCount = (sizes: number[]): number =>
   sum(pairs(sizes), ([inputs, outputs]) => (inputs + 1) * outputs);
 
-/** Uniform within Glorot and Bengio's (2010) bound. */
+/** The parameters are uniform within Glorot and Bengio's (2010) bound. */
 function firstLayers(sizes: number[], seed: number): Layer[] {
   if (sizes.length - 2 > MAX_LAYERS || parameterCount(sizes) > MAX_PARAMETERS) {
     throw new InputError(
@@ -113,9 +115,15 @@ function firstLayers(sizes: number[], seed: number): Layer[] {
   });
 }
 
-function meanLoss(layers: Layer[], tanh: boolean, events: Events): number {
-  const { total } = lossTerms('logistic', events, networkMargins(layers, tanh, events.inputs));
-  return total / sum(classWeights(events));
+function meanLossOf(objective: Objective, set: TrainingSet, tanh: boolean): (layers: Layer[]) => number {
+  const [events, truths] = [eventsOf(set), { ...set.frame, weights: set.weights }];
+  const total = sum(classWeights(truths, set.rows));
+  return (layers) => {
+    const outputs = networkOutputs(layers, tanh, events.inputs);
+    return objective.fused === 'logistic'
+      ? lossTerms('logistic', events, outputs[0], WRONG_SIDE_LIMIT).total / total
+      : derivatives(objective, truths, set.rows, outputs).loss / total;
+  };
 }
 
 function networkOf(layers: Layer[], activation: Network['activation']): Network {
@@ -126,20 +134,22 @@ function networkOf(layers: Layer[], activation: Network['activation']): Network 
   };
 }
 
-function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitContext): Fitted {
+function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): Fitted {
   const { activation, rate, dropout, epochs, patience } = chosen;
-  const { frame } = training;
+  const [{ frame, weights }, { seed, report }] = [training, context];
+  const objective = objectiveFor(frame, context.objective);
+  const truths = { ...frame, weights };
   const tanh = activation === 'tanh';
   const fold =
     patience > 0 ? usableFolds(training, VALIDATION_FOLDS, deriveSeed(seed, 'stopping')).at(0) : undefined;
-  const validation = fold && eventsOf({ ...training, rows: fold.heldOut });
+  const validation = fold && meanLossOf(objective, { ...training, rows: fold.heldOut }, tanh);
   const rows = fold?.train ?? training.rows;
-  const events = {
+  const data = {
     panels: panelsOf(frame.columns.map((column) => column.values())),
     labels: frame.labels,
-    weights: new Float32Array(training.weights),
+    weights: new Float32Array(weights),
   };
-  const total = sum(classWeights({ labels: frame.labels, weights: training.weights }, rows));
+  const total = sum(classWeights(truths, rows));
   const batch = Math.min(chosen.batch, Math.ceil(rows.length / MIN_STEPS));
   const decay = chosen.decay * Math.min(FULL_DECAY_EVENTS / rows.length, 1);
   const step = {
@@ -151,15 +161,28 @@ function fit(training: TrainingSet, chosen: MlpSettings, { seed, report }: FitCo
     wrongSideLimit: WRONG_SIDE_LIMIT,
   };
 
-  const trainer = new NetworkTrainer(firstLayers([frame.columns.length, ...chosen.layers, 1], seed), tanh);
+  // The start is kept out of the parameters in training, as weight decay would shrink it.
+  const start = objective.target === 'binary' ? [0] : objective.start(truths, rows);
+  const first = firstLayers([frame.columns.length, ...chosen.layers, start.length], seed);
+  const trainer = new NetworkTrainer(first, tanh);
+  const plainLoss: BatchLoss = (own, outputs) =>
+    derivatives(
+      objective,
+      truths,
+      own,
+      outputs.map((values, k) => values.map((value) => value + start[k])),
+    );
+  const lossOf = objective.fused === 'logistic' ? undefined : plainLoss;
+  const maxLoss = objective.target === 'regression' ? Infinity : DIVERGED_LOSS;
   let best = { round: 0, loss: Infinity, layers: trainer.averagedLayers() };
   for (let round = 1; round <= epochs && (!validation || round <= best.round + patience); round++) {
     const own = deriveSeed(seed, 'epoch', round);
     const order = gather(rows, shuffledPositions(rows, own));
-    const trainLoss = trainer.train(events, order, { ...step, seed: own }) / total;
+    const trainLoss = trainer.train(data, order, { ...step, seed: own }, lossOf) / total;
     const layers = trainer.averagedLayers();
-    const loss = validation ? meanLoss(layers, tanh, validation) : trainLoss;
-    if (!(trainLoss < DIVERGED_LOSS && Number.isFinite(loss))) {
+    start.forEach((value, k) => (layers[layers.length - 1].biases[k] += value));
+    const loss = validation?.(layers) ?? trainLoss;
+    if (!(trainLoss < maxLoss && Number.isFinite(loss))) {
       throw new InputError(`The network diverged in epoch ${round}. Lower its learning rate from ${rate}.`);
     }
     if (!validation || loss < best.loss) best = { round, loss, layers };
@@ -181,6 +204,7 @@ export const mlp: Learner<typeof settings> = {
   title: 'Neural network',
   summary: 'Learns smooth, curved boundaries. Often the best where there are many events.',
   settings,
+  targets: ['binary', 'multiclass', 'regression'],
   scaling: 'gaussianise',
   seconds: ({ rows, features }, { layers, epochs, patience }) =>
     rows *

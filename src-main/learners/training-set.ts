@@ -6,25 +6,22 @@ import { filterRows } from '../numerics/rows.ts';
 import type { TrainingSet } from './learner.ts';
 import { restrictedTo } from '../frames/sampling.ts';
 
-/** An event of negative weight gains without end from being wrong, so it stops pulling at this margin. */
-export const WRONG_SIDE_LIMIT = 3;
-
-/** A training set's events, side by side. */
-export interface Events {
+/** It holds a training set's events side by side. */
+export interface TrainingData {
   inputs: Columns;
   labels: Uint8Array;
   weights: Float64Array;
 }
 
 /** The arrays may be the frame's own, so they are only to be read. */
-export function eventsOf({ frame, rows, weights }: TrainingSet): Events {
+export function eventsOf({ frame, rows, weights }: TrainingSet): TrainingData {
   const columns = frame.columns.map((column) => column.values());
   if (rows.length === frame.rowCount) return { inputs: columns, labels: frame.labels, weights };
   const inputs = columns.map((values) => gather(values, rows));
   return { inputs, labels: gather(frame.labels, rows), weights: gather(weights, rows) };
 }
 
-/** For a learner that cannot use the sign. The note is for its result. */
+/** This serves a learner that cannot use the sign. The note is for its result. */
 export function withoutNegativeWeights(training: TrainingSet): { training: TrainingSet; notes: string[] } {
   const rows = filterRows(training.rows, (row) => training.weights[row] > 0);
   const dropped = training.rows.length - rows.length;
@@ -39,7 +36,5 @@ export function withoutNegativeWeights(training: TrainingSet): { training: Train
 
 /** A learner that holds events out for itself, to stop early or to calibrate, does without a fold that is not usable. */
 export function usableFolds({ frame, rows, weights }: TrainingSet, count: number, seed: number): Fold[] {
-  return splitFolds(frame, rows, count, seed).filter((fold) =>
-    isUsable({ labels: frame.labels, weights }, fold),
-  );
+  return splitFolds(frame, rows, count, seed).filter((fold) => isUsable({ ...frame, weights }, fold));
 }

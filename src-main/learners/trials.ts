@@ -10,7 +10,7 @@ import { type Discriminant, project } from '../metrics/discriminant.ts';
 import { findMetric } from '../metrics/index.ts';
 import { rankEvents, type Scored } from '../metrics/scored.ts';
 import { outputs } from '../models/score.ts';
-import { stagedMargins } from '../models/trees.ts';
+import { stagedOutputs } from '../models/trees.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
 import type { NodeContext } from './designs/node.ts';
 import { findLearner } from './index.ts';
@@ -91,7 +91,7 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
       const rows = side === 'train' ? sampleRows(frame, fold.train, MAX_SCORED, 0) : fold.heldOut;
       return {
         rows,
-        stages: isStaged ? stagedMargins(predictor, own, counts, rows).map((one) => [one]) : null,
+        stages: isStaged ? stagedOutputs(predictor, own, counts, rows) : null,
       };
     });
     return trials.map((trial) => {

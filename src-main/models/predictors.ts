@@ -1,15 +1,26 @@
-// The margins of the kinds that stand alone, bar trees, from their preprocessed inputs.
+// The kinds that stand alone, bar trees, find their outputs here from their preprocessed inputs.
 import type { Boxes, Densities, Kernel, Linear, Neighbours, Network } from '../contract/model/predictors.ts';
-import { firstBoxes } from '../kernels/boxes.ts';
-import { fillMissing } from '../kernels/elementwise.ts';
+import { addGaussiansExactly, firstBoxes, neighbourVotes } from '../kernels/predictors.ts';
+import { fillMissing } from '../kernels/preprocessing.ts';
 import { gather } from '../kernels/gather.ts';
 import { addColumns } from '../kernels/linear.ts';
 import type { Columns } from '../kernels/matrix.ts';
-import { neighbourVotes } from '../kernels/neighbours.ts';
-import { networkMargins } from '../kernels/network.ts';
-import { addGaussiansExactly } from '../kernels/svm.ts';
-import { unpack } from './packed.ts';
+import { networkOutputs } from '../kernels/network.ts';
 import { alongCurve } from './steps.ts';
+import { InputError } from '../contract/errors.ts';
+
+export function pack(values: Float32Array): string {
+  return Buffer.from(values.buffer, values.byteOffset, values.byteLength).toString('base64');
+}
+
+export function unpack(text: string): Float32Array {
+  const values = new Float32Array(Buffer.byteLength(text, 'base64') / 4);
+  Buffer.from(values.buffer).write(text, 'base64');
+  let zero = 0;
+  for (let index = 0; index < values.length; index++) zero += values[index] * 0;
+  if (zero !== 0) throw new InputError('The model is damaged: one of its numbers is not finite.');
+  return values;
+}
 
 export function linearMargins({ intercept, coefficients }: Linear, inputs: Columns): Float64Array {
   const margins = new Float64Array(inputs[0].length).fill(intercept);
@@ -17,12 +28,12 @@ export function linearMargins({ intercept, coefficients }: Linear, inputs: Colum
   return margins;
 }
 
-function layerMargins({ layers, activation }: Network, inputs: Columns): Float64Array {
+function layerOutputs({ layers, activation }: Network, inputs: Columns): Float64Array[] {
   const unpacked = layers.map(({ weights, biases }) => ({
     weights: unpack(weights),
     biases: unpack(biases),
   }));
-  return networkMargins(unpacked, activation === 'tanh', inputs);
+  return networkOutputs(unpacked, activation === 'tanh', inputs);
 }
 
 function kernelMargins({ intercept, gamma, points, coefficients }: Kernel, inputs: Columns): Float64Array {
@@ -54,22 +65,22 @@ function boxMargins({ boxes, outside }: Boxes, inputs: Columns): Float64Array {
 }
 
 /** It may overwrite `inputs`. */
-export function predictorMargins(
+export function predictorOutputs(
   predictor: Linear | Network | Kernel | Neighbours | Densities | Boxes,
   inputs: Columns,
-): Float64Array {
+): Float64Array[] {
   switch (predictor.kind) {
     case 'linear':
-      return linearMargins(predictor, inputs);
+      return [linearMargins(predictor, inputs)];
     case 'network':
-      return layerMargins(predictor, inputs);
+      return layerOutputs(predictor, inputs);
     case 'kernel':
-      return kernelMargins(predictor, inputs);
+      return [kernelMargins(predictor, inputs)];
     case 'neighbours':
-      return neighbourMargins(predictor, inputs);
+      return [neighbourMargins(predictor, inputs)];
     case 'densities':
-      return densityMargins(predictor, inputs);
+      return [densityMargins(predictor, inputs)];
     case 'boxes':
-      return boxMargins(predictor, inputs);
+      return [boxMargins(predictor, inputs)];
   }
 }

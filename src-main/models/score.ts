@@ -1,11 +1,11 @@
 import { InputError } from '../contract/errors.ts';
 import type { Classifier, Ensemble, Folds } from '../contract/model/classifier.ts';
-import { type Frame, memoryColumn, memoryFrame, selectColumns } from '../frames/frame.ts';
+import { type Frame, memoryColumn, memoryFrame, NO_EVENT_ID, selectColumns } from '../frames/frame.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
-import { eventFolds } from './event-folds.ts';
-import { predictorMargins } from './predictors.ts';
+import { predictorOutputs } from './predictors.ts';
 import { preprocess } from './steps.ts';
 import { treeOutputs } from './trees.ts';
+import { counted } from '../contract/wording.ts';
 
 /** This limit holds a sum of scores clear of 0, where its logarithm would not be finite. */
 const MAX_MARGIN = 700;
@@ -36,6 +36,21 @@ function ensembleMargins(
   );
 }
 
+/** Gives, for each row of the frame, its event's ID modulo `count`, which is never negative. Each of `rows` must have an ID. */
+export function eventFolds(frame: Frame, rows: Rows, count: number): Uint8Array {
+  const ids = frame.eventIds();
+  if (!ids) throw new InputError('A k-fold model needs an event ID. Choose its column, or pass --event.');
+  const lacking = filterRows(rows, (row) => ids[row] === NO_EVENT_ID).length;
+  if (lacking > 0) {
+    throw new InputError(
+      `A k-fold model picks its member by the event ID, which in ${counted(lacking, 'row')} is missing, is no whole number, ` +
+        'or is a float too large to have kept its last digits. Store the IDs as integers, or cut those rows.',
+    );
+  }
+  const k = BigInt(count);
+  return new Uint8Array(ids.length).map((_, row) => (Number(ids[row] % k) + count) % count);
+}
+
 function foldOutputs({ members }: Folds, frame: Frame, rows = allRows(frame.rowCount)): Float64Array[] {
   const folds = eventFolds(frame, rows, members.length);
   const byFold = members.map((member, fold) => {
@@ -51,14 +66,14 @@ function foldOutputs({ members }: Folds, frame: Frame, rows = allRows(frame.rowC
 function uncheckedOutputs({ steps = [], predictor }: Classifier, frame: Frame, rows?: Rows): Float64Array[] {
   if (predictor.kind === 'ensemble') return [ensembleMargins(predictor, frame, rows)];
   if (predictor.kind === 'folds') return foldOutputs(predictor, frame, rows);
-  if (predictor.kind !== 'trees') return [predictorMargins(predictor, preprocess(steps, frame, rows))];
+  if (predictor.kind !== 'trees') return predictorOutputs(predictor, preprocess(steps, frame, rows));
   if (steps.length === 0) return treeOutputs(predictor, frame, rows);
   const inputs = preprocess(steps, frame, rows).map((values) => memoryColumn('', values));
   return treeOutputs(predictor, memoryFrame(inputs));
 }
 
 /**
- * Each of the model's outputs, before its objective's link, for `rows` or for every row: the log-odds of signal, a logit
+ * Gives each of the model's outputs, before its objective's link, for `rows` or for every row: the log-odds of signal, a logit
  * for each of K classes, or a value. The frame's columns are the model's features.
  */
 export function outputs(classifier: Classifier, frame: Frame, rows?: Rows): Float64Array[] {
@@ -72,7 +87,7 @@ export function outputs(classifier: Classifier, frame: Frame, rows?: Rows): Floa
   return found;
 }
 
-/** The one output of a two-class model, which is the log-odds of signal. */
+/** Gives the one output of a two-class model, which is the log-odds of signal. */
 export function margins(classifier: Classifier, frame: Frame, rows?: Rows): Float64Array {
   const found = outputs(classifier, frame, rows);
   if (found.length > 1) throw new InputError(`This needs a model of one output, and not of ${found.length}.`);

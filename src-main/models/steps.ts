@@ -1,6 +1,6 @@
 import { type Curve, STANDARD_LIMIT, type Step } from '../contract/model/steps.ts';
 import type { Frame } from '../frames/frame.ts';
-import { fillMissing, interpolate, markFinite, standardise } from '../kernels/elementwise.ts';
+import { fillMissing, interpolate, markFinite, standardise } from '../kernels/preprocessing.ts';
 import { gather } from '../kernels/gather.ts';
 import { project } from '../kernels/matrix.ts';
 import { allRows } from '../numerics/rows.ts';

@@ -1,24 +1,24 @@
 // Scoring first bins each feature at the model's own thresholds. That is exact, and the trees then compare bytes.
 import type { Tree, Trees } from '../contract/model/trees.ts';
 import { MAX_EDGES } from '../kernels/binning.ts';
-import type { BinnedNodes } from '../kernels/tree-scoring.ts';
+import type { BinnedNodes } from '../kernels/trees.ts';
 
 export interface PackedTrees {
-  /** What the nodes' features index. A feature with more thresholds than a byte can count is several inputs. */
+  /** The nodes' features index these. A feature with more thresholds than a byte can count is several inputs. */
   inputs: { feature: number; edges: Float32Array }[];
   nodes: BinnedNodes & { value: Float64Array };
-  /** Where each tree's nodes start, and where the last one's end. */
+  /** Each tree's nodes start at one of these, and the last one's end at the last. */
   starts: Uint32Array;
 }
 
-/** A distinct threshold of one feature, and the cut on bins that stands for it. */
+/** This cut on bins stands for a distinct threshold of one feature. */
 interface Cut {
   threshold: number;
   input: number;
-  lastLowBin: number;
+  binThreshold: number;
 }
 
-/** By feature, then by the threshold's float32 bits, as a map finds integers several times faster. */
+/** Cuts are kept by feature, then by the threshold's float32 bits, as a map finds integers several times faster. */
 type Cuts = Map<number, Cut>[];
 
 function cutsOfNodes({ feature, threshold }: Tree, cuts: Cuts): (Cut | undefined)[] {
@@ -28,7 +28,7 @@ function cutsOfNodes({ feature, threshold }: Tree, cuts: Cuts): (Cut | undefined
     if (index < 0) return undefined;
     const known = (cuts[index] ??= new Map());
     let cut = known.get(bits[node]);
-    if (!cut) known.set(bits[node], (cut = { threshold: rounded[node], input: 0, lastLowBin: 0 }));
+    if (!cut) known.set(bits[node], (cut = { threshold: rounded[node], input: 0, binThreshold: 0 }));
     return cut;
   });
 }
@@ -40,7 +40,7 @@ function placeCuts(cuts: Cuts): PackedTrees['inputs'] {
     const ascending = [...known.values()].sort((a, b) => a.threshold - b.threshold);
     for (let start = 0; start < ascending.length; start += MAX_EDGES) {
       const some = ascending.slice(start, start + MAX_EDGES);
-      some.forEach((cut, rank) => Object.assign(cut, { input: inputs.length, lastLowBin: rank + 1 }));
+      some.forEach((cut, rank) => Object.assign(cut, { input: inputs.length, binThreshold: rank + 1 }));
       inputs.push({ feature, edges: Float32Array.from(some, ({ threshold }) => threshold) });
     }
   });
@@ -57,19 +57,19 @@ function pack({ trees }: Trees): PackedTrees {
   const count = starts[trees.length];
   const nodes = {
     feature: new Int32Array(count),
-    lastLowBin: new Uint8Array(count),
-    missingGoesLow: new Uint8Array(count),
-    low: new Uint32Array(count),
+    binThreshold: new Uint8Array(count),
+    missingGoesLeft: new Uint8Array(count),
+    left: new Uint32Array(count),
     value: new Float64Array(count),
   };
   trees.forEach(({ missingGoesLow, low, value }, index) => {
-    nodes.low.set(low, starts[index]);
+    nodes.left.set(low, starts[index]);
     nodes.value.set(value, starts[index]);
     for (let node = 0, at = starts[index]; node < low.length; node++, at++) {
       const cut = cutsByTree[index][node];
       nodes.feature[at] = cut?.input ?? -1;
-      nodes.lastLowBin[at] = cut?.lastLowBin ?? 0;
-      nodes.missingGoesLow[at] = missingGoesLow[node] ? 1 : 0;
+      nodes.binThreshold[at] = cut?.binThreshold ?? 0;
+      nodes.missingGoesLeft[at] = missingGoesLow[node] ? 1 : 0;
     }
   });
   return { inputs, nodes, starts };
@@ -77,7 +77,7 @@ function pack({ trees }: Trees): PackedTrees {
 
 const packed = new WeakMap<Trees, PackedTrees>();
 
-/** Done once for each model, as one is often scored many times. */
+/** Each model is packed once, as one is often scored many times. */
 export function packTrees(model: Trees): PackedTrees {
   const result = packed.get(model) ?? pack(model);
   packed.set(model, result);

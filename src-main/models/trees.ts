@@ -2,12 +2,17 @@ import type { Trees } from '../contract/model/trees.ts';
 import { marginOf } from '../statistics/scores.ts';
 import type { Frame } from '../frames/frame.ts';
 import { assignBins, inBatches } from '../kernels/binning.ts';
-import { addTrees } from '../kernels/tree-scoring.ts';
+import { treeKernels } from '../kernels/trees.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { packTrees } from './trees-packed.ts';
 
-/** The outputs after each of the ascending `counts` of rounds, in one pass over the trees. */
-function stagedOutputs(model: Trees, frame: Frame, counts: readonly number[], rows?: Rows): Float64Array[][] {
+/** Gives the outputs after each of the ascending `counts` of rounds, in one pass over the trees. */
+export function stagedOutputs(
+  model: Trees,
+  frame: Frame,
+  counts: readonly number[],
+  rows?: Rows,
+): Float64Array[][] {
   const { inputs, nodes, starts } = packTrees(model);
   const bins = inBatches(inputs, frame.rowCount).flatMap((batch) =>
     assignBins(
@@ -23,7 +28,12 @@ function stagedOutputs(model: Trees, frame: Frame, counts: readonly number[], ro
   return counts.map((wanted, stage) => {
     const [from, to] = [counts[stage - 1] ?? 0, wanted].map((count) => Math.min(count, rounds));
     return sums.map((own, output) => {
-      addTrees(nodes, starts.subarray(output * rounds + from, output * rounds + to + 1), bins, own);
+      treeKernels.addTrees(
+        nodes,
+        starts.subarray(output * rounds + from, output * rounds + to + 1),
+        bins,
+        own,
+      );
       // A forest's leaves are shares of a mean over all its trees.
       if (model.sumsToScore) return own.map((sum) => outputOf(sum * (rounds / to)));
       return stage + 1 < counts.length ? own.slice() : own;
@@ -31,21 +41,11 @@ function stagedOutputs(model: Trees, frame: Frame, counts: readonly number[], ro
   });
 }
 
-/** The margins that the first trees of a two-class model give, for each of the ascending `counts`. */
-export function stagedMargins(
-  model: Trees,
-  frame: Frame,
-  counts: readonly number[],
-  rows?: Rows,
-): Float64Array[] {
-  return stagedOutputs(model, frame, counts, rows).map(([margins]) => margins);
-}
-
 export function treeOutputs(model: Trees, frame: Frame, rows?: Rows): Float64Array[] {
   return stagedOutputs(model, frame, [Infinity], rows)[0];
 }
 
-/** The log-odds of signal for each of `rows`, or for every row. */
+/** Gives the log-odds of signal for each of `rows`, or for every row. */
 export function treeMargins(model: Trees, frame: Frame, rows?: Rows): Float64Array {
   return treeOutputs(model, frame, rows)[0];
 }

@@ -89,5 +89,11 @@ export function recordCalls(folder, count) {
   };
   for (const command of [...commandsIn(folder, count), ...fixtures])
     execFileSync(process.execPath, ['dist/cli.js', ...command], { env, stdio: 'pipe' });
+  const bundle = ['build', '--ssr', 'test/sanitisers/objectives.js', '--outDir', join(folder, 'bundle')];
+  execFileSync(process.execPath, ['node_modules/vite/bin/vite.js', ...bundle], { stdio: 'pipe' });
+  execFileSync(process.execPath, [join(folder, 'bundle/objectives.js'), String(count)], {
+    env,
+    stdio: 'pipe',
+  });
   return calls;
 }

@@ -19,7 +19,7 @@ constexpr float kTailEmphasis = 0.008f;
 
 struct Distinct {
   std::vector<float> values;
-  // The share of the events at each value, exaggerated in the tails.
+  // Gives the share of the events at each value, exaggerated in the tails.
   std::vector<float> mass;
 };
 
@@ -39,8 +39,8 @@ Distinct distinctValues(const std::vector<float>& sample) {
   return distinct;
 }
 
-// The mass from which a value fills a bin by itself. It fills no more, and leaves the other bins to other
-// values.
+// Gives the mass from which a value fills a bin by itself. It fills no more, and leaves the other bins to
+// other values.
 float fullMass(const std::vector<float>& mass, int binCount) {
   for (float cap = kLargest;;) {
     double total = 0;
@@ -109,7 +109,7 @@ class BinSearch {
 
  private:
   static constexpr size_t kWays = 16;
-  // The values that stay in registers while the edges pass.
+  // This many values stay in registers while the edges pass.
   static constexpr size_t kHeld = 4 * kLanes < 32 ? 32 : 4 * kLanes;
 
   static int firstAbove(Floats value, const float* edges) {
@@ -118,7 +118,7 @@ class BinSearch {
     return std::countr_zero(above);
   }
 
-  alignas(64) float edges_[kMostBins];
+  alignas(64) float edges_[kMaxBins];
   size_t edgeCount_, step_;
 };
 

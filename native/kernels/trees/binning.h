@@ -1,4 +1,5 @@
-// One byte for each value. Bin 0 is missing, and any other is one more than the edges at or below the value.
+// Each value becomes one byte. Bin 0 is missing, and any other is one more than the edges at or below the
+// value.
 #pragma once
 
 #include <cstdint>
@@ -7,8 +8,8 @@
 
 namespace separatrix {
 
-inline constexpr int kMostBins = 256;
-inline constexpr int kMostEdges = kMostBins - 2;
+inline constexpr int kMaxBins = 256;
+inline constexpr int kMaxEdges = kMaxBins - 2;
 
 // Finite, ascending edges that make at most `binCount` bins, the missing one included, of the values at
 // `rows`.

@@ -10,8 +10,8 @@
 
 namespace separatrix {
 
-// Uninitialised, so that the threads which first write it share the cost of its pages, and aligned to cache
-// lines, so that their blocks share none.
+// A buffer is uninitialised, so that the threads which first write it share the cost of its pages, and
+// aligned to cache lines, so that their blocks share none.
 template <class T>
 class Buffer {
  public:

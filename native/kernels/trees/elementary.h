@@ -1,5 +1,5 @@
-// An exponential and a logarithm that compilers vectorise, and that round alike on every processor, as
-// neither the C library's nor fused multiply-adds do. One bit of difference would change every later tree.
+// Here are an exponential and a logarithm that compilers vectorise, and that round alike on every processor,
+// as neither the C library's nor fused multiply-adds do. One bit of difference would change every later tree.
 #pragma once
 
 #include <algorithm>

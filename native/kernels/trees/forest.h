@@ -1,4 +1,5 @@
-// Trees that do not depend on one another, each grown on a bootstrap resample of a table's training events.
+// A forest's trees do not depend on one another. Each is grown on a bootstrap resample of a dataset's
+// training events.
 #pragma once
 
 #include "kernels/trees/grower.h"
@@ -7,13 +8,15 @@
 namespace separatrix {
 
 struct Bagging {
-  const Table& table;
+  const Dataset& dataset;
   GrowthSettings settings;
-  // By event. Those that share a key are drawn together, or left out together.
+  // The trees fit the mean of these, one for each training event, from -1 to 1.
+  std::span<const float> targets;
+  // Events that share a key are drawn together, or left out together.
   std::span<const uint32_t> keys;
-  // By label, the share of a resample that is kept. Those kept weigh more, to make up for the others.
+  // This share of each label is kept in a resample. Those kept weigh more, to make up for the others.
   std::span<const double> keptShares;
-  // One for each tree.
+  // Each tree has a seed.
   std::span<const uint32_t> seeds;
 };
 
@@ -21,7 +24,7 @@ struct Bagging {
 std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outOfBagPurity,
                                   std::span<uint32_t> outOfBagTrees);
 
-// For each tree and then each feature, its permutation loss on the events that the tree left out.
+// Gives, for each tree and then each feature, its permutation loss on the events that the tree left out.
 void permutationLosses(const Bagging& bagging, std::span<double> losses);
 
 }  // namespace separatrix

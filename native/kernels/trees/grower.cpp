@@ -18,69 +18,71 @@ constexpr size_t kPanelsPerBatch = 256;
 
 }  // namespace
 
-Grower::Grower(const Table& table, const GrowthSettings& settings)
-    : table_(table),
+Grower::Grower(const Dataset& dataset, const GrowthSettings& settings)
+    : dataset_(dataset),
       settings_(settings),
-      search_(table, settings.featuresPerSplit),
-      rows_(2 * table.trainCount),
-      sums_(table.trainCount),
-      partitions_(blockCount(kPanelsPerBatch, table.panelCount())) {}
+      search_(dataset, settings.featuresPerSplit),
+      rows_(2 * dataset.trainCount),
+      sums_(dataset.trainCount),
+      partitions_(blockCount(kPanelsPerBatch, dataset.panelCount())) {}
 
-Entries Grower::room(uint32_t depth) const {
-  const size_t start = depth % 2 * table_.trainCount;
-  return {rows_.get() + start, table_.trainCount, sums_.get()};
+RowSet Grower::room(uint32_t depth) const {
+  const size_t start = depth % 2 * dataset_.trainCount;
+  return {rows_.get() + start, dataset_.trainCount, sums_.get()};
 }
 
 Tree Grower::grow(const Gradients& gradients, uint32_t seed) {
-  plant(gradients, seed);
+  initialiseRoot(gradients, seed);
   while (true) {
-    search_.run(rules_, families_);
-    for (Siblings& family : families_) settle(family.smaller), settle(family.larger);
-    families_.clear();
+    search_.run(rules_, pairs_);
+    for (Siblings& siblings : pairs_) applySplit(siblings.smaller), applySplit(siblings.larger);
+    pairs_.clear();
     if (waiting_.empty()) return tree_;
     const size_t batch = std::min(waiting_.size(), partitions_.size());
-    divide(std::span(waiting_).last(batch));
+    partitionRows(std::span(waiting_).last(batch));
     waiting_.resize(waiting_.size() - batch);
   }
 }
 
-void Grower::plant(const Gradients& gradients, uint32_t seed) {
+void Grower::initialiseRoot(const Gradients& gradients, uint32_t seed) {
   const Totals totals = gradients.totals();
-  const double curvatureScale = kIntegerRange / std::max(kNegligible, totals.curvature + settings_.l2);
+  const double hessianScale = kIntegerRange / std::max(kNegligible, totals.hessian + settings_.l2);
   const double gradientScale = settings_.criterion == Criterion::kNewton
                                    ? kIntegerRange / std::max(kNegligible, totals.gradient)
-                                   : curvatureScale;
-  const double leastCurvature = std::max(settings_.leastCurvature, settings_.leastShare * totals.curvature);
-  rules_ = {settings_.criterion, static_cast<float>(settings_.l2 * curvatureScale),
-            static_cast<int32_t>(std::clamp(leastCurvature * curvatureScale, 1.0, kIntegerRange - 1)),
-            settings_.leastEvents};
-  gainUnit_ = curvatureScale / (gradientScale * gradientScale);
+                                   : hessianScale;
+  const double minSumHessians =
+      std::max(settings_.minSumHessians, settings_.minHessianFraction * totals.hessian);
+  rules_ = {settings_.criterion, static_cast<float>(settings_.l2 * hessianScale),
+            static_cast<int32_t>(std::clamp(minSumHessians * hessianScale, 1.0, kIntegerRange - 1)),
+            settings_.minSamplesLeaf};
+  gainUnit_ = hessianScale / (gradientScale * gradientScale);
 
   tree_.assign(1, Node{});
-  Siblings& family = families_.emplace_back();
-  NodeEvents& root = family.smaller.events;
-  const Scales scales{static_cast<float>(gradientScale), static_cast<float>(curvatureScale)};
-  root.entries = drawEntries(gradients, scales, settings_.subsample, seed, room(0), root.total);
+  Siblings& siblings = pairs_.emplace_back();
+  NodeRows& root = siblings.smaller.events;
+  const Scales scales{static_cast<float>(gradientScale), static_cast<float>(hessianScale)};
+  root.rowSet = subsampleRows(gradients, scales, settings_.subsample, seed, room(0), root.total);
   root.seed = mixHash(seed, ~0u);
-  family.smaller.wantsSplit = canSplit(root);
-  family.larger.wantsSplit = false;
-  if (search_.histogramsPay(root.entries.count, root.entries.count / 2)) {
-    family.smaller.histogram = search_.takeHistogram();
+  siblings.smaller.wantsSplit = canSplit(root);
+  siblings.larger.wantsSplit = false;
+  if (search_.histogramsPay(root.rowSet.count, root.rowSet.count / 2)) {
+    siblings.smaller.histogram = search_.takeHistogram();
   }
 }
 
-bool Grower::canSplit(const NodeEvents& events) const {
-  const int32_t curvature = curvatureOf(events.total);
-  const bool pure = rules_.criterion != Criterion::kNewton && std::abs(gradientOf(events.total)) == curvature;
-  return !pure && curvature / 2 >= rules_.leastCurvature &&
-         static_cast<double>(events.entries.count) >= 2 * std::max(1.0, rules_.leastEvents);
+bool Grower::canSplit(const NodeRows& events) const {
+  const int32_t hessian = hessianOf(events.total);
+  const bool pure = rules_.criterion != Criterion::kNewton && std::abs(gradientOf(events.total)) == hessian;
+  return !pure && hessian / 2 >= rules_.minSumHessians &&
+         static_cast<double>(events.rowSet.count) >= 2 * std::max(1.0, rules_.minSamplesLeaf);
 }
 
 // Enters a searched node's split into the tree. The last level is never partitioned, as nothing would read
 // it.
-void Grower::settle(OpenNode& node) {
-  const double gain = node.split.merit > 0 ? gainOf(rules_, node.events.total, node.split) * gainUnit_ : 0;
-  if (gain > settings_.leastGain) {
+void Grower::applySplit(OpenNode& node) {
+  const double gain =
+      node.split.proxyGain > 0 ? gainOf(rules_, node.events.total, node.split) * gainUnit_ : 0;
+  if (gain > settings_.minGain) {
     tree_[node.index] = {node.split.cut, static_cast<uint32_t>(tree_.size()), static_cast<float>(gain)};
     tree_.resize(tree_.size() + 2);
     if (node.depth + 1 < settings_.depth) return waiting_.push_back(std::move(node));
@@ -88,45 +90,44 @@ void Grower::settle(OpenNode& node) {
   search_.recycle(node.histogram);
 }
 
-void Grower::divide(std::span<OpenNode> parents) {
-  stretches_.clear();
+void Grower::partitionRows(std::span<OpenNode> parents) {
+  chunks_.clear();
   for (size_t index = 0; index < parents.size(); index++) {
-    const Entries entries = parents[index].events.entries;
-    const size_t start = entries.rows - room(parents[index].depth).rows;
-    partitions_[index].reset(room(parents[index].depth + 1).part(start, start + entries.count));
-    for (size_t begin = 0; begin < entries.count; begin += Partition::kStretch) {
-      stretches_.push_back({index, begin});
+    const RowSet rowSet = parents[index].events.rowSet;
+    const size_t start = rowSet.rows - room(parents[index].depth).rows;
+    partitions_[index].reset(room(parents[index].depth + 1).part(start, start + rowSet.count));
+    for (size_t begin = 0; begin < rowSet.count; begin += Partition::kChunk) {
+      chunks_.push_back({index, begin});
     }
   }
-  parallelFor(stretches_.size(), [&](size_t task) {
-    const auto [index, begin] = stretches_[task];
+  parallelFor(chunks_.size(), [&](size_t task) {
+    const auto [index, begin] = chunks_[task];
     const Cut cut = parents[index].split.cut;
-    partitions_[index].add(parents[index].events.entries.from(begin), cut.comparison(),
-                           table_.columns[cut.feature]);
+    partitions_[index].add(parents[index].events.rowSet.from(begin), cut.comparison(),
+                           dataset_.columns[cut.feature]);
   });
-  for (size_t index = 0; index < parents.size(); index++) addFamily(parents[index], partitions_[index]);
+  for (size_t index = 0; index < parents.size(); index++) addChildren(parents[index], partitions_[index]);
 }
 
-void Grower::addFamily(OpenNode& parent, const Partition& partition) {
-  const auto child = [&](uint32_t side, Entries entries, Sums total) {
+void Grower::addChildren(OpenNode& parent, const Partition& partition) {
+  const auto child = [&](uint32_t side, RowSet rowSet, GradientPair total) {
     OpenNode node;
-    node.events = {entries, total, mixHash(parent.events.seed, ~side)};
-    node.index = tree_[parent.index].low + side;
+    node.events = {rowSet, total, mixHash(parent.events.seed, ~side)};
+    node.index = tree_[parent.index].left + side;
     node.depth = parent.depth + 1;
     node.wantsSplit = canSplit(node.events);
     return node;
   };
-  Siblings family{child(0, partition.low(), parent.split.low),
-                  child(1, partition.high(), parent.events.total - parent.split.low)};
-  auto& [smaller, larger] = family;
-  if (smaller.events.entries.count > larger.events.entries.count) std::swap(smaller, larger);
+  Siblings siblings{child(0, partition.left(), parent.split.left),
+                    child(1, partition.right(), parent.events.total - parent.split.left)};
+  auto& [smaller, larger] = siblings;
+  if (smaller.events.rowSet.count > larger.events.rowSet.count) std::swap(smaller, larger);
   if (smaller.wantsSplit || larger.wantsSplit) {
-    if (parent.histogram &&
-        search_.histogramsPay(smaller.events.entries.count, larger.events.entries.count)) {
+    if (parent.histogram && search_.histogramsPay(smaller.events.rowSet.count, larger.events.rowSet.count)) {
       larger.histogram = std::move(parent.histogram);
       smaller.histogram = search_.takeHistogram();
     }
-    families_.push_back(std::move(family));
+    pairs_.push_back(std::move(siblings));
   }
   search_.recycle(parent.histogram);
 }

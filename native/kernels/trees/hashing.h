@@ -1,11 +1,11 @@
-// Random numbers that are functions of a seed and an index, so that they do not depend on the threads.
+// These random numbers are functions of a seed and an index, so that they do not depend on the threads.
 #pragma once
 
 #include <cstdint>
 
 namespace separatrix {
 
-// The same as mixHash in numerics/random.ts.
+// This is the same as mixHash in numerics/random.ts.
 inline uint32_t mixHash(uint32_t hash, uint32_t value) {
   uint32_t mixed = (hash * 0x9e3779b1u + 0x7f4a7c15u) ^ value;
   mixed = (mixed ^ mixed >> 16) * 0x85ebca6bu;

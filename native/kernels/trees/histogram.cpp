@@ -16,38 +16,37 @@ namespace {
 // An update takes a cycle, and this many cover a read from main memory.
 constexpr size_t kUpdatesAhead = 1400;
 
-// Adds the first `count` entries, and fetches ahead into the others.
+// Adds the first `count` rows, and fetches ahead into the others.
 template <size_t... kByte>
-void addEntries(const uint8_t* panel, Entries entries, size_t count, PanelHistogram& histogram,
-                std::index_sequence<kByte...>) {
+void addRows(const uint8_t* panel, RowSet rowSet, size_t count, PanelHistogram& histogram,
+             std::index_sequence<kByte...>) {
   constexpr size_t kStride = panelStride(sizeof...(kByte));
   constexpr size_t kPrefetchAhead = std::min(size_t{128}, kUpdatesAhead / sizeof...(kByte));
   const auto add = [&](size_t i) {
-    const uint8_t* const bins = panel + entries.rows[i] * kStride;
-    const Sums sums = entries.sums[entries.rows[i]];
+    const uint8_t* const bins = panel + rowSet.rows[i] * kStride;
+    const GradientPair sums = rowSet.sums[rowSet.rows[i]];
     ((histogram.cells[kByte][bins[kByte]] += sums), ...);
   };
   size_t i = 0;
-  for (const size_t end = std::min(count, entries.count - std::min(entries.count, kPrefetchAhead)); i < end;
+  for (const size_t end = std::min(count, rowSet.count - std::min(rowSet.count, kPrefetchAhead)); i < end;
        i++) {
-    prefetch(panel + entries.rows[i + kPrefetchAhead] * kStride);
-    prefetch(entries.sums + entries.rows[i + kPrefetchAhead]);
+    prefetch(panel + rowSet.rows[i + kPrefetchAhead] * kStride);
+    prefetch(rowSet.sums + rowSet.rows[i + kPrefetchAhead]);
     add(i);
   }
   for (; i < count; i++) add(i);
 }
 
-void addSparseEntries(const Panel& panel, Entries entries, size_t count, PanelHistogram& histogram) {
+void addSparseRows(const Panel& panel, RowSet rowSet, size_t count, PanelHistogram& histogram) {
   constexpr size_t kPrefetchAhead = 64;
   const Panel::Cells* const cells = panel.cells();
   const size_t width = panel.valueCounts.size();
-  Sums* const allCells = histogram.cells[0];
+  GradientPair* const allCells = histogram.cells[0];
   for (size_t i = 0; i < count; i++) {
-    const uint32_t row = entries.rows[i],
-                   later = entries.rows[std::min(i + kPrefetchAhead, entries.count - 1)];
+    const uint32_t row = rowSet.rows[i], later = rowSet.rows[std::min(i + kPrefetchAhead, rowSet.count - 1)];
     prefetch(cells + later);
-    prefetch(entries.sums + later);
-    const Sums sums = entries.sums[row];
+    prefetch(rowSet.sums + later);
+    const GradientPair sums = rowSet.sums[row];
     if (cells[row][0] != Panel::kCrowded) {
       for (const uint16_t cell : cells[row]) allCells[cell] += sums;
     } else {
@@ -59,21 +58,22 @@ void addSparseEntries(const Panel& panel, Entries entries, size_t count, PanelHi
 
 void findCommonCells(const Panel& panel, PanelHistogram& histogram) {
   const auto totalOf = [&](size_t byte) {
-    return std::accumulate(histogram.cells[byte], histogram.cells[byte] + panel.valueCounts[byte], Sums{0});
+    return std::accumulate(histogram.cells[byte], histogram.cells[byte] + panel.valueCounts[byte],
+                           GradientPair{0});
   };
-  const Sums total = totalOf(0);
+  const GradientPair total = totalOf(0);
   for (size_t byte = 1; byte < panel.valueCounts.size(); byte++) {
-    Sums& common = histogram.cells[byte][panel.commonValues[byte]];
+    GradientPair& common = histogram.cells[byte][panel.commonValues[byte]];
     common = 0;
     common = total - totalOf(byte);
   }
 }
 
-// An unrolled loop for each width that a panel can have.
+// Makes an unrolled loop for each width that a panel can have.
 template <size_t... kLast>
 constexpr auto loopsByWidth(std::index_sequence<kLast...>) {
-  return std::array{+[](const uint8_t* panel, Entries entries, size_t count, PanelHistogram& histogram) {
-    addEntries(panel, entries, count, histogram, std::make_index_sequence<kLast + 1>{});
+  return std::array{+[](const uint8_t* panel, RowSet rowSet, size_t count, PanelHistogram& histogram) {
+    addRows(panel, rowSet, count, histogram, std::make_index_sequence<kLast + 1>{});
   }...};
 }
 
@@ -85,13 +85,13 @@ void clear(const Panel& panel, PanelHistogram& histogram) {
 
 void merge(const Panel& panel, const PanelHistogram& partial, PanelHistogram& histogram) {
   for (size_t byte = 0; byte < panel.valueCounts.size(); byte++) {
-    Sums* const cells = histogram.cells[byte];
+    GradientPair* const cells = histogram.cells[byte];
     std::transform(cells, cells + panel.valueCounts[byte], partial.cells[byte], cells, std::plus());
   }
 }
 
-// One feature's own histogram, out of that of the byte which it shares.
-void takeApart(const Panel::Feature& feature, std::span<const Sums> shared, Sums* own) {
+// Takes one feature's own histogram out of that of the byte which it shares.
+void takeApart(const Panel::Feature& feature, std::span<const GradientPair> shared, GradientPair* own) {
   std::fill_n(own, feature.binCount, 0);
   for (auto cell = shared.begin(); cell != shared.end();) {
     for (int bin = 0; bin < feature.binCount; bin++, cell += feature.placeValue) {
@@ -102,15 +102,15 @@ void takeApart(const Panel::Feature& feature, std::span<const Sums> shared, Sums
 
 }  // namespace
 
-size_t HistogramFill::reset(const Panel& panel, Entries entries, PanelHistogram& histogram) {
+size_t HistogramFill::reset(const Panel& panel, RowSet rowSet, PanelHistogram& histogram) {
   panel_ = &panel;
-  entries_ = entries;
+  rowSet_ = rowSet;
   histogram_ = &histogram;
-  partials_.resize(entries.count > kStretch ? threadCount() : 0);
+  partials_.resize(rowSet.count > kChunk ? threadCount() : 0);
   firstThread_.store(-1, std::memory_order_relaxed);
-  const size_t stretches = std::max(size_t{1}, blockCount(entries.count, kStretch));
-  stretchesLeft_.store(stretches, std::memory_order_relaxed);
-  return stretches;
+  const size_t chunks = std::max(size_t{1}, blockCount(rowSet.count, kChunk));
+  chunksLeft_.store(chunks, std::memory_order_relaxed);
+  return chunks;
 }
 
 PanelHistogram& HistogramFill::ownHistogram() {
@@ -127,16 +127,16 @@ PanelHistogram& HistogramFill::ownHistogram() {
   return *partial;
 }
 
-bool HistogramFill::add(size_t stretch) {
-  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kWidestPanel>{});
-  const Entries rest = entries_.from(stretch * kStretch);
-  const size_t count = std::min(kStretch, rest.count);
+bool HistogramFill::add(size_t chunk) {
+  static constexpr auto kLoops = loopsByWidth(std::make_index_sequence<kMaxPanelWidth>{});
+  const RowSet rest = rowSet_.from(chunk * kChunk);
+  const size_t count = std::min(kChunk, rest.count);
   if (panel_->cells()) {
-    addSparseEntries(*panel_, rest, count, ownHistogram());
+    addSparseRows(*panel_, rest, count, ownHistogram());
   } else {
     kLoops[panel_->valueCounts.size() - 1](panel_->bytes(), rest, count, ownHistogram());
   }
-  if (--stretchesLeft_ > 0) return false;
+  if (--chunksLeft_ > 0) return false;
   for (auto& partial : partials_) {
     if (partial) merge(*panel_, *std::exchange(partial, nullptr), *histogram_);
   }
@@ -148,33 +148,33 @@ void finishHistograms(const Panel& panel, PanelHistogram& smaller, PanelHistogra
   // From the last feature back, so that none overwrites a byte's histogram that another has yet to read.
   for (size_t index = panel.features.size(); index-- > 0;) {
     const Panel::Feature& feature = panel.features[index];
-    const std::span<const Sums> ofByte(smaller.cells[feature.byte], panel.valueCounts[feature.byte]);
+    const std::span<const GradientPair> ofByte(smaller.cells[feature.byte], panel.valueCounts[feature.byte]);
     const bool shared = panel.valueCounts[feature.byte] > feature.binCount;
-    Sums own[kMostBins];
+    GradientPair own[kMaxBins];
     if (shared) takeApart(feature, ofByte, own);
-    const Sums* const plain = shared ? own : ofByte.data();
-    Sums* const running = smaller.cells[index];
+    const GradientPair* const plain = shared ? own : ofByte.data();
+    GradientPair* const running = smaller.cells[index];
     std::partial_sum(plain, plain + feature.binCount, running);
     if (!larger) continue;
-    Sums* const remainder = larger->cells[index];
+    GradientPair* const remainder = larger->cells[index];
     std::transform(remainder, remainder + feature.binCount, running, remainder, std::minus());
   }
 }
 
 const uint8_t* everyBin() {
   static constexpr auto kBins = [] {
-    std::array<uint8_t, kMostBins> bins{};
-    for (int bin = 0; bin < kMostBins; bin++) bins[bin] = static_cast<uint8_t>(bin);
+    std::array<uint8_t, kMaxBins> bins{};
+    for (int bin = 0; bin < kMaxBins; bin++) bins[bin] = static_cast<uint8_t>(bin);
     return bins;
   }();
   return kBins.data();
 }
 
-Sums ColumnHistogram::addAndMark(const uint8_t* column, Entries entries) {
-  Sums added = 0;
-  for (const uint32_t row : std::span(entries.rows, entries.count)) {
+GradientPair ColumnHistogram::addAndMark(const uint8_t* column, RowSet rowSet) {
+  GradientPair added = 0;
+  for (const uint32_t row : std::span(rowSet.rows, rowSet.count)) {
     const uint8_t bin = column[row];
-    const Sums sums = entries.sums[row];
+    const GradientPair sums = rowSet.sums[row];
     cells_[bin] += sums;
     added += sums;
     mark(bin);
@@ -183,39 +183,39 @@ Sums ColumnHistogram::addAndMark(const uint8_t* column, Entries entries) {
 }
 
 // Additions to one cell wait for each other, so the common bin is skipped, and found by subtraction.
-void ColumnHistogram::addAroundCommonBin(const uint8_t* column, uint8_t commonBin, Entries entries,
-                                         Sums total) {
+void ColumnHistogram::addAroundCommonBin(const uint8_t* column, uint8_t commonBin, RowSet rowSet,
+                                         GradientPair total) {
   constexpr size_t kBlock = 512;
-  for (size_t first = 0; first < entries.count; first += kBlock) {
+  for (size_t first = 0; first < rowSet.count; first += kBlock) {
     uint32_t others[kBlock];
     size_t count = 0;
-    for (const uint32_t row : std::span(entries.rows + first, std::min(kBlock, entries.count - first))) {
+    for (const uint32_t row : std::span(rowSet.rows + first, std::min(kBlock, rowSet.count - first))) {
       others[count] = row;
       count += column[row] != commonBin;
     }
-    total -= addAndMark(column, {others, count, entries.sums});
+    total -= addAndMark(column, {others, count, rowSet.sums});
   }
   cells_[commonBin] = total;
   if (total != 0) mark(commonBin);
 }
 
-RunningSums ColumnHistogram::fill(const Table& table, uint32_t feature, Entries entries, Sums total) {
-  const uint8_t* const column = table.columns[feature];
-  const int binCount = table.binCounts[feature];
-  Sums sum = 0;
-  if (const auto commonBin = table.commonBins[feature]) {
-    addAroundCommonBin(column, *commonBin, entries, total);
-  } else if (entries.count < static_cast<size_t>(binCount)) {
-    addAndMark(column, entries);
+RunningSums ColumnHistogram::fill(const Dataset& dataset, uint32_t feature, RowSet rowSet,
+                                  GradientPair total) {
+  const uint8_t* const column = dataset.columns[feature];
+  const int binCount = dataset.binCounts[feature];
+  GradientPair sum = 0;
+  if (const auto commonBin = dataset.commonBins[feature]) {
+    addAroundCommonBin(column, *commonBin, rowSet, total);
+  } else if (rowSet.count < static_cast<size_t>(binCount)) {
+    addAndMark(column, rowSet);
   } else {
-    for (const uint32_t row : std::span(entries.rows, entries.count))
-      cells_[column[row]] += entries.sums[row];
+    for (const uint32_t row : std::span(rowSet.rows, rowSet.count)) cells_[column[row]] += rowSet.sums[row];
     for (int bin = 0; bin < binCount; bin++) running_[bin] = sum += std::exchange(cells_[bin], 0);
     return {running_, everyBin(), binCount};
   }
   occupied_[0] |= 0b11;
   int count = 0;
-  for (int word = 0; word < kMostBins / 64; word++) {
+  for (int word = 0; word < kMaxBins / 64; word++) {
     for (uint64_t bits = std::exchange(occupied_[word], 0); bits != 0; bits &= bits - 1, count++) {
       const int bin = 64 * word + std::countr_zero(bits);
       bins_[count] = static_cast<uint8_t>(bin);

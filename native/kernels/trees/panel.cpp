@@ -7,10 +7,10 @@ namespace separatrix {
 Panel::Panel(std::span<const uint8_t* const> columns, std::span<const uint16_t> binCounts,
              std::span<const std::optional<uint8_t>> commonBins, size_t eventCount) {
   // Taking a shared histogram apart costs a step a cell, which few events would not repay.
-  const int mostShared = static_cast<int>(std::min<size_t>(kMostBins, eventCount / 256));
+  const int maxShared = static_cast<int>(std::min<size_t>(kMaxBins, eventCount / 256));
   for (size_t index = 0; index < columns.size(); index++) {
     const int binCount = binCounts[index];
-    const auto hasRoom = [&](int valueCount) { return valueCount * binCount <= mostShared; };
+    const auto hasRoom = [&](int valueCount) { return valueCount * binCount <= maxShared; };
     const size_t byte = std::find_if(valueCounts.begin(), valueCounts.end(), hasRoom) - valueCounts.begin();
     if (byte == valueCounts.size()) valueCounts.push_back(1);
     features.push_back({columns[index], binCount, byte, valueCounts[byte]});
@@ -25,7 +25,7 @@ Panel::Panel(std::span<const uint8_t* const> columns, std::span<const uint16_t> 
 Panel::Cells Panel::cellsOf(size_t event) const {
   const size_t width = valueCounts.size();
   const uint8_t* const values = bytes() + event * panelStride(width);
-  uint16_t listed[kWidestPanel + 1] = {values[0]};
+  uint16_t listed[kMaxPanelWidth + 1] = {values[0]};
   size_t count = 1;
   for (size_t byte = 1; byte < width; byte++) {
     listed[count] = static_cast<uint16_t>(byte * kCellStride + values[byte]);
@@ -40,10 +40,10 @@ Panel::Cells Panel::cellsOf(size_t event) const {
   return cells;
 }
 
-// Judged from a few events, as it changes only the speed.
+// It is judged from a few events, as it changes only the speed.
 bool Panel::isSparse(size_t eventCount) {
-  constexpr size_t kLooks = 61, kFewestBytes = 12;
-  if (valueCounts.size() < kFewestBytes) return false;
+  constexpr size_t kLooks = 61, kMinBytes = 12;
+  if (valueCounts.size() < kMinBytes) return false;
   size_t crowded = 0;
   for (size_t look = 0; look < kLooks; look++) {
     const size_t event = look * eventCount / kLooks;

@@ -9,7 +9,8 @@
 namespace separatrix {
 namespace {
 
-// An event that has taken one feature's value from a donor, and has left its own path because of it.
+// A detour is an event that has taken one feature's value from a donor, and has left its own path because of
+// it.
 struct Detour {
   uint32_t node, event, donor;
   int32_t feature;
@@ -18,7 +19,7 @@ struct Detour {
 constexpr size_t kDetoursAtOnce = 512;
 
 // Moves the detours down a level at a time, so that their loads overlap and no branch is guessed.
-void walkToLeaves(const Table& table, const Tree& tree, std::span<Detour> detours,
+void walkToLeaves(const Dataset& dataset, const Tree& tree, std::span<Detour> detours,
                   std::vector<uint32_t>& moving) {
   moving.resize(detours.size());
   size_t count = detours.size();
@@ -35,7 +36,7 @@ void walkToLeaves(const Table& table, const Tree& tree, std::span<Detour> detour
       const Node& node = tree[detour.node];
       const uint32_t sources[] = {detour.event, detour.donor};
       const uint32_t source = sources[node.cut.feature == detour.feature];
-      detour.node = node.low + node.cut.comparison().goesHigh(table.columns[node.cut.feature][source]);
+      detour.node = node.left + node.cut.comparison().goesRight(dataset.columns[node.cut.feature][source]);
     }
   }
 }
@@ -44,7 +45,7 @@ void walkToLeaves(const Table& table, const Tree& tree, std::span<Detour> detour
 
 // A shuffled value changes nothing above the first cut on an event's path that it takes the other way, so
 // only the rest is walked again.
-void findPermutationLosses(const Table& table, const GrownTree& tree, const uint32_t* leaves,
+void findPermutationLosses(const Dataset& dataset, const GrownTree& tree, const uint32_t* leaves,
                            std::vector<uint32_t> events, uint32_t seed, std::span<double> losses) {
   const Tree& nodes = tree.nodes;
   const uint32_t count = static_cast<uint32_t>(events.size());
@@ -59,7 +60,7 @@ void findPermutationLosses(const Table& table, const GrownTree& tree, const uint
 
   std::vector<uint32_t> parent(nodes.size());
   for (uint32_t index = 0; index < nodes.size(); index++) {
-    if (!nodes[index].isLeaf()) parent[nodes[index].low] = parent[nodes[index].low + 1] = index;
+    if (!nodes[index].isLeaf()) parent[nodes[index].left] = parent[nodes[index].left + 1] = index;
   }
   const auto vote = [&](uint32_t leaf) { return static_cast<int>(tree.sums[leaf].gradient > 0); };
 
@@ -70,7 +71,7 @@ void findPermutationLosses(const Table& table, const GrownTree& tree, const uint
   double totalWeight = 0;
   for (uint32_t position = 0; position < count; position++) {
     const uint32_t event = events[position], stamp = position + 1;
-    totalWeight += std::abs(table.weights[event]);
+    totalWeight += std::abs(dataset.weights[event]);
     size_t depth = 0;
     for (uint32_t node = leaves[event]; node != 0; node = parent[node]) path[depth++] = node;
     while (depth > 0) {
@@ -78,7 +79,7 @@ void findPermutationLosses(const Table& table, const GrownTree& tree, const uint
       const Node& node = nodes[parent[own]];
       const int32_t feature = node.cut.feature;
       const uint32_t donor = events[position + distance[feature]];
-      const uint32_t taken = node.low + node.cut.comparison().goesHigh(table.columns[feature][donor]);
+      const uint32_t taken = node.left + node.cut.comparison().goesRight(dataset.columns[feature][donor]);
       const uint32_t diverts = (taken != own) & (lastDiverted[feature] != stamp);
       lastDiverted[feature] = std::max(lastDiverted[feature], stamp * diverts);
       detours[found] = {taken, event, donor, feature};
@@ -86,11 +87,11 @@ void findPermutationLosses(const Table& table, const GrownTree& tree, const uint
     }
     if (found < kDetoursAtOnce && stamp < count) continue;
     const auto batch = std::span(detours).first(std::exchange(found, 0));
-    walkToLeaves(table, nodes, batch, moving);
+    walkToLeaves(dataset, nodes, batch, moving);
     for (const Detour& detour : batch) {
       const int lost =
-          (vote(leaves[detour.event]) - vote(detour.node)) * (2 * table.labels[detour.event] - 1);
-      losses[detour.feature] += std::abs(table.weights[detour.event]) * static_cast<float>(lost);
+          (vote(leaves[detour.event]) - vote(detour.node)) * (2 * dataset.labels[detour.event] - 1);
+      losses[detour.feature] += std::abs(dataset.weights[detour.event]) * static_cast<float>(lost);
     }
   }
   if (totalWeight == 0) return;

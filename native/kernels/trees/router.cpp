@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "kernels/threads.h"
-#include "kernels/trees/sieve.h"
+#include "kernels/trees/compact.h"
 
 namespace separatrix {
 namespace {
@@ -22,17 +22,17 @@ constexpr size_t kNodesAtOnce = 1 << 14;
 }  // namespace
 
 Router::Router(const Tree& tree, std::span<const uint8_t* const> columns) : steps_(tree.size()) {
-  constexpr Comparison kNeverHigh{0, INT8_MAX};
+  constexpr Comparison kNeverRight{0, INT8_MAX};
   std::vector<uint32_t> levels(tree.size());
   for (uint32_t index = 0; index < tree.size(); index++) {
     const Node& node = tree[index];
     if (node.isLeaf()) {
-      steps_[index] = {steps_[0].bins, index, kNeverHigh, true};
+      steps_[index] = {steps_[0].bins, index, kNeverRight, true};
       continue;
     }
-    steps_[index] = {columns[node.cut.feature], node.low, node.cut.comparison(), false};
-    levels[node.low] = levels[node.low + 1] = levels[index] + (node.low + 1 >= kSweptNodes);
-    walkedLevels_ = std::max(walkedLevels_, levels[node.low]);
+    steps_[index] = {columns[node.cut.feature], node.left, node.cut.comparison(), false};
+    levels[node.left] = levels[node.left + 1] = levels[index] + (node.left + 1 >= kSweptNodes);
+    walkedLevels_ = std::max(walkedLevels_, levels[node.left]);
   }
 }
 
@@ -42,13 +42,13 @@ void Router::sweep(size_t first, size_t count, uint32_t* nodes) const {
   std::fill_n(places, count, 0);
   for (size_t index = 0; index < std::min(steps_.size(), kSweptNodes); index++) {
     const Step step = steps_[index];
-    if (step.isLeaf || step.low + 1 >= kSweptNodes) continue;
-    const uint8_t here = static_cast<uint8_t>(index), low = static_cast<uint8_t>(step.low);
+    if (step.isLeaf || step.left + 1 >= kSweptNodes) continue;
+    const uint8_t here = static_cast<uint8_t>(index), left = static_cast<uint8_t>(step.left);
     const uint8_t* const bins = step.bins + first;
     // The loop is so short that counting its turns would take as long as its work.
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-      const uint8_t child = low + step.comparison.goesHigh(bins[i]);
+      const uint8_t child = left + step.comparison.goesRight(bins[i]);
       places[i] = places[i] == here ? child : places[i];
     }
   }
@@ -58,18 +58,18 @@ void Router::sweep(size_t first, size_t count, uint32_t* nodes) const {
 // Moves all the events down one level at a time, so that their loads overlap and no branch is guessed.
 void Router::walk(size_t first, size_t count, uint32_t* leaves) const {
   const Step* const steps = steps_.data();
-  uint32_t events[kBlock + kSieveSlack], nodes[kBlock + kSieveSlack];
+  uint32_t events[kBlock + kCompactSlack], nodes[kBlock + kCompactSlack];
   uint8_t arrived[kBlock];
   std::iota(events, events + count, 0);
   std::copy_n(leaves, count, nodes);
   for (uint32_t level = 0; level < walkedLevels_ && count > 0;) {
     for (size_t i = 0; i < count; i++) arrived[i] = steps[nodes[i]].isLeaf;
-    sieve(events, arrived, false, count, events);
-    count = sieve(nodes, arrived, false, count, nodes);
+    compact(events, arrived, false, count, events);
+    count = compact(nodes, arrived, false, count, nodes);
     for (const uint32_t end = std::min(walkedLevels_, level + kLevelsBetweenDrops); level < end; level++) {
       for (size_t i = 0; i < count; i++) {
         const Step& step = steps[nodes[i]];
-        nodes[i] = step.low + step.comparison.goesHigh(step.bins[first + events[i]]);
+        nodes[i] = step.left + step.comparison.goesRight(step.bins[first + events[i]]);
       }
     }
     for (size_t i = 0; i < count; i++) leaves[events[i]] = nodes[i];

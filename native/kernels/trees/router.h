@@ -6,10 +6,10 @@
 
 namespace separatrix {
 
-// A tree tied to the columns that it cuts on, and laid out for sending events down it.
+// A router is a tree tied to the columns that it cuts on, and laid out for sending events down it.
 class Router {
  public:
-  // The most events that one call takes.
+  // One call takes at most this many events.
   static constexpr size_t kBlock = 4096;
 
   Router() = default;
@@ -17,14 +17,14 @@ class Router {
 
   size_t nodeCount() const { return steps_.size(); }
 
-  // The leaf that each of `count` events reaches, from event `first` on.
+  // Finds the leaf that each of `count` events reaches, from event `first` on.
   void findLeaves(size_t first, size_t count, uint32_t* leaves) const;
 
  private:
   // A leaf leads to itself, so that an event may take a step too many.
   struct Step {
     const uint8_t* bins;
-    uint32_t low;
+    uint32_t left;
     Comparison comparison;
     bool isLeaf;
   };
@@ -33,7 +33,7 @@ class Router {
   void walk(size_t first, size_t count, uint32_t* leaves) const;
 
   std::vector<Step> steps_;
-  // The most cuts that an event has still to pass after the sweep.
+  // An event has at most this many cuts still to pass after the sweep.
   uint32_t walkedLevels_ = 0;
 };
 

@@ -16,11 +16,11 @@ constexpr size_t kDrawsPerTask = 1024;
 
 }  // namespace
 
-SplitSearch::SplitSearch(const Table& table, size_t featuresPerSplit)
-    : table_(table), usableMasks_(table.panelCount()) {
-  for (size_t feature = 0; feature < table.featureCount(); feature++) {
-    if (table.binCounts[feature] <= 2) continue;
-    const Lane lane{static_cast<uint32_t>(feature / table.panelWidth), 1u << feature % table.panelWidth};
+SplitSearch::SplitSearch(const Dataset& dataset, size_t featuresPerSplit)
+    : dataset_(dataset), usableMasks_(dataset.panelCount()) {
+  for (size_t feature = 0; feature < dataset.featureCount(); feature++) {
+    if (dataset.binCounts[feature] <= 2) continue;
+    const Lane lane{static_cast<uint32_t>(feature / dataset.panelWidth), 1u << feature % dataset.panelWidth};
     usableFeatures_.push_back(lane);
     usableMasks_[lane.panel] |= lane.bit;
   }
@@ -28,13 +28,13 @@ SplitSearch::SplitSearch(const Table& table, size_t featuresPerSplit)
 }
 
 bool SplitSearch::histogramsPay(size_t smallerCount, size_t largerCount) const {
-  return table_.featureCount() * (smallerCount + kHistogramUpkeep) <
+  return dataset_.featureCount() * (smallerCount + kHistogramUpkeep) <
          featuresPerSplit_ * (smallerCount + largerCount) * kColumnReadCost;
 }
 
 Histogram SplitSearch::takeHistogram() {
-  table_.preparePanels();
-  if (spareHistograms_.empty()) return Histogram(new PanelHistogram[table_.panelCount()]);
+  dataset_.preparePanels();
+  if (spareHistograms_.empty()) return Histogram(new PanelHistogram[dataset_.panelCount()]);
   Histogram histogram = std::move(spareHistograms_.back());
   spareHistograms_.pop_back();
   return histogram;
@@ -59,29 +59,29 @@ void SplitSearch::drawFeatures(uint32_t seed, uint32_t* masks) const {
   }
 }
 
-void SplitSearch::plan(std::span<Siblings> families) {
-  const uint32_t panelCount = static_cast<uint32_t>(table_.panelCount());
-  if (fills_.size() < families.size() * panelCount)
-    fills_ = std::vector<HistogramFill>(families.size() * panelCount);
+void SplitSearch::plan(std::span<Siblings> pairs) {
+  const uint32_t panelCount = static_cast<uint32_t>(dataset_.panelCount());
+  if (fills_.size() < pairs.size() * panelCount)
+    fills_ = std::vector<HistogramFill>(pairs.size() * panelCount);
   tasks_.clear();
-  for (uint32_t family = 0; family < families.size(); family++) {
-    const OpenNode& node = families[family].smaller;
+  for (uint32_t siblings = 0; siblings < pairs.size(); siblings++) {
+    const OpenNode& node = pairs[siblings].smaller;
     for (uint32_t panel = 0; panel < panelCount; panel++) {
-      HistogramFill& fill = fills_[family * panelCount + panel];
-      const size_t stretches =
-          node.histogram ? fill.reset(table_.panel(panel), node.events.entries, node.histogram[panel]) : 1;
-      for (uint32_t stretch = 0; stretch < stretches; stretch++) tasks_.push_back({family, panel, stretch});
+      HistogramFill& fill = fills_[siblings * panelCount + panel];
+      const size_t chunks =
+          node.histogram ? fill.reset(dataset_.panel(panel), node.events.rowSet, node.histogram[panel]) : 1;
+      for (uint32_t chunk = 0; chunk < chunks; chunk++) tasks_.push_back({siblings, panel, chunk});
     }
   }
-  masks_.assign(2 * families.size() * panelCount, 0);
+  masks_.assign(2 * pairs.size() * panelCount, 0);
   splits_.resize(masks_.size());
 }
 
-// Whichever thread ends a panel's last stretch completes both siblings' histograms.
-bool SplitSearch::completeHistograms(const Task& task, Siblings& family) {
-  if (!fills_[task.family * table_.panelCount() + task.panel].add(task.stretch)) return false;
-  PanelHistogram* const larger = family.larger.histogram ? &family.larger.histogram[task.panel] : nullptr;
-  finishHistograms(table_.panel(task.panel), family.smaller.histogram[task.panel], larger);
+// Whichever thread ends a panel's last chunk completes both siblings' histograms.
+bool SplitSearch::completeHistograms(const Task& task, Siblings& siblings) {
+  if (!fills_[task.siblings * dataset_.panelCount() + task.panel].add(task.chunk)) return false;
+  PanelHistogram* const larger = siblings.larger.histogram ? &siblings.larger.histogram[task.panel] : nullptr;
+  finishHistograms(dataset_.panel(task.panel), siblings.smaller.histogram[task.panel], larger);
   return true;
 }
 
@@ -92,38 +92,38 @@ Split SplitSearch::searchPanel(const SplitRules& rules, const OpenNode& node, si
   thread_local ColumnHistogram columnHistogram;
   for (unsigned bits = mask; bits != 0; bits &= bits - 1) {
     const int lane = std::countr_zero(bits);
-    const uint32_t feature = static_cast<uint32_t>(panel * table_.panelWidth + lane);
-    const int binCount = table_.binCounts[feature];
+    const uint32_t feature = static_cast<uint32_t>(panel * dataset_.panelWidth + lane);
+    const int binCount = dataset_.binCounts[feature];
     const RunningSums running =
         node.histogram ? RunningSums{node.histogram[panel].cells[lane], everyBin(), binCount}
-                       : columnHistogram.fill(table_, feature, node.events.entries, node.events.total);
-    if (running.count > 2) improveSplit(table_, rules, node.events, feature, running, best);
+                       : columnHistogram.fill(dataset_, feature, node.events.rowSet, node.events.total);
+    if (running.count > 2) improveSplit(dataset_, rules, node.events, feature, running, best);
   }
   return best;
 }
 
-void SplitSearch::run(const SplitRules& rules, std::span<Siblings> families) {
-  plan(families);
-  const size_t panelCount = table_.panelCount();
+void SplitSearch::run(const SplitRules& rules, std::span<Siblings> pairs) {
+  plan(pairs);
+  const size_t panelCount = dataset_.panelCount();
   const auto nodeAt = [&](size_t index) -> OpenNode& {
-    return index % 2 == 0 ? families[index / 2].smaller : families[index / 2].larger;
+    return index % 2 == 0 ? pairs[index / 2].smaller : pairs[index / 2].larger;
   };
   const size_t draws = featuresPerSplit_ < usableFeatures_.size() ? featuresPerSplit_ : 0;
-  parallelBlocks(2 * families.size(), blockCount(kDrawsPerTask, draws + 1), [&](size_t begin, size_t end) {
+  parallelBlocks(2 * pairs.size(), blockCount(kDrawsPerTask, draws + 1), [&](size_t begin, size_t end) {
     for (size_t index = begin; index < end; index++) {
       if (nodeAt(index).wantsSplit) drawFeatures(nodeAt(index).events.seed, &masks_[index * panelCount]);
     }
   });
   parallelFor(tasks_.size(), [&](size_t taskIndex) {
     const Task& task = tasks_[taskIndex];
-    Siblings& family = families[task.family];
-    if (family.smaller.histogram && !completeHistograms(task, family)) return;
-    for (const size_t index : {2 * task.family, 2 * task.family + 1}) {
+    Siblings& siblings = pairs[task.siblings];
+    if (siblings.smaller.histogram && !completeHistograms(task, siblings)) return;
+    for (const size_t index : {2 * task.siblings, 2 * task.siblings + 1}) {
       const size_t slot = index * panelCount + task.panel;
       splits_[slot] = searchPanel(rules, nodeAt(index), task.panel, masks_[slot]);
     }
   });
-  for (size_t index = 0; index < 2 * families.size(); index++) {
+  for (size_t index = 0; index < 2 * pairs.size(); index++) {
     Split& best = nodeAt(index).split;
     for (const Split& split : std::span(splits_).subspan(index * panelCount, panelCount)) {
       if (split.beats(best)) best = split;

@@ -8,19 +8,19 @@
 
 namespace separatrix {
 
-// Running sums for every feature, a panel at a time.
+// A histogram has running sums for every feature, a panel at a time.
 using Histogram = std::unique_ptr<PanelHistogram[]>;
 
 struct OpenNode {
-  NodeEvents events;
+  NodeRows events;
   uint32_t index = 0, depth = 0;
   bool wantsSplit = true;
-  // Empty where reading the columns directly is cheaper.
+  // It is empty where reading the columns directly is cheaper.
   Histogram histogram;
   Split split;
 };
 
-// Two children, or a root alone. The larger starts with its parent's histogram.
+// Siblings are two children, or a root alone. The larger starts with its parent's histogram.
 struct Siblings {
   OpenNode smaller, larger;
 };
@@ -28,42 +28,42 @@ struct Siblings {
 // Finds the best split of many nodes at once, so that even small nodes keep every thread busy.
 class SplitSearch {
  public:
-  SplitSearch(const Table& table, size_t featuresPerSplit);
+  SplitSearch(const Dataset& dataset, size_t featuresPerSplit);
 
-  // Whether histograms of every feature, with the larger node's by subtraction, beat reading the drawn
+  // Says whether histograms of every feature, with the larger node's by subtraction, beat reading the drawn
   // columns.
   bool histogramsPay(size_t smallerCount, size_t largerCount) const;
   Histogram takeHistogram();
   void recycle(Histogram& histogram);
 
-  void run(const SplitRules& rules, std::span<Siblings> families);
+  void run(const SplitRules& rules, std::span<Siblings> pairs);
 
  private:
-  // One stretch of the smaller node's events, for one panel.
+  // A task is one chunk of the smaller node's events, for one panel.
   struct Task {
-    uint32_t family, panel, stretch;
+    uint32_t siblings, panel, chunk;
   };
 
-  // Where a feature is among the panels.
+  // A lane says where a feature is among the panels.
   struct Lane {
     uint32_t panel, bit;
   };
 
   void drawFeatures(uint32_t seed, uint32_t* masks) const;
-  void plan(std::span<Siblings> families);
-  bool completeHistograms(const Task& task, Siblings& family);
+  void plan(std::span<Siblings> pairs);
+  bool completeHistograms(const Task& task, Siblings& siblings);
   Split searchPanel(const SplitRules& rules, const OpenNode& node, size_t panel, uint32_t mask) const;
 
-  const Table& table_;
+  const Dataset& dataset_;
   std::vector<Lane> usableFeatures_;
   size_t featuresPerSplit_;
-  // By panel, a bit for each usable feature.
+  // Each panel has a bit for each usable feature.
   std::vector<uint32_t> usableMasks_;
   std::vector<Histogram> spareHistograms_;
   std::vector<Task> tasks_;
-  // For each family and panel.
+  // Each pair of siblings has one for each panel.
   std::vector<HistogramFill> fills_;
-  // For each node and panel: a bit for each feature drawn, and the best split among them.
+  // Each node has, for each panel, a bit for each feature drawn, and the best split among them.
   std::vector<uint32_t> masks_;
   std::vector<Split> splits_;
 };

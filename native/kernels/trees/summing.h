@@ -8,7 +8,7 @@
 namespace separatrix {
 
 // Sums in a fixed number of lanes, which gives the same result at any vector width.
-template <bool kSizes>
+template <bool kMagnitudes>
 double sumInLanes(const float* values, size_t count) {
   constexpr size_t kSumLanes = 16;
   Floats sums[kSumLanes / kLanes];
@@ -17,12 +17,12 @@ double sumInLanes(const float* values, size_t count) {
   while (i + kSumLanes <= count) {
     for (Floats& sum : sums) {
       const Floats some = load(values + i);
-      sum = sum + (kSizes ? larger(some, broadcast(0) - some) : some);
+      sum = sum + (kMagnitudes ? larger(some, broadcast(0) - some) : some);
       i += kLanes;
     }
   }
   double total = 0;
-  for (; i < count; i++) total += kSizes ? std::max(values[i], -values[i]) : values[i];
+  for (; i < count; i++) total += kMagnitudes ? std::max(values[i], -values[i]) : values[i];
   for (const Floats sum : sums) {
     float lanes[kLanes];
     store(lanes, sum);
@@ -32,6 +32,6 @@ double sumInLanes(const float* values, size_t count) {
 }
 
 inline double sumOf(const float* values, size_t count) { return sumInLanes<false>(values, count); }
-inline double sumOfSizes(const float* values, size_t count) { return sumInLanes<true>(values, count); }
+inline double sumOfMagnitudes(const float* values, size_t count) { return sumInLanes<true>(values, count); }
 
 }  // namespace separatrix

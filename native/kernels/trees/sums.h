@@ -1,18 +1,18 @@
 #pragma once
 
-#include "kernels/trees/entries.h"
-#include "kernels/trees/table.h"
+#include "kernels/trees/dataset.h"
+#include "kernels/trees/gradients.h"
 
 namespace separatrix {
 
-// Unrounded sums over the training events that reach a node, drawn for its tree or not.
+// These are unrounded sums over the training events that reach a node, drawn for its tree or not.
 struct alignas(32) NodeSums {
-  double gradient = 0, curvature = 0;
-  // Physical, by label.
+  double gradient = 0, hessian = 0;
+  // These are the physical weights, by label.
   double yields[2] = {};
 
   NodeSums& operator+=(const NodeSums& other) {
-    gradient += other.gradient, curvature += other.curvature;
+    gradient += other.gradient, hessian += other.hessian;
     yields[0] += other.yields[0], yields[1] += other.yields[1];
     return *this;
   }
@@ -23,7 +23,7 @@ struct GrownTree {
   std::vector<NodeSums> sums;
 };
 
-// Sends every event of the table down the tree, noting its leaf.
-GrownTree sumNodes(Tree tree, const Table& table, const Gradients& gradients, uint32_t* leaves);
+// Sends every event of the dataset down the tree, noting its leaf.
+GrownTree sumNodes(Tree tree, const Dataset& dataset, const Gradients& gradients, uint32_t* leaves);
 
 }  // namespace separatrix

@@ -5,32 +5,33 @@
 
 namespace separatrix {
 
-// A cut as one addition and one signed comparison, which every instruction set has for vectors of bytes.
+// This is a cut as one addition and one signed comparison, which every instruction set has for vectors of
+// bytes.
 struct Comparison {
   uint8_t shift;
   int8_t limit;
 
-  bool goesHigh(uint8_t bin) const { return static_cast<int8_t>(bin + shift) > limit; }
+  bool goesRight(uint8_t bin) const { return static_cast<int8_t>(bin + shift) > limit; }
 };
 
-// A cut on binned values.
+// A cut compares binned values.
 struct Cut {
   // -1 at a leaf.
   int32_t feature = -1;
-  uint8_t lastLowBin = 0;
-  bool missingGoesLow = true;
+  uint8_t binThreshold = 0;
+  bool missingGoesLeft = true;
 
   // Shifting by one less wraps the missing bin round to the top.
   Comparison comparison() const {
-    const uint8_t shift = 127 + missingGoesLow;
-    return {shift, static_cast<int8_t>(lastLowBin + shift)};
+    const uint8_t shift = 127 + missingGoesLeft;
+    return {shift, static_cast<int8_t>(binThreshold + shift)};
   }
 };
 
 struct Node {
   Cut cut;
-  // The high child is the node after the low one. Children come after their parent.
-  uint32_t low = 0;
+  // The right child is the node after the left one. Children come after their parent.
+  uint32_t left = 0;
   float gain = 0;
 
   bool isLeaf() const { return cut.feature < 0; }

@@ -1,7 +1,6 @@
 // Whether the parts of a model fit each other, which a schema cannot say of each part alone.
 import type { Classifier, Predictor } from './classifier.ts';
-import { packedLength } from './packed.ts';
-import type { Network } from './predictors.ts';
+import { type Network, packedLength } from './predictors.ts';
 import type { Step } from './steps.ts';
 
 /** The number of a step's outputs, or null if it does not take this many inputs. */

@@ -1,7 +1,14 @@
-// The kinds of model that stand alone, bar trees. docs/development/model-file.md gives each one's arithmetic.
+// These kinds of model stand alone, bar trees. docs/development/model-file.md gives each one's arithmetic.
 import { z } from 'zod';
-import { packedSchema } from './packed.ts';
 import { curveSchema } from './steps.ts';
+
+/** Packed numbers are little-endian float32 in base64. As JSON numbers, a model that stores events would be four times the size. */
+const packedSchema = z.string().regex(/^[A-Za-z0-9+/]*={0,2}$/, 'expected base64');
+
+export function packedLength(text: string): number {
+  const padding = text.endsWith('==') ? 2 : Number(text.endsWith('='));
+  return ((text.length / 4) * 3 - padding) / 4;
+}
 
 const numbers = z.array(z.number());
 
@@ -28,7 +35,7 @@ export const kernelSchema = z.object({
   kind: z.literal('kernel'),
   gamma: z.number().positive(),
   intercept: z.number(),
-  /** One row for each coefficient. */
+  /** There is a row for each coefficient. */
   points: packedSchema,
   coefficients: packedSchema,
 });
@@ -38,11 +45,11 @@ export type Kernel = z.infer<typeof kernelSchema>;
 export const neighboursSchema = z.object({
   kind: z.literal('neighbours'),
   k: z.int().positive(),
-  /** Added to each class's votes, so that a unanimous margin is finite. */
+  /** It is added to each class's votes, so that a unanimous margin is finite. */
   prior: z.number().positive(),
-  /** One row for each vote. */
+  /** There is a row for each vote. */
   points: packedSchema,
-  /** Positive for signal and negative for background. */
+  /** They are positive for signal and negative for background. */
   votes: packedSchema,
 });
 export type Neighbours = z.infer<typeof neighboursSchema>;
@@ -55,7 +62,7 @@ export const densitiesSchema = z.object({
 });
 export type Densities = z.infer<typeof densitiesSchema>;
 
-/** Passed when low ≤ value < high, compared as doubles. Null leaves that side open. */
+/** A window is passed when low ≤ value < high, compared as doubles. Null leaves that side open. */
 const windowSchema = z.object({
   feature: z.int().nonnegative(),
   low: z.number().nullable(),

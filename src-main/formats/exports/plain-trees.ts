@@ -3,7 +3,7 @@ import { type Classifier, membersOf } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
 import { type Frame, memoryColumn } from '../../frames/frame.ts';
-import { eventFolds } from '../../models/event-folds.ts';
+import { eventFolds } from '../../models/score.ts';
 import { floatAbove, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { allRows } from '../../numerics/rows.ts';
 import { featureSentinels, quoted } from './inputs.ts';

@@ -5,7 +5,7 @@ import type { Model } from '../../contract/model/file.ts';
 import type { Network } from '../../contract/model/predictors.ts';
 import { type Curve, STANDARD_LIMIT, type Step } from '../../contract/model/steps.ts';
 import type { Trees } from '../../contract/model/trees.ts';
-import { unpack } from '../../models/packed.ts';
+import { unpack } from '../../models/predictors.ts';
 import { finiteFloat } from '../../numerics/float32.ts';
 import { featureSentinels } from './inputs.ts';
 import { sidesOf } from './splits.ts';

@@ -1,4 +1,4 @@
-import type { Events } from '../training-set.ts';
+import type { TrainingData } from '../training-set.ts';
 import { type Grid, MISSING, SLOTS } from './grid.ts';
 
 /** The bins of one feature that pass: from `first` to `last`, and perhaps that of missing values. */
@@ -20,14 +20,14 @@ export class Box {
   /** The spans that pass everything. */
   readonly open: readonly Span[];
   readonly #grid: Grid;
-  readonly #events: Events;
+  readonly #events: TrainingData;
   /** By feature, bin and label. */
   readonly #histograms: Float64Array;
   /** For each event, the number of spans that it fails and the sum of their features, which names a lone one. */
   readonly #failures: Int32Array;
   readonly #culprits: Int32Array;
 
-  constructor(grid: Grid, events: Events) {
+  constructor(grid: Grid, events: TrainingData) {
     this.open = grid.edges.map(({ length }) => ({ first: 0, last: length, missing: true }));
     this.spans = [...this.open];
     this.#grid = grid;

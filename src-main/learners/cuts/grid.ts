@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { argsort } from '../../kernels/sort.ts';
 import { describeDistributions, type Distribution, quantile } from '../preprocessing/distribution.ts';
-import type { Events } from '../training-set.ts';
+import type { TrainingData } from '../training-set.ts';
 
 export const SLOTS = 256;
 export const MISSING = SLOTS - 1;
@@ -30,7 +30,7 @@ function edgesOf(distribution: Distribution): number[] {
   return quantiles.slice(1).map((high, below) => roundestBetween(quantiles[below], high));
 }
 
-export function gridOf({ inputs, weights }: Events): Grid {
+export function gridOf({ inputs, weights }: TrainingData): Grid {
   const edges = describeDistributions(inputs, weights, edgesOf);
   const bins = new Uint8Array(weights.length * inputs.length);
   const members = inputs.map((values, feature) => {

@@ -2,10 +2,10 @@ import type { Window } from '../../contract/model/predictors.ts';
 import { scoreOf } from '../../statistics/scores.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { selectColumns } from '../../frames/frame.ts';
-import { firstBoxes } from '../../kernels/boxes.ts';
+import { firstBoxes } from '../../kernels/predictors.ts';
 import { stratumSums } from '../../kernels/strata.ts';
 import type { Learner } from '../learner.ts';
-import { type Events, eventsOf, withoutNegativeWeights } from '../training-set.ts';
+import { type TrainingData, eventsOf, withoutNegativeWeights } from '../training-set.ts';
 import { sampleSet } from '../../frames/sampling.ts';
 import { describeCuts } from './describe.ts';
 import { MAX_FEATURES, promisingFeatures } from './screen.ts';
@@ -43,7 +43,7 @@ const SEARCH_EVENTS = 50_000;
 const MIN_STEP = 0.02;
 
 /** By label, the weight that passes each box and none before it, and last that which passes none. */
-function weightsByFirstBox(boxes: Window[][], { inputs, labels, weights }: Events): number[][] {
+function weightsByFirstBox(boxes: Window[][], { inputs, labels, weights }: TrainingData): number[][] {
   const samples = new Uint16Array(firstBoxes(boxes, inputs));
   const sums = stratumSums({ labels, weights, samples }, 2 * (boxes.length + 1));
   return [0, 1].map((label) =>

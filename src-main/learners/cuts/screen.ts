@@ -11,7 +11,7 @@ import type { TrainingSet } from '../learner.ts';
 export const MAX_FEATURES = 40;
 const BINS = 64;
 /** Of the signal that is left, the most that one peel may take. */
-const LARGEST_PEEL = 0.15;
+const MAX_PEEL = 0.15;
 /** The best of each round, as a peel's runners-up may do better in the search. */
 const KEPT_A_ROUND = 3;
 const MAX_ROUNDS = 30;
@@ -34,7 +34,7 @@ function bestPeel(feature: number, sums: Float64Array, totals: Float64Array): Pe
     [BINS - 1, -1],
   ]) {
     let [background, signal] = [0, 0];
-    for (let bin = start; bin > 0 && bin < BINS && signal < LARGEST_PEEL; bin += step) {
+    for (let bin = start; bin > 0 && bin < BINS && signal < MAX_PEEL; bin += step) {
       background += share(bin, 0);
       signal += share(bin, 1);
       if (background - signal > best.gain)

@@ -3,7 +3,7 @@ import { least, range, sum } from 'd3-array';
 import type { Window } from '../../contract/model/predictors.ts';
 import { type Report, stageOf } from '../../contract/progress.ts';
 import { classWeights } from '../../frames/classes.ts';
-import type { Events } from '../training-set.ts';
+import type { TrainingData } from '../training-set.ts';
 import { Box, type Span } from './box.ts';
 import { gridOf, MISSING } from './grid.ts';
 import { optimise } from './search.ts';
@@ -19,7 +19,7 @@ interface Found {
 
 /** Tightest first. */
 export function searchBoxes(
-  events: Events,
+  events: TrainingData,
   { step, penalty, nested }: { step: number; penalty: number; nested: boolean },
   report: Report<never>,
 ): Window[][] {

@@ -7,7 +7,7 @@ import { stageOf } from '../../contract/progress.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { gather, shuffledPositions } from '../../kernels/gather.ts';
 import { classCounts } from '../../frames/classes.ts';
-import { eventFolds } from '../../models/event-folds.ts';
+import { eventFolds } from '../../models/score.ts';
 import { splitFolds } from '../../frames/folds.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import { filterRows, type Rows } from '../../numerics/rows.ts';

@@ -7,7 +7,7 @@ import { dot } from '../../numerics/pca.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { Learner } from '../learner.ts';
 import { momentsOf } from '../preprocessing/moments.ts';
-import { type Events, eventsOf } from '../training-set.ts';
+import { type TrainingData, eventsOf } from '../training-set.ts';
 import { ridgedSolver } from './solve.ts';
 
 const settings = {
@@ -23,7 +23,7 @@ const settings = {
 } satisfies SettingDeclarations;
 
 /** One event at the limit of standardising would outweigh a million others in the covariance. */
-function withoutWildEvents({ inputs, labels, weights }: Events): Float64Array {
+function withoutWildEvents({ inputs, labels, weights }: TrainingData): Float64Array {
   const tame = weights.slice();
   const described = describeColumns(inputs, allRows(labels.length), new Float32Array(labels.length));
   // A scaled input has values near 0, so only one of wide span need be searched.
@@ -35,7 +35,7 @@ function withoutWildEvents({ inputs, labels, weights }: Events): Float64Array {
 }
 
 /** The log-odds of two Gaussians that share the classes' pooled covariance. */
-function discriminant(events: Events, shrinkage: number): Linear {
+function discriminant(events: TrainingData, shrinkage: number): Linear {
   const { inputs, labels } = events;
   const weights = withoutWildEvents(events);
   const totals = classWeights(events);

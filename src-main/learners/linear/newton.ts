@@ -1,28 +1,28 @@
 import { sum } from 'd3-array';
 import type { Linear } from '../../contract/model/predictors.ts';
 import type { CurvePoint, Report } from '../../contract/progress.ts';
-import { weightedSums } from '../../kernels/linear.ts';
+import { type Loss, lossTerms, weightedSums } from '../../kernels/linear.ts';
 import { type Columns, crossProducts } from '../../kernels/matrix.ts';
 import { classWeights } from '../../frames/classes.ts';
 import { linearMargins } from '../../models/predictors.ts';
 import { dot } from '../../numerics/pca.ts';
-import type { Events } from '../training-set.ts';
-import { type Loss, lossTerms } from './loss.ts';
+import { WRONG_SIDE_LIMIT } from '../objectives/objective.ts';
+import type { TrainingData } from '../training-set.ts';
 import { ridgedSolver, type Solver } from './solve.ts';
 
 const MAX_HESSIANS = 100;
 /** With this many inputs, the Hessian costs about as much as the rest of a round. */
 const INPUTS_A_ROUND = 50;
-/** The gain in mean loss below which another round is not worth its pass over the events. */
+/** Below this gain in mean loss, another round is not worth its pass over the events. */
 const TOLERANCE = 1e-7;
-const SHORTEST_STEP = 1e-4;
+const MIN_STEP = 1e-4;
 
 interface Position {
   /** The intercept is the last. */
   parameters: number[];
   objective: number;
   descent: number[];
-  curvatures: Float32Array;
+  hessians: Float32Array;
 }
 
 function linearOf(parameters: number[]): Linear {
@@ -36,18 +36,18 @@ function linearOf(parameters: number[]): Linear {
 const along = (start: readonly number[], direction: readonly number[], length: number): number[] =>
   start.map((value, index) => value + length * direction[index]);
 
-function inverseHessian(inputs: Columns, curvatures: Float32Array, penalty: number): Solver {
+function inverseHessian(inputs: Columns, hessians: Float32Array, penalty: number): Solver {
   const solverFor = (weights: Float32Array): Solver | null =>
     ridgedSolver(crossProducts(inputs, { weights }), penalty);
   // Negative weights can bend the loss the wrong way. Without their sign the step is shorter, but still downhill.
   return (
-    solverFor(curvatures) ??
-    solverFor(curvatures.map(Math.abs)) ??
-    ((descent) => descent.map((value) => value / curvatures.length))
+    solverFor(hessians) ??
+    solverFor(hessians.map(Math.abs)) ??
+    ((descent) => descent.map((value) => value / hessians.length))
   );
 }
 
-/** The inverse Hessian, corrected to fit the move between two positions (BFGS). */
+/** Corrects the inverse Hessian to fit the move between two positions (BFGS). */
 function corrected(solve: Solver, from: Position, to: Position): Solver {
   const move = along(to.parameters, from.parameters, -1);
   const bend = along(from.descent, to.descent, -1);
@@ -64,18 +64,28 @@ function corrected(solve: Solver, from: Position, to: Position): Solver {
  * Minimises the weighted sum of losses plus penalty/2 × the squared coefficients, by Newton's method. On a wide table
  * the Hessian is nearly all of a round's cost, so one serves many rounds.
  */
-export function fitLinear(loss: Loss, events: Events, penalty: number, report?: Report<CurvePoint>): Linear {
+export function fitLinear(
+  loss: Loss,
+  events: TrainingData,
+  penalty: number,
+  report?: Report<CurvePoint>,
+): Linear {
   const total = sum(classWeights(events));
   const size = events.inputs.length;
   const inputs = [...events.inputs, new Float32Array(events.labels.length).fill(1)];
   const at = (parameters: number[]): Position => {
-    const terms = lossTerms(loss, events, linearMargins(linearOf(parameters), events.inputs));
+    const terms = lossTerms(
+      loss,
+      events,
+      linearMargins(linearOf(parameters), events.inputs),
+      WRONG_SIDE_LIMIT,
+    );
     const descent = Array.from(
-      weightedSums(inputs, terms.slopes),
-      (slope, input) => -slope - (input < size ? penalty * parameters[input] : 0),
+      weightedSums(inputs, terms.gradients),
+      (gradient, input) => -gradient - (input < size ? penalty * parameters[input] : 0),
     );
     const objective = terms.total + (penalty / 2) * dot(parameters, parameters, size);
-    return { parameters, objective, descent, curvatures: terms.curvatures };
+    return { parameters, objective, descent, hessians: terms.hessians };
   };
 
   const roundsAHessian = Math.ceil(size / INPUTS_A_ROUND);
@@ -83,9 +93,9 @@ export function fitLinear(loss: Loss, events: Events, penalty: number, report?: 
   let solve: Solver | null = null;
   for (let round = 1; round <= MAX_HESSIANS * roundsAHessian; round++) {
     const start = best;
-    solve ??= inverseHessian(inputs, start.curvatures, penalty);
+    solve ??= inverseHessian(inputs, start.hessians, penalty);
     const step = solve(start.descent);
-    for (let length = 1; length > SHORTEST_STEP && best === start; length /= 2) {
+    for (let length = 1; length > MIN_STEP && best === start; length /= 2) {
       const next = at(along(start.parameters, step, length));
       if (next.objective < start.objective) best = next;
     }

@@ -1,7 +1,7 @@
 import { bisectLeft, bisectRight, range } from 'd3-array';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Curve } from '../../contract/model/steps.ts';
-import { sortDistributions } from '../../kernels/distributions.ts';
+import { sortDistributions } from '../../kernels/preprocessing.ts';
 import type { Columns } from '../../kernels/matrix.ts';
 import { normalCdf } from '../../numerics/tails.ts';
 

@@ -1,7 +1,8 @@
 import { sum } from 'd3-array';
-import type { Step } from '../../contract/model/steps.ts';
+import { inputNames, type Step } from '../../contract/model/steps.ts';
+import { memoryColumn } from '../../frames/frame.ts';
 import { describeColumns } from '../../kernels/columns.ts';
-import { missingHashes } from '../../kernels/distributions.ts';
+import { missingHashes } from '../../kernels/preprocessing.ts';
 import type { Columns } from '../../kernels/matrix.ts';
 import { gather } from '../../kernels/gather.ts';
 import { applyStep, preprocess } from '../../models/steps.ts';
@@ -9,11 +10,11 @@ import { dot, symmetricEigen } from '../../numerics/pca.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { CommonSettings } from '../common-settings.ts';
 import type { TrainingSet } from '../learner.ts';
-import { sampleSet } from '../../frames/sampling.ts';
+import { extract, sampleSet } from '../../frames/sampling.ts';
 import { describeDistributions, meanAndDeviation, normalScores, quantile } from './distribution.ts';
 import { momentsOf } from './moments.ts';
 
-/** Enough for means, quantiles and correlations to about 1%. */
+/** This is enough for means, quantiles and correlations to about 1%. */
 const SAMPLE_EVENTS = 20_000;
 /** A rarer flag, once standardised, would dwarf every other input. */
 const RAREST_FLAG = 0.01;
@@ -97,4 +98,18 @@ export function fitSteps(training: TrainingSet, settings: CommonSettings, seed: 
     ...steps,
     rotation === 'pca' ? principalComponents(covariance, variance) : decorrelation(covariance),
   ];
+}
+
+/** Gives the same events after the steps, in a frame of their own. */
+export function transformed(training: TrainingSet, steps: Step[]): TrainingSet {
+  if (steps.length === 0) return training;
+  const { frame, rows, weights } = training;
+  const features = frame.columns.map(({ name }) => name);
+  const names = inputNames(steps, features);
+  const columns = preprocess(steps, frame, rows).map((values, input) => memoryColumn(names[input], values));
+  return {
+    frame: { ...extract(frame, rows), columns },
+    rows: allRows(rows.length),
+    weights: gather(weights, rows),
+  };
 }

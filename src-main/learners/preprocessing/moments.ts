@@ -5,13 +5,13 @@ import { scaledWeights } from '../../kernels/strata.ts';
 import { classWeights } from '../../frames/classes.ts';
 
 export interface Moments {
-  /** By label. */
+  /** They are indexed by label. */
   means: number[][];
-  /** About each event's own class's means, with its rows end to end. */
+  /** It is taken about each event's own class's means, with its rows end to end. */
   covariance: Float64Array;
 }
 
-/** Of scaled inputs, whose means are small enough beside their spread to be subtracted afterwards. */
+/** The inputs are scaled, so their means are small enough beside their spread to be subtracted afterwards. */
 export function momentsOf(inputs: Columns, events: { labels: Uint8Array; weights: Float64Array }): Moments {
   const totals = classWeights(events);
   const total = sum(totals);

@@ -2,7 +2,7 @@ import type { Kernel, Linear } from '../../contract/model/predictors.ts';
 import { type Report, stageOf } from '../../contract/progress.ts';
 import { gather } from '../../kernels/gather.ts';
 import { classCounts } from '../../frames/classes.ts';
-import { pack, unpack } from '../../models/packed.ts';
+import { pack, unpack } from '../../models/predictors.ts';
 import { margins } from '../../models/score.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import { joined, type Rows } from '../../numerics/rows.ts';

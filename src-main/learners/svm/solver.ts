@@ -2,11 +2,11 @@
 import type { Kernel } from '../../contract/model/predictors.ts';
 import type { Report } from '../../contract/progress.ts';
 import { argsort } from '../../kernels/sort.ts';
-import { addGaussians, solveWorkingSet } from '../../kernels/svm.ts';
+import { addGaussians, solveWorkingSet } from '../../kernels/predictors.ts';
 import { byRow, gather } from '../../kernels/gather.ts';
-import { pack } from '../../models/packed.ts';
+import { pack } from '../../models/predictors.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
-import type { Events } from '../training-set.ts';
+import type { TrainingData } from '../training-set.ts';
 
 /** Each round brings in this many events from each end of the residuals, beside those of the round before. */
 const NEWCOMERS = 64;
@@ -36,7 +36,7 @@ function violators({ bounds, coefficients, residuals }: Dual): { rising: number[
 /** Optimises the chosen events' coefficients, and brings every residual up to date. */
 function improve(
   dual: Dual,
-  { inputs }: Events,
+  { inputs }: TrainingData,
   chosen: Uint32Array,
   gamma: number,
   tolerance: number,
@@ -66,7 +66,7 @@ function improve(
 
 /** An event's coefficient is bounded by `c` times its weight. */
 export function solveDual(
-  events: Events,
+  events: TrainingData,
   c: number,
   gamma: number,
   report: Report,

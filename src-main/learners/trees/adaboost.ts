@@ -1,9 +1,10 @@
 // AdaBoost (Freund and Schapire, 1997) and its real form (Friedman, Hastie and Tibshirani, 2000). An event's boosted
-// weight is its curvature, and that weight signed by its class is its gradient.
+// weight is its Hessian, and that weight signed by its class is its gradient.
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
-import type { GrownTree } from '../../kernels/tree-growing.ts';
+import type { GrownTree } from '../../kernels/trees.ts';
 import type { Learner } from '../learner.ts';
+import { exponential } from '../objectives/exponential.ts';
 import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
 import { ifNegativeWeights } from './growing.ts';
 import { linear, logarithmic, treeSetting } from './settings.ts';
@@ -28,20 +29,24 @@ const settings = {
 } satisfies SettingDeclarations;
 
 /** Each leaf votes for its majority, with the log-odds that the tree is right. */
-function discreteStep({ feature, gain, gradient, curvature }: GrownTree, rate: number): Float32Array {
+function discreteStep({ feature, gain, sumGradients, sumHessians }: GrownTree, rate: number): Float32Array {
   let wrong = 0;
   for (let node = 0; node < feature.length; node++) {
-    if (feature[node] < 0) wrong += (curvature[node] - Math.abs(gradient[node])) / 2;
+    if (feature[node] < 0) wrong += (sumHessians[node] - Math.abs(sumGradients[node])) / 2;
   }
-  const error = Math.max(wrong / curvature[0], 1e-6);
+  const error = Math.max(wrong / sumHessians[0], 1e-6);
   const say = rate * Math.log((1 - error) / error);
-  return gain.map((_, node) => say * Math.sign(gradient[node]));
+  return gain.map((_, node) => say * Math.sign(sumGradients[node]));
 }
 
 /** An average event of each class is added to every leaf, so that a pure one stays finite. */
-function realStep({ gain, gradient, curvature }: GrownTree, rate: number, events: number): Float32Array {
-  const prior = (2 * curvature[0]) / events;
-  return gain.map((_, node) => 2 * rate * Math.atanh(gradient[node] / (curvature[node] + prior)));
+function realStep(
+  { gain, sumGradients, sumHessians }: GrownTree,
+  rate: number,
+  events: number,
+): Float32Array {
+  const prior = (2 * sumHessians[0]) / events;
+  return gain.map((_, node) => 2 * rate * Math.atanh(sumGradients[node] / (sumHessians[node] + prior)));
 }
 
 export const adaboost: Learner<typeof settings> = {
@@ -53,8 +58,8 @@ export const adaboost: Learner<typeof settings> = {
   fit(training, chosen, context) {
     const { variant, depth, subsample, rate, leaf, share } = chosen;
     const booster: Booster = {
-      loss: 'exponential',
-      limits: { criterion: 'gini', depth, subsample, leastEvents: leaf, leastShare: share },
+      objective: exponential,
+      limits: { criterion: 'gini', depth, subsample, minSamplesLeaf: leaf, minHessianFraction: share },
       step: (tree) =>
         variant === 'real' ? realStep(tree, rate, training.rows.length) : discreteStep(tree, rate),
     };

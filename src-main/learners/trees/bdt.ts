@@ -1,7 +1,8 @@
-// Gradient boosting of the log-loss with Newton steps (Friedman, 2001; Chen and Guestrin, 2016).
+// Gradient boosting of any objective with Newton steps (Friedman, 2001; Chen and Guestrin, 2016).
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
 import type { Learner } from '../learner.ts';
+import { objectiveFor } from '../objectives/index.ts';
 import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
 import { linear, logarithmic, treeSetting } from './settings.ts';
 
@@ -46,21 +47,23 @@ export const bdt: Learner<typeof settings> = {
   title: 'Boosted decision trees',
   summary: 'Gradient boosting. Usually the best on tables of physics variables, and the place to start.',
   settings,
+  targets: ['binary', 'multiclass', 'regression'],
   seconds: boostingSeconds,
   fit(training, chosen, context) {
     const { depth, subsample, rate, l2, curvature, gain, leaf } = chosen;
     const booster: Booster = {
-      loss: 'logistic',
+      objective: objectiveFor(training.frame, context.objective),
       limits: {
         criterion: 'newton',
         depth,
         subsample,
         l2,
-        leastCurvature: curvature,
-        leastGain: gain,
-        leastEvents: leaf,
+        minSumHessians: curvature,
+        minGain: gain,
+        minSamplesLeaf: leaf,
       },
-      step: (tree) => tree.gain.map((_, node) => (rate * tree.gradient[node]) / (tree.curvature[node] + l2)),
+      step: (tree) =>
+        tree.gain.map((_, node) => (rate * tree.sumGradients[node]) / (tree.sumHessians[node] + l2)),
     };
     return fitBoosted(booster, training, chosen, context);
   },

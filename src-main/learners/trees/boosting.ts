@@ -1,17 +1,26 @@
 // Forward stagewise boosting (Friedman, Hastie and Tibshirani, 2000), which the BDT and AdaBoost share.
+import { sum } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
-import { binnedColumns } from '../../frames/binned.ts';
-import type { GrownTree, Loss } from '../../kernels/tree-growing.ts';
-import { classCounts, classWeights, hasBothClasses } from '../../frames/classes.ts';
+import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
+import { type GrownTree, type TreeFit, treeKernels } from '../../kernels/trees.ts';
+import { classCounts, hasBothClasses } from '../../frames/classes.ts';
 import { assignFolds, type Fold, foldAt } from '../../frames/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
-import { featuresPerSplit, type GrowthLimits, modelTree, requireSavable, withGrower } from './growing.ts';
+import { derivatives, type Objective, type Truths } from '../objectives/objective.ts';
+import {
+  featuresPerSplit,
+  type GrowthLimits,
+  modelTree,
+  requireSavable,
+  treesModel,
+  withTreeFit,
+} from './growing.ts';
 
 export interface Booster {
-  loss: Loss;
+  objective: Objective;
   limits: Omit<GrowthLimits, 'featuresPerSplit'>;
-  /** What each node would add to the margin, learning rate included. */
+  /** Gives what each node would add to its output, learning rate included. */
   step(tree: GrownTree): Float32Array;
 }
 
@@ -22,12 +31,14 @@ interface Schedule {
   colsample: number;
 }
 
+/** A round grows a tree for each output. The losses are means, after its trees are added. */
 interface Round {
-  round: number;
+  trees: [GrownTree, values: Float32Array][];
   trainLoss: number;
   heldOutLoss: number;
-  tree(): Tree;
 }
+
+type GrowRound = (seed: number) => Round;
 
 /** Below this the events are fitted perfectly, and float32 has nothing left to tell. */
 const VANISHING_LOSS = 1e-20;
@@ -36,44 +47,74 @@ const STOPPING_FOLDS = 5;
 const MIN_HELD_OUT = 5;
 const TREES_WITHOUT_STOPPING = 100;
 
-/** Where the margins start. It is 0 when the classes are balanced. */
-function priorMargin({ frame, rows, weights }: TrainingSet): number {
-  const [background, signal] = classWeights({ labels: frame.labels, weights }, rows);
-  return Math.fround(signal / background) === 1 ? 0 : Math.fround(Math.log(signal / background));
+/** The kernel keeps the margins, and finds the derivatives while they are in its cache. */
+function fusedRounds(fit: TreeFit, booster: Booster, [start]: number[]): GrowRound {
+  treeKernels.startBoosting(fit, booster.objective.fused === 'exponential', start);
+  return (seed) => {
+    const grown = treeKernels.growTree(fit, seed);
+    const values = booster.step(grown);
+    const [trainLoss, heldOutLoss] = treeKernels.addLastTree(fit, values);
+    return { trees: [[grown, values]], trainLoss, heldOutLoss };
+  };
 }
 
-/** Adds trees for as long as `goOn` says, and returns the margin that they add to. */
+/** All of a round's trees are fitted to the derivatives at its start, as in scikit-learn. */
+function plainRounds(fit: TreeFit, booster: Booster, start: number[], events: Truths, fold: Fold): GrowRound {
+  const leaves = new Uint32Array(fold.train.length + fold.heldOut.length);
+  const outputs = start.map((value) => new Float64Array(leaves.length).fill(value));
+  const heldOutOutputs = outputs.map((own) => own.subarray(fold.train.length));
+  const [trainWeight, heldOutWeight] = [fold.train, fold.heldOut].map((rows) =>
+    sum(rows, (row) => Math.abs(events.weights[row])),
+  );
+  let now = derivatives(booster.objective, events, fold.train, outputs);
+  return (seed) => {
+    const trees = outputs.map((own, k): Round['trees'][number] => {
+      const grown = treeKernels.growOnGradients(
+        fit,
+        now.gradients[k],
+        now.hessians[k],
+        k ? mixHash(seed, k) : seed,
+        leaves,
+      );
+      const values = booster.step(grown);
+      for (let event = 0; event < own.length; event++) own[event] += values[leaves[event]];
+      return [grown, values];
+    });
+    now = derivatives(booster.objective, events, fold.train, outputs);
+    const heldOut = derivatives(booster.objective, events, fold.heldOut, heldOutOutputs);
+    return { trees, trainLoss: now.loss / trainWeight, heldOutLoss: heldOut.loss / heldOutWeight };
+  };
+}
+
+/** Adds rounds for as long as `goOn` says, and returns the outputs that they add to. */
 function boost(
   booster: Booster,
   training: TrainingSet,
   { bins, colsample }: Schedule,
   seed: number,
-  goOn: (round: Round) => boolean,
-  fold?: Fold,
-): number {
-  const intercept = priorMargin(training);
+  goOn: (round: number, grown: Round, columns: BinnedColumn[]) => boolean,
+  fold: Fold = { train: training.rows, heldOut: new Uint32Array() },
+): number[] {
+  const events = { ...training.frame, weights: training.weights };
+  const start = booster.objective.start(events, training.rows);
   const columns = binnedColumns(training.frame, bins);
   const limits = { ...booster.limits, featuresPerSplit: featuresPerSplit(columns, colsample) };
   const treeSeed = deriveSeed(seed, 'trees');
-  withGrower(
-    training,
-    columns,
-    limits,
-    (grower) => {
-      grower.startBoosting(booster.loss, intercept);
-      for (let round = 1, nodeCount = 0; ; round++) {
-        const grown = grower.grow(mixHash(treeSeed, round));
-        requireSavable((nodeCount += grown.feature.length));
-        const values = booster.step(grown);
-        const { train, heldOut } = grower.addLastTree(values);
-        const tree = (): Tree => modelTree(grown, values, columns);
-        if (!goOn({ round, trainLoss: train, heldOutLoss: heldOut, tree })) return;
-        if (Math.abs(train) < VANISHING_LOSS) return;
-      }
-    },
-    fold,
-  );
-  return intercept;
+  const growRounds = (fit: TreeFit): number[] => {
+    const growRound = (booster.objective.fused ? fusedRounds : plainRounds)(
+      fit,
+      booster,
+      start,
+      events,
+      fold,
+    );
+    for (let round = 1, nodeCount = 0; ; round++) {
+      const grown = growRound(mixHash(treeSeed, round));
+      requireSavable((nodeCount += sum(grown.trees, ([, values]) => values.length)));
+      if (!goOn(round, grown, columns) || Math.abs(grown.trainLoss) < VANISHING_LOSS) return start;
+    }
+  };
+  return withTreeFit(training, columns, limits, growRounds, fold);
 }
 
 function stoppingFold({ frame, rows }: TrainingSet, seed: number): Fold | null {
@@ -90,7 +131,7 @@ function findBestRound(
   fold: Fold,
 ): number {
   let best = { round: 1, loss: Infinity };
-  const goOn = ({ round, trainLoss, heldOutLoss }: Round): boolean => {
+  const goOn = (round: number, { trainLoss, heldOutLoss }: Round): boolean => {
     if (heldOutLoss < best.loss) best = { round, loss: heldOutLoss };
     report({
       fraction: round / schedule.trees / 2,
@@ -115,9 +156,9 @@ export function fitBoosted(
   const cannotStop = schedule.patience > 0 && !fold;
   const count = bestRound ?? Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : Infinity);
 
-  const trees: Tree[] = [];
-  const intercept = boost(booster, training, schedule, context.seed, ({ round, trainLoss, tree }) => {
-    trees.push(tree());
+  const byOutput: Tree[][] = [];
+  const start = boost(booster, training, schedule, context.seed, (round, { trees, trainLoss }, columns) => {
+    trees.forEach(([grown, values], k) => (byOutput[k] ??= []).push(modelTree(grown, values, columns)));
     context.report(
       fold
         ? { fraction: (1 + round / count) / 2, message: `Growing ${count} trees on all the training events` }
@@ -126,13 +167,15 @@ export function fitBoosted(
     return round < count;
   });
   return {
-    classifier: { predictor: { kind: 'trees', intercept, trees } },
+    classifier: { predictor: treesModel(training, start, byOutput) },
     bestRound,
-    notes: cannotStop ? [`There are too few events to stop early, so ${trees.length} trees were grown.`] : [],
+    notes: cannotStop
+      ? [`There are too few events to stop early, so ${byOutput[0].length} trees were grown.`]
+      : [],
   };
 }
 
-/** A rough time on two cores. Early stopping is taken to grow about this many trees, twice. */
+/** Gives a rough time on two cores. Early stopping is taken to grow about this many trees, twice. */
 export function boostingSeconds(
   { rows, features }: { rows: number; features: number },
   { trees, depth, patience }: { trees: number; depth: number; patience: number },

@@ -1,19 +1,28 @@
 // The random forest (Breiman, 2001).
-import { mean } from 'd3-array';
+import { max, mean } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
 import { gather } from '../../kernels/gather.ts';
 import { threadCount } from '../../kernels/threads.ts';
-import type { GrownTree, OutOfBagSums } from '../../kernels/tree-growing.ts';
+import { type GrownTree, treeKernels } from '../../kernels/trees.ts';
 import { auc } from '../../metrics/auc.ts';
 import { classSums, hasBothClasses } from '../../frames/classes.ts';
 import { scoredEvents } from '../../metrics/scored.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { Fitted, Learner, TrainingSet } from '../learner.ts';
-import { featuresPerSplit, ifNegativeWeights, modelTree, requireSavable, withGrower } from './growing.ts';
+import { objectiveFor } from '../objectives/index.ts';
+import { targetKind } from '../objectives/objective.ts';
+import {
+  featuresPerSplit,
+  ifNegativeWeights,
+  modelTree,
+  requireSavable,
+  treesModel,
+  withTreeFit,
+} from './growing.ts';
 import { linear, logarithmic, treeSetting } from './settings.ts';
 
 const settings = {
@@ -25,7 +34,7 @@ const settings = {
   },
   depth: treeSetting('depth', 100),
   leaf: treeSetting('leaf', 1, logarithmic(1, 50)),
-  // At most 5,000 leaves, which keeps the model's size from growing with the events.
+  // This allows at most 5,000 leaves, which keeps the model's size from growing with the events.
   share: treeSetting('share', 0.0002),
   bins: treeSetting('bins', MAX_BINS),
 } satisfies SettingDeclarations;
@@ -36,12 +45,34 @@ const PURITY_MARGIN = 1e-4;
 /** Thinning a class costs accuracy, and up to this ratio of events the scores stay near centred without it. */
 const TOLERATED_IMBALANCE = 1.5;
 
-/** Each leaf holds its share of the mean purity. */
-function leafValues({ gradient, curvature }: GrownTree, treeCount: number): Float64Array {
-  return gradient.map((sum, node) => {
-    const balance = curvature[node] > 0 ? sum / curvature[node] : 0;
-    return (0.5 + (0.5 - PURITY_MARGIN) * balance) / treeCount;
-  });
+/** A tree fits the mean of `targets`, which run from -1 to 1 and stand for `centre` plus `scale` times themselves. */
+interface Response {
+  targets: Float32Array;
+  centre: number;
+  scale: number;
+}
+
+function classResponse({ frame, rows }: TrainingSet, label: number): Response {
+  const targets = new Float32Array(gather(frame.labels, rows)).map((own) => (own === label ? 1 : -1));
+  return { targets, centre: 0.5, scale: 0.5 - PURITY_MARGIN };
+}
+
+/** Each of the objective's outputs has a response: the indicator of its class, or the value. */
+function responsesOf(training: TrainingSet): Response[] {
+  const { frame, rows, weights } = training;
+  if (targetKind(frame) === 'binary') return [classResponse(training, 1)];
+  const start = objectiveFor(frame).start({ ...frame, weights }, rows);
+  if (frame.target.kind === 'classes') return start.map((_, label) => classResponse(training, label));
+  const [values, [centre]] = [gather(frame.target.values, rows), start];
+  const scale = max(values, (value) => Math.abs(value - centre)) || 1;
+  return [{ targets: values.map((value) => (value - centre) / scale), centre, scale }];
+}
+
+/** Each leaf holds its share of the forest's mean. */
+function leafValues(tree: GrownTree, { centre, scale }: Response, treeCount: number): Float64Array {
+  return tree.sumHessians.map(
+    (weight, node) => (centre + scale * (weight > 0 ? tree.sumGradients[node] / weight : 0)) / treeCount,
+  );
 }
 
 /**
@@ -49,6 +80,7 @@ function leafValues({ gradient, curvature }: GrownTree, treeCount: number): Floa
  * as much as the other's centres them (Chen, Liaw and Breiman, 2004).
  */
 function evenShares({ frame, rows, weights }: TrainingSet): Float64Array {
+  if (targetKind(frame) !== 'binary') return Float64Array.of(1, 1);
   const means = classSums({ labels: frame.labels, weights }, rows).map((sums) => sums.weight / sums.rows);
   return Float64Array.from(means, (own) => Math.min(1, (TOLERATED_IMBALANCE * own) / Math.max(...means)));
 }
@@ -58,7 +90,11 @@ function treeSeeds(seed: number, count: number): Uint32Array {
   return new Uint32Array(count).map((_, index) => mixHash(forestSeed, index));
 }
 
-function outOfBagScore({ frame, rows }: TrainingSet, { purity, trees }: OutOfBagSums): Fitted['outOfBag'] {
+function outOfBagScore(
+  { frame, rows }: TrainingSet,
+  purity: Float64Array,
+  trees: Uint32Array,
+): Fitted['outOfBag'] {
   const scored = filterRows(allRows(rows.length), (event) => trees[event] > 0);
   // These rise with the margins and share their sign, which is all that the two measures need.
   const leanings = gather(
@@ -79,34 +115,42 @@ export const forest: Learner<typeof settings> = {
   title: 'Random forest',
   summary: 'Averages deep trees grown on resamples. Needs next to no tuning, and is hard to get wrong.',
   settings,
+  targets: ['binary', 'multiclass', 'regression'],
   seconds: ({ rows, features }, { trees }) => trees * rows * (Math.sqrt(features) + 5) * 1e-8,
   fit(training, { trees: count, colsample, depth, leaf, share, bins }, { seed, report }) {
     const { frame, rows } = training;
     const columns = binnedColumns(frame, bins);
+    const kind = targetKind(frame);
     const limits = {
-      criterion: 'gini',
+      criterion: kind === 'regression' ? 'newton' : 'gini',
       depth,
       featuresPerSplit: featuresPerSplit(columns, colsample || 'square root'),
-      leastEvents: leaf,
-      leastShare: share,
+      minSamplesLeaf: leaf,
+      minHessianFraction: share,
     } as const;
     const resampling = { keys: gather(frame.keys, rows), keptShares: evenShares(training) };
     const seeds = treeSeeds(seed, count);
-    const outOfBag = { purity: new Float64Array(rows.length), trees: new Uint32Array(rows.length) };
-    const trees: Tree[] = [];
-    withGrower(training, columns, limits, (grower) => {
-      while (trees.length < count) {
-        const batch = seeds.subarray(trees.length, trees.length + 8 * threadCount());
-        for (const grown of grower.growForest(resampling, batch, outOfBag)) {
-          trees.push(modelTree(grown, leafValues(grown, count), columns));
+    const [purity, outOfBagTrees] = [new Float64Array(rows.length), new Uint32Array(rows.length)];
+    const responses = responsesOf(training);
+    const byOutput = withTreeFit(training, columns, limits, (fit) =>
+      responses.map((response, output) => {
+        const trees: Tree[] = [];
+        while (trees.length < count) {
+          const batch = seeds.subarray(trees.length, trees.length + 8 * threadCount());
+          const own = { ...resampling, targets: response.targets };
+          for (const grown of treeKernels.growForest(fit, own, batch, purity, outOfBagTrees)) {
+            trees.push(modelTree(grown, leafValues(grown, response, count), columns));
+          }
+          requireSavable(responses.length * count * (mean(trees, ({ feature }) => feature.length) ?? 0));
+          report({ fraction: (output + trees.length / count) / responses.length });
         }
-        requireSavable(count * (mean(trees, ({ feature }) => feature.length) ?? 0));
-        report({ fraction: trees.length / count });
-      }
-    });
+        return trees;
+      }),
+    );
+    const model = treesModel(training, Array<number>(responses.length).fill(0), byOutput);
     return {
-      classifier: { predictor: { kind: 'trees', intercept: 0, trees, sumsToScore: true } },
-      outOfBag: outOfBagScore(training, outOfBag),
+      classifier: { predictor: kind === 'regression' ? model : { ...model, sumsToScore: true } },
+      outOfBag: kind === 'binary' ? outOfBagScore(training, purity, outOfBagTrees) : undefined,
       notes: ifNegativeWeights(
         training,
         'Leaves of a few events cannot cancel negative weights, so the forest used their absolute values.',
@@ -116,7 +160,7 @@ export const forest: Learner<typeof settings> = {
 };
 
 /**
- * For each column, the out-of-bag accuracy that each tree of a fully grown forest loses when that column is
+ * Gives, for each column, the out-of-bag accuracy that each tree of a fully grown forest loses when that column is
  * shuffled. The columns need not be the frame's own, so that a shadow can be made by shuffling bins.
  */
 export function forestImportances(
@@ -129,9 +173,14 @@ export function forestImportances(
     depth,
     featuresPerSplit: featuresPerSplit(columns, 'square root'),
   } as const;
-  const resampling = { keys: gather(training.frame.keys, training.rows), keptShares: Float64Array.of(1, 1) };
-  const losses = withGrower(training, columns, limits, (grower) =>
-    grower.permutationLosses(resampling, treeSeeds(seed, trees)),
+  const { targets } = classResponse(training, 1);
+  const resampling = {
+    targets,
+    keys: gather(training.frame.keys, training.rows),
+    keptShares: Float64Array.of(1, 1),
+  };
+  const losses = withTreeFit(training, columns, limits, (fit) =>
+    treeKernels.permutationLosses(fit, resampling, treeSeeds(seed, trees)),
   );
   return columns.map((_, column) =>
     new Float64Array(trees).map((_, tree) => losses[tree * columns.length + column]),

@@ -1,24 +1,33 @@
-// What every tree learner does on either side of the grower.
+// Every tree learner takes these steps on either side of the grower.
 import { InputError } from '../../contract/errors.ts';
-import type { Tree } from '../../contract/model/trees.ts';
+import type { Tree, Trees } from '../../contract/model/trees.ts';
 import type { BinnedColumn } from '../../frames/binned.ts';
-import { type GrownTree, type Growth, TreeGrower } from '../../kernels/tree-growing.ts';
+import { CRITERIA, type GrownTree, type Growth, type TreeFit, treeKernels } from '../../kernels/trees.ts';
 import type { Fold } from '../../frames/folds.ts';
 import { classSums } from '../../frames/classes.ts';
 import type { TrainingSet } from '../learner.ts';
+import { targetKind } from '../objectives/objective.ts';
 
 export type GrowthLimits = Pick<Growth, 'criterion' | 'depth' | 'featuresPerSplit'> & Partial<Growth>;
 
-const UNLIMITED = { subsample: 1, l2: 0, leastCurvature: 0, leastShare: 0, leastEvents: 1, leastGain: 0 };
+const UNLIMITED = {
+  subsample: 1,
+  l2: 0,
+  minSumHessians: 0,
+  minHessianFraction: 0,
+  minSamplesLeaf: 1,
+  minGain: 0,
+};
 
-export function withGrower<T>(
+/** The native memory is freed as soon as `use` ends. */
+export function withTreeFit<T>(
   { frame, rows, weights }: TrainingSet,
   columns: readonly BinnedColumn[],
   limits: GrowthLimits,
-  use: (grower: TreeGrower) => T,
+  use: (fit: TreeFit) => T,
   fold: Fold = { train: rows, heldOut: new Uint32Array() },
 ): T {
-  const events = {
+  const dataset = {
     bins: columns.map(({ bins }) => bins),
     binCounts: Uint16Array.from(columns, ({ edges }) => edges.length + 2),
     labels: frame.labels,
@@ -27,10 +36,16 @@ export function withGrower<T>(
     trainRows: fold.train,
     heldOutRows: fold.heldOut,
   };
-  return TreeGrower.with(events, { ...UNLIMITED, ...limits }, use);
+  const criterion = CRITERIA.indexOf(limits.criterion);
+  const fit = treeKernels.openTreeFit(dataset, { ...UNLIMITED, ...limits, criterion });
+  try {
+    return use(fit);
+  } finally {
+    treeKernels.closeTreeFit(fit);
+  }
 }
 
-/** How many features a share of them is. A constant column is never drawn, and so does not count. */
+/** Counts the features in a share of them. A constant column is never drawn, and so does not count. */
 export function featuresPerSplit(columns: readonly BinnedColumn[], share: number | 'square root'): number {
   const varying = columns.filter(({ edges }) => edges.length > 0).length;
   return Math.max(1, share === 'square root' ? Math.floor(Math.sqrt(varying)) : Math.round(share * varying));
@@ -45,7 +60,7 @@ function rounded(value: number): number {
   return Math.round(value * scale) / scale;
 }
 
-/** The tree as a model holds it, cutting on values and not on bins. */
+/** Gives the tree as a model holds it, cutting on values and not on bins. */
 export function modelTree(
   grown: GrownTree,
   values: ArrayLike<number>,
@@ -66,15 +81,23 @@ export function modelTree(
   for (let node = 0; node < count; node++) {
     const feature = grown.feature[node];
     tree.feature[node] = feature;
-    tree.threshold[node] = feature < 0 ? 0 : columns[feature].edges[grown.lastLowBin[node] - 1];
-    tree.missingGoesLow[node] = grown.missingGoesLow[node] === 1;
-    tree.low[node] = grown.low[node];
+    tree.threshold[node] = feature < 0 ? 0 : columns[feature].edges[grown.binThreshold[node] - 1];
+    tree.missingGoesLow[node] = grown.missingGoesLeft[node] === 1;
+    tree.low[node] = grown.left[node];
     tree.value[node] = feature < 0 ? values[node] : 0;
     tree.gain[node] = rounded(grown.gain[node]);
     tree.signal[node] = rounded(grown.signal[node]);
     tree.background[node] = rounded(grown.background[node]);
   }
   return tree;
+}
+
+/** Each output has an intercept and a list of trees. Only two classes have yields of signal and background. */
+export function treesModel({ frame }: TrainingSet, intercepts: number[], byOutput: Tree[][]): Trees {
+  const model: Trees = { kind: 'trees', intercept: intercepts[0], trees: byOutput.flat() };
+  if (targetKind(frame) === 'binary') return model;
+  for (const tree of model.trees) tree.signal = tree.background = undefined;
+  return intercepts.length > 1 ? { ...model, intercepts } : model;
 }
 
 /** A model is saved as one JSON string, and this many nodes stay within the longest that JavaScript allows. */
@@ -87,8 +110,8 @@ export function requireSavable(nodeCount: number): void {
   );
 }
 
-/** For a learner that cannot use the sign of a weight: `note`, if there is a negative one. */
+/** A learner that cannot use the sign of a weight gives `note` if there is a negative one. */
 export function ifNegativeWeights({ frame, rows, weights }: TrainingSet, note: string): string[] {
-  const classes = classSums({ labels: frame.labels, weights }, rows);
+  const classes = classSums({ ...frame, weights }, rows);
   return classes.some(({ weight, absolute }) => weight < absolute) ? [note] : [];
 }

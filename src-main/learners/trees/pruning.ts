@@ -5,11 +5,11 @@ import type { Tree } from '../../contract/model/trees.ts';
 type Splits = Pick<Required<Tree>, 'feature' | 'low' | 'gain'>;
 
 /** The splits that growing would make if it always took the best one open to it, up to a number of nodes. */
-export function bestFirst({ feature, low, gain }: Splits, mostNodes: number): boolean[] {
-  if (feature.length <= mostNodes) return feature.map((index) => index >= 0);
+export function bestFirst({ feature, low, gain }: Splits, maxNodes: number): boolean[] {
+  if (feature.length <= maxNodes) return feature.map((index) => index >= 0);
   const kept = feature.map(() => false);
   const open = new Set([0]);
-  for (let nodes = 3; nodes <= mostNodes; nodes += 2) {
+  for (let nodes = 3; nodes <= maxNodes; nodes += 2) {
     const best = greatest(open, (node) => gain[node]) as number;
     kept[best] = true;
     open.delete(best);

@@ -5,10 +5,11 @@ import type { SettingDeclarations } from '../../contract/settings.ts';
 import { binnedColumns } from '../../frames/binned.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
 import { stratumSums } from '../../kernels/strata.ts';
+import { treeKernels } from '../../kernels/trees.ts';
 import { treeMargins } from '../../models/trees.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import type { Learner, TrainingSet } from '../learner.ts';
-import { ifNegativeWeights, modelTree, withGrower } from './growing.ts';
+import { ifNegativeWeights, modelTree, withTreeFit } from './growing.ts';
 import { bestFirst, costComplexity, subtree } from './pruning.ts';
 import { linear, logarithmic, treeSetting } from './settings.ts';
 
@@ -50,10 +51,10 @@ const settings = {
   bins: treeSetting('bins', MAX_BINS),
 } satisfies SettingDeclarations;
 
-/** The grower's gain for each unit of impurity: twice the Gini index 2p(1-p), and nats. */
+/** The grower counts its gain in these units: twice the Gini index 2p(1-p), and nats. */
 const GAIN_PER_IMPURITY = { gini: 2, entropy: Math.LN2 };
 
-/** Each leaf's log-odds from signed weights. Half an event of each class keeps a pure leaf finite. */
+/** Gives each leaf's log-odds from signed weights. Half an event of each class keeps a pure leaf finite. */
 function leafMargins(tree: Tree, { frame, rows, weights }: TrainingSet): number[] {
   const numbered = { ...tree, value: tree.feature.map((_, node) => node) };
   // With its leaf in place of an event's sample, a stratum is one class of one leaf.
@@ -81,13 +82,13 @@ export const singleTree: Learner<typeof settings> = {
       criterion,
       depth,
       featuresPerSplit: columns.length,
-      leastEvents: leaf,
-      leastGain: gain * gainPerMeanImpurity,
+      minSamplesLeaf: leaf,
+      minGain: gain * gainPerMeanImpurity,
     };
-    const grown = withGrower(training, columns, limits, (grower) => {
+    const grown = withTreeFit(training, columns, limits, (fit) => {
       // AdaBoost's weights, before any boosting, are the events' own.
-      grower.startBoosting('exponential', 0);
-      return grower.grow(deriveSeed(seed, 'tree'));
+      treeKernels.startBoosting(fit, true, 0);
+      return treeKernels.growTree(fit, deriveSeed(seed, 'tree'));
     });
     const full = modelTree(grown, new Float32Array(grown.feature.length), columns);
     const tree = subtree(full, costComplexity(full, bestFirst(full, nodes), prune * gainPerMeanImpurity));

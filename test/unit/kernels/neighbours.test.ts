@@ -1,7 +1,7 @@
 import { range, sum } from 'd3-array';
 import { expect, test } from 'vitest';
 import { byRow } from '../../../src-main/kernels/gather.ts';
-import { neighbourVotes } from '../../../src-main/kernels/neighbours.ts';
+import { neighbourVotes } from '../../../src-main/kernels/predictors.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { networkMargins, NetworkTrainer } from '../../../src-main/kernels/network.ts';
+import { networkOutputs, NetworkTrainer } from '../../../src-main/kernels/network.ts';
 import { byRow } from '../../../src-main/kernels/gather.ts';
-import { lossTerms } from '../../../src-main/learners/linear/loss.ts';
+import { lossTerms } from '../../../src-main/kernels/linear.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { gaussians } from '../../support/toy-frames.ts';
@@ -32,7 +32,8 @@ test.each([false, true])("Adam's first step goes against the numerical gradient 
     lossTerms(
       'logistic',
       { ...events, weights: new Float64Array(events.weights) },
-      networkMargins(layers, tanh, inputs),
+      networkOutputs(layers, tanh, inputs)[0],
+      step.wrongSideLimit,
     ).total;
   const trainer = new NetworkTrainer(randomLayers(), tanh);
   expect(trainer.train(events, allRows(EVENTS), step) / loss()).toBeCloseTo(1, 5);

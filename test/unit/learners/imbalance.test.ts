@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { scoreOf } from '../../../src-main/statistics/scores.ts';
 import { balancedSet, withSignalWeights } from '../../../src-main/learners/balance.ts';
-import { unpack } from '../../../src-main/models/packed.ts';
+import { unpack } from '../../../src-main/models/predictors.ts';
 import { margins } from '../../../src-main/models/score.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';

@@ -5,7 +5,7 @@ import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
 import { trainingEstimates } from '../../../src-main/learners/estimate.ts';
 import { efficienciesAt } from '../../../src-main/metrics/roc.ts';
 import { rankEvents, scoredEvents } from '../../../src-main/metrics/scored.ts';
-import { unpack } from '../../../src-main/models/packed.ts';
+import { unpack } from '../../../src-main/models/predictors.ts';
 import { margins } from '../../../src-main/models/score.ts';
 import { preprocess } from '../../../src-main/models/steps.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';

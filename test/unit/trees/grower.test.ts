@@ -3,11 +3,12 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { binnedColumns } from '../../../src-main/frames/binned.ts';
 import { rehearse, setThreads, threadCount } from '../../../src-main/kernels/threads.ts';
-import { withGrower } from '../../../src-main/learners/trees/growing.ts';
+import { treeKernels } from '../../../src-main/kernels/trees.ts';
+import { withTreeFit } from '../../../src-main/learners/trees/growing.ts';
 import { mixHash } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { fit, toyFrame } from './toy.ts';
-import { goesLow, leafOf, slowBestSplit, slowGain, slowTerms, totalOf } from './twin.ts';
+import { goesLeft, leafOf, slowBestSplit, slowGain, slowTerms, totalOf } from './twin.ts';
 
 afterEach(() => setThreads());
 
@@ -15,33 +16,33 @@ const signed = (random) => (random() < 0.1 ? -1 : 1) * Math.exp(2 * random() - 1
 const wholeOf = (frame) => ({ frame, rows: allRows(frame.rowCount), weights: frame.weights });
 
 /** Boosts one tree whose leaves have values from -`reach` to `reach`, and gives each event's terms there by the formulas. */
-function boostOnce(grower, frame, loss, reach) {
+function boostOnce(treeFit, frame, loss, reach) {
   const columns = binnedColumns(frame);
-  grower.startBoosting(loss, 0);
-  const tree = grower.grow(2);
+  treeKernels.startBoosting(treeFit, loss === 'exponential', 0);
+  const tree = treeKernels.growTree(treeFit, 2);
   const values = tree.gain.map((_, node) => reach * Math.sin(node));
   const events = Array.from(frame.weights, (w, row) => {
     const margin = values[leafOf(tree, (feature) => columns[feature].bins[row])];
     return { row, w, ...slowTerms[loss](margin, frame.labels[row], w) };
   });
-  return { events, losses: grower.addLastTree(values) };
+  return { events, losses: treeKernels.addLastTree(treeFit, values) };
 }
 
 /** Every split must be as good as the twin's best, and no leaf above the depth may have one to make. */
 function checkAgainstTwin(frame, limits) {
   const columns = binnedColumns(frame);
   const [loss, reach] = limits.criterion === 'newton' ? ['logistic', 2] : ['exponential', 0];
-  const [all, tree] = withGrower(
+  const [all, tree] = withTreeFit(
     wholeOf(frame),
     columns,
     { ...limits, featuresPerSplit: columns.length },
-    (grower) => [boostOnce(grower, frame, loss, reach).events, grower.grow(1)],
+    (treeFit) => [boostOnce(treeFit, frame, loss, reach).events, treeKernels.growTree(treeFit, 1)],
   );
   const visit = (node, events, depth) => {
     const total = totalOf(events);
     // Each event's terms are float32.
-    expect(Math.abs(tree.gradient[node] - total.g)).toBeLessThan(1e-6 * events.length);
-    expect(Math.abs(tree.curvature[node] - total.h)).toBeLessThan(1e-6 * events.length);
+    expect(Math.abs(tree.sumGradients[node] - total.g)).toBeLessThan(1e-6 * events.length);
+    expect(Math.abs(tree.sumHessians[node] - total.h)).toBeLessThan(1e-6 * events.length);
     expect(tree.signal[node]).toBeCloseTo(
       sum(events, ({ row, w }) => w * frame.labels[row]),
       3,
@@ -51,12 +52,12 @@ function checkAgainstTwin(frame, limits) {
     const tolerance = 1e-3 * (1 + best);
     expect(Math.abs(tree.gain[node] - best)).toBeLessThan(tolerance);
     if (tree.feature[node] < 0) return;
-    const cut = { lastLowBin: tree.lastLowBin[node], missingGoesLow: tree.missingGoesLow[node] };
-    const side = (low) =>
-      events.filter(({ row }) => goesLow(cut, columns[tree.feature[node]].bins[row]) === low);
+    const cut = { binThreshold: tree.binThreshold[node], missingGoesLeft: tree.missingGoesLeft[node] };
+    const side = (left) =>
+      events.filter(({ row }) => goesLeft(cut, columns[tree.feature[node]].bins[row]) === left);
     expect(Math.abs(slowGain(totalOf(side(true)), total, limits) - best)).toBeLessThan(tolerance);
-    visit(tree.low[node], side(true), depth + 1);
-    visit(tree.low[node] + 1, side(false), depth + 1);
+    visit(tree.left[node], side(true), depth + 1);
+    visit(tree.left[node] + 1, side(false), depth + 1);
   };
   visit(0, all, 0);
 }
@@ -66,7 +67,7 @@ test('small trees are the best that an exhaustive search finds', () => {
     fc.record({
       criterion: fc.constant('newton'),
       l2: fc.constantFrom(0.1, 5),
-      leastCurvature: fc.constantFrom(0, 1),
+      minSumHessians: fc.constantFrom(0, 1),
     }),
     fc.record({ criterion: fc.constantFrom('gini', 'entropy') }),
   );
@@ -81,15 +82,19 @@ test('small trees are the best that an exhaustive search finds', () => {
       shape,
       limits,
       fc.constantFrom(1, 7),
-      (events, rest, limits, leastEvents) =>
-        checkAgainstTwin(toyFrame(events, { ...rest, weight: signed }), { ...limits, leastEvents, depth: 5 }),
+      (events, rest, limits, minSamplesLeaf) =>
+        checkAgainstTwin(toyFrame(events, { ...rest, weight: signed }), {
+          ...limits,
+          minSamplesLeaf,
+          depth: 5,
+        }),
     ),
     { numRuns: 60 },
   );
 });
 
 test.each([
-  [40_000, 19, { criterion: 'newton', l2: 1, leastCurvature: 1, depth: 4 }],
+  [40_000, 19, { criterion: 'newton', l2: 1, minSumHessians: 1, depth: 4 }],
   [3000, 3, { criterion: 'gini', depth: 100 }],
 ])('so is a tree on %i events of %i features', (events, features, limits) => {
   setThreads(3);
@@ -121,30 +126,37 @@ test.each(['logistic', 'exponential'])(
     const frame = toyFrame(5000, { weight: signed });
     const fold = { train: allRows(4500), heldOut: allRows(5000).slice(4500) };
     const mean = (some) => sum(some, ({ loss }) => loss) / sum(some, ({ w }) => Math.abs(w));
-    const check = (grower) => {
-      const { events, losses } = boostOnce(grower, frame, loss, 8);
-      expect(losses.train / mean(events.slice(0, 4500))).toBeCloseTo(1, 5);
-      expect(losses.heldOut / mean(events.slice(4500))).toBeCloseTo(1, 5);
-      const [{ gradient, curvature }, { g, h }] = [grower.grow(1), totalOf(events.slice(0, 4500))];
-      expect(Math.abs(gradient[0] - g) / h).toBeLessThan(1e-5);
-      expect(curvature[0] / h).toBeCloseTo(1, 5);
+    const check = (treeFit) => {
+      const { events, losses } = boostOnce(treeFit, frame, loss, 8);
+      expect(losses[0] / mean(events.slice(0, 4500))).toBeCloseTo(1, 5);
+      expect(losses[1] / mean(events.slice(4500))).toBeCloseTo(1, 5);
+      const [{ sumGradients, sumHessians }, { g, h }] = [
+        treeKernels.growTree(treeFit, 1),
+        totalOf(events.slice(0, 4500)),
+      ];
+      expect(Math.abs(sumGradients[0] - g) / h).toBeLessThan(1e-5);
+      expect(sumHessians[0] / h).toBeCloseTo(1, 5);
     };
     const limits = { criterion: 'newton', depth: 6, featuresPerSplit: 2 };
-    withGrower(wholeOf(frame), binnedColumns(frame), limits, check, fold);
+    withTreeFit(wholeOf(frame), binnedColumns(frame), limits, check, fold);
   },
 );
 
 test('permutation losses are those of walking every out-of-bag event again for every feature', () => {
   const frame = toyFrame(1500, { features: 6, missing: 0.1, weight: signed });
   const columns = binnedColumns(frame);
-  const resampling = { keys: frame.keys, keptShares: Float64Array.of(1, 1) };
+  const targets = Float32Array.from(frame.labels, (label) => 2 * label - 1);
+  const resampling = { targets, keys: frame.keys, keptShares: Float64Array.of(1, 1) };
   const seeds = Uint32Array.of(7);
   const outOfBag = { purity: new Float64Array(1500), trees: new Uint32Array(1500) };
-  const [[tree], losses] = withGrower(
+  const [[tree], losses] = withTreeFit(
     wholeOf(frame),
     columns,
     { criterion: 'gini', depth: 100, featuresPerSplit: 2 },
-    (grower) => [grower.growForest(resampling, seeds, outOfBag), grower.permutationLosses(resampling, seeds)],
+    (treeFit) => [
+      treeKernels.growForest(treeFit, resampling, seeds, outOfBag.purity, outOfBag.trees),
+      treeKernels.permutationLosses(treeFit, resampling, seeds),
+    ],
   );
   const events = [...allRows(1500)].filter((row) => outOfBag.trees[row] === 1);
   expect(events.length / 1500).toBeCloseTo(Math.exp(-1), 1);
@@ -159,7 +171,7 @@ test('permutation losses are those of walking every out-of-bag event again for e
     sum(events, (row, position) => {
       const donor = events[(position + below(mixHash(~seed, shuffled), events.length)) % events.length];
       const node = leafOf(tree, (feature) => columns[feature].bins[feature === shuffled ? donor : row]);
-      return Math.abs(frame.weights[row]) * (+(tree.gradient[node] > 0) === frame.labels[row]);
+      return Math.abs(frame.weights[row]) * (+(tree.sumGradients[node] > 0) === frame.labels[row]);
     }) / sum(events, (row) => Math.abs(frame.weights[row]));
   losses.forEach((loss, feature) => expect(loss).toBeCloseTo(accuracy(-1) - accuracy(feature), 6));
 });
@@ -167,20 +179,25 @@ test('permutation losses are those of walking every out-of-bag event again for e
 test('the grower refuses wrong lengths, rows out of range, and use after its fit', () => {
   const frame = toyFrame(10);
   const use = (work, rows = allRows(10)) =>
-    withGrower(
+    withTreeFit(
       { ...wholeOf(frame), rows },
       binnedColumns(frame),
       { criterion: 'gini', depth: 1, featuresPerSplit: 1 },
       work,
     );
   expect(() => use(() => {}, Uint32Array.of(10))).toThrow('indices in range');
-  expect(() => use((grower) => grower.grow(1))).toThrow('boosting to have started');
-  const addBeforeGrowing = (grower) => {
-    grower.startBoosting('exponential', 0);
-    grower.addLastTree(new Float32Array(1));
+  expect(() => use((treeFit) => treeKernels.growTree(treeFit, 1))).toThrow('boosting to have started');
+  const addBeforeGrowing = (treeFit) => {
+    treeKernels.startBoosting(treeFit, true, 0);
+    treeKernels.addLastTree(treeFit, new Float32Array(1));
   };
   expect(() => use(addBeforeGrowing)).toThrow('a value for each node');
-  expect(() => use((grower) => grower).grow(1)).toThrow('still open');
+  expect(() =>
+    treeKernels.growTree(
+      use((treeFit) => treeFit),
+      1,
+    ),
+  ).toThrow('still open');
 });
 
 const everyLearner = (fitWith, frame) => [

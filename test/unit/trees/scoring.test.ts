@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { treeSchema } from '../../../src-main/contract/model/trees.ts';
 import { scoreOf } from '../../../src-main/statistics/scores.ts';
-import { addTrees } from '../../../src-main/kernels/tree-scoring.ts';
+import { treeKernels } from '../../../src-main/kernels/trees.ts';
 import { viewOfTree } from '../../../src-main/models/trees-view.ts';
-import { stagedMargins, treeMargins } from '../../../src-main/models/trees.ts';
+import { stagedOutputs, treeMargins } from '../../../src-main/models/trees.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { fit, frameOf, toyFrame } from './toy.ts';
 import { slowSums } from './twin.ts';
@@ -71,7 +71,7 @@ test.each(['bdt', 'adaboost', 'forest'])(
     const frame = toyFrame(500);
     const withTrees = (trees) =>
       fit(learner, frame, { trees, ...(learner === 'bdt' && { patience: 0 }) }).model;
-    stagedMargins(withTrees(20), frame, [1, 7, 20]).forEach((margins, stage) => {
+    stagedOutputs(withTrees(20), frame, [1, 7, 20]).forEach(([margins], stage) => {
       const expected = treeMargins(withTrees([1, 7, 20][stage]), frame);
       expect(Math.max(...margins.map((margin, row) => Math.abs(margin - expected[row])))).toBeLessThan(1e-9);
     });
@@ -108,12 +108,12 @@ test('the scoring kernel refuses nodes that point outside', () => {
   const score = (feature, low) => {
     const nodes = {
       feature: Int32Array.of(feature, -1, -1),
-      low: Uint32Array.of(low, 0, 0),
-      lastLowBin: new Uint8Array(3),
-      missingGoesLow: new Uint8Array(3),
+      left: Uint32Array.of(low, 0, 0),
+      binThreshold: new Uint8Array(3),
+      missingGoesLeft: new Uint8Array(3),
       value: new Float64Array(3),
     };
-    addTrees(nodes, Uint32Array.of(0, 3), [new Uint8Array(1)], new Float64Array(1));
+    treeKernels.addTrees(nodes, Uint32Array.of(0, 3), [new Uint8Array(1)], new Float64Array(1));
   };
   expect(() => score(1, 1)).toThrow('features in range');
   expect(() => score(-1, 1)).toThrow('a parent for each node');

@@ -24,7 +24,7 @@ export function slowSums({ intercept, trees }, frame) {
 
 const xLogX = (x) => (x > 0 ? x * Math.log(x) : 0);
 
-/** What a split tries to raise, for events whose gradients sum to g and curvatures to h. */
+/** What a split tries to raise, for events whose gradients sum to g and Hessians to h. */
 const merit = ({ g, h }, { criterion, l2 = 0 }) =>
   criterion === 'entropy' ? xLogX((h + g) / 2) + xLogX((h - g) / 2) - xLogX(h) : (g * g) / (h + l2);
 
@@ -41,13 +41,13 @@ const NONE = { g: 0, h: 0, w: 0, ww: 0, n: 0 };
 export const totalOf = (events) =>
   events.reduce((total, { g, h, w }) => add(total, { g, h, w, ww: w * w, n: 1 }), NONE);
 
-export function slowGain(low, total, limits) {
-  const { leastCurvature = 0, leastEvents = 1 } = limits;
-  const high = add(total, low, -1);
+export function slowGain(left, total, limits) {
+  const { minSumHessians = 0, minSamplesLeaf = 1 } = limits;
+  const right = add(total, left, -1);
   const allowed = ({ h, w, ww, n }) =>
-    n > 0 && h >= leastCurvature && (leastEvents <= 1 || (w > 0 && (w * w) / ww >= leastEvents - 1e-9));
-  return allowed(low) && allowed(high)
-    ? merit(low, limits) + merit(high, limits) - merit(total, limits)
+    n > 0 && h >= minSumHessians && (minSamplesLeaf <= 1 || (w > 0 && (w * w) / ww >= minSamplesLeaf - 1e-9));
+  return allowed(left) && allowed(right)
+    ? merit(left, limits) + merit(right, limits) - merit(total, limits)
     : -Infinity;
 }
 
@@ -60,31 +60,31 @@ export function slowBestSplit(events, columns, limits) {
     for (const event of events) byBin[bins[event.row]].push(event);
     const missing = totalOf(byBin[0]);
     let values = NONE;
-    for (let lastLowBin = 1; lastLowBin <= edges.length; lastLowBin++) {
-      values = add(values, totalOf(byBin[lastLowBin]));
-      for (const missingGoesLow of [true, false]) {
-        const gain = slowGain(missingGoesLow ? add(values, missing) : values, total, limits);
-        if (gain > best.gain + 1e-12) best = { gain, feature, lastLowBin, missingGoesLow };
+    for (let binThreshold = 1; binThreshold <= edges.length; binThreshold++) {
+      values = add(values, totalOf(byBin[binThreshold]));
+      for (const missingGoesLeft of [true, false]) {
+        const gain = slowGain(missingGoesLeft ? add(values, missing) : values, total, limits);
+        if (gain > best.gain + 1e-12) best = { gain, feature, binThreshold, missingGoesLeft };
       }
     }
   });
   return best;
 }
 
-export const goesLow = ({ lastLowBin, missingGoesLow }, bin) =>
-  bin === 0 ? Boolean(missingGoesLow) : bin <= lastLowBin;
+export const goesLeft = ({ binThreshold, missingGoesLeft }, bin) =>
+  bin === 0 ? Boolean(missingGoesLeft) : bin <= binThreshold;
 
 /** The leaf of a grown tree that an event reaches. `binOf` gives its bin of a feature. */
-export function leafOf({ feature, lastLowBin, missingGoesLow, low }, binOf) {
+export function leafOf({ feature, binThreshold, missingGoesLeft, left }, binOf) {
   let node = 0;
   while (feature[node] >= 0) {
-    const cut = { lastLowBin: lastLowBin[node], missingGoesLow: missingGoesLow[node] };
-    node = low[node] + !goesLow(cut, binOf(feature[node]));
+    const cut = { binThreshold: binThreshold[node], missingGoesLeft: missingGoesLeft[node] };
+    node = left[node] + !goesLeft(cut, binOf(feature[node]));
   }
   return node;
 }
 
-/** An event's loss, gradient and curvature. A negative weight stops pulling at a margin of 3 on the wrong side. */
+/** An event's loss, gradient and Hessian. A negative weight stops pulling at a margin of 3 on the wrong side. */
 export const slowTerms = {
   logistic(margin, label, w) {
     const sign = 2 * label - 1;
@@ -120,16 +120,16 @@ export function slowBoost({ frame, rows, weights }, columns, { trees: count, dep
     const queue = [{ events: all, level: 0 }];
     for (const { events, level } of queue) {
       const split =
-        level < depth ? slowBestSplit(events, columns, { l2, leastCurvature: curvature }) : { feature: -1 };
+        level < depth ? slowBestSplit(events, columns, { l2, minSumHessians: curvature }) : { feature: -1 };
       const value = (rate * sum(events, ({ g }) => g)) / (sum(events, ({ h }) => h) + l2);
       tree.feature.push(split.feature);
-      tree.threshold.push(columns[split.feature]?.edges[split.lastLowBin - 1]);
-      tree.missingGoesLow.push(split.missingGoesLow);
+      tree.threshold.push(columns[split.feature]?.edges[split.binThreshold - 1]);
+      tree.missingGoesLow.push(split.missingGoesLeft);
       tree.low.push(queue.length);
       tree.value.push(value);
       if (split.feature < 0) for (const { row } of events) margins[row] += value;
       for (const low of split.feature < 0 ? [] : [true, false]) {
-        const side = events.filter(({ row }) => goesLow(split, columns[split.feature].bins[row]) === low);
+        const side = events.filter(({ row }) => goesLeft(split, columns[split.feature].bins[row]) === low);
         queue.push({ events: side, level: level + 1 });
       }
     }

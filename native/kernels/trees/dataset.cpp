@@ -1,4 +1,4 @@
-#include "kernels/trees/table.h"
+#include "kernels/trees/dataset.h"
 
 #include <stdexcept>
 
@@ -16,11 +16,11 @@ void gather(const From* from, std::span<const uint32_t> rows, To* to) {
 
 // Weights have a mean size of 1, so none exceeds the number of events. Gradients then stay within a float.
 void requireModest(const float* weights, size_t count) {
-  if (sumOfSizes(weights, count) <= 0x1p30) return;
+  if (sumOfMagnitudes(weights, count) <= 0x1p30) return;
   throw std::invalid_argument("expected weights of a mean size near 1");
 }
 
-// Judged from a few events, as it changes only the speed.
+// It is judged from a few events, as it changes only the speed.
 std::optional<uint8_t> commonBin(const uint8_t* bins, size_t count) {
   constexpr size_t kLooks = 61;
   uint8_t seen[256] = {};
@@ -32,18 +32,18 @@ std::optional<uint8_t> commonBin(const uint8_t* bins, size_t count) {
 }
 
 // A panel's histograms should fit in the first-level cache, or nearly. Narrow panels share out better among
-// threads, and wide ones halve the cache lines that a small node of a large table reads.
+// threads, and wide ones halve the cache lines that a small node of a large dataset reads.
 size_t panelWidthFor(size_t eventCount) {
   // Electron ends a process that asks for 2 GiB at once.
-  constexpr size_t kMostEventsWide = (1 << 30) / kWidestPanel;
+  constexpr size_t kMaxEventsWide = (1 << 30) / kMaxPanelWidth;
   const bool wide =
-      eventCount > kMostEventsInCache && eventCount <= kMostEventsWide && firstLevelCacheBytes() >= 48 << 10;
-  return wide ? kWidestPanel : kWidestPanel / 2;
+      eventCount > kMaxEventsInCache && eventCount <= kMaxEventsWide && firstLevelCacheBytes() >= 48 << 10;
+  return wide ? kMaxPanelWidth : kMaxPanelWidth / 2;
 }
 
 }  // namespace
 
-Table::Table(const TableSource& source)
+Dataset::Dataset(const DatasetSource& source)
     : trainCount(source.trainRows.size()),
       eventCount(trainCount + source.heldOutRows.size()),
       panelWidth(panelWidthFor(trainCount)),
@@ -80,7 +80,7 @@ Table::Table(const TableSource& source)
   for (const uint8_t* bins : columns) commonBins.push_back(commonBin(bins, trainCount));
 }
 
-void Table::preparePanels() const {
+void Dataset::preparePanels() const {
   std::call_once(panelsPrepared_, [this] {
     for (size_t index = 0; index < panelCount(); index++) {
       const size_t first = index * panelWidth, width = std::min(panelWidth, featureCount() - first);

@@ -11,9 +11,10 @@
 namespace separatrix {
 
 // Whole registers are written, so the destination needs this much room beyond what is kept.
-inline constexpr size_t kSieveSlack = 16;
+inline constexpr size_t kCompactSlack = 16;
 
-// For each set of lanes to keep, the indices that shuffle them to the front. A lane has kParts indices.
+// This lists, for each set of lanes to keep, the indices that shuffle them to the front. A lane has kParts
+// indices.
 template <class Index, size_t kParts>
 inline constexpr auto kShuffles = [] {
   std::array<std::array<Index, kLanes * kParts>, 1 << kLanes> shuffles{};
@@ -27,7 +28,7 @@ inline constexpr auto kShuffles = [] {
 
 // Copies the values whose flags, each 0 or 1, are as `wanted`, and returns their number. `to` may be
 // `values`.
-inline size_t sieve(const uint32_t* values, const uint8_t* flags, bool wanted, size_t count, uint32_t* to) {
+inline size_t compact(const uint32_t* values, const uint8_t* flags, bool wanted, size_t count, uint32_t* to) {
   size_t i = 0, kept = 0;
 #if defined(__AVX512F__)
   for (; i + kLanes <= count; i += kLanes) {

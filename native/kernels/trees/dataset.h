@@ -10,10 +10,10 @@
 
 namespace separatrix {
 
-// A table of more events is read from main memory.
-inline constexpr size_t kMostEventsInCache = 1 << 18;
+// A dataset of more events is read from main memory.
+inline constexpr size_t kMaxEventsInCache = 1 << 18;
 
-struct TableSource {
+struct DatasetSource {
   // These are indexed by the frame's rows.
   std::vector<std::span<const uint8_t>> bins;
   std::span<const uint8_t> labels;
@@ -23,27 +23,27 @@ struct TableSource {
   std::span<const uint32_t> trainRows, heldOutRows;
 };
 
-// The events of one fit, packed together: first those that it trains on, then those held out.
-class Table {
+// A dataset packs the events of one fit together: first those that it trains on, then those held out.
+class Dataset {
  public:
-  explicit Table(const TableSource& source);
+  explicit Dataset(const DatasetSource& source);
 
   size_t featureCount() const { return columns.size(); }
   size_t panelCount() const { return (featureCount() + panelWidth - 1) / panelWidth; }
 
-  // Of the training events. They are made on demand, as a forest rarely reads them.
+  // Panels hold the training events. They are made on demand, as a forest rarely reads them.
   void preparePanels() const;
   const Panel& panel(size_t index) const { return panels_[index]; }
 
   size_t trainCount, eventCount;
-  // The features in each panel but the last.
+  // Each panel but the last has this many features.
   size_t panelWidth;
   std::vector<const uint8_t*> columns;
   std::vector<uint16_t> binCounts;
-  // For each feature, the bin that holds most of the events, if one does.
+  // Each feature has the bin that holds most of the events, if one does.
   std::vector<std::optional<uint8_t>> commonBins;
   Buffer<uint8_t> labels;
-  // For training, and physical.
+  // The weights are for training, and the yields are the physical weights.
   Buffer<float> weights, yields;
 
  private:

@@ -1,0 +1,96 @@
+import type { Rows } from '../numerics/rows.ts';
+import { kernels } from './addon.ts';
+
+/** These trees cut on bins. Each array has one element for each node. */
+export interface BinnedNodes {
+  /** It is -1 at a leaf. */
+  feature: Int32Array;
+  /** This is the last bin that goes left. */
+  binThreshold: Uint8Array;
+  missingGoesLeft: Uint8Array;
+  /** The left child is counted from the tree's own root, and the right child follows it. */
+  left: Uint32Array;
+}
+
+interface Dataset {
+  /** These four are indexed by frame row. `yields` are the physical weights. */
+  bins: Uint8Array[];
+  labels: Uint8Array;
+  weights: Float64Array;
+  yields: Float64Array;
+  binCounts: Uint16Array;
+  /** The fit numbers its events in this order, the training ones first. */
+  trainRows: Rows;
+  heldOutRows: Rows;
+}
+
+export const CRITERIA = ['newton', 'gini', 'entropy'] as const;
+
+export interface Growth<Criterion = (typeof CRITERIA)[number]> {
+  /** Gini and entropy need each Hessian to be a weight, and each gradient to be that weight signed by class. */
+  criterion: Criterion;
+  depth: number;
+  featuresPerSplit: number;
+  subsample: number;
+  l2: number;
+  /** Each side of a split has at least this sum of Hessians, share of the whole tree's, and effective events. */
+  minSumHessians: number;
+  minHessianFraction: number;
+  minSamplesLeaf: number;
+  minGain: number;
+}
+
+/** The sums are unrounded, and run over all the training events that reach a node. The gradients point downhill. */
+export interface GrownTree extends BinnedNodes {
+  gain: Float32Array;
+  sumGradients: Float64Array;
+  sumHessians: Float64Array;
+  signal: Float64Array;
+  background: Float64Array;
+}
+
+interface Resampling {
+  /** Each training event has a target from -1 to 1, and a key. Those that share a key are drawn together. */
+  targets: Float32Array;
+  keys: Uint32Array;
+  /** This share of each label is kept in a resample. Those kept weigh more, to make up for the others. */
+  keptShares: Float64Array;
+}
+
+/** It holds the events of one fit in native memory. */
+export type TreeFit = object;
+
+export const treeKernels = kernels<{
+  openTreeFit(dataset: Dataset, growth: Growth<number>): TreeFit;
+  closeTreeFit(fit: TreeFit): void;
+  /** Fits a tree to the training events' derivatives, and writes the leaf of every event. */
+  growOnGradients(
+    fit: TreeFit,
+    gradients: Float32Array,
+    hessians: Float32Array,
+    seed: number,
+    leaves: Uint32Array,
+  ): GrownTree;
+  /** Sets every margin to `intercept`. This and the next two are the fast path of the fused losses. */
+  startBoosting(fit: TreeFit, exponential: boolean, intercept: number): void;
+  growTree(fit: TreeFit, seed: number): GrownTree;
+  /** Adds the last tree's values to the margins, and gives the mean losses of the training and held-out events. */
+  addLastTree(fit: TreeFit, values: Float32Array): Float64Array;
+  /** Grows a tree on a bootstrap resample for each seed. Each adds its purity, and 1, for the events that it left out. */
+  growForest(
+    fit: TreeFit,
+    resampling: Resampling,
+    seeds: Uint32Array,
+    purity: Float64Array,
+    trees: Uint32Array,
+  ): GrownTree[];
+  /** Gives, for each such tree and then each feature, the out-of-bag accuracy lost by shuffling the feature. */
+  permutationLosses(fit: TreeFit, resampling: Resampling, seeds: Uint32Array): Float64Array;
+  /** Adds each event's leaf values to `sums`. Tree t has the nodes from starts[t] up to starts[t + 1]. */
+  addTrees(
+    nodes: BinnedNodes & { value: Float64Array },
+    starts: Uint32Array,
+    bins: Uint8Array[],
+    sums: Float64Array,
+  ): void;
+}>();
