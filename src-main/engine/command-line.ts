@@ -127,7 +127,7 @@ function orderOf({ runs, session }: Workbench, kind: Kind, { model, other, ...op
   const design = model ? designOption(stated(model)) : {};
   switch (kind) {
     case 'train':
-      return [kind, runKinds.train.adjust!(analysis, options), design];
+      return [kind, runKinds.train.adjust?.(analysis, options) ?? analysis, design];
     case 'crossValidate':
       return ['cv', { ...analysis, chosen: features ?? analysis.chosen }, { ...options, ...design }];
     case 'rank':

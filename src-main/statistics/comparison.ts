@@ -12,7 +12,7 @@ export const headline = ({ train, test }: Measured): Performance => test ?? trai
 export const bestFirst = (a: Measured, b: Measured): number => headline(b).auc - headline(a).auc;
 
 /** The figures, without the tables behind the plots. */
-export function figuresOf(performance: Performance): object {
+export function figuresOf(performance: Performance): { rows: number; [figure: string]: unknown } {
   const { auc, aucError, accuracy, balancedAccuracy, majorityRate, averagePrecision, efficiencies, cuts } =
     performance;
   const half = cutIndex(cuts, 0.5);

@@ -44,8 +44,6 @@ export interface Filtered extends ByClass<{ removed: number; of: number }> {
 export type MemberSummary =
   (LearnerChoice & { features: string[] }) | { method: string; members: MemberSummary[] };
 
-export type Design = MemberSummary;
-
 export interface FitDetails {
   coefficients?: Coefficients;
   /** Tightest first. */

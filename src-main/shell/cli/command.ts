@@ -40,8 +40,8 @@ export function withFlags<T extends Flags>(
 ): Parser {
   const positionals = Object.keys(flags).filter((name) => flags[name].positional);
   for (const [name, flag] of Object.entries(flags)) {
-    if (flag.positional) {
-      const argument = new Argument(flag.takes!, flag.help);
+    if (flag.positional && flag.takes) {
+      const argument = new Argument(flag.takes, flag.help);
       command.addArgument(flag.choices ? argument.choices(flag.choices) : argument);
     } else command.addOption(optionOf(name, flag));
   }

@@ -2,13 +2,19 @@ import type { Finding, NotRun } from '../../contract/findings.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Outcome } from './command.ts';
-import { findingsText, paragraphs } from './text.ts';
+import { paragraphs } from './text.ts';
 
 /** Once handled, these say only that a column is no feature, as the guesses already have. */
 const LEFT_OUT = ['leak', 'constant', 'absent', 'variation'];
 
 export const findingsJson = (findings: Finding[]): object[] =>
   findings.map(({ kind, columns, message, handled }) => ({ kind, columns, message, handled }));
+
+export function findingsText(findings: Finding[]): string {
+  return findings
+    .map(({ kind, message, handled }) => `${handled ? 'Note' : 'Warning'} [${kind}] ${message}`)
+    .join('\n');
+}
 
 /** The warnings come first, and the columns that were left out share one line. */
 export function briefFindings(findings: Finding[], notRun: NotRun[] = []): string {

@@ -1,7 +1,7 @@
 import { hasPhysicalYields } from '../../contract/evaluation.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
-import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
+import { isOutOfFold } from '../../contract/runs/train.ts';
 import { figuresOf, headline } from '../../statistics/comparison.ts';
 import { outcomesAt, type SignalOutcome } from '../../statistics/significance.ts';
 import type { Engine } from '../../engine/engine.ts';
@@ -83,12 +83,9 @@ export async function modelOutcome(
   { out, report, results, resultsBins, resultsWith = [] }: OutputFlags,
 ): Promise<Outcome> {
   // The data's findings are gathered while the child trains.
-  const [result, dataFindings] = await Promise.all([
-    engine.api.runResult({ id }),
-    engine.api.dataFindings({}),
-  ]);
-  const { train, test, ...details } = result as TrainResult;
-  const cut = await cutOutcome(engine, id, headline({ train, test }));
+  const [result, dataFindings] = await Promise.all([engine.runs.model(id), engine.api.dataFindings({})]);
+  const { train, test, ...details } = result;
+  const cut = await cutOutcome(engine, id, headline(result));
   const review = await engine.api.review({ id, cut: cut.score });
   const findings = [...dataFindings, ...review.findings];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });

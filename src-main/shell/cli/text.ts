@@ -1,5 +1,3 @@
-import type { Finding } from '../../contract/findings.ts';
-
 /** Names come from files, and a control character in one could drive the terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
@@ -28,12 +26,6 @@ export function table(header: string[], rows: (string | number)[][]): string {
         .join('  ')
         .trimEnd(),
     )
-    .join('\n');
-}
-
-export function findingsText(findings: Finding[]): string {
-  return findings
-    .map(({ kind, message, handled }) => `${handled ? 'Note' : 'Warning'} [${kind}] ${message}`)
     .join('\n');
 }
 

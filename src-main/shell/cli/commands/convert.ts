@@ -1,6 +1,7 @@
 import type { Command } from '../command.ts';
+import { findingsText } from '../findings.ts';
 import { loadData } from '../setup.ts';
-import { findingsText, paragraphs } from '../text.ts';
+import { paragraphs } from '../text.ts';
 
 export const convert: Command<'convert'> = async (engine, flags) => {
   await loadData(engine, flags, { needsClasses: false, needsFeatures: false });

@@ -1,4 +1,10 @@
-import type { Coefficients, CutSet, Design, Filtered, FitDetails } from '../../../contract/model/details.ts';
+import type {
+  Coefficients,
+  CutSet,
+  Filtered,
+  FitDetails,
+  MemberSummary,
+} from '../../../contract/model/details.ts';
 import { fixed, paragraphs, table } from '../text.ts';
 
 const SHOWN_EVENTS = 10;
@@ -38,7 +44,7 @@ function filteredText({ signal, background, events }: Filtered): string {
   );
 }
 
-const nameOf = (design: Design): string =>
+const nameOf = (design: MemberSummary): string =>
   'learner' in design ? design.learner : `${design.method}(${design.members.map(nameOf).join(', ')})`;
 
 /** Whatever a model has to show besides its performance. */

@@ -2,15 +2,13 @@ import type { CommandName } from '../../../engine/flags/index.ts';
 import type { Command } from '../command.ts';
 import { convert, example } from './convert.ts';
 import { correlate } from './correlate.ts';
-import { cv } from './cv.ts';
 import { inspect } from './inspect.ts';
-import { learners } from './learners.ts';
 import { apply, evaluate, exportModel, importModel } from './model-file.ts';
 import { rank } from './rank.ts';
 import { run } from './run.ts';
 import { select } from './select.ts';
 import { study } from './study.ts';
-import { auto, combine, compare, retrain, train } from './train.ts';
+import { auto, combine, compare, cv, learners, retrain, train } from './train.ts';
 import { tune } from './tune.ts';
 
 /** They are in the order that `--help` lists them. The table of flags has each one's flags under its name. */

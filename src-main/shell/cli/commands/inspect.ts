@@ -1,23 +1,10 @@
 import { columnRoles } from '../../../contract/data/edits.ts';
-import type { Overview } from '../../../contract/data/views.ts';
 import type { Command } from '../command.ts';
-import { findingsJson } from '../findings.ts';
+import { findingsJson, findingsText } from '../findings.ts';
 import { loadData } from '../setup.ts';
-import { findingsText, paragraphs, table } from '../text.ts';
+import { paragraphs, table } from '../text.ts';
 
 const brief = (value: number | null): string => (value === null ? '-' : String(Number(value.toPrecision(6))));
-
-function classesOf({
-  train,
-  test,
-}: Overview): Record<string, { rows: number; weight: number; testRows: number }> {
-  const whole = (name: 'signal' | 'background'): { rows: number; weight: number; testRows: number } => ({
-    rows: train[name].rows + test[name].rows,
-    weight: train[name].weight + test[name].weight,
-    testRows: test[name].rows,
-  });
-  return { signal: whole('signal'), background: whole('background') };
-}
 
 export const inspect: Command<'inspect'> = async (engine, flags) => {
   await loadData(engine, flags, { needsClasses: false });
@@ -38,7 +25,12 @@ export const inspect: Command<'inspect'> = async (engine, flags) => {
     return { name, role, use, rows, weight, dropped, sources };
   });
   const rows = samples.reduce((sum, sample) => sum + sample.rows, 0);
-  const classes = samples.some(({ role }) => role !== 'data') ? classesOf(overview) : undefined;
+  const whole = (name: 'signal' | 'background'): Record<'rows' | 'weight' | 'testRows', number> => {
+    const [train, test] = [overview.train[name], overview.test[name]];
+    return { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows };
+  };
+  const hasClasses = samples.some(({ role }) => role !== 'data');
+  const classes = hasClasses ? { signal: whole('signal'), background: whole('background') } : undefined;
   return {
     json: {
       rows,

@@ -1,6 +1,5 @@
 // The commands that work on a model's file.
 import { extname } from 'node:path';
-import type { TrainResult } from '../../../contract/runs/train.ts';
 import { listed } from '../../../contract/wording.ts';
 import { figuresOf, headline } from '../../../statistics/comparison.ts';
 import type { Command } from '../command.ts';
@@ -42,7 +41,7 @@ export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...fl
     missing: flags.missing?.flat() ?? [],
     guess: flags.guesses ?? true,
   });
-  const { train, test, features, notes } = (await engine.api.runResult({ id })) as TrainResult;
+  const { train, test, features, notes } = await engine.runs.model(id);
   const measured = headline({ train, test });
   const figures = figuresOf(measured);
   const { json, text } = await cutOutcome(engine, id, measured);

@@ -3,7 +3,6 @@ import {
   beatsProbes,
   keepLine,
   MEASURE_TITLES,
-  MEASURES,
   rankingSettings,
 } from '../../../contract/runs/features/ranking.ts';
 import { resolveSettings, type SettingValues } from '../../../contract/settings.ts';
@@ -78,11 +77,8 @@ async function importances(engine: Engine): Promise<Outcome> {
 }
 
 export const rank: Command<'rank'> = async (engine, flags) => {
-  const given: SettingValues = {};
-  for (const name of Object.keys(rankingSettings) as (keyof typeof rankingSettings)[]) {
-    if (flags[name] !== undefined) given[name] = flags[name];
-  }
-  const settings = resolveSettings(rankingSettings, given);
+  const given = Object.entries(flags).filter(([name]) => name in rankingSettings);
+  const settings = resolveSettings(rankingSettings, Object.fromEntries(given) as SettingValues);
   const trains = flags.model !== undefined || flags.set !== undefined;
   if (trains) await setLearner(engine, flags);
   await engine.api.edit({ edit: { selectorSettings: { probes: settings } } });

@@ -1,18 +1,43 @@
-// The commands that train models.
+// The commands that train models, and the one that lists their learners.
 import { InputError } from '../../../contract/errors.ts';
 import type { TrainResult } from '../../../contract/runs/train.ts';
-import type { StatedModel } from '../../../engine/flags/model.ts';
+import { allowedValues } from '../../../contract/settings.ts';
 import { orderModel } from '../../../engine/stated-model.ts';
 import { bestFirst, figuresOf } from '../../../statistics/comparison.ts';
 import type { Command, Outcome } from '../command.ts';
 import { withFindings } from '../findings.ts';
 import { modelOutcome } from '../model-outcome.ts';
-import { loadData, loadForEvaluation, loadForTraining, setLearners } from '../setup.ts';
+import { loadData, loadForEvaluation, loadForTraining, setLearner, setLearners } from '../setup.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
 
 export const train: Command<'train'> = async (engine, flags) => {
   await loadForTraining(engine, flags);
   return modelOutcome(engine, await orderModel(engine, flags.design), flags);
+};
+
+export const cv: Command<'cv'> = async (engine, flags) => {
+  await setLearner(engine, flags);
+  await loadData(engine, flags);
+  const { result } = await engine.runs.complete('crossValidate', {
+    model: flags.design && (await orderModel(engine, flags.design)),
+    folds: flags.folds,
+    repeats: flags.repeats,
+  });
+  const { auc, accuracy, folds, outOfFold } = result;
+  const figures = figuresOf(outOfFold);
+  return withFindings(engine, {
+    json: { ...result, outOfFold: figures },
+    text: paragraphs(
+      table(
+        ['Fold', 'AUC', 'Accuracy'],
+        [
+          ...folds.map((fold, index) => [index + 1, fixed(fold.auc), fixed(fold.accuracy)]),
+          ['Mean ± sd', withError(auc.mean, auc.sd), withError(accuracy.mean, accuracy.sd)],
+        ],
+      ),
+      `On the ${figures.rows} training events${result.equalSignals ? ', with the signals weighted equally' : ''}. --test-fraction 0 holds none back.`,
+    ),
+  });
 };
 
 export const auto: Command<'auto'> = async (engine, flags) => {
@@ -75,11 +100,6 @@ export const compare: Command<'compare'> = async (engine, flags) => {
   return withFindings(engine, leaderboard(results, failures));
 };
 
-const retrained = (model: StatedModel = { kind: 'learner' }): StatedModel => ({
-  kind: 'retrain',
-  children: [model],
-});
-
 export const combine: Command<'combine'> = async (engine, flags) => {
   const names = await setLearners(engine, { models: [], ...flags });
   if (names.length < 2)
@@ -87,10 +107,38 @@ export const combine: Command<'combine'> = async (engine, flags) => {
   await loadForEvaluation(engine, flags);
   const children = names.map((learner) => ({ kind: 'learner' as const, learner }));
   const model = { kind: flags.method, children };
-  return modelOutcome(engine, await orderModel(engine, flags.retrain ? retrained(model) : model), flags);
+  const id = await orderModel(engine, flags.retrain ? { kind: 'retrain', children: [model] } : model);
+  return modelOutcome(engine, id, flags);
 };
 
 export const retrain: Command<'retrain'> = async (engine, flags) => {
   await loadForTraining(engine, flags);
-  return modelOutcome(engine, await orderModel(engine, retrained(flags.design)), flags);
+  const id = await orderModel(engine, { kind: 'retrain', children: [flags.design ?? { kind: 'learner' }] });
+  return modelOutcome(engine, id, flags);
+};
+
+export const learners: Command<'learners'> = async (engine, { names }) => {
+  const { findLearner } = await import('../../../learners/index.ts');
+  const all = await engine.api.learners({});
+  const named = names.map((name) => findLearner(name));
+  const settingsTables = named.map(({ settings }) =>
+    table(
+      ['Setting', 'Default', 'Takes', 'Meaning'],
+      Object.entries(settings).map(([name, setting]) => [
+        name,
+        String(setting.default),
+        allowedValues(setting),
+        setting.help,
+      ]),
+    ),
+  );
+  return {
+    json: { learners: named.length > 0 ? named : all },
+    text:
+      paragraphs(...settingsTables) ||
+      table(
+        ['Name', 'Learner', 'Use'],
+        all.map(({ name, title, summary }) => [name, title, summary]),
+      ),
+  };
 };
