@@ -4,7 +4,7 @@ import type { OptionsOf, ResultOf, Run, RunName } from './runs/index.ts';
 
 /** The model that a diagnostic is about. */
 export interface DiagnosedModel {
-  run: Pick<Run, 'id' | 'kind'>;
+  run: Pick<Run, 'id' | 'canRefit'>;
   analysis: Analysis;
   hasTestEvents: boolean;
   /** The most useful come first, where they have been ranked. */
@@ -33,8 +33,7 @@ export interface Diagnostic<K extends RunName = RunName> {
 
 const diagnostic = <K extends RunName>(declaration: Diagnostic<K>): Diagnostic<K> => declaration;
 
-/** Only a single learner's own training can be repeated on other events. */
-export const canRefit = ({ run }: Pick<DiagnosedModel, 'run'>): boolean => run.kind === 'train';
+export const canRefit = ({ run }: Pick<DiagnosedModel, 'run'>): boolean => run.canRefit;
 
 const dependenceOn = (count: number): Diagnostic<'dependence'> => ({
   kind: 'dependence',

@@ -8,7 +8,7 @@ import type { FrameFiles } from '../frames/files.ts';
 import type { Staged } from '../jobs/exports/models.ts';
 import type { Workbench } from './chosen-cut.ts';
 import type { DataService, Services } from './data/service.ts';
-import { modelOfRun, trainResult } from './models.ts';
+import { modelOfRun } from './models.ts';
 import type { Job } from './queue.ts';
 import { removeFolder } from './workspace.ts';
 
@@ -47,7 +47,7 @@ export function exportApi(engine: Workbench & { data: DataService }): ExportApi 
   const { queue } = data.services;
   return {
     exportFormats: async ({ id }) => {
-      await trainResult(engine, id);
+      await engine.runs.model(id);
       const { folder } = runs.record(id);
       return queue.submit({ title: 'Listing formats', lane: 'short' }, (job) =>
         job.inChild('exportFormats', { folder }),
@@ -67,7 +67,7 @@ export function exportApi(engine: Workbench & { data: DataService }): ExportApi 
       ),
 
     writeResults: async ({ models, out, bins = RESULTS_BINS }) => {
-      const results = await Promise.all(models.map((id) => trainResult(engine, id)));
+      const results = await Promise.all(models.map((id) => engine.runs.model(id)));
       if (results.some(({ retrained }) => retrained))
         throw new InputError(
           'A model retrained on all events has no test events. Choose the model that it came from.',

@@ -4,8 +4,8 @@ import type { DiagnosedModel } from '../contract/diagnostics.ts';
 import { InputError } from '../contract/errors.ts';
 import type { ModelCut } from '../contract/model/file.ts';
 import { type ChosenCut, loosestCut, type ModelApi } from '../contract/models.ts';
-import type { InputOf, ResultOf, Run } from '../contract/runs/index.ts';
-import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
+import type { Run } from '../contract/runs/index.ts';
+import { learnerChoice } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../io/files/find.ts';
@@ -17,19 +17,13 @@ import { learners } from '../learners/index.ts';
 import { review } from '../review/index.ts';
 import { chosenCut, proposedCut, type Workbench } from './chosen-cut.ts';
 import type { DataService } from './data/service.ts';
-import { recipeToEvaluate, TRAINING_KINDS } from './run-recipe.ts';
-import { type RunRecord, withIds } from './run-record.ts';
+import { recipeToEvaluate } from './run-recipe.ts';
+import { canRefit, isKind, type RunRecord, withIds } from './run-record.ts';
 import { removeFolder } from './workspace.ts';
-
-export async function trainResult({ runs }: Workbench, id: string): Promise<TrainResult> {
-  const result = (await runs.record(id).result) as Partial<TrainResult> | null;
-  if (!result?.train?.cuts) throw new InputError(`Run ${id} made no model.`);
-  return result as TrainResult;
-}
 
 /** The file of a run's model, and the cut that the analysis chooses in place of the file's. Only children parse it. */
 export async function modelOfRun(engine: Workbench, id: string): Promise<{ path: string } & ModelCut> {
-  const { score, signal } = await chosenCut(engine, id, await trainResult(engine, id));
+  const { score, signal } = await chosenCut(engine, id, await engine.runs.model(id));
   return { path: modelPath(engine.runs.record(id).folder), cut: score, cutFor: signal };
 }
 
@@ -39,9 +33,9 @@ export async function diagnosedModel(
   id: string,
   cut?: ChosenCut,
 ): Promise<DiagnosedModel> {
-  const { features, test } = await trainResult(engine, id);
+  const { features, test } = await engine.runs.model(id);
   return {
-    run: engine.runs.record(id),
+    run: engine.runs.summary(engine.runs.record(id)),
     analysis: engine.session.analysis,
     hasTestEvents: Boolean(test),
     features,
@@ -56,18 +50,13 @@ export function withLearner(analysis: Analysis, learner: string, changed: Settin
 }
 
 /** Those that a search has finished, even if it was stopped. */
-export async function trialsOf(search: RunRecord): Promise<Trial[]> {
-  return search.state === 'done'
-    ? ((await search.result) as ResultOf<'tune'>).trials
-    : (search.points as Trial[]);
+export async function trialsOf(search: RunRecord<'tune'>): Promise<Trial[]> {
+  return search.state === 'done' ? (await search.result).trials : search.points;
 }
 
 /** The trainings whose results are current, oldest first. */
 export function currentTrainings({ runs }: Workbench): Run[] {
-  // A model from a file cannot be trained again, and nor can what is built on it.
-  const isRepeatable = ({ kind, used }: RunRecord): boolean =>
-    TRAINING_KINDS.includes(kind) && used.every(isRepeatable);
-  const summaries = runs.records.filter(isRepeatable).map((record) => runs.summary(record));
+  const summaries = runs.records.filter(canRefit).map((record) => runs.summary(record));
   return summaries.filter(({ state, stale }) => state === 'done' && !stale);
 }
 
@@ -95,18 +84,17 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
 
     trainingEstimates: async (size) => trainingEstimates(size, session.analysis.settings),
 
-    chosenCut: async ({ id }) => chosenCut(engine, id, await trainResult(engine, id)),
+    chosenCut: async ({ id }) => chosenCut(engine, id, await runs.model(id)),
 
-    proposedCut: async ({ id }) => proposedCut(engine, id, await trainResult(engine, id)),
+    proposedCut: async ({ id }) => proposedCut(engine, id, await runs.model(id)),
 
     review: async ({ id, cut }) =>
       review({
         model: id,
-        result: await trainResult(engine, id),
+        result: await runs.model(id),
         cut,
         analysis: session.analysis,
-        loosestCut: async () =>
-          Math.min(cut, loosestCut(await chosenCut(engine, id, await trainResult(engine, id)))),
+        loosestCut: async () => Math.min(cut, loosestCut(await chosenCut(engine, id, await runs.model(id)))),
         studied: runs.analysisFor(runs.record(id)),
         study: async (kind, options) => (await runs.complete(kind, options)).result,
       }),
@@ -133,9 +121,10 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
 
     adoptTuning: async ({ id }) => {
       const search = runs.record(id);
-      const best = search.kind === 'tune' ? bestTrial(await trialsOf(search)) : undefined;
+      if (!isKind(search, 'tune')) throw new InputError(`Run ${id} is not a search.`);
+      const best = bestTrial(await trialsOf(search));
       if (!best) throw new InputError('That search has no finished trial yet.');
-      const { learner } = (search.request.input as InputOf<'tune'>).choice;
+      const { learner } = search.request.input.choice;
       await session.change((analysis) => withLearner(analysis, learner, best.settings));
       return runs.summary(runs.start('train', { learner }));
     },

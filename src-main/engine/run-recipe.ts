@@ -20,8 +20,6 @@ import { hasMasks } from '../expressions/unmask.ts';
 import type { DataService } from './data/service.ts';
 import { isKind, kinds, type RunRecord } from './run-record.ts';
 
-export const TRAINING_KINDS: string[] = ['train', 'combine', 'retrain'];
-
 async function rangesOf(events: Events, recipe: Recipe): Promise<Recipe['ranges']> {
   return [...(await extremesBehind(events, scoredExpressions(recipe)))]
     .filter(([, { present }]) => present > 0)

@@ -38,7 +38,7 @@ export interface RunRecord<K extends RunName = RunName>
   readonly result: Promise<ResultOf<K>>;
 }
 
-export const isKind = <K extends RunName>(run: RunRecord, kind: K): run is RunRecord<K> & RunRecord =>
+export const isKind = <K extends RunName>(run: { kind: RunName }, kind: K): run is RunRecord<K> =>
   run.kind === kind;
 
 export const makesModel = (run: RunRecord): run is RunRecord<ModelKind> =>

@@ -1,19 +1,18 @@
 // A model as a command states it: read from the runs that made it, and ordered again as the same runs.
 import type { ModelApi } from '../contract/models.ts';
-import type { OptionsOf } from '../contract/runs/index.ts';
 import { learnerChoice } from '../contract/runs/train.ts';
 import type { Workbench } from './chosen-cut.ts';
 import type { StatedModel } from './flags/model.ts';
+import { isKind } from './run-record.ts';
 import type { Runs } from './runs.ts';
 
 export function statedModel(runs: Runs, id: string): StatedModel {
   const record = runs.record(id);
-  const { kind, options, used } = record;
-  if (kind === 'outsideModel')
-    return { kind: 'file', path: (used[0].options as OptionsOf<'modelCopy'>).path };
+  const { used } = record;
+  if (used[0] && isKind(used[0], 'modelCopy')) return { kind: 'file', path: used[0].options.path };
   const children = used.map((member) => statedModel(runs, member.id));
-  if (kind === 'retrain') return { kind, children };
-  if (kind === 'combine') return { kind: (options as OptionsOf<'combine'>).method, children };
+  if (isKind(record, 'retrain')) return { kind: 'retrain', children };
+  if (isKind(record, 'combine')) return { kind: record.options.method, children };
   const analysis = runs.analysisFor(record);
   return { kind: 'learner', ...learnerChoice(analysis), features: analysis.features };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { LearnerChoice } from '../../src-main/contract/design.ts';
-import type { Run } from '../../src-main/contract/runs/index.ts';
+import { isModelRun, type ModelKind, type Run } from '../../src-main/contract/runs/index.ts';
 import type { TrainResult } from '../../src-main/contract/runs/train.ts';
 import type { Method } from '../../src-main/contract/settings.ts';
 import { bestFirst } from '../../src-main/statistics/comparison.ts';
@@ -12,11 +12,7 @@ import { nameOrNull, remembered } from './remembered.svelte.ts';
 import { storedResult } from './results.svelte.ts';
 import { session } from './session.svelte.ts';
 
-/** The kinds of run that leave a model. */
-const MODEL_KINDS = ['train', 'outsideModel', 'combine', 'retrain'] as const;
-export type ModelRun = Run<(typeof MODEL_KINDS)[number]>;
-
-const isModelKind = (kind: string): boolean => (MODEL_KINDS as readonly string[]).includes(kind);
+export type ModelRun = Run<ModelKind>;
 
 export interface TrainedModel {
   id: string;
@@ -83,7 +79,7 @@ class Models {
   }
 
   /** In any state, oldest first. */
-  readonly runs = $derived(session.runs.filter(({ kind }) => isModelKind(kind)) as ModelRun[]);
+  readonly runs = $derived(session.runs.filter(isModelRun));
 
   // Every change of the engine's state brings new run objects, and most change no model.
   readonly #runsText = $derived(JSON.stringify(this.runs));
@@ -125,8 +121,9 @@ class Models {
   /** Waits for a run that has been ordered, and then shows the model that it makes or studies. */
   async follow(order: Promise<Run>): Promise<void> {
     const { picked } = this;
-    const { id, kind, options } = await order;
-    const model = isModelKind(kind) ? id : 'model' in options ? options.model : undefined;
+    const run = await order;
+    const { id, options } = run;
+    const model = isModelRun(run) ? id : 'model' in options ? options.model : undefined;
     if (model === undefined) return;
     await call('runResult', { id: model });
     // A user who has since picked another model is not pulled back.

@@ -46,7 +46,7 @@ export interface Run<K extends RunName = RunName> {
   /** The same order would make a different request today. */
   stale: boolean;
   /** It makes a model whose design can be fitted again, as cross-validation does. */
-  canRefit?: boolean;
+  canRefit: boolean;
 }
 
 export type ModelKind = { [K in RunName]: ResultOf<K> extends TrainResult ? K : never }[RunName];

@@ -5,11 +5,11 @@ import { toFailure } from '../../contract/errors.ts';
 import type { ReportContents } from '../../contract/report.ts';
 import type { Ranking } from '../../contract/runs/features/ranking.ts';
 import type { Correlations } from '../../contract/runs/features/structure.ts';
-import type { InputOf, ResultOf, Run, RunName } from '../../contract/runs/index.ts';
+import type { Run, RunName } from '../../contract/runs/index.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { trialsOf } from '../models.ts';
-import type { RunRecord } from '../run-record.ts';
+import { isKind, makesModel, type RunRecord } from '../run-record.ts';
 import type { Runs } from '../runs.ts';
 
 const MAX_PROBES = 20;
@@ -51,20 +51,21 @@ export class Exhibits {
 
   /** They keep the session's order, by which they are numbered. */
   async addModels(ids: string[]): Promise<void> {
-    for (const record of this.#source.records.filter(({ id }) => ids.includes(id)))
-      await this.#include<'train'>(record, withoutRemovedEvents);
+    for (const record of this.#source.records.filter(makesModel))
+      if (ids.includes(record.id)) await this.#include(record, withoutRemovedEvents);
   }
 
   /** Gives the model's features, the most useful first. */
   async addFeatures(model: DiagnosedModel): Promise<string[]> {
-    const ranking = await this.#include<'rank'>(this.#source.start('rank', {}), withoutResamples);
+    const ranking = await this.#include(this.#source.start('rank', {}), withoutResamples);
     const measuring = this.#runOf(diagnostics.importance, model);
-    const importance = measuring && (await this.#include<'importance'>(measuring));
+    const importance =
+      measuring && isKind(measuring, 'importance') ? await this.#include(measuring) : undefined;
     const ranked = ((importance ?? ranking)?.features ?? []).map(({ name }) => name);
     const own = new Set(model.features);
     const features = [...new Set([...ranked.filter((name) => own.has(name)), ...own])];
 
-    await this.#include<'correlate'>(this.#source.start('correlate', {}), (all) =>
+    await this.#include(this.#source.start('correlate', {}), (all) =>
       among(features.slice(0, MAX_CORRELATED), all),
     );
     for (const record of this.#finished('select'))
@@ -74,13 +75,12 @@ export class Exhibits {
 
   /** Adds the search that the model's settings came from, if there was one. */
   async addTuning({ learner, settings }: TrainResult): Promise<void> {
-    for (const record of this.#source.records.filter(({ kind }) => kind === 'tune').toReversed()) {
-      const { id, kind, options, request } = record;
+    for (const record of this.#source.records.filter((run) => isKind(run, 'tune')).toReversed()) {
       const trials = await trialsOf(record);
       const best = bestTrial(trials);
-      if (!best || (request.input as InputOf<'tune'>).choice.learner !== learner) continue;
+      if (!best || record.request.input.choice.learner !== learner) continue;
       if (Object.entries(best.settings).every(([name, value]) => isDeepStrictEqual(settings[name], value)))
-        return void (await this.#include({ id, kind, options, result: Promise.resolve({ best, trials }) }));
+        return void (await this.#include({ id: record.id, result: Promise.resolve({ best, trials }) }));
     }
   }
 
@@ -91,7 +91,11 @@ export class Exhibits {
       if (diagnostic.forReport === null) continue;
       for (const about of diagnostic.compares ? others : [id]) {
         const record = diagnostic.compares
-          ? this.#runOf(diagnostic, { ...model, run: this.#source.record(about) }, { other: id })
+          ? this.#runOf(
+              diagnostic,
+              { ...model, run: this.#source.summary(this.#source.record(about)) },
+              { other: id },
+            )
           : this.#runOf(diagnostic, model);
         if (!record) continue;
         await this.#include(record, diagnostic.forReport);
@@ -114,19 +118,19 @@ export class Exhibits {
   }
 
   /** A study that these events do not allow is kept as a failure, so that the report says why. */
-  async #include<K extends RunName>(
-    record: Pick<RunRecord, 'id' | 'kind' | 'options' | 'result'>,
-    trim = (result: ResultOf<K>): ResultOf<K> => result,
-  ): Promise<ResultOf<K> | undefined> {
-    const { id, kind, options } = record;
+  async #include<Result>(
+    { id, result: pending }: { id: string; result: Promise<Result> },
+    trim = (result: Result): Result => result,
+  ): Promise<Result | undefined> {
+    const run = { ...this.#source.summary(this.#source.record(id)), stale: false };
     try {
-      const result = trim((await record.result) as ResultOf<K>);
-      this.runs.set(id, { id, kind, options, state: 'done', failure: null, stale: false });
+      const result = trim(await pending);
+      this.runs.set(id, { ...run, state: 'done', failure: null });
       return (this.results[id] = result);
     } catch (error) {
       const failure = toFailure(error);
       if (failure.cause !== 'input') throw error;
-      this.runs.set(id, { id, kind, options, state: 'failed', failure, stale: false });
+      this.runs.set(id, { ...run, state: 'failed', failure });
       return undefined;
     }
   }

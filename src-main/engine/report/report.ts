@@ -4,13 +4,13 @@ import type { Api, EngineState } from '../../contract/api.ts';
 import { NO_AUTO } from '../../contract/auto.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Finding } from '../../contract/findings.ts';
-import { type ReportContents, REPORT_SLOT } from '../../contract/report.ts';
+import { REPORT_SLOT, type ReportContents } from '../../contract/report.ts';
 import { writeText } from '../../io/files/atomic-write.ts';
 import type { Auto } from '../auto.ts';
 import type { Workbench } from '../chosen-cut.ts';
 import { commandLine } from '../command-line.ts';
 import { builtFile } from '../install.ts';
-import { currentTrainings, diagnosedModel, trainResult } from '../models.ts';
+import { currentTrainings, diagnosedModel } from '../models.ts';
 import type { OutputGuard } from '../output-guard.ts';
 import { Exhibits } from './exhibits.ts';
 
@@ -40,7 +40,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
   const { api, runs, session } = engine;
   const { analysis } = session;
   const isCurrent = (run: string): boolean => !runs.summary(runs.record(run)).stale;
-  const result = await trainResult(engine, id);
+  const result = await engine.runs.model(id);
   if (!isCurrent(id))
     throw new InputError(
       'The analysis has changed since this model was trained. Train it again for a report.',

@@ -23,7 +23,7 @@
 {:else}
   <EmptyState
     title="No out-of-fold scores"
-    hint="Only a single learner that was trained here can be cross-validated."
+    hint="Only a model that was wholly trained here can be cross-validated."
   >
     <Button onclick={() => (view.events = 'test')}>Show the test events</Button>
   </EmptyState>

@@ -33,7 +33,7 @@
     <Panel title="Cross-validation">
       <EmptyState
         title="Not for this model"
-        hint="Only a single learner that was trained here can be refitted."
+        hint="Only a model that was wholly trained here can be refitted."
       />
     </Panel>
   {/if}
