@@ -12,7 +12,7 @@ import type { FileSentinels, Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { checkInputs, scoringRecipe, tablesToScore } from './inputs.ts';
 import { byModelNames, refuseNewSentinels, watchedColumns, withFileSentinels } from './sentinels.ts';
-import { copiedColumns, type Entries, ScoringSource } from './source.ts';
+import { copiedColumns, ScoringSource } from './source.ts';
 import { ColumnStore } from '../../store/queries.ts';
 import { freeColumnName } from '../../expressions/patterns.ts';
 import type { Batch, BatchColumn } from '../../io/batch.ts';
@@ -92,13 +92,13 @@ function offsetsOf(counts: Int32Array): Uint32Array {
 async function appendIds(
   paths: string[],
   { values, valid }: BatchColumn,
-  { rows, objects }: Entries,
+  offsets: Uint32Array | undefined,
   signal: Int32Array,
 ): Promise<void> {
   const lines = ['', ''];
-  for (let entry = 0, row = 0; entry < rows; entry++) {
+  for (let entry = 0, row = 0; row < signal.length; entry++) {
     const id = valid?.[entry] === 0 ? 'nan' : String(values[entry] ?? 'nan').replaceAll(/[\r\n]/g, ' ');
-    for (const end = row + (objects?.[entry] ?? 1); row < end; row++) lines[1 - signal[row]] += `${id}\n`;
+    for (const end = offsets?.[entry + 1] ?? row + 1; row < end; row++) lines[1 - signal[row]] += `${id}\n`;
   }
   await Promise.all(paths.map((path, side) => appendFile(path, lines[side])));
 }
@@ -141,16 +141,17 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
 
   async function* batches(): AsyncGenerator<Batch> {
     for (const source of sources.filter(({ table }) => table.info.entries > 0)) {
-      const { inputs, entries } = await source.open(store, [...kept, ...ids]);
+      const [inputs, entries] = await source.open(store, [...kept, ...ids]);
       const scorer = new Scorer(model, inputs, source.watched);
       try {
         for await (const batch of entries) {
-          const offsets = batch.objects ? offsetsOf(batch.objects) : undefined;
+          const offsets =
+            recipe.objects === null ? undefined : offsetsOf(batch.columns.at(-1)?.values as Int32Array);
           const scored = classify(
             await scorer.take(offsets?.[batch.rows] ?? batch.rows),
             job.threshold ?? job.cut ?? model.cut,
           );
-          if (idFiles) await appendIds(idFiles.paths, batch.columns[kept.length], batch, scored.signal);
+          if (idFiles) await appendIds(idFiles.paths, batch.columns[kept.length], offsets, scored.signal);
           counts.rows += batch.rows;
           counts.scored += scored.counts.scored;
           counts.signal += scored.counts.signal;

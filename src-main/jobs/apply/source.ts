@@ -25,16 +25,6 @@ export interface Inputs {
   eventIds: BigInt64Array | null;
 }
 
-/** Consecutive entries with the columns that are copied, and for a per-object model each entry's number of rows. */
-export interface Entries extends Batch {
-  objects: Int32Array | null;
-}
-
-interface Streams {
-  inputs: AsyncIterable<Inputs>;
-  entries: AsyncIterable<Entries>;
-}
-
 /** A table on its way through a model's recipe. */
 export class ScoringSource {
   readonly table: StoredTable;
@@ -73,8 +63,11 @@ export class ScoringSource {
     });
   }
 
-  /** Decodes what the two streams read, and starts them. */
-  async open(store: ColumnStore, copied: ColumnInfo[]): Promise<Streams> {
+  /** Starts two streams: the model's rows, and the entries' copied columns, followed by any count of objects. */
+  async open(
+    store: ColumnStore,
+    copied: ColumnInfo[],
+  ): Promise<[AsyncIterable<Inputs>, AsyncIterable<Batch>]> {
     const { features, cuts, eventId, objects } = this.#recipe;
     const rowSql = new RecipeSql(this.#recipe, this.#columns);
     const rowValues = [
@@ -97,7 +90,7 @@ export class ScoringSource {
       }),
       ...(objects === null ? [] : [`coalesce(len(${entrySql.column(objects).sql}), 0)::INTEGER`]),
     ];
-    const [rowStream, entryStream] = await ColumnSource.streams(store, this.table, [
+    const [rowStream, entries] = await ColumnSource.streams(store, this.table, [
       { sql: rowSql, features, values: rowValues },
       { sql: entrySql, features: [], values: entryValues },
     ]);
@@ -113,16 +106,7 @@ export class ScoringSource {
         };
       }
     }
-    async function* entries(): AsyncGenerator<Entries> {
-      for await (const { rows, columns } of entryStream) {
-        yield {
-          rows,
-          columns: columns.slice(0, copied.length),
-          objects: objects === null ? null : (columns[copied.length].values as Int32Array),
-        };
-      }
-    }
-    return { inputs: inputs(), entries: entries() };
+    return [inputs(), entries];
   }
 
   #entrySql(): RecipeSql {
