@@ -117,9 +117,18 @@ export class RunPlanner {
   }
 
   #hash(kind: RunName, { version, analysis, request, used }: Omit<Plan, 'id'>): string {
-    const { input, parts } = request;
+    const { input, parts, weights = {} } = request;
     const events = this.#identifyEvents(analysis, request);
-    return hash([kind, version, input, parts, columnsRead(request), events, used.map(({ id }) => id)]);
+    return hash([
+      kind,
+      version,
+      input,
+      parts,
+      columnsRead(request),
+      events,
+      used.map(({ id }) => id),
+      weights,
+    ]);
   }
 
   #sourcesOf(analysis: Analysis): string {

@@ -194,6 +194,7 @@ export class Runs {
       family: familyOf(kind),
       kind,
       input: request.input,
+      weights: request.weights ?? {},
       frames,
       seed: analysis.seed,
       recipe: await recipeOfRun(data, record, job),

@@ -73,6 +73,7 @@ const runSchema = z.object({
     parts: z.array(z.enum(['train', 'test', 'labelled', 'data', 'all'])),
     columns: z.array(z.string()),
     auxiliary: z.array(z.string()).optional(),
+    weights: z.object({ signals: z.unknown().optional() }).optional(),
   }),
   used: z.array(runId),
   /** The fingerprints of its sources when it ran. */

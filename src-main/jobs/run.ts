@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
+import type { SignalWeighting } from '../contract/design.ts';
 import type { Report } from '../contract/progress.ts';
 import type { RunFamily, RunName } from '../contract/runs/index.ts';
 import type { Part } from '../contract/runs/kind.ts';
 import { type FrameFiles, loadFrame } from '../frames/files.ts';
 import type { Frame } from '../frames/frame.ts';
+import { withSignalWeights } from '../learners/balance.ts';
 import type { RunContext, Surroundings } from './runs/context.ts';
 import { resultPath } from './runs/model-folder.ts';
 
@@ -19,17 +21,24 @@ export interface RunJob extends Surroundings {
   family: RunFamily;
   kind: RunName;
   input: unknown;
+  weights: SignalWeighting;
   frames: Partial<Record<Part, FrameFiles>>;
 }
 
 export async function executeRun(
-  { family, kind, input, frames: files, ...rest }: RunJob,
+  { family, kind, input, weights, frames: files, ...rest }: RunJob,
   report: Report,
 ): Promise<unknown> {
   const code: Record<string, (input: never, context: RunContext) => unknown> = (await families[family]())
     .code;
   const frames = Object.fromEntries(Object.entries(files).map(([part, frame]) => [part, loadFrame(frame)]));
-  const result = await code[kind](input as never, { ...rest, frames: frames as Record<Part, Frame>, report });
+  const training = withSignalWeights(frames.train, weights);
+  const result = await code[kind](input as never, {
+    ...rest,
+    frames: frames as Record<Part, Frame>,
+    training,
+    report,
+  });
   writeFileSync(resultPath(rest.folder), JSON.stringify(result));
   return result;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
 import type { Performance } from '../performance.ts';
+import { weightingOf } from '../design.ts';
 import { runKind } from './kind.ts';
 import { designToFit } from './train.ts';
 
@@ -43,10 +44,15 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
     features: z.array(z.string()).optional(),
   }),
   basis: ({ model }) => model,
-  request: (analysis, { learner, folds, repeats, features }, [model]) => ({
-    input: { design: designToFit(analysis, learner, model), folds, repeats },
-    // The test events give only each sample's total weight, for yields.
-    parts: ['train', 'test'],
-    columns: chosenFeatures({ ...analysis, chosen: features ?? analysis.chosen }),
-  }),
+  request: (analysis, { learner, folds, repeats, features }, [model]) => {
+    const design = designToFit(analysis, learner, model);
+    return {
+      input: { design, folds, repeats },
+      // The test events give only each sample's total weight, for yields.
+      parts: ['train', 'test'],
+      columns: chosenFeatures({ ...analysis, chosen: features ?? analysis.chosen }),
+      // The folds' scores choose among learners and settings, so they weigh the signals as training does.
+      weights: weightingOf(design),
+    };
+  },
 });

@@ -1,7 +1,7 @@
 // Runs that refit a learner many times on the training events.
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
-import type { Design } from '../design.ts';
+import { type Design, weightingOf } from '../design.ts';
 import type { RocBand } from '../performance.ts';
 import type { SettingValue } from '../settings.ts';
 import { foldCountSchema, refitOptions, type Spread } from './cross-validate.ts';
@@ -16,10 +16,12 @@ function refitRequest<Options extends z.infer<typeof refitOptions>>(
   { learner, model: _, ...input }: Options,
   [model]: RunRequest<unknown>[],
 ): RunRequest<Omit<Options, 'learner' | 'model'> & { design: Design }> {
+  const design = designToFit(analysis, learner, model);
   return {
-    input: { ...input, design: designToFit(analysis, learner, model) },
+    input: { ...input, design },
     parts: ['train'],
     columns: chosenFeatures(analysis),
+    weights: weightingOf(design),
   };
 }
 
@@ -55,7 +57,8 @@ const refitBand = runKind<{ band: RocBand; auc: Spread }>()({
   ...refit,
   title: 'Bootstrap refits',
   options: refitOptions.extend({ refits: z.int().min(10).max(1000).default(40) }),
-  request: refitRequest,
+  // The band is drawn about the physical ROC curve, and each refit weighs the signals for itself.
+  request: (analysis, options, used) => ({ ...refitRequest(analysis, options, used), weights: {} }),
 });
 
 export const curveRuns = { learningCurve, settingCurve, refitBand };

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Analysis } from '../analysis.ts';
-import type { Design } from '../design.ts';
+import type { Design, SignalWeighting } from '../design.ts';
 
 /** `labelled` is the training and test events together, `data` the unlabelled ones, and `all` every event. */
 export type Part = 'train' | 'test' | 'labelled' | 'data' | 'all';
@@ -13,6 +13,8 @@ export interface RunRequest<Input> {
   columns: string[];
   /** These columns, such as spectators, are read too, but are not features. */
   auxiliary?: string[];
+  /** The job learns from the training events with these weights, which by default are the physical ones. */
+  weights?: SignalWeighting;
 }
 
 export const columnsRead = ({ columns, auxiliary = [] }: RunRequest<unknown>): string[] => [

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
-import type { LearnerChoice } from '../design.ts';
+import { type LearnerChoice, weightingOf } from '../design.ts';
 import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
 import { foldCountSchema } from './cross-validate.ts';
 import { runKind } from './kind.ts';
@@ -86,9 +86,13 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     folds: foldCountSchema.default(3),
     metric: z.enum(Object.keys(METRICS) as Metric[]).default('auc'),
   }),
-  request: (analysis, { learner, ...search }) => ({
-    input: { ...search, choice: withoutSearched(trainingChoice(analysis, learner), search.over) },
-    parts: ['train'],
-    columns: chosenFeatures(analysis),
-  }),
+  request: (analysis, { learner, ...search }) => {
+    const choice = withoutSearched(trainingChoice(analysis, learner), search.over);
+    return {
+      input: { ...search, choice },
+      parts: ['train'],
+      columns: chosenFeatures(analysis),
+      weights: weightingOf({ kind: 'learner', ...choice }),
+    };
+  },
 });

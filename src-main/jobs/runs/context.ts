@@ -20,6 +20,8 @@ export interface Surroundings {
 export interface RunContext<Point = unknown> extends Surroundings {
   /** Only the parts that the request named. */
   frames: Record<Part, Frame>;
+  /** These are the training events, with the weights that the request named. */
+  training: Frame;
   report: Report<Point>;
 }
 

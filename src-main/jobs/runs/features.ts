@@ -1,4 +1,3 @@
-import { weightingOf } from '../../contract/design.ts';
 import type { Progress } from '../../contract/progress.ts';
 import type { SelectorPlot } from '../../contract/runs/features/selection.ts';
 import { resolveSettings } from '../../contract/settings.ts';
@@ -9,7 +8,6 @@ import { screenPairs } from '../../features/pairs.ts';
 import { rankFeatures } from '../../features/ranking.ts';
 import { redundancyOf } from '../../features/redundancy.ts';
 import { everyEvent } from '../../features/table.ts';
-import { withSignalWeights } from '../../learners/balance.ts';
 import type { FamilyCode } from './context.ts';
 import { storedModel } from './model-folder.ts';
 
@@ -25,20 +23,17 @@ export const code: FamilyCode<'features'> = {
 
   components: ({ part }, { frames, seed }) => componentsOf(frames[part], seed),
 
-  rank: (options, context) =>
-    rankFeatures(everyEvent(withSignalWeights(context.frames.train, options)), options, context),
+  rank: (options, context) => rankFeatures(everyEvent(context.training), options, context),
 
-  redundancy: (weighting, context) =>
-    redundancyOf(withSignalWeights(context.frames.train, weighting), context),
+  redundancy: (_, context) => redundancyOf(context.training, context),
 
-  screenPairs: (weighting, { frames, report }) =>
-    screenPairs(everyEvent(withSignalWeights(frames.train, weighting)), report),
+  screenPairs: (_, { training, report }) => screenPairs(everyEvent(training), report),
 
-  select: async ({ selector: name, settings, design }, { frames, seed, report }) => {
+  select: async ({ selector: name, settings, design }, { training, seed, report }) => {
     const { findSelector } = await import('../../features/selectors/index.ts');
     const selector = findSelector(name);
     // Refuses events without features or without both classes, in the same words whatever the selector.
-    everyEvent(frames.train);
+    everyEvent(training);
     let latest: Progress<never> = { fraction: null };
     let shown = -Infinity;
     const show = (plot: () => SelectorPlot): void => {
@@ -46,24 +41,18 @@ export const code: FamilyCode<'features'> = {
       shown = performance.now();
       report({ ...latest, point: structuredClone(plot()) });
     };
-    return selector.select(
-      withSignalWeights(frames.train, weightingOf(design)),
-      resolveSettings(selector.settings, settings),
-      {
-        design,
-        seed,
-        report: (progress) => report((latest = progress)),
-        show,
-      },
-    );
+    return selector.select(training, resolveSettings(selector.settings, settings), {
+      design,
+      seed,
+      report: (progress) => report((latest = progress)),
+      show,
+    });
   },
 
   importance: ({ design }, context) => {
-    const { frames, used } = context;
-    const frame = withSignalWeights(frames.train, weightingOf(design));
-    return importancesOf(storedModel(used[0].folder).classifier, design, frame, context);
+    const { training, used } = context;
+    return importancesOf(storedModel(used[0].folder).classifier, design, training, context);
   },
 
-  compareSets: ({ sets, design }, context) =>
-    compareSets(sets, design, withSignalWeights(context.frames.train, weightingOf(design)), context),
+  compareSets: ({ sets, design }, context) => compareSets(sets, design, context.training, context),
 };

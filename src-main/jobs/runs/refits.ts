@@ -1,11 +1,10 @@
 // These runs fit a design many times on the training events.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { choiceOf, isCombination, weightingOf } from '../../contract/design.ts';
+import { choiceOf, isCombination } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
-import { withSignalWeights } from '../../learners/balance.ts';
 import { findLearner } from '../../learners/index.ts';
 import { sampleScales } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
@@ -21,9 +20,7 @@ const SETTING_STEPS = 8;
 
 export const code: FamilyCode<'refits'> = {
   crossValidate: ({ folds, repeats, design }, context) => {
-    const { frames, seed, samples } = context;
-    // The folds' scores choose among learners and settings, so they weigh the signals as training does.
-    const training = withSignalWeights(frames.train, weightingOf(design));
+    const { frames, training, seed, samples } = context;
     const { margins, ...scores } = crossValidate(design, training, { folds, repeats }, context);
     const { performance } = measure(scoredEvents(frames.train, margins), {
       scales: sampleScales(samples, frames.train, frames.test),
@@ -33,25 +30,21 @@ export const code: FamilyCode<'refits'> = {
     return { ...scores, outOfFold: performance, equalSignals: training !== frames.train };
   },
 
-  learningCurve: ({ design, folds }, context) => {
-    const train = withSignalWeights(context.frames.train, weightingOf(design));
-    return learningCurve(design, train, folds, context);
-  },
+  learningCurve: ({ design, folds }, context) => learningCurve(design, context.training, folds, context),
 
   settingCurve: ({ design, setting, axis, folds }, context) => {
     if (isCombination(design))
       throw new InputError('An average or a stack has no settings of its own. Choose one of its members.');
-    const train = withSignalWeights(context.frames.train, weightingOf(design));
     const values = stepsAlong(
       dimensionOf(findLearner(choiceOf(design).learner).settings, setting, axis),
       SETTING_STEPS,
     );
-    return settingCurve(design, setting, values, train, folds, context);
+    return settingCurve(design, setting, values, context.training, folds, context);
   },
 
   refitBand: ({ design, refits }, context) => refitBand(design, context.frames.train, refits, context),
 
-  tune: (input, { frames, seed, report, folder }) => {
+  tune: (input, { training, seed, report, folder }) => {
     const path = join(folder, TRIALS_NAME);
     const finished = existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as StoredTrial[]) : [];
     const stored = [...finished];
@@ -61,12 +54,7 @@ export const code: FamilyCode<'refits'> = {
       writeFileSync(`${path}.new`, JSON.stringify(stored));
       renameSync(`${path}.new`, path);
     };
-    const trials = search(withSignalWeights(frames.train, input.choice.settings), input, {
-      seed,
-      report,
-      finished,
-      store,
-    });
+    const trials = search(training, input, { seed, report, finished, store });
     return { best: bestTrial(trials) ?? trials[0], trials };
   },
 };

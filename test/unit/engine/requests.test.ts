@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { runKinds } from '../../../src-main/contract/runs/index.ts';
 import { loadFrame } from '../../../src-main/frames/files.ts';
 import { eventsBench } from '../../support/events.ts';
 
-const { engine, analysis, csv, load } = eventsBench();
+const { engine, analysis, csv, edit, load } = eventsBench();
 const sample = (name, shift) =>
   csv(200, (row) => ({ x: ((37 * row) % 101) / 7 + shift, mass: row + 0.5 }), `${name}.csv`);
 const files = [
@@ -19,3 +20,16 @@ test("a study's frame holds a spectator as an auxiliary column, apart from the m
   expect(frame.auxiliary.map(({ name }) => name)).toEqual(['mass']);
   expect([...frame.auxiliary[0].values()]).toEqual([...frame.identity().entries].map((entry) => entry + 0.5));
 });
+
+test.each(['rank', 'redundancy', 'screenPairs', 'crossValidate', 'learningCurve', 'compareSets'])(
+  'a request to %s names the weights that it learns with, and other weights make another run',
+  async (kind) => {
+    await load(...files);
+    const weights = () => runKinds[kind].request(analysis(), runKinds[kind].options.parse({}), []).weights;
+    const equal = engine.runs.idOf(kind, {});
+    expect(weights()).toEqual({ signals: 'equal' });
+    await edit({ evaluation: { ...analysis().evaluation, sumSignals: true } });
+    expect(weights()).toEqual({});
+    expect(engine.runs.idOf(kind, {})).not.toBe(equal);
+  },
+);

@@ -62,5 +62,10 @@ export const redundancy = runKind<Redundancy>()({
   version: 1,
   title: 'Finding copies',
   options: z.object({}),
-  request: (analysis) => ({ input: signalWeighting(analysis), parts: ['train'], columns: analysis.features }),
+  request: (analysis) => ({
+    input: {},
+    parts: ['train'],
+    columns: analysis.features,
+    weights: signalWeighting(analysis),
+  }),
 });

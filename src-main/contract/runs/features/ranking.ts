@@ -89,9 +89,10 @@ export const rank = runKind<Ranking>()({
   request: (analysis) => {
     const { measure, bootstraps, probes } = rankingSettingsOf(analysis);
     return {
-      input: { measure, bootstraps, probes, ...signalWeighting(analysis) },
+      input: { measure, bootstraps, probes },
       parts: ['train'],
       columns: analysis.features,
+      weights: signalWeighting(analysis),
     };
   },
 });
@@ -115,5 +116,10 @@ export const screenPairs = runKind<PairScreen>()({
   version: 2,
   title: 'Screening pairs',
   options: z.object({}),
-  request: (analysis) => ({ input: signalWeighting(analysis), parts: ['train'], columns: analysis.features }),
+  request: (analysis) => ({
+    input: {},
+    parts: ['train'],
+    columns: analysis.features,
+    weights: signalWeighting(analysis),
+  }),
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Analysis } from '../../analysis.ts';
 import type { Estimate } from '../../performance.ts';
 import type { SettingValues } from '../../settings.ts';
+import { weightingOf } from '../../design.ts';
 import { runKind } from '../kind.ts';
 import { designToFit } from '../train.ts';
 import type { Dropped } from './pruning.ts';
@@ -100,6 +101,7 @@ export const select = runKind<Selection, SelectorPlot>()({
       input: { selector, settings, design },
       parts: ['train'],
       columns: candidatesOf(analysis, without),
+      weights: weightingOf(design),
     };
   },
 });

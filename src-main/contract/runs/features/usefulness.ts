@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Analysis, analysisSchema, chosenFeatures } from '../../analysis.ts';
 import { InputError } from '../../errors.ts';
 import type { Estimate } from '../../performance.ts';
+import { weightingOf } from '../../design.ts';
 import { runKind } from '../kind.ts';
 import { designToFit } from '../train.ts';
 import { QUICK_LEARNER } from './selection.ts';
@@ -25,11 +26,10 @@ export const importance = runKind<Importance>()({
   options: z.object({ model: z.string() }),
   uses: ({ model }) => [model],
   basis: ({ model }) => model,
-  request: (analysis, _, [model]) => ({
-    input: { design: designToFit(analysis, undefined, model) },
-    parts: ['train'],
-    columns: analysis.features,
-  }),
+  request: (analysis, _, [model]) => {
+    const design = designToFit(analysis, undefined, model);
+    return { input: { design }, parts: ['train'], columns: analysis.features, weights: weightingOf(design) };
+  },
 });
 
 export interface FeatureSet {
@@ -72,10 +72,12 @@ export const compareSets = runKind<ComparedSet[]>()({
         throw new InputError(`The set "${set.name}" has ${lost}, which is no longer a feature.`);
     }
     const used = new Set(sets.flatMap(({ features }) => features));
+    const design = designToFit(analysis, learner);
     return {
-      input: { sets, design: designToFit(analysis, learner) },
+      input: { sets, design },
       parts: ['train'],
       columns: analysis.features.filter((name) => used.has(name)),
+      weights: weightingOf(design),
     };
   },
 });
