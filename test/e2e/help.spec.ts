@@ -42,6 +42,7 @@ test('the help is searched, follows links and keeps its place', async ({ app, pa
 
 test("the help first opens on each step's own page", async ({ app, page }) => {
   await app.button('Open the example').click();
+  await app.button('Looks right').click();
   const titles = {
     Data: 'Preparing the data',
     Features: 'Choosing features',
@@ -50,6 +51,7 @@ test("the help first opens on each step's own page", async ({ app, page }) => {
     Export: 'Using a model',
   };
   for (const [step, title] of Object.entries(titles)) {
+    await expect(app.button('Open the example')).toBeHidden();
     await app.step(step);
     await page.keyboard.press('F1');
     await expect(page.getByRole('article', { name: title })).toBeVisible();
