@@ -1,5 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import type { Analysis } from '../contract/analysis.ts';
+import { choiceOf } from '../contract/design.ts';
 import type { DiagnosedModel } from '../contract/diagnostics.ts';
 import { InputError } from '../contract/errors.ts';
 import type { ModelCut } from '../contract/model/file.ts';
@@ -124,7 +125,7 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
       if (!isKind(search, 'tune')) throw new InputError(`Run ${id} is not a search.`);
       const best = bestTrial(await trialsOf(search));
       if (!best) throw new InputError('That search has no finished trial yet.');
-      const { learner } = search.request.input.choice;
+      const { learner } = choiceOf(search.request.input.design);
       await session.change((analysis) => withLearner(analysis, learner, best.settings));
       return runs.summary(runs.start('train', { learner }));
     },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
-import { type LearnerChoice, weightingOf } from '../design.ts';
+import { designOf, type LearnerChoice, weightingOf } from '../design.ts';
 import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
 import { foldCountSchema } from './cross-validate.ts';
 import { runKind } from './kind.ts';
@@ -87,12 +87,12 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     metric: z.enum(Object.keys(METRICS) as Metric[]).default('auc'),
   }),
   request: (analysis, { learner, ...search }) => {
-    const choice = withoutSearched(trainingChoice(analysis, learner), search.over);
+    const design = designOf(withoutSearched(trainingChoice(analysis, learner), search.over));
     return {
-      input: { ...search, choice },
+      input: { ...search, design },
       parts: ['train'],
       columns: chosenFeatures(analysis),
-      weights: weightingOf({ kind: 'learner', ...choice }),
+      weights: weightingOf(design),
     };
   },
 });

@@ -1,5 +1,6 @@
 // The runs that a report draws. Nothing else of the session gets into it.
 import { isDeepStrictEqual } from 'node:util';
+import { choiceOf } from '../../contract/design.ts';
 import { type DiagnosedModel, type Diagnostic, diagnostics, optionsFor } from '../../contract/diagnostics.ts';
 import { toFailure } from '../../contract/errors.ts';
 import type { ReportContents } from '../../contract/report.ts';
@@ -78,7 +79,7 @@ export class Exhibits {
     for (const record of this.#source.records.filter((run) => isKind(run, 'tune')).toReversed()) {
       const trials = await trialsOf(record);
       const best = bestTrial(trials);
-      if (!best || record.request.input.choice.learner !== learner) continue;
+      if (!best || choiceOf(record.request.input.design).learner !== learner) continue;
       if (Object.entries(best.settings).every(([name, value]) => isDeepStrictEqual(settings[name], value)))
         return void (await this.#include({ id: record.id, result: Promise.resolve({ best, trials }) }));
     }

@@ -7,11 +7,11 @@ import type { Stored } from './migration.ts';
 /** The keys are in the order that today's requests have, as a run is fresh only while its request hashes alike. */
 function inputOf({ kind, request: { input } }: Stored, used: Stored[]): Stored {
   if (kind === 'combine') return { ...input, design: combinedDesign(input.method, used) };
-  if (kind === 'tune') return { ...input, choice: withoutSearched(input.choice, input.over) };
   if (kind === 'retrain') return { ...input, design: used[0].input.design };
   const { learner, settings, ...others } = input;
   if (learner) return { design: designOf({ learner, settings }), ...others };
   const { choice, model, ...rest } = input;
+  if (kind === 'tune') return { ...rest, design: designOf(withoutSearched(choice, input.over)) };
   return (choice ?? model) ? { ...rest, design: designOf(choice ?? model) } : input;
 }
 

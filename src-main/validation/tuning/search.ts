@@ -5,7 +5,7 @@ import { bestTrial, type Trial } from '../../contract/runs/tune.ts';
 import type { SettingValues } from '../../contract/settings.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { findLearner } from '../../learners/index.ts';
-import { choiceOf, designOf } from '../../contract/design.ts';
+import { choiceOf } from '../../contract/design.ts';
 import { fitDesign } from '../../learners/fit.ts';
 import { evaluator, sharedFit } from '../../learners/trials.ts';
 import { findMetric } from '../../metrics/index.ts';
@@ -49,7 +49,7 @@ export function search(
   { seed, report, finished, store }: SearchContext,
 ): Trial[] {
   const { over } = input;
-  const design = designOf(input.choice);
+  const { design } = input;
   const metric = findMetric(input.metric);
   const declarations = findLearner(choiceOf(design).learner).settings;
   const space = spaceOf(declarations, over, input.search === 'grid');

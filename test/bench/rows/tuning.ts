@@ -1,3 +1,4 @@
+import { designOf } from '../../../src-main/contract/design.ts';
 import { bestTrial } from '../../../src-main/contract/runs/tune.ts';
 import { search } from '../../../src-main/validation/tuning/search.ts';
 import { labelledFile } from '../labelled-file.ts';
@@ -17,7 +18,7 @@ export const rows: Row[] = [
     ours() {
       const over = Object.fromEntries(Object.entries(grid).map(([name, values]) => [name, { values }]));
       const input = {
-        choice: { learner: 'bdt', settings },
+        design: designOf({ learner: 'bdt', settings }),
         search: 'grid',
         over,
         trials: 36,
