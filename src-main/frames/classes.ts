@@ -8,9 +8,16 @@ import type { Frame } from './frame.ts';
 /** Without a target there are two classes. The events of a regression are all of one. */
 type Weighted = Pick<Frame, 'labels' | 'weights'> & Partial<Pick<Frame, 'target'>>;
 
+const classCountOf = ({ target }: Pick<Weighted, 'target'>): number =>
+  target?.kind === 'values' ? 1 : (target?.count ?? 2);
+
+/** A stratum is one class of one sample. This numbers them, so that rows can be dealt or drawn within each. */
+export const stratumOf = (frame: Pick<Weighted, 'target'>, sample: number, label: number): number =>
+  classCountOf(frame) * sample + label;
+
 /** The sums are indexed by label, and run over `rows` or else over all. The same holds for the three below. */
 export function classSums({ labels, weights, target }: Weighted, rows?: Rows): StratumSums[] {
-  return stratumSums({ labels, weights, rows }, target?.kind === 'values' ? 1 : (target?.count ?? 2));
+  return stratumSums({ labels, weights, rows }, classCountOf({ target }));
 }
 
 export function classWeights(events: Weighted, rows?: Rows): Float64Array {

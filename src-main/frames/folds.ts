@@ -3,11 +3,11 @@ import { InputError } from '../contract/errors.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
-import { hasBothClasses } from './classes.ts';
+import { hasBothClasses, stratumOf } from './classes.ts';
 import type { Frame } from './frame.ts';
 import { bootstrapCounts } from './sampling.ts';
 
-type Groups = Pick<Frame, 'keys' | 'labels' | 'samples'>;
+type Groups = Pick<Frame, 'keys' | 'labels' | 'samples'> & Partial<Pick<Frame, 'target'>>;
 
 export interface Fold {
   train: Rows;
@@ -37,7 +37,7 @@ export function assignFolds(groups: Groups, rows: Rows, count: number, seed: num
   let fold = 0;
   for (let rank = 0; rank < rows.length; rank++) {
     if (rank === 0 || keys[rank] !== keys[rank - 1]) {
-      const stratum = 2 * samples[rank] + labels[rank];
+      const stratum = stratumOf(groups, samples[rank], labels[rank]);
       // Samples start at different folds, so that many tiny ones do not all fill the first.
       fold = nextFold[stratum] ?? samples[rank] % count;
       nextFold[stratum] = fold + 1 < count ? fold + 1 : 0;

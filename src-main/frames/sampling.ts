@@ -6,7 +6,15 @@ import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { argsort } from '../kernels/sort.ts';
 import { deriveSeed, mixHash } from '../numerics/random.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
-import { classCounts, classSums, classWeights, hasBothClasses, rescaled, weightedRows } from './classes.ts';
+import {
+  classCounts,
+  classSums,
+  classWeights,
+  hasBothClasses,
+  rescaled,
+  stratumOf,
+  weightedRows,
+} from './classes.ts';
 import { type Frame, memoryFrame } from './frame.ts';
 
 /** The weights are by frame row, and stand in for the frame's own. */
@@ -130,7 +138,9 @@ export function oneRowPerEvent(training: WeightedSet): WeightedSet {
   for (let start = 0, end = 1; start < keys.length; start = end++) {
     while (end < keys.length && keys[end] === keys[start]) end++;
     if (end === start + 1) continue;
-    const strata = group(byKey.subarray(start, end), (row) => 2 * frame.samples[row] + frame.labels[row]);
+    const strata = group(byKey.subarray(start, end), (row) =>
+      stratumOf(frame, frame.samples[row], frame.labels[row]),
+    );
     for (const own of strata.values()) {
       for (const row of own) counts[row] = 0;
       counts[own[mixHash(keys[start], own.length) % own.length]] = own.length;

@@ -1,7 +1,10 @@
 import { range, sum } from 'd3-array';
 import { expect, test } from 'vitest';
+import { classCounts } from '../../../../src-main/frames/classes.ts';
 import { loadFrame } from '../../../../src-main/frames/files.ts';
+import { assignFolds } from '../../../../src-main/frames/folds.ts';
 import { Status } from '../../../../src-main/kernels/events.ts';
+import { allRows } from '../../../../src-main/numerics/rows.ts';
 import { writeFrame } from '../../../../src-main/selection/frame-writer.ts';
 import { populationOf } from '../../../../src-main/selection/population.ts';
 import { selectionOf, yieldOf } from '../../../../src-main/selection/selection.ts';
@@ -52,5 +55,24 @@ test("a third class keeps its index in a frame's files, where the status is apar
         rows.map((row) => (row < 600 ? Status.labelled : Status.unlabelled)),
       );
       expect(frame.labels.includes(2)).toBe(part !== 'data');
+    }
+  }));
+
+test('a third class is counted, and dealt evenly among folds, as itself', () =>
+  withThreeClasses('dealt', async (events) => {
+    const frame = loadFrame(await writeFrame(events, 'labelled', { columns: ['x'] }));
+    expect(classCounts(frame)).toEqual([100, 100, 100]);
+    // Of two classes, the first sample's class 2 would be the second sample's class 0.
+    const twoSamples = { ...frame, samples: frame.samples.map((_, row) => Number(row >= 150)) };
+    const rows = allRows(300);
+    const folds = assignFolds(twoSamples, rows, 5, 1);
+    for (const half of [rows.subarray(0, 150), rows.subarray(150)]) {
+      for (const fold of range(5))
+        expect(
+          classCounts(
+            frame,
+            half.filter((row) => folds[row] === fold),
+          ),
+        ).toEqual([10, 10, 10]);
     }
   }));
