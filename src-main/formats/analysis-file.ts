@@ -3,9 +3,8 @@ import { z } from 'zod';
 import { type Analysis, analysisSchema } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
-import { parseInput } from '../contract/parse.ts';
 import { writeText } from '../io/files/atomic-write.ts';
-import { type JsonFormat, readVersioned } from './versioned-json.ts';
+import { type JsonFormat, parseVersioned, readVersioned } from './versioned-json.ts';
 
 const header = { format: 'separatrix-analysis', version: FORMAT_VERSION } as const;
 
@@ -27,15 +26,15 @@ export function withPaths(analysis: Analysis, pathOf: (path: string) => string):
   return { ...analysis, samples };
 }
 
-/** An analysis that is spelt out in a command, with no header. */
+/** An analysis that is spelt out in a command. Those of version 1 did not say their version. */
 export function parseAnalysis(json: string): Analysis {
-  let content: unknown;
+  let content: object;
   try {
     content = JSON.parse(json);
   } catch {
     throw new InputError('Cannot read the analysis: it is not JSON.');
   }
-  return parseInput(analysisSchema, content, 'Cannot read the analysis');
+  return parseVersioned(analysisFile, JSON.stringify({ ...header, version: 1, ...content }), 'The analysis');
 }
 
 /** Its paths are relative to the file, so that it can move with its events. */

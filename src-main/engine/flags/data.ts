@@ -14,6 +14,7 @@ import {
   parsePair,
   type ValuesOf,
 } from './flag.ts';
+import { FORMAT_VERSION } from '../../contract/format-version.ts';
 
 /** The role and use that each flag gives its files, in the order in which their sources are numbered. */
 const FILE_GROUPS = [
@@ -190,7 +191,8 @@ export const dataFlags = {
   ),
   analysis: flag('<file>', 'take the events from an analysis as it is: its file, or the JSON itself', {
     file: 'input',
-    print: ({ analysis, events }) => !events && JSON.stringify(eventsPart({ ...analysis, leftOut: [] })),
+    print: ({ analysis, events }) =>
+      !events && JSON.stringify({ version: FORMAT_VERSION, ...eventsPart({ ...analysis, leftOut: [] }) }),
   }),
   save: flag('<file>', 'save the session, to open in the app', { file: 'output' }),
   rename: flag('<old=new>', 'give a column another name', {

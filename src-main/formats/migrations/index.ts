@@ -17,6 +17,7 @@ export function migrate(
     return migrations.slice(version - 1).reduce((older, migration) => step(migration, older), document);
   } catch (error) {
     // A migration takes the old layout on trust, so any failure means that the file does not have it.
-    throw new InputError(`${name} is damaged: ${(error as Error).message}`);
+    const cause = error instanceof InputError ? error.message : `it lacks parts that version ${version} had.`;
+    throw new InputError(`${name} is damaged: ${cause}`);
   }
 }

@@ -13,8 +13,14 @@ export interface Extent {
 
 const [MAX_ROWS, MAX_COLUMNS] = [2 ** 20, 2 ** 14];
 
+/** By row, column and double, the digits of each integer that no double holds. Null where two sheets differ in them. */
+export type LongIntegers = Map<string, string | null>;
+
 /** It throws an error that names any damage which would lose or misplace a value. */
-export async function sheetExtents(members: ZipMember[]): Promise<Extent[]> {
+export async function surveySheets(
+  members: ZipMember[],
+): Promise<{ extents: Extent[]; longIntegers: LongIntegers }> {
+  const longIntegers: LongIntegers = new Map();
   const extents: Extent[] = [];
   let [strings, lastString] = [0, -1];
   for (const member of members) {
@@ -40,7 +46,12 @@ export async function sheetExtents(members: ZipMember[]): Promise<Extent[]> {
         [extent.rows, extent.columns] = [row, Math.max(extent.columns, column)];
     });
     parser.on('text', (text: string) => {
-      if (isShared && tag === 'v') lastString = Math.max(lastString, Number(text));
+      if (tag !== 'v') return;
+      if (isShared) lastString = Math.max(lastString, Number(text));
+      else if (/^-?\d{16,}$/.test(text)) {
+        const key = [row - 1, column - 1, Number(text)].join();
+        longIntegers.set(key, longIntegers.has(key) && longIntegers.get(key) !== text ? null : text);
+      }
     });
     parser.on('error', (error: Error) => {
       if (root === 'worksheet' || root === 'sst') throw error;
@@ -49,5 +60,5 @@ export async function sheetExtents(members: ZipMember[]): Promise<Extent[]> {
     if (root === 'worksheet') extents.push(extent);
   }
   if (!(lastString < strings)) throw new Error('a cell refers to text that it lacks');
-  return extents;
+  return { extents, longIntegers };
 }

@@ -11,7 +11,7 @@ import type { ImportOptions } from '../batch.ts';
 import { likelyStorage, storeTable } from '../text/index.ts';
 import { layoutOf, sampleRows } from '../text/layout.ts';
 import type { ZipMember } from '../zip.ts';
-import { type Extent, sheetExtents } from './extent.ts';
+import { type Extent, surveySheets } from './extent.ts';
 import { Sheet } from './sheet.ts';
 
 function checkSize(path: string, bytes: number): void {
@@ -33,7 +33,7 @@ function checkCells(path: string, extents: Extent[]): void {
 }
 
 async function readWorksheets(path: string, members: ZipMember[]): Promise<Worksheet[]> {
-  const extents = await sheetExtents(members);
+  const { extents, longIntegers } = await surveySheets(members);
   checkTableCount(path, extents.length);
   checkCells(path, extents);
   // Cells that hold only a format may lie far beyond the values.
@@ -43,7 +43,14 @@ async function readWorksheets(path: string, members: ZipMember[]): Promise<Works
   const charts = members.filter(({ name }) => /^xl\/(chart|dialog|macro)sheets\/[^/]+\.xml$/.test(name));
   for (const skipped: string[] = []; ;) {
     try {
-      return (await readXlsx(bytes, { range, sheets: ({ name }) => !skipped.includes(name) })).sheets;
+      const { sheets } = await readXlsx(bytes, { range, sheets: ({ name }) => !skipped.includes(name) });
+      // hucre gives every number as a double, which would round an event ID.
+      for (const [key, digits] of longIntegers) {
+        const [row, column, rounded] = key.split(',').map(Number);
+        for (const { rows } of sheets)
+          if (digits && rows[row]?.[column] === rounded) rows[row][column] = digits;
+      }
+      return sheets;
     } catch (error) {
       // hucre takes a tab that holds a chart or macros for a sheet that is missing.
       const [, tab] = /missing worksheet file for sheet "(.*)"$/.exec((error as Error).message) ?? [];

@@ -97,7 +97,7 @@ const sheet = [
   ['Run 7'],
   [],
   [null, 'pt', 'id', 'ok', 'kind'],
-  [null, 1.234, 9007199254740991n, true, 'a\tb'],
+  [null, 1.234, 9007199254740993n, true, 'a\tb'],
   [null, '#DIV/0!', 2, false, null],
   [null, '2.5', 3, false, 'say "b"'],
 ];
@@ -110,7 +110,7 @@ describe('Excel', () => {
     expect(tables.map(({ tree }) => tree)).toEqual(['Signal', 'Other']);
     expect(tables[0].values).toEqual({
       pt: [1.234, null, 2.5],
-      id: [9007199254740991n, 2n, 3n],
+      id: [9007199254740993n, 2n, 3n],
       ok: [true, false, false],
       kind: ['a\tb', null, 'say "b"'],
     });

@@ -26,7 +26,7 @@ test('a distant cell that holds only a format does not count towards the limit',
   expect((await read(edited(far))).values).toEqual({ x: [1.5, 2.5] });
 });
 
-test('a long ID is exact as text, and as a number is the double that Excel holds', async () => {
+test('a long ID keeps every digit, as text and as a number', async () => {
   const id = 2n ** 53n + 1n;
   const { values } = await read(
     save(
@@ -39,5 +39,5 @@ test('a long ID is exact as text, and as a number is the double that Excel holds
       }),
     ),
   );
-  expect(values).toEqual({ text: [id, 2n], number: [2 ** 53, 2] });
+  expect(values).toEqual({ text: [id, 2n], number: [id, 2n] });
 });
