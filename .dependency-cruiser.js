@@ -50,11 +50,7 @@ export default {
   forbidden: [
     ...layers('src-main', mainFolders),
     ...layers('src-renderer', rendererFolders),
-    forbid(
-      'cycle',
-      {},
-      { circular: true, viaOnly: { dependencyTypesNot: ['type-only'], pathNot: 'node_modules' } },
-    ),
+    forbid('cycle', {}, { circular: true, viaOnly: { pathNot: 'node_modules' } }),
     forbid(
       'renderer-imports-only-the-contract-and-statistics',
       { path: '^src-renderer/' },
