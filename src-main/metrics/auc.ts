@@ -1,4 +1,5 @@
 import type { Estimate } from '../contract/performance.ts';
+import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { roc } from '../kernels/roc.ts';
 import type { Metric } from './metric.ts';
 import { type Ranked, rankEvents, type Scored } from './scored.ts';
@@ -24,7 +25,9 @@ function sumOfAucs(terms: [sign: number, ranked: Ranked][]): Estimate {
     value += sign * rankedAuc(ranked);
     roc.addPulls(ranked.events, ranked.order, ranked, sign, pulls);
   }
-  return { value, error: Math.sqrt(roc.pullVariance(pulls, keys)) };
+  // The kernel joins neighbours with one key, and an event's copies may lie anywhere.
+  const byKey = shuffledPositions(keys, 0);
+  return { value, error: Math.sqrt(roc.pullVariance(gather(pulls, byKey), gather(keys, byKey))) };
 }
 
 export const aucMetric: Metric = {

@@ -30,7 +30,7 @@ async function repeatedRows(events: Events): Promise<Finding[]> {
   if (!copies) return [];
   const { columns, repeats, shared, parted } = copies;
   const all = await (await selectionOf(events)).rows('all');
-  let effect = 'Copies stay on one side of the split and of every fold, but count as separate events.';
+  let effect = 'Copies stay on one side of the split and of every fold, but each counts in the yields.';
   if (parted) effect = 'A fold may hold out a copy of an event that trains, which flatters a model.';
   if (shared > 0)
     effect = `The test sample shares ${counted(shared, 'event')} with the training sample, which flatters a model.`;
