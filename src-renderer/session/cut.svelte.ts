@@ -1,4 +1,4 @@
-import { minIndex } from 'd3';
+import { group, minIndex } from 'd3';
 import { cutByHand, shownSignal, withCutAt } from '../../src-main/contract/evaluation.ts';
 import type { Evaluation } from '../../src-main/contract/analysis.ts';
 import { marginOf, ROUND_SCORES } from '../../src-main/statistics/scores.ts';
@@ -114,6 +114,6 @@ export const openFindings = (): number =>
 
 /** Stands for a count of 0, so that checks that did not run never read as passed. */
 export function noOpenFindings(): string {
-  const skipped = new Set(review.value?.notRun.map(({ check }) => check)).size;
+  const skipped = group(review.value?.notRun ?? [], ({ check }) => check).size;
   return `No open findings${skipped > 0 ? `, ${counted(skipped, 'check')} not run` : ''}`;
 }

@@ -13,10 +13,10 @@ const refit = { version: 2, basis: ({ model }: { model?: string }) => model };
 
 function refitRequest<Options extends z.infer<typeof refitOptions>>(
   analysis: Analysis,
-  { learner, model: _, ...input }: Options,
-  [model]: RunRequest<unknown>[],
+  { learner, model, ...input }: Options,
+  [used]: RunRequest<unknown>[],
 ): RunRequest<Omit<Options, 'learner' | 'model'> & { design: Design }> {
-  const design = designToFit(analysis, learner, model);
+  const design = designToFit(analysis, learner, model === undefined ? undefined : used);
   return {
     input: { ...input, design },
     parts: ['train'],

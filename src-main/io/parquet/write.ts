@@ -1,5 +1,5 @@
-// Writes plain, uncompressed Parquet, whose pages are the decoded arrays themselves. docs/architecture.md says
-// why DuckDB does not write it. Field IDs and constants are those of parquet.thrift.
+// Writes plain, uncompressed Parquet, whose pages are the decoded arrays themselves. Field IDs and constants are those
+// of parquet.thrift. docs/development/architecture.md says why DuckDB does not write it.
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';

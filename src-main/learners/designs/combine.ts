@@ -7,7 +7,6 @@ import { stageOf } from '../../contract/progress.ts';
 import { kFolds } from '../../frames/folds.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { gather } from '../../kernels/gather.ts';
-import { margins } from '../../models/score.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { balancedSet, withSignalWeights } from '../balance.ts';
