@@ -72,7 +72,7 @@
       label="Score at least"
       min={0}
       max={1}
-      value={cut.score}
+      value={isByHand || cut.choice.latest ? cut.score : null}
       oncommit={(score) => cut.set(score)}
     />
   </Labelled>
