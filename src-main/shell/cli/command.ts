@@ -51,12 +51,12 @@ export function withFlags<T extends Flags>(
   });
 }
 
-/** The names that were given to the flags of inputs, or to those of outputs. */
+/** The names that were given to the flags of inputs, or to those of outputs, in the order given. */
 export function namedFiles(flags: Flags, values: Record<string, unknown>, kind: Flag['file']): string[] {
-  return Object.entries(flags)
-    .filter(([, { file }]) => file === kind)
-    .flatMap(([name, { pathsOf }]) =>
-      [values[name] ?? []].flat().flatMap((value) => pathsOf?.(value as never) ?? String(value)),
+  return Object.entries(values)
+    .filter(([name]) => flags[name]?.file === kind)
+    .flatMap(([name, given]) =>
+      [given ?? []].flat().flatMap((value) => flags[name].pathsOf?.(value as never) ?? String(value)),
     );
 }
 
