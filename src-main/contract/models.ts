@@ -25,6 +25,8 @@ export const loosestCut = ({ bySignal }: ChosenCut): number =>
 export const modelCalls = {
   learners: call<Method[]>()(nothing),
   trainingEstimates: call<TrainingEstimate[]>()(z.object({ rows: z.int().min(0), features: z.int().min(0) })),
+  /** Starts training each of these learners, in turn, with its own settings. */
+  trainAll: call<Run<'train'>[]>()(z.object({ learners: z.array(z.string()) })),
   /** It may first cross-validate, as a job, to choose on out-of-fold scores. */
   chosenCut: call<ChosenCut>()(byId),
   /** What it would be if no cut had been set by hand. */

@@ -6,7 +6,7 @@ import { InputError } from '../contract/errors.ts';
 import type { ModelCut } from '../contract/model/file.ts';
 import { type ChosenCut, loosestCut, type ModelApi } from '../contract/models.ts';
 import type { Run } from '../contract/runs/index.ts';
-import { learnerChoice } from '../contract/runs/train.ts';
+import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../io/files/find.ts';
@@ -16,6 +16,7 @@ import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { learners } from '../learners/index.ts';
 import { review } from '../review/index.ts';
+import { bestFirst } from '../statistics/comparison.ts';
 import { chosenCut, proposedCut, type Workbench } from './chosen-cut.ts';
 import type { DataService } from './data/service.ts';
 import { recipeToEvaluate } from './run-recipe.ts';
@@ -61,6 +62,27 @@ export function currentTrainings({ runs }: Workbench): Run[] {
   return summaries.filter(({ state, stale }) => state === 'done' && !stale);
 }
 
+export interface Leaderboard {
+  /** The best comes first. */
+  ranked: TrainResult[];
+  failures: { learner: string; message: string }[];
+}
+
+/** Waits for the runs of `trainAll`. One learner that refuses these events does not cost the others' results. */
+export async function leaderboardOf({ runs }: Workbench, trainings: Run<'train'>[]): Promise<Leaderboard> {
+  const { ranked, failures }: Leaderboard = { ranked: [], failures: [] };
+  for (const { id, options } of trainings) {
+    try {
+      ranked.push(await runs.model(id));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      failures.push({ learner: String(options.learner), message: error.message });
+    }
+  }
+  if (ranked.length === 0) throw new InputError(failures[0].message);
+  return { ranked: ranked.sort(bestFirst), failures };
+}
+
 /** Forgets every run, then does these again from the events, or else trains the analysis's learner. Gives the last. */
 export async function replay(
   { runs, folder }: Workbench & { folder: string },
@@ -84,6 +106,11 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
     learners: async () => learners.map(describeMethod),
 
     trainingEstimates: async (size) => trainingEstimates(size, session.analysis.settings),
+
+    trainAll: async ({ learners: names }) => {
+      await session.settled();
+      return names.map((learner) => runs.summary(runs.start('train', { learner })));
+    },
 
     chosenCut: async ({ id }) => chosenCut(engine, id, await runs.model(id)),
 

@@ -55,7 +55,7 @@ export class Runs {
     for (const record of records) this.#records.set(record.id, record);
   }
 
-  summary(record: RunRecord): Run {
+  summary<K extends RunName>(record: RunRecord<K>): Run<K> {
     const { id, kind, options, state, failure } = record;
     return {
       id,

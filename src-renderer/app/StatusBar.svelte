@@ -33,12 +33,9 @@
 
   const summary = $derived.by(() => {
     if (!overview.latest) return '';
-    const { train, test, unlabelled } = overview.latest;
-    const labelled = (['signal', 'background'] as const).map(
-      (group) => `${formatCount(train[group].rows + test[group].rows)} ${group}`,
-    );
+    const { classes, unlabelled } = overview.latest;
     return [
-      ...(session.analysis.samples.every(({ role }) => role === 'data') ? [] : labelled),
+      ...Object.entries(classes ?? {}).map(([name, { rows }]) => `${formatCount(rows)} ${name}`),
       ...(unlabelled.rows > 0 ? [`${formatCount(unlabelled.rows)} unlabelled`] : []),
       counted(chosenFeatures(session.analysis).length, 'feature'),
     ].join(' · ');

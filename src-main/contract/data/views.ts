@@ -51,6 +51,8 @@ export interface Overview {
   columns: ColumnOverview[];
   train: ByClass<Yield>;
   test: ByClass<Yield>;
+  /** Both sides of the split together. It is null where no sample has classes. */
+  classes: ByClass<{ rows: number; weight: number; testRows: number }> | null;
   unlabelled: Yield;
 }
 

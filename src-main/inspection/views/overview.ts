@@ -1,5 +1,6 @@
 import { group as groupBy } from 'd3-array';
 import type { CutFlow, Group, Overview, Yield } from '../../contract/data/views.ts';
+import { hasClasses } from '../../contract/runs/features/structure.ts';
 import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
 import { describeSum } from '../../selection/generated-sum.ts';
@@ -22,6 +23,10 @@ export async function overview(events: Events): Promise<Overview> {
   const bySample = groupBy(selected, ({ sample }) => sample);
   const classYield = (group: Group, test: boolean): Yield =>
     yieldOf(selected, (tally) => groupOf(tally) === group && tally.test === test);
+  const whole = (group: Group): NonNullable<Overview['classes']>['signal'] => {
+    const [train, test] = [classYield(group, false), classYield(group, true)];
+    return { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows };
+  };
   const { catalogue } = events.store;
   const sumOf = (sample: number): string | null => {
     const from = generatedSumOf(events, sample);
@@ -47,6 +52,9 @@ export async function overview(events: Events): Promise<Overview> {
     columns: events.columns,
     train: { signal: classYield('signal', false), background: classYield('background', false) },
     test: { signal: classYield('signal', true), background: classYield('background', true) },
+    classes: hasClasses(events.analysis)
+      ? { signal: whole('signal'), background: whole('background') }
+      : null,
     unlabelled: classYield('unlabelled', false),
   };
 }

@@ -8,8 +8,8 @@
   import Checkbox from '../../controls/Checkbox.svelte';
   import Dialog from '../../controls/Dialog.svelte';
   import InlineError from '../../controls/InlineError.svelte';
+  import { call } from '../../session/client.ts';
   import { learnerTitle, models } from '../../session/models.svelte.ts';
-  import { startRun } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { formatDuration } from '../../theme/format.ts';
   import { view } from './view.svelte.ts';
@@ -24,10 +24,10 @@
 
   // The quick ones go first, so that the leaderboard fills at once.
   async function trainAll(): Promise<void> {
-    for (const { learner } of chosen.toSorted((a, b) => a.seconds - b.seconds)) {
-      const run = await startRun('train', { learner });
-      if (learner === session.analysis.learner) models.focus(run);
-    }
+    const learners = chosen.toSorted((a, b) => a.seconds - b.seconds).map(({ learner }) => learner);
+    const runs = await call('trainAll', { learners });
+    const own = runs[learners.indexOf(session.analysis.learner)];
+    if (own) models.focus(own);
     view.tab = 'models';
     onclose();
   }

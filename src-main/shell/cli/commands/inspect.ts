@@ -25,21 +25,9 @@ export const inspect: Command<'inspect'> = async (engine, flags) => {
     return { name, role, use, rows, weight, dropped, sources };
   });
   const rows = samples.reduce((sum, sample) => sum + sample.rows, 0);
-  const whole = (name: 'signal' | 'background'): Record<'rows' | 'weight' | 'testRows', number> => {
-    const [train, test] = [overview.train[name], overview.test[name]];
-    return { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows };
-  };
-  const hasClasses = samples.some(({ role }) => role !== 'data');
-  const classes = hasClasses ? { signal: whole('signal'), background: whole('background') } : undefined;
+  const classes = overview.classes ?? undefined;
   return {
-    json: {
-      rows,
-      columns,
-      findings: findingsJson(findings),
-      classes,
-      samples,
-      cutFlow,
-    },
+    json: { rows, columns, findings: findingsJson(findings), classes, samples, cutFlow },
     text: paragraphs(
       table(
         ['sample', 'role', 'use', 'files', 'rows', 'weight'],

@@ -9,7 +9,6 @@ import { parseInput } from '../../../contract/parse.ts';
 import { runKinds } from '../../../contract/runs/index.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import { type StatedModel, statedModelSchema } from '../../../engine/flags/model.ts';
-import { diagnosedModel } from '../../../engine/models.ts';
 import { orderModel } from '../../../engine/stated-model.ts';
 import type { Command } from '../command.ts';
 import { loadForTraining } from '../setup.ts';
@@ -35,6 +34,7 @@ async function withModels(
   const rival = given.other ? parseInput(statedModelSchema, given.other, 'other') : undefined;
   const id = await orderModel(engine, design);
   const cut = diagnostic.cut && given.cut === undefined ? await engine.api.chosenCut({ id }) : undefined;
+  const { diagnosedModel } = await import('../../../engine/models.ts');
   const model = await diagnosedModel(engine, id, cut);
   return optionsFor(diagnostic, model, { ...given, other: rival && (await orderModel(engine, rival)) });
 }

@@ -1,9 +1,9 @@
 // The commands that train models, and the one that lists their learners.
 import { InputError } from '../../../contract/errors.ts';
-import type { TrainResult } from '../../../contract/runs/train.ts';
 import { allowedValues } from '../../../contract/settings.ts';
+import type { Leaderboard } from '../../../engine/models.ts';
 import { orderModel } from '../../../engine/stated-model.ts';
-import { bestFirst, figuresOf } from '../../../statistics/comparison.ts';
+import { figuresOf } from '../../../statistics/comparison.ts';
 import type { Command, Outcome } from '../command.ts';
 import { withFindings } from '../findings.ts';
 import { modelOutcome } from '../model-outcome.ts';
@@ -51,8 +51,7 @@ export const auto: Command<'auto'> = async (engine, flags) => {
   };
 };
 
-function leaderboard(results: TrainResult[], failures: { learner: string; message: string }[]): Outcome {
-  const ranked = results.toSorted(bestFirst);
+function leaderboard({ ranked, failures }: Leaderboard): Outcome {
   return {
     json: {
       models: ranked.map(({ learner, settings, train, test, fitSeconds, notes }) => ({
@@ -85,19 +84,9 @@ function leaderboard(results: TrainResult[], failures: { learner: string; messag
 export const compare: Command<'compare'> = async (engine, flags) => {
   const names = await setLearners(engine, flags);
   await loadData(engine, flags);
-  const results = [];
-  const failures = [];
-  for (const learner of names) {
-    try {
-      results.push((await engine.runs.complete('train', { learner })).result);
-    } catch (error) {
-      // One learner that refuses these events should not cost the others' results.
-      if (!(error instanceof InputError)) throw error;
-      failures.push({ learner, message: error.message });
-    }
-  }
-  if (results.length === 0) throw new InputError(failures[0].message);
-  return withFindings(engine, leaderboard(results, failures));
+  const { leaderboardOf } = await import('../../../engine/models.ts');
+  const trainings = await engine.api.trainAll({ learners: names });
+  return withFindings(engine, leaderboard(await leaderboardOf(engine, trainings)));
 };
 
 export const combine: Command<'combine'> = async (engine, flags) => {

@@ -1,5 +1,4 @@
 import { declaredSpace, type Metric, METRICS, type Trial } from '../../../contract/runs/tune.ts';
-import { findLearner } from '../../../learners/index.ts';
 import type { Command } from '../command.ts';
 import { modelOutcome } from '../model-outcome.ts';
 import { loadForTraining } from '../setup.ts';
@@ -23,6 +22,7 @@ export const tune: Command<'tune'> = async (engine, flags) => {
   const { search, trials, folds, metric } = flags;
   await loadForTraining(engine, flags);
   const { learner } = engine.session.analysis;
+  const { findLearner } = await import('../../../learners/index.ts');
   const over = flags.over
     ? Object.fromEntries(flags.over)
     : declaredSpace(findLearner(learner).settings, search === 'grid');
