@@ -5,12 +5,13 @@ import { dataCalls } from '../contract/data/calls.ts';
 import { parseInput } from '../contract/parse.ts';
 import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import { type OptionsOf, runKinds, type RunName } from '../contract/runs/index.ts';
+import type { StatedModel } from '../contract/stated-model.ts';
 import { aliasesOf } from '../inspection/guesses/request.ts';
 import type { Workbench } from './chosen-cut.ts';
 import { isScaled } from './flags/data.ts';
-import { type Action, type Flags, printFlags, printPairs } from './flags/flag.ts';
+import { type Action, type Flags, printFlags } from './flags/flag.ts';
 import { commandFlags, type CommandName, engineFlags } from './flags/index.ts';
-import type { StatedModel } from './flags/model.ts';
+import { printLearnerSettings } from './flags/model.ts';
 import type { Runs } from './runs.ts';
 import { statedModel } from './stated-model.ts';
 
@@ -74,17 +75,18 @@ const designOption = (design: StatedModel): Options => (design.kind === 'learner
 function trainingOrder(model: StatedModel, analysis: Analysis, outputs: Options = {}): Order {
   if (model.kind === 'retrain')
     return ['retrain', analysis, { ...designOption(model.children[0]), ...outputs }];
-  const members = 'children' in model ? model.children : [];
+  const members = model.kind === 'average' || model.kind === 'stack' ? model.children : [];
   const plain = members
     .filter((member) => member.kind === 'learner')
     .filter(({ features }) => isDeepStrictEqual(features, analysis.features));
   const models = [...new Set(plain.map(({ learner }) => learner))];
   if (members.length === 0 || models.length < members.length)
     return ['train', analysis, { ...designOption(model), ...outputs }];
-  const set = plain.flatMap(({ learner, settings }) =>
-    printPairs(settings).map((pair) => `${learner}.${pair}`),
-  );
-  return ['combine', analysis, { models, set, method: model.kind, ...outputs }];
+  return [
+    'combine',
+    analysis,
+    { models, set: plain.flatMap(printLearnerSettings), method: model.kind, ...outputs },
+  ];
 }
 
 /** A model is trained again on the analysis as it then was. */
@@ -127,7 +129,11 @@ function orderOf({ runs, session }: Workbench, kind: Kind, { model, other, ...op
   const design = model ? designOption(stated(model)) : {};
   switch (kind) {
     case 'train':
-      return [kind, runKinds.train.adjust?.(analysis, options) ?? analysis, design];
+      return [
+        kind,
+        runKinds.train.adjust?.(analysis, options) ?? analysis,
+        { design: options.design, ...design },
+      ];
     case 'crossValidate':
       return ['cv', { ...analysis, chosen: features ?? analysis.chosen }, { ...options, ...design }];
     case 'rank':

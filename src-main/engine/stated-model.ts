@@ -1,8 +1,8 @@
 // A model as a command states it: read from the runs that made it, and ordered again as the same runs.
 import type { ModelApi } from '../contract/models.ts';
 import { learnerChoice } from '../contract/runs/train.ts';
+import type { StatedModel } from '../contract/stated-model.ts';
 import type { Workbench } from './chosen-cut.ts';
-import type { StatedModel } from './flags/model.ts';
 import { isKind } from './run-record.ts';
 import type { Runs } from './runs.ts';
 
@@ -14,7 +14,9 @@ export function statedModel(runs: Runs, id: string): StatedModel {
   if (isKind(record, 'retrain')) return { kind: 'retrain', children };
   if (isKind(record, 'combine')) return { kind: record.options.method, children };
   const analysis = runs.analysisFor(record);
-  return { kind: 'learner', ...learnerChoice(analysis), features: analysis.features };
+  const design = isKind(record, 'train') ? record.options.design : undefined;
+  const model = design ?? { kind: 'learner', ...learnerChoice(analysis) };
+  return { ...model, features: analysis.features } as StatedModel;
 }
 
 /** Gives the ID of the model's run once its members are trained. A learner takes what it omits from the analysis. */
@@ -24,12 +26,13 @@ export async function orderModel(
 ): Promise<string> {
   const { runs, session, api } = bench;
   if (model.kind === 'file') return (await api.openModel({ path: model.path, missing: [], guess: true })).id;
-  if (model.kind === 'learner') {
-    const { learner, settings, features } = model;
-    if (!features) return runs.start('train', { learner, settings }).id;
+  if (model.kind !== 'average' && model.kind !== 'stack' && model.kind !== 'retrain') {
+    const { features, ...design } = model;
+    const options = design.kind === 'learner' ? design : { design };
+    if (!features) return runs.start('train', options).id;
     const before = session.analysis;
     await session.change(() => ({ ...before, features, chosen: null }));
-    const { id } = runs.start('train', { learner, settings });
+    const { id } = runs.start('train', options);
     await session.change(() => before);
     return id;
   }

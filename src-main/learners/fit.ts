@@ -79,6 +79,8 @@ function fitNode<K extends DesignKind>(
   rows: Rows,
   context: DesignContext,
 ): Fitted {
+  if (!Object.hasOwn(designNodes, design.kind))
+    throw new InputError(`There is no kind of design "${design.kind}".`);
   return designNodes[design.kind](design, frame, rows, {
     ...context,
     fit: (child, ...rest) => (child.features ? fitDesign : fitNode)(child, ...rest),

@@ -8,6 +8,7 @@ import type { Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
 import { fileSentinelsSchema, type Recipe, recipeSchema } from '../recipe.ts';
 import { settingValuesSchema } from '../settings.ts';
+import { type StatedModel, statedModelSchema } from '../stated-model.ts';
 import { designIn, runKind, type RunRequest } from './kind.ts';
 
 /** The named learner, or else the analysis's, with the settings that the analysis gives it. */
@@ -29,6 +30,22 @@ export function designToFit(analysis: Analysis, learner?: string, model?: RunReq
   if (!design)
     throw new InputError('A model from a file cannot be refitted, and nor can one that is built on it.');
   return design;
+}
+
+/** The design of a stated model whose parent has these `features`. */
+function statedDesign(analysis: Analysis, model: StatedModel, features: string[]): Design {
+  if (model.kind === 'file' || model.kind === 'retrain')
+    throw new InputError(`A ${model.kind} cannot be part of a design that is fitted as a whole.`);
+  if (model.kind === 'learner') {
+    const { learner = analysis.learner, settings = {} } = model;
+    return designToFit({ ...analysis, settings: { [learner]: settings } }, learner);
+  }
+  const combines = model.kind === 'average' || model.kind === 'stack';
+  const children = model.children.map((child) => {
+    const own = ('features' in child && child.features) || (combines ? features : undefined);
+    return { ...statedDesign(analysis, child, own ?? features), features: own };
+  });
+  return { ...model, children } as Design;
 }
 
 /** A k-fold model scores no event with a member that saw it, so its training figures do not flatter it. */
@@ -55,17 +72,23 @@ const train = runKind<TrainResult, CurvePoint>()({
   version: 2,
   title: 'Training',
   makesModel: 'fitted',
-  /** `settings` take the place of the analysis's. */
-  options: z.object({ learner: z.string().optional(), settings: settingValuesSchema.optional() }),
+  options: z.object({
+    learner: z.string().optional(),
+    /** These take the place of the analysis's. */
+    settings: settingValuesSchema.optional(),
+    /** This takes the place of a learner, for a node that neither settings nor another kind of run can state. */
+    design: statedModelSchema.optional(),
+  }),
   adjust: (analysis, { learner = analysis.learner, settings }) =>
     settings ? { ...analysis, settings: { ...analysis.settings, [learner]: settings } } : analysis,
-  request: (analysis, { learner }) => ({
-    input: { design: designToFit(analysis, learner) },
-    parts: ['train', 'test'],
-    columns: chosenFeatures(analysis),
-  }),
+  request(analysis, { learner, design: stated }) {
+    const columns = chosenFeatures(analysis);
+    const design = stated ? statedDesign(analysis, stated, columns) : designToFit(analysis, learner);
+    return { input: { design }, parts: ['train', 'test'], columns };
+  },
   // While the settings are still the analysis's, the new model goes on following them.
   repeat(options, then, today) {
+    if (options.design) return options;
     const { learner, settings } = learnerChoice(then, options.learner);
     const follows = JSON.stringify(settings) === JSON.stringify(learnerChoice(today, learner).settings);
     return follows ? { learner } : { learner, settings };

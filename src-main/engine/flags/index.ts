@@ -6,6 +6,7 @@ import { MEASURES, rankingSettings } from '../../contract/runs/features/ranking.
 import { givenSettings } from '../../contract/runs/features/selection.ts';
 import { CORRELATION_METHODS, POPULATIONS } from '../../contract/runs/features/structure.ts';
 import { runKinds } from '../../contract/runs/index.ts';
+import { learnerChoice } from '../../contract/runs/train.ts';
 import { type Axis, type Metric, METRICS, SEARCHES } from '../../contract/runs/tune.ts';
 import { dataFlags, printRenames } from './data.ts';
 import {
@@ -21,7 +22,14 @@ import {
   printPairs,
   type ValuesOf,
 } from './flag.ts';
-import { designFlag as design, evaluationFlags, learnerFlags, outputFlags, settingsFlag } from './model.ts';
+import {
+  designFlag as design,
+  evaluationFlags,
+  learnerFlags,
+  outputFlags,
+  printLearnerSettings,
+  settingsFlag,
+} from './model.ts';
 
 /** The app and every command take these. */
 export const engineFlags = {
@@ -129,8 +137,14 @@ export const commandFlags = {
     }),
     set: {
       ...settingsFlag,
-      help: 'settings of the method, such as model=fisher',
-      print: ({ analysis, options }) => printPairs(givenSettings(analysis, String(options.selector))),
+      help: 'settings of the method, such as model=forest, and of that learner, such as forest.trees=50',
+      print({ analysis, options }) {
+        const settings = givenSettings(analysis, String(options.selector));
+        return [
+          ...printPairs(settings),
+          ...printLearnerSettings(learnerChoice(analysis, String(settings.model))),
+        ];
+      },
     },
   },
   train: { ...trainingFlags, design, ...outputFlags },

@@ -1,11 +1,11 @@
 // The flags that state a model, how it is judged, and the files that are written of it.
-import { z } from 'zod';
 import type { Evaluation, WorkingPoint } from '../../contract/analysis.ts';
+import type { LearnerChoice } from '../../contract/design.ts';
 import { evaluatedNames } from '../../contract/evaluation.ts';
 import { RESULTS_BINS } from '../../contract/exports.ts';
 import { parseInput } from '../../contract/parse.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
-import { type SettingValues, settingValuesSchema } from '../../contract/settings.ts';
+import { type StatedModel, statedModelSchema } from '../../contract/stated-model.ts';
 import {
   type Flag,
   flag,
@@ -22,6 +22,10 @@ import {
 
 export const settingsFlag = { takes: '<name=value...>', repeated: true, parse: parsePair } as const;
 
+/** Where a command has other settings too, each of a learner's starts with its name. */
+export const printLearnerSettings = ({ learner, settings }: Partial<LearnerChoice>): string[] =>
+  printPairs(settings).map((pair) => `${learner}.${pair}`);
+
 export const learnerFlags = {
   model: flag('<name>', 'the learner (default: bdt); "separatrix learners" lists them with their settings', {
     print: ({ analysis, options }) => !options.design && analysis.learner,
@@ -33,30 +37,6 @@ export const learnerFlags = {
   },
 } as const satisfies Flags;
 export type LearnerFlags = ValuesOf<typeof learnerFlags>;
-
-/** It is a design whose bags and filters are left as settings, and which may also retrain a model or read one. */
-export type StatedModel =
-  | { kind: 'learner'; learner?: string; settings?: SettingValues; features?: string[] }
-  | { kind: 'average' | 'stack' | 'retrain'; children: StatedModel[] }
-  | { kind: 'file'; path: string };
-
-/** A learner may be given by its name alone, or without its `kind`. */
-export const statedModelSchema: z.ZodType<StatedModel> = z.lazy(() =>
-  z.preprocess(
-    (given) => ({ kind: 'learner', ...(typeof given === 'string' ? { learner: given } : (given as object)) }),
-    z.discriminatedUnion('kind', [
-      z.strictObject({
-        kind: z.literal('learner'),
-        learner: z.string(),
-        settings: settingValuesSchema.default({}),
-        features: z.array(z.string()).min(1).optional(),
-      }),
-      z.strictObject({ kind: z.enum(['average', 'stack']), children: z.array(statedModelSchema).min(2) }),
-      z.strictObject({ kind: z.literal('retrain'), children: z.array(statedModelSchema).length(1) }),
-      z.strictObject({ kind: z.literal('file'), path: z.string() }),
-    ]),
-  ),
-);
 
 const filesIn = (model: StatedModel): string[] =>
   'children' in model ? model.children.flatMap(filesIn) : 'path' in model ? [model.path] : [];
@@ -158,22 +138,16 @@ export const evaluationFlags = {
 export type EvaluationFlags = ValuesOf<typeof evaluationFlags>;
 
 /** Finding the best significance costs a cross-validation, so it is the default only where yields are given. */
-export function evaluationOf({
-  cutAt,
-  cutFor,
-  forSignal,
-  expected,
-  systematic,
-  unblind,
-}: EvaluationFlags): Partial<Evaluation> {
+export function evaluationOf(flags: EvaluationFlags): Partial<Evaluation> {
+  const { expected } = flags;
   return {
-    workingPoint: cutAt ?? (expected ? { kind: 'auto' } : { kind: 'score', score: 0.5 }),
-    signalCuts: Object.fromEntries(cutFor ?? []),
-    signal: forSignal,
+    workingPoint: flags.cutAt ?? (expected ? { kind: 'auto' } : { kind: 'score', score: 0.5 }),
+    signalCuts: Object.fromEntries(flags.cutFor ?? []),
+    signal: flags.forSignal,
     expected: expected?.findLast(({ classes }) => classes)?.classes,
     sampleYields: Object.fromEntries(expected?.flatMap(({ sample }) => (sample ? [sample] : [])) ?? []),
-    systematic,
-    unblinded: unblind,
+    systematic: flags.systematic,
+    unblinded: flags.unblind,
   };
 }
 

@@ -53,7 +53,7 @@ export async function setLearner(
 /** Checks the flags, puts their settings in the analysis, and gives the learners' names. */
 export async function setLearners(
   engine: Engine,
-  { models, set = [] }: FlagsOf<'compare'>,
+  { models, set = [] }: Pick<FlagsOf<'compare'>, 'models' | 'set'>,
 ): Promise<string[]> {
   const { findLearner, learners } = await import('../../learners/index.ts');
   const chosen = [...new Set(models?.flatMap((names) => names.split(',')).map(findLearner) ?? learners)];
@@ -62,13 +62,8 @@ export async function setLearners(
     throw new InputError(`--set takes MODEL.NAME=VALUE here, for one of the chosen models, not "${stray}".`);
   const settings = chosen.map(({ name, settings: declared }) => {
     const own = set.filter((pair) => pair.startsWith(`${name}.`));
-    return [
-      name,
-      readSettings(
-        declared,
-        own.map((pair) => parsePair(pair.slice(name.length + 1), '--set')),
-      ),
-    ];
+    const pairs = own.map((pair) => parsePair(pair.slice(name.length + 1), '--set'));
+    return [name, readSettings(declared, pairs)];
   });
   await engine.api.edit({ edit: { settings: Object.fromEntries(settings) } });
   return chosen.map(({ name }) => name);

@@ -46,6 +46,13 @@ test.each([
   expect(numbersOf(typed)).toEqual(numbersOf(clicked));
 });
 
+test("so does that for a selector, with its learner's own settings", async () => {
+  const engine = await editedEngine();
+  await engine.api.edit({ edit: { selectorSettings: { rfe: { model: 'bdt', folds: 2 } } } });
+  const [clicked, typed] = await both(engine, 'select', { selector: 'rfe' });
+  expect(typed.plot).toEqual(clicked.plot);
+});
+
 test('so do those for trained models, even stale ones', async () => {
   const engine = await editedEngine();
   const [first, second] = await Promise.all(

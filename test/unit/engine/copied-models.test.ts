@@ -80,6 +80,12 @@ test('the copied command cross-validates a stack', async () => {
   expect((await typed('crossValidate', options)).folds).toEqual(result.folds);
 });
 
+test("the copied command gives a stack's importances", async () => {
+  const options = { model: models.nested };
+  const { result } = await engine.runs.complete('importance', options);
+  expect(await typed('importance', options)).toEqual({ importance: result });
+});
+
 test('the copied study compares a model from a file with an average on other features', async () => {
   const options = { model: models.file, other: models.average };
   const { result } = await engine.runs.complete('compareModels', options);
@@ -102,6 +108,9 @@ test("the copied command writes other models' scores among the results", async (
 test.each([
   [['--design', '{"kind":'], 'It must be valid JSON.'],
   [['--design', '{"kind":"stack","children":["bdt"]}'], 'children'],
+  [['--design', '{"kind":"stak","children":["bdt"]}'], 'There is no kind of design "stak".'],
+  [['--design', '{"kind":"bag","count":-1,"children":["bdt"]}'], '--design: kind'],
+  [['--design', '{"kind":"half","children":[{"kind":"retrain","children":["bdt"]}]}'], 'cannot be part'],
   [['--design', 'bdt', '--set', 'depth=2'], 'takes no --model or --set'],
   [['--design', JSON.stringify({ kind: 'file', path: saved }), '--out', saved], 'one of the inputs'],
 ])('a design that cannot work is refused (%#)', (words, message) => {

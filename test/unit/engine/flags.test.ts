@@ -1,9 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { randomLcg } from 'd3';
 import { expect, test } from 'vitest';
 import { emptyAnalysis } from '../../../src-main/contract/analysis.ts';
 import { wordsOf } from '../../../src-main/engine/command-line.ts';
 import { flag, integerBetween } from '../../../src-main/engine/flags/flag.ts';
 import { commandFlags, commonFlags } from '../../../src-main/engine/flags/index.ts';
+import { orderModel } from '../../../src-main/engine/stated-model.ts';
 import { namedFiles } from '../../../src-main/shell/cli/command.ts';
 import { loadForTraining } from '../../../src-main/shell/cli/setup.ts';
 import { eventsBench, parsed } from '../../support/events.ts';
@@ -124,4 +126,28 @@ test('a new flag is one entry, which is parsed, printed and guarded as a file', 
   expect(parsed(flags, words)).toEqual(options);
   expect(namedFiles(flags, options, 'output')).toEqual(['m.h', 'm.txt']);
   expect(namedFiles(flags, options, 'input')).toEqual(['m.json']);
+});
+
+test('a design node with no spelling of its own is copied as --design, and ordered again as the same run', async () => {
+  await load(files[0], '--label', 'kind', '--signal-value', 1, '--background-value', 0, '--no-guesses');
+  await edit({ chosen: ['a', 'b'] });
+  const bag = { learner: 'fisher', settings: { ensemble: 'cv' } };
+  const design = { kind: 'half', share: 0.5, children: [{ kind: 'average', children: [bag, 'tree'] }] };
+  const { id, request } = engine.runs.start('train', { design });
+  const members = ['bag', 'learner'].map((kind) => ({ kind, features: ['a', 'b'] }));
+  expect(request.input.design).toMatchObject({ kind: 'half', share: 0.5, children: [{ children: members }] });
+
+  const commands = await Promise.all([
+    engine.api.commandLine({ kind: 'outputs', options: { model: id } }),
+    engine.api.commandLine({ kind: 'train', options: { design } }),
+  ]);
+  for (const command of commands) {
+    const words = String(execFileSync('sh', ['-c', `printf '%s\\n' ${command}`]))
+      .trimEnd()
+      .split('\n');
+    const flags = parsed({ ...commandFlags.train, ...commonFlags }, words.slice(2));
+    await reset();
+    await loadForTraining(engine, flags);
+    expect(await orderModel(engine, flags.design)).toBe(id);
+  }
 });

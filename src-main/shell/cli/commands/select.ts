@@ -1,8 +1,8 @@
 import type { Dropped } from '../../../contract/runs/features/pruning.ts';
-import type { SelectorPlot } from '../../../contract/runs/features/selection.ts';
+import { QUICK_LEARNER, type SelectorPlot } from '../../../contract/runs/features/selection.ts';
 import type { Command } from '../command.ts';
 import { withFindings } from '../findings.ts';
-import { loadData, readSettings } from '../setup.ts';
+import { loadData, readSettings, setLearners } from '../setup.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
 
 function droppedRow({ name, reason, standIn, correlation }: Dropped): string[] {
@@ -44,7 +44,17 @@ function evidence(plot: SelectorPlot): string | false {
 export const select: Command<'select'> = async (engine, flags) => {
   const { findSelector } = await import('../../../features/selectors/index.ts');
   const { name, settings } = findSelector(flags.method);
-  await engine.api.edit({ edit: { selectorSettings: { [name]: readSettings(settings, flags.set) } } });
+  const { set = [] } = flags;
+  const learnerPairs = set.filter(([setting]) => setting.includes('.'));
+  const own = readSettings(
+    settings,
+    set.filter((pair) => !learnerPairs.includes(pair)),
+  );
+  if (learnerPairs.length > 0) {
+    const models = own.model === undefined || own.model === QUICK_LEARNER ? [] : [String(own.model)];
+    await setLearners(engine, { models, set: learnerPairs.map((pair) => pair.join('=')) });
+  }
+  await engine.api.edit({ edit: { selectorSettings: { [name]: own } } });
   await loadData(engine, flags);
   const { result } = await engine.runs.complete('select', { selector: name });
   const { selected, plot, notes } = result;

@@ -7,8 +7,8 @@ import {
 import { InputError } from '../../../contract/errors.ts';
 import { parseInput } from '../../../contract/parse.ts';
 import { runKinds } from '../../../contract/runs/index.ts';
+import { type StatedModel, statedModelSchema } from '../../../contract/stated-model.ts';
 import type { Engine } from '../../../engine/engine.ts';
-import { type StatedModel, statedModelSchema } from '../../../engine/flags/model.ts';
 import { orderModel } from '../../../engine/stated-model.ts';
 import type { Command } from '../command.ts';
 import { loadForTraining } from '../setup.ts';
