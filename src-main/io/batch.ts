@@ -1,5 +1,5 @@
 import type { Report } from '../contract/progress.ts';
-import type { ColumnInfo, Location, TableInfo } from '../contract/sources.ts';
+import type { ColumnInfo } from '../contract/sources.ts';
 import { gather, type NumberArray } from '../kernels/gather.ts';
 import type { TableParts } from './parquet/parts.ts';
 
@@ -52,22 +52,12 @@ export function pickRows({ values, offsets, valid }: BatchColumn, rows: Uint32Ar
   return { ...pickRows({ values, valid }, elements), offsets: starts };
 }
 
-/**
- * A format whose columns are decoded only when they are wanted. What it cannot read, it refuses with an
- * `InputError` that names the file and the cause.
- */
-export interface Reader {
-  /** The tables in the file. Where there are none, the error says what the file does hold. */
-  describe(path: string): Promise<TableInfo[]>;
-  read(location: Location, columns: readonly string[]): AsyncIterable<Batch>;
-}
-
 export interface ImportOptions {
   /** A row with no value at all is no event to learn from, but it needs a score, or the later ones would not line up. */
   keepsEmptyRows?: boolean;
 }
 
-/** Opens a format that is taken whole. Its tables come with all their columns, in parts written to `folder`. */
+/** Opens a format that is taken whole, into parts written to `folder`. What it cannot read is a `Refusal`. */
 export type Importer = (
   path: string,
   folder: string,

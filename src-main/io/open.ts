@@ -1,20 +1,16 @@
 import { open } from 'node:fs/promises';
-import { fileError } from '../contract/errors.ts';
 import type { Report } from '../contract/progress.ts';
 import type { Location } from '../contract/sources.ts';
 import type { TableParts } from './parquet/parts.ts';
-import { unreadableFile } from './limits.ts';
-import type { Batch, Importer, ImportOptions, Reader } from './batch.ts';
+import { readError, Refusal } from './refusal.ts';
+import type { Batch, Importer, ImportOptions } from './batch.ts';
 
 const HEAD_BYTES = 64;
 
-const loadRoot = async (): Promise<Reader> => (await import('./root/index.ts')).rootReader;
-
 const describeRoot: Importer = async (path) =>
-  (await (await loadRoot()).describe(path)).map((info) => ({ info, parts: [] }));
+  (await (await import('./root/index.ts')).rootReader.describe(path)).map((info) => ({ info, parts: [] }));
 
-const loadText = async (gzipped: boolean): Promise<Importer> =>
-  (await import('./text/index.ts')).textImporter(gzipped);
+const loadText = async (): Promise<Importer> => (await import('./text/index.ts')).importText;
 
 /** Excel's .xlsx and NumPy's .npz are both zip archives. */
 const importZip: Importer = async (path, folder, report, options) =>
@@ -25,11 +21,10 @@ const importZip: Importer = async (path, folder, report, options) =>
     const arrays = members.filter(({ name }) => name.endsWith('.npy'));
     if (arrays.length > 0) return (await import('./numpy/index.ts')).importNpz(path, arrays, folder, report);
     const names = members.slice(0, 5).map(({ name }) => name);
-    throw unreadableFile(
-      path,
+    throw new Refusal(
       names.includes('mimetype')
-        ? 'it is an OpenDocument file. Save it as .xlsx or CSV.'
-        : `it is a zip archive (of ${names.join(', ') || 'nothing'}), but not .xlsx or .npz. Unpack it first.`,
+        ? 'it is an OpenDocument file. Save it as .xlsx or CSV'
+        : `it is a zip archive (of ${names.join(', ') || 'nothing'}), but not .xlsx or .npz. Unpack it first`,
     );
   });
 
@@ -39,30 +34,30 @@ const FORMATS: [string, () => Promise<Importer>][] = [
   ['PAR1\x15', async () => (await import('./parquet/read.ts')).openParquet],
   ['\x93NUMPY', async () => (await import('./numpy/index.ts')).importNpy],
   ['PK\x03\x04', async () => importZip],
-  ['\x1f\x8b', () => loadText(true)],
+  ['\x1f\x8b', loadText],
 ];
 
-const SAVE_AS = 'Save the events as ROOT, Parquet, CSV, .xlsx or .npy.';
+const SAVE_AS = 'Save the events as ROOT, Parquet, CSV, .xlsx or .npy';
 const OTHER_FORMATS: [string, string][] = [
   ['\x89HDF', `it is an HDF5 file. ${SAVE_AS}`],
   ['ARROW1', `it is an Arrow (Feather) file. ${SAVE_AS}`],
   ['SQLite format', `it is an SQLite database. ${SAVE_AS}`],
-  ['PARE\x15', 'it is an encrypted Parquet file. Save it without encryption.'],
+  ['PARE\x15', 'it is an encrypted Parquet file. Save it without encryption'],
   [
     '\xd0\xcf\x11\xe0',
-    'it is an old (.xls) or password-protected Office file. Save it as .xlsx, with no password.',
+    'it is an old (.xls) or password-protected Office file. Save it as .xlsx, with no password',
   ],
   ...['\x02', '\x03', '\x04', '\x05'].map((protocol): [string, string] => [
     `\x80${protocol}`,
     `it is a Python pickle, and opening one can run code. ${SAVE_AS}`,
   ]),
-  ['BZh9', 'it is compressed with bzip2. Unpack it first.'],
-  ['\xfd7zXZ', 'it is compressed with xz. Unpack it first.'],
-  ['\x28\xb5\x2f\xfd', 'it is compressed with zstd. Unpack it first.'],
-  ['%PDF-', 'it is a PDF document, not a table of events.'],
-  ['\x89PNG', 'it is an image, not a table of events.'],
-  ['\xff\xd8\xff', 'it is an image, not a table of events.'],
-  ['version https://git-lfs', 'it is only a Git LFS pointer. Fetch the file itself with "git lfs pull".'],
+  ['BZh9', 'it is compressed with bzip2. Unpack it first'],
+  ['\xfd7zXZ', 'it is compressed with xz. Unpack it first'],
+  ['\x28\xb5\x2f\xfd', 'it is compressed with zstd. Unpack it first'],
+  ['%PDF-', 'it is a PDF document, not a table of events'],
+  ['\x89PNG', 'it is an image, not a table of events'],
+  ['\xff\xd8\xff', 'it is an image, not a table of events'],
+  ['version https://git-lfs', 'it is only a Git LFS pointer. Fetch the file itself with "git lfs pull"'],
 ];
 const MARKUP = /^\s*(\{\s*"|\[\s*[[{]|<[?!]|<html|<LesHouches)/i;
 const BINARY_NAME = /\.(root|parquet|xlsx|npy|npz)$/i;
@@ -78,20 +73,17 @@ async function readHead(path: string): Promise<string> {
 }
 
 function importerFor(path: string, head: string): Promise<Importer> {
-  if (head === '') throw unreadableFile(path, 'it is empty. The job that wrote it may have failed.');
+  if (head === '') throw new Refusal('it is empty. The job that wrote it may have failed');
   const format = FORMATS.find(([magic]) => head.startsWith(magic));
   if (format) return format[1]();
   const other = OTHER_FORMATS.find(([magic]) => head.startsWith(magic));
-  if (other) throw unreadableFile(path, other[1]);
-  if (MARKUP.test(head)) throw unreadableFile(path, `it holds JSON, XML or a web page. ${SAVE_AS}`);
+  if (other) throw new Refusal(other[1]);
+  if (MARKUP.test(head)) throw new Refusal(`it holds JSON, XML or a web page. ${SAVE_AS}`);
   const extension = BINARY_NAME.exec(path)?.[0];
   if (extension && /[^\s\x20-\x7e]/.test(head)) {
-    throw unreadableFile(
-      path,
-      `it does not start as a ${extension} file does, so it is damaged or of another type.`,
-    );
+    throw new Refusal(`it does not start as a ${extension} file does, so it is damaged or of another type`);
   }
-  return loadText(false);
+  return loadText();
 }
 
 /** A file's tables. ROOT's come with no parts yet; any other format's come with all their columns. */
@@ -105,11 +97,11 @@ export async function openFile(
     const importer = await importerFor(path, await readHead(path));
     return await importer(path, folder, report, options);
   } catch (error) {
-    throw fileError(error, `Cannot read ${path}`);
+    throw readError(error, path);
   }
 }
 
 /** Decodes columns that `openFile` left in the file. */
 export async function* readColumns(location: Location, columns: readonly string[]): AsyncGenerator<Batch> {
-  yield* (await loadRoot()).read(location, columns);
+  yield* (await import('./root/index.ts')).rootReader.read(location, columns);
 }

@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { type Entry, openPromise } from 'yauzl';
-import { checkExpansion, unreadableFile } from './limits.ts';
+import { checkExpansion } from './limits.ts';
+import { Refusal } from './refusal.ts';
 
 export interface ZipMember {
   name: string;
@@ -19,7 +20,7 @@ export async function readZip<T>(
 ): Promise<T> {
   const damaged = (error: unknown): never => {
     if (error instanceof Error && 'syscall' in error) throw error;
-    throw unreadableFile(path, `this ${kind} is cut short or damaged. Copy it again.`);
+    throw new Refusal(`this ${kind} is cut short or damaged. Copy it again`);
   };
   const zip = await openPromise(path, { autoClose: false }).catch(damaged);
 
@@ -47,7 +48,6 @@ export async function readZip<T>(
   try {
     const members = await listMembers().catch(damaged);
     checkExpansion(
-      path,
       (await stat(path)).size,
       members.reduce((sum, { bytes }) => sum + bytes, 0),
     );

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { Report } from '../contract/progress.ts';
 import { mapAtOnce } from '../numerics/slices.ts';
 import { openFile, readColumns } from '../io/open.ts';
-import { unreadableFile } from '../io/limits.ts';
+import { readError, Refusal } from '../io/refusal.ts';
 import type { Batch, ImportOptions } from '../io/batch.ts';
 import type { DescribeInput, DescribeResult, StoreInput } from '../store/catalogue.ts';
 import { writeParquet, writePart } from '../io/parquet/write.ts';
@@ -47,7 +47,10 @@ export function storeColumns({ requests, folder }: StoreInput, report: Report): 
     const { part, rows } = await writePart(folder, columns, batches());
     // Parts are aligned by position, so a short one would pair values of different events.
     if (rows === entries) return part;
-    throw unreadableFile(location.path, `it is damaged, as it gave ${rows} of its ${entries} entries.`);
+    throw readError(
+      new Refusal(`it is damaged, as it gave ${rows} of its ${entries} entries`),
+      location.path,
+    );
   });
 }
 

@@ -158,13 +158,13 @@ export class Records {
   }
 
   /** The text of a column's cells, which never becomes strings: making them costs more than all the rest. */
-  pack(cells: Float64Array): { bytes: Uint8Array; starts: Uint32Array } {
+  textColumn(cells: Float64Array): { values: []; packed: { bytes: Uint8Array; starts: Uint32Array } } {
     const [places, starts] = [wordsOf(cells), new Uint32Array(cells.length + 1)];
     let room = 0;
     for (let at = 1; at < places.length; at += 2) room += 4 + (places[at] & ~HAS_DOUBLED_QUOTES);
     const bytes = Buffer.allocUnsafeSlow(room);
     native.packTexts(this.#text, places, starts, bytes);
-    return { bytes: bytes.subarray(0, starts[cells.length]), starts };
+    return { values: [], packed: { bytes: bytes.subarray(0, starts[cells.length]), starts } };
   }
 
   /** The same records, with U+FFFD for any bytes that are not UTF-8. */

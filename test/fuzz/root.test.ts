@@ -4,7 +4,7 @@ import { deflateRawSync } from 'node:zlib';
 import { describe, expect, vi } from 'vitest';
 import { InputError } from '../../src-main/contract/errors.ts';
 import { decompress } from '../../src-main/io/root/compression.ts';
-import { Refusal } from '../../src-main/io/root/cursor.ts';
+import { Refusal } from '../../src-main/io/refusal.ts';
 import { rootReader } from '../../src-main/io/root/index.ts';
 import { hasRealData, realFile } from '../support/real-data.ts';
 import { rootFixture } from '../support/root-samples.ts';

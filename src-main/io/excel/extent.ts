@@ -1,5 +1,5 @@
 // hucre lays out every cell before it counts them, and passes over damage in silence, so this pass comes first.
-import { buffer } from 'node:stream/consumers';
+import { Readable } from 'node:stream';
 import { parseCellRef } from 'hucre/xlsx';
 // @ts-expect-error It comes without types.
 import { Parser } from 'saxen';
@@ -56,7 +56,7 @@ export async function surveySheets(
     parser.on('error', (error: Error) => {
       if (root === 'worksheet' || root === 'sst') throw error;
     });
-    parser.parse((await buffer(member.chunks())).toString('latin1'));
+    parser.parse(Buffer.concat(await Readable.from(member.chunks()).toArray()).toString('latin1'));
     if (root === 'worksheet') extents.push(extent);
   }
   if (!(lastString < strings)) throw new Error('a cell refers to text that it lacks');

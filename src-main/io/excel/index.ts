@@ -5,37 +5,34 @@ import { InputError } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
 import type { UnreadableColumn } from '../../contract/sources.ts';
 import type { TableParts } from '../parquet/parts.ts';
-import { checkTableCount, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, unreadableFile } from '../limits.ts';
+import { checkTableCount, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS } from '../limits.ts';
+import { readError, Refusal } from '../refusal.ts';
 import { uniqueNames } from '../names.ts';
 import type { ImportOptions } from '../batch.ts';
-import { likelyStorage, storeTable } from '../text/index.ts';
-import { layoutOf, sampleRows } from '../text/layout.ts';
+import { storeTable } from '../text/index.ts';
+import { sampleRows } from '../text/layout.ts';
 import type { ZipMember } from '../zip.ts';
 import { type Extent, surveySheets } from './extent.ts';
 import { Sheet } from './sheet.ts';
 
-function checkSize(path: string, bytes: number): void {
+function checkSize(bytes: number): void {
   if (bytes <= MAX_WORKBOOK_BYTES) return;
-  throw unreadableFile(
-    path,
-    `its sheets unpack to over ${MAX_WORKBOOK_BYTES / 2 ** 20} MB. Save them as CSV.`,
-  );
+  throw new Refusal(`its sheets unpack to over ${MAX_WORKBOOK_BYTES / 2 ** 20} MB. Save them as CSV`);
 }
 
-function checkCells(path: string, extents: Extent[]): void {
+function checkCells(extents: Extent[]): void {
   const largest = greatest(extents, ({ rows, columns }) => rows * columns);
   if (sum(extents, ({ rows, columns }) => rows * columns) <= MAX_WORKBOOK_CELLS) return;
-  throw unreadableFile(
-    path,
+  throw new Refusal(
     `a sheet reaches to row ${largest?.rows} and column ${largest?.columns}, past the limit of ` +
-      `${MAX_WORKBOOK_CELLS / 1e6} million cells in a workbook. Delete any stray cells, or save it as CSV.`,
+      `${MAX_WORKBOOK_CELLS / 1e6} million cells in a workbook. Delete any stray cells, or save it as CSV`,
   );
 }
 
 async function readWorksheets(path: string, members: ZipMember[]): Promise<Worksheet[]> {
   const { extents, longIntegers } = await surveySheets(members);
-  checkTableCount(path, extents.length);
-  checkCells(path, extents);
+  checkTableCount(extents.length);
+  checkCells(extents);
   // Cells that hold only a format may lie far beyond the values.
   const [rows, columns] = [max(extents, (each) => each.rows) || 1, max(extents, (each) => each.columns) || 1];
   const range = rangeRef(0, 0, rows - 1, columns - 1);
@@ -61,25 +58,16 @@ async function readWorksheets(path: string, members: ZipMember[]): Promise<Works
 
 /** The sheets that hold anything, by name. */
 async function readSheets(path: string, members: ZipMember[]): Promise<[string, Sheet][]> {
-  checkSize(
-    path,
-    sum(members, ({ bytes }) => bytes),
-  );
+  checkSize(sum(members, ({ bytes }) => bytes));
   const worksheets = await readWorksheets(path, members).catch((error: Error) => {
-    if (error instanceof InputError || 'syscall' in error) throw error;
-    throw unreadableFile(
-      path,
-      `this workbook is damaged (${error.message}). Open it in Excel and save it again.`,
-    );
+    if (error instanceof Refusal || 'syscall' in error) throw error;
+    throw new Refusal(`this workbook is damaged (${error.message}). Open it in Excel and save it again`);
   });
   const sheets = uniqueNames(worksheets.map(({ name }) => name))
     .map((name, index): [string, Sheet] => [name, new Sheet(worksheets[index])])
     .filter(([, { count }]) => count > 0);
-  checkSize(
-    path,
-    sum(sheets, ([, sheet]) => sheet.characters),
-  );
-  if (sheets.length === 0) throw unreadableFile(path, 'all its sheets are empty.');
+  checkSize(sum(sheets, ([, sheet]) => sheet.characters));
+  if (sheets.length === 0) throw new Refusal('all its sheets are empty');
   return sheets;
 }
 
@@ -99,14 +87,12 @@ export async function importWorkbook(
   for (const [index, [tree, sheet]] of sheets.entries()) {
     report({ fraction: index / sheets.length });
     try {
-      const place = { ...options, path: `${path}:${tree}`, folder };
-      const layout = layoutOf(place.path, sampleRows(sheet, '\t'));
-      const likely = likelyStorage(sheet.fields(Math.min(layout.preamble, sheet.count - 1)), layout);
-      const { info, parts } = await storeTable(place, layout, likely, (scan) => [
-        scan.whole(sheet, (format, first) => sheet.parse(format, first)),
+      const { info, parts } = await storeTable(sampleRows(sheet, '\t'), folder, options, (scan) => [
+        scan.whole(sheet),
       ]);
       tables.push({ info: { ...info, tree, unreadable }, parts });
-    } catch (error) {
+    } catch (cause) {
+      const error = readError(cause, `${path}:${tree}`);
       // A short sheet of notes or sums should not keep the events from opening.
       if (!(error instanceof InputError) || sheet.count === mostRows) throw error;
       unreadable.push({ name: `Sheet ${tree}`, reason: error.message.replace(/\.$/, '') });

@@ -6,7 +6,7 @@ import {
   putToken,
   recordFlags,
 } from '../../kernels/delimited.ts';
-import type { PackedTexts } from '../batch.ts';
+import type { BatchColumn } from '../batch.ts';
 import type { Lines } from '../text/layout.ts';
 import { isTotalLabel, meaningOf, MISSING_WORDS } from '../text/spelling.ts';
 
@@ -112,14 +112,7 @@ export class Sheet implements Lines {
     return { parsed, columns, hasTokens, recordFlags: flags, texts };
   }
 
-  pack(cells: Float64Array): PackedTexts {
-    const texts = Array.from(cells, (place) => this.#texts[place] ?? '');
-    const starts = new Uint32Array(texts.length + 1);
-    texts.forEach((text, row) => (starts[row + 1] = starts[row] + (text ? 4 + Buffer.byteLength(text) : 0)));
-    const bytes = Buffer.allocUnsafeSlow(starts[texts.length]);
-    texts.forEach(
-      (text, row) => text && bytes.writeUInt32LE(bytes.write(text, starts[row] + 4), starts[row]),
-    );
-    return { bytes, starts };
+  textColumn(cells: Float64Array): BatchColumn {
+    return { values: Array.from(cells, (index) => this.#texts[index] ?? null) };
   }
 }

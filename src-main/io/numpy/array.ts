@@ -23,7 +23,7 @@ export interface ImportedArray extends TableParts {
 function objection(header: ArrayHeader): string | null {
   const { shape, fields, elementBytes } = header;
   if (isPickled(header)) {
-    return 'it holds pickled Python objects, and loading those can run code. Save it with a numeric dtype, or as Parquet.';
+    return 'it holds pickled Python objects, and loading those can run code. Save it with a numeric dtype, or as Parquet';
   }
   const mostAxes = fields.some(({ name }) => name) ? 1 : 2;
   if (
@@ -31,10 +31,9 @@ function objection(header: ArrayHeader): string | null {
     shape.slice(mostAxes).some((size) => size !== 1) ||
     product(shape) * elementBytes === 0
   ) {
-    return `its shape is (${shape.join(', ')}). Save an array with a row for each event and a column for each variable.`;
+    return `its shape is (${shape.join(', ')}). Save an array with a row for each event and a column for each variable`;
   }
-  if (elementBytes * (shape[1] ?? 1) > MAX_ROW_BYTES)
-    return `each row is over ${MAX_ROW_BYTES / 2 ** 20} MB.`;
+  if (elementBytes * (shape[1] ?? 1) > MAX_ROW_BYTES) return `each row is over ${MAX_ROW_BYTES / 2 ** 20} MB`;
   return null;
 }
 
@@ -77,41 +76,37 @@ async function* batches(
   }
 }
 
-/** A .npy file as a table, or the reason that it is not one. `name` is for messages. */
+/** A .npy file as a table, or the reason that it is not one. */
 export async function importArray(
   path: string,
-  name: string,
   folder: string,
   report: Report,
 ): Promise<ImportedArray | string> {
   const file = await open(path);
   try {
-    const header = await readHeader(file, name);
+    const header = await readHeader(file);
     const reason = objection(header);
     if (reason) return reason;
     const [entries, width = 1] = header.shape;
-    checkColumnCount(name, width * header.fields.length);
+    checkColumnCount(width * header.fields.length);
     const fields = Array.from({ length: width }, (_, column) =>
       header.fields.map((field) => ({ ...field, offset: field.offset + column * header.elementBytes })),
     ).flat();
 
     const info: TableInfo = { tree: null, entries, columns: [], unreadable: [] };
     const readable: Field[] = [];
-    for (const [index, column] of uniqueNames(fields.map((field) => field.name)).entries()) {
+    for (const [index, name] of uniqueNames(fields.map((field) => field.name)).entries()) {
       const field = fields[index];
       const type = valueType(field);
       if (type && field.shape.length <= 1) {
-        info.columns.push({ name: column, type, list: field.shape.length === 1 });
+        info.columns.push({ name, type, list: field.shape.length === 1 });
         readable.push(field);
       } else {
-        info.unreadable.push({
-          name: column,
-          reason: `it holds ${type ? 'lists of lists' : describeKind(field)}`,
-        });
+        info.unreadable.push({ name, reason: `it holds ${type ? 'lists of lists' : describeKind(field)}` });
       }
     }
     if (readable.length === 0)
-      return `${info.unreadable[0]?.reason ?? 'it holds raw records'}, which are not read.`;
+      return `${info.unreadable[0]?.reason ?? 'it holds raw records'}, which are not read`;
     const { part } = await writePart(folder, info.columns, batches(file, header, readable, report));
     return { info, parts: [part], isVector: fields.length === 1 && fields[0].name === '' };
   } finally {

@@ -1,7 +1,7 @@
 // The header of a .npy file, as numpy.lib.format describes it.
 import type { FileHandle } from 'node:fs/promises';
 import { z } from 'zod';
-import { unreadableFile } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 
 const MAX_HEADER_BYTES = 2 ** 22;
 
@@ -92,7 +92,7 @@ export async function readBytes(
   return buffer.subarray(0, bytesRead);
 }
 
-export async function readHeader(file: FileHandle, name: string): Promise<ArrayHeader> {
+export async function readHeader(file: FileHandle): Promise<ArrayHeader> {
   const start = await readBytes(file, 0, 12);
   let header: ArrayHeader;
   try {
@@ -106,19 +106,16 @@ export async function readHeader(file: FileHandle, name: string): Promise<ArrayH
     const elementBytes = layOut(descr, '', [], 0, fields);
     header = { shape, fortranOrder: fortran_order, fields, elementBytes, dataOffset: begin + length };
   } catch {
-    throw unreadableFile(name, 'its NumPy header is cut short or damaged. Copy it again.');
+    throw new Refusal('its NumPy header is cut short or damaged. Copy it again');
   }
   const needed = header.dataOffset + header.elementBytes * product(header.shape);
   const { size } = await file.stat();
   if (size < needed && !isPickled(header)) {
-    throw unreadableFile(name, `it is cut short, at ${size} of ${needed} bytes. Copy it again.`);
+    throw new Refusal(`it is cut short, at ${size} of ${needed} bytes. Copy it again`);
   }
   // Calling numpy.save again on an open file appends an array, whose events would be lost unseen.
   if (size > needed && !isPickled(header)) {
-    throw unreadableFile(
-      name,
-      'more data follow its first array. Join the arrays, or save them with numpy.savez.',
-    );
+    throw new Refusal('more data follow its first array. Join the arrays, or save them with numpy.savez');
   }
   return header;
 }

@@ -5,7 +5,8 @@ import { group } from 'd3-array';
 import { type Report, stageOf } from '../../contract/progress.ts';
 import type { UnreadableColumn } from '../../contract/sources.ts';
 import type { TableParts } from '../parquet/parts.ts';
-import { checkColumnCount, checkTableCount, unreadableFile } from '../limits.ts';
+import { checkColumnCount, checkTableCount } from '../limits.ts';
+import { readError, Refusal } from '../refusal.ts';
 import { uniqueNames } from '../names.ts';
 import type { Importer } from '../batch.ts';
 import type { ZipMember } from '../zip.ts';
@@ -14,8 +15,8 @@ import { importArray, type ImportedArray } from './array.ts';
 type NamedArray = ImportedArray & { name: string };
 
 export const importNpy: Importer = async (path, folder, report) => {
-  const array = await importArray(path, path, folder, report);
-  if (typeof array === 'string') throw unreadableFile(path, array);
+  const array = await importArray(path, folder, report);
+  if (typeof array === 'string') throw new Refusal(array);
   return [{ info: array.info, parts: array.parts }];
 };
 
@@ -44,12 +45,12 @@ function sideBySide(arrays: NamedArray[], unreadable: UnreadableColumn[]): Table
 const wordsOf = ({ name }: NamedArray): string[] => name.toLowerCase().split(/[^a-z\d]+/);
 
 /** Each matrix is a table, joined by the vectors of its length. Other vectors form a table for each length. */
-function groupsOf(path: string, arrays: NamedArray[]): NamedArray[][] {
+function groupsOf(arrays: NamedArray[]): NamedArray[][] {
   const matrices = arrays
     .filter(({ isVector }) => !isVector)
     .map((matrix) => ({ words: wordsOf(matrix), arrays: [matrix] }));
   const vectors = arrays.filter(({ isVector }) => isVector);
-  checkTableCount(path, matrices.length);
+  checkTableCount(matrices.length);
   const byLength = group(matrices, ({ arrays: [{ info }] }) => info.entries);
   let joined = 0;
   for (const vector of vectors) {
@@ -60,7 +61,7 @@ function groupsOf(path: string, arrays: NamedArray[]): NamedArray[][] {
     const most = Math.max(...shared);
     for (const match of candidates.filter((_, index) => shared[index] === most)) {
       match.arrays.push(vector);
-      checkColumnCount(path, ++joined);
+      checkColumnCount(++joined);
     }
   }
   const alone = vectors.filter(({ info }) => !byLength.has(info.entries));
@@ -86,7 +87,7 @@ export async function importNpz(
   folder: string,
   report: Report,
 ): Promise<TableParts[]> {
-  checkColumnCount(path, members.length);
+  checkColumnCount(members.length);
   const arrays: NamedArray[] = [];
   const unreadable: UnreadableColumn[] = [];
   // An array stored by column cannot be read as a stream of rows, so each is unpacked first.
@@ -94,16 +95,16 @@ export async function importNpz(
   for (const [index, member] of members.entries()) {
     const name = member.name.replace(/\.npy$/, '');
     await writeFile(unpacked, member.chunks());
-    const array = await importArray(
-      unpacked,
-      `${path}:${name}`,
-      folder,
-      stageOf(report, index, members.length),
+    const array = await importArray(unpacked, folder, stageOf(report, index, members.length)).catch(
+      (error) => {
+        throw error instanceof Refusal ? readError(error, `${path}:${name}`) : error;
+      },
     );
     await rm(unpacked);
-    if (typeof array === 'string') unreadable.push({ name, reason: array.replace(/\.$/, '') });
+    if (typeof array === 'string') unreadable.push({ name, reason: array });
     else arrays.push({ ...array, name });
   }
-  if (arrays.length === 0) throw unreadableFile(`${path}:${unreadable[0].name}`, `${unreadable[0].reason}.`);
-  return assemble(groupsOf(path, arrays), unreadable);
+  if (arrays.length === 0)
+    throw readError(new Refusal(unreadable[0].reason), `${path}:${unreadable[0].name}`);
+  return assemble(groupsOf(arrays), unreadable);
 }

@@ -4,7 +4,7 @@ import type { TableInfo, ValueType } from '../../contract/sources.ts';
 import { Database } from '../duckdb/database.ts';
 import { quotePath } from '../../expressions/sql.ts';
 import type { PartColumn, TableParts } from './parts.ts';
-import { checkColumnCount, unreadableFile } from '../limits.ts';
+import { checkColumnCount } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import { withPartitions } from './partitions.ts';
 
@@ -76,7 +76,9 @@ async function readFooter(path: string): Promise<{ names: string[]; types: DuckD
   } catch (error) {
     if (error instanceof InputError) throw error;
     const [detail] = (error as Error).message.split('\n');
-    throw unreadableFile(path, `this Parquet file is cut short or damaged. Copy it again. (${detail})`);
+    throw new InputError(
+      `Cannot read ${path}: this Parquet file is cut short or damaged. Copy it again. (${detail})`,
+    );
   }
 }
 
@@ -84,7 +86,7 @@ async function readFooter(path: string): Promise<{ names: string[]; types: DuckD
 export async function openParquet(path: string, folder: string): Promise<TableParts[]> {
   const { names, types, entries } = await readFooter(path);
   const leaves = uniqueNames(names).flatMap((name, field) => leavesOf(types[field], { name, field }));
-  checkColumnCount(path, leaves.length);
+  checkColumnCount(leaves.length);
   const info: TableInfo = { tree: null, entries, columns: [], unreadable: [] };
   const columns: PartColumn[] = [];
   for (const [index, name] of uniqueNames(leaves.map(({ place }) => place.name)).entries()) {

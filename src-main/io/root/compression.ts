@@ -1,6 +1,7 @@
 import { promisify } from 'node:util';
 import { constants, deflate, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
-import { Cursor, damage, Refusal, verify } from './cursor.ts';
+import { Refusal } from '../refusal.ts';
+import { Cursor, damage, verify } from './cursor.ts';
 
 /** Blocks that are asked for together are unpacked in parallel, on Node's pool of threads. */
 type Codec = (packed: Buffer, size: number) => Promise<Buffer>;

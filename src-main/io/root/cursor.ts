@@ -1,5 +1,4 @@
-/** Why a file cannot be read, worded to follow "Cannot read FILE: ". */
-export class Refusal extends Error {}
+import { Refusal } from '../refusal.ts';
 
 /** Of objects, branches and fields within each other. Real ones reach about ten. */
 export const MAX_DEPTH = 200;

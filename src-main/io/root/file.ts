@@ -1,7 +1,8 @@
 import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { decompress, LARGEST_RECORD } from './compression.ts';
-import { Cursor, Refusal, verify } from './cursor.ts';
+import { Refusal } from '../refusal.ts';
+import { Cursor, verify } from './cursor.ts';
 
 /** The header of each record in a file. */
 export interface Key {

@@ -1,9 +1,8 @@
-import { open, type FileHandle } from 'node:fs/promises';
-import { fileError, InputError } from '../../contract/errors.ts';
-import type { TableInfo } from '../../contract/sources.ts';
+import { open } from 'node:fs/promises';
+import type { Location, TableInfo } from '../../contract/sources.ts';
 import { checkTableCount } from '../limits.ts';
-import type { Reader } from '../batch.ts';
-import { Refusal } from './cursor.ts';
+import type { Batch } from '../batch.ts';
+import { readError, Refusal } from '../refusal.ts';
 import { RootFile, type Key } from './file.ts';
 import { isNtuple, openNtuple } from './ntuple/ntuple.ts';
 import { readBatches, type Column, type Table } from './table.ts';
@@ -23,7 +22,7 @@ function summarise(contents: Map<string, Key>): string {
 /** By path, a way to open each table. */
 async function findTables(
   file: RootFile,
-  contents = file.contents(),
+  contents: Map<string, Key>,
 ): Promise<Map<string, () => Promise<Table>>> {
   const tables = new Map<string, () => Promise<Table>>();
   let streamers: Streamers | undefined;
@@ -48,55 +47,46 @@ function findColumns(table: Table, tree: string, names: readonly string[]): Colu
   });
 }
 
-const explain = (error: unknown, path: string): unknown =>
-  error instanceof Refusal
-    ? new InputError(`Cannot read ${path}: ${error.message}.`)
-    : fileError(error, `Cannot read ${path}`);
-
-export const rootReader: Reader = {
-  async describe(path) {
-    let handle: FileHandle | undefined;
+/** A ROOT file's columns are decoded only when they are wanted. */
+export const rootReader = {
+  /** The tables in the file. Where there are none, the error says what the file does hold. */
+  async describe(path: string): Promise<TableInfo[]> {
+    let handle;
     try {
       handle = await open(path);
       const described: TableInfo[] = [];
       const file = new RootFile(handle, (await handle.stat()).size);
       const contents = file.contents();
       const tables = await findTables(file, contents);
-      checkTableCount(path, tables.size);
+      checkTableCount(tables.size);
       const totals = await histogramTotals(file, contents);
       for (const [tree, openTable] of tables) {
         const table = await openTable();
-        const { entries, weight, columns, unreadable } = table;
         totals.push(...(await treeTotals(tree, table)));
-        const infos = columns.map(({ name, type, list }) => ({ name, type, list }));
-        described.push({
-          tree,
-          entries,
-          columns: infos,
-          unreadable,
-          ...(weight !== undefined && { weight }),
-        });
+        const columns = table.columns.map(({ name, type, list }) => ({ name, type, list }));
+        described.push({ tree, ...table, columns });
       }
       return totals.length > 0 ? described.map((info) => ({ ...info, totals })) : described;
     } catch (error) {
-      throw explain(error, path);
+      throw readError(error, path);
     } finally {
       await handle?.close();
     }
   },
 
-  async *read({ path, tree }, names) {
-    let handle: FileHandle | undefined;
+  async *read({ path, tree }: Location, names: readonly string[]): AsyncGenerator<Batch> {
+    let handle;
     try {
       handle = await open(path);
-      const tables = await findTables(new RootFile(handle, (await handle.stat()).size));
+      const file = new RootFile(handle, (await handle.stat()).size);
+      const tables = await findTables(file, file.contents());
       const trees = [...tables.keys()];
       const chosen = tree ?? (trees.length === 1 ? trees[0] : '');
       const table = await tables.get(chosen)?.();
       if (!table) throw new Refusal(`${tree ? `it has no "${tree}"; ` : ''}choose among ${trees.join(', ')}`);
       yield* readBatches(table.entries, findColumns(table, chosen, names));
     } catch (error) {
-      throw explain(error, path);
+      throw readError(error, path);
     } finally {
       await handle?.close();
     }

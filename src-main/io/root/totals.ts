@@ -2,7 +2,8 @@
 import { basename } from 'node:path';
 import { sum } from 'd3-array';
 import type { Total } from '../../contract/sources.ts';
-import { Cursor, Refusal } from './cursor.ts';
+import { Refusal } from '../refusal.ts';
+import { Cursor } from './cursor.ts';
 import type { Key, RootFile } from './file.ts';
 import { type Numbers, readBatches, type Table } from './table.ts';
 import { BYTE_COUNT_FLAG } from './tree/object-cursor.ts';

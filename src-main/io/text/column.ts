@@ -1,6 +1,6 @@
 import type { ValueType } from '../../contract/sources.ts';
 import { tallyCells } from '../../kernels/delimited.ts';
-import type { BatchColumn, PackedTexts } from '../batch.ts';
+import type { BatchColumn } from '../batch.ts';
 import { isValue, type Meaning, resemblesNumber } from './spelling.ts';
 
 /** How a column is held while the file is read. Doubles do for all numbers but long integers. */
@@ -23,7 +23,6 @@ export interface Cells {
 
 /** Turns a column's cells into values, and learns its type from all of them. */
 export class TextColumn {
-  readonly storage: Storage;
   firstWord: { line: number; text: string } | null = null;
   #values = 0;
   #bools = 0;
@@ -33,9 +32,7 @@ export class TextColumn {
   #least: number | bigint = 0;
   #most: number | bigint = 0;
 
-  constructor(storage: Storage) {
-    this.storage = storage;
-  }
+  constructor(readonly storage: Storage) {}
 
   get isEmpty(): boolean {
     return this.#values === 0 && !this.firstWord;
@@ -62,9 +59,9 @@ export class TextColumn {
     return type === 'int64' && long ? type : 'float64';
   }
 
-  takeText(packed: PackedTexts): BatchColumn {
-    this.#values += Math.min(packed.bytes.length, 1);
-    return { values: [], packed };
+  takeText(column: BatchColumn): BatchColumn {
+    if (column.packed?.bytes.length || column.values.some((text) => text !== null)) this.#values++;
+    return column;
   }
 
   takeNumbers(cells: Cells, lineOf: (row: number) => number): BatchColumn {

@@ -3,19 +3,20 @@ import type { ColumnInfo } from '../../contract/sources.ts';
 import { Records } from '../../kernels/delimited.ts';
 import { pageIndexPath, type TableParts } from '../parquet/parts.ts';
 import { writePart } from '../parquet/write.ts';
-import { unreadableFile } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 import { uniqueNames } from '../names.ts';
 import type { Batch, Importer, ImportOptions } from '../batch.ts';
 import { checkLineLength } from './blocks.ts';
 import type { Storage } from './column.ts';
-import { findLayout, type Layout } from './layout.ts';
+import { chooseSeparator, type Guess, type Layout, layoutOf, type Lines } from './layout.ts';
 import { Scan } from './scan.ts';
 import { meaningOf } from './spelling.ts';
 import { openText } from './streams.ts';
 import { TextWindow } from './window.ts';
 
-/** The first rows usually show which columns hold long IDs or booleans, which saves a second pass. */
-export function likelyStorage(first: string[], { numeric }: Layout): Storage[] {
+/** The first row usually shows which columns hold long IDs or booleans, which saves a second pass. */
+export function likelyStorage(records: Lines, { numeric, preamble }: Layout): Storage[] {
+  const first = records.fields(Math.min(preamble, records.count - 1));
   return numeric.map((isNumeric, column) => {
     if (!isNumeric) return 'text';
     if (meaningOf(first[column] ?? '').kind === 'bool') return 'bool';
@@ -23,31 +24,32 @@ export function likelyStorage(first: string[], { numeric }: Layout): Storage[] {
   });
 }
 
-function refuseStrayWords(path: string, scan: Scan, names: string[]): void {
+function refuseStrayWords(scan: Scan, names: string[]): void {
   for (const [index, { firstWord, type }] of scan.columns.entries()) {
     if (!firstWord || type === 'text') continue;
-    throw unreadableFile(
-      path,
+    throw new Refusal(
       `line ${firstWord.line} has "${firstWord.text.slice(0, 60)}" in the column ${names[index]}, which holds numbers. ` +
-        'Write it as a plain number such as -12.5, or as NA if it is missing, or start the line with # to skip it.',
+        'Write it as a plain number such as -12.5, or as NA if it is missing, or start the line with # to skip it',
     );
   }
 }
 
 /** Scans a table once, or twice if a column needs other storage than its first row suggests. */
 export async function storeTable(
-  { path, folder, ...options }: { path: string; folder: string } & ImportOptions,
-  layout: Layout,
-  likely: Storage[],
+  guess: Guess,
+  folder: string,
+  options: ImportOptions,
   batchesOf: (scan: Scan) => AsyncIterable<Batch> | Batch[],
 ): Promise<TableParts> {
+  const layout = layoutOf(guess);
+  const likely = likelyStorage(guess.records, layout);
   const names = uniqueNames(layout.names);
   for (let storage = likely; ;) {
-    const scan = new Scan(path, layout, storage, options);
+    const scan = new Scan(layout, storage, options);
     const stored = names.map((name, index): ColumnInfo => ({ name, type: storage[index], list: false }));
     const { part, rows } = await writePart(folder, stored, batchesOf(scan));
 
-    refuseStrayWords(path, scan, names);
+    refuseStrayWords(scan, names);
     const needed = scan.columns.map((column) => column.neededStorage);
     if (storage === likely && needed.some((each, index) => each !== likely[index])) {
       await Promise.all([rm(part.path), rm(pageIndexPath(part.path), { force: true })]);
@@ -63,32 +65,22 @@ export async function storeTable(
   }
 }
 
-export function firstRowOf({ text, complete }: TextWindow, { separator, preamble }: Layout): string[] {
-  const records = new Records(text, separator, preamble + 1, complete);
-  return records.fields(records.count - 1);
-}
-
-export function textImporter(gzipped: boolean): Importer {
-  return async (path, folder, report, options) => {
-    const open = async (): Promise<TextWindow> => new TextWindow(path, await openText(path, gzipped, report));
-    let window = await open();
-    let passes = 0;
-    async function* batchesOf(scan: Scan): AsyncGenerator<Batch> {
-      if (passes++ > 0) {
-        await window.close();
-        window = await open();
-        await window.advance(0);
-      }
-      yield* scan.batches(window);
-    }
-    try {
-      await window.advance(0);
-      checkLineLength(path, new Records(window.text, ',', 1, window.complete), window, 0);
-      const layout = findLayout(path, window.text, window.complete);
-      const likely = likelyStorage(firstRowOf(window, layout), layout);
-      return [await storeTable({ ...options, path, folder }, layout, likely, batchesOf)];
-    } finally {
+export const importText: Importer = async (path, folder, report, options) => {
+  let window = new TextWindow(await openText(path, report));
+  let passes = 0;
+  async function* batchesOf(scan: Scan): AsyncGenerator<Batch> {
+    if (passes++ > 0) {
       await window.close();
+      window = new TextWindow(await openText(path, report));
+      await window.advance(0);
     }
-  };
-}
+    yield* scan.batches(window);
+  }
+  try {
+    await window.advance(0);
+    checkLineLength(new Records(window.text, ',', 1, window.complete), window, 0);
+    return [await storeTable(chooseSeparator(window.text, window.complete), folder, options, batchesOf)];
+  } finally {
+    await window.close();
+  }
+};

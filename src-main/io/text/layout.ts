@@ -1,12 +1,16 @@
 import { stripVTControlCharacters } from 'node:util';
 import { range } from 'd3-array';
 import { Records } from '../../kernels/delimited.ts';
-import { checkColumnCount, unreadableFile } from '../limits.ts';
+import type { BatchColumn } from '../batch.ts';
+import { checkColumnCount } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 import { findHeader, isLoneName, isNumberedHeader, isUnitsRow, withoutTrailingBlanks } from './header.ts';
 import { countKinds, isBlank, isComment, isValue, meaningOf, resemblesNumber } from './spelling.ts';
 
 /** The records of a text, or the rows of a sheet. */
-export type Lines = Pick<Records, 'count' | 'start' | 'linesBefore' | 'bytes' | 'fields' | 'pack'>;
+export type Lines = Pick<Records, 'count' | 'start' | 'linesBefore' | 'bytes' | 'fields'> & {
+  textColumn(cells: Float64Array): BatchColumn;
+};
 
 /** How a table is laid out, as judged from its start. */
 export interface Layout {
@@ -27,7 +31,7 @@ const SAMPLED_RECORDS = 100;
 const SAMPLED_BYTES = 2 ** 17;
 const HEADER_SEARCH_LINES = 200;
 
-interface Guess {
+export interface Guess {
   separator: string;
   records: Lines;
   /** Sampled rows, all with the same number of fields. */
@@ -95,7 +99,7 @@ function hasDecimalCommas({ separator, records, rows }: Guess): boolean {
   return !header.includes(',') && rows.some(([whole, fraction]) => whole === '-0' || /^0\d/.test(fraction));
 }
 
-function chooseSeparator(text: Buffer, complete: boolean): Guess {
+export function chooseSeparator(text: Buffer, complete: boolean): Guess {
   const trySeparator = (separator: string): Guess =>
     sampleRows(new Records(text, separator, SEARCHED_RECORDS, complete), separator);
   const guesses = SEPARATORS.filter(
@@ -107,37 +111,29 @@ function chooseSeparator(text: Buffer, complete: boolean): Guess {
   return lone && lone.rows.length >= best.rows.length ? lone : best;
 }
 
-function refuseWithoutRows(path: string, records: Lines): never {
+function refuseWithoutRows(records: Lines): never {
   const lines = range(Math.min(records.count, HEADER_SEARCH_LINES)).map((index) => records.bytes(index));
   const first = lines.map((line) => line.toString('utf8', 0, 200).trim()).find((line) => line !== '');
   const start = first?.split(/[\r\n]/)[0].slice(0, 60);
-  throw unreadableFile(
-    path,
-    start ? `it holds no rows of numbers. It starts with "${start}".` : 'it is empty.',
-  );
+  throw new Refusal(start ? `it holds no rows of numbers. It starts with "${start}"` : 'it is empty');
 }
 
 /** Names that do not match the rows would put values under the wrong ones. */
-function refuseMisfitHeader(path: string, { records, separator }: Guess, index: number, width: number): void {
+function refuseMisfitHeader({ records, separator }: Guess, index: number, width: number): void {
   const fields = withoutTrailingBlanks(records.fields(index));
   if (separator === ' ' || fields.length < 2 || 2 * fields.length < width || isComment(fields)) return;
   if (fields.length === width || fields.map(meaningOf).some(isValue)) return;
-  throw unreadableFile(
-    path,
+  throw new Refusal(
     `line ${records.linesBefore(index) + 1} names ${fields.length} columns, but the rows below have ${width}. ` +
-      'Give each column a name, and if numbers have decimal commas, separate the columns with semicolons.',
+      'Give each column a name, and if numbers have decimal commas, separate the columns with semicolons',
   );
 }
 
-export function findLayout(path: string, text: Buffer, complete: boolean): Layout {
-  return layoutOf(path, chooseSeparator(text, complete));
-}
-
-export function layoutOf(path: string, guess: Guess): Layout {
+export function layoutOf(guess: Guess): Layout {
   const { separator, records, rows } = guess;
-  if (rows.length === 0) refuseWithoutRows(path, records);
+  if (rows.length === 0) refuseWithoutRows(records);
   const used = Math.max(...rows.map((row) => withoutTrailingBlanks(row).length));
-  checkColumnCount(path, used);
+  checkColumnCount(used);
   const numeric = Array.from({ length: used }, (_, column) => isNumericColumn(rows, column));
   const first = firstRow(guess, numeric);
 
@@ -154,22 +150,21 @@ export function layoutOf(path: string, guess: Guess): Layout {
   if (!header) {
     const isNumbered = isNumberedHeader(records.fields(first), rows);
     if (isNumbered === null) {
-      throw unreadableFile(
-        path,
+      throw new Refusal(
         `line ${records.linesBefore(first) + 1} counts up from 0, so it could be an event or the names of the columns. ` +
-          'Start the file with a line of names that have letters in them.',
+          'Start the file with a line of names that have letters in them',
       );
     }
     if (isNumbered) header = { index: first, names: records.fields(first) };
   }
   if (!header) {
     const last = above.findLastIndex((_, index) => !isBlank(records.fields(top + index)));
-    if (last >= 0) refuseMisfitHeader(path, guess, top + last, used);
+    if (last >= 0) refuseMisfitHeader(guess, top + last, used);
     return { separator, names: numeric.map(() => ''), numeric, preamble: 0, header: null };
   }
 
   const names = header.names.slice(0, Math.max(used, withoutTrailingBlanks(header.names).length));
-  checkColumnCount(path, names.length);
+  checkColumnCount(names.length);
   const hasUnits = header.index + 1 < first && isUnitsRow(records.fields(header.index + 1));
   return {
     separator,

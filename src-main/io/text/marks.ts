@@ -1,5 +1,5 @@
 import { recordFlags } from '../../kernels/delimited.ts';
-import { unreadableFile } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 import { meaningOf } from './spelling.ts';
 
 const { decimalPoint, doubtfulPoint, decimalComma, doubtfulComma } = recordFlags;
@@ -21,7 +21,7 @@ export class DecimalMarks {
     }
   }
 
-  check(path: string, separator: string): void {
+  check(separator: string): void {
     const has = (marks: number): boolean => (this.seen & marks) !== 0;
     const commaIsDecimal = (has(decimalComma) || separator === ';') && !has(decimalPoint);
     const pointIsDecimal = has(decimalPoint) || !has(decimalComma | doubtfulComma);
@@ -29,10 +29,9 @@ export class DecimalMarks {
       (!commaIsDecimal && this.#first.get(doubtfulComma)) ||
       (!pointIsDecimal && this.#first.get(doubtfulPoint));
     if (!doubt) return;
-    throw unreadableFile(
-      path,
+    throw new Refusal(
       `${doubt} could have a decimal mark or a thousands separator. ` +
-        'Save the numbers with decimal points and without thousands separators.',
+        'Save the numbers with decimal points and without thousands separators',
     );
   }
 }

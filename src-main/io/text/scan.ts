@@ -7,7 +7,7 @@ import {
   recordFlags,
   Records,
 } from '../../kernels/delimited.ts';
-import { unreadableFile } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 import type { Batch, ImportOptions } from '../batch.ts';
 import { parsedBlocks } from './blocks.ts';
 import { type Cells, type Storage, TextColumn, type Token } from './column.ts';
@@ -60,9 +60,6 @@ function findFooter(records: Lines): Set<number> {
 export class Scan {
   readonly columns: TextColumn[];
   readonly skipped: SkippedLines = { count: 0, examples: [] };
-  readonly #path: string;
-  readonly #layout: Layout;
-  readonly #keepsEmptyRows: boolean;
   readonly #format: CellFormat;
   readonly #marks = new DecimalMarks();
   readonly #ragged = { count: 0, line: 0, width: 0 };
@@ -72,14 +69,10 @@ export class Scan {
   #rows = 0;
 
   constructor(
-    path: string,
-    layout: Layout,
+    private readonly layout: Layout,
     storage: readonly Storage[],
-    { keepsEmptyRows = false }: ImportOptions,
+    private readonly options: ImportOptions,
   ) {
-    this.#keepsEmptyRows = keepsEmptyRows;
-    this.#path = path;
-    this.#layout = layout;
     this.columns = storage.map((each) => new TextColumn(each));
     const modes = storage.map(
       (each, column) => columnModes[each === 'text' && layout.numeric[column] ? 'mixed' : each],
@@ -88,18 +81,12 @@ export class Scan {
   }
 
   async *batches(window: TextWindow): AsyncGenerator<Batch> {
-    const { separator, preamble } = this.#layout;
+    const { separator, preamble } = this.layout;
     const above = new Records(window.text, separator, preamble, window.complete);
     this.#passPreamble(above);
     this.#lines = above.linesBefore(above.count);
     await window.advance(above.start(above.count));
-    for await (const { records, parsed } of parsedBlocks(
-      this.#path,
-      window,
-      this.#lines,
-      separator,
-      this.#format,
-    )) {
+    for await (const { records, parsed } of parsedBlocks(window, this.#lines, separator, this.#format)) {
       yield this.#batch(records, parsed);
       this.#lines += records.linesBefore(records.count);
     }
@@ -107,20 +94,21 @@ export class Scan {
   }
 
   /** The same for a table that is in memory. `parse` gives the cells of its rows, which start at `first`. */
-  whole(records: Lines, parse: (format: CellFormat, first: number) => ParsedRecords): Batch {
+  whole(records: Lines & { parse(format: CellFormat, first: number): ParsedRecords }): Batch {
+    const { preamble } = this.layout;
     this.#passPreamble(records);
-    const batch = this.#batch(records, parse(this.#format, this.#layout.preamble), this.#layout.preamble);
+    const batch = this.#batch(records, records.parse(this.#format, preamble), preamble);
     this.#checkWidths();
     return batch;
   }
 
   /** Call it once the columns' storage is final, as a text column may hold anything. */
   checkMarks(): void {
-    this.#marks.check(this.#path, this.#layout.separator);
+    this.#marks.check(this.layout.separator);
   }
 
   #passPreamble(records: Lines): void {
-    const { preamble, header } = this.#layout;
+    const { preamble, header } = this.layout;
     for (let index = 0; index < preamble; index++) {
       if (index !== header && !isBlank(records.fields(index))) this.#skip(records, index);
     }
@@ -152,7 +140,7 @@ export class Scan {
       columns: this.columns.map((column, index) => {
         const cells = keepRows(columns[index], kept);
         return column.storage === 'text'
-          ? column.takeText(records.pack(cells))
+          ? column.takeText(records.textColumn(cells))
           : column.takeNumbers(cellsOf(cells, index), lineOf);
       }),
     };
@@ -195,9 +183,9 @@ export class Scan {
     if (isBlank(fields)) {
       // With one column, pandas writes "" to tell an empty row from an empty line.
       const isEmptyRow = fields.join('') === '' && (fields.length > 1 || records.bytes(index).includes('"'));
-      return this.#keepsEmptyRows && isEmptyRow && !(flags & otherWidth);
+      return this.options.keepsEmptyRows === true && isEmptyRow && !(flags & otherWidth);
     }
-    const { numeric } = this.#layout;
+    const { numeric } = this.layout;
     const first = fields.findIndex((field) => field !== '');
     const isSummary = isTotalLabel(fields[first]) || (numeric[first] && isSummaryLabel(fields[first]));
     // A # in quotes starts a value, and where the first column is text, so may that of #12.
@@ -205,13 +193,13 @@ export class Scan {
       isComment(fields) && (numeric[0] ? /^\s*#/ : /^\s*#(?!\d)/).test(records.bytes(index).toString());
     if (!comment && flags & otherWidth) {
       const { values, words } = countKinds(fields);
-      const rowLike = values > words || (values > 0 && this.#layout.separator !== ' ' && fields.length > 2);
+      const rowLike = values > words || (values > 0 && this.layout.separator !== ' ' && fields.length > 2);
       if (rowLike && this.#ragged.count++ === 0) {
         Object.assign(this.#ragged, { line: this.#lineOf(records, index), width: fields.length });
       }
     } else if (!comment && !isSummary) {
       const { values, words } = countKinds(fields.filter((_, column) => numeric[column]));
-      const startsLog = this.#layout.separator === ' ' && numeric[0] && meaningOf(fields[0]).kind === 'word';
+      const startsLog = this.layout.separator === ' ' && numeric[0] && meaningOf(fields[0]).kind === 'word';
       if (words === 0 || words < values || (words === values && !startsLog)) return true;
       this.#refuseReorderedHeader(fields, this.#lineOf(records, index));
     }
@@ -220,22 +208,20 @@ export class Scan {
   }
 
   #refuseReorderedHeader(fields: string[], line: number): void {
-    const { names } = this.#layout;
+    const { names } = this.layout;
     const given = fields.slice(0, names.length);
     if (given.join() === names.join() || given.toSorted().join() !== names.toSorted().join()) return;
-    throw unreadableFile(
-      this.#path,
-      `line ${line} names the columns again, in another order. Save each table as a file of its own.`,
+    throw new Refusal(
+      `line ${line} names the columns again, in another order. Save each table as a file of its own`,
     );
   }
 
   #checkWidths(): void {
     const { count, line, width } = this.#ragged;
     if (count <= Math.max(RAGGED_FREE_ROWS, RAGGED_SHARE * this.#rows)) return;
-    throw unreadableFile(
-      this.#path,
+    throw new Refusal(
       `${count} rows do not have the table's ${this.columns.length} fields. The first is line ${line}, with ${width}. ` +
-        'Give each row every field, with NA for a missing value, and put quotes around text that holds the separator.',
+        'Give each row every field, with NA for a missing value, and put quotes around text that holds the separator',
     );
   }
 

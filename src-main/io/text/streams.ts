@@ -3,9 +3,11 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { Report } from '../../contract/progress.ts';
-import { checkExpansion, unreadableFile } from '../limits.ts';
+import { checkExpansion } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 
 const CHUNK_BYTES = 2 ** 20;
+const GZIP_MARK = '1f8b';
 
 /** UTF-8, read into the caller's memory. */
 export interface TextStream {
@@ -60,13 +62,13 @@ async function* fileChunks(
   let unpacked = 0;
   try {
     for await (const chunk of chunks) {
-      checkExpansion(path, file.bytesRead, (unpacked += chunk.length));
+      checkExpansion(file.bytesRead, (unpacked += chunk.length));
       report({ fraction: file.bytesRead / size });
       yield chunk;
     }
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).code?.startsWith('Z_')) throw error;
-    throw unreadableFile(path, 'this gzip file is cut short or damaged. Copy it again.');
+    throw new Refusal('this gzip file is cut short or damaged. Copy it again');
   }
 }
 
@@ -81,9 +83,10 @@ async function* asUtf8(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
   }
 }
 
-export async function openText(path: string, gzipped: boolean, report: Report): Promise<TextStream> {
+export async function openText(path: string, report: Report): Promise<TextStream> {
   const file = await open(path);
   const [{ size }, { buffer: start }] = await Promise.all([file.stat(), file.read(Buffer.alloc(2), 0, 2, 0)]);
+  const gzipped = start.toString('hex') === GZIP_MARK;
   if (!gzipped && !wideEncoding(start)) return plainStream(file, size, report);
   await file.close();
   return streamOfChunks(asUtf8(fileChunks(path, size, gzipped, report)));

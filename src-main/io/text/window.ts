@@ -1,4 +1,5 @@
-import { MAX_LINE_BYTES, unreadableFile } from '../limits.ts';
+import { MAX_LINE_BYTES } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 import type { TextStream } from './streams.ts';
 
 /** Longer than any line. */
@@ -12,8 +13,6 @@ export class TextWindow {
   /** Whether `text` runs to the end. */
   complete = false;
   text: Buffer = Buffer.alloc(0);
-  readonly #path: string;
-  readonly #stream: TextStream;
   /** Each has space before its block for what is left of the last one. */
   readonly #rooms: Buffer[] = [];
   readonly #headroom: number;
@@ -21,9 +20,7 @@ export class TextWindow {
   #blocks = 0;
   #next: Promise<number>;
 
-  constructor(path: string, stream: TextStream) {
-    this.#path = path;
-    this.#stream = stream;
+  constructor(private readonly stream: TextStream) {
     this.#headroom = stream.mostBytes < BLOCK_BYTES ? 0 : MAX_LINE_BYTES;
     this.#blockBytes = Math.min(BLOCK_BYTES, stream.mostBytes + 1);
     this.#next = this.#readAhead();
@@ -43,15 +40,14 @@ export class TextWindow {
     this.complete = length < this.#blockBytes;
     if (!this.complete) this.#next = this.#readAhead();
     if (!this.text.includes(0)) return;
-    throw unreadableFile(
-      this.#path,
-      'it holds zero bytes, so it is damaged, or is not a ROOT, text, Parquet, Excel or NumPy file.',
+    throw new Refusal(
+      'it holds zero bytes, so it is damaged, or is not a ROOT, text, Parquet, Excel or NumPy file',
     );
   }
 
   async close(): Promise<void> {
     await Promise.allSettled([this.#next]);
-    await this.#stream.close();
+    await this.stream.close();
   }
 
   #readAhead(): Promise<number> {
@@ -66,7 +62,7 @@ export class TextWindow {
   async #fill(block: Buffer): Promise<number> {
     let length = 0;
     for (let count = -1; count !== 0 && length < block.length; length += count) {
-      count = await this.#stream.read(block.subarray(length));
+      count = await this.stream.read(block.subarray(length));
     }
     return length;
   }

@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from 'd3-array';
-import { firstRowOf, likelyStorage } from '../../../src-main/io/text/index.ts';
-import { findLayout } from '../../../src-main/io/text/layout.ts';
+import { likelyStorage } from '../../../src-main/io/text/index.ts';
+import { chooseSeparator, layoutOf } from '../../../src-main/io/text/layout.ts';
 import { Scan } from '../../../src-main/io/text/scan.ts';
 import { openText } from '../../../src-main/io/text/streams.ts';
 import { TextWindow } from '../../../src-main/io/text/window.ts';
@@ -12,12 +12,13 @@ import { dataFolder, tables } from '../table.ts';
 
 /** What the importer does, without writing the batches to its store. */
 async function decodeText(path: string): Promise<number> {
-  const window = new TextWindow(path, await openText(path, false, () => {}));
+  const window = new TextWindow(await openText(path, () => {}));
   await window.advance(0);
-  const layout = findLayout(path, window.text, window.complete);
-  const storage = likelyStorage(firstRowOf(window, layout), layout);
+  const guess = chooseSeparator(window.text, window.complete);
+  const layout = layoutOf(guess);
+  const storage = likelyStorage(guess.records, layout);
   let rows = 0;
-  for await (const batch of new Scan(path, layout, storage, {}).batches(window)) rows += batch.rows;
+  for await (const batch of new Scan(layout, storage, {}).batches(window)) rows += batch.rows;
   await window.close();
   return rows;
 }

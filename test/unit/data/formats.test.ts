@@ -230,8 +230,8 @@ describe('refusals name the file and the cause', () => {
   );
 
   test('only an archive that is both huge and improbably well packed', () => {
-    expect(() => checkExpansion('a.gz', 1e3, 1e9)).not.toThrow();
-    expect(() => checkExpansion('a.gz', 1e9, 1e11)).not.toThrow();
-    expect(() => checkExpansion('a.gz', 2e6, 2e9)).toThrow(/a.gz: it unpacks/);
+    expect(() => checkExpansion(1e3, 1e9)).not.toThrow();
+    expect(() => checkExpansion(1e9, 1e11)).not.toThrow();
+    expect(() => checkExpansion(2e6, 2e9)).toThrow(/^it unpacks/);
   });
 });

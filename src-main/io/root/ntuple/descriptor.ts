@@ -1,4 +1,5 @@
-import { Cursor, Refusal, verify } from '../cursor.ts';
+import { Refusal } from '../../refusal.ts';
+import { Cursor, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
 import { verifyChecksum } from './checksum.ts';
 import { CHECKSUM_SIZE, readEnvelope, type EnvelopeLink, type FrameCursor } from './envelope.ts';

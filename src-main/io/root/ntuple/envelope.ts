@@ -1,6 +1,7 @@
 // Follows the RNTuple Binary Format Specification 1.0.1.0.
 import { decompress } from '../compression.ts';
-import { Cursor, Refusal } from '../cursor.ts';
+import { Refusal } from '../../refusal.ts';
+import { Cursor } from '../cursor.ts';
 import type { RootFile } from '../file.ts';
 import { verifyChecksum } from './checksum.ts';
 

@@ -1,4 +1,5 @@
-import { Refusal, verify } from '../cursor.ts';
+import { Refusal } from '../../refusal.ts';
+import { verify } from '../cursor.ts';
 import { readEmbeddedBasket, type Basket } from './basket.ts';
 import { knownLayout } from '../classes.ts';
 import { numberFormat } from './numbers.ts';
