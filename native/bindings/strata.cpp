@@ -6,7 +6,7 @@ namespace separatrix {
 namespace {
 
 Strata readStrata(Fields fields) {
-  const Strata events{fields.get<std::span<const uint8_t>>("labels"),
+  const Strata events{fields.get<uint32_t>("classes"), fields.get<std::span<const uint8_t>>("labels"),
                       fields.get<std::span<const double>>("weights"),
                       fields.get<std::optional<std::span<const uint16_t>>>("samples"),
                       fields.get<std::optional<std::span<const uint32_t>>>("rows")};

@@ -17,9 +17,11 @@ void eachEvent(const Strata& events, size_t strata, size_t begin, size_t end, co
   if (events.rows) checkRows(events.rows->subspan(begin, end - begin), events.labels.size());
   const uint32_t* rows = events.rows ? events.rows->data() : nullptr;
   const uint16_t* samples = events.samples ? events.samples->data() : nullptr;
+  const size_t classes = events.classes;
   for (size_t i = begin; i < end; i++) {
-    const size_t row = rows ? rows[i] : i, stratum = (samples ? 2 * samples[row] : 0) + events.labels[row];
-    if (stratum >= strata) throw std::invalid_argument("expected strata in range");
+    const size_t row = rows ? rows[i] : i, label = events.labels[row];
+    const size_t stratum = (samples ? classes * samples[row] : 0) + label;
+    if (label >= classes || stratum >= strata) throw std::invalid_argument("expected strata in range");
     visit(row, stratum);
   }
 }

@@ -1,4 +1,5 @@
-// These functions sum and scale weights by stratum, which is twice an event's sample plus its label.
+// These functions sum and scale weights by stratum, which is one class of one sample. Strata are numbered
+// by sample and then by class.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +9,7 @@
 namespace separatrix {
 
 struct Strata {
+  uint32_t classes;
   std::span<const uint8_t> labels;
   std::span<const double> weights;
   // Without them, every event is of sample 0.
@@ -22,7 +24,7 @@ struct Strata {
 inline constexpr size_t kStratumSums = 4;
 
 // Fills sums[stretch × stratum × kStratumSums], where a stretch of the events ends at each of the ascending
-// `ends`. Both functions throw if a row or a stratum is out of range.
+// `ends`. Both functions throw if a row, a label or a stratum is out of range.
 void sumStrata(const Strata& events, std::span<const uint32_t> ends, size_t strata, std::span<double> sums);
 
 // scaled[row] = weights[row] / divisors[stratum] × factor.

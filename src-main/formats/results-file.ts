@@ -7,7 +7,7 @@ import { yieldFactors } from '../statistics/significance.ts';
 import type { ValueType } from '../contract/sources.ts';
 import type { Values } from '../io/batch.ts';
 import { type Frame, NO_EVENT_ID } from '../frames/frame.ts';
-import { stratumSums } from '../kernels/strata.ts';
+import { stratumOf, stratumSums } from '../kernels/strata.ts';
 import { sampleScales } from '../metrics/cut-table.ts';
 import { classHistogram } from '../metrics/histograms.ts';
 import type { HistogramData } from '../io/root/write/histogram.ts';
@@ -89,15 +89,15 @@ function fitHistograms(results: Results): HistogramData[] {
   const part = isTested ? test : train;
   const { frame } = part;
   const { scales } = sampleScales(samples, frame, isTested ? train.frame : undefined);
-  const strata = stratumSums(frame, scales.length).flatMap(({ weight, absolute }, stratum) =>
+  const strata = stratumSums(frame, samples.length).flatMap(({ sample, label, weight, absolute }, stratum) =>
     absolute > 0
-      ? { stratum, name: samples[stratum >> 1], signal: stratum % 2 === 1, total: weight * scales[stratum] }
+      ? { stratum, name: samples[sample], signal: label === 1, total: weight * scales[stratum] }
       : [],
   );
   for (const [index, factor] of yieldFactors(strata, evaluation).entries())
     scales[strata[index].stratum] *= factor;
   const weights = frame.weights.map(
-    (weight, row) => weight * scales[2 * frame.samples[row] + frame.labels[row]],
+    (weight, row) => weight * scales[stratumOf(frame, frame.samples[row], frame.labels[row])],
   );
   const source = isTested
     ? 'test events, scaled to the expected yield'

@@ -3,21 +3,13 @@ import { sum } from 'd3-array';
 import { scaledWeights, type Strata, type StratumSums, stratumSums } from '../kernels/strata.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
 import { effectiveCount } from '../statistics/scores.ts';
-import type { Frame } from './frame.ts';
+import type { Frame, TrainingSet } from './frame.ts';
 
-/** Without a target there are two classes. The events of a regression are all of one. */
-type Weighted = Pick<Frame, 'labels' | 'weights'> & Partial<Pick<Frame, 'target'>>;
-
-const classCountOf = ({ target }: Pick<Weighted, 'target'>): number =>
-  target?.kind === 'values' ? 1 : (target?.count ?? 2);
-
-/** A stratum is one class of one sample. This numbers them, so that rows can be dealt or drawn within each. */
-export const stratumOf = (frame: Pick<Weighted, 'target'>, sample: number, label: number): number =>
-  classCountOf(frame) * sample + label;
+type Weighted = Pick<Strata, 'target' | 'labels' | 'weights'>;
 
 /** The sums are indexed by label, and run over `rows` or else over all. The same holds for the three below. */
 export function classSums({ labels, weights, target }: Weighted, rows?: Rows): StratumSums[] {
-  return stratumSums({ labels, weights, rows }, classCountOf({ target }));
+  return stratumSums({ target, labels, weights, rows }, 1);
 }
 
 export function classWeights(events: Weighted, rows?: Rows): Float64Array {
@@ -41,12 +33,13 @@ export function weightedRows({ weights }: Frame, rows: Rows): Rows {
   return weights.includes(0) ? filterRows(rows, (row) => weights[row] !== 0) : rows;
 }
 
-/** Divides the rows' weights by their strata's divisors, and scales them to a mean magnitude of 1. */
+/** Divides the rows' weights by their classes' divisors, and scales them to a mean magnitude of 1. */
 export function rescaled(
-  events: Strata & { rows: Rows },
+  { frame, rows, weights }: TrainingSet,
   sums: StratumSums[],
   divisors: number[],
-): Float64Array {
-  const size = sum(sums, ({ absolute }, stratum) => absolute / divisors[stratum]);
-  return scaledWeights(events, divisors, events.rows.length / size);
+): TrainingSet {
+  const size = sum(sums, ({ absolute, label }) => absolute / divisors[label]);
+  const events = { target: frame.target, labels: frame.labels, weights, rows };
+  return { frame, rows, weights: scaledWeights(events, divisors, rows.length / size) };
 }

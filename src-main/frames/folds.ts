@@ -1,9 +1,10 @@
 import { range } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
+import { stratumOf } from '../kernels/strata.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
-import { hasBothClasses, stratumOf } from './classes.ts';
+import { hasBothClasses } from './classes.ts';
 import type { Frame } from './frame.ts';
 import { bootstrapCounts } from './sampling.ts';
 

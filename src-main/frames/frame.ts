@@ -1,4 +1,5 @@
 import { mixHash } from '../numerics/random.ts';
+import type { Rows } from '../numerics/rows.ts';
 
 /** Stands for an event ID that is missing, or is no whole number. */
 export const NO_EVENT_ID = -(2n ** 63n);
@@ -46,6 +47,14 @@ export interface Frame {
   identity(): RowIdentity;
   /** Each row's event number. Null if the analysis has no event ID. */
   eventIds(): BigInt64Array | null;
+}
+
+export interface TrainingSet {
+  frame: Frame;
+  /** Every class is among them, and none has weight 0. */
+  rows: Rows;
+  /** They are by frame row and signed, with the classes balanced and a mean magnitude of 1 over `rows`. */
+  weights: Float64Array;
 }
 
 /** A view with some of the columns. It shares their memory and binned forms. */

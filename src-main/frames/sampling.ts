@@ -4,25 +4,11 @@ import { randomPoisson } from 'd3-random';
 import { InputError } from '../contract/errors.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { argsort } from '../kernels/sort.ts';
+import { stratumOf } from '../kernels/strata.ts';
 import { deriveSeed, mixHash } from '../numerics/random.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
-import {
-  classCounts,
-  classSums,
-  classWeights,
-  hasBothClasses,
-  rescaled,
-  stratumOf,
-  weightedRows,
-} from './classes.ts';
-import { type Frame, memoryFrame } from './frame.ts';
-
-/** The weights are by frame row, and stand in for the frame's own. */
-interface WeightedSet {
-  frame: Frame;
-  rows: Rows;
-  weights: Float64Array;
-}
+import { classCounts, classSums, classWeights, hasBothClasses, rescaled, weightedRows } from './classes.ts';
+import { type Frame, memoryFrame, type TrainingSet } from './frame.ts';
 
 /** Takes at most `max` of the rows, evenly spread. Each is nudged within its stretch, as classes may alternate. */
 export function thinRows(rows: Rows, max: number): Rows {
@@ -55,7 +41,7 @@ export function shuffled({ keys }: Frame, rows: Rows, seed: number): Uint32Array
 export function sampleRows(frame: Frame, rows: Rows, max: number, seed: number): Rows {
   if (rows.length <= max) return rows;
   const counts = classCounts(frame, rows);
-  const quotas = counts.map((_, label) => Math.max(Math.floor(max / 2), max - counts[1 - label]));
+  const quotas = counts.map((own) => Math.max(Math.floor(max / counts.length), max - (rows.length - own)));
   const order = shuffled(frame, rows, seed);
   const labels = gather(frame.labels, order);
   const drawn = filterRows(order, (_, position) => quotas[labels[position]]-- > 0);
@@ -78,18 +64,18 @@ export function bootstrapCounts(keys: Uint32Array, seed: number): Uint32Array {
 }
 
 /** Each class keeps its share of the weight. The weights of `rows` must add up to more than 0. */
-export function restrictedTo({ frame, rows: all, weights }: WeightedSet, rows: Rows): WeightedSet {
-  const events = { labels: frame.labels, weights, rows };
+export function restrictedTo({ frame, rows: all, weights }: TrainingSet, rows: Rows): TrainingSet {
+  const events = { ...frame, weights };
   const [before, after] = [classWeights(events, all), classSums(events, rows)];
   const divisors = after.map(({ weight }, label) => weight / before[label]);
-  return { frame, rows, weights: rescaled(events, after, divisors) };
+  return rescaled({ frame, rows, weights }, after, divisors);
 }
 
-export function sampleSet(training: WeightedSet, max: number, seed: number): WeightedSet {
+export function sampleSet(training: TrainingSet, max: number, seed: number): TrainingSet {
   const { frame, rows, weights } = training;
   const drawn = sampleRows(frame, rows, max, seed);
   if (drawn === rows) return training;
-  if (hasBothClasses({ labels: frame.labels, weights }, drawn)) return restrictedTo(training, drawn);
+  if (hasBothClasses({ ...frame, weights }, drawn)) return restrictedTo(training, drawn);
   throw new InputError(`Negative weights outweigh the positive ones in a sample of ${max} training events.`);
 }
 
@@ -129,7 +115,7 @@ const MIN_REPEATED = 0.01;
  * One row, drawn at random, stands for all that an event has in one class of one sample. An event's rows are alike, so a
  * test that took them for independent would see structure in noise.
  */
-export function oneRowPerEvent(training: WeightedSet): WeightedSet {
+export function oneRowPerEvent(training: TrainingSet): TrainingSet {
   const { frame, rows } = training;
   const byKey = gather(rows, shuffledPositions(gather(frame.keys, rows), 0));
   const keys = gather(frame.keys, byKey);
@@ -150,7 +136,7 @@ export function oneRowPerEvent(training: WeightedSet): WeightedSet {
   if (repeated < MIN_REPEATED * rows.length) return training;
   const weights = training.weights.map((weight, row) => weight * counts[row]);
   const drawn = filterRows(rows, (row) => counts[row] > 0);
-  return hasBothClasses({ labels: frame.labels, weights }, drawn)
+  return hasBothClasses({ ...frame, weights }, drawn)
     ? restrictedTo({ frame, rows, weights }, drawn)
     : training;
 }

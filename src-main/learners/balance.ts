@@ -1,11 +1,10 @@
 import { max, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { SignalWeighting } from '../contract/design.ts';
-import type { Frame } from '../frames/frame.ts';
+import type { Frame, TrainingSet } from '../frames/frame.ts';
 import { scaledWeights, type StratumSums, stratumSums } from '../kernels/strata.ts';
 import { classSums, rescaled, weightedRows } from '../frames/classes.ts';
 import type { Rows } from '../numerics/rows.ts';
-import type { TrainingSet } from './learner.ts';
 
 const CLASS_NAMES = ['background', 'signal'];
 
@@ -27,17 +26,16 @@ function trainableClasses(frame: Frame, rows: Rows): StratumSums[] {
 /** Gives the frame as it is learned from. With `equal`, its signal samples share the signal's weight in `rows` evenly. */
 export function withSignalWeights(frame: Frame, { signals }: SignalWeighting, rows?: Rows): Frame {
   if (signals !== 'equal') return frame;
-  const { labels, samples, weights } = frame;
-  const strata = stratumSums({ labels, samples, weights, rows }, 2 * ((max(samples) ?? 0) + 1));
+  const strata = stratumSums({ ...frame, rows }, (max(frame.samples) ?? 0) + 1);
   // Negative weights may cancel a small sample, and then its net weight says nothing about its size.
-  const sizes = strata.map(
-    ({ weight, absolute }, stratum) => (stratum % 2) * (weight > 0 ? weight : absolute),
+  const sizes = strata.map(({ label, weight, absolute }) =>
+    label !== 1 ? 0 : weight > 0 ? weight : absolute,
   );
   const present = sizes.filter((size) => size > 0);
   if (present.length < 2) return frame;
   const share = sum(present) / present.length;
   const divisors = sizes.map((size) => (size > 0 ? size / share : 1));
-  return { ...frame, weights: scaledWeights({ labels, samples, weights }, divisors, 1) };
+  return { ...frame, weights: scaledWeights(frame, divisors, 1) };
 }
 
 /**
@@ -48,6 +46,5 @@ export function balancedSet(frame: Frame, given: Rows, equalClasses = true): Tra
   const rows = weightedRows(frame, given);
   const classes = trainableClasses(frame, rows);
   const divisors = classes.map(({ weight }) => weight / (equalClasses ? 1 : weight / classes[0].weight));
-  const events = { labels: frame.labels, weights: frame.weights, rows };
-  return { frame, rows, weights: rescaled(events, classes, divisors) };
+  return rescaled({ frame, rows, weights: frame.weights }, classes, divisors);
 }

@@ -3,17 +3,10 @@ import type { Classifier } from '../contract/model/classifier.ts';
 import type { FitDetails } from '../contract/model/details.ts';
 import type { CurvePoint, Report } from '../contract/progress.ts';
 import type { Method, SettingDeclarations, Settings } from '../contract/settings.ts';
-import type { Frame } from '../frames/frame.ts';
-import type { Rows } from '../numerics/rows.ts';
+import type { Frame, TrainingSet } from '../frames/frame.ts';
 import { type TargetKind, targetKind } from './objectives/objective.ts';
 
-export interface TrainingSet {
-  frame: Frame;
-  /** Every class is among them, and none has weight 0. */
-  rows: Rows;
-  /** They are by frame row and signed, with the classes balanced and a mean magnitude of 1 over `rows`. */
-  weights: Float64Array;
-}
+export type { TrainingSet };
 
 export interface FitContext {
   seed: number;

@@ -1,11 +1,11 @@
-import { range, sum } from 'd3-array';
+import { cumsum, range, sum } from 'd3-array';
 import { totalOf } from '../statistics/cuts.ts';
 import type { Sums } from '../contract/histogram.ts';
 import type { CutTable, SampleSums } from '../contract/performance.ts';
 import { marginOf, ROUND_SCORES } from '../statistics/scores.ts';
 import { sumSamples } from '../statistics/significance.ts';
-import { type StratumSums, stratumSums, stretchSums } from '../kernels/strata.ts';
-import { countPassing, type Ranked, type Scored } from './scored.ts';
+import { type Strata, type StratumSums, stratumSums, stretchSums } from '../kernels/strata.ts';
+import { countPassing, type Ranked } from './scored.ts';
 
 const EVEN_CUTS = 250;
 const TAIL_CUTS = 120;
@@ -13,15 +13,13 @@ const TAIL_CUTS = 120;
 /** Names the samples, and says how far each one's events fall short of the whole sample. */
 export interface SampleScales {
   names: string[];
-  /** By stratum, which is twice the sample's index plus the label. */
+  /** They are indexed by `stratumOf`. */
   scales: number[];
 }
 
-type Strata = Pick<Scored, 'samples' | 'labels' | 'weights'>;
-
 /** Scales each class of each sample in `part`, or in what was `drawn` from it, up to its weight in `part` and `rest`. */
 export function sampleScales(names: string[], part: Strata, rest?: Strata, drawn?: Strata): SampleScales {
-  const sumsOf = (events: Strata): StratumSums[] => stratumSums(events, 2 * names.length);
+  const sumsOf = (events: Strata): StratumSums[] => stratumSums(events, names.length);
   const sets = (rest ? [part, rest] : [part]).map(sumsOf);
   const own = drawn ? sumsOf(drawn) : sets[0];
   const scales = own.map(({ weight, absolute }, stratum) => {
@@ -44,30 +42,23 @@ function cutMargins({ margins }: Ranked): number[] {
   return [...new Set([...cuts, ...ROUND_SCORES.map(marginOf)])].sort((a, b) => b - a);
 }
 
-function running(terms: number[]): number[] {
-  let sum = 0;
-  return terms.map((term) => (sum += term));
-}
+const running = (terms: number[]): number[] => Array.from(cumsum(terms));
 
 export function cutTable(ranked: Ranked, { names, scales }: SampleScales): CutTable {
   const margins = cutMargins(ranked);
   const ends = margins.map((cut) => countPassing(ranked, cut));
-  const strata = stretchSums({ ...ranked.events, rows: ranked.order }, scales.length, ends).map(
-    ({ rows, weight, weightSquared }): Sums => ({
+  const strata = stretchSums({ ...ranked.events, rows: ranked.order }, names.length, ends).map(
+    ({ sample, label, rows, weight, weightSquared }, stratum): SampleSums => ({
+      name: names[sample],
+      signal: label === 1,
+      scale: scales[stratum],
       rows: running(rows),
       weight: running(weight),
       weightSquared: running(weightSquared),
     }),
   );
-  const present: SampleSums[] = strata
-    .map((sums, stratum) => ({
-      name: names[stratum >> 1],
-      signal: stratum % 2 === 1,
-      scale: scales[stratum],
-      ...sums,
-    }))
-    .filter(({ weightSquared }) => totalOf(weightSquared) > 0);
-  const unscaled = (label: number): Sums =>
-    sumSamples(strata.filter((_, stratum) => stratum % 2 === label).map((sums) => ({ ...sums, scale: 1 })));
-  return { margins, signal: unscaled(1), background: unscaled(0), samples: present };
+  const present = strata.filter(({ weightSquared }) => totalOf(weightSquared) > 0);
+  const unscaled = (signal: boolean): Sums =>
+    sumSamples(strata.filter((own) => own.signal === signal).map((sums) => ({ ...sums, scale: 1 })));
+  return { margins, signal: unscaled(true), background: unscaled(false), samples: present };
 }

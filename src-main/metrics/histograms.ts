@@ -44,7 +44,7 @@ export function rankedHistogram(
   const { labels, weights } = ranked.events;
   const edges = range(bins - 1, 0, -1).map((bin) => marginAt(low + ((high - low) * bin) / bins));
   const ends = [...edges.map((edge) => countPassing(ranked, edge)), labels.length];
-  const [background, signal] = stretchSums({ labels, weights, rows: ranked.order }, 2, ends).map(
+  const [background, signal] = stretchSums({ labels, weights, rows: ranked.order }, 1, ends).map(
     ({ rows, weight, weightSquared }) => ({
       rows: rows.reverse(),
       weight: weight.reverse(),

@@ -45,10 +45,8 @@ const MIN_STEP = 0.02;
 /** By label, the weight that passes each box and none before it, and last that which passes none. */
 function weightsByFirstBox(boxes: Window[][], { inputs, labels, weights }: TrainingData): number[][] {
   const samples = new Uint16Array(firstBoxes(boxes, inputs));
-  const sums = stratumSums({ labels, weights, samples }, 2 * (boxes.length + 1));
-  return [0, 1].map((label) =>
-    sums.filter((_, stratum) => stratum % 2 === label).map(({ weight }) => weight),
-  );
+  const sums = stratumSums({ labels, weights, samples }, boxes.length + 1);
+  return [0, 1].map((label) => sums.filter((own) => own.label === label).map(({ weight }) => weight));
 }
 
 /** The nearest that keeps falling: the mean of the lowest such sequence above it and the highest below. */

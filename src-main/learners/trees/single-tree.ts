@@ -4,7 +4,7 @@ import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { binnedColumns } from '../../frames/binned.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
-import { stratumSums } from '../../kernels/strata.ts';
+import { stratumOf, stratumSums } from '../../kernels/strata.ts';
 import { treeKernels } from '../../kernels/trees.ts';
 import { treeMargins } from '../../models/trees.ts';
 import { deriveSeed } from '../../numerics/random.ts';
@@ -59,9 +59,9 @@ function leafMargins(tree: Tree, { frame, rows, weights }: TrainingSet): number[
   const numbered = { ...tree, value: tree.feature.map((_, node) => node) };
   // With its leaf in place of an event's sample, a stratum is one class of one leaf.
   const samples = new Uint16Array(treeMargins({ kind: 'trees', intercept: 0, trees: [numbered] }, frame));
-  const strata = stratumSums({ labels: frame.labels, weights, samples, rows }, 2 * tree.feature.length);
+  const strata = stratumSums({ ...frame, weights, samples, rows }, tree.feature.length);
   return tree.feature.map((_, node) => {
-    const classes = strata.slice(2 * node, 2 * node + 2);
+    const classes = [0, 1].map((label) => strata[stratumOf(frame, node, label)]);
     const event = sum(classes, (sums) => sums.weightSquared) / sum(classes, (sums) => sums.absolute);
     const [background, signal] = classes.map(({ weight }) => Math.max(0, weight) + event / 2);
     return event > 0 ? Math.log(signal / background) : 0;
