@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { byId, call, type CallsOf, nothing, path } from './calls.ts';
 import type { Review } from './findings.ts';
 import type { TrainingEstimate } from './model/details.ts';
+import type { MetricDescription } from './performance.ts';
 import { fileSentinelsSchema } from './recipe.ts';
 import type { Run } from './runs/index.ts';
 import type { Method } from './settings.ts';
@@ -24,6 +25,7 @@ export const loosestCut = ({ bySignal }: ChosenCut): number =>
 /** Calls about trained models. `id` is the run that made the model. */
 export const modelCalls = {
   learners: call<Method[]>()(nothing),
+  metrics: call<MetricDescription[]>()(nothing),
   trainingEstimates: call<TrainingEstimate[]>()(z.object({ rows: z.int().min(0), features: z.int().min(0) })),
   /** Starts training each of these learners, in turn, with its own settings. */
   trainAll: call<Run<'train'>[]>()(z.object({ learners: z.array(z.string()) })),

@@ -6,6 +6,13 @@ export interface Estimate {
   error: number;
 }
 
+export interface MetricDescription {
+  name: string;
+  title: string;
+  /** This is 1 if higher is better, and -1 if lower is. Multiply by it before comparing values. */
+  direction: 1 | -1;
+}
+
 /** One class of one sample. */
 export interface SampleSums extends Sums {
   name: string;

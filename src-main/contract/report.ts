@@ -4,6 +4,7 @@ import type { DiagnosticRun } from './diagnostics.ts';
 import type { Finding, Review } from './findings.ts';
 import type { ClassHistogram } from './histogram.ts';
 import type { ChosenCut } from './models.ts';
+import type { MetricDescription } from './performance.ts';
 import type { Method } from './settings.ts';
 
 /** Stands in the template where the report's JSON goes. */
@@ -31,6 +32,7 @@ export interface ReportContents {
     review: Review;
     chosenCut: ChosenCut;
     learners: Method[];
+    metrics: MetricDescription[];
     selectors: Method[];
   };
   /** The model's features, the most useful first. */

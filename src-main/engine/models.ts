@@ -15,6 +15,7 @@ import { RUNS_FOLDER } from '../formats/session-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { learners } from '../learners/index.ts';
+import { metrics } from '../metrics/index.ts';
 import { review } from '../review/index.ts';
 import { bestFirst } from '../statistics/comparison.ts';
 import { chosenCut, proposedCut, type Workbench } from './chosen-cut.ts';
@@ -104,6 +105,8 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
   const { runs, session } = engine;
   return {
     learners: async () => learners.map(describeMethod),
+
+    metrics: async () => metrics.map(({ name, title, direction }) => ({ name, title, direction })),
 
     trainingEstimates: async (size) => trainingEstimates(size, session.analysis.settings),
 

@@ -11,7 +11,7 @@ export type { TrainingSet };
 export interface FitContext {
   seed: number;
   report: Report<CurvePoint>;
-  /** The BDT and the network minimise this objective in place of the target's default. */
+  /** The BDT and the network minimise this objective in place of the target's default. No other learner takes one. */
   objective?: string;
 }
 

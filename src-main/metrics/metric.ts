@@ -1,14 +1,10 @@
 import { deviation, range } from 'd3-array';
-import type { Estimate } from '../contract/performance.ts';
+import type { Estimate, MetricDescription } from '../contract/performance.ts';
 import { hasBothClasses } from '../frames/classes.ts';
 import { bootstrapCounts } from '../frames/sampling.ts';
 import { type Ranked, rankEvents } from './scored.ts';
 
-export interface Metric {
-  name: string;
-  title: string;
-  /** This is 1 if higher is better, and -1 if lower is. Multiply by it before comparing values. */
-  direction: 1 | -1;
+export interface Metric extends MetricDescription {
   /** A perfect model has this value. */
   perfect: number;
   /** A model that knows nothing has this value, where that does not depend on the events. */

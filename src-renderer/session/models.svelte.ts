@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { LearnerChoice } from '../../src-main/contract/design.ts';
+import type { MetricDescription } from '../../src-main/contract/performance.ts';
 import { isModelRun, type ModelKind, type Run } from '../../src-main/contract/runs/index.ts';
 import type { TrainResult } from '../../src-main/contract/runs/train.ts';
 import type { Method } from '../../src-main/contract/settings.ts';
@@ -31,6 +32,18 @@ export const learners = lasting(
       () => null,
     ),
 );
+
+export const metrics = lasting(
+  () =>
+    new Query(
+      'metrics',
+      () => ({}),
+      () => null,
+    ),
+);
+
+export const findMetric = (name: string): MetricDescription | undefined =>
+  metrics.value?.find((metric) => metric.name === name);
 
 export const findLearner = (name: string): Method | undefined =>
   learners.value?.find((learner) => learner.name === name);

@@ -1,3 +1,4 @@
+import { greatest } from 'd3-array';
 import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
 import { designOf, type LearnerChoice, weightingOf } from '../design.ts';
@@ -7,16 +8,6 @@ import { runKind } from './kind.ts';
 import { trainingChoice } from './train.ts';
 
 export const SEARCHES = ['bayes', 'random', 'grid'] as const;
-
-/** What a search may maximise, by title. */
-export const METRICS = {
-  auc: 'AUC',
-  'balanced-accuracy': 'Balanced accuracy',
-  'average-precision': 'Average precision',
-  'efficiency-0.01': 'Signal efficiency at 1% background',
-  'efficiency-0.1': 'Signal efficiency at 10% background',
-} as const;
-export type Metric = keyof typeof METRICS;
 
 /** The values that one setting takes in a search. Without a scale, a range follows the setting's declaration. */
 export const axisSchema = z.union([
@@ -52,12 +43,15 @@ export interface Trial {
 /** A higher merit is better, whichever way the metric runs. */
 export const meritOf = ({ score, minimised }: Trial): number => (minimised ? -score : score);
 
-export function bestTrial(trials: readonly Trial[]): Trial | undefined {
-  return trials.reduce<Trial | undefined>(
-    (best, trial) => (!trial.dropped && (!best || meritOf(trial) > meritOf(best)) ? trial : best),
-    undefined,
+/** Gives the best trial first, and those that were dropped last. */
+export const rankedTrials = (trials: readonly Trial[]): Trial[] =>
+  trials.toSorted((a, b) => Number(a.dropped) - Number(b.dropped) || meritOf(b) - meritOf(a));
+
+export const bestTrial = (trials: readonly Trial[]): Trial | undefined =>
+  greatest(
+    trials.filter(({ dropped }) => !dropped),
+    meritOf,
   );
-}
 
 /** What every trial sets for itself has no bearing on a search, which so stays fresh when its best is adopted. */
 export function withoutSearched(
@@ -84,7 +78,7 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     /** A grid's ranges get about this many points in all; its lists are always tried in full. */
     trials: z.int().min(1).max(1000).default(30),
     folds: foldCountSchema.default(3),
-    metric: z.enum(Object.keys(METRICS) as Metric[]).default('auc'),
+    metric: z.string().default('auc'),
   }),
   request: (analysis, { learner, ...search }) => {
     const design = designOf(withoutSearched(trainingChoice(analysis, learner), search.over));

@@ -7,7 +7,8 @@ import { givenSettings } from '../../contract/runs/features/selection.ts';
 import { CORRELATION_METHODS, POPULATIONS } from '../../contract/runs/features/structure.ts';
 import { runKinds } from '../../contract/runs/index.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
-import { type Axis, type Metric, METRICS, SEARCHES } from '../../contract/runs/tune.ts';
+import { type Axis, SEARCHES } from '../../contract/runs/tune.ts';
+import { metrics } from '../../metrics/index.ts';
 import { dataFlags, printRenames } from './data.ts';
 import {
   type Action,
@@ -165,7 +166,7 @@ export const commandFlags = {
     }),
     trials: flag('<n>', 'the number of trials (default: 30)', { parse: integerBetween(1, 1000) }),
     folds: { ...folds, help: 'the number of folds (default: 3)' },
-    metric: flag('<name>', 'what to maximise', { choices: Object.keys(METRICS) as Metric[], default: 'auc' }),
+    metric: flag('<name>', 'what to maximise', { choices: metrics.map(({ name }) => name), default: 'auc' }),
     ...outputFlags,
   },
   compare: {

@@ -79,6 +79,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
       review: { ...review, findings: withoutFixes(review.findings) },
       chosenCut,
       learners: await api.learners({}),
+      metrics: await api.metrics({}),
       selectors: await api.selectors({}),
     },
     features,

@@ -6,7 +6,6 @@ import { type Objective, WRONG_SIDE_LIMIT } from './objective.ts';
 export const logLoss: Objective = {
   name: 'log-loss',
   target: 'binary',
-  metric: 'auc',
   fused: 'logistic',
   start(events, rows) {
     const [background, signal] = classWeights(events, rows);

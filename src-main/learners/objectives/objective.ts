@@ -16,8 +16,6 @@ type Point = Record<'outputs' | 'gradient' | 'hessian', Float64Array>;
 export interface Objective {
   name: string;
   target: TargetKind;
-  /** This metric judges its models by default. */
-  metric: string;
   /** The kernels know this loss by name, and compute it faster. */
   fused?: 'logistic' | 'exponential';
   /** Gives the best constant outputs, and so their number. */

@@ -4,7 +4,6 @@ import { type Objective, truthsOf } from './objective.ts';
 export const squaredError: Objective = {
   name: 'squared-error',
   target: 'regression',
-  metric: 'rmse',
   start(events, rows) {
     const [values, { weights }] = [truthsOf(events), events];
     return [sum(rows, (row) => weights[row] * values[row]) / sum(rows, (row) => weights[row])];

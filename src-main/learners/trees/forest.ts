@@ -1,5 +1,5 @@
 // The random forest (Breiman, 2001).
-import { max, mean } from 'd3-array';
+import { max, mean, range } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
@@ -13,8 +13,8 @@ import { scoredEvents } from '../../metrics/scored.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { Fitted, Learner, TrainingSet } from '../learner.ts';
-import { objectiveFor } from '../objectives/index.ts';
 import { targetKind } from '../objectives/objective.ts';
+import { squaredError } from '../objectives/squared-error.ts';
 import {
   featuresPerSplit,
   ifNegativeWeights,
@@ -57,13 +57,14 @@ function classResponse({ frame, rows }: TrainingSet, label: number): Response {
   return { targets, centre: 0.5, scale: 0.5 - PURITY_MARGIN };
 }
 
-/** Each of the objective's outputs has a response: the indicator of its class, or the value. */
+/** A forest takes no objective. It averages each output's response: the indicator of its class, or the value. */
 function responsesOf(training: TrainingSet): Response[] {
   const { frame, rows, weights } = training;
   if (targetKind(frame) === 'binary') return [classResponse(training, 1)];
-  const start = objectiveFor(frame).start({ ...frame, weights }, rows);
-  if (frame.target.kind === 'classes') return start.map((_, label) => classResponse(training, label));
-  const [values, [centre]] = [gather(frame.target.values, rows), start];
+  if (frame.target.kind === 'classes')
+    return range(frame.target.count).map((label) => classResponse(training, label));
+  const values = gather(frame.target.values, rows);
+  const [centre] = squaredError.start({ ...frame, weights }, rows);
   const scale = max(values, (value) => Math.abs(value - centre)) || 1;
   return [{ targets: values.map((value) => (value - centre) / scale), centre, scale }];
 }

@@ -1,7 +1,7 @@
 import { group, mean } from 'd3-array';
 import type { Report } from '../../contract/progress.ts';
 import type { InputOf } from '../../contract/runs/index.ts';
-import { bestTrial, type Trial } from '../../contract/runs/tune.ts';
+import { bestTrial, meritOf, type Trial } from '../../contract/runs/tune.ts';
 import type { SettingValues } from '../../contract/settings.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { findLearner } from '../../learners/index.ts';
@@ -48,8 +48,7 @@ export function search(
   input: InputOf<'tune'>,
   { seed, report, finished, store }: SearchContext,
 ): Trial[] {
-  const { over } = input;
-  const { design } = input;
+  const { over, design } = input;
   const metric = findMetric(input.metric);
   const declarations = findLearner(choiceOf(design).learner).settings;
   const space = spaceOf(declarations, over, input.search === 'grid');
@@ -112,7 +111,7 @@ export function search(
   }
   const propose = input.search === 'bayes' ? proposeByImprovement : proposeAtRandom;
   while (trials.length < total) {
-    const observed = trials.map(({ point = [], score }) => ({ point, score: metric.direction * score }));
+    const observed = trials.map((trial) => ({ point: trial.point ?? [], score: meritOf(trial) }));
     const point = propose(observed, space.length, seed).find((candidate) =>
       isNew(complete(settingsAt(space, candidate))),
     );

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { type Axis, type Metric, METRICS } from '../../../src-main/contract/runs/tune.ts';
+  import type { Axis } from '../../../src-main/contract/runs/tune.ts';
   import type { Method } from '../../../src-main/contract/settings.ts';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
@@ -10,10 +10,12 @@
   import Tabs from '../../controls/Tabs.svelte';
   import TextField from '../../controls/TextField.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
+  import { findMetric, metrics } from '../../session/models.svelte.ts';
   import { axisText, editForm, formOf, parseAxis, suggestedAxis, tuning } from './search.svelte.ts';
 
   const { learner }: { learner: Method } = $props();
   const form = $derived(formOf(learner));
+  const aim = $derived(findMetric(form.metric)?.direction === -1 ? 'Minimise' : 'Maximise');
   const settings = $derived(Object.entries(learner.settings));
 
   function setAxis(name: string, axis: Axis | null): void {
@@ -40,12 +42,12 @@
       ]}
     />
   </Labelled>
-  <Labelled label="Maximise">
+  <Labelled label={aim}>
     <Select
-      label="Maximise"
+      label={aim}
       width={176}
       value={form.metric}
-      options={Object.entries(METRICS).map(([value, label]) => ({ value: value as Metric, label }))}
+      options={(metrics.value ?? []).map(({ name, title }) => ({ value: name, label: title }))}
       onchange={(metric) => editForm(learner, { metric })}
     />
   </Labelled>

@@ -7,7 +7,7 @@
 
 <script lang="ts">
   import { rank } from 'd3';
-  import type { Trial } from '../../../src-main/contract/runs/tune.ts';
+  import { meritOf, type Trial } from '../../../src-main/contract/runs/tune.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import Select from '../../controls/Select.svelte';
   import { categoryAxis } from '../../marks/axes.ts';
@@ -33,7 +33,7 @@
   const [columns, rows] = $derived([across, up].map((setting) => settingClasses(trials, setting?.name)));
   const cells = $derived(trialCells(trials, columns, rows));
   // By rank, as one hopeless trial would leave all the good ones the same colour.
-  const ranks = $derived(rank(cells.map(({ score }) => score)));
+  const ranks = $derived(rank(cells.map(({ score }) => meritOf({ ...trials[0], score }))));
 
   function hover({ x, y }: Point): Readout | null {
     const cell = cells.find((cell) => cell.x === Math.round(x) && cell.y === Math.round(y));

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Run } from '../../../src-main/contract/runs/index.ts';
-  import { bestTrial, METRICS, type Trial } from '../../../src-main/contract/runs/tune.ts';
+  import { bestTrial, rankedTrials, type Trial } from '../../../src-main/contract/runs/tune.ts';
   import type { Method } from '../../../src-main/contract/settings.ts';
   import Badge from '../../controls/Badge.svelte';
   import Button from '../../controls/Button.svelte';
@@ -11,9 +11,10 @@
   import type { Curve } from '../../plots/curves.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { call } from '../../session/client.ts';
-  import { models } from '../../session/models.svelte.ts';
+  import { findMetric, models } from '../../session/models.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
+  import { bestSoFar } from './trial-cells.ts';
   import TrialMap from './TrialMap.svelte';
   import { view } from './view.svelte.ts';
 
@@ -27,7 +28,7 @@
 
   const { learner, run, trials, height = 'max(300px, 46vh)' }: Props = $props();
 
-  const metric = $derived(METRICS[run.options.metric]);
+  const metric = $derived(findMetric(run.options.metric)?.title ?? '');
   const best = $derived(bestTrial(trials));
   const searched = $derived(
     Object.keys(trials[0].settings).map((name) => ({ name, label: learner.settings[name]?.label ?? name })),
@@ -35,11 +36,7 @@
 
   const curves: Curve[] = $derived.by(() => {
     const points = trials.map(({ score, dropped }, index) => ({ x: index + 1, y: score, dropped }));
-    let record = -Infinity;
-    const records = points.map(({ x, y, dropped }) => ({
-      x,
-      y: (record = dropped ? record : Math.max(record, y)),
-    }));
+    const records = bestSoFar(trials).map((y, index) => ({ x: index + 1, y }));
     return [
       { label: 'Best so far', color: SERIES[1], mark: 'line', points: records },
       { label: 'Trial', color: SERIES[0], mark: 'point', points: points.filter(({ dropped }) => !dropped) },
@@ -85,7 +82,7 @@
   {/snippet}
   <Table
     label="Trials"
-    rows={trials.toSorted((a, b) => Number(a.dropped) - Number(b.dropped) || b.score - a.score)}
+    rows={rankedTrials(trials)}
     key={(trial) => trial}
     dimmed={({ dropped }) => dropped}
     columns={[

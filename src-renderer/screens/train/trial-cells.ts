@@ -1,5 +1,5 @@
 import { extent, groups, maxIndex, range, scaleLinear, scaleLog } from 'd3';
-import type { Trial } from '../../../src-main/contract/runs/tune.ts';
+import { meritOf, type Trial } from '../../../src-main/contract/runs/tune.ts';
 import { formatNumber } from '../../theme/format.ts';
 
 const MAX_CLASSES = 8;
@@ -35,6 +35,14 @@ export function settingClasses(trials: Trial[], name: string | undefined): Class
   };
 }
 
+/** Gives the best score after each trial. The first is never dropped, as it has none to fall behind. */
+export function bestSoFar(trials: Trial[]): number[] {
+  let [best] = trials;
+  return trials.map(
+    (trial) => (best = !trial.dropped && meritOf(trial) > meritOf(best) ? trial : best).score,
+  );
+}
+
 /** The best trial in each cell that has any. */
 export function trialCells(
   trials: Trial[],
@@ -42,7 +50,7 @@ export function trialCells(
   up: Classes,
 ): { x: number; y: number; score: number; count: number }[] {
   return groups(trials, (trial) => `${across.indexOf(trial)} ${up.indexOf(trial)}`).map(([, inCell]) => {
-    const best = inCell[maxIndex(inCell, ({ score }) => score)];
+    const best = inCell[maxIndex(inCell, meritOf)];
     return { x: across.indexOf(best), y: up.indexOf(best), score: best.score, count: inCell.length };
   });
 }

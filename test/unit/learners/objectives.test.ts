@@ -138,7 +138,6 @@ test.each([
   addObjective({
     name: 'log-cosh',
     target: 'regression',
-    metric: 'rmse',
     start: (events, rows) => [median(rows, (row) => truthsOf(events)[row])],
     loss({ outputs, gradient, hessian }, value, weight) {
       [gradient[0], hessian[0]] = [weight * Math.tanh(outputs[0] - value), weight];

@@ -1,8 +1,9 @@
 import { deviation, mean, range } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { designOf } from '../../../src-main/contract/design.ts';
-import { bestTrial } from '../../../src-main/contract/runs/tune.ts';
+import { bestTrial, rankedTrials, tune } from '../../../src-main/contract/runs/tune.ts';
 import { resolveSettings } from '../../../src-main/contract/settings.ts';
+import { modelApi } from '../../../src-main/engine/models.ts';
 import { compareSets, importancesOf } from '../../../src-main/features/importance.ts';
 import { findSelector } from '../../../src-main/features/selectors/index.ts';
 import { kFolds } from '../../../src-main/frames/folds.ts';
@@ -105,17 +106,34 @@ describe('a new metric, for which lower is better,', () => {
     down.forEach((value, index) => expect(value).toBeCloseTo(1 - up[index], 12));
   });
 
-  test.each(['grid', 'bayes'])('leads a %s search to the settings that its mirror image does', (kind) => {
-    const choice = { learner: 'knn', settings: {} };
-    const over = { k: kind === 'grid' ? { values: [40, 1, 20] } : { low: 1, high: 60 } };
-    const [up, down] = underBoth(({ metric }) => {
-      const input = { choice, design: designOf(choice), search: kind, trials: 7, over, folds: 3, metric };
-      return search(frame, input, { ...quiet, finished: [], store() {} });
-    });
-    const path = (trials) => trials.map(({ settings, dropped }) => [settings, dropped]);
-    expect(path(down)).toEqual(path(up));
-    expect(up.some(({ dropped }) => dropped)).toBe(true);
-    expect(bestTrial(down).settings).toEqual(bestTrial(up).settings);
+  test.each(['grid', 'bayes'])(
+    'leads a %s search to the settings that its mirror image does',
+    async (kind) => {
+      const { trialsTable } = await import('../../../src-main/shell/cli/commands/tune.ts');
+      const choice = { learner: 'knn', settings: {} };
+      const over = { k: kind === 'grid' ? { values: [40, 1, 20] } : { low: 1, high: 60 } };
+      const [up, down] = underBoth(({ metric }) => {
+        const input = { choice, design: designOf(choice), search: kind, trials: 7, over, folds: 3, metric };
+        return search(frame, input, { ...quiet, finished: [], store() {} });
+      });
+      const path = (trials) => trials.map(({ settings, dropped }) => [settings, dropped]);
+      expect(path(down)).toEqual(path(up));
+      expect(up.some(({ dropped }) => dropped)).toBe(true);
+      expect(bestTrial(down).settings).toEqual(bestTrial(up).settings);
+      expect(path(rankedTrials(down))).toEqual(path(rankedTrials(up)));
+      const [heading, leader] = trialsTable(down, 'misordered').split('\n');
+      expect(heading).toContain('Misordered pairs');
+      expect(leader).toContain(bestTrial(down).score.toFixed(4));
+    },
+  );
+
+  test('is offered to the window and on the command line', async () => {
+    const offered = await modelApi({}).metrics({});
+    expect(offered.at(-1)).toEqual({ name: 'misordered', title: 'Misordered pairs', direction: -1 });
+    expect(tune.options.parse({ metric: 'misordered' }).metric).toBe('misordered');
+    // The table of flags reads the list as it loads.
+    const { commandFlags } = await import('../../../src-main/engine/flags/index.ts');
+    expect(commandFlags.tune.metric.choices).toEqual(offered.map(({ name }) => name));
   });
 
   test.each([

@@ -4,7 +4,7 @@ import { toCsv } from '../../../src-renderer/marks/csv.ts';
 import { binAt, heightsOf, ratioOf } from '../../../src-renderer/plots/bins.ts';
 import { ROC_FORMS, rocPoints } from '../../../src-renderer/plots/roc.ts';
 import { nodesOf, purityGrid } from '../../../src-renderer/screens/evaluate/inside/tree-nodes.ts';
-import { settingClasses, trialCells } from '../../../src-renderer/screens/train/trial-cells.ts';
+import { bestSoFar, settingClasses, trialCells } from '../../../src-renderer/screens/train/trial-cells.ts';
 import { formatBytes, formatEstimate, formatNumber } from '../../../src-renderer/theme/format.ts';
 
 test('numbers read as a physicist writes them', () => {
@@ -57,6 +57,16 @@ test("a tree's regions follow its thresholds, and average over other features", 
   const x = { feature: 0, values: [0, 1] };
   expect(purityGrid(root, [x, { feature: 1, values: [4, 5] }])).toEqual([0, 0.5, 0, 1]);
   expect(purityGrid(root, [x, { feature: 7, values: [0] }])).toEqual([0, expect.closeTo(1 / 1.2)]);
+});
+
+test.each([
+  [false, [3, 3, 3, 4], 4],
+  [true, [3, 2, 2, 2], 2],
+])('the plots of a search follow its metric, minimised: %s', (minimised, records, best) => {
+  const trials = [3, 2, 2.5, 4].map((score) => ({ settings: {}, score, minimised }));
+  expect(bestSoFar(trials)).toEqual(records);
+  const one = settingClasses(trials, undefined);
+  expect(trialCells(trials, one, one)[0].score).toBe(best);
 });
 
 test("the heat map keeps each cell's best trial, and every trial has a cell", () => {

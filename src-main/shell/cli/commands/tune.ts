@@ -1,4 +1,5 @@
-import { declaredSpace, type Metric, METRICS, type Trial } from '../../../contract/runs/tune.ts';
+import { declaredSpace, rankedTrials, type Trial } from '../../../contract/runs/tune.ts';
+import { findMetric } from '../../../metrics/index.ts';
 import type { Command } from '../command.ts';
 import { modelOutcome } from '../model-outcome.ts';
 import { loadForTraining } from '../setup.ts';
@@ -6,14 +7,13 @@ import { fixed, paragraphs, table } from '../text.ts';
 
 const SHOWN_TRIALS = 10;
 
-function trialsTable(trials: Trial[], metric: Metric): string {
+export function trialsTable(trials: Trial[], metric: string): string {
   const names = Object.keys(trials[0].settings);
-  const leaders = trials
+  const leaders = rankedTrials(trials)
     .filter(({ dropped }) => !dropped)
-    .sort((a, b) => b.score - a.score)
     .slice(0, SHOWN_TRIALS);
   return table(
-    [...names, METRICS[metric]],
+    [...names, findMetric(metric).title],
     leaders.map(({ settings, score }) => [...names.map((name) => String(settings[name])), fixed(score)]),
   );
 }
