@@ -129,6 +129,14 @@ export interface Method {
   settings: SettingDeclarations;
 }
 
+/** Finds a learner, a selector or a metric. `noun` is what users call one. */
+export function findNamed<T extends { name: string }>(noun: string, offered: T[], name: string): T {
+  const found = offered.find((candidate) => candidate.name === name);
+  if (found) return found;
+  const known = offered.map((candidate) => candidate.name).join(', ');
+  throw new InputError(`There is no ${noun} "${name}". The ${noun}s are: ${known}.`);
+}
+
 /** Without its code, so that it can be sent as JSON. */
 export function describeMethod({ name, title, summary, settings }: Method): Method {
   return { name, title, summary, settings };

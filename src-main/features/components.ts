@@ -8,17 +8,16 @@ import { sampleByWeight } from '../frames/sampling.ts';
 import { dot } from '../numerics/pca.ts';
 import { randomStream } from '../numerics/random.ts';
 import { filterRows } from '../numerics/rows.ts';
-import { matrixOf, rowsAmong } from './correlations.ts';
+import { matrixOf, tableAmong } from './correlations.ts';
 import { momentsOf } from './moments.ts';
 import { principalAxes } from './principal-axes.ts';
-import { tableOf } from './table.ts';
 
 const SHOWN_COMPONENTS = 20;
 const SHOWN_OF_A_CLASS = 1000;
 
 /** Principal components of the standardised features. A missing value is taken as the mean when an event is projected. */
 export function componentsOf(frame: Frame, seed: number): Components {
-  const table = tableOf(frame, rowsAmong(frame, 'both'), frame.weights);
+  const table = tableAmong(frame, 'both');
   const moments = momentsOf(table);
   const spreads = frame.columns.map((_, column) => moments.spread(column));
   const total = spreads.filter(({ sd }) => sd > 0).length;

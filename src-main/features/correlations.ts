@@ -5,7 +5,7 @@ import type { Frame } from '../frames/frame.ts';
 import { rankColumns } from '../kernels/columns.ts';
 import { gather } from '../kernels/gather.ts';
 import { type Cluster, clusterTree } from '../numerics/clustering.ts';
-import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
+import { allRows, filterRows } from '../numerics/rows.ts';
 import { type Moments, momentsOf } from './moments.ts';
 import { type Measured, partialCorrelations } from './partial.ts';
 import { type WeightedColumns, tableOf } from './table.ts';
@@ -57,12 +57,13 @@ const methods: Record<CorrelationMethod, (table: WeightedColumns) => Measured> =
   partial: (table) => partialCorrelations(matrixOf(momentsOf(table)), table.rows.length),
 };
 
-/** The rows of one class, or of both, that have a weight. */
-export function rowsAmong(frame: Frame, among: Exclude<Population, 'difference'>): Rows {
+/** Takes the rows of one class, or of both, that have a weight. */
+export function tableAmong(frame: Frame, among: Exclude<Population, 'difference'>): WeightedColumns {
   const { labels, weights } = frame;
   const other = { both: -1, signal: 0, background: 1 }[among];
   const rows = filterRows(allRows(frame.rowCount), (row) => labels[row] !== other && weights[row] !== 0);
-  if (rows.length > 1 && rows.reduce((total, row) => total + weights[row], 0) > 0) return rows;
+  if (rows.length > 1 && rows.reduce((total, row) => total + weights[row], 0) > 0)
+    return tableOf({ frame, rows, weights });
   const events = among === 'both' ? 'events' : `${among} events`;
   throw new InputError(`Correlations need at least two ${events}, of positive total weight.`);
 }
@@ -74,13 +75,14 @@ export function correlationTree(matrix: number[][]): Cluster {
 
 export function correlationsOf(frame: Frame, method: CorrelationMethod, among: Population): Correlations {
   const names = frame.columns.map(({ name }) => name);
-  const measure = (population: Exclude<Population, 'difference'>): Measured =>
-    methods[method](tableOf(frame, rowsAmong(frame, population), frame.weights));
+  const measure = methods[method];
   if (among !== 'difference') {
-    const measured = measure(among);
+    const measured = measure(tableAmong(frame, among));
     return { names, ...measured, order: correlationTree(measured.matrix).members };
   }
-  const [signal, background] = [measure('signal'), measure('background')];
+  const [signal, background] = (['signal', 'background'] as const).map((own) =>
+    measure(tableAmong(frame, own)),
+  );
   const combine = (of: (s: number, b: number) => number): number[][] =>
     range(names.length).map((a) => signal.matrix[a].map((value, b) => of(value, background.matrix[a][b])));
   return {

@@ -5,9 +5,8 @@ import type { FoldSpec } from '../frames/folds.ts';
 import type { Outcome, Trial } from '../learners/trials.ts';
 import type { Scored } from '../metrics/scored.ts';
 import { gainShares, permutationLosses } from './importance.ts';
-import type { SelectorContext } from './selectors/selector.ts';
+import { namesOf, type SelectorContext } from './selectors/selector.ts';
 import { meanEstimate, type Wrapper } from './wrapper.ts';
-import type { Metric } from '../metrics/metric.ts';
 
 /** From here down, features go one at a time. */
 const FEW = 25;
@@ -15,6 +14,8 @@ const FEW = 25;
 export interface Curve {
   steps: (EliminationStep & { folds: Scored[] })[];
   best: Curve['steps'][number];
+  /** This is the smallest size that comes within one standard error of the best. */
+  withinError: number;
 }
 
 /** A path holds the features that are left in one fold, which are ranked by a model fitted to its training rows alone. */
@@ -74,7 +75,7 @@ export function sizesFrom(count: number, step: number): number[] {
   return sizes;
 }
 
-export function curvePlot(steps: EliminationStep[], marks: EliminationPlot['marks']): EliminationPlot {
+function curvePlot(steps: EliminationStep[], marks: EliminationPlot['marks']): EliminationPlot {
   return { kind: 'elimination', steps: steps.map(({ size, auc }) => ({ size, auc })), marks };
 }
 
@@ -97,26 +98,31 @@ export function eliminationCurve(
     steps.push({ size, auc: meanEstimate(wrapper.metric, scored), folds: scored });
     show(() => curvePlot(steps, null));
   }
-  const best = greatest(steps.toReversed(), ({ auc }) => wrapper.metric.direction * auc.value);
-  return { steps, best: best ?? steps[0] };
-}
-
-export function smallestWithinError({ steps, best }: Curve, { direction }: Metric): number {
+  const { direction } = wrapper.metric;
+  const best = greatest(steps.toReversed(), ({ auc }) => direction * auc.value) ?? steps[0];
   const bar = direction * best.auc.value - best.auc.error;
-  return (steps.findLast(({ auc }) => direction * auc.value >= bar) ?? best).size;
+  return {
+    steps,
+    best,
+    withinError: (steps.findLast(({ auc }) => direction * auc.value >= bar) ?? best).size,
+  };
 }
 
-/** Eliminates on all the rows through the given sizes, and ranks what is left, and then what went. */
+/** Eliminates on all the rows, through the curve's sizes down to the chosen one, and ranks what is left. */
 export function eliminate(
   wrapper: Wrapper,
   candidates: number[],
-  sizes: number[],
+  { steps, best, withinError }: Curve,
+  chosen: number,
   report: SelectorContext['report'],
-): { left: number[]; dropped: number[] } {
+): { left: number[]; plot: Required<EliminationPlot> } {
+  const sizes = steps.map(({ size }) => size).filter((size) => size >= chosen);
   const path: Path = { fold: { kind: 'all' }, columns: candidates, dropped: [] };
   for (const [round, size] of sizes.entries()) {
     report({ fraction: cost(sizes.slice(0, round)) / cost(sizes), message: 'Eliminating on all folds' });
     shrink(wrapper, [path], size);
   }
-  return { left: rankings(wrapper, [path])[0], dropped: path.dropped };
+  const [left] = rankings(wrapper, [path]);
+  const order = namesOf(wrapper.frame, [...left, ...path.dropped]);
+  return { left, plot: { ...curvePlot(steps, { best: best.size, withinError, chosen }), order } };
 }

@@ -85,8 +85,7 @@ export function permutationLosses(
 }
 
 function correlatedGroups(frame: Frame): number[][] {
-  const { rows, weights } = everyEvent(frame);
-  const tree = correlationTree(matrixOf(rankMoments(tableOf(frame, rows, weights))));
+  const tree = correlationTree(matrixOf(rankMoments(tableOf(everyEvent(frame)))));
   return cutTree(tree, 1 - GROUP_CORRELATION).filter(({ length }) => length > 1);
 }
 
@@ -147,15 +146,14 @@ export function compareSets(
   frame: Frame,
   context: TrialContext,
 ): ComparedSet[] {
-  const { evaluate, metric, trial } = wrapperOf(design, frame, context);
+  const { heldOut, metric, trial } = wrapperOf(design, frame, context);
   const folds = kFolds(COMPARISON_FOLDS, context.seed);
   const trials = sets.flatMap(({ name: message, features }) => {
     if (features.length === 0) throw new InputError(`The set "${message}" has no features to train on.`);
     const subset = frame.columns.flatMap(({ name }, column) => (features.includes(name) ? column : []));
     return folds.map((fold) => ({ ...trial(subset, fold), message }));
   });
-  const heldOut = Array.from(evaluate(trials, context.report), ({ sides }) => sides[0].events);
-  return batches(heldOut, folds.length).map((own, index, [first]) => ({
+  return batches(heldOut(trials, context.report), folds.length).map((own, index, [first]) => ({
     ...sets[index],
     auc: meanEstimate(metric, own),
     change: meanImprovement(metric, own, first),

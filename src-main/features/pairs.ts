@@ -6,9 +6,10 @@ import { scaledWeights } from '../kernels/strata.ts';
 import type { TrainingSet } from '../learners/learner.ts';
 import { oneRowPerEvent, thinRows } from '../frames/sampling.ts';
 import { gather } from '../kernels/gather.ts';
-import { classWeights, effectiveCounts } from '../frames/classes.ts';
+import { classSums, effectiveCounts } from '../frames/classes.ts';
 import { filterRows, joined } from '../numerics/rows.ts';
 import { evenChiSquareTail } from '../numerics/tails.ts';
+import { effectiveCount } from '../statistics/scores.ts';
 import { levelledColumns } from './levels.ts';
 import { requirePairable } from './table.ts';
 
@@ -43,11 +44,9 @@ function packTrios(given: TrainingSet, report: Report<never>): PairEvents {
 
   const labels = gather(frame.labels, rows);
   const signed = gather(given.weights, rows);
-  const [totals, counts] = [
-    classWeights({ labels, weights: signed }),
-    effectiveCounts({ labels, weights: signed }),
-  ];
-  const divisors = counts.map((count, label) => totals[label] / count);
+  const divisors = classSums({ labels, weights: signed }).map(
+    ({ weight, weightSquared }) => weight / effectiveCount(weight, weightSquared),
+  );
   const weights = new Float32Array(scaledWeights({ labels, weights: signed }, divisors, 1));
   return { trios, weights, backgroundCount: background.length };
 }

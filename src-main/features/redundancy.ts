@@ -7,8 +7,7 @@ import {
 } from '../contract/runs/features/pruning.ts';
 import type { Ranking } from '../contract/runs/features/ranking.ts';
 import { type Report, stageOf } from '../contract/progress.ts';
-import type { Frame } from '../frames/frame.ts';
-import type { TrainingSet } from '../learners/learner.ts';
+import type { Frame, TrainingSet } from '../frames/frame.ts';
 import { gather } from '../kernels/gather.ts';
 import type { Rows } from '../numerics/rows.ts';
 import type { TrialContext } from '../validation/cross-validate.ts';
@@ -37,9 +36,10 @@ function linksOf({ described, correlation, overlap }: Moments, column: number): 
 }
 
 /** The classes are balanced, so that two features that agree only in a dominant background are not taken for copies. */
-export function featureLinks({ frame, rows, weights }: TrainingSet, report: Report<never>): FeatureLinks[] {
+export function featureLinks(training: TrainingSet, report: Report<never>): FeatureLinks[] {
+  const { frame, rows } = training;
   report({ fraction: 0 });
-  const table = tableOf(frame, rows, weights);
+  const table = tableOf(training);
   const pearson = momentsOf(table);
   report({ fraction: 0.3 });
   const spearman = rankMoments(table);

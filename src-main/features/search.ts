@@ -1,6 +1,6 @@
 import { ascending, mean, range, shuffler } from 'd3-array';
 import { stageOf } from '../contract/progress.ts';
-import type { SearchPlot, SearchStep, Selection } from '../contract/runs/features/selection.ts';
+import type { SearchPlot, Selection } from '../contract/runs/features/selection.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
 import { type FoldSpec, kFolds } from '../frames/folds.ts';
@@ -39,18 +39,10 @@ export interface Candidate {
   fitness: number;
 }
 
-export interface SearchSpace {
+interface SearchSpace {
   featureCount: number;
   random: Random;
   evaluate(subsets: number[][]): Candidate[];
-}
-
-export interface Strategy {
-  /** This is what one step is called. */
-  step: string;
-  stepCount: number;
-  /** Yields where it stands after each step. */
-  walk(space: SearchSpace): Iterable<Candidate>;
 }
 
 /** Draws half of a few features, or about as many of a wide table as are likely to be wanted. */
@@ -68,8 +60,6 @@ export function mutate(subset: number[], { featureCount, random }: SearchSpace):
     (added.length === 0 || move > 1 / 3) && subset.length + added.length > 1 ? anyOf(subset) : -1;
   return [...subset.filter((column) => column !== removed), ...added];
 }
-
-type SearchSettings = Settings<typeof searchSettings>;
 
 function spaceOn(wrapper: Wrapper, folds: FoldSpec[], penalty: number, stream: number): SearchSpace {
   const { frame, metric, seed, trial } = wrapper;
@@ -95,12 +85,17 @@ function spaceOn(wrapper: Wrapper, folds: FoldSpec[], penalty: number, stream: n
   };
 }
 
-/** Runs a search scored by cross-validation, and then again inside each outer fold, to see what its scores are worth. */
+/**
+ * Runs a search scored by cross-validation, and then again inside each outer fold, to see what its scores are worth.
+ * `walk` yields where it stands after each step.
+ */
 export function runSearch(
-  strategy: Strategy,
+  stepName: string,
+  stepCount: number,
   given: Frame,
-  settings: SearchSettings,
+  settings: Settings<typeof searchSettings>,
   context: SelectorContext,
+  walk: (space: SearchSpace) => Iterable<Candidate>,
 ): Selection {
   const { frame, notes } = sampleFrame(given, settings.events, context.seed);
   const wrapper = wrapperOf(context.design, frame, context);
@@ -108,16 +103,10 @@ export function runSearch(
   const outerFolds = settings.outer < 2 ? [] : kFolds(settings.outer, seed + 1);
   // A bad outer fold is refused before the search, and not after it.
   outerFolds.forEach(wrapper.foldOf);
-  const plot: SearchPlot = {
-    kind: 'search',
-    step: strategy.step,
-    score: metric.title,
-    steps: [],
-    outer: null,
-  };
+  const plot: SearchPlot = { kind: 'search', step: stepName, score: metric.title, steps: [], outer: null };
 
   /** Gives the best candidate so far, after each step. */
-  const leaders = (within: FoldSpec, pass: number, onStep?: (step: SearchStep) => void): Candidate[] => {
+  const leaders = (within: FoldSpec, pass: number): Candidate[] => {
     const report = stageOf(
       context.report,
       pass,
@@ -126,28 +115,27 @@ export function runSearch(
     );
     const found: Candidate[] = [];
     const space = spaceOn(wrapper, kFolds(settings.folds, seed, within), settings.penalty, pass);
-    for (const current of strategy.walk(space)) {
+    for (const current of walk(space)) {
       const last = found.at(-1);
       const best = last && last.fitness >= current.fitness ? last : current;
-      report({ fraction: found.push(best) / strategy.stepCount });
-      onStep?.({ size: current.subset.length, score: current.score, best: best.score });
+      report({ fraction: found.push(best) / stepCount });
+      if (pass === 0)
+        plot.steps.push({ size: current.subset.length, score: current.score, best: best.score });
       context.show(() => plot);
     }
     return found;
   };
 
-  const winner = leaders({ kind: 'all' }, 0, (step) => plot.steps.push(step))[strategy.stepCount - 1];
+  const winner = leaders({ kind: 'all' }, 0)[stepCount - 1];
   const checks = outerFolds.map((fold, index) => {
     const found = leaders(fold, index + 1);
     const distinct = [...new Set(found)];
     const trials = distinct.map(({ subset }) => wrapper.trial(subset, fold));
-    const estimates = Array.from(wrapper.evaluate(trials), ({ sides }) =>
-      metric.estimate(rankEvents(sides[0].events)),
-    );
+    const estimates = wrapper.heldOut(trials).map((events) => metric.estimate(rankEvents(events)));
     return found.map((best) => ({ claimed: best.score, heldOut: estimates[distinct.indexOf(best)] }));
   });
   if (checks.length > 0) {
-    const steps = range(strategy.stepCount);
+    const steps = range(stepCount);
     const heldOut = steps.map((step) => pooled(checks.map((check) => check[step].heldOut)));
     const claimed = steps.map((step) => mean(checks, (check) => check[step].claimed) ?? 0);
     const estimate = heldOut[steps.length - 1];

@@ -1,8 +1,7 @@
 import { InputError } from '../contract/errors.ts';
-import type { Frame } from '../frames/frame.ts';
+import type { Frame, TrainingSet } from '../frames/frame.ts';
 import type { Columns } from '../kernels/matrix.ts';
 import { balancedSet } from '../learners/balance.ts';
-import type { TrainingSet } from '../learners/learner.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
 
 /** The columns are in memory, and `rows` are the events of them to use. */
@@ -40,7 +39,7 @@ export function unitWeights(weights: Float64Array, rows: Rows): Float32Array {
   return scaled;
 }
 
-export function tableOf(frame: Frame, rows: Rows, weights: Float64Array): WeightedColumns {
+export function tableOf({ frame, rows, weights }: TrainingSet): WeightedColumns {
   requirePairable(frame);
   return {
     columns: frame.columns.map((column) => column.values()),

@@ -2,6 +2,7 @@
 import { mean, sum } from 'd3-array';
 import { choiceOf, type Design, designOf } from '../contract/design.ts';
 import type { Estimate } from '../contract/performance.ts';
+import type { Report } from '../contract/progress.ts';
 import { QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import type { FoldSpec } from '../frames/folds.ts';
 import type { Frame } from '../frames/frame.ts';
@@ -30,6 +31,8 @@ export interface Wrapper extends Evaluator {
   /** Every subset has this seed, so that their scores differ by the features and not by luck. */
   seed: number;
   trial(features: number[], fold: FoldSpec): Trial;
+  /** Gives the events that each trial held out. */
+  heldOut(trials: Trial[], report?: Report<never>): Scored[];
 }
 
 export function wrapperOf(
@@ -41,12 +44,9 @@ export function wrapperOf(
   const designFor = (fold: FoldSpec): Design =>
     choiceOf(design).learner === QUICK_LEARNER ? quickBdt(own.foldOf(fold).train.length) : design;
   const trial: Wrapper['trial'] = (features, fold) => ({ design: designFor(fold), features, fold, seed });
-  return { ...own, frame, metric: findMetric(metric), seed, trial };
-}
-
-/** Gives the events that each trial held out. */
-export function heldOutOf({ evaluate }: Wrapper, trials: Trial[]): Scored[] {
-  return Array.from(evaluate(trials), ({ sides }) => sides[0].events);
+  const heldOut: Wrapper['heldOut'] = (...batch) =>
+    Array.from(own.evaluate(...batch), ({ sides }) => sides[0].events);
+  return { ...own, frame, metric: findMetric(metric), seed, trial, heldOut };
 }
 
 /** Gives the mean of independent estimates. */

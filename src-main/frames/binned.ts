@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { assignBins, findEdges, inBatches, MAX_BINS } from '../kernels/binning.ts';
 import { mixHash } from '../numerics/random.ts';
-import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
+import { allRows, type Rows } from '../numerics/rows.ts';
+import { weightedRows } from './classes.ts';
 import { thinRows } from './sampling.ts';
 import type { Frame, FrameColumn } from './frame.ts';
 
@@ -24,14 +25,13 @@ interface EdgeSample {
 const edgeSamples = new WeakMap<Float64Array, EdgeSample>();
 const remembered = new WeakMap<FrameColumn, Map<string, BinnedColumn>>();
 
-function edgeSample({ weights }: Frame): EdgeSample {
-  let sample = edgeSamples.get(weights);
+function edgeSample(frame: Frame): EdgeSample {
+  let sample = edgeSamples.get(frame.weights);
   if (!sample) {
-    const all = allRows(weights.length);
-    const weighted = weights.includes(0) ? filterRows(all, (row) => weights[row] !== 0) : all;
+    const weighted = weightedRows(frame, allRows(frame.rowCount));
     const rows = thinRows(weighted, Math.max(2 ** 15, weighted.length >> 4));
     sample = { rows, hash: rows.reduce(mixHash, BINNING_VERSION) };
-    edgeSamples.set(weights, sample);
+    edgeSamples.set(frame.weights, sample);
   }
   return sample;
 }

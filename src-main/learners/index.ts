@@ -1,4 +1,4 @@
-import { InputError } from '../contract/errors.ts';
+import { findNamed } from '../contract/settings.ts';
 import { withCommonSettings } from './common-settings.ts';
 import { cuts } from './cuts/index.ts';
 import { knn } from './knn.ts';
@@ -17,9 +17,4 @@ import { singleTree } from './trees/single-tree.ts';
 const plain = [bdt, adaboost, forest, singleTree, mlp, svm, knn, fisher, logistic, likelihood, cuts];
 export const learners: Learner[] = plain.map(withCommonSettings);
 
-export function findLearner(name: string): Learner {
-  const learner = learners.find((candidate) => candidate.name === name);
-  if (learner) return learner;
-  const known = learners.map((candidate) => candidate.name).join(', ');
-  throw new InputError(`There is no model "${name}". The models are: ${known}.`);
-}
+export const findLearner = (name: string): Learner => findNamed('model', learners, name);

@@ -8,7 +8,7 @@ import { type Ranked, rankEvents, type Scored } from './scored.ts';
  * The AUC is the signed, weighted share of signal-background pairs that are in the right order. A tie counts half. Negative
  * weights can take that sum past 0 or 1 by chance, and the share that it estimates cannot be there.
  */
-export function rankedAuc(ranked: Ranked): number {
+function rankedAuc(ranked: Ranked): number {
   return Math.min(Math.max(roc.rocArea(ranked), 0), 1);
 }
 
@@ -45,6 +45,6 @@ export const aucMetric: Metric = {
     ]),
 };
 
-export function aucEstimate(events: Scored, ranked = rankEvents(events)): Estimate {
-  return aucMetric.estimate(ranked);
+export function aucEstimate(events: Scored): Estimate {
+  return aucMetric.estimate(rankEvents(events));
 }

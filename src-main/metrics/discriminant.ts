@@ -1,7 +1,5 @@
 // A discriminant turns a model of K classes into one score and two classes, which is all that metrics and cuts know.
-import type { Classifier } from '../contract/model/classifier.ts';
 import type { Frame } from '../frames/frame.ts';
-import { outputs } from '../models/score.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { type Scored, scoredEvents } from './scored.ts';
 
@@ -43,8 +41,4 @@ export function project(logits: Float64Array[], frame: Frame, rows: Rows, given?
       signal[labels[event]] + background[labels[event]] > 0 ? weight : 0,
     ),
   };
-}
-
-export function scoreRows(classifier: Classifier, frame: Frame, rows: Rows, by?: Discriminant): Scored {
-  return project(outputs(classifier, frame, rows), frame, rows, by);
 }

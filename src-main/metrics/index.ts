@@ -1,4 +1,4 @@
-import { InputError } from '../contract/errors.ts';
+import { findNamed } from '../contract/settings.ts';
 import { aucMetric } from './auc.ts';
 import type { Metric } from './metric.ts';
 import { averagePrecisionMetric, balancedAccuracyMetric, efficiencyMetric } from './roc.ts';
@@ -12,9 +12,4 @@ export const metrics: Metric[] = [
   efficiencyMetric(0.1),
 ];
 
-export function findMetric(name = aucMetric.name): Metric {
-  const metric = metrics.find((candidate) => candidate.name === name);
-  if (metric) return metric;
-  const known = metrics.map((candidate) => candidate.name).join(', ');
-  throw new InputError(`There is no metric "${name}". The metrics are: ${known}.`);
-}
+export const findMetric = (name = aucMetric.name): Metric => findNamed('metric', metrics, name);

@@ -1,11 +1,11 @@
 import { balancedAccuracyAt, cutIndex, reportAt } from '../statistics/cuts.ts';
 import type { CutTable, Overtraining, Performance } from '../contract/performance.ts';
 import { marginOf } from '../statistics/scores.ts';
-import { sumSamples, wholeClasses } from '../statistics/significance.ts';
-import { aucEstimate } from './auc.ts';
+import { wholeClasses } from '../statistics/significance.ts';
+import { aucMetric } from './auc.ts';
 import { cutTable, type SampleScales } from './cut-table.ts';
 import { rankedHistogram } from './histograms.ts';
-import { averagePrecision, efficienciesAt, resampledBand } from './roc.ts';
+import { averagePrecisionMetric, efficienciesAt, resampledBand } from './roc.ts';
 import { type Ranked, rankEvents, type Scored } from './scored.ts';
 import { kolmogorovSmirnov } from './two-sample.ts';
 
@@ -23,24 +23,24 @@ export interface MeasureOptions {
   seed: number;
 }
 
-function signalBands({ samples }: CutTable, seed: number): Pick<Performance, 'signalBands'> {
-  const signals = samples.filter(({ signal }) => signal);
+function signalBands(cuts: CutTable, seed: number): Pick<Performance, 'signalBands'> {
+  const signals = cuts.samples.filter(({ signal }) => signal);
   if (signals.length < 2) return {};
-  const background = sumSamples(samples.filter(({ signal }) => !signal));
+  const { background } = wholeClasses(cuts);
   return { signalBands: signals.map((signal) => resampledBand({ signal, background }, seed)) };
 }
 
 /** Both classes must have a positive total weight. */
 export function measure(events: Scored, { scales, marginRange, seed }: MeasureOptions): Measured {
   const ranked = rankEvents(events);
-  const auc = aucEstimate(events, ranked);
+  const auc = aucMetric.estimate(ranked);
   const cuts = cutTable(ranked, scales);
   const half = cutIndex(cuts, 0.5);
   const { accuracy, majorityRate } = reportAt(cuts, half, 'rows');
   const performance: Performance = {
     auc: auc.value,
     aucError: auc.error,
-    averagePrecision: averagePrecision(ranked),
+    averagePrecision: averagePrecisionMetric.value(ranked),
     accuracy,
     balancedAccuracy: balancedAccuracyAt(wholeClasses(cuts), half).value,
     majorityRate,

@@ -22,33 +22,27 @@ export function efficienciesAt(ranked: Ranked, rates: readonly number[]): number
   return Array.from(roc.efficienciesAt(ranked, Float64Array.from(rates)), bounded);
 }
 
-/** The precision is averaged over steps of recall, with physical weights. */
-export function averagePrecision(ranked: Ranked): number {
-  return bounded(roc.averagePrecision(ranked));
-}
-
-function balancedAccuracy(ranked: Ranked): number {
-  const last = countPassing(ranked, 0) - 1;
-  const efficiency = (sums: Float64Array): number =>
-    last < 0 ? 0 : boundedShare(sums[last], sums[sums.length - 1]);
-  return (efficiency(ranked.signal) + 1 - efficiency(ranked.background)) / 2;
-}
-
 export const balancedAccuracyMetric = bootstrapped({
   name: 'balanced-accuracy',
   title: 'Balanced accuracy',
   direction: 1,
   perfect: 1,
   chance: 0.5,
-  value: balancedAccuracy,
+  value(ranked) {
+    const last = countPassing(ranked, 0) - 1;
+    const efficiency = (sums: Float64Array): number =>
+      last < 0 ? 0 : boundedShare(sums[last], sums[sums.length - 1]);
+    return (efficiency(ranked.signal) + 1 - efficiency(ranked.background)) / 2;
+  },
 });
 
+/** The precision is averaged over steps of recall, with physical weights. */
 export const averagePrecisionMetric = bootstrapped({
   name: 'average-precision',
   title: 'Average precision',
   direction: 1,
   perfect: 1,
-  value: averagePrecision,
+  value: (ranked) => bounded(roc.averagePrecision(ranked)),
 });
 
 export function efficiencyMetric(backgroundRate: number): Metric {

@@ -17,6 +17,13 @@ export function scoredEvents(frame: Frame, margins: Float64Array, rows?: Rows): 
   return { margins, labels: pick(labels), weights: pick(weights), samples: pick(samples), keys: pick(keys) };
 }
 
+/** Gives the unweighted share of the events that are on their own side of a score of 0.5. */
+export function accuracy({ margins, labels }: Scored): number {
+  let right = 0;
+  for (let row = 0; row < labels.length; row++) right += Number(margins[row] >= 0 === (labels[row] === 1));
+  return right / labels.length;
+}
+
 /** Sorting once serves every metric. */
 export interface Ranked extends Roc {
   events: Scored;

@@ -1,5 +1,13 @@
 // The kinds that stand alone, bar trees, find their outputs here from their preprocessed inputs.
-import type { Boxes, Densities, Kernel, Linear, Neighbours, Network } from '../contract/model/predictors.ts';
+import type {
+  Boxes,
+  Densities,
+  Kernel,
+  Linear,
+  Neighbours,
+  Network,
+  Standalone,
+} from '../contract/model/predictors.ts';
 import { addGaussiansExactly, firstBoxes, neighbourVotes } from '../kernels/predictors.ts';
 import { fillMissing } from '../kernels/preprocessing.ts';
 import { gather } from '../kernels/gather.ts';
@@ -65,10 +73,7 @@ function boxMargins({ boxes, outside }: Boxes, inputs: Columns): Float64Array {
 }
 
 /** It may overwrite `inputs`. */
-export function predictorOutputs(
-  predictor: Linear | Network | Kernel | Neighbours | Densities | Boxes,
-  inputs: Columns,
-): Float64Array[] {
+export function predictorOutputs(predictor: Standalone, inputs: Columns): Float64Array[] {
   switch (predictor.kind) {
     case 'linear':
       return [linearMargins(predictor, inputs)];

@@ -4,7 +4,7 @@ import { type Frame, memoryColumn, memoryFrame, NO_EVENT_ID, selectColumns } fro
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { predictorOutputs } from './predictors.ts';
 import { preprocess } from './steps.ts';
-import { treeOutputs } from './trees.ts';
+import { stagedOutputs } from './trees.ts';
 import { counted } from '../contract/wording.ts';
 
 /** This limit holds a sum of scores clear of 0, where its logarithm would not be finite. */
@@ -67,9 +67,9 @@ function uncheckedOutputs({ steps = [], predictor }: Classifier, frame: Frame, r
   if (predictor.kind === 'ensemble') return [ensembleMargins(predictor, frame, rows)];
   if (predictor.kind === 'folds') return foldOutputs(predictor, frame, rows);
   if (predictor.kind !== 'trees') return predictorOutputs(predictor, preprocess(steps, frame, rows));
-  if (steps.length === 0) return treeOutputs(predictor, frame, rows);
+  if (steps.length === 0) return stagedOutputs(predictor, frame, [Infinity], rows)[0];
   const inputs = preprocess(steps, frame, rows).map((values) => memoryColumn('', values));
-  return treeOutputs(predictor, memoryFrame(inputs));
+  return uncheckedOutputs({ predictor }, memoryFrame(inputs));
 }
 
 /**

@@ -40,12 +40,3 @@ export function stagedOutputs(
     });
   });
 }
-
-export function treeOutputs(model: Trees, frame: Frame, rows?: Rows): Float64Array[] {
-  return stagedOutputs(model, frame, [Infinity], rows)[0];
-}
-
-/** Gives the log-odds of signal for each of `rows`, or for every row. */
-export function treeMargins(model: Trees, frame: Frame, rows?: Rows): Float64Array {
-  return treeOutputs(model, frame, rows)[0];
-}

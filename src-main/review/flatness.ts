@@ -1,4 +1,5 @@
-import { sum } from 'd3-array';
+import { bisectRight, range, sum } from 'd3-array';
+import { classHistogram } from '../metrics/histograms.ts';
 import type { Scored } from '../metrics/scored.ts';
 import { evenChiSquareTail } from '../numerics/tails.ts';
 
@@ -16,27 +17,22 @@ export interface Flatness {
   p: number;
 }
 
-/** Weights and their squares, each for the events that fail and those that pass. */
-interface Slice {
-  weights: [number, number];
-  squares: [number, number];
-}
-
-/** Equal numbers of events, but for ties, which stay together. */
-function slicesOf({ labels, weights }: Scored, values: Float32Array, count: number): Slice[] {
+/** Gives each slice's weights and their squares, by label. Slices have equal numbers of events, but ties stay together. */
+function slicesOf(
+  events: Scored,
+  values: Float32Array,
+  count: number,
+): Record<'weights' | 'squares', number[]>[] {
   const sorted = values.toSorted();
-  const edges = Array.from(
-    { length: count - 1 },
-    (_, at) => sorted[Math.floor(((at + 1) * sorted.length) / count)],
-  );
-  const slices = Array.from({ length: count }, (): Slice => ({ weights: [0, 0], squares: [0, 0] }));
-  values.forEach((value, row) => {
-    let at = 0;
-    while (value >= edges[at]) at++;
-    slices[at].weights[labels[row]] += weights[row];
-    slices[at].squares[labels[row]] += weights[row] ** 2;
-  });
-  return slices.filter((slice) => sum(slice.weights) > 0);
+  const edges = range(1, count).map((edge) => sorted[Math.floor((edge * sorted.length) / count)]);
+  const binning = { low: 0, high: count, bins: count };
+  const { background, signal } = classHistogram(events, binning, (row) => bisectRight(edges, values[row]));
+  return range(count)
+    .map((at) => ({
+      weights: [background.weight[at], signal.weight[at]],
+      squares: [background.weightSquared[at], signal.weightSquared[at]],
+    }))
+    .filter((slice) => sum(slice.weights) > 0);
 }
 
 /** How the share of the events labelled 1 varies with the values. `fewest` is the effective count of the rarer label. */

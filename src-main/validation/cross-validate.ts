@@ -7,7 +7,7 @@ import type { Frame } from '../frames/frame.ts';
 import { fitDesign } from '../learners/fit.ts';
 import { evaluator, type Outcome, outOfFoldMargins, type Trial } from '../learners/trials.ts';
 import { findMetric } from '../metrics/index.ts';
-import type { Scored } from '../metrics/scored.ts';
+import { accuracy } from '../metrics/scored.ts';
 import { deriveSeed } from '../numerics/random.ts';
 
 export interface TrialContext<Point = never> {
@@ -22,12 +22,6 @@ export function foldTrials(design: Design, count: number, seed: number, repeats 
   return range(repeats)
     .flatMap((repeat) => kFolds(count, deriveSeed(seed, 'repeat', repeat)))
     .map((fold, index) => ({ design, fold, seed: deriveSeed(seed, 'fold', index) }));
-}
-
-export function accuracy({ margins, labels }: Scored): number {
-  let right = 0;
-  for (let row = 0; row < labels.length; row++) right += Number(margins[row] >= 0 === (labels[row] === 1));
-  return right / labels.length;
 }
 
 export function spreadOf(values: number[]): Spread {

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { margins } from '../../src-main/models/score.ts';
 import { allRows } from '../../src-main/numerics/rows.ts';
 import { foldScore, repeatedFolds } from '../support/folds.ts';
-import { scoreRows } from '../../src-main/metrics/discriminant.ts';
+import { scoreRows } from '../support/scored.ts';
 import { hasPeers, python } from '../support/peers.ts';
 import { higgs, magic, spambase } from '../support/public-frames.ts';
 import { hasRealData } from '../support/real-data.ts';

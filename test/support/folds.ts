@@ -1,7 +1,8 @@
 import { foldFinder } from '../../src-main/frames/folds.ts';
 import { auc } from '../../src-main/metrics/auc.ts';
+import { accuracy } from '../../src-main/metrics/scored.ts';
 import { allRows } from '../../src-main/numerics/rows.ts';
-import { accuracy, foldTrials } from '../../src-main/validation/cross-validate.ts';
+import { foldTrials } from '../../src-main/validation/cross-validate.ts';
 
 export const foldScore = (events) => ({ auc: auc(events), accuracy: accuracy(events) });
 

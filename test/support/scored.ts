@@ -1,4 +1,6 @@
 import { randomNormal } from 'd3-random';
+import { project } from '../../src-main/metrics/discriminant.ts';
+import { outputs } from '../../src-main/models/score.ts';
 import { randomStream } from '../../src-main/numerics/random.ts';
 
 /** Scored events from `[margin, label, weight?, sample?]` rows, each its own event. */
@@ -11,6 +13,8 @@ export function scored(rows) {
     keys: Uint32Array.from(rows, (_, index) => index),
   };
 }
+
+export const scoreRows = (classifier, frame, rows) => project(outputs(classifier, frame, rows), frame, rows);
 
 /** Unit Gaussians `gap` apart, with lognormal weights of width `spread`. */
 export function gaussianScores(count, seed, { gap = 1, spread = 0 } = {}) {

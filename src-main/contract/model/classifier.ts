@@ -1,18 +1,5 @@
 import { z } from 'zod';
-import {
-  type Boxes,
-  boxesSchema,
-  type Densities,
-  densitiesSchema,
-  type Kernel,
-  kernelSchema,
-  type Linear,
-  linearSchema,
-  type Neighbours,
-  neighboursSchema,
-  type Network,
-  networkSchema,
-} from './predictors.ts';
+import { type Standalone, standaloneSchemas } from './predictors.ts';
 import { type Step, stepSchema } from './steps.ts';
 import { type Trees, treesSchema } from './trees.ts';
 
@@ -32,7 +19,7 @@ export interface Folds {
 }
 
 /** The kinds of trained model. Scoring, plots and formats know these, and not the learners that made them. */
-export type Predictor = Trees | Linear | Network | Kernel | Neighbours | Densities | Boxes | Ensemble | Folds;
+export type Predictor = Trees | Standalone | Ensemble | Folds;
 
 export interface Classifier {
   /** Preprocessing, in order, from the features to the predictor's inputs. Ensembles and folds leave it to their members. */
@@ -57,12 +44,7 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
     steps: z.array(stepSchema).optional(),
     predictor: z.discriminatedUnion('kind', [
       treesSchema,
-      linearSchema,
-      networkSchema,
-      kernelSchema,
-      neighboursSchema,
-      densitiesSchema,
-      boxesSchema,
+      ...standaloneSchemas,
       z.object({
         kind: z.literal('ensemble'),
         combines: z.enum(['margins', 'scores']),

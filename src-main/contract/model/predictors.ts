@@ -12,7 +12,7 @@ export function packedLength(text: string): number {
 
 const numbers = z.array(z.number());
 
-export const linearSchema = z.object({
+const linearSchema = z.object({
   kind: z.literal('linear'),
   intercept: z.number(),
   coefficients: numbers,
@@ -23,7 +23,7 @@ export type Linear = z.infer<typeof linearSchema>;
 const layerSchema = z.object({ weights: packedSchema, biases: packedSchema });
 
 /** The activation follows every layer but the last, whose one output is the margin. */
-export const networkSchema = z.object({
+const networkSchema = z.object({
   kind: z.literal('network'),
   activation: z.enum(['relu', 'tanh']),
   layers: z.array(layerSchema).min(1),
@@ -31,7 +31,7 @@ export const networkSchema = z.object({
 export type Network = z.infer<typeof networkSchema>;
 
 /** The margin is the intercept plus the sum of coefficient × exp(−gamma × squared distance) over the points. */
-export const kernelSchema = z.object({
+const kernelSchema = z.object({
   kind: z.literal('kernel'),
   gamma: z.number().positive(),
   intercept: z.number(),
@@ -42,7 +42,7 @@ export const kernelSchema = z.object({
 export type Kernel = z.infer<typeof kernelSchema>;
 
 /** The margin is the log of the ratio of signal to background votes among the k nearest points. */
-export const neighboursSchema = z.object({
+const neighboursSchema = z.object({
   kind: z.literal('neighbours'),
   k: z.int().positive(),
   /** It is added to each class's votes, so that a unanimous margin is finite. */
@@ -55,7 +55,7 @@ export const neighboursSchema = z.object({
 export type Neighbours = z.infer<typeof neighboursSchema>;
 
 /** The margin is the intercept plus, for each input, the log of signal's density over background's. */
-export const densitiesSchema = z.object({
+const densitiesSchema = z.object({
   kind: z.literal('densities'),
   intercept: z.number(),
   ratios: z.array(z.object({ curve: curveSchema, missing: z.number() })),
@@ -72,9 +72,19 @@ const windowSchema = z.object({
 export type Window = z.infer<typeof windowSchema>;
 
 /** The margin is that of the first box whose every window the event passes. The tightest box is first. */
-export const boxesSchema = z.object({
+const boxesSchema = z.object({
   kind: z.literal('boxes'),
   boxes: z.array(z.object({ windows: z.array(windowSchema), margin: z.number() })),
   outside: z.number(),
 });
 export type Boxes = z.infer<typeof boxesSchema>;
+
+export const standaloneSchemas = [
+  linearSchema,
+  networkSchema,
+  kernelSchema,
+  neighboursSchema,
+  densitiesSchema,
+  boxesSchema,
+] as const;
+export type Standalone = z.infer<(typeof standaloneSchemas)[number]>;

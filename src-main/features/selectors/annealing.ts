@@ -1,26 +1,8 @@
-import {
-  type Candidate,
-  mutate,
-  randomSubset,
-  runSearch,
-  searchSettings,
-  type SearchSpace,
-} from '../search.ts';
+import { mutate, randomSubset, runSearch, searchSettings } from '../search.ts';
 import { defineSelector } from './selector.ts';
 
 /** The last temperature is this share of the first. */
 const COOLED = 0.03;
-
-/** A worse set is accepted with a chance of exp(-loss / temperature), and the temperature falls geometrically. */
-function* anneal(space: SearchSpace, steps: number, hottest: number): Generator<Candidate> {
-  let [current] = space.evaluate([randomSubset(space)]);
-  for (let step = 0; step < steps; step++) {
-    const temperature = hottest * COOLED ** (step / steps);
-    const [next] = space.evaluate([mutate(current.subset, space)]);
-    if (space.random() < Math.exp((next.fitness - current.fitness) / temperature)) current = next;
-    yield current;
-  }
-}
 
 export const annealing = defineSelector({
   name: 'annealing',
@@ -39,9 +21,15 @@ export const annealing = defineSelector({
     },
     ...searchSettings,
   },
-  select(frame, settings, context) {
-    const { steps, temperature } = settings;
-    const walk = (space: SearchSpace): Iterable<Candidate> => anneal(space, steps, temperature);
-    return runSearch({ step: 'Step', stepCount: steps, walk }, frame, settings, context);
-  },
+  select: (frame, settings, context) =>
+    runSearch('Step', settings.steps, frame, settings, context, function* (space) {
+      let [current] = space.evaluate([randomSubset(space)]);
+      // A worse set is accepted with a chance of exp(-loss / temperature), and the temperature falls geometrically.
+      for (let step = 0; step < settings.steps; step++) {
+        const temperature = settings.temperature * COOLED ** (step / settings.steps);
+        const [next] = space.evaluate([mutate(current.subset, space)]);
+        if (space.random() < Math.exp((next.fitness - current.fitness) / temperature)) current = next;
+        yield current;
+      }
+    }),
 });

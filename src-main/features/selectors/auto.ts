@@ -1,4 +1,5 @@
 import { ascending } from 'd3-array';
+import type { Estimate } from '../../contract/performance.ts';
 import { partOf, type Report, stageOf } from '../../contract/progress.ts';
 import { type FeatureLinks, pruningSettings } from '../../contract/runs/features/pruning.ts';
 import { rankingSettings } from '../../contract/runs/features/ranking.ts';
@@ -8,12 +9,11 @@ import type { Scored } from '../../metrics/scored.ts';
 import { type FoldSpec, kFolds } from '../../frames/folds.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { batches } from '../../numerics/slices.ts';
-import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
+import { eliminate, eliminationCurve, sizesFrom } from '../elimination.ts';
 import { featureLinks } from '../redundancy.ts';
 import { type Shortlist, shortlist } from '../shortlist.ts';
 import { everyEvent } from '../table.ts';
-import { heldOutOf, meanImprovement, type Wrapper, wrapperOf } from '../wrapper.ts';
-import type { Metric } from '../../metrics/metric.ts';
+import { meanImprovement, type Wrapper, wrapperOf } from '../wrapper.ts';
 import { sampleFrame } from '../../frames/sampling.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
@@ -27,8 +27,7 @@ const TOLERANCE = 0.001;
  * A loss is significant if it is beyond both the tolerance and its own error, taken on the same events. With few
  * events that error is wide enough to hide a real loss, so it excuses at most twice the tolerance.
  */
-function isAsGood(metric: Metric, scored: Scored[], standard: Scored[], tolerance: number): boolean {
-  const { value, error } = meanImprovement(metric, standard, scored);
+function isTolerable({ value, error }: Estimate, tolerance: number): boolean {
   return value <= Math.max(tolerance, Math.min(error, 2 * tolerance));
 }
 
@@ -49,7 +48,7 @@ function shortlistLoses(
   const trials = (['unfiltered', 'candidates'] as const).flatMap((list) =>
     folds.map((own) => wrapper.trial(own[list], own.fold)),
   );
-  const [unfiltered, listed] = batches(heldOutOf(wrapper, trials), folds.length);
+  const [unfiltered, listed] = batches(wrapper.heldOut(trials), folds.length);
   const loss = meanImprovement(wrapper.metric, unfiltered, listed);
   return loss.value > Math.max(tolerance, 2 * loss.error);
 }
@@ -65,10 +64,7 @@ function withoutNearCopies(
 ): { kept: number[]; loss: number } {
   const { metric, trial } = wrapper;
   const score = (subset: number[]): Scored[] =>
-    heldOutOf(
-      wrapper,
-      folds.map((fold) => trial(subset.toSorted(ascending), fold)),
-    );
+    wrapper.heldOut(folds.map((fold) => trial(subset.toSorted(ascending), fold)));
   const suspects = ranked
     .filter((column, place) =>
       features[column].spearman.some(
@@ -81,9 +77,8 @@ function withoutNearCopies(
   for (const [done, suspect] of suspects.reverse().entries()) {
     report({ fraction: done / suspects.length, message: 'Trying without near-copies' });
     const kept = best.kept.filter((column) => column !== suspect);
-    const scored = score(kept);
-    if (isAsGood(metric, scored, standard, tolerance))
-      best = { kept, loss: meanImprovement(metric, standard, scored).value };
+    const loss = meanImprovement(metric, standard, score(kept));
+    if (isTolerable(loss, tolerance)) best = { kept, loss: loss.value };
   }
   return best;
 }
@@ -134,11 +129,16 @@ export const auto = defineSelector({
     const curve = eliminationCurve(wrapper, folds, sizes, { report: partOf(report, 0.25, 0.7), show });
     const mayShrink = canResolve(frame, tolerance);
     const smallest = curve.steps.findLast((step) =>
-      isAsGood(metric, step.folds, curve.best.folds, tolerance),
+      isTolerable(meanImprovement(metric, curve.best.folds, step.folds), tolerance),
     );
     const chosen = mayShrink ? (smallest ?? curve.best) : curve.steps[0];
-    const down = sizes.filter((size) => size >= chosen.size);
-    const { left: ranked, dropped } = eliminate(wrapper, listed[list], down, partOf(report, 0.7, 0.85));
+    const { left: ranked, plot } = eliminate(
+      wrapper,
+      listed[list],
+      curve,
+      chosen.size,
+      partOf(report, 0.7, 0.85),
+    );
     const { kept, loss } = mayShrink
       ? withoutNearCopies(wrapper, specs, ranked, features, tolerance, partOf(report, 0.85, 1))
       : { kept: ranked, loss: 0 };
@@ -167,12 +167,7 @@ export const auto = defineSelector({
     if (likeChance) notes.push('That is not clearly better than chance.');
     const selected =
       likeChance && pairs.length > 0 ? paired : [...new Set([...namesOf(frame, kept), ...paired])];
-    const marks = {
-      best: curve.best.size,
-      withinError: smallestWithinError(curve, metric),
-      chosen: chosen.size,
-    };
-    const order = namesOf(frame, [...new Set([...kept, ...ranked, ...dropped])]);
-    return { selected, plot: { ...curvePlot(curve.steps, marks), order }, notes, pairs };
+    const order = [...new Set([...namesOf(frame, kept), ...plot.order])];
+    return { selected, plot: { ...plot, order }, notes, pairs };
   },
 });

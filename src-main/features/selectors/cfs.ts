@@ -65,8 +65,7 @@ export const cfs = defineSelector({
     },
   },
   select(frame, { correlation, patience }, { show }) {
-    const { rows, weights } = everyEvent(frame);
-    const table = tableOf(frame, rows, weights);
+    const table = tableOf(everyEvent(frame));
     const withClass = { ...table, columns: [...table.columns, new Float32Array(frame.labels)] };
     const matrix = matrixOf((correlation === 'pearson' ? momentsOf : rankMoments)(withClass));
 

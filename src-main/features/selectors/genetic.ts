@@ -1,46 +1,19 @@
 import { range } from 'd3-array';
-import {
-  type Candidate,
-  mutate,
-  randomSubset,
-  runSearch,
-  searchSettings,
-  type SearchSpace,
-} from '../search.ts';
+import type { Random } from '../../numerics/random.ts';
+import { type Candidate, mutate, randomSubset, runSearch, searchSettings } from '../search.ts';
 import { defineSelector } from './selector.ts';
 
 /** The fittest pass unchanged into the next generation. */
 const ELITE = 2;
 
 /** Uniform crossover: a child has what its parents share, and each of their other features by the toss of a coin. */
-function cross(mother: number[], father: number[], { random }: SearchSpace): number[] {
+function cross(mother: number[], father: number[], random: Random): number[] {
   const shared = (column: number): boolean => mother.includes(column) && father.includes(column);
   const child = [...new Set([...mother, ...father])].filter((column) => shared(column) || random() < 0.5);
   return child.length > 0 ? child : mother;
 }
 
-function* evolve(
-  space: SearchSpace,
-  size: number,
-  generations: number,
-  mutation: number,
-): Generator<Candidate> {
-  const { random, evaluate } = space;
-  const fittestFirst = (a: Candidate, b: Candidate): number => b.fitness - a.fitness;
-  let population = evaluate(range(size).map(() => randomSubset(space)));
-  yield population.sort(fittestFirst)[0];
-  for (let generation = 1; generation < generations; generation++) {
-    const parents = population;
-    // The winner of a tournament of two is the one nearer the top.
-    const parent = (): number[] => parents[Math.floor(size * Math.min(random(), random()))].subset;
-    const children = range(size - ELITE).map(() => {
-      const child = cross(parent(), parent(), space);
-      return random() < mutation ? mutate(child, space) : child;
-    });
-    population = [...parents.slice(0, ELITE), ...evaluate(children)].sort(fittestFirst);
-    yield population[0];
-  }
-}
+const fittestFirst = (a: Candidate, b: Candidate): number => b.fitness - a.fitness;
 
 export const genetic = defineSelector({
   name: 'genetic',
@@ -73,10 +46,21 @@ export const genetic = defineSelector({
     },
     ...searchSettings,
   },
-  select(frame, settings, context) {
-    const { population, generations, mutation } = settings;
-    const walk = (space: SearchSpace): Iterable<Candidate> =>
-      evolve(space, population, generations, mutation);
-    return runSearch({ step: 'Generation', stepCount: generations, walk }, frame, settings, context);
-  },
+  select: (frame, settings, context) =>
+    runSearch('Generation', settings.generations, frame, settings, context, function* (space) {
+      const { random, evaluate } = space;
+      const { population: size, generations, mutation } = settings;
+      let population = evaluate(range(size).map(() => randomSubset(space)));
+      yield population.sort(fittestFirst)[0];
+      // The winner of a tournament of two is the one nearer the top.
+      const parent = (): number[] => population[Math.floor(size * Math.min(random(), random()))].subset;
+      for (let generation = 1; generation < generations; generation++) {
+        const children = range(size - ELITE).map(() => {
+          const child = cross(parent(), parent(), random);
+          return random() < mutation ? mutate(child, space) : child;
+        });
+        population = [...population.slice(0, ELITE), ...evaluate(children)].sort(fittestFirst);
+        yield population[0];
+      }
+    }),
 });

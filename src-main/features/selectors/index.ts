@@ -1,4 +1,4 @@
-import { InputError } from '../../contract/errors.ts';
+import { findNamed } from '../../contract/settings.ts';
 import { annealing } from './annealing.ts';
 import { auto } from './auto.ts';
 import { boruta } from './boruta.ts';
@@ -11,9 +11,4 @@ import type { Selector } from './selector.ts';
 /** In the order that the window lists them. */
 export const selectors: Selector[] = [auto, pruning, probes, boruta, cfs, rfe, annealing, genetic];
 
-export function findSelector(name: string): Selector {
-  const selector = selectors.find((candidate) => candidate.name === name);
-  if (selector) return selector;
-  const known = selectors.map((candidate) => candidate.name).join(', ');
-  throw new InputError(`There is no selector "${name}". The selectors are: ${known}.`);
-}
+export const findSelector = (name: string): Selector => findNamed('selector', selectors, name);

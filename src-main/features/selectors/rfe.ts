@@ -1,7 +1,7 @@
 import { range } from 'd3-array';
 import { partOf } from '../../contract/progress.ts';
 import { kFolds } from '../../frames/folds.ts';
-import { curvePlot, eliminate, eliminationCurve, sizesFrom, smallestWithinError } from '../elimination.ts';
+import { eliminate, eliminationCurve, sizesFrom } from '../elimination.ts';
 import { sampleFrame } from '../../frames/sampling.ts';
 import { wrapperOf } from '../wrapper.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
@@ -36,20 +36,12 @@ export const rfe = defineSelector({
     const folds = kFolds(settings.folds, seed).map((fold) => ({ fold, candidates }));
     const curve = eliminationCurve(wrapper, folds, sizes, { report: partOf(report, 0, 0.8), show });
 
-    const [best, withinError] = [curve.best.size, smallestWithinError(curve, wrapper.metric)];
+    const [best, withinError] = [curve.best.size, curve.withinError];
     const chosen = settings.keep === 'best' ? best : withinError;
-    const down = sizes.filter((size) => size >= chosen);
-    const { left, dropped } = eliminate(wrapper, candidates, down, partOf(report, 0.8, 1));
+    const { left, plot } = eliminate(wrapper, candidates, curve, chosen, partOf(report, 0.8, 1));
     notes.push(
       `The best ${wrapper.metric.title}, ${curve.best.auc.value.toFixed(4)} ± ${curve.best.auc.error.toFixed(4)}, is with ${best} features, and ${withinError} come within one standard error of it.`,
     );
-    return {
-      selected: namesOf(frame, left),
-      plot: {
-        ...curvePlot(curve.steps, { best, withinError, chosen }),
-        order: namesOf(frame, [...left, ...dropped]),
-      },
-      notes,
-    };
+    return { selected: namesOf(frame, left), plot, notes };
   },
 });

@@ -1,7 +1,7 @@
 import type { TrainingData } from '../training-set.ts';
 import { type Grid, MISSING, SLOTS } from './grid.ts';
 
-/** The bins of one feature that pass: from `first` to `last`, and perhaps that of missing values. */
+/** A span holds the bins of one feature that pass: from `first` to `last`, and perhaps that of missing values. */
 export interface Span {
   first: number;
   last: number;
@@ -12,18 +12,18 @@ const holds = ({ first, last, missing }: Span, bin: number): boolean =>
   bin === MISSING ? missing : bin >= first && bin <= last;
 
 /**
- * A span for each feature, with each feature's histogram of the events that pass all the others' spans.
+ * A box has a span for each feature, and keeps each feature's histogram of the events that pass all the others' spans.
  * Moving an edge costs only the events that it crosses.
  */
 export class Box {
   readonly spans: Span[];
-  /** The spans that pass everything. */
+  /** These spans pass everything. */
   readonly open: readonly Span[];
   readonly #grid: Grid;
   readonly #events: TrainingData;
-  /** By feature, bin and label. */
+  /** They are indexed by feature, bin and label. */
   readonly #histograms: Float64Array;
-  /** For each event, the number of spans that it fails and the sum of their features, which names a lone one. */
+  /** Each event has the number of spans that it fails, and the sum of their features, which names a lone one. */
   readonly #failures: Int32Array;
   readonly #culprits: Int32Array;
 
@@ -38,7 +38,7 @@ export class Box {
     for (let event = 0; event < events.labels.length; event++) this.#count(event, 1);
   }
 
-  /** How many conditions a span takes to write down. */
+  /** Counts the conditions that a span takes to write down. */
   conditions(feature: number, { first, last, missing } = this.spans[feature]): number {
     return Number(first > 0) + Number(last < this.open[feature].last) + Number(!missing);
   }
@@ -57,14 +57,14 @@ export class Box {
     this.spans[feature] = span;
   }
 
-  /** The weight of background that passes. */
+  /** Gives the weight of background that passes. */
   background(): number {
     let total = 0;
     for (let bin = 0; bin < SLOTS; bin++) if (holds(this.spans[0], bin)) total += this.#histograms[2 * bin];
     return total;
   }
 
-  /** The weights by bin and label, for `2 * bin + label`, of the events that pass every other feature's span. */
+  /** Gives the weights, at `2 * bin + label`, of the events that pass every other feature's span. */
   histogram(feature: number): Float64Array {
     return this.#histograms.subarray(2 * SLOTS * feature, 2 * SLOTS * (feature + 1));
   }

@@ -1,6 +1,5 @@
 import { quoteName } from '../../contract/expressions.ts';
 import type { CutSet } from '../../contract/model/details.ts';
-import type { Window } from '../../contract/model/predictors.ts';
 
 type Cut = CutSet['cuts'][number];
 
@@ -19,12 +18,7 @@ function cutText({ name, low, high, missingPasses }: Cut, sentinels: number[]): 
   return `(${[`isnan(${value})`, ...named, sides.length > 1 ? `(${sides.join(' && ')})` : sides[0]].join(' || ')})`;
 }
 
-/** All of them as one cut. */
+/** Writes them all as one cut. */
 export function cutsText(cuts: Cut[], sentinelsOf: (name: string) => number[] = () => []): string {
   return cuts.map((cut) => cutText(cut, sentinelsOf(cut.name))).join(' && ') || '1';
-}
-
-export function describeCuts(windows: Window[], names: string[]): Pick<CutSet, 'cuts' | 'expression'> {
-  const cuts = windows.map(({ feature, ...window }) => ({ name: names[feature], ...window }));
-  return { cuts, expression: cutsText(cuts) };
 }

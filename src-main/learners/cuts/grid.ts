@@ -7,16 +7,16 @@ export const SLOTS = 256;
 export const MISSING = SLOTS - 1;
 const BINS = 250;
 
-/** Events on a grid of the cut values to try. Bin b of a feature starts at its edge b − 1. */
+/** A grid bins the events at the cut values to try. Bin b of a feature starts at its edge b − 1. */
 export interface Grid {
   edges: number[][];
-  /** A row for each event. */
+  /** There is a row for each event. */
   bins: Uint8Array;
-  /** For each feature and bin, its events. */
+  /** These list the events in each bin of each feature. */
   members: Uint32Array[][];
 }
 
-/** The number with the fewest digits that is above `low`, even as a float32, and at most `high`. */
+/** Gives the number with the fewest digits that is above `low`, even as a float32, and at most `high`. */
 function roundestBetween(low: number, high: number): number {
   if (low < 0 && high >= 0) return 0;
   for (let power = Math.floor(Math.log10(Math.abs(high))); ; power--) {

@@ -7,7 +7,7 @@ import { stratumSums } from '../../kernels/strata.ts';
 import type { Learner } from '../learner.ts';
 import { type TrainingData, eventsOf, withoutNegativeWeights } from '../training-set.ts';
 import { sampleSet } from '../../frames/sampling.ts';
-import { describeCuts } from './describe.ts';
+import { cutsText } from './describe.ts';
 import { MAX_FEATURES, promisingFeatures } from './screen.ts';
 import { searchBoxes } from './sequence.ts';
 
@@ -37,19 +37,19 @@ const settings = {
   },
 } satisfies SettingDeclarations;
 
-/** More would hardly move a cut on a grid of 250 values. */
+/** More events would hardly move a cut on a grid of 250 values. */
 const SEARCH_EVENTS = 50_000;
-/** The least step in margin from one set to the next, so that a cut on the score can choose any of them. */
+/** The margin falls by at least this from one set to the next, so that a cut on the score can choose any of them. */
 const MIN_STEP = 0.02;
 
-/** By label, the weight that passes each box and none before it, and last that which passes none. */
+/** Gives, by label, the weight that passes each box and none before it, and last that which passes none. */
 function weightsByFirstBox(boxes: Window[][], { inputs, labels, weights }: TrainingData): number[][] {
   const samples = new Uint16Array(firstBoxes(boxes, inputs));
   const sums = stratumSums({ labels, weights, samples }, boxes.length + 1);
   return [0, 1].map((label) => sums.filter((own) => own.label === label).map(({ weight }) => weight));
 }
 
-/** The nearest that keeps falling: the mean of the lowest such sequence above it and the highest below. */
+/** Gives the nearest sequence that keeps falling: the mean of the lowest such sequence above it and the highest below. */
 function falling(values: number[]): number[] {
   const tilted = values.map((value, index) => value + MIN_STEP * index);
   return tilted.map(
@@ -100,12 +100,9 @@ export const cuts: Learner<typeof settings> = {
         const [backgroundEfficiency, signalEfficiency] = weightsByFirstBox([windows], events).map(
           ([passed, failed]) => passed / (passed + failed),
         );
-        return {
-          signalEfficiency,
-          backgroundEfficiency,
-          score: scoreOf(levels[box]),
-          ...describeCuts(windows, names),
-        };
+        const cuts = windows.map(({ feature, ...window }) => ({ name: names[feature], ...window }));
+        const score = scoreOf(levels[box]);
+        return { signalEfficiency, backgroundEfficiency, score, cuts, expression: cutsText(cuts) };
       }),
       notes,
     };

@@ -1,4 +1,4 @@
-// Peeling (Friedman and Fisher, 1999), which finds the few features of a wide table that are worth cutting on.
+// Peeling (Friedman and Fisher, 1999) finds the few features of a wide table that are worth cutting on.
 import { range, sort } from 'd3-array';
 import { binnedColumns } from '../../frames/binned.ts';
 import { gather } from '../../kernels/gather.ts';
@@ -7,21 +7,21 @@ import { classWeights, hasBothClasses } from '../../frames/classes.ts';
 import { filterRows } from '../../numerics/rows.ts';
 import type { TrainingSet } from '../learner.ts';
 
-/** The search's time grows with their number, and no set of cuts that anyone would read uses more. */
+/** The search's time grows with the number of features, and no set of cuts that anyone would read uses more. */
 export const MAX_FEATURES = 40;
 const BINS = 64;
-/** Of the signal that is left, the most that one peel may take. */
+/** One peel may take at most this share of the signal that is left. */
 const MAX_PEEL = 0.15;
-/** The best of each round, as a peel's runners-up may do better in the search. */
+/** Each round keeps this many of its best features, as a peel's runners-up may do better in the search. */
 const KEPT_A_ROUND = 3;
 const MAX_ROUNDS = 30;
 
 interface Peel {
   feature: number;
-  /** The bins that it removes. Bin 0 holds the missing values. */
+  /** It removes the bins from `first` to `last`. Bin 0 holds the missing values. */
   first: number;
   last: number;
-  /** The share of the background that it removes, less that of the signal. */
+  /** This is the share of the background that it removes, less that of the signal. */
   gain: number;
 }
 
@@ -49,7 +49,7 @@ function bestPeel(feature: number, sums: Float64Array, totals: Float64Array): Pe
   return best;
 }
 
-/** In ascending order. Each round peels off the best tail of any feature, so copies of one already cut on fall behind. */
+/** They are ascending. Each round peels off the best tail of any feature, so copies of one already cut on fall behind. */
 export function promisingFeatures({ frame, rows: all, weights }: TrainingSet): number[] {
   if (frame.columns.length <= MAX_FEATURES) return range(frame.columns.length);
   const bins = binnedColumns(frame, BINS).map((column) => column.bins);

@@ -2,28 +2,28 @@ import { least, range, sum } from 'd3-array';
 import type { Box, Span } from './box.ts';
 import { MISSING } from './grid.ts';
 
-/** How many bins an edge gives way by, to see whether another feature does its work better. */
+/** An edge gives way by these numbers of bins, to see whether another feature does its work better. */
 const GIVE = [2, 8, 32];
 const MAX_SWEEPS = 12;
 
 export interface Goal {
-  /** The weight of signal to keep. */
+  /** The box must keep this weight of signal. */
   signal: number;
-  /** The spans that the box must stay within, and any that it must contain. */
+  /** The box must stay within `outer`, and contain `inner`. */
   outer: readonly Span[];
   inner?: readonly Span[];
-  /** The weight of background that each condition must remove to be worth having. */
+  /** Each condition must remove this weight of background to be worth having. */
   price: number;
 }
 
 interface Change {
   feature: number;
   span: Span;
-  /** The background that passes, plus the price of the conditions. */
+  /** This is the background that passes, plus the price of the conditions. */
   cost: number;
 }
 
-/** One feature's cheapest span that keeps the signal, counting only that feature's conditions. */
+/** Finds one feature's cheapest span that keeps the signal, counting only that feature's conditions. */
 function cheapestSpan(box: Box, feature: number, goal: Goal): Change {
   const sums = box.histogram(feature);
   const outer = goal.outer[feature];
@@ -55,7 +55,7 @@ function cheapestSpan(box: Box, feature: number, goal: Goal): Change {
 
 const allConditions = (box: Box): number => sum(box.spans, (_, feature) => box.conditions(feature));
 
-/** The cheapest change to the span of one feature other than `kept`. */
+/** Finds the cheapest change to the span of one feature other than `kept`. */
 function bestChange(box: Box, goal: Goal, kept = -1): Change | undefined {
   const conditions = allConditions(box);
   const changes = range(box.spans.length)
@@ -67,7 +67,7 @@ function bestChange(box: Box, goal: Goal, kept = -1): Change | undefined {
   return least(changes, ({ cost }) => cost);
 }
 
-/** Ways to loosen a span, each as a function of where it then stands. */
+/** Lists the ways to loosen a span, each as a function of where it then stands. */
 function loosenings(outer: Span): ((span: Span) => Span)[] {
   return [
     () => outer,
@@ -82,7 +82,7 @@ function loosenings(outer: Span): ((span: Span) => Span)[] {
 const isSame = (a: Span, b: Span): boolean =>
   a.first === b.first && a.last === b.last && a.missing === b.missing;
 
-/** A local search at fixed signal: loosen one cut, spend the signal gained on the best other, and keep what helps. */
+/** This local search loosens one cut, spends the signal gained on the best other, and keeps what helps. */
 export function optimise(box: Box, goal: Goal): void {
   let cost = box.background() + goal.price * allConditions(box);
   const adopt = (change: Change | undefined): boolean => {

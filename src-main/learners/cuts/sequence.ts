@@ -1,4 +1,4 @@
-// A box for each signal efficiency.
+// The search finds a box for each signal efficiency.
 import { least, range, sum } from 'd3-array';
 import type { Window } from '../../contract/model/predictors.ts';
 import { type Report, stageOf } from '../../contract/progress.ts';
@@ -9,7 +9,7 @@ import { gridOf, MISSING } from './grid.ts';
 import { optimise } from './search.ts';
 
 const LOOSEST = 0.99;
-/** How far along the efficiencies, from the loosest, a nested sequence may be pinned to the free optimum. */
+/** A nested sequence is pinned to the free optimum this far along the efficiencies, from the loosest. */
 const ANCHORS = [0, 0.5, 0.8];
 
 interface Found {
@@ -17,7 +17,7 @@ interface Found {
   background: number;
 }
 
-/** Tightest first. */
+/** The tightest box is first. */
 export function searchBoxes(
   events: TrainingData,
   { step, penalty, nested }: { step: number; penalty: number; nested: boolean },

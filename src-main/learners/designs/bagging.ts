@@ -57,15 +57,6 @@ function kFoldRows(frame: Frame, rows: Rows, count: number): Rows[] {
   );
 }
 
-function averageOf(classifiers: Classifier[], features: number): Classifier {
-  const members = classifiers.map((classifier) => ({
-    weight: 1 / classifiers.length,
-    inputs: range(features),
-    classifier,
-  }));
-  return { predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members } };
-}
-
 function fitMembers(
   child: Design,
   frame: Frame,
@@ -91,8 +82,13 @@ export const fitBag: FitNode<'bag'> = ({ draw, count, children: [child] }, frame
     draw === 'cv'
       ? splitFolds(frame, rows, count, deriveSeed(seed, 'bags')).map(({ train }) => train)
       : range(count).map((member) => downsampled(frame, rows, deriveSeed(seed, 'bag', member)));
-  const { members, ...details } = fitMembers(child, frame, memberRows, context);
-  return { classifier: averageOf(members, frame.columns.length), ...details };
+  const { members: fitted, ...details } = fitMembers(child, frame, memberRows, context);
+  const inputs = range(frame.columns.length);
+  const members = fitted.map((classifier) => ({ weight: 1 / count, inputs, classifier }));
+  return {
+    classifier: { predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members } },
+    ...details,
+  };
 };
 
 export const fitKFold: FitNode<'kfold'> = ({ count, children: [child] }, frame, rows, context) => {

@@ -57,13 +57,9 @@ function mostDoubted(frame: Frame, removed: Rows, scores: Float32Array[]): Filte
 }
 
 /** It sees only the rows that it is given, so it never touches an event that a model is tested on. */
-function filterLabels(
-  rule: 'majority' | 'consensus',
-  frame: Frame,
-  rows: Rows,
-  context: NodeContext,
-): { kept: Rows; filtered: Filtered } {
-  const scores = votes(frame, rows, context);
+export const fitFiltered: FitNode<'filter'> = ({ rule, children: [child] }, frame, rows, context) => {
+  const { seed, report, fit } = context;
+  const scores = votes(frame, rows, { ...context, report: stageOf(report, 0, 2, 'Filtering labels') });
   const doubts = (own: Float32Array, row: number): boolean =>
     frame.labels[row] === 1 ? own[row] < 0.5 : own[row] > 0.5;
   const needed = rule === 'consensus' ? VOTERS.length : Math.ceil(VOTERS.length / 2);
@@ -75,24 +71,16 @@ function filterLabels(
       'The label filter removed every event of one class, as the features do not tell them apart. Turn it off.',
     );
   }
-  return {
-    kept: filterRows(rows, (row) => !isRemoved(row)),
-    filtered: {
-      background: { removed: lost[0], of: had[0] },
-      signal: { removed: lost[1], of: had[1] },
-      voters: VOTERS.map(({ learner }, voter) => ({
-        title: findLearner(learner).title,
-        doubted: filterRows(rows, (row) => doubts(scores[voter], row)).length,
-      })),
-      events: mostDoubted(frame, removed, scores),
-    },
+  const filtered: Filtered = {
+    background: { removed: lost[0], of: had[0] },
+    signal: { removed: lost[1], of: had[1] },
+    voters: VOTERS.map(({ learner }, voter) => ({
+      title: findLearner(learner).title,
+      doubted: filterRows(rows, (row) => doubts(scores[voter], row)).length,
+    })),
+    events: mostDoubted(frame, removed, scores),
   };
-}
-
-export const fitFiltered: FitNode<'filter'> = ({ rule, children: [child] }, frame, rows, context) => {
-  const { seed, report, fit } = context;
-  const voting = { ...context, report: stageOf(report, 0, 2, 'Filtering labels') };
-  const { kept, filtered } = filterLabels(rule, frame, rows, voting);
+  const kept = filterRows(rows, (row) => !isRemoved(row));
   // Unlike a stage, this passes the learner's live points on.
   const secondHalf: FitContext['report'] = ({ fraction, ...rest }) =>
     report({ ...rest, fraction: (1 + (fraction ?? 0)) / 2 });

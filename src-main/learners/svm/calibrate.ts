@@ -13,9 +13,9 @@ import { usableFolds } from '../training-set.ts';
 type Machine = Kernel | Linear;
 
 const FOLDS = 5;
-/** Of the rarer class. They fix a sigmoid's two parameters well, so a large sample needs only one fold. */
+/** This many events of the rarer class fix a sigmoid's two parameters well, so a large sample needs only one fold. */
 const ENOUGH_HELD_OUT = 1000;
-/** Keeps the sigmoid finite where the classes do not overlap. */
+/** The penalty keeps the sigmoid finite where the classes do not overlap. */
 const PENALTY = 0.1;
 /** A sigmoid may flatten the scores of a useless model, but never reverse them. */
 const MIN_SLOPE = 0.01;

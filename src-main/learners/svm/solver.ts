@@ -1,4 +1,4 @@
-// The dual problem, a few hundred events at a time (Joachims, 1999), so that no kernel matrix is ever kept.
+// The dual problem is solved a few hundred events at a time (Joachims, 1999), so that no kernel matrix is ever kept.
 import type { Kernel } from '../../contract/model/predictors.ts';
 import type { Report } from '../../contract/progress.ts';
 import { argsort } from '../../kernels/sort.ts';
@@ -10,7 +10,7 @@ import type { TrainingData } from '../training-set.ts';
 
 /** Each round brings in this many events from each end of the residuals, beside those of the round before. */
 const NEWCOMERS = 64;
-/** On a decision value, whose margin is 1. */
+/** The tolerance applies to a decision value, whose margin is 1. */
 const TOLERANCE = 0.01;
 const MAX_ROUNDS = 5000;
 
@@ -21,7 +21,7 @@ interface Dual {
   residuals: Float64Array;
 }
 
-/** The largest residuals whose coefficients can rise, and the smallest whose can fall. At the optimum they meet. */
+/** Finds the largest residuals whose coefficients can rise, and the smallest whose can fall. At the optimum they meet. */
 function violators({ bounds, coefficients, residuals }: Dual): { rising: number[]; falling: number[] } {
   const order = argsort(new Float32Array(residuals));
   const [rising, falling]: number[][] = [[], []];

@@ -3,8 +3,8 @@ import { sum } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
 import { type GrownTree, type TreeFit, treeKernels } from '../../kernels/trees.ts';
-import { classCounts, hasBothClasses } from '../../frames/classes.ts';
-import { assignFolds, type Fold, foldAt } from '../../frames/folds.ts';
+import { classCounts } from '../../frames/classes.ts';
+import { assignFolds, type Fold, foldAt, isUsable } from '../../frames/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
 import { derivatives, type Objective, type Truths } from '../objectives/objective.ts';
@@ -101,13 +101,9 @@ function boost(
   const limits = { ...booster.limits, featuresPerSplit: featuresPerSplit(columns, colsample) };
   const treeSeed = deriveSeed(seed, 'trees');
   const growRounds = (fit: TreeFit): number[] => {
-    const growRound = (booster.objective.fused ? fusedRounds : plainRounds)(
-      fit,
-      booster,
-      start,
-      events,
-      fold,
-    );
+    const growRound = booster.objective.fused
+      ? fusedRounds(fit, booster, start)
+      : plainRounds(fit, booster, start, events, fold);
     for (let round = 1, nodeCount = 0; ; round++) {
       const grown = growRound(mixHash(treeSeed, round));
       requireSavable((nodeCount += sum(grown.trees, ([, values]) => values.length)));
@@ -120,7 +116,7 @@ function boost(
 function stoppingFold({ frame, rows }: TrainingSet, seed: number): Fold | null {
   const fold = foldAt(rows, assignFolds(frame, rows, STOPPING_FOLDS, deriveSeed(seed, 'stopping')), 0);
   const enough = Math.min(...classCounts(frame, fold.heldOut)) >= MIN_HELD_OUT;
-  return enough && hasBothClasses(frame, fold.heldOut) && hasBothClasses(frame, fold.train) ? fold : null;
+  return enough && isUsable(frame, fold) ? fold : null;
 }
 
 function findBestRound(

@@ -9,7 +9,7 @@ import { threadCount } from '../../kernels/threads.ts';
 import { type GrownTree, treeKernels } from '../../kernels/trees.ts';
 import { auc } from '../../metrics/auc.ts';
 import { classSums, hasBothClasses } from '../../frames/classes.ts';
-import { scoredEvents } from '../../metrics/scored.ts';
+import { accuracy, scoredEvents } from '../../metrics/scored.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { Fitted, Learner, TrainingSet } from '../learner.ts';
@@ -103,12 +103,7 @@ function outOfBagScore(
     scored,
   );
   const events = scoredEvents(frame, leanings, gather(rows, scored));
-  if (!hasBothClasses(events)) return undefined;
-  const right = leanings.reduce(
-    (count, leaning, event) => count + Number(+(leaning >= 0) === events.labels[event]),
-    0,
-  );
-  return { auc: auc(events), accuracy: right / scored.length };
+  return hasBothClasses(events) ? { auc: auc(events), accuracy: accuracy(events) } : undefined;
 }
 
 export const forest: Learner<typeof settings> = {

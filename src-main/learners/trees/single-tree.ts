@@ -6,7 +6,7 @@ import { binnedColumns } from '../../frames/binned.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
 import { stratumOf, stratumSums } from '../../kernels/strata.ts';
 import { treeKernels } from '../../kernels/trees.ts';
-import { treeMargins } from '../../models/trees.ts';
+import { margins } from '../../models/score.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import type { Learner, TrainingSet } from '../learner.ts';
 import { ifNegativeWeights, modelTree, withTreeFit } from './growing.ts';
@@ -58,8 +58,11 @@ const GAIN_PER_IMPURITY = { gini: 2, entropy: Math.LN2 };
 function leafMargins(tree: Tree, { frame, rows, weights }: TrainingSet): number[] {
   const numbered = { ...tree, value: tree.feature.map((_, node) => node) };
   // With its leaf in place of an event's sample, a stratum is one class of one leaf.
-  const samples = new Uint16Array(treeMargins({ kind: 'trees', intercept: 0, trees: [numbered] }, frame));
-  const strata = stratumSums({ ...frame, weights, samples, rows }, tree.feature.length);
+  const leaves = margins({ predictor: { kind: 'trees', intercept: 0, trees: [numbered] } }, frame);
+  const strata = stratumSums(
+    { ...frame, weights, samples: new Uint16Array(leaves), rows },
+    tree.feature.length,
+  );
   return tree.feature.map((_, node) => {
     const classes = [0, 1].map((label) => strata[stratumOf(frame, node, label)]);
     const event = sum(classes, (sums) => sums.weightSquared) / sum(classes, (sums) => sums.absolute);

@@ -1,4 +1,5 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { dot } from '../../numerics/pca.ts';
 
 /** A smooth guess at a function on the unit cube, from values that have been standardised. */
 export type Surrogate = (point: readonly number[]) => { mean: number; sd: number };
@@ -30,10 +31,7 @@ function condition(points: number[][], values: number[], lengths: number[], nois
   const factor = new CholeskyDecomposition(kernel);
   const coefficients = factor.solve(Matrix.columnVector(values)).to1DArray();
   // The amplitude that best explains the values has this closed form.
-  const amplitude = Math.max(
-    values.reduce((sum, value, row) => sum + value * coefficients[row], 0) / values.length,
-    1e-9,
-  );
+  const amplitude = Math.max(dot(values, coefficients) / values.length, 1e-9);
   const logRoot = factor.lowerTriangularMatrix.diag().reduce((sum, value) => sum + Math.log(value), 0);
   // A weak preference for middling lengths keeps a few points from ruling an axis out.
   const logPrior = lengths.reduce((sum, length) => sum - Math.log(length / 0.7) ** 2 / 2, 0);
@@ -63,11 +61,13 @@ export function fitSurrogate(points: number[][], values: number[]): Surrogate {
   const precision = factor.solve(Matrix.eye(points.length)).to2DArray();
   return (point) => {
     const near = points.map((known) => covariance(point, known, lengths));
-    const project = (weights: number[]): number =>
-      weights.reduce((sum, weight, index) => sum + weight * near[index], 0);
+    const explained = dot(
+      precision.map((row) => dot(row, near)),
+      near,
+    );
     return {
-      mean: project(coefficients),
-      sd: Math.sqrt(amplitude * Math.max(1 - project(precision.map(project)), 1e-9)),
+      mean: dot(coefficients, near),
+      sd: Math.sqrt(amplitude * Math.max(1 - explained, 1e-9)),
     };
   };
 }

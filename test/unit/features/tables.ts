@@ -4,7 +4,7 @@ import { designOf } from '../../../src-main/contract/design.ts';
 import { memoryColumn, memoryFrame, selectColumns } from '../../../src-main/frames/frame.ts';
 import { fitDesign } from '../../../src-main/learners/fit.ts';
 import { auc } from '../../../src-main/metrics/auc.ts';
-import { scoreRows } from '../../../src-main/metrics/discriminant.ts';
+import { scoreRows } from '../../support/scored.ts';
 import { findSelector } from '../../../src-main/features/selectors/index.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 

@@ -9,7 +9,7 @@ import { magic } from '../../support/public-frames.ts';
 import { hasRealData } from '../../support/real-data.ts';
 import { aucOf, fit, gaussians, takeRows } from '../../support/toy-frames.ts';
 import { foldScore, repeatedFolds } from '../../support/folds.ts';
-import { scoreRows } from '../../../src-main/metrics/discriminant.ts';
+import { scoreRows } from '../../support/scored.ts';
 
 const rare = gaussians(5000, 'rare', { signalEvery: 10 });
 const fresh = gaussians(4000, 'fresh');

@@ -1,6 +1,5 @@
 import { max, mean } from 'd3-array';
 import { describe, expect, test } from 'vitest';
-import { treeMargins } from '../../../src-main/models/trees.ts';
 import { splitFolds } from '../../../src-main/frames/folds.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import {
@@ -12,7 +11,7 @@ import {
   threeVariables,
 } from '../../support/public-frames.ts';
 import { hasRealData } from '../../support/real-data.ts';
-import { aucOf, fit } from './toy.ts';
+import { aucOf, fit, treeMargins } from './toy.ts';
 
 const accuracyOf = (model, frame, rows) =>
   mean(treeMargins(model, frame, rows), (margin, position) =>

@@ -2,9 +2,8 @@ import { least, mean, range, sum } from 'd3-array';
 import { expect, test } from 'vitest';
 import { binnedColumns } from '../../../src-main/frames/binned.ts';
 import { balancedSet } from '../../../src-main/learners/balance.ts';
-import { treeMargins } from '../../../src-main/models/trees.ts';
 import { allRows, filterRows } from '../../../src-main/numerics/rows.ts';
-import { aucOf, fit, frameOf, toyFrame } from './toy.ts';
+import { aucOf, fit, frameOf, toyFrame, treeMargins } from './toy.ts';
 import { slowBoost } from './twin.ts';
 
 const fixed = { trees: 30, patience: 0 };

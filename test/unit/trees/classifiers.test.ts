@@ -5,9 +5,8 @@ import { binnedColumns } from '../../../src-main/frames/binned.ts';
 import { selectColumns } from '../../../src-main/frames/frame.ts';
 import { balancedSet } from '../../../src-main/learners/balance.ts';
 import { forestImportances } from '../../../src-main/learners/trees/forest.ts';
-import { treeMargins } from '../../../src-main/models/trees.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
-import { aucOf, fit, frameOf, toyFrame } from './toy.ts';
+import { aucOf, fit, frameOf, toyFrame, treeMargins } from './toy.ts';
 import { slowSums } from './twin.ts';
 
 const leavesOf = ({ feature }) => range(feature.length).filter((node) => feature[node] < 0);

@@ -4,9 +4,9 @@ import { treeSchema } from '../../../src-main/contract/model/trees.ts';
 import { scoreOf } from '../../../src-main/statistics/scores.ts';
 import { treeKernels } from '../../../src-main/kernels/trees.ts';
 import { viewOfTree } from '../../../src-main/models/trees-view.ts';
-import { stagedOutputs, treeMargins } from '../../../src-main/models/trees.ts';
+import { stagedOutputs } from '../../../src-main/models/trees.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
-import { fit, frameOf, toyFrame } from './toy.ts';
+import { fit, frameOf, toyFrame, treeMargins } from './toy.ts';
 import { slowSums } from './twin.ts';
 
 /** Its thresholds are values that the events have, so that the comparison is tested at equality. */

@@ -4,7 +4,7 @@ import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
 import { fitDesign } from '../../../src-main/learners/fit.ts';
 import { auc } from '../../../src-main/metrics/auc.ts';
 import { scoredEvents } from '../../../src-main/metrics/scored.ts';
-import { treeMargins } from '../../../src-main/models/trees.ts';
+import { margins } from '../../../src-main/models/score.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 
@@ -44,5 +44,7 @@ export function fit(
   const fitted = fitDesign(designOf({ learner, settings }), frame, rows, { seed, report });
   return { ...fitted, model: fitted.classifier.predictor };
 }
+
+export const treeMargins = (predictor, frame, rows?) => margins({ predictor }, frame, rows);
 
 export const aucOf = (model, frame, rows?) => auc(scoredEvents(frame, treeMargins(model, frame, rows), rows));

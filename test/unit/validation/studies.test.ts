@@ -9,7 +9,7 @@ import { rankEvents } from '../../../src-main/metrics/scored.ts';
 import { normalCdf } from '../../../src-main/numerics/tails.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
-import { scoreRows } from '../../../src-main/metrics/discriminant.ts';
+import { scoreRows } from '../../support/scored.ts';
 import { refitBand } from '../../../src-main/validation/curves.ts';
 import { designOf } from '../../../src-main/contract/design.ts';
 import { fitDesign } from '../../../src-main/learners/fit.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { SettingDeclarations, Settings } from '../../settings.ts';
 import { runKind } from '../kind.ts';
-import { signalWeighting } from '../../design.ts';
+import { everyFeature } from './ranking.ts';
 
 /** Weaker correlations are not sent to the window. */
 export const LOWEST_THRESHOLD = 0.5;
@@ -62,10 +62,5 @@ export const redundancy = runKind<Redundancy>()({
   version: 1,
   title: 'Finding copies',
   options: z.object({}),
-  request: (analysis) => ({
-    input: {},
-    parts: ['train'],
-    columns: analysis.features,
-    weights: signalWeighting(analysis),
-  }),
+  request: (analysis) => everyFeature(analysis, {}),
 });

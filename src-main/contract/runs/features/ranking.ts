@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Analysis } from '../../analysis.ts';
 import { resolveSettings, type SettingDeclarations, type Settings } from '../../settings.ts';
-import { runKind } from '../kind.ts';
+import { runKind, type RunRequest } from '../kind.ts';
 import { signalWeighting } from '../../design.ts';
 
 export const MEASURES = ['gain', 'gini', 'separation', 'auc'] as const;
@@ -81,6 +81,11 @@ export function beatsProbes(feature: RankedFeature, sigmas: number): boolean {
   return feature.score > keepLine(feature, sigmas);
 }
 
+/** Asks for every feature of the training events, whether it is ticked or not. */
+export function everyFeature<Input>(analysis: Analysis, input: Input): RunRequest<Input> {
+  return { input, parts: ['train'], columns: analysis.features, weights: signalWeighting(analysis) };
+}
+
 export const rank = runKind<Ranking>()({
   version: 2,
   title: 'Ranking',
@@ -88,12 +93,7 @@ export const rank = runKind<Ranking>()({
   options: z.object({}),
   request: (analysis) => {
     const { measure, bootstraps, probes } = rankingSettingsOf(analysis);
-    return {
-      input: { measure, bootstraps, probes },
-      parts: ['train'],
-      columns: analysis.features,
-      weights: signalWeighting(analysis),
-    };
+    return everyFeature(analysis, { measure, bootstraps, probes });
   },
 });
 
@@ -116,10 +116,5 @@ export const screenPairs = runKind<PairScreen>()({
   version: 2,
   title: 'Screening pairs',
   options: z.object({}),
-  request: (analysis) => ({
-    input: {},
-    parts: ['train'],
-    columns: analysis.features,
-    weights: signalWeighting(analysis),
-  }),
+  request: (analysis) => everyFeature(analysis, {}),
 });
