@@ -5,7 +5,7 @@ import type { Sums } from '../contract/histogram.ts';
 import { scoreOf } from '../statistics/scores.ts';
 import { yieldFactors } from '../statistics/significance.ts';
 import type { ValueType } from '../contract/sources.ts';
-import type { Values } from '../io/batch.ts';
+import type { Table, Values } from '../io/batch.ts';
 import { type Frame, NO_EVENT_ID } from '../frames/frame.ts';
 import { stratumOf, stratumSums } from '../kernels/strata.ts';
 import { sampleScales } from '../metrics/cut-table.ts';
@@ -13,7 +13,6 @@ import { classHistogram } from '../metrics/histograms.ts';
 import type { HistogramData } from '../io/root/write/histogram.ts';
 import { writeRootFile } from '../io/root/write/index.ts';
 import { plainNames } from '../io/names.ts';
-import type { TreeData } from '../io/root/write/tree.ts';
 
 export interface ScoredFrame {
   frame: Frame;
@@ -36,7 +35,7 @@ export interface Results {
 
 type Branch = [name: string, type: ValueType, values: Values];
 
-function treeOf(name: string, { frame, margins }: ScoredFrame, results: Results): TreeData {
+function treeOf(name: string, { frame, margins }: ScoredFrame, results: Results): Table {
   const { labels, samples, weights, columns, auxiliary, rowCount } = frame;
   const classes: Branch[] = [
     ['classID', 'int32', Int32Array.from(labels, (label) => 1 - label)],

@@ -1,5 +1,16 @@
 // From a file's bytes to the arrays of a batch. Typed arrays' own `map` is several times slower than a loop.
 
+export const ARRAYS = {
+  bool: Uint8Array,
+  int32: Int32Array,
+  int64: BigInt64Array,
+  uint64: BigUint64Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+export type NumberType = keyof typeof ARRAYS;
+export type Numbers = (typeof ARRAYS)[NumberType]['prototype'];
+
 interface ArrayKind<T> {
   BYTES_PER_ELEMENT: number;
   new (buffer: ArrayBuffer, offset: number, length: number): T;
@@ -32,11 +43,31 @@ export function widenHalves(halves: Uint16Array): Float32Array {
 }
 
 /** In place, makes 1 of any byte but 0. */
-export function asBools(bytes: Uint8Array): Uint8Array {
+function asBools(bytes: Uint8Array): Uint8Array {
   const bools = viewAs(Uint8Array, bytes);
   for (let i = 0; i < bools.length; i++) bools[i] = (bools[i] + 255) >> 8;
   return bools;
 }
+
+/** Reverses, in place, the bytes of each number. */
+export const swapBytes = (bytes: Buffer, width: number): Buffer =>
+  width === 1 ? bytes : width === 2 ? bytes.swap16() : width === 4 ? bytes.swap32() : bytes.swap64();
+
+/** By NumPy's letter and size, the type and how little-endian bytes become it. They may be overwritten. */
+export const DTYPES: Record<string, [NumberType, (bytes: Buffer) => Numbers]> = {
+  b1: ['bool', asBools],
+  i1: ['int32', (bytes) => new Int32Array(viewAs(Int8Array, bytes))],
+  u1: ['int32', (bytes) => new Int32Array(bytes)],
+  i2: ['int32', (bytes) => new Int32Array(viewAs(Int16Array, bytes))],
+  u2: ['int32', (bytes) => new Int32Array(viewAs(Uint16Array, bytes))],
+  i4: ['int32', (bytes) => viewAs(Int32Array, bytes)],
+  u4: ['int64', (bytes) => widenUnsigned(viewAs(Uint32Array, bytes))],
+  i8: ['int64', (bytes) => viewAs(BigInt64Array, bytes)],
+  u8: ['uint64', (bytes) => viewAs(BigUint64Array, bytes)],
+  f2: ['float32', (bytes) => widenHalves(viewAs(Uint16Array, bytes))],
+  f4: ['float32', (bytes) => viewAs(Float32Array, bytes)],
+  f8: ['float64', (bytes) => viewAs(Float64Array, bytes)],
+};
 
 /** The offsets of lists that are all of one length. */
 export function evenOffsets(entries: number, length: number): Uint32Array {

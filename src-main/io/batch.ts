@@ -1,11 +1,11 @@
 import type { Report } from '../contract/progress.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
-import { gather, type NumberArray } from '../kernels/gather.ts';
+import { gather } from '../kernels/gather.ts';
+import type { Numbers } from './arrays.ts';
 import type { TableParts } from './parquet/parts.ts';
 
 /** By `ValueType`: bool is a Uint8Array, and the others are the arrays of their names. */
-export type Values =
-  Uint8Array | Int32Array | BigInt64Array | BigUint64Array | Float32Array | Float64Array | (string | null)[];
+export type Values = Numbers | (string | null)[];
 
 /** UTF-8, with each value after its length in four bytes, as Parquet has it. A missing value takes no bytes. */
 export interface PackedTexts {
@@ -31,17 +31,11 @@ export interface Batch {
   columns: BatchColumn[];
 }
 
-function pick<T extends Values>(values: T, positions: Uint32Array): T {
-  // The kernel goes by the width of an element, so it serves 64-bit integers too.
-  return (
-    Array.isArray(values)
-      ? Array.from(positions, (at) => values[at])
-      : gather(values as NumberArray, positions)
-  ) as T;
-}
+const pick = (values: Values, positions: Uint32Array): Values =>
+  Array.isArray(values) ? Array.from(positions, (at) => values[at]) : gather(values, positions);
 
 export function pickRows({ values, offsets, valid }: BatchColumn, rows: Uint32Array): BatchColumn {
-  if (!offsets) return { values: pick(values, rows), valid: valid && pick(valid, rows) };
+  if (!offsets) return { values: pick(values, rows), valid: valid && gather(valid, rows) };
   const starts = new Uint32Array(rows.length + 1);
   rows.forEach((row, at) => (starts[at + 1] = starts[at] + offsets[row + 1] - offsets[row]));
   const elements = new Uint32Array(starts[rows.length]);
@@ -50,6 +44,18 @@ export function pickRows({ values, offsets, valid }: BatchColumn, rows: Uint32Ar
       elements[element] = offsets[row] + element - starts[at];
   });
   return { ...pickRows({ values, valid }, elements), offsets: starts };
+}
+
+/** It shares the column's memory where it can. */
+export function sliceRows({ values, offsets, valid }: BatchColumn, from: number, to: number): BatchColumn {
+  if (!offsets) {
+    const part = Array.isArray(values) ? values.slice(from, to) : values.subarray(from, to);
+    return valid ? { values: part, valid: valid.subarray(from, to) } : { values: part };
+  }
+  const first = offsets[from];
+  const kept = first ? offsets.slice(from, to + 1) : offsets.subarray(from, to + 1);
+  for (let row = 0; first && row < kept.length; row++) kept[row] -= first;
+  return { ...sliceRows({ values, valid }, first, offsets[to]), offsets: kept };
 }
 
 export interface ImportOptions {
@@ -65,10 +71,12 @@ export type Importer = (
   options: ImportOptions,
 ) => Promise<TableParts[]>;
 
+export type Batches = AsyncIterable<Batch> | Iterable<Batch>;
+
 /** Events on their way to a file. */
 export interface Table {
   /** Its tree's, in a ROOT file. */
   name: string;
-  columns: ColumnInfo[];
-  batches: AsyncIterable<Batch>;
+  columns: readonly ColumnInfo[];
+  batches: Batches;
 }

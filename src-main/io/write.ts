@@ -3,35 +3,24 @@ import { InputError } from '../contract/errors.ts';
 import type { Table } from './batch.ts';
 import { writeParquet } from './parquet/write.ts';
 
-export interface Surroundings {
-  /** A private folder, which the caller removes. */
-  scratch: string;
-  signal?: AbortSignal;
-}
-
-/** Each returns the number of rows written. */
-const WRITERS = {
-  csv: async (path, table, surroundings) =>
-    (await import('./text/write.ts')).writeCsv(path, table, surroundings),
-  parquet: (path, { columns, batches }) => writeParquet(path, columns, batches),
-  root: async (path, table) =>
-    (await (await import('./root/write/index.ts')).writeRootFile(path, [table]))[0],
-} satisfies Record<string, (path: string, table: Table, surroundings: Surroundings) => Promise<number>>;
-
-export type TableFormat = keyof typeof WRITERS;
+const FORMATS = ['csv', 'parquet', 'root'] as const;
+export type TableFormat = (typeof FORMATS)[number];
 
 export function tableFormat(path: string): TableFormat {
-  const format = extname(path).slice(1).toLowerCase();
-  if (Object.hasOwn(WRITERS, format)) return format as TableFormat;
-  const endings = Object.keys(WRITERS).map((name) => `.${name}`);
+  const format = FORMATS.find((name) => `.${name}` === extname(path).toLowerCase());
+  if (format) return format;
+  const endings = FORMATS.map((name) => `.${name}`);
   throw new InputError(`Cannot write ${path}: its name must end in one of ${endings.join(', ')}.`);
 }
 
-export function writeTable(
+/** Gives the number of rows written. `scratch` is a private folder, which the caller removes. */
+export async function writeTable(
   path: string,
   format: TableFormat,
   table: Table,
-  surroundings: Surroundings,
+  options: { scratch: string; signal?: AbortSignal },
 ): Promise<number> {
-  return WRITERS[format](path, table, surroundings);
+  if (format === 'parquet') return writeParquet(path, table.columns, table.batches);
+  if (format === 'csv') return (await import('./text/write.ts')).writeCsv(path, table, options);
+  return (await (await import('./root/write/index.ts')).writeRootFile(path, [table]))[0];
 }

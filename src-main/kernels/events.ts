@@ -1,6 +1,7 @@
 // These are the main process's loops over rows. Each runs on all threads, and off the event loop.
 import type { Rows } from '../numerics/rows.ts';
 import { kernels } from './addon.ts';
+import { bytesOf } from './gather.ts';
 
 /** These are the values of `Status` in native/kernels/events/rows.h. A dropped row's label is none of the classes. */
 export const Status = { labelled: 0, unlabelled: 1, dropped: 2 } as const;
@@ -122,9 +123,8 @@ export async function listRows(states: RowStates, filter: RowFilter): Promise<Ro
 
 /** Gives the bytes of the values at the rows. */
 export async function pickRows(values: NodeJS.TypedArray, rows: Rows): Promise<Uint8Array> {
-  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: width } = values;
-  const picked = new Uint8Array(rows.length * width);
-  await native.pickRows(new Uint8Array(buffer, byteOffset, byteLength), width, rows, picked);
+  const picked = new Uint8Array(rows.length * values.BYTES_PER_ELEMENT);
+  await native.pickRows(bytesOf(values), values.BYTES_PER_ELEMENT, rows, picked);
   return picked;
 }
 

@@ -9,13 +9,12 @@ const native = kernels<{
   hashKeys(keys: Uint32Array, salt: number, hashes: Uint32Array): void;
 }>();
 
-export type NumberArray = Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array;
-
-const bytesOf = ({ buffer, byteOffset, byteLength }: NumberArray): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
+/** A view, not a copy. */
+export const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);
 
 /** A new array of the values at `rows`, which may be in any order and may repeat. */
-export function gather<T extends NumberArray>(values: T, rows: Rows): T {
+export function gather<T extends NodeJS.TypedArray>(values: T, rows: Rows): T {
   const gathered = new (values.constructor as new (length: number) => T)(rows.length);
   native.gatherRows(bytesOf(values), values.BYTES_PER_ELEMENT, rows, bytesOf(gathered));
   return gathered;

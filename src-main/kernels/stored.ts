@@ -1,6 +1,7 @@
 import type { ValueType } from '../contract/sources.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { kernels } from './addon.ts';
+import { bytesOf } from './gather.ts';
 
 /** In the order of `StoredType` in native/kernels/events/stored.h. */
 const NUMBER_TYPES: ValueType[] = ['bool', 'int32', 'int64', 'uint64', 'float32', 'float64'];
@@ -65,8 +66,7 @@ export async function readDoubles(
 export function asFeature(values: NodeJS.TypedArray, type: ValueType, sentinels: number[]): Float32Array {
   if (values instanceof Float32Array && sentinels.length === 0 && !native.hasInfinity(values)) return values;
   const feature = new Float32Array(values.length);
-  const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-  native.makeFeature(bytes, NUMBER_TYPES.indexOf(type), sentinels, feature);
+  native.makeFeature(bytesOf(values), NUMBER_TYPES.indexOf(type), sentinels, feature);
   return feature;
 }
 

@@ -1,6 +1,6 @@
 import { bisector } from 'd3-array';
 import type { Frame } from '../frames/frame.ts';
-import { gather, type NumberArray } from '../kernels/gather.ts';
+import { gather } from '../kernels/gather.ts';
 import { type Roc, roc } from '../kernels/roc.ts';
 import { argsort } from '../kernels/sort.ts';
 import type { Rows } from '../numerics/rows.ts';
@@ -12,7 +12,7 @@ export interface Scored extends Pick<Frame, 'labels' | 'weights' | 'samples' | '
 
 /** `margins` has one element for each of `rows`, or else for each row of the frame. */
 export function scoredEvents(frame: Frame, margins: Float64Array, rows?: Rows): Scored {
-  const pick = <T extends NumberArray>(values: T): T => (rows ? gather(values, rows) : values);
+  const pick = <T extends NodeJS.TypedArray>(values: T): T => (rows ? gather(values, rows) : values);
   const { labels, weights, samples, keys } = frame;
   return { margins, labels: pick(labels), weights: pick(weights), samples: pick(samples), keys: pick(keys) };
 }

@@ -1,6 +1,7 @@
 import type { ValueType } from '../../contract/sources.ts';
+import { bytesOf } from '../../kernels/gather.ts';
 import { hasNaN } from '../../kernels/stored.ts';
-import type { BatchColumn, PackedTexts, Values } from '../batch.ts';
+import { type BatchColumn, type PackedTexts, sliceRows, type Values } from '../batch.ts';
 import { i32, struct, varint } from './thrift.ts';
 
 export const PLAIN = i32(0);
@@ -60,15 +61,15 @@ function listLevels(
   offsets: Uint32Array,
   present: Uint8Array | null,
 ): { slots: number; levels: Uint8Array[] } {
-  const most = offsets[offsets.length - 1] - offsets[0] + offsets.length;
-  const repeated = new Uint8Array(most);
-  const defined = new Uint8Array(most);
+  const maxSlots = offsets[offsets.length - 1] + offsets.length;
+  const repeated = new Uint8Array(maxSlots);
+  const defined = new Uint8Array(maxSlots);
   let slots = 0;
   for (let row = 0; row + 1 < offsets.length; row++) {
     if (offsets[row] === offsets[row + 1]) slots++;
     for (let element = offsets[row]; element < offsets[row + 1]; element++, slots++) {
       repeated[slots] = element === offsets[row] ? 0 : 1;
-      defined[slots] = present && !present[element - offsets[0]] ? 1 : 2;
+      defined[slots] = present && !present[element] ? 1 : 2;
     }
   }
   return {
@@ -78,8 +79,8 @@ function listLevels(
 }
 
 function plainText(values: (string | null)[]): Uint8Array {
-  const room = values.reduce((sum, value) => sum + 4 + 3 * (value?.length ?? 0), 0);
-  const bytes = Buffer.allocUnsafe(room);
+  const capacity = values.reduce((sum, value) => sum + 4 + 3 * (value?.length ?? 0), 0);
+  const bytes = Buffer.allocUnsafe(capacity);
   let end = 0;
   for (const value of values) {
     if (value === null) continue;
@@ -100,7 +101,7 @@ function plainValues(type: ValueType, values: Values, present: Uint8Array | null
     const bits = (values as Uint8Array).map((value) => Number(value !== 0));
     return packBits(present ? bits.filter((_, index) => present[index]) : bits, 1);
   }
-  if (!present) return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  if (!present) return bytesOf(values);
   const width = values.BYTES_PER_ELEMENT / 4;
   const words = new Int32Array(values.buffer, values.byteOffset, values.length * width);
   const kept = new Int32Array(words.length);
@@ -121,12 +122,8 @@ function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number):
 /** The rows from `begin` up to `end` as an uncompressed data page. It may share the column's memory. */
 export function dataPage(type: ValueType, column: BatchColumn, begin: number, end: number): Page {
   if (column.packed) return packedPage(column.packed, begin, end);
-  const offsets = column.offsets?.subarray(begin, end + 1);
-  const [first, last] = offsets ? [offsets[0], offsets[end - begin]] : [begin, end];
-  const values = Array.isArray(column.values)
-    ? column.values.slice(first, last)
-    : column.values.subarray(first, last);
-  const present = presence(values, column.valid?.subarray(first, last));
+  const { values, offsets, valid } = sliceRows(column, begin, end);
+  const present = presence(values, valid);
   const { slots, levels } = offsets
     ? listLevels(offsets, present)
     : { slots: end - begin, levels: [present ? packedLevels(present, 1) : allPresent(end - begin)] };

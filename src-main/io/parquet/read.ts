@@ -97,10 +97,7 @@ export async function openParquet(path: string, folder: string): Promise<TablePa
       columns.push({ ...place, name });
     } else {
       const holds = type.typeId === DuckDBTypeId.LIST ? 'lists of lists' : `values of type ${type}`;
-      info.unreadable.push({
-        name,
-        reason: `it holds ${holds}`,
-      });
+      info.unreadable.push({ name, reason: `it holds ${holds}` });
     }
   }
   const parts = [{ path, inPlace: true, fields: names.length, columns }];

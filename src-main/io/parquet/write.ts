@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileError } from '../../contract/errors.ts';
 import type { ColumnInfo, ValueType } from '../../contract/sources.ts';
-import type { Batch } from '../batch.ts';
+import type { Batches } from '../batch.ts';
 import { dataPage, type Page, PLAIN, RLE } from './page.ts';
 import { type PageIndex, pageIndexPath, type Part } from './parts.ts';
 import { type Encoded, i32, i64, list, struct, text } from './thrift.ts';
@@ -38,8 +38,6 @@ interface RowGroup {
   /** For each column. */
   pages: Page[][];
 }
-
-type Batches = AsyncIterable<Batch> | Iterable<Batch>;
 
 async function* rowGroups(columns: readonly ColumnInfo[], batches: Batches): AsyncGenerator<RowGroup> {
   const empty = (): RowGroup => ({ rows: 0, bytes: 0, pages: columns.map(() => []) });
@@ -107,15 +105,15 @@ function footer(columns: readonly ColumnInfo[], rows: number, groups: Encoded[])
   return Buffer.concat([Uint8Array.from(bytes), length, MAGIC]);
 }
 
-/** Told of each page as it is written: where its values start, its slots, and how many of those have a value. */
-type PageListener = (column: number, ...page: [offset: number, slots: number, present: number]) => void;
-
-/** Writes NaN as NULL, and returns the number of rows. The batches' arrays must not be reused meanwhile. */
+/**
+ * Writes NaN as NULL, and returns the number of rows. The batches' arrays must not be reused meanwhile.
+ * It notes in `index` where each page's values lie.
+ */
 export async function writeParquet(
   path: string,
   columns: readonly ColumnInfo[],
   batches: Batches,
-  onPage?: PageListener,
+  index?: PageIndex,
 ): Promise<number> {
   let rows = 0;
   async function* pieces(): AsyncGenerator<Uint8Array> {
@@ -127,7 +125,7 @@ export async function writeParquet(
       rows += group.rows;
       for (const [column, pages] of group.pages.entries()) {
         for (const { pieces, bytes, slots, missing } of pages) {
-          onPage?.(column, offset + pieces[0].length, slots, slots - missing);
+          index?.[column].pages.push(offset + pieces[0].length, slots, slots - missing);
           offset += bytes;
           yield* pieces;
         }
@@ -147,18 +145,15 @@ export async function writePart(
 ): Promise<{ part: Part; rows: number }> {
   const path = join(folder, `${randomUUID()}.parquet`);
   const index: PageIndex = columns.map(({ type }) => ({ type, pages: [] }));
-  const write = async (): Promise<number> => {
-    const rows = await writeParquet(path, columns, batches, (field, ...page) =>
-      index[field].pages.push(...page),
-    );
+  try {
+    const rows = await writeParquet(path, columns, batches, index);
     await writeFile(pageIndexPath(path), JSON.stringify(index));
-    return rows;
-  };
-  const rows = await write().catch((error: NodeJS.ErrnoException) => {
+    const places = columns.map(({ name }, field) => ({ name, field }));
+    return { part: { path, inPlace: false, fields: columns.length, columns: places }, rows };
+  } catch (error) {
     // Any other failure is the source's.
-    const ours = error.path?.startsWith(path) || error.syscall === 'write';
+    const { path: failed, syscall } = error as NodeJS.ErrnoException;
+    const ours = failed?.startsWith(path) || syscall === 'write';
     throw ours ? fileError(error, `Cannot store events in ${folder}`) : error;
-  });
-  const places = columns.map(({ name }, field) => ({ name, field }));
-  return { part: { path, inPlace: false, fields: columns.length, columns: places }, rows };
+  }
 }

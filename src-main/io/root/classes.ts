@@ -1,47 +1,26 @@
 // ROOT's own classes, in the versions that ROOT has read since 6.14. ROOT derives each checksum from the
 // class's declaration, and complains if a file's differs.
-import { type ClassLayout, Code } from './tree/streamers.ts';
+import { codeOfTypeName } from './tree/numbers.ts';
+import { type ClassLayout, Code, type Element } from './tree/streamers.ts';
 
-export interface Member {
-  name: string;
-  typeName: string;
-  code: number;
-  /** The member that holds the length of this array. */
-  countName?: string;
-}
-
-export interface ClassDeclaration {
-  version: number;
-  checksum: number;
-  bases: string[];
-  members: Member[];
-}
-
-const CODES: Record<string, number | undefined> = {
-  bool: Code.bool,
-  char: Code.char,
-  'unsigned char': Code.uchar,
-  short: Code.short,
-  'unsigned short': Code.ushort,
-  int: Code.int,
-  'TH1::EBinErrorOpt': Code.int,
-  'TH1::EStatOverflows': Code.int,
-  'unsigned int': Code.uint,
-  Long64_t: Code.long64,
-  float: Code.float,
-  double: Code.double,
+const OBJECT_CODES: Record<string, number | undefined> = {
   TString: Code.string,
   TAxis: Code.object,
   TObjArray: Code.object,
 };
+const BASE_CODES: Record<string, number | undefined> = { TObject: 66, TNamed: 67 };
 
 /** Members of one type, whose code follows from the type unless it is given. */
-const of = (typeName: string, names: string, code = CODES[typeName]): Member[] =>
+const of = (
+  typeName: string,
+  names: string,
+  code = codeOfTypeName(typeName) ?? OBJECT_CODES[typeName],
+): Element[] =>
   names
     .split(' ')
     .map((name) => ({ name, typeName, code: code ?? (typeName.endsWith('*') ? Code.pointer : Code.any) }));
 
-const arrays = (typeName: string, names: string, countName: string): Member[] =>
+const arrays = (typeName: string, names: string, countName: string): Element[] =>
   of(typeName, names).map(({ name, code }) => ({
     name,
     typeName: `${typeName}*`,
@@ -49,24 +28,22 @@ const arrays = (typeName: string, names: string, countName: string): Member[] =>
     countName,
   }));
 
-const declare = (
-  version: number,
-  checksum: number,
-  bases: string[],
-  ...members: Member[][]
-): ClassDeclaration => ({
-  version,
-  checksum,
-  bases,
-  members: members.flat(),
-});
+function declare(version: number, checksum: number, bases: string[], ...members: Element[][]): ClassLayout {
+  const inherited = bases.map((name) => ({
+    name,
+    typeName: 'BASE',
+    code: BASE_CODES[name] ?? 0,
+    isBase: true,
+  }));
+  return { version, checksum, elements: [...inherited, ...members.flat()] };
+}
 
-const leaf = (checksum: number, typeName: string): ClassDeclaration =>
+const leaf = (checksum: number, typeName: string): ClassLayout =>
   declare(1, checksum, ['TLeaf'], of(typeName, 'fMinimum fMaximum'));
 
 const DRAWABLE = ['TNamed', 'TAttLine', 'TAttFill', 'TAttMarker'];
 
-export const CLASSES: Record<string, ClassDeclaration> = {
+export const CLASSES: Record<string, ClassLayout> = {
   TObject: declare(
     1,
     0x901bc02d,
@@ -152,8 +129,8 @@ export const CLASSES: Record<string, ClassDeclaration> = {
     of('TList*', 'fFunctions', Code.inlinePointer),
     of('int', 'fBufferSize', Code.counter),
     arrays('double', 'fBuffer', 'fBufferSize'),
-    of('TH1::EBinErrorOpt', 'fBinStatErrOpt'),
-    of('TH1::EStatOverflows', 'fStatOverflows'),
+    of('TH1::EBinErrorOpt', 'fBinStatErrOpt', Code.int),
+    of('TH1::EStatOverflows', 'fStatOverflows', Code.int),
   ),
   TAxis: declare(
     10,
@@ -185,11 +162,5 @@ export const TARRAYD = { version: 1, checksum: 0x7139ef34 };
 
 /** ROOT knows its own classes, so a file need not describe them, and those of some other writers do not. */
 export function knownLayout(name: string, version: number): ClassLayout | undefined {
-  const known = Object.hasOwn(CLASSES, name) ? CLASSES[name] : undefined;
-  if (known?.version !== version) return undefined;
-  const elements = [
-    ...known.bases.map((base) => ({ name: base, typeName: 'BASE', code: 0, isBase: true })),
-    ...known.members.map((member) => ({ ...member, isBase: false })),
-  ].map((element) => ({ ...element, title: '', arrayLength: 0 }));
-  return { name, version, checksum: known.checksum, elements };
+  return CLASSES[name]?.version === version ? CLASSES[name] : undefined;
 }

@@ -5,7 +5,7 @@ import type { Batch } from '../batch.ts';
 import { readError, Refusal } from '../refusal.ts';
 import { RootFile, type Key } from './file.ts';
 import { isNtuple, openNtuple } from './ntuple/ntuple.ts';
-import { readBatches, type Column, type Table } from './table.ts';
+import { readBatches, type Column, type RootTable } from './table.ts';
 import { histogramTotals, treeTotals } from './totals.ts';
 import { readStreamers, type Streamers } from './tree/streamers.ts';
 import { isTree, openTree } from './tree/tree.ts';
@@ -23,8 +23,8 @@ function summarise(contents: Map<string, Key>): string {
 async function findTables(
   file: RootFile,
   contents: Map<string, Key>,
-): Promise<Map<string, () => Promise<Table>>> {
-  const tables = new Map<string, () => Promise<Table>>();
+): Promise<Map<string, () => Promise<RootTable>>> {
+  const tables = new Map<string, () => Promise<RootTable>>();
   let streamers: Streamers | undefined;
   for (const [path, key] of contents) {
     if (isNtuple(key.className)) tables.set(path, () => openNtuple(file, key));
@@ -37,7 +37,7 @@ async function findTables(
   return tables;
 }
 
-function findColumns(table: Table, tree: string, names: readonly string[]): Column[] {
+function findColumns(table: RootTable, tree: string, names: readonly string[]): Column[] {
   const byName = new Map(table.columns.map((column) => [column.name, column]));
   return names.map((name) => {
     const column = byName.get(name);

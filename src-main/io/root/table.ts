@@ -1,6 +1,7 @@
-import type { ColumnInfo, UnreadableColumn, ValueType } from '../../contract/sources.ts';
-import { viewAs } from '../arrays.ts';
-import type { Batch, BatchColumn, Values } from '../batch.ts';
+import type { ColumnInfo, TableInfo, ValueType } from '../../contract/sources.ts';
+import { bytesOf } from '../../kernels/gather.ts';
+import { ARRAYS, type Numbers, viewAs } from '../arrays.ts';
+import { type Batch, type BatchColumn, sliceRows } from '../batch.ts';
 import { verify } from './cursor.ts';
 
 export interface Stream {
@@ -19,13 +20,7 @@ export interface Column extends ColumnInfo {
 export const NESTED_LISTS = 'each event holds lists within a list';
 
 /** A TTree or an RNTuple. */
-export interface Table {
-  entries: number;
-  /** Absent unless a tree was saved with a weight other than 1. */
-  weight?: number;
-  columns: Column[];
-  unreadable: UnreadableColumn[];
-}
+export type RootTable = Pick<TableInfo, 'entries' | 'weight' | 'unreadable'> & { columns: Column[] };
 
 /** Entries that are stored together: a basket or a page. */
 export interface Segment {
@@ -33,42 +28,13 @@ export interface Segment {
   load(): Promise<BatchColumn>;
 }
 
-export const ARRAYS = {
-  bool: Uint8Array,
-  int32: Int32Array,
-  int64: BigInt64Array,
-  uint64: BigUint64Array,
-  float32: Float32Array,
-  float64: Float64Array,
-};
-export type NumberType = keyof typeof ARRAYS;
-export type Numbers = Exclude<Values, unknown[]>;
-
-export const bytesOf = (values: ArrayBufferView): Buffer =>
-  Buffer.from(values.buffer, values.byteOffset, values.byteLength);
-
-const part = (values: Values, from: number, to: number): Values =>
-  Array.isArray(values) ? values.slice(from, to) : values.subarray(from, to);
-
-export function sliceEntries({ values, offsets }: BatchColumn, from: number, to: number): BatchColumn {
-  if (!offsets) return { values: part(values, from, to) };
-  const first = offsets[from];
-  const kept = first ? offsets.slice(from, to + 1) : offsets.subarray(from, to + 1);
-  for (let entry = 0; first && entry < kept.length; entry++) kept[entry] -= first;
-  return { values: part(values, first, offsets[to]), offsets: kept };
-}
-
-function joinValues(type: ValueType, parts: Values[]): Values {
-  if (type === 'text') return (parts as string[][]).flat();
-  return viewAs<Numbers>(ARRAYS[type], Buffer.concat((parts as Numbers[]).map(bytesOf)));
-}
-
 function joinEntries(type: ValueType, parts: BatchColumn[], entries: number): BatchColumn {
   if (parts.length === 1) return parts[0];
-  const values = joinValues(
-    type,
-    parts.map(({ values }) => values),
-  );
+  const pieces = parts.map(({ values }) => values);
+  const values =
+    type === 'text'
+      ? (pieces as string[][]).flat()
+      : viewAs<Numbers>(ARRAYS[type], Buffer.concat((pieces as Numbers[]).map(bytesOf)));
   if (!parts[0]?.offsets) return { values };
   const joined = new Uint32Array(entries + 1);
   let entry = 0;
@@ -83,14 +49,8 @@ function joinEntries(type: ValueType, parts: BatchColumn[], entries: number): Ba
 export function streamOf(type: ValueType, bytes: number, segments: Iterable<Segment>): Stream {
   const iterator = segments[Symbol.iterator]();
   let upcoming = iterator.next();
-  let current: Promise<BatchColumn> | undefined;
+  let current: Promise<BatchColumn>;
   let [used, held] = [0, 0];
-
-  async function takeWithinSegment(wanted: number): Promise<BatchColumn> {
-    const from = used;
-    used += wanted;
-    return sliceEntries(await (current as Promise<BatchColumn>), from, from + wanted);
-  }
 
   async function take(entries: number): Promise<BatchColumn> {
     const parts: Promise<BatchColumn>[] = [];
@@ -101,9 +61,9 @@ export function streamOf(type: ValueType, bytes: number, segments: Iterable<Segm
         [current, used, held] = [upcoming.value.load(), 0, upcoming.value.entries];
         upcoming = iterator.next();
       }
-      const count = Math.min(missing, held - used);
-      parts.push(takeWithinSegment(count));
-      missing -= count;
+      const [from, to] = [used, Math.min(used + missing, held)];
+      parts.push(current.then((column) => sliceRows(column, from, to)));
+      [used, missing] = [to, missing - (to - from)];
     }
     return joinEntries(type, await Promise.all(parts), entries);
   }

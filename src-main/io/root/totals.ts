@@ -2,10 +2,11 @@
 import { basename } from 'node:path';
 import { sum } from 'd3-array';
 import type { Total } from '../../contract/sources.ts';
+import type { Numbers } from '../arrays.ts';
 import { Refusal } from '../refusal.ts';
 import { Cursor } from './cursor.ts';
 import type { Key, RootFile } from './file.ts';
-import { type Numbers, readBatches, type Table } from './table.ts';
+import { readBatches, type RootTable } from './table.ts';
 import { BYTE_COUNT_FLAG } from './tree/object-cursor.ts';
 
 const TREE_NAME = /^(runs|sum_?(of)?_?weights|meta_?(data)?(tree)?)$/i;
@@ -32,7 +33,7 @@ async function unlessRefused(name: string, read: () => Promise<Total[]>): Promis
 const finite = (value: number): number | null => (Number.isFinite(value) ? value : null);
 
 /** Each is summed over the entries, of which a merged file has one for every job. */
-export async function treeTotals(tree: string, { entries, columns }: Table): Promise<Total[]> {
+export async function treeTotals(tree: string, { entries, columns }: RootTable): Promise<Total[]> {
   if (!TREE_NAME.test(basename(tree))) return [];
   const wanted = columns.filter(({ name, type, list }) => TOTAL_NAME.test(name) && type !== 'text' && !list);
   return unlessRefused(tree, async () => {

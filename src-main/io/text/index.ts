@@ -5,7 +5,7 @@ import { pageIndexPath, type TableParts } from '../parquet/parts.ts';
 import { writePart } from '../parquet/write.ts';
 import { Refusal } from '../refusal.ts';
 import { uniqueNames } from '../names.ts';
-import type { Batch, Importer, ImportOptions } from '../batch.ts';
+import type { Batch, Batches, Importer, ImportOptions } from '../batch.ts';
 import { checkLineLength } from './blocks.ts';
 import type { Storage } from './column.ts';
 import { chooseSeparator, type Guess, type Layout, layoutOf, type Lines } from './layout.ts';
@@ -39,7 +39,7 @@ export async function storeTable(
   guess: Guess,
   folder: string,
   options: ImportOptions,
-  batchesOf: (scan: Scan) => AsyncIterable<Batch> | Batch[],
+  batchesOf: (scan: Scan) => Batches,
 ): Promise<TableParts> {
   const layout = layoutOf(guess);
   const likely = likelyStorage(guess.records, layout);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { rootReader } from '../../../src-main/io/root/index.ts';
-import { ARRAYS } from '../../../src-main/io/root/table.ts';
+import { ARRAYS } from '../../../src-main/io/arrays.ts';
 import { writeRootFile } from '../../../src-main/io/root/write/index.ts';
 import { plainNames } from '../../../src-main/io/names.ts';
 import { readEntries } from '../../support/root-samples.ts';

@@ -1,22 +1,10 @@
+import { bytesOf } from '../../../kernels/gather.ts';
 import { interleaveBytes } from '../../../kernels/unpack.ts';
 import { viewAs, widenHalves } from '../../arrays.ts';
-import { bytesOf } from '../table.ts';
 import type { StoredColumn } from './descriptor.ts';
 
-export type Elements =
-  | Int8Array
-  | Uint8Array
-  | Int16Array
-  | Uint16Array
-  | Int32Array
-  | Uint32Array
-  | BigInt64Array
-  | BigUint64Array
-  | Float32Array
-  | Float64Array;
-
 /** Unpacks one page. May overwrite the bytes. */
-type Decode = (bytes: Uint8Array, count: number, column: StoredColumn) => Elements;
+type Decode = (bytes: Uint8Array, count: number, column: StoredColumn) => NodeJS.TypedArray;
 
 interface Encoding {
   /** The least and most bits that an element may take. */
@@ -88,7 +76,7 @@ const deltaIndex: Decode = (bytes, count, column) => {
 };
 
 const plain =
-  (Kind: Parameters<typeof viewAs<Elements>>[0]): Decode =>
+  (Kind: Parameters<typeof viewAs<NodeJS.TypedArray>>[0]): Decode =>
   (bytes) =>
     viewAs(Kind, bytes);
 

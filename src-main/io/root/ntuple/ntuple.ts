@@ -1,7 +1,8 @@
 import type { ValueType } from '../../../contract/sources.ts';
+import type { NumberType } from '../../arrays.ts';
 import { MAX_DEPTH, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
-import { NESTED_LISTS, type NumberType, type Stream, type Table } from '../table.ts';
+import { NESTED_LISTS, type Stream, type RootTable } from '../table.ts';
 import { readDescriptor, Role, type Field, type StoredColumn } from './descriptor.ts';
 import { isKnownEncoding } from './encodings.ts';
 import { PageSource } from './pages.ts';
@@ -96,9 +97,9 @@ function leavesOf(field: Field, depth: number): Leaf[] {
 const isConversionCopy = (top: Field, leaf: Leaf): boolean =>
   /^_collection\d+$/.test(top.name) && leaf.field.isProjected;
 
-export async function openNtuple(file: RootFile, key: Key): Promise<Table> {
+export async function openNtuple(file: RootFile, key: Key): Promise<RootTable> {
   const { entries, fields, pageLists } = await readDescriptor(file, key);
-  const table: Table = { entries, columns: [], unreadable: [] };
+  const table: RootTable = { entries, columns: [], unreadable: [] };
   const taken = new Set<string>();
   let pages: Promise<PageSource> | undefined;
   for (const field of fields) {

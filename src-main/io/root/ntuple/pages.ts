@@ -1,9 +1,9 @@
-import { widenUnsigned } from '../../arrays.ts';
+import { ARRAYS, type Numbers, type NumberType, widenUnsigned } from '../../arrays.ts';
 import { verify } from '../cursor.ts';
 import type { RootFile } from '../file.ts';
-import { ARRAYS, streamOf, type Numbers, type NumberType, type Segment } from '../table.ts';
+import { streamOf, type Segment } from '../table.ts';
 import type { StoredColumn } from './descriptor.ts';
-import { decodePage, type Elements } from './encodings.ts';
+import { decodePage } from './encodings.ts';
 import {
   CHECKSUM_SIZE,
   FrameCursor,
@@ -22,11 +22,11 @@ interface Page extends Locator {
 
 const ZERO_PAGE_ELEMENTS = 2 ** 16;
 
-const isBig = (values: Elements): values is BigInt64Array | BigUint64Array =>
+const isBig = (values: NodeJS.TypedArray): values is BigInt64Array | BigUint64Array =>
   values instanceof BigInt64Array || values instanceof BigUint64Array;
 
 /** A field may be stored in a narrower column than its type. */
-function convert(values: Elements, type: NumberType): Numbers {
+function convert(values: NodeJS.TypedArray, type: NumberType): Numbers {
   if (values instanceof ARRAYS[type]) return values as Numbers;
   if (type === 'int64' && values instanceof Uint32Array) return widenUnsigned(values);
   if (type === 'int64' || type === 'uint64')
@@ -97,7 +97,7 @@ export class PageSource {
     return { ...streamOf(type, count * ARRAYS[type].BYTES_PER_ELEMENT, segments()), length: count };
   }
 
-  private async load({ column, count, position, storedSize, hasChecksum }: Page): Promise<Elements> {
+  private async load({ column, count, position, storedSize, hasChecksum }: Page): Promise<NodeJS.TypedArray> {
     const read = await this.file.fetch(position, storedSize + (hasChecksum ? CHECKSUM_SIZE : 0));
     const stored = hasChecksum ? await withoutChecksum(read) : read;
     return decodePage(await this.file.unpack(stored, Math.ceil((count * column.bits) / 8)), count, column);

@@ -1,8 +1,10 @@
 // Streams of lists, strings and optional values, built from streams of sizes and of items.
 import type { ValueType } from '../../../contract/sources.ts';
+import { bytesOf } from '../../../kernels/gather.ts';
+import { ARRAYS } from '../../arrays.ts';
 import type { BatchColumn } from '../../batch.ts';
 import { verify } from '../cursor.ts';
-import { ARRAYS, bytesOf, type Stream } from '../table.ts';
+import type { Stream } from '../table.ts';
 
 export interface CountedStream extends Stream {
   /** Of the whole column. Sizes are checked against it before memory is set aside for their items. */

@@ -4,7 +4,7 @@ import type { BatchColumn } from '../../batch.ts';
 import { Cursor, verify } from '../cursor.ts';
 import type { Basket } from './basket.ts';
 import type { NumberFormat } from './numbers.ts';
-import { BYTE_COUNT_FLAG } from './object-cursor.ts';
+import { BYTE_COUNT_FLAG, ObjectCursor } from './object-cursor.ts';
 
 /** Turns a branch's baskets into one column. */
 export interface Decoder {
@@ -19,7 +19,7 @@ export type Locate = (cursor: Cursor, entryEnd: number) => number;
 const MISFIT = "a basket's entries do not fit their type";
 export const verifyFit: (fits: boolean) => void = (fits) => verify(fits, MISFIT);
 
-export function boundsOf({ entries, data, bounds }: Basket): Uint32Array {
+function boundsOf({ entries, data, bounds }: Basket): Uint32Array {
   if (bounds) return bounds;
   verifyFit(data.length >= entries && data.length % entries === 0);
   return evenOffsets(entries, data.length / entries);
@@ -88,28 +88,31 @@ export function locatedNumbers(format: NumberFormat, list: boolean, locate: Loca
   };
 }
 
-export function locatedStrings(
+/** Strings or doubles that take no fixed number of bytes, so that `read` must step over each. */
+export function locatedItems(
+  type: 'text' | 'float64',
   list: boolean,
   locate: Locate,
-  read = (cursor: Cursor) => cursor.string(),
+  read = (cursor: ObjectCursor): string | number => cursor.string(),
 ): Decoder {
   return {
-    type: 'text',
+    type,
     list,
     decode(basket) {
       const bounds = boundsOf(basket);
-      const cursor = new Cursor(basket.data);
+      const cursor = new ObjectCursor(basket.data, 0);
       const offsets = new Uint32Array(basket.entries + 1);
-      const values: string[] = [];
+      const items = [];
       for (let entry = 0; entry < basket.entries; entry++) {
         cursor.position = bounds[entry];
         const to = locate(cursor, bounds[entry + 1]);
         // ROOT stores nothing at all for an empty C string.
-        if (!list) values.push(cursor.position === to ? '' : read(cursor));
-        else while (cursor.position < to) values.push(read(cursor));
+        if (!list) items.push(cursor.position === to && type === 'text' ? '' : read(cursor));
+        else while (cursor.position < to) items.push(read(cursor));
         verifyFit(cursor.position === to);
-        offsets[entry + 1] = values.length;
+        offsets[entry + 1] = items.length;
       }
+      const values = type === 'text' ? (items as string[]) : new Float64Array(items as number[]);
       return list ? { values, offsets } : { values };
     },
   };

@@ -3,7 +3,7 @@ import {
   countedNumbers,
   fixedNumbers,
   locatedNumbers,
-  locatedStrings,
+  locatedItems,
   verifyFit,
   wholeEntry,
   type Decoder,
@@ -38,7 +38,7 @@ const isList = (leaf: Leaf): boolean => leaf.fLeafCount !== null || leaf.fLen !=
 
 function loneLeaf(leaf: Leaf): Decoder {
   const format = leafFormat(leaf);
-  if (!format) return locatedStrings(false, wholeEntry);
+  if (!format) return locatedItems('text', false, wholeEntry);
   return leaf.fLeafCount ? countedNumbers(format) : fixedNumbers(format, leaf.fLen, isList(leaf));
 }
 
@@ -113,7 +113,9 @@ export function readLeaves(leaves: Leaf[]): Reading[] {
   return leaves.map((leaf, index) => {
     const format = leafFormat(leaf);
     const locate = locates[index];
-    const decoder = format ? locatedNumbers(format, isList(leaf), locate) : locatedStrings(false, locate);
+    const decoder = format
+      ? locatedNumbers(format, isList(leaf), locate)
+      : locatedItems('text', false, locate);
     return { suffix: suffixes[index], decoder };
   });
 }

@@ -6,7 +6,7 @@ import {
   countedNumbers,
   fixedNumbers,
   locatedNumbers,
-  locatedStrings,
+  locatedItems,
   wholeEntry,
   type Decoder,
   type Locate,
@@ -34,7 +34,7 @@ const isStringType = (typeName: string): boolean => /^(TString|(std::)?string)$/
 function containerDecoder(typeName: string): Decoder | string | undefined {
   const itemType = itemTypeOf(typeName);
   if (!itemType) return undefined;
-  if (isStringType(itemType)) return locatedStrings(true, containerItems());
+  if (isStringType(itemType)) return locatedItems('text', true, containerItems());
   const format = numberFormat(codeOfTypeName(itemType));
   if (format) return locatedNumbers(format, true, containerItems(format.width));
   return itemTypeOf(itemType) && NESTED_LISTS;
@@ -42,7 +42,7 @@ function containerDecoder(typeName: string): Decoder | string | undefined {
 
 /** With `inCollection`, an entry holds this member of every object in a list. */
 function memberDecoder(element: Element, inCollection: boolean): Decoder | string | undefined {
-  const { code, title, typeName, arrayLength } = element;
+  const { code, title, typeName, arrayLength = 0 } = element;
   if (code === Code.bits) return "it holds ROOT's own status bits";
   const format = code < Code.object ? numberFormat(code % Code.fixedArray, title) : undefined;
   if (format && code > Code.countedArray)
@@ -50,9 +50,13 @@ function memberDecoder(element: Element, inCollection: boolean): Decoder | strin
   if (format)
     return inCollection ? countedNumbers(format) : fixedNumbers(format, arrayLength || 1, arrayLength > 0);
   if (code === Code.charStar)
-    return locatedStrings(inCollection, wholeEntry, (cursor) => cursor.text(cursor.int32()));
+    return locatedItems('text', inCollection, wholeEntry, (cursor) => cursor.text(cursor.int32()));
   if (isStringType(typeName))
-    return locatedStrings(inCollection || arrayLength > 0, code === Code.string ? wholeEntry : afterHeader);
+    return locatedItems(
+      'text',
+      inCollection || arrayLength > 0,
+      code === Code.string ? wholeEntry : afterHeader,
+    );
   return itemTypeOf(typeName) && (inCollection || arrayLength > 0)
     ? NESTED_LISTS
     : containerDecoder(typeName);
@@ -78,7 +82,7 @@ function readUnsplit({ className, fClassName = '', fLeaves }: Branch): Reading[]
   return (
     vectorsIn(fClassName, false) ??
     reading(
-      isStringType(fClassName) ? locatedStrings(false, wholeEntry) : containerDecoder(fClassName),
+      isStringType(fClassName) ? locatedItems('text', false, wholeEntry) : containerDecoder(fClassName),
       fClassName,
     )
   );
@@ -103,7 +107,7 @@ export function readMembers(branch: Branch, streamers: Streamers): Reading[] {
   if (element.isBase) return reading(undefined, element.name);
   const inCollection = COLLECTION_MEMBERS.includes(fType);
   return (
-    vectorsIn(element.typeName, inCollection || element.arrayLength > 0) ??
+    vectorsIn(element.typeName, inCollection || Boolean(element.arrayLength)) ??
     reading(memberDecoder(element, inCollection), element.typeName)
   );
 }

@@ -60,7 +60,7 @@ class TreeCursor extends ObjectCursor {
     super(buffer, keySize);
   }
 
-  protected readClass(className: string, into: Members): boolean {
+  protected override readClass(className: string, into: Members): boolean {
     if (className === 'TBasket') into.basket = readEmbeddedBasket(this);
     else if (/^T(Branch(Element|Object)?|Leaf\w*)$/.test(className)) this.members(className, into);
     else if (className.startsWith('TBranch')) this.namedOnly(into);
@@ -72,7 +72,7 @@ class TreeCursor extends ObjectCursor {
   /** Enough of an unusual kind of branch to list it as unreadable. */
   private namedOnly(into: Members): void {
     this.versioned(({ end }) => {
-      if (into.className === 'TBranchClones') this.named(into);
+      if (into.className === 'TBranchClones') Object.assign(into, this.named());
       else this.members('TBranch', into);
       this.skip(end - this.position);
     });
@@ -94,7 +94,7 @@ class TreeCursor extends ObjectCursor {
 
   private base(className: string, into: Members): void {
     if (className === 'TObject') this.skipTObject();
-    else if (className === 'TNamed') this.named(into);
+    else if (className === 'TNamed') Object.assign(into, this.named());
     else if (className.startsWith('TAtt')) this.skipObject();
     else this.members(className, into);
   }

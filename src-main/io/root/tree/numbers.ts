@@ -1,5 +1,4 @@
-import { asBools, viewAs, widenUnsigned } from '../../arrays.ts';
-import type { Numbers, NumberType } from '../table.ts';
+import { DTYPES, type Numbers, type NumberType, swapBytes, viewAs } from '../../arrays.ts';
 import { Code } from './streamers.ts';
 
 /** How a kind of number is stored in a tree. */
@@ -10,32 +9,30 @@ export interface NumberFormat {
   decode(bytes: Buffer): Numbers;
 }
 
-const format = (type: NumberType, width: number, decode: NumberFormat['decode']): NumberFormat => ({
-  type,
-  width,
-  decode,
-});
+/** Each plain number's code, its NumPy type, and the ways to spell it in C++. */
+const PLAIN: [code: number, dtype: string, ...spellings: string[]][] = [
+  [Code.bool, 'b1', 'bool', 'Bool_t'],
+  [Code.char, 'i1', 'char', 'signed char', 'Char_t', 'int8_t'],
+  [Code.uchar, 'u1', 'unsigned char', 'UChar_t', 'uint8_t'],
+  [Code.short, 'i2', 'short', 'Short_t', 'int16_t'],
+  [Code.ushort, 'u2', 'unsigned short', 'UShort_t', 'uint16_t'],
+  [Code.int, 'i4', 'int', 'Int_t', 'int32_t'],
+  [Code.counter, 'i4'],
+  [Code.uint, 'u4', 'unsigned int', 'unsigned', 'UInt_t', 'uint32_t'],
+  [Code.long, 'i8', 'long', 'Long_t'],
+  [Code.long64, 'i8', 'long long', 'Long64_t', 'int64_t'],
+  [Code.ulong, 'u8', 'unsigned long', 'ULong_t', 'size_t'],
+  [Code.ulong64, 'u8', 'unsigned long long', 'ULong64_t', 'uint64_t'],
+  [Code.float, 'f4', 'float', 'Float_t'],
+  [Code.double, 'f8', 'double', 'Double_t'],
+];
 
-const int32 = format('int32', 4, (bytes) => viewAs(Int32Array, bytes.swap32()));
-const int64 = format('int64', 8, (bytes) => viewAs(BigInt64Array, bytes.swap64()));
-const uint64 = format('uint64', 8, (bytes) => viewAs(BigUint64Array, bytes.swap64()));
-
-const PLAIN = new Map<number, NumberFormat>([
-  [Code.bool, format('bool', 1, asBools)],
-  [Code.char, format('int32', 1, (bytes) => new Int32Array(viewAs(Int8Array, bytes)))],
-  [Code.uchar, format('int32', 1, (bytes) => new Int32Array(bytes))],
-  [Code.short, format('int32', 2, (bytes) => new Int32Array(viewAs(Int16Array, bytes.swap16())))],
-  [Code.ushort, format('int32', 2, (bytes) => new Int32Array(viewAs(Uint16Array, bytes.swap16())))],
-  [Code.int, int32],
-  [Code.counter, int32],
-  [Code.uint, format('int64', 4, (bytes) => widenUnsigned(viewAs(Uint32Array, bytes.swap32())))],
-  [Code.long, int64],
-  [Code.long64, int64],
-  [Code.ulong, uint64],
-  [Code.ulong64, uint64],
-  [Code.float, format('float32', 4, (bytes) => viewAs(Float32Array, bytes.swap32()))],
-  [Code.double, format('float64', 8, (bytes) => viewAs(Float64Array, bytes.swap64()))],
-]);
+const FORMATS = new Map(
+  PLAIN.map(([code, dtype]): [number, NumberFormat] => {
+    const [[type, decode], width] = [DTYPES[dtype], Number(dtype[1])];
+    return [code, { type, width, decode: (bytes) => decode(swapBytes(bytes, width)) }];
+  }),
+);
 
 /** A number, or one of the multiples of pi that ROOT knows. */
 function parseLimit(text: string): number {
@@ -72,42 +69,30 @@ function packedFormat(type: 'float32' | 'float64', title: string): NumberFormat 
     /\[([^[\],]*),([^[\],]*)(?:,([^[\]]*))?\]/.exec(title) ?? [];
   const [min, max, asked] = [parseLimit(low), parseLimit(high), parseInt(precision)];
   const bits = asked >= 2 && asked <= 32 ? asked : 32;
+  const format = (width: number, decode: NumberFormat['decode']): NumberFormat => ({ type, width, decode });
   const Kind = type === 'float32' ? Float32Array : Float64Array;
   if (min < max) {
     const factor = Math.min(2 ** bits, 2 ** 32 - 1) / (max - min);
-    return format(type, 4, (bytes) => {
+    return format(4, (bytes) => {
       const steps = viewAs(Uint32Array, bytes.swap32());
       const values = new Kind(steps.length);
       for (let i = 0; i < steps.length; i++) values[i] = steps[i] / factor + min;
       return values;
     });
   }
-  if (bits <= MAX_MANTISSA_BITS) return format(type, 3, (bytes) => new Kind(decodeTruncated(bytes, bits)));
-  if (type === 'float32') return format(type, 3, (bytes) => decodeTruncated(bytes, FLOAT16_BITS));
-  return format(type, 4, (bytes) => new Float64Array(viewAs(Float32Array, bytes.swap32())));
+  if (bits <= MAX_MANTISSA_BITS) return format(3, (bytes) => new Kind(decodeTruncated(bytes, bits)));
+  if (type === 'float32') return format(3, (bytes) => decodeTruncated(bytes, FLOAT16_BITS));
+  return format(4, (bytes) => new Float64Array(viewAs(Float32Array, bytes.swap32())));
 }
 
 export function numberFormat(code: number | undefined, title = ''): NumberFormat | undefined {
   if (code === Code.float16) return packedFormat('float32', title);
   if (code === Code.double32) return packedFormat('float64', title);
-  return code === undefined ? undefined : PLAIN.get(code);
+  return code === undefined ? undefined : FORMATS.get(code);
 }
 
-const SPELLINGS: [number, ...string[]][] = [
-  [Code.bool, 'bool', 'Bool_t'],
-  [Code.char, 'char', 'signed char', 'Char_t', 'int8_t'],
-  [Code.uchar, 'unsigned char', 'UChar_t', 'uint8_t'],
-  [Code.short, 'short', 'Short_t', 'int16_t'],
-  [Code.ushort, 'unsigned short', 'UShort_t', 'uint16_t'],
-  [Code.int, 'int', 'Int_t', 'int32_t'],
-  [Code.uint, 'unsigned int', 'unsigned', 'UInt_t', 'uint32_t'],
-  [Code.long64, 'long', 'long long', 'Long_t', 'Long64_t', 'int64_t'],
-  [Code.ulong64, 'unsigned long', 'unsigned long long', 'ULong_t', 'ULong64_t', 'uint64_t', 'size_t'],
-  [Code.float, 'float', 'Float_t'],
-  [Code.double, 'double', 'Double_t'],
-  [Code.float16, 'Float16_t'],
-  [Code.double32, 'Double32_t'],
-];
-
-export const codeOfTypeName = (name: string): number | undefined =>
-  SPELLINGS.find((spellings) => spellings.includes(name))?.[0];
+export function codeOfTypeName(name: string): number | undefined {
+  if (name === 'Float16_t') return Code.float16;
+  if (name === 'Double32_t') return Code.double32;
+  return PLAIN.find((row) => row.includes(name, 2))?.[0];
+}

@@ -18,7 +18,7 @@ export interface Version {
 }
 
 /** The framing that ROOT puts around objects: byte counts, versions, class tags and references. */
-export abstract class ObjectCursor extends Cursor {
+export class ObjectCursor extends Cursor {
   private readonly objects = new Map<number, Members>();
   private readonly classes = new Map<number, string>();
   private depth = 0;
@@ -31,18 +31,19 @@ export abstract class ObjectCursor extends Cursor {
   }
 
   /** Reads one object of a class. Returns false, having read nothing, if the class is of no interest. */
-  protected abstract readClass(className: string, into: Members): boolean;
+  protected readClass?(className: string, into: Members): boolean;
 
   /** Reads a byte count and a version, lets `read` take the members, and checks that it took them all. */
-  versioned(read: (version: Version) => void): void {
+  versioned<T>(read: (version: Version) => T): T {
     const count = this.uint32() - BYTE_COUNT_FLAG;
     const end = this.position + count;
     verify(count >= 2 && end <= this.buffer.length, 'an object has no valid length');
     verify(++this.depth < MAX_DEPTH, 'objects nest without end');
     const version = this.uint16();
-    read({ version, checksum: version === 0 && count >= 6 ? this.uint32() : undefined, end });
+    const result = read({ version, checksum: version === 0 && count >= 6 ? this.uint32() : undefined, end });
     verify(this.position === end, 'an object does not match its length');
     this.depth--;
+    return result;
   }
 
   skipObject(): void {
@@ -56,11 +57,10 @@ export abstract class ObjectCursor extends Cursor {
     if (this.uint32() & IS_REFERENCED) this.skip(2);
   }
 
-  named(into: Members): void {
-    this.versioned(() => {
+  named(): { fName: string; fTitle: string } {
+    return this.versioned(() => {
       this.skipTObject();
-      into.fName = this.string();
-      into.fTitle = this.string();
+      return { fName: this.string(), fTitle: this.string() };
     });
   }
 
@@ -95,7 +95,7 @@ export abstract class ObjectCursor extends Cursor {
     const className = this.className(tag);
     const object: Members = { className };
     this.objects.set(reference, object);
-    if (!this.readClass(className, object)) this.skip(end - this.position);
+    if (!this.readClass?.(className, object)) this.skip(end - this.position);
     verify(this.position === end, 'an object does not match its length');
     return object;
   }

@@ -38,17 +38,16 @@ export const Code = {
 export interface Element {
   name: string;
   /** The comment in the class's source, which also gives the range of a Double32_t. */
-  title: string;
-  isBase: boolean;
+  title?: string;
+  isBase?: boolean;
   code: number;
   typeName: string;
-  arrayLength: number;
+  arrayLength?: number;
   /** The member that holds the length of a counted array. */
   countName?: string;
 }
 
 export interface ClassLayout {
-  name: string;
   version: number;
   checksum: number;
   elements: Element[];
@@ -68,62 +67,51 @@ export function findLayout(
 
 /** The classes that describe all the others have layouts that a reader must know beforehand. */
 class StreamerCursor extends ObjectCursor {
-  protected readClass(className: string, into: Members): boolean {
-    if (className === 'TStreamerInfo') into.layout = this.layout();
+  protected override readClass(className: string, into: Members): boolean {
+    if (className === 'TStreamerInfo') [into.name, into.layout] = this.layout();
     else if (className === 'TObjArray') into.items = this.collection(className);
     else if (className.startsWith('TStreamer')) into.element = this.element(className);
     else return false;
     return true;
   }
 
-  private layout(): ClassLayout {
-    const layout: ClassLayout = { name: '', version: 0, checksum: 0, elements: [] };
-    this.versioned(() => {
-      layout.name = this.nameAndTitle().name;
-      layout.checksum = this.uint32();
-      layout.version = this.int32();
+  private layout(): [name: string, ClassLayout] {
+    return this.versioned(() => {
+      const [{ fName: name }, checksum, version] = [this.named(), this.uint32(), this.int32()];
       const items = (this.objectPointer()?.items ?? []) as (Members | null)[];
-      layout.elements = items.map((item) => item?.element as Element);
-      verify(layout.elements.every(Boolean), 'a class lacks a member');
+      const elements = items.map((item) => item?.element as Element);
+      verify(elements.every(Boolean), 'a class lacks a member');
+      return [name, { version, checksum, elements }];
     });
-    return layout;
   }
 
   private element(className: string): Element {
-    let element!: Element;
-    this.versioned(({ end }) => {
-      if (className === 'TStreamerSTLstring') element = this.element('TStreamerSTL');
-      else element = { ...this.commonPart(), isBase: className === 'TStreamerBase' };
+    return this.versioned(({ end }) => {
+      const element =
+        className === 'TStreamerSTLstring' ? this.element('TStreamerSTL') : this.commonPart(className);
       if (className === 'TStreamerBasicPointer') {
         this.skip(4);
         element.countName = this.string();
       }
       this.skip(end - this.position);
+      return element;
     });
-    return element;
   }
 
-  private commonPart(): Omit<Element, 'isBase'> {
-    let part!: Omit<Element, 'isBase'>;
-    this.versioned(({ version, end }) => {
-      const names = this.nameAndTitle();
+  private commonPart(className: string): Element {
+    return this.versioned(({ version, end }) => {
+      const { fName: name, fTitle: title } = this.named();
       const code = this.int32();
       this.skip(4);
       const arrayLength = this.uint32();
       this.skip(4);
       this.skip(4 * (version === 1 ? this.uint32() : 5)); // The dimensions.
       const typeName = this.string();
-      const isOldBool = code === Code.uchar && /^(bool|Bool_t)$/.test(typeName);
-      part = { ...names, code: isOldBool ? Code.bool : code, typeName, arrayLength };
       this.skip(end - this.position);
+      const isOldBool = code === Code.uchar && /^(bool|Bool_t)$/.test(typeName);
+      const isBase = className === 'TStreamerBase';
+      return { name, title, isBase, code: isOldBool ? Code.bool : code, typeName, arrayLength };
     });
-    return part;
-  }
-
-  private nameAndTitle(): { name: string; title: string } {
-    const named: Members = {};
-    this.named(named);
-    return { name: named.fName as string, title: named.fTitle as string };
   }
 }
 
@@ -136,8 +124,8 @@ export async function readStreamers(file: RootFile): Promise<Streamers> {
   const bytes = await decompress(Buffer.from(stored), key.objectSize);
   const streamers: Streamers = new Map();
   for (const item of new StreamerCursor(bytes, key.headerSize).collection('TList')) {
-    const layout = item?.layout as ClassLayout | undefined;
-    if (layout && !streamers.get(layout.name)?.push(layout)) streamers.set(layout.name, [layout]);
+    const { name, layout } = (item ?? {}) as { name: string; layout?: ClassLayout };
+    if (layout && !streamers.get(name)?.push(layout)) streamers.set(name, [layout]);
   }
   last = { headerSize: key.headerSize, stored, streamers };
   return streamers;

@@ -1,6 +1,7 @@
+import type { Numbers } from '../../arrays.ts';
 import { MAX_DEPTH, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
-import { streamOf, type Numbers, type Stream, type Table } from '../table.ts';
+import { streamOf, type Stream, type RootTable } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';
 import { readLeaves, type Reading } from './leaves.ts';
 import { readMembers } from './members.ts';
@@ -72,7 +73,7 @@ function basketsOf(file: RootFile, branch: Branch, all: NamedBranch[]): BranchBa
   });
 }
 
-export async function openTree(file: RootFile, listed: Key, streamers: Streamers): Promise<Table> {
+export async function openTree(file: RootFile, listed: Key, streamers: Streamers): Promise<RootTable> {
   const { key, bytes } = await file.object(listed.position, listed.storedSize);
   const {
     fEntries: entries,
@@ -88,7 +89,12 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
   for (const { name } of branches) uses.set(name, (uses.get(name) ?? 0) + 1);
 
   verify(Number.isFinite(fWeight), "a tree's weight is no number");
-  const table: Table = { entries, columns: [], unreadable: [], ...(fWeight !== 1 && { weight: fWeight }) };
+  const table: RootTable = {
+    entries,
+    columns: [],
+    unreadable: [],
+    ...(fWeight !== 1 && { weight: fWeight }),
+  };
   const taken = new Set<string>();
   for (const { branch, name: shortName, fullName } of branches) {
     const readings = readingsOf(branch, entries, streamers);

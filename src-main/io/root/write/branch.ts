@@ -1,9 +1,10 @@
 import { max, sum } from 'd3-array';
 import type { ValueType } from '../../../contract/sources.ts';
+import { bytesOf } from '../../../kernels/gather.ts';
+import { ARRAYS, swapBytes } from '../../arrays.ts';
 import type { BatchColumn } from '../../batch.ts';
 import { COMPRESSION } from '../compression.ts';
 import { encodeString } from '../cursor.ts';
-import { ARRAYS, bytesOf, type Numbers } from '../table.ts';
 import { ByteWriter } from './bytes.ts';
 import type { RootObject } from './objects.ts';
 import type { Label, Placed, RecordWriter } from './records.ts';
@@ -56,7 +57,9 @@ export class BranchWriter {
   /** Copies the entries, and returns their size in bytes. */
   add(rows: number, { values, offsets }: BatchColumn): number {
     this.entries += rows;
-    const bytes = Array.isArray(values) ? this.encodeTexts(values) : this.encodeNumbers(values);
+    const bytes = Array.isArray(values)
+      ? this.encodeTexts(values)
+      : swapBytes(Buffer.from(bytesOf(values)), this.width);
     this.parts.push(bytes);
     if (!this.counter || !offsets) return bytes.length;
 
@@ -65,11 +68,6 @@ export class BranchWriter {
     // ROOT sizes its buffers by the largest count.
     this.counter.leaf.fMaximum = Math.max(this.counter.leaf.fMaximum, max(lengths) ?? 0);
     return bytes.length + this.counter.add(rows, { values: lengths });
-  }
-
-  private encodeNumbers(values: Numbers): Buffer {
-    const bytes = Buffer.from(bytesOf(values));
-    return this.width === 8 ? bytes.swap64() : this.width === 4 ? bytes.swap32() : bytes;
   }
 
   private encodeTexts(texts: (string | null)[]): Buffer {

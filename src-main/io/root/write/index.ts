@@ -1,13 +1,14 @@
 import { open } from 'node:fs/promises';
 import { writeHistogram, type HistogramData } from './histogram.ts';
+import type { Table } from '../../batch.ts';
 import { plainNames } from '../../names.ts';
 import { RecordWriter } from './records.ts';
-import { writeTree, type TreeData } from './tree.ts';
+import { writeTree } from './tree.ts';
 
 /** Streams TTrees, then TH1Ds, into a new file, and returns each tree's number of entries. It is not atomic. */
 export async function writeRootFile(
   path: string,
-  trees: TreeData[],
+  trees: Table[],
   histograms: HistogramData[] = [],
 ): Promise<number[]> {
   const names = plainNames([...trees, ...histograms].map(({ name }) => name));

@@ -1,8 +1,8 @@
 import { numberFormat } from '../tree/numbers.ts';
 import { NEW_CLASS_TAG, REFERENCE_SHIFT } from '../tree/object-cursor.ts';
-import { Code } from '../tree/streamers.ts';
+import { Code, type Element } from '../tree/streamers.ts';
 import { ByteWriter } from './bytes.ts';
-import { CLASSES, TARRAYD, type Member } from '../classes.ts';
+import { CLASSES, TARRAYD } from '../classes.ts';
 
 /** An object's members by ROOT's names, those of its bases included. Any left out is zero, empty or null. */
 export interface RootObject {
@@ -75,17 +75,18 @@ class MemberWriter extends ObjectWriter {
   object(className: string, object: Partial<RootObject> = {}): void {
     if (className === 'TObject') return this.tobject();
     if (className === 'TArrayD') return this.array(object.fArray as number[]);
-    const { version, checksum, bases, members } = CLASSES[className];
+    const { version, checksum, elements } = CLASSES[className];
     // A class that declares no version is known by its checksum.
     const isVersionless = className === 'ROOT::TIOFeatures';
     this.versioned(isVersionless ? 0 : version, () => {
       if (isVersionless) this.integers(4, checksum);
-      for (const base of bases) this.object(base, object);
-      for (const member of members) this.member(member, object[member.name]);
+      for (const element of elements)
+        if (element.isBase) this.object(element.name, object);
+        else this.member(element, object[element.name]);
     });
   }
 
-  private member({ code, typeName, countName }: Member, value: unknown): void {
+  private member({ code, typeName, countName }: Element, value: unknown): void {
     if (code < Code.fixedArray) this.number(code, Number(value ?? 0));
     else if (countName) {
       this.integers(1, value ? 1 : 0);
@@ -125,62 +126,45 @@ export function encodeObject(object: RootObject, keySize: number): Buffer {
   return writer.finish();
 }
 
-const BASE_CODES: Record<string, number | undefined> = { TObject: 66, TNamed: 67 };
-const ELEMENT_CLASSES = new Map<number, string>([
-  [Code.object, 'TStreamerObject'],
-  [Code.any, 'TStreamerObjectAny'],
-  [Code.inlinePointer, 'TStreamerObjectPointer'],
-  [Code.pointer, 'TStreamerObjectPointer'],
-  [Code.string, 'TStreamerString'],
+/** What follows TStreamer in the name of an element's class. */
+const ELEMENT_KINDS = new Map<number, string>([
+  [Code.object, 'Object'],
+  [Code.any, 'ObjectAny'],
+  [Code.inlinePointer, 'ObjectPointer'],
+  [Code.pointer, 'ObjectPointer'],
+  [Code.string, 'String'],
 ]);
 
 /** The record that lets any reader, of any version, find its way through our objects. */
 class StreamerWriter extends ObjectWriter {
   layout(className: string): void {
-    const { version, checksum, bases, members } = CLASSES[className];
+    const { version, checksum, elements } = CLASSES[className];
     this.tagged('TStreamerInfo', () =>
       this.versioned(9, () => {
         this.named(className, '');
         this.integers(4, checksum, version);
         this.tagged('TObjArray', () =>
-          this.collection('TObjArray', [...bases, ...members], (item) =>
-            typeof item === 'string' ? this.base(item) : this.member(item, className),
-          ),
+          this.collection('TObjArray', elements, (element) => this.element(element, className)),
         );
       }),
     );
   }
 
-  private base(name: string): void {
-    const { version, checksum } = CLASSES[name] ?? TARRAYD;
-    this.tagged('TStreamerBase', () =>
-      this.versioned(3, () => {
-        this.element({ name, typeName: 'BASE', code: BASE_CODES[name] ?? 0 }, checksum);
-        this.integers(4, version);
-      }),
-    );
-  }
-
-  private member(member: Member, owner: string): void {
-    const { code, countName } = member;
-    const className = countName
-      ? 'TStreamerBasicPointer'
-      : (ELEMENT_CLASSES.get(code) ?? 'TStreamerBasicType');
-    this.tagged(className, () =>
-      this.versioned(2, () => {
-        this.element(member);
+  private element({ name, typeName, code, isBase, countName }: Element, owner: string): void {
+    const base = isBase ? (CLASSES[name] ?? TARRAYD) : undefined;
+    const kind = isBase ? 'Base' : countName ? 'BasicPointer' : (ELEMENT_KINDS.get(code) ?? 'BasicType');
+    const size = code > 0 && code < Code.object ? widthOf(code % Code.fixedArray) : 0;
+    this.tagged(`TStreamer${kind}`, () =>
+      this.versioned(isBase ? 3 : 2, () => {
+        this.versioned(4, () => {
+          this.named(name, countName ? `[${countName}]` : '');
+          // A base's checksum goes where a member would have its second dimension.
+          this.integers(4, code, size, 0, 0, 0, base?.checksum ?? 0, 0, 0, 0).strings(typeName);
+        });
+        if (base) this.integers(4, base.version);
         if (countName) this.integers(4, CLASSES[owner].version).strings(countName, owner);
       }),
     );
-  }
-
-  /** A base's checksum goes where a member would have its second dimension. */
-  private element({ name, typeName, code, countName }: Member, baseChecksum = 0): void {
-    this.versioned(4, () => {
-      this.named(name, countName ? `[${countName}]` : '');
-      const size = code > 0 && code < Code.object ? widthOf(code % Code.fixedArray) : 0;
-      this.integers(4, code, size, 0, 0, 0, baseChecksum, 0, 0, 0).strings(typeName);
-    });
   }
 }
 

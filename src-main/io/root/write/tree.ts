@@ -1,18 +1,11 @@
 import { sum } from 'd3-array';
 import { InputError } from '../../../contract/errors.ts';
 import type { ColumnInfo } from '../../../contract/sources.ts';
-import type { Batch } from '../../batch.ts';
-import { sliceEntries } from '../table.ts';
+import { type Batch, sliceRows, type Table } from '../../batch.ts';
 import { BranchWriter, DEFAULT_OFFSET_SLOTS } from './branch.ts';
 import { plainNames } from '../../names.ts';
 import { DEFAULT_STYLE } from './objects.ts';
 import type { RecordWriter } from './records.ts';
-
-export interface TreeData {
-  name: string;
-  columns: readonly ColumnInfo[];
-  batches: AsyncIterable<Batch> | Iterable<Batch>;
-}
 
 /** The entries that are held before every branch writes a basket. */
 const CLUSTER_BYTES = 8 * 2 ** 20;
@@ -51,19 +44,19 @@ function branchesFor(columns: readonly ColumnInfo[]): BranchWriter[] {
 }
 
 function* slices({ rows, columns }: Batch, infos: readonly ColumnInfo[]): Generator<Batch> {
-  const gappy = infos.find((_, index) => columns[index].valid?.includes(0));
-  if (gappy)
+  const incomplete = infos.find((_, index) => columns[index].valid?.includes(0));
+  if (incomplete)
     throw new InputError(
-      `"${gappy.name}" has missing values, which ROOT's integers cannot hold. Leave it out, or write Parquet.`,
+      `"${incomplete.name}" has missing values, which ROOT's integers cannot hold. Leave it out, or write Parquet.`,
     );
   for (let from = 0; from < rows; from += SLICE_ROWS) {
     const to = Math.min(from + SLICE_ROWS, rows);
-    yield { rows: to - from, columns: columns.map((column) => sliceEntries(column, from, to)) };
+    yield { rows: to - from, columns: columns.map((column) => sliceRows(column, from, to)) };
   }
 }
 
 /** Returns the number of entries. One cluster is compressed and written while the next is gathered. */
-export async function writeTree(file: RecordWriter, { name, columns, batches }: TreeData): Promise<number> {
+export async function writeTree(file: RecordWriter, { name, columns, batches }: Table): Promise<number> {
   const writers = branchesFor(columns);
   const branches = writers.flatMap((writer) => (writer.counter ? [writer.counter, writer] : [writer]));
   let [entries, heldBytes] = [0, 0];

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ARRAYS } from '../../../../src-main/io/root/table.ts';
+import { ARRAYS } from '../../../../src-main/io/arrays.ts';
 import { pageIndexPath } from '../../../../src-main/io/parquet/parts.ts';
 import { writePart } from '../../../../src-main/io/parquet/write.ts';
 import * as loops from '../../../../src-main/kernels/events.ts';

@@ -27,9 +27,6 @@ test("a file that describes none of ROOT's own classes is read", async () => {
 });
 
 test('a reference to an earlier object may follow a byte count', () => {
-  class Skipping extends ObjectCursor {
-    readClass = () => false;
-  }
   const words = [
     BYTE_COUNT_FLAG + 8,
     NEW_CLASS_TAG,
@@ -37,7 +34,7 @@ test('a reference to an earlier object may follow a byte count', () => {
     BYTE_COUNT_FLAG + 4,
     2,
   ];
-  const cursor = new Skipping(Buffer.from(Uint32Array.from(words).buffer).swap32(), 0);
+  const cursor = new ObjectCursor(Buffer.from(Uint32Array.from(words).buffer).swap32(), 0);
   const first = cursor.objectPointer();
   expect(first).toEqual({ className: 'TXY' });
   expect(cursor.objectPointer()).toBe(first);
