@@ -4,42 +4,64 @@ import { z } from 'zod';
 export const locationSchema = z.object({ path: z.string().min(1), tree: z.string().nullable() });
 export type Location = z.infer<typeof locationSchema>;
 
-/** Narrower integers are widened: to int32, or to int64 for uint32. */
-export type ValueType = 'bool' | 'int32' | 'int64' | 'uint64' | 'float32' | 'float64' | 'text';
+const count = z.int().nonnegative();
 
-export interface ColumnInfo {
-  name: string;
-  type: ValueType;
+const columnInfoSchema = z.object({
+  name: z.string(),
+  /** Narrower integers are widened: to int32, or to int64 for uint32. */
+  type: z.enum(['bool', 'int32', 'int64', 'uint64', 'float32', 'float64', 'text']),
   /** Each entry holds a list of values, of fixed or varying length. */
-  list: boolean;
-}
+  list: z.boolean(),
+});
+export type ColumnInfo = z.infer<typeof columnInfoSchema>;
+export type ValueType = ColumnInfo['type'];
 
-export interface UnreadableColumn {
-  name: string;
-  reason: string;
-}
+const tableInfoSchema = z.object({
+  tree: z.string().nullable(),
+  entries: count,
+  columns: z.array(columnInfoSchema),
+  unreadable: z.array(z.object({ name: z.string(), reason: z.string() })),
+  /** These lines of a text table held no event. */
+  skipped: z.object({ count, examples: z.array(z.object({ line: count, text: z.string() })) }).optional(),
+  /** This comes from `TTree::SetWeight`. */
+  weight: z.number().optional(),
+  /** The whole file's counts of events or sums of weights, named TREE:BRANCH or HISTOGRAM:BIN, and null if unreadable. */
+  totals: z.array(z.object({ name: z.string(), value: z.number().nullable() })).optional(),
+});
+export type TableInfo = z.infer<typeof tableInfoSchema>;
+export type UnreadableColumn = TableInfo['unreadable'][number];
+export type SkippedLines = NonNullable<TableInfo['skipped']>;
+export type Total = NonNullable<TableInfo['totals']>[number];
 
-/** Lines of a text table that held no event. */
-export interface SkippedLines {
-  count: number;
-  examples: { line: number; text: string }[];
-}
+/** Where a column lies in a Parquet file: a top-level field's position, then those of any members within it. */
+const partColumnSchema = z.object({
+  name: z.string(),
+  field: count,
+  members: z.array(count).optional(),
+  /** For a list of structs, this many of the members lie above the list. */
+  listDepth: count.optional(),
+});
 
-/** A count of events or a sum of weights that a file keeps, named TREE:BRANCH or HISTOGRAM:BIN. */
-export interface Total {
-  name: string;
-  /** Null if it cannot be read. */
-  value: number | null;
-}
+/** A part is a Parquet file with some of a table's columns, and one row for each entry. */
+const partSchema = z.object({
+  path: z.string(),
+  /** The user's own file is read where it lies. Unlike ours, it may hold NaN and types that must be widened. */
+  inPlace: z.boolean(),
+  /** This is the number of top-level fields in the file. */
+  fields: count.max(1e6),
+  columns: z.array(partColumnSchema),
+});
 
-export interface TableInfo {
-  tree: string | null;
-  entries: number;
-  columns: ColumnInfo[];
-  unreadable: UnreadableColumn[];
-  skipped?: SkippedLines;
-  /** From `TTree::SetWeight`. */
-  weight?: number;
-  /** Those of its whole file. */
-  totals?: Total[];
-}
+/** The path is absolute. The fingerprint tells whether the file has changed since it was opened. */
+const originSchema = z.object({
+  location: locationSchema,
+  fingerprint: z.object({ bytes: count, modified: z.number() }),
+});
+
+export const storedTableSchema = originSchema.extend({
+  /** This is where and when the same events were first read, if their file has since been moved or written again. */
+  origin: originSchema.optional(),
+  info: tableInfoSchema,
+  /** They hold those of its columns that have been read. */
+  parts: z.array(partSchema),
+});

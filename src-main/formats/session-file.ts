@@ -5,7 +5,7 @@ import { autoAccountSchema } from '../contract/auto.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
 import { runKinds, type RunName } from '../contract/runs/index.ts';
 import { failureSchema, viewsSchema } from '../contract/session.ts';
-import { locationSchema } from '../contract/sources.ts';
+import { storedTableSchema } from '../contract/sources.ts';
 import type { JsonFormat } from './versioned-json.ts';
 
 export const INDEX_NAME = 'session.json';
@@ -20,45 +20,6 @@ const runId = z.string().regex(/^[0-9a-f]{20}$/);
 /** Nothing else may be in the archive or named by its index, so a session cannot reach a file outside itself. */
 export const PART_NAME = /^events\/\d+\.parquet$/;
 export const RUN_FILE_NAME = /^runs\/[0-9a-f]{20}\/[a-z][a-z0-9-]*\.(json|f64|sha256)$/;
-
-const originSchema = z.object({
-  location: locationSchema,
-  fingerprint: z.object({ bytes: count, modified: z.number() }),
-});
-
-const tableSchema = originSchema.extend({
-  origin: originSchema.optional(),
-  info: z.object({
-    tree: z.string().nullable(),
-    entries: count,
-    columns: z.array(
-      z.object({
-        name: z.string(),
-        type: z.enum(['bool', 'int32', 'int64', 'uint64', 'float32', 'float64', 'text']),
-        list: z.boolean(),
-      }),
-    ),
-    unreadable: z.array(z.object({ name: z.string(), reason: z.string() })),
-    skipped: z.object({ count, examples: z.array(z.object({ line: count, text: z.string() })) }).optional(),
-    weight: z.number().optional(),
-    totals: z.array(z.object({ name: z.string(), value: z.number().nullable() })).optional(),
-  }),
-  parts: z.array(
-    z.object({
-      path: z.string(),
-      inPlace: z.boolean(),
-      fields: count.max(1e6),
-      columns: z.array(
-        z.object({
-          name: z.string(),
-          field: count,
-          members: z.array(count).optional(),
-          listDepth: count.optional(),
-        }),
-      ),
-    }),
-  ),
-});
 
 const runSchema = z.object({
   id: runId,
@@ -88,7 +49,7 @@ const indexSchema = z.object({
   version: z.literal(sessionHeader.version),
   /** Today's first, then those that runs were made on. */
   analyses: z.array(analysisSchema).min(1),
-  tables: z.array(tableSchema),
+  tables: z.array(storedTableSchema),
   runs: z.array(runSchema),
   /** Oldest first. */
   auto: z.array(autoAccountSchema),

@@ -1,26 +1,15 @@
 import { readFile } from 'node:fs/promises';
-import type { ColumnInfo, Location, TableInfo } from '../../contract/sources.ts';
+import type { z } from 'zod';
+import type { ColumnInfo, storedTableSchema } from '../../contract/sources.ts';
 import type { Extent } from '../../kernels/stored.ts';
 import { quotePath, sqlType } from '../../expressions/sql.ts';
 
-/** Where a column lies in a Parquet file: a top-level field's position, then those of any members within it. */
-export interface PartColumn {
-  name: string;
-  field: number;
-  members?: number[];
-  /** For a list of structs, how many of the members lie above the list. */
-  listDepth?: number;
-}
-
-/** A Parquet file with some of a table's columns, and one row for each entry. */
-export interface Part {
-  path: string;
-  /** The user's own file, read where it lies. Unlike ours, it may hold NaN and types that must be widened. */
-  inPlace: boolean;
-  /** The number of top-level fields in the file. */
-  fields: number;
-  columns: PartColumn[];
-}
+export type StoredTable = z.infer<typeof storedTableSchema>;
+export type TableParts = Pick<StoredTable, 'info' | 'parts'>;
+export type Origin = Pick<StoredTable, 'location' | 'fingerprint'>;
+export type Fingerprint = StoredTable['fingerprint'];
+export type Part = StoredTable['parts'][number];
+export type PartColumn = Part['columns'][number];
 
 /** By field, where a part's values lie. It is kept beside a part that was decoded here, and is not saved with a session. */
 export type PageIndex = Pick<Extent, 'type' | 'pages'>[];
@@ -45,28 +34,6 @@ export function placesOf(part: Part): Promise<Places> {
   knownPlaces.set(part, places);
   return places;
 }
-
-/** Tells whether a file has changed since it was opened. */
-export interface Fingerprint {
-  bytes: number;
-  modified: number;
-}
-
-/** A table, and the parts that hold those of its columns that have been read. */
-export interface TableParts {
-  info: TableInfo;
-  parts: Part[];
-}
-
-export interface StoredTable extends TableParts {
-  /** With an absolute path. */
-  location: Location;
-  fingerprint: Fingerprint;
-  /** Where and when the same events were first read, if their file has since been moved or written again. */
-  origin?: Origin;
-}
-
-export type Origin = Pick<StoredTable, 'location' | 'fingerprint'>;
 
 /** What identifies a table's events to a run. */
 export const originOf = ({ location, fingerprint, origin }: StoredTable): Origin =>
