@@ -17,7 +17,10 @@ const shownRuns = () =>
   }));
 
 /** In the page: the lines of the main view, without stale results and passing messages. */
-function freshText() {
+async function freshText() {
+  // A table holds only the rows in view, so two windows must be scrolled alike.
+  for (const grid of document.querySelectorAll('[role=grid]')) grid.scrollTo(0, 0);
+  await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
   const main = document.querySelector('main').cloneNode(true);
   for (const part of main.querySelectorAll(
     '[data-stale=true], [role=alert], [role=status], dialog, [popover]',

@@ -1,5 +1,6 @@
 import { mean } from 'd3-array';
 import { expect, test } from 'vitest';
+import { designOf } from '../../src-main/contract/design.ts';
 import { bestTrial } from '../../src-main/contract/runs/tune.ts';
 import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
 import { gather } from '../../src-main/kernels/gather.ts';
@@ -19,7 +20,7 @@ function thinned(frame) {
 }
 
 function bestAuc(frame, choice, kind, trials, seed) {
-  const input = { choice, search: kind, trials, over: {}, folds: 3, metric: 'auc' };
+  const input = { design: designOf(choice), search: kind, trials, over: {}, folds: 3, metric: 'auc' };
   return bestTrial(search(frame, input, { seed, finished: [], report() {}, store() {} })).auc;
 }
 
