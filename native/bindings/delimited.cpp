@@ -38,18 +38,18 @@ std::vector<uint32_t> checkedParseRecords(std::span<const uint8_t> bytes, std::s
   return parseRecords(asText(bytes), records, format, {cells, recordFlags, hasTokens});
 }
 
-void checkedPackTexts(std::span<const uint8_t> text, std::span<const uint32_t> places,
+void checkedPackTexts(std::span<const uint8_t> text, std::span<const uint32_t> spans,
                       std::span<uint32_t> starts, std::span<uint8_t> bytes) {
-  require(places.size() + 2 == 2 * starts.size(), "a start for each place, and one more");
-  size_t furthest = 0, room = 0;
-  for (size_t at = 0; at < places.size(); at += 2) {
-    const size_t length = places[at + 1] & ~kHasDoubledQuotes;
-    furthest = std::max(furthest, places[at] + length);
-    room += 4 + length;
+  require(spans.size() + 2 == 2 * starts.size(), "a start for each place, and one more");
+  size_t furthest = 0, capacity = 0;
+  for (size_t at = 0; at < spans.size(); at += 2) {
+    const size_t length = spans[at + 1] & ~kHasDoubledQuotes;
+    furthest = std::max(furthest, spans[at] + length);
+    capacity += 4 + length;
   }
   require(furthest <= text.size(), "places within the text");
-  require(room <= bytes.size() && room <= INT32_MAX, "room for each field and its length");
-  packTexts(asText(text), places, starts, bytes);
+  require(capacity <= bytes.size() && capacity <= INT32_MAX, "room for each field and its length");
+  packTexts(asText(text), spans, starts, bytes);
 }
 
 const Export exported[] = {{"findRecords", bind<checkedFindRecords>},

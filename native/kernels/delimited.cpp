@@ -17,15 +17,15 @@ constexpr size_t kCellsPerTask = 8192;
 // fields to overlap, all of one kind.
 constexpr size_t kRowsTogether = 16;
 
-using Place = std::array<uint32_t, 2>;
+using FieldSpan = std::array<uint32_t, 2>;
 
-Place placeOf(const Field& field, std::string_view text) {
+FieldSpan spanOf(const Field& field, std::string_view text) {
   return {static_cast<uint32_t>(field.text.data() - text.data()),
           static_cast<uint32_t>(field.text.size()) | (field.doubled ? kHasDoubledQuotes : 0)};
 }
 
 // Packs up to eight bytes, in lower case, into one number.
-constexpr uint64_t folded(std::string_view word) {
+constexpr uint64_t caseFolded(std::string_view word) {
   uint64_t key = 0;
   for (const char c : word) key = key << 8 | static_cast<uint8_t>(c >= 'A' && c <= 'Z' ? c | 0x20 : c);
   return key;
@@ -36,7 +36,7 @@ bool mayBeTotal(std::string_view field) {
   if (field.ends_with(':')) field.remove_suffix(1);
   if (field.ends_with('s') || field.ends_with('S')) field.remove_suffix(1);
   return field.size() >= 5 && (field.back() | 0x20) == 'l' &&
-         folded(field.substr(field.size() - 5)) == folded("total");
+         caseFolded(field.substr(field.size() - 5)) == caseFolded("total");
 }
 
 double tokenCell(uint32_t token) { return std::bit_cast<double>(0x7ff8000000000000 | uint64_t{token}); }
@@ -51,7 +51,7 @@ bool hasMoreValues(FieldCursor fields) {
 
 struct alignas(128) Tokens {
   std::mutex mutex;
-  std::vector<uint32_t> places;
+  std::vector<uint32_t> spans;
 };
 
 // This holds what one task needs for the fields that are not plain numbers.
@@ -62,14 +62,15 @@ class WordReader {
   WordReader(std::string_view text, const TextFormat& format, Tokens& tokens)
       : hasTokens(format.modes.size()), text_(text), tokens_(tokens) {
     for (const std::string_view word : format.missing) {
-      missing_.push_back(folded(word));
+      missing_.push_back(caseFolded(word));
       longestMissing_ = std::max(longestMissing_, word.size());
     }
   }
 
   bool isMissing(std::string_view field) const {
-    return field.empty() || (field.size() <= longestMissing_ &&
-                             std::find(missing_.begin(), missing_.end(), folded(field)) != missing_.end());
+    return field.empty() ||
+           (field.size() <= longestMissing_ &&
+            std::find(missing_.begin(), missing_.end(), caseFolded(field)) != missing_.end());
   }
 
   // A recently seen field gets its token again, so that a column with many dashes makes few strings.
@@ -79,9 +80,9 @@ class WordReader {
     auto& [known, token] = recent_[std::hash<std::string_view>{}(field.text) % recent_.size()];
     if (known == field.text && !field.doubled) return token;
     const std::lock_guard lock(tokens_.mutex);
-    for (const uint32_t number : placeOf(field, text_)) tokens_.places.push_back(number);
+    for (const uint32_t number : spanOf(field, text_)) tokens_.spans.push_back(number);
     known = field.doubled ? std::string_view() : field.text;
-    return token = static_cast<uint32_t>(tokens_.places.size() / 2);
+    return token = static_cast<uint32_t>(tokens_.spans.size() / 2);
   }
 
  private:
@@ -101,7 +102,7 @@ template <bool kAsInteger>
 void takeNumbers(std::span<Record> records, WordReader& words, size_t column, double* cells) {
   for (auto& [fields, flags] : records) {
     if (fields.done()) {
-      flags |= kOtherWidth;
+      flags |= kRagged;
       *cells++ = tokenCell(0);
     } else if (fields.template takeNumber<kAsInteger>(*cells, flags)) {
       flags |= kHasNumber;
@@ -114,10 +115,10 @@ void takeNumbers(std::span<Record> records, WordReader& words, size_t column, do
 
 void takeBools(std::span<Record> records, WordReader& words, size_t column, double* cells) {
   for (auto& [fields, flags] : records) {
-    if (fields.done()) flags |= kOtherWidth;
+    if (fields.done()) flags |= kRagged;
     const Field field = fields.done() ? Field{} : fields.takeText();
-    const uint64_t word = field.text.size() <= 5 ? folded(field.text) : 0;
-    const bool isTrue = word == folded("true"), isBool = isTrue | (word == folded("false"));
+    const uint64_t word = field.text.size() <= 5 ? caseFolded(field.text) : 0;
+    const bool isTrue = word == caseFolded("true"), isBool = isTrue | (word == caseFolded("false"));
     if (isBool) flags |= kHasNumber;
     *cells++ = isBool ? isTrue : tokenCell(words.tokenOf(field, column));
   }
@@ -130,15 +131,15 @@ bool isNumeral(std::string_view field) {
 void takeTexts(std::span<Record> records, const WordReader& words, std::string_view text, bool isFirst,
                bool isMixed, double* cells) {
   for (auto& [fields, flags] : records) {
-    Place place{};
+    FieldSpan fieldSpan{};
     if (fields.done()) {
-      flags |= kOtherWidth;
+      flags |= kRagged;
     } else if (const Field field = fields.takeText(); !words.isMissing(field.text)) {
-      place = placeOf(field, text);
+      fieldSpan = spanOf(field, text);
       if (isMixed) flags |= isNumeral(field.text) ? kHasNumber : kSuspect;
       if (isFirst && mayBeTotal(field.text)) flags |= kSuspect;
     }
-    std::memcpy(cells++, &place, sizeof place);
+    std::memcpy(cells++, &fieldSpan, sizeof fieldSpan);
   }
 }
 
@@ -146,12 +147,12 @@ void takeTexts(std::span<Record> records, const WordReader& words, std::string_v
 
 std::vector<uint32_t> splitFields(std::string_view record, char separator) {
   if (record.empty()) return {0, 0};
-  std::vector<uint32_t> places;
+  std::vector<uint32_t> spans;
   const char* const end = record.data() + record.size();
   for (FieldCursor fields(record.data(), end, end, separator); !fields.done();) {
-    for (const uint32_t number : placeOf(fields.takeText(), record)) places.push_back(number);
+    for (const uint32_t number : spanOf(fields.takeText(), record)) spans.push_back(number);
   }
-  return places;
+  return spans;
 }
 
 std::vector<uint32_t> parseRecords(std::string_view text, std::span<const uint32_t> records,
@@ -182,13 +183,13 @@ std::vector<uint32_t> parseRecords(std::string_view text, std::span<const uint32
           takeTexts(group, words, text, column == 0, mode == kMixed, cells);
       }
       for (size_t row = first; const auto& [fields, flags] : group) {
-        parsed.recordFlags[row++] = static_cast<uint8_t>(hasMoreValues(fields) ? flags | kOtherWidth : flags);
+        parsed.recordFlags[row++] = static_cast<uint8_t>(hasMoreValues(fields) ? flags | kRagged : flags);
       }
     }
     const std::lock_guard lock(tokens.mutex);
     for (size_t column = 0; column < columns; column++) parsed.hasTokens[column] |= words.hasTokens[column];
   });
-  return std::move(tokens.places);
+  return std::move(tokens.spans);
 }
 
 }  // namespace separatrix

@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { InputError } from '../contract/errors.ts';
 import { type ExportApi, RESULTS_BINS } from '../contract/exports.ts';
 import type { Part } from '../contract/runs/kind.ts';
-import { writeAllOrNone } from '../io/files/all-or-none.ts';
+import { writeAllOrNone } from '../io/files/atomic-write.ts';
 import type { FrameFiles } from '../frames/files.ts';
 import type { Staged } from '../jobs/exports/models.ts';
 import type { Workbench } from './chosen-cut.ts';

@@ -2,18 +2,12 @@ import { Compiler, type Operand, type Scope } from './compiler.ts';
 import { Loop } from './loop.ts';
 import { parseExpression } from './parse.ts';
 import type { Expression } from './syntax.ts';
-import { asReal, asTruth, settled, stored } from './terms.ts';
+import { asReal, asTruth, withoutNaN, stored } from './terms.ts';
 
 export type { Operand, Scope };
 
-interface Prepared {
-  whole: Expression;
-  compiler: Compiler;
-  /** Null where the expression has one value in each row. */
-  loop: Loop | null;
-}
-
-function prepare(text: string, scope: Scope): Prepared {
+/** The loop is null where the expression has one value in each row. */
+function prepare(text: string, scope: Scope): { whole: Expression; compiler: Compiler; loop: Loop | null } {
   const whole = parseExpression(text);
   const compiler = new Compiler(text, scope);
   const loop = scope.objectIndex === null && compiler.loops(whole) ? new Loop() : null;
@@ -45,7 +39,7 @@ export function compileNumber(text: string, scope: Scope): string {
       whole,
       'This is a list, where one number is needed. Add an index such as [0], or use Sum$.',
     );
-  return asReal(settled(compiler.number(whole, { loop, padded: false })));
+  return asReal(withoutNaN(compiler.number(whole, { loop, padded: false })));
 }
 
 /** A BOOLEAN that is never NULL: a missing answer fails. An entry passes a cut on a list if any element does. */

@@ -5,7 +5,17 @@ import { LENGTH_BITS, Loop } from './loop.ts';
 import { nearestName } from './nearest.ts';
 import { applyBinary, applyChoice, applyLogic, applyUnary } from './operators.ts';
 import { type Expression, type ExpressionOf, numberIn } from './syntax.ts';
-import { asInteger, asTruth, integer, literal, settled, type Term, termOf, unified, where } from './terms.ts';
+import {
+  asInteger,
+  asTruth,
+  integer,
+  literal,
+  withoutNaN,
+  type Term,
+  termOf,
+  unified,
+  where,
+} from './terms.ts';
 
 /** A column, or a compiled expression. Its missing values are NULL, never NaN. */
 export interface Operand {
@@ -207,7 +217,7 @@ export class Compiler {
       this.term(values, place);
       return integer(loop.length, LENGTH_BITS);
     }
-    let element = settled(this.number(values, place));
+    let element = withoutNaN(this.number(values, place));
     if (condition) {
       element = {
         ...element,

@@ -6,8 +6,8 @@ import {
   isExact,
   literal,
   real,
-  reusing,
-  settled,
+  letIn,
+  withoutNaN,
   type Term,
   truth,
   unified,
@@ -37,8 +37,8 @@ const ofReals = (body: (...values: string[]) => string): PlainFunction => ({
   accepts: (count) => count === body.length,
   apply: (...terms) =>
     real(
-      reusing(
-        terms.map((term) => asReal(settled(term))),
+      letIn(
+        terms.map((term) => asReal(withoutNaN(term))),
         body,
       ),
     ),
@@ -57,7 +57,7 @@ const constant = (value: number): PlainFunction => ofTerms(() => literal(value))
 const extreme = (keepsFirst: '<=' | '>='): PlainFunction =>
   ofTerms((a, b) =>
     unified([a, b], (...values) =>
-      reusing(
+      letIn(
         values,
         (x, y) => `CASE WHEN ${x} ${keepsFirst} ${y} THEN ${x} WHEN ${x} IS NOT NULL THEN ${y} END`,
       ),
@@ -90,8 +90,8 @@ function massOfSum(toVector: (...values: string[]) => FourVector): PlainFunction
     // Rounding can leave a massless particle a little below zero.
     apply: (...terms) =>
       real(
-        reusing(
-          [reusing(terms.map(asReal), squaredMass)],
+        letIn(
+          [letIn(terms.map(asReal), squaredMass)],
           (m2) => `sqrt(CASE WHEN ${m2} < 0 THEN 0 ELSE ${m2} END)`,
         ),
       ),
@@ -122,10 +122,11 @@ export const plainFunctions: Record<Exclude<FunctionName, Contextual>, PlainFunc
     accepts: (count) => count > 0,
     takes: 'anything',
     masks: true,
-    apply: (...terms) => truth(`(${terms.map((term) => `${settled(term).sql} IS NOT NULL`).join(' AND ')})`),
+    apply: (...terms) =>
+      truth(`(${terms.map((term) => `${withoutNaN(term).sql} IS NOT NULL`).join(' AND ')})`),
   },
   masked: { ...ofTerms((x) => x), takes: 'anything', masks: true },
-  isnan: { ...ofTerms((x) => truth(`(${settled(x).sql} IS NULL)`)), takes: 'anything' },
+  isnan: { ...ofTerms((x) => truth(`(${withoutNaN(x).sql} IS NULL)`)), takes: 'anything' },
   isfinite: ofTerms((x) => truth(`(isfinite(${asReal(x)}) IS TRUE)`)),
   strstr: { ...ofTerms((text, part) => truth(`contains(${text.sql}, ${part.sql})`)), takes: 'text' },
   abs: ofTerms((x) => keepingSize('abs', x)),
@@ -157,7 +158,7 @@ export const plainFunctions: Record<Exclude<FunctionName, Contextual>, PlainFunc
   floor: rounding((x) => `floor(${x})`),
   ceil: rounding((x) => `ceil(${x})`),
   round: rounding((x) => `round(${x})`),
-  rint: rounding((sql) => reusing([sql], (x) => `round_even(${x}, 0)`)),
+  rint: rounding((sql) => letIn([sql], (x) => `round_even(${x}, 0)`)),
   int: rounding((x) => `trunc(${x})`),
   // DuckDB's % is C's fmod. Its own fmod takes the sign of the divisor.
   fmod: ofTerms((x, y) => real(`(${asReal(x)} % ${nonZero(asReal(y))})`)),

@@ -1,4 +1,4 @@
-import { asInteger, asReal, integer, isExact, real, settled, type Term } from './terms.ts';
+import { asInteger, asReal, integer, isExact, real, withoutNaN, type Term } from './terms.ts';
 
 /** No list has more than 2^31 elements. */
 export const LENGTH_BITS = 31;
@@ -44,7 +44,7 @@ export class Loop {
   /** Skips missing elements. With none left it gives 0, as TTree::Draw does. */
   reduce(aggregate: 'sum' | 'min' | 'max', element: Term): Term {
     const exact = isExact(element) && asInteger(element).bits <= 64 ? asInteger(element) : null;
-    const values = this.over(exact ? exact.sql : asReal(settled(element)));
+    const values = this.over(exact ? exact.sql : asReal(withoutNaN(element)));
     const sql = `coalesce(list_${aggregate}(${values}), 0 * ${this.length})`;
     const sums = aggregate === 'sum';
     return exact ? integer(sql, exact.bits + (sums ? LENGTH_BITS : 0)) : real(sql, sums);

@@ -2,8 +2,6 @@ import { type FunctionName, quoteName } from '../contract/expressions.ts';
 import { parseExpression } from './parse.ts';
 import { type Expression, type ExpressionOf, partsOf } from './syntax.ts';
 
-export { nearestName } from './nearest.ts';
-
 function mentionsIn(text: string): ExpressionOf<'column'>[] {
   return partsOf(parseExpression(text)).filter((part) => part.kind === 'column');
 }

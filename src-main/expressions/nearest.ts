@@ -1,5 +1,5 @@
 /** Comparing two names takes the product of their lengths. */
-const LONGEST_TYPED_NAME = 200;
+const MAX_NAME_LENGTH = 200;
 
 /** Levenshtein's distance, with a swap of neighbours counting as one edit. */
 function editDistance(a: string, b: string): number {
@@ -20,7 +20,7 @@ function editDistance(a: string, b: string): number {
 
 /** The name that was probably meant, if one is close enough to suggest. */
 export function nearestName(name: string, names: Iterable<string>): string | undefined {
-  if (name.length > LONGEST_TYPED_NAME) return undefined;
+  if (name.length > MAX_NAME_LENGTH) return undefined;
   let nearest: string | undefined;
   let bound = Math.floor(name.length / 3) + 1;
   for (const candidate of names) {

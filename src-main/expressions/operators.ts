@@ -8,7 +8,7 @@ import {
   integerType,
   isExact,
   real,
-  reusing,
+  letIn,
   type Term,
   truth,
   unified,
@@ -54,10 +54,7 @@ export function power(base: Term, exponent: Term): Term {
     `NOT (isnan(${x}) OR isnan(${y}) OR (${x} = 0 AND ${y} < 0))`;
   if (exponent.sql === '2') return real(`pow(${asReal(base)}, 2)`);
   return real(
-    reusing(
-      [asReal(base), asReal(exponent)],
-      (x, y) => `CASE WHEN ${defined(x, y)} THEN pow(${x}, ${y}) END`,
-    ),
+    letIn([asReal(base), asReal(exponent)], (x, y) => `CASE WHEN ${defined(x, y)} THEN pow(${x}, ${y}) END`),
   );
 }
 
@@ -115,7 +112,7 @@ export function applyLogic(operator: '&&' | '||', operands: Term[]): Term {
 /** Missing where the condition is. */
 export function applyChoice(condition: Term, ifTrue: Term, ifFalse: Term): Term {
   return unified([ifTrue, ifFalse], (a, b) =>
-    reusing(
+    letIn(
       [asTruth(condition), a, b],
       (test, x, y) => `CASE WHEN ${test} THEN ${x} WHEN NOT ${test} THEN ${y} END`,
     ),

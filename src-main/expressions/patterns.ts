@@ -1,5 +1,5 @@
 import { InputError } from '../contract/errors.ts';
-import { nearestName } from './names.ts';
+import { nearestName } from './nearest.ts';
 
 /** Whether the name is the pattern, in which `*` stands for any run of characters. */
 function matchesPattern(name: string, pattern: string): boolean {

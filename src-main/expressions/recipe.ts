@@ -7,23 +7,23 @@ import { columnsOf, pickedColumnsOf } from './names.ts';
 /** The steps of a recipe that make columns, before any is cut on or chosen. */
 export type Definitions = Pick<Recipe, 'renames' | 'sentinels' | 'objects' | 'formulas'>;
 
-const MAX_REMEMBERED = 100_000;
+const MAX_MEMOISED = 100_000;
 
 /** Every edit asks again for each column of each run, and parsing was a fifth of the time of a click on a wide table. */
-function remembering(namesOf: (expression: string) => string[]): typeof namesOf {
-  const remembered = new Map<string, string[]>();
+function memoised(namesOf: (expression: string) => string[]): typeof namesOf {
+  const memo = new Map<string, string[]>();
   return (expression) => {
-    if (remembered.size > MAX_REMEMBERED) remembered.clear();
-    const names = remembered.get(expression) ?? namesOf(expression);
-    remembered.set(expression, names);
+    if (memo.size > MAX_MEMOISED) memo.clear();
+    const names = memo.get(expression) ?? namesOf(expression);
+    memo.set(expression, names);
     return names;
   };
 }
 
-const [columnsIn, pickedIn] = [columnsOf, pickedColumnsOf].map(remembering);
+const [columnsIn, pickedIn] = [columnsOf, pickedColumnsOf].map(memoised);
 const formulaMaps = new WeakMap<Definitions['formulas'], Map<string, string>>();
 
-function expressionsByName({ formulas }: Definitions): Map<string, string> {
+export function expressionsByName({ formulas }: Definitions): Map<string, string> {
   const byName =
     formulaMaps.get(formulas) ?? new Map(formulas.map(({ name, expression }) => [name, expression]));
   formulaMaps.set(formulas, byName);

@@ -5,7 +5,7 @@ export type Term =
   | { kind: 'truth' | 'text'; sql: string }
   /** Exact, and at most 2^bits in size, which shows which SQL type cannot overflow. */
   | { kind: 'integer'; sql: string; bits: number }
-  /** Always DOUBLE. Arithmetic carries NaN along, and `settled` removes it before anything looks at it. */
+  /** Always DOUBLE. Arithmetic carries NaN along, and `withoutNaN` removes it before anything looks at it. */
   | { kind: 'real'; sql: string; mayBeNaN: boolean };
 export type IntegerTerm = Extract<Term, { kind: 'integer' }>;
 
@@ -45,11 +45,11 @@ export function literal(value: number | bigint | boolean | string): Term {
 const REPEATABLE_LENGTH = 100;
 
 /**
- * Lets `body` use values more than once. Short SQL is repeated, which runs fastest. Long SQL is named by a lambda, or
- * nesting would double its size at each level; DuckDB's own `nullif` is a macro that doubles it too.
+ * A let expression, so that `body` can use values more than once. Short SQL is repeated, which runs fastest. Long SQL is
+ * named by a lambda, or nesting would double its size at each level; DuckDB's own `nullif` is a macro that doubles it too.
  * `body` must hold nothing but these values and constants: DuckDB binds a lambda's body twice.
  */
-export function reusing(values: string[], body: (...values: string[]) => string): string {
+export function letIn(values: string[], body: (...values: string[]) => string): string {
   if (values.every((sql) => sql.length <= REPEATABLE_LENGTH)) return `(${body(...values)})`;
   const fields = values.map((sql, index) => `f${index} := ${sql}`);
   const named = values.map((_, index) => `_shared.f${index}`);
@@ -58,11 +58,11 @@ export function reusing(values: string[], body: (...values: string[]) => string)
 
 /** The value where it meets the condition, and otherwise missing. */
 export function where(sql: string, condition: (value: string) => string): string {
-  return reusing([sql], (value) => `CASE WHEN ${condition(value)} THEN ${value} END`);
+  return letIn([sql], (value) => `CASE WHEN ${condition(value)} THEN ${value} END`);
 }
 
 /** With NaN made missing, as DuckDB holds NaN to be above every number. */
-export function settled(term: Term): Term {
+export function withoutNaN(term: Term): Term {
   if (term.kind !== 'real' || !term.mayBeNaN) return term;
   return real(
     where(term.sql, (value) => `NOT isnan(${value})`),
@@ -74,7 +74,7 @@ export const asReal = (term: Term): string =>
   term.kind === 'real' ? term.sql : `CAST(${term.sql} AS DOUBLE)`;
 
 export const asTruth = (term: Term): string =>
-  term.kind === 'truth' ? term.sql : `(${settled(term).sql} <> 0)`;
+  term.kind === 'truth' ? term.sql : `(${withoutNaN(term).sql} <> 0)`;
 
 /** Drops any fraction, as C does. A real beyond 64 bits is missing. */
 export function asInteger(term: Term): IntegerTerm {
@@ -91,7 +91,7 @@ export function unified(terms: Term[], combine: (...values: string[]) => string)
   if (terms.every(({ kind }) => kind === 'text') || terms.every(({ kind }) => kind === 'truth')) {
     return { ...first, sql: combine(...terms.map(({ sql }) => sql)) };
   }
-  if (!terms.every(isExact)) return real(combine(...terms.map((term) => asReal(settled(term)))), false);
+  if (!terms.every(isExact)) return real(combine(...terms.map((term) => asReal(withoutNaN(term)))), false);
   const integers = terms.map(asInteger);
   const bits = Math.max(...integers.map((term) => term.bits));
   return integer(combine(...integers.map(({ sql }) => `CAST(${sql} AS ${integerType(bits)})`)), bits);
@@ -103,5 +103,5 @@ export function stored(term: Term): { sql: string; type: ValueType } {
   if (term.kind === 'text') return { sql: term.sql, type: 'text' };
   if (term.kind === 'integer' && term.bits <= 63)
     return { sql: `TRY_CAST(${term.sql} AS BIGINT)`, type: 'int64' };
-  return { sql: asReal(settled(term)), type: 'float64' };
+  return { sql: asReal(withoutNaN(term)), type: 'float64' };
 }

@@ -9,7 +9,7 @@ export interface Gaps {
 }
 
 /** A value, which is right wherever all the conditions in `known` hold, and is missing elsewhere. */
-interface Spelt {
+interface Guarded {
   value: string;
   known: string[];
 }
@@ -21,16 +21,16 @@ const isMask = (part: Expression): boolean =>
 
 export const hasMasks = (text: string): boolean => partsOf(parseExpression(text)).some(isMask);
 
-class Speller {
+class Rewriter {
   constructor(
     private readonly text: string,
     private readonly gaps: Gaps,
   ) {}
 
-  spell(part: Expression, masked: boolean): Spelt {
+  rewrite(part: Expression, masked: boolean): Guarded {
     if (part.kind === 'column' || part.kind === 'element') return this.column(part, masked);
     const inner = (masked || isMask(part)) && !this.asksForSentinel(part);
-    const operands = part.operands.map((operand) => this.spell(operand, inner));
+    const operands = part.operands.map((operand) => this.rewrite(operand, inner));
     const values = operands.map(({ value }) => value);
     const known = operands.flatMap((operand) => operand.known);
     switch (part.kind) {
@@ -72,9 +72,9 @@ class Speller {
     });
   }
 
-  private column(part: Expression, masked: boolean): Spelt {
+  private column(part: Expression, masked: boolean): Guarded {
     const [column, position] = (part.kind === 'element' ? part.operands : [part]) as ExpressionOf<'column'>[];
-    const index = position && this.spell(position, masked);
+    const index = position && this.rewrite(position, masked);
     const value = this.text.slice(column.start, column.end) + (index ? `[${index.value}]` : '');
     const sentinels = masked ? this.gaps.sentinelsOf(column.name) : [];
     return {
@@ -87,11 +87,11 @@ class Speller {
     };
   }
 
-  private call(part: ExpressionOf<'call'>, operands: Spelt[]): Spelt {
+  private call(part: ExpressionOf<'call'>, operands: Guarded[]): Guarded {
     const [first, second] = operands;
     const values = operands.map(({ value }) => value);
     const known = operands.flatMap((operand) => operand.known);
-    const always = (value: string): Spelt => ({ value, known: [] });
+    const always = (value: string): Guarded => ({ value, known: [] });
     const [spelling] = this.text.slice(part.start, part.end).split('(');
     const plain =
       operands.length > 0 ? `${spelling}(${values.join(', ')})` : this.text.slice(part.start, part.end);
@@ -135,7 +135,7 @@ export function unmasked(text: string, use: 'cut' | 'formula', gaps: Gaps): stri
   const whole = parseExpression(text);
   const readsMask = (part: Expression): boolean => part.kind === 'column' && gaps.isMasked(part.name);
   if (!partsOf(whole).some((part) => isMask(part) || readsMask(part))) return text;
-  const { value, known } = new Speller(text, gaps).spell(whole, false);
+  const { value, known } = new Rewriter(text, gaps).rewrite(whole, false);
   if (known.length === 0) return value;
   return use === 'cut' ? all([...known, value]) : `(${all(known)} ? ${value} : TMath::QuietNaN())`;
 }

@@ -1,5 +1,6 @@
-import { stat } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
+import { sum } from 'd3-array';
 import { type Entry, openPromise } from 'yauzl';
 import { checkExpansion } from './limits.ts';
 import { Refusal } from './refusal.ts';
@@ -37,20 +38,15 @@ export async function readZip<T>(
     if (checksum !== entry.crc32) damaged(null);
   }
 
-  async function listMembers(): Promise<ZipMember[]> {
-    const members = [];
-    for await (const entry of zip.eachEntry()) {
-      members.push({ name: entry.fileName, bytes: entry.uncompressedSize, chunks: () => chunksOf(entry) });
-    }
-    return members;
-  }
-
   try {
-    const members = await listMembers().catch(damaged);
-    checkExpansion(
-      (await stat(path)).size,
-      members.reduce((sum, { bytes }) => sum + bytes, 0),
-    );
+    const entries: Entry[] = await Readable.from(zip.eachEntry()).toArray().catch(damaged);
+    const members = entries.map((entry) => ({
+      name: entry.fileName,
+      bytes: entry.uncompressedSize,
+      chunks: () => chunksOf(entry),
+    }));
+    const unpackedBytes = sum(members, ({ bytes }) => bytes);
+    checkExpansion(zip.fileSize, unpackedBytes);
     return await use(members);
   } finally {
     zip.close();

@@ -1,4 +1,5 @@
 import type { Rows } from '../numerics/rows.ts';
+import { batches } from '../numerics/slices.ts';
 import { kernels } from './addon.ts';
 import { threadCount } from './threads.ts';
 
@@ -28,8 +29,5 @@ export function assignBins(columns: Float32Array[], edges: Float32Array[], rows?
 
 /** Groups columns, so that the threads have work and yet few are in memory as floats at once. */
 export function inBatches<T>(columns: readonly T[], rowCount: number): T[][] {
-  const size = Math.max(threadCount(), Math.floor(2 ** 23 / Math.max(1, rowCount)));
-  return Array.from({ length: Math.ceil(columns.length / size) }, (_, batch) =>
-    columns.slice(batch * size, (batch + 1) * size),
-  );
+  return batches(columns, Math.max(threadCount(), Math.floor(2 ** 23 / Math.max(1, rowCount))));
 }

@@ -2,18 +2,18 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { kernels } from './addon.ts';
 
-/** What a record holds. A doubtful mark, as in 1,234, might group thousands. */
+/** These tell what a record holds. An ambiguous mark, as in 1,234, might group thousands. */
 export const recordFlags = {
   decimalPoint: 1,
-  doubtfulPoint: 2,
+  ambiguousPoint: 2,
   decimalComma: 4,
-  doubtfulComma: 8,
+  ambiguousComma: 8,
   hasNumber: 16,
-  otherWidth: 32,
+  ragged: 32,
   suspect: 64,
 } as const;
 
-/** A cell holds a double, the bits of an integer that is not negative, 1 or 0, or the place of its text. */
+/** A cell holds a double, the bits of an integer that is not negative, 1 or 0, or the span of its text. */
 export const columnModes = { float64: 0, int64: 1, uint64: 1, bool: 2, text: 3, mixed: 4 } as const;
 
 const HAS_DOUBLED_QUOTES = 2 ** 31;
@@ -26,7 +26,7 @@ export interface CellFormat {
 }
 
 const native = kernels<{
-  findRecords(text: Uint8Array, separator: number, most: number, complete: boolean): Uint32Array;
+  findRecords(text: Uint8Array, separator: number, maxRecords: number, complete: boolean): Uint32Array;
   splitFields(record: Uint8Array, separator: number): Uint32Array;
   parseRecords(
     text: Uint8Array,
@@ -36,20 +36,21 @@ const native = kernels<{
     missing: Uint8Array[],
     ...into: [cells: Float64Array, recordFlags: Uint8Array, hasTokens: Uint8Array]
   ): Promise<Uint32Array>;
-  packTexts(text: Uint8Array, places: Uint32Array, starts: Uint32Array, bytes: Uint8Array): void;
+  packTexts(text: Uint8Array, spans: Uint32Array, starts: Uint32Array, bytes: Uint8Array): void;
+  /** Gives the count, minimum and maximum of the cells that are not NaN, then 1 if all are integers. The range includes 0. */
   tallyCells(cells: Float64Array): Float64Array;
 }>();
 
-function fieldTexts(places: Uint32Array, slice: (begin: number, end: number) => string): string[] {
+function fieldTexts(spans: Uint32Array, slice: (begin: number, end: number) => string): string[] {
   const fields = [];
-  for (let at = 0; at < places.length; at += 2) {
-    const field = slice(places[at], places[at] + (places[at + 1] & ~HAS_DOUBLED_QUOTES));
-    fields.push(places[at + 1] >= HAS_DOUBLED_QUOTES ? field.replaceAll('""', '"') : field);
+  for (let at = 0; at < spans.length; at += 2) {
+    const field = slice(spans[at], spans[at] + (spans[at + 1] & ~HAS_DOUBLED_QUOTES));
+    fields.push(spans[at + 1] >= HAS_DOUBLED_QUOTES ? field.replaceAll('""', '"') : field);
   }
   return fields;
 }
 
-/** Without their quotes and the spaces around them. */
+/** Gives the fields without their quotes and the spaces around them. */
 export function splitFields(record: Buffer, separator: string): string[] {
   // Slicing one string is quicker than a call into Node for each field.
   const line = isAscii(record) ? record.toString() : null;
@@ -59,57 +60,49 @@ export function splitFields(record: Buffer, separator: string): string[] {
   );
 }
 
-const wordsOf = (cells: Float64Array): Uint32Array =>
+const uint32View = (cells: Float64Array): Uint32Array =>
   new Uint32Array(cells.buffer, cells.byteOffset, 2 * cells.length);
 
 /** Makes a cell the NaN that carries a token. */
 export function putToken(cells: Float64Array, row: number, token: number): void {
   cells[row] = NaN;
-  wordsOf(cells)[2 * row] = token + 1;
+  uint32View(cells)[2 * row] = token + 1;
 }
 
 /** Visits the cells of a column of numbers whose fields are neither missing nor plain numbers. They are NaN. */
 export function forEachToken(cells: Float64Array, visit: (row: number, token: number) => void): void {
-  const words = wordsOf(cells);
+  const halves = uint32View(cells);
   for (let row = 0; row < cells.length; row++) {
-    if (Number.isNaN(cells[row]) && words[2 * row] !== 0) visit(row, words[2 * row] - 1);
+    if (Number.isNaN(cells[row]) && halves[2 * row] !== 0) visit(row, halves[2 * row] - 1);
   }
 }
 
-/** Of the cells that are not NaN. The range includes 0. */
-export function tallyCells(cells: Float64Array): {
-  count: number;
-  least: number;
-  most: number;
-  whole: boolean;
-} {
-  const [count, least, most, whole] = native.tallyCells(cells);
-  return { count, least, most, whole: whole === 1 };
-}
+export const { tallyCells } = native;
 
 export interface ParsedRecords {
   /** Which records were parsed, in order. The others are too short to hold a field for each column. */
   parsed: Uint32Array;
   /** One array a column. Move its cells only as bytes, as a NaN carries its token. */
   columns: Float64Array[];
-  /** For each column. */
+  /** Each column has one. */
   hasTokens: Uint8Array;
   recordFlags: Uint8Array;
-  /** By token. */
+  /** A token is an index into these. */
   texts: string[];
 }
 
-/** Up to `most` whole records from the start of a text, which goes on unless it is `complete`. */
+/** Up to `maxRecords` whole records from the start of a text, which goes on unless it is `complete`. */
 export class Records {
   readonly count: number;
-  readonly #text: Buffer;
-  readonly #separator: string;
   readonly #bounds: Uint32Array;
 
-  constructor(text: Buffer, separator: string, most: number, complete: boolean) {
-    this.#text = text;
-    this.#separator = separator;
-    this.#bounds = native.findRecords(text, separator.charCodeAt(0), most, complete);
+  constructor(
+    private readonly text: Buffer,
+    private readonly separator: string,
+    maxRecords: number,
+    complete: boolean,
+  ) {
+    this.#bounds = native.findRecords(text, separator.charCodeAt(0), maxRecords, complete);
     this.count = this.#bounds.length / 2 - 1;
   }
 
@@ -123,11 +116,11 @@ export class Records {
   }
 
   bytes(index: number): Buffer {
-    return this.#text.subarray(this.start(index), this.start(index + 1));
+    return this.text.subarray(this.start(index), this.start(index + 1));
   }
 
   fields(index: number): string[] {
-    return splitFields(this.bytes(index), this.#separator);
+    return splitFields(this.bytes(index), this.separator);
   }
 
   /** Runs in the background, so the text must stay as it is meanwhile. */
@@ -137,9 +130,9 @@ export class Records {
     // Not cleared first, as the kernel fills every cell.
     const cells = new Float64Array(Buffer.allocUnsafeSlow(8 * rows * modes.length).buffer);
     const [recordFlags, hasTokens] = [new Uint8Array(rows), new Uint8Array(modes.length)];
-    const separator = this.#separator.charCodeAt(0);
+    const separator = this.separator.charCodeAt(0);
     const tokens = await native.parseRecords(
-      this.#text,
+      this.text,
       spans,
       separator,
       modes,
@@ -153,35 +146,35 @@ export class Records {
       columns: Array.from(modes, (_, column) => cells.subarray(column * rows, (column + 1) * rows)),
       recordFlags,
       hasTokens,
-      texts: fieldTexts(tokens, (begin, end) => this.#text.toString('utf8', begin, end)),
+      texts: fieldTexts(tokens, (begin, end) => this.text.toString('utf8', begin, end)),
     };
   }
 
   /** The text of a column's cells, which never becomes strings: making them costs more than all the rest. */
   textColumn(cells: Float64Array): { values: []; packed: { bytes: Uint8Array; starts: Uint32Array } } {
-    const [places, starts] = [wordsOf(cells), new Uint32Array(cells.length + 1)];
-    let room = 0;
-    for (let at = 1; at < places.length; at += 2) room += 4 + (places[at] & ~HAS_DOUBLED_QUOTES);
-    const bytes = Buffer.allocUnsafeSlow(room);
-    native.packTexts(this.#text, places, starts, bytes);
+    const [spans, starts] = [uint32View(cells), new Uint32Array(cells.length + 1)];
+    let capacity = 0;
+    for (let at = 1; at < spans.length; at += 2) capacity += 4 + (spans[at] & ~HAS_DOUBLED_QUOTES);
+    const bytes = Buffer.allocUnsafeSlow(capacity);
+    native.packTexts(this.text, spans, starts, bytes);
     return { values: [], packed: { bytes: bytes.subarray(0, starts[cells.length]), starts } };
   }
 
   /** The same records, with U+FFFD for any bytes that are not UTF-8. */
   wellFormed(): Records {
-    const text = this.#text.subarray(0, this.start(this.count));
-    return isUtf8(text) ? this : new Records(Buffer.from(text.toString()), this.#separator, this.count, true);
+    const text = this.text.subarray(0, this.start(this.count));
+    return isUtf8(text) ? this : new Records(Buffer.from(text.toString()), this.separator, this.count, true);
   }
 
   /** Leaving out the others keeps the cells fewer than the bytes, however wide the table and short its lines. */
-  #longEnough(bytes: number): { parsed: Uint32Array; spans: Uint32Array } {
+  #longEnough(minBytes: number): { parsed: Uint32Array; spans: Uint32Array } {
     const [parsed, spans] = [new Uint32Array(this.count), new Uint32Array(2 * this.count)];
     let count = 0;
     for (let index = 0; index < this.count; index++) {
       parsed[count] = index;
       spans[2 * count] = this.start(index);
       spans[2 * count + 1] = this.start(index + 1);
-      if (this.start(index + 1) - this.start(index) >= bytes) count++;
+      if (this.start(index + 1) - this.start(index) >= minBytes) count++;
     }
     return { parsed: parsed.subarray(0, count), spans: spans.subarray(0, 2 * count) };
   }

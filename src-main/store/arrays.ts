@@ -119,7 +119,7 @@ export async function arrayFiles(queries: Queries, arrays: readonly RowArray[]):
 }
 
 /** `readFile` would go back to the event loop every 512 kB. */
-async function readBytes(path: string): Promise<ArrayBuffer> {
+export async function readArrayFile<T extends ArrayType>(path: string, type: T): Promise<ArrayOf<T>> {
   const file = await open(path);
   try {
     const bytes = Buffer.allocUnsafeSlow((await file.stat()).size);
@@ -128,12 +128,8 @@ async function readBytes(path: string): Promise<ArrayBuffer> {
       if (bytesRead === 0) throw new Error(`${path} was cut short.`);
       done += bytesRead;
     }
-    return bytes.buffer;
+    return new ARRAY_TYPES[type](bytes.buffer);
   } finally {
     await file.close();
   }
-}
-
-export async function readArrayFile<T extends ArrayType>(path: string, type: T): Promise<ArrayOf<T>> {
-  return new ARRAY_TYPES[type](await readBytes(path));
 }

@@ -10,11 +10,8 @@ export function digest(definition: unknown): string {
 /** The last few results. A caller whose shared attempt fails, as when another's job is cancelled, makes its own. */
 export class Memo<T> {
   readonly #results = new Map<string, Promise<T>>();
-  readonly #size: number;
 
-  constructor(size: number) {
-    this.#size = size;
-  }
+  constructor(private readonly capacity: number) {}
 
   async get(key: string, compute: () => Promise<T>): Promise<T> {
     const shared = this.#results.get(key);
@@ -22,7 +19,7 @@ export class Memo<T> {
     this.#results.delete(key);
     this.#results.set(key, result);
     const [oldest] = this.#results.keys();
-    if (this.#results.size > this.#size) this.#results.delete(oldest);
+    if (this.#results.size > this.capacity) this.#results.delete(oldest);
     try {
       return await result;
     } catch (error) {
@@ -42,15 +39,12 @@ interface Unit {
 /** Files named by a hash of what they hold. Each is written once, and the longest unused go first. */
 export class FileCache {
   readonly #units = new Map<string, Unit>();
-  readonly #folder: string;
   #removal: Promise<unknown> = Promise.resolve();
 
-  constructor(folder: string) {
-    this.#folder = folder;
-  }
+  constructor(private readonly folder: string) {}
 
   path(name: string): string {
-    return join(this.#folder, name);
+    return join(this.folder, name);
   }
 
   /** Has `write` make those of the files that are not there, given as indices into `names`. */
@@ -73,11 +67,11 @@ export class FileCache {
   }
 
   /** Call it only while nothing is reading the cache. */
-  async trim(mostBytes: number): Promise<void> {
+  async trim(maxBytes: number): Promise<void> {
     let bytes = [...this.#units.values()].reduce((sum, unit) => sum + unit.bytes, 0);
     const removals = [this.#removal];
     for (const [name, unit] of this.#units) {
-      if (bytes <= mostBytes) break;
+      if (bytes <= maxBytes) break;
       bytes -= unit.bytes;
       this.#units.delete(name);
       removals.push(rm(this.path(name), { recursive: true, force: true }));
@@ -96,7 +90,7 @@ export class FileCache {
     } catch (error) {
       await Promise.allSettled(names.map((name) => rm(this.path(name), { force: true })));
       for (const name of names) this.#unit(name).files.delete(name);
-      throw fileError(error, `Cannot store events in ${this.#folder}`);
+      throw fileError(error, `Cannot store events in ${this.folder}`);
     }
   }
 

@@ -1,9 +1,9 @@
 import { createWriteStream } from 'node:fs';
 import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { CancelledError, fileError, InputError } from '../contract/errors.ts';
 import type { ColumnInfo, Location } from '../contract/sources.ts';
 import { requireDisk } from '../frames/room.ts';
@@ -47,16 +47,14 @@ export interface Decoder {
 
 /** The sources that have been opened, and the Parquet parts that hold the columns read from them so far. */
 export class Catalogue {
-  readonly #folder: string;
-  readonly #decoder: Decoder;
-  readonly #files = new Map<string, StoredTable[]>();
+  #files = new Map<string, StoredTable[]>();
   readonly #copies = new WeakMap<StoredTable, Promise<boolean>>();
   #lastImport: Promise<unknown> = Promise.resolve();
 
-  constructor(folder: string, decoder: Decoder) {
-    this.#folder = folder;
-    this.#decoder = decoder;
-  }
+  constructor(
+    private readonly folder: string,
+    private readonly decoder: Decoder,
+  ) {}
 
   get tables(): StoredTable[] {
     return [...this.#files.values()].flat();
@@ -64,11 +62,7 @@ export class Catalogue {
 
   /** Forgets what was open, and takes a saved session's tables, whose files need not exist here. */
   replaceAll(tables: readonly StoredTable[]): void {
-    this.#files.clear();
-    for (const table of tables) {
-      const { path } = table.location;
-      this.#files.set(path, [...(this.#files.get(path) ?? []), table]);
-    }
+    this.#files = group(tables, ({ location }) => location.path);
   }
 
   /** Opens FILE arguments, and gives the tables of each. A file that has changed since is read afresh. */
@@ -112,8 +106,8 @@ export class Catalogue {
       }));
       await check();
       const parts = await this.#inNewFolder(signal, async (folder) => {
-        await requireDisk(sum(wanted, leastBytes), 'Reading these events', folder);
-        const stored = await this.#decoder.storeColumns({ requests: wanted, folder }, signal);
+        await requireDisk(sum(wanted, minBytes), 'Reading these events', folder);
+        const stored = await this.decoder.storeColumns({ requests: wanted, folder }, signal);
         await check();
         return stored;
       });
@@ -127,11 +121,7 @@ export class Catalogue {
    */
   keepCopy(table: StoredTable, signal: AbortSignal): Promise<boolean> {
     if (!isInPlace(table) || this.#copies.has(table)) return Promise.resolve(false);
-    const copied = this.#inNewFolder(signal, async (folder) => {
-      const path = join(folder, 'copy.parquet');
-      await copyUnchanged(table, path, signal);
-      return path;
-    }).then(
+    const copied = this.#inNewFolder(signal, (folder) => copyUnchanged(table, folder, signal)).then(
       (path) => {
         table.parts = table.parts.map((part) => ({ ...part, path }));
         return true;
@@ -171,9 +161,13 @@ export class Catalogue {
   }
 
   async #requireReadable(table: StoredTable): Promise<void> {
-    await checkUnchanged(table).catch(async (error: unknown) => {
+    const { path } = table.location;
+    try {
+      if (!isDeepStrictEqual(await fingerprintOf(path), table.fingerprint))
+        throw new InputError(`${path} has changed since it was opened. Open it again.`);
+    } catch (error) {
       if (!(await this.holds(table))) throw error;
-    });
+    }
   }
 
   #describe(locations: readonly Location[], signal?: AbortSignal): Promise<void> {
@@ -186,7 +180,7 @@ export class Catalogue {
       }
       if (fingerprints.size === 0) return;
       const described = await this.#inNewFolder(signal, (folder) =>
-        this.#decoder.describeFiles({ paths: [...fingerprints.keys()], folder }, signal),
+        this.decoder.describeFiles({ paths: [...fingerprints.keys()], folder }, signal),
       );
       [...fingerprints].forEach(([path, fingerprint], index) => {
         const tables = described[index].map((table) => ({
@@ -224,21 +218,21 @@ export class Catalogue {
     if (signal?.aborted) throw new CancelledError();
     let folder: string | undefined;
     try {
-      await mkdir(this.#folder, { recursive: true });
-      folder = await mkdtemp(join(this.#folder, 'import-'));
+      await mkdir(this.folder, { recursive: true });
+      folder = await mkdtemp(join(this.folder, 'import-'));
       const result = await work(folder);
       if (signal?.aborted) throw new CancelledError();
       return result;
     } catch (error) {
       // On Windows a killed child holds its files for a moment longer.
       if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 5 });
-      throw fileError(error, `Cannot store events in ${this.#folder}`);
+      throw fileError(error, `Cannot store events in ${this.folder}`);
     }
   }
 }
 
 /** Lists and text are left out, as their size is not known before they are read. */
-const leastBytes = ({ columns, entries }: StoreInput['requests'][number]): number =>
+const minBytes = ({ columns, entries }: StoreInput['requests'][number]): number =>
   entries *
   sum(columns, ({ type, list }) => (list ? 0 : type.endsWith('64') ? 8 : type.endsWith('32') ? 4 : 0));
 
@@ -247,25 +241,22 @@ const treeList = (tables: StoredTable[]): string => tables.map(({ info }) => inf
 const isInPlace = ({ parts, location }: StoredTable): boolean =>
   parts.some(({ path }) => path === location.path);
 
-async function checkUnchanged({ location: { path }, fingerprint }: StoredTable): Promise<void> {
-  if (isDeepStrictEqual(await fingerprintOf(path), fingerprint)) return;
-  throw new InputError(`${path} has changed since it was opened. Open it again.`);
-}
-
 /** It reads through one handle, so that the file may be moved meanwhile. */
 async function copyUnchanged(
   { location, fingerprint }: StoredTable,
-  path: string,
+  folder: string,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<string> {
+  const path = join(folder, 'copy.parquet');
   const original = await open(location.path);
   try {
-    await requireDisk(MIN_ROOM_FOR_COPY * fingerprint.bytes, 'Copying these events', dirname(path));
+    await requireDisk(MIN_ROOM_FOR_COPY * fingerprint.bytes, 'Copying these events', folder);
     const bytes = original.createReadStream({ autoClose: false, highWaterMark: COPY_CHUNK_BYTES });
     await pipeline(bytes, createWriteStream(path), { signal });
     const { size, mtimeMs } = await original.stat();
     if (size !== fingerprint.bytes || mtimeMs !== fingerprint.modified)
       throw new InputError(`${location.path} has changed since it was opened.`);
+    return path;
   } finally {
     await original.close();
   }

@@ -18,7 +18,7 @@ import {
 } from './arrays.ts';
 import { type ColumnStore, Queries, type Selector } from './queries.ts';
 import type { FeatureInput, RecipeSql } from './recipe-sql.ts';
-import { isNumber, type OpenSource } from './schema.ts';
+import { hasEntries, isNumber, type OpenSource } from './schema.ts';
 
 const COLUMNS_PER_SCAN = 64;
 
@@ -199,12 +199,10 @@ export class ColumnSource extends Queries {
     });
     const extents = new Map(plain.map((name): [string, Extent[]] => [name, []]));
     if (plain.length === 0) return extents;
-    const sources = this.sources
-      .filter(({ table }) => table.info.entries > 0)
-      .map(({ number, table }) => ({
-        table,
-        own: plain.map((name) => schema.bySource.get(number)?.get(name)),
-      }));
+    const sources = this.sources.filter(hasEntries).map(({ number, table }) => ({
+      table,
+      own: plain.map((name) => schema.bySource.get(number)?.get(name)),
+    }));
     await store.catalogue.store(
       sources.map(({ table, own }) => ({
         location: table.location,
@@ -228,7 +226,7 @@ export class ColumnSource extends Queries {
   }
 
   async #computedExtents(names: string[]): Promise<Map<string, Extent[]>> {
-    const filled = this.sources.filter(({ table }) => table.info.entries > 0);
+    const filled = this.sources.filter(hasEntries);
     const inputs = names.map((name) =>
       sentinelsOf(this.definitions, name).length > 0
         ? filled.map((source) => this.sql(source).feature(name))

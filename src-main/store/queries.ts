@@ -13,7 +13,14 @@ import { batches, mapAtOnce } from '../numerics/slices.ts';
 import { digest, FileCache } from './cache.ts';
 import { Catalogue, type Decoder } from './catalogue.ts';
 import { RecipeSql } from './recipe-sql.ts';
-import { collectionOf, type ColumnDefinitions, type OpenSource, type Schema, schemaOf } from './schema.ts';
+import {
+  collectionOf,
+  type ColumnDefinitions,
+  hasEntries,
+  type OpenSource,
+  type Schema,
+  schemaOf,
+} from './schema.ts';
 
 const SMALL_ENTRIES = 10_000;
 const QUERIES_AT_ONCE = 8;
@@ -57,26 +64,18 @@ export class ColumnStore {
 
 /** The SQL side of a `ColumnSource`. Its rows run through the sources in order, before any cut. */
 export class Queries {
-  readonly store: ColumnStore;
-  readonly definitions: ColumnDefinitions;
-  readonly sources: OpenSource[];
-  readonly work: Work;
   /** It changes with the files' contents. */
   readonly sourcesKey: string;
   #schema: Schema | undefined;
 
   /** `identify` gives what stands for a table in `sourcesKey`. */
   constructor(
-    store: ColumnStore,
-    definitions: ColumnDefinitions,
-    sources: OpenSource[],
-    work: Work = {},
+    readonly store: ColumnStore,
+    readonly definitions: ColumnDefinitions,
+    readonly sources: OpenSource[],
+    readonly work: Work = {},
     identify = (table: StoredTable): Origin => table,
   ) {
-    this.store = store;
-    this.definitions = definitions;
-    this.sources = sources;
-    this.work = work;
     this.sourcesKey = digest(
       this.sources.map(({ number, sample, table }) => {
         const { location, fingerprint } = identify(table);
@@ -123,19 +122,12 @@ export class Queries {
   /** One query for each source that has entries. The columns that they read are decoded first, if need be. */
   async queries(select: Selector, sources = this.sources): Promise<{ source: OpenSource; query: string }[]> {
     const { catalogue } = this.store;
-    const plans = sources
-      .filter(({ table }) => table.info.entries > 0)
-      .map((source) => {
-        const sql = this.sql(source);
-        const values = select(sql, source);
-        return {
-          source,
-          sql,
-          values,
-          location: source.table.location,
-          columns: sql.inputs.map(({ name }) => name),
-        };
-      });
+    const plans = sources.filter(hasEntries).map((source) => {
+      const sql = this.sql(source);
+      const values = select(sql, source);
+      const columns = sql.inputs.map(({ name }) => name);
+      return { source, sql, values, location: source.table.location, columns };
+    });
     await catalogue.store(plans, this.work.signal);
     return plans.map(({ source, sql, values, location, columns }) => ({
       source,

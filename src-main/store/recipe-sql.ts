@@ -9,7 +9,7 @@ import {
   type Scope,
 } from '../expressions/compile.ts';
 import { sqlType } from '../expressions/sql.ts';
-import { type Definitions, sentinelsAs, sentinelsOf } from '../expressions/recipe.ts';
+import { type Definitions, expressionsByName, sentinelsAs, sentinelsOf } from '../expressions/recipe.ts';
 import { storedName } from '../io/parquet/parts.ts';
 
 const MAX_NESTED_FORMULAS = 100;
@@ -66,9 +66,6 @@ interface Formula extends Operand {
  * formulas that they need, and then wraps them in the steps that make those.
  */
 export class RecipeSql {
-  readonly #definitions: Definitions;
-  readonly #columns: NamedColumns;
-  readonly #elsewhere: NamedColumns;
   readonly #expressions: Map<string, string>;
   readonly #inputs = new Map<ColumnInfo, string>();
   readonly #formulas = new Map<string, Formula>();
@@ -76,11 +73,12 @@ export class RecipeSql {
   readonly #open: { name: string; depth: number }[] = [];
 
   /** A column found only `elsewhere`, in other tables, is missing throughout this one. */
-  constructor(definitions: Definitions, columns: NamedColumns, elsewhere: NamedColumns = new Map()) {
-    this.#definitions = definitions;
-    this.#columns = columns;
-    this.#elsewhere = elsewhere;
-    this.#expressions = new Map(definitions.formulas.map(({ name, expression }) => [name, expression]));
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly columns: NamedColumns,
+    private readonly elsewhere: NamedColumns = new Map(),
+  ) {
+    this.#expressions = expressionsByName(definitions);
     if (definitions.objects !== null) this.#objectList(definitions.objects);
   }
 
@@ -90,7 +88,7 @@ export class RecipeSql {
   }
 
   get perObject(): boolean {
-    return this.#definitions.objects !== null;
+    return this.definitions.objects !== null;
   }
 
   get objectIndex(): string {
@@ -144,14 +142,14 @@ export class RecipeSql {
           `Sum$(${quoteName(name)}), or take one row for each of its elements.`,
       );
     }
-    return { sql, type, sentinels: sentinelsAs(type, sentinelsOf(this.#definitions, name)) };
+    return { sql, type, sentinels: sentinelsAs(type, sentinelsOf(this.definitions, name)) };
   }
 
   /** `relation` has `entry` and the `inputs`. Rows come in the order of entry, then object. */
   select(values: readonly string[], relation: string): string {
     const layers: string[][] = [];
     for (const { depth, definition } of this.#formulas.values()) (layers[depth] ??= []).push(definition);
-    const { objects } = this.#definitions;
+    const { objects } = this.definitions;
     if (objects !== null) layers.push([`unnest(range(len(${this.#objectList(objects)}))) AS object_index`]);
     const rows = layers.reduce((from, layer) => `(SELECT *, ${layer.join(', ')} FROM ${from})`, relation);
     return `SELECT ${values.map((value, index) => `${value} AS r${index}`).join(', ')} FROM ${rows}`;
@@ -178,7 +176,7 @@ export class RecipeSql {
       entry: 'entry',
       objectIndex,
       names: () => [
-        ...new Set([...this.#columns.keys(), ...this.#elsewhere.keys(), ...this.#expressions.keys()]),
+        ...new Set([...this.columns.keys(), ...this.elsewhere.keys(), ...this.#expressions.keys()]),
       ],
       masked: () => this.#masked(scope),
       column: (name) => {
@@ -193,27 +191,20 @@ export class RecipeSql {
     return {
       ...scope,
       withSentinel: (name, value) =>
-        sentinelsOf(this.#definitions, name).includes(value) ? scope.column(name) : undefined,
+        sentinelsOf(this.definitions, name).includes(value) ? scope.column(name) : undefined,
       column: (name) => {
         const operand = scope.column(name);
-        return operand && withoutSentinels(operand, sentinelsOf(this.#definitions, name));
+        return operand && withoutSentinels(operand, sentinelsOf(this.definitions, name));
       },
     };
   }
 
   #stored(name: string): Operand | undefined {
-    const column = this.#columns.get(name);
-    if (!column) {
-      const other = this.#elsewhere.get(name);
-      return (
-        other && {
-          type: other.type,
-          list: other.list,
-          sql: `(${other.list ? '[]' : 'NULL'}::${sqlType(other)})`,
-        }
-      );
-    }
-    return this.input(column);
+    const column = this.columns.get(name);
+    if (column) return this.input(column);
+    const other = this.elsewhere.get(name);
+    if (!other) return undefined;
+    return { type: other.type, list: other.list, sql: `(${other.list ? '[]' : 'NULL'}::${sqlType(other)})` };
   }
 
   /** Each formula is a column of a subquery, so that a chain of them grows no faster than its text. */

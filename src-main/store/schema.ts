@@ -23,6 +23,8 @@ export interface Schema {
   columns: Map<string, ColumnOverview>;
 }
 
+export const hasEntries = ({ table }: OpenSource): boolean => table.info.entries > 0;
+
 export const isNumber = ({ type, list }: ColumnInfo): boolean => type !== 'text' && !list;
 
 export const isInteger = ({ type }: Pick<ColumnInfo, 'type'>): boolean => type.includes('int');
@@ -45,7 +47,7 @@ export function schemaOf(definitions: ColumnDefinitions, sources: readonly OpenS
   }
 
   const columns = new Map<string, ColumnOverview>();
-  const filled = sources.filter(({ table }) => table.info.entries > 0);
+  const filled = sources.filter(hasEntries);
   for (const [name, column] of stored) {
     const lacking = filled.filter(({ number }) => !bySource.get(number)?.has(name));
     const absentFrom = [...new Set(lacking.map(({ sample }) => definitions.samples[sample].name))];

@@ -43,12 +43,12 @@ std::vector<double> sumCells(size_t count, size_t cellCount, const FindCells& fi
 
 constexpr int32_t kInfinity = 0x7f800000;
 
-// The least of some ordered values, how often it occurs, and the next above it.
-struct Least {
+// The minimum of some ordered values, how often it occurs, and the next above it.
+struct Minimum {
   int32_t value = kInfinity, next = kInfinity;
   size_t count = 0;
 
-  void merge(const Least& other) {
+  void merge(const Minimum& other) {
     if (other.value != value) next = std::min(next, std::max(value, other.value));
     next = std::min(next, other.next);
     count = (value <= other.value ? count : 0) + (other.value <= value ? other.count : 0);
@@ -58,26 +58,26 @@ struct Least {
 
 // Floats are compared as integers of the same order, since only integer minima vectorise. NaN is above
 // infinity.
-Least leastOf(std::span<const float> values, float sign) {
+Minimum minimumOf(std::span<const float> values, float sign) {
   const auto keyOf = [sign](float value) {
     const int32_t bits = std::bit_cast<int32_t>(sign * value), size = bits & INT32_MAX;
     const int32_t negative = (bits & (size - kInfinity - 1)) >> 31;
     return (size ^ negative) - negative;
   };
-  int32_t least = kInfinity;
+  int32_t minimum = kInfinity;
   uint32_t count = 0, gap = UINT32_MAX;
-  for (const float value : values) least = std::min(least, keyOf(value));
+  for (const float value : values) minimum = std::min(minimum, keyOf(value));
   for (const float value : values) {
     const int32_t key = keyOf(value);
-    count += key == least;
-    // The least itself wraps round to the top.
-    gap = std::min(gap, static_cast<uint32_t>(key) - static_cast<uint32_t>(least) - 1);
+    count += key == minimum;
+    // The minimum itself wraps round to the top.
+    gap = std::min(gap, static_cast<uint32_t>(key) - static_cast<uint32_t>(minimum) - 1);
   }
-  return {least, static_cast<int32_t>(std::min<int64_t>(kInfinity, int64_t{least} + gap + 1)), count};
+  return {minimum, static_cast<int32_t>(std::min<int64_t>(kInfinity, int64_t{minimum} + gap + 1)), count};
 }
 
 struct Extremes {
-  Least low, high;
+  Minimum low, high;
   size_t missing = 0, fractions = 0, atMinus999 = 0;
 };
 
@@ -91,7 +91,7 @@ Extremes extremesOf(std::span<const float> values) {
     fractions += (size < kWhole) & (size + kWhole - kWhole != size);
     atMinus999 += value == -999;
   }
-  return {leastOf(values, 1), leastOf(values, -1), missing, fractions, atMinus999};
+  return {minimumOf(values, 1), minimumOf(values, -1), missing, fractions, atMinus999};
 }
 
 }  // namespace
@@ -153,10 +153,10 @@ std::vector<double> findExtremes(std::span<const float> values) {
 
 std::vector<double> summarise(std::span<const double> values, std::span<const double> sentinels) {
   struct Summary {
-    double count = 0, sum = 0, least = INFINITY, greatest = -INFINITY, sentinels = 0;
+    double count = 0, sum = 0, minimum = INFINITY, maximum = -INFINITY, sentinels = 0;
     void add(const Summary& other) {
-      *this = {count + other.count, sum + other.sum, std::min(least, other.least),
-               std::max(greatest, other.greatest), sentinels + other.sentinels};
+      *this = {count + other.count, sum + other.sum, std::min(minimum, other.minimum),
+               std::max(maximum, other.maximum), sentinels + other.sentinels};
     }
   };
   std::vector<Summary> blocks(blockCount(values.size(), kRowsPerTask));
@@ -170,7 +170,7 @@ std::vector<double> summarise(std::span<const double> values, std::span<const do
   });
   Summary all;
   for (const Summary& block : blocks) all.add(block);
-  return {all.count, all.sum, all.least, all.greatest, all.sentinels};
+  return {all.count, all.sum, all.minimum, all.maximum, all.sentinels};
 }
 
 }  // namespace separatrix

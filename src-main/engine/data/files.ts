@@ -5,7 +5,7 @@ import { InputError } from '../../contract/errors.ts';
 import { matchInputs, tablesToScore } from '../../jobs/apply/inputs.ts';
 import { convertedTable } from '../../inspection/convert.ts';
 import { findFiles } from '../../io/files/find.ts';
-import { writeAllOrNone } from '../../io/files/all-or-none.ts';
+import { writeAllOrNone } from '../../io/files/atomic-write.ts';
 import { tableFormat, writeTable } from '../../io/write.ts';
 import type { Job } from '../queue.ts';
 import { removeFolder } from '../workspace.ts';

@@ -10,7 +10,7 @@ import {
 import { CancelledError, InputError } from '../../contract/errors.ts';
 import { type Chunk, copyChunk } from './vectors.ts';
 
-export type { Chunk, ChunkColumn } from './vectors.ts';
+export type { Chunk } from './vectors.ts';
 
 /** Leaves room for a training child within an 8 GB laptop. Past it, DuckDB spills to disk. */
 const MEMORY_LIMIT = '1GB';
@@ -18,11 +18,7 @@ const INTERRUPT_EVERY_MS = 10;
 
 /** DuckDB in memory. Each query has its own connection and runs off the event loop, so several can overlap. */
 export class Database {
-  readonly #instance: DuckDBInstance;
-
-  private constructor(instance: DuckDBInstance) {
-    this.#instance = instance;
-  }
+  private constructor(private readonly instance: DuckDBInstance) {}
 
   /** With no spill folder, a query that outgrows the memory limit fails. */
   static async open(spillFolder: string | null, threads = availableParallelism()): Promise<Database> {
@@ -96,11 +92,11 @@ export class Database {
   }
 
   close(): void {
-    this.#instance.closeSync();
+    this.instance.closeSync();
   }
 
   async #connect(signal?: AbortSignal): Promise<{ connection: DuckDBConnection; release: () => void }> {
-    const connection = await this.#instance.connect();
+    const connection = await this.instance.connect();
     let timer: NodeJS.Timeout | undefined;
     // DuckDB forgets an interrupt that arrives before the query has started, so it is repeated.
     const interrupt = (): void => {

@@ -1,9 +1,9 @@
 import { type DuckDBDataChunk, type DuckDBType, DuckDBTypeId, DuckDBVector } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
-import type { BatchColumn, Values } from '../batch.ts';
+import { type BatchColumn, pickRows, type Values } from '../batch.ts';
 
 /** Laid out as a batch's column. UTINYINT, USMALLINT and UINTEGER also come as the arrays of their widths. */
-export interface ChunkColumn extends Omit<BatchColumn, 'values'> {
+interface ChunkColumn extends Omit<BatchColumn, 'values'> {
   values: Values | Uint16Array | Uint32Array;
 }
 
@@ -77,16 +77,10 @@ function copyLists(vector: duckdb.Vector, count: number, elementType: DuckDBType
   const offsets = new Uint32Array(count + 1);
   for (let row = 0; row < count; row++) offsets[row + 1] = offsets[row] + entries[row * 4 + 2];
 
-  const gather = <T extends ChunkColumn['values']>(source: T): T => {
-    const target = new (source.constructor as new (length: number) => T)(offsets[count]);
-    for (let row = 0; row < count; row++) {
-      for (let to = offsets[row], from = entries[row * 4]; to < offsets[row + 1];) {
-        target[to++] = source[from++];
-      }
-    }
-    return target;
-  };
+  const elements = new Uint32Array(offsets[count]);
+  for (let row = 0; row < count; row++)
+    for (let to = offsets[row], from = entries[row * 4]; to < offsets[row + 1];) elements[to++] = from++;
   const child = duckdb.list_vector_get_child(vector);
-  const { values, valid } = copyValues(child, duckdb.list_vector_get_size(vector), elementType);
-  return { values: gather(values), offsets, ...(valid && { valid: gather(valid) }) };
+  const all = copyValues(child, duckdb.list_vector_get_size(vector), elementType);
+  return { ...pickRows(all as BatchColumn, elements), offsets };
 }

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import { type Constituent, JET_RADIUS } from './shower.ts';
 
 /** Takes each observable of a jet in turn. Every jet gives the same names in the same order. */
@@ -47,41 +48,35 @@ function axes(constituents: Constituent[]): [number, number] {
     total += weight;
   }
   const split = Math.sqrt((etaEta - phiPhi) ** 2 + 4 * etaPhi ** 2);
-  const width = (sum: number): number => Math.sqrt(Math.max(0, sum) / (2 * total));
+  const width = (moment: number): number => Math.sqrt(Math.max(0, moment) / (2 * total));
   return [width(etaEta + phiPhi + split), width(etaEta + phiPhi - split)];
 }
 
 function measureGroup(group: string, constituents: Constituent[], jetPt: number, record: Recorder): void {
   // A shape is undefined where the group is empty.
   const shape = (name: string, value: number): void => record(group, name, constituents.length ? value : NaN);
-  const sum = (term: (constituent: Constituent, index: number) => number): number =>
-    constituents.reduce((total, constituent, index) => total + term(constituent, index), 0);
-  const sumPt = sum(({ pt }) => pt);
+  const sumPt = sum(constituents, ({ pt }) => pt);
   const shares = constituents.map(({ pt }) => pt / sumPt);
   const distances = constituents.map(({ eta, phi }) => Math.sqrt(eta * eta + phi * phi));
 
   record(group, 'multiplicity', constituents.length);
-  for (const { name, pt: least } of THRESHOLDS)
-    record(
-      group,
-      name,
-      sum(({ pt }) => Number(pt > least)),
-    );
+  for (const { name, pt: minPt } of THRESHOLDS)
+    record(group, name, constituents.filter(({ pt }) => pt > minPt).length);
   record(group, 'sum_pt', sumPt);
   record(group, 'pt_fraction', sumPt / jetPt);
   shape('mean_pt', sumPt / constituents.length);
-  const ptD = Math.sqrt(sum((_, index) => shares[index] ** 2));
+  const ptD = Math.sqrt(sum(shares, (z) => z ** 2));
   shape('ptD', ptD);
-  shape('entropy', -sum((_, index) => shares[index] * Math.log(shares[index])));
+  shape('entropy', -sum(shares, (z) => z * Math.log(z)));
   LEADING.forEach((name, index) => shape(name, shares[index] ?? 0));
   shape('leading_dR', distances[0]);
-  shape('mean_dR', sum((_, index) => distances[index]) / constituents.length);
-  const width = sum((_, index) => shares[index] * distances[index]);
+  shape('mean_dR', sum(distances) / constituents.length);
+  const width = sum(shares, (z, index) => z * distances[index]);
   shape('width', width);
   const [major, minor] = axes(constituents);
   shape('axis_major', major);
   shape('axis_minor', minor);
-  const mass = sumPt * Math.sqrt(sum((_, index) => shares[index] * distances[index] ** 2));
+  const mass = sumPt * Math.sqrt(sum(shares, (z, index) => z * distances[index] ** 2));
   shape('mass', mass);
   angularities(shares, distances).forEach((value, index) => shape(ANGULARITIES[index], value));
   const rings = RINGS.map(() => 0);
@@ -101,11 +96,8 @@ function measureGroup(group: string, constituents: Constituent[], jetPt: number,
 
 /** Measures several groups of a jet's constituents, which are in order of falling pT. */
 export function measureJet(constituents: Constituent[], record: Recorder): void {
-  const jetPt = constituents.reduce((sum, { pt }) => sum + pt, 0);
-  record(
-    'jet',
-    'charge',
-    constituents.reduce((sum, { pt, charge }) => sum + charge * Math.sqrt(pt / jetPt), 0),
-  );
+  const jetPt = sum(constituents, ({ pt }) => pt);
+  const jetCharge = sum(constituents, ({ pt, charge }) => charge * Math.sqrt(pt / jetPt));
+  record('jet', 'charge', jetCharge);
   for (const [group, belongs] of GROUPS) measureGroup(group, constituents.filter(belongs), jetPt, record);
 }

@@ -12,7 +12,7 @@ import type { ImportOptions } from '../batch.ts';
 import { storeTable } from '../text/index.ts';
 import { sampleRows } from '../text/layout.ts';
 import type { ZipMember } from '../zip.ts';
-import { type Extent, surveySheets } from './extent.ts';
+import { type UsedRange, surveySheets } from './used-range.ts';
 import { Sheet } from './sheet.ts';
 
 function checkSize(bytes: number): void {
@@ -20,9 +20,9 @@ function checkSize(bytes: number): void {
   throw new Refusal(`its sheets unpack to over ${MAX_WORKBOOK_BYTES / 2 ** 20} MB. Save them as CSV`);
 }
 
-function checkCells(extents: Extent[]): void {
-  const largest = greatest(extents, ({ rows, columns }) => rows * columns);
-  if (sum(extents, ({ rows, columns }) => rows * columns) <= MAX_WORKBOOK_CELLS) return;
+function checkCells(usedRanges: UsedRange[]): void {
+  const largest = greatest(usedRanges, ({ rows, columns }) => rows * columns);
+  if (sum(usedRanges, ({ rows, columns }) => rows * columns) <= MAX_WORKBOOK_CELLS) return;
   throw new Refusal(
     `a sheet reaches to row ${largest?.rows} and column ${largest?.columns}, past the limit of ` +
       `${MAX_WORKBOOK_CELLS / 1e6} million cells in a workbook. Delete any stray cells, or save it as CSV`,
@@ -30,11 +30,14 @@ function checkCells(extents: Extent[]): void {
 }
 
 async function readWorksheets(path: string, members: ZipMember[]): Promise<Worksheet[]> {
-  const { extents, longIntegers } = await surveySheets(members);
-  checkTableCount(extents.length);
-  checkCells(extents);
+  const { usedRanges, longIntegers } = await surveySheets(members);
+  checkTableCount(usedRanges.length);
+  checkCells(usedRanges);
   // Cells that hold only a format may lie far beyond the values.
-  const [rows, columns] = [max(extents, (each) => each.rows) || 1, max(extents, (each) => each.columns) || 1];
+  const [rows, columns] = [
+    max(usedRanges, (each) => each.rows) || 1,
+    max(usedRanges, (each) => each.columns) || 1,
+  ];
   const range = rangeRef(0, 0, rows - 1, columns - 1);
   const bytes = await readFile(path);
   const charts = members.filter(({ name }) => /^xl\/(chart|dialog|macro)sheets\/[^/]+\.xml$/.test(name));
@@ -81,7 +84,7 @@ export async function importWorkbook(
 ): Promise<TableParts[]> {
   report({ fraction: null });
   const sheets = await readSheets(path, members);
-  const mostRows = Math.max(...sheets.map(([, { count }]) => count));
+  const maxRows = Math.max(...sheets.map(([, { count }]) => count));
   const tables: TableParts[] = [];
   const unreadable: UnreadableColumn[] = [];
   for (const [index, [tree, sheet]] of sheets.entries()) {
@@ -94,7 +97,7 @@ export async function importWorkbook(
     } catch (cause) {
       const error = readError(cause, `${path}:${tree}`);
       // A short sheet of notes or sums should not keep the events from opening.
-      if (!(error instanceof InputError) || sheet.count === mostRows) throw error;
+      if (!(error instanceof InputError) || sheet.count === maxRows) throw error;
       unreadable.push({ name: `Sheet ${tree}`, reason: error.message.replace(/\.$/, '') });
     }
   }

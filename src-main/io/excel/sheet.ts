@@ -12,7 +12,7 @@ import { isTotalLabel, meaningOf, MISSING_WORDS } from '../text/spelling.ts';
 
 /** This stands for the length of a field where rows are sampled by their size. */
 const BYTES_PER_CELL = 12;
-const { hasNumber, otherWidth, suspect } = recordFlags;
+const { hasNumber, ragged, suspect } = recordFlags;
 
 const isEmpty = (cell: CellValue): boolean => cell === null || cell === '';
 
@@ -94,7 +94,7 @@ export class Sheet implements Lines {
           continue;
         }
         const field = fieldOf(cell);
-        if (mode === undefined && field !== '') flags[at] |= otherWidth;
+        if (mode === undefined && field !== '') flags[at] |= ragged;
         if (mode === undefined || MISSING_WORDS.includes(field.toLowerCase())) continue;
         if (mode >= columnModes.text) {
           columns[column][at] = this.#texts.push(field) - 1;

@@ -19,16 +19,15 @@ export interface ImportedArray extends TableParts {
   isVector: boolean;
 }
 
-/** Why the array is not a table, if it is not. */
-function objection(header: ArrayHeader): string | null {
+function whyNotTable(header: ArrayHeader): string | null {
   const { shape, fields, elementBytes } = header;
   if (isPickled(header)) {
     return 'it holds pickled Python objects, and loading those can run code. Save it with a numeric dtype, or as Parquet';
   }
-  const mostAxes = fields.some(({ name }) => name) ? 1 : 2;
+  const maxAxes = fields.some(({ name }) => name) ? 1 : 2;
   if (
     shape.length === 0 ||
-    shape.slice(mostAxes).some((size) => size !== 1) ||
+    shape.slice(maxAxes).some((size) => size !== 1) ||
     product(shape) * elementBytes === 0
   ) {
     return `its shape is (${shape.join(', ')}). Save an array with a row for each event and a column for each variable`;
@@ -48,12 +47,12 @@ async function* batches(
   const rowBytes = elementBytes * width;
   const step = Math.ceil(BATCH_BYTES / rowBytes);
   const starts = Uint32Array.from(fields, ({ offset }) => offset);
-  let room: Buffer | undefined;
+  let buffer: Buffer | undefined;
 
   async function byRow(first: number, rows: number): Promise<Buffer[]> {
-    room = await readBytes(file, dataOffset + first * rowBytes, rows * rowBytes, room);
+    buffer = await readBytes(file, dataOffset + first * rowBytes, rows * rowBytes, buffer);
     const columns = fields.map((field) => Buffer.allocUnsafeSlow(rows * field.bytes * product(field.shape)));
-    gatherColumns(room, rowBytes, starts, columns);
+    gatherColumns(buffer, rowBytes, starts, columns);
     return columns;
   }
 
@@ -85,7 +84,7 @@ export async function importArray(
   const file = await open(path);
   try {
     const header = await readHeader(file);
-    const reason = objection(header);
+    const reason = whyNotTable(header);
     if (reason) return reason;
     const [entries, width = 1] = header.shape;
     checkColumnCount(width * header.fields.length);

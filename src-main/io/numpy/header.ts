@@ -86,9 +86,9 @@ export async function readBytes(
   file: FileHandle,
   position: number,
   length: number,
-  room: Buffer = Buffer.allocUnsafeSlow(length),
+  into: Buffer = Buffer.allocUnsafeSlow(length),
 ): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(room, 0, length, position);
+  const { buffer, bytesRead } = await file.read(into, 0, length, position);
   return buffer.subarray(0, bytesRead);
 }
 

@@ -58,8 +58,8 @@ function groupsOf(arrays: NamedArray[]): NamedArray[][] {
     const own = new Set(wordsOf(vector));
     const candidates = byLength.get(vector.info.entries) ?? [];
     const shared = candidates.map(({ words }) => words.filter((word) => own.has(word)).length);
-    const most = Math.max(...shared);
-    for (const match of candidates.filter((_, index) => shared[index] === most)) {
+    const maxShared = Math.max(...shared);
+    for (const match of candidates.filter((_, index) => shared[index] === maxShared)) {
       match.arrays.push(vector);
       checkColumnCount(++joined);
     }

@@ -9,7 +9,7 @@ type Codec = (packed: Buffer, size: number) => Promise<Buffer>;
 /** Below this, the trip to another thread costs more than the unpacking. */
 const SMALL_BLOCK = 8192;
 /** ROOT's own limit. */
-export const LARGEST_RECORD = 2 ** 30;
+export const MAX_RECORD_BYTES = 2 ** 30;
 /** In one frame. Each unpacks to 128 kB at most, and ROOT's largest frame needs 128. */
 const MAX_ZSTD_BLOCKS = 4096;
 /** zlib at level 1, which every ROOT reads and which has a checksum. */
@@ -106,7 +106,7 @@ async function unpackBlock({ tag, packed, size }: Block): Promise<Buffer> {
 /** Unpacks a record, which ROOT stores as it is or as blocks of up to 16 MB. May overwrite `stored`. */
 export async function decompress(stored: Buffer, size: number): Promise<Buffer> {
   if (stored.length === size) return stored;
-  verify(size <= LARGEST_RECORD, 'a record claims to be over 1 GB');
+  verify(size <= MAX_RECORD_BYTES, 'a record claims to be over 1 GB');
   const blocks = splitBlocks(stored, size);
   return blocks.length === 1
     ? unpackBlock(blocks[0])

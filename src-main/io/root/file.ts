@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
-import { decompress, LARGEST_RECORD } from './compression.ts';
+import { decompress, MAX_RECORD_BYTES } from './compression.ts';
 import { Refusal } from '../refusal.ts';
 import { Cursor, verify } from './cursor.ts';
 
@@ -110,7 +110,7 @@ export class RootFile {
 
   private allocate(position: number, length: number): Buffer {
     verify(
-      position >= 0 && length >= 0 && position + length <= this.size && length <= LARGEST_RECORD,
+      position >= 0 && length >= 0 && position + length <= this.size && length <= MAX_RECORD_BYTES,
       'a record lies outside the file',
     );
     const memory =

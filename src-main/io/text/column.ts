@@ -28,9 +28,9 @@ export class TextColumn {
   #bools = 0;
   #plainWords = 0;
   /** False from the first number with a fraction, or too large to be an exact integer. */
-  #whole = true;
-  #least: number | bigint = 0;
-  #most: number | bigint = 0;
+  #allIntegers = true;
+  #min: number | bigint = 0;
+  #max: number | bigint = 0;
 
   constructor(readonly storage: Storage) {}
 
@@ -42,20 +42,20 @@ export class TextColumn {
   get type(): ValueType {
     const mixed = this.#plainWords > 1 && this.#plainWords > TEXT_SHARE * (this.#values + this.#plainWords);
     // Classes such as 0, 1 and "unknown".
-    const labels = this.#plainWords > 0 && this.#whole && this.#least >= -1 && this.#most <= 1;
+    const labels = this.#plainWords > 0 && this.#allIntegers && this.#min >= -1 && this.#max <= 1;
     if (this.storage === 'text' || mixed || labels || (this.firstWord && this.#values === 0)) return 'text';
-    if (this.#values === 0 || !this.#whole) return 'float64';
+    if (this.#values === 0 || !this.#allIntegers) return 'float64';
     if (this.#bools === this.#values) return 'bool';
-    if (this.#least >= -(2 ** 31) && this.#most < 2 ** 31) return 'int32';
-    if (this.#least >= -(2 ** 63) && this.#most < 2 ** 63) return 'int64';
-    return this.#least >= 0 && this.#most < 2 ** 64 ? 'uint64' : 'float64';
+    if (this.#min >= -(2 ** 31) && this.#max < 2 ** 31) return 'int32';
+    if (this.#min >= -(2 ** 63) && this.#max < 2 ** 63) return 'int64';
+    return this.#min >= 0 && this.#max < 2 ** 64 ? 'uint64' : 'float64';
   }
 
   /** The storage that loses nothing of what has been taken. */
   get neededStorage(): Storage {
     const { type } = this;
     if (type === 'text' || type === 'uint64' || type === this.storage) return type;
-    const long = this.#least < -Number.MAX_SAFE_INTEGER || this.#most > Number.MAX_SAFE_INTEGER;
+    const long = this.#min < -Number.MAX_SAFE_INTEGER || this.#max > Number.MAX_SAFE_INTEGER;
     return type === 'int64' && long ? type : 'float64';
   }
 
@@ -120,7 +120,7 @@ export class TextColumn {
     forEachToken((row, meaning) => {
       if (!isValue(meaning)) return;
       const { value, exact = Number.isSafeInteger(value) ? BigInt(value) : null } = meaning;
-      if (exact === null) this.#whole = false;
+      if (exact === null) this.#allIntegers = false;
       this.#count(1, exact ?? 0, exact ?? 0);
       values[row] = exact ?? 0n;
       valid[row] = 1;
@@ -130,15 +130,15 @@ export class TextColumn {
 
   #tally(numbers: Float64Array): void {
     // Past a fraction nothing is left to learn, and the gaps may as well count as numbers.
-    if (!this.#whole) return this.#count(numbers.length, 0, 0);
-    const { count, least, most, whole } = tallyCells(numbers);
-    this.#whole = whole && Math.max(-least, most) <= Number.MAX_SAFE_INTEGER;
-    this.#count(count, least, most);
+    if (!this.#allIntegers) return this.#count(numbers.length, 0, 0);
+    const [count, min, max, allIntegers] = tallyCells(numbers);
+    this.#allIntegers = allIntegers === 1 && Math.max(-min, max) <= Number.MAX_SAFE_INTEGER;
+    this.#count(count, min, max);
   }
 
-  #count(values: number, least: number | bigint, most: number | bigint): void {
+  #count(values: number, min: number | bigint, max: number | bigint): void {
     this.#values += values;
-    if (least < this.#least) this.#least = least;
-    if (most > this.#most) this.#most = most;
+    if (min < this.#min) this.#min = min;
+    if (max > this.#max) this.#max = max;
   }
 }

@@ -2,8 +2,8 @@ import { recordFlags } from '../../kernels/delimited.ts';
 import { Refusal } from '../refusal.ts';
 import { meaningOf } from './spelling.ts';
 
-const { decimalPoint, doubtfulPoint, decimalComma, doubtfulComma } = recordFlags;
-export const ANY_MARK = decimalPoint | doubtfulPoint | decimalComma | doubtfulComma;
+const { decimalPoint, ambiguousPoint, decimalComma, ambiguousComma } = recordFlags;
+export const ANY_MARK = decimalPoint | ambiguousPoint | decimalComma | ambiguousComma;
 
 /** Points and commas are both read as decimal marks. This checks that none can have grouped thousands. */
 export class DecimalMarks {
@@ -24,13 +24,13 @@ export class DecimalMarks {
   check(separator: string): void {
     const has = (marks: number): boolean => (this.seen & marks) !== 0;
     const commaIsDecimal = (has(decimalComma) || separator === ';') && !has(decimalPoint);
-    const pointIsDecimal = has(decimalPoint) || !has(decimalComma | doubtfulComma);
-    const doubt =
-      (!commaIsDecimal && this.#first.get(doubtfulComma)) ||
-      (!pointIsDecimal && this.#first.get(doubtfulPoint));
-    if (!doubt) return;
+    const pointIsDecimal = has(decimalPoint) || !has(decimalComma | ambiguousComma);
+    const ambiguous =
+      (!commaIsDecimal && this.#first.get(ambiguousComma)) ||
+      (!pointIsDecimal && this.#first.get(ambiguousPoint));
+    if (!ambiguous) return;
     throw new Refusal(
-      `${doubt} could have a decimal mark or a thousands separator. ` +
+      `${ambiguous} could have a decimal mark or a thousands separator. ` +
         'Save the numbers with decimal points and without thousands separators',
     );
   }

@@ -32,7 +32,7 @@ const RAGGED_SHARE = 0.1;
 const RAGGED_FREE_ROWS = 3;
 const MAX_FOOTER_RECORDS = 30;
 
-const { hasNumber, otherWidth, suspect } = recordFlags;
+const { hasNumber, ragged, suspect } = recordFlags;
 const missing = MISSING_WORDS.map((word) => Buffer.from(word));
 
 /** What a token among numbers tells about its record. */
@@ -153,7 +153,7 @@ export class Scan {
     const footerStart = Math.min(records.count, ...footer);
     let count = 0;
     for (let index = first, next = 0; index < records.count; index++) {
-      const flags = next < parsed.length && parsed[next] === index ? parsedFlags[next++] : otherWidth;
+      const flags = next < parsed.length && parsed[next] === index ? parsedFlags[next++] : ragged;
       if ((index >= footerStart && footer.has(index)) || this.#repeatsNumberedHeader(records, index)) {
         this.#skip(records, index);
         continue;
@@ -183,7 +183,7 @@ export class Scan {
     if (isBlank(fields)) {
       // With one column, pandas writes "" to tell an empty row from an empty line.
       const isEmptyRow = fields.join('') === '' && (fields.length > 1 || records.bytes(index).includes('"'));
-      return this.options.keepsEmptyRows === true && isEmptyRow && !(flags & otherWidth);
+      return this.options.keepsEmptyRows === true && isEmptyRow && !(flags & ragged);
     }
     const { numeric } = this.layout;
     const first = fields.findIndex((field) => field !== '');
@@ -191,7 +191,7 @@ export class Scan {
     // A # in quotes starts a value, and where the first column is text, so may that of #12.
     const comment =
       isComment(fields) && (numeric[0] ? /^\s*#/ : /^\s*#(?!\d)/).test(records.bytes(index).toString());
-    if (!comment && flags & otherWidth) {
+    if (!comment && flags & ragged) {
       const { values, words } = countKinds(fields);
       const rowLike = values > words || (values > 0 && this.layout.separator !== ' ' && fields.length > 2);
       if (rowLike && this.#ragged.count++ === 0) {

@@ -12,7 +12,7 @@ export interface Meaning {
 }
 
 /** The largest double has 309 digits. */
-const LONGEST_NUMBER = 400;
+const MAX_NUMBER_LENGTH = 400;
 
 /** Missing in any column, in any letter case. */
 export const MISSING_WORDS = ['', '?', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null'];
@@ -23,7 +23,7 @@ const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+|\d*,\d+)([ed][-+]?\d+)?$/i;
 /** Fortran drops the letter from an exponent of three digits. */
 const BARE_EXPONENT = /^([-+]?\d?\.\d+)([-+]\d{3})$/;
 const GROUPED = /^[-+]?[1-9]\d{0,2}([,.' ’])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?$/;
-const DOUBTFUL = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
+const AMBIGUOUS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 
 const MISSING: Meaning = { kind: 'missing', value: NaN };
 const WORD: Meaning = { kind: 'word', value: NaN };
@@ -34,13 +34,15 @@ function decimalMeaning(text: string): Meaning {
     return { kind: 'number', value: Number(exact), exact };
   }
   const value = Number(text.replace(',', '.').replace(/d/i, 'e'));
-  const { decimalPoint, doubtfulPoint, decimalComma, doubtfulComma } = recordFlags;
-  const [point, comma] = DOUBTFUL.test(text) ? [doubtfulPoint, doubtfulComma] : [decimalPoint, decimalComma];
+  const { decimalPoint, ambiguousPoint, decimalComma, ambiguousComma } = recordFlags;
+  const [point, comma] = AMBIGUOUS.test(text)
+    ? [ambiguousPoint, ambiguousComma]
+    : [decimalPoint, decimalComma];
   return { kind: 'number', value, mark: text.includes('.') ? point : text.includes(',') ? comma : 0 };
 }
 
 export function meaningOf(field: string): Meaning {
-  if (field.length > LONGEST_NUMBER) return WORD;
+  if (field.length > MAX_NUMBER_LENGTH) return WORD;
   if (DECIMAL.test(field)) return decimalMeaning(field);
   if (MISSING_WORDS.includes(field.toLowerCase()) || MISSING_NUMBER.test(field)) return MISSING;
   if (/^(true|false)$/i.test(field)) return { kind: 'bool', value: Number(field.length === 4) };
@@ -74,7 +76,7 @@ export function countKinds(fields: readonly string[]): { values: number; words: 
   const counts = { values: 0, words: 0 };
   for (const field of fields) {
     // Most fields are plain numbers, whose values take longer to find than their kind.
-    const meaning = field.length <= LONGEST_NUMBER && DECIMAL.test(field) ? null : meaningOf(field);
+    const meaning = field.length <= MAX_NUMBER_LENGTH && DECIMAL.test(field) ? null : meaningOf(field);
     if (!meaning || isValue(meaning)) counts.values++;
     else if (meaning === WORD) counts.words++;
   }

@@ -11,8 +11,8 @@ const GZIP_MARK = '1f8b';
 
 /** UTF-8, read into the caller's memory. */
 export interface TextStream {
-  /** No fewer than it will give. */
-  mostBytes: number;
+  /** It gives no more than this. */
+  maxBytes: number;
   /** Gives the number of bytes read, which is 0 only at the end. */
   read(into: Buffer): Promise<number>;
   close(): Promise<unknown>;
@@ -21,7 +21,7 @@ export interface TextStream {
 function streamOfChunks(chunks: AsyncGenerator<Buffer>): TextStream {
   let rest: Buffer = Buffer.alloc(0);
   return {
-    mostBytes: Infinity,
+    maxBytes: Infinity,
     async read(into) {
       while (rest.length === 0) {
         const { done, value } = await chunks.next();
@@ -39,7 +39,7 @@ function streamOfChunks(chunks: AsyncGenerator<Buffer>): TextStream {
 function plainStream(file: FileHandle, size: number, report: Report): TextStream {
   let done = 0;
   return {
-    mostBytes: size,
+    maxBytes: size,
     async read(into) {
       if (done === size) return 0;
       const { bytesRead } = await file.read(into, 0, Math.min(into.length, size - done), done);

@@ -2,10 +2,10 @@ import { MAX_LINE_BYTES } from '../limits.ts';
 import { Refusal } from '../refusal.ts';
 import type { TextStream } from './streams.ts';
 
-/** Longer than any line. */
+/** A block is longer than any line. */
 const BLOCK_BYTES = MAX_LINE_BYTES + 2 ** 16;
-/** For the block before, which may still be in use, this one, and the next, which is read meanwhile. */
-const ROOMS = 3;
+/** One holds the block before, which may still be in use, one this block, and one the next, which is read meanwhile. */
+const BUFFERS = 3;
 const BYTE_ORDER_MARK = 'efbbbf';
 
 /** The next few megabytes of a text. */
@@ -14,15 +14,15 @@ export class TextWindow {
   complete = false;
   text: Buffer = Buffer.alloc(0);
   /** Each has space before its block for what is left of the last one. */
-  readonly #rooms: Buffer[] = [];
+  readonly #buffers: Buffer[] = [];
   readonly #headroom: number;
   readonly #blockBytes: number;
   #blocks = 0;
   #next: Promise<number>;
 
   constructor(private readonly stream: TextStream) {
-    this.#headroom = stream.mostBytes < BLOCK_BYTES ? 0 : MAX_LINE_BYTES;
-    this.#blockBytes = Math.min(BLOCK_BYTES, stream.mostBytes + 1);
+    this.#headroom = stream.maxBytes < BLOCK_BYTES ? 0 : MAX_LINE_BYTES;
+    this.#blockBytes = Math.min(BLOCK_BYTES, stream.maxBytes + 1);
     this.#next = this.#readAhead();
   }
 
@@ -31,10 +31,10 @@ export class TextWindow {
     this.text = this.text.subarray(bytes);
     if (this.complete || this.text.length > MAX_LINE_BYTES) return;
     const length = await this.#next;
-    const room = this.#rooms[this.#blocks++ % ROOMS];
+    const buffer = this.#buffers[this.#blocks++ % BUFFERS];
     const start = this.#headroom - this.text.length;
-    this.text.copy(room, start);
-    this.text = room.subarray(start, this.#headroom + length);
+    this.text.copy(buffer, start);
+    this.text = buffer.subarray(start, this.#headroom + length);
     if (this.#blocks === 1 && this.text.toString('hex', 0, 3) === BYTE_ORDER_MARK)
       this.text = this.text.subarray(3);
     this.complete = length < this.#blockBytes;
@@ -51,10 +51,10 @@ export class TextWindow {
   }
 
   #readAhead(): Promise<number> {
-    const room = (this.#rooms[this.#blocks % ROOMS] ??= Buffer.allocUnsafeSlow(
+    const buffer = (this.#buffers[this.#blocks % BUFFERS] ??= Buffer.allocUnsafeSlow(
       this.#headroom + this.#blockBytes,
     ));
-    const reading = this.#fill(room.subarray(this.#headroom));
+    const reading = this.#fill(buffer.subarray(this.#headroom));
     reading.catch(() => undefined); // It is awaited later.
     return reading;
   }

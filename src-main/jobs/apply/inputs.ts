@@ -5,7 +5,7 @@ import { needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import { listed } from '../../contract/wording.ts';
-import { nearestName } from '../../expressions/names.ts';
+import { nearestName } from '../../expressions/nearest.ts';
 import type { Events } from '../../selection/events.ts';
 import { chooseTables } from '../../inspection/guesses/trees.ts';
 import { unknownColumn } from '../../expressions/patterns.ts';

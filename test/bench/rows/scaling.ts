@@ -1,7 +1,8 @@
 // How a fit scales with the cores, and with the events.
 import { execFileSync } from 'node:child_process';
 import { greatest } from 'd3-array';
-import { rehearse, threadCount } from '../../../src-main/kernels/threads.ts';
+import { threadCount } from '../../../src-main/kernels/threads.ts';
+import { rehearse } from '../../support/rehearsal.ts';
 import { fitter, FIXED, sizeText } from '../boosting.ts';
 import { type OurTiming, type Row, timed } from '../row.ts';
 import { type Shape, tables } from '../table.ts';

@@ -14,7 +14,7 @@ import { numberFormat, type NumberFormat } from './numbers.ts';
 import { Code } from './streamers.ts';
 
 /** A column of a branch, named by what follows the branch's name, or the reason why it cannot be read. */
-export type Reading = { suffix: string; decoder: Decoder } | { suffix: string; reason: string };
+export type BranchColumn = { suffix: string; decoder: Decoder } | { suffix: string; reason: string };
 
 /** The signed code, then the unsigned one. */
 const LEAF_CODES = new Map<string, number[]>([
@@ -99,9 +99,9 @@ function locateLeaves(leaves: Leaf[]): Locate[] | undefined {
 }
 
 /** The columns of a plain TBranch: one for each leaf. */
-export function readLeaves(leaves: Leaf[]): Reading[] {
+export function readLeaves(leaves: Leaf[]): BranchColumn[] {
   const suffixes = leaves.map((leaf) => (leaves.length > 1 ? `.${leaf.fName}` : ''));
-  const refuse = (reason: string): Reading[] => suffixes.map((suffix) => ({ suffix, reason }));
+  const refuse = (reason: string): BranchColumn[] => suffixes.map((suffix) => ({ suffix, reason }));
   const unknown = leaves.find((leaf) => !isString(leaf) && !leafFormat(leaf));
   if (unknown) return refuse(`its branch has a leaf of the unknown kind ${unknown.className}`);
   if (leaves.length === 1) return [{ suffix: '', decoder: loneLeaf(leaves[0]) }];

@@ -11,7 +11,7 @@ import {
   type Decoder,
   type Locate,
 } from './decoders.ts';
-import type { Reading } from './leaves.ts';
+import type { BranchColumn } from './leaves.ts';
 import type { Branch } from './metadata.ts';
 import { codeOfTypeName, numberFormat, type NumberFormat } from './numbers.ts';
 import { readPhysicsVectors } from './physics-vectors.ts';
@@ -62,7 +62,7 @@ function memberDecoder(element: Element, inCollection: boolean): Decoder | strin
     : containerDecoder(typeName);
 }
 
-function reading(found: Decoder | string | undefined, typeName: string): Reading[] {
+function oneColumn(found: Decoder | string | undefined, typeName: string): BranchColumn[] {
   if (typeof found === 'object') return [{ suffix: '', decoder: found }];
   return [{ suffix: '', reason: found ? `${found} (${typeName})` : `it holds whole objects (${typeName})` }];
 }
@@ -73,41 +73,41 @@ const afterClassName: Locate = (cursor, end) => {
   return end;
 };
 
-function readUnsplit({ className, fClassName = '', fLeaves }: Branch): Reading[] {
+function readUnsplit({ className, fClassName = '', fLeaves }: Branch): BranchColumn[] {
   if (className === 'TBranchObject')
     return (
       readPhysicsVectors(fClassName, false, fLeaves[0]?.fVirtual ? afterClassName : wholeEntry) ??
-      reading(undefined, fClassName)
+      oneColumn(undefined, fClassName)
     );
   return (
     vectorsIn(fClassName, false) ??
-    reading(
+    oneColumn(
       isStringType(fClassName) ? locatedItems('text', false, wholeEntry) : containerDecoder(fClassName),
       fClassName,
     )
   );
 }
 
-function vectorsIn(typeName: string, several: boolean): Reading[] | undefined {
+function vectorsIn(typeName: string, several: boolean): BranchColumn[] | undefined {
   const itemType = itemTypeOf(typeName);
   if (!itemType) return readPhysicsVectors(typeName, several, wholeEntry);
   return several ? undefined : readPhysicsVectors(itemType, true, containerItems());
 }
 
 /** The columns of a branch that holds an object, a container, or one member of a split object. */
-export function readMembers(branch: Branch, streamers: Streamers): Reading[] {
+export function readMembers(branch: Branch, streamers: Streamers): BranchColumn[] {
   const { fClassName = '', fClassVersion = 0, fCheckSum, fID = -1, fType = 0 } = branch;
   if (COLLECTION_SIZES.includes(fType))
-    return reading(fixedNumbers(numberFormat(Code.int) as NumberFormat, 1, false), fClassName);
+    return oneColumn(fixedNumbers(numberFormat(Code.int) as NumberFormat, 1, false), fClassName);
   if (branch.fBranches.length > 0) return [];
   if (fID < 0) return readUnsplit(branch);
   const layout = findLayout(streamers, fClassName, { version: fClassVersion, checksum: fCheckSum });
   const element = layout?.elements[fID];
   if (!element) return [{ suffix: '', reason: `the file does not describe its class ${fClassName}` }];
-  if (element.isBase) return reading(undefined, element.name);
+  if (element.isBase) return oneColumn(undefined, element.name);
   const inCollection = COLLECTION_MEMBERS.includes(fType);
   return (
     vectorsIn(element.typeName, inCollection || Boolean(element.arrayLength)) ??
-    reading(memberDecoder(element, inCollection), element.typeName)
+    oneColumn(memberDecoder(element, inCollection), element.typeName)
   );
 }

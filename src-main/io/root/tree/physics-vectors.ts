@@ -1,6 +1,6 @@
 // TLorentzVector, TVector3 and TVector2, which ROOT cannot split into branches. Each component becomes a column.
 import { type Locate, locatedItems, verifyFit } from './decoders.ts';
-import type { Reading } from './leaves.ts';
+import type { BranchColumn } from './leaves.ts';
 
 const COMPONENTS = new Map([
   ['TVector2', ['fX', 'fY']],
@@ -8,7 +8,11 @@ const COMPONENTS = new Map([
   ['TLorentzVector', ['fP.fX', 'fP.fY', 'fP.fZ', 'fE']],
 ]);
 
-export function readPhysicsVectors(className: string, list: boolean, locate: Locate): Reading[] | undefined {
+export function readPhysicsVectors(
+  className: string,
+  list: boolean,
+  locate: Locate,
+): BranchColumn[] | undefined {
   return COMPONENTS.get(className)?.map((name, index, all) => ({
     suffix: `.${name}`,
     decoder: locatedItems('float64', list, locate, (cursor) => {

@@ -3,7 +3,7 @@ import { MAX_DEPTH, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
 import { streamOf, type Stream, type RootTable } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';
-import { readLeaves, type Reading } from './leaves.ts';
+import { readLeaves, type BranchColumn } from './leaves.ts';
 import { readMembers } from './members.ts';
 import { readTree, verifyBranch, type Branch } from './metadata.ts';
 import type { Streamers } from './streamers.ts';
@@ -41,27 +41,27 @@ function flatten(branches: Branch[]): NamedBranch[] {
   return [...found.values()];
 }
 
-function readingsOf(branch: Branch, entries: number, streamers: Streamers): Reading[] {
+function columnsOf(branch: Branch, entries: number, streamers: Streamers): BranchColumn[] {
   if (!READABLE_BRANCHES.includes(branch.className))
     return [{ suffix: '', reason: `it is a ${branch.className}, a kind of branch that is not supported` }];
-  const readings =
+  const columns =
     branch.className === 'TBranch' ? readLeaves(branch.fLeaves) : readMembers(branch, streamers);
-  const refuse = (reason: string): Reading[] => readings.map(({ suffix }) => ({ suffix, reason }));
+  const refuse = (reason: string): BranchColumn[] => columns.map(({ suffix }) => ({ suffix, reason }));
   if (branch.fFileName) return refuse(`its values are kept in another file, ${branch.fFileName}`);
   if (branch.fEntries !== entries)
     return refuse(`it has ${branch.fEntries} entries, and its tree has ${entries}`);
-  return readings;
+  return columns;
 }
 
 function basketsOf(file: RootFile, branch: Branch, all: NamedBranch[]): BranchBaskets {
   return new BranchBaskets(file, branch, async (from, to) => {
     const { fLeafCount } = branch.fLeaves[0];
     const counter = all.find((other) => fLeafCount && other.branch.fLeaves?.includes(fLeafCount))?.branch;
-    const reading = fLeafCount && counter && readLeaves(counter.fLeaves)[counter.fLeaves.indexOf(fLeafCount)];
-    if (!reading || !('decoder' in reading)) return [];
+    const column = fLeafCount && counter && readLeaves(counter.fLeaves)[counter.fLeaves.indexOf(fLeafCount)];
+    if (!column || !('decoder' in column)) return [];
     const parts: number[][] = [];
     for (const { first, entries, load } of new BranchBaskets(file, counter, async () => []).segments(
-      reading.decoder,
+      column.decoder,
     )) {
       if (first >= to || first + entries <= from) continue;
       const values = (await load()).values as Numbers;
@@ -97,16 +97,16 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
   };
   const taken = new Set<string>();
   for (const { branch, name: shortName, fullName } of branches) {
-    const readings = readingsOf(branch, entries, streamers);
+    const columns = columnsOf(branch, entries, streamers);
     const baskets = basketsOf(file, branch, branches);
-    for (const reading of readings) {
-      const name = (uses.get(shortName) === 1 ? shortName : fullName) + reading.suffix;
+    for (const column of columns) {
+      const name = (uses.get(shortName) === 1 ? shortName : fullName) + column.suffix;
       if (taken.has(name)) table.unreadable.push({ name, reason: 'an earlier branch has the same name' });
-      else if ('reason' in reading) table.unreadable.push({ name, reason: reading.reason });
+      else if ('reason' in column) table.unreadable.push({ name, reason: column.reason });
       else {
-        const { type, list } = reading.decoder;
-        const bytes = branch.fTotBytes / readings.length;
-        const open = async (): Promise<Stream> => streamOf(type, bytes, baskets.segments(reading.decoder));
+        const { type, list } = column.decoder;
+        const bytes = branch.fTotBytes / columns.length;
+        const open = async (): Promise<Stream> => streamOf(type, bytes, baskets.segments(column.decoder));
         table.columns.push({ name, type, list, open });
       }
       taken.add(name);

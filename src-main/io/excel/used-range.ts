@@ -6,7 +6,7 @@ import { Parser } from 'saxen';
 import type { ZipMember } from '../zip.ts';
 
 /** How far the values of a sheet reach. */
-export interface Extent {
+export interface UsedRange {
   rows: number;
   columns: number;
 }
@@ -19,12 +19,12 @@ export type LongIntegers = Map<string, string | null>;
 /** It throws an error that names any damage which would lose or misplace a value. */
 export async function surveySheets(
   members: ZipMember[],
-): Promise<{ extents: Extent[]; longIntegers: LongIntegers }> {
+): Promise<{ usedRanges: UsedRange[]; longIntegers: LongIntegers }> {
   const longIntegers: LongIntegers = new Map();
-  const extents: Extent[] = [];
+  const usedRanges: UsedRange[] = [];
   let [strings, lastString] = [0, -1];
   for (const member of members) {
-    const extent = { rows: 0, columns: 0 };
+    const used = { rows: 0, columns: 0 };
     let [root, tag, row, column, isShared] = ['', '', 0, 0, false];
     const parser = new Parser();
     parser.on('openTag', (name: string, attributes: () => Record<string, string | undefined>) => {
@@ -43,7 +43,7 @@ export async function surveySheets(
           throw new Error('its cells are out of order');
         [column, isShared] = [place.col + 1, type === 's'];
       } else if (tag === 'v' || tag === 'is')
-        [extent.rows, extent.columns] = [row, Math.max(extent.columns, column)];
+        [used.rows, used.columns] = [row, Math.max(used.columns, column)];
     });
     parser.on('text', (text: string) => {
       if (tag !== 'v') return;
@@ -57,8 +57,8 @@ export async function surveySheets(
       if (root === 'worksheet' || root === 'sst') throw error;
     });
     parser.parse(Buffer.concat(await Readable.from(member.chunks()).toArray()).toString('latin1'));
-    if (root === 'worksheet') extents.push(extent);
+    if (root === 'worksheet') usedRanges.push(used);
   }
   if (!(lastString < strings)) throw new Error('a cell refers to text that it lacks');
-  return { extents, longIntegers };
+  return { usedRanges, longIntegers };
 }
