@@ -67,13 +67,13 @@ const engineCalls = {
   runResult: call<unknown>()(byId),
   /** The result of a `correlate` run. */
   packedCorrelations: call<PackedCorrelations>()(byId),
-  cancelJob: call<null>()(byId),
+  cancelJob: call()(byId),
   /** The command that does the same, quoted for a POSIX shell. */
   commandLine: call<string>()(
     order.extend({ kind: z.enum([...runNames, 'auto', 'inspect', 'convert', 'outputs', 'export', 'apply']) }),
   ),
   /** Runs each diagnostic that the model `id` still lacks. `beside` names the models to compare it with, by default the current ones. */
-  writeReport: call<null>()(z.object({ id: z.string(), path, beside: z.array(z.string()).optional() })),
+  writeReport: call()(z.object({ id: z.string(), path, beside: z.array(z.string()).optional() })),
   /** For the browser shell's file chooser. Null is the working folder. */
   listFolder: call<FolderListing>()(z.object({ path: z.string().nullable() })),
 };

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Failure } from './errors.ts';
 import { failureSchema } from './session.ts';
 
 /** One thing that Auto did. Its choice is in the analysis, where it can be changed. */
@@ -25,11 +24,8 @@ export const autoAccountSchema = z.object({
 export type AutoAccount = z.infer<typeof autoAccountSchema>;
 
 /** The latest account. */
-export interface AutoState {
+export interface AutoState extends Omit<AutoAccount, 'left'> {
   running: boolean;
-  steps: AutoStep[];
-  model: string | null;
-  failure: Failure | null;
   /** The events, features, learner or settings are no longer as Auto left them. */
   stale: boolean;
 }

@@ -3,16 +3,18 @@ import { z } from 'zod';
 export interface Call<Input extends z.ZodType = z.ZodType, Output = unknown> {
   input: Input;
   /** Carries a type only. */
-  output?: Output;
+  output?: { value: Output };
 }
 
-/** Curried, so that the output is named and the input is inferred. */
-export function call<Output>(): <Input extends z.ZodType>(input: Input) => Call<Input, Output> {
+/** Curried, so that the output is named and the input is inferred. By default it answers nothing. */
+export function call<Output = void>(): <Input extends z.ZodType>(input: Input) => Call<Input, Output> {
   return (input) => ({ input });
 }
 
 export type CallsOf<Calls extends Record<string, Call>> = {
-  [Name in keyof Calls]: (input: z.output<Calls[Name]['input']>) => Promise<Required<Calls[Name]>['output']>;
+  [Name in keyof Calls]: (
+    input: z.output<Calls[Name]['input']>,
+  ) => Promise<NonNullable<Calls[Name]['output']>['value']>;
 };
 
 export const nothing = z.object({});

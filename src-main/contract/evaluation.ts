@@ -65,9 +65,12 @@ export function hasTypedYields({ expected, sampleYields }: Evaluation): boolean 
   return Boolean(expected?.signal ?? expected?.background) || Object.keys(sampleYields).length > 0;
 }
 
+export const isScaled = ({ scale }: Sample): boolean => scale.kind !== 'factor' || scale.factor !== 1;
+
+/** Whether a sample has a weight or a scale of its own. */
+export const isAdjusted = (sample: Sample): boolean => sample.weight !== null || isScaled(sample);
+
 /** Whether sums of weights, or typed yields, stand for expected numbers of events. */
 export function hasPhysicalYields({ weight, samples, evaluation }: Analysis): boolean {
-  const isScaled = ({ weight: own, scale }: Sample): boolean =>
-    own !== null || scale.kind !== 'factor' || scale.factor !== 1;
-  return hasTypedYields(evaluation) || weight !== null || samples.some(isScaled);
+  return hasTypedYields(evaluation) || weight !== null || samples.some(isAdjusted);
 }

@@ -37,7 +37,7 @@ export const modelCalls = {
   review: call<Review>()(byId.extend({ cut: z.number().min(0).max(1) })),
   /** Starts measuring a model file on today's events, beside the models trained here. */
   openModel: call<Run>()(fileSentinelsSchema.extend({ path })),
-  saveModel: call<null>()(byId.extend({ path })),
+  saveModel: call()(byId.extend({ path })),
   /** Writes a search's best finished trial into the analysis, and starts training with it. `id` is the search. */
   adoptTuning: call<Run>()(byId),
   /** Selects, compares, tunes and trains, and answers with the model's run. Cancelling any of its jobs stops it. */

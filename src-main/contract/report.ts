@@ -1,14 +1,12 @@
-import type { EngineState } from './api.ts';
-import type { CutFlow, Overview } from './data/views.ts';
+import type { Api, EngineState } from './api.ts';
 import type { DiagnosticRun } from './diagnostics.ts';
-import type { Finding, Review } from './findings.ts';
 import type { ClassHistogram } from './histogram.ts';
-import type { ChosenCut } from './models.ts';
-import type { MetricDescription } from './performance.ts';
-import type { Method } from './settings.ts';
 
 /** Stands in the template where the report's JSON goes. */
 export const REPORT_SLOT = '{{report}}';
+
+type AnsweredCall =
+  'overview' | 'cutFlow' | 'dataFindings' | 'review' | 'chosenCut' | 'learners' | 'metrics' | 'selectors';
 
 /** All that a report shows: what the window would be told about one model, with nothing to ask afterwards. */
 export interface ReportContents {
@@ -25,16 +23,7 @@ export interface ReportContents {
   results: Record<string, unknown>;
   diagnostics: DiagnosticRun[];
   /** By the name of the call. */
-  answers: {
-    overview: Overview;
-    cutFlow: CutFlow;
-    dataFindings: Finding[];
-    review: Review;
-    chosenCut: ChosenCut;
-    learners: Method[];
-    metrics: MetricDescription[];
-    selectors: Method[];
-  };
+  answers: { [Name in AnsweredCall]: Awaited<ReturnType<Api[Name]>> };
   /** The model's features, the most useful first. */
   features: string[];
   /** Of the first of those, on the training events. */

@@ -49,21 +49,21 @@ export interface Unsaved {
 
 /** Those that replace the session discard unsaved changes, so the window asks first. */
 export const sessionCalls = {
-  newSession: call<null>()(nothing),
+  newSession: call()(nothing),
   /** A saved session, or an analysis as JSON. A file that cannot be opened changes nothing. */
-  openSession: call<null>()(z.object({ path })),
+  openSession: call()(z.object({ path })),
   /** `conflict` means that something else has written the session's own file since, and that nothing was saved. */
   saveSession: call<'saved' | 'conflict'>()(z.object({ path, overwrite: z.boolean().default(false) })),
   /** The analysis alone, as readable JSON that `run` replays. */
-  saveAnalysis: call<null>()(z.object({ path })),
+  saveAnalysis: call()(z.object({ path })),
   earlierSessions: call<{ recent: string[]; unsaved: Unsaved[] }>()(nothing),
-  recoverUnsaved: call<null>()(byId),
-  discardUnsaved: call<null>()(byId),
+  recoverUnsaved: call()(byId),
+  discardUnsaved: call()(byId),
   sourceChanges: call<SourceChange[]>()(nothing),
   /** Reads changed files again, and `moved` ones from their new paths. */
-  reloadSources: call<null>()(z.object({ moved: z.array(z.object({ from: path, to: path })).default([]) })),
+  reloadSources: call()(z.object({ moved: z.array(z.object({ from: path, to: path })).default([]) })),
   /** It is ignored once `session` has been replaced. A change that `isWork` leaves the session unsaved. */
-  rememberViews: call<null>()(
+  rememberViews: call()(
     z.object({ session: z.string(), views: viewsSchema, isWork: z.boolean().default(false) }),
   ),
 };

@@ -9,7 +9,7 @@ import { counted, listed } from '../contract/wording.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
 import { findLearner } from '../learners/index.ts';
 import type { Workbench } from './chosen-cut.ts';
-import type { DataService } from './data/service.ts';
+import { printPairs } from './flags/flag.ts';
 import { withLearner } from './models.ts';
 import type { JobQueue } from './queue.ts';
 import type { RunRecord } from './run-record.ts';
@@ -29,7 +29,7 @@ const SHORTER_BOOSTING = [
 /** The AUC that the chosen learner may lose to a smaller set of features. */
 const TOLERANCE = 0.001;
 
-type Services = Workbench & { data: DataService; queue: JobQueue };
+type Services = Workbench & { queue: JobQueue };
 
 interface Contender {
   learner: string;
@@ -38,10 +38,7 @@ interface Contender {
   seconds: number;
 }
 
-const spelt = (settings: SettingValues): string =>
-  Object.entries(settings)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(' ');
+const spelt = (settings: SettingValues): string => printPairs(settings).join(' ');
 
 /** It tells whether two analyses have the same events, features, learner and settings. */
 const trainingId = ({ runs }: Workbench): string => runs.idOf('train', {}) ?? '';

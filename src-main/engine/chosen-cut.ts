@@ -14,13 +14,15 @@ import {
   minEventsInTraining,
 } from '../statistics/significance.ts';
 import { listed } from '../contract/wording.ts';
+import type { DataService } from './data/service.ts';
 import { canRefit } from './run-record.ts';
 import type { Runs } from './runs.ts';
 import type { Session } from './session.ts';
 
-/** Today's analysis, and the runs that have been ordered on it and before it. */
+/** Today's analysis, its events, and the runs that have been ordered on it and before it. */
 export interface Workbench {
   session: Session;
+  data: DataService;
   runs: Runs;
 }
 
@@ -63,9 +65,10 @@ function carriedOver(
 export async function chosenCut(
   engine: Workbench,
   id: string,
-  result: TrainResult,
-  evaluation: Evaluation = engine.session.analysis.evaluation,
+  amend = (evaluation: Evaluation): Evaluation => evaluation,
 ): Promise<ChosenCut> {
+  const result = await engine.runs.model(id);
+  const evaluation = amend(engine.session.analysis.evaluation);
   const { workingPoint, systematic } = evaluation;
   const { cuts } = result.train;
   const signals = hypotheses(cuts, evaluation);
@@ -112,9 +115,10 @@ export async function chosenCut(
   );
 }
 
-export function proposedCut(engine: Workbench, id: string, result: TrainResult): Promise<ChosenCut> {
-  const { evaluation } = engine.session.analysis;
-  const workingPoint =
-    evaluation.workingPoint.kind === 'score' ? { kind: 'auto' as const } : evaluation.workingPoint;
-  return chosenCut(engine, id, result, { ...evaluation, workingPoint, signalCuts: {} });
+export function proposedCut(engine: Workbench, id: string): Promise<ChosenCut> {
+  return chosenCut(engine, id, ({ workingPoint, ...evaluation }) => ({
+    ...evaluation,
+    workingPoint: workingPoint.kind === 'score' ? { kind: 'auto' } : workingPoint,
+    signalCuts: {},
+  }));
 }

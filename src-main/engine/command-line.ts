@@ -2,13 +2,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Analysis, chosenFeatures, type Sample } from '../contract/analysis.ts';
 import { dataCalls } from '../contract/data/calls.ts';
+import { isAdjusted } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/parse.ts';
 import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import { type OptionsOf, runKinds, type RunName } from '../contract/runs/index.ts';
 import type { StatedModel } from '../contract/stated-model.ts';
 import { aliasesOf } from '../inspection/guesses/request.ts';
 import type { Workbench } from './chosen-cut.ts';
-import { isScaled } from './flags/data.ts';
 import { type Action, type Flags, printFlags } from './flags/flag.ts';
 import { commandFlags, type CommandName, engineFlags } from './flags/index.ts';
 import { printLearnerSettings } from './flags/model.ts';
@@ -32,7 +32,7 @@ function fitsFlags(analysis: Analysis): boolean {
       samples.filter((other) => aliasesOf(other).includes(sample.name)),
       [sample],
     );
-  const adjusted = samples.filter((sample) => sample.weight !== null || isScaled(sample));
+  const adjusted = samples.filter(isAdjusted);
   const values = [...(label?.signal ?? []), ...(label?.background ?? [])];
   const names = [
     ...[...features, ...eventId, ...spectators, ...sentinels.flatMap(({ columns }) => columns ?? [])],

@@ -14,7 +14,7 @@ import { DataService } from './data/service.ts';
 import { packCorrelations, viewApi } from './data/views.ts';
 import { listFolder } from './browser-files.ts';
 import { exportApi } from './exports.ts';
-import { modelApi, modelOfRun } from './models.ts';
+import { modelApi } from './models.ts';
 import { OutputGuard } from './output-guard.ts';
 import { JobQueue } from './queue.ts';
 import { Runs } from './runs.ts';
@@ -30,11 +30,7 @@ const JOB_EVENT_INTERVAL_MS = 30;
 /** All of Separatrix but its shells: the analysis, its events, its runs and their jobs. */
 export class Engine {
   readonly folder = createWorkspace();
-  readonly outputs: OutputGuard = new OutputGuard(() => ({
-    analysis: this.session.analysis,
-    records: this.runs.records,
-    openFiles: this.saving.openFiles,
-  }));
+  readonly outputs: OutputGuard = new OutputGuard(this);
   readonly session: Session;
   readonly data: DataService;
   readonly runs: Runs;
@@ -125,7 +121,7 @@ export class Engine {
     return {
       ...editApi(data),
       ...viewApi(data),
-      ...fileApi(data, (id) => modelOfRun(this, id)),
+      ...fileApi(this),
       ...modelApi(this),
       ...exportApi(this),
       ...this.saving.api,
@@ -145,10 +141,7 @@ export class Engine {
       },
       runResult: async ({ id }) => runs.record(id).result,
       packedCorrelations: async ({ id }) => packCorrelations((await runs.record(id).result) as Correlations),
-      cancelJob: async ({ id }) => {
-        queue.cancel(id);
-        return null;
-      },
+      cancelJob: async ({ id }) => queue.cancel(id),
       writeReport: async (order) => (await import('./report/report.ts')).writeReport(this, order),
       listFolder: ({ path }) => listFolder(path),
     };

@@ -1,70 +1,51 @@
-import { copyFile, mkdtemp } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { copyFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { InputError } from '../contract/errors.ts';
 import { type ExportApi, RESULTS_BINS } from '../contract/exports.ts';
 import type { Part } from '../contract/runs/kind.ts';
-import { writeAllOrNone } from '../io/files/atomic-write.ts';
 import type { FrameFiles } from '../frames/files.ts';
-import type { Staged } from '../jobs/exports/models.ts';
 import type { Workbench } from './chosen-cut.ts';
-import type { DataService, Services } from './data/service.ts';
-import { modelOfRun } from './models.ts';
-import type { Job } from './queue.ts';
-import { removeFolder } from './workspace.ts';
+import { withScratch, writeOutputs } from './data/files.ts';
+import { fileOfModel } from './models.ts';
 
-interface Order {
-  title: string;
-  out: string;
-  /** Files that must not be overwritten, besides the session's. */
-  inputs: string[];
-}
-
-/** A child writes into a scratch folder, so that neither a refusal nor a cancel leaves anything beside `out`. */
-async function publish<T>(
-  { queue, folder, outputs }: Services,
-  { title, out, inputs }: Order,
-  stage: (job: Job, scratch: string) => Promise<Staged<T>>,
-): Promise<T & { files: string[] }> {
-  await outputs.check([out], { inputs });
-  return queue.submit({ title, lane: 'long' }, async (job) => {
-    const scratch = await mkdtemp(join(folder, 'export-'));
-    try {
-      const { files, result } = await stage(job, scratch);
-      const paths = files.map(({ ending }) => out + ending);
-      await outputs.check(paths, { inputs });
-      await writeAllOrNone(paths, async (partials) => {
-        for (const [index, partial] of partials.entries()) await copyFile(files[index].staged, partial);
-      });
-      return { ...result, files: paths.map((path) => resolve(path)) };
-    } finally {
-      await removeFolder(scratch);
-    }
-  });
-}
-
-export function exportApi(engine: Workbench & { data: DataService }): ExportApi {
+export function exportApi(engine: Workbench): ExportApi {
   const { runs, data } = engine;
-  const { queue } = data.services;
+  const { queue, outputs } = data.services;
   return {
     exportFormats: async ({ id }) => {
       await engine.runs.model(id);
       const { folder } = runs.record(id);
-      return queue.submit({ title: 'Listing formats', lane: 'short' }, (job) =>
-        job.inChild('exportFormats', { folder }),
-      );
+      return queue.inChild({ title: 'Listing formats', lane: 'short' }, 'exportFormats', { folder });
     },
 
-    exportModel: async ({ model, format, out, raw }) => {
-      const source = 'path' in model ? { path: model.path, cut: null } : await modelOfRun(engine, model.run);
-      return publish(data.services, { title: 'Exporting', out, inputs: [source.path] }, (job, scratch) =>
-        job.inChild('exportModel', { ...source, format, raw, file: basename(out), scratch }),
-      );
+    exportModel: async ({ format, out, raw, ...order }) => {
+      const model = await fileOfModel(engine, order.model);
+      await outputs.check([out], { inputs: [model.path] });
+      return withScratch(data.services, 'Exporting', async (job, scratch) => {
+        // Only the child knows which files go with the model, so they wait in the scratch folder to be checked.
+        const { endings, ...exported } = await job.inChild('exportModel', {
+          model,
+          format,
+          raw,
+          file: basename(out),
+          scratch,
+        });
+        const paths = endings.map((ending) => out + ending);
+        await outputs.check(paths, { inputs: [model.path] });
+        return writeOutputs(paths, async (partials) => {
+          for (const [index, partial] of partials.entries())
+            await copyFile(join(scratch, `${index}`), partial);
+          return exported;
+        });
+      });
     },
 
-    importModel: ({ path, out, features }) =>
-      publish(data.services, { title: 'Importing a model', out, inputs: [path] }, (job, scratch) =>
-        job.inChild('importModel', { path, features, scratch }),
-      ),
+    importModel: async ({ path, out, features }) => {
+      await outputs.check([out], { inputs: [path] });
+      return queue.submit({ title: 'Importing a model', lane: 'long' }, (job) =>
+        writeOutputs([out], ([partial]) => job.inChild('importModel', { path, features, partial })),
+      );
+    },
 
     writeResults: async ({ models, out, bins = RESULTS_BINS }) => {
       const results = await Promise.all(models.map((id) => engine.runs.model(id)));
@@ -78,26 +59,20 @@ export function exportApi(engine: Workbench & { data: DataService }): ExportApi 
       const auxiliary = analysis.spectators.filter((name) => !columns.includes(name));
       // The data's scores would show the signal-like region.
       const hasData = analysis.evaluation.unblinded && analysis.samples.some(({ role }) => role === 'data');
-      return publish(
-        data.services,
-        { title: 'Writing the results', out, inputs: [] },
-        async (job, scratch) => {
-          const frameOf = (part: Part): Promise<FrameFiles> =>
-            data.frame(analysis, part, { columns, auxiliary }, job);
-          return job.inChild('writeResults', {
-            folders: records.map(({ folder }) => folder),
-            frames: {
-              train: await frameOf('train'),
-              test: await frameOf('test'),
-              data: hasData ? await frameOf('data') : null,
-            },
-            samples: analysis.samples.map(({ name }) => name),
-            bins,
-            evaluation: analysis.evaluation,
-            scratch,
-          });
-        },
-      );
+      await outputs.check([out]);
+      return queue.submit({ title: 'Writing the results', lane: 'long' }, async (job) => {
+        const frameOf = (part: Part): Promise<FrameFiles> =>
+          data.frame(analysis, part, { columns, auxiliary }, job);
+        const frames = {
+          train: await frameOf('train'),
+          test: await frameOf('test'),
+          data: hasData ? await frameOf('data') : null,
+        };
+        const folders = records.map(({ folder }) => folder);
+        return writeOutputs([out], ([partial]) =>
+          job.inChild('writeResults', { folders, frames, analysis, bins, partial }),
+        );
+      });
     },
   };
 }

@@ -76,7 +76,7 @@ export function createHandler(engine: Engine): Hono {
       bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: tooLarge }),
       async (context) => {
         const given = parseInput<unknown>(input, await context.req.json().catch(() => undefined));
-        return Response.json(await engine.api[name as keyof typeof calls](given as never));
+        return Response.json((await engine.api[name as keyof typeof calls](given as never)) ?? null);
       },
     );
   }

@@ -1,9 +1,9 @@
 import { basename, join, resolve } from 'node:path';
 import type { Analysis } from '../contract/analysis.ts';
+import type { ApplyOptions } from '../contract/data/calls.ts';
 import { choiceOf } from '../contract/design.ts';
 import type { DiagnosedModel } from '../contract/diagnostics.ts';
 import { InputError } from '../contract/errors.ts';
-import type { ModelCut } from '../contract/model/file.ts';
 import { type ChosenCut, loosestCut, type ModelApi } from '../contract/models.ts';
 import type { Run } from '../contract/runs/index.ts';
 import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
@@ -11,6 +11,7 @@ import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../io/files/find.ts';
 import { writeAtomically } from '../io/files/atomic-write.ts';
+import type { ModelFile } from '../formats/model-file.ts';
 import { RUNS_FOLDER } from '../formats/session-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
@@ -19,15 +20,15 @@ import { metrics } from '../metrics/index.ts';
 import { review } from '../review/index.ts';
 import { bestFirst } from '../statistics/comparison.ts';
 import { chosenCut, proposedCut, type Workbench } from './chosen-cut.ts';
-import type { DataService } from './data/service.ts';
 import { recipeToEvaluate } from './run-recipe.ts';
 import { canRefit, isKind, type RunRecord, withIds } from './run-record.ts';
 import { removeFolder } from './workspace.ts';
 
-/** The file of a run's model, and the cut that the analysis chooses in place of the file's. Only children parse it. */
-export async function modelOfRun(engine: Workbench, id: string): Promise<{ path: string } & ModelCut> {
-  const { score, signal } = await chosenCut(engine, id, await engine.runs.model(id));
-  return { path: modelPath(engine.runs.record(id).folder), cut: score, cutFor: signal };
+/** A model's file. That of a run comes with the cut that the analysis chooses in place of the file's. */
+export async function fileOfModel(engine: Workbench, model: ApplyOptions['model']): Promise<ModelFile> {
+  if ('path' in model) return model;
+  const { score, signal } = await chosenCut(engine, model.run);
+  return { path: modelPath(engine.runs.record(model.run).folder), cut: score, cutFor: signal };
 }
 
 /** What diagnostics are told of a run's model. Those that are made at a cut need `cut`. */
@@ -101,7 +102,7 @@ export async function replay(
   return [...newIds.values()].at(-1) ?? runs.start('train', {}).id;
 }
 
-export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelApi, 'auto'> {
+export function modelApi(engine: Workbench): Omit<ModelApi, 'auto'> {
   const { runs, session } = engine;
   return {
     learners: async () => learners.map(describeMethod),
@@ -115,9 +116,9 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
       return names.map((learner) => runs.summary(runs.start('train', { learner })));
     },
 
-    chosenCut: async ({ id }) => chosenCut(engine, id, await runs.model(id)),
+    chosenCut: async ({ id }) => chosenCut(engine, id),
 
-    proposedCut: async ({ id }) => proposedCut(engine, id, await runs.model(id)),
+    proposedCut: async ({ id }) => proposedCut(engine, id),
 
     review: async ({ id, cut }) =>
       review({
@@ -125,7 +126,7 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
         result: await runs.model(id),
         cut,
         analysis: session.analysis,
-        loosestCut: async () => Math.min(cut, loosestCut(await chosenCut(engine, id, await runs.model(id)))),
+        loosestCut: async () => Math.min(cut, loosestCut(await chosenCut(engine, id))),
         studied: runs.analysisFor(runs.record(id)),
         study: async (kind, options) => (await runs.complete(kind, options)).result,
       }),
@@ -142,11 +143,9 @@ export function modelApi(engine: Workbench & { data: DataService }): Omit<ModelA
     saveModel: async ({ id, path }) => {
       const { outputs, queue } = engine.data.services;
       await outputs.check([path]);
-      const model = await modelOfRun(engine, id);
-      return writeAtomically(path, (partial) =>
-        queue.submit({ title: 'Saving the model', lane: 'short' }, (job) =>
-          job.inChild('copyModel', { ...model, partial }),
-        ),
+      const model = await fileOfModel(engine, { run: id });
+      await writeAtomically(path, (partial) =>
+        queue.inChild({ title: 'Saving the model', lane: 'short' }, 'copyModel', { model, partial }),
       );
     },
 

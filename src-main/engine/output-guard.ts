@@ -14,9 +14,9 @@ interface Write {
 
 /** The work that names the files in use. */
 interface OpenWork {
-  analysis: Analysis;
-  records: RunRecord[];
-  openFiles: Record<'session' | 'analysis', string | null>;
+  session: { analysis: Analysis };
+  runs: { records: RunRecord[] };
+  saving: { openFiles: Record<'session' | 'analysis', string | null> };
 }
 
 /** The same for every link to a file and every spelling of its path, whether or not it exists yet. */
@@ -30,10 +30,10 @@ async function identityOf(path: string): Promise<string> {
 
 /** Every file that is written for the user is checked here first. */
 export class OutputGuard {
-  readonly #work: () => OpenWork;
+  readonly #work: OpenWork;
   #command = { outputs: [] as readonly string[], inputs: [] as readonly string[] };
 
-  constructor(work: () => OpenWork) {
+  constructor(work: OpenWork) {
     this.#work = work;
   }
 
@@ -66,14 +66,14 @@ export class OutputGuard {
 
   /** The files that must stay, each with the reason. */
   #kept({ inputs = [], saves }: Write): Map<string, string> {
-    const { analysis, records, openFiles } = this.#work();
-    const analyses = [analysis, ...records.map((run) => run.analysis)];
-    const models = records.filter((run) => isKind(run, 'modelCopy')).map(({ request }) => request.input);
+    const { session, runs, saving } = this.#work;
+    const analyses = [session.analysis, ...runs.records.map((run) => run.analysis)];
+    const models = runs.records.filter((run) => isKind(run, 'modelCopy')).map(({ request }) => request.input);
     const read = [...analyses.flatMap(sourcesOf), ...models].map(({ path }) => path);
     const kept = new Map(
       [...read, ...this.#command.inputs, ...inputs].map((path) => [path, 'one of the inputs']),
     );
-    for (const [kind, path] of Object.entries(openFiles)) {
+    for (const [kind, path] of Object.entries(saving.openFiles)) {
       if (path !== null && kind !== saves) kept.set(path, `the open ${kind}`);
     }
     return kept;

@@ -14,7 +14,7 @@ export interface Job {
   inChild<N extends JobName>(name: N, input: JobInput<N>, report?: Report): Promise<JobResult<N>>;
 }
 
-export interface JobOrder {
+interface JobOrder {
   id?: string;
   title: string;
   /** Each lane runs one job at a time, so a view never waits behind a training. Imports serve the other two. */
@@ -68,6 +68,11 @@ export class JobQueue {
     const outcome = this.#perform(entry, this.#lanes[lane], work);
     this.#lanes[lane] = Promise.allSettled([this.#lanes[lane], outcome]).then(() => undefined);
     return outcome;
+  }
+
+  /** A job that is one call to a child. */
+  inChild<N extends JobName>(order: JobOrder, name: N, input: JobInput<N>): Promise<JobResult<N>> {
+    return this.submit(order, (job) => job.inChild(name, input));
   }
 
   cancel(id: string): void {

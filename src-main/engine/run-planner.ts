@@ -10,7 +10,7 @@ import type { DataService } from './data/service.ts';
 import { basesOf, kinds, type Plan, requireModel, type RunRecord } from './run-record.ts';
 
 /** The answer is undefined where an analysis cannot be asked, as when it has lost a column. */
-function unlessRefused<T>(ask: () => T): T | undefined {
+export function unlessRefused<T>(ask: () => T): T | undefined {
   try {
     return ask();
   } catch (error) {

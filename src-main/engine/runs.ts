@@ -10,7 +10,7 @@ import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
 import { recipeOfRun } from './run-recipe.ts';
-import { RunPlanner } from './run-planner.ts';
+import { RunPlanner, unlessRefused } from './run-planner.ts';
 import { basesOf, canRefit, kinds, type Plan, requireModel, type RunRecord, withIds } from './run-record.ts';
 import { requireRoomFor } from './run-size.ts';
 import type { Session } from './session.ts';
@@ -57,33 +57,17 @@ export class Runs {
 
   summary<K extends RunName>(record: RunRecord<K>): Run<K> {
     const { id, kind, options, state, failure } = record;
-    return {
-      id,
-      kind,
-      options,
-      state,
-      failure,
-      stale: this.#planner.isStale(record),
-      canRefit: canRefit(record),
-    };
+    const stale = this.#planner.isStale(record);
+    return { id, kind, options, state, failure, stale, canRefit: canRefit(record) };
   }
 
   /** The ID that such a run would have on today's analysis, or null if it would be refused. */
   idOf<K extends RunName>(kind: K, options: OptionsOf<K>): string | null {
-    try {
-      return this.#plan(kind, parseInput(kinds[kind].options, options)).id;
-    } catch (error) {
-      if (error instanceof InputError) return null;
-      throw error;
-    }
+    return unlessRefused(() => this.#plan(kind, parseInput(kinds[kind].options, options)).id) ?? null;
   }
 
   /** Orders a run on today's analysis, unless the same request is running or done. */
   start<K extends RunName>(kind: K, given: unknown): RunRecord<K> {
-    return this.#start(kind, given) as RunRecord<K>;
-  }
-
-  #start(kind: RunName, given: unknown): RunRecord {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
     const plan = this.#plan(kind, options);
     const earlier = this.#records.get(plan.id);
@@ -95,7 +79,7 @@ export class Runs {
         this.#lastPlanner = undefined;
         onChange();
       }
-      return earlier;
+      return earlier as RunRecord<K>;
     }
 
     const { title, lane = 'long' } = kinds[kind];
@@ -127,7 +111,7 @@ export class Runs {
       .then(onChange);
     this.#records.set(record.id, record);
     onChange();
-    return record;
+    return record as RunRecord<K>;
   }
 
   /** Orders a stale run again on today's events, after any stale model that it builds on. */

@@ -18,12 +18,11 @@ export function writeModel(path: string, model: Model): Promise<void> {
   return writeText(path, JSON.stringify(model));
 }
 
+/** Where a model is, and any cut that was chosen in place of its own. Only children parse the file. */
+export type ModelFile = { path: string } & Partial<ModelCut>;
+
 /** Gives a run's stored model the cut that was chosen for it. `partial` is a new file, which the caller moves into place. */
-export async function copyModel({
-  path,
-  partial,
-  ...cut
-}: ModelCut & { path: string; partial: string }): Promise<null> {
+export async function copyModel({ model, partial }: { model: ModelFile; partial: string }): Promise<void> {
+  const { path, ...cut } = model;
   await writeFile(partial, JSON.stringify({ ...(await readModel(path)), ...cut }), { flush: true });
-  return null;
 }

@@ -55,10 +55,9 @@ export function storeColumns({ requests, folder }: StoreInput, report: Report): 
 }
 
 /** Writes the toy jets as Parquet. */
-export async function writeExample({ path }: { path: string }, report: Report): Promise<null> {
+export async function writeExample({ path }: { path: string }, report: Report): Promise<void> {
   const { toyJets } = await import('../io/example/toy-jets.ts');
   const { columns, batch } = toyJets(report);
   await mkdir(dirname(path), { recursive: true });
   await writeAtomically(path, (partial) => writeParquet(partial, columns, [batch]));
-  return null;
 }

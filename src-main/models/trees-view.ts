@@ -1,7 +1,7 @@
 import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { inputNames, type Step } from '../contract/model/steps.ts';
-import type { TreeView } from '../contract/runs/tree-view.ts';
+import type { TreeView } from '../contract/runs/studies.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { preprocess } from './steps.ts';

@@ -85,14 +85,14 @@ const editCalls = {
   /** One row for each element of this list, or with null for each entry. */
   setObjects: call<Guessed>()(z.object({ column: z.string().nullable() })),
   /** Renames stored columns or formulas wherever they are used, expressions included. The edit comes first. */
-  renameColumns: call<null>()(
+  renameColumns: call<Guessed>()(
     z.object({
       renames: z.array(renameSchema),
       edit: z.partialRecord(analysisSchema.keyof(), z.unknown()).optional(),
     }),
   ),
   /** Adds formulas, as features, for each list's leading elements and reductions. */
-  expandLists: call<null>()(
+  expandLists: call<Guessed>()(
     z.object({
       columns: names,
       leading: z.int().min(0).max(100).default(2),
@@ -100,7 +100,7 @@ const editCalls = {
     }),
   ),
   /** Adds a cut that drops the rows in which any feature is missing. */
-  dropMissing: call<null>()(nothing),
+  dropMissing: call<Guessed>()(nothing),
 };
 
 /** Views of today's analysis. A list is drawn with all its elements. */

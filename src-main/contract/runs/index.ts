@@ -9,14 +9,13 @@ import { components, correlate } from './features/structure.ts';
 import { compareSets, importance } from './features/usefulness.ts';
 import { studyRuns } from './studies.ts';
 import { modelRuns, type TrainResult } from './train.ts';
-import { treeEvents, treeView } from './tree-view.ts';
 import { tune } from './tune.ts';
 
 /** The code of each family is in the file of its name in `jobs/runs/`. */
 const families = {
   models: modelRuns,
   refits: { crossValidate, tune, ...curveRuns },
-  studies: { treeView, treeEvents, ...studyRuns },
+  studies: studyRuns,
   features: { compareSets, components, correlate, importance, rank, redundancy, screenPairs, select },
 };
 

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
 import type { ByClass, Sums } from '../histogram.ts';
+import type { Tree } from '../model/trees.ts';
 import type { Estimate, TwoSampleTest } from '../performance.ts';
 import { runKind, type RunRequest } from './kind.ts';
 
@@ -145,7 +146,47 @@ const mismodelling = runKind<Mismodelling | null>()({
   }),
 });
 
+export interface TreeView {
+  /** How many trees the model holds, its members' included. */
+  count: number;
+  /** What the tree's features index: the model's features, after any preprocessing. */
+  features: string[];
+  tree: Tree;
+  /** The leaves hold shares of a score, and not of a margin. */
+  sumsToScore: boolean;
+}
+
+/** One tree of a trained model, or its last if it has fewer. Null for a model without trees. */
+const treeView = runKind<TreeView | null>()({
+  ...study,
+  version: 1,
+  title: 'Drawing a tree',
+  options: ofModel.extend({ index: z.int().nonnegative() }),
+  request: (_, { index }) => ({ input: { index }, parts: [], columns: [] }),
+});
+
+export interface TreeEvents {
+  /** For each of the two inputs, the range that holds nearly all events. */
+  ranges: { low: number; high: number }[];
+  events: { signal: boolean; values: number[] }[];
+}
+
+/** Some of a model's training events as one of its trees sees them, in two of that tree's `features`. */
+const treeEvents = runKind<TreeEvents>()({
+  ...study,
+  version: 1,
+  title: "Drawing a tree's regions",
+  options: ofModel.extend({ index: z.int().nonnegative(), features: z.array(z.string()).length(2) }),
+  request: (analysis, { index, features }) => ({
+    input: { index, features },
+    parts: ['train'],
+    columns: chosenFeatures(analysis),
+  }),
+});
+
 export const studyRuns = {
+  treeView,
+  treeEvents,
   compareModels,
   efficiencyCurve,
   dependence,

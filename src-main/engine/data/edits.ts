@@ -14,7 +14,6 @@ import type { DataService } from './service.ts';
 export function editApi(data: DataService): EditApi {
   // It outlives the engine, so that a command copied from the window still finds it.
   const example = join(cacheFolder(), `example-${manifest.version}`, 'toy-jets.parquet');
-  const nothing = (): null => null;
   return {
     openFiles: (group) => data.draft('Opening files', (draft) => openFiles(draft, group)),
 
@@ -31,16 +30,12 @@ export function editApi(data: DataService): EditApi {
     setLabel: (label) => data.draft('Checking the label', (draft) => setLabel(draft, label)),
     setObjects: ({ column }) => data.draft('Checking the lists', (draft) => setObjects(draft, column)),
     renameColumns: ({ renames, edit }) =>
-      data
-        .draft('Renaming', (draft) => {
-          if (edit) draft.edit(parseInput(analysisSchema, { ...draft.analysis, ...edit }));
-          renameColumns(draft, renames);
-        })
-        .then(nothing),
+      data.draft('Renaming', (draft) => {
+        if (edit) draft.edit(parseInput(analysisSchema, { ...draft.analysis, ...edit }));
+        renameColumns(draft, renames);
+      }),
     expandLists: ({ columns, leading, reductions }) =>
-      data
-        .draft('Expanding lists', (draft) => expandLists(draft, columns, leading, reductions))
-        .then(nothing),
-    dropMissing: () => data.draft('Looking for missing values', dropMissing).then(nothing),
+      data.draft('Expanding lists', (draft) => expandLists(draft, columns, leading, reductions)),
+    dropMissing: () => data.draft('Looking for missing values', dropMissing),
   };
 }

@@ -172,9 +172,7 @@ export class DataService {
     const cancel = (): void => queue.cancel(id);
     signal?.addEventListener('abort', cancel);
     try {
-      return await queue.submit({ id, title: 'Reading events', lane: 'import' }, (job) =>
-        job.inChild(name, input),
-      );
+      return await queue.inChild({ id, title: 'Reading events', lane: 'import' }, name, input);
     } finally {
       signal?.removeEventListener('abort', cancel);
     }

@@ -1,6 +1,8 @@
 // The flags that state the events, their split and their features.
 import { eventsPart, parseSumOfWeights, type Sample, type Analysis } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
+import { isScaled } from '../../contract/evaluation.ts';
+import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { parseSentinels, sentinelText } from '../../contract/recipe.ts';
 import { enabledCuts } from '../../expressions/recipe.ts';
 import type { DataRequest } from '../../inspection/guesses/request.ts';
@@ -14,7 +16,6 @@ import {
   parsePair,
   type ValuesOf,
 } from './flag.ts';
-import { FORMAT_VERSION } from '../../contract/format-version.ts';
 
 /** The role and use that each flag gives its files, in the order in which their sources are numbered. */
 const FILE_GROUPS = [
@@ -57,8 +58,6 @@ function parseScale(text: string, spelling: string): Sample['scale'] {
     ? { kind: 'factor', factor: numbers[0] }
     : { kind: 'crossSection', crossSection, luminosity, sumOfWeights };
 }
-
-export const isScaled = ({ scale }: Sample): boolean => scale.kind !== 'factor' || scale.factor !== 1;
 
 function printScale({ name, scale }: Sample): string {
   if (scale.kind === 'factor') return `${name}=${scale.factor}`;

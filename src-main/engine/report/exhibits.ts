@@ -91,13 +91,8 @@ export class Exhibits {
     for (const [name, diagnostic] of Object.entries<Diagnostic>(diagnostics)) {
       if (diagnostic.forReport === null) continue;
       for (const about of diagnostic.compares ? others : [id]) {
-        const record = diagnostic.compares
-          ? this.#runOf(
-              diagnostic,
-              { ...model, run: this.#source.summary(this.#source.record(about)) },
-              { other: id },
-            )
-          : this.#runOf(diagnostic, model);
+        const run = this.#source.summary(this.#source.record(about));
+        const record = this.#runOf(diagnostic, { ...model, run }, diagnostic.compares && { other: id });
         if (!record) continue;
         await this.#include(record, diagnostic.forReport);
         this.diagnostics.push({ name, model: about, run: record.id });

@@ -90,7 +90,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
   return report;
 }
 
-export async function writeReport(engine: Source, order: Order): Promise<null> {
+export async function writeReport(engine: Source, order: Order): Promise<void> {
   await engine.outputs.check([order.path]);
   await engine.session.settled();
   // With no "<" in it, no name can end the element that holds the JSON.
@@ -100,5 +100,4 @@ export async function writeReport(engine: Source, order: Order): Promise<null> {
     order.path,
     template.replace(REPORT_SLOT, () => json),
   );
-  return null;
 }

@@ -9,12 +9,11 @@ import type { StoredTable } from '../../store/catalogue.ts';
 import { readAnalysis, writeAnalysis } from '../../formats/analysis-file.ts';
 import { writeAtomically } from '../../io/files/atomic-write.ts';
 import type { SessionIndex } from '../../formats/session-file.ts';
-import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
 import { isDropped } from '../browser-files.ts';
 import type { OutputGuard } from '../output-guard.ts';
 import { AUTOSAVE_NAME, discardAutosave, type Workspace } from '../workspace.ts';
 import { Autosave, copyAutosave, noteRecent, recentSessions, unsavedWork } from './autosave.ts';
-import { bareIndex, type Replacement, replaceSession, type SavedParts, snapshot } from './snapshot.ts';
+import { bareIndex, replaceSession, type SavedParts, snapshot } from './snapshot.ts';
 import { reloadSources, sourceChanges } from './sources.ts';
 
 interface SessionFile {
@@ -54,34 +53,30 @@ export class Saving {
   constructor(engine: Services, onChange: () => void) {
     this.#engine = engine;
     this.#onChange = onChange;
-    const done = (): null => null;
     this.api = {
-      newSession: () =>
-        this.#replace('A new session', async () => bareIndex(engine, [emptyAnalysis()])).then(done),
-      openSession: ({ path }) => this.#open(resolve(path)).then(done),
+      newSession: () => this.#replace('A new session', async () => bareIndex(engine, [emptyAnalysis()])),
+      openSession: ({ path }) => this.#open(resolve(path)),
       saveSession: ({ path, overwrite }) => this.#inTurn(() => this.#save(resolve(path), overwrite)),
       saveAnalysis: async ({ path }) => {
         await engine.outputs.check([path], { saves: 'analysis' });
-        return writeAnalysis(resolve(path), engine.session.analysis).then(done);
+        return writeAnalysis(resolve(path), engine.session.analysis);
       },
       earlierSessions: async () => ({ recent: await recentSessions(), unsaved: await unsavedWork() }),
-      recoverUnsaved: ({ id }) => this.#recoverOnce(id).then(done),
-      discardUnsaved: async ({ id }) => discardAutosave(await unsavedWorkspace(id)).then(done),
-      sourceChanges: () => sourceChanges(engine.data),
+      recoverUnsaved: ({ id }) => this.#recoverOnce(id),
+      discardUnsaved: async ({ id }) => discardAutosave(await unsavedWorkspace(id)),
+      sourceChanges: () => sourceChanges(engine),
       reloadSources: async ({ moved }) => {
-        await reloadSources(engine.data, moved);
+        await reloadSources(engine, moved);
         this.#epoch++;
         onChange();
-        return null;
       },
       rememberViews: async ({ session, views, isWork }) => {
-        if (session !== this.#id) return null;
+        if (session !== this.#id) return;
         this.#views = views;
         if (isWork) {
           this.#formEdits++;
           onChange();
         } else this.changed();
-        return null;
       },
     };
   }
@@ -149,23 +144,21 @@ export class Saving {
     return JSON.stringify([session.analysis, progress, auto.accounts, this.#epoch, this.#formEdits]);
   }
 
-  #replace(name: string, load: Replacement['load']): Promise<void> {
+  /** `load` is lent an empty folder for the session's files. */
+  #replace(name: string, load: (folder: string) => Promise<SessionIndex>): Promise<void> {
     const saved = this.#lastSave;
-    return replaceSession(this.#engine, {
-      name,
-      load: (folder) => saved.then(() => load(folder)),
-      onReplaced: ({ views }) => {
-        this.#views = views;
-        this.#id = randomUUID();
-        this.#file = null;
-        this.#analysisPath = null;
-        this.#epoch++;
-      },
+    const loadOnceSaved = (folder: string): Promise<SessionIndex> => saved.then(() => load(folder));
+    return replaceSession(this.#engine, name, loadOnceSaved, ({ views }) => {
+      this.#views = views;
+      this.#id = randomUUID();
+      this.#file = null;
+      this.#analysisPath = null;
+      this.#epoch++;
     });
   }
 
   async #open(path: string): Promise<void> {
-    const { data, folder: workspace } = this.#engine;
+    const { data, queue, folder: workspace } = this.#engine;
     // A browser sends a copy of a dropped file, and does not say where it came from.
     const isCopy = isDropped(workspace, path);
     if (path.toLowerCase().endsWith('.json')) {
@@ -183,7 +176,7 @@ export class Saving {
     }
     const stamp = await stampOf(path);
     await this.#replace(path, (folder) =>
-      this.#inChild('Opening the session', 'unpackSession', { path, folder }),
+      queue.inChild({ title: 'Opening the session', lane: 'import' }, 'unpackSession', { path, folder }),
     );
     await this.#markSaved(isCopy ? null : { path, stamp }, this.#work());
   }
@@ -196,7 +189,7 @@ export class Saving {
   }
 
   async #save(path: string, overwrite: boolean): Promise<'saved' | 'conflict'> {
-    const { data, outputs, folder: workspace } = this.#engine;
+    const { data, outputs, queue, folder: workspace } = this.#engine;
     await outputs.check([path], { saves: 'session' });
     await this.#copying;
     const [index, work] = [snapshot(this.#engine, this.#views), this.#work()];
@@ -204,7 +197,11 @@ export class Saving {
     await data.store.catalogue.store(index.tables.map(({ location }) => ({ location, columns: [] })));
     try {
       const stamp = await writeAtomically(path, async (partial) => {
-        await this.#inChild('Saving the session', 'packSession', { index, workspace, path: partial });
+        await queue.inChild({ title: 'Saving the session', lane: 'import' }, 'packSession', {
+          index,
+          workspace,
+          path: partial,
+        });
         const [own, present] = await Promise.all([stampOf(partial), stampOf(path)]);
         if (!overwrite && present !== null && this.#file?.path === path && present !== this.#file.stamp)
           throw new Conflict();
@@ -245,10 +242,6 @@ export class Saving {
     this.#onChange();
     await this.#autosave?.write();
     if (existsSync(join(this.#engine.folder, AUTOSAVE_NAME))) await discardAutosave(abandoned);
-  }
-
-  #inChild<N extends JobName>(title: string, name: N, input: JobInput<N>): Promise<JobResult<N>> {
-    return this.#engine.queue.submit({ title, lane: 'import' }, (job) => job.inChild(name, input));
   }
 }
 

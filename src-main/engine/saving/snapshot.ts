@@ -7,19 +7,14 @@ import { CancelledError, InputError, toFailure } from '../../contract/errors.ts'
 import type { Views } from '../../contract/session.ts';
 import { partPaths, RUNS_FOLDER, sessionHeader, type SessionIndex } from '../../formats/session-file.ts';
 import type { Auto } from '../auto.ts';
-import type { DataService } from '../data/service.ts';
+import type { Workbench } from '../chosen-cut.ts';
 import type { JobQueue } from '../queue.ts';
 import { restoredRun, type RunRecord } from '../run-record.ts';
-import type { Runs } from '../runs.ts';
-import type { Session } from '../session.ts';
 import { isInside, removeFolder } from '../workspace.ts';
 
 /** The parts of the engine that a session is saved from, and opened into. */
-export interface SavedParts {
+export interface SavedParts extends Workbench {
   folder: string;
-  session: Session;
-  data: DataService;
-  runs: Runs;
   queue: JobQueue;
   auto: Auto;
 }
@@ -81,18 +76,12 @@ function runsOf(index: SessionIndex, workspace: string, name: string): RunRecord
   return [...records.values()];
 }
 
-export interface Replacement {
-  /** For messages. */
-  name: string;
-  /** Is lent an empty folder for the session's files. */
-  load(folder: string): Promise<SessionIndex>;
-  onReplaced(index: SessionIndex): void;
-}
-
-/** Nothing changes until `load` has succeeded, and what it gave has been checked. */
+/** Nothing changes until `load` has succeeded, and what it gave has been checked. `name` is for messages. */
 export async function replaceSession(
   engine: SavedParts,
-  { name, load, onReplaced }: Replacement,
+  name: string,
+  load: (folder: string) => Promise<SessionIndex>,
+  onReplaced: (index: SessionIndex) => void,
 ): Promise<void> {
   const { session, queue, runs, data, folder: workspace } = engine;
   const { catalogue } = data.store;

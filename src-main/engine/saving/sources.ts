@@ -9,23 +9,17 @@ import { fingerprintOf } from '../../io/files/find.ts';
 import { type Origin, originOf, type StoredTable } from '../../io/parquet/parts.ts';
 import { hasSameEvents } from '../../store/same-events.ts';
 import { withPaths } from '../../formats/analysis-file.ts';
-import type { DataService } from '../data/service.ts';
+import type { Workbench } from '../chosen-cut.ts';
 
-export async function sourceChanges(data: DataService): Promise<SourceChange[]> {
-  const { session } = data.services;
+export async function sourceChanges({ session, data }: Workbench): Promise<SourceChange[]> {
   const { catalogue } = data.store;
   const known = new Map(sourcesOf(session.analysis).map((source) => [source.path, catalogue.table(source)]));
   const changes = [...known].map(async ([path, table]): Promise<SourceChange[]> => {
     if (isNetworkPath(path)) return [];
     const now = await fingerprintOf(path).catch(() => null);
     if (isDeepStrictEqual(now, table.fingerprint)) return [];
-    return [
-      {
-        path,
-        change: now ? 'changed' : 'missing',
-        ...(!(await catalogue.holds(table)) && { isNeeded: true }),
-      },
-    ];
+    const change = now ? 'changed' : 'missing';
+    return [(await catalogue.holds(table)) ? { path, change } : { path, change, isNeeded: true }];
   });
   return (await Promise.all(changes)).flat();
 }
@@ -53,13 +47,13 @@ async function keepOrigins(
 }
 
 /** If the analysis cannot work on the files as they are now, it keeps the events that it had. */
-export async function reloadSources(data: DataService, moved: { from: string; to: string }[]): Promise<void> {
-  const { session } = data.services;
+export async function reloadSources(bench: Workbench, moved: { from: string; to: string }[]): Promise<void> {
+  const { session, data } = bench;
   const { catalogue } = data.store;
   const newPaths = new Map(moved.map(({ from, to }) => [from, resolve(to)]));
   const stray = moved.find(({ from }) => !sourcesOf(session.analysis).some(({ path }) => path === from));
   if (stray) throw new InputError(`The analysis does not read ${stray.from}.`);
-  const changed = (await sourceChanges(data)).filter(
+  const changed = (await sourceChanges(bench)).filter(
     ({ path, change }) => change === 'changed' && !newPaths.has(path),
   );
   await session.change(async (analysis) => {

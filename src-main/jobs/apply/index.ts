@@ -8,7 +8,7 @@ import type { Applied } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
 import { scoreOf } from '../../statistics/scores.ts';
 import type { Report } from '../../contract/progress.ts';
-import type { FileSentinels, Recipe } from '../../contract/recipe.ts';
+import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { checkInputs, scoringRecipe, tablesToScore } from './inputs.ts';
 import { byModelNames, refuseNewSentinels, watchedColumns, withFileSentinels } from './sentinels.ts';
@@ -16,18 +16,13 @@ import { copiedColumns, ScoringSource } from './source.ts';
 import { ColumnStore } from '../../store/queries.ts';
 import { freeColumnName } from '../../expressions/patterns.ts';
 import type { Batch, BatchColumn } from '../../io/batch.ts';
-import { readModel } from '../../formats/model-file.ts';
+import { type ModelFile, readModel } from '../../formats/model-file.ts';
 import { type TableFormat, writeTable } from '../../io/write.ts';
 import { describeFiles, storeColumns } from '../import.ts';
 import { Scorer } from './scorer.ts';
 
-export interface ApplyJob
-  extends
-    Pick<ApplyOptions, 'paths' | 'renames' | 'keep' | 'threshold' | 'raw' | 'addRaw'>,
-    Partial<FileSentinels> {
-  modelPath: string;
-  /** In place of the file's. */
-  cut: number | null;
+interface ApplyJob extends Omit<ApplyOptions, 'model'> {
+  model: ModelFile;
   /** A private folder, which the parent removes. */
   scratch: string;
   threads: number;
@@ -57,29 +52,20 @@ function classify(margins: Float64Array, cut: number): Scored {
   return { margins, scores, signal, counts: { scored, signal: selected } };
 }
 
-function resultColumns(
-  { raw, addRaw, threshold }: ApplyJob,
-  hasCuts: boolean,
-): { name: string; type: ColumnInfo['type']; of(scored: Scored): BatchColumn['values'] }[] {
-  const score = {
-    name: 'score',
-    type: 'float64',
-    of: ({ margins, scores }: Scored) => (raw ? margins : scores),
-  } as const;
-  const margin = { name: 'raw_score', type: 'float64', of: ({ margins }: Scored) => margins } as const;
-  const passed = {
-    name: 'passed',
-    type: 'int32',
-    of: ({ margins }: Scored) =>
-      new Int32Array(margins.length).map((_, row) => Number(!Number.isNaN(margins[row]))),
-  } as const;
-  const signal = { name: 'signal', type: 'int32', of: (scored: Scored) => scored.signal } as const;
-  return [
-    score,
-    ...(addRaw ? [margin] : []),
-    ...(hasCuts ? [passed] : []),
-    ...(threshold === null ? [] : [signal]),
+interface ResultColumn extends Omit<ColumnInfo, 'list'> {
+  of(scored: Scored): BatchColumn['values'];
+}
+
+function resultColumns({ raw, addRaw, threshold }: ApplyJob, hasCuts: boolean): ResultColumn[] {
+  const passed = ({ margins }: Scored): Int32Array =>
+    new Int32Array(margins.length).map((_, row) => Number(!Number.isNaN(margins[row])));
+  const columns: ResultColumn[] = [
+    { name: 'score', type: 'float64', of: (it) => (raw ? it.margins : it.scores) },
   ];
+  if (addRaw) columns.push({ name: 'raw_score', type: 'float64', of: ({ margins }) => margins });
+  if (hasCuts) columns.push({ name: 'passed', type: 'int32', of: passed });
+  if (threshold !== null) columns.push({ name: 'signal', type: 'int32', of: ({ signal }) => signal });
+  return columns;
 }
 
 function offsetsOf(counts: Int32Array): Uint32Array {
@@ -103,18 +89,14 @@ async function appendIds(
   await Promise.all(paths.map((path, side) => appendFile(path, lines[side])));
 }
 
-export async function readScoringRecipe({
-  path,
-}: {
-  path: string;
-}): Promise<{ recipe: Recipe; cut: number }> {
+export async function readScoringRecipe({ path }: ModelFile): Promise<{ recipe: Recipe; cut: number }> {
   const model = await readModel(path);
   return { recipe: scoringRecipe(model), cut: model.cut };
 }
 
 export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Applied, 'files'>> {
   const { scratch, renames, idFiles, missing = [], guess = true } = job;
-  const model = await readModel(job.modelPath);
+  const model = await readModel(job.model.path);
   const store = new ColumnStore(
     join(scratch, 'data'),
     {
@@ -149,7 +131,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
             recipe.objects === null ? undefined : offsetsOf(batch.columns.at(-1)?.values as Int32Array);
           const scored = classify(
             await scorer.take(offsets?.[batch.rows] ?? batch.rows),
-            job.threshold ?? job.cut ?? model.cut,
+            job.threshold ?? job.model.cut ?? model.cut,
           );
           if (idFiles) await appendIds(idFiles.paths, batch.columns[kept.length], offsets, scored.signal);
           counts.rows += batch.rows;

@@ -9,7 +9,7 @@ import { allRows, filterRows } from '../../numerics/rows.ts';
 /** Enough values at a time to keep every core busy, and few enough to stay small. */
 const VALUES_PER_BLOCK = 1 << 20;
 
-function joined<T extends Float32Array | Uint8Array | BigInt64Array>(pieces: T[]): T {
+function joined<T extends Float32Array | Float64Array | Uint8Array | BigInt64Array>(pieces: T[]): T {
   if (pieces.length === 1) return pieces[0];
   const whole = new (pieces[0].constructor as new (length: number) => T)(sum(pieces, ({ length }) => length));
   let start = 0;
@@ -62,26 +62,19 @@ export class Scorer {
   }
 
   async take(count: number): Promise<Float64Array> {
-    if (this.#ready.length === 0 && count > 0) this.#ready = await this.#nextBlock();
-    if (this.#ready.length >= count) return this.#next(count);
-    const taken = new Float64Array(count);
-    for (let filled = 0; filled < count;) {
+    const pieces: Float64Array[] = [];
+    for (let wanted = count; wanted > 0;) {
       if (this.#ready.length === 0) this.#ready = await this.#nextBlock();
-      const piece = this.#next(count - filled);
-      taken.set(piece, filled);
-      filled += piece.length;
+      const piece = this.#ready.subarray(0, wanted);
+      this.#ready = this.#ready.subarray(piece.length);
+      pieces.push(piece);
+      wanted -= piece.length;
     }
-    return taken;
+    return count > 0 ? joined(pieces) : new Float64Array();
   }
 
   async close(): Promise<void> {
     await this.#inputs.return?.();
-  }
-
-  #next(most: number): Float64Array {
-    const piece = this.#ready.subarray(0, most);
-    this.#ready = this.#ready.subarray(piece.length);
-    return piece;
   }
 
   async #nextBlock(): Promise<Float64Array> {

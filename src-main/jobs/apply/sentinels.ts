@@ -1,5 +1,5 @@
 // A file need not mark its missing values as the files that trained the model did.
-import { group } from 'd3-array';
+import { rollup } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { type Recipe, type Sentinel, sentinelText } from '../../contract/recipe.ts';
@@ -56,6 +56,13 @@ export function isNew(seen: Seen, value: number): boolean {
   return float < range.low || float > range.high || amid;
 }
 
+const columnsByValue = (found: { value: number; column: string }[]): Map<number, string[]> =>
+  rollup(
+    found,
+    (same) => [...new Set(same.map(({ column }) => column))],
+    ({ value }) => value,
+  );
+
 /** The columns in which there is any telling a new sentinel. */
 export function watchedColumns(recipe: Recipe): string[] {
   return [...seenInTraining(recipe)]
@@ -90,10 +97,7 @@ export function withFileSentinels(recipe: Recipe, missing: readonly Sentinel[]):
     });
   }
   const newNames = new Map([...aliases].map(([column, { name }]) => [column, name]));
-  const sentinels = [...group(added, ({ value }) => value)].map(([value, same]) => ({
-    value,
-    columns: [...new Set(same.map(({ column }) => column))],
-  }));
+  const sentinels = [...columnsByValue(added)].map(([value, columns]) => ({ value, columns }));
   return {
     ...recipe,
     sentinels: [...recipe.sentinels, ...sentinels],
@@ -135,7 +139,7 @@ export function byModelNames(
 function newSentinels(recipe: Recipe, found: ReadonlyMap<string, Extremes>): Map<number, string[]> {
   const inputs = seenInTraining(recipe);
   const suspects = [...findSentinels(found)].flatMap(([value, names]) =>
-    names.map((name) => ({ value, name })),
+    names.map((name) => ({ value, column: name })),
   );
   for (const [name, extremes] of found) {
     const { sentinels = [], range } = inputs.get(name) ?? {};
@@ -143,18 +147,14 @@ function newSentinels(recipe: Recipe, found: ReadonlyMap<string, Extremes>): Map
     // A column of nothing but -999 has no other values to stand apart from.
     const isBare = extremes.low.value === extremes.high.value;
     for (const value of values)
-      if (range?.gaps || (isNines(value) && (sentinels.length > 0 || isBare))) suspects.push({ value, name });
+      if (range?.gaps || (isNines(value) && (sentinels.length > 0 || isBare)))
+        suspects.push({ value, column: name });
   }
-  const fresh = suspects.filter(({ value, name }) => {
-    const seen = inputs.get(name);
+  const fresh = suspects.filter(({ value, column }) => {
+    const seen = inputs.get(column);
     return seen && isNew(seen, value);
   });
-  return new Map(
-    [...group(fresh, ({ value }) => value)].map(([value, same]) => [
-      value,
-      [...new Set(same.map(({ name }) => name))],
-    ]),
-  );
+  return columnsByValue(fresh);
 }
 
 /** Only the user can tell whether such a value is real, and either wrong answer would change the scores. */

@@ -4,21 +4,11 @@ import { InputError } from '../../contract/errors.ts';
 import type { Exported, FormatOffer, Imported } from '../../contract/exports.ts';
 import { exportOf, formatOffers } from '../../formats/exports/index.ts';
 import { readAnyModel } from '../../formats/imports/index.ts';
-import { writeModel } from '../../formats/model-file.ts';
+import type { ModelFile } from '../../formats/model-file.ts';
 import { storedModel } from '../runs/model-folder.ts';
 
-/** What a job made, left in its scratch folder for the parent to put in place. */
-export interface Staged<T> {
-  /** `ending` is what the file's name adds to the one asked for. */
-  files: { ending: string; staged: string }[];
-  result: T;
-}
-
 interface ExportJob {
-  path: string;
-  /** In place of the file's. */
-  cut: number | null;
-  cutFor?: string;
+  model: ModelFile;
   format: string;
   file: string;
   raw: boolean;
@@ -29,24 +19,20 @@ export function exportFormats({ folder }: { folder: string }): FormatOffer[] {
   return formatOffers(storedModel(folder));
 }
 
-export async function exportModel(job: ExportJob): Promise<Staged<Omit<Exported, 'files'>>> {
-  const { model } = await readAnyModel(job.path);
-  const { files, ...result } = await exportOf(
-    job.cut === null ? model : { ...model, cut: job.cut, cutFor: job.cutFor },
-    job.format,
-    job.file,
-    job.raw,
-  );
-  const places = files.map(({ ending }, index) => ({ ending, staged: join(job.scratch, `${index}`) }));
-  for (const [index, { content }] of files.entries()) await writeFile(places[index].staged, content);
-  return { files: places, result };
+/** It numbers its files in the scratch folder. `endings` has what each one's name adds to the name asked for. */
+export async function exportModel(job: ExportJob): Promise<Omit<Exported, 'files'> & { endings: string[] }> {
+  const { path, ...cut } = job.model;
+  const { model } = await readAnyModel(path);
+  const { files, ...result } = await exportOf({ ...model, ...cut }, job.format, job.file, job.raw);
+  for (const [index, { content }] of files.entries()) await writeFile(join(job.scratch, `${index}`), content);
+  return { ...result, endings: files.map(({ ending }) => ending) };
 }
 
 export async function importModel(job: {
   path: string;
   features: string[] | null;
-  scratch: string;
-}): Promise<Staged<Imported>> {
+  partial: string;
+}): Promise<Imported> {
   const { model, notes } = await readAnyModel(job.path);
   const { recipe, classifier } = model;
   const features = job.features ?? recipe.features;
@@ -62,8 +48,8 @@ export async function importModel(job: {
     value,
     columns: columns && columns.map((name) => renamed.get(name) ?? name),
   }));
-  const staged = join(job.scratch, 'model.json');
-  await writeModel(staged, { ...model, recipe: { ...recipe, features, formulas, sentinels } });
+  const imported = { ...model, recipe: { ...recipe, features, formulas, sentinels } };
+  await writeFile(job.partial, JSON.stringify(imported));
   const trees = classifier.predictor.kind === 'trees' ? classifier.predictor.trees.length : 0;
-  return { files: [{ ending: '', staged }], result: { features, trees, notes } };
+  return { features, trees, notes };
 }

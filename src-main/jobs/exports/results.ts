@@ -1,15 +1,13 @@
-import { join } from 'node:path';
 import { sum } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
-import type { Evaluation } from '../../contract/analysis.ts';
+import type { Analysis } from '../../contract/analysis.ts';
 import { counted } from '../../contract/wording.ts';
 import { writeResultsFile } from '../../formats/results-file.ts';
 import { type FrameFiles, loadFrame } from '../../frames/files.ts';
-import { selectColumns } from '../../frames/frame.ts';
 import { requireMemory } from '../../frames/room.ts';
+import { ownColumns } from '../../learners/designs/node.ts';
 import { margins } from '../../models/score.ts';
 import { isTestedOn, storedMargins, storedModel, trainingMargins } from '../runs/model-folder.ts';
-import type { Staged } from './models.ts';
 
 /** Besides its features and scores. The trees are built in memory. */
 const BYTES_AN_EVENT = 60;
@@ -18,16 +16,13 @@ interface ResultsJob {
   /** Of the runs that made the models. */
   folders: string[];
   frames: { train: FrameFiles; test: FrameFiles; data: FrameFiles | null };
-  samples: string[];
+  analysis: Analysis;
   bins: number;
-  evaluation: Evaluation;
-  scratch: string;
+  partial: string;
 }
 
-export async function writeResults(
-  job: ResultsJob,
-): Promise<Staged<{ trees: string[]; histograms: string[] }>> {
-  const { folders, frames, samples, bins, evaluation } = job;
+export async function writeResults(job: ResultsJob): ReturnType<typeof writeResultsFile> {
+  const { folders, frames, analysis, bins } = job;
   const events = sum(Object.values(frames), (frame) => frame?.rowCount);
   const { columns, auxiliary } = frames.train;
   requireMemory(
@@ -42,24 +37,19 @@ export async function writeResults(
     );
   const models = folders.map(storedModel);
   const data = frames.data && loadFrame(frames.data);
-  const columnOf = (feature: string): number => train.columns.findIndex(({ name }) => name === feature);
 
-  const staged = join(job.scratch, 'results.root');
-  const result = await writeResultsFile(staged, {
+  return writeResultsFile(job.partial, {
     scores: models.map(({ training }, index) =>
       index === 0 ? 'score' : `score${index + 1}_${training.learner}`,
     ),
-    samples,
+    samples: analysis.samples.map(({ name }) => name),
     bins,
-    evaluation,
+    evaluation: analysis.evaluation,
     train: { frame: train, margins: folders.map((folder) => trainingMargins(folder, train)) },
     test: { frame: test, margins: folders.map((folder) => storedMargins(folder, 'test')) },
     data: data && {
       frame: data,
-      margins: models.map(({ classifier, recipe }) =>
-        margins(classifier, selectColumns(data, recipe.features.map(columnOf))),
-      ),
+      margins: models.map(({ classifier, recipe }) => margins(classifier, ownColumns(recipe, data))),
     },
   });
-  return { files: [{ ending: '', staged }], result };
 }

@@ -6,7 +6,8 @@ import type { Model } from '../../contract/model/file.ts';
 import { modelFile } from '../../formats/model-file.ts';
 import { parseVersioned } from '../../formats/versioned-json.ts';
 import { readArray } from '../../frames/files.ts';
-import { type Frame, selectColumns } from '../../frames/frame.ts';
+import type { Frame } from '../../frames/frame.ts';
+import { ownColumns } from '../../learners/designs/node.ts';
 import { margins } from '../../models/score.ts';
 import { allRows, filterRows, type Rows } from '../../numerics/rows.ts';
 
@@ -62,7 +63,6 @@ export function trainingMargins(folder: string, train: Frame): Float64Array {
   const stored = storedMargins(folder, 'train');
   if (!stored.includes(NaN)) return stored;
   const { classifier, recipe } = storedModel(folder);
-  const columns = recipe.features.map((feature) => train.columns.findIndex(({ name }) => name === feature));
   const rows = filterRows(allRows(stored.length), (row) => Number.isNaN(stored[row]));
-  return filledIn(stored, rows, margins(classifier, selectColumns(train, columns), rows));
+  return filledIn(stored, rows, margins(classifier, ownColumns(recipe, train), rows));
 }

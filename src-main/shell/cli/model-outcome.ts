@@ -64,16 +64,12 @@ export async function cutOutcome(
   engine: Engine,
   id: string,
   performance: Performance,
-): Promise<Outcome & Pick<ChosenCut, 'signal' | 'score'>> {
+): Promise<Outcome & { json: Omit<ChosenCut, 'bySignal'> }> {
   const { analysis } = engine.session;
   const cut = await engine.api.chosenCut({ id });
   const signals = outcomesAt(performance, cut, analysis.evaluation);
-  return {
-    signal: cut.signal,
-    score: cut.score,
-    json: { signal: cut.signal, score: cut.score, reason: cut.reason, signals },
-    text: `${cutText(signals, hasPhysicalYields(analysis))}\nThe cut: ${cut.reason}`,
-  };
+  const json = { signal: cut.signal, score: cut.score, reason: cut.reason, signals };
+  return { json, text: `${cutText(signals, hasPhysicalYields(analysis))}\nThe cut: ${cut.reason}` };
 }
 
 /** Reviews and describes the model of a run, and writes the files that are asked for. */
@@ -85,7 +81,7 @@ export async function modelOutcome(
   // The data's findings are gathered while the child trains.
   const [result, dataFindings] = await Promise.all([engine.runs.model(id), engine.api.dataFindings({})]);
   const { train, test, ...details } = result;
-  const cut = await cutOutcome(engine, id, headline(result));
+  const { json: cut, text: atCut } = await cutOutcome(engine, id, headline(result));
   const review = await engine.api.review({ id, cut: cut.score });
   const findings = [...dataFindings, ...review.findings];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });
@@ -102,7 +98,7 @@ export async function modelOutcome(
       curve: undefined,
       train: figuresOf(train),
       test: test ? figuresOf(test) : { rows: 0, auc: null, accuracy: null },
-      cut: cut.json,
+      cut,
       results: written,
       findings: findingsJson(findings),
       review: { passed: review.passed, notRun: review.notRun },
@@ -116,7 +112,7 @@ export async function modelOutcome(
       !test &&
         !isOutOfFold(details) &&
         'No events of both classes were held out, so these figures flatter the model.',
-      cut.text,
+      atCut,
       detailsText(details),
       notes.join('\n'),
       briefFindings(findings, review.notRun),

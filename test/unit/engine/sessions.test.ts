@@ -72,7 +72,11 @@ describe('a saved session', () => {
   test('is finished before a new session starts, which does not inherit its file', async () => {
     const { engine, model, path } = await savedSession();
     const save = () => engine.api.saveSession({ path, overwrite: false });
-    expect(await Promise.all([save(), save(), engine.api.newSession({})])).toEqual(['saved', 'saved', null]);
+    expect(await Promise.all([save(), save(), engine.api.newSession({})])).toEqual([
+      'saved',
+      'saved',
+      undefined,
+    ]);
     expect(engine.state.session.path).toBeNull();
     expect(await (await opened(path)).api.runResult(model)).toEqual(model.result);
   });

@@ -8,7 +8,7 @@ export const convert: Command<'convert'> = async (engine, flags) => {
   const written = await engine.api.convert({
     path: flags.out,
     columns: flags.features,
-    ignored: flags.ignore ?? [],
+    ignored: flags.ignore,
   });
   // What is said of features has no bearing on the rows that were written.
   const findings = (await engine.api.dataFindings({})).filter(({ kind }) => kind !== 'leak');
@@ -27,7 +27,7 @@ export const convert: Command<'convert'> = async (engine, flags) => {
 
 export const example: Command<'example'> = async (engine, { out }) => {
   await engine.api.openExample({});
-  const written = await engine.api.convert({ path: out, ignored: [] });
+  const written = await engine.api.convert({ path: out });
   return {
     json: { ...written, out },
     text: `Wrote ${written.rows} toy jets to ${out}. The label is 1 for quarks and 0 for gluons.`,

@@ -11,7 +11,7 @@
   import { range } from 'd3';
   import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
   import type { Dependence } from '../../../../src-main/contract/runs/studies.ts';
-  import type { TreeEvents } from '../../../../src-main/contract/runs/tree-view.ts';
+  import type { TreeEvents } from '../../../../src-main/contract/runs/studies.ts';
   import RegionsFigure from '../../../plots/RegionsFigure.svelte';
   import { diagnose } from '../../../session/diagnostics.ts';
   import { session } from '../../../session/session.svelte.ts';
