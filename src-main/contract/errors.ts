@@ -1,3 +1,5 @@
+import type { z } from 'zod';
+
 /** Enough to list several hundred names. */
 const LONGEST_MESSAGE = 10_000;
 
@@ -12,6 +14,14 @@ export class InputError extends Error {
       options,
     );
   }
+}
+
+/** Checks outside data against a schema, and names the first thing wrong with it. */
+export function parseInput<T>(schema: z.ZodType<T>, value: unknown, context = ''): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  throw new InputError([context, path.join('.'), message].filter(Boolean).join(': '));
 }
 
 /** The user stopped the job. */

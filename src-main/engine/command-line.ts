@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Analysis, chosenFeatures, type Sample } from '../contract/analysis.ts';
 import { dataCalls } from '../contract/data/calls.ts';
 import { isAdjusted } from '../contract/evaluation.ts';
-import { parseInput } from '../contract/parse.ts';
+import { parseInput } from '../contract/errors.ts';
 import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import { type OptionsOf, runKinds, type RunName } from '../contract/runs/index.ts';
 import type { StatedModel } from '../contract/stated-model.ts';

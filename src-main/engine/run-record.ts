@@ -1,7 +1,6 @@
 import type { z } from 'zod';
 import type { Analysis } from '../contract/analysis.ts';
-import { fromFailure, InputError } from '../contract/errors.ts';
-import { parseInput } from '../contract/parse.ts';
+import { fromFailure, InputError, parseInput } from '../contract/errors.ts';
 import {
   type InputOf,
   type ModelKind,

@@ -1,9 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
-import { fileError, InputError } from '../contract/errors.ts';
+import { fileError, InputError, parseInput } from '../contract/errors.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
-import { parseInput } from '../contract/parse.ts';
 import { migrate } from './migrations/index.ts';
 import type { Migration, Stored } from './migrations/migration.ts';
 

@@ -18,14 +18,14 @@ export function filterRows(rows: Rows, keep: (row: number, position: number) => 
 }
 
 /** Sets the parts end to end. */
-export function joined<T extends Uint32Array | Float32Array | Float64Array>(
+export function joined<T extends Uint8Array | Uint32Array | Float32Array | Float64Array | BigInt64Array>(
   type: new (length: number) => T,
-  parts: ArrayLike<number>[],
+  parts: ArrayLike<T[number]>[],
 ): T {
   const whole = new type(parts.reduce((length, part) => length + part.length, 0));
   let start = 0;
   for (const part of parts) {
-    whole.set(part, start);
+    whole.set(part as never, start);
     start += part.length;
   }
   return whole;

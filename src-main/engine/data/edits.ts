@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { analysisSchema } from '../../contract/analysis.ts';
 import type { EditApi } from '../../contract/data/calls.ts';
-import { parseInput } from '../../contract/parse.ts';
+import { parseInput } from '../../contract/errors.ts';
 import { dropMissing, expandLists, setObjects } from '../../inspection/edits/lists.ts';
 import { renameColumns } from '../../inspection/edits/rename.ts';
 import { changeSample, setLabel, withoutEvents } from '../../inspection/edits/samples.ts';

@@ -3,7 +3,7 @@ import type { Evaluation, WorkingPoint } from '../../contract/analysis.ts';
 import type { LearnerChoice } from '../../contract/design.ts';
 import { evaluatedNames } from '../../contract/evaluation.ts';
 import { RESULTS_BINS } from '../../contract/exports.ts';
-import { parseInput } from '../../contract/parse.ts';
+import { parseInput } from '../../contract/errors.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import { type StatedModel, statedModelSchema } from '../../contract/stated-model.ts';
 import {

@@ -1,7 +1,6 @@
-import { InputError } from '../../contract/errors.ts';
+import { InputError, parseInput } from '../../contract/errors.ts';
 import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { type Model, MODEL_FORMAT, modelSchema } from '../../contract/model/file.ts';
-import { parseInput } from '../../contract/parse.ts';
 import { modelFile } from '../model-file.ts';
 import { parseVersioned, readText } from '../versioned-json.ts';
 import type { OutsideModel } from './outside.ts';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { InputError } from '../../contract/errors.ts';
+import { InputError, parseInput } from '../../contract/errors.ts';
 import type { Tree } from '../../contract/model/trees.ts';
-import { parseInput } from '../../contract/parse.ts';
 import { marginOf } from '../../statistics/scores.ts';
 import { finiteFloat, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { layOut, type OutsideModel, summingToScore, ownSentinels } from './outside.ts';

@@ -1,24 +1,12 @@
-import { sum } from 'd3-array';
 import type { Model } from '../../contract/model/file.ts';
 import type { Inputs } from './source.ts';
 import { type Counted, countedExtremes, mergeExtremes } from '../../inspection/extremes.ts';
 import { memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { margins } from '../../models/score.ts';
-import { allRows, filterRows } from '../../numerics/rows.ts';
+import { allRows, filterRows, joined } from '../../numerics/rows.ts';
 
 /** Enough values at a time to keep every core busy, and few enough to stay small. */
 const VALUES_PER_BLOCK = 1 << 20;
-
-function joined<T extends Float32Array | Float64Array | Uint8Array | BigInt64Array>(pieces: T[]): T {
-  if (pieces.length === 1) return pieces[0];
-  const whole = new (pieces[0].constructor as new (length: number) => T)(sum(pieces, ({ length }) => length));
-  let start = 0;
-  for (const piece of pieces) {
-    whole.set(piece as never, start);
-    start += piece.length;
-  }
-  return whole;
-}
 
 /** NaN for a row that fails the preselection. */
 function scoreBlock(
@@ -28,6 +16,7 @@ function scoreBlock(
   rows: number,
 ): Float64Array {
   const columns = recipe.features.map((name, index) => memoryColumn(name, floats[index]));
+  const eventIds = block.flatMap((inputs) => inputs.eventIds ?? []);
   // Scoring reads no keys or weights.
   const frame = {
     ...memoryFrame(columns, {
@@ -35,10 +24,11 @@ function scoreBlock(
       keys: new Uint32Array(),
       weights: new Float64Array(),
     }),
-    eventIds: () => block[0].eventIds && joined(block.map(({ eventIds }) => eventIds as BigInt64Array)),
+    eventIds: () => block[0].eventIds && joined(BigInt64Array, eventIds),
   };
   if (!block[0].passed) return margins(classifier, frame);
-  const passed = joined(block.map((inputs) => inputs.passed as Uint8Array));
+  const masks = block.flatMap((inputs) => inputs.passed ?? []);
+  const passed = joined(Uint8Array, masks);
   const passing = filterRows(allRows(rows), (row) => passed[row] === 1);
   const all = new Float64Array(rows).fill(NaN);
   if (passing.length > 0)
@@ -70,7 +60,7 @@ export class Scorer {
       pieces.push(piece);
       wanted -= piece.length;
     }
-    return count > 0 ? joined(pieces) : new Float64Array();
+    return joined(Float64Array, pieces);
   }
 
   async close(): Promise<void> {
@@ -87,7 +77,10 @@ export class Scorer {
       rows += next.value.rows;
     }
     if (rows === 0) throw new Error('The file gave fewer rows to score than it has.');
-    const floats = block[0].features.map((_, index) => joined(block.map(({ features }) => features[index])));
+    const floats = block[0].features.map((first, index) => {
+      const pieces = block.map(({ features }) => features[index]);
+      return pieces.length === 1 ? first : joined(Float32Array, pieces);
+    });
     await Promise.all(
       [...this.#watched].map(async ([name, place]) => {
         const [before, own] = [this.extremes.get(name), await countedExtremes(floats[place])];

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../../src-main/contract/errors.ts';
+import { InputError, parseInput } from '../../../src-main/contract/errors.ts';
 import { modelSchema } from '../../../src-main/contract/model/file.ts';
-import { parseInput } from '../../../src-main/contract/parse.ts';
 import { pack } from '../../../src-main/models/predictors.ts';
 import { margins } from '../../../src-main/models/score.ts';
 import { changeColumn, fit, gaussians, modelOf } from '../../support/toy-frames.ts';

@@ -4,8 +4,7 @@ import {
   diagnostics,
   optionsFor,
 } from '../../../contract/diagnostics.ts';
-import { InputError } from '../../../contract/errors.ts';
-import { parseInput } from '../../../contract/parse.ts';
+import { InputError, parseInput } from '../../../contract/errors.ts';
 import { runKinds } from '../../../contract/runs/index.ts';
 import { type StatedModel, statedModelSchema } from '../../../contract/stated-model.ts';
 import type { Engine } from '../../../engine/engine.ts';
