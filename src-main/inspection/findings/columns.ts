@@ -7,6 +7,7 @@ import type { Events } from '../../selection/events.ts';
 import { profilesOf } from '../profile.ts';
 import { suspicionOf, weightHint } from '../../selection/names.ts';
 import { GIVES_AWAY, screenColumns } from '../guesses/screening.ts';
+import { note, problem } from './finding.ts';
 
 /** These follow from keeping such a column among the features. */
 const CONSEQUENCES: Record<LeftOut['kind'], string> = {
@@ -33,63 +34,34 @@ function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Fin
     const claim = several
       ? `Each of ${listed(columns)} ${kind === 'constant' ? 'has one value at most' : reason}`
       : `${columns[0]} ${reason}`;
-    const use = {
-      label: kind === 'absent' ? 'Use anyway, as missing there' : 'Use anyway',
-      edit: setFeatures(analysis, columns, true),
-    };
-    return {
-      kind,
-      columns,
-      message: handled
-        ? `${claim}, so it is left out of the features.`
-        : `${claim}, and is among the features. ${CONSEQUENCES[kind]}`,
-      handled,
-      fixes: [
-        handled
-          ? use
-          : { label: several ? 'Leave them out' : 'Leave it out', edit: leaveOut(analysis, same) },
-      ],
-    };
+    if (handled) {
+      const label = kind === 'absent' ? 'Use anyway, as missing there' : 'Use anyway';
+      const use = { label, edit: setFeatures(analysis, columns, true) };
+      return note(kind, columns, `${claim}, so it is left out of the features.`, use);
+    }
+    const leave = { label: several ? 'Leave them out' : 'Leave it out', edit: leaveOut(analysis, same) };
+    return problem(kind, columns, `${claim}, and is among the features. ${CONSEQUENCES[kind]}`, leave);
   });
 }
 
-function weightInName(analysis: Analysis, column: string): Finding {
-  const edit = leaveOut(analysis, [{ column, kind: 'leak', reason: 'is named like a weight' }]);
-  return {
-    kind: 'weights',
-    columns: [column],
-    message: `${column} is named like a weight, but its values are not a weight's, so it is a feature.`,
-    handled: true,
-    fixes: [{ label: 'Leave it out', edit }],
-  };
-}
-
 /** Columns that were left out unasked, and features that should be. */
-export async function columnFindings(events: Events): Promise<Finding[]> {
+export async function* columnFindings(events: Events): AsyncIterable<Finding> {
   const { analysis } = events;
   const roleOf = columnRoles(analysis);
   const suspect = await screenColumns(events, analysis.features);
   const known = new Set(suspect.map(({ column }) => column));
   const unjudged = analysis.features.filter((name) => !known.has(name));
-  const touching = [...(await profilesOf(events, unjudged))].filter(
-    ([, { giveaway }]) => giveaway === 'touching',
-  );
-  return [
-    ...describe(
-      analysis,
-      [...suspect, ...touching.map(([column]) => ({ column, kind: 'leak' as const, reason: GIVES_AWAY }))],
-      false,
-    ),
-    ...describe(
-      analysis,
-      // That the weight or the ID is no feature goes without saying.
-      analysis.leftOut.filter(({ column }) => roleOf(column) === 'ignored'),
-      true,
-    ),
-    ...unjudged
-      .filter((name) => events.column(name).stored && weightHint(name))
-      .map((name) => weightInName(analysis, name)),
-  ];
+  for (const [column, { giveaway }] of await profilesOf(events, unjudged))
+    if (giveaway === 'touching') suspect.push({ column, kind: 'leak', reason: GIVES_AWAY });
+  yield* describe(analysis, suspect, false);
+  // That the weight or the ID is no feature goes without saying.
+  const ignored = analysis.leftOut.filter(({ column }) => roleOf(column) === 'ignored');
+  yield* describe(analysis, ignored, true);
+  for (const column of unjudged.filter((name) => events.column(name).stored && weightHint(name))) {
+    const edit = leaveOut(analysis, [{ column, kind: 'leak', reason: 'is named like a weight' }]);
+    const message = `${column} is named like a weight, but its values are not a weight's, so it is a feature.`;
+    yield note('weights', [column], message, { label: 'Leave it out', edit });
+  }
 }
 
 /** Text is never a feature, but a formula could make it one. */
@@ -97,14 +69,6 @@ export function textLeaks({ analysis, columns }: Events): Finding[] {
   const roleOf = columnRoles(analysis);
   return columns.flatMap(({ name, type }) => {
     const reason = type === 'text' && roleOf(name) === 'ignored' && suspicionOf(name);
-    return reason
-      ? {
-          kind: 'leak',
-          columns: [name],
-          message: `${name} ${reason}. It holds text, and is no feature.`,
-          handled: true,
-          fixes: [],
-        }
-      : [];
+    return reason ? note('leak', [name], `${name} ${reason}. It holds text, and is no feature.`) : [];
   });
 }

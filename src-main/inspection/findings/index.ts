@@ -1,21 +1,23 @@
 import type { Finding } from '../../contract/findings.ts';
 import type { Events } from '../../selection/events.ts';
 import { columnFindings, textLeaks } from './columns.ts';
-import { duplicateFindings } from './duplicates.ts';
+import { repeatedRows, testSampleCopies } from './duplicates.ts';
 import { cutsOnAbsentColumns, droppedRows, emptySources, unreadParts } from './rows.ts';
 import { formulasOnSentinels, sentinelFindings } from './sentinels.ts';
-import { badWeights, missingWeights, unusualWeights } from './weights.ts';
+import { badWeights, missingWeights, signsOfWeights, sumsWithoutYield } from './weights.ts';
 
-const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
+const checks: ((events: Events) => Iterable<Finding> | AsyncIterable<Finding>)[] = [
   sentinelFindings,
   columnFindings,
   textLeaks,
-  duplicateFindings,
+  testSampleCopies,
+  repeatedRows,
   formulasOnSentinels,
   cutsOnAbsentColumns,
   missingWeights,
   badWeights,
-  unusualWeights,
+  sumsWithoutYield,
+  signsOfWeights,
   droppedRows,
   unreadParts,
   emptySources,
@@ -24,6 +26,6 @@ const checks: ((events: Events) => Finding[] | Promise<Finding[]>)[] = [
 /** Those that need a decision come first. */
 export async function dataFindings(events: Events): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const check of checks) findings.push(...(await check(events)));
+  for (const check of checks) for await (const finding of check(events)) findings.push(finding);
   return findings.sort((a, b) => Number(a.handled) - Number(b.handled));
 }

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../contract/analysis.ts';
+import { defineFormula } from '../../contract/data/edits.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { counted, listed } from '../../contract/wording.ts';
@@ -11,36 +12,22 @@ import { eachRow, selectionOf } from '../../selection/selection.ts';
 import { findSentinels, withSentinel } from '../guesses/sentinels.ts';
 import { sentinelsOf } from '../../expressions/recipe.ts';
 import { eventsForDrawing } from '../views/histograms.ts';
+import { note, problem } from './finding.ts';
 
 type Formula = Analysis['formulas'][number];
 
-export async function sentinelFindings(events: Events): Promise<Finding[]> {
-  const { analysis } = events;
-  const { sentinels } = analysis;
-  const found = findSentinels(await extremesBehind(events, analysis.features.map(quoteName)));
-  return [
-    ...[...found].map(([value, columns]) => ({
-      kind: 'sentinel',
-      columns,
-      message: `${value} piles up apart from the other values of ${listed(columns)}. It probably stands for "missing", but is taken as a number.`,
-      handled: false,
-      fixes: [
-        { label: `Treat ${value} as missing`, edit: { sentinels: withSentinel(sentinels, value, columns) } },
-      ],
-    })),
-    ...sentinels.map((sentinel) => ({
-      kind: 'sentinel',
-      columns: sentinel.columns ?? [],
-      message: `${sentinel.value} is treated as missing in ${sentinel.columns ? listed(sentinel.columns) : 'every column'}.`,
-      handled: true,
-      fixes: [
-        {
-          label: `Treat ${sentinel.value} as a number`,
-          edit: { sentinels: sentinels.filter((other) => other !== sentinel) },
-        },
-      ],
-    })),
-  ];
+export async function* sentinelFindings(events: Events): AsyncIterable<Finding> {
+  const { sentinels, features } = events.analysis;
+  for (const [value, columns] of findSentinels(await extremesBehind(events, features.map(quoteName)))) {
+    const message = `${value} piles up apart from the other values of ${listed(columns)}. It probably stands for "missing", but is taken as a number.`;
+    const edit = { sentinels: withSentinel(sentinels, value, columns) };
+    yield problem('sentinel', columns, message, { label: `Treat ${value} as missing`, edit });
+  }
+  for (const [index, { value, columns }] of sentinels.entries()) {
+    const message = `${value} is treated as missing in ${columns ? listed(columns) : 'every column'}.`;
+    const edit = { sentinels: sentinels.toSpliced(index, 1) };
+    yield note('sentinel', columns ?? [], message, { label: `Treat ${value} as a number`, edit });
+  }
 }
 
 /** Finds the columns whose sentinels a formula reads as numbers, and does not ask for by name, as `x == -999` does. */
@@ -87,9 +74,8 @@ async function rowsAffected(all: Events, { name, expression }: Formula, columns:
 }
 
 /** `a - b` is nonsense where b is -999, but `a + max(b, 0)` is not, and only the values can tell them apart. */
-export async function formulasOnSentinels(events: Events): Promise<Finding[]> {
+export async function* formulasOnSentinels(events: Events): AsyncIterable<Finding> {
   const { analysis } = events;
-  const findings: Finding[] = [];
   for (const formula of analysis.formulas) {
     const { name, expression } = formula;
     const columns = exposedColumns(analysis, expression);
@@ -99,16 +85,8 @@ export async function formulasOnSentinels(events: Events): Promise<Finding[]> {
     const rows = await rowsAffected(events, formula, columns);
     if (rows === 0) continue;
     const masked = `masked(${expression})`;
-    const formulas = analysis.formulas.map((other) =>
-      other === formula ? { name, expression: masked } : other,
-    );
-    findings.push({
-      kind: 'sentinel',
-      columns: [name, ...columns],
-      message: `In ${counted(rows, 'row')} the formula ${name} does arithmetic on a sentinel of ${listed(columns)}, as ROOT would. To take those values as missing, define it as ${masked}.`,
-      handled: false,
-      fixes: [{ label: 'Take them as missing', edit: { formulas } }],
-    });
+    const message = `In ${counted(rows, 'row')} the formula ${name} does arithmetic on a sentinel of ${listed(columns)}, as ROOT would. To take those values as missing, define it as ${masked}.`;
+    const edit = defineFormula(analysis, name, masked);
+    yield problem('sentinel', [name, ...columns], message, { label: 'Take them as missing', edit });
   }
-  return findings;
 }

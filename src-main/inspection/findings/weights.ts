@@ -9,28 +9,23 @@ import { eachRow, selectionOf, type Tally, yieldOf } from '../../selection/selec
 import { inSlices } from '../../numerics/slices.ts';
 import { sampleWeights } from '../../selection/weights.ts';
 import { columnsBehind } from '../../expressions/recipe.ts';
+import { note, problem } from './finding.ts';
 
-export function missingWeights(events: Events): Finding[] {
+export function* missingWeights(events: Events): Iterable<Finding> {
   const { analysis } = events;
   const { weight, samples } = analysis;
   const weights = sampleWeights(events);
   const lacking = samples.filter(({ role }, index) => role !== 'data' && weights[index] === null);
-  if (weight === null || lacking.length === 0) return [];
-  return [
-    {
-      kind: 'weights',
-      columns: [...columnsBehind(analysis, [weight])],
-      message: `The weight ${weight} is not in ${listed(lacking.map(({ name }) => name))}, whose events count 1 each.`,
-      handled: true,
-      fixes: [{ label: 'Use no weights', edit: { weight: null } }],
-    },
-  ];
+  if (weight === null || lacking.length === 0) return;
+  const message = `The weight ${weight} is not in ${listed(lacking.map(({ name }) => name))}, whose events count 1 each.`;
+  const fix = { label: 'Use no weights', edit: { weight: null } };
+  yield note('weights', [...columnsBehind(analysis, [weight])], message, fix);
 }
 
-export async function badWeights(events: Events): Promise<Finding[]> {
+export async function* badWeights(events: Events): AsyncIterable<Finding> {
   const selection = await selectionOf(events);
   const bad = selection.badWeights;
-  if (!bad) return [];
+  if (!bad) return;
   const bySample = sampleWeights(events);
   const weights = new Set<string | null>();
   let rows = 0;
@@ -39,20 +34,12 @@ export async function badWeights(events: Events): Promise<Finding[]> {
     rows++;
     weights.add(bySample[source.sample]);
   });
-  if (rows === 0) return [];
+  if (rows === 0) return;
   const [weight] = weights;
   const oneWeight = bySample.every((other) => other === weight);
-  return [
-    {
-      kind: 'weights',
-      columns: [],
-      message: `The weight ${listed([...weights].map(String))} is missing or not finite in ${counted(rows, 'row')}. Nothing can be trained until they are dropped or given one.`,
-      handled: false,
-      fixes: oneWeight
-        ? [{ label: 'Drop those rows', edit: addCut(events.analysis, `isfinite(${weight})`) }]
-        : [],
-    },
-  ];
+  const message = `The weight ${listed([...weights].map(String))} is missing or not finite in ${counted(rows, 'row')}. Nothing can be trained until they are dropped or given one.`;
+  const drop = { label: 'Drop those rows', edit: addCut(events.analysis, `isfinite(${weight})`) };
+  yield problem('weights', [], message, ...(oneWeight ? [drop] : []));
 }
 
 /** Tells why the selected events of one class in one sample cannot stand for a yield, if they cannot. */
@@ -71,28 +58,23 @@ function whyNoYield(tallies: Tally[], isSplit: boolean): string | null {
   return `have a yield of ${rounded(all.weight)}, but ${which}, so the test figures cannot stand for them. Hold out more, or simulate more.`;
 }
 
-async function sumsWithoutYield(events: Events): Promise<Finding[]> {
+export async function* sumsWithoutYield(events: Events): AsyncIterable<Finding> {
+  if (!hasPhysicalYields(events.analysis)) return;
   const selection = await selectionOf(events);
   const selected = (await selection.tallies()).filter(({ reach }) => reach === selection.steps);
   const hasTest = selected.some(({ status, test }) => status === Status.labelled && test);
-  return events.analysis.samples.flatMap(({ name, use }, index) =>
-    [...CLASSES, 'unlabelled'].flatMap((group) => {
+  for (const [index, { name, use }] of events.analysis.samples.entries()) {
+    for (const group of [...CLASSES, 'unlabelled']) {
       const own = selected.filter((tally) => tally.sample === index && groupOf(tally) === group);
       const reason = own.length > 0 && whyNoYield(own, hasTest && use === 'split' && group !== 'unlabelled');
-      const message = `The ${group} events of "${name}" ${reason}`;
-      return reason ? { kind: 'weights', columns: [], message, handled: false, fixes: [] } : [];
-    }),
-  );
+      if (reason) yield problem('weights', [], `The ${group} events of "${name}" ${reason}`);
+    }
+  }
 }
 
-export async function unusualWeights(events: Events): Promise<Finding[]> {
-  if (!hasPhysicalYields(events.analysis)) return [];
-  return [...(await sumsWithoutYield(events)), ...(await signsOfWeights(events))];
-}
-
-async function signsOfWeights(events: Events): Promise<Finding[]> {
+export async function* signsOfWeights(events: Events): AsyncIterable<Finding> {
   const expressions = sampleWeights(events).filter((weight) => weight !== null);
-  if (expressions.length === 0) return [];
+  if (expressions.length === 0 || !hasPhysicalYields(events.analysis)) return;
   const selection = await selectionOf(events);
   const { weights, badWeights: bad } = selection;
   const rows = await selection.rows('all');
@@ -116,7 +98,5 @@ async function signsOfWeights(events: Events): Promise<Finding[]> {
       `The weight is 0 in ${counted(zero, 'row')}, which count for nothing in training and in weighted measures.`,
   ];
   const columns = [...columnsBehind(events.analysis, expressions)];
-  return messages.flatMap((message) =>
-    message ? { kind: 'weights', columns, message, handled: true, fixes: [] } : [],
-  );
+  for (const message of messages) if (message) yield note('weights', columns, message);
 }
