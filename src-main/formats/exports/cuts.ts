@@ -102,7 +102,7 @@ export const cuts: Format = {
     const { predictor } = classifier;
     if (predictor.kind !== 'boxes' && !(predictor.kind === 'trees' && predictor.trees.length === 1))
       return 'it is neither straight cuts nor a single tree';
-    return isUndoable(classifier) ? null : 'it cuts on mixtures of features';
+    return isUndoable(classifier) ? undefined : 'it cuts on mixtures of features';
   },
   scale: ({ cut }) => ({
     meaning: `1 for a signal score of at least ${cut}, and otherwise 0`,

@@ -40,6 +40,6 @@ export interface Format {
   /** The score, unless given. */
   scale?(model: Model): Scale;
   /** Why it cannot express the model exactly, as in "cannot hold this model: …". */
-  obstacle?(model: Model): string | null;
+  obstacle?(model: Model): string | undefined;
   write(model: Model, target: Target): Written;
 }

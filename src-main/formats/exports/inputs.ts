@@ -1,7 +1,7 @@
 // What a consumer must know to feed a model.
-import { groups } from 'd3-array';
+import { groups, range } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
-import { needsEventId } from '../../contract/model/classifier.ts';
+import { type Classifier, needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import { columnsBehind, sentinelLiterals, sentinelsOf } from '../../expressions/recipe.ts';
 import { hasMasks, unmasked } from '../../expressions/unmask.ts';
@@ -49,6 +49,27 @@ export function plainExpressions({ recipe }: Model): Pick<Model['recipe'], 'form
 
 export function eventIdName({ recipe, classifier }: Model): string | null {
   return needsEventId(classifier) ? (recipe.eventId ?? 'event') : null;
+}
+
+/** A model that stands alone, with the features behind its inputs and the ID of an event that it scores. */
+export interface Member {
+  classifier: Classifier;
+  features: number[];
+  event: number | null;
+}
+
+export function loneMembers({ classifier: whole, recipe }: Model): Member[] {
+  const within = (classifier: Classifier, features: number[], event: number | null): Member[] => {
+    const { predictor } = classifier;
+    if (predictor.kind === 'folds')
+      return predictor.members.flatMap((member, fold) => within(member, features, fold));
+    if (predictor.kind !== 'ensemble') return [{ classifier, features, event }];
+    return predictor.members.flatMap((member) => {
+      const own = member.inputs.map((input) => features[input]);
+      return within(member.classifier, own, event);
+    });
+  };
+  return within(whole, range(recipe.features.length), null);
 }
 
 const section = (title: string, lines: string[]): string[] =>

@@ -1,42 +1,38 @@
 // A model as one sum of trees on its features, which is all that XGBoost and TMVA can hold.
-import { type Classifier, membersOf } from '../../contract/model/classifier.ts';
+import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
 import { type Frame, memoryColumn } from '../../frames/frame.ts';
-import { eventFolds } from '../../models/score.ts';
 import { floatAbove, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
-import { allRows } from '../../numerics/rows.ts';
-import { featureSentinels, quoted } from './inputs.ts';
+import type { Written } from './format.ts';
+import { featureSentinels, loneMembers, quoted } from './inputs.ts';
 import { imputes, isUndoable, undoSteps, withSplits } from './splits.ts';
 
-function loneMembers(classifier: Classifier): Classifier[] {
-  return 'members' in classifier.predictor ? membersOf(classifier).flatMap(loneMembers) : [classifier];
-}
-
-function sumObstacle({ predictor }: Classifier, isMember: boolean): string | null {
+/** The classifier's lone members must all be trees. */
+function sumObstacle({ predictor }: Classifier, isMember: boolean): string | undefined {
   if (predictor.kind === 'folds') return 'it has k-fold models among its members';
-  if (predictor.kind === 'trees')
-    return isMember && predictor.sumsToScore
-      ? 'it adds the log-odds of forests, which is no sum of trees'
-      : null;
-  if (predictor.kind !== 'ensemble') return 'it is not made of trees';
+  if (predictor.kind === 'trees' && isMember && predictor.sumsToScore)
+    return 'it adds the log-odds of forests, which is no sum of trees';
+  if (predictor.kind !== 'ensemble') return undefined;
   if (predictor.combines === 'scores') return 'it averages scores, which is no sum of trees';
-  return predictor.members.map(({ classifier }) => sumObstacle(classifier, true)).find(Boolean) ?? null;
+  return predictor.members.map(({ classifier }) => sumObstacle(classifier, true)).find(Boolean);
 }
 
 const foldsOf = (classifier: Classifier): Classifier[] =>
   classifier.predictor.kind === 'folds' ? classifier.predictor.members : [classifier];
 
-export function treesObstacle({ classifier }: Model): string | null {
-  const members = loneMembers(classifier);
+/** The inverse of `foldsOf`. */
+export const joinFolds = (members: Classifier[]): Classifier =>
+  members.length > 1 ? { predictor: { kind: 'folds', members } } : members[0];
+
+export function treesObstacle(model: Model): string | undefined {
+  const members = loneMembers(model).map(({ classifier }) => classifier);
   if (members.some(({ predictor }) => predictor.kind !== 'trees')) return 'it is not made of trees';
   if (!members.every(isUndoable)) return 'its trees cut on mixtures of features';
   if (new Set(members.map(imputes)).size > 1) return 'only some of its members fill in missing values';
-  return (
-    foldsOf(classifier)
-      .map((fold) => sumObstacle(fold, false))
-      .find(Boolean) ?? null
-  );
+  return foldsOf(model.classifier)
+    .map((fold) => sumObstacle(fold, false))
+    .find(Boolean);
 }
 
 function oneSum({ steps, predictor }: Classifier): Trees {
@@ -70,7 +66,8 @@ export function withInterceptInside(
 }
 
 /** Imputation treats an infinite value as missing, which a threshold cannot. */
-export const fillsInfinities = ({ classifier }: Model): boolean => loneMembers(classifier).some(imputes);
+export const fillsInfinities = (model: Model): boolean =>
+  loneMembers(model).some(({ classifier }) => imputes(classifier));
 
 /** For a consumer that cannot be passed NaN: a feature, and the float that it is given where missing. */
 export interface FilledInput {
@@ -129,15 +126,17 @@ export function fillingCode(model: Model, inputs: FilledInput[]): string {
 }
 
 /** A single sum is the file itself. Folds are files of their own, so that none is mistaken for the whole model. */
-export function foldEndings(count: number, extension: string): string[] {
-  return count === 1 ? [''] : Array.from({ length: count }, (_, fold) => `.fold${fold}.${extension}`);
-}
-
-export function foldNotes(files: string[]): string[] {
-  if (files.length === 1) return [];
-  return [
-    `Each of the ${files.length} folds is a file of its own. The main file only lists them, with the rule.`,
-  ];
+export function foldFiles(
+  texts: string[],
+  file: string,
+  extension: string,
+  indexOf: (files: string[]) => string,
+): Required<Pick<Written, 'content' | 'companions' | 'notes'>> & { files: string[] } {
+  if (texts.length === 1) return { files: [file], content: texts[0], companions: [], notes: [] };
+  const companions = texts.map((content, fold) => ({ ending: `.fold${fold}.${extension}`, content }));
+  const files = companions.map(({ ending }) => file + ending);
+  const note = `Each of the ${files.length} folds is a file of its own. The main file only lists them, with the rule.`;
+  return { files, content: indexOf(files), companions, notes: [note] };
 }
 
 export function fillingNotes(consumer: string, { recipe }: Model, inputs: FilledInput[]): string[] {
@@ -146,13 +145,4 @@ export function fillingNotes(consumer: string, { recipe }: Model, inputs: Filled
   return [
     `For ${consumer} the snippet passes the lowest float for a missing value.${twice > 0 ? second : ''}`,
   ];
-}
-
-/** From each fold's margins for all the events, those of each event's own fold. */
-export function ownFolds(byFold: Float64Array[], frame: Frame): Float64Array {
-  if (byFold.length === 1) return byFold[0];
-  return Float64Array.from(
-    eventFolds(frame, allRows(frame.rowCount), byFold.length),
-    (fold, row) => byFold[fold][row],
-  );
 }

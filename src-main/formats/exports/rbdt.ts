@@ -6,13 +6,7 @@ import type { Trees } from '../../contract/model/trees.ts';
 import { floatText } from '../../numerics/float32.ts';
 import { cppString, foldCode, identifierFor } from './cpp-text.ts';
 import type { Target, Written } from './format.ts';
-import {
-  fillingCode,
-  fillingNotes,
-  foldEndings,
-  withFilledInputs,
-  withInterceptInside,
-} from './plain-trees.ts';
+import { fillingCode, fillingNotes, withFilledInputs, withInterceptInside } from './plain-trees.ts';
 
 function textDump(sum: Trees): string {
   const lines = withInterceptInside(sum).flatMap(({ feature, threshold, low, value }, tree) => [
@@ -34,7 +28,7 @@ export function forRbdt(
 ): Required<Pick<Written, 'companions' | 'notes'>> & { snippet: Snippet } {
   const { inputs, sums } = withFilledInputs(plain, model.recipe.features.length);
   const names = inputs.map(({ feature }) => model.recipe.features[feature]);
-  const stems = foldEndings(sums.length, 'rbdt').map((ending) => ending || '.rbdt');
+  const stems = sums.map((_, fold) => (sums.length > 1 ? `.fold${fold}.rbdt` : '.rbdt'));
   const { parameters, fold } = foldCode(sums.length);
   const textLoads = stems.map(
     (stem, index) =>

@@ -13,9 +13,8 @@ import {
   type FilledInput,
   fillingCode,
   fillingNotes,
-  foldEndings,
-  foldNotes,
-  ownFolds,
+  foldFiles,
+  joinFolds,
   plainTrees,
   treesObstacle,
   withFilledInputs,
@@ -183,16 +182,16 @@ export const tmva: Format = {
     const { inputs, sums } = withFilledInputs(plainTrees(model), features.length);
     const variables = inputs.map((input) => variableOf(input, features));
     const texts = sums.map((sum) => weightsXml(sum, variables, target));
-    const endings = foldEndings(sums.length, 'xml');
-    const files = endings.map((ending) => target.file + ending);
+    const { files, content, companions, notes } = foldFiles(texts, target.file, 'xml', (names) =>
+      foldIndex(model, names, target),
+    );
     const code = snippet(fillingCode(model, inputs), variables, files, target);
-    const text = sums.length > 1 ? foldIndex(model, files, target) : texts[0];
     return {
-      content: target.file.endsWith('.gz') ? gzipSync(text) : text,
-      companions: sums.length > 1 ? endings.map((ending, fold) => ({ ending, content: texts[fold] })) : [],
+      content: target.file.endsWith('.gz') ? gzipSync(content) : content,
+      companions,
       snippets: [{ title: 'TMVA::Reader', ending: '.snippet.C', code }],
       notes: [
-        ...foldNotes(files),
+        ...notes,
         ...fillingNotes('TMVA', model, inputs),
         // The reader takes any other file for its old text format.
         ...(files[0].endsWith('.xml')
@@ -205,10 +204,7 @@ export const tmva: Format = {
       reread: {
         by: "Separatrix's own TMVA reader",
         margins: (vectors) =>
-          ownFolds(
-            texts.map((text) => margins(readTmva(text).classifier, filledFrame(vectors, inputs))),
-            vectors,
-          ),
+          margins(joinFolds(texts.map((text) => readTmva(text).classifier)), filledFrame(vectors, inputs)),
       },
     };
   },

@@ -8,7 +8,7 @@ import { headerCell } from '../../contract/spreadsheets.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { floatAbove, floatBelow, floatText } from '../../numerics/float32.ts';
 import { type Random, randomStream } from '../../numerics/random.ts';
-import { eventIdName, featureSentinels } from './inputs.ts';
+import { eventIdName, featureSentinels, loneMembers, type Member } from './inputs.ts';
 import { isUndoable, type Side, sidesOf, splitAt, undoSteps } from './splits.ts';
 
 const ORDINARY_ROWS = 100;
@@ -16,23 +16,6 @@ const PROBED_THRESHOLDS = 200;
 const MAX_LONE_MISSING = 100;
 /** Thresholds beyond this only tell missing values from the rest. */
 const LARGEST_VALUE = 1e38;
-
-/** A model that stands alone, with the features behind its inputs and the ID of an event that it scores. */
-interface Member {
-  classifier: Classifier;
-  features: number[];
-  event: number | null;
-}
-
-function loneMembers(whole: Member): Member[] {
-  const { predictor } = whole.classifier;
-  if (predictor.kind === 'folds')
-    return predictor.members.flatMap((classifier, event) => loneMembers({ ...whole, classifier, event }));
-  if (predictor.kind !== 'ensemble') return [whole];
-  return predictor.members.flatMap(({ classifier, inputs }) =>
-    loneMembers({ ...whole, classifier, features: inputs.map((input) => whole.features[input]) }),
-  );
-}
 
 const pick = <T>(items: T[], random: Random): T => items[Math.floor(random() * items.length)];
 
@@ -73,11 +56,7 @@ function landmarksOf({ steps = [], predictor }: Classifier): number[][] {
 export function testVectors(model: Model): Frame {
   const { features } = model.recipe;
   const random = randomStream(1, 'test vectors');
-  const members = loneMembers({
-    classifier: model.classifier,
-    features: range(features.length),
-    event: null,
-  });
+  const members = loneMembers(model);
   const probes = members.flatMap((member) =>
     pathsOf(member, Math.ceil(PROBED_THRESHOLDS / members.length), random).map((path) => ({
       ...member,

@@ -8,9 +8,8 @@ import type { Format, Target } from './format.ts';
 import { eventIdName, featureSentinels, quoted } from './inputs.ts';
 import {
   fillsInfinities,
-  foldEndings,
-  foldNotes,
-  ownFolds,
+  foldFiles,
+  joinFolds,
   plainTrees,
   treesObstacle,
   withInterceptInside,
@@ -138,26 +137,21 @@ export const xgboost: Format = {
   write(model, target) {
     const sums = plainTrees(model);
     const texts = sums.map((sum) => boosterJson(sum, model.recipe.features, target));
-    const endings = foldEndings(sums.length, 'json');
-    const files = endings.map((ending) => target.file + ending);
+    const { files, content, companions, notes } = foldFiles(texts, target.file, 'json', (folds) =>
+      JSON.stringify({ eventId: eventIdName(model), folds, summary: target.summary }, null, 2),
+    );
     const rbdt = forRbdt(model, sums, target, (sum, names) => boosterJson(sum, names, target));
-    const index = { eventId: eventIdName(model), folds: files, summary: target.summary };
-    const folds = sums.length > 1 ? endings.map((ending, fold) => ({ ending, content: texts[fold] })) : [];
     return {
-      content: sums.length > 1 ? JSON.stringify(index, null, 2) : texts[0],
-      companions: [...folds, ...rbdt.companions],
+      content,
+      companions: [...companions, ...rbdt.companions],
       snippets: [
         { title: 'XGBoost', ending: '.snippet.py', code: snippet(model, target, files) },
         rbdt.snippet,
       ],
-      notes: [...foldNotes(files), ...rbdt.notes],
+      notes: [...notes, ...rbdt.notes],
       reread: {
         by: "Separatrix's own XGBoost reader",
-        margins: (vectors) =>
-          ownFolds(
-            texts.map((text) => margins(readXgboost(text).classifier, vectors)),
-            vectors,
-          ),
+        margins: (vectors) => margins(joinFolds(texts.map((text) => readXgboost(text).classifier)), vectors),
       },
     };
   },

@@ -5,13 +5,8 @@ import { modelFile } from '../model-file.ts';
 import { parseVersioned, readText } from '../versioned-json.ts';
 import type { OutsideModel } from './outside.ts';
 
-interface Importer {
-  mark: RegExp;
-  load(): Promise<(text: string) => OutsideModel>;
-}
-
 /** A reader's `InputError` continues "Cannot import FILE: ". */
-const importers: Importer[] = [
+const importers = [
   { mark: /^\s*</, load: async () => (await import('./tmva/index.ts')).readTmva },
   { mark: /"gradient_booster"\s*:/, load: async () => (await import('./xgboost.ts')).readXgboost },
 ];

@@ -2,7 +2,6 @@ import type protos from 'onnx-proto';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { type Classifier, membersOf, needsEventId } from '../../../contract/model/classifier.ts';
 import type { Model } from '../../../contract/model/file.ts';
-import { foldEndings } from '../plain-trees.ts';
 import type { Format, Target } from '../format.ts';
 import { featureSentinels, quoted } from '../inputs.ts';
 import { pythonSnippet } from '../python.ts';
@@ -105,11 +104,10 @@ export const onnx: Format = {
     const content = modelBytes(model, target);
     // CMSSW's wrapper passes only floats, which cannot hold an event ID.
     const folds = needsEventId(model.classifier) ? foldClassifiers(model.classifier) : [];
-    const endings = foldEndings(folds.length, 'onnx');
     return {
       content,
       companions: folds.map((classifier, fold) => ({
-        ending: endings[fold],
+        ending: `.fold${fold}.onnx`,
         content: modelBytes({ ...model, classifier }, target),
       })),
       snippets: [{ title: 'onnxruntime', ending: '.snippet.py', code: snippet(model, target) }],
