@@ -11,7 +11,6 @@ const header = { format: 'separatrix-analysis', version: FORMAT_VERSION } as con
 const analysisFile: JsonFormat<Analysis> = {
   format: header.format,
   title: 'analysis',
-  migrate: (migration, analysis) => migration.analysis(analysis),
   // Strict, so that a key mistyped by hand is not passed over.
   schema: z
     .strictObject({ ...analysisSchema.shape, format: z.string(), version: z.literal(header.version) })

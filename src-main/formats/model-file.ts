@@ -3,12 +3,7 @@ import { type Model, MODEL_FORMAT, type ModelCut, modelSchema } from '../contrac
 import { writeText } from '../io/files/atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
-export const modelFile: JsonFormat<Model> = {
-  format: MODEL_FORMAT,
-  title: 'model',
-  schema: modelSchema,
-  migrate: (migration, model) => migration.model(model),
-};
+export const modelFile: JsonFormat<Model> = { format: MODEL_FORMAT, title: 'model', schema: modelSchema };
 
 export function readModel(path: string): Promise<Model> {
   return readVersioned(modelFile, path);

@@ -63,8 +63,6 @@ export const sessionFile: JsonFormat<SessionIndex> = {
   format: sessionHeader.format,
   title: 'session',
   schema: indexSchema,
-  migrate: (migration, index) =>
-    migration.session({ ...index, analyses: index.analyses.map(migration.analysis) }),
 };
 
 export function partPaths(tables: SessionIndex['tables']): string[] {

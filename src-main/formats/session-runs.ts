@@ -23,8 +23,7 @@ export async function migrateRuns(
       .catch(() => {
         throw new InputError(`A result in ${name} is damaged.`);
       });
-    const current = migrate(stored, version, name, (migration, older) => migration.result(older, kind));
-    await writeText(result, JSON.stringify(current));
+    await writeText(result, JSON.stringify(migrate('result', stored, version, name, kind)));
     if (existsSync(model))
       await writeModel(model, await readVersioned(modelFile, model, `A model in ${name}`));
   }

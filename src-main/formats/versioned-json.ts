@@ -4,7 +4,6 @@ import { z } from 'zod';
 import { fileError, InputError, parseInput } from '../contract/errors.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
 import { migrate } from './migrations/index.ts';
-import type { Migration, Stored } from './migrations/migration.ts';
 
 /** JavaScript's longest string is just above this. */
 const MAX_BYTES = 500e6;
@@ -15,15 +14,14 @@ const tooLarge = (name: string): InputError => new InputError(`${name} is over t
 /** A JSON file of ours, which starts by naming its `format` and `version`. */
 export interface JsonFormat<T> {
   format: string;
-  /** For messages, such as "model". */
-  title: string;
+  /** It names the file in messages, and chooses its migrations. */
+  title: 'analysis' | 'model' | 'session';
   schema: z.ZodType<T>;
-  migrate(migration: Migration, content: Stored): Stored;
 }
 
 /** Gives the content in today's layout, and the version that it had. Refuses a foreign, newer or damaged file. */
 export function parseWithVersion<T>(
-  { format, title, schema, migrate: step }: JsonFormat<T>,
+  { format, title, schema }: JsonFormat<T>,
   text: string,
   name: string,
 ): { content: T; version: number } {
@@ -42,7 +40,7 @@ export function parseWithVersion<T>(
       `${name} was written by a newer Separatrix (${title} format ${version}). Update to open it.`,
     );
   }
-  const current = { ...migrate(stored, version, name, step), version: FORMAT_VERSION };
+  const current = { ...migrate(title, stored, version, name), version: FORMAT_VERSION };
   return { content: parseInput(schema, current, `${name} is damaged`), version };
 }
 

@@ -6,15 +6,16 @@ import { toVersion2 } from './version-2.ts';
 /** The first takes version 1 to version 2. */
 const migrations: Migration[] = [toVersion2];
 
-/** Takes a document, called `name`, through every migration after its `version`. */
+/** Takes a document, called `name`, through every migration after its `version`. A result needs its kind of `run`. */
 export function migrate(
+  kind: keyof Migration,
   document: Stored,
   version: number,
   name: string,
-  step: (migration: Migration, document: Stored) => Stored,
+  run = '',
 ): Stored {
   try {
-    return migrations.slice(version - 1).reduce((older, migration) => step(migration, older), document);
+    return migrations.slice(version - 1).reduce((older, migration) => migration[kind](older, run), document);
   } catch (error) {
     // A migration takes the old layout on trust, so any failure means that the file does not have it.
     const cause = error instanceof InputError ? error.message : `it lacks parts that version ${version} had.`;

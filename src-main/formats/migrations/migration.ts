@@ -7,7 +7,7 @@ export interface Migration {
   /** An analysis file may leave out any key. */
   analysis(analysis: Stored): Stored;
   model(model: Stored): Stored;
-  /** A session's index. Its `analyses` have already been migrated. */
+  /** A session's index, with the analyses in it. */
   session(index: Stored): Stored;
   /** The result of a finished run of that kind. */
   result(result: Stored, kind: string): Stored;

@@ -15,15 +15,14 @@ function inputOf({ kind, request: { input } }: Stored, used: Stored[]): Stored {
   return (choice ?? model) ? { ...rest, design: designOf(choice ?? model) } : input;
 }
 
-export function withDesigns(index: Stored): Stored {
+export function withDesigns(runs: Stored[]): Stored[] {
   const requests = new Map<string, Stored>();
-  const runs = index.runs.map((run: Stored) => {
+  return runs.map((run) => {
     const used = run.used.map((id: string) => requests.get(id));
     const request = { ...run.request, input: inputOf(run, used) };
     requests.set(run.id, request);
     return { ...run, request };
   });
-  return { ...index, runs };
 }
 
 function combination(method: Stored, members: Stored[]): { design: Design; features: string[] } {

@@ -52,13 +52,3 @@ export function maskAnalysis(analysis: Stored): Stored {
     ...(split?.kind === 'expression' && { split: { ...split, test: mask(split.test) } }),
   };
 }
-
-/** A model from a file carries its recipe in the order to evaluate it. */
-export function maskRuns(index: Stored): Stored {
-  const runs = index.runs.map((run: Stored) =>
-    run.kind === 'outsideModel'
-      ? { ...run, options: { ...run.options, recipe: maskRecipe(run.options.recipe) } }
-      : run,
-  );
-  return { ...index, runs };
-}

@@ -1,6 +1,6 @@
 import type { Migration, Stored } from './migration.ts';
 import { withDesign, withDesigns } from './version-2-designs.ts';
-import { maskAnalysis, maskRecipe, maskRuns } from './version-2-sentinels.ts';
+import { maskAnalysis, maskRecipe } from './version-2-sentinels.ts';
 import { balancedAccuracyAt, boundedShare, cutIndex } from '../../statistics/cuts.ts';
 import { wholeClasses } from '../../statistics/significance.ts';
 
@@ -31,10 +31,13 @@ const AT_FIRST_VERSION = [
   'treeView',
 ];
 
-/** Version 1 kept the version of a run's kind only within its ID. */
-const withRunVersions = (index: Stored): Stored => ({
-  ...index,
-  runs: index.runs.map((run: Stored) => ({ ...run, version: AT_FIRST_VERSION.includes(run.kind) ? 1 : 2 })),
+const runOf = ({ kind, options, ...run }: Stored): Stored => ({
+  ...run,
+  kind,
+  // Version 1 kept the version of a run's kind only within its ID.
+  version: AT_FIRST_VERSION.includes(kind) ? 1 : 2,
+  // A model from a file carries its recipe in the order to evaluate it.
+  options: kind === 'outsideModel' ? { ...options, recipe: maskRecipe(options.recipe) } : options,
 });
 
 /** Version 1 kept the step, the tabs and the chosen models in one flat record. */
@@ -94,7 +97,9 @@ export const toVersion2: Migration = {
   analysis: (analysis) => ({ ...keepYields(maskAnalysis(analysis)), copiesBy: null }),
   model: (model) => ({ ...model, recipe: maskRecipe(model.recipe) }),
   session: (index) => ({
-    ...withDesigns(withRunVersions(maskRuns(index))),
+    ...index,
+    analyses: index.analyses.map(toVersion2.analysis),
+    runs: withDesigns(index.runs.map(runOf)),
     auto: [],
     views: viewsByName(index.views),
   }),
