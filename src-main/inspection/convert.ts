@@ -8,7 +8,7 @@ import { isInteger } from '../store/schema.ts';
 import { type Selection, selectionOf } from '../selection/selection.ts';
 import { checkNotEmpty } from '../selection/usable.ts';
 import { sampleWeights, treeWeight } from '../selection/weights.ts';
-import { listsAlongside } from './edits/lists.ts';
+import { withoutOtherLists } from './edits/lists.ts';
 import { freeColumnName, matchColumns } from '../expressions/patterns.ts';
 import { sqlType } from '../expressions/sql.ts';
 import type { Batch, BatchColumn, Table } from '../io/batch.ts';
@@ -55,15 +55,6 @@ function extraColumns(events: Events, selection: Selection): Extra[] {
   ];
 }
 
-/** Where the rows are objects, the lists of other objects have no place. */
-async function everyColumn(events: Events): Promise<string[]> {
-  const { objects } = events.analysis;
-  const alongside = objects === null ? null : await listsAlongside(events, objects);
-  return [...events.schema.columns.values()]
-    .filter(({ name, list }) => !list || (alongside?.includes(name) ?? true))
-    .map(({ name }) => name);
-}
-
 /** Gives the selected rows, with every column, or else those that the patterns match and those that have a role.
  * Where only floats can be missing, as in ROOT, whole numbers with gaps become floats. */
 export async function convertedTable(
@@ -82,7 +73,9 @@ export async function convertedTable(
     ...spectators,
     ...(weight === null ? [] : columnsOf(weight)),
   ];
-  const wanted = patterns ? matchColumns([...patterns, ...withRoles], all) : await everyColumn(events);
+  const wanted = patterns
+    ? matchColumns([...patterns, ...withRoles], all)
+    : await withoutOtherLists(events, all);
   const unwanted = new Set(matchColumns(ignored, all));
   const names = wanted.filter((name) => !unwanted.has(name));
   if (names.length === 0) throw new InputError('There are no columns left to write.');

@@ -1,16 +1,6 @@
 import { storedBehind } from '../expressions/recipe.ts';
 import type { Events } from '../selection/events.ts';
-import { originsOf } from '../selection/identity.ts';
 import { type Extreme, type Extremes, extremesOf, profilesOf } from './profile.ts';
-
-export interface Counted extends Extremes {
-  /** The missing values count too. */
-  count: number;
-}
-
-export async function countedExtremes(values: Float32Array): Promise<Counted> {
-  return { ...(await extremesOf(values)), count: values.length };
-}
 
 /** `sign` is 1 for the low end, and -1 for the high. */
 function outermost(a: Extreme, b: Extreme, sign: number): Extreme {
@@ -25,7 +15,7 @@ function outermost(a: Extreme, b: Extreme, sign: number): Extreme {
 }
 
 /** Merges the extremes of two blocks of one column. */
-export function mergeExtremes(a: Counted, b: Counted): Counted {
+export function mergeExtremes(a: Extremes, b: Extremes): Extremes {
   const count = a.count + b.count;
   if (a.present === 0 || b.present === 0) return { ...(a.present === 0 ? b : a), count };
   return {
@@ -43,16 +33,14 @@ export function mergeExtremes(a: Counted, b: Counted): Counted {
 export async function extremesBehind(
   events: Events,
   expressions: readonly string[],
-): Promise<Map<string, Counted>> {
+): Promise<Map<string, Extremes>> {
   const columns = storedBehind(events.analysis, expressions)
     .map((name) => events.column(name))
     .filter(({ type }) => type !== 'text');
   const numbers = columns.filter(({ list }) => !list).map(({ name }) => name);
-  const { count } = await originsOf(events);
-  const found = new Map<string, Counted>();
-  for (const [name, profile] of await profilesOf(events, numbers)) found.set(name, { ...profile, count });
+  const found = new Map<string, Extremes>(await profilesOf(events, numbers));
   for (const { name } of columns.filter(({ list }) => list)) {
-    const [extremes] = await events.edited({ objects: name }).mapFeatures([name], countedExtremes);
+    const [extremes] = await events.edited({ objects: name }).mapFeatures([name], extremesOf);
     found.set(name, extremes);
   }
   return found;

@@ -16,15 +16,13 @@ export interface Extreme {
   next: number;
 }
 
-/** `exact`: the value tells the class. `touching`: one cut parts the classes, but with no gap between them. */
-export type Giveaway = 'exact' | 'touching' | null;
-
 /** `counter`: whole numbers that count the rows, in any order. `serial`: rising ones, or large ones that hardly ever repeat. */
-export type Numbering = 'counter' | 'serial' | null;
+type Numbering = 'counter' | 'serial' | null;
 
-/** A profile is what the checks know of a column. Whatever involves the classes comes from training events. */
-export interface Profile {
-  /** Up to `atMinus999`, these are over every row, before the cuts. */
+/** Extremes are over every row, before the cuts. */
+export interface Extremes {
+  /** The missing values count too. */
+  count: number;
   present: number;
   fractional: boolean;
   /** The column is fractional and of many values, unlike a quark's charge. */
@@ -33,10 +31,15 @@ export interface Profile {
   high: Extreme;
   /** This counts the rows at exactly -999, which may lie inside the range of a momentum in MeV. */
   atMinus999: number;
+}
+
+/** A profile is what the checks know of a column. Whatever involves the classes comes from training events. */
+export interface Profile extends Extremes {
   /** This is the one value of the selected rows, NaN if they have none, or null if it varies. */
   constant: number | null;
   numbering: Numbering;
-  giveaway: Giveaway;
+  /** `exact`: the value tells the class. `touching`: one cut parts the classes, but with no gap between them. */
+  giveaway: 'exact' | 'touching' | null;
   /** This tells on how many sides one class stops sharply at a window that holds most of the other. */
   sidebands: number;
   /** This is equal for columns of a few dozen values that are recodings of each other. */
@@ -74,13 +77,12 @@ function hasManyLevels(values: Float32Array): boolean {
   return false;
 }
 
-export type Extremes = Pick<Profile, 'present' | 'fractional' | 'continuous' | 'low' | 'high' | 'atMinus999'>;
-
 export async function extremesOf(values: Float32Array): Promise<Extremes> {
   const found = await findExtremes(values);
   const extremeAt = (at: number): Extreme => ({ value: found[at], rows: found[at + 1], next: found[at + 2] });
   const [missing, fractions, atMinus999] = found.subarray(6);
   return {
+    count: values.length,
     present: values.length - missing,
     fractional: fractions > 0,
     continuous: fractions > 0 && hasManyLevels(values),
@@ -174,10 +176,14 @@ function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, '
   return { giveaway: gap > narrower / 10 ? 'exact' : 'touching', pattern };
 }
 
-const sortedAt = (values: Float32Array, rows: Rows): Float32Array =>
-  Float32Array.from(rows, (row) => values[row])
-    .filter((value) => !Number.isNaN(value))
-    .sort();
+/** Sorts the values at the rows, less those that are missing. */
+export function sortedAt(values: Float32Array, rows: Rows): Float32Array {
+  const present = new Float32Array(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++)
+    if (!Number.isNaN(values[rows[at]])) present[count++] = values[rows[at]];
+  return present.subarray(0, count).sort();
+}
 
 /**
  * Tells on how many sides the `outer` rows stop sharply at a window that holds most of the `inner` ones, as sidebands do
@@ -216,7 +222,10 @@ function constantOf(values: Float32Array, rows: Rows): number | null {
 
 /** Picks the training rows by which a column is judged. */
 export async function sampledRows(selection: Selection): Promise<ByClass<Rows>> {
-  const { signal, background } = await selection.shownByGroup();
+  const [signal, background] = await Promise.all([
+    selection.rows('trainSignal'),
+    selection.rows('trainBackground'),
+  ]);
   return { signal: thinRows(signal, ROWS_PER_CLASS), background: thinRows(background, ROWS_PER_CLASS) };
 }
 

@@ -5,8 +5,8 @@ import { type Events, memoOfEachStore } from './events.ts';
 import type { Origins } from './identity.ts';
 import { inSlices } from '../numerics/slices.ts';
 
-/** Twins are rows that agree with another of their class in every column. Objects must also be at the same place in their lists. */
-export interface Twins {
+/** Duplicates are rows that agree with another of their class in every column. Objects must also be at the same place in their lists. */
+export interface Duplicates {
   rows: Rows;
   /** For each of them, this is the earliest row that it agrees with, which may be itself. */
   firsts: Rows;
@@ -14,19 +14,19 @@ export interface Twins {
 
 type ClassedRows = Origins & RowClasses;
 
-const knownTwins = memoOfEachStore<Twins>(4);
+const knownDuplicates = memoOfEachStore<Duplicates>(4);
 
 const LEADING_COLUMNS = 4;
 /** Rows that agree are a pile when they are both this share of their class, and this many times the usual number. */
 const PILE = { share: 0.05, factor: 10 };
 
 /** A few columns tell most rows apart, so the rest are read only while some rows still agree. */
-export async function findTwins(
+export async function findDuplicates(
   events: Events,
   columns: readonly string[],
   among: Rows,
   population: ClassedRows,
-): Promise<Twins> {
+): Promise<Duplicates> {
   let rows = among.slice();
   let firsts = new Uint32Array(among.length);
   let hashes = new BigUint64Array(among.length);
@@ -46,7 +46,7 @@ export async function findTwins(
 }
 
 /** A pile, such as the events that lack every feature, is a common value. It must be shared out like any other. */
-async function withoutPiles({ rows, firsts }: Twins, population: ClassedRows): Promise<Twins> {
+async function withoutPiles({ rows, firsts }: Duplicates, population: ClassedRows): Promise<Duplicates> {
   if (rows.length === 0) return { rows, firsts };
   const { count, classCount, labels, statuses } = population;
   const sizes = new Uint32Array(count);
@@ -76,17 +76,17 @@ export async function findCopies(
   columns: readonly string[],
   population: ClassedRows,
   populationKey: string,
-): Promise<Twins> {
-  const twins = knownTwins(events);
+): Promise<Duplicates> {
+  const known = knownDuplicates(events);
   const keyOf = (names: readonly string[]): string =>
     digest([populationKey, names.map((name) => events.featureKey(name)), names === columns]);
   // Only the first pass is over every row, and few edits of the features change it.
   const leading = columns.slice(0, LEADING_COLUMNS);
-  const suspects = await twins.get(keyOf(leading), () =>
-    findTwins(events, leading, allRows(population.count), population),
+  const suspects = await known.get(keyOf(leading), () =>
+    findDuplicates(events, leading, allRows(population.count), population),
   );
   if (suspects.rows.length === 0) return suspects;
-  return twins.get(keyOf(columns), async () =>
-    withoutPiles(await findTwins(events, columns, suspects.rows, population), population),
+  return known.get(keyOf(columns), async () =>
+    withoutPiles(await findDuplicates(events, columns, suspects.rows, population), population),
   );
 }

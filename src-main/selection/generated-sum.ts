@@ -1,7 +1,6 @@
 // A cross-section is divided by the sum of the generator's weights over all that it generated, before any skim.
 import { basename } from 'node:path';
 import { sum } from 'd3-array';
-import { isTotalName } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
 import { listed } from '../contract/wording.ts';
@@ -130,16 +129,6 @@ export function findGeneratedSum(events: Events, sample: number, weight: string 
   return isOnlyWeight
     ? { expression: factors[0].text }
     : ask(`the files have no record of it, and ${unclear}`);
-}
-
-export function describeSum(from: GeneratedSum): string {
-  if ('totals' in from) return listed([...new Set(from.totals)]);
-  return from.expression === '1' ? 'the number of entries' : `the sum of ${from.expression} over the entries`;
-}
-
-/** Reads what a sample gives in words: a total's name, or else an expression. */
-export function givenSum(events: Events, sample: number, text: string): GeneratedSum {
-  return isTotalName(text) ? { totals: tablesOf(events, sample).map(() => text) } : { expression: text };
 }
 
 /** Sums over the sample's files, of which one may give it several trees. */

@@ -1,20 +1,16 @@
 import { quoteName } from '../contract/expressions.ts';
 import { type Analysis, summedExpression } from '../contract/analysis.ts';
 import { definitionsFor } from '../expressions/recipe.ts';
-import type { RowClasses } from '../kernels/events.ts';
 import { digest } from '../store/cache.ts';
-import { findCopies, type Twins } from './duplicates.ts';
+import { findCopies, type Duplicates } from './duplicates.ts';
 import { type Events, memoOfEachStore } from './events.ts';
-import { eventKeys, type Origins, originsOf } from './identity.ts';
-import { classesOf } from './labels.ts';
 import { isNumber } from '../store/schema.ts';
 import { inSlices } from '../numerics/slices.ts';
-import { heldOut, spansFor } from './split.ts';
+import { heldOut, type KeyedRows, keyedRows, spansFor } from './split.ts';
 import { treeWeight, type Weights, weightsOf } from './weights.ts';
 
 /** A population is all that is known of each row before any cut. */
-export interface Population extends Origins, RowClasses, Weights {
-  keys: Uint32Array;
+export interface Population extends KeyedRows, Weights {
   test: Uint8Array;
   /** This is 0 at each row that repeats an event of a test-only sample from outside it, and null if there is none. */
   notInTestSample: Uint8Array | null;
@@ -44,7 +40,7 @@ export function copyColumns(events: Events): string[] {
 const withoutCopies = (events: Events): Events => events.edited({ copiesBy: [] });
 
 /** Finds the rows that agree in these columns, whatever the cuts and however the analysis treats copies today. */
-export async function copiesOf(events: Events, columns: readonly string[]): Promise<Twins> {
+export async function copiesOf(events: Events, columns: readonly string[]): Promise<Duplicates> {
   const plain = withoutCopies(events);
   return findCopies(plain, columns, await populationOf(plain), populationKey(plain));
 }
@@ -62,7 +58,7 @@ async function withCopiesTogether(events: Events, columns: string[]): Promise<Po
     });
   const keys = population.keys.slice();
   await eachCopy((row, first) => (keys[row] = keys[first]));
-  const test = await heldOut(events, population, { ...population, keys });
+  const test = await heldOut(events, { ...population, keys });
   await eachCopy((row, first) => (test[first] &= test[row]));
 
   const isGiven = new Uint8Array(population.count);
@@ -99,17 +95,8 @@ export function populationOf(events: Events): Promise<Population> {
     await events.queries((sql) =>
       populationExpressions(events.analysis).map((text) => sql.expression(text).sql),
     );
-    const origins = await originsOf(events);
-    const classes = await classesOf(events, origins);
-    const keys = await eventKeys(events, origins);
-    const test = await heldOut(events, origins, { ...classes, keys });
-    return {
-      ...origins,
-      ...classes,
-      ...(await weightsOf(events, origins)),
-      keys,
-      test,
-      notInTestSample: null,
-    };
+    const rows = await keyedRows(events);
+    const test = await heldOut(events, rows);
+    return { ...rows, ...(await weightsOf(events, rows)), test, notInTestSample: null };
   });
 }

@@ -1,5 +1,5 @@
 import { cross, range } from 'd3-array';
-import type { ByGroup, Yield } from '../contract/data/views.ts';
+import type { Yield } from '../contract/data/views.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { Part } from '../contract/runs/kind.ts';
 import {
@@ -15,7 +15,7 @@ import type { Rows } from '../numerics/rows.ts';
 import { definitionsFor, enabledCuts } from '../expressions/recipe.ts';
 import { cutArray } from '../store/arrays.ts';
 import { digest } from '../store/cache.ts';
-import { findTwins } from './duplicates.ts';
+import { findDuplicates } from './duplicates.ts';
 import { type Events, memoOfEachStore } from './events.ts';
 import type { Span } from './identity.ts';
 import { BACKGROUND, SIGNAL } from './labels.ts';
@@ -23,10 +23,12 @@ import { type Population, populationKey, populationOf } from './population.ts';
 import { inSlices } from '../numerics/slices.ts';
 
 /** `shown` is what views and checks may look at: the training and unlabelled events. */
-export type RowSet = Part | 'shown';
+type RowSet = Part | 'shown' | 'trainSignal' | 'trainBackground';
 
 const FILTERS: Record<RowSet, RowFilter> = {
   train: { labelled: true, test: false },
+  trainSignal: { labelled: true, test: false, label: SIGNAL },
+  trainBackground: { labelled: true, test: false, label: BACKGROUND },
   test: { labelled: true, test: true },
   labelled: { labelled: true },
   data: { unlabelled: true },
@@ -44,7 +46,6 @@ export interface Tally extends RowKind, Yield {
 /** A selection is the rows with the cuts applied. Its steps are the enabled cuts, and then any removals of duplicates. */
 export interface Selection extends Population, RowStates {
   rows(set: RowSet): Promise<Rows>;
-  shownByGroup(): Promise<ByGroup<Rows>>;
   tallies(): Promise<Tally[]>;
 }
 
@@ -66,11 +67,8 @@ export async function eachRow(
 }
 
 /** Tallies without rows are left out. */
-export async function talliesOf(
-  population: Population,
-  { reach, steps }: Pick<RowStates, 'reach' | 'steps'>,
-): Promise<Tally[]> {
-  const { spans, classCount } = population;
+export async function talliesOf(population: Population & RowStates): Promise<Tally[]> {
+  const { spans, classCount, reach, steps } = population;
   const cells = rowKinds(classCount).flatMap((kind) =>
     cross(range(steps + 1), [false, true], (reach, test) => ({ ...kind, reach, test })),
   );
@@ -106,46 +104,32 @@ export function selectionKey(events: Events): string {
   return digest([populationKey(events), cuts, analysis.distinctBy, definitions]);
 }
 
-async function statesOf(events: Events, population: Population): Promise<RowStates> {
-  const { count, spans, classCount, labels, statuses, test } = population;
-  const states = { classCount, labels, statuses, test, reach: new Uint32Array(count), steps: 0 };
+async function select(events: Events): Promise<Selection> {
+  const population = await populationOf(events);
+  const states = { ...population, reach: new Uint32Array(population.count), steps: 0 };
   for await (const passes of events.arrays(enabledCuts(events.analysis).map(cutArray)))
     await passStep(states.reach, states.steps++, passes);
   if (population.notInTestSample) await passStep(states.reach, states.steps++, population.notInTestSample);
 
   const { distinctBy } = events.analysis;
   if (distinctBy.length > 0) {
-    const { rows, firsts } = await findTwins(
+    const { rows, firsts } = await findDuplicates(
       events,
       distinctBy,
       await listRows(states, FILTERS.all),
-      population,
+      states,
     );
-    const isFirst = new Uint8Array(count).fill(1);
-    await eachRow(spans, rows, (row, position) => (isFirst[row] = Number(firsts[position] === row)));
+    const isFirst = new Uint8Array(states.count).fill(1);
+    await eachRow(states.spans, rows, (row, position) => (isFirst[row] = Number(firsts[position] === row)));
     await passStep(states.reach, states.steps++, isFirst);
   }
-  return states;
-}
 
-async function select(events: Events): Promise<Selection> {
-  const population = await populationOf(events);
-  const states = await statesOf(events, population);
   const sets: Partial<Record<RowSet, Promise<Rows>>> = {};
-  let grouped: Promise<Rows[]> | undefined;
   let tallies: Promise<Tally[]> | undefined;
-  const shown = [...[SIGNAL, BACKGROUND].map((label) => ({ ...FILTERS.train, label })), FILTERS.data];
   return {
-    ...population,
     ...states,
     rows: (set) => (sets[set] ??= listRows(states, FILTERS[set])),
-    async shownByGroup() {
-      const [signal, background, unlabelled] = await (grouped ??= Promise.all(
-        shown.map((filter) => listRows(states, filter)),
-      ));
-      return { signal, background, unlabelled };
-    },
-    tallies: () => (tallies ??= talliesOf(population, states)),
+    tallies: () => (tallies ??= talliesOf(states)),
   };
 }
 

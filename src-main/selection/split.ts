@@ -8,8 +8,14 @@ import { eventKeys, type Origins, originsOf, type Span } from './identity.ts';
 import { CLASSES, classesOf } from './labels.ts';
 import { inSlices } from '../numerics/slices.ts';
 
-interface KeyedRows extends RowClasses {
+/** These are all that the split goes by. */
+export interface KeyedRows extends Origins, RowClasses {
   keys: Uint32Array;
+}
+
+export async function keyedRows(events: Events): Promise<KeyedRows> {
+  const origins = await originsOf(events);
+  return { ...origins, ...(await classesOf(events, origins)), keys: await eventKeys(events, origins) };
 }
 
 async function eachRow(spans: Span[], visit: (row: number, sample: number) => void): Promise<void> {
@@ -22,8 +28,7 @@ async function eachRow(spans: Span[], visit: (row: number, sample: number) => vo
 
 /** Finds the hash below which a class's rows are held out, so that `wanted` of them are left to train on. */
 async function thresholdFor(
-  spans: Span[],
-  { keys, labels, statuses }: KeyedRows,
+  { spans, keys, labels, statuses }: KeyedRows,
   seed: number,
   label: number,
   wanted: number,
@@ -60,25 +65,17 @@ async function thresholdsFor(
   wanted: ByClass<number>,
 ): Promise<number[]> {
   const { label, objects } = events.analysis;
-  const counted =
-    objects === null || (label && events.schema.columns.get(label.column)?.list)
-      ? events
-      : events.edited({ objects: null });
-  const origins = await originsOf(counted);
-  const rows =
-    counted === events
-      ? own
-      : { keys: await eventKeys(counted, origins), ...(await classesOf(counted, origins)) };
-  const spans = spansFor(counted, origins, 'split');
+  const countsRows = objects === null || (label && events.schema.columns.get(label.column)?.list);
+  const counted = countsRows ? own : await keyedRows(events.edited({ objects: null }));
+  const rows = { ...counted, spans: spansFor(events, counted, 'split') };
   const thresholds: number[] = [];
   for (const [label, name] of CLASSES.entries())
-    thresholds.push(await thresholdFor(spans, rows, seed, label, wanted[name]));
+    thresholds.push(await thresholdFor(rows, seed, label, wanted[name]));
   return thresholds;
 }
 
 async function splitByThresholds(
-  spans: Span[],
-  { keys, labels, statuses }: KeyedRows,
+  { spans, keys, labels, statuses }: KeyedRows,
   seed: number,
   thresholds: number[],
   test: Uint8Array,
@@ -100,13 +97,13 @@ async function splitByThresholds(
 }
 
 /** Gives 1 at each row that is held out. That depends on the seed and the row's event, and on no cut. */
-export async function heldOut(events: Events, origins: Origins, rows: KeyedRows): Promise<Uint8Array> {
+export async function heldOut(events: Events, rows: KeyedRows): Promise<Uint8Array> {
   const { split } = events.analysis;
   const seed = deriveSeed(events.analysis.seed, 'split');
-  const test = new Uint8Array(origins.count);
-  for (const { start, end } of spansFor(events, origins, 'test')) test.fill(1, start, end);
+  const test = new Uint8Array(rows.count);
+  for (const { start, end } of spansFor(events, rows, 'test')) test.fill(1, start, end);
 
-  const spans = spansFor(events, origins, 'split');
+  const spans = spansFor(events, rows, 'split');
   if (split.kind === 'fraction') {
     for (const { start, end } of spans)
       await markHeldOut(
@@ -116,7 +113,7 @@ export async function heldOut(events: Events, origins: Origins, rows: KeyedRows)
         test.subarray(start, end),
       );
   } else if (split.kind === 'counts') {
-    await splitByThresholds(spans, rows, seed, await thresholdsFor(events, rows, seed, split), test);
+    await splitByThresholds({ ...rows, spans }, seed, await thresholdsFor(events, rows, seed, split), test);
   } else {
     const chosen = await events.array({
       type: 'BOOLEAN',

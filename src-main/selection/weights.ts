@@ -1,8 +1,10 @@
+import { isTotalName } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
+import { listed } from '../contract/wording.ts';
 import { scaleWeights } from '../kernels/events.ts';
 import { columnsBehind } from '../expressions/recipe.ts';
 import type { Events } from './events.ts';
-import { findGeneratedSum, type GeneratedSum, givenSum, sumOfTotals } from './generated-sum.ts';
+import { findGeneratedSum, type GeneratedSum, sumOfTotals } from './generated-sum.ts';
 import { type Origins, originsOf } from './identity.ts';
 import type { OpenSource } from '../store/schema.ts';
 import { inSlices } from '../numerics/slices.ts';
@@ -69,10 +71,19 @@ async function sumOverEntries(events: Events, sample: number, expression: string
 
 /** Tells where a sample's sum of weights comes from, or null if it needs none or gives a number. It reads no event. */
 export function generatedSumOf(events: Events, sample: number): GeneratedSum | null {
-  const { scale } = events.analysis.samples[sample];
+  const { scale, sources } = events.analysis.samples[sample];
   if (scale.kind === 'factor' || typeof scale.sumOfWeights === 'number') return null;
-  if (scale.sumOfWeights !== null) return givenSum(events, sample, scale.sumOfWeights);
-  return findGeneratedSum(events, sample, sampleWeights(events)[sample]);
+  const given = scale.sumOfWeights;
+  if (given === null) return findGeneratedSum(events, sample, sampleWeights(events)[sample]);
+  return isTotalName(given) ? { totals: sources.map(() => given) } : { expression: given };
+}
+
+/** Says the same in words. */
+export function describeSum(events: Events, sample: number): string | null {
+  const from = generatedSumOf(events, sample);
+  if (!from) return null;
+  if ('totals' in from) return listed([...new Set(from.totals)]);
+  return from.expression === '1' ? 'the number of entries' : `the sum of ${from.expression} over the entries`;
 }
 
 async function scaleOf(events: Events, sample: number): Promise<number> {

@@ -4,7 +4,6 @@ import { addCut, setRole } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Events } from '../../selection/events.ts';
-import { originsOf } from '../../selection/identity.ts';
 import { profilesOf } from '../profile.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { guessFeatures, guessSentinels } from '../guesses/features.ts';
@@ -50,7 +49,7 @@ export async function expandLists(
 }
 
 /** Finds the lists of the same objects: those named alike that have as many elements in each entry. */
-export async function listsAlongside(events: Events, column: string): Promise<string[]> {
+async function listsAlongside(events: Events, column: string): Promise<string[]> {
   const perObject = events.edited({ objects: column });
   const alike = [...events.schema.columns.values()]
     .filter(({ name, list }) => list && !perObject.column(name).list)
@@ -66,6 +65,14 @@ export async function listsAlongside(events: Events, column: string): Promise<st
     for (const [index, name] of alike.entries()) if (!agree[index]) differing.add(name);
   }
   return alike.filter((name) => !differing.has(name));
+}
+
+/** Leaves out the lists of other objects, where the rows are objects. */
+export async function withoutOtherLists(events: Events, names: string[]): Promise<string[]> {
+  const { objects } = events.analysis;
+  if (objects === null) return names;
+  const alongside = await listsAlongside(events, objects);
+  return names.filter((name) => !events.schema.columns.get(name)?.list || alongside.includes(name));
 }
 
 export async function setObjects(draft: Draft, column: string | null): Promise<void> {
@@ -88,9 +95,10 @@ export async function setObjects(draft: Draft, column: string | null): Promise<v
 
 export async function dropMissing(draft: Draft): Promise<void> {
   const { events, analysis } = draft;
-  const { count } = await originsOf(events);
   const profiles = await profilesOf(events, chosenFeatures(analysis));
-  const holed = [...profiles].filter(([, { present }]) => present < count).map(([name]) => quoteName(name));
+  const holed = [...profiles]
+    .filter(([, { present, count }]) => present < count)
+    .map(([name]) => quoteName(name));
   if (holed.length === 0) throw new InputError('No feature has a missing value.');
   draft.edit(addCut(analysis, `present(${holed.join(', ')})`));
 }

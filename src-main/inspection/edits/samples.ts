@@ -66,8 +66,8 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
     draft,
     draft.analysis.samples.filter((sample) => sample.name === changed?.name),
   );
-  if (columnNames(draft).every((column) => earlier.has(column))) await guessFeatures(draft, []);
-  else await adoptNewColumns(draft, earlier);
+  const fresh = columnNames(draft).filter((column) => !earlier.has(column));
+  await (fresh.length > 0 ? adoptNewColumns(draft, fresh) : guessFeatures(draft, []));
 }
 
 export async function setLabel(draft: Draft, { formula, sample, ...given }: LabelOptions): Promise<void> {

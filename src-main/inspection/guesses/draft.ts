@@ -33,10 +33,8 @@ export class Draft {
     this.events = this.events.edited(edit);
   }
 
-  editSamples(change: (sample: Sample, index: number) => Partial<Sample> | false): void {
-    this.edit({
-      samples: this.analysis.samples.map((sample, index) => ({ ...sample, ...change(sample, index) })),
-    });
+  editSamples(change: (sample: Sample) => Partial<Sample> | false): void {
+    this.edit({ samples: this.analysis.samples.map((sample) => ({ ...sample, ...change(sample) })) });
   }
 
   /** Tells the user of a guess, for as long as the topic stays as this draft leaves it for those samples or columns. */

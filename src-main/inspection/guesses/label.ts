@@ -1,6 +1,6 @@
-import { least } from 'd3-array';
+import { least, sum } from 'd3-array';
 import type { Analysis } from '../../contract/analysis.ts';
-import type { LabelChoice } from '../../contract/data/views.ts';
+import type { LabelChoice, LabelValues } from '../../contract/data/views.ts';
 import type { ByClass } from '../../contract/histogram.ts';
 import { InputError } from '../../contract/errors.ts';
 import { listed } from '../../contract/wording.ts';
@@ -78,13 +78,14 @@ async function tmvaSignalId(events: Events, sources: Events['sources']): Promise
   throw new InputError('The files disagree on which classID is signal. Take className as the label.');
 }
 
-async function guessClasses(
+/** Guesses which of a column's values are signal, and which background. */
+async function guessValues(
   events: Events,
   column: string,
   sources: Events['sources'],
-  values: string[],
+  { values }: LabelValues,
 ): Promise<ByClass<string[]> | undefined> {
-  const classes = classesOfValues(values);
+  const classes = classesOfValues(values.map(({ value }) => value));
   if (column !== 'classID' || !classes?.signal.some((value) => meaningOf(value) === '1')) return classes;
   const swapped = { signal: classes.background, background: classes.signal };
   return spellings('0', swapped.signal).length > 0 && (await tmvaSignalId(events, sources)) === 0
@@ -95,9 +96,8 @@ async function guessClasses(
 /** Lists a column's values, with those that would be signal: as for any guess, or else the rarest. */
 export async function labelChoice(events: Events, column: string): Promise<LabelChoice> {
   const counted = await labelValues(events, column);
-  const values = counted.values.map(({ value }) => value);
-  const classes = await guessClasses(events, column, events.sources, values);
-  return { ...counted, signal: classes?.signal ?? values.slice(-1) };
+  const classes = await guessValues(events, column, events.sources, counted);
+  return { ...counted, signal: classes?.signal ?? counted.values.slice(-1).map(({ value }) => value) };
 }
 
 export function sayLabel(draft: Draft, { column, signal, background }: Label): void {
@@ -112,16 +112,11 @@ export async function guessLabel(
 ): Promise<Label | null> {
   const sources = sourcesOf(draft.events, samples);
   for (const column of new Set(samples.flatMap((sample) => labelColumns(draft.freeColumns(sample))))) {
-    const { values } = await labelValues(draft.events, column, sources);
-    const classes = await guessClasses(
-      draft.events,
-      column,
-      sources,
-      values.map(({ value }) => value),
-    );
-    const entries = sources.reduce((sum, { table }) => sum + table.info.entries, 0);
-    const labelled = values.reduce((sum, { rows }) => sum + rows, 0);
-    if (!classes || classes.signal.length + classes.background.length < values.length) continue;
+    const counted = await labelValues(draft.events, column, sources);
+    const classes = await guessValues(draft.events, column, sources, counted);
+    const entries = sum(sources, ({ table }) => table.info.entries);
+    const labelled = sum(counted.values, ({ rows }) => rows);
+    if (!classes || classes.signal.length + classes.background.length < counted.values.length) continue;
     if (!complete || labelled >= entries) return { column, ...classes };
   }
   return null;
@@ -183,7 +178,7 @@ export async function completeLabel(
     if (!signal || !background) sayLabel(draft, label);
     return { label, problem: null };
   }
-  const classes = await guessClasses(draft.events, column, sources, values);
+  const classes = await guessValues(draft.events, column, sources, counted);
   const label = { column, ...(classes ?? { signal: values.slice(1, 2), background: values.slice(0, 1) }) };
   if (values.length > 1) sayLabel(draft, label);
   if (classes) return { label, problem: null };

@@ -15,11 +15,10 @@ function isEventRecord({ events: { schema } }: Draft): boolean {
   return schema.stored.size >= EVENT_RECORD_COLUMNS && [...schema.stored.values()].some(({ list }) => list);
 }
 
-/** Makes features of the columns that are new since `earlier`, and checks all the features again. */
-export async function adoptNewColumns(draft: Draft, earlier: ReadonlySet<string>): Promise<void> {
+/** Makes features of the `fresh` columns, and checks all the features again. */
+export async function adoptNewColumns(draft: Draft, fresh: string[]): Promise<void> {
   const { columns } = draft.events;
   const isRecord = isEventRecord(draft);
-  const fresh = columnNames(draft).filter((name) => !earlier.has(name));
   if (isRecord && fresh.length > 0) {
     draft.say(
       `There are ${counted(columns.length, 'column')}, so none is read until it is used. Choose the features.`,
@@ -46,9 +45,7 @@ export async function openFiles(draft: Draft, group: FileGroup): Promise<void> {
   if (group.role !== 'data') await guessClasses(draft, group.role ? waiting : [...waiting, ...added], true);
   if (!group.use) guessUses(draft);
   guessWeights(draft, added);
-  await guessEventId(
-    draft,
-    columnNames(draft).filter((name) => !earlier.has(name)),
-  );
-  await adoptNewColumns(draft, earlier);
+  const fresh = columnNames(draft).filter((name) => !earlier.has(name));
+  await guessEventId(draft, fresh);
+  await adoptNewColumns(draft, fresh);
 }

@@ -4,7 +4,7 @@ import { defineFormula } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { listed } from '../../contract/wording.ts';
-import { listsAlongside } from '../edits/lists.ts';
+import { withoutOtherLists } from '../edits/lists.ts';
 import { renameColumns } from '../edits/rename.ts';
 import { checkAnalysis } from '../../selection/check.ts';
 import { sampleWeights } from '../../selection/weights.ts';
@@ -133,11 +133,7 @@ async function setClasses(
 async function setFeatures(draft: Draft, request: DataRequest, named: string[]): Promise<void> {
   const { features: patterns, guess, needsFeatures, dropDuplicates } = request;
   const wanted = patterns ? matchColumns(patterns, columnNames(draft)) : columnNames(draft);
-  const { objects } = draft.analysis;
-  const alongside = objects === null ? [] : await listsAlongside(draft.events, objects);
-  const isOtherList = (name: string): boolean =>
-    draft.events.schema.columns.get(name)?.list === true && !alongside.includes(name);
-  const offered = usableColumns(draft, wanted).filter((name) => !isOtherList(name));
+  const offered = await withoutOtherLists(draft.events, usableColumns(draft, wanted));
 
   if (guess) await guessSentinels(draft, [...named, ...offered]);
   if (!needsFeatures && !dropDuplicates) return;

@@ -3,9 +3,8 @@ import { groups, sum } from 'd3-array';
 import { type Sample, sampleSchema, sourcesOf } from '../../contract/analysis.ts';
 import type { Location } from '../../contract/sources.ts';
 import { listed } from '../../contract/wording.ts';
-import { describeSum } from '../../selection/generated-sum.ts';
 import { requireRoom } from '../../selection/identity.ts';
-import { generatedSumOf } from '../../selection/weights.ts';
+import { describeSum } from '../../selection/weights.ts';
 import type { StoredTable } from '../../store/catalogue.ts';
 import type { Draft } from './draft.ts';
 import { classHint, spellingOf, useHint } from '../../selection/names.ts';
@@ -79,10 +78,8 @@ function sayTrees(draft: Draft, added: string[], paths: string[], found: StoredT
 /** Says what those of the samples that leave it open divide their cross-section by. */
 export function sayScales(draft: Draft, samples: Sample[]): void {
   const open = samples.filter(({ scale }) => scale.kind === 'crossSection' && scale.sumOfWeights === null);
-  const sumOf = (sample: Sample): string => {
-    const from = generatedSumOf(draft.events, draft.analysis.samples.indexOf(sample));
-    return from ? describeSum(from) : '';
-  };
+  const sumOf = (sample: Sample): string | null =>
+    describeSum(draft.events, draft.analysis.samples.indexOf(sample));
   for (const [from, same] of groups(open, sumOf)) {
     const names = same.map(({ name }) => name);
     draft.say(`The generated sum of weights of ${listed(names)} is ${from}.`, 'scale', names);

@@ -32,8 +32,7 @@ async function weightsBehind(events: Events, columns: readonly string[]): Promis
         hinted.set(isNumber(events.column(input)) ? input : column, input);
     }
   }
-  const found = await weightLike(events, hinted);
-  return new Set([...hinted].flatMap(([column, input]) => (found.has(column) ? input : [])));
+  return weightLike(events, hinted);
 }
 
 /** Judges columns by their names and their part in the analysis. */
@@ -58,10 +57,7 @@ function nameScreen(events: Events, otherWeights: Set<string>): (column: string)
       : null;
   };
   return (column) => {
-    const behind = schema.columns.get(column)?.stored
-      ? [column]
-      : columnsBehind(analysis, [quoteName(column)]);
-    for (const input of behind) {
+    for (const input of inputsOf(events, column)) {
       const verdict = own(input);
       if (verdict)
         return input === column

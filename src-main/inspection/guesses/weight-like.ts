@@ -4,7 +4,7 @@ import { correlation } from '../../numerics/correlation.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
-import { sampledRows } from '../profile.ts';
+import { sampledRows, sortedAt } from '../profile.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { weightHint } from '../../selection/names.ts';
 
@@ -36,19 +36,16 @@ function normalises(classes: number[][]): boolean {
   );
 }
 
-/** Finds the columns whose names hint at a weight, and whose values bear it out. Each comes with the name that hints. */
+/** Takes columns, each with a name that hints at a weight, and gives the names that the values bear out. */
 export async function weightLike(events: Events, hinted: ReadonlyMap<string, string>): Promise<Set<string>> {
   if (hinted.size === 0) return new Set();
   const selection = await selectionOf(events);
   const { signal, background } = await sampledRows(selection);
   const labelled = [signal, background].filter(({ length }) => length > 0);
   const rows = labelled.length > 0 ? labelled : [thinRows(await selection.rows('shown'), UNLABELLED_ROWS)];
-  const columns = [...hinted.keys()];
   const names = [...hinted.values()];
-  const verdicts = await events.mapFeatures(columns, (values, index) => {
-    const classes = rows
-      .map((own) => [...gather(values, own).sort()].filter(Number.isFinite))
-      .filter(({ length }) => length > 0);
+  const verdicts = await events.mapFeatures([...hinted.keys()], (values, index) => {
+    const classes = rows.map((own) => [...sortedAt(values, own)]).filter(({ length }) => length > 0);
     const followsWeight = (own: Rows): boolean =>
       correlation(gather(values, own), gather(selection.weights, own)) >= MIN_CORRELATION;
     return (
@@ -56,5 +53,5 @@ export async function weightLike(events: Events, hinted: ReadonlyMap<string, str
       (weightHint(names[index]) === 'weight' && (normalises(classes) || rows.some(followsWeight)))
     );
   });
-  return new Set(columns.filter((_, index) => verdicts[index]));
+  return new Set(names.filter((_, index) => verdicts[index]));
 }

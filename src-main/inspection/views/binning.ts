@@ -6,19 +6,11 @@ import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { byGroup, placeOf } from '../../selection/labels.ts';
 import type { Population } from '../../selection/population.ts';
-import { rangeOf } from '../profile.ts';
+import { rangeOf, sortedAt } from '../profile.ts';
 
 const ROWS_FOR_RANGE = 2000;
 /** This share of the rows at each end may be left to the edge bin. */
 const TAIL = 0.005;
-
-function presentValues(values: Float32Array, rows: Rows): Float32Array {
-  const present = new Float32Array(rows.length);
-  let count = 0;
-  for (let at = 0; at < rows.length; at++)
-    if (!Number.isNaN(values[rows[at]])) present[count++] = values[rows[at]];
-  return present.subarray(0, count);
-}
 
 const ROUND_WIDTHS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 12, 15];
 
@@ -38,11 +30,10 @@ function roundAxis(low: number, high: number, maxBins: number): Axis {
 
 /** Covers the bulk of the values, so that one outlier cannot flatten a plot. Whole numbers get whole bins. */
 export function axisFor(values: Float32Array, rows: Rows, bins: number): Axis {
-  let sorted = presentValues(values, thinRows(rows, ROWS_FOR_RANGE));
-  if (sorted.length < ROWS_FOR_RANGE / 50)
-    sorted = presentValues(values, thinRows(rows, 50 * ROWS_FOR_RANGE));
+  let sorted = sortedAt(values, thinRows(rows, ROWS_FOR_RANGE));
+  if (sorted.length < ROWS_FOR_RANGE / 50) sorted = sortedAt(values, thinRows(rows, 50 * ROWS_FOR_RANGE));
   // A rare flag is easily missed, and one bin must mean that the column is constant.
-  if (sorted.sort().at(0) === sorted.at(-1)) {
+  if (sorted.at(0) === sorted.at(-1)) {
     const { min, max } = rangeOf(values, rows);
     sorted = Float32Array.from(min <= max ? [min, max] : []);
   }

@@ -1,15 +1,16 @@
 import { bisectLeft, group, sum } from 'd3-array';
 import type { ColumnHistogram, Range, SampleHistograms } from '../../contract/data/views.ts';
-import type { Rows } from '../../numerics/rows.ts';
+import { joined, type Rows } from '../../numerics/rows.ts';
 import type { Events } from '../../selection/events.ts';
 import type { Span } from '../../selection/identity.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { axisFor, fill } from './binning.ts';
 import { seriesOf } from './overview.ts';
 
-/** A list is drawn with all its elements, and a cut on lists then picks elements, as in `TTree::Draw`. */
-export function eventsForDrawing(events: Events, column: string): Events {
-  return events.column(column).list ? events.edited({ objects: column }) : events;
+/** As in `TTree::Draw`, a list is drawn with all its elements, lists pair up by element, and a cut on them picks elements. */
+export function eventsForDrawing(events: Events, ...columns: string[]): Events {
+  const objects = columns.find((name) => events.column(name).list);
+  return objects === undefined ? events : events.edited({ objects });
 }
 
 /** ⟨S²⟩ = ½ Σ (s − b)² / (s + b) over normalised bins. One that negative weights take below zero counts as empty. */
@@ -61,10 +62,7 @@ export async function histograms(
 
 function rowsWithin(rows: Rows, spans: Span[]): Rows {
   const runs = spans.map(({ start, end }) => rows.subarray(bisectLeft(rows, start), bisectLeft(rows, end)));
-  if (runs.length === 1) return runs[0];
-  const joined = new Uint32Array(sum(runs, ({ length }) => length));
-  runs.reduce((at, run) => (joined.set(run, at), at + run.length), 0);
-  return joined;
+  return runs.length === 1 ? runs[0] : joined(Uint32Array, runs);
 }
 
 export async function sampleHistograms(

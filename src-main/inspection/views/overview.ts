@@ -3,10 +3,9 @@ import type { CutFlow, Group, Overview, Yield } from '../../contract/data/views.
 import { hasClasses } from '../../contract/runs/features/structure.ts';
 import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
-import { describeSum } from '../../selection/generated-sum.ts';
 import { groupOf, groupsOfRole } from '../../selection/labels.ts';
 import { selectionOf, yieldOf } from '../../selection/selection.ts';
-import { generatedSumOf, treeWeight } from '../../selection/weights.ts';
+import { describeSum, treeWeight } from '../../selection/weights.ts';
 
 /** Pairs each sample with each group that its rows may be in. */
 export function seriesOf({
@@ -28,10 +27,6 @@ export async function overview(events: Events): Promise<Overview> {
     return { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows };
   };
   const { catalogue } = events.store;
-  const sumOf = (sample: number): string | null => {
-    const from = generatedSumOf(events, sample);
-    return from && describeSum(from);
-  };
   return {
     samples: events.analysis.samples.map(({ name, sources }, sample) => ({
       name,
@@ -45,7 +40,7 @@ export async function overview(events: Events): Promise<Overview> {
         return { path: source.path, tree, trees, entries, weight, unreadable, skipped };
       }),
       scale: selection.scales[sample],
-      generatedSum: sumOf(sample),
+      generatedSum: describeSum(events, sample),
       selected: yieldOf(bySample.get(sample) ?? [], ({ status }) => status !== Status.dropped),
       dropped: yieldOf(bySample.get(sample) ?? [], ({ status }) => status === Status.dropped).rows,
     })),

@@ -10,14 +10,8 @@ import { eventsForDrawing } from './histograms.ts';
 
 const BINS_FOR_RANGE = 40;
 
-/** Lists are paired element by element. */
-function eventsForPairing(events: Events, columns: string[]): Events {
-  const list = columns.find((name) => events.column(name).list);
-  return list === undefined ? events : eventsForDrawing(events, list);
-}
-
 export async function density(all: Events, xName: string, yName: string, bins: number): Promise<Density> {
-  const events = eventsForPairing(all, [xName, yName]);
+  const events = eventsForDrawing(all, xName, yName);
   const selection = await selectionOf(events);
   const rows = await selection.rows('shown');
   const [xs, ys] = await Promise.all([events.feature(xName), events.feature(yName)]);
@@ -36,9 +30,11 @@ export async function density(all: Events, xName: string, yName: string, bins: n
 }
 
 export async function scatter(all: Events, columns: string[], limit: number): Promise<Scatter> {
-  const events = eventsForPairing(all, columns);
+  const events = eventsForDrawing(all, ...columns);
   const selection = await selectionOf(events);
-  const [shown, grouped] = [await selection.rows('shown'), await selection.shownByGroup()];
+  const sets = ['shown', 'trainSignal', 'trainBackground', 'data'] as const;
+  const [shown, signal, background, unlabelled] = await Promise.all(sets.map(selection.rows));
+  const grouped = { signal, background, unlabelled };
   const drawn = byGroup((group) => [...thinRows(grouped[group], limit)]);
   const picked = await events.mapFeatures(columns, (values) => ({
     axis: axisFor(values, shown, BINS_FOR_RANGE),

@@ -21,7 +21,7 @@ async function passing(
   const { steps } = selection;
   const reach = selection.reach.slice();
   await passStep(reach, steps, await events.array(cutArray(expression)));
-  const tallies = await talliesOf(selection, { reach, steps: steps + 1 });
+  const tallies = await talliesOf({ ...selection, reach, steps: steps + 1 });
   return byGroup((group) => ({
     before: yieldOf(tallies, (tally) => groupOf(tally) === group && tally.reach >= steps),
     after: yieldOf(tallies, (tally) => groupOf(tally) === group && tally.reach > steps),

@@ -1,6 +1,7 @@
 import type { Model } from '../../contract/model/file.ts';
 import type { Inputs } from './source.ts';
-import { type Counted, countedExtremes, mergeExtremes } from '../../inspection/extremes.ts';
+import { mergeExtremes } from '../../inspection/extremes.ts';
+import { type Extremes, extremesOf } from '../../inspection/profile.ts';
 import { memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { margins } from '../../models/score.ts';
 import { allRows, filterRows, joined } from '../../numerics/rows.ts';
@@ -39,7 +40,7 @@ function scoreBlock(
 /** Scores rows in large blocks, and hands out their margins in whatever numbers are asked for. */
 export class Scorer {
   /** Of the watched columns, over the rows so far. */
-  readonly extremes = new Map<string, Counted>();
+  readonly extremes = new Map<string, Extremes>();
   readonly #watched: ReadonlyMap<string, number>;
   readonly #model: Model;
   readonly #inputs: AsyncIterator<Inputs>;
@@ -83,7 +84,7 @@ export class Scorer {
     });
     await Promise.all(
       [...this.#watched].map(async ([name, place]) => {
-        const [before, own] = [this.extremes.get(name), await countedExtremes(floats[place])];
+        const [before, own] = [this.extremes.get(name), await extremesOf(floats[place])];
         this.extremes.set(name, before ? mergeExtremes(before, own) : own);
       }),
     );

@@ -2,7 +2,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { countedExtremes, mergeExtremes } from '../../../../src-main/inspection/extremes.ts';
+import { mergeExtremes } from '../../../../src-main/inspection/extremes.ts';
+import { extremesOf } from '../../../../src-main/inspection/profile.ts';
 import { exportOf } from '../../../../src-main/formats/exports/index.ts';
 import { readAnyModel } from '../../../../src-main/formats/imports/index.ts';
 import { readModel, writeModel } from '../../../../src-main/formats/model-file.ts';
@@ -209,7 +210,7 @@ test('the extremes of two blocks merge to those of the whole', async () => {
   for (let round = 0; round < 200; round++) {
     const values = Float32Array.from({ length: 6 }, () => [NaN, -9, -1, 0, 5][Math.floor(5 * random())]);
     const [whole, ...halves] = await Promise.all(
-      [values, values.slice(0, 3), values.slice(3)].map(countedExtremes),
+      [values, values.slice(0, 3), values.slice(3)].map(extremesOf),
     );
     const text = (extremes) =>
       JSON.stringify([extremes.count, extremes.present, extremes.low, extremes.high]);
