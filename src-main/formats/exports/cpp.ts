@@ -1,6 +1,7 @@
 import runtime from '../../../resources/exports/runtime.h?raw';
 import type { Model } from '../../contract/model/file.ts';
 import { doubleText, floatText } from '../../numerics/float32.ts';
+import { batches } from '../../numerics/slices.ts';
 import { cppString, identifierFor, isIdentifier } from './cpp-text.ts';
 import type { Format, Target } from './format.ts';
 import { eventIdName, plainExpressions, quoted } from './inputs.ts';
@@ -21,9 +22,7 @@ const language: Language = {
   table(name, values) {
     const [element, empty, spell] = typeOf(values);
     if (values.length === 0) return `  const ${empty} ${name};`;
-    const lines: string[] = [];
-    for (let start = 0; start < values.length; start += VALUES_PER_LINE)
-      lines.push(Array.from(values.subarray(start, start + VALUES_PER_LINE), spell).join(', '));
+    const lines = batches(Array.from(values, spell), VALUES_PER_LINE).map((line) => line.join(', '));
     return `  static const ${element} ${name}[] = {\n      ${lines.join(',\n      ')}};`;
   },
   part: (name, tables, steps, margin) =>

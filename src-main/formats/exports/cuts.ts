@@ -7,7 +7,7 @@ import { cppString, identifierFor } from './cpp-text.ts';
 import type { Format, Target } from './format.ts';
 import { featureSentinels, plainExpressions } from './inputs.ts';
 import { type Condition, selectionOf } from './selection.ts';
-import { imputes, isUndoable, type Side } from './splits.ts';
+import { imputes, isUndoable, type Side } from '../splits.ts';
 
 interface Dialect {
   name(feature: string): string;

@@ -1,4 +1,4 @@
-import type { Snippet } from '../../contract/exports.ts';
+import type { FormatOffer, Snippet } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Frame } from '../../frames/frame.ts';
 
@@ -31,11 +31,7 @@ export interface Written {
   reread?: { by: string; margins(vectors: Frame): Promise<Float64Array> | Float64Array };
 }
 
-export interface Format {
-  name: string;
-  title: string;
-  extension: string;
-  consumers: string;
+export interface Format extends Omit<FormatOffer, 'offersRaw' | 'refusal'> {
   offersRaw?: boolean;
   /** The score, unless given. */
   scale?(model: Model): Scale;

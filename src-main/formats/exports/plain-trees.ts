@@ -6,7 +6,7 @@ import { type Frame, memoryColumn } from '../../frames/frame.ts';
 import { floatAbove, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import type { Written } from './format.ts';
 import { featureSentinels, loneMembers, quoted } from './inputs.ts';
-import { imputes, isUndoable, undoSteps, withSplits } from './splits.ts';
+import { imputes, isUndoable, undoSteps, withSplits } from '../splits.ts';
 
 /** The classifier's lone members must all be trees. */
 function sumObstacle({ predictor }: Classifier, isMember: boolean): string | undefined {

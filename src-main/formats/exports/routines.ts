@@ -8,7 +8,7 @@ import type { Trees } from '../../contract/model/trees.ts';
 import { unpack } from '../../models/predictors.ts';
 import { finiteFloat } from '../../numerics/float32.ts';
 import { featureSentinels } from './inputs.ts';
-import { sidesOf } from './splits.ts';
+import { sidesOf } from '../splits.ts';
 
 export type Table = Int32Array | Float32Array | Float64Array;
 export type Argument = Table | number;

@@ -3,7 +3,7 @@ import type { Model } from '../../contract/model/file.ts';
 import type { Boxes } from '../../contract/model/predictors.ts';
 import type { Trees } from '../../contract/model/trees.ts';
 import { scoreOf } from '../../statistics/scores.ts';
-import { type Side, sidesOf, splitAt, undoSteps } from './splits.ts';
+import { type Side, sidesOf, splitAt, undoSteps } from '../splits.ts';
 
 /** With no parts, "all" is true and "any" is false. */
 export type Condition = Side | { joins: 'all' | 'any'; parts: Condition[] };

@@ -9,7 +9,7 @@ import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { floatAbove, floatBelow, floatText } from '../../numerics/float32.ts';
 import { type Random, randomStream } from '../../numerics/random.ts';
 import { eventIdName, featureSentinels, loneMembers, type Member } from './inputs.ts';
-import { isUndoable, type Side, sidesOf, splitAt, undoSteps } from './splits.ts';
+import { isUndoable, type Side, sidesOf, splitAt, undoSteps } from '../splits.ts';
 
 const ORDINARY_ROWS = 100;
 const PROBED_THRESHOLDS = 200;

@@ -5,6 +5,7 @@ import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
 import { type Recipe, sentinelSchema } from '../../contract/recipe.ts';
 import type { SettingValues } from '../../contract/settings.ts';
+import type { Split } from '../splits.ts';
 
 export interface OutsideModel extends Pick<Recipe, 'features' | 'formulas' | 'sentinels'> {
   classifier: Classifier;
@@ -23,10 +24,7 @@ export function ownSentinels(json = '[]'): Recipe['sentinels'] {
   }
 }
 
-export interface Fork<Node> {
-  feature: number;
-  threshold: number;
-  missingGoesLow: boolean;
+export interface Fork<Node> extends Split {
   children: [low: Node, high: Node];
 }
 

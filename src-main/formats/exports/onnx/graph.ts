@@ -43,14 +43,8 @@ export class Graph {
   }
 
   /** The `count` smallest of each row, in order, and where they were. */
-  smallest(values: string, count: number): [values: string, positions: string] {
-    const [found, positions] = this.#add(
-      'TopK',
-      [values, this.integers([count])],
-      { axis: 1, largest: 0 },
-      2,
-    );
-    return [found, positions];
+  smallest(values: string, count: number): string[] {
+    return this.#add('TopK', [values, this.integers([count])], { axis: 1, largest: 0 }, 2);
   }
 
   constant(values: Values, dims = [values.length]): string {

@@ -3,7 +3,7 @@ import { range, sum } from 'd3-array';
 import type { Classifier, Ensemble, Folds } from '../../../contract/model/classifier.ts';
 import type { Boxes, Densities, Kernel, Neighbours, Network } from '../../../contract/model/predictors.ts';
 import { unpack } from '../../../models/predictors.ts';
-import { sidesOf } from '../splits.ts';
+import { sidesOf } from '../../splits.ts';
 import type { Graph } from './graph.ts';
 import { afterStep, alongCurves } from './steps.ts';
 import { treeMargins } from './trees.ts';

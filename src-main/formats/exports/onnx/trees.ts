@@ -1,6 +1,6 @@
-import type { Tree, Trees } from '../../../contract/model/trees.ts';
-import { finiteFloat } from '../../../numerics/float32.ts';
+import type { Trees } from '../../../contract/model/trees.ts';
 import { withInterceptInside } from '../plain-trees.ts';
+import { splitAt } from '../../splits.ts';
 import { type Graph, TREE_OPERATOR } from './graph.ts';
 
 /** Keeps a forest's shares, which are summed in float32, clear of 0. */
@@ -8,40 +8,35 @@ const SMALLEST_SHARE = 1e-12;
 
 export function treeMargins(graph: Graph, inputs: string, model: Trees): string {
   const trees = withInterceptInside(model);
-  const ofNodes = <T>(value: (tree: Tree, node: number, id: number) => T): T[] =>
-    trees.flatMap((tree, id) => tree.feature.map((_, node) => value(tree, node, id)));
-  const ofSplits = (value: (tree: Tree, node: number) => number): number[] =>
-    ofNodes((tree, node) => (tree.feature[node] < 0 ? 0 : value(tree, node)));
+  const nodes = trees.flatMap((tree, id) =>
+    tree.low.map((low, node) => ({ id, node, low, value: tree.value[node], ...splitAt(tree, node) })),
+  );
+  const ofSplits = (valueOf: (split: (typeof nodes)[number]) => number): number[] =>
+    nodes.map((node) => (node.feature < 0 ? 0 : valueOf(node)));
   // A forest also sums the background's share, as 1 less a float32 score would lose the margin's digits.
   const targets = model.sumsToScore ? [0, 1] : [0];
-  const ofLeaves = (value: (tree: Tree, node: number, id: number, target: number) => number): number[] =>
-    trees.flatMap((tree, id) =>
-      tree.feature.flatMap((feature, node) =>
-        feature < 0 ? targets.map((it) => value(tree, node, id, it)) : [],
-      ),
-    );
+  const leaves = nodes.filter(({ feature }) => feature < 0);
+  const shares = leaves.flatMap(({ value }) =>
+    model.sumsToScore ? [value, 1 / trees.length - value] : value,
+  );
 
   const sums = graph.toDouble(
     graph.op(TREE_OPERATOR, [inputs], {
       n_targets: targets.length,
       aggregate_function: 'SUM',
       post_transform: 'NONE',
-      nodes_treeids: ofNodes((_, __, id) => id),
-      nodes_nodeids: ofNodes((_, node) => node),
-      nodes_modes: ofNodes(({ feature }, node) => (feature[node] < 0 ? 'LEAF' : 'BRANCH_LT')),
-      nodes_featureids: ofSplits(({ feature }, node) => feature[node]),
-      nodes_values: Float32Array.from(ofSplits(({ threshold }, node) => finiteFloat(threshold[node]))),
-      nodes_truenodeids: ofSplits(({ low }, node) => low[node]),
-      nodes_falsenodeids: ofSplits(({ low }, node) => low[node] + 1),
-      nodes_missing_value_tracks_true: ofSplits(({ missingGoesLow }, node) => Number(missingGoesLow[node])),
-      target_treeids: ofLeaves((_, __, id) => id),
-      target_nodeids: ofLeaves((_, node) => node),
-      target_ids: ofLeaves((_, __, ___, target) => target),
-      target_weights: Float32Array.from(
-        ofLeaves(({ value }, node, _, target) =>
-          target === 0 ? value[node] : 1 / trees.length - value[node],
-        ),
-      ),
+      nodes_treeids: nodes.map(({ id }) => id),
+      nodes_nodeids: nodes.map(({ node }) => node),
+      nodes_modes: nodes.map(({ feature }) => (feature < 0 ? 'LEAF' : 'BRANCH_LT')),
+      nodes_featureids: ofSplits(({ feature }) => feature),
+      nodes_values: Float32Array.from(ofSplits(({ threshold }) => threshold)),
+      nodes_truenodeids: ofSplits(({ low }) => low),
+      nodes_falsenodeids: ofSplits(({ low }) => low + 1),
+      nodes_missing_value_tracks_true: ofSplits(({ missingGoesLow }) => Number(missingGoesLow)),
+      target_treeids: leaves.flatMap(({ id }) => targets.map(() => id)),
+      target_nodeids: leaves.flatMap(({ node }) => targets.map(() => node)),
+      target_ids: leaves.flatMap(() => targets),
+      target_weights: Float32Array.from(shares),
     }),
   );
   if (!model.sumsToScore) return sums;

@@ -2,6 +2,7 @@ import { range, sum } from 'd3-array';
 import { InputError } from '../../../contract/errors.ts';
 import type { Tree, Trees } from '../../../contract/model/trees.ts';
 import { finiteFloat, floatAbove, floatAtLeast } from '../../../numerics/float32.ts';
+import type { Side } from '../../splits.ts';
 import { type Fork, layOut, summingToScore } from '../outside.ts';
 import { atMost, childOf, childrenOf, numberAt, type XmlElement } from './xml.ts';
 
@@ -19,10 +20,7 @@ const CERTAIN = 25;
 const MAX_VERDICT_NODES = 1e6;
 
 /** A cut of `DoPreselection`, which decides an event before any tree does. */
-interface Verdict {
-  feature: number;
-  threshold: number;
-  low: boolean;
+interface Verdict extends Side {
   isSignal: boolean;
 }
 
@@ -35,7 +33,7 @@ function verdictsOf(weights: XmlElement, variables: number): Verdict[] {
       const [value, low] = [numberAt(weights, `${key}Value`), kind.startsWith('Low')];
       const atLeast = floatAtLeast(value);
       const threshold = low || atLeast > value ? atLeast : floatAbove(atLeast);
-      return [{ feature, threshold, low, isSignal: kind.endsWith('Sig') }];
+      return [{ feature, threshold, missingGoesLow: true, low, isSignal: kind.endsWith('Sig') }];
     }),
   );
   return all.reverse();
@@ -74,7 +72,7 @@ function readTree(
       const { low, isSignal, ...split } = verdicts[node.verdict];
       const floor = voting.leaf === 'purity' ? 0 : -certain;
       const [decided, rest] = [{ answer: isSignal ? certain : floor }, from(node.verdict + 1)];
-      return { ...split, missingGoesLow: true, children: low ? [decided, rest] : [rest, decided] };
+      return { ...split, children: low ? [decided, rest] : [rest, decided] };
     }
     return numberAt(node, 'nType') === 0
       ? forkOf(node, voting)

@@ -1,11 +1,11 @@
 // Trees and straight cuts as comparisons, and those comparisons on the features as they were before any steps.
 import { group } from 'd3-array';
-import type { Classifier } from '../../contract/model/classifier.ts';
-import type { Window } from '../../contract/model/predictors.ts';
-import type { Step } from '../../contract/model/steps.ts';
-import type { Tree } from '../../contract/model/trees.ts';
-import { applyStep } from '../../models/steps.ts';
-import { finiteFloat, floatAtLeast, HIGHEST_FLOAT, lowestReaching } from '../../numerics/float32.ts';
+import type { Classifier } from '../contract/model/classifier.ts';
+import type { Window } from '../contract/model/predictors.ts';
+import type { Step } from '../contract/model/steps.ts';
+import type { Tree } from '../contract/model/trees.ts';
+import { applyStep } from '../models/steps.ts';
+import { finiteFloat, floatAtLeast, HIGHEST_FLOAT, lowestReaching } from '../numerics/float32.ts';
 
 /** A value goes low when it is below the threshold, a float32. */
 export interface Split {
