@@ -2,9 +2,8 @@
   import Grid from '../controls/Grid.svelte';
   import CutView from '../screens/evaluate/CutView.svelte';
   import InsideView from '../screens/evaluate/inside/InsideView.svelte';
-  import Mismodelling from '../screens/evaluate/Mismodelling.svelte';
   import Overview from '../screens/evaluate/Overview.svelte';
-  import Sculpting from '../screens/evaluate/Sculpting.svelte';
+  import { reviewSections } from '../screens/evaluate/review/index.ts';
   import ValidationView from '../screens/evaluate/ValidationView.svelte';
   import VariablesView from '../screens/evaluate/VariablesView.svelte';
   import { applies } from '../session/diagnostics.ts';
@@ -19,10 +18,9 @@
 <Chapter title="The cut"><CutView {performance} /></Chapter>
 <Chapter title="Validation"><ValidationView {model} /></Chapter>
 <Chapter title="Variables"><VariablesView {model} /></Chapter>
-{#if applies('sculpting')}
-  <Chapter title="Sculpting"><Grid rows="minmax(360px, auto)"><Sculpting /></Grid></Chapter>
-{/if}
-{#if applies('mismodelling')}
-  <Chapter title="Data against simulation"><Grid rows="minmax(360px, auto)"><Mismodelling /></Grid></Chapter>
-{/if}
+{#each reviewSections as { diagnostic, title, View } (diagnostic)}
+  {#if applies(diagnostic)}
+    <Chapter {title}><Grid rows="minmax(360px, auto)"><View /></Grid></Chapter>
+  {/if}
+{/each}
 <Chapter title="Inside the model"><InsideView {model} /></Chapter>

@@ -15,6 +15,15 @@ import { resultOf, runsOf } from './runs.svelte.ts';
 import { session } from './session.svelte.ts';
 import { Task, type TaskSettings } from './task.svelte.ts';
 
+/** Each component of `screens/evaluate/review` exports this as `section`. */
+export interface ReviewSection {
+  diagnostic: DiagnosticName;
+  /** It heads the chapter in the report. */
+  title: string;
+  /** The Review tab says this where the diagnostic does not apply. */
+  hint: string;
+}
+
 // eslint-disable-next-line local/stray-state -- It is set once, on a page that never has another session.
 let pins: DiagnosticRun[] | undefined;
 

@@ -3,24 +3,20 @@
   import Panel from '../../controls/Panel.svelte';
   import { applies } from '../../session/diagnostics.ts';
   import ReviewList from '../../session/ReviewList.svelte';
-  import Mismodelling from './Mismodelling.svelte';
-  import Sculpting from './Sculpting.svelte';
-
-  const hasSpectators = $derived(applies('sculpting'));
-  const hasData = $derived(applies('mismodelling'));
+  import { reviewSections } from './review/index.ts';
 </script>
 
 <Panel title="Findings" note="What a referee would ask">
   <ReviewList />
   <ul class="hint">
-    {#if !hasSpectators}<li>
-        To check for sculpting, make a column such as a mass a spectator on the Data step.
-      </li>{/if}
-    {#if !hasData}<li>To check for mismodelling, add a sample of unlabelled data on the Data step.</li>{/if}
+    {#each reviewSections as { diagnostic, hint } (diagnostic)}
+      {#if !applies(diagnostic)}<li>{hint}</li>{/if}
+    {/each}
   </ul>
 </Panel>
-{#if hasSpectators}<Grid rows="minmax(360px, auto)"><Sculpting /></Grid>{/if}
-{#if hasData}<Grid rows="minmax(360px, auto)"><Mismodelling /></Grid>{/if}
+{#each reviewSections as { diagnostic, View } (diagnostic)}
+  {#if applies(diagnostic)}<Grid rows="minmax(360px, auto)"><View /></Grid>{/if}
+{/each}
 
 <style>
   ul {

@@ -1,16 +1,24 @@
+<script lang="ts" module>
+  export const section: ReviewSection = {
+    diagnostic: 'sculpting',
+    title: 'Sculpting',
+    hint: 'To check for sculpting, make a column such as a mass a spectator on the Data step.',
+  };
+</script>
+
 <script lang="ts">
-  import { axisTitle } from '../../../src-main/contract/data/edits.ts';
-  import { efficiencyText } from '../../../src-main/contract/runs/studies.ts';
-  import Grid from '../../controls/Grid.svelte';
-  import Panel from '../../controls/Panel.svelte';
-  import BarsFigure from '../../plots/BarsFigure.svelte';
-  import ShapeComparison from '../../plots/ShapeComparison.svelte';
-  import CopyCommand from '../../session/CopyCommand.svelte';
-  import { diagnose } from '../../session/diagnostics.ts';
-  import { session } from '../../session/session.svelte.ts';
-  import { BACKGROUND, SERIES } from '../../theme/colors.ts';
-  import { formatNumber } from '../../theme/format.ts';
-  import StudyView from './StudyView.svelte';
+  import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
+  import { efficiencyText } from '../../../../src-main/contract/runs/studies.ts';
+  import Grid from '../../../controls/Grid.svelte';
+  import Panel from '../../../controls/Panel.svelte';
+  import BarsFigure from '../../../plots/BarsFigure.svelte';
+  import ShapeComparison from '../../../plots/ShapeComparison.svelte';
+  import CopyCommand from '../../../session/CopyCommand.svelte';
+  import { diagnose, type ReviewSection } from '../../../session/diagnostics.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { BACKGROUND, SERIES } from '../../../theme/colors.ts';
+  import { formatNumber } from '../../../theme/format.ts';
+  import StudyView from '../StudyView.svelte';
 
   const task = diagnose('sculpting');
 </script>

@@ -1,19 +1,27 @@
+<script lang="ts" module>
+  export const section: ReviewSection = {
+    diagnostic: 'mismodelling',
+    title: 'Data against simulation',
+    hint: 'To check for mismodelling, add a sample of unlabelled data on the Data step.',
+  };
+</script>
+
 <script lang="ts">
-  import { axisTitle } from '../../../src-main/contract/data/edits.ts';
-  import type { DataAgainstSimulation } from '../../../src-main/contract/runs/studies.ts';
-  import Badge from '../../controls/Badge.svelte';
-  import Button from '../../controls/Button.svelte';
-  import Panel from '../../controls/Panel.svelte';
-  import Table from '../../controls/Table.svelte';
-  import ShapeComparison from '../../plots/ShapeComparison.svelte';
-  import { agreesToUnblind } from '../../session/blinding.ts';
-  import CopyCommand from '../../session/CopyCommand.svelte';
-  import { editEvaluation } from '../../session/cut.svelte.ts';
-  import { diagnose } from '../../session/diagnostics.ts';
-  import { session } from '../../session/session.svelte.ts';
-  import TaskView from '../../session/TaskView.svelte';
-  import { SERIES } from '../../theme/colors.ts';
-  import { formatEstimate, formatFixed, formatNumber } from '../../theme/format.ts';
+  import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
+  import type { DataAgainstSimulation } from '../../../../src-main/contract/runs/studies.ts';
+  import Badge from '../../../controls/Badge.svelte';
+  import Button from '../../../controls/Button.svelte';
+  import Panel from '../../../controls/Panel.svelte';
+  import Table from '../../../controls/Table.svelte';
+  import ShapeComparison from '../../../plots/ShapeComparison.svelte';
+  import { agreesToUnblind } from '../../../session/blinding.ts';
+  import CopyCommand from '../../../session/CopyCommand.svelte';
+  import { editEvaluation } from '../../../session/cut.svelte.ts';
+  import { diagnose, type ReviewSection } from '../../../session/diagnostics.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import TaskView from '../../../session/TaskView.svelte';
+  import { SERIES } from '../../../theme/colors.ts';
+  import { formatEstimate, formatFixed, formatNumber } from '../../../theme/format.ts';
 
   const task = diagnose('mismodelling');
   const { unblinded } = $derived(session.analysis.evaluation);
