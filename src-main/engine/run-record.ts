@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Analysis } from '../contract/analysis.ts';
 import { fromFailure, InputError, parseInput } from '../contract/errors.ts';
 import {
@@ -62,12 +62,20 @@ export function basesOf({ kind, options, used }: RunRecord): string[] {
 export const withIds = (options: unknown, newIds: ReadonlyMap<unknown, string>): unknown =>
   JSON.parse(JSON.stringify(options), (_, value: unknown) => newIds.get(value) ?? value);
 
+const list = z.array(z.unknown());
+const sums = z.object({ rows: list, weight: list, weightSquared: list });
+const cuts = z.object({ margins: list, signal: sums, background: sums, samples: z.array(sums) });
+/** The parts of a model's result that the engine itself computes with. */
+const outline = z.object({ features: list, train: z.object({ cuts }), test: z.object({ cuts }).nullable() });
+
 /** A run from the saved session `name`. Its result is read when it is first wanted. */
 export function restoredRun(saved: Saved, name: string): RunRecord {
   const read = async (): Promise<unknown> => {
     if (saved.failure) throw fromFailure(saved.failure);
     try {
-      return JSON.parse(await readText(resultPath(saved.folder)));
+      const stored: unknown = JSON.parse(await readText(resultPath(saved.folder)));
+      if (kinds[saved.kind].makesModel) outline.parse(stored);
+      return stored;
     } catch {
       throw new InputError(`A result in ${name} is damaged.`);
     }

@@ -10,7 +10,7 @@ import { capitalised } from '../theme/format.ts';
 import { call } from './client.ts';
 import { lasting, Query } from './query.svelte.ts';
 import { nameOrNull, remembered } from './remembered.svelte.ts';
-import { storedResult } from './results.svelte.ts';
+import { loadFailure, storedResult } from './results.svelte.ts';
 import { session } from './session.svelte.ts';
 
 export type ModelRun = Run<ModelKind>;
@@ -103,12 +103,19 @@ class Models {
   /** The best first. */
   readonly ranked = $derived(this.all.toSorted((a, b) => bestFirst(a.result, b.result)));
 
+  #shown: string | undefined;
+
   /** The one that is shown in detail, and exported. */
-  readonly focused: TrainedModel | undefined = $derived(
-    this.all.find(({ id }) => id === this.picked) ??
-      this.all.findLast(({ run }) => !run.stale) ??
-      this.all.at(-1),
-  );
+  readonly focused: TrainedModel | undefined = $derived.by(() => {
+    const done = this.runs.filter((run) => run.state === 'done' && !loadFailure(run));
+    const wanted =
+      done.find(({ id }) => id === this.picked) ?? done.findLast(({ stale }) => !stale) ?? done.at(-1);
+    // Results arrive in any order. Until its own does, the model on show stays, and no other is shown and studied instead.
+    const model =
+      this.all.find(({ id }) => id === wanted?.id) ?? this.all.find(({ id }) => id === this.#shown);
+    this.#shown = model?.id;
+    return model;
+  });
 
   /** Those drawn together, each in its own colour. The focused one is always among them. */
   readonly overlaid: OverlaidModel[] = $derived.by(() => {

@@ -70,3 +70,25 @@ test("Re-run on a stale model's importances trains it again and measures them", 
   await expect(fresh(page)).toContainText('Importances');
   await expect(fresh(page)).not.toHaveAttribute('data-run', id);
 });
+
+test('no other model is shown or studied while the chosen one is loading', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await app.step('Train');
+  await train(app, 'Fisher discriminant');
+  await train(app, 'Decision tree');
+  await app.step('Evaluate');
+  await app.tab('Variables');
+  await expect(app.panel('Partial dependence')).toContainText('Decision tree');
+  const runs = async () => (await app.call('edit', { edit: {} })).runs;
+  const [other, chosen] = (await runs()).filter(({ kind }) => kind === 'train');
+
+  await page.route('**/api/runResult', async (route) => {
+    if (route.request().postDataJSON().id === chosen.id) await page.waitForTimeout(1500);
+    await route.continue();
+  });
+  await page.reload();
+  await expect(app.panel('Partial dependence')).toContainText('Decision tree');
+  expect(
+    (await runs()).filter(({ kind, options }) => kind === 'dependence' && options.model === other.id),
+  ).toEqual([]);
+});
