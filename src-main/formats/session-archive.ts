@@ -7,6 +7,7 @@ import { sum } from 'd3-array';
 import { ZipFile } from 'yazl';
 import { fileError, InputError } from '../contract/errors.ts';
 import type { Report } from '../contract/progress.ts';
+import { readError } from '../io/refusal.ts';
 import { readZip } from '../io/zip.ts';
 import { requireDisk } from '../frames/room.ts';
 import {
@@ -95,7 +96,7 @@ export async function unpackSession(
       unpacked.add(name);
     }
   }).catch((error: unknown) => {
-    throw fileError(error, `Cannot read ${path}`);
+    throw readError(error, path);
   });
 
   const { content: index, version } = parseWithVersion(
