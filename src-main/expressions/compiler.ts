@@ -24,7 +24,7 @@ export interface Operand {
   list: boolean;
 }
 
-/** What names mean. Its SQL must use no name that starts with an underscore, as those are the lambdas'. */
+/** What names mean, in a query that has a column `entry`. Its SQL must use no name that starts with an underscore, as those are the lambdas'. */
 export interface Scope {
   column(name: string): Operand | undefined;
   /** The same names, with their sentinels missing. */
@@ -33,7 +33,6 @@ export interface Scope {
   withSentinel?(name: string, value: number): Operand | undefined;
   /** For suggesting the nearest name. */
   names(): Iterable<string>;
-  entry: string;
   /** From 0, where each row is one object. Lists are then read at this position, unless indexed or reduced. */
   objectIndex: string | null;
 }
@@ -177,9 +176,7 @@ export class Compiler {
       case 'Entry$':
       case 'Iteration$':
         this.checkCount(part, operands.length === 0);
-        return name === 'Entry$'
-          ? integer(`(${this.scope.entry})`, 53)
-          : integer(this.position(place), LENGTH_BITS);
+        return name === 'Entry$' ? integer('(entry)', 53) : integer(this.position(place), LENGTH_BITS);
       case 'Alt$':
         this.checkCount(part, operands.length === 2);
         return unified(

@@ -1,4 +1,4 @@
-import type { BinaryOperator, Comparison, UnaryOperator } from './syntax.ts';
+import type { BinaryOperator, UnaryOperator } from './syntax.ts';
 import {
   asInteger,
   asReal,
@@ -29,24 +29,16 @@ function arithmetic(operator: '+' | '-' | '*', left: Term, right: Term): Term {
   return real(`(${asReal(left)} ${operator} ${asReal(right)})`);
 }
 
-function remainder(left: Term, right: Term): Term {
+/** C's operators on integers. A remainder is smaller than either operand. */
+function integral(operator: '%' | '&' | '|', left: Term, right: Term): Term {
   const bits = Math.max(bitsOf(left), bitsOf(right));
-  const sql = `(${widened(left, bits)} % ${nonZero(widened(right, bits))})`;
-  return integer(sql, Math.min(bitsOf(left), bitsOf(right)));
-}
-
-function bitwise(operator: '&' | '|', left: Term, right: Term): Term {
-  const bits = Math.max(bitsOf(left), bitsOf(right));
-  return integer(`(${widened(left, bits)} ${operator} ${widened(right, bits)})`, bits);
+  const [a, b] = [widened(left, bits), widened(right, bits)];
+  if (operator !== '%') return integer(`(${a} ${operator} ${b})`, bits);
+  return integer(`(${a} % ${nonZero(b)})`, Math.min(bitsOf(left), bitsOf(right)));
 }
 
 const shiftCount = (term: Term): string =>
   `CAST(${where(asInteger(term).sql, (count) => `${count} BETWEEN 0 AND 63`)} AS HUGEINT)`;
-
-/** A product, as DuckDB refuses to shift a negative number left. */
-function shiftLeft(left: Term, right: Term): Term {
-  return arithmetic('*', asInteger(left), integer(`(CAST(1 AS HUGEINT) << ${shiftCount(right)})`, 63));
-}
 
 export function power(base: Term, exponent: Term): Term {
   // pow(NaN, 0) is 1, and zero to a negative power is a division by zero.
@@ -58,10 +50,6 @@ export function power(base: Term, exponent: Term): Term {
   );
 }
 
-function comparison(operator: Comparison, left: Term, right: Term): Term {
-  return truth(unified([left, right], (a, b) => `(${a} ${operator} ${b})`).sql);
-}
-
 export function applyBinary(operator: BinaryOperator, left: Term, right: Term): Term {
   switch (operator) {
     case '+':
@@ -70,19 +58,19 @@ export function applyBinary(operator: BinaryOperator, left: Term, right: Term): 
       return arithmetic(operator, left, right);
     case '/':
       return real(`(${asReal(left)} / ${nonZero(asReal(right))})`);
-    case '%':
-      return remainder(left, right);
     case '^':
       return power(left, right);
+    case '%':
     case '&':
     case '|':
-      return bitwise(operator, left, right);
+      return integral(operator, left, right);
     case '<<':
-      return shiftLeft(left, right);
+      // It is a product, as DuckDB refuses to shift a negative number left.
+      return arithmetic('*', asInteger(left), integer(`(CAST(1 AS HUGEINT) << ${shiftCount(right)})`, 63));
     case '>>':
       return integer(`(CAST(${asInteger(left).sql} AS HUGEINT) >> ${shiftCount(right)})`, bitsOf(left));
     default:
-      return comparison(operator, left, right);
+      return truth(unified([left, right], (a, b) => `(${a} ${operator} ${b})`).sql);
   }
 }
 

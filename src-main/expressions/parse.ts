@@ -89,7 +89,7 @@ class Parser {
     this.unexpected(`an operator or ${closing}`);
   }
 
-  private nested(parse: () => Expression): Expression {
+  private nested(parse = (): Expression => this.choice()): Expression {
     if (++this.nesting > MAX_NESTING) {
       this.fail(this.next, `This is nested more than ${MAX_NESTING} deep. Move a part into a formula.`);
     }
@@ -98,16 +98,12 @@ class Parser {
     return inner;
   }
 
-  private inner(): Expression {
-    return this.nested(() => this.choice());
-  }
-
   private choice(): Expression {
     const condition = this.level(0);
     if (!this.take('?')) return condition;
-    const ifTrue = this.inner();
+    const ifTrue = this.nested();
     if (!this.take(':')) this.unexpected(': and the value for the other case');
-    const ifFalse = this.inner();
+    const ifFalse = this.nested();
     return expression({ kind: 'choice' }, spanning(condition, ifFalse), [condition, ifTrue, ifFalse]);
   }
 
@@ -165,7 +161,7 @@ class Parser {
   private value(): Expression {
     const token = this.next;
     if (this.take('(')) {
-      const inner = this.inner();
+      const inner = this.nested();
       this.close(token, ')');
       return inner;
     }
@@ -191,7 +187,7 @@ class Parser {
     const column = expression({ kind: 'column', name }, token);
     const opening = this.take('[');
     if (!opening || this.take(']')) return column;
-    const position = this.inner();
+    const position = this.nested();
     this.close(opening, ']');
     return expression({ kind: 'element' }, spanning(token, this.previous), [column, position]);
   }
@@ -203,7 +199,7 @@ class Parser {
     if (!opening && functionHelp[name].parameters !== null)
       this.fail(token, `Write ${signatureOf(token.text, name)}.`);
     if (opening && !this.take(')')) {
-      do operands.push(this.inner());
+      do operands.push(this.nested());
       while (this.take(','));
       this.close(opening, ')');
     }

@@ -1,7 +1,7 @@
 import type { FunctionName, Span } from '../contract/expressions.ts';
 
 export type UnaryOperator = '-' | '+' | '!' | '~';
-export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
+type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
 export type BinaryOperator = Comparison | '+' | '-' | '*' | '/' | '%' | '^' | '&' | '|' | '<<' | '>>';
 
 type Form =

@@ -11,6 +11,19 @@ export const ARRAYS = {
 export type NumberType = keyof typeof ARRAYS;
 export type Numbers = (typeof ARRAYS)[NumberType]['prototype'];
 
+/** By their names in SQL, the types that DuckDB lays out as arrays. */
+export const SQL_ARRAYS = {
+  BOOLEAN: Uint8Array,
+  UTINYINT: Uint8Array,
+  USMALLINT: Uint16Array,
+  UINTEGER: Uint32Array,
+  INTEGER: Int32Array,
+  BIGINT: BigInt64Array,
+  UBIGINT: BigUint64Array,
+  FLOAT: Float32Array,
+  DOUBLE: Float64Array,
+};
+
 interface ArrayKind<T> {
   BYTES_PER_ELEMENT: number;
   new (buffer: ArrayBuffer, offset: number, length: number): T;

@@ -5,7 +5,8 @@ import type { Numbers } from './arrays.ts';
 import type { TableParts } from './parquet/parts.ts';
 
 /** By `ValueType`: bool is a Uint8Array, and the others are the arrays of their names. */
-export type Values = Numbers | (string | null)[];
+/** A file's numbers come as the `ARRAYS` of their types. Only a query gives the two others. */
+export type Values = Numbers | Uint16Array | Uint32Array | (string | null)[];
 
 /** UTF-8, with each value after its length in four bytes, as Parquet has it. A missing value takes no bytes. */
 export interface PackedTexts {

@@ -1,9 +1,8 @@
 import { open } from 'node:fs/promises';
 import type { Report } from '../contract/progress.ts';
-import type { Location } from '../contract/sources.ts';
 import type { TableParts } from './parquet/parts.ts';
 import { readError, Refusal } from './refusal.ts';
-import type { Batch, Importer, ImportOptions } from './batch.ts';
+import type { Importer, ImportOptions } from './batch.ts';
 
 const HEAD_BYTES = 64;
 
@@ -86,7 +85,7 @@ function importerFor(path: string, head: string): Promise<Importer> {
   return loadText();
 }
 
-/** A file's tables. ROOT's come with no parts yet; any other format's come with all their columns. */
+/** A file's tables. ROOT's come with no parts, and are left to `rootReader`; any other format's come with all their columns. */
 export async function openFile(
   path: string,
   folder: string,
@@ -99,9 +98,4 @@ export async function openFile(
   } catch (error) {
     throw readError(error, path);
   }
-}
-
-/** Decodes columns that `openFile` left in the file. */
-export async function* readColumns(location: Location, columns: readonly string[]): AsyncGenerator<Batch> {
-  yield* (await import('./root/index.ts')).rootReader.read(location, columns);
 }

@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import type { Report } from '../contract/progress.ts';
 import { mapAtOnce } from '../numerics/slices.ts';
-import { openFile, readColumns } from '../io/open.ts';
+import { openFile } from '../io/open.ts';
 import { readError, Refusal } from '../io/refusal.ts';
 import type { Batch, ImportOptions } from '../io/batch.ts';
 import type { DescribeInput, DescribeResult, StoreInput } from '../store/catalogue.ts';
@@ -33,13 +33,14 @@ export function describeFiles(
 }
 
 /** One new part for each request. */
-export function storeColumns({ requests, folder }: StoreInput, report: Report): Promise<Part[]> {
+export async function storeColumns({ requests, folder }: StoreInput, report: Report): Promise<Part[]> {
+  const { rootReader } = await import('../io/root/index.ts');
   const total = requests.reduce((sum, { entries }) => sum + entries, 0);
   let done = 0;
   return mapAtOnce(requests, FILES_AT_ONCE, async ({ location, columns, entries }) => {
     const names = columns.map(({ name }) => name);
     async function* batches(): AsyncGenerator<Batch> {
-      for await (const batch of readColumns(location, names)) {
+      for await (const batch of rootReader.read(location, names)) {
         yield batch;
         report({ fraction: (done += batch.rows) / total, message: `Reading ${basename(location.path)}` });
       }

@@ -3,22 +3,15 @@ import { open } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { max, sum } from 'd3-array';
 import { definitionsFor } from '../expressions/recipe.ts';
+import { SQL_ARRAYS } from '../io/arrays.ts';
 import type { RecipeSql } from './recipe-sql.ts';
 import { digest } from './cache.ts';
 import type { Queries } from './queries.ts';
 import type { OpenSource } from './schema.ts';
 import { batches, mapAtOnce } from '../numerics/slices.ts';
 
-const ARRAY_TYPES = {
-  BOOLEAN: Uint8Array,
-  UTINYINT: Uint8Array,
-  UINTEGER: Uint32Array,
-  BIGINT: BigInt64Array,
-  FLOAT: Float32Array,
-  DOUBLE: Float64Array,
-};
-export type ArrayType = keyof typeof ARRAY_TYPES;
-export type ArrayOf<T extends ArrayType> = (typeof ARRAY_TYPES)[T]['prototype'];
+export type ArrayType = keyof typeof SQL_ARRAYS;
+export type ArrayOf<T extends ArrayType> = (typeof SQL_ARRAYS)[T]['prototype'];
 
 /** A value for every row before the cuts. DuckDB writes it to a file once, so a change of cut costs only the cut. */
 export interface RowArray<T extends ArrayType = ArrayType> {
@@ -69,7 +62,7 @@ async function writeArrays(
     rowsInMemory(queries) !== null,
   );
   const entries = sum(queries.sources, ({ table }) => table.info.entries);
-  const widths = arrays.map(({ type }) => ARRAY_TYPES[type].BYTES_PER_ELEMENT);
+  const widths = arrays.map(({ type }) => SQL_ARRAYS[type].BYTES_PER_ELEMENT);
   const buffers = widths.map((width) => Buffer.allocUnsafe(ROWS_PER_WRITE * width));
   let [written, pending] = [0, 0];
   const flush = async (): Promise<void> => {
@@ -128,7 +121,7 @@ export async function readArrayFile<T extends ArrayType>(path: string, type: T):
       if (bytesRead === 0) throw new Error(`${path} was cut short.`);
       done += bytesRead;
     }
-    return new ARRAY_TYPES[type](bytes.buffer);
+    return new SQL_ARRAYS[type](bytes.buffer);
   } finally {
     await file.close();
   }

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { group, sum } from 'd3-array';
+import pLimit from 'p-limit';
 import { CancelledError, fileError, InputError } from '../contract/errors.ts';
 import type { ColumnInfo, Location } from '../contract/sources.ts';
 import { requireDisk } from '../frames/room.ts';
@@ -49,7 +50,8 @@ export interface Decoder {
 export class Catalogue {
   #files = new Map<string, StoredTable[]>();
   readonly #copies = new WeakMap<StoredTable, Promise<boolean>>();
-  #lastImport: Promise<unknown> = Promise.resolve();
+  /** Imports take turns, so that two views which want the same column decode it once. */
+  readonly #inTurn = pLimit(1);
 
   constructor(
     private readonly folder: string,
@@ -205,13 +207,6 @@ export class Catalogue {
       }
     }
     return missing;
-  }
-
-  /** Imports take turns, so that two views which want the same column decode it once. */
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const turn = this.#lastImport.then(work, work);
-    this.#lastImport = turn;
-    return turn;
   }
 
   async #inNewFolder<T>(signal: AbortSignal | undefined, work: (folder: string) => Promise<T>): Promise<T> {

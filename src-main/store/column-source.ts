@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { quoteName } from '../contract/expressions.ts';
 import type { Operand } from '../expressions/compile.ts';
 import { sentinelsAs, sentinelsOf } from '../expressions/recipe.ts';
-import { type Batch, type BatchColumn, pickRows } from '../io/batch.ts';
+import { type Batch, pickRows } from '../io/batch.ts';
 import { placesOf, type StoredTable, storedName } from '../io/parquet/parts.ts';
 import { asFeature, type Extent, readDoubles, readWholeFeature, rowCountOf } from '../kernels/stored.ts';
 import type { Rows } from '../numerics/rows.ts';
@@ -137,9 +137,7 @@ export class ColumnSource extends Queries {
       const positions = indices.length === chunk.rows ? null : indices.map((row) => row - start);
       start += chunk.rows;
       if (indices.length === 0) continue;
-      const columns = (chunk.columns as BatchColumn[]).map((column) =>
-        positions ? pickRows(column, positions) : column,
-      );
+      const columns = chunk.columns.map((column) => (positions ? pickRows(column, positions) : column));
       yield { source, indices, rows: indices.length, columns };
     }
   }
@@ -161,9 +159,9 @@ export class ColumnSource extends Queries {
     // Columns that are only named need not be stored for DuckDB first.
     const isPlain = plans.every(({ sql, plain }) => !sql.perObject && !plain.includes(undefined));
     if (parts.length === 0 && isPlain) {
-      const { readColumns } = await import('../io/open.ts');
+      const { rootReader } = await import('../io/root/index.ts');
       const { ReadableStream } = await import('node:stream/web');
-      const copies = [ReadableStream.from(readColumns(location, names))];
+      const copies = [ReadableStream.from(rootReader.read(location, names))];
       while (copies.length < plans.length) copies.push(...copies.splice(-1)[0].tee());
       return plans.map(({ inputs, plain }, index) => {
         const places = plain.map((name) => names.indexOf(name as string));
@@ -180,7 +178,7 @@ export class ColumnSource extends Queries {
       const selected = [...casts, ...values];
       const query = sql.select(selected.length > 0 ? selected : ['1'], catalogue.relation(location, columns));
       return withFeatures(
-        database.chunks(query) as AsyncIterable<Batch>,
+        database.chunks(query),
         inputs.map((input) => ({ ...input, type: needsDouble(input) ? 'float64' : 'float32' })),
         [...selected.keys()],
       );

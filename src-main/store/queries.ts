@@ -7,7 +7,8 @@ import type { Report } from '../contract/progress.ts';
 import type { Operand } from '../expressions/compile.ts';
 import { unknownColumn } from '../expressions/patterns.ts';
 import { columnsBehind } from '../expressions/recipe.ts';
-import type { Chunk, Database } from '../io/duckdb/database.ts';
+import type { Batch } from '../io/batch.ts';
+import type { Database } from '../io/duckdb/database.ts';
 import type { Origin, StoredTable } from '../io/parquet/parts.ts';
 import { batches, mapAtOnce } from '../numerics/slices.ts';
 import { digest, FileCache } from './cache.ts';
@@ -141,11 +142,11 @@ export class Queries {
   }
 
   /** The queries' rows in order. Planning a query takes longer than reading a small file, so those run several at a time. */
-  async *chunks(select: Selector, fitInMemory = false): AsyncGenerator<Chunk & { source: OpenSource }> {
+  async *chunks(select: Selector, fitInMemory = false): AsyncGenerator<Batch & { source: OpenSource }> {
     const queries = await this.queries(select);
     const database = await this.store.database();
     const { signal } = this.work;
-    const collect = (query: string): Promise<Chunk[]> =>
+    const collect = (query: string): Promise<Batch[]> =>
       Readable.from(database.chunks(query, signal, true)).toArray();
     for (const some of batches(queries, QUERIES_AT_ONCE)) {
       const small = await Promise.all(

@@ -173,7 +173,6 @@ export class RecipeSql {
 
   #scope(objectIndex: string | null): Scope {
     const scope: Scope = {
-      entry: 'entry',
       objectIndex,
       names: () => [
         ...new Set([...this.columns.keys(), ...this.elsewhere.keys(), ...this.#expressions.keys()]),

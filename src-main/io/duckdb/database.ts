@@ -8,9 +8,8 @@ import {
   type JS,
 } from '@duckdb/node-api';
 import { CancelledError, InputError } from '../../contract/errors.ts';
-import { type Chunk, copyChunk } from './vectors.ts';
-
-export type { Chunk } from './vectors.ts';
+import type { Batch } from '../batch.ts';
+import { copyChunk } from './vectors.ts';
 
 /** Leaves room for a training child within an 8 GB laptop. Past it, DuckDB spills to disk. */
 const MEMORY_LIMIT = '1GB';
@@ -58,7 +57,7 @@ export class Database {
    * A result of any size as typed arrays, in order, up to 2,048 rows at a time. A NULL float is NaN. One that is known to
    * fit in memory is best made `whole`: that runs on every thread, where a stream mostly waits for its reader.
    */
-  async *chunks(sql: string, signal?: AbortSignal, whole = false): AsyncGenerator<Chunk> {
+  async *chunks(sql: string, signal?: AbortSignal, whole = false): AsyncGenerator<Batch> {
     const { connection, release } = await this.#connect(signal);
     try {
       const result = await (whole ? connection.run(sql) : connection.stream(sql));

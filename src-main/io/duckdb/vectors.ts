@@ -1,30 +1,9 @@
 import { type DuckDBDataChunk, type DuckDBType, DuckDBTypeId, DuckDBVector } from '@duckdb/node-api';
 import duckdb from '@duckdb/node-bindings';
-import { type BatchColumn, pickRows, type Values } from '../batch.ts';
+import { SQL_ARRAYS } from '../arrays.ts';
+import { type Batch, type BatchColumn, pickRows } from '../batch.ts';
 
-/** Laid out as a batch's column. UTINYINT, USMALLINT and UINTEGER also come as the arrays of their widths. */
-interface ChunkColumn extends Omit<BatchColumn, 'values'> {
-  values: Values | Uint16Array | Uint32Array;
-}
-
-export interface Chunk {
-  rows: number;
-  columns: ChunkColumn[];
-}
-
-const ARRAY_TYPES = {
-  [DuckDBTypeId.BOOLEAN]: Uint8Array,
-  [DuckDBTypeId.UTINYINT]: Uint8Array,
-  [DuckDBTypeId.USMALLINT]: Uint16Array,
-  [DuckDBTypeId.UINTEGER]: Uint32Array,
-  [DuckDBTypeId.INTEGER]: Int32Array,
-  [DuckDBTypeId.BIGINT]: BigInt64Array,
-  [DuckDBTypeId.UBIGINT]: BigUint64Array,
-  [DuckDBTypeId.FLOAT]: Float32Array,
-  [DuckDBTypeId.DOUBLE]: Float64Array,
-};
-
-export function copyChunk({ chunk, rowCount }: DuckDBDataChunk, types: readonly DuckDBType[]): Chunk {
+export function copyChunk({ chunk, rowCount }: DuckDBDataChunk, types: readonly DuckDBType[]): Batch {
   const columns = types.map((type, index) => {
     const vector = duckdb.data_chunk_get_vector(chunk, index);
     return type.typeId === DuckDBTypeId.LIST
@@ -51,12 +30,12 @@ function nullRows(vector: duckdb.Vector, count: number): number[] {
   return rows;
 }
 
-function copyValues(vector: duckdb.Vector, count: number, type: DuckDBType): ChunkColumn {
+function copyValues(vector: duckdb.Vector, count: number, type: DuckDBType): BatchColumn {
   if (type.typeId === DuckDBTypeId.VARCHAR) {
     return { values: count === 0 ? [] : (DuckDBVector.create(vector, count, type).toArray() as string[]) };
   }
-  if (!(type.typeId in ARRAY_TYPES)) throw new Error(`A ${type} column cannot be streamed. Cast it first.`);
-  const ArrayType = ARRAY_TYPES[type.typeId as keyof typeof ARRAY_TYPES];
+  const ArrayType = SQL_ARRAYS[DuckDBTypeId[type.typeId] as keyof typeof SQL_ARRAYS];
+  if (!ArrayType) throw new Error(`A ${type} column cannot be streamed. Cast it first.`);
   const values = new ArrayType(copyBytes(vector, count * ArrayType.BYTES_PER_ELEMENT));
   const nulls = nullRows(vector, count);
   if (nulls.length === 0) return { values };
@@ -70,7 +49,7 @@ function copyValues(vector: duckdb.Vector, count: number, type: DuckDBType): Chu
 }
 
 /** A NULL list comes as an empty one. */
-function copyLists(vector: duckdb.Vector, count: number, elementType: DuckDBType): ChunkColumn {
+function copyLists(vector: duckdb.Vector, count: number, elementType: DuckDBType): BatchColumn {
   // Each entry is a 64-bit start and a 64-bit length. Entries may share or skip elements.
   const entries = new Uint32Array(copyBytes(vector, count * 16));
   for (const row of nullRows(vector, count)) entries[row * 4 + 2] = 0;
@@ -82,5 +61,5 @@ function copyLists(vector: duckdb.Vector, count: number, elementType: DuckDBType
     for (let to = offsets[row], from = entries[row * 4]; to < offsets[row + 1];) elements[to++] = from++;
   const child = duckdb.list_vector_get_child(vector);
   const all = copyValues(child, duckdb.list_vector_get_size(vector), elementType);
-  return { ...pickRows(all as BatchColumn, elements), offsets };
+  return { ...pickRows(all, elements), offsets };
 }

@@ -41,21 +41,15 @@ async function filesNamed(wanted: RegExp, folder: string): Promise<string[]> {
   return [...pathsOf(files), ...within.flat()];
 }
 
-async function filesInFolder(folder: string): Promise<string[]> {
-  const files = await filesNamed(TABLE_NAME, folder);
-  if (files.length === 0) {
-    throw new InputError(
-      `The folder ${folder} holds no ROOT, text, Parquet, Excel or NumPy files. ` +
-        `To look in its subfolders, give a pattern such as ${join(folder, '**', '*.root')}.`,
-    );
-  }
-  return files;
-}
-
-async function filesAt(path: string): Promise<string[]> {
-  const stats = await statIfPresent(path);
-  if (!stats) return [];
-  return stats.isDirectory() ? filesInFolder(resolve(path)) : [resolve(path)];
+async function filesAt(given: string): Promise<string[]> {
+  const [stats, path] = [await statIfPresent(given), resolve(given)];
+  if (!stats?.isDirectory()) return stats ? [path] : [];
+  const files = await filesNamed(TABLE_NAME, path);
+  if (files.length > 0) return files;
+  throw new InputError(
+    `The folder ${path} holds no ROOT, text, Parquet, Excel or NumPy files. ` +
+      `To look in its subfolders, give a pattern such as ${join(path, '**', '*.root')}.`,
+  );
 }
 
 async function filesMatching(pattern: string): Promise<string[]> {

@@ -18,11 +18,6 @@ const MAX_BLOCK = 0xffffff;
 /** A block starts with its algorithm in three bytes, then its packed and its own size in three each. */
 const [PACKED_SIZE_AT, SIZE_AT, BLOCK_HEADER_SIZE] = [3, 6, 9];
 
-function once<T>(load: () => Promise<T>): () => Promise<T> {
-  let loaded: Promise<T> | undefined;
-  return () => (loaded ??= load());
-}
-
 function deflateCodec(unpackNow: typeof inflateSync, unpackLater: typeof inflate): Codec {
   const unpack = promisify(unpackLater);
   return async (packed, size) => {
@@ -66,12 +61,12 @@ async function loadZstd(): Promise<Codec> {
   };
 }
 
-const ALGORITHMS = new Map([
-  ['ZL', { name: 'zlib', load: once(async () => deflateCodec(inflateSync, inflate)) }],
-  ['CS', { name: 'deflate', load: once(async () => deflateCodec(inflateRawSync, inflateRaw)) }],
-  ['L4', { name: 'LZ4', load: once(loadLz4) }],
-  ['ZS', { name: 'zstd', load: once(loadZstd) }],
-  ['XZ', { name: 'LZMA', load: once(async () => (await import('./xz.ts')).unpackXz) }],
+const ALGORITHMS = new Map<string, { name: string; load(): Promise<Codec>; loaded?: Promise<Codec> }>([
+  ['ZL', { name: 'zlib', load: async () => deflateCodec(inflateSync, inflate) }],
+  ['CS', { name: 'deflate', load: async () => deflateCodec(inflateRawSync, inflateRaw) }],
+  ['L4', { name: 'LZ4', load: loadLz4 }],
+  ['ZS', { name: 'zstd', load: loadZstd }],
+  ['XZ', { name: 'LZMA', load: async () => (await import('./xz.ts')).unpackXz }],
 ]);
 
 interface Block {
@@ -97,7 +92,7 @@ function splitBlocks(stored: Buffer, size: number): Block[] {
 async function unpackBlock({ tag, packed, size }: Block): Promise<Buffer> {
   const algorithm = ALGORITHMS.get(tag);
   if (!algorithm) throw new Refusal('it is damaged, or compressed in an unknown way');
-  const codec = await algorithm.load();
+  const codec = await (algorithm.loaded ??= algorithm.load());
   const bytes = await codec(packed, size).catch(() => undefined);
   if (bytes?.length !== size) throw damage(`a block of ${algorithm.name} data does not unpack`);
   return bytes;

@@ -62,7 +62,8 @@ const isFolder = ({ className }: Key): boolean =>
 export class RootFile {
   private readonly spare: ArrayBufferLike[][] = [];
   private readonly topFolder: number;
-  private readonly streamers: { position: number; size: number };
+  /** This record describes the layout of each class in the file. */
+  readonly streamers: { position: number; size: number };
 
   constructor(
     private readonly handle: FileHandle,
@@ -132,14 +133,9 @@ export class RootFile {
     return { key, cursor, stored: cursor.buffer.subarray(key.headerSize) };
   }
 
-  async object(position: number, size: number): Promise<{ key: Key; bytes: Buffer }> {
-    const { key, stored } = await this.record(position, size);
+  async object({ position, storedSize }: Key): Promise<{ key: Key; bytes: Buffer }> {
+    const { key, stored } = await this.record(position, storedSize);
     return { key, bytes: await decompress(stored, key.objectSize) };
-  }
-
-  /** The record that describes the layout of each class in the file. */
-  streamerRecord(): Promise<{ key: Key; stored: Buffer }> {
-    return this.record(this.streamers.position, this.streamers.size);
   }
 
   /** The newest cycle of every object, by its path through the folders. */

@@ -47,18 +47,14 @@ export async function treeTotals(tree: string, { entries, columns }: RootTable):
 }
 
 /** A TH1D or TH1F is its base class TH1, and then an array of the bins between an underflow and an overflow. */
-async function binsOf(
-  file: RootFile,
-  path: string,
-  { position, storedSize, className }: Key,
-): Promise<Total[]> {
-  const cursor = new Cursor((await file.object(position, storedSize)).bytes);
+async function binsOf(file: RootFile, path: string, key: Key): Promise<Total[]> {
+  const cursor = new Cursor((await file.object(key)).bytes);
   cursor.skip(6); // Its own length and version.
   cursor.skip(cursor.uint32() - BYTE_COUNT_FLAG);
   const bins = cursor.int32() - 2;
   if (bins > MAX_BINS) return [];
   const next = (): number =>
-    className === 'TH1D' ? cursor.bytes(8).readDoubleBE() : cursor.bytes(4).readFloatBE();
+    key.className === 'TH1D' ? cursor.bytes(8).readDoubleBE() : cursor.bytes(4).readFloatBE();
   next();
   return Array.from({ length: bins }, (_, bin) => ({ name: `${path}:${bin + 1}`, value: finite(next()) }));
 }

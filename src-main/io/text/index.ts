@@ -56,7 +56,8 @@ export async function storeTable(
       storage = needed;
       continue;
     }
-    scan.checkMarks();
+    // The marks are checked only once the storage is final, as a text column may hold anything.
+    scan.marks.check(layout.separator);
     const columns = scan.columns
       .map(({ type }, index) => ({ name: names[index], type, list: false }))
       .filter((_, index) => layout.names[index] !== '' || !scan.columns[index].isEmpty);

@@ -60,8 +60,8 @@ function findFooter(records: Lines): Set<number> {
 export class Scan {
   readonly columns: TextColumn[];
   readonly skipped: SkippedLines = { count: 0, examples: [] };
+  readonly marks = new DecimalMarks();
   readonly #format: CellFormat;
-  readonly #marks = new DecimalMarks();
   readonly #ragged = { count: 0, line: 0, width: 0 };
   /** A header such as 0,1,2, which would pass for a row where it is repeated. */
   #numberedHeader: { size: number; bytes: Buffer } | null = null;
@@ -100,11 +100,6 @@ export class Scan {
     const batch = this.#batch(records, records.parse(this.#format, preamble), preamble);
     this.#checkWidths();
     return batch;
-  }
-
-  /** Call it once the columns' storage is final, as a text column may hold anything. */
-  checkMarks(): void {
-    this.#marks.check(this.layout.separator);
   }
 
   #passPreamble(records: Lines): void {
@@ -160,9 +155,9 @@ export class Scan {
       }
       if ((flags & ~ANY_MARK) !== hasNumber && !this.#isRow(records, index, flags)) continue;
       kept[count++] = next - 1;
-      if (flags & ANY_MARK & ~this.#marks.seen) {
+      if (flags & ANY_MARK & ~this.marks.seen) {
         const numbers = records.fields(index).filter((_, column) => this.columns[column]?.storage !== 'text');
-        this.#marks.note(numbers, this.#lineOf(records, index));
+        this.marks.note(numbers, this.#lineOf(records, index));
       }
     }
     return kept.subarray(0, count);

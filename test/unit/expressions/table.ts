@@ -39,7 +39,6 @@ export async function tableOf(columns) {
   const scope = {
     column: (name) => operands.get(name),
     names: () => operands.keys(),
-    entry: 'entry',
     objectIndex: null,
   };
   const select = async (sql) =>

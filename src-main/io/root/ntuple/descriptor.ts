@@ -23,7 +23,7 @@ export interface Field {
   /** The length of a fixed array or a bitset. */
   repetition?: number;
   /** Another field presents the same values. */
-  isProjected: boolean;
+  isProjected?: true;
   children: Field[];
   /** Alternative sets of columns, of which each cluster uses one. */
   representations: StoredColumn[][];
@@ -57,15 +57,7 @@ class Schema {
     const repetition = flags & REPETITIVE ? frame.int64() : undefined;
     const source = flags & PROJECTION ? this.fields.at(frame.uint32()) : undefined;
     if (source) source.isProjected = true;
-    const field: Field = {
-      name,
-      typeName,
-      role,
-      repetition,
-      isProjected: false,
-      children: [],
-      representations: [],
-    };
+    const field: Field = { name, typeName, role, repetition, children: [], representations: [] };
     verify(parent <= this.fields.length, 'a field has no parent');
     (this.fields.at(parent)?.children ?? this.topFields).push(field);
     this.fields.push(field);
@@ -91,7 +83,7 @@ class Schema {
 }
 
 async function readAnchor(file: RootFile, key: Key): Promise<{ header: EnvelopeLink; footer: EnvelopeLink }> {
-  const { bytes } = await file.object(key.position, key.storedSize);
+  const { bytes } = await file.object(key);
   const anchor = new Cursor(bytes.subarray(6, -CHECKSUM_SIZE)); // After a byte count and a version.
   if (key.className.includes('Experimental'))
     throw new Refusal('its RNTuple is in a trial format from before ROOT 6.34');

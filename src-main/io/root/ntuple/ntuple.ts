@@ -95,7 +95,7 @@ function leavesOf(field: Field, depth: number): Leaf[] {
 
 /** Converting a TTree puts counted arrays in a nameless collection, and projects them under their own names. */
 const isConversionCopy = (top: Field, leaf: Leaf): boolean =>
-  /^_collection\d+$/.test(top.name) && leaf.field.isProjected;
+  /^_collection\d+$/.test(top.name) && leaf.field.isProjected === true;
 
 export async function openNtuple(file: RootFile, key: Key): Promise<RootTable> {
   const { entries, fields, pageLists } = await readDescriptor(file, key);

@@ -1,10 +1,11 @@
+import type { Numbers } from '../../arrays.ts';
 import { verify } from '../cursor.ts';
 import type { RootFile } from '../file.ts';
 import type { Segment } from '../table.ts';
 import { readBasket, type Basket } from './basket.ts';
 import type { Decoder } from './decoders.ts';
-import { leafFormat } from './leaves.ts';
-import type { Branch } from './metadata.ts';
+import { leafFormat, readLeaves } from './leaves.ts';
+import type { Branch, Leaf } from './metadata.ts';
 
 /** The baskets of one branch, which all the columns of a leaf list share. */
 export class BranchBaskets {
@@ -13,18 +14,13 @@ export class BranchBaskets {
   constructor(
     private readonly file: RootFile,
     private readonly branch: Branch,
-    /** The values of the leaf that counts this branch's arrays, for a range of entries. */
-    private readonly counts: (from: number, to: number) => Promise<number[]>,
+    /** One of the tree's branches may hold the leaf that counts this one's arrays. */
+    private readonly others: Branch[],
   ) {}
 
-  /** The first entry of each basket, then the number of entries. */
-  private get firstEntries(): number[] {
-    const { fBasketEntry, fWriteBasket, fEntries } = this.branch;
-    return [...fBasketEntry.slice(0, fWriteBasket + 1), fEntries];
-  }
-
   *segments(decoder: Decoder): Generator<Segment & { first: number }> {
-    const firsts = this.firstEntries;
+    const { fBasketEntry, fWriteBasket, fEntries } = this.branch;
+    const firsts = [...fBasketEntry.slice(0, fWriteBasket + 1), fEntries];
     for (let index = 0; index + 1 < firsts.length; index++) {
       const [first, end] = [firsts[index], firsts[index + 1]];
       const load: Segment['load'] = async () => decoder.decode(await this.shared(index, first, end));
@@ -55,13 +51,28 @@ export class BranchBaskets {
   private async impliedBounds({ entries, data }: Basket, first: number): Promise<Uint32Array | undefined> {
     const [leaf] = this.branch.fLeaves;
     if (this.branch.fLeaves.length !== 1 || !leaf.fLeafCount) return undefined;
-    const counts = await this.counts(first, first + entries);
+    const counts = await this.counts(leaf.fLeafCount, first, first + entries);
     verify(counts.length === entries, `branch ${this.branch.fName} lacks its counter`);
     const itemSize = leaf.fLen * (leafFormat(leaf)?.width ?? 0);
     const bounds = new Uint32Array(entries + 1);
     for (let i = 0; i < entries; i++) bounds[i + 1] = bounds[i] + counts[i] * itemSize;
     verify(bounds[entries] === data.length, `branch ${this.branch.fName} disagrees with its counter`);
     return bounds;
+  }
+
+  private async counts(counter: Leaf, from: number, to: number): Promise<number[]> {
+    const branch = this.others.find(({ fLeaves }) => fLeaves?.includes(counter));
+    const column = branch && readLeaves(branch.fLeaves)[branch.fLeaves.indexOf(counter)];
+    if (!column || !('decoder' in column)) return [];
+    const parts: number[][] = [];
+    for (const { first, entries, load } of new BranchBaskets(this.file, branch, []).segments(
+      column.decoder,
+    )) {
+      if (first >= to || first + entries <= from) continue;
+      const values = ((await load()).values as Numbers).subarray(Math.max(from - first, 0), to - first);
+      parts.push(Array.from<number | bigint, number>(values, Number));
+    }
+    return parts.flat();
   }
 }
 

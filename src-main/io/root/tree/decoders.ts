@@ -16,8 +16,7 @@ export interface Decoder {
 /** Moves a cursor from the start of an entry to a column's values, and returns where they end. */
 export type Locate = (cursor: Cursor, entryEnd: number) => number;
 
-const MISFIT = "a basket's entries do not fit their type";
-export const verifyFit: (fits: boolean) => void = (fits) => verify(fits, MISFIT);
+export const verifyFit = (fits: boolean): void => verify(fits, "a basket's entries do not fit their type");
 
 function boundsOf({ entries, data, bounds }: Basket): Uint32Array {
   if (bounds) return bounds;

@@ -1,5 +1,6 @@
 import { Refusal } from '../../refusal.ts';
 import { verify } from '../cursor.ts';
+import type { Key, RootFile } from '../file.ts';
 import { readEmbeddedBasket, type Basket } from './basket.ts';
 import { knownLayout } from '../classes.ts';
 import { numberFormat } from './numbers.ts';
@@ -138,9 +139,10 @@ class TreeCursor extends ObjectCursor {
   }
 }
 
-export function readTree(bytes: Buffer, keySize: number, className: string, streamers: Streamers): Tree {
+export async function readTree(file: RootFile, listed: Key, streamers: Streamers): Promise<Tree> {
+  const { key, bytes } = await file.object(listed);
   const tree: Members = { isTree: true };
-  new TreeCursor(bytes, keySize, streamers).members(className, tree);
+  new TreeCursor(bytes, key.headerSize, streamers).members(listed.className, tree);
   verify(isCount(tree.fEntries) && Array.isArray(tree.fBranches), 'a tree lacks its entries or branches');
   return tree as unknown as Tree;
 }

@@ -119,7 +119,7 @@ class StreamerCursor extends ObjectCursor {
 let last: { headerSize: number; stored: Buffer; streamers: Streamers } | undefined;
 
 export async function readStreamers(file: RootFile): Promise<Streamers> {
-  const { key, stored } = await file.streamerRecord();
+  const { key, stored } = await file.record(file.streamers.position, file.streamers.size);
   if (last?.headerSize === key.headerSize && last.stored.equals(stored)) return last.streamers;
   const bytes = await decompress(Buffer.from(stored), key.objectSize);
   const streamers: Streamers = new Map();

@@ -1,4 +1,3 @@
-import type { Numbers } from '../../arrays.ts';
 import { MAX_DEPTH, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
 import { streamOf, type Stream, type RootTable } from '../table.ts';
@@ -53,36 +52,13 @@ function columnsOf(branch: Branch, entries: number, streamers: Streamers): Branc
   return columns;
 }
 
-function basketsOf(file: RootFile, branch: Branch, all: NamedBranch[]): BranchBaskets {
-  return new BranchBaskets(file, branch, async (from, to) => {
-    const { fLeafCount } = branch.fLeaves[0];
-    const counter = all.find((other) => fLeafCount && other.branch.fLeaves?.includes(fLeafCount))?.branch;
-    const column = fLeafCount && counter && readLeaves(counter.fLeaves)[counter.fLeaves.indexOf(fLeafCount)];
-    if (!column || !('decoder' in column)) return [];
-    const parts: number[][] = [];
-    for (const { first, entries, load } of new BranchBaskets(file, counter, async () => []).segments(
-      column.decoder,
-    )) {
-      if (first >= to || first + entries <= from) continue;
-      const values = (await load()).values as Numbers;
-      parts.push(
-        Array.from<number | bigint, number>(values.subarray(Math.max(from - first, 0), to - first), Number),
-      );
-    }
-    return parts.flat();
-  });
-}
-
 export async function openTree(file: RootFile, listed: Key, streamers: Streamers): Promise<RootTable> {
-  const { key, bytes } = await file.object(listed.position, listed.storedSize);
-  const {
-    fEntries: entries,
-    fBranches,
-    fWeight = 1,
-  } = readTree(bytes, key.headerSize, listed.className, streamers);
-  const branches = flatten(fBranches);
+  const tree = await readTree(file, listed, streamers);
+  const { fEntries: entries, fWeight = 1 } = tree;
+  const branches = flatten(tree.fBranches);
+  const all = branches.map(({ branch }) => branch);
   verify(
-    branches.length === 0 || branches.some(({ branch }) => branch.fEntries >= entries),
+    all.length === 0 || all.some(({ fEntries }) => fEntries >= entries),
     'a tree claims more entries than any of its branches',
   );
   const uses = new Map<string, number>();
@@ -98,7 +74,7 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
   const taken = new Set<string>();
   for (const { branch, name: shortName, fullName } of branches) {
     const columns = columnsOf(branch, entries, streamers);
-    const baskets = basketsOf(file, branch, branches);
+    const baskets = new BranchBaskets(file, branch, all);
     for (const column of columns) {
       const name = (uses.get(shortName) === 1 ? shortName : fullName) + column.suffix;
       if (taken.has(name)) table.unreadable.push({ name, reason: 'an earlier branch has the same name' });
