@@ -7,7 +7,7 @@ import type { Learner } from '../learner.ts';
 import { exponential } from '../objectives/exponential.ts';
 import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
 import { ifNegativeWeights } from './growing.ts';
-import { linear, logarithmic, treeSetting } from './settings.ts';
+import { treeSetting } from './settings.ts';
 
 const settings = {
   variant: {
@@ -17,9 +17,9 @@ const settings = {
     default: 'real',
     choices: ['real', 'discrete'],
   },
-  trees: treeSetting('trees', 400, logarithmic(50, 1000)),
-  depth: treeSetting('depth', 3, linear(1, 6)),
-  rate: treeSetting('rate', 0.1, logarithmic(0.03, 1)),
+  trees: treeSetting('trees', 400, { low: 50, high: 1000, scale: 'log' }),
+  depth: treeSetting('depth', 3, { low: 1, high: 6, scale: 'linear' }),
+  rate: treeSetting('rate', 0.1, { low: 0.03, high: 1, scale: 'log' }),
   subsample: treeSetting('subsample', 1),
   colsample: treeSetting('colsample', 1),
   patience: treeSetting('patience', 0),
@@ -58,12 +58,13 @@ export const adaboost: Learner<typeof settings> = {
   fit(training, chosen, context) {
     const { variant, depth, subsample, rate, leaf, share } = chosen;
     const booster: Booster = {
+      schedule: chosen,
       objective: exponential,
       limits: { criterion: 'gini', depth, subsample, minSamplesLeaf: leaf, minHessianFraction: share },
       step: (tree) =>
         variant === 'real' ? realStep(tree, rate, training.rows.length) : discreteStep(tree, rate),
     };
-    const fitted = fitBoosted(booster, training, chosen, context);
+    const fitted = fitBoosted(booster, training, context);
     const note = 'AdaBoost diverges with negative weights, so it used their absolute values.';
     return { ...fitted, notes: [...(fitted.notes ?? []), ...ifNegativeWeights(training, note)] };
   },

@@ -4,14 +4,14 @@ import { MAX_BINS } from '../../kernels/binning.ts';
 import type { Learner } from '../learner.ts';
 import { objectiveFor } from '../objectives/index.ts';
 import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
-import { linear, logarithmic, treeSetting } from './settings.ts';
+import { treeSetting } from './settings.ts';
 
 const settings = {
   trees: treeSetting('trees', 2000),
-  depth: treeSetting('depth', 6, linear(2, 10)),
-  rate: treeSetting('rate', 0.05, logarithmic(0.02, 0.3)),
-  subsample: treeSetting('subsample', 0.8, linear(0.5, 1)),
-  colsample: treeSetting('colsample', 0.7, linear(0.3, 1)),
+  depth: treeSetting('depth', 6, { low: 2, high: 10, scale: 'linear' }),
+  rate: treeSetting('rate', 0.05, { low: 0.02, high: 0.3, scale: 'log' }),
+  subsample: treeSetting('subsample', 0.8, { low: 0.5, high: 1, scale: 'linear' }),
+  colsample: treeSetting('colsample', 0.7, { low: 0.3, high: 1, scale: 'linear' }),
   patience: treeSetting('patience', 50),
   l2: {
     type: 'number',
@@ -20,7 +20,7 @@ const settings = {
     default: 1,
     min: 0.001,
     max: 1e6,
-    search: logarithmic(0.1, 100),
+    search: { low: 0.1, high: 100, scale: 'log' },
   },
   curvature: {
     type: 'number',
@@ -52,6 +52,7 @@ export const bdt: Learner<typeof settings> = {
   fit(training, chosen, context) {
     const { depth, subsample, rate, l2, curvature, gain, leaf } = chosen;
     const booster: Booster = {
+      schedule: chosen,
       objective: objectiveFor(training.frame, context.objective),
       limits: {
         criterion: 'newton',
@@ -65,6 +66,6 @@ export const bdt: Learner<typeof settings> = {
       step: (tree) =>
         tree.gain.map((_, node) => (rate * tree.sumGradients[node]) / (tree.sumHessians[node] + l2)),
     };
-    return fitBoosted(booster, training, chosen, context);
+    return fitBoosted(booster, training, context);
   },
 };

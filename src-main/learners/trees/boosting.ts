@@ -18,17 +18,11 @@ import {
 } from './growing.ts';
 
 export interface Booster {
+  schedule: Record<'trees' | 'patience' | 'bins' | 'colsample', number>;
   objective: Objective;
   limits: Omit<GrowthLimits, 'featuresPerSplit'>;
   /** Gives what each node would add to its output, learning rate included. */
   step(tree: GrownTree): Float32Array;
-}
-
-interface Schedule {
-  trees: number;
-  patience: number;
-  bins: number;
-  colsample: number;
 }
 
 /** A round grows a tree for each output. The losses are means, after its trees are added. */
@@ -90,15 +84,17 @@ function plainRounds(fit: TreeFit, booster: Booster, start: number[], events: Tr
 function boost(
   booster: Booster,
   training: TrainingSet,
-  { bins, colsample }: Schedule,
   seed: number,
   goOn: (round: number, grown: Round, columns: BinnedColumn[]) => boolean,
   fold: Fold = { train: training.rows, heldOut: new Uint32Array() },
 ): number[] {
   const events = { ...training.frame, weights: training.weights };
   const start = booster.objective.start(events, training.rows);
-  const columns = binnedColumns(training.frame, bins);
-  const limits = { ...booster.limits, featuresPerSplit: featuresPerSplit(columns, colsample) };
+  const columns = binnedColumns(training.frame, booster.schedule.bins);
+  const limits = {
+    ...booster.limits,
+    featuresPerSplit: featuresPerSplit(columns, booster.schedule.colsample),
+  };
   const treeSeed = deriveSeed(seed, 'trees');
   const growRounds = (fit: TreeFit): number[] => {
     const growRound = booster.objective.fused
@@ -122,38 +118,34 @@ function stoppingFold({ frame, rows }: TrainingSet, seed: number): Fold | null {
 function findBestRound(
   booster: Booster,
   training: TrainingSet,
-  schedule: Schedule,
   { seed, report }: FitContext,
   fold: Fold,
 ): number {
+  const { trees, patience } = booster.schedule;
   let best = { round: 1, loss: Infinity };
   const goOn = (round: number, { trainLoss, heldOutLoss }: Round): boolean => {
     if (heldOutLoss < best.loss) best = { round, loss: heldOutLoss };
     report({
-      fraction: round / schedule.trees / 2,
+      fraction: round / trees / 2,
       message: 'Finding the best number of trees',
       point: { round, trainLoss, validationLoss: heldOutLoss },
     });
-    return round < Math.min(schedule.trees, best.round + schedule.patience);
+    return round < Math.min(trees, best.round + patience);
   };
-  boost(booster, training, schedule, seed, goOn, fold);
+  boost(booster, training, seed, goOn, fold);
   return best.round;
 }
 
 /** With patience, a fifth of the events chooses the number of trees, which are then grown again on all of them. */
-export function fitBoosted(
-  booster: Booster,
-  training: TrainingSet,
-  schedule: Schedule,
-  context: FitContext,
-): Fitted {
+export function fitBoosted(booster: Booster, training: TrainingSet, context: FitContext): Fitted {
+  const { schedule } = booster;
   const fold = schedule.patience > 0 ? stoppingFold(training, context.seed) : null;
-  const bestRound = fold ? findBestRound(booster, training, schedule, context, fold) : undefined;
+  const bestRound = fold ? findBestRound(booster, training, context, fold) : undefined;
   const cannotStop = schedule.patience > 0 && !fold;
   const count = bestRound ?? Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : Infinity);
 
   const byOutput: Tree[][] = [];
-  const start = boost(booster, training, schedule, context.seed, (round, { trees, trainLoss }, columns) => {
+  const start = boost(booster, training, context.seed, (round, { trees, trainLoss }, columns) => {
     trees.forEach(([grown, values], k) => (byOutput[k] ??= []).push(modelTree(grown, values, columns)));
     context.report(
       fold

@@ -23,17 +23,17 @@ import {
   treesModel,
   withTreeFit,
 } from './growing.ts';
-import { linear, logarithmic, treeSetting } from './settings.ts';
+import { treeSetting } from './settings.ts';
 
 const settings = {
   trees: treeSetting('trees', 200),
   colsample: {
-    ...treeSetting('colsample', 0, linear(0.05, 0.8)),
+    ...treeSetting('colsample', 0, { low: 0.05, high: 0.8, scale: 'linear' }),
     help: 'The share of the features that is tried at each split. 0 tries the square root of their number.',
     min: 0,
   },
   depth: treeSetting('depth', 100),
-  leaf: treeSetting('leaf', 1, logarithmic(1, 50)),
+  leaf: treeSetting('leaf', 1, { low: 1, high: 50, scale: 'log' }),
   // This allows at most 5,000 leaves, which keeps the model's size from growing with the events.
   share: treeSetting('share', 0.0002),
   bins: treeSetting('bins', MAX_BINS),

@@ -69,14 +69,3 @@ export function treeSetting(
 ): NumberSetting {
   return { ...shared[name], default: value, search };
 }
-
-export const linear = (low: number, high: number): NumberSetting['search'] => ({
-  low,
-  high,
-  scale: 'linear',
-});
-export const logarithmic = (low: number, high: number): NumberSetting['search'] => ({
-  low,
-  high,
-  scale: 'log',
-});

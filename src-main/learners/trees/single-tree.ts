@@ -11,7 +11,7 @@ import { deriveSeed } from '../../numerics/random.ts';
 import type { Learner, TrainingSet } from '../learner.ts';
 import { ifNegativeWeights, modelTree, withTreeFit } from './growing.ts';
 import { bestFirst, costComplexity, subtree } from './pruning.ts';
-import { linear, logarithmic, treeSetting } from './settings.ts';
+import { treeSetting } from './settings.ts';
 
 const settings = {
   criterion: {
@@ -21,8 +21,8 @@ const settings = {
     default: 'gini',
     choices: ['gini', 'entropy'] as const,
   },
-  depth: treeSetting('depth', 7, linear(2, 14)),
-  leaf: treeSetting('leaf', 10, logarithmic(1, 200)),
+  depth: treeSetting('depth', 7, { low: 2, high: 14, scale: 'linear' }),
+  leaf: treeSetting('leaf', 10, { low: 1, high: 200, scale: 'log' }),
   nodes: {
     type: 'integer',
     label: 'Most nodes',
@@ -46,7 +46,7 @@ const settings = {
     default: 0,
     min: 0,
     max: 1,
-    search: logarithmic(1e-5, 1e-2),
+    search: { low: 1e-5, high: 1e-2, scale: 'log' },
   },
   bins: treeSetting('bins', MAX_BINS),
 } satisfies SettingDeclarations;
