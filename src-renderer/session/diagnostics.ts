@@ -11,6 +11,7 @@ import {
 import type { OptionsOf, Run } from '../../src-main/contract/runs/index.ts';
 import { cut } from './cut.svelte.ts';
 import { models, type TrainedModel } from './models.svelte.ts';
+import { loadFailure } from './results.svelte.ts';
 import { resultOf, runsOf } from './runs.svelte.ts';
 import { session } from './session.svelte.ts';
 import { Task, type TaskSettings } from './task.svelte.ts';
@@ -35,10 +36,16 @@ export function pinDiagnostics(runs: DiagnosticRun[]): void {
 const pinnedId = (name: DiagnosticName, { id }: TrainedModel): string | undefined =>
   pins?.find((pin) => pin.name === name && pin.model === id)?.run;
 
+const ranking = (): Run<'rank'> | undefined => runsOf('rank').findLast(({ stale }) => !stale);
+
+/** Until a finished ranking has arrived, a diagnostic would open on the wrong features. */
+const awaitsRanking = (run = ranking()): boolean =>
+  run?.state === 'done' && !resultOf(run) && !loadFailure(run);
+
 /** A model's features, with the most useful first where they have been ranked. */
 export function rankedFeatures({ result }: TrainedModel): string[] {
   const own = new Set(result.features);
-  const ranked = resultOf(runsOf('rank').findLast(({ stale }) => !stale))?.features ?? [];
+  const ranked = resultOf(ranking())?.features ?? [];
   return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(name)), ...own])];
 }
 
@@ -88,6 +95,7 @@ export function diagnose<Name extends DiagnosticName, K extends KindOf<Name> = K
   function options(): OptionsOf<K> | null {
     const [model, chosen] = [subject(), choices()];
     if (pins || !model || !chosen || !applies(name, model)) return null;
+    if (diagnostic.defaults && awaitsRanking()) return null;
     return optionsFor(diagnostic, diagnosed(model), chosen) as OptionsOf<K> | null;
   }
 

@@ -51,6 +51,11 @@ class Walk {
     return this.#documents[this.#place];
   }
 
+  /** What brings the events back once a step has left none. */
+  get wayBack() {
+    return this.#place > 0 ? 'undo' : 'redo';
+  }
+
   #state() {
     return this.app.call('edit', { edit: {} });
   }
@@ -153,7 +158,7 @@ for (const seed of SEEDS) {
       for (const step of range(STEPS)) {
         const { name, act, history } =
           walk.analysis.samples.length === 0
-            ? ACTIONS.find((action) => action.name === 'undo')
+            ? ACTIONS.find((action) => action.name === walk.wayBack)
             : ACTIONS[bisectRight(shares, walk.random() * shares.at(-1))];
         await test.step(`${step}: ${name}`, async () => {
           const done = await act(walk);
