@@ -1,7 +1,6 @@
-import { BrowserWindow, dialog, powerSaveBlocker } from 'electron';
+import { BrowserWindow, dialog, powerSaveBlocker, screen } from 'electron';
 import type { JobStatus } from '../../contract/api.ts';
 import { builtFile, installedFile } from '../../engine/install.ts';
-import { rememberPlacement, startingPlacement } from './placement.ts';
 
 /** The session lives in the main process, so a page that has crashed loses nothing by loading again. */
 async function offerReload(window: BrowserWindow): Promise<void> {
@@ -18,11 +17,15 @@ async function offerReload(window: BrowserWindow): Promise<void> {
 
 /** It shows itself once its page has loaded. */
 export function createWindow(): BrowserWindow {
-  const { bounds, maximised } = startingPlacement();
+  const { width, height } = screen.getPrimaryDisplay().workArea;
   const window = new BrowserWindow({
-    ...bounds,
-    minWidth: Math.min(1024, bounds.width),
-    minHeight: Math.min(640, bounds.height),
+    // Under this name Electron keeps where the window was left, and fits it to today's screens.
+    name: 'main',
+    windowStatePersistence: true,
+    width: Math.min(1440, width),
+    height: Math.min(900, height),
+    minWidth: Math.min(1024, width),
+    minHeight: Math.min(640, height),
     show: false,
     // Elsewhere the executable carries its icon.
     ...(process.platform === 'linux' && { icon: installedFile('resources/icons/256x256.png') }),
@@ -33,11 +36,7 @@ export function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
-  window.webContents.once('did-finish-load', () => {
-    if (maximised) window.maximize();
-    window.show();
-  });
-  window.on('close', () => rememberPlacement(window));
+  window.webContents.once('did-finish-load', () => window.show());
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason !== 'clean-exit') void offerReload(window);
   });

@@ -10,10 +10,6 @@ export function proceeds(emitter, name, ...details) {
   return !event.defaultPrevented;
 }
 
-const overlap = (a, b) =>
-  Math.max(0, Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x)) *
-  Math.max(0, Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y));
-
 export function mockElectron({
   folder,
   isFirst = true,
@@ -72,7 +68,6 @@ export function mockElectron({
   class BrowserWindow extends EventEmitter {
     static getAllWindows = () => [...windows];
     shown = false;
-    maximised = false;
     minimised = false;
     progress = [];
     focus = vi.fn();
@@ -80,8 +75,7 @@ export function mockElectron({
 
     constructor(options) {
       super();
-      const { x, y, width, height } = options;
-      Object.assign(this, { options, bounds: { x, y, width, height } });
+      this.options = options;
       this.webContents = Object.assign(new EventEmitter(), {
         ipc,
         session: defaultSession,
@@ -102,9 +96,6 @@ export function mockElectron({
     setProgressBar = this.#alive((value) => this.progress.push(value));
     setDocumentEdited = this.#alive((edited) => (this.edited = edited));
     setRepresentedFilename = this.#alive((path) => (this.represented = path));
-    getNormalBounds = this.#alive(() => this.bounds);
-    isMaximized = () => this.maximised;
-    maximize = () => (this.maximised = true);
     isMinimized = () => this.minimised;
     restore = () => (this.minimised = false);
     show = () => (this.shown = true);
@@ -141,9 +132,6 @@ export function mockElectron({
     shell: { openPath: vi.fn() },
     screen: {
       getPrimaryDisplay: only(true, () => ({ workArea: screens[0] })),
-      getDisplayMatching: only(true, (bounds) => ({
-        workArea: screens.toSorted((a, b) => overlap(b, bounds) - overlap(a, bounds))[0],
-      })),
     },
     powerSaveBlocker: {
       // The first ID is 0.

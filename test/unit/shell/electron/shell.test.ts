@@ -208,25 +208,11 @@ test('a job shows on the taskbar and holds off sleep, until it ends', async () =
   await eventually(() => [window.progress.at(-1), blockers.size]).toEqual([-1, 0]);
 });
 
-test('the window comes back as it was left, on a screen that is attached', async () => {
-  const folder = newFolder();
-  const laptop = { x: 0, y: 25, width: 1280, height: 695 };
-  const monitor = { x: 1280, y: 0, width: 2560, height: 1440 };
-  const visit = async (screens, change = {}) => {
-    const { window, exited } = await startShell({ folder, screens });
-    const found = { ...window.bounds, maximised: window.maximised };
-    Object.assign(window, change).close();
-    await exited();
-    return found;
-  };
-  writeFileSync(join(folder, 'window.json'), '{"bounds":');
-  const bounds = { x: 2000, y: 300, width: 1100, height: 1000 };
-  expect(await visit([laptop, monitor], { bounds, maximised: true })).toEqual({
-    ...laptop,
-    maximised: false,
-  });
-  expect(await visit([laptop, monitor], { maximised: false })).toEqual({ ...bounds, maximised: true });
-  expect(await visit([laptop])).toEqual({ x: 180, y: 25, width: 1100, height: 695, maximised: false });
+test('the window first fits a small screen, and asks Electron to keep its place', async () => {
+  const { window } = await startShell({ screens: [{ x: 0, y: 25, width: 1280, height: 600 }] });
+  expect(window.options).toMatchObject({ width: 1280, height: 600, minWidth: 1024, minHeight: 600 });
+  // Without a name, Electron keeps nothing.
+  expect(window.options).toMatchObject({ windowStatePersistence: true, name: expect.stringMatching(/./) });
 });
 
 describe('closing with unsaved work', () => {
