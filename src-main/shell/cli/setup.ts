@@ -11,7 +11,7 @@ import {
 } from '../../contract/settings.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { type DataFlags, type Needs, requestOf } from '../../engine/flags/data.ts';
+import { type DataFlags, dataFlags, type Needs, requestOf } from '../../engine/flags/data.ts';
 import { type Pair, parsePair, type ValuesOf } from '../../engine/flags/flag.ts';
 import type { engineFlags, FlagsOf } from '../../engine/flags/index.ts';
 import { type EvaluationFlags, evaluationOf, type LearnerFlags } from '../../engine/flags/model.ts';
@@ -83,19 +83,15 @@ function checkNamedSamples(analysis: Analysis): void {
   check('--for-signal', evaluation.signal === null ? [] : [evaluation.signal], 'signal', signals);
 }
 
+const BESIDE_ANALYSIS = ['analysis', 'guesses', 'save', 'sumSignals'];
+
 /** Builds the engine's analysis from the flags, and prints what was guessed. */
 export async function loadData(engine: Engine, flags: DataFlags, needs?: Needs): Promise<void> {
-  if (flags.analysis === undefined) {
-    const { guesses } = await engine.data.load(requestOf(flags, needs));
-    tell(guesses.join('\n'));
-  } else if (
-    flags.files.length > 0 ||
-    (flags.signal ?? flags.background ?? flags.label ?? flags.cut ?? flags.features)
-  ) {
-    throw new InputError(
-      '--analysis says which events to use, so it takes no other files, cuts or features.',
-    );
-  } else await engine.data.adopt(flags.analysis);
+  const given = (name: string): boolean => [flags[name as keyof DataFlags] ?? []].flat().length > 0;
+  if (flags.analysis && Object.keys(dataFlags).some((name) => given(name) && !BESIDE_ANALYSIS.includes(name)))
+    throw new InputError('--analysis states the events, so it takes no files and no flag that changes them.');
+  if (flags.analysis) await engine.data.adopt(flags.analysis);
+  else tell((await engine.data.load(requestOf(flags, needs))).guesses.join('\n'));
   if (flags.sumSignals)
     await engine.api.edit({
       edit: { evaluation: { ...engine.session.analysis.evaluation, sumSignals: true } },

@@ -339,6 +339,8 @@ describe('run', () => {
     expect(cliJson('run', path).test.auc).toBe(model.result.test.auc);
     const trained = cliJson('train', '--analysis', path, '--set', 'trees=20', 'patience=0');
     expect(trained.test.auc).toBe(model.result.test.auc);
+    for (const ignored of [['--weight', '2'], ['--test-fraction', '0'], ['--drop-duplicates'], [path]])
+      expect(cli('train', ...ignored, '--analysis', path).stderr).toMatch(/no flag that changes them/);
     writeFileSync(path, readFileSync(path, 'utf8').replace('"cuts"', '"cutz"'));
     expect(cli('run', path)).toMatchObject({ status: 2, stderr: expect.stringMatching(/cutz/) });
   });

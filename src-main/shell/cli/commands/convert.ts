@@ -4,7 +4,10 @@ import { loadData } from '../setup.ts';
 import { paragraphs } from '../text.ts';
 
 export const convert: Command<'convert'> = async (engine, flags) => {
-  await loadData(engine, flags, { needsClasses: false, needsFeatures: false });
+  await loadData(engine, flags.analysis ? { ...flags, ignore: undefined } : flags, {
+    needsClasses: false,
+    needsFeatures: false,
+  });
   const written = await engine.api.convert({
     path: flags.out,
     columns: flags.features,

@@ -34,8 +34,9 @@ export const apply: Command<'apply'> = async (engine, flags) => {
 export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...flags }) => {
   const { readAnyModel } = await import('../../../formats/imports/index.ts');
   const { cut } = (await readAnyModel(path)).model;
-  const split = (flags.testIf ?? flags.trainCounts) ? {} : { testFraction: 0 };
-  await loadForEvaluation(engine, { cutAt: { kind: 'score', score: cut }, ...split, ...flags });
+  const split = (flags.testIf ?? flags.trainCounts ?? flags.analysis) ? {} : { testFraction: 0 };
+  const missing = flags.analysis ? undefined : flags.missing;
+  await loadForEvaluation(engine, { cutAt: { kind: 'score', score: cut }, ...split, ...flags, missing });
   const { id } = await engine.api.openModel({
     path,
     missing: flags.missing?.flat() ?? [],
