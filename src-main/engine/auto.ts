@@ -46,10 +46,11 @@ const trainingId = ({ runs }: Workbench): string => runs.idOf('train', {}) ?? ''
 /** One press of the Auto button. Each step is an ordinary run, and each choice an ordinary edit. */
 class Attempt {
   readonly account: AutoAccount;
+  /** It is set when its session is replaced. */
+  isAbandoned = false;
   readonly #started = performance.now();
   /** What the user has left unticked stays out. */
   readonly #ticked: Analysis['chosen'];
-  #isAbandoned = false;
   #rows = 0;
   #winner: Contender | undefined;
 
@@ -82,11 +83,6 @@ class Attempt {
     return runs.record(this.account.left);
   }
 
-  /** For when its session is replaced. */
-  abandon(): void {
-    this.#isAbandoned = true;
-  }
-
   get #elapsed(): number {
     return (performance.now() - this.#started) / 1000;
   }
@@ -114,7 +110,7 @@ class Attempt {
 
   /** What it has found so far holds only for the analysis that it was found on. */
   #requireUndisturbed(): void {
-    if (this.#isAbandoned) throw new CancelledError();
+    if (this.isAbandoned) throw new CancelledError();
     if (trainingId(this.engine) !== this.account.left)
       throw new InputError('Auto stopped, as the analysis was changed while it ran.');
   }
@@ -311,7 +307,7 @@ export class Auto {
 
   /** For another session. */
   replaceAll(accounts: AutoAccount[]): void {
-    this.#attempt?.abandon();
+    if (this.#attempt) this.#attempt.isAbandoned = true;
     this.#attempt = undefined;
     this.#ended = accounts;
   }

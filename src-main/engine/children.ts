@@ -26,11 +26,8 @@ function deathMessage(code: number | null, signal: string | null): string {
 export class Children {
   readonly #all = new Set<ChildProcess>();
   readonly #idle = new Set<ChildProcess>();
-  readonly #threads: number;
 
-  constructor(threads: number) {
-    this.#threads = threads;
-  }
+  constructor(private readonly threads: number) {}
 
   /** Starts a child ahead of need, so that the next job does not wait for it. */
   warm(): void {
@@ -70,7 +67,7 @@ export class Children {
   }
 
   #start(): ChildProcess {
-    const child = startChild(this.#threads);
+    const child = startChild(this.threads);
     // A child that is killed in the middle of a reply leaves half a line, which is never passed on.
     let pending = '';
     (child.stdio[REPLY_FD] as Readable).setEncoding('utf8').on('data', (text: string) => {

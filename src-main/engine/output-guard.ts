@@ -30,12 +30,9 @@ async function identityOf(path: string): Promise<string> {
 
 /** Every file that is written for the user is checked here first. */
 export class OutputGuard {
-  readonly #work: OpenWork;
   #command = { outputs: [] as readonly string[], inputs: [] as readonly string[] };
 
-  constructor(work: OpenWork) {
-    this.#work = work;
-  }
+  constructor(private readonly work: OpenWork) {}
 
   /** Takes all that a command reads and writes, so that it is refused now and not after an hour of training. */
   plan(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
@@ -66,7 +63,7 @@ export class OutputGuard {
 
   /** The files that must stay, each with the reason. */
   #kept({ inputs = [], saves }: Write): Map<string, string> {
-    const { session, runs, saving } = this.#work;
+    const { session, runs, saving } = this.work;
     const analyses = [session.analysis, ...runs.records.map((run) => run.analysis)];
     const models = runs.records.filter((run) => isKind(run, 'modelCopy')).map(({ request }) => request.input);
     const read = [...analyses.flatMap(sourcesOf), ...models].map(({ path }) => path);

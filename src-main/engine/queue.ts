@@ -46,13 +46,11 @@ export class JobQueue {
     short: Promise.resolve(),
     import: Promise.resolve(),
   };
-  readonly #children: Children;
-  readonly #onChange: () => void;
 
-  constructor(children: Children, onChange: () => void) {
-    this.#children = children;
-    this.#onChange = onChange;
-  }
+  constructor(
+    private readonly children: Children,
+    private readonly onChange: () => void,
+  ) {}
 
   get statuses(): JobStatus[] {
     return [...this.#entries].map(({ status }) => status);
@@ -64,7 +62,7 @@ export class JobQueue {
       controller: new AbortController(),
     };
     this.#entries.add(entry);
-    this.#onChange();
+    this.onChange();
     const outcome = this.#perform(entry, this.#lanes[lane], work);
     this.#lanes[lane] = Promise.allSettled([this.#lanes[lane], outcome]).then(() => undefined);
     return outcome;
@@ -90,7 +88,7 @@ export class JobQueue {
     const timeLeft = timeLeftEstimator();
     const report: Report = ({ fraction, message = entry.status.message }) => {
       entry.status = { ...entry.status, queued: false, fraction, message, secondsLeft: timeLeft(fraction) };
-      this.#onChange();
+      this.onChange();
     };
     try {
       await Promise.race([turn, once(signal, 'abort')]);
@@ -99,14 +97,14 @@ export class JobQueue {
       return await work({
         signal,
         report,
-        inChild: (name, input, listener = report) => this.#children.run(name, input, listener, signal),
+        inChild: (name, input, listener = report) => this.children.run(name, input, listener, signal),
       });
     } catch (error) {
       // An interrupted query has an error of its own, which is no fault.
       throw signal.aborted ? new CancelledError() : error;
     } finally {
       this.#entries.delete(entry);
-      this.#onChange();
+      this.onChange();
     }
   }
 }

@@ -1,13 +1,14 @@
-import { createHash } from 'node:crypto';
 import { type Analysis, eventsPart, sourcesOf } from '../contract/analysis.ts';
 import { choiceOf, isCombination } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
 import { columnsRead, designIn, type RunRequest } from '../contract/runs/kind.ts';
 import { Events } from '../selection/events.ts';
+import { digest } from '../store/cache.ts';
 import { originOf } from '../io/parquet/parts.ts';
 import type { DataService } from './data/service.ts';
 import { basesOf, kinds, type Plan, requireModel, type RunRecord } from './run-record.ts';
+import { getOrInsert } from '../numerics/memo.ts';
 
 /** The answer is undefined where an analysis cannot be asked, as when it has lost a column. */
 export function unlessRefused<T>(ask: () => T): T | undefined {
@@ -21,24 +22,13 @@ export function unlessRefused<T>(ask: () => T): T | undefined {
 
 const holds = (condition: () => boolean): boolean => unlessRefused(condition) ?? false;
 
-const hash = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 20);
-
-function remembered<K, V>(
-  known: { get(key: K): V | undefined; set(key: K, value: V): void },
-  key: K,
-  find: () => V,
-): V {
-  const value = known.get(key) ?? find();
-  known.set(key, value);
-  return value;
-}
+const hash = (value: unknown): string => digest(value).slice(0, 20);
 
 const partHashes = new WeakMap<object, string>();
 
 /** An analysis is never changed in place, so each of its parts need be hashed only once. */
 function keyOf(part: unknown): unknown {
-  return part instanceof Object ? remembered(partHashes, part, () => hash(part)) : part;
+  return part instanceof Object ? getOrInsert(partHashes, part, () => hash(part)) : part;
 }
 
 /**
@@ -46,26 +36,23 @@ function keyOf(part: unknown): unknown {
  * as hundreds of runs on thousands of columns are checked after every edit, and most share their events.
  */
 export class RunPlanner {
-  readonly #today: Analysis;
-  readonly #data: DataService;
-  readonly #record: (id: string) => RunRecord;
   readonly #events = new Map<string, string>();
   readonly #fingerprints = new WeakMap<Analysis['samples'], string>();
   readonly #stale = new WeakMap<RunRecord, boolean>();
 
-  constructor(today: Analysis, data: DataService, record: (id: string) => RunRecord) {
-    this.#today = today;
-    this.#data = data;
-    this.#record = record;
-  }
+  constructor(
+    private readonly today: Analysis,
+    private readonly data: DataService,
+    private readonly record: (id: string) => RunRecord,
+  ) {}
 
   plan(name: RunName, options: unknown): Plan {
     const kind = kinds[name];
     const basisId = kind.basis?.(options);
-    const basis = basisId === undefined ? [] : [requireModel(this.#record(basisId))];
-    const given = basis.length > 0 ? this.analysisFor(basis[0]) : this.#today;
+    const basis = basisId === undefined ? [] : [requireModel(this.record(basisId))];
+    const given = basis.length > 0 ? this.analysisFor(basis[0]) : this.today;
     const analysis = kind.adjust?.(given, options) ?? given;
-    const used = (kind.uses?.(options) ?? []).map(this.#record);
+    const used = (kind.uses?.(options) ?? []).map(this.record);
     if (kind.makesModel !== 'read') used.forEach(requireModel);
     if (used.some((run) => run.request.parts.length > 0 && run.sources !== this.#sourcesOf(run.analysis))) {
       throw new InputError(
@@ -93,26 +80,26 @@ export class RunPlanner {
   analysisFor({ analysis: then, request }: RunRecord): Analysis {
     const events = (analysis: Analysis): string => this.#identifyEvents(analysis, request);
     const design = designIn(request);
-    const own = holds(() => events(this.#today) === events(then)) ? this.#today : then;
+    const own = holds(() => events(this.today) === events(then)) ? this.today : then;
     const has = (name: string): boolean =>
-      holds(() => new Events(this.#data.store, own).schema.columns.has(name));
+      holds(() => new Events(this.data.store, own).schema.columns.has(name));
     return {
       ...own,
-      spectators: this.#today.spectators.filter(has),
+      spectators: this.today.spectators.filter(has),
       features: request.columns,
       chosen: null,
       learner: design && !isCombination(design) ? choiceOf(design).learner : then.learner,
       settings: then.settings,
-      evaluation: this.#today.evaluation,
+      evaluation: this.today.evaluation,
     };
   }
 
   isStale(run: RunRecord): boolean {
     const isRepeated = (): boolean => this.plan(run.kind, run.options).key === this.hashOf(run);
-    return remembered(
+    return getOrInsert(
       this.#stale,
       run,
-      () => basesOf(run).some((id) => this.isStale(this.#record(id))) || !holds(isRepeated),
+      () => basesOf(run).some((id) => this.isStale(this.record(id))) || !holds(isRepeated),
     );
   }
 
@@ -132,8 +119,8 @@ export class RunPlanner {
   }
 
   #sourcesOf(analysis: Analysis): string {
-    const { catalogue } = this.#data.store;
-    return remembered(this.#fingerprints, analysis.samples, () =>
+    const { catalogue } = this.data.store;
+    return getOrInsert(this.#fingerprints, analysis.samples, () =>
       JSON.stringify(sourcesOf(analysis).map((source) => originOf(catalogue.table(source)).fingerprint)),
     );
   }
@@ -144,10 +131,10 @@ export class RunPlanner {
     if (parts.length === 0) return '';
     const readsData = parts.includes('data') || parts.includes('all');
     const key = [readsData, analysis.seed, columns, ...Object.values(eventsPart(analysis))].map(keyOf);
-    return remembered(this.#events, JSON.stringify(key), () => {
+    return getOrInsert(this.#events, JSON.stringify(key), () => {
       const samples = analysis.samples.filter(({ role }) => readsData || role !== 'data');
       const places = samples.map((sample) => analysis.samples.indexOf(sample));
-      return JSON.stringify([analysis.seed, places, this.#data.identify({ ...analysis, samples }, columns)]);
+      return JSON.stringify([analysis.seed, places, this.data.identify({ ...analysis, samples }, columns)]);
     });
   }
 }

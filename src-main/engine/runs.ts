@@ -26,12 +26,9 @@ interface Services {
 /** Every computation that has been ordered, under the hash of its request. Undo never touches it. */
 export class Runs {
   readonly #records = new Map<string, RunRecord>();
-  readonly #services: Services;
   #lastPlanner: { planner: RunPlanner; inputs: object[] } | undefined;
 
-  constructor(services: Services) {
-    this.#services = services;
-  }
+  constructor(private readonly services: Services) {}
 
   get records(): RunRecord[] {
     return [...this.#records.values()];
@@ -70,7 +67,7 @@ export class Runs {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
     const plan = this.#plan(kind, options);
     const earlier = this.#records.get(plan.id);
-    const { queue, folder, onChange } = this.#services;
+    const { queue, folder, onChange } = this.services;
     if (earlier && earlier.state !== 'failed') {
       // The options that first gave it may since have come to mean another run.
       if (JSON.stringify(earlier.options) !== JSON.stringify(options) && this.#planner.isStale(earlier)) {
@@ -104,7 +101,7 @@ export class Runs {
           // It may have been stopped before it had caught up with the attempt that it resumed.
           if (!earlier || earlier.points.length <= record.points.length) return;
           record.points = earlier.points;
-          this.#services.onPoints(record, 0);
+          this.services.onPoints(record, 0);
         },
       )
       .then(onChange);
@@ -120,7 +117,7 @@ export class Runs {
     const newIds = new Map(basesOf(run).map((base) => [base, this.repeat(base).id]));
     if (new Set(newIds.values()).size < newIds.size)
       throw new InputError("Its models would be the same on today's features. Train them again one by one.");
-    const own = kinds[run.kind].repeat?.(run.options, run.analysis, this.#services.session.analysis);
+    const own = kinds[run.kind].repeat?.(run.options, run.analysis, this.services.session.analysis);
     return this.start(run.kind, own ?? withIds(run.options, newIds));
   }
 
@@ -148,7 +145,7 @@ export class Runs {
 
   /** A new one whenever the analysis or the files that are open have changed. */
   get #planner(): RunPlanner {
-    const { session, data } = this.#services;
+    const { session, data } = this.services;
     const inputs = [session.analysis, ...data.store.catalogue.tables];
     const last = this.#lastPlanner;
     if (last?.inputs.length === inputs.length && inputs.every((input, at) => input === last.inputs[at]))
@@ -164,7 +161,7 @@ export class Runs {
     const used = await Promise.all(
       record.used.map(async (run) => ({ folder: run.folder, result: (await run.result) as TrainResult })),
     );
-    const { data } = this.#services;
+    const { data } = this.services;
     const written = request.parts.map(async (part) => [part, await data.frame(analysis, part, request, job)]);
     // The job must not end while one of its frames is still being written.
     await Promise.allSettled(written);
@@ -192,7 +189,7 @@ export class Runs {
       // Reports arrive in batches, and each batch makes one event.
       if (points.push(progress.point) > announced + 1) return;
       queueMicrotask(() => {
-        this.#services.onPoints(record, announced);
+        this.services.onPoints(record, announced);
         announced = points.length;
       });
     });

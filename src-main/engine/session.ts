@@ -6,15 +6,13 @@ const MAX_UNDOS = 500;
 /** The analysis and its history. Undo is the previous document. */
 export class Session {
   readonly #history: Analysis[] = [emptyAnalysis()];
-  readonly #check: (analysis: Analysis) => Promise<void>;
-  readonly #onChange: () => void;
   #position = 0;
   #lastChange: Promise<unknown> = Promise.resolve();
 
-  constructor(check: (analysis: Analysis) => Promise<void>, onChange: () => void) {
-    this.#check = check;
-    this.#onChange = onChange;
-  }
+  constructor(
+    private readonly check: (analysis: Analysis) => Promise<void>,
+    private readonly onChange: () => void,
+  ) {}
 
   get analysis(): Analysis {
     return this.#history[this.#position];
@@ -33,7 +31,7 @@ export class Session {
     return this.#inTurn(async () => {
       const edited = await edit(this.analysis);
       if (JSON.stringify(edited) === JSON.stringify(this.analysis)) return;
-      await this.#check(edited);
+      await this.check(edited);
       this.#history.splice(this.#position + 1, Infinity, edited);
       if (this.#position < MAX_UNDOS) this.#position++;
       else this.#history.shift();
@@ -70,7 +68,7 @@ export class Session {
 
   /** Each change starts from the result of the one before, however fast they arrive. */
   #inTurn(change: () => void | Promise<void>): Promise<void> {
-    const done = this.#lastChange.then(change).then(this.#onChange);
+    const done = this.#lastChange.then(change).then(this.onChange);
     this.#lastChange = done.catch(() => undefined);
     return done;
   }

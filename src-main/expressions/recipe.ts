@@ -3,6 +3,7 @@ import { quoteName } from '../contract/expressions.ts';
 import type { Recipe } from '../contract/recipe.ts';
 import type { ValueType } from '../contract/sources.ts';
 import { columnsOf, pickedColumnsOf } from './names.ts';
+import { getOrInsert } from '../numerics/memo.ts';
 
 /** The steps of a recipe that make columns, before any is cut on or chosen. */
 export type Definitions = Pick<Recipe, 'renames' | 'sentinels' | 'objects' | 'formulas'>;
@@ -14,9 +15,7 @@ function memoised(namesOf: (expression: string) => string[]): typeof namesOf {
   const memo = new Map<string, string[]>();
   return (expression) => {
     if (memo.size > MAX_MEMOISED) memo.clear();
-    const names = memo.get(expression) ?? namesOf(expression);
-    memo.set(expression, names);
-    return names;
+    return getOrInsert(memo, expression, () => namesOf(expression));
   };
 }
 
@@ -24,10 +23,7 @@ const [columnsIn, pickedIn] = [columnsOf, pickedColumnsOf].map(memoised);
 const formulaMaps = new WeakMap<Definitions['formulas'], Map<string, string>>();
 
 export function expressionsByName({ formulas }: Definitions): Map<string, string> {
-  const byName =
-    formulaMaps.get(formulas) ?? new Map(formulas.map(({ name, expression }) => [name, expression]));
-  formulaMaps.set(formulas, byName);
-  return byName;
+  return getOrInsert(formulaMaps, formulas, () => new Map(formulas.map((it) => [it.name, it.expression])));
 }
 
 /** The names, and all that `namesOf` leads to from the formulas among them. */

@@ -7,6 +7,7 @@ import { filterRows, type Rows } from '../numerics/rows.ts';
 import { hasBothClasses } from './classes.ts';
 import type { Frame } from './frame.ts';
 import { bootstrapCounts } from './sampling.ts';
+import { getOrInsert } from '../numerics/memo.ts';
 
 type Groups = Pick<Frame, 'keys' | 'labels' | 'samples'> & Partial<Pick<Frame, 'target'>>;
 
@@ -104,13 +105,9 @@ export function foldFinder(frame: Frame, rows: Rows): FoldFinder {
     const { count, seed, within = { kind: 'all' } } = spec;
     const { train, heldOut } = foldOf(within);
     const key = JSON.stringify([count, seed, within]);
-    if (spec.kind === 'kfold') {
-      const folds = partitions.get(key) ?? splitFolds(frame, train, count, seed).map(checked);
-      partitions.set(key, folds);
-      return folds[spec.index];
-    }
-    const slices = slicings.get(key) ?? assignFolds(frame, train, count, seed);
-    slicings.set(key, slices);
+    const deal = (): (Fold | null)[] => splitFolds(frame, train, count, seed).map(checked);
+    if (spec.kind === 'kfold') return getOrInsert(partitions, key, deal)[spec.index];
+    const slices = getOrInsert(slicings, key, () => assignFolds(frame, train, count, seed));
     return checked({ train: filterRows(train, (_, position) => slices[position] < spec.used), heldOut });
   }
 

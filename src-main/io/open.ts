@@ -1,4 +1,5 @@
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import type { Report } from '../contract/progress.ts';
 import type { TableParts } from './parquet/parts.ts';
 import { readError, Refusal } from './refusal.ts';
@@ -61,16 +62,6 @@ const OTHER_FORMATS: [string, string][] = [
 const MARKUP = /^\s*(\{\s*"|\[\s*[[{]|<[?!]|<html|<LesHouches)/i;
 const BINARY_NAME = /\.(root|parquet|xlsx|npy|npz)$/i;
 
-async function readHead(path: string): Promise<string> {
-  const file = await open(path);
-  try {
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0);
-    return buffer.toString('latin1', 0, bytesRead);
-  } finally {
-    await file.close();
-  }
-}
-
 function importerFor(path: string, head: string): Promise<Importer> {
   if (head === '') throw new Refusal('it is empty. The job that wrote it may have failed');
   const format = FORMATS.find(([magic]) => head.startsWith(magic));
@@ -93,7 +84,8 @@ export async function openFile(
   options: ImportOptions,
 ): Promise<TableParts[]> {
   try {
-    const importer = await importerFor(path, await readHead(path));
+    const head = await buffer(createReadStream(path, { end: HEAD_BYTES - 1 }));
+    const importer = await importerFor(path, head.toString('latin1'));
     return await importer(path, folder, report, options);
   } catch (error) {
     throw readError(error, path);

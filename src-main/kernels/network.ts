@@ -101,15 +101,16 @@ export function networkOutputs(layers: Layer[], tanh: boolean, inputs: Columns):
 
 /** It holds a network in training, with Adam's moments and a running average of its parameters. */
 export class NetworkTrainer {
-  readonly #first: Layer[];
   readonly #shape: Shape;
   readonly #state: State;
   #stepsDone = 0;
 
-  constructor(first: Layer[], tanh: boolean) {
+  constructor(
+    private readonly first: Layer[],
+    tanh: boolean,
+  ) {
     const parameters = parametersOf(first);
     const zeros = (): Float32Array => new Float32Array(parameters.length);
-    this.#first = first;
     this.#shape = shapeOf(first, tanh);
     this.#state = { parameters, meanGradient: zeros(), meanSquare: zeros(), averaged: parameters.slice() };
   }
@@ -134,7 +135,7 @@ export class NetworkTrainer {
   }
 
   averagedLayers(): Layer[] {
-    const layers = structuredClone(this.#first);
+    const layers = structuredClone(this.first);
     let start = 0;
     for (const row of rowsOf(layers)) {
       row.set(this.#state.averaged.subarray(start, start + row.length));

@@ -2,6 +2,7 @@
 import type { Tree, Trees } from '../contract/model/trees.ts';
 import { MAX_EDGES } from '../kernels/binning.ts';
 import type { BinnedNodes } from '../kernels/trees.ts';
+import { getOrInsert } from '../numerics/memo.ts';
 
 export interface PackedTrees {
   /** The nodes' features index these. A feature with more thresholds than a byte can count is several inputs. */
@@ -79,7 +80,5 @@ const packed = new WeakMap<Trees, PackedTrees>();
 
 /** Each model is packed once, as one is often scored many times. */
 export function packTrees(model: Trees): PackedTrees {
-  const result = packed.get(model) ?? pack(model);
-  packed.set(model, result);
-  return result;
+  return getOrInsert(packed, model, () => pack(model));
 }

@@ -1,9 +1,7 @@
 import cdf from '@stdlib/stats-base-dists-normal-cdf';
 
 /** It is exact far into the lower tail, so take an upper tail as `normalCdf(-z)`. */
-export function normalCdf(z: number): number {
-  return cdf(z, 0, 1);
-}
+export const normalCdf: (z: number) => number = cdf.factory(0, 1);
 
 /** Gives the chance of at least `heads` heads in `tosses` tosses of a fair coin. */
 export function coinTail(heads: number, tosses: number): number {

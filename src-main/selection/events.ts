@@ -1,3 +1,4 @@
+import { getOrInsert } from '../numerics/memo.ts';
 import { type Analysis, sourcesOf } from '../contract/analysis.ts';
 import type { Origin, StoredTable } from '../io/parquet/parts.ts';
 import { Memo } from '../store/cache.ts';
@@ -39,9 +40,5 @@ export class Events extends ColumnSource {
 /** What is worked out from events outlives an edit of the analysis, and is kept for as long as their store is. */
 export function memoOfEachStore<T>(capacity: number): (events: Events) => Memo<T> {
   const memos = new WeakMap<ColumnStore, Memo<T>>();
-  return ({ store }) => {
-    const memo = memos.get(store) ?? new Memo<T>(capacity);
-    memos.set(store, memo);
-    return memo;
-  };
+  return ({ store }) => getOrInsert(memos, store, () => new Memo<T>(capacity));
 }

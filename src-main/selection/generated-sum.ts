@@ -8,7 +8,7 @@ import { parseExpression } from '../expressions/parse.ts';
 import { type Expression, partsOf } from '../expressions/syntax.ts';
 import { compact } from './names.ts';
 import { columnsBehind } from '../expressions/recipe.ts';
-import type { StoredTable } from '../store/catalogue.ts';
+import type { StoredTable } from '../io/parquet/parts.ts';
 import type { Events } from './events.ts';
 
 /** These are NanoAOD's, AnalysisTop's, TopCPToolkit's and xAODAnaHelpers', and then a total that is named for what it is. */

@@ -17,8 +17,6 @@ import {
   tableRelation,
 } from '../io/parquet/parts.ts';
 
-export { type Fingerprint, storedName, type StoredTable } from '../io/parquet/parts.ts';
-
 const COPY_CHUNK_BYTES = 4 << 20;
 /** In times its own size, so that a copy leaves room for the frames. */
 const MIN_ROOM_FOR_COPY = 3;

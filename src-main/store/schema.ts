@@ -3,7 +3,7 @@ import { quoteName } from '../contract/expressions.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
 import type { Definitions } from '../expressions/recipe.ts';
 import { type NamedColumns, namedColumns, RecipeSql } from './recipe-sql.ts';
-import type { StoredTable } from './catalogue.ts';
+import type { StoredTable } from '../io/parquet/parts.ts';
 
 /** What makes the columns. The samples' names tell where a column is absent. */
 export type ColumnDefinitions = Definitions & { samples: readonly { name: string }[] };

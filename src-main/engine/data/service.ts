@@ -46,13 +46,11 @@ function viewController(): AbortController {
 
 /** Everything between the stored files and a frame or a plot. */
 export class DataService {
-  readonly services: Services;
   readonly store: ColumnStore;
   #viewing = viewController();
   readonly #readers = new Set<Promise<unknown>>();
 
-  constructor(services: Services) {
-    this.services = services;
+  constructor(readonly services: Services) {
     setThreads(services.threads);
     this.store = new ColumnStore(
       join(services.folder, 'data'),

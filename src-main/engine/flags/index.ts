@@ -166,7 +166,10 @@ export const commandFlags = {
     }),
     trials: flag('<n>', 'the number of trials (default: 30)', { parse: integerBetween(1, 1000) }),
     folds: { ...folds, help: 'the number of folds (default: 3)' },
-    metric: flag('<name>', 'what to maximise', { choices: metrics.map(({ name }) => name), default: 'auc' }),
+    metric: flag('<name>', 'what to judge the trials by', {
+      choices: metrics.map(({ name }) => name),
+      default: 'auc',
+    }),
     ...outputFlags,
   },
   compare: {

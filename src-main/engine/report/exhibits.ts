@@ -44,21 +44,18 @@ export class Exhibits {
   readonly runs = new Map<string, Run>();
   readonly results: ReportContents['results'] = {};
   readonly diagnostics: ReportContents['diagnostics'] = [];
-  readonly #source: Runs;
 
-  constructor(source: Runs) {
-    this.#source = source;
-  }
+  constructor(private readonly source: Runs) {}
 
   /** They keep the session's order, by which they are numbered. */
   async addModels(ids: string[]): Promise<void> {
-    for (const record of this.#source.records.filter(makesModel))
+    for (const record of this.source.records.filter(makesModel))
       if (ids.includes(record.id)) await this.#include(record, withoutRemovedEvents);
   }
 
   /** Gives the model's features, the most useful first. */
   async addFeatures(model: DiagnosedModel): Promise<string[]> {
-    const ranking = await this.#include(this.#source.start('rank', {}), withoutResamples);
+    const ranking = await this.#include(this.source.start('rank', {}), withoutResamples);
     const measuring = this.#runOf(diagnostics.importance, model);
     const importance =
       measuring && isKind(measuring, 'importance') ? await this.#include(measuring) : undefined;
@@ -66,17 +63,17 @@ export class Exhibits {
     const own = new Set(model.features);
     const features = [...new Set([...ranked.filter((name) => own.has(name)), ...own])];
 
-    await this.#include(this.#source.start('correlate', {}), (all) =>
+    await this.#include(this.source.start('correlate', {}), (all) =>
       among(features.slice(0, MAX_CORRELATED), all),
     );
     for (const record of this.#finished('select'))
-      if (!this.#source.summary(record).stale) await this.#include(record);
+      if (!this.source.summary(record).stale) await this.#include(record);
     return features;
   }
 
   /** Adds the search that the model's settings came from, if there was one. */
   async addTuning({ learner, settings }: TrainResult): Promise<void> {
-    for (const record of this.#source.records.filter((run) => isKind(run, 'tune')).toReversed()) {
+    for (const record of this.source.records.filter((run) => isKind(run, 'tune')).toReversed()) {
       const trials = await trialsOf(record);
       const best = bestTrial(trials);
       if (!best || choiceOf(record.request.input.design).learner !== learner) continue;
@@ -91,7 +88,7 @@ export class Exhibits {
     for (const [name, diagnostic] of Object.entries<Diagnostic>(diagnostics)) {
       if (diagnostic.forReport === null) continue;
       for (const about of diagnostic.compares ? others : [id]) {
-        const run = this.#source.summary(this.#source.record(about));
+        const run = this.source.summary(this.source.record(about));
         const record = this.#runOf(diagnostic, { ...model, run }, diagnostic.compares && { other: id });
         if (!record) continue;
         await this.#include(record, diagnostic.forReport);
@@ -103,14 +100,14 @@ export class Exhibits {
   #runOf(diagnostic: Diagnostic, model: DiagnosedModel, choices?: object): RunRecord | undefined {
     const { kind, cost, applies, owns } = diagnostic;
     if (applies?.(model) === false) return undefined;
-    if (cost !== 'slowest') return this.#source.start(kind, optionsFor(diagnostic, model, choices));
+    if (cost !== 'slowest') return this.source.start(kind, optionsFor(diagnostic, model, choices));
     return this.#finished(kind).findLast(
       ({ options }) => 'model' in options && options.model === model.run.id && (owns?.(options) ?? true),
     );
   }
 
   #finished(kind: RunName): RunRecord[] {
-    return this.#source.records.filter((record) => record.kind === kind && record.state === 'done');
+    return this.source.records.filter((record) => record.kind === kind && record.state === 'done');
   }
 
   /** A study that these events do not allow is kept as a failure, so that the report says why. */
@@ -118,7 +115,7 @@ export class Exhibits {
     { id, result: pending }: { id: string; result: Promise<Result> },
     trim = (result: Result): Result => result,
   ): Promise<Result | undefined> {
-    const run = { ...this.#source.summary(this.#source.record(id)), stale: false };
+    const run = { ...this.source.summary(this.source.record(id)), stale: false };
     try {
       const result = trim(await pending);
       this.runs.set(id, { ...run, state: 'done', failure: null });

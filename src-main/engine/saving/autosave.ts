@@ -35,16 +35,15 @@ const MAX_RECENT = 10;
 
 export class Autosave {
   readonly #path: string;
-  readonly #folder: string;
-  readonly #unsavedWork: () => SessionIndex | null;
   readonly #flushed = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
   #writing: Promise<void> = Promise.resolve();
 
-  constructor(folder: string, unsavedWork: () => SessionIndex | null) {
-    this.#folder = folder;
+  constructor(
+    private readonly folder: string,
+    private readonly unsavedWork: () => SessionIndex | null,
+  ) {
     this.#path = join(folder, AUTOSAVE_NAME);
-    this.#unsavedWork = unsavedWork;
   }
 
   schedule(): void {
@@ -62,11 +61,11 @@ export class Autosave {
   }
 
   async #write(): Promise<void> {
-    const index = this.#unsavedWork();
+    const index = this.unsavedWork();
     if (!index) return rm(this.#path, { force: true });
-    const files = partPaths(index.tables).filter((path) => isInside(this.#folder, path));
+    const files = partPaths(index.tables).filter((path) => isInside(this.folder, path));
     for (const { id, failure } of index.runs) {
-      const folder = join(this.#folder, RUNS_FOLDER, id);
+      const folder = join(this.folder, RUNS_FOLDER, id);
       if (!failure) files.push(...(await readdir(folder)).map((name) => join(folder, name)));
     }
     // Whatever the index names must reach the disk before it does, or a power cut would leave it naming nothing.

@@ -5,7 +5,7 @@ import { basename, join, resolve } from 'node:path';
 import { emptyAnalysis, sourcesOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { SessionApi, SessionState, Views } from '../../contract/session.ts';
-import type { StoredTable } from '../../store/catalogue.ts';
+import type { StoredTable } from '../../io/parquet/parts.ts';
 import { readAnalysis, writeAnalysis } from '../../formats/analysis-file.ts';
 import { writeAtomically } from '../../io/files/atomic-write.ts';
 import type { SessionIndex } from '../../formats/session-file.ts';
@@ -15,6 +15,7 @@ import { AUTOSAVE_NAME, discardAutosave, type Workspace } from '../workspace.ts'
 import { Autosave, copyAutosave, noteRecent, recentSessions, unsavedWork } from './autosave.ts';
 import { bareIndex, replaceSession, type SavedParts, snapshot } from './snapshot.ts';
 import { reloadSources, sourceChanges } from './sources.ts';
+import { getOrInsert } from '../../numerics/memo.ts';
 
 interface SessionFile {
   path: string;
@@ -34,8 +35,6 @@ async function stampOf(path: string): Promise<string | null> {
 /** The session's file: saving, opening, and getting work back after a crash. */
 export class Saving {
   readonly api: SessionApi;
-  readonly #engine: Services;
-  readonly #onChange: () => void;
   readonly #closing = new AbortController();
   #copying: Promise<unknown> = Promise.resolve();
   #autosave: Autosave | undefined;
@@ -50,9 +49,10 @@ export class Saving {
   readonly #recoveries = new Map<string, Promise<void>>();
   #lastSave: Promise<unknown> = Promise.resolve();
 
-  constructor(engine: Services, onChange: () => void) {
-    this.#engine = engine;
-    this.#onChange = onChange;
+  constructor(
+    private readonly engine: Services,
+    private readonly onChange: () => void,
+  ) {
     this.api = {
       newSession: () => this.#replace('A new session', async () => bareIndex(engine, [emptyAnalysis()])),
       openSession: ({ path }) => this.#open(resolve(path)),
@@ -82,7 +82,7 @@ export class Saving {
   }
 
   get state(): SessionState {
-    const { session, runs } = this.#engine;
+    const { session, runs } = this.engine;
     const isEmpty = session.analysis.samples.length === 0 && runs.records.length === 0;
     return {
       id: this.#id,
@@ -100,8 +100,8 @@ export class Saving {
 
   /** For the app. A command's work can be had again by running it again. */
   startAutosaving(): void {
-    const index = (): SessionIndex => ({ ...snapshot(this.#engine, this.#views), path: this.#file?.path });
-    this.#autosave = new Autosave(this.#engine.folder, () => (this.state.unsaved ? index() : null));
+    const index = (): SessionIndex => ({ ...snapshot(this.engine, this.#views), path: this.#file?.path });
+    this.#autosave = new Autosave(this.engine.folder, () => (this.state.unsaved ? index() : null));
   }
 
   changed(): void {
@@ -122,7 +122,7 @@ export class Saving {
 
   /** Only the app does this. A command ends before its files can move, and should not pay for a copy. */
   #copyParquetFiles(): void {
-    const { session, data, folder } = this.#engine;
+    const { session, data, folder } = this.engine;
     const { catalogue } = data.store;
     const paths = new Set(sourcesOf(session.analysis).map(({ path }) => path));
     const tables = catalogue.tables.filter(
@@ -135,7 +135,7 @@ export class Saving {
   }
 
   #work(): string {
-    const { session, runs, auto } = this.#engine;
+    const { session, runs, auto } = this.engine;
     const progress = runs.records.map(({ id, state, points, sources }) => [
       id,
       sources,
@@ -148,7 +148,7 @@ export class Saving {
   #replace(name: string, load: (folder: string) => Promise<SessionIndex>): Promise<void> {
     const saved = this.#lastSave;
     const loadOnceSaved = (folder: string): Promise<SessionIndex> => saved.then(() => load(folder));
-    return replaceSession(this.#engine, name, loadOnceSaved, ({ views }) => {
+    return replaceSession(this.engine, name, loadOnceSaved, ({ views }) => {
       this.#views = views;
       this.#id = randomUUID();
       this.#file = null;
@@ -158,7 +158,7 @@ export class Saving {
   }
 
   async #open(path: string): Promise<void> {
-    const { data, queue, folder: workspace } = this.#engine;
+    const { data, queue, folder: workspace } = this.engine;
     // A browser sends a copy of a dropped file, and does not say where it came from.
     const isCopy = isDropped(workspace, path);
     if (path.toLowerCase().endsWith('.json')) {
@@ -169,7 +169,7 @@ export class Saving {
       await this.#replace(path, async () => {
         const analysis = await readAnalysis(path);
         await data.check(analysis);
-        return bareIndex(this.#engine, [analysis]);
+        return bareIndex(this.engine, [analysis]);
       });
       this.#analysisPath = path;
       return;
@@ -183,16 +183,16 @@ export class Saving {
 
   /** A save follows the edits, opens and saves that were asked for before it. */
   #inTurn<T>(save: () => Promise<T>): Promise<T> {
-    const saved = Promise.all([this.#lastSave, this.#engine.session.settled()]).then(save);
+    const saved = Promise.all([this.#lastSave, this.engine.session.settled()]).then(save);
     this.#lastSave = saved.catch(() => undefined);
     return saved;
   }
 
   async #save(path: string, overwrite: boolean): Promise<'saved' | 'conflict'> {
-    const { data, outputs, queue, folder: workspace } = this.#engine;
+    const { data, outputs, queue, folder: workspace } = this.engine;
     await outputs.check([path], { saves: 'session' });
     await this.#copying;
-    const [index, work] = [snapshot(this.#engine, this.#views), this.#work()];
+    const [index, work] = [snapshot(this.engine, this.#views), this.#work()];
     // A Parquet file of which there is no copy must still be as it was.
     await data.store.catalogue.store(index.tables.map(({ location }) => ({ location, columns: [] })));
     try {
@@ -218,15 +218,15 @@ export class Saving {
   async #markSaved(file: SessionFile | null, work: string): Promise<void> {
     this.#file = file;
     this.#saved = work;
-    this.#onChange();
+    this.onChange();
     if (file) await noteRecent(file.path);
   }
 
   /** A second order joins the first, which removes the files that it would read. */
   #recoverOnce(id: string): Promise<void> {
-    const recovery = this.#recoveries.get(id) ?? this.#recover(id).finally(() => this.#recoveries.delete(id));
-    this.#recoveries.set(id, recovery);
-    return recovery;
+    return getOrInsert(this.#recoveries, id, () =>
+      this.#recover(id).finally(() => this.#recoveries.delete(id)),
+    );
   }
 
   async #recover(id: string): Promise<void> {
@@ -239,9 +239,9 @@ export class Saving {
     });
     // With no stamp, saving over that file asks first, as it may have moved on since the crash.
     this.#file = path ? { path, stamp: null } : null;
-    this.#onChange();
+    this.onChange();
     await this.#autosave?.write();
-    if (existsSync(join(this.#engine.folder, AUTOSAVE_NAME))) await discardAutosave(abandoned);
+    if (existsSync(join(this.engine.folder, AUTOSAVE_NAME))) await discardAutosave(abandoned);
   }
 }
 

@@ -6,14 +6,11 @@ import { isNumber } from '../../store/schema.ts';
 
 /** A draft is an analysis being filled in, with a sentence for each guess made on the way. */
 export class Draft {
-  events: Events;
   readonly guesses: Omit<Guess, 'state'>[] = [];
   /** The user has given these columns their roles. No guess gives them another. */
   readonly reserved = new Set<string>();
 
-  constructor(events: Events) {
-    this.events = events;
-  }
+  constructor(public events: Events) {}
 
   get analysis(): Analysis {
     return this.events.analysis;

@@ -5,7 +5,7 @@ import type { Location } from '../../contract/sources.ts';
 import { listed } from '../../contract/wording.ts';
 import { requireRoom } from '../../selection/identity.ts';
 import { describeSum } from '../../selection/weights.ts';
-import type { StoredTable } from '../../store/catalogue.ts';
+import type { StoredTable } from '../../io/parquet/parts.ts';
 import type { Draft } from './draft.ts';
 import { classHint, spellingOf, useHint } from '../../selection/names.ts';
 import { chooseTables, type Wanted } from './trees.ts';

@@ -4,7 +4,7 @@ import { greatest, groups, rollup, sum } from 'd3-array';
 import type { Sample } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import { listed } from '../../contract/wording.ts';
-import type { StoredTable } from '../../store/catalogue.ts';
+import type { StoredTable } from '../../io/parquet/parts.ts';
 import { classHint, compact, useHint, wordsOf } from '../../selection/names.ts';
 
 export interface Wanted {

@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import type { ColumnInfo, storedTableSchema } from '../../contract/sources.ts';
 import type { Extent } from '../../kernels/stored.ts';
 import { quotePath, sqlType } from '../../expressions/sql.ts';
+import { getOrInsert } from '../../numerics/memo.ts';
 
 export type StoredTable = z.infer<typeof storedTableSchema>;
 export type TableParts = Pick<StoredTable, 'info' | 'parts'>;
@@ -30,9 +31,7 @@ async function readPlaces({ path, inPlace, columns }: Part): Promise<Places> {
 
 /** The columns that can be read without DuckDB. The user's own Parquet file has none, nor has a part from a session. */
 export function placesOf(part: Part): Promise<Places> {
-  const places = knownPlaces.get(part) ?? readPlaces(part);
-  knownPlaces.set(part, places);
-  return places;
+  return getOrInsert(knownPlaces, part, () => readPlaces(part));
 }
 
 /** What identifies a table's events to a run. */
@@ -73,8 +72,7 @@ export function tableRelation({ info, parts }: TableParts, names: readonly strin
     const column = columns.get(name);
     const found = places.get(name);
     if (!column || !found) throw new Error(`The column "${name}" has not been stored.`);
-    const alias = aliases.get(found.part) ?? `p${aliases.size}`;
-    aliases.set(found.part, alias);
+    const alias = getOrInsert(aliases, found.part, () => `p${aliases.size}`);
     return `${partValue(found.part, alias, found.place, column)} AS ${storedName(index)}`;
   });
   const scans = [...aliases].map(([part, alias]) => partScan(part, alias));

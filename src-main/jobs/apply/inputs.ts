@@ -11,7 +11,8 @@ import { chooseTables } from '../../inspection/guesses/trees.ts';
 import { unknownColumn } from '../../expressions/patterns.ts';
 import { recipeInputs } from '../../expressions/recipe.ts';
 import { type NamedColumns, namedColumns } from '../../store/recipe-sql.ts';
-import type { Catalogue, StoredTable } from '../../store/catalogue.ts';
+import type { StoredTable } from '../../io/parquet/parts.ts';
+import type { Catalogue } from '../../store/catalogue.ts';
 
 type Renames = Recipe['renames'];
 

@@ -41,14 +41,14 @@ function scoreBlock(
 export class Scorer {
   /** Of the watched columns, over the rows so far. */
   readonly extremes = new Map<string, Extremes>();
-  readonly #watched: ReadonlyMap<string, number>;
-  readonly #model: Model;
   readonly #inputs: AsyncIterator<Inputs>;
   #ready: Float64Array = new Float64Array(0);
 
-  constructor(model: Model, inputs: AsyncIterable<Inputs>, watched: ReadonlyMap<string, number>) {
-    this.#watched = watched;
-    this.#model = model;
+  constructor(
+    private readonly model: Model,
+    inputs: AsyncIterable<Inputs>,
+    private readonly watched: ReadonlyMap<string, number>,
+  ) {
     this.#inputs = inputs[Symbol.asyncIterator]();
   }
 
@@ -71,7 +71,7 @@ export class Scorer {
   async #nextBlock(): Promise<Float64Array> {
     const block: Inputs[] = [];
     let rows = 0;
-    while (rows * Math.max(16, this.#model.recipe.features.length) < VALUES_PER_BLOCK) {
+    while (rows * Math.max(16, this.model.recipe.features.length) < VALUES_PER_BLOCK) {
       const next = await this.#inputs.next();
       if (next.done) break;
       block.push(next.value);
@@ -83,11 +83,11 @@ export class Scorer {
       return pieces.length === 1 ? first : joined(Float32Array, pieces);
     });
     await Promise.all(
-      [...this.#watched].map(async ([name, place]) => {
+      [...this.watched].map(async ([name, place]) => {
         const [before, own] = [this.extremes.get(name), await extremesOf(floats[place])];
         this.extremes.set(name, before ? mergeExtremes(before, own) : own);
       }),
     );
-    return scoreBlock(this.#model, block, floats, rows);
+    return scoreBlock(this.model, block, floats, rows);
   }
 }

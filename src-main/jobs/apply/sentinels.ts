@@ -9,7 +9,7 @@ import type { Extremes } from '../../inspection/profile.ts';
 import { findSentinels, isNines, likelyFillers } from '../../inspection/guesses/sentinels.ts';
 import { freeColumnName, unknownColumn } from '../../expressions/patterns.ts';
 import { columnsBehind, sentinelsAs, storedBehind } from '../../expressions/recipe.ts';
-import type { StoredTable } from '../../store/catalogue.ts';
+import type { StoredTable } from '../../io/parquet/parts.ts';
 import { columnsFor } from './inputs.ts';
 
 /** What training saw in one of the stored columns that a model computes from. */

@@ -9,7 +9,7 @@ import { matchColumns } from '../../expressions/patterns.ts';
 import { sqlType } from '../../expressions/sql.ts';
 import type { Batch } from '../../io/batch.ts';
 import { type NamedColumns, RecipeSql } from '../../store/recipe-sql.ts';
-import type { StoredTable } from '../../store/catalogue.ts';
+import type { StoredTable } from '../../io/parquet/parts.ts';
 import { columnsFor } from './inputs.ts';
 
 /** Handing over every element of a list would slow scoring by a third, so a long file's are sampled. */
@@ -27,17 +27,18 @@ export interface Inputs {
 
 /** A table on its way through a model's recipe. */
 export class ScoringSource {
-  readonly table: StoredTable;
   /** The columns to look at for sentinels, each with its place in an input's `features`. */
   readonly watched: Map<string, number>;
   readonly #extras: string[];
-  readonly #recipe: Recipe;
   readonly #columns: NamedColumns;
   readonly #asStored: NamedColumns;
 
-  constructor(table: StoredTable, recipe: Recipe, renames: Recipe['renames'], watched: string[]) {
-    this.table = table;
-    this.#recipe = recipe;
+  constructor(
+    readonly table: StoredTable,
+    private readonly recipe: Recipe,
+    renames: Recipe['renames'],
+    watched: string[],
+  ) {
     this.#columns = columnsFor(table, recipe, renames);
     this.#asStored = new Map(table.info.columns.map((column) => [column.name, column]));
     const numbers = watched.filter(
@@ -52,7 +53,7 @@ export class ScoringSource {
   /** A column is copied by its name in the file, or else by the name that the model knows. */
   copiedColumns(patterns: readonly string[]): ColumnInfo[] {
     const stored = [...this.#asStored.keys()];
-    const known = [...this.#columns.keys(), ...this.#recipe.formulas.map(({ name }) => name)];
+    const known = [...this.#columns.keys(), ...this.recipe.formulas.map(({ name }) => name)];
     const names = patterns.flatMap((pattern) =>
       known.includes(pattern) ? [pattern] : matchColumns([pattern], stored),
     );
@@ -68,8 +69,8 @@ export class ScoringSource {
     store: ColumnStore,
     copied: ColumnInfo[],
   ): Promise<[AsyncIterable<Inputs>, AsyncIterable<Batch>]> {
-    const { features, cuts, eventId, objects } = this.#recipe;
-    const rowSql = new RecipeSql(this.#recipe, this.#columns);
+    const { features, cuts, eventId, objects } = this.recipe;
+    const rowSql = new RecipeSql(this.recipe, this.#columns);
     const rowValues = [
       ...this.#extras.map((name) => {
         const { sql, list } = rowSql.expression(`masked(${quoteName(name)})`);
@@ -110,7 +111,7 @@ export class ScoringSource {
   }
 
   #entrySql(): RecipeSql {
-    return new RecipeSql({ ...this.#recipe, objects: null }, this.#columns);
+    return new RecipeSql({ ...this.recipe, objects: null }, this.#columns);
   }
 
   #copied(sql: RecipeSql, name: string): ReturnType<RecipeSql['column']> {

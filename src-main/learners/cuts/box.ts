@@ -19,19 +19,18 @@ export class Box {
   readonly spans: Span[];
   /** These spans pass everything. */
   readonly open: readonly Span[];
-  readonly #grid: Grid;
-  readonly #events: TrainingData;
   /** They are indexed by feature, bin and label. */
   readonly #histograms: Float64Array;
   /** Each event has the number of spans that it fails, and the sum of their features, which names a lone one. */
   readonly #failures: Int32Array;
   readonly #culprits: Int32Array;
 
-  constructor(grid: Grid, events: TrainingData) {
+  constructor(
+    private readonly grid: Grid,
+    private readonly events: TrainingData,
+  ) {
     this.open = grid.edges.map(({ length }) => ({ first: 0, last: length, missing: true }));
     this.spans = [...this.open];
-    this.#grid = grid;
-    this.#events = events;
     this.#histograms = new Float64Array(2 * SLOTS * grid.edges.length);
     this.#failures = new Int32Array(events.labels.length);
     this.#culprits = new Int32Array(events.labels.length);
@@ -47,7 +46,7 @@ export class Box {
     for (let bin = 0; bin < SLOTS; bin++) {
       const change = Number(holds(this.spans[feature], bin)) - Number(holds(span, bin));
       if (change === 0) continue;
-      for (const event of this.#grid.members[feature][bin]) {
+      for (const event of this.grid.members[feature][bin]) {
         this.#count(event, -1);
         this.#failures[event] += change;
         this.#culprits[event] += change * feature;
@@ -73,9 +72,9 @@ export class Box {
     const failures = this.#failures[event];
     if (failures > 1) return;
     const features = this.spans.length;
-    const { bins } = this.#grid;
-    const label = this.#events.labels[event];
-    const weight = sign * this.#events.weights[event];
+    const { bins } = this.grid;
+    const label = this.events.labels[event];
+    const weight = sign * this.events.weights[event];
     const from = failures === 0 ? 0 : this.#culprits[event];
     for (let feature = from, end = failures === 0 ? features : from + 1; feature < end; feature++) {
       this.#histograms[2 * (SLOTS * feature + bins[event * features + feature]) + label] += weight;

@@ -9,12 +9,13 @@ import { channels } from '../../contract/bridge.ts';
 
 /** The system's file dialogs. Left alone each would start in Downloads, so they start where the last one ended. */
 export class FileDialogs {
-  readonly #window: BrowserWindow;
   // Started from a terminal, the app is in the user's working folder. From an icon, it could be anywhere.
   #folder = process.env.SEPARATRIX_LAUNCH ? process.cwd() : app.getPath('documents');
 
-  constructor(window: BrowserWindow, engine: Engine) {
-    this.#window = window;
+  constructor(
+    private readonly window: BrowserWindow,
+    engine: Engine,
+  ) {
     // This hears only the main frame of this window, which cannot navigate.
     const { ipc, session } = window.webContents;
     ipc.handle(channels.chooseFiles, () => this.#chooseFiles());
@@ -38,7 +39,7 @@ export class FileDialogs {
   }
 
   async chooseSavePath(suggestedName: string): Promise<string | null> {
-    const { canceled, filePath } = await dialog.showSaveDialog(this.#window, {
+    const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
       defaultPath: join(this.#folder, basename(suggestedName)),
       properties: ['createDirectory', 'showOverwriteConfirmation'],
     });
@@ -60,7 +61,7 @@ export class FileDialogs {
 
   /** With no filter, as text tables come under any extension. */
   async #chooseFiles(): Promise<string[]> {
-    const { filePaths } = await dialog.showOpenDialog(this.#window, {
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
       defaultPath: this.#folder,
       properties: ['openFile', 'multiSelections'],
     });

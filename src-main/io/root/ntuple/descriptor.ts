@@ -1,8 +1,13 @@
 import { Refusal } from '../../refusal.ts';
 import { Cursor, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
-import { verifyChecksum } from './checksum.ts';
-import { CHECKSUM_SIZE, readEnvelope, type EnvelopeLink, type FrameCursor } from './envelope.ts';
+import {
+  CHECKSUM_SIZE,
+  readEnvelope,
+  type EnvelopeLink,
+  type FrameCursor,
+  verifyChecksum,
+} from './envelope.ts';
 
 export const Role = { plain: 0, collection: 1, record: 2, variant: 3 } as const;
 

@@ -1,9 +1,9 @@
 // Follows the RNTuple Binary Format Specification 1.0.1.0.
+import { xxhash3 } from 'hash-wasm';
 import { decompress } from '../compression.ts';
 import { Refusal } from '../../refusal.ts';
-import { Cursor } from '../cursor.ts';
+import { Cursor, verify } from '../cursor.ts';
 import type { RootFile } from '../file.ts';
-import { verifyChecksum } from './checksum.ts';
 
 export interface Locator {
   position: number;
@@ -16,6 +16,11 @@ export interface EnvelopeLink extends Locator {
 
 export const CHECKSUM_SIZE = 8;
 const LARGE_LOCATOR = 1;
+
+/** `stated` is an XXH3 hash, with its most significant byte first. */
+export async function verifyChecksum(content: Buffer, stated: Buffer): Promise<void> {
+  verify((await xxhash3(content)) === stated.toString('hex'), 'part of an RNTuple fails its checksum');
+}
 
 /** Checks bytes against the little-endian XXH3 hash that ends them, and returns them without it. */
 export async function withoutChecksum(bytes: Buffer): Promise<Buffer> {

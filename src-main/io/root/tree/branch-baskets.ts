@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../../numerics/memo.ts';
 import type { Numbers } from '../../arrays.ts';
 import { verify } from '../cursor.ts';
 import type { RootFile } from '../file.ts';
@@ -31,10 +32,9 @@ export class BranchBaskets {
   private shared(index: number, first: number, end: number): Promise<Basket> {
     // A lone leaf is decoded in place.
     if (this.branch.fLeaves.length < 2) return this.load(index, first, end);
-    const basket =
-      this.loading.get(index) ?? this.load(index, first, end).finally(() => this.loading.delete(index));
-    this.loading.set(index, basket);
-    return basket;
+    const load = (): Promise<Basket> =>
+      this.load(index, first, end).finally(() => this.loading.delete(index));
+    return getOrInsert(this.loading, index, load);
   }
 
   private async load(index: number, first: number, end: number): Promise<Basket> {

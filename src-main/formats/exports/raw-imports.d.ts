@@ -1,5 +1,0 @@
-/** Vite gives the file's text. */
-declare module '*?raw' {
-  const text: string;
-  export default text;
-}
