@@ -11,7 +11,7 @@ import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../io/files/find.ts';
 import { writeAtomically } from '../io/files/atomic-write.ts';
-import type { ModelFile } from '../formats/model-file.ts';
+import { copyModel, type ModelFile } from '../formats/model-file.ts';
 import { RUNS_FOLDER } from '../formats/session-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
@@ -141,12 +141,9 @@ export function modelApi(engine: Workbench): Omit<ModelApi, 'auto'> {
     },
 
     saveModel: async ({ id, path }) => {
-      const { outputs, queue } = engine.data.services;
-      await outputs.check([path]);
+      await engine.data.services.outputs.check([path]);
       const model = await fileOfModel(engine, { run: id });
-      await writeAtomically(path, (partial) =>
-        queue.inChild({ title: 'Saving the model', lane: 'short' }, 'copyModel', { model, partial }),
-      );
+      await writeAtomically(path, (partial) => copyModel(model, partial));
     },
 
     adoptTuning: async ({ id }) => {

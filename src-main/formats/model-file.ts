@@ -1,6 +1,5 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { type Model, MODEL_FORMAT, type ModelCut, modelSchema } from '../contract/model/file.ts';
-import { writeText } from '../io/files/atomic-write.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
 export const modelFile: JsonFormat<Model> = { format: MODEL_FORMAT, title: 'model', schema: modelSchema };
@@ -9,15 +8,15 @@ export function readModel(path: string): Promise<Model> {
   return readVersioned(modelFile, path);
 }
 
-export function writeModel(path: string, model: Model): Promise<void> {
-  return writeText(path, JSON.stringify(model));
-}
+/** A run keeps its model without a cut, as the analysis chooses that anew whenever the model is used. */
+export const withoutCut = (model: Omit<Model, 'cut'>): string =>
+  JSON.stringify({ ...model, cut: undefined, cutFor: undefined });
 
 /** Where a model is, and any cut that was chosen in place of its own. Only children parse the file. */
 export type ModelFile = { path: string } & Partial<ModelCut>;
 
-/** Gives a run's stored model the cut that was chosen for it. `partial` is a new file, which the caller moves into place. */
-export async function copyModel({ model, partial }: { model: ModelFile; partial: string }): Promise<void> {
-  const { path, ...cut } = model;
-  await writeFile(partial, JSON.stringify({ ...(await readModel(path)), ...cut }), { flush: true });
+/** Adds the chosen cut to a run's model as its last keys, since parsing a large forest would take seconds. */
+export async function copyModel({ path, ...cut }: ModelFile, target: string): Promise<void> {
+  const unclosed = (await readFile(path)).subarray(0, -1);
+  await writeFile(target, [unclosed, `,${JSON.stringify(cut).slice(1)}`], { flush: true });
 }

@@ -4,7 +4,7 @@ import { InputError } from '../contract/errors.ts';
 import { FORMAT_VERSION } from '../contract/format-version.ts';
 import { writeText } from '../io/files/atomic-write.ts';
 import { migrate } from './migrations/index.ts';
-import { modelFile, writeModel } from './model-file.ts';
+import { modelFile, withoutCut } from './model-file.ts';
 import { RUNS_FOLDER, type SessionIndex } from './session-file.ts';
 import { readText, readVersioned } from './versioned-json.ts';
 
@@ -25,6 +25,6 @@ export async function migrateRuns(
       });
     await writeText(result, JSON.stringify(migrate('result', stored, version, name, kind)));
     if (existsSync(model))
-      await writeModel(model, await readVersioned(modelFile, model, `A model in ${name}`));
+      await writeText(model, withoutCut(await readVersioned(modelFile, model, `A model in ${name}`)));
   }
 }

@@ -10,7 +10,6 @@ export const jobs = {
   writeExample: async () => (await import('./import.ts')).writeExample,
   readScoringRecipe: async () => (await import('./apply/index.ts')).readScoringRecipe,
   apply: async () => (await import('./apply/index.ts')).applyModel,
-  copyModel: async () => (await import('../formats/model-file.ts')).copyModel,
   exportFormats: async () => (await import('./exports/models.ts')).exportFormats,
   exportModel: async () => (await import('./exports/models.ts')).exportModel,
   importModel: async () => (await import('./exports/models.ts')).importModel,

@@ -1,10 +1,11 @@
 // What every learner must do. A new one is covered as soon as it is in the list.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test } from 'vitest';
 import { InputError } from '../../src-main/contract/errors.ts';
 import { scoreOf } from '../../src-main/statistics/scores.ts';
 import { allowedValues, parseSetting } from '../../src-main/contract/settings.ts';
-import { readModel, writeModel } from '../../src-main/formats/model-file.ts';
+import { readModel } from '../../src-main/formats/model-file.ts';
 import { memoryColumn } from '../../src-main/frames/frame.ts';
 import { setThreads } from '../../src-main/kernels/threads.ts';
 import { trainingEstimates } from '../../src-main/learners/estimate.ts';
@@ -166,7 +167,7 @@ describe.each(learners.map((learner) => [learner.name, learner]))('%s', (name, l
     const holed = (frame) => changeColumn(frame, 1, (value, row) => (row % 11 === 0 ? NaN : value));
     const fitted = fit(name, holed(uneven), settings);
     const path = join(folder, `${name}.json`);
-    await writeModel(path, modelOf(fitted.classifier, train));
+    writeFileSync(path, JSON.stringify(modelOf(fitted.classifier, train)));
     expect(margins((await readModel(path)).classifier, holed(fresh))).toEqual(
       margins(fitted.classifier, holed(fresh)),
     );

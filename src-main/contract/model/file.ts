@@ -13,7 +13,7 @@ const partsSchema = z.object({
   recipe: recipeSchema,
   classifier: classifierSchema,
   /** The chosen cut on the score. */
-  cut: z.number().min(0).max(1),
+  cut: z.number().min(0).max(1).default(0.5),
   /** The signal that it was chosen for. */
   cutFor: z.string().optional(),
   training: z.object({

@@ -103,7 +103,7 @@ export function trainAndMeasure(
   const training = { ...choice, seed, samples, metrics };
   storeModel(
     folder,
-    { format: MODEL_FORMAT, version: FORMAT_VERSION, recipe, classifier, cut: 0.5, training },
+    { format: MODEL_FORMAT, version: FORMAT_VERSION, recipe, classifier, training },
     frames,
     scores,
     rows,

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Model } from '../../contract/model/file.ts';
-import { modelFile } from '../../formats/model-file.ts';
+import { modelFile, withoutCut } from '../../formats/model-file.ts';
 import { parseVersioned } from '../../formats/versioned-json.ts';
 import { readArray } from '../../frames/files.ts';
 import type { Frame } from '../../frames/frame.ts';
@@ -35,13 +35,13 @@ export function isTestedOn(folder: string, test: Frame): boolean {
 /** The training margins are those of `rows`, or else of all. Any other event's is stored as NaN. */
 export function storeModel(
   folder: string,
-  model: Model,
+  model: Omit<Model, 'cut'>,
   { train, test }: Record<ScoredPart, Frame>,
   scored: Record<ScoredPart, Float64Array>,
   rows?: Rows,
 ): void {
   writeFileSync(testDigestPath(folder), digest(test));
-  writeFileSync(modelPath(folder), JSON.stringify(model));
+  writeFileSync(modelPath(folder), withoutCut(model));
   writeFileSync(
     marginsPath(folder, 'train'),
     rows ? filledIn(new Float64Array(train.rowCount).fill(NaN), rows, scored.train) : scored.train,

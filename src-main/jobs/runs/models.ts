@@ -5,7 +5,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
-import { writeModel } from '../../formats/model-file.ts';
+import { withoutCut } from '../../formats/model-file.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { ownColumns } from '../../learners/designs/node.ts';
 import { fitDesign } from '../../learners/fit.ts';
@@ -99,7 +99,7 @@ export const code: FamilyCode<'models'> = {
     };
     cpSync(earlier.folder, folder, { recursive: true });
     writeFileSync(marginsPath(folder, 'train'), trainingMargins(earlier.folder, frames.train));
-    writeFileSync(modelPath(folder), JSON.stringify(model));
+    writeFileSync(modelPath(folder), withoutCut(model));
     const events = labelled.rowCount;
     return {
       ...outcome,
@@ -117,7 +117,7 @@ export const code: FamilyCode<'models'> = {
     const { readAnyModel } = await import('../../formats/imports/index.ts');
     const { scoringRecipe } = await import('../apply/inputs.ts');
     const { model } = await readAnyModel(path);
-    await writeModel(modelPath(folder), model);
+    writeFileSync(modelPath(folder), withoutCut(model));
     return scoringRecipe(model);
   },
 

@@ -6,7 +6,7 @@ import { mergeExtremes } from '../../../../src-main/inspection/extremes.ts';
 import { extremesOf } from '../../../../src-main/inspection/profile.ts';
 import { exportOf } from '../../../../src-main/formats/exports/index.ts';
 import { readAnyModel } from '../../../../src-main/formats/imports/index.ts';
-import { readModel, writeModel } from '../../../../src-main/formats/model-file.ts';
+import { readModel } from '../../../../src-main/formats/model-file.ts';
 import { writeRootFile } from '../../../../src-main/io/root/write/index.ts';
 import { randomStream } from '../../../../src-main/numerics/random.ts';
 import { cli, cliJson } from '../../../support/cli.ts';
@@ -150,7 +150,7 @@ describe('apply', () => {
     const model = await trained(file);
     const path = join(folder, `exported.${format}`);
     writeFileSync(path, (await exportOf(await readModel(model), format, 'model.xml')).files[0].content);
-    await writeModel(`${path}.json`, (await readAnyModel(path)).model);
+    writeFileSync(`${path}.json`, JSON.stringify((await readAnyModel(path)).model));
     const numbers = async (used) => (await scores(used, file)).trim().split('\n').slice(1).map(Number);
     expect(await numbers(`${path}.json`)).toEqual((await numbers(model)).map((it) => expect.closeTo(it, 5)));
   });
