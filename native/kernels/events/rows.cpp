@@ -58,10 +58,13 @@ size_t listRows(const RowStates& states, const RowFilter& filter, std::span<uint
   const uint8_t label = filter.label.value_or(0), test = filter.test.value_or(false);
   // The conditions are joined by & and |, which unlike && and || do not branch.
   const auto isListed = [=](size_t row) -> uint32_t {
-    const uint8_t status = states.statuses[row];
-    return ((filter.labelled & (status == kLabelled)) | (filter.unlabelled & (status == kUnlabelled))) &
-           (anyLabel | (states.labels[row] == label)) & (anySide | (states.test[row] == test)) &
-           (states.reach[row] == states.steps);
+    const uint8_t status = states.statuses[row], ownLabel = states.labels[row], side = states.test[row];
+    const bool wanted =
+        (filter.labelled & (status == kLabelled)) | (filter.unlabelled & (status == kUnlabelled));
+    const bool ofLabel = anyLabel | (ownLabel == label);
+    const bool onSide = anySide | (side == test);
+    const bool passes = states.reach[row] == states.steps;
+    return wanted & ofLabel & onSide & passes;
   };
   const size_t count = states.labels.size();
   std::vector<size_t> starts(blockCount(count, kRowsPerTask) + 1);
