@@ -17,13 +17,14 @@
 
   const jobs = $derived(session.jobs.filter(({ queued }) => !queued));
   const waiting = $derived(session.jobs.length - jobs.length);
-  const checks = [dataFindings, review];
+  // The review waits for the cut, so it has not run if choosing that failed.
+  const checks = [dataFindings, review, cut.choice];
   const open = $derived(
     [...(dataFindings.value ?? []), ...(review.value?.findings ?? [])].filter(({ handled }) => !handled)
       .length,
   );
   const failed = $derived(checks.some(({ error }) => error !== null));
-  const checking = $derived([...checks, cut.choice].some(({ loading }) => loading));
+  const checking = $derived(checks.some(({ loading }) => loading));
   const verdict = $derived.by(() => {
     const found = counted(open, 'open finding');
     if (failed) return open > 0 ? `${found}, and checks that did not run` : 'Checks did not run';

@@ -117,3 +117,20 @@ test('two orders to recover the same work both succeed', async ({ app, page }) =
   await Promise.all([app.call('recoverUnsaved', { id }), app.call('recoverUnsaved', { id })]);
   await expect(page.getByRole('contentinfo')).toContainText('1,511 signal');
 });
+
+test('a review that never ran, as choosing the cut was cancelled, does not read as passed', async ({
+  app,
+  page,
+}) => {
+  app.expectedErrors = /status of 400/;
+  await app.open(writeToyTable(app.folder));
+  await page.route('**/api/chosenCut', (route) =>
+    route.fulfill({ status: 400, json: { cause: 'cancelled', message: 'Cancelled.' } }),
+  );
+  await app.step('Train');
+  await train(app);
+  await page.getByRole('button', { name: 'Checks did not run' }).click();
+  await page.unrouteAll();
+  await page.getByRole('dialog').getByRole('button', { name: 'Try again' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Passed:');
+});

@@ -123,6 +123,8 @@ class Walk {
 
   /** A window with no history must show the same, or else this one has kept something that no longer holds. */
   async #compareWithNewWindow(runs) {
+    // A review that was cancelled says so until it is asked for, and a new window asks at once.
+    this.isRearranged ||= await this.page.getByRole('button', { name: /did not run/ }).isVisible();
     if (this.isRearranged) return;
     // A new window would start again what was cancelled.
     if (runs.some(({ failure, stale }) => failure?.cause === 'cancelled' && !stale)) return;
