@@ -198,10 +198,12 @@ test('stays light with 2,000 columns', async ({ app, page }) => {
   expect(await tiles(app).count()).toBeLessThan(30);
 
   await app.tab('Columns');
+  // Eleven of the sine waves keep step with the label, and are left out as they give it away.
+  await expect(app.panel('Columns')).toContainText('1,989 features');
   await page.getByRole('searchbox').fill('v123');
   await app.button('Change all 11 listed…').click();
   await page.getByRole('menuitem', { name: /^Watch \d+ columns? as spectators/ }).click();
-  await expect(app.panel('Columns')).toContainText('1,989 features');
+  await expect(app.panel('Columns')).toContainText('1,978 features');
 
   // The grid was left scrolled to its end, and is now far shorter.
   await page.getByRole('searchbox').fill('');

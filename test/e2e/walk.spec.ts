@@ -60,10 +60,16 @@ class Walk {
     return this.app.call('edit', { edit: {} });
   }
 
-  /** All that a save or an autosave must keep. */
-  async session() {
+  /** The IDs of the runs that were cancelled, which a new window may start again. */
+  async cancelled() {
+    const { runs } = await this.#state();
+    return runs.filter(({ failure }) => failure?.cause === 'cancelled').map(({ id }) => id);
+  }
+
+  /** All that a save or an autosave must keep, but for the runs with these IDs. */
+  async session(except = []) {
     const { analysis, runs } = await this.#state();
-    const done = runs.filter(({ state }) => state === 'done');
+    const done = runs.filter(({ id, state }) => state === 'done' && !except.includes(id));
     return { analysis, done, shown: this.isRearranged || (await this.page.evaluate(freshText)) };
   }
 

@@ -122,7 +122,7 @@ const pressing = (keys) => async (walk) => {
 /** Stops the app in the given way, and gets the session back. Nothing in it may have changed. */
 const comingBack = (leave, come) => async (walk) => {
   await closeOverlays(walk);
-  const before = await walk.session();
+  const [before, cancelled] = [await walk.session(), await walk.cancelled()];
   await leave(walk);
   await walk.app.restart();
   await come(walk);
@@ -130,7 +130,7 @@ const comingBack = (leave, come) => async (walk) => {
     /Data|Features|Train|Evaluate|Export/,
   );
   await walk.traffic.quiet();
-  expect(await walk.session()).toEqual(before);
+  expect(await walk.session(cancelled)).toEqual(before);
   walk.isRearranged = false;
 };
 
