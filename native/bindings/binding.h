@@ -22,7 +22,7 @@ namespace separatrix {
 // Throws a JavaScript error unless the expectation holds.
 void require(bool holds, const char* expectation);
 void requireIndices(std::span<const uint32_t> indices, size_t count);
-// An output that overlapped an array of indices could change them after they were checked.
+// An output that overlapped an input, or an array of indices, could change them after they were checked.
 void requireApart(std::span<const std::byte> array, bool isOutput, bool mayHoldIndices);
 
 // Numbers, booleans, typed arrays as spans, arrays as vectors, null or undefined as an empty optional,

@@ -20,13 +20,13 @@ std::vector<Entry>& entries() {
 }
 
 // These are the arrays of the call that is under way.
-thread_local std::vector<std::span<const std::byte>> outputs, indexArrays;
+thread_local std::vector<std::span<const std::byte>> outputs, checkedArrays;
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   for (const Entry entry : entries()) {
     const auto guarded = [entry](const Napi::CallbackInfo& info) {
       outputs.clear();
-      indexArrays.clear();
+      checkedArrays.clear();
       try {
         return entry.function(info);
       } catch (const std::bad_alloc&) {
@@ -74,11 +74,12 @@ void requireApart(std::span<const std::byte> array, bool isOutput, bool mayHoldI
   const auto overlaps = [array](std::span<const std::byte> other) {
     return array.data() < other.data() + other.size() && other.data() < array.data() + array.size();
   };
-  require(!(isOutput && std::any_of(indexArrays.begin(), indexArrays.end(), overlaps)) &&
-              !(mayHoldIndices && std::any_of(outputs.begin(), outputs.end(), overlaps)),
-          "outputs that overlap no array of whole numbers");
+  const bool isChecked = !isOutput || mayHoldIndices;
+  require(!(isOutput && std::any_of(checkedArrays.begin(), checkedArrays.end(), overlaps)) &&
+              !(isChecked && std::any_of(outputs.begin(), outputs.end(), overlaps)),
+          "outputs that overlap no input, and no other array of whole numbers");
   if (isOutput) outputs.push_back(array);
-  if (mayHoldIndices) indexArrays.push_back(array);
+  if (isChecked) checkedArrays.push_back(array);
 }
 
 NODE_API_MODULE(separatrix, initialise)
