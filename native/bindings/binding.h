@@ -22,8 +22,15 @@ namespace separatrix {
 // Throws a JavaScript error unless the expectation holds.
 void require(bool holds, const char* expectation);
 void requireIndices(std::span<const uint32_t> indices, size_t count);
-// An output that overlapped an input, or an array of indices, could change them after they were checked.
-void requireApart(std::span<const std::byte> array, bool isOutput, bool mayHoldIndices);
+
+struct Argument {
+  std::span<const std::byte> bytes;
+  // This is 0 for whole numbers.
+  size_t floatSize;
+};
+// An output that overlapped an input could change it after it was checked. Only floats may be changed in
+// place.
+void requireApart(const Argument& array, bool isOutput, bool mayHoldIndices);
 
 // Numbers, booleans, typed arrays as spans, arrays as vectors, null or undefined as an empty optional,
 // objects as Fields, and handles as pointers.
@@ -86,7 +93,8 @@ struct Read<std::span<T>> {
     auto array = value.As<Napi::TypedArrayOf<std::remove_const_t<T>>>();
     require(array.TypedArrayType() == Types::kOwn, "a typed array of another type");
     const std::span<T> values(array.Data(), array.ElementLength());
-    requireApart(std::as_bytes(values), !std::is_const_v<T>, std::is_integral_v<T> && sizeof(T) > 1);
+    requireApart({std::as_bytes(values), std::is_floating_point_v<T> ? sizeof(T) : 0}, !std::is_const_v<T>,
+                 std::is_integral_v<T> && sizeof(T) > 1);
     return values;
   }
 

@@ -20,7 +20,7 @@ std::vector<Entry>& entries() {
 }
 
 // These are the arrays of the call that is under way.
-thread_local std::vector<std::span<const std::byte>> outputs, checkedArrays;
+thread_local std::vector<Argument> outputs, checkedArrays;
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
   for (const Entry entry : entries()) {
@@ -69,14 +69,17 @@ void requireIndices(std::span<const uint32_t> indices, size_t count) {
   });
 }
 
-void requireApart(std::span<const std::byte> array, bool isOutput, bool mayHoldIndices) {
-  if (array.empty()) return;
-  const auto overlaps = [array](std::span<const std::byte> other) {
-    return array.data() < other.data() + other.size() && other.data() < array.data() + array.size();
+void requireApart(const Argument& array, bool isOutput, bool mayHoldIndices) {
+  if (array.bytes.empty()) return;
+  const auto clashes = [&array](const Argument& other) {
+    const auto [a, b] = std::pair(array.bytes, other.bytes);
+    const bool inPlace = array.floatSize > 0 && array.floatSize == other.floatSize && a.data() == b.data() &&
+                         a.size() == b.size();
+    return a.data() < b.data() + b.size() && b.data() < a.data() + a.size() && !inPlace;
   };
   const bool isChecked = !isOutput || mayHoldIndices;
-  require(!(isOutput && std::any_of(checkedArrays.begin(), checkedArrays.end(), overlaps)) &&
-              !(isChecked && std::any_of(outputs.begin(), outputs.end(), overlaps)),
+  require(!(isOutput && std::any_of(checkedArrays.begin(), checkedArrays.end(), clashes)) &&
+              !(isChecked && std::any_of(outputs.begin(), outputs.end(), clashes)),
           "outputs that overlap no input, and no other array of whole numbers");
   if (isOutput) outputs.push_back(array);
   if (isChecked) checkedArrays.push_back(array);
