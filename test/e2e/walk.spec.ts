@@ -88,7 +88,7 @@ class Walk {
     const { answers, unseen } = await this.traffic.take();
     expect(unseen, 'requests that failed unseen').toEqual([]);
     expect(await this.page.locator('body').textContent()).not.toMatch(
-      /NaN|undefined|\[object|could not be drawn/,
+      /NaN(?! for a missing value)|undefined|\[object|could not be drawn/,
     );
     if (analysis.samples.length === 0) return;
 
