@@ -72,19 +72,20 @@ function uncheckedOutputs({ steps = [], predictor }: Classifier, frame: Frame, r
   return uncheckedOutputs({ predictor }, memoryFrame(inputs));
 }
 
+function checked(values: Float64Array): Float64Array {
+  for (let position = 0; position < values.length; position++) {
+    if (!Number.isFinite(values[position]))
+      throw new InputError('The model is damaged: it gives a score that is not a number.');
+  }
+  return values;
+}
+
 /**
  * Gives each of the model's outputs, before its objective's link, for `rows` or for every row: the log-odds of signal, a logit
  * for each of K classes, or a value. The frame's columns are the model's features.
  */
 export function outputs(classifier: Classifier, frame: Frame, rows?: Rows): Float64Array[] {
-  const found = uncheckedOutputs(classifier, frame, rows);
-  for (const values of found) {
-    for (let position = 0; position < values.length; position++) {
-      if (!Number.isFinite(values[position]))
-        throw new InputError('The model is damaged: it gives a score that is not a number.');
-    }
-  }
-  return found;
+  return uncheckedOutputs(classifier, frame, rows).map(checked);
 }
 
 /** Gives the one output of a two-class model, which is the log-odds of signal. */
