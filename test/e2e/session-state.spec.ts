@@ -67,7 +67,7 @@ test('what was typed is saved with the session, gone with it, and back after a k
 
   await app.type('Trials', 7);
   await expect(page).toHaveTitle('• mine.separatrix – Separatrix');
-  await expect.poll(() => autosaved(app)?.views['train.search'].forms.bdt.trials).toBe(7);
+  await expect.poll(() => autosaved(app)?.views['train.search']?.forms.bdt?.trials).toBe(7);
   await killAndRecover(app);
   await expect(field(app, 'Trials')).toHaveValue('7');
 });

@@ -92,3 +92,14 @@ test('no other model is shown or studied while the chosen one is loading', async
     (await runs()).filter(({ kind, options }) => kind === 'dependence' && options.model === other.id),
   ).toEqual([]);
 });
+
+test('a count typed before the last one is on show does not undo it', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder));
+  await page.getByRole('combobox', { name: 'Split' }).selectOption('By counts');
+  await expect(page.getByRole('textbox', { name: 'Signal to train on' })).toBeVisible();
+  await page.route('**/api/edit', (route) => page.waitForTimeout(500).then(() => route.continue()));
+  await app.type('Signal to train on', 60);
+  await app.type('Background to train on', 50);
+  const sets = page.getByRole('table', { name: 'Events in each set' }).getByRole('cell');
+  await expect(sets).toHaveText(['60', /\d/, '50', /\d/]);
+});

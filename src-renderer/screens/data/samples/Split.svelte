@@ -24,6 +24,9 @@
   const { split, samples } = $derived(session.analysis);
   const splits = $derived(samples.some(({ role, use }) => role !== 'data' && use === 'split'));
   const change = (split: Split): Promise<void> => session.edit({ split });
+  // The other count may have been typed so recently that it is not on show yet.
+  const setCount = (name: (typeof CLASSES)[number], count: number): Promise<void> =>
+    session.edit(({ split }) => ({ split: split.kind === 'counts' ? { ...split, [name]: count } : split }));
 
   function switchTo(kind: Split['kind']): Promise<void> {
     if (kind === 'fraction') return change({ kind, test: 0.3 });
@@ -59,7 +62,7 @@
             integer
             min={1}
             value={split[name]}
-            oncommit={(count) => change({ ...split, [name]: count })}
+            oncommit={(count) => setCount(name, count)}
           />
         </Labelled>
       {/each}
