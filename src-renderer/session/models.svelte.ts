@@ -8,7 +8,7 @@ import { bestFirst } from '../../src-main/statistics/comparison.ts';
 import { SERIES } from '../theme/colors.ts';
 import { capitalised } from '../theme/format.ts';
 import { call } from './client.ts';
-import { lasting, Query } from './query.svelte.ts';
+import { offered } from './query.svelte.ts';
 import { nameOrNull, remembered } from './remembered.svelte.ts';
 import { loadFailure, storedResult } from './results.svelte.ts';
 import { session } from './session.svelte.ts';
@@ -24,23 +24,9 @@ export interface TrainedModel {
 
 export type OverlaidModel = TrainedModel & { color: string };
 
-export const learners = lasting(
-  () =>
-    new Query(
-      'learners',
-      () => ({}),
-      () => null,
-    ),
-);
+export const learners = offered('learners');
 
-export const metrics = lasting(
-  () =>
-    new Query(
-      'metrics',
-      () => ({}),
-      () => null,
-    ),
-);
+export const metrics = offered('metrics');
 
 export const findMetric = (name: string): MetricDescription | undefined =>
   metrics.value?.find((metric) => metric.name === name);

@@ -102,3 +102,14 @@ export function lasting<T>(make: () => T): T {
   });
   return made as T;
 }
+
+/** A list of what the engine offers. No edit changes it, so it is asked for once in each session. */
+export const offered = <Name extends 'learners' | 'metrics' | 'selectors'>(name: Name): Query<Name> =>
+  lasting(
+    () =>
+      new Query(
+        name,
+        () => ({}) as CallInput<Name>,
+        () => null,
+      ),
+  );

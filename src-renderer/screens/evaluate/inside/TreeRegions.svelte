@@ -10,8 +10,7 @@
 <script lang="ts">
   import { range } from 'd3';
   import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
-  import type { Dependence } from '../../../../src-main/contract/runs/studies.ts';
-  import type { TreeEvents } from '../../../../src-main/contract/runs/studies.ts';
+  import type { Dependence, TreeEvents } from '../../../../src-main/contract/runs/studies.ts';
   import RegionsFigure from '../../../plots/RegionsFigure.svelte';
   import { diagnose } from '../../../session/diagnostics.ts';
   import { session } from '../../../session/session.svelte.ts';

@@ -1,10 +1,3 @@
-import { lasting, Query } from '../../../session/query.svelte.ts';
+import { offered } from '../../../session/query.svelte.ts';
 
-export const selectors = lasting(
-  () =>
-    new Query(
-      'selectors',
-      () => ({}),
-      () => null,
-    ),
-);
+export const selectors = offered('selectors');
