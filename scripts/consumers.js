@@ -3,7 +3,15 @@ import { startVitest } from 'vitest/node';
 import { provide } from './peers.js';
 
 provide({
-  SEPARATRIX_CONSUMERS: ['onnxruntime=*=*cpu', 'onnx', 'xgboost=*=cpu*', 'scikit-learn'],
+  SEPARATRIX_CONSUMERS: [
+    'onnxruntime=*=*cpu',
+    'onnx',
+    'xgboost=*=cpu*',
+    'scikit-learn',
+    'pyhf',
+    'iminuit',
+    'uproot',
+  ],
   SEPARATRIX_ROOT: ['root_base'],
 });
 await startVitest('test', ['test/consumers'], { run: true });

@@ -1,5 +1,5 @@
 // The programs that benchmarks and reference tests compare with. The product never needs them.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { run } from './run.js';
@@ -16,21 +16,26 @@ const environments = {
     'pyarrow',
     'openpyxl',
     'python-calamine',
+    'catboost',
+    'optuna',
+    'shap',
+    'h5py',
+    'pytables',
   ],
   SEPARATRIX_ROOT: ['root_base'],
   SEPARATRIX_R: ['r-boruta'],
 };
 
-/** Unless the variable is set, points it at a folder under .cache, which `install` fills on first use. */
-export function provideFolder(variable, install) {
+/** Unless the variable is set, points it at a folder under .cache, which `install` fills whenever its `contents` are new. */
+export function provideFolder(variable, install, contents = '') {
   if (process.env[variable]) return;
   const folder = fileURLToPath(new URL(`../.cache/${variable.toLowerCase()}`, import.meta.url));
   const stamp = join(folder, '.complete');
-  if (!existsSync(stamp)) {
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== contents) {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(dirname(folder), { recursive: true });
     install(folder);
-    writeFileSync(stamp, '');
+    writeFileSync(stamp, contents);
   }
   process.env[variable] = folder;
 }
@@ -40,9 +45,8 @@ export function provide(wanted) {
   const create = ['create', '--yes', '--override-channels', '--channel', 'conda-forge'];
   for (const [variable, packages] of Object.entries(wanted)) {
     const remedy = `Install micromamba, or set ${variable} to a prefix that has ${packages.join(', ')}.`;
-    provideFolder(variable, (prefix) =>
-      run('micromamba', [...create, '--prefix', prefix, ...packages], { remedy }),
-    );
+    const install = (prefix) => run('micromamba', [...create, '--prefix', prefix, ...packages], { remedy });
+    provideFolder(variable, install, packages.join(' '));
   }
 }
 
