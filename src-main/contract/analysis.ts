@@ -48,8 +48,24 @@ export const sampleSchema = z.object({
   weight: z.string().nullable().default(null),
   /** Leaves out the weight that its trees were saved with. */
   ignoreTreeWeight: z.boolean().optional(),
+  /** The process that it is a part of. Without one it is a process of its own. */
+  group: z.string().min(1).optional(),
+  /** Only its own events must pass this, before the analysis's cuts. It is no part of a model. */
+  cut: z.string().min(1).optional(),
+  /** Each is a column with one value in all its events. */
+  constants: z
+    .array(z.object({ name: z.string().min(1), value: z.union([z.number(), z.string()]) }))
+    .optional(),
 });
 export type Sample = z.infer<typeof sampleSchema>;
+
+/** The text is an expression that replaces the event's weight, a tree that replaces its own, or a suffix of columns. */
+export const variationSchema = z.object({
+  name: z.string().min(1),
+  kind: z.enum(['weight', 'tree', 'suffix']),
+  text: z.string().min(1),
+});
+export type Variation = z.infer<typeof variationSchema>;
 
 const splitSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('fraction'), test: z.number().min(0).max(1) }),
@@ -132,6 +148,9 @@ export const analysisSchema = z.object({
   /** The column or formula that gives the class in `labelled` samples, and its values for each class. */
   label: z.object({ column: z.string(), signal: names, background: names }).nullable().default(null),
   weight: z.string().nullable().default(null),
+  /** The column whose values name the processes, in place of the samples' groups. */
+  groupBy: z.string().nullable().default(null),
+  variations: z.array(variationSchema).default([]),
   eventId: names.default([]),
   spectators: names.default([]),
   /** The columns that are ranked and may be chosen. */

@@ -115,6 +115,7 @@ export class RunPlanner {
       events,
       used.map(({ id }) => id),
       weights,
+      ...this.data.identifyExtras(analysis, request),
     ]);
   }
 

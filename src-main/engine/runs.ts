@@ -176,6 +176,7 @@ export class Runs {
       input: request.input,
       weights: request.weights ?? {},
       frames,
+      varied: request.variations ? await data.variedFrames(analysis, request, job) : [],
       seed: analysis.seed,
       recipe: await recipeOfRun(data, record, job),
       samples: analysis.samples.map(({ name }) => name),

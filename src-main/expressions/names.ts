@@ -44,12 +44,21 @@ export function pickedColumnsOf(text: string): string[] {
 
 /** Renames all at once, so that two names can be swapped, and keeps the rest of the text as it was typed. */
 export function renameColumns(text: string, newNames: ReadonlyMap<string, string>): string {
+  return replaceColumns(text, newNames, quoteName);
+}
+
+/** Puts other text in the place of some columns. */
+export function replaceColumns(
+  text: string,
+  newNames: ReadonlyMap<string, string>,
+  spell: (replacement: string) => string = String,
+): string {
   let renamed = '';
   let copied = 0;
   for (const { name, start, end } of mentionsIn(text)) {
     const newName = newNames.get(name);
     if (newName === undefined) continue;
-    renamed += text.slice(copied, start) + quoteName(newName);
+    renamed += text.slice(copied, start) + spell(newName);
     copied = end;
   }
   return renamed + text.slice(copied);

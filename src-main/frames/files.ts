@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bisectLeft } from 'd3-array';
+import type { Variation } from '../contract/analysis.ts';
+import type { Part } from '../contract/runs/kind.ts';
 import type { Status } from '../kernels/events.ts';
 import { type Extent, readFeature } from '../kernels/stored.ts';
 import type { Frame, FrameColumn, RowIdentity } from './frame.ts';
@@ -34,6 +36,12 @@ export interface FrameFiles {
   status: Status | null;
   perObject: boolean;
   hasEventIds: boolean;
+  /** The file has each row's index among the names. Without one, a row has its sample's. */
+  processes: { names: string[]; ofSample: number[]; file: string | null };
+}
+
+export interface VariedFiles extends Pick<Variation, 'name' | 'kind'> {
+  frames: Partial<Record<Part, FrameFiles>>;
 }
 
 /** A frame up to this size keeps its columns once they have been read. */
@@ -84,6 +92,7 @@ export function loadFrame(files: FrameFiles): Frame {
 
   const samples = new Uint16Array(rowCount);
   for (const { sample, from, to } of runs) samples.fill(sample, from, to);
+  const { names, ofSample, file } = files.processes;
   return {
     rowCount,
     columns: columns.map(column),
@@ -97,5 +106,9 @@ export function loadFrame(files: FrameFiles): Frame {
       status === null ? read(rowFiles.statuses, Uint8Array) : new Uint8Array(rowCount).fill(status),
     identity,
     eventIds: () => (hasEventIds ? read(rowFiles.eventIds, BigInt64Array) : null),
+    processes: () => ({
+      names,
+      indices: file === null ? samples.map((sample) => ofSample[sample]) : read(file, Uint16Array),
+    }),
   };
 }

@@ -6,6 +6,7 @@ import { deriveSeed } from '../numerics/random.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
 import { hasBothClasses } from './classes.ts';
 import type { Frame } from './frame.ts';
+import { keyFinder } from './keys.ts';
 import { bootstrapCounts } from './sampling.ts';
 import { getOrInsert } from '../numerics/memo.ts';
 
@@ -47,6 +48,21 @@ export function assignFolds(groups: Groups, rows: Rows, count: number, seed: num
     folds[order[rank]] = fold;
   }
   return folds;
+}
+
+/**
+ * The fold of each row of a varied frame, given the `folds` of the nominal frame's `rows`. Dealing them again would give
+ * others. An event that only the variation selects trained no model, so any fold will do.
+ */
+export function variedFolds(
+  nominal: Groups,
+  rows: Rows,
+  folds: Uint8Array,
+  count: number,
+  varied: Groups,
+): Uint8Array {
+  const find = keyFinder(gather(nominal.keys, rows));
+  return Uint8Array.from(varied.keys, (key) => folds[find(key)] ?? key % count);
 }
 
 export function foldAt(rows: Rows, folds: Uint8Array, index: number): Fold {

@@ -1,3 +1,4 @@
+import { max, range } from 'd3-array';
 import { mixHash } from '../numerics/random.ts';
 import type { Rows } from '../numerics/rows.ts';
 
@@ -47,6 +48,11 @@ export interface Frame {
   identity(): RowIdentity;
   /** Each row's event number. Null if the analysis has no event ID. */
   eventIds(): BigInt64Array | null;
+  /**
+   * Each row's process: its value of `groupBy`, else its sample's group, else its sample's name. All frames of a run have
+   * the same names. One may have no rows, or rows of both classes.
+   */
+  processes(): { names: string[]; indices: Uint16Array };
 }
 
 export interface TrainingSet {
@@ -72,6 +78,7 @@ export function memoryFrame(
   given: Partial<Pick<Frame, 'auxiliary' | 'target' | 'labels' | 'weights' | 'samples' | 'keys'>> = {},
 ): Frame {
   const rowCount = given.labels?.length ?? columns[0].values().length;
+  const samples = given.samples ?? new Uint16Array(rowCount);
   return {
     rowCount,
     columns,
@@ -79,7 +86,7 @@ export function memoryFrame(
     target: given.target ?? { kind: 'classes', count: 2 },
     labels: given.labels ?? new Uint8Array(rowCount),
     weights: given.weights ?? new Float64Array(rowCount).fill(1),
-    samples: given.samples ?? new Uint16Array(rowCount),
+    samples,
     keys: given.keys ?? new Uint32Array(rowCount).map((_, row) => mixHash(0, row)),
     statuses: () => new Uint8Array(rowCount),
     identity: () => ({
@@ -88,5 +95,6 @@ export function memoryFrame(
       objects: new Uint32Array(rowCount),
     }),
     eventIds: () => null,
+    processes: () => ({ names: range((max(samples) ?? 0) + 1).map(String), indices: samples }),
   };
 }

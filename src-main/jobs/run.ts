@@ -3,7 +3,7 @@ import type { SignalWeighting } from '../contract/design.ts';
 import type { Report } from '../contract/progress.ts';
 import type { RunFamily, RunName } from '../contract/runs/index.ts';
 import type { Part } from '../contract/runs/kind.ts';
-import { type FrameFiles, loadFrame } from '../frames/files.ts';
+import { type FrameFiles, loadFrame, type VariedFiles } from '../frames/files.ts';
 import type { Frame } from '../frames/frame.ts';
 import { withSignalWeights } from '../learners/balance.ts';
 import type { RunContext, Surroundings } from './runs/context.ts';
@@ -23,10 +23,11 @@ export interface RunJob extends Surroundings {
   input: unknown;
   weights: SignalWeighting;
   frames: Partial<Record<Part, FrameFiles>>;
+  varied: VariedFiles[];
 }
 
 export async function executeRun(
-  { family, kind, input, weights, frames: files, ...rest }: RunJob,
+  { family, kind, input, weights, frames: files, varied, ...rest }: RunJob,
   report: Report,
 ): Promise<unknown> {
   const code: Record<string, (input: never, context: RunContext) => unknown> = (await families[family]())
@@ -37,6 +38,10 @@ export async function executeRun(
     ...rest,
     frames: frames as Record<Part, Frame>,
     training,
+    varied: varied.map(({ frames: own, ...variation }) => ({
+      ...variation,
+      frame: (part) => loadFrame(own[part] as FrameFiles),
+    })),
     report,
   });
   writeFileSync(resultPath(rest.folder), JSON.stringify(result));

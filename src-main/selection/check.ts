@@ -3,6 +3,7 @@ import type { Events } from './events.ts';
 import { sumOfTotals } from './generated-sum.ts';
 import { idSql } from './identity.ts';
 import { labelOperand } from './labels.ts';
+import { variedSamples } from './variation-reach.ts';
 import { generatedSumOf } from './weights.ts';
 
 /** A frame numbers its samples in 16 bits. */
@@ -22,15 +23,17 @@ function checkNames({ analysis, sources }: Events): void {
   const named = ({ name }: { name: string }): string => name;
   refuseRepeats(samples.map(named), (name) => `Two samples are named "${name}".`);
   refuseRepeats(formulas.map(named), (name) => `Two formulas are named "${name}".`);
+  refuseRepeats(analysis.variations.map(named), (name) => `Two variations are named "${name}".`);
   refuseRepeats(features, (name) => `The feature "${name}" is listed twice.`);
   refuseRepeats(
     sources.map(({ number }) => number),
     (number) => `Two sources have the number ${number}.`,
   );
   const newNames = new Map(renames.map(({ from, to }) => [from, to]));
-  for (const { table } of sources) {
+  for (const { table, sample } of sources) {
+    const added = [...formulas, ...(samples[sample].constants ?? [])];
     refuseRepeats(
-      [...table.info.columns.map(({ name }) => newNames.get(name) ?? name), ...formulas.map(named)],
+      [...table.info.columns.map(({ name }) => newNames.get(name) ?? name), ...added.map(named)],
       (name) => `${table.location.path} already has a column "${name}". Choose another name.`,
     );
   }
@@ -40,22 +43,29 @@ function checkNames({ analysis, sources }: Events): void {
 export function checkAnalysis(events: Events): void {
   checkNames(events);
   if (events.sources.length === 0) return;
-  const { features, spectators, distinctBy, eventId, label, objects, cuts, split, weight, samples } =
+  const { features, spectators, distinctBy, eventId, label, objects, cuts, split, weight, samples, groupBy } =
     events.analysis;
   const numbers = [...features, ...spectators, ...distinctBy];
-  for (const name of [...numbers, ...eventId, label?.column ?? null, objects])
+  for (const name of [...numbers, ...eventId, label?.column ?? null, objects, groupBy])
     if (name !== null) events.column(name);
 
   const sql = events.sql();
   for (const name of [...features, ...distinctBy]) sql.feature(name);
   for (const name of eventId) idSql(sql, name);
   for (const { expression } of cuts) sql.cut(expression);
+  for (const { cut } of samples) if (cut !== undefined) sql.cut(cut);
   if (split.kind === 'expression') sql.cut(split.test);
   for (const text of [weight, ...samples.map((sample) => sample.weight)]) if (text !== null) sql.weight(text);
   for (const sample of samples.keys()) {
     const from = generatedSumOf(events, sample);
     if (from && 'totals' in from) sumOfTotals(events, sample, from.totals);
     else if (from) events.edited({ objects: null }).sql().weight(from.expression);
+  }
+  for (const variation of events.analysis.variations) variedSamples(events, variation);
+  if (groupBy !== null) {
+    labelOperand(sql, groupBy);
+    if (features.includes(groupBy))
+      throw new InputError(`"${groupBy}" names the processes, so it cannot be a feature.`);
   }
   if (!label) return;
   labelOperand(sql, label.column);

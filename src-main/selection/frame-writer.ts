@@ -1,14 +1,16 @@
 import { eventNumberOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import type { Part, RunRequest } from '../contract/runs/kind.ts';
-import { type FrameFiles, rowFiles } from '../frames/files.ts';
+import { type FrameFiles, rowFiles, type VariedFiles } from '../frames/files.ts';
 import { pickRows, Status } from '../kernels/events.ts';
-import { writeWhole } from '../store/arrays.ts';
+import { arrayName, writeWhole } from '../store/arrays.ts';
 import { digest } from '../store/cache.ts';
 import type { Events } from './events.ts';
 import { eventNumberArray } from './identity.ts';
+import { processesOf } from './processes.ts';
 import { selectionKey, selectionOf } from './selection.ts';
-import { checkUsable } from './usable.ts';
+import { checkUsable, checkWeights } from './usable.ts';
+import { findVariation, requireMatched, underVariation, type Varied } from './varied.ts';
 
 export type FrameColumns = Pick<RunRequest<unknown>, 'columns' | 'auxiliary'>;
 
@@ -22,19 +24,21 @@ const STATUS_OF_PART: Record<Part, Status | null> = {
 
 /** Each selection and part has one folder. Columns are not copied into it: a child picks its rows from where they lie. */
 export async function writeFrame(
-  events: Events,
+  nominal: Events,
   part: Part,
   { columns, auxiliary = [] }: FrameColumns,
+  varied?: Varied,
 ): Promise<FrameFiles> {
+  const events = varied?.events ?? nominal;
   const { analysis, store } = events;
   if (analysis.samples.length === 0) throw new InputError('There are no events yet. Open a file first.');
   const names = [...columns, ...auxiliary];
   for (const name of names) events.column(name);
 
-  const selection = await selectionOf(events);
+  const selection = varied?.selection ?? (await selectionOf(events));
   const { spans, classCount, labels, statuses, weights, keys, objects } = selection;
   const rows = await selection.rows(part);
-  await checkUsable(events, selection, part);
+  await (varied ? checkWeights : checkUsable)(events, selection, part);
 
   const eventNumber = eventNumberOf(analysis);
   const contents = new Map<string, () => Promise<NodeJS.TypedArray>>([
@@ -54,7 +58,11 @@ export async function writeFrame(
       pickRows(await events.array(eventNumberArray(events, eventNumber)), rows),
     );
 
-  const folder = digest([selectionKey(events), part]);
+  const { array, ...processes } = await processesOf(nominal);
+  const processFile = array && `${arrayName(events, array)}.u16`;
+  if (array && processFile) contents.set(processFile, async () => pickRows(await events.array(array), rows));
+
+  const folder = digest([varied?.key ?? selectionKey(events), part]);
   const files = [...contents].map(([file, make]) => ({ name: `${folder}/${file}`, make }));
   await store.cache.ensure(
     files.map(({ name }) => name),
@@ -80,5 +88,23 @@ export async function writeFrame(
     status,
     perObject: objects !== null,
     hasEventIds: eventNumber !== null,
+    processes: { ...processes, file: processFile },
   };
+}
+
+/** The request's parts under each of its variations. They are made one at a time, so that memory does not grow with them. */
+export async function writeVariedFrames(
+  events: Events,
+  request: RunRequest<unknown>,
+): Promise<VariedFiles[]> {
+  const written: VariedFiles[] = [];
+  for (const name of request.variations ?? []) {
+    const variation = findVariation(events, name);
+    const varied = await underVariation(events, variation);
+    requireMatched(events, varied, variation);
+    const frames: VariedFiles['frames'] = {};
+    for (const part of request.parts) frames[part] = await writeFrame(events, part, request, varied);
+    written.push({ name, kind: variation.kind, frames });
+  }
+  return written;
 }

@@ -33,7 +33,9 @@ interface Factor {
 function factorsOf(events: Events, text: string, part: Expression = parseExpression(text)): Factor[] {
   const own = text.slice(part.start, part.end);
   const behind = (operand: Expression): number =>
-    partsOf(operand).filter(({ kind }) => kind === 'column').length;
+    partsOf(operand).filter(
+      (own) => own.kind === 'column' && !events.schema.columns.get(own.name)?.isConstant,
+    ).length;
   if (behind(part) === 0) return [];
   const [first, second] = part.operands;
   if (part.kind === 'binary' && part.operator === '*')

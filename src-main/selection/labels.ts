@@ -56,7 +56,7 @@ export function labelOperand(recipe: RecipeSql, column: string): Operand {
   return operand;
 }
 
-function isAmong({ sql, type }: Operand, values: string[]): string {
+export function isAmong({ sql, type }: Operand, values: string[]): string {
   const numbers = values.map(labelNumber).filter(Number.isFinite);
   const literals =
     type === 'text' ? values.map(quoteText) : numbers.map((value) => numberLiteral(value, type));

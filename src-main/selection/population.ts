@@ -85,6 +85,7 @@ export function populationKey(events: Events): string {
     definitionsFor(analysis, populationExpressions(analysis)),
     ...(copies.length > 0 ? [copies, definitionsFor(analysis, copies.map(quoteName))] : []),
     ...(treeWeights.some((factor) => factor !== 1) ? [treeWeights] : []),
+    ...events.constantsFor([...populationExpressions(analysis), ...copies.map(quoteName)]),
   ]);
 }
 

@@ -1,4 +1,5 @@
 import { cross, range } from 'd3-array';
+import type { Analysis } from '../contract/analysis.ts';
 import type { Yield } from '../contract/data/views.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { Part } from '../contract/runs/kind.ts';
@@ -13,7 +14,7 @@ import {
 } from '../kernels/events.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { definitionsFor, enabledCuts } from '../expressions/recipe.ts';
-import { cutArray } from '../store/arrays.ts';
+import { cutArray, type RowArray } from '../store/arrays.ts';
 import { digest } from '../store/cache.ts';
 import { findDuplicates } from './duplicates.ts';
 import { type Events, memoOfEachStore } from './events.ts';
@@ -43,7 +44,7 @@ export interface Tally extends RowKind, Yield {
   reach: number;
 }
 
-/** A selection is the rows with the cuts applied. Its steps are the enabled cuts, and then any removals of duplicates. */
+/** A selection is the rows with the cuts applied. Its steps are the samples' own cuts, the enabled cuts, and then any removals of duplicates. */
 export interface Selection extends Population, RowStates {
   rows(set: RowSet): Promise<Rows>;
   tallies(): Promise<Tally[]>;
@@ -100,15 +101,36 @@ export function yieldOf(tallies: readonly Tally[], counts: (tally: Tally) => boo
 export function selectionKey(events: Events): string {
   const { analysis } = events;
   const cuts = enabledCuts(analysis);
-  const definitions = definitionsFor(analysis, [...cuts, ...analysis.distinctBy.map(quoteName)]);
-  return digest([populationKey(events), cuts, analysis.distinctBy, definitions]);
+  const own = ownCuts(analysis);
+  const read = [
+    ...cuts,
+    ...analysis.distinctBy.map(quoteName),
+    ...own.flatMap(({ expressions }) => expressions),
+  ];
+  return digest([
+    populationKey(events),
+    cuts,
+    analysis.distinctBy,
+    definitionsFor(analysis, read),
+    ...own.map(({ key }) => key),
+    ...events.constantsFor(read),
+  ]);
 }
 
-async function select(events: Events): Promise<Selection> {
-  const population = await populationOf(events);
+/** The samples' own cuts make one step together, or none. */
+export function ownCuts({ samples }: Analysis): RowArray<'BOOLEAN'>[] {
+  const cuts = samples.map(({ cut }) => cut ?? null);
+  const expressions = cuts.filter((cut) => cut !== null);
+  if (expressions.length === 0) return [];
+  const sql: RowArray['sql'] = (recipe, { sample }) =>
+    cuts[sample] === null ? 'true' : recipe.cut(cuts[sample]);
+  return [{ type: 'BOOLEAN', key: ['own cut', cuts], expressions, sql }];
+}
+
+export async function select(events: Events, population: Population): Promise<Selection> {
   const states = { ...population, reach: new Uint32Array(population.count), steps: 0 };
-  for await (const passes of events.arrays(enabledCuts(events.analysis).map(cutArray)))
-    await passStep(states.reach, states.steps++, passes);
+  const cuts = [...ownCuts(events.analysis), ...enabledCuts(events.analysis).map(cutArray)];
+  for await (const passes of events.arrays(cuts)) await passStep(states.reach, states.steps++, passes);
   if (population.notInTestSample) await passStep(states.reach, states.steps++, population.notInTestSample);
 
   const { distinctBy } = events.analysis;
@@ -123,7 +145,10 @@ async function select(events: Events): Promise<Selection> {
     await eachRow(states.spans, rows, (row, position) => (isFirst[row] = Number(firsts[position] === row)));
     await passStep(states.reach, states.steps++, isFirst);
   }
+  return withListings(states);
+}
 
+export function withListings(states: Population & RowStates): Selection {
   const sets: Partial<Record<RowSet, Promise<Rows>>> = {};
   let tallies: Promise<Tally[]> | undefined;
   return {
@@ -134,5 +159,5 @@ async function select(events: Events): Promise<Selection> {
 }
 
 export function selectionOf(events: Events): Promise<Selection> {
-  return selections(events).get(selectionKey(events), () => select(events));
+  return selections(events).get(selectionKey(events), async () => select(events, await populationOf(events)));
 }

@@ -7,14 +7,16 @@ import { enabledCuts } from '../expressions/recipe.ts';
 import type { Events } from './events.ts';
 import { entryOf } from './identity.ts';
 import { groupOf, groupsOfRole } from './labels.ts';
-import { eachRow, type Selection, type Tally, yieldOf } from './selection.ts';
+import { eachRow, ownCuts, type Selection, type Tally, yieldOf } from './selection.ts';
 import { sampleWeights } from './weights.ts';
 
 /** Tells why none of these rows is selected: the cut that took the last of them, or null if there never were any. */
 function lastCut({ analysis }: Events, tallies: Tally[]): string | null {
   const furthest = max(tallies, ({ reach }) => reach);
   if (furthest === undefined) return null;
-  const cut = enabledCuts(analysis).at(furthest);
+  const step = furthest - ownCuts(analysis).length;
+  if (step < 0) return "none passes its sample's own cut";
+  const cut = enabledCuts(analysis).at(step);
   return cut === undefined ? 'all are duplicates of other rows' : `none is left after the cut ${cut}`;
 }
 
@@ -51,7 +53,7 @@ export async function checkNotEmpty(events: Events, selection: Selection): Promi
     throw new InputError(`No events are selected: ${lastCut(events, tallies) ?? whyNoRows(events)}.`);
 }
 
-async function checkWeights(events: Events, selection: Selection, part: Part): Promise<void> {
+export async function checkWeights(events: Events, selection: Selection, part: Part): Promise<void> {
   const { spans, badWeights } = selection;
   if (!badWeights) return;
   await eachRow(spans, await selection.rows(part), (row, _, span) => {

@@ -21,8 +21,8 @@ export interface Weights {
 /** Gives each sample's weight. The analysis's does not apply to a sample with none of its columns, such as recorded data. */
 export function sampleWeights({ analysis, schema, sources }: Events): (string | null)[] {
   const { weight, samples } = analysis;
-  const stored = [...columnsBehind(analysis, weight === null ? [] : [weight])].filter((name) =>
-    schema.stored.has(name),
+  const stored = [...columnsBehind(analysis, weight === null ? [] : [weight])].filter(
+    (name) => schema.stored.has(name) && !schema.columns.get(name)?.isConstant,
   );
   const weighted = sources.filter(
     ({ number }) => stored.length === 0 || stored.some((name) => schema.bySource.get(number)?.has(name)),

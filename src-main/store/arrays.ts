@@ -38,11 +38,12 @@ export function cutArray(expression: string): RowArray<'BOOLEAN'> {
   return { type: 'BOOLEAN', key: 'cut', expressions: [expression], sql: (sql) => sql.cut(expression) };
 }
 
-export function arrayName(
-  { sourcesKey, definitions }: Queries,
-  { type, key, expressions }: Omit<RowArray, 'sql'>,
-): string {
-  return digest([sourcesKey, type, key, expressions, definitionsFor(definitions, expressions)]);
+export function arrayName(queries: Queries, { type, key, expressions }: Omit<RowArray, 'sql'>): string {
+  const definitions = [
+    definitionsFor(queries.definitions, expressions),
+    ...queries.constantsFor(expressions),
+  ];
+  return digest([queries.sourcesKey, type, key, expressions, ...definitions]);
 }
 
 /** The rows of the largest source, if DuckDB may make its arrays whole. The number of objects is not known beforehand. */

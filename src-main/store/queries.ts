@@ -80,7 +80,8 @@ export class Queries {
     this.sourcesKey = digest(
       this.sources.map(({ number, sample, table }) => {
         const { location, fingerprint } = identify(table);
-        return [number, sample, location.path, location.tree, fingerprint.bytes, fingerprint.modified];
+        const place = [number, sample, location.path, location.tree, fingerprint.bytes, fingerprint.modified];
+        return place.concat(definitions.samples[sample].suffix ?? []);
       }),
     );
   }
@@ -92,11 +93,21 @@ export class Queries {
       this.sourcesKey,
       definitions.renames,
       definitions.formulas,
-      definitions.samples.map(({ name }) => name),
+      definitions.samples.map(({ name, constants }) => [name, constants]),
     ]);
     if (store.lastSchema?.key !== key)
       store.lastSchema = { key, schema: schemaOf(definitions, this.sources) };
     return (this.#schema = store.lastSchema.schema);
+  }
+
+  /** What a key must hold of the samples' constants, for values made from these expressions. Nothing if they read none. */
+  constantsFor(expressions: readonly string[]): unknown[] {
+    const { samples } = this.definitions;
+    if (!samples.some(({ constants }) => constants?.length)) return [];
+    const used = columnsBehind(this.definitions, expressions);
+    return samples.flatMap(({ constants = [] }, sample) =>
+      constants.filter(({ name }) => used.has(name)).map(({ name, value }) => [sample, name, value]),
+    );
   }
 
   /** As a row sees them: where the rows are objects, a list of those objects gives its element. */

@@ -8,14 +8,14 @@ import {
   type Operand,
   type Scope,
 } from '../expressions/compile.ts';
-import { sqlType } from '../expressions/sql.ts';
+import { quoteText, sqlType } from '../expressions/sql.ts';
 import { type Definitions, expressionsByName, sentinelsAs, sentinelsOf } from '../expressions/recipe.ts';
 import { storedName } from '../io/parquet/parts.ts';
 
 const MAX_NESTED_FORMULAS = 100;
 
 /** A table's columns by their names after renaming. Each `name` inside is the one in the file. */
-export type NamedColumns = ReadonlyMap<string, ColumnInfo>;
+export type NamedColumns = ReadonlyMap<string, ColumnInfo & { constant?: number | string }>;
 
 /** A renamed column hides one that already had the name. */
 export function namedColumns(columns: readonly ColumnInfo[], renames: Definitions['renames']): NamedColumns {
@@ -200,6 +200,11 @@ export class RecipeSql {
 
   #stored(name: string): Operand | undefined {
     const column = this.columns.get(name);
+    if (column?.constant !== undefined) {
+      const { type, constant } = column;
+      const sql = typeof constant === 'string' ? quoteText(constant) : numberLiteral(constant, type);
+      return { type, list: false, sql: `(${sql}::${sqlType(column)})` };
+    }
     if (column) return this.input(column);
     const other = this.elsewhere.get(name);
     if (!other) return undefined;

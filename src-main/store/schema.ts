@@ -1,12 +1,19 @@
+import type { Sample } from '../contract/analysis.ts';
 import type { ColumnOverview } from '../contract/data/views.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
+import { variedColumn } from '../contract/variations.ts';
 import type { Definitions } from '../expressions/recipe.ts';
 import { type NamedColumns, namedColumns, RecipeSql } from './recipe-sql.ts';
 import type { StoredTable } from '../io/parquet/parts.ts';
 
+export interface SampleColumns extends Pick<Sample, 'name' | 'constants'> {
+  /** Under a variation, a column that has a copy with this suffix is read from that copy. */
+  suffix?: string;
+}
+
 /** What makes the columns. The samples' names tell where a column is absent. */
-export type ColumnDefinitions = Definitions & { samples: readonly { name: string }[] };
+export type ColumnDefinitions = Definitions & { samples: readonly SampleColumns[] };
 
 export interface OpenSource {
   number: number;
@@ -37,13 +44,40 @@ export function widest(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
   return { ...a, list, type: isInteger(a) && isInteger(b) ? 'int64' : 'float64' };
 }
 
+function sourceColumns({ renames, samples }: ColumnDefinitions, { sample, table }: OpenSource): NamedColumns {
+  const { constants = [], suffix } = samples[sample];
+  const own = namedColumns(table.info.columns, renames);
+  if (constants.length === 0 && suffix === undefined) return own;
+  const named = new Map(own);
+  if (suffix !== undefined) {
+    const inFile = new Map(table.info.columns.map((column) => [column.name, column]));
+    for (const [name, column] of own) {
+      const copy = variedColumn(column.name, suffix, (other) => inFile.has(other));
+      if (copy !== null) named.set(name, inFile.get(copy) as ColumnInfo);
+    }
+  }
+  for (const { name, value } of constants)
+    named.set(name, {
+      name,
+      type: typeof value === 'string' ? 'text' : 'float64',
+      list: false,
+      constant: value,
+    });
+  return named;
+}
+
 export function schemaOf(definitions: ColumnDefinitions, sources: readonly OpenSource[]): Schema {
   const bySource = new Map<number, NamedColumns>();
   const stored = new Map<string, ColumnInfo>();
-  for (const { number, table } of sources) {
-    const named = namedColumns(table.info.columns, definitions.renames);
-    bySource.set(number, named);
-    for (const [name, column] of named) stored.set(name, widest(stored.get(name) ?? column, column));
+  const constants = new Set<string>();
+  for (const source of sources) {
+    const named = sourceColumns(definitions, source);
+    bySource.set(source.number, named);
+    for (const [name, own] of named) {
+      if (own.constant !== undefined) constants.add(name);
+      const column = own.constant === undefined ? own : { name, type: own.type, list: false };
+      stored.set(name, widest(stored.get(name) ?? column, column));
+    }
   }
 
   const columns = new Map<string, ColumnOverview>();
@@ -51,7 +85,8 @@ export function schemaOf(definitions: ColumnDefinitions, sources: readonly OpenS
   for (const [name, column] of stored) {
     const lacking = filled.filter(({ number }) => !bySource.get(number)?.has(name));
     const absentFrom = [...new Set(lacking.map(({ sample }) => definitions.samples[sample].name))];
-    columns.set(name, { ...column, name, stored: column.name, absentFrom });
+    const origin = constants.has(name) ? { stored: null, isConstant: true } : { stored: column.name };
+    columns.set(name, { ...column, name, ...origin, absentFrom });
   }
   const sql = new RecipeSql({ ...definitions, objects: null }, stored);
   for (const { name } of definitions.formulas) {

@@ -38,8 +38,10 @@ export interface SampleOverview {
 
 /** `columnRoles` in edits.ts gives each column's role. */
 export interface ColumnOverview extends ColumnInfo {
-  /** Its name in the files, or null for a formula. */
+  /** Its name in the files, or null for a formula or a constant. */
   stored: string | null;
+  /** Samples give it its values. */
+  isConstant?: boolean;
   /** The samples that lack it. */
   absentFrom: string[];
 }

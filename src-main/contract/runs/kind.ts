@@ -15,6 +15,10 @@ export interface RunRequest<Input> {
   auxiliary?: string[];
   /** The job learns from the training events with these weights, which by default are the physical ones. */
   weights?: SignalWeighting;
+  /** The job also gets each of its parts as it is under each of these variations, which are named. */
+  variations?: string[];
+  /** Its result goes by the frames' `processes`, so a change of groups makes it stale. */
+  byProcess?: boolean;
 }
 
 export const columnsRead = ({ columns, auxiliary = [] }: RunRequest<unknown>): string[] => [

@@ -7,11 +7,13 @@ import { type Analysis, analysisSchema, eventsPart } from '../../contract/analys
 import type { Guessed } from '../../contract/data/calls.ts';
 import { CancelledError, parseInput } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
-import type { Part } from '../../contract/runs/kind.ts';
+import type { Part, RunRequest } from '../../contract/runs/kind.ts';
 import { checkAnalysis } from '../../selection/check.ts';
 import { Events } from '../../selection/events.ts';
-import { type FrameColumns, writeFrame } from '../../selection/frame-writer.ts';
+import { type FrameColumns, writeFrame, writeVariedFrames } from '../../selection/frame-writer.ts';
+import { processesKey } from '../../selection/processes.ts';
 import { selectionKey } from '../../selection/selection.ts';
+import { findVariation, variationKey } from '../../selection/varied.ts';
 import { ColumnStore, type Work } from '../../store/queries.ts';
 import { copiesTogether } from '../../inspection/guesses/copies.ts';
 import { Draft } from '../../inspection/guesses/draft.ts';
@@ -19,7 +21,7 @@ import { type DataRequest, loadRequest } from '../../inspection/guesses/request.
 import { definitionsFor } from '../../expressions/recipe.ts';
 import { originOf } from '../../io/parquet/parts.ts';
 import { parseAnalysis, readAnalysis } from '../../formats/analysis-file.ts';
-import type { FrameFiles } from '../../frames/files.ts';
+import type { FrameFiles, VariedFiles } from '../../frames/files.ts';
 import type { JobInput, JobName, JobResult } from '../../jobs/index.ts';
 import { setThreads } from '../../kernels/threads.ts';
 import type { OutputGuard } from '../output-guard.ts';
@@ -85,7 +87,22 @@ export class DataService {
       selectionKey(events),
       analysis.samples.map(({ name }) => name),
       definitionsFor(analysis, columns.map(quoteName)),
+      ...events.constantsFor(columns.map(quoteName)),
     ];
+  }
+
+  /** All that decides a request's varied frames and its processes, which most requests do not read. */
+  identifyExtras(analysis: Analysis, { variations = [], byProcess }: RunRequest<unknown>): unknown[] {
+    if (variations.length === 0 && !byProcess) return [];
+    const events = new Events(this.store, analysis, {}, originOf);
+    return [
+      processesKey(events),
+      variations.map((name) => [name, variationKey(events, findVariation(events, name))]),
+    ];
+  }
+
+  variedFrames(analysis: Analysis, request: RunRequest<unknown>, job: Work): Promise<VariedFiles[]> {
+    return this.read(analysis, job, (events) => writeVariedFrames(events, request));
   }
 
   frame(analysis: Analysis, part: Part, columns: FrameColumns, job: Work): Promise<FrameFiles> {

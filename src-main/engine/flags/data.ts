@@ -4,6 +4,7 @@ import { InputError } from '../../contract/errors.ts';
 import { isScaled } from '../../contract/evaluation.ts';
 import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { parseSentinels, sentinelText } from '../../contract/recipe.ts';
+import { parseVariation, variationText } from '../../contract/variations.ts';
 import { enabledCuts } from '../../expressions/recipe.ts';
 import type { DataRequest } from '../../inspection/guesses/request.ts';
 import {
@@ -132,6 +133,24 @@ export const dataFlags = {
     parse: pairOf((text, spelling) => ({ scale: parseScale(text, spelling) })),
     print: ({ events }) => events?.samples.filter(isScaled).map(printScale),
   }),
+  sampleCut: flag('<sample=expression>', "one sample's own cut", {
+    repeated: true,
+    parse: pairOf((cut) => ({ cut })),
+    print: ({ events }) =>
+      events?.samples.flatMap(({ name, cut }) => (cut === undefined ? [] : `${name}=${cut}`)),
+  }),
+  groupBy: flag('<column>', 'the column whose values name the processes', {
+    print: ({ events }) => events?.groupBy,
+  }),
+  variation: flag(
+    '<name=kind:text>',
+    'a systematic variation: NAME=weight:EXPRESSION, tree:TREE or suffix:TEXT',
+    {
+      repeated: true,
+      parse: parseVariation,
+      print: ({ events }) => events?.variations.map(variationText),
+    },
+  ),
   sumSignals: {
     help: 'add the signal samples up, instead of treating them as alternatives',
     print: ({ analysis }) => analysis.evaluation.sumSignals,
@@ -259,7 +278,9 @@ export function requestOf(
     label:
       label === undefined ? undefined : { column: label, signal: signalValue, background: backgroundValue },
     weight: flags.weight,
-    sampleEdits: [...(flags.sampleWeight ?? []), ...(flags.scale ?? [])],
+    sampleEdits: [...(flags.sampleWeight ?? []), ...(flags.scale ?? []), ...(flags.sampleCut ?? [])],
+    groupBy: flags.groupBy,
+    variations: flags.variation,
     eventId: flags.event,
     spectators: flags.spectator ?? [],
     features: flags.features,

@@ -32,6 +32,8 @@ export interface DataRequest {
   label?: Pick<Label, 'column'> & Partial<Label>;
   weight?: string;
   sampleEdits: [sample: string, edit: Partial<Sample>][];
+  groupBy?: string;
+  variations?: Analysis['variations'];
   /** These four hold names or `*` patterns. */
   eventId?: string[];
   spectators: string[];
@@ -176,6 +178,7 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     draft.events.column(name);
   for (const [name, { weight }] of request.sampleEdits)
     if (weight) editSample(draft, name, { weight: asExpression(draft, weight) });
+  for (const [name, { cut }] of request.sampleEdits) if (cut) editSample(draft, name, { cut });
 
   const names = columnNames(draft);
   const [eventId, spectators, ignored] = [request.eventId ?? [], request.spectators, request.ignored].map(
@@ -186,7 +189,8 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     (name) => draft.events.schema.columns.has(name) && !ignored.includes(name),
   );
   for (const name of [...eventId, ...spectators, ...ignored, ...named]) draft.reserved.add(name);
-  draft.edit({ eventId, spectators });
+  if (request.groupBy !== undefined) draft.reserved.add(request.groupBy);
+  draft.edit({ eventId, spectators, groupBy: request.groupBy ?? null });
   checkAnalysis(draft.events);
 
   if (!request.features && ignored.length === 0) await draft.readNumbers();
@@ -212,5 +216,6 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   sayScales(draft, draft.analysis.samples);
   if (guess) await guessEventId(draft, names);
   await setFeatures(draft, request, named);
+  draft.edit({ variations: request.variations ?? [] });
   if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });
 }

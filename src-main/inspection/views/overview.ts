@@ -4,7 +4,7 @@ import { hasClasses } from '../../contract/runs/features/structure.ts';
 import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
 import { groupOf, groupsOfRole } from '../../selection/labels.ts';
-import { selectionOf, yieldOf } from '../../selection/selection.ts';
+import { ownCuts, selectionOf, yieldOf } from '../../selection/selection.ts';
 import { describeSum, treeWeight } from '../../selection/weights.ts';
 
 /** Pairs each sample with each group that its rows may be in. */
@@ -61,6 +61,7 @@ export async function cutFlow(events: Events): Promise<CutFlow> {
   const series = seriesOf(events);
   const steps = [
     { title: 'All events', cut: null },
+    ...ownCuts(events.analysis).map(() => ({ title: "Each sample's own cut", cut: null })),
     ...cuts.flatMap(({ expression, enabled }, cut) => (enabled ? [{ title: expression, cut }] : [])),
     ...(selection.notInTestSample ? [{ title: 'Without copies of test events', cut: null }] : []),
     ...(distinctBy.length > 0 ? [{ title: 'Without duplicates', cut: null }] : []),

@@ -1,3 +1,4 @@
+import type { Variation } from '../../contract/analysis.ts';
 import type { Report } from '../../contract/progress.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { InputOf, KindsOf, PointOf, ResultOf, RunFamily, RunName } from '../../contract/runs/index.ts';
@@ -22,6 +23,11 @@ export interface RunContext<Point = unknown> extends Surroundings {
   frames: Record<Part, Frame>;
   /** These are the training events, with the weights that the request named. */
   training: Frame;
+  /**
+   * One for each variation that the request named. `frame` reads a part afresh at each call. A `weight` variation has the
+   * nominal rows and columns. For the others, `variedFolds` gives the rows their nominal folds.
+   */
+  varied: (Pick<Variation, 'name' | 'kind'> & { frame(part: Part): Frame })[];
   report: Report<Point>;
 }
 
