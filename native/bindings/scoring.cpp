@@ -1,31 +1,34 @@
 #include "bindings/binding.h"
 #include "kernels/threads.h"
 #include "kernels/trees/router.h"
+#include "kernels/trees/shapley.h"
 
 namespace separatrix {
 namespace {
 
 // Each array runs over the nodes of all the trees. Tree t has those from starts[t] up to starts[t + 1].
-void checkedAddTrees(Fields packed, std::span<const uint32_t> starts,
-                     std::vector<std::span<const uint8_t>> bins, std::span<double> margins) {
-  const auto feature = packed.get<std::span<const int32_t>>("feature");
-  const auto binThreshold = packed.get<std::span<const uint8_t>>("binThreshold");
-  const auto missingGoesLeft = packed.get<std::span<const uint8_t>>("missingGoesLeft");
-  const auto left = packed.get<std::span<const uint32_t>>("left");
-  const auto value = packed.get<std::span<const double>>("value");
-  for (const size_t size : {binThreshold.size(), missingGoesLeft.size(), left.size(), value.size()}) {
-    require(size == feature.size(), "node arrays of one length");
-  }
-  std::vector<const uint8_t*> columns;
-  for (const auto column : bins) {
-    require(column.size() == margins.size(), "a bin for each event");
-    columns.push_back(column.data());
+struct PackedTrees {
+  PackedTrees(Fields packed, std::span<const uint32_t> treeStarts,
+              const std::vector<std::span<const uint8_t>>& bins, size_t eventCount)
+      : feature(packed.get<std::span<const int32_t>>("feature")),
+        binThreshold(packed.get<std::span<const uint8_t>>("binThreshold")),
+        missingGoesLeft(packed.get<std::span<const uint8_t>>("missingGoesLeft")),
+        left(packed.get<std::span<const uint32_t>>("left")),
+        value(packed.get<std::span<const double>>("value")),
+        starts(treeStarts) {
+    for (const size_t size : {binThreshold.size(), missingGoesLeft.size(), left.size(), value.size()}) {
+      require(size == feature.size(), "node arrays of one length");
+    }
+    for (const auto column : bins) {
+      require(column.size() == eventCount, "a bin for each event");
+      columns.push_back(column.data());
+    }
+    require(!starts.empty(), "the end of the last tree");
   }
 
-  require(!starts.empty(), "the end of the last tree");
-  std::vector<Router> trees(starts.size() - 1);
-  std::vector<const double*> values(trees.size());
-  parallelFor(trees.size(), [&](size_t index) {
+  size_t count() const { return starts.size() - 1; }
+
+  Tree checkedTree(size_t index) const {
     const size_t start = starts[index], end = starts[index + 1];
     require(start < end && end <= feature.size(), "trees within the node arrays");
     Tree tree(end - start);
@@ -38,13 +41,58 @@ void checkedAddTrees(Fields packed, std::span<const uint32_t> starts,
       tree[node] = {{feature[at], binThreshold[at], missingGoesLeft[at] != 0}, left[at]};
       require(!reached[left[at]]++ && !reached[left[at] + 1]++, "one parent for each node");
     }
-    trees[index] = Router(tree, columns);
-    values[index] = &value[start];
+    return tree;
+  }
+
+  const std::span<const int32_t> feature;
+  const std::span<const uint8_t> binThreshold, missingGoesLeft;
+  const std::span<const uint32_t> left;
+  const std::span<const double> value;
+  const std::span<const uint32_t> starts;
+  std::vector<const uint8_t*> columns;
+};
+
+void checkedAddTrees(Fields nodes, std::span<const uint32_t> starts,
+                     std::vector<std::span<const uint8_t>> bins, std::span<double> margins) {
+  const PackedTrees packed(nodes, starts, bins, margins.size());
+  std::vector<Router> trees(packed.count());
+  std::vector<const double*> values(trees.size());
+  parallelFor(trees.size(), [&](size_t index) {
+    trees[index] = Router(packed.checkedTree(index), packed.columns);
+    values[index] = &packed.value[starts[index]];
   });
   addTrees(trees, values, margins);
 }
 
-const Export exported[] = {{"addTrees", bind<checkedAddTrees>}};
+size_t depthOf(const Tree& tree) {
+  std::vector<size_t> depths(tree.size());
+  for (size_t node = 0; node < tree.size(); node++) {
+    if (!tree[node].isLeaf()) depths[tree[node].left] = depths[tree[node].left + 1] = depths[node] + 1;
+  }
+  return *std::max_element(depths.begin(), depths.end());
+}
+
+void checkedAddShapleyValues(Fields nodes, std::span<const uint32_t> starts, std::span<const double> shares,
+                             std::vector<std::span<const uint8_t>> bins, std::span<const uint32_t> players,
+                             std::vector<std::span<double>> values) {
+  require(!values.empty(), "at least one player");
+  for (const auto column : values) require(column.size() == values[0].size(), "columns of one length");
+  const PackedTrees packed(nodes, starts, bins, values[0].size());
+  require(shares.size() == packed.feature.size(), "a share for each node");
+  require(players.size() == bins.size(), "a player for each input");
+  requireIndices(players, values.size());
+  std::vector<CoveredTree> trees(packed.count());
+  parallelFor(trees.size(), [&](size_t index) {
+    Tree tree = packed.checkedTree(index);
+    const size_t depth = depthOf(tree);
+    require(depth <= kMaxExplainedDepth, "trees that are less deep");
+    trees[index] = {std::move(tree), depth, &packed.value[starts[index]], &shares[starts[index]]};
+  });
+  addShapleyValues(trees, packed.columns, players, values);
+}
+
+const Export exported[] = {{"addTrees", bind<checkedAddTrees>},
+                           {"addShapleyValues", bind<checkedAddShapleyValues>}};
 
 }  // namespace
 }  // namespace separatrix

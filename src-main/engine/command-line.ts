@@ -162,7 +162,11 @@ function ordersOf(bench: Workbench, kind: Kind | 'outputs' | 'export' | 'apply',
 
   const order = parseInput(dataCalls.applyModel.input, options);
   const scores = order.out ?? `${order.ids?.stem ?? 'scores'}.csv`;
-  const apply = (path: string): Order => [kind, session.analysis, { ...order, model: path, out: scores }];
+  const apply = (path: string): Order => [
+    order.explain ? 'explain' : kind,
+    session.analysis,
+    { ...order, model: path, out: scores },
+  ];
   return 'path' in order.model ? [apply(order.model.path)] : [training(order.model.run, { out }), apply(out)];
 }
 

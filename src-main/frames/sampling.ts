@@ -6,7 +6,7 @@ import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { argsort } from '../kernels/sort.ts';
 import { stratumOf } from '../kernels/strata.ts';
 import { deriveSeed, mixHash } from '../numerics/random.ts';
-import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
+import { allRows, filterRows, joined, type Rows } from '../numerics/rows.ts';
 import { classCounts, classSums, classWeights, hasBothClasses, rescaled, weightedRows } from './classes.ts';
 import { type Frame, memoryFrame, type TrainingSet } from './frame.ts';
 
@@ -29,6 +29,19 @@ export function sampleByWeight(rows: Rows, weights: Float64Array, count: number,
   const step = running[rows.length - 1] / count;
   return new Uint32Array(count).map(
     (_, index) => rows[Math.min(bisectLeft(running, (index + offset) * step), rows.length - 1)],
+  );
+}
+
+/** Takes `count` rows by weight, as many of each class that has any. One class follows another. */
+export function sampleByClass(frame: Frame, count: number): Rows {
+  const { labels, weights } = frame;
+  const weighted = weightedRows(frame, allRows(frame.rowCount));
+  const classes = classCounts(frame, weighted).flatMap((own, label) =>
+    own > 0 ? [filterRows(weighted, (row) => labels[row] === label)] : [],
+  );
+  return joined(
+    Uint32Array,
+    classes.map((rows) => sampleByWeight(rows, weights, Math.ceil(count / classes.length), 0.5)),
   );
 }
 

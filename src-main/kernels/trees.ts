@@ -93,4 +93,13 @@ export const treeKernels = kernels<{
     bins: Uint8Array[],
     sums: Float64Array,
   ): void;
+  /** Adds to each player's `values`. Each node has a share of its parent's cover, and each column of bins a player. */
+  addShapleyValues(
+    nodes: BinnedNodes & { value: Float64Array },
+    starts: Uint32Array,
+    shares: Float64Array,
+    bins: Uint8Array[],
+    players: Uint32Array,
+    values: Float64Array[],
+  ): void;
 }>();

@@ -4,7 +4,17 @@ import type { Frame } from '../frames/frame.ts';
 import { assignBins, inBatches } from '../kernels/binning.ts';
 import { treeKernels } from '../kernels/trees.ts';
 import type { Rows } from '../numerics/rows.ts';
-import { packTrees } from './trees-packed.ts';
+import { type PackedTrees, packTrees } from './trees-packed.ts';
+
+export function binsFor(inputs: PackedTrees['inputs'], frame: Frame, rows?: Rows): Uint8Array[] {
+  return inBatches(inputs, frame.rowCount).flatMap((batch) =>
+    assignBins(
+      batch.map(({ feature }) => frame.columns[feature].values()),
+      batch.map(({ edges }) => edges),
+      rows,
+    ),
+  );
+}
 
 /** Gives the outputs after each of the ascending `counts` of rounds, in one pass over the trees. */
 export function stagedOutputs(
@@ -14,13 +24,7 @@ export function stagedOutputs(
   rows?: Rows,
 ): Float64Array[][] {
   const { inputs, nodes, starts } = packTrees(model);
-  const bins = inBatches(inputs, frame.rowCount).flatMap((batch) =>
-    assignBins(
-      batch.map(({ feature }) => frame.columns[feature].values()),
-      batch.map(({ edges }) => edges),
-      rows,
-    ),
-  );
+  const bins = binsFor(inputs, frame, rows);
   const { intercepts = [model.intercept] } = model;
   const rounds = model.trees.length / intercepts.length;
   const sums = intercepts.map((start) => new Float64Array(rows?.length ?? frame.rowCount).fill(start));

@@ -6,6 +6,8 @@ import { scoreOf } from '../../src-main/statistics/scores.ts';
 import { readAnyModel } from '../../src-main/formats/imports/index.ts';
 import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
 import { margins } from '../../src-main/models/score.ts';
+import { explain } from '../../src-main/models/shapley/index.ts';
+import { allRows, joined } from '../../src-main/numerics/rows.ts';
 import { cliJson } from '../support/cli.ts';
 import { runMacro } from '../support/root-peer.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -21,6 +23,7 @@ const { columns, labels } = gaussians(3000, 'imports', { shifts: [2.2, -1, 0.8, 
 const [a, other, c, count] = columns.map((column) => column.values());
 const b = other.map((value, row) => value + a[row] / 2);
 const n = count.map((value) => Math.round(Math.abs(2 * value)));
+const withGaps = [a, b.map((value, row) => (row % 5 ? value : NaN)), c, n];
 
 async function scoresOf(path, inputs) {
   const { classifier } = (await readAnyModel(path)).model;
@@ -90,8 +93,19 @@ describe.skipIf(!hasConsumers)('imports', () => {
   test.each(['logistic', 'exact', 'parallel', 'dart', 'logitraw', 'softprob', 'stopped'])(
     'XGBoost %s',
     async (name) => {
-      const inputs = [a, b.map((value, row) => (row % 5 ? value : NaN)), c, n];
-      expect(largestGap(await scoresOf(at(`${name}.json`), inputs), answersOf(name))).toBeLessThan(1e-5);
+      expect(largestGap(await scoresOf(at(`${name}.json`), withGaps), answersOf(name))).toBeLessThan(1e-5);
+    },
+  );
+
+  test.each(['logistic', 'exact', 'parallel', 'dart', 'logitraw', 'softprob'])(
+    "XGBoost %s has XGBoost's Shapley values",
+    async (name) => {
+      const { classifier } = (await readAnyModel(at(`${name}.json`))).model;
+      const frame = memoryFrame(withGaps.map((values) => memoryColumn('', values)));
+      const { base, values } = explain(classifier, frame, allRows(frame.rowCount));
+      expect(largestGap(joined(Float64Array, [...values, base]), answersOf(`${name}.shapley`))).toBeLessThan(
+        1e-5,
+      );
     },
   );
 });

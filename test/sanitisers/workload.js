@@ -46,6 +46,7 @@ function commandsIn(folder, count) {
     ['train', csv, '--label', 'label', '--set', 'trees=4', 'depth=10', '--out', model],
     ['train', ...classes, '--model', 'forest', '--set', 'trees=8'],
     ['apply', model, csv, '--out', join(folder, 'scores.csv')],
+    ['explain', model, csv, '--out', join(folder, 'values.csv')],
     ['convert', csv, '--out', root],
     ['apply', model, root, '--out', join(folder, 'scores.root')],
     ['convert', matrix, '--out', root],

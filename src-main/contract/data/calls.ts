@@ -3,6 +3,7 @@ import { analysisSchema, sampleSchema } from '../analysis.ts';
 import { byModel, call, type CallsOf, nothing, path } from '../calls.ts';
 import type { Finding } from '../findings.ts';
 import { fileSentinelsSchema, renameSchema } from '../recipe.ts';
+import { WALKS } from '../model/classifier.ts';
 import type {
   Applied,
   ColumnHistogram,
@@ -52,6 +53,16 @@ const applySchema = applyInputSchema.extend({
   raw: z.boolean().default(false),
   /** Adds that margin as `raw_score`. */
   addRaw: z.boolean().optional(),
+  /** Writes the margin's Shapley values in place of the score. */
+  explain: z
+    .object({
+      /** Adds a column for each value's error. */
+      errors: z.boolean().default(false),
+      walks: z.int().min(WALKS.least).max(WALKS.most).optional(),
+      /** Files of events to compare with, for a model that keeps none. By default those that are explained. */
+      reference: z.array(path).default([]),
+    })
+    .optional(),
 });
 export type ApplyOptions = z.output<typeof applySchema>;
 

@@ -1,3 +1,4 @@
+import type { FeatureEffect, ShapleyMethod } from '../runs/shapley.ts';
 import type { ByClass, ClassHistogram, Sums } from '../histogram.ts';
 import type { ColumnInfo, SkippedLines, UnreadableColumn } from '../sources.ts';
 
@@ -168,6 +169,13 @@ export interface InputMatch {
   missing: { name: string; nearest: string | null }[];
 }
 
+export interface Explained {
+  method: ShapleyMethod;
+  /** Over all the rows that were scored, the largest first. */
+  features: FeatureEffect[];
+  notes: string[];
+}
+
 export interface Applied {
   rows: number;
   /** Rows that pass the preselection. */
@@ -178,6 +186,8 @@ export interface Applied {
   skipped: number;
   /** The trees, sheets or arrays that were read. */
   trees: string[];
+  /** Where Shapley values were written in place of the scores. */
+  explained?: Explained;
   /** The paths written. */
   files: string[];
 }

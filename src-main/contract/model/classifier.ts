@@ -21,10 +21,24 @@ export interface Folds {
 /** The kinds of trained model. Scoring, plots and formats know these, and not the learners that made them. */
 export type Predictor = Trees | Standalone | Ensemble | Folds;
 
+/** An estimate of Shapley values takes a walk from each of so many reference events. A model keeps the most. */
+export const WALKS = { least: 4, most: 128 };
+
+const referenceSchema = z.object({
+  /** One for each feature, with a value for each event. Null is missing. */
+  columns: z.array(z.array(z.number().nullable())),
+  /** The events were drawn by the size of their weights, so only the signs are left. */
+  weights: z.array(z.literal([1, -1])).min(WALKS.least),
+});
+/** Some training events, one class after the other, with which Shapley values compare an event. Scoring does not read them. */
+export type Reference = z.infer<typeof referenceSchema>;
+
 export interface Classifier {
   /** Preprocessing, in order, from the features to the predictor's inputs. Ensembles and folds leave it to their members. */
   steps?: Step[];
   predictor: Predictor;
+  /** Members that have none use these. Trees with covers need none. */
+  reference?: Reference;
 }
 
 /** How deep ensembles may lie within ensembles. */
@@ -53,6 +67,7 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
       }),
       z.object({ kind: z.literal('folds'), members: z.array(member).min(2).max(100) }),
     ]),
+    reference: referenceSchema.optional(),
   });
 }
 

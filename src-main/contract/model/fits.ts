@@ -1,5 +1,5 @@
 // Whether the parts of a model fit each other, which a schema cannot say of each part alone.
-import type { Classifier, Predictor } from './classifier.ts';
+import type { Classifier, Predictor, Reference } from './classifier.ts';
 import { type Network, packedLength } from './predictors.ts';
 import type { Step } from './steps.ts';
 
@@ -59,7 +59,11 @@ function predictorFits(predictor: Predictor, inputs: number): boolean {
   }
 }
 
-export function partsFit({ steps = [], predictor }: Classifier, features: number): boolean {
+const referenceFits = ({ columns, weights }: Reference, features: number): boolean =>
+  columns.length === features && columns.every(({ length }) => length === weights.length);
+
+export function partsFit({ steps = [], predictor, reference }: Classifier, features: number): boolean {
+  if (reference && !referenceFits(reference, features)) return false;
   if (steps.length > 0 && 'members' in predictor) return false;
   let inputs: number | null = features;
   for (const step of steps) inputs &&= outputCount(step, inputs);

@@ -16,8 +16,12 @@ const nodesSchema = z.object({
   /** The physical weight of the training events that reach each node. */
   signal: z.array(z.number()).optional(),
   background: z.array(z.number()).optional(),
+  /** An imported tree may have this in place of the yields: its own program's weight of each node. */
+  cover: z.array(z.number()).optional(),
 });
 export type Tree = z.infer<typeof nodesSchema>;
+/** A tree that was grown here. */
+export type OwnTree = Required<Omit<Tree, 'cover'>>;
 
 function isTree(tree: Tree): boolean {
   const count = tree.feature.length;

@@ -68,7 +68,8 @@ export function fileApi(engine: Workbench): FileApi {
         ...(out === null ? [] : [out]),
         ...(ids ? [`${ids.stem}.signal.txt`, `${ids.stem}.background.txt`] : []),
       ];
-      const inputs = (await Promise.all(options.paths.map(findFiles))).flat().map(({ path }) => path);
+      const read = [...options.paths, ...(options.explain?.reference ?? [])];
+      const inputs = (await Promise.all(read.map(findFiles))).flat().map(({ path }) => path);
       await guard.check(outputs, { inputs: 'path' in model ? [...inputs, model.path] : inputs });
 
       // Choosing a run's cut may take a job of its own, which would wait for ever behind this one.

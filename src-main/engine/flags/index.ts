@@ -1,6 +1,7 @@
 // The table of flags: for each command, its arguments and flags, in the order of its help.
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import { diagnostics } from '../../contract/diagnostics.ts';
+import { WALKS } from '../../contract/model/classifier.ts';
 import { sentinelText } from '../../contract/recipe.ts';
 import { MEASURES, rankingSettings } from '../../contract/runs/features/ranking.ts';
 import { givenSettings } from '../../contract/runs/features/selection.ts';
@@ -80,15 +81,32 @@ function printAxis(axis: Axis): string {
     : axis.values.join(',');
 }
 
+const scoringFlags = {
+  model: modelFile,
+  paths: { ...inputFile, takes: '<files...>', help: dataFlags.files.help },
+  rename: { ...dataFlags.rename, print: (action) => printRenames(applying(action).renames) },
+  out: { ...outputFile, help: 'a .csv, .parquet or .root file' },
+} as const satisfies Flags;
+
+const sentinelFlags = {
+  missing: {
+    ...dataFlags.missing,
+    help: 'a value that stands for "missing" in these files, everywhere or as VALUE:COLUMN,COLUMN',
+    print: (action) => applying(action).missing.map(sentinelText),
+  },
+  guesses: {
+    negated: true,
+    help: 'do not stop at a value that looks like a sentinel that the model does not know',
+    print: (action) => !applying(action).guess,
+  },
+} as const satisfies Flags;
+
 export const commandFlags = {
   example: { out: eventsFile },
   inspect: dataFlags,
   convert: { ...dataFlags, out: eventsFile },
   apply: {
-    model: modelFile,
-    paths: { ...inputFile, takes: '<files...>', help: dataFlags.files.help },
-    rename: { ...dataFlags.rename, print: (action) => printRenames(applying(action).renames) },
-    out: { ...outputFile, help: 'a .csv, .parquet or .root file' },
+    ...scoringFlags,
     keep: flag('<columns...>', 'names or * patterns to copy beside the score'),
     ids: flag('<column>', "also write each class's IDs to OUT.signal.txt and OUT.background.txt", {
       print: (action) => applying(action).ids?.column,
@@ -98,18 +116,30 @@ export const commandFlags = {
       "add a signal column, 1 from this score up (for --ids, default: the model's cut)",
       { parse: numberBetween(0, 1) },
     ),
-    missing: {
-      ...dataFlags.missing,
-      help: 'a value that stands for "missing" in these files, everywhere or as VALUE:COLUMN,COLUMN',
-      print: (action) => applying(action).missing.map(sentinelText),
-    },
-    guesses: {
-      negated: true,
-      help: 'do not stop at a value that looks like a sentinel that the model does not know',
-      print: (action) => !applying(action).guess,
-    },
+    ...sentinelFlags,
     addRaw: { help: 'add the log-odds beside the score, as raw_score' },
     raw: { help: 'write the score as log-odds, not between 0 and 1' },
+  },
+  explain: {
+    ...scoringFlags,
+    keep: flag('<columns...>', 'names or * patterns to copy beside the values'),
+    ...sentinelFlags,
+    errors: {
+      help: "add each value's error, as FEATURE_error",
+      print: (action) => applying(action).explain?.errors,
+    },
+    walks: flag('<n>', `the walks of an estimate (default: ${WALKS.most}, or fewer for a slow model)`, {
+      parse: integerBetween(WALKS.least, WALKS.most),
+      print: (action) => applying(action).explain?.walks,
+    }),
+    reference: flag(
+      '<files...>',
+      'events to compare with, for a model that keeps none (default: those explained)',
+      {
+        file: 'input',
+        print: (action) => applying(action).explain?.reference,
+      },
+    ),
   },
   rank: {
     ...dataFlags,

@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
+import { coversOf } from '../../models/covers.ts';
 import { margins } from '../../models/score.ts';
 import { floatText } from '../../numerics/float32.ts';
 import { readXgboost } from '../imports/xgboost.ts';
@@ -22,7 +23,7 @@ const BASE_SCORE = 0.5;
 
 /** By hand, as XGBoost refuses a float that is spelled like an integer. */
 function treeJson(tree: Tree, id: number, features: number): string {
-  const { feature, threshold, missingGoesLow, low, value, gain, signal, background } = tree;
+  const { feature, threshold, missingGoesLow, low, value, gain } = tree;
   const nodes = range(feature.length);
   const byNode = (ofSplit: (node: number) => number, ofLeaf: (node: number) => number): number[] =>
     nodes.map((node) => (feature[node] < 0 ? ofLeaf : ofSplit)(node));
@@ -35,7 +36,7 @@ function treeJson(tree: Tree, id: number, features: number): string {
     base_weights: byNode(zero, leafValue),
     loss_changes: byNode((node) => gain?.[node] ?? 0, zero),
     split_conditions: byNode((node) => threshold[node], leafValue),
-    sum_hessian: nodes.map((node) => (signal && background ? Math.abs(signal[node] + background[node]) : 1)),
+    sum_hessian: coversOf(tree),
   };
   const rest = JSON.stringify({
     ...{ categories: [], categories_nodes: [], categories_segments: [], categories_sizes: [] },

@@ -29,7 +29,11 @@ export interface Fork<Node> extends Split {
 }
 
 /** Lays out a tree from its root. `open` gives a node's fork, or its value if it is a leaf. */
-export function layOut<Node>(root: Node, open: (node: Node) => Fork<Node> | number): Tree {
+export function layOut<Node>(
+  root: Node,
+  open: (node: Node) => Fork<Node> | number,
+  coverOf?: (node: Node) => number,
+): Tree {
   const tree: Tree = { feature: [], threshold: [], missingGoesLow: [], low: [], value: [] };
   const nodes = new Set([root]);
   for (const node of nodes) {
@@ -45,7 +49,8 @@ export function layOut<Node>(root: Node, open: (node: Node) => Fork<Node> | numb
       nodes.add(child);
     }
   }
-  return tree;
+  const cover = coverOf && [...nodes].map(coverOf);
+  return cover?.every(Number.isFinite) && cover[0] > 0 ? { ...tree, cover } : tree;
 }
 
 /** What float32 leaves may be off by, in all. */

@@ -17,6 +17,7 @@ const treeSchema = z.object({
   split_conditions: z.array(z.number().nullable()),
   default_left: z.array(z.union([z.int(), z.boolean()])),
   split_type: integers.default([]),
+  sum_hessian: z.array(z.number().nullable()).default([]),
   tree_param: z.object({ size_leaf_vector: count.default(1) }),
 });
 
@@ -80,18 +81,22 @@ function parseJson(text: string): unknown {
 
 function readTree(tree: z.infer<typeof treeSchema>, weight: number): Tree {
   if (tree.tree_param.size_leaf_vector > 1) throw new InputError('its leaves hold several outputs each');
-  return layOut(0, (node) => {
-    if (tree.split_type[node]) throw new InputError('it has categorical splits. Train it on numbers');
-    const value = finiteFloat(tree.split_conditions[node] ?? NaN);
-    if (Number.isNaN(value)) throw new InputError('it is damaged, as a node has no value');
-    if (tree.left_children[node] < 0) return weight * value;
-    return {
-      feature: tree.split_indices[node],
-      threshold: value,
-      missingGoesLow: Boolean(tree.default_left[node]),
-      children: [tree.left_children[node], tree.right_children[node]],
-    };
-  });
+  return layOut(
+    0,
+    (node) => {
+      if (tree.split_type[node]) throw new InputError('it has categorical splits. Train it on numbers');
+      const value = finiteFloat(tree.split_conditions[node] ?? NaN);
+      if (Number.isNaN(value)) throw new InputError('it is damaged, as a node has no value');
+      if (tree.left_children[node] < 0) return weight * value;
+      return {
+        feature: tree.split_indices[node],
+        threshold: value,
+        missingGoesLow: Boolean(tree.default_left[node]),
+        children: [tree.left_children[node], tree.right_children[node]],
+      };
+    },
+    (node) => tree.sum_hessian[node] ?? NaN,
+  );
 }
 
 function featureNames({

@@ -37,10 +37,12 @@ interface Scored {
   scores: Float64Array;
   /** 1 at or above the cut. */
   signal: Int32Array;
+  /** The columns of an explanation. */
+  more: Float64Array[];
   counts: Pick<Applied, 'scored' | 'signal'>;
 }
 
-function classify(margins: Float64Array, cut: number): Scored {
+function classify([margins, ...more]: Float64Array[], cut: number): Scored {
   const scores = new Float64Array(margins.length);
   const signal = new Int32Array(margins.length);
   let [scored, selected] = [0, 0];
@@ -49,7 +51,7 @@ function classify(margins: Float64Array, cut: number): Scored {
     selected += signal[row] = +(score >= cut);
     scored += +!Number.isNaN(score);
   }
-  return { margins, scores, signal, counts: { scored, signal: selected } };
+  return { margins, scores, signal, more, counts: { scored, signal: selected } };
 }
 
 interface ResultColumn extends Omit<ColumnInfo, 'list'> {
@@ -67,6 +69,9 @@ function resultColumns({ raw, addRaw, threshold }: ApplyJob, hasCuts: boolean): 
   if (threshold !== null) columns.push({ name: 'signal', type: 'int32', of: ({ signal }) => signal });
   return columns;
 }
+
+const explainedColumns = (names: string[]): ResultColumn[] =>
+  names.map((name, at) => ({ name, type: 'float64', of: ({ more }) => more[at] ?? new Float64Array() }));
 
 function offsetsOf(counts: Int32Array): Uint32Array {
   const offsets = new Uint32Array(counts.length + 1);
@@ -117,14 +122,19 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
     throw new InputError(
       `The IDs must be one column, with one value for each entry, unlike "${idFiles?.column}".`,
     );
-  const results = resultColumns(job, recipe.cuts.length > 0);
+  const explainer =
+    job.explain &&
+    (await (
+      await import('./explain.ts')
+    ).explainerOf(model.classifier, recipe, store, { ...job, ...job.explain }));
+  const results = explainer ? explainedColumns(explainer.names) : resultColumns(job, recipe.cuts.length > 0);
   const total = sum(tables, ({ info }) => info.entries);
   const counts = { rows: 0, scored: 0, signal: 0, skipped: sum(tables, ({ info }) => info.skipped?.count) };
 
   async function* batches(): AsyncGenerator<Batch> {
     for (const source of sources.filter(({ table }) => table.info.entries > 0)) {
       const [inputs, entries] = await source.open(store, [...kept, ...ids]);
-      const scorer = new Scorer(model, inputs, source.watched);
+      const scorer = new Scorer(model, inputs, source.watched, explainer?.columns);
       try {
         for await (const batch of entries) {
           const offsets =
@@ -174,7 +184,11 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
         { scratch },
       );
     else await finished(Readable.from(batches()).resume());
-    return { ...counts, trees: [...new Set(tables.flatMap(({ info }) => info.tree ?? []))] };
+    return {
+      ...counts,
+      explained: explainer?.summary(),
+      trees: [...new Set(tables.flatMap(({ info }) => info.tree ?? []))],
+    };
   } finally {
     await store.close();
   }

@@ -2,20 +2,24 @@ import type { Model } from '../../contract/model/file.ts';
 import type { Inputs } from './source.ts';
 import { mergeExtremes } from '../../inspection/extremes.ts';
 import { type Extremes, extremesOf } from '../../inspection/profile.ts';
-import { memoryColumn, memoryFrame } from '../../frames/frame.ts';
+import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { margins } from '../../models/score.ts';
-import { allRows, filterRows, joined } from '../../numerics/rows.ts';
+import { allRows, filterRows, joined, type Rows } from '../../numerics/rows.ts';
 
 /** Enough values at a time to keep every core busy, and few enough to stay small. */
 const VALUES_PER_BLOCK = 1 << 20;
 
-/** NaN for a row that fails the preselection. */
+/** Gives columns to go with the margins, for `rows` or else for every row. */
+export type MoreColumns = (frame: Frame, rows?: Rows) => Float64Array[];
+
+/** Gives the margins and then any more columns, with NaN for a row that fails the preselection. */
 function scoreBlock(
   { recipe, classifier }: Model,
   block: Inputs[],
   floats: Float32Array[],
   rows: number,
-): Float64Array {
+  more?: MoreColumns,
+): Float64Array[] {
   const columns = recipe.features.map((name, index) => memoryColumn(name, floats[index]));
   const eventIds = block.flatMap((inputs) => inputs.eventIds ?? []);
   // Scoring reads no keys or weights.
@@ -27,14 +31,19 @@ function scoreBlock(
     }),
     eventIds: () => block[0].eventIds && joined(BigInt64Array, eventIds),
   };
-  if (!block[0].passed) return margins(classifier, frame);
+  const compute = (some?: Rows): Float64Array[] => [
+    some?.length === 0 ? new Float64Array() : margins(classifier, frame, some),
+    ...(more?.(frame, some) ?? []),
+  ];
+  if (!block[0].passed) return compute();
   const masks = block.flatMap((inputs) => inputs.passed ?? []);
   const passed = joined(Uint8Array, masks);
   const passing = filterRows(allRows(rows), (row) => passed[row] === 1);
-  const all = new Float64Array(rows).fill(NaN);
-  if (passing.length > 0)
-    margins(classifier, frame, passing).forEach((margin, at) => (all[passing[at]] = margin));
-  return all;
+  return compute(passing).map((values) => {
+    const all = new Float64Array(rows).fill(NaN);
+    values.forEach((value, at) => (all[passing[at]] = value));
+    return all;
+  });
 }
 
 /** Scores rows in large blocks, and hands out their margins in whatever numbers are asked for. */
@@ -42,33 +51,40 @@ export class Scorer {
   /** Of the watched columns, over the rows so far. */
   readonly extremes = new Map<string, Extremes>();
   readonly #inputs: AsyncIterator<Inputs>;
-  #ready: Float64Array = new Float64Array(0);
+  #ready = [new Float64Array(0)] as Float64Array[];
 
   constructor(
     private readonly model: Model,
     inputs: AsyncIterable<Inputs>,
     private readonly watched: ReadonlyMap<string, number>,
+    private readonly more?: MoreColumns,
   ) {
     this.#inputs = inputs[Symbol.asyncIterator]();
   }
 
-  async take(count: number): Promise<Float64Array> {
-    const pieces: Float64Array[] = [];
+  /** Gives the margins, then any more columns. Asked for no rows, it may give the margins alone. */
+  async take(count: number): Promise<Float64Array[]> {
+    const pieces: Float64Array[][] = [];
     for (let wanted = count; wanted > 0;) {
-      if (this.#ready.length === 0) this.#ready = await this.#nextBlock();
-      const piece = this.#ready.subarray(0, wanted);
-      this.#ready = this.#ready.subarray(piece.length);
-      pieces.push(piece);
-      wanted -= piece.length;
+      if (this.#ready[0].length === 0) this.#ready = await this.#nextBlock();
+      const size = Math.min(wanted, this.#ready[0].length);
+      pieces.push(this.#ready.map((column) => column.subarray(0, size)));
+      this.#ready = this.#ready.map((column) => column.subarray(size));
+      wanted -= size;
     }
-    return joined(Float64Array, pieces);
+    return this.#ready.map((_, column) =>
+      joined(
+        Float64Array,
+        pieces.map((piece) => piece[column]),
+      ),
+    );
   }
 
   async close(): Promise<void> {
     await this.#inputs.return?.();
   }
 
-  async #nextBlock(): Promise<Float64Array> {
+  async #nextBlock(): Promise<Float64Array[]> {
     const block: Inputs[] = [];
     let rows = 0;
     while (rows * Math.max(16, this.model.recipe.features.length) < VALUES_PER_BLOCK) {
@@ -88,6 +104,6 @@ export class Scorer {
         this.extremes.set(name, before ? mergeExtremes(before, own) : own);
       }),
     );
-    return scoreBlock(this.model, block, floats, rows);
+    return scoreBlock(this.model, block, floats, rows, this.more);
   }
 }

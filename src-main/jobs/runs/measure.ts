@@ -16,6 +16,7 @@ import { centralRange } from '../../metrics/histograms.ts';
 import { measure, overtraining } from '../../metrics/performance.ts';
 import { scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
+import { withReference } from '../../models/shapley/reference.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import type { RunContext } from './context.ts';
 import { storeModel } from './model-folder.ts';
@@ -54,6 +55,7 @@ export function trainAndMeasure(
   context: RunContext<CurvePoint>,
   fit: (context: FitContext) => Fitted,
   rowsToMeasure?: typeof measuredRows,
+  toStore = withReference,
 ): TrainResult {
   const { frames, seed, samples, recipe, folder, report } = context;
   const curve: CurvePoint[] = [];
@@ -103,7 +105,13 @@ export function trainAndMeasure(
   const training = { ...choice, seed, samples, metrics };
   storeModel(
     folder,
-    { format: MODEL_FORMAT, version: FORMAT_VERSION, recipe, classifier, training },
+    {
+      format: MODEL_FORMAT,
+      version: FORMAT_VERSION,
+      recipe,
+      classifier: toStore(classifier, frames.train),
+      training,
+    },
     frames,
     scores,
     rows,

@@ -11,6 +11,7 @@ import { ownColumns } from '../../learners/designs/node.ts';
 import { fitDesign } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
 import { margins } from '../../models/score.ts';
+import { withReference } from '../../models/shapley/reference.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { FamilyCode, RunContext } from './context.ts';
 import { measuredRows, timedFit, trainAndMeasure } from './measure.ts';
@@ -94,7 +95,7 @@ export const code: FamilyCode<'models'> = {
     const before = storedModel(earlier.folder);
     const model: Model = {
       ...before,
-      classifier,
+      classifier: withReference(classifier, labelled),
       training: { ...before.training, retrained: true },
     };
     cpSync(earlier.folder, folder, { recursive: true });
@@ -124,9 +125,8 @@ export const code: FamilyCode<'models'> = {
   outsideModel: ({ notes }, context) => {
     const { classifier, training } = storedModel(context.used[0].folder);
     const design = designOf(training);
-    return trainAndMeasure(design, context as RunContext, () => ({
-      classifier,
-      notes: isOutOfFold({ design }) ? [] : [WARNING, ...notes],
-    }));
+    const fit = (): Fitted => ({ classifier, notes: isOutOfFold({ design }) ? [] : [WARNING, ...notes] });
+    // A model that was trained elsewhere is kept as it came, with none of today's events in it.
+    return trainAndMeasure(design, context as RunContext, fit, undefined, (own) => own);
   },
 };

@@ -1,6 +1,6 @@
 // Every tree learner takes these steps on either side of the grower.
 import { InputError } from '../../contract/errors.ts';
-import type { Tree, Trees } from '../../contract/model/trees.ts';
+import type { OwnTree, Tree, Trees } from '../../contract/model/trees.ts';
 import type { BinnedColumn } from '../../frames/binned.ts';
 import { CRITERIA, type GrownTree, type Growth, type TreeFit, treeKernels } from '../../kernels/trees.ts';
 import type { Fold } from '../../frames/folds.ts';
@@ -65,10 +65,10 @@ export function modelTree(
   grown: GrownTree,
   values: ArrayLike<number>,
   columns: readonly BinnedColumn[],
-): Required<Tree> {
+): OwnTree {
   const count = grown.feature.length;
   const list = <T>(): T[] => new Array<T>(count);
-  const tree: Required<Tree> = {
+  const tree: OwnTree = {
     feature: list(),
     threshold: list(),
     missingGoesLow: list(),

@@ -1,8 +1,8 @@
 // Ways to cut back a grown tree. Each marks the splits to keep, whose parents it also keeps.
 import { greatest } from 'd3-array';
-import type { Tree } from '../../contract/model/trees.ts';
+import type { OwnTree } from '../../contract/model/trees.ts';
 
-type Splits = Pick<Required<Tree>, 'feature' | 'low' | 'gain'>;
+type Splits = Pick<OwnTree, 'feature' | 'low' | 'gain'>;
 
 /** The splits that growing would make if it always took the best one open to it, up to a number of nodes. */
 export function bestFirst({ feature, low, gain }: Splits, maxNodes: number): boolean[] {
@@ -28,7 +28,7 @@ export function costComplexity({ low, gain }: Splits, kept: boolean[], cost: num
 }
 
 /** The nodes that can be reached through the `kept` splits, numbered afresh. */
-export function subtree(tree: Required<Tree>, kept: boolean[]): Required<Tree> {
+export function subtree(tree: OwnTree, kept: boolean[]): OwnTree {
   const nodes = [0];
   const low: number[] = [];
   for (const node of nodes) {

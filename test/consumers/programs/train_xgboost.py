@@ -20,6 +20,8 @@ for name, settings in {
     booster.save_model(f"{name}.json")
     answers = booster.predict(events).reshape(len(x), -1)[:, -1]
     np.savetxt(f"{name}.txt", 1 / (1 + np.exp(-answers)) if name == "logitraw" else answers)
+    values = booster.predict(events, pred_contribs=True)
+    np.savetxt(f"{name}.shapley.txt", (values[:, 1] - values[:, 0] if name == "softprob" else values).T)
 
 stopped = xgboost.XGBClassifier(early_stopping_rounds=5).fit(x[:1000], y[:1000], eval_set=[(x[1000:], y[1000:])], verbose=False)
 stopped.save_model("stopped.json")

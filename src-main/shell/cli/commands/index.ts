@@ -2,6 +2,7 @@ import type { CommandName } from '../../../engine/flags/index.ts';
 import type { Command } from '../command.ts';
 import { convert, example } from './convert.ts';
 import { correlate } from './correlate.ts';
+import { explain } from './explain.ts';
 import { inspect } from './inspect.ts';
 import { apply, evaluate, exportModel, importModel } from './model-file.ts';
 import { rank } from './rank.ts';
@@ -17,6 +18,7 @@ export const commands: { [Name in CommandName]: [run: Command<Name>, description
   inspect: [inspect, 'show what was read, and what looks wrong'],
   convert: [convert, 'write the events after cuts and formulas; --features and --ignore choose the columns'],
   apply: [apply, 'score every row of new files with a saved model'],
+  explain: [explain, 'write how much each feature adds to the margin of every row, as Shapley values'],
   rank: [rank, 'rank the features against shuffled copies of themselves'],
   correlate: [correlate, 'correlations between the features, and their principal components'],
   select: [select, 'choose the features worth training on'],

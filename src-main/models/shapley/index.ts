@@ -1,0 +1,107 @@
+// Shapley values of the margin, for any model.
+import { sum } from 'd3-array';
+import { type Classifier, type Ensemble, membersOf } from '../../contract/model/classifier.ts';
+import type { ShapleyMethod } from '../../contract/runs/shapley.ts';
+import { type Frame, selectColumns } from '../../frames/frame.ts';
+import { gather } from '../../kernels/gather.ts';
+import { allRows, filterRows, type Rows } from '../../numerics/rows.ts';
+import { eventFolds } from '../score.ts';
+import { columnsOf, emptyExplanation, type Explanation } from './explanation.ts';
+import { isLinear, isPlainTrees, mapMembers, partsOf } from './parts.ts';
+import { explainTrees } from './trees.ts';
+import { effortFor, explainByWalks, type Sampling } from './walks.ts';
+
+/** Members may share their reference events, so their errors are added as if wholly correlated. */
+function explainSum(
+  { intercept, members }: Ensemble,
+  frame: Frame,
+  rows: Rows,
+  sampling: Sampling,
+): Explanation {
+  const whole = emptyExplanation(frame.columns.length, rows.length, intercept);
+  const add = (sums: Float64Array, terms: Float64Array, factor: number): void => {
+    for (let event = 0; event < sums.length; event++) sums[event] += factor * terms[event];
+  };
+  const { reference, walks } = sampling;
+  for (const { weight, inputs, classifier } of members) {
+    const shared = reference && { ...reference, columns: inputs.map((input) => reference.columns[input]) };
+    const own = explain(classifier, selectColumns(frame, inputs), rows, { reference: shared, walks });
+    add(whole.base, own.base, weight);
+    inputs.forEach((input, at) => {
+      add(whole.values[input], own.values[at], weight);
+      add(whole.errors[input], own.errors[at], Math.abs(weight));
+    });
+  }
+  return whole;
+}
+
+/** The number of members of the first k-fold model within it. */
+const foldCount = (classifier: Classifier): number | undefined =>
+  classifier.predictor.kind === 'folds'
+    ? classifier.predictor.members.length
+    : membersOf(classifier).map(foldCount).find(Boolean);
+
+/** The model as it is to the events of one fold, wherever it has that many. */
+function inFold(classifier: Classifier, fold: number, count: number): Classifier {
+  const { predictor, reference } = classifier;
+  return predictor.kind === 'folds' && predictor.members.length === count
+    ? { reference, ...predictor.members[fold] }
+    : mapMembers(classifier, (member) => inFold(member, fold, count));
+}
+
+/** An event's ID picks the members that score it, and is no player. */
+function explainFolds(
+  classifier: Classifier,
+  count: number,
+  frame: Frame,
+  rows: Rows,
+  sampling: Sampling,
+): Explanation {
+  const folds = eventFolds(frame, rows, count);
+  const whole = emptyExplanation(frame.columns.length, rows.length);
+  const columns = columnsOf(whole);
+  for (let fold = 0; fold < count; fold++) {
+    const places = filterRows(allRows(rows.length), (place) => folds[rows[place]] === fold);
+    if (places.length === 0) continue;
+    columnsOf(explain(inFold(classifier, fold, count), frame, gather(rows, places), sampling)).forEach(
+      (own, column) => places.forEach((place, at) => (columns[column][place] = own[at])),
+    );
+  }
+  return whole;
+}
+
+/** Explains `rows` of a frame of the model's features. `withReference` gives a model whatever it lacks for this. */
+export function explain(classifier: Classifier, frame: Frame, rows: Rows, given: Sampling = {}): Explanation {
+  if (rows.length === 0) return emptyExplanation(frame.columns.length, 0);
+  const { predictor, reference = given.reference } = classifier;
+  const sampling = { ...given, reference };
+  const folds = foldCount(classifier);
+  if (folds) return explainFolds(classifier, folds, frame, rows, sampling);
+  if (predictor.kind === 'ensemble' && isLinear(classifier))
+    return explainSum(predictor, frame, rows, sampling);
+  if (isPlainTrees(classifier)) return explainTrees(classifier, frame, rows);
+  return explainByWalks(classifier, frame, rows, sampling);
+}
+
+/** The least exact of the methods that its parts take. */
+export function methodOf(classifier: Classifier): ShapleyMethod {
+  const parts = partsOf(classifier);
+  if (!parts.every(isPlainTrees)) return 'estimated';
+  return parts.some(({ predictor }) => predictor.sumsToScore) ? 'rescaled' : 'exact';
+}
+
+/** A node of a tree takes about as long as this many multiplications, for each time that its tree has doubled. */
+const WORK_OF_NODE = 5;
+
+/** Roughly how many multiplications one event's explanation takes. */
+export function workOf(classifier: Classifier, features: number): number {
+  const { predictor } = classifier;
+  if (isPlainTrees(classifier))
+    return (
+      WORK_OF_NODE * sum(classifier.predictor.trees, ({ low: { length } }) => length * Math.log2(length))
+    );
+  if (predictor.kind === 'folds') return workOf(predictor.members[0], features);
+  if (predictor.kind === 'ensemble' && isLinear(classifier))
+    return sum(predictor.members, (it) => workOf(it.classifier, it.inputs.length));
+  return effortFor(classifier, features).work;
+}
