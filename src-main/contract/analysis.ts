@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { particleSchema } from './particles.ts';
 import { formulaSchema, renameSchema, sentinelSchema } from './recipe.ts';
 import { settingValuesSchema } from './settings.ts';
 import { locationSchema } from './sources.ts';
@@ -140,6 +141,10 @@ export const analysisSchema = z.object({
   sentinels: z.array(sentinelSchema).default([]),
   objects: z.string().nullable().default(null),
   formulas: z.array(formulaSchema).default([]),
+  /** The expressions of the formulas that were taken from a search's list, until they are changed. */
+  proposed: names.default([]),
+  /** Each corrects the particle of its name that is found among the columns, or adds one. */
+  particles: z.array(particleSchema).default([]),
   cuts: z.array(z.object({ expression: z.string(), enabled: z.boolean() })).default([]),
   /** Of the rows that agree in all these columns, only the first is kept. Empty keeps every row. */
   distinctBy: names.default([]),

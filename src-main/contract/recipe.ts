@@ -37,6 +37,7 @@ export type FileSentinels = z.infer<typeof fileSentinelsSchema>;
 const rangeSchema = z.object({ column: z.string(), low: z.number(), high: z.number(), gaps: z.boolean() });
 
 export const formulaSchema = z.object({ name: z.string().min(1), expression: z.string() });
+export type Formula = z.infer<typeof formulaSchema>;
 
 /** How a file's columns become a model's inputs, in the order applied. Training and `apply` compile it alike. */
 export const recipeSchema = z.object({

@@ -4,6 +4,7 @@ import { type Analysis, chosenFeatures, type Sample } from '../contract/analysis
 import { dataCalls } from '../contract/data/calls.ts';
 import { isAdjusted } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/errors.ts';
+import { withoutProposed } from '../contract/runs/features/construction.ts';
 import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import { type OptionsOf, runKinds, type RunName } from '../contract/runs/index.ts';
 import type { StatedModel } from '../contract/stated-model.ts';
@@ -37,6 +38,7 @@ function fitsFlags(analysis: Analysis): boolean {
   const names = [
     ...[...features, ...eventId, ...spectators, ...sentinels.flatMap(({ columns }) => columns ?? [])],
     ...(analysis.copiesBy ?? []),
+    ...analysis.particles.flatMap(({ name, columns }) => [name, ...Object.values(columns)]),
     ...[...formulas, ...adjusted].map(({ name }) => name),
     ...renames.flatMap(({ from, to }) => [from, to]),
   ];
@@ -136,6 +138,8 @@ function orderOf({ runs, session }: Workbench, kind: Kind, { model, other, ...op
       ];
     case 'crossValidate':
       return ['cv', { ...analysis, chosen: features ?? analysis.chosen }, { ...options, ...design }];
+    case 'construct':
+      return [kind, withoutProposed(analysis), options];
     case 'rank':
       return [kind, analysis, givenSettings(analysis, 'probes')];
     case 'compareSets':

@@ -3,6 +3,7 @@ import { choiceOf, isCombination } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
 import { columnsRead, designIn, type RunRequest } from '../contract/runs/kind.ts';
+import { withIngredients } from '../inspection/particles/ingredients.ts';
 import { Events } from '../selection/events.ts';
 import { digest } from '../store/cache.ts';
 import { originOf } from '../io/parquet/parts.ts';
@@ -51,7 +52,7 @@ export class RunPlanner {
     const basisId = kind.basis?.(options);
     const basis = basisId === undefined ? [] : [requireModel(this.record(basisId))];
     const given = basis.length > 0 ? this.analysisFor(basis[0]) : this.today;
-    const analysis = kind.adjust?.(given, options) ?? given;
+    const adjusted = kind.adjust?.(given, options) ?? given;
     const used = (kind.uses?.(options) ?? []).map(this.record);
     if (kind.makesModel !== 'read') used.forEach(requireModel);
     if (used.some((run) => run.request.parts.length > 0 && run.sources !== this.#sourcesOf(run.analysis))) {
@@ -60,7 +61,10 @@ export class RunPlanner {
       );
     }
     const bases = (used.length > 0 ? used : basis).map((run) => run.request);
-    const request = kind.request(analysis, options, bases);
+    const asked = kind.request(adjusted, options, bases);
+    const { analysis, request } = asked.constructs
+      ? withIngredients(new Events(this.data.store, adjusted), asked)
+      : { analysis: adjusted, request: asked };
     const plan = { version: kind.version, analysis, request, used, sources: this.#sourcesOf(analysis) };
     const key = this.#hash(name, plan);
     return { ...plan, key, id: key };

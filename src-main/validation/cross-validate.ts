@@ -34,6 +34,7 @@ export function crossValidate(
   frame: Frame,
   { folds: count, repeats = 1 }: { folds: number; repeats?: number },
   { seed, report, metric }: TrialContext<FoldScore>,
+  evaluate = evaluator(fitDesign, frame).evaluate,
 ): CrossValidation & { margins: Float64Array } {
   const trials = foldTrials(design, count, seed, repeats).map((trial, index, { length }) => ({
     ...trial,
@@ -42,7 +43,7 @@ export function crossValidate(
   }));
   const folds: FoldScore[] = [];
   const firstRepeat: Outcome[] = [];
-  for (const outcome of evaluator(fitDesign, frame).evaluate(trials, report)) {
+  for (const outcome of evaluate(trials, report)) {
     const [{ events, values }] = outcome.sides;
     const point = { auc: values[0], accuracy: accuracy(events) };
     report({ fraction: folds.push(point) / trials.length, point });

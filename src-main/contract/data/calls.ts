@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { analysisSchema, sampleSchema } from '../analysis.ts';
 import { byModel, call, type CallsOf, nothing, path } from '../calls.ts';
 import type { Finding } from '../findings.ts';
+import type { ParticleView } from '../particles.ts';
 import { fileSentinelsSchema, renameSchema } from '../recipe.ts';
 import { WALKS } from '../model/classifier.ts';
 import type {
@@ -134,6 +135,7 @@ const viewCalls = {
   ),
   cutFlow: call<CutFlow>()(nothing),
   previewExpression: call<Preview>()(z.object({ expression: z.string() })),
+  particles: call<ParticleView>()(nothing),
   dataFindings: call<Finding[]>()(nothing),
 };
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
 import type { Performance } from '../performance.ts';
 import { weightingOf } from '../design.ts';
+import { type ConstructionInput, searchOptions } from './features/construction.ts';
 import { runKind } from './kind.ts';
 import { designToFit } from './train.ts';
 
@@ -42,12 +43,18 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
     repeats: z.int().min(1).max(100).default(1),
     /** In the place of the ticked ones. */
     features: z.array(z.string()).optional(),
+    /** Each fold first constructs formulas from its own training events. */
+    construct: z.boolean().optional(),
   }),
   basis: ({ model }) => model,
-  request: (analysis, { learner, folds, repeats, features }, [model]) => {
+  request: (analysis, { learner, folds, repeats, features, construct }, [model]) => {
     const design = designToFit(analysis, learner, model);
+    const construction: Partial<ConstructionInput> = construct
+      ? { search: searchOptions.parse({ rebuilds: 'skip' }) }
+      : {};
     return {
-      input: { design, folds, repeats },
+      input: { ...construction, design, folds, repeats },
+      constructs: construct,
       // The test events give only each sample's total weight, for yields.
       parts: ['train', 'test'],
       columns: chosenFeatures({ ...analysis, chosen: features ?? analysis.chosen }),

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Failure } from '../errors.ts';
 import { crossValidate } from './cross-validate.ts';
 import { curveRuns } from './curves.ts';
+import { construct } from './features/construction.ts';
 import { redundancy } from './features/pruning.ts';
 import { rank, screenPairs } from './features/ranking.ts';
 import { select } from './features/selection.ts';
@@ -16,7 +17,17 @@ const families = {
   models: modelRuns,
   refits: { crossValidate, tune, ...curveRuns },
   studies: studyRuns,
-  features: { compareSets, components, correlate, importance, rank, redundancy, screenPairs, select },
+  features: {
+    compareSets,
+    components,
+    construct,
+    correlate,
+    importance,
+    rank,
+    redundancy,
+    screenPairs,
+    select,
+  },
 };
 
 export const runKinds = { ...families.models, ...families.refits, ...families.studies, ...families.features };

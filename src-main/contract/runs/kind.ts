@@ -19,6 +19,8 @@ export interface RunRequest<Input> {
   variations?: string[];
   /** Its result goes by the frames' `processes`, so a change of groups makes it stale. */
   byProcess?: boolean;
+  /** The job constructs formulas, so the planner adds their `ingredients` to its input, and reads them as auxiliary columns. */
+  constructs?: boolean;
 }
 
 export const columnsRead = ({ columns, auxiliary = [] }: RunRequest<unknown>): string[] => [

@@ -6,6 +6,7 @@ import type { Events } from '../../selection/events.ts';
 import { defineFormula } from '../../contract/data/edits.ts';
 import { dataFindings } from '../../inspection/findings/index.ts';
 import { labelChoice } from '../../inspection/guesses/label.ts';
+import { particleView } from '../../inspection/particles/ingredients.ts';
 import { histograms, sampleHistograms } from '../../inspection/views/histograms.ts';
 import { cutFlow, overview } from '../../inspection/views/overview.ts';
 import { density, scatter } from '../../inspection/views/pairs.ts';
@@ -58,6 +59,7 @@ export function viewApi(data: DataService): ViewApi {
     rowPage: ({ columns, offset, limit }) => view((events) => rowPage(events, columns, offset, limit)),
     cutFlow: () => view(cutFlow),
     previewExpression: ({ expression }) => view((events) => previewExpression(events, expression)),
+    particles: () => view(particleView),
     dataFindings: async () => {
       // The window asks for everything at once after an edit, and its plots come first.
       await setTimeout(GRACE_MS);

@@ -3,6 +3,7 @@ import { eventsPart, parseSumOfWeights, type Sample, type Analysis } from '../..
 import { InputError } from '../../contract/errors.ts';
 import { isScaled } from '../../contract/evaluation.ts';
 import { FORMAT_VERSION } from '../../contract/format-version.ts';
+import { parseParticle, particleText } from '../../contract/particles.ts';
 import { parseSentinels, sentinelText } from '../../contract/recipe.ts';
 import { parseVariation, variationText } from '../../contract/variations.ts';
 import { enabledCuts } from '../../expressions/recipe.ts';
@@ -178,6 +179,15 @@ export const dataFlags = {
   objects: flag('<list>', 'one row for each element of this per-event list', {
     print: ({ events }) => events?.objects,
   }),
+  particle: flag(
+    '<name=components>',
+    'correct an object for constructed features: NAME=pt:COLUMN,eta:COLUMN,phi:COLUMN, or NAME=off',
+    {
+      repeated: true,
+      parse: parseParticle,
+      print: ({ events }) => events?.particles.map(particleText),
+    },
+  ),
   dropDuplicates: {
     help: 'keep the first of the rows that agree in every feature',
     print: ({ events }) => events && events.distinctBy.length > 0,
@@ -273,6 +283,7 @@ export function requestOf(
       sentinels: flags.missing?.flat() ?? [],
       objects: flags.objects ?? null,
       copiesBy: flags.copiesBy ?? [],
+      particles: flags.particle ?? [],
     },
     split: requestedSplit(flags, hasTestFiles),
     label:

@@ -57,7 +57,8 @@ const modelFile = { ...inputFile, takes: '<model>', help: 'a model file' } as co
 const outputFile = { takes: '<file>', required: true, file: 'output' } as const;
 const eventsFile = { ...outputFile, help: 'a .parquet, .csv or .root file' } as const;
 const folds = { takes: '<n>', parse: integerBetween(2, 100) } as const;
-const trainingFlags = { ...dataFlags, ...learnerFlags, ...evaluationFlags };
+const construct = { help: 'first add the formulas that the construct command finds' } as const;
+const trainingFlags = { ...dataFlags, ...learnerFlags, construct, ...evaluationFlags };
 
 const severalSettings = {
   takes: '<model.name=value...>',
@@ -178,11 +179,21 @@ export const commandFlags = {
       },
     },
   },
+  construct: {
+    ...dataFlags,
+    ...learnerFlags,
+    most: flag('<n>', 'the most formulas (default: 15)', { parse: integerBetween(1, 50) }),
+    searchEvents: flag('<n>', 'the most events that the search sees (default: 50000)', {
+      parse: integerBetween(100, 1e9),
+      print: ({ options }) => options.events as number | undefined,
+    }),
+  },
   train: { ...trainingFlags, design, ...outputFlags },
   cv: {
     ...dataFlags,
     ...learnerFlags,
     design,
+    construct: { help: 'construct formulas within each fold, as the construct command does' },
     folds: { ...folds, help: 'the number of folds (default: 5)' },
     repeats: flag('<n>', 'how often to deal new folds (default: 1)', { parse: integerBetween(1, 100) }),
   },
@@ -206,11 +217,13 @@ export const commandFlags = {
     ...dataFlags,
     models: flag('<name...>', 'the learners (default: all)'),
     set: severalSettings,
+    construct,
   },
   combine: {
     ...dataFlags,
     models: flag('<name...>', 'two or more learners'),
     set: severalSettings,
+    construct,
     ...evaluationFlags,
     method: flag('<name>', 'how to combine them', { choices: ['average', 'stack'], default: 'stack' }),
     retrain: { help: 'then retrain on all events, keeping the earlier estimate' },

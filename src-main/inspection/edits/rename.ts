@@ -35,6 +35,11 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
       expression: text(formula.expression),
     })),
     cuts: analysis.cuts.map((cut) => ({ ...cut, expression: text(cut.expression) })),
+    proposed: analysis.proposed.map(text),
+    particles: analysis.particles.map((particle) => ({
+      ...particle,
+      columns: Object.fromEntries(Object.entries(particle.columns).map(([key, old]) => [key, name(old)])),
+    })),
     distinctBy: names(analysis.distinctBy),
     copiesBy: analysis.copiesBy && names(analysis.copiesBy),
     label: label && { ...label, column: name(label.column) },

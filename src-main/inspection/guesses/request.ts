@@ -27,7 +27,7 @@ export interface DataRequest {
   sourceNumbers?: number[];
   renames: Analysis['renames'];
   /** These parts need no look at the files. */
-  given: Pick<Analysis, 'formulas' | 'cuts' | 'sentinels' | 'objects' | 'copiesBy'>;
+  given: Pick<Analysis, 'formulas' | 'cuts' | 'sentinels' | 'objects' | 'copiesBy' | 'particles'>;
   split?: Analysis['split'];
   label?: Pick<Label, 'column'> & Partial<Label>;
   weight?: string;

@@ -36,7 +36,7 @@ async function weightsBehind(events: Events, columns: readonly string[]): Promis
 }
 
 /** Judges columns by their names and their part in the analysis. */
-function nameScreen(events: Events, otherWeights: Set<string>): (column: string) => Verdict {
+export function nameScreen(events: Events, otherWeights: Set<string>): (column: string) => Verdict {
   const { analysis, schema } = events;
   const { label, weight, samples, eventId } = analysis;
   const weights = [weight, ...samples.map((sample) => sample.weight)].filter((text) => text !== null);

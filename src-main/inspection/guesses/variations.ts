@@ -25,6 +25,8 @@ const wordsIn = (name: string): string[] => wordsOf(name.replace(/pile_?up/i, 'P
 const has = (words: string[], pattern: RegExp): boolean => words.some((word) => pattern.test(word));
 const isShift = (words: string[]): boolean => has(words, DIRECTION) || has(words, SOURCE);
 
+export const isShiftName = (name: string): boolean => isShift(wordsIn(name));
+
 /** Finds the column whose name is left once the fewest words that tell of a shift are taken out. */
 function candidateOf(words: string[], nominals: Map<string, string>): Candidate | null {
   for (let length = 1; length < words.length; length++) {
@@ -39,7 +41,7 @@ function candidateOf(words: string[], nominals: Map<string, string>): Candidate 
 }
 
 export async function variationsAmong(events: Events, columns: readonly string[]): Promise<Set<string>> {
-  const shifted = columns.filter((name) => isShift(wordsIn(name)));
+  const shifted = columns.filter(isShiftName);
   if (shifted.length === 0) return new Set();
   const nominals = new Map(
     events.columns.filter(isNumber).map(({ name }) => [

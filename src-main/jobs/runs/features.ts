@@ -49,6 +49,9 @@ export const code: FamilyCode<'features'> = {
     });
   },
 
+  construct: async (input, context) =>
+    (await import('../../features/construction/index.ts')).construct(context.training, input, context),
+
   importance: ({ design }, context) => {
     const { training, used } = context;
     return importancesOf(storedModel(used[0].folder).classifier, design, training, context);

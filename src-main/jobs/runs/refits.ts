@@ -19,9 +19,17 @@ import type { FamilyCode } from './context.ts';
 const SETTING_STEPS = 8;
 
 export const code: FamilyCode<'refits'> = {
-  crossValidate: ({ folds, repeats, design }, context) => {
+  crossValidate: async ({ folds, repeats, design, search: wanted, ingredients }, context) => {
     const { frames, training, seed, samples } = context;
-    const { margins, ...scores } = crossValidate(design, training, { folds, repeats }, context);
+    const evaluate =
+      wanted &&
+      (await import('../../features/construction/index.ts')).constructingInFolds.bind(
+        null,
+        training,
+        { design, search: wanted, ingredients },
+        seed,
+      );
+    const { margins, ...scores } = crossValidate(design, training, { folds, repeats }, context, evaluate);
     const { performance } = measure(scoredEvents(frames.train, margins), {
       scales: sampleScales(samples, frames.train, frames.test),
       marginRange: centralRange(margins),

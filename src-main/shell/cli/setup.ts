@@ -9,6 +9,7 @@ import {
   type SettingDeclarations,
   type SettingValues,
 } from '../../contract/settings.ts';
+import { adoptFormulas } from '../../contract/runs/features/construction.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { type DataFlags, dataFlags, type Needs, requestOf } from '../../engine/flags/data.ts';
@@ -104,10 +105,24 @@ export async function loadForEvaluation(engine: Engine, flags: DataFlags & Evalu
   await loadData(engine, flags);
 }
 
+/** With `--construct`, adds the formulas that are found on the training events, and prints them. */
+export async function constructIfAsked(
+  engine: Engine,
+  { construct }: { construct?: boolean },
+): Promise<void> {
+  if (!construct) return;
+  const { result } = await engine.runs.complete('construct', { estimate: false, rebuilds: 'skip' });
+  const { formulas, notes } = result;
+  await engine.api.edit({ edit: adoptFormulas(engine.session.analysis, formulas) });
+  const found = formulas.map(({ name, expression }) => `Constructed ${name}=${expression}`);
+  tell([...notes, ...(found.length > 0 ? found : ['No formula was worth adding.'])].join('\n'));
+}
+
 export async function loadForTraining(
   engine: Engine,
-  flags: DataFlags & EvaluationFlags & LearnerFlags,
+  flags: DataFlags & EvaluationFlags & LearnerFlags & { construct?: boolean },
 ): Promise<void> {
   await setLearner(engine, flags);
   await loadForEvaluation(engine, flags);
+  await constructIfAsked(engine, flags);
 }

@@ -1,5 +1,6 @@
 import type { CommandName } from '../../../engine/flags/index.ts';
 import type { Command } from '../command.ts';
+import { construct } from './construct.ts';
 import { convert, example } from './convert.ts';
 import { correlate } from './correlate.ts';
 import { explain } from './explain.ts';
@@ -22,6 +23,7 @@ export const commands: { [Name in CommandName]: [run: Command<Name>, description
   rank: [rank, 'rank the features against shuffled copies of themselves'],
   correlate: [correlate, 'correlations between the features, and their principal components'],
   select: [select, 'choose the features worth training on'],
+  construct: [construct, 'find formulas worth adding to the features'],
   train: [train, 'train a classifier, and measure it on held-out events'],
   cv: [cv, 'cross-validate a classifier on the training events'],
   tune: [tune, 'search for the best settings by cross-validation, then train and test with them'],

@@ -7,7 +7,14 @@ import { figuresOf } from '../../../statistics/comparison.ts';
 import type { Command, Outcome } from '../command.ts';
 import { withFindings } from '../findings.ts';
 import { modelOutcome } from '../model-outcome.ts';
-import { loadData, loadForEvaluation, loadForTraining, setLearner, setLearners } from '../setup.ts';
+import {
+  constructIfAsked,
+  loadData,
+  loadForEvaluation,
+  loadForTraining,
+  setLearner,
+  setLearners,
+} from '../setup.ts';
 import { fixed, paragraphs, table, withError } from '../text.ts';
 
 export const train: Command<'train'> = async (engine, flags) => {
@@ -22,6 +29,7 @@ export const cv: Command<'cv'> = async (engine, flags) => {
     model: flags.design && (await orderModel(engine, flags.design)),
     folds: flags.folds,
     repeats: flags.repeats,
+    construct: flags.construct,
   });
   const { auc, accuracy, folds, outOfFold } = result;
   const figures = figuresOf(outOfFold);
@@ -84,6 +92,7 @@ function leaderboard({ ranked, failures }: Leaderboard): Outcome {
 export const compare: Command<'compare'> = async (engine, flags) => {
   const names = await setLearners(engine, flags);
   await loadData(engine, flags);
+  await constructIfAsked(engine, flags);
   const { leaderboardOf } = await import('../../../engine/models.ts');
   const trainings = await engine.api.trainAll({ learners: names });
   return withFindings(engine, leaderboard(await leaderboardOf(engine, trainings)));
@@ -94,6 +103,7 @@ export const combine: Command<'combine'> = async (engine, flags) => {
   if (names.length < 2)
     throw new InputError('Name at least two different learners with --models, such as --models bdt mlp.');
   await loadForEvaluation(engine, flags);
+  await constructIfAsked(engine, flags);
   const children = names.map((learner) => ({ kind: 'learner' as const, learner }));
   const model = { kind: flags.method, children };
   const id = await orderModel(engine, flags.retrain ? { kind: 'retrain', children: [model] } : model);
