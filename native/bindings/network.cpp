@@ -11,7 +11,9 @@ NetworkShape shapeOf(Fields fields, size_t parameters) {
   const auto sizes = fields.get<std::vector<uint32_t>>("sizes");
   require(sizes.size() >= 2, "inputs and outputs");
   require(std::count(sizes.begin(), sizes.end(), 0u) == 0, "no empty layer");
-  const NetworkShape shape{{sizes.begin(), sizes.end()}, fields.get<bool>("tanh")};
+  const auto activation = fields.get<uint8_t>("activation");
+  require(activation <= static_cast<uint8_t>(Activation::kSilu), "a known activation");
+  const NetworkShape shape{{sizes.begin(), sizes.end()}, static_cast<Activation>(activation)};
   require(parameters == shape.offset(shape.layers()), "the parameters of that shape");
   return shape;
 }
@@ -63,6 +65,7 @@ Training readTraining(Fields fields, std::span<const uint32_t> order, Fields giv
                               .rate = given.get<float>("rate"),
                               .decay = given.get<float>("decay"),
                               .dropout = given.get<float>("dropout"),
+                              .sparsity = given.get<float>("sparsity"),
                               .averaging = given.get<float>("averaging"),
                               .wrongSideLimit = given.get<float>("wrongSideLimit"),
                               .seed = given.get<uint32_t>("seed")};

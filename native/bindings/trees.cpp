@@ -81,7 +81,8 @@ GrowthSettings readSettings(Fields settings) {
           number("minSumHessians"),
           number("minHessianFraction"),
           number("minSamplesLeaf"),
-          number("minGain")};
+          number("minGain"),
+          settings.get<uint8_t>("randomCuts")};
 }
 
 std::unique_ptr<Handle> openFit(Fields events, Fields settings) {

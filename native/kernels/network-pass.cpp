@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 #include "kernels/floats.h"
 #include "kernels/threads.h"
@@ -9,8 +10,8 @@
 namespace separatrix {
 namespace {
 
-template <class Activation>
-void addBiases(float* values, const float* biases, size_t count, size_t width, Activation activation) {
+template <class Function>
+void addBiases(float* values, const float* biases, size_t count, size_t width, Function activation) {
   for (size_t event = 0; event < count; event++, values += width) {
     for (size_t i = 0; i < width; i += kLanes)
       store(values + i, activation(load(values + i) + load(biases + i)));
@@ -20,6 +21,14 @@ void addBiases(float* values, const float* biases, size_t count, size_t width, A
 Floats tanhOf(Floats x) {
   const Floats grown = powerOfTwo(x * broadcast(2 * std::numbers::log2e_v<float>));
   return (grown - broadcast(1)) / (grown + broadcast(1));
+}
+
+Floats siluOf(Floats x, float* slope) {
+  const Floats one = broadcast(1);
+  const Floats gate = one / (one + powerOfTwo(x * broadcast(-std::numbers::log2e_v<float>)));
+  const Floats output = x * gate;
+  store(slope, multiplyAdd(output, one - gate, gate));
+  return output;
 }
 
 void dropOut(float* values, uint32_t count, float dropout, uint32_t seed) {
@@ -34,8 +43,13 @@ void dropOut(float* values, uint32_t count, float dropout, uint32_t seed) {
 }
 
 // An output of exactly 0 was dropped, or is padding, or is a ReLU that is off.
-void throughActivation(float* errors, const float* outputs, size_t count, bool tanh, float dropout) {
-  const float boost = 1 / (1 - dropout), saturation = tanh ? 1 - dropout : 0;
+void throughActivation(float* errors, const float* outputs, const float* slopes, size_t count,
+                       Activation activation, float dropout) {
+  const float boost = 1 / (1 - dropout), saturation = activation == Activation::kTanh ? 1 - dropout : 0;
+  if (activation == Activation::kSilu) {
+    for (size_t i = 0; i < count; i++) errors[i] *= (outputs[i] == 0 ? 0.0f : boost) * slopes[i];
+    return;
+  }
   for (size_t i = 0; i < count; i++) {
     errors[i] *= outputs[i] == 0 ? 0.0f : boost - saturation * outputs[i] * outputs[i];
   }
@@ -48,6 +62,7 @@ NetworkPass::NetworkPass(const NetworkShape& shape)
   for (size_t layer = 0; layer < shape.layers(); layer++) {
     outputs_.emplace_back(kEvents * shape.width(layer));
     errors_.emplace_back(kEvents * shape.width(layer));
+    slopes_.emplace_back(kEvents * shape.width(layer));
   }
 }
 
@@ -67,8 +82,12 @@ void NetworkPass::forward(Strided inputs, const float* parameters, size_t count,
     multiply(inputsOf(layer), weights, outputs, count, depth, width);
     if (layer + 1 == shape_.layers())
       return addBiases(outputs, biases, count, width, [](Floats x) { return x; });
-    if (shape_.tanh) {
+    if (shape_.activation == Activation::kTanh) {
       addBiases(outputs, biases, count, width, [](Floats x) { return tanhOf(x); });
+    } else if (shape_.activation == Activation::kSilu) {
+      float* slopes = slopes_[layer].data();
+      addBiases(outputs, biases, count, width,
+                [&](Floats x) { return siluOf(x, std::exchange(slopes, slopes + kLanes)); });
     } else {
       addBiases(outputs, biases, count, width, [](Floats x) { return larger(broadcast(0), x); });
     }
@@ -102,7 +121,8 @@ void NetworkPass::backward(const float* outputGradients, const std::vector<Scrat
     float* earlier = errors_[layer - 1].data();
     multiply({errors, width, 1}, transposed[layer - 1].data(), earlier, count, shape_.sizes[layer + 1],
              before);
-    throughActivation(earlier, inputs.data, count * before, shape_.tanh, dropout);
+    throughActivation(earlier, inputs.data, slopes_[layer - 1].data(), count * before, shape_.activation,
+                      dropout);
   }
 }
 

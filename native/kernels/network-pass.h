@@ -27,8 +27,9 @@ class NetworkPass {
   const NetworkShape& shape_;
   const size_t outputWidth_;
   Strided inputs_{};
-  // Each layer has [event × width] of both.
-  std::vector<Scratch> outputs_, errors_;
+  // Each layer has [event × width] of each. Only SiLU needs `slopes_`, as its output does not settle its
+  // slope.
+  std::vector<Scratch> outputs_, errors_, slopes_;
 };
 
 // Gives each layer's weights as [output × padded input], but for the first, which no error goes back through.

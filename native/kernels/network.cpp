@@ -86,6 +86,21 @@ void adamStep(const NetworkState& state, float* __restrict parameters, const flo
   }
 }
 
+// An input whose weights the gradients do not hold up falls to 0, and so adds no noise (Yuan and Lin, 2006).
+void shrinkInputs(const NetworkShape& shape, float* weights, float step) {
+  const size_t width = shape.width(0);
+  for (size_t input = 0; input < shape.sizes[0]; input++, weights += width) {
+    float squares[kWidthStep] = {};
+    for (size_t first = 0; first < width; first += kWidthStep) {
+      for (size_t i = 0; i < kWidthStep; i++) squares[i] += weights[first + i] * weights[first + i];
+    }
+    const float size =
+        std::sqrt(std::accumulate(std::begin(squares), std::end(squares), 0.0f) / shape.sizes[1]);
+    const float kept = size > step ? 1 - step / size : 0;
+    for (size_t i = 0; i < width; i++) weights[i] *= kept;
+  }
+}
+
 Scratch alignedCopy(std::span<const float> values) {
   Scratch copy(values.size());
   std::copy(values.begin(), values.end(), copy.data());
@@ -141,6 +156,7 @@ double takeSteps(const NetworkShape& shape, const NetworkState& state, const Net
       }
       adamStep(state, parameters.data(), gradient, begin, end, step, settings);
     });
+    if (settings.sparsity > 0) shrinkInputs(shape, parameters.data(), settings.rate * settings.sparsity);
   }
   std::copy_n(parameters.data(), size, state.parameters.begin());
   return std::accumulate(shares.begin(), shares.end(), 0.0,

@@ -6,12 +6,15 @@
 
 namespace separatrix {
 
+// SiLU is x times the logistic function of x (Elfwing, Uchibe and Doya, 2018).
+enum class Activation { kRelu, kTanh, kSilu };
+
 // Layer after layer, the parameters are a row of weights for each input and then a row of biases. Each row is
 // padded with zeros to paddedWidth(outputs).
 struct NetworkShape {
   // These count the inputs, the units of each hidden layer, and the outputs.
   std::vector<size_t> sizes;
-  bool tanh;
+  Activation activation;
 
   size_t layers() const { return sizes.size() - 1; }
   size_t width(size_t layer) const { return paddedWidth(sizes[layer + 1]); }
@@ -46,6 +49,8 @@ struct StepSettings {
   // This many events of the epoch came before `order`. With the seed, it settles which units drop out.
   size_t eventsDone;
   float rate, decay, dropout;
+  // Each step shortens the weights of each input, as one vector, by this times the rate (the group lasso).
+  float sparsity;
   // Each step's parameters have at least this share in their running average.
   float averaging;
   // An event of negative weight is pushed no further than this on the wrong side.

@@ -89,6 +89,10 @@ inline void apply_relu(Inputs& x) {
   for (float& value : x) value = std::max(value, 0.0f);
 }
 
+inline void apply_silu(Inputs& x) {
+  for (float& value : x) value *= (1 + std::tanh(value / 2)) / 2;
+}
+
 inline void apply_tanh(Inputs& x) {
   for (float& value : x) value = std::tanh(value);
 }

@@ -60,6 +60,10 @@ def _apply_relu(x):
     return np.maximum(x, 0)
 
 
+def _apply_silu(x):
+    return x * (1 + np.tanh(x / 2)) / 2
+
+
 def _apply_tanh(x):
     return np.tanh(x)
 

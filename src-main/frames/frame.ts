@@ -61,6 +61,8 @@ export interface TrainingSet {
   rows: Rows;
   /** They are by frame row and signed, with the classes balanced and a mean magnitude of 1 over `rows`. */
   weights: Float64Array;
+  /** Early stopping watches these other rows, where it would otherwise keep some of `rows` aside. They too have `weights`. */
+  validation?: Rows;
 }
 
 /** A view with some of the columns. It shares their memory and binned forms. */

@@ -1,4 +1,5 @@
 import { range } from 'd3-array';
+import { type Activation, ACTIVATIONS } from '../contract/model/predictors.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
 import { kernels } from './addon.ts';
 import { byRow } from './gather.ts';
@@ -12,7 +13,7 @@ export interface Layer {
 
 interface Shape {
   sizes: number[];
-  tanh: boolean;
+  activation: number;
 }
 
 type State = Record<'parameters' | 'meanGradient' | 'meanSquare' | 'averaged', Float32Array>;
@@ -30,6 +31,7 @@ export interface StepSettings {
   rate: number;
   decay: number;
   dropout: number;
+  sparsity: number;
   averaging: number;
   wrongSideLimit: number;
   seed: number;
@@ -63,9 +65,12 @@ export function panelsOf(inputs: Columns): Float32Array[] {
 
 const padded = (width: number): number => Math.ceil(width / 16) * 16;
 
-function shapeOf(layers: Layer[], tanh: boolean): Shape {
+function shapeOf(layers: Layer[], activation: Activation): Shape {
   const [{ weights, biases }] = layers;
-  return { sizes: [weights.length / biases.length, ...layers.map((layer) => layer.biases.length)], tanh };
+  return {
+    sizes: [weights.length / biases.length, ...layers.map((layer) => layer.biases.length)],
+    activation: ACTIVATIONS.indexOf(activation),
+  };
 }
 
 /** Gives views of the layers' rows, in the order in which the kernel keeps them, each padded. */
@@ -92,8 +97,8 @@ function parametersOf(layers: Layer[]): Float32Array {
 const emptyOutputs = ({ sizes }: Shape, count: number): Float64Array[] =>
   Array.from({ length: sizes[sizes.length - 1] }, () => new Float64Array(count));
 
-export function networkOutputs(layers: Layer[], tanh: boolean, inputs: Columns): Float64Array[] {
-  const shape = shapeOf(layers, tanh);
+export function networkOutputs(layers: Layer[], activation: Activation, inputs: Columns): Float64Array[] {
+  const shape = shapeOf(layers, activation);
   const outputs = emptyOutputs(shape, inputs[0].length);
   native.networkOutputs(shape, parametersOf(layers), inputs, outputs);
   return outputs;
@@ -107,11 +112,11 @@ export class NetworkTrainer {
 
   constructor(
     private readonly first: Layer[],
-    tanh: boolean,
+    activation: Activation,
   ) {
     const parameters = parametersOf(first);
     const zeros = (): Float32Array => new Float32Array(parameters.length);
-    this.#shape = shapeOf(first, tanh);
+    this.#shape = shapeOf(first, activation);
     this.#state = { parameters, meanGradient: zeros(), meanSquare: zeros(), averaged: parameters.slice() };
   }
 

@@ -38,6 +38,8 @@ export interface Growth<Criterion = (typeof CRITERIA)[number]> {
   minHessianFraction: number;
   minSamplesLeaf: number;
   minGain: number;
+  /** Each feature offers a split only this many cuts, drawn at random. With 0 it offers all. */
+  randomCuts: number;
 }
 
 /** The sums are unrounded, and run over all the training events that reach a node. The gradients point downhill. */

@@ -38,6 +38,13 @@ export function withSignalWeights(frame: Frame, { signals }: SignalWeighting, ro
   return { ...frame, weights: scaledWeights(frame, divisors, 1) };
 }
 
+/** Adds rows for early stopping to watch, which are balanced among themselves. */
+export function withValidation(training: TrainingSet, given: Rows, equalClasses: boolean): TrainingSet {
+  const { rows: validation, weights } = balancedSet(training.frame, given, equalClasses);
+  for (const row of training.rows) weights[row] = training.weights[row];
+  return { ...training, weights, validation };
+}
+
 /**
  * Without `equalClasses`, the classes keep their physical shares of the weight. Only ratios of weights enter, so scaling
  * them all by a power of two changes no bit of the result.

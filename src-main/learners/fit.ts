@@ -11,7 +11,7 @@ import { resolveSettings, type SettingValues } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { downsampled, sampleSet } from '../frames/sampling.ts';
-import { balancedSet, withSignalWeights } from './balance.ts';
+import { balancedSet, withSignalWeights, withValidation } from './balance.ts';
 import { weightedRows } from '../frames/classes.ts';
 import type { CommonSettings } from './common-settings.ts';
 import { fitBag, fitKFold } from './designs/bagging.ts';
@@ -41,13 +41,18 @@ const fitLearner: FitNode<'learner'> = (choice, frame, rows, context) => {
   const { learner, settings } = resolveChoice(choice);
   requireTarget(learner, frame);
   const kept = settings.balance === 'downsample' ? downsampled(frame, rows, context.seed) : rows;
-  const balanced = balancedSet(frame, kept, settings.balance !== 'none');
+  const equalClasses = settings.balance !== 'none';
+  const balanced = balancedSet(frame, kept, equalClasses);
   const { training: usable, notes } = learner.needsPositiveWeights
     ? withoutNegativeWeights(balanced)
     : { training: balanced, notes: [] };
   const most = learner.maxEvents?.(settings as never) ?? Infinity;
   if (usable.rows.length > most) notes.push(subsampleMessage(most, usable.rows.length));
-  const training = sampleSet(usable, most, context.seed);
+  const sampled = sampleSet(usable, most, context.seed);
+  const training =
+    context.validation && settings.patience
+      ? withValidation(sampled, context.validation, equalClasses)
+      : sampled;
 
   const steps = fitSteps(training, settings, context.seed);
   const fitted = learner.fit(transformed(training, steps), settings as never, context);

@@ -1,11 +1,12 @@
 import { pairs, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
-import type { Network } from '../contract/model/predictors.ts';
+import { type Activation, ACTIVATIONS, type Network } from '../contract/model/predictors.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
 import { gather, shuffledPositions } from '../kernels/gather.ts';
 import { lossTerms } from '../kernels/linear.ts';
 import { type BatchLoss, type Layer, networkOutputs, NetworkTrainer, panelsOf } from '../kernels/network.ts';
 import { classWeights } from '../frames/classes.ts';
+import type { Fold } from '../frames/folds.ts';
 import { pack } from '../models/predictors.ts';
 import { deriveSeed, randomStream } from '../numerics/random.ts';
 import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';
@@ -27,7 +28,7 @@ const settings = {
     label: 'Activation',
     help: 'The function that each hidden unit applies.',
     default: 'relu',
-    choices: ['relu', 'tanh'],
+    choices: ACTIVATIONS,
   },
   rate: {
     type: 'number',
@@ -55,6 +56,14 @@ const settings = {
     min: 0,
     max: 10,
     search: { low: 0.001, high: 1, scale: 'log' },
+  },
+  sparsity: {
+    type: 'number',
+    label: 'Sparsity',
+    help: 'Pulls all the weights of each input towards 0 together, which silences features that are noise.',
+    default: 0,
+    min: 0,
+    max: 10,
   },
   epochs: {
     type: 'integer',
@@ -115,18 +124,22 @@ function firstLayers(sizes: number[], seed: number): Layer[] {
   });
 }
 
-function meanLossOf(objective: Objective, set: TrainingSet, tanh: boolean): (layers: Layer[]) => number {
+function meanLossOf(
+  objective: Objective,
+  set: TrainingSet,
+  activation: Activation,
+): (layers: Layer[]) => number {
   const [events, truths] = [eventsOf(set), { ...set.frame, weights: set.weights }];
   const total = sum(classWeights(truths, set.rows));
   return (layers) => {
-    const outputs = networkOutputs(layers, tanh, events.inputs);
+    const outputs = networkOutputs(layers, activation, events.inputs);
     return objective.fused === 'logistic'
       ? lossTerms('logistic', events, outputs[0], WRONG_SIDE_LIMIT).total / total
       : derivatives(objective, truths, set.rows, outputs).loss / total;
   };
 }
 
-function networkOf(layers: Layer[], activation: Network['activation']): Network {
+function networkOf(layers: Layer[], activation: Activation): Network {
   return {
     kind: 'network',
     activation,
@@ -134,15 +147,18 @@ function networkOf(layers: Layer[], activation: Network['activation']): Network 
   };
 }
 
+function stoppingFold(training: TrainingSet, seed: number): Fold | undefined {
+  if (training.validation) return { train: training.rows, heldOut: training.validation };
+  return usableFolds(training, VALIDATION_FOLDS, deriveSeed(seed, 'stopping')).at(0);
+}
+
 function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): Fitted {
   const { activation, rate, dropout, epochs, patience } = chosen;
   const [{ frame, weights }, { seed, report }] = [training, context];
   const objective = objectiveFor(frame, context.objective);
   const truths = { ...frame, weights };
-  const tanh = activation === 'tanh';
-  const fold =
-    patience > 0 ? usableFolds(training, VALIDATION_FOLDS, deriveSeed(seed, 'stopping')).at(0) : undefined;
-  const validation = fold && meanLossOf(objective, { ...training, rows: fold.heldOut }, tanh);
+  const fold = patience > 0 ? stoppingFold(training, seed) : undefined;
+  const validation = fold && meanLossOf(objective, { ...training, rows: fold.heldOut }, activation);
   const rows = fold?.train ?? training.rows;
   const data = {
     panels: panelsOf(frame.columns.map((column) => column.values())),
@@ -157,6 +173,7 @@ function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): F
     rate,
     dropout,
     decay,
+    sparsity: chosen.sparsity,
     averaging: batch / (AVERAGED_EPOCHS * rows.length),
     wrongSideLimit: WRONG_SIDE_LIMIT,
   };
@@ -164,7 +181,7 @@ function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): F
   // The start is kept out of the parameters in training, as weight decay would shrink it.
   const start = objective.target === 'binary' ? [0] : objective.start(truths, rows);
   const first = firstLayers([frame.columns.length, ...chosen.layers, start.length], seed);
-  const trainer = new NetworkTrainer(first, tanh);
+  const trainer = new NetworkTrainer(first, activation);
   const plainLoss: BatchLoss = (own, outputs) =>
     derivatives(
       objective,

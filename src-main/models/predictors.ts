@@ -41,7 +41,7 @@ function layerOutputs({ layers, activation }: Network, inputs: Columns): Float64
     weights: unpack(weights),
     biases: unpack(biases),
   }));
-  return networkOutputs(unpacked, activation === 'tanh', inputs);
+  return networkOutputs(unpacked, activation, inputs);
 }
 
 function kernelMargins({ intercept, gamma, points, coefficients }: Kernel, inputs: Columns): Float64Array {

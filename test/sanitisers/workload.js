@@ -43,7 +43,8 @@ function commandsIn(folder, count) {
   ];
   return [
     ['compare', ...classes, '--set', ...settings],
-    ['train', csv, '--label', 'label', '--set', 'trees=4', 'depth=10', '--out', model],
+    ['train', csv, '--label', 'label', '--set', 'trees=4', 'depth=10', 'cuts=2', '--out', model],
+    ['train', ...classes, '--model', 'mlp', '--set', 'epochs=2', 'activation=silu', 'sparsity=0.1'],
     ['train', ...classes, '--model', 'forest', '--set', 'trees=8'],
     ['apply', model, csv, '--out', join(folder, 'scores.csv')],
     ['explain', model, csv, '--out', join(folder, 'values.csv')],

@@ -34,6 +34,7 @@ export function exportModels() {
     bdt_cv: trained('bdt', { ...few, ensemble: 'cv', members: 2 }),
     bdt_kfold: trained('bdt', { ...few, ensemble: 'kfold', members: 3 }),
     tree_scaled: trained('tree', { scaling: 'gaussianise' }),
+    mlp_silu: trained('mlp', { activation: 'silu', layers: [24, 24, 24], epochs: 5 }),
     mlp_tanh: trained('mlp', { activation: 'tanh', rotation: 'decorrelate', epochs: 5 }),
     fisher_kfold: trained('fisher', { ensemble: 'kfold', members: 2 }),
   };

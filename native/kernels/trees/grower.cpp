@@ -54,7 +54,7 @@ void Grower::initialiseRoot(const Gradients& gradients, uint32_t seed) {
       std::max(settings_.minSumHessians, settings_.minHessianFraction * totals.hessian);
   rules_ = {settings_.criterion, static_cast<float>(settings_.l2 * hessianScale),
             static_cast<int32_t>(std::clamp(minSumHessians * hessianScale, 1.0, kIntegerRange - 1)),
-            settings_.minSamplesLeaf};
+            settings_.minSamplesLeaf, settings_.randomCuts};
   gainUnit_ = hessianScale / (gradientScale * gradientScale);
 
   tree_.assign(1, Node{});

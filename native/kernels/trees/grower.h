@@ -14,6 +14,8 @@ struct GrowthSettings {
   // events.
   double minSumHessians, minHessianFraction, minSamplesLeaf;
   double minGain;
+  // See SplitRules.
+  uint32_t randomCuts;
 };
 
 // Grows the trees of every learner, and keeps its memory from one to the next.

@@ -101,6 +101,19 @@ int32_t dropSmallLeaves(const Dataset& dataset, RowSet rowSet, uint32_t feature,
   return best;
 }
 
+// Gives the best proxy gain of a few cuts, drawn between the lowest and highest that are allowed, of which
+// there must be one. The best of all cuts follows the noise, and random ones add up to a smoother margin
+// (Geurts, Ernst and Wehenkel, 2006).
+int32_t bestOfRandomCuts(const int32_t* proxyGains, int count, uint32_t draws, uint32_t seed) {
+  int first = 0, last = count - 1;
+  while (proxyGains[first] == 0) first++;
+  while (proxyGains[last] == 0) last--;
+  int32_t best = 0;
+  for (uint32_t draw = 0; draw < draws; draw++)
+    best = std::max(best, proxyGains[first + hashBelow(mixHash(seed, draw), last - first + 1)]);
+  return best;
+}
+
 // Cuts half way across the bins that are empty in this node, unless only missing events are to go left.
 uint8_t middleOfGap(RunningSums running, int position) {
   if (running.sums[position] == running.sums[0]) return running.bins[position];
@@ -133,6 +146,8 @@ void improveSplit(const Dataset& dataset, const SplitRules& rules, const NodeRow
       split.proxyGain = dropSmallLeaves(dataset, node.rowSet, feature, running, missingGoesLeft,
                                         rules.minSamplesLeaf, proxyGains);
     }
+    if (split.beats(best) && rules.randomCuts > 0)
+      split.proxyGain = bestOfRandomCuts(proxyGains, running.count, rules.randomCuts, split.tieBreak);
     if (!split.beats(best)) continue;
 
     const int position =

@@ -15,6 +15,8 @@ struct SplitRules {
   int32_t minSumHessians;
   // Each side needs this many effective events. Up to 1 it is not checked.
   double minSamplesLeaf;
+  // Each feature offers only this many cuts, drawn at random. With 0 it offers all.
+  uint32_t randomCuts;
 };
 
 struct Split {

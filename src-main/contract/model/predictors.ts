@@ -22,10 +22,14 @@ export type Linear = z.infer<typeof linearSchema>;
 /** `weights` has a row for each input, and a column for each of the `biases`. */
 const layerSchema = z.object({ weights: packedSchema, biases: packedSchema });
 
+/** The kernels number them in this order. */
+export const ACTIVATIONS = ['relu', 'tanh', 'silu'] as const;
+export type Activation = (typeof ACTIVATIONS)[number];
+
 /** The activation follows every layer but the last, whose one output is the margin. */
 const networkSchema = z.object({
   kind: z.literal('network'),
-  activation: z.enum(['relu', 'tanh']),
+  activation: z.enum(ACTIVATIONS),
   layers: z.array(layerSchema).min(1),
 });
 export type Network = z.infer<typeof networkSchema>;

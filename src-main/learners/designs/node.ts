@@ -8,6 +8,8 @@ import type { FitContext, Fitted } from '../learner.ts';
 export interface DesignContext extends FitContext {
   /** The classifiers of the design's children, where these have already been trained on the same rows. */
   trained?: Classifier[];
+  /** A lone learner stops early on these other rows, and so keeps none of its own aside. */
+  validation?: Rows;
 }
 
 export interface NodeContext extends DesignContext {

@@ -103,13 +103,18 @@ export function fitSteps(training: TrainingSet, settings: CommonSettings, seed: 
 /** Gives the same events after the steps, in a frame of their own. */
 export function transformed(training: TrainingSet, steps: Step[]): TrainingSet {
   if (steps.length === 0) return training;
-  const { frame, rows, weights } = training;
+  const { frame, weights, validation } = training;
+  const count = training.rows.length;
+  const rows = new Uint32Array(count + (validation?.length ?? 0));
+  rows.set(training.rows);
+  rows.set(validation ?? [], count);
   const features = frame.columns.map(({ name }) => name);
   const names = inputNames(steps, features);
   const columns = preprocess(steps, frame, rows).map((values, input) => memoryColumn(names[input], values));
   return {
     frame: { ...extract(frame, rows), columns },
-    rows: allRows(rows.length),
+    rows: allRows(count),
+    validation: validation && allRows(rows.length).subarray(count),
     weights: gather(weights, rows),
   };
 }

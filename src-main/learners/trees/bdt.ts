@@ -38,6 +38,14 @@ const settings = {
     min: 0,
     max: 1e6,
   },
+  cuts: {
+    type: 'integer',
+    label: 'Random cuts',
+    help: 'A split tries this many random cuts of each feature, and with 0 all of them. A few are often more accurate, with more trees.',
+    default: 0,
+    min: 0,
+    max: 255,
+  },
   leaf: treeSetting('leaf', 1),
   bins: treeSetting('bins', MAX_BINS),
 } satisfies SettingDeclarations;
@@ -50,7 +58,7 @@ export const bdt: Learner<typeof settings> = {
   targets: ['binary', 'multiclass', 'regression'],
   seconds: boostingSeconds,
   fit(training, chosen, context) {
-    const { depth, subsample, rate, l2, curvature, gain, leaf } = chosen;
+    const { depth, subsample, rate, l2, curvature, gain, cuts, leaf } = chosen;
     const booster: Booster = {
       schedule: chosen,
       objective: objectiveFor(training.frame, context.objective),
@@ -61,6 +69,7 @@ export const bdt: Learner<typeof settings> = {
         l2,
         minSumHessians: curvature,
         minGain: gain,
+        randomCuts: cuts,
         minSamplesLeaf: leaf,
       },
       step: (tree) =>

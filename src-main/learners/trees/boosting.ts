@@ -6,6 +6,7 @@ import { type GrownTree, type TreeFit, treeKernels } from '../../kernels/trees.t
 import { classCounts } from '../../frames/classes.ts';
 import { assignFolds, type Fold, foldAt, isUsable } from '../../frames/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
+import type { Rows } from '../../numerics/rows.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
 import { derivatives, type Objective, type Truths } from '../objectives/objective.ts';
 import {
@@ -115,15 +116,23 @@ function stoppingFold({ frame, rows }: TrainingSet, seed: number): Fold | null {
   return enough && isUsable(frame, fold) ? fold : null;
 }
 
+const keeperOf =
+  (byOutput: Tree[][]) =>
+  ({ trees }: Round, columns: BinnedColumn[]): void =>
+    trees.forEach(([grown, values], k) => (byOutput[k] ??= []).push(modelTree(grown, values, columns)));
+
 function findBestRound(
   booster: Booster,
   training: TrainingSet,
   { seed, report }: FitContext,
   fold: Fold,
-): number {
+  keep?: (grown: Round, columns: BinnedColumn[]) => void,
+): { bestRound: number; start: number[] } {
   const { trees, patience } = booster.schedule;
   let best = { round: 1, loss: Infinity };
-  const goOn = (round: number, { trainLoss, heldOutLoss }: Round): boolean => {
+  const goOn = (round: number, grown: Round, columns: BinnedColumn[]): boolean => {
+    const { trainLoss, heldOutLoss } = grown;
+    keep?.(grown, columns);
     if (heldOutLoss < best.loss) best = { round, loss: heldOutLoss };
     report({
       fraction: round / trees / 2,
@@ -132,21 +141,32 @@ function findBestRound(
     });
     return round < Math.min(trees, best.round + patience);
   };
-  boost(booster, training, seed, goOn, fold);
-  return best.round;
+  const start = boost(booster, training, seed, goOn, fold);
+  return { bestRound: best.round, start };
+}
+
+/** Where other rows are there to watch, the first fit already has all the training events, and its trees are kept. */
+function fitValidated(booster: Booster, training: TrainingSet, context: FitContext, heldOut: Rows): Fitted {
+  const byOutput: Tree[][] = [];
+  const fold = { train: training.rows, heldOut };
+  const { bestRound, start } = findBestRound(booster, training, context, fold, keeperOf(byOutput));
+  const best = byOutput.map((trees) => trees.slice(0, bestRound));
+  return { classifier: { predictor: treesModel(training, start, best) }, bestRound };
 }
 
 /** With patience, a fifth of the events chooses the number of trees, which are then grown again on all of them. */
 export function fitBoosted(booster: Booster, training: TrainingSet, context: FitContext): Fitted {
+  if (training.validation) return fitValidated(booster, training, context, training.validation);
   const { schedule } = booster;
   const fold = schedule.patience > 0 ? stoppingFold(training, context.seed) : null;
-  const bestRound = fold ? findBestRound(booster, training, context, fold) : undefined;
+  const bestRound = fold ? findBestRound(booster, training, context, fold).bestRound : undefined;
   const cannotStop = schedule.patience > 0 && !fold;
   const count = bestRound ?? Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : Infinity);
 
   const byOutput: Tree[][] = [];
-  const start = boost(booster, training, context.seed, (round, { trees, trainLoss }, columns) => {
-    trees.forEach(([grown, values], k) => (byOutput[k] ??= []).push(modelTree(grown, values, columns)));
+  const start = boost(booster, training, context.seed, (round, grown, columns) => {
+    const { trainLoss } = grown;
+    keeperOf(byOutput)(grown, columns);
     context.report(
       fold
         ? { fraction: (1 + round / count) / 2, message: `Growing ${count} trees on all the training events` }

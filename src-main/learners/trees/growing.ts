@@ -17,6 +17,7 @@ const UNLIMITED = {
   minHessianFraction: 0,
   minSamplesLeaf: 1,
   minGain: 0,
+  randomCuts: 0,
 };
 
 /** The native memory is freed as soon as `use` ends. */

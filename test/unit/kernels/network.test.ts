@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { ACTIVATIONS } from '../../../src-main/contract/model/predictors.ts';
 import { networkOutputs, NetworkTrainer } from '../../../src-main/kernels/network.ts';
 import { byRow } from '../../../src-main/kernels/gather.ts';
 import { lossTerms } from '../../../src-main/kernels/linear.ts';
@@ -14,7 +15,16 @@ const events = {
   labels: frame.labels,
   weights: new Float32Array(EVENTS).map((_, row) => (row % 9 === 0 ? -0.5 : 1 + (row % 3))),
 };
-const step = { batch: EVENTS, rate: 0.01, decay: 0, dropout: 0, averaging: 1, wrongSideLimit: 3, seed: 1 };
+const step = {
+  batch: EVENTS,
+  rate: 0.01,
+  decay: 0,
+  dropout: 0,
+  sparsity: 0,
+  averaging: 1,
+  wrongSideLimit: 3,
+  seed: 1,
+};
 
 function randomLayers() {
   const random = randomStream(1, 'layers');
@@ -26,16 +36,16 @@ function randomLayers() {
   ].map(([inputs, outputs]) => ({ weights: draw(inputs * outputs), biases: draw(outputs) }));
 }
 
-test.each([false, true])("Adam's first step goes against the numerical gradient (tanh: %s)", (tanh) => {
+test.each(ACTIVATIONS)("Adam's first step goes against the numerical gradient, with %s", (activation) => {
   const layers = randomLayers();
   const loss = () =>
     lossTerms(
       'logistic',
       { ...events, weights: new Float64Array(events.weights) },
-      networkOutputs(layers, tanh, inputs)[0],
+      networkOutputs(layers, activation, inputs)[0],
       step.wrongSideLimit,
     ).total;
-  const trainer = new NetworkTrainer(randomLayers(), tanh);
+  const trainer = new NetworkTrainer(randomLayers(), activation);
   expect(trainer.train(events, allRows(EVENTS), step) / loss()).toBeCloseTo(1, 5);
 
   let checked = 0;
@@ -56,9 +66,22 @@ test.each([false, true])("Adam's first step goes against the numerical gradient 
 });
 
 test('weight decay shrinks what no event pulls on', () => {
-  const trainer = new NetworkTrainer(randomLayers(), false);
+  const trainer = new NetworkTrainer(randomLayers(), 'relu');
   trainer.train({ ...events, weights: new Float32Array(EVENTS) }, allRows(EVENTS), { ...step, decay: 10 });
   expect(trainer.averagedLayers()[1].weights[7] / randomLayers()[1].weights[7]).toBeCloseTo(0.9, 5);
+});
+
+test('sparsity takes the same length off the weights of each input, and stops at 0', () => {
+  const sizesOf = ([{ weights }]) =>
+    [0, 5, 10].map((at) => Math.hypot(...weights.slice(at, at + 5)) / 5 ** 0.5);
+  const before = sizesOf(randomLayers());
+  const cut = before.toSorted()[0] + 0.001;
+  const trainer = new NetworkTrainer(randomLayers(), 'relu');
+  const sparse = { ...step, sparsity: cut / step.rate };
+  trainer.train({ ...events, weights: new Float32Array(EVENTS) }, allRows(EVENTS), sparse);
+  const after = trainer.averagedLayers();
+  expect(sizesOf(after)).toEqual(before.map((size) => expect.closeTo(Math.max(size - cut, 0), 5)));
+  expect(after[1]).toEqual(randomLayers()[1]);
 });
 
 test('dropout keeps the mean of what it passes on', () => {
@@ -73,7 +96,7 @@ test('dropout keeps the mean of what it passes on', () => {
     weights: new Float32Array(EVENTS).fill(1),
   };
   const loss = (dropout) =>
-    new NetworkTrainer(layers, false).train(signal, allRows(EVENTS), { ...step, dropout }) / EVENTS;
+    new NetworkTrainer(layers, 'relu').train(signal, allRows(EVENTS), { ...step, dropout }) / EVENTS;
   expect(loss(0.4)).not.toBe(loss(0));
   expect(loss(0.4)).toBeCloseTo(Math.log1p(Math.exp(-1)), 2);
 });

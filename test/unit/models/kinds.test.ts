@@ -21,6 +21,7 @@ const [train, fresh] = [events(400, 'train'), events(150, 'fresh')];
 
 const classifiers = [
   ['mlp', { layers: [19, 70, 3], epochs: 5 }],
+  ['mlp', { layers: [20, 9], activation: 'silu', sparsity: 0.05, epochs: 5 }],
   ['mlp', { layers: [9], activation: 'tanh', scaling: 'standardise', epochs: 5 }],
   ['svm', { c: 1000 }],
   ['svm', { kernel: 'linear', rotation: 'pca', variance: 0.8 }],

@@ -40,7 +40,12 @@ const predictors = {
       );
       return index === layers.length - 1
         ? sums
-        : sums.map((sum) => (activation === 'tanh' ? Math.tanh(sum) : Math.max(sum, 0)));
+        : sums.map(
+            (sum) =>
+              ({ relu: Math.max(sum, 0), tanh: Math.tanh(sum), silu: sum / (1 + Math.exp(-sum)) })[
+                activation
+              ],
+          );
     }, x)[0],
   kernel: ({ intercept, gamma, points, coefficients }, x) =>
     intercept +

@@ -23,6 +23,19 @@ test('all weights times 2^-30 give identical scores', () => {
   expect(treeMargins(fit('bdt', scaled).model, frame)).toEqual(treeMargins(fit('bdt', frame).model, frame));
 });
 
+test('one random cut falls on any edge of the bins, and many find the best', () => {
+  const values = Float32Array.from(range(1000));
+  const frame = frameOf(
+    [values],
+    Uint8Array.from(values, (value) => Number(value >= 500)),
+  );
+  const stump = { ...unsampled, trees: 1, depth: 1, bins: 32, curvature: 0 };
+  const cutOf = (cuts, seed) => fit('bdt', frame, { ...stump, cuts }, { seed }).model.trees[0].threshold[0];
+  const drawn = range(300).map((seed) => cutOf(1, seed));
+  expect(new Set(drawn)).toEqual(new Set(binnedColumns(frame, 32)[0].edges));
+  expect(range(5).map((seed) => cutOf(255, seed))).toEqual(Array(5).fill(cutOf(0, 0)));
+});
+
 test('a weight of 0 equals a dropped row, also where the edges come from a sample', () => {
   const frame = toyFrame(50_000, { weight: (random) => Number(random() < 0.8) });
   const dropped = rowsOf(

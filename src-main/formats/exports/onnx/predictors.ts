@@ -18,12 +18,17 @@ function weightedSum(graph: Graph, values: string, weights: ArrayLike<number>): 
   return graph.op('MatMul', [values, graph.doubles(weights, [weights.length, 1])]);
 }
 
+function activated(graph: Graph, sums: string, activation: Network['activation']): string {
+  if (activation === 'silu') return graph.op('Mul', [sums, graph.op('Sigmoid', [sums])]);
+  return graph.op(activation === 'tanh' ? 'Tanh' : 'Relu', [sums]);
+}
+
 function networkMargins(graph: Graph, inputs: string, { layers, activation }: Network): string {
   const outputs = layers.reduce((values, layer, at) => {
     const [weights, biases] = [unpack(layer.weights), unpack(layer.biases)];
     const matrix = graph.constant(weights, [weights.length / biases.length, biases.length]);
     const sums = graph.op('Gemm', [values, matrix, graph.constant(biases)]);
-    return at + 1 < layers.length ? graph.op(activation === 'tanh' ? 'Tanh' : 'Relu', [sums]) : sums;
+    return at + 1 < layers.length ? activated(graph, sums, activation) : sums;
   }, inputs);
   return graph.toDouble(outputs);
 }
