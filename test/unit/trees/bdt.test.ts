@@ -24,10 +24,11 @@ test('all weights times 2^-30 give identical scores', () => {
 });
 
 test('one random cut falls on any edge of the bins, and many find the best', () => {
+  // The classes part off the centre, as of two cuts with the same gain the lower is always taken.
   const values = Float32Array.from(range(1000));
   const frame = frameOf(
     [values],
-    Uint8Array.from(values, (value) => Number(value >= 500)),
+    Uint8Array.from(values, (value) => Number(value >= 430)),
   );
   const stump = { ...unsampled, trees: 1, depth: 1, bins: 32, curvature: 0 };
   const cutOf = (cuts, seed) => fit('bdt', frame, { ...stump, cuts }, { seed }).model.trees[0].threshold[0];
