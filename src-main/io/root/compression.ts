@@ -1,12 +1,12 @@
 import { promisify } from 'node:util';
-import { constants, deflate, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
+import { constants, deflate, deflateSync, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
 import { Refusal } from '../refusal.ts';
 import { Cursor, damage, verify } from './cursor.ts';
 
 /** Blocks that are asked for together are unpacked in parallel, on Node's pool of threads. */
 type Codec = (packed: Buffer, size: number) => Promise<Buffer>;
 
-/** Below this, the trip to another thread costs more than the unpacking. */
+/** Below this, the trip to another thread costs more than the work. */
 const SMALL_BLOCK = 8192;
 /** ROOT's own limit. */
 export const MAX_RECORD_BYTES = 2 ** 30;
@@ -113,7 +113,8 @@ export async function compress(bytes: Buffer, strategy: number): Promise<Buffer>
   const parts: Buffer[] = [];
   for (let start = 0; start < bytes.length; start += MAX_BLOCK) {
     const block = bytes.subarray(start, start + MAX_BLOCK);
-    const packed = await promisify(deflate)(block, { level: 1, strategy, chunkSize: block.length + 1024 });
+    const pack = block.length < SMALL_BLOCK ? deflateSync : promisify(deflate);
+    const packed = await pack(block, { level: 1, strategy, chunkSize: block.length + 1024 });
     const header = Buffer.from('ZL\x08'.padEnd(BLOCK_HEADER_SIZE));
     if (header.length + packed.length >= block.length) return bytes;
     header.writeUIntLE(packed.length, PACKED_SIZE_AT, 3);

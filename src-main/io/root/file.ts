@@ -143,7 +143,7 @@ export class RootFile {
     const contents = new Map<string, Key>();
     const folders = new Map([[this.topFolder, '']]);
     for (const [position, prefix] of folders) {
-      for (const key of this.newestKeys(position)) {
+      for (const key of this.newestKeys(position).values()) {
         if (!isFolder(key)) contents.set(prefix + key.name, key);
         else {
           verify(!folders.has(key.position + key.headerSize), 'a folder contains itself');
@@ -154,7 +154,19 @@ export class RootFile {
     return contents;
   }
 
-  private newestKeys(folder: number): Iterable<Key> {
+  /** The position of a folder's header. The path is empty, or has a slash after each name. */
+  folderAt(path: string): number {
+    let folder = this.topFolder;
+    for (const name of path.split('/').slice(0, -1)) {
+      const key = this.newestKeys(folder).get(name);
+      verify(key, MISPLACED);
+      folder = key.position + key.headerSize;
+    }
+    return folder;
+  }
+
+  /** Every cycle of a folder's objects, each with its bytes in the folder's list. */
+  keysIn(folder: number): { key: Key; bytes: Buffer }[] {
     const wide = new Cursor(this.read(folder, 2)).uint16() > WIDE_RECORD_VERSION;
     const header = new Cursor(this.read(folder, wide ? 42 : 30), 10);
     const size = header.uint32();
@@ -165,11 +177,18 @@ export class RootFile {
 
     const list = new Cursor(this.read(position, this.confirmed(position, size)));
     readKey(list);
-    const newest = new Map<string, Key>();
+    const keys = [];
     for (let left = list.uint32(); left > 0; left--) {
-      const key = readKey(list);
-      if (key.cycle > (newest.get(key.name)?.cycle ?? -1)) newest.set(key.name, key);
+      const start = list.position;
+      keys.push({ key: readKey(list), bytes: list.buffer.subarray(start, list.position) });
     }
-    return newest.values();
+    return keys;
+  }
+
+  private newestKeys(folder: number): Map<string, Key> {
+    const newest = new Map<string, Key>();
+    for (const { key } of this.keysIn(folder))
+      if (key.cycle > (newest.get(key.name)?.cycle ?? -1)) newest.set(key.name, key);
+    return newest;
   }
 }

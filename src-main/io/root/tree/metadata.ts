@@ -53,6 +53,9 @@ const LAST_OLD_BRANCH_VERSION = 9;
 
 /** Reads a tree's record by the layouts that the file itself gives, and so reads every version alike. */
 class TreeCursor extends ObjectCursor {
+  /** Where each of the tree's own members and bases starts. */
+  readonly positions = new Map<string, number>();
+
   constructor(
     buffer: Buffer,
     keySize: number,
@@ -87,6 +90,7 @@ class TreeCursor extends ObjectCursor {
       for (const element of layout.elements) {
         // What follows the branches, or what a subclass adds to a tree, says nothing about the events.
         if (into.isTree && into.fBranches) return void this.skip(version.end - this.position);
+        if (into.isTree) this.positions.set(element.name, this.position);
         if (element.isBase) this.base(element.name, into);
         else into[element.name] = this.member(element, into, version.version);
       }
@@ -145,6 +149,17 @@ export async function readTree(file: RootFile, listed: Key, streamers: Streamers
   new TreeCursor(bytes, key.headerSize, streamers).members(listed.className, tree);
   verify(isCount(tree.fEntries) && Array.isArray(tree.fBranches), 'a tree lacks its entries or branches');
   return tree as unknown as Tree;
+}
+
+export function memberPositions(
+  bytes: Buffer,
+  keySize: number,
+  className: string,
+  streamers: Streamers,
+): Map<string, number> {
+  const cursor = new TreeCursor(bytes, keySize, streamers);
+  cursor.members(className, { isTree: true });
+  return cursor.positions;
 }
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;

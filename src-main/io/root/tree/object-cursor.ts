@@ -2,7 +2,7 @@ import { Cursor, MAX_DEPTH, verify } from '../cursor.ts';
 
 export const BYTE_COUNT_FLAG = 0x40000000;
 export const NEW_CLASS_TAG = 0xffffffff;
-const CLASS_FLAG = 0x80000000;
+export const CLASS_FLAG = 0x80000000;
 /** References count from two bytes before the record's key, so that zero can mean null. */
 export const REFERENCE_SHIFT = 2;
 const IS_REFERENCED = 0x10;
@@ -25,7 +25,7 @@ export class ObjectCursor extends Cursor {
 
   constructor(
     buffer: Buffer,
-    private readonly keySize: number,
+    protected readonly keySize: number,
   ) {
     super(buffer);
   }

@@ -1,39 +1,49 @@
 import { encodeString } from '../cursor.ts';
 import { BYTE_COUNT_FLAG } from '../tree/object-cursor.ts';
 
+const FIRST_CAPACITY = 256;
+
 /** Gathers big-endian numbers and strings. */
 export class ByteWriter {
   length = 0;
-  private readonly parts: Buffer[] = [];
+  private buffer = Buffer.allocUnsafe(FIRST_CAPACITY);
 
-  bytes(part: Buffer): this {
-    this.parts.push(part);
-    this.length += part.length;
-    return this;
+  /** Makes room at the end, and returns where that starts. It may replace the buffer. */
+  private field(size: number): number {
+    const start = this.length;
+    this.length += size;
+    if (this.length > this.buffer.length) {
+      const larger = Buffer.allocUnsafe(2 * this.length);
+      this.buffer.copy(larger, 0, 0, start);
+      this.buffer = larger;
+    }
+    return start;
   }
 
-  private field(size: number): Buffer {
-    const part = Buffer.allocUnsafe(size);
-    this.bytes(part);
-    return part;
+  bytes(part: Buffer): this {
+    const start = this.field(part.length);
+    this.buffer.set(part, start);
+    return this;
   }
 
   /** Signed or not, as only the lowest bytes are kept. */
   integers(size: 1 | 2 | 4 | 8, ...values: number[]): this {
     for (const value of values) {
-      const wide = Buffer.allocUnsafe(8);
-      wide.writeBigInt64BE(BigInt(value));
-      this.bytes(wide.subarray(8 - size));
+      const start = this.field(size);
+      for (let at = start + size - 1, rest = value; at >= start; at--, rest = Math.floor(rest / 256))
+        this.buffer[at] = rest;
     }
     return this;
   }
 
   float32(value: number): void {
-    this.field(4).writeFloatBE(value);
+    const start = this.field(4);
+    this.buffer.writeFloatBE(value, start);
   }
 
   float64(value: number): void {
-    this.field(8).writeDoubleBE(value);
+    const start = this.field(8);
+    this.buffer.writeDoubleBE(value, start);
   }
 
   strings(...texts: string[]): this {
@@ -43,13 +53,12 @@ export class ByteWriter {
 
   /** Puts the length of what `write` adds in front of it. */
   counted(write: () => void): void {
-    const count = this.field(4);
-    const start = this.length;
+    const start = this.field(4);
     write();
-    count.writeUInt32BE(BYTE_COUNT_FLAG + this.length - start);
+    this.buffer.writeUInt32BE(BYTE_COUNT_FLAG + this.length - start - 4, start);
   }
 
   finish(): Buffer {
-    return Buffer.concat(this.parts);
+    return this.buffer.subarray(0, this.length);
   }
 }

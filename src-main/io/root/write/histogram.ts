@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import type { Sums } from '../../../contract/histogram.ts';
 import { DEFAULT_STYLE } from './objects.ts';
-import type { RecordWriter } from './records.ts';
+import type { NewFile } from './new-file.ts';
 
 /** Equal bins from `low` to `high`, with nothing outside them. */
 export interface HistogramData extends Sums {
@@ -22,7 +22,7 @@ const axis = (fName: string, fTitle = '', fNbins = 1, fXmin = 0, fXmax = 1): obj
   ...{ fTitleColor: 1, fTitleFont: 42, fTitleOffset: 1, fTitleSize: 0.035 },
 });
 
-export function writeHistogram(file: RecordWriter, histogram: HistogramData): Promise<void> {
+export function writeHistogram(file: NewFile, histogram: HistogramData): Promise<void> {
   const { name, title, axisTitle, low, high, rows, weight, weightSquared } = histogram;
   const centre = (bin: number): number => low + ((bin + 0.5) * (high - low)) / weight.length;
   return file.addObject({

@@ -112,7 +112,7 @@ class MemberWriter extends ObjectWriter {
     for (const value of values) this.float64(value);
   }
 
-  private pointer(object?: RootObject): void {
+  pointer(object?: RootObject): void {
     const reference = object ? this.references.get(object) : 0;
     if (!object || reference) return void this.integers(4, reference ?? 0);
     this.references.set(object, this.length + this.keySize + REFERENCE_SHIFT);
@@ -124,6 +124,16 @@ export function encodeObject(object: RootObject, keySize: number): Buffer {
   const writer = new MemberWriter(keySize);
   writer.object(object.className, object);
   return writer.finish();
+}
+
+/** Pointers to groups of objects, for this offset from a key. A later group may only refer to what is in an earlier one. */
+export function encodePointers(offset: number, groups: RootObject[][]): Buffer[] {
+  const writer = new MemberWriter(offset);
+  return groups.map((objects) => {
+    const start = writer.length;
+    for (const object of objects) writer.pointer(object);
+    return writer.finish().subarray(start);
+  });
 }
 
 /** What follows TStreamer in the name of an element's class. */
@@ -168,8 +178,18 @@ class StreamerWriter extends ObjectWriter {
   }
 }
 
-export function encodeStreamers(): Buffer {
+export function encodeStreamers(classNames: string[]): Buffer {
   const writer = new StreamerWriter();
-  writer.collection('TList', Object.keys(CLASSES), (className) => writer.layout(className));
+  writer.collection('TList', classNames, (className) => writer.layout(className));
+  return writer.finish();
+}
+
+/** The items alone, to go at the end of another file's list. */
+export function encodeLayouts(classNames: string[]): Buffer {
+  const writer = new StreamerWriter();
+  for (const className of classNames) {
+    writer.layout(className);
+    writer.strings(''); // The drawing option.
+  }
   return writer.finish();
 }

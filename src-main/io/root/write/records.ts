@@ -1,24 +1,26 @@
-import { randomBytes } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
 import { constants } from 'node:zlib';
-import { compress, COMPRESSION } from '../compression.ts';
-import { MAGIC, WIDE_FILE_VERSION, WIDE_RECORD_VERSION } from '../file.ts';
+import { compress } from '../compression.ts';
+import { WIDE_RECORD_VERSION } from '../file.ts';
 import { ByteWriter } from './bytes.ts';
-import { encodeObject, encodeStreamers, type RootObject } from './objects.ts';
 
-const BEGIN = 100;
 // Positions always take eight bytes, which these versions announce, so that nothing changes at 2 GB.
-const FILE_VERSION = WIDE_FILE_VERSION + 62_400;
-const [KEY_VERSION, FOLDER_VERSION, FREE_SPACE_VERSION] = [4, 5, 1].map((own) => WIDE_RECORD_VERSION + own);
+const [KEY_VERSION, FREE_SPACE_VERSION] = [4, 1].map((own) => WIDE_RECORD_VERSION + own);
 const LAST_POSITION = 2 ** 52;
+/** Records are held until there are this many bytes, as each write costs a trip through the thread pool. */
+const HELD_BYTES = 2 ** 20;
 
 export interface Label {
   className: string;
   name: string;
   title: string;
+  /** The position of its folder's record, unless that is the file's own. */
+  folder?: number;
   /** What a basket adds to its key. */
   extension?: Buffer;
 }
+
+export const FILE_LABEL: Label = { className: 'TFile', name: 'separatrix.root', title: '' };
 
 export interface Placed {
   position: number;
@@ -32,18 +34,23 @@ function packDate(date: Date): number {
   return day | (date.getHours() << 12) | (date.getMinutes() << 6) | date.getSeconds();
 }
 
-/** The container of a new file: records under keys, in one folder. */
+/** Adds records, each under its key, to the end of a file. */
 export class RecordWriter {
-  private readonly date = packDate(new Date());
-  private readonly uuid = new ByteWriter().integers(2, 1).bytes(randomBytes(16)).finish();
-  private readonly label: Label = { className: 'TFile', name: 'separatrix.root', title: '' };
-  private readonly listed: Buffer[] = [];
-  private end = BEGIN + this.keySize(this.label) + this.folder(0, 0).length;
+  protected readonly date = packDate(new Date());
+  private held: Buffer[] = [];
+  private written: number;
 
-  constructor(private readonly handle: FileHandle) {}
+  constructor(
+    private readonly handle: FileHandle,
+    /** The position of the file's own record. */
+    protected readonly begin: number,
+    public end: number,
+  ) {
+    this.written = end;
+  }
 
   keySize(label: Label): number {
-    return this.key(label, 0, 0, 0, 0).length;
+    return this.key(label, 0, 0, 0).length;
   }
 
   /** Compresses at once, and takes its place in the file only when the returned function is called. */
@@ -53,68 +60,51 @@ export class RecordWriter {
     return () => this.place(label, stored, bytes.length);
   }
 
-  async addObject(object: RootObject & { fName: string; fTitle: string }): Promise<void> {
-    const label = { className: object.className, name: object.fName, title: object.fTitle };
-    const place = await this.prepare(label, encodeObject(object, this.keySize(label)));
-    this.listed.push((await place()).key);
+  place(label: Label, stored: Buffer, objectSize = stored.length): Promise<Placed> {
+    return this.append(this.key(label, this.end, stored.length, objectSize), stored);
   }
 
-  async finish(): Promise<void> {
-    const streamerLabel = { className: 'TList', name: 'StreamerInfo', title: 'Doubly linked list' };
-    const streamers = await (await this.prepare(streamerLabel, encodeStreamers()))();
-    const list = new ByteWriter().integers(4, this.listed.length).bytes(Buffer.concat(this.listed));
-    const keys = await this.place(this.label, list.finish());
+  /** The key must give `end` as its position. */
+  async append(key: Buffer, stored: Buffer): Promise<Placed> {
+    const placed = { position: this.end, key, storedSize: key.length + stored.length };
+    this.end += placed.storedSize;
+    this.held.push(key, stored);
+    if (this.end - this.written >= HELD_BYTES) await this.flush();
+    return placed;
+  }
+
+  /** Adds the last record, which says that all beyond it is free. */
+  async close(): Promise<Placed> {
     const freeSpace = (start: number): Buffer =>
       new ByteWriter().integers(2, FREE_SPACE_VERSION).integers(8, start, LAST_POSITION).finish();
-    const end = this.end + this.keySize(this.label) + freeSpace(0).length;
-    const free = await this.place(this.label, freeSpace(end));
-
-    const header = new ByteWriter().bytes(Buffer.from(MAGIC)).integers(4, FILE_VERSION, BEGIN);
-    header.integers(8, end, free.position).integers(4, free.storedSize, 1, this.nameSize());
-    header.integers(1, 8).integers(4, COMPRESSION); // The bytes in a position.
-    header.integers(8, streamers.position).integers(4, streamers.storedSize).bytes(this.uuid);
-    header.bytes(Buffer.alloc(BEGIN - header.length));
-    const folder = this.folder(keys.position, keys.storedSize);
-    header.bytes(this.key(this.label, BEGIN, this.keySize(this.label), folder.length, folder.length));
-    await this.write(header.bytes(folder).finish(), 0);
+    const end = this.end + this.keySize(FILE_LABEL) + freeSpace(0).length;
+    const placed = await this.place(FILE_LABEL, freeSpace(end));
+    await this.flush();
+    return placed;
   }
 
-  private async place(label: Label, stored: Buffer, objectSize = stored.length): Promise<Placed> {
-    const position = this.end;
-    const key = this.key(label, position, this.keySize(label), stored.length, objectSize);
-    this.end += key.length + stored.length;
-    await this.write(key, position);
-    await this.write(stored, position + key.length);
-    return { position, key, storedSize: key.length + stored.length };
-  }
-
-  private async write(bytes: Buffer, position: number): Promise<void> {
+  /** Held records would be written over these bytes, so within those it must follow `close`. */
+  async write(bytes: Buffer, position: number): Promise<void> {
     for (let done = 0; done < bytes.length;)
       done += (await this.handle.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
   }
 
-  private key(
-    label: Label,
-    position: number,
-    keySize: number,
-    storedSize: number,
-    objectSize: number,
-  ): Buffer {
+  protected key(label: Label, position: number, storedSize: number, objectSize: number): Buffer {
+    const { className, name, title, folder = this.begin, extension = Buffer.alloc(0) } = label;
+    const rest = new ByteWriter().integers(8, position, folder).strings(className, name, title);
+    const keySize = 18 + rest.bytes(extension).length;
     const key = new ByteWriter().integers(4, keySize + storedSize).integers(2, KEY_VERSION);
     key.integers(4, objectSize, this.date).integers(2, keySize, 1); // The cycle.
-    key
-      .integers(8, position, position === BEGIN ? 0 : BEGIN)
-      .strings(label.className, label.name, label.title);
-    return key.bytes(label.extension ?? Buffer.alloc(0)).finish();
+    return key.bytes(rest.finish()).finish();
   }
 
-  private nameSize(): number {
-    return this.keySize(this.label) + new ByteWriter().strings(this.label.name, this.label.title).length;
-  }
-
-  private folder(keysPosition: number, keysSize: number): Buffer {
-    const folder = new ByteWriter().strings(this.label.name, this.label.title).integers(2, FOLDER_VERSION);
-    folder.integers(4, this.date, this.date, keysSize, this.nameSize());
-    return folder.integers(8, BEGIN, 0, keysPosition).bytes(this.uuid).finish();
+  private flush(): Promise<void> {
+    const [bytes, position] = [Buffer.concat(this.held), this.written];
+    [this.held, this.written] = [[], this.end];
+    return this.write(bytes, position);
   }
 }
+
+/** The record that lists a folder's keys. */
+export const keyList = (keys: Buffer[]): Buffer =>
+  new ByteWriter().integers(4, keys.length).bytes(Buffer.concat(keys)).finish();

@@ -4,6 +4,7 @@ import type { ColumnInfo } from '../../../contract/sources.ts';
 import { type Batch, sliceRows, type Table } from '../../batch.ts';
 import { BranchWriter, DEFAULT_OFFSET_SLOTS } from './branch.ts';
 import { plainNames } from '../../names.ts';
+import { type NewFile, splitPath } from './new-file.ts';
 import { DEFAULT_STYLE } from './objects.ts';
 import type { RecordWriter } from './records.ts';
 
@@ -55,8 +56,11 @@ function* slices({ rows, columns }: Batch, infos: readonly ColumnInfo[]): Genera
   }
 }
 
-/** Returns the number of entries. One cluster is compressed and written while the next is gathered. */
-export async function writeTree(file: RecordWriter, { name, columns, batches }: Table): Promise<number> {
+/** Writes the baskets. One cluster is compressed and written while the next is gathered. */
+export async function writeBranches(
+  file: RecordWriter,
+  { name, columns, batches }: Table,
+): Promise<{ entries: number; branches: BranchWriter[] }> {
   const writers = branchesFor(columns);
   const branches = writers.flatMap((writer) => (writer.counter ? [writer.counter, writer] : [writer]));
   let [entries, heldBytes] = [0, 0];
@@ -78,8 +82,14 @@ export async function writeTree(file: RecordWriter, { name, columns, batches }: 
   }
   await writing;
   if (heldBytes > 0) await writeCluster();
+  return { entries, branches };
+}
 
-  await file.addObject({
+/** Returns the number of entries. Slashes in the name make folders. */
+export async function writeTree(file: NewFile, table: Table): Promise<number> {
+  const [folder, name] = splitPath(table.name);
+  const { entries, branches } = await writeBranches(file, { ...table, name });
+  const tree = {
     ...TREE_DEFAULTS,
     className: 'TTree',
     fName: name,
@@ -89,6 +99,7 @@ export async function writeTree(file: RecordWriter, { name, columns, batches }: 
     fZipBytes: sum(branches, (branch) => branch.storedBytes),
     fBranches: branches.map((branch) => branch.describe()),
     fLeaves: branches.map((branch) => branch.leaf),
-  });
+  };
+  await file.addObject(tree, folder);
   return entries;
 }
