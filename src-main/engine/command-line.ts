@@ -1,7 +1,8 @@
 // The command that does what a click in the window does.
 import { isDeepStrictEqual } from 'node:util';
 import { type Analysis, chosenFeatures, type Sample } from '../contract/analysis.ts';
-import { dataCalls } from '../contract/data/calls.ts';
+import type { ProductionOrder } from '../contract/apply.ts';
+import { type ApplyOptions, dataCalls } from '../contract/data/calls.ts';
 import { isAdjusted } from '../contract/evaluation.ts';
 import { parseInput } from '../contract/errors.ts';
 import { withoutProposed } from '../contract/runs/features/construction.ts';
@@ -155,7 +156,8 @@ function ordersOf(bench: Workbench, kind: Kind | 'outputs' | 'export' | 'apply',
   const training = (id: unknown, outputs: Options): Order =>
     trainingOrder(statedModel(runs, String(id)), analysisOfModel(runs, String(id)), outputs);
   // `export` and `apply` read a model file, so a model of the session is first trained into one beside `out`.
-  const out = `${options.out ?? 'scores'}.model.json`;
+  const stem = String(options.out ?? options.outDir ?? 'scores').replace(/[\\/]+$/, '');
+  const out = `${stem}.model.json`;
   const { model, others = [], ...rest } = options;
   if (kind === 'outputs')
     return [
@@ -164,14 +166,23 @@ function ordersOf(bench: Workbench, kind: Kind | 'outputs' | 'export' | 'apply',
   if (kind === 'export') return [training(model, { out }), [kind, session.analysis, { ...rest, model: out }]];
   if (kind !== 'apply') return [orderOf(bench, kind, options)];
 
-  const order = parseInput(dataCalls.applyModel.input, options);
+  const order = parseInput<ApplyOptions | ProductionOrder>(
+    dataCalls['outDir' in options ? 'applyToProduction' : 'applyModel'].input,
+    options,
+  );
+  const trainings: Order[] = [];
+  const fileOf = (own: ApplyOptions['model'], path: string): string => {
+    if ('path' in own) return own.path;
+    trainings.push(training(own.run, { out: path }));
+    return path;
+  };
+  const files = {
+    model: fileOf(order.model, out),
+    with: order.alongside.map(({ name, model: own }) => `${name}=${fileOf(own, `${stem}.${name}.model.json`)}`),
+  };
+  if ('outDir' in order) return [...trainings, [kind, session.analysis, { ...order, ...files }]];
   const scores = order.out ?? `${order.ids?.stem ?? 'scores'}.csv`;
-  const apply = (path: string): Order => [
-    order.explain ? 'explain' : kind,
-    session.analysis,
-    { ...order, model: path, out: scores },
-  ];
-  return 'path' in order.model ? [apply(order.model.path)] : [training(order.model.run, { out }), apply(out)];
+  return [...trainings, [order.explain ? 'explain' : kind, session.analysis, { ...order, ...files, out: scores }]];
 }
 
 /** `outputs` trains a model again, with flags for the files to write. */

@@ -2,7 +2,7 @@ import { InputError } from '../contract/errors.ts';
 import { nearestName } from './nearest.ts';
 
 /** Whether the name is the pattern, in which `*` stands for any run of characters. */
-function matchesPattern(name: string, pattern: string): boolean {
+export function matchesPattern(name: string, pattern: string): boolean {
   const [first, ...rest] = pattern.split('*');
   const last = rest.pop();
   if (last === undefined) return name === pattern;

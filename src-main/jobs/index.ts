@@ -10,6 +10,7 @@ export const jobs = {
   writeExample: async () => (await import('./import.ts')).writeExample,
   readScoringRecipe: async () => (await import('./apply/index.ts')).readScoringRecipe,
   apply: async () => (await import('./apply/index.ts')).applyModel,
+  scoreFile: async () => (await import('./apply/file.ts')).scoreFile,
   exportFormats: async () => (await import('./exports/models.ts')).exportFormats,
   exportModel: async () => (await import('./exports/models.ts')).exportModel,
   importModel: async () => (await import('./exports/models.ts')).importModel,

@@ -65,7 +65,7 @@ export async function originsOf(events: Events): Promise<Origins> {
 }
 
 /** Reads an ID as 64 bits: a whole number as it is, whatever its type, and anything else by its MD5 sum. */
-export function idSql(recipe: RecipeSql, name: string): string {
+export function idSql(recipe: Pick<RecipeSql, 'column'>, name: string): string {
   const { sql, type, list } = recipe.column(name);
   if (list) throw new InputError(`The column "${name}" holds a list, so it cannot identify an event.`);
   if (type === 'uint64')
@@ -84,7 +84,7 @@ function idArray(name: string): RowArray<'BIGINT'> {
 const MAX_EXACT = { float32: 2 ** 24, float64: 2 ** 53 };
 
 /** Reads an ID as the whole number that it holds or spells, which a k-fold model goes by. Anything else is `NO_EVENT_ID`. */
-export function eventNumberSql(recipe: RecipeSql, name: string): string {
+export function eventNumberSql(recipe: Pick<RecipeSql, 'column'>, name: string): string {
   const { sql, type, list } = recipe.column(name);
   if (list || (type !== 'text' && type !== 'float32' && type !== 'float64')) return idSql(recipe, name);
   const isWhole =

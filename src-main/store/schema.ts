@@ -44,18 +44,27 @@ export function widest(a: ColumnInfo, b: ColumnInfo): ColumnInfo {
   return { ...a, list, type: isInteger(a) && isInteger(b) ? 'int64' : 'float64' };
 }
 
+/** Each column that has a copy with the suffix among the file's is read from that copy, but for the one `spared`. */
+export function underSuffix(
+  named: NamedColumns,
+  stored: readonly ColumnInfo[],
+  suffix: string,
+  spared: string | null = null,
+): NamedColumns {
+  const inFile = new Map(stored.map((column) => [column.name, column]));
+  const shifted = new Map(named);
+  for (const [name, column] of named) {
+    const copy = variedColumn(column.name, suffix, (other) => inFile.has(other));
+    if (copy !== null && name !== spared) shifted.set(name, inFile.get(copy) as ColumnInfo);
+  }
+  return shifted;
+}
+
 function sourceColumns({ renames, samples }: ColumnDefinitions, { sample, table }: OpenSource): NamedColumns {
   const { constants = [], suffix } = samples[sample];
   const own = namedColumns(table.info.columns, renames);
   if (constants.length === 0 && suffix === undefined) return own;
-  const named = new Map(own);
-  if (suffix !== undefined) {
-    const inFile = new Map(table.info.columns.map((column) => [column.name, column]));
-    for (const [name, column] of own) {
-      const copy = variedColumn(column.name, suffix, (other) => inFile.has(other));
-      if (copy !== null) named.set(name, inFile.get(copy) as ColumnInfo);
-    }
-  }
+  const named = new Map(suffix === undefined ? own : underSuffix(own, table.info.columns, suffix));
   for (const { name, value } of constants)
     named.set(name, {
       name,

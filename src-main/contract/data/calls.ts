@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { analysisSchema, sampleSchema } from '../analysis.ts';
-import { byModel, call, type CallsOf, nothing, path } from '../calls.ts';
+import { type AppliedProduction, applyInputSchema, productionSchema, scoringSchema } from '../apply.ts';
+import { call, type CallsOf, nothing, path } from '../calls.ts';
 import type { Finding } from '../findings.ts';
 import type { ParticleView } from '../particles.ts';
-import { fileSentinelsSchema, renameSchema } from '../recipe.ts';
+import { renameSchema } from '../recipe.ts';
 import { WALKS } from '../model/classifier.ts';
 import type {
   Applied,
@@ -34,26 +35,11 @@ export interface Guessed {
 
 export const REDUCTIONS = ['Length', 'Sum', 'Max', 'Min'] as const;
 
-const applyInputSchema = byModel.extend({
-  paths,
-  /** From a column of the files to the name that the model knows. */
-  renames: z.array(renameSchema).default([]),
-});
-
-const applySchema = applyInputSchema.extend({
-  ...fileSentinelsSchema.shape,
+const applySchema = scoringSchema.extend({
   /** Its extension gives the format. Null writes the ID files only. */
   out: path.nullable(),
-  /** Columns, or `*` patterns, to copy beside the score. */
-  keep: names.default([]),
   /** Writes this column's values to `<stem>.signal.txt` and `<stem>.background.txt`, by the threshold or else the model's cut. */
   ids: z.object({ column: z.string(), stem: path }).nullable().default(null),
-  /** Adds a `signal` column, 1 at or above this score. */
-  threshold: z.number().min(0).max(1).nullable().default(null),
-  /** Makes the score the margin, before it is squashed between 0 and 1. */
-  raw: z.boolean().default(false),
-  /** Adds that margin as `raw_score`. */
-  addRaw: z.boolean().optional(),
   /** Writes the margin's Shapley values in place of the score. */
   explain: z
     .object({
@@ -144,9 +130,10 @@ const fileCalls = {
   convert: call<{ rows: number; columns: string[] }>()(
     z.object({ path, columns: names.optional(), ignored: names.optional() }),
   ),
-  /** It answers with the model's cut too. */
-  matchInputs: call<InputMatch & { cut: number }>()(applyInputSchema),
+  /** It answers with the model's cut too. `firstOnly` goes by the first file that can be read, as for a production. */
+  matchInputs: call<InputMatch & { cut: number }>()(applyInputSchema.extend({ firstOnly: z.boolean().default(false) })),
   applyModel: call<Applied>()(applySchema),
+  applyToProduction: call<AppliedProduction>()(productionSchema),
 };
 
 export const dataCalls = { ...editCalls, ...viewCalls, ...fileCalls };

@@ -186,6 +186,9 @@ export interface Applied {
   skipped: number;
   /** The trees, sheets or arrays that were read. */
   trees: string[];
+  /** The tables in order. Where there are several, a row's `source` is a position among them. */
+  sources: { path: string; tree: string | null; rows: number }[];
+  notes: string[];
   /** Where Shapley values were written in place of the scores. */
   explained?: Explained;
   /** The paths written. */

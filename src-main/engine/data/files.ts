@@ -1,16 +1,20 @@
 import { mkdtemp } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
-import type { FileApi } from '../../contract/data/calls.ts';
-import { InputError } from '../../contract/errors.ts';
-import { matchInputs, tablesToScore } from '../../jobs/apply/inputs.ts';
+import { extname, join, resolve } from 'node:path';
+import type { ScoringOrder } from '../../contract/apply.ts';
+import { dataCalls, type FileApi } from '../../contract/data/calls.ts';
+import { InputError, parseInput } from '../../contract/errors.ts';
+import { matchInputs } from '../../jobs/apply/inputs.ts';
+import type { NamedModel } from '../../jobs/apply/pass.ts';
+import { tablesToScore, treesOfFile } from '../../jobs/apply/trees.ts';
 import { convertedTable } from '../../inspection/convert.ts';
 import { findFiles } from '../../io/files/find.ts';
-import { writeAllOrNone } from '../../io/files/atomic-write.ts';
+import { writeAllOrNone, writeText } from '../../io/files/atomic-write.ts';
 import { tableFormat, writeTable } from '../../io/write.ts';
 import type { Workbench } from '../chosen-cut.ts';
 import { fileOfModel } from '../models.ts';
 import type { Job } from '../queue.ts';
 import { removeFolder } from '../workspace.ts';
+import { applyToProduction, firstReadable } from './production.ts';
 import type { Services } from './service.ts';
 
 /** A long job with a scratch folder. That is the parent's to remove, as a cancel kills the child. */
@@ -31,6 +35,17 @@ export async function writeOutputs<T>(
   write: (partials: string[]) => Promise<T>,
 ): Promise<T & { files: string[] }> {
   return { ...(await writeAllOrNone(paths, write)), files: paths.map((path) => resolve(path)) };
+}
+
+/** Choosing a run's cut may take a job of its own, which would wait for ever behind the one that scores. */
+async function modelsOf(engine: Workbench, { model, name, alongside }: ScoringOrder): Promise<NamedModel[]> {
+  const files: NamedModel[] = [];
+  for (const own of [{ model, name }, ...alongside]) {
+    if (files.some((other) => other.name === own.name))
+      throw new InputError(`Two models would both write "${own.name}". Name one, as in --with NAME=MODEL.`);
+    files.push({ ...(await fileOfModel(engine, own.model)), name: own.name });
+  }
+  return files;
 }
 
 export function fileApi(engine: Workbench): FileApi {
@@ -55,12 +70,16 @@ export function fileApi(engine: Workbench): FileApi {
     matchInputs: async (options) => {
       const model = await fileOfModel(engine, options.model);
       const { recipe, cut } = await data.import('readScoringRecipe', model);
-      const tables = await tablesToScore(data.store.catalogue, options.paths);
+      const { catalogue } = data.store;
+      const tables = options.firstOnly
+        ? treesOfFile(await firstReadable(catalogue, options.paths), [recipe], options)
+        : await tablesToScore(catalogue, options.paths, [recipe], options);
       return { ...matchInputs(recipe, tables, options.renames), cut: model.cut ?? cut };
     },
 
-    applyModel: async (options) => {
-      const { model, out, ids } = options;
+    applyModel: async (given) => {
+      const options = parseInput(dataCalls.applyModel.input, given);
+      const { out, ids } = options;
       if (out === null && ids === null)
         throw new InputError('Choose a file for the scores, or a column of IDs.');
       const format = out === null ? null : tableFormat(out);
@@ -70,21 +89,35 @@ export function fileApi(engine: Workbench): FileApi {
       ];
       const read = [...options.paths, ...(options.explain?.reference ?? [])];
       const inputs = (await Promise.all(read.map(findFiles))).flat().map(({ path }) => path);
-      await guard.check(outputs, { inputs: 'path' in model ? [...inputs, model.path] : inputs });
+      for (const own of [options, ...options.alongside]) if ('path' in own.model) inputs.push(own.model.path);
+      await guard.check(outputs, { inputs });
 
-      // Choosing a run's cut may take a job of its own, which would wait for ever behind this one.
-      const file = await fileOfModel(engine, model);
-      return withScratch(data.services, 'Applying the model', (job, scratch) =>
-        writeOutputs(outputs, (partials) =>
-          job.inChild('apply', {
+      const models = await modelsOf(engine, options);
+      const lists: string[] = [];
+      const applied = await withScratch(data.services, 'Applying the model', (job, scratch) =>
+        writeOutputs(outputs, async (partials) => {
+          const result = await job.inChild('apply', {
             ...options,
-            model: file,
+            models,
             scratch,
             threads,
             scores: format && { path: partials[0], format },
             idFiles: ids && { column: ids.column, paths: partials.slice(-2) },
-          }),
-        ),
+          });
+          if (out === null || result.sources.length < 2) return result;
+          lists.push(resolve(`${out.slice(0, -extname(out).length)}.sources.json`));
+          await guard.check(lists, { inputs });
+          await writeText(lists[0], `${JSON.stringify(result.sources, null, 2)}\n`);
+          return result;
+        }),
+      );
+      return { ...applied, files: [...applied.files, ...lists] };
+    },
+
+    applyToProduction: async (order) => {
+      const models = await modelsOf(engine, order);
+      return withScratch(data.services, 'Scoring the files', (job, scratch) =>
+        applyToProduction(data, order, models, job, scratch),
       );
     },
   };

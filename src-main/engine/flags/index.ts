@@ -1,4 +1,7 @@
 // The table of flags: for each command, its arguments and flags, in the order of its help.
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { SCORE, scoreNameFor, scoreNameSchema } from '../../contract/apply.ts';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import { diagnostics } from '../../contract/diagnostics.ts';
 import { WALKS } from '../../contract/model/classifier.ts';
@@ -9,6 +12,7 @@ import { CORRELATION_METHODS, POPULATIONS } from '../../contract/runs/features/s
 import { runKinds } from '../../contract/runs/index.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import { type Axis, SEARCHES } from '../../contract/runs/tune.ts';
+import { parseVariation, variationText } from '../../contract/variations.ts';
 import { metrics } from '../../metrics/index.ts';
 import { dataFlags, printRenames } from './data.ts';
 import {
@@ -16,6 +20,7 @@ import {
   flag,
   type Flags,
   integerBetween,
+  InvalidValue,
   numberBetween,
   type Pair,
   pairOf,
@@ -82,6 +87,18 @@ function printAxis(axis: Axis): string {
     : axis.values.join(',');
 }
 
+function parseScoreName(text: string): string {
+  const { error } = scoreNameSchema.safeParse(text);
+  if (error) throw new InvalidValue(error.issues[0].message);
+  return text;
+}
+
+/** A folder such as `mass=300` is no name, if the whole is a file. */
+function parseNamedModel(text: string): Pair {
+  const [, name, path] = (existsSync(text) ? null : /^(\w+)=(.+)$/s.exec(text)) ?? [];
+  return name ? [parseScoreName(name), path] : [scoreNameFor(basename(text).replace(/(\.model)?\.json$/i, '')), text];
+}
+
 const scoringFlags = {
   model: modelFile,
   paths: { ...inputFile, takes: '<files...>', help: dataFlags.files.help },
@@ -108,6 +125,26 @@ export const commandFlags = {
   convert: { ...dataFlags, out: eventsFile },
   apply: {
     ...scoringFlags,
+    out: flag('<file>', 'a .csv, .parquet or .root file for all the scores', { file: 'output' }),
+    outDir: flag('<folder>', 'write one file for each input here instead, with a tree for each of its trees'),
+    copy: { help: 'with --out-dir: write a copy of each input with the scores added, not a friend' },
+    trees: flag('<pattern>', 'the trees to score, by a name or * pattern', { repeated: true }),
+    name: flag('<branch>', `the name of the score (default: ${SCORE})`, {
+      parse: parseScoreName,
+      print: ({ options }) => options.name !== SCORE && String(options.name),
+    }),
+    with: flag('<models...>', 'more models, each as FILE or NAME=FILE (default name: score_FILE)', {
+      file: 'input',
+      pathsOf: ([, path]: Pair) => [path],
+      parse: parseNamedModel,
+    }),
+    variation: flag('<name=kind:text>', 'also score NAME=suffix:TEXT or NAME=tree:TREE', {
+      repeated: true,
+      parse: parseVariation,
+      print: (action) => applying(action).variations.map(variationText),
+    }),
+    bestPerEvent: { help: 'add a best column, 1 for the highest score of each event' },
+    event: flag('<columns...>', 'the columns that identify an event for that (default: those recognised)'),
     keep: flag('<columns...>', 'names or * patterns to copy beside the score'),
     ids: flag('<column>', "also write each class's IDs to OUT.signal.txt and OUT.background.txt", {
       print: (action) => applying(action).ids?.column,

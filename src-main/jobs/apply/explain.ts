@@ -16,9 +16,10 @@ import { COVERING_EVENTS, lacksReference, withReference } from '../../models/sha
 import { randomStream } from '../../numerics/random.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { ColumnStore } from '../../store/queries.ts';
-import { checkInputs, tablesToScore } from './inputs.ts';
+import { checkInputs } from './inputs.ts';
 import type { MoreColumns } from './scorer.ts';
 import { type Inputs, ScoringSource } from './source.ts';
+import { tablesToScore } from './trees.ts';
 
 type Options = Pick<ApplyOptions, 'paths' | 'renames'> & NonNullable<ApplyOptions['explain']>;
 
@@ -30,7 +31,7 @@ async function sampleOf(
   recipe: Recipe,
   { paths, reference, renames }: Options,
 ): Promise<Frame> {
-  const tables = await tablesToScore(store.catalogue, reference.length > 0 ? reference : paths);
+  const tables = await tablesToScore(store.catalogue, reference.length > 0 ? reference : paths, [recipe], { trees: [], renames });
   checkInputs(recipe, tables, renames);
   const columns = recipe.features.map(() => new Float32Array(COVERING_EVENTS));
   const random = randomStream(0, 'reference');
@@ -45,9 +46,10 @@ async function sampleOf(
     }
   }
   for (const table of tables.filter(({ info }) => info.entries > 0)) {
-    const [inputs, entries] = await new ScoringSource(table, recipe, renames, []).open(store, []);
+    const { entries, rows } = await ScoringSource.open(store, [new ScoringSource(table, recipe, renames, [])]);
+    await rows[0].objects?.close();
     // The two streams may share a reader, which holds on to whatever one of them has not taken.
-    await Promise.all([draw(inputs), finished(Readable.from(entries).resume())]);
+    await Promise.all([draw(rows[0].inputs), finished(Readable.from(entries).resume())]);
   }
   if (seen < LEAST_COMPARED) {
     throw new InputError(

@@ -1,27 +1,24 @@
+import type { ScoringOptions } from '../../contract/apply.ts';
 import type { InputMatch } from '../../contract/data/views.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Recipe } from '../../contract/recipe.ts';
+import { variedColumn, variedTree } from '../../contract/variations.ts';
 import { listed } from '../../contract/wording.ts';
 import { nearestName } from '../../expressions/nearest.ts';
 import type { Events } from '../../selection/events.ts';
-import { chooseTables } from '../../inspection/guesses/trees.ts';
-import { unknownColumn } from '../../expressions/patterns.ts';
+import { eventIdColumns, runColumns } from '../../selection/names.ts';
+import { matchColumns, unknownColumn } from '../../expressions/patterns.ts';
 import { recipeInputs } from '../../expressions/recipe.ts';
 import { type NamedColumns, namedColumns } from '../../store/recipe-sql.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
-import type { Catalogue } from '../../store/catalogue.ts';
+import { isInteger } from '../../store/schema.ts';
 
 type Renames = Recipe['renames'];
 
 const MAX_RENAMES_OFFERED = 50;
-
-/** The same tables as opening the files would read, in order. */
-export async function tablesToScore(catalogue: Catalogue, paths: string[]): Promise<StoredTable[]> {
-  return chooseTables(await catalogue.expand(paths)).flat(2);
-}
 
 /** The model's recipe, with the event ID only if scoring needs it. */
 export function scoringRecipe({ recipe, classifier }: Model): Recipe {
@@ -68,8 +65,6 @@ export function matchInputs(recipe: Recipe, tables: StoredTable[], renames: Rena
 }
 
 export function checkInputs(recipe: Recipe, tables: StoredTable[], renames: Renames): void {
-  const stored = new Set(tables.flatMap(({ info }) => info.columns.map(({ name }) => name)));
-  for (const { from } of renames) if (!stored.has(from)) throw unknownColumn(from, [...stored]);
   for (const table of tables) {
     const missing = missingFrom(table, recipe, renames);
     if (missing.length === 0) continue;
@@ -84,4 +79,49 @@ export function checkInputs(recipe: Recipe, tables: StoredTable[], renames: Rena
       `The model needs ${listed(names)}, which ${path}${tree ? `:${tree}` : ''} lacks.${remedy}`,
     );
   }
+}
+
+export const givenSuffixes = ({ variations }: ScoringOptions): string[] =>
+  variations.filter(({ kind }) => kind === 'suffix').map(({ text }) => text);
+
+/** A file may lack a column to rename, or a variation, but one that all lack is a mistake. It reads no more than it must. */
+export async function requireNamed(
+  files: AsyncIterable<StoredTable[]> | StoredTable[][],
+  options: ScoringOptions,
+): Promise<void> {
+  let renames = options.renames;
+  let variations = options.variations.filter(({ kind }) => kind !== 'weight');
+  if (renames.length + variations.length === 0) return;
+  const stored = new Set<string>();
+  for await (const tables of files) {
+    const own = new Set(tables.flatMap(({ info }) => info.columns.map(({ name }) => name)));
+    const trees = tables.flatMap(({ info }) => info.tree ?? []);
+    for (const name of own) stored.add(name);
+    renames = renames.filter(({ from }) => !own.has(from));
+    variations = variations.filter(({ kind, text }) =>
+      kind === 'tree'
+        ? !trees.some((tree) => variedTree(tree, text, trees))
+        : ![...own].some((name) => variedColumn(name, text, (copy) => own.has(copy))),
+    );
+    if (renames.length + variations.length === 0) return;
+  }
+  if (renames.length > 0) throw unknownColumn(renames[0].from, [...stored]);
+  const [{ kind, text }] = variations;
+  throw new InputError(`None of the files has ${kind === 'tree' ? 'the tree' : 'a column with the suffix'} ${text}.`);
+}
+
+/** By their names in the file. An event's number repeats from run to run, so any columns of runs are among them. */
+export function eventColumns(table: StoredTable, recipe: Recipe, renames: Renames, given: string[]): string[] {
+  const { columns } = table.info;
+  const stored = columns.filter(({ list }) => !list).map(({ name }) => name);
+  const named = columnsFor(table, recipe, renames);
+  if (given.length > 0) {
+    const names = given.map((name) => (stored.includes(name) ? name : (named.get(name)?.name ?? name)));
+    return matchColumns(names, stored);
+  }
+  const event = named.get(recipe.eventId ?? '')?.name ?? eventIdColumns(stored).at(0);
+  if (event === undefined)
+    throw new InputError(`No column of ${table.location.path} is known to identify an event. Name it with --event.`);
+  const whole = columns.filter((column) => !column.list && isInteger(column)).map(({ name }) => name);
+  return [...new Set([...runColumns(whole), event])];
 }

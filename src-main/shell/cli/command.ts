@@ -9,6 +9,8 @@ import { findFiles } from '../../io/files/find.ts';
 export interface Outcome {
   json: object;
   text: string;
+  /** What went wrong without stopping the rest. Each is told as an error, and the exit status says so. */
+  errors?: string[];
 }
 
 /** Its module loads at every start, so it imports heavy code only as types. The engine already has the seed. */

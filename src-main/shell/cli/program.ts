@@ -24,10 +24,12 @@ async function execute(name: CommandName, flags: Partial<FlagsOf<'inspect'>>): P
     const outputs = namedFiles(commandFlags[name], flags, 'output');
     if (outputs.length > 0) await engine.outputs.plan(outputs, await inputsOf(commandFlags[name], flags));
     showProgress(engine);
-    const { json, text } = await run(engine, flags as never);
+    const { json, text, errors = [] } = await run(engine, flags as never);
     if (flags.save !== undefined) await engine.api.saveSession({ path: flags.save, overwrite: true });
     tell('');
     console.log(flags.json ? JSON.stringify(json) : printable(text));
+    for (const message of errors) tell(`error: ${message}`);
+    if (errors.length > 0) process.exitCode = EXIT_STATUS.input;
   } finally {
     await engine.close();
   }

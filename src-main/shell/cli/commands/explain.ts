@@ -2,22 +2,16 @@ import type { Explained } from '../../../contract/data/views.ts';
 import { counted } from '../../../contract/wording.ts';
 import type { Command } from '../command.ts';
 import { fixed, paragraphs, table } from '../text.ts';
+import { scoringOrder } from './apply.ts';
 
 const LISTED_FEATURES = 20;
 
 export const explain: Command<'explain'> = async (engine, flags) => {
-  const { model, paths, out, keep = [], errors = false, walks, reference = [] } = flags;
+  const { out, errors = false, walks, reference = [] } = flags;
   const { rows, scored, skipped, trees, files, explained } = await engine.api.applyModel({
-    model: { path: model },
-    paths,
-    renames: flags.rename ?? [],
-    missing: flags.missing?.flat() ?? [],
-    guess: flags.guesses ?? true,
+    ...scoringOrder(flags),
     out,
-    keep,
     ids: null,
-    threshold: null,
-    raw: false,
     explain: { errors, walks, reference },
   });
   const { method, features, notes } = explained as Explained;

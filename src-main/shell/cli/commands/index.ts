@@ -1,11 +1,12 @@
 import type { CommandName } from '../../../engine/flags/index.ts';
 import type { Command } from '../command.ts';
 import { construct } from './construct.ts';
+import { apply } from './apply.ts';
 import { convert, example } from './convert.ts';
 import { correlate } from './correlate.ts';
 import { explain } from './explain.ts';
 import { inspect } from './inspect.ts';
-import { apply, evaluate, exportModel, importModel } from './model-file.ts';
+import { evaluate, exportModel, importModel } from './model-file.ts';
 import { rank } from './rank.ts';
 import { run } from './run.ts';
 import { select } from './select.ts';

@@ -1,0 +1,83 @@
+// Applying models to files: merged into one table, or with an output for each file.
+import { z } from 'zod';
+import { variationSchema } from './analysis.ts';
+import { byModel, path } from './calls.ts';
+import { fileSentinelsSchema, renameSchema } from './recipe.ts';
+
+export const SCORE = 'score';
+
+/** What ROOT's formulas and RDataFrame take as a name. */
+export const scoreNameSchema = z
+  .string()
+  .regex(/^[a-z_]\w{0,199}$/i, 'A name must be of letters, digits and _, and not start with a digit.');
+
+/** A further model's score is named after its file or title, unless it is given a name. */
+export const scoreNameFor = (title: string): string =>
+  `${SCORE}_${title.replaceAll(/\W+/g, '_').replaceAll(/^_|_$/g, '')}`;
+
+const names = z.array(z.string());
+
+export const applyInputSchema = byModel.extend({
+  /** Each is a file, `file.root:tree`, a folder or a glob. */
+  paths: z.array(path).min(1),
+  /** From a column of the files to the name that the model knows. */
+  renames: z.array(renameSchema).default([]),
+  /** Names or `*` patterns of the trees to score, in place of the usual ones. */
+  trees: names.default([]),
+});
+
+export const scoringSchema = applyInputSchema.extend({
+  ...fileSentinelsSchema.shape,
+  name: scoreNameSchema.default(SCORE),
+  /** More models for the same pass. */
+  alongside: z.array(byModel.extend({ name: scoreNameSchema })).default([]),
+  /** Trees and suffixes to score, besides any that are recognised. One of the weight changes no score. */
+  variations: z.array(variationSchema).default([]),
+  /** Columns, or `*` patterns, to copy beside the score. */
+  keep: names.default([]),
+  /** Adds a `signal` column, 1 at or above this score. */
+  threshold: z.number().min(0).max(1).nullable().default(null),
+  /** Makes the score the margin, before it is squashed between 0 and 1. */
+  raw: z.boolean().default(false),
+  /** Adds that margin as `raw_score`. */
+  addRaw: z.boolean().optional(),
+  /** Adds a `best` column, 1 for the highest score of each event. */
+  bestPerEvent: z.boolean().default(false),
+  /** The columns that identify an event for that. By default they are recognised. */
+  event: names.default([]),
+});
+export type ScoringOrder = z.output<typeof scoringSchema>;
+
+/** All that decides the scores of a file, beside the file and the models. */
+export const scoringOptionsSchema = scoringSchema.omit({ model: true, name: true, alongside: true, paths: true });
+export type ScoringOptions = z.output<typeof scoringOptionsSchema>;
+
+export const productionSchema = scoringSchema.extend({
+  /** Each output goes under its input's path from the inputs' common folder. */
+  outDir: path,
+  /** Writes the whole input with the scores added, and not a friend. */
+  copy: z.boolean().default(false),
+});
+export type ProductionOrder = z.output<typeof productionSchema>;
+
+export const fileScoresSchema = z.object({
+  /** The counts are the first model's. `columns` are those added. */
+  trees: z.array(
+    z.object({
+      tree: z.string().nullable(),
+      rows: z.number(),
+      scored: z.number(),
+      signal: z.number(),
+      columns: names,
+    }),
+  ),
+  notes: names,
+});
+export type FileScores = z.infer<typeof fileScoresSchema>;
+
+export const appliedProductionSchema = z.object({
+  /** `kept` is true of one that an earlier run wrote, and that is still up to date. */
+  outputs: z.array(fileScoresSchema.extend({ input: z.string(), output: z.string(), kept: z.boolean() })),
+  failed: z.array(z.object({ input: z.string(), message: z.string() })),
+});
+export type AppliedProduction = z.infer<typeof appliedProductionSchema>;

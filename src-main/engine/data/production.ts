@@ -1,0 +1,186 @@
+// Scores a production file by file, so that a bad file costs only itself, and a second run only what is left.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { sum } from 'd3-array';
+import manifest from '../../../package.json' with { type: 'json' };
+import { type AppliedProduction, type ProductionOrder, scoringOptionsSchema } from '../../contract/apply.ts';
+import { CancelledError, fileError, InputError, toFailure } from '../../contract/errors.ts';
+import type { Report } from '../../contract/progress.ts';
+import { writeAtomically } from '../../io/files/atomic-write.ts';
+import { findFiles } from '../../io/files/find.ts';
+import type { StoredTable } from '../../io/parquet/parts.ts';
+import type { TableFormat } from '../../io/write.ts';
+import type { FileOrder } from '../../jobs/apply/file.ts';
+import { requireNamed } from '../../jobs/apply/inputs.ts';
+import type { NamedModel } from '../../jobs/apply/pass.ts';
+import { mapAtOnce } from '../../numerics/slices.ts';
+import { digest } from '../../store/cache.ts';
+import type { Catalogue } from '../../store/catalogue.ts';
+import type { Job } from '../queue.ts';
+import { Journal } from './journal.ts';
+import type { DataService } from './service.ts';
+
+/** Small files keep one thread busy each. A third child would be replaced whenever it fell idle. */
+const MAX_FILES_AT_ONCE = 2;
+const STATS_AT_ONCE = 16;
+
+type Failed = AppliedProduction['failed'][number];
+type Output = AppliedProduction['outputs'][number];
+
+/** One input, and where its scores go. */
+interface Task extends Pick<FileOrder, 'input' | 'named'> {
+  output: string;
+  format: TableFormat;
+}
+
+/** A file that has gone since it was scored stays an input, so that the others keep their places and its output goes. */
+async function findInputs(
+  paths: string[],
+  wasScored: (path: string) => boolean = () => false,
+): Promise<{ files: Map<string, Task['named']>; unmatched: Failed[] }> {
+  const files = new Map<string, Task['named']>();
+  const unmatched: Failed[] = [];
+  for (const given of paths) {
+    const found = await findFiles(given).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      const path = [given, given.replace(/:[^:]*$/, '')].map((own) => resolve(own)).find(wasScored);
+      if (path !== undefined) return [{ path, tree: null }];
+      unmatched.push({ input: given, message: error.message });
+      return [];
+    });
+    for (const { path, tree } of found) files.set(path, [...(files.get(path) ?? []), tree]);
+  }
+  // A disk that is not mounted must not cost all the outputs.
+  if (![...files.keys()].some((path) => existsSync(path))) await findFiles(paths[0]);
+  return { files, unmatched };
+}
+
+/** Each file's tables, opened only when they are asked for. If none can be read, the first one's error is thrown. */
+async function* readable(catalogue: Catalogue, paths: string[], signal?: AbortSignal): AsyncGenerator<StoredTable[]> {
+  const errors: InputError[] = [];
+  for (const path of paths) {
+    yield* await catalogue.expand([path], signal).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      if (errors.push(error) === paths.length) throw errors[0];
+      return [];
+    });
+  }
+}
+
+export async function firstReadable(catalogue: Catalogue, paths: string[]): Promise<StoredTable[]> {
+  const { files } = await findInputs(paths);
+  return (await readable(catalogue, [...files.keys()]).next()).value;
+}
+
+function commonFolder(paths: string[]): string {
+  let folder = dirname(paths[0]);
+  for (const path of paths) {
+    while (!path.startsWith(join(folder, sep))) {
+      if (folder === dirname(folder)) throw new InputError('The files lie on several drives. Score each in turn.');
+      folder = dirname(folder);
+    }
+  }
+  return folder;
+}
+
+/** An output has its input's name and format where we write that format, and otherwise a further ending. */
+function outputOf(path: string): { output: string; format: TableFormat } {
+  const name = basename(path);
+  if (/\.root(\.\d+)?$/i.test(name)) return { output: path, format: 'root' };
+  if (/\.(parquet|parq|pq)$/i.test(name)) return { output: path, format: 'parquet' };
+  if (/\.csv$/i.test(name)) return { output: path, format: 'csv' };
+  const format = /\.(csv|tsv|txt|dat|data)(\.gz)?$/i.test(name) ? 'csv' : 'parquet';
+  return { output: `${path}.${format}`, format };
+}
+
+function tasksFor(files: Map<string, Task['named']>, outDir: string, journal: Journal): Task[] {
+  // A pattern that reaches into the output folder also finds the last run's outputs.
+  const inputs = [...files].filter(([path]) => !files.has(journal.entry(path)?.input ?? ''));
+  const folder = commonFolder(inputs.map(([path]) => path));
+  return inputs.map(([input, named]) => ({ input, named, ...outputOf(join(outDir, relative(folder, input))) }));
+}
+
+/** The time of the last change of status cannot be set back, as that of the contents is by `cp -p` and rsync. */
+async function stampOf(path: string): Promise<number[] | null> {
+  const stats = await stat(path).catch(() => null);
+  return stats && [stats.size, stats.mtimeMs, stats.ctimeMs];
+}
+
+async function modelKey({ path, name, cut }: NamedModel): Promise<unknown> {
+  return [name, cut, createHash('sha256').update(await readFile(path)).digest('hex')];
+}
+
+export async function applyToProduction(
+  data: DataService,
+  order: ProductionOrder,
+  models: NamedModel[],
+  job: Job,
+  scratch: string,
+): Promise<AppliedProduction> {
+  const { threads, outputs: guard } = data.services;
+  const [{ paths, copy }, outDir, options] = [order, resolve(order.outDir), scoringOptionsSchema.parse(order)];
+  const journal = await Journal.open(outDir);
+  const { files, unmatched } = await findInputs(paths, (path) => journal.inputs.has(path));
+  const tasks = tasksFor(files, outDir, journal);
+
+  // Whatever refuses the whole run comes before any output is removed.
+  for (const file of models) await job.inChild('readScoringRecipe', file);
+  await requireNamed(readable(data.store.catalogue, [...files.keys()], job.signal), options);
+  for (const folder of new Set(tasks.map(({ output }) => dirname(output))))
+    await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+      throw fileError(error, `Cannot make the folder ${folder}`);
+    });
+  const inputs = [...tasks.map(({ input }) => input), ...models.map(({ path }) => path)];
+  await guard.check(tasks.map(({ output }) => output), { inputs });
+  for (const { input, output } of tasks) journal.refuseAnothers(input, output);
+
+  const common = [manifest.version, await Promise.all(models.map(modelKey)), options, copy];
+  const outcomes = new Map<Task, Output | Failed>();
+  const planned = await mapAtOnce(tasks, STATS_AT_ONCE, async (task) => {
+    const { input, named, output } = task;
+    const stamp = await stampOf(input);
+    const key = digest([common, input, named, stamp]);
+    const scores = await journal.upToDate(output, key);
+    if (scores) outcomes.set(task, { input, output, kept: true, ...scores });
+    // It goes now, so that a failure or a cancel cannot leave old scores among new ones.
+    else if (journal.entry(output)) await rm(output, { force: true });
+    return { task, key, stamp, bytes: 1 + (stamp?.[0] ?? 0) };
+  });
+
+  const left = planned.filter(({ task }) => !outcomes.has(task));
+  const total = sum(left, ({ bytes }) => bytes);
+  let done = 0;
+  await mapAtOnce(left, Math.min(threads, MAX_FILES_AT_ONCE), async ({ task, key, stamp, bytes }) => {
+    const { input, named, output, format } = task;
+    let own = 0;
+    const report: Report = ({ fraction }) => {
+      done += bytes * ((fraction ?? own) - own);
+      own = fraction ?? own;
+      job.report({ fraction: Math.min(1, done / total), message: `${outcomes.size} of ${tasks.length} files` });
+    };
+    try {
+      const replaces = existsSync(output) ? output : null;
+      await writeAtomically(output, async (path) => {
+        const fileOrder = { input, named, output: { path, format, copy }, replaces, models, options, scratch, threads };
+        const scores = await job.inChild('scoreFile', fileOrder, report);
+        if ('refusal' in scores) throw new InputError(scores.refusal);
+        if (String(await stampOf(input)) !== String(stamp))
+          throw new InputError(`${input} changed while it was being read.`);
+        await journal.record(output, path, { input, key, scores });
+        outcomes.set(task, { input, output, kept: false, ...scores });
+      });
+    } catch (error) {
+      if (error instanceof CancelledError) throw error;
+      outcomes.set(task, { input, message: toFailure(error).message });
+    }
+    report({ fraction: 1 });
+  });
+
+  const all = tasks.flatMap((task) => outcomes.get(task) ?? []);
+  return {
+    outputs: all.filter((outcome) => 'output' in outcome),
+    failed: [...unmatched, ...all.filter((outcome) => 'message' in outcome)],
+  };
+}

@@ -1,0 +1,77 @@
+import { extname } from 'node:path';
+import { sum } from 'd3-array';
+import { type AppliedProduction, type ScoringOrder, scoringSchema } from '../../../contract/apply.ts';
+import { InputError, parseInput } from '../../../contract/errors.ts';
+import { counted, listed } from '../../../contract/wording.ts';
+import type { FlagsOf } from '../../../engine/flags/index.ts';
+import type { Command, Outcome } from '../command.ts';
+import { paragraphs } from '../text.ts';
+
+const LISTED_NAMES = 12;
+
+/** What is not given takes its default. */
+export function scoringOrder(flags: Partial<FlagsOf<'apply'>>): ScoringOrder {
+  return parseInput(scoringSchema, {
+    ...flags,
+    model: { path: flags.model },
+    alongside: flags.with?.map(([name, path]) => ({ name, model: { path } })),
+    trees: flags.trees?.flatMap((patterns) => patterns.split(',')),
+    renames: flags.rename,
+    variations: flags.variation,
+    missing: flags.missing?.flat(),
+    guess: flags.guesses,
+  });
+}
+
+function productionOutcome({ outputs, failed }: AppliedProduction, folder: string): Outcome {
+  const trees = outputs.flatMap((output) => output.trees);
+  const [rows, scored, signal] = (['rows', 'scored', 'signal'] as const).map((key) => sum(trees, (tree) => tree[key]));
+  const kept = outputs.filter((output) => output.kept).length;
+  const [names, columns] = [trees.flatMap(({ tree }) => tree ?? []), trees.flatMap((tree) => tree.columns)].map(
+    (all) => listed([...new Set(all)], LISTED_NAMES),
+  );
+  return {
+    json: { rows, scored, signal, files: outputs.map(({ output }) => output), outputs, failed },
+    text: paragraphs(
+      [
+        `Wrote ${counted(outputs.length - kept, 'file')} in ${folder}.`,
+        kept > 0 && `Kept ${kept} from an earlier run, as nothing had changed.`,
+        failed.length > 0 && `${failed.length} could not be scored.`,
+        trees.length > 0 && `The outputs hold ${columns} for ${rows} entries${names && ` of ${names}`}.`,
+      ]
+        .filter(Boolean)
+        .join(' '),
+      [...new Set(outputs.flatMap(({ notes }) => notes))].join('\n'),
+    ),
+    errors: failed.map(({ input, message }) => (message.includes(input) ? message : `${input}: ${message}`)),
+  };
+}
+
+export const apply: Command<'apply'> = async (engine, flags) => {
+  const { out, outDir, ids, copy = false } = flags;
+  const order = scoringOrder(flags);
+  if (flags.event && !flags.bestPerEvent) throw new InputError('--event serves only --best-per-event.');
+  if (outDir !== undefined) {
+    if (out !== undefined || ids !== undefined)
+      throw new InputError('--out and --ids are for one merged output, so they cannot go with --out-dir.');
+    return productionOutcome(await engine.api.applyToProduction({ ...order, outDir, copy }), outDir);
+  }
+  if (out === undefined) throw new InputError('Give --out FILE for one output, or --out-dir FOLDER for one for each file.');
+  if (copy) throw new InputError("--copy needs --out-dir. For one table with every column, give --keep '*'.");
+
+  const applied = await engine.api.applyModel({
+    ...order,
+    out,
+    ids: ids === undefined ? null : { column: ids, stem: out.slice(0, out.length - extname(out).length) },
+  });
+  const { rows, scored, signal, skipped, trees, files, notes } = applied;
+  const lines = skipped > 0 ? `, skipped ${skipped} lines that held no event,` : '';
+  const from = trees.length > 0 ? ` of ${listed(trees)}` : '';
+  return {
+    json: applied,
+    text: paragraphs(
+      `Read ${rows} entries${from}${lines} and gave ${scored} scores, ${signal} of them signal. Wrote ${files.join(', ')}.`,
+      notes.join('\n'),
+    ),
+  };
+};
