@@ -49,7 +49,12 @@ export const scoringSchema = applyInputSchema.extend({
 export type ScoringOrder = z.output<typeof scoringSchema>;
 
 /** All that decides the scores of a file, beside the file and the models. */
-export const scoringOptionsSchema = scoringSchema.omit({ model: true, name: true, alongside: true, paths: true });
+export const scoringOptionsSchema = scoringSchema.omit({
+  model: true,
+  name: true,
+  alongside: true,
+  paths: true,
+});
 export type ScoringOptions = z.output<typeof scoringOptionsSchema>;
 
 export const productionSchema = scoringSchema.extend({

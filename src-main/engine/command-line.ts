@@ -178,11 +178,16 @@ function ordersOf(bench: Workbench, kind: Kind | 'outputs' | 'export' | 'apply',
   };
   const files = {
     model: fileOf(order.model, out),
-    with: order.alongside.map(({ name, model: own }) => `${name}=${fileOf(own, `${stem}.${name}.model.json`)}`),
+    with: order.alongside.map(
+      ({ name, model: own }) => `${name}=${fileOf(own, `${stem}.${name}.model.json`)}`,
+    ),
   };
   if ('outDir' in order) return [...trainings, [kind, session.analysis, { ...order, ...files }]];
   const scores = order.out ?? `${order.ids?.stem ?? 'scores'}.csv`;
-  return [...trainings, [order.explain ? 'explain' : kind, session.analysis, { ...order, ...files, out: scores }]];
+  return [
+    ...trainings,
+    [order.explain ? 'explain' : kind, session.analysis, { ...order, ...files, out: scores }],
+  ];
 }
 
 /** `outputs` trains a model again, with flags for the files to write. */

@@ -47,10 +47,12 @@ export const weightColumns = (columns: readonly string[]): string[] => [
   ...addedByConvert(columns, 'total_weight'),
   ...preferred(columns, WEIGHTS),
 ];
-const RUN = /^(exp(eriment)?|production|run|lumi(nosity)?(block|section)?|(mc)?channel(?=number)|dsid)(id|number|num|no)?$/;
+const RUN =
+  /^(exp(eriment)?|production|run|lumi(nosity)?(block|section)?|(mc)?channel(?=number)|dsid)(id|number|num|no)?$/;
 
 /** Those within which events are numbered. */
-export const runColumns = (columns: readonly string[]): string[] => columns.filter((name) => RUN.test(compact(name)));
+export const runColumns = (columns: readonly string[]): string[] =>
+  columns.filter((name) => RUN.test(compact(name)));
 
 export const eventIdColumns = (columns: readonly string[]): string[] => preferred(columns, EVENT_IDS);
 

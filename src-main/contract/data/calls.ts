@@ -131,7 +131,9 @@ const fileCalls = {
     z.object({ path, columns: names.optional(), ignored: names.optional() }),
   ),
   /** It answers with the model's cut too. `firstOnly` goes by the first file that can be read, as for a production. */
-  matchInputs: call<InputMatch & { cut: number }>()(applyInputSchema.extend({ firstOnly: z.boolean().default(false) })),
+  matchInputs: call<InputMatch & { cut: number }>()(
+    applyInputSchema.extend({ firstOnly: z.boolean().default(false) }),
+  ),
   applyModel: call<Applied>()(applySchema),
   applyToProduction: call<AppliedProduction>()(productionSchema),
 };

@@ -187,7 +187,7 @@ export interface Applied {
   /** The trees, sheets or arrays that were read. */
   trees: string[];
   /** The tables in order. Where there are several, a row's `source` is a position among them. */
-  sources: { path: string; tree: string | null; rows: number }[];
+  sources: { path: string; tree: string | null; firstRow: number; rows: number }[];
   notes: string[];
   /** Where Shapley values were written in place of the scores. */
   explained?: Explained;

@@ -69,8 +69,16 @@ export class Journal {
   }
 
   /** It comes before the finished `partial` takes the output's name, so that no output of ours is unknown. */
-  async record(output: string, partial: string, made: Pick<Entry, 'input' | 'key' | 'scores'>): Promise<void> {
-    const entry: Entry = { output: relative(this.folder, output), ...made, ...(await fingerprintOf(partial)) };
+  async record(
+    output: string,
+    partial: string,
+    made: Pick<Entry, 'input' | 'key' | 'scores'>,
+  ): Promise<void> {
+    const entry: Entry = {
+      output: relative(this.folder, output),
+      ...made,
+      ...(await fingerprintOf(partial)),
+    };
     await appendFile(join(this.folder, JOURNAL_NAME), `\n${JSON.stringify(entry)}`);
   }
 }

@@ -58,7 +58,11 @@ async function findInputs(
 }
 
 /** Each file's tables, opened only when they are asked for. If none can be read, the first one's error is thrown. */
-async function* readable(catalogue: Catalogue, paths: string[], signal?: AbortSignal): AsyncGenerator<StoredTable[]> {
+async function* readable(
+  catalogue: Catalogue,
+  paths: string[],
+  signal?: AbortSignal,
+): AsyncGenerator<StoredTable[]> {
   const errors: InputError[] = [];
   for (const path of paths) {
     yield* await catalogue.expand([path], signal).catch((error: unknown) => {
@@ -78,7 +82,8 @@ function commonFolder(paths: string[]): string {
   let folder = dirname(paths[0]);
   for (const path of paths) {
     while (!path.startsWith(join(folder, sep))) {
-      if (folder === dirname(folder)) throw new InputError('The files lie on several drives. Score each in turn.');
+      if (folder === dirname(folder))
+        throw new InputError('The files lie on several drives. Score each in turn.');
       folder = dirname(folder);
     }
   }
@@ -99,7 +104,11 @@ function tasksFor(files: Map<string, Task['named']>, outDir: string, journal: Jo
   // A pattern that reaches into the output folder also finds the last run's outputs.
   const inputs = [...files].filter(([path]) => !files.has(journal.entry(path)?.input ?? ''));
   const folder = commonFolder(inputs.map(([path]) => path));
-  return inputs.map(([input, named]) => ({ input, named, ...outputOf(join(outDir, relative(folder, input))) }));
+  return inputs.map(([input, named]) => ({
+    input,
+    named,
+    ...outputOf(join(outDir, relative(folder, input))),
+  }));
 }
 
 /** The time of the last change of status cannot be set back, as that of the contents is by `cp -p` and rsync. */
@@ -109,7 +118,13 @@ async function stampOf(path: string): Promise<number[] | null> {
 }
 
 async function modelKey({ path, name, cut }: NamedModel): Promise<unknown> {
-  return [name, cut, createHash('sha256').update(await readFile(path)).digest('hex')];
+  return [
+    name,
+    cut,
+    createHash('sha256')
+      .update(await readFile(path))
+      .digest('hex'),
+  ];
 }
 
 export async function applyToProduction(
@@ -120,7 +135,11 @@ export async function applyToProduction(
   scratch: string,
 ): Promise<AppliedProduction> {
   const { threads, outputs: guard } = data.services;
-  const [{ paths, copy }, outDir, options] = [order, resolve(order.outDir), scoringOptionsSchema.parse(order)];
+  const [{ paths, copy }, outDir, options] = [
+    order,
+    resolve(order.outDir),
+    scoringOptionsSchema.parse(order),
+  ];
   const journal = await Journal.open(outDir);
   const { files, unmatched } = await findInputs(paths, (path) => journal.inputs.has(path));
   const tasks = tasksFor(files, outDir, journal);
@@ -133,7 +152,10 @@ export async function applyToProduction(
       throw fileError(error, `Cannot make the folder ${folder}`);
     });
   const inputs = [...tasks.map(({ input }) => input), ...models.map(({ path }) => path)];
-  await guard.check(tasks.map(({ output }) => output), { inputs });
+  await guard.check(
+    tasks.map(({ output }) => output),
+    { inputs },
+  );
   for (const { input, output } of tasks) journal.refuseAnothers(input, output);
 
   const common = [manifest.version, await Promise.all(models.map(modelKey)), options, copy];
@@ -158,12 +180,24 @@ export async function applyToProduction(
     const report: Report = ({ fraction }) => {
       done += bytes * ((fraction ?? own) - own);
       own = fraction ?? own;
-      job.report({ fraction: Math.min(1, done / total), message: `${outcomes.size} of ${tasks.length} files` });
+      job.report({
+        fraction: Math.min(1, done / total),
+        message: `${outcomes.size} of ${tasks.length} files`,
+      });
     };
     try {
       const replaces = existsSync(output) ? output : null;
       await writeAtomically(output, async (path) => {
-        const fileOrder = { input, named, output: { path, format, copy }, replaces, models, options, scratch, threads };
+        const fileOrder = {
+          input,
+          named,
+          output: { path, format, copy },
+          replaces,
+          models,
+          options,
+          scratch,
+          threads,
+        };
         const scores = await job.inChild('scoreFile', fileOrder, report);
         if ('refusal' in scores) throw new InputError(scores.refusal);
         if (String(await stampOf(input)) !== String(stamp))

@@ -96,7 +96,9 @@ function parseScoreName(text: string): string {
 /** A folder such as `mass=300` is no name, if the whole is a file. */
 function parseNamedModel(text: string): Pair {
   const [, name, path] = (existsSync(text) ? null : /^(\w+)=(.+)$/s.exec(text)) ?? [];
-  return name ? [parseScoreName(name), path] : [scoreNameFor(basename(text).replace(/(\.model)?\.json$/i, '')), text];
+  return name
+    ? [parseScoreName(name), path]
+    : [scoreNameFor(basename(text).replace(/(\.model)?\.json$/i, '')), text];
 }
 
 const scoringFlags = {

@@ -5,7 +5,11 @@ import { NO_EVENT_ID } from '../../frames/frame.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 
 /** 1 for the best row of each run of rows, where `starts` ends with the end of the last. `order` lists the rows. */
-export function bestOfRuns(margins: Float64Array, starts: ArrayLike<number>, order?: Uint32Array): Int32Array {
+export function bestOfRuns(
+  margins: Float64Array,
+  starts: ArrayLike<number>,
+  order?: Uint32Array,
+): Int32Array {
   const marks = new Int32Array(margins.length);
   for (let run = 0; run + 1 < starts.length; run++) {
     let [best, highest] = [-1, -Infinity];

@@ -50,7 +50,9 @@ export function resultColumns(
   suffix: string | null,
   hasCuts: boolean,
 ): ResultColumn[] {
-  const columns: ResultColumn[] = [{ name: score, type: 'float64', of: (it) => (raw ? it.margins : it.scores) }];
+  const columns: ResultColumn[] = [
+    { name: score, type: 'float64', of: (it) => (raw ? it.margins : it.scores) },
+  ];
   const addMark = (mark: string, of: ResultColumn['of']): unknown =>
     columns.push({ name: score === SCORE ? mark : `${score}_${mark}`, type: 'int32', of });
   if (addRaw) columns.push({ name: `raw_${score}`, type: 'float64', of: ({ margins }) => margins });

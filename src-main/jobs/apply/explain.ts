@@ -31,7 +31,10 @@ async function sampleOf(
   recipe: Recipe,
   { paths, reference, renames }: Options,
 ): Promise<Frame> {
-  const tables = await tablesToScore(store.catalogue, reference.length > 0 ? reference : paths, [recipe], { trees: [], renames });
+  const tables = await tablesToScore(store.catalogue, reference.length > 0 ? reference : paths, [recipe], {
+    trees: [],
+    renames,
+  });
   checkInputs(recipe, tables, renames);
   const columns = recipe.features.map(() => new Float32Array(COVERING_EVENTS));
   const random = randomStream(0, 'reference');
@@ -46,7 +49,9 @@ async function sampleOf(
     }
   }
   for (const table of tables.filter(({ info }) => info.entries > 0)) {
-    const { entries, rows } = await ScoringSource.open(store, [new ScoringSource(table, recipe, renames, [])]);
+    const { entries, rows } = await ScoringSource.open(store, [
+      new ScoringSource(table, recipe, renames, []),
+    ]);
     await rows[0].objects?.close();
     // The two streams may share a reader, which holds on to whatever one of them has not taken.
     await Promise.all([draw(rows[0].inputs), finished(Readable.from(entries).resume())]);

@@ -55,7 +55,8 @@ async function benchFor({ scratch, models, threads }: FileOrder): Promise<Bench>
 /** Only earlier scores, or a file that cannot be read at all, may give way. */
 async function refuseToReplace(path: string, { store, models }: Bench): Promise<void> {
   const [tables] = await store.catalogue.expand([path]).catch(() => [[]]);
-  const hasScore = ({ info }: StoredTable): boolean => info.columns.some(({ name }) => name === models[0].name);
+  const hasScore = ({ info }: StoredTable): boolean =>
+    info.columns.some(({ name }) => name === models[0].name);
   if (tables.length > 0 && !tables.some(hasScore))
     throw new InputError(`${path} is in the way, and holds no scores. Move it, or choose another folder.`);
 }
@@ -66,14 +67,18 @@ function refuseTakenNames({ tables: [{ info, location }], added }: ScoringPass):
   const names = added.flatMap(({ name, list }) => (list ? [name, `n${name}`] : name));
   const taken = names.filter((name) => own.has(name));
   if (taken.length > 0)
-    throw new InputError(`${location.path} already has ${listed(taken)}. Give the score another name (--name).`);
+    throw new InputError(
+      `${location.path} already has ${listed(taken)}. Give the score another name (--name).`,
+    );
 }
 
 /** What a copy of a table that is not ROOT's would lack. Columns are refused, and the rest is said. */
 function notesOnCopy({ info, location }: StoredTable, all: StoredTable[]): string[] {
   const lost = info.unreadable.map(({ name }) => name);
   if (lost.length > 0)
-    throw new InputError(`A copy of ${location.path} would lack ${listed(lost)}, which cannot be read. Write a friend.`);
+    throw new InputError(
+      `A copy of ${location.path} would lack ${listed(lost)}, which cannot be read. Write a friend.`,
+    );
   const others = all.flatMap((other) => (other.info.tree === info.tree ? [] : String(other.info.tree)));
   return others.length > 0 ? [`The copy lacks the other tables: ${listed(others)}.`] : [];
 }
@@ -83,14 +88,18 @@ async function planFile(order: FileOrder, own: Bench): Promise<{ passes: Scoring
   const { store, models } = own;
   if (replaces !== null) await refuseToReplace(replaces, own);
   const [all] = await store.catalogue.expand([input]);
-  const named = order.named.flatMap((tree) => (tree === null ? [] : store.catalogue.table({ path: input, tree })));
+  const named = order.named.flatMap((tree) =>
+    tree === null ? [] : store.catalogue.table({ path: input, tree }),
+  );
   const recipes = models.map(({ model }) => scoringRecipe(model));
   const usual = order.named.includes(null) ? treesOfFile(all, recipes, order.options) : [];
   const tables = all.filter((table) => named.includes(table) || usual.includes(table));
   const isRoot = output.format === 'root';
   if (!isRoot && tables.length > 1) {
     const trees = tables.map(({ info }) => String(info.tree));
-    throw new InputError(`${input} holds ${listed(trees)}, and its output can hold one. Choose it with --trees.`);
+    throw new InputError(
+      `${input} holds ${listed(trees)}, and its output can hold one. Choose it with --trees.`,
+    );
   }
 
   const notes = output.copy && !isRoot ? notesOnCopy(tables[0], all) : [];
@@ -104,13 +113,21 @@ async function planFile(order: FileOrder, own: Bench): Promise<{ passes: Scoring
     const pass = new ScoringPass([table], applicable, suffixesIn(table, options), options);
     refuseTakenNames(pass);
     notes.push(...pass.notesOn(table));
-    if (skipped?.count) notes.push(`Left out ${counted(skipped.count, 'line')} of ${tree ?? basename(input)} that held no event.`);
+    if (skipped?.count)
+      notes.push(
+        `Left out ${counted(skipped.count, 'line')} of ${tree ?? basename(input)} that held no event.`,
+      );
     return pass;
   });
   return { passes, notes: [...new Set(notes)] };
 }
 
-async function writeFile(order: FileOrder, { store }: Bench, passes: ScoringPass[], report: Report): Promise<void> {
+async function writeFile(
+  order: FileOrder,
+  { store }: Bench,
+  passes: ScoringPass[],
+  report: Report,
+): Promise<void> {
   const { input, output, scratch } = order;
   const total = sum(passes, ({ tables }) => tables[0].info.entries);
   async function* batches(pass: ScoringPass): AsyncGenerator<Batch> {
@@ -119,7 +136,11 @@ async function writeFile(order: FileOrder, { store }: Bench, passes: ScoringPass
       yield batch;
     }
   }
-  const tables = passes.map((pass): Table => ({ name: pass.tables[0].info.tree ?? 'scores', columns: pass.columns, batches: batches(pass) }));
+  const tables = passes.map((pass): Table => ({
+    name: pass.tables[0].info.tree ?? 'scores',
+    columns: pass.columns,
+    batches: batches(pass),
+  }));
   if (output.format !== 'root') await writeTable(output.path, output.format, tables[0], { scratch });
   else if (output.copy) await copyWithBranches(input, output.path, tables);
   else await writeFriendTrees(output.path, tables);

@@ -3,7 +3,7 @@ import { appendFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { sum } from 'd3-array';
+import { cumsum, sum } from 'd3-array';
 import type { ScoringOptions } from '../../contract/apply.ts';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import type { Applied } from '../../contract/data/views.ts';
@@ -95,14 +95,21 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
     (await (
       await import('./explain.ts')
     ).explainerOf(model.classifier, recipe, store, { ...job, ...job.explain }));
-  const pass = new ScoringPass(tables, [{ ...models[0], explainer }, ...models.slice(1)], givenSuffixes(job), job);
+  const pass = new ScoringPass(
+    tables,
+    [{ ...models[0], explainer }, ...models.slice(1)],
+    givenSuffixes(job),
+    job,
+  );
   const ids = idFiles ? pass.copied([idFiles.column]) : [];
   if (ids.length > 1 || ids[0]?.list)
     throw new InputError(
       `The IDs must be one column, with one value for each entry, unlike "${idFiles?.column}".`,
     );
-  const origins = originColumns(pass);
-  const total = sum(tables, ({ info }) => info.entries);
+  // Programs read a CSV's columns by their places, so there the list of sources alone says where a row came from.
+  const origins = job.scores?.format === 'csv' ? [] : originColumns(pass);
+  const ends = cumsum(tables, ({ info }) => info.entries);
+  const total = ends[tables.length - 1];
 
   async function* batches(): AsyncGenerator<Batch> {
     for (const [source, { location }] of tables.entries()) {
@@ -127,7 +134,11 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
       skipped: sum(tables, ({ info }) => info.skipped?.count),
       explained: explainer?.summary(),
       trees: [...new Set(tables.flatMap(({ info }) => info.tree ?? []))],
-      sources: tables.map(({ location, info }) => ({ ...location, rows: info.entries })),
+      sources: tables.map(({ location, info }, at) => ({
+        ...location,
+        firstRow: ends[at] - info.entries,
+        rows: info.entries,
+      })),
       notes: [...new Set(tables.flatMap((own) => pass.notesOn(own)))],
     };
   } finally {

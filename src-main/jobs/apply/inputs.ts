@@ -107,11 +107,18 @@ export async function requireNamed(
   }
   if (renames.length > 0) throw unknownColumn(renames[0].from, [...stored]);
   const [{ kind, text }] = variations;
-  throw new InputError(`None of the files has ${kind === 'tree' ? 'the tree' : 'a column with the suffix'} ${text}.`);
+  throw new InputError(
+    `None of the files has ${kind === 'tree' ? 'the tree' : 'a column with the suffix'} ${text}.`,
+  );
 }
 
 /** By their names in the file. An event's number repeats from run to run, so any columns of runs are among them. */
-export function eventColumns(table: StoredTable, recipe: Recipe, renames: Renames, given: string[]): string[] {
+export function eventColumns(
+  table: StoredTable,
+  recipe: Recipe,
+  renames: Renames,
+  given: string[],
+): string[] {
   const { columns } = table.info;
   const stored = columns.filter(({ list }) => !list).map(({ name }) => name);
   const named = columnsFor(table, recipe, renames);
@@ -121,7 +128,9 @@ export function eventColumns(table: StoredTable, recipe: Recipe, renames: Rename
   }
   const event = named.get(recipe.eventId ?? '')?.name ?? eventIdColumns(stored).at(0);
   if (event === undefined)
-    throw new InputError(`No column of ${table.location.path} is known to identify an event. Name it with --event.`);
+    throw new InputError(
+      `No column of ${table.location.path} is known to identify an event. Name it with --event.`,
+    );
   const whole = columns.filter((column) => !column.list && isInteger(column)).map(({ name }) => name);
   return [...new Set([...runColumns(whole), event])];
 }

@@ -96,7 +96,9 @@ export class ScoringPass {
       const { recipe, name, explainer } = applicable;
       const watched = options.guess ? watchedColumns(recipe) : [];
       return [null, ...suffixes].flatMap((suffix) => {
-        const sources = tables.map((table) => new ScoringSource(table, recipe, options.renames, watched, suffix));
+        const sources = tables.map(
+          (table) => new ScoringSource(table, recipe, options.renames, watched, suffix),
+        );
         if (suffix !== null && !sources.some(({ isShifted }) => isShifted)) return [];
         const results = explainer
           ? explainedColumns(explainer.names)
@@ -113,7 +115,9 @@ export class ScoringPass {
     this.#kept = this.copied(options.keep);
     const taken = [...names, ...this.#kept.map(({ name }) => name)];
     this.columns = [
-      ...this.#kept.map((it) => (names.includes(it.name) ? { ...it, name: freeColumnName(it.name, taken) } : it)),
+      ...this.#kept.map((it) =>
+        names.includes(it.name) ? { ...it, name: freeColumnName(it.name, taken) } : it,
+      ),
       ...this.added,
     ];
   }
@@ -203,7 +207,12 @@ async function* withBestRows(stream: AsyncIterable<Block>, names: string[]): Asy
   for (const [index, { offsets }] of blocks[0].scored.entries()) {
     if (offsets) continue;
     const pieces = blocks.map(({ scored }) => scored[index]);
-    const marks = markBest(joined(Float64Array, pieces.map(({ margins }) => margins)));
+    const marks = markBest(
+      joined(
+        Float64Array,
+        pieces.map(({ margins }) => margins),
+      ),
+    );
     let start = 0;
     for (const piece of pieces) piece.best = marks.subarray(start, (start += piece.margins.length));
   }

@@ -60,7 +60,9 @@ function idValue(sql: Pick<RecipeSql, 'column'>, name: string, otherwise: typeof
 
 export function idsOf({ values, valid }: BatchColumn): BigInt64Array {
   const ids =
-    values instanceof Int32Array ? BigInt64Array.from(values, BigInt) : new BigInt64Array(values as BigInt64Array);
+    values instanceof Int32Array
+      ? BigInt64Array.from(values, BigInt)
+      : new BigInt64Array(values as BigInt64Array);
   valid?.forEach((isValid, row) => isValid || (ids[row] = NO_EVENT_ID));
   return ids;
 }
@@ -90,8 +92,10 @@ export class ScoringSource {
   ) {
     const nominal = columnsFor(table, recipe, renames);
     // The event keeps its ID, and so its fold.
-    this.#columns = suffix === null ? nominal : underSuffix(nominal, table.info.columns, suffix, recipe.eventId);
-    this.isShifted = suffix !== null && recipeInputs(recipe).some((name) => this.#columns.get(name) !== nominal.get(name));
+    this.#columns =
+      suffix === null ? nominal : underSuffix(nominal, table.info.columns, suffix, recipe.eventId);
+    this.isShifted =
+      suffix !== null && recipeInputs(recipe).some((name) => this.#columns.get(name) !== nominal.get(name));
     this.#asStored = new Map(table.info.columns.map((column) => [column.name, column]));
     const numbers = watched.filter(
       (name) => !['text', 'bool'].includes(this.#columns.get(name)?.type ?? 'text'),

@@ -27,23 +27,34 @@ function matching(all: StoredTable[], recipes: Recipe[], { trees, renames }: Cho
       return storedBehind(recipe, recipe.features.map(quoteName)).some((name) => columns.has(name));
     });
   const matches = (table: StoredTable, patterns: string[]): boolean =>
-    patterns.some((pattern) => [treeOf(table), basename(treeOf(table))].some((name) => matchesPattern(name, pattern)));
+    patterns.some((pattern) =>
+      [treeOf(table), basename(treeOf(table))].some((name) => matchesPattern(name, pattern)),
+    );
   const exact = trees.filter((pattern) => !pattern.includes('*'));
   const matched = all.filter((table) => matches(table, trees));
   if (matched.length === 0)
-    throw new InputError(`${all[0].location.path} has no tree ${trees.join(' or ')}. It holds ${listed(all.map(treeOf), 12)}.`);
+    throw new InputError(
+      `${all[0].location.path} has no tree ${trees.join(' or ')}. It holds ${listed(all.map(treeOf), 12)}.`,
+    );
   const likely = matched.filter((table) => matches(table, exact) || hasFeatures(table));
   return likely.length > 0 ? likely : matched;
 }
 
 /** The chosen trees, and those that stand for them under these variations, in the file's order. */
-function withVaried(all: StoredTable[], chosen: StoredTable[], { variations = [] }: Choice, findsUsual: boolean): StoredTable[] {
+function withVaried(
+  all: StoredTable[],
+  chosen: StoredTable[],
+  { variations = [] }: Choice,
+  findsUsual: boolean,
+): StoredTable[] {
   const trees = all.map(treeOf);
-  const varied = chosen.map(treeOf).flatMap((nominal) =>
-    [...variations, ...(findsUsual ? usualTrees(nominal, trees) : [])]
-      .filter(({ kind }) => kind === 'tree')
-      .map(({ text }) => variedTree(nominal, text, trees)),
-  );
+  const varied = chosen
+    .map(treeOf)
+    .flatMap((nominal) =>
+      [...variations, ...(findsUsual ? usualTrees(nominal, trees) : [])]
+        .filter(({ kind }) => kind === 'tree')
+        .map(({ text }) => variedTree(nominal, text, trees)),
+    );
   return all.filter((table) => chosen.includes(table) || varied.includes(treeOf(table)));
 }
 

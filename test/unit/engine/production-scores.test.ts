@@ -62,7 +62,11 @@ test('every tree and suffix of every file is scored by the fold that did not see
   const out = fresh();
   const { outputs: all, failed } = await score(out);
   expect(failed).toEqual([]);
-  expect(all.map(({ output }) => relative(out, output)).sort()).toEqual(filesIn(at('production')).filter((name) => name.endsWith('.root')).sort());
+  expect(all.map(({ output }) => relative(out, output)).sort()).toEqual(
+    filesIn(at('production'))
+      .filter((name) => name.endsWith('.root'))
+      .sort(),
+  );
   const [inputs, friends] = [await readAll(at('production', first)), await readAll(join(out, first))];
   expect(friends.map(({ tree }) => tree)).toEqual(['Events', 'Events_jesUp', 'Events_jesDown']);
   for (const [index, { values }] of friends.entries()) {
@@ -99,7 +103,14 @@ test('a bad file is reported, the rest go on, and a second run does only what is
   const [own, out] = [at('damaged'), fresh()];
   cpSync(at('production'), own, { recursive: true });
   truncateSync(join(own, first), 2000);
-  const { status, stdout, stderr } = cli('apply', kFold, pattern('damaged'), at('absent.root'), '--out-dir', out);
+  const { status, stdout, stderr } = cli(
+    'apply',
+    kFold,
+    pattern('damaged'),
+    at('absent.root'),
+    '--out-dir',
+    out,
+  );
   expect([status, stdout]).toEqual([2, expect.stringMatching(/Wrote 7 files .* 2 could not be scored/)]);
   expect(stderr).toMatch(/absent.root: there is no such file.*\n.*ttH.nano_1.root: it is truncated/);
   expect(filesIn(out)).toHaveLength(7);
@@ -128,7 +139,12 @@ test('a cancel after a change of model leaves only whole outputs of the new one'
   await score(out, { model: { path: model } });
   cpSync(withCuts, model);
   const running = score(out, { model: { path: model } });
-  await expect.poll(() => engine.queue.statuses.some(({ message }) => /^[1-9] of 8/.test(message)), { interval: 1, timeout: 20_000 }).toBe(true);
+  await expect
+    .poll(() => engine.queue.statuses.some(({ message }) => /^[1-9] of 8/.test(message)), {
+      interval: 1,
+      timeout: 20_000,
+    })
+    .toBe(true);
   await Promise.all([engine.queue.cancelAll(), expect(running).rejects.toThrow('Cancelled')]);
   const left = filesIn(out);
   expect(left.length).toBeLessThan(8);
@@ -139,20 +155,26 @@ test('a cancel after a change of model leaves only whole outputs of the new one'
 test('no input, other ntuple or scores of another sample are overwritten', async () => {
   const before = readFileSync(at('production', first));
   await expect(score(at('production'))).rejects.toThrow(/it is one of the inputs/);
-  const other = await score(at('production/2017/ttH'), { paths: [at('production/2017/WW')] });
+  cpSync(at('production', first), at('ntuples/nano_1.root'));
+  const other = await score(at('ntuples'), { paths: [at('production/2017/WW')] });
   expect(other.failed[0].message).toMatch(/is in the way, and holds no scores/);
-  expect(readFileSync(at('production', first)).equals(before)).toBe(true);
+  for (const path of [at('production', first), at('ntuples/nano_1.root')])
+    expect(readFileSync(path).equals(before)).toBe(true);
 
   const out = fresh();
   await score(out, { paths: [at('production/2017/WW')] });
-  await expect(score(out, { paths: [at('production/2017/ttH')] })).rejects.toThrow(/holds the scores of .*WW/);
+  await expect(score(out, { paths: [at('production/2017/ttH')] })).rejects.toThrow(
+    /holds the scores of .*WW/,
+  );
   const mistakes = [
     { renames: [{ from: 'MET_smeared', to: 'MET_pt' }] },
     { variations: [{ name: 'x', kind: 'suffix', text: '_absent' }] },
     { model: { path: at('production/samples.csv') } },
   ];
   for (const mistake of mistakes)
-    await expect(score(out, { paths: [at('production/2017/WW')], ...mistake })).rejects.toThrow(/MET_smeared|_absent|not a Separatrix model/);
+    await expect(score(out, { paths: [at('production/2017/WW')], ...mistake })).rejects.toThrow(
+      /MET_smeared|_absent|not a Separatrix model/,
+    );
   expect(filesIn(out)).toEqual(['nano_1.root']);
 });
 
@@ -168,11 +190,20 @@ test('the best candidate is marked among rows that share a run and an event, whe
   const candidate = (row) => ({
     run: row % 2,
     event: 2 ** 40 + (row % 37),
-    ...{ lep_pt: 20 + ((row * 17) % 61), lep_eta: 0, MET_pt: 30 + (row % 7) * 20, HT: 300, mjj: 100, nJet: 3 },
+    ...{
+      lep_pt: 20 + ((row * 17) % 61),
+      lep_eta: 0,
+      MET_pt: 30 + (row % 7) * 20,
+      HT: 300,
+      mjj: 100,
+      nJet: 3,
+    },
     MET_pt_odd: 30 + (row % 5) * 30,
   });
   const variations = [{ name: 'odd', kind: 'suffix', text: 'odd' }];
-  const { outputs: [{ output, notes }] } = await score(fresh(), { paths: [csv(5000, candidate)], copy: true, bestPerEvent: true, variations });
+  const {
+    outputs: [{ output, notes }],
+  } = await score(fresh(), { paths: [csv(5000, candidate)], copy: true, bestPerEvent: true, variations });
   expect(notes).toEqual(['Events are told apart by run and event.']);
   const { values } = await read(output);
   for (const suffix of ['', '_odd']) {
@@ -190,9 +221,26 @@ test('the best candidate is marked among rows that share a run and an event, whe
 test("a model of objects marks each entry's best, beside a model of events", async () => {
   const [perJet, out] = [at('per-jet.json'), fresh()];
   const files = ['--signal', at('production', first), '--background', at('production/2017/WW')];
-  cliJson('train', ...files, '--objects', 'Jet_pt', '--features', 'Jet_pt', '--model', 'fisher', '--out', perJet);
+  cliJson(
+    'train',
+    ...files,
+    '--objects',
+    'Jet_pt',
+    '--features',
+    'Jet_pt',
+    '--model',
+    'fisher',
+    '--out',
+    perJet,
+  );
   const alongside = [{ name: 'jet', model: { path: perJet } }];
-  await score(out, { paths: [at('production', first)], trees: ['Events'], alongside, bestPerEvent: true, keep: ['nJet'] });
+  await score(out, {
+    paths: [at('production', first)],
+    trees: ['Events'],
+    alongside,
+    bestPerEvent: true,
+    keep: ['nJet'],
+  });
   const { values } = await read(join(out, 'nano_1.root'));
   // The jets are in order of momentum, with which the score rises.
   expect(values.jet_best).toEqual(values.nJet.map((count) => [1, ...Array(count - 1).fill(0)]));
@@ -203,13 +251,19 @@ test('a merged output says which file, tree and entry each row came from, and th
   const out = at('merged.parquet');
   const merge = (options) => call('applyModel', { model: { path: kFold }, out, keep: ['event'], ...options });
   await merge({ paths: [at('production/2017/*/*.root')], trees: ['Events*'] });
-  const [{ values }, sources] = [await read(out), JSON.parse(readFileSync(at('merged.sources.json'), 'utf8'))];
+  const [{ values }, sources] = [
+    await read(out),
+    JSON.parse(readFileSync(at('merged.sources.json'), 'utf8')),
+  ];
   expect(Object.keys(values)).toEqual(['event', 'score', 'source', 'entry']);
   expect(sources).toHaveLength(10);
   const events = [];
   for (const { path, tree } of sources) events.push((await read(`${path}:${tree}`)).values.event);
   expect(values.source.map((source, row) => events[source][values.entry[row]])).toEqual(values.event);
   expect(values.event).toHaveLength(events.flat().length);
+  expect(sources.map(({ firstRow }) => firstRow)).toEqual(
+    [...sources.keys()].map((source) => values.source.indexOf(source)),
+  );
 
   expect((await merge({ paths: [at('production', first)] })).files).toEqual([out]);
   expect(Object.keys((await read(out)).values)).toEqual(['event', 'score']);

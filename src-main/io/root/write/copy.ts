@@ -68,7 +68,12 @@ async function describeClasses(
   return rewrite(writer, cursor.buffer.subarray(0, key.headerSize), bytes);
 }
 
-async function addBranches(file: RootFile, writer: RecordWriter, header: Buffer, tables: Table[]): Promise<void> {
+async function addBranches(
+  file: RootFile,
+  writer: RecordWriter,
+  header: Buffer,
+  tables: Table[],
+): Promise<void> {
   const [contents, streamers] = [file.contents(), await readStreamers(file)];
   const byFolder = new Map<number, Map<number, Buffer>>();
   const classNames = new Set(BRANCH_CLASSES);
@@ -107,7 +112,9 @@ export async function copyWithBranches(original: string, path: string, tables: T
     await addBranches(file, new RecordWriter(handle, header.readUInt32BE(8), size), header, tables);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    throw new InputError(`Cannot add branches to a copy of ${original}: ${error.message}. Write a friend instead.`);
+    throw new InputError(
+      `Cannot add branches to a copy of ${original}: ${error.message}. Write a friend instead.`,
+    );
   } finally {
     await handle.close();
   }

@@ -78,7 +78,10 @@ export class NewFile extends RecordWriter {
 
   /** Its header is left blank until its keys have been listed. */
   private async addFolder(path: string, label: Label, names: Buffer = Buffer.alloc(0)): Promise<Buffer> {
-    const { position, key } = await this.place(label, Buffer.concat([names, Buffer.alloc(FOLDER_HEADER_SIZE)]));
+    const { position, key } = await this.place(
+      label,
+      Buffer.concat([names, Buffer.alloc(FOLDER_HEADER_SIZE)]),
+    );
     this.folders.set(path, { label, position, nameSize: key.length + names.length, keys: [] });
     return key;
   }

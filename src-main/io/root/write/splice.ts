@@ -102,7 +102,8 @@ function laterReferences(
   streamers: Streamers,
 ): Map<number, number> {
   const version = bytes.readUInt16BE(treeStart + 4);
-  const { elements = [] } = findLayout(streamers, 'TTree', { version }) ?? knownLayout('TTree', version) ?? {};
+  const { elements = [] } =
+    findLayout(streamers, 'TTree', { version }) ?? knownLayout('TTree', version) ?? {};
   const cursor = new ReferenceCursor(bytes, keySize);
   cursor.position = branchesStart;
   cursor.skipObject();

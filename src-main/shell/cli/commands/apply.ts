@@ -25,11 +25,14 @@ export function scoringOrder(flags: Partial<FlagsOf<'apply'>>): ScoringOrder {
 
 function productionOutcome({ outputs, failed }: AppliedProduction, folder: string): Outcome {
   const trees = outputs.flatMap((output) => output.trees);
-  const [rows, scored, signal] = (['rows', 'scored', 'signal'] as const).map((key) => sum(trees, (tree) => tree[key]));
-  const kept = outputs.filter((output) => output.kept).length;
-  const [names, columns] = [trees.flatMap(({ tree }) => tree ?? []), trees.flatMap((tree) => tree.columns)].map(
-    (all) => listed([...new Set(all)], LISTED_NAMES),
+  const [rows, scored, signal] = (['rows', 'scored', 'signal'] as const).map((key) =>
+    sum(trees, (tree) => tree[key]),
   );
+  const kept = outputs.filter((output) => output.kept).length;
+  const [names, columns] = [
+    trees.flatMap(({ tree }) => tree ?? []),
+    trees.flatMap((tree) => tree.columns),
+  ].map((all) => listed([...new Set(all)], LISTED_NAMES));
   return {
     json: { rows, scored, signal, files: outputs.map(({ output }) => output), outputs, failed },
     text: paragraphs(
@@ -56,7 +59,8 @@ export const apply: Command<'apply'> = async (engine, flags) => {
       throw new InputError('--out and --ids are for one merged output, so they cannot go with --out-dir.');
     return productionOutcome(await engine.api.applyToProduction({ ...order, outDir, copy }), outDir);
   }
-  if (out === undefined) throw new InputError('Give --out FILE for one output, or --out-dir FOLDER for one for each file.');
+  if (out === undefined)
+    throw new InputError('Give --out FILE for one output, or --out-dir FOLDER for one for each file.');
   if (copy) throw new InputError("--copy needs --out-dir. For one table with every column, give --keep '*'.");
 
   const applied = await engine.api.applyModel({
