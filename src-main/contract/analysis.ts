@@ -158,6 +158,8 @@ export const analysisSchema = z.object({
   variations: z.array(variationSchema).default([]),
   eventId: names.default([]),
   spectators: names.default([]),
+  /** Existing taggers' outputs, which are measured beside the models. */
+  rivals: names.default([]),
   /** The columns that are ranked and may be chosen. */
   features: names.default([]),
   /** Columns that were kept out of the features unasked, and why. One that is put back is not taken out again. */

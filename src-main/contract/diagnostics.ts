@@ -51,6 +51,17 @@ export const diagnostics = {
     applies: ({ hasTestEvents }) => hasTestEvents,
     compares: true,
   }),
+  rivals: diagnostic({
+    kind: 'rivals',
+    cost: 'quick',
+    applies: ({ analysis }) => analysis.rivals.length > 0,
+  }),
+  shapley: diagnostic({
+    kind: 'shapley',
+    cost: 'quick',
+    forReport: (result) => ({ ...result, events: [], columns: [] }),
+  }),
+  explainEvent: diagnostic({ kind: 'explainEvent', cost: 'quick', forReport: null }),
   importance: diagnostic({ kind: 'importance', cost: 'slow', applies: canRefit }),
   sculpting: diagnostic({
     kind: 'sculpting',

@@ -40,6 +40,7 @@ function fitsFlags(analysis: Analysis): boolean {
     ...[...features, ...eventId, ...spectators, ...sentinels.flatMap(({ columns }) => columns ?? [])],
     ...(analysis.copiesBy ?? []),
     ...analysis.particles.flatMap(({ name, columns }) => [name, ...Object.values(columns)]),
+    ...analysis.rivals,
     ...[...formulas, ...adjusted].map(({ name }) => name),
     ...renames.flatMap(({ from, to }) => [from, to]),
   ];

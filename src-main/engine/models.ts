@@ -66,7 +66,7 @@ export function currentTrainings({ runs }: Workbench): Run[] {
 
 export interface Leaderboard {
   /** The best comes first. */
-  ranked: TrainResult[];
+  ranked: (TrainResult & { id: string })[];
   failures: { learner: string; message: string }[];
 }
 
@@ -75,7 +75,7 @@ export async function leaderboardOf({ runs }: Workbench, trainings: Run<'train'>
   const { ranked, failures }: Leaderboard = { ranked: [], failures: [] };
   for (const { id, options } of trainings) {
     try {
-      ranked.push(await runs.model(id));
+      ranked.push({ ...(await runs.model(id)), id });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       failures.push({ learner: String(options.learner), message: error.message });

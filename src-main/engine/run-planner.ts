@@ -80,7 +80,7 @@ export class RunPlanner {
     return run.key ?? run.id;
   }
 
-  /** A model is studied with today's spectators, and with today's formulas for as long as its own events are unchanged. */
+  /** A model is studied with today's spectators and rivals, and with today's formulas for as long as its own events are unchanged. */
   analysisFor({ analysis: then, request }: RunRecord): Analysis {
     const events = (analysis: Analysis): string => this.#identifyEvents(analysis, request);
     const design = designIn(request);
@@ -90,6 +90,7 @@ export class RunPlanner {
     return {
       ...own,
       spectators: this.today.spectators.filter(has),
+      rivals: this.today.rivals.filter(has),
       features: request.columns,
       chosen: null,
       learner: design && !isCombination(design) ? choiceOf(design).learner : then.learner,

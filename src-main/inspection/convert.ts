@@ -71,6 +71,7 @@ export async function convertedTable(
     ...(label ? [label.column] : []),
     ...eventId,
     ...spectators,
+    ...events.analysis.rivals,
     ...(weight === null ? [] : columnsOf(weight)),
   ];
   const wanted = patterns

@@ -1,5 +1,7 @@
 import { balancedAccuracyAt, cutIndex, reportAt } from '../statistics/cuts.ts';
 import type { CutTable, Overtraining, Performance } from '../contract/performance.ts';
+import type { Comparison } from '../contract/runs/studies.ts';
+import { normalCdf } from '../numerics/tails.ts';
 import { marginOf } from '../statistics/scores.ts';
 import { wholeClasses } from '../statistics/significance.ts';
 import { aucMetric } from './auc.ts';
@@ -55,6 +57,15 @@ export function measure(events: Scored, { scales, marginRange, seed }: MeasureOp
     margins: rankedHistogram(ranked, { ...marginRange, bins: BINS }),
   };
   return { performance, ranked };
+}
+
+/** The two score the same events. */
+export function compareAucs(first: Scored, second: Scored): Comparison {
+  const difference = aucMetric.difference(rankEvents(first), rankEvents(second));
+  return {
+    difference,
+    p: difference.value === 0 ? 1 : 2 * normalCdf(-Math.abs(difference.value / difference.error)),
+  };
 }
 
 export function overtraining(train: Measured, test: Measured): Overtraining {

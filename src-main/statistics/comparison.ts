@@ -1,12 +1,14 @@
 // The figures by which models are told apart. The window and the command line only format them.
 import type { Performance } from '../contract/performance.ts';
-import type { TrainResult } from '../contract/runs/train.ts';
 import { confusionAt, cutIndex, reportAt } from './cuts.ts';
 
-type Measured = Pick<TrainResult, 'train' | 'test'>;
+interface Measured<Figures = Pick<Performance, 'auc'>> {
+  train: Figures;
+  test: Figures | null;
+}
 
 /** A model is judged on the held-out events where there are any. */
-export const headline = ({ train, test }: Measured): Performance => test ?? train;
+export const headline = <Figures>({ train, test }: Measured<Figures>): Figures => test ?? train;
 
 /** Sorts a leaderboard. */
 export const bestFirst = (a: Measured, b: Measured): number => headline(b).auc - headline(a).auc;

@@ -52,6 +52,7 @@
     transform="translate({at},0)"
     onpointerdown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
     {onpointermove}
+    onclick={(event) => event.stopPropagation()}
     onlostpointercapture={() => movable.release()}
     {onkeydown}
     onkeyup={({ key }) => STEPS[key] && movable.release()}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Performance } from '../../src-main/contract/performance.ts';
+  import type { Point } from '../marks/plot.ts';
   import { BACKGROUND, SIGNAL } from '../theme/colors.ts';
   import { capitalised } from '../theme/format.ts';
   import { scoreAxis } from './score-axis.ts';
@@ -13,6 +14,8 @@
     unseenName?: string;
     raw?: boolean;
     note?: string;
+    tip?: string;
+    onpick?(at: Point): unknown;
     controls?: Snippet;
     children?: Snippet;
   }

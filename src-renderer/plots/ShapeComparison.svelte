@@ -15,7 +15,7 @@
   import { heightRange } from '../marks/axes.ts';
   import Figure from '../marks/Figure.svelte';
   import Frame from '../marks/Frame.svelte';
-  import type { Axis } from '../marks/plot.ts';
+  import type { Axis, Point } from '../marks/plot.ts';
   import Points from '../marks/Points.svelte';
   import Steps from '../marks/Steps.svelte';
   import { binPoints, binTable, equalEdges, heightsOf, ratioOf, tipsOf } from './bins.ts';
@@ -25,6 +25,8 @@
   interface Props {
     title: string;
     note?: string;
+    tip?: string;
+    onpick?(at: Point): unknown;
     /** Its domain is the range of the equal bins. */
     x: Axis;
     pairs: ShapePair[];
@@ -32,7 +34,7 @@
     children?: Snippet;
   }
 
-  const { title, note, x, pairs, controls, children }: Props = $props();
+  const { title, note, tip, onpick, x, pairs, controls, children }: Props = $props();
   const LEFT = 56;
   let log = $state(false);
 
@@ -62,6 +64,7 @@
 <Figure
   {title}
   {note}
+  {tip}
   {controls}
   grow
   table={() =>
@@ -78,6 +81,7 @@
     left={LEFT}
     legend={series}
     hover={(at) => readoutOf(edges, series, at.x)}
+    {onpick}
   >
     {#each drawn as { steps }, index (index)}
       <Steps {edges} values={steps.values} color={steps.color} fill={steps.mark} />

@@ -42,7 +42,7 @@ export function paintDots(context: CanvasRenderingContext2D, plot: Plot, dots: D
   }
 }
 
-export function nearestDot(dots: Dot[], at: Point, plot: Plot): Dot | undefined {
+export function nearestDot<T extends Point>(dots: T[], at: Point, plot: Plot): T | undefined {
   const pointer = placeOf(at, plot);
   return least(dots, (dot) => {
     const { x, y } = placeOf(dot, plot);

@@ -58,6 +58,7 @@
     ['One row for each', analysis.objects && `element of ${analysis.objects}`],
     ['Event ID', analysis.eventId.join(', ')],
     ['Spectators', analysis.spectators.join(', ')],
+    ['Rival taggers', analysis.rivals.join(', ')],
     ['Renamed', renames.map(({ from, to }) => `${from} to ${to}`).join(', ')],
     [
       'Missing values',

@@ -5,11 +5,11 @@ import { quoteName } from '../expressions.ts';
 /** The parts of the analysis to replace. */
 export type Edit = Partial<Analysis>;
 
-export type ColumnRole = 'feature' | 'label' | 'weight' | 'eventId' | 'spectator' | 'ignored';
+export type ColumnRole = 'feature' | 'label' | 'weight' | 'eventId' | 'spectator' | 'rival' | 'ignored';
 
 /** A look-up, built once for all the columns. A weight or an ID that is a feature too keeps its role. */
 export function columnRoles(analysis: Analysis): (column: string) => ColumnRole {
-  const { label, weight, samples, eventId, spectators } = analysis;
+  const { label, weight, samples, eventId, spectators, rivals } = analysis;
   const features = new Set(analysis.features);
   const weights = new Set([weight, ...samples.map((sample) => sample.weight)]);
   return (column) => {
@@ -17,6 +17,7 @@ export function columnRoles(analysis: Analysis): (column: string) => ColumnRole 
     if (weights.has(quoteName(column))) return 'weight';
     if (eventId.includes(column)) return 'eventId';
     if (features.has(column)) return 'feature';
+    if (rivals.includes(column)) return 'rival';
     return spectators.includes(column) ? 'spectator' : 'ignored';
   };
 }
@@ -46,6 +47,7 @@ export function setRole(
     ...setFeatures(analysis, columns, role === 'feature'),
     eventId: placed(analysis.eventId, columns, role === 'eventId'),
     spectators: placed(analysis.spectators, columns, role === 'spectator'),
+    rivals: placed(analysis.rivals, columns, role === 'rival'),
     weight: role === 'weight' ? [...quoted].join(' * ') : unlessMoved(analysis.weight),
     label: losesLabel ? null : analysis.label,
     samples: analysis.samples.map((sample) => ({

@@ -131,6 +131,8 @@ export interface RowPage {
   unreadable: { column: string; reason: string }[];
   rows: {
     sample: string;
+    /** The number of its source. */
+    source: number;
     entry: number;
     /** The index in the list whose elements are the rows, or 0. */
     object: number;

@@ -4,6 +4,7 @@ import type { Performance } from '../performance.ts';
 import { weightingOf } from '../design.ts';
 import { type ConstructionInput, searchOptions } from './features/construction.ts';
 import { runKind } from './kind.ts';
+import type { Rival } from './rivals.ts';
 import { designToFit } from './train.ts';
 
 export interface Spread {
@@ -28,6 +29,7 @@ interface CrossValidationResult extends CrossValidation {
   outOfFold: Performance;
   /** The folds' AUCs count each signal sample equally. */
   equalSignals?: boolean;
+  rivals?: Rival[];
 }
 
 export const foldCountSchema = z.int().min(2).max(100);
@@ -45,15 +47,18 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
     features: z.array(z.string()).optional(),
     /** Each fold first constructs formulas from its own training events. */
     construct: z.boolean().optional(),
+    /** These columns are compared with the out-of-fold scores. */
+    rivals: z.array(z.string()).optional(),
   }),
   basis: ({ model }) => model,
-  request: (analysis, { learner, folds, repeats, features, construct }, [model]) => {
+  request: (analysis, { learner, folds, repeats, features, construct, rivals }, [model]) => {
     const design = designToFit(analysis, learner, model);
     const construction: Partial<ConstructionInput> = construct
       ? { search: searchOptions.parse({ rebuilds: 'skip' }) }
       : {};
     return {
-      input: { ...construction, design, folds, repeats },
+      input: { ...construction, design, folds, repeats, rivals },
+      auxiliary: rivals,
       constructs: construct,
       // The test events give only each sample's total weight, for yields.
       parts: ['train', 'test'],

@@ -8,6 +8,8 @@ import { rank, screenPairs } from './features/ranking.ts';
 import { select } from './features/selection.ts';
 import { components, correlate } from './features/structure.ts';
 import { compareSets, importance } from './features/usefulness.ts';
+import { rivals } from './rivals.ts';
+import { shapleyRuns } from './shapley.ts';
 import { studyRuns } from './studies.ts';
 import { modelRuns, type TrainResult } from './train.ts';
 import { tune } from './tune.ts';
@@ -16,7 +18,7 @@ import { tune } from './tune.ts';
 const families = {
   models: modelRuns,
   refits: { crossValidate, tune, ...curveRuns },
-  studies: studyRuns,
+  studies: { ...studyRuns, ...shapleyRuns, rivals },
   features: {
     compareSets,
     components,

@@ -6,10 +6,10 @@ import type { Tree } from '../model/trees.ts';
 import type { Estimate, TwoSampleTest } from '../performance.ts';
 import { runKind, type RunRequest } from './kind.ts';
 
-const ofModel = z.object({ model: z.string() });
+export const ofModel = z.object({ model: z.string() });
 const atCut = ofModel.extend({ cut: z.number().min(0).max(1) });
 
-const study = {
+export const study = {
   version: 2,
   lane: 'short',
   basis: ({ model }: { model: string }) => model,
@@ -17,7 +17,11 @@ const study = {
 } as const;
 
 /** The columns are the model's features, in its own order. Any others that are `studied` are auxiliary. */
-function onOwnEvents<Input>(analysis: Analysis, input: Input, studied: string[] = []): RunRequest<Input> {
+export function onOwnEvents<Input>(
+  analysis: Analysis,
+  input: Input,
+  studied: string[] = [],
+): RunRequest<Input> {
   const columns = chosenFeatures(analysis);
   return {
     input,

@@ -162,6 +162,9 @@ export const dataFlags = {
   spectator: flag('<columns...>', 'columns that are only watched', {
     print: ({ events }) => events?.spectators,
   }),
+  rival: flag('<columns...>', "existing taggers' columns, to measure beside the models", {
+    print: ({ events }) => events?.rivals,
+  }),
   cut: flag('<expression>', 'keep the events that pass', {
     repeated: true,
     print: ({ events }) => events && enabledCuts(events),
@@ -294,6 +297,7 @@ export function requestOf(
     variations: flags.variation,
     eventId: flags.event,
     spectators: flags.spectator ?? [],
+    rivals: flags.rival,
     features: flags.features,
     ignored: flags.ignore ?? [],
     dropDuplicates: flags.dropDuplicates ?? false,

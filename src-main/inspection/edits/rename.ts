@@ -46,6 +46,7 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
     weight: weight && text(weight),
     eventId: names(analysis.eventId),
     spectators: names(analysis.spectators),
+    rivals: names(analysis.rivals),
     features: names(analysis.features),
     leftOut: analysis.leftOut.map((entry) => ({ ...entry, column: name(entry.column) })),
     chosen: chosen && names(chosen),

@@ -34,9 +34,10 @@ export interface DataRequest {
   sampleEdits: [sample: string, edit: Partial<Sample>][];
   groupBy?: string;
   variations?: Analysis['variations'];
-  /** These four hold names or `*` patterns. */
+  /** These hold names or `*` patterns. */
   eventId?: string[];
   spectators: string[];
+  rivals?: string[];
   features?: string[];
   ignored: string[];
   dropDuplicates: boolean;
@@ -137,7 +138,7 @@ async function setFeatures(draft: Draft, request: DataRequest, named: string[]):
   const wanted = patterns ? matchColumns(patterns, columnNames(draft)) : columnNames(draft);
   const offered = await withoutOtherLists(draft.events, usableColumns(draft, wanted));
 
-  if (guess) await guessSentinels(draft, [...named, ...offered]);
+  if (guess) await guessSentinels(draft, [...named, ...offered, ...draft.analysis.rivals]);
   if (!needsFeatures && !dropDuplicates) return;
   draft.edit({ features: named });
   checkAnalysis(draft.events);
@@ -189,6 +190,9 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     (name) => draft.events.schema.columns.has(name) && !ignored.includes(name),
   );
   for (const name of [...eventId, ...spectators, ...ignored, ...named]) draft.reserved.add(name);
+  const rivals = matchColumns(request.rivals ?? [], names);
+  for (const name of rivals) draft.reserved.add(name);
+  draft.edit({ rivals });
   if (request.groupBy !== undefined) draft.reserved.add(request.groupBy);
   draft.edit({ eventId, spectators, groupBy: request.groupBy ?? null });
   checkAnalysis(draft.events);

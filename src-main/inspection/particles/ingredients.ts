@@ -122,7 +122,12 @@ export function withIngredients(
   const { analysis, reads } = withListReads(events.analysis, ingredients.particles);
   const proposed = new Set(proposedFormulas(analysis).map(({ name }) => name));
   const columns = request.columns.filter((name) => !proposed.has(name));
-  const others = new Set([...ingredients.inputs, ...ingredients.spectators, ...reads]);
+  const others = new Set([
+    ...ingredients.inputs,
+    ...ingredients.spectators,
+    ...reads,
+    ...(request.auxiliary ?? []),
+  ]);
   for (const name of columns) others.delete(name);
   const input = { ...(request.input as object), ingredients };
   return { analysis, request: { ...request, input, columns, auxiliary: [...others] } };

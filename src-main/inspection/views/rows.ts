@@ -72,6 +72,7 @@ export async function rowPage(
       const [entry, object] = [entries[position], selection.objects?.indices[row] ?? 0];
       rows.push({
         sample: events.analysis.samples[span.source.sample].name,
+        source: span.source.number,
         entry,
         object,
         group: groupAt(selection, row),

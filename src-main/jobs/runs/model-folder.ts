@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Model } from '../../contract/model/file.ts';
 import { modelFile, withoutCut } from '../../formats/model-file.ts';
 import { parseVersioned } from '../../formats/versioned-json.ts';
+import { hasBothClasses } from '../../frames/classes.ts';
 import { readArray } from '../../frames/files.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { ownColumns } from '../../learners/designs/node.ts';
@@ -12,6 +13,10 @@ import { margins } from '../../models/score.ts';
 import { allRows, filterRows, type Rows } from '../../numerics/rows.ts';
 
 export type ScoredPart = 'train' | 'test';
+
+/** A model is judged on the held-out events, where those have both classes. */
+export const judgedPart = ({ test }: Record<ScoredPart, Frame>): ScoredPart =>
+  hasBothClasses(test) ? 'test' : 'train';
 
 export const resultPath = (folder: string): string => join(folder, 'result.json');
 export const modelPath = (folder: string): string => join(folder, 'model.json');

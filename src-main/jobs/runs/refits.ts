@@ -12,6 +12,7 @@ import { measure } from '../../metrics/performance.ts';
 import { scoredEvents } from '../../metrics/scored.ts';
 import { crossValidate } from '../../validation/cross-validate.ts';
 import { learningCurve, refitBand, settingCurve } from '../../validation/curves.ts';
+import { measureRival } from '../../validation/rivals.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import { dimensionOf, stepsAlong } from '../../validation/tuning/space.ts';
 import type { FamilyCode } from './context.ts';
@@ -19,7 +20,7 @@ import type { FamilyCode } from './context.ts';
 const SETTING_STEPS = 8;
 
 export const code: FamilyCode<'refits'> = {
-  crossValidate: async ({ folds, repeats, design, search: wanted, ingredients }, context) => {
+  crossValidate: async ({ folds, repeats, design, search: wanted, ingredients, rivals }, context) => {
     const { frames, training, seed, samples } = context;
     const evaluate =
       wanted &&
@@ -35,7 +36,12 @@ export const code: FamilyCode<'refits'> = {
       marginRange: centralRange(margins),
       seed,
     });
-    return { ...scores, outOfFold: performance, equalSignals: training !== frames.train };
+    return {
+      ...scores,
+      outOfFold: performance,
+      equalSignals: training !== frames.train,
+      rivals: rivals?.map((name) => measureRival(name, { part: 'train', margins }, context)),
+    };
   },
 
   learningCurve: ({ design, folds }, context) => learningCurve(design, context.training, folds, context),

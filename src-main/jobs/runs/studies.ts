@@ -2,29 +2,32 @@
 import { InputError } from '../../contract/errors.ts';
 import { hasBothClasses } from '../../frames/classes.ts';
 import { thinRows } from '../../frames/sampling.ts';
-import { findMetric } from '../../metrics/index.ts';
 import { centralRange } from '../../metrics/histograms.ts';
-import { rankEvents, scoredEvents } from '../../metrics/scored.ts';
+import { compareAucs } from '../../metrics/performance.ts';
+import { scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
 import { treeInputs, viewOfTree } from '../../models/trees-view.ts';
-import { normalCdf } from '../../numerics/tails.ts';
 import { allRows } from '../../numerics/rows.ts';
 import { blindFrom } from '../../review/blinding.ts';
 import { loneFeatures } from '../../review/lone-features.ts';
 import { mismodelling } from '../../review/mismodelling.ts';
 import { sculpting } from '../../review/sculpting.ts';
+import { measureRival } from '../../validation/rivals.ts';
 import { dependence, efficiencyCurve, type Judged } from '../../validation/studies.ts';
 import type { FamilyCode, RunContext } from './context.ts';
-import { isTestedOn, storedMargins, storedModel } from './model-folder.ts';
+import { isTestedOn, judgedPart, storedMargins, storedModel } from './model-folder.ts';
+import { shapleyCode } from './shapley.ts';
 
 function judged({ frames, used: [model] }: RunContext<never>): Judged {
-  const part = hasBothClasses(frames.test) ? 'test' : 'train';
+  const part = judgedPart(frames);
   return { frame: frames[part], margins: storedMargins(model.folder, part) };
 }
 
 const DRAWN_EVENTS_PER_CLASS = 500;
 
 export const code: FamilyCode<'studies'> = {
+  ...shapleyCode,
+
   compareModels: (_, { frames: { test }, used }) => {
     if (!hasBothClasses(test)) throw new InputError('Comparing models needs test events of both classes.');
     if (!used.every(({ folder }) => isTestedOn(folder, test))) {
@@ -33,11 +36,12 @@ export const code: FamilyCode<'studies'> = {
       );
     }
     const [first, second] = used.map(({ folder }) => scoredEvents(test, storedMargins(folder, 'test')));
-    const difference = findMetric().difference(rankEvents(first), rankEvents(second));
-    return {
-      difference,
-      p: difference.value === 0 ? 1 : 2 * normalCdf(-Math.abs(difference.value / difference.error)),
-    };
+    return compareAucs(first, second);
+  },
+
+  rivals: ({ names }, context) => {
+    const model = { part: judgedPart(context.frames), margins: judged(context).margins };
+    return names.map((name) => measureRival(name, model, context));
   },
 
   efficiencyCurve: ({ column, cut, bins }, context) => efficiencyCurve(judged(context), column, cut, bins),

@@ -10,6 +10,7 @@ import { orderModel } from '../../engine/stated-model.ts';
 import type { Outcome } from './command.ts';
 import { detailsText } from './commands/fit-details.ts';
 import { briefFindings, findingsJson } from './findings.ts';
+import { rivalsOutcome } from './rivals.ts';
 import { fixed, paragraphs, table, withError } from './text.ts';
 
 export function performanceTable(parts: [name: string, performance: Performance | null][]): string {
@@ -83,6 +84,7 @@ export async function modelOutcome(
   const { train, test, ...details } = result;
   const { json: cut, text: atCut } = await cutOutcome(engine, id, headline(result));
   const review = await engine.api.review({ id, cut: cut.score });
+  const rivals = await rivalsOutcome(engine, id);
   const findings = [...dataFindings, ...review.findings];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });
   if (report !== undefined) await engine.api.writeReport({ id, path: report });
@@ -98,6 +100,7 @@ export async function modelOutcome(
       curve: undefined,
       train: figuresOf(train),
       test: test ? figuresOf(test) : { rows: 0, auc: null, accuracy: null },
+      ...rivals.json,
       cut,
       results: written,
       findings: findingsJson(findings),
@@ -112,6 +115,7 @@ export async function modelOutcome(
       !test &&
         !isOutOfFold(details) &&
         'No events of both classes were held out, so these figures flatter the model.',
+      rivals.text,
       atCut,
       detailsText(details),
       notes.join('\n'),

@@ -17,6 +17,8 @@
   import OutOfFoldPrompt from './OutOfFoldPrompt.svelte';
   import Overview from './Overview.svelte';
   import ReviewView from './ReviewView.svelte';
+  import EventDialog from './shapley/EventDialog.svelte';
+  import { explaining } from './shapley/explaining.svelte.ts';
   import ValidationView from './ValidationView.svelte';
   import VariablesView from './VariablesView.svelte';
   import { view } from './view.svelte.ts';
@@ -81,6 +83,7 @@
         <Overview {model} {performance} />
       {/if}
     </ModelView>
+    {#if explaining.event}<EventDialog {model} />{/if}
   </Screen>
 {:else}
   <Screen title="Evaluate"><NoModel /></Screen>

@@ -1,24 +1,27 @@
 <script lang="ts">
   import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import type { Performance, TwoSampleTest } from '../../../src-main/contract/performance.ts';
+  import { rivalNotes, type Separation } from '../../../src-main/contract/runs/rivals.ts';
   import Button from '../../controls/Button.svelte';
+  import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';
-
+  import Swatch from '../../controls/Swatch.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import ModelName from '../../session/ModelName.svelte';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatEstimate, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import Difference from './Difference.svelte';
-  import { EVENT_NAMES, performanceOf, shownEvents } from './measured.ts';
+  import { EVENT_NAMES, performanceOf, shownEvents, type ShownRival } from './measured.ts';
+  import PairedDifference from './PairedDifference.svelte';
   import { view } from './view.svelte.ts';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model, rivals }: { model: TrainedModel; rivals: ShownRival[] } = $props();
   const { overtraining, train } = $derived(model.result);
   const events = $derived(shownEvents());
-  const several = $derived(models.overlaid.length > 1);
+  const several = $derived(models.overlaid.length + rivals.length > 1);
   const compares = $derived(events === 'test' && several);
-  const rival = $derived(models.overlaid.find((other) => other.id !== model.id));
+  const second = $derived(models.overlaid.find((other) => other.id !== model.id));
   // Several models take the room of the loosest and tightest rates.
   const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>
     several ? all.slice(1, -1) : all;
@@ -26,9 +29,28 @@
   const probability = ({ p }: TwoSampleTest): string => (p < 0.001 ? '< 0.001' : `= ${formatNumber(p, 2)}`);
 </script>
 
+{#snippet figures(measured: Separation)}
+  {const decimals = $derived(measured.aucError < 0.002 ? 4 : 3)}
+  <td
+    title="± {formatFixed(measured.aucError, 4)}; average precision {formatFixed(
+      measured.averagePrecision,
+      4,
+    )}"
+  >
+    {formatFixed(measured.auc, decimals)}<span class="muted">
+      &nbsp;± {formatFixed(measured.aucError, decimals)}
+    </span>
+  </td>
+  {#each rates(measured.efficiencies) as { backgroundRate, efficiency } (backgroundRate)}
+    <td>{formatPercent(efficiency)}</td>
+  {/each}
+{/snippet}
+
 <Panel title="Performance" note="On the {EVENT_NAMES[events]} events">
-  {#snippet actions()}{#if compares && rival}<CopyCommand
-        task={{ kind: 'compareModels', options: { model: rival.id, other: model.id } }}
+  {#snippet actions()}{#if compares && second}<CopyCommand
+        task={{ kind: 'compareModels', options: { model: second.id, other: model.id } }}
+      />{:else if rivals.length > 0}<CopyCommand
+        task={{ kind: 'rivals', options: { model: model.id } }}
       />{/if}{/snippet}
   <table class="facts grouped">
     <thead>
@@ -53,20 +75,7 @@
         <tr>
           {#if several}<td class="name"><ModelName model={other} /></td>{/if}
           {#if measured}
-            {const decimals = $derived(measured.aucError < 0.002 ? 4 : 3)}
-            <td
-              title="± {formatFixed(measured.aucError, 4)}; average precision {formatFixed(
-                measured.averagePrecision,
-                4,
-              )}"
-            >
-              {formatFixed(measured.auc, decimals)}<span class="muted">
-                &nbsp;± {formatFixed(measured.aucError, decimals)}
-              </span>
-            </td>
-            {#each rates(measured.efficiencies) as { backgroundRate, efficiency } (backgroundRate)}
-              <td>{formatPercent(efficiency)}</td>
-            {/each}
+            {@render figures(measured)}
             {#if compares}<td>
                 {#if other.id !== model.id}<Difference model={other.id} other={model.id} />{/if}
               </td>{/if}
@@ -87,8 +96,20 @@
           {/if}
         </tr>
       {/each}
+      {#each rivals as rival (rival.name)}
+        <tr>
+          <td class="name">
+            <span class="rival row grow"><Swatch color={rival.color} /><Name text={rival.name} /></span>
+          </td>
+          {@render figures(rival.measured)}
+          {#if compares}<td><PairedDifference {...rival} reversed /></td>{/if}
+        </tr>
+      {/each}
     </tbody>
   </table>
+  {#each rivals.filter((rival) => rivalNotes(rival).length > 0) as rival (rival.name)}
+    <p class="hint">{rival.name}: {rivalNotes(rival).join('; ')}.</p>
+  {/each}
   {#if overtraining}
     <p class="hint">
       Overtraining{several ? ` of ${model.title}` : ''}: the training AUC minus the test AUC is {formatEstimate(
@@ -100,3 +121,9 @@
     </p>
   {/if}
 </Panel>
+
+<style>
+  .rival {
+    gap: 6px;
+  }
+</style>

@@ -18,16 +18,27 @@
   import { seriesColor } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
-  import { measuredModels, overlaidResults, shownEvents, shownHypothesis } from './measured.ts';
+  import {
+    measuredModels,
+    overlaidResults,
+    shownEvents,
+    shownHypothesis,
+    type ShownRival,
+  } from './measured.ts';
   import { view } from './view.svelte.ts';
 
-  const { model, performance }: { model: TrainedModel; performance: Performance } = $props();
+  const {
+    model,
+    performance,
+    rivals,
+  }: { model: TrainedModel; performance: Performance; rivals: ShownRival[] } = $props();
   const form = $derived(ROC_FORMS.find(({ title }) => title === view.rocForm) ?? ROC_FORMS[0]);
 
   const mark = $derived(shownEvents() === 'train' ? 'dashed' : 'line');
 
-  const shown = $derived(measuredModels());
-  const ownColor = $derived(shown.find(({ id }) => id === model.id)?.color ?? seriesColor(0));
+  const overlaid = $derived(measuredModels());
+  const shown = $derived([...overlaid, ...rivals.map((rival) => ({ ...rival, title: rival.name }))]);
+  const ownColor = $derived(overlaid.find(({ id }) => id === model.id)?.color ?? seriesColor(0));
   const signals = $derived(hypotheses(performance.cuts, session.analysis.evaluation));
 
   // A refitted band is that of all the signal together.
@@ -63,7 +74,7 @@
     drawn.map(({ label, color, table }) => ({ label, color, mark, points: rocPoints(form, table) })),
   );
 
-  const alone = $derived(shown.length === 1 && signals.length === 1 && mark === 'line');
+  const alone = $derived(overlaid.length === 1 && signals.length === 1 && mark === 'line');
   const training: Curve[] = $derived(
     alone
       ? [

@@ -17,6 +17,7 @@
   import AddOthers from './AddOthers.svelte';
   import { overlaidResults } from './measured.ts';
   import NameSelect from './NameSelect.svelte';
+  import ShapleyView from './shapley/ShapleyView.svelte';
   import StudyView from './StudyView.svelte';
   import { chosenName, view } from './view.svelte.ts';
 
@@ -100,6 +101,7 @@
 {/snippet}
 
 <Grid rows="minmax(300px, {fills ? '1fr' : 'auto'})">
+  <ShapleyView />
   <StudyView task={efficiency} title="Efficiency" question="Waiting for the cut" controls={chooseColumn}>
     {#snippet children(result, { options })}
       <CurvesFigure

@@ -2,6 +2,7 @@ import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
 import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
 import { marginOf } from '../../../src-main/statistics/scores.ts';
 import type { OptionsOf, ResultOf, RunName } from '../../../src-main/contract/runs/index.ts';
+import type { Rival, Separation } from '../../../src-main/contract/runs/rivals.ts';
 import { hypotheses, type Hypothesis } from '../../../src-main/statistics/significance.ts';
 import type { Movable } from '../../marks/Handle.svelte';
 import type { ScoreAxis } from '../../plots/score-axis.ts';
@@ -10,6 +11,7 @@ import { models, type OverlaidModel, type TrainedModel } from '../../session/mod
 import { runsOf, studyOf } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 import type { Task } from '../../session/task.svelte.ts';
+import { MORE_SERIES } from '../../theme/colors.ts';
 import { formatFixed } from '../../theme/format.ts';
 import { type Events, view } from './view.svelte.ts';
 
@@ -38,6 +40,16 @@ export const measuredModels = (): (OverlaidModel & { measured: Performance })[] 
     const measured = performanceOf(model);
     return measured ? [{ ...model, measured }] : [];
   });
+
+export type ShownRival = Rival & { color: string; measured: Separation };
+
+/** Each in a colour that no model has. The out-of-fold events are the training ones. */
+export const shownRivals = (rivals: Rival[] = []): ShownRival[] =>
+  rivals.map((rival, index) => ({
+    ...rival,
+    color: MORE_SERIES[index % MORE_SERIES.length],
+    measured: (shownEvents() === 'test' && rival.test) || rival.train,
+  }));
 
 /** The signal on show, against all the background. */
 export function shownHypothesis(table: CutTable): Hypothesis {

@@ -6,6 +6,9 @@
 
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { type Rival, rivalNotes } from '../../../src-main/contract/runs/rivals.ts';
+  import { bestFirst } from '../../../src-main/statistics/comparison.ts';
+  import Badge from '../../controls/Badge.svelte';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
   import Name from '../../controls/Name.svelte';
@@ -13,15 +16,37 @@
   import Table from '../../controls/Table.svelte';
   import type { Column } from '../../controls/types.ts';
   import { call } from '../../session/client.ts';
+  import { diagnose } from '../../session/diagnostics.ts';
   import { chooseFiles } from '../../session/files.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
   import { models, settingsText, type TrainedModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
+  import PairedDifference from '../evaluate/PairedDifference.svelte';
 
-  const rows = $derived(models.ranked);
+  /** A model, or else a rival as it does on the focused model's events. */
+  interface Row {
+    id: string;
+    text: string;
+    result: Pick<Rival, 'train' | 'test'>;
+    model?: TrainedModel;
+    rival?: Rival;
+  }
+
+  const rivals = diagnose('rivals');
+  const rows: Row[] = $derived(
+    [
+      ...models.ranked.map((model) => ({ ...model, text: `${model.title} ${settingsText(model)}`, model })),
+      ...(rivals.result ?? []).map((rival) => ({
+        id: `rival ${rival.name}`,
+        text: rival.name,
+        result: rival,
+        rival,
+      })),
+    ].sort((a, b) => bestFirst(a.result, b.result)),
+  );
   const focused = $derived(models.focused?.id);
-  let table: Table<TrainedModel>;
+  let table: Table<Row>;
 
   // A new model may rank far down a long list.
   $effect(() => {
@@ -29,7 +54,7 @@
     untrack(() => table.reveal(({ id }) => id === focused));
   });
 
-  const efficiencyAt = (rate: number): Column<TrainedModel> => ({
+  const efficiencyAt = (rate: number): Column<Row> => ({
     title: `εS at ${formatPercent(rate, 0)}`,
     help: `Signal efficiency on the test events, at ${formatPercent(rate, 0)} background efficiency`,
     value: ({ result }) =>
@@ -49,7 +74,17 @@
   }
 </script>
 
-{#snippet name(model: TrainedModel)}
+{#snippet name({ model, rival }: Row)}
+  {#if model}{@render modelName(model)}{:else if rival}
+    <Name text={rival.name} />
+    <Badge title={['An existing tagger', ...rivalNotes(rival)].join('; ')}>Rival</Badge>
+    <span class="hint truncate grow">
+      <PairedDifference {...rival} reversed /> against {models.focused?.title}
+    </span>
+  {/if}
+{/snippet}
+
+{#snippet modelName(model: TrainedModel)}
   <Checkbox
     bare
     label="Combine {model.title}"
@@ -65,14 +100,14 @@
   <span class="hint truncate grow" title={settingsText(model)}>{settingsText(model)}</span>
 {/snippet}
 
-{#snippet testAuc({ result: { test } }: TrainedModel)}
+{#snippet testAuc({ result: { test } }: Row)}
   {formatFixed(test?.auc, 4)}
   {#if test}<span class="muted">± {formatFixed(test.aucError, 4)}</span>{/if}
 {/snippet}
 
 <Panel
   title="Leaderboard"
-  note={rows.length > 1 && combining.ticked.length < 2 ? 'Tick two or more to combine them' : ''}
+  note={models.all.length > 1 && combining.ticked.length < 2 ? 'Tick two or more to combine them' : ''}
   flush
   grow
 >
@@ -93,12 +128,12 @@
     search={rows.length > 15 ? 'Search models' : undefined}
     empty="Models appear here as they finish."
     selected={({ id }) => id === focused}
-    dimmed={({ run }) => run.stale}
-    onpick={(model) => models.focus(model)}
+    dimmed={({ model = models.focused }) => Boolean(model?.run.stale)}
+    onpick={({ model }) => model && models.focus(model)}
     columns={[
       {
         title: 'Model',
-        value: (model) => `${model.title} ${settingsText(model)}`,
+        value: ({ text }) => text,
         cell: name,
         grow: true,
         width: 220,
@@ -119,10 +154,15 @@
       },
       efficiencyAt(0.01),
       efficiencyAt(0.1),
-      { title: 'Features', value: ({ result }) => result.features.length, align: 'right', width: 80 },
+      {
+        title: 'Features',
+        value: ({ model }) => model?.result.features.length ?? null,
+        align: 'right',
+        width: 80,
+      },
       {
         title: 'Time',
-        value: ({ result }) => result.fitSeconds,
+        value: ({ model }) => model?.result.fitSeconds ?? null,
         format: formatDuration,
         align: 'right',
         width: 72,

@@ -33,7 +33,7 @@ test('a report holds the diagnostics that apply, a newly declared one too, and t
 
   const held = await reported(engine, id);
   expect(Object.keys(held)).toEqual([
-    ...['importance', 'efficiencyCurve', 'dependence', 'regions', 'treeView', 'crossValidate'],
+    ...['shapley', 'importance', 'efficiencyCurve', 'dependence', 'regions', 'treeView', 'crossValidate'],
     ...['learningCurve', 'refitBand', 'coarse'],
   ]);
   expect(held.coarse.result.signal).toHaveLength(3);

@@ -2,6 +2,7 @@
 import { figuresOf, headline } from '../../../statistics/comparison.ts';
 import type { Command } from '../command.ts';
 import { cutOutcome, performanceTable } from '../model-outcome.ts';
+import { rivalsOutcome } from '../rivals.ts';
 import { loadForEvaluation } from '../setup.ts';
 import { paragraphs } from '../text.ts';
 
@@ -20,10 +21,12 @@ export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...fl
   const measured = headline({ train, test });
   const figures = figuresOf(measured);
   const { json, text } = await cutOutcome(engine, id, measured);
+  const rivals = await rivalsOutcome(engine, id);
   return {
-    json: { features, ...figures, test: figures, cut: json, notes },
+    json: { features, ...figures, test: figures, ...rivals.json, cut: json, notes },
     text: paragraphs(
       performanceTable([[test ? 'Test events' : 'All events', measured]]),
+      rivals.text,
       text,
       notes.join('\n'),
     ),

@@ -7,6 +7,7 @@ import { figuresOf } from '../../../statistics/comparison.ts';
 import type { Command, Outcome } from '../command.ts';
 import { withFindings } from '../findings.ts';
 import { modelOutcome } from '../model-outcome.ts';
+import { describeRivals, rivalsOutcome } from '../rivals.ts';
 import {
   constructIfAsked,
   loadData,
@@ -25,16 +26,19 @@ export const train: Command<'train'> = async (engine, flags) => {
 export const cv: Command<'cv'> = async (engine, flags) => {
   await setLearner(engine, flags);
   await loadData(engine, flags);
+  const names = engine.session.analysis.rivals;
   const { result } = await engine.runs.complete('crossValidate', {
     model: flags.design && (await orderModel(engine, flags.design)),
     folds: flags.folds,
     repeats: flags.repeats,
     construct: flags.construct,
+    rivals: names.length > 0 ? names : undefined,
   });
+  const rivals = describeRivals(result.rivals, 'Out of fold');
   const { auc, accuracy, folds, outOfFold } = result;
   const figures = figuresOf(outOfFold);
   return withFindings(engine, {
-    json: { ...result, outOfFold: figures },
+    json: { ...result, outOfFold: figures, ...rivals.json },
     text: paragraphs(
       table(
         ['Fold', 'AUC', 'Accuracy'],
@@ -43,6 +47,7 @@ export const cv: Command<'cv'> = async (engine, flags) => {
           ['Mean ± sd', withError(auc.mean, auc.sd), withError(accuracy.mean, accuracy.sd)],
         ],
       ),
+      rivals.text,
       `On the ${figures.rows} training events${result.equalSignals ? ', with the signals weighted equally' : ''}. --test-fraction 0 holds none back.`,
     ),
   });
@@ -59,7 +64,7 @@ export const auto: Command<'auto'> = async (engine, flags) => {
   };
 };
 
-function leaderboard({ ranked, failures }: Leaderboard): Outcome {
+function leaderboard({ ranked, failures }: Leaderboard, rivals: Outcome): Outcome {
   return {
     json: {
       models: ranked.map(({ learner, settings, train, test, fitSeconds, notes }) => ({
@@ -70,6 +75,7 @@ function leaderboard({ ranked, failures }: Leaderboard): Outcome {
         fitSeconds,
         notes,
       })),
+      ...rivals.json,
       failures,
     },
     text: paragraphs(
@@ -83,6 +89,7 @@ function leaderboard({ ranked, failures }: Leaderboard): Outcome {
           fixed(fitSeconds, 2),
         ]),
       ),
+      rivals.text,
       ranked.flatMap(({ learner, notes }) => notes.map((note) => `${learner}: ${note}`)).join('\n'),
       failures.map(({ learner, message }) => `${learner} failed: ${message}`).join('\n'),
     ),
@@ -95,7 +102,9 @@ export const compare: Command<'compare'> = async (engine, flags) => {
   await constructIfAsked(engine, flags);
   const { leaderboardOf } = await import('../../../engine/models.ts');
   const trainings = await engine.api.trainAll({ learners: names });
-  return withFindings(engine, leaderboard(await leaderboardOf(engine, trainings)));
+  const board = await leaderboardOf(engine, trainings);
+  const [best] = board.ranked;
+  return withFindings(engine, leaderboard(board, await rivalsOutcome(engine, best.id, best.learner)));
 };
 
 export const combine: Command<'combine'> = async (engine, flags) => {

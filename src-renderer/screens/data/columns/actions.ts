@@ -16,12 +16,13 @@ export const ROLE_NAMES: Record<ColumnRole, string> = {
   weight: 'Weight',
   eventId: 'Event ID',
   spectator: 'Spectator',
+  rival: 'Rival tagger',
   ignored: 'Ignored',
 };
 
 export function rolesFor({ type }: ColumnOverview): Option<ColumnRole>[] {
   return (Object.entries(ROLE_NAMES) as [ColumnRole, string][])
-    .filter(([role]) => type !== 'text' || (role !== 'feature' && role !== 'weight'))
+    .filter(([role]) => type !== 'text' || !['feature', 'weight', 'rival'].includes(role))
     .map(([value, label]) => ({ value, label }));
 }
 
@@ -96,6 +97,7 @@ export function notesOf(analysis: Analysis): (column: ColumnOverview) => string 
       expressions.has(name) && `= ${expressions.get(name)}`,
       used.has(name) && roleOf(name) !== 'feature' && 'also a feature',
       spectators.includes(name) && roleOf(name) !== 'spectator' && 'also a spectator',
+      analysis.rivals.includes(name) && roleOf(name) !== 'rival' && 'also a rival',
       reasons.get(name),
       absentFrom.length > 0 && `not in ${absentFrom.join(', ')}`,
       stored !== null && stored !== name && `renamed from ${stored}`,

@@ -11,6 +11,7 @@
 
 <script lang="ts">
   import { untrack } from 'svelte';
+  import type { EventPlace } from '../../../../src-main/contract/runs/shapley.ts';
   import Button from '../../../controls/Button.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
@@ -18,8 +19,11 @@
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
   import Swatch from '../../../controls/Swatch.svelte';
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
+  import { models } from '../../../session/models.svelte.ts';
   import { Query } from '../../../session/query.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
+  import EventDialog from '../../evaluate/shapley/EventDialog.svelte';
+  import { explaining } from '../../evaluate/shapley/explaining.svelte.ts';
   import { allColumns, namesOf } from '../columns.ts';
   import Pager from '../Pager.svelte';
   import Refreshing from '../Refreshing.svelte';
@@ -37,6 +41,13 @@
   const total = $derived(page.latest?.total ?? 0);
   const objects = $derived(session.analysis.objects !== null);
 
+  const model = $derived(models.focused);
+
+  function explain(event: EventPlace): void {
+    // A drag that selects some cells ends in a click too.
+    if (model && getSelection()?.type !== 'Range') explaining.event = event;
+  }
+
   // A new cut may leave fewer rows than this page needs.
   $effect(() => {
     if (page.value && look.offset >= total) look.offset = 0;
@@ -44,7 +55,7 @@
   });
 </script>
 
-<Panel title="Rows" flush grow>
+<Panel title="Rows" note={model && 'Click one to see why it got its score'} flush grow>
   {#snippet actions()}
     <SearchField
       label="Search columns"
@@ -90,10 +101,14 @@
           </tr>
         </thead>
         <tbody>
-          {#each rows as { sample, entry, object, group, test, weight, cells }, index (index)}
-            <tr>
+          {#each rows as { sample, source, entry, object, group, test, weight, cells }, index (index)}
+            <tr class={{ explainable: model }} onclick={() => explain({ source, entry, object })}>
               <th><Swatch color={GROUP_LOOKS[group].color} /> {sample}</th>
-              <td class="muted">{GROUP_LOOKS[group].label.toLowerCase()}</td><td class="muted">{entry}</td>
+              <td class="muted">{GROUP_LOOKS[group].label.toLowerCase()}</td><td class="muted">
+                {#if model}<button aria-label="Explain entry {entry} of {sample}">
+                    {entry}
+                  </button>{:else}{entry}{/if}
+              </td>
               {#if objects}<td class="muted">{object}</td>{/if}
               <td class="muted">{group === 'unlabelled' ? '–' : test ? 'test' : 'train'}</td>
               <td class="muted">{cellText(weight)}</td>
@@ -110,3 +125,10 @@
     {/snippet}
   </Refreshing>
 </Panel>
+{#if model && explaining.event}<EventDialog {model} />{/if}
+
+<style>
+  .explainable {
+    cursor: pointer;
+  }
+</style>
