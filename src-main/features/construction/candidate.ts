@@ -6,6 +6,8 @@ export interface Candidate {
   expression: string;
   /** How many formulas lie within one another in it. A column has none. */
   depth: number;
+  /** It is plain arithmetic, with no physics in it. */
+  isGeneral?: true;
 }
 
 /** Every choice of `count` of the items, each in their order. */

@@ -24,6 +24,7 @@ function combined(a: Operand, operator: string, b: Operand, word: string, symbol
     title: `${first.title} ${symbol} ${second.title}`,
     expression: `${first.expression} ${operator} ${second.expression}`,
     depth: 1 + Math.max(a.depth, b.depth),
+    isGeneral: true,
   };
 }
 

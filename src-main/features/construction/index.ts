@@ -9,11 +9,12 @@ import { extract, sampleRows } from '../../frames/sampling.ts';
 import { fitDesign } from '../../learners/fit.ts';
 import { evaluator, type Outcome, type Trial } from '../../learners/trials.ts';
 import { aucMetric } from '../../metrics/auc.ts';
-import { type Scored, scoredEvents } from '../../metrics/scored.ts';
+import type { Scored } from '../../metrics/scored.ts';
 import { allRows } from '../../numerics/rows.ts';
 import { foldTrials, type TrialContext } from '../../validation/cross-validate.ts';
 import { meanEstimate, meanImprovement } from '../wrapper.ts';
 import { evaluatorOf } from './evaluate.ts';
+import { unscored } from './model.ts';
 import { eventLimit, readable, searchFormulas } from './search.ts';
 
 const FOLDS = 5;
@@ -101,9 +102,7 @@ export function construct(
   const before =
     frame.columns.length > 0
       ? heldOut(evaluate(trials, early))
-      : trials
-          .map(({ fold }) => foldOf(fold).heldOut)
-          .map((rows) => scoredEvents(frame, new Float64Array(rows.length), rows));
+      : trials.map(({ fold }) => unscored(frame, foldOf(fold).heldOut));
   let after = before;
   if (found.formulas.length > 0) {
     after = isShared

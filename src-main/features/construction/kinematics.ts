@@ -138,9 +138,18 @@ function withMissing([a, b]: Body[], missing: Body): Candidate[] {
     `(1 + ${missing.pt} * ${sine} / (${body.pt} * ${apart}))`;
   const transverseEnergy = `hypot(${ptOf([a, b])}, ${massOf([a, b])}) + ${missing.pt}`;
   const masses = combinations(all, 2).map(([x, y]) => `sq(${transverseMass(x, y)})`);
+  // Back to back, that resolution fails, so here each takes only the part of the missing momentum that points its way.
+  const alongside = (body: Body): string =>
+    `(1 + max(${missing.pt} * cos(${missing.phi} - ${body.phi}), 0) / ${body.pt})`;
   const direction = `atan2(${sumOf([a, b], 'py')}, ${sumOf([a, b], 'px')})`;
   return [
     quantity('pt', 'pT', all, ptOf(all)),
+    quantity(
+      'm_projected',
+      'projected m',
+      all,
+      `${massOf([a, b])} * sqrt(${alongside(a)} * ${alongside(b)})`,
+    ),
     quantity('mt', 'mT', all, `sqrt(abs(sq(${transverseEnergy}) - sq(${ptOf(all)})))`),
     quantity('mt_total', 'total mT', all, `sqrt(${masses.join(' + ')})`),
     quantity(

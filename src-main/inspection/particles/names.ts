@@ -1,5 +1,5 @@
 // Finds particles by their columns' names. A name with φ or px in it is the anchor, and its fellows differ only in that word.
-import { type Component, isMissingMomentum, type Particle } from '../../contract/particles.ts';
+import { type Component, COMPONENTS, isMissingMomentum, type Particle } from '../../contract/particles.ts';
 import { compact, spellingOf, wordsOf } from '../../selection/names.ts';
 
 type Spellings = Partial<Record<Component, string[]>>;
@@ -11,7 +11,7 @@ const FORMS: { component: Component; anchor: RegExp; others: Spellings; onlyMiss
   { component: 'phi', anchor: /phi/gi, others: { pt: ['pt', 'et', 'perp'], eta: ['eta'], ...SCALARS } },
   { component: 'px', anchor: /p_?x/gi, others: { py: ['py'], pz: ['pz'], ...SCALARS } },
   { component: 'phi', anchor: /phi/gi, others: { pt: ['', 'met', 'magnitude', 'mag'] }, onlyMissing: true },
-  { component: 'px', anchor: /x/gi, others: { py: ['y'] }, onlyMissing: true },
+  { component: 'px', anchor: /(?<!p_?)x/gi, others: { py: ['y'] }, onlyMissing: true },
 ];
 
 const joined = (before: string, after: string): string =>
@@ -19,6 +19,9 @@ const joined = (before: string, after: string): string =>
     .map((piece) => piece.replace(/^[_.\s]+|[_.\s]+$/g, ''))
     .filter(Boolean)
     .join('_');
+
+const inOrder = (columns: Particle['columns']): Particle['columns'] =>
+  Object.fromEntries(COMPONENTS.filter((key) => key in columns).map((key) => [key, columns[key]]));
 
 /** Drops a prefix that all share and that says nothing, as PRI_ in PRI_lep and PRI_met. */
 function withoutPrefix(particles: Particle[]): Particle[] {
@@ -57,7 +60,7 @@ export function particlesAmong(names: readonly string[]): Particle[] {
         // Of a particle that is stored in both forms, the fuller is kept.
         const earlier = found.get(spellingOf(name));
         if (Object.keys(earlier?.columns ?? {}).length < Object.keys(columns).length)
-          found.set(spellingOf(name), { name, columns, use: 'on' });
+          found.set(spellingOf(name), { name, columns: inOrder(columns), use: 'on' });
       }
     }
   }
