@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from './errors.ts';
+import { columnInfoSchema } from './sources.ts';
 
 // Names are user text, so they are values in lists and never the keys of an object.
 export const renameSchema = z.object({ from: z.string(), to: z.string().min(1) });
@@ -36,6 +37,15 @@ export type FileSentinels = z.infer<typeof fileSentinelsSchema>;
 /** The values of a stored column in training, before any cut and without its sentinels. */
 const rangeSchema = z.object({ column: z.string(), low: z.number(), high: z.number(), gaps: z.boolean() });
 
+/** A column that a recipe reads, as it was in training. */
+const inputColumnSchema = columnInfoSchema.pick({ name: true, type: true, list: true }).extend({
+  /** Its name in the first file that had it. */
+  stored: z.string(),
+  /** It holds lists within a list. */
+  nested: z.literal(true).optional(),
+});
+export type InputColumn = z.infer<typeof inputColumnSchema>;
+
 export const formulaSchema = z.object({ name: z.string().min(1), expression: z.string() });
 export type Formula = z.infer<typeof formulaSchema>;
 
@@ -52,5 +62,7 @@ export const recipeSchema = z.object({
   eventId: z.string().nullable().default(null),
   /** They tell another file's sentinels from its values. An imported model has none. */
   ranges: z.array(rangeSchema).default([]),
+  /** An export computes the formulas from these. `apply` goes by the types in the file that it is given. */
+  columns: z.array(inputColumnSchema).optional(),
 });
 export type Recipe = z.infer<typeof recipeSchema>;

@@ -6,7 +6,7 @@ export type Location = z.infer<typeof locationSchema>;
 
 const count = z.int().nonnegative();
 
-const columnInfoSchema = z.object({
+export const columnInfoSchema = z.object({
   name: z.string(),
   /** Narrower integers are widened: to int32, or to int64 for uint32. */
   type: z.enum(['bool', 'int32', 'int64', 'uint64', 'float32', 'float64', 'text']),

@@ -1,3 +1,4 @@
+import type { ColumnOverview } from '../contract/data/views.ts';
 import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
 import type { Recipe, Sentinel } from '../contract/recipe.ts';
@@ -15,7 +16,7 @@ import {
 import type { Events } from '../selection/events.ts';
 import type { Work } from '../store/queries.ts';
 import { extremesBehind } from '../inspection/extremes.ts';
-import { columnsBehind, enabledCuts, recipeOf, sentinelsOf } from '../expressions/recipe.ts';
+import { columnsBehind, enabledCuts, recipeInputs, recipeOf, sentinelsOf } from '../expressions/recipe.ts';
 import { hasMasks } from '../expressions/unmask.ts';
 import type { DataService } from './data/service.ts';
 import { isKind, kinds, type RunRecord } from './run-record.ts';
@@ -31,19 +32,32 @@ async function rangesOf(events: Events, recipe: Recipe): Promise<Recipe['ranges'
     }));
 }
 
+function columnsOf({ schema }: Events, recipe: Recipe): Recipe['columns'] {
+  return recipeInputs(recipe).map((name) => {
+    const { type, list, stored } = schema.columns.get(name) as ColumnOverview;
+    return { name, type, list, stored: stored ?? name };
+  });
+}
+
 /** The recipe of the model that a run makes. A model from a file keeps the ranges of its own training. */
 export async function recipeOfRun(data: DataService, run: RunRecord, work: Work): Promise<Recipe> {
   const { kind, analysis, request } = run;
   const recipe = recipeOf(analysis, request.columns);
   if (kinds[kind].makesModel === 'fitted')
-    return { ...recipe, ranges: await data.read(analysis, work, (events) => rangesOf(events, recipe)) };
+    return data.read(analysis, work, async (events) => ({
+      ...recipe,
+      ranges: await rangesOf(events, recipe),
+      columns: columnsOf(events, recipe),
+    }));
   if (!isKind(run, 'outsideModel')) return recipe;
   const { recipe: own, guess } = run.options;
   // The files may have changed since the model was opened, so this is asked at every run.
   const watched = guess ? watchedColumns(own).map(quoteName) : [];
-  const found = await data.read(analysis, work, (events) => extremesBehind(events, watched));
-  refuseNewSentinels(own, found, 'A sample', 'declare it missing and open the model again');
-  return { ...recipe, ranges: own.ranges };
+  return data.read(analysis, work, async (events) => {
+    const found = await extremesBehind(events, watched);
+    refuseNewSentinels(own, found, 'A sample', 'declare it missing and open the model again');
+    return { ...recipe, ranges: own.ranges, columns: columnsOf(events, recipe) };
+  });
 }
 
 /** The columns that the analysis's cuts, split, label and weights read inside or beside `present` and `masked`. */

@@ -40,3 +40,14 @@ export function numberIn(part: Expression): number | null {
   if (digits.kind !== 'literal' || typeof digits.value === 'string') return null;
   return Number(digits.value) * (negated ? -1 : 1);
 }
+
+export const constantOf = (word: string): number | boolean => (word === 'pi' ? Math.PI : /true/i.test(word));
+
+/** The column and the number of `x == -999` or `-999 != x[0]`. */
+export function namedEquality(part: Expression): { name: string; value: number } | null {
+  if (part.kind !== 'binary' || (part.operator !== '==' && part.operator !== '!=')) return null;
+  const [first, second] = part.operands;
+  const [named, value] = numberIn(second) === null ? [second, numberIn(first)] : [first, numberIn(second)];
+  const column = named.kind === 'element' ? named.operands[0] : named;
+  return value === null || column.kind !== 'column' ? null : { name: column.name, value };
+}

@@ -17,7 +17,7 @@ export const real = (sql: string, mayBeNaN = true): Term => ({ kind: 'real', sql
 export const EXACT_BITS = 126;
 export const integerType = (bits: number): string => (bits < 63 ? 'BIGINT' : 'HUGEINT');
 
-const BITS = { int32: 31, int64: 63, uint64: 64 };
+export const BITS = { int32: 31, int64: 63, uint64: 64 };
 
 export function termOf(sql: string, type: ValueType): Term {
   if (type === 'bool') return truth(sql);

@@ -2,13 +2,25 @@ import runtime from '../../../resources/exports/runtime.h?raw';
 import type { Model } from '../../contract/model/file.ts';
 import { doubleText, floatText } from '../../numerics/float32.ts';
 import { batches } from '../../numerics/slices.ts';
+import type { Computation } from './columns/computation.ts';
+import { cppColumns, dataFrameColumnsSnippet } from './columns/cpp.ts';
 import { cppString, identifierFor, isIdentifier } from './cpp-text.ts';
 import type { Format, Target } from './format.ts';
 import { eventIdName, plainExpressions, quoted } from './inputs.ts';
 import { type Language, programOf } from './program.ts';
 import type { Table } from './routines.ts';
 
-const INCLUDES = ['algorithm', 'cmath', 'cstddef', 'cstdint', 'cstring', 'limits', 'utility', 'vector'];
+const INCLUDES = [
+  'algorithm',
+  'cmath',
+  'cstddef',
+  'cstdint',
+  'cstring',
+  'limits',
+  'string',
+  'utility',
+  'vector',
+];
 const VALUES_PER_LINE = 8;
 
 function typeOf(values: Table): [element: string, empty: string, spell: (value: number) => string] {
@@ -44,9 +56,9 @@ const language: Language = {
       .join('\n       : '),
 };
 
-function header(model: Model, { file, summary, scale }: Target): string {
+function header(model: Model, { file, summary, scale }: Target, computation?: Computation): string {
   const { features } = model.recipe;
-  const { source, entry } = programOf(model, language);
+  const { source, entry, unmarked } = programOf(model, language);
   const [idParameter, id] = eventIdName(model) === null ? ['', ''] : [', long long event', ', event'];
   const values = features.map((_, index) => `x${index}`);
   return `// A classifier from Separatrix, for C++11 or later. Any number of threads may call it at once.
@@ -81,7 +93,7 @@ inline double score(${values.map((value) => `float ${value}`).join(', ')}${idPar
   const float x[] = {${values.join(', ')}};
   return predict(x${id});
 }
-
+${computation ? `\n${cppColumns(computation, unmarked)}` : ''}
 }  // namespace ${identifierFor(file)}
 `;
 }
@@ -126,8 +138,16 @@ export const cpp: Format = {
   title: 'C++ header',
   extension: 'h',
   consumers: 'Any C++ compiler, and RDataFrame',
-  write: (model, target) => ({
-    content: header(model, target),
+  columns: {
+    write: (_, { file }, computation) => ({
+      entry: 'score_of_columns',
+      snippets: [
+        { title: 'RDataFrame', ending: '.snippet.C', code: dataFrameColumnsSnippet(computation, file) },
+      ],
+    }),
+  },
+  write: (model, target, computation) => ({
+    content: header(model, target, computation),
     snippets: [{ title: 'RDataFrame', ending: '.snippet.C', code: dataFrameSnippet(model, target) }],
   }),
 };

@@ -1,6 +1,8 @@
 import type { FormatOffer, Snippet } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Frame } from '../../frames/frame.ts';
+import type { Computation } from './columns/computation.ts';
+import type { Event } from './columns/vectors.ts';
 
 /** What a consumer answers. */
 export interface Scale {
@@ -31,11 +33,29 @@ export interface Written {
   reread?: { by: string; margins(vectors: Frame): Promise<Float64Array> | Float64Array };
 }
 
+/** The endings of the files for the entry point of columns come after this. */
+export const COLUMNS_ENDING = '.columns';
+
+/** What goes with the entry point that takes the file's own columns. */
+export interface WrittenForColumns extends Pick<Written, 'companions' | 'snippets'> {
+  /** As the subject of a sentence. */
+  entry: string;
+  /** Gives NaN where the preselection fails. */
+  reread?: { by: string; margins(events: Event[]): Promise<Float64Array> };
+}
+
 export interface Format extends Omit<FormatOffer, 'offersRaw' | 'refusal'> {
   offersRaw?: boolean;
   /** The score, unless given. */
   scale?(model: Model): Scale;
   /** Why it cannot express the model exactly, as in "cannot hold this model: …". */
   obstacle?(model: Model): string | undefined;
-  write(model: Model, target: Target): Written;
+  /** The computation is there if the format has `columns`, and nothing stands in their way. */
+  write(model: Model, target: Target, computation?: Computation): Written;
+  /** It can compute the formulas and the preselection itself. */
+  columns?: {
+    /** Why it cannot, to follow "as". */
+    obstacle?(computation: Computation): string | undefined;
+    write(model: Model, target: Target, computation: Computation): WrittenForColumns;
+  };
 }

@@ -6,6 +6,8 @@ import { listed } from '../../contract/wording.ts';
 import { margins } from '../../models/score.ts';
 import { finiteFloat } from '../../numerics/float32.ts';
 import { modelCard } from './card.ts';
+import { differenceText, EXPORT_TOLERANCE, largestDifference } from './check.ts';
+import { columnsExport } from './columns/index.ts';
 import { cpp } from './cpp.ts';
 import { cuts } from './cuts.ts';
 import type { Format, Scale, Written } from './format.ts';
@@ -41,8 +43,6 @@ function usableFormat(model: Model, name: string, raw: boolean): Format {
   return formats[at];
 }
 
-const EXPORT_TOLERANCE = 1e-5;
-
 function scaleOf(format: Format, model: Model, raw: boolean): Scale {
   if (raw)
     return { meaning: 'the log-odds of signal', ofMargin: Number, cut: finiteFloat(marginOf(model.cut)) };
@@ -55,7 +55,7 @@ function scaleOf(format: Format, model: Model, raw: boolean): Scale {
 function selfCheck({ reread }: Written, difference: number | null, vectors: number): string {
   if (!reread || difference === null)
     return `Separatrix cannot run this format itself, so it was not read back. Check it on its ${vectors} test vectors.`;
-  const found = `Read back by ${reread.by}, the largest difference in score on ${vectors} test vectors is ${difference && difference.toExponential(1)}`;
+  const found = `Read back by ${reread.by}, ${differenceText(difference, vectors)}`;
   if (difference <= EXPORT_TOLERANCE) return `${found}.`;
   throw new InputError(
     `${found}, over the limit of ${EXPORT_TOLERANCE.toExponential()}, so nothing was written. Use another format.`,
@@ -72,20 +72,27 @@ export async function exportOf(model: Model, name: string, file: string, raw = f
   const format = usableFormat(model, name, raw);
   const scale = scaleOf(format, model, raw);
   const target = { file, scale, raw, summary: summaryOf(model, scale), sentinels: sentinelsJson(model) };
-  const written = format.write(model, target);
-  const { content, companions = [], snippets, notes = [], reread } = written;
+  const columns = await columnsExport(model, format, target);
+  const written = format.write(model, target, columns.computation);
+  const { content, companions = [], reread } = written;
+  const notes = [...columns.notes, ...(written.notes ?? [])];
+  const snippets = [
+    ...columns.snippets,
+    ...written.snippets.map((it) =>
+      columns.snippets.length > 0 ? { ...it, title: `${it.title}, given the features` } : it,
+    ),
+  ];
 
   const vectors = testVectors(model);
   const own = margins(model.classifier, vectors);
   const theirs = await reread?.margins(vectors);
-  const gaps = theirs?.map((margin, row) => Math.abs(scoreOf(margin) - scoreOf(own[row])));
-  const difference =
-    gaps?.reduce((largest, gap) => Math.max(largest, Number.isNaN(gap) ? 1 : gap), 0) ?? null;
-  const check = selfCheck(written, difference, own.length);
+  const difference = theirs ? largestDifference(theirs, own) : null;
+  const check = [selfCheck(written, difference, own.length), ...columns.checks].join(' ');
 
   const files = [
     { ending: '', content },
     ...companions,
+    ...columns.files,
     { ending: '.vectors.csv', content: vectorsCsv(model, vectors, own.map(scale.ofMargin)) },
     { ending: '.card.txt', content: modelCard(model, target, { check, notes }) },
     ...snippets.map(({ ending, code }) => ({ ending, content: code })),
@@ -93,7 +100,7 @@ export async function exportOf(model: Model, name: string, file: string, raw = f
   return {
     files,
     vectors: own.length,
-    difference,
+    difference: difference === null ? null : Math.max(difference, columns.difference ?? 0),
     check,
     cut: scale.cut,
     cutFor: model.cutFor,

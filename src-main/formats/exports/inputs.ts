@@ -92,10 +92,10 @@ export function summaryOf(model: Model, scale: Scale): string[] {
       renames.map(({ from, to }) => `${quoted(from)} is called ${quoted(to)}`),
     ),
     ...section(
-      "Formulas, in the syntax of TTree::Draw, to compute first from the file's own values:",
+      "Formulas, in the syntax of TTree::Draw, that make the features from the file's own values:",
       formulas.map(({ name, expression }) => `${quoted(name)} = ${quoted(expression)}`),
     ),
-    ...section('Preselection, to apply first:', cuts.map(quoted)),
+    ...section('Preselection:', cuts.map(quoted)),
     ...(objects === null ? [] : [`It scores each element of the list ${quoted(objects)}.`]),
     ...(id === null
       ? []

@@ -12,13 +12,19 @@ export interface Language {
   byFold(members: string[]): string;
 }
 
-/** The source of a function for each member, and last that of the whole model, whose name is `entry`. */
-export function programOf(model: Model, language: Language): { source: string; entry: string } {
+type Spell<T> = (value: T) => string;
+
+/** The source of a function for each member and for the whole model: `entry`, or `unmarked` if no sentinel is left. */
+export function programOf(
+  model: Model,
+  language: Language,
+): { source: string; entry: string; unmarked: string } {
   const { prefix } = language;
   const parts: string[] = [];
   let tableCount = 0;
 
-  function addPart({ steps = [], predictor }: Classifier, before: Call[] = []): string {
+  /** `write` gives the steps, and last the margin. */
+  function addFunction(write: (spell: Spell<Argument>, spellCall: Spell<Call>) => string[]): string {
     const tables: string[] = [];
     const spell = (value: Argument): string => {
       if (typeof value === 'number') return Number.isSafeInteger(value) ? `${value}` : value.toExponential();
@@ -29,23 +35,35 @@ export function programOf(model: Model, language: Language): { source: string; e
     const spellCall = ([routine, ...rest]: Call): string =>
       `${prefix}${routine}(${['x', ...rest.map(spell)].join(', ')})`;
 
-    const lines = [...before, ...steps.map(stepCall)].map(spellCall);
-    if (predictor.kind === 'folds') lines.push(language.byFold(predictor.members.map((it) => addPart(it))));
-    else if (predictor.kind === 'ensemble') {
-      const { combines, intercept, members } = predictor;
-      const weights = spell(Float64Array.from(members, ({ weight }) => weight));
-      const margins = members.map(
-        ({ inputs, classifier }) =>
-          `${addPart(classifier)}(${spellCall(['pick', Int32Array.from(inputs)])}, event)`,
-      );
-      lines.push(`${prefix}combine_${combines}(${spell(intercept)}, ${weights}, ${language.list(margins)})`);
-    } else lines.push(...predictorCalls(predictor).map(spellCall));
-
+    const lines = write(spell, spellCall);
     const name = `${prefix}part${parts.length}`;
     parts.push(language.part(name, tables, lines.slice(0, -1), lines[lines.length - 1]));
     return name;
   }
 
-  const entry = addPart(model.classifier, sentinelCalls(model));
-  return { source: parts.join('\n\n'), entry };
+  const addPart = ({ steps = [], predictor }: Classifier): string =>
+    addFunction((spell, spellCall) => {
+      const lines = steps.map(stepCall).map(spellCall);
+      if (predictor.kind === 'folds') lines.push(language.byFold(predictor.members.map((it) => addPart(it))));
+      else if (predictor.kind === 'ensemble') {
+        const { combines, intercept, members } = predictor;
+        const weights = spell(Float64Array.from(members, ({ weight }) => weight));
+        const margins = members.map(
+          ({ inputs, classifier }) =>
+            `${addPart(classifier)}(${spellCall(['pick', Int32Array.from(inputs)])}, event)`,
+        );
+        lines.push(
+          `${prefix}combine_${combines}(${spell(intercept)}, ${weights}, ${language.list(margins)})`,
+        );
+      } else lines.push(...predictorCalls(predictor).map(spellCall));
+      return lines;
+    });
+
+  const unmarked = addPart(model.classifier);
+  const marks = sentinelCalls(model);
+  const entry =
+    marks.length === 0
+      ? unmarked
+      : addFunction((_, spellCall) => [...marks.map(spellCall), `${unmarked}(x, event)`]);
+  return { source: parts.join('\n\n'), entry, unmarked };
 }

@@ -1,5 +1,7 @@
 import runtime from '../../../resources/exports/runtime.py?raw';
 import type { Model } from '../../contract/model/file.ts';
+import { type Computation, listObstacle } from './columns/computation.ts';
+import { pythonColumns, pythonColumnsSnippet } from './columns/python.ts';
 import type { Format, Target } from './format.ts';
 import { eventIdName, quoted } from './inputs.ts';
 import { type Language, programOf } from './program.ts';
@@ -41,8 +43,8 @@ export function pythonSnippet(model: Model, { scale }: Target, load: string[], b
   ].join('\n');
 }
 
-function moduleText(model: Model, { summary, scale }: Target): string {
-  const { source, entry } = programOf(model, language);
+function moduleText(model: Model, { summary, scale }: Target, computation?: Computation): string {
+  const { source, entry, unmarked } = programOf(model, language);
   const parameters = parametersOf(model);
   const event = eventIdName(model) === null ? 'None' : 'np.asarray(event).astype(np.int64).reshape(len(x))';
   return `"""A classifier from Separatrix. It needs only NumPy."""
@@ -50,6 +52,7 @@ function moduleText(model: Model, { summary, scale }: Target): string {
 ${summary.map((line) => `# ${line}`).join('\n')}
 
 import base64
+import math
 
 import numpy as np
 
@@ -71,21 +74,36 @@ def margin(${parameters}):
         return ${entry}(x, ${event}) if len(x) else np.empty(0)
 
 
-${runtime}
+${computation ? `${pythonColumns(computation, unmarked)}\n\n` : ''}${runtime}
 
 ${source}`;
 }
+
+const loading = (name: string, { file }: Target): string[] => [
+  'import runpy',
+  '',
+  `${name} = runpy.run_path(${quoted(file)})["${name}"]`,
+];
 
 export const python: Format = {
   name: 'python',
   title: 'Python module',
   extension: 'py',
   consumers: 'Python with NumPy',
-  write(model, target) {
-    const load = ['import runpy', '', `predict = runpy.run_path(${quoted(target.file)})["predict"]`];
-    const code = pythonSnippet(model, target, load, [`return predict(${parametersOf(model)})`]);
+  columns: {
+    obstacle: listObstacle,
+    write(_, target) {
+      const entry = 'score_of_columns';
+      const code = pythonColumnsSnippet(target, loading(entry, target), [`return ${entry}(columns)`]);
+      return { entry, snippets: [{ title: 'NumPy', ending: '.snippet.py', code }] };
+    },
+  },
+  write(model, target, computation) {
+    const code = pythonSnippet(model, target, loading('predict', target), [
+      `return predict(${parametersOf(model)})`,
+    ]);
     return {
-      content: moduleText(model, target),
+      content: moduleText(model, target, computation),
       snippets: [{ title: 'NumPy', ending: '.snippet.py', code }],
     };
   },

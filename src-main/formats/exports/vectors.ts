@@ -17,7 +17,7 @@ const MAX_LONE_MISSING = 100;
 /** Thresholds beyond this only tell missing values from the rest. */
 const LARGEST_VALUE = 1e38;
 
-const pick = <T>(items: T[], random: Random): T => items[Math.floor(random() * items.length)];
+export const pick = <T>(items: T[], random: Random): T => items[Math.floor(random() * items.length)];
 
 function randomBranch(tree: Tree, random: Random): Side[] {
   const sides: Side[] = [];

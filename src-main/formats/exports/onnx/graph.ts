@@ -22,7 +22,8 @@ function attribute(name: string, value: Attribute): protos.onnx.IAttributeProto 
 }
 
 export const TREE_OPERATOR = 'TreeEnsembleRegressor';
-export const TREE_DOMAIN = 'ai.onnx.ml';
+export const TEXT_OPERATOR = 'CategoryMapper';
+export const ML_DOMAIN = 'ai.onnx.ml';
 
 /** Each method adds to the graph, and returns the name of the tensor that results. */
 export class Graph {
@@ -33,7 +34,7 @@ export class Graph {
     const name = `${opType}_${this.node.length}`;
     const output = Array.from({ length: outputs }, (_, at) => `${name}_${at}`);
     const attributes = Object.entries(given).map(([key, value]) => attribute(key, value));
-    const domain = opType === TREE_OPERATOR ? TREE_DOMAIN : '';
+    const domain = opType === TREE_OPERATOR || opType === TEXT_OPERATOR ? ML_DOMAIN : '';
     this.node.push({ name, opType, domain, input, output, attribute: attributes });
     return output;
   }
@@ -58,6 +59,19 @@ export class Graph {
       rawData,
     });
     return name;
+  }
+
+  text(value: string): string {
+    const name = `constant_${this.initializer.length}`;
+    this.initializer.push({ name, dims: [1], dataType: DataType.STRING, stringData: [Buffer.from(value)] });
+    return name;
+  }
+
+  /** Gives every tensor, wherever it is named, the name that `newName` has for it. */
+  rename(newName: (name: string) => string): void {
+    for (const node of this.node)
+      [node.input, node.output] = [node.input?.map(newName), node.output?.map(newName)];
+    for (const constant of this.initializer) constant.name = newName(constant.name as string);
   }
 
   floats(values: ArrayLike<number>, dims?: number[]): string {

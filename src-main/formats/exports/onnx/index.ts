@@ -2,10 +2,14 @@ import type protos from 'onnx-proto';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { type Classifier, membersOf, needsEventId } from '../../../contract/model/classifier.ts';
 import type { Model } from '../../../contract/model/file.ts';
-import type { Format, Target } from '../format.ts';
+import { freeColumnName } from '../../../expressions/patterns.ts';
+import type { Computation } from '../columns/computation.ts';
+import { pythonColumnsSnippet } from '../columns/python.ts';
+import { COLUMNS_ENDING, type Format, type Target } from '../format.ts';
 import { featureSentinels, quoted } from '../inputs.ts';
 import { pythonSnippet } from '../python.ts';
-import { DataType, Graph, proto, TREE_DOMAIN } from './graph.ts';
+import { columnInput, columnsObstacle, computeColumns } from './columns.ts';
+import { DataType, Graph, ML_DOMAIN, proto } from './graph.ts';
 import { classifierMargins, EVENT_INPUT, sigmoid } from './predictors.ts';
 import { withoutSentinels } from './steps.ts';
 import { range } from 'd3-array';
@@ -42,23 +46,25 @@ function port(name: string, elemType: number, ...widths: number[]): protos.onnx.
   return { name, type: { tensorType: { elemType, shape: { dim } } } };
 }
 
-function modelBytes(model: Model, { raw, summary, scale }: Target): Uint8Array {
-  const { recipe, classifier } = model;
-  const graph = new Graph();
-  const margins = classifierMargins(
-    graph,
-    withoutSentinels(graph, 'input', featureSentinels(model)),
-    classifier,
-  );
+/** [N, 2]. */
+function outputOf(graph: Graph, margins: string, { raw }: Target): string {
   const both = graph.sideBySide([graph.op('Neg', [margins]), margins]);
-  graph.toFloat(raw ? both : sigmoid(graph, both));
-  const { node, initializer } = graph;
-  node[node.length - 1].output = ['output'];
+  return graph.toFloat(raw ? both : sigmoid(graph, both));
+}
 
-  const hasTrees = node.some(({ domain }) => domain === TREE_DOMAIN);
+function encoded(
+  { node, initializer: constants }: Graph,
+  ports: Pick<protos.onnx.IGraphProto, 'input' | 'output'>,
+  { recipe }: Model,
+  { summary, scale }: Target,
+): Uint8Array {
+  // onnxruntime warns of a constant that nothing reads.
+  const read = new Set(node.flatMap(({ input }) => input));
+  const initializer = constants.filter(({ name }) => read.has(name));
+  const needsMl = node.some(({ domain }) => domain === ML_DOMAIN);
   return proto.ModelProto.encode({
     irVersion: 7,
-    opsetImport: [{ domain: '', version: 13 }, ...(hasTrees ? [{ domain: TREE_DOMAIN, version: 1 }] : [])],
+    opsetImport: [{ domain: '', version: 13 }, ...(needsMl ? [{ domain: ML_DOMAIN, version: 1 }] : [])],
     producerName: manifest.productName,
     producerVersion: manifest.version,
     docString: summary.join('\n'),
@@ -66,32 +72,90 @@ function modelBytes(model: Model, { raw, summary, scale }: Target): Uint8Array {
       { key: 'features', value: JSON.stringify(recipe.features) },
       { key: 'cut', value: `${scale.cut}` },
     ],
-    graph: {
-      name: 'classifier',
-      node,
-      initializer,
-      input: [
-        port('input', DataType.FLOAT, recipe.features.length),
-        ...(needsEventId(classifier) ? [port(EVENT_INPUT, DataType.INT64)] : []),
-      ],
-      output: [port('output', DataType.FLOAT, 2)],
-    },
+    graph: { name: 'classifier', node, initializer, ...ports },
   }).finish();
 }
 
+function modelBytes(model: Model, target: Target): Uint8Array {
+  const { recipe, classifier } = model;
+  const graph = new Graph();
+  const features = withoutSentinels(graph, 'input', featureSentinels(model));
+  const output = outputOf(graph, classifierMargins(graph, features, classifier), target);
+  graph.rename((name) => (name === output ? 'output' : name));
+  const input = [
+    port('input', DataType.FLOAT, recipe.features.length),
+    ...(needsEventId(classifier) ? [port(EVENT_INPUT, DataType.INT64)] : []),
+  ];
+  return encoded(graph, { input, output: [port('output', DataType.FLOAT, 2)] }, model, target);
+}
+
+const INPUT_TYPES = {
+  double: { onnx: DataType.DOUBLE, numpy: 'np.float64' },
+  int64: { onnx: DataType.INT64, numpy: 'np.int64' },
+  uint64: { onnx: DataType.UINT64, numpy: 'np.uint64' },
+  text: { onnx: DataType.STRING, numpy: 'object' },
+};
+
+/** It has an input for each column, under the column's own name. */
+function columnsModelBytes(model: Model, target: Target, computation: Computation): Uint8Array {
+  const { inputs, features: computed } = computation;
+  const graph = new Graph();
+  const { features, scored, event } = computeColumns(graph, computation);
+  const scores = outputOf(graph, classifierMargins(graph, features, model.classifier), target);
+  const output = graph.op('Where', [scored, scores, graph.floats([NaN])]);
+
+  const stored = inputs.map((input) => input.stored);
+  const columns = new Map(stored.map((name, at) => [columnInput(at), name]));
+  const ours = new Map([
+    [output, 'output'],
+    [features, 'features'],
+    [EVENT_INPUT, event],
+  ]);
+  const newName = (name: string): string =>
+    columns.get(name) ?? freeColumnName(ours.get(name) ?? name, stored);
+  graph.rename(newName);
+  const ports = {
+    input: inputs.map((input) => port(input.stored, INPUT_TYPES[input.passedAs].onnx)),
+    output: [
+      port(newName(output), DataType.FLOAT, 2),
+      port(newName(features), DataType.FLOAT, computed.length),
+    ],
+  };
+  return encoded(graph, ports, model, target);
+}
+
+const loading = (file: string): string[] => [
+  'import numpy as np',
+  'import onnxruntime',
+  '',
+  `session = onnxruntime.InferenceSession(${quoted(file)})`,
+];
+
+function columnsSnippet(target: Target, { inputs }: Computation): string {
+  const types = inputs.map(
+    ({ stored, passedAs }) => `    ${quoted(stored)}: ${INPUT_TYPES[passedAs].numpy},`,
+  );
+  return pythonColumnsSnippet(
+    target,
+    [...loading(`${target.file}${COLUMNS_ENDING}.onnx`), 'COLUMNS = {', ...types, '}'],
+    [
+      'with np.errstate(invalid="raise"):',
+      '    inputs = {name: np.asarray(columns[name], dtype) for name, dtype in COLUMNS.items()}',
+      'return session.run(None, inputs)[0][:, 1]',
+    ],
+  );
+}
+
+const marginsIn = (outputs: Float32Array, { raw }: Target): Float64Array =>
+  new Float64Array(outputs.length / 2).map((_, row) =>
+    raw ? outputs[2 * row + 1] : Math.log(outputs[2 * row + 1] / outputs[2 * row]),
+  );
+
 function snippet(model: Model, target: Target): string {
   const event = needsEventId(model.classifier) ? `, "${EVENT_INPUT}": np.asarray(event, np.int64)` : '';
-  return pythonSnippet(
-    model,
-    target,
-    [
-      'import numpy as np',
-      'import onnxruntime',
-      '',
-      `session = onnxruntime.InferenceSession(${quoted(target.file)})`,
-    ],
-    [`return session.run(["output"], {"input": np.asarray(x, np.float32)${event}})[0][:, 1]`],
-  );
+  return pythonSnippet(model, target, loading(target.file), [
+    `return session.run(["output"], {"input": np.asarray(x, np.float32)${event}})[0][:, 1]`,
+  ]);
 }
 
 export const onnx: Format = {
@@ -100,6 +164,27 @@ export const onnx: Format = {
   extension: 'onnx',
   consumers: 'onnxruntime, in C++ or Python',
   offersRaw: true,
+  columns: {
+    obstacle: columnsObstacle,
+    write(model, target, computation) {
+      const content = columnsModelBytes(model, target, computation);
+      return {
+        entry: `${target.file}${COLUMNS_ENDING}.onnx`,
+        companions: [{ ending: '.onnx', content }],
+        snippets: [
+          { title: 'onnxruntime', ending: '.snippet.py', code: columnsSnippet(target, computation) },
+        ],
+        reread: {
+          by: 'onnxruntime',
+          margins: async (events) =>
+            marginsIn(
+              await (await import('./run.ts')).runOnColumns(content, computation.inputs, events),
+              target,
+            ),
+        },
+      };
+    },
+  },
   write(model, target) {
     const content = modelBytes(model, target);
     // CMSSW's wrapper passes only floats, which cannot hold an event ID.
@@ -121,12 +206,8 @@ export const onnx: Format = {
       ],
       reread: {
         by: 'onnxruntime',
-        async margins(vectors) {
-          const outputs = await (await import('./run.ts')).runGraph(content, vectors);
-          return new Float64Array(vectors.rowCount).map((_, row) =>
-            target.raw ? outputs[2 * row + 1] : Math.log(outputs[2 * row + 1] / outputs[2 * row]),
-          );
-        },
+        margins: async (vectors) =>
+          marginsIn(await (await import('./run.ts')).runOnFeatures(content, vectors), target),
       },
     };
   },
