@@ -24,7 +24,7 @@ const scaleSchema = z.discriminatedUnion('kind', [
 ]);
 
 /** TREE:BRANCH or HISTOGRAM:BIN, which no expression can be mistaken for. */
-export const isTotalName = (text: string): boolean => /^[\w/.-]+:[\w.]+$/.test(text);
+export const isTotalName = (text: string): boolean => /^[\w/.-]+:[^:]/.test(text);
 
 /** A sum of weights as it is typed. */
 export function parseSumOfWeights(text: string): number | string | null {
@@ -36,6 +36,12 @@ export function parseSumOfWeights(text: string): number | string | null {
 export function summedExpression(scale: Sample['scale']): string | null {
   const given = scale.kind === 'crossSection' && scale.sumOfWeights;
   return typeof given === 'string' && !isTotalName(given) ? given : null;
+}
+
+/** The total in the files that a scale divides by, if it names one. */
+export function totalNameOf(scale: Sample['scale']): string | null {
+  const given = scale.kind === 'crossSection' && scale.sumOfWeights;
+  return typeof given === 'string' && isTotalName(given) ? given : null;
 }
 
 export const sampleSchema = z.object({
@@ -86,7 +92,7 @@ export type LeftOut = z.infer<typeof leftOutSchema>;
 const guessSchema = z.object({
   text: z.string(),
   /** The first five are about samples, and `sentinel` and `column` about columns. The others take no names. */
-  topic: z.enum(['trees', 'role', 'use', 'weight', 'scale', 'sentinel', 'column', 'label', 'features']),
+  topic: z.enum(['trees', 'role', 'use', 'weight', 'scale', 'sentinel', 'column', 'label', 'features', 'variations']),
   names,
   /** What the analysis said on that when the guess was made. */
   state: z.string(),

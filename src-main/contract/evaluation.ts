@@ -1,17 +1,18 @@
 import type { Analysis, Evaluation, Sample } from './analysis.ts';
+import { groupName } from './groups.ts';
 
 export const ALL_SIGNALS = 'All signals';
 
-/** What may own a cut, and what may own a yield. */
-export function evaluatedNames({ samples, evaluation }: Analysis): {
+/** What may own a cut, and what may own a yield. So may the values of `groupBy`, which only the events can tell. */
+export function evaluatedNames({ samples, evaluation }: Pick<Analysis, 'samples' | 'evaluation'>): {
   signals: string[];
   simulated: string[];
 } {
   const simulated = samples.filter(({ role }) => role !== 'data');
-  const signals = simulated.filter(({ role }) => role !== 'background').map(({ name }) => name);
+  const signals = [...new Set(simulated.filter(({ role }) => role !== 'background').map(groupName))];
   return {
     signals: evaluation.sumSignals && signals.length > 1 ? [ALL_SIGNALS] : signals,
-    simulated: simulated.map(({ name }) => name),
+    simulated: [...new Set([...simulated.map(groupName), ...simulated.map(({ name }) => name)])],
   };
 }
 
@@ -47,18 +48,36 @@ export function shownSignal<T extends { name: string }>(signals: T[], { signal }
   return signals.find(({ name }) => name === signal) ?? signals[0];
 }
 
-/** What a sample owns follows it to its new name, or with null goes with it. */
-export function withSampleRenamed(evaluation: Evaluation, from: string, to: string | null): Evaluation {
-  const renamed = (bySample: Record<string, number>): Record<string, number> => {
-    const [own, others] = [ownValue(bySample, from), withoutKey(bySample, from)];
-    return own === undefined || to === null ? others : { ...others, [to]: own };
-  };
+/** What a sample or group owns follows it to its new name, or with null goes with it. All move at once. */
+export function withRenames(evaluation: Evaluation, renames: ReadonlyMap<string, string | null>): Evaluation {
+  const nameOf = (name: string): string | null => (renames.has(name) ? (renames.get(name) ?? null) : name);
+  const renamed = (byName: Record<string, number>): Record<string, number> =>
+    Object.fromEntries(
+      Object.entries(byName).flatMap(([old, value]) => {
+        const name = nameOf(old);
+        return name === null ? [] : [[name, value]];
+      }),
+    );
   return {
     ...evaluation,
-    signal: evaluation.signal === from ? to : evaluation.signal,
+    signal: evaluation.signal && nameOf(evaluation.signal),
     signalCuts: renamed(evaluation.signalCuts),
     sampleYields: renamed(evaluation.sampleYields),
   };
+}
+
+/** The evaluation once these are the samples. A group that lives on keeps what it owns, whatever becomes of a namesake. */
+export function withSamplesChanged(
+  before: Analysis,
+  samples: Sample[],
+  renames: [from: string, to: string | null][],
+): Evaluation {
+  const namesIn = (all: Sample[]): string[] => all.flatMap((sample) => [sample.name, groupName(sample)]);
+  const left = new Set(namesIn(samples));
+  const gone = namesIn(before.samples).filter((name) => !left.has(name));
+  const groups = new Set(before.samples.map(({ group }) => group).filter((name) => name && left.has(name)));
+  const moved = renames.filter(([from]) => !groups.has(from));
+  return withRenames(before.evaluation, new Map([...gone.map((name) => [name, null] as const), ...moved]));
 }
 
 export function hasTypedYields({ expected, sampleYields }: Evaluation): boolean {

@@ -40,6 +40,10 @@ const TOPICS: Record<Guess['topic'], Reader> = {
     ({ features }) =>
     () =>
       features.length,
+  variations:
+    ({ variations }) =>
+    () =>
+      variations.map(({ name }) => name),
 };
 
 /** What the analysis says today on the subject of a guess. */

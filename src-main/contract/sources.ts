@@ -16,6 +16,10 @@ export const columnInfoSchema = z.object({
 export type ColumnInfo = z.infer<typeof columnInfoSchema>;
 export type ValueType = ColumnInfo['type'];
 
+/** It is named TREE:BRANCH or HISTOGRAM:BIN. One that cannot be read has no value, and may say what the file has instead. */
+const totalSchema = z.object({ name: z.string(), value: z.number().nullable(), instead: z.string().optional() });
+export type Total = z.infer<typeof totalSchema>;
+
 const tableInfoSchema = z.object({
   tree: z.string().nullable(),
   entries: count,
@@ -25,13 +29,12 @@ const tableInfoSchema = z.object({
   skipped: z.object({ count, examples: z.array(z.object({ line: count, text: z.string() })) }).optional(),
   /** This comes from `TTree::SetWeight`. */
   weight: z.number().optional(),
-  /** The whole file's counts of events or sums of weights, named TREE:BRANCH or HISTOGRAM:BIN, and null if unreadable. */
-  totals: z.array(z.object({ name: z.string(), value: z.number().nullable() })).optional(),
+  /** The whole file's counts of events or sums of weights, under the usual names. */
+  totals: z.array(totalSchema).optional(),
 });
 export type TableInfo = z.infer<typeof tableInfoSchema>;
 export type UnreadableColumn = TableInfo['unreadable'][number];
 export type SkippedLines = NonNullable<TableInfo['skipped']>;
-export type Total = NonNullable<TableInfo['totals']>[number];
 
 /** Where a column lies in a Parquet file: a top-level field's position, then those of any members within it. */
 const partColumnSchema = z.object({
@@ -62,6 +65,8 @@ export const storedTableSchema = originSchema.extend({
   /** This is where and when the same events were first read, if their file has since been moved or written again. */
   origin: originSchema.optional(),
   info: tableInfoSchema,
+  /** Other totals of its file, which have been asked for by name. */
+  namedTotals: z.array(totalSchema).optional(),
   /** They hold those of its columns that have been read. */
   parts: z.array(partSchema),
 });

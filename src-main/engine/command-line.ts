@@ -34,7 +34,9 @@ function fitsFlags(analysis: Analysis): boolean {
       samples.filter((other) => aliasesOf(other).includes(sample.name)),
       [sample],
     );
-  const adjusted = samples.filter(isAdjusted);
+  const { sampleYields, signalCuts, signal } = analysis.evaluation;
+  const evaluated = [signal, ...Object.keys({ ...sampleYields, ...signalCuts })];
+  const adjusted = samples.filter((sample) => isAdjusted(sample) || sample.cut !== undefined);
   const values = [...(label?.signal ?? []), ...(label?.background ?? [])];
   const names = [
     ...[...features, ...eventId, ...spectators, ...sentinels.flatMap(({ columns }) => columns ?? [])],
@@ -47,7 +49,10 @@ function fitsFlags(analysis: Analysis): boolean {
   return (
     ['', 'split', 'test,train'].includes(uses) &&
     samples.every(({ sources, ignoreTreeWeight }) => sources.length === 1 && !ignoreTreeWeight) &&
+    samples.every(({ group, constants }) => group === undefined && constants === undefined) &&
     adjusted.every(isAddressable) &&
+    samples.filter(({ name }) => evaluated.includes(name)).every(isAddressable) &&
+    analysis.variations.every(({ name }) => !/^-|=/.test(name)) &&
     features.length > 0 &&
     (distinctBy.length === 0 || isDeepStrictEqual(distinctBy, features)) &&
     samples.some(({ role }) => role === 'labelled') ===

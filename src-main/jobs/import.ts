@@ -1,11 +1,12 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import type { Report } from '../contract/progress.ts';
+import type { Total } from '../contract/sources.ts';
 import { mapAtOnce } from '../numerics/slices.ts';
 import { openFile } from '../io/open.ts';
 import { readError, Refusal } from '../io/refusal.ts';
 import type { Batch, ImportOptions } from '../io/batch.ts';
-import type { DescribeInput, DescribeResult, StoreInput } from '../store/catalogue.ts';
+import type { DescribeInput, DescribeResult, StoreInput, TotalsInput } from '../store/catalogue.ts';
 import { writeParquet, writePart } from '../io/parquet/write.ts';
 import type { Part } from '../io/parquet/parts.ts';
 import { writeAtomically } from '../io/files/atomic-write.ts';
@@ -53,6 +54,11 @@ export async function storeColumns({ requests, folder }: StoreInput, report: Rep
       location.path,
     );
   });
+}
+
+export async function readTotals({ requests }: TotalsInput): Promise<Total[][]> {
+  const { rootReader } = await import('../io/root/index.ts');
+  return mapAtOnce(requests, FILES_AT_ONCE, ({ path, names }) => rootReader.totals(path, names));
 }
 
 /** Writes the toy jets as Parquet. */

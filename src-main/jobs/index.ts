@@ -7,6 +7,7 @@ export const jobs = {
   unpackSession: async () => (await import('../formats/session-archive.ts')).unpackSession,
   describeFiles: async () => (await import('./import.ts')).describeFiles,
   storeColumns: async () => (await import('./import.ts')).storeColumns,
+  readTotals: async () => (await import('./import.ts')).readTotals,
   writeExample: async () => (await import('./import.ts')).writeExample,
   readScoringRecipe: async () => (await import('./apply/index.ts')).readScoringRecipe,
   apply: async () => (await import('./apply/index.ts')).applyModel,

@@ -1,9 +1,9 @@
 import { InputError } from '../contract/errors.ts';
+import { storedBehind } from '../expressions/recipe.ts';
 import type { Events } from './events.ts';
 import { sumOfTotals } from './generated-sum.ts';
 import { idSql } from './identity.ts';
 import { labelOperand } from './labels.ts';
-import { variedSamples } from './variation-reach.ts';
 import { generatedSumOf } from './weights.ts';
 
 /** A frame numbers its samples in 16 bits. */
@@ -39,6 +39,24 @@ function checkNames({ analysis, sources }: Events): void {
   }
 }
 
+/** What is written for one sample must find its columns there, as a missing value would quietly fail a cut. */
+export function requireInSample({ analysis, schema }: Events, sample: number, expression: string): void {
+  const { name } = analysis.samples[sample];
+  const absent = storedBehind(analysis, [expression]).find((column) =>
+    schema.columns.get(column)?.absentFrom.includes(name),
+  );
+  if (absent !== undefined)
+    throw new InputError(`${expression} needs "${absent}", which is not in every file of the sample "${name}".`);
+}
+
+export function checkGeneratedSum(events: Events, sample: number): void {
+  const from = generatedSumOf(events, sample);
+  if (!from) return;
+  if ('totals' in from) return void sumOfTotals(events, sample, from.totals);
+  (events.analysis.objects === null ? events : events.edited({ objects: null })).sql().weight(from.expression);
+  requireInSample(events, sample, from.expression);
+}
+
 /** Refuses an analysis that cannot work, without reading any event. */
 export function checkAnalysis(events: Events): void {
   checkNames(events);
@@ -54,15 +72,14 @@ export function checkAnalysis(events: Events): void {
   for (const name of events.analysis.rivals) sql.feature(events.column(name).name);
   for (const name of eventId) idSql(sql, name);
   for (const { expression } of cuts) sql.cut(expression);
-  for (const { cut } of samples) if (cut !== undefined) sql.cut(cut);
+  for (const [sample, { cut }] of samples.entries()) {
+    if (cut === undefined) continue;
+    sql.cut(cut);
+    requireInSample(events, sample, cut);
+  }
   if (split.kind === 'expression') sql.cut(split.test);
   for (const text of [weight, ...samples.map((sample) => sample.weight)]) if (text !== null) sql.weight(text);
-  for (const sample of samples.keys()) {
-    const from = generatedSumOf(events, sample);
-    if (from && 'totals' in from) sumOfTotals(events, sample, from.totals);
-    else if (from) events.edited({ objects: null }).sql().weight(from.expression);
-  }
-  for (const variation of events.analysis.variations) variedSamples(events, variation);
+  for (const sample of samples.keys()) checkGeneratedSum(events, sample);
   if (groupBy !== null) {
     labelOperand(sql, groupBy);
     if (features.includes(groupBy))

@@ -1,5 +1,5 @@
 import { getOrInsert } from '../numerics/memo.ts';
-import { type Analysis, sourcesOf } from '../contract/analysis.ts';
+import { type Analysis, sourcesOf, totalNameOf } from '../contract/analysis.ts';
 import type { Origin, StoredTable } from '../io/parquet/parts.ts';
 import { Memo } from '../store/cache.ts';
 import { ColumnSource } from '../store/column-source.ts';
@@ -29,7 +29,18 @@ export class Events extends ColumnSource {
 
   static async open(store: ColumnStore, analysis: Analysis, work: Work = {}): Promise<Events> {
     await store.catalogue.open(sourcesOf(analysis), work.signal);
-    return new Events(store, analysis, work);
+    const events = new Events(store, analysis, work);
+    await events.readTotals();
+    return events;
+  }
+
+  /** Reads the totals that the samples' scales name. An edit that may name a new one must wait for this. */
+  readTotals(): Promise<void> {
+    const requests = this.analysis.samples.flatMap(({ scale, sources }) => {
+      const name = totalNameOf(scale);
+      return name === null ? [] : sources.map((location) => ({ location, name }));
+    });
+    return this.store.catalogue.readTotals(requests, this.work.signal);
   }
 
   edited(edit: Partial<Analysis>): Events {

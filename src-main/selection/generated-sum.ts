@@ -9,6 +9,7 @@ import { type Expression, partsOf } from '../expressions/syntax.ts';
 import { compact } from './names.ts';
 import { columnsBehind } from '../expressions/recipe.ts';
 import type { StoredTable } from '../io/parquet/parts.ts';
+import { totalOf } from '../store/catalogue.ts';
 import type { Events } from './events.ts';
 
 /** These are NanoAOD's, AnalysisTop's, TopCPToolkit's and xAODAnaHelpers', and then a total that is named for what it is. */
@@ -30,7 +31,7 @@ interface Factor {
 }
 
 /** Reads a weight as a product, with its formulas written out and its constants left out. */
-function factorsOf(events: Events, text: string, part: Expression = parseExpression(text)): Factor[] {
+export function factorsOf(events: Events, text: string, part: Expression = parseExpression(text)): Factor[] {
   const own = text.slice(part.start, part.end);
   const behind = (operand: Expression): number =>
     partsOf(operand).filter(
@@ -92,7 +93,7 @@ export function findGeneratedSum(events: Events, sample: number, weight: string 
     const { name } = analysis.samples[sample];
     throw new InputError(
       `The generated sum of weights of "${name}" cannot be told, as ${cause}. Give it as a number, as TREE:BRANCH or ` +
-        `HISTOGRAM:BIN, or as the generator's weight to sum over the entries: in the sample's settings, or with --scale ${name}=XS,LUMI,SUM.`,
+        `HISTOGRAM:BIN, or as the generator's weight to sum over the entries: in the sample's settings or row, or with --scale ${name}=XS,LUMI,SUM.`,
     );
   };
 
@@ -135,12 +136,11 @@ export function findGeneratedSum(events: Events, sample: number, weight: string 
 
 /** Sums over the sample's files, of which one may give it several trees. */
 export function sumOfTotals(events: Events, sample: number, names: string[]): number {
-  const byFile = tablesOf(events, sample).map(({ location: { path }, info: { totals = [] } }, index) => {
-    const value = totals.find(({ name }) => name === names[index])?.value;
-    if (typeof value === 'number') return [path, value] as const;
-    const others =
-      totals.length > 0 ? `It has ${listed(totals.map(({ name }) => name))}.` : 'Give the sum as a number.';
-    throw new InputError(`${path} has no total ${names[index]} that can be read. ${others}`);
+  const byFile = tablesOf(events, sample).map((table, index) => {
+    const { path } = table.location;
+    const { value = null, instead } = totalOf(table, names[index]) ?? {};
+    if (value !== null) return [path, value] as const;
+    throw new InputError(`${path} has no total ${names[index]} that can be read. ${instead ?? 'Give the sum as a number'}.`);
   });
   return sum(new Map(byFile).values());
 }

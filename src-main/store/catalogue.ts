@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { group, sum } from 'd3-array';
 import pLimit from 'p-limit';
 import { CancelledError, fileError, InputError } from '../contract/errors.ts';
-import type { ColumnInfo, Location } from '../contract/sources.ts';
+import type { ColumnInfo, Location, Total } from '../contract/sources.ts';
 import { requireDisk } from '../frames/room.ts';
 import { findFiles, fingerprintOf } from '../io/files/find.ts';
 import {
@@ -20,6 +20,7 @@ import {
 const COPY_CHUNK_BYTES = 4 << 20;
 /** In times its own size, so that a copy leaves room for the frames. */
 const MIN_ROOM_FOR_COPY = 3;
+const ROOT_NAME = /\.root(\.\d+)?$/i;
 
 export interface ColumnRequest {
   location: Location;
@@ -38,10 +39,16 @@ export interface StoreInput {
   folder: string;
 }
 
+export interface TotalsInput {
+  requests: { path: string; names: string[] }[];
+}
+
 /** Runs the functions of jobs/import.ts in a child. */
 export interface Decoder {
   describeFiles(input: DescribeInput, signal?: AbortSignal): Promise<DescribeResult>;
   storeColumns(input: StoreInput, signal?: AbortSignal): Promise<Part[]>;
+  /** Whatever only scores events needs no totals. */
+  readTotals?(input: TotalsInput, signal?: AbortSignal): Promise<Total[][]>;
 }
 
 /** The sources that have been opened, and the Parquet parts that hold the columns read from them so far. */
@@ -112,6 +119,22 @@ export class Catalogue {
         return stored;
       });
       missing.forEach(([table], index) => table.parts.push(parts[index]));
+    });
+  }
+
+  /** Reads those totals of ROOT files that are not known yet, so that `totalOf` has them. */
+  async readTotals(requests: readonly { location: Location; name: string }[], signal?: AbortSignal): Promise<void> {
+    const unread = (): { table: StoredTable; name: string }[] =>
+      requests
+        .map(({ location, name }) => ({ table: this.table(location), name }))
+        .filter(({ table, name }) => ROOT_NAME.test(table.location.path) && !totalOf(table, name));
+    if (unread().length === 0) return;
+    await this.#inTurn(async () => {
+      const wanted = unread();
+      await Promise.all(wanted.map(({ table, name }) => checkOriginal(table, name)));
+      const input = { requests: wanted.map(({ table, name }) => ({ path: table.location.path, names: [name] })) };
+      const totals = (await this.decoder.readTotals?.(input, signal)) ?? [];
+      for (const [index, own] of totals.entries()) (wanted[index].table.namedTotals ??= []).push(...own);
     });
   }
 
@@ -228,6 +251,9 @@ export class Catalogue {
 const minBytes = ({ columns, entries }: StoreInput['requests'][number]): number =>
   entries *
   sum(columns, ({ type, list }) => (list ? 0 : type.endsWith('64') ? 8 : type.endsWith('32') ? 4 : 0));
+
+export const totalOf = ({ info, namedTotals = [] }: StoredTable, name: string): Total | undefined =>
+  [...(info.totals ?? []), ...namedTotals].find((total) => total.name === name);
 
 const treeList = (tables: StoredTable[]): string => tables.map(({ info }) => info.tree).join(', ');
 

@@ -6,6 +6,7 @@ import type { Finding } from '../findings.ts';
 import type { ParticleView } from '../particles.ts';
 import { renameSchema } from '../recipe.ts';
 import { WALKS } from '../model/classifier.ts';
+import { type SampleTable, sampleTableSchema } from '../sample-table.ts';
 import type {
   Applied,
   ColumnHistogram,
@@ -78,6 +79,8 @@ const editCalls = {
   openExample: call<Guessed>()(nothing),
   /** Null removes the sample. Unlike a plain edit, this keeps the columns' roles in step and looks for leaks again. */
   changeSample: call<Guessed>()(z.object({ name: z.string(), sample: sampleSchema.nullable() })),
+  /** Puts the table's samples in the place of all. */
+  setSamples: call<Guessed>()(z.object({ table: sampleTableSchema })),
   /** Values that are not given are guessed. If no sample is named, or split by a label yet, all become so. */
   setLabel: call<Guessed>()(labelSchema),
   /** One row for each element of this list, or with null for each entry. */
@@ -104,6 +107,8 @@ const editCalls = {
 /** Views of today's analysis. A list is drawn with all its elements. */
 const viewCalls = {
   overview: call<Overview>()(nothing),
+  /** The cells of a file or of pasted text, or without either those of the open samples. It changes nothing. */
+  sampleTable: call<SampleTable>()(z.object({ path: path.optional(), text: z.string().optional() })),
   columnStatistics: call<ColumnStatistics[]>()(z.object({ columns: names })),
   labelValues: call<LabelChoice>()(labelColumnSchema),
   /** Null for a text column. */

@@ -6,7 +6,7 @@ import type { EditApi } from '../../contract/data/calls.ts';
 import { parseInput } from '../../contract/errors.ts';
 import { dropMissing, expandLists, setObjects } from '../../inspection/edits/lists.ts';
 import { renameColumns } from '../../inspection/edits/rename.ts';
-import { changeSample, setLabel, withoutEvents } from '../../inspection/edits/samples.ts';
+import { changeSample, setLabel, setSamples, withoutEvents } from '../../inspection/edits/samples.ts';
 import { openFiles } from '../../inspection/guesses/open.ts';
 import { cacheFolder } from '../workspace.ts';
 import type { DataService } from './service.ts';
@@ -27,6 +27,7 @@ export function editApi(data: DataService): EditApi {
 
     changeSample: ({ name, sample }) =>
       data.draft('Checking the samples', (draft) => changeSample(draft, name, sample)),
+    setSamples: ({ table }) => data.draft('Checking the samples', (draft) => setSamples(draft, table)),
     setLabel: (label) => data.draft('Checking the label', (draft) => setLabel(draft, label)),
     setObjects: ({ column }) => data.draft('Checking the lists', (draft) => setObjects(draft, column)),
     renameColumns: ({ renames, edit }) =>

@@ -58,6 +58,7 @@ export class DataService {
       join(services.folder, 'data'),
       {
         describeFiles: (input, signal) => this.import('describeFiles', input, signal),
+        readTotals: (input, signal) => this.import('readTotals', input, signal),
         storeColumns: (input, signal) => this.import('storeColumns', input, signal),
       },
       services.threads,
@@ -110,8 +111,10 @@ export class DataService {
   }
 
   /** Builds the analysis that the command line describes. */
-  load(request: DataRequest): Promise<Guessed> {
-    return this.draft('Opening files', (draft) => loadRequest(draft, request), request.guess);
+  async load(request: DataRequest): Promise<Guessed> {
+    const guessed = await this.draft('Opening files', (draft) => loadRequest(draft, request), request.guess);
+    await this.services.outputs.checkPlan();
+    return guessed;
   }
 
   /** Takes the events of an analysis, given as JSON or as an analysis file, with no guesses. */

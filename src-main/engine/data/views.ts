@@ -7,6 +7,8 @@ import { defineFormula } from '../../contract/data/edits.ts';
 import { dataFindings } from '../../inspection/findings/index.ts';
 import { labelChoice } from '../../inspection/guesses/label.ts';
 import { particleView } from '../../inspection/particles/ingredients.ts';
+import { parseSampleTable, readSampleTable } from '../../inspection/sample-table/read.ts';
+import { tableOfSamples } from '../../inspection/sample-table/write.ts';
 import { histograms, sampleHistograms } from '../../inspection/views/histograms.ts';
 import { cutFlow, overview } from '../../inspection/views/overview.ts';
 import { density, scatter } from '../../inspection/views/pairs.ts';
@@ -39,6 +41,11 @@ export function viewApi(data: DataService): ViewApi {
   };
   return {
     overview: () => view(overview),
+    sampleTable: async ({ path, text }) => {
+      if (path !== undefined) return readSampleTable(path);
+      if (text === undefined) return tableOfSamples(data.services.session.analysis);
+      return parseSampleTable(text, { title: 'The pasted text', folder: process.cwd() });
+    },
     columnStatistics: ({ columns }) => view((events) => columnStatistics(events, columns)),
     labelValues: ({ column, formula }) =>
       view((events) =>

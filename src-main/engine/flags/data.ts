@@ -86,6 +86,11 @@ export const dataFlags = {
     takes: '[files...]',
     positional: true,
   },
+  samples: flag('<table>', 'a table with a row for each sample: its name, files, role, cross_section and so on', {
+    repeated: true,
+    file: 'input',
+    print: () => null,
+  }),
   label: flag('<column>', 'the column, formula or condition that gives the class', {
     print: (action) => labelOf(action)?.column,
   }),
@@ -269,11 +274,12 @@ export function requestOf(
     role: role === 'labelled' && label === undefined ? undefined : role,
     use: hasTestFiles ? use : undefined,
   })).filter(({ paths }) => paths.length > 0);
-  if (groups.length === 0)
+  if (groups.length === 0 && !flags.samples)
     throw new InputError(
-      'No events were given. Name the files before the flags, as a flag such as --features takes every word after it, or use --signal and --background.',
+      'No events were given. Name the files before the flags, as a flag such as --features takes every word after it, or use --signal and --background, or --samples.',
     );
   return {
+    tables: flags.samples ?? [],
     groups,
     needsClasses,
     needsFeatures,

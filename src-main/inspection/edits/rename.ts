@@ -23,7 +23,11 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
       ...sample,
       weight: sample.weight && text(sample.weight),
       scale: scaleOf(sample),
+      ...(sample.cut && { cut: text(sample.cut) }),
+      ...(sample.constants && { constants: sample.constants.map((own) => ({ ...own, name: name(own.name) })) }),
     })),
+    groupBy: analysis.groupBy && name(analysis.groupBy),
+    variations: analysis.variations.map((own) => (own.kind === 'weight' ? { ...own, text: text(own.text) } : own)),
     captions: analysis.captions.map((caption) => ({ ...caption, column: name(caption.column) })),
     sentinels: analysis.sentinels.map(({ value, columns }) => ({
       value,
@@ -66,7 +70,7 @@ export function renameColumns(draft: Draft, renames: Analysis['renames']): void 
     events.column(old);
     for (const columns of events.schema.bySource.values()) {
       const stored = columns.get(old);
-      if (stored) fromFiles.set(stored.name, name);
+      if (stored && stored.constant === undefined) fromFiles.set(stored.name, name);
     }
   }
   draft.edit({

@@ -2,15 +2,18 @@ import { emptyAnalysis, type Sample } from '../../contract/analysis.ts';
 import type { LabelOptions } from '../../contract/data/calls.ts';
 import { defineFormula, type Edit, setRole } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
-import { withSampleRenamed } from '../../contract/evaluation.ts';
+import { withSamplesChanged } from '../../contract/evaluation.ts';
+import type { SampleTable } from '../../contract/sample-table.ts';
 import { listed } from '../../contract/wording.ts';
 import { columnsOf } from '../../expressions/names.ts';
 import { namedColumns } from '../../store/recipe-sql.ts';
 import type { Draft } from '../guesses/draft.ts';
+import { guessLackingLabel } from '../guesses/classes.ts';
 import { guessFeatures } from '../guesses/features.ts';
-import { completeLabel, guessLabel, sayLabel } from '../guesses/label.ts';
-import { adoptNewColumns, columnNames } from '../guesses/open.ts';
+import { completeLabel } from '../guesses/label.ts';
+import { adoptNewColumns, adoptRows, columnNames } from '../guesses/open.ts';
 import { sayScales } from '../guesses/samples.ts';
+import { addTable } from '../sample-table/add.ts';
 
 /** Empties an analysis of its events. How models are trained and judged is kept. */
 export function withoutEvents({ analysis }: Draft): Edit {
@@ -20,10 +23,10 @@ export function withoutEvents({ analysis }: Draft): Edit {
 
 /** Takes away the roles of columns that no file has any more. A cut or formula on one is left for the check to name. */
 function forgetLostColumns(draft: Draft, earlier: ReadonlySet<string>): void {
-  const { renames, formulas, leftOut, weight } = draft.analysis;
+  const { renames, formulas, leftOut, weight, samples, groupBy } = draft.analysis;
   const left = new Set([
     ...draft.events.sources.flatMap(({ table }) => [...namedColumns(table.info.columns, renames).keys()]),
-    ...formulas.map(({ name }) => name),
+    ...[...formulas, ...samples.flatMap(({ constants = [] }) => constants)].map(({ name }) => name),
   ]);
   const lost = [...earlier].filter((name) => !left.has(name));
   const weightIsLost = weight !== null && columnsOf(weight).some((name) => !left.has(name));
@@ -35,6 +38,7 @@ function forgetLostColumns(draft: Draft, earlier: ReadonlySet<string>): void {
     draft.events.sources.flatMap(({ table }) => table.info.columns.map(({ name }) => name)),
   );
   draft.edit({
+    groupBy: groupBy !== null && left.has(groupBy) ? groupBy : null,
     weight: weightIsLost ? null : draft.analysis.weight,
     renames: renames.filter(({ from }) => stored.has(from)),
     sentinels: draft.analysis.sentinels
@@ -52,22 +56,28 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
   await draft.events.store.catalogue.open(changed?.sources ?? [], draft.events.work.signal);
   draft.edit({
     samples,
-    evaluation: withSampleRenamed(draft.analysis.evaluation, name, changed?.name ?? null),
+    evaluation: withSamplesChanged(draft.analysis, samples, [[name, changed?.name ?? null]]),
   });
+  await draft.events.readTotals();
   forgetLostColumns(draft, earlier);
-  if (changed?.role === 'labelled' && !draft.analysis.label) {
-    const label = await guessLabel(draft, [changed.name], false);
-    if (label) {
-      draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });
-      sayLabel(draft, label);
-    }
-  }
+  if (changed) await guessLackingLabel(draft, [changed.name]);
   sayScales(
     draft,
     draft.analysis.samples.filter((sample) => sample.name === changed?.name),
   );
   const fresh = columnNames(draft).filter((column) => !earlier.has(column));
   await (fresh.length > 0 ? adoptNewColumns(draft, fresh) : guessFeatures(draft, []));
+}
+
+/** Puts a table's samples in the place of all. */
+export async function setSamples(draft: Draft, table: SampleTable): Promise<void> {
+  const [before, earlier] = [draft.analysis, new Set(columnNames(draft))];
+  const rows = await addTable(draft, table, { replaces: true });
+  const renames = rows.flatMap(({ was, sample }): [string, string][] => (was ? [[was.name, sample.name]] : []));
+  draft.edit({ evaluation: withSamplesChanged(before, draft.analysis.samples, renames) });
+  forgetLostColumns(draft, earlier);
+  const fresh = rows.filter(({ was }) => !was).map(({ sample }) => sample.name);
+  await adoptRows(draft, rows, fresh, earlier);
 }
 
 export async function setLabel(draft: Draft, { formula, sample, ...given }: LabelOptions): Promise<void> {

@@ -13,12 +13,14 @@ import {
   processOf,
   useHint,
 } from '../../selection/names.ts';
-import { fileStem } from './samples.ts';
+import { fileStem } from './sample-names.ts';
 
 const ROLE_WORDS = { signal: 'Signal', background: 'Background', data: 'Unlabelled' };
 
 function hintOf({ name, sources: [{ path }] }: Sample): ClassHint | null {
   const [own, file, folder] = [name, fileStem(path), basename(dirname(path))].map(classHint);
+  // The folder "data" may well hold ttbar_1.root.
+  if (name === basename(dirname(path)) && !own?.sure) return file ?? own;
   return own ?? file ?? (folder?.sure ? folder : null);
 }
 
@@ -124,6 +126,17 @@ export async function guessClasses(
   return null;
 }
 
+/** Finds a label for samples that were given the role `labelled` without one. */
+export async function guessLackingLabel(draft: Draft, names: string[]): Promise<void> {
+  const { samples, label: known } = draft.analysis;
+  const labelled = samples.filter(({ name, role }) => role === 'labelled' && names.includes(name));
+  if (known || labelled.length === 0) return;
+  const label = await guessLabel(draft, labelled.map(({ name }) => name), false);
+  if (!label) return;
+  draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });
+  sayLabel(draft, label);
+}
+
 /** A label that was guessed from the first files alone is judged again when more arrive. */
 export function forgetGuessedLabel(draft: Draft): void {
   const { analysis } = draft;
@@ -135,7 +148,10 @@ export function forgetGuessedLabel(draft: Draft): void {
 /** Files named for training and testing are used so, but only if every class has both. */
 export function guessUses(draft: Draft): void {
   const classed = draft.analysis.samples.filter(({ role }) => role !== 'data');
-  const useOf = ({ name, use }: Sample): Sample['use'] | null => (use === 'split' ? useHint(name) : use);
+  const useOf = ({ name, use, sources: [{ path }] }: Sample): Sample['use'] | null => {
+    if (use !== 'split') return use;
+    return useHint(name) ?? (name === basename(dirname(path)) ? useHint(fileStem(path)) : null);
+  };
   const rolesFor = (use: Sample['use']): string =>
     [...new Set(classed.filter((sample) => useOf(sample) === use).map(({ role }) => role))].sort().join();
   const named = classed.filter((sample) => sample.use === 'split' && useOf(sample));

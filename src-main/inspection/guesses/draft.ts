@@ -10,6 +10,9 @@ export class Draft {
   /** The user has given these columns their roles. No guess gives them another. */
   readonly reserved = new Set<string>();
 
+  /** From a name that a flag may still call a sample by, to the one that it was given instead. */
+  readonly otherNames = new Map<string, string>();
+
   constructor(public events: Events) {}
 
   get analysis(): Analysis {

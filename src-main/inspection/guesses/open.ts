@@ -1,10 +1,13 @@
 import type { Sample } from '../../contract/analysis.ts';
 import { counted } from '../../contract/wording.ts';
+import { addTable, checkRows, scaleRows } from '../sample-table/add.ts';
+import { readSampleTable, sortOutTables } from '../sample-table/read.ts';
+import type { SampleRow } from '../sample-table/rows.ts';
 import { guessEventId, guessWeights } from './bookkeeping.ts';
-import { forgetGuessedLabel, guessClasses, guessUses } from './classes.ts';
+import { forgetGuessedLabel, guessClasses, guessLackingLabel, guessUses } from './classes.ts';
 import type { Draft } from './draft.ts';
 import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
-import { addSamples, alignSpellings, type FileGroup } from './samples.ts';
+import { addSamples, alignSpellings, type FileGroup, sayScales } from './samples.ts';
 
 /** A file with lists and this many branches is a whole event record, as NanoAOD is, and not a table of features. */
 const EVENT_RECORD_COLUMNS = 500;
@@ -30,8 +33,41 @@ export async function adoptNewColumns(draft: Draft, fresh: string[]): Promise<vo
   await guessFeatures(draft, offered);
 }
 
-/** Adds files to the analysis, and guesses whatever the user has not decided yet. */
+async function adoptColumnsSince(draft: Draft, earlier: ReadonlySet<string>): Promise<void> {
+  const fresh = columnNames(draft).filter((name) => !earlier.has(name));
+  await guessEventId(draft, fresh);
+  await adoptNewColumns(draft, fresh);
+}
+
+/** Checks and scales the samples that a table has added, and guesses what it leaves open for the `fresh` ones. */
+export async function adoptRows(
+  draft: Draft,
+  rows: SampleRow[],
+  fresh: string[],
+  earlier: ReadonlySet<string>,
+): Promise<void> {
+  alignSpellings(draft, earlier);
+  await checkRows(draft, rows);
+  if (!isEventRecord(draft)) await draft.readNumbers();
+  await guessLackingLabel(draft, rows.map(({ sample }) => sample.name));
+  guessWeights(draft, fresh);
+  await scaleRows(draft, rows);
+  sayScales(draft, draft.analysis.samples.filter(({ name }) => fresh.includes(name)));
+  await adoptColumnsSince(draft, earlier);
+}
+
+/** Adds files to the analysis, and guesses whatever the user has not decided yet. A sample table adds its samples. */
 export async function openFiles(draft: Draft, group: FileGroup): Promise<void> {
+  const { tables, others } = await sortOutTables(group.paths);
+  for (const path of tables) {
+    const earlier = new Set(columnNames(draft));
+    const rows = await addTable(draft, await readSampleTable(path));
+    await adoptRows(draft, rows, rows.map(({ sample }) => sample.name), earlier);
+  }
+  if (others.length > 0) await openEvents(draft, { ...group, paths: others });
+}
+
+async function openEvents(draft: Draft, group: FileGroup): Promise<void> {
   const earlier = new Set(columnNames(draft));
   const isUnlabelled = ({ role }: Sample): boolean => role === 'data';
   if (group.role !== 'data' && group.role !== 'labelled') forgetGuessedLabel(draft);
@@ -39,13 +75,11 @@ export async function openFiles(draft: Draft, group: FileGroup): Promise<void> {
   const waiting = draft.analysis.samples.every(isUnlabelled)
     ? draft.analysis.samples.map(({ name }) => name)
     : [];
-  const added = await addSamples(draft, group);
+  const [added] = await addSamples(draft, [group]);
   alignSpellings(draft, earlier);
   if (!isEventRecord(draft)) await draft.readNumbers();
   if (group.role !== 'data') await guessClasses(draft, group.role ? waiting : [...waiting, ...added], true);
   if (!group.use) guessUses(draft);
   guessWeights(draft, added);
-  const fresh = columnNames(draft).filter((name) => !earlier.has(name));
-  await guessEventId(draft, fresh);
-  await adoptNewColumns(draft, fresh);
+  await adoptColumnsSince(draft, earlier);
 }

@@ -3,22 +3,31 @@ import type { Analysis, Sample } from '../../contract/analysis.ts';
 import { defineFormula } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import { withRenames } from '../../contract/evaluation.ts';
+import { groupName } from '../../contract/groups.ts';
 import { listed } from '../../contract/wording.ts';
 import { withoutOtherLists } from '../edits/lists.ts';
 import { renameColumns } from '../edits/rename.ts';
+import { addTable, checkRows, scaleRows } from '../sample-table/add.ts';
+import { readSampleTable, sortOutTables } from '../sample-table/read.ts';
+import type { SampleRow } from '../sample-table/rows.ts';
 import { checkAnalysis } from '../../selection/check.ts';
+import { variedSamples } from '../../selection/variation-reach.ts';
 import { sampleWeights } from '../../selection/weights.ts';
 import { freeColumnName, matchColumns } from '../../expressions/patterns.ts';
 import { guessEventId, guessWeights } from './bookkeeping.ts';
-import { guessClasses, guessUses } from './classes.ts';
+import { guessClasses, guessLackingLabel, guessUses } from './classes.ts';
 import type { Draft } from './draft.ts';
 import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
 import { completeLabel, type Label } from './label.ts';
 import { columnNames } from './open.ts';
-import { addSamples, alignSpellings, type FileGroup, fileStem, sayScales } from './samples.ts';
+import { fileStem } from './sample-names.ts';
+import { addSamples, alignSpellings, type FileGroup, sayScales } from './samples.ts';
 
 /** A request is an analysis as the command line states it. Whatever is left undefined is guessed. */
 export interface DataRequest {
+  /** The paths of sample tables. */
+  tables: string[];
   groups: FileGroup[];
   needsClasses: boolean;
   needsFeatures: boolean;
@@ -64,9 +73,14 @@ function renumber(draft: Draft, numbers: number[]): void {
 
 function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
   const { samples } = draft.analysis;
-  const named = samples.filter(({ name }) => name === wanted);
-  const found = named.length > 0 ? named : samples.filter((sample) => aliasesOf(sample).includes(wanted));
-  if (found.length === 0) {
+  const ways: ((sample: Sample) => boolean)[] = [
+    ({ name }) => name === wanted,
+    ({ name }) => name === draft.otherNames.get(wanted),
+    ({ group }) => group === wanted,
+    (sample) => aliasesOf(sample).includes(wanted),
+  ];
+  const found = ways.map((way) => samples.filter(way)).find(({ length }) => length > 0);
+  if (!found) {
     throw new InputError(
       `There is no sample "${wanted}". The samples are ${listed(
         samples.map(({ name }) => name),
@@ -75,6 +89,26 @@ function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
     );
   }
   draft.editSamples((sample) => found.includes(sample) && edit);
+}
+
+/** Adds the tables' samples and then the files'. Gives the tables' rows, and the samples that have no role yet. */
+async function addAll(draft: Draft, request: DataRequest): Promise<[SampleRow[], undecided: string[]]> {
+  const { variations } = request;
+  const paths = [...request.tables];
+  const groups: FileGroup[] = [];
+  for (const group of request.groups) {
+    const { tables, others } = await sortOutTables(group.paths);
+    paths.push(...tables);
+    groups.push({ ...group, paths: others, variations });
+  }
+  const rows: SampleRow[] = [];
+  for (const path of paths) rows.push(...(await addTable(draft, await readSampleTable(path), { variations })));
+  const added = await addSamples(draft, groups);
+  // Yields and cuts were given before the files were read, and perhaps under a sample's other name.
+  const known = new Set(draft.analysis.samples.map(groupName));
+  const renames = new Map([...draft.otherNames].filter(([other]) => !known.has(other)));
+  draft.edit({ evaluation: withRenames(draft.analysis.evaluation, renames) });
+  return [rows, added.filter((_, index) => !groups[index].role).flat()];
 }
 
 /** A label given as an expression becomes a formula. */
@@ -97,6 +131,7 @@ async function setClasses(
   undecided: string[],
 ): Promise<void> {
   if (!given) {
+    if (guess) await guessLackingLabel(draft, draft.analysis.samples.map(({ name }) => name));
     const rival = guess ? await guessClasses(draft, undecided, needsClasses) : null;
     if (rival === null || !needsClasses) return;
     throw new InputError(
@@ -160,11 +195,7 @@ async function setFeatures(draft: Draft, request: DataRequest, named: string[]):
 
 /** Builds the analysis with the same guesses as `openFiles`, each of which the request may override. */
 export async function loadRequest(draft: Draft, request: DataRequest): Promise<void> {
-  const undecided: string[] = [];
-  for (const group of request.groups) {
-    const added = await addSamples(draft, group);
-    if (!group.role) undecided.push(...added);
-  }
+  const [rows, undecided] = await addAll(draft, request);
   const { guess, sourceNumbers } = request;
   if (sourceNumbers) renumber(draft, sourceNumbers);
   renameColumns(draft, request.renames);
@@ -177,6 +208,7 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   const { sentinels, copiesBy } = request.given;
   for (const name of [...sentinels.flatMap(({ columns }) => columns ?? []), ...(copiesBy ?? [])])
     draft.events.column(name);
+  await checkRows(draft, rows);
   for (const [name, { weight }] of request.sampleEdits)
     if (weight) editSample(draft, name, { weight: asExpression(draft, weight) });
   for (const [name, { cut }] of request.sampleEdits) if (cut) editSample(draft, name, { cut });
@@ -216,10 +248,13 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
       unweighted,
     );
   // What a cross-section is divided by depends on the weight, which may have been guessed.
+  await scaleRows(draft, rows);
   for (const [name, { scale }] of request.sampleEdits) if (scale) editSample(draft, name, { scale });
+  await draft.events.readTotals();
   sayScales(draft, draft.analysis.samples);
   if (guess) await guessEventId(draft, names);
-  await setFeatures(draft, request, named);
   draft.edit({ variations: request.variations ?? [] });
+  for (const variation of draft.analysis.variations) variedSamples(draft.events, variation);
+  await setFeatures(draft, request, named);
   if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });
 }

@@ -1,6 +1,6 @@
-import { basename, dirname, parse } from 'node:path';
+import { basename } from 'node:path';
 import { groups, sum } from 'd3-array';
-import { type Sample, sampleSchema, sourcesOf } from '../../contract/analysis.ts';
+import { type Sample, sampleSchema } from '../../contract/analysis.ts';
 import type { Location } from '../../contract/sources.ts';
 import { listed } from '../../contract/wording.ts';
 import { requireRoom } from '../../selection/identity.ts';
@@ -8,6 +8,7 @@ import { describeSum } from '../../selection/weights.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import type { Draft } from './draft.ts';
 import { classHint, spellingOf, useHint } from '../../selection/names.ts';
+import { commonName, fileStem, freeName, namesFor, type Unnamed } from './sample-names.ts';
 import { chooseTables, type Wanted } from './trees.ts';
 
 /** A group is some FILE arguments, with what the user has said of them. */
@@ -15,42 +16,28 @@ export interface FileGroup extends Wanted {
   paths: string[];
 }
 
-export function fileStem(path: string): string {
-  return parse(basename(path).replace(/\.(gz|\d+)$/, '')).name;
-}
-
-function commonName(tables: StoredTable[]): string {
-  const stems = tables.map(({ location }) => fileStem(location.path));
-  if (stems.length === 1) return stems[0];
-  let length = 0;
-  while (length < stems[0].length && stems.every((stem) => stem[length] === stems[0][length])) length++;
-  const prefix = stems[0].slice(0, length).replace(/[\W_\d]+$/, '');
-  const folder = basename(dirname(tables[0].location.path));
-  // "signal/part_1.root" is better named after its folder.
-  return (classHint(folder) && !classHint(prefix) ? folder : prefix) || folder || stems[0];
-}
+const pathsOf = (tables: StoredTable[]): string[] => tables.map(({ location }) => location.path);
 
 /** One argument is one sample, unless the names of its trees or files tell classes or uses apart. */
-function samplesOf(argument: string, chosen: StoredTable[][], group: FileGroup): [string, StoredTable[]][] {
+function samplesOf(
+  argument: string,
+  chosen: StoredTable[][],
+  group: FileGroup,
+): (Omit<Unnamed, 'sample'> & { tables: StoredTable[] })[] {
   const tables = chosen.flat();
   const byTree = groups(tables, ({ info }) => info.tree);
   const namedByTree = (tree: string | null): tree is string =>
     tree !== null && argument.endsWith(`:${tree}`) && (classHint(tree)?.sure ?? false) && tree.length > 1;
   if (chosen.some(({ length }) => length > 1) || namedByTree(byTree[0][0])) {
-    return byTree.map(([tree, same]) => [basename(tree ?? commonName(same)), same]);
+    return byTree.map(([tree, same]) => ({
+ wanted: basename(tree ?? commonName(pathsOf(same))), argument: null, tables: same }));
   }
   const stems = tables.map(({ location }) => fileStem(location.path));
   const differ = (hintOf: (name: string) => unknown): boolean => new Set(stems.map(hintOf)).size > 1;
   const mixed = (!group.role && differ((stem) => classHint(stem)?.role)) || (!group.use && differ(useHint));
-  return mixed ? tables.map((table, index) => [stems[index], [table]]) : [[commonName(tables), tables]];
-}
-
-function freeName(wanted: string, { path, tree }: Location, samples: Sample[]): string {
-  const taken = new Set(samples.map(({ name }) => name));
-  const sameFile = samples.some(({ sources }) => sources[0].path === path);
-  const names = [wanted, sameFile && tree ? basename(tree) : `${basename(dirname(path))}/${wanted}`];
-  const numbered = Array.from({ length: taken.size + 1 }, (_, index) => `${wanted} (${index + 2})`);
-  return [...names, ...numbered].find((name) => name !== '' && !taken.has(name)) as string;
+  return mixed
+    ? tables.map((table, index) => ({ wanted: stems[index], argument: null, tables: [table] }))
+    : [{ wanted: commonName(pathsOf(tables)), argument, tables }];
 }
 
 /** Names the trees that the new samples take, for each argument whose files hold others too. */
@@ -101,46 +88,63 @@ function sayTreeWeights(draft: Draft, added: string[]): void {
   }
 }
 
-/** Opens the files and adds them as samples, unlabelled unless a role is given. Returns their names. */
-export async function addSamples(draft: Draft, group: FileGroup): Promise<string[]> {
-  const { store, work } = draft.events;
-  const { paths, role = 'data', use = 'split' } = group;
-  store.warm();
-  const found = await store.catalogue.expand(paths, work.signal);
-  const samples = [...draft.analysis.samples];
-  let { nextSourceNumber } = draft.analysis;
-  const added: string[] = [];
-  const inUse = sourcesOf(draft.analysis).map(({ tree }) => tree);
-  const chosen = chooseTables(found, group, inUse);
-  for (const [wanted, tables] of chosen.flatMap((files, index) => samplesOf(paths[index], files, group))) {
-    const alike = samples.filter(
-      (sample) => (group.role ?? sample.role) === sample.role && (group.use ?? sample.use) === sample.use,
-    );
-    const open = new Set(alike.flatMap(({ sources }) => sources.map(({ path, tree }) => `${path}:${tree}`)));
-    const locations = tables
-      .map(({ location }) => location)
-      .filter(({ path, tree }) => !open.has(`${path}:${tree}`));
-    if (locations.length === 0) {
-      const holders = alike.filter(({ sources }) =>
-        sources.some(({ path }) => path === tables[0].location.path),
-      );
-      draft.say(
-        `${wanted} is open already, and is not added twice.`,
-        'trees',
-        holders.map(({ name }) => name),
-      );
-      continue;
-    }
-    const name = freeName(wanted, locations[0], samples);
-    const sources = locations.map((location) => ({ ...location, number: nextSourceNumber++ }));
-    samples.push(sampleSchema.parse({ name, sources, role, use }));
-    added.push(name);
-  }
-  draft.edit({ samples, nextSourceNumber });
-  sayTrees(draft, added, paths, found);
+/** What follows whenever samples have been added. */
+export function finishAdding(draft: Draft, added: string[]): void {
   sayTreeWeights(draft, added);
   requireRoom(sum(draft.events.sources, ({ table }) => table.info.entries));
-  return added;
+}
+
+/** Opens the files and adds them as samples, unlabelled unless a role is given. Returns their names for each group. */
+export async function addSamples(draft: Draft, fileGroups: FileGroup[]): Promise<string[][]> {
+  const { store, work } = draft.events;
+  const earlier = draft.analysis.samples;
+  store.warm();
+  const samples = [...earlier];
+  let { nextSourceNumber } = draft.analysis;
+  const added: (Unnamed & { group: FileGroup })[] = [];
+  const repeats: [wanted: string, holders: number[]][] = [];
+  const found: StoredTable[][][] = [];
+  for (const group of fileGroups) {
+    const { paths, role = 'data', use = 'split', variations = draft.analysis.variations } = group;
+    const own = await store.catalogue.expand(paths, work.signal);
+    found.push(own);
+    const inUse = samples.flatMap(({ sources }) => sources.map(({ tree }) => tree));
+    const chosen = chooseTables(own, { ...group, variations }, inUse);
+    for (const { tables, ...naming } of chosen.flatMap((files, at) => samplesOf(paths[at], files, group))) {
+      const alike = samples.filter(
+        (sample) => (group.role ?? sample.role) === sample.role && (group.use ?? sample.use) === sample.use,
+      );
+      const open = new Set(alike.flatMap(({ sources }) => sources.map(({ path, tree }) => `${path}:${tree}`)));
+      const locations = tables
+        .map(({ location }) => location)
+        .filter(({ path, tree }) => !open.has(`${path}:${tree}`));
+      if (locations.length === 0) {
+        const holders = alike.filter(({ sources }) =>
+          sources.some(({ path }) => path === tables[0].location.path),
+        );
+        repeats.push([naming.wanted, holders.map((holder) => samples.indexOf(holder))]);
+        continue;
+      }
+      const name = freeName(naming.wanted, locations[0], samples);
+      const sources = locations.map((location) => ({ ...location, number: nextSourceNumber++ }));
+      const sample = sampleSchema.parse({ name, sources, role, use });
+      samples.push(sample);
+      added.push({ ...naming, sample, group });
+    }
+  }
+
+  const names = namesFor(added, earlier);
+  for (const [index, { sample }] of added.entries()) {
+    draft.otherNames.set(sample.name, names[index]);
+    sample.name = names[index];
+  }
+  draft.edit({ samples, nextSourceNumber });
+  for (const [wanted, holders] of repeats)
+    draft.say(`${wanted} is open already, and is not added twice.`, 'trees', holders.map((at) => samples[at].name));
+  const byGroup = fileGroups.map((group) => names.filter((_, index) => added[index].group === group));
+  for (const [index, { paths }] of fileGroups.entries()) sayTrees(draft, byGroup[index], paths, found[index]);
+  finishAdding(draft, names);
+  return byGroup;
 }
 
 /** Joins columns that differ only in case or punctuation, as jet1_pt and jet_1_pt, where no file has both. */

@@ -38,11 +38,13 @@ async function weightsBehind(events: Events, columns: readonly string[]): Promis
 /** Judges columns by their names and their part in the analysis. */
 export function nameScreen(events: Events, otherWeights: Set<string>): (column: string) => Verdict {
   const { analysis, schema } = events;
-  const { label, weight, samples, eventId } = analysis;
+  const { label, weight, samples, eventId, groupBy } = analysis;
   const weights = [weight, ...samples.map((sample) => sample.weight)].filter((text) => text !== null);
   const roles: [Set<string>, string][] = [
     [columnsBehind(analysis, label ? [quoteName(label.column)] : []), 'decides the label'],
     [columnsBehind(analysis, weights), 'is part of the weight'],
+    [columnsBehind(analysis, groupBy === null ? [] : [quoteName(groupBy)]), 'names the processes'],
+    [new Set(samples.flatMap(({ constants = [] }) => constants.map(({ name }) => name))), 'is a constant of each sample'],
     [new Set(eventId), 'identifies the event'],
     [otherWeights, 'has the name and the values of a weight'],
   ];

@@ -1,8 +1,9 @@
 // These guesses tell which of a file's trees hold the events.
 import { basename } from 'node:path';
 import { greatest, groups, rollup, sum } from 'd3-array';
-import type { Sample } from '../../contract/analysis.ts';
+import type { Sample, Variation } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
+import { variedTree } from '../../contract/variations.ts';
 import { listed } from '../../contract/wording.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import { classHint, compact, useHint, wordsOf } from '../../selection/names.ts';
@@ -10,6 +11,8 @@ import { classHint, compact, useHint, wordsOf } from '../../selection/names.ts';
 export interface Wanted {
   role?: Sample['role'];
   use?: Sample['use'];
+  /** The trees that these name are no samples, whatever they are called. */
+  variations?: readonly Variation[];
 }
 
 /** These are in order of preference. */
@@ -42,6 +45,12 @@ function isVariation(table: StoredTable, all: StoredTable[]): boolean {
   return all.map(treeOf).some((other) => !isBookkeeping(other) && varies(other));
 }
 
+function statedTrees(tables: StoredTable[], variations: readonly Variation[]): Set<string | null> {
+  const trees = tables.map(treeOf);
+  const texts = variations.filter(({ kind }) => kind === 'tree').map(({ text }) => text);
+  return new Set(texts.flatMap((text) => trees.map((tree) => variedTree(tree, text, trees))));
+}
+
 /** Keeps the tables that pass, or all of them if none does. */
 function preferring(tables: StoredTable[], passes: (table: StoredTable) => boolean): StoredTable[] {
   const passing = tables.filter(passes);
@@ -51,13 +60,15 @@ function preferring(tables: StoredTable[], passes: (table: StoredTable) => boole
 /** Picks a file's trees named for a class or a use, or else the main one. An empty tree is as good as a full one. */
 function chooseTrees(
   tables: StoredTable[],
-  { role, use }: Wanted,
+  { role, use, variations = [] }: Wanted,
   sizeOf: (tree: string) => number,
 ): StoredTable[] {
+  const varied = statedTrees(tables, variations);
   const candidates = [
     (table: StoredTable) => !isBookkeeping(treeOf(table)),
     (table: StoredTable) => table.info.columns.length > 0,
     (table: StoredTable) => !TRUTH.test(compact(basename(treeOf(table)))),
+    (table: StoredTable) => !varied.has(treeOf(table)),
     (table: StoredTable) => !isVariation(table, tables),
   ].reduce(preferring, tables);
   const classed = candidates.filter((table) => {

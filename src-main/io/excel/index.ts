@@ -60,7 +60,7 @@ async function readWorksheets(path: string, members: ZipMember[]): Promise<Works
 }
 
 /** The sheets that hold anything, by name. */
-async function readSheets(path: string, members: ZipMember[]): Promise<[string, Sheet][]> {
+export async function readSheets(path: string, members: ZipMember[]): Promise<[string, Sheet][]> {
   checkSize(sum(members, ({ bytes }) => bytes));
   const worksheets = await readWorksheets(path, members).catch((error: Error) => {
     if (error instanceof Refusal || 'syscall' in error) throw error;

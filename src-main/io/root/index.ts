@@ -1,12 +1,12 @@
 import { open } from 'node:fs/promises';
-import type { Location, TableInfo } from '../../contract/sources.ts';
+import type { Location, TableInfo, Total } from '../../contract/sources.ts';
 import { checkTableCount } from '../limits.ts';
 import type { Batch } from '../batch.ts';
 import { readError, Refusal } from '../refusal.ts';
 import { RootFile, type Key } from './file.ts';
 import { isNtuple, openNtuple } from './ntuple/ntuple.ts';
 import { readBatches, type Column, type RootTable } from './table.ts';
-import { histogramTotals, treeTotals } from './totals.ts';
+import { histogramTotals, namedTotal, treeTotals } from './totals.ts';
 import { readStreamers, type Streamers } from './tree/streamers.ts';
 import { isTree, openTree } from './tree/tree.ts';
 
@@ -67,6 +67,24 @@ export const rootReader = {
         described.push({ tree, ...table, columns });
       }
       return totals.length > 0 ? described.map((info) => ({ ...info, totals })) : described;
+    } catch (error) {
+      throw readError(error, path);
+    } finally {
+      await handle?.close();
+    }
+  },
+
+  /** The totals of these names, which `describe` lists only if they are usual. */
+  async totals(path: string, names: readonly string[]): Promise<Total[]> {
+    let handle;
+    try {
+      handle = await open(path);
+      const file = new RootFile(handle, (await handle.stat()).size);
+      const contents = file.contents();
+      const tables = await findTables(file, contents);
+      const totals: Total[] = [];
+      for (const name of names) totals.push(await namedTotal(file, contents, tables, name));
+      return totals;
     } catch (error) {
       throw readError(error, path);
     } finally {

@@ -2,12 +2,12 @@
 import { basename } from 'node:path';
 import { sum } from 'd3-array';
 import type { Total } from '../../contract/sources.ts';
+import { listed } from '../../contract/wording.ts';
 import type { Numbers } from '../arrays.ts';
 import { Refusal } from '../refusal.ts';
-import { Cursor } from './cursor.ts';
 import type { Key, RootFile } from './file.ts';
+import { isHistogram, readBins } from './histogram-bins.ts';
 import { readBatches, type RootTable } from './table.ts';
-import { BYTE_COUNT_FLAG } from './tree/object-cursor.ts';
 
 const TREE_NAME = /^(runs|sum_?(of)?_?weights|meta_?(data)?(tree)?)$/i;
 const TOTAL_NAME =
@@ -19,6 +19,8 @@ const HISTOGRAM_NAME = new RegExp(
 /** A file of histograms may have thousands of such names, and a record of totals has few bins. */
 const MAX_HISTOGRAMS = 20;
 const MAX_BINS = 100;
+/** One that is asked for by name may have a bin for each of many variations. */
+const MAX_NAMED_BINS = 100_000;
 
 /** A total that cannot be read is no reason to refuse the events. It is listed without a value. */
 async function unlessRefused(name: string, read: () => Promise<Total[]>): Promise<Total[]> {
@@ -33,9 +35,8 @@ async function unlessRefused(name: string, read: () => Promise<Total[]>): Promis
 const finite = (value: number): number | null => (Number.isFinite(value) ? value : null);
 
 /** Each is summed over the entries, of which a merged file has one for every job. */
-export async function treeTotals(tree: string, { entries, columns }: RootTable): Promise<Total[]> {
-  if (!TREE_NAME.test(basename(tree))) return [];
-  const wanted = columns.filter(({ name, type, list }) => TOTAL_NAME.test(name) && type !== 'text' && !list);
+function branchTotals(tree: string, { entries, columns }: RootTable, isWanted: (branch: string) => boolean): Promise<Total[]> {
+  const wanted = columns.filter(({ name, type, list }) => isWanted(name) && type !== 'text' && !list);
   return unlessRefused(tree, async () => {
     const sums = wanted.map(() => 0);
     for await (const batch of readBatches(wanted.length > 0 ? entries : 0, wanted))
@@ -46,17 +47,13 @@ export async function treeTotals(tree: string, { entries, columns }: RootTable):
   });
 }
 
-/** A TH1D or TH1F is its base class TH1, and then an array of the bins between an underflow and an overflow. */
+export async function treeTotals(tree: string, table: RootTable): Promise<Total[]> {
+  return TREE_NAME.test(basename(tree)) ? branchTotals(tree, table, (name) => TOTAL_NAME.test(name)) : [];
+}
+
 async function binsOf(file: RootFile, path: string, key: Key): Promise<Total[]> {
-  const cursor = new Cursor((await file.object(key)).bytes);
-  cursor.skip(6); // Its own length and version.
-  cursor.skip(cursor.uint32() - BYTE_COUNT_FLAG);
-  const bins = cursor.int32() - 2;
-  if (bins > MAX_BINS) return [];
-  const next = (): number =>
-    key.className === 'TH1D' ? cursor.bytes(8).readDoubleBE() : cursor.bytes(4).readFloatBE();
-  next();
-  return Array.from({ length: bins }, (_, bin) => ({ name: `${path}:${bin + 1}`, value: finite(next()) }));
+  const bins = await readBins(file, key, MAX_BINS);
+  return bins.map(({ content }, bin) => ({ name: `${path}:${bin + 1}`, value: finite(content) }));
 }
 
 export async function histogramTotals(file: RootFile, contents: Map<string, Key>): Promise<Total[]> {
@@ -69,4 +66,32 @@ export async function histogramTotals(file: RootFile, contents: Map<string, Key>
     .slice(0, MAX_HISTOGRAMS)
     .map(([path, key]) => unlessRefused(path, () => binsOf(file, path, key)));
   return (await Promise.all(totals)).flat();
+}
+
+/** Any tree's branch or histogram's bin. One that is not there has no value, and says what the file has instead. */
+export async function namedTotal(
+  file: RootFile,
+  contents: Map<string, Key>,
+  tables: Map<string, () => Promise<RootTable>>,
+  name: string,
+): Promise<Total> {
+  const colon = name.indexOf(':');
+  const [holder, part] = [name.slice(0, colon), name.slice(colon + 1)];
+  const lacking = (instead: string): Total => ({ name, value: null, instead });
+  const table = await tables.get(holder)?.();
+  if (table) {
+    const numbers = table.columns.filter(({ type, list }) => type !== 'text' && !list).map((it) => it.name);
+    const [total] = await branchTotals(holder, table, (branch) => branch === part);
+    return numbers.includes(part) ? { ...total, name } : lacking(`${holder} has ${listed(numbers, 12)}`);
+  }
+  const key = contents.get(holder);
+  if (!key || !isHistogram(key)) {
+    const holders = [...contents].filter(([path, own]) => tables.has(path) || isHistogram(own));
+    return lacking(`It holds ${listed(holders.map(([path]) => path), 12)}`);
+  }
+  const bins = await readBins(file, key, MAX_NAMED_BINS);
+  const bin = (/^\d+$/.test(part) && bins[Number(part) - 1]) || bins.find(({ label }) => label?.trim() === part);
+  if (bin) return { name, value: finite(bin.content) };
+  const labels = bins.flatMap(({ label }) => (label ? `"${label}"` : []));
+  return lacking(`${holder} has the bins 1 to ${bins.length}${labels.length > 0 ? `, labelled ${listed(labels, 12)}` : ''}`);
 }
