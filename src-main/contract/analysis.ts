@@ -92,7 +92,18 @@ export type LeftOut = z.infer<typeof leftOutSchema>;
 const guessSchema = z.object({
   text: z.string(),
   /** The first five are about samples, and `sentinel` and `column` about columns. The others take no names. */
-  topic: z.enum(['trees', 'role', 'use', 'weight', 'scale', 'sentinel', 'column', 'label', 'features', 'variations']),
+  topic: z.enum([
+    'trees',
+    'role',
+    'use',
+    'weight',
+    'scale',
+    'sentinel',
+    'column',
+    'label',
+    'features',
+    'variations',
+  ]),
   names,
   /** What the analysis said on that when the guess was made. */
   state: z.string(),

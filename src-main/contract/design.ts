@@ -1,4 +1,5 @@
 // A design says what to train. It is a tree of plain data, and `learners/fit.ts` turns it into a model.
+import { groupName } from './groups.ts';
 import type { Analysis } from './analysis.ts';
 import type { SettingValues } from './settings.ts';
 
@@ -69,7 +70,7 @@ export function signalWeighting({ samples, evaluation }: Analysis): { signals?: 
   const signals = samples.filter(({ role }) => role === 'signal' || role === 'labelled');
   // A signal's test sample is no alternative to it.
   const trained = signals.filter(({ use }) => use !== 'test');
-  return trained.length > 1 && !evaluation.sumSignals ? { signals: 'equal' } : {};
+  return new Set(trained.map(groupName)).size > 1 && !evaluation.sumSignals ? { signals: 'equal' } : {};
 }
 
 /** The weighting that all its learners share. Where they differ, each must start from the physical weights. */

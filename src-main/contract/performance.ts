@@ -1,3 +1,4 @@
+import type { SampleName } from './groups.ts';
 import type { ByClass, ClassHistogram, Sums } from './histogram.ts';
 
 export interface Estimate {
@@ -13,9 +14,8 @@ export interface MetricDescription {
   direction: 1 | -1;
 }
 
-/** One class of one sample. */
-export interface SampleSums extends Sums {
-  name: string;
+/** One class of one sample, or of one process in it. */
+export interface SampleSums extends Sums, SampleName {
   signal: boolean;
   /** Takes these events' weight up to the whole sample's, for yields. */
   scale: number;
@@ -50,7 +50,7 @@ export interface Performance {
   cuts: CutTable;
   /** From resampling these events' scores, with the model fixed. */
   band: RocBand;
-  /** Where there are several signal samples, each one's own, in the order of `cuts.samples`. */
+  /** Where there are several signals, each one's own, in the order of `signalGroups`. */
   signalBands?: RocBand[];
   scores: ClassHistogram;
   /** The raw decision score. A model's training and test events share the range. */

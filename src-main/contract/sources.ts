@@ -17,7 +17,11 @@ export type ColumnInfo = z.infer<typeof columnInfoSchema>;
 export type ValueType = ColumnInfo['type'];
 
 /** It is named TREE:BRANCH or HISTOGRAM:BIN. One that cannot be read has no value, and may say what the file has instead. */
-const totalSchema = z.object({ name: z.string(), value: z.number().nullable(), instead: z.string().optional() });
+const totalSchema = z.object({
+  name: z.string(),
+  value: z.number().nullable(),
+  instead: z.string().optional(),
+});
 export type Total = z.infer<typeof totalSchema>;
 
 const tableInfoSchema = z.object({

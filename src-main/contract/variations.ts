@@ -99,6 +99,23 @@ export function usualSuffixes(columns: readonly string[]): Variation[] {
   );
 }
 
+/** The copies of a weight's factors that add only a direction, as `puWeightUp` does. They are named after the factor. */
+export function usualWeightShifts(
+  factors: readonly string[],
+  columns: readonly string[],
+): { name: string; nominal: string; copy: string }[] {
+  return factors.flatMap((nominal) => {
+    const stem = withoutNominalMark(nominal);
+    const source = stem.replace(/^weight_+(?=.)|(?<=.)_*weight$/i, '');
+    const shifts = columns.flatMap((copy) => {
+      const rest = copy.startsWith(stem) ? copy.slice(stem.length) : '';
+      const direction = /^_*up$/i.test(rest) ? 'Up' : /^_*(down|dn)$/i.test(rest) && 'Down';
+      return direction ? { name: source + direction, nominal, copy } : [];
+    });
+    return new Set(shifts.map(({ name }) => name)).size === 2 ? shifts : [];
+  });
+}
+
 /** Those of a file's trees that are shifted copies of `nominal`: `Events_jesUp`, or `JET_JER__1up` beside `nominal`. */
 export function usualTrees(nominal: string, trees: readonly string[]): Variation[] {
   const folder = folderOf(nominal);

@@ -67,7 +67,9 @@ function maskedColumns({ analysis }: Events): Set<string> {
     ...enabledCuts(analysis),
     ...(label ? [quoteName(label.column)] : []),
     ...(split.kind === 'expression' ? [split.test] : []),
-    ...[weight, ...samples.flatMap((sample) => [sample.weight, sample.cut ?? null])].filter((text) => text !== null),
+    ...[weight, ...samples.flatMap((sample) => [sample.weight, sample.cut ?? null])].filter(
+      (text) => text !== null,
+    ),
   ];
   const used = columnsBehind(analysis, deciding);
   const behind = formulas.filter(({ name }) => used.has(name)).map(({ expression }) => expression);

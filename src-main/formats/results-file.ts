@@ -1,12 +1,14 @@
 // The events and their scores as TMVA's own output file has them, with histograms for a fit.
 import { sum } from 'd3-array';
 import type { Evaluation } from '../contract/analysis.ts';
+import { processName, type SampleName } from '../contract/groups.ts';
 import type { Sums } from '../contract/histogram.ts';
 import { scoreOf } from '../statistics/scores.ts';
 import { yieldFactors } from '../statistics/significance.ts';
 import type { ValueType } from '../contract/sources.ts';
 import type { Table, Values } from '../io/batch.ts';
 import { type Frame, NO_EVENT_ID } from '../frames/frame.ts';
+import { splitByProcess } from '../frames/processes.ts';
 import { stratumOf, stratumSums } from '../kernels/strata.ts';
 import { sampleScales } from '../metrics/cut-table.ts';
 import { classHistogram } from '../metrics/histograms.ts';
@@ -58,22 +60,24 @@ function treeOf(name: string, { frame, margins }: ScoredFrame, results: Results)
   };
 }
 
-/** One for each model and sample, and for each class of a sample that has both. */
+/** One for each model and process, and for each class of one that has both. */
 function histogramsOf(
   { frame, margins }: ScoredFrame,
+  names: SampleName[],
   weights: Float64Array,
   source: string,
   results: Results,
 ): HistogramData[] {
   const binning = { low: 0, high: 1, bins: results.bins };
+  const processes = names.map(processName);
   return results.scores.flatMap((score, model) =>
-    results.samples.flatMap((sample, index) => {
+    [...new Set(processes)].flatMap((process) => {
       const { signal, background } = classHistogram({ labels: frame.labels, weights }, binning, (row) =>
-        frame.samples[row] === index ? scoreOf(margins[model][row]) : NaN,
+        processes[frame.samples[row]] === process ? scoreOf(margins[model][row]) : NaN,
       );
       const present = Object.entries<Sums>({ signal, background }).filter(([, { rows }]) => sum(rows) > 0);
       return present.map(([kind, sums]) => {
-        const words = present.length > 1 ? [sample, kind] : [sample];
+        const words = present.length > 1 ? [process, kind] : [process];
         const [name, title] = [[score, ...words].join('_'), `${words.join(', ')}: ${source}`];
         return { ...sums, ...binning, name, title, axisTitle: score };
       });
@@ -86,12 +90,13 @@ function fitHistograms(results: Results): HistogramData[] {
   const { train, test, samples, evaluation } = results;
   const isTested = test.frame.rowCount > 0;
   const part = isTested ? test : train;
-  const { frame } = part;
-  const { scales } = sampleScales(samples, frame, isTested ? train.frame : undefined);
-  const strata = stratumSums(frame, samples.length).flatMap(({ sample, label, weight, absolute }, stratum) =>
-    absolute > 0
-      ? { stratum, name: samples[sample], signal: label === 1, total: weight * scales[stratum] }
-      : [],
+  const {
+    names,
+    frames: [frame, rest],
+  } = splitByProcess(samples, isTested ? [test.frame, train.frame] : [train.frame]);
+  const { scales } = sampleScales(names, frame, rest);
+  const strata = stratumSums(frame, names.length).flatMap(({ sample, label, weight, absolute }, stratum) =>
+    absolute > 0 ? { ...names[sample], stratum, signal: label === 1, total: weight * scales[stratum] } : [],
   );
   for (const [index, factor] of yieldFactors(strata, evaluation).entries())
     scales[strata[index].stratum] *= factor;
@@ -101,7 +106,15 @@ function fitHistograms(results: Results): HistogramData[] {
   const source = isTested
     ? 'test events, scaled to the expected yield'
     : 'training events, as none were held out';
-  return histogramsOf(part, weights, source, results);
+  return histogramsOf({ ...part, frame }, names, weights, source, results);
+}
+
+function dataHistograms(data: ScoredFrame, results: Results): HistogramData[] {
+  const {
+    names,
+    frames: [frame],
+  } = splitByProcess(results.samples, [data.frame]);
+  return histogramsOf({ ...data, frame }, names, frame.weights, 'all events', results);
 }
 
 /** Returns the names of what it wrote. It is not atomic. */
@@ -115,10 +128,7 @@ export async function writeResultsFile(
     treeOf('TestTree', test, results),
     ...(data ? [treeOf('DataTree', data, results)] : []),
   ];
-  const histograms = [
-    ...fitHistograms(results),
-    ...(data ? histogramsOf(data, data.frame.weights, 'all events', results) : []),
-  ];
+  const histograms = [...fitHistograms(results), ...(data ? dataHistograms(data, results) : [])];
   await writeRootFile(path, trees, histograms);
   return { trees: trees.map(({ name }) => name), histograms: plainNames(histograms.map(({ name }) => name)) };
 }

@@ -106,6 +106,7 @@ export function loadFrame(files: FrameFiles): Frame {
       status === null ? read(rowFiles.statuses, Uint8Array) : new Uint8Array(rowCount).fill(status),
     identity,
     eventIds: () => (hasEventIds ? read(rowFiles.eventIds, BigInt64Array) : null),
+    groups: { names, ofSample, areSplit: file !== null },
     processes: () => ({
       names,
       indices: file === null ? samples.map((sample) => ofSample[sample]) : read(file, Uint16Array),

@@ -41,6 +41,8 @@ export interface Frame {
   readonly weights: Float64Array;
   /** Indices into the analysis's samples. */
   readonly samples: Uint16Array;
+  /** Each sample's group, among the names of `processes`. Without it, each sample is its own. */
+  readonly groups?: { names: string[]; ofSample: number[]; areSplit: boolean };
   /** A hash of each row's event, which an event's candidates share. */
   readonly keys: Uint32Array;
   /** Gives each row's `Status`, which tells whether its label means anything. */
@@ -77,7 +79,9 @@ export function memoryColumn(name: string, values: Float32Array): FrameColumn {
 /** A frame of arrays in memory. By default there are two classes, and each row is its own event, of weight 1. */
 export function memoryFrame(
   columns: readonly FrameColumn[],
-  given: Partial<Pick<Frame, 'auxiliary' | 'target' | 'labels' | 'weights' | 'samples' | 'keys'>> = {},
+  given: Partial<
+    Pick<Frame, 'auxiliary' | 'target' | 'labels' | 'weights' | 'samples' | 'groups' | 'keys'>
+  > = {},
 ): Frame {
   const rowCount = given.labels?.length ?? columns[0].values().length;
   const samples = given.samples ?? new Uint16Array(rowCount);
@@ -89,6 +93,7 @@ export function memoryFrame(
     labels: given.labels ?? new Uint8Array(rowCount),
     weights: given.weights ?? new Float64Array(rowCount).fill(1),
     samples,
+    groups: given.groups,
     keys: given.keys ?? new Uint32Array(rowCount).map((_, row) => mixHash(0, row)),
     statuses: () => new Uint8Array(rowCount),
     identity: () => ({

@@ -104,6 +104,7 @@ export function extract(frame: Frame, rows: Rows): Frame {
     labels: gather(frame.labels, rows),
     weights: gather(frame.weights, rows),
     samples: gather(frame.samples, rows),
+    groups: frame.groups && { ...frame.groups, areSplit: false },
     keys: gather(frame.keys, rows),
   });
 }

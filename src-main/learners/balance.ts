@@ -1,4 +1,4 @@
-import { max, sum } from 'd3-array';
+import { max, rollup, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { SignalWeighting } from '../contract/design.ts';
 import type { Frame, TrainingSet } from '../frames/frame.ts';
@@ -23,18 +23,25 @@ function trainableClasses(frame: Frame, rows: Rows): StratumSums[] {
   return classes;
 }
 
-/** Gives the frame as it is learned from. With `equal`, its signal samples share the signal's weight in `rows` evenly. */
+/** Gives the frame as it is learned from. With `equal`, its groups of signal share the signal's weight in `rows` evenly. */
 export function withSignalWeights(frame: Frame, { signals }: SignalWeighting, rows?: Rows): Frame {
   if (signals !== 'equal') return frame;
   const strata = stratumSums({ ...frame, rows }, (max(frame.samples) ?? 0) + 1);
-  // Negative weights may cancel a small sample, and then its net weight says nothing about its size.
-  const sizes = strata.map(({ label, weight, absolute }) =>
-    label !== 1 ? 0 : weight > 0 ? weight : absolute,
+  const groupOf = ({ sample }: StratumSums): number => frame.groups?.ofSample[sample] ?? sample;
+  // Negative weights may cancel a small group, and then its net weight says nothing about its size.
+  const sizeOf = (own: StratumSums[]): number =>
+    Math.max(
+      sum(own, ({ weight }) => weight),
+      0,
+    ) || sum(own, ({ absolute }) => absolute);
+  const sizes = rollup(
+    strata.filter(({ label, absolute }) => label === 1 && absolute > 0),
+    sizeOf,
+    groupOf,
   );
-  const present = sizes.filter((size) => size > 0);
-  if (present.length < 2) return frame;
-  const share = sum(present) / present.length;
-  const divisors = sizes.map((size) => (size > 0 ? size / share : 1));
+  if (sizes.size < 2) return frame;
+  const share = sum(sizes.values()) / sizes.size;
+  const divisors = strata.map((own) => (own.label === 1 ? (sizes.get(groupOf(own)) ?? share) / share : 1));
   return { ...frame, weights: scaledWeights(frame, divisors, 1) };
 }
 

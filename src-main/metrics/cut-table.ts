@@ -1,5 +1,6 @@
 import { cumsum, range, sum } from 'd3-array';
 import { totalOf } from '../statistics/cuts.ts';
+import type { SampleName } from '../contract/groups.ts';
 import type { Sums } from '../contract/histogram.ts';
 import type { CutTable, SampleSums } from '../contract/performance.ts';
 import { marginOf, ROUND_SCORES } from '../statistics/scores.ts';
@@ -12,13 +13,13 @@ const TAIL_CUTS = 120;
 
 /** Names the samples, and says how far each one's events fall short of the whole sample. */
 export interface SampleScales {
-  names: string[];
+  names: SampleName[];
   /** They are indexed by `stratumOf`. */
   scales: number[];
 }
 
 /** Scales each class of each sample in `part`, or in what was `drawn` from it, up to its weight in `part` and `rest`. */
-export function sampleScales(names: string[], part: Strata, rest?: Strata, drawn?: Strata): SampleScales {
+export function sampleScales(names: SampleName[], part: Strata, rest?: Strata, drawn?: Strata): SampleScales {
   const sumsOf = (events: Strata): StratumSums[] => stratumSums(events, names.length);
   const sets = (rest ? [part, rest] : [part]).map(sumsOf);
   const own = drawn ? sumsOf(drawn) : sets[0];
@@ -49,7 +50,7 @@ export function cutTable(ranked: Ranked, { names, scales }: SampleScales): CutTa
   const ends = margins.map((cut) => countPassing(ranked, cut));
   const strata = stretchSums({ ...ranked.events, rows: ranked.order }, names.length, ends).map(
     ({ sample, label, rows, weight, weightSquared }, stratum): SampleSums => ({
-      name: names[sample],
+      ...names[sample],
       signal: label === 1,
       scale: scales[stratum],
       rows: running(rows),

@@ -3,12 +3,15 @@ import type { CutTable, Overtraining, Performance } from '../contract/performanc
 import type { Comparison } from '../contract/runs/studies.ts';
 import { normalCdf } from '../numerics/tails.ts';
 import { marginOf } from '../statistics/scores.ts';
-import { wholeClasses } from '../statistics/significance.ts';
+import { signalGroups, sumSamples, wholeClasses } from '../statistics/significance.ts';
+import type { Frame } from '../frames/frame.ts';
+import { splitByProcess } from '../frames/processes.ts';
+import type { Rows } from '../numerics/rows.ts';
 import { aucMetric } from './auc.ts';
-import { cutTable, type SampleScales } from './cut-table.ts';
+import { cutTable, type SampleScales, sampleScales } from './cut-table.ts';
 import { rankedHistogram } from './histograms.ts';
 import { averagePrecisionMetric, efficienciesAt, resampledBand } from './roc.ts';
-import { type Ranked, rankEvents, type Scored } from './scored.ts';
+import { type Ranked, rankEvents, type Scored, scoredEvents } from './scored.ts';
 import { kolmogorovSmirnov } from './two-sample.ts';
 
 const BACKGROUND_RATES = [0.001, 0.01, 0.1, 0.3];
@@ -26,7 +29,7 @@ export interface MeasureOptions {
 }
 
 function signalBands(cuts: CutTable, seed: number): Pick<Performance, 'signalBands'> {
-  const signals = cuts.samples.filter(({ signal }) => signal);
+  const signals = signalGroups(cuts.samples).map(sumSamples);
   if (signals.length < 2) return {};
   const { background } = wholeClasses(cuts);
   return { signalBands: signals.map((signal) => resampledBand({ signal, background }, seed)) };
@@ -66,6 +69,21 @@ export function compareAucs(first: Scored, second: Scored): Comparison {
     difference,
     p: difference.value === 0 ? 1 : 2 * normalCdf(-Math.abs(difference.value / difference.error)),
   };
+}
+
+/** Measures a part's `rows`, or all of them. Their yields are scaled up to those of the part and the rest together. */
+export function measurePart(
+  samples: string[],
+  parts: [part: Frame, rest: Frame],
+  margins: Float64Array,
+  { rows, ...options }: Omit<MeasureOptions, 'scales'> & { rows?: Rows },
+): Measured {
+  const {
+    names,
+    frames: [part, rest],
+  } = splitByProcess(samples, parts);
+  const events = scoredEvents(part, margins, rows);
+  return measure(events, { ...options, scales: sampleScales(names, part, rest, rows && events) });
 }
 
 export function overtraining(train: Measured, test: Measured): Overtraining {

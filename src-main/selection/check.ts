@@ -46,15 +46,18 @@ export function requireInSample({ analysis, schema }: Events, sample: number, ex
     schema.columns.get(column)?.absentFrom.includes(name),
   );
   if (absent !== undefined)
-    throw new InputError(`${expression} needs "${absent}", which is not in every file of the sample "${name}".`);
+    throw new InputError(
+      `${expression} needs "${absent}", which is not in every file of the sample "${name}".`,
+    );
 }
 
 export function checkGeneratedSum(events: Events, sample: number): void {
   const from = generatedSumOf(events, sample);
   if (!from) return;
   if ('totals' in from) return void sumOfTotals(events, sample, from.totals);
-  (events.analysis.objects === null ? events : events.edited({ objects: null })).sql().weight(from.expression);
-  requireInSample(events, sample, from.expression);
+  (events.analysis.objects === null ? events : events.edited({ objects: null }))
+    .sql()
+    .weight(from.expression);
 }
 
 /** Refuses an analysis that cannot work, without reading any event. */

@@ -1,6 +1,6 @@
 import { eventNumberOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
-import type { Part, RunRequest } from '../contract/runs/kind.ts';
+import { columnsRead, type Part, type RunRequest } from '../contract/runs/kind.ts';
 import { type FrameFiles, rowFiles, type VariedFiles } from '../frames/files.ts';
 import { pickRows, Status } from '../kernels/events.ts';
 import { arrayName, writeWhole } from '../store/arrays.ts';
@@ -100,7 +100,7 @@ export async function writeVariedFrames(
   const written: VariedFiles[] = [];
   for (const name of request.variations ?? []) {
     const variation = findVariation(events, name);
-    const varied = await underVariation(events, variation);
+    const varied = await underVariation(events, variation, columnsRead(request));
     requireMatched(events, varied, variation);
     const frames: VariedFiles['frames'] = {};
     for (const part of request.parts) frames[part] = await writeFrame(events, part, request, varied);

@@ -140,7 +140,9 @@ export function sumOfTotals(events: Events, sample: number, names: string[]): nu
     const { path } = table.location;
     const { value = null, instead } = totalOf(table, names[index]) ?? {};
     if (value !== null) return [path, value] as const;
-    throw new InputError(`${path} has no total ${names[index]} that can be read. ${instead ?? 'Give the sum as a number'}.`);
+    throw new InputError(
+      `${path} has no total ${names[index]} that can be read. ${instead ?? 'Give the sum as a number'}.`,
+    );
   });
   return sum(new Map(byFile).values());
 }

@@ -3,10 +3,13 @@ import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
 import { sampleGroups } from '../contract/groups.ts';
 import { definitionsFor } from '../expressions/recipe.ts';
+import { rowKinds, Status } from '../kernels/events.ts';
+import { inSlices } from '../numerics/slices.ts';
 import type { RowArray } from '../store/arrays.ts';
 import { digest } from '../store/cache.ts';
 import { type Events, memoOfEachStore } from './events.ts';
 import { isAmong, labelOperand, labelValues } from './labels.ts';
+import type { Selection, Tally } from './selection.ts';
 
 /** With more values than this, a column is a measurement. */
 const MAX_VALUES = 100;
@@ -66,4 +69,42 @@ export async function processesOf(events: Events): Promise<Processes> {
   };
   const expressions = [quoteName(groupBy)];
   return { names, ofSample, array: { type: 'USMALLINT', key: ['process', key, names], expressions, sql } };
+}
+
+/** A tally of one sample's rows in one process. */
+export interface ProcessTally extends Omit<Tally, 'test'> {
+  process: number;
+}
+
+export async function processTallies(
+  events: Events,
+  selection: Selection,
+  processes: Processes,
+): Promise<ProcessTally[]> {
+  const { array, ofSample } = processes;
+  if (!array)
+    return (await selection.tallies()).map((tally) => ({ ...tally, process: ofSample[tally.sample] }));
+  const { spans, classCount, steps, labels, statuses, reach, weights } = selection;
+  const ofRow = await events.array(array);
+  const kinds = rowKinds(classCount);
+  const tallies: ProcessTally[] = [];
+  for (const { source, start, end } of spans) {
+    const cells = new Map<number, ProcessTally>();
+    await inSlices(start, end, (from, to) => {
+      for (let row = from; row < to; row++) {
+        const kind = statuses[row] === Status.labelled ? labels[row] : classCount + statuses[row] - 1;
+        const key = (ofRow[row] * kinds.length + kind) * (steps + 1) + reach[row];
+        let cell = cells.get(key);
+        if (!cell) {
+          const place = { sample: source.sample, process: ofRow[row], reach: reach[row] };
+          cells.set(key, (cell = { ...kinds[kind], ...place, rows: 0, weight: 0, weightSquared: 0 }));
+        }
+        cell.rows++;
+        cell.weight += weights[row];
+        cell.weightSquared += weights[row] ** 2;
+      }
+    });
+    tallies.push(...cells.values());
+  }
+  return tallies;
 }

@@ -88,7 +88,7 @@ export async function talliesOf(population: Population & RowStates): Promise<Tal
   return tallies;
 }
 
-export function yieldOf(tallies: readonly Tally[], counts: (tally: Tally) => boolean): Yield {
+export function yieldOf<T extends Yield>(tallies: readonly T[], counts: (tally: T) => boolean): Yield {
   const total = { rows: 0, weight: 0, weightSquared: 0 };
   for (const { rows, weight, weightSquared } of tallies.filter(counts)) {
     total.rows += rows;

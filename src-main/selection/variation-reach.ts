@@ -2,12 +2,15 @@
 import { group } from 'd3-array';
 import type { Sample, Variation } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
-import { NOMINAL_WEIGHT, variedColumn, variedTree } from '../contract/variations.ts';
+import { NOMINAL_WEIGHT, variedColumn, variedTree, withoutNominalMark } from '../contract/variations.ts';
 import { listed } from '../contract/wording.ts';
 import { replaceColumns } from '../expressions/names.ts';
 import { storedBehind } from '../expressions/recipe.ts';
+import { getOrInsert } from '../numerics/memo.ts';
+import type { NamedColumns } from '../store/recipe-sql.ts';
 import { hasEntries, type OpenSource, type SampleColumns } from '../store/schema.ts';
 import type { Events } from './events.ts';
+import { factorsOf } from './generated-sum.ts';
 import { sampleWeights } from './weights.ts';
 
 export type VariedSample = Sample & SampleColumns;
@@ -80,12 +83,49 @@ function treeChange(events: Events, variation: Variation): Change {
   };
 }
 
+const knownStems = new WeakMap<NamedColumns, Map<string, [name: string, stored: string][]>>();
+
+/** Each column that has a copy with the suffix, by its name in the analysis, and that copy's name in the file. */
+function copiesAmong(columns: NamedColumns, suffix: string): Map<string, string> {
+  // There may be hundreds of suffixes, files and columns, so only the columns that end so are looked at.
+  const copies = new Set<string>();
+  for (const { name } of columns.values()) if (name.endsWith(suffix)) copies.add(name);
+  if (copies.size === 0) return new Map();
+  const byStem = getOrInsert(knownStems, columns, () =>
+    group(
+      [...columns].map(([name, column]): [string, string] => [name, column.name]),
+      ([, stored]) => withoutNominalMark(stored),
+    ),
+  );
+  const stems = [...copies].flatMap((copy) =>
+    [0, 1].map((more) => withoutNominalMark(copy.slice(0, -suffix.length - more))),
+  );
+  return new Map(
+    stems
+      .flatMap((stem) => byStem.get(stem) ?? [])
+      .flatMap(([name, stored]) => {
+        const copy = variedColumn(stored, suffix, (other) => copies.has(other));
+        return copy === null ? [] : [[name, copy] as const];
+      }),
+  );
+}
+
 /** The columns of a source, by their names in the analysis, that have a copy with the suffix. */
-export function shiftedColumns({ schema }: Events, { number, table }: OpenSource, suffix: string): string[] {
-  const stored = new Set(table.info.columns.map(({ name }) => name));
-  return [...(schema.bySource.get(number) ?? [])]
-    .filter(([, { name }]) => variedColumn(name, suffix, (copy) => stored.has(copy)))
-    .map(([name]) => name);
+export function shiftedColumns({ schema }: Events, { number }: OpenSource, suffix: string): string[] {
+  return [...copiesAmong(schema.bySource.get(number) ?? new Map(), suffix).keys()];
+}
+
+/** The columns that are there for these variations' sake: suffixed copies, and the factors of varied weights. */
+export function variedCopies(events: Events, variations: readonly Variation[]): Set<string> {
+  const { analysis, schema } = events;
+  const newNames = new Map(analysis.renames.map(({ from, to }) => [from, to]));
+  const textsOf = (wanted: Variation['kind']): string[] =>
+    variations.filter(({ kind }) => kind === wanted).map(({ text }) => text);
+  const copies = textsOf('suffix').flatMap((suffix) => [...copiesAmong(schema.stored, suffix).values()]);
+  const factors = textsOf('weight').flatMap((text) =>
+    factorsOf(events, text).flatMap(({ column }) => column ?? []),
+  );
+  return new Set([...copies.map((name) => newNames.get(name) ?? name), ...factors]);
 }
 
 function suffixChange(events: Events, variation: Variation): Change {

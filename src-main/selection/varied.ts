@@ -1,7 +1,8 @@
 // The events as they are under a variation. Scales, sums of weights and the split stay nominal.
 import type { Variation } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
-import { definitionsFor } from '../expressions/recipe.ts';
+import { quoteName } from '../contract/expressions.ts';
+import { definitionsFor, enabledCuts, storedBehind } from '../expressions/recipe.ts';
 import { keyFinder } from '../frames/keys.ts';
 import { inSlices } from '../numerics/slices.ts';
 import { digest } from '../store/cache.ts';
@@ -75,8 +76,38 @@ async function variedSelection(nominal: Events, events: Events, { kind }: Variat
   return select(events, population);
 }
 
-/** Nothing of it is kept in memory, as there may be hundreds. */
-export async function underVariation(nominal: Events, variation: Variation): Promise<Varied> {
+/** A varied tree is often slimmer than the nominal one, and a column that it lacks would quietly be missing. */
+function requireColumns(
+  nominal: Events,
+  events: Events,
+  variation: Variation,
+  columns: readonly string[],
+): void {
+  const { samples, label, eventId, groupBy } = events.analysis;
+  const named = [...columns, ...eventId, label?.column, groupBy].filter((name) => typeof name === 'string');
+  const shared = [...named.map(quoteName), ...enabledCuts(events.analysis)];
+  for (const [at, { table, sample, number }] of events.sources.entries()) {
+    if (table === nominal.sources[at].table || table.info.entries === 0) continue;
+    const own = [samples[sample].cut, samples[sample].weight].filter((text) => typeof text === 'string');
+    const stored = new Set(table.info.columns.map(({ name }) => name));
+    const lost = storedBehind(events.analysis, [...shared, ...own]).find((name) => {
+      const column = nominal.schema.bySource.get(number)?.get(name);
+      return column && column.constant === undefined && !stored.has(column.name);
+    });
+    if (lost !== undefined)
+      throw variationError(
+        variation,
+        `needs "${lost}", which ${table.location.path}:${table.info.tree} lacks.`,
+      );
+  }
+}
+
+/** Nothing of it is kept in memory, as there may be hundreds. `columns` are those that will be read. */
+export async function underVariation(
+  nominal: Events,
+  variation: Variation,
+  columns: readonly string[] = [],
+): Promise<Varied> {
   const changed = variedSamples(nominal, variation);
   const { scales } = await populationOf(nominal);
   const weights = sampleWeights(nominal);
@@ -86,6 +117,7 @@ export async function underVariation(nominal: Events, variation: Variation): Pro
     scale: { kind: 'factor' as const, factor: scales[index] },
   }));
   const events = nominal.edited({ samples, weight: null });
+  requireColumns(nominal, events, variation, columns);
   try {
     const selection = await variedSelection(nominal, events, variation);
     return { events, selection, key: digest([selectionKey(nominal), variationKey(nominal, variation)]) };

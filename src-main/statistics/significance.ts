@@ -1,5 +1,5 @@
 // Expected yields past a cut, and their significance.
-import { sum } from 'd3-array';
+import { groups, sum } from 'd3-array';
 import {
   balancedAccuracyAt,
   type Confusion,
@@ -10,6 +10,7 @@ import {
   totalOf,
 } from './cuts.ts';
 import { ALL_SIGNALS, ownValue } from '../contract/evaluation.ts';
+import { groupName, processName } from '../contract/groups.ts';
 import type { Evaluation } from '../contract/analysis.ts';
 import type { CutFlow, Yield } from '../contract/data/views.ts';
 import type { ChosenCut } from '../contract/models.ts';
@@ -58,8 +59,23 @@ export interface Hypothesis {
 }
 
 /** One class of one sample, with its sum of weights. */
-interface SampleTotal extends Pick<SampleSums, 'name' | 'signal'> {
+interface SampleTotal extends Pick<SampleSums, 'name' | 'group' | 'process' | 'signal'> {
   total: number;
+}
+
+/** A typed yield is that of the process or group so named, or else of the sample. If that has both classes, it is the signal's. */
+function ownersOf(samples: SampleTotal[], name: string): SampleTotal[] {
+  const shown = samples.filter((sample) => sample.process === name || groupName(sample) === name);
+  const named = shown.length > 0 ? shown : samples.filter((sample) => sample.name === name);
+  return named.some(({ signal }) => signal) ? named.filter(({ signal }) => signal) : named;
+}
+
+/** The signal samples of each group. */
+export function signalGroups<T extends Omit<SampleTotal, 'total'>>(samples: T[]): T[][] {
+  return groups(
+    samples.filter(({ signal }) => signal),
+    groupName,
+  ).map(([, same]) => same);
 }
 
 /** What each must be multiplied by to have the yield that was typed. No factor turns a sum that is not positive into one. */
@@ -73,10 +89,14 @@ export function yieldFactors(
   };
   return samples.map((sample) => {
     const { name, signal } = sample;
-    const ownsName = signal || !samples.some((other) => other.signal && other.name === name);
-    const own = ownsName ? ownValue(sampleYields, name) : undefined;
-    if (own !== undefined) return factor(own, [sample]);
-    const group = signal && !sumSignals ? [sample] : samples.filter((other) => other.signal === signal);
+    for (const key of [sample.process ?? name, name, groupName(sample)]) {
+      const typed = ownValue(sampleYields, key);
+      const owners = typed === undefined ? [] : ownersOf(samples, key);
+      if (owners.includes(sample)) return factor(typed, owners);
+    }
+    const group = samples.filter(
+      (other) => other.signal === signal && (!signal || sumSignals || groupName(other) === groupName(sample)),
+    );
     return factor(expected?.[signal ? 'signal' : 'background'], group);
   });
 }
@@ -84,20 +104,21 @@ export function yieldFactors(
 /** Each with the scale that gives its expected yield. */
 export function expectedSamples({ samples }: CutTable, evaluation: Evaluation): SampleSums[] {
   const factors = yieldFactors(
-    samples.map(({ name, signal, weight, scale }) => ({ name, signal, total: totalOf(weight) * scale })),
+    samples.map((sample) => ({ ...sample, total: totalOf(sample.weight) * sample.scale })),
     evaluation,
   );
   return samples.map((sample, index) => ({ ...sample, scale: sample.scale * factors[index] }));
 }
 
-/** One for each signal sample, or one for their sum. */
+/** One for each group of signal, or one for their sum. */
 export function hypotheses(table: CutTable, evaluation: Evaluation): Hypothesis[] {
   const scaled = expectedSamples(table, evaluation);
   const backgrounds = scaled.filter(({ signal }) => !signal);
   const background = sumSamples(backgrounds);
-  const signals = scaled.filter(({ signal }) => signal);
-  return (evaluation.sumSignals ? [signals] : signals.map((sample) => [sample])).map((group) => ({
-    name: group.length > 1 ? ALL_SIGNALS : group[0].name,
+  const signals = signalGroups(scaled);
+  const isSummed = evaluation.sumSignals && signals.length > 1;
+  return (isSummed ? [signals.flat()] : signals).map((group) => ({
+    name: isSummed ? ALL_SIGNALS : groupName(group[0]),
     signal: sumSamples(group),
     background,
     samples: [...group, ...backgrounds],
@@ -124,9 +145,28 @@ function expectedYield(value: number, variance: number): ExpectedYield {
 const varianceAt = ({ rows, weightSquared, scale }: SampleSums, index: number): number =>
   scale ** 2 * sampleVariance(weightSquared[index], totalOf(weightSquared), totalOf(rows));
 
+/** One class of one process, in expected events past each cut. */
+export interface ProcessSums extends Sums {
+  name: string;
+  signal: boolean;
+  samples: SampleSums[];
+}
+
+export function byProcess(samples: SampleSums[]): ProcessSums[] {
+  return groups(samples, (sample) => `${sample.signal} ${processName(sample)}`).map(([, same]) => ({
+    ...sumSamples(same),
+    name: processName(same[0]),
+    signal: same[0].signal,
+    samples: same,
+  }));
+}
+
 /** It keeps its sign, as a sample may be there to be subtracted. */
-export function sampleYieldAt(sample: SampleSums, index: number): ExpectedYield {
-  return expectedYield(sample.weight[index] * sample.scale, varianceAt(sample, index));
+export function processYieldAt({ weight, samples }: ProcessSums, index: number): ExpectedYield {
+  return expectedYield(
+    weight[index],
+    sum(samples, (sample) => varianceAt(sample, index)),
+  );
 }
 
 export function classYieldAt(

@@ -123,7 +123,10 @@ export class Catalogue {
   }
 
   /** Reads those totals of ROOT files that are not known yet, so that `totalOf` has them. */
-  async readTotals(requests: readonly { location: Location; name: string }[], signal?: AbortSignal): Promise<void> {
+  async readTotals(
+    requests: readonly { location: Location; name: string }[],
+    signal?: AbortSignal,
+  ): Promise<void> {
     const unread = (): { table: StoredTable; name: string }[] =>
       requests
         .map(({ location, name }) => ({ table: this.table(location), name }))
@@ -132,7 +135,9 @@ export class Catalogue {
     await this.#inTurn(async () => {
       const wanted = unread();
       await Promise.all(wanted.map(({ table, name }) => checkOriginal(table, name)));
-      const input = { requests: wanted.map(({ table, name }) => ({ path: table.location.path, names: [name] })) };
+      const input = {
+        requests: wanted.map(({ table, name }) => ({ path: table.location.path, names: [name] })),
+      };
       const totals = (await this.decoder.readTotals?.(input, signal)) ?? [];
       for (const [index, own] of totals.entries()) (wanted[index].table.namedTotals ??= []).push(...own);
     });

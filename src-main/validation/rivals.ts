@@ -1,8 +1,7 @@
 import type { Rival, Separation } from '../contract/runs/rivals.ts';
 import type { Frame } from '../frames/frame.ts';
 import { auc } from '../metrics/auc.ts';
-import { sampleScales } from '../metrics/cut-table.ts';
-import { compareAucs, measure } from '../metrics/performance.ts';
+import { compareAucs, measurePart } from '../metrics/performance.ts';
 import { type Scored, scoredEvents } from '../metrics/scored.ts';
 import { columnValues } from './studies.ts';
 
@@ -29,12 +28,8 @@ export function measureRival(
   const sign = lowIsSignal ? -1 : 1;
 
   function separation(events: Scored, frame: Frame, rest: Frame): Separation {
-    const options = {
-      seed,
-      scales: sampleScales(samples, frame, rest),
-      marginRange: { low: -REACH, high: REACH },
-    };
-    const { performance } = measure(events, options);
+    const options = { seed, marginRange: { low: -REACH, high: REACH } };
+    const { performance } = measurePart(samples, [frame, rest], events.margins, options);
     const { aucError, averagePrecision, efficiencies, cuts, band, signalBands } = performance;
     return { auc: performance.auc, aucError, averagePrecision, efficiencies, cuts, band, signalBands };
   }

@@ -13,7 +13,11 @@ describe.skipIf(!hasPeers)('against scikit-learn and SciPy', () => {
   test('weighted metrics, with tied scores', () => {
     const events = gaussianScores(3000, 1, { spread: 1 });
     events.margins = events.margins.map((margin) => Math.round(50 * margin) / 50);
-    const options = { scales: sampleScales(['a'], events), marginRange: { low: -3, high: 3 }, seed: 1 };
+    const options = {
+      scales: sampleScales([{ name: 'a' }], events),
+      marginRange: { low: -3, high: 3 },
+      seed: 1,
+    };
     const ours = measure(events, options).performance;
     const half = cutIndex(ours.cuts, 0.5);
     const { signal, background, accuracy } = reportAt(ours.cuts, half, 'weight');

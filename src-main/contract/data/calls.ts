@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { analysisSchema, sampleSchema } from '../analysis.ts';
 import { type AppliedProduction, applyInputSchema, productionSchema, scoringSchema } from '../apply.ts';
 import { call, type CallsOf, nothing, path } from '../calls.ts';
+import { analysisSchema, sampleSchema, type Variation, variationSchema } from '../analysis.ts';
 import type { Finding } from '../findings.ts';
 import type { ParticleView } from '../particles.ts';
 import { renameSchema } from '../recipe.ts';
@@ -20,6 +20,8 @@ import type {
   RowPage,
   SampleHistograms,
   Scatter,
+  VariationEffect,
+  VariationOverview,
 } from './views.ts';
 
 const names = z.array(z.string());
@@ -81,6 +83,10 @@ const editCalls = {
   changeSample: call<Guessed>()(z.object({ name: z.string(), sample: sampleSchema.nullable() })),
   /** Puts the table's samples in the place of all. */
   setSamples: call<Guessed>()(z.object({ table: sampleTableSchema })),
+  /** The column whose values name the processes, or with null the samples' groups. */
+  setGroupBy: call<Guessed>()(z.object({ column: z.string().nullable() })),
+  /** Unlike a plain edit, this refuses one that reaches no sample, and takes their columns out of the features. */
+  setVariations: call<Guessed>()(z.object({ variations: z.array(variationSchema) })),
   /** Values that are not given are guessed. If no sample is named, or split by a label yet, all become so. */
   setLabel: call<Guessed>()(labelSchema),
   /** One row for each element of this list, or with null for each entry. */
@@ -124,6 +130,10 @@ const viewCalls = {
   rowPage: call<RowPage>()(
     z.object({ columns: names, offset: z.int().min(0), limit: z.int().min(1).max(1000) }),
   ),
+  variations: call<VariationOverview[]>()(nothing),
+  /** Those that the names of the trees and columns suggest, whether or not the analysis has them. */
+  usualVariations: call<Variation[]>()(nothing),
+  variationEffect: call<VariationEffect>()(z.object({ name: z.string() })),
   cutFlow: call<CutFlow>()(nothing),
   previewExpression: call<Preview>()(z.object({ expression: z.string() })),
   particles: call<ParticleView>()(nothing),

@@ -1,4 +1,5 @@
 import type { FeatureEffect, ShapleyMethod } from '../runs/shapley.ts';
+import type { Variation } from '../analysis.ts';
 import type { ByClass, ClassHistogram, Sums } from '../histogram.ts';
 import type { ColumnInfo, SkippedLines, UnreadableColumn } from '../sources.ts';
 
@@ -98,7 +99,7 @@ export interface Range {
 
 /** Every selected event, so that the yields are physical. The edge bins hold the overflow. */
 export interface SampleHistograms extends Range {
-  /** A sample that a label splits gives two. */
+  /** One for each class of each process, whose name is `sample`. */
   series: { sample: string; group: Group; sums: Sums }[];
 }
 
@@ -144,11 +145,21 @@ export interface RowPage {
 }
 
 export interface CutFlow {
-  /** A sample that a label splits gives two. */
-  series: { sample: string; group: Group }[];
+  /** One for each class of each sample, and for each process where a column names them. */
+  series: { sample: string; process: string; group: Group }[];
   /** First all events, then one step for each enabled cut, then the removal of duplicates if that is on. */
   steps: { title: string; cut: number | null; yields: Yield[] }[];
 }
+
+export interface VariationOverview extends Variation {
+  /** Those that it reaches. The others stay nominal. */
+  samples: string[];
+  /** Why it cannot be used. */
+  problem: string | null;
+}
+
+/** The sums of weights after the cuts. */
+export type VariationEffect = Record<'nominal' | 'varied', ByClass<number>>;
 
 export type Preview =
   | { ok: false; message: string; start: number; end: number }

@@ -5,6 +5,7 @@ import { analysisSchema } from '../../contract/analysis.ts';
 import type { EditApi } from '../../contract/data/calls.ts';
 import { parseInput } from '../../contract/errors.ts';
 import { dropMissing, expandLists, setObjects } from '../../inspection/edits/lists.ts';
+import { setGroupBy, setVariations } from '../../inspection/edits/processes.ts';
 import { renameColumns } from '../../inspection/edits/rename.ts';
 import { changeSample, setLabel, setSamples, withoutEvents } from '../../inspection/edits/samples.ts';
 import { openFiles } from '../../inspection/guesses/open.ts';
@@ -28,6 +29,9 @@ export function editApi(data: DataService): EditApi {
     changeSample: ({ name, sample }) =>
       data.draft('Checking the samples', (draft) => changeSample(draft, name, sample)),
     setSamples: ({ table }) => data.draft('Checking the samples', (draft) => setSamples(draft, table)),
+    setGroupBy: ({ column }) => data.draft('Finding the processes', (draft) => setGroupBy(draft, column)),
+    setVariations: ({ variations }) =>
+      data.draft('Checking the variations', (draft) => setVariations(draft, variations)),
     setLabel: (label) => data.draft('Checking the label', (draft) => setLabel(draft, label)),
     setObjects: ({ column }) => data.draft('Checking the lists', (draft) => setObjects(draft, column)),
     renameColumns: ({ renames, edit }) =>

@@ -7,6 +7,7 @@ import { type Analysis, analysisSchema, eventsPart } from '../../contract/analys
 import type { Guessed } from '../../contract/data/calls.ts';
 import { CancelledError, parseInput } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import { hasGroups } from '../../contract/groups.ts';
 import type { Part, RunRequest } from '../../contract/runs/kind.ts';
 import { checkAnalysis } from '../../selection/check.ts';
 import { Events } from '../../selection/events.ts';
@@ -18,6 +19,7 @@ import { ColumnStore, type Work } from '../../store/queries.ts';
 import { copiesTogether } from '../../inspection/guesses/copies.ts';
 import { Draft } from '../../inspection/guesses/draft.ts';
 import { type DataRequest, loadRequest } from '../../inspection/guesses/request.ts';
+import { guessVariations } from '../../inspection/guesses/usual-variations.ts';
 import { definitionsFor } from '../../expressions/recipe.ts';
 import { originOf } from '../../io/parquet/parts.ts';
 import { parseAnalysis, readAnalysis } from '../../formats/analysis-file.ts';
@@ -74,11 +76,23 @@ export class DataService {
 
   /** The analysis after an edit. With other features, other rows may be copies of each other. */
   async edited(analysis: Analysis, edit: object): Promise<Analysis> {
-    const edited = parseInput(analysisSchema, { ...analysis, ...edit });
+    let edited = parseInput(analysisSchema, { ...analysis, ...edit });
+    if (edited.weight !== analysis.weight && analysis.samples.length > 0 && !('variations' in edit))
+      edited = await this.#withVariationsFollowing(analysis, edited);
     const columnsOf = ({ features, formulas }: Analysis): unknown => [features, formulas];
     if (isDeepStrictEqual(columnsOf(edited), columnsOf(analysis))) return edited;
     await this.check(edited);
     return { ...edited, ...(await this.read(edited, {}, copiesTogether)) };
+  }
+
+  /** A varied weight that was recognised is made from the nominal one, and must change with it. */
+  async #withVariationsFollowing(before: Analysis, edited: Analysis): Promise<Analysis> {
+    await this.check(edited);
+    return this.read(edited, {}, (events) => {
+      const draft = new Draft(events);
+      guessVariations(draft, events.edited(before));
+      return draft.finished;
+    });
   }
 
   /** All that decides the frames of these columns. */
@@ -89,6 +103,7 @@ export class DataService {
       analysis.samples.map(({ name }) => name),
       definitionsFor(analysis, columns.map(quoteName)),
       ...events.constantsFor(columns.map(quoteName)),
+      ...(hasGroups(analysis) ? [processesKey(events)] : []),
     ];
   }
 
@@ -172,6 +187,8 @@ export class DataService {
           await change(draft, job);
           if (findsCopies) {
             checkAnalysis(draft.events);
+            if (isDeepStrictEqual(draft.analysis.variations, analysis.variations))
+              guessVariations(draft, events);
             draft.edit(await copiesTogether(draft.events));
           }
           guesses = draft.guesses.map(({ text }) => text);

@@ -7,6 +7,7 @@ import { defineFormula } from '../../contract/data/edits.ts';
 import { dataFindings } from '../../inspection/findings/index.ts';
 import { labelChoice } from '../../inspection/guesses/label.ts';
 import { particleView } from '../../inspection/particles/ingredients.ts';
+import { usualVariations } from '../../inspection/guesses/usual-variations.ts';
 import { parseSampleTable, readSampleTable } from '../../inspection/sample-table/read.ts';
 import { tableOfSamples } from '../../inspection/sample-table/write.ts';
 import { histograms, sampleHistograms } from '../../inspection/views/histograms.ts';
@@ -15,6 +16,7 @@ import { density, scatter } from '../../inspection/views/pairs.ts';
 import { previewExpression } from '../../inspection/views/preview.ts';
 import { rowPage } from '../../inspection/views/rows.ts';
 import { columnStatistics } from '../../inspection/views/statistics.ts';
+import { variationEffect, variationsOverview } from '../../inspection/views/variations.ts';
 import type { DataService } from './service.ts';
 
 const SEPARATION_BINS = 40;
@@ -64,6 +66,9 @@ export function viewApi(data: DataService): ViewApi {
     density: ({ x, y, bins }) => view((events) => density(events, x, y, bins)),
     scatter: ({ columns, limit }) => view((events) => scatter(events, columns, limit)),
     rowPage: ({ columns, offset, limit }) => view((events) => rowPage(events, columns, offset, limit)),
+    variations: () => read(async (events) => variationsOverview(events)),
+    usualVariations: () => read(async (events) => usualVariations(events)),
+    variationEffect: ({ name }) => read((events) => variationEffect(events, name)),
     cutFlow: () => view(cutFlow),
     previewExpression: ({ expression }) => view((events) => previewExpression(events, expression)),
     particles: () => view(particleView),

@@ -86,11 +86,15 @@ export const dataFlags = {
     takes: '[files...]',
     positional: true,
   },
-  samples: flag('<table>', 'a table with a row for each sample: its name, files, role, cross_section and so on', {
-    repeated: true,
-    file: 'input',
-    print: () => null,
-  }),
+  samples: flag(
+    '<table>',
+    'a table with a row for each sample: its name, files, role, cross_section and so on',
+    {
+      repeated: true,
+      file: 'input',
+      print: () => null,
+    },
+  ),
   label: flag('<column>', 'the column, formula or condition that gives the class', {
     print: (action) => labelOf(action)?.column,
   }),

@@ -105,7 +105,7 @@ export const evaluationFlags = {
   }),
   expected: flag(
     '<yields...>',
-    'the expected yields before that cut: S,B for the two classes, or SAMPLE=N for each of some samples',
+    'the expected yields before that cut: S,B for the two classes, or SAMPLE=N for each of some samples or groups',
     {
       repeated: true,
       // S,B is one word, and files may follow it.
@@ -121,7 +121,10 @@ export const evaluationFlags = {
       print({ analysis }) {
         const { expected, sampleYields } = analysis.evaluation;
         const classes = [expected?.signal, expected?.background];
-        const samples = printSampleValues(sampleYields, evaluatedNames(analysis).simulated);
+        const samples = printSampleValues(
+          sampleYields,
+          analysis.groupBy === null ? evaluatedNames(analysis).simulated : Object.keys(sampleYields),
+        );
         return classes.some(Boolean) ? [classes.join(), ...samples] : samples;
       },
     },

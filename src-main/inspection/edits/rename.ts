@@ -24,10 +24,14 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
       weight: sample.weight && text(sample.weight),
       scale: scaleOf(sample),
       ...(sample.cut && { cut: text(sample.cut) }),
-      ...(sample.constants && { constants: sample.constants.map((own) => ({ ...own, name: name(own.name) })) }),
+      ...(sample.constants && {
+        constants: sample.constants.map((own) => ({ ...own, name: name(own.name) })),
+      }),
     })),
     groupBy: analysis.groupBy && name(analysis.groupBy),
-    variations: analysis.variations.map((own) => (own.kind === 'weight' ? { ...own, text: text(own.text) } : own)),
+    variations: analysis.variations.map((own) =>
+      own.kind === 'weight' ? { ...own, text: text(own.text) } : own,
+    ),
     captions: analysis.captions.map((caption) => ({ ...caption, column: name(caption.column) })),
     sentinels: analysis.sentinels.map(({ value, columns }) => ({
       value,

@@ -73,7 +73,9 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
 export async function setSamples(draft: Draft, table: SampleTable): Promise<void> {
   const [before, earlier] = [draft.analysis, new Set(columnNames(draft))];
   const rows = await addTable(draft, table, { replaces: true });
-  const renames = rows.flatMap(({ was, sample }): [string, string][] => (was ? [[was.name, sample.name]] : []));
+  const renames = rows.flatMap(({ was, sample }): [string, string][] =>
+    was ? [[was.name, sample.name]] : [],
+  );
   draft.edit({ evaluation: withSamplesChanged(before, draft.analysis.samples, renames) });
   forgetLostColumns(draft, earlier);
   const fresh = rows.filter(({ was }) => !was).map(({ sample }) => sample.name);

@@ -131,7 +131,11 @@ export async function guessLackingLabel(draft: Draft, names: string[]): Promise<
   const { samples, label: known } = draft.analysis;
   const labelled = samples.filter(({ name, role }) => role === 'labelled' && names.includes(name));
   if (known || labelled.length === 0) return;
-  const label = await guessLabel(draft, labelled.map(({ name }) => name), false);
+  const label = await guessLabel(
+    draft,
+    labelled.map(({ name }) => name),
+    false,
+  );
   if (!label) return;
   draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });
   sayLabel(draft, label);

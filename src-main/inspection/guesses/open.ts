@@ -49,10 +49,16 @@ export async function adoptRows(
   alignSpellings(draft, earlier);
   await checkRows(draft, rows);
   if (!isEventRecord(draft)) await draft.readNumbers();
-  await guessLackingLabel(draft, rows.map(({ sample }) => sample.name));
+  await guessLackingLabel(
+    draft,
+    rows.map(({ sample }) => sample.name),
+  );
   guessWeights(draft, fresh);
   await scaleRows(draft, rows);
-  sayScales(draft, draft.analysis.samples.filter(({ name }) => fresh.includes(name)));
+  sayScales(
+    draft,
+    draft.analysis.samples.filter(({ name }) => fresh.includes(name)),
+  );
   await adoptColumnsSince(draft, earlier);
 }
 
@@ -62,7 +68,12 @@ export async function openFiles(draft: Draft, group: FileGroup): Promise<void> {
   for (const path of tables) {
     const earlier = new Set(columnNames(draft));
     const rows = await addTable(draft, await readSampleTable(path));
-    await adoptRows(draft, rows, rows.map(({ sample }) => sample.name), earlier);
+    await adoptRows(
+      draft,
+      rows,
+      rows.map(({ sample }) => sample.name),
+      earlier,
+    );
   }
   if (others.length > 0) await openEvents(draft, { ...group, paths: others });
 }

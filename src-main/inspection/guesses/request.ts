@@ -102,7 +102,8 @@ async function addAll(draft: Draft, request: DataRequest): Promise<[SampleRow[],
     groups.push({ ...group, paths: others, variations });
   }
   const rows: SampleRow[] = [];
-  for (const path of paths) rows.push(...(await addTable(draft, await readSampleTable(path), { variations })));
+  for (const path of paths)
+    rows.push(...(await addTable(draft, await readSampleTable(path), { variations })));
   const added = await addSamples(draft, groups);
   // Yields and cuts were given before the files were read, and perhaps under a sample's other name.
   const known = new Set(draft.analysis.samples.map(groupName));
@@ -131,7 +132,11 @@ async function setClasses(
   undecided: string[],
 ): Promise<void> {
   if (!given) {
-    if (guess) await guessLackingLabel(draft, draft.analysis.samples.map(({ name }) => name));
+    if (guess)
+      await guessLackingLabel(
+        draft,
+        draft.analysis.samples.map(({ name }) => name),
+      );
     const rival = guess ? await guessClasses(draft, undecided, needsClasses) : null;
     if (rival === null || !needsClasses) return;
     throw new InputError(

@@ -78,9 +78,10 @@ function nameParts({ wanted, argument, sample: { sources } }: Unnamed): string[]
 export function namesFor(added: Unnamed[], others: readonly Sample[]): string[] {
   const taken = new Set(others.map(({ name }) => name));
   const all = added.map((unnamed) => ({ ...unnamed, parts: nameParts(unnamed), depth: 1 }));
-  const nameOf = ({ parts, depth }: (typeof all)[number]): string => parts.slice(0, depth).reverse().join('/');
+  const nameOf = ({ parts, depth }: (typeof all)[number]): string =>
+    parts.slice(0, depth).reverse().join('/');
   const folderOf = ({ sources }: Sample): string => dirname(sources[0].path);
-  for (let isGrowing = true; isGrowing; ) {
+  for (let isGrowing = true; isGrowing;) {
     isGrowing = false;
     for (const [name, same] of groups(all, nameOf)) {
       const rivals = [...same.map(({ sample }) => sample), ...others.filter((other) => other.name === name)];

@@ -30,7 +30,10 @@ function samplesOf(
     tree !== null && argument.endsWith(`:${tree}`) && (classHint(tree)?.sure ?? false) && tree.length > 1;
   if (chosen.some(({ length }) => length > 1) || namedByTree(byTree[0][0])) {
     return byTree.map(([tree, same]) => ({
- wanted: basename(tree ?? commonName(pathsOf(same))), argument: null, tables: same }));
+      wanted: basename(tree ?? commonName(pathsOf(same))),
+      argument: null,
+      tables: same,
+    }));
   }
   const stems = tables.map(({ location }) => fileStem(location.path));
   const differ = (hintOf: (name: string) => unknown): boolean => new Set(stems.map(hintOf)).size > 1;
@@ -114,7 +117,9 @@ export async function addSamples(draft: Draft, fileGroups: FileGroup[]): Promise
       const alike = samples.filter(
         (sample) => (group.role ?? sample.role) === sample.role && (group.use ?? sample.use) === sample.use,
       );
-      const open = new Set(alike.flatMap(({ sources }) => sources.map(({ path, tree }) => `${path}:${tree}`)));
+      const open = new Set(
+        alike.flatMap(({ sources }) => sources.map(({ path, tree }) => `${path}:${tree}`)),
+      );
       const locations = tables
         .map(({ location }) => location)
         .filter(({ path, tree }) => !open.has(`${path}:${tree}`));
@@ -140,7 +145,11 @@ export async function addSamples(draft: Draft, fileGroups: FileGroup[]): Promise
   }
   draft.edit({ samples, nextSourceNumber });
   for (const [wanted, holders] of repeats)
-    draft.say(`${wanted} is open already, and is not added twice.`, 'trees', holders.map((at) => samples[at].name));
+    draft.say(
+      `${wanted} is open already, and is not added twice.`,
+      'trees',
+      holders.map((at) => samples[at].name),
+    );
   const byGroup = fileGroups.map((group) => names.filter((_, index) => added[index].group === group));
   for (const [index, { paths }] of fileGroups.entries()) sayTrees(draft, byGroup[index], paths, found[index]);
   finishAdding(draft, names);

@@ -6,6 +6,7 @@ import { type Profile, profilesOf } from '../profile.ts';
 import { isNumber } from '../../store/schema.ts';
 import { columnsBehind } from '../../expressions/recipe.ts';
 import { isMassName, mayBeSerial, suspicionOf, weightHint } from '../../selection/names.ts';
+import { variedCopies } from '../../selection/variation-reach.ts';
 import { variationsAmong } from './variations.ts';
 import { weightLike } from './weight-like.ts';
 
@@ -44,16 +45,21 @@ export function nameScreen(events: Events, otherWeights: Set<string>): (column: 
     [columnsBehind(analysis, label ? [quoteName(label.column)] : []), 'decides the label'],
     [columnsBehind(analysis, weights), 'is part of the weight'],
     [columnsBehind(analysis, groupBy === null ? [] : [quoteName(groupBy)]), 'names the processes'],
-    [new Set(samples.flatMap(({ constants = [] }) => constants.map(({ name }) => name))), 'is a constant of each sample'],
+    [
+      new Set(samples.flatMap(({ constants = [] }) => constants.map(({ name }) => name))),
+      'is a constant of each sample',
+    ],
     [new Set(eventId), 'identifies the event'],
     [otherWeights, 'has the name and the values of a weight'],
   ];
+  const varied = variedCopies(events, analysis.variations);
   const own = (column: string): Verdict => {
     const { stored, absentFrom = [] } = schema.columns.get(column) ?? {};
     const reason =
       roles.find(([columns]) => columns.has(column))?.[1] ??
       (stored ? (suspicionOf(column) ?? suspicionOf(stored)) : null);
     if (reason) return leak(reason);
+    if (varied.has(column)) return VARIATION;
     return absentFrom.length > 0
       ? { kind: 'absent', reason: `is not in every file of ${listed(absentFrom)}` }
       : null;

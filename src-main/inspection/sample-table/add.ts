@@ -147,12 +147,21 @@ export async function checkRows(draft: Draft, rows: SampleRow[]): Promise<void> 
   for (const row of rows) {
     const { constants = [], weight, cut } = row.sample;
     const sample = indexOf(draft, row);
-    for (const { table } of events.sources.filter((source) => source.sample === sample && constants.length > 0)) {
+    for (const { table } of events.sources.filter(
+      (source) => source.sample === sample && constants.length > 0,
+    )) {
       const columns = namedColumns(table.info.columns, analysis.renames);
       const taken = constants.find(({ name }) => columns.has(name));
-      if (taken) throw row.refusal(taken.name, `${table.location.path} has such a column too. Give this one another title.`);
+      if (taken)
+        throw row.refusal(
+          taken.name,
+          `${table.location.path} has such a column too. Give this one another title.`,
+        );
     }
-    for (const [column, text] of [['weight', weight], ['cut', cut]] as const) {
+    for (const [column, text] of [
+      ['weight', weight],
+      ['cut', cut],
+    ] as const) {
       if (!text) continue;
       await inCell(row, column, () => {
         events.sql()[column](text);
@@ -164,7 +173,10 @@ export async function checkRows(draft: Draft, rows: SampleRow[]): Promise<void> 
 
 /** A column `xsec` is a constant. If no weight uses it, it was surely meant to scale the samples. */
 function refuseMistakenTitles({ events, analysis }: Draft, rows: SampleRow[]): void {
-  const used = columnsBehind(analysis, sampleWeights(events).filter((text) => text !== null));
+  const used = columnsBehind(
+    analysis,
+    sampleWeights(events).filter((text) => text !== null),
+  );
   for (const { sample, refusal } of rows.filter(({ sample }) => sample.role !== 'data')) {
     const { scale, constants = [] } = sample;
     const isGiven = {
@@ -175,7 +187,10 @@ function refuseMistakenTitles({ events, analysis }: Draft, rows: SampleRow[]): v
     for (const [title, pattern] of Object.entries(MISTAKEN_TITLES)) {
       const found = constants.find(({ name }) => pattern.test(compact(name)) && !used.has(name));
       if (found && !isGiven[title as keyof typeof isGiven])
-        throw refusal(found.name, `It is a constant that no weight uses. To scale the samples, call it ${title}.`);
+        throw refusal(
+          found.name,
+          `It is a constant that no weight uses. To scale the samples, call it ${title}.`,
+        );
     }
   }
 }
@@ -192,7 +207,10 @@ export async function scaleRows(draft: Draft, all: SampleRow[]): Promise<void> {
     const summed = summedExpression(scale);
     if (summed !== null && /^[\p{L} ]+$/u.test(summed) && !draft.events.schema.columns.has(summed))
       throw row.refusal('sum_of_weights', `"${summed}" is not a number, TREE:BRANCH or HISTOGRAM:BIN.`);
-    await inCell(row, 'sum_of_weights', () => checkGeneratedSum(draft.events, indexOf(draft, row)));
+    await inCell(row, 'sum_of_weights', () => {
+      checkGeneratedSum(draft.events, indexOf(draft, row));
+      if (summed !== null && !row.was) requireInSample(draft.events, indexOf(draft, row), summed);
+    });
     if (scale.kind === 'factor' && scale.factor !== 1) scales.delete(name);
   }
   const unscaled = [...scales].filter(([, { kind }]) => kind === 'factor').map(([name]) => name);

@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { greatest, range } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
 import { NEEDED_COLUMNS, sampleColumnOf, type SampleTable } from '../../contract/sample-table.ts';
+import { withoutTextMark } from '../../contract/spreadsheets.ts';
 import { listed } from '../../contract/wording.ts';
 import { fingerprintOf } from '../../io/files/find.ts';
 import { readError, Refusal } from '../../io/refusal.ts';
@@ -46,7 +47,7 @@ function tableOf(readings: Lines[], place: Place): SampleTable {
   }
   const { lines, index, titles } = header;
   const rows = range(index + 1, lines.count)
-    .map((at) => ({ number: lines.linesBefore(at) + 1, cells: lines.fields(at) }))
+    .map((at) => ({ number: lines.linesBefore(at) + 1, cells: lines.fields(at).map(withoutTextMark) }))
     .filter(({ cells }) => !isBlank(cells) && !isComment(cells) && cells.join() !== titles.join());
   return { ...place, columns: titles, rows };
 }
@@ -80,7 +81,9 @@ async function sheetsOf(path: string): Promise<Lines[]> {
 
 export function parseSampleTable(text: string, place: Place): SampleTable {
   if (Buffer.byteLength(text) > MAX_BYTES)
-    throw new InputError(`${place.title} is over ${MAX_BYTES / 1e6} MB, which is too large for a sample table.`);
+    throw new InputError(
+      `${place.title} is over ${MAX_BYTES / 1e6} MB, which is too large for a sample table.`,
+    );
   return tableOf(readingsOf(text), place);
 }
 

@@ -56,9 +56,13 @@ type NumberReader = (cell: string, refuse: (cause: string) => InputError) => num
 
 /** Reads a cell as a number, or else gives null. The table's other numbers tell whether 1,234 has a decimal mark. */
 function numberReader({ rows }: SampleTable, names: string[]): NumberReader {
-  const mayHoldNumbers = names.map((name) => !sampleColumnOf(name) || NUMBER_COLUMNS.includes(sampleColumnOf(name)));
+  const mayHoldNumbers = names.map(
+    (name) => !sampleColumnOf(name) || NUMBER_COLUMNS.includes(sampleColumnOf(name)),
+  );
   const marks = new Set(
-    rows.flatMap(({ cells }) => cells.filter((_, at) => mayHoldNumbers[at]).map((cell) => meaningOf(cell).mark)),
+    rows.flatMap(({ cells }) =>
+      cells.filter((_, at) => mayHoldNumbers[at]).map((cell) => meaningOf(cell).mark),
+    ),
   );
   const hasCommas = marks.has(recordFlags.decimalComma);
   const unclear: (number | false)[] = [
@@ -87,7 +91,12 @@ function roleOf({ text, refusal }: Cells): Sample['role'] {
 }
 
 /** Data are never scaled. Where no row has a luminosity, the yields are for one unit of it. */
-function scaleOf(cells: Cells, role: Sample['role'], hasLuminosities: boolean, unit: number): Sample['scale'] {
+function scaleOf(
+  cells: Cells,
+  role: Sample['role'],
+  hasLuminosities: boolean,
+  unit: number,
+): Sample['scale'] {
   const { text, number, refusal } = cells;
   const [crossSection, luminosity] = ['cross_section', 'luminosity'].map((column) => {
     const value = number(column);
@@ -104,9 +113,11 @@ function scaleOf(cells: Cells, role: Sample['role'], hasLuminosities: boolean, u
       'It is empty. Give it, or empty the luminosity and the sum of weights too, to leave the sample unscaled.',
     );
   }
-  if (luminosity === null && hasLuminosities) throw refusal('luminosity', 'It is empty, and other rows have one.');
+  if (luminosity === null && hasLuminosities)
+    throw refusal('luminosity', 'It is empty, and other rows have one.');
   if (luminosity !== null && luminosity <= 0) throw refusal('luminosity', 'It must be above 0.');
-  if (typeof sumOfWeights === 'number' && sumOfWeights <= 0) throw refusal('sum_of_weights', 'It must be above 0.');
+  if (typeof sumOfWeights === 'number' && sumOfWeights <= 0)
+    throw refusal('sum_of_weights', 'It must be above 0.');
   const integrated = luminosity === null ? 1 : luminosity * unit;
   return integrated === 1 && sumOfWeights === 1
     ? { kind: 'factor', factor: crossSection }
@@ -140,7 +151,10 @@ export function sampleRows(table: SampleTable): SampleRow[] {
   // One word makes a constant text in every sample, as 2016APV does a year.
   const constants = names
     .filter((name) => name !== '' && !sampleColumnOf(name))
-    .map((name) => ({ name, isText: rows.some(({ text }) => !isEmpty(text(name)) && !isValue(meaningOf(text(name)))) }));
+    .map((name) => ({
+      name,
+      isText: rows.some(({ text }) => !isEmpty(text(name)) && !isValue(meaningOf(text(name)))),
+    }));
 
   const numbers = new Map<string, number>();
   return rows.map((cells, index) => {

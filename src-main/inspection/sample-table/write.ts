@@ -21,7 +21,12 @@ async function shortened(paths: string[]): Promise<string[]> {
   const start = sharedStart(paths.map((path) => basename(path))).replace(/\d+$/, '');
   const pattern = join(dirname(paths[0]), `${start}*${extname(paths[0])}`);
   const found = await findFiles(pattern).catch(() => []);
-  return isDeepStrictEqual(found.map(({ path }) => path), paths) ? [pattern] : paths;
+  return isDeepStrictEqual(
+    found.map(({ path }) => path),
+    paths,
+  )
+    ? [pattern]
+    : paths;
 }
 
 async function filesCell({ sources }: Sample, folder: string): Promise<string> {
@@ -29,7 +34,9 @@ async function filesCell({ sources }: Sample, folder: string): Promise<string> {
   const pieces = alike.map(async ([, same]) => {
     const [{ tree }] = same;
     const paths = await shortened(same.map(({ path }) => path));
-    return paths.map((path) => relative(folder, path).replaceAll(sep, '/') + (tree === null ? '' : `:${tree}`));
+    return paths.map(
+      (path) => relative(folder, path).replaceAll(sep, '/') + (tree === null ? '' : `:${tree}`),
+    );
   });
   return (await Promise.all(pieces)).flat().join('; ');
 }
@@ -43,14 +50,24 @@ function scaleCells({ role, scale }: Sample): (string | number)[] {
 
 export async function tableOfSamples(analysis: Analysis): Promise<SampleTable> {
   const { samples } = analysis;
-  const folder = samples.length > 0 ? commonFolder(sourcesOf(analysis).map(({ path }) => path)) : process.cwd();
+  const folder =
+    samples.length > 0 ? commonFolder(sourcesOf(analysis).map(({ path }) => path)) : process.cwd();
   const constants = [...new Set(samples.flatMap(({ constants = [] }) => constants.map(({ name }) => name)))];
   const rows = samples.map(async (sample, index) => {
     const { name, role, group, weight, cut } = sample;
     const files = await filesCell(sample, folder);
     const values = constants.map((wanted) => sample.constants?.find((own) => own.name === wanted)?.value);
     const cells = [name, files, role, group, ...scaleCells(sample), weight, cut, ...values];
-    return { number: index + 1, cells: cells.map((cell) => String(cell ?? '')), was: { name, folder, files } };
+    return {
+      number: index + 1,
+      cells: cells.map((cell) => String(cell ?? '')),
+      was: { name, folder, files },
+    };
   });
-  return { title: 'The table', folder, columns: [...SAMPLE_COLUMNS, ...constants], rows: await Promise.all(rows) };
+  return {
+    title: 'The table',
+    folder,
+    columns: [...SAMPLE_COLUMNS, ...constants],
+    rows: await Promise.all(rows),
+  };
 }

@@ -1,8 +1,9 @@
-import { bisectLeft, group, sum } from 'd3-array';
+import { bisectLeft, group, groups, sum } from 'd3-array';
 import type { ColumnHistogram, Range, SampleHistograms } from '../../contract/data/views.ts';
-import { joined, type Rows } from '../../numerics/rows.ts';
+import { filterRows, joined, type Rows } from '../../numerics/rows.ts';
 import type { Events } from '../../selection/events.ts';
 import type { Span } from '../../selection/identity.ts';
+import { processesOf, processTallies } from '../../selection/processes.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { axisFor, fill } from './binning.ts';
 import { seriesOf } from './overview.ts';
@@ -76,18 +77,18 @@ export async function sampleHistograms(
   const rows = await selection.rows('all');
   const values = await events.feature(column);
   const axis = range ? { ...range, bins } : axisFor(values, rows, bins);
-  const spans = group(selection.spans, ({ source }) => source.sample);
-  const filled = await Promise.all(
-    events.analysis.samples.map((_, sample) =>
-      fill(values, rowsWithin(rows, spans.get(sample) ?? []), selection, axis),
-    ),
-  );
-  return {
-    low: axis.low,
-    high: axis.high,
-    series: seriesOf(events).map(({ sample, group, title }) => ({
-      ...title,
-      sums: filled[sample][group].sums,
-    })),
-  };
+  const processes = await processesOf(events);
+  const ofRow = processes.array && (await events.array(processes.array));
+  const spans = group(selection.spans, ({ source }) => processes.ofSample[source.sample]);
+  const pieces = seriesOf(events, processes, await processTallies(events, selection, processes));
+  const series: SampleHistograms['series'] = [];
+  for (const [process, same] of groups(pieces, (piece) => piece.process)) {
+    const own = ofRow
+      ? filterRows(rows, (row) => ofRow[row] === process)
+      : rowsWithin(rows, spans.get(process) ?? []);
+    const filled = await fill(values, own, selection, axis);
+    for (const group of new Set(same.map((piece) => piece.group)))
+      series.push({ sample: processes.names[process], group, sums: filled[group].sums });
+  }
+  return { low: axis.low, high: axis.high, series };
 }

@@ -1,18 +1,26 @@
-import { group as groupBy } from 'd3-array';
+import { group as groupBy, sort } from 'd3-array';
 import type { CutFlow, Group, Overview, Yield } from '../../contract/data/views.ts';
 import { hasClasses } from '../../contract/runs/features/structure.ts';
 import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
 import { groupOf, groupsOfRole } from '../../selection/labels.ts';
+import { type Processes, processesOf, type ProcessTally, processTallies } from '../../selection/processes.ts';
 import { ownCuts, selectionOf, yieldOf } from '../../selection/selection.ts';
 import { describeSum, treeWeight } from '../../selection/weights.ts';
 
-/** Pairs each sample with each group that its rows may be in. */
-export function seriesOf({
-  analysis,
-}: Events): { sample: number; group: Group; title: { sample: string; group: Group } }[] {
-  return analysis.samples.flatMap(({ name, role }, sample) =>
-    groupsOfRole(role).map((group) => ({ sample, group, title: { sample: name, group } })),
+/** Each class of each process of each sample. No cut changes them. */
+export function seriesOf(
+  { analysis }: Events,
+  { array, ofSample }: Processes,
+  tallies: ProcessTally[],
+): { sample: number; process: number; group: Group }[] {
+  const bySample = groupBy(tallies, ({ sample }) => sample);
+  return analysis.samples.flatMap(({ role }, sample) =>
+    groupsOfRole(role).flatMap((group) => {
+      const own = (bySample.get(sample) ?? []).filter((tally) => groupOf(tally) === group);
+      const held = array ? sort(new Set(own.map(({ process }) => process))) : [ofSample[sample]];
+      return held.map((process) => ({ sample, process, group }));
+    }),
   );
 }
 
@@ -55,10 +63,12 @@ export async function overview(events: Events): Promise<Overview> {
 }
 
 export async function cutFlow(events: Events): Promise<CutFlow> {
-  const { cuts, distinctBy } = events.analysis;
+  const { cuts, distinctBy, samples } = events.analysis;
   const selection = await selectionOf(events);
-  const bySample = groupBy(await selection.tallies(), ({ sample }) => sample);
-  const series = seriesOf(events);
+  const processes = await processesOf(events);
+  const tallies = await processTallies(events, selection, processes);
+  const bySample = groupBy(tallies, ({ sample }) => sample);
+  const series = seriesOf(events, processes, tallies);
   const steps = [
     { title: 'All events', cut: null },
     ...ownCuts(events.analysis).map(() => ({ title: "Each sample's own cut", cut: null })),
@@ -67,11 +77,18 @@ export async function cutFlow(events: Events): Promise<CutFlow> {
     ...(distinctBy.length > 0 ? [{ title: 'Without duplicates', cut: null }] : []),
   ];
   return {
-    series: series.map(({ title }) => title),
+    series: series.map(({ sample, process, group }) => ({
+      sample: samples[sample].name,
+      process: processes.names[process],
+      group,
+    })),
     steps: steps.map((step, passed) => ({
       ...step,
-      yields: series.map(({ sample, group }) =>
-        yieldOf(bySample.get(sample) ?? [], (tally) => groupOf(tally) === group && tally.reach >= passed),
+      yields: series.map(({ sample, process, group }) =>
+        yieldOf(
+          bySample.get(sample) ?? [],
+          (tally) => tally.process === process && groupOf(tally) === group && tally.reach >= passed,
+        ),
       ),
     })),
   };

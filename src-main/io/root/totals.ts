@@ -35,7 +35,11 @@ async function unlessRefused(name: string, read: () => Promise<Total[]>): Promis
 const finite = (value: number): number | null => (Number.isFinite(value) ? value : null);
 
 /** Each is summed over the entries, of which a merged file has one for every job. */
-function branchTotals(tree: string, { entries, columns }: RootTable, isWanted: (branch: string) => boolean): Promise<Total[]> {
+function branchTotals(
+  tree: string,
+  { entries, columns }: RootTable,
+  isWanted: (branch: string) => boolean,
+): Promise<Total[]> {
   const wanted = columns.filter(({ name, type, list }) => isWanted(name) && type !== 'text' && !list);
   return unlessRefused(tree, async () => {
     const sums = wanted.map(() => 0);
@@ -87,11 +91,19 @@ export async function namedTotal(
   const key = contents.get(holder);
   if (!key || !isHistogram(key)) {
     const holders = [...contents].filter(([path, own]) => tables.has(path) || isHistogram(own));
-    return lacking(`It holds ${listed(holders.map(([path]) => path), 12)}`);
+    return lacking(
+      `It holds ${listed(
+        holders.map(([path]) => path),
+        12,
+      )}`,
+    );
   }
   const bins = await readBins(file, key, MAX_NAMED_BINS);
-  const bin = (/^\d+$/.test(part) && bins[Number(part) - 1]) || bins.find(({ label }) => label?.trim() === part);
+  const bin =
+    (/^\d+$/.test(part) && bins[Number(part) - 1]) || bins.find(({ label }) => label?.trim() === part);
   if (bin) return { name, value: finite(bin.content) };
   const labels = bins.flatMap(({ label }) => (label ? `"${label}"` : []));
-  return lacking(`${holder} has the bins 1 to ${bins.length}${labels.length > 0 ? `, labelled ${listed(labels, 12)}` : ''}`);
+  return lacking(
+    `${holder} has the bins 1 to ${bins.length}${labels.length > 0 ? `, labelled ${listed(labels, 12)}` : ''}`,
+  );
 }

@@ -11,10 +11,8 @@ import type { Frame } from '../../frames/frame.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { cutsText } from '../../learners/cuts/describe.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
-import { sampleScales } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
-import { measure, overtraining } from '../../metrics/performance.ts';
-import { scoredEvents } from '../../metrics/scored.ts';
+import { measurePart, overtraining } from '../../metrics/performance.ts';
 import { margins } from '../../models/score.ts';
 import { withReference } from '../../models/shapley/reference.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
@@ -77,11 +75,7 @@ export function trainAndMeasure(
   const rows = rowsToMeasure?.(classifier, frames.train, frames.test);
   const scores = { train: margins(classifier, frames.train, rows), test: margins(classifier, frames.test) };
   const shared = { seed, marginRange: centralRange(scores.train) };
-  const trainEvents = scoredEvents(frames.train, scores.train, rows);
-  const train = measure(trainEvents, {
-    ...shared,
-    scales: sampleScales(samples, frames.train, frames.test, rows && trainEvents),
-  });
+  const train = measurePart(samples, [frames.train, frames.test], scores.train, { ...shared, rows });
   if (rows) {
     const [some, all] = [rows.length, frames.train.rowCount].map((count) => count.toLocaleString('en'));
     outcome.notes.push(
@@ -89,10 +83,7 @@ export function trainAndMeasure(
     );
   }
   const test = hasBothClasses(frames.test)
-    ? measure(scoredEvents(frames.test, scores.test), {
-        ...shared,
-        scales: sampleScales(samples, frames.test, frames.train),
-      })
+    ? measurePart(samples, [frames.test, frames.train], scores.test, shared)
     : null;
 
   const metrics = (['train', 'test'] as const).flatMap((part) => {

@@ -6,10 +6,8 @@ import { InputError } from '../../contract/errors.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
 import { findLearner } from '../../learners/index.ts';
-import { sampleScales } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
-import { measure } from '../../metrics/performance.ts';
-import { scoredEvents } from '../../metrics/scored.ts';
+import { measurePart } from '../../metrics/performance.ts';
 import { crossValidate } from '../../validation/cross-validate.ts';
 import { learningCurve, refitBand, settingCurve } from '../../validation/curves.ts';
 import { measureRival } from '../../validation/rivals.ts';
@@ -31,8 +29,7 @@ export const code: FamilyCode<'refits'> = {
         seed,
       );
     const { margins, ...scores } = crossValidate(design, training, { folds, repeats }, context, evaluate);
-    const { performance } = measure(scoredEvents(frames.train, margins), {
-      scales: sampleScales(samples, frames.train, frames.test),
+    const { performance } = measurePart(samples, [frames.train, frames.test], margins, {
       marginRange: centralRange(margins),
       seed,
     });

@@ -2,11 +2,12 @@ import { cutIndex, totalOf } from '../../statistics/cuts.ts';
 import { shownSignal, withCutAt } from '../../contract/evaluation.ts';
 import { ROUND_SCORES } from '../../statistics/scores.ts';
 import {
+  byProcess,
   classYieldAt,
   MIN_EFFECTIVE_EVENTS,
   minEventsInTraining,
   hypotheses,
-  sampleYieldAt,
+  processYieldAt,
 } from '../../statistics/significance.ts';
 import type { Check } from '../check.ts';
 
@@ -19,13 +20,15 @@ export const fewEvents: Check = ({ result: { train, test }, cut, analysis: { eva
   const [hypothesis] = hypotheses(cuts, evaluation);
   const { background, samples } = hypothesis;
   const total = classYieldAt(hypothesis, 'background', index);
-  const backgrounds = samples.filter(({ signal }) => !signal);
-  const thin = backgrounds.flatMap((sample) => {
-    const { value, error, effective } = sampleYieldAt(sample, index);
+  const backgrounds = byProcess(samples).filter(({ signal }) => !signal);
+  const thin = backgrounds.flatMap((process) => {
+    const { value, error, effective } = processYieldAt(process, index);
     const isSizeable =
-      totalOf(sample.weight) * sample.scale >= SIZEABLE_SHARE * totalOf(background.weight) ||
+      totalOf(process.weight) >= SIZEABLE_SHARE * totalOf(background.weight) ||
       Math.max(Math.abs(value), error) >= SIZEABLE_SHARE * total.value;
-    return isSizeable && effective < MIN_EFFECTIVE_EVENTS ? [`${sample.name} (${effective.toFixed(1)})`] : [];
+    return isSizeable && effective < MIN_EFFECTIVE_EVENTS
+      ? [`${process.name} (${effective.toFixed(1)})`]
+      : [];
   });
   if (thin.length === 0 && total.effective >= MIN_EFFECTIVE_EVENTS) return [];
 

@@ -1,6 +1,5 @@
 // Starts the engine, and puts the values of a command's flags into its analysis.
 import { constants } from 'node:os';
-import type { Analysis } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import { evaluatedNames } from '../../contract/evaluation.ts';
 import {
@@ -71,7 +70,7 @@ export async function setLearners(
 }
 
 /** The flags come before the files are read, so the samples that they name are looked for afterwards. */
-function checkNamedSamples(analysis: Analysis): void {
+async function checkNamedSamples({ api, session: { analysis } }: Engine): Promise<void> {
   const check = (flag: string, names: string[], noun: string, known: string[]): void => {
     const unknown = names.find((name) => !known.includes(name));
     if (unknown !== undefined)
@@ -79,7 +78,10 @@ function checkNamedSamples(analysis: Analysis): void {
   };
   const { evaluation } = analysis;
   const { signals, simulated } = evaluatedNames(analysis);
-  check('--expected', Object.keys(evaluation.sampleYields), 'simulated sample', simulated);
+  const { series = [] } = analysis.groupBy === null ? {} : await api.cutFlow({});
+  const processes = series.filter(({ group }) => group !== 'unlabelled').map(({ process }) => process);
+  const owners = [...new Set([...simulated, ...processes])];
+  check('--expected', Object.keys(evaluation.sampleYields), 'simulated sample', owners);
   check('--cut-for', Object.keys(evaluation.signalCuts), 'signal', signals);
   check('--for-signal', evaluation.signal === null ? [] : [evaluation.signal], 'signal', signals);
 }
@@ -97,7 +99,7 @@ export async function loadData(engine: Engine, flags: DataFlags, needs?: Needs):
     await engine.api.edit({
       edit: { evaluation: { ...engine.session.analysis.evaluation, sumSignals: true } },
     });
-  checkNamedSamples(engine.session.analysis);
+  await checkNamedSamples(engine);
 }
 
 export async function loadForEvaluation(engine: Engine, flags: DataFlags & EvaluationFlags): Promise<void> {

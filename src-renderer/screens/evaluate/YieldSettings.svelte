@@ -4,7 +4,7 @@
   import { ownValue, withoutKey } from '../../../src-main/contract/evaluation.ts';
   import type { Evaluation } from '../../../src-main/contract/analysis.ts';
   import type { CutTable } from '../../../src-main/contract/performance.ts';
-  import { expectedSamples } from '../../../src-main/statistics/significance.ts';
+  import { byProcess, expectedSamples, signalGroups } from '../../../src-main/statistics/significance.ts';
   import Checkbox from '../../controls/Checkbox.svelte';
   import Labelled from '../../controls/Labelled.svelte';
   import NumberField from '../../controls/NumberField.svelte';
@@ -19,10 +19,11 @@
   type Group = 'signal' | 'background';
 
   const samples = $derived(
-    expectedSamples(table, evaluation).map(({ name, signal, weight, scale }) => ({
+    byProcess(expectedSamples(table, evaluation)).map(({ name, signal, weight, samples }) => ({
       name,
+      parts: samples.map((sample) => sample.name),
       group: signal ? 'signal' : 'background',
-      events: totalOf(weight) * scale,
+      events: totalOf(weight),
     })),
   );
   const samplesOf = (wanted: Group): typeof samples => samples.filter(({ group }) => group === wanted);
@@ -39,7 +40,10 @@
   }
 
   function typeTotal(group: Group, events: number | null): Promise<void> {
-    const names = namedIn(group).map(({ name }) => name);
+    const names = namedIn(group).flatMap(({ name, parts }) => [
+      name,
+      ...(table.samples.some((own) => own.process) ? [] : parts),
+    ]);
     return session.edit(({ evaluation }) => ({
       evaluation: {
         ...evaluation,
@@ -116,7 +120,7 @@
       oncommit={(percent) => editEvaluation({ systematic: percent / 100 })}
     />
   </Labelled>
-  {#if signals.length > 1}
+  {#if signalGroups(table.samples).length > 1}
     <Checkbox
       label="Sum the signal samples"
       checked={evaluation.sumSignals}

@@ -1,12 +1,14 @@
 <script lang="ts">
   import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/statistics/cuts.ts';
-  import type { CutTable, SampleSums } from '../../../src-main/contract/performance.ts';
+  import type { CutTable } from '../../../src-main/contract/performance.ts';
   import {
+    byProcess,
     classYieldAt,
     MIN_EFFECTIVE_EVENTS,
     type Hypothesis,
     outcomeAt,
-    sampleYieldAt,
+    type ProcessSums,
+    processYieldAt,
   } from '../../../src-main/statistics/significance.ts';
   import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';
@@ -26,19 +28,20 @@
   const { systematic } = $derived(session.analysis.evaluation);
   const index = $derived(cutIndex(table, cut.score));
 
+  const processes = $derived(byProcess(signal.samples));
   const rows = $derived.by(() => {
-    const samples = signal.samples.map((sample) => ({ sample, after: sampleYieldAt(sample, index) }));
+    const own = processes.map((sample) => ({ sample, after: processYieldAt(sample, index) }));
     const total = {
-      sample: { ...signal.background, name: 'All background', signal: false, scale: 1 },
+      sample: { ...signal.background, name: 'All background', signal: false, samples: [] },
       after: classYieldAt(signal, 'background', index),
     };
-    return signal.samples.filter(({ signal }) => !signal).length > 1 ? [...samples, total] : samples;
+    return processes.filter(({ signal }) => !signal).length > 1 ? [...own, total] : own;
   });
 
-  /** A sample that a label splits appears once for each class. */
-  function nameOf(sample: SampleSums): string {
-    const twice = table.samples.filter(({ name }) => name === sample.name).length > 1;
-    return twice ? `${sample.name} (${sample.signal ? 'S' : 'B'})` : sample.name;
+  /** A process that a label splits appears once for each class. */
+  function nameOf({ name, signal }: ProcessSums): string {
+    const twice = processes.filter((other) => other.name === name).length > 1;
+    return twice ? `${name} (${signal ? 'S' : 'B'})` : name;
   }
 </script>
 
@@ -46,7 +49,7 @@
   <table class="facts">
     <thead>
       <tr>
-        <th>Sample</th>
+        <th>{table.samples.some(({ group, process }) => group ?? process) ? 'Process' : 'Sample'}</th>
         <th>Before</th>
         <th>After</th>
         <th>Efficiency</th>
@@ -61,7 +64,7 @@
               <Swatch color={sample.signal ? SIGNAL : BACKGROUND} /><Name text={nameOf(sample)} />
             </span>
           </td>
-          <td>{formatNumber(totalOf(sample.weight) * sample.scale)}</td>
+          <td>{formatNumber(totalOf(sample.weight))}</td>
           <td>{formatEstimate(value, error)}</td>
           <td>{formatPercent(totalOf(sample.weight) > 0 ? efficiencyAt(sample, index).value : null)}</td>
           <td class={{ few: effective < MIN_EFFECTIVE_EVENTS }}>{formatCount(effective)}</td>

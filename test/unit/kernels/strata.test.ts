@@ -29,7 +29,7 @@ test('each of three classes of each sample is a stratum of its own', () => {
 test("a third class is never taken for the next sample's", () => {
   expect([...withSignalWeights(frame, { signals: 'equal' }).weights]).toEqual([1, 4, 4, 8, 4, 32]);
   const rest = { ...frame, weights: Float64Array.of(0, 0, 4, 0, 0, 0) };
-  expect(sampleScales(['a', 'b'], frame, rest).scales).toEqual([1, 1, 2, 1, 1, 1]);
+  expect(sampleScales([{ name: 'a' }, { name: 'b' }], frame, rest).scales).toEqual([1, 1, 2, 1, 1, 1]);
   expect(() => stratumSums({ ...frame, target: undefined }, 3)).toThrow('expected strata in range');
 });
 

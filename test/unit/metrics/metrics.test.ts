@@ -22,7 +22,7 @@ import { normalCdf } from '../../../src-main/numerics/tails.ts';
 import { gaussianScores, scored } from '../../support/scored.ts';
 
 const performanceOf = (events, seed = 1) =>
-  measure(events, { scales: sampleScales(['a'], events), marginRange: { low: -3, high: 3 }, seed })
+  measure(events, { scales: sampleScales([{ name: 'a' }], events), marginRange: { low: -3, high: 3 }, seed })
     .performance;
 
 const signedEvents = fc
@@ -237,7 +237,13 @@ describe('the cut table', () => {
       [0, 0, 1, 1],
       [0, 0, 4, 2],
     ]);
-    expect(sampleScales(['s', 'b', 'cancelling'], part, rest).scales).toEqual([1, 4, 2, 1, 3, 1]);
+    expect(
+      sampleScales(
+        ['s', 'b', 'cancelling'].map((name) => ({ name })),
+        part,
+        rest,
+      ).scales,
+    ).toEqual([1, 4, 2, 1, 3, 1]);
   });
 });
 

@@ -26,7 +26,7 @@ const table = cutTable(
       ...events(900, 0.201, 0, 1, 2),
     ]),
   ),
-  { names: ['light', 'heavy', 'top'], scales: [1, 2, 1, 1, 3, 1] },
+  { names: ['light', 'heavy', 'top'].map((name) => ({ name })), scales: [1, 2, 1, 1, 3, 1] },
 );
 const hypothesesWith = (evaluation) => hypotheses(table, evaluationSchema.parse(evaluation));
 const yieldsAt = (hypothesis, score) => {

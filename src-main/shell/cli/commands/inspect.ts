@@ -1,4 +1,6 @@
 import { columnRoles } from '../../../contract/data/edits.ts';
+import { hasGroups } from '../../../contract/groups.ts';
+import { processFlows } from '../../../statistics/cut-flow.ts';
 import type { Command } from '../command.ts';
 import { findingsJson, findingsText } from '../findings.ts';
 import { loadData } from '../setup.ts';
@@ -21,13 +23,20 @@ export const inspect: Command<'inspect'> = async (engine, flags) => {
     return { name, type: list ? `${type}[]` : type, role: roleOf(name), ...numbers };
   });
   const samples = overview.samples.map(({ name, selected: { rows, weight }, dropped, sources }, index) => {
-    const { role, use } = analysis.samples[index];
-    return { name, role, use, rows, weight, dropped, sources };
+    const { role, use, group } = analysis.samples[index];
+    return { name, role, use, group, rows, weight, dropped, sources };
   });
   const rows = samples.reduce((sum, sample) => sum + sample.rows, 0);
   const classes = overview.classes ?? undefined;
+  const flows = processFlows(cutFlow);
+  const groups = flows.map(({ process, group, yields }) => ({
+    name: process,
+    class: group,
+    ...yields[yields.length - 1],
+  }));
+  const variations = await engine.api.variations({});
   return {
-    json: { rows, columns, findings: findingsJson(findings), classes, samples, cutFlow },
+    json: { rows, columns, findings: findingsJson(findings), classes, samples, groups, variations, cutFlow },
     text: paragraphs(
       table(
         ['sample', 'role', 'use', 'files', 'rows', 'weight'],
@@ -40,6 +49,27 @@ export const inspect: Command<'inspect'> = async (engine, flags) => {
           brief(sample.weight),
         ]),
       ),
+      hasGroups(analysis) &&
+        table(
+          ['group', 'class', 'rows', 'weight', 'error'],
+          groups.map((own) => [
+            own.name,
+            own.class,
+            own.rows,
+            brief(own.weight),
+            brief(Math.sqrt(own.weightSquared)),
+          ]),
+        ),
+      variations.length > 0 &&
+        table(
+          ['variation', 'kind', 'samples', 'reads'],
+          variations.map(({ name, kind, samples, problem, text }) => [
+            name,
+            kind,
+            samples.length,
+            problem ?? text,
+          ]),
+        ),
       classes &&
         table(
           ['class', 'rows', 'weight', 'held out'],
@@ -47,10 +77,10 @@ export const inspect: Command<'inspect'> = async (engine, flags) => {
         ),
       cutFlow.steps.length > 1 &&
         table(
-          ['rows (weight)', ...cutFlow.series.map(({ sample, group }) => `${sample} (${group})`)],
-          cutFlow.steps.map(({ title, yields }) => [
+          ['rows (weight)', ...flows.map(({ process, group }) => `${process} (${group})`)],
+          cutFlow.steps.map(({ title }, step) => [
             title,
-            ...yields.map((left) => `${left.rows} (${brief(left.weight)})`),
+            ...flows.map(({ yields }) => `${yields[step].rows} (${brief(yields[step].weight)})`),
           ]),
         ),
       table(

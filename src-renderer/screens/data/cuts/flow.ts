@@ -1,5 +1,5 @@
-import { sum } from 'd3';
 import type { CutFlow, Group, Yield } from '../../../../src-main/contract/data/views.ts';
+import { processFlows, summedFlow } from '../../../../src-main/statistics/cut-flow.ts';
 import type { CsvTable } from '../../../marks/csv.ts';
 import { GROUP_LOOKS, GROUPS, seriesTitle } from '../../../plots/groups.ts';
 
@@ -10,35 +10,27 @@ export interface FlowColumn {
   yields: Yield[];
 }
 
-function totalOf({ series, steps }: CutFlow, wanted: Group): Yield[] {
-  return steps.map(({ yields }) => {
-    const parts = yields.filter((_, at) => series[at].group === wanted);
-    return {
-      rows: sum(parts, ({ rows }) => rows),
-      weight: sum(parts, ({ weight }) => weight),
-      weightSquared: sum(parts, ({ weightSquared }) => weightSquared),
-    };
-  });
+function totalOf(flow: CutFlow, wanted: Group): Yield[] {
+  const { series } = flow;
+  return summedFlow(
+    flow,
+    [...series.keys()].filter((at) => series[at].group === wanted),
+  );
 }
 
-/** Each sample, grouped by class, with the total of any class that has several. */
+/** Each process, in the order of the classes, with the total of any class that has several. */
 export function flowColumns(flow: CutFlow): FlowColumn[] {
+  const all = processFlows(flow).map(({ process, ...rest }) => ({ sample: process, ...rest }));
   return GROUPS.flatMap((group) => {
-    const samples = flow.series.flatMap((series, at) =>
-      series.group === group
-        ? {
-            title: seriesTitle(series, flow.series),
-            group,
-            yields: flow.steps.map(({ yields }) => yields[at]),
-          }
-        : [],
-    );
+    const processes = all
+      .filter((own) => own.group === group)
+      .map((own) => ({ title: seriesTitle(own, all), group, yields: own.yields }));
     const total = {
       title: `All ${GROUP_LOOKS[group].label.toLowerCase()}`,
       group,
       yields: totalOf(flow, group),
     };
-    return samples.length > 1 ? [total, ...samples] : samples;
+    return processes.length > 1 ? [total, ...processes] : processes;
   });
 }
 
