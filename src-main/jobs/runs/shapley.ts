@@ -6,8 +6,9 @@ import type { EventExplanation, EventPlace, shapleyRuns } from '../../contract/r
 import type { RowIdentity } from '../../frames/frame.ts';
 import { sampleByClass } from '../../frames/sampling.ts';
 import { margins } from '../../models/score.ts';
+import { workOf } from '../../models/shapley/effort.ts';
 import { Effects } from '../../models/shapley/explanation.ts';
-import { explain, methodOf, workOf } from '../../models/shapley/index.ts';
+import { explain, methodOf } from '../../models/shapley/index.ts';
 import { withReference } from '../../models/shapley/reference.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import { scoreOf } from '../../statistics/scores.ts';

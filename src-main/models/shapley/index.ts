@@ -1,15 +1,15 @@
 // Shapley values of the margin, for any model.
-import { sum } from 'd3-array';
 import { type Classifier, type Ensemble, membersOf } from '../../contract/model/classifier.ts';
 import type { ShapleyMethod } from '../../contract/runs/shapley.ts';
 import { type Frame, selectColumns } from '../../frames/frame.ts';
 import { gather } from '../../kernels/gather.ts';
 import { allRows, filterRows, type Rows } from '../../numerics/rows.ts';
 import { eventFolds } from '../score.ts';
+import { walksFor } from './effort.ts';
 import { columnsOf, emptyExplanation, type Explanation } from './explanation.ts';
 import { isLinear, isPlainTrees, mapMembers, partsOf } from './parts.ts';
 import { explainTrees } from './trees.ts';
-import { effortFor, explainByWalks, type Sampling } from './walks.ts';
+import { explainByWalks, type Sampling } from './walks.ts';
 
 /** Members may share their reference events, so their errors are added as if wholly correlated. */
 function explainSum(
@@ -71,10 +71,15 @@ function explainFolds(
 }
 
 /** Explains `rows` of a frame of the model's features. `withReference` gives a model whatever it lacks for this. */
-export function explain(classifier: Classifier, frame: Frame, rows: Rows, given: Sampling = {}): Explanation {
+export function explain(
+  classifier: Classifier,
+  frame: Frame,
+  rows: Rows,
+  given: Partial<Sampling> = {},
+): Explanation {
   if (rows.length === 0) return emptyExplanation(frame.columns.length, 0);
   const { predictor, reference = given.reference } = classifier;
-  const sampling = { ...given, reference };
+  const sampling = { reference, walks: given.walks ?? walksFor(classifier, frame.columns.length) };
   const folds = foldCount(classifier);
   if (folds) return explainFolds(classifier, folds, frame, rows, sampling);
   if (predictor.kind === 'ensemble' && isLinear(classifier))
@@ -88,20 +93,4 @@ export function methodOf(classifier: Classifier): ShapleyMethod {
   const parts = partsOf(classifier);
   if (!parts.every(isPlainTrees)) return 'estimated';
   return parts.some(({ predictor }) => predictor.sumsToScore) ? 'rescaled' : 'exact';
-}
-
-/** A node of a tree takes about as long as this many multiplications, for each time that its tree has doubled. */
-const WORK_OF_NODE = 5;
-
-/** Roughly how many multiplications one event's explanation takes. */
-export function workOf(classifier: Classifier, features: number): number {
-  const { predictor } = classifier;
-  if (isPlainTrees(classifier))
-    return (
-      WORK_OF_NODE * sum(classifier.predictor.trees, ({ low: { length } }) => length * Math.log2(length))
-    );
-  if (predictor.kind === 'folds') return workOf(predictor.members[0], features);
-  if (predictor.kind === 'ensemble' && isLinear(classifier))
-    return sum(predictor.members, (it) => workOf(it.classifier, it.inputs.length));
-  return effortFor(classifier, features).work;
 }

@@ -2,11 +2,10 @@
 // the event, one feature at a time, and credits each with its step in the margin. So the credits always add up.
 import { range, shuffler, sum } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
-import { type Classifier, membersOf, type Reference, WALKS } from '../../contract/model/classifier.ts';
+import type { Classifier, Reference } from '../../contract/model/classifier.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { gather } from '../../kernels/gather.ts';
-import { getOrInsert } from '../../numerics/memo.ts';
 import { randomStream } from '../../numerics/random.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { batches } from '../../numerics/slices.ts';
@@ -17,33 +16,11 @@ import { referenceFrame } from './reference.ts';
 /** A walk scores as many events as there are features, so its memory goes as their square. */
 const MAX_FEATURES = 5000;
 const VALUES_PER_CALL = 1 << 21;
-const LEAST_WALKS = 16;
-/** Work is counted in multiplications, and this is a few milliseconds of it. */
-const WORK_PER_EVENT = 6e7;
 
 export interface Sampling {
   reference?: Reference;
-  /** By default, as many as the model's size allows. */
-  walks?: number;
-}
-
-const sizes = new WeakMap<object, number>();
-
-/** Scoring reads each of a model's numbers about once, and its file has some ten characters for each. */
-function workOfScore(classifier: Classifier): number {
-  const { predictor } = classifier;
-  const members = membersOf(classifier);
-  if (members.length > 0)
-    return sum(members, workOfScore) / (predictor.kind === 'folds' ? members.length : 1);
-  if (predictor.kind === 'trees') return 30 * predictor.trees.length;
-  return getOrInsert(sizes, predictor, () => JSON.stringify(predictor).length / 10);
-}
-
-/** A model that is slow to score gets fewer walks, and so larger errors. They come in pairs. */
-export function effortFor(classifier: Classifier, features: number): { walks: number; work: number } {
-  const each = features * (workOfScore(classifier) + 50 * features);
-  const walks = Math.min(Math.max(2 * Math.floor(WORK_PER_EVENT / each / 2), LEAST_WALKS), WALKS.most);
-  return { walks, work: walks * each };
+  /** They come in pairs, so an odd number is rounded up. */
+  walks: number;
 }
 
 interface Walk {
@@ -136,7 +113,7 @@ export function explainByWalks(
   const features = frame.columns.length;
   if (features > MAX_FEATURES)
     throw new InputError(`Only trees can be explained with over ${MAX_FEATURES} features.`);
-  const { reference, walks: count = effortFor(classifier, features).walks } = sampling;
+  const { reference, walks: count } = sampling;
   if (!reference) throw new Error('The model has no reference events.');
   const walks = walksFrom(classifier, reference, count);
   const explanation = emptyExplanation(
