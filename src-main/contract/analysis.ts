@@ -162,6 +162,8 @@ export const analysisSchema = z.object({
   proposed: names.default([]),
   /** Each corrects the particle of its name that is found among the columns, or adds one. */
   particles: z.array(particleSchema).default([]),
+  /** A list is never a feature, so this is how the user keeps one out of constructed formulas. */
+  unusedLists: names.default([]),
   cuts: z.array(z.object({ expression: z.string(), enabled: z.boolean() })).default([]),
   /** Of the rows that agree in all these columns, only the first is kept. Empty keeps every row. */
   distinctBy: names.default([]),

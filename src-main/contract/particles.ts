@@ -14,7 +14,7 @@ export const particleSchema = z.object({
   columns: z.partialRecord(z.enum(COMPONENTS), z.string()),
   /** Where its columns are lists, this many of their first elements are used. */
   leading: z.int().min(1).max(MAX_LEADING).optional(),
-  /** `on` and `off` are the user's word. `always` also overrules the check of its values. */
+  /** `on` uses it if its values look like a momentum, and `always` whatever they look like. */
   use: z.enum(['on', 'off', 'always']).default('on'),
 });
 export type Particle = z.infer<typeof particleSchema>;
@@ -36,6 +36,20 @@ export interface ParticleView {
 }
 
 export const isUsed = ({ use, problem }: FoundParticle): boolean => use !== 'off' && problem === null;
+
+/** Says why some particles, or all, go unused. */
+export function particleNotes(particles: FoundParticle[]): string[] {
+  const refused = particles.filter(({ use, problem }) => use !== 'off' && problem !== null);
+  if (particles.some(isUsed))
+    return refused.map(({ name, problem }) => `The object ${name} is not used. ${problem}`);
+  const none =
+    particles.length > 0
+      ? 'Every object is turned off.'
+      : 'No features are named as pT and φ, or as px and py.';
+  return [
+    `With no objects to use, only ratios, differences, sums and products are tried. ${refused.at(0)?.problem ?? none}`,
+  ];
+}
 
 export const isPolar = ({ columns }: Particle): boolean =>
   columns.pt !== undefined && columns.phi !== undefined;

@@ -41,6 +41,7 @@ function fitsFlags(analysis: Analysis): boolean {
   const names = [
     ...[...features, ...eventId, ...spectators, ...sentinels.flatMap(({ columns }) => columns ?? [])],
     ...(analysis.copiesBy ?? []),
+    ...analysis.unusedLists,
     ...analysis.particles.flatMap(({ name, columns }) => [name, ...Object.values(columns)]),
     ...analysis.rivals,
     ...[...formulas, ...adjusted].map(({ name }) => name),

@@ -210,7 +210,7 @@ export const dataFlags = {
   features: flag('<columns...>', 'names or * patterns (default: every usable column)', {
     print: ({ events }) => events?.features,
   }),
-  ignore: flag('<columns...>', 'names or * patterns'),
+  ignore: flag('<columns...>', 'names or * patterns', { print: ({ events }) => events?.unusedLists }),
   guesses: {
     negated: true,
     help: 'guess no class, weight, ID, sentinel or copies',

@@ -1,6 +1,6 @@
 // A greedy search. Each round screens every candidate against the present model, cross-validates the best few, and keeps one.
 import { greatest, sort } from 'd3-array';
-import { type FoundParticle, isUsed } from '../../contract/particles.ts';
+import { isUsed, particleNotes } from '../../contract/particles.ts';
 import {
   type Construction,
   type ConstructionInput,
@@ -55,18 +55,6 @@ const plainName = (name: string): string =>
     .replaceAll(/[^\p{L}\p{N}]+/gu, '_')
     .replace(/^(?=\p{N})/u, '_')
     .replace(/_$/, '');
-
-function notesOn(particles: FoundParticle[]): string[] {
-  const refused = particles.filter(({ use, problem }) => use !== 'off' && problem !== null);
-  if (particles.some(isUsed))
-    return refused.map(({ name, problem }) => `The object ${name} is not used. ${problem}`);
-  const why =
-    refused.at(0)?.problem ??
-    (particles.length > 0
-      ? 'Every object is turned off.'
-      : 'No features are named as pT and φ, or as px and py.');
-  return [`There are no objects to use, so only ratios, differences, sums and products were tried. ${why}`];
-}
 
 /**
  * The first formula must show beyond chance that any helps, and so must each general one, as they are many and mean little.
@@ -172,5 +160,10 @@ export function searchFormulas(
     };
     report({ fraction: formulas.push(point) / search.most, point });
   }
-  return { formulas, particles, tried: pool.tried, notes: [...notesOn(particles), ...skipped.values()] };
+  return {
+    formulas,
+    particles,
+    tried: pool.tried,
+    notes: [...particleNotes(particles), ...skipped.values()],
+  };
 }

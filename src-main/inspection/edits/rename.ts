@@ -48,6 +48,7 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
       ...particle,
       columns: Object.fromEntries(Object.entries(particle.columns).map(([key, old]) => [key, name(old)])),
     })),
+    unusedLists: names(analysis.unusedLists),
     distinctBy: names(analysis.distinctBy),
     copiesBy: analysis.copiesBy && names(analysis.copiesBy),
     label: label && { ...label, column: name(label.column) },

@@ -1,6 +1,7 @@
 // Copies are rows that repeat others. A model that trains on one copy knows the rest by heart.
 import { rollup, sum } from 'd3-array';
 import type { Edit } from '../../contract/data/edits.ts';
+import { withoutProposed } from '../../contract/runs/features/construction.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { Status } from '../../kernels/events.ts';
@@ -95,5 +96,7 @@ async function partedBy(events: Events): Promise<string[] | null> {
 /** Gives the edit that keeps copies together. */
 export async function copiesTogether(events: Events): Promise<Edit> {
   if (events.analysis.copiesBy === null || events.sources.length === 0) return {};
-  return { copiesBy: (await partedBy(events)) ?? copyColumns(events) };
+  // Taking a search's formulas must not move an event that it saw into the test sample.
+  const before = events.edited(withoutProposed(events.analysis));
+  return { copiesBy: (await partedBy(before)) ?? copyColumns(before) };
 }

@@ -210,7 +210,8 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     split: request.split ?? draft.analysis.split,
   });
   draft.edit({ weight: request.weight === undefined ? null : asExpression(draft, request.weight) });
-  const { sentinels, copiesBy } = request.given;
+  const { sentinels, copiesBy, particles } = request.given;
+  for (const name of particles.flatMap(({ columns }) => Object.values(columns))) draft.events.column(name);
   for (const name of [...sentinels.flatMap(({ columns }) => columns ?? []), ...(copiesBy ?? [])])
     draft.events.column(name);
   await checkRows(draft, rows);
@@ -226,6 +227,7 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   const named = [...new Set(request.features)].filter(
     (name) => draft.events.schema.columns.has(name) && !ignored.includes(name),
   );
+  draft.edit({ unusedLists: ignored.filter((name) => draft.events.schema.columns.get(name)?.list) });
   for (const name of [...eventId, ...spectators, ...ignored, ...named]) draft.reserved.add(name);
   const rivals = matchColumns(request.rivals ?? [], names);
   for (const name of rivals) draft.reserved.add(name);

@@ -32,7 +32,13 @@ function fairColumns(events: Events): { numbers: string[]; lists: string[] } {
   const { analysis, schema } = events;
   const proposed = new Set(proposedFormulas(analysis).map(({ name }) => name));
   const leaks = analysis.leftOut.filter(({ kind }) => kind === 'leak').map(({ column }) => column);
-  const barred = new Set([...analysis.spectators, ...leaks, ...proposed]);
+  const barred = new Set([
+    ...analysis.spectators,
+    ...analysis.rivals,
+    ...analysis.unusedLists,
+    ...leaks,
+    ...proposed,
+  ]);
   const verdictOn = nameScreen(events, new Set());
   const isFair = (name: string): boolean =>
     !verdictOn(name) && ![...columnsBehind(analysis, [quoteName(name)])].some((input) => barred.has(input));
@@ -72,7 +78,11 @@ function particlesOf({ analysis }: Events, numbers: string[], lists: string[]): 
     return { ...particle, leading, tags: tags.slice(0, MAX_TAGS), problem };
   }
 
-  const all = new Map(guessed);
+  // A correction also replaces a guess that has its columns under another name.
+  const claimed = new Set(analysis.particles.flatMap(({ columns: { phi, px } }) => phi ?? px ?? []));
+  const isReplaced = ({ name, columns: { phi, px } }: Particle): boolean =>
+    claimed.has(phi ?? px ?? '') && !analysis.particles.some((stated) => stated.name === name);
+  const all = new Map([...guessed].filter(([, particle]) => !isReplaced(particle)));
   for (const stated of analysis.particles) {
     const isBare = Object.keys(stated.columns).length === 0;
     all.set(stated.name, {

@@ -14,6 +14,7 @@
   import { session } from '../../session/session.svelte.ts';
   import { Task } from '../../session/task.svelte.ts';
   import CompareView from './selectors/CompareView.svelte';
+  import ConstructView from './construct/ConstructView.svelte';
   import ImportanceView from './ranking/ImportanceView.svelte';
   import PairsView from './ranking/PairsView.svelte';
   import PruningView from './ranking/PruningView.svelte';
@@ -28,6 +29,7 @@
 
   const VIEWS: Option<View>[] = [
     { value: 'ranking', label: 'Ranking' },
+    { value: 'construct', label: 'Construct' },
     { value: 'pruning', label: 'Pruning' },
     { value: 'pairs', label: 'Pairs' },
     { value: 'matrix', label: 'Correlations' },
@@ -83,7 +85,10 @@
     <Highlighted ranking={rank.result} />
   {/snippet}
 
-  {#if !hasFeatures || (!rankable && !NEED_NO_CLASSES.includes(views.current))}
+  {#if views.current === 'construct' && hasClasses(session.analysis)}
+    <!-- It needs no features, as lists may give it all. -->
+    <ConstructView />
+  {:else if !hasFeatures || (!rankable && !NEED_NO_CLASSES.includes(views.current))}
     <EmptyState
       title={hasFeatures ? 'This view needs signal and background' : 'There are no features yet'}
       hint={hasFeatures

@@ -12,6 +12,7 @@ import { placesIn } from './places.ts';
 
 const FEATURES_TABS = [
   'ranking',
+  'construct',
   'pruning',
   'pairs',
   'matrix',
