@@ -144,6 +144,8 @@ export const evaluationSchema = z.object({
   systematic: z.number().min(0).max(10).default(0),
   /** Otherwise signal samples are alternative hypotheses, each with its own result. */
   sumSignals: z.boolean().default(false),
+  /** The inner edges of the fit's bins, where they were set by hand. */
+  fitEdges: z.array(score).optional(),
   /** Shows unlabelled data past the cut. */
   unblinded: z.boolean().default(false),
 });

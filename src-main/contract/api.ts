@@ -4,6 +4,7 @@ import type { AutoState } from './auto.ts';
 import { byId, call, type CallsOf, nothing, path } from './calls.ts';
 import { dataCalls } from './data/calls.ts';
 import { exportCalls } from './exports.ts';
+import { fitCalls } from './fit.ts';
 import { modelCalls } from './models.ts';
 import type { PackedCorrelations } from './packed-correlations.ts';
 import { type Run, runKinds, type RunName } from './runs/index.ts';
@@ -85,5 +86,6 @@ export const calls = {
   ...dataCalls,
   ...modelCalls,
   ...exportCalls,
+  ...fitCalls,
 };
 export type Api = CallsOf<typeof calls>;

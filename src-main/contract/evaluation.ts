@@ -1,4 +1,4 @@
-import type { Analysis, Evaluation, Sample } from './analysis.ts';
+import { type Analysis, type Evaluation, evaluationSchema, type Sample } from './analysis.ts';
 import { groupName } from './groups.ts';
 
 export const ALL_SIGNALS = 'All signals';
@@ -83,6 +83,10 @@ export function withSamplesChanged(
 export function hasTypedYields({ expected, sampleYields }: Evaluation): boolean {
   return Boolean(expected?.signal ?? expected?.background) || Object.keys(sampleYields).length > 0;
 }
+
+/** Only what decides the expected yields, for a request that must stay fresh while a cut or an edge is moved. */
+export const yieldsPart = ({ expected, sampleYields, sumSignals }: Evaluation): Evaluation =>
+  evaluationSchema.parse({ expected, sampleYields, sumSignals });
 
 export const isScaled = ({ scale }: Sample): boolean => scale.kind !== 'factor' || scale.factor !== 1;
 

@@ -27,20 +27,21 @@ export interface Workbench {
 }
 
 const BALANCED_CUT = 0.5;
+export const OUT_OF_FOLD = 'out-of-fold training scores';
 
 /** Out-of-fold scores where the model can be refitted, as a model flatters the events that it was trained on. */
-async function tableToChooseOn(
+export async function tableToChooseOn(
   { runs }: Workbench,
   id: string,
   result: TrainResult,
 ): Promise<[CutTable, string]> {
-  if (isOutOfFold(result)) return [result.train.cuts, 'out-of-fold training scores'];
+  if (isOutOfFold(result)) return [result.train.cuts, OUT_OF_FOLD];
   try {
     if (canRefit(runs.record(id))) {
       const { result: validation } = await runs.complete('crossValidate', {
         model: result.retrained?.from ?? id,
       });
-      return [validation.outOfFold.cuts, 'out-of-fold training scores'];
+      return [validation.outOfFold.cuts, OUT_OF_FOLD];
     }
   } catch (error) {
     // Too few events to make folds of.

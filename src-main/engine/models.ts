@@ -4,7 +4,9 @@ import type { ApplyOptions } from '../contract/data/calls.ts';
 import { choiceOf } from '../contract/design.ts';
 import type { DiagnosedModel } from '../contract/diagnostics.ts';
 import { InputError } from '../contract/errors.ts';
+import { SIGNIFICANCE } from '../contract/fit.ts';
 import { type ChosenCut, loosestCut, type ModelApi } from '../contract/models.ts';
+import type { Estimate } from '../contract/performance.ts';
 import type { Run } from '../contract/runs/index.ts';
 import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
@@ -18,7 +20,7 @@ import { trainingEstimates } from '../learners/estimate.ts';
 import { learners } from '../learners/index.ts';
 import { metrics } from '../metrics/index.ts';
 import { review } from '../review/index.ts';
-import { bestFirst } from '../statistics/comparison.ts';
+import { bestFirst, mostSignificantFirst } from '../statistics/comparison.ts';
 import { chosenCut, proposedCut, type Workbench } from './chosen-cut.ts';
 import { recipeToEvaluate } from './run-recipe.ts';
 import { canRefit, isKind, type RunRecord, withIds } from './run-record.ts';
@@ -66,23 +68,33 @@ export function currentTrainings({ runs }: Workbench): Run[] {
 
 export interface Leaderboard {
   /** The best comes first. */
-  ranked: (TrainResult & { id: string })[];
+  ranked: (TrainResult & { id: string; significance?: Estimate | null })[];
   failures: { learner: string; message: string }[];
 }
 
 /** Waits for the runs of `trainAll`. One learner that refuses these events does not cost the others' results. */
-export async function leaderboardOf({ runs }: Workbench, trainings: Run<'train'>[]): Promise<Leaderboard> {
+export async function leaderboardOf(
+  engine: Workbench,
+  trainings: Run<'train'>[],
+  metric?: string,
+): Promise<Leaderboard> {
+  const { runs } = engine;
   const { ranked, failures }: Leaderboard = { ranked: [], failures: [] };
   for (const { id, options } of trainings) {
     try {
-      ranked.push({ ...(await runs.model(id)), id });
+      const result = await runs.model(id);
+      const fit = metric === SIGNIFICANCE ? await import('./fit.ts') : undefined;
+      ranked.push({ ...result, id, significance: await fit?.outOfFoldSignificance(engine, id) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       failures.push({ learner: String(options.learner), message: error.message });
     }
   }
   if (ranked.length === 0) throw new InputError(failures[0].message);
-  return { ranked: ranked.sort(bestFirst), failures };
+  return {
+    ranked: ranked.sort((a, b) => mostSignificantFirst(a.significance, b.significance) || bestFirst(a, b)),
+    failures,
+  };
 }
 
 /** Forgets every run, then does these again from the events, or else trains the analysis's learner. Gives the last. */

@@ -35,6 +35,8 @@ const runSchema = z.object({
     columns: z.array(z.string()),
     auxiliary: z.array(z.string()).optional(),
     weights: z.object({ signals: z.unknown().optional() }).optional(),
+    variations: z.array(z.string()).optional(),
+    byProcess: z.boolean().optional(),
   }),
   used: z.array(runId),
   /** The fingerprints of its sources when it ran. */

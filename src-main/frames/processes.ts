@@ -21,15 +21,19 @@ export function splitByProcess(samples: string[], frames: Frame[]): { names: Sam
     for (let row = 0; row < frame.rowCount; row++)
       pieces[frame.samples[row] * count + processes[at][row]] = 1;
   const names: SampleName[] = [];
+  const ofSample: number[] = [];
   for (const [piece, isHeld] of pieces.entries()) {
     if (!isHeld) continue;
     pieces[piece] = names.length;
-    names.push({ ...nameOf(Math.floor(piece / count)), process: groups.names[piece % count] });
+    const sample = Math.floor(piece / count);
+    names.push({ ...nameOf(sample), process: groups.names[piece % count] });
+    ofSample.push(groups.ofSample[sample]);
   }
   return {
     names,
     frames: frames.map((frame, at) => ({
       ...frame,
+      groups: { ...groups, ofSample },
       samples: frame.samples.map((sample, row) => pieces[sample * count + processes[at][row]]),
     })),
   };

@@ -14,6 +14,7 @@ const families = {
   models: () => import('./runs/models.ts'),
   refits: () => import('./runs/refits.ts'),
   studies: () => import('./runs/studies.ts'),
+  fit: () => import('./runs/fit.ts'),
   features: () => import('./runs/features.ts'),
 } satisfies Record<RunFamily, unknown>;
 

@@ -8,7 +8,7 @@ import { type Frame, selectColumns } from '../frames/frame.ts';
 import { sampleRows } from '../frames/sampling.ts';
 import { type Discriminant, project } from '../metrics/discriminant.ts';
 import { findMetric } from '../metrics/index.ts';
-import { rankEvents, type Scored } from '../metrics/scored.ts';
+import { type Expectation, rankEvents, type Scored } from '../metrics/scored.ts';
 import { outputs } from '../models/score.ts';
 import { stagedOutputs } from '../models/trees.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
@@ -27,6 +27,7 @@ export interface Trial {
   /** These name the metrics to take on each side. */
   metrics?: string[];
   discriminant?: Discriminant;
+  expectation?: Expectation;
   /** If its fold is not usable it has no outcome, where any other trial would refuse the whole batch. */
   optional?: boolean;
   /** Progress shows this while it runs. */
@@ -77,7 +78,7 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
 
   /** The trials differ only in their number of trees, so plain trees are all read off the largest fit. */
   function run(trials: Trial[], fold: Fold, report: Report<unknown>): Omit<Outcome, 'index'>[] {
-    const [{ features, seed, sides = ['heldOut'], metrics = [], discriminant }] = trials;
+    const [{ features, seed, sides = ['heldOut'], metrics = [], discriminant, expectation }] = trials;
     const own = features ? selectColumns(frame, features) : frame;
     const training = fold.weights ? { ...own, weights: fold.weights } : own;
     const fitted = ({ design }: Trial): Classifier =>
@@ -100,7 +101,7 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
         const logits = stages?.[counts.indexOf(treesOf(trial))] ?? outputs(model, own, rows);
         const events = project(logits, frame, rows, discriminant);
         if (metrics.length === 0) return { rows, events, values: [] };
-        const ranked = rankEvents(events);
+        const ranked = rankEvents({ ...events, expectation });
         return { rows, events, values: metrics.map((name) => findMetric(name).value(ranked)) };
       });
       return { classifier: model, sides: measured };

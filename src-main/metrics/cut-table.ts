@@ -18,18 +18,30 @@ export interface SampleScales {
   scales: number[];
 }
 
+export type NetAndAbsolute = Pick<StratumSums, 'weight' | 'absolute'>;
+
+/** The factor that takes some events' weight up to that of the whole that they are part of. */
+export function scaleUp(part: NetAndAbsolute, whole: NetAndAbsolute): number {
+  if (part.absolute === 0) return 1;
+  const scale = whole.weight / part.weight;
+  // Where negative weights cancel a small part, its net weight says nothing about its share.
+  return scale >= 1 && scale < Infinity ? scale : whole.absolute / part.absolute;
+}
+
+/** Each stratum's weight in all these sets of events. */
+export function stratumTotals(sets: Strata[], sampleCount: number): NetAndAbsolute[] {
+  const sums = sets.map((events) => stratumSums(events, sampleCount));
+  return sums[0].map((_, stratum) => ({
+    weight: sum(sums, (own) => own[stratum].weight),
+    absolute: sum(sums, (own) => own[stratum].absolute),
+  }));
+}
+
 /** Scales each class of each sample in `part`, or in what was `drawn` from it, up to its weight in `part` and `rest`. */
 export function sampleScales(names: SampleName[], part: Strata, rest?: Strata, drawn?: Strata): SampleScales {
-  const sumsOf = (events: Strata): StratumSums[] => stratumSums(events, names.length);
-  const sets = (rest ? [part, rest] : [part]).map(sumsOf);
-  const own = drawn ? sumsOf(drawn) : sets[0];
-  const scales = own.map(({ weight, absolute }, stratum) => {
-    if (absolute === 0) return 1;
-    const scale = sum(sets, (sums) => sums[stratum].weight) / weight;
-    // Where negative weights cancel a small part, its net weight says nothing about its share.
-    return scale >= 1 && scale < Infinity ? scale : sum(sets, (sums) => sums[stratum].absolute) / absolute;
-  });
-  return { names, scales };
+  const totals = stratumTotals(rest ? [part, rest] : [part], names.length);
+  const own = stratumSums(drawn ?? part, names.length);
+  return { names, scales: own.map((sums, stratum) => scaleUp(sums, totals[stratum])) };
 }
 
 /** Round scores, events' margins evenly spaced in rank, and more of those in the signal-like tail. */

@@ -1,13 +1,27 @@
 import { bisector } from 'd3-array';
+import type { Evaluation } from '../contract/analysis.ts';
+import type { SampleName } from '../contract/groups.ts';
 import type { Frame } from '../frames/frame.ts';
 import { gather } from '../kernels/gather.ts';
 import { type Roc, roc } from '../kernels/roc.ts';
 import { argsort } from '../kernels/sort.ts';
+import type { StratumSums } from '../kernels/strata.ts';
 import type { Rows } from '../numerics/rows.ts';
+
+/** What some events stand for, whatever share of their samples they are and however they were weighted for training. */
+export interface Expectation {
+  /** The names that the events' samples index. */
+  names: SampleName[];
+  /** Each stratum's physical weight in the whole analysis. */
+  totals: Pick<StratumSums, 'weight' | 'absolute'>[];
+  evaluation: Evaluation;
+}
 
 /** Events with the margins that a model gave them, all in one order. */
 export interface Scored extends Pick<Frame, 'labels' | 'weights' | 'samples' | 'keys'> {
   margins: Float64Array;
+  /** A metric of yields needs it. */
+  expectation?: Expectation;
 }
 
 /** `margins` has one element for each of `rows`, or else for each row of the frame. */

@@ -1,5 +1,5 @@
 // The figures by which models are told apart. The window and the command line only format them.
-import type { Performance } from '../contract/performance.ts';
+import type { Estimate, Performance } from '../contract/performance.ts';
 import { confusionAt, cutIndex, reportAt } from './cuts.ts';
 
 interface Measured<Figures = Pick<Performance, 'auc'>> {
@@ -12,6 +12,10 @@ export const headline = <Figures>({ train, test }: Measured<Figures>): Figures =
 
 /** Sorts a leaderboard. */
 export const bestFirst = (a: Measured, b: Measured): number => headline(b).auc - headline(a).auc;
+
+/** Models that have no significance come last. */
+export const mostSignificantFirst = (a?: Estimate | null, b?: Estimate | null): number =>
+  (b?.value ?? -1) - (a?.value ?? -1);
 
 /** The figures, without the tables behind the plots. */
 export function figuresOf(performance: Performance): { rows: number; [figure: string]: unknown } {

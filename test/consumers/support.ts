@@ -7,8 +7,8 @@ if (!prefix) console.warn('Skipping the tests in consumers: run "npm run test:co
 export const hasConsumers = Boolean(prefix);
 export const program = (name) => join(import.meta.dirname, 'programs', name);
 
-export function runPython(name, folder) {
-  execFileSync(join(prefix, 'bin/python'), [program(name)], { cwd: folder });
+export function runPython(name, folder, input = '') {
+  return execFileSync(join(prefix, 'bin/python'), [program(name)], { cwd: folder, input, encoding: 'utf8' });
 }
 
 export const numbersOf = (text) => text.trim().split(/\s+/).map(Number);

@@ -8,6 +8,7 @@ import { rank, screenPairs } from './features/ranking.ts';
 import { select } from './features/selection.ts';
 import { components, correlate } from './features/structure.ts';
 import { compareSets, importance } from './features/usefulness.ts';
+import { fitRuns } from './fit.ts';
 import { rivals } from './rivals.ts';
 import { shapleyRuns } from './shapley.ts';
 import { studyRuns } from './studies.ts';
@@ -19,6 +20,7 @@ const families = {
   models: modelRuns,
   refits: { crossValidate, tune, ...curveRuns },
   studies: { ...studyRuns, ...shapleyRuns, rivals },
+  fit: fitRuns,
   features: {
     compareSets,
     components,
@@ -32,7 +34,13 @@ const families = {
   },
 };
 
-export const runKinds = { ...families.models, ...families.refits, ...families.studies, ...families.features };
+export const runKinds = {
+  ...families.models,
+  ...families.refits,
+  ...families.studies,
+  ...families.fit,
+  ...families.features,
+};
 
 export type RunFamily = keyof typeof families;
 export type KindsOf<F extends RunFamily> = keyof (typeof families)[F] & RunName;

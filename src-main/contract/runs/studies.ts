@@ -7,7 +7,7 @@ import type { Estimate, TwoSampleTest } from '../performance.ts';
 import { runKind, type RunRequest } from './kind.ts';
 
 export const ofModel = z.object({ model: z.string() });
-const atCut = ofModel.extend({ cut: z.number().min(0).max(1) });
+export const atCut = ofModel.extend({ cut: z.number().min(0).max(1) });
 
 export const study = {
   version: 2,

@@ -2,6 +2,8 @@ import { greatest } from 'd3-array';
 import { z } from 'zod';
 import { chosenFeatures } from '../analysis.ts';
 import { designOf, type LearnerChoice, weightingOf } from '../design.ts';
+import { yieldsPart } from '../evaluation.ts';
+import { SIGNIFICANCE } from '../fit.ts';
 import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
 import { foldCountSchema } from './cross-validate.ts';
 import { runKind } from './kind.ts';
@@ -82,9 +84,14 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
   }),
   request: (analysis, { learner, ...search }) => {
     const design = designOf(withoutSearched(trainingChoice(analysis, learner), search.over));
+    const { signal, systematic } = analysis.evaluation;
+    const ofYields = search.metric === SIGNIFICANCE;
+    const evaluation = ofYields ? { ...yieldsPart(analysis.evaluation), signal, systematic } : undefined;
     return {
-      input: { ...search, design },
-      parts: ['train'],
+      input: { ...search, design, evaluation },
+      // The test events give only each sample's total weight.
+      parts: ofYields ? ['train', 'test'] : ['train'],
+      byProcess: ofYields,
       columns: chosenFeatures(analysis),
       weights: weightingOf(design),
     };

@@ -5,6 +5,7 @@ import { SCORE, scoreNameFor, scoreNameSchema } from '../../contract/apply.ts';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import { diagnostics } from '../../contract/diagnostics.ts';
 import { WALKS } from '../../contract/model/classifier.ts';
+import { SIGNIFICANCE } from '../../contract/fit.ts';
 import { sentinelText } from '../../contract/recipe.ts';
 import { MEASURES, rankingSettings } from '../../contract/runs/features/ranking.ts';
 import { givenSettings } from '../../contract/runs/features/selection.ts';
@@ -32,6 +33,7 @@ import {
 import {
   designFlag as design,
   evaluationFlags,
+  fitFlags,
   learnerFlags,
   outputFlags,
   printLearnerSettings,
@@ -256,6 +258,10 @@ export const commandFlags = {
     ...dataFlags,
     models: flag('<name...>', 'the learners (default: all)'),
     set: severalSettings,
+    metric: flag('<name>', 'what to rank them by (default: auc)', { choices: ['auc', SIGNIFICANCE] }),
+    expected: evaluationFlags.expected,
+    systematic: evaluationFlags.systematic,
+    forSignal: { ...evaluationFlags.forSignal, help: 'the signal of that significance (default: the first)' },
     construct,
   },
   combine: {
@@ -275,7 +281,7 @@ export const commandFlags = {
     ...outputFlags,
     seconds: flag('<n>', 'the time budget', { parse: numberBetween(1, 86_400), default: 60 }),
   },
-  evaluate: { model: modelFile, ...dataFlags, ...evaluationFlags },
+  evaluate: { model: modelFile, ...dataFlags, ...evaluationFlags, ...fitFlags },
   study: {
     kind: {
       positional: true,

@@ -133,6 +133,14 @@ export const evaluationFlags = {
     parse: numberBetween(0, 10),
     print: ({ analysis }) => analysis.evaluation.systematic || null,
   }),
+  fitEdges: flag('<scores>', "the inner edges of the fit's bins, such as 0.2,0.6,0.9 (default: automatic)", {
+    parse(text) {
+      const edges = text === 'none' ? [] : text.split(',').map(Number);
+      if (edges.every((edge) => edge > 0 && edge < 1)) return edges;
+      throw new InvalidValue('It must be scores between 0 and 1 with commas between them, or "none".');
+    },
+    print: ({ analysis: { evaluation } }) => evaluation.fitEdges && (evaluation.fitEdges.join() || 'none'),
+  }),
   unblind: {
     help: 'compare signal-like data with the simulation too',
     print: ({ analysis }) => analysis.evaluation.unblinded,
@@ -150,9 +158,16 @@ export function evaluationOf(flags: EvaluationFlags): Partial<Evaluation> {
     expected: expected?.findLast(({ classes }) => classes)?.classes,
     sampleYields: Object.fromEntries(expected?.flatMap(({ sample }) => (sample ? [sample] : [])) ?? []),
     systematic: flags.systematic,
+    fitEdges: flags.fitEdges,
     unblinded: flags.unblind,
   };
 }
+
+export const fitFlags = {
+  workspace: flag('<file>', 'write the binned fit as a pyhf workspace', { file: 'output' }),
+  datacard: flag('<file>', 'write the binned fit as a Combine datacard, with its shapes', { file: 'output' }),
+} as const satisfies Flags;
+export type FitFlags = ValuesOf<typeof fitFlags>;
 
 export const outputFlags = {
   out: flag('<file>', 'save the model', { file: 'output' }),
@@ -170,5 +185,6 @@ export const outputFlags = {
     print: ({ options }) =>
       (options.resultsWith as StatedModel[] | undefined)?.map((it) => JSON.stringify(it)),
   },
+  ...fitFlags,
 } as const satisfies Flags;
 export type OutputFlags = ValuesOf<typeof outputFlags>;

@@ -1,21 +1,39 @@
 // These runs fit a design many times on the training events.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Evaluation } from '../../contract/analysis.ts';
 import { choiceOf, isCombination } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
+import type { Frame } from '../../frames/frame.ts';
+import { splitByProcess } from '../../frames/processes.ts';
 import { findLearner } from '../../learners/index.ts';
+import { stratumTotals } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
 import { measurePart } from '../../metrics/performance.ts';
+import type { Expectation } from '../../metrics/scored.ts';
 import { crossValidate } from '../../validation/cross-validate.ts';
 import { learningCurve, refitBand, settingCurve } from '../../validation/curves.ts';
 import { measureRival } from '../../validation/rivals.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import { dimensionOf, stepsAlong } from '../../validation/tuning/space.ts';
-import type { FamilyCode } from './context.ts';
+import type { FamilyCode, RunContext } from './context.ts';
 
 const SETTING_STEPS = 8;
+
+/** The training events and, for a metric of yields, what they stand for. */
+function withExpectation(
+  { samples, training, frames }: Omit<RunContext, 'report'>,
+  evaluation?: Evaluation,
+): [Frame, Expectation?] {
+  if (!evaluation) return [training];
+  const {
+    names,
+    frames: [events, ...parts],
+  } = splitByProcess(samples, [training, frames.train, frames.test]);
+  return [events, { names, totals: stratumTotals(parts, names.length), evaluation }];
+}
 
 export const code: FamilyCode<'refits'> = {
   crossValidate: async ({ folds, repeats, design, search: wanted, ingredients, rivals }, context) => {
@@ -55,7 +73,8 @@ export const code: FamilyCode<'refits'> = {
 
   refitBand: ({ design, refits }, context) => refitBand(design, context.frames.train, refits, context),
 
-  tune: (input, { training, seed, report, folder }) => {
+  tune: (input, context) => {
+    const { seed, report, folder } = context;
     const path = join(folder, TRIALS_NAME);
     const finished = existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as StoredTrial[]) : [];
     const stored = [...finished];
@@ -65,7 +84,8 @@ export const code: FamilyCode<'refits'> = {
       writeFileSync(`${path}.new`, JSON.stringify(stored));
       renameSync(`${path}.new`, path);
     };
-    const trials = search(training, input, { seed, report, finished, store });
+    const [events, expectation] = withExpectation(context, input.evaluation);
+    const trials = search(events, input, { seed, report, finished, store, expectation });
     return { best: bestTrial(trials) ?? trials[0], trials };
   },
 };

@@ -10,8 +10,9 @@ import { orderModel } from '../../engine/stated-model.ts';
 import type { Outcome } from './command.ts';
 import { detailsText } from './commands/fit-details.ts';
 import { briefFindings, findingsJson } from './findings.ts';
+import { fitOutcome } from './fit-outcome.ts';
 import { rivalsOutcome } from './rivals.ts';
-import { fixed, paragraphs, table, withError } from './text.ts';
+import { digits, fixed, paragraphs, table, withError } from './text.ts';
 
 export function performanceTable(parts: [name: string, performance: Performance | null][]): string {
   const present = parts.flatMap(([name, performance]) => (performance ? [{ name, ...performance }] : []));
@@ -34,8 +35,6 @@ export function performanceTable(parts: [name: string, performance: Performance 
     ],
   );
 }
-
-const digits = (value: number, count: number): string => String(Number(value.toPrecision(count)));
 
 function cutText(outcomes: SignalOutcome[], withYields: boolean): string {
   const columns = (...cells: [title: string, cell: (outcome: SignalOutcome) => string | number][]): string =>
@@ -77,7 +76,7 @@ export async function cutOutcome(
 export async function modelOutcome(
   engine: Engine,
   id: string,
-  { out, report, results, resultsBins, resultsWith = [] }: OutputFlags,
+  { out, report, results, resultsBins, resultsWith = [], workspace, datacard }: OutputFlags,
 ): Promise<Outcome> {
   // The data's findings are gathered while the child trains.
   const [result, dataFindings] = await Promise.all([engine.runs.model(id), engine.api.dataFindings({})]);
@@ -91,6 +90,7 @@ export async function modelOutcome(
   const models = [id];
   for (const other of results ? resultsWith : []) models.push(await orderModel(engine, other));
   const written = results && (await engine.api.writeResults({ models, out: results, bins: resultsBins }));
+  const fit = await fitOutcome(engine, id, { workspace, datacard });
 
   const { learner, features, bestRound, fitSeconds, notes } = details;
   const rounds = bestRound === null ? '' : `, best after ${bestRound} rounds`;
@@ -103,6 +103,7 @@ export async function modelOutcome(
       ...rivals.json,
       cut,
       results: written,
+      fit: fit?.json,
       findings: findingsJson(findings),
       review: { passed: review.passed, notRun: review.notRun },
     },
@@ -117,6 +118,7 @@ export async function modelOutcome(
         'No events of both classes were held out, so these figures flatter the model.',
       rivals.text,
       atCut,
+      fit?.text,
       detailsText(details),
       notes.join('\n'),
       briefFindings(findings, review.notRun),

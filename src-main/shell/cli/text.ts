@@ -7,6 +7,9 @@ export function fixed(value: number | null | undefined, digits = 4): string {
   return value === null || value === undefined ? '-' : value.toFixed(digits);
 }
 
+export const digits = (value: number | null, count: number): string =>
+  value === null ? '-' : String(Number(value.toPrecision(count)));
+
 export function withError(value: number, error: number, digits = 4): string {
   return `${fixed(value, digits)} ± ${fixed(error, digits)}`;
 }

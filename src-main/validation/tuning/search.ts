@@ -10,6 +10,7 @@ import { fitDesign } from '../../learners/fit.ts';
 import { evaluator, sharedFit } from '../../learners/trials.ts';
 import { findMetric } from '../../metrics/index.ts';
 import type { Metric } from '../../metrics/metric.ts';
+import type { Expectation } from '../../metrics/scored.ts';
 import { foldTrials } from '../cross-validate.ts';
 import { proposeAtRandom, proposeByImprovement } from './proposals.ts';
 import { gridOf, settingsAt, spaceOf, variantOf, withFixedRounds } from './space.ts';
@@ -25,6 +26,7 @@ export interface SearchContext {
   /** These are from an earlier attempt at this search, and `store` keeps new ones. */
   finished: StoredTrial[];
   store(trials: StoredTrial[]): void;
+  expectation?: Expectation;
 }
 
 /**
@@ -46,7 +48,7 @@ function isHopeless(folds: number[], best: Trial | undefined, { direction, perfe
 export function search(
   frame: Frame,
   input: InputOf<'tune'>,
-  { seed, report, finished, store }: SearchContext,
+  { seed, report, finished, store, expectation }: SearchContext,
 ): Trial[] {
   const { over, design } = input;
   const metric = findMetric(input.metric);
@@ -77,6 +79,7 @@ export function search(
         ...trial,
         design: variantOf(design, settings),
         metrics: [metric.name, 'auc'],
+        expectation,
       })),
     );
     for (const { index, sides } of evaluate(batch)) {

@@ -3,13 +3,15 @@ import type { Sums } from '../../../contract/histogram.ts';
 import { DEFAULT_STYLE } from './objects.ts';
 import type { NewFile } from './new-file.ts';
 
-/** Equal bins from `low` to `high`, with nothing outside them. */
+/** Bins from `low` to `high`, with nothing outside them. */
 export interface HistogramData extends Sums {
   name: string;
   title: string;
   axisTitle: string;
   low: number;
   high: number;
+  /** All the edges, where the bins are not equal. */
+  edges?: number[];
 }
 
 /** What ROOT stores where no limit has been set. */
@@ -23,15 +25,16 @@ const axis = (fName: string, fTitle = '', fNbins = 1, fXmin = 0, fXmax = 1): obj
 });
 
 export function writeHistogram(file: NewFile, histogram: HistogramData): Promise<void> {
-  const { name, title, axisTitle, low, high, rows, weight, weightSquared } = histogram;
-  const centre = (bin: number): number => low + ((bin + 0.5) * (high - low)) / weight.length;
+  const { name, title, axisTitle, low, high, edges, rows, weight, weightSquared } = histogram;
+  const centre = (bin: number): number =>
+    edges ? (edges[bin] + edges[bin + 1]) / 2 : low + ((bin + 0.5) * (high - low)) / weight.length;
   return file.addObject({
     ...DEFAULT_STYLE,
     className: 'TH1D',
     fName: name,
     fTitle: title,
     fNcells: weight.length + 2,
-    fXaxis: axis('xaxis', axisTitle, weight.length, low, high),
+    fXaxis: { ...axis('xaxis', axisTitle, weight.length, low, high), fXbins: edges },
     fYaxis: axis('yaxis'),
     fZaxis: axis('zaxis'),
     fBarWidth: 1000,

@@ -1,6 +1,7 @@
 // The commands that work on a model's file.
 import { figuresOf, headline } from '../../../statistics/comparison.ts';
 import type { Command } from '../command.ts';
+import { fitOutcome } from '../fit-outcome.ts';
 import { cutOutcome, performanceTable } from '../model-outcome.ts';
 import { rivalsOutcome } from '../rivals.ts';
 import { loadForEvaluation } from '../setup.ts';
@@ -21,13 +22,15 @@ export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...fl
   const measured = headline({ train, test });
   const figures = figuresOf(measured);
   const { json, text } = await cutOutcome(engine, id, measured);
+  const fit = await fitOutcome(engine, id, flags);
   const rivals = await rivalsOutcome(engine, id);
   return {
-    json: { features, ...figures, test: figures, ...rivals.json, cut: json, notes },
+    json: { features, ...figures, test: figures, ...rivals.json, cut: json, fit: fit?.json, notes },
     text: paragraphs(
       performanceTable([[test ? 'Test events' : 'All events', measured]]),
       rivals.text,
       text,
+      fit?.text,
       notes.join('\n'),
     ),
   };

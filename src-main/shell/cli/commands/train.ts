@@ -65,11 +65,14 @@ export const auto: Command<'auto'> = async (engine, flags) => {
 };
 
 function leaderboard({ ranked, failures }: Leaderboard, rivals: Outcome): Outcome {
+  const hasSignificance = ranked.some(({ significance }) => significance !== undefined);
   return {
     json: {
-      models: ranked.map(({ learner, settings, train, test, fitSeconds, notes }) => ({
+      models: ranked.map(({ learner, settings, train, test, fitSeconds, notes, significance }) => ({
         learner,
         settings,
+        significance: significance && significance.value,
+        significanceError: significance?.error,
         train: figuresOf(train),
         test: test && figuresOf(test),
         fitSeconds,
@@ -80,9 +83,17 @@ function leaderboard({ ranked, failures }: Leaderboard, rivals: Outcome): Outcom
     },
     text: paragraphs(
       table(
-        ['Model', 'Test AUC', 'Test accuracy', 'Training AUC', 'Seconds'],
-        ranked.map(({ learner, train, test, fitSeconds }) => [
+        [
+          'Model',
+          ...(hasSignificance ? ['Out-of-fold Z'] : []),
+          'Test AUC',
+          'Test accuracy',
+          'Training AUC',
+          'Seconds',
+        ],
+        ranked.map(({ learner, train, test, fitSeconds, significance: z }) => [
           learner,
+          ...(hasSignificance ? [z ? withError(z.value, z.error, 2) : '-'] : []),
           test ? withError(test.auc, test.aucError) : '-',
           fixed(test?.accuracy),
           fixed(train.auc),
@@ -98,11 +109,11 @@ function leaderboard({ ranked, failures }: Leaderboard, rivals: Outcome): Outcom
 
 export const compare: Command<'compare'> = async (engine, flags) => {
   const names = await setLearners(engine, flags);
-  await loadData(engine, flags);
+  await loadForEvaluation(engine, flags);
   await constructIfAsked(engine, flags);
   const { leaderboardOf } = await import('../../../engine/models.ts');
   const trainings = await engine.api.trainAll({ learners: names });
-  const board = await leaderboardOf(engine, trainings);
+  const board = await leaderboardOf(engine, trainings, flags.metric);
   const [best] = board.ranked;
   return withFindings(engine, leaderboard(board, await rivalsOutcome(engine, best.id, best.learner)));
 };

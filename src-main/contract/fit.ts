@@ -1,0 +1,86 @@
+// The binned fit of a model's score: its histograms, its results and the calls that give them.
+import { z } from 'zod';
+import { byId, call, type CallsOf, path } from './calls.ts';
+import type { Estimate } from './performance.ts';
+
+/** What one nuisance does to one process at -1σ and at +1σ. */
+export interface Shift {
+  nuisance: string;
+  /** These multiply the whole process. */
+  factors: [down: number, up: number];
+  /** The yields before those factors, or null where they are the nominal ones. */
+  shapes: [down: number[], up: number[]] | null;
+}
+
+/** One process, in expected events. No yield is negative. */
+export interface Template {
+  name: string;
+  yields: number[];
+  /** From the size of the simulation. */
+  variances: number[];
+  shifts: Shift[];
+}
+
+/** One signal hypothesis against all the backgrounds. */
+export interface Channel {
+  signals: Template[];
+  backgrounds: Template[];
+}
+
+export interface Templates {
+  /** Scores, rising from 0 to 1. */
+  edges: number[];
+  backgrounds: Template[];
+  /** A hypothesis has several processes where the signals are summed, and none if its yield is not positive. */
+  hypotheses: { name: string; signals: Template[] }[];
+}
+
+export interface Sensitivity {
+  /** The median significance of a discovery. */
+  significance: number;
+  /** The median 95% CLs upper limit on the signal strength. Null where no strength would be excluded. */
+  limit: number | null;
+}
+
+/** The result without one nuisance. */
+export type Impact = Sensitivity & { without: string };
+
+export interface SignalFit extends Sensitivity {
+  name: string;
+  /** From the size of the simulation. */
+  significanceError: number;
+  /** The limits at -2σ, -1σ, +1σ and +2σ. */
+  limitBand: (number | null)[];
+  /** With no nuisance at all. */
+  statisticalOnly: Sensitivity;
+  /** What costs the most significance comes first. It is empty where it was not asked for. */
+  impacts: Impact[];
+}
+
+export interface BinnedFit extends Templates {
+  /** One for each hypothesis. */
+  signals: SignalFit[];
+  /** The number in which the hypotheses differ, such as a mass, if there is one. */
+  parameter: { name: string; values: number[] } | null;
+  /** Before any fit, of the total background. */
+  errors: number[];
+  /** Null without unlabelled samples. A blinded bin is null. */
+  data: (number | null)[] | null;
+  /** Which events it counts and how its bins were chosen, in a sentence each. */
+  basis: string;
+  /** What was done to the bins and the yields that the user might not expect. */
+  notes: string[];
+}
+
+/** The metric that is the fit's significance, without the variations. */
+export const SIGNIFICANCE = 'significance';
+
+export const fitCalls = {
+  /** It may first cross-validate and score the variations, as jobs. Only the signal on show has impacts, unless all are wanted. */
+  binnedFit: call<BinnedFit>()(byId.extend({ allImpacts: z.boolean().optional() })),
+  /** That metric on each model's out-of-fold scores, for the signal on show. Null for a model that has none. */
+  outOfFoldSignificances: call<Record<string, Estimate | null>>()(z.object({ ids: z.array(z.string()) })),
+  /** Writes a pyhf workspace, a Combine datacard or both, and answers with the names of all the files. */
+  writeFit: call<string[]>()(byId.extend({ workspace: path.optional(), datacard: path.optional() })),
+};
+export type FitApi = CallsOf<typeof fitCalls>;

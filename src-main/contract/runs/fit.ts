@@ -1,0 +1,63 @@
+// The runs that score a model's events for the binned fit. Any bins can then be made without scoring again.
+import { chosenFeatures } from '../analysis.ts';
+import { yieldsPart } from '../evaluation.ts';
+import { groupName } from '../groups.ts';
+import { runKind } from './kind.ts';
+import { atCut, ofModel, study } from './studies.ts';
+
+/** One sample's part of a process, in expected events past each of the `FIT_SCORES`. */
+export interface Passing {
+  weight: number[];
+  weightSquared: number[];
+  /** That of one of its events. No bin's is less. */
+  leastVariance: number;
+}
+
+export interface ScoredProcess {
+  name: string;
+  parts: Passing[];
+  /** For each variation, the weight of all the parts. */
+  varied: number[][];
+}
+
+export interface ScoredProcesses {
+  /** Otherwise only the test events are counted, and are scaled up. */
+  countsAll: boolean;
+  variations: string[];
+  signals: ScoredProcess[];
+  backgrounds: ScoredProcess[];
+  notes: string[];
+}
+
+const processScores = runKind<ScoredProcesses>()({
+  ...study,
+  version: 1,
+  lane: undefined,
+  title: 'Scoring events for the fit',
+  options: ofModel,
+  request: (analysis) => ({
+    input: {
+      evaluation: yieldsPart(analysis.evaluation),
+      samples: analysis.samples.map((sample) => ({ group: groupName(sample), use: sample.use })),
+    },
+    parts: ['train', 'test'],
+    columns: chosenFeatures(analysis),
+    variations: analysis.variations.map(({ name }) => name),
+    byProcess: true,
+  }),
+});
+
+/** The data from each of the `FIT_SCORES` up to the one before it, or null where they are blinded. */
+const dataScores = runKind<(number | null)[]>()({
+  ...study,
+  version: 1,
+  title: 'Scoring data for the fit',
+  options: atCut,
+  request: (analysis, { cut }) => ({
+    input: { cut: analysis.evaluation.unblinded ? null : cut },
+    parts: ['data'],
+    columns: chosenFeatures(analysis),
+  }),
+});
+
+export const fitRuns = { processScores, dataScores };

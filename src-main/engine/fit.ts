@@ -1,0 +1,186 @@
+// The binned fit of a model's score.
+import { setImmediate } from 'node:timers/promises';
+import { sum } from 'd3-array';
+import type { Evaluation } from '../contract/analysis.ts';
+import { InputError } from '../contract/errors.ts';
+import { hasPhysicalYields, shownSignal } from '../contract/evaluation.ts';
+import type { BinnedFit, Channel, FitApi, Impact, SignalFit } from '../contract/fit.ts';
+import { loosestCut } from '../contract/models.ts';
+import type { Estimate, Performance } from '../contract/performance.ts';
+import type { Passing } from '../contract/runs/fit.ts';
+import { isOutOfFold, type TrainResult } from '../contract/runs/train.ts';
+import { listed } from '../contract/wording.ts';
+import { fitFiles } from '../formats/fit/index.ts';
+import { writeAllOrNone } from '../io/files/atomic-write.ts';
+import { totalOf } from '../statistics/cuts.ts';
+import {
+  automaticEnds,
+  byBin,
+  filledEnds,
+  FIT_SCORES,
+  nearestEdge,
+  passingIn,
+  varianceIn,
+  yieldIn,
+} from '../statistics/fit/binning.ts';
+import {
+  backgroundErrors,
+  channelsOf,
+  fitSignal,
+  impactOn,
+  uncertaintiesOf,
+} from '../statistics/fit/inference.ts';
+import { isWellSimulated } from '../statistics/fit/likelihood.ts';
+import { signalParameter } from '../statistics/fit/parameter.ts';
+import { tableSignificance, templatesOf } from '../statistics/fit/templates.ts';
+import { hypotheses, MIN_EFFECTIVE_EVENTS } from '../statistics/significance.ts';
+import { chosenCut, OUT_OF_FOLD, tableToChooseOn, type Workbench } from './chosen-cut.ts';
+
+type Order<Name extends keyof FitApi> = Parameters<FitApi[Name]>[0];
+
+/** A model flatters the events that it was trained on, so it is refused where there are no others. A file cannot say. */
+function caveatsOf({ runs }: Workbench, id: string, result: TrainResult): string[] {
+  if (isOutOfFold(result)) return [];
+  if (runs.record(id).kind === 'outsideModel')
+    return ['The fit holds only if this model was trained on other events than those that it counts.'];
+  if (result.test && !result.retrained) return [];
+  throw new InputError(
+    'A fit needs events that the model was not trained on, and this one has seen them all. Hold some out, or train a ' +
+      'k-fold model (ensemble=kfold), with which every event counts.',
+  );
+}
+
+/** The edges that the training events give, for a fit to as many events as this one counts. */
+async function automaticBins(
+  engine: Workbench,
+  id: string,
+  evaluation: Evaluation,
+  countsAll: boolean,
+): Promise<{ ends: number[]; how: string }> {
+  const result = await engine.runs.model(id);
+  const [table, source] = await tableToChooseOn(engine, id, result);
+  const rowsOf = (part: Performance | null): number => (part ? totalOf(part.cuts.background.rows) : 0);
+  const rows = totalOf(table.background.rows);
+  const passing = passingIn(table, (rowsOf(result.test) + (countsAll ? rows : 0)) / rows);
+  const all = hypotheses(table, evaluation);
+  const signals = all.map(({ samples }) => samples.filter(({ signal }) => signal).map(passing));
+  const backgrounds = all[0].samples.filter(({ signal }) => !signal).map(passing);
+  return { ends: automaticEnds(signals, backgrounds), how: `chosen on ${source}` };
+}
+
+function requireEnough(backgrounds: Passing[]): void {
+  const last = FIT_SCORES.length - 1;
+  if (isWellSimulated(yieldIn(backgrounds, 0, last), varianceIn(backgrounds, 0, last))) return;
+  throw new InputError(
+    `The background has fewer than ${MIN_EFFECTIVE_EVENTS} effective events, too few for even one bin. Loosen the cuts, ` +
+      'add simulation, or count every event with a k-fold model (ensemble=kfold).',
+  );
+}
+
+async function dataIn(engine: Workbench, id: string, ends: number[]): Promise<BinnedFit['data']> {
+  const { runs } = engine;
+  if (!runs.analysisFor(runs.record(id)).samples.some(({ role }) => role === 'data')) return null;
+  const { result } = await runs.complete('dataScores', {
+    model: id,
+    cut: loosestCut(await chosenCut(engine, id)),
+  });
+  return byBin(ends, (from, to) => {
+    const counts = result.slice(from + 1, to + 1);
+    return counts.includes(null) ? null : sum(counts);
+  });
+}
+
+async function rankedImpacts(channel: Channel): Promise<Impact[]> {
+  const impacts: Impact[] = [];
+  // There may be hundreds, and the engine must go on answering.
+  for (const nuisance of uncertaintiesOf(channel))
+    impacts.push(await setImmediate(impactOn(channel, nuisance)));
+  return impacts.sort((a, b) => b.significance - a.significance);
+}
+
+export async function binnedFit(
+  engine: Workbench,
+  { id, allImpacts }: Order<'binnedFit'>,
+): Promise<BinnedFit> {
+  const { runs, session } = engine;
+  const caveats = caveatsOf(engine, id, await runs.model(id));
+  await session.settled();
+  const analysis = runs.analysisFor(runs.record(id));
+  const { evaluation } = analysis;
+  const { result: scored } = await runs.complete('processScores', { model: id });
+  const backgrounds = scored.backgrounds.flatMap(({ parts }) => parts);
+  requireEnough(backgrounds);
+
+  const byHand = evaluation.fitEdges?.map(nearestEdge);
+  const wanted = byHand
+    ? { ends: byHand, how: 'set by hand' }
+    : await automaticBins(engine, id, evaluation, scored.countsAll);
+  const ends = filledEnds(wanted.ends, backgrounds);
+  const lost = (byHand ?? []).filter((end) => !ends.includes(end)).map((end) => String(FIT_SCORES[end]));
+  const templates = templatesOf(scored, ends, evaluation);
+
+  const channels = channelsOf(templates);
+  const signals: SignalFit[] = [];
+  for (const channel of channels) {
+    const isRanked = allImpacts || channel === shownSignal(channels, evaluation);
+    const impacts = isRanked ? await rankedImpacts(channel) : [];
+    signals.push(await setImmediate({ ...fitSignal(channel), impacts }));
+  }
+  const events = scored.countsAll
+    ? 'Every event counts.'
+    : 'The test events count, scaled to their whole samples.';
+  return {
+    ...templates,
+    signals,
+    parameter: signalParameter(
+      channels.map(({ name }) => name),
+      analysis.samples,
+    ),
+    errors: backgroundErrors(templates.backgrounds),
+    data: await dataIn(engine, id, ends),
+    basis: `${events} The bins were ${wanted.how}.`,
+    notes: [
+      hasPhysicalYields(analysis)
+        ? []
+        : 'With no weights or expected yields, each simulated event counts as one.',
+      lost.length === 0
+        ? []
+        : `So that each bin has ${MIN_EFFECTIVE_EVENTS} effective background events, edges were lowered or dropped: ${listed(lost)}.`,
+      scored.notes,
+      caveats,
+    ].flat(),
+  };
+}
+
+/** Models are ranked on these, as choosing one by the events of its fit would flatter that fit. */
+export async function outOfFoldSignificance(engine: Workbench, id: string): Promise<Estimate | null> {
+  const [table, source] = await tableToChooseOn(engine, id, await engine.runs.model(id));
+  if (source !== OUT_OF_FOLD) return null;
+  const { evaluation } = engine.session.analysis;
+  return tableSignificance(
+    table,
+    shownSignal(hypotheses(table, evaluation), evaluation),
+    evaluation.systematic,
+  );
+}
+
+export async function outOfFoldSignificances(
+  engine: Workbench,
+  ids: string[],
+): Promise<Record<string, Estimate | null>> {
+  const found: Record<string, Estimate | null> = {};
+  // One at a time, so that cancelling a cross-validation starts no more.
+  for (const id of ids) found[id] = await outOfFoldSignificance(engine, id);
+  return found;
+}
+
+export async function writeFit(engine: Workbench, { id, ...paths }: Order<'writeFit'>): Promise<string[]> {
+  const fit = await binnedFit(engine, { id });
+  const files = fitFiles(fit, shownSignal(fit.signals, engine.session.analysis.evaluation).name, paths);
+  const names = files.map(({ path }) => path);
+  await engine.data.services.outputs.check(names);
+  await writeAllOrNone(names, async (partials) => {
+    for (const [index, { write }] of files.entries()) await write(partials[index]);
+  });
+  return names;
+}
