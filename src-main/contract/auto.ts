@@ -1,7 +1,14 @@
 import { z } from 'zod';
+import { searchLimits, singleBdtSchema } from './runs/portfolio.ts';
 import { failureSchema } from './session.ts';
 
-/** One thing that Auto did. Its choice is in the analysis, where it can be changed. */
+export const autoOptionsSchema = searchLimits.extend({
+  seconds: z.number().min(1).max(86_400).default(60),
+  construct: z.boolean().default(true),
+});
+export type AutoOptions = z.infer<typeof autoOptionsSchema>;
+
+/** One thing that Auto did. */
 const stepSchema = z.object({
   title: z.string(),
   /** All that it has decided so far, in sentences. */
@@ -16,9 +23,11 @@ export const autoAccountSchema = z.object({
   steps: z.array(stepSchema),
   /** The run of its model, once that is trained. */
   model: z.string().nullable(),
+  /** It is offered beside an ensemble. */
+  singleBdt: singleBdtSchema.nullable().default(null),
   /** Why it stopped before that, which may be that it was cancelled. */
   failure: failureSchema.nullable(),
-  /** The ID that a training would have had on the analysis as Auto left it. */
+  /** The ID that a search for models would have had on the analysis as Auto left it. */
   left: z.string(),
 });
 export type AutoAccount = z.infer<typeof autoAccountSchema>;
@@ -26,8 +35,18 @@ export type AutoAccount = z.infer<typeof autoAccountSchema>;
 /** The latest account. */
 export interface AutoState extends Omit<AutoAccount, 'left'> {
   running: boolean;
-  /** The events, features, learner or settings are no longer as Auto left them. */
+  /** It has been asked to finish with its best so far. */
+  stopping: boolean;
+  /** The events or features are no longer as Auto left them. */
   stale: boolean;
 }
 
-export const NO_AUTO: AutoState = { running: false, steps: [], model: null, failure: null, stale: false };
+export const NO_AUTO: AutoState = {
+  running: false,
+  stopping: false,
+  steps: [],
+  model: null,
+  singleBdt: null,
+  failure: null,
+  stale: false,
+};

@@ -18,6 +18,16 @@ export interface DesignNodes {
   kfold: { count: number; children: [Design] };
   average: { children: Design[] };
   stack: { children: Design[] };
+  /**
+   * Each child is fitted on the first `fits` of the folds, and its member says how much the mean of those margins counts.
+   * With `events`, all see only so many events.
+   */
+  blend: {
+    folds: number;
+    events?: number;
+    members: { weight: number; fits: number; seed: number }[];
+    children: Design[];
+  };
 }
 
 export type DesignKind = keyof DesignNodes;
@@ -52,7 +62,7 @@ export function learnersOf(design: Design): LearnerChoice[] {
   return [{ learner: design.learner, settings: design.settings }];
 }
 
-/** Whether its children are models of their own, as an average's and a stack's are. */
+/** Whether its children are models of their own, as those of an average, a stack and a blend are. */
 export const isCombination = (design: Design): boolean =>
   design.kind !== 'learner' && design.children.some(({ features }) => features);
 

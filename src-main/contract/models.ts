@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { autoOptionsSchema } from './auto.ts';
 import { byId, call, type CallsOf, nothing, path } from './calls.ts';
 import type { Review } from './findings.ts';
 import type { TrainingEstimate } from './model/details.ts';
@@ -40,7 +41,9 @@ export const modelCalls = {
   saveModel: call()(byId.extend({ path })),
   /** Writes a search's best finished trial into the analysis, and starts training with it. `id` is the search. */
   adoptTuning: call<Run>()(byId),
-  /** Selects, compares, tunes and trains, and answers with the model's run. Cancelling any of its jobs stops it. */
-  auto: call<Run>()(z.object({ seconds: z.number().min(1).max(86_400).default(60) })),
+  /** Constructs, selects, tries models and blends them, and answers with the model's run. Cancelling any of its jobs stops it. */
+  auto: call<Run>()(autoOptionsSchema),
+  /** Auto then finishes with its best model so far. */
+  stopAuto: call<void>()(z.object({})),
 };
 export type ModelApi = CallsOf<typeof modelCalls>;

@@ -36,6 +36,7 @@ export async function tableToChooseOn(
   result: TrainResult,
 ): Promise<[CutTable, string]> {
   if (isOutOfFold(result)) return [result.train.cuts, OUT_OF_FOLD];
+  if (result.outOfFoldCuts) return [result.outOfFoldCuts, OUT_OF_FOLD];
   try {
     if (canRefit(runs.record(id))) {
       const { result: validation } = await runs.complete('crossValidate', {

@@ -5,7 +5,7 @@ import type { Correlations } from '../contract/runs/features/structure.ts';
 import { isSessionPath } from '../contract/session.ts';
 import { describeMethod } from '../contract/settings.ts';
 import { RUNS_FOLDER } from '../formats/session-file.ts';
-import { Auto } from './auto.ts';
+import { Auto } from './auto/auto.ts';
 import { Children } from './children.ts';
 import { commandLine } from './command-line.ts';
 import { editApi } from './data/edits.ts';
@@ -43,12 +43,18 @@ export class Engine {
   #revision = 0;
   #jobsTimer: NodeJS.Timeout | undefined;
 
-  constructor(threads = availableParallelism()) {
+  constructor(readonly threads = availableParallelism()) {
     const onChange = (): void => this.#stateChanged();
     this.#children = new Children(threads);
     this.#children.warm();
     this.queue = new JobQueue(this.#children, () => this.#jobsChanged());
-    this.session = new Session((analysis) => this.data.check(analysis), onChange);
+    this.session = new Session(
+      (analysis) => this.data.check(analysis),
+      () => {
+        this.auto.noticeEdit();
+        onChange();
+      },
+    );
     const { session, queue, folder, outputs } = this;
     this.data = new DataService({ folder, queue, session, outputs, threads });
     this.runs = new Runs({
@@ -128,7 +134,8 @@ export class Engine {
       outOfFoldSignificances: async ({ ids }) => (await import('./fit.ts')).outOfFoldSignificances(this, ids),
       writeFit: async (order) => (await import('./fit.ts')).writeFit(this, order),
       ...this.saving.api,
-      auto: async ({ seconds }) => runs.summary(await this.auto.run(seconds)),
+      auto: async (options) => runs.summary(await this.auto.run(options)),
+      stopAuto: async () => void this.auto.stop(),
       commandLine: async ({ kind, options }) => commandLine(this, kind, options),
       edit: ({ edit }) => stateAfter(session.change((analysis) => this.data.edited(analysis, edit))),
       undo: ({ unblind }) => stateAfter(session.step(-1, unblind)),

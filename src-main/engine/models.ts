@@ -114,7 +114,7 @@ export async function replay(
   return [...newIds.values()].at(-1) ?? runs.start('train', {}).id;
 }
 
-export function modelApi(engine: Workbench): Omit<ModelApi, 'auto'> {
+export function modelApi(engine: Workbench): Omit<ModelApi, 'auto' | 'stopAuto'> {
   const { runs, session } = engine;
   return {
     learners: async () => learners.map(describeMethod),

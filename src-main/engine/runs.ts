@@ -62,8 +62,8 @@ export class Runs {
     return unlessRefused(() => this.#plan(kind, parseInput(kinds[kind].options, options)).id) ?? null;
   }
 
-  /** Orders a run on today's analysis, unless the same request is running or done. */
-  start<K extends RunName>(kind: K, given: unknown): RunRecord<K> {
+  /** Orders a run on today's analysis, unless the same request is running or done. `fits` spares it work, and changes no result. */
+  start<K extends RunName>(kind: K, given: unknown, fits?: string): RunRecord<K> {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
     const plan = this.#plan(kind, options);
     const earlier = this.#records.get(plan.id);
@@ -88,7 +88,7 @@ export class Runs {
       folder: join(folder, plan.id),
       points: [],
       result: queue.submit({ id: plan.id, title, lane }, (job): Promise<unknown> =>
-        this.#execute(record, job).catch((error: unknown) => {
+        this.#execute(record, job, fits).catch((error: unknown) => {
           throw fileError(error, `Cannot store the results in ${folder}`);
         }),
       ),
@@ -155,7 +155,7 @@ export class Runs {
     return planner;
   }
 
-  async #execute(record: RunRecord, job: Job): Promise<unknown> {
+  async #execute(record: RunRecord, job: Job, fits?: string): Promise<unknown> {
     const { kind, analysis, request, folder } = record;
     const points: unknown[] = record.points;
     const used = await Promise.all(
@@ -182,6 +182,7 @@ export class Runs {
       samples: analysis.samples.map(({ name }) => name),
       folder,
       used,
+      fits,
     };
     let announced = 0;
     return job.inChild('run', order, (progress) => {

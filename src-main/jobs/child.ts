@@ -46,6 +46,8 @@ async function preload(): Promise<void> {
 }
 
 exitWhenInputEnds();
+// A terminal sends Ctrl+C to the children too, and it is for the parent to say what becomes of their jobs.
+process.on('SIGINT', () => undefined);
 setThreads(Number(process.argv[3]));
 process.on('message', (message: ToChild) => void perform(message));
 // A job that needs what failed to load reports it.

@@ -15,6 +15,7 @@ import { balancedSet, withSignalWeights, withValidation } from './balance.ts';
 import { weightedRows } from '../frames/classes.ts';
 import type { CommonSettings } from './common-settings.ts';
 import { fitBag, fitKFold } from './designs/bagging.ts';
+import { fitBlend } from './designs/blend.ts';
 import { fitCombination } from './designs/combine.ts';
 import { fitFiltered } from './designs/filter.ts';
 import type { DesignContext, FitNode } from './designs/node.ts';
@@ -76,6 +77,7 @@ export const designNodes: { [K in DesignKind]: FitNode<K> } = {
   kfold: fitKFold,
   average: fitCombination,
   stack: fitCombination,
+  blend: fitBlend,
 };
 
 function fitNode<K extends DesignKind>(

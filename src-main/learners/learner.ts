@@ -4,6 +4,7 @@ import type { FitDetails } from '../contract/model/details.ts';
 import type { CurvePoint, Report } from '../contract/progress.ts';
 import type { Method, SettingDeclarations, Settings } from '../contract/settings.ts';
 import type { Frame, TrainingSet } from '../frames/frame.ts';
+import type { Rows } from '../numerics/rows.ts';
 import { type TargetKind, targetKind } from './objectives/objective.ts';
 
 export type { TrainingSet };
@@ -13,6 +14,8 @@ export interface FitContext {
   report: Report<CurvePoint>;
   /** The BDT and the network minimise this objective in place of the target's default. No other learner takes one. */
   objective?: string;
+  /** A learner that stops early asks this once after each round, and on yes ends as if that were its last. */
+  isLate?(): boolean;
 }
 
 export interface Fitted extends FitDetails {
@@ -21,6 +24,8 @@ export interface Fitted extends FitDetails {
   bestRound?: number;
   /** These say what the learner did that the user might not expect, such as dropping the sign of weights. */
   notes?: string[];
+  /** These rows have margins, in their order, from models that did not train on them. */
+  outOfFold?: { rows: Rows; margins: Float64Array };
 }
 
 export interface Learner<D extends SettingDeclarations = SettingDeclarations> extends Method {

@@ -207,6 +207,7 @@ function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): F
       fraction: round / epochs,
       point: { round, trainLoss, validationLoss: validation ? loss : null },
     });
+    if (round < Math.min(epochs, best.round + patience) && context.isLate?.()) break;
   }
   const classifier = { predictor: networkOf(best.layers, activation) };
   if (validation) return { classifier, bestRound: best.round };

@@ -28,6 +28,8 @@ export interface Trial {
   metrics?: string[];
   discriminant?: Discriminant;
   expectation?: Expectation;
+  /** A lone learner stops early on the held-out side. That spares it a fit, and flatters the score a little. */
+  stopsOnHeldOut?: boolean;
   /** If its fold is not usable it has no outcome, where any other trial would refuse the whole batch. */
   optional?: boolean;
   /** Progress shows this while it runs. */
@@ -78,11 +80,13 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
 
   /** The trials differ only in their number of trees, so plain trees are all read off the largest fit. */
   function run(trials: Trial[], fold: Fold, report: Report<unknown>): Omit<Outcome, 'index'>[] {
-    const [{ features, seed, sides = ['heldOut'], metrics = [], discriminant, expectation }] = trials;
+    const [{ features, seed, sides = ['heldOut'], metrics = [], discriminant, expectation, stopsOnHeldOut }] =
+      trials;
     const own = features ? selectColumns(frame, features) : frame;
     const training = fold.weights ? { ...own, weights: fold.weights } : own;
+    const validation = stopsOnHeldOut ? fold.heldOut : undefined;
     const fitted = ({ design }: Trial): Classifier =>
-      fit(design, training, fold.train, { seed, report }).classifier;
+      fit(design, training, fold.train, { seed, report, validation }).classifier;
     const largest = greatest(trials, treesOf) ?? trials[0];
     const classifier = fitted(largest);
     const { predictor, steps = [] } = classifier;

@@ -130,7 +130,7 @@ test('Auto says that it was cancelled, and the next session knows nothing of it 
   await app.step('Train');
   await app.button('Auto').click();
   const account = app.panel('Automatic analysis');
-  await expect(account).toContainText('Compare learners', { timeout: 30_000 });
+  await expect(account).toContainText('Try models', { timeout: 30_000 });
   await app.button('Cancel', account).click();
   await expect(account).toContainText('Auto was cancelled');
   await app.shot('auto-cancelled');

@@ -51,7 +51,7 @@ export interface FitDetails {
   filtered?: Filtered;
   /** Of a forest: each training event scored by the trees that left it out. The accuracy is unweighted. */
   outOfBag?: { auc: number; accuracy: number };
-  /** Of an average or a stack: each member, with its weight. */
+  /** Of an average, a stack or a blend: each member, with its weight. */
   members?: { design: MemberSummary; weight: number }[];
   /** Its performance is then that of run `from`, which held events out, and must be labelled as an earlier estimate. */
   retrained?: { from: string; events: number };

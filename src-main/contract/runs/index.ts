@@ -11,6 +11,7 @@ import { compareSets, importance } from './features/usefulness.ts';
 import { fitRuns } from './fit.ts';
 import { rivals } from './rivals.ts';
 import { shapleyRuns } from './shapley.ts';
+import { portfolio } from './portfolio.ts';
 import { studyRuns } from './studies.ts';
 import { modelRuns, type TrainResult } from './train.ts';
 import { tune } from './tune.ts';
@@ -18,7 +19,7 @@ import { tune } from './tune.ts';
 /** The code of each family is in the file of its name in `jobs/runs/`. */
 const families = {
   models: modelRuns,
-  refits: { crossValidate, tune, ...curveRuns },
+  refits: { crossValidate, tune, portfolio, ...curveRuns },
   studies: { ...studyRuns, ...shapleyRuns, rivals },
   fit: fitRuns,
   features: {

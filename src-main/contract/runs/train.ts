@@ -4,7 +4,7 @@ import { type Analysis, chosenFeatures, eventNumberOf } from '../analysis.ts';
 import { combinationOf, type Design, designOf, type LearnerChoice, signalWeighting } from '../design.ts';
 import { InputError } from '../errors.ts';
 import type { FitDetails } from '../model/details.ts';
-import type { Overtraining, Performance } from '../performance.ts';
+import type { CutTable, Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
 import { fileSentinelsSchema, type Recipe, recipeSchema } from '../recipe.ts';
 import { settingValuesSchema } from '../settings.ts';
@@ -40,7 +40,7 @@ function statedDesign(analysis: Analysis, model: StatedModel, features: string[]
     const { learner = analysis.learner, settings = {} } = model;
     return designToFit({ ...analysis, settings: { [learner]: settings } }, learner);
   }
-  const combines = model.kind === 'average' || model.kind === 'stack';
+  const combines = ['average', 'stack', 'blend'].includes(model.kind);
   const children = model.children.map((child) => {
     const own = ('features' in child && child.features) || (combines ? features : undefined);
     return { ...statedDesign(analysis, child, own ?? features), features: own };
@@ -60,6 +60,8 @@ export interface TrainResult extends LearnerChoice, FitDetails {
   /** These two are null where no events, or only one class, are held out. */
   test: Performance | null;
   overtraining: Overtraining | null;
+  /** A blend has out-of-fold scores of its own, on which a cut is chosen. */
+  outOfFoldCuts?: CutTable;
   curve: CurvePoint[];
   /** The round that early stopping chose. */
   bestRound: number | null;

@@ -11,6 +11,7 @@ import { MEASURES, rankingSettings } from '../../contract/runs/features/ranking.
 import { givenSettings } from '../../contract/runs/features/selection.ts';
 import { CORRELATION_METHODS, POPULATIONS } from '../../contract/runs/features/structure.ts';
 import { runKinds } from '../../contract/runs/index.ts';
+import { MAX_MODELS } from '../../contract/runs/portfolio.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import { type Axis, SEARCHES } from '../../contract/runs/tune.ts';
 import { parseVariation, variationText } from '../../contract/variations.ts';
@@ -279,7 +280,14 @@ export const commandFlags = {
     ...dataFlags,
     ...evaluationFlags,
     ...outputFlags,
+    outBdt: flag('<file>', 'also train the best single BDT, and save it', { file: 'output' }),
     seconds: flag('<n>', 'the time budget', { parse: numberBetween(1, 86_400), default: 60 }),
+    trials: flag('<n>', 'the most models to try', { parse: integerBetween(1, MAX_MODELS) }),
+    construct: {
+      negated: true,
+      help: 'add no formulas',
+      print: ({ options }) => options.construct === false,
+    },
   },
   evaluate: { model: modelFile, ...dataFlags, ...evaluationFlags, ...fitFlags },
   study: {

@@ -6,7 +6,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { REPORT_SLOT, type ReportContents } from '../../contract/report.ts';
 import { writeText } from '../../io/files/atomic-write.ts';
-import type { Auto } from '../auto.ts';
+import type { Auto } from '../auto/auto.ts';
 import type { Workbench } from '../chosen-cut.ts';
 import { commandLine } from '../command-line.ts';
 import { builtFile } from '../install.ts';

@@ -6,7 +6,7 @@ import { type Analysis, sourcesOf } from '../../contract/analysis.ts';
 import { CancelledError, InputError, toFailure } from '../../contract/errors.ts';
 import type { Views } from '../../contract/session.ts';
 import { partPaths, RUNS_FOLDER, sessionHeader, type SessionIndex } from '../../formats/session-file.ts';
-import type { Auto } from '../auto.ts';
+import type { Auto } from '../auto/auto.ts';
 import type { Workbench } from '../chosen-cut.ts';
 import type { JobQueue } from '../queue.ts';
 import { restoredRun, type RunRecord } from '../run-record.ts';

@@ -16,6 +16,8 @@ export interface Surroundings {
   folder: string;
   /** The runs that the request `uses`, in order. Each made a model, except the copy of a file that a model is read from. */
   used: { folder: string; result: TrainResult }[];
+  /** The folder in which a search has left the fits of the design that is to be trained. */
+  fits?: string;
 }
 
 export interface RunContext<Point = unknown> extends Surroundings {

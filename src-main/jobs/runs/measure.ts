@@ -37,12 +37,15 @@ export function measuredRows({ predictor }: Classifier, train: Frame, test: Fram
 
 type FitOutcome = FitDetails & Pick<TrainResult, 'bestRound' | 'notes' | 'fitSeconds'>;
 
-/** A fit's classifier, and all else that it adds to a result. */
-export function timedFit(fit: () => Fitted): { classifier: Classifier; outcome: FitOutcome } {
+/** A fit's classifier and out-of-fold margins, and all else that it adds to a result. */
+export function timedFit(
+  fit: () => Fitted,
+): Pick<Fitted, 'classifier' | 'outOfFold'> & { outcome: FitOutcome } {
   const started = performance.now();
-  const { classifier, bestRound = null, notes = [], ...details } = fit();
+  const { classifier, outOfFold, bestRound = null, notes = [], ...details } = fit();
   return {
     classifier,
+    outOfFold,
     outcome: { ...details, bestRound, notes, fitSeconds: (performance.now() - started) / 1000 },
   };
 }
@@ -57,7 +60,7 @@ export function trainAndMeasure(
 ): TrainResult {
   const { frames, seed, samples, recipe, folder, report } = context;
   const curve: CurvePoint[] = [];
-  const { classifier, outcome } = timedFit(() =>
+  const { classifier, outOfFold, outcome } = timedFit(() =>
     fit({
       seed,
       report: (progress) => {
@@ -85,6 +88,10 @@ export function trainAndMeasure(
   const test = hasBothClasses(frames.test)
     ? measurePart(samples, [frames.test, frames.train], scores.test, shared)
     : null;
+
+  const unseen =
+    outOfFold &&
+    measurePart(samples, [frames.train, frames.test], outOfFold.margins, { ...shared, rows: outOfFold.rows });
 
   const metrics = (['train', 'test'] as const).flatMap((part) => {
     const measured = { train, test }[part];
@@ -115,6 +122,7 @@ export function trainAndMeasure(
     train: train.performance,
     test: test?.performance ?? null,
     overtraining: test && overtraining(train, test),
+    outOfFoldCuts: unseen?.performance.cuts,
     curve,
   };
 }

@@ -1,5 +1,6 @@
 // These runs leave a model in their folder.
 import { cpSync, writeFileSync } from 'node:fs';
+import { sum } from 'd3-array';
 import { combinationOf, designOf } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
@@ -14,6 +15,7 @@ import { margins } from '../../models/score.ts';
 import { withReference } from '../../models/shapley/reference.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { FamilyCode, RunContext } from './context.ts';
+import { keptFits } from './kept-fits.ts';
 import { measuredRows, timedFit, trainAndMeasure } from './measure.ts';
 import {
   isTestedOn,
@@ -57,8 +59,12 @@ const WARNING = "This model was trained elsewhere, perhaps on today's test event
 export const code: FamilyCode<'models'> = {
   train: ({ design }, context) => {
     const { train } = context.frames;
-    const fit = (own: FitContext): Fitted => fitDesign(design, train, allRows(train.rowCount), own);
-    return trainAndMeasure(design, context, fit, measuredRows);
+    const kept = keptFits(context.fits, design);
+    const trained = kept?.map(({ classifier }) => classifier);
+    const fit = (own: FitContext): Fitted =>
+      fitDesign(design, train, allRows(train.rowCount), { ...own, trained });
+    const result = trainAndMeasure(design, context, fit, measuredRows);
+    return { ...result, fitSeconds: result.fitSeconds + sum(kept ?? [], ({ seconds }) => seconds) };
   },
 
   combine: ({ method }, context) => {
@@ -82,7 +88,7 @@ export const code: FamilyCode<'models'> = {
   retrain: ({ from }, { frames, used: [earlier], folder, seed, report }) => {
     const { labelled } = frames;
     refuseRetrained(earlier.result);
-    const { learner, settings, design, features, train, test, overtraining } = earlier.result;
+    const { learner, settings, design, features, train, test, overtraining, outOfFoldCuts } = earlier.result;
     if (!test)
       throw new InputError(
         'No events were held out from that model, so it is already trained on all of them.',
@@ -104,7 +110,7 @@ export const code: FamilyCode<'models'> = {
     const events = labelled.rowCount;
     return {
       ...outcome,
-      ...{ learner, settings, design, features, train, test, overtraining },
+      ...{ learner, settings, design, features, train, test, overtraining, outOfFoldCuts },
       curve: [],
       retrained: { from, events },
       notes: [

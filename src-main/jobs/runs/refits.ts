@@ -19,6 +19,7 @@ import { measureRival } from '../../validation/rivals.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import { dimensionOf, stepsAlong } from '../../validation/tuning/space.ts';
 import type { FamilyCode, RunContext } from './context.ts';
+import { fitsFolder, keepFit } from './kept-fits.ts';
 
 const SETTING_STEPS = 8;
 
@@ -63,7 +64,9 @@ export const code: FamilyCode<'refits'> = {
 
   settingCurve: ({ design, setting, axis, folds }, context) => {
     if (isCombination(design))
-      throw new InputError('An average or a stack has no settings of its own. Choose one of its members.');
+      throw new InputError(
+        'An average, a stack or a blend has no settings of its own. Choose one of its members.',
+      );
     const values = stepsAlong(
       dimensionOf(findLearner(choiceOf(design).learner).settings, setting, axis),
       SETTING_STEPS,
@@ -72,6 +75,12 @@ export const code: FamilyCode<'refits'> = {
   },
 
   refitBand: ({ design, refits }, context) => refitBand(design, context.frames.train, refits, context),
+
+  portfolio: async (input, context) => {
+    const { searchPortfolio } = await import('../../validation/portfolio/search.ts');
+    const keep = keepFit.bind(null, fitsFolder(context.folder));
+    return { points: searchPortfolio(context.frames.train, input, { ...context, keep }) };
+  },
 
   tune: (input, context) => {
     const { seed, report, folder } = context;

@@ -55,15 +55,19 @@ const membersOf = (design: Design): Design[] =>
 /** The number of combinations that lie one within another. */
 const depthOf = (design: Design): number => Math.max(0, ...membersOf(design).map((it) => 1 + depthOf(it)));
 
-const summaryOf = (design: Design): MemberSummary =>
+export const summaryOf = (design: Design): MemberSummary =>
   isCombination(design)
     ? { method: design.kind, members: membersOf(design).map(summaryOf) }
     : { ...choiceOf(design), features: design.features ?? [] };
 
-export const fitCombination: FitNode<'average' | 'stack'> = (design, frame, rows, context) => {
+export function requireShallow(design: Design): void {
   // A member may itself be bagged, which is one level more.
   if (depthOf(design) >= MAX_NESTING)
     throw new InputError(`Averages and stacks may lie at most ${MAX_NESTING - 1} deep.`);
+}
+
+export const fitCombination: FitNode<'average' | 'stack'> = (design, frame, rows, context) => {
+  requireShallow(design);
   const { kind, children } = design;
   const { seed, report, fit, trained } = context;
   const count = children.length;

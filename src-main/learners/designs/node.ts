@@ -6,7 +6,7 @@ import type { Rows } from '../../numerics/rows.ts';
 import type { FitContext, Fitted } from '../learner.ts';
 
 export interface DesignContext extends FitContext {
-  /** The classifiers of the design's children, where these have already been trained on the same rows. */
+  /** The classifiers of the design's children, where these have already been trained on the same rows. A blend has one for each fit. */
   trained?: Classifier[];
   /** A lone learner stops early on these other rows, and so keeps none of its own aside. */
   validation?: Rows;
@@ -14,7 +14,7 @@ export interface DesignContext extends FitContext {
 
 export interface NodeContext extends DesignContext {
   /** This fits a child. A node is handed it because the code that fits designs imports every node. */
-  fit(child: Design, frame: Frame, rows: Rows, context: FitContext): Fitted;
+  fit(child: Design, frame: Frame, rows: Rows, context: DesignContext): Fitted;
 }
 
 /** The code of one kind of node. The classifier that it returns reads the frame's columns. */

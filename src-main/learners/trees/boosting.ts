@@ -124,7 +124,7 @@ const keeperOf =
 function findBestRound(
   booster: Booster,
   training: TrainingSet,
-  { seed, report }: FitContext,
+  { seed, report, isLate }: FitContext,
   fold: Fold,
   keep?: (grown: Round, columns: BinnedColumn[]) => void,
 ): { bestRound: number; start: number[] } {
@@ -139,7 +139,7 @@ function findBestRound(
       message: 'Finding the best number of trees',
       point: { round, trainLoss, validationLoss: heldOutLoss },
     });
-    return round < Math.min(trees, best.round + patience);
+    return round < Math.min(trees, best.round + patience) && !isLate?.();
   };
   const start = boost(booster, training, seed, goOn, fold);
   return { bestRound: best.round, start };

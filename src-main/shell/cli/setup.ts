@@ -22,10 +22,12 @@ export async function startEngine({ seed, threads }: ValuesOf<typeof engineFlags
   const { Engine } = await import('../../engine/engine.ts');
   const engine = new Engine(threads);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.once(
-      signal,
-      () => void engine.close().finally(() => process.exit(128 + constants.signals[signal])),
-    );
+    process.once(signal, function quit() {
+      if (signal === 'SIGINT' && engine.auto.stop()) {
+        tell('Finishing with the best model so far. Press Ctrl+C again to quit.');
+        process.once(signal, quit);
+      } else void engine.close().finally(() => process.exit(128 + constants.signals[signal]));
+    });
   }
   if (seed !== undefined) await engine.api.edit({ edit: { seed } });
   return engine;

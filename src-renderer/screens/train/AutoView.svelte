@@ -3,33 +3,44 @@
   import { models } from '../../session/models.svelte.ts';
   import { view } from './view.svelte.ts';
 
+  const order = (): { seconds: number; construct: boolean } => ({
+    seconds: view.autoSeconds,
+    construct: view.autoConstructs,
+  });
+
   export async function startAuto(): Promise<void> {
     view.tab = 'auto';
-    models.focus(await call('auto', { seconds: view.autoSeconds }));
+    models.focus(await call('auto', order()));
   }
 </script>
 
 <script lang="ts">
   import type { AutoStep } from '../../../src-main/contract/auto.ts';
+  import { type SingleBdt, singleBdtText } from '../../../src-main/contract/runs/portfolio.ts';
   import Button from '../../controls/Button.svelte';
+  import Checkbox from '../../controls/Checkbox.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import NumberField from '../../controls/NumberField.svelte';
   import Panel from '../../controls/Panel.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import JobProgress from '../../session/JobProgress.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
+  import { pointsOf, runsOf, startRun } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import StaleNote from '../../session/StaleNote.svelte';
+  import BestSoFar from './BestSoFar.svelte';
   import Leaderboard from './Leaderboard.svelte';
 
-  const { running, steps, model, failure, stale } = $derived(session.auto);
+  const { running, stopping, steps, model, singleBdt, failure, stale } = $derived(session.auto);
   const job = $derived(session.jobs.find(({ queued }) => !queued));
+  const search = $derived(runsOf('portfolio').find(({ id }) => steps.at(-1)?.runs.includes(id)));
 
-  /** Goes to where the step's choice can be changed, by the kind of its last run. */
-  function revisit({ runs }: AutoStep): void {
-    const kind = session.runs.find(({ id }) => id === runs.at(-1))?.kind;
-    if (kind === 'select') navigation.step = 'features';
-    else view.tab = kind === 'tune' ? 'tuning' : 'models';
+  const choosesFeatures = ({ runs }: AutoStep): boolean =>
+    session.runs.some(({ id, kind }) => runs.includes(id) && (kind === 'construct' || kind === 'select'));
+
+  async function trainSingle({ settings }: SingleBdt): Promise<void> {
+    models.focus(await startRun('train', { learner: 'bdt', settings }));
+    view.tab = 'models';
   }
 
   function evaluate(id: string): void {
@@ -39,12 +50,10 @@
 </script>
 
 <Panel title="Automatic analysis">
-  {#snippet actions()}<CopyCommand
-      task={{ kind: 'auto', options: { seconds: view.autoSeconds } }}
-    />{/snippet}
+  {#snippet actions()}<CopyCommand task={{ kind: 'auto', options: order() }} />{/snippet}
   <p class="muted">
-    Auto selects among the ticked features, compares the learners, tunes the best and reviews the model, all
-    on training events. Each choice goes into your analysis, where you can change or undo it.
+    Auto constructs formulas, selects among the ticked features, tries many models and blends the best, all on
+    training events. You can change or undo its choice of features.
   </p>
   <div class="row">
     Time budget
@@ -57,7 +66,16 @@
       oncommit={(seconds) => (view.autoSeconds = seconds)}
     />
     <span class="muted">seconds</span>
-    <Button disabled={running} onclick={startAuto}>{steps.length > 0 ? 'Run again' : 'Start'}</Button>
+    <Checkbox
+      label="Construct formulas"
+      checked={view.autoConstructs}
+      onchange={(checked) => (view.autoConstructs = checked)}
+    />
+    {#if running}
+      <Button disabled={stopping} onclick={() => call('stopAuto', {})}>Stop and keep the best</Button>
+    {:else}
+      <Button onclick={startAuto}>{steps.length > 0 ? 'Run again' : 'Start'}</Button>
+    {/if}
   </div>
   {#if failure?.cause === 'cancelled'}
     <p role="status">Auto was cancelled before it had a model. It changed only what is listed here.</p>
@@ -80,18 +98,25 @@
             <JobProgress {job} />
           {/if}
         </div>
-        {#if step.outcome && step.runs.length > 0}
-          <Button small aria-label="Change: {step.title}" onclick={() => revisit(step)}>Change</Button>
+        {#if step.done && choosesFeatures(step)}
+          <Button small aria-label="Change: {step.title}" onclick={() => (navigation.step = 'features')}>
+            Change
+          </Button>
         {/if}
       </li>
     {/each}
   </ol>
   {#if !running && model !== null}
-    <div>
+    <div class="row">
       <Button kind="primary" onclick={() => evaluate(model)}>Evaluate the model</Button>
+      {#if singleBdt && !stale}
+        <Button onclick={() => trainSingle(singleBdt)}>Train the single BDT</Button>
+        <p class="hint">{singleBdtText(singleBdt)}</p>
+      {/if}
     </div>
   {/if}
 </Panel>
+{#if running && search}<BestSoFar points={pointsOf(search)} />{/if}
 {#if models.all.length > 0}<Leaderboard />{/if}
 
 <style>

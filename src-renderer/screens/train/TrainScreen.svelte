@@ -57,7 +57,7 @@
     <CopyCommand task={training} />
     <Button
       icon={Sparkles}
-      title="Select features, compare learners, tune and train"
+      title="Construct and select features, try many models, and blend the best"
       disabled={session.auto.running}
       onclick={startAuto}
     >

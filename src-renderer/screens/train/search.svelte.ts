@@ -28,7 +28,7 @@ export function suggestedAxis(setting: Setting): Axis {
 const latestSearch = (name: string): Search | undefined =>
   runsOf('tune').findLast(({ options }) => options.learner === name)?.options;
 
-/** Until it is changed, it shows the learner's latest search, which Auto or a command may have made. */
+/** Until it is changed, it shows the learner's latest search, which a command may have made. */
 export function formOf({ name, settings }: Method): Search {
   if (name in edited.forms) return edited.forms[name];
   const search = latestSearch(name) ?? tune.options.parse({ learner: name });

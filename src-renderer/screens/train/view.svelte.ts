@@ -6,6 +6,7 @@ import { session } from '../../session/session.svelte.ts';
 export const view = remembered('train', {
   tab: z.enum(['models', 'tuning', 'auto']).catch('models'),
   autoSeconds: 60,
+  autoConstructs: true,
 });
 
 export function editSettings(

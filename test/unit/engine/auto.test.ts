@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { CancelledError } from '../../../src-main/contract/errors.ts';
@@ -12,19 +13,71 @@ const file = writeEvents(join(folder, 'events.csv'), 1000, twoGaussians);
 // Far more than these few events need, so that no step is cut short on a slow machine.
 const SECONDS = 3600;
 
-test('Auto leaves its choices in the analysis, so that training again gives its model', async () => {
+const FEW = { seconds: SECONDS, trials: 6, construct: false };
+
+/** A new engine has none of the search's fits. */
+async function trainedAfresh(engine, { options }) {
+  const again = await engineWith(file);
+  await again.api.edit({ edit: engine.state.analysis });
+  return (await again.runs.complete('train', options)).result;
+}
+
+test('Auto gives a design that trains to the same model without the search', async () => {
   const engine = await engineWith(file);
-  const run = await engine.api.auto({ seconds: SECONDS });
+  const run = await engine.api.auto({ ...FEW, construct: true });
   expect(engine.state.analysis.chosen.toSorted()).toEqual(['a', 'b']);
   expect(engine.state.auto).toMatchObject({
     running: false,
     steps: Array(4).fill({ outcome: expect.stringMatching(/\.$/), done: true }),
   });
-  const again = await engineWith(file);
-  await again.api.edit({ edit: engine.state.analysis });
-  const { test: measured } = await engine.api.runResult(run);
-  expect((await again.runs.complete('train', {})).result.test).toEqual(measured);
+  const { test: measured, design, outOfFoldCuts } = await engine.api.runResult(run);
+  expect(design.kind).toBe('blend');
+  expect(await trainedAfresh(engine, run)).toMatchObject({ test: measured, outOfFoldCuts });
   expect(measured.auc).toBeGreaterThan(0.84 - 3 * measured.aucError);
+});
+
+test('stopped in its search, it keeps the best ensemble so far', async () => {
+  const engine = await engineWith(file);
+  engine.listen(({ points }) => points?.some(({ standing }) => standing) && engine.api.stopAuto({}));
+  const run = await engine.api.auto({ seconds: SECONDS, construct: false });
+  expect(engine.state.auto.steps[1].outcome).toMatch(/^Stopped after/);
+  const { test: measured, design } = await engine.api.runResult(run);
+  expect(design.kind).toBe('blend');
+  expect((await trainedAfresh(engine, run)).test).toEqual(measured);
+});
+
+test('stopped before any model, it gives a BDT', async () => {
+  const engine = await engineWith(file);
+  engine.listen(({ state }) => state?.auto.running && engine.api.stopAuto({}));
+  const run = await engine.api.auto({ seconds: SECONDS, construct: true });
+  expect(await engine.api.runResult(run)).toMatchObject({ learner: 'bdt' });
+  expect(engine.state.auto).toMatchObject({ model: run.id, failure: null, singleBdt: null });
+});
+
+test('the test events decide nothing, and the single BDT is saved beside the ensemble', () => {
+  const bdt = join(folder, 'bdt.json');
+  const [first, second] = [twoGaussians, (...given) => ({ ...twoGaussians(...given), a: 0 })].map(
+    (draw, index) => {
+      const tested = writeEvents(join(folder, `tested-${index}.csv`), 300, draw, 2);
+      return cliJson(
+        'auto',
+        file,
+        '--test',
+        tested,
+        '--no-construct',
+        '--seconds',
+        SECONDS,
+        '--trials',
+        4,
+        '--out-bdt',
+        bdt,
+      );
+    },
+  );
+  expect(second.test.auc).toBeLessThan(first.test.auc);
+  expect([second.design, second.singleBdt.settings]).toEqual([first.design, first.singleBdt.settings]);
+  const { classifier } = JSON.parse(readFileSync(bdt, 'utf8'));
+  expect(classifier.predictor.trees).toHaveLength(second.singleBdt.settings.trees);
 });
 
 test('cancelling any of its jobs stops it', async () => {
@@ -51,6 +104,8 @@ test.skipIf(!hasRealData)('200 events are too few to show that most of their fea
     0,
     '--seconds',
     SECONDS,
+    '--trials',
+    12,
     '--out',
     model,
   );

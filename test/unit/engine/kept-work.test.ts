@@ -94,7 +94,7 @@ describe('Auto', () => {
   test('leaves an unticked feature out, and its account is saved, reported, marked stale and cleared', async () => {
     const engine = await engineWith(file);
     await engine.api.edit({ edit: { chosen: ['b', 'noise'] } });
-    const { id } = await engine.api.auto({ seconds: 4 });
+    const { id } = await engine.api.auto({ seconds: 3600, trials: 2, construct: false });
     expect(engine.runs.records.flatMap(({ request }) => request.columns)).not.toContain('a');
     const { auto } = engine.state;
     expect(auto).toMatchObject({ model: id, failure: null, stale: false });
@@ -111,18 +111,13 @@ describe('Auto', () => {
     expect(other.state.auto.steps).toEqual([]);
   });
 
-  test('says that it shortened the boosting, and that it was cancelled', async () => {
+  test('says that it was cancelled', async () => {
     const engine = await engineWith(file);
-    await engine.api.edit({
-      edit: { settings: { bdt: { trees: 100_000, patience: 0, ensemble: 'cv', members: 50 } } },
-    });
     engine.listen(({ state }) => {
       if (state?.auto.running && state.auto.steps[1]) void engine.queue.cancelAll();
     });
-    await expect(engine.api.auto({ seconds: 2 })).rejects.toThrow(CancelledError);
-    const { trees, rate } = engine.state.analysis.settings.bdt;
+    await expect(engine.api.auto({ seconds: 3600 })).rejects.toThrow(CancelledError);
     const { steps, ...account } = (await reopened(engine)).state.auto;
-    expect(steps[1].outcome).toContain(`Set trees=${trees} rate=${rate}`);
     expect(steps.at(-1).done).toBe(false);
     expect(account).toMatchObject({
       failure: { cause: 'cancelled' },

@@ -1,5 +1,6 @@
 import type { CommandName } from '../../../engine/flags/index.ts';
 import type { Command } from '../command.ts';
+import { auto } from './auto.ts';
 import { construct } from './construct.ts';
 import { apply } from './apply.ts';
 import { convert, example } from './convert.ts';
@@ -11,7 +12,7 @@ import { rank } from './rank.ts';
 import { run } from './run.ts';
 import { select } from './select.ts';
 import { study } from './study.ts';
-import { auto, combine, compare, cv, learners, retrain, train } from './train.ts';
+import { combine, compare, cv, learners, retrain, train } from './train.ts';
 import { tune } from './tune.ts';
 
 /** They are in the order that `--help` lists them. The table of flags has each one's flags under its name. */
@@ -31,7 +32,7 @@ export const commands: { [Name in CommandName]: [run: Command<Name>, description
   compare: [compare, 'train every learner in turn, and rank them on the same held-out events'],
   combine: [combine, 'train several learners, and average or stack them into one model'],
   retrain: [retrain, 'measure a classifier on held-out events, then train it again on all events'],
-  auto: [auto, 'select features, compare learners, tune the best, then train and review it'],
+  auto: [auto, 'construct and select features, try many models, and blend the best'],
   evaluate: [
     evaluate,
     'measure a saved model on labelled events: all of them, unless a test sample is asked for',

@@ -53,17 +53,6 @@ export const cv: Command<'cv'> = async (engine, flags) => {
   });
 };
 
-export const auto: Command<'auto'> = async (engine, flags) => {
-  await loadForEvaluation(engine, { cutAt: { kind: 'auto' }, ...flags });
-  const { id } = await engine.api.auto({ seconds: flags.seconds });
-  const steps = engine.state.auto.steps.map(({ title, outcome }) => ({ title, outcome }));
-  const { json, text } = await modelOutcome(engine, id, flags);
-  return {
-    json: { ...json, steps },
-    text: paragraphs(steps.map(({ title, outcome }) => `${title}: ${outcome}`).join('\n'), text),
-  };
-};
-
 function leaderboard({ ranked, failures }: Leaderboard, rivals: Outcome): Outcome {
   const hasSignificance = ranked.some(({ significance }) => significance !== undefined);
   return {

@@ -1,0 +1,90 @@
+// Auto's search for the best ensemble. How far it gets depends on the machine, but the design that it gives does not.
+import { z } from 'zod';
+import { chosenFeatures } from '../analysis.ts';
+import { type Design, designOf, type LearnerChoice, weightingOf } from '../design.ts';
+import type { Estimate } from '../performance.ts';
+import type { SettingValues } from '../settings.ts';
+import { runKind } from './kind.ts';
+import { trainingChoice } from './train.ts';
+
+export const MAX_MODELS = 1000;
+
+export const searchLimits = z.object({
+  seconds: z.number().min(0).max(86_400).default(60),
+  /** The most models to try. */
+  trials: z.int().min(1).max(MAX_MODELS).default(MAX_MODELS),
+});
+
+/** Each AUC is of out-of-fold scores, which also chose the models and so flatter them a little. */
+export const singleBdtSchema = z.object({
+  /** These train it on all the training events. */
+  settings: z.record(z.string(), z.union([z.number(), z.string()])),
+  auc: z.number(),
+  /** The ensemble's AUC less its own, on the same events. */
+  cost: z.object({ value: z.number(), error: z.number() }),
+});
+export type SingleBdt = z.infer<typeof singleBdtSchema>;
+
+export function singleBdtText({ cost: { value, error } }: SingleBdt): string {
+  const gap = `${Math.abs(value).toFixed(4)} ± ${error.toFixed(4)} ${value < 0 ? 'above' : 'below'}`;
+  return `The best single BDT, which TMVA and XGBoost can read, has an out-of-fold AUC ${gap} the ensemble's.`;
+}
+
+/** The best that has been found so far. */
+export interface Standing {
+  /** A member's seed is its model's place among those tried. */
+  design: Design<'blend'>;
+  /** Every BDT takes all of these, and another member may take only some. */
+  features: string[];
+  auc: Estimate;
+  /** The number of events behind that figure. */
+  events: number;
+  singleBdt: SingleBdt | null;
+}
+
+export interface TriedModel extends LearnerChoice {
+  features: number;
+  /** It is null for a model that was given up before its last fold. */
+  auc: number | null;
+}
+
+export interface PortfolioPoint {
+  /** Since the search began. */
+  seconds: number;
+  tried?: TriedModel;
+  /** It is there only where it has changed. */
+  standing?: Standing;
+}
+
+export const standingOf = (points: readonly PortfolioPoint[]): Standing | undefined =>
+  points.findLast(({ standing }) => standing)?.standing;
+
+export const triedOf = (points: readonly PortfolioPoint[]): TriedModel[] =>
+  points.flatMap(({ tried }) => tried ?? []);
+
+export interface PortfolioInput extends z.output<typeof searchLimits> {
+  selected?: string[];
+  /** Every model has these settings. */
+  shared: SettingValues;
+}
+
+/** Its result is all of its live points. */
+export const portfolio = runKind<{ points: PortfolioPoint[] }, PortfolioPoint>()({
+  version: 1,
+  title: 'Trying models',
+  options: searchLimits.extend({
+    /** A selector kept these of the ticked features. They are preferred, unless the others add to them. */
+    selected: z.array(z.string()).min(1).optional(),
+  }),
+  request: (analysis, options) => {
+    const choice = trainingChoice(analysis);
+    const { signals = 'auto' } = choice.settings;
+    const input: PortfolioInput = { ...options, shared: signals === 'auto' ? {} : { signals } };
+    return {
+      input,
+      parts: ['train'],
+      columns: chosenFeatures(analysis),
+      weights: weightingOf(designOf(choice)),
+    };
+  },
+});
