@@ -1,8 +1,10 @@
 // Applying models to files: merged into one table, or with an output for each file.
+import { sum } from 'd3-array';
 import { z } from 'zod';
 import { variationSchema } from './analysis.ts';
 import { byModel, path } from './calls.ts';
 import { fileSentinelsSchema, renameSchema } from './recipe.ts';
+import { counted, listed } from './wording.ts';
 
 export const SCORE = 'score';
 
@@ -86,3 +88,31 @@ export const appliedProductionSchema = z.object({
   failed: z.array(z.object({ input: z.string(), message: z.string() })),
 });
 export type AppliedProduction = z.infer<typeof appliedProductionSchema>;
+
+const LISTED_NAMES = 12;
+
+export function productionSummary(
+  { outputs, failed }: AppliedProduction,
+  folder: string,
+): { lines: string[]; failures: string[] } {
+  const trees = outputs.flatMap((output) => output.trees);
+  const kept = outputs.filter((output) => output.kept).length;
+  const [treeNames, columns] = [
+    trees.flatMap(({ tree }) => tree ?? []),
+    trees.flatMap((tree) => tree.columns),
+  ].map((all) => listed([...new Set(all)], LISTED_NAMES));
+  const rows = sum(trees, (tree) => tree.rows);
+  return {
+    lines: [
+      `Wrote ${counted(outputs.length - kept, 'file')} in ${folder}.`,
+      kept > 0 && `Kept ${kept} from an earlier run, as nothing had changed.`,
+      failed.length > 0 && `${failed.length} could not be scored.`,
+      trees.length > 0 &&
+        `The outputs hold ${columns} for ${counted(rows, 'row')}${treeNames && ` of ${treeNames}`}.`,
+      ...new Set(outputs.flatMap(({ notes }) => notes)),
+    ].filter((line) => line !== false),
+    failures: failed.map(({ input, message }) =>
+      message.includes(input) ? message : `${input}: ${message}`,
+    ),
+  };
+}

@@ -1,7 +1,7 @@
 /** What the Electron preload puts on `window.desktop`. It is absent in a browser. */
 export interface Desktop {
   /** Empty when the dialog is cancelled. */
-  chooseFiles(): Promise<string[]>;
+  chooseFiles(folders?: boolean): Promise<string[]>;
   chooseSavePath(suggestedName: string): Promise<string | null>;
   /** The path of a dropped `File`. */
   pathOf(file: unknown): string;

@@ -33,6 +33,9 @@ function ask(saveAs: string | null): Promise<string[]> {
 /** Empty if the user cancels. */
 export const chooseFiles = (): Promise<string[]> => desktop?.chooseFiles() ?? ask(null);
 
+/** The browser's stand-in takes folders and files alike. */
+export const chooseFolders = (): Promise<string[]> => desktop?.chooseFiles(true) ?? ask(null);
+
 /** A name that is typed without an ending gets the suggested one. With `only`, so does one that has another. */
 export async function chooseSavePath(suggestedName: string, { only = false } = {}): Promise<string | null> {
   const chosen = desktop ? await desktop.chooseSavePath(suggestedName) : (await ask(suggestedName)).at(0);

@@ -131,39 +131,48 @@ answer = [sorted(set(original.keys()) ^ set(copy.keys())), copy[name].keys() == 
   },
 );
 
-test.skipIf(!hasRoot || !hasPeers || !hasRealData)('files of other versions and writers take a new branch', async () => {
-  const paths = ['root-formats', 'belle2', 'cms-jagged', 'tmva', 'flavour'].flatMap((set) =>
-    readdirSync(realFile(set)).filter((name) => /(?<!rntuple.*)\.root$/.test(name)).map((name) => realFile(`${set}/${name}`)),
-  );
-  const cases = [];
-  for (const [index, path] of paths.entries()) {
-    const tables = await rootReader.describe(path).catch(() => []);
-    const added = tables.map(({ tree, entries }) => ({
-      name: tree,
-      columns: [{ name: 'added', type: 'float64', list: false }],
-      batches: [{ rows: entries, columns: [{ values: Float64Array.from({ length: entries }, (_, row) => row) }] }],
-    }));
-    if (added.length > 0) await copyWithBranches(path, at(`${index}.root`), added);
-    cases.push(...tables.map(({ tree, entries }) => [path, at(`${index}.root`), tree, entries]));
-  }
-  expect(cases.length).toBeGreaterThan(25);
-  writeFileSync(at('cases.txt'), cases.flatMap((words) => words.slice(0, 3)).join('\n'));
-  const printed = inRoot(
-    'others',
-    `std::ifstream list(first);
+test.skipIf(!hasRoot || !hasPeers || !hasRealData)(
+  'files of other versions and writers take a new branch',
+  async () => {
+    const paths = ['root-formats', 'belle2', 'cms-jagged', 'tmva', 'flavour'].flatMap((set) =>
+      readdirSync(realFile(set))
+        .filter((name) => /(?<!rntuple.*)\.root$/.test(name))
+        .map((name) => realFile(`${set}/${name}`)),
+    );
+    const cases = [];
+    for (const [index, path] of paths.entries()) {
+      const tables = await rootReader.describe(path).catch(() => []);
+      const added = tables.map(({ tree, entries }) => ({
+        name: tree,
+        columns: [{ name: 'added', type: 'float64', list: false }],
+        batches: [
+          { rows: entries, columns: [{ values: Float64Array.from({ length: entries }, (_, row) => row) }] },
+        ],
+      }));
+      if (added.length > 0) await copyWithBranches(path, at(`${index}.root`), added);
+      cases.push(...tables.map(({ tree, entries }) => [path, at(`${index}.root`), tree, entries]));
+    }
+    expect(cases.length).toBeGreaterThan(25);
+    writeFileSync(at('cases.txt'), cases.flatMap((words) => words.slice(0, 3)).join('\n'));
+    const printed = inRoot(
+      'others',
+      `std::ifstream list(first);
     std::string original, path, name;
     while (getline(list, original) && getline(list, path) && getline(list, name)) {
       TFile before(original.c_str()), after(path.c_str());
       auto old = before.Get<TTree>(name.c_str()), tree = after.Get<TTree>(name.c_str());
       printf("%lld %d\\n", tree->GetEntries("added == Entry$"), tree->GetListOfLeaves()->GetEntries() - old->GetListOfLeaves()->GetEntries());
     }`,
-    at('cases.txt'),
-    '',
-  );
-  // The originals lack their classes' dictionaries too.
-  expect(printed.filter((text) => !text.includes('no dictionary'))).toEqual(cases.map(([, , , entries]) => `${entries} 1`));
-  const script = `
+      at('cases.txt'),
+      '',
+    );
+    // The originals lack their classes' dictionaries too.
+    expect(printed.filter((text) => !text.includes('no dictionary'))).toEqual(
+      cases.map(([, , , entries]) => `${entries} 1`),
+    );
+    const script = `
 import uproot
 answer = [uproot.open(path)[name]['added'].array(library='np').tolist() == list(range(entries)) for _, path, name, entries in given]`;
-  expect(python(script, cases)).toEqual(cases.map(() => true));
-});
+    expect(python(script, cases)).toEqual(cases.map(() => true));
+  },
+);

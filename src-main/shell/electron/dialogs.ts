@@ -18,7 +18,7 @@ export class FileDialogs {
   ) {
     // This hears only the main frame of this window, which cannot navigate.
     const { ipc, session } = window.webContents;
-    ipc.handle(channels.chooseFiles, () => this.#chooseFiles());
+    ipc.handle(channels.chooseFiles, (_event, folders: unknown) => this.#chooseFiles(folders === true));
     ipc.handle(channels.chooseSavePath, (_event, name: unknown) => this.chooseSavePath(String(name)));
     // The page saves its figures as downloads. They come to the workspace first, as a download would replace any file.
     session.on('will-download', (_event, item) => {
@@ -59,11 +59,13 @@ export class FileDialogs {
     }
   }
 
-  /** With no filter, as text tables come under any extension. */
-  async #chooseFiles(): Promise<string[]> {
+  /** With no filter, as text tables come under any extension. Only on macOS can one dialog take both files and folders. */
+  async #chooseFiles(folders: boolean): Promise<string[]> {
     const { filePaths } = await dialog.showOpenDialog(this.window, {
       defaultPath: this.#folder,
-      properties: ['openFile', 'multiSelections'],
+      properties: folders
+        ? ['openDirectory', 'createDirectory', 'multiSelections']
+        : ['openFile', 'multiSelections'],
     });
     if (filePaths.length > 0) this.startBeside(filePaths[0]);
     return filePaths;

@@ -2,7 +2,7 @@ import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { channels, type Desktop, type MenuCommand } from '../../contract/bridge.ts';
 
 const desktop: Desktop = {
-  chooseFiles: () => ipcRenderer.invoke(channels.chooseFiles),
+  chooseFiles: (folders) => ipcRenderer.invoke(channels.chooseFiles, folders),
   chooseSavePath: (suggestedName) => ipcRenderer.invoke(channels.chooseSavePath, suggestedName),
   pathOf: (file) => webUtils.getPathForFile(file as File),
   onMenu: (listener) =>

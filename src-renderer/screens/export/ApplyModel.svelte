@@ -1,34 +1,41 @@
 <script lang="ts">
+  import { productionSummary } from '../../../src-main/contract/apply.ts';
   import { InputError } from '../../../src-main/contract/errors.ts';
-  import { counted, listed } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import Labelled from '../../controls/Labelled.svelte';
   import Panel from '../../controls/Panel.svelte';
   import { reveal } from '../../controls/reveal.ts';
-  import TextField from '../../controls/TextField.svelte';
+  import Tabs from '../../controls/Tabs.svelte';
   import { call, type CallInput } from '../../session/client.ts';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { cut } from '../../session/cut.svelte.ts';
   import { chooseFiles, chooseSavePath, droppedPaths, fileExists } from '../../session/files.svelte.ts';
   import { models } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
-  import { fileName, formatCount } from '../../theme/format.ts';
-  import { form, useFiles } from './apply.svelte.ts';
+  import { fileName } from '../../theme/format.ts';
+  import { form, outputFolder, useFiles } from './apply.svelte.ts';
+  import ApplyFiles from './ApplyFiles.svelte';
   import ColumnMapping from './ColumnMapping.svelte';
   import MissingValues from './MissingValues.svelte';
+  import { mergedOutcome } from './merged-outcome.ts';
   import OutputOptions from './OutputOptions.svelte';
+  import ScoreOptions from './ScoreOptions.svelte';
 
   const applying = new Action();
 
   const model = $derived(
     form.modelFile ? { path: form.modelFile } : models.focused && { run: models.focused.id },
   );
-  const input = $derived(model && form.paths.length > 0 ? { model, paths: form.paths } : null);
+  const explains = $derived(form.output === 'shapley');
+  const input = $derived(
+    model && form.paths.length > 0 ? { model, paths: form.paths, trees: explains ? [] : form.trees } : null,
+  );
   const match = new Query(
     'matchInputs',
-    () => input,
+    // One bad file must not hold up a production.
+    () => input && { ...input, firstOnly: form.output === 'each' },
     () => null,
   );
   const modelsCut = $derived(form.modelFile ? (match.value?.cut ?? null) : cut.settled);
@@ -39,17 +46,30 @@
     match.value !== undefined &&
       !match.loading &&
       renames.length === missing.length &&
-      (!form.marks || threshold !== null),
+      (explains || !form.marks || threshold !== null),
   );
 
   const withoutExtension = (path: string): string => path.replace(/\.\w+(:.*)?$/, '');
 
-  const suggestedName = (): string => `${fileName(withoutExtension(form.paths[0]))}-scores.${form.format}`;
+  const suggestedName = (): string =>
+    `${fileName(withoutExtension(form.paths[0]))}-${explains ? 'shapley' : 'scores'}.${form.format}`;
+
+  const reading = $derived(
+    input && { ...input, renames, missing: form.missing, guess: form.guess, keep: form.keep },
+  );
+  const scoring = $derived.by(() => {
+    const { name, alongside, variations, addRaw, bestPerEvent } = form;
+    const event = bestPerEvent ? form.event : [];
+    return reading && { ...reading, name, alongside, variations, threshold, addRaw, bestPerEvent, event };
+  });
+  const production = $derived(
+    scoring && { ...scoring, outDir: outputFolder(), copy: form.copy, ...(form.copy && { keep: [] }) },
+  );
 
   function optionsFor(out: string): CallInput<'applyModel'> | null {
-    const { keep, addRaw, idColumn, guess } = form;
-    const ids = idColumn === null ? null : { column: idColumn, stem: withoutExtension(out) };
-    return input && { ...input, renames, missing: form.missing, guess, out, keep, threshold, addRaw, ids };
+    if (explains) return reading && { ...reading, out, explain: { errors: form.errors } };
+    const ids = form.idColumn === null ? null : { column: form.idColumn, stem: withoutExtension(out) };
+    return scoring && { ...scoring, out, ids };
   }
 
   // The user has agreed to replace the scores, and so the lists that came with them, but no other files.
@@ -61,13 +81,20 @@
     }
   }
 
-  async function apply(): Promise<void> {
+  async function applyToEach(): Promise<void> {
+    if (!production) return;
+    const { outDir } = production;
+    form.outcome = null;
+    form.outcome = productionSummary(await call('applyToProduction', production), outDir);
+  }
+
+  async function applyMerged(): Promise<void> {
     const out = await chooseSavePath(suggestedName());
     const options = out && optionsFor(out);
     if (!options) return;
     if (options.ids) await refuseToReplaceLists(out);
     form.outcome = null;
-    form.outcome = { applied: await call('applyModel', options), options };
+    form.outcome = mergedOutcome(await call('applyModel', options), options);
   }
 
   async function ondrop(event: DragEvent): Promise<void> {
@@ -79,7 +106,10 @@
 <div role="presentation" ondragover={(event) => event.preventDefault()} {ondrop}>
   <Panel title="Apply to new files" note="One score for each row, in order">
     {#snippet actions()}<CopyCommand
-        task={{ kind: 'apply', options: ready ? optionsFor(suggestedName()) : null }}
+        task={{
+          kind: 'apply',
+          options: !ready ? null : form.output === 'each' ? production : optionsFor(suggestedName()),
+        }}
       />{/snippet}
     <Labelled label="Model">
       <span class="truncate" title={form.modelFile}>
@@ -92,63 +122,56 @@
         Use a model file…
       </Button>
     </Labelled>
-    <div class="files stack">
-      {#each form.paths as path, index (index)}
-        <TextField
-          label="File {index + 1}"
-          value={path}
-          oncommit={(text) => useFiles(form.paths.with(index, text.trim()).filter(Boolean))}
-        />
-      {/each}
-      <div class="row">
-        <Button onclick={async () => useFiles(await chooseFiles())}>Choose files…</Button>
-        <span class="muted">
-          {form.paths.length > 0 ? 'To pick one tree, write file.root:tree.' : 'or drop them here'}
-        </span>
-      </div>
-    </div>
+    <ApplyFiles />
     <InlineError message={match.error}>
       <Button small onclick={() => match.retry()}>Try again</Button>
     </InlineError>
-    {#if match.value}
-      <ColumnMapping match={match.value} />
-      <MissingValues />
-      <OutputOptions {modelsCut} columns={match.value.columns} />
+    {#if form.paths.length > 0}
+      <Labelled label="Write">
+        <Tabs
+          segmented
+          label="What to write"
+          bind:value={form.output}
+          options={[
+            { value: 'merged', label: 'One file of scores' },
+            { value: 'each', label: 'One for each input' },
+            { value: 'shapley', label: 'Shapley values' },
+          ]}
+        />
+      </Labelled>
     {/if}
-    <div {@attach match.value && reveal}>
-      <Button kind="primary" disabled={!ready || applying.busy} onclick={() => applying.run(apply)}>
-        Write scores…
+    {#if match.latest}
+      <ColumnMapping match={match.latest} />
+      <MissingValues />
+      <OutputOptions {modelsCut} columns={match.latest.columns} />
+    {/if}
+    <!-- It stays through an error, which one of its own choices may have caused. -->
+    {#if input && !explains}<ScoreOptions />{/if}
+    <div {@attach match.latest && reveal}>
+      <Button
+        kind="primary"
+        disabled={!ready || applying.busy}
+        onclick={() => applying.run(form.output === 'each' ? applyToEach : applyMerged)}
+      >
+        {form.output === 'each' ? 'Write scores' : explains ? 'Write values…' : 'Write scores…'}
       </Button>
     </div>
     <InlineError message={applying.error} />
     {#if form.outcome}
-      {const {
-        applied: { rows, scored, signal, trees, files },
-        options,
-      } = $derived(form.outcome)}
-      <div class="done" role="status" {@attach reveal}>
-        <p>
-          Scored {formatCount(scored)} of {counted(rows, 'row')}{scored < rows
-            ? '; the others fail the preselection'
-            : ''}.
-          {#if typeof options.threshold === 'number'}
-            {formatCount(signal)} pass the cut at {options.threshold}.
-          {:else if options.ids}
-            {formatCount(signal)} pass the model's cut.
-          {/if}
-        </p>
-        {#if trees.length > 0}<p>Read {listed(trees)}</p>{/if}
-        {#each files as file (file)}<p>Wrote {file}</p>{/each}
+      <div class="outcome stack" {@attach reveal}>
+        <div class="done" role="status">
+          {#each form.outcome.lines as line, index (index)}<p>{line}</p>{/each}
+        </div>
+        {#each form.outcome.failures as message, index (index)}<InlineError {message} />{/each}
       </div>
     {/if}
   </Panel>
 </div>
 
 <style>
-  .files {
+  .outcome {
+    max-height: 280px;
+    overflow: auto;
     gap: 8px;
-    padding: 12px;
-    border: 1px dashed var(--line-strong);
-    border-radius: var(--radius);
   }
 </style>

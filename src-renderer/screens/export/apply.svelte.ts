@@ -1,21 +1,15 @@
 import { z } from 'zod';
-import { dataCalls } from '../../../src-main/contract/data/calls.ts';
+import { variationSchema } from '../../../src-main/contract/analysis.ts';
+import { SCORE } from '../../../src-main/contract/apply.ts';
 import { sentinelSchema } from '../../../src-main/contract/recipe.ts';
 import { isNetworkPath } from '../../../src-main/contract/session.ts';
 import { nameOrNull, names, remembered } from '../../session/remembered.svelte.ts';
 
 // The panel reads its files as soon as it is shown.
 const localPath = z.string().refine((path) => !isNetworkPath(path));
-const applySchema = dataCalls.applyModel.input;
-const count = z.number();
-const applied = z.object({
-  rows: count,
-  scored: count,
-  signal: count,
-  skipped: count,
-  trees: z.array(z.string()),
-  files: names,
-});
+
+const outcomeSchema = z.object({ lines: names, failures: names });
+export type Outcome = z.infer<typeof outcomeSchema>;
 
 export const form = remembered(
   'export.apply',
@@ -26,6 +20,26 @@ export const form = remembered(
     renames: z.array(z.object({ from: z.string(), to: z.string() })).catch([]),
     missing: z.array(sentinelSchema).catch([]),
     guess: true,
+    /** The scores in one file or in one for each input, or else their Shapley values. */
+    output: z.enum(['merged', 'each', 'shapley']).catch('merged'),
+    /** Null is beside the inputs' folder. */
+    outDir: nameOrNull,
+    copy: false,
+    name: SCORE,
+    /** Further models, each with the name of its score. */
+    alongside: z
+      .array(
+        z.object({
+          name: z.string(),
+          model: z.union([z.object({ run: z.string() }), z.object({ path: localPath })]),
+        }),
+      )
+      .catch([]),
+    trees: names,
+    variations: z.array(variationSchema).catch([]),
+    bestPerEvent: false,
+    event: names,
+    errors: false,
     format: z.enum(['csv', 'parquet', 'root']).catch('csv'),
     keep: names,
     /** Adds a column that says whether each event passes the threshold. */
@@ -34,27 +48,24 @@ export const form = remembered(
     threshold: z.number().nullable().catch(null),
     addRaw: false,
     idColumn: nameOrNull,
-    outcome: z
-      .object({
-        applied,
-        options: z.custom<z.input<typeof applySchema>>((options) => applySchema.safeParse(options).success),
-      })
-      .nullable()
-      .catch(null),
+    outcome: outcomeSchema.nullable().catch(null),
   },
   { isWork: true },
 );
 
 /** Whatever was said of the earlier files' columns is forgotten. */
 export function useFiles(paths: string[]): void {
-  if (paths.length > 0)
-    Object.assign(form, {
-      paths,
-      renames: [],
-      missing: [],
-      guess: true,
-      keep: [],
-      idColumn: null,
-      outcome: null,
-    });
+  if (paths.length === 0) return;
+  const lists = { renames: [], missing: [], keep: [], trees: [], variations: [], event: [] };
+  Object.assign(form, { ...lists, paths, guess: true, idColumn: null, outDir: null, outcome: null });
+  if (paths.length > 1 && form.output === 'merged') form.output = 'each';
+}
+
+/** It lies beside the inputs' common folder, so that a pattern for the inputs does not find the outputs. */
+export function outputFolder(): string {
+  const [first = ''] = form.paths;
+  let common = first.replace(/\*.*/s, '');
+  for (const path of form.paths) while (!path.startsWith(common)) common = common.slice(0, -1);
+  const folder = common.replace(/[\\/]?[^\\/]*$/, '');
+  return form.outDir ?? (/[^.:\\/]$/.test(folder) ? `${folder}-scores` : 'scores');
 }

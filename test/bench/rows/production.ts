@@ -9,7 +9,9 @@ import { outputFile } from '../whole-command.ts';
 
 const FILES = 300;
 const TRAINING_EVENTS = 100_000;
-const [model, booster] = ['production-model.json', 'production-xgboost.json'].map((name) => join(dataFolder, name));
+const [model, booster] = ['production-model.json', 'production-xgboost.json'].map((name) =>
+  join(dataFolder, name),
+);
 
 /** Both sides score with the same trees. */
 function provideModel(): void {
@@ -40,10 +42,25 @@ export const rows: Row[] = [1000, 10_000].map((entries) => ({
     const [paths, out] = [provideFiles(entries), outputFile('friends')];
     const { seconds, result } = timed(() => {
       rmSync(out, { recursive: true, force: true });
-      return cliJson('apply', model, ...paths, '--out-dir', out, '--threshold', 0.5, '--threads', threadCount());
+      return cliJson(
+        'apply',
+        model,
+        ...paths,
+        '--out-dir',
+        out,
+        '--threshold',
+        0.5,
+        '--threads',
+        threadCount(),
+      );
     });
     return { seconds, note: `${result.signal} of ${result.rows} pass` };
   },
   peers: () =>
-    pythonPeers('production.py', { work: 'apply', booster, paths: provideFiles(entries), out: outputFile('peer') }),
+    pythonPeers('production.py', {
+      work: 'apply',
+      booster,
+      paths: provideFiles(entries),
+      out: outputFile('peer'),
+    }),
 }));

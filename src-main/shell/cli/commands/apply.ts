@@ -1,13 +1,16 @@
 import { extname } from 'node:path';
 import { sum } from 'd3-array';
-import { type AppliedProduction, type ScoringOrder, scoringSchema } from '../../../contract/apply.ts';
+import {
+  type AppliedProduction,
+  productionSummary,
+  type ScoringOrder,
+  scoringSchema,
+} from '../../../contract/apply.ts';
 import { InputError, parseInput } from '../../../contract/errors.ts';
-import { counted, listed } from '../../../contract/wording.ts';
+import { listed } from '../../../contract/wording.ts';
 import type { FlagsOf } from '../../../engine/flags/index.ts';
 import type { Command, Outcome } from '../command.ts';
 import { paragraphs } from '../text.ts';
-
-const LISTED_NAMES = 12;
 
 /** What is not given takes its default. */
 export function scoringOrder(flags: Partial<FlagsOf<'apply'>>): ScoringOrder {
@@ -23,30 +26,17 @@ export function scoringOrder(flags: Partial<FlagsOf<'apply'>>): ScoringOrder {
   });
 }
 
-function productionOutcome({ outputs, failed }: AppliedProduction, folder: string): Outcome {
+function productionOutcome(applied: AppliedProduction, folder: string): Outcome {
+  const { outputs } = applied;
   const trees = outputs.flatMap((output) => output.trees);
   const [rows, scored, signal] = (['rows', 'scored', 'signal'] as const).map((key) =>
     sum(trees, (tree) => tree[key]),
   );
-  const kept = outputs.filter((output) => output.kept).length;
-  const [names, columns] = [
-    trees.flatMap(({ tree }) => tree ?? []),
-    trees.flatMap((tree) => tree.columns),
-  ].map((all) => listed([...new Set(all)], LISTED_NAMES));
+  const { lines, failures } = productionSummary(applied, folder);
   return {
-    json: { rows, scored, signal, files: outputs.map(({ output }) => output), outputs, failed },
-    text: paragraphs(
-      [
-        `Wrote ${counted(outputs.length - kept, 'file')} in ${folder}.`,
-        kept > 0 && `Kept ${kept} from an earlier run, as nothing had changed.`,
-        failed.length > 0 && `${failed.length} could not be scored.`,
-        trees.length > 0 && `The outputs hold ${columns} for ${rows} entries${names && ` of ${names}`}.`,
-      ]
-        .filter(Boolean)
-        .join(' '),
-      [...new Set(outputs.flatMap(({ notes }) => notes))].join('\n'),
-    ),
-    errors: failed.map(({ input, message }) => (message.includes(input) ? message : `${input}: ${message}`)),
+    json: { rows, scored, signal, files: outputs.map(({ output }) => output), ...applied },
+    text: lines.join('\n'),
+    errors: failures,
   };
 }
 
