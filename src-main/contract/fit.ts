@@ -1,6 +1,7 @@
 // The binned fit of a model's score: its histograms, its results and the calls that give them.
 import { z } from 'zod';
 import { byId, call, type CallsOf, path } from './calls.ts';
+import { InputError } from './errors.ts';
 import type { Estimate } from './performance.ts';
 
 /** What one nuisance does to one process at -1σ and at +1σ. */
@@ -74,6 +75,15 @@ export interface BinnedFit extends Templates {
 
 /** The metric that is the fit's significance, without the variations. */
 export const SIGNIFICANCE = 'significance';
+
+/** Reads inner edges as they are typed. "none" or nothing leaves one bin, and the outer edges 0 and 1 may be given too. */
+export function parseEdges(text: string): number[] {
+  const edges = text === 'none' ? [] : (text.match(/[^\s,]+/g) ?? []).map(Number);
+  // A decimal comma would read as a 0 and a larger number, or as 0 and 1.
+  if (/(^|[\s,])0,\d+($|[\s,])/.test(text) || !edges.every((edge) => edge >= 0 && edge <= 1))
+    throw new InputError('Edges must be scores between 0 and 1, such as 0.2,0.6,0.9.');
+  return edges.filter((edge) => edge > 0 && edge < 1);
+}
 
 export const fitCalls = {
   /** It may first cross-validate and score the variations, as jobs. Only the signal on show has impacts, unless all are wanted. */

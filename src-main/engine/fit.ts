@@ -128,7 +128,7 @@ export async function binnedFit(
   }
   const events = scored.countsAll
     ? 'Every event counts.'
-    : 'The test events count, scaled to their whole samples.';
+    : 'The test events count, scaled to their whole samples. With a k-fold model all would.';
   return {
     ...templates,
     signals,

@@ -17,7 +17,7 @@
   import { getPlot, pixel } from './plot.ts';
   import Rule from './Rule.svelte';
 
-  const { movable }: { movable: Movable } = $props();
+  const { movable, labelled = true }: { movable: Movable; labelled?: boolean } = $props();
   const STEPS: Record<string, number | undefined> = {
     ArrowLeft: -1,
     ArrowRight: 1,
@@ -40,7 +40,7 @@
   }
 </script>
 
-<Rule x={plot.x.invert(at)} color="var(--text)" label={movable.text} />
+<Rule x={plot.x.invert(at)} color="var(--text)" label={labelled ? movable.text : undefined} />
 <Interactive>
   <g
     data-screen-only

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { max } from 'd3';
+  import { max, range } from 'd3';
+  import type { Snippet } from 'svelte';
   import { heightRange } from '../marks/axes.ts';
   import Band from '../marks/Band.svelte';
   import Brush from '../marks/Brush.svelte';
@@ -7,7 +8,7 @@
   import type { Point, Range, Readout } from '../marks/plot.ts';
   import Points from '../marks/Points.svelte';
   import Rule from '../marks/Rule.svelte';
-  import { binPoints, type Heights, tipsOf } from './bins.ts';
+  import { binAt, binPoints, type Heights, tipsOf } from './bins.ts';
   import type { Comparison } from './comparisons.ts';
   import GroupSteps from './GroupSteps.svelte';
   import { countsWholeNumbers, readoutOf } from './series.ts';
@@ -18,13 +19,30 @@
     xLabel: string;
     yLabel: string;
     log: boolean;
-    onbrush(range: Range): unknown;
+    errorLabel?: string;
+    /** Draws every bin equally wide, with its edges named on the axis. */
+    evenly?: boolean;
+    onbrush?(range: Range): unknown;
+    /** Further marks in the upper frame. */
+    children?: Snippet;
   }
 
-  const { edges, comparison, xLabel, yLabel, log, onbrush }: Props = $props();
+  const {
+    edges: given,
+    comparison,
+    xLabel,
+    yLabel,
+    log,
+    errorLabel = 'Stat. error',
+    evenly,
+    onbrush,
+    children,
+  }: Props = $props();
   const LEFT = 68;
 
-  const ERROR_KEY = { label: 'Stat. error', color: 'var(--muted)', mark: 'filled' } as const;
+  const errorKey = $derived({ label: errorLabel, color: 'var(--muted)', mark: 'filled' } as const);
+  const edges = $derived(evenly ? range(given.length) : given);
+  const categories = $derived(evenly ? given.map(String) : undefined);
 
   const { series, total, ratio } = $derived(comparison);
   const domain: Range = $derived([edges[0], edges[edges.length - 1]]);
@@ -42,26 +60,31 @@
       [edges[bin], edges[bin + 1]].map((at) => ({ at, low: value - errors[bin], high: value + errors[bin] })),
     );
 
-  const hover = ({ x }: Point): Readout => readoutOf(edges, [...series, ...(ratio ? [ratio] : [])], x);
+  function hover({ x }: Point): Readout {
+    const bin = binAt(edges, x);
+    const readout = readoutOf(given, [...series, ...(ratio ? [ratio] : [])], given[bin]);
+    return { ...readout, at: { x: (edges[bin] + edges[bin + 1]) / 2 } };
+  }
 </script>
 
 <div class="panels stack grow">
   <Frame
     label={xLabel}
-    x={{ domain, integer, label: ratio ? undefined : xLabel, unlabelled: ratio !== null }}
+    x={{ domain, integer, categories, label: ratio ? undefined : xLabel, unlabelled: ratio !== null }}
     y={{ domain: heightRange(tips, log), log, label: yLabel }}
-    legend={total ? [...series, ERROR_KEY] : series}
+    legend={total ? [...series, errorKey] : series}
     left={LEFT}
     {hover}
   >
     {#if total}<Band slices={errorBand(total)} color="var(--muted)" opacity={0.35} />{/if}
     <GroupSteps {edges} {series} />
-    <Brush {onbrush} />
+    {@render children?.()}
+    {#if onbrush}<Brush {onbrush} />{/if}
   </Frame>
   {#if ratio}
     <Frame
       label="{ratio.label} against {xLabel}"
-      x={{ domain, integer, label: xLabel }}
+      x={{ domain, integer, categories, label: xLabel }}
       y={{ domain: [0, ratio.aroundOne ? Math.max(ratioTop, 2.2) : ratioTop], label: ratio.label }}
       height={150}
       left={LEFT}
@@ -70,7 +93,7 @@
       {#if ratio.band}<Band slices={errorBand(ratio.band)} color="var(--muted)" />{/if}
       {#if ratio.aroundOne}<Rule y={1} />{/if}
       <Points points={binPoints(edges, ratio)} color={ratio.color} />
-      <Brush {onbrush} />
+      {#if onbrush}<Brush {onbrush} />{/if}
     </Frame>
   {/if}
 </div>

@@ -40,7 +40,10 @@ const SAMPLE_COLORS: ByGroup<string[]> = {
  * A sample's colour follows its place in the list of samples, which no cut or scale changes. Those beyond the
  * colours borrow one that is not drawn.
  */
-function colored(drawn: Sample[], { series }: SampleHistograms): (Sample & { color: string })[] {
+function colored(
+  drawn: Sample[],
+  { series }: Pick<SampleHistograms, 'series'>,
+): (Sample & { color: string })[] {
   const own = (sample: Sample): string | undefined =>
     SAMPLE_COLORS[sample.group][series.filter(({ group }) => group === sample.group).indexOf(sample)];
   const taken = new Set(drawn.map(own));
@@ -97,7 +100,7 @@ export function compareShapes(histograms: SampleHistograms): Comparison {
 }
 
 /** The smallest at the bottom, where a log scale shows it. Of too many, the smallest become one. */
-function stackedBackgrounds(histograms: SampleHistograms): Series[] {
+export function stackedBackgrounds(histograms: Pick<SampleHistograms, 'series'>): Series[] {
   const { series } = histograms;
   const largestFirst = series
     .filter(({ group, sums }) => group === 'background' && hasEvents(sums))

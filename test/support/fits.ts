@@ -36,7 +36,7 @@ export function randomChannel(
   };
 }
 
-const darkMatter = (names) => names.map((name) => realFile(`atlas-dark-matter/${name}.csv`));
+export const darkMatter = (names) => names.map((name) => realFile(`atlas-dark-matter/${name}.csv`));
 export const darkMatterFlags = [
   ...['--signal', ...darkMatter(['DM_300', 'DM_800'])],
   ...['--background', ...darkMatter(['Non-resonant_ll', 'WZ', 'Z+jets', 'ZZ'])],

@@ -4,6 +4,7 @@ import type { LearnerChoice } from '../../contract/design.ts';
 import { evaluatedNames } from '../../contract/evaluation.ts';
 import { RESULTS_BINS } from '../../contract/exports.ts';
 import { parseInput } from '../../contract/errors.ts';
+import { parseEdges } from '../../contract/fit.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import { type StatedModel, statedModelSchema } from '../../contract/stated-model.ts';
 import {
@@ -134,11 +135,7 @@ export const evaluationFlags = {
     print: ({ analysis }) => analysis.evaluation.systematic || null,
   }),
   fitEdges: flag('<scores>', "the inner edges of the fit's bins, such as 0.2,0.6,0.9 (default: automatic)", {
-    parse(text) {
-      const edges = text === 'none' ? [] : text.split(',').map(Number);
-      if (edges.every((edge) => edge > 0 && edge < 1)) return edges;
-      throw new InvalidValue('It must be scores between 0 and 1 with commas between them, or "none".');
-    },
+    parse: parseEdges,
     print: ({ analysis: { evaluation } }) => evaluation.fitEdges && (evaluation.fitEdges.join() || 'none'),
   }),
   unblind: {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
+  import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
   import Button from '../../controls/Button.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
@@ -8,9 +9,13 @@
   import ModelView from '../../session/ModelView.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
+  import { Query } from '../../session/query.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
   import Confusion from './Confusion.svelte';
   import CutSettings from './CutSettings.svelte';
   import CutView from './CutView.svelte';
+  import FitSettings from './fit/FitSettings.svelte';
+  import FitView from './fit/FitView.svelte';
   import InsideView from './inside/InsideView.svelte';
   import { performanceOf } from './measured.ts';
   import ModelList from './ModelList.svelte';
@@ -27,6 +32,12 @@
   const model = $derived(models.focused);
   const performance = $derived(model && performanceOf(model));
   const findings = $derived(openFindings());
+  const hasFit = $derived(view.tab === 'fit' || hasPhysicalYields(session.analysis));
+  const fit = new Query(
+    'binnedFit',
+    () => (model && view.tab === 'fit' ? { id: model.id } : null),
+    () => session.analysis,
+  );
 </script>
 
 {#snippet tabs()}
@@ -36,6 +47,7 @@
     options={[
       { value: 'overview', label: 'Overview' },
       { value: 'cut', label: 'Cut' },
+      ...(hasFit ? [{ value: 'fit', label: 'Fit' } as const] : []),
       { value: 'validation', label: 'Validation' },
       { value: 'variables', label: 'Variables' },
       { value: 'inside', label: 'Inside the model' },
@@ -53,8 +65,8 @@
 {#snippet sidebar()}
   <ModelList />
   {#if model}
-    <CutSettings />
-    {#if view.tab === 'cut'}<YieldSettings table={model.result.train.cuts} />{/if}
+    {#if view.tab === 'fit'}<FitSettings {model} query={fit} />{:else}<CutSettings />{/if}
+    {#if view.tab === 'cut' || view.tab === 'fit'}<YieldSettings table={model.result.train.cuts} />{/if}
   {/if}
 {/snippet}
 
@@ -75,6 +87,8 @@
         <InsideView {model} />
       {:else if view.tab === 'review'}
         <ReviewView />
+      {:else if view.tab === 'fit'}
+        <FitView {model} query={fit} />
       {:else if !performance}
         <OutOfFoldPrompt {model} />
       {:else if view.tab === 'cut'}

@@ -47,7 +47,7 @@
     />{/snippet}
   <p class="muted">
     The training and test events with their class, sample, weight and score, and each sample's weighted scores
-    as a histogram, ready for a fit.
+    as a histogram.
   </p>
   <Labelled label="Bins">
     <NumberField

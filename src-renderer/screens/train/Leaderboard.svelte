@@ -2,12 +2,15 @@
   import { names, remembered } from '../../session/remembered.svelte.ts';
 
   const combining = remembered('train.leaderboard', { ticked: names });
+  const ranking = remembered('train.ranking', { bySignificance: false });
 </script>
 
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { hasPhysicalYields, yieldsPart } from '../../../src-main/contract/evaluation.ts';
+  import type { Estimate } from '../../../src-main/contract/performance.ts';
   import { type Rival, rivalNotes } from '../../../src-main/contract/runs/rivals.ts';
-  import { bestFirst } from '../../../src-main/statistics/comparison.ts';
+  import { bestFirst, mostSignificantFirst } from '../../../src-main/statistics/comparison.ts';
   import Badge from '../../controls/Badge.svelte';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
@@ -16,11 +19,15 @@
   import Table from '../../controls/Table.svelte';
   import type { Column } from '../../controls/types.ts';
   import { call } from '../../session/client.ts';
+  import { cut } from '../../session/cut.svelte.ts';
   import { diagnose } from '../../session/diagnostics.ts';
   import { chooseFiles } from '../../session/files.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
   import { models, settingsText, type TrainedModel } from '../../session/models.svelte.ts';
+  import { Query } from '../../session/query.svelte.ts';
+  import QueryError from '../../session/QueryError.svelte';
   import { startRun } from '../../session/runs.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
   import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
   import PairedDifference from '../evaluate/PairedDifference.svelte';
 
@@ -33,6 +40,16 @@
     rival?: Rival;
   }
 
+  const { evaluation } = $derived(session.analysis);
+  const hasYields = $derived(hasPhysicalYields(session.analysis));
+  const bySignificance = $derived(hasYields && ranking.bySignificance);
+  const significances = new Query(
+    'outOfFoldSignificances',
+    () => (bySignificance ? { ids: models.all.filter(({ run }) => !run.stale).map(({ id }) => id) } : null),
+    () => [yieldsPart(evaluation), evaluation.signal, evaluation.systematic],
+  );
+  const zOf = ({ id }: Row): Estimate | null => significances.value?.[id] ?? null;
+
   const rivals = diagnose('rivals');
   const rows: Row[] = $derived(
     [
@@ -43,7 +60,7 @@
         result: rival,
         rival,
       })),
-    ].sort((a, b) => bestFirst(a.result, b.result)),
+    ].sort((a, b) => mostSignificantFirst(zOf(a), zOf(b)) || bestFirst(a.result, b.result)),
   );
   const focused = $derived(models.focused?.id);
   let table: Table<Row>;
@@ -105,6 +122,12 @@
   {#if test}<span class="muted">± {formatFixed(test.aucError, 4)}</span>{/if}
 {/snippet}
 
+{#snippet significance(row: Row)}
+  {const z = $derived(zOf(row))}
+  {significances.loading ? '…' : formatFixed(z?.value, 2)}
+  {#if z}<span class="muted">± {formatFixed(z.error, 2)}</span>{/if}
+{/snippet}
+
 <Panel
   title="Leaderboard"
   note={models.all.length > 1 && combining.ticked.length < 2 ? 'Tick two or more to combine them' : ''}
@@ -116,10 +139,22 @@
       <Button small title="Gives each one the same say" onclick={() => combine('average')}>Average</Button>
       <Button small title="Learns how much to trust each one" onclick={() => combine('stack')}>Stack</Button>
     {/if}
+    {#if hasYields && (bySignificance || models.all.length > 1)}
+      <Button
+        kind="quiet"
+        small
+        title="Cross-validates each model, and fits its out-of-fold scores in bins"
+        pressed={bySignificance}
+        onclick={() => (ranking.bySignificance = !bySignificance)}
+      >
+        By significance
+      </Button>
+    {/if}
     <Button kind="quiet" small title="Measures a saved model on these events" onclick={addModel}>
       Add a model file…
     </Button>
   {/snippet}
+  <QueryError query={significances} />
   <Table
     bind:this={table}
     label="Leaderboard"
@@ -138,6 +173,18 @@
         grow: true,
         width: 220,
       },
+      ...(bySignificance
+        ? [
+            {
+              title: 'Out-of-fold Z',
+              help: `Of the binned fit for ${cut.signal}, without the variations`,
+              value: (row: Row) => zOf(row)?.value ?? null,
+              cell: significance,
+              align: 'right',
+              width: 112,
+            } as const,
+          ]
+        : []),
       {
         title: 'Test AUC',
         value: ({ result }) => result.test?.auc ?? null,
@@ -153,7 +200,7 @@
         width: 104,
       },
       efficiencyAt(0.01),
-      efficiencyAt(0.1),
+      ...(bySignificance ? [] : [efficiencyAt(0.1)]),
       {
         title: 'Features',
         value: ({ model }) => model?.result.features.length ?? null,

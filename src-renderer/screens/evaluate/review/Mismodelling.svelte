@@ -14,9 +14,8 @@
   import Panel from '../../../controls/Panel.svelte';
   import Table from '../../../controls/Table.svelte';
   import ShapeComparison from '../../../plots/ShapeComparison.svelte';
-  import { agreesToUnblind } from '../../../session/blinding.ts';
+  import BlindingButton from '../../../session/BlindingButton.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
-  import { editEvaluation } from '../../../session/cut.svelte.ts';
   import { diagnose, type ReviewSection } from '../../../session/diagnostics.ts';
   import { session } from '../../../session/session.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
@@ -31,10 +30,6 @@
   // An unblinded result must not linger once the data are blinded again.
   const result = $derived(unblinded || task.result?.blindFrom !== null ? task.result : undefined);
   const feature = $derived(result?.features.find(({ name }) => name === picked));
-
-  async function toggleBlinding(): Promise<void> {
-    if (unblinded || (await agreesToUnblind())) await editEvaluation({ unblinded: !unblinded });
-  }
 </script>
 
 {#snippet name({ name, mismodelled }: { name: string; mismodelled: boolean })}
@@ -65,9 +60,7 @@
 <Panel title="Mismodelling">
   {#snippet actions()}
     {#if feature}<Button kind="quiet" small onclick={() => (picked = null)}>Show the score</Button>{/if}
-    <Button small passive={unblinded} onclick={toggleBlinding}>
-      {unblinded ? 'Blind again' : 'Unblind…'}
-    </Button>
+    <BlindingButton />
     <CopyCommand {task} />
   {/snippet}
   <TaskView {task} title="Waiting for the cut">
