@@ -8,10 +8,15 @@ import { pythonPeers } from '../row.ts';
 import { dataFolder } from '../table.ts';
 import { type Split, writeArrays } from './tables.ts';
 
-export interface PeerScores {
+export interface Scores {
   margins: Float64Array;
   seconds: number;
-  threads: number;
+  trials?: number;
+}
+
+/** Optuna ends at whichever comes first. */
+export interface SearchLimits {
+  seconds: number;
   trials?: number;
 }
 
@@ -30,16 +35,14 @@ export function splitFolder(name: string, split: Split): string {
   return folder;
 }
 
-/** Optuna searches for `coreSeconds`, shared among the threads. */
-export function peerOrder(folder: string, peer: 'catboost' | 'optuna', seed: number, coreSeconds: number) {
-  const stem = peer === 'optuna' ? `optuna-${coreSeconds}` : peer;
-  return { folder, peer, seed, stem, seconds: coreSeconds / threadCount() };
-}
-
-export function peerScores(orders: ReturnType<typeof peerOrder>[]): PeerScores[] {
-  const lacking = orders.filter(({ folder, stem }) => !existsSync(join(folder, `${stem}.json`)));
-  if (lacking.length > 0) pythonPeers('auto.py', { orders: lacking });
-  return orders.map(({ folder, stem }) => ({
+/** Gives its scores on each split. Optuna searches on the first, and its winner is fitted to each. */
+export function peerScores(folders: string[], peer: 'catboost' | 'optuna', limits?: SearchLimits): Scores[] {
+  const stem = [peer, threadCount(), ...Object.values(limits ?? {})].join('-');
+  const orders = folders
+    .map((folder, index) => ({ folder, peer, stem, seed: index + 1, searchedIn: folders[0], ...limits }))
+    .filter(({ folder }) => !existsSync(join(folder, `${stem}.json`)));
+  if (orders.length > 0) pythonPeers('auto.py', { orders });
+  return folders.map((folder) => ({
     ...JSON.parse(readFileSync(join(folder, `${stem}.json`), 'utf8')),
     margins: readArray(join(folder, `${stem}.f64`), Float64Array),
   }));

@@ -46,7 +46,7 @@ export const generatedTables: Record<string, () => DataFlags> = {
 
 /** Each has the roles, weights and features that are guessed, unless a flag says otherwise. */
 export const publicTables: Record<string, () => DataFlags> = {
-  higgs: () => files('higgs/Higgs_data.root'),
+  higgs: () => ({ ...files('higgs/Higgs_data.root'), test: [realFile('higgs/higgs.csv')], label: 'label' }),
   magic: () => files('uci/magic04.data'),
   spambase: () => files('uci/spambase.data'),
   wisconsin: () => files('uci/breast-cancer-wisconsin.data'),
