@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { run } from './run.js';
 
 // By the variable that names each one's prefix. They are apart, as ROOT and R hold back Python and its libraries.
-const environments = {
+export const environments = {
   SEPARATRIX_PEERS: [
     'xgboost=*=cpu*',
     'lightgbm=*=cpu*',
@@ -21,6 +21,15 @@ const environments = {
     'shap',
     'h5py',
     'pytables',
+  ],
+  SEPARATRIX_CONSUMERS: [
+    'onnxruntime=*=*cpu',
+    'onnx',
+    'xgboost=*=cpu*',
+    'scikit-learn',
+    'pyhf',
+    'iminuit',
+    'uproot',
   ],
   SEPARATRIX_ROOT: ['root_base'],
   SEPARATRIX_R: ['r-boruta'],

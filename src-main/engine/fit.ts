@@ -178,7 +178,7 @@ export async function writeFit(engine: Workbench, { id, ...paths }: Order<'write
   const fit = await binnedFit(engine, { id });
   const files = fitFiles(fit, shownSignal(fit.signals, engine.session.analysis.evaluation).name, paths);
   const names = files.map(({ path }) => path);
-  await engine.data.services.outputs.check(names);
+  await engine.data.services.outputs.checkDerived(names, Object.values(paths));
   await writeAllOrNone(names, async (partials) => {
     for (const [index, { write }] of files.entries()) await write(partials[index]);
   });

@@ -45,6 +45,11 @@ export class OutputGuard {
     return this.check(this.#command.outputs);
   }
 
+  /** Checks `outputs`, of which the user `named` only some. The rest must not take the name of any output of the command. */
+  checkDerived(outputs: readonly string[], named: readonly (string | undefined)[]): Promise<void> {
+    return this.check([...this.#command.outputs.filter((path) => !named.includes(path)), ...outputs]);
+  }
+
   /** Refuses outputs that cannot be written, or that would replace an input, the open session or each other. */
   async check(outputs: readonly string[], write: Write = {}): Promise<void> {
     if (outputs.length === 0) return;

@@ -41,8 +41,8 @@ async function expectToServe(command, folder) {
 }
 
 async function expectToSucceed(command, folder) {
-  const outputs = [...command.matchAll(/--(?:out|report|results|save) (\S+)/g)].map(([, name]) =>
-    join(folder, name),
+  const outputs = [...command.matchAll(/--(?:out|report|results|save|workspace|datacard) (\S+)/g)].map(
+    ([, name]) => join(folder, name),
   );
   for (const path of outputs) rmSync(path, { force: true });
   const run = start(command, folder);

@@ -20,10 +20,12 @@ export const rows: Row[] = [
       return { seconds, note: `Z ${result.significance.toFixed(4)}, limit ${result.limit.toFixed(4)}` };
     },
     peers() {
+      const prefix = process.env.SEPARATRIX_CONSUMERS;
+      if (!prefix) return [];
       const [own, workspace] = [channel(), join(dataFolder, 'binned-fit.json')];
       mkdirSync(dataFolder, { recursive: true });
       writeFileSync(workspace, workspaceText(own, fitSignal(own), summed(own.backgrounds)));
-      return pythonPeers('binned_fit.py', { workspace });
+      return pythonPeers('binned_fit.py', { workspace }, prefix);
     },
   },
 ];

@@ -269,6 +269,13 @@ describe('the command line', () => {
     expect(cli('train', ...flags(), '--fit-edges', '0.5,2').stderr).toContain('scores between 0 and 1');
   });
 
+  test("refuses to write a signal's own workspace over the model", () => {
+    const [out, workspace] = ['same.heavy.json', 'same.json'].map((name) => join(folder, name));
+    const { stderr } = cli('train', ...flags(), '--model', 'fisher', '--out', out, '--workspace', workspace);
+    expect(stderr).toContain('also the name of another output');
+    expect(JSON.parse(readFileSync(out, 'utf8'))).not.toHaveProperty('channels');
+  });
+
   test.skipIf(!hasRealData)('beats the best single cut on the dark-matter files', () => {
     const { fit, cut } = cliJson(
       'train',

@@ -1,5 +1,6 @@
 import { cumsum, range, sum } from 'd3-array';
 import { describe, expect, test } from 'vitest';
+import { parseEdges } from '../../../src-main/contract/fit.ts';
 import { identifiers } from '../../../src-main/formats/fit/names.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import {
@@ -174,6 +175,13 @@ test.each([
     constants: Object.entries(constants[at] ?? {}).map(([key, value]) => ({ name: key, value })),
   }));
   expect(signalParameter(names, samples)).toEqual(expected);
+});
+
+test('typed edges may have any separator and the outer ones, but no decimal comma', () => {
+  for (const text of ['0.2,0.6', ' 0.2, .6 ', '0,0.2 6e-1,1']) expect(parseEdges(text)).toEqual([0.2, 0.6]);
+  for (const text of ['', 'none']) expect(parseEdges(text)).toEqual([]);
+  for (const text of ['0,1', '0,2 0,6', '0.2,x', '-0.1'])
+    expect(() => parseEdges(text)).toThrow('between 0 and 1');
 });
 
 test('names in the files are distinct words that start with a letter', () => {
