@@ -4,6 +4,7 @@
   import Button from '../controls/Button.svelte';
   import InlineError from '../controls/InlineError.svelte';
   import { help } from '../help/place.svelte.ts';
+  import SampleTableDialog from '../screens/data/samples/SampleTableDialog.svelte';
   import { openExample } from '../session/files.svelte.ts';
   import JobProgress from '../session/JobProgress.svelte';
   import { session } from '../session/session.svelte.ts';
@@ -13,6 +14,7 @@
   import { replaceSession } from './saving.ts';
 
   const opening = new Action();
+  let editingTable = $state(false);
 </script>
 
 <div class="start">
@@ -22,6 +24,9 @@
   <div class="drop">
     <strong>Drop files here</strong>
     <p class="muted">ROOT, CSV and other text tables, Parquet, Excel or NumPy</p>
+    <p class="hint">
+      Or start from a <button class="link" onclick={() => (editingTable = true)}>table of samples</button>
+    </p>
     <div class="row">
       {#if session.jobs.length > 0}
         <JobProgress job={session.jobs[0]} />
@@ -50,6 +55,8 @@
   </p>
   <EarlierSessions {opening} />
 </div>
+
+{#if editingTable}<SampleTableDialog onclose={() => (editingTable = false)} />{/if}
 
 <style>
   .start {

@@ -100,13 +100,15 @@ export function compareShapes(histograms: SampleHistograms): Comparison {
 }
 
 /** The smallest at the bottom, where a log scale shows it. Of too many, the smallest become one. */
-export function stackedBackgrounds(histograms: Pick<SampleHistograms, 'series'>): Series[] {
+export function stackedBackgrounds(histograms: Pick<SampleHistograms, 'series'>, grouped = true): Series[] {
+  // Whoever has made groups wants to see each.
+  const most = grouped ? SAMPLE_COLORS.background.length : MAX_LAYERS;
   const { series } = histograms;
   const largestFirst = series
     .filter(({ group, sums }) => group === 'background' && hasEvents(sums))
     .toSorted((a, b) => sum(b.sums.weight) - sum(a.sums.weight));
   const bins = series[0]?.sums.rows.length ?? 0;
-  const rest = largestFirst.length > MAX_LAYERS ? largestFirst.splice(MAX_LAYERS - 1) : [];
+  const rest = largestFirst.length > most ? largestFirst.splice(most - 1) : [];
   const layers = [
     ...colored(largestFirst, histograms),
     ...(rest.length > 0 ? [{ sample: 'Other', sums: added(rest, bins), color: OTHER_COLOR }] : []),
@@ -138,7 +140,11 @@ function visibleSignal(
 }
 
 /** Several signals are rival hypotheses, such as mass points, unless they are to be summed. The ratio is the first's. */
-export function compareYields(histograms: SampleHistograms, sumSignals: boolean): Comparison {
+export function compareYields(
+  histograms: SampleHistograms,
+  sumSignals: boolean,
+  grouped = false,
+): Comparison {
   const groups = byGroup(histograms);
   const samples = histograms.series.filter(({ group, sums }) => group === 'signal' && hasEvents(sums));
   const apart = !sumSignals && samples.length > 1 && samples.length <= MAX_SIGNALS;
@@ -148,7 +154,7 @@ export function compareYields(histograms: SampleHistograms, sumSignals: boolean)
   const first = apart ? { ...groups, signal: samples[0].sums } : groups;
   return {
     series: [
-      ...stackedBackgrounds(histograms),
+      ...stackedBackgrounds(histograms, grouped),
       ...signals.map((signal) => visibleSignal(signal, groups.background)),
       ...(hasEvents(groups.unlabelled) ? [groupSeries('unlabelled', groups.unlabelled, false)] : []),
     ],

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { sum } from 'd3';
   import type { Sample } from '../../src-main/contract/analysis.ts';
+  import { variationText } from '../../src-main/contract/variations.ts';
   import { formatCount, formatEstimate, formatNumber, formatPercent } from '../theme/format.ts';
   import Facts from './Facts.svelte';
   import { report } from './recording.ts';
@@ -36,6 +37,11 @@
           {#each sources as { path, tree }, at (at)}
             <p class="hint">{tree === null ? path : `${path}:${tree}`}</p>
           {/each}
+          {#if sample.group}<p class="hint">In the group {sample.group}</p>{/if}
+          {#if sample.cut}<p class="hint">Only if {sample.cut}</p>{/if}
+          {#each sample.constants ?? [] as constant (constant.name)}
+            <p class="hint">{constant.name} = {constant.value}</p>
+          {/each}
           {#if sample.weight !== null}<p class="hint">Weighted by {sample.weight}</p>{/if}
         </td>
         <td>{roleOf(sample)}</td>
@@ -55,6 +61,8 @@
         `${label.column}: ${label.signal.join(', ')} is signal, and ${label.background.join(', ')} background`,
     ],
     ['Weight', analysis.weight ?? 'None'],
+    ['Processes by', analysis.groupBy],
+    ['Variations', analysis.variations.map(variationText).join('\n')],
     ['One row for each', analysis.objects && `element of ${analysis.objects}`],
     ['Event ID', analysis.eventId.join(', ')],
     ['Spectators', analysis.spectators.join(', ')],

@@ -25,6 +25,7 @@
   import Samples from './samples/Samples.svelte';
   import Split from './samples/Split.svelte';
   import SaveEvents from './SaveEvents.svelte';
+  import Variations from './variations/Variations.svelte';
   import { type Tab, view } from './view.svelte.ts';
 
   const SHOW_EVENTS: Tab[] = ['histograms', 'plane', 'pairs', 'rows'];
@@ -57,6 +58,7 @@
     <Samples />
     <Cuts flow={cutFlow.value} />
     <Formulas />
+    <Variations />
     <Split />
   {/snippet}
 

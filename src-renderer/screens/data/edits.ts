@@ -3,8 +3,10 @@ import type { Edit } from '../../../src-main/contract/data/edits.ts';
 import { listed } from '../../../src-main/contract/wording.ts';
 import { askUser } from '../../controls/question.svelte.ts';
 import type { Option } from '../../controls/types.ts';
+import { GROUP_LOOKS } from '../../plots/groups.ts';
 import { call } from '../../session/client.ts';
 import { session } from '../../session/session.svelte.ts';
+import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
 import { view } from './view.svelte.ts';
 
 export const SAMPLE_ROLES: Option<Sample['role']>[] = [
@@ -13,6 +15,13 @@ export const SAMPLE_ROLES: Option<Sample['role']>[] = [
   { value: 'labelled', label: 'By label' },
   { value: 'data', label: 'Data' },
 ];
+
+export const ROLE_COLORS: Record<Sample['role'], string> = {
+  signal: SIGNAL,
+  background: BACKGROUND,
+  data: GROUP_LOOKS.unlabelled.color,
+  labelled: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)`,
+};
 
 export const SAMPLE_USES: Option<Sample['use']>[] = [
   { value: 'split', label: 'Train and test' },
@@ -31,6 +40,9 @@ const SETTING_WORDS = {
   scale: 'scale',
   weight: 'weight',
   ignoreTreeWeight: 'tree weight',
+  group: 'group',
+  cut: 'cut',
+  constants: 'constants',
 };
 
 /** What a merge would change for the events, in sentences. */

@@ -23,6 +23,8 @@ const state = remembered('data', {
   /** The columns of the 2D plot, and of the pair matrix. */
   plane: names,
   pairs: names,
+  /** The dialog of the variations is open. */
+  varying: false,
   /** Set while the label dialog is open: the sample that waits for a label, and the column to start with. */
   labelling: z.object({ sample: z.string(), column: z.string() }).partial().nullable().catch(null),
 });

@@ -7,6 +7,7 @@
   import { addCut, axisTitle } from '../../../../src-main/contract/data/edits.ts';
   import type { Range as Limits } from '../../../../src-main/contract/data/views.ts';
   import { InputError } from '../../../../src-main/contract/errors.ts';
+  import { hasGroups } from '../../../../src-main/contract/groups.ts';
   import Button from '../../../controls/Button.svelte';
   import EmptyState from '../../../controls/EmptyState.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
@@ -27,11 +28,12 @@
 
   /** `columns` are those that the arrows step through. */
   const { column, columns }: { column: string; columns: string[] } = $props();
-  const MODES = [
+  const grouped = $derived(hasGroups(session.analysis));
+  const modes = $derived([
     { value: 'classes', label: 'Shapes' },
-    { value: 'samples', label: 'Each sample' },
+    { value: 'samples', label: grouped ? 'Each process' : 'Each sample' },
     { value: 'yields', label: 'Stacked yields' },
-  ] as const;
+  ] as const);
   const COMPARISONS = { classes: compareShapes, samples: compareSamples, yields: compareYields };
 
   let editing = $state(false);
@@ -51,7 +53,8 @@
       : [],
   );
   const comparison = $derived(
-    query.latest && COMPARISONS[view.comparing](query.latest, session.analysis.evaluation.sumSignals),
+    query.latest &&
+      COMPARISONS[view.comparing](query.latest, session.analysis.evaluation.sumSignals, grouped),
   );
   const unit = $derived(
     session.analysis.captions.find((caption) => caption.column === drawnColumn)?.unit ?? '',
@@ -108,7 +111,7 @@
     <Button small kind="quiet" icon={Pencil} label="Name, title and unit" onclick={() => (editing = true)} />
   {/snippet}
   <div class="options row wrap">
-    <Tabs segmented label="Histogram" options={MODES} bind:value={view.comparing} />
+    <Tabs segmented label="Histogram" options={modes} bind:value={view.comparing} />
     <span class="grow"></span>
     <span class="muted">Bins</span>
     <NumberField

@@ -76,8 +76,27 @@
       />
     </Labelled>
   {/if}
+  <Labelled label="Group">
+    <TextField
+      label="Group"
+      width={240}
+      placeholder="None: a process of its own"
+      value={draft.group ?? ''}
+      oncommit={(text) => change({ group: text.trim() || undefined })}
+    />
+  </Labelled>
+  <Labelled label="Own cut">
+    <div class="expression">
+      <ExpressionField
+        label="Own cut"
+        placeholder="None"
+        value={draft.cut ?? ''}
+        oncommit={(text) => change({ cut: text || undefined })}
+      />
+    </div>
+  </Labelled>
   <Labelled label="Own weight" help="Replaces the weight of the analysis for this sample.">
-    <div class="weight">
+    <div class="expression">
       <ExpressionField
         label="Own weight"
         placeholder={session.analysis.weight ?? '1'}
@@ -87,6 +106,11 @@
     </div>
   </Labelled>
   <Scale scale={draft.scale} seen={changed ? undefined : seen} onchange={(scale) => change({ scale })} />
+  {#if draft.constants}
+    <Labelled label="Constants">
+      {draft.constants.map(({ name, value }) => `${name} = ${value}`).join(', ')}
+    </Labelled>
+  {/if}
   <Sources
     sources={draft.sources}
     seen={seen?.sources ?? []}
@@ -114,7 +138,7 @@
 </Dialog>
 
 <style>
-  .weight {
+  .expression {
     width: 240px;
   }
 </style>

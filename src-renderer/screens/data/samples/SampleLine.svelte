@@ -8,12 +8,10 @@
   import Name from '../../../controls/Name.svelte';
   import Select from '../../../controls/Select.svelte';
   import Swatch from '../../../controls/Swatch.svelte';
-  import { GROUP_LOOKS } from '../../../plots/groups.ts';
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { BACKGROUND, SIGNAL } from '../../../theme/colors.ts';
   import { formatCount, formatEstimate } from '../../../theme/format.ts';
-  import { changeSample, SAMPLE_ROLES } from '../edits.ts';
+  import { changeSample, ROLE_COLORS, SAMPLE_ROLES } from '../edits.ts';
   import { view } from '../view.svelte.ts';
 
   const { sample, onedit }: { sample: Sample; onedit(): void } = $props();
@@ -21,12 +19,6 @@
   const UNEVEN = 0.25;
   /** Fewer leave the yield uncertain by over a tenth. */
   const FEW_EFFECTIVE = 100;
-  const COLORS = {
-    signal: SIGNAL,
-    background: BACKGROUND,
-    data: GROUP_LOOKS.unlabelled.color,
-    labelled: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)`,
-  };
 
   const seen = $derived(overview.latest?.samples.find(({ name }) => name === sample.name));
   const facts = $derived(
@@ -36,6 +28,8 @@
           seen.selected.weight !== seen.selected.rows &&
             `yield ${formatEstimate(seen.selected.weight, Math.sqrt(seen.selected.weightSquared))}`,
           seen.sources.length > 1 && counted(seen.sources.length, 'file'),
+          sample.group && `in ${sample.group}`,
+          sample.cut && 'own cut',
           sample.use !== 'split' && `${sample.use} only`,
           seen.dropped > 0 && `${formatCount(seen.dropped)} in neither class`,
         ].filter(Boolean)
@@ -53,7 +47,7 @@
 
 <div role="group" aria-label={sample.name}>
   <div class="head row">
-    <Swatch color={COLORS[sample.role]} />
+    <Swatch color={ROLE_COLORS[sample.role]} />
     <span class="name grow"><Name text={sample.name} /></span>
     <Select
       small

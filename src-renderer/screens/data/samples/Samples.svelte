@@ -1,12 +1,14 @@
 <script lang="ts">
   import ArrowLeftRight from '@lucide/svelte/icons/arrow-left-right';
   import Plus from '@lucide/svelte/icons/plus';
+  import Table from '@lucide/svelte/icons/table';
   import X from '@lucide/svelte/icons/x';
   import Button from '../../../controls/Button.svelte';
   import Labelled from '../../../controls/Labelled.svelte';
   import Menu from '../../../controls/Menu.svelte';
   import Section from '../../../controls/Section.svelte';
   import type { MenuItem } from '../../../controls/types.ts';
+  import { call } from '../../../session/client.ts';
   import { chooseFiles, openFiles } from '../../../session/files.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import ColumnPicker from '../ColumnPicker.svelte';
@@ -18,13 +20,26 @@
   import PatternDialog from './PatternDialog.svelte';
   import SampleDialog from './SampleDialog.svelte';
   import SampleList from './SampleList.svelte';
+  import SampleTableDialog from './SampleTableDialog.svelte';
 
-  const { samples, label, weight, objects } = $derived(session.analysis);
+  const { samples, label, weight, objects, groupBy } = $derived(session.analysis);
   const lists = $derived(namesOf(allColumns().filter(({ list }) => list)));
   /** The first source's number, which outlasts a change of name. */
   let editing = $state<number | null>(null);
   const edited = $derived(samples.find(({ sources }) => sources.some(({ number }) => number === editing)));
   let typingPattern = $state(false);
+  let editingTable = $state(false);
+  let choosingProcesses = $state(false);
+  // Text beside a label, such as the generator's name for the process, is worth offering unasked.
+  const offersProcesses = $derived(
+    samples.some(({ role }) => role === 'labelled') &&
+      allColumns().some(({ name, type, list }) => type === 'text' && !list && name !== label?.column),
+  );
+
+  async function setGroupBy(column: string | null): Promise<void> {
+    await call('setGroupBy', { column });
+    choosingProcesses = false;
+  }
 
   const adding = (label: string, as: Parameters<typeof openFiles>[1]): MenuItem => ({
     label,
@@ -37,6 +52,9 @@
     adding('Unlabelled data…', { role: 'data' }),
     adding('Test files…', { use: 'test' }),
     { label: 'A folder or pattern, as one sample…', action: () => (typingPattern = true) },
+    { label: 'A table of samples…', action: () => (editingTable = true) },
+    { label: 'Processes from a column', action: () => (choosingProcesses = true) },
+    { label: 'A systematic variation…', action: () => (view.varying = true) },
   ];
 </script>
 
@@ -50,6 +68,9 @@
         label="Swap signal and background"
         onclick={swapClasses}
       />
+    {/if}
+    {#if samples.length > 2}
+      <Button small kind="quiet" icon={Table} label="Edit as a table" onclick={() => (editingTable = true)} />
     {/if}
     <Menu small kind="quiet" icon={Plus} aria-label="Add samples" {items}>Add</Menu>
   {/snippet}
@@ -67,11 +88,24 @@
     <Labelled label="Weight">
       <ExpressionField
         label="Weight"
-        placeholder="1"
+        placeholder={samples.some((sample) => sample.weight !== null) ? "the sample's own, or 1" : '1'}
         value={weight ?? ''}
         oncommit={(text) => session.edit({ weight: text || null })}
       />
     </Labelled>
+    {#if groupBy !== null || choosingProcesses || offersProcesses}
+      <Labelled label="Processes">
+        <ColumnPicker
+          label="The column that names the processes"
+          shown={groupBy ?? 'by sample'}
+          columns={namesOf(allColumns().filter(({ list }) => !list))}
+          onpick={setGroupBy}
+        />
+        {#if groupBy !== null}
+          <Button small kind="quiet" icon={X} label="Processes by sample" onclick={() => setGroupBy(null)} />
+        {/if}
+      </Labelled>
+    {/if}
     {#if lists.length > 0 || objects !== null}
       <Labelled label="A row is">
         <ColumnPicker
@@ -95,6 +129,7 @@
 </Section>
 
 {#if edited}<SampleDialog sample={edited} onclose={() => (editing = null)} />{/if}
+{#if editingTable}<SampleTableDialog onclose={() => (editingTable = false)} />{/if}
 {#if typingPattern}<PatternDialog onclose={() => (typingPattern = false)} />{/if}
 
 <style>
