@@ -17,6 +17,14 @@ export const spellingOf = (name: string): string =>
     .map((piece, at) => (at % 2 ? piece : compact(piece)))
     .join('');
 
+/** Makes a name that needs no quotes in an expression. */
+export const plainName = (name: string): string =>
+  name
+    .replaceAll(/\[(\d+)\]/g, '$1')
+    .replaceAll(/[^\p{L}\p{N}]+/gu, '_')
+    .replace(/^(?=\p{N})/u, '_')
+    .replace(/_$/, '');
+
 const list = (words: string): string[] => words.split(' ');
 const hasWord = (name: string, words: string[]): boolean =>
   wordsOf(name).some((word) => words.includes(word));
@@ -76,6 +84,10 @@ export function mayBeSerial(name: string): boolean {
     hasWord(name, list('id uid index idx number num no event evt ev entry row seed timestamp'))
   );
 }
+
+/** A text of such a name tells where an event came from, and not what was measured. */
+export const isProcessName = (name: string): boolean =>
+  hasWord(name, list('process proc sample dataset file filename path source origin class campaign split set fold'));
 
 /** Sidebands are taken in such a column. */
 export const isMassName = (name: string): boolean =>

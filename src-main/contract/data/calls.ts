@@ -106,6 +106,8 @@ const editCalls = {
       reductions: z.array(z.enum(REDUCTIONS)).default([...REDUCTIONS]),
     }),
   ),
+  /** Adds a formula, as a feature, for each value of each text column. */
+  expandTexts: call<Guessed>()(z.object({ columns: names })),
   /** Adds a cut that drops the rows in which any feature is missing. */
   dropMissing: call<Guessed>()(nothing),
 };

@@ -1,6 +1,7 @@
 import type { Analysis } from '../analysis.ts';
 import { InputError } from '../errors.ts';
 import { quoteName } from '../expressions.ts';
+import { indicatorsOf } from './categories.ts';
 
 /** The parts of the analysis to replace. */
 export type Edit = Partial<Analysis>;
@@ -44,7 +45,7 @@ export function setRole(
     weight !== null && quoted.has(weight) ? null : weight;
   const losesLabel = analysis.label !== null && moved.has(analysis.label.column);
   return {
-    ...setFeatures(analysis, columns, role === 'feature'),
+    ...setFeatures(analysis, [...columns, ...indicatorsOf(analysis, columns)], role === 'feature'),
     eventId: placed(analysis.eventId, columns, role === 'eventId'),
     spectators: placed(analysis.spectators, columns, role === 'spectator'),
     rivals: placed(analysis.rivals, columns, role === 'rival'),

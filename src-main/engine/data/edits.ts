@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { analysisSchema } from '../../contract/analysis.ts';
 import type { EditApi } from '../../contract/data/calls.ts';
+import { setRole } from '../../contract/data/edits.ts';
 import { parseInput } from '../../contract/errors.ts';
 import { dropMissing, expandLists, setObjects } from '../../inspection/edits/lists.ts';
 import { setGroupBy, setVariations } from '../../inspection/edits/processes.ts';
 import { renameColumns } from '../../inspection/edits/rename.ts';
 import { changeSample, setLabel, setSamples, withoutEvents } from '../../inspection/edits/samples.ts';
+import { expandTexts } from '../../inspection/guesses/categories.ts';
 import { openFiles } from '../../inspection/guesses/open.ts';
 import { cacheFolder } from '../workspace.ts';
 import type { DataService } from './service.ts';
@@ -41,6 +43,11 @@ export function editApi(data: DataService): EditApi {
       }),
     expandLists: ({ columns, leading, reductions }) =>
       data.draft('Expanding lists', (draft) => expandLists(draft, columns, leading, reductions)),
+    expandTexts: ({ columns }) =>
+      data.draft('Finding the values', (draft) => {
+        draft.edit(setRole(draft.analysis, columns.filter((name) => name !== draft.analysis.label?.column), 'ignored'));
+        return expandTexts(draft, columns);
+      }),
     dropMissing: () => data.draft('Looking for missing values', dropMissing),
   };
 }

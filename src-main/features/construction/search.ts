@@ -19,6 +19,7 @@ import { aucMetric } from '../../metrics/auc.ts';
 import { classHistogram } from '../../metrics/histograms.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { normalCdf } from '../../numerics/tails.ts';
+import { plainName } from '../../selection/names.ts';
 import type { TrialContext } from '../../validation/cross-validate.ts';
 import { meanEstimate, meanImprovement } from '../wrapper.ts';
 import { firstModel, type Model, modelOf } from './model.ts';
@@ -48,13 +49,6 @@ export const readable = (frame: Frame): Frame => ({
   ...frame,
   columns: [...frame.columns, ...frame.auxiliary],
 });
-
-const plainName = (name: string): string =>
-  name
-    .replaceAll(/\[(\d+)\]/g, '$1')
-    .replaceAll(/[^\p{L}\p{N}]+/gu, '_')
-    .replace(/^(?=\p{N})/u, '_')
-    .replace(/_$/, '');
 
 /**
  * The first formula must show beyond chance that any helps, and so must each general one, as they are many and mean little.

@@ -1,5 +1,6 @@
 import { emptyAnalysis, type Sample } from '../../contract/analysis.ts';
 import type { LabelOptions } from '../../contract/data/calls.ts';
+import { indicatorsOf } from '../../contract/data/categories.ts';
 import { defineFormula, type Edit, setRole } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { withSamplesChanged } from '../../contract/evaluation.ts';
@@ -11,7 +12,7 @@ import type { Draft } from '../guesses/draft.ts';
 import { guessLackingLabel } from '../guesses/classes.ts';
 import { guessFeatures } from '../guesses/features.ts';
 import { completeLabel } from '../guesses/label.ts';
-import { adoptNewColumns, adoptRows, columnNames } from '../guesses/open.ts';
+import { adoptNewColumns, adoptRows, adoptTexts, columnNames } from '../guesses/open.ts';
 import { sayScales } from '../guesses/samples.ts';
 import { addTable } from '../sample-table/add.ts';
 
@@ -28,10 +29,13 @@ function forgetLostColumns(draft: Draft, earlier: ReadonlySet<string>): void {
     ...draft.events.sources.flatMap(({ table }) => [...namedColumns(table.info.columns, renames).keys()]),
     ...[...formulas, ...samples.flatMap(({ constants = [] }) => constants)].map(({ name }) => name),
   ]);
-  const lost = [...earlier].filter((name) => !left.has(name));
+  const gone = [...earlier].filter((name) => !left.has(name));
+  const lost = [...gone, ...indicatorsOf(draft.analysis, gone)];
+  for (const name of lost) left.delete(name);
   const weightIsLost = weight !== null && columnsOf(weight).some((name) => !left.has(name));
   draft.edit({
     ...setRole(draft.analysis, lost, 'ignored'),
+    formulas: formulas.filter(({ name }) => left.has(name)),
     leftOut: leftOut.filter(({ column }) => left.has(column)),
   });
   const stored = new Set(
@@ -98,4 +102,5 @@ export async function setLabel(draft: Draft, { formula, sample, ...given }: Labe
   draft.edit({ ...setRole(draft.analysis, [label.column], 'ignored'), label });
   draft.editSamples(({ name }) => names.includes(name) && { role: 'labelled' });
   await guessFeatures(draft, old ? [old.column] : []);
+  if (!old) await adoptTexts(draft);
 }

@@ -4,6 +4,7 @@ import { addTable, checkRows, scaleRows } from '../sample-table/add.ts';
 import { readSampleTable, sortOutTables } from '../sample-table/read.ts';
 import type { SampleRow } from '../sample-table/rows.ts';
 import { guessEventId, guessWeights } from './bookkeeping.ts';
+import { guessCategories } from './categories.ts';
 import { forgetGuessedLabel, guessClasses, guessLackingLabel, guessUses } from './classes.ts';
 import type { Draft } from './draft.ts';
 import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
@@ -16,6 +17,11 @@ export const columnNames = ({ events }: Draft): string[] => [...events.schema.co
 
 function isEventRecord({ events: { schema } }: Draft): boolean {
   return schema.stored.size >= EVENT_RECORD_COLUMNS && [...schema.stored.values()].some(({ list }) => list);
+}
+
+/** A text column can be judged only once there are classes, so it need not be new. */
+export async function adoptTexts(draft: Draft): Promise<void> {
+  if (!isEventRecord(draft)) await guessCategories(draft, columnNames(draft));
 }
 
 /** Makes features of the `fresh` columns, and checks all the features again. */
@@ -31,6 +37,7 @@ export async function adoptNewColumns(draft: Draft, fresh: string[]): Promise<vo
   const offered = isRecord ? [] : usableColumns(draft, fresh);
   await guessSentinels(draft, [...draft.analysis.features, ...offered]);
   await guessFeatures(draft, offered);
+  await adoptTexts(draft);
 }
 
 async function adoptColumnsSince(draft: Draft, earlier: ReadonlySet<string>): Promise<void> {

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Analysis, Sample } from '../../contract/analysis.ts';
+import { indicatorsOf } from '../../contract/data/categories.ts';
 import { defineFormula } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
@@ -16,6 +17,7 @@ import { variedSamples } from '../../selection/variation-reach.ts';
 import { sampleWeights } from '../../selection/weights.ts';
 import { freeColumnName, matchColumns } from '../../expressions/patterns.ts';
 import { guessEventId, guessWeights } from './bookkeeping.ts';
+import { expandTexts, guessCategories, isTextColumn } from './categories.ts';
 import { guessClasses, guessLackingLabel, guessUses } from './classes.ts';
 import type { Draft } from './draft.ts';
 import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
@@ -180,20 +182,19 @@ async function setFeatures(draft: Draft, request: DataRequest, named: string[]):
 
   if (guess) await guessSentinels(draft, [...named, ...offered, ...draft.analysis.rivals]);
   if (!needsFeatures && !dropDuplicates) return;
-  draft.edit({ features: named });
+  const texts = named.filter((name) => isTextColumn(draft.events, name));
+  draft.edit({ features: named.filter((name) => !texts.includes(name)) });
   checkAnalysis(draft.events);
   await guessFeatures(draft, offered);
+  await expandTexts(draft, texts);
+  if (guess) await guessCategories(draft, wanted);
   const features = new Set(draft.analysis.features);
-  draft.edit({ features: wanted.filter((name) => features.has(name)) });
+  const ordered = wanted.flatMap((name) =>
+    isTextColumn(draft.events, name) ? indicatorsOf(draft.analysis, [name]) : name,
+  );
+  draft.edit({ features: [...new Set(ordered)].filter((name) => features.has(name)) });
 
-  const unused = wanted
-    .map((name) => draft.events.column(name))
-    .filter(({ name }) => !draft.reserved.has(name));
-  const lists = unused.filter(({ list }) => list).map(({ name }) => name);
-  const texts = unused
-    .filter(({ name, type, list }) => type === 'text' && !list && name !== draft.analysis.label?.column)
-    .map(({ name }) => name);
-  if (texts.length > 0) draft.say(`Text is no feature: ${listed(texts)}.`, 'column', texts);
+  const lists = wanted.filter((name) => draft.events.column(name).list && !draft.reserved.has(name));
   if (lists.length > 0)
     draft.say(`Lists are features only through --define or --objects: ${listed(lists)}.`, 'column', lists);
 }

@@ -64,8 +64,20 @@ export function matchInputs(recipe: Recipe, tables: StoredTable[], renames: Rena
   };
 }
 
+/** A text table's column is read as numbers if it has no words. */
+function checkTexts(table: StoredTable, recipe: Recipe, renames: Renames): void {
+  const columns = columnsFor(table, recipe, renames);
+  const inputs = recipeInputs(recipe).filter((name) => name !== recipe.eventId);
+  for (const { name, type } of recipe.columns ?? [])
+    if (type === 'text' && inputs.includes(name) && (columns.get(name)?.type ?? type) !== type)
+      throw new InputError(
+        `The model needs text in "${name}", but ${table.location.path} has numbers or nothing there.`,
+      );
+}
+
 export function checkInputs(recipe: Recipe, tables: StoredTable[], renames: Renames): void {
   for (const table of tables) {
+    checkTexts(table, recipe, renames);
     const missing = missingFrom(table, recipe, renames);
     if (missing.length === 0) continue;
     const { path, tree } = table.location;

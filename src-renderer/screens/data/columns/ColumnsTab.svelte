@@ -9,7 +9,7 @@
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import { untrack } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
-  import { axisTitle, columnRoles } from '../../../../src-main/contract/data/edits.ts';
+  import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
   import type { ColumnOverview, ColumnStatistics } from '../../../../src-main/contract/data/views.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
   import Button from '../../../controls/Button.svelte';
@@ -27,12 +27,13 @@
   import { view } from '../view.svelte.ts';
   import {
     bulkActions,
-    giveRole,
+    chooseRole,
     listActions,
     makeFeatures,
     notesOf,
     ROLE_NAMES,
     rolesFor,
+    shownRoles,
   } from './actions.ts';
   import ColumnDialog from './ColumnDialog.svelte';
   import RenameDialog from './RenameDialog.svelte';
@@ -41,7 +42,7 @@
   let editing = $state<string | null>(null);
   let renaming = $state(false);
 
-  const roleOf = $derived(columnRoles(session.analysis));
+  const roleOf = $derived(shownRoles(session.analysis));
   const noteOf = $derived(notesOf(session.analysis));
 
   // Statistics read the column, so only the rows on the screen ask for theirs.
@@ -56,7 +57,7 @@
     { title: 'Column', value: ({ name }) => name, cell: nameCell, width: 230, grow: true },
     {
       title: 'Role',
-      value: ({ name, list }) => (list ? 'List' : ROLE_NAMES[roleOf(name)]),
+      value: (column) => (column.list ? 'List' : ROLE_NAMES[roleOf(column)]),
       cell: roleCell,
       width: 148,
     },
@@ -102,9 +103,9 @@
       small
       width={132}
       label="Role of {name}"
-      value={roleOf(name)}
+      value={roleOf(column)}
       options={rolesFor(column)}
-      onchange={(role) => giveRole([name], role)}
+      onchange={(role) => chooseRole(column, role)}
     />
   {/if}
 {/snippet}

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../../../src-main/contract/analysis.ts';
+import { indicatorsOf } from '../../../../src-main/contract/data/categories.ts';
 import { type ColumnRole, columnRoles, setRole } from '../../../../src-main/contract/data/edits.ts';
 import type { ColumnOverview } from '../../../../src-main/contract/data/views.ts';
 import { counted } from '../../../../src-main/contract/wording.ts';
@@ -22,11 +23,26 @@ export const ROLE_NAMES: Record<ColumnRole, string> = {
 
 export function rolesFor({ type }: ColumnOverview): Option<ColumnRole>[] {
   return (Object.entries(ROLE_NAMES) as [ColumnRole, string][])
-    .filter(([role]) => type !== 'text' || !['feature', 'weight', 'rival'].includes(role))
+    .filter(([role]) => type !== 'text' || !['weight', 'rival'].includes(role))
     .map(([value, label]) => ({ value, label }));
 }
 
-export async function giveRole(columns: string[], role: ColumnRole): Promise<void> {
+/** A text column is a feature through the formulas of its values. */
+export function shownRoles(analysis: Analysis): (column: ColumnOverview) => ColumnRole {
+  const roleOf = columnRoles(analysis);
+  return ({ name, type }) =>
+    type === 'text' && roleOf(name) === 'ignored' && indicatorsOf(analysis, [name]).some((own) => roleOf(own) === 'feature')
+      ? 'feature'
+      : roleOf(name);
+}
+
+export async function chooseRole({ name, type }: ColumnOverview, role: ColumnRole): Promise<void> {
+  if (type !== 'text' || role !== 'feature') return giveRole([name], role);
+  const { guesses } = await call('expandTexts', { columns: [name] });
+  notices.say(guesses[0]);
+}
+
+async function giveRole(columns: string[], role: ColumnRole): Promise<void> {
   // A label needs its values chosen too.
   if (role === 'label') view.labelling = { column: columns[0] };
   else await session.edit((analysis) => setRole(analysis, columns, role));
