@@ -85,6 +85,9 @@ export function mayBeSerial(name: string): boolean {
   );
 }
 
+/** Such a text may matter only together with other features. */
+export const isCategoryName = (name: string): boolean => hasWord(name, list('channel category'));
+
 /** A text of such a name tells where an event came from, and not what was measured. */
 export const isProcessName = (name: string): boolean =>
   hasWord(name, list('process proc sample dataset file filename path source origin class campaign split set fold'));

@@ -7,6 +7,8 @@ import { recipeInputs, sentinelsAs, sentinelsOf } from '../../src-main/expressio
 import { computationOf, recipeSql } from '../../src-main/formats/exports/columns/computation.ts';
 import { exportOf } from '../../src-main/formats/exports/index.ts';
 import { readModel } from '../../src-main/formats/model-file.ts';
+import { candidatesOfEachKind } from '../support/candidates.ts';
+import { collisions, writeListedCollisions } from '../support/collisions.ts';
 import { eventsBench } from '../support/events.ts';
 import {
   COLUMNS,
@@ -24,7 +26,7 @@ import { hasConsumers, program, runPython } from './support.ts';
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const COUNT = Number(process.env.FUZZ_ROUNDS ?? 80);
 
-const { engine, call, edit, load, folder } = eventsBench();
+const { engine, call, csv, edit, load, folder } = eventsBench();
 const read = (name) => readFileSync(join(folder, name), 'utf8');
 const write = (name, content) => writeFileSync(join(folder, name), content);
 const rowsIn = (name) =>
@@ -150,6 +152,24 @@ async function addRealFiles() {
   await add('jets', jets, top, ['cpp']);
 }
 
+/** A model of every kind of formula that Construct writes, and one of a text column's features. */
+async function addConstructed() {
+  const next = collisions();
+  const flat = csv(300, () => ({ ...next(), channel: ['ee', 'emu', 'mumu'][Math.floor(next().met_pt) % 3] }));
+  const listed = await writeListedCollisions(join(folder, 'listed.root'), 300);
+  for (const [name, path, texts, formats] of [
+    ['flat', flat, ['channel'], ['cpp', 'python', 'onnx']],
+    ['listed', listed, [], ['cpp']],
+  ]) {
+    await load(path, '--missing', -999);
+    const formulas = candidatesOfEachKind((await call('particles')).particles).map(
+      ({ expression }, at) => `c${at}=masked(${expression})`,
+    );
+    await add(name, await trained(path, '--missing', -999, ...defining(formulas), ...texts), path, formats);
+  }
+  expect(cases.flat.model.recipe.features).toContain('channel_emu');
+}
+
 const agree = (found, expected, tolerance) =>
   Number.isNaN(expected) ? Number.isNaN(found) : Math.abs(found - expected) <= tolerance;
 
@@ -217,7 +237,8 @@ function csvColumns(path) {
     .trim()
     .split('\n')
     .map((line) => line.split(','));
-  return Object.fromEntries(names.map((name, at) => [name, rows.map((row) => Number(row[at]))]));
+  const cellOf = (text) => (Number.isNaN(Number(text)) ? text : Number(text));
+  return Object.fromEntries(names.map((name, at) => [name, rows.map((row) => cellOf(row[at]))]));
 }
 
 describe.skipIf(!hasConsumers)("exports given a file's own columns equal apply", () => {
@@ -234,6 +255,7 @@ describe.skipIf(!hasConsumers)("exports given a file's own columns equal apply",
     ]);
     const ofObjects = ['v', 'masked(v + w)', 'v / Sum$(v)', 'v[0] + n', 'Iteration$ + w', 'v * 2'];
     await add('objects', modelOfExpressions(ofObjects, ['Iteration$ < 3 && w != 2'], 'v'), awkward, ['cpp']);
+    await addConstructed();
     if (hasRealData) await addRealFiles();
     runPython('run_columns.py', folder);
   });
@@ -242,7 +264,7 @@ describe.skipIf(!hasConsumers)("exports given a file's own columns equal apply",
     ['NumPy', 'py'],
     ['onnxruntime', 'onnx'],
   ])('in %s', (_, extension) => {
-    for (const name of ['scalars', 'higgs'].filter((it) => cases[it])) {
+    for (const name of ['scalars', 'flat', 'higgs'].filter((it) => cases[it])) {
       const file = `${name}.${extension}`;
       expectAgreement(name, rowsIn(`${file}.answers`));
       expectAgreement(name, rowsIn(`${file}.on-vectors`), vectorsOf(file).expected);

@@ -1,5 +1,7 @@
 import { randomNormal } from 'd3-random';
+import { writeRootFile } from '../../src-main/io/root/write/index.ts';
 import { randomStream } from '../../src-main/numerics/random.ts';
+import { treeOf } from './production.ts';
 
 /**
  * Gives a maker of rows with `jets` jets, two leptons and a missing momentum. In signal the leptons' mass peaks at 90, and
@@ -30,4 +32,38 @@ export function collisions(jets = 2, seed = 1) {
     );
     return { ...Object.fromEntries(cells), label };
   };
+}
+
+/** Writes such collisions with the leptons and the jets as lists, the jets by px, py, pz and E, and gives the path. */
+export async function writeListedCollisions(path, count) {
+  const next = collisions(4);
+  const rows = Array.from({ length: count }, () => {
+    const row = next();
+    const [leptons, jets] = [
+      ['lep1', 'lep2'],
+      ['jet1', 'jet2', 'jet3', 'jet4'],
+    ].map((names) =>
+      names
+        .map((name) => ({ pt: row[`${name}_pt`], eta: row[`${name}_eta`], phi: row[`${name}_phi`] }))
+        .filter(({ pt }) => pt > 0),
+    );
+    return {
+      Muon_pt: leptons.map(({ pt }) => pt),
+      Muon_eta: leptons.map(({ eta }) => eta),
+      Muon_phi: leptons.map(({ phi }) => phi),
+      Muon_mass: leptons.map(() => 0.106),
+      Jet_Px: jets.map(({ pt, phi }) => pt * Math.cos(phi)),
+      Jet_Py: jets.map(({ pt, phi }) => pt * Math.sin(phi)),
+      Jet_Pz: jets.map(({ pt, eta }) => pt * Math.sinh(eta)),
+      Jet_E: jets.map(({ pt, eta }) => Math.hypot(pt * Math.cosh(eta), 5 + pt / 10)),
+      Jet_btag: jets.map(({ pt, eta }) => (eta > 1 ? -999 : pt % 1)),
+      GenJet_pt: jets.map(({ pt }) => pt + 20 * row.label),
+      GenJet_phi: jets.map(({ phi }) => phi),
+      MET_pt: row.met_pt,
+      MET_phi: row.met_phi,
+      label: row.label,
+    };
+  });
+  await writeRootFile(path, [treeOf('events', rows)]);
+  return path;
 }

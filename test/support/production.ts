@@ -44,7 +44,8 @@ const TYPES = {
 };
 const ARRAYS = { int32: Int32Array, int64: BigInt64Array, float32: Float32Array, float64: Float64Array };
 
-function treeOf(name, rows) {
+/** A tree for `writeRootFile`, from rows whose cells are numbers or lists of them. */
+export function treeOf(name, rows) {
   const columns = Object.entries(rows[0]).map(([column, value]) => ({
     name: column,
     type: TYPES[column] ?? 'float32',

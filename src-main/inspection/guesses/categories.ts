@@ -7,7 +7,7 @@ import type { Formula } from '../../contract/recipe.ts';
 import { listed } from '../../contract/wording.ts';
 import { freeColumnName } from '../../expressions/patterns.ts';
 import type { Events } from '../../selection/events.ts';
-import { isProcessName, plainName } from '../../selection/names.ts';
+import { isCategoryName, isProcessName, plainName } from '../../selection/names.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { sampledRows } from '../profile.ts';
 import type { Draft } from './draft.ts';
@@ -18,6 +18,8 @@ import { nameScreen } from './screening.ts';
 const MAX_VALUES = { asked: 50, guessed: 12 };
 /** A value that a class lacks, where this many of its events were due, names a process. */
 const MIN_DUE = 5;
+/** The classes' shares of a value differ if they are this many standard deviations apart. */
+const SIGMAS = 4;
 
 export function isTextColumn(events: Events, name: string): boolean {
   const { type, list } = events.column(name);
@@ -86,15 +88,21 @@ async function judged(events: Events, column: string): Promise<string | Formula[
   if (values.length > MAX_VALUES.guessed) return `has over ${MAX_VALUES.guessed} values`;
   const formulas = indicators(events, column, values);
   const { signal, background } = await sampledRows(await selectionOf(events));
-  const isOneSided = await events.edited(defining(events, formulas)).mapFeatures(
+  const sizes = [signal.length, background.length];
+  const tallies = await events.edited(defining(events, formulas)).mapFeatures(
     formulas.map(({ name }) => name),
-    (flags) => {
-      const counts = [signal, background].map((rows) => sum(rows, (row) => flags[row]));
-      const share = sum(counts) / (signal.length + background.length);
-      return [signal, background].some(({ length }, at) => counts[at] === 0 && share * length >= MIN_DUE);
-    },
+    (flags) => [signal, background].map((rows) => sum(rows, (row) => flags[row])),
   );
-  return isOneSided.includes(true) ? 'has a value that only one class has' : formulas;
+  const isOneSided = (counts: number[]): boolean =>
+    counts.some((count, side) => count === 0 && (sum(counts) * sizes[side]) / sum(sizes) >= MIN_DUE);
+  if (tallies.some(isOneSided)) return 'has a value that only one class has';
+  const differs = (counts: number[]): boolean => {
+    const share = sum(counts) / sum(sizes);
+    const error = Math.sqrt(share * (1 - share) * (1 / sizes[0] + 1 / sizes[1]));
+    return Math.abs(counts[0] / sizes[0] - counts[1] / sizes[1]) > SIGMAS * error;
+  };
+  // Every file that is scored must have the model's inputs, so a mere remark must not become one.
+  return isCategoryName(column) || tallies.some(differs) ? formulas : 'is alike in both classes';
 }
 
 /** Makes features of those of the columns that are text, have no role yet, and give nothing away. */

@@ -53,13 +53,15 @@ function fairColumns(events: Events): { numbers: string[]; lists: string[] } {
   };
 }
 
-function particlesOf({ analysis }: Events, numbers: string[], lists: string[]): FoundParticle[] {
+function particlesOf({ analysis, schema }: Events, numbers: string[], lists: string[]): FoundParticle[] {
   const inLists = particlesAmong(lists);
   const listed = new Set(inLists.flatMap(({ columns }) => Object.values(columns)));
   // A list's elements may also have been made features, which would count them twice.
   const isElement = (name: string): boolean =>
     [...columnsBehind(analysis, [quoteName(name)])].some((input) => listed.has(input));
-  const flat = particlesAmong(numbers.filter((name) => !isElement(name)));
+  // uproot writes a counter for each list, such as nJet_pt.
+  const isCounter = (name: string): boolean => /^n/i.test(name) && !!schema.columns.get(name.slice(1))?.list;
+  const flat = particlesAmong(numbers.filter((name) => !isElement(name) && !isCounter(name)));
   const guessed = new Map([...inLists, ...flat].map((particle) => [particle.name, particle]));
 
   const [isList, isScalar] = [lists, numbers].map((names) => new Set(names));

@@ -32,6 +32,7 @@ test.each([
   ['decay', (row) => (row % 10 === 1 ? 'rare' : pick(['a', 'b'])), 'has a value that only one class has'],
   ['process', () => pick(['top', 'W']), 'is named like a process'],
   ['tag', (row) => `t${row % 101}`, 'has over 12 values'],
+  ['remark', () => pick(['good', 'fair']), 'is alike in both classes'],
   ['era', () => 'B', 'has only one value'],
 ])('the text %s is a feature only when it is named outright', async (name, valueOf, reason) => {
   const path = table((row) => ({ [name]: valueOf(row) }));
@@ -40,6 +41,12 @@ test.each([
   await load(path, '--label', 'label', '--features', 'x', name);
   expect(analysis().features[1]).toMatch(`${name}_`);
   expect(analysis().features.length).toBeLessThanOrEqual(51);
+});
+
+test('a text of any name is a feature if the classes differ in it, and a channel even if they do not', async () => {
+  const path = csv(600, (row) => ({ state: event(row % 2).channel, channel: event(0).channel, label: row % 2 }));
+  await load(path, '--label', 'label');
+  expect(analysis().features).toEqual(['state_ee', 'state_emu', 'state_mumu', ...CHANNELS]);
 });
 
 test('a text with another role, or named like truth, gives no features', async () => {
