@@ -90,7 +90,10 @@ export const isCategoryName = (name: string): boolean => hasWord(name, list('cha
 
 /** A text of such a name tells where an event came from, and not what was measured. */
 export const isProcessName = (name: string): boolean =>
-  hasWord(name, list('process proc sample dataset file filename path source origin class campaign split set fold'));
+  hasWord(
+    name,
+    list('process proc sample dataset file filename path source origin class campaign split set fold'),
+  );
 
 /** Sidebands are taken in such a column. */
 export const isMassName = (name: string): boolean =>

@@ -59,7 +59,10 @@ test('a tick makes a formula and outdates no list, and a corrected object is und
   await expect(stale).toHaveCount(0);
 });
 
-test('a text column is a feature by its role, and the export takes the text itself', async ({ app, page }) => {
+test('a text column is a feature by its role, and the export takes the text itself', async ({
+  app,
+  page,
+}) => {
   const event = ({ normal, uniform }) => {
     const label = Number(uniform() < 0.5);
     return { channel: uniform() < 0.2 + 0.5 * label ? 'ee' : 'mumu', x: normal() + label, label };
@@ -79,7 +82,9 @@ test('a text column is a feature by its role, and the export takes the text itse
   await app.step('Export');
   await app.button('Export as ONNX').click();
   await app.choose('channel.onnx');
-  await expect(page.getByText(/takes the file's own columns, and works out the formulas itself/)).toBeVisible();
+  await expect(
+    page.getByText(/takes the file's own columns, and works out the formulas itself/),
+  ).toBeVisible();
   await expect(page.getByText(/From the file's columns, the largest difference/)).toBeVisible();
   await app.shot('export-formulas');
 });

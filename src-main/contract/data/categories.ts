@@ -10,5 +10,7 @@ export const indicatorOf = (column: string, value: string): string =>
 /** The names of the formulas that stand for these columns' values. */
 export function indicatorsOf({ formulas }: Analysis, columns: readonly string[]): string[] {
   const quoted = new Set<string | undefined>(columns.map(quoteName));
-  return formulas.filter(({ expression }) => quoted.has(INDICATOR.exec(expression)?.[1])).map(({ name }) => name);
+  return formulas
+    .filter(({ expression }) => quoted.has(INDICATOR.exec(expression)?.[1]))
+    .map(({ name }) => name);
 }

@@ -45,7 +45,13 @@ export function editApi(data: DataService): EditApi {
       data.draft('Expanding lists', (draft) => expandLists(draft, columns, leading, reductions)),
     expandTexts: ({ columns }) =>
       data.draft('Finding the values', (draft) => {
-        draft.edit(setRole(draft.analysis, columns.filter((name) => name !== draft.analysis.label?.column), 'ignored'));
+        draft.edit(
+          setRole(
+            draft.analysis,
+            columns.filter((name) => name !== draft.analysis.label?.column),
+            'ignored',
+          ),
+        );
         return expandTexts(draft, columns);
       }),
     dropMissing: () => data.draft('Looking for missing values', dropMissing),

@@ -23,7 +23,10 @@ function table(change = (row) => row, count = 1500) {
 
 const massOf = (row) =>
   Math.sqrt(
-    2 * row.lep1_pt * row.lep2_pt * (Math.cosh(row.lep1_eta - row.lep2_eta) - Math.cos(row.lep1_phi - row.lep2_phi)),
+    2 *
+      row.lep1_pt *
+      row.lep2_pt *
+      (Math.cosh(row.lep1_eta - row.lep2_eta) - Math.cos(row.lep1_phi - row.lep2_phi)),
   );
 
 describe('objects', () => {
@@ -35,7 +38,10 @@ describe('objects', () => {
     ['Jet_Px[0] Jet_Py[0] Jet_Py[1]', expect.stringMatching(/=px:Jet_Px\[0\],py:Jet_Py\[0\]$/)],
     ['jet1pt jet1eta jet1phi', 'jet1=pt:jet1pt,eta:jet1eta,phi:jet1phi'],
     ['pt1 eta1 phi1', '1=pt:pt1,eta:eta1,phi:phi1'],
-    ['missing_energy_magnitude missing_energy_phi', expect.stringMatching(/=pt:missing_energy_magnitude,phi:/)],
+    [
+      'missing_energy_magnitude missing_energy_phi',
+      expect.stringMatching(/=pt:missing_energy_magnitude,phi:/),
+    ],
   ])('%s are one', (names, text) => {
     expect(particlesAmong(names.split(' ')).map(particleText)).toEqual([text]);
   });
@@ -48,7 +54,9 @@ describe('objects', () => {
     const inDegrees = ([name, value]) => [name, name.endsWith('phi') && value > -4 ? value * 57.3 : value];
     await load(table((row) => Object.fromEntries(Object.entries(row).map(inDegrees))));
     const { formulas, notes } = await search();
-    expect(notes).toEqual([expect.stringMatching(/only ratios.* lep1_phi runs from −180 to 179, so it is no azimuth in radians/)]);
+    expect(notes).toEqual([
+      expect.stringMatching(/only ratios.* lep1_phi runs from −180 to 179, so it is no azimuth in radians/),
+    ]);
     expect(formulas.map(({ expression }) => expression).join()).not.toMatch(/invariantMass|delta/);
     await edit({ particles: [{ name: 'met', columns: {}, use: 'always' }] });
     expect((await objects()).filter(({ problem }) => !problem).map(({ name }) => name)).toEqual(['met']);
@@ -81,7 +89,11 @@ test.each([
 describe('a search', () => {
   test('finds the planted mass, whose values are the known ones', async () => {
     const masses = [];
-    await load(table((row) => (masses.push(massOf(row)), row)), '--test-fraction', 0);
+    await load(
+      table((row) => (masses.push(massOf(row)), row)),
+      '--test-fraction',
+      0,
+    );
     const { formulas } = await search();
     expect(formulas[0]).toMatchObject({ name: 'm_lep1_lep2', title: 'm(lep1, lep2)', rebuilds: null });
     expect(formulas[0].gain.value).toBeGreaterThan(5 * formulas[0].gain.error);
@@ -93,7 +105,11 @@ describe('a search', () => {
   test('finds it in lists too, and builds on no truth or ignored list', async () => {
     await load(await writeListedCollisions(join(folder, 'lists.root'), 1200), '--ignore', 'Jet_btag');
     const { formulas, particles } = await search();
-    expect(particles.map(({ name, tags }) => [name, tags])).toEqual([['Muon', []], ['Jet', []], ['MET', []]]);
+    expect(particles.map(({ name, tags }) => [name, tags])).toEqual([
+      ['Muon', []],
+      ['Jet', []],
+      ['MET', []],
+    ]);
     expect(formulas[0].title).toBe('m(Muon[0], Muon[1])');
   });
 
@@ -116,8 +132,20 @@ describe('a search', () => {
   test('warns of a formula that rebuilds a spectator, and skips it where nobody reviews the list', async () => {
     const path = table((row) => ({ ...row, mll: massOf(row) }));
     await load(path, '--spectator', 'mll');
-    expect((await search()).formulas[0].rebuilds).toEqual({ spectator: 'mll', correlation: expect.closeTo(1, 3) });
-    const { stderr, stdout } = cli('train', path, '--spectator', 'mll', '--construct', '--model', 'tree', '--json');
+    expect((await search()).formulas[0].rebuilds).toEqual({
+      spectator: 'mll',
+      correlation: expect.closeTo(1, 3),
+    });
+    const { stderr, stdout } = cli(
+      'train',
+      path,
+      '--spectator',
+      'mll',
+      '--construct',
+      '--model',
+      'tree',
+      '--json',
+    );
     expect(stderr).toContain('Left out m(lep1, lep2): it rebuilds the spectator mll');
     expect(JSON.parse(stdout).features).not.toContain('m_lep1_lep2');
   });
@@ -132,7 +160,12 @@ describe('a search', () => {
     const { uniform, normal } = dice(1);
     const path = csv(1500, () => {
       const [a, b] = [1, 2].map(() => Math.exp(normal()));
-      return { ...named('x', 200, () => uniform().toFixed(3)), a, b, label: Number(Math.log(a / b) + 0.3 * normal() > 0) };
+      return {
+        ...named('x', 200, () => uniform().toFixed(3)),
+        a,
+        b,
+        label: Number(Math.log(a / b) + 0.3 * normal() > 0),
+      };
     });
     await load(path);
     const { formulas, notes } = await search({ most: 1 });
@@ -153,7 +186,10 @@ describe('a search', () => {
 test('construct, cv --construct and train --construct agree on the gain', () => {
   const data = [table(undefined, 1000), '--features', 'lep*', '--set', 'trees=60', 'patience=0'];
   const { formulas, auc } = cliJson('construct', ...data);
-  expect(formulas[0]).toMatchObject({ name: 'm_lep1_lep2', expression: expect.stringContaining('invariantMass') });
+  expect(formulas[0]).toMatchObject({
+    name: 'm_lep1_lep2',
+    expression: expect.stringContaining('invariantMass'),
+  });
   expect(auc.after - auc.before).toBeGreaterThan(0.05);
   expect(cliJson('cv', ...data).auc.mean).toBeCloseTo(auc.before, 9);
   expect(cliJson('cv', ...data, '--construct').auc.mean).toBeCloseTo(auc.after, 9);
@@ -162,11 +198,26 @@ test('construct, cv --construct and train --construct agree on the gain', () => 
   expect(Math.abs(held.auc - auc.after)).toBeLessThan(3 * held.aucError);
 });
 
-test.skipIf(!hasRealData)("at most 15 formulas lift the Higgs challenge's raw columns to 0.89", async () => {
-  const [signal, background] = ['sig', 'bg'].map((name) => realFile(`atlas-higgsml/train_sml_${name}.csv`));
-  await load('--signal', signal, '--background', background, '--features', 'PRI_*', '--weight', 1, '--test-fraction', 0);
-  const { formulas, auc } = (await engine.runs.complete('construct', {})).result;
-  expect(formulas.length).toBeLessThanOrEqual(15);
-  expect(auc.before).toBeCloseTo(0.82, 2);
-  expect(auc.after).toBeGreaterThan(0.89);
-}, 120_000);
+test.skipIf(!hasRealData)(
+  "at most 15 formulas lift the Higgs challenge's raw columns to 0.89",
+  async () => {
+    const [signal, background] = ['sig', 'bg'].map((name) => realFile(`atlas-higgsml/train_sml_${name}.csv`));
+    await load(
+      '--signal',
+      signal,
+      '--background',
+      background,
+      '--features',
+      'PRI_*',
+      '--weight',
+      1,
+      '--test-fraction',
+      0,
+    );
+    const { formulas, auc } = (await engine.runs.complete('construct', {})).result;
+    expect(formulas.length).toBeLessThanOrEqual(15);
+    expect(auc.before).toBeCloseTo(0.82, 2);
+    expect(auc.after).toBeGreaterThan(0.89);
+  },
+  120_000,
+);

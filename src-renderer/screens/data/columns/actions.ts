@@ -31,7 +31,9 @@ export function rolesFor({ type }: ColumnOverview): Option<ColumnRole>[] {
 export function shownRoles(analysis: Analysis): (column: ColumnOverview) => ColumnRole {
   const roleOf = columnRoles(analysis);
   return ({ name, type }) =>
-    type === 'text' && roleOf(name) === 'ignored' && indicatorsOf(analysis, [name]).some((own) => roleOf(own) === 'feature')
+    type === 'text' &&
+    roleOf(name) === 'ignored' &&
+    indicatorsOf(analysis, [name]).some((own) => roleOf(own) === 'feature')
       ? 'feature'
       : roleOf(name);
 }

@@ -44,7 +44,11 @@ test.each([
 });
 
 test('a text of any name is a feature if the classes differ in it, and a channel even if they do not', async () => {
-  const path = csv(600, (row) => ({ state: event(row % 2).channel, channel: event(0).channel, label: row % 2 }));
+  const path = csv(600, (row) => ({
+    state: event(row % 2).channel,
+    channel: event(0).channel,
+    label: row % 2,
+  }));
   await load(path, '--label', 'label');
   expect(analysis().features).toEqual(['state_ee', 'state_emu', 'state_mumu', ...CHANNELS]);
 });
@@ -55,9 +59,9 @@ test('a text with another role, or named like truth, gives no features', async (
     await load(path, '--label', 'label', flag, 'channel');
     expect(analysis().features).toEqual(['x']);
   }
-  await expect(load(path, '--label', 'channel', '--signal-value', 'ee', '--features', 'channel')).rejects.toThrow(
-    '"channel" is the label',
-  );
+  await expect(
+    load(path, '--label', 'channel', '--signal-value', 'ee', '--features', 'channel'),
+  ).rejects.toThrow('"channel" is the label');
 });
 
 test('any value survives as text, and has a name of its own', async () => {
@@ -67,7 +71,9 @@ test('any value survives as text, and has a name of its own', async () => {
   await load(path, '--label', 'label', '--features', 'the kind', '--test-fraction', 0);
   expect(analysis().features).toEqual(expect.arrayContaining(['the_kind_μplus', 'the_kind_μminus']));
   const found = (await frame('train')).columns.map((column) => Array.from(column.values()));
-  const wanted = values.toSorted().map((value) => Array.from({ length: 140 }, (_, row) => +(values[row % 7] === value)));
+  const wanted = values
+    .toSorted()
+    .map((value) => Array.from({ length: 140 }, (_, row) => +(values[row % 7] === value)));
   expect(found).toEqual(wanted);
 });
 
@@ -89,19 +95,22 @@ test('in the window it waits for both classes, and follows its role and its name
   expect(analysis().formulas).toEqual([]);
 });
 
-test.each(['bdt', 'fisher'])('%s learns from it, and apply scores a new value as a missing one', async (learner) => {
-  await load(table(), '--label', 'label', '--features', 'channel');
-  const { id } = await engine.runs.complete('train', { learner });
-  const out = join(folder, `${learner}.csv`);
-  const scores = async (...channels) => {
-    const paths = [csv(channels.length, (row) => ({ channel: channels[row], x: row }))];
-    await call('applyModel', { model: { run: id }, paths, out });
-    return readFileSync(out, 'utf8').split('\n').slice(1, -1).map(parseFloat);
-  };
-  const [ee, mumu, unseen, missing] = await scores('ee', 'mumu', 'tautau', '');
-  // A share of 0.8 / 0.9 of the ee events are signal. Fisher's score is no probability, and lies further out.
-  expect(ee).toBeGreaterThan(0.84);
-  expect(mumu).toBeLessThan(0.3);
-  expect(unseen).toBe(missing);
-  await expect(scores('11', '13')).rejects.toThrow('The model needs text in "channel"');
-});
+test.each(['bdt', 'fisher'])(
+  '%s learns from it, and apply scores a new value as a missing one',
+  async (learner) => {
+    await load(table(), '--label', 'label', '--features', 'channel');
+    const { id } = await engine.runs.complete('train', { learner });
+    const out = join(folder, `${learner}.csv`);
+    const scores = async (...channels) => {
+      const paths = [csv(channels.length, (row) => ({ channel: channels[row], x: row }))];
+      await call('applyModel', { model: { run: id }, paths, out });
+      return readFileSync(out, 'utf8').split('\n').slice(1, -1).map(parseFloat);
+    };
+    const [ee, mumu, unseen, missing] = await scores('ee', 'mumu', 'tautau', '');
+    // A share of 0.8 / 0.9 of the ee events are signal. Fisher's score is no probability, and lies further out.
+    expect(ee).toBeGreaterThan(0.84);
+    expect(mumu).toBeLessThan(0.3);
+    expect(unseen).toBe(missing);
+    await expect(scores('11', '13')).rejects.toThrow('The model needs text in "channel"');
+  },
+);
