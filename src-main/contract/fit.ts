@@ -86,8 +86,8 @@ export function parseEdges(text: string): number[] {
 }
 
 export const fitCalls = {
-  /** It may first cross-validate and score the variations, as jobs. Only the signal on show has impacts, unless all are wanted. */
-  binnedFit: call<BinnedFit>()(byId.extend({ allImpacts: z.boolean().optional() })),
+  /** It may first cross-validate and score the variations, as jobs. Impacts cost a fit each, so only `ranked` signals get them. */
+  binnedFit: call<BinnedFit>()(byId.extend({ ranked: z.enum(['shown', 'all']).optional() })),
   /** That metric on each model's out-of-fold scores, for the signal on show. Null for a model that has none. */
   outOfFoldSignificances: call<Record<string, Estimate | null>>()(z.object({ ids: z.array(z.string()) })),
   /** Writes a pyhf workspace, a Combine datacard or both, and answers with the names of all the files. */

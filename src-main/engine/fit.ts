@@ -98,10 +98,7 @@ async function rankedImpacts(channel: Channel): Promise<Impact[]> {
   return impacts.sort((a, b) => b.significance - a.significance);
 }
 
-export async function binnedFit(
-  engine: Workbench,
-  { id, allImpacts }: Order<'binnedFit'>,
-): Promise<BinnedFit> {
+export async function binnedFit(engine: Workbench, { id, ranked }: Order<'binnedFit'>): Promise<BinnedFit> {
   const { runs, session } = engine;
   const caveats = caveatsOf(engine, id, await runs.model(id));
   await session.settled();
@@ -122,7 +119,8 @@ export async function binnedFit(
   const channels = channelsOf(templates);
   const signals: SignalFit[] = [];
   for (const channel of channels) {
-    const isRanked = allImpacts || channel === shownSignal(channels, evaluation);
+    const isRanked =
+      ranked === 'all' || (ranked === 'shown' && channel === shownSignal(channels, evaluation));
     const impacts = isRanked ? await rankedImpacts(channel) : [];
     signals.push(await setImmediate({ ...fitSignal(channel), impacts }));
   }

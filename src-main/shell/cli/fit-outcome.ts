@@ -15,7 +15,7 @@ export async function fitOutcome(
 ): Promise<Outcome | undefined> {
   if (workspace === undefined && datacard === undefined) return undefined;
   const files = await engine.api.writeFit({ id, workspace, datacard });
-  const { edges, signals, parameter, basis, notes } = await engine.api.binnedFit({ id, allImpacts: true });
+  const { edges, signals, parameter, basis, notes } = await engine.api.binnedFit({ id, ranked: 'all' });
   const shown = shownSignal(signals, engine.session.analysis.evaluation);
   return {
     json: { edges, signals, parameter, notes, files },

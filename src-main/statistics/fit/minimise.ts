@@ -52,7 +52,8 @@ export function minimise<Point extends Evaluated>(
     const promised = dot(downhill, gradient);
     if (!(promised > TOLERANCE * value)) break;
 
-    let [length, next] = [2, place];
+    let length = 2;
+    let next: typeof place;
     do {
       length /= 2;
       if (length < 2 ** -MAX_HALVINGS) return evaluate(place);

@@ -1,6 +1,15 @@
 <script lang="ts" module>
   import { names, remembered } from '../../session/remembered.svelte.ts';
 
+  /** A model, or else a rival as it does on the focused model's events. */
+  interface Row {
+    id: string;
+    text: string;
+    result: Pick<Rival, 'train' | 'test'>;
+    model?: TrainedModel;
+    rival?: Rival;
+  }
+
   const combining = remembered('train.leaderboard', { ticked: names });
   const ranking = remembered('train.ranking', { bySignificance: false });
 </script>
@@ -30,15 +39,6 @@
   import { session } from '../../session/session.svelte.ts';
   import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
   import PairedDifference from '../evaluate/PairedDifference.svelte';
-
-  /** A model, or else a rival as it does on the focused model's events. */
-  interface Row {
-    id: string;
-    text: string;
-    result: Pick<Rival, 'train' | 'test'>;
-    model?: TrainedModel;
-    rival?: Rival;
-  }
 
   const { evaluation } = $derived(session.analysis);
   const hasYields = $derived(hasPhysicalYields(session.analysis));

@@ -33,7 +33,7 @@ describe('the fit of a production', () => {
     const variations = PRODUCTION_VARIATIONS.map(parseVariation);
     await engine.api.edit({ edit: { ...productionAnalysis(production), variations } });
     const { id } = await engine.runs.complete('train', { learner: 'fisher', settings });
-    return { engine, id, fit: () => engine.api.binnedFit({ id }) };
+    return { engine, id, fit: () => engine.api.binnedFit({ id, ranked: 'shown' }) };
   }
 
   /** A group's sum of weights, from the generated rows. */
@@ -121,7 +121,7 @@ describe('the fit of a production', () => {
     await engine.api.saveSession({ path });
     const other = await engineWith();
     await other.api.openSession({ path });
-    expect(await other.api.binnedFit({ id })).toEqual(before);
+    expect(await other.api.binnedFit({ id, ranked: 'shown' })).toEqual(before);
     expect(other.runs.records).toHaveLength(engine.runs.records.length);
   });
 

@@ -23,7 +23,7 @@
     <Grid rows="minmax(400px, 1fr) auto">
       <EdgesFigure {fit} margins={model.result.train.margins} />
       <StackFigure fit={{ ...fit, data }} signal={shown.name} />
-      <Results signals={fit.signals} {shown} />
+      <Results id={model.id} signals={fit.signals} {shown} />
     </Grid>
     {#if fit.parameter}
       <Grid columns="minmax(0, 1fr)" rows="320px" fixed>
