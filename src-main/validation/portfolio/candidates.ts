@@ -34,10 +34,10 @@ const penaltyScale = ({ rows }: Size): number => Math.min(Math.sqrt(MANY_EVENTS 
 /** The first two are a BDT and a network that suit most tables of this size. `budget` is in seconds of one core. */
 export function openingModels(size: Size, budget: number): LearnerChoice[] {
   const [isLarge, scale] = [size.rows > MANY_EVENTS, penaltyScale(size)];
-  const depth = isLarge ? 8 : 6;
+  const depth = isLarge ? 9 : 6;
   const bdt = (settings: SettingValues): LearnerChoice => ({
     learner: 'bdt',
-    settings: { depth, rate: boostingRate(size, depth, budget), ...(isLarge && { l2: 10 }), ...settings },
+    settings: { depth, rate: boostingRate(size, depth, budget), ...(isLarge && { l2: 20, colsample: 1 }), ...settings },
   });
   const mlp = (layers: number[], sparsity: number, dropout: number, more?: SettingValues): LearnerChoice => ({
     learner: 'mlp',

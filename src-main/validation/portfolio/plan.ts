@@ -15,9 +15,9 @@ export interface Plan {
 }
 
 /** A BDT and a network take about this long together on one core, for each value of each event. */
-const PAIR_SECONDS_A_VALUE = 2e-6;
+const PAIR_SECONDS_A_VALUE = 1.5e-6;
 /** The search is to have time for this many such pairs on every fold that is judged. */
-const MIN_PAIRS = 5;
+const MIN_PAIRS = 3;
 /** Held-out events tell models apart well enough by then. */
 const ENOUGH_JUDGED = 30_000;
 const MIN_EVENTS = 20_000;
