@@ -15,7 +15,7 @@ export interface DiagnosedModel {
 
 export interface Diagnostic<K extends RunName = RunName> {
   kind: K;
-  /** The window starts a quick one unasked. The report runs a slow one too, but a slowest one must have been run. */
+  /** The window starts a quick one unasked. The report runs a slow one too, except of a blend, but a slowest one must have been run. */
   cost: 'quick' | 'slow' | 'slowest';
   /** Without this it applies to every model. */
   applies?(model: DiagnosedModel): boolean;

@@ -13,7 +13,7 @@ const BYTES_AN_EVENT = 100;
 /** For each value of each event: held as bins, or as floats before and after their preprocessing. */
 const BYTES_A_VALUE = { binned: 2, floats: 8 };
 
-const KINDS_ON_FLOATS: RunName[] = ['correlate', 'components', 'redundancy', 'importance'];
+const KINDS_ON_FLOATS: RunName[] = ['correlate', 'components', 'redundancy', 'importance', 'portfolio'];
 
 async function holdsFloats({ kind, request }: RunRecord): Promise<boolean> {
   if (KINDS_ON_FLOATS.includes(kind)) return true;

@@ -111,13 +111,24 @@ test('tuning shows its trials, resumes after a stop, and trains the winner', asy
   await expect(page.getByRole('textbox', { name: 'Depth' })).toHaveValue(/^[123]$/);
 });
 
-test('Auto shows each of its steps and ends with a model', async ({ app }) => {
+test('Auto shows its best so far, stops with that model, and offers a single BDT', async ({ app }) => {
   await app.tab('Automatic');
-  await app.type('Time budget in seconds', 5);
+  await app.type('Time budget in seconds', 3600);
   await app.button('Auto').click();
+  await expect(app.panel('Best so far')).toContainText(/AUC 0\.9\d+ after ([5-9]|\d\d+) models/, {
+    timeout: 60_000,
+  });
+  await app.shot('auto-running');
+  await app.button('Stop and keep the best').click();
   await expect(app.button('Evaluate the model')).toBeVisible();
-  expect(await app.panel('Automatic analysis').getByRole('listitem').count()).toBeGreaterThanOrEqual(3);
+  const account = app.panel('Automatic analysis');
+  await expect(account.getByRole('listitem')).toHaveCount(4);
+  await expect(account).toContainText('Stopped after');
   await app.shot('auto');
+  await app.button('Train the single BDT').click();
+  await expect(leaderboardRows(app)).toHaveCount(2);
+  expect(await testAuc(app)).toBeGreaterThan(0.9);
+  await app.tab('Automatic');
   await app.button('Evaluate the model').click();
   await expect(app.panel('ROC')).toBeVisible();
 });

@@ -13,6 +13,8 @@ import type { Attempt } from './attempt.ts';
 
 /** The most of the budget that each of these steps may take. */
 const SHARES = { construction: 0.25, selection: 0.15, wideSelection: 0.35 };
+/** Where reading the events has used up the budget, a late model is better than a useless one. */
+const LEAST_SEARCH_SHARE = 0.4;
 /** With more features than this, selection saves more time than it takes. */
 const WIDE = 60;
 /** About what each step takes, counted in fits of a BDT and a network. */
@@ -92,7 +94,7 @@ async function tryModels(
 ): Promise<{ standing: Standing; search: RunRecord } | undefined> {
   if (attempt.isStopped) return void attempt.say(STOPPED);
   const { seconds, trials } = attempt.options;
-  const left = Math.max(seconds - attempt.elapsed - reserved, 0);
+  const left = Math.max(seconds - attempt.elapsed - reserved, LEAST_SEARCH_SHARE * seconds);
   const { run, result, refusal } = await attempt.bounded('portfolio', { seconds: left, trials, selected });
   const points = result?.points ?? run.points;
   const standing = standingOf(points);

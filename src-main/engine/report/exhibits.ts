@@ -45,7 +45,11 @@ export class Exhibits {
   readonly results: ReportContents['results'] = {};
   readonly diagnostics: ReportContents['diagnostics'] = [];
 
-  constructor(private readonly source: Runs) {}
+  constructor(
+    private readonly source: Runs,
+    /** Diagnostics of these costs are drawn only if they have been run. */
+    private readonly tooCostly: Diagnostic['cost'][],
+  ) {}
 
   /** They keep the session's order, by which they are numbered. */
   async addModels(ids: string[]): Promise<void> {
@@ -100,7 +104,8 @@ export class Exhibits {
   #runOf(diagnostic: Diagnostic, model: DiagnosedModel, choices?: object): RunRecord | undefined {
     const { kind, cost, applies, owns } = diagnostic;
     if (applies?.(model) === false) return undefined;
-    if (cost !== 'slowest') return this.source.start(kind, optionsFor(diagnostic, model, choices));
+    if (!this.tooCostly.includes(cost))
+      return this.source.start(kind, optionsFor(diagnostic, model, choices));
     return this.#finished(kind).findLast(
       ({ options }) => 'model' in options && options.model === model.run.id && (owns?.(options) ?? true),
     );

@@ -46,7 +46,8 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
       'The analysis has changed since this model was trained. Train it again for a report.',
     );
 
-  const exhibits = new Exhibits(runs);
+  // Each refit of a blend can take as long as the search that found it.
+  const exhibits = new Exhibits(runs, result.design.kind === 'blend' ? ['slow', 'slowest'] : ['slowest']);
   const others = (beside ?? currentTrainings(engine).map((run) => run.id))
     .filter((other) => other !== id && isCurrent(other))
     .slice(-MAX_OTHER_MODELS);

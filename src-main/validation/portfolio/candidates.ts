@@ -37,7 +37,12 @@ export function openingModels(size: Size, budget: number): LearnerChoice[] {
   const depth = isLarge ? 9 : 6;
   const bdt = (settings: SettingValues): LearnerChoice => ({
     learner: 'bdt',
-    settings: { depth, rate: boostingRate(size, depth, budget), ...(isLarge && { l2: 20, colsample: 1 }), ...settings },
+    settings: {
+      depth,
+      rate: boostingRate(size, depth, budget),
+      ...(isLarge && { l2: 20, colsample: 1 }),
+      ...settings,
+    },
   });
   const mlp = (layers: number[], sparsity: number, dropout: number, more?: SettingValues): LearnerChoice => ({
     learner: 'mlp',

@@ -3,6 +3,7 @@ import { bisectRight, cumsum, mean, median } from 'd3-array';
 import type { LearnerChoice } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { PortfolioInput, PortfolioPoint } from '../../contract/runs/portfolio.ts';
+import { effectiveCounts } from '../../frames/classes.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { threadCount } from '../../kernels/threads.ts';
 import { resolveChoice } from '../../learners/fit.ts';
@@ -61,8 +62,9 @@ class Search {
     this.#budget = coreSeconds(input.seconds, threadCount());
     const all = frame.columns.map(({ name }) => name);
     const selected = all.filter((name) => input.selected?.includes(name));
+    const rarer = Math.min(...effectiveCounts(context.training));
     const planFor = ({ length }: string[]): Plan =>
-      planOf({ rows: frame.rowCount, features: length }, this.#budget);
+      planOf({ rows: frame.rowCount, features: length }, this.#budget, rarer);
     const isNarrower = selected.length > 0 && selected.length < all.length;
     // Without the time to try both, the selector is trusted.
     const features = isNarrower && planFor(all).judgedFolds === 1 ? selected : all;

@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { CancelledError } from '../../../src-main/contract/errors.ts';
-import { cliJson } from '../../support/cli.ts';
+import { cliJson, startCli } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
 import { hasRealData, realFile } from '../../support/real-data.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -78,6 +80,39 @@ test('the test events decide nothing, and the single BDT is saved beside the ens
   expect([second.design, second.singleBdt.settings]).toEqual([first.design, first.singleBdt.settings]);
   const { classifier } = JSON.parse(readFileSync(bdt, 'utf8'));
   expect(classifier.predictor.trees).toHaveLength(second.singleBdt.settings.trees);
+});
+
+test('Ctrl+C has the command finish with its best so far', async () => {
+  const cache = join(folder, 'interrupted');
+  const command = startCli(['auto', file, '--no-construct', '--seconds', SECONDS, '--json'], {
+    SEPARATRIX_CACHE: cache,
+  });
+  const [output, exit] = [json(command.stdout), once(command, 'exit')];
+  // The second member's fits are kept after the first's standing has been told.
+  const hasTwo = () => readdirSync(cache, { recursive: true }).some((name) => /fits.[1-9]\d*-0$/.test(name));
+  await vi.waitUntil(() => existsSync(cache) && hasTwo(), { timeout: 60_000 });
+  command.kill('SIGINT');
+  const { learner, steps } = await output;
+  expect([learner, steps[1].outcome, (await exit)[0]]).toEqual([
+    'blend',
+    expect.stringMatching(/^Stopped/),
+    0,
+  ]);
+});
+
+test('its model can be combined, retrained and reported, and the report refits nothing', async () => {
+  const engine = await engineWith(file);
+  const { id } = await engine.api.auto({ ...FEW, trials: 2 });
+  await engine.api.writeReport({ id, path: join(folder, 'report.html') });
+  expect(engine.state.runs.map(({ kind }) => kind)).not.toContain('crossValidate');
+  const { id: fisher } = await engine.runs.complete('train', { learner: 'fisher' });
+  const { result: average } = await engine.runs.complete('combine', {
+    models: [id, fisher],
+    method: 'average',
+  });
+  expect(average.test.auc).toBeGreaterThan(0.84 - 3 * average.test.aucError);
+  const { result: retrained } = await engine.runs.complete('retrain', { model: id });
+  expect(retrained).toMatchObject({ learner: 'blend', retrained: { events: 1000 } });
 });
 
 test('cancelling any of its jobs stops it', async () => {

@@ -21,6 +21,7 @@ beforeAll(async () => {
   await engine.api.openFiles({ paths: [file] });
   await engine.api.edit({ edit: { seed: 3, chosen: ['b', 'noise'] } });
   models.narrow = await made('train', { learner: 'tree', settings: { depth: 2 } });
+  models.blend = (await engine.api.auto({ seconds: 3600, trials: 2, construct: false })).id;
   await engine.api.edit({ edit: { chosen: null } });
   models.wide = await made('train', { learner: 'tree', settings: { depth: 3 } });
   const fisher = await made('train', { learner: 'fisher' });
@@ -42,7 +43,7 @@ async function typed(kind, options) {
   return JSON.parse(String(output).trim().split('\n').at(-1));
 }
 
-test.each(['nested', 'retrained', 'file'])(
+test.each(['nested', 'retrained', 'file', 'blend'])(
   'the copied apply gives the scores of the %s model',
   async (name) => {
     const [clicked, copied] = ['clicked', 'copied'].map((how) => join(folder, `${name}-${how}.csv`));
