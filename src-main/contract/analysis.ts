@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { particleSchema } from './particles.ts';
 import { formulaSchema, renameSchema, sentinelSchema } from './recipe.ts';
 import { settingValuesSchema } from './settings.ts';
-import { locationSchema } from './sources.ts';
+import { type Location, withFriendsSchema } from './sources.ts';
 
 const names = z.array(z.string());
 
-const sourceSchema = locationSchema.extend({
+const sourceSchema = withFriendsSchema.extend({
   /** Given once, when the source is added. With the entry it identifies an event that has no ID. */
   number: z.int().nonnegative(),
 });
@@ -209,6 +209,11 @@ export function emptyAnalysis(): Analysis {
 
 export function sourcesOf({ samples }: Analysis): Source[] {
   return samples.flatMap(({ sources }) => sources);
+}
+
+/** The sources, and the friends that were added to them. */
+export function locationsOf(analysis: Analysis): Location[] {
+  return sourcesOf(analysis).flatMap((source) => [source, ...(source.friends ?? [])]);
 }
 
 /** The column of the event ID that deals a k-fold model's folds: of run, block and event, the event. */

@@ -26,6 +26,8 @@ export const applyInputSchema = byModel.extend({
   renames: z.array(renameSchema).default([]),
   /** Names or `*` patterns of the trees to score, in place of the usual ones. */
   trees: names.default([]),
+  /** FILE arguments that name a friend for each of the files. */
+  friends: names.default([]),
 });
 
 export const scoringSchema = applyInputSchema.extend({
@@ -56,6 +58,7 @@ export const scoringOptionsSchema = scoringSchema.omit({
   name: true,
   alongside: true,
   paths: true,
+  friends: true,
 });
 export type ScoringOptions = z.output<typeof scoringOptionsSchema>;
 
@@ -79,6 +82,8 @@ export const fileScoresSchema = z.object({
     }),
   ),
   notes: names,
+  /** The other files that the trees name as friends, each with its size and times when it was read. */
+  savedFriends: z.array(z.object({ path: z.string(), stamp: z.string() })).optional(),
 });
 export type FileScores = z.infer<typeof fileScoresSchema>;
 

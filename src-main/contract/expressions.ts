@@ -107,6 +107,10 @@ export const functionHelp = {
   rint: ofX('Rounds to the nearest integer, halves to the even one.', 'TMath::Nint'),
   int: ofX('Rounds towards zero.', 'trunc'),
   fmod: { parameters: 'x, y', help: 'Remainder of x / y, keeping fractions.' },
+  erf: ofX('Error function.', 'TMath::Erf'),
+  erfc: ofX('1 − erf(x), accurate in the tail.', 'TMath::Erfc'),
+  'TVector2::Phi_mpi_pi': ofX('The angle, brought between −π and π.'),
+  'TVector2::Phi_0_2pi': ofX('The angle, brought between 0 and 2π.'),
   'TMath::Gaus': {
     parameters: 'x, mean, sigma',
     help: 'Gaussian of height 1. Mean and sigma default to 0 and 1.',

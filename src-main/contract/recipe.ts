@@ -38,11 +38,13 @@ export type FileSentinels = z.infer<typeof fileSentinelsSchema>;
 const rangeSchema = z.object({ column: z.string(), low: z.number(), high: z.number(), gaps: z.boolean() });
 
 /** A column that a recipe reads, as it was in training. */
-const inputColumnSchema = columnInfoSchema.pick({ name: true, type: true, list: true }).extend({
+const inputColumnSchema = columnInfoSchema.pick({ name: true, type: true, list: true, width: true }).extend({
   /** Its name in the first file that had it. */
   stored: z.string(),
   /** It holds lists within a list. */
   nested: z.literal(true).optional(),
+  /** It is a tree's alias or a vector's method, which an export computes by this expression of the other columns. */
+  alias: z.string().optional(),
 });
 export type InputColumn = z.infer<typeof inputColumnSchema>;
 

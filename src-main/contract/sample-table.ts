@@ -12,6 +12,7 @@ export const SAMPLE_COLUMNS = [
   'sum_of_weights',
   'weight',
   'cut',
+  'friends',
 ] as const;
 export type SampleColumn = (typeof SAMPLE_COLUMNS)[number];
 export const NEEDED_COLUMNS = SAMPLE_COLUMNS.slice(0, 3);
@@ -28,7 +29,9 @@ export const sampleTableSchema = z.object({
       number: z.int(),
       cells: z.array(z.string()),
       /** The open sample that it was made from. That keeps its sources while the folder and the files stay as they were. */
-      was: z.object({ name: z.string(), folder: z.string(), files: z.string() }).optional(),
+      was: z
+        .object({ name: z.string(), folder: z.string(), files: z.string(), friends: z.string().optional() })
+        .optional(),
     }),
   ),
 });

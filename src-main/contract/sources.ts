@@ -4,6 +4,13 @@ import { z } from 'zod';
 export const locationSchema = z.object({ path: z.string().min(1), tree: z.string().nullable() });
 export type Location = z.infer<typeof locationSchema>;
 
+/** The entries of each friend that the user has added stand beside its own. */
+export const withFriendsSchema = locationSchema.extend({ friends: z.array(locationSchema).optional() });
+export type WithFriends = z.infer<typeof withFriendsSchema>;
+
+/** As a FILE argument. */
+export const placeOf = ({ path, tree }: Location): string => (tree === null ? path : `${path}:${tree}`);
+
 const count = z.int().nonnegative();
 
 export const columnInfoSchema = z.object({
@@ -12,8 +19,21 @@ export const columnInfoSchema = z.object({
   type: z.enum(['bool', 'int32', 'int64', 'uint64', 'float32', 'float64', 'text']),
   /** Each entry holds a list of values, of fixed or varying length. */
   list: z.boolean(),
+  /** The list is an array of two dimensions, row after row, and each row has this many values. */
+  width: z.int().positive().optional(),
+  /** For a member of a vector, its name with those of the objects that hold it, where its own lacks them. */
+  path: z.string().optional(),
 });
-export type ColumnInfo = z.infer<typeof columnInfoSchema>;
+
+/** Lists within a list are one list `x`, end to end, beside a list of their lengths that is called `x.sizes`. */
+export const SIZES = '.sizes';
+
+export type ColumnInfo = z.infer<typeof columnInfoSchema> & {
+  /** It holds lists within a list, and this column has their lengths. */
+  sizes?: string;
+  /** It is computed from the table's other columns by this expression, which is no part of the analysis. */
+  alias?: string;
+};
 export type ValueType = ColumnInfo['type'];
 
 /** It is named TREE:BRANCH or HISTOGRAM:BIN. One that cannot be read has no value, and may say what the file has instead. */
@@ -35,6 +55,11 @@ const tableInfoSchema = z.object({
   weight: z.number().optional(),
   /** The whole file's counts of events or sums of weights, under the usual names. */
   totals: z.array(totalSchema).optional(),
+  /** The friends that were saved with a tree, each with an absolute path and the name that it was given. */
+  friends: z.array(locationSchema.extend({ name: z.string() })).optional(),
+  aliases: z.array(z.object({ name: z.string(), expression: z.string() })).optional(),
+  /** This comes from `TTree::BuildIndex`. */
+  isIndexed: z.literal(true).optional(),
 });
 export type TableInfo = z.infer<typeof tableInfoSchema>;
 export type UnreadableColumn = TableInfo['unreadable'][number];
@@ -47,6 +72,9 @@ const partColumnSchema = z.object({
   members: z.array(count).optional(),
   /** For a list of structs, this many of the members lie above the list. */
   listDepth: count.optional(),
+  /** For lists within a list, this many lie above those. The column is then their elements, or their sizes. */
+  innerDepth: count.optional(),
+  isSizes: z.literal(true).optional(),
 });
 
 /** A part is a Parquet file with some of a table's columns, and one row for each entry. */

@@ -36,7 +36,9 @@ function fitsFlags(analysis: Analysis): boolean {
     );
   const { sampleYields, signalCuts, signal } = analysis.evaluation;
   const evaluated = [signal, ...Object.keys({ ...sampleYields, ...signalCuts })];
-  const adjusted = samples.filter((sample) => isAdjusted(sample) || sample.cut !== undefined);
+  const adjusted = samples.filter(
+    (sample) => isAdjusted(sample) || sample.cut !== undefined || sample.sources[0].friends?.length,
+  );
   const values = [...(label?.signal ?? []), ...(label?.background ?? [])];
   const names = [
     ...[...features, ...eventId, ...spectators, ...sentinels.flatMap(({ columns }) => columns ?? [])],

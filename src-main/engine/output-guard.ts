@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { type Analysis, sourcesOf } from '../contract/analysis.ts';
+import { type Analysis, locationsOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import { checkWritable } from '../io/files/atomic-write.ts';
 import { isKind, type RunRecord } from './run-record.ts';
@@ -71,7 +71,7 @@ export class OutputGuard {
     const { session, runs, saving } = this.work;
     const analyses = [session.analysis, ...runs.records.map((run) => run.analysis)];
     const models = runs.records.filter((run) => isKind(run, 'modelCopy')).map(({ request }) => request.input);
-    const read = [...analyses.flatMap(sourcesOf), ...models].map(({ path }) => path);
+    const read = [...analyses.flatMap(locationsOf), ...models].map(({ path }) => path);
     const kept = new Map(
       [...read, ...this.#command.inputs, ...inputs].map((path) => [path, 'one of the inputs']),
     );

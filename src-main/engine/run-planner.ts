@@ -7,6 +7,7 @@ import { withIngredients } from '../inspection/particles/ingredients.ts';
 import { Events } from '../selection/events.ts';
 import { digest } from '../store/cache.ts';
 import { originOf } from '../io/parquet/parts.ts';
+import { membersOf } from '../store/joined.ts';
 import type { DataService } from './data/service.ts';
 import { basesOf, kinds, type Plan, requireModel, type RunRecord } from './run-record.ts';
 import { getOrInsert } from '../numerics/memo.ts';
@@ -127,7 +128,11 @@ export class RunPlanner {
   #sourcesOf(analysis: Analysis): string {
     const { catalogue } = this.data.store;
     return getOrInsert(this.#fingerprints, analysis.samples, () =>
-      JSON.stringify(sourcesOf(analysis).map((source) => originOf(catalogue.table(source)).fingerprint)),
+      JSON.stringify(
+        sourcesOf(analysis)
+          .flatMap((source) => membersOf(catalogue.table(source)))
+          .map((table) => originOf(table).fingerprint),
+      ),
     );
   }
 

@@ -1,7 +1,7 @@
 import type { ColumnOverview } from '../contract/data/views.ts';
 import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
-import type { Recipe, Sentinel } from '../contract/recipe.ts';
+import type { InputColumn, Recipe, Sentinel } from '../contract/recipe.ts';
 import { listed } from '../contract/wording.ts';
 import { recipeForEvents } from '../jobs/apply/inputs.ts';
 import {
@@ -16,7 +16,15 @@ import {
 import type { Events } from '../selection/events.ts';
 import type { Work } from '../store/queries.ts';
 import { extremesBehind } from '../inspection/extremes.ts';
-import { columnsBehind, enabledCuts, recipeInputs, recipeOf, sentinelsOf } from '../expressions/recipe.ts';
+import { columnsOf as namesIn } from '../expressions/names.ts';
+import {
+  columnsBehind,
+  enabledCuts,
+  expressionsByName,
+  recipeInputs,
+  recipeOf,
+  sentinelsOf,
+} from '../expressions/recipe.ts';
 import { hasMasks } from '../expressions/unmask.ts';
 import type { DataService } from './data/service.ts';
 import { isKind, kinds, type RunRecord } from './run-record.ts';
@@ -32,11 +40,29 @@ async function rangesOf(events: Events, recipe: Recipe): Promise<Recipe['ranges'
     }));
 }
 
-function columnsOf({ schema }: Events, recipe: Recipe): Recipe['columns'] {
-  return recipeInputs(recipe).map((name) => {
+/** An alias that the files define differently, or that a formula would shadow in part, stays an input of the exports. */
+function columnsOf({ schema, analysis }: Events, recipe: Recipe): Recipe['columns'] {
+  const formulas = expressionsByName(analysis);
+  const names = new Set(recipeInputs(recipe));
+  const columns: InputColumn[] = [];
+  for (const name of names) {
     const { type, list, stored } = schema.columns.get(name) as ColumnOverview;
-    return { name, type, list, stored: stored ?? name };
-  });
+    const { sizes, width, alias } = schema.stored.get(name) ?? {};
+    const read = alias === undefined ? [] : namesIn(alias);
+    const isShared = [...schema.bySource.values()].every((own) => own.get(name)?.alias === alias);
+    const isComputed = alias !== undefined && isShared && !read.some((other) => formulas.has(other));
+    if (isComputed) for (const other of read) names.add(other);
+    columns.push({
+      name,
+      type,
+      list,
+      stored: stored ?? name,
+      ...(width && { width }),
+      ...(sizes && { nested: true }),
+      ...(isComputed && { alias }),
+    });
+  }
+  return columns;
 }
 
 /** The recipe of the model that a run makes. A model from a file keeps the ranges of its own training. */

@@ -1,4 +1,5 @@
 import type { FunctionName } from '../contract/expressions.ts';
+import { erf, erfc } from './error-function.ts';
 import { keepingSize, nonZero, power } from './operators.ts';
 import {
   asReal,
@@ -73,6 +74,12 @@ const finiteOnly = (x: string): string => `CASE WHEN isfinite(${x}) THEN ${x} EN
 function deltaPhi(first: string, second: string): string {
   const turn = double(2 * Math.PI);
   return `(${first} - ${second} - ${turn} * round((${first} - ${second}) / ${turn}))`;
+}
+
+/** From `low`, which is included, to a turn above it. */
+function angleFrom(low: number): PlainFunction {
+  const turn = double(2 * Math.PI);
+  return ofReals((x) => `${x} - ${turn} * floor((${x} - ${double(low)}) / ${turn})`);
 }
 
 type FourVector = [px: string, py: string, pz: string, energy: string];
@@ -162,6 +169,10 @@ export const plainFunctions: Record<Exclude<FunctionName, Contextual>, PlainFunc
   int: rounding((x) => `trunc(${x})`),
   // DuckDB's % is C's fmod. Its own fmod takes the sign of the divisor.
   fmod: ofTerms((x, y) => real(`(${asReal(x)} % ${nonZero(asReal(y))})`)),
+  erf: ofReals(erf),
+  erfc: ofReals(erfc),
+  'TVector2::Phi_mpi_pi': angleFrom(-Math.PI),
+  'TVector2::Phi_0_2pi': angleFrom(0),
   'TMath::Gaus': {
     accepts: (count) => count >= 1 && count <= 3,
     apply: (x, mean = literal(0), sigma = literal(1)) => gaussian.apply(x, mean, sigma),

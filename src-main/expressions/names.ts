@@ -27,6 +27,7 @@ function pickedBy(part: Expression): string[] {
     case 'column':
       return [part.name];
     case 'element':
+    case 'cell':
       return pickedBy(part.operands[0]);
     case 'choice':
       return part.operands.slice(1).flatMap(pickedBy);

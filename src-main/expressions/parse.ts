@@ -6,6 +6,7 @@ import {
   signatureOf,
   type Span,
 } from '../contract/expressions.ts';
+import { SIZES } from '../contract/sources.ts';
 import { nearestName } from './nearest.ts';
 import { type BinaryOperator, type Expression, expression, type UnaryOperator } from './syntax.ts';
 import { type Token, tokenize } from './tokens.ts';
@@ -80,6 +81,11 @@ class Parser {
       const operator = WORDS_FOR_OPERATORS.get(word.text.toLowerCase());
       if (operator) this.fail(word, `Write ${operator} for ${word.text}.`);
     }
+    if (next.kind === 'member')
+      this.fail(
+        next,
+        'A method must follow a column, as in p4.M(). For a sum of vectors, see invariantMass.',
+      );
     this.fail(next, `Expected ${expected} here.`);
   }
 
@@ -165,7 +171,14 @@ class Parser {
       this.close(token, ')');
       return inner;
     }
-    if (token.kind === 'symbol' || token.kind === 'end') this.unexpected('a column, a number or a bracket');
+    if (this.take('@')) {
+      const size = this.nested(() => this.value());
+      if (size.kind !== 'call' || !size.size || size.operands[0].kind !== 'column')
+        this.fail(token, '@ goes only with the size of a whole list, as in @v.size().');
+      return { ...size, start: token.start };
+    }
+    if (token.kind === 'symbol' || token.kind === 'member' || token.kind === 'end')
+      this.unexpected('a column, a number or a bracket');
     this.position += 1;
     const inside = token.text.slice(1, -1);
     switch (token.kind) {
@@ -175,21 +188,66 @@ class Parser {
         return expression({ kind: 'literal', value: inside.replace(/\\(["'\\])/g, '$1') }, token);
       case 'quoted':
         return this.column(inside.replaceAll('``', '`'), token);
-      case 'word':
-        if (this.next.text === '(' || /[$:]/.test(token.text)) return this.call(token);
+      case 'word': {
+        const dot = token.text.lastIndexOf('.');
+        if (/[$:]/.test(token.text) || (this.next.text === '(' && dot < 0)) return this.call(token);
         if (CONSTANT_WORDS.includes(token.text))
           return expression({ kind: 'constant', word: token.text }, token);
-        return this.column(token.text, token);
+        if (this.next.text !== '(') return this.column(token.text, token);
+        // The last part of a name before a bracket is a method.
+        const end = token.start + dot;
+        this.position -= 1;
+        this.tokens[this.position] = { ...token, kind: 'member', text: token.text.slice(dot), start: end };
+        return this.column(token.text.slice(0, dot), { start: token.start, end });
+      }
     }
   }
 
-  private column(name: string, token: Token): Expression {
-    const column = expression({ kind: 'column', name }, token);
-    const opening = this.take('[');
-    if (!opening || this.take(']')) return column;
-    const position = this.nested();
-    this.close(opening, ']');
-    return expression({ kind: 'element' }, spanning(token, this.previous), [column, position]);
+  /** Null for an empty bracket. */
+  private indices(): (Expression | null)[] {
+    const indices = [];
+    for (let opening; (opening = this.take('['));) {
+      if (indices.length === 2) this.fail(opening, 'A list takes at most two indices.');
+      indices.push(this.next.text === ']' ? null : this.nested());
+      this.close(opening, ']');
+    }
+    return indices;
+  }
+
+  /** A name with its indices, and any member or method. */
+  private column(name: string, span: Span): Expression {
+    const indices = this.indices();
+    const indexed = (column: Expression, end = this.previous.end): Expression => {
+      const operands = [column, ...indices.filter((index) => index !== null)];
+      const whole = { start: span.start, end };
+      if (indices.length === 2)
+        return expression({ kind: 'cell', free: [!indices[0], !indices[1]] }, whole, operands);
+      return indices[0] ? expression({ kind: 'element' }, whole, operands) : column;
+    };
+    const plain = expression({ kind: 'column', name }, span);
+    if (this.next.text === '@' && this.tokens[this.position + 1].text === '.size' && indices.length === 0)
+      this.position += 1;
+    const member = this.next;
+    if (member.kind !== 'member') return indexed(plain);
+
+    this.position += 1;
+    let path = member.text.replace('->', '.');
+    const opening = this.take('(');
+    if (opening && path === '.at' && indices.length === 0) {
+      indices.push(this.nested());
+      this.close(opening, ')');
+      return indexed(plain);
+    }
+    if (opening && !this.take(')'))
+      this.fail(member, 'Only methods without arguments can be called. See deltaR and invariantMass.');
+    if (opening && path === '.size' && indices.at(-1) !== null) {
+      const list = indexed(plain, member.start);
+      return expression({ kind: 'call', name: 'Length$', size: true }, spanning(span, this.previous), [list]);
+    }
+    if (opening) path = path === '.size' ? SIZES : `${path}()`;
+    const named = { kind: 'column', name: name + path } as const;
+    if (!indices[0] && indices.length < 2) return expression(named, spanning(span, this.previous));
+    return indexed(expression({ ...named, method: spanning(member, this.previous) }, span));
   }
 
   private call(token: Token): Expression {

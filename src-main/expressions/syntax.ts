@@ -6,7 +6,8 @@ export type BinaryOperator = Comparison | '+' | '-' | '*' | '/' | '%' | '^' | '&
 
 type Form =
   | { kind: 'literal'; value: number | bigint | boolean | string }
-  | { kind: 'column'; name: string }
+  /** `p4.Pt()` is a column of that name. In `jets[0].Pt()` the span is that of `jets`, and `method` has the rest. */
+  | { kind: 'column'; name: string; method?: Span }
   /** `pi`, `true` and the like, which could be mistaken for a column. */
   | { kind: 'constant'; word: string }
   | { kind: 'unary'; operator: UnaryOperator }
@@ -16,7 +17,10 @@ type Form =
   | { kind: 'choice' }
   /** The operands are the column and the position. */
   | { kind: 'element' }
-  | { kind: 'call'; name: FunctionName };
+  /** `x[i][j]`. The operands are the column and the positions that are given. An empty bracket is `free`. */
+  | { kind: 'cell'; free: [outer: boolean, inner: boolean] }
+  /** `v.size()` is `Length$(v)` with `size` set, as it counts the lists in a list, and not their elements. */
+  | { kind: 'call'; name: FunctionName; size?: true };
 
 export type Expression = Form & Span & { operands: Expression[]; height: number };
 export type ExpressionOf<Kind extends Form['kind']> = Extract<Expression, { kind: Kind }>;
@@ -33,6 +37,9 @@ export function partsOf(whole: Expression, parts: Expression[] = []): Expression
   return parts;
 }
 
+/** Whether it is a column with one index or two. */
+export const isIndexed = ({ kind }: Expression): boolean => kind === 'element' || kind === 'cell';
+
 /** The value of a number that is written out, with or without a minus sign. */
 export function numberIn(part: Expression): number | null {
   const negated = part.kind === 'unary' && part.operator === '-';
@@ -48,6 +55,6 @@ export function namedEquality(part: Expression): { name: string; value: number }
   if (part.kind !== 'binary' || (part.operator !== '==' && part.operator !== '!=')) return null;
   const [first, second] = part.operands;
   const [named, value] = numberIn(second) === null ? [second, numberIn(first)] : [first, numberIn(second)];
-  const column = named.kind === 'element' ? named.operands[0] : named;
+  const column = isIndexed(named) ? named.operands[0] : named;
   return value === null || column.kind !== 'column' ? null : { name: column.name, value };
 }

@@ -2,10 +2,11 @@ import { ExpressionError, PLAIN_NAME, type Span } from '../contract/expressions.
 
 const PATTERNS = {
   number: /0[xX][\da-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?f?/uy,
-  word: new RegExp(`(?:TMath::|std::)?${PLAIN_NAME.source}\\$?`, 'uy'),
+  word: new RegExp(`(?:TMath::|TVector2::|std::)?${PLAIN_NAME.source}\\$?`, 'uy'),
   quoted: /`(?:[^`]|``)*`/uy,
   text: /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/uy,
-  symbol: /&&|\|\||\*\*|<<|>>|[<>=!]=|[-+*/%^&|~!<>?:,()[\]]/uy,
+  member: new RegExp(`(?:\\.|->)${PLAIN_NAME.source}`, 'uy'),
+  symbol: /&&|\|\||\*\*|<<|>>|[<>=!]=|[-+*/%^&|~!<>?:,()[\]@]/uy,
 };
 const KINDS = Object.keys(PATTERNS) as (keyof typeof PATTERNS)[];
 

@@ -1,6 +1,6 @@
 // ROOT has no `masked` and no `present`, so for it they are spelt out as comparisons with the sentinels.
 import { parseExpression } from './parse.ts';
-import { type Expression, type ExpressionOf, numberIn, partsOf } from './syntax.ts';
+import { type Expression, type ExpressionOf, isIndexed, numberIn, partsOf } from './syntax.ts';
 
 export interface Gaps {
   sentinelsOf(name: string): number[];
@@ -28,7 +28,9 @@ class Rewriter {
   ) {}
 
   rewrite(part: Expression, masked: boolean): Guarded {
-    if (part.kind === 'column' || part.kind === 'element') return this.column(part, masked);
+    if (part.kind === 'column' || part.kind === 'element' || part.kind === 'cell')
+      return this.column(part, masked);
+    if (part.kind === 'call' && part.size) return { value: this.text.slice(part.start, part.end), known: [] };
     const inner = (masked || isMask(part)) && !this.asksForSentinel(part);
     const operands = part.operands.map((operand) => this.rewrite(operand, inner));
     const values = operands.map(({ value }) => value);
@@ -66,21 +68,24 @@ class Rewriter {
   private asksForSentinel(part: Expression): boolean {
     if (part.kind !== 'binary' || (part.operator !== '==' && part.operator !== '!=')) return false;
     return part.operands.some((side, at) => {
-      const column = side.kind === 'element' ? side.operands[0] : side;
+      const column = isIndexed(side) ? side.operands[0] : side;
       const value = numberIn(part.operands[1 - at]);
       return column.kind === 'column' && value !== null && this.gaps.sentinelsOf(column.name).includes(value);
     });
   }
 
   private column(part: Expression, masked: boolean): Guarded {
-    const [column, position] = (part.kind === 'element' ? part.operands : [part]) as ExpressionOf<'column'>[];
-    const index = position && this.rewrite(position, masked);
-    const value = this.text.slice(column.start, column.end) + (index ? `[${index.value}]` : '');
+    const [column, ...positions] = (isIndexed(part) ? part.operands : [part]) as ExpressionOf<'column'>[];
+    const indices = positions.map((position) => this.rewrite(position, masked));
+    const given = indices.map((index) => `[${index.value}]`);
+    const brackets = part.kind === 'cell' ? part.free.map((free) => (free ? '[]' : given.shift())) : given;
+    const method = column.method ? this.text.slice(column.method.start, column.method.end) : '';
+    const value = this.text.slice(column.start, column.end) + brackets.join('') + method;
     const sentinels = masked ? this.gaps.sentinelsOf(column.name) : [];
     return {
       value,
       known: [
-        ...(index?.known ?? []),
+        ...indices.flatMap((index) => index.known),
         ...sentinels.map((sentinel) => `${value} != ${sentinel}`),
         ...(this.gaps.isMasked(column.name) ? [`!TMath::IsNaN(${value})`] : []),
       ],
@@ -100,7 +105,7 @@ class Rewriter {
       // An index past the end of its list would drop the entry.
       const each = operands.map((it, at) => {
         const test = all([...it.known, `!TMath::IsNaN(${it.value})`]);
-        return partsOf(part.operands[at]).some(({ kind }) => kind === 'element') ? `Alt$(${test}, 0)` : test;
+        return partsOf(part.operands[at]).some(isIndexed) ? `Alt$(${test}, 0)` : test;
       });
       return always(all(each));
     }

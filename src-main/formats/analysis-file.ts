@@ -20,7 +20,13 @@ const analysisFile: JsonFormat<Analysis> = {
 export function withPaths(analysis: Analysis, pathOf: (path: string) => string): Analysis {
   const samples = analysis.samples.map((sample) => ({
     ...sample,
-    sources: sample.sources.map((source) => ({ ...source, path: pathOf(source.path) })),
+    sources: sample.sources.map((source) => ({
+      ...source,
+      path: pathOf(source.path),
+      ...(source.friends && {
+        friends: source.friends.map((friend) => ({ ...friend, path: pathOf(friend.path) })),
+      }),
+    })),
   }));
   return { ...analysis, samples };
 }

@@ -1,13 +1,13 @@
 // Which samples a variation reaches, and what each becomes under it. It reads no event.
 import { group } from 'd3-array';
-import type { Sample, Variation } from '../contract/analysis.ts';
+import type { Sample, Source, Variation } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import { NOMINAL_WEIGHT, variedColumn, variedTree, withoutNominalMark } from '../contract/variations.ts';
 import { listed } from '../contract/wording.ts';
 import { replaceColumns } from '../expressions/names.ts';
 import { storedBehind } from '../expressions/recipe.ts';
 import { getOrInsert } from '../numerics/memo.ts';
-import type { NamedColumns } from '../store/recipe-sql.ts';
+import type { NamedColumns } from '../store/named-columns.ts';
 import { hasEntries, type OpenSource, type SampleColumns } from '../store/schema.ts';
 import type { Events } from './events.ts';
 import { factorsOf } from './generated-sum.ts';
@@ -61,6 +61,24 @@ function weightChange(events: Events, variation: Variation): Change {
   };
 }
 
+/** A friend of the nominal tree is no friend of the varied one, whose own is the tree of that variation beside it. */
+function inTree(
+  { store }: Events,
+  source: Source,
+  tree: string | null | undefined,
+  { text }: Variation,
+): Source {
+  if (!tree) return source;
+  const friends = source.friends?.flatMap((friend) => {
+    const trees = store.catalogue
+      .tablesAt({ path: friend.path, tree: null })
+      .flatMap(({ info }) => info.tree ?? []);
+    const varied = friend.tree && variedTree(friend.tree, text, trees);
+    return varied ? { ...friend, tree: varied } : [];
+  });
+  return { ...source, tree, friends };
+}
+
 function treeChange(events: Events, variation: Variation): Change {
   const taken = new Map<string, string | null>();
   const treeOf = (source: OpenSource): string | null => {
@@ -78,7 +96,7 @@ function treeChange(events: Events, variation: Variation): Change {
     if (!inAllOrNone(variation, sources, `the tree ${variation.text}`, ({ number }) => !!trees.get(number)))
       return null;
     return {
-      sources: sample.sources.map((source) => ({ ...source, tree: trees.get(source.number) ?? source.tree })),
+      sources: sample.sources.map((source) => inTree(events, source, trees.get(source.number), variation)),
     };
   };
 }

@@ -6,7 +6,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { group, sum } from 'd3-array';
 import pLimit from 'p-limit';
 import { CancelledError, fileError, InputError } from '../contract/errors.ts';
-import type { ColumnInfo, Location, Total } from '../contract/sources.ts';
+import { isNetworkPath } from '../contract/session.ts';
+import type { ColumnInfo, Location, Total, WithFriends } from '../contract/sources.ts';
 import { requireDisk } from '../frames/room.ts';
 import { findFiles, fingerprintOf } from '../io/files/find.ts';
 import {
@@ -16,6 +17,8 @@ import {
   type TableParts,
   tableRelation,
 } from '../io/parquet/parts.ts';
+import { getOrInsert } from '../numerics/memo.ts';
+import { friendsOf, joinTable, MAX_FRIENDS, membersOf } from './joined.ts';
 
 const COPY_CHUNK_BYTES = 4 << 20;
 /** In times its own size, so that a copy leaves room for the frames. */
@@ -23,7 +26,7 @@ const MIN_ROOM_FOR_COPY = 3;
 const ROOT_NAME = /\.root(\.\d+)?$/i;
 
 export interface ColumnRequest {
-  location: Location;
+  location: WithFriends;
   columns: readonly string[];
 }
 
@@ -55,6 +58,8 @@ export interface Decoder {
 export class Catalogue {
   #files = new Map<string, StoredTable[]>();
   readonly #copies = new WeakMap<StoredTable, Promise<boolean>>();
+  /** What is known of a table is remembered by its identity, so the same tables always join to the same object. */
+  readonly #joined = new WeakMap<StoredTable, Map<string, { members: unknown[]; table: StoredTable }>>();
   /** Imports take turns, so that two views which want the same column decode it once. */
   readonly #inTurn = pLimit(1);
 
@@ -63,6 +68,7 @@ export class Catalogue {
     private readonly decoder: Decoder,
   ) {}
 
+  /** As their files have them. Every other method gives them joined to their friends. */
   get tables(): StoredTable[] {
     return [...this.#files.values()].flat();
   }
@@ -75,19 +81,41 @@ export class Catalogue {
   /** Opens FILE arguments, and gives the tables of each. A file that has changed since is read afresh. */
   async expand(files: readonly string[], signal?: AbortSignal): Promise<StoredTable[][]> {
     const found = await Promise.all(files.map(findFiles));
-    await this.#describe(found.flat(), signal);
+    await this.refresh(found.flat(), signal);
     return found.map((locations) => locations.flatMap((location) => this.tablesAt(location)));
   }
 
   /** Opens those of an analysis's sources that are not open yet. */
-  async open(locations: readonly Location[], signal?: AbortSignal): Promise<StoredTable[]> {
-    const unknown = locations.filter(({ path }) => !this.#tablesOf(path));
-    if (unknown.length > 0) await this.#describe(unknown, signal);
+  async open(locations: readonly WithFriends[], signal?: AbortSignal): Promise<StoredTable[]> {
+    const named = locations.flatMap((location) => [location, ...(location.friends ?? [])]);
+    await this.refresh(
+      named.filter(({ path }) => !this.#tablesOf(path)),
+      signal,
+    );
     return locations.map((location) => this.table(location));
   }
 
+  /** Reads the files that are new or have changed, and likewise the friends that were saved in them. */
+  async refresh(locations: readonly Location[], signal?: AbortSignal): Promise<void> {
+    if (locations.length === 0) return;
+    const paths = new Set(locations.map(({ path }) => resolve(path)));
+    await this.#describe([...paths], signal);
+    const most = paths.size * (1 + MAX_FRIENDS);
+    for (const path of paths) {
+      const saved = this.#files.get(path)?.flatMap(({ info }) => info.friends ?? []) ?? [];
+      for (const { path: other } of saved) {
+        if (paths.has(other) || isNetworkPath(other) || paths.size >= most) continue;
+        paths.add(other);
+        // The joined table says which friends it lacks.
+        await this.#describe([other], signal).catch((error: unknown) => {
+          if (!(error instanceof InputError)) throw error;
+        });
+      }
+    }
+  }
+
   /** A table that has been opened. A null tree will do where the file has only one. */
-  table(location: Location): StoredTable {
+  table(location: WithFriends): StoredTable {
     const tables = this.tablesAt(location);
     if (tables.length === 1) return tables[0];
     throw new InputError(
@@ -98,7 +126,7 @@ export class Catalogue {
 
   /** Decodes those of the columns that no part holds yet. Call it before `relation`: it also notices changed files. */
   async store(requests: readonly ColumnRequest[], signal?: AbortSignal): Promise<void> {
-    const inPlace = requests.map(({ location }) => this.table(location)).filter(isInPlace);
+    const inPlace = requests.flatMap(({ location }) => membersOf(this.table(location))).filter(isInPlace);
     await Promise.all(inPlace.map((table) => this.#requireReadable(table)));
     if (this.#missing(requests).size === 0) return;
     await this.#inTurn(async () => {
@@ -129,7 +157,7 @@ export class Catalogue {
   ): Promise<void> {
     const unread = (): { table: StoredTable; name: string }[] =>
       requests
-        .map(({ location, name }) => ({ table: this.table(location), name }))
+        .map(({ location, name }) => ({ table: membersOf(this.table(location))[0], name }))
         .filter(({ table, name }) => ROOT_NAME.test(table.location.path) && !totalOf(table, name));
     if (unread().length === 0) return;
     await this.#inTurn(async () => {
@@ -168,12 +196,36 @@ export class Catalogue {
   }
 
   /** A subquery of `entry` (BIGINT, from 0, in order) and stored columns, named by `storedName`. NaN is NULL. */
-  relation(location: Location, columns: readonly string[]): string {
+  relation(location: WithFriends, columns: readonly string[]): string {
     return tableRelation(this.table(location), columns);
   }
 
   /** The tables of an opened file: the one named, or all of them. */
-  tablesAt({ path, tree }: Location): StoredTable[] {
+  tablesAt({ friends, ...location }: WithFriends): StoredTable[] {
+    return this.#unjoinedAt(location).map((own) => this.#join(own, friends));
+  }
+
+  #join(own: StoredTable, added: Location[] = []): StoredTable {
+    const friends = friendsOf(own, added, ({ path, tree }) =>
+      this.#tablesOf(path)?.find(
+        ({ info }, _, all) => info.tree === tree || (tree === null && all.length === 1),
+      ),
+    );
+    const members = friends.map(({ table }) => table);
+    const [known, key] = [getOrInsert(this.#joined, own, () => new Map()), JSON.stringify(added)];
+    const last = known.get(key);
+    if (last?.members.length === members.length && members.every((member, at) => member === last.members[at]))
+      return last.table;
+    const table = joinTable(
+      own,
+      added.length > 0 ? { ...own.location, friends: added } : own.location,
+      friends,
+    );
+    known.set(key, { members, table });
+    return table;
+  }
+
+  #unjoinedAt({ path, tree }: Location): StoredTable[] {
     const tables = this.#tablesOf(path);
     if (!tables) throw new Error(`${path} has not been opened.`);
     if (tree === null) return tables;
@@ -198,10 +250,10 @@ export class Catalogue {
     }
   }
 
-  #describe(locations: readonly Location[], signal?: AbortSignal): Promise<void> {
+  #describe(paths: readonly string[], signal?: AbortSignal): Promise<void> {
     return this.#inTurn(async () => {
       const fingerprints = new Map<string, Fingerprint>();
-      for (const path of new Set(locations.map((location) => resolve(location.path)))) {
+      for (const path of paths) {
         const fingerprint = await fingerprintOf(path);
         const known = this.#files.get(path)?.[0].fingerprint;
         if (!isDeepStrictEqual(fingerprint, known)) fingerprints.set(path, fingerprint);
@@ -228,8 +280,10 @@ export class Catalogue {
       const readable = new Set(table.info.columns.map(({ name }) => name));
       const stored = new Set(table.parts.flatMap((part) => part.columns.map(({ name }) => name)));
       for (const name of columns) {
-        if (!readable.has(name)) throw unknownColumn(table, name);
-        if (!stored.has(name)) missing.set(table, (missing.get(table) ?? new Set<string>()).add(name));
+        const friend = table.joined?.owners.get(name);
+        if (!friend && !readable.has(name)) throw unknownColumn(table, name);
+        if (stored.has(name)) continue;
+        getOrInsert(missing, friend?.table ?? membersOf(table)[0], () => new Set()).add(friend?.name ?? name);
       }
     }
     return missing;

@@ -145,7 +145,7 @@ export class ColumnSource extends Queries {
   /** Reads one table by itself, in one pass, into streams that run side by side. No computed column is kept. */
   static async streams(
     store: ColumnStore,
-    { location, parts }: StoredTable,
+    { location, parts, joined }: StoredTable,
     readings: Reading[],
   ): Promise<AsyncIterable<Batch>[]> {
     const plans = readings.map(({ sql, features, values }) => {
@@ -158,7 +158,7 @@ export class ColumnSource extends Queries {
 
     // Columns that are only named need not be stored for DuckDB first.
     const isPlain = plans.every(({ sql, plain }) => !sql.perObject && !plain.includes(undefined));
-    if (parts.length === 0 && isPlain) {
+    if (parts.length === 0 && isPlain && !names.some((name) => joined?.owners.has(name))) {
       const { rootReader } = await import('../io/root/index.ts');
       const { ReadableStream } = await import('node:stream/web');
       const copies = [ReadableStream.from(rootReader.read(location, names))];
@@ -204,7 +204,7 @@ export class ColumnSource extends Queries {
     await store.catalogue.store(
       sources.map(({ table, own }) => ({
         location: table.location,
-        columns: own.flatMap((column) => column?.name ?? []),
+        columns: own.flatMap((column) => (column && column.alias === undefined ? column.name : [])),
       })),
       work.signal,
     );

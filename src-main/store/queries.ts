@@ -81,7 +81,8 @@ export class Queries {
       this.sources.map(({ number, sample, table }) => {
         const { location, fingerprint } = identify(table);
         const place = [number, sample, location.path, location.tree, fingerprint.bytes, fingerprint.modified];
-        return place.concat(definitions.samples[sample].suffix ?? []);
+        const friends = table.joined?.friends.map(identify).map((it) => [it.location, it.fingerprint]) ?? [];
+        return [...place.concat(definitions.samples[sample].suffix ?? []), ...friends];
       }),
     );
   }

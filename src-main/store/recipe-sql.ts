@@ -11,22 +11,12 @@ import {
 import { quoteText, sqlType } from '../expressions/sql.ts';
 import { type Definitions, expressionsByName, sentinelsAs, sentinelsOf } from '../expressions/recipe.ts';
 import { storedName } from '../io/parquet/parts.ts';
+import { getOrInsert } from '../numerics/memo.ts';
+import type { NamedColumns } from './named-columns.ts';
 
 const MAX_NESTED_FORMULAS = 100;
-
-/** A table's columns by their names after renaming. Each `name` inside is the one in the file. */
-export type NamedColumns = ReadonlyMap<string, ColumnInfo & { constant?: number | string }>;
-
-/** A renamed column hides one that already had the name. */
-export function namedColumns(columns: readonly ColumnInfo[], renames: Definitions['renames']): NamedColumns {
-  const newNames = new Map(renames.map(({ from, to }) => [from, to]));
-  const named = new Map<string, ColumnInfo>();
-  for (const column of columns) {
-    const name = newNames.get(column.name);
-    if (name !== undefined || !named.has(column.name)) named.set(name ?? column.name, column);
-  }
-  return named;
-}
+/** It sets an alias apart from a formula of the same name. */
+const ALIAS = 'alias ';
 
 /** A number to compare with a column, rounded as the column's own values were. */
 export function numberLiteral(value: number, type: ValueType): string {
@@ -42,10 +32,22 @@ function withoutSentinels(operand: Operand, values: number[]): Operand {
   const blank = (value: string): string =>
     `CASE WHEN ${value}::DOUBLE NOT IN (${literals}) THEN ${value} END`;
   return {
-    type,
-    list,
+    ...operand,
     sql: list ? `list_transform(${sql}, lambda element: ${blank('element')})` : `(${blank(sql)})`,
   };
+}
+
+/** These make a row of each object. */
+function objectIndices({ sql, sizes }: Operand): string[] {
+  const index = `unnest(range(len(${sql}))) AS object_index`;
+  if (!sizes) return [index];
+  const each = (value: string): string =>
+    `unnest(list_resize(flatten(list_transform(${sizes}, lambda size, place: ${value})), len(${sql})))`;
+  return [
+    index,
+    `${each('list_transform(range(size), lambda element: place - 1)')} AS object_outer`,
+    `${each('range(size)')} AS object_inner`,
+  ];
 }
 
 export interface FeatureInput {
@@ -67,8 +69,9 @@ interface Formula extends Operand {
  */
 export class RecipeSql {
   readonly #expressions: Map<string, string>;
-  readonly #inputs = new Map<ColumnInfo, string>();
+  readonly #inputs = new Map<string, { column: ColumnInfo; sql: string }>();
   readonly #formulas = new Map<string, Formula>();
+  readonly #objects?: Operand;
   /** The formulas being compiled, outermost first. */
   readonly #open: { name: string; depth: number }[] = [];
 
@@ -79,12 +82,12 @@ export class RecipeSql {
     private readonly elsewhere: NamedColumns = new Map(),
   ) {
     this.#expressions = expressionsByName(definitions);
-    if (definitions.objects !== null) this.#objectList(definitions.objects);
+    if (definitions.objects !== null) this.#objects = this.#objectList(definitions.objects);
   }
 
   /** The stored columns that `select` reads, in the order of their `storedName`s. */
   get inputs(): ColumnInfo[] {
-    return [...this.#inputs.keys()];
+    return [...this.#inputs.values()].map(({ column }) => column);
   }
 
   get perObject(): boolean {
@@ -106,9 +109,12 @@ export class RecipeSql {
 
   /** One of the table's own columns, whatever the recipe calls it. */
   input(column: ColumnInfo): Operand {
-    const sql = this.#inputs.get(column) ?? storedName(this.#inputs.size);
-    this.#inputs.set(column, sql);
-    return { type: column.type, list: column.list, sql };
+    const { name, type, list, width, alias } = column;
+    // It goes by the names of columns, which no formula can take from it.
+    if (alias !== undefined) return this.#formula(`${ALIAS}${name}`, alias, this.#scope(null, false));
+    const { sql } = getOrInsert(this.#inputs, name, () => ({ column, sql: storedName(this.#inputs.size) }));
+    const sizes = column.sizes && this.input({ name: column.sizes, type: 'int32', list: true }).sql;
+    return { type, list, sql, width, sizes };
   }
 
   /** A value for each entry, even where the rows are objects. */
@@ -149,17 +155,16 @@ export class RecipeSql {
   select(values: readonly string[], relation: string): string {
     const layers: string[][] = [];
     for (const { depth, definition } of this.#formulas.values()) (layers[depth] ??= []).push(definition);
-    const { objects } = this.definitions;
-    if (objects !== null) layers.push([`unnest(range(len(${this.#objectList(objects)}))) AS object_index`]);
+    if (this.#objects) layers.push(objectIndices(this.#objects));
     const rows = layers.reduce((from, layer) => `(SELECT *, ${layer.join(', ')} FROM ${from})`, relation);
     return `SELECT ${values.map((value, index) => `${value} AS r${index}`).join(', ')} FROM ${rows}`;
   }
 
-  #objectList(name: string): string {
-    const { sql, list } = this.entryExpression(quoteName(name));
-    if (!list)
+  #objectList(name: string): Operand {
+    const objects = this.entryExpression(quoteName(name));
+    if (!objects.list)
       throw new InputError(`The column "${name}" holds no list, so it cannot give one row for each object.`);
-    return sql;
+    return objects;
   }
 
   #operand(name: string, scope: Scope, whole = false): Operand {
@@ -171,15 +176,16 @@ export class RecipeSql {
     return this.#scope(this.perObject ? this.objectIndex : null);
   }
 
-  #scope(objectIndex: string | null): Scope {
+  #scope(objectIndex: string | null, hasFormulas = true): Scope {
     const scope: Scope = {
       objectIndex,
+      ...(this.#objects?.sizes && { objectCell: { outer: 'object_outer', inner: 'object_inner' } }),
       names: () => [
         ...new Set([...this.columns.keys(), ...this.elsewhere.keys(), ...this.#expressions.keys()]),
       ],
       masked: () => this.#masked(scope),
       column: (name) => {
-        const expression = this.#expressions.get(name);
+        const expression = hasFormulas ? this.#expressions.get(name) : undefined;
         return expression === undefined ? this.#stored(name) : this.#formula(name, expression);
       },
     };
@@ -208,11 +214,13 @@ export class RecipeSql {
     if (column) return this.input(column);
     const other = this.elsewhere.get(name);
     if (!other) return undefined;
-    return { type: other.type, list: other.list, sql: `(${other.list ? '[]' : 'NULL'}::${sqlType(other)})` };
+    const { type, list, width } = other;
+    const sql = `(${list ? '[]' : 'NULL'}::${sqlType(other)})`;
+    return { type, list, sql, width, sizes: other.sizes && '([]::INTEGER[])' };
   }
 
   /** Each formula is a column of a subquery, so that a chain of them grows no faster than its text. */
-  #formula(name: string, expression: string): Operand {
+  #formula(name: string, expression: string, scope = this.#scope(null)): Operand {
     let formula = this.#formulas.get(name);
     if (!formula) {
       if (this.#open.some((open) => open.name === name)) {
@@ -225,10 +233,14 @@ export class RecipeSql {
       }
       const open = { name, depth: 0 };
       this.#open.push(open);
-      const { sql, type, list } = this.entryExpression(expression);
+      const { sql, type, list, sizes } = compileExpression(expression, scope);
       this.#open.pop();
       const alias = `formula${this.#formulas.size}`;
       formula = { sql: alias, type, list, depth: open.depth, definition: `${sql} AS ${alias}` };
+      if (sizes) {
+        formula.sizes = `${alias}_sizes`;
+        formula.definition += `, ${sizes} AS ${formula.sizes}`;
+      }
       this.#formulas.set(name, formula);
     }
     const reader = this.#open.at(-1);

@@ -19,6 +19,7 @@ export async function hasSameEvents(
 ): Promise<boolean> {
   if (before.info.entries !== now.info.entries || !isDeepStrictEqual(before.info.columns, now.info.columns))
     return false;
+  if (!isDeepStrictEqual(before.info.aliases, now.info.aliases)) return false;
   // With nothing left to compare, a move is known by the size and time that it keeps.
   if (!(await catalogue.holds(before))) return isDeepStrictEqual(before.fingerprint, now.fingerprint);
   const columns = before.parts.flatMap((part) => part.columns.map(({ name }) => name));

@@ -4,7 +4,8 @@ import { quoteName } from '../contract/expressions.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
 import { variedColumn } from '../contract/variations.ts';
 import type { Definitions } from '../expressions/recipe.ts';
-import { type NamedColumns, namedColumns, RecipeSql } from './recipe-sql.ts';
+import { ColumnMap, copyOf, type NamedColumns, namedColumns } from './named-columns.ts';
+import { RecipeSql } from './recipe-sql.ts';
 import type { StoredTable } from '../io/parquet/parts.ts';
 
 export interface SampleColumns extends Pick<Sample, 'name' | 'constants'> {
@@ -52,7 +53,7 @@ export function underSuffix(
   spared: string | null = null,
 ): NamedColumns {
   const inFile = new Map(stored.map((column) => [column.name, column]));
-  const shifted = new Map(named);
+  const shifted = copyOf(named);
   for (const [name, column] of named) {
     const copy = variedColumn(column.name, suffix, (other) => inFile.has(other));
     if (copy !== null && name !== spared) shifted.set(name, inFile.get(copy) as ColumnInfo);
@@ -62,9 +63,9 @@ export function underSuffix(
 
 function sourceColumns({ renames, samples }: ColumnDefinitions, { sample, table }: OpenSource): NamedColumns {
   const { constants = [], suffix } = samples[sample];
-  const own = namedColumns(table.info.columns, renames);
+  const own = namedColumns(table.info.columns, renames, table.joined?.unlisted);
   if (constants.length === 0 && suffix === undefined) return own;
-  const named = new Map(suffix === undefined ? own : underSuffix(own, table.info.columns, suffix));
+  const named = copyOf(suffix === undefined ? own : underSuffix(own, table.info.columns, suffix));
   for (const { name, value } of constants)
     named.set(name, {
       name,
@@ -77,7 +78,7 @@ function sourceColumns({ renames, samples }: ColumnDefinitions, { sample, table 
 
 export function schemaOf(definitions: ColumnDefinitions, sources: readonly OpenSource[]): Schema {
   const bySource = new Map<number, NamedColumns>();
-  const stored = new Map<string, ColumnInfo>();
+  const listed = new Map<string, ColumnInfo>();
   const constants = new Set<string>();
   for (const source of sources) {
     const named = sourceColumns(definitions, source);
@@ -85,18 +86,26 @@ export function schemaOf(definitions: ColumnDefinitions, sources: readonly OpenS
     for (const [name, own] of named) {
       if (own.constant !== undefined) constants.add(name);
       const column = own.constant === undefined ? own : { name, type: own.type, list: false };
-      stored.set(name, widest(stored.get(name) ?? column, column));
+      listed.set(name, widest(listed.get(name) ?? column, column));
     }
   }
+  const stored = new ColumnMap(listed, (name) => {
+    const found = [...bySource.values()].flatMap((named) => named.get(name) ?? []);
+    return found.length > 0 ? found.reduce(widest) : undefined;
+  });
 
-  const columns = new Map<string, ColumnOverview>();
   const filled = sources.filter(hasEntries);
-  for (const [name, column] of stored) {
+  function overviewOf(name: string, column: ColumnInfo): ColumnOverview {
     const lacking = filled.filter(({ number }) => !bySource.get(number)?.has(name));
     const absentFrom = [...new Set(lacking.map(({ sample }) => definitions.samples[sample].name))];
     const origin = constants.has(name) ? { stored: null, isConstant: true } : { stored: column.name };
-    columns.set(name, { ...column, name, ...origin, absentFrom });
+    return { ...column, name, ...origin, absentFrom };
   }
+  const columns = new ColumnMap<ColumnOverview>([], (name) => {
+    const column = stored.get(name);
+    return column && overviewOf(name, column);
+  });
+  for (const [name, column] of listed) columns.set(name, overviewOf(name, column));
   const sql = new RecipeSql({ ...definitions, objects: null }, stored);
   for (const { name } of definitions.formulas) {
     const { type, list } = sql.entryExpression(quoteName(name));

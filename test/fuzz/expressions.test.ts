@@ -14,10 +14,14 @@ const table = await tableOf([
   ['kind', 'text', ['a', '', null, "it's"]],
   ['pt', 'float32[]', [[3, null, 1], [], [2], [0, 0]]],
   ['hits', 'int64[]', [[2n ** 63n - 1n, 1], [-5], [], [0]]],
+  ['cells', 'float32[]', [[1, null, 3], [], [2], [4, 5]]],
+  // The last two disagree with the elements, as those of a file may.
+  ['cells.sizes', 'int32[]', [[2, 0, 1], [], [5, null], [-1, 2]]],
   ['a b', 'text[]', [['a'], [], [null], ['b', 'c']]],
 ]);
 
 const seeds = [
+  'cells[1][n] + Sum$(cells[][0] * pt) - @cells.size() * cells[0].size() + pt.at(0)',
   'x > 20 && abs(y) < 2.5 || !ok',
   'sqrt(x^2 + y**2) / (n % 3) - TMath::ATan2(y, x)',
   '(bits >> 3 & 0xff) | ~id << n',
@@ -35,6 +39,9 @@ const leaves = [
   'kind',
   'pt',
   'hits',
+  'cells',
+  'cells[][1]',
+  'pt.size()',
   '`a b`',
   '0',
   '-1',
@@ -53,7 +60,7 @@ const PHRASES = [
   ...leaves,
   ...operators,
   ...operators.map((each) => `${each}x`),
-  ...'()[]?:,!~',
+  ...'()[]?:,!~@.',
   'abs(',
   'Sum$(',
   'pt[',
@@ -70,7 +77,7 @@ function grow(dice, depth) {
       `${dice.pick(functions)}(${Array.from({ length: dice.pick([1, 1, 1, 2, 2, 3]) }, part).join(', ')})`,
     () => `${dice.pick('-!~')}${part()}`,
     () => `(${part()} ? ${part()} : ${part()})`,
-    () => `${dice.pick(['pt', 'hits'])}[${part()}]`,
+    () => `${dice.pick(['pt', 'hits', 'cells', 'cells[]', 'cells[1]'])}[${part()}]`,
   ])();
 }
 

@@ -96,6 +96,11 @@ async function fuzzFiles(name, cases, paths) {
 }
 
 await fuzzFiles('TTrees', 40, [rootFixture('trees.root')]);
+await fuzzFiles(
+  'vectors, lists within lists, friends and aliases',
+  60,
+  ['shapes', 'befriended'].map((name) => rootFixture(`draw/${name}.root`)),
+);
 await fuzzFiles('RNTuples', 200, [rootFixture('ntuples.root')]);
 
 describe.runIf(hasRealData)('public files', async () => {

@@ -29,7 +29,9 @@ def find(table, name, branches):
     parts = name.split('.')
     for cut in range(len(parts), 0, -1):
         branch = branches.get('.'.join(parts[:cut]))
-        if branch is not None: return descend(branch.array(), parts[cut:])
+        if branch is None: continue
+        if parts[cut:][-1:] == ['sizes']: return ak.num(descend(branch.array(), parts[cut:-1]), axis=2)
+        return descend(branch.array(), parts[cut:])
 
 answer = {'problems': [], 'compared': 0}
 for path, ours in json.load(open(given)).items():
@@ -103,6 +105,14 @@ test.skipIf(!hasPeers || !hasRealData)('every column of every public file agrees
   const { problems, compared } = await compareWithUproot(names.map(realFile));
   expect(problems).toEqual([]);
   expect(compared).toBeGreaterThan(2500);
+});
+
+test.skipIf(!hasPeers || !hasRealData)('public lists within lists agree with uproot', async () => {
+  const names = ['uproot-vectorVectorDouble.root', 'uproot-issue-816.root'];
+  const paths = names.map((name) => realFile(`../faults/${name}`));
+  for (const path of paths)
+    expect((await rootReader.describe(path)).flatMap(({ unreadable }) => unreadable)).toEqual([]);
+  expect((await compareWithUproot(paths)).problems).toEqual([]);
 });
 
 test.skipIf(!hasPeers)('files that uproot writes agree with uproot', async () => {

@@ -66,6 +66,9 @@ const hit = (name, apply = (rule) => rule) => ({
   [`${name}.position`]: apply((i) => run(i, 2)),
 });
 
+/** Their inner lists are empty. */
+const nested = (name, sizes = () => []) => ({ [name]: () => [], [`${name}.sizes`]: sizes });
+
 const fourVector = (name, ...rules) =>
   Object.fromEntries(['fP.fX', 'fP.fY', 'fP.fZ', 'fE'].map((part, k) => [`${name}.${part}`, rules[k]]));
 const rising = [0, 1, 2, 3].map((k) => (i) => i + k);
@@ -85,8 +88,9 @@ const plain = {
     'mixed.b': (i) => run(i + 2, 2),
     'mixed.c': text,
     rvec: list,
+    ...nested('nested'),
   },
-  unreadable: { nested: /lists within a list/, partial: /it has 2 entries/ },
+  unreadable: { partial: /it has 2 entries/ },
 };
 
 export const sampleTrees = {
@@ -110,6 +114,10 @@ export const sampleTrees = {
       'event.jets': (i) => i % 4,
       ...fourVector('event.jets.p4', ...jet(1)),
       ...fourVector('event.jets.subjets', ...jet(2)),
+      ...nested(
+        'event.jets.tracks',
+        each(() => 0),
+      ),
       'event.jets.title': each(text),
       'event.jets.label': each(text),
       ...hit('left'),
@@ -123,7 +131,6 @@ export const sampleTrees = {
       'clones.fY': each(() => 0),
     },
     unreadable: {
-      'event.jets.tracks': /lists within a list/,
       whole: /whole objects \(Hit\)/,
       'clones.fBits': /status bits/,
     },
@@ -144,8 +151,9 @@ export const sampleNtuples = {
       ...hit('hits', each),
       late: (i) => (i < 31 ? 0 : i),
       lateList: (i) => (i < 31 ? [] : list(i)),
+      ...nested('nested'),
     },
-    unreadable: { nested: /lists within a list/, either: /type varies/ },
+    unreadable: { either: /type varies/ },
   },
 };
 

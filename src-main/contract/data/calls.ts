@@ -79,8 +79,10 @@ const editCalls = {
   ),
   /** Replaces the analysis. */
   openExample: call<Guessed>()(nothing),
-  /** Null removes the sample. Unlike a plain edit, this keeps the columns' roles in step and looks for leaks again. */
-  changeSample: call<Guessed>()(z.object({ name: z.string(), sample: sampleSchema.nullable() })),
+  /** Null removes the sample. Unlike a plain edit, this keeps the columns' roles in step and looks for leaks again. `friends` are FILE arguments to add to it. */
+  changeSample: call<Guessed>()(
+    z.object({ name: z.string(), sample: sampleSchema.nullable(), friends: z.array(z.string()).optional() }),
+  ),
   /** Puts the table's samples in the place of all. */
   setSamples: call<Guessed>()(z.object({ table: sampleTableSchema })),
   /** The column whose values name the processes, or with null the samples' groups. */

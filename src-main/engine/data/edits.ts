@@ -28,8 +28,8 @@ export function editApi(data: DataService): EditApi {
         await openFiles(draft, { paths: [example] });
       }),
 
-    changeSample: ({ name, sample }) =>
-      data.draft('Checking the samples', (draft) => changeSample(draft, name, sample)),
+    changeSample: ({ name, sample, friends }) =>
+      data.draft('Checking the samples', (draft) => changeSample(draft, name, sample, friends)),
     setSamples: ({ table }) => data.draft('Checking the samples', (draft) => setSamples(draft, table)),
     setGroupBy: ({ column }) => data.draft('Finding the processes', (draft) => setGroupBy(draft, column)),
     setVariations: ({ variations }) =>

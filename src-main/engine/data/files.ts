@@ -5,7 +5,7 @@ import { dataCalls, type FileApi } from '../../contract/data/calls.ts';
 import { InputError, parseInput } from '../../contract/errors.ts';
 import { matchInputs } from '../../jobs/apply/inputs.ts';
 import type { NamedModel } from '../../jobs/apply/pass.ts';
-import { tablesToScore, treesOfFile } from '../../jobs/apply/trees.ts';
+import { tablesToScore } from '../../jobs/apply/trees.ts';
 import { convertedTable } from '../../inspection/convert.ts';
 import { findFiles } from '../../io/files/find.ts';
 import { writeAllOrNone, writeText } from '../../io/files/atomic-write.ts';
@@ -14,7 +14,7 @@ import type { Workbench } from '../chosen-cut.ts';
 import { fileOfModel } from '../models.ts';
 import type { Job } from '../queue.ts';
 import { removeFolder } from '../workspace.ts';
-import { applyToProduction, firstReadable } from './production.ts';
+import { applyToProduction, firstToScore } from './production.ts';
 import type { Services } from './service.ts';
 
 /** A long job with a scratch folder. That is the parent's to remove, as a cancel kills the child. */
@@ -72,7 +72,7 @@ export function fileApi(engine: Workbench): FileApi {
       const { recipe, cut } = await data.import('readScoringRecipe', model);
       const { catalogue } = data.store;
       const tables = options.firstOnly
-        ? treesOfFile(await firstReadable(catalogue, options.paths), [recipe], options)
+        ? await firstToScore(catalogue, recipe, options)
         : await tablesToScore(catalogue, options.paths, [recipe], options);
       return { ...matchInputs(recipe, tables, options.renames), cut: model.cut ?? cut };
     },
@@ -87,7 +87,7 @@ export function fileApi(engine: Workbench): FileApi {
         ...(out === null ? [] : [out]),
         ...(ids ? [`${ids.stem}.signal.txt`, `${ids.stem}.background.txt`] : []),
       ];
-      const read = [...options.paths, ...(options.explain?.reference ?? [])];
+      const read = [...options.paths, ...options.friends, ...(options.explain?.reference ?? [])];
       const inputs = (await Promise.all(read.map(findFiles))).flat().map(({ path }) => path);
       for (const own of [options, ...options.alongside]) if ('path' in own.model) inputs.push(own.model.path);
       await guard.check(outputs, { inputs });

@@ -1,23 +1,32 @@
 // Scores a production file by file, so that a bad file costs only itself, and a second run only what is left.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, stat } from 'node:fs/promises';
+import { mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { sum } from 'd3-array';
 import manifest from '../../../package.json' with { type: 'json' };
-import { type AppliedProduction, type ProductionOrder, scoringOptionsSchema } from '../../contract/apply.ts';
+import {
+  type AppliedProduction,
+  type FileScores,
+  type ProductionOrder,
+  scoringOptionsSchema,
+} from '../../contract/apply.ts';
 import { CancelledError, fileError, InputError, toFailure } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
+import type { Recipe } from '../../contract/recipe.ts';
+import { isNetworkPath } from '../../contract/session.ts';
 import { writeAtomically } from '../../io/files/atomic-write.ts';
-import { findFiles } from '../../io/files/find.ts';
+import { findFiles, stampOf } from '../../io/files/find.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import type { TableFormat } from '../../io/write.ts';
 import type { FileOrder } from '../../jobs/apply/file.ts';
 import { requireNamed } from '../../jobs/apply/inputs.ts';
 import type { NamedModel } from '../../jobs/apply/pass.ts';
+import { besideFriends, treesOfFile } from '../../jobs/apply/trees.ts';
 import { mapAtOnce } from '../../numerics/slices.ts';
 import { digest } from '../../store/cache.ts';
 import type { Catalogue } from '../../store/catalogue.ts';
+import { pairFriends } from '../../store/friends.ts';
 import type { Job } from '../queue.ts';
 import { Journal } from './journal.ts';
 import type { DataService } from './service.ts';
@@ -73,9 +82,16 @@ async function* readable(
   }
 }
 
-export async function firstReadable(catalogue: Catalogue, paths: string[]): Promise<StoredTable[]> {
-  const { files } = await findInputs(paths);
-  return (await readable(catalogue, [...files.keys()]).next()).value;
+/** The tables to score in the first file that can be read. */
+export async function firstToScore(
+  catalogue: Catalogue,
+  recipe: Recipe,
+  order: Pick<ProductionOrder, 'paths' | 'friends' | 'trees' | 'renames'>,
+): Promise<StoredTable[]> {
+  const paths = [...(await findInputs(order.paths)).files.keys()];
+  const tables = treesOfFile((await readable(catalogue, paths).next()).value, [recipe], order);
+  const [pairs, { path }] = [await pairFriends(paths, order.friends), tables[0].location];
+  return besideFriends(catalogue, tables, new Map([[path, pairs.get(path) ?? []]]));
 }
 
 function commonFolder(paths: string[]): string {
@@ -111,10 +127,11 @@ function tasksFor(files: Map<string, Task['named']>, outDir: string, journal: Jo
   }));
 }
 
-/** The time of the last change of status cannot be set back, as that of the contents is by `cp -p` and rsync. */
-async function stampOf(path: string): Promise<number[] | null> {
-  const stats = await stat(path).catch(() => null);
-  return stats && [stats.size, stats.mtimeMs, stats.ctimeMs];
+async function hasSameFriends({ savedFriends = [] }: FileScores): Promise<boolean> {
+  const same = savedFriends.map(
+    async ({ path, stamp }) => !isNetworkPath(path) && String(await stampOf(path)) === stamp,
+  );
+  return (await Promise.all(same)).every(Boolean);
 }
 
 async function modelKey({ path, name, cut }: NamedModel): Promise<unknown> {
@@ -144,14 +161,27 @@ export async function applyToProduction(
   const { files, unmatched } = await findInputs(paths, (path) => journal.inputs.has(path));
   const tasks = tasksFor(files, outDir, journal);
 
+  const pairs = await pairFriends(
+    tasks.map(({ input }) => input),
+    order.friends,
+  );
+  const added = [...pairs.values()].flat();
+
   // Whatever refuses the whole run comes before any output is removed.
   for (const file of models) await job.inChild('readScoringRecipe', file);
-  await requireNamed(readable(data.store.catalogue, [...files.keys()], job.signal), options);
+  await requireNamed(
+    readable(
+      data.store.catalogue,
+      [...new Set([...files.keys(), ...added.map(({ path }) => path)])],
+      job.signal,
+    ),
+    options,
+  );
   for (const folder of new Set(tasks.map(({ output }) => dirname(output))))
     await mkdir(folder, { recursive: true }).catch((error: unknown) => {
       throw fileError(error, `Cannot make the folder ${folder}`);
     });
-  const inputs = [...tasks.map(({ input }) => input), ...models.map(({ path }) => path)];
+  const inputs = [...tasks.map(({ input }) => input), ...[...models, ...added].map(({ path }) => path)];
   await guard.check(
     tasks.map(({ output }) => output),
     { inputs },
@@ -163,9 +193,11 @@ export async function applyToProduction(
   const planned = await mapAtOnce(tasks, STATS_AT_ONCE, async (task) => {
     const { input, named, output } = task;
     const stamp = await stampOf(input);
-    const key = digest([common, input, named, stamp]);
+    const friends = (pairs.get(input) ?? []).map(async (friend) => [friend, await stampOf(friend.path)]);
+    const key = digest([common, input, named, stamp, ...(await Promise.all(friends))]);
     const scores = await journal.upToDate(output, key);
-    if (scores) outcomes.set(task, { input, output, kept: true, ...scores });
+    if (scores && (await hasSameFriends(scores)))
+      outcomes.set(task, { input, output, kept: true, ...scores });
     // It goes now, so that a failure or a cancel cannot leave old scores among new ones.
     else if (journal.entry(output)) await rm(output, { force: true });
     return { task, key, stamp, bytes: 1 + (stamp?.[0] ?? 0) };
@@ -191,6 +223,7 @@ export async function applyToProduction(
         const fileOrder = {
           input,
           named,
+          friends: pairs.get(input) ?? [],
           output: { path, format, copy },
           replaces,
           models,

@@ -5,6 +5,7 @@ import { isScaled } from '../../contract/evaluation.ts';
 import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { parseParticle, particleText } from '../../contract/particles.ts';
 import { parseSentinels, sentinelText } from '../../contract/recipe.ts';
+import { placeOf } from '../../contract/sources.ts';
 import { parseVariation, variationText } from '../../contract/variations.ts';
 import { enabledCuts } from '../../expressions/recipe.ts';
 import type { DataRequest } from '../../inspection/guesses/request.ts';
@@ -14,6 +15,7 @@ import {
   flag,
   type Flags,
   numberBetween,
+  type Pair,
   pairOf,
   parsePair,
   type ValuesOf,
@@ -40,8 +42,7 @@ const sourcesIn = (group: FileGroup, { events }: Action): Sample['sources'] =>
 const filesOf = (group: FileGroup, help: string): Flag & { takes: '<files...>' } =>
   flag('<files...>', help, {
     file: 'input',
-    print: (action) =>
-      sourcesIn(group, action).map(({ path, tree }) => (tree === null ? path : `${path}:${tree}`)),
+    print: (action) => sourcesIn(group, action).map(placeOf),
   });
 
 function parseNumbers(text: string, spelling: string, form: string, count?: number): number[] {
@@ -148,6 +149,16 @@ export const dataFlags = {
     parse: pairOf((cut) => ({ cut })),
     print: ({ events }) =>
       events?.samples.flatMap(({ name, cut }) => (cut === undefined ? [] : `${name}=${cut}`)),
+  }),
+  friend: flag('<sample=file>', "more columns for a sample's entries, from a friend tree or table", {
+    repeated: true,
+    file: 'input',
+    pathsOf: ([, files]: Pair) => [files],
+    parse: parsePair,
+    print: ({ events }) =>
+      events?.samples.flatMap(({ name, sources: [{ friends = [] }] }) =>
+        friends.map((friend) => `${name}=${placeOf(friend)}`),
+      ),
   }),
   groupBy: flag('<column>', 'the column whose values name the processes', {
     print: ({ events }) => events?.groupBy,
@@ -303,6 +314,7 @@ export function requestOf(
       label === undefined ? undefined : { column: label, signal: signalValue, background: backgroundValue },
     weight: flags.weight,
     sampleEdits: [...(flags.sampleWeight ?? []), ...(flags.scale ?? []), ...(flags.sampleCut ?? [])],
+    friends: flags.friend,
     groupBy: flags.groupBy,
     variations: flags.variation,
     eventId: flags.event,

@@ -108,6 +108,10 @@ const scoringFlags = {
   model: modelFile,
   paths: { ...inputFile, takes: '<files...>', help: dataFlags.files.help },
   rename: { ...dataFlags.rename, print: (action) => printRenames(applying(action).renames) },
+  friends: flag('<files...>', 'a friend for each of the files: files, folders or patterns', {
+    file: 'input',
+    print: (action) => applying(action).friends,
+  }),
   out: { ...outputFile, help: 'a .csv, .parquet or .root file' },
 } as const satisfies Flags;
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { emptyAnalysis, sourcesOf } from '../../contract/analysis.ts';
+import { emptyAnalysis, locationsOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { SessionApi, SessionState, Views } from '../../contract/session.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
@@ -124,7 +124,7 @@ export class Saving {
   #copyParquetFiles(): void {
     const { session, data, folder } = this.engine;
     const { catalogue } = data.store;
-    const paths = new Set(sourcesOf(session.analysis).map(({ path }) => path));
+    const paths = new Set(locationsOf(session.analysis).map(({ path }) => path));
     const tables = catalogue.tables.filter(
       ({ location: { path } }) => paths.has(path) && !isDropped(folder, path),
     );

@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Analysis, sourcesOf } from '../../contract/analysis.ts';
+import { group } from 'd3-array';
+import { type Analysis, locationsOf } from '../../contract/analysis.ts';
 import { CancelledError, InputError, toFailure } from '../../contract/errors.ts';
 import type { Views } from '../../contract/session.ts';
 import { partPaths, RUNS_FOLDER, sessionHeader, type SessionIndex } from '../../formats/session-file.ts';
@@ -21,8 +22,13 @@ export interface SavedParts extends Workbench {
 
 /** The analyses with their tables, and no runs. */
 export function bareIndex({ data }: SavedParts, analyses: Analysis[]): SessionIndex {
-  const paths = new Set(analyses.flatMap(sourcesOf).map(({ path }) => path));
-  const tables = data.store.catalogue.tables.filter(({ location }) => paths.has(location.path));
+  const { tables: all } = data.store.catalogue;
+  const paths = new Set(analyses.flatMap(locationsOf).map(({ path }) => path));
+  const byPath = group(all, ({ location }) => location.path);
+  for (const path of paths)
+    for (const { info } of byPath.get(path) ?? [])
+      for (const friend of info.friends ?? []) paths.add(friend.path);
+  const tables = all.filter(({ location }) => paths.has(location.path));
   return { ...sessionHeader, analyses, tables, runs: [], auto: [], views: {} };
 }
 
@@ -61,7 +67,7 @@ function runsOf(index: SessionIndex, workspace: string, name: string): RunRecord
   };
   // A source without its table would be read from wherever the session says, unasked.
   const stored = new Set(index.tables.map(({ location }) => location.path));
-  if (index.analyses.flatMap(sourcesOf).some(({ path }) => !stored.has(path)))
+  if (index.analyses.flatMap(locationsOf).some(({ path }) => !stored.has(path)))
     damaged('some of its events are missing');
 
   const records = new Map<string, RunRecord>();

@@ -1,23 +1,27 @@
 // The original files of a session, which may have changed or moved since their events were read.
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { sourcesOf } from '../../contract/analysis.ts';
+import { locationsOf, sourcesOf } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import { isNetworkPath, type SourceChange } from '../../contract/session.ts';
 import type { ColumnStore } from '../../store/queries.ts';
 import { fingerprintOf } from '../../io/files/find.ts';
 import { type Origin, originOf, type StoredTable } from '../../io/parquet/parts.ts';
+import { membersOf } from '../../store/joined.ts';
 import { hasSameEvents } from '../../store/same-events.ts';
 import { withPaths } from '../../formats/analysis-file.ts';
 import type { Workbench } from '../chosen-cut.ts';
 
 export async function sourceChanges({ session, data }: Workbench): Promise<SourceChange[]> {
   const { catalogue } = data.store;
-  const known = new Map(sourcesOf(session.analysis).map((source) => [source.path, catalogue.table(source)]));
+  const tables = sourcesOf(session.analysis).flatMap((source) => membersOf(catalogue.table(source)));
+  const known = new Map(tables.map((table) => [table.location.path, table]));
+  const named = new Set(locationsOf(session.analysis).map(({ path }) => path));
   const changes = [...known].map(async ([path, table]): Promise<SourceChange[]> => {
     if (isNetworkPath(path)) return [];
     const now = await fingerprintOf(path).catch(() => null);
-    if (isDeepStrictEqual(now, table.fingerprint)) return [];
+    // A saved friend cannot be pointed elsewhere. It is looked for again when its tree has been found.
+    if (isDeepStrictEqual(now, table.fingerprint) || (!now && !named.has(path))) return [];
     const change = now ? 'changed' : 'missing';
     return [(await catalogue.holds(table)) ? { path, change } : { path, change, isNeeded: true }];
   });
@@ -51,7 +55,7 @@ export async function reloadSources(bench: Workbench, moved: { from: string; to:
   const { session, data } = bench;
   const { catalogue } = data.store;
   const newPaths = new Map(moved.map(({ from, to }) => [from, resolve(to)]));
-  const stray = moved.find(({ from }) => !sourcesOf(session.analysis).some(({ path }) => path === from));
+  const stray = moved.find(({ from }) => !locationsOf(session.analysis).some(({ path }) => path === from));
   if (stray) throw new InputError(`The analysis does not read ${stray.from}.`);
   const changed = (await sourceChanges(bench)).filter(
     ({ path, change }) => change === 'changed' && !newPaths.has(path),

@@ -7,13 +7,13 @@ import { withSamplesChanged } from '../../contract/evaluation.ts';
 import type { SampleTable } from '../../contract/sample-table.ts';
 import { listed } from '../../contract/wording.ts';
 import { columnsOf } from '../../expressions/names.ts';
-import { namedColumns } from '../../store/recipe-sql.ts';
+import { namedColumns } from '../../store/named-columns.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { guessLackingLabel } from '../guesses/classes.ts';
 import { guessFeatures } from '../guesses/features.ts';
 import { completeLabel } from '../guesses/label.ts';
 import { adoptNewColumns, adoptRows, adoptTexts, columnNames } from '../guesses/open.ts';
-import { sayScales } from '../guesses/samples.ts';
+import { addFriends, sayScales } from '../guesses/samples.ts';
 import { addTable } from '../sample-table/add.ts';
 
 /** Empties an analysis of its events. How models are trained and judged is kept. */
@@ -51,7 +51,12 @@ function forgetLostColumns(draft: Draft, earlier: ReadonlySet<string>): void {
   });
 }
 
-export async function changeSample(draft: Draft, name: string, changed: Sample | null): Promise<void> {
+export async function changeSample(
+  draft: Draft,
+  name: string,
+  changed: Sample | null,
+  friends: string[] = [],
+): Promise<void> {
   const index = draft.analysis.samples.findIndex((sample) => sample.name === name);
   if (index < 0) throw new InputError(`There is no sample "${name}".`);
   const samples = draft.analysis.samples.toSpliced(index, 1, ...(changed ? [changed] : []));
@@ -62,6 +67,7 @@ export async function changeSample(draft: Draft, name: string, changed: Sample |
     samples,
     evaluation: withSamplesChanged(draft.analysis, samples, [[name, changed?.name ?? null]]),
   });
+  if (changed && friends.length > 0) await addFriends(draft, [changed], friends);
   await draft.events.readTotals();
   forgetLostColumns(draft, earlier);
   if (changed) await guessLackingLabel(draft, [changed.name]);

@@ -5,7 +5,7 @@ import type { Finding } from '../../contract/findings.ts';
 import { counted, listed } from '../../contract/wording.ts';
 import { columnsOf, renameColumns } from '../../expressions/names.ts';
 import { parseExpression } from '../../expressions/parse.ts';
-import { numberIn, partsOf } from '../../expressions/syntax.ts';
+import { isIndexed, numberIn, partsOf } from '../../expressions/syntax.ts';
 import type { Events } from '../../selection/events.ts';
 import { extremesBehind } from '../extremes.ts';
 import { eachRow, selectionOf } from '../../selection/selection.ts';
@@ -80,7 +80,7 @@ export async function* formulasOnSentinels(events: Events): AsyncIterable<Findin
     const { name, expression } = formula;
     const columns = exposedColumns(analysis, expression);
     // A formula that only picks an element passes the sentinel on, and there may be hundreds of those.
-    const picks = parseExpression(expression).kind === 'element';
+    const picks = isIndexed(parseExpression(expression));
     if (columns.length === 0 || picks || events.column(name).type === 'text') continue;
     const rows = await rowsAffected(events, formula, columns);
     if (rows === 0) continue;

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { groups } from 'd3-array';
 import type { Analysis, Sample } from '../../contract/analysis.ts';
 import { indicatorsOf } from '../../contract/data/categories.ts';
 import { defineFormula } from '../../contract/data/edits.ts';
@@ -24,7 +25,7 @@ import { guessFeatures, guessSentinels, usableColumns } from './features.ts';
 import { completeLabel, type Label } from './label.ts';
 import { columnNames } from './open.ts';
 import { fileStem } from './sample-names.ts';
-import { addSamples, alignSpellings, type FileGroup, sayScales } from './samples.ts';
+import { addFriends, addSamples, alignSpellings, type FileGroup, sayScales } from './samples.ts';
 
 /** A request is an analysis as the command line states it. Whatever is left undefined is guessed. */
 export interface DataRequest {
@@ -43,6 +44,8 @@ export interface DataRequest {
   label?: Pick<Label, 'column'> & Partial<Label>;
   weight?: string;
   sampleEdits: [sample: string, edit: Partial<Sample>][];
+  /** Each is a FILE argument. */
+  friends?: [sample: string, files: string][];
   groupBy?: string;
   variations?: Analysis['variations'];
   /** These hold names or `*` patterns. */
@@ -73,7 +76,7 @@ function renumber(draft: Draft, numbers: number[]): void {
   });
 }
 
-function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
+function samplesCalled(draft: Draft, wanted: string): Sample[] {
   const { samples } = draft.analysis;
   const ways: ((sample: Sample) => boolean)[] = [
     ({ name }) => name === wanted,
@@ -90,6 +93,11 @@ function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
       )}.`,
     );
   }
+  return found;
+}
+
+function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
+  const found = samplesCalled(draft, wanted);
   draft.editSamples((sample) => found.includes(sample) && edit);
 }
 
@@ -97,21 +105,21 @@ function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
 async function addAll(draft: Draft, request: DataRequest): Promise<[SampleRow[], undecided: string[]]> {
   const { variations } = request;
   const paths = [...request.tables];
-  const groups: FileGroup[] = [];
+  const fileGroups: FileGroup[] = [];
   for (const group of request.groups) {
     const { tables, others } = await sortOutTables(group.paths);
     paths.push(...tables);
-    groups.push({ ...group, paths: others, variations });
+    fileGroups.push({ ...group, paths: others, variations });
   }
   const rows: SampleRow[] = [];
   for (const path of paths)
     rows.push(...(await addTable(draft, await readSampleTable(path), { variations })));
-  const added = await addSamples(draft, groups);
+  const added = await addSamples(draft, fileGroups);
   // Yields and cuts were given before the files were read, and perhaps under a sample's other name.
   const known = new Set(draft.analysis.samples.map(groupName));
   const renames = new Map([...draft.otherNames].filter(([other]) => !known.has(other)));
   draft.edit({ evaluation: withRenames(draft.analysis.evaluation, renames) });
-  return [rows, added.filter((_, index) => !groups[index].role).flat()];
+  return [rows, added.filter((_, index) => !fileGroups[index].role).flat()];
 }
 
 /** A label given as an expression becomes a formula. */
@@ -203,6 +211,12 @@ async function setFeatures(draft: Draft, request: DataRequest, named: string[]):
 export async function loadRequest(draft: Draft, request: DataRequest): Promise<void> {
   const [rows, undecided] = await addAll(draft, request);
   const { guess, sourceNumbers } = request;
+  for (const [name, same] of groups(request.friends ?? [], ([sample]) => sample))
+    await addFriends(
+      draft,
+      samplesCalled(draft, name),
+      same.map(([, files]) => files),
+    );
   if (sourceNumbers) renumber(draft, sourceNumbers);
   renameColumns(draft, request.renames);
   if (guess) alignSpellings(draft, new Set());

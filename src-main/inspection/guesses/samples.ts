@@ -6,6 +6,7 @@ import { listed } from '../../contract/wording.ts';
 import { requireRoom } from '../../selection/identity.ts';
 import { describeSum } from '../../selection/weights.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
+import { befriend } from '../../store/friends.ts';
 import type { Draft } from './draft.ts';
 import { classHint, spellingOf, useHint } from '../../selection/names.ts';
 import { commonName, fileStem, freeName, namesFor, type Unnamed } from './sample-names.ts';
@@ -154,6 +155,21 @@ export async function addSamples(draft: Draft, fileGroups: FileGroup[]): Promise
   for (const [index, { paths }] of fileGroups.entries()) sayTrees(draft, byGroup[index], paths, found[index]);
   finishAdding(draft, names);
   return byGroup;
+}
+
+/** Gives the samples' files, taken together, the friends that the FILE arguments name. */
+export async function addFriends(draft: Draft, samples: Sample[], files: string[]): Promise<void> {
+  const { store, work } = draft.events;
+  const befriended = await befriend(
+    store.catalogue,
+    samples.flatMap(({ sources }) => sources),
+    files,
+    work.signal,
+  );
+  const byNumber = new Map(befriended.map((source) => [source.number, source]));
+  draft.editSamples(({ sources }) => ({
+    sources: sources.map((source) => byNumber.get(source.number) ?? source),
+  }));
 }
 
 /** Joins columns that differ only in case or punctuation, as jet1_pt and jet_1_pt, where no file has both. */

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { type Sample, sampleSchema, type Source, summedExpression } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { SampleTable } from '../../contract/sample-table.ts';
-import type { Location } from '../../contract/sources.ts';
+import { type Location, placeOf } from '../../contract/sources.ts';
 import { listed } from '../../contract/wording.ts';
 import { columnsBehind } from '../../expressions/recipe.ts';
 import { findFiles } from '../../io/files/find.ts';
@@ -12,7 +12,8 @@ import type { StoredTable } from '../../io/parquet/parts.ts';
 import { checkGeneratedSum, requireInSample } from '../../selection/check.ts';
 import { compact } from '../../selection/names.ts';
 import { sampleWeights } from '../../selection/weights.ts';
-import { namedColumns } from '../../store/recipe-sql.ts';
+import { befriend } from '../../store/friends.ts';
+import { namedColumns } from '../../store/named-columns.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { finishAdding } from '../guesses/samples.ts';
 import { chooseTables, type Wanted } from '../guesses/trees.ts';
@@ -63,7 +64,15 @@ async function openRows({ events }: Draft, rows: SampleRow[], folder: string): P
   }
 }
 
-const placeOf = ({ path, tree }: Location): string => (tree === null ? path : `${path}:${tree}`);
+async function withOwnFriends(
+  { events }: Draft,
+  sources: Source[],
+  row: SampleRow,
+  folder: string,
+): Promise<Source[]> {
+  const alone = sources.map(({ path, tree, number }) => ({ path, tree, number }));
+  return befriend(events.store.catalogue, alone, await argumentsOf(row.friends, folder), events.work.signal);
+}
 
 /** Samples may share a file only to take different events from it. */
 function refuseDoubleCounting(row: SampleRow, { sources, cut }: Sample, others: Map<string, string>): void {
@@ -120,13 +129,17 @@ export async function addTable(
     if (samples.some((other) => other.name === name))
       throw row.refusal('name', `There is a sample "${name}" already.`);
     const former = formerOf(row);
-    const sources = await inCell(row, 'files', () => {
+    const own = await inCell(row, 'files', () => {
       if (former && isSettled(row)) return former.sources;
       const wanted = { role, variations: variations ?? draft.analysis.variations };
       const tables = chooseTables(found[fresh.indexOf(row)], wanted, [...inUse]).flat(2);
       if (tables.length === 0) throw new InputError('It names no file.');
       return [...new Set(tables)].map(({ location }) => sourceAt(location));
     });
+    const keepsFriends = isSettled(row) && row.was?.friends === row.friends;
+    const sources = keepsFriends
+      ? own
+      : await inCell(row, 'friends', () => withOwnFriends(draft, own, row, table.folder));
     const scale = role === 'data' && former?.role === 'data' ? former.scale : undefined;
     const sample = sampleSchema.parse({ ...former, ...row.sample, sources, scale });
     refuseDoubleCounting(row, sample, owners);

@@ -16,6 +16,7 @@ import { compact } from '../../selection/names.ts';
 export interface SampleRow extends Pick<SampleTable['rows'][number], 'number' | 'was'> {
   sample: Pick<Sample, 'name' | 'role' | 'group' | 'scale' | 'weight' | 'cut' | 'constants'>;
   files: string;
+  friends: string;
   /** An error about its cell in a column of the table's own, or in a constant's. */
   refusal(column: string, cause: string): InputError;
 }
@@ -180,6 +181,6 @@ export function sampleRows(table: SampleTable): SampleRow[] {
       cut: given('cut'),
       constants: own.length > 0 ? own : undefined,
     };
-    return { number, was, sample, files: text('files'), refusal };
+    return { number, was, sample, files: text('files'), friends: given('friends') ?? '', refusal };
   });
 }

@@ -1,10 +1,11 @@
 // The open samples as a table that would give them again.
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { groups } from 'd3-array';
+import { groups, range } from 'd3-array';
 import { type Analysis, type Sample, sourcesOf } from '../../contract/analysis.ts';
 import { SAMPLE_COLUMNS, type SampleTable } from '../../contract/sample-table.ts';
 import { isNetworkPath } from '../../contract/session.ts';
+import { type Location, placeOf } from '../../contract/sources.ts';
 import { findFiles } from '../../io/files/find.ts';
 import { sharedStart } from '../guesses/sample-names.ts';
 
@@ -29,16 +30,24 @@ async function shortened(paths: string[]): Promise<string[]> {
     : paths;
 }
 
+const argumentFor = ({ path, tree }: Location, folder: string): string =>
+  placeOf({ path: relative(folder, path).replaceAll(sep, '/'), tree });
+
 async function filesCell({ sources }: Sample, folder: string): Promise<string> {
   const alike = groups(sources, ({ path, tree }) => `${dirname(path)}:${tree}`);
   const pieces = alike.map(async ([, same]) => {
     const [{ tree }] = same;
     const paths = await shortened(same.map(({ path }) => path));
-    return paths.map(
-      (path) => relative(folder, path).replaceAll(sep, '/') + (tree === null ? '' : `:${tree}`),
-    );
+    return paths.map((path) => argumentFor({ path, tree }, folder));
   });
   return (await Promise.all(pieces)).flat().join('; ');
+}
+
+/** Every file's first friend, then every file's second. */
+function friendsCell({ sources }: Sample, folder: string): string {
+  const most = Math.max(...sources.map(({ friends = [] }) => friends.length));
+  const friends = range(most).flatMap((at) => sources.flatMap((source) => source.friends?.[at] ?? []));
+  return friends.map((friend) => argumentFor(friend, folder)).join('; ');
 }
 
 /** A plain factor is a cross section with a luminosity and a sum of 1. */
@@ -56,12 +65,13 @@ export async function tableOfSamples(analysis: Analysis): Promise<SampleTable> {
   const rows = samples.map(async (sample, index) => {
     const { name, role, group, weight, cut } = sample;
     const files = await filesCell(sample, folder);
+    const friends = friendsCell(sample, folder);
     const values = constants.map((wanted) => sample.constants?.find((own) => own.name === wanted)?.value);
-    const cells = [name, files, role, group, ...scaleCells(sample), weight, cut, ...values];
+    const cells = [name, files, role, group, ...scaleCells(sample), weight, cut, friends, ...values];
     return {
       number: index + 1,
       cells: cells.map((cell) => String(cell ?? '')),
-      was: { name, folder, files },
+      was: { name, folder, files, friends },
     };
   });
   return {

@@ -90,3 +90,9 @@ export async function fingerprintOf(path: string): Promise<Fingerprint> {
   }
   return { bytes: stats.size, modified: stats.mtimeMs };
 }
+
+/** The time of the last change of status cannot be set back, as that of the contents is by `cp -p` and rsync. */
+export async function stampOf(path: string): Promise<number[] | null> {
+  const stats = await stat(path).catch(() => null);
+  return stats && [stats.size, stats.mtimeMs, stats.ctimeMs];
+}

@@ -1,12 +1,23 @@
 import { readFile } from 'node:fs/promises';
 import type { z } from 'zod';
-import type { ColumnInfo, storedTableSchema } from '../../contract/sources.ts';
+import type { ColumnInfo, storedTableSchema, WithFriends } from '../../contract/sources.ts';
 import type { Extent } from '../../kernels/stored.ts';
 import { quotePath, sqlType } from '../../expressions/sql.ts';
 import { getOrInsert } from '../../numerics/memo.ts';
 
-export type StoredTable = z.infer<typeof storedTableSchema>;
-export type TableParts = Pick<StoredTable, 'info' | 'parts'>;
+export interface StoredTable extends z.infer<typeof storedTableSchema> {
+  location: WithFriends;
+  /** What store/joined.ts has made it of. Only the tables as their files have them are saved. */
+  joined?: {
+    own: StoredTable;
+    friends: StoredTable[];
+    /** The friends' columns under names that start with the friends' own. */
+    unlisted: ColumnInfo[];
+    /** By its name here, where a friend's column is. */
+    owners: Map<string, { table: StoredTable; name: string }>;
+  };
+}
+export type TableParts = Pick<StoredTable, 'info' | 'parts' | 'joined'>;
 export type Origin = Pick<StoredTable, 'location' | 'fingerprint'>;
 export type Fingerprint = StoredTable['fingerprint'];
 export type Part = StoredTable['parts'][number];
@@ -53,7 +64,12 @@ function partValue({ inPlace }: Part, alias: string, place: PartColumn, column: 
     column.type.startsWith('float') ? `nullif(${value}::${type}, 'nan'::${type})` : `${value}::${type}`;
   const outer = extract(field, members.slice(0, listDepth));
   if (!column.list) return clean(outer);
-  return `coalesce(list_transform(${outer}, lambda x: ${clean(extract('x', members.slice(listDepth)))}), [])`;
+  const each = (list: string, value: string): string =>
+    `coalesce(list_transform(${list}, lambda x: ${value}), [])`;
+  const item = extract('x', members.slice(listDepth, place.innerDepth));
+  if (place.innerDepth === undefined) return each(outer, clean(item));
+  if (place.isSizes) return each(outer, `coalesce(len(${item}), 0)::INTEGER`);
+  return each(`flatten(${each(outer, item)})`, clean(extract('x', members.slice(place.innerDepth))));
 }
 
 /** Fields are renamed by position, as their own names may differ only in case, or hide `file_row_number`. */
@@ -63,9 +79,11 @@ function partScan({ path, fields }: Part, alias: string): string {
 }
 
 /** A subquery of `entry` (BIGINT, from 0, in order) and the columns under their `storedName`s. NaN is NULL. */
-export function tableRelation({ info, parts }: TableParts, names: readonly string[]): string {
+export function tableRelation({ info, parts, joined }: TableParts, names: readonly string[]): string {
   if (names.length === 0) return `(SELECT range AS entry FROM range(${info.entries}))`;
-  const columns = new Map(info.columns.map((column) => [column.name, column]));
+  const columns = new Map(
+    [...info.columns, ...(joined?.unlisted ?? [])].map((column) => [column.name, column]),
+  );
   const places = new Map(parts.flatMap((part) => part.columns.map((place) => [place.name, { part, place }])));
   const aliases = new Map<Part, string>();
   const values = names.map((name, index) => {

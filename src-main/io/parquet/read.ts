@@ -1,6 +1,6 @@
-import { type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
+import { type DuckDBType, DuckDBTypeId, INTEGER } from '@duckdb/node-api';
 import { InputError } from '../../contract/errors.ts';
-import type { TableInfo, ValueType } from '../../contract/sources.ts';
+import { SIZES, type TableInfo, type ValueType } from '../../contract/sources.ts';
 import { Database } from '../duckdb/database.ts';
 import { quotePath } from '../../expressions/sql.ts';
 import type { PartColumn, TableParts } from './parts.ts';
@@ -45,7 +45,13 @@ function leavesOf(type: DuckDBType, place: PartColumn): Leaf[] {
   if (type.typeId === DuckDBTypeId.LIST && place.listDepth === undefined) {
     return leavesOf(type.valueType, { ...place, listDepth: members.length });
   }
-  return [{ place, type }];
+  if (type.typeId === DuckDBTypeId.LIST && place.innerDepth === undefined)
+    return leavesOf(type.valueType, { ...place, innerDepth: members.length });
+  if (place.innerDepth === undefined || !VALUE_TYPES[type.typeId]) return [{ place, type }];
+  return [
+    { place, type },
+    { place: { ...place, name: place.name + SIZES, isSizes: true }, type: INTEGER },
+  ];
 }
 
 /** As written. DuckDB's own names for `pt` and `Pt` are `pt` and `Pt_1`. */
@@ -96,7 +102,7 @@ export async function openParquet(path: string, folder: string): Promise<TablePa
       info.columns.push({ name, type: valueType, list: place.listDepth !== undefined });
       columns.push({ ...place, name });
     } else {
-      const holds = type.typeId === DuckDBTypeId.LIST ? 'lists of lists' : `values of type ${type}`;
+      const holds = type.typeId === DuckDBTypeId.LIST ? 'lists three deep' : `values of type ${type}`;
       info.unreadable.push({ name, reason: `it holds ${holds}` });
     }
   }

@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
 import type { Location, TableInfo, Total } from '../../contract/sources.ts';
 import { checkTableCount } from '../limits.ts';
 import type { Batch } from '../batch.ts';
@@ -47,6 +48,10 @@ function findColumns(table: RootTable, tree: string, names: readonly string[]): 
   });
 }
 
+/** ROOT would look in the working folder, but that has nothing to do with the file. */
+const friendPath = (own: string, saved: string): string =>
+  saved ? resolve(dirname(own), saved.replace(/^file:(\/\/)?/, '')) : resolve(own);
+
 /** A ROOT file's columns are decoded only when they are wanted. */
 export const rootReader = {
   /** The tables in the file. Where there are none, the error says what the file does hold. */
@@ -63,8 +68,9 @@ export const rootReader = {
       for (const [tree, openTable] of tables) {
         const table = await openTable();
         totals.push(...(await treeTotals(tree, table)));
-        const columns = table.columns.map(({ name, type, list }) => ({ name, type, list }));
-        described.push({ tree, ...table, columns });
+        const columns = table.columns.map(({ open: _, ...column }) => column);
+        const friends = table.friends?.map((friend) => ({ ...friend, path: friendPath(path, friend.path) }));
+        described.push({ tree, ...table, columns, ...(friends && { friends }) });
       }
       return totals.length > 0 ? described.map((info) => ({ ...info, totals })) : described;
     } catch (error) {

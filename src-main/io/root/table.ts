@@ -17,10 +17,13 @@ export interface Column extends ColumnInfo {
   open(): Promise<Stream>;
 }
 
-export const NESTED_LISTS = 'each event holds lists within a list';
+export const NESTED_LISTS = 'each event holds lists within a list, in a way that is not read';
 
 /** A TTree or an RNTuple. */
-export type RootTable = Pick<TableInfo, 'entries' | 'weight' | 'unreadable'> & { columns: Column[] };
+export type RootTable = Pick<
+  TableInfo,
+  'entries' | 'weight' | 'unreadable' | 'friends' | 'aliases' | 'isIndexed'
+> & { columns: Column[] };
 
 /** Entries that are stored together: a basket or a page. */
 export interface Segment {

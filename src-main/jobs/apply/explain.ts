@@ -21,7 +21,7 @@ import type { MoreColumns } from './scorer.ts';
 import { type Inputs, ScoringSource } from './source.ts';
 import { tablesToScore } from './trees.ts';
 
-type Options = Pick<ApplyOptions, 'paths' | 'renames'> & NonNullable<ApplyOptions['explain']>;
+type Options = Pick<ApplyOptions, 'paths' | 'friends' | 'renames'> & NonNullable<ApplyOptions['explain']>;
 
 const LEAST_COMPARED = 2;
 
@@ -29,10 +29,11 @@ const LEAST_COMPARED = 2;
 async function sampleOf(
   store: ColumnStore,
   recipe: Recipe,
-  { paths, reference, renames }: Options,
+  { paths, friends, reference, renames }: Options,
 ): Promise<Frame> {
   const tables = await tablesToScore(store.catalogue, reference.length > 0 ? reference : paths, [recipe], {
     trees: [],
+    friends: reference.length > 0 ? [] : friends,
     renames,
   });
   checkInputs(recipe, tables, renames);

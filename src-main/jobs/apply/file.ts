@@ -5,22 +5,28 @@ import { sum } from 'd3-array';
 import type { FileScores, ScoringOptions } from '../../contract/apply.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
+import { isNetworkPath } from '../../contract/session.ts';
+import type { Location } from '../../contract/sources.ts';
 import { counted, listed } from '../../contract/wording.ts';
 import type { Batch, Table } from '../../io/batch.ts';
+import { stampOf } from '../../io/files/find.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import { copyWithBranches } from '../../io/root/write/copy.ts';
 import { writeFriendTrees } from '../../io/root/write/index.ts';
 import { type TableFormat, writeTable } from '../../io/write.ts';
+import { membersOf } from '../../store/joined.ts';
 import type { ColumnStore } from '../../store/queries.ts';
 import { scoringStore } from './index.ts';
 import { scoringRecipe } from './inputs.ts';
 import { applicableTo, type NamedModel, openModel, type OpenModel, ScoringPass, suffixesIn } from './pass.ts';
-import { treesOfFile } from './trees.ts';
+import { besideFriends, treesOfFile } from './trees.ts';
 
 export interface FileOrder {
   input: string;
   /** Those named after a colon, with null for the file as a whole. */
   named: (string | null)[];
+  /** The files of the friends that the user has added. */
+  friends: Location[];
   output: { path: string; format: TableFormat; copy: boolean };
   /** The file that the output is to replace, where no earlier run is known to have written it. */
   replaces: string | null;
@@ -93,7 +99,8 @@ async function planFile(order: FileOrder, own: Bench): Promise<{ passes: Scoring
   );
   const recipes = models.map(({ model }) => scoringRecipe(model));
   const usual = order.named.includes(null) ? treesOfFile(all, recipes, order.options) : [];
-  const tables = all.filter((table) => named.includes(table) || usual.includes(table));
+  const chosen = all.filter((table) => named.includes(table) || usual.includes(table));
+  const tables = await besideFriends(store.catalogue, chosen, new Map([[input, order.friends]]));
   const isRoot = output.format === 'root';
   if (!isRoot && tables.length > 1) {
     const trees = tables.map(({ info }) => String(info.tree));
@@ -120,6 +127,17 @@ async function planFile(order: FileOrder, own: Bench): Promise<{ passes: Scoring
     return pass;
   });
   return { passes, notes: [...new Set(notes)] };
+}
+
+/** One that is missing counts too, as its columns may hide another's once it is there. */
+function savedFriendsOf(
+  passes: ScoringPass[],
+  input: string,
+): Promise<NonNullable<FileScores['savedFriends']>> {
+  const members = passes.flatMap(({ tables }) => tables.flatMap(membersOf));
+  const paths = new Set(members.flatMap(({ info }) => info.friends ?? []).map(({ path }) => path));
+  const others = [...paths].filter((path) => path !== input && !isNetworkPath(path));
+  return Promise.all(others.map(async (path) => ({ path, stamp: String(await stampOf(path)) })));
 }
 
 async function writeFile(
@@ -151,6 +169,7 @@ export async function scoreFile(order: FileOrder, report: Report): Promise<FileA
   let isWriting = false;
   try {
     const { passes, notes } = await planFile(order, own);
+    const savedFriends = await savedFriendsOf(passes, order.input);
     isWriting = true;
     await writeFile(order, own, passes, report);
     isWriting = false;
@@ -160,7 +179,7 @@ export async function scoreFile(order: FileOrder, report: Report): Promise<FileA
       ...counts,
       columns: added.map(({ name }) => name),
     }));
-    return { trees, notes };
+    return { trees, notes, ...(savedFriends.length > 0 && { savedFriends }) };
   } catch (error) {
     // Streams that were cut short hold their files until the process ends.
     if (isWriting || !(error instanceof InputError)) throw error;

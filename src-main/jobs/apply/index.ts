@@ -22,7 +22,7 @@ import { givenSuffixes, requireNamed, scoringRecipe } from './inputs.ts';
 import { applicableTo, type NamedModel, openModel, ScoringPass } from './pass.ts';
 import { tablesToScore } from './trees.ts';
 
-interface ApplyJob extends ScoringOptions, Pick<ApplyOptions, 'paths' | 'explain'> {
+interface ApplyJob extends ScoringOptions, Pick<ApplyOptions, 'paths' | 'friends' | 'explain'> {
   models: NamedModel[];
   /** A private folder, which the parent removes. */
   scratch: string;

@@ -12,7 +12,7 @@ import type { Events } from '../../selection/events.ts';
 import { eventIdColumns, runColumns } from '../../selection/names.ts';
 import { matchColumns, unknownColumn } from '../../expressions/patterns.ts';
 import { recipeInputs } from '../../expressions/recipe.ts';
-import { type NamedColumns, namedColumns } from '../../store/recipe-sql.ts';
+import { type NamedColumns, namedColumns } from '../../store/named-columns.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import { isInteger } from '../../store/schema.ts';
 
@@ -26,9 +26,13 @@ export function scoringRecipe({ recipe, classifier }: Model): Recipe {
 }
 
 /** The user's renames come after the model's own, and so win. */
-export function columnsFor({ info }: StoredTable, recipe: Recipe, renames: Renames): NamedColumns {
+export function columnsFor({ info, joined }: StoredTable, recipe: Recipe, renames: Renames): NamedColumns {
   const byUser = new Set(renames.map(({ to }) => to));
-  return namedColumns(info.columns, [...recipe.renames.filter(({ to }) => !byUser.has(to)), ...renames]);
+  return namedColumns(
+    info.columns,
+    [...recipe.renames.filter(({ to }) => !byUser.has(to)), ...renames],
+    joined?.unlisted,
+  );
 }
 
 /**

@@ -10,7 +10,8 @@ import type { ColumnStore } from '../../store/queries.ts';
 import { matchColumns } from '../../expressions/patterns.ts';
 import { sqlType } from '../../expressions/sql.ts';
 import type { Batch, BatchColumn } from '../../io/batch.ts';
-import { type NamedColumns, RecipeSql } from '../../store/recipe-sql.ts';
+import { type NamedColumns, throughAliases } from '../../store/named-columns.ts';
+import { RecipeSql } from '../../store/recipe-sql.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import { columnsFor } from './inputs.ts';
 
@@ -95,7 +96,10 @@ export class ScoringSource {
     this.#columns =
       suffix === null ? nominal : underSuffix(nominal, table.info.columns, suffix, recipe.eventId);
     this.isShifted =
-      suffix !== null && recipeInputs(recipe).some((name) => this.#columns.get(name) !== nominal.get(name));
+      suffix !== null &&
+      throughAliases(nominal, recipeInputs(recipe)).some(
+        (name) => this.#columns.get(name) !== nominal.get(name),
+      );
     this.#asStored = new Map(table.info.columns.map((column) => [column.name, column]));
     const numbers = watched.filter(
       (name) => !['text', 'bool'].includes(this.#columns.get(name)?.type ?? 'text'),

@@ -5,6 +5,7 @@ import type { ScoringOptions } from '../../contract/apply.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Recipe } from '../../contract/recipe.ts';
+import type { Location } from '../../contract/sources.ts';
 import { usualTrees, variedTree } from '../../contract/variations.ts';
 import { listed } from '../../contract/wording.ts';
 import { matchesPattern } from '../../expressions/patterns.ts';
@@ -12,6 +13,7 @@ import { recipeInputs, storedBehind } from '../../expressions/recipe.ts';
 import { chooseTables } from '../../inspection/guesses/trees.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import type { Catalogue } from '../../store/catalogue.ts';
+import { pairFriends, withFriends } from '../../store/friends.ts';
 import { columnsFor } from './inputs.ts';
 
 type Choice = Pick<ScoringOptions, 'trees' | 'renames'> & Partial<Pick<ScoringOptions, 'variations'>>;
@@ -75,7 +77,7 @@ export async function tablesToScore(
   catalogue: Catalogue,
   paths: string[],
   recipes: Recipe[],
-  choice: Choice,
+  choice: Choice & { friends?: string[] },
 ): Promise<StoredTable[]> {
   const found = await catalogue.expand(paths);
   const chosen =
@@ -84,7 +86,28 @@ export async function tablesToScore(
       : found.flatMap((tables) =>
           groups(tables, ({ location }) => location.path).map(([, own]) => matching(own, recipes, choice)),
         );
-  return chosen.flatMap((own) =>
+  const tables = chosen.flatMap((own) =>
     withVaried(catalogue.tablesAt({ path: own[0].location.path, tree: null }), own, choice, false),
   );
+  return besideFriends(
+    catalogue,
+    tables,
+    await pairFriends(
+      tables.map(({ location }) => location.path),
+      choice.friends ?? [],
+    ),
+  );
+}
+
+export async function besideFriends(
+  catalogue: Catalogue,
+  tables: StoredTable[],
+  pairs: Map<string, Location[]>,
+): Promise<StoredTable[]> {
+  const locations = await withFriends(
+    catalogue,
+    tables.map(({ location }) => location),
+    pairs,
+  );
+  return locations.map((location) => catalogue.table(location));
 }

@@ -1,10 +1,12 @@
 <script lang="ts">
   import Button from '../../controls/Button.svelte';
+  import Labelled from '../../controls/Labelled.svelte';
   import TextField from '../../controls/TextField.svelte';
   import { chooseFiles, chooseFolders } from '../../session/files.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import { form, useFiles } from './apply.svelte.ts';
 
+  const { lacksColumns }: { lacksColumns: boolean } = $props();
   const opened = $derived([
     ...new Set(session.analysis.samples.flatMap(({ sources }) => sources.map(({ path }) => path))),
   ]);
@@ -25,11 +27,25 @@
           oncommit={(text) => useFiles(form.paths.with(index, text.trim()).filter(Boolean))}
         />
       {/each}
+      {#each form.friends as path, index (index)}
+        <Labelled label="Friend">
+          <TextField
+            label="Friend {index + 1}"
+            value={path}
+            oncommit={(text) => (form.friends = form.friends.with(index, text.trim()).filter(Boolean))}
+          />
+        </Labelled>
+      {/each}
     </div>
   {/if}
   <div class="row wrap">
     <Button onclick={async () => useFiles(await chooseFiles())}>Choose files…</Button>
     <Button kind="quiet" onclick={async () => useFiles(await chooseFolders())}>Choose folders…</Button>
+    {#if lacksColumns || form.friends.length > 0}
+      <Button kind="quiet" onclick={async () => (form.friends = [...form.friends, ...(await chooseFiles())])}>
+        Add friends…
+      </Button>
+    {/if}
     {#if opened.length > 1}
       <Button kind="quiet" onclick={useOpened}>Use the samples' {opened.length} files</Button>
     {/if}

@@ -30,7 +30,9 @@
   );
   const explains = $derived(form.output === 'shapley');
   const input = $derived(
-    model && form.paths.length > 0 ? { model, paths: form.paths, trees: explains ? [] : form.trees } : null,
+    model && form.paths.length > 0
+      ? { model, paths: form.paths, friends: form.friends, trees: explains ? [] : form.trees }
+      : null,
   );
   const match = new Query(
     'matchInputs',
@@ -122,7 +124,7 @@
         Use a model file…
       </Button>
     </Labelled>
-    <ApplyFiles />
+    <ApplyFiles lacksColumns={missing.length > 0} />
     <InlineError message={match.error}>
       <Button small onclick={() => match.retry()}>Try again</Button>
     </InlineError>

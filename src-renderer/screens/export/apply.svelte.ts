@@ -17,6 +17,7 @@ export const form = remembered(
     /** Null uses the focused model. */
     modelFile: localPath.nullable().catch(null),
     paths: z.array(localPath).catch([]),
+    friends: z.array(localPath).catch([]),
     renames: z.array(z.object({ from: z.string(), to: z.string() })).catch([]),
     missing: z.array(sentinelSchema).catch([]),
     guess: true,
@@ -56,7 +57,7 @@ export const form = remembered(
 /** Whatever was said of the earlier files' columns is forgotten. */
 export function useFiles(paths: string[]): void {
   if (paths.length === 0) return;
-  const lists = { renames: [], missing: [], keep: [], trees: [], variations: [], event: [] };
+  const lists = { friends: [], renames: [], missing: [], keep: [], trees: [], variations: [], event: [] };
   Object.assign(form, { ...lists, paths, guess: true, idColumn: null, outDir: null, outcome: null });
   if (paths.length > 1 && form.output === 'merged') form.output = 'each';
 }

@@ -22,7 +22,8 @@ describe('Parquet', () => {
     const table = await read(
       await parquet(
         `SELECT 1::TINYINT a, 4000000000::UINTEGER b, 1.25::DECIMAL(4, 2) c, 'nan'::FLOAT d, ['nan'::DOUBLE, 2] e,
-           NULL::INTEGER[] f, {x: 1, y: [2, 3]} g, [{pt: 1.5::FLOAT}, {pt: 2.5::FLOAT}] jets, [[1]] h,
+           NULL::INTEGER[] f, {x: 1, y: [2, 3]} g, [{pt: 1.5::FLOAT}, {pt: 2.5::FLOAT}] jets, [[[1]]] h, [[1, 2], NULL, [3]] j,
+           [{hits: [{e: 1.5}]}, {hits: []}] k,
            DATE '2020-01-01' i, 7 file_row_number`,
         'x[1].parquet',
       ),
@@ -37,10 +38,14 @@ describe('Parquet', () => {
       'g.x': [1],
       'g.y': [[2, 3]],
       'jets.pt': [[1.5, 2.5]],
+      j: [[1, 2, 3]],
+      'j.sizes': [[2, 0, 1]],
+      'k.hits.e': [[1.5]],
+      'k.hits.e.sizes': [[1, 0]],
       file_row_number: [7],
     });
     expect(table.unreadable).toEqual([
-      { name: 'h', reason: 'it holds lists of lists' },
+      { name: 'h', reason: 'it holds lists three deep' },
       { name: 'i', reason: 'it holds values of type DATE' },
     ]);
   });

@@ -27,6 +27,7 @@ export async function tableOf(columns) {
       { sql: `c${index}`, type: type.replace('[]', ''), list: type.endsWith('[]') },
     ]),
   );
+  for (const [name, operand] of operands) operand.sizes = operands.get(`${name}.sizes`)?.sql;
   const definitions = [...operands.values()].map(
     ({ sql, type, list }) => `${sql} ${SQL_TYPES[type]}${list ? '[]' : ''}`,
   );

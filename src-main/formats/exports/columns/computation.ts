@@ -7,6 +7,7 @@ import { parseExpression } from '../../../expressions/parse.ts';
 import { recipeInputs } from '../../../expressions/recipe.ts';
 import { type Expression, partsOf } from '../../../expressions/syntax.ts';
 import { HIGHEST_FLOAT } from '../../../numerics/float32.ts';
+import { throughAliases } from '../../../store/named-columns.ts';
 import { RecipeSql } from '../../../store/recipe-sql.ts';
 import { eventIdName } from '../inputs.ts';
 import { type Limbs, limbsOf } from './integers.ts';
@@ -35,10 +36,13 @@ export interface Computation {
 }
 
 /** Whether there is more to do than to pass the features in order. */
-export const computesAnything = ({ formulas, cuts, objects }: Recipe): boolean =>
-  formulas.length + cuts.length > 0 || objects !== null;
+export const computesAnything = (recipe: Recipe): boolean =>
+  expressionsOf(recipe).length > 0 || recipe.objects !== null;
 
-export const expressionsOf = ({ formulas, cuts }: Recipe): string[] => [
+const isAlias = ({ alias }: InputColumn): boolean => alias !== undefined;
+
+export const expressionsOf = ({ formulas, cuts, columns = [] }: Recipe): string[] => [
+  ...columns.flatMap(({ alias }) => alias ?? []),
   ...formulas.map(({ expression }) => expression),
   ...cuts,
 ];
@@ -54,7 +58,7 @@ function columnsOf(recipe: Recipe): InputColumn[] {
   const isPlain = (): boolean =>
     recipe.objects === null &&
     !expressionsOf(recipe).some((text) => partsOf(parseExpression(text)).some(suggestsType));
-  const names = recipeInputs(recipe);
+  const names = throughAliases(known, recipeInputs(recipe));
   if (!names.every((name) => known.has(name)) && !isPlain())
     throw new InputError(
       'the model does not record which columns hold lists or text, until it is trained again',
@@ -71,7 +75,8 @@ function columnsOf(recipe: Recipe): InputColumn[] {
 }
 
 export function recipeSql(recipe: Recipe, columns: InputColumn[]): RecipeSql {
-  return new RecipeSql(recipe, new Map(columns.map(({ name, type, list }) => [name, { name, type, list }])));
+  const all = [...(recipe.columns?.filter(isAlias) ?? []), ...columns];
+  return new RecipeSql(recipe, new Map(all.map((column) => [column.name, column])));
 }
 
 function eventOf(walk: Walk, name: string): { known: Value; limbs: Limbs } {
@@ -116,7 +121,9 @@ export function computationOf(model: Model): Computation {
     column.type === 'text' || exact.has(column) ? (column.type as Input['passedAs']) : 'double';
   return {
     recipe,
-    inputs: columns.map((column) => ({ ...column, passedAs: passedAs(column) })),
+    inputs: columns
+      .filter((column) => !isAlias(column))
+      .map((column) => ({ ...column, passedAs: passedAs(column) })),
     steps,
     features: features.map(stepOf),
     passes: stepOf(passes),

@@ -63,6 +63,9 @@ function deltaPhi(first: Value, second: Value): Value {
   return subtract(gap, multiply(TURN, round(divide(gap, TURN))));
 }
 
+const angleFrom = (low: number): NumberFunction =>
+  ofReals((x) => subtract(x, multiply(TURN, floor(divide(subtract(x, low), TURN)))));
+
 const hypot = (x: Value, y: Value): Value => sqrt(add(square(x), square(y)));
 
 function massOfSum(toVector: (...values: Value[]) => Value[]): NumberFunction {
@@ -120,6 +123,10 @@ export const numberFunctions: Record<Exclude<FunctionName, Contextual>, NumberFu
   rint: rounding((x) => op('rint', x)),
   int: rounding((x) => op('trunc', x)),
   fmod: builtIn('fmod'),
+  erf: builtIn('erf'),
+  erfc: builtIn('erfc'),
+  'TVector2::Phi_mpi_pi': angleFrom(-Math.PI),
+  'TVector2::Phi_0_2pi': angleFrom(0),
   'TMath::Gaus': ofReals((x, mean: Given = 0, sigma: Given = 1) =>
     op('exp', divide(negated(square(quotient(subtract(x, mean), sigma))), 2)),
   ),

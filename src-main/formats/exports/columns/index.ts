@@ -28,8 +28,9 @@ function attempt(model: Model): Computation | string {
   }
 }
 
-function workOf({ recipe: { formulas, cuts, objects } }: Model): string {
-  const parts = [formulas.length > 0 && 'the formulas', cuts.length > 0 && 'the preselection'];
+function workOf({ recipe: { formulas, cuts, objects, columns } }: Model): string {
+  const hasFormulas = formulas.length > 0 || columns?.some(({ alias }) => alias);
+  const parts = [hasFormulas && 'the formulas', cuts.length > 0 && 'the preselection'];
   return (
     parts.filter(Boolean).join(' and ') || (objects === null ? 'the features' : "each object's features")
   );

@@ -149,6 +149,7 @@ export class Walk {
       if (expression !== undefined) return this.#formula(name, parseExpression(expression));
       const column = this.columns.get(name) as InputColumn;
       if (column.nested) throw new InputError(`"${name}" holds lists within a list`);
+      if (column.alias !== undefined) return this.#formula(name, parseExpression(column.alias));
       const length = column.list ? reading('size', column) : undefined;
       return { length, at: (position) => storedTerm(column, column.list ? [position] : []) };
     });
@@ -206,6 +207,8 @@ export class Walk {
           asInteger(number(1)).real,
           place,
         );
+      case 'cell':
+        throw new InputError('a list is given two indices');
       case 'unary':
         return applyUnary(part.operator, number(0));
       case 'binary': {
@@ -235,10 +238,20 @@ export class Walk {
     return { ...place, masks: (name) => name !== asked.name && masks(name) };
   }
 
+  /** A list of objects is a number, which counts them. */
+  #size(whole: ExpressionOf<'column'>, place: Place): Term {
+    const column = whole.kind === 'column' && this.sql.column(whole.name, true);
+    if (!column || column.width || (column.type === 'text' && !column.list))
+      throw new InputError('size() is taken of a text, or of an array of two dimensions');
+    const length = this.length(whole.name);
+    return length ? countOf(length) : this.#term(whole, place);
+  }
+
   #call(part: ExpressionOf<'call'>, place: Place): Term {
     const { name, operands } = part;
     const terms = (inner = place): Term[] => operands.map((operand) => this.#term(operand, inner));
     const masked = { ...place, masks: () => true };
+    if (part.size) return this.#size(operands[0] as ExpressionOf<'column'>, place);
     switch (name) {
       case 'Entry$':
         throw new InputError('Entry$ is no column of the event');

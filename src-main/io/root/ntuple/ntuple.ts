@@ -1,4 +1,4 @@
-import type { ValueType } from '../../../contract/sources.ts';
+import { SIZES, type ValueType } from '../../../contract/sources.ts';
 import type { NumberType } from '../../arrays.ts';
 import { MAX_DEPTH, verify } from '../cursor.ts';
 import type { Key, RootFile } from '../file.ts';
@@ -6,7 +6,7 @@ import { NESTED_LISTS, type Stream, type RootTable } from '../table.ts';
 import { readDescriptor, Role, type Field, type StoredColumn } from './descriptor.ts';
 import { isKnownEncoding } from './encodings.ts';
 import { PageSource } from './pages.ts';
-import { constantSizes, type CountedStream, lists, optionals, strings } from './shapes.ts';
+import { constantSizes, type CountedStream, lengths, lists, optionals, strings } from './shapes.ts';
 
 export const isNtuple = (className: string): boolean => /^ROOT::(Experimental::)?RNTuple$/.test(className);
 
@@ -29,7 +29,10 @@ const NUMBER_TYPES = new Map<string, NumberType>([
 interface Readable {
   type: ValueType;
   /** A list is `fixed` while all the arrays that it is made of have fixed lengths. */
-  shape: 'single' | 'fixed' | 'varying';
+  shape: 'single' | 'fixed' | 'varying' | 'nested';
+  /** The length of the array that it is, if it has one dimension, and that of its rows if it has two. */
+  length?: number;
+  width?: number;
   open(pages: PageSource): CountedStream;
 }
 
@@ -68,8 +71,10 @@ function contain(field: Field, item: Readable): Readable | { reason: string } {
     };
   if (/^std::(optional|unique_ptr)</.test(typeName) && shape === 'single')
     return { type, shape, open: opener(optionals) };
-  if (shape === 'varying') return { reason: `${NESTED_LISTS} (${typeName || 'a collection'})` };
-  return { type, shape: repetition === undefined ? 'varying' : 'fixed', open: opener(lists) };
+  if (shape === 'nested') return { reason: `${NESTED_LISTS} (${typeName || 'a collection'})` };
+  const own = shape === 'varying' ? 'nested' : repetition === undefined ? 'varying' : 'fixed';
+  const length = shape === 'single' ? repetition : undefined;
+  return { type, shape: own, length, width: item.length, open: opener(lists) };
 }
 
 function leavesOf(field: Field, depth: number): Leaf[] {
@@ -90,7 +95,17 @@ function leavesOf(field: Field, depth: number): Leaf[] {
     if (!value) return refuse(`its type is not supported (${field.typeName})`);
     leaves = [{ path: [], field, ...value }];
   }
-  return leaves.map((leaf) => ('reason' in leaf ? leaf : { ...leaf, ...contain(field, leaf) }));
+  return leaves.flatMap((leaf): Leaf[] => {
+    if ('reason' in leaf) return [leaf];
+    const whole = { ...leaf, ...contain(field, leaf) };
+    if (leaf.shape !== 'varying' || whole.shape !== 'nested') return [whole];
+    const sizes = contain(field, {
+      type: 'int32',
+      shape: 'fixed',
+      open: (pages) => lengths(leaf.open(pages)),
+    });
+    return [whole, { ...whole, ...sizes, shape: 'nested', path: [...leaf.path, SIZES.slice(1)] }];
+  });
 }
 
 /** Converting a TTree puts counted arrays in a nameless collection, and projects them under their own names. */
@@ -114,7 +129,8 @@ export async function openNtuple(file: RootFile, key: Key): Promise<RootTable> {
           verify(stream.length >= entries, 'a column ends early');
           return stream;
         };
-        table.columns.push({ name, type: leaf.type, list: leaf.shape !== 'single', open });
+        const { type, shape, width } = leaf;
+        table.columns.push({ name, type, list: shape !== 'single', ...(width && { width }), open });
       }
       taken.add(name);
     }

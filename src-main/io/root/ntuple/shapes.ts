@@ -46,7 +46,7 @@ export function constantSizes(size: number, items: CountedStream): CountedStream
   };
 }
 
-/** Items that are themselves fixed arrays are laid end to end. */
+/** Items that are themselves lists are laid end to end. */
 export const lists = (sizes: CountedStream, items: CountedStream): CountedStream =>
   grouped(sizes, items, (offsets, { offsets: inner, ...rest }) => ({
     ...rest,
@@ -74,3 +74,12 @@ export const optionals = (sizes: CountedStream, items: CountedStream, type: Valu
     }
     return isFloat || type === 'text' ? { values } : { values, valid };
   });
+
+/** The length of each list. */
+export const lengths = (items: CountedStream): CountedStream => ({
+  ...items,
+  async take(entries) {
+    const { offsets = new Uint32Array(1) } = await items.take(entries);
+    return { values: Int32Array.from(offsets.subarray(1), (end, at) => end - offsets[at]) };
+  },
+});

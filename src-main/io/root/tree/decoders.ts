@@ -10,6 +10,7 @@ import { BYTE_COUNT_FLAG, ObjectCursor } from './object-cursor.ts';
 export interface Decoder {
   type: ValueType;
   list: boolean;
+  width?: number;
   decode(basket: Basket): BatchColumn;
 }
 
@@ -142,3 +143,39 @@ export const afterPointerFlag: Locate = (cursor, end) => {
   cursor.skip(1);
   return end;
 };
+
+/** The elements of lists within a list, end to end, and their sizes. `locate` finds the lists, each after its size. */
+export function nestedLists(
+  format: NumberFormat | 'text',
+  locate: Locate,
+): [elements: Decoder, sizes: Decoder] {
+  function walk(basket: Basket, wantsSizes: boolean): BatchColumn {
+    const { entries, data } = basket;
+    const bounds = boundsOf(basket);
+    const cursor = new Cursor(data);
+    const offsets = new Uint32Array(entries + 1);
+    const [sizes, texts]: [number[], string[]] = [[], []];
+    const gathered = Buffer.allocUnsafeSlow(wantsSizes ? 0 : data.length);
+    let [filled, elements] = [0, 0];
+    for (let entry = 0; entry < entries; entry++) {
+      cursor.position = bounds[entry];
+      const to = locate(cursor, bounds[entry + 1]);
+      while (cursor.position < to) {
+        const size = cursor.uint32();
+        sizes.push(size);
+        elements += size;
+        if (format === 'text') for (let left = size; left > 0; left--) texts.push(cursor.string());
+        else if (wantsSizes) cursor.skip(size * format.width);
+        else filled += data.copy(gathered, filled, cursor.skip(size * format.width), cursor.position);
+      }
+      verifyFit(cursor.position === to);
+      offsets[entry + 1] = wantsSizes ? sizes.length : elements;
+    }
+    if (wantsSizes) return { values: Int32Array.from(sizes), offsets };
+    return { values: format === 'text' ? texts : format.decode(gathered.subarray(0, filled)), offsets };
+  }
+  return [
+    { type: format === 'text' ? format : format.type, list: true, decode: (basket) => walk(basket, false) },
+    { type: 'int32', list: true, decode: (basket) => walk(basket, true) },
+  ];
+}

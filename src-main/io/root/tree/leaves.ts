@@ -36,10 +36,15 @@ export const leafFormat = ({ className, fIsUnsigned, fTitle }: Leaf): NumberForm
 const isString = (leaf: Leaf): boolean => leaf.className === 'TLeafC';
 const isList = (leaf: Leaf): boolean => leaf.fLeafCount !== null || leaf.fLen !== 1;
 
+/** The 2 of `x[n][2]` or `x[3][2]`. */
+const widthOf = ({ fTitle }: Leaf): number | undefined =>
+  Number(/^[^[]*\[[^\]]+\]\[(\d+)\](?!\[)/.exec(fTitle)?.[1]) || undefined;
+
 function loneLeaf(leaf: Leaf): Decoder {
   const format = leafFormat(leaf);
   if (!format) return locatedItems('text', false, wholeEntry);
-  return leaf.fLeafCount ? countedNumbers(format) : fixedNumbers(format, leaf.fLen, isList(leaf));
+  const decoder = leaf.fLeafCount ? countedNumbers(format) : fixedNumbers(format, leaf.fLen, isList(leaf));
+  return { ...decoder, width: widthOf(leaf) };
 }
 
 /** Finds one leaf of a list such as "n/I:x[n]/F:y[n]/F", where the entry's size gives the count. */
@@ -114,7 +119,7 @@ export function readLeaves(leaves: Leaf[]): BranchColumn[] {
     const format = leafFormat(leaf);
     const locate = locates[index];
     const decoder = format
-      ? locatedNumbers(format, isList(leaf), locate)
+      ? { ...locatedNumbers(format, isList(leaf), locate), width: widthOf(leaf) }
       : locatedItems('text', false, locate);
     return { suffix: suffixes[index], decoder };
   });

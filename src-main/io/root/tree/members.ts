@@ -1,3 +1,4 @@
+import { SIZES } from '../../../contract/sources.ts';
 import { NESTED_LISTS } from '../table.ts';
 import {
   afterHeader,
@@ -7,6 +8,7 @@ import {
   fixedNumbers,
   locatedNumbers,
   locatedItems,
+  nestedLists,
   wholeEntry,
   type Decoder,
   type Locate,
@@ -31,24 +33,42 @@ const itemTypeOf = (typeName: string): string | undefined =>
 
 const isStringType = (typeName: string): boolean => /^(TString|(std::)?string)$/.test(typeName);
 
-function containerDecoder(typeName: string): Decoder | string | undefined {
+/** One column, the two of lists within a list, or the reason why there is none. */
+type Found = Decoder | [elements: Decoder, sizes: Decoder] | string | undefined;
+
+/** `typeName` is that of the inner lists. */
+function listsOf(typeName: string, locate: Locate): Found {
+  const itemType = itemTypeOf(typeName);
+  if (!itemType) return undefined;
+  const format = isStringType(itemType) ? 'text' : numberFormat(codeOfTypeName(itemType));
+  return format ? nestedLists(format, locate) : NESTED_LISTS;
+}
+
+function containerDecoder(typeName: string): Found {
   const itemType = itemTypeOf(typeName);
   if (!itemType) return undefined;
   if (isStringType(itemType)) return locatedItems('text', true, containerItems());
   const format = numberFormat(codeOfTypeName(itemType));
   if (format) return locatedNumbers(format, true, containerItems(format.width));
-  return itemTypeOf(itemType) && NESTED_LISTS;
+  return listsOf(itemType, containerItems());
 }
 
 /** With `inCollection`, an entry holds this member of every object in a list. */
-function memberDecoder(element: Element, inCollection: boolean): Decoder | string | undefined {
-  const { code, title, typeName, arrayLength = 0 } = element;
+function memberDecoder(element: Element, inCollection: boolean): Found {
+  const { code, title, typeName, arrayLength = 0, dimensions = [] } = element;
   if (code === Code.bits) return "it holds ROOT's own status bits";
   const format = code < Code.object ? numberFormat(code % Code.fixedArray, title) : undefined;
   if (format && code > Code.countedArray)
     return inCollection ? NESTED_LISTS : locatedNumbers(format, true, afterPointerFlag);
-  if (format)
-    return inCollection ? countedNumbers(format) : fixedNumbers(format, arrayLength || 1, arrayLength > 0);
+  if (format) {
+    const decoder = inCollection
+      ? countedNumbers(format)
+      : fixedNumbers(format, arrayLength || 1, arrayLength > 0);
+    return {
+      ...decoder,
+      width: dimensions.length + Number(inCollection) === 2 ? dimensions.at(-1) : undefined,
+    };
+  }
   if (code === Code.charStar)
     return locatedItems('text', inCollection, wholeEntry, (cursor) => cursor.text(cursor.int32()));
   if (isStringType(typeName))
@@ -57,12 +77,12 @@ function memberDecoder(element: Element, inCollection: boolean): Decoder | strin
       inCollection || arrayLength > 0,
       code === Code.string ? wholeEntry : afterHeader,
     );
-  return itemTypeOf(typeName) && (inCollection || arrayLength > 0)
-    ? NESTED_LISTS
-    : containerDecoder(typeName);
+  if (arrayLength > 0) return itemTypeOf(typeName) && NESTED_LISTS;
+  return inCollection ? listsOf(typeName, afterHeader) : containerDecoder(typeName);
 }
 
-function oneColumn(found: Decoder | string | undefined, typeName: string): BranchColumn[] {
+function columnsFor(found: Found, typeName: string): BranchColumn[] {
+  if (Array.isArray(found)) return found.map((decoder, at) => ({ suffix: at ? SIZES : '', decoder }));
   if (typeof found === 'object') return [{ suffix: '', decoder: found }];
   return [{ suffix: '', reason: found ? `${found} (${typeName})` : `it holds whole objects (${typeName})` }];
 }
@@ -77,11 +97,11 @@ function readUnsplit({ className, fClassName = '', fLeaves }: Branch): BranchCol
   if (className === 'TBranchObject')
     return (
       readPhysicsVectors(fClassName, false, fLeaves[0]?.fVirtual ? afterClassName : wholeEntry) ??
-      oneColumn(undefined, fClassName)
+      columnsFor(undefined, fClassName)
     );
   return (
     vectorsIn(fClassName, false) ??
-    oneColumn(
+    columnsFor(
       isStringType(fClassName) ? locatedItems('text', false, wholeEntry) : containerDecoder(fClassName),
       fClassName,
     )
@@ -98,16 +118,16 @@ function vectorsIn(typeName: string, several: boolean): BranchColumn[] | undefin
 export function readMembers(branch: Branch, streamers: Streamers): BranchColumn[] {
   const { fClassName = '', fClassVersion = 0, fCheckSum, fID = -1, fType = 0 } = branch;
   if (COLLECTION_SIZES.includes(fType))
-    return oneColumn(fixedNumbers(numberFormat(Code.int) as NumberFormat, 1, false), fClassName);
+    return columnsFor(fixedNumbers(numberFormat(Code.int) as NumberFormat, 1, false), fClassName);
   if (branch.fBranches.length > 0) return [];
   if (fID < 0) return readUnsplit(branch);
   const layout = findLayout(streamers, fClassName, { version: fClassVersion, checksum: fCheckSum });
   const element = layout?.elements[fID];
   if (!element) return [{ suffix: '', reason: `the file does not describe its class ${fClassName}` }];
-  if (element.isBase) return oneColumn(undefined, element.name);
+  if (element.isBase) return columnsFor(undefined, element.name);
   const inCollection = COLLECTION_MEMBERS.includes(fType);
   return (
     vectorsIn(element.typeName, inCollection || Boolean(element.arrayLength)) ??
-    oneColumn(memberDecoder(element, inCollection), element.typeName)
+    columnsFor(memberDecoder(element, inCollection), element.typeName)
   );
 }

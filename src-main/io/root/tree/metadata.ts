@@ -41,13 +41,24 @@ export interface Branch {
   fType?: number;
 }
 
+/** An alias's title is its expression, and a friend's is its file. */
+export interface NamedItem {
+  fName: string;
+  fTitle: string;
+  fTreeName?: string;
+}
+
 export interface Tree {
   fEntries: number;
   /** The oldest files have none. */
   fWeight?: number;
   fBranches: Branch[];
+  fAliases?: { items?: (NamedItem | null)[] } | null;
+  fFriends?: Tree['fAliases'];
+  fTreeIndex?: unknown;
 }
 
+const AFTER_BRANCHES = ['fLeaves', 'fAliases', 'fIndexValues', 'fIndex', 'fTreeIndex', 'fFriends'];
 const WIDE_POINTERS = 2;
 const LAST_OLD_BRANCH_VERSION = 9;
 
@@ -68,9 +79,19 @@ class TreeCursor extends ObjectCursor {
     if (className === 'TBasket') into.basket = readEmbeddedBasket(this);
     else if (/^T(Branch(Element|Object)?|Leaf\w*)$/.test(className)) this.members(className, into);
     else if (className.startsWith('TBranch')) this.namedOnly(into);
+    else if (className === 'TList') into.items = this.collection(className);
+    else if (className === 'TNamed') Object.assign(into, this.named());
+    else if (className === 'TFriendElement') this.friend(into);
     else return false;
     if (into.fLen === 0) into.fLen = 1; // As ROOT does, for its oldest files.
     return true;
+  }
+
+  private friend(into: Members): void {
+    this.versioned(({ end }) => {
+      Object.assign(into, this.named(), { fTreeName: this.string() });
+      this.skip(end - this.position);
+    });
   }
 
   /** Enough of an unusual kind of branch to list it as unreadable. */
@@ -88,8 +109,9 @@ class TreeCursor extends ObjectCursor {
         findLayout(this.streamers, className, version) ?? knownLayout(className, version.version);
       if (!layout) throw new Refusal(`it is damaged, or does not describe its class ${className}`);
       for (const element of layout.elements) {
-        // What follows the branches, or what a subclass adds to a tree, says nothing about the events.
-        if (into.isTree && into.fBranches) return void this.skip(version.end - this.position);
+        // What follows the friends, or what a subclass adds to a tree, says nothing about the events.
+        if (into.isTree && into.fBranches && !AFTER_BRANCHES.includes(element.name))
+          return void this.skip(version.end - this.position);
         if (into.isTree) this.positions.set(element.name, this.position);
         if (element.isBase) this.base(element.name, into);
         else into[element.name] = this.member(element, into, version.version);
@@ -109,6 +131,9 @@ class TreeCursor extends ObjectCursor {
     owner: Members,
     version: number,
   ): unknown {
+    // These two have neither a byte count nor a version.
+    if (typeName === 'TArrayD' || typeName === 'TArrayI')
+      return this.skip(this.uint32() * (typeName === 'TArrayD' ? 8 : 4));
     if (code < Code.fixedArray) return this.number(code);
     if (code > Code.countedArray && code < Code.object) {
       const flag = this.uint8();
@@ -122,7 +147,8 @@ class TreeCursor extends ObjectCursor {
       return flag ? this.numbers(itemCode, Number(owner[countName])) : [];
     }
     if (code === Code.string) return this.string();
-    if (code === Code.pointer) return this.objectPointer();
+    if (code === Code.pointer || name === 'fAliases' || name === 'fTreeIndex' || name === 'fFriends')
+      return this.objectPointer();
     return typeName === 'TObjArray' ? this.collection(typeName) : this.skipObject();
   }
 

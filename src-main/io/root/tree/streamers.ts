@@ -43,6 +43,8 @@ export interface Element {
   code: number;
   typeName: string;
   arrayLength?: number;
+  /** Of a fixed array. */
+  dimensions?: number[];
   /** The member that holds the length of a counted array. */
   countName?: string;
 }
@@ -104,13 +106,16 @@ class StreamerCursor extends ObjectCursor {
       const code = this.int32();
       this.skip(4);
       const arrayLength = this.uint32();
-      this.skip(4);
-      this.skip(4 * (version === 1 ? this.uint32() : 5)); // The dimensions.
+      const rank = this.uint32();
+      const lengths = this.bytes(4 * (version === 1 ? this.uint32() : 5));
+      const dimensions = Array.from({ length: Math.min(rank, lengths.length / 4) }, (_, at) =>
+        lengths.readUInt32BE(4 * at),
+      );
       const typeName = this.string();
       this.skip(end - this.position);
       const isOldBool = code === Code.uchar && /^(bool|Bool_t)$/.test(typeName);
       const isBase = className === 'TStreamerBase';
-      return { name, title, isBase, code: isOldBool ? Code.bool : code, typeName, arrayLength };
+      return { name, title, isBase, code: isOldBool ? Code.bool : code, typeName, arrayLength, dimensions };
     });
   }
 }

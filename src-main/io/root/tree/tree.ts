@@ -4,7 +4,7 @@ import { streamOf, type Stream, type RootTable } from '../table.ts';
 import { BranchBaskets } from './branch-baskets.ts';
 import { readLeaves, type BranchColumn } from './leaves.ts';
 import { readMembers } from './members.ts';
-import { readTree, verifyBranch, type Branch } from './metadata.ts';
+import { readTree, verifyBranch, type Branch, type NamedItem, type Tree } from './metadata.ts';
 import type { Streamers } from './streamers.ts';
 
 export function isTree(className: string, streamers: Streamers): boolean {
@@ -52,6 +52,25 @@ function columnsOf(branch: Branch, entries: number, streamers: Streamers): Branc
   return columns;
 }
 
+/** A friend's path is as it was typed, and empty for the tree's own file. */
+function companionsOf({ fAliases, fFriends, fTreeIndex }: Tree): Partial<RootTable> {
+  const itemsOf = (list: Tree['fFriends']): NamedItem[] =>
+    (Array.isArray(list?.items) ? list.items : []).filter(
+      (item): item is NamedItem => typeof item?.fName === 'string',
+    );
+  const aliases = itemsOf(fAliases).map(({ fName, fTitle }) => ({ name: fName, expression: fTitle }));
+  const friends = itemsOf(fFriends).map(({ fName, fTitle, fTreeName }) => ({
+    name: fName,
+    path: fTitle,
+    tree: fTreeName || fName,
+  }));
+  return {
+    ...(aliases.length > 0 && { aliases }),
+    ...(friends.length > 0 && { friends }),
+    ...(fTreeIndex ? { isIndexed: true } : {}),
+  };
+}
+
 export async function openTree(file: RootFile, listed: Key, streamers: Streamers): Promise<RootTable> {
   const tree = await readTree(file, listed, streamers);
   const { fEntries: entries, fWeight = 1 } = tree;
@@ -70,6 +89,7 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
     columns: [],
     unreadable: [],
     ...(fWeight !== 1 && { weight: fWeight }),
+    ...companionsOf(tree),
   };
   const taken = new Set<string>();
   for (const { branch, name: shortName, fullName } of branches) {
@@ -80,10 +100,20 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
       if (taken.has(name)) table.unreadable.push({ name, reason: 'an earlier branch has the same name' });
       else if ('reason' in column) table.unreadable.push({ name, reason: column.reason });
       else {
-        const { type, list } = column.decoder;
+        const { type, list, width } = column.decoder;
         const bytes = branch.fTotBytes / columns.length;
         const open = async (): Promise<Stream> => streamOf(type, bytes, baskets.segments(column.decoder));
-        table.columns.push({ name, type, list, open });
+        // The branch of a member's member is named after both.
+        const path = fullName.replace('fCoordinates.fCoordinates', 'fCoordinates') + column.suffix;
+        const isMember = path !== name && /(^|\.)(fCoordinates\.\w+|f[XYZE])$/.test(path);
+        table.columns.push({
+          name,
+          type,
+          list,
+          ...(list && width && { width }),
+          ...(isMember && { path }),
+          open,
+        });
       }
       taken.add(name);
     }

@@ -11,7 +11,10 @@ import { tell } from '../progress.ts';
 /** The old file is named by its path, its own name, or its sample. */
 function readReplacement({ samples }: Analysis, [name, to]: Pair): { from: string; to: string } {
   const sources = samples.flatMap((sample) =>
-    sample.sources.map(({ path }) => ({ path, sample: sample.name })),
+    sample.sources.flatMap(({ path, friends = [] }) => [
+      { path, sample: sample.name },
+      ...friends.map((friend) => ({ path: friend.path, sample: friend.path })),
+    ]),
   );
   const named = sources.filter(
     ({ path, sample }) => [path, basename(path), sample].includes(name) || path === resolve(name),

@@ -16,6 +16,7 @@
   import { session } from '../../../session/session.svelte.ts';
   import { mergeSamples, SAMPLE_ROLES, SAMPLE_USES } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
+  import Friends from './Friends.svelte';
   import Scale from './Scale.svelte';
   import Sources from './Sources.svelte';
 
@@ -27,7 +28,8 @@
   /** Nothing reaches the analysis before Save. */
   let changes = $state.raw<Partial<Sample>>({});
   const draft = $derived({ ...sample, ...changes });
-  const changed = $derived(JSON.stringify(draft) !== JSON.stringify(sample));
+  let friends = $state.raw<string[]>([]);
+  const changed = $derived(friends.length > 0 || JSON.stringify(draft) !== JSON.stringify(sample));
   const change = (part: Partial<Sample>): void => void (changes = { ...changes, ...part });
   // A first label is chosen in a dialog of its own.
   const roles = $derived(SAMPLE_ROLES.filter(({ value }) => value !== 'labelled' || session.analysis.label));
@@ -41,7 +43,7 @@
   async function save(): Promise<void> {
     if (document.querySelector('dialog[open] [aria-invalid=true]'))
       throw new InputError('Correct the marked field first.');
-    if (changed) await call('changeSample', { name: sample.name, sample: draft });
+    if (changed) await call('changeSample', { name: sample.name, sample: draft, friends });
   }
 
   function rename(text: string): void {
@@ -117,6 +119,7 @@
     onadd={changed ? undefined : (path) => finish(() => openFiles([path]))}
     onchange={(sources) => change({ sources })}
   />
+  <Friends sources={draft.sources} bind:added={friends} onchange={(sources) => change({ sources })} />
   <InlineError message={action.error} />
   {#snippet footer()}
     <Button onclick={() => finish(remove)}>Remove sample</Button>

@@ -44,7 +44,7 @@
           label="Tree of {fileName(path)}"
           options={trees.map((name) => ({ value: name, label: name }))}
           value={tree}
-          onchange={(tree) => onchange(sources.with(index, { ...source, tree }))}
+          onchange={(tree) => onchange(sources.with(index, { path, tree, number: source.number }))}
         />
       {:else if tree}
         <code class="muted">{tree}</code>

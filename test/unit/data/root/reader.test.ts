@@ -57,7 +57,7 @@ test('names what is missing', async () => {
   );
   await expect(readEntries(trees, null, [])).rejects.toThrow(/choose among plain/);
   await expect(readEntries(trees, 'plain', ['pt'])).rejects.toThrow(/plain has no "pt"/);
-  await expect(readEntries(trees, 'plain', ['nested'])).rejects.toThrow(/lists within a list/);
+  await expect(readEntries(trees, 'plain', ['partial'])).rejects.toThrow(/it has 2 entries/);
   await expect(rootReader.describe(join(folder, 'absent.root'))).rejects.toThrow(
     /absent.root: there is no such/,
   );
