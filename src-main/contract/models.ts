@@ -44,6 +44,6 @@ export const modelCalls = {
   /** Constructs, selects, tries models and blends them, and answers with the model's run. Cancelling any of its jobs stops it. */
   auto: call<Run>()(autoOptionsSchema),
   /** Auto then finishes with its best model so far. */
-  stopAuto: call<void>()(z.object({})),
+  stopAuto: call()(nothing),
 };
 export type ModelApi = CallsOf<typeof modelCalls>;

@@ -104,7 +104,7 @@ async function tryModels(
   if (standing.features.length < featuresOf(attempt).length) {
     await attempt.edit(() => ({ chosen: standing.features }));
     attempt.say('Only the selected features stay ticked.');
-  } else if (selected) attempt.say('All the features stay ticked, as the selected ones did no better.');
+  } else if (selected) attempt.say('All the features stay ticked.');
   return { standing, search: run };
 }
 

@@ -14,15 +14,19 @@
 
   const best = $derived(standingOf(points));
 
-  const aucs = (aucOf: (point: PortfolioPoint) => number | null | undefined): Curve['points'] =>
-    points.map((point) => ({ x: point.seconds, y: aucOf(point) ?? NaN })).filter(({ y }) => !Number.isNaN(y));
+  const aucs = (
+    aucOf: (point: PortfolioPoint, index: number) => number | null | undefined,
+  ): Curve['points'] =>
+    points
+      .map((point, index) => ({ x: point.seconds, y: aucOf(point, index) ?? NaN }))
+      .filter(({ y }) => !Number.isNaN(y));
 
   const curves: Curve[] = $derived([
     {
       label: 'Ensemble',
       color: SERIES[0],
       mark: 'line',
-      points: aucs(({ standing }) => standing?.auc.value),
+      points: aucs((_, index) => standingOf(points.slice(0, index + 1))?.auc.value),
     },
     ...SHOWN.map((learner, index): Curve => ({
       label: learnerTitle(learner),

@@ -19,7 +19,7 @@
 </script>
 
 <Panel title={model.title}>
-  {#snippet actions()}<ModelBadges {model} />{#if run.kind !== 'train'}<CopyCommand
+  {#snippet actions()}<ModelBadges {model} />{#if run.kind !== 'train' || 'design' in run.options}<CopyCommand
         task={{ kind: 'outputs', options: { model: model.id } }}
       />{/if}{/snippet}
   <div>

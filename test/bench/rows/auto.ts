@@ -115,5 +115,5 @@ export const rows: Row[] = [
   ...Object.keys(publicTables).map((name) => accuracyRow(name, 3, 10, { seconds: 40, trials: 30 })),
   ...Object.keys(generatedTables).map((name) => accuracyRow(name, 1, 60, FOUR_MINUTES)),
   speedRow('collisions-100k', 7.5),
-  speedRow('collisions-1m', 30),
+  speedRow('collisions-1m', 15),
 ];
