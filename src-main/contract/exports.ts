@@ -52,7 +52,7 @@ export const exportCalls = {
   exportModel: call<Exported>()(
     byModel.extend({ format: z.string(), out: path, raw: z.boolean().default(false) }),
   ),
-  /** From TMVA or XGBoost to a model file. `features` replace the names of its inputs. */
+  /** From TMVA, XGBoost or LightGBM to a model file. `features` replace the names of its inputs. */
   importModel: call<Imported>()(
     z.object({ path, out: path, features: z.array(z.string().min(1)).nullable().default(null) }),
   ),

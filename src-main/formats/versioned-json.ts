@@ -59,13 +59,17 @@ function unpacked(bytes: Buffer, name: string): Buffer {
   }
 }
 
-export async function readText(path: string, name = path): Promise<string> {
+export async function readUnpacked(path: string, name = path): Promise<Buffer> {
   try {
     if ((await stat(path)).size > MAX_BYTES) throw tooLarge(name);
-    return new TextDecoder().decode(unpacked(await readFile(path), name));
+    return unpacked(await readFile(path), name);
   } catch (error) {
     throw fileError(error, `Cannot read ${name}`);
   }
+}
+
+export async function readText(path: string, name = path): Promise<string> {
+  return new TextDecoder().decode(await readUnpacked(path, name));
 }
 
 export async function readVersioned<T>(format: JsonFormat<T>, path: string, name = path): Promise<T> {

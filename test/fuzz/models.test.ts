@@ -9,7 +9,7 @@ import { exportModels } from '../support/export-models.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { fit, gaussians, modelOf } from '../support/toy-frames.ts';
 import { fuzz } from './fuzz.ts';
-import { spoilJson, spoilText } from './mutations.ts';
+import { spoilBytes, spoilJson, spoilText } from './mutations.ts';
 
 const path = join(scratchFolder(), 'model');
 const VALUES = Float32Array.of(0, 1, -1, NaN, 3e38);
@@ -53,6 +53,42 @@ fuzz(
       : spoilJson(dice.pick(objectives), dice),
   readAndScore,
 );
+
+/** The same model in UBJSON, without the containers' counts. */
+function binary(value) {
+  const text = (string) => [Buffer.from('I'), Buffer.of(string.length >> 8, string.length), Buffer.from(string, 'latin1')];
+  const marked = (start, parts, end = '') => Buffer.concat([Buffer.from(start), ...parts, Buffer.from(end)]);
+  if (typeof value === 'string') return marked('S', text(value));
+  if (Array.isArray(value)) return marked('[', value.map(binary), ']');
+  if (typeof value !== 'object') return marked('D', [Buffer.from(Float64Array.of(value).buffer).swap64()]);
+  return marked('{', Object.entries(value).flatMap(([key, own]) => [...text(key), binary(own)]), '}');
+}
+const ubjson = binary(JSON.parse(xgboost));
+await readAndScore(ubjson);
+fuzz("XGBoost's binary models", 200, (dice) => spoilBytes(ubjson, dice), readAndScore);
+
+const lightgbm = `tree
+num_class=1
+max_feature_idx=1
+objective=binary sigmoid:1
+feature_names=a b
+
+Tree=0
+num_leaves=3
+split_feature=1 0
+threshold=0.5 inf
+decision_type=6 10
+left_child=1 -1
+right_child=-2 -3
+leaf_value=0.1 -0.2 0.3
+leaf_count=4 5 6
+internal_count=15 10
+
+end of trees
+`;
+await readAndScore(lightgbm);
+const LIGHTGBM_PHRASES = ['Tree=', 'nan', '-inf', 'average_output\n', 'multiclass', ' '];
+fuzz('LightGBM models', 300, (dice) => spoilText(lightgbm, dice, LIGHTGBM_PHRASES), readAndScore);
 
 const tmva = await exported('tmva');
 const twice = (xml) => xml + xml;

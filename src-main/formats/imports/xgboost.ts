@@ -4,6 +4,7 @@ import type { Tree } from '../../contract/model/trees.ts';
 import { marginOf } from '../../statistics/scores.ts';
 import { finiteFloat, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { layOut, type OutsideModel, summingToScore, ownSentinels } from './outside.ts';
+import { parseUbjson } from './ubjson.ts';
 
 const MAX_FEATURES = 100_000;
 
@@ -110,10 +111,10 @@ function featureNames({
   return given.length === sizes.num_feature ? given : null;
 }
 
-export function readXgboost(text: string): OutsideModel {
+function readModel(content: unknown): OutsideModel {
   const { learner, version } = parseInput(
     z.object({ learner: learnerSchema, version: integers.default([]) }),
-    parseJson(text),
+    content,
     'it is damaged',
   );
   const { attributes, gradient_booster: booster, learner_model_param: sizes } = learner;
@@ -168,3 +169,10 @@ export function readXgboost(text: string): OutsideModel {
     ],
   };
 }
+
+export const readXgboost = (text: string): OutsideModel => readModel(parseJson(text));
+
+const asInJson = (value: number): number | null =>
+  Number.isNaN(value) ? null : Number.isFinite(value) ? value : finiteFloat(value);
+
+export const readBinaryXgboost = (_: string, bytes: Buffer): OutsideModel => readModel(parseUbjson(bytes, asInJson));

@@ -42,7 +42,7 @@ export const commands: { [Name in CommandName]: [run: Command<Name>, description
     exportModel,
     "write a model for an experiment's software, with test vectors, a model card and a snippet",
   ],
-  import: [importModel, 'make a model file from a TMVA BDT or an XGBoost model'],
+  import: [importModel, 'make a model file from a TMVA BDT, or an XGBoost or LightGBM model'],
   run: [run, 'replay a saved session or an analysis file, on the same files or on new ones'],
   learners: [learners, 'list the learners, or the settings of the named ones'],
 };
