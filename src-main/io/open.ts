@@ -12,6 +12,8 @@ const describeRoot: Importer = async (path) =>
 
 const loadText = async (): Promise<Importer> => (await import('./text/index.ts')).importText;
 
+const loadArrow = async (): Promise<Importer> => (await import('./arrow/index.ts')).importArrow;
+
 /** Excel's .xlsx and NumPy's .npz are both zip archives. */
 const importZip: Importer = async (path, folder, report, options) =>
   (await import('./zip.ts')).readZip(path, 'zip archive (.xlsx or .npz)', async (members) => {
@@ -33,14 +35,16 @@ const FORMATS: [string, () => Promise<Importer>][] = [
   ['root\0', async () => describeRoot],
   ['PAR1\x15', async () => (await import('./parquet/read.ts')).openParquet],
   ['\x93NUMPY', async () => (await import('./numpy/index.ts')).importNpy],
+  ['\x89HDF', async () => (await import('./hdf5/index.ts')).importHdf5],
+  ['ARROW1', loadArrow],
+  ['\xff\xff\xff\xff', loadArrow],
   ['PK\x03\x04', async () => importZip],
   ['\x1f\x8b', loadText],
 ];
 
-const SAVE_AS = 'Save the events as ROOT, Parquet, CSV, .xlsx or .npy';
+const SAVE_AS = 'Save the events as ROOT, Parquet, HDF5, Arrow, CSV, .xlsx or .npy';
 const OTHER_FORMATS: [string, string][] = [
-  ['\x89HDF', `it is an HDF5 file. ${SAVE_AS}`],
-  ['ARROW1', `it is an Arrow (Feather) file. ${SAVE_AS}`],
+  ['FEA1', 'it is a Feather file of version 1. Save it as version 2'],
   ['SQLite format', `it is an SQLite database. ${SAVE_AS}`],
   ['PARE\x15', 'it is an encrypted Parquet file. Save it without encryption'],
   [
@@ -60,7 +64,7 @@ const OTHER_FORMATS: [string, string][] = [
   ['version https://git-lfs', 'it is only a Git LFS pointer. Fetch the file itself with "git lfs pull"'],
 ];
 const MARKUP = /^\s*(\{\s*"|\[\s*[[{]|<[?!]|<html|<LesHouches)/i;
-const BINARY_NAME = /\.(root|parquet|xlsx|npy|npz)$/i;
+const BINARY_NAME = /\.(root|parquet|xlsx|npy|npz|h5|hdf5|arrow|feather)$/i;
 
 function importerFor(path: string, head: string): Promise<Importer> {
   if (head === '') throw new Refusal('it is empty. The job that wrote it may have failed');

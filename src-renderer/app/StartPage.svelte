@@ -23,7 +23,7 @@
   <p class="muted">From your ntuples to a validated classifier of signal and background.</p>
   <div class="drop">
     <strong>Drop files here</strong>
-    <p class="muted">ROOT, CSV and other text tables, Parquet, Excel or NumPy</p>
+    <p class="muted">ROOT, CSV and other text tables, Parquet, HDF5, Arrow, Excel or NumPy</p>
     <p class="hint">
       Or start from a <button class="link" onclick={() => (editingTable = true)}>table of samples</button>
     </p>

@@ -56,12 +56,20 @@ fuzz(
 
 /** The same model in UBJSON, without the containers' counts. */
 function binary(value) {
-  const text = (string) => [Buffer.from('I'), Buffer.of(string.length >> 8, string.length), Buffer.from(string, 'latin1')];
+  const text = (string) => [
+    Buffer.from('I'),
+    Buffer.of(string.length >> 8, string.length),
+    Buffer.from(string, 'latin1'),
+  ];
   const marked = (start, parts, end = '') => Buffer.concat([Buffer.from(start), ...parts, Buffer.from(end)]);
   if (typeof value === 'string') return marked('S', text(value));
   if (Array.isArray(value)) return marked('[', value.map(binary), ']');
   if (typeof value !== 'object') return marked('D', [Buffer.from(Float64Array.of(value).buffer).swap64()]);
-  return marked('{', Object.entries(value).flatMap(([key, own]) => [...text(key), binary(own)]), '}');
+  return marked(
+    '{',
+    Object.entries(value).flatMap(([key, own]) => [...text(key), binary(own)]),
+    '}',
+  );
 }
 const ubjson = binary(JSON.parse(xgboost));
 await readAndScore(ubjson);

@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
 import { expect } from 'vitest';
 import { npy, styledWorkbook, workbook, zip } from '../support/archives.ts';
-import { tableReader } from '../support/tables.ts';
+import { tableFixture, tableReader } from '../support/tables.ts';
 import { fuzz } from './fuzz.ts';
 import { spoilBytes, spoilText } from './mutations.ts';
 
@@ -144,3 +144,7 @@ fuzz(
   },
   read,
 );
+
+const spoiltFixture = (names) => (dice) => spoilBytes(readFileSync(tableFixture(dice.pick(names))), dice);
+fuzz('HDF5 files', 30, spoiltFixture(['arrays.h5', 'frames.h5']), read);
+fuzz('Arrow files', 100, spoiltFixture(['plain.arrow', 'lz4.feather', 'zstd.arrows']), read);

@@ -45,4 +45,6 @@ export async function expectToWork(command, folder) {
   await separatrix('run', 'work.separatrix', '--report', 'report.html');
   expect(readFileSync(join(folder, 'report.html'), 'utf8')).toContain('Separatrix report');
   await separatrix('inspect', rootFixture('ntuples.root'));
+  for (const name of ['frames.h5', 'lz4.feather', 'zstd.arrows'])
+    await separatrix('inspect', rootFixture(`../tables/${name}`));
 }

@@ -50,24 +50,40 @@ describe.skipIf(!hasPeers)("LightGBM's text and XGBoost's binary models", () => 
   if (!hasPeers) return;
   const { columns, models } = python(TRAIN, folder);
 
-  test.each(Object.entries(models))('%s scores and explains as its own library does', async (name, theirs) => {
-    const { recipe, classifier } = (await readAnyModel(join(folder, name))).model;
-    const frame = memoryFrame(
-      recipe.features.map((feature, at) => {
-        const missing = [null, ...sentinelsOf(recipe, feature)];
-        return memoryColumn(feature, Float32Array.from(columns[at], (value) => (missing.includes(value) ? NaN : value)));
-      }),
-    );
-    expect(largestGap([...margins(classifier, frame)], theirs.margins)).toBeLessThan(1e-5);
-    if (!theirs.shapley) return;
-    const { base, values } = explain(classifier, frame, allRows(frame.rowCount));
-    expect(largestGap([...values, base].flatMap((column) => [...column]), theirs.shapley)).toBeLessThan(1e-5);
-  });
+  test.each(Object.entries(models))(
+    '%s scores and explains as its own library does',
+    async (name, theirs) => {
+      const { recipe, classifier } = (await readAnyModel(join(folder, name))).model;
+      const frame = memoryFrame(
+        recipe.features.map((feature, at) => {
+          const missing = [null, ...sentinelsOf(recipe, feature)];
+          return memoryColumn(
+            feature,
+            Float32Array.from(columns[at], (value) => (missing.includes(value) ? NaN : value)),
+          );
+        }),
+      );
+      expect(largestGap([...margins(classifier, frame)], theirs.margins)).toBeLessThan(1e-5);
+      if (!theirs.shapley) return;
+      const { base, values } = explain(classifier, frame, allRows(frame.rowCount));
+      expect(
+        largestGap(
+          [...values, base].flatMap((column) => [...column]),
+          theirs.shapley,
+        ),
+      ).toBeLessThan(1e-5);
+    },
+  );
 
   test('zero is still missing after import and apply, under other names and line ends', () => {
-    const [given, model, events, out] = ['crlf.txt', 'model.json', 'events.csv', 'scores.csv'].map((name) => join(folder, name));
+    const [given, model, events, out] = ['crlf.txt', 'model.json', 'events.csv', 'scores.csv'].map((name) =>
+      join(folder, name),
+    );
     writeFileSync(given, readFileSync(join(folder, 'zero'), 'utf8').replaceAll('\n', '\r\n'));
-    writeFileSync(events, ['a,b,c,d', ...columns[0].map((_, row) => columns.map((it) => it[row] ?? 'nan').join())].join('\n'));
+    writeFileSync(
+      events,
+      ['a,b,c,d', ...columns[0].map((_, row) => columns.map((it) => it[row] ?? 'nan').join())].join('\n'),
+    );
     cliJson('import', given, '--out', model, '--features', 'a', 'b', 'c', 'd');
     cliJson('apply', model, events, '--raw', '--out', out);
     const scores = readFileSync(out, 'utf8').trim().split('\n').slice(1).map(Number);

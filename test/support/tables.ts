@@ -6,6 +6,8 @@ import { Catalogue } from '../../src-main/store/catalogue.ts';
 import { describeFiles, storeColumns } from '../../src-main/jobs/import.ts';
 import { scratchFolder } from './scratch.ts';
 
+export const tableFixture = (name) => join(import.meta.dirname, '../fixtures/tables', name);
+
 /** Decodes in the test's own process. */
 export const directDecoder = {
   describeFiles: (input) => describeFiles(input, () => {}),

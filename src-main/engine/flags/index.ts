@@ -317,7 +317,10 @@ export const commandFlags = {
     raw: { help: 'for onnx: give the log-odds, not a score between 0 and 1' },
   },
   import: {
-    path: { ...inputFile, help: 'TMVA weights in XML, an XGBoost model in JSON or UBJSON, or a LightGBM model in text' },
+    path: {
+      ...inputFile,
+      help: 'TMVA weights in XML, an XGBoost model in JSON or UBJSON, or a LightGBM model in text',
+    },
     out: { ...outputFile, help: 'the model file to write' },
     features: flag('<columns...>', "the columns to feed it, in order (default: the file's own names)"),
   },

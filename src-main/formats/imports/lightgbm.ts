@@ -27,9 +27,12 @@ function thresholdOf(bound: number): number {
 
 /** It notes in `missing` what each feature's splits take for a missing value. */
 function readTree(section: Section, weight: number, missing: Map<number, number>): Tree {
-  if (section.get('is_linear') === '1') throw new InputError('its leaves are linear models. Train it without linear_tree');
+  if (section.get('is_linear') === '1')
+    throw new InputError('its leaves are linear models. Train it without linear_tree');
   const column = (key: string, fallback?: number): ((node: number) => number) => {
-    const numbers = (section.get(key) ?? '').split(' ').map((word) => parseFloat(word.replace('inf', 'Infinity')));
+    const numbers = (section.get(key) ?? '')
+      .split(' ')
+      .map((word) => parseFloat(word.replace('inf', 'Infinity')));
     return (node) => {
       const value = numbers[node] >= -Infinity ? numbers[node] : fallback;
       if (value === undefined) throw damaged(`a tree lacks its ${key}`);
@@ -76,9 +79,13 @@ export function readLightgbm(text: string): OutsideModel {
   if (end < 0) throw damaged('it ends before its trees do');
   if (/^pandas_categorical:\[\[/m.test(text))
     throw new InputError("it reads pandas's categories by their codes. Train it on numbers");
-  const [header, ...sections] = text.slice(0, end).split(/^Tree=/m).map(sectionOf);
+  const [header, ...sections] = text
+    .slice(0, end)
+    .split(/^Tree=/m)
+    .map(sectionOf);
   const features = header.get('feature_names')?.split(' ') ?? [];
-  if (features.length !== Number(header.get('max_feature_idx')) + 1) throw damaged('it does not name each feature');
+  if (features.length !== Number(header.get('max_feature_idx')) + 1)
+    throw damaged('it does not name each feature');
   if (sections.length !== (header.get('tree_sizes')?.split(' ').length ?? sections.length))
     throw damaged('some of its trees are missing');
 
@@ -86,7 +93,9 @@ export function readLightgbm(text: string): OutsideModel {
   // A random forest gives the mean of its rounds.
   const share = header.has('average_output') ? weights.length / sections.length : 1;
   const missing = new Map<number, number>();
-  const trees = sections.map((section, at) => readTree(section, share * weights[at % weights.length], missing));
+  const trees = sections.map((section, at) =>
+    readTree(section, share * weights[at % weights.length], missing),
+  );
   if ([...missing.values()].includes(ZERO_IS_MISSING | NAN_IS_MISSING))
     throw new InputError('only some of its trees take zero for a missing value');
   const zeroed = features.filter((_, at) => missing.get(at) === ZERO_IS_MISSING);
@@ -100,7 +109,9 @@ export function readLightgbm(text: string): OutsideModel {
     notes: [
       "The score is LightGBM's probability of class 1.",
       ...(zeroed.length > 0 ? ['It takes 0 for a missing value, as it was trained to.'] : []),
-      ...(features[0] === 'Column_0' ? ['The file does not name its features, so they are Column_0 and so on, unless you name them.'] : []),
+      ...(features[0] === 'Column_0'
+        ? ['The file does not name its features, so they are Column_0 and so on, unless you name them.']
+        : []),
     ],
   };
 }

@@ -175,4 +175,5 @@ export const readXgboost = (text: string): OutsideModel => readModel(parseJson(t
 const asInJson = (value: number): number | null =>
   Number.isNaN(value) ? null : Number.isFinite(value) ? value : finiteFloat(value);
 
-export const readBinaryXgboost = (_: string, bytes: Buffer): OutsideModel => readModel(parseUbjson(bytes, asInJson));
+export const readBinaryXgboost = (_: string, bytes: Buffer): OutsideModel =>
+  readModel(parseUbjson(bytes, asInJson));

@@ -7,7 +7,8 @@ import { partitionOf } from '../parquet/partitions.ts';
 import type { Fingerprint } from '../parquet/parts.ts';
 
 /** In a folder, other files (a README, a log, a plot) are taken not to hold events. Grid jobs write `.root.1`. */
-const TABLE_NAME = /\.(root(\.\d+)?|parquet|parq|pq|xlsx|xlsm|npy|npz|(csv|tsv|txt|dat|data)(\.gz)?)$/i;
+const TABLE_NAME =
+  /\.(root(\.\d+)?|parquet|parq|pq|xlsx|xlsm|npy|npz|h5|hdf5?|arrows?|feather|(csv|tsv|txt|dat|data)(\.gz)?)$/i;
 const PARQUET_NAME = /\.(parquet|parq|pq)$/i;
 const NOT_EVENTS = /^([._]|~\$|(readme|licen[cs]e)\b)/i;
 
@@ -47,7 +48,7 @@ async function filesAt(given: string): Promise<string[]> {
   const files = await filesNamed(TABLE_NAME, path);
   if (files.length > 0) return files;
   throw new InputError(
-    `The folder ${path} holds no ROOT, text, Parquet, Excel or NumPy files. ` +
+    `The folder ${path} holds no ROOT, text, Parquet, HDF5, Arrow, Excel or NumPy files. ` +
       `To look in its subfolders, give a pattern such as ${join(path, '**', '*.root')}.`,
   );
 }

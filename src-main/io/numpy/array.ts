@@ -1,4 +1,4 @@
-import { type FileHandle, open } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import type { Report } from '../../contract/progress.ts';
 import type { TableInfo } from '../../contract/sources.ts';
 import { gatherColumns } from '../../kernels/unpack.ts';
@@ -12,6 +12,7 @@ import { type ArrayHeader, type Field, isPickled, product, readBytes, readHeader
 import { decodeValues, describeKind, valueType } from './values.ts';
 
 const BATCH_BYTES = 2 ** 23;
+const MAX_BATCH_BYTES = 2 ** 28;
 const MAX_ROW_BYTES = 2 ** 26;
 
 export interface ImportedArray extends TableParts {
@@ -19,60 +20,105 @@ export interface ImportedArray extends TableParts {
   isVector: boolean;
 }
 
-function whyNotTable(header: ArrayHeader): string | null {
-  const { shape, fields, elementBytes } = header;
-  if (isPickled(header)) {
-    return 'it holds pickled Python objects, and loading those can run code. Save it with a numeric dtype, or as Parquet';
-  }
-  const maxAxes = fields.some(({ name }) => name) ? 1 : 2;
-  if (
-    shape.length === 0 ||
-    shape.slice(maxAxes).some((size) => size !== 1) ||
-    product(shape) * elementBytes === 0
-  ) {
-    return `its shape is (${shape.join(', ')}). Save an array with a row for each event and a column for each variable`;
-  }
-  if (elementBytes * (shape[1] ?? 1) > MAX_ROW_BYTES) return `each row is over ${MAX_ROW_BYTES / 2 ** 20} MB`;
-  return null;
+/** An array whose first axis runs over the events. */
+export interface RowArray extends Pick<ArrayHeader, 'shape' | 'fields' | 'elementBytes'> {
+  /** So many rows are stored together, and so are best read together. */
+  chunkRows?: number;
+  /** Lends the `size` bytes of some rows. */
+  withRows(first: number, rows: number, size: number, use: (bytes: Uint8Array) => void): Promise<void>;
+  /** In its place, for a matrix that is stored by column. */
+  readColumn?(offset: number, first: number, rows: number): Promise<Buffer>;
+}
+
+/** A matrix has a column for each of its own. Any other further axes make lists. */
+function columnsOf({ shape: [, ...axes], fields, elementBytes }: RowArray): {
+  fields: Field[];
+  stride: number;
+} {
+  const [count, isPlain] = [product(axes), fields.length === 1 && !fields[0].name];
+  if (count === 1) return { fields, stride: elementBytes };
+  if (!isPlain || axes[0] !== count)
+    return {
+      fields: fields.map((field) => ({ ...field, shape: [...axes, ...field.shape] })),
+      stride: elementBytes,
+    };
+  checkColumnCount(count);
+  const columns = Array.from({ length: count }, (_, column) => ({
+    ...fields[0],
+    offset: column * elementBytes,
+  }));
+  return { fields: columns, stride: elementBytes * count };
 }
 
 async function* batches(
-  file: FileHandle,
-  header: ArrayHeader,
+  array: RowArray,
   fields: Field[],
+  stride: number,
   report: Report,
 ): AsyncGenerator<Batch> {
-  const { shape, elementBytes, dataOffset } = header;
-  const [entries, width = 1] = shape;
-  const rowBytes = elementBytes * width;
-  const step = Math.ceil(BATCH_BYTES / rowBytes);
+  const { shape, elementBytes, chunkRows = 1, readColumn } = array;
+  const [entries, ...axes] = shape;
+  const rowBytes = elementBytes * product(axes);
+  const chunks = Math.ceil(BATCH_BYTES / rowBytes / chunkRows);
+  const step = Math.min(chunks * chunkRows, Math.floor(MAX_BATCH_BYTES / rowBytes));
   const starts = Uint32Array.from(fields, ({ offset }) => offset);
-  let buffer: Buffer | undefined;
 
   async function byRow(first: number, rows: number): Promise<Buffer[]> {
-    buffer = await readBytes(file, dataOffset + first * rowBytes, rows * rowBytes, buffer);
     const columns = fields.map((field) => Buffer.allocUnsafeSlow(rows * field.bytes * product(field.shape)));
-    gatherColumns(buffer, rowBytes, starts, columns);
+    await array.withRows(first, rows, rows * rowBytes, (bytes) =>
+      gatherColumns(bytes, stride, starts, columns),
+    );
     return columns;
   }
 
-  const byColumn = (first: number, rows: number): Promise<Buffer[]> =>
-    Promise.all(
-      fields.map(({ offset }) =>
-        readBytes(file, dataOffset + offset * entries + first * elementBytes, rows * elementBytes),
-      ),
-    );
-
   for (let first = 0; first < entries; first += step) {
     const rows = Math.min(step, entries - first);
-    const data = await (header.fortranOrder && width > 1 ? byColumn : byRow)(first, rows);
+    const data = await (readColumn
+      ? Promise.all(fields.map(({ offset }) => readColumn(offset, first, rows)))
+      : byRow(first, rows));
     const columns = fields.map((field, index): BatchColumn => {
       const values = decodeValues(field, data[index]);
-      return field.shape.length === 0 ? { values } : { values, offsets: evenOffsets(rows, field.shape[0]) };
+      return field.shape.length === 0
+        ? { values }
+        : { values, offsets: evenOffsets(rows, product(field.shape)) };
     });
     yield { rows, columns };
     report({ fraction: (first + rows) / entries });
   }
+}
+
+const shapeRefusal = (shape: number[]): string =>
+  `its shape is (${shape.join(', ')}). Save an array with a row for each event and a column for each variable`;
+
+/** The array as a table, or the reason that it is not one. */
+export async function importRows(
+  array: RowArray,
+  folder: string,
+  report: Report,
+): Promise<ImportedArray | string> {
+  const { shape, elementBytes } = array;
+  if (shape.length === 0 || product(shape) * elementBytes === 0) return shapeRefusal(shape);
+  if (elementBytes * product(shape.slice(1)) > MAX_ROW_BYTES)
+    return `each row is over ${MAX_ROW_BYTES / 2 ** 20} MB`;
+  const { fields, stride } = columnsOf(array);
+  checkColumnCount(fields.length);
+
+  const info: TableInfo = { tree: null, entries: shape[0], columns: [], unreadable: [] };
+  const readable: Field[] = [];
+  for (const [index, name] of uniqueNames(fields.map((field) => field.name)).entries()) {
+    const field = fields[index];
+    const [type, [, width]] = [valueType(field), field.shape];
+    if (type && field.shape.length <= 2) {
+      info.columns.push({ name, type, list: field.shape.length > 0, ...(width > 0 && { width }) });
+      readable.push(field);
+    } else {
+      info.unreadable.push({ name, reason: `it holds ${type ? 'lists three deep' : describeKind(field)}` });
+    }
+  }
+  if (readable.length === 0)
+    return `${info.unreadable[0]?.reason ?? 'it holds raw records'}, which are not read`;
+  const { part } = await writePart(folder, info.columns, batches(array, readable, stride, report));
+  return { info, parts: [part], isVector: fields.length === 1 && fields[0].name === '' };
 }
 
 /** A .npy file as a table, or the reason that it is not one. */
@@ -84,30 +130,22 @@ export async function importArray(
   const file = await open(path);
   try {
     const header = await readHeader(file);
-    const reason = whyNotTable(header);
-    if (reason) return reason;
-    const [entries, width = 1] = header.shape;
-    checkColumnCount(width * header.fields.length);
-    const fields = Array.from({ length: width }, (_, column) =>
-      header.fields.map((field) => ({ ...field, offset: field.offset + column * header.elementBytes })),
-    ).flat();
-
-    const info: TableInfo = { tree: null, entries, columns: [], unreadable: [] };
-    const readable: Field[] = [];
-    for (const [index, name] of uniqueNames(fields.map((field) => field.name)).entries()) {
-      const field = fields[index];
-      const type = valueType(field);
-      if (type && field.shape.length <= 1) {
-        info.columns.push({ name, type, list: field.shape.length === 1 });
-        readable.push(field);
-      } else {
-        info.unreadable.push({ name, reason: `it holds ${type ? 'lists of lists' : describeKind(field)}` });
-      }
-    }
-    if (readable.length === 0)
-      return `${info.unreadable[0]?.reason ?? 'it holds raw records'}, which are not read`;
-    const { part } = await writePart(folder, info.columns, batches(file, header, readable, report));
-    return { info, parts: [part], isVector: fields.length === 1 && fields[0].name === '' };
+    const { shape, fields, elementBytes, dataOffset } = header;
+    if (isPickled(header))
+      return 'it holds pickled Python objects, and loading those can run code. Save it with a numeric dtype, or as Parquet';
+    const maxAxes = fields.some(({ name }) => name) ? 1 : 2;
+    if (shape.slice(maxAxes).some((size) => size !== 1)) return shapeRefusal(shape);
+    const [entries, width = 1] = shape;
+    let buffer: Buffer | undefined;
+    const array: RowArray = {
+      ...header,
+      withRows: async (first, _, size, use) =>
+        use((buffer = await readBytes(file, dataOffset + first * elementBytes * width, size, buffer))),
+    };
+    if (header.fortranOrder && width > 1)
+      array.readColumn = (offset, first, rows) =>
+        readBytes(file, dataOffset + offset * entries + first * elementBytes, rows * elementBytes);
+    return await importRows(array, folder, report);
   } finally {
     await file.close();
   }

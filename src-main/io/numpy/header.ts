@@ -16,6 +16,8 @@ export interface Field {
   bytes: number;
   shape: number[];
   offset: number;
+  /** The text that stands for a missing one. */
+  missing?: string;
 }
 
 export interface ArrayHeader {

@@ -12,7 +12,7 @@ import type { Importer } from '../batch.ts';
 import type { ZipMember } from '../zip.ts';
 import { importArray, type ImportedArray } from './array.ts';
 
-type NamedArray = ImportedArray & { name: string };
+export type NamedArray = ImportedArray & { name: string };
 
 export const importNpy: Importer = async (path, folder, report) => {
   const array = await importArray(path, folder, report);
@@ -21,7 +21,7 @@ export const importNpy: Importer = async (path, folder, report) => {
 };
 
 /** Puts arrays of one length side by side. A vector's column takes the array's name. */
-function sideBySide(arrays: NamedArray[], unreadable: UnreadableColumn[]): TableParts {
+export function sideBySide(arrays: NamedArray[], unreadable: UnreadableColumn[]): TableParts {
   const names = uniqueNames(
     arrays.flatMap(({ name, isVector, info }) =>
       isVector ? name : info.columns.map((column) => column.name),
@@ -68,7 +68,8 @@ function groupsOf(arrays: NamedArray[]): NamedArray[][] {
   return [...matrices.map((matrix) => matrix.arrays), ...group(alone, ({ info }) => info.entries).values()];
 }
 
-function assemble(groups: NamedArray[][], unreadable: UnreadableColumn[]): TableParts[] {
+export function tablesOf(all: NamedArray[], unreadable: UnreadableColumn[]): TableParts[] {
+  const groups = groupsOf(all);
   // Beside a real table, a lone vector is a note, such as the features' names.
   const isNote = (arrays: NamedArray[]): boolean => arrays.length === 1 && arrays[0].isVector;
   const notes = groups.every(isNote) ? [] : groups.filter(isNote);
@@ -106,5 +107,5 @@ export async function importNpz(
   }
   if (arrays.length === 0)
     throw readError(new Refusal(unreadable[0].reason), `${path}:${unreadable[0].name}`);
-  return assemble(groupsOf(arrays), unreadable);
+  return tablesOf(arrays, unreadable);
 }

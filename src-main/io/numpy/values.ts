@@ -8,6 +8,7 @@ const OTHER_KINDS: Record<string, string | undefined> = {
   f: 'extended-precision numbers',
   m: 'time spans',
   M: 'dates',
+  O: 'values of varying length within a record',
 };
 
 export function valueType({ kind, bytes }: Field): ValueType | null {
@@ -31,7 +32,9 @@ function getText({ kind, bytes, bigEndian }: Field, data: Buffer, at: number): s
 export function decodeValues(field: Field, data: Buffer): Values {
   const { kind, bytes, bigEndian } = field;
   const decode = DTYPES[kind + bytes]?.[1];
-  if (!decode)
-    return Array.from({ length: data.length / bytes }, (_, index) => getText(field, data, index * bytes));
-  return decode(bigEndian ? swapBytes(data, bytes) : data);
+  if (decode) return decode(bigEndian ? swapBytes(data, bytes) : data);
+  return Array.from({ length: data.length / bytes }, (_, index) => {
+    const text = getText(field, data, index * bytes);
+    return text === field.missing ? null : text;
+  });
 }

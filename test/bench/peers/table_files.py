@@ -1,13 +1,15 @@
-"""Writes a generated table as text, NumPy, Parquet or Excel, or times the peers' reading of that file."""
+"""Writes a generated table as text, NumPy, Parquet, HDF5, Arrow or Excel, or times the peers' reading of that file."""
 
 import glob
 import os
 
 import bench
+import h5py
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.feather
 import pyarrow.parquet
 
 path, form = bench.given["path"], bench.given["form"]
@@ -36,6 +38,17 @@ def write(table, target):
             np.save(file, table.x)
     elif form == "parquet":
         pyarrow.parquet.write_table(columns, target, row_group_size=100_000)
+    elif form == "hdf5":
+        with h5py.File(target, "w") as file:
+            file["X"] = np.ascontiguousarray(table.x)
+    elif form == "hdf5-gzip":
+        with h5py.File(target, "w") as file:
+            for name, column in events.items():
+                file.create_dataset(name, data=column, compression="gzip")
+    elif form == "hdf5-pandas":
+        events.to_hdf(target, key="events", format="table", index=False)
+    elif form == "arrow":
+        pyarrow.feather.write_feather(columns, target, compression="lz4")
     elif form == "xlsx":
         with open(target, "wb") as file:
             events.to_excel(file, index=False, engine="openpyxl")
@@ -57,6 +70,10 @@ READERS = {
     # Every learner wants columns, which a row-major array does not have until it is copied.
     "npy": {"NumPy, by column": lambda: np.asfortranarray(np.load(path))},
     "parquet": {"pyarrow": lambda: pyarrow.parquet.read_table(path)},
+    "hdf5": {"h5py, by column": lambda: np.asfortranarray(h5py.File(path)["X"][:])},
+    "hdf5-gzip": {"h5py": lambda: [column[:] for column in h5py.File(path).values()][0]},
+    "hdf5-pandas": {"pandas": lambda: pd.read_hdf(path)},
+    "arrow": {"pyarrow": lambda: pyarrow.feather.read_table(path)},
     "xlsx": {"pandas with calamine": lambda: pd.read_excel(path, engine="calamine")},
     "small": {"pandas with pyarrow": lambda: small_files("pyarrow"), "pandas": lambda: small_files("c")},
 }

@@ -81,6 +81,10 @@ export const rows = [
   row('csv-wide', 'Decoding a wide CSV file', decodeText, 10_000, 2000),
   row('csv-small', 'Decoding and storing 200 CSV files, together', decodeAndStore, 200_000),
   row('npy', 'Decoding and storing a NumPy array', decodeAndStore),
+  row('hdf5', 'Decoding and storing an HDF5 matrix', decodeAndStore),
+  row('hdf5-gzip', 'Decoding and storing gzipped HDF5 columns', decodeAndStore),
+  row('hdf5-pandas', 'Decoding and storing an HDF5 table of pandas', decodeAndStore),
+  row('arrow', 'Decoding and storing a Feather file, with LZ4', decodeAndStore),
   row('xlsx', 'Decoding and storing an Excel sheet', decodeAndStore, 20_000),
   row('parquet', 'Reading every value of a Parquet file', scanParquet),
 ];

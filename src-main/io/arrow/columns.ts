@@ -1,0 +1,119 @@
+// Arrow's types as columns. A struct's members become columns of their own, as Parquet's do.
+import { type Data, DataType, Precision, Vector } from 'apache-arrow';
+import { type ColumnInfo, SIZES, type UnreadableColumn } from '../../contract/sources.ts';
+import { bytesOf } from '../../kernels/gather.ts';
+import { ARRAYS, DTYPES, evenOffsets, type Numbers } from '../arrays.ts';
+import { type BatchColumn, sliceRows } from '../batch.ts';
+
+export interface Leaf extends ColumnInfo {
+  /** It holds lists within a list, or their sizes. */
+  isNested?: boolean;
+  read(data: Data): BatchColumn;
+}
+
+const FLOATS = { [Precision.HALF]: 'f2', [Precision.SINGLE]: 'f4', [Precision.DOUBLE]: 'f8' };
+
+/** Arrow may leave anything in the place of a null. */
+function withNulls(column: BatchColumn, data: Data): BatchColumn {
+  const { values, offsets } = column;
+  if (data.nullCount === 0 || offsets) return column;
+  const isFloat = values instanceof Float32Array || values instanceof Float64Array;
+  const valid =
+    isFloat || Array.isArray(values) ? undefined : (column.valid ?? new Uint8Array(data.length).fill(1));
+  for (let row = 0; row < data.length; row++) {
+    if (data.getValid(row)) continue;
+    if (valid) valid[row] = 0;
+    else values[row] = isFloat ? NaN : null;
+  }
+  return { values, valid };
+}
+
+function plainValues(type: DataType): Pick<Leaf, 'type' | 'read'> | undefined {
+  const each = (data: Data): Iterable<never> => new Vector([data]) as Iterable<never>;
+  if (DataType.isUtf8(type) || DataType.isLargeUtf8(type) || DataType.isUtf8View(type))
+    return { type: 'text', read: (data) => ({ values: [...each(data)] }) };
+  if (DataType.isBool(type))
+    return { type: 'bool', read: (data) => ({ values: Uint8Array.from(each(data), Number) }) };
+  if (DataType.isDictionary(type)) {
+    const own = plainValues(type.dictionary)?.type;
+    if (!own || own === 'text') return own && { type: own, read: (data) => ({ values: [...each(data)] }) };
+    const convert = own.endsWith('int64') ? BigInt : Number;
+    const read = (data: Data): BatchColumn => {
+      const values = new ARRAYS[own](data.length);
+      [...each(data)].forEach((value, row) => (values[row] = convert(value ?? 0)));
+      return { values };
+    };
+    return { type: own, read };
+  }
+  const code = DataType.isInt(type)
+    ? `${type.isSigned ? 'i' : 'u'}${type.bitWidth / 8}`
+    : DataType.isFloat(type) && FLOATS[type.precision];
+  if (!code) return undefined;
+  const [own, decode] = DTYPES[code];
+  return {
+    type: own,
+    read: (data) => ({ values: decode(bytesOf((data.values as Numbers).subarray(0, data.length))) }),
+  };
+}
+
+function offsetsOf(data: Data): Uint32Array {
+  if (DataType.isFixedSizeList(data.type)) return evenOffsets(data.length, data.type.listSize);
+  const offsets = new Uint32Array(data.length + 1);
+  for (let row = 0; data.length > 0 && row <= data.length; row++) {
+    offsets[row] = Number(data.valueOffsets[row]);
+    if (offsets[row] < offsets[row - 1]) throw new RangeError('A list ends before it starts.');
+  }
+  return offsets;
+}
+
+/** Items that are lists themselves are laid end to end. */
+function listsOf(read: Leaf['read']): Leaf['read'] {
+  return (data) => {
+    const own = offsetsOf(data);
+    const { offsets: inner, ...items } = read(data.children[0]);
+    const offsets = inner ? own.map((item) => inner[item]) : own;
+    const [first, end] = [offsets[0], offsets[data.length]];
+    if (own[data.length] > data.children[0].length) throw new RangeError('A list is longer than its values.');
+    return { ...sliceRows(items, first, end), offsets: first ? offsets.map((at) => at - first) : offsets };
+  };
+}
+
+const sizesOf =
+  (read: Leaf['read']): Leaf['read'] =>
+  (data) => {
+    const { offsets = new Uint32Array(1) } = read(data);
+    return { values: Int32Array.from(offsets.subarray(1), (end, at) => end - offsets[at]) };
+  };
+
+export function leavesOf(name: string, type: DataType): (Leaf | UnreadableColumn)[] {
+  if (DataType.isStruct(type)) {
+    return type.children.flatMap((member, at) =>
+      leavesOf(`${name}.${member.name}`, member.type).map((leaf) =>
+        'reason' in leaf
+          ? leaf
+          : { ...leaf, read: (data: Data) => withNulls(leaf.read(data.children[at]), data) },
+      ),
+    );
+  }
+  if (DataType.isList(type) || DataType.isLargeList(type) || DataType.isFixedSizeList(type)) {
+    return leavesOf(name, type.children[0].type).flatMap((leaf): (Leaf | UnreadableColumn)[] => {
+      if ('reason' in leaf) return [leaf];
+      if (leaf.isNested)
+        return leaf.name.endsWith(SIZES) ? [] : [{ name: leaf.name, reason: 'it holds lists three deep' }];
+      const whole = { ...leaf, list: true, isNested: leaf.list, read: listsOf(leaf.read) };
+      return leaf.list
+        ? [whole, { ...whole, name: leaf.name + SIZES, type: 'int32', read: listsOf(sizesOf(leaf.read)) }]
+        : [whole];
+    });
+  }
+  const plain = plainValues(type);
+  if (!plain) return [{ name, reason: `it holds values of type ${type}` }];
+  function read(data: Data): BatchColumn {
+    // The library trusts a column's length, and would make that many values of too few bytes.
+    if (data.length > 8 * data.byteLength) throw new RangeError('A column ends early.');
+    const column = (plain as Leaf).read(data);
+    if (column.values.length !== data.length) throw new RangeError('A column ends early.');
+    return withNulls(column, data);
+  }
+  return [{ name, type: plain.type, list: false, read }];
+}

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cliJson } from '../../support/cli.ts';
+import { tableFixture, tableReader } from '../../support/tables.ts';
+
+const { folder, read, readAll, save } = await tableReader();
+const expected = JSON.parse(readFileSync(tableFixture('expected.json'), 'utf8'));
+
+function plain(value, type) {
+  if (Array.isArray(value)) return value.map((each) => plain(each, type));
+  return value !== null && type.includes('int') ? String(value) : value;
+}
+
+test.each(Object.keys(expected))('%s holds what its own library reads from it', async (name) => {
+  const tables = await readAll(tableFixture(name));
+  expect(tables.map(({ tree }) => tree ?? '').sort()).toEqual(Object.keys(expected[name]).sort());
+  for (const { tree, values, types } of tables) {
+    const columns = Object.entries(values).map(([column, own]) => [column, plain(own, types[column])]);
+    expect(columns, tree).toEqual(Object.entries(expected[name][tree ?? '']));
+  }
+});
+
+test.each([
+  ['arrays.h5:signal', { packed: /compressed with lzf/, '/notes': /its shape is \(\)/ }],
+  ['frames.h5:fixed', { kind: /pickled/, day: /dates/ }],
+  ['frames.h5:table', { group: /categories/, day: /dates/ }],
+  ['lz4.feather', { day: /Date32/ }],
+])('%s lists what cannot be read', async (name, reasons) => {
+  const { unreadable } = await read(tableFixture(name));
+  expect(unreadable.map((column) => column.name).sort()).toEqual(Object.keys(reasons).sort());
+  for (const { name, reason } of unreadable) expect(reason).toMatch(reasons[name]);
+});
+
+test.each(Object.keys(expected))('%s is refused when it is cut short', async (name) => {
+  const bytes = readFileSync(tableFixture(name));
+  for (const kept of [9, bytes.length / 2, bytes.length - 8])
+    await expect(read(save(bytes.subarray(0, kept)))).rejects.toThrow(/cut short/);
+});
+
+test('a model is trained on HDF5, kept in a session, and applied to Arrow', () => {
+  const [model, session, scores] = ['model.json', 'work.separatrix', 'scores.csv'].map((name) =>
+    join(folder, name),
+  );
+  const flags = [
+    '--label',
+    'flag',
+    '--features',
+    'f8',
+    'u1',
+    '--test-fraction',
+    '0',
+    '--no-guesses',
+    '--model',
+    'fisher',
+  ];
+  const trained = cliJson(
+    'train',
+    tableFixture('arrays.h5:signal'),
+    ...flags,
+    '--out',
+    model,
+    '--save',
+    session,
+  );
+  expect(cliJson('run', session).train.auc).toBe(trained.train.auc);
+  expect(cliJson('apply', model, tableFixture('lz4.feather'), '--out', scores).scored).toBe(11);
+});
