@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { figureStyleSchema } from './figures.ts';
 import { particleSchema } from './particles.ts';
 import { formulaSchema, renameSchema, sentinelSchema } from './recipe.ts';
 import { settingValuesSchema } from './settings.ts';
@@ -198,6 +199,7 @@ export const analysisSchema = z.object({
   /** Where the user pinned nodes of the correlation network. */
   networkPins: z.array(z.object({ feature: z.string(), x: z.number(), y: z.number() })).default([]),
   evaluation: evaluationSchema.prefault({}),
+  figures: figureStyleSchema.prefault({}),
   /** What was decided unasked, until the user has confirmed it. No result depends on it. */
   guesses: z.array(guessSchema).default([]),
 });
@@ -230,6 +232,6 @@ export function chosenFeatures({ features, chosen }: Analysis): string[] {
 
 /** The part of an analysis that decides its events, their split and their features. */
 export function eventsPart(analysis: Analysis): Partial<Analysis> {
-  const others = ['seed', 'learner', 'settings', 'selectorSettings', 'networkPins', 'evaluation', 'guesses'];
+  const others = ['seed', 'learner', 'settings', 'selectorSettings', 'networkPins', 'evaluation', 'figures', 'guesses'];
   return Object.fromEntries(Object.entries(analysis).filter(([key]) => !others.includes(key)));
 }

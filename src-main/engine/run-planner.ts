@@ -97,6 +97,8 @@ export class RunPlanner {
       learner: design && !isCombination(design) ? choiceOf(design).learner : then.learner,
       settings: then.settings,
       evaluation: this.today.evaluation,
+      captions: this.today.captions,
+      figures: this.today.figures,
     };
   }
 

@@ -6,7 +6,9 @@
   import { notices } from '../controls/notices.svelte.ts';
   import QuestionDialog from '../controls/QuestionDialog.svelte';
   import { help } from '../help/place.svelte.ts';
+  import { setFigureSettings } from '../marks/paper.svelte.ts';
   import { DISCONNECTED } from '../session/client.ts';
+  import { figureSettings } from '../session/figures.ts';
   import { chooser, desktop } from '../session/files.svelte.ts';
   import { navigation } from '../session/navigation.svelte.ts';
   import { session } from '../session/session.svelte.ts';
@@ -24,6 +26,7 @@
   import { STEPS } from './steps.ts';
 
   desktop?.onMenu(runCommand);
+  setFigureSettings(figureSettings);
   rememberViews();
   $effect(() => {
     if (session.connected) untrack(() => notices.withdraw(DISCONNECTED));

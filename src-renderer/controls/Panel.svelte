@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { typeset } from '../theme/typeset.ts';
   import { IN_REPORT } from './Interactive.svelte';
 
   interface Props {
@@ -22,7 +23,11 @@
 
 <section aria-label={title} class={{ grow }}>
   <header class="row wrap">
-    <h2 class="truncate">{title}</h2>
+    <h2 class="truncate">
+      {#each typeset(title) as { text, script }, at (at)}
+        {#if script}<svelte:element this={script[0] === '^' ? 'sup' : 'sub'}>{text}</svelte:element>{:else}{text}{/if}
+      {/each}
+    </h2>
     <span class="hint truncate grow" title={hint}>{hint}</span>
     {#if actions && !IN_REPORT}<div class="actions row wrap">{@render actions()}</div>{/if}
   </header>
@@ -48,6 +53,10 @@
     row-gap: 4px;
     min-height: 40px;
     padding: 6px 8px 6px 12px;
+  }
+
+  h2 :global(:is(sub, sup)) {
+    line-height: 0;
   }
 
   .actions {

@@ -2,9 +2,11 @@
   import type { Ticks } from './axes.ts';
   import { LABEL_GAP, type Layout, TITLE_SIZE } from './layout.ts';
   import { type Axis, getPlot } from './plot.ts';
+  import Text from './Text.svelte';
   import { shorten, textWidth } from './text.ts';
 
   const { x, y, layout }: { x: Axis; y: Axis; layout: Layout } = $props();
+  const SMALLEST_TITLE = 9;
   const plot = getPlot();
   const { width, height, left, bottom, xTicks, yTicks, upright } = $derived(layout);
   const tickLength = $derived(Math.min(width, height) < 120 ? 4 : 7);
@@ -39,32 +41,32 @@
     const half = textWidth(text) / 2;
     return Math.max(Math.min(plot.x(value), width + 9 - half), half - left);
   }
+
+  /** A long title gets smaller type before it loses any letter. */
+  function fitted(title: string, room: number): { text: string; size: number } {
+    const size = Math.max(Math.min((room - 1) / textWidth(title, 1), TITLE_SIZE), SMALLEST_TITLE);
+    return { text: shorten(title, room, size), size };
+  }
 </script>
 
 <path d="M0,0H{width}V{height}H0Z{across}{up}" fill="none" stroke="var(--axis)" pointer-events="none" />
 <g fill="var(--muted)">
   {#each x.unlabelled ? [] : xTicks.major as { value, text } (value)}
     {#if upright}
-      <text transform="translate({plot.x(value) + 4},{height + LABEL_GAP}) rotate(-90)" text-anchor="end">
-        {text}
-      </text>
+      <Text {text} transform="translate({plot.x(value) + 4},{height + LABEL_GAP}) rotate(-90)" anchor="end" />
     {:else}
-      <text x={centre(value, text)} y={height + LABEL_GAP + 10} text-anchor="middle">{text}</text>
+      <Text {text} x={centre(value, text)} y={height + LABEL_GAP + 10} anchor="middle" />
     {/if}
   {/each}
   {#each y.unlabelled ? [] : yTicks.major as { value, text } (value)}
-    <text x={-LABEL_GAP} y={plot.y(value) + 4} text-anchor="end">{text}</text>
+    <Text {text} x={-LABEL_GAP} y={plot.y(value) + 4} anchor="end" />
   {/each}
 </g>
-<g fill="var(--text)" text-anchor="end">
+<g fill="var(--text)">
   {#if x.label}
-    <text x={width} y={height + bottom - 4} style:font-size="{TITLE_SIZE}px">
-      {shorten(x.label, width + left, TITLE_SIZE)}
-    </text>
+    <Text {...fitted(x.label, width + left)} x={width} y={height + bottom - 5} anchor="end" />
   {/if}
   {#if y.label}
-    <text transform="translate({TITLE_SIZE - left},0) rotate(-90)" style:font-size="{TITLE_SIZE}px">
-      {shorten(y.label, height + bottom, TITLE_SIZE)}
-    </text>
+    <Text {...fitted(y.label, height + bottom)} transform="translate({TITLE_SIZE + 1 - left},0) rotate(-90)" anchor="end" />
   {/if}
 </g>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { devicePixelRatio } from 'svelte/reactivity/window';
+  import { onPaper, PRINT_DENSITY } from './paper.svelte.ts';
   import { getPlot, type Plot } from './plot.ts';
 
   interface Props {
@@ -13,8 +14,7 @@
   const plot = getPlot();
 
   function paint(canvas: HTMLCanvasElement): void {
-    // At least two, so that a saved figure is sharp.
-    const density = Math.max(devicePixelRatio.current ?? 1, draft ? 1 : 2);
+    const density = Math.max(devicePixelRatio.current ?? 1, draft ? 1 : onPaper() ? PRINT_DENSITY : 2);
     const [width, height] = [plot.width, plot.height].map((length) => Math.floor(length * density));
     // Setting a size allocates the picture again, even if it is the same.
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });

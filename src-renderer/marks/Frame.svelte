@@ -1,11 +1,13 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { onMount, type Snippet } from 'svelte';
   import Axes from './Axes.svelte';
   import { scaleOf } from './axes.ts';
   import { layOut } from './layout.ts';
   import Legend from './Legend.svelte';
+  import { columnNamer } from './paper.svelte.ts';
   import {
     type Axis,
+    getFrameMargins,
     type LegendEntry,
     MIN_DRAG,
     pixel,
@@ -38,8 +40,8 @@
 
   const {
     label,
-    x,
-    y,
+    x: givenX,
+    y: givenY,
     height,
     leastHeight = 180,
     legend = [],
@@ -49,13 +51,35 @@
     children,
   }: Props = $props();
   const KEY_STEPS = 40;
+  /** What a frame that fills its place counts as, beside those of a fixed height, where a saved size is shared out. */
+  const USUAL_HEIGHT = 300;
   const id = $props.id();
   const size = $state({ width: 0, height: 0 });
   let holder: HTMLElement;
   let cursor = $state<Point | null>(null);
   let press = { x: 0, y: 0, dragged: false };
 
+  const nameOf = columnNamer();
+  const titled = (axis: Axis): Axis => ({
+    ...axis,
+    label: axis.label && nameOf(axis.label),
+    categories: axis.categories?.map(nameOf),
+  });
+  const x = $derived(titled(givenX));
+  const y = $derived(titled(givenY));
   const layout = $derived(layOut({ x, y, legend, left, ...size }));
+
+  const margins = getFrameMargins();
+  onMount(() => {
+    const margin = {
+      id,
+      get left() {
+        return layout.left;
+      },
+    };
+    margins?.push(margin);
+    return () => margins?.splice(margins.findIndex((other) => other.id === id), 1);
+  });
   const xScale = $derived(scaleOf(x, [0, layout.width]));
   const yScale = $derived(scaleOf(y, [layout.height, 0]));
 
@@ -121,6 +145,9 @@
 </script>
 
 <div
+  data-frame
+  style:--share={height ?? USUAL_HEIGHT}
+  style:--least="{y.categories ? Math.min(y.categories.length, 30) * 12 + 48 : Math.min(height ?? leastHeight, 104)}px"
   class={{ fills: !height }}
   style:height={height && `${height}px`}
   style:min-height={height ? undefined : `${leastHeight}px`}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Hatch from './Hatch.svelte';
   import { LABEL_GAP, type PlacedEntry, SWATCH_WIDTH } from './layout.ts';
+  import Text from './Text.svelte';
 
   const { entries }: { entries: PlacedEntry[] } = $props();
   const box = `M0,0h${SWATCH_WIDTH}v10H0Z`;
@@ -21,6 +22,6 @@
         stroke-dasharray={mark === 'dashed' ? '4 2' : undefined}
       />
     {/if}
-    <text x={SWATCH_WIDTH + LABEL_GAP} y="9" fill="var(--text)">{label}</text>
+    <Text text={label} x={SWATCH_WIDTH + LABEL_GAP} y={9} fill="var(--text)" />
   </g>
 {/each}

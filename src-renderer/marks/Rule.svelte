@@ -1,5 +1,6 @@
 <script lang="ts">
   import { getPlot, pixel } from './plot.ts';
+  import Text from './Text.svelte';
   import { LINE_HEIGHT, textWidth } from './text.ts';
 
   interface Props {
@@ -40,5 +41,5 @@
     fill="var(--surface)"
     opacity="0.85"
   />
-  <text {x} {y} fill={color}>{label}</text>
+  <Text text={label} {x} {y} fill={color} />
 {/if}

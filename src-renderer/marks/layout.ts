@@ -6,6 +6,7 @@ import { LINE_HEIGHT, shorten, textWidth } from './text.ts';
 export const SWATCH_WIDTH = 16;
 export const TITLE_SIZE = 12;
 export const LABEL_GAP = 5;
+export const RIGHT_MARGIN = 10;
 const TITLE_ROOM = 18;
 const LEGEND_ROW = 16;
 const ENTRY_GAP = 14;
@@ -67,7 +68,6 @@ export function layOut(request: Request): Layout {
   const [longestAcross, longestUp] = [request.height, request.width].map((size) =>
     Math.min(LONGEST_NAME, size / 3),
   );
-  const right = 10;
   const ticksUp = (length: number): Ticks =>
     withShortNames(
       y,
@@ -79,7 +79,7 @@ export function layOut(request: Request): Layout {
     Math.ceil((y.unlabelled ? 0 : widest(labelsOf(ticks)) + LABEL_GAP) + (y.label ? TITLE_ROOM : 0) + 2);
 
   const within = (left: number): Layout => {
-    const width = Math.max(request.width - left - right, 1);
+    const width = Math.max(request.width - left - RIGHT_MARGIN, 1);
     const legend = placeLegend(request.legend, width);
     const top = (legend.at(-1)?.y ?? -LEGEND_ROW / 2) + LEGEND_ROW / 2 + 6;
     const names = x.categories ?? [];

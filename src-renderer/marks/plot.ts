@@ -1,5 +1,5 @@
 import type { ScaleContinuousNumeric } from 'd3';
-import { createContext } from 'svelte';
+import { createContext, getContext, setContext } from 'svelte';
 
 export type Scale = ScaleContinuousNumeric<number, number>;
 export type Range = [low: number, high: number];
@@ -49,6 +49,17 @@ export interface Readout {
 }
 
 export const [getPlot, setPlot] = createContext<Plot>();
+
+export interface FrameMargin {
+  id: string;
+  readonly left: number;
+}
+
+const MARGINS = Symbol('margins');
+
+/** A figure learns the left margins of the frames within it. A frame may stand outside any figure. */
+export const setFrameMargins = (margins: FrameMargin[]): unknown => setContext(MARGINS, margins);
+export const getFrameMargins = (): FrameMargin[] | undefined => getContext(MARGINS);
 
 const FAR = 1e4;
 

@@ -1,16 +1,15 @@
 <script lang="ts">
-  import { max, range } from 'd3';
+  import { range } from 'd3';
   import type { Snippet } from 'svelte';
   import { heightRange } from '../marks/axes.ts';
   import Band from '../marks/Band.svelte';
   import Brush from '../marks/Brush.svelte';
   import Frame from '../marks/Frame.svelte';
   import type { Point, Range, Readout } from '../marks/plot.ts';
-  import Points from '../marks/Points.svelte';
-  import Rule from '../marks/Rule.svelte';
   import { binAt, binPoints, type Heights, tipsOf } from './bins.ts';
   import type { Comparison } from './comparisons.ts';
   import GroupSteps from './GroupSteps.svelte';
+  import RatioFrame from './RatioFrame.svelte';
   import { countsWholeNumbers, readoutOf } from './series.ts';
 
   interface Props {
@@ -49,12 +48,6 @@
   const integer = $derived(countsWholeNumbers(edges));
   const tips = $derived([...series, ...(total ? [total] : [])].flatMap(tipsOf));
 
-  // Nearly empty bins must not flatten the rest, so only well measured ones set the scale.
-  const measured = $derived(ratio ? binPoints(edges, ratio).filter(({ y, error }) => error < y / 2) : []);
-  const ratioTop = $derived(
-    1.1 * (max(measured, ({ y, error }) => y + error) ?? max(ratio?.values ?? []) ?? 0) || 2,
-  );
-
   const errorBand = ({ values, errors }: Heights): { at: number; low: number; high: number }[] =>
     values.flatMap((value, bin) =>
       [edges[bin], edges[bin + 1]].map((at) => ({ at, low: value - errors[bin], high: value + errors[bin] })),
@@ -82,19 +75,19 @@
     {#if onbrush}<Brush {onbrush} />{/if}
   </Frame>
   {#if ratio}
-    <Frame
+    <RatioFrame
       label="{ratio.label} against {xLabel}"
+      title={ratio.label}
       x={{ domain, integer, categories, label: xLabel }}
-      y={{ domain: [0, ratio.aroundOne ? Math.max(ratioTop, 2.2) : ratioTop], label: ratio.label }}
+      curves={[{ points: binPoints(edges, ratio), color: ratio.color }]}
+      aroundOne={ratio.aroundOne}
       height={150}
       left={LEFT}
       {hover}
     >
       {#if ratio.band}<Band slices={errorBand(ratio.band)} color="var(--muted)" />{/if}
-      {#if ratio.aroundOne}<Rule y={1} />{/if}
-      <Points points={binPoints(edges, ratio)} color={ratio.color} />
       {#if onbrush}<Brush {onbrush} />{/if}
-    </Frame>
+    </RatioFrame>
   {/if}
 </div>
 

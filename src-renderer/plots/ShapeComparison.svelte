@@ -19,6 +19,7 @@
   import Points from '../marks/Points.svelte';
   import Steps from '../marks/Steps.svelte';
   import { binPoints, binTable, equalEdges, heightsOf, ratioOf, tipsOf } from './bins.ts';
+  import { readCurves } from './curves.ts';
   import RatioFrame from './RatioFrame.svelte';
   import { readoutOf } from './series.ts';
 
@@ -91,5 +92,5 @@
     {/each}
     {@render children?.()}
   </Frame>
-  {#if ratios.length > 0}<RatioFrame label="{title}: ratio" {x} left={LEFT} curves={ratios} />{/if}
+  {#if ratios.length > 0}<RatioFrame label="{title}: ratio" {x} left={LEFT} height={116} curves={ratios} hover={(at, plot) => readCurves(ratios, x, at, plot)} />{/if}
 </Figure>

@@ -9,6 +9,7 @@
   import Grid from '../controls/Grid.svelte';
   import Panel from '../controls/Panel.svelte';
   import Table from '../controls/Table.svelte';
+  import PaperLabel from '../marks/PaperLabel.svelte';
   import ClassHistogram from '../plots/ClassHistogram.svelte';
   import RankingPlot from '../screens/features/ranking/RankingPlot.svelte';
   import SelectorPlot from '../screens/features/selectors/SelectorPlot.svelte';
@@ -63,6 +64,7 @@
 {/each}
 <h3>Shapes of {ofAll(shapes.length)}</h3>
 <p class="hint">On the training events. Signal is filled and background hatched, each with unit area.</p>
+<PaperLabel />
 <Grid columns="repeat(4, minmax(0, 1fr))">
   {#each shapes as { column, histogram } (column)}
     <Panel title={axisTitle(analysis, column)}>

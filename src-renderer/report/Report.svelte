@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { setFigureSettings } from '../marks/paper.svelte.ts';
+  import { figureSettings } from '../session/figures.ts';
   import { models } from '../session/models.svelte.ts';
   import Chapter from './Chapter.svelte';
   import CutFlow from './CutFlow.svelte';
@@ -9,6 +11,7 @@
   import Summary from './Summary.svelte';
   import Training from './Training.svelte';
 
+  setFigureSettings(figureSettings);
   const model = $derived(models.all.length === models.runs.length ? models.focused : undefined);
   const written = new Date(report.written).toLocaleString('en-GB', { dateStyle: 'long', timeStyle: 'long' });
 </script>

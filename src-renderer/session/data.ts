@@ -11,6 +11,7 @@ export const dataFindings = lasting(
     new Query('dataFindings', onceOpen, () => ({
       ...session.analysis,
       evaluation: null,
+      figures: null,
       networkPins: null,
       selectorSettings: null,
       settings: null,

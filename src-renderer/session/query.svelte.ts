@@ -10,6 +10,7 @@ const NOT_ABOUT_EVENTS: string[] = [
   'chosen',
   'evaluation',
   'featureSets',
+  'figures',
   'learner',
   'networkPins',
   'selectorSettings',

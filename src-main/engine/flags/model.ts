@@ -1,12 +1,15 @@
 // The flags that state a model, how it is judged, and the files that are written of it.
 import type { Evaluation, WorkingPoint } from '../../contract/analysis.ts';
+import { axisTitle } from '../../contract/data/edits.ts';
 import type { LearnerChoice } from '../../contract/design.ts';
 import { evaluatedNames } from '../../contract/evaluation.ts';
 import { RESULTS_BINS } from '../../contract/exports.ts';
 import { parseInput } from '../../contract/errors.ts';
 import { parseEdges } from '../../contract/fit.ts';
+import { LABEL_PARTS } from '../../contract/figures.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import { type StatedModel, statedModelSchema } from '../../contract/stated-model.ts';
+import { listed } from '../../contract/wording.ts';
 import {
   type Flag,
   flag,
@@ -169,6 +172,24 @@ export type FitFlags = ValuesOf<typeof fitFlags>;
 export const outputFlags = {
   out: flag('<file>', 'save the model', { file: 'output' }),
   report: flag('<file>', 'write the report, as one HTML file', { file: 'output' }),
+  plotLabel: flag('<part=text...>', `the label on its plots: ${LABEL_PARTS.join('=, ')}=`, {
+    repeated: true,
+    parse(text, spelling) {
+      const pair = parsePair(text, spelling);
+      if (LABEL_PARTS.some((part) => part === pair[0])) return pair;
+      throw new InvalidValue(`Its parts are ${listed([...LABEL_PARTS])}.`);
+    },
+    print: ({ analysis: { figures } }) =>
+      LABEL_PARTS.flatMap((part) => (figures[part] === '' ? [] : `${part}=${figures[part]}`)),
+  }),
+  plotTitle: flag('<column=text...>', "a column's title in them, such as 'HT=H_{T} [GeV]'", {
+    repeated: true,
+    parse: parsePair,
+    print: ({ analysis, events }) =>
+      [...(events?.features ?? []), ...(events?.spectators ?? [])]
+        .filter((column) => axisTitle(analysis, column) !== column)
+        .map((column) => `${column}=${axisTitle(analysis, column)}`),
+  }),
   results: flag('<file>', 'write a ROOT file with the events, their scores and histograms for a fit', {
     file: 'output',
   }),

@@ -16,10 +16,10 @@ import { adoptNewColumns, adoptRows, adoptTexts, columnNames } from '../guesses/
 import { addFriends, sayScales } from '../guesses/samples.ts';
 import { addTable } from '../sample-table/add.ts';
 
-/** Empties an analysis of its events. How models are trained and judged is kept. */
+/** Empties an analysis of its events. How models are trained, and figures drawn, is kept. */
 export function withoutEvents({ analysis }: Draft): Edit {
-  const { seed, learner, settings, selectorSettings, nextSourceNumber } = analysis;
-  return { ...emptyAnalysis(), seed, learner, settings, selectorSettings, nextSourceNumber };
+  const { seed, learner, settings, selectorSettings, figures, nextSourceNumber } = analysis;
+  return { ...emptyAnalysis(), seed, learner, settings, selectorSettings, figures, nextSourceNumber };
 }
 
 /** Takes away the roles of columns that no file has any more. A cut or formula on one is left for the check to name. */

@@ -12,6 +12,7 @@ import { detailsText } from './commands/fit-details.ts';
 import { briefFindings, findingsJson } from './findings.ts';
 import { fitOutcome } from './fit-outcome.ts';
 import { rivalsOutcome } from './rivals.ts';
+import { stylePlots } from './setup.ts';
 import { digits, fixed, paragraphs, table, withError } from './text.ts';
 
 export function performanceTable(parts: [name: string, performance: Performance | null][]): string {
@@ -76,8 +77,9 @@ export async function cutOutcome(
 export async function modelOutcome(
   engine: Engine,
   id: string,
-  { out, report, results, resultsBins, resultsWith = [], workspace, datacard }: OutputFlags,
+  { out, report, results, resultsBins, resultsWith = [], workspace, datacard, ...plots }: OutputFlags,
 ): Promise<Outcome> {
+  await stylePlots(engine, plots);
   // The data's findings are gathered while the child trains.
   const [result, dataFindings] = await Promise.all([engine.runs.model(id), engine.api.dataFindings({})]);
   const { train, test, ...details } = result;

@@ -1,5 +1,6 @@
 // Starts the engine, and puts the values of a command's flags into its analysis.
 import { constants } from 'node:os';
+import { setCaption } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { evaluatedNames } from '../../contract/evaluation.ts';
 import {
@@ -14,7 +15,7 @@ import type { Engine } from '../../engine/engine.ts';
 import { type DataFlags, dataFlags, type Needs, requestOf } from '../../engine/flags/data.ts';
 import { type Pair, parsePair, type ValuesOf } from '../../engine/flags/flag.ts';
 import type { engineFlags, FlagsOf } from '../../engine/flags/index.ts';
-import { type EvaluationFlags, evaluationOf, type LearnerFlags } from '../../engine/flags/model.ts';
+import { type EvaluationFlags, evaluationOf, type LearnerFlags, type OutputFlags } from '../../engine/flags/model.ts';
 import { tell } from './progress.ts';
 
 /** Starts an engine that is closed, with its children and files, if the process is told to stop. */
@@ -120,6 +121,22 @@ export async function constructIfAsked(
   await engine.api.edit({ edit: adoptFormulas(engine.session.analysis, formulas) });
   const found = formulas.map(({ name, expression }) => `Constructed ${name}=${expression}`);
   tell([...notes, ...(found.length > 0 ? found : ['No formula was worth adding.'])].join('\n'));
+}
+
+/** Puts the label and the titles of the report's plots in the analysis. */
+export async function stylePlots(
+  { api, session }: Engine,
+  { plotLabel = [], plotTitle = [] }: Pick<OutputFlags, 'plotLabel' | 'plotTitle'>,
+): Promise<void> {
+  if (plotLabel.length + plotTitle.length === 0) return;
+  const { columns } = await api.overview({});
+  for (const [column, text] of plotTitle) {
+    if (!columns.some(({ name }) => name === column))
+      throw new InputError(`--plot-title names "${column}", which is no column.`);
+    const [, title = text, unit = ''] = /^(.*) \[([^[\]]*)\]$/.exec(text) ?? [];
+    await api.edit({ edit: setCaption(session.analysis, column, title, unit) });
+  }
+  await api.edit({ edit: { figures: { ...session.analysis.figures, ...Object.fromEntries(plotLabel) } } });
 }
 
 export async function loadForTraining(

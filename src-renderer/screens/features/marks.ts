@@ -28,10 +28,11 @@ export function placeLabels(
   labels: Label[],
   frame: { width: number; height: number },
   distances: number[],
+  textOf = (name: string): string => name,
 ): PlacedLabel[] {
   const placed: PlacedLabel[] = [];
   for (const label of labels) {
-    const text = shorten(label.name, LONGEST);
+    const text = shorten(textOf(label.name), LONGEST);
     const width = textWidth(text) + 4;
     const isFree = ({ x, y }: Point): boolean =>
       x >= 0 &&

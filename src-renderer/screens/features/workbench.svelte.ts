@@ -6,6 +6,7 @@ import { givenSettings, QUICK_LEARNER } from '../../../src-main/contract/runs/fe
 import { CORRELATION_METHODS, POPULATIONS } from '../../../src-main/contract/runs/features/structure.ts';
 import type { OptionsOf } from '../../../src-main/contract/runs/index.ts';
 import type { SettingValues } from '../../../src-main/contract/settings.ts';
+import { onPaper } from '../../marks/paper.svelte.ts';
 import { names, remembered } from '../../session/remembered.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 import { placesIn } from './places.ts';
@@ -50,7 +51,7 @@ class Selection {
 
   readonly highlighted = $derived(views.highlighted.filter((name) => this.#features.has(name)));
   readonly ticked = $derived(chosenFeatures(session.analysis));
-  readonly #highlightedSet = $derived(setOf(this.highlighted));
+  readonly #highlightedSet = $derived(setOf(onPaper() ? [] : this.highlighted));
   readonly #tickedSet = $derived(setOf(this.ticked));
 
   isHighlighted = (name: string): boolean => this.#highlightedSet.has(name);

@@ -71,7 +71,7 @@
     <Labelled label="Name" help="Cuts and formulas follow the new name.">
       <input class="input" aria-label="Name" required spellcheck="false" bind:value={form.name} />
     </Labelled>
-    <Labelled label="Plot title">
+    <Labelled label="Plot title" help={'As ROOT or LaTeX spells it: p_{T}^{#mu}, or $p_T^\\mu$.'}>
       <input
         class="input"
         aria-label="Plot title"

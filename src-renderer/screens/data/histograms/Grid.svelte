@@ -177,6 +177,10 @@
     display: grid;
   }
 
+  :global(.sheet) .scroller {
+    margin-top: 20px;
+  }
+
   .saved-key {
     position: absolute;
     left: 6px;

@@ -2,6 +2,7 @@
   import { axisTitle, setFeatures } from '../../../../src-main/contract/data/edits.ts';
   import type { ColumnHistogram } from '../../../../src-main/contract/data/views.ts';
   import Checkbox from '../../../controls/Checkbox.svelte';
+  import Text from '../../../marks/Text.svelte';
   import { shorten, textWidth } from '../../../marks/text.ts';
   import ShapePlot from '../../../plots/ShapePlot.svelte';
   import { session } from '../../../session/session.svelte.ts';
@@ -55,9 +56,7 @@
     >
       <!-- Drawn as a plot, so that a saved picture has its titles. -->
       <svg data-plot {width} height="20">
-        <text x="2" y="15" fill="var(--text)" style:font-size="{TITLE_SIZE}px">
-          {shorten(title, width - textWidth(note) - 10, TITLE_SIZE)}
-        </text>
+        <Text text={shorten(title, width - textWidth(note) - 10, TITLE_SIZE)} x={2} y={15} size={TITLE_SIZE} fill="var(--text)" />
         <text x={width} y="15" text-anchor="end" fill="var(--muted)">{note}</text>
       </svg>
     </button>

@@ -5,6 +5,8 @@
   import Button from '../../../controls/Button.svelte';
   import type { CsvTable } from '../../../marks/csv.ts';
   import Figure from '../../../marks/Figure.svelte';
+  import { columnNamer } from '../../../marks/paper.svelte.ts';
+  import Text from '../../../marks/Text.svelte';
   import { shorten } from '../../../marks/text.ts';
   import { divergingColor } from '../../../theme/colors.ts';
   import { formatNumber, formatPercent } from '../../../theme/format.ts';
@@ -21,6 +23,7 @@
   const BOX_HEIGHT = 50;
   const LEVEL_HEIGHT = 82;
 
+  const nameOf = columnNamer();
   let width = $state(0);
   /** The nodes that the user has opened, down to the one that is drawn at the top. */
   let trail = $derived([nodes[0]]);
@@ -39,7 +42,7 @@
   const purityOf = ({ signal, background }: TreeNode): number => signal / (signal + background);
 
   function linesOf(node: TreeNode): string[] {
-    const title = node.split ? features[node.split.feature] : `Leaf ${formatNumber(node.value, 3)}`;
+    const title = node.split ? nameOf(features[node.split.feature]) : `Leaf ${formatNumber(node.value, 3)}`;
     const yields = `S ${formatNumber(node.signal, 3)}, B ${formatNumber(node.background, 3)}`;
     return [title, yields, `Purity ${formatPercent(purityOf(node))}`];
   }
@@ -135,7 +138,7 @@
             onclick={() => opens && open(node)}
             onkeydown={(event) => opens && onkeydown(event, node)}
           >
-            <title>{describe(node)}</title>
+            <title data-screen-only>{describe(node)}</title>
             <rect
               x={-boxWidth / 2}
               width={boxWidth}
@@ -145,9 +148,7 @@
               stroke="var(--line-strong)"
             />
             {#each linesOf(node) as line, index (index)}
-              <text y={15 + index * 14} fill="var(--text)" opacity={index > 0 ? 0.75 : 1}>
-                {shorten(line, boxWidth - 4)}
-              </text>
+              <Text text={shorten(line, boxWidth - 4)} y={15 + index * 14} anchor="middle" fill="var(--text)" opacity={index > 0 ? 0.75 : 1} />
             {/each}
             {#if opens}<text y={BOX_HEIGHT + 12} fill="var(--accent)">+</text>{/if}
           </g>

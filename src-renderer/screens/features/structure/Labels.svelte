@@ -1,5 +1,7 @@
 <script lang="ts">
+  import { columnNamer } from '../../../marks/paper.svelte.ts';
   import { getPlot } from '../../../marks/plot.ts';
+  import Text from '../../../marks/Text.svelte';
   import { LINE_HEIGHT } from '../../../marks/text.ts';
   import { type Label, type PlacedLabel, placeLabels } from '../marks.ts';
   import { selection } from '../workbench.svelte.ts';
@@ -7,7 +9,8 @@
   /** Names of features that never overlap. The first have the first choice, and one set far from its point gets a line to it. */
   const { labels, distances }: { labels: Label[]; distances: number[] } = $props();
   const plot = getPlot();
-  const placed = $derived(placeLabels(labels, plot, distances));
+  const nameOf = columnNamer();
+  const placed = $derived(placeLabels(labels, plot, distances, nameOf));
 
   function leader({ label, x, y, width }: PlacedLabel): string {
     const end = [Math.max(x, Math.min(label.x, x + width)), Math.max(y, Math.min(label.y, y + LINE_HEIGHT))];
@@ -21,8 +24,6 @@
   <path d={placed.map(leader).join('')} stroke="var(--faint)" stroke-dasharray="1 2" />
   {#each placed as { label: { name }, text, x, y, width } (name)}
     <rect {x} {y} {width} height={LINE_HEIGHT} rx="3" fill="var(--surface)" opacity="0.75" />
-    <text x={x + 2} y={y + 11} fill={selection.isHighlighted(name) ? 'var(--warning)' : 'var(--text)'}>
-      {text}
-    </text>
+    <Text {text} x={x + 2} y={y + 11} fill={selection.isHighlighted(name) ? 'var(--warning)' : 'var(--text)'} />
   {/each}
 </g>

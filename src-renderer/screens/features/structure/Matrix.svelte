@@ -6,6 +6,7 @@
   import type { CsvTable } from '../../../marks/csv.ts';
   import Figure from '../../../marks/Figure.svelte';
   import Frame from '../../../marks/Frame.svelte';
+  import { onPaper } from '../../../marks/paper.svelte.ts';
   import type { Plot, Point, Range, Readout } from '../../../marks/plot.ts';
   import { divergingColor } from '../../../theme/colors.ts';
   import { formatFixed, formatNumber } from '../../../theme/format.ts';
@@ -141,7 +142,7 @@
         mark: 'point' as const,
       })),
       { label: 'Ticked', color: 'var(--good)', mark: 'line' },
-      { label: 'Highlighted', color: HIGHLIGHT, mark: 'line' },
+      ...(onPaper() ? [] : [{ label: 'Highlighted', color: HIGHLIGHT, mark: 'line' as const }]),
     ]}
     {hover}
     onpick={({ x, y }, event) =>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { extent, group, least, range } from 'd3';
   import CanvasLayer from '../../../marks/CanvasLayer.svelte';
+  import { onPaper } from '../../../marks/paper.svelte.ts';
   import { getPlot, type Point } from '../../../marks/plot.ts';
   import { selection } from '../workbench.svelte.ts';
   import type { Edge } from './graph.ts';
@@ -86,7 +87,7 @@
   function paint(context: CanvasRenderingContext2D): void {
     if (places.length === 0) return;
     paintLinks(context, links, places, layout.moving || edges.length > MAX_WIDE_LINKS);
-    paintNodes(context, looks, places, radius, (node) => nodes[node].fx !== undefined);
+    paintNodes(context, looks, places, radius, (node) => !onPaper() && nodes[node].fx !== undefined);
   }
 
   const byPriority = $derived.by(() => {
