@@ -232,6 +232,15 @@ export function chosenFeatures({ features, chosen }: Analysis): string[] {
 
 /** The part of an analysis that decides its events, their split and their features. */
 export function eventsPart(analysis: Analysis): Partial<Analysis> {
-  const others = ['seed', 'learner', 'settings', 'selectorSettings', 'networkPins', 'evaluation', 'figures', 'guesses'];
+  const others = [
+    'seed',
+    'learner',
+    'settings',
+    'selectorSettings',
+    'networkPins',
+    'evaluation',
+    'figures',
+    'guesses',
+  ];
   return Object.fromEntries(Object.entries(analysis).filter(([key]) => !others.includes(key)));
 }

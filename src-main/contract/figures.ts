@@ -21,7 +21,8 @@ export const LABEL_PARTS = ['experiment', 'status', 'energy', 'luminosity'] as c
 
 /** The label's right-hand side, as ROOT spells it. */
 export function runConditions({ energy, luminosity }: FigureStyle): string {
-  const withUnit = (text: string, unit: string): string => (/^[\d.,]+$/.test(text) ? `${text} ${unit}` : text);
+  const withUnit = (text: string, unit: string): string =>
+    /^[\d.,]+$/.test(text) ? `${text} ${unit}` : text;
   const beams = /^\d/.test(energy) ? `#sqrt{s} = ${withUnit(energy, 'TeV')}` : energy;
   return [beams, withUnit(luminosity, 'fb^{-1}')].filter(Boolean).join(', ');
 }

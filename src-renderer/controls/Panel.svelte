@@ -25,7 +25,9 @@
   <header class="row wrap">
     <h2 class="truncate">
       {#each typeset(title) as { text, script }, at (at)}
-        {#if script}<svelte:element this={script[0] === '^' ? 'sup' : 'sub'}>{text}</svelte:element>{:else}{text}{/if}
+        {#if script}<svelte:element this={script[0] === '^' ? 'sup' : 'sub'}>
+            {text}
+          </svelte:element>{:else}{text}{/if}
       {/each}
     </h2>
     <span class="hint truncate grow" title={hint}>{hint}</span>

@@ -67,6 +67,10 @@
     <Text {...fitted(x.label, width + left)} x={width} y={height + bottom - 5} anchor="end" />
   {/if}
   {#if y.label}
-    <Text {...fitted(y.label, height + bottom)} transform="translate({TITLE_SIZE + 1 - left},0) rotate(-90)" anchor="end" />
+    <Text
+      {...fitted(y.label, height + bottom)}
+      transform="translate({TITLE_SIZE + 1 - left},0) rotate(-90)"
+      anchor="end"
+    />
   {/if}
 </g>

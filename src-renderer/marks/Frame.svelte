@@ -78,7 +78,11 @@
       },
     };
     margins?.push(margin);
-    return () => margins?.splice(margins.findIndex((other) => other.id === id), 1);
+    return () =>
+      margins?.splice(
+        margins.findIndex((other) => other.id === id),
+        1,
+      );
   });
   const xScale = $derived(scaleOf(x, [0, layout.width]));
   const yScale = $derived(scaleOf(y, [layout.height, 0]));
@@ -147,7 +151,9 @@
 <div
   data-frame
   style:--share={height ?? USUAL_HEIGHT}
-  style:--least="{y.categories ? Math.min(y.categories.length, 30) * 12 + 48 : Math.min(height ?? leastHeight, 104)}px"
+  style:--least="{y.categories
+    ? Math.min(y.categories.length, 30) * 12 + 48
+    : Math.min(height ?? leastHeight, 104)}px"
   class={{ fills: !height }}
   style:height={height && `${height}px`}
   style:min-height={height ? undefined : `${leastHeight}px`}

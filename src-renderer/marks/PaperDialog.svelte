@@ -13,7 +13,8 @@
   import { pictureUrl } from './pictures.ts';
   import type { Snapshot } from './snapshot.ts';
 
-  const { draw, saves, onclose }: { draw(): Promise<Snapshot>; saves: MenuItem[]; onclose(): void } = $props();
+  const { draw, saves, onclose }: { draw(): Promise<Snapshot>; saves: MenuItem[]; onclose(): void } =
+    $props();
   const settings = getFigureSettings();
   const id = $props.id();
   const STATUSES = ['Preliminary', 'Simulation', 'Simulation Preliminary', 'Internal', 'Work in progress'];
@@ -83,7 +84,9 @@
       {/if}
       <p class="hint">They hold for every figure that is saved. The report has the label too.</p>
     </div>
-    <div class="preview">{#if preview}<img src={preview} alt="The figure as it is saved" />{/if}</div>
+    <div class="preview">
+      {#if preview}<img src={preview} alt="The figure as it is saved" />{/if}
+    </div>
   </div>
   {#snippet footer()}
     {#each saves as { label, action } (label)}<Button onclick={() => action()}>{label}</Button>{/each}

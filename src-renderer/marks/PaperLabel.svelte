@@ -28,7 +28,12 @@
         {#if experiment}<Text text={experiment} x={left} y={LINE} size={NAME_SIZE} font-weight="600" />{/if}
         {#if status}<Text text={status} x={statusAt} y={LINE} size={STATUS_SIZE} />{/if}
         {#if conditions}
-          <Text text={conditions} x={wraps ? left : width - RIGHT_MARGIN} y={baseline} anchor={wraps ? 'start' : 'end'} />
+          <Text
+            text={conditions}
+            x={wraps ? left : width - RIGHT_MARGIN}
+            y={baseline}
+            anchor={wraps ? 'start' : 'end'}
+          />
         {/if}
       </g>
     </svg>

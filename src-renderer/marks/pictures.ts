@@ -65,7 +65,13 @@ export async function toPdf({ svg, ...size }: Snapshot): Promise<Blob> {
   ]);
   const [width, height] = [size.width, size.height].map((length) => length * POINTS_PER_PIXEL);
   const orientation = width > height ? 'landscape' : 'portrait';
-  const pdf = new jsPDF({ unit: 'pt', format: [width, height], orientation, compress: true, putOnlyUsedFonts: true });
+  const pdf = new jsPDF({
+    unit: 'pt',
+    format: [width, height],
+    orientation,
+    compress: true,
+    putOnlyUsedFonts: true,
+  });
   for (const { weight, url } of fonts) {
     pdf.addFileToVFS(`Inter-${weight}.ttf`, url.slice(url.indexOf(',') + 1));
     pdf.addFont(`Inter-${weight}.ttf`, 'Inter', 'normal', Number(weight));

@@ -37,7 +37,9 @@ export function svgElement(tag: string, attributes: Record<string, string | numb
 
 /** A copy that needs no style sheet, with a picture in place of each canvas. */
 function standalone(source: Element): Element {
-  const kept = [...source.attributes].filter(({ name }) => !/^(class|style|tabindex|role|aria-(?!label).*|data-.*)$/.test(name));
+  const kept = [...source.attributes].filter(
+    ({ name }) => !/^(class|style|tabindex|role|aria-(?!label).*|data-.*)$/.test(name),
+  );
   const attributes = Object.fromEntries(kept.map(({ name, value }) => [name, value]));
   if (source.firstElementChild instanceof HTMLCanvasElement) {
     return svgElement('image', { ...attributes, href: source.firstElementChild.toDataURL() });
@@ -80,7 +82,8 @@ export function snapshot(holder: HTMLElement, page: Size | null): Snapshot {
   const { width, height } = page ?? drawn;
   // What is over by rounding alone goes in the border.
   const scale = Math.min((width + 2) / drawn.width, (height + 2) / drawn.height, 1);
-  const length = (pixels: number): string | number => (page ? `${Number((pixels / PIXELS_PER_MM).toFixed(2))}mm` : pixels);
+  const length = (pixels: number): string | number =>
+    page ? `${Number((pixels / PIXELS_PER_MM).toFixed(2))}mm` : pixels;
   const svg = svgElement('svg', {
     width: length(width),
     height: length(height),

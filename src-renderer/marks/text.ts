@@ -10,7 +10,13 @@ export const LINE_HEIGHT = 14;
 /** In units of the size of the text that a script belongs to. */
 const SCRIPT_SCALE = 0.72;
 const SCRIPT_DROPS: Record<string, number> = { '^': -0.36, _: 0.22 };
-const ACCENT_SIGNS: Record<string, string> = { '\u0304': '¯', '\u0303': '˜', '\u0302': 'ˆ', '\u0307': '˙', '\u0338': '/' };
+const ACCENT_SIGNS: Record<string, string> = {
+  '\u0304': '¯',
+  '\u0303': '˜',
+  '\u0302': 'ˆ',
+  '\u0307': '˙',
+  '\u0338': '/',
+};
 const ACCENTED = new RegExp(`(.)(${Object.keys(ACCENT_SIGNS).join('|')})`, 'gu');
 
 /** All in units of the type's size, from the start of the baseline. */
@@ -31,7 +37,8 @@ function accentsOver(run: PlacedRun, spelt: string): PlacedRun[] {
   const height = (letter: string): number => ruler.measureText(letter).actualBoundingBoxAscent / TEXT_SIZE;
   return [...spelt.matchAll(ACCENTED)].map(({ 1: letter, 2: mark, index }) => {
     const text = ACCENT_SIGNS[mark];
-    const along = measure(spelt.slice(0, index).replaceAll(ACCENTED, '$1')) + (measure(letter) - measure(text)) / 2;
+    const along =
+      measure(spelt.slice(0, index).replaceAll(ACCENTED, '$1')) + (measure(letter) - measure(text)) / 2;
     const lift = text === '/' ? 0 : Math.max(height(letter) - height('x'), 0);
     return { ...run, text, x: run.x + along * run.scale, y: run.y - lift * run.scale, width: 0 };
   });

@@ -41,13 +41,16 @@
 <Frame y={{ ...y, label: title }} {...frame}>
   {#snippet children(plot)}
     {#if aroundOne}<Rule y={1} />{/if}
-    {#each aroundOne && !y.log ? GUIDES : [] as guide (guide)}<Rule y={guide} color="var(--line-strong)" />{/each}
+    {#each aroundOne && !y.log ? GUIDES : [] as guide (guide)}<Rule
+        y={guide}
+        color="var(--line-strong)"
+      />{/each}
     {@render marks?.()}
     <g pointer-events="none">
-{#each curves as { points, color }, index (index)}
-      <Points {points} {color} radius={curves.length > 1 ? 1.5 : 2.25} />
-      <path d={arrows(points, plot)} fill={color} />
-    {/each}
-</g>
+      {#each curves as { points, color }, index (index)}
+        <Points {points} {color} radius={curves.length > 1 ? 1.5 : 2.25} />
+        <path d={arrows(points, plot)} fill={color} />
+      {/each}
+    </g>
   {/snippet}
 </Frame>

@@ -92,5 +92,12 @@
     {/each}
     {@render children?.()}
   </Frame>
-  {#if ratios.length > 0}<RatioFrame label="{title}: ratio" {x} left={LEFT} height={116} curves={ratios} hover={(at, plot) => readCurves(ratios, x, at, plot)} />{/if}
+  {#if ratios.length > 0}<RatioFrame
+      label="{title}: ratio"
+      {x}
+      left={LEFT}
+      height={116}
+      curves={ratios}
+      hover={(at, plot) => readCurves(ratios, x, at, plot)}
+    />{/if}
 </Figure>

@@ -150,7 +150,13 @@ export function compareYields(
   const apart = !sumSignals && samples.length > 1 && samples.length <= MAX_SIGNALS;
   const signals = apart
     ? colored(samples, histograms)
-    : samples.slice(0, 1).map(({ sample }) => ({ sample: grouped && samples.length === 1 ? sample : 'Signal', sums: groups.signal, color: SIGNAL }));
+    : samples
+        .slice(0, 1)
+        .map(({ sample }) => ({
+          sample: grouped && samples.length === 1 ? sample : 'Signal',
+          sums: groups.signal,
+          color: SIGNAL,
+        }));
   const first = apart ? { ...groups, signal: samples[0].sums } : groups;
   return {
     series: [

@@ -32,7 +32,8 @@ const NAMES = [...SYMBOLS.keys(), ...SIGNS.keys()].sort((a, b) => b.length - a.l
 // ROOT needs no space after a name, as in #DeltaR, but #muons counts muons.
 const SYMBOL = new RegExp(`^[#\\\\](${NAMES})(?![a-z]{2})`);
 const COMMAND = new RegExp(`^[#\\\\](${[...ACCENTS.keys(), ...FONTS, 'sqrt'].join('|')})(?=\\{)`);
-const MATH = /(?<!\\|\b(?:Sum|Max|Min|MaxIf|MinIf|Length|Alt|Entry|Entries|Iteration))\$(?![\s(])([^$]*[^\s$\\])\$(?!\d)/;
+const MATH =
+  /(?<!\\|\b(?:Sum|Max|Min|MaxIf|MinIf|Length|Alt|Entry|Entries|Iteration))\$(?![\s(])([^$]*[^\s$\\])\$(?!\d)/;
 const MAX_LENGTH = 500;
 
 /** Takes a group in braces off the start of a text. */
@@ -64,7 +65,10 @@ function commandRuns(name: string, inner: Run[]): Run[] {
 
 /** The runs of whatever the text starts with, and the text that is left. */
 function takePiece(text: string, script: string, isMath: boolean): [Run[], string] {
-  const plain = (shown: string, length: number): [Run[], string] => [[{ text: shown, script }], text.slice(length)];
+  const plain = (shown: string, length: number): [Run[], string] => [
+    [{ text: shown, script }],
+    text.slice(length),
+  ];
   const raised = /^[_^]/.test(text) && takeScript(text.slice(1), isMath);
   if (raised) return [runsIn(raised[0], script + text[0], isMath), raised[1]];
   const [command = '', name = ''] = COMMAND.exec(text) ?? [];
@@ -73,7 +77,10 @@ function takePiece(text: string, script: string, isMath: boolean): [Run[], strin
   const [spelt, symbol = ''] = SYMBOL.exec(text) ?? [];
   if (spelt) {
     // In \Delta R the space only ends the name.
-    const ending = spelt[0] === '\\' && SYMBOLS.has(symbol) && /^ (\\(?!to|right)|\p{L}(?!\p{L}))/u.test(text.slice(spelt.length));
+    const ending =
+      spelt[0] === '\\' &&
+      SYMBOLS.has(symbol) &&
+      /^ (\\(?!to|right)|\p{L}(?!\p{L}))/u.test(text.slice(spelt.length));
     return plain(SYMBOLS.get(symbol) ?? SIGNS.get(symbol) ?? '', spelt.length + Number(ending));
   }
   const [escaped, kept = ''] = /^\\([_^#$%{}]|[,; ]|rm )/.exec(text) ?? [];
@@ -83,7 +90,7 @@ function takePiece(text: string, script: string, isMath: boolean): [Run[], strin
 
 function runsIn(text: string, script: string, isMath: boolean): Run[] {
   const runs: Run[] = [];
-  for (let rest = text; rest !== ''; ) {
+  for (let rest = text; rest !== '';) {
     const [taken, left] = takePiece(rest, script, isMath);
     for (const run of taken) {
       const last = runs.at(-1);

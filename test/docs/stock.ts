@@ -1,5 +1,5 @@
 // The files that the manual's commands name.
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { randomNormal } from 'd3-random';
 import { writeRootFile } from '../../src-main/io/root/write/index.ts';
@@ -57,6 +57,10 @@ export async function writeStock(folder) {
   };
   for (const [number, [name, isSignal]] of Object.entries(classes).entries())
     await writeNtuple(at(name), number, isSignal);
+  writeFileSync(
+    at('samples.csv'),
+    'name,files,role,group,cross_section\nttH,ttH.root,signal,,0.5\nttbar,ttbar,background,top,830\n',
+  );
   cliJson('train', at('events.root'), '--out', at('model.json'), '--save', at('higgs.separatrix'));
 
   let old = at('model.json');

@@ -43,7 +43,10 @@ const wordsIn = (svg) =>
     text.replaceAll(/<.*?>/g, '').replaceAll('\u00a0', ' '),
   );
 
-test('a label and a size are set once, reach every format, and are kept with the session', async ({ app, page }) => {
+test('a label and a size are set once, reach every format, and are kept with the session', async ({
+  app,
+  page,
+}) => {
   await openProcesses(app);
   await app.call('edit', { edit: { captions: CAPTIONS } });
   await page.emulateMedia({ colorScheme: 'dark' });
@@ -57,7 +60,10 @@ test('a label and a size are set once, reach every format, and are kept with the
   await app.type('Height in mm', 5);
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('from 50 to 400');
   await app.type('Height in mm', 100);
-  await expect(page.getByRole('img', { name: 'The figure as it is saved' })).toHaveJSProperty('naturalHeight', 378);
+  await expect(page.getByRole('img', { name: 'The figure as it is saved' })).toHaveJSProperty(
+    'naturalHeight',
+    378,
+  );
   await app.shot('figure-dialog');
   await expectAccessible(page, 'the label and size');
   await app.button('Done').click();
@@ -68,7 +74,16 @@ test('a label and a size are set once, reach every format, and are kept with the
   expect(svg).toMatch(/^<svg[^>]* width="86mm" height="100mm"/);
   expect(svg, 'type at its true size').toContain('scale(1)');
   expect(wordsIn(svg)).toEqual(
-    expect.arrayContaining(['LAB', 'Preliminary', '√s = 13.6 TeV, 138 fb−1', 'pTmiss [GeV]', 'Z → μμ', '&lt;b&gt;W&lt;/b&gt;_jets', '0.5', '1.5']),
+    expect.arrayContaining([
+      'LAB',
+      'Preliminary',
+      '√s = 13.6 TeV, 138 fb−1',
+      'pTmiss [GeV]',
+      'Z → μμ',
+      '&lt;b&gt;W&lt;/b&gt;_jets',
+      '0.5',
+      '1.5',
+    ]),
   );
   const png = await saved(app, 'met', 'PNG');
   expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([1016, 1181]);
@@ -84,7 +99,10 @@ test('a label and a size are set once, reach every format, and are kept with the
   expect(String(await saved(app, 'met', 'SVG'))).toMatch(/^<svg[^>]* width="86mm".*>LAB</s);
 });
 
-test("a saved figure is the same whatever is highlighted, pointed at or the window's theme", async ({ app, page }) => {
+test("a saved figure is the same whatever is highlighted, pointed at or the window's theme", async ({
+  app,
+  page,
+}) => {
   await openProcesses(app);
   await app.call('edit', { edit: { captions: CAPTIONS, figures: { size: { width: 100, height: 90 } } } });
   await app.step('Features');
@@ -94,7 +112,7 @@ test("a saved figure is the same whatever is highlighted, pointed at or the wind
   const title = await matrix.evaluate((plot) => plot.closest('section').ariaLabel);
   const plain = String(await saved(app, title, 'SVG'));
   expect(wordsIn(plain)).toEqual(expect.arrayContaining(['pTmiss', 'jet_eta']));
-  expect(plain).not.toContain('Highlighted');
+  expect(plain).not.toMatch(/Highlighted|Ticked/);
 
   await page.emulateMedia({ colorScheme: 'dark' });
   await matrix.click({ position: { x: 150, y: 250 } });
@@ -102,7 +120,10 @@ test("a saved figure is the same whatever is highlighted, pointed at or the wind
   expect(String(await saved(app, title, 'SVG'))).toBe(plain);
 });
 
-test("every step's figures take the label and the size, and the report takes the label", async ({ app, page }) => {
+test("every step's figures take the label and the size, and the report takes the label", async ({
+  app,
+  page,
+}) => {
   await openProcesses(app);
   const { id } = await app.finish('train');
   const size = { width: 120, height: 100 };
@@ -113,7 +134,14 @@ test("every step's figures take the label and the size, and the report takes the
     ['Data', 'Histograms'],
     ['Data', '2D'],
     ['Evaluate', 'Overview'],
-    ...(process.env.SEPARATRIX_SHOTS ? [['Data', 'Pairs'], ['Features', 'Network'], ['Evaluate', 'Inside'], ['Evaluate', 'Fit']] : []),
+    ...(process.env.SEPARATRIX_SHOTS
+      ? [
+          ['Data', 'Pairs'],
+          ['Features', 'Network'],
+          ['Evaluate', 'Inside'],
+          ['Evaluate', 'Fit'],
+        ]
+      : []),
   ];
   for (const [step, tab] of places) {
     await app.step(step);
@@ -129,13 +157,26 @@ test("every step's figures take the label and the size, and the report takes the
     }
   }
 
+  await view(app, 'Overview');
+  const pdf = (await saved(app, 'Scores', 'PDF')).toString('latin1');
+  expect(new Set(pdf.match(/BaseFont \S+/g)), "the cut's label too").toEqual(new Set(['BaseFont /Inter']));
+
   const line = await app.call('commandLine', { kind: 'outputs', options: { model: id } });
-  expect(line).toContain("--plot-label experiment=LAB --plot-label status=Preliminary");
+  expect(line).toContain('--plot-label experiment=LAB --plot-label status=Preliminary');
   const report = join(app.folder, 'report.html');
   const labels = Object.entries(STYLE).map((pair) => pair.join('='));
   const { status, stderr } = cli(
-    'train', '--samples', join(app.folder, 'samples.csv'), '--model', 'fisher', '--report', report,
-    '--plot-label', ...labels, '--plot-title', 'met=p_{T}^{miss} [GeV]',
+    'train',
+    '--samples',
+    join(app.folder, 'samples.csv'),
+    '--model',
+    'fisher',
+    '--report',
+    report,
+    '--plot-label',
+    ...labels,
+    '--plot-title',
+    'met=p_{T}^{miss} [GeV]',
   );
   expect(status, stderr).toBe(0);
   const reader = await page.context().newPage();
@@ -143,7 +184,12 @@ test("every step's figures take the label and the size, and the report takes the
   const figures = reader.locator('.holder');
   await expect(figures.first()).toContainText('LAB');
   await expect(figures.filter({ hasNotText: 'Preliminary' })).toHaveCount(0);
-  await expect(reader.getByRole('heading', { name: /^p ?T ?miss \[GeV\]/ }).locator('sup')).toHaveText('miss');
+  await expect(reader.getByRole('heading', { name: /^p ?T ?miss \[GeV\]/ }).locator('sup')).toHaveText(
+    'miss',
+  );
   if (process.env.SEPARATRIX_SHOTS)
-    await reader.screenshot({ path: join(process.env.SEPARATRIX_SHOTS, 'figure-report.png'), fullPage: true });
+    await reader.screenshot({
+      path: join(process.env.SEPARATRIX_SHOTS, 'figure-report.png'),
+      fullPage: true,
+    });
 });

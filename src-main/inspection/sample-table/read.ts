@@ -48,7 +48,10 @@ function tableOf(readings: Lines[], place: Place): SampleTable {
   const { lines, index, titles } = header;
   const rows = range(index + 1, lines.count)
     .map((at) => ({ number: lines.linesBefore(at) + 1, cells: lines.fields(at).map(withoutTextMark) }))
-    .filter(({ cells }) => !isBlank(cells) && !isComment(cells) && cells.join() !== titles.join() && !cells[0].startsWith('```'));
+    .filter(
+      ({ cells }) =>
+        !isBlank(cells) && !isComment(cells) && cells.join() !== titles.join() && !cells[0].startsWith('```'),
+    );
   return { ...place, columns: titles, rows };
 }
 

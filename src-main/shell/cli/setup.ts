@@ -15,7 +15,12 @@ import type { Engine } from '../../engine/engine.ts';
 import { type DataFlags, dataFlags, type Needs, requestOf } from '../../engine/flags/data.ts';
 import { type Pair, parsePair, type ValuesOf } from '../../engine/flags/flag.ts';
 import type { engineFlags, FlagsOf } from '../../engine/flags/index.ts';
-import { type EvaluationFlags, evaluationOf, type LearnerFlags, type OutputFlags } from '../../engine/flags/model.ts';
+import {
+  type EvaluationFlags,
+  evaluationOf,
+  type LearnerFlags,
+  type OutputFlags,
+} from '../../engine/flags/model.ts';
 import { tell } from './progress.ts';
 
 /** Starts an engine that is closed, with its children and files, if the process is told to stop. */

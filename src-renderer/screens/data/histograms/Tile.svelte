@@ -56,7 +56,13 @@
     >
       <!-- Drawn as a plot, so that a saved picture has its titles. -->
       <svg data-plot {width} height="20">
-        <Text text={shorten(title, width - textWidth(note) - 10, TITLE_SIZE)} x={2} y={15} size={TITLE_SIZE} fill="var(--text)" />
+        <Text
+          text={shorten(title, width - textWidth(note) - 10, TITLE_SIZE)}
+          x={2}
+          y={15}
+          size={TITLE_SIZE}
+          fill="var(--text)"
+        />
         <text x={width} y="15" text-anchor="end" fill="var(--muted)">{note}</text>
       </svg>
     </button>

@@ -148,7 +148,13 @@
               stroke="var(--line-strong)"
             />
             {#each linesOf(node) as line, index (index)}
-              <Text text={shorten(line, boxWidth - 4)} y={15 + index * 14} anchor="middle" fill="var(--text)" opacity={index > 0 ? 0.75 : 1} />
+              <Text
+                text={shorten(line, boxWidth - 4)}
+                y={15 + index * 14}
+                anchor="middle"
+                fill="var(--text)"
+                opacity={index > 0 ? 0.75 : 1}
+              />
             {/each}
             {#if opens}<text y={BOX_HEIGHT + 12} fill="var(--accent)">+</text>{/if}
           </g>

@@ -24,6 +24,11 @@
   <path d={placed.map(leader).join('')} stroke="var(--faint)" stroke-dasharray="1 2" />
   {#each placed as { label: { name }, text, x, y, width } (name)}
     <rect {x} {y} {width} height={LINE_HEIGHT} rx="3" fill="var(--surface)" opacity="0.75" />
-    <Text {text} x={x + 2} y={y + 11} fill={selection.isHighlighted(name) ? 'var(--warning)' : 'var(--text)'} />
+    <Text
+      {text}
+      x={x + 2}
+      y={y + 11}
+      fill={selection.isHighlighted(name) ? 'var(--warning)' : 'var(--text)'}
+    />
   {/each}
 </g>

@@ -28,6 +28,10 @@
   const { correlations, order, difference }: Props = $props();
   /** Up to this many features in view, cells are drawn one by one, with their numbers. */
   const FEW = 40;
+  const STRIP_KEYS = [
+    { label: 'Ticked', color: 'var(--good)', mark: 'line' },
+    { label: 'Highlighted', color: HIGHLIGHT, mark: 'line' },
+  ] as const;
   const STRIP = 4;
 
   const names = $derived(order.map((index) => correlations.names[index]));
@@ -141,8 +145,7 @@
         color: divergingColor(share),
         mark: 'point' as const,
       })),
-      { label: 'Ticked', color: 'var(--good)', mark: 'line' },
-      ...(onPaper() ? [] : [{ label: 'Highlighted', color: HIGHLIGHT, mark: 'line' as const }]),
+      ...(onPaper() ? [] : STRIP_KEYS),
     ]}
     {hover}
     onpick={({ x, y }, event) =>
@@ -154,7 +157,7 @@
     {#snippet children(plot)}
       {const highlighted = $derived(placesOf(selection.isHighlighted))}
       {#if few}<Cells {cells} />{:else}<CanvasLayer draw={paint} draft={count / zoomed.k > plot.width} />{/if}
-      <path d={strips(placesOf(selection.isTicked), 0, plot)} fill="var(--good)" />
+      {#if !onPaper()}<path d={strips(placesOf(selection.isTicked), 0, plot)} fill="var(--good)" />{/if}
       <path d={strips(highlighted, STRIP, plot)} fill={HIGHLIGHT} />
       <path d={boxes(highlighted, plot)} fill="none" stroke={HIGHLIGHT} stroke-width="2" />
       <Zoom bind:zoomed {most} bounded />
