@@ -29,6 +29,8 @@ import { rebuiltSpectator } from './spectators.ts';
 
 /** Each round cross-validates this many candidates of each sort. */
 const CONFIRMED = { physical: 3, general: 2 };
+/** It goes on to this many more physical ones, for as long as none has gained beyond doubt. */
+const RESERVES = 5;
 /** The search ends after this many rounds in a row that keep nothing. */
 const PATIENCE = 3;
 /** The chance that the strict screen lets any candidate through where none helps. */
@@ -102,9 +104,10 @@ export function searchFormulas(
   function* confirmed(): Generator<Pick<Proposal, 'gain' | 'rebuilds'> & { entry: Entry; model: Model }> {
     const isFirst = formulas.length === 0;
     const places = { ...CONFIRMED };
+    let reserves = RESERVES;
     for (const entry of screened(pool, training, model, isFirst)) {
       const sort = entry.isGeneral ? 'general' : 'physical';
-      if (places[sort] === 0) continue;
+      if (places[sort] + (entry.isGeneral ? 0 : reserves) <= 0) continue;
       const values = pool.valuesOf(entry.expression);
       const rebuilds = rebuiltSpectator(values, spectators.map(columnOf));
       if (rebuilds && search.rebuilds === 'skip') {
@@ -117,6 +120,7 @@ export function searchFormulas(
       const tried = modelOf(sample, [...model.columns, memoryColumn(entry.name, values)], seed);
       const gain = meanImprovement(aucMetric, tried.folds, model.folds);
       const auc = meanEstimate(aucMetric, tried.folds);
+      if (gain.value > SIGMAS.gain.strict * gain.error) reserves = 0;
       const least = Math.max(
         MIN_GAIN,
         gain.error * SIGMAS.gain[isStrict(entry, isFirst) ? 'strict' : 'lenient'],
