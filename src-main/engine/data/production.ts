@@ -206,7 +206,8 @@ export async function applyToProduction(
   const left = planned.filter(({ task }) => !outcomes.has(task));
   const total = sum(left, ({ bytes }) => bytes);
   let done = 0;
-  await mapAtOnce(left, Math.min(threads, MAX_FILES_AT_ONCE), async ({ task, key, stamp, bytes }) => {
+  const atOnce = Math.min(threads, MAX_FILES_AT_ONCE, Math.max(left.length, 1));
+  await mapAtOnce(left, atOnce, async ({ task, key, stamp, bytes }) => {
     const { input, named, output, format } = task;
     let own = 0;
     const report: Report = ({ fraction }) => {
@@ -229,7 +230,7 @@ export async function applyToProduction(
           models,
           options,
           scratch,
-          threads,
+          threads: Math.ceil(threads / atOnce),
         };
         const scores = await job.inChild('scoreFile', fileOrder, report);
         if ('refusal' in scores) throw new InputError(scores.refusal);

@@ -1,5 +1,6 @@
 import { promisify } from 'node:util';
 import { constants, deflate, deflateSync, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
+import { threadCount } from '../../kernels/threads.ts';
 import { Refusal } from '../refusal.ts';
 import { Cursor, damage, verify } from './cursor.ts';
 
@@ -18,12 +19,14 @@ const MAX_BLOCK = 0xffffff;
 /** A block starts with its algorithm in three bytes, then its packed and its own size in three each. */
 const [PACKED_SIZE_AT, SIZE_AT, BLOCK_HEADER_SIZE] = [3, 6, 9];
 
+const staysHere = (size: number): boolean => size < SMALL_BLOCK || threadCount() === 1;
+
 function deflateCodec(unpackNow: typeof inflateSync, unpackLater: typeof inflate): Codec {
   const unpack = promisify(unpackLater);
   return async (packed, size) => {
     // One spare byte lets zlib see the end of the stream without asking for a second chunk.
     const options = { chunkSize: Math.max(size + 1, constants.Z_MIN_CHUNK), maxOutputLength: size };
-    return (size < SMALL_BLOCK ? unpackNow : unpack)(packed, options);
+    return (staysHere(size) ? unpackNow : unpack)(packed, options);
   };
 }
 
@@ -36,7 +39,7 @@ async function loadLz4(): Promise<Codec> {
     verify((await xxhash64(packed.subarray(8))) === packed.toString('hex', 0, 8), 'a wrong checksum');
     // The library wants the size in front of the block, where ROOT has its checksum.
     packed.writeUInt32LE(size, 4);
-    return (size < SMALL_BLOCK ? uncompressSync : uncompress)(packed.subarray(4));
+    return (staysHere(size) ? uncompressSync : uncompress)(packed.subarray(4));
   };
 }
 
@@ -57,7 +60,7 @@ async function loadZstd(): Promise<Codec> {
   const decoder = new Decoder();
   return async (packed, size) => {
     verify(isBoundedZstdFrame(packed), 'not one frame');
-    return size < SMALL_BLOCK ? decoder.decodeSync(packed) : decoder.decode(packed);
+    return staysHere(size) ? decoder.decodeSync(packed) : decoder.decode(packed);
   };
 }
 

@@ -15,6 +15,7 @@ import { copyWithBranches } from '../../io/root/write/copy.ts';
 import { writeFriendTrees } from '../../io/root/write/index.ts';
 import { type TableFormat, writeTable } from '../../io/write.ts';
 import { membersOf } from '../../store/joined.ts';
+import { setThreads, threadCount } from '../../kernels/threads.ts';
 import type { ColumnStore } from '../../store/queries.ts';
 import { scoringStore } from './index.ts';
 import { scoringRecipe } from './inputs.ts';
@@ -34,6 +35,7 @@ export interface FileOrder {
   options: ScoringOptions;
   /** A private folder that the files of one run share, and that the parent removes. */
   scratch: string;
+  /** Its share, as other files are scored beside it. */
   threads: number;
 }
 
@@ -166,8 +168,10 @@ async function writeFile(
 
 export async function scoreFile(order: FileOrder, report: Report): Promise<FileAnswer> {
   const own = await benchFor(order);
+  const allThreads = threadCount();
   let isWriting = false;
   try {
+    setThreads(order.threads);
     const { passes, notes } = await planFile(order, own);
     const savedFriends = await savedFriendsOf(passes, order.input);
     isWriting = true;
@@ -185,6 +189,7 @@ export async function scoreFile(order: FileOrder, report: Report): Promise<FileA
     if (isWriting || !(error instanceof InputError)) throw error;
     return { refusal: error.message };
   } finally {
+    setThreads(allThreads);
     own.store.catalogue.replaceAll([]);
     await rm(join(own.folder, 'sources'), { recursive: true, force: true });
   }
