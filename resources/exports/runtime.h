@@ -163,6 +163,18 @@ inline Inputs pick(const Inputs& x, Ints positions) {
   return picked;
 }
 
+// The place of the input's value among the values, or else their number.
+inline std::size_t category(const Inputs& x, int feature, Floats values) {
+  std::size_t place = 0;
+  while (place < values.size && x[feature] != values[place]) place++;
+  return place;
+}
+
+inline double by_category(const Inputs& x, long long event, std::size_t place,
+                          const std::vector<double (*)(Inputs, long long)>& members) {
+  return members[place](x, event);
+}
+
 inline double combine_margins(double sum, Doubles weights, const std::vector<double>& margins) {
   for (std::size_t i = 0; i < weights.size; i++) sum += weights[i] * margins[i];
   return sum;

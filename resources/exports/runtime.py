@@ -137,10 +137,15 @@ def _combine_scores(intercept, weights, margins):
     return intercept + np.log((weights @ _sigmoid(margins)) / (weights @ _sigmoid(-margins)))
 
 
-def _by_fold(x, event, members):
+def _category(x, feature, values):
+    matches = x[:, feature, None] == values
+    return np.where(matches.any(axis=1), matches.argmax(axis=1), len(values))
+
+
+def _routed(x, event, routes, members):
     margins = np.empty(len(x))
-    for fold, member in enumerate(members):
-        rows = event % len(members) == fold
+    for route, member in enumerate(members):
+        rows = routes == route
         if rows.any():
-            margins[rows] = member(x[rows], event[rows])
+            margins[rows] = member(x[rows], None if event is None else event[rows])
     return margins

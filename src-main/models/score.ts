@@ -1,5 +1,11 @@
 import { InputError } from '../contract/errors.ts';
-import type { Classifier, Ensemble, Folds } from '../contract/model/classifier.ts';
+import {
+  type Categories,
+  type Classifier,
+  type Ensemble,
+  isRouted,
+  type Routed,
+} from '../contract/model/classifier.ts';
 import { type Frame, memoryColumn, memoryFrame, NO_EVENT_ID, selectColumns } from '../frames/frame.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { predictorOutputs } from './predictors.ts';
@@ -51,21 +57,37 @@ export function eventFolds(frame: Frame, rows: Rows, count: number): Uint8Array 
   return new Uint8Array(ids.length).map((_, row) => (Number(ids[row] % k) + count) % count);
 }
 
-function foldOutputs({ members }: Folds, frame: Frame, rows = allRows(frame.rowCount)): Float64Array[] {
-  const folds = eventFolds(frame, rows, members.length);
-  const byFold = members.map((member, fold) => {
-    const own = filterRows(rows, (row) => folds[row] === fold);
+/** Gives, for each row of the frame, the place of its member among the `values`, or else their number. */
+export function eventCategories(frame: Frame, { input, values }: Omit<Categories, 'members'>): Uint8Array {
+  const column = frame.columns[input].values();
+  const places = new Uint8Array(column.length).fill(values.length);
+  values.forEach((value, place) => {
+    for (let row = 0; row < column.length; row++) if (column[row] === value) places[row] = place;
+  });
+  return places;
+}
+
+/** Gives, by frame row, the member that scores each of `rows`. */
+export const routesOf = (predictor: Routed, frame: Frame, rows: Rows): Uint8Array =>
+  predictor.kind === 'folds'
+    ? eventFolds(frame, rows, predictor.members.length)
+    : eventCategories(frame, predictor);
+
+function routedOutputs(predictor: Routed, frame: Frame, rows = allRows(frame.rowCount)): Float64Array[] {
+  const routes = routesOf(predictor, frame, rows);
+  const byMember = predictor.members.map((member, route) => {
+    const own = filterRows(rows, (row) => routes[row] === route);
     return outputs(member, frame, own);
   });
-  return byFold[0].map((_, output) => {
-    const taken = members.map(() => 0);
-    return new Float64Array(rows).map((row) => byFold[folds[row]][output][taken[folds[row]]++]);
+  return byMember[0].map((_, output) => {
+    const taken = byMember.map(() => 0);
+    return new Float64Array(rows).map((row) => byMember[routes[row]][output][taken[routes[row]]++]);
   });
 }
 
 function uncheckedOutputs({ steps = [], predictor }: Classifier, frame: Frame, rows?: Rows): Float64Array[] {
   if (predictor.kind === 'ensemble') return [ensembleMargins(predictor, frame, rows)];
-  if (predictor.kind === 'folds') return foldOutputs(predictor, frame, rows);
+  if (isRouted(predictor)) return routedOutputs(predictor, frame, rows);
   if (predictor.kind !== 'trees') return predictorOutputs(predictor, preprocess(steps, frame, rows));
   if (steps.length === 0) return stagedOutputs(predictor, frame, [Infinity], rows)[0];
   const inputs = preprocess(steps, frame, rows).map((values) => memoryColumn('', values));

@@ -1,5 +1,5 @@
 import { InputError } from '../contract/errors.ts';
-import type { Classifier } from '../contract/model/classifier.ts';
+import { type Classifier, isRouted } from '../contract/model/classifier.ts';
 import { inputNames, type Step } from '../contract/model/steps.ts';
 import type { TreeView } from '../contract/runs/studies.ts';
 import type { Frame } from '../frames/frame.ts';
@@ -13,7 +13,7 @@ interface FoundTree extends Omit<TreeView, 'count'> {
 }
 
 function allTrees({ steps = [], predictor }: Classifier, names: string[]): FoundTree[] {
-  if (predictor.kind === 'folds') return predictor.members.flatMap((member) => allTrees(member, names));
+  if (isRouted(predictor)) return predictor.members.flatMap((member) => allTrees(member, names));
   if (predictor.kind === 'ensemble') {
     return predictor.members.flatMap(({ classifier, inputs }) =>
       allTrees(

@@ -18,8 +18,33 @@ export interface Folds {
   members: Classifier[];
 }
 
+/** The margin is that of the member at the place of the `input`'s value among `values`. The last member takes any other event. */
+export interface Categories {
+  kind: 'categories';
+  input: number;
+  /** They rise, and are compared as float32. */
+  values: number[];
+  members: Classifier[];
+}
+
+export const MAX_CATEGORIES = 50;
+
+/** One member alone scores each event, and every member takes all the inputs. */
+export type Routed = Folds | Categories;
+
+export const isRouted = (predictor: Predictor): predictor is Routed =>
+  predictor.kind === 'folds' || predictor.kind === 'categories';
+
+/** It gives every event the same margin. */
+export const constantClassifier = (intercept: number): Classifier => ({
+  predictor: { kind: 'trees', intercept, trees: [] },
+});
+
+export const isConstant = ({ predictor }: Classifier): boolean =>
+  predictor.kind === 'trees' && predictor.trees.length === 0;
+
 /** The kinds of trained model. Scoring, plots and formats know these, and not the learners that made them. */
-export type Predictor = Trees | Standalone | Ensemble | Folds;
+export type Predictor = Trees | Standalone | Ensemble | Routed;
 
 /** An estimate of Shapley values takes a walk from each of so many reference events. A model keeps the most. */
 export const WALKS = { least: 4, most: 128 };
@@ -34,7 +59,7 @@ const referenceSchema = z.object({
 export type Reference = z.infer<typeof referenceSchema>;
 
 export interface Classifier {
-  /** Preprocessing, in order, from the features to the predictor's inputs. Ensembles and folds leave it to their members. */
+  /** Preprocessing, in order, from the features to the predictor's inputs. A model with members leaves it to them. */
   steps?: Step[];
   predictor: Predictor;
   /** Members that have none use these. Trees with covers need none. */
@@ -42,7 +67,7 @@ export interface Classifier {
 }
 
 /** How deep ensembles may lie within ensembles. */
-export const MAX_NESTING = 6;
+export const MAX_NESTING = 8;
 
 function nestedSchema(depth: number): z.ZodType<Classifier> {
   const member =
@@ -66,6 +91,12 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
         members: z.array(weighted).min(1),
       }),
       z.object({ kind: z.literal('folds'), members: z.array(member).min(2).max(100) }),
+      z.object({
+        kind: z.literal('categories'),
+        input: z.int().nonnegative(),
+        values: z.array(z.number()).min(1).max(MAX_CATEGORIES),
+        members: z.array(member),
+      }),
     ]),
     reference: referenceSchema.optional(),
   });
@@ -74,7 +105,7 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
 export const classifierSchema = nestedSchema(0);
 
 export function membersOf({ predictor }: Classifier): Classifier[] {
-  if (predictor.kind === 'folds') return predictor.members;
+  if (isRouted(predictor)) return predictor.members;
   return predictor.kind === 'ensemble' ? predictor.members.map(({ classifier }) => classifier) : [];
 }
 

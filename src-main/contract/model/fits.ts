@@ -56,6 +56,15 @@ function predictorFits(predictor: Predictor, inputs: number): boolean {
       );
     case 'folds':
       return predictor.members.every((member) => partsFit(member, inputs));
+    case 'categories': {
+      const { input, values, members } = predictor;
+      return (
+        input < inputs &&
+        values.every((value, at) => value === Math.fround(value) && (at === 0 || value > values[at - 1])) &&
+        members.length === values.length + 1 &&
+        members.every((member) => partsFit(member, inputs))
+      );
+    }
   }
 }
 

@@ -54,6 +54,7 @@ const language: Language = {
         return `${test}${member}(x, event)`;
       })
       .join('\n       : '),
+  byCategory: (category, members) => `by_category(x, event, ${category}, {${members.join(', ')}})`,
 };
 
 function header(model: Model, { file, summary, scale }: Target, computation?: Computation): string {

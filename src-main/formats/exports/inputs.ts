@@ -51,25 +51,38 @@ export function eventIdName({ recipe, classifier }: Model): string | null {
   return needsEventId(classifier) ? (recipe.eventId ?? 'event') : null;
 }
 
-/** A model that stands alone, with the features behind its inputs and the ID of an event that it scores. */
+/** A model that stands alone, with the features behind its inputs, and the ID and categories of an event that it scores. */
 export interface Member {
   classifier: Classifier;
   features: number[];
   event: number | null;
+  categories: [feature: number, value: number][];
 }
 
 export function loneMembers({ classifier: whole, recipe }: Model): Member[] {
-  const within = (classifier: Classifier, features: number[], event: number | null): Member[] => {
-    const { predictor } = classifier;
-    if (predictor.kind === 'folds')
-      return predictor.members.flatMap((member, fold) => within(member, features, fold));
-    if (predictor.kind !== 'ensemble') return [{ classifier, features, event }];
-    return predictor.members.flatMap((member) => {
-      const own = member.inputs.map((input) => features[input]);
-      return within(member.classifier, own, event);
-    });
-  };
-  return within(whole, range(recipe.features.length), null);
+  function within(member: Member): Member[] {
+    const { features, categories } = member;
+    const { predictor } = member.classifier;
+    switch (predictor.kind) {
+      case 'folds':
+        return predictor.members.flatMap((classifier, event) => within({ ...member, classifier, event }));
+      case 'categories':
+        return predictor.members.flatMap((classifier, at) =>
+          within({
+            ...member,
+            classifier,
+            categories: [...categories, [features[predictor.input], predictor.values[at] ?? NaN]],
+          }),
+        );
+      case 'ensemble':
+        return predictor.members.flatMap(({ classifier, inputs }) =>
+          within({ ...member, classifier, features: inputs.map((input) => features[input]) }),
+        );
+      default:
+        return [member];
+    }
+  }
+  return within({ classifier: whole, features: range(recipe.features.length), event: null, categories: [] });
 }
 
 const section = (title: string, lines: string[]): string[] =>

@@ -1,9 +1,10 @@
 // A model as one sum of trees on its features, which is all that XGBoost and TMVA can hold.
-import type { Classifier } from '../../contract/model/classifier.ts';
+import { type Categories, type Classifier, isConstant } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
 import { type Frame, memoryColumn } from '../../frames/frame.ts';
 import { floatAbove, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
+import { leafOf, switchingTree } from './switching-tree.ts';
 import type { Written } from './format.ts';
 import { featureSentinels, loneMembers, quoted } from './inputs.ts';
 import { imputes, isUndoable, undoSteps, withSplits } from '../splits.ts';
@@ -13,6 +14,11 @@ function sumObstacle({ predictor }: Classifier, isMember: boolean): string | und
   if (predictor.kind === 'folds') return 'it has k-fold models among its members';
   if (predictor.kind === 'trees' && isMember && predictor.sumsToScore)
     return 'it adds the log-odds of forests, which is no sum of trees';
+  if (predictor.kind === 'categories') {
+    if (!isConstant(predictor.members[predictor.values.length]))
+      return 'it has a model for the events in no category';
+    return predictor.members.map((member) => sumObstacle(member, true)).find(Boolean);
+  }
   if (predictor.kind !== 'ensemble') return undefined;
   if (predictor.combines === 'scores') return 'it averages scores, which is no sum of trees';
   return predictor.members.map(({ classifier }) => sumObstacle(classifier, true)).find(Boolean);
@@ -29,15 +35,28 @@ export function treesObstacle(model: Model): string | undefined {
   const members = loneMembers(model).map(({ classifier }) => classifier);
   if (members.some(({ predictor }) => predictor.kind !== 'trees')) return 'it is not made of trees';
   if (!members.every(isUndoable)) return 'its trees cut on mixtures of features';
-  if (new Set(members.map(imputes)).size > 1) return 'only some of its members fill in missing values';
+  if (new Set(members.filter((it) => !isConstant(it)).map(imputes)).size > 1)
+    return 'only some of its members fill in missing values';
   return foldsOf(model.classifier)
     .map((fold) => sumObstacle(fold, false))
     .find(Boolean);
 }
 
+/** One tree picks each category's intercept, and each of the members' trees gives 0 outside its own. */
+function categoriesSum({ input, values, members }: Categories): Trees {
+  const sums = members.map(oneSum);
+  const outside = sums[values.length].intercept;
+  const intercepts = values.map((value, at) => ({ value, tree: leafOf(sums[at].intercept) }));
+  const trees = values.flatMap((value, at) =>
+    sums[at].trees.map((tree) => switchingTree(input, [{ value, tree }], 0)),
+  );
+  return { kind: 'trees', intercept: 0, trees: [switchingTree(input, intercepts, outside), ...trees] };
+}
+
 function oneSum({ steps, predictor }: Classifier): Trees {
   if (predictor.kind === 'trees')
     return { ...predictor, trees: withSplits(predictor.trees, (splits) => undoSteps(splits, steps)) };
+  if (predictor.kind === 'categories') return categoriesSum(predictor);
   if (predictor.kind !== 'ensemble') throw new Error(`A model of ${predictor.kind} is no sum of trees.`);
   let { intercept } = predictor;
   const trees = predictor.members.flatMap(({ weight, inputs, classifier }) => {
@@ -55,11 +74,9 @@ function oneSum({ steps, predictor }: Classifier): Trees {
 /** One sum for each fold of a k-fold model, or else just one. */
 export const plainTrees = ({ classifier }: Model): Trees[] => foldsOf(classifier).map(oneSum);
 
-const BARE_LEAF: Tree = { feature: [-1], threshold: [0], missingGoesLow: [true], low: [0], value: [0] };
-
 /** The trees, with the intercept less `base` added to the first one's leaves. */
 export function withInterceptInside(
-  { intercept, trees: [first = BARE_LEAF, ...rest] }: Trees,
+  { intercept, trees: [first = leafOf(0), ...rest] }: Trees,
   base = 0,
 ): Tree[] {
   return [{ ...first, value: first.value.map((value) => value + intercept - base) }, ...rest];

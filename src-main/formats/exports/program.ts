@@ -10,6 +10,8 @@ export interface Language {
   part(name: string, tables: string[], steps: string[], margin: string): string;
   list(items: string[]): string;
   byFold(members: string[]): string;
+  /** `category` is the code that gives the member's place. */
+  byCategory(category: string, members: string[]): string;
 }
 
 type Spell<T> = (value: T) => string;
@@ -45,7 +47,10 @@ export function programOf(
     addFunction((spell, spellCall) => {
       const lines = steps.map(stepCall).map(spellCall);
       if (predictor.kind === 'folds') lines.push(language.byFold(predictor.members.map((it) => addPart(it))));
-      else if (predictor.kind === 'ensemble') {
+      else if (predictor.kind === 'categories') {
+        const category = spellCall(['category', predictor.input, Float32Array.from(predictor.values)]);
+        lines.push(language.byCategory(category, predictor.members.map(addPart)));
+      } else if (predictor.kind === 'ensemble') {
         const { combines, intercept, members } = predictor;
         const weights = spell(Float64Array.from(members, ({ weight }) => weight));
         const margins = members.map(

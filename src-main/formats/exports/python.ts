@@ -21,7 +21,8 @@ const language: Language = {
       `    return ${margin}\n`,
     ].join('\n'),
   list: (items) => `[${items.join(', ')}]`,
-  byFold: (members) => `_by_fold(x, event, [${members.join(', ')}])`,
+  byFold: (members) => `_routed(x, event, event % ${members.length}, [${members.join(', ')}])`,
+  byCategory: (category, members) => `_routed(x, event, ${category}, [${members.join(', ')}])`,
 };
 
 const parametersOf = (model: Model): string => (eventIdName(model) === null ? 'x' : 'x, event');

@@ -1,6 +1,6 @@
 // Each step and predictor as a call to a routine of resources/exports, which C++ and Python both have.
 import { cumsum } from 'd3-array';
-import type { Ensemble, Folds, Predictor } from '../../contract/model/classifier.ts';
+import type { Ensemble, Predictor, Routed } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Network } from '../../contract/model/predictors.ts';
 import { type Curve, STANDARD_LIMIT, type Step } from '../../contract/model/steps.ts';
@@ -68,7 +68,7 @@ function networkCalls({ layers, activation }: Network): Call[] {
 }
 
 /** All but the last change the inputs, and the last gives the margin. */
-export function predictorCalls(predictor: Exclude<Predictor, Ensemble | Folds>): Call[] {
+export function predictorCalls(predictor: Exclude<Predictor, Ensemble | Routed>): Call[] {
   switch (predictor.kind) {
     case 'trees':
       return [treesCall(predictor)];

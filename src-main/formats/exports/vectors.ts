@@ -1,5 +1,5 @@
 // Test vectors, made from the model alone, so that an export holds none of the user's events.
-import { range } from 'd3-array';
+import { group, range } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
@@ -70,9 +70,15 @@ export function testVectors(model: Model): Frame {
     const own = landmarksOf(member.classifier);
     member.features.forEach((feature, at) => (landmarks[feature] = landmarks[feature].concat(own[at] ?? [])));
   }
+  const categories = group(
+    members.flatMap((member) => member.categories),
+    ([feature]) => feature,
+  );
   const normal = randomNormal.source(random)();
   const ordinary = (): number[] =>
-    landmarks.map((values) => {
+    landmarks.map((values, feature) => {
+      const routes = categories.get(feature);
+      if (routes) return pick(routes, random)[1];
       if (values.length === 0) return normal();
       const [from, to] = [pick(values, random), pick(values, random)];
       return from + 0.2 * normal() * (to - from || from || 1);
@@ -84,8 +90,9 @@ export function testVectors(model: Model): Frame {
     ...range(ORDINARY_ROWS / 2).map(() => ordinary().map((value) => (random() < 0.3 ? NaN : value))),
     features.map(() => NaN),
   ].map((values) => ({ values }));
-  for (const { path, event } of probes.filter((probe) => probe.path.length > 0)) {
+  for (const { path, event, categories: own } of probes.filter((probe) => probe.path.length > 0)) {
     const values = ordinary();
+    for (const [feature, value] of own) values[feature] = value;
     for (const { feature, threshold, low } of path)
       if (Math.fround(values[feature]) < threshold !== low)
         values[feature] = low ? floatBelow(threshold) : threshold;
@@ -93,6 +100,10 @@ export function testVectors(model: Model): Frame {
     for (const value of [floatBelow(threshold), threshold, floatAbove(threshold)])
       rows.push({ values: values.with(feature, value), event });
   }
+
+  for (const [feature, value] of new Map([...categories.values()].flat().reverse()))
+    for (const near of [floatBelow(value), floatAbove(value)])
+      rows.push({ values: ordinary().with(feature, near) });
 
   const columns = featureSentinels(model).map((sentinels, feature) => {
     const column = Float32Array.from(rows, ({ values }) => values[feature]);

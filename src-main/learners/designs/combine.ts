@@ -61,9 +61,9 @@ export const summaryOf = (design: Design): MemberSummary =>
     : { ...choiceOf(design), features: design.features ?? [] };
 
 export function requireShallow(design: Design): void {
-  // A member may itself be bagged, which is one level more.
-  if (depthOf(design) >= MAX_NESTING)
-    throw new InputError(`Averages and stacks may lie at most ${MAX_NESTING - 1} deep.`);
+  // A member's categories take two levels more, and its bag another.
+  const most = MAX_NESTING - 3;
+  if (depthOf(design) > most) throw new InputError(`Averages and stacks may lie at most ${most} deep.`);
 }
 
 export const fitCombination: FitNode<'average' | 'stack'> = (design, frame, rows, context) => {

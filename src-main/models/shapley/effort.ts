@@ -1,6 +1,6 @@
 // How much work an explanation takes, counted roughly in multiplications.
-import { sum } from 'd3-array';
-import { type Classifier, membersOf, WALKS } from '../../contract/model/classifier.ts';
+import { max, sum } from 'd3-array';
+import { type Classifier, isRouted, membersOf, WALKS } from '../../contract/model/classifier.ts';
 import { getOrInsert } from '../../numerics/memo.ts';
 import { isLinear, isPlainTrees } from './parts.ts';
 
@@ -14,7 +14,7 @@ const WORK_OF = { explainedNode: 5, scoredTree: 30, copiedValue: 50 };
 /** Sums over the members that score one event. */
 function overMembers(classifier: Classifier, workOf: (member: Classifier) => number): number {
   const members = membersOf(classifier);
-  return sum(members, workOf) / (classifier.predictor.kind === 'folds' ? members.length : 1);
+  return isRouted(classifier.predictor) ? (max(members, workOf) ?? 0) : sum(members, workOf);
 }
 
 const sizes = new WeakMap<object, number>();

@@ -1,10 +1,11 @@
 // Shapley values of the margin, for any model.
+import { range } from 'd3-array';
 import { type Classifier, type Ensemble, membersOf } from '../../contract/model/classifier.ts';
 import type { ShapleyMethod } from '../../contract/runs/shapley.ts';
 import { type Frame, selectColumns } from '../../frames/frame.ts';
 import { gather } from '../../kernels/gather.ts';
 import { allRows, filterRows, type Rows } from '../../numerics/rows.ts';
-import { eventFolds } from '../score.ts';
+import { eventCategories, eventFolds } from '../score.ts';
 import { walksFor } from './effort.ts';
 import { columnsOf, emptyExplanation, type Explanation } from './explanation.ts';
 import { isLinear, isPlainTrees, mapMembers, partsOf } from './parts.ts';
@@ -49,22 +50,20 @@ function inFold(classifier: Classifier, fold: number, count: number): Classifier
     : mapMembers(classifier, (member) => inFold(member, fold, count));
 }
 
-/** An event's ID picks the members that score it, and is no player. */
-function explainFolds(
-  classifier: Classifier,
-  count: number,
+/** An event's ID or its category picks the model that scores it, and is no player. `routes` are by frame row. */
+function explainRouted(
+  models: Classifier[],
+  routes: Uint8Array,
   frame: Frame,
   rows: Rows,
   sampling: Sampling,
 ): Explanation {
-  const folds = eventFolds(frame, rows, count);
   const whole = emptyExplanation(frame.columns.length, rows.length);
   const columns = columnsOf(whole);
-  for (let fold = 0; fold < count; fold++) {
-    const places = filterRows(allRows(rows.length), (place) => folds[rows[place]] === fold);
-    if (places.length === 0) continue;
-    columnsOf(explain(inFold(classifier, fold, count), frame, gather(rows, places), sampling)).forEach(
-      (own, column) => places.forEach((place, at) => (columns[column][place] = own[at])),
+  for (const [route, model] of models.entries()) {
+    const places = filterRows(allRows(rows.length), (place) => routes[rows[place]] === route);
+    columnsOf(explain(model, frame, gather(rows, places), sampling)).forEach((own, column) =>
+      places.forEach((place, at) => (columns[column][place] = own[at])),
     );
   }
   return whole;
@@ -81,7 +80,12 @@ export function explain(
   const { predictor, reference = given.reference } = classifier;
   const sampling = { reference, walks: given.walks ?? walksFor(classifier, frame.columns.length) };
   const folds = foldCount(classifier);
-  if (folds) return explainFolds(classifier, folds, frame, rows, sampling);
+  if (folds) {
+    const models = range(folds).map((fold) => inFold(classifier, fold, folds));
+    return explainRouted(models, eventFolds(frame, rows, folds), frame, rows, sampling);
+  }
+  if (predictor.kind === 'categories')
+    return explainRouted(predictor.members, eventCategories(frame, predictor), frame, rows, sampling);
   if (predictor.kind === 'ensemble' && isLinear(classifier))
     return explainSum(predictor, frame, rows, sampling);
   if (isPlainTrees(classifier)) return explainTrees(classifier, frame, rows);

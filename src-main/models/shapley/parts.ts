@@ -1,5 +1,5 @@
 // Shapley values are linear. So a model is taken apart for as long as its margin is a sum, and each part has its own method.
-import { type Classifier, membersOf } from '../../contract/model/classifier.ts';
+import { type Classifier, isRouted, membersOf } from '../../contract/model/classifier.ts';
 import type { Trees } from '../../contract/model/trees.ts';
 
 /** Whether it is a sum of trees in which each cut is on one feature, or on whether that is missing. */
@@ -10,7 +10,7 @@ export function isPlainTrees(classifier: Classifier): classifier is Classifier &
 
 /** Whether an event's margin is one member's, or a weighted sum of the members'. */
 export const isLinear = ({ predictor }: Classifier): boolean =>
-  predictor.kind === 'folds' || (predictor.kind === 'ensemble' && predictor.combines === 'margins');
+  isRouted(predictor) || (predictor.kind === 'ensemble' && predictor.combines === 'margins');
 
 export const partsOf = (classifier: Classifier): Classifier[] =>
   isLinear(classifier) ? membersOf(classifier).flatMap(partsOf) : [classifier];
@@ -21,7 +21,7 @@ export function mapMembers(
   change: (member: Classifier, inputs?: number[]) => Classifier,
 ): Classifier {
   const { predictor } = classifier;
-  if (predictor.kind === 'folds')
+  if (isRouted(predictor))
     return { ...classifier, predictor: { ...predictor, members: predictor.members.map((it) => change(it)) } };
   if (predictor.kind !== 'ensemble') return classifier;
   const members = predictor.members.map((it) => ({ ...it, classifier: change(it.classifier, it.inputs) }));

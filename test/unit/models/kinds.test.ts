@@ -122,7 +122,7 @@ test('ensembles nested too deep are refused', () => {
   });
   const nested = (depth) => (depth === 0 ? classifiers[0][1] : nest(nested(depth - 1)));
   expect(margins(load(nested(6)), fresh)).toEqual(margins(nested(0), fresh));
-  expect(() => load(nested(7))).toThrow(/at most 6 deep/);
+  expect(() => load(nested(9))).toThrow(/at most 8 deep/);
 });
 
 test('an average of scores keeps margins of 40 and 41 apart', () => {

@@ -3,6 +3,7 @@ import manifest from '../../../../package.json' with { type: 'json' };
 import { type Classifier, membersOf, needsEventId } from '../../../contract/model/classifier.ts';
 import type { Model } from '../../../contract/model/file.ts';
 import { freeColumnName } from '../../../expressions/patterns.ts';
+import { mapMembers } from '../../../models/shapley/parts.ts';
 import type { Computation } from '../columns/computation.ts';
 import { pythonColumnsSnippet } from '../columns/python.ts';
 import { COLUMNS_ENDING, type Format, type Target } from '../format.ts';
@@ -25,12 +26,7 @@ function foldCounts(classifier: Classifier): number[] {
 function forEvent(classifier: Classifier, id: number): Classifier {
   const { predictor } = classifier;
   if (predictor.kind === 'folds') return forEvent(predictor.members[id % predictor.members.length], id);
-  if (predictor.kind !== 'ensemble') return classifier;
-  const members = predictor.members.map((member) => ({
-    ...member,
-    classifier: forEvent(member.classifier, id),
-  }));
-  return { ...classifier, predictor: { ...predictor, members } };
+  return mapMembers(classifier, (member) => forEvent(member, id));
 }
 
 /** Classifiers that need no event ID. The one at the ID modulo their number scores the event as the whole does. */

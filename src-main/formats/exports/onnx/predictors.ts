@@ -1,6 +1,6 @@
 // Each kind's margins, as [N, 1] doubles.
 import { range, sum } from 'd3-array';
-import type { Classifier, Ensemble, Folds } from '../../../contract/model/classifier.ts';
+import type { Categories, Classifier, Ensemble, Folds } from '../../../contract/model/classifier.ts';
 import type { Boxes, Densities, Kernel, Neighbours, Network } from '../../../contract/model/predictors.ts';
 import { unpack } from '../../../models/predictors.ts';
 import { sidesOf } from '../../splits.ts';
@@ -134,6 +134,16 @@ function foldMargins(graph: Graph, inputs: string, { members }: Folds): string {
   return graph.op('GatherElements', [own, graph.op('Unsqueeze', [folds, graph.integers([1])])], { axis: 1 });
 }
 
+function categoryMargins(graph: Graph, inputs: string, { input, values, members }: Categories): string {
+  const margins = members.map((member) => classifierMargins(graph, inputs, member));
+  const own = graph.columns(inputs, [input]);
+  return values.reduce(
+    (others, value, at) =>
+      graph.op('Where', [graph.op('Equal', [own, graph.floats([value])]), margins[at], others]),
+    margins[values.length],
+  );
+}
+
 export function classifierMargins(
   graph: Graph,
   features: string,
@@ -163,5 +173,7 @@ export function classifierMargins(
       return ensembleMargins(graph, inputs, predictor);
     case 'folds':
       return foldMargins(graph, inputs, predictor);
+    case 'categories':
+      return categoryMargins(graph, inputs, predictor);
   }
 }
