@@ -1,7 +1,7 @@
 import { bisectRight, range, sum } from 'd3';
 import type { ClassHistogram, Sums } from '../../src-main/contract/histogram.ts';
 import type { CsvTable } from '../marks/csv.ts';
-import type { Point } from '../marks/plot.ts';
+import type { Point, Range } from '../marks/plot.ts';
 import { formatNumber } from '../theme/format.ts';
 
 export interface Heights {
@@ -62,4 +62,14 @@ export function binTable(edges: number[], series: [name: string, heights: Height
         ...series.flatMap(([, { values, errors }]) => [values[bin], errors[bin]]),
       ]),
   ];
+}
+
+/** Rounds a dragged value to about a two-hundredth of the axis. */
+export function roundedOnAxis(value: number, axisLength: number): number {
+  const decimals = Math.ceil(-Math.log10(axisLength / 200));
+  return Number(`${Math.round(value * 10 ** decimals)}e${-decimals}`);
+}
+
+export function draggedInterval([from, to]: Range, [low, high]: Range): [number, number] {
+  return [roundedOnAxis(Math.max(from, low), high - low), roundedOnAxis(Math.min(to, high), high - low)];
 }

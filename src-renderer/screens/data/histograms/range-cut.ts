@@ -1,4 +1,5 @@
 import { quoteName } from '../../../../src-main/contract/expressions.ts';
+import { roundedOnAxis } from '../../../plots/bins.ts';
 
 /** The cut that keeps a dragged range, to about a two-hundredth of the axis. Null if it would keep everything. */
 export function rangeCut(
@@ -8,8 +9,7 @@ export function rangeCut(
   whole: boolean,
 ): string | null {
   const name = quoteName(column);
-  const decimals = Math.ceil(-Math.log10(axisLength / 200));
-  const rounded = (value: number): number => Number(`${Math.round(value * 10 ** decimals)}e${-decimals}`);
+  const rounded = (value: number): number => roundedOnAxis(value, axisLength);
   const [from, to] = whole ? [Math.ceil(low), Math.floor(high)] : [rounded(low), rounded(high)];
   if (whole && from >= to) return `${name} == ${Math.round((low + high) / 2)}`;
   const inclusive = whole ? '=' : '';
