@@ -25,6 +25,12 @@ export const plainName = (name: string): string =>
     .replace(/^(?=\p{N})/u, '_')
     .replace(/_$/, '');
 
+/** The vector and the component of a column such as `p4.fP.fX` or `jets.fCoordinates.fPt`, which ROOT's vector classes give. */
+export function vectorMember(name: string): { vector: string; component: string } | null {
+  const match = /^(.+?)(?:\.fP|\.fCoordinates)?\.f([XYZETM]|Pt|Eta|Phi)$/.exec(name);
+  return match && { vector: match[1], component: match[2] };
+}
+
 const list = (words: string): string[] => words.split(' ');
 const hasWord = (name: string, words: string[]): boolean =>
   wordsOf(name).some((word) => words.includes(word));

@@ -170,6 +170,30 @@ async function addConstructed() {
   expect(cases.flat.model.recipe.features).toContain('channel_emu');
 }
 
+/** A TLorentzVector is stored whole, under a name that may end in a dot. */
+async function addFourVectors() {
+  const path = join(folder, 'vectors.root');
+  write(
+    'vectors.C',
+    `#include <TLorentzVector.h>
+    void vectors() {
+      TFile file("${path}", "RECREATE");
+      TTree tree("events", "");
+      TLorentzVector a, b;
+      int label;
+      tree.Branch("a.", &a), tree.Branch("b", &b), tree.Branch("label", &label);
+      for (int row = 0; row < 200; row++) {
+        label = row % 2;
+        for (auto* own : {&a, &b}) own->SetPtEtaPhiM(gRandom->Exp(30 + 30 * label), gRandom->Gaus(), row, 5);
+        tree.Fill();
+      }
+      tree.Write();
+    }`,
+  );
+  runMacro(join(folder, 'vectors.C'));
+  await add('vectors', await trained(path, ...defining(['pt=a.Pt()', 'et=b.Et()'])), path, ['cpp']);
+}
+
 const agree = (found, expected, tolerance) =>
   Number.isNaN(expected) ? Number.isNaN(found) : Math.abs(found - expected) <= tolerance;
 
@@ -256,6 +280,7 @@ describe.skipIf(!hasConsumers)("exports given a file's own columns equal apply",
     const ofObjects = ['v', 'masked(v + w)', 'v / Sum$(v)', 'v[0] + n', 'Iteration$ + w', 'v * 2'];
     await add('objects', modelOfExpressions(ofObjects, ['Iteration$ < 3 && w != 2'], 'v'), awkward, ['cpp']);
     await addConstructed();
+    await addFourVectors();
     if (hasRealData) await addRealFiles();
     runPython('run_columns.py', folder);
   });

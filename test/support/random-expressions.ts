@@ -102,7 +102,8 @@ export const scalarExpressions = (count, seed) => [
 /** Any of them may be a list. */
 export const listExpressions = (count, seed) => [
   ...words(`Sum$(ids) % 1000; Max$(ids) % 1000; Min$(ids % 7); ids[1] == event; Sum$(masked(v)); Sum$(x)
-    strstr(channel, "e"); Length$(Alt$(v, 0) + Alt$(w, 0)); masked(v[0] == -999); Sum$(Iteration$)`),
+    strstr(channel, "e"); Length$(Alt$(v, 0) + Alt$(w, 0)); masked(v[0] == -999); Sum$(Iteration$)
+    v.size(); @w.size(); v.at(1)`),
   ...expressions(
     [...LEAVES.slice(4, 16), ...words('v; w; v; w; Iteration$')],
     [...EXACT, ...LOOPS, ...LOOPS],

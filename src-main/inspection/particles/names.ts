@@ -1,6 +1,6 @@
 // Finds particles by their columns' names. A name with φ or px in it is the anchor, and its fellows differ only in that word.
 import { type Component, COMPONENTS, isMissingMomentum, type Particle } from '../../contract/particles.ts';
-import { compact, spellingOf, wordsOf } from '../../selection/names.ts';
+import { compact, spellingOf, vectorMember, wordsOf } from '../../selection/names.ts';
 
 type Spellings = Partial<Record<Component, string[]>>;
 
@@ -32,14 +32,24 @@ function withoutPrefix(particles: Particle[]): Particle[] {
   return particles.map((particle) => ({ ...particle, name: particle.name.slice(prefix.length) }));
 }
 
+const MOMENTUM_WORDS: Partial<Record<string, string>> = { X: 'px', Y: 'py', Z: 'pz', T: 'e' };
+
+/** Spells a member of a four-vector as a plain column would be. A bare `v.fX` may as well be a position. */
+function flattened(name: string): string {
+  const member = vectorMember(name);
+  if (!member || name === `${member.vector}.fX`) return name;
+  return `${member.vector}_${MOMENTUM_WORDS[member.component] ?? member.component}`;
+}
+
 /** The particles among columns that are all lists, or all numbers, in the order of the columns. */
 export function particlesAmong(names: readonly string[]): Particle[] {
-  const bySpelling = new Map(names.map((name) => [spellingOf(name), name]));
+  const bySpelling = new Map(names.map((name) => [spellingOf(flattened(name)), name]));
   const found = new Map<string, Particle>();
   for (const column of names) {
+    const flat = flattened(column);
     for (const { component, anchor, others, onlyMissing } of FORMS) {
-      for (const { index, 0: word } of column.matchAll(anchor)) {
-        const [before, after] = [column.slice(0, index), column.slice(index + word.length)];
+      for (const { index, 0: word } of flat.matchAll(anchor)) {
+        const [before, after] = [flat.slice(0, index), flat.slice(index + word.length)];
         const name = joined(before, after) || 'particle';
         const isMissing = isMissingMomentum(name);
         if (onlyMissing && !isMissing) continue;
@@ -55,8 +65,10 @@ export function particlesAmong(names: readonly string[]): Particle[] {
         if (!(Object.keys(others)[0] in columns)) continue;
         columns[component] = column;
         // Without a direction along the beam, a mass or an energy is of no use.
-        if (!(columns.eta ?? columns.pz))
-          for (const scalar of ['mass', 'energy'] as const) delete columns[scalar];
+        if (!(columns.eta ?? columns.pz)) {
+          delete columns.mass;
+          delete columns.energy;
+        }
         // Of a particle that is stored in both forms, the fuller is kept.
         const earlier = found.get(spellingOf(name));
         if (Object.keys(earlier?.columns ?? {}).length < Object.keys(columns).length)

@@ -37,6 +37,8 @@ describe('objects', () => {
     ['mu_PX mu_PY mu_PZ mu_PE', 'mu=px:mu_PX,py:mu_PY,pz:mu_PZ,energy:mu_PE'],
     ['Jet_Px[0] Jet_Py[0] Jet_Py[1]', expect.stringMatching(/=px:Jet_Px\[0\],py:Jet_Py\[0\]$/)],
     ['jet1pt jet1eta jet1phi', 'jet1=pt:jet1pt,eta:jet1eta,phi:jet1phi'],
+    ['mu.fP.fX mu.fP.fY mu.fP.fZ mu.fE', 'mu=px:mu.fP.fX,py:mu.fP.fY,pz:mu.fP.fZ,energy:mu.fE'],
+    ['j.fCoordinates.fPt j.fCoordinates.fPhi', 'j=pt:j.fCoordinates.fPt,phi:j.fCoordinates.fPhi'],
     ['pt1 eta1 phi1', '1=pt:pt1,eta:eta1,phi:phi1'],
     [
       'missing_energy_magnitude missing_energy_phi',
@@ -47,7 +49,9 @@ describe('objects', () => {
   });
 
   test('other names are none', () => {
-    expect(particlesAmong(['dphi_ll', 'pt_ll', 'vertex_x', 'vertex_y', 'graphics', 'lep_phi'])).toEqual([]);
+    expect(
+      particlesAmong(['dphi_ll', 'pt_ll', 'vertex_x', 'vertex_y', 'vtx.fX', 'vtx.fY', 'graphics', 'lep_phi']),
+    ).toEqual([]);
   });
 
   test('angles in degrees get the general formulas and the reason, and a correction overrules it', async () => {

@@ -1,5 +1,6 @@
 import runtime from '../../../../resources/exports/columns.h?raw';
 import { doubleText } from '../../../numerics/float32.ts';
+import { vectorMember } from '../../../selection/names.ts';
 import { cppString, identifierFor, isIdentifier } from '../cpp-text.ts';
 import { quoted } from '../inputs.ts';
 import type { Computation, Input } from './computation.ts';
@@ -174,6 +175,26 @@ ${objects ? '' : `\n${passesFunction(computation)}\n`}
 `;
 }
 
+const isLorentzMember = ({ stored, list }: Pick<Input, 'stored' | 'list'>): boolean =>
+  !list && /(\.fP\.f[XYZ]|(?<!\.fCoordinates)\.fE)$/.test(stored);
+
+/** The statement that gives a column a plain name. RDataFrame knows a vector that was stored whole, and not its members. */
+function naming({ stored, list }: Input, name: string): string[] {
+  const alias = `frame = frame.Alias("${name}", ${cppString(stored)});`;
+  const member = vectorMember(stored);
+  if (!member) return [`  ${alias}`];
+  const { vector, component } = member;
+  const [whole, dotted] = [vector, `${vector}.`].map((it) => cppString(it));
+  const read = list
+    ? `ROOT::VecOps::Map(${name}_of, [](const auto& each) { return each.${component}(); })`
+    : `${name}_of.${component}()`;
+  // A branch's name may end in a dot, which only compiled code can read.
+  const define = isLorentzMember({ stored, list })
+    ? `Define("${name}", [](const TLorentzVector& p4) { return p4.${component}(); }, {frame.HasColumn(${whole}) ? ${whole} : ${dotted}})`
+    : `Alias("${name}_of", ${whole}).Define("${name}", "${read}")`;
+  return [`  if (frame.HasColumn(${cppString(stored)})) ${alias}`, `  else frame = frame.${define};`];
+}
+
 export function dataFrameColumnsSnippet({ inputs, recipe, objects }: Computation, file: string): string {
   const space = identifierFor(file);
   const spelled = inputs.map(({ stored }, at) => (isIdentifier(stored) ? stored : `${space}_column${at}`));
@@ -182,16 +203,15 @@ export function dataFrameColumnsSnippet({ inputs, recipe, objects }: Computation
   return [
     '#include <ROOT/RDataFrame.hxx>',
     '#include <TInterpreter.h>',
+    ...(inputs.some(isLorentzMember) ? ['#include <TLorentzVector.h>'] : []),
     '',
     objects
       ? '// Adds the list "score", with NaN for an object that fails the preselection.'
       : `// ${filters ? 'Applies the preselection, and adds' : 'Adds'} the column "score". To select signal: .Filter("score >= ${space}::kCut")`,
     `ROOT::RDF::RNode scored_by_${space}(ROOT::RDF::RNode frame) {`,
     `  gInterpreter->Declare(${cppString(`#include "${file}"`)});`,
+    ...inputs.flatMap((input, at) => (isIdentifier(input.stored) ? [] : naming(input, spelled[at]))),
     '  return frame',
-    ...inputs.flatMap(({ stored }, at) =>
-      isIdentifier(stored) ? [] : `      .Alias("${spelled[at]}", ${cppString(stored)})`,
-    ),
     ...(filters ? [`      .Filter(${call('passes_preselection')}, "preselection")`] : []),
     `      .Define("score", ${call('score_of_columns')});`,
     '}',
