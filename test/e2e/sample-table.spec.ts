@@ -57,7 +57,7 @@ test('a pasted table is refused at its cell, and then applied, edited and undone
     await cell(app, 'cut', 3).fill('Entry$ < k');
     await app.button('Add a column').click();
     await page.getByRole('menuitem', { name: 'A constant' }).click();
-    await page.getByRole('textbox', { name: 'Title of column 10' }).fill('k');
+    await page.getByRole('textbox', { name: 'Title of column' }).last().fill('k');
     await cell(app, 'k', 3).fill('50');
     expect(await analysisOf(app)).toEqual(before);
     await app.button(button).click();

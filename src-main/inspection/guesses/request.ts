@@ -101,6 +101,31 @@ function editSample(draft: Draft, wanted: string, edit: Partial<Sample>): void {
   draft.editSamples((sample) => found.includes(sample) && edit);
 }
 
+/** The flag adds to a table's cut, without which stitched samples would overlap. */
+function addSampleCut(draft: Draft, wanted: string, cut: string): void {
+  const found = samplesCalled(draft, wanted);
+  draft.editSamples(
+    (sample) => found.includes(sample) && { cut: sample.cut ? `(${sample.cut}) && (${cut})` : cut },
+  );
+}
+
+/** A factor multiplies the scale that a table gives, as a K-factor does. */
+function scaleSample(draft: Draft, wanted: string, scale: Sample['scale'], rows: SampleRow[]): void {
+  const found = samplesCalled(draft, wanted);
+  const isInTable = ({ name }: Sample): boolean => rows.some(({ sample }) => sample.name === name);
+  if (scale.kind === 'crossSection' && found.filter(isInTable).length > 1)
+    throw new InputError(
+      `--scale would give one cross-section to each of the ${found.length} samples of "${wanted}". Give a factor, or change the table.`,
+    );
+  draft.editSamples((sample) => {
+    if (!found.includes(sample)) return false;
+    const own = sample.scale;
+    if (scale.kind === 'crossSection' || !isInTable(sample)) return { scale };
+    if (own.kind === 'factor') return { scale: { ...own, factor: own.factor * scale.factor } };
+    return { scale: { ...own, crossSection: own.crossSection * scale.factor } };
+  });
+}
+
 /** Adds the tables' samples and then the files'. Gives the tables' rows, and the samples that have no role yet. */
 async function addAll(draft: Draft, request: DataRequest): Promise<[SampleRow[], undecided: string[]]> {
   const { variations } = request;
@@ -232,7 +257,7 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   await checkRows(draft, rows);
   for (const [name, { weight }] of request.sampleEdits)
     if (weight) editSample(draft, name, { weight: asExpression(draft, weight) });
-  for (const [name, { cut }] of request.sampleEdits) if (cut) editSample(draft, name, { cut });
+  for (const [name, { cut }] of request.sampleEdits) if (cut) addSampleCut(draft, name, cut);
 
   const names = columnNames(draft);
   const [eventId, spectators, ignored] = [request.eventId ?? [], request.spectators, request.ignored].map(
@@ -271,7 +296,7 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
     );
   // What a cross-section is divided by depends on the weight, which may have been guessed.
   await scaleRows(draft, rows);
-  for (const [name, { scale }] of request.sampleEdits) if (scale) editSample(draft, name, { scale });
+  for (const [name, { scale }] of request.sampleEdits) if (scale) scaleSample(draft, name, scale, rows);
   await draft.events.readTotals();
   sayScales(draft, draft.analysis.samples);
   if (guess) await guessEventId(draft, names);

@@ -79,6 +79,7 @@ describe('a sample table', () => {
         'b;b.csv;BKG;2;3e3;',
       ],
     ],
+    ['a fence around it', ['```', 'name,files,role,cross_section', 's,a.csv,signal,1500', 'b,b.csv,bkg,6000', '```']],
     [
       'units',
       [
@@ -172,6 +173,17 @@ describe('a sample table', () => {
     await expect(load('--samples', path)).rejects.toThrow(/row 2, column xsec: .*call it cross_section/);
     await load('--samples', path, '--weight', 'xsec * w');
     expect(await yields()).toEqual([300]);
+  });
+
+  test('keeps its cuts and cross sections under the flags that add to them', async () => {
+    const path = tableOf(
+      'name,files,role,group,cross_section,cut',
+      'low,a.csv,background,V,100,Entry$ < 20',
+      'high,b.csv,background,V,40,Entry$ >= 20',
+    );
+    await load('--samples', path, '--scale', 'V=1.5', '--sample-cut', 'V=Entry$ % 2 == 0');
+    expect(await yields()).toEqual(near([(150 * 10) / 50, (60 * 30) / 80]));
+    await expect(load('--samples', path, '--scale', 'V=3,1')).rejects.toThrow(/each of the 2 samples/);
   });
 
   test('is never written over, nor are its files', () => {
