@@ -79,7 +79,10 @@ describe('a sample table', () => {
         'b;b.csv;BKG;2;3e3;',
       ],
     ],
-    ['a fence around it', ['```', 'name,files,role,cross_section', 's,a.csv,signal,1500', 'b,b.csv,bkg,6000', '```']],
+    [
+      'a fence around it',
+      ['```', 'name,files,role,cross_section', 's,a.csv,signal,1500', 'b,b.csv,bkg,6000', '```'],
+    ],
     [
       'units',
       [
