@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { figureStyleSchema } from './figures.ts';
 import { particleSchema } from './particles.ts';
-import { formulaSchema, renameSchema, sentinelSchema } from './recipe.ts';
+import { formulaSchema, parameterSchema, renameSchema, sentinelSchema } from './recipe.ts';
 import { settingValuesSchema } from './settings.ts';
 import { type Location, withFriendsSchema } from './sources.ts';
 
@@ -74,6 +74,22 @@ export const variationSchema = z.object({
   text: z.string().min(1),
 });
 export type Variation = z.infer<typeof variationSchema>;
+
+/** A column with a model for each of its values. */
+const categorySchema = z.object({
+  column: z.string().min(1),
+  /** These categories take only some of the ticked features, or another learner or settings. */
+  own: z
+    .array(
+      z.object({
+        value: z.number(),
+        features: names.optional(),
+        choice: z.object({ learner: z.string(), settings: settingValuesSchema }).optional(),
+      }),
+    )
+    .default([]),
+});
+export type Category = z.infer<typeof categorySchema>;
 
 const splitSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('fraction'), test: z.number().min(0).max(1) }),
@@ -191,6 +207,9 @@ export const analysisSchema = z.object({
   featureSets: z.array(z.object({ name: z.string().min(1), features: names })).default([]),
   split: splitSchema.default({ kind: 'fraction', test: 0.3 }),
   seed: z.int().min(0).max(0xffffffff).default(1),
+  category: categorySchema.nullable().default(null),
+  /** One model serves every value that the signal has in this column. */
+  parameter: parameterSchema.nullable().default(null),
   learner: z.string().default('bdt'),
   /** By learner, the settings that differ from its defaults. */
   settings: z.record(z.string(), settingValuesSchema).default({}),

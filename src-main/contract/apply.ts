@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { variationSchema } from './analysis.ts';
 import { byModel, path } from './calls.ts';
 import { fileSentinelsSchema, renameSchema } from './recipe.ts';
+import { MAX_HYPOTHESES } from './routing.ts';
 import { counted, listed } from './wording.ts';
 
 export const SCORE = 'score';
@@ -35,6 +36,8 @@ export const scoringSchema = applyInputSchema.extend({
   name: scoreNameSchema.default(SCORE),
   /** More models for the same pass. */
   alongside: z.array(byModel.extend({ name: scoreNameSchema })).default([]),
+  /** A parameterised model is applied at each of these values of its parameter. */
+  at: z.object({ name: z.string(), values: z.array(z.number()).min(1).max(MAX_HYPOTHESES) }).optional(),
   /** Trees and suffixes to score, besides any that are recognised. One of the weight changes no score. */
   variations: z.array(variationSchema).default([]),
   /** Columns, or `*` patterns, to copy beside the score. */

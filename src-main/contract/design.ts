@@ -1,6 +1,7 @@
 // A design says what to train. It is a tree of plain data, and `learners/fit.ts` turns it into a model.
 import { groupName } from './groups.ts';
-import type { Analysis } from './analysis.ts';
+import type { Analysis, Category } from './analysis.ts';
+import type { Parameter } from './recipe.ts';
 import type { SettingValues } from './settings.ts';
 
 /** A learner and its settings, as users type them. */
@@ -16,6 +17,10 @@ export interface DesignNodes {
   filter: { rule: 'majority' | 'consensus'; children: [Design] };
   bag: { draw: 'downsampled' | 'cv'; count: number; children: [Design] };
   kfold: { count: number; children: [Design] };
+  /** The child is fitted once for each value of the column. */
+  category: Category & { children: [Design] };
+  /** The child learns from the signal's own values of the parameter, and from values drawn for the background. */
+  parameter: Parameter & { children: [Design] };
   average: { children: Design[] };
   stack: { children: Design[] };
   /**
@@ -62,6 +67,14 @@ export function learnersOf(design: Design): LearnerChoice[] {
   return [{ learner: design.learner, settings: design.settings }];
 }
 
+/** The first node of a kind within a design. */
+export function findNode<K extends DesignKind>(design: Design, kind: K): Design<K> | undefined {
+  if (design.kind === kind) return design as unknown as Design<K>;
+  return design.kind === 'learner'
+    ? undefined
+    : design.children.map((it) => findNode(it, kind)).find(Boolean);
+}
+
 /** Whether its children are models of their own, as those of an average, a stack and a blend are. */
 export const isCombination = (design: Design): boolean =>
   design.kind !== 'learner' && design.children.some(({ features }) => features);
@@ -73,6 +86,8 @@ export const choiceOf = (design: Design): LearnerChoice =>
 /** The setting that says how signal samples weigh against each other in whatever learns from them. */
 export interface SignalWeighting {
   signals?: unknown;
+  /** Each value of this gets the same weight, and the background draws from them. */
+  parameter?: Parameter;
 }
 
 /** Alternative signals are each judged alone, so their cross-sections must not decide what is learned. */
@@ -84,5 +99,11 @@ export function signalWeighting({ samples, evaluation }: Analysis): { signals?: 
 }
 
 /** The weighting that all its learners share. Where they differ, each must start from the physical weights. */
-export const weightingOf = (design: Design): SignalWeighting =>
-  learnersOf(design).every(({ settings }) => settings.signals === 'equal') ? { signals: 'equal' } : {};
+export function weightingOf(design: Design): SignalWeighting {
+  const isEqual = learnersOf(design).every(({ settings }) => settings.signals === 'equal');
+  const node = findNode(design, 'parameter');
+  return {
+    ...(isEqual && { signals: 'equal' }),
+    ...(node && { parameter: { name: node.name, input: node.input } }),
+  };
+}

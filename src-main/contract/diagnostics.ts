@@ -1,5 +1,6 @@
 // Each diagnostic of a trained model is declared here once, for the window, the report and the `study` command.
 import type { Analysis } from './analysis.ts';
+import { type Design, findNode } from './design.ts';
 import type { OptionsOf, ResultOf, Run, RunName } from './runs/index.ts';
 
 /** The model that a diagnostic is about. */
@@ -7,6 +8,7 @@ export interface DiagnosedModel {
   run: Pick<Run, 'id' | 'canRefit'>;
   analysis: Analysis;
   hasTestEvents: boolean;
+  design: Design;
   /** The most useful come first, where they have been ranked. */
   features: string[];
   /** The cut of the signal on show and the loosest of all the signals', or null while they are not known. */
@@ -87,6 +89,16 @@ export const diagnostics = {
   treeView: diagnostic({ kind: 'treeView', cost: 'quick', defaults: () => ({ index: 0 }) }),
   treeEvents: diagnostic({ kind: 'treeEvents', cost: 'quick', forReport: null }),
   crossValidate: diagnostic({ kind: 'crossValidate', cost: 'slow', applies: canRefit }),
+  categories: diagnostic({
+    kind: 'categories',
+    cost: 'slow',
+    applies: (model) => canRefit(model) && findNode(model.design, 'category') !== undefined,
+  }),
+  scan: diagnostic({
+    kind: 'scan',
+    cost: 'slow',
+    applies: (model) => canRefit(model) && findNode(model.design, 'parameter') !== undefined,
+  }),
   learningCurve: diagnostic({ kind: 'learningCurve', cost: 'slow', applies: canRefit }),
   settingCurve: diagnostic({ kind: 'settingCurve', cost: 'slowest', applies: canRefit }),
   refitBand: diagnostic({ kind: 'refitBand', cost: 'slowest', applies: canRefit }),

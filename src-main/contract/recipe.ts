@@ -51,6 +51,10 @@ export type InputColumn = z.infer<typeof inputColumnSchema>;
 export const formulaSchema = z.object({ name: z.string().min(1), expression: z.string() });
 export type Formula = z.infer<typeof formulaSchema>;
 
+/** `name` is the column or constant that tells the signals apart. The formula `input` is the value that a model is given for it. */
+export const parameterSchema = z.object({ name: z.string().min(1), input: z.string().min(1) });
+export type Parameter = z.infer<typeof parameterSchema>;
+
 /** How a file's columns become a model's inputs, in the order applied. Training and `apply` compile it alike. */
 export const recipeSchema = z.object({
   renames: z.array(renameSchema),
@@ -66,5 +70,7 @@ export const recipeSchema = z.object({
   ranges: z.array(rangeSchema).default([]),
   /** An export computes the formulas from these. `apply` goes by the types in the file that it is given. */
   columns: z.array(inputColumnSchema).optional(),
+  /** With the values that the model was trained at. */
+  parameter: parameterSchema.extend({ values: z.array(z.number()).optional() }).optional(),
 });
 export type Recipe = z.infer<typeof recipeSchema>;

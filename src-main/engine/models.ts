@@ -39,11 +39,12 @@ export async function diagnosedModel(
   id: string,
   cut?: ChosenCut,
 ): Promise<DiagnosedModel> {
-  const { features, test } = await engine.runs.model(id);
+  const { features, test, design } = await engine.runs.model(id);
   return {
     run: engine.runs.summary(engine.runs.record(id)),
     analysis: engine.session.analysis,
     hasTestEvents: Boolean(test),
+    design,
     features,
     cuts: cut ? { chosen: cut.score, loosest: loosestCut(cut) } : null,
   };

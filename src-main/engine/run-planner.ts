@@ -2,7 +2,7 @@ import { type Analysis, eventsPart, sourcesOf } from '../contract/analysis.ts';
 import { choiceOf, isCombination } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
-import { columnsRead, designIn, type RunRequest } from '../contract/runs/kind.ts';
+import { columnsRead, designIn, type RunRequest, withParameterRead } from '../contract/runs/kind.ts';
 import { withIngredients } from '../inspection/particles/ingredients.ts';
 import { Events } from '../selection/events.ts';
 import { digest } from '../store/cache.ts';
@@ -62,7 +62,7 @@ export class RunPlanner {
       );
     }
     const bases = (used.length > 0 ? used : basis).map((run) => run.request);
-    const asked = kind.request(adjusted, options, bases);
+    const asked = withParameterRead(kind.request(adjusted, options, bases));
     const { analysis, request } = asked.constructs
       ? withIngredients(new Events(this.data.store, adjusted), asked)
       : { analysis: adjusted, request: asked };
@@ -96,6 +96,8 @@ export class RunPlanner {
       chosen: null,
       learner: design && !isCombination(design) ? choiceOf(design).learner : then.learner,
       settings: then.settings,
+      category: then.category,
+      parameter: then.parameter,
       evaluation: this.today.evaluation,
       captions: this.today.captions,
       figures: this.today.figures,

@@ -16,6 +16,7 @@ import {
 import type { Events } from '../selection/events.ts';
 import type { Work } from '../store/queries.ts';
 import { extremesBehind } from '../inspection/extremes.ts';
+import { signalValues } from '../inspection/views/routing.ts';
 import { columnsOf as namesIn } from '../expressions/names.ts';
 import {
   columnsBehind,
@@ -74,6 +75,7 @@ export async function recipeOfRun(data: DataService, run: RunRecord, work: Work)
       ...recipe,
       ranges: await rangesOf(events, recipe),
       columns: columnsOf(events, recipe),
+      parameter: recipe.parameter && { ...recipe.parameter, values: await signalValues(events) },
     }));
   if (!isKind(run, 'outsideModel')) return recipe;
   const { recipe: own, guess } = run.options;

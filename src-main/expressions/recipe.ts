@@ -78,6 +78,8 @@ export function recipeOf(analysis: Analysis, features: readonly string[]): Recip
     features: [...features],
     eventId,
     ranges: [],
+    ...(analysis.parameter &&
+      features.includes(analysis.parameter.input) && { parameter: analysis.parameter }),
   };
 }
 

@@ -6,6 +6,7 @@ import type { Part } from '../contract/runs/kind.ts';
 import { type FrameFiles, loadFrame, type VariedFiles } from '../frames/files.ts';
 import type { Frame } from '../frames/frame.ts';
 import { withSignalWeights } from '../learners/balance.ts';
+import { withHypotheses } from '../learners/hypotheses.ts';
 import type { RunContext, Surroundings } from './runs/context.ts';
 import { resultPath } from './runs/model-folder.ts';
 
@@ -34,7 +35,7 @@ export async function executeRun(
   const code: Record<string, (input: never, context: RunContext) => unknown> = (await families[family]())
     .code;
   const frames = Object.fromEntries(Object.entries(files).map(([part, frame]) => [part, loadFrame(frame)]));
-  const training = withSignalWeights(frames.train, weights);
+  const training = withHypotheses(withSignalWeights(frames.train, weights), weights.parameter);
   const result = await code[kind](input as never, {
     ...rest,
     frames: frames as Record<Part, Frame>,

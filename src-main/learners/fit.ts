@@ -16,9 +16,11 @@ import { weightedRows } from '../frames/classes.ts';
 import type { CommonSettings } from './common-settings.ts';
 import { fitBag, fitKFold } from './designs/bagging.ts';
 import { fitBlend } from './designs/blend.ts';
+import { fitCategories } from './designs/category.ts';
 import { fitCombination } from './designs/combine.ts';
 import { fitFiltered } from './designs/filter.ts';
 import type { DesignContext, FitNode } from './designs/node.ts';
+import { withHypotheses } from './hypotheses.ts';
 import { findLearner } from './index.ts';
 import { type Fitted, type Learner, requireTarget } from './learner.ts';
 import { coefficientsOf } from './linear/coefficients.ts';
@@ -75,6 +77,9 @@ export const designNodes: { [K in DesignKind]: FitNode<K> } = {
   filter: fitFiltered,
   bag: fitBag,
   kfold: fitKFold,
+  category: fitCategories,
+  parameter: (design, frame, rows, context) =>
+    context.fit(design.children[0], withHypotheses(frame, design, rows), rows, context),
   average: fitCombination,
   stack: fitCombination,
   blend: fitBlend,

@@ -1,5 +1,7 @@
 import { InputError } from '../contract/errors.ts';
-import { storedBehind } from '../expressions/recipe.ts';
+import { quoteName } from '../contract/expressions.ts';
+import { judgedValue, withRouting } from '../contract/routing.ts';
+import { columnsBehind, storedBehind } from '../expressions/recipe.ts';
 import type { Events } from './events.ts';
 import { sumOfTotals } from './generated-sum.ts';
 import { idSql } from './identity.ts';
@@ -60,6 +62,28 @@ export function checkGeneratedSum(events: Events, sample: number): void {
     .weight(from.expression);
 }
 
+/** A parameter is known only for the signal, and its input has one value until a model is trained. */
+function checkRouting(events: Events): void {
+  const { analysis } = events;
+  const { category, parameter, features } = analysis;
+  if (category) events.sql().feature(events.column(category.column).name);
+  if (!parameter) return;
+  events.sql().feature(events.column(parameter.name).name);
+  if (!Number.isFinite(judgedValue(analysis)))
+    throw new InputError(
+      `The formula ${parameter.input} must be a number: the ${parameter.name} to judge models at.`,
+    );
+  const reads = (names: string[]): boolean => {
+    const behind = columnsBehind(analysis, names.map(quoteName));
+    return behind.has(parameter.name) || behind.has(parameter.input);
+  };
+  const inputs = withRouting(analysis, features).filter((name) => name !== parameter.input);
+  if (reads(inputs))
+    throw new InputError(
+      `A model is given the parameter ${parameter.name} by itself, so "${inputs.find((name) => reads([name]))}" cannot be among its features.`,
+    );
+}
+
 /** Refuses an analysis that cannot work, without reading any event. */
 export function checkAnalysis(events: Events): void {
   checkNames(events);
@@ -88,6 +112,7 @@ export function checkAnalysis(events: Events): void {
     if (features.includes(groupBy))
       throw new InputError(`"${groupBy}" names the processes, so it cannot be a feature.`);
   }
+  checkRouting(events);
   if (!label) return;
   labelOperand(sql, label.column);
   if (features.includes(label.column))

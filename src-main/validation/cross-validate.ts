@@ -6,8 +6,10 @@ import { kFolds } from '../frames/folds.ts';
 import type { Frame } from '../frames/frame.ts';
 import { fitDesign } from '../learners/fit.ts';
 import { evaluator, type Outcome, outOfFoldMargins, type Trial } from '../learners/trials.ts';
+import { project } from '../metrics/discriminant.ts';
 import { findMetric } from '../metrics/index.ts';
 import { accuracy } from '../metrics/scored.ts';
+import { outputs } from '../models/score.ts';
 import { deriveSeed } from '../numerics/random.ts';
 
 export interface TrialContext<Point = never> {
@@ -28,11 +30,14 @@ export function spreadOf(values: number[]): Spread {
   return { mean: mean(values) ?? 0, sd: deviation(values) ?? 0 };
 }
 
-/** Each fold's score is a live point. The margins are by frame row, and out of the first repeat's folds. */
+/**
+ * Each fold's score is a live point. The margins are by frame row, and out of the first repeat's folds.
+ * With `scoredOn` they are those of the same rows of that frame.
+ */
 export function crossValidate(
   design: Design,
   frame: Frame,
-  { folds: count, repeats = 1 }: { folds: number; repeats?: number },
+  { folds: count, repeats = 1, scoredOn }: { folds: number; repeats?: number; scoredOn?: Frame },
   { seed, report, metric }: TrialContext<FoldScore>,
   evaluate = evaluator(fitDesign, frame).evaluate,
 ): CrossValidation & { margins: Float64Array } {
@@ -44,10 +49,12 @@ export function crossValidate(
   const folds: FoldScore[] = [];
   const firstRepeat: Outcome[] = [];
   for (const outcome of evaluate(trials, report)) {
-    const [{ events, values }] = outcome.sides;
+    const [{ rows, events, values }] = outcome.sides;
     const point = { auc: values[0], accuracy: accuracy(events) };
     report({ fraction: folds.push(point) / trials.length, point });
-    if (outcome.index < count) firstRepeat.push(outcome);
+    if (outcome.index >= count) continue;
+    const scored = scoredOn ? project(outputs(outcome.classifier, scoredOn, rows), scoredOn, rows) : events;
+    firstRepeat.push({ ...outcome, sides: [{ rows, events: scored, values }] });
   }
   return {
     auc: spreadOf(folds.map((fold) => fold.auc)),

@@ -54,6 +54,7 @@ const diagnosed = (model: TrainedModel): DiagnosedModel => ({
   run: model.run,
   analysis: session.analysis,
   hasTestEvents: Boolean(model.result.test),
+  design: model.result.design,
   get features() {
     return rankedFeatures(model);
   },

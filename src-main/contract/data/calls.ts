@@ -7,6 +7,7 @@ import type { ParticleView } from '../particles.ts';
 import { renameSchema } from '../recipe.ts';
 import { WALKS } from '../model/classifier.ts';
 import { type SampleTable, sampleTableSchema } from '../sample-table.ts';
+import type { Recipe } from '../recipe.ts';
 import type {
   Applied,
   ColumnHistogram,
@@ -17,6 +18,7 @@ import type {
   LabelChoice,
   Overview,
   Preview,
+  RoutingView,
   RowPage,
   SampleHistograms,
   Scatter,
@@ -87,6 +89,10 @@ const editCalls = {
   setSamples: call<Guessed>()(z.object({ table: sampleTableSchema })),
   /** The column whose values name the processes, or with null the samples' groups. */
   setGroupBy: call<Guessed>()(z.object({ column: z.string().nullable() })),
+  /** A column or an expression, with a model for each of its values. Null trains one model. */
+  setCategory: call<Guessed>()(z.object({ expression: z.string().min(1).nullable() })),
+  /** A column or constant of the signal. Any other name is given to the number in which the signals' names differ. */
+  setParameter: call<Guessed>()(z.object({ name: z.string().min(1).nullable() })),
   /** Unlike a plain edit, this refuses one that reaches no sample, and takes their columns out of the features. */
   setVariations: call<Guessed>()(z.object({ variations: z.array(variationSchema) })),
   /** Values that are not given are guessed. If no sample is named, or split by a label yet, all become so. */
@@ -121,6 +127,7 @@ const viewCalls = {
   sampleTable: call<SampleTable>()(z.object({ path: path.optional(), text: z.string().optional() })),
   columnStatistics: call<ColumnStatistics[]>()(z.object({ columns: names })),
   labelValues: call<LabelChoice>()(labelColumnSchema),
+  routing: call<RoutingView>()(nothing),
   /** Null for a text column. */
   histograms: call<(ColumnHistogram | null)[]>()(z.object({ columns: names, bins })),
   /** The histograms' separations alone, to sort thousands of columns by. */
@@ -150,7 +157,7 @@ const fileCalls = {
     z.object({ path, columns: names.optional(), ignored: names.optional() }),
   ),
   /** It answers with the model's cut too. `firstOnly` goes by the first file that can be read, as for a production. */
-  matchInputs: call<InputMatch & { cut: number }>()(
+  matchInputs: call<InputMatch & { cut: number; parameter?: Recipe['parameter'] }>()(
     applyInputSchema.extend({ firstOnly: z.boolean().default(false) }),
   ),
   applyModel: call<Applied>()(applySchema),

@@ -74,6 +74,8 @@ export function removeFormula(analysis: Analysis, name: string): Edit {
   return {
     ...setRole(analysis, [name], 'ignored'),
     formulas: analysis.formulas.filter((formula) => formula.name !== name),
+    ...(name === analysis.category?.column && { category: null }),
+    ...(name === analysis.parameter?.input && { parameter: null }),
   };
 }
 

@@ -207,3 +207,18 @@ export interface Applied {
   /** The paths written. */
   files: string[];
 }
+
+export interface CategoryCounts {
+  /** The expression whose values they are. */
+  title: string;
+  /** With their training events of each class. */
+  categories: { value: number; name: string; events: number[] }[];
+  /** The selected events that have no value, or one that no training event has. */
+  outside: number;
+}
+
+export interface RoutingView {
+  category: CategoryCounts | null;
+  /** The signal's values of the parameter. */
+  hypotheses: number[];
+}

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { chosenFeatures } from '../analysis.ts';
 import type { Performance } from '../performance.ts';
+import { modelInputs } from '../routing.ts';
 import { weightingOf } from '../design.ts';
 import { type ConstructionInput, searchOptions } from './features/construction.ts';
 import { runKind } from './kind.ts';
 import type { Rival } from './rivals.ts';
-import { designToFit } from './train.ts';
+import { modelDesign } from './train.ts';
 
 export interface Spread {
   mean: number;
@@ -52,7 +52,7 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
   }),
   basis: ({ model }) => model,
   request: (analysis, { learner, folds, repeats, features, construct, rivals }, [model]) => {
-    const design = designToFit(analysis, learner, model);
+    const design = modelDesign(analysis, learner, model);
     const construction: Partial<ConstructionInput> = construct
       ? { search: searchOptions.parse({ rebuilds: 'skip' }) }
       : {};
@@ -62,7 +62,7 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
       constructs: construct,
       // The test events give only each sample's total weight, for yields.
       parts: ['train', 'test'],
-      columns: chosenFeatures({ ...analysis, chosen: features ?? analysis.chosen }),
+      columns: modelInputs({ ...analysis, chosen: features ?? analysis.chosen }),
       // The folds' scores choose among learners and settings, so they weigh the signals as training does.
       weights: weightingOf(design),
     };

@@ -1,12 +1,13 @@
 // Runs that refit a learner many times on the training events.
 import { z } from 'zod';
-import { type Analysis, chosenFeatures } from '../analysis.ts';
+import type { Analysis } from '../analysis.ts';
 import { type Design, weightingOf } from '../design.ts';
 import type { RocBand } from '../performance.ts';
+import { modelInputs } from '../routing.ts';
 import type { SettingValue } from '../settings.ts';
 import { foldCountSchema, refitOptions, type Spread } from './cross-validate.ts';
 import { runKind, type RunRequest } from './kind.ts';
-import { designToFit } from './train.ts';
+import { modelDesign } from './train.ts';
 import { axisSchema } from './tune.ts';
 
 const refit = { version: 2, basis: ({ model }: { model?: string }) => model };
@@ -16,11 +17,11 @@ function refitRequest<Options extends z.infer<typeof refitOptions>>(
   { learner, model, ...input }: Options,
   [used]: RunRequest<unknown>[],
 ): RunRequest<Omit<Options, 'learner' | 'model'> & { design: Design }> {
-  const design = designToFit(analysis, learner, model === undefined ? undefined : used);
+  const design = modelDesign(analysis, learner, model === undefined ? undefined : used);
   return {
     input: { ...input, design },
     parts: ['train'],
-    columns: chosenFeatures(analysis),
+    columns: modelInputs(analysis),
     weights: weightingOf(design),
   };
 }

@@ -10,6 +10,7 @@ import { components, correlate } from './features/structure.ts';
 import { compareSets, importance } from './features/usefulness.ts';
 import { fitRuns } from './fit.ts';
 import { rivals } from './rivals.ts';
+import { routingRuns } from './routing.ts';
 import { shapleyRuns } from './shapley.ts';
 import { portfolio } from './portfolio.ts';
 import { studyRuns } from './studies.ts';
@@ -19,7 +20,7 @@ import { tune } from './tune.ts';
 /** The code of each family is in the file of its name in `jobs/runs/`. */
 const families = {
   models: modelRuns,
-  refits: { crossValidate, tune, portfolio, ...curveRuns },
+  refits: { crossValidate, tune, portfolio, ...curveRuns, ...routingRuns },
   studies: { ...studyRuns, ...shapleyRuns, rivals },
   fit: fitRuns,
   features: {

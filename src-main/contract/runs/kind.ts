@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Analysis } from '../analysis.ts';
-import type { Design, SignalWeighting } from '../design.ts';
+import { type Design, findNode, type SignalWeighting } from '../design.ts';
 
 /** `labelled` is the training and test events together, `data` the unlabelled ones, and `all` every event. */
 export type Part = 'train' | 'test' | 'labelled' | 'data' | 'all';
@@ -31,6 +31,14 @@ export const columnsRead = ({ columns, auxiliary = [] }: RunRequest<unknown>): s
 /** The design that a request fits. A model from a file has none, and nor has whatever is built on one. */
 export const designIn = ({ input }: RunRequest<unknown>): Design | undefined =>
   (input as { design?: Design } | null)?.design;
+
+/** Whatever learns from a parameter reads the signal's own values of it. */
+export function withParameterRead<Input>(request: RunRequest<Input>): RunRequest<Input> {
+  const design = designIn(request);
+  const parameter = request.weights?.parameter ?? (design && findNode(design, 'parameter'));
+  if (!parameter) return request;
+  return { ...request, auxiliary: [...new Set([...(request.auxiliary ?? []), parameter.name])] };
+}
 
 /** A kind of computation on frames. `jobs/runs/` holds the code that each kind runs in a child. */
 export interface RunKind<Options extends z.ZodType, Input, Result, Point> {

@@ -1,8 +1,8 @@
 // Auto's search for the best ensemble. How far it gets depends on the machine, but the design that it gives does not.
 import { z } from 'zod';
-import { chosenFeatures } from '../analysis.ts';
 import { type Design, designOf, type LearnerChoice, weightingOf } from '../design.ts';
 import type { Estimate } from '../performance.ts';
+import { modelInputs, routed, type Routing, withRouting } from '../routing.ts';
 import type { SettingValues } from '../settings.ts';
 import { runKind } from './kind.ts';
 import { trainingChoice } from './train.ts';
@@ -66,6 +66,7 @@ export interface PortfolioInput extends z.output<typeof searchLimits> {
   selected?: string[];
   /** Every model has these settings. */
   shared: SettingValues;
+  routing?: Routing;
 }
 
 /** Its result is all of its live points. */
@@ -80,11 +81,16 @@ export const portfolio = runKind<{ points: PortfolioPoint[] }, PortfolioPoint>()
     const choice = trainingChoice(analysis);
     const { signals = 'auto' } = choice.settings;
     const input: PortfolioInput = { ...options, shared: signals === 'auto' ? {} : { signals } };
+    const { category, parameter } = analysis;
+    if (category ?? parameter) {
+      input.routing = { category, parameter };
+      input.selected &&= withRouting(analysis, input.selected);
+    }
     return {
       input,
       parts: ['train'],
-      columns: chosenFeatures(analysis),
-      weights: weightingOf(designOf(choice)),
+      columns: modelInputs(analysis),
+      weights: weightingOf(routed(analysis, designOf(choice))),
     };
   },
 });

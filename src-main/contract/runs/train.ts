@@ -7,6 +7,7 @@ import type { FitDetails } from '../model/details.ts';
 import type { CutTable, Overtraining, Performance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
 import { fileSentinelsSchema, type Recipe, recipeSchema } from '../recipe.ts';
+import { modelInputs, routed, withRouting } from '../routing.ts';
 import { settingValuesSchema } from '../settings.ts';
 import { type StatedModel, statedModelSchema } from '../stated-model.ts';
 import { designIn, runKind, type RunRequest } from './kind.ts';
@@ -32,24 +33,35 @@ export function designToFit(analysis: Analysis, learner?: string, model?: RunReq
   return design;
 }
 
+/** The same for a run on all of `modelInputs`, and so with the analysis's categories and parameter. */
+export function modelDesign(analysis: Analysis, learner?: string, model?: RunRequest<unknown>): Design {
+  const design = designToFit(analysis, learner, model);
+  return model && learner === undefined ? design : routed(analysis, design);
+}
+
 /** The design of a stated model whose parent has these `features`. */
 function statedDesign(analysis: Analysis, model: StatedModel, features: string[]): Design {
   if (model.kind === 'file' || model.kind === 'retrain')
     throw new InputError(`A ${model.kind} cannot be part of a design that is fitted as a whole.`);
   if (model.kind === 'learner') {
     const { learner = analysis.learner, settings = {} } = model;
-    return designToFit({ ...analysis, settings: { [learner]: settings } }, learner);
+    return modelDesign({ ...analysis, settings: { [learner]: settings } }, learner);
   }
   const combines = ['average', 'stack', 'blend'].includes(model.kind);
   const children = model.children.map((child) => {
-    const own = ('features' in child && child.features) || (combines ? features : undefined);
+    const named = 'features' in child && child.features;
+    const own = named ? withRouting(analysis, named) : combines ? features : undefined;
     return { ...statedDesign(analysis, child, own ?? features), features: own };
   });
   return { ...model, children } as Design;
 }
 
 /** A k-fold model scores no event with a member that saw it, so its training figures do not flatter it. */
-export const isOutOfFold = ({ design }: { design: Design }): boolean => design.kind === 'kfold';
+export function isOutOfFold({ design }: { design: Design }): boolean {
+  if (design.kind !== 'category' && design.kind !== 'parameter') return design.kind === 'kfold';
+  const own = design.kind === 'category' ? design.own.flatMap(({ choice }) => choice ?? []) : [];
+  return [...design.children, ...own.map(designOf)].every((child) => isOutOfFold({ design: child }));
+}
 
 /** The result of any run that leaves a model in its folder. */
 export interface TrainResult extends LearnerChoice, FitDetails {
@@ -62,6 +74,8 @@ export interface TrainResult extends LearnerChoice, FitDetails {
   overtraining: Overtraining | null;
   /** A blend has out-of-fold scores of its own, on which a cut is chosen. */
   outOfFoldCuts?: CutTable;
+  /** A parameterised model is measured with every event at this value. */
+  scoredAt?: { name: string; value: number };
   curve: CurvePoint[];
   /** The round that early stopping chose. */
   bestRound: number | null;
@@ -84,8 +98,8 @@ const train = runKind<TrainResult, CurvePoint>()({
   adjust: (analysis, { learner = analysis.learner, settings }) =>
     settings ? { ...analysis, settings: { ...analysis.settings, [learner]: settings } } : analysis,
   request(analysis, { learner, design: stated }) {
-    const columns = chosenFeatures(analysis);
-    const design = stated ? statedDesign(analysis, stated, columns) : designToFit(analysis, learner);
+    const columns = modelInputs(analysis);
+    const design = stated ? statedDesign(analysis, stated, columns) : modelDesign(analysis, learner);
     return { input: { design }, parts: ['train', 'test'], columns };
   },
   // While the settings are still the analysis's, the new model goes on following them.
@@ -180,6 +194,8 @@ const outsideModel = runKind<TrainResult>()({
         ? analysis.eventId
         : [recipe.eventId],
     features: recipe.features,
+    category: null,
+    parameter: recipe.parameter ?? null,
     chosen: null,
   }),
   request: (analysis, { guess, notes }) => ({

@@ -1,11 +1,11 @@
 import { greatest } from 'd3-array';
 import { z } from 'zod';
-import { chosenFeatures } from '../analysis.ts';
 import { designOf, type LearnerChoice, weightingOf } from '../design.ts';
 import { yieldsPart } from '../evaluation.ts';
 import { SIGNIFICANCE } from '../fit.ts';
 import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
 import { foldCountSchema } from './cross-validate.ts';
+import { modelInputs, routed } from '../routing.ts';
 import { runKind } from './kind.ts';
 import { trainingChoice } from './train.ts';
 
@@ -83,7 +83,10 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     metric: z.string().default('auc'),
   }),
   request: (analysis, { learner, ...search }) => {
-    const design = designOf(withoutSearched(trainingChoice(analysis, learner), search.over));
+    const design = routed(
+      analysis,
+      designOf(withoutSearched(trainingChoice(analysis, learner), search.over)),
+    );
     const { signal, systematic } = analysis.evaluation;
     const ofYields = search.metric === SIGNIFICANCE;
     const evaluation = ofYields ? { ...yieldsPart(analysis.evaluation), signal, systematic } : undefined;
@@ -92,8 +95,9 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
       // The test events give only each sample's total weight.
       parts: ofYields ? ['train', 'test'] : ['train'],
       byProcess: ofYields,
-      columns: chosenFeatures(analysis),
-      weights: weightingOf(design),
+      columns: modelInputs(analysis),
+      // A significance is of one signal, against a background that is scored at the same value of a parameter.
+      weights: { ...weightingOf(design), ...(ofYields && { parameter: undefined }) },
     };
   },
 });

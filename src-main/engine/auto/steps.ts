@@ -101,8 +101,9 @@ async function tryModels(
   if (!standing) return void attempt.say(refusal ?? 'Auto was stopped before its first model.');
   const tried = counted(triedOf(points).length, 'model');
   attempt.say(`${result ? `Tried ${tried}` : `Stopped after ${tried}`}. ${describe(standing)}`);
-  if (standing.features.length < featuresOf(attempt).length) {
-    await attempt.edit(() => ({ chosen: standing.features }));
+  const chosen = featuresOf(attempt).filter((name) => standing.features.includes(name));
+  if (chosen.length < featuresOf(attempt).length) {
+    await attempt.edit(() => ({ chosen }));
     attempt.say('Only the selected features stay ticked.');
   } else if (selected) attempt.say('All the features stay ticked.');
   return { standing, search: run };

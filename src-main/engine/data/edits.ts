@@ -8,6 +8,7 @@ import { parseInput } from '../../contract/errors.ts';
 import { dropMissing, expandLists, setObjects } from '../../inspection/edits/lists.ts';
 import { setGroupBy, setVariations } from '../../inspection/edits/processes.ts';
 import { renameColumns } from '../../inspection/edits/rename.ts';
+import { setCategory, setParameter } from '../../inspection/edits/routing.ts';
 import { changeSample, setLabel, setSamples, withoutEvents } from '../../inspection/edits/samples.ts';
 import { expandTexts } from '../../inspection/guesses/categories.ts';
 import { openFiles } from '../../inspection/guesses/open.ts';
@@ -32,6 +33,9 @@ export function editApi(data: DataService): EditApi {
       data.draft('Checking the samples', (draft) => changeSample(draft, name, sample, friends)),
     setSamples: ({ table }) => data.draft('Checking the samples', (draft) => setSamples(draft, table)),
     setGroupBy: ({ column }) => data.draft('Finding the processes', (draft) => setGroupBy(draft, column)),
+    setCategory: ({ expression }) =>
+      data.draft('Finding the categories', (draft) => setCategory(draft, expression)),
+    setParameter: ({ name }) => data.draft('Finding the hypotheses', (draft) => setParameter(draft, name)),
     setVariations: ({ variations }) =>
       data.draft('Checking the variations', (draft) => setVariations(draft, variations)),
     setLabel: (label) => data.draft('Checking the label', (draft) => setLabel(draft, label)),

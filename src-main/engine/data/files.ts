@@ -74,7 +74,11 @@ export function fileApi(engine: Workbench): FileApi {
       const tables = options.firstOnly
         ? await firstToScore(catalogue, recipe, options)
         : await tablesToScore(catalogue, options.paths, [recipe], options);
-      return { ...matchInputs(recipe, tables, options.renames), cut: model.cut ?? cut };
+      return {
+        ...matchInputs(recipe, tables, options.renames),
+        cut: model.cut ?? cut,
+        parameter: recipe.parameter,
+      };
     },
 
     applyModel: async (given) => {

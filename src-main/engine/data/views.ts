@@ -14,6 +14,7 @@ import { histograms, sampleHistograms } from '../../inspection/views/histograms.
 import { cutFlow, overview } from '../../inspection/views/overview.ts';
 import { density, scatter } from '../../inspection/views/pairs.ts';
 import { previewExpression } from '../../inspection/views/preview.ts';
+import { routingView } from '../../inspection/views/routing.ts';
 import { rowPage } from '../../inspection/views/rows.ts';
 import { columnStatistics } from '../../inspection/views/statistics.ts';
 import { variationEffect, variationsOverview } from '../../inspection/views/variations.ts';
@@ -69,6 +70,7 @@ export function viewApi(data: DataService): ViewApi {
     variations: () => read(async (events) => variationsOverview(events)),
     usualVariations: () => read(async (events) => usualVariations(events)),
     variationEffect: ({ name }) => read((events) => variationEffect(events, name)),
+    routing: () => read(routingView),
     cutFlow: () => view(cutFlow),
     previewExpression: ({ expression }) => view((events) => previewExpression(events, expression)),
     particles: () => view(particleView),

@@ -20,6 +20,7 @@ import {
   parsePair,
   type ValuesOf,
 } from './flag.ts';
+import { routingFlags } from './routing.ts';
 
 /** The role and use that each flag gives its files, in the order in which their sources are numbered. */
 const FILE_GROUPS = [
@@ -185,6 +186,7 @@ export const dataFlags = {
   rival: flag('<columns...>', "existing taggers' columns, to measure beside the models", {
     print: ({ events }) => events?.rivals,
   }),
+  ...routingFlags,
   cut: flag('<expression>', 'keep the events that pass', {
     repeated: true,
     print: ({ events }) => events && enabledCuts(events),
@@ -283,6 +285,10 @@ export function requestOf(
   const { label, signalValue, backgroundValue } = flags;
   if (label === undefined && (signalValue || backgroundValue))
     throw new InputError('--signal-value and --background-value need --label.');
+  if (flags.at && (flags.at.name !== flags.parameter || flags.at.values.length > 1))
+    throw new InputError(
+      'Here --at takes one value of the --parameter, such as --parameter mass --at mass=300.',
+    );
   const hasTestFiles = Boolean(flags.test ?? flags.testSignal ?? flags.testBackground);
   const groups = FILE_GROUPS.map(({ name, role, use }) => ({
     paths: flags[name] ?? [],
@@ -316,6 +322,8 @@ export function requestOf(
     sampleEdits: [...(flags.sampleWeight ?? []), ...(flags.scale ?? []), ...(flags.sampleCut ?? [])],
     friends: flags.friend,
     groupBy: flags.groupBy,
+    category: flags.category,
+    parameter: flags.parameter === undefined ? undefined : { name: flags.parameter, at: flags.at?.values[0] },
     variations: flags.variation,
     eventId: flags.event,
     spectators: flags.spectator ?? [],

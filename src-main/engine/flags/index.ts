@@ -40,6 +40,7 @@ import {
   printLearnerSettings,
   settingsFlag,
 } from './model.ts';
+import { parseValues } from './routing.ts';
 
 /** The app and every command take these. */
 export const engineFlags = {
@@ -111,6 +112,13 @@ const scoringFlags = {
   friends: flag('<files...>', 'a friend for each of the files: files, folders or patterns', {
     file: 'input',
     print: (action) => applying(action).friends,
+  }),
+  at: flag('<name=x,y>', "the values of a model's parameter to apply it at", {
+    parse: parseValues,
+    print(action) {
+      const { at } = applying(action);
+      return at && `${at.name}=${at.values.join()}`;
+    },
   }),
   out: { ...outputFile, help: 'a .csv, .parquet or .root file' },
 } as const satisfies Flags;
@@ -234,7 +242,14 @@ export const commandFlags = {
       print: ({ options }) => options.events as number | undefined,
     }),
   },
-  train: { ...trainingFlags, design, ...outputFlags },
+  train: {
+    ...trainingFlags,
+    design,
+    scan: {
+      help: 'with --parameter: compare each value with a model of it alone, and with one that left it out',
+    },
+    ...outputFlags,
+  },
   cv: {
     ...dataFlags,
     ...learnerFlags,

@@ -11,7 +11,7 @@ import { columnsExport } from './columns/index.ts';
 import { cpp } from './cpp.ts';
 import { cuts } from './cuts.ts';
 import type { Format, Scale, Written } from './format.ts';
-import { sentinelsJson, summaryOf } from './inputs.ts';
+import { sentinelsJson, summaryOf, withParameterPassed } from './inputs.ts';
 import { onnx } from './onnx/index.ts';
 import { python } from './python.ts';
 import { tmva } from './tmva.ts';
@@ -68,7 +68,8 @@ export interface Export extends Omit<Exported, 'files'> {
 }
 
 /** The model in a format, read back where that can be done, with all that goes beside it. */
-export async function exportOf(model: Model, name: string, file: string, raw = false): Promise<Export> {
+export async function exportOf(given: Model, name: string, file: string, raw = false): Promise<Export> {
+  const model = withParameterPassed(given);
   const format = usableFormat(model, name, raw);
   const scale = scaleOf(format, model, raw);
   const target = { file, scale, raw, summary: summaryOf(model, scale), sentinels: sentinelsJson(model) };

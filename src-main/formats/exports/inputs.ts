@@ -3,6 +3,7 @@ import { groups, range } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
 import { type Classifier, needsEventId } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
+import { valueText } from '../../contract/routing.ts';
 import { columnsBehind, sentinelLiterals, sentinelsOf } from '../../expressions/recipe.ts';
 import { hasMasks, unmasked } from '../../expressions/unmask.ts';
 import { floatText } from '../../numerics/float32.ts';
@@ -44,6 +45,24 @@ export function plainExpressions({ recipe }: Model): Pick<Model['recipe'], 'form
       expression: unmasked(expression, 'formula', gaps),
     })),
     cuts: recipe.cuts.map((cut) => unmasked(cut, 'cut', gaps)),
+  };
+}
+
+/** An export is passed the value of its parameter, as it is passed a column. */
+export function withParameterPassed(model: Model): Model {
+  const { recipe } = model;
+  const { parameter, formulas, columns } = recipe;
+  const fixed = formulas.find(({ name }) => name === parameter?.input);
+  if (!fixed) return model;
+  const { name, expression } = fixed;
+  return {
+    ...model,
+    cutFor: `${model.cutFor ?? 'signal'} at ${parameter?.name} = ${expression}`,
+    recipe: {
+      ...recipe,
+      formulas: formulas.filter((formula) => formula !== fixed),
+      columns: columns && [...columns, { name, stored: name, type: 'float64', list: false }],
+    },
   };
 }
 
@@ -89,7 +108,7 @@ const section = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : [title, ...lines.map((line) => `  ${line}`)];
 
 export function summaryOf(model: Model, scale: Scale): string[] {
-  const { features, renames, objects } = model.recipe;
+  const { features, renames, objects, parameter } = model.recipe;
   const { formulas, cuts } = plainExpressions(model);
   const sentinels = featureSentinels(model).map((values) =>
     values.length > 0 ? `, missing at ${values.map(floatText).join(' or ')}` : '',
@@ -115,6 +134,12 @@ export function summaryOf(model: Model, scale: Scale): string[] {
       : [
           `It needs the integer event ID ${quoted(id)}: fold i of k scores the events whose ID modulo k is i.`,
         ]),
+    ...(parameter
+      ? [
+          `As ${quoted(parameter.input)}, pass the value of ${quoted(parameter.name)} to test, the same for every event. ` +
+            `It was trained at ${parameter.values?.map(valueText).join(', ')}.`,
+        ]
+      : []),
     'NaN stands for a missing value.',
     `The output is ${scale.meaning}. An event is signal where it is at least ${scale.cut}.`,
     ...(model.cutFor === undefined ? [] : [`That cut was chosen for the signal ${quoted(model.cutFor)}.`]),

@@ -17,7 +17,7 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
       ? { ...scale, sumOfWeights: text(summed) }
       : scale;
   };
-  const { label, split, objects, weight, chosen } = analysis;
+  const { label, split, objects, weight, chosen, category, parameter } = analysis;
   return {
     samples: analysis.samples.map((sample) => ({
       ...sample,
@@ -32,6 +32,11 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
     variations: analysis.variations.map((own) =>
       own.kind === 'weight' ? { ...own, text: text(own.text) } : own,
     ),
+    category: category && {
+      column: name(category.column),
+      own: category.own.map((own) => ({ ...own, features: own.features && names(own.features) })),
+    },
+    parameter: parameter && { name: name(parameter.name), input: name(parameter.input) },
     captions: analysis.captions.map((caption) => ({ ...caption, column: name(caption.column) })),
     sentinels: analysis.sentinels.map(({ value, columns }) => ({
       value,

@@ -3,6 +3,7 @@ import type { Events } from '../../selection/events.ts';
 import { columnFindings, textLeaks } from './columns.ts';
 import { repeatedRows, testSampleCopies } from './duplicates.ts';
 import { cutsOnAbsentColumns, droppedRows, emptySources, unreadParts } from './rows.ts';
+import { routingFindings } from './routing.ts';
 import { formulasOnSentinels, sentinelFindings } from './sentinels.ts';
 import { badWeights, missingWeights, signsOfWeights, sumsWithoutYield } from './weights.ts';
 
@@ -19,6 +20,7 @@ const checks: ((events: Events) => Iterable<Finding> | AsyncIterable<Finding>)[]
   sumsWithoutYield,
   signsOfWeights,
   droppedRows,
+  routingFindings,
   unreadParts,
   emptySources,
 ];

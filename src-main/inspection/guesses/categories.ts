@@ -27,7 +27,7 @@ export function isTextColumn(events: Events, name: string): boolean {
 }
 
 /** The commonest values come first, and there is one more than `most` if any are left out. */
-async function commonest(events: Events, column: string, most: number): Promise<string[]> {
+export async function commonest(events: Events, column: string, most: number): Promise<string[]> {
   const queries = await events.queries((recipe) => [recipe.column(column).sql]);
   const counts = await events.rowsOfEach<[string, bigint]>(
     queries.map(

@@ -34,8 +34,14 @@ export async function guessSentinels(draft: Draft, columns: readonly string[]): 
 /** Lists the columns that could become features: numbers with no other role. */
 export function usableColumns({ events, analysis, reserved }: Draft, names: readonly string[]): string[] {
   const roleOf = columnRoles(analysis);
+  const { name: parameter, input } = analysis.parameter ?? {};
   return names.filter(
-    (name) => !reserved.has(name) && roleOf(name) === 'ignored' && isNumber(events.column(name)),
+    (name) =>
+      !reserved.has(name) &&
+      name !== parameter &&
+      name !== input &&
+      roleOf(name) === 'ignored' &&
+      isNumber(events.column(name)),
   );
 }
 

@@ -10,6 +10,7 @@ import { groupName } from '../../contract/groups.ts';
 import { listed } from '../../contract/wording.ts';
 import { withoutOtherLists } from '../edits/lists.ts';
 import { renameColumns } from '../edits/rename.ts';
+import { setCategory, setParameter } from '../edits/routing.ts';
 import { addTable, checkRows, scaleRows } from '../sample-table/add.ts';
 import { readSampleTable, sortOutTables } from '../sample-table/read.ts';
 import type { SampleRow } from '../sample-table/rows.ts';
@@ -47,6 +48,8 @@ export interface DataRequest {
   /** Each is a FILE argument. */
   friends?: [sample: string, files: string][];
   groupBy?: string;
+  category?: string;
+  parameter?: { name: string; at?: number };
   variations?: Analysis['variations'];
   /** These hold names or `*` patterns. */
   eventId?: string[];
@@ -302,6 +305,9 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   if (guess) await guessEventId(draft, names);
   draft.edit({ variations: request.variations ?? [] });
   for (const variation of draft.analysis.variations) variedSamples(draft.events, variation);
+  const { category, parameter } = request;
+  if (parameter) await setParameter(draft, parameter.name, parameter.at);
   await setFeatures(draft, request, named);
+  if (category !== undefined) await setCategory(draft, category);
   if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });
 }

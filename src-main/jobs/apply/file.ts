@@ -20,6 +20,7 @@ import type { ColumnStore } from '../../store/queries.ts';
 import { scoringStore } from './index.ts';
 import { scoringRecipe } from './inputs.ts';
 import { applicableTo, type NamedModel, openModel, type OpenModel, ScoringPass, suffixesIn } from './pass.ts';
+import { atEachValue } from './routing.ts';
 import { besideFriends, treesOfFile } from './trees.ts';
 
 export interface FileOrder {
@@ -118,7 +119,7 @@ async function planFile(order: FileOrder, own: Bench): Promise<{ passes: Scoring
       ...order.options,
       keep: output.copy ? (isRoot ? [] : ['*']) : order.options.keep,
     };
-    const applicable = models.map((model) => applicableTo([table], model, options));
+    const applicable = atEachValue(models, options).map((model) => applicableTo([table], model, options));
     const pass = new ScoringPass([table], applicable, suffixesIn(table, options), options);
     refuseTakenNames(pass);
     notes.push(...pass.notesOn(table));
@@ -178,6 +179,7 @@ export async function scoreFile(order: FileOrder, report: Report): Promise<FileA
     await writeFile(order, own, passes, report);
     isWriting = false;
     for (const pass of passes) pass.refuseNewSentinels();
+    notes.push(...passes.flatMap((pass) => pass.notesAfter()));
     const trees = passes.map(({ tables, counts, added }) => ({
       tree: tables[0].info.tree,
       ...counts,

@@ -20,6 +20,7 @@ import { describeFiles, storeColumns } from '../import.ts';
 import type { Scored } from './columns.ts';
 import { givenSuffixes, requireNamed, scoringRecipe } from './inputs.ts';
 import { applicableTo, type NamedModel, openModel, ScoringPass } from './pass.ts';
+import { atEachValue } from './routing.ts';
 import { tablesToScore } from './trees.ts';
 
 interface ApplyJob extends ScoringOptions, Pick<ApplyOptions, 'paths' | 'friends' | 'explain'> {
@@ -83,7 +84,9 @@ function originValues({ type }: ColumnInfo, source: number, first: number, rows:
 
 export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Applied, 'files'>> {
   const { scratch, idFiles } = job;
-  const open = await Promise.all(job.models.map(openModel));
+  const open = atEachValue(await Promise.all(job.models.map(openModel)), job);
+  if (open.length > job.models.length && (job.explain ?? idFiles))
+    throw new InputError('Shapley values and lists of IDs are for one value of the parameter at a time.');
   const store = scoringStore(join(scratch, 'data'), job.threads, report);
   const recipes = open.map(({ model }) => scoringRecipe(model));
   const tables = await tablesToScore(store.catalogue, job.paths, recipes, job);
@@ -139,7 +142,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
         firstRow: ends[at] - info.entries,
         rows: info.entries,
       })),
-      notes: [...new Set(tables.flatMap((own) => pass.notesOn(own)))],
+      notes: [...new Set(tables.flatMap((own) => pass.notesOn(own))), ...pass.notesAfter()],
     };
   } finally {
     await store.close();

@@ -5,7 +5,7 @@ import type { Model } from '../../contract/model/file.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { usualSuffixes } from '../../contract/variations.ts';
-import { listed } from '../../contract/wording.ts';
+import { counted, listed } from '../../contract/wording.ts';
 import { freeColumnName } from '../../expressions/patterns.ts';
 import { type ModelFile, readModel } from '../../formats/model-file.ts';
 import type { Batch, BatchColumn } from '../../io/batch.ts';
@@ -15,6 +15,7 @@ import type { ColumnStore } from '../../store/queries.ts';
 import { bestByIds, bestOfRuns } from './best.ts';
 import { classify, explainedColumns, type ResultColumn, resultColumns, type Scored } from './columns.ts';
 import { checkInputs, eventColumns, givenSuffixes, scoringRecipe } from './inputs.ts';
+import { extrapolationNotes } from './routing.ts';
 import { type MoreColumns, Scorer } from './scorer.ts';
 import { byModelNames, refuseNewSentinels, watchedColumns, withFileSentinels } from './sentinels.ts';
 import { copiedColumns, idsOf, ScoringSource } from './source.ts';
@@ -83,6 +84,7 @@ export class ScoringPass {
   readonly counts = { rows: 0, scored: 0, signal: 0 };
   readonly #scorings: Scoring[];
   readonly #kept: ColumnInfo[];
+  #outside = 0;
   #lastRead: { table: StoredTable; scorers: Scorer[] } | undefined;
 
   /** A suffix gives a score only where it shifts one of the model's inputs. */
@@ -128,7 +130,18 @@ export class ScoringPass {
 
   notesOn(table: StoredTable): string[] {
     const ids = this.#eventColumns(table);
-    return ids.length > 0 ? [`Events are told apart by ${listed(ids)}.`] : [];
+    return [
+      ...(ids.length > 0 ? [`Events are told apart by ${listed(ids)}.`] : []),
+      ...extrapolationNotes(this.#scorings[0].model, this.options),
+    ];
+  }
+
+  /** What only the rows could show. */
+  notesAfter(): string[] {
+    const count = this.#outside;
+    return count > 0
+      ? [`In none of the model's categories, and so with its score for those: ${counted(count, 'row')}.`]
+      : [];
   }
 
   /** The columns by which a table's rows make events. None unless best candidates are wanted among its entries. */
@@ -188,6 +201,7 @@ export class ScoringPass {
         yield { entries: batch, scored };
       }
     } finally {
+      this.#outside += scorers[0].outside;
       await Promise.all([...scorers, ...rows.map(({ objects }) => objects)].map((it) => it?.close()));
     }
   }

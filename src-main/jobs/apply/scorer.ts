@@ -1,4 +1,5 @@
 import type { Model } from '../../contract/model/file.ts';
+import { countOutside } from './routing.ts';
 import type { Inputs } from './source.ts';
 import { mergeExtremes } from '../../inspection/extremes.ts';
 import { type Extremes, extremesOf } from '../../inspection/profile.ts';
@@ -18,7 +19,7 @@ function scoreBlock(
   block: Inputs[],
   floats: Float32Array[],
   rows: number,
-  more?: MoreColumns,
+  more: MoreColumns,
 ): Float64Array[] {
   const columns = recipe.features.map((name, index) => memoryColumn(name, floats[index]));
   const eventIds = block.flatMap((inputs) => inputs.eventIds ?? []);
@@ -33,7 +34,7 @@ function scoreBlock(
   };
   const compute = (some?: Rows): Float64Array[] => [
     some?.length === 0 ? new Float64Array() : margins(classifier, frame, some),
-    ...(more?.(frame, some) ?? []),
+    ...more(frame, some),
   ];
   if (!block[0].passed) return compute();
   const masks = block.flatMap((inputs) => inputs.passed ?? []);
@@ -50,6 +51,8 @@ function scoreBlock(
 export class Scorer {
   /** Of the watched columns, over the rows so far. */
   readonly extremes = new Map<string, Extremes>();
+  /** The rows so far that are in none of the model's categories. */
+  outside = 0;
   readonly #inputs: AsyncIterator<Inputs>;
   #ready = [new Float64Array(0)] as Float64Array[];
 
@@ -104,6 +107,9 @@ export class Scorer {
         this.extremes.set(name, before ? mergeExtremes(before, own) : own);
       }),
     );
-    return scoreBlock(this.model, block, floats, rows, this.more);
+    return scoreBlock(this.model, block, floats, rows, (frame, some) => {
+      this.outside += countOutside(this.model.classifier, frame, some);
+      return this.more?.(frame, some) ?? [];
+    });
   }
 }

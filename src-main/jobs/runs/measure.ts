@@ -4,6 +4,7 @@ import type { Classifier } from '../../contract/model/classifier.ts';
 import type { FitDetails } from '../../contract/model/details.ts';
 import { MODEL_FORMAT } from '../../contract/model/file.ts';
 import type { CurvePoint } from '../../contract/progress.ts';
+import { judgedValue } from '../../contract/routing.ts';
 import type { TrainResult } from '../../contract/runs/train.ts';
 import { sentinelLiterals } from '../../expressions/recipe.ts';
 import { effectiveCounts, hasBothClasses } from '../../frames/classes.ts';
@@ -123,6 +124,7 @@ export function trainAndMeasure(
     test: test?.performance ?? null,
     overtraining: test && overtraining(train, test),
     outOfFoldCuts: unseen?.performance.cuts,
+    scoredAt: recipe.parameter && { name: recipe.parameter.name, value: judgedValue(recipe) },
     curve,
   };
 }

@@ -111,6 +111,7 @@ export const code: FamilyCode<'models'> = {
     return {
       ...outcome,
       ...{ learner, settings, design, features, train, test, overtraining, outOfFoldCuts },
+      scoredAt: earlier.result.scoredAt,
       curve: [],
       retrained: { from, events },
       notes: [

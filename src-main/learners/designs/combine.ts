@@ -1,5 +1,5 @@
 // Averages and stacks, whose members are models of their own.
-import { choiceOf, type Design, isCombination, learnersOf } from '../../contract/design.ts';
+import { choiceOf, type Design, findNode, isCombination, learnersOf } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import { type Classifier, MAX_NESTING } from '../../contract/model/classifier.ts';
 import type { MemberSummary } from '../../contract/model/details.ts';
@@ -10,6 +10,7 @@ import { gather } from '../../kernels/gather.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { balancedSet, withSignalWeights } from '../balance.ts';
+import { withHypotheses } from '../hypotheses.ts';
 import { fitLinear } from '../linear/newton.ts';
 import { evaluator, outOfFoldMargins } from '../trials.ts';
 import { type FitNode, inputsOf, type NodeContext, ownColumns } from './node.ts';
@@ -24,11 +25,12 @@ const PENALTY = 1;
  */
 function stackWeights(
   members: Design[],
-  frame: Frame,
+  physical: Frame,
   given: Rows,
   { seed, report, fit }: NodeContext,
 ): { coefficients: number[]; intercept: number } {
   const [{ settings }] = learnersOf(members[0]);
+  const frame = withHypotheses(physical, members.map((it) => findNode(it, 'parameter')).find(Boolean), given);
   const { rows, weights } = balancedSet(withSignalWeights(frame, settings, given), given);
   const folds = kFolds(FOLDS, deriveSeed(seed, 'stack'));
   const trials = members.flatMap((design, member) =>

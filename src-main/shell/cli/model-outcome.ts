@@ -12,6 +12,7 @@ import { detailsText } from './commands/fit-details.ts';
 import { briefFindings, findingsJson } from './findings.ts';
 import { fitOutcome } from './fit-outcome.ts';
 import { rivalsOutcome } from './rivals.ts';
+import { routingOutcome } from './routing.ts';
 import { stylePlots } from './setup.ts';
 import { digits, fixed, paragraphs, table, withError } from './text.ts';
 
@@ -77,7 +78,17 @@ export async function cutOutcome(
 export async function modelOutcome(
   engine: Engine,
   id: string,
-  { out, report, results, resultsBins, resultsWith = [], workspace, datacard, ...plots }: OutputFlags,
+  {
+    out,
+    report,
+    results,
+    resultsBins,
+    resultsWith = [],
+    workspace,
+    datacard,
+    scan,
+    ...plots
+  }: OutputFlags & { scan?: boolean },
 ): Promise<Outcome> {
   await stylePlots(engine, plots);
   // The data's findings are gathered while the child trains.
@@ -86,6 +97,7 @@ export async function modelOutcome(
   const { json: cut, text: atCut } = await cutOutcome(engine, id, headline(result));
   const review = await engine.api.review({ id, cut: cut.score });
   const rivals = await rivalsOutcome(engine, id);
+  const routing = await routingOutcome(engine, id, scan);
   const findings = [...dataFindings, ...review.findings];
   if (out !== undefined) await engine.api.saveModel({ id, path: out });
   if (report !== undefined) await engine.api.writeReport({ id, path: report });
@@ -103,6 +115,7 @@ export async function modelOutcome(
       train: figuresOf(train),
       test: test ? figuresOf(test) : { rows: 0, auc: null, accuracy: null },
       ...rivals.json,
+      ...routing.json,
       cut,
       results: written,
       fit: fit?.json,
@@ -119,6 +132,7 @@ export async function modelOutcome(
         !isOutOfFold(details) &&
         'No events of both classes were held out, so these figures flatter the model.',
       rivals.text,
+      routing.text,
       atCut,
       fit?.text,
       detailsText(details),

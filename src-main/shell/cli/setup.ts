@@ -10,6 +10,7 @@ import {
   type SettingValues,
 } from '../../contract/settings.ts';
 import { adoptFormulas } from '../../contract/runs/features/construction.ts';
+import { learnerChoice } from '../../contract/runs/train.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { type DataFlags, dataFlags, type Needs, requestOf } from '../../engine/flags/data.ts';
@@ -94,6 +95,44 @@ async function checkNamedSamples({ api, session: { analysis } }: Engine): Promis
   check('--for-signal', evaluation.signal === null ? [] : [evaluation.signal], 'signal', signals);
 }
 
+/** Gives single categories their own features, learner or settings. */
+async function setOwnCategories({ api, session }: Engine, flags: DataFlags): Promise<void> {
+  const { categoryFeatures = [], categoryModel = [], categorySet = [] } = flags;
+  const named = new Set([...categoryFeatures, ...categoryModel, ...categorySet].map(([name]) => name));
+  if (named.size === 0) return;
+  const { analysis } = session;
+  const { categories = [] } = (await api.routing({})).category ?? {};
+  if (!analysis.category)
+    throw new InputError("A category's own features, model or settings need --category.");
+  const [{ findLearner }, { matchColumns }] = await Promise.all([
+    import('../../learners/index.ts'),
+    import('../../expressions/patterns.ts'),
+  ]);
+  const own = [...named].map((name) => {
+    const { value } = categories.find((category) => category.name === name) ?? {};
+    if (value === undefined)
+      throw new InputError(
+        `There is no category ${name}. Choose from ${listed(categories.map((it) => it.name))}.`,
+      );
+    const of = <T>(pairs: Pair<T>[]): T[] => pairs.filter(([its]) => its === name).map(([, given]) => given);
+    const [patterns, model, set] = [
+      of(categoryFeatures).flatMap((it) => it.split(',')),
+      of(categoryModel).at(-1),
+      of(categorySet),
+    ];
+    const learner = findLearner(model ?? analysis.learner);
+    // Without a learner of its own, it changes the settings that the others have.
+    const common = model === undefined ? learnerChoice(analysis).settings : {};
+    const choice = { learner: learner.name, settings: { ...common, ...readSettings(learner.settings, set) } };
+    return {
+      value,
+      ...(patterns.length > 0 && { features: matchColumns(patterns, analysis.features) }),
+      ...((model !== undefined || set.length > 0) && { choice }),
+    };
+  });
+  await api.edit({ edit: { category: { ...analysis.category, own } } });
+}
+
 const BESIDE_ANALYSIS = ['analysis', 'guesses', 'save', 'sumSignals'];
 
 /** Builds the engine's analysis from the flags, and prints what was guessed. */
@@ -108,6 +147,7 @@ export async function loadData(engine: Engine, flags: DataFlags, needs?: Needs):
       edit: { evaluation: { ...engine.session.analysis.evaluation, sumSignals: true } },
     });
   await checkNamedSamples(engine);
+  await setOwnCategories(engine, flags);
 }
 
 export async function loadForEvaluation(engine: Engine, flags: DataFlags & EvaluationFlags): Promise<void> {

@@ -3,6 +3,7 @@ import { range, sum } from 'd3-array';
 import type { Design } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
+import { routed, type Routing } from '../../contract/routing.ts';
 import { classCounts } from '../../frames/classes.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { gather } from '../../kernels/gather.ts';
@@ -46,6 +47,7 @@ export class Bench {
     private readonly training: Frame,
     private readonly plan: Plan,
     private readonly seed: number,
+    private readonly routing: Routing = { category: null, parameter: null },
   ) {
     const rows = blendRows(frame, allRows(frame.rowCount), seed, plan.events);
     if (Math.min(...classCounts(frame, rows)) < MIN_HELD_OUT * plan.folds)
@@ -113,6 +115,11 @@ export class Bench {
   }
 
   #trial(design: Design, member: number, fold: number): Trial {
-    return blendTrial(design, this.frame, { folds: this.plan.folds, fold, member }, this.seed);
+    return blendTrial(
+      routed(this.routing, design),
+      this.frame,
+      { folds: this.plan.folds, fold, member },
+      this.seed,
+    );
   }
 }

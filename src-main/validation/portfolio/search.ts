@@ -71,7 +71,7 @@ class Search {
     this.#selected = isNarrower && features === all ? selected : undefined;
     this.#plan = planFor(features);
     this.#size = { rows: this.#plan.events ?? frame.rowCount, features: features.length };
-    this.#bench = new Bench(frame, context.training, this.#plan, context.seed);
+    this.#bench = new Bench(frame, context.training, this.#plan, context.seed, input.routing);
     this.#pool = new Pool(this.#bench, features);
   }
 

@@ -113,6 +113,8 @@ export function withFixedRounds(design: Design, varied: SettingValues): SettingV
 }
 
 export function variantOf(design: Design, varied: SettingValues): Design {
+  if (design.kind === 'category' || design.kind === 'parameter')
+    return { ...design, children: [variantOf(design.children[0], varied)] };
   const { learner, settings } = choiceOf(design);
   return designOf({ learner, settings: { ...settings, ...varied } });
 }

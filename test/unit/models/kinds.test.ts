@@ -121,7 +121,7 @@ test('ensembles nested too deep are refused', () => {
     },
   });
   const nested = (depth) => (depth === 0 ? classifiers[0][1] : nest(nested(depth - 1)));
-  expect(margins(load(nested(6)), fresh)).toEqual(margins(nested(0), fresh));
+  expect(margins(load(nested(8)), fresh)).toEqual(margins(nested(0), fresh));
   expect(() => load(nested(9))).toThrow(/at most 8 deep/);
 });
 

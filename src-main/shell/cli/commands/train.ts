@@ -20,6 +20,7 @@ import { fixed, paragraphs, table, withError } from '../text.ts';
 
 export const train: Command<'train'> = async (engine, flags) => {
   await loadForTraining(engine, flags);
+  if (flags.scan && !engine.session.analysis.parameter) throw new InputError('--scan needs --parameter.');
   return modelOutcome(engine, await orderModel(engine, flags.design), flags);
 };
 

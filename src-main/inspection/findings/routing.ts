@@ -1,0 +1,49 @@
+import { addCut } from '../../contract/data/edits.ts';
+import { InputError } from '../../contract/errors.ts';
+import { quoteName } from '../../contract/expressions.ts';
+import type { Finding } from '../../contract/findings.ts';
+import { MIN_CATEGORY_EVENTS } from '../../contract/routing.ts';
+import { counted, listed } from '../../contract/wording.ts';
+import type { Events } from '../../selection/events.ts';
+import { routingView } from '../views/routing.ts';
+import { problem } from './finding.ts';
+
+async function findingsOf(events: Events): Promise<Finding[]> {
+  const { analysis } = events;
+  const { category } = await routingView(events);
+  if (!category || !analysis.category) return [];
+  const { column } = analysis.category;
+  const { title, categories, outside } = category;
+  const findings: Finding[] = [];
+  if (outside > 0) {
+    const inside = categories.map(({ value }) => `${quoteName(column)} == ${value}`).join(' || ');
+    const fixes = categories.every(({ value }) => Number.isInteger(value))
+      ? [{ label: 'Cut them away', edit: addCut(analysis, inside) }]
+      : [];
+    const message =
+      `In no category: ${counted(outside, 'event')} where ${title} is missing, or has a value that no training event has. ` +
+      'They score 0, so no cut selects them.';
+    findings.push(problem('no-category', [column], message, ...fixes));
+  }
+  const small = categories.filter(({ events: counts }) =>
+    counts.some((count) => count < MIN_CATEGORY_EVENTS),
+  );
+  if (small.length > 0) {
+    const names = small.map(({ name, events: counts }) => `${name} (${counts.toReversed().join(' and ')})`);
+    const message =
+      `Too few training events of a class where ${title} is ${listed(names)}: a model needs ${MIN_CATEGORY_EVENTS} of each. ` +
+      'All events of such a category get one score, from its shares of the classes. Merge it with another.';
+    findings.push(problem('small-category', [column], message));
+  }
+  return findings;
+}
+
+/** A later edit, such as a new sample, may have spoilt the categories or the parameter. Training would refuse them. */
+export async function* routingFindings(events: Events): AsyncIterable<Finding> {
+  try {
+    yield* await findingsOf(events);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    yield problem('routing', [], error.message);
+  }
+}

@@ -1,0 +1,109 @@
+// One model for each value of a column, with their margins put on one scale.
+import { mean } from 'd3-array';
+import { choiceOf, type Design, designOf } from '../../contract/design.ts';
+import { InputError } from '../../contract/errors.ts';
+import { type Classifier, constantClassifier } from '../../contract/model/classifier.ts';
+import { stageOf } from '../../contract/progress.ts';
+import { MIN_CATEGORY_EVENTS, valueText } from '../../contract/routing.ts';
+import { classSums, hasBothClasses } from '../../frames/classes.ts';
+import { type Frame, selectColumns } from '../../frames/frame.ts';
+import { categoryValues } from '../../frames/levels.ts';
+import type { StratumSums } from '../../kernels/strata.ts';
+import { deriveSeed } from '../../numerics/random.ts';
+import { filterRows, type Rows } from '../../numerics/rows.ts';
+import { balancedSet } from '../balance.ts';
+import type { Fitted } from '../learner.ts';
+import { type FitNode, inputsOf } from './node.ts';
+
+/** An event in no category scores next to 0, so that no cut selects it. */
+const OUTSIDE_MARGIN = -20;
+
+const isBalanced = (design: Design): boolean =>
+  String(choiceOf(design).settings.balance).toLowerCase() !== 'none';
+
+const logOdds = ([background, signal]: number[]): number => Math.log(signal / background);
+const weightsOf = (sums: StratumSums[]): number[] => sums.map(({ weight }) => weight);
+
+/** Half a mean event is added to each class, so that one with no events has a share too. */
+const smoothed = (own: StratumSums[], all: StratumSums[]): number[] =>
+  own.map(({ weight }, label) => Math.max(weight, 0) + all[label].absolute / all[label].rows / 2);
+
+/** The design of one category's model, and the positions of its features. */
+function memberOf(
+  { column, own, children: [common] }: Design<'category'>,
+  value: number,
+  frame: Frame,
+): { design: Design; inputs: number[] } {
+  const { features, choice } = own.find((it) => Math.fround(it.value) === value) ?? {};
+  const inputs = frame.columns.flatMap(({ name }, position) => {
+    const isWanted = !features || features.includes(name);
+    return name !== column && isWanted ? position : [];
+  });
+  if (inputs.length === 0) throw new InputError('None of its features is ticked.');
+  return { design: choice ? designOf(choice) : common, inputs };
+}
+
+/** A member learns from its own balanced classes. Adding the log of their shares of all events makes one cut serve all. */
+export const fitCategories: FitNode<'category'> = (
+  design,
+  frame,
+  rows,
+  { seed, report, fit, validation },
+) => {
+  const { column } = design;
+  const [input] = inputsOf({ features: [column] }, frame);
+  const routes = frame.columns[input].values();
+  const values = categoryValues(column, routes, rows);
+  const all = classSums(frame, balancedSet(frame, rows).rows);
+  const prior = isBalanced(design) ? logOdds(weightsOf(all)) : 0;
+  const fits: (Fitted & { value: number })[] = [];
+
+  function fitMember(value: number, place: number): Classifier {
+    const within = (some: Rows): Rows => filterRows(some, (row) => routes[row] === value);
+    const own = within(rows);
+    const sums = classSums(frame, own);
+    if (sums.some(({ rows: count, weight }) => count < MIN_CATEGORY_EVENTS || weight <= 0))
+      return constantClassifier(logOdds(smoothed(sums, all)) - prior);
+
+    const stage = stageOf(report, place, values.length, `Category ${place + 1} of ${values.length}`);
+    stage({ fraction: 0 });
+    const { design: child, inputs } = memberOf(design, value, frame);
+    const watched = validation && within(validation);
+    const fitted = fit(child, selectColumns(frame, inputs), own, {
+      seed: deriveSeed(seed, 'category', value),
+      report: stage,
+      validation: watched && hasBothClasses(frame, watched) ? watched : undefined,
+    });
+    fits.push({ ...fitted, value });
+    const intercept = (isBalanced(child) ? logOdds(weightsOf(sums)) : 0) - prior;
+    const members = [{ weight: 1, inputs, classifier: fitted.classifier }];
+    return { predictor: { kind: 'ensemble', combines: 'margins', intercept, members } };
+  }
+
+  const where = (value: number): string => `Where ${column} is ${valueText(value)}`;
+  const members = values.map((value, place) => {
+    try {
+      return fitMember(value, place);
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`${where(value)}: ${error.message}`) : error;
+    }
+  });
+  if (fits.length === 0)
+    throw new InputError(
+      `No value of ${column} has ${MIN_CATEGORY_EVENTS} training events of each class. Choose wider categories.`,
+    );
+  const rounds = validation && mean(fits, ({ bestRound }) => bestRound);
+  return {
+    classifier: {
+      predictor: {
+        kind: 'categories',
+        input,
+        values,
+        members: [...members, constantClassifier(OUTSIDE_MARGIN)],
+      },
+    },
+    // A search takes its number of trees from this. It would mislead in a result, which has no one curve.
+    bestRound: rounds && Math.round(rounds),
+    notes: fits.flatMap(({ value, notes = [] }) => notes.map((note) => `${where(value)}: ${note}`)),
+  };
+};
