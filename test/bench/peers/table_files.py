@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-import pyarrow.feather
 import pyarrow.parquet
 
 path, form = bench.given["path"], bench.given["form"]
@@ -48,7 +47,8 @@ def write(table, target):
     elif form == "hdf5-pandas":
         events.to_hdf(target, key="events", format="table", index=False)
     elif form == "arrow":
-        pyarrow.feather.write_feather(columns, target, compression="lz4")
+        with pa.ipc.new_file(target, columns.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as file:
+            file.write_table(columns, 65_536)
     elif form == "xlsx":
         with open(target, "wb") as file:
             events.to_excel(file, index=False, engine="openpyxl")
@@ -73,7 +73,7 @@ READERS = {
     "hdf5": {"h5py, by column": lambda: np.asfortranarray(h5py.File(path)["X"][:])},
     "hdf5-gzip": {"h5py": lambda: [column[:] for column in h5py.File(path).values()][0]},
     "hdf5-pandas": {"pandas": lambda: pd.read_hdf(path)},
-    "arrow": {"pyarrow": lambda: pyarrow.feather.read_table(path)},
+    "arrow": {"pyarrow": lambda: pa.ipc.open_file(path).read_all()},
     "xlsx": {"pandas with calamine": lambda: pd.read_excel(path, engine="calamine")},
     "small": {"pandas with pyarrow": lambda: small_files("pyarrow"), "pandas": lambda: small_files("c")},
 }

@@ -2,6 +2,10 @@ import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from 'node:path';
 import { range } from 'd3-array';
 import { afterAll, describe, expect, test } from 'vitest';
+import { analysisSchema } from '../../../src-main/contract/analysis.ts';
+import { writeFriendTrees } from '../../../src-main/io/root/write/index.ts';
+import { Events } from '../../../src-main/selection/events.ts';
+import { variedSamples } from '../../../src-main/selection/variation-reach.ts';
 import { pairFriends } from '../../../src-main/store/friends.ts';
 import { cli, cliJson } from '../../support/cli.ts';
 import { drawFixture, evaluator, storeIn } from '../../support/draw.ts';
@@ -238,3 +242,20 @@ test('a saved friend outdates scores, and an export computes aliases and methods
   expect(JSON.stringify(exported('cpp'))).toMatch(/leaves the formulas to you, as .*lists within a list/);
   expect(cliJson('apply', model, lists, '--out', join(own, 'scores.csv')).scored).toBe(12);
 }, 60_000);
+
+test("under a variation that is a tree, the friend is that variation's own", async () => {
+  const [path, friend] = ['varied.root', 'varied-friend.root'].map((name) => join(folder, name));
+  const trees = (name, offsets) =>
+    Object.entries(offsets).map(([tree, offset]) => ({
+      name: tree,
+      columns: [{ name, type: 'float64', list: false }],
+      batches: [{ rows: 6, columns: [{ values: Float64Array.from(from(offset)) }] }],
+    }));
+  await writeFriendTrees(path, trees('x', { Events: 0, Events_jesUp: 10, Events_jesDown: 20 }));
+  await writeFriendTrees(friend, trees('tag', { Events: 100, Events_jesUp: 200 }));
+  const source = { path, tree: 'Events', number: 0, friends: [{ path: friend, tree: 'Events' }] };
+  const events = await Events.open(store, analysisSchema.parse({ samples: [{ name: 'all', role: 'signal', sources: [source] }] }));
+  const under = (text) => events.edited({ samples: variedSamples(events, { name: text, kind: 'tree', text }).samples });
+  expect([...(await under('Events_jesUp').feature('tag'))]).toEqual(from(200));
+  expect(under('Events_jesDown').schema.columns.has('tag')).toBe(false);
+});

@@ -130,7 +130,7 @@ export async function openNtuple(file: RootFile, key: Key): Promise<RootTable> {
           return stream;
         };
         const { type, shape, width } = leaf;
-        table.columns.push({ name, type, list: shape !== 'single', ...(width && { width }), open });
+        table.columns.push({ name, type, list: shape !== 'single', width, open });
       }
       taken.add(name);
     }

@@ -110,8 +110,8 @@ export async function openTree(file: RootFile, listed: Key, streamers: Streamers
           name,
           type,
           list,
-          ...(list && width && { width }),
-          ...(isMember && { path }),
+          width: list ? width : undefined,
+          path: isMember ? path : undefined,
           open,
         });
       }
