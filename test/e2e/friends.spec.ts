@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { range } from 'd3';
 import { expect, test } from './support/app.ts';
 
-test('a friend is refused, added, copied into the command, asked for by apply, and removed', async ({ app, page }) => {
+test('a friend is refused, added, copied into the command, asked for by apply, and removed', async ({
+  app,
+  page,
+}) => {
   function write(name, header, row, count = 600) {
     writeFileSync(join(app.folder, name), [header, ...range(count).map(row)].join('\n'));
     return join(app.folder, name);
@@ -53,7 +56,9 @@ test('a friend is refused, added, copied into the command, asked for by apply, a
 });
 
 test('HDF5 and Arrow files open when they are dropped', async ({ app, page }) => {
-  await app.drop(...['frames.h5', 'lz4.feather'].map((name) => join(import.meta.dirname, '../fixtures/tables', name)));
+  await app.drop(
+    ...['frames.h5', 'lz4.feather'].map((name) => join(import.meta.dirname, '../fixtures/tables', name)),
+  );
   await expect(page.getByRole('button', { name: /^Settings of/ })).toHaveCount(2);
   await app.shot('hdf5-and-arrow');
 });

@@ -68,7 +68,13 @@ export const rootReader = {
       for (const [tree, openTable] of tables) {
         const table = await openTable();
         totals.push(...(await treeTotals(tree, table)));
-        const columns = table.columns.map(({ name, type, list, width, path }) => ({ name, type, list, ...(width && { width }), ...(path && { path }) }));
+        const columns = table.columns.map(({ name, type, list, width, path }) => ({
+          name,
+          type,
+          list,
+          ...(width && { width }),
+          ...(path && { path }),
+        }));
         const friends = table.friends?.map((friend) => ({ ...friend, path: friendPath(path, friend.path) }));
         described.push({ tree, ...table, columns, ...(friends && { friends }) });
       }

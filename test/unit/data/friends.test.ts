@@ -254,8 +254,12 @@ test("under a variation that is a tree, the friend is that variation's own", asy
   await writeFriendTrees(path, trees('x', { Events: 0, Events_jesUp: 10, Events_jesDown: 20 }));
   await writeFriendTrees(friend, trees('tag', { Events: 100, Events_jesUp: 200 }));
   const source = { path, tree: 'Events', number: 0, friends: [{ path: friend, tree: 'Events' }] };
-  const events = await Events.open(store, analysisSchema.parse({ samples: [{ name: 'all', role: 'signal', sources: [source] }] }));
-  const under = (text) => events.edited({ samples: variedSamples(events, { name: text, kind: 'tree', text }).samples });
+  const events = await Events.open(
+    store,
+    analysisSchema.parse({ samples: [{ name: 'all', role: 'signal', sources: [source] }] }),
+  );
+  const under = (text) =>
+    events.edited({ samples: variedSamples(events, { name: text, kind: 'tree', text }) });
   expect([...(await under('Events_jesUp').feature('tag'))]).toEqual(from(200));
   expect(under('Events_jesDown').schema.columns.has('tag')).toBe(false);
 });
