@@ -2,7 +2,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import type { Exported } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
 import { learners } from '../../learners/index.ts';
-import type { Target } from './format.ts';
+import type { Target } from './target.ts';
 import { quoted } from './inputs.ts';
 
 function metricLines({ metrics, retrained }: Model['training']): string[] {

@@ -3,25 +3,7 @@ import type { Model } from '../../contract/model/file.ts';
 import type { Frame } from '../../frames/frame.ts';
 import type { Computation } from './columns/computation.ts';
 import type { Event } from './columns/vectors.ts';
-
-/** What a consumer answers. */
-export interface Scale {
-  /** As in "the output is …". */
-  meaning: string;
-  ofMargin(margin: number): number;
-  cut: number;
-}
-
-export interface Target {
-  /** The file's name, without its folder. Snippets refer to it. */
-  file: string;
-  scale: Scale;
-  /** The features, formulas, missing-value rule and cut, which every format carries. Users' text is quoted. */
-  summary: string[];
-  /** The features' sentinels, as JSON. */
-  sentinels: string;
-  raw: boolean;
-}
+import type { Scale, Target } from './target.ts';
 
 export interface Written {
   content: string | Uint8Array;

@@ -10,10 +10,11 @@ import { differenceText, EXPORT_TOLERANCE, largestDifference } from './check.ts'
 import { columnsExport } from './columns/index.ts';
 import { cpp } from './cpp.ts';
 import { cuts } from './cuts.ts';
-import type { Format, Scale, Written } from './format.ts';
+import type { Format, Written } from './format.ts';
 import { sentinelsJson, summaryOf, withParameterPassed } from './inputs.ts';
 import { onnx } from './onnx/index.ts';
 import { python } from './python.ts';
+import type { Scale } from './target.ts';
 import { tmva } from './tmva.ts';
 import { testVectors, vectorsCsv } from './vectors.ts';
 import { xgboost } from './xgboost.ts';

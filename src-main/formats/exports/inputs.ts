@@ -7,7 +7,7 @@ import { valueText } from '../../contract/routing.ts';
 import { columnsBehind, sentinelLiterals, sentinelsOf } from '../../expressions/recipe.ts';
 import { hasMasks, unmasked } from '../../expressions/unmask.ts';
 import { floatText } from '../../numerics/float32.ts';
-import type { Scale } from './format.ts';
+import type { Scale } from './target.ts';
 
 /** One line that is a string in JSON and Python, and safe in a comment of any language. */
 export const quoted = (text: string): string => JSON.stringify(text);

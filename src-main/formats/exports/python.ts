@@ -2,7 +2,8 @@ import runtime from '../../../resources/exports/runtime.py?raw';
 import type { Model } from '../../contract/model/file.ts';
 import { type Computation, listObstacle } from './columns/computation.ts';
 import { pythonColumns, pythonColumnsSnippet } from './columns/python.ts';
-import type { Format, Target } from './format.ts';
+import type { Format } from './format.ts';
+import type { Target } from './target.ts';
 import { eventIdName, quoted } from './inputs.ts';
 import { type Language, programOf } from './program.ts';
 

@@ -5,7 +5,8 @@ import type { Model } from '../../contract/model/file.ts';
 import type { Trees } from '../../contract/model/trees.ts';
 import { floatText } from '../../numerics/float32.ts';
 import { cppString, foldCode, identifierFor } from './cpp-text.ts';
-import type { Target, Written } from './format.ts';
+import type { Written } from './format.ts';
+import type { Target } from './target.ts';
 import { fillingCode, fillingNotes, withFilledInputs, withInterceptInside } from './plain-trees.ts';
 
 function textDump(sum: Trees): string {

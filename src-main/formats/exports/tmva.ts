@@ -6,7 +6,8 @@ import { margins } from '../../models/score.ts';
 import { floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { OWN_CREATOR, readTmva } from '../imports/tmva/index.ts';
 import { cppString, foldCode, identifierFor } from './cpp-text.ts';
-import type { Format, Target } from './format.ts';
+import type { Format } from './format.ts';
+import type { Target } from './target.ts';
 import { eventIdName } from './inputs.ts';
 import {
   filledFrame,

@@ -5,7 +5,8 @@ import { coversOf } from '../../models/covers.ts';
 import { margins } from '../../models/score.ts';
 import { floatText } from '../../numerics/float32.ts';
 import { readXgboost } from '../imports/xgboost.ts';
-import type { Format, Target } from './format.ts';
+import type { Format } from './format.ts';
+import type { Target } from './target.ts';
 import { eventIdName, featureSentinels, quoted } from './inputs.ts';
 import {
   fillsInfinities,

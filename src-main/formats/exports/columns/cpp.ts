@@ -186,7 +186,7 @@ function naming({ stored, list }: Input, name: string): string[] {
   const { vector, component } = member;
   const [whole, dotted] = [vector, `${vector}.`].map((it) => cppString(it));
   const read = list
-    ? `ROOT::VecOps::Map(${name}_of, [](const auto& each) { return each.${component}(); })`
+    ? `return ROOT::VecOps::Map(${name}_of, [](const auto& each) { return each.${component}(); });`
     : `${name}_of.${component}()`;
   // A branch's name may end in a dot, which only compiled code can read.
   const define = isLorentzMember({ stored, list })

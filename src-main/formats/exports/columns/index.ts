@@ -3,7 +3,8 @@ import { InputError } from '../../../contract/errors.ts';
 import type { Snippet } from '../../../contract/exports.ts';
 import type { Model } from '../../../contract/model/file.ts';
 import { differenceText, EXPORT_TOLERANCE, largestDifference } from '../check.ts';
-import { COLUMNS_ENDING, type Format, type Target, type Written } from '../format.ts';
+import { COLUMNS_ENDING, type Format, type Written } from '../format.ts';
+import type { Target } from '../target.ts';
 import { type Computation, computationOf, computesAnything } from './computation.ts';
 import { columnVectors, columnVectorsJson } from './vectors.ts';
 

@@ -1,6 +1,6 @@
 import runtime from '../../../../resources/exports/columns.py?raw';
 import { doubleText } from '../../../numerics/float32.ts';
-import type { Target } from '../format.ts';
+import type { Target } from '../target.ts';
 import { quoted } from '../inputs.ts';
 import type { Computation } from './computation.ts';
 import type { Operator, Value } from './values.ts';
