@@ -37,6 +37,14 @@ export function quoteName(name: string): string {
   return plain ? name : `\`${name.replaceAll('`', '``')}\``;
 }
 
+/** Makes a name that needs no quotes in an expression. */
+export const plainName = (name: string): string =>
+  name
+    .replaceAll(/\[(\d+)\]/g, '$1')
+    .replaceAll(/[^\p{L}\p{N}]+/gu, '_')
+    .replace(/^(?=\p{N})/u, '_')
+    .replace(/_$/, '');
+
 export interface FunctionHelp {
   /** Null for a word that is written without brackets. */
   parameters: string | null;

@@ -4,6 +4,7 @@ import type { ByClass } from '../contract/histogram.ts';
 import { findExtremes } from '../kernels/events.ts';
 import { mixHash } from '../numerics/random.ts';
 import type { Rows } from '../numerics/rows.ts';
+import { rangeOf, sortedAt } from '../frames/axis.ts';
 import { thinRows } from '../frames/sampling.ts';
 import { type Events, memoOfEachStore } from '../selection/events.ts';
 import type { Span } from '../selection/identity.ts';
@@ -145,18 +146,6 @@ function levelsOf(values: Float32Array, rows: ByClass<Rows>): { shares: number[]
   return { shares, pattern };
 }
 
-/** `share` is that of the rows that have a value. */
-export function rangeOf(values: Float32Array, rows: Rows): { min: number; max: number; share: number } {
-  let [min, max, present] = [Infinity, -Infinity, 0];
-  for (let at = 0; at < rows.length; at++) {
-    const value = values[rows[at]];
-    if (value < min) min = value;
-    if (value > max) max = value;
-    if (!Number.isNaN(value)) present++;
-  }
-  return { min, max, share: present / rows.length };
-}
-
 function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, 'giveaway' | 'pattern'> {
   const minRows = Math.min(rows.signal.length, rows.background.length);
   if (minRows < MIN_ROWS) return { giveaway: null, pattern: null };
@@ -174,15 +163,6 @@ function classChecks(values: Float32Array, rows: ByClass<Rows>): Pick<Profile, '
     return { giveaway: null, pattern };
   const narrower = Math.min(signal.max - signal.min, background.max - background.min);
   return { giveaway: gap > narrower / 10 ? 'exact' : 'touching', pattern };
-}
-
-/** Sorts the values at the rows, less those that are missing. */
-export function sortedAt(values: Float32Array, rows: Rows): Float32Array {
-  const present = new Float32Array(rows.length);
-  let count = 0;
-  for (let at = 0; at < rows.length; at++)
-    if (!Number.isNaN(values[rows[at]])) present[count++] = values[rows[at]];
-  return present.subarray(0, count).sort();
 }
 
 /**

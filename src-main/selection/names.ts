@@ -17,14 +17,6 @@ export const spellingOf = (name: string): string =>
     .map((piece, at) => (at % 2 ? piece : compact(piece)))
     .join('');
 
-/** Makes a name that needs no quotes in an expression. */
-export const plainName = (name: string): string =>
-  name
-    .replaceAll(/\[(\d+)\]/g, '$1')
-    .replaceAll(/[^\p{L}\p{N}]+/gu, '_')
-    .replace(/^(?=\p{N})/u, '_')
-    .replace(/_$/, '');
-
 /** The vector and the component of a column such as `p4.fP.fX` or `jets.fCoordinates.fPt`, which ROOT's vector classes give. */
 export function vectorMember(name: string): { vector: string; component: string } | null {
   const match = /^(.+?)(?:\.fP|\.fCoordinates)?\.f([XYZETM]|Pt|Eta|Phi)$/.exec(name);

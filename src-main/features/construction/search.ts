@@ -1,5 +1,6 @@
 // A greedy search. Each round screens every candidate against the present model, cross-validates the best few, and keeps one.
 import { greatest, sort } from 'd3-array';
+import { plainName } from '../../contract/expressions.ts';
 import { isUsed, particleNotes } from '../../contract/particles.ts';
 import {
   type Construction,
@@ -12,14 +13,13 @@ import {
 import { weightedRows } from '../../frames/classes.ts';
 import { type Frame, type FrameColumn, memoryColumn, type TrainingSet } from '../../frames/frame.ts';
 import { extract, oneRowPerEvent, sampleRows } from '../../frames/sampling.ts';
-import { checkValues } from '../../inspection/particles/values.ts';
-import { axisFor } from '../../inspection/views/binning.ts';
+import { checkValues } from '../../frames/momenta.ts';
+import { axisFor } from '../../frames/axis.ts';
 import { balancedSet } from '../../learners/balance.ts';
 import { aucMetric } from '../../metrics/auc.ts';
 import { classHistogram } from '../../metrics/histograms.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import { normalCdf } from '../../numerics/tails.ts';
-import { plainName } from '../../selection/names.ts';
 import type { TrialContext } from '../../validation/cross-validate.ts';
 import { meanEstimate, meanImprovement } from '../wrapper.ts';
 import { firstModel, type Model, modelOf } from './model.ts';

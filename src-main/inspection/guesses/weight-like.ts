@@ -4,7 +4,8 @@ import { correlation } from '../../numerics/correlation.ts';
 import type { Rows } from '../../numerics/rows.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
-import { sampledRows, sortedAt } from '../profile.ts';
+import { sortedAt } from '../../frames/axis.ts';
+import { sampledRows } from '../profile.ts';
 import { selectionOf } from '../../selection/selection.ts';
 import { weightHint } from '../../selection/names.ts';
 

@@ -21,7 +21,7 @@ import { collectionOf, isNumber } from '../../store/schema.ts';
 import { nameScreen } from '../guesses/screening.ts';
 import { isShiftName } from '../guesses/variations.ts';
 import { isTag, isUsual, particlesAmong } from './names.ts';
-import { checkedColumn, checkValues } from './values.ts';
+import { checkedColumn, checkValues } from '../../frames/momenta.ts';
 
 /** The candidates grow as the square of this, and more. A list counts once for each of its leading elements. */
 const MAX_MOMENTA = 16;

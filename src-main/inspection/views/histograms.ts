@@ -5,7 +5,8 @@ import type { Events } from '../../selection/events.ts';
 import type { Span } from '../../selection/identity.ts';
 import { processesOf, processTallies } from '../../selection/processes.ts';
 import { selectionOf } from '../../selection/selection.ts';
-import { axisFor, fill } from './binning.ts';
+import { axisFor } from '../../frames/axis.ts';
+import { fill } from './binning.ts';
 import { seriesOf } from './overview.ts';
 
 /** As in `TTree::Draw`, a list is drawn with all its elements, lists pair up by element, and a cut on them picks elements. */

@@ -5,7 +5,7 @@ import { thinRows } from '../../frames/sampling.ts';
 import type { Events } from '../../selection/events.ts';
 import { byGroup, placeOf } from '../../selection/labels.ts';
 import { selectionOf } from '../../selection/selection.ts';
-import { axisFor } from './binning.ts';
+import { axisFor } from '../../frames/axis.ts';
 import { eventsForDrawing } from './histograms.ts';
 
 const BINS_FOR_RANGE = 40;

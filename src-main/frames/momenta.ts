@@ -1,9 +1,9 @@
 // A name may promise a momentum that the values do not keep: public tables are often rescaled.
 import { extent, median, range } from 'd3-array';
 import { format } from 'd3-format';
-import { type Component, type FoundParticle, isPolar, isUsed, readOf } from '../../contract/particles.ts';
-import { thinRows } from '../../frames/sampling.ts';
-import { allRows } from '../../numerics/rows.ts';
+import { type Component, type FoundParticle, isPolar, isUsed, readOf } from '../contract/particles.ts';
+import { thinRows } from './sampling.ts';
+import { allRows } from '../numerics/rows.ts';
 
 const ROWS_CHECKED = 5000;
 const TURN = 2 * Math.PI;
