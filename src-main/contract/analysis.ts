@@ -168,6 +168,16 @@ export const evaluationSchema = z.object({
 });
 export type Evaluation = z.infer<typeof evaluationSchema>;
 
+const targetSchema = z.discriminatedUnion('kind', [
+  /**
+   * A class for each value of the label, and for each group of the other samples. Each is still signal or background, and
+   * `weights` says how much it counts on that side of the discriminant, in place of its share of the side's yield.
+   */
+  z.object({ kind: z.literal('classes'), weights: z.record(z.string(), z.number().min(0)).default({}) }),
+  /** A regression of this column or formula, on every sample but the unlabelled ones. */
+  z.object({ kind: z.literal('values'), column: z.string() }),
+]);
+
 /** Everything that the user has decided. A click or a flag edits it, and nothing else decides a result. */
 export const analysisSchema = z.object({
   samples: z.array(sampleSchema).default([]),
@@ -190,6 +200,8 @@ export const analysisSchema = z.object({
   copiesBy: names.nullable().default([]),
   /** The column or formula that gives the class in `labelled` samples, and its values for each class. */
   label: z.object({ column: z.string(), signal: names, background: names }).nullable().default(null),
+  /** What is learned, if not signal against background. */
+  target: targetSchema.nullable().default(null),
   weight: z.string().nullable().default(null),
   /** The column whose values name the processes, in place of the samples' groups. */
   groupBy: z.string().nullable().default(null),

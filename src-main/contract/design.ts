@@ -91,7 +91,8 @@ export interface SignalWeighting {
 }
 
 /** Alternative signals are each judged alone, so their cross-sections must not decide what is learned. */
-export function signalWeighting({ samples, evaluation }: Analysis): { signals?: 'equal' } {
+export function signalWeighting({ samples, evaluation, target }: Analysis): { signals?: 'equal' } {
+  if (target) return {};
   const signals = samples.filter(({ role }) => role === 'signal' || role === 'labelled');
   // A signal's test sample is no alternative to it.
   const trained = signals.filter(({ use }) => use !== 'test');

@@ -1,5 +1,6 @@
 import type { SampleName } from './groups.ts';
 import type { ByClass, ClassHistogram, Sums } from './histogram.ts';
+import type { TargetKind } from './settings.ts';
 
 export interface Estimate {
   value: number;
@@ -12,6 +13,8 @@ export interface MetricDescription {
   title: string;
   /** This is 1 if higher is better, and -1 if lower is. Multiply by it before comparing values. */
   direction: 1 | -1;
+  /** It judges these. By default, the one score of two classes or of a discriminant. */
+  targets?: TargetKind[];
 }
 
 /** One class of one sample, or of one process in it. */
@@ -35,7 +38,62 @@ export interface RocBand {
   high: number[];
 }
 
-/** How one model does on one set of events. */
+/** A ROC curve of one class against another, or against the rest. */
+export interface ClassRoc {
+  label: number;
+  /** Null is the rest, each of which counts equally. */
+  against: number | null;
+  auc: Estimate;
+  /** At the `rates` of the other side. */
+  efficiencies: number[];
+}
+
+/** How a model tells its classes apart. Lists go by class, and tables by true class first. */
+export interface ClassPerformance {
+  names: string[];
+  /** Weighted, with each class counting equally. */
+  logLoss: Estimate;
+  /** Each event goes to its likeliest class. */
+  confusion: Sums[];
+  /** Each class's score, in equal bins from 0 to 1. */
+  scores: Sums[][];
+  rates: number[];
+  rocs: ClassRoc[];
+}
+
+/** Equal bins from `low` to `high`. The edge bins hold the overflow. */
+export interface Histogram extends Sums {
+  low: number;
+  high: number;
+}
+
+/** The share of the weight whose truth lies between two predicted quantiles. */
+export interface Coverage extends Estimate {
+  low: number;
+  high: number;
+}
+
+/** How a regression does on one set of events. All is weighted, and a residual is the prediction less the truth. */
+export interface RegressionPerformance {
+  rows: number;
+  rmse: Estimate;
+  mae: Estimate;
+  /** The mean residual, and the share of the events that are predicted too high. */
+  bias: Estimate;
+  above: Estimate;
+  /** The truth's standard deviation, which is the RMSE of the best constant. */
+  spread: number;
+  /** From the widest interval to the narrowest. */
+  coverage: Coverage[];
+  /** For each predicted quantile, the share of the events whose truth is below it. */
+  below: Estimate[];
+  /** A model's training and test events share the ranges. */
+  residuals: Histogram;
+  /** The weight by prediction and, running fastest, by truth. Both axes have this range. */
+  density: { low: number; high: number; bins: number; weights: number[] };
+}
+
+/** How one model does on one set of events. With several classes, all but `classes` is of the discriminant. */
 export interface Performance {
   auc: number;
   aucError: number;
@@ -55,6 +113,7 @@ export interface Performance {
   scores: ClassHistogram;
   /** The raw decision score. A model's training and test events share the range. */
   margins: ClassHistogram;
+  classes?: ClassPerformance;
 }
 
 export interface TwoSampleTest {

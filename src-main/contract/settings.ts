@@ -1,12 +1,16 @@
 import { z } from 'zod';
 import { InputError } from './errors.ts';
 
+export type TargetKind = 'binary' | 'multiclass' | 'regression';
+
 interface Described {
   label: string;
   /** One line. */
   help: string;
   /** A heading, for settings that many learners share. */
   group?: string;
+  /** It has a meaning only for this kind of target. */
+  target?: 'binary' | 'regression';
 }
 
 export interface NumberSetting extends Described {
@@ -18,8 +22,8 @@ export interface NumberSetting extends Described {
   search?: { low: number; high: number; scale: 'linear' | 'log' };
 }
 
-export interface IntegerListSetting extends Described {
-  type: 'integers';
+export interface ListSetting extends Described {
+  type: 'integers' | 'numbers';
   default: number[];
   min: number;
   max: number;
@@ -37,7 +41,7 @@ export interface SwitchSetting extends Described {
 }
 
 /** The one declaration behind a setting's form field, its `--set` check, its search range and its reference entry. */
-export type Setting = NumberSetting | IntegerListSetting | ChoiceSetting | SwitchSetting;
+export type Setting = NumberSetting | ListSetting | ChoiceSetting | SwitchSetting;
 export type SettingDeclarations = Record<string, Setting>;
 
 export const settingValuesSchema = z.record(
@@ -51,7 +55,7 @@ type ValueOf<S extends Setting> = S extends ChoiceSetting
   ? S['choices'][number]
   : S extends SwitchSetting
     ? boolean
-    : S extends IntegerListSetting
+    : S extends ListSetting
       ? number[]
       : number;
 
@@ -66,6 +70,8 @@ export function allowedValues(setting: Setting): string {
       return `a whole number from ${setting.min} to ${setting.max}`;
     case 'integers':
       return `whole numbers from ${setting.min} to ${setting.max}, separated by commas`;
+    case 'numbers':
+      return `numbers from ${setting.min} to ${setting.max}, separated by commas`;
     case 'choice':
       return `one of ${setting.choices.join(', ')}`;
     case 'switch':
@@ -73,9 +79,11 @@ export function allowedValues(setting: Setting): string {
   }
 }
 
-function numberIn(text: string, { type, min, max }: NumberSetting | IntegerListSetting): number | undefined {
+function numberIn(text: string, { type, min, max }: NumberSetting | ListSetting): number | undefined {
   const value = text.trim() === '' ? NaN : Number(text);
-  return value >= min && value <= max && (type === 'number' || Number.isInteger(value)) ? value : undefined;
+  return value >= min && value <= max && (type.startsWith('number') || Number.isInteger(value))
+    ? value
+    : undefined;
 }
 
 function readValue(setting: Setting, text: string): SettingValue | undefined {
@@ -83,6 +91,7 @@ function readValue(setting: Setting, text: string): SettingValue | undefined {
     case 'number':
     case 'integer':
       return numberIn(text, setting);
+    case 'numbers':
     case 'integers': {
       const values = text.split(',').map((part) => numberIn(part, setting));
       return values.every((value) => value !== undefined) ? values : undefined;
@@ -127,6 +136,8 @@ export interface Method {
   /** One line on when to use it. */
   summary: string;
   settings: SettingDeclarations;
+  /** A learner can learn these. By default it learns two classes only. */
+  targets?: TargetKind[];
 }
 
 /** Finds a learner, a selector or a metric. `noun` is what users call one. */
@@ -138,6 +149,6 @@ export function findNamed<T extends { name: string }>(noun: string, offered: T[]
 }
 
 /** Without its code, so that it can be sent as JSON. */
-export function describeMethod({ name, title, summary, settings }: Method): Method {
-  return { name, title, summary, settings };
+export function describeMethod({ name, title, summary, settings, targets }: Method): Method {
+  return { name, title, summary, settings, targets };
 }

@@ -9,3 +9,20 @@ export function listed(names: readonly string[], most = 6): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** The decimals with which to print a figure: four, or what gives four digits to one that has a unit. */
+export const decimalsOf = (value: number): number =>
+  value === 0 || (Math.abs(value) >= 0.01 && Math.abs(value) < 10)
+    ? 4
+    : Math.min(Math.max(3 - Math.floor(Math.log10(Math.abs(value))), 0), 100);
+
+/** A figure with its error, to the decimals that one of this `size` needs. */
+export const estimateText = (
+  { value, error }: { value: number; error: number },
+  size = Math.max(Math.abs(value), error),
+): string => {
+  const decimals = decimalsOf(size);
+  return `${value.toFixed(decimals)} ± ${error.toFixed(decimals)}`;
+};
+
+export const figureText = (value: number): string => value.toFixed(decimalsOf(value));

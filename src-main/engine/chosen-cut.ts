@@ -69,7 +69,7 @@ export async function chosenCut(
   id: string,
   amend = (evaluation: Evaluation): Evaluation => evaluation,
 ): Promise<ChosenCut> {
-  const result = await engine.runs.model(id);
+  const result = await engine.runs.classifier(id);
   const evaluation = amend(engine.session.analysis.evaluation);
   const { workingPoint, systematic } = evaluation;
   const { cuts } = result.train;

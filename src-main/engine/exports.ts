@@ -48,7 +48,7 @@ export function exportApi(engine: Workbench): ExportApi {
     },
 
     writeResults: async ({ models, out, bins = RESULTS_BINS }) => {
-      const results = await Promise.all(models.map((id) => engine.runs.model(id)));
+      const results = await Promise.all(models.map((id) => engine.runs.classifier(id)));
       if (results.some(({ retrained }) => retrained))
         throw new InputError(
           'A model retrained on all events has no test events. Choose the model that it came from.',

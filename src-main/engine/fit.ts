@@ -57,7 +57,7 @@ async function automaticBins(
   evaluation: Evaluation,
   countsAll: boolean,
 ): Promise<{ ends: number[]; how: string }> {
-  const result = await engine.runs.model(id);
+  const result = await engine.runs.classifier(id);
   const [table, source] = await tableToChooseOn(engine, id, result);
   const rowsOf = (part: Performance | null): number => (part ? totalOf(part.cuts.background.rows) : 0);
   const rows = totalOf(table.background.rows);
@@ -100,7 +100,7 @@ async function rankedImpacts(channel: Channel): Promise<Impact[]> {
 
 export async function binnedFit(engine: Workbench, { id, ranked }: Order<'binnedFit'>): Promise<BinnedFit> {
   const { runs, session } = engine;
-  const caveats = caveatsOf(engine, id, await runs.model(id));
+  const caveats = caveatsOf(engine, id, await runs.classifier(id));
   await session.settled();
   const analysis = runs.analysisFor(runs.record(id));
   const { evaluation } = analysis;
@@ -152,7 +152,7 @@ export async function binnedFit(engine: Workbench, { id, ranked }: Order<'binned
 
 /** Models are ranked on these, as choosing one by the events of its fit would flatter that fit. */
 export async function outOfFoldSignificance(engine: Workbench, id: string): Promise<Estimate | null> {
-  const [table, source] = await tableToChooseOn(engine, id, await engine.runs.model(id));
+  const [table, source] = await tableToChooseOn(engine, id, await engine.runs.classifier(id));
   if (source !== OUT_OF_FOLD) return null;
   const { evaluation } = engine.session.analysis;
   return tableSignificance(

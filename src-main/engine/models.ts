@@ -8,7 +8,7 @@ import { SIGNIFICANCE } from '../contract/fit.ts';
 import { type ChosenCut, loosestCut, type ModelApi } from '../contract/models.ts';
 import type { Estimate } from '../contract/performance.ts';
 import type { Run } from '../contract/runs/index.ts';
-import { learnerChoice, type TrainResult } from '../contract/runs/train.ts';
+import { learnerChoice, isRegression, type ModelResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
 import { fingerprintOf } from '../io/files/find.ts';
@@ -29,8 +29,10 @@ import { removeFolder } from './workspace.ts';
 /** A model's file. That of a run comes with the cut that the analysis chooses in place of the file's. */
 export async function fileOfModel(engine: Workbench, model: ApplyOptions['model']): Promise<ModelFile> {
   if ('path' in model) return model;
+  const path = modelPath(engine.runs.record(model.run).folder);
+  if (isRegression(await engine.runs.model(model.run))) return { path };
   const { score, signal } = await chosenCut(engine, model.run);
-  return { path: modelPath(engine.runs.record(model.run).folder), cut: score, cutFor: signal };
+  return { path, cut: score, cutFor: signal };
 }
 
 /** What diagnostics are told of a run's model. Those that are made at a cut need `cut`. */
@@ -69,7 +71,7 @@ export function currentTrainings({ runs }: Workbench): Run[] {
 
 export interface Leaderboard {
   /** The best comes first. */
-  ranked: (TrainResult & { id: string; significance?: Estimate | null })[];
+  ranked: (ModelResult & { id: string; significance?: Estimate | null })[];
   failures: { learner: string; message: string }[];
 }
 
@@ -120,7 +122,8 @@ export function modelApi(engine: Workbench): Omit<ModelApi, 'auto' | 'stopAuto'>
   return {
     learners: async () => learners.map(describeMethod),
 
-    metrics: async () => metrics.map(({ name, title, direction }) => ({ name, title, direction })),
+    metrics: async () =>
+      metrics.map(({ name, title, direction, targets }) => ({ name, title, direction, targets })),
 
     trainingEstimates: async (size) => trainingEstimates(size, session.analysis.settings),
 

@@ -54,6 +54,10 @@ export class RunPlanner {
     const basis = basisId === undefined ? [] : [requireModel(this.record(basisId))];
     const given = basis.length > 0 ? this.analysisFor(basis[0]) : this.today;
     const adjusted = kind.adjust?.(given, options) ?? given;
+    if (adjusted.target?.kind === 'values' && !kind.targets?.includes('regression'))
+      throw new InputError(
+        `${kind.title} needs signal and background, so it does not apply to a regression.`,
+      );
     const used = (kind.uses?.(options) ?? []).map(this.record);
     if (kind.makesModel !== 'read') used.forEach(requireModel);
     if (used.some((run) => run.request.parts.length > 0 && run.sources !== this.#sourcesOf(run.analysis))) {
@@ -98,6 +102,7 @@ export class RunPlanner {
       settings: then.settings,
       category: then.category,
       parameter: then.parameter,
+      target: then.target,
       evaluation: this.today.evaluation,
       captions: this.today.captions,
       figures: this.today.figures,

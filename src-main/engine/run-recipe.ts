@@ -90,10 +90,11 @@ export async function recipeOfRun(data: DataService, run: RunRecord, work: Work)
 
 /** The columns that the analysis's cuts, split, label and weights read inside or beside `present` and `masked`. */
 function maskedColumns({ analysis }: Events): Set<string> {
-  const { formulas, label, split, weight, samples } = analysis;
+  const { formulas, label, target, split, weight, samples } = analysis;
   const deciding = [
     ...enabledCuts(analysis),
     ...(label ? [quoteName(label.column)] : []),
+    ...(target?.kind === 'values' ? [quoteName(target.column)] : []),
     ...(split.kind === 'expression' ? [split.test] : []),
     ...[weight, ...samples.flatMap((sample) => [sample.weight, sample.cut ?? null])].filter(
       (text) => text !== null,

@@ -4,7 +4,7 @@ import { sum } from 'd3-array';
 import type { Analysis } from '../contract/analysis.ts';
 import { fileError, InputError, parseInput, toFailure } from '../contract/errors.ts';
 import { familyOf, type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
-import type { TrainResult } from '../contract/runs/train.ts';
+import { type ModelResult, requireClassifier, type TrainResult } from '../contract/runs/train.ts';
 import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
@@ -41,8 +41,13 @@ export class Runs {
   }
 
   /** The result of a run that makes a model. */
-  async model(id: string): Promise<TrainResult> {
+  async model(id: string): Promise<ModelResult> {
     return requireModel(this.record(id)).result;
+  }
+
+  /** The same, for what needs a score and so refuses a regression. */
+  async classifier(id: string): Promise<TrainResult> {
+    return requireClassifier(await this.model(id));
   }
 
   /** For another session. No run may be under way. */
@@ -159,7 +164,7 @@ export class Runs {
     const { kind, analysis, request, folder } = record;
     const points: unknown[] = record.points;
     const used = await Promise.all(
-      record.used.map(async (run) => ({ folder: run.folder, result: (await run.result) as TrainResult })),
+      record.used.map(async (run) => ({ folder: run.folder, result: (await run.result) as ModelResult })),
     );
     const { data } = this.services;
     const written = request.parts.map(async (part) => [part, await data.frame(analysis, part, request, job)]);
@@ -176,6 +181,7 @@ export class Runs {
       input: request.input,
       weights: request.weights ?? {},
       frames,
+      keepsClasses: kinds[kind].targets?.includes('multiclass'),
       varied: request.variations ? await data.variedFrames(analysis, request, job) : [],
       seed: analysis.seed,
       recipe: await recipeOfRun(data, record, job),

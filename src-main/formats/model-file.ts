@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { type Model, MODEL_FORMAT, type ModelCut, modelSchema } from '../contract/model/file.ts';
 import { type JsonFormat, readVersioned } from './versioned-json.ts';
 
@@ -17,6 +17,7 @@ export type ModelFile = { path: string } & Partial<ModelCut>;
 
 /** Adds the chosen cut to a run's model as its last keys, since parsing a large forest would take seconds. */
 export async function copyModel({ path, ...cut }: ModelFile, target: string): Promise<void> {
+  if (cut.cut === undefined) return copyFile(path, target);
   const unclosed = (await readFile(path)).subarray(0, -1);
   await writeFile(target, [unclosed, `,${JSON.stringify(cut).slice(1)}`], { flush: true });
 }

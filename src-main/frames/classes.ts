@@ -1,5 +1,6 @@
 // How many events, and how much weight, each class has among some rows.
 import { sum } from 'd3-array';
+import { Status } from '../kernels/events.ts';
 import { scaledWeights, type Strata, type StratumSums, stratumSums } from '../kernels/strata.ts';
 import { filterRows, type Rows } from '../numerics/rows.ts';
 import { effectiveCount } from '../statistics/scores.ts';
@@ -42,4 +43,20 @@ export function rescaled(
   const size = sum(sums, ({ absolute, label }) => absolute / divisors[label]);
   const events = { target: frame.target, labels: frame.labels, weights, rows };
   return { frame, rows, weights: scaledWeights(events, divisors, rows.length / size) };
+}
+
+/** Gives 1 for each of these labels whose class is signal. */
+export function sidesOf({ target }: Pick<Frame, 'target'>, labels: Uint8Array): Uint8Array {
+  const isSignal = target.kind === 'classes' && target.sides?.isSignal;
+  return isSignal ? labels.map((label) => Number(isSignal[label])) : labels;
+}
+
+/** A view in which several classes are just signal and background, for all that counts yields. */
+export function twoSided(frame: Frame): Frame {
+  if (frame.target.kind !== 'classes' || !frame.target.sides) return frame;
+  const statuses = frame.statuses();
+  const labels = sidesOf(frame, frame.labels).map((side, row) =>
+    statuses[row] === Status.labelled ? side : 0,
+  );
+  return { ...frame, target: { kind: 'classes', count: 2 }, labels };
 }

@@ -5,13 +5,15 @@ import type { Variation } from '../contract/analysis.ts';
 import type { Part } from '../contract/runs/kind.ts';
 import type { Status } from '../kernels/events.ts';
 import { type Extent, readFeature } from '../kernels/stored.ts';
-import type { Frame, FrameColumn, RowIdentity } from './frame.ts';
+import type { ClassTarget, Frame, FrameColumn, RowIdentity } from './frame.ts';
 
 /** The files in a frame's folder are raw arrays in the machine's byte order, one element a row. */
 export const rowFiles = {
   /** This tells which of the analysis's rows each is. */
   rows: 'rows.u32',
   labels: 'labels.u8',
+  /** This is written only for a regression. */
+  values: 'values.f32',
   /** This is written only where the rows' statuses may differ. */
   statuses: 'statuses.u8',
   weights: 'weights.f64',
@@ -31,7 +33,7 @@ export interface FrameFiles {
   /** The extents run over all of the analysis's rows. The key changes with the values. */
   columns: { name: string; key: string; extents: Extent[] }[];
   auxiliary: FrameFiles['columns'];
-  classCount: number;
+  target: ClassTarget | { kind: 'values'; expression: string };
   /** This is the status of every row, or null if they may differ. */
   status: Status | null;
   perObject: boolean;
@@ -59,7 +61,7 @@ export function readArray<T>(path: string, type: ArrayType<T>): T {
 }
 
 export function loadFrame(files: FrameFiles): Frame {
-  const { folder, rowCount, spans, columns, auxiliary, classCount, status, perObject, hasEventIds } = files;
+  const { folder, rowCount, spans, columns, auxiliary, target, status, perObject, hasEventIds } = files;
   const read = <T>(file: string, type: ArrayType<T>): T => readArray(join(folder, file), type);
   const rows = read(rowFiles.rows, Uint32Array);
   const runs = spans.map((span) => ({
@@ -97,7 +99,7 @@ export function loadFrame(files: FrameFiles): Frame {
     rowCount,
     columns: columns.map(column),
     auxiliary: auxiliary.map(column),
-    target: { kind: 'classes', count: classCount },
+    target: target.kind === 'values' ? { ...target, values: read(rowFiles.values, Float32Array) } : target,
     labels: read(rowFiles.labels, Uint8Array),
     weights: read(rowFiles.weights, Float64Array),
     samples,

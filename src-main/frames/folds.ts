@@ -85,8 +85,11 @@ export function kFolds(count: number, seed: number, within?: FoldSpec): FoldSpec
   return range(count).map((index) => ({ kind: 'kfold', count, index, seed, ...(within && { within }) }));
 }
 
-/** This is the one rule for folds: each side needs a positive total weight of both classes. */
-export function isUsable(events: Pick<Frame, 'labels' | 'weights'>, fold: Fold): boolean {
+/** This is the one rule for folds: each side needs a positive total weight of every class. */
+export function isUsable(
+  events: Pick<Frame, 'labels' | 'weights'> & Partial<Pick<Frame, 'target'>>,
+  fold: Fold,
+): boolean {
   const { train, heldOut, weights = events.weights } = fold;
   return hasBothClasses(events, heldOut) && hasBothClasses({ ...events, weights }, train);
 }
@@ -130,9 +133,16 @@ export function foldFinder(frame: Frame, rows: Rows): FoldFinder {
   function foldOf(spec: FoldSpec): Fold {
     const fold = usableFold(spec);
     if (fold) return fold;
+    const { target } = frame;
+    const lacking =
+      target.kind === 'values'
+        ? 'no events'
+        : target.count > 2
+          ? 'a class with no events'
+          : 'no signal or no background';
     throw new InputError(
       spec.kind === 'kfold'
-        ? `With ${spec.count} folds, one of them has no signal or no background of positive total weight. Use fewer folds or more events.`
+        ? `With ${spec.count} folds, one of them has ${lacking} of positive total weight. Use fewer folds or more events.`
         : 'There are too few events of one class to resample them.',
     );
   }

@@ -1,4 +1,5 @@
 import { max, range } from 'd3-array';
+import type { Discriminant, TargetKind } from '../contract/target.ts';
 import { mixHash } from '../numerics/random.ts';
 import type { Rows } from '../numerics/rows.ts';
 
@@ -22,7 +23,16 @@ export interface RowIdentity {
 }
 
 /** A target is what is to be learned: which of some classes each row has, or a value for each row. */
-export type Target = { kind: 'classes'; count: number } | { kind: 'values'; values: Float32Array };
+export type Target = ClassTarget | { kind: 'values'; values: Float32Array; expression?: string };
+
+export interface ClassTarget {
+  kind: 'classes';
+  count: number;
+  /** The classes of a multiclass analysis have names. */
+  names?: string[];
+  /** Three or more each have a side, and a discriminant that sets the sides against each other. */
+  sides?: { isSignal: boolean[]; discriminant: Discriminant };
+}
 
 /**
  * The events that an algorithm takes. Training and test events are separate frames, so that whatever is
@@ -104,4 +114,8 @@ export function memoryFrame(
     eventIds: () => null,
     processes: () => ({ names: range((max(samples) ?? 0) + 1).map(String), indices: samples }),
   };
+}
+
+export function targetKind({ target }: Pick<Frame, 'target'>): TargetKind {
+  return target.kind === 'values' ? 'regression' : target.count > 2 ? 'multiclass' : 'binary';
 }

@@ -3,6 +3,7 @@ import type { SignalWeighting } from '../contract/design.ts';
 import type { Report } from '../contract/progress.ts';
 import type { RunFamily, RunName } from '../contract/runs/index.ts';
 import type { Part } from '../contract/runs/kind.ts';
+import { twoSided } from '../frames/classes.ts';
 import { type FrameFiles, loadFrame, type VariedFiles } from '../frames/files.ts';
 import type { Frame } from '../frames/frame.ts';
 import { withSignalWeights } from '../learners/balance.ts';
@@ -25,16 +26,18 @@ export interface RunJob extends Surroundings {
   input: unknown;
   weights: SignalWeighting;
   frames: Partial<Record<Part, FrameFiles>>;
+  keepsClasses?: boolean;
   varied: VariedFiles[];
 }
 
 export async function executeRun(
-  { family, kind, input, weights, frames: files, varied, ...rest }: RunJob,
+  { family, kind, input, weights, frames: files, keepsClasses, varied, ...rest }: RunJob,
   report: Report,
 ): Promise<unknown> {
   const code: Record<string, (input: never, context: RunContext) => unknown> = (await families[family]())
     .code;
-  const frames = Object.fromEntries(Object.entries(files).map(([part, frame]) => [part, loadFrame(frame)]));
+  const load = (own: FrameFiles): Frame => (keepsClasses ? loadFrame(own) : twoSided(loadFrame(own)));
+  const frames = Object.fromEntries(Object.entries(files).map(([part, frame]) => [part, load(frame)]));
   const training = withHypotheses(withSignalWeights(frames.train, weights), weights.parameter);
   const result = await code[kind](input as never, {
     ...rest,
@@ -42,7 +45,7 @@ export async function executeRun(
     training,
     varied: varied.map(({ frames: own, ...variation }) => ({
       ...variation,
-      frame: (part) => loadFrame(own[part] as FrameFiles),
+      frame: (part) => load(own[part] as FrameFiles),
     })),
     report,
   });

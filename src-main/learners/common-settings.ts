@@ -52,6 +52,7 @@ export const commonSettings = {
   signals: {
     type: 'choice',
     group: IMBALANCE,
+    target: 'binary',
     label: 'Signal samples',
     help: 'Whether signal samples train with their physical weights, or each with the same total. "auto" is equal unless they are summed.',
     default: 'auto',
@@ -60,6 +61,7 @@ export const commonSettings = {
   filter: {
     type: 'choice',
     group: IMBALANCE,
+    target: 'binary',
     label: 'Label filter',
     help: 'Drops the training events that most, or all, of three other learners take for the other class.',
     default: 'none',

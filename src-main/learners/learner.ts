@@ -3,9 +3,8 @@ import type { Classifier } from '../contract/model/classifier.ts';
 import type { FitDetails } from '../contract/model/details.ts';
 import type { CurvePoint, Report } from '../contract/progress.ts';
 import type { Method, SettingDeclarations, Settings } from '../contract/settings.ts';
-import type { Frame, TrainingSet } from '../frames/frame.ts';
+import { type Frame, targetKind, type TrainingSet } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
-import { type TargetKind, targetKind } from './objectives/objective.ts';
 
 export type { TrainingSet };
 
@@ -30,8 +29,6 @@ export interface Fitted extends FitDetails {
 
 export interface Learner<D extends SettingDeclarations = SettingDeclarations> extends Method {
   settings: D;
-  /** It can learn these targets. By default it learns two classes only. */
-  targets?: TargetKind[];
   /** A learner that needs finite inputs of about unit size sets this to its default scaling. */
   scaling?: 'standardise' | 'gaussianise';
   /** It is given only the events of positive weight, and its result says so. */

@@ -1,4 +1,4 @@
-import { pairs, sum } from 'd3-array';
+import { deviation, pairs, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import { type Activation, ACTIVATIONS, type Network } from '../contract/model/predictors.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
@@ -10,8 +10,9 @@ import type { Fold } from '../frames/folds.ts';
 import { pack } from '../models/predictors.ts';
 import { deriveSeed, randomStream } from '../numerics/random.ts';
 import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';
-import { objectiveFor } from './objectives/index.ts';
+import { chosenObjective, lossSettings } from './objectives/index.ts';
 import { derivatives, type Objective, WRONG_SIDE_LIMIT } from './objectives/objective.ts';
+import { quantileShifts } from './objectives/robust.ts';
 import { eventsOf, usableFolds } from './training-set.ts';
 
 const settings = {
@@ -89,6 +90,7 @@ const settings = {
     min: 0,
     max: 10_000,
   },
+  ...lossSettings,
 } as const satisfies SettingDeclarations;
 
 type MlpSettings = Settings<typeof settings>;
@@ -152,10 +154,15 @@ function stoppingFold(training: TrainingSet, seed: number): Fold | undefined {
   return usableFolds(training, VALIDATION_FOLDS, deriveSeed(seed, 'stopping')).at(0);
 }
 
+/** A network learns values of about unit size best, so its outputs are counted in a regression's spread. */
+function unitOf({ frame: { target }, rows }: TrainingSet): number {
+  return (target.kind === 'values' && deviation(rows, (row) => target.values[row])) || 1;
+}
+
 function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): Fitted {
   const { activation, rate, dropout, epochs, patience } = chosen;
   const [{ frame, weights }, { seed, report }] = [training, context];
-  const objective = objectiveFor(frame, context.objective);
+  const objective = chosenObjective(frame, chosen, context.objective);
   const truths = { ...frame, weights };
   const fold = patience > 0 ? stoppingFold(training, seed) : undefined;
   const validation = fold && meanLossOf(objective, { ...training, rows: fold.heldOut }, activation);
@@ -182,13 +189,12 @@ function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): F
   const start = objective.target === 'binary' ? [0] : objective.start(truths, rows);
   const first = firstLayers([frame.columns.length, ...chosen.layers, start.length], seed);
   const trainer = new NetworkTrainer(first, activation);
-  const plainLoss: BatchLoss = (own, outputs) =>
-    derivatives(
-      objective,
-      truths,
-      own,
-      outputs.map((values, k) => values.map((value) => value + start[k])),
-    );
+  const unit = unitOf(training);
+  const plainLoss: BatchLoss = (own, outputs) => {
+    const predicted = outputs.map((values, k) => values.map((value) => unit * value + start[k]));
+    const found = derivatives(objective, truths, own, predicted);
+    return { ...found, gradients: found.gradients.map((values) => values.map((value) => value / unit)) };
+  };
   const lossOf = objective.fused === 'logistic' ? undefined : plainLoss;
   const maxLoss = objective.target === 'regression' ? Infinity : DIVERGED_LOSS;
   let best = { round: 0, loss: Infinity, layers: trainer.averagedLayers() };
@@ -197,7 +203,9 @@ function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): F
     const order = gather(rows, shuffledPositions(rows, own));
     const trainLoss = trainer.train(data, order, { ...step, seed: own }, lossOf) / total;
     const layers = trainer.averagedLayers();
-    start.forEach((value, k) => (layers[layers.length - 1].biases[k] += value));
+    const last = layers[layers.length - 1];
+    last.weights = last.weights.map((weight) => unit * weight);
+    last.biases = last.biases.map((bias, k) => unit * bias + start[k]);
     const loss = validation?.(layers) ?? trainLoss;
     if (!(trainLoss < maxLoss && Number.isFinite(loss))) {
       throw new InputError(`The network diverged in epoch ${round}. Lower its learning rate from ${rate}.`);
@@ -209,6 +217,10 @@ function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): F
     });
     if (round < Math.min(epochs, best.round + patience) && context.isLate?.()) break;
   }
+  const shifts = fold
+    ? quantileShifts(objective, { predictor: networkOf(best.layers, activation) }, training, fold.heldOut)
+    : [];
+  shifts.forEach((shift, k) => (best.layers[best.layers.length - 1].biases[k] += shift));
   const classifier = { predictor: networkOf(best.layers, activation) };
   if (validation) return { classifier, bestRound: best.round };
   return {

@@ -3,10 +3,11 @@ import { ascending, greatest } from 'd3-array';
 import { choiceOf, type Design, isCombination } from '../contract/design.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { type Report, stageOf } from '../contract/progress.ts';
+import { type Discriminant, quantilesOf } from '../contract/target.ts';
 import { type Fold, foldFinder, type FoldFinder, type FoldSpec } from '../frames/folds.ts';
 import { type Frame, selectColumns } from '../frames/frame.ts';
 import { sampleRows } from '../frames/sampling.ts';
-import { type Discriminant, project } from '../metrics/discriminant.ts';
+import { project } from '../metrics/discriminant.ts';
 import { findMetric } from '../metrics/index.ts';
 import { type Expectation, rankEvents, type Scored } from '../metrics/scored.ts';
 import { outputs } from '../models/score.ts';
@@ -103,7 +104,7 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
       const model = isStaged || trial === largest ? classifier : fitted(trial);
       const measured = scored.map(({ rows, stages }) => {
         const logits = stages?.[counts.indexOf(treesOf(trial))] ?? outputs(model, own, rows);
-        const events = project(logits, frame, rows, discriminant);
+        const events = project(logits, frame, rows, discriminant, quantilesOf(trial.design));
         if (metrics.length === 0) return { rows, events, values: [] };
         const ranked = rankEvents({ ...events, expectation });
         return { rows, events, values: metrics.map((name) => findMetric(name).value(ranked)) };

@@ -11,28 +11,41 @@ export interface Binning {
   bins: number;
 }
 
-/** Sums by class in equal bins of `valueAt(row)`. The edge bins take the overflow, and NaN is left out. */
-export function classHistogram(
-  { labels, weights }: Pick<Scored, 'labels' | 'weights'>,
-  { low, high, bins }: Binning,
-  valueAt: (row: number) => number,
-): ClassHistogram {
-  const [rows, weight, weightSquared] = [0, 1, 2].map(() => new Float64Array(2 * bins));
-  const binsPerUnit = bins / (high - low);
+type Labelled = Pick<Scored, 'labels' | 'weights'>;
+
+/** Sums for each class, by the cell that `cellAt` gives a row. A row whose cell is NaN is left out. */
+export function cellSums(
+  { labels, weights }: Labelled,
+  classes: number,
+  cells: number,
+  cellAt: (row: number) => number,
+): Sums[] {
+  const [rows, weight, weightSquared] = [0, 1, 2].map(() => new Float64Array(classes * cells));
   for (let row = 0; row < labels.length; row++) {
-    const value = valueAt(row);
-    if (Number.isNaN(value)) continue;
-    const cell =
-      labels[row] * bins + Math.min(Math.max(Math.floor((value - low) * binsPerUnit), 0), bins - 1);
+    const cell = labels[row] * cells + cellAt(row);
+    if (Number.isNaN(cell)) continue;
     rows[cell]++;
     weight[cell] += weights[row];
     weightSquared[cell] += weights[row] * weights[row];
   }
-  const sumsOf = (label: number): Sums => {
-    const part = (cells: Float64Array): number[] => [...cells.subarray(label * bins, (label + 1) * bins)];
+  return range(classes).map((label) => {
+    const part = (all: Float64Array): number[] => [...all.subarray(label * cells, (label + 1) * cells)];
     return { rows: part(rows), weight: part(weight), weightSquared: part(weightSquared) };
-  };
-  return { low, high, signal: sumsOf(1), background: sumsOf(0) };
+  });
+}
+
+/** The edge bins take the overflow, and NaN stays NaN. */
+export const binOf = ({ low, high, bins }: Binning, value: number): number =>
+  Math.min(Math.max(Math.floor((value - low) * (bins / (high - low))), 0), bins - 1);
+
+/** Sums by class in equal bins of `valueAt(row)`. */
+export function classHistogram(
+  events: Labelled,
+  binning: Binning,
+  valueAt: (row: number) => number,
+): ClassHistogram {
+  const [background, signal] = cellSums(events, 2, binning.bins, (row) => binOf(binning, valueAt(row)));
+  return { low: binning.low, high: binning.high, signal, background };
 }
 
 /** The same for a rising function of the margin, read off the ranks. `marginAt` is its inverse. */

@@ -1,3 +1,4 @@
+import { twoSided } from '../frames/classes.ts';
 import { balancedAccuracyAt, cutIndex, reportAt } from '../statistics/cuts.ts';
 import type { CutTable, Overtraining, Performance } from '../contract/performance.ts';
 import type { Comparison } from '../contract/runs/studies.ts';
@@ -63,8 +64,8 @@ export function measure(events: Scored, { scales, marginRange, seed }: MeasureOp
 }
 
 /** The two score the same events. */
-export function compareAucs(first: Scored, second: Scored): Comparison {
-  const difference = aucMetric.difference(rankEvents(first), rankEvents(second));
+export function compareAucs(first: Scored, second: Scored, metric = aucMetric): Comparison {
+  const difference = metric.difference(rankEvents(first), rankEvents(second));
   return {
     difference,
     p: difference.value === 0 ? 1 : 2 * normalCdf(-Math.abs(difference.value / difference.error)),
@@ -81,7 +82,7 @@ export function measurePart(
   const {
     names,
     frames: [part, rest],
-  } = splitByProcess(samples, parts);
+  } = splitByProcess(samples, parts.map(twoSided));
   const events = scoredEvents(part, margins, rows);
   return measure(events, { ...options, scales: sampleScales(names, part, rest, rows && events) });
 }

@@ -1,6 +1,7 @@
 import { bisector } from 'd3-array';
 import type { Evaluation } from '../contract/analysis.ts';
 import type { SampleName } from '../contract/groups.ts';
+import { sidesOf } from '../frames/classes.ts';
 import type { Frame } from '../frames/frame.ts';
 import { gather } from '../kernels/gather.ts';
 import { type Roc, roc } from '../kernels/roc.ts';
@@ -20,6 +21,8 @@ export interface Expectation {
 /** Events with the margins that a model gave them, all in one order. */
 export interface Scored extends Pick<Frame, 'labels' | 'weights' | 'samples' | 'keys'> {
   margins: Float64Array;
+  /** All the model's outputs, and each event's class or value. A loss needs them. */
+  prediction?: { outputs: Float64Array[]; truths: Uint8Array | Float32Array; quantiles?: number[] };
   /** A metric of yields needs it. */
   expectation?: Expectation;
 }
@@ -28,7 +31,13 @@ export interface Scored extends Pick<Frame, 'labels' | 'weights' | 'samples' | '
 export function scoredEvents(frame: Frame, margins: Float64Array, rows?: Rows): Scored {
   const pick = <T extends NodeJS.TypedArray>(values: T): T => (rows ? gather(values, rows) : values);
   const { labels, weights, samples, keys } = frame;
-  return { margins, labels: pick(labels), weights: pick(weights), samples: pick(samples), keys: pick(keys) };
+  return {
+    margins,
+    labels: sidesOf(frame, pick(labels)),
+    weights: pick(weights),
+    samples: pick(samples),
+    keys: pick(keys),
+  };
 }
 
 /** Gives the unweighted share of the events that are on their own side of a score of 0.5. */

@@ -6,8 +6,10 @@ import {
   isRouted,
   type Routed,
 } from '../contract/model/classifier.ts';
+import type { ModelTarget } from '../contract/target.ts';
 import { type Frame, memoryColumn, memoryFrame, NO_EVENT_ID, selectColumns } from '../frames/frame.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
+import { discriminantMargins, logProbabilities, logSumExp, predictionOf } from './link.ts';
 import { predictorOutputs } from './predictors.ts';
 import { preprocess } from './steps.ts';
 import { stagedOutputs } from './trees.ts';
@@ -16,14 +18,12 @@ import { counted } from '../contract/wording.ts';
 /** This limit holds a sum of scores clear of 0, where its logarithm would not be finite. */
 const MAX_MARGIN = 700;
 
+/** `parts` has one output of each member. */
 function ensembleMargins(
-  { combines, intercept, members }: Ensemble,
-  frame: Frame,
-  rows?: Rows,
+  { combines, members }: Ensemble,
+  parts: Float64Array[],
+  intercept: number,
 ): Float64Array {
-  const parts = members.map(({ inputs, classifier }) =>
-    margins(classifier, selectColumns(frame, inputs), rows),
-  );
   const [signal, background] = [0, 1].map(() => new Float64Array(parts[0].length));
   members.forEach(({ weight }, member) => {
     const own = parts[member];
@@ -39,6 +39,22 @@ function ensembleMargins(
   });
   return signal.map(
     (sum, event) => intercept + (combines === 'margins' ? sum : Math.log(sum / background[event])),
+  );
+}
+
+function ensembleOutputs(ensemble: Ensemble, frame: Frame, rows?: Rows): Float64Array[] {
+  const { combines, members } = ensemble;
+  const parts = members.map(({ inputs, classifier }) =>
+    outputs(classifier, selectColumns(frame, inputs), rows),
+  );
+  const interceptOf = (k: number): number => ensemble.intercepts?.[k] ?? ensemble.intercept;
+  const byOutput = (all: Float64Array[][]): Float64Array[][] =>
+    all[0].map((_, k) => all.map((own) => own[k]));
+  if (combines === 'margins' || parts[0].length === 1)
+    return byOutput(parts).map((own, k) => ensembleMargins(ensemble, own, interceptOf(k)));
+  const weights = members.map(({ weight }) => weight);
+  return byOutput(parts.map(logProbabilities)).map((own, k) =>
+    logSumExp(own, weights).map((log) => interceptOf(k) + log),
   );
 }
 
@@ -86,7 +102,7 @@ function routedOutputs(predictor: Routed, frame: Frame, rows = allRows(frame.row
 }
 
 function uncheckedOutputs({ steps = [], predictor }: Classifier, frame: Frame, rows?: Rows): Float64Array[] {
-  if (predictor.kind === 'ensemble') return [ensembleMargins(predictor, frame, rows)];
+  if (predictor.kind === 'ensemble') return ensembleOutputs(predictor, frame, rows);
   if (isRouted(predictor)) return routedOutputs(predictor, frame, rows);
   if (predictor.kind !== 'trees') return predictorOutputs(predictor, preprocess(steps, frame, rows));
   if (steps.length === 0) return stagedOutputs(predictor, frame, [Infinity], rows)[0];
@@ -110,9 +126,19 @@ export function outputs(classifier: Classifier, frame: Frame, rows?: Rows): Floa
   return uncheckedOutputs(classifier, frame, rows).map(checked);
 }
 
-/** Gives the one output of a two-class model, which is the log-odds of signal. */
+/** Gives the log-odds of signal: the one output of a two-class model, or the discriminant of several classes. */
 export function margins(classifier: Classifier, frame: Frame, rows?: Rows): Float64Array {
-  const found = outputs(classifier, frame, rows);
+  return marginsFrom(classifier, outputs(classifier, frame, rows));
+}
+
+/** The same from the model's outputs, or else a regression's prediction. */
+export function marginsFrom(
+  { discriminant }: Classifier,
+  found: Float64Array[],
+  target?: ModelTarget,
+): Float64Array {
+  if (target?.kind === 'values') return predictionOf(found, target.quantiles);
+  if (discriminant) return discriminantMargins(found, discriminant);
   if (found.length > 1) throw new InputError(`This needs a model of one output, and not of ${found.length}.`);
   return found[0];
 }

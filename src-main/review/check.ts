@@ -4,10 +4,10 @@ import type { OptionsOf, ResultOf, RunName } from '../contract/runs/index.ts';
 import type { TrainResult } from '../contract/runs/train.ts';
 
 /** A trained model under review. */
-export interface Subject {
+export interface Subject<Result = TrainResult> {
   /** The ID of its run. */
   model: string;
-  result: TrainResult;
+  result: Result;
   /** The cut on its score. */
   cut: number;
   /** Of that one and all the signals'. */
@@ -26,10 +26,12 @@ export type Obstacle = Pick<NotRun, 'reason'>;
 export const NO_TEST_EVENTS: Obstacle = { reason: 'no events of both classes were held out' };
 
 /** It passes by giving nothing. */
-export type Check = (subject: Subject) => (Finding | Obstacle)[] | Promise<(Finding | Obstacle)[]>;
+export type Check<Result = TrainResult> = (
+  subject: Subject<Result>,
+) => (Finding | Obstacle)[] | Promise<(Finding | Obstacle)[]>;
 
 /** Unticks those of the features that are still ticked, unless that would leave none. */
-export function leaveOut({ analysis }: Subject, features: string[]): Finding['fixes'] {
+export function leaveOut({ analysis }: Pick<Subject, 'analysis'>, features: string[]): Finding['fixes'] {
   const ticked = chosenFeatures(analysis);
   const names = features.filter((name) => ticked.includes(name));
   const chosen = ticked.filter((name) => !names.includes(name));

@@ -1,8 +1,10 @@
 import type { Review } from '../contract/findings.ts';
+import { isRegression, type ModelResult, type RegressionResult } from '../contract/runs/train.ts';
 import type { Check, Subject } from './check.ts';
 import { fewEvents } from './checks/few-events.ts';
 import { overtraining } from './checks/overtraining.ts';
-import { noBetterThanChance, tooPerfect } from './checks/separation.ts';
+import { biased, givenAway, miscovered, noBetterThanConstant, overfitted } from './checks/regression.ts';
+import { lookAlike, noBetterThanChance, tooPerfect } from './checks/separation.ts';
 import { mismodelled, sculpted } from './checks/shapes.ts';
 
 const checks: Record<string, Check> = {
@@ -14,9 +16,27 @@ const checks: Record<string, Check> = {
   mismodelling: mismodelled,
 };
 
-export async function review(subject: Subject): Promise<Review> {
+const classChecks: Record<string, Check> = { 'classes that look alike': lookAlike };
+
+const regressionChecks: Record<string, Check<RegressionResult>> = {
+  'a feature that gives the target away': givenAway,
+  'a result no better than a constant': noBetterThanConstant,
+  overtraining: overfitted,
+  bias: biased,
+  "the intervals' coverage": miscovered,
+};
+
+export function review({ result, ...rest }: Subject<ModelResult>): Promise<Review> {
+  if (isRegression(result)) return reviewBy(regressionChecks, { ...rest, result });
+  return reviewBy(result.discriminant ? { ...checks, ...classChecks } : checks, { ...rest, result });
+}
+
+async function reviewBy<Result>(
+  chosen: Record<string, Check<Result>>,
+  subject: Subject<Result>,
+): Promise<Review> {
   const results = await Promise.all(
-    Object.entries(checks).map(async ([check, run]) => ({ check, outcomes: await run(subject) })),
+    Object.entries(chosen).map(async ([check, run]) => ({ check, outcomes: await run(subject) })),
   );
   return {
     findings: results.flatMap(({ outcomes }) => outcomes.filter((outcome) => 'kind' in outcome)),

@@ -6,6 +6,7 @@ import type { Events } from './events.ts';
 import { sumOfTotals } from './generated-sum.ts';
 import { idSql } from './identity.ts';
 import { labelOperand } from './labels.ts';
+import { checkTarget } from './target.ts';
 import { generatedSumOf } from './weights.ts';
 
 /** A frame numbers its samples in 16 bits. */
@@ -113,6 +114,7 @@ export function checkAnalysis(events: Events): void {
       throw new InputError(`"${groupBy}" names the processes, so it cannot be a feature.`);
   }
   checkRouting(events);
+  checkTarget(events);
   if (!label) return;
   labelOperand(sql, label.column);
   if (features.includes(label.column))

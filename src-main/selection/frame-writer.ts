@@ -1,6 +1,7 @@
 import { eventNumberOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
 import { columnsRead, type Part, type RunRequest } from '../contract/runs/kind.ts';
+import { targetColumn } from '../contract/target.ts';
 import { type FrameFiles, rowFiles, type VariedFiles } from '../frames/files.ts';
 import { pickRows, Status } from '../kernels/events.ts';
 import { arrayName, writeWhole } from '../store/arrays.ts';
@@ -9,6 +10,7 @@ import type { Events } from './events.ts';
 import { eventNumberArray } from './identity.ts';
 import { processesOf } from './processes.ts';
 import { selectionKey, selectionOf } from './selection.ts';
+import { classLabels, frameTarget } from './target.ts';
 import { checkUsable, checkWeights } from './usable.ts';
 import { findVariation, requireMatched, underVariation, type Varied } from './varied.ts';
 
@@ -36,17 +38,25 @@ export async function writeFrame(
   for (const name of names) events.column(name);
 
   const selection = varied?.selection ?? (await selectionOf(events));
-  const { spans, classCount, labels, statuses, weights, keys, objects } = selection;
+  const { spans, statuses, weights, keys, objects } = selection;
   const rows = await selection.rows(part);
   await (varied ? checkWeights : checkUsable)(events, selection, part);
 
+  const target = await frameTarget(nominal, varied ? await selectionOf(nominal) : selection);
+  const column = targetColumn(analysis);
   const eventNumber = eventNumberOf(analysis);
   const contents = new Map<string, () => Promise<NodeJS.TypedArray>>([
     [rowFiles.rows, async () => rows],
-    [rowFiles.labels, () => pickRows(labels, rows)],
+    [
+      rowFiles.labels,
+      async () =>
+        column === null ? pickRows(await classLabels(events, selection), rows) : new Uint8Array(rows.length),
+    ],
     [rowFiles.weights, () => pickRows(weights, rows)],
     [rowFiles.keys, () => pickRows(keys, rows)],
   ]);
+  if (column !== null)
+    contents.set(rowFiles.values, async () => pickRows(await events.feature(column), rows));
   const status = STATUS_OF_PART[part];
   if (status === null) contents.set(rowFiles.statuses, () => pickRows(statuses, rows));
   if (objects) {
@@ -84,7 +94,7 @@ export async function writeFrame(
     spans: spans.map(({ source: { number, sample }, start, end }) => ({ number, sample, start, end })),
     columns: stored.slice(0, columns.length),
     auxiliary: stored.slice(columns.length),
-    classCount,
+    target,
     status,
     perObject: objects !== null,
     hasEventIds: eventNumber !== null,

@@ -2,6 +2,7 @@ import type { Analysis, Sample } from '../contract/analysis.ts';
 import type { ByGroup, Group, LabelValues } from '../contract/data/views.ts';
 import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
+import { targetColumn } from '../contract/target.ts';
 import type { Operand } from '../expressions/compile.ts';
 import { quoteText } from '../expressions/sql.ts';
 import { type RowClasses, type RowKind, rowKinds, Status } from '../kernels/events.ts';
@@ -80,8 +81,37 @@ async function dropUnclassed({ labels, statuses }: RowClasses, { start, end }: S
   });
 }
 
+/** Views and tallies take the events of a regression for signal. Those without a finite target are dropped. */
+async function regressionClasses(
+  events: Events,
+  column: string,
+  { count, spans }: Origins,
+): Promise<RowClasses> {
+  const classes = {
+    classCount: CLASSES.length,
+    labels: new Uint8Array(count),
+    statuses: new Uint8Array(count),
+  };
+  const values = await events.feature(column);
+  for (const { source, start, end } of spans) {
+    if (events.analysis.samples[source.sample].role === 'data')
+      classes.statuses.fill(Status.unlabelled, start, end);
+    else
+      await inSlices(start, end, (from, to) => {
+        for (let row = from; row < to; row++) {
+          if (Number.isFinite(values[row])) classes.labels[row] = SIGNAL;
+          else classes.statuses[row] = Status.dropped;
+        }
+      });
+  }
+  return classes;
+}
+
 /** A row's class and status come from its sample's role, or from the label column. */
-export async function classesOf(events: Events, { count, spans }: Origins): Promise<RowClasses> {
+export async function classesOf(events: Events, origins: Origins): Promise<RowClasses> {
+  const column = targetColumn(events.analysis);
+  if (column !== null) return regressionClasses(events, column, origins);
+  const { count, spans } = origins;
   const { label } = events.analysis;
   const roles = events.analysis.samples.map(({ role }) => role);
   const labels =

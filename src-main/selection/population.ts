@@ -1,5 +1,7 @@
 import { quoteName } from '../contract/expressions.ts';
 import { type Analysis, summedExpression } from '../contract/analysis.ts';
+import { groupName } from '../contract/groups.ts';
+import { namedClasses, targetColumn } from '../contract/target.ts';
 import { definitionsFor } from '../expressions/recipe.ts';
 import { digest } from '../store/cache.ts';
 import { findCopies, type Duplicates } from './duplicates.ts';
@@ -19,9 +21,13 @@ export interface Population extends KeyedRows, Weights {
 const populations = memoOfEachStore<Population>(2);
 
 /** Lists the expressions that give rows their class, weight, identity and side of the split. */
-function populationExpressions({ samples, label, weight, eventId, split }: Analysis): string[] {
+function populationExpressions({ samples, label, target, weight, eventId, split }: Analysis): string[] {
   return [
-    ...[...(label ? [label.column] : []), ...eventId].map(quoteName),
+    ...[
+      ...(label ? [label.column] : []),
+      ...(target?.kind === 'values' ? [target.column] : []),
+      ...eventId,
+    ].map(quoteName),
     ...[weight, ...samples.flatMap((sample) => [sample.weight, summedExpression(sample.scale)])].filter(
       (text) => text !== null,
     ),
@@ -83,6 +89,7 @@ export function populationKey(events: Events): string {
     samples.map((sample) => [sample.role, sample.use, sample.scale, sample.weight]),
     [label, weight, eventId, split, seed],
     definitionsFor(analysis, populationExpressions(analysis)),
+    ...(analysis.target ? [targetColumn(analysis) ?? [namedClasses(analysis), samples.map(groupName)]] : []),
     ...(copies.length > 0 ? [copies, definitionsFor(analysis, copies.map(quoteName))] : []),
     ...(treeWeights.some((factor) => factor !== 1) ? [treeWeights] : []),
     ...events.constantsFor([...populationExpressions(analysis), ...copies.map(quoteName)]),

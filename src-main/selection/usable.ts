@@ -2,12 +2,15 @@ import { basename } from 'node:path';
 import { max } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Part } from '../contract/runs/kind.ts';
+import { targetColumn } from '../contract/target.ts';
 import { listed } from '../contract/wording.ts';
 import { enabledCuts } from '../expressions/recipe.ts';
+import { Status } from '../kernels/events.ts';
 import type { Events } from './events.ts';
 import { entryOf } from './identity.ts';
 import { groupOf, groupsOfRole } from './labels.ts';
 import { eachRow, ownCuts, type Selection, type Tally, yieldOf } from './selection.ts';
+import { checkClasses } from './target.ts';
 import { sampleWeights } from './weights.ts';
 
 /** Tells why none of these rows is selected: the cut that took the last of them, or null if there never were any. */
@@ -66,12 +69,35 @@ export async function checkWeights(events: Events, selection: Selection, part: P
   });
 }
 
+async function checkValues(events: Events, selection: Selection, part: 'train' | 'labelled'): Promise<void> {
+  const column = String(targetColumn(events.analysis));
+  const selected = (await selection.tallies()).filter(({ reach }) => reach === selection.steps);
+  const own = selected.filter(({ status }) => status === Status.labelled);
+  const { rows, weight } = yieldOf(own, ({ test }) => part === 'labelled' || !test);
+  if (own.length === 0)
+    throw new InputError(
+      `No event has a value of the target "${column}": it is missing, or every sample is unlabelled.`,
+    );
+  if (rows === 0)
+    throw new InputError("Every event is held out for testing. Change the split, or a sample's use.");
+  if (!(weight > 0))
+    throw new InputError(
+      `The weights of the events sum to ${weight}, and must sum to more than 0. Check the weight and the scales.`,
+    );
+  const [values, used] = [await events.feature(column), await selection.rows(part)];
+  if (used.every((row) => values[row] === values[used[0]]))
+    throw new InputError(
+      `The target "${column}" is ${values[used[0]]} in every training event, so there is nothing to learn.`,
+    );
+}
+
 /** Refuses, with the reason, events that nothing can be learnt from. */
 export async function checkUsable(events: Events, selection: Selection, part: Part): Promise<void> {
   await checkWeights(events, selection, part);
   if (part === 'test' || part === 'data') return;
   await checkNotEmpty(events, selection);
   if (part === 'all') return;
+  if (events.analysis.target?.kind === 'values') return checkValues(events, selection, part);
 
   for (const group of ['signal', 'background'] as const) {
     const own = (await selection.tallies()).filter((tally) => groupOf(tally) === group);
@@ -93,4 +119,5 @@ export async function checkUsable(events: Events, selection: Selection, part: Pa
       );
     }
   }
+  await checkClasses(events, selection, part);
 }

@@ -1,12 +1,14 @@
 import type { Analysis } from '../analysis.ts';
 import { InputError } from '../errors.ts';
 import { quoteName } from '../expressions.ts';
+import { targetColumn } from '../target.ts';
 import { indicatorsOf } from './categories.ts';
 
 /** The parts of the analysis to replace. */
 export type Edit = Partial<Analysis>;
 
-export type ColumnRole = 'feature' | 'label' | 'weight' | 'eventId' | 'spectator' | 'rival' | 'ignored';
+export type ColumnRole =
+  'feature' | 'label' | 'target' | 'weight' | 'eventId' | 'spectator' | 'rival' | 'ignored';
 
 /** A look-up, built once for all the columns. A weight or an ID that is a feature too keeps its role. */
 export function columnRoles(analysis: Analysis): (column: string) => ColumnRole {
@@ -15,6 +17,7 @@ export function columnRoles(analysis: Analysis): (column: string) => ColumnRole 
   const weights = new Set([weight, ...samples.map((sample) => sample.weight)]);
   return (column) => {
     if (column === label?.column) return 'label';
+    if (column === targetColumn(analysis)) return 'target';
     if (weights.has(quoteName(column))) return 'weight';
     if (eventId.includes(column)) return 'eventId';
     if (features.has(column)) return 'feature';
@@ -33,17 +36,18 @@ export function setFeatures({ features, chosen }: Analysis, columns: readonly st
   return { features: placed(features, columns, used), chosen: chosen && placed(chosen, columns, used) };
 }
 
-/** Takes every other role away. A label needs its values too, so the `setLabel` call gives that role. */
+/** Takes every other role away. The calls `setLabel` and `setTarget` give their roles, as they must look at the files. */
 export function setRole(
   analysis: Analysis,
   columns: readonly string[],
-  role: Exclude<ColumnRole, 'label'>,
+  role: Exclude<ColumnRole, 'label' | 'target'>,
 ): Edit {
   const moved = new Set(columns);
   const quoted = new Set(columns.map(quoteName));
   const unlessMoved = (weight: string | null): string | null =>
     weight !== null && quoted.has(weight) ? null : weight;
   const losesLabel = analysis.label !== null && moved.has(analysis.label.column);
+  const losesTarget = columns.some((column) => column === targetColumn(analysis));
   return {
     ...setFeatures(analysis, [...columns, ...indicatorsOf(analysis, columns)], role === 'feature'),
     eventId: placed(analysis.eventId, columns, role === 'eventId'),
@@ -51,9 +55,10 @@ export function setRole(
     rivals: placed(analysis.rivals, columns, role === 'rival'),
     weight: role === 'weight' ? [...quoted].join(' * ') : unlessMoved(analysis.weight),
     label: losesLabel ? null : analysis.label,
+    target: losesTarget ? null : analysis.target,
     samples: analysis.samples.map((sample) => ({
       ...sample,
-      role: losesLabel && sample.role === 'labelled' ? 'data' : sample.role,
+      role: (losesLabel || losesTarget) && sample.role === 'labelled' ? 'data' : sample.role,
       weight: unlessMoved(sample.weight),
     })),
   };
@@ -67,7 +72,7 @@ export function defineFormula({ formulas }: Analysis, name: string, expression: 
 
 export function removeFormula(analysis: Analysis, name: string): Edit {
   const role = columnRoles(analysis)(name);
-  if (role === 'label' || role === 'weight' || role === 'eventId') {
+  if (role === 'label' || role === 'target' || role === 'weight' || role === 'eventId') {
     const what = role === 'eventId' ? 'event ID' : role;
     throw new InputError(`${name} is the ${what}. Give it another role before you remove it.`);
   }

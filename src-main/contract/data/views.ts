@@ -2,6 +2,7 @@ import type { FeatureEffect, ShapleyMethod } from '../runs/shapley.ts';
 import type { Variation } from '../analysis.ts';
 import type { ByClass, ClassHistogram, Sums } from '../histogram.ts';
 import type { ColumnInfo, SkippedLines, UnreadableColumn } from '../sources.ts';
+import type { ModelTarget } from '../target.ts';
 
 export interface Yield {
   rows: number;
@@ -202,6 +203,7 @@ export interface Applied {
   /** The tables in order. Where there are several, a row's `source` is a position among them. */
   sources: { path: string; tree: string | null; firstRow: number; rows: number }[];
   notes: string[];
+  target?: ModelTarget;
   /** Where Shapley values were written in place of the scores. */
   explained?: Explained;
   /** The paths written. */

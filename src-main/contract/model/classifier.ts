@@ -1,13 +1,16 @@
 import { z } from 'zod';
+import { type Discriminant, discriminantSchema } from '../target.ts';
 import { type Standalone, standaloneSchemas } from './predictors.ts';
 import { type Step, stepSchema } from './steps.ts';
 import { type Trees, treesSchema } from './trees.ts';
 
 export interface Ensemble {
   kind: 'ensemble';
-  /** The margin is the intercept plus the weighted sum of margins, or plus the log-odds of the weighted mean score. */
+  /** Each output is the intercept plus the weighted sum of the members', or plus the logit of their weighted mean score. */
   combines: 'margins' | 'scores';
   intercept: number;
+  /** With K outputs, these may replace `intercept`. */
+  intercepts?: number[];
   /** `inputs` are the positions, among the ensemble's inputs, of the member's own. */
   members: { weight: number; inputs: number[]; classifier: Classifier }[];
 }
@@ -64,6 +67,8 @@ export interface Classifier {
   predictor: Predictor;
   /** Members that have none use these. Trees with covers need none. */
   reference?: Reference;
+  /** It makes one margin of the outputs of three or more classes. Members have none. */
+  discriminant?: Discriminant;
 }
 
 /** How deep ensembles may lie within ensembles. */
@@ -88,6 +93,7 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
         kind: z.literal('ensemble'),
         combines: z.enum(['margins', 'scores']),
         intercept: z.number(),
+        intercepts: z.array(z.number()).optional(),
         members: z.array(weighted).min(1),
       }),
       z.object({ kind: z.literal('folds'), members: z.array(member).min(2).max(100) }),
@@ -99,6 +105,7 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
       }),
     ]),
     reference: referenceSchema.optional(),
+    discriminant: discriminantSchema.optional(),
   });
 }
 

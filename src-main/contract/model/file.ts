@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { FORMAT_VERSION } from '../format-version.ts';
 import { recipeSchema } from '../recipe.ts';
 import { settingValuesSchema } from '../settings.ts';
+import { modelTargetSchema, outputCountOf } from '../target.ts';
 import { classifierSchema } from './classifier.ts';
 import { partsFit } from './fits.ts';
 
@@ -12,6 +13,7 @@ const partsSchema = z.object({
   version: z.literal(FORMAT_VERSION),
   recipe: recipeSchema,
   classifier: classifierSchema,
+  target: modelTargetSchema.optional(),
   /** The chosen cut on the score. */
   cut: z.number().min(0).max(1).default(0.5),
   /** The signal that it was chosen for. */
@@ -26,9 +28,13 @@ const partsSchema = z.object({
       z.object({
         part: z.enum(['train', 'test']),
         rows: z.int(),
-        auc: z.number(),
-        aucError: z.number(),
-        accuracy: z.number(),
+        auc: z.number().optional(),
+        aucError: z.number().optional(),
+        accuracy: z.number().optional(),
+        logLoss: z.number().optional(),
+        /** A regression has only these two. */
+        rmse: z.number().optional(),
+        mae: z.number().optional(),
       }),
     ),
     /** Set for a model retrained on all events, whose metrics are those that it had while some were held out. */
@@ -38,7 +44,9 @@ const partsSchema = z.object({
 
 /** A model file: plain data, with all that is needed to score a new file. */
 export const modelSchema = partsSchema.refine(
-  ({ recipe, classifier }) => partsFit(classifier, recipe.features.length),
+  ({ recipe, classifier, target }) =>
+    partsFit(classifier, recipe.features.length, outputCountOf(target)) &&
+    Boolean(classifier.discriminant) === (target?.kind === 'classes' && target.names.length > 2),
   { error: 'its parts do not fit each other or its features', when: ({ issues }) => issues.length === 0 },
 );
 export type Model = z.infer<typeof modelSchema>;

@@ -23,22 +23,28 @@ function isTable(values: string, rows: number, columns: number): boolean {
   return Number.isInteger(rows) && Number.isInteger(columns) && packedLength(values) === rows * columns;
 }
 
-function layersFit({ layers }: Network, inputs: number): boolean {
+function layersFit({ layers }: Network, inputs: number, outputs: number): boolean {
   const sizes = [inputs, ...layers.map(({ biases }) => packedLength(biases))];
   return (
-    sizes.at(-1) === 1 &&
+    sizes.at(-1) === outputs &&
     layers.every(({ weights }, at) => sizes[at] > 0 && isTable(weights, sizes[at], sizes[at + 1]))
   );
 }
 
-function predictorFits(predictor: Predictor, inputs: number): boolean {
+function predictorFits(predictor: Predictor, inputs: number, outputs: number): boolean {
+  if (outputs > 1 && !['trees', 'network', 'ensemble', 'folds', 'categories'].includes(predictor.kind))
+    return false;
   switch (predictor.kind) {
     case 'trees':
-      return predictor.trees.every(({ feature }) => feature.every((input) => input < inputs));
+      return (
+        (predictor.intercepts?.length ?? 1) === outputs &&
+        predictor.trees.length % outputs === 0 &&
+        predictor.trees.every(({ feature }) => feature.every((input) => input < inputs))
+      );
     case 'linear':
       return predictor.coefficients.length === inputs;
     case 'network':
-      return layersFit(predictor, inputs);
+      return layersFit(predictor, inputs, outputs);
     case 'kernel':
       return isTable(predictor.points, packedLength(predictor.coefficients), inputs);
     case 'neighbours': {
@@ -50,19 +56,23 @@ function predictorFits(predictor: Predictor, inputs: number): boolean {
     case 'boxes':
       return predictor.boxes.every(({ windows }) => windows.every(({ feature }) => feature < inputs));
     case 'ensemble':
-      return predictor.members.every(
-        (member) =>
-          member.inputs.every((input) => input < inputs) && partsFit(member.classifier, member.inputs.length),
+      return (
+        (predictor.intercepts?.length ?? outputs) === outputs &&
+        predictor.members.every(
+          (member) =>
+            member.inputs.every((input) => input < inputs) &&
+            partsFit(member.classifier, member.inputs.length, outputs),
+        )
       );
     case 'folds':
-      return predictor.members.every((member) => partsFit(member, inputs));
+      return predictor.members.every((member) => partsFit(member, inputs, outputs));
     case 'categories': {
       const { input, values, members } = predictor;
       return (
         input < inputs &&
         values.every((value, at) => value === Math.fround(value) && (at === 0 || value > values[at - 1])) &&
         members.length === values.length + 1 &&
-        members.every((member) => partsFit(member, inputs))
+        members.every((member) => partsFit(member, inputs, outputs))
       );
     }
   }
@@ -71,10 +81,16 @@ function predictorFits(predictor: Predictor, inputs: number): boolean {
 const referenceFits = ({ columns, weights }: Reference, features: number): boolean =>
   columns.length === features && columns.every(({ length }) => length === weights.length);
 
-export function partsFit({ steps = [], predictor, reference }: Classifier, features: number): boolean {
+export function partsFit(
+  { steps = [], predictor, reference, discriminant }: Classifier,
+  features: number,
+  outputs = 1,
+): boolean {
+  const isSide = (weights: number[]): boolean => weights.length === outputs && weights.some(Boolean);
+  if (discriminant && !Object.values(discriminant).every(isSide)) return false;
   if (reference && !referenceFits(reference, features)) return false;
   if (steps.length > 0 && 'members' in predictor) return false;
   let inputs: number | null = features;
   for (const step of steps) inputs &&= outputCount(step, inputs);
-  return inputs !== null && inputs > 0 && predictorFits(predictor, inputs);
+  return inputs !== null && inputs > 0 && predictorFits(predictor, inputs, outputs);
 }

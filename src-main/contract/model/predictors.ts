@@ -26,7 +26,7 @@ const layerSchema = z.object({ weights: packedSchema, biases: packedSchema });
 export const ACTIVATIONS = ['relu', 'tanh', 'silu'] as const;
 export type Activation = (typeof ACTIVATIONS)[number];
 
-/** The activation follows every layer but the last, whose one output is the margin. */
+/** The activation follows every layer but the last, which gives the model's outputs. */
 const networkSchema = z.object({
   kind: z.literal('network'),
   activation: z.enum(ACTIVATIONS),

@@ -40,6 +40,8 @@ export const treeSchema = nodesSchema.refine(isTree, 'The nodes do not form a tr
 export const treesSchema = z.object({
   kind: z.literal('trees'),
   intercept: z.number(),
+  /** With K outputs, these replace `intercept`, and each output sums its own of K equal runs of the trees. */
+  intercepts: z.array(z.number()).min(2).optional(),
   trees: z.array(treeSchema),
   /**
    * The sum is the margin, unless this is set. A forest's sum is the score itself, and its leaves keep it
@@ -47,7 +49,4 @@ export const treesSchema = z.object({
    */
   sumsToScore: z.boolean().optional(),
 });
-export type Trees = z.infer<typeof treesSchema> & {
-  /** With K outputs, these replace `intercept`, and each output sums its own of K equal runs of the trees. */
-  intercepts?: number[];
-};
+export type Trees = z.infer<typeof treesSchema>;

@@ -14,7 +14,7 @@ import { routingRuns } from './routing.ts';
 import { shapleyRuns } from './shapley.ts';
 import { portfolio } from './portfolio.ts';
 import { studyRuns } from './studies.ts';
-import { modelRuns, type TrainResult } from './train.ts';
+import { modelRuns, type ModelResult } from './train.ts';
 import { tune } from './tune.ts';
 
 /** The code of each family is in the file of its name in `jobs/runs/`. */
@@ -71,6 +71,6 @@ export interface Run<K extends RunName = RunName> {
   canRefit: boolean;
 }
 
-export type ModelKind = { [K in RunName]: ResultOf<K> extends TrainResult ? K : never }[RunName];
+export type ModelKind = { [K in RunName]: ResultOf<K> extends ModelResult ? K : never }[RunName];
 
 export const isModelRun = (run: Run): run is Run<ModelKind> => runKinds[run.kind].makesModel !== undefined;

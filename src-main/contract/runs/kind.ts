@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Analysis } from '../analysis.ts';
 import { type Design, findNode, type SignalWeighting } from '../design.ts';
+import type { TargetKind } from '../target.ts';
 
 /** `labelled` is the training and test events together, `data` the unlabelled ones, and `all` every event. */
 export type Part = 'train' | 'test' | 'labelled' | 'data' | 'all';
@@ -47,8 +48,10 @@ export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
   title: string;
   /** A run that takes a moment and feeds a view need not wait behind a long one. */
   lane?: 'short';
-  /** Its result is a `TrainResult`, and its folder holds a model, which was either fitted here or read from a file. */
+  /** Its result is a `ModelResult`, and its folder holds a model, which was either fitted here or read from a file. */
   makesModel?: 'fitted' | 'read';
+  /** It takes these as they are. Otherwise it sees several classes as the two sides of their discriminant, and refuses a regression. */
+  targets?: readonly TargetKind[];
   options: Options;
   /** The IDs of the runs whose files the job reads, such as trained models. */
   uses?(options: z.output<Options>): string[];
@@ -63,6 +66,8 @@ export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
   /** This carries types only. */
   types?: { result: Result; point: Point };
 }
+
+export const EVERY_TARGET = ['multiclass', 'regression'] as const;
 
 /** It is curried, so that the result and live point are named and the rest is inferred. */
 export function runKind<Result, Point = never>(): <Options extends z.ZodType, Input>(

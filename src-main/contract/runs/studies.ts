@@ -4,7 +4,7 @@ import { type Analysis, chosenFeatures } from '../analysis.ts';
 import type { ByClass, Sums } from '../histogram.ts';
 import type { Tree } from '../model/trees.ts';
 import type { Estimate, TwoSampleTest } from '../performance.ts';
-import { runKind, type RunRequest } from './kind.ts';
+import { EVERY_TARGET, runKind, type RunRequest } from './kind.ts';
 
 export const ofModel = z.object({ model: z.string() });
 export const atCut = ofModel.extend({ cut: z.number().min(0).max(1) });
@@ -32,7 +32,7 @@ export function onOwnEvents<Input>(
 }
 
 export interface Comparison {
-  /** The test AUC of `model` minus that of `other`, event by event. */
+  /** The test AUC of `model` minus that of `other`, event by event. Other targets have the log-loss or the RMSE. */
   difference: Estimate;
   /** Two-sided. */
   p: number;
@@ -41,9 +41,15 @@ export interface Comparison {
 const compareModels = runKind<Comparison>()({
   ...study,
   title: 'Comparing two models',
+  targets: EVERY_TARGET,
   options: ofModel.extend({ other: z.string() }),
   uses: ({ model, other }) => [model, other],
-  request: () => ({ input: {}, parts: ['test'], columns: [] }),
+  // Only margins are stored, so models of other targets score the events again.
+  request: ({ target }, _, used) => ({
+    input: {},
+    parts: ['test'],
+    columns: target ? [...new Set(used.flatMap(({ columns }) => columns))] : [],
+  }),
 });
 
 export interface EfficiencyCurve extends ByClass<(Estimate | null)[]> {
@@ -76,11 +82,12 @@ const dependence = runKind<Dependence>()({
   request: (analysis, { features }) => onOwnEvents(analysis, { features }),
 });
 
-/** Each feature's own AUC, folded to at least 0.5, best first. */
+/** Each feature's own AUC, folded to at least 0.5, best first. For a regression it is the size of its rank correlation with the target. */
 const loneFeatures = runKind<{ name: string; auc: number }[]>()({
   ...study,
   version: 3,
   title: 'Looking for a leak',
+  targets: EVERY_TARGET,
   options: ofModel,
   request: (analysis) => onOwnEvents(analysis, {}),
 });

@@ -4,13 +4,14 @@ import { type Analysis, chosenFeatures, eventNumberOf } from '../analysis.ts';
 import { combinationOf, type Design, designOf, type LearnerChoice, signalWeighting } from '../design.ts';
 import { InputError } from '../errors.ts';
 import type { FitDetails } from '../model/details.ts';
-import type { CutTable, Overtraining, Performance } from '../performance.ts';
+import type { CutTable, Overtraining, Performance, RegressionPerformance } from '../performance.ts';
 import type { CurvePoint } from '../progress.ts';
 import { fileSentinelsSchema, type Recipe, recipeSchema } from '../recipe.ts';
 import { modelInputs, routed, withRouting } from '../routing.ts';
 import { settingValuesSchema } from '../settings.ts';
 import { type StatedModel, statedModelSchema } from '../stated-model.ts';
-import { designIn, runKind, type RunRequest } from './kind.ts';
+import type { Discriminant, ModelTarget } from '../target.ts';
+import { designIn, EVERY_TARGET, runKind, type RunRequest } from './kind.ts';
 
 /** The named learner, or else the analysis's, with the settings that the analysis gives it. */
 export function learnerChoice(analysis: Analysis, learner = analysis.learner): LearnerChoice {
@@ -63,17 +64,10 @@ export function isOutOfFold({ design }: { design: Design }): boolean {
   return [...design.children, ...own.map(designOf)].every((child) => isOutOfFold({ design: child }));
 }
 
-/** The result of any run that leaves a model in its folder. */
-export interface TrainResult extends LearnerChoice, FitDetails {
+interface FitResult extends LearnerChoice, FitDetails {
   /** `learner` and `settings` spell it as users type it. */
   design: Design;
   features: string[];
-  train: Performance;
-  /** These two are null where no events, or only one class, are held out. */
-  test: Performance | null;
-  overtraining: Overtraining | null;
-  /** A blend has out-of-fold scores of its own, on which a cut is chosen. */
-  outOfFoldCuts?: CutTable;
   /** A parameterised model is measured with every event at this value. */
   scoredAt?: { name: string; value: number };
   curve: CurvePoint[];
@@ -84,9 +78,43 @@ export interface TrainResult extends LearnerChoice, FitDetails {
   fitSeconds: number;
 }
 
-const train = runKind<TrainResult, CurvePoint>()({
+/** The result of a run that leaves a classifier in its folder. */
+export interface TrainResult extends FitResult {
+  train: Performance;
+  /** These two are null where no events, or not all the classes, are held out. */
+  test: Performance | null;
+  overtraining: Overtraining | null;
+  /** A blend has out-of-fold scores of its own, on which a cut is chosen. */
+  outOfFoldCuts?: CutTable;
+  discriminant?: Discriminant;
+}
+
+export interface RegressionResult extends FitResult {
+  target: Extract<ModelTarget, { kind: 'values' }>;
+  train: RegressionPerformance;
+  test: RegressionPerformance | null;
+}
+
+/** The result of any run that leaves a model in its folder. */
+export type ModelResult = TrainResult | RegressionResult;
+
+export const isRegression = (result: ModelResult): result is RegressionResult => 'target' in result;
+
+/** Those of a multiclass model. */
+export const classNames = (result: ModelResult): string[] | undefined =>
+  isRegression(result) ? undefined : result.train.classes?.names;
+
+export function requireClassifier(result: ModelResult): TrainResult {
+  if (!isRegression(result)) return result;
+  throw new InputError(
+    'That model predicts a value, so it has no score to cut on, and no signal or background.',
+  );
+}
+
+const train = runKind<ModelResult, CurvePoint>()({
   version: 2,
   title: 'Training',
+  targets: EVERY_TARGET,
   makesModel: 'fitted',
   options: z.object({
     learner: z.string().optional(),
@@ -120,9 +148,10 @@ export function combinedDesign(method: 'average' | 'stack', used: RunRequest<unk
 }
 
 /** The models may have different features, but must share their training and test events. */
-const combine = runKind<TrainResult, CurvePoint>()({
+const combine = runKind<ModelResult, CurvePoint>()({
   version: 2,
   title: 'Combining models',
+  targets: EVERY_TARGET,
   makesModel: 'fitted',
   options: z.object({
     models: z.array(z.string()).min(2, 'Choose at least two models.').max(30),
@@ -137,9 +166,10 @@ const combine = runKind<TrainResult, CurvePoint>()({
   }),
 });
 
-const retrain = runKind<TrainResult, CurvePoint>()({
+const retrain = runKind<ModelResult, CurvePoint>()({
   version: 2,
   title: 'Retraining on all events',
+  targets: EVERY_TARGET,
   makesModel: 'fitted',
   options: z.object({ model: z.string() }),
   basis: ({ model }) => model,
@@ -155,6 +185,7 @@ const retrain = runKind<TrainResult, CurvePoint>()({
 const modelCopy = runKind<Recipe>()({
   version: 2,
   title: 'Reading a model',
+  targets: EVERY_TARGET,
   lane: 'short',
   /** `stamp` tells one version of the file from another. */
   options: z.object({ path: z.string(), stamp: z.string() }),
@@ -162,9 +193,10 @@ const modelCopy = runKind<Recipe>()({
 });
 
 /** This measures a model from a file on today's events. The call `openModel` orders it. */
-const outsideModel = runKind<TrainResult>()({
+const outsideModel = runKind<ModelResult>()({
   version: 2,
   title: 'Evaluating a model',
+  targets: EVERY_TARGET,
   makesModel: 'read',
   /** `copy` is the run that copied the file. */
   options: fileSentinelsSchema.pick({ guess: true }).extend({

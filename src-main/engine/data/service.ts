@@ -9,6 +9,7 @@ import { CancelledError, parseInput } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { hasGroups } from '../../contract/groups.ts';
 import type { Part, RunRequest } from '../../contract/runs/kind.ts';
+import { typedClassWeights } from '../../contract/target.ts';
 import { checkAnalysis } from '../../selection/check.ts';
 import { Events } from '../../selection/events.ts';
 import { type FrameColumns, writeFrame, writeVariedFrames } from '../../selection/frame-writer.ts';
@@ -107,11 +108,14 @@ export class DataService {
     ];
   }
 
-  /** All that decides a request's varied frames and its processes, which most requests do not read. */
-  identifyExtras(analysis: Analysis, { variations = [], byProcess }: RunRequest<unknown>): unknown[] {
-    if (variations.length === 0 && !byProcess) return [];
+  /** All that decides a request's varied frames, its processes and its discriminant, which most requests do not read. */
+  identifyExtras(analysis: Analysis, { variations = [], byProcess, parts }: RunRequest<unknown>): unknown[] {
+    // Whatever measures a score reads the test events, if only for their weight.
+    const weights = parts.includes('test') ? [typedClassWeights(analysis) ?? []].flat() : [];
+    if (variations.length === 0 && !byProcess) return weights;
     const events = new Events(this.store, analysis, {}, originOf);
     return [
+      ...weights,
       processesKey(events),
       variations.map((name) => [name, variationKey(events, findVariation(events, name))]),
     ];

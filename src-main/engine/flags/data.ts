@@ -1,11 +1,12 @@
 // The flags that state the events, their split and their features.
 import { eventsPart, parseSumOfWeights, type Sample, type Analysis } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
-import { isScaled } from '../../contract/evaluation.ts';
+import { isScaled, ownValue } from '../../contract/evaluation.ts';
 import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import { parseParticle, particleText } from '../../contract/particles.ts';
 import { parseSentinels, sentinelText } from '../../contract/recipe.ts';
 import { placeOf } from '../../contract/sources.ts';
+import { namedClasses, targetColumn, typedClassWeights } from '../../contract/target.ts';
 import { parseVariation, variationText } from '../../contract/variations.ts';
 import { enabledCuts } from '../../expressions/recipe.ts';
 import type { DataRequest } from '../../inspection/guesses/request.ts';
@@ -105,6 +106,28 @@ export const dataFlags = {
   }),
   backgroundValue: flag('<values...>', "the label's values for background", {
     print: (action) => labelOf(action)?.background,
+  }),
+  multiclass: {
+    help: 'a class for each value of the label, or else for each group or sample',
+    print: ({ events }) => events?.target?.kind === 'classes',
+  },
+  classWeight: flag(
+    '<class=x...>',
+    "a class's weight on its side of the discriminant (default: its share of the yield)",
+    {
+      repeated: true,
+      takesMore: (text) => text.includes('='),
+      parse: pairOf(numberBetween(0, 1e9)),
+      print: ({ events }) =>
+        events &&
+        namedClasses(events).flatMap(({ name }) => {
+          const weight = ownValue(typedClassWeights(events) ?? {}, name);
+          return weight === undefined ? [] : `${name}=${weight}`;
+        }),
+    },
+  ),
+  target: flag('<expression>', 'predict this value in place of a class', {
+    print: ({ events }) => events && targetColumn(events),
   }),
   signal: filesOf('signal', 'files of signal'),
   background: filesOf('background', 'files of background'),
@@ -289,6 +312,11 @@ export function requestOf(
     throw new InputError(
       'Here --at takes one value of the --parameter, such as --parameter mass --at mass=300.',
     );
+  if (flags.target !== undefined && (label !== undefined || flags.multiclass || flags.trainCounts))
+    throw new InputError(
+      '--target predicts a value, so it takes no --label, --multiclass or --train-counts.',
+    );
+  if (flags.classWeight && !flags.multiclass) throw new InputError('--class-weight needs --multiclass.');
   const hasTestFiles = Boolean(flags.test ?? flags.testSignal ?? flags.testBackground);
   const groups = FILE_GROUPS.map(({ name, role, use }) => ({
     paths: flags[name] ?? [],
@@ -318,6 +346,8 @@ export function requestOf(
     split: requestedSplit(flags, hasTestFiles),
     label:
       label === undefined ? undefined : { column: label, signal: signalValue, background: backgroundValue },
+    classWeights: flags.multiclass ? Object.fromEntries(flags.classWeight ?? []) : undefined,
+    target: flags.target,
     weight: flags.weight,
     sampleEdits: [...(flags.sampleWeight ?? []), ...(flags.scale ?? []), ...(flags.sampleCut ?? [])],
     friends: flags.friend,

@@ -7,7 +7,7 @@ import type { ReportContents } from '../../contract/report.ts';
 import type { Ranking } from '../../contract/runs/features/ranking.ts';
 import type { Correlations } from '../../contract/runs/features/structure.ts';
 import type { Run, RunName } from '../../contract/runs/index.ts';
-import type { TrainResult } from '../../contract/runs/train.ts';
+import type { ModelResult } from '../../contract/runs/train.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { trialsOf } from '../models.ts';
 import { isKind, makesModel, type RunRecord } from '../run-record.ts';
@@ -25,7 +25,7 @@ const withoutResamples = (ranking: Ranking): Ranking => ({
   })),
 });
 
-const withoutRemovedEvents = ({ filtered, ...result }: TrainResult): TrainResult => ({
+const withoutRemovedEvents = ({ filtered, ...result }: ModelResult): ModelResult => ({
   ...result,
   filtered: filtered && { ...filtered, events: [] },
 });
@@ -76,7 +76,7 @@ export class Exhibits {
   }
 
   /** Adds the search that the model's settings came from, if there was one. */
-  async addTuning({ learner, settings }: TrainResult): Promise<void> {
+  async addTuning({ learner, settings }: ModelResult): Promise<void> {
     for (const record of this.source.records.filter((run) => isKind(run, 'tune')).toReversed()) {
       const trials = await trialsOf(record);
       const best = bestTrial(trials);

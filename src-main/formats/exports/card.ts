@@ -1,17 +1,26 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Exported } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
+import { figureText } from '../../contract/wording.ts';
 import { learners } from '../../learners/index.ts';
 import type { Target } from './target.ts';
 import { quoted } from './inputs.ts';
 
 function metricLines({ metrics, retrained }: Model['training']): string[] {
   if (metrics.length === 0) return ['Not measured.'];
-  const lines = metrics.map(
-    ({ part, rows, auc, aucError, accuracy }) =>
-      `${rows} ${part === 'train' ? 'training' : 'test'} events: ` +
-      `AUC ${auc.toFixed(4)} ± ${aucError.toFixed(4)}, accuracy ${accuracy.toFixed(4)} at a score of 0.5`,
-  );
+  const lines = metrics.map(({ part, rows, auc, aucError = 0, accuracy = 0, logLoss, rmse, mae }) => {
+    const figures = [
+      ...Object.entries({ 'log-loss': logLoss, RMSE: rmse, MAE: mae }).flatMap(([title, value]) =>
+        value === undefined ? [] : `${title} ${figureText(value)}`,
+      ),
+      ...(auc === undefined
+        ? []
+        : [
+            `AUC ${auc.toFixed(4)} ± ${aucError.toFixed(4)}, accuracy ${accuracy.toFixed(4)} at a score of 0.5`,
+          ]),
+    ];
+    return `${rows} ${part === 'train' ? 'training' : 'test'} events: ${figures.join(', ')}`;
+  });
   return retrained
     ? ['Retrained on all events. This is an earlier estimate, from when some were held out.', ...lines]
     : lines;

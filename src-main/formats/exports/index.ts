@@ -23,7 +23,9 @@ import { xgboost } from './xgboost.ts';
 const formats: Format[] = [onnx, cpp, python, xgboost, tmva, cuts];
 
 export function formatOffers(model: Model): FormatOffer[] {
-  const obstacles = formats.map((format) => format.obstacle?.(model) ?? null);
+  const obstacles = formats.map((format) =>
+    model.target ? 'it has a target other than two classes' : (format.obstacle?.(model) ?? null),
+  );
   const able = listed(formats.filter((_, at) => obstacles[at] === null).map(({ name }) => name));
   return formats.map(({ name, title, extension, consumers, offersRaw = false }, at) => ({
     ...{ name, title, extension, consumers, offersRaw },

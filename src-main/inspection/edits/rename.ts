@@ -17,7 +17,7 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
       ? { ...scale, sumOfWeights: text(summed) }
       : scale;
   };
-  const { label, split, objects, weight, chosen, category, parameter } = analysis;
+  const { label, target, split, objects, weight, chosen, category, parameter } = analysis;
   return {
     samples: analysis.samples.map((sample) => ({
       ...sample,
@@ -57,6 +57,7 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
     distinctBy: names(analysis.distinctBy),
     copiesBy: analysis.copiesBy && names(analysis.copiesBy),
     label: label && { ...label, column: name(label.column) },
+    target: target?.kind === 'values' ? { ...target, column: name(target.column) } : target,
     weight: weight && text(weight),
     eventId: names(analysis.eventId),
     spectators: names(analysis.spectators),

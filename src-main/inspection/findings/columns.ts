@@ -1,12 +1,15 @@
 import { groups } from 'd3-array';
 import type { Analysis, LeftOut } from '../../contract/analysis.ts';
 import { columnRoles, type Edit, setFeatures } from '../../contract/data/edits.ts';
+import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
+import { targetColumn } from '../../contract/target.ts';
 import { listed } from '../../contract/wording.ts';
+import { columnsBehind, storedBehind } from '../../expressions/recipe.ts';
 import type { Events } from '../../selection/events.ts';
 import { profilesOf } from '../profile.ts';
 import { suspicionOf, weightHint } from '../../selection/names.ts';
-import { GIVES_AWAY, screenColumns } from '../guesses/screening.ts';
+import { GIVES_AWAY, IN_TARGET, screenColumns } from '../guesses/screening.ts';
 import { note, problem } from './finding.ts';
 
 /** These follow from keeping such a column among the features. */
@@ -44,6 +47,13 @@ function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Fin
   });
 }
 
+/** In true over measured energy, the measured one is a fair feature. Only all the parts together tell the target. */
+function givesTargetAway(analysis: Analysis): boolean {
+  const column = targetColumn(analysis);
+  const used = columnsBehind(analysis, analysis.features.map(quoteName));
+  return column !== null && storedBehind(analysis, [quoteName(column)]).every((name) => used.has(name));
+}
+
 /** Columns that were left out unasked, and features that should be. */
 export async function* columnFindings(events: Events): AsyncIterable<Finding> {
   const { analysis } = events;
@@ -53,7 +63,11 @@ export async function* columnFindings(events: Events): AsyncIterable<Finding> {
   const unjudged = analysis.features.filter((name) => !known.has(name));
   for (const [column, { giveaway }] of await profilesOf(events, unjudged))
     if (giveaway === 'touching') suspect.push({ column, kind: 'leak', reason: GIVES_AWAY });
-  yield* describe(analysis, suspect, false);
+  yield* describe(
+    analysis,
+    givesTargetAway(analysis) ? suspect : suspect.filter(({ reason }) => !reason.endsWith(IN_TARGET)),
+    false,
+  );
   // That the weight or the ID is no feature goes without saying.
   const ignored = analysis.leftOut.filter(({ column }) => roleOf(column) === 'ignored');
   yield* describe(analysis, ignored, true);

@@ -2,7 +2,7 @@ import type { Finding } from '../../contract/findings.ts';
 import type { Events } from '../../selection/events.ts';
 import { columnFindings, textLeaks } from './columns.ts';
 import { repeatedRows, testSampleCopies } from './duplicates.ts';
-import { cutsOnAbsentColumns, droppedRows, emptySources, unreadParts } from './rows.ts';
+import { cutsOnAbsentColumns, droppedRows, emptySources, smallClasses, unreadParts } from './rows.ts';
 import { routingFindings } from './routing.ts';
 import { formulasOnSentinels, sentinelFindings } from './sentinels.ts';
 import { badWeights, missingWeights, signsOfWeights, sumsWithoutYield } from './weights.ts';
@@ -19,6 +19,7 @@ const checks: ((events: Events) => Iterable<Finding> | AsyncIterable<Finding>)[]
   badWeights,
   sumsWithoutYield,
   signsOfWeights,
+  smallClasses,
   droppedRows,
   routingFindings,
   unreadParts,

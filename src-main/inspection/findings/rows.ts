@@ -2,10 +2,14 @@ import { basename } from 'node:path';
 import { groups, sum } from 'd3-array';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
+import { targetColumn } from '../../contract/target.ts';
 import { counted, listed } from '../../contract/wording.ts';
 import { columnsBehind, enabledCuts } from '../../expressions/recipe.ts';
 import type { Events } from '../../selection/events.ts';
+import { selectionOf } from '../../selection/selection.ts';
+import { classYields } from '../../selection/target.ts';
 import { whatIsEmpty } from '../../selection/usable.ts';
+import { effectiveCount } from '../../statistics/scores.ts';
 import { overview } from '../views/overview.ts';
 import { note, problem } from './finding.ts';
 
@@ -37,7 +41,10 @@ export async function* droppedRows(events: Events): AsyncIterable<Finding> {
   const dropped = sum((await overview(events)).samples, (sample) => sample.dropped);
   if (dropped === 0) return;
   const claim = `Dropped ${counted(dropped, 'row')}`;
-  if (label) {
+  const target = targetColumn(events.analysis);
+  if (target !== null)
+    yield note('skipped-rows', [target], `${claim} whose target, ${target}, is missing or not finite.`);
+  else if (label) {
     const values = listed([...label.signal, ...label.background]);
     yield note(
       'skipped-rows',
@@ -45,6 +52,24 @@ export async function* droppedRows(events: Events): AsyncIterable<Finding> {
       `${claim} whose ${label.column} is missing or none of ${values}.`,
     );
   } else yield problem('skipped-rows', [], `${claim}, as no label column has been chosen.`);
+}
+
+/** With fewer effective training events, a class's efficiency is not known to a tenth. */
+const FEW_OF_A_CLASS = 50;
+
+export async function* smallClasses(events: Events): AsyncIterable<Finding> {
+  if (events.analysis.target?.kind !== 'classes') return;
+  for (const { name, rows, weight, weightSquared } of await classYields(
+    events,
+    await selectionOf(events),
+    'train',
+  )) {
+    const effective = effectiveCount(weight, weightSquared);
+    if (effective >= FEW_OF_A_CLASS) continue;
+    const worth = Math.round(effective) < rows ? `, worth ${effective.toFixed(1)} by their weights` : '';
+    const message = `The class "${name}" has only ${counted(rows, 'training event')}${worth}, yet counts as much as any other. Merge it with another, or simulate more.`;
+    yield problem('few-events', [], message);
+  }
 }
 
 /** The user has said what a missing value is to do. */

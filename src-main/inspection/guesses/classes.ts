@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import type { Sample } from '../../contract/analysis.ts';
 import { setRole } from '../../contract/data/edits.ts';
 import { standingGuesses } from '../../contract/guesses.ts';
+import { targetColumn } from '../../contract/target.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Draft } from './draft.ts';
 import { classesIn, guessLabel, type Label, sayLabel } from './label.ts';
@@ -23,6 +24,11 @@ function hintOf({ name, sources: [{ path }] }: Sample): ClassHint | null {
   if (name === basename(dirname(path)) && !own?.sure) return file ?? own;
   return own ?? file ?? (folder?.sure ? folder : null);
 }
+
+const isOpenAmong =
+  (names: readonly string[]) =>
+  ({ name, role }: Sample): boolean =>
+    names.includes(name) && role === 'data';
 
 /** Where names say nothing, the first process but QCD and its like is taken for the signal if `byOrder`. */
 function rolesByName(open: Sample[], decided: Sample[], byOrder: boolean): Map<string, ClassHint['role']> {
@@ -85,7 +91,15 @@ export async function guessClasses(
   names: readonly string[],
   needed: boolean,
 ): Promise<string | null> {
-  const isOpen = ({ name, role }: Sample): boolean => names.includes(name) && role === 'data';
+  const column = targetColumn(draft.analysis);
+  if (column !== null) {
+    const { absentFrom } = draft.events.column(column);
+    draft.editSamples(
+      ({ name }) => names.includes(name) && !absentFrom.includes(name) && { role: 'labelled' },
+    );
+    return null;
+  }
+  const isOpen = isOpenAmong(names);
   const open = draft.analysis.samples.filter(isOpen);
   const hints = draft.analysis.samples.map((sample) =>
     isOpen(sample) ? hintOf(sample) : { role: sample.role, sure: true },
@@ -94,7 +108,7 @@ export async function guessClasses(
     ['signal', 'background'].every((role) => hints.some((hint) => hint?.role === role)) &&
     hints.some((hint) => hint?.sure);
   const unnamed = open.filter((sample) => !namesTell || !hintOf(sample)).map(({ name }) => name);
-  if (!draft.analysis.label) {
+  if (!draft.analysis.label && !draft.analysis.target) {
     const label = await guessLabel(draft, unnamed, !needed);
     const from = label ? await classesFrom(draft, label, open) : 'files';
     if (label && from === null) return label.column;
@@ -111,6 +125,13 @@ export async function guessClasses(
     );
   }
 
+  guessRoles(draft, names, needed);
+  return null;
+}
+
+/** Gives a role, by its name, to each of the named samples that has none. */
+export function guessRoles(draft: Draft, names: readonly string[], needed = true): void {
+  const isOpen = isOpenAmong(names);
   const { samples } = draft.analysis;
   const roles = rolesByName(
     samples.filter(isOpen),
@@ -118,19 +139,18 @@ export async function guessClasses(
     needed,
   );
   draft.editSamples(({ name, role }) => ({ role: roles.get(name) ?? role }));
-  if (draft.analysis.samples.every(({ role }) => role === 'data')) return null;
+  if (draft.analysis.samples.every(({ role }) => role === 'data')) return;
   for (const [role, word] of Object.entries(ROLE_WORDS)) {
     const given = [...roles.keys()].filter((name) => roles.get(name) === role);
     if (given.length > 0) draft.say(`${word}: ${listed(given)}.`, 'role', given);
   }
-  return null;
 }
 
 /** Finds a label for samples that were given the role `labelled` without one. */
 export async function guessLackingLabel(draft: Draft, names: string[]): Promise<void> {
   const { samples, label: known } = draft.analysis;
   const labelled = samples.filter(({ name, role }) => role === 'labelled' && names.includes(name));
-  if (known || labelled.length === 0) return;
+  if (known || labelled.length === 0 || targetColumn(draft.analysis) !== null) return;
   const label = await guessLabel(
     draft,
     labelled.map(({ name }) => name),

@@ -54,7 +54,7 @@ function classesOfValues(values: string[]): ByClass<string[]> | undefined {
   return { signal: spellings(signal, values), background: spellings(background, values) };
 }
 
-function sourcesOf({ sources, analysis }: Events, samples: readonly string[]): Events['sources'] {
+export function sourcesOf({ sources, analysis }: Events, samples: readonly string[]): Events['sources'] {
   return sources.filter(({ sample }) => samples.includes(analysis.samples[sample].name));
 }
 

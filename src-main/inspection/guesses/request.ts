@@ -7,6 +7,7 @@ import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { withRenames } from '../../contract/evaluation.ts';
 import { groupName } from '../../contract/groups.ts';
+import { namedClasses } from '../../contract/target.ts';
 import { listed } from '../../contract/wording.ts';
 import { withoutOtherLists } from '../edits/lists.ts';
 import { renameColumns } from '../edits/rename.ts';
@@ -27,6 +28,7 @@ import { completeLabel, type Label } from './label.ts';
 import { columnNames } from './open.ts';
 import { fileStem } from './sample-names.ts';
 import { addFriends, addSamples, alignSpellings, type FileGroup, sayScales } from './samples.ts';
+import { classLabel, groupTestSamples, guessSeveralClasses, sayClasses, setRegression } from './target.ts';
 
 /** A request is an analysis as the command line states it. Whatever is left undefined is guessed. */
 export interface DataRequest {
@@ -43,6 +45,10 @@ export interface DataRequest {
   given: Pick<Analysis, 'formulas' | 'cuts' | 'sentinels' | 'objects' | 'copiesBy' | 'particles'>;
   split?: Analysis['split'];
   label?: Pick<Label, 'column'> & Partial<Label>;
+  /** With it there are several classes, and these are the weights that some have in the discriminant. */
+  classWeights?: Record<string, number>;
+  /** A column or an expression to regress. */
+  target?: string;
   weight?: string;
   sampleEdits: [sample: string, edit: Partial<Sample>][];
   /** Each is a FILE argument. */
@@ -150,11 +156,11 @@ async function addAll(draft: Draft, request: DataRequest): Promise<[SampleRow[],
   return [rows, added.filter((_, index) => !fileGroups[index].role).flat()];
 }
 
-/** A label given as an expression becomes a formula. */
-function labelColumn(draft: Draft, text: string): string {
+/** A label or a target that is given as an expression becomes a formula. */
+function columnFor(draft: Draft, role: 'label' | 'target', text: string): string {
   const names = columnNames(draft);
-  if (names.includes(text) || !/[=<>!%&|([*/+?-]/.test(text)) return text;
-  const name = freeColumnName('label', names);
+  if (names.includes(text) || !/[=<>!%&|([*/+?^`-]/.test(text)) return text;
+  const name = freeColumnName(role, names);
   draft.edit(defineFormula(draft.analysis, name, text));
   return name;
 }
@@ -166,9 +172,12 @@ function asExpression(draft: Draft, text: string): string {
 
 async function setClasses(
   draft: Draft,
-  { label: given, needsClasses, guess }: DataRequest,
+  { label: given, target, classWeights, needsClasses, guess }: DataRequest,
   undecided: string[],
 ): Promise<void> {
+  if (target !== undefined) return setRegression(draft, columnFor(draft, 'target', target), undecided);
+  if (classWeights) draft.edit({ target: { kind: 'classes', weights: classWeights } });
+  if (classWeights && !given) return guessSeveralClasses(draft, undecided);
   if (!given) {
     if (guess)
       await guessLackingLabel(
@@ -181,7 +190,7 @@ async function setClasses(
       `The classes could be the files, or the values of "${rival}". Give --signal and --background, or --label ${rival}.`,
     );
   }
-  const label = { ...given, column: labelColumn(draft, given.column) };
+  const label = { ...given, column: columnFor(draft, 'label', given.column) };
   const labelled = draft.analysis.samples.filter(({ role }) => role === 'labelled').map(({ name }) => name);
   if (labelled.length === 0)
     throw new InputError(
@@ -198,17 +207,26 @@ async function setClasses(
     throw new InputError(
       `The label "${label.column}" is not in every file of ${listed(unplaced.map(({ name }) => name))}.`,
     );
-  const completed = await completeLabel(
-    draft,
-    labelled.filter((name) => !lacking.includes(name)),
-    label,
-  );
+  const having = labelled.filter((name) => !lacking.includes(name));
+  if (classWeights) return draft.edit({ label: await classLabel(draft, having, label) });
+  const completed = await completeLabel(draft, having, label);
   if (completed.problem !== null) {
     throw new InputError(
       `${completed.problem}${completed.label.signal.length > 0 ? ' Choose with --signal-value and --background-value.' : ''}`,
     );
   }
   draft.edit({ label: completed.label });
+}
+
+function finishClasses(draft: Draft, weights: Record<string, number>): void {
+  groupTestSamples(draft);
+  sayClasses(draft);
+  const names = namedClasses(draft.analysis).map(({ name }) => name);
+  const unknown = Object.keys(weights).find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw new InputError(
+      `--class-weight names "${unknown}", which is no class. Choose from ${listed(names)}.`,
+    );
 }
 
 async function setFeatures(draft: Draft, request: DataRequest, named: string[]): Promise<void> {
@@ -282,6 +300,7 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   if (!request.features && ignored.length === 0) await draft.readNumbers();
   await setClasses(draft, request, undecided);
   if (guess && !request.split) guessUses(draft);
+  if (request.classWeights) finishClasses(draft, request.classWeights);
   if (guess && request.weight === undefined)
     guessWeights(
       draft,

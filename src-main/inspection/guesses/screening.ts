@@ -15,6 +15,7 @@ type Verdict = Omit<LeftOut, 'column'> | null;
 const leak = (reason: string): Verdict => ({ kind: 'leak', reason });
 
 export const GIVES_AWAY = 'tells the classes apart perfectly by itself';
+export const IN_TARGET = 'is part of the target';
 export const IS_WINDOWED = 'has one class in a window and the other in its sidebands';
 const VARIATION: Verdict = { kind: 'variation', reason: 'is a systematic variation of another column' };
 /** An index that ends below this may be a category. */
@@ -39,10 +40,11 @@ async function weightsBehind(events: Events, columns: readonly string[]): Promis
 /** Judges columns by their names and their part in the analysis. */
 export function nameScreen(events: Events, otherWeights: Set<string>): (column: string) => Verdict {
   const { analysis, schema } = events;
-  const { label, weight, samples, eventId, groupBy } = analysis;
+  const { label, target, weight, samples, eventId, groupBy } = analysis;
   const weights = [weight, ...samples.map((sample) => sample.weight)].filter((text) => text !== null);
   const roles: [Set<string>, string][] = [
     [columnsBehind(analysis, label ? [quoteName(label.column)] : []), 'decides the label'],
+    [columnsBehind(analysis, target?.kind === 'values' ? [quoteName(target.column)] : []), IN_TARGET],
     [columnsBehind(analysis, weights), 'is part of the weight'],
     [columnsBehind(analysis, groupBy === null ? [] : [quoteName(groupBy)]), 'names the processes'],
     [

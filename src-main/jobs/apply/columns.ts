@@ -1,7 +1,9 @@
 // The columns that a model adds to a table, and their names.
 import { SCORE } from '../../contract/apply.ts';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
+import { InputError } from '../../contract/errors.ts';
 import type { ValueType } from '../../contract/sources.ts';
+import { type ModelTarget, outputNames } from '../../contract/target.ts';
 import type { BatchColumn } from '../../io/batch.ts';
 import { scoreOf } from '../../statistics/scores.ts';
 
@@ -12,7 +14,7 @@ export interface Scored {
   scores: Float64Array;
   /** 1 at or above the cut. */
   signal: Int32Array;
-  /** The columns of an explanation. */
+  /** The columns of an explanation, and last each class's score or each quantile. */
   more: Float64Array[];
   /** Where the rows are objects, the first of each entry. */
   offsets?: Uint32Array;
@@ -40,6 +42,9 @@ export interface ResultColumn {
 
 export type ColumnChoices = Pick<ApplyOptions, 'raw' | 'addRaw' | 'threshold' | 'bestPerEvent'>;
 
+const PREDICTION = 'prediction';
+const DISCRIMINANT = 'discriminant';
+
 const passedOf = ({ margins }: Scored): Int32Array =>
   new Int32Array(margins.length).map((_, row) => Number(!Number.isNaN(margins[row])));
 
@@ -49,13 +54,28 @@ export function resultColumns(
   score: string,
   suffix: string | null,
   hasCuts: boolean,
+  target?: ModelTarget,
 ): ResultColumn[] {
-  const columns: ResultColumn[] = [
-    { name: score, type: 'float64', of: (it) => (raw ? it.margins : it.scores) },
-  ];
+  const isValue = target?.kind === 'values';
+  if (isValue && (raw || addRaw || bestPerEvent || threshold !== null))
+    throw new InputError('That model predicts a value, so it has no log-odds, threshold or best candidate.');
+  const stem = isValue && score === SCORE ? PREDICTION : score;
+  const main =
+    target?.kind !== 'classes' ? stem : score === SCORE ? DISCRIMINANT : `${DISCRIMINANT}_${score}`;
+  const first: ResultColumn = {
+    name: main,
+    type: 'float64',
+    of: (it) => (raw || isValue ? it.margins : it.scores),
+  };
+  const others = (target ? outputNames(target) : []).map((name, at, { length }): ResultColumn => ({
+    name: `${stem}_${name}`,
+    type: 'float64',
+    of: ({ more }) => more.at(at - length) ?? new Float64Array(),
+  }));
+  const columns = isValue ? [first, ...others] : [...others, first];
   const addMark = (mark: string, of: ResultColumn['of']): unknown =>
     columns.push({ name: score === SCORE ? mark : `${score}_${mark}`, type: 'int32', of });
-  if (addRaw) columns.push({ name: `raw_${score}`, type: 'float64', of: ({ margins }) => margins });
+  if (addRaw) columns.push({ name: `raw_${main}`, type: 'float64', of: ({ margins }) => margins });
   if (hasCuts) addMark('passed', passedOf);
   if (threshold !== null) addMark('signal', ({ signal }) => signal);
   if (bestPerEvent) addMark('best', ({ best }) => best as Int32Array);

@@ -11,6 +11,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Report } from '../../contract/progress.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
+import { outputCountOf } from '../../contract/target.ts';
 import { freeColumnName } from '../../expressions/patterns.ts';
 import { type ModelFile, readModel } from '../../formats/model-file.ts';
 import type { Batch, BatchColumn } from '../../io/batch.ts';
@@ -93,6 +94,12 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
   await requireNamed([tables], job);
   const models = open.map((model) => applicableTo(tables, model, job));
   const [{ model, recipe }] = models;
+  if (job.explain && outputCountOf(model.target) > 1)
+    throw new InputError(
+      'Shapley values are for a model of one output, and not of several classes or quantiles.',
+    );
+  if (idFiles && model.target?.kind === 'values')
+    throw new InputError('That model predicts a value, so it sorts no IDs into signal and background.');
   const explainer =
     job.explain &&
     (await (
@@ -135,6 +142,7 @@ export async function applyModel(job: ApplyJob, report: Report): Promise<Omit<Ap
     return {
       ...pass.counts,
       skipped: sum(tables, ({ info }) => info.skipped?.count),
+      target: model.target,
       explained: explainer?.summary(),
       trees: [...new Set(tables.flatMap(({ info }) => info.tree ?? []))],
       sources: tables.map(({ location, info }, at) => ({

@@ -31,7 +31,8 @@ export interface OpenModel {
 
 export async function openModel({ path, name, cut }: NamedModel): Promise<OpenModel> {
   const model = await readModel(path);
-  return { model, name, cut: cut ?? model.cut };
+  // No event of a regression counts as signal.
+  return { model, name, cut: model.target?.kind === 'values' ? Infinity : (cut ?? model.cut) };
 }
 
 /** A model with the recipe for these tables. */
@@ -104,7 +105,7 @@ export class ScoringPass {
         if (suffix !== null && !sources.some(({ isShifted }) => isShifted)) return [];
         const results = explainer
           ? explainedColumns(explainer.names)
-          : resultColumns(options, name, suffix, recipe.cuts.length > 0);
+          : resultColumns(options, name, suffix, recipe.cuts.length > 0, applicable.model.target);
         return { ...applicable, sources, results };
       });
     });

@@ -1,10 +1,13 @@
+import { range } from 'd3-array';
 import type { Model } from '../../contract/model/file.ts';
 import { countOutside } from './routing.ts';
+import { outputCountOf } from '../../contract/target.ts';
+import { linked } from '../../models/link.ts';
 import type { Inputs } from './source.ts';
 import { mergeExtremes } from '../../inspection/extremes.ts';
 import { type Extremes, extremesOf } from '../../inspection/profile.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
-import { margins } from '../../models/score.ts';
+import { marginsFrom, outputs } from '../../models/score.ts';
 import { allRows, filterRows, joined, type Rows } from '../../numerics/rows.ts';
 
 /** Enough values at a time to keep every core busy, and few enough to stay small. */
@@ -15,7 +18,7 @@ export type MoreColumns = (frame: Frame, rows?: Rows) => Float64Array[];
 
 /** Gives the margins and then any more columns, with NaN for a row that fails the preselection. */
 function scoreBlock(
-  { recipe, classifier }: Model,
+  { recipe, classifier, target }: Model,
   block: Inputs[],
   floats: Float32Array[],
   rows: number,
@@ -32,10 +35,17 @@ function scoreBlock(
     }),
     eventIds: () => block[0].eventIds && joined(BigInt64Array, eventIds),
   };
-  const compute = (some?: Rows): Float64Array[] => [
-    some?.length === 0 ? new Float64Array() : margins(classifier, frame, some),
-    ...more(frame, some),
-  ];
+  function compute(some?: Rows): Float64Array[] {
+    const found =
+      some?.length === 0
+        ? range(outputCountOf(target)).map(() => new Float64Array())
+        : outputs(classifier, frame, some);
+    return [
+      marginsFrom(classifier, found, target),
+      ...more(frame, some),
+      ...(target ? linked(found, target) : []),
+    ];
+  }
   if (!block[0].passed) return compute();
   const masks = block.flatMap((inputs) => inputs.passed ?? []);
   const passed = joined(Uint8Array, masks);

@@ -3,6 +3,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Analysis } from '../../contract/analysis.ts';
 import { counted } from '../../contract/wording.ts';
 import { writeResultsFile } from '../../formats/results-file.ts';
+import { twoSided } from '../../frames/classes.ts';
 import { type FrameFiles, loadFrame } from '../../frames/files.ts';
 import { requireMemory } from '../../frames/room.ts';
 import { ownColumns } from '../../learners/designs/node.ts';
@@ -30,13 +31,13 @@ export async function writeResults(job: ResultsJob): ReturnType<typeof writeResu
     `Writing the results of ${counted(events, 'event')}`,
     'Choose fewer models or features, or apply the model to the files instead.',
   );
-  const [train, test] = [loadFrame(frames.train), loadFrame(frames.test)];
+  const [train, test] = [frames.train, frames.test].map((files) => twoSided(loadFrame(files)));
   if (!folders.every((folder) => isTestedOn(folder, test)))
     throw new InputError(
       'These models were not trained and tested on the same events. Write a file for each.',
     );
   const models = folders.map(storedModel);
-  const data = frames.data && loadFrame(frames.data);
+  const data = frames.data && twoSided(loadFrame(frames.data));
 
   return writeResultsFile(job.partial, {
     scores: models.map(({ training }, index) =>

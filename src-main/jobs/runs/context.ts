@@ -3,7 +3,7 @@ import type { Report } from '../../contract/progress.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { InputOf, KindsOf, PointOf, ResultOf, RunFamily, RunName } from '../../contract/runs/index.ts';
 import type { Part } from '../../contract/runs/kind.ts';
-import type { TrainResult } from '../../contract/runs/train.ts';
+import type { ModelResult } from '../../contract/runs/train.ts';
 import type { Frame } from '../../frames/frame.ts';
 
 export interface Surroundings {
@@ -15,7 +15,7 @@ export interface Surroundings {
   /** For the run's own files. It outlives a cancel, so a search can resume from what it stored. */
   folder: string;
   /** The runs that the request `uses`, in order. Each made a model, except the copy of a file that a model is read from. */
-  used: { folder: string; result: TrainResult }[];
+  used: { folder: string; result: ModelResult }[];
   /** The folder in which a search has left the fits of the design that is to be trained. */
   fits?: string;
 }

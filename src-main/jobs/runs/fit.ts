@@ -4,7 +4,7 @@ import type { Evaluation } from '../../contract/analysis.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { SampleName } from '../../contract/groups.ts';
 import type { Passing, ScoredProcess } from '../../contract/runs/fit.ts';
-import { isOutOfFold } from '../../contract/runs/train.ts';
+import { isOutOfFold, requireClassifier } from '../../contract/runs/train.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { scaleUp } from '../../metrics/cut-table.ts';
@@ -136,7 +136,7 @@ export const code: FamilyCode<'fit'> = {
     const counts = FIT_SCORES.map(() => 0);
     const cells = cellsOf(margins(storedModel(folder).classifier, data));
     cells.forEach((cell, row) => (counts[cell] += data.weights[row]));
-    const limit = cut === null ? 1 : blindFrom(result, cut);
+    const limit = cut === null ? 1 : blindFrom(requireClassifier(result), cut);
     return counts.map((count, cell) => (FIT_SCORES[cell - 1] > limit ? null : count));
   },
 };

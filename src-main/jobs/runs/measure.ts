@@ -3,22 +3,28 @@ import { FORMAT_VERSION } from '../../contract/format-version.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { FitDetails } from '../../contract/model/details.ts';
 import { MODEL_FORMAT } from '../../contract/model/file.ts';
+import type { Performance, RegressionPerformance } from '../../contract/performance.ts';
 import type { CurvePoint } from '../../contract/progress.ts';
 import { judgedValue } from '../../contract/routing.ts';
-import type { TrainResult } from '../../contract/runs/train.ts';
+import type { ModelResult, RegressionResult, TrainResult } from '../../contract/runs/train.ts';
+import { type ModelTarget, quantilesOf } from '../../contract/target.ts';
 import { sentinelLiterals } from '../../expressions/recipe.ts';
 import { effectiveCounts, hasBothClasses } from '../../frames/classes.ts';
-import type { Frame } from '../../frames/frame.ts';
+import type { ClassTarget, Frame } from '../../frames/frame.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { cutsText } from '../../learners/cuts/describe.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
+import { project } from '../../metrics/discriminant.ts';
 import { centralRange } from '../../metrics/histograms.ts';
+import { measureClasses } from '../../metrics/multiclass.ts';
 import { measurePart, overtraining } from '../../metrics/performance.ts';
-import { margins } from '../../models/score.ts';
+import { measureRegression, regressionRanges } from '../../metrics/regression.ts';
+import type { Scored } from '../../metrics/scored.ts';
+import { outputs } from '../../models/score.ts';
 import { withReference } from '../../models/shapley/reference.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import type { RunContext } from './context.ts';
-import { storeModel } from './model-folder.ts';
+import { type ScoredPart, storeModel } from './model-folder.ts';
 
 /** Effective events of the rarer class, which give an AUC to about 0.005. */
 const ENOUGH_OF_A_CLASS = 4000;
@@ -51,14 +57,75 @@ export function timedFit(
   };
 }
 
-/** This times a fit, measures its classifier on the `train` and `test` frames, and leaves the model in the run's folder. */
+/** What a design's outputs mean once it is fitted to this frame. */
+export function modelTarget(design: Design, { target }: Frame): ModelTarget | undefined {
+  if (target.kind === 'classes') return target.names && { kind: 'classes', names: target.names };
+  return { kind: 'values', expression: target.expression ?? '', quantiles: quantilesOf(design) };
+}
+
+/** A fitted classifier as it is stored: with its discriminant, or with the reference events of its Shapley values. */
+export function finished(classifier: Classifier, frame: Frame, toStore = withReference): Classifier {
+  const { target } = frame;
+  if (target.kind === 'values') return classifier;
+  return target.sides
+    ? { ...classifier, discriminant: target.sides.discriminant }
+    : toStore(classifier, frame);
+}
+
+type Scores = Record<ScoredPart, Scored>;
+
+function measureClassifier(
+  scores: Scores,
+  { frames, samples, seed }: RunContext<CurvePoint>,
+  outOfFold: Fitted['outOfFold'],
+  rows?: Rows,
+): Pick<TrainResult, 'train' | 'test' | 'overtraining' | 'outOfFoldCuts' | 'discriminant'> {
+  const shared = { seed, marginRange: centralRange(scores.train.margins) };
+  const parts: [Frame, Frame] = [frames.train, frames.test];
+  const train = measurePart(samples, parts, scores.train.margins, { ...shared, rows });
+  const test = hasBothClasses(frames.test)
+    ? measurePart(samples, [frames.test, frames.train], scores.test.margins, shared)
+    : null;
+  const unseen =
+    outOfFold && measurePart(samples, parts, outOfFold.margins, { ...shared, rows: outOfFold.rows });
+  const { names, sides } = frames.train.target as ClassTarget;
+  // Curves are drawn only of the events that the model is judged on.
+  if (names) train.performance.classes = measureClasses(scores.train, names, !test);
+  if (names && test) test.performance.classes = measureClasses(scores.test, names);
+  return {
+    train: train.performance,
+    test: test?.performance ?? null,
+    overtraining: test && overtraining(train, test),
+    outOfFoldCuts: unseen?.performance.cuts,
+    discriminant: sides?.discriminant,
+  };
+}
+
+function measureValues(
+  { train, test }: Scores,
+  frames: RunContext['frames'],
+): Pick<RegressionResult, ScoredPart> {
+  const isTested = hasBothClasses(frames.test);
+  const ranges = regressionRanges(isTested ? test : train);
+  return { train: measureRegression(train, ranges), test: isTested ? measureRegression(test, ranges) : null };
+}
+
+/** The figures that a model's file keeps. */
+function fileFigures(figures: Performance | RegressionPerformance): object {
+  if ('rmse' in figures) return { rmse: figures.rmse.value, mae: figures.mae.value };
+  const { auc, aucError, accuracy, classes } = figures;
+  return { auc, aucError, accuracy, logLoss: classes?.logLoss.value };
+}
+
+/** This times a fit, measures its model on the `train` and `test` frames, and leaves it in the run's folder. */
 export function trainAndMeasure(
   design: Design,
   context: RunContext<CurvePoint>,
   fit: (context: FitContext) => Fitted,
   rowsToMeasure?: typeof measuredRows,
   toStore = withReference,
-): TrainResult {
+  target = modelTarget(design, context.frames.train),
+): ModelResult {
   const { frames, seed, samples, recipe, folder, report } = context;
   const curve: CurvePoint[] = [];
   const { classifier, outOfFold, outcome } = timedFit(() =>
@@ -77,29 +144,28 @@ export function trainAndMeasure(
 
   report({ fraction: null, message: 'Scoring' });
   const rows = rowsToMeasure?.(classifier, frames.train, frames.test);
-  const scores = { train: margins(classifier, frames.train, rows), test: margins(classifier, frames.test) };
-  const shared = { seed, marginRange: centralRange(scores.train) };
-  const train = measurePart(samples, [frames.train, frames.test], scores.train, { ...shared, rows });
+  const score = (frame: Frame, own?: Rows): Scored =>
+    project(
+      outputs(classifier, frame, own),
+      frame,
+      own,
+      undefined,
+      target?.kind === 'values' ? target.quantiles : undefined,
+    );
+  const scores = { train: score(frames.train, rows), test: score(frames.test) };
   if (rows) {
     const [some, all] = [rows.length, frames.train.rowCount].map((count) => count.toLocaleString('en'));
     outcome.notes.push(
       `Scoring is slow for this model, so the training figures are of ${some} of the ${all} events.`,
     );
   }
-  const test = hasBothClasses(frames.test)
-    ? measurePart(samples, [frames.test, frames.train], scores.test, shared)
-    : null;
-
-  const unseen =
-    outOfFold &&
-    measurePart(samples, [frames.train, frames.test], outOfFold.margins, { ...shared, rows: outOfFold.rows });
-
-  const metrics = (['train', 'test'] as const).flatMap((part) => {
-    const measured = { train, test }[part];
-    if (!measured) return [];
-    const { auc, aucError, accuracy } = measured.performance;
-    return [{ part, rows: frames[part].rowCount, auc, aucError, accuracy }];
-  });
+  const measured =
+    target?.kind === 'values'
+      ? { target, ...measureValues(scores, frames) }
+      : measureClassifier(scores, context, outOfFold, rows);
+  const metrics = (['train', 'test'] as const).flatMap((part) =>
+    measured[part] ? { part, rows: frames[part].rowCount, ...fileFigures(measured[part]) } : [],
+  );
   const choice = choiceOf(design);
   const training = { ...choice, seed, samples, metrics };
   storeModel(
@@ -108,23 +174,14 @@ export function trainAndMeasure(
       format: MODEL_FORMAT,
       version: FORMAT_VERSION,
       recipe,
-      classifier: toStore(classifier, frames.train),
+      classifier: finished(classifier, frames.train, toStore),
+      target,
       training,
     },
     frames,
-    scores,
+    { train: scores.train.margins, test: scores.test.margins },
     rows,
   );
-  return {
-    ...choice,
-    design,
-    ...outcome,
-    features: recipe.features,
-    train: train.performance,
-    test: test?.performance ?? null,
-    overtraining: test && overtraining(train, test),
-    outOfFoldCuts: unseen?.performance.cuts,
-    scoredAt: recipe.parameter && { name: recipe.parameter.name, value: judgedValue(recipe) },
-    curve,
-  };
+  const scoredAt = recipe.parameter && { name: recipe.parameter.name, value: judgedValue(recipe) };
+  return { ...choice, design, ...outcome, features: recipe.features, ...measured, scoredAt, curve };
 }

@@ -5,11 +5,13 @@ import { join } from 'node:path';
 import type { Model } from '../../contract/model/file.ts';
 import { modelFile, withoutCut } from '../../formats/model-file.ts';
 import { parseVersioned } from '../../formats/versioned-json.ts';
-import { hasBothClasses } from '../../frames/classes.ts';
+import { hasBothClasses, twoSided } from '../../frames/classes.ts';
 import { readArray } from '../../frames/files.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { ownColumns } from '../../learners/designs/node.ts';
-import { margins } from '../../models/score.ts';
+import { project } from '../../metrics/discriminant.ts';
+import type { Scored } from '../../metrics/scored.ts';
+import { marginsFrom, outputs } from '../../models/score.ts';
 import { allRows, filterRows, type Rows } from '../../numerics/rows.ts';
 
 export type ScoredPart = 'train' | 'test';
@@ -24,8 +26,10 @@ export const marginsPath = (folder: string, part: ScoredPart): string => join(fo
 
 const testDigestPath = (folder: string): string => join(folder, 'test-events.sha256');
 
-function digest({ keys, labels, weights }: Frame): string {
-  return createHash('sha256').update(keys).update(labels).update(weights).digest('hex');
+function digest(frame: Frame): string {
+  const { keys, labels, weights, target } = twoSided(frame);
+  const truths = target.kind === 'values' ? target.values : labels;
+  return createHash('sha256').update(keys).update(truths).update(weights).digest('hex');
 }
 
 function filledIn(all: Float64Array, rows: Rows, values: Float64Array): Float64Array {
@@ -63,11 +67,29 @@ export function storedMargins(folder: string, part: ScoredPart): Float64Array {
   return readArray(marginsPath(folder, part), Float64Array);
 }
 
+/** The margins of a classifier, or the predictions of a regression. The frame has at least the model's features. */
+export const modelMargins = (
+  { classifier, recipe, target }: Model,
+  frame: Frame,
+  rows?: Rows,
+): Float64Array => marginsFrom(classifier, outputs(classifier, ownColumns(recipe, frame), rows), target);
+
+/** The frame's events with all of the model's outputs. It has at least the model's features, and the same classes. */
+export function predictedBy({ classifier, recipe, target }: Model, frame: Frame): Scored {
+  const found = outputs(classifier, ownColumns(recipe, frame));
+  return project(
+    found,
+    frame,
+    undefined,
+    undefined,
+    target?.kind === 'values' ? target.quantiles : undefined,
+  );
+}
+
 /** Of every training event, scoring now those that were left unscored. The frame has at least the model's features. */
 export function trainingMargins(folder: string, train: Frame): Float64Array {
   const stored = storedMargins(folder, 'train');
   if (!stored.includes(NaN)) return stored;
-  const { classifier, recipe } = storedModel(folder);
   const rows = filterRows(allRows(stored.length), (row) => Number.isNaN(stored[row]));
-  return filledIn(stored, rows, margins(classifier, ownColumns(recipe, train), rows));
+  return filledIn(stored, rows, modelMargins(storedModel(folder), train, rows));
 }

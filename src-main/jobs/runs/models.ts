@@ -3,34 +3,50 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { sum } from 'd3-array';
 import { combinationOf, designOf } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
-import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
-import { isOutOfFold, type TrainResult } from '../../contract/runs/train.ts';
+import {
+  isOutOfFold,
+  isRegression,
+  type ModelResult,
+  type RegressionResult,
+  type TrainResult,
+} from '../../contract/runs/train.ts';
 import { withoutCut } from '../../formats/model-file.ts';
 import { thinRows } from '../../frames/sampling.ts';
-import { ownColumns } from '../../learners/designs/node.ts';
 import { fitDesign } from '../../learners/fit.ts';
 import type { FitContext, Fitted } from '../../learners/learner.ts';
-import { margins } from '../../models/score.ts';
-import { withReference } from '../../models/shapley/reference.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { FamilyCode, RunContext } from './context.ts';
 import { keptFits } from './kept-fits.ts';
-import { measuredRows, timedFit, trainAndMeasure } from './measure.ts';
+import { finished, measuredRows, timedFit, trainAndMeasure } from './measure.ts';
 import {
   isTestedOn,
   marginsPath,
+  modelMargins,
   modelPath,
   storedMargins,
   storedModel,
   trainingMargins,
 } from './model-folder.ts';
+import { framedFor } from './outside.ts';
 
-function refuseRetrained({ retrained }: TrainResult): void {
+function refuseRetrained({ retrained }: ModelResult): void {
   if (!retrained) return;
   throw new InputError(
     'That model was retrained on all events, so none are left to test it on. Use the one that it was retrained from.',
   );
+}
+
+type Figures<Result> = Omit<Result, 'bestRound' | 'notes' | 'fitSeconds' | 'curve'>;
+
+/** All of a result but what its fit has added. */
+function figuresIn(result: ModelResult): Figures<TrainResult> | Figures<RegressionResult> {
+  const { learner, settings, design, features, scoredAt } = result;
+  const shared = { learner, settings, design, features, scoredAt };
+  if (isRegression(result))
+    return { ...shared, target: result.target, train: result.train, test: result.test };
+  const { train, test, overtraining, outOfFoldCuts, discriminant } = result;
+  return { ...shared, train, test, overtraining, outOfFoldCuts, discriminant };
 }
 
 const CHECKED_EVENTS = 2000;
@@ -38,18 +54,14 @@ const CHECKED_EVENTS = 2000;
 const ROUNDING = 1e-4;
 
 /** With another split it may have trained on these test events, and with another formula its inputs would differ. */
-function sharesEvents(
-  { folder, result }: RunContext['used'][number],
-  classifier: Classifier,
-  frames: RunContext['frames'],
-): boolean {
+function sharesEvents(folder: string, model: Model, frames: RunContext['frames']): boolean {
   const stored = storedMargins(folder, 'train');
   if (!isTestedOn(folder, frames.test) || stored.length !== frames.train.rowCount) return false;
   const rows = thinRows(
     filterRows(allRows(stored.length), (row) => !Number.isNaN(stored[row])),
     CHECKED_EVENTS,
   );
-  return margins(classifier, ownColumns(result, frames.train), rows).every(
+  return modelMargins(model, frames.train, rows).every(
     (margin, position) => Math.abs(margin - stored[rows[position]]) < ROUNDING,
   );
 }
@@ -71,8 +83,9 @@ export const code: FamilyCode<'models'> = {
     const { frames, used } = context;
     const results = used.map(({ result }) => result);
     results.forEach(refuseRetrained);
-    const trained = used.map(({ folder }) => storedModel(folder).classifier);
-    if (!used.every((model, index) => sharesEvents(model, trained[index], frames))) {
+    const models = used.map(({ folder }) => storedModel(folder));
+    const trained = models.map(({ classifier }) => ({ ...classifier, discriminant: undefined }));
+    if (!used.every(({ folder }, index) => sharesEvents(folder, models[index], frames))) {
       throw new InputError(
         'These models were trained on different events, or with different formulas. Train the older ones again to combine them.',
       );
@@ -88,7 +101,7 @@ export const code: FamilyCode<'models'> = {
   retrain: ({ from }, { frames, used: [earlier], folder, seed, report }) => {
     const { labelled } = frames;
     refuseRetrained(earlier.result);
-    const { learner, settings, design, features, train, test, overtraining, outOfFoldCuts } = earlier.result;
+    const { design, test } = earlier.result;
     if (!test)
       throw new InputError(
         'No events were held out from that model, so it is already trained on all of them.',
@@ -101,7 +114,7 @@ export const code: FamilyCode<'models'> = {
     const before = storedModel(earlier.folder);
     const model: Model = {
       ...before,
-      classifier: withReference(classifier, labelled),
+      classifier: finished(classifier, labelled),
       training: { ...before.training, retrained: true },
     };
     cpSync(earlier.folder, folder, { recursive: true });
@@ -110,8 +123,7 @@ export const code: FamilyCode<'models'> = {
     const events = labelled.rowCount;
     return {
       ...outcome,
-      ...{ learner, settings, design, features, train, test, overtraining, outOfFoldCuts },
-      scoredAt: earlier.result.scoredAt,
+      ...figuresIn(earlier.result),
       curve: [],
       retrained: { from, events },
       notes: [
@@ -130,10 +142,20 @@ export const code: FamilyCode<'models'> = {
   },
 
   outsideModel: ({ notes }, context) => {
-    const { classifier, training } = storedModel(context.used[0].folder);
+    const model = storedModel(context.used[0].folder);
+    const { classifier, training, target } = model;
+    const [train, test] = [context.frames.train, context.frames.test].map((frame) => framedFor(model, frame));
     const design = designOf(training);
     const fit = (): Fitted => ({ classifier, notes: isOutOfFold({ design }) ? [] : [WARNING, ...notes] });
+    const frames = { ...context.frames, train, test };
     // A model that was trained elsewhere is kept as it came, with none of today's events in it.
-    return trainAndMeasure(design, context as RunContext, fit, undefined, (own) => own);
+    return trainAndMeasure(
+      design,
+      { ...(context as RunContext), frames },
+      fit,
+      undefined,
+      (own) => own,
+      target,
+    );
   },
 };

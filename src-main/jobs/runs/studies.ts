@@ -1,8 +1,11 @@
 // These runs study a trained model.
 import { InputError } from '../../contract/errors.ts';
+import { requireClassifier } from '../../contract/runs/train.ts';
 import { hasBothClasses } from '../../frames/classes.ts';
+import { targetKind } from '../../frames/frame.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { centralRange } from '../../metrics/histograms.ts';
+import { metricFor } from '../../metrics/index.ts';
 import { compareAucs } from '../../metrics/performance.ts';
 import { scoredEvents } from '../../metrics/scored.ts';
 import { margins } from '../../models/score.ts';
@@ -15,7 +18,7 @@ import { sculpting } from '../../review/sculpting.ts';
 import { measureRival } from '../../validation/rivals.ts';
 import { dependence, efficiencyCurve, type Judged } from '../../validation/studies.ts';
 import type { FamilyCode, RunContext } from './context.ts';
-import { isTestedOn, judgedPart, storedMargins, storedModel } from './model-folder.ts';
+import { isTestedOn, judgedPart, predictedBy, storedMargins, storedModel } from './model-folder.ts';
 import { shapleyCode } from './shapley.ts';
 
 function judged({ frames, used: [model] }: RunContext<never>): Judged {
@@ -35,8 +38,11 @@ export const code: FamilyCode<'studies'> = {
         'These two models were tested on different events. Train the older one again to compare them.',
       );
     }
-    const [first, second] = used.map(({ folder }) => scoredEvents(test, storedMargins(folder, 'test')));
-    return compareAucs(first, second);
+    const [first, second] = used.map(({ folder }) => {
+      if (targetKind(test) === 'binary') return scoredEvents(test, storedMargins(folder, 'test'));
+      return predictedBy(storedModel(folder), test);
+    });
+    return compareAucs(first, second, metricFor(test));
   },
 
   rivals: ({ names }, context) => {
@@ -61,7 +67,7 @@ export const code: FamilyCode<'studies'> = {
     const { data } = context.frames;
     const { classifier } = storedModel(context.used[0].folder);
     const events = { simulation: judged(context), data: { frame: data, margins: margins(classifier, data) } };
-    const limit = cut === null ? null : blindFrom(context.used[0].result, cut);
+    const limit = cut === null ? null : blindFrom(requireClassifier(context.used[0].result), cut);
     return mismodelling(events, limit, context);
   },
 

@@ -4,6 +4,7 @@ import { InputError } from '../../contract/errors.ts';
 import { type Classifier, MAX_NESTING } from '../../contract/model/classifier.ts';
 import type { MemberSummary } from '../../contract/model/details.ts';
 import { stageOf } from '../../contract/progress.ts';
+import { quantilesOf } from '../../contract/target.ts';
 import { kFolds } from '../../frames/folds.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { gather } from '../../kernels/gather.ts';
@@ -70,6 +71,7 @@ export function requireShallow(design: Design): void {
 
 export const fitCombination: FitNode<'average' | 'stack'> = (design, frame, rows, context) => {
   requireShallow(design);
+  quantilesOf(design);
   const { kind, children } = design;
   const { seed, report, fit, trained } = context;
   const count = children.length;
@@ -90,7 +92,7 @@ export const fitCombination: FitNode<'average' | 'stack'> = (design, frame, rows
     classifier: classifiers[index],
   }));
   // Averaging margins would let the most overconfident member decide.
-  const combines = kind === 'stack' ? 'margins' : 'scores';
+  const combines = kind === 'stack' || frame.target.kind === 'values' ? 'margins' : 'scores';
   return {
     classifier: { predictor: { kind: 'ensemble', combines, intercept, members } },
     members: children.map((child, index) => ({ design: summaryOf(child), weight: coefficients[index] })),

@@ -5,7 +5,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Filtered } from '../../contract/model/details.ts';
 import { scoreOf } from '../../statistics/scores.ts';
 import { stageOf } from '../../contract/progress.ts';
-import type { Frame } from '../../frames/frame.ts';
+import { type Frame, targetKind } from '../../frames/frame.ts';
 import { argsort } from '../../kernels/sort.ts';
 import { gather } from '../../kernels/gather.ts';
 import { classCounts } from '../../frames/classes.ts';
@@ -59,6 +59,8 @@ function mostDoubted(frame: Frame, removed: Rows, scores: Float32Array[]): Filte
 /** It sees only the rows that it is given, so it never touches an event that a model is tested on. */
 export const fitFiltered: FitNode<'filter'> = ({ rule, children: [child] }, frame, rows, context) => {
   const { seed, report, fit } = context;
+  if (targetKind(frame) !== 'binary')
+    throw new InputError('The label filter is for two classes only. Set filter to none.');
   const scores = votes(frame, rows, { ...context, report: stageOf(report, 0, 2, 'Filtering labels') });
   const doubts = (own: Float32Array, row: number): boolean =>
     frame.labels[row] === 1 ? own[row] < 0.5 : own[row] > 0.5;

@@ -1,7 +1,8 @@
+import { mean } from 'd3-array';
+import type { TargetKind } from '../../contract/target.ts';
 import type { Frame } from '../../frames/frame.ts';
-import type { Rows } from '../../numerics/rows.ts';
-
-export type TargetKind = 'binary' | 'multiclass' | 'regression';
+import { thinRows } from '../../frames/sampling.ts';
+import { allRows, type Rows } from '../../numerics/rows.ts';
 
 /** An event of negative weight gains without end from being wrong, so it stops pulling at this margin. */
 export const WRONG_SIDE_LIMIT = 3;
@@ -10,7 +11,10 @@ export const WRONG_SIDE_LIMIT = 3;
 export type Truths = Pick<Frame, 'target' | 'labels' | 'weights'>;
 
 /** The loss reads `outputs`, and writes its first and second derivatives by each of them. */
-type Point = Record<'outputs' | 'gradient' | 'hessian', Float64Array>;
+type Point = Record<'outputs' | 'gradient' | 'hessian', Float64Array> & {
+  /** The median size of the residuals, for an objective that is `robust`. */
+  scale: number;
+};
 
 /** An objective is the loss that a learner minimises. */
 export interface Objective {
@@ -18,6 +22,10 @@ export interface Objective {
   target: TargetKind;
   /** The kernels know this loss by name, and compute it faster. */
   fused?: 'logistic' | 'exponential';
+  /** Its derivatives depend on how large the residuals are at present. */
+  robust?: true;
+  /** Each output is one of these quantiles. */
+  quantiles?: number[];
   /** Gives the best constant outputs, and so their number. */
   start(events: Truths, rows: Rows): number[];
   /** Gives one event's weighted loss. The Hessian is diagonal, and is never negative even where the weight is. */
@@ -26,12 +34,18 @@ export interface Objective {
   link(outputs: number[]): number[];
 }
 
-export function targetKind({ target }: Pick<Frame, 'target'>): TargetKind {
-  return target.kind === 'values' ? 'regression' : target.count > 2 ? 'multiclass' : 'binary';
-}
-
 export function truthsOf({ target, labels }: Truths): Float32Array | Uint8Array {
   return target.kind === 'values' ? target.values : labels;
+}
+
+const SAMPLED_RESIDUALS = 1000;
+
+/** Where most predictions are exact, the mean stands in for the median. */
+function residualScale(truths: Float32Array | Uint8Array, rows: Rows, outputs: Float64Array): number {
+  const sizes = Float64Array.from(thinRows(allRows(rows.length), SAMPLED_RESIDUALS), (event) =>
+    Math.abs(outputs[event] - truths[rows[event]]),
+  ).sort();
+  return sizes[sizes.length >> 1] || mean(sizes) || Number.MIN_VALUE;
 }
 
 /** Gives the summed loss of `rows`, and its derivatives. Like `outputs`, they have a column for each output. */
@@ -43,7 +57,9 @@ export function derivatives(
 ): { loss: number; gradients: Float32Array[]; hessians: Float32Array[] } {
   const [gradients, hessians] = [0, 1].map(() => outputs.map(() => new Float32Array(rows.length)));
   const [own, gradient, hessian] = [0, 1, 2].map(() => new Float64Array(outputs.length));
-  const [point, truths] = [{ outputs: own, gradient, hessian }, truthsOf(events)];
+  const truths = truthsOf(events);
+  const scale = objective.robust ? residualScale(truths, rows, outputs[outputs.length >> 1]) : 1;
+  const point = { outputs: own, gradient, hessian, scale };
   let loss = 0;
   for (let event = 0; event < rows.length; event++) {
     for (let k = 0; k < own.length; k++) own[k] = outputs[k][event];

@@ -2,7 +2,7 @@
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
 import type { Learner } from '../learner.ts';
-import { objectiveFor } from '../objectives/index.ts';
+import { chosenObjective, lossSettings } from '../objectives/index.ts';
 import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
 import { treeSetting } from './settings.ts';
 
@@ -48,6 +48,7 @@ const settings = {
   },
   leaf: treeSetting('leaf', 1),
   bins: treeSetting('bins', MAX_BINS),
+  ...lossSettings,
 } satisfies SettingDeclarations;
 
 export const bdt: Learner<typeof settings> = {
@@ -61,7 +62,7 @@ export const bdt: Learner<typeof settings> = {
     const { depth, subsample, rate, l2, curvature, gain, cuts, leaf } = chosen;
     const booster: Booster = {
       schedule: chosen,
-      objective: objectiveFor(training.frame, context.objective),
+      objective: chosenObjective(training.frame, chosen, context.objective),
       limits: {
         criterion: 'newton',
         depth,

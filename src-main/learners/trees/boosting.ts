@@ -6,9 +6,9 @@ import { type GrownTree, type TreeFit, treeKernels } from '../../kernels/trees.t
 import { classCounts } from '../../frames/classes.ts';
 import { assignFolds, type Fold, foldAt, isUsable } from '../../frames/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
-import type { Rows } from '../../numerics/rows.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
 import { derivatives, type Objective, type Truths } from '../objectives/objective.ts';
+import { quantileShifts } from '../objectives/robust.ts';
 import {
   featuresPerSplit,
   type GrowthLimits,
@@ -146,9 +146,8 @@ function findBestRound(
 }
 
 /** Where other rows are there to watch, the first fit already has all the training events, and its trees are kept. */
-function fitValidated(booster: Booster, training: TrainingSet, context: FitContext, heldOut: Rows): Fitted {
+function fitValidated(booster: Booster, training: TrainingSet, context: FitContext, fold: Fold): Fitted {
   const byOutput: Tree[][] = [];
-  const fold = { train: training.rows, heldOut };
   const { bestRound, start } = findBestRound(booster, training, context, fold, keeperOf(byOutput));
   const best = byOutput.map((trees) => trees.slice(0, bestRound));
   return { classifier: { predictor: treesModel(training, start, best) }, bestRound };
@@ -156,10 +155,12 @@ function fitValidated(booster: Booster, training: TrainingSet, context: FitConte
 
 /** With patience, a fifth of the events chooses the number of trees, which are then grown again on all of them. */
 export function fitBoosted(booster: Booster, training: TrainingSet, context: FitContext): Fitted {
-  if (training.validation) return fitValidated(booster, training, context, training.validation);
+  if (training.validation)
+    return fitValidated(booster, training, context, { train: training.rows, heldOut: training.validation });
   const { schedule } = booster;
   const fold = schedule.patience > 0 ? stoppingFold(training, context.seed) : null;
-  const bestRound = fold ? findBestRound(booster, training, context, fold).bestRound : undefined;
+  const first = fold && booster.objective.quantiles ? fitValidated(booster, training, context, fold) : null;
+  const bestRound = fold ? (first ?? findBestRound(booster, training, context, fold)).bestRound : undefined;
   const cannotStop = schedule.patience > 0 && !fold;
   const count = bestRound ?? Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : Infinity);
 
@@ -174,8 +175,11 @@ export function fitBoosted(booster: Booster, training: TrainingSet, context: Fit
     );
     return round < count;
   });
+  const shifts =
+    first && fold ? quantileShifts(booster.objective, first.classifier, training, fold.heldOut) : [];
+  const intercepts = start.map((value, k) => value + (shifts[k] ?? 0));
   return {
-    classifier: { predictor: treesModel(training, start, byOutput) },
+    classifier: { predictor: treesModel(training, intercepts, byOutput) },
     bestRound,
     notes: cannotStop
       ? [`There are too few events to stop early, so ${byOutput[0].length} trees were grown.`]

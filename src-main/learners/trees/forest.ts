@@ -3,6 +3,7 @@ import { max, mean, range } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
+import { targetKind } from '../../frames/frame.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
 import { gather } from '../../kernels/gather.ts';
 import { threadCount } from '../../kernels/threads.ts';
@@ -13,7 +14,6 @@ import { accuracy, scoredEvents } from '../../metrics/scored.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
 import type { Fitted, Learner, TrainingSet } from '../learner.ts';
-import { targetKind } from '../objectives/objective.ts';
 import { squaredError } from '../objectives/squared-error.ts';
 import {
   featuresPerSplit,

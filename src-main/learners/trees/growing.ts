@@ -2,11 +2,11 @@
 import { InputError } from '../../contract/errors.ts';
 import type { OwnTree, Tree, Trees } from '../../contract/model/trees.ts';
 import type { BinnedColumn } from '../../frames/binned.ts';
+import { targetKind } from '../../frames/frame.ts';
 import { CRITERIA, type GrownTree, type Growth, type TreeFit, treeKernels } from '../../kernels/trees.ts';
 import type { Fold } from '../../frames/folds.ts';
 import { classSums } from '../../frames/classes.ts';
 import type { TrainingSet } from '../learner.ts';
-import { targetKind } from '../objectives/objective.ts';
 
 export type GrowthLimits = Pick<Growth, 'criterion' | 'depth' | 'featuresPerSplit'> & Partial<Growth>;
 

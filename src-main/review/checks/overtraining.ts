@@ -2,7 +2,7 @@ import { sum } from 'd3-array';
 import { shareInterval, totalOf } from '../../statistics/cuts.ts';
 import { effectiveCount } from '../../statistics/scores.ts';
 import type { Performance } from '../../contract/performance.ts';
-import { learnerChoice } from '../../contract/runs/train.ts';
+import { learnerChoice, type ModelResult } from '../../contract/runs/train.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { findLearner, learners } from '../../learners/index.ts';
 import { type Check, NO_TEST_EVENTS, type Subject } from '../check.ts';
@@ -16,7 +16,7 @@ const OVERCONFIDENT = 1.2;
 /** For the first of these settings that a learner has, the factor that makes it learn less detail. */
 const SIMPLER: Record<string, number> = { depth: 0.5, c: 0.25, k: 2, epochs: 0.5 };
 
-function simplerModel({ result, analysis }: Subject): Finding['fixes'] {
+export function simplerModel({ result, analysis }: Subject<ModelResult>): Finding['fixes'] {
   if (!learners.some(({ name }) => name === result.learner)) return [];
   const declarations = findLearner(result.learner).settings;
   for (const [name, factor] of Object.entries(SIMPLER)) {

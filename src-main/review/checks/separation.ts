@@ -1,4 +1,5 @@
 // These checks ask whether a model separates the classes too well, or not at all.
+import { estimateText, listed } from '../../contract/wording.ts';
 import { balancedAccuracyAt, cutIndex } from '../../statistics/cuts.ts';
 import { type Check, leaveOut, NO_TEST_EVENTS } from '../check.ts';
 
@@ -37,4 +38,18 @@ export const noBetterThanChance: Check = ({ result: { test }, analysis }) => {
       ? []
       : [{ label: `Tick all ${analysis.features.length} features`, edit: { chosen: null } }];
   return [{ kind: 'no-separation', columns: [], message, handled: false, fixes }];
+};
+
+/** The discriminant can look well while two of the classes are not told apart at all. */
+export const lookAlike: Check = ({ result: { test } }) => {
+  if (!test?.classes) return [NO_TEST_EVENTS];
+  const { names, rocs } = test.classes;
+  const pairs = rocs.flatMap(({ label, against, auc }) =>
+    against !== null && label < against && auc.value - 0.5 <= SIGMAS * auc.error
+      ? `${names[label]} and ${names[against]} (AUC ${estimateText(auc)})`
+      : [],
+  );
+  if (pairs.length === 0) return [];
+  const message = `The model does not tell these classes apart significantly: ${listed(pairs)}. Merge them, or add features in which they differ.`;
+  return [{ kind: 'no-separation', columns: [], message, handled: false, fixes: [] }];
 };

@@ -1,7 +1,7 @@
 import { hasPhysicalYields } from '../../contract/evaluation.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
-import { isOutOfFold } from '../../contract/runs/train.ts';
+import { classNames, isOutOfFold, isRegression, type ModelResult } from '../../contract/runs/train.ts';
 import { figuresOf, headline } from '../../statistics/comparison.ts';
 import { outcomesAt, type SignalOutcome } from '../../statistics/significance.ts';
 import type { Engine } from '../../engine/engine.ts';
@@ -14,10 +14,23 @@ import { fitOutcome } from './fit-outcome.ts';
 import { rivalsOutcome } from './rivals.ts';
 import { routingOutcome } from './routing.ts';
 import { stylePlots } from './setup.ts';
+import { classTables, regressionTable } from './target-tables.ts';
 import { digits, fixed, paragraphs, table, withError } from './text.ts';
 
-export function performanceTable(parts: [name: string, performance: Performance | null][]): string {
-  const present = parts.flatMap(([name, performance]) => (performance ? [{ name, ...performance }] : []));
+/** The figures of the parts that are named, and that the model has. */
+export function performanceTable(result: ModelResult, names: { train?: string; test?: string }): string {
+  const named = <Figures>(model: Record<'train' | 'test', Figures | null>): (Figures & { name: string })[] =>
+    (['train', 'test'] as const).flatMap((part) => {
+      const [name, figures] = [names[part], model[part]];
+      return name && figures ? [{ name, ...figures }] : [];
+    });
+  if (isRegression(result)) return regressionTable(named(result));
+  const present = named(result);
+  const classes = present.flatMap(({ name, classes: own }) => (own ? { name, ...own } : []));
+  return paragraphs(classes.length > 0 && classTables(classes, result.discriminant), scoreTable(present));
+}
+
+function scoreTable(present: (Performance & { name: string })[]): string {
   const row = (title: string, cell: (performance: Performance) => string): string[] => [
     title,
     ...present.map(cell),
@@ -61,15 +74,16 @@ function cutText(outcomes: SignalOutcome[], withYields: boolean): string {
   return paragraphs(`Weighted, at the cut:\n${shares}`, yields);
 }
 
-/** The cut that the analysis chooses for a model, and what passes it among the given events. */
+/** The cut that the analysis chooses for a model, and what passes it among the events that judge it. A regression has none. */
 export async function cutOutcome(
   engine: Engine,
   id: string,
-  performance: Performance,
-): Promise<Outcome & { json: Omit<ChosenCut, 'bySignal'> }> {
+  result: ModelResult,
+): Promise<{ json?: Omit<ChosenCut, 'bySignal'>; text?: string }> {
+  if (isRegression(result)) return {};
   const { analysis } = engine.session;
   const cut = await engine.api.chosenCut({ id });
-  const signals = outcomesAt(performance, cut, analysis.evaluation);
+  const signals = outcomesAt(headline(result), cut, analysis.evaluation);
   const json = { signal: cut.signal, score: cut.score, reason: cut.reason, signals };
   return { json, text: `${cutText(signals, hasPhysicalYields(analysis))}\nThe cut: ${cut.reason}` };
 }
@@ -94,8 +108,8 @@ export async function modelOutcome(
   // The data's findings are gathered while the child trains.
   const [result, dataFindings] = await Promise.all([engine.runs.model(id), engine.api.dataFindings({})]);
   const { train, test, ...details } = result;
-  const { json: cut, text: atCut } = await cutOutcome(engine, id, headline(result));
-  const review = await engine.api.review({ id, cut: cut.score });
+  const { json: cut, text: atCut } = await cutOutcome(engine, id, result);
+  const review = await engine.api.review({ id, cut: cut?.score ?? 0.5 });
   const rivals = await rivalsOutcome(engine, id);
   const routing = await routingOutcome(engine, id, scan);
   const findings = [...dataFindings, ...review.findings];
@@ -112,8 +126,11 @@ export async function modelOutcome(
     json: {
       ...details,
       curve: undefined,
+      classes: classNames(result),
       train: figuresOf(train),
-      test: test ? figuresOf(test) : { rows: 0, auc: null, accuracy: null },
+      test: test
+        ? figuresOf(test)
+        : { rows: 0, ...(isRegression(result) ? { rmse: null, mae: null } : { auc: null, accuracy: null }) },
       ...rivals.json,
       ...routing.json,
       cut,
@@ -124,13 +141,13 @@ export async function modelOutcome(
     },
     text: paragraphs(
       `Trained ${learner} on ${features.length} features in ${fitSeconds.toFixed(2)} s${rounds}.`,
-      performanceTable([
-        ['Training', train],
-        [details.retrained ? 'Test (earlier estimate)' : 'Test', test],
-      ]),
+      performanceTable(result, {
+        train: 'Training',
+        test: details.retrained ? 'Test (earlier estimate)' : 'Test',
+      }),
       !test &&
         !isOutOfFold(details) &&
-        'No events of both classes were held out, so these figures flatter the model.',
+        `No events ${isRegression(result) ? '' : classNames(result) ? 'of every class ' : 'of both classes '}were held out, so these figures flatter the model.`,
       rivals.text,
       routing.text,
       atCut,
@@ -138,7 +155,8 @@ export async function modelOutcome(
       detailsText(details),
       notes.join('\n'),
       briefFindings(findings, review.notRun),
-      out !== undefined && `Saved the model to ${out}, with the cut at ${cut.score} for ${cut.signal}.`,
+      out !== undefined &&
+        `Saved the model to ${out}${cut ? `, with the cut at ${cut.score} for ${cut.signal}` : ''}.`,
       report !== undefined && `Wrote the report to ${report}.`,
       results && `Wrote the results to ${results}.`,
     ),

@@ -33,6 +33,7 @@ export function describeRivals(measured: Rival[] = [], title = 'Model'): Outcome
 
 /** The analysis's rivals beside a trained model, on its events. */
 export async function rivalsOutcome(engine: Engine, model: string, title?: string): Promise<Outcome> {
-  const hasRivals = engine.session.analysis.rivals.length > 0;
+  const { rivals, target } = engine.session.analysis;
+  const hasRivals = rivals.length > 0 && target?.kind !== 'values';
   return describeRivals(hasRivals ? (await engine.runs.complete('rivals', { model })).result : [], title);
 }

@@ -33,7 +33,7 @@ function listDimension(name: string, setting: Setting, given: readonly SettingVa
 function declaredAxis(name: string, setting: Setting): Axis {
   if (setting.type === 'choice') return { values: [...setting.choices] };
   if (setting.type === 'switch') return { values: [false, true] };
-  if (setting.type !== 'integers' && setting.search) return setting.search;
+  if ('search' in setting && setting.search) return setting.search;
   throw new InputError(`${name} has no default range. Give the values to try.`);
 }
 

@@ -41,7 +41,7 @@ export function editForm(learner: Method, change: Partial<Search>): void {
 }
 
 /** One value of a list setting has commas of its own. */
-const separatorOf = ({ type }: Setting): string => (type === 'integers' ? ';' : ',');
+const separatorOf = ({ type }: Setting): string => (type === 'integers' || type === 'numbers' ? ';' : ',');
 
 export function axisText(axis: Axis, setting: Setting): string {
   return 'values' in axis ? axis.values.join(`${separatorOf(setting)} `) : `${axis.low} .. ${axis.high}`;

@@ -1,11 +1,12 @@
 import { autoOptionsSchema } from '../../../contract/auto.ts';
 import { singleBdtText } from '../../../contract/runs/portfolio.ts';
+import { estimateText } from '../../../contract/wording.ts';
 import type { Engine } from '../../../engine/engine.ts';
-import { figuresOf } from '../../../statistics/comparison.ts';
+import { figuresOf, mainFigure } from '../../../statistics/comparison.ts';
 import type { Command, Outcome } from '../command.ts';
 import { modelOutcome } from '../model-outcome.ts';
 import { loadForEvaluation } from '../setup.ts';
-import { paragraphs, withError } from '../text.ts';
+import { paragraphs } from '../text.ts';
 
 /** Offers the best single BDT, and with a path trains and saves it. Where Auto had no ensemble, its model is a BDT. */
 async function singleBdtOutcome(engine: Engine, model: string, path?: string): Promise<Outcome> {
@@ -17,7 +18,7 @@ async function singleBdtOutcome(engine: Engine, model: string, path?: string): P
     : model;
   const { test } = await engine.runs.model(id);
   await engine.api.saveModel({ id, path });
-  const tested = test ? ` Its test AUC is ${withError(test.auc, test.aucError)}.` : '';
+  const tested = test ? ` Its test ${mainFigure(test).title} is ${estimateText(mainFigure(test))}.` : '';
   return {
     json: { singleBdt: { ...singleBdt, test: test && figuresOf(test) } },
     text: `${offer} Saved the BDT to ${path}.${tested}`.trimStart(),

@@ -1,4 +1,5 @@
 // The commands that work on a model's file.
+import { classNames } from '../../../contract/runs/train.ts';
 import { figuresOf, headline } from '../../../statistics/comparison.ts';
 import type { Command } from '../command.ts';
 import { fitOutcome } from '../fit-outcome.ts';
@@ -9,25 +10,46 @@ import { paragraphs } from '../text.ts';
 
 export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...flags }) => {
   const { readAnyModel } = await import('../../../formats/imports/index.ts');
-  const { cut } = (await readAnyModel(path)).model;
+  const { cut, target } = (await readAnyModel(path)).model;
   const split = (flags.testIf ?? flags.trainCounts ?? flags.analysis) ? {} : { testFraction: 0 };
   const missing = flags.analysis ? undefined : flags.missing;
-  await loadForEvaluation(engine, { cutAt: { kind: 'score', score: cut }, ...split, ...flags, missing });
+  const learned =
+    flags.analysis || !target
+      ? {}
+      : target.kind === 'values'
+        ? { target: target.expression }
+        : { multiclass: true };
+  await loadForEvaluation(engine, {
+    cutAt: { kind: 'score', score: cut },
+    ...learned,
+    ...split,
+    ...flags,
+    missing,
+  });
   const { id } = await engine.api.openModel({
     path,
     missing: flags.missing?.flat() ?? [],
     guess: flags.guesses ?? true,
   });
-  const { train, test, features, notes } = await engine.runs.model(id);
-  const measured = headline({ train, test });
-  const figures = figuresOf(measured);
-  const { json, text } = await cutOutcome(engine, id, measured);
+  const result = await engine.runs.model(id);
+  const { test, features, notes } = result;
+  const figures = figuresOf(headline(result));
+  const { json, text } = await cutOutcome(engine, id, result);
   const fit = await fitOutcome(engine, id, flags);
   const rivals = await rivalsOutcome(engine, id);
   return {
-    json: { features, ...figures, test: figures, ...rivals.json, cut: json, fit: fit?.json, notes },
+    json: {
+      features,
+      classes: classNames(result),
+      ...figures,
+      test: figures,
+      ...rivals.json,
+      cut: json,
+      fit: fit?.json,
+      notes,
+    },
     text: paragraphs(
-      performanceTable([[test ? 'Test events' : 'All events', measured]]),
+      performanceTable(result, test ? { test: 'Test events' } : { train: 'All events' }),
       rivals.text,
       text,
       fit?.text,

@@ -1,9 +1,12 @@
 // The commands that train models, and the one that lists their learners.
 import { InputError } from '../../../contract/errors.ts';
+import { classNames } from '../../../contract/runs/train.ts';
 import { allowedValues } from '../../../contract/settings.ts';
+import { learns, targetKindOf } from '../../../contract/target.ts';
+import { estimateText, figureText } from '../../../contract/wording.ts';
 import type { Leaderboard } from '../../../engine/models.ts';
 import { orderModel } from '../../../engine/stated-model.ts';
-import { figuresOf } from '../../../statistics/comparison.ts';
+import { figuresOf, mainFigure } from '../../../statistics/comparison.ts';
 import type { Command, Outcome } from '../command.ts';
 import { withFindings } from '../findings.ts';
 import { modelOutcome } from '../model-outcome.ts';
@@ -56,8 +59,10 @@ export const cv: Command<'cv'> = async (engine, flags) => {
 
 function leaderboard({ ranked, failures }: Leaderboard, rivals: Outcome): Outcome {
   const hasSignificance = ranked.some(({ significance }) => significance !== undefined);
+  const { name, title } = mainFigure(ranked[0].train);
   return {
     json: {
+      classes: classNames(ranked[0]),
       models: ranked.map(({ learner, settings, train, test, fitSeconds, notes, significance }) => ({
         learner,
         settings,
@@ -76,17 +81,17 @@ function leaderboard({ ranked, failures }: Leaderboard, rivals: Outcome): Outcom
         [
           'Model',
           ...(hasSignificance ? ['Out-of-fold Z'] : []),
-          'Test AUC',
-          'Test accuracy',
-          'Training AUC',
+          `Test ${title}`,
+          ...(name === 'auc' ? ['Test accuracy'] : []),
+          `Training ${title}`,
           'Seconds',
         ],
         ranked.map(({ learner, train, test, fitSeconds, significance: z }) => [
           learner,
           ...(hasSignificance ? [z ? withError(z.value, z.error, 2) : '-'] : []),
-          test ? withError(test.auc, test.aucError) : '-',
-          fixed(test?.accuracy),
-          fixed(train.auc),
+          test ? estimateText(mainFigure(test)) : '-',
+          ...(name === 'auc' ? [test && 'accuracy' in test ? fixed(test.accuracy) : '-'] : []),
+          figureText(mainFigure(train).value),
           fixed(fitSeconds, 2),
         ]),
       ),
@@ -102,7 +107,11 @@ export const compare: Command<'compare'> = async (engine, flags) => {
   await loadForEvaluation(engine, flags);
   await constructIfAsked(engine, flags);
   const { leaderboardOf } = await import('../../../engine/models.ts');
-  const trainings = await engine.api.trainAll({ learners: names });
+  const kind = targetKindOf(engine.session.analysis);
+  const able = (await engine.api.learners({}))
+    .filter((method) => learns(method, kind))
+    .map(({ name }) => name);
+  const trainings = await engine.api.trainAll({ learners: flags.models ? names : able });
   const board = await leaderboardOf(engine, trainings, flags.metric);
   const [best] = board.ranked;
   return withFindings(engine, leaderboard(board, await rivalsOutcome(engine, best.id, best.learner)));
