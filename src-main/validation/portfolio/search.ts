@@ -29,6 +29,8 @@ const SHARES = { first: 0.35, later: 0.85 };
 const EXPLORING_SHARE = 0.5;
 /** The search ends early after this many models in a row that change nothing. */
 const PATIENCE = 200;
+/** Each variation needs this many effective events of the rarer class. The best of more would be best by luck. */
+const EVENTS_A_VARIATION = 20;
 /** The AUC that may be given up to keep to the selected features. */
 const TOLERANCE = 0.0003;
 /** The search does not see the test events, which must be scored too. They are usually this many, with the others. */
@@ -48,6 +50,7 @@ class Search {
   #selected: string[] | undefined;
   #tried = 0;
   #lastGain = 0;
+  #variationsLeft: number;
   readonly #kept = new WeakSet<Fit>();
   /** By learner and fold, the losses so far of the models that got that far. */
   readonly #losses = new Map<string, number[]>();
@@ -63,6 +66,7 @@ class Search {
     const all = frame.columns.map(({ name }) => name);
     const selected = all.filter((name) => input.selected?.includes(name));
     const rarer = Math.min(...effectiveCounts(context.training));
+    this.#variationsLeft = Math.floor(rarer / EVENTS_A_VARIATION);
     const planFor = ({ length }: string[]): Plan =>
       planOf({ rows: frame.rowCount, features: length }, this.#budget, rarer);
     const isNarrower = selected.length > 0 && selected.length < all.length;
@@ -114,7 +118,7 @@ class Search {
   /** Mostly it varies a member, drawn by its weight, and otherwise the best BDT or network. */
   #tryVariation(): boolean {
     const { ensemble, members, features } = this.#pool;
-    if (!ensemble || this.#tried - this.#lastGain >= PATIENCE) return false;
+    if (!ensemble || this.#tried - this.#lastGain >= PATIENCE || this.#variationsLeft-- <= 0) return false;
     const random = randomStream(this.context.seed, 'variation', this.#tried);
     const member = members[bisectRight(cumsum(ensemble.weights.values()), random())];
     const isVaried = random() < 0.6 && member && member.design.learner !== 'logistic';

@@ -48,13 +48,14 @@ function accuracyRow(name: string, seeds: number, seconds: number, limits: Searc
     auc: mean(scores, (own, index) => aucOn(splits[index].test, own.margins)),
   });
 
-  /** The error is that of the paired difference on the test events, as if the seeds were independent. */
+  /** The error is that of the paired difference on the test events, as if different splits were independent. */
   function measurement(peer: string, scores: Scores[]): Measurement {
     const leads = splits.map(({ test, auto }, index) => {
       const [ours, theirs] = [auto, scores[index]].map((own) => rankEvents(scoredEvents(test, own.margins)));
       return aucMetric.difference(ours, theirs);
     });
-    const error = Math.hypot(...leads.map((lead) => lead.error)) / seeds;
+    const different = new Set(splits.map(({ folder }) => folder)).size;
+    const error = Math.sqrt(mean(leads, (lead) => lead.error ** 2) / different);
     const trials = scores[0].trials ? `, after ${scores[0].trials} trials` : '';
     const note = `Auto leads by ${mean(leads, ({ value }) => value).toFixed(4)} ± ${error.toFixed(4)}${trials}`;
     return { name: peer, ...summary(scores), note };

@@ -139,8 +139,6 @@ test.skipIf(!hasRealData)('200 events are too few to show that most of their fea
     0,
     '--seconds',
     SECONDS,
-    '--trials',
-    12,
     '--out',
     model,
   );

@@ -35,7 +35,8 @@ test('weighing finds the mixture that gives the true log-odds, and leaves out a 
 });
 
 test.each([
-  ['with time to spare', { seconds: 3600, trials: 14 }, 14],
+  ['of four models', { seconds: 3600, trials: 4 }, 4],
+  ['that has too few events for more', { seconds: 3600, trials: MAX_MODELS }, 11 + 300 / 20],
   ['that is late from the start', { seconds: 0, trials: MAX_MODELS }, 1],
 ])('the design of a search %s gives its fits and its AUC again', (_, limits, count) => {
   const { kept, standing, tried } = searched(limits);
