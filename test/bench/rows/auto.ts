@@ -38,9 +38,6 @@ const meanOfDefaults = ({ train, test }: Split, seed: number): Promise<Scores> =
     return bdt.map((margin, row) => (margin + mlp[row]) / 2);
   });
 
-/** Only what the metrics read, as a frame's files go with its engine. */
-const truthOf = ({ labels, weights, samples, keys }: Frame) => ({ labels, weights, samples, keys }) as Frame;
-
 function accuracyRow(name: string, seeds: number, seconds: number, limits: SearchLimits): Row {
   const splits: { folder: string; test: Frame; auto: Scores; defaults: Scores }[] = [];
   const summary = (scores: Scores[]) => ({
@@ -68,7 +65,7 @@ function accuracyRow(name: string, seeds: number, seconds: number, limits: Searc
       for (const seed of range(1, seeds + 1))
         await withSplit(name, seed, async (split) => {
           const [auto, defaults] = [await autoScores(split, seconds), await meanOfDefaults(split, seed)];
-          splits.push({ folder: splitFolder(name, split), test: truthOf(split.test), auto, defaults });
+          splits.push({ folder: splitFolder(name, split), test: split.test, auto, defaults });
         });
       return summary(splits.map(({ auto }) => auto));
     },
