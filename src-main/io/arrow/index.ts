@@ -1,7 +1,7 @@
 // Arrow's IPC file, which Feather 2 is, and its stream.
 import { open } from 'node:fs/promises';
 import { Decoder } from '@toondepauw/node-zstd';
-import { compressionRegistry, CompressionType, RecordBatchReader } from 'apache-arrow';
+import { compressionRegistry, CompressionType, type RecordBatch, RecordBatchReader } from 'apache-arrow';
 import { decompressFrameSync } from 'lz4-napi';
 import { InputError } from '../../contract/errors.ts';
 import type { TableInfo } from '../../contract/sources.ts';
@@ -22,6 +22,16 @@ compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => zstd.decodeSy
 const DAMAGED = 'this Arrow file is cut short or damaged. Copy it again';
 /** A file ends as it starts, and a stream with an empty message. Without that, the batches so far would pass for all. */
 const ENDING = /(ARROW1|\xff{4}\0{4})$/;
+
+/** A file's are asked for by number, as the library's own loop never ends where one is of another kind. */
+async function* recordBatches(reader: RecordBatchReader): AsyncGenerator<RecordBatch> {
+  if (!reader.isFile()) return yield* reader;
+  for (let index = 0; index < reader.numRecordBatches; index++) {
+    const batch = await reader.readRecordBatch(index);
+    if (!batch) throw new Refusal(DAMAGED);
+    yield batch;
+  }
+}
 
 export const importArrow: Importer = async (path, folder, report) => {
   const file = await open(path);
@@ -52,7 +62,7 @@ export const importArrow: Importer = async (path, folder, report) => {
 
     async function* batches(): AsyncGenerator<Batch> {
       let unpacked = 0;
-      for await (const { numRows: rows, data } of reader) {
+      for await (const { numRows: rows, data } of recordBatches(reader)) {
         checkExpansion(size, (unpacked += Math.max(data.byteLength, rows)));
         const columns = readable.map(({ leaf, field }) => leaf.read(data.children[field]));
         if (columns.some(({ values, offsets }) => (offsets ? offsets.length - 1 : values.length) !== rows))

@@ -38,6 +38,13 @@ test.each(Object.keys(expected))('%s is refused when it is cut short', async (na
     await expect(read(save(bytes.subarray(0, kept)))).rejects.toThrow(/cut short/);
 });
 
+test('an Arrow file whose second batch claims to be a tensor is refused', async () => {
+  const bytes = readFileSync(tableFixture('plain.arrow'));
+  const [place, recordBatch, tensor] = [5321, 3, 4];
+  expect(bytes[place]).toBe(recordBatch);
+  await expect(read(save(bytes.fill(tensor, place, place + 1)))).rejects.toThrow(/damaged/);
+});
+
 test('a model is trained on HDF5, kept in a session, and applied to Arrow', () => {
   const [model, session, scores] = ['model.json', 'work.separatrix', 'scores.csv'].map((name) =>
     join(folder, name),
