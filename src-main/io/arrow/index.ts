@@ -2,6 +2,7 @@
 import { open } from 'node:fs/promises';
 import { Decoder } from '@toondepauw/node-zstd';
 import { compressionRegistry, CompressionType, type RecordBatch, RecordBatchReader } from 'apache-arrow';
+import { ByteBuffer } from 'flatbuffers';
 import { decompressFrameSync } from 'lz4-napi';
 import { InputError } from '../../contract/errors.ts';
 import type { TableInfo } from '../../contract/sources.ts';
@@ -32,6 +33,14 @@ async function* recordBatches(reader: RecordBatchReader): AsyncGenerator<RecordB
     yield batch;
   }
 }
+
+// The library believes any length in a description, and a damaged one would fill the memory.
+const { __vector_len: statedLength } = ByteBuffer.prototype;
+ByteBuffer.prototype.__vector_len = function (this: ByteBuffer, offset) {
+  const length = statedLength.call(this, offset);
+  if (length > this.capacity()) throw new Refusal(DAMAGED);
+  return length;
+};
 
 export const importArrow: Importer = async (path, folder, report) => {
   const file = await open(path);
