@@ -1,5 +1,5 @@
 // Arrow's IPC file, which Feather 2 is, and its stream.
-import { open } from 'node:fs/promises';
+import { type FileHandle, open } from 'node:fs/promises';
 import { Decoder } from '@toondepauw/node-zstd';
 import { compressionRegistry, CompressionType, type RecordBatch, RecordBatchReader } from 'apache-arrow';
 import { ByteBuffer } from 'flatbuffers';
@@ -42,6 +42,18 @@ ByteBuffer.prototype.__vector_len = function (this: ByteBuffer, offset) {
   return length;
 };
 
+/** The library would ask for ever for bytes that lie outside the file. */
+const bounded = (file: FileHandle): object => ({
+  fd: file.fd,
+  stat: () => file.stat(),
+  close: () => file.close(),
+  async read(buffer: Uint8Array, offset: number, length: number, position: number) {
+    const result = await file.read(buffer, offset, length, position);
+    if (length > 0 && result.bytesRead === 0) throw new Refusal(DAMAGED);
+    return result;
+  },
+});
+
 export const importArrow: Importer = async (path, folder, report) => {
   const file = await open(path);
   try {
@@ -49,7 +61,7 @@ export const importArrow: Importer = async (path, folder, report) => {
     const { buffer } = await file.read(Buffer.alloc(8), 0, 8, Math.max(0, size - 8));
     if (!ENDING.test(buffer.toString('latin1'))) throw new Refusal(DAMAGED);
     const source = buffer.includes('ARROW1')
-      ? file
+      ? bounded(file)
       : file.createReadStream({ start: 0, autoClose: false, highWaterMark: 2 ** 22 });
     const reader = await (await RecordBatchReader.from(source as typeof file)).open();
     const { fields } = reader.schema;
