@@ -49,7 +49,7 @@ const bounded = (file: FileHandle): object => ({
   close: () => file.close(),
   async read(buffer: Uint8Array, offset: number, length: number, position: number) {
     const result = await file.read(buffer, offset, length, position);
-    if (length > 0 && result.bytesRead === 0) throw new Refusal(DAMAGED);
+    if (position < 0 || (length > 0 && result.bytesRead === 0)) throw new Refusal(DAMAGED);
     return result;
   },
 });
