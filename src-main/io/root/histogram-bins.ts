@@ -1,7 +1,7 @@
 // The bins of a one-dimensional histogram, and their labels.
 import { verify } from './cursor.ts';
 import type { Key, RootFile } from './file.ts';
-import { type Members, ObjectCursor } from './tree/object-cursor.ts';
+import { ObjectCursor } from './tree/object-cursor.ts';
 
 export interface Bin {
   label?: string;
@@ -25,7 +25,7 @@ class HistogramCursor extends ObjectCursor {
   readonly labels = new Map<number, string>();
 
   /** A label is a TObjString whose unique ID is its bin. */
-  protected override readClass(className: string, _: Members): boolean {
+  protected override readClass(className: string): boolean {
     if (className === 'THashList') this.collection('TList');
     else if (className !== 'TObjString') return false;
     else

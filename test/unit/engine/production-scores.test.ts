@@ -111,7 +111,7 @@ test('a bad file is reported, the rest go on, and a second run does only what is
     '--out-dir',
     out,
   );
-  expect([status, stdout]).toEqual([2, expect.stringMatching(/Wrote 7 files .* 2 could not be scored/)]);
+  expect([status, stdout]).toEqual([2, expect.stringMatching(/Wrote 7 files .*\n2 could not be scored/)]);
   expect(stderr).toMatch(/absent.root: there is no such file.*\n.*ttH.nano_1.root: it is truncated/);
   expect(filesIn(out)).toHaveLength(7);
 

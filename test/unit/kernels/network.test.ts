@@ -77,8 +77,9 @@ test('sparsity takes the same length off the weights of each input, and stops at
   const before = sizesOf(randomLayers());
   const cut = before.toSorted()[0] + 0.001;
   const trainer = new NetworkTrainer(randomLayers(), 'relu');
-  const sparse = { ...step, sparsity: cut / step.rate };
-  trainer.train({ ...events, weights: new Float32Array(EVENTS) }, allRows(EVENTS), sparse);
+  // The average takes the weights before they are shrunk, so it shows a step's shrinking only after the next.
+  for (const sparsity of [cut / step.rate, 0])
+    trainer.train({ ...events, weights: new Float32Array(EVENTS) }, allRows(EVENTS), { ...step, sparsity });
   const after = trainer.averagedLayers();
   expect(sizesOf(after)).toEqual(before.map((size) => expect.closeTo(Math.max(size - cut, 0), 5)));
   expect(after[1]).toEqual(randomLayers()[1]);
