@@ -1,4 +1,5 @@
 // A model by categories, and one for a mass scan, each read one input besides their features.
+import { sum } from 'd3-array';
 import { type Analysis, chosenFeatures, type Sample } from './analysis.ts';
 import { defineFormula, type Edit } from './data/edits.ts';
 import type { Design } from './design.ts';
@@ -112,3 +113,9 @@ export function numbersInNames(analysis: Analysis): number[] | null {
   if (differing.length !== 1 || differing[0] % 2 === 0) return null;
   return pieces.map((own) => Number(own[differing[0]].replace('p', '.')));
 }
+
+/** Two classes' events are given as signal + background, and any others' in all. */
+export const eventsText = (byClass: number[]): string =>
+  (byClass.length === 2 ? byClass.toReversed() : [sum(byClass)])
+    .map((count) => count.toLocaleString('en'))
+    .join(' + ');

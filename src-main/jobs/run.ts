@@ -17,6 +17,7 @@ const families = {
   refits: () => import('./runs/refits.ts'),
   studies: () => import('./runs/studies.ts'),
   fit: () => import('./runs/fit.ts'),
+  routing: () => import('./runs/routing.ts'),
   features: () => import('./runs/features.ts'),
 } satisfies Record<RunFamily, unknown>;
 

@@ -1,6 +1,7 @@
 import { InputError } from '../contract/errors.ts';
 import { quoteName } from '../contract/expressions.ts';
 import { judgedValue, withRouting } from '../contract/routing.ts';
+import { targetKindOf } from '../contract/target.ts';
 import { columnsBehind, storedBehind } from '../expressions/recipe.ts';
 import type { Events } from './events.ts';
 import { sumOfTotals } from './generated-sum.ts';
@@ -69,6 +70,10 @@ function checkRouting(events: Events): void {
   const { category, parameter, features } = analysis;
   if (category) events.sql().feature(events.column(category.column).name);
   if (!parameter) return;
+  if (targetKindOf(analysis) !== 'binary')
+    throw new InputError(
+      'A parameter is for signal against background, and not for several classes or a regression.',
+    );
   events.sql().feature(events.column(parameter.name).name);
   if (!Number.isFinite(judgedValue(analysis)))
     throw new InputError(

@@ -4,6 +4,8 @@
   import InsideView from '../screens/evaluate/inside/InsideView.svelte';
   import Overview from '../screens/evaluate/Overview.svelte';
   import { reviewSections } from '../screens/evaluate/review/index.ts';
+  import CategoriesView from '../screens/evaluate/routing/CategoriesView.svelte';
+  import ScanView from '../screens/evaluate/routing/ScanView.svelte';
   import ValidationView from '../screens/evaluate/ValidationView.svelte';
   import VariablesView from '../screens/evaluate/VariablesView.svelte';
   import { applies } from '../session/diagnostics.ts';
@@ -16,6 +18,8 @@
 
 <Chapter title="Performance"><Overview {model} {performance} /></Chapter>
 <Chapter title="The cut"><CutView {performance} /></Chapter>
+{#if applies('categories')}<Chapter title="Categories"><CategoriesView /></Chapter>{/if}
+{#if applies('scan')}<Chapter title="Mass scan"><ScanView {model} /></Chapter>{/if}
 <Chapter title="Validation"><ValidationView {model} /></Chapter>
 <Chapter title="Variables"><VariablesView {model} /></Chapter>
 {#each reviewSections as { diagnostic, title, View } (diagnostic)}

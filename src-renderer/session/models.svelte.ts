@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { LearnerChoice } from '../../src-main/contract/design.ts';
+import { findNode, type LearnerChoice } from '../../src-main/contract/design.ts';
 import type { MetricDescription } from '../../src-main/contract/performance.ts';
 import { isModelRun, type ModelKind, type Run } from '../../src-main/contract/runs/index.ts';
 import type { TrainResult } from '../../src-main/contract/runs/train.ts';
@@ -50,6 +50,11 @@ export const settingsText = ({ result }: TrainedModel): string =>
     .map(({ label, value }) => `${label} ${value}`)
     .join(', ');
 
+function trainedTitle({ learner, design, scoredAt }: TrainResult): string {
+  const categories = findNode(design, 'category') ? ' by categories' : '';
+  return `${learnerTitle(learner)}${categories}${scoredAt ? ` at ${scoredAt.name} = ${scoredAt.value}` : ''}`;
+}
+
 function titled(runs: ModelRun[]): TrainedModel[] {
   const models: TrainedModel[] = [];
   const plainTitles: string[] = [];
@@ -57,7 +62,7 @@ function titled(runs: ModelRun[]): TrainedModel[] {
     const result = storedResult(run);
     if (!result) continue;
     const original = models.find(({ id }) => id === result.retrained?.from);
-    const plain = 'name' in run.options ? run.options.name : learnerTitle(result.learner);
+    const plain = 'name' in run.options ? run.options.name : trainedTitle(result);
     const title = original ? `${original.title}, on all events` : plain;
     const earlier = plainTitles.filter((other) => other === title).length;
     plainTitles.push(title);

@@ -1,6 +1,9 @@
 // A trained model of every learner, step and ensemble, on features with awkward names and missing values.
+import { designOf } from '../../src-main/contract/design.ts';
 import { memoryColumn } from '../../src-main/frames/frame.ts';
+import { fitDesign } from '../../src-main/learners/fit.ts';
 import { learners } from '../../src-main/learners/index.ts';
+import { allRows } from '../../src-main/numerics/rows.ts';
 import { changeColumn, fit, gaussians, modelOf } from './toy-frames.ts';
 
 export const NAMES = ['p_{T}', 'a"b', 'x<y', '*/', 'Δη', 'jet[0]', 'plain'];
@@ -38,6 +41,18 @@ export function exportModels() {
     mlp_tanh: trained('mlp', { activation: 'tanh', rotation: 'decorrelate', epochs: 5 }),
     fisher_kfold: trained('fisher', { ensemble: 'kfold', members: 2 }),
   };
+  // The rarer values of this column have too few events for a model.
+  const byCategories = (learner, settings, own = []) =>
+    fitDesign(
+      { kind: 'category', column: 'plain', own, children: [designOf({ learner, settings })] },
+      frame,
+      allRows(frame.rowCount),
+      { seed: 1, report() {} },
+    ).classifier;
+  classifiers.bdt_categories = byCategories('bdt', { trees: 5 }, [{ value: 1, features: ['x<y', 'p_{T}'] }]);
+  classifiers.mixed_categories = byCategories('fisher', {}, [
+    { value: 0, choice: { learner: 'bdt', settings: { trees: 5, ensemble: 'kfold', members: 2 } } },
+  ]);
   const members = ['forest', 'logistic', 'bdt_kfold'].map((name, index) => ({
     weight: [0.5, 0.3, 0.2][index],
     inputs: NAMES.map((_, input) => (input + index) % NAMES.length).toSorted((a, b) =>

@@ -38,9 +38,13 @@ export type Routed = Folds | Categories;
 export const isRouted = (predictor: Predictor): predictor is Routed =>
   predictor.kind === 'folds' || predictor.kind === 'categories';
 
-/** It gives every event the same margin. */
-export const constantClassifier = (intercept: number): Classifier => ({
-  predictor: { kind: 'trees', intercept, trees: [] },
+/** How trees and ensembles hold a number for each output. */
+export const interceptsOf = (values: number[]): Pick<Ensemble, 'intercept' | 'intercepts'> =>
+  values.length === 1 ? { intercept: values[0] } : { intercept: 0, intercepts: values };
+
+/** It gives every event these outputs. */
+export const constantClassifier = (outputs: number[]): Classifier => ({
+  predictor: { kind: 'trees', ...interceptsOf(outputs), trees: [] },
 });
 
 export const isConstant = ({ predictor }: Classifier): boolean =>

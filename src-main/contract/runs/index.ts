@@ -20,9 +20,10 @@ import { tune } from './tune.ts';
 /** The code of each family is in the file of its name in `jobs/runs/`. */
 const families = {
   models: modelRuns,
-  refits: { crossValidate, tune, portfolio, ...curveRuns, ...routingRuns },
+  refits: { crossValidate, tune, portfolio, ...curveRuns },
   studies: { ...studyRuns, ...shapleyRuns, rivals },
   fit: fitRuns,
+  routing: routingRuns,
   features: {
     compareSets,
     components,
@@ -41,6 +42,7 @@ export const runKinds = {
   ...families.refits,
   ...families.studies,
   ...families.fit,
+  ...families.routing,
   ...families.features,
 };
 

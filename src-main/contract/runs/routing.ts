@@ -5,21 +5,23 @@ import { hasPhysicalYields, yieldsPart } from '../evaluation.ts';
 import type { Estimate } from '../performance.ts';
 import { valueText } from '../routing.ts';
 import { foldCountSchema } from './cross-validate.ts';
-import { runKind } from './kind.ts';
+import { EVERY_TARGET, runKind } from './kind.ts';
 import { ofModel, onOwnEvents, study } from './studies.ts';
 import { designToFit } from './train.ts';
 
 export interface CategoryFigures {
   name: string;
-  signal: number;
-  background: number;
-  /** It is null where a class has no events. The gain is over the single model, event by event. */
-  auc: Record<'own' | 'single' | 'gain', Estimate> | null;
+  /** By class. */
+  events: number[];
+  /** It is null where a class has no events. The gain is the improvement on the single model, event by event. */
+  values: Record<'own' | 'single' | 'gain', Estimate> | null;
 }
 
 export interface CategoryComparison {
   /** The expression whose values they are. */
   title: string;
+  /** The title of the target's main metric, which the figures are of. */
+  metric: string;
   part: 'train' | 'test';
   /** Each category, and last all the events. */
   figures: CategoryFigures[];
@@ -37,6 +39,7 @@ const categories = runKind<CategoryComparison>()({
   version: 1,
   lane: undefined,
   title: 'Comparing with a single model',
+  targets: EVERY_TARGET,
   options: ofModel,
   request(analysis, _, [model]) {
     const design = designToFit(analysis, undefined, model);

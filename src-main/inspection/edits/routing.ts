@@ -74,7 +74,7 @@ function nameHypotheses(draft: Draft, name: string): void {
   if (!column && !numbers) {
     const { message } = unknownColumn(name, columnNames(draft));
     throw new InputError(
-      `${message} Nor do the signal samples' names differ in just one number. Add a column ${name} to the table of samples.`,
+      `${message} Nor do the signal samples' names differ in just one number. Give each value's files as a sample of its own, or add a column ${name} to the table of samples.`,
     );
   }
   if (!numbers || lacking.length === 0) return;

@@ -2,7 +2,7 @@ import { addCut } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
-import { MIN_CATEGORY_EVENTS } from '../../contract/routing.ts';
+import { eventsText, MIN_CATEGORY_EVENTS } from '../../contract/routing.ts';
 import { counted, listed } from '../../contract/wording.ts';
 import type { Events } from '../../selection/events.ts';
 import { routingView } from '../views/routing.ts';
@@ -14,6 +14,7 @@ async function findingsOf(events: Events): Promise<Finding[]> {
   if (!category || !analysis.category) return [];
   const { column } = analysis.category;
   const { title, categories, outside } = category;
+  const isRegression = analysis.target?.kind === 'values';
   const findings: Finding[] = [];
   if (outside > 0) {
     const inside = categories.map(({ value }) => `${quoteName(column)} == ${value}`).join(' || ');
@@ -22,17 +23,17 @@ async function findingsOf(events: Events): Promise<Finding[]> {
       : [];
     const message =
       `In no category: ${counted(outside, 'event')} where ${title} is missing, or has a value that no training event has. ` +
-      'They score 0, so no cut selects them.';
+      (isRegression ? 'They get the median of all targets.' : 'They score 0, so no cut selects them.');
     findings.push(problem('no-category', [column], message, ...fixes));
   }
   const small = categories.filter(({ events: counts }) =>
     counts.some((count) => count < MIN_CATEGORY_EVENTS),
   );
   if (small.length > 0) {
-    const names = small.map(({ name, events: counts }) => `${name} (${counts.toReversed().join(' and ')})`);
+    const names = small.map(({ name, events: counts }) => `${name} (${eventsText(counts)})`);
     const message =
-      `Too few training events of a class where ${title} is ${listed(names)}: a model needs ${MIN_CATEGORY_EVENTS} of each. ` +
-      'All events of such a category get one score, from its shares of the classes. Merge it with another.';
+      `Too few training events where ${title} is ${listed(names)}: a model needs ${MIN_CATEGORY_EVENTS}${isRegression ? '' : ' of each class'}. ` +
+      'All the events of such a category get the same answer. Merge it with another.';
     findings.push(problem('small-category', [column], message));
   }
   return findings;

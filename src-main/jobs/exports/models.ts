@@ -1,8 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { sum } from 'd3-array';
 import { InputError } from '../../contract/errors.ts';
 import type { Exported, FormatOffer, Imported } from '../../contract/exports.ts';
 import { exportOf, formatOffers } from '../../formats/exports/index.ts';
+import { loneMembers } from '../../formats/exports/inputs.ts';
 import { readAnyModel } from '../../formats/imports/index.ts';
 import type { ModelFile } from '../../formats/model-file.ts';
 import { storedModel } from '../runs/model-folder.ts';
@@ -50,6 +52,8 @@ export async function importModel(job: {
   }));
   const imported = { ...model, recipe: { ...recipe, features, formulas, sentinels } };
   await writeFile(job.partial, JSON.stringify(imported));
-  const trees = classifier.predictor.kind === 'trees' ? classifier.predictor.trees.length : 0;
+  const trees = sum(loneMembers(model), ({ classifier: { predictor } }) =>
+    predictor.kind === 'trees' ? predictor.trees.length : 0,
+  );
   return { features, trees, notes };
 }

@@ -4,34 +4,23 @@ import { join } from 'node:path';
 import type { Evaluation } from '../../contract/analysis.ts';
 import { choiceOf, findNode, isCombination } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
-import { stageOf } from '../../contract/progress.ts';
-import { categoryNames, formulaOf, withoutCategories } from '../../contract/routing.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
 import type { Frame } from '../../frames/frame.ts';
-import { categoryValues } from '../../frames/levels.ts';
 import { splitByProcess } from '../../frames/processes.ts';
-import { ownColumns } from '../../learners/designs/node.ts';
-import { fitDesign } from '../../learners/fit.ts';
 import { withHypotheses } from '../../learners/hypotheses.ts';
 import { findLearner } from '../../learners/index.ts';
 import { stratumTotals } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
 import { measurePart } from '../../metrics/performance.ts';
 import type { Expectation } from '../../metrics/scored.ts';
-import { margins as marginsOf } from '../../models/score.ts';
-import { allRows } from '../../numerics/rows.ts';
-import { categoryFigures } from '../../validation/categories.ts';
 import { crossValidate } from '../../validation/cross-validate.ts';
 import { learningCurve, refitBand, settingCurve } from '../../validation/curves.ts';
 import { measureRival } from '../../validation/rivals.ts';
-import { scan } from '../../validation/scan.ts';
-import { columnValues } from '../../validation/studies.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import { dimensionOf, stepsAlong } from '../../validation/tuning/space.ts';
 import type { FamilyCode, RunContext } from './context.ts';
 import { fitsFolder, keepFit } from './kept-fits.ts';
-import { judgedPart, storedMargins } from './model-folder.ts';
 
 const SETTING_STEPS = 8;
 
@@ -95,28 +84,6 @@ export const code: FamilyCode<'refits'> = {
   },
 
   refitBand: ({ design, refits }, context) => refitBand(design, context.frames.train, refits, context),
-
-  categories: ({ design, column }, { frames, recipe, seed, report, used: [model] }) => {
-    const part = judgedPart(frames);
-    const rows = allRows(frames.train.rowCount);
-    const features = recipe.features.filter((name) => name !== column || !formulaOf(recipe, column));
-    const [train, judged] = [frames.train, frames[part]].map((frame) => ownColumns({ features }, frame));
-    const context = { seed, report: stageOf(report, 0, 1) };
-    const { classifier } = fitDesign(withoutCategories(design, features), train, rows, context);
-    const { title, of } = categoryNames(recipe, column);
-    const figures = categoryFigures(
-      judged,
-      columnValues(frames[part], column),
-      categoryValues(title, columnValues(frames.train, column), rows).map((value) => ({
-        value,
-        name: of(value),
-      })),
-      [storedMargins(model.folder, part), marginsOf(classifier, judged)],
-    );
-    return { title, part, figures };
-  },
-
-  scan: (input, context) => ({ name: input.parameter.name, points: scan(input, context.frames, context) }),
 
   portfolio: async (input, context) => {
     const { searchPortfolio } = await import('../../validation/portfolio/search.ts');

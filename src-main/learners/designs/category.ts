@@ -2,13 +2,16 @@
 import { mean } from 'd3-array';
 import { choiceOf, type Design, designOf } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
-import { type Classifier, constantClassifier } from '../../contract/model/classifier.ts';
+import { type Classifier, constantClassifier, interceptsOf } from '../../contract/model/classifier.ts';
 import { stageOf } from '../../contract/progress.ts';
 import { MIN_CATEGORY_EVENTS, valueText } from '../../contract/routing.ts';
+import { quantilesOf } from '../../contract/target.ts';
 import { classSums, hasBothClasses } from '../../frames/classes.ts';
 import { type Frame, selectColumns } from '../../frames/frame.ts';
 import { categoryValues } from '../../frames/levels.ts';
+import { gather } from '../../kernels/gather.ts';
 import type { StratumSums } from '../../kernels/strata.ts';
+import { weightedQuantiles } from '../../numerics/quantiles.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import { filterRows, type Rows } from '../../numerics/rows.ts';
 import { balancedSet } from '../balance.ts';
@@ -21,12 +24,47 @@ const OUTSIDE_MARGIN = -20;
 const isBalanced = (design: Design): boolean =>
   String(choiceOf(design).settings.balance).toLowerCase() !== 'none';
 
-const logOdds = ([background, signal]: number[]): number => Math.log(signal / background);
-const weightsOf = (sums: StratumSums[]): number[] => sums.map(({ weight }) => weight);
+/** What a target makes of the categories. Each of these has a number for each output. */
+interface Levels {
+  /** It is added to the outputs of a member that was fitted on these rows. */
+  offset(rows: Rows, member: Design): number[];
+  /** The outputs for all of a category that has too few rows for a model. */
+  constant(rows: Rows): number[];
+  outside: number[];
+}
 
-/** Half a mean event is added to each class, so that one with no events has a share too. */
-const smoothed = (own: StratumSums[], all: StratumSums[]): number[] =>
-  own.map(({ weight }, label) => Math.max(weight, 0) + all[label].absolute / all[label].rows / 2);
+/** A member learns from its own balanced classes. Adding the logs of their shares of all events makes one cut serve all. */
+function classLevels(design: Design, frame: Frame, all: StratumSums[], isSignal = [false, true]): Levels {
+  const relative = (logits: number[]): number[] => (logits.length === 2 ? [logits[1] - logits[0]] : logits);
+  const logitsOf = (weights: number[]): number[] =>
+    relative(weights.map((weight, label) => Math.log(weight / (isBalanced(design) ? all[label].weight : 1))));
+  return {
+    offset: (rows, member) =>
+      logitsOf(classSums(frame, rows).map(({ weight }) => (isBalanced(member) ? weight : 1))),
+    // Half a mean event is added to each class, so that one with no events has a share too.
+    constant: (rows) =>
+      logitsOf(
+        classSums(frame, rows).map(
+          ({ weight }, label) => Math.max(weight, 0) + all[label].absolute / all[label].rows / 2,
+        ),
+      ),
+    outside: relative(isSignal.map((own) => (own ? OUTSIDE_MARGIN : 0))),
+  };
+}
+
+/** Values need no offset. Without a model an event gets the median, or the quantiles, of all the training events. */
+function valueLevels(design: Design, frame: Frame, values: Float32Array, all: Rows): Levels {
+  const shares = quantilesOf(design) ?? [0.5];
+  const outside = weightedQuantiles(gather(values, all), gather(frame.weights, all), shares);
+  return {
+    offset(_, member) {
+      if (String(quantilesOf(member) ?? [0.5]) === String(shares)) return shares.map(() => 0);
+      throw new InputError('Its model must predict the same quantiles as the others.');
+    },
+    constant: () => outside,
+    outside,
+  };
+}
 
 /** The design of one category's model, and the positions of its features. */
 function memberOf(
@@ -43,7 +81,6 @@ function memberOf(
   return { design: choice ? designOf(choice) : common, inputs };
 }
 
-/** A member learns from its own balanced classes. Adding the log of their shares of all events makes one cut serve all. */
 export const fitCategories: FitNode<'category'> = (
   design,
   frame,
@@ -55,7 +92,11 @@ export const fitCategories: FitNode<'category'> = (
   const routes = frame.columns[input].values();
   const values = categoryValues(column, routes, rows);
   const all = classSums(frame, balancedSet(frame, rows).rows);
-  const prior = isBalanced(design) ? logOdds(weightsOf(all)) : 0;
+  const { target } = frame;
+  const levels =
+    target.kind === 'values'
+      ? valueLevels(design, frame, target.values, rows)
+      : classLevels(design, frame, all, target.sides?.isSignal);
   const fits: (Fitted & { value: number })[] = [];
 
   function fitMember(value: number, place: number): Classifier {
@@ -63,11 +104,12 @@ export const fitCategories: FitNode<'category'> = (
     const own = within(rows);
     const sums = classSums(frame, own);
     if (sums.some(({ rows: count, weight }) => count < MIN_CATEGORY_EVENTS || weight <= 0))
-      return constantClassifier(logOdds(smoothed(sums, all)) - prior);
+      return constantClassifier(levels.constant(own));
 
     const stage = stageOf(report, place, values.length, `Category ${place + 1} of ${values.length}`);
     stage({ fraction: 0 });
     const { design: child, inputs } = memberOf(design, value, frame);
+    const offsets = interceptsOf(levels.offset(own, child));
     const watched = validation && within(validation);
     const fitted = fit(child, selectColumns(frame, inputs), own, {
       seed: deriveSeed(seed, 'category', value),
@@ -75,9 +117,8 @@ export const fitCategories: FitNode<'category'> = (
       validation: watched && hasBothClasses(frame, watched) ? watched : undefined,
     });
     fits.push({ ...fitted, value });
-    const intercept = (isBalanced(child) ? logOdds(weightsOf(sums)) : 0) - prior;
     const members = [{ weight: 1, inputs, classifier: fitted.classifier }];
-    return { predictor: { kind: 'ensemble', combines: 'margins', intercept, members } };
+    return { predictor: { kind: 'ensemble', combines: 'margins', ...offsets, members } };
   }
 
   const where = (value: number): string => `Where ${column} is ${valueText(value)}`;
@@ -90,7 +131,7 @@ export const fitCategories: FitNode<'category'> = (
   });
   if (fits.length === 0)
     throw new InputError(
-      `No value of ${column} has ${MIN_CATEGORY_EVENTS} training events of each class. Choose wider categories.`,
+      `No value of ${column} has ${MIN_CATEGORY_EVENTS} training events${target.kind === 'classes' ? ' of each class' : ''}. Choose wider categories.`,
     );
   const rounds = validation && mean(fits, ({ bestRound }) => bestRound);
   return {
@@ -99,7 +140,7 @@ export const fitCategories: FitNode<'category'> = (
         kind: 'categories',
         input,
         values,
-        members: [...members, constantClassifier(OUTSIDE_MARGIN)],
+        members: [...members, constantClassifier(levels.outside)],
       },
     },
     // A search takes its number of trees from this. It would mislead in a result, which has no one curve.

@@ -1,7 +1,7 @@
 // The figures of a model by categories, and of a parameterised one.
 import { findNode, isCombination } from '../../contract/design.ts';
 import type { Estimate } from '../../contract/performance.ts';
-import { numbersInNames, valueText } from '../../contract/routing.ts';
+import { eventsText, numbersInNames, valueText } from '../../contract/routing.ts';
 import { interpolationText } from '../../contract/runs/routing.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { canRefit } from '../../engine/run-record.ts';
@@ -12,16 +12,15 @@ const cell = (estimate?: Estimate | null): string =>
   estimate ? withError(estimate.value, estimate.error) : '';
 
 async function categoriesOutcome({ runs }: Engine, model: string): Promise<Outcome> {
-  const { title, part, figures: categories } = (await runs.complete('categories', { model })).result;
+  const { title, metric, part, figures: categories } = (await runs.complete('categories', { model })).result;
   return {
     json: { categories },
     text: table(
-      [title, 'Signal', 'Background', `${part === 'test' ? 'Test' : 'Training'} AUC`, 'Single model', 'Gain'],
-      categories.map(({ name, signal, background, auc }) => [
+      [title, 'Events', `${metric} (${part})`, 'Single model', 'Gain'],
+      categories.map(({ name, events, values }) => [
         name,
-        signal,
-        background,
-        ...[auc?.own, auc?.single, auc?.gain].map(cell),
+        eventsText(events),
+        ...[values?.own, values?.single, values?.gain].map(cell),
       ]),
     ),
   };
@@ -66,6 +65,7 @@ export async function routingOutcome(engine: Engine, id: string, scans = false):
       scoredAt &&
         `Here every event is scored at ${scoredAt.name} = ${scoredAt.value}. --at chooses another value, and train --scan judges each at its own.`,
       !scoredAt &&
+        !record.analysis.target &&
         numbersInNames(record.analysis) !== null &&
         "The signals' names differ by a number. With --parameter mass, one model would learn how they depend on it.",
       scan?.text,

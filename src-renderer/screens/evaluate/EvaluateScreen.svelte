@@ -5,6 +5,7 @@
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import { openFindings } from '../../session/cut.svelte.ts';
+  import { applies } from '../../session/diagnostics.ts';
   import { models } from '../../session/models.svelte.ts';
   import ModelView from '../../session/ModelView.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
@@ -22,6 +23,8 @@
   import OutOfFoldPrompt from './OutOfFoldPrompt.svelte';
   import Overview from './Overview.svelte';
   import ReviewView from './ReviewView.svelte';
+  import CategoriesView from './routing/CategoriesView.svelte';
+  import ScanView from './routing/ScanView.svelte';
   import EventDialog from './shapley/EventDialog.svelte';
   import { explaining } from './shapley/explaining.svelte.ts';
   import ValidationView from './ValidationView.svelte';
@@ -38,6 +41,12 @@
     () => (model && view.tab === 'fit' ? { id: model.id } : null),
     () => session.analysis,
   );
+
+  // Another model may lack the tab that was open.
+  $effect(() => {
+    if ((view.tab === 'categories' || view.tab === 'scan') && model && !applies(view.tab))
+      view.tab = 'overview';
+  });
 </script>
 
 {#snippet tabs()}
@@ -48,6 +57,8 @@
       { value: 'overview', label: 'Overview' },
       { value: 'cut', label: 'Cut' },
       ...(hasFit ? [{ value: 'fit', label: 'Fit' } as const] : []),
+      ...(applies('categories') ? [{ value: 'categories', label: 'Categories' } as const] : []),
+      ...(applies('scan') ? [{ value: 'scan', label: 'Scan' } as const] : []),
       { value: 'validation', label: 'Validation' },
       { value: 'variables', label: 'Variables' },
       { value: 'inside', label: 'Inside the model' },
@@ -79,7 +90,17 @@
           the test events were held out.
         </p>
       {/if}
-      {#if view.tab === 'validation'}
+      {#if model.result.scoredAt && view.tab !== 'scan'}
+        <p class="hint">
+          Every event is scored at {model.result.scoredAt.name} = {model.result.scoredAt.value}, whichever
+          signal it belongs to.
+        </p>
+      {/if}
+      {#if view.tab === 'categories' && applies('categories')}
+        <CategoriesView />
+      {:else if view.tab === 'scan' && applies('scan')}
+        <ScanView {model} />
+      {:else if view.tab === 'validation'}
         <ValidationView {model} />
       {:else if view.tab === 'variables'}
         <VariablesView {model} fills />

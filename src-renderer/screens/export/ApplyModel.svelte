@@ -1,6 +1,7 @@
 <script lang="ts">
   import { productionSummary } from '../../../src-main/contract/apply.ts';
   import { InputError } from '../../../src-main/contract/errors.ts';
+  import { valueText } from '../../../src-main/contract/routing.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
@@ -21,6 +22,7 @@
   import MissingValues from './MissingValues.svelte';
   import { mergedOutcome } from './merged-outcome.ts';
   import OutputOptions from './OutputOptions.svelte';
+  import ParameterValues from './ParameterValues.svelte';
   import ScoreOptions from './ScoreOptions.svelte';
 
   const applying = new Action();
@@ -56,8 +58,13 @@
   const suggestedName = (): string =>
     `${fileName(withoutExtension(form.paths[0]))}-${explains ? 'shapley' : 'scores'}.${form.format}`;
 
+  const at = $derived.by(() => {
+    const { name, values = [] } = match.latest?.parameter ?? {};
+    const trained = values.map((value) => Number(valueText(value)));
+    return name === undefined ? undefined : { name, values: form.at.length > 0 ? form.at : trained };
+  });
   const reading = $derived(
-    input && { ...input, renames, missing: form.missing, guess: form.guess, keep: form.keep },
+    input && { ...input, at, renames, missing: form.missing, guess: form.guess, keep: form.keep },
   );
   const scoring = $derived.by(() => {
     const { name, alongside, variations, addRaw, bestPerEvent } = form;
@@ -144,6 +151,7 @@
     {/if}
     {#if match.latest}
       <ColumnMapping match={match.latest} />
+      {#if at}<ParameterValues {...at} />{/if}
       <MissingValues />
       <OutputOptions {modelsCut} columns={match.latest.columns} />
     {/if}

@@ -27,6 +27,8 @@ export const form = remembered(
     outDir: nameOrNull,
     copy: false,
     name: SCORE,
+    /** The values of a model's parameter. Without any, it is applied at those that it was trained at. */
+    at: z.array(z.number()).catch([]),
     /** Further models, each with the name of its score. */
     alongside: z
       .array(

@@ -15,6 +15,7 @@
   import LearnerChoice from './LearnerChoice.svelte';
   import LearnerSettings from './LearnerSettings.svelte';
   import ModelsView from './ModelsView.svelte';
+  import RoutingSettings from './routing/RoutingSettings.svelte';
   import SearchForm from './SearchForm.svelte';
   import TrainAllDialog from './TrainAllDialog.svelte';
   import TuningView from './TuningView.svelte';
@@ -68,9 +69,11 @@
   {/snippet}
   {#snippet sidebar()}
     <LearnerChoice estimate={estimates.value?.find(({ learner }) => learner === session.analysis.learner)} />
-    {#if learner}
-      {#if view.tab === 'tuning'}<SearchForm {learner} />{:else}<LearnerSettings {learner} />{/if}
-    {/if}
+    <RoutingSettings>
+      {#if learner}
+        {#if view.tab === 'tuning'}<SearchForm {learner} />{:else}<LearnerSettings {learner} />{/if}
+      {/if}
+    </RoutingSettings>
   {/snippet}
   {#if view.tab === 'models'}
     <ModelsView {training} ontrain={train} />

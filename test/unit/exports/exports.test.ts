@@ -80,7 +80,7 @@ describe('importing refuses', () => {
   test('other files, and files cut short', async () => {
     await refusal('a,b\n1,2\n').toThrow(/is not a Separatrix model file, nor/);
     await refusal('<html></html>').toThrow(/not a TMVA weights file/);
-    await refusal('<MethodSetup Method="MLP::net"/>').toThrow(/only a BDT/);
+    await refusal('<MethodSetup Method="MLP::net"/>').toThrow(/only BDT, Fisher/);
     for (const format of ['tmva', 'xgboost'])
       await refusal((await textOf(models.bdt, format)).slice(0, 5000)).toThrow(/damaged/);
   });

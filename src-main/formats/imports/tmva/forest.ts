@@ -16,7 +16,7 @@ export interface Voting {
 }
 
 /** The log-odds that stands for an answer of exactly 1. */
-const CERTAIN = 25;
+export const CERTAIN = 25;
 const MAX_VERDICT_NODES = 1e6;
 
 /** A cut of `DoPreselection`, which decides an event before any tree does. */

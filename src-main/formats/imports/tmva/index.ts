@@ -5,7 +5,9 @@ import type { Trees } from '../../../contract/model/trees.ts';
 import { parseExpression } from '../../../expressions/parse.ts';
 import { lowestReaching } from '../../../numerics/float32.ts';
 import { type OutsideModel, ownSentinels } from '../outside.ts';
-import { readForest, type Voting } from './forest.ts';
+import { readCategories, type TmvaMethod } from './category.ts';
+import { CERTAIN, readForest, type Voting } from './forest.ts';
+import { LINEAR_METHODS, LINEAR_NOTES, readLinear } from './linear.ts';
 import { readTransformations, type Transformation } from './transformations.ts';
 import { childOf, childrenOf, rootElement, type XmlElement } from './xml.ts';
 
@@ -53,13 +55,46 @@ export function readTmva(text: string): OutsideModel {
   const setup = rootElement(text);
   if (setup?.name === 'Folds') throw new InputError('it only lists the files of a k-fold model');
   if (setup?.name !== 'MethodSetup') throw new InputError('it is XML, but not a TMVA weights file');
-  const [method] = (setup.attributes.Method ?? '').split('::');
-  if (method !== 'BDT') throw new InputError(`its method is ${method}, and only a BDT is read`);
+  return methodOf(setup) === 'Category' ? readCategories(setup, readMethod) : readMethod(setup);
+}
+
+const methodOf = ({ attributes }: XmlElement): string => (attributes.Method ?? '').split('::')[0];
+
+function inputsOf(variables: XmlElement[], key: string): Pick<OutsideModel, 'features' | 'formulas'> {
+  const inputs = variables.map(({ attributes }) => inputOf(attributes[key] ?? ''));
+  return {
+    features: inputs.map(({ name }) => name),
+    formulas: inputs.flatMap(({ name, expression }) => (expression === null ? [] : [{ name, expression }])),
+  };
+}
+
+function readMethod(setup: XmlElement): TmvaMethod {
+  const method = methodOf(setup);
+  if (method !== 'BDT' && !LINEAR_METHODS.includes(method))
+    throw new InputError(
+      `its method is ${method}, and only BDT, Fisher, LD and a Category of these are read`,
+    );
   const info = namedValues(childOf(setup, 'GeneralInfo'), ({ attributes }) => attributes.value);
   const options = namedValues(childOf(setup, 'Options'), (option) => option.text.trim());
   const analysis = info.get('AnalysisType') ?? 'Classification';
   if (analysis !== 'Classification')
     throw new InputError(`it is a ${analysis} model, not one of two classes`);
+
+  const variables = childrenOf(childOf(setup, 'Variables'), 'Variable');
+  const key = info.get('Creator') === OWN_CREATOR ? 'Title' : 'Expression';
+  const common = {
+    ...inputsOf(variables, key),
+    sentinels: ownSentinels(info.get('Sentinels')),
+    learner: 'tmva',
+  };
+  if (method !== 'BDT')
+    return {
+      ...common,
+      classifier: readLinear(setup, variables),
+      settings: { method },
+      notes: LINEAR_NOTES,
+      zero: 0,
+    };
 
   const weights = childOf(setup, 'Weights');
   const boost = options.get('BoostType') ?? 'AdaBoost';
@@ -73,7 +108,6 @@ export function readTmva(text: string): OutsideModel {
     isWeighted: isOn('UseWeightedTrees'),
     includesCut: includesCut(info.get('ROOT Release')),
   };
-  const variables = childrenOf(childOf(setup, 'Variables'), 'Variable');
   const predictor = readForest(weights, voting, variables.length);
 
   // Those after the last that mixes variables go into the thresholds, which is exact.
@@ -82,15 +116,11 @@ export function readTmva(text: string): OutsideModel {
   for (const { maps } of unmixed.reverse()) undo(predictor, maps ?? []);
   const steps = transformations.flatMap((transformation) => transformation.steps());
 
-  const key = info.get('Creator') === OWN_CREATOR ? 'Title' : 'Expression';
-  const inputs = variables.map(({ attributes }) => inputOf(attributes[key] ?? ''));
   const isPurity = voting.leaf === 'purity' && !voting.isGradient;
   return {
-    features: inputs.map(({ name }) => name),
-    formulas: inputs.flatMap(({ name, expression }) => (expression === null ? [] : [{ name, expression }])),
-    sentinels: ownSentinels(info.get('Sentinels')),
+    ...common,
+    zero: isPurity ? -CERTAIN : 0,
     classifier: steps.length > 0 ? { steps, predictor } : { predictor },
-    learner: 'tmva',
     settings: { boost, trees: predictor.trees.length },
     notes: [
       isPurity ? "The score is TMVA's response." : "The score is (r + 1) / 2, where r is TMVA's response.",

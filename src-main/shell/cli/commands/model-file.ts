@@ -79,7 +79,7 @@ export const importModel: Command<'import'> = async (engine, { path, out, featur
   return {
     json: imported,
     text: paragraphs(
-      `Wrote ${out}, with ${imported.trees} trees on ${imported.features.join(', ')}.`,
+      `Wrote ${out}, with ${imported.trees > 0 ? `${imported.trees} trees` : 'a model'} on ${imported.features.join(', ')}.`,
       [
         ...imported.notes,
         'It may have been trained on events that you test it on, which would flatter it.',
