@@ -15,6 +15,7 @@ interface Write {
 /** The work that names the files in use. */
 interface OpenWork {
   session: { analysis: Analysis };
+  data: { store: { catalogue: { savedFriends(path: string): string[] } } };
   runs: { records: RunRecord[] };
   saving: { openFiles: Record<'session' | 'analysis', string | null> };
 }
@@ -68,10 +69,11 @@ export class OutputGuard {
 
   /** The files that must stay, each with the reason. */
   #kept({ inputs = [], saves }: Write): Map<string, string> {
-    const { session, runs, saving } = this.work;
+    const { session, data, runs, saving } = this.work;
     const analyses = [session.analysis, ...runs.records.map((run) => run.analysis)];
     const models = runs.records.filter((run) => isKind(run, 'modelCopy')).map(({ request }) => request.input);
-    const read = [...analyses.flatMap(locationsOf), ...models].map(({ path }) => path);
+    const read = new Set([...analyses.flatMap(locationsOf), ...models].map(({ path }) => path));
+    for (const path of read) for (const friend of data.store.catalogue.savedFriends(path)) read.add(friend);
     const kept = new Map(
       [...read, ...this.#command.inputs, ...inputs].map((path) => [path, 'one of the inputs']),
     );

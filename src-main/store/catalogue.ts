@@ -95,6 +95,12 @@ export class Catalogue {
     return locations.map((location) => this.table(location));
   }
 
+  /** The local files of the friends that were saved in an open file. */
+  savedFriends(path: string): string[] {
+    const friends = this.#files.get(path)?.flatMap(({ info }) => info.friends ?? []) ?? [];
+    return friends.map((friend) => friend.path).filter((other) => !isNetworkPath(other));
+  }
+
   /** Reads the files that are new or have changed, and likewise the friends that were saved in them. */
   async refresh(locations: readonly Location[], signal?: AbortSignal): Promise<void> {
     if (locations.length === 0) return;
@@ -102,9 +108,8 @@ export class Catalogue {
     await this.#describe([...paths], signal);
     const most = paths.size * (1 + MAX_FRIENDS);
     for (const path of paths) {
-      const saved = this.#files.get(path)?.flatMap(({ info }) => info.friends ?? []) ?? [];
-      for (const { path: other } of saved) {
-        if (paths.has(other) || isNetworkPath(other) || paths.size >= most) continue;
+      for (const other of this.savedFriends(path)) {
+        if (paths.has(other) || paths.size >= most) continue;
         paths.add(other);
         // The joined table says which friends it lacks.
         await this.#describe([other], signal).catch((error: unknown) => {

@@ -185,6 +185,15 @@ describe('added friends', () => {
   });
 });
 
+test("no output replaces a saved friend's file", () => {
+  const own = join(folder, 'guarded');
+  cpSync(join(drawFixture('friend'), '..'), own, { recursive: true });
+  const friend = join(own, 'friend.root');
+  const { stderr } = cli('convert', join(own, 'befriended.root:events'), '--no-guesses', '--out', friend);
+  expect(stderr).toMatch(/friend.root: it is one of the inputs/);
+  expect(readFileSync(friend)).toEqual(readFileSync(drawFixture('friend')));
+});
+
 test('a saved friend outdates scores, and an export computes aliases and methods', () => {
   const own = join(folder, 'saved');
   cpSync(join(drawFixture('friend'), '..'), own, { recursive: true });
