@@ -36,8 +36,8 @@ export const modelCalls = {
   proposedCut: call<ChosenCut>()(byId),
   /** The automatic review at a cut on the score. The runs `sculpting` and `mismodelling` hold its plots. */
   review: call<Review>()(byId.extend({ cut: z.number().min(0).max(1) })),
-  /** Starts measuring a model file on today's events, beside the models trained here. */
-  openModel: call<Run>()(fileSentinelsSchema.extend({ path })),
+  /** Starts measuring a model file on today's events, beside the models trained here. `at` is a value of its parameter. */
+  openModel: call<Run>()(fileSentinelsSchema.extend({ path, at: z.number().optional() })),
   saveModel: call()(byId.extend({ path })),
   /** Writes a search's best finished trial into the analysis, and starts training with it. `id` is the search. */
   adoptTuning: call<Run>()(byId),

@@ -4,6 +4,7 @@ import { type Analysis, chosenFeatures, type Sample } from './analysis.ts';
 import { defineFormula, type Edit } from './data/edits.ts';
 import type { Design } from './design.ts';
 import { groupName } from './groups.ts';
+import type { Recipe } from './recipe.ts';
 
 export type Routing = Pick<Analysis, 'category' | 'parameter'>;
 
@@ -81,6 +82,14 @@ export function categoryNames(
 /** The value of the parameter at which a model is measured. */
 export const judgedValue = (source: Formulas & Partial<Pick<Analysis, 'parameter'>>): number =>
   Number(source.parameter ? formulaOf(source, source.parameter.input) : NaN);
+
+/** The recipe that gives a model this value of its parameter. */
+export const recipeAt = (recipe: Recipe, value: number): Recipe => ({
+  ...recipe,
+  formulas: recipe.formulas.map((it) =>
+    it.name === recipe.parameter?.input ? { ...it, expression: String(value) } : it,
+  ),
+});
 
 export const constantOf = ({ constants }: Sample, name: string): number | undefined => {
   const value = constants?.find((constant) => constant.name === name)?.value;

@@ -7,6 +7,7 @@ import { InputError } from '../contract/errors.ts';
 import { SIGNIFICANCE } from '../contract/fit.ts';
 import { type ChosenCut, loosestCut, type ModelApi } from '../contract/models.ts';
 import type { Estimate } from '../contract/performance.ts';
+import { judgedValue, recipeAt } from '../contract/routing.ts';
 import type { Run } from '../contract/runs/index.ts';
 import { learnerChoice, isRegression, type ModelResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
@@ -147,11 +148,16 @@ export function modelApi(engine: Workbench): Omit<ModelApi, 'auto' | 'stopAuto'>
         study: async (kind, options) => (await runs.complete(kind, options)).result,
       }),
 
-    openModel: async ({ path, missing, guess }) => {
+    openModel: async ({ path, missing, guess, at }) => {
       const stamp = JSON.stringify(await fingerprintOf(path));
       const { id: copy, result } = await runs.complete('modelCopy', { path: resolve(path), stamp });
+      const { analysis } = session;
+      // By default it is judged where the models trained here are, or else where it was saved.
+      const sharesParameter = analysis.parameter && analysis.parameter.name === result.parameter?.name;
+      const value = at ?? (sharesParameter ? judgedValue(analysis) : undefined);
+      const recipe = value === undefined ? result : recipeAt(result, value);
       const reading = await engine.data.read(session.analysis, {}, (events) =>
-        recipeToEvaluate(events, result, missing),
+        recipeToEvaluate(events, recipe, missing),
       );
       return runs.summary(runs.start('outsideModel', { name: basename(path), copy, guess, ...reading }));
     },

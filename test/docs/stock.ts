@@ -54,6 +54,9 @@ export async function writeStock(folder) {
     'ttbar/1.root': 0,
     'ttbar/2.root': 0,
     'data.root': 0,
+    'm100.root': 1,
+    'm200.root': 1,
+    'm300.root': 1,
   };
   for (const [number, [name, isSignal]] of Object.entries(classes).entries())
     await writeNtuple(at(name), number, isSignal);

@@ -4,7 +4,7 @@ import type { ScoringOptions } from '../../contract/apply.ts';
 import { InputError } from '../../contract/errors.ts';
 import { type Classifier, membersOf } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
-import { valueText } from '../../contract/routing.ts';
+import { recipeAt, valueText } from '../../contract/routing.ts';
 import { listed } from '../../contract/wording.ts';
 import { type Frame, selectColumns } from '../../frames/frame.ts';
 import { eventCategories } from '../../models/score.ts';
@@ -26,21 +26,16 @@ export function atEachValue<T extends Named>(models: T[], { at }: ScoringOptions
   return models.flatMap((open) => {
     const { recipe } = open.model;
     if (!recipe.parameter) return open;
-    const { name, input, values = [] } = recipe.parameter;
+    const { name, values = [] } = recipe.parameter;
     if (at?.name !== name)
       throw new InputError(
         `The model's score depends on ${name}. Say which values to apply it at, as in --at ${name}=${values.map(valueText).slice(0, 2).join()}.`,
       );
-    return [...new Set(at.values)].map((value) => {
-      const formulas = recipe.formulas.map((it) =>
-        it.name === input ? { ...it, expression: String(value) } : it,
-      );
-      return {
-        ...open,
-        name: `${open.name}_${inName(value)}`,
-        model: { ...open.model, recipe: { ...recipe, formulas } },
-      };
-    });
+    return [...new Set(at.values)].map((value) => ({
+      ...open,
+      name: `${open.name}_${inName(value)}`,
+      model: { ...open.model, recipe: recipeAt(recipe, value) },
+    }));
   });
 }
 

@@ -3,6 +3,7 @@ import { findNode, isCombination } from '../../contract/design.ts';
 import type { Estimate } from '../../contract/performance.ts';
 import { eventsText, numbersInNames, valueText } from '../../contract/routing.ts';
 import { interpolationText } from '../../contract/runs/routing.ts';
+import type { TrainResult } from '../../contract/runs/train.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { canRefit } from '../../engine/run-record.ts';
 import type { Outcome } from './command.ts';
@@ -51,6 +52,10 @@ async function scanOutcome({ runs }: Engine, model: string): Promise<Outcome> {
   };
 }
 
+export const scoredAtText = ({ scoredAt }: Pick<TrainResult, 'scoredAt'>): string | undefined =>
+  scoredAt &&
+  `Here every event is scored at ${scoredAt.name} = ${scoredAt.value}. --at chooses another value, and train --scan judges each at its own.`;
+
 /** It is empty for any other model. A blend's single model would take as long as Auto did, so that is left to `study`. */
 export async function routingOutcome(engine: Engine, id: string, scans = false): Promise<Outcome> {
   const record = engine.runs.record(id);
@@ -62,8 +67,7 @@ export async function routingOutcome(engine: Engine, id: string, scans = false):
     json: { ...categories?.json, ...scan?.json },
     text: paragraphs(
       categories?.text,
-      scoredAt &&
-        `Here every event is scored at ${scoredAt.name} = ${scoredAt.value}. --at chooses another value, and train --scan judges each at its own.`,
+      scoredAtText({ scoredAt }),
       !scoredAt &&
         !record.analysis.target &&
         numbersInNames(record.analysis) !== null &&

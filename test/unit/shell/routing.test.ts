@@ -140,6 +140,19 @@ describe('--parameter', () => {
     const expected = margins(classifier, memoryFrame(inputs.map((values) => memoryColumn('', values))));
     expect(rows.every((row, index) => Math.abs(row.score_100 - expected[index]) < 1e-6)).toBe(true);
 
+    const judged = cliJson(
+      'evaluate',
+      at('scan.json'),
+      events,
+      '--label',
+      'label',
+      '--cut',
+      'mass < 150',
+      '--at',
+      'mass=100',
+    );
+    expect([judged.scoredAt.value, judged.auc > 0.85]).toEqual([100, true]);
+
     cliJson('export', at('scan.json'), '--format', 'python', '--out', at('scan.py'));
     expect(readFileSync(at('scan.py.columns.vectors.json'), 'utf8')).toContain('mass_hypothesis');
     expect(readFileSync(at('scan.py.card.txt'), 'utf8')).toMatch(

@@ -1,16 +1,24 @@
 // The commands that work on a model's file.
+import { InputError } from '../../../contract/errors.ts';
 import { classNames } from '../../../contract/runs/train.ts';
 import { figuresOf, headline } from '../../../statistics/comparison.ts';
 import type { Command } from '../command.ts';
 import { fitOutcome } from '../fit-outcome.ts';
 import { cutOutcome, performanceTable } from '../model-outcome.ts';
 import { rivalsOutcome } from '../rivals.ts';
+import { scoredAtText } from '../routing.ts';
 import { loadForEvaluation } from '../setup.ts';
 import { paragraphs } from '../text.ts';
 
-export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...flags }) => {
+export const evaluate: Command<'evaluate'> = async (engine, { model: path, at, ...flags }) => {
   const { readAnyModel } = await import('../../../formats/imports/index.ts');
-  const { cut, target } = (await readAnyModel(path)).model;
+  const { cut, target, recipe } = (await readAnyModel(path)).model;
+  if (at && (at.name !== recipe.parameter?.name || at.values.length > 1))
+    throw new InputError(
+      recipe.parameter
+        ? `Here --at takes one value of ${recipe.parameter.name}.`
+        : 'The model has no parameter, so it takes no --at.',
+    );
   const split = (flags.testIf ?? flags.trainCounts ?? flags.analysis) ? {} : { testFraction: 0 };
   const missing = flags.analysis ? undefined : flags.missing;
   const learned =
@@ -30,9 +38,10 @@ export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...fl
     path,
     missing: flags.missing?.flat() ?? [],
     guess: flags.guesses ?? true,
+    at: at?.values[0],
   });
   const result = await engine.runs.model(id);
-  const { test, features, notes } = result;
+  const { test, features, notes, scoredAt } = result;
   const figures = figuresOf(headline(result));
   const { json, text } = await cutOutcome(engine, id, result);
   const fit = await fitOutcome(engine, id, flags);
@@ -44,12 +53,14 @@ export const evaluate: Command<'evaluate'> = async (engine, { model: path, ...fl
       ...figures,
       test: figures,
       ...rivals.json,
+      scoredAt,
       cut: json,
       fit: fit?.json,
       notes,
     },
     text: paragraphs(
       performanceTable(result, test ? { test: 'Test events' } : { train: 'All events' }),
+      scoredAtText(result),
       rivals.text,
       text,
       fit?.text,
