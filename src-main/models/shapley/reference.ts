@@ -1,5 +1,5 @@
 // A Shapley value compares an event with others. Trees know those by their covers, and other models keep some of them.
-import { sum } from 'd3-array';
+import { groups, mean, rollup, sort, sum } from 'd3-array';
 import { type Classifier, membersOf, type Reference, WALKS } from '../../contract/model/classifier.ts';
 import { type Frame, memoryColumn, memoryFrame, selectColumns } from '../../frames/frame.ts';
 import { sampleByClass } from '../../frames/sampling.ts';
@@ -42,12 +42,30 @@ function withCovers(classifier: Classifier, frame: Frame): Classifier {
   return { ...classifier, predictor: { ...predictor, trees } };
 }
 
+/** So many events share each value of a reference. */
+const SHARING = 4;
+
+/**
+ * Model files are passed around, and must not hold anyone's events. So each value that few of the events have gives way
+ * to the mean of itself and its nearest, which is microaggregation (Defays and Nanopoulos, 1993).
+ */
+function blurred(values: number[]): Map<number, number> {
+  const counts = rollup(values, (same) => same.length, Number);
+  const rare = sort(values.filter((value) => (counts.get(value) ?? 0) < SHARING));
+  const size = rare.length / Math.max(Math.floor(rare.length / SHARING), 1);
+  const pools = groups(rare, (_, rank) => Math.floor(rank / size)).map(([, pool]) => pool);
+  return new Map(pools.flatMap((pool) => pool.map((value) => [value, mean(pool) as number] as const)));
+}
+
 function drawnFrom(frame: Frame): Reference {
   const rows = [...sampleByClass(frame, WALKS.most)];
   const columns = frame.columns.map((column) => {
     const values = column.values();
+    const standIns = blurred([...new Set(rows)].map((row) => values[row]).filter(Number.isFinite));
     // Nine digits tell any two floats apart.
-    return rows.map((row) => (Number.isFinite(values[row]) ? Number(values[row].toPrecision(9)) : null));
+    return rows.map((row) =>
+      Number.isFinite(values[row]) ? Number((standIns.get(values[row]) ?? values[row]).toPrecision(9)) : null,
+    );
   });
   return { columns, weights: rows.map((row) => signOf(frame.weights[row])) };
 }

@@ -116,6 +116,15 @@ describe('trees', () => {
 });
 
 describe('estimates', () => {
+  test("compare with events that keep a feature's levels, but none of its measured values", () => {
+    const frame = changeColumn(gaussians(2000, 'private', { shifts: SHIFTS }), 1, (_, row) => (row % 3) / 2);
+    const [measured, levels] = withReference(fit('fisher', frame).classifier, frame).reference.columns;
+    const real = new Set(frame.columns[0].values());
+    expect(measured.filter((value) => real.has(Math.fround(value)))).toEqual([]);
+    expect(new Set(measured).size).toBeGreaterThan(25);
+    expect(new Set(levels)).toEqual(new Set([0, 0.5, 1]));
+  });
+
   test("of a linear model are its coefficients times the distance from the reference events' mean", () => {
     const [complete, explained] = ['linear', 'more'].map((name) => gaussians(500, name));
     const classifier = withReference(
