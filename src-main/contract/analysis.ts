@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { figureStyleSchema } from './figures.ts';
+import { fromDataSchema } from './from-data.ts';
 import { particleSchema } from './particles.ts';
 import { formulaSchema, parameterSchema, renameSchema, sentinelSchema } from './recipe.ts';
+import { reweightingSchema } from './reweighting.ts';
 import { settingValuesSchema } from './settings.ts';
 import { type Location, withFriendsSchema } from './sources.ts';
 
@@ -10,6 +12,8 @@ const names = z.array(z.string());
 const sourceSchema = withFriendsSchema.extend({
   /** Given once, when the source is added. With the entry it identifies an event that has no ID. */
   number: z.int().nonnegative(),
+  /** It reads that source's events again, and they keep their side of the split and their fold. */
+  twinOf: z.int().nonnegative().optional(),
 });
 export type Source = z.infer<typeof sourceSchema>;
 
@@ -60,6 +64,8 @@ export const sampleSchema = z.object({
   group: z.string().min(1).optional(),
   /** Only its own events must pass this, before the analysis's cuts. It is no part of a model. */
   cut: z.string().min(1).optional(),
+  /** It is recorded data, which the analysis's `fromData` cuts and weights into its class. */
+  fromData: z.literal(true).optional(),
   /** Each is a column with one value in all its events. */
   constants: z
     .array(z.object({ name: z.string().min(1), value: z.union([z.number(), z.string()]) }))
@@ -203,6 +209,8 @@ export const analysisSchema = z.object({
   /** What is learned, if not signal against background. */
   target: targetSchema.nullable().default(null),
   weight: z.string().nullable().default(null),
+  fromData: fromDataSchema.nullable().default(null),
+  reweighting: reweightingSchema.nullable().default(null),
   /** The column whose values name the processes, in place of the samples' groups. */
   groupBy: z.string().nullable().default(null),
   variations: z.array(variationSchema).default([]),

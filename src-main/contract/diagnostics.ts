@@ -1,5 +1,6 @@
 // Each diagnostic of a trained model is declared here once, for the window, the report and the `study` command.
 import type { Analysis } from './analysis.ts';
+import { shapedSpectators } from './data/twins.ts';
 import { type Design, findNode } from './design.ts';
 import type { OptionsOf, ResultOf, Run, RunName } from './runs/index.ts';
 
@@ -68,7 +69,7 @@ export const diagnostics = {
   sculpting: diagnostic({
     kind: 'sculpting',
     cost: 'quick',
-    applies: ({ analysis }) => analysis.spectators.length > 0,
+    applies: ({ analysis }) => shapedSpectators(analysis).length > 0,
     cut: 'chosen',
   }),
   mismodelling: diagnostic({

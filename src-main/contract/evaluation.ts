@@ -95,5 +95,6 @@ export const isAdjusted = (sample: Sample): boolean => sample.weight !== null ||
 
 /** Whether sums of weights, or typed yields, stand for expected numbers of events. */
 export function hasPhysicalYields({ weight, samples, evaluation }: Analysis): boolean {
-  return hasTypedYields(evaluation) || weight !== null || samples.some(isAdjusted);
+  const countsData = samples.some((sample) => sample.fromData && sample.role === 'signal');
+  return countsData || hasTypedYields(evaluation) || weight !== null || samples.some(isAdjusted);
 }

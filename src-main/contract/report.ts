@@ -1,12 +1,21 @@
 import type { Api, EngineState } from './api.ts';
 import type { DiagnosticRun } from './diagnostics.ts';
 import type { ClassHistogram } from './histogram.ts';
+import type { Reweighted } from './runs/reweight.ts';
 
 /** Stands in the template where the report's JSON goes. */
 export const REPORT_SLOT = '{{report}}';
 
 type AnsweredCall =
-  'overview' | 'cutFlow' | 'dataFindings' | 'review' | 'chosenCut' | 'learners' | 'metrics' | 'selectors';
+  | 'massView'
+  | 'overview'
+  | 'cutFlow'
+  | 'dataFindings'
+  | 'review'
+  | 'chosenCut'
+  | 'learners'
+  | 'metrics'
+  | 'selectors';
 
 /** All that a report shows: what the window would be told about one model, with nothing to ask afterwards. */
 export interface ReportContents {
@@ -24,6 +33,8 @@ export interface ReportContents {
   diagnostics: DiagnosticRun[];
   /** By the name of the call. */
   answers: { [Name in AnsweredCall]: Awaited<ReturnType<Api[Name]>> };
+  /** Where a reweighting's factor is in the weight. */
+  reweighted: Reweighted | null;
   /** The model's features, the most useful first. */
   features: string[];
   /** Of the first of those, on the training events. */

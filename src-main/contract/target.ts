@@ -74,6 +74,8 @@ export const modelTargetSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('values'),
     expression: z.string(),
+    /** A reweighter has this. Its value is the exponential of its output, and at most this. */
+    cap: z.number().positive().optional(),
     quantiles: z
       .array(z.number().gt(0).lt(1))
       .refine((own) => own.includes(0.5) && own.every((it, at) => !(it <= own[at - 1])), {
@@ -84,6 +86,17 @@ export const modelTargetSchema = z.discriminatedUnion('kind', [
 ]);
 /** What a model's outputs mean, if they are not the log-odds of signal. */
 export type ModelTarget = z.infer<typeof modelTargetSchema>;
+
+/** The largest factor of a reweighter, and undefined for any other model. */
+export const capOf = (target?: ModelTarget): number | undefined =>
+  target?.kind === 'values' ? target.cap : undefined;
+
+export function refuseReweighter(target: ModelTarget | undefined, path: string): void {
+  if (capOf(target))
+    throw new InputError(
+      `${path} is a reweighter, which has nothing to be measured against. Use it with apply.`,
+    );
+}
 
 export function outputCountOf(target?: ModelTarget): number {
   if (target?.kind === 'values') return target.quantiles?.length ?? 1;

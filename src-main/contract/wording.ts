@@ -26,3 +26,9 @@ export const estimateText = (
 };
 
 export const figureText = (value: number): string => value.toFixed(decimalsOf(value));
+
+/** A figure for a sentence. A large one keeps all its whole digits. */
+export function rounded(value: number, digits = 4): string {
+  const whole = Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e15;
+  return whole ? Math.round(value).toLocaleString('en') : String(Number(value.toPrecision(digits)));
+}

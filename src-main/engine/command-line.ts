@@ -8,12 +8,14 @@ import { parseInput } from '../contract/errors.ts';
 import { withoutProposed } from '../contract/runs/features/construction.ts';
 import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import { type OptionsOf, runKinds, type RunName } from '../contract/runs/index.ts';
+import { appliedReweighting } from '../contract/runs/reweight.ts';
 import type { StatedModel } from '../contract/stated-model.ts';
 import { aliasesOf } from '../inspection/guesses/request.ts';
 import type { Workbench } from './chosen-cut.ts';
 import { type Action, type Flags, printFlags } from './flags/flag.ts';
 import { commandFlags, type CommandName, engineFlags } from './flags/index.ts';
 import { printLearnerSettings } from './flags/model.ts';
+import { beforeFromData } from './flags/remedies.ts';
 import type { Runs } from './runs.ts';
 import { statedModel } from './stated-model.ts';
 
@@ -46,6 +48,7 @@ function fitsFlags(analysis: Analysis): boolean {
     ...analysis.unusedLists,
     ...analysis.particles.flatMap(({ name, columns }) => [name, ...Object.values(columns)]),
     ...analysis.rivals,
+    ...(appliedReweighting(analysis)?.variables ?? []),
     ...[...formulas, ...adjusted].map(({ name }) => name),
     ...renames.flatMap(({ from, to }) => [from, to]),
   ];
@@ -54,6 +57,8 @@ function fitsFlags(analysis: Analysis): boolean {
     samples.every(({ sources, ignoreTreeWeight }) => sources.length === 1 && !ignoreTreeWeight) &&
     samples.every(({ group, constants }) => group === undefined && constants === undefined) &&
     adjusted.every(isAddressable) &&
+    (!analysis.reweighting ||
+      samples.every((sample) => isAddressable(sample) && !sample.name.startsWith('-'))) &&
     samples.filter(({ name }) => evaluated.includes(name)).every(isAddressable) &&
     analysis.variations.every(({ name }) => !/^-|=/.test(name)) &&
     features.length > 0 &&
@@ -68,7 +73,8 @@ function fitsFlags(analysis: Analysis): boolean {
 /** The unquoted words from which the same flags parse the same analysis again. */
 export function wordsOf(flags: Flags, given: Analysis, options: Options = {}): string[] {
   const analysis = { ...given, features: chosenFeatures(given), chosen: null };
-  const action = { analysis, events: fitsFlags(analysis) ? analysis : null, options };
+  const events = beforeFromData(analysis);
+  const action = { analysis, events: events && fitsFlags(events) ? events : null, options };
   // Only a command that reads events has a use for the seed.
   return printFlags('analysis' in flags ? { ...flags, ...engineFlags } : flags, action);
 }
@@ -150,6 +156,8 @@ function orderOf({ runs, session }: Workbench, kind: Kind, { model, other, ...op
       return ['cv', { ...analysis, chosen: features ?? analysis.chosen }, { ...options, ...design }];
     case 'construct':
       return [kind, withoutProposed(analysis), options];
+    case 'reweight':
+      return [kind, analysis, { reweighting: { ...options, applied: [] } }];
     case 'rank':
       return [kind, analysis, givenSettings(analysis, 'probes')];
     case 'compareSets':
@@ -162,8 +170,11 @@ function orderOf({ runs, session }: Workbench, kind: Kind, { model, other, ...op
 
 function ordersOf(bench: Workbench, kind: Kind | 'outputs' | 'export' | 'apply', options: Options): Order[] {
   const { runs, session } = bench;
-  const training = (id: unknown, outputs: Options): Order =>
-    trainingOrder(statedModel(runs, String(id)), analysisOfModel(runs, String(id)), outputs);
+  const training = (id: unknown, outputs: Options): Order => {
+    const { kind: own, options: asked, analysis } = runs.record(String(id));
+    if (own === 'reweight') return [own, analysis, { reweighting: { ...asked, applied: [] }, ...outputs }];
+    return trainingOrder(statedModel(runs, String(id)), analysisOfModel(runs, String(id)), outputs);
+  };
   // `export` and `apply` read a model file, so a model of the session is first trained into one beside `out`.
   const stem = String(options.out ?? options.outDir ?? 'scores').replace(/[\\/]+$/, '');
   const out = `${stem}.model.json`;

@@ -5,6 +5,7 @@ import type { Correlations } from '../contract/runs/features/structure.ts';
 import { isSessionPath } from '../contract/session.ts';
 import { describeMethod } from '../contract/settings.ts';
 import { RUNS_FOLDER } from '../formats/session-file.ts';
+import { supplyFactors } from '../selection/reweighted.ts';
 import { Auto } from './auto/auto.ts';
 import { Children } from './children.ts';
 import { commandLine } from './command-line.ts';
@@ -68,6 +69,9 @@ export class Engine {
         this.#emit({ type: 'points', run: id, from, points: points.slice(from) });
       },
     });
+    supplyFactors(this.data.store, async (...order) =>
+      (await import('./factors.ts')).factorsOf(this.runs, ...order),
+    );
     this.auto = new Auto(this, onChange);
     this.saving = new Saving(this, onChange);
     this.api = this.#createApi();

@@ -13,8 +13,8 @@ export function exportApi(engine: Workbench): ExportApi {
   const { queue, outputs } = data.services;
   return {
     exportFormats: async ({ id }) => {
-      await engine.runs.model(id);
-      const { folder } = runs.record(id);
+      const { kind, folder, result } = runs.record(id);
+      await (kind === 'reweight' ? result : runs.model(id));
       return queue.inChild({ title: 'Listing formats', lane: 'short' }, 'exportFormats', { folder });
     },
 

@@ -30,7 +30,9 @@ import { removeFolder } from './workspace.ts';
 /** A model's file. That of a run comes with the cut that the analysis chooses in place of the file's. */
 export async function fileOfModel(engine: Workbench, model: ApplyOptions['model']): Promise<ModelFile> {
   if ('path' in model) return model;
-  const path = modelPath(engine.runs.record(model.run).folder);
+  const record = engine.runs.record(model.run);
+  const path = modelPath(record.folder);
+  if (isKind(record, 'reweight')) return record.result.then(() => ({ path }));
   if (isRegression(await engine.runs.model(model.run))) return { path };
   const { score, signal } = await chosenCut(engine, model.run);
   return { path, cut: score, cutFor: signal };

@@ -17,8 +17,8 @@ export interface Job {
 interface JobOrder {
   id?: string;
   title: string;
-  /** Each lane runs one job at a time, so a view never waits behind a training. Imports serve the other two. */
-  lane: 'long' | 'short' | 'import';
+  /** Each lane runs one job at a time, so a view never waits behind a training. Weights and imports serve the others. */
+  lane: 'long' | 'short' | 'weights' | 'import';
 }
 
 interface Entry {
@@ -44,6 +44,7 @@ export class JobQueue {
   readonly #lanes: Record<JobOrder['lane'], Promise<unknown>> = {
     long: Promise.resolve(),
     short: Promise.resolve(),
+    weights: Promise.resolve(),
     import: Promise.resolve(),
   };
 

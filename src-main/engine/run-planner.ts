@@ -3,6 +3,7 @@ import { choiceOf, isCombination } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
 import { columnsRead, designIn, type RunRequest, withParameterRead } from '../contract/runs/kind.ts';
+import { appliedReweighting } from '../contract/runs/reweight.ts';
 import { withIngredients } from '../inspection/particles/ingredients.ts';
 import { Events } from '../selection/events.ts';
 import { digest } from '../store/cache.ts';
@@ -149,7 +150,8 @@ export class RunPlanner {
   #identifyEvents(analysis: Analysis, request: RunRequest<unknown>): string {
     const [parts, columns] = [request.parts, columnsRead(request)];
     if (parts.length === 0) return '';
-    const readsData = parts.includes('data') || parts.includes('all');
+    const readsData =
+      parts.includes('data') || parts.includes('all') || appliedReweighting(analysis) !== null;
     const key = [readsData, analysis.seed, columns, ...Object.values(eventsPart(analysis))].map(keyOf);
     return getOrInsert(this.#events, JSON.stringify(key), () => {
       const samples = analysis.samples.filter(({ role }) => readsData || role !== 'data');

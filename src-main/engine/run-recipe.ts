@@ -70,7 +70,7 @@ function columnsOf({ schema, analysis }: Events, recipe: Recipe): Recipe['column
 export async function recipeOfRun(data: DataService, run: RunRecord, work: Work): Promise<Recipe> {
   const { kind, analysis, request } = run;
   const recipe = recipeOf(analysis, request.columns);
-  if (kinds[kind].makesModel === 'fitted')
+  if (kinds[kind].makesModel === 'fitted' || kind === 'reweight')
     return data.read(analysis, work, async (events) => ({
       ...recipe,
       ranges: await rangesOf(events, recipe),

@@ -69,13 +69,28 @@ export class Runs {
 
   /** Orders a run on today's analysis, unless the same request is running or done. `fits` spares it work, and changes no result. */
   start<K extends RunName>(kind: K, given: unknown, fits?: string): RunRecord<K> {
+    return this.startOn(this.services.session.analysis, kind, given, fits);
+  }
+
+  /** The same on any analysis whose files are open. */
+  startOn<K extends RunName>(analysis: Analysis, kind: K, given: unknown, fits?: string): RunRecord<K> {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
-    const plan = this.#plan(kind, options);
+    const { session, data } = this.services;
+    const isToday = analysis === session.analysis;
+    const plan = this.#plan(
+      kind,
+      options,
+      isToday ? this.#planner : new RunPlanner(analysis, data, (id) => this.record(id)),
+    );
     const earlier = this.#records.get(plan.id);
     const { queue, folder, onChange } = this.services;
     if (earlier && earlier.state !== 'failed') {
       // The options that first gave it may since have come to mean another run.
-      if (JSON.stringify(earlier.options) !== JSON.stringify(options) && this.#planner.isStale(earlier)) {
+      if (
+        isToday &&
+        JSON.stringify(earlier.options) !== JSON.stringify(options) &&
+        this.#planner.isStale(earlier)
+      ) {
         earlier.options = options;
         this.#lastPlanner = undefined;
         onChange();
@@ -141,8 +156,7 @@ export class Runs {
   }
 
   /** A run that was saved under another ID keeps it, as its files and the runs that build on it go by it. */
-  #plan(kind: RunName, options: unknown): Plan {
-    const planner = this.#planner;
+  #plan(kind: RunName, options: unknown, planner = this.#planner): Plan {
     const plan = planner.plan(kind, options);
     const same = this.records.find((run) => run.kind === kind && planner.hashOf(run) === plan.key);
     return { ...plan, id: same?.id ?? plan.id };

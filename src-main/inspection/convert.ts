@@ -1,4 +1,5 @@
 import { InputError } from '../contract/errors.ts';
+import { appliedReweighting } from '../contract/runs/reweight.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
 import { columnsOf } from '../expressions/names.ts';
 import type { Events } from '../selection/events.ts';
@@ -45,6 +46,8 @@ function extraColumns(events: Events, selection: Selection): Extra[] {
     }),
   };
   const hasOwnWeights =
+    selection.unmixing !== undefined ||
+    appliedReweighting(events.analysis) !== null ||
     scales.some((scale) => scale !== 1) ||
     events.sources.some((source) => treeWeight(events, source) !== 1) ||
     new Set(sampleWeights(events)).size > 1;
@@ -64,6 +67,7 @@ export async function convertedTable(
 ): Promise<Table> {
   const selection = await selectionOf(events);
   await checkNotEmpty(events, selection);
+  if (selection.unmixing?.problem) throw new InputError(selection.unmixing.problem);
   const rows = await selection.rows('all');
   const all = [...events.schema.columns.keys()];
   const { label, eventId, spectators, weight } = events.analysis;

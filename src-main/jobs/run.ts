@@ -18,6 +18,7 @@ const families = {
   studies: () => import('./runs/studies.ts'),
   fit: () => import('./runs/fit.ts'),
   routing: () => import('./runs/routing.ts'),
+  reweight: () => import('./runs/reweight.ts'),
   features: () => import('./runs/features.ts'),
 } satisfies Record<RunFamily, unknown>;
 

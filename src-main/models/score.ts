@@ -58,6 +58,15 @@ function ensembleOutputs(ensemble: Ensemble, frame: Frame, rows?: Rows): Float64
   );
 }
 
+/** Gives every row an ID for its fold: its own where `byEventId` and it has one, and otherwise its key. */
+export function withFoldIds(frame: Frame, byEventId: boolean): Frame {
+  const own = byEventId ? frame.eventIds() : null;
+  const ids = new BigInt64Array(frame.rowCount).map((_, row) =>
+    own && own[row] !== NO_EVENT_ID ? own[row] : BigInt(frame.keys[row]),
+  );
+  return { ...frame, eventIds: () => ids };
+}
+
 /** Gives, for each row of the frame, its event's ID modulo `count`, which is never negative. Each of `rows` must have an ID. */
 export function eventFolds(frame: Frame, rows: Rows, count: number): Uint8Array {
   const ids = frame.eventIds();

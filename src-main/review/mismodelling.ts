@@ -1,17 +1,14 @@
 import { marginOf, scoreOf } from '../statistics/scores.ts';
-import { designOf } from '../contract/design.ts';
 import { partOf, type Report } from '../contract/progress.ts';
 import type { DataAgainstSimulation, Mismodelling } from '../contract/runs/studies.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
-import { aucEstimate } from '../metrics/auc.ts';
 import { type Binning, centralRange, classHistogram } from '../metrics/histograms.ts';
 import { gather } from '../kernels/gather.ts';
 import { classWeights } from '../frames/classes.ts';
-import { scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
 import { allRows, filterRows, joined, type Rows } from '../numerics/rows.ts';
 import { thinRows } from '../frames/sampling.ts';
-import { crossValidate } from '../validation/cross-validate.ts';
+import { twoSampleAuc } from '../validation/reweighting/index.ts';
 import type { Judged } from '../validation/studies.ts';
 
 const MAX_EVENTS = 50_000;
@@ -19,7 +16,6 @@ const MIN_EVENTS = 30;
 const BINS = 20;
 /** The chance of flagging any feature of a perfect simulation, and the smallest disagreement worth a flag. */
 const FLAGGED = { p: 0.01, distance: 0.03 };
-const CLASSIFIER = { learner: 'bdt', settings: { trees: 100, depth: 3, rate: 0.1, patience: 0 } };
 
 interface Region extends Judged {
   rows: Rows;
@@ -114,19 +110,11 @@ export function mismodelling(
     };
   });
 
-  const { margins } = crossValidate(
-    designOf(CLASSIFIER),
-    pooled,
-    { folds: 2 },
-    {
-      seed: context.seed,
-      report: partOf(context.report, 0, 1, 'Telling data from simulation'),
-    },
-  );
+  const report = partOf(context.report, 0, 1, 'Telling data from simulation');
   return {
     blindFrom,
     scores: shapes(pooled, { low: 0, high: 1, bins: BINS }, (row) => scores[row]),
     features: features.sort((a, b) => b.distance - a.distance),
-    classifierAuc: aucEstimate(scoredEvents(pooled, margins)),
+    classifierAuc: twoSampleAuc(pooled, { seed: context.seed, report }),
   };
 }

@@ -1,7 +1,9 @@
+import { methodOf } from '../contract/data/twins.ts';
 import { InputError } from '../contract/errors.ts';
-import { quoteName } from '../contract/expressions.ts';
+import { columnsOfMethod } from '../contract/from-data.ts';
 import { judgedValue, withRouting } from '../contract/routing.ts';
 import { targetKindOf } from '../contract/target.ts';
+import { appliedReweighting, samplesAmong, whyUnusable } from '../contract/runs/reweight.ts';
 import { columnsBehind, storedBehind } from '../expressions/recipe.ts';
 import type { Events } from './events.ts';
 import { sumOfTotals } from './generated-sum.ts';
@@ -9,6 +11,7 @@ import { idSql } from './identity.ts';
 import { labelOperand } from './labels.ts';
 import { checkTarget } from './target.ts';
 import { generatedSumOf } from './weights.ts';
+import { quoteName } from '../contract/expressions.ts';
 
 /** A frame numbers its samples in 16 bits. */
 const MAX_SAMPLES = 65_535;
@@ -90,6 +93,22 @@ function checkRouting(events: Events): void {
     );
 }
 
+export function checkReweighting(events: Events): void {
+  const { analysis } = events;
+  const reweighting = appliedReweighting(analysis);
+  if (!reweighting) return;
+  const refusal = whyUnusable(analysis, reweighting);
+  if (refusal !== null) throw new InputError(`${refusal} Take its factor out of the weight first.`);
+  const { variables, region, applied, to } = reweighting;
+  if (region !== null) events.sql().cut(region);
+  for (const name of variables) events.sql().feature(events.column(name).name);
+  for (const sample of samplesAmong(analysis, applied)) {
+    if (samplesAmong(analysis, to).includes(sample))
+      throw new InputError(`"${sample.name}" is what the reweighting matches, so it cannot take the factor.`);
+    for (const name of variables) requireInSample(events, analysis.samples.indexOf(sample), quoteName(name));
+  }
+}
+
 /** Refuses an analysis that cannot work, without reading any event. */
 export function checkAnalysis(events: Events): void {
   checkNames(events);
@@ -120,6 +139,16 @@ export function checkAnalysis(events: Events): void {
   }
   checkRouting(events);
   checkTarget(events);
+  if (methodOf(events.analysis) && events.analysis.target)
+    throw new InputError(
+      'Data give only a signal and a background, so they cannot train several classes or a value.',
+    );
+  for (const name of columnsOfMethod(methodOf(events.analysis))) {
+    sql.feature(events.column(name).name);
+    if (features.includes(name))
+      throw new InputError(`"${name}" tells the data's classes apart, so it cannot be a feature.`);
+  }
+  checkReweighting(events);
   if (!label) return;
   labelOperand(sql, label.column);
   if (features.includes(label.column))

@@ -19,7 +19,12 @@ export class Events extends ColumnSource {
   ) {
     const sources = analysis.samples
       .flatMap(({ sources }, sample) =>
-        sources.map((source) => ({ number: source.number, sample, table: store.catalogue.table(source) })),
+        sources.map((source) => ({
+          number: source.number,
+          twinOf: source.twinOf,
+          sample,
+          table: store.catalogue.table(source),
+        })),
       )
       .sort((a, b) => a.number - b.number);
     super(store, analysis, sources, work, identify);

@@ -1,6 +1,7 @@
 import { quoteName } from '../contract/expressions.ts';
 import { type Analysis, summedExpression } from '../contract/analysis.ts';
 import { groupName } from '../contract/groups.ts';
+import { appliedReweighting } from '../contract/runs/reweight.ts';
 import { namedClasses, targetColumn } from '../contract/target.ts';
 import { definitionsFor } from '../expressions/recipe.ts';
 import { digest } from '../store/cache.ts';
@@ -8,7 +9,8 @@ import { findCopies, type Duplicates } from './duplicates.ts';
 import { type Events, memoOfEachStore } from './events.ts';
 import { isNumber } from '../store/schema.ts';
 import { inSlices } from '../numerics/slices.ts';
-import { heldOut, type KeyedRows, keyedRows, spansFor } from './split.ts';
+import { reweighted, reweightingKey } from './reweighted.ts';
+import { followOriginals, heldOut, type KeyedRows, keyedRows, spansFor } from './split.ts';
 import { treeWeight, type Weights, weightsOf } from './weights.ts';
 
 /** A population is all that is known of each row before any cut. */
@@ -18,7 +20,7 @@ export interface Population extends KeyedRows, Weights {
   notInTestSample: Uint8Array | null;
 }
 
-const populations = memoOfEachStore<Population>(2);
+const populations = memoOfEachStore<Population>(3);
 
 /** Lists the expressions that give rows their class, weight, identity and side of the split. */
 function populationExpressions({ samples, label, target, weight, eventId, split }: Analysis): string[] {
@@ -43,7 +45,7 @@ export function copyColumns(events: Events): string[] {
   );
 }
 
-const withoutCopies = (events: Events): Events => events.edited({ copiesBy: [] });
+const withoutCopies = (events: Events): Events => events.edited({ copiesBy: [], reweighting: null });
 
 /** Finds the rows that agree in these columns, whatever the cuts and however the analysis treats copies today. */
 export async function copiesOf(events: Events, columns: readonly string[]): Promise<Duplicates> {
@@ -76,6 +78,7 @@ async function withCopiesTogether(events: Events, columns: string[]): Promise<Po
     test[row] = test[first] | hasGiven[first];
     if (hasGiven[first] > isGiven[row]) notInTestSample[row] = 0;
   });
+  for (const values of [keys, test, notInTestSample]) followOriginals(population.spans, values);
   return { ...population, keys, test, notInTestSample: notInTestSample.includes(0) ? notInTestSample : null };
 }
 
@@ -93,11 +96,17 @@ export function populationKey(events: Events): string {
     ...(copies.length > 0 ? [copies, definitionsFor(analysis, copies.map(quoteName))] : []),
     ...(treeWeights.some((factor) => factor !== 1) ? [treeWeights] : []),
     ...events.constantsFor([...populationExpressions(analysis), ...copies.map(quoteName)]),
+    ...events.sources.flatMap(({ twinOf }) => twinOf ?? []),
+    ...reweightingKey(events),
   ]);
 }
 
 export function populationOf(events: Events): Promise<Population> {
   return populations(events).get(populationKey(events), async () => {
+    if (appliedReweighting(events.analysis)) {
+      const plain = await populationOf(events.edited({ reweighting: null }));
+      return { ...plain, weights: await reweighted(events, plain) };
+    }
     const copies = copyColumns(events);
     if (copies.length > 0) return withCopiesTogether(events, copies);
     await events.queries((sql) =>

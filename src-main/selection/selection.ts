@@ -1,7 +1,9 @@
 import { cross, range } from 'd3-array';
 import type { Analysis } from '../contract/analysis.ts';
+import { isFromData, methodOf } from '../contract/data/twins.ts';
 import type { Yield } from '../contract/data/views.ts';
 import { quoteName } from '../contract/expressions.ts';
+import { columnsOfMethod, massCut } from '../contract/from-data.ts';
 import type { Part } from '../contract/runs/kind.ts';
 import {
   listRows,
@@ -18,6 +20,7 @@ import { cutArray, type RowArray } from '../store/arrays.ts';
 import { digest } from '../store/cache.ts';
 import { findDuplicates } from './duplicates.ts';
 import { type Events, memoOfEachStore } from './events.ts';
+import { unmix, type Unmixing } from './from-data.ts';
 import type { Span } from './identity.ts';
 import { BACKGROUND, SIGNAL } from './labels.ts';
 import { type Population, populationKey, populationOf } from './population.ts';
@@ -48,6 +51,8 @@ export interface Tally extends RowKind, Yield {
 export interface Selection extends Population, RowStates {
   rows(set: RowSet): Promise<Rows>;
   tallies(): Promise<Tally[]>;
+  /** Where classes are taken from data. The weights have it in them. */
+  unmixing?: Unmixing;
 }
 
 const selections = memoOfEachStore<Selection>(2);
@@ -102,10 +107,12 @@ export function selectionKey(events: Events): string {
   const { analysis } = events;
   const cuts = enabledCuts(analysis);
   const own = ownCuts(analysis);
+  const method = methodOf(analysis);
   const read = [
     ...cuts,
     ...analysis.distinctBy.map(quoteName),
     ...own.flatMap(({ expressions }) => expressions),
+    ...columnsOfMethod(method).map(quoteName),
   ];
   return digest([
     populationKey(events),
@@ -114,12 +121,17 @@ export function selectionKey(events: Events): string {
     definitionsFor(analysis, read),
     ...own.map(({ key }) => key),
     ...events.constantsFor(read),
+    ...(method ? [method, analysis.samples.map(isFromData)] : []),
   ]);
 }
 
-/** The samples' own cuts make one step together, or none. */
-export function ownCuts({ samples }: Analysis): RowArray<'BOOLEAN'>[] {
-  const cuts = samples.map(({ cut }) => cut ?? null);
+/** The samples' own cuts make one step together with those on the data's mass, or none. */
+export function ownCuts(analysis: Analysis): RowArray<'BOOLEAN'>[] {
+  const method = methodOf(analysis);
+  const cuts = analysis.samples.map((sample) => {
+    const [own = null, onMass] = [sample.cut, method && massCut(method, sample.role, isFromData(sample))];
+    return own !== null && onMass !== null ? `(${own}) && (${onMass})` : (own ?? onMass);
+  });
   const expressions = cuts.filter((cut) => cut !== null);
   if (expressions.length === 0) return [];
   const sql: RowArray['sql'] = (recipe, { sample }) =>
@@ -145,10 +157,15 @@ export async function select(events: Events, population: Population): Promise<Se
     await eachRow(states.spans, rows, (row, position) => (isFirst[row] = Number(firsts[position] === row)));
     await passStep(states.reach, states.steps++, isFirst);
   }
-  return withListings(states);
+  return withDataWeights(events, states);
 }
 
-export function withListings(states: Population & RowStates): Selection {
+export async function withDataWeights(events: Events, states: Population & RowStates): Promise<Selection> {
+  const method = methodOf(events.analysis);
+  return withListings(method ? { ...states, ...(await unmix(events, method, states)) } : states);
+}
+
+function withListings(states: Population & RowStates): Selection {
   const sets: Partial<Record<RowSet, Promise<Rows>>> = {};
   let tallies: Promise<Tally[]> | undefined;
   return {

@@ -13,9 +13,21 @@ export interface KeyedRows extends Origins, RowClasses {
   keys: Uint32Array;
 }
 
+/** Gives each twin's rows the values of the rows that they repeat, so that an event of both classes is never parted. */
+export function followOriginals<T extends Uint8Array | Uint32Array>(spans: Span[], values: T): T {
+  for (const { source, start, end } of spans) {
+    const original =
+      source.twinOf === undefined ? undefined : spans.find((span) => span.source.number === source.twinOf);
+    if (original && original.end - original.start === end - start)
+      values.copyWithin(start, original.start, original.end);
+  }
+  return values;
+}
+
 export async function keyedRows(events: Events): Promise<KeyedRows> {
   const origins = await originsOf(events);
-  return { ...origins, ...(await classesOf(events, origins)), keys: await eventKeys(events, origins) };
+  const keys = followOriginals(origins.spans, await eventKeys(events, origins));
+  return { ...origins, ...(await classesOf(events, origins)), keys };
 }
 
 async function eachRow(spans: Span[], visit: (row: number, sample: number) => void): Promise<void> {
@@ -123,5 +135,5 @@ export async function heldOut(events: Events, rows: KeyedRows): Promise<Uint8Arr
     });
     for (const { start, end } of spans) test.set(chosen.subarray(start, end), start);
   }
-  return test;
+  return followOriginals(rows.spans, test);
 }

@@ -93,6 +93,7 @@ async function checkValues(events: Events, selection: Selection, part: 'train' |
 
 /** Refuses, with the reason, events that nothing can be learnt from. */
 export async function checkUsable(events: Events, selection: Selection, part: Part): Promise<void> {
+  if (selection.unmixing?.problem) throw new InputError(selection.unmixing.problem);
   await checkWeights(events, selection, part);
   if (part === 'test' || part === 'data') return;
   await checkNotEmpty(events, selection);

@@ -1,6 +1,7 @@
 // Which samples a variation reaches, and what each becomes under it. It reads no event.
 import { group } from 'd3-array';
 import type { Sample, Source, Variation } from '../contract/analysis.ts';
+import { isFromData } from '../contract/data/twins.ts';
 import { InputError } from '../contract/errors.ts';
 import { NOMINAL_WEIGHT, variedColumn, variedTree, withoutNominalMark } from '../contract/variations.ts';
 import { listed } from '../contract/wording.ts';
@@ -172,7 +173,8 @@ export function variedSamples(events: Events, variation: Variation): (VariedSamp
   const change = CHANGES[variation.kind](events, variation);
   const sources = group(events.sources, ({ sample }) => sample);
   const varied = events.analysis.samples.map((sample, index) => {
-    const edit = sample.role === 'data' ? null : change(sample, sources.get(index) ?? [], index);
+    const edit =
+      sample.role === 'data' || isFromData(sample) ? null : change(sample, sources.get(index) ?? [], index);
     return edit && { ...sample, ...edit };
   });
   if (varied.some(Boolean)) return varied;

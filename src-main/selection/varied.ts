@@ -9,7 +9,8 @@ import { digest } from '../store/cache.ts';
 import type { Events } from './events.ts';
 import { eventKeys } from './identity.ts';
 import { copyColumns, type Population, populationOf } from './population.ts';
-import { select, type Selection, selectionKey, selectionOf, withListings } from './selection.ts';
+import { reweighted } from './reweighted.ts';
+import { select, type Selection, selectionKey, selectionOf, withDataWeights } from './selection.ts';
 import { heldOut, keyedRows } from './split.ts';
 import { variationError, variedSamples } from './variation-reach.ts';
 import { sampleWeights, weightsOf } from './weights.ts';
@@ -65,14 +66,16 @@ async function followNominal(nominal: Events, varied: Population): Promise<void>
 async function variedSelection(nominal: Events, events: Events, { kind }: Variation): Promise<Selection> {
   if (kind === 'weight') {
     const selection = await selectionOf(nominal);
-    const reweighted = withListings({ ...selection, ...(await weightsOf(events, selection)) });
-    return { ...reweighted, rows: selection.rows };
+    const states = { ...selection, ...(await weightsOf(events, selection)) };
+    states.weights = await reweighted(events, states, nominal.analysis);
+    return { ...(await withDataWeights(events, states)), rows: selection.rows };
   }
   const rows = await keyedRows(events);
   const test = await heldOut(events, rows);
   const population = { ...rows, ...(await weightsOf(events, rows)), test, notInTestSample: null };
   if (nominal.analysis.split.kind !== 'fraction' || copyColumns(nominal).length > 0)
     await followNominal(nominal, population);
+  population.weights = await reweighted(events, population, nominal.analysis);
   return select(events, population);
 }
 

@@ -3,6 +3,9 @@ export function scoreOf(margin: number): number {
   return 1 / (1 + Math.exp(-margin));
 }
 
+/** A reweighter's margin is the logarithm of its factor. */
+export const factorOf = (margin: number, cap: number): number => Math.min(Math.exp(margin), cap);
+
 export function marginOf(score: number): number {
   return Math.log(score / (1 - score));
 }

@@ -18,6 +18,8 @@ export type ColumnDefinitions = Definitions & { samples: readonly SampleColumns[
 
 export interface OpenSource {
   number: number;
+  /** The number of the source whose events it repeats. */
+  twinOf?: number;
   /** An index into the analysis's samples. */
   sample: number;
   table: StoredTable;

@@ -10,6 +10,7 @@
   import Samples from './Samples.svelte';
   import Summary from './Summary.svelte';
   import Training from './Training.svelte';
+  import Weights from './Weights.svelte';
 
   setFigureSettings(figureSettings);
   const model = $derived(models.all.length === models.runs.length ? models.focused : undefined);
@@ -24,6 +25,7 @@
     <p class="muted">Written by Separatrix {report.version} on {written}</p>
     <Summary {model} />
     <Chapter title="Samples"><Samples /></Chapter>
+    <Weights />
     <Chapter title="Cut flow"><CutFlow /></Chapter>
     <Chapter title="Feature selection"><Features /></Chapter>
     <Chapter title="Training"><Training {model} /></Chapter>

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 
 const entry = resolve(import.meta.dirname, '../../dist/cli.js');
@@ -17,6 +17,13 @@ export function cliJson(...args) {
   const { status, stdout, stderr } = cli(...args, '--json');
   if (status !== 0) throw new Error(`Exit status ${status}: ${stderr}`);
   return JSON.parse(stdout);
+}
+
+/** The `--json` output of a copied command, run in a real shell. */
+export function runCopied(command) {
+  const script = `separatrix() { "$0" "$ENTRY" "$@"; }; ${command} --json`;
+  const env = { ...process.env, ENTRY: entry };
+  return JSON.parse(execFileSync('sh', ['-c', script, process.execPath], { env, stdio: 'pipe' }));
 }
 
 export function startCli(args, env = {}) {

@@ -3,6 +3,7 @@ import { type AppliedProduction, applyInputSchema, productionSchema, scoringSche
 import { call, type CallsOf, nothing, path } from '../calls.ts';
 import { analysisSchema, sampleSchema, type Variation, variationSchema } from '../analysis.ts';
 import type { Finding } from '../findings.ts';
+import { fromDataOrderSchema, type MassView } from '../from-data.ts';
 import type { ParticleView } from '../particles.ts';
 import { renameSchema } from '../recipe.ts';
 import { WALKS } from '../model/classifier.ts';
@@ -97,6 +98,8 @@ const editCalls = {
   setVariations: call<Guessed>()(z.object({ variations: z.array(variationSchema) })),
   /** Values that are not given are guessed. If no sample is named, or split by a label yet, all become so. */
   setLabel: call<Guessed>()(labelSchema),
+  /** Takes classes from recorded data, or with no method stops. A fit that fails is no refusal, so that it can be seen. */
+  setFromData: call<Guessed>()(fromDataOrderSchema),
   /** One row for each element of this list, or with null for each entry. */
   setObjects: call<Guessed>()(z.object({ column: z.string().nullable() })),
   /** Renames stored columns or formulas wherever they are used, expressions included. The edit comes first. */
@@ -145,6 +148,8 @@ const viewCalls = {
   /** Those that the names of the trees and columns suggest, whether or not the analysis has them. */
   usualVariations: call<Variation[]>()(nothing),
   variationEffect: call<VariationEffect>()(z.object({ name: z.string() })),
+  /** Null unless classes are taken from data. */
+  massView: call<MassView | null>()(nothing),
   cutFlow: call<CutFlow>()(nothing),
   previewExpression: call<Preview>()(z.object({ expression: z.string() })),
   particles: call<ParticleView>()(nothing),

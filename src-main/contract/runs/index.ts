@@ -9,6 +9,7 @@ import { select } from './features/selection.ts';
 import { components, correlate } from './features/structure.ts';
 import { compareSets, importance } from './features/usefulness.ts';
 import { fitRuns } from './fit.ts';
+import { reweight } from './reweight.ts';
 import { rivals } from './rivals.ts';
 import { routingRuns } from './routing.ts';
 import { shapleyRuns } from './shapley.ts';
@@ -24,6 +25,7 @@ const families = {
   studies: { ...studyRuns, ...shapleyRuns, rivals },
   fit: fitRuns,
   routing: routingRuns,
+  reweight: { reweight },
   features: {
     compareSets,
     components,
@@ -43,6 +45,7 @@ export const runKinds = {
   ...families.studies,
   ...families.fit,
   ...families.routing,
+  ...families.reweight,
   ...families.features,
 };
 

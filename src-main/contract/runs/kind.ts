@@ -46,8 +46,8 @@ export interface RunKind<Options extends z.ZodType, Input, Result, Point> {
   /** It is raised when the algorithm changes, so that earlier results show as stale. */
   version: number;
   title: string;
-  /** A run that takes a moment and feeds a view need not wait behind a long one. */
-  lane?: 'short';
+  /** A run that takes a moment and feeds a view need not wait behind a long one. Any other may wait for `weights`. */
+  lane?: 'short' | 'weights';
   /** Its result is a `ModelResult`, and its folder holds a model, which was either fitted here or read from a file. */
   makesModel?: 'fitted' | 'read';
   /** It takes these as they are. Otherwise it sees several classes as the two sides of their discriminant, and refuses a regression. */

@@ -1,6 +1,7 @@
 // Runs that study a trained model. `model` is the ID of the run that made it, and `cut` a score.
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
+import { shapedSpectators } from '../data/twins.ts';
 import type { ByClass, Sums } from '../histogram.ts';
 import type { Tree } from '../model/trees.ts';
 import type { Estimate, TwoSampleTest } from '../performance.ts';
@@ -123,7 +124,7 @@ const sculpting = runKind<Sculpting[]>()({
   title: 'Checking for sculpting',
   options: atCut,
   request: (analysis, { cut }) =>
-    onOwnEvents(analysis, { cut, spectators: analysis.spectators }, analysis.spectators),
+    onOwnEvents(analysis, { cut, spectators: shapedSpectators(analysis) }, analysis.spectators),
 });
 
 export interface DataAgainstSimulation {

@@ -11,6 +11,7 @@ import { renameColumns } from '../../inspection/edits/rename.ts';
 import { setCategory, setParameter } from '../../inspection/edits/routing.ts';
 import { changeSample, setLabel, setSamples, withoutEvents } from '../../inspection/edits/samples.ts';
 import { expandTexts } from '../../inspection/guesses/categories.ts';
+import { guessFeatures } from '../../inspection/guesses/features.ts';
 import { openFiles } from '../../inspection/guesses/open.ts';
 import { cacheFolder } from '../workspace.ts';
 import type { DataService } from './service.ts';
@@ -39,6 +40,11 @@ export function editApi(data: DataService): EditApi {
     setVariations: ({ variations }) =>
       data.draft('Checking the variations', (draft) => setVariations(draft, variations)),
     setLabel: (label) => data.draft('Checking the label', (draft) => setLabel(draft, label)),
+    setFromData: (order) =>
+      data.draft('Looking at the mass', async (draft) => {
+        await (await import('../../inspection/edits/from-data.ts')).setFromData(draft, order);
+        await guessFeatures(draft, []);
+      }),
     setObjects: ({ column }) => data.draft('Checking the lists', (draft) => setObjects(draft, column)),
     renameColumns: ({ renames, edit }) =>
       data.draft('Renaming', (draft) => {

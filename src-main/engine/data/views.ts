@@ -71,6 +71,7 @@ export function viewApi(data: DataService): ViewApi {
     usualVariations: () => read(async (events) => usualVariations(events)),
     variationEffect: ({ name }) => read((events) => variationEffect(events, name)),
     routing: () => read(routingView),
+    massView: () => view(async (events) => (await import('./from-data.ts')).massView(events)),
     cutFlow: () => view(cutFlow),
     previewExpression: ({ expression }) => view((events) => previewExpression(events, expression)),
     particles: () => view(particleView),
@@ -78,7 +79,10 @@ export function viewApi(data: DataService): ViewApi {
       // The window asks for everything at once after an edit, and its plots come first.
       await setTimeout(GRACE_MS);
       if (drawing.size > 0) await Promise.allSettled(drawing).then(() => setTimeout(PAINT_MS));
-      return read(dataFindings);
+      return read(async (events) => [
+        ...(events.analysis.fromData ? await (await import('./from-data.ts')).fromDataFindings(events) : []),
+        ...(await dataFindings(events)),
+      ]);
     },
   };
 }

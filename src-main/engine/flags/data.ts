@@ -21,6 +21,7 @@ import {
   parsePair,
   type ValuesOf,
 } from './flag.ts';
+import { fromDataFlags, fromDataOf, reweightingFlags, reweightingRequest } from './remedies.ts';
 import { routingFlags } from './routing.ts';
 
 /** The role and use that each flag gives its files, in the order in which their sources are numbered. */
@@ -154,6 +155,8 @@ export const dataFlags = {
     },
   }),
   data: filesOf('data', 'unlabelled events, to compare with the simulation'),
+  ...fromDataFlags,
+  ...reweightingFlags,
   weight: flag('<expression>', 'the event weight; 1 turns a guessed one off', {
     print: ({ events }) => events?.weight,
   }),
@@ -299,11 +302,11 @@ function requestedSplit(
 }
 
 /** A command that can do without these is spared the guesses that only they need. */
-export type Needs = Partial<Pick<DataRequest, 'needsClasses' | 'needsFeatures'>>;
+export type Needs = Partial<Pick<DataRequest, 'needsClasses' | 'needsFeatures' | 'simulates'>>;
 
 export function requestOf(
   flags: DataFlags,
-  { needsClasses = true, needsFeatures = true }: Needs = {},
+  { needsClasses = true, needsFeatures = true, simulates }: Needs = {},
 ): DataRequest {
   const { label, signalValue, backgroundValue } = flags;
   if (label === undefined && (signalValue || backgroundValue))
@@ -332,6 +335,9 @@ export function requestOf(
     groups,
     needsClasses,
     needsFeatures,
+    simulates,
+    fromData: fromDataOf(flags),
+    reweighting: reweightingRequest(flags),
     guess: flags.guesses ?? true,
     sourceNumbers: flags.sourceNumbers,
     renames: flags.rename ?? [],

@@ -242,6 +242,12 @@ export const commandFlags = {
       print: ({ options }) => options.events as number | undefined,
     }),
   },
+  reweight: {
+    ...dataFlags,
+    reweightIn: { ...dataFlags.reweightIn, help: 'the variables to match (default: the features)' },
+    reweightOn: { ...dataFlags.reweightOn, help: 'with --save: the samples whose weight takes the factor' },
+    out: flag('<file>', 'save the model, with which apply writes the factor', { file: 'output' }),
+  },
   train: {
     ...trainingFlags,
     design,

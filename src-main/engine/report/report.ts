@@ -5,6 +5,7 @@ import { NO_AUTO } from '../../contract/auto.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { REPORT_SLOT, type ReportContents } from '../../contract/report.ts';
+import { appliedReweighting } from '../../contract/runs/reweight.ts';
 import { writeText } from '../../io/files/atomic-write.ts';
 import type { Auto } from '../auto/auto.ts';
 import type { Workbench } from '../chosen-cut.ts';
@@ -59,6 +60,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
   await exhibits.addDiagnostics({ ...model, features }, others);
 
   const { state } = engine;
+  const reweighting = appliedReweighting(analysis);
   const review = await api.review({ id, cut: chosenCut.score });
   const report: ReportContents = {
     version: manifest.version,
@@ -75,6 +77,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
     diagnostics: exhibits.diagnostics,
     answers: {
       overview: await api.overview({}),
+      massView: await api.massView({}),
       cutFlow: await api.cutFlow({}),
       dataFindings: withoutFixes(await api.dataFindings({})),
       review: { ...review, findings: withoutFixes(review.findings) },
@@ -83,6 +86,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
       metrics: await api.metrics({}),
       selectors: await api.selectors({}),
     },
+    reweighted: reweighting && (await runs.complete('reweight', reweighting)).result,
     features,
     shapes: await shapesOf(engine, features),
   };

@@ -17,7 +17,8 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
       ? { ...scale, sumOfWeights: text(summed) }
       : scale;
   };
-  const { label, target, split, objects, weight, chosen, category, parameter } = analysis;
+  const { label, target, split, objects, weight, chosen, category, parameter, fromData, reweighting } =
+    analysis;
   return {
     samples: analysis.samples.map((sample) => ({
       ...sample,
@@ -28,6 +29,16 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
         constants: sample.constants.map((own) => ({ ...own, name: name(own.name) })),
       }),
     })),
+    fromData: fromData && {
+      ...fromData,
+      ...(fromData.variable !== null && { variable: name(fromData.variable) }),
+      ...(fromData.kind === 'sweight' && { column: name(fromData.column) }),
+    },
+    reweighting: reweighting && {
+      ...reweighting,
+      variables: names(reweighting.variables),
+      region: reweighting.region && text(reweighting.region),
+    },
     groupBy: analysis.groupBy && name(analysis.groupBy),
     variations: analysis.variations.map((own) =>
       own.kind === 'weight' ? { ...own, text: text(own.text) } : own,

@@ -6,7 +6,9 @@ import { defineFormula } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import { withRenames } from '../../contract/evaluation.ts';
+import { columnsOfMethod, type FromDataOrder } from '../../contract/from-data.ts';
 import { groupName } from '../../contract/groups.ts';
+import { numberOf, proposedReweighting, whyUnusable } from '../../contract/runs/reweight.ts';
 import { namedClasses } from '../../contract/target.ts';
 import { listed } from '../../contract/wording.ts';
 import { withoutOtherLists } from '../edits/lists.ts';
@@ -30,6 +32,14 @@ import { fileStem } from './sample-names.ts';
 import { addFriends, addSamples, alignSpellings, type FileGroup, sayScales } from './samples.ts';
 import { classLabel, groupTestSamples, guessSeveralClasses, sayClasses, setRegression } from './target.ts';
 
+/** Samples go by any of their names. What is left undefined is as `proposedReweighting` has it. */
+export interface ReweightingRequest extends Partial<
+  Record<'variables' | 'from' | 'to' | 'applied', string[]>
+> {
+  region?: string;
+  cap?: number;
+}
+
 /** A request is an analysis as the command line states it. Whatever is left undefined is guessed. */
 export interface DataRequest {
   /** The paths of sample tables. */
@@ -37,6 +47,10 @@ export interface DataRequest {
   groups: FileGroup[];
   needsClasses: boolean;
   needsFeatures: boolean;
+  /** Files that were given without a role are simulation, even where nothing tells their class. */
+  simulates?: boolean;
+  fromData?: FromDataOrder;
+  reweighting?: ReweightingRequest;
   /** Otherwise no spelling, class, use, weight, ID or sentinel is guessed. */
   guess: boolean;
   sourceNumbers?: number[];
@@ -253,6 +267,44 @@ async function setFeatures(draft: Draft, request: DataRequest, named: string[]):
     draft.say(`Lists are features only through --define or --objects: ${listed(lists)}.`, 'column', lists);
 }
 
+/** With `fromAll`, every sample that is not matched is reweighted. By default those that are reweighted take the factor. */
+export function setReweighting(draft: Draft, request: ReweightingRequest, fromAll = false): void {
+  const { analysis } = draft;
+  const numbers = (names?: string[]): number[] | undefined =>
+    names?.flatMap((name) => samplesCalled(draft, name).map(numberOf));
+  const proposed = proposedReweighting(
+    analysis,
+    request.variables && matchColumns(request.variables, columnNames(draft)),
+  );
+  const to = numbers(request.to) ?? proposed.to;
+  const others =
+    fromAll || request.to
+      ? analysis.samples.filter((sample) => !sample.fromData).map(numberOf)
+      : proposed.from;
+  const from = numbers(request.from) ?? others.filter((number) => !to.includes(number));
+  const { region = proposed.region, cap = proposed.cap } = request;
+  const reweighting = {
+    ...proposed,
+    from,
+    to,
+    region: region === '1' ? null : region,
+    cap,
+    applied: numbers(request.applied) ?? from,
+  };
+  const refusal = whyUnusable(analysis, reweighting);
+  if (refusal !== null) throw new InputError(refusal);
+  draft.edit({ reweighting });
+}
+
+/** The data are the samples that were given as such, or else those that were given no role. */
+function dataAmong({ analysis }: Draft, undecided: string[]): string[] {
+  const names = analysis.samples.filter(({ role }) => role === 'data').map(({ name }) => name);
+  const given = names.filter((name) => !undecided.includes(name));
+  if (names.length === 0)
+    throw new InputError('There are no data to take classes from. Give them with --data.');
+  return given.length > 0 ? given : names;
+}
+
 /** Builds the analysis with the same guesses as `openFiles`, each of which the request may override. */
 export async function loadRequest(draft: Draft, request: DataRequest): Promise<void> {
   const [rows, undecided] = await addAll(draft, request);
@@ -298,7 +350,16 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   checkAnalysis(draft.events);
 
   if (!request.features && ignored.length === 0) await draft.readNumbers();
-  await setClasses(draft, request, undecided);
+  const { fromData, simulates, reweighting } = request;
+  const data = fromData ? dataAmong(draft, undecided) : [];
+  const open = undecided.filter((name) => !data.includes(name));
+  for (const column of columnsOfMethod(fromData?.method ?? null)) draft.reserved.add(column);
+  if (!fromData || open.length > 0 || request.label) await setClasses(draft, request, open);
+  if (fromData || simulates)
+    draft.editSamples(
+      ({ name, role }) =>
+        open.includes(name) && role === 'data' && { role: fromData ? 'signal' : 'background' },
+    );
   if (guess && !request.split) guessUses(draft);
   if (request.classWeights) finishClasses(draft, request.classWeights);
   if (guess && request.weight === undefined)
@@ -326,7 +387,11 @@ export async function loadRequest(draft: Draft, request: DataRequest): Promise<v
   for (const variation of draft.analysis.variations) variedSamples(draft.events, variation);
   const { category, parameter } = request;
   if (parameter) await setParameter(draft, parameter.name, parameter.at);
+  if (fromData) {
+    await (await import('../edits/from-data.ts')).setFromData(draft, { ...fromData, samples: data });
+  }
   await setFeatures(draft, request, named);
   if (category !== undefined) await setCategory(draft, category);
   if (request.dropDuplicates) draft.edit({ distinctBy: draft.analysis.features });
+  if (reweighting) setReweighting(draft, reweighting);
 }

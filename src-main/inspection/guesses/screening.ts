@@ -1,5 +1,7 @@
 import type { LeftOut } from '../../contract/analysis.ts';
+import { methodOf } from '../../contract/data/twins.ts';
 import { quoteName } from '../../contract/expressions.ts';
+import { columnsOfMethod } from '../../contract/from-data.ts';
 import { listed } from '../../contract/wording.ts';
 import type { Events } from '../../selection/events.ts';
 import { type Profile, profilesOf } from '../profile.ts';
@@ -45,6 +47,7 @@ export function nameScreen(events: Events, otherWeights: Set<string>): (column: 
   const roles: [Set<string>, string][] = [
     [columnsBehind(analysis, label ? [quoteName(label.column)] : []), 'decides the label'],
     [columnsBehind(analysis, target?.kind === 'values' ? [quoteName(target.column)] : []), IN_TARGET],
+    [new Set(columnsOfMethod(methodOf(analysis))), "tells the data's classes apart"],
     [columnsBehind(analysis, weights), 'is part of the weight'],
     [columnsBehind(analysis, groupBy === null ? [] : [quoteName(groupBy)]), 'names the processes'],
     [

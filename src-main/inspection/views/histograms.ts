@@ -62,7 +62,7 @@ export async function histograms(
   return columns.map((name) => drawn.get(name) ?? null);
 }
 
-function rowsWithin(rows: Rows, spans: Span[]): Rows {
+export function rowsWithin(rows: Rows, spans: Span[]): Rows {
   const runs = spans.map(({ start, end }) => rows.subarray(bisectLeft(rows, start), bisectLeft(rows, end)));
   return runs.length === 1 ? runs[0] : joined(Uint32Array, runs);
 }

@@ -2,10 +2,11 @@
 import { SCORE } from '../../contract/apply.ts';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import { InputError } from '../../contract/errors.ts';
+import { FACTOR } from '../../contract/reweighting.ts';
 import type { ValueType } from '../../contract/sources.ts';
-import { type ModelTarget, outputNames } from '../../contract/target.ts';
+import { capOf, type ModelTarget, outputNames } from '../../contract/target.ts';
 import type { BatchColumn } from '../../io/batch.ts';
-import { scoreOf } from '../../statistics/scores.ts';
+import { factorOf, scoreOf } from '../../statistics/scores.ts';
 
 /** What one model says of some rows. */
 export interface Scored {
@@ -59,13 +60,15 @@ export function resultColumns(
   const isValue = target?.kind === 'values';
   if (isValue && (raw || addRaw || bestPerEvent || threshold !== null))
     throw new InputError('That model predicts a value, so it has no log-odds, threshold or best candidate.');
-  const stem = isValue && score === SCORE ? PREDICTION : score;
+  const cap = capOf(target);
+  const stem = isValue && score === SCORE ? (cap ? FACTOR : PREDICTION) : score;
   const main =
     target?.kind !== 'classes' ? stem : score === SCORE ? DISCRIMINANT : `${DISCRIMINANT}_${score}`;
   const first: ResultColumn = {
     name: main,
     type: 'float64',
-    of: (it) => (raw || isValue ? it.margins : it.scores),
+    of: (it) =>
+      cap ? it.margins.map((margin) => factorOf(margin, cap)) : raw || isValue ? it.margins : it.scores,
   };
   const others = (target ? outputNames(target) : []).map((name, at, { length }): ResultColumn => ({
     name: `${stem}_${name}`,

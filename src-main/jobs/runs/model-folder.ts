@@ -22,6 +22,8 @@ export const judgedPart = ({ test }: Record<ScoredPart, Frame>): ScoredPart =>
 
 export const resultPath = (folder: string): string => join(folder, 'result.json');
 export const modelPath = (folder: string): string => join(folder, 'model.json');
+/** A reweighter with its folds kept apart, for the events that it was learned from. */
+export const foldedModelPath = (folder: string): string => join(folder, 'folded-model.json');
 export const marginsPath = (folder: string, part: ScoredPart): string => join(folder, `${part}-margins.f64`);
 
 const testDigestPath = (folder: string): string => join(folder, 'test-events.sha256');

@@ -11,6 +11,7 @@ import {
   type RegressionResult,
   type TrainResult,
 } from '../../contract/runs/train.ts';
+import { refuseReweighter } from '../../contract/target.ts';
 import { withoutCut } from '../../formats/model-file.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { fitDesign } from '../../learners/fit.ts';
@@ -137,6 +138,7 @@ export const code: FamilyCode<'models'> = {
     const { readAnyModel } = await import('../../formats/imports/index.ts');
     const { scoringRecipe } = await import('../apply/inputs.ts');
     const { model } = await readAnyModel(path);
+    refuseReweighter(model.target, path);
     writeFileSync(modelPath(folder), withoutCut(model));
     return scoringRecipe(model);
   },

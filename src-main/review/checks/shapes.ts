@@ -1,4 +1,6 @@
 // These checks compare shapes: the background's before and after the cut, and the data's with the simulation's.
+import { shapedSpectators } from '../../contract/data/twins.ts';
+import { appliedReweighting, proposedReweighting, tellsApart } from '../../contract/runs/reweight.ts';
 import { efficiencyText } from '../../contract/runs/studies.ts';
 import { type Check, leaveOut, type Obstacle } from '../check.ts';
 
@@ -7,6 +9,8 @@ export const sculpted: Check = async (subject) => {
   if (analysis.spectators.length === 0) return [{ reason: 'no column, such as a mass, is a spectator' }];
   const spectators = await subject.study('sculpting', { model, cut });
   const obstacles = analysis.spectators.flatMap((name): Obstacle[] => {
+    if (!shapedSpectators(analysis).includes(name))
+      return [{ reason: `sWeights cannot show the background's shape in ${name}` }];
     const own = spectators.find(({ spectator }) => spectator === name);
     const reason = own ? own.untested : `the model is older than the column ${name}. Train it again`;
     return reason === null ? [] : [{ reason }];
@@ -32,8 +36,6 @@ export const sculpted: Check = async (subject) => {
   return [...findings, ...obstacles];
 };
 
-/** The classifier's AUC is flagged when it is both this many standard errors and this far above 0.5. */
-const FLAGGED = { sigmas: 4, excess: 0.02 };
 const MAX_NAMED = 5;
 
 export const mismodelled: Check = async (subject) => {
@@ -47,9 +49,7 @@ export const mismodelled: Check = async (subject) => {
   if (!comparison) return [{ reason: 'too few events lie outside the blinded region' }];
   const { features, classifierAuc, blindFrom } = comparison;
   const worst = features.filter((feature) => feature.mismodelled);
-  const excess = classifierAuc.value - 0.5;
-  if (worst.length === 0 && excess < Math.max(FLAGGED.sigmas * classifierAuc.error, FLAGGED.excess))
-    return [];
+  if (worst.length === 0 && !tellsApart(classifierAuc)) return [];
 
   const columns = worst.map(({ name }) => name);
   const named = worst.slice(0, MAX_NAMED).map(({ name, distance }) => `${name} (${distance.toFixed(2)})`);
@@ -59,5 +59,20 @@ export const mismodelled: Check = async (subject) => {
     (worst.length > 0
       ? `By Kolmogorov-Smirnov distance the worst features are ${named.join(', ')}.`
       : 'Each feature alone agrees, so they differ in their correlations.');
-  return [{ kind: 'mismodelling', columns, message, handled: false, fixes: leaveOut(subject, columns) }];
+  const reweighting = proposedReweighting(
+    analysis,
+    subject.result.features.filter((name) => analysis.features.includes(name)),
+  );
+  const remedy = appliedReweighting(analysis)
+    ? []
+    : [{ label: 'Reweight the simulation', edit: { reweighting } }];
+  return [
+    {
+      kind: 'mismodelling',
+      columns,
+      message,
+      handled: false,
+      fixes: [...leaveOut(subject, columns), ...remedy],
+    },
+  ];
 };

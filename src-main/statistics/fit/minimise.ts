@@ -9,7 +9,7 @@ const MAX_HALVINGS = 40;
 /** It stops once a step promises less than this share of the value. */
 const TOLERANCE = 1e-10;
 
-function dot(left: Float64Array, right: Float64Array): number {
+export function dot(left: Float64Array, right: Float64Array): number {
   let total = 0;
   for (let at = 0; at < left.length; at++) total += left[at] * right[at];
   return total;
@@ -25,7 +25,7 @@ function addOuter(matrix: Float64Array[], factor: number, left: Float64Array, ri
 }
 
 /** The inverse of the identity plus each vector's outer product with itself, by Sherman and Morrison's formula. */
-function inverseCurvature(size: number, vectors: Float64Array[]): Float64Array[] {
+export function inverseCurvature(size: number, vectors: Float64Array[]): Float64Array[] {
   const inverse = Array.from({ length: size }, (_, row) => new Float64Array(size).fill(1, row, row + 1));
   for (const vector of vectors) {
     const image = times(inverse, vector);
@@ -42,6 +42,7 @@ export function minimise<Point extends Evaluated>(
   size: number,
   evaluate: (at: Float64Array) => Point,
   curvature: (origin: Point) => Float64Array[],
+  tolerance = TOLERANCE,
 ): Point {
   let place = new Float64Array(size);
   let best = evaluate(place);
@@ -50,7 +51,7 @@ export function minimise<Point extends Evaluated>(
     const { value, gradient } = best;
     const downhill = times(inverse, gradient);
     const promised = dot(downhill, gradient);
-    if (!(promised > TOLERANCE * value)) break;
+    if (!(promised > tolerance * value)) break;
 
     let length = 2;
     let next: typeof place;

@@ -21,7 +21,12 @@
   import { view } from './view.svelte.ts';
 
   const findings = $derived(dataFindings.latest ?? []);
-  const unseen = $derived(findings.filter(({ message }) => !closed.findings.includes(message)));
+  // The Mass tab shows its own.
+  const unseen = $derived(
+    findings.filter(
+      ({ kind, message }) => !closed.findings.includes(message) && !(kind === 'mass' && view.tab === 'mass'),
+    ),
+  );
   const lacking = $derived(
     ['signal', 'background'].find((wanted) =>
       session.analysis.samples.every(({ role }) => role !== wanted && role !== 'labelled'),
@@ -50,13 +55,14 @@
   });
 </script>
 
-{#if !hasClasses()}
+{#if !hasClasses() && view.tab !== 'mass'}
   <div class="banner row">
     <Info size={14} />
     <p class="grow">Which events are signal? Give the samples roles, add another file, or choose a label.</p>
     <Button small onclick={() => (view.labelling = {})}>Choose a label…</Button>
+    <Button small onclick={() => (view.tab = 'mass')}>Use a mass peak…</Button>
   </div>
-{:else if lacking}
+{:else if lacking && hasClasses()}
   <div class="banner row open" role="status" aria-label="Classes">
     <TriangleAlert size={14} />
     <p class="grow">No sample is {lacking} yet. Give one that role, or add a file.</p>

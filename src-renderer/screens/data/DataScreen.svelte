@@ -1,5 +1,6 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
+  import { methodOf } from '../../../src-main/contract/data/twins.ts';
   import Button from '../../controls/Button.svelte';
   import EmptyState from '../../controls/EmptyState.svelte';
   import Screen from '../../controls/Screen.svelte';
@@ -18,8 +19,10 @@
   import FindingsTab from './FindingsTab.svelte';
   import Formulas from './formulas/Formulas.svelte';
   import HistogramsTab from './histograms/HistogramsTab.svelte';
+  import MassTab from './mass/MassTab.svelte';
   import PairsTab from './pairs/PairsTab.svelte';
   import PlaneTab from './pairs/PlaneTab.svelte';
+  import ReweightingTab from './reweighting/ReweightingTab.svelte';
   import RowsTab from './rows/RowsTab.svelte';
   import LabelDialog from './samples/LabelDialog.svelte';
   import Samples from './samples/Samples.svelte';
@@ -34,6 +37,8 @@
     session.analysis.cuts.length > 0 || view.tab === 'cutFlow' ? {} : null,
   );
   const findings = $derived(dataFindings.latest?.filter(({ handled }) => !handled).length ?? 0);
+  const { reweighting } = $derived(session.analysis);
+  const hasMass = $derived(methodOf(session.analysis) !== null || view.tab === 'mass');
   const options: Option<Tab>[] = $derived([
     { value: 'histograms', label: 'Histograms' },
     { value: 'plane', label: '2D' },
@@ -41,8 +46,16 @@
     { value: 'columns', label: 'Columns' },
     { value: 'rows', label: 'Rows' },
     { value: 'cutFlow', label: 'Cut flow' },
+    ...(hasMass ? [{ value: 'mass', label: 'Mass' } as const] : []),
+    ...(reweighting ? [{ value: 'reweighting', label: 'Reweighting' } as const] : []),
     { value: 'findings', label: findings > 0 ? `Findings (${findings})` : 'Findings' },
   ]);
+
+  $effect(() => {
+    if (reweighting && navigation.toReweighting)
+      [view.tab, navigation.toReweighting] = ['reweighting', false];
+    else if (!reweighting && view.tab === 'reweighting') view.tab = 'histograms';
+  });
 </script>
 
 <Screen title="Data">
@@ -64,7 +77,11 @@
 
   <Banners />
   <QueryError query={overview} />
-  {#if overview.latest}
+  {#if view.tab === 'reweighting'}
+    {#if reweighting}<ReweightingTab {reweighting} />{/if}
+  {:else if view.tab === 'mass'}
+    <MassTab />
+  {:else if overview.latest}
     {#if noEvents && SHOW_EVENTS.includes(view.tab)}
       <EmptyState title="No event passes the cuts" hint="Loosen a cut, or turn one off.">
         <Button onclick={() => (view.tab = 'cutFlow')}>See where they are lost</Button>

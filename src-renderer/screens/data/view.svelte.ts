@@ -2,7 +2,17 @@ import { z } from 'zod';
 import { nameOrNull, names, remembered } from '../../session/remembered.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 
-const TABS = ['histograms', 'plane', 'pairs', 'columns', 'rows', 'cutFlow', 'findings'] as const;
+const TABS = [
+  'histograms',
+  'plane',
+  'pairs',
+  'columns',
+  'rows',
+  'cutFlow',
+  'mass',
+  'reweighting',
+  'findings',
+] as const;
 export type Tab = (typeof TABS)[number];
 const ORDERS = ['file', 'separation', 'name'] as const;
 export type Order = (typeof ORDERS)[number];

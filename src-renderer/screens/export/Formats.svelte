@@ -13,12 +13,11 @@
   import Panel from '../../controls/Panel.svelte';
   import { call } from '../../session/client.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
-  import type { TrainedModel } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import ExportOutcome from './ExportOutcome.svelte';
   import ModelCommand from './ModelCommand.svelte';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: { id: string; result: { learner: string } } } = $props();
 
   const offers = new Query(
     'exportFormats',

@@ -1,9 +1,8 @@
 <script lang="ts">
   import CopyCommand from '../../session/CopyCommand.svelte';
-  import type { TrainedModel } from '../../session/models.svelte.ts';
 
   interface Props {
-    model: TrainedModel;
+    model: { id: string };
     /** An export, or the files that the training command writes itself. */
     kind: 'export' | 'outputs';
     options: object;

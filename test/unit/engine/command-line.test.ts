@@ -1,12 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { runCopied } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { twoGaussians, writeEvents } from '../../support/toy-events.ts';
 
 const file = writeEvents(join(scratchFolder(), `it's $HOME "Δ".csv`), 2000, twoGaussians);
-const entry = resolve(import.meta.dirname, '../../../dist/cli.js');
 
 async function editedEngine() {
   const engine = await engineWith(file);
@@ -23,12 +22,7 @@ async function editedEngine() {
 /** Runs an action in the engine, and its copied command in a real shell. */
 async function both(engine, kind, options) {
   const command = await engine.api.commandLine({ kind, options });
-  const script = `separatrix() { "$0" "$ENTRY" "$@"; }; ${command} --json`;
-  const output = execFileSync('sh', ['-c', script, process.execPath], {
-    env: { ...process.env, ENTRY: entry },
-    stdio: 'pipe',
-  });
-  return [(await engine.runs.complete(kind, options)).result, JSON.parse(output)];
+  return [(await engine.runs.complete(kind, options)).result, runCopied(command)];
 }
 
 test.each([

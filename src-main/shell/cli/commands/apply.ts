@@ -61,7 +61,12 @@ export const apply: Command<'apply'> = async (engine, flags) => {
   const { rows, scored, signal, skipped, trees, files, notes } = applied;
   const lines = skipped > 0 ? `, skipped ${skipped} lines that held no event,` : '';
   const from = trees.length > 0 ? ` of ${listed(trees)}` : '';
-  const given = applied.target?.kind === 'values' ? 'predictions' : `scores, ${signal} of them signal`;
+  const given =
+    applied.target?.kind === 'values'
+      ? applied.target.cap
+        ? 'factors'
+        : 'predictions'
+      : `scores, ${signal} of them signal`;
   return {
     json: applied,
     text: paragraphs(

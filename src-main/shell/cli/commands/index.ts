@@ -9,6 +9,7 @@ import { explain } from './explain.ts';
 import { inspect } from './inspect.ts';
 import { evaluate, exportModel, importModel } from './model-file.ts';
 import { rank } from './rank.ts';
+import { reweight } from './reweight.ts';
 import { run } from './run.ts';
 import { select } from './select.ts';
 import { study } from './study.ts';
@@ -26,6 +27,7 @@ export const commands: { [Name in CommandName]: [run: Command<Name>, description
   correlate: [correlate, 'correlations between the features, and their principal components'],
   select: [select, 'choose the features worth training on'],
   construct: [construct, 'find formulas worth adding to the features'],
+  reweight: [reweight, 'learn factors that take simulation to data, or any sample to another'],
   train: [train, 'train a classifier, and measure it on held-out events'],
   cv: [cv, 'cross-validate a classifier on the training events'],
   tune: [tune, 'search for the best settings by cross-validation, then train and test with them'],

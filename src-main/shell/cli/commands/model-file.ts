@@ -1,6 +1,7 @@
 // The commands that work on a model's file.
 import { InputError } from '../../../contract/errors.ts';
 import { classNames } from '../../../contract/runs/train.ts';
+import { refuseReweighter } from '../../../contract/target.ts';
 import { figuresOf, headline } from '../../../statistics/comparison.ts';
 import type { Command } from '../command.ts';
 import { fitOutcome } from '../fit-outcome.ts';
@@ -13,6 +14,7 @@ import { paragraphs } from '../text.ts';
 export const evaluate: Command<'evaluate'> = async (engine, { model: path, at, ...flags }) => {
   const { readAnyModel } = await import('../../../formats/imports/index.ts');
   const { cut, target, recipe } = (await readAnyModel(path)).model;
+  refuseReweighter(target, path);
   if (at && (at.name !== recipe.parameter?.name || at.values.length > 1))
     throw new InputError(
       recipe.parameter

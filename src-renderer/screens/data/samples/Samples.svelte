@@ -3,6 +3,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import Table from '@lucide/svelte/icons/table';
   import X from '@lucide/svelte/icons/x';
+  import { appliedReweighting, proposedReweighting } from '../../../../src-main/contract/runs/reweight.ts';
   import Button from '../../../controls/Button.svelte';
   import Labelled from '../../../controls/Labelled.svelte';
   import Menu from '../../../controls/Menu.svelte';
@@ -10,12 +11,14 @@
   import type { MenuItem } from '../../../controls/types.ts';
   import { call } from '../../../session/client.ts';
   import { chooseFiles, openFiles } from '../../../session/files.svelte.ts';
+  import { applyFix } from '../../../session/fixes.ts';
   import { session } from '../../../session/session.svelte.ts';
   import ColumnPicker from '../ColumnPicker.svelte';
   import { allColumns, namesOf } from '../columns.ts';
   import { setObjects } from '../columns/actions.ts';
   import { hasClasses, swapClasses } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
+  import { namesAmong } from '../reweighting/words.ts';
   import { view } from '../view.svelte.ts';
   import PatternDialog from './PatternDialog.svelte';
   import SampleDialog from './SampleDialog.svelte';
@@ -23,6 +26,7 @@
   import SampleTableDialog from './SampleTableDialog.svelte';
 
   const { samples, label, weight, objects, groupBy } = $derived(session.analysis);
+  const reweighting = $derived(appliedReweighting(session.analysis));
   const lists = $derived(namesOf(allColumns().filter(({ list }) => list)));
   /** The first source's number, which outlasts a change of name. */
   let editing = $state<number | null>(null);
@@ -55,6 +59,12 @@
     { label: 'A table of samples…', action: () => (editingTable = true) },
     { label: 'Processes from a column', action: () => (choosingProcesses = true) },
     { label: 'A systematic variation…', action: () => (view.varying = true) },
+    { label: 'Classes from sidebands or sWeights…', action: () => (view.tab = 'mass') },
+    {
+      label: 'A reweighting',
+      action: () =>
+        applyFix({ reweighting: session.analysis.reweighting ?? proposedReweighting(session.analysis) }),
+    },
   ];
 </script>
 
@@ -93,6 +103,12 @@
         oncommit={(text) => session.edit({ weight: text || null })}
       />
     </Labelled>
+    {#if reweighting}
+      <p class="hint">
+        Times <button class="link" onclick={() => (view.tab = 'reweighting')}>the factor</button>
+        in {namesAmong(session.analysis, reweighting.applied)}.
+      </p>
+    {/if}
     {#if groupBy !== null || choosingProcesses || offersProcesses}
       <Labelled label="Processes">
         <ColumnPicker

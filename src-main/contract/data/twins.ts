@@ -1,0 +1,70 @@
+// Data that give both classes are read twice: as a sample of signal, and as its twin of background.
+import type { Analysis, Sample } from '../analysis.ts';
+import type { DataClasses, FromData } from '../from-data.ts';
+import type { Edit } from './edits.ts';
+
+type Samples = Pick<Analysis, 'samples' | 'fromData'>;
+
+/** Whether its class and weights come from the analysis's `fromData`. */
+export const isFromData = ({ fromData, role }: Sample): boolean =>
+  fromData === true && (role === 'signal' || role === 'background');
+
+/** Null too once no sample is left for it. */
+export const methodOf = ({ samples, fromData }: Samples): FromData | null =>
+  fromData && samples.some(isFromData) ? fromData : null;
+
+/** The spectators whose shape in the background can be studied. sWeights say nothing of that in their own mass. */
+export function shapedSpectators(analysis: Analysis): string[] {
+  const method = methodOf(analysis);
+  return analysis.spectators.filter((name) => method?.kind === 'sidebands' || name !== method?.variable);
+}
+
+/** The same events are in another of the samples. */
+export function isTwin({ sources: [{ twinOf }] }: Sample, samples: Sample[]): boolean {
+  return (
+    twinOf !== undefined && samples.some(({ sources }) => sources.some(({ number }) => number === twinOf))
+  );
+}
+
+/** The samples that hold each event of the data once. */
+export const dataSamples = ({ samples }: Samples): Sample[] =>
+  samples.filter((sample) => isFromData(sample) && !isTwin(sample, samples));
+
+export function dataClassesOf({ samples }: Samples): DataClasses | undefined {
+  const roles = [...new Set(samples.filter(isFromData).map(({ role }) => role as DataClasses))];
+  return roles.length > 1 ? 'both' : roles.at(0);
+}
+
+/** The data are unlabelled again. */
+export function withoutFromData({ samples }: Samples): Samples {
+  return {
+    fromData: null,
+    samples: samples
+      .filter((sample) => !isTwin(sample, samples))
+      .map(({ fromData, ...sample }) =>
+        isFromData({ fromData, ...sample }) ? { ...sample, role: 'data' } : sample,
+      ),
+  };
+}
+
+/** Makes the named samples give the classes. None of the samples may be doing so yet. */
+export function withFromData(
+  { samples, nextSourceNumber }: Analysis,
+  fromData: FromData,
+  names: string[],
+  classes: DataClasses,
+): Edit & Samples {
+  const role = classes === 'background' ? classes : 'signal';
+  const marked = samples.map((sample): Sample =>
+    names.includes(sample.name) ? { ...sample, role, fromData: true } : sample,
+  );
+  let next = nextSourceNumber;
+  const twins = (classes === 'both' ? marked.filter(isFromData) : []).map((sample): Sample => ({
+    ...sample,
+    name: `${sample.name} background`,
+    ...(sample.group && { group: `${sample.group} background` }),
+    role: 'background',
+    sources: sample.sources.map((source) => ({ ...source, number: next++, twinOf: source.number })),
+  }));
+  return { fromData, samples: [...marked, ...twins], nextSourceNumber: next };
+}
