@@ -128,3 +128,17 @@ export const eventsText = (byClass: number[]): string =>
   (byClass.length === 2 ? byClass.toReversed() : [sum(byClass)])
     .map((count) => count.toLocaleString('en'))
     .join(' + ');
+
+/** Gives each of these signal samples the number in its name, as a constant. */
+export function withNumbersInNames(analysis: Analysis, name: string, lacking: Sample[]): Edit {
+  const [signals, numbers] = [signalSamples(analysis), numbersInNames(analysis)];
+  const samples = analysis.samples.map((sample) =>
+    numbers && lacking.includes(sample)
+      ? {
+          ...sample,
+          constants: [...(sample.constants ?? []), { name, value: numbers[signals.indexOf(sample)] }],
+        }
+      : sample,
+  );
+  return { samples };
+}

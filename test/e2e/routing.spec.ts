@@ -118,4 +118,11 @@ test("a mass scan is offered from the signals' names, plotted, reported and appl
     'score_150',
     'score_400',
   ]);
+
+  await app.call('openFiles', { paths: files('dark-matter-masses', ['DM_700']), role: 'signal' });
+  await app.step('Data');
+  await app.tab('Findings');
+  await app.button('Take mass from the names').first().click();
+  await expect(app.button('Take mass from the names')).toHaveCount(0);
+  expect((await app.call('routing')).hypotheses).toEqual([100, 200, 400, 700, 2000]);
 });

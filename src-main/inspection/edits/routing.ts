@@ -12,6 +12,7 @@ import {
   numbersInNames,
   signalSamples,
   valueText,
+  withNumbersInNames,
 } from '../../contract/routing.ts';
 import { listed } from '../../contract/wording.ts';
 import { freeColumnName, unknownColumn } from '../../expressions/patterns.ts';
@@ -78,14 +79,8 @@ function nameHypotheses(draft: Draft, name: string): void {
     );
   }
   if (!numbers || lacking.length === 0) return;
-  const valueOf = (sample: (typeof signals)[number]): number => numbers[signals.indexOf(sample)];
-  draft.editSamples(
-    (sample) =>
-      lacking.includes(sample) && {
-        constants: [...(sample.constants ?? []), { name, value: valueOf(sample) }],
-      },
-  );
-  const found = [...new Set(lacking.map((sample) => `${valueOf(sample)} in ${groupName(sample)}`))];
+  draft.edit(withNumbersInNames(draft.analysis, name, lacking));
+  const found = [...new Set(lacking.map((it) => `${numbers[signals.indexOf(it)]} in ${groupName(it)}`))];
   draft.say(`By the samples' names, ${name} is ${listed(found, 12)}.`, 'column', [name]);
 }
 

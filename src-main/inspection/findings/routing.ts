@@ -2,7 +2,13 @@ import { addCut } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Finding } from '../../contract/findings.ts';
-import { eventsText, MIN_CATEGORY_EVENTS } from '../../contract/routing.ts';
+import {
+  eventsText,
+  MIN_CATEGORY_EVENTS,
+  numbersInNames,
+  signalSamples,
+  withNumbersInNames,
+} from '../../contract/routing.ts';
 import { counted, listed } from '../../contract/wording.ts';
 import type { Events } from '../../selection/events.ts';
 import { routingView } from '../views/routing.ts';
@@ -39,12 +45,21 @@ async function findingsOf(events: Events): Promise<Finding[]> {
   return findings;
 }
 
+/** A signal sample that was added later has no value of a parameter that was read from the names. */
+function namingFixes({ analysis, schema }: Events): Finding['fixes'] {
+  const { name, absentFrom = [] } = schema.columns.get(analysis.parameter?.name ?? '') ?? {};
+  const lacking = signalSamples(analysis).filter((sample) => absentFrom.includes(sample.name));
+  return name && lacking.length > 0 && numbersInNames(analysis)
+    ? [{ label: `Take ${name} from the names`, edit: withNumbersInNames(analysis, name, lacking) }]
+    : [];
+}
+
 /** A later edit, such as a new sample, may have spoilt the categories or the parameter. Training would refuse them. */
 export async function* routingFindings(events: Events): AsyncIterable<Finding> {
   try {
     yield* await findingsOf(events);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    yield problem('routing', [], error.message);
+    yield problem('routing', [], error.message, ...namingFixes(events));
   }
 }

@@ -7,11 +7,12 @@ import type { Events } from '../../selection/events.ts';
 import { SIGNAL } from '../../selection/labels.ts';
 import { selectionOf } from '../../selection/selection.ts';
 
+/** Those that a model is trained at. */
 export async function signalValues(events: Events): Promise<number[]> {
   const { parameter } = events.analysis;
   if (!parameter) return [];
   const selection = await selectionOf(events);
-  const signal = filterRows(await selection.rows('labelled'), (row) => selection.labels[row] === SIGNAL);
+  const signal = filterRows(await selection.rows('train'), (row) => selection.labels[row] === SIGNAL);
   return parameterValues(parameter.name, await events.feature(parameter.name), signal);
 }
 
