@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { figureStyleSchema } from './figures.ts';
 import { fromDataSchema } from './from-data.ts';
+import { flatSchema } from './flat.ts';
 import { particleSchema } from './particles.ts';
 import { formulaSchema, parameterSchema, renameSchema, sentinelSchema } from './recipe.ts';
 import { reweightingSchema } from './reweighting.ts';
@@ -233,6 +234,8 @@ export const analysisSchema = z.object({
   learner: z.string().default('bdt'),
   /** By learner, the settings that differ from its defaults. */
   settings: z.record(z.string(), settingValuesSchema).default({}),
+  /** Models are trained to have a score that is flat in these variables. */
+  flat: flatSchema.nullable().default(null),
   /** By selector, the settings that differ from its defaults. */
   selectorSettings: z.record(z.string(), settingValuesSchema).default({}),
   /** Where the user pinned nodes of the correlation network. */
@@ -275,6 +278,7 @@ export function eventsPart(analysis: Analysis): Partial<Analysis> {
     'seed',
     'learner',
     'settings',
+    'flat',
     'selectorSettings',
     'networkPins',
     'evaluation',

@@ -1,4 +1,5 @@
 // A design says what to train. It is a tree of plain data, and `learners/fit.ts` turns it into a model.
+import type { Flat } from './flat.ts';
 import { groupName } from './groups.ts';
 import type { Analysis, Category } from './analysis.ts';
 import type { Parameter } from './recipe.ts';
@@ -21,6 +22,8 @@ export interface DesignNodes {
   category: Category & { children: [Design] };
   /** The child learns from the signal's own values of the parameter, and from values drawn for the background. */
   parameter: Parameter & { children: [Design] };
+  /** Trees are added to the child's margins to make them flat. */
+  flat: Flat & { children: [Design] };
   average: { children: Design[] };
   stack: { children: Design[] };
   /**
@@ -56,6 +59,17 @@ export function designOf({ learner, settings }: LearnerChoice): Design {
   return draw === 'downsampled' || draw === 'cv' ? { kind: 'bag', draw, count, children: [member] } : member;
 }
 
+/** Makes a design flat. Each member of a k-fold model is corrected by itself, so that it still never sees its own fold. */
+export function flattened(flat: Flat | null, design: Design): Design {
+  if (!flat) return design;
+  if (design.kind === 'kfold' || design.kind === 'parameter')
+    return { ...design, children: [flattened(flat, design.children[0])] };
+  return { kind: 'flat', ...flat, children: [design] };
+}
+
+/** The design within a flat one, and any other as it is. */
+export const uncorrected = (design: Design): Design => (design.kind === 'flat' ? design.children[0] : design);
+
 /** Each model keeps its own features within the combination. */
 export const combinationOf = (
   kind: 'average' | 'stack',
@@ -67,21 +81,24 @@ export function learnersOf(design: Design): LearnerChoice[] {
   return [{ learner: design.learner, settings: design.settings }];
 }
 
-/** The first node of a kind within a design. */
-export function findNode<K extends DesignKind>(design: Design, kind: K): Design<K> | undefined {
-  if (design.kind === kind) return design as unknown as Design<K>;
-  return design.kind === 'learner'
-    ? undefined
-    : design.children.map((it) => findNode(it, kind)).find(Boolean);
+/** All the nodes of a kind within a design, where none lies within another. */
+export function nodesOf<K extends DesignKind>(design: Design, kind: K): Design<K>[] {
+  if (design.kind === kind) return [design as unknown as Design<K>];
+  return design.kind === 'learner' ? [] : design.children.flatMap((child) => nodesOf(child, kind));
 }
+
+export const findNode = <K extends DesignKind>(design: Design, kind: K): Design<K> | undefined =>
+  nodesOf(design, kind).at(0);
 
 /** Whether its children are models of their own, as those of an average, a stack and a blend are. */
 export const isCombination = (design: Design): boolean =>
-  design.kind !== 'learner' && design.children.some(({ features }) => features);
+  design.kind === 'flat'
+    ? isCombination(design.children[0])
+    : design.kind !== 'learner' && design.children.some(({ features }) => features);
 
 /** The inverse of `designOf`. A combination goes by the name of its kind, and has no settings of its own. */
 export const choiceOf = (design: Design): LearnerChoice =>
-  isCombination(design) ? { learner: design.kind, settings: {} } : learnersOf(design)[0];
+  isCombination(design) ? { learner: uncorrected(design).kind, settings: {} } : learnersOf(design)[0];
 
 /** The setting that says how signal samples weigh against each other in whatever learns from them. */
 export interface SignalWeighting {

@@ -38,6 +38,8 @@ const diagnostic = <K extends RunName>(declaration: Diagnostic<K>): Diagnostic<K
 
 export const canRefit = ({ run }: Pick<DiagnosedModel, 'run'>): boolean => run.canRefit;
 
+const isFlat = ({ design }: DiagnosedModel): boolean => findNode(design, 'flat') !== undefined;
+
 const dependenceOn = (count: number): Diagnostic<'dependence'> => ({
   kind: 'dependence',
   cost: 'quick',
@@ -71,7 +73,14 @@ export const diagnostics = {
     cost: 'quick',
     applies: ({ analysis }) => shapedSpectators(analysis).length > 0,
     cut: 'chosen',
+    owns: ({ of }) => of === undefined,
   }),
+  flatness: diagnostic({
+    kind: 'flatness',
+    cost: 'quick',
+    applies: (model) => isFlat(model) || (model.analysis.spectators.length > 0 && !model.analysis.target),
+  }),
+  flatnessCost: diagnostic({ kind: 'flatnessCost', cost: 'slow', applies: (model) => isFlat(model) && canRefit(model) && !model.analysis.parameter }),
   mismodelling: diagnostic({
     kind: 'mismodelling',
     cost: 'quick',

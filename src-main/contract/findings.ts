@@ -8,7 +8,14 @@ export interface Finding {
   /** The analysis already deals with it, so its fixes undo that. */
   handled: boolean;
   /** Buttons. Each edit is made from today's analysis, and never from a run's, so that it undoes no other. */
-  fixes: { label: string; edit: Partial<Analysis> }[];
+  fixes: Fix[];
+}
+
+export interface Fix {
+  label: string;
+  edit: Partial<Analysis>;
+  /** The model under review is then trained again. */
+  retrains?: true;
 }
 
 /** A check that could not be made, which says nothing for or against the model. */

@@ -2,7 +2,7 @@ import { type Analysis, eventsPart, sourcesOf } from '../contract/analysis.ts';
 import { choiceOf, isCombination } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import type { RunName } from '../contract/runs/index.ts';
-import { columnsRead, designIn, type RunRequest, withParameterRead } from '../contract/runs/kind.ts';
+import { columnsRead, designIn, type RunRequest, withDesignRead } from '../contract/runs/kind.ts';
 import { appliedReweighting } from '../contract/runs/reweight.ts';
 import { withIngredients } from '../inspection/particles/ingredients.ts';
 import { Events } from '../selection/events.ts';
@@ -67,7 +67,7 @@ export class RunPlanner {
       );
     }
     const bases = (used.length > 0 ? used : basis).map((run) => run.request);
-    const asked = withParameterRead(kind.request(adjusted, options, bases));
+    const asked = withDesignRead(kind.request(adjusted, options, bases));
     const { analysis, request } = asked.constructs
       ? withIngredients(new Events(this.data.store, adjusted), asked)
       : { analysis: adjusted, request: asked };
@@ -101,6 +101,7 @@ export class RunPlanner {
       chosen: null,
       learner: design && !isCombination(design) ? choiceOf(design).learner : then.learner,
       settings: then.settings,
+      flat: then.flat,
       category: then.category,
       parameter: then.parameter,
       target: then.target,

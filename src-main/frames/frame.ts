@@ -82,6 +82,12 @@ export function selectColumns(frame: Frame, indices: readonly number[]): Frame {
   return { ...frame, columns: indices.map((index) => frame.columns[index]) };
 }
 
+/** The values of a feature or of an auxiliary column. */
+export function columnValues(frame: Frame, name: string): Float32Array {
+  const columns = [...frame.columns, ...frame.auxiliary];
+  return columns[columns.findIndex((column) => column.name === name)].values();
+}
+
 export function memoryColumn(name: string, values: Float32Array): FrameColumn {
   return { name, values: () => values };
 }

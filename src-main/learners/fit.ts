@@ -19,6 +19,7 @@ import { fitBlend } from './designs/blend.ts';
 import { fitCategories } from './designs/category.ts';
 import { fitCombination } from './designs/combine.ts';
 import { fitFiltered } from './designs/filter.ts';
+import { fitFlat } from './designs/flat.ts';
 import type { DesignContext, FitNode } from './designs/node.ts';
 import { withHypotheses } from './hypotheses.ts';
 import { findLearner } from './index.ts';
@@ -80,6 +81,7 @@ export const designNodes: { [K in DesignKind]: FitNode<K> } = {
   category: fitCategories,
   parameter: (design, frame, rows, context) =>
     context.fit(design.children[0], withHypotheses(frame, design, rows), rows, context),
+  flat: fitFlat,
   average: fitCombination,
   stack: fitCombination,
   blend: fitBlend,

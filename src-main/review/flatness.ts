@@ -1,4 +1,5 @@
 import { bisectRight, range, sum } from 'd3-array';
+import { equalCountEdges } from '../frames/cells.ts';
 import { classHistogram } from '../metrics/histograms.ts';
 import type { Scored } from '../metrics/scored.ts';
 import { evenChiSquareTail } from '../numerics/tails.ts';
@@ -23,8 +24,7 @@ function slicesOf(
   values: Float32Array,
   count: number,
 ): Record<'weights' | 'squares', number[]>[] {
-  const sorted = values.toSorted();
-  const edges = range(1, count).map((edge) => sorted[Math.floor((edge * sorted.length) / count)]);
+  const edges = equalCountEdges(values, count);
   const binning = { low: 0, high: count, bins: count };
   const { background, signal } = classHistogram(events, binning, (row) => bisectRight(edges, values[row]));
   return range(count)

@@ -1,11 +1,12 @@
 import type { Review } from '../contract/findings.ts';
+import { reviewedColumns } from '../contract/flat.ts';
 import { isRegression, type ModelResult, type RegressionResult } from '../contract/runs/train.ts';
 import type { Check, Subject } from './check.ts';
 import { fewEvents } from './checks/few-events.ts';
 import { overtraining } from './checks/overtraining.ts';
 import { biased, givenAway, miscovered, noBetterThanConstant, overfitted } from './checks/regression.ts';
 import { lookAlike, noBetterThanChance, tooPerfect } from './checks/separation.ts';
-import { mismodelled, sculpted } from './checks/shapes.ts';
+import { mismodelled, sculpted, unevenSignal } from './checks/shapes.ts';
 
 const checks: Record<string, Check> = {
   'a suspiciously perfect score': tooPerfect,
@@ -18,6 +19,8 @@ const checks: Record<string, Check> = {
 
 const classChecks: Record<string, Check> = { 'classes that look alike': lookAlike };
 
+const shapeChecks: Record<string, Check> = { "the signal's flatness": unevenSignal };
+
 const regressionChecks: Record<string, Check<RegressionResult>> = {
   'a feature that gives the target away': givenAway,
   'a result no better than a constant': noBetterThanConstant,
@@ -28,7 +31,9 @@ const regressionChecks: Record<string, Check<RegressionResult>> = {
 
 export function review({ result, ...rest }: Subject<ModelResult>): Promise<Review> {
   if (isRegression(result)) return reviewBy(regressionChecks, { ...rest, result });
-  return reviewBy(result.discriminant ? { ...checks, ...classChecks } : checks, { ...rest, result });
+  const hasShapes = reviewedColumns(rest.studied).length > 0;
+  const further = result.discriminant ? classChecks : hasShapes && shapeChecks;
+  return reviewBy({ ...checks, ...further }, { ...rest, result });
 }
 
 async function reviewBy<Result>(

@@ -1,6 +1,7 @@
 import { marginOf } from '../statistics/scores.ts';
+import { CLASS_OF_LABEL, type ClassName } from '../contract/flat.ts';
 import type { Sculpting } from '../contract/runs/studies.ts';
-import type { Frame } from '../frames/frame.ts';
+import { columnValues, type Frame } from '../frames/frame.ts';
 import { centralRange, classHistogram } from '../metrics/histograms.ts';
 import { gather } from '../kernels/gather.ts';
 import { effectiveCounts, hasBothClasses } from '../frames/classes.ts';
@@ -8,7 +9,7 @@ import { scoredEvents } from '../metrics/scored.ts';
 import { compareGroups } from '../metrics/two-sample.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
 import { thinRows } from '../frames/sampling.ts';
-import { columnValues, type Judged } from '../validation/studies.ts';
+import type { Judged } from '../validation/studies.ts';
 import { flatness } from './flatness.ts';
 
 const BINS = 30;
@@ -22,11 +23,11 @@ const MAX_RESPONSIBLE = 5;
 /** How much each feature differs between the spectator's low and high halves, or its middle and its ends. */
 function responsibleFeatures(
   frame: Frame,
-  background: Rows,
+  own: Rows,
   spectator: Float32Array,
   features: string[],
 ): Sculpting['responsible'] {
-  const rows = thinRows(background, MAX_EVENTS_FOR_BLAME);
+  const rows = thinRows(own, MAX_EVENTS_FOR_BLAME);
   const values = gather(spectator, rows);
   const sorted = values.toSorted();
   const [lower, middle, upper] = [0.25, 0.5, 0.75].map((share) => sorted[Math.floor(share * sorted.length)]);
@@ -53,30 +54,31 @@ function responsibleFeatures(
     .slice(0, MAX_RESPONSIBLE);
 }
 
-function whyUntested(spectator: string, events: number, passed: number): string {
-  if (events === 0) return `no background event has a value of ${spectator}`;
-  if (passed === 0) return `no background with a value of ${spectator} passes the cut`;
-  return `fewer than ${MIN_PASSING} effective background events pass the cut, too few for a shape in ${spectator}`;
+function whyUntested(spectator: string, group: ClassName, events: number, passed: number): string {
+  if (events === 0) return `no ${group} event has a value of ${spectator}`;
+  if (passed === 0) return `no ${group} with a value of ${spectator} passes the cut`;
+  return `fewer than ${MIN_PASSING} effective ${group} events pass the cut, too few for a shape in ${spectator}`;
 }
 
-/** Compares the spectator's shape in the background that passes the cut with that in the background that fails it. */
+/** Compares the spectator's shape in a class's events that pass the cut with that in those that fail it. */
 export function sculpting(
   { frame, margins }: Judged,
   spectator: string,
   cut: number,
   features: string[],
+  group: ClassName = 'background',
 ): Sculpting {
   const all = columnValues(frame, spectator);
   const rows = filterRows(
     allRows(frame.rowCount),
-    (row) => frame.labels[row] === 0 && !Number.isNaN(all[row]),
+    (row) => CLASS_OF_LABEL[frame.labels[row]] === group && !Number.isNaN(all[row]),
   );
   const values = gather(all, rows);
   const threshold = marginOf(cut);
-  const background = scoredEvents(frame, gather(margins, rows), rows);
+  const events = scoredEvents(frame, gather(margins, rows), rows);
   const byOutcome = {
-    ...background,
-    labels: Uint8Array.from(background.margins, (margin) => Number(margin >= threshold)),
+    ...events,
+    labels: Uint8Array.from(events.margins, (margin) => Number(margin >= threshold)),
   };
 
   const test = hasBothClasses(byOutcome) ? compareGroups(byOutcome, values) : { distance: 0, p: 1 };
@@ -88,17 +90,17 @@ export function sculpting(
     p < FLAGGED.p && (flat ? flat.departure > FLAGGED.departure : test.distance > FLAGGED.distance);
   const passed = byOutcome.labels.reduce((count, label) => count + label, 0);
   const range = centralRange(values);
-  const histogramOf = (events: typeof background): ReturnType<typeof classHistogram> =>
-    classHistogram(events, { ...range, bins: BINS }, (row) => values[row]);
+  const histogramOf = (some: typeof events): ReturnType<typeof classHistogram> =>
+    classHistogram(some, { ...range, bins: BINS }, (row) => values[row]);
   return {
     spectator,
     distance: test.distance,
     p,
     sculpted,
-    untested: sculpted || passing >= MIN_PASSING ? null : whyUntested(spectator, rows.length, passed),
+    untested: sculpted || passing >= MIN_PASSING ? null : whyUntested(spectator, group, rows.length, passed),
     efficiency: flat && { least: flat.least, most: flat.most },
     ...range,
-    before: histogramOf(background).background,
+    before: histogramOf(events)[group],
     after: histogramOf(byOutcome).signal,
     responsible: sculpted ? responsibleFeatures(frame, rows, all, features) : [],
   };

@@ -121,7 +121,7 @@ export function checkAnalysis(events: Events): void {
 
   const sql = events.sql();
   for (const name of [...features, ...distinctBy]) sql.feature(name);
-  for (const name of events.analysis.rivals) sql.feature(events.column(name).name);
+  for (const name of [...events.analysis.rivals, ...(events.analysis.flat?.variables ?? [])]) sql.feature(events.column(name).name);
   for (const name of eventId) idSql(sql, name);
   for (const { expression } of cuts) sql.cut(expression);
   for (const [sample, { cut }] of samples.entries()) {

@@ -1,9 +1,8 @@
 import type { Rival, Separation } from '../contract/runs/rivals.ts';
-import type { Frame } from '../frames/frame.ts';
+import { columnValues, type Frame } from '../frames/frame.ts';
 import { auc } from '../metrics/auc.ts';
 import { compareAucs, measurePart } from '../metrics/performance.ts';
 import { type Scored, scoredEvents } from '../metrics/scored.ts';
-import { columnValues } from './studies.ts';
 
 /** The inverse hyperbolic sine keeps floats in their order, and all finite ones within this of 0. */
 const REACH = 100;

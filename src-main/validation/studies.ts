@@ -4,7 +4,7 @@ import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { marginOf, scoreOf } from '../statistics/scores.ts';
 import type { Dependence, EfficiencyCurve } from '../contract/runs/studies.ts';
-import { type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
+import { columnValues, type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
 import { balancedSet } from '../learners/balance.ts';
 import { centralRange, classHistogram } from '../metrics/histograms.ts';
 import { gather } from '../kernels/gather.ts';
@@ -19,11 +19,6 @@ import type { Estimate } from '../contract/performance.ts';
 export interface Judged {
   frame: Frame;
   margins: Float64Array;
-}
-
-export function columnValues(frame: Frame, name: string): Float32Array {
-  const columns = [...frame.columns, ...frame.auxiliary];
-  return columns[columns.findIndex((column) => column.name === name)].values();
 }
 
 const DRAWN_EVENTS = 1500;
@@ -74,7 +69,7 @@ export function dependence(classifier: Classifier, frame: Frame, features: strin
   };
 }
 
-function ratios(passed: Sums, all: Sums): (Estimate | null)[] {
+export function ratios(passed: Sums, all: Sums): (Estimate | null)[] {
   return all.weight.map((total, bin) =>
     total > 0
       ? weightedShare(passed.weight[bin], passed.weightSquared[bin], total, all.weightSquared[bin])

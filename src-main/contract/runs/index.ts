@@ -10,6 +10,7 @@ import { components, correlate } from './features/structure.ts';
 import { compareSets, importance } from './features/usefulness.ts';
 import { fitRuns } from './fit.ts';
 import { reweight } from './reweight.ts';
+import { flatness, flatnessCost } from './flatness.ts';
 import { rivals } from './rivals.ts';
 import { routingRuns } from './routing.ts';
 import { shapleyRuns } from './shapley.ts';
@@ -21,8 +22,8 @@ import { tune } from './tune.ts';
 /** The code of each family is in the file of its name in `jobs/runs/`. */
 const families = {
   models: modelRuns,
-  refits: { crossValidate, tune, portfolio, ...curveRuns },
-  studies: { ...studyRuns, ...shapleyRuns, rivals },
+  refits: { crossValidate, tune, portfolio, flatnessCost, ...curveRuns },
+  studies: { ...studyRuns, ...shapleyRuns, rivals, flatness },
   fit: fitRuns,
   routing: routingRuns,
   reweight: { reweight },

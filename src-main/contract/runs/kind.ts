@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Analysis } from '../analysis.ts';
-import { type Design, findNode, type SignalWeighting } from '../design.ts';
+import { type Design, findNode, nodesOf, type SignalWeighting } from '../design.ts';
 import type { TargetKind } from '../target.ts';
 
 /** `labelled` is the training and test events together, `data` the unlabelled ones, and `all` every event. */
@@ -33,12 +33,14 @@ export const columnsRead = ({ columns, auxiliary = [] }: RunRequest<unknown>): s
 export const designIn = ({ input }: RunRequest<unknown>): Design | undefined =>
   (input as { design?: Design } | null)?.design;
 
-/** Whatever learns from a parameter reads the signal's own values of it. */
-export function withParameterRead<Input>(request: RunRequest<Input>): RunRequest<Input> {
+/** Whatever learns from a parameter reads the signal's own values of it, and whatever is made flat its variables. */
+export function withDesignRead<Input>(request: RunRequest<Input>): RunRequest<Input> {
   const design = designIn(request);
   const parameter = request.weights?.parameter ?? (design && findNode(design, 'parameter'));
-  if (!parameter) return request;
-  return { ...request, auxiliary: [...new Set([...(request.auxiliary ?? []), parameter.name])] };
+  const flats = design ? nodesOf(design, 'flat') : [];
+  const read = [...(parameter ? [parameter.name] : []), ...flats.flatMap(({ variables }) => variables ?? [])];
+  if (read.length === 0) return request;
+  return { ...request, auxiliary: [...new Set([...(request.auxiliary ?? []), ...read])] };
 }
 
 /** A kind of computation on frames. `jobs/runs/` holds the code that each kind runs in a child. */

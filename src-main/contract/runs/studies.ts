@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type Analysis, chosenFeatures } from '../analysis.ts';
 import { shapedSpectators } from '../data/twins.ts';
+import { reviewedColumns } from '../flat.ts';
 import type { ByClass, Sums } from '../histogram.ts';
 import type { Tree } from '../model/trees.ts';
 import type { Estimate, TwoSampleTest } from '../performance.ts';
@@ -122,9 +123,12 @@ const sculpting = runKind<Sculpting[]>()({
   ...study,
   version: 3,
   title: 'Checking for sculpting',
-  options: atCut,
-  request: (analysis, { cut }) =>
-    onOwnEvents(analysis, { cut, spectators: shapedSpectators(analysis) }, analysis.spectators),
+  /** By default it is of the background. */
+  options: atCut.extend({ of: z.literal('signal').optional() }),
+  request(analysis, { cut, of }) {
+    const spectators = reviewedColumns({ ...analysis, spectators: shapedSpectators(analysis) });
+    return onOwnEvents(analysis, { cut, spectators, of }, spectators);
+  },
 });
 
 export interface DataAgainstSimulation {

@@ -1,7 +1,7 @@
 // These runs make a model. Options name a model by the ID of the run that made it.
 import { z } from 'zod';
 import { type Analysis, chosenFeatures, eventNumberOf } from '../analysis.ts';
-import { combinationOf, type Design, designOf, type LearnerChoice, signalWeighting } from '../design.ts';
+import { combinationOf, type Design, designOf, flattened, type LearnerChoice, signalWeighting } from '../design.ts';
 import { InputError } from '../errors.ts';
 import type { FitDetails } from '../model/details.ts';
 import type { CutTable, Overtraining, Performance, RegressionPerformance } from '../performance.ts';
@@ -37,7 +37,7 @@ export function designToFit(analysis: Analysis, learner?: string, model?: RunReq
 /** The same for a run on all of `modelInputs`, and so with the analysis's categories and parameter. */
 export function modelDesign(analysis: Analysis, learner?: string, model?: RunRequest<unknown>): Design {
   const design = designToFit(analysis, learner, model);
-  return model && learner === undefined ? design : routed(analysis, design);
+  return model && learner === undefined ? design : flattened(analysis.flat, routed(analysis, design));
 }
 
 /** The design of a stated model whose parent has these `features`. */
@@ -46,7 +46,7 @@ function statedDesign(analysis: Analysis, model: StatedModel, features: string[]
     throw new InputError(`A ${model.kind} cannot be part of a design that is fitted as a whole.`);
   if (model.kind === 'learner') {
     const { learner = analysis.learner, settings = {} } = model;
-    return modelDesign({ ...analysis, settings: { [learner]: settings } }, learner);
+    return modelDesign({ ...analysis, flat: null, settings: { [learner]: settings } }, learner);
   }
   const combines = ['average', 'stack', 'blend'].includes(model.kind);
   const children = model.children.map((child) => {
@@ -127,7 +127,7 @@ const train = runKind<ModelResult, CurvePoint>()({
     settings ? { ...analysis, settings: { ...analysis.settings, [learner]: settings } } : analysis,
   request(analysis, { learner, design: stated }) {
     const columns = modelInputs(analysis);
-    const design = stated ? statedDesign(analysis, stated, columns) : modelDesign(analysis, learner);
+    const design = stated ? flattened(analysis.flat, statedDesign(analysis, stated, columns)) : modelDesign(analysis, learner);
     return { input: { design }, parts: ['train', 'test'], columns };
   },
   // While the settings are still the analysis's, the new model goes on following them.

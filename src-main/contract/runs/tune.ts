@@ -1,6 +1,6 @@
 import { greatest } from 'd3-array';
 import { z } from 'zod';
-import { designOf, type LearnerChoice, weightingOf } from '../design.ts';
+import { designOf, flattened, type LearnerChoice, weightingOf } from '../design.ts';
 import { yieldsPart } from '../evaluation.ts';
 import { SIGNIFICANCE } from '../fit.ts';
 import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
@@ -83,10 +83,8 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     metric: z.string().default('auc'),
   }),
   request: (analysis, { learner, ...search }) => {
-    const design = routed(
-      analysis,
-      designOf(withoutSearched(trainingChoice(analysis, learner), search.over)),
-    );
+    const plain = designOf(withoutSearched(trainingChoice(analysis, learner), search.over));
+    const design = flattened(analysis.flat, routed(analysis, plain));
     const { signal, systematic } = analysis.evaluation;
     const ofYields = search.metric === SIGNIFICANCE;
     const evaluation = ofYields ? { ...yieldsPart(analysis.evaluation), signal, systematic } : undefined;

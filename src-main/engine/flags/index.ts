@@ -31,6 +31,7 @@ import {
   printPairs,
   type ValuesOf,
 } from './flag.ts';
+import { flatFlags } from './flat.ts';
 import {
   designFlag as design,
   evaluationFlags,
@@ -67,7 +68,7 @@ const outputFile = { takes: '<file>', required: true, file: 'output' } as const;
 const eventsFile = { ...outputFile, help: 'a .parquet, .csv or .root file' } as const;
 const folds = { takes: '<n>', parse: integerBetween(2, 100) } as const;
 const construct = { help: 'first add the formulas that the construct command finds' } as const;
-const trainingFlags = { ...dataFlags, ...learnerFlags, construct, ...evaluationFlags };
+const trainingFlags = { ...dataFlags, ...learnerFlags, ...flatFlags, construct, ...evaluationFlags };
 
 const severalSettings = {
   takes: '<model.name=value...>',
@@ -258,6 +259,7 @@ export const commandFlags = {
   },
   cv: {
     ...dataFlags,
+    ...flatFlags,
     ...learnerFlags,
     design,
     construct: { help: 'construct formulas within each fold, as the construct command does' },
@@ -282,6 +284,7 @@ export const commandFlags = {
   },
   compare: {
     ...dataFlags,
+    ...flatFlags,
     models: flag('<name...>', 'the learners (default: all)'),
     set: severalSettings,
     metric: flag('<name>', 'what to rank them by (default: auc)', { choices: ['auc', SIGNIFICANCE] }),
@@ -292,6 +295,7 @@ export const commandFlags = {
   },
   combine: {
     ...dataFlags,
+    ...flatFlags,
     models: flag('<name...>', 'two or more learners'),
     set: severalSettings,
     construct,
@@ -303,6 +307,7 @@ export const commandFlags = {
   retrain: { ...trainingFlags, design, ...outputFlags },
   auto: {
     ...dataFlags,
+    ...flatFlags,
     ...evaluationFlags,
     ...outputFlags,
     outBdt: flag('<file>', 'also train the best single BDT, and save it', { file: 'output' }),

@@ -71,6 +71,7 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
     target: target?.kind === 'values' ? { ...target, column: name(target.column) } : target,
     weight: weight && text(weight),
     eventId: names(analysis.eventId),
+    flat: analysis.flat && { ...analysis.flat, variables: names(analysis.flat.variables) },
     spectators: names(analysis.spectators),
     rivals: names(analysis.rivals),
     features: names(analysis.features),

@@ -1,7 +1,7 @@
 // These runs leave a model in their folder.
 import { cpSync, writeFileSync } from 'node:fs';
 import { sum } from 'd3-array';
-import { combinationOf, designOf } from '../../contract/design.ts';
+import { combinationOf, designOf, uncorrected } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Model } from '../../contract/model/file.ts';
 import {
@@ -72,7 +72,7 @@ const WARNING = "This model was trained elsewhere, perhaps on today's test event
 export const code: FamilyCode<'models'> = {
   train: ({ design }, context) => {
     const { train } = context.frames;
-    const kept = keptFits(context.fits, design);
+    const kept = keptFits(context.fits, uncorrected(design));
     const trained = kept?.map(({ classifier }) => classifier);
     const fit = (own: FitContext): Fitted =>
       fitDesign(design, train, allRows(train.rowCount), { ...own, trained });

@@ -83,6 +83,11 @@ export const code: FamilyCode<'refits'> = {
     return settingCurve(design, setting, values, context.training, folds, context);
   },
 
+  flatnessCost: async ({ design }, context) => {
+    const { flatnessCost } = await import('../../validation/flatness.ts');
+    return flatnessCost(design, context.frames.train, context);
+  },
+
   refitBand: ({ design, refits }, context) => refitBand(design, context.frames.train, refits, context),
 
   portfolio: async (input, context) => {

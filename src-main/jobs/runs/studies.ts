@@ -57,10 +57,17 @@ export const code: FamilyCode<'studies'> = {
 
   loneFeatures: (_, { frames }) => loneFeatures(frames.train),
 
-  sculpting: ({ cut, spectators }, context) => {
+  sculpting: ({ cut, spectators, of }, context) => {
     const events = judged(context);
     const { features } = context.used[0].result;
-    return spectators.map((spectator) => sculpting(events, spectator, cut, features));
+    return spectators.map((spectator) => sculpting(events, spectator, cut, features, of));
+  },
+
+  flatness: async ({ variables, classes }, context) => {
+    const { flatnessOf } = await import('../../validation/flatness.ts');
+    const [{ folder, result }] = context.used;
+    const model = { design: result.design, classifier: storedModel(folder).classifier };
+    return flatnessOf(model, judged(context), variables, classes);
   },
 
   mismodelling: ({ cut }, context) => {

@@ -11,6 +11,7 @@ import type { Outcome } from './command.ts';
 import { detailsText } from './commands/fit-details.ts';
 import { briefFindings, findingsJson } from './findings.ts';
 import { fitOutcome } from './fit-outcome.ts';
+import { flatnessOutcome } from './flatness.ts';
 import { rivalsOutcome } from './rivals.ts';
 import { routingOutcome } from './routing.ts';
 import { stylePlots } from './setup.ts';
@@ -110,6 +111,7 @@ export async function modelOutcome(
   const { train, test, ...details } = result;
   const { json: cut, text: atCut } = await cutOutcome(engine, id, result);
   const review = await engine.api.review({ id, cut: cut?.score ?? 0.5 });
+  const flatness = await flatnessOutcome(engine, id);
   const rivals = await rivalsOutcome(engine, id);
   const routing = await routingOutcome(engine, id, scan);
   const findings = [...dataFindings, ...review.findings];
@@ -132,6 +134,7 @@ export async function modelOutcome(
         ? figuresOf(test)
         : { rows: 0, ...(isRegression(result) ? { rmse: null, mae: null } : { auc: null, accuracy: null }) },
       ...rivals.json,
+      flatness: flatness?.json,
       ...routing.json,
       cut,
       results: written,
@@ -149,6 +152,7 @@ export async function modelOutcome(
         !isOutOfFold(details) &&
         `No events ${isRegression(result) ? '' : classNames(result) ? 'of every class ' : 'of both classes '}were held out, so these figures flatter the model.`,
       rivals.text,
+      flatness?.text,
       routing.text,
       atCut,
       fit?.text,

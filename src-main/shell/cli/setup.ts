@@ -15,6 +15,7 @@ import { listed } from '../../contract/wording.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { type DataFlags, dataFlags, type Needs, requestOf } from '../../engine/flags/data.ts';
 import { type Pair, parsePair, type ValuesOf } from '../../engine/flags/flag.ts';
+import type { FlatFlags } from '../../engine/flags/flat.ts';
 import type { engineFlags, FlagsOf } from '../../engine/flags/index.ts';
 import {
   type EvaluationFlags,
@@ -133,10 +134,16 @@ async function setOwnCategories({ api, session }: Engine, flags: DataFlags): Pro
   await api.edit({ edit: { category: { ...analysis.category, own } } });
 }
 
+async function setFlat({ api }: Engine, { flatIn, flatClass, flatStrength }: FlatFlags): Promise<void> {
+  if (flatIn) await api.edit({ edit: { flat: { variables: flatIn, classes: flatClass, strength: flatStrength } } });
+  else if ((flatClass ?? flatStrength) !== undefined)
+    throw new InputError('--flat-class and --flat-strength need --flat-in, to name the variables.');
+}
+
 const BESIDE_ANALYSIS = ['analysis', 'guesses', 'save', 'sumSignals'];
 
 /** Builds the engine's analysis from the flags, and prints what was guessed. */
-export async function loadData(engine: Engine, flags: DataFlags, needs?: Needs): Promise<void> {
+export async function loadData(engine: Engine, flags: DataFlags & FlatFlags, needs?: Needs): Promise<void> {
   const given = (name: string): boolean => [flags[name as keyof DataFlags] ?? []].flat().length > 0;
   if (flags.analysis && Object.keys(dataFlags).some((name) => given(name) && !BESIDE_ANALYSIS.includes(name)))
     throw new InputError('--analysis states the events, so it takes no files and no flag that changes them.');
@@ -147,6 +154,7 @@ export async function loadData(engine: Engine, flags: DataFlags, needs?: Needs):
       edit: { evaluation: { ...engine.session.analysis.evaluation, sumSignals: true } },
     });
   await checkNamedSamples(engine);
+  await setFlat(engine, flags);
   await setOwnCategories(engine, flags);
 }
 

@@ -9,7 +9,8 @@ import {
   type SettingValue,
   type SettingValues,
 } from '../../contract/settings.ts';
-import { choiceOf, type Design, designOf } from '../../contract/design.ts';
+import { choiceOf, type Design, designOf, findNode, flattened } from '../../contract/design.ts';
+import { flatSchema } from '../../contract/flat.ts';
 import { findLearner } from '../../learners/index.ts';
 
 const MAX_GRID_POINTS = 10_000;
@@ -115,6 +116,8 @@ export function withFixedRounds(design: Design, varied: SettingValues): SettingV
 export function variantOf(design: Design, varied: SettingValues): Design {
   if (design.kind === 'category' || design.kind === 'parameter')
     return { ...design, children: [variantOf(design.children[0], varied)] };
+  const flat = findNode(design, 'flat');
+  if (flat) return flattened(flatSchema.parse(flat), variantOf(flat.children[0], varied));
   const { learner, settings } = choiceOf(design);
   return designOf({ learner, settings: { ...settings, ...varied } });
 }
