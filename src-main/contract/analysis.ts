@@ -7,6 +7,7 @@ import { formulaSchema, parameterSchema, renameSchema, sentinelSchema } from './
 import { reweightingSchema } from './reweighting.ts';
 import { settingValuesSchema } from './settings.ts';
 import { type Location, withFriendsSchema } from './sources.ts';
+import { byPointSchema, scoreSchema, windowSchema, workingPointSchema } from './working-points.ts';
 
 const names = z.array(z.string());
 
@@ -134,24 +135,17 @@ const guessSchema = z.object({
 });
 export type Guess = z.infer<typeof guessSchema>;
 
-const score = z.number().gt(0).lt(1);
-
-const workingPointSchema = z.discriminatedUnion('kind', [
-  /** The best significance once there are physical weights or expected yields, and until then a score of 0.5. */
-  z.object({ kind: z.literal('auto') }),
-  z.object({ kind: z.literal('score'), score }),
-  z.object({ kind: z.literal('efficiency'), efficiency: z.number().gt(0).max(1) }),
-  z.object({ kind: z.literal('significance') }),
-]);
-export type WorkingPoint = z.infer<typeof workingPointSchema>;
-
 const expectedYield = z.number().positive();
 
 /** How a trained model is judged. None of it changes a model. */
 export const evaluationSchema = z.object({
   workingPoint: workingPointSchema.default({ kind: 'auto' }),
+  /** Further cuts, which a saved model carries by their names. */
+  points: byPointSchema({ at: workingPointSchema }).optional(),
+  /** Yields are counted only here. */
+  window: windowSchema.optional(),
   /** By signal, a score that it has in place of the working point's. */
-  signalCuts: z.record(z.string(), score).default({}),
+  signalCuts: z.record(z.string(), scoreSchema).default({}),
   /** The signal that is on show, and whose cut a saved or exported model carries. Null is the first. */
   signal: z.string().nullable().default(null),
   /** Each class's yield before the cut, in place of its sum of weights. */
@@ -169,7 +163,7 @@ export const evaluationSchema = z.object({
   /** Otherwise signal samples are alternative hypotheses, each with its own result. */
   sumSignals: z.boolean().default(false),
   /** The inner edges of the fit's bins, where they were set by hand. */
-  fitEdges: z.array(score).optional(),
+  fitEdges: z.array(scoreSchema).optional(),
   /** Shows unlabelled data past the cut. */
   unblinded: z.boolean().default(false),
 });

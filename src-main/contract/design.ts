@@ -100,6 +100,10 @@ export const isCombination = (design: Design): boolean =>
 export const choiceOf = (design: Design): LearnerChoice =>
   isCombination(design) ? { learner: uncorrected(design).kind, settings: {} } : learnersOf(design)[0];
 
+/** Whether its classes weigh the same in training. */
+export const isBalanced = (design: Design): boolean =>
+  String(choiceOf(design).settings.balance).toLowerCase() !== 'none';
+
 /** The setting that says how signal samples weigh against each other in whatever learns from them. */
 export interface SignalWeighting {
   signals?: unknown;

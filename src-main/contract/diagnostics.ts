@@ -75,6 +75,11 @@ export const diagnostics = {
     cut: 'chosen',
     owns: ({ of }) => of === undefined,
   }),
+  windowYields: diagnostic({
+    kind: 'windowYields',
+    cost: 'quick',
+    applies: ({ analysis }) => analysis.evaluation.window !== undefined,
+  }),
   flatness: diagnostic({
     kind: 'flatness',
     cost: 'quick',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { byId, byModel, call, type CallsOf, path } from './calls.ts';
+import type { NamedCut } from './working-points.ts';
 
 /** Of a results file's histograms, by default. */
 export const RESULTS_BINS = 40;
@@ -36,6 +37,8 @@ export interface Exported {
   cut: number;
   /** The signal that it was chosen for, if the model says. */
   cutFor?: string;
+  /** The named working points, on the consumer's scale. */
+  points?: NamedCut[];
   notes: string[];
   snippets: Snippet[];
 }

@@ -7,6 +7,7 @@ import type { MetricDescription } from './performance.ts';
 import { fileSentinelsSchema } from './recipe.ts';
 import type { Run } from './runs/index.ts';
 import type { Method } from './settings.ts';
+import type { NamedCut } from './working-points.ts';
 
 /** The cut on the score that the analysis's working point gives a model. The test events have no part in it. */
 export interface ChosenCut {
@@ -17,6 +18,10 @@ export interface ChosenCut {
   bySignal: { name: string; score: number }[];
   /** How it was chosen, in a sentence. */
   reason: string;
+  /** The named working points, for the signal on show. */
+  points?: NamedCut[];
+  /** The figure of merit that it maximises, along the scores that it was chosen on. */
+  scan?: { title: string; source: string; values: { score: number; value: number }[] };
 }
 
 /** Data are blinded for all the signals at once. */

@@ -4,16 +4,22 @@ import { cutByHand, hasPhysicalYields, shownSignal } from '../contract/evaluatio
 import type { Evaluation } from '../contract/analysis.ts';
 import type { ChosenCut } from '../contract/models.ts';
 import type { CutTable } from '../contract/performance.ts';
+import type { ResultOf } from '../contract/runs/index.ts';
 import { isOutOfFold, type TrainResult } from '../contract/runs/train.ts';
 import {
   bestCut,
+  classYieldAt,
   cutForEfficiency,
+  cutForMistag,
   hypotheses,
   type Hypothesis,
   MIN_EFFECTIVE_EVENTS,
   minEventsInTraining,
+  scanCuts,
 } from '../statistics/significance.ts';
 import { listed } from '../contract/wording.ts';
+import { figureTitle, type NamedCut, type WorkingPoint, workingPointText } from '../contract/working-points.ts';
+import { meritOf } from '../metrics/figures.ts';
 import type { DataService } from './data/service.ts';
 import { canRefit } from './run-record.ts';
 import type { Runs } from './runs.ts';
@@ -27,28 +33,38 @@ export interface Workbench {
 }
 
 const BALANCED_CUT = 0.5;
+const AS_SET = 'As set.';
 export const OUT_OF_FOLD = 'out-of-fold training scores';
+
+/** A model's tables of cuts as yields are counted: in the window, if there is one. */
+export async function countedTables({ runs, session }: Workbench, id: string): Promise<ResultOf<'windowYields'>> {
+  if (session.analysis.evaluation.window) return (await runs.complete('windowYields', { model: id })).result;
+  const { train, test } = await runs.classifier(id);
+  return { train: train.cuts, test: test?.cuts ?? null };
+}
 
 /** Out-of-fold scores where the model can be refitted, as a model flatters the events that it was trained on. */
 export async function tableToChooseOn(
-  { runs }: Workbench,
+  engine: Workbench,
   id: string,
   result: TrainResult,
 ): Promise<[CutTable, string]> {
-  if (isOutOfFold(result)) return [result.train.cuts, OUT_OF_FOLD];
-  if (result.outOfFoldCuts) return [result.outOfFoldCuts, OUT_OF_FOLD];
+  const { runs, session } = engine;
+  const { train } = await countedTables(engine, id);
+  const inWindow = session.analysis.evaluation.window ? true : undefined;
+  if (isOutOfFold(result)) return [train, OUT_OF_FOLD];
+  if (result.outOfFoldCuts && !inWindow) return [result.outOfFoldCuts, OUT_OF_FOLD];
   try {
     if (canRefit(runs.record(id))) {
-      const { result: validation } = await runs.complete('crossValidate', {
-        model: result.retrained?.from ?? id,
-      });
-      return [validation.outOfFold.cuts, OUT_OF_FOLD];
+      const model = result.retrained?.from ?? id;
+      const { result: validation } = await runs.complete('crossValidate', { model, inWindow });
+      return [validation.inWindow ?? validation.outOfFold.cuts, OUT_OF_FOLD];
     }
   } catch (error) {
     // Too few events to make folds of.
     if (!(error instanceof InputError)) throw error;
   }
-  return [result.train.cuts, 'the training scores'];
+  return [train, 'the training scores'];
 }
 
 /**
@@ -64,57 +80,98 @@ function carriedOver(
   return Math.min(score, cutForEfficiency(to, own, value));
 }
 
+/** How a working point turns into a cut for each signal. */
+interface Rule {
+  reason: string;
+  cutOf(signal: string): number;
+  scanOf?(signal: string): ChosenCut['scan'];
+}
+
+const fixedAt = (score: number, reason: string): Rule => ({ reason, cutOf: () => score });
+
+function requireMistag(table: CutTable, signal: Hypothesis, rate: number): number {
+  const { effective } = classYieldAt(signal, 'background', table.margins.length - 1);
+  if (rate * effective < 1)
+    throw new InputError(
+      `A mistag rate of ${rate} is less than one of the ${Math.round(effective)} effective background events that it would be set on.`,
+    );
+  const score = cutForMistag(table, signal, rate);
+  if (score === null) throw new InputError(`No cut on this model's score passes as little as ${rate} of the background.`);
+  return score;
+}
+
+async function ruleOf(engine: Workbench, id: string, evaluation: Evaluation, point: WorkingPoint): Promise<Rule> {
+  if (point.kind === 'score') return fixedAt(point.score, AS_SET);
+  if (point.kind === 'auto' && !hasPhysicalYields({ ...engine.runs.record(id).analysis, evaluation }))
+    return fixedAt(BALANCED_CUT, 'Where the balanced classes meet.');
+  const [table, scores] = await tableToChooseOn(engine, id, await engine.runs.classifier(id));
+  const { train, test } = await countedTables(engine, id);
+  const source = evaluation.window ? `${scores} in the window` : scores;
+  const signalIn = (cuts: CutTable, signal: string): Hypothesis | undefined =>
+    hypotheses(cuts, evaluation).find(({ name }) => name === signal);
+  const onTable = (reason: string, cutOf: (signal: Hypothesis) => number | null): Rule => ({
+    reason,
+    cutOf(name) {
+      const [unseen, own] = [signalIn(table, name), signalIn(train, name)];
+      const score = unseen && cutOf(unseen);
+      return score && own ? carriedOver(score, [table, unseen], [train, own]) : BALANCED_CUT;
+    },
+  });
+  if (point.kind === 'efficiency')
+    return onTable(`A signal efficiency of ${point.efficiency} on ${source}.`, (signal) =>
+      cutForEfficiency(table, signal, point.efficiency),
+    );
+  if (point.kind === 'mistag')
+    return onTable(`A mistag rate of ${point.rate} on ${source}.`, (signal) => requireMistag(table, signal, point.rate));
+
+  const { systematic } = evaluation;
+  const fewest = minEventsInTraining({ train: table, test });
+  const behind = `if possible ${MIN_EFFECTIVE_EVENTS} effective background events behind it`;
+  if (point.kind !== 'figure')
+    return onTable(`The best significance on ${source}, with the simulation's error, and ${behind}.`, (signal) =>
+      bestCut(table, signal, systematic, { fewest }),
+    );
+  const [title, options] = [figureTitle(point.figure), { fewest, merit: meritOf(point.figure) }];
+  return {
+    ...onTable(`The best value of ${title} on ${source}, with ${behind}.`, (signal) => {
+      const score = bestCut(table, signal, systematic, options);
+      if (score === null) throw new InputError(`${title} has no finite value at any cut.`);
+      return score;
+    }),
+    scanOf(name) {
+      const signal = signalIn(table, name);
+      return signal && { title, source, values: scanCuts(table, signal, systematic, options) };
+    },
+  };
+}
+
 export async function chosenCut(
   engine: Workbench,
   id: string,
   amend = (evaluation: Evaluation): Evaluation => evaluation,
 ): Promise<ChosenCut> {
-  const result = await engine.runs.classifier(id);
+  const { train } = await engine.runs.classifier(id);
   const evaluation = amend(engine.session.analysis.evaluation);
-  const { workingPoint, systematic } = evaluation;
-  const { cuts } = result.train;
-  const signals = hypotheses(cuts, evaluation);
-  const byHand = signals.map(({ name }) => name).filter((name) => cutByHand(evaluation, name) !== undefined);
-  const choose = (reason: string, cutOf: (signal: Hypothesis) => number): ChosenCut => {
-    const bySignal = signals.map((signal) => ({
-      name: signal.name,
-      score: cutByHand(evaluation, signal.name) ?? cutOf(signal),
-    }));
-    const { name, score } = shownSignal(bySignal, evaluation);
-    const isMixed = byHand.length > 0 && byHand.length < signals.length;
-    return {
-      signal: name,
-      score,
-      bySignal,
-      reason: isMixed ? `${reason} Set by hand for ${listed(byHand)}.` : reason,
-    };
+  const signals = hypotheses(train.cuts, evaluation).map(({ name }) => name);
+  const byHand = signals.filter((name) => cutByHand(evaluation, name) !== undefined);
+  const { reason, cutOf, scanOf } =
+    byHand.length === signals.length
+      ? fixedAt(BALANCED_CUT, AS_SET)
+      : await ruleOf(engine, id, evaluation, evaluation.workingPoint);
+  const bySignal = signals.map((name) => ({ name, score: cutByHand(evaluation, name) ?? cutOf(name) }));
+  const { name: signal, score } = shownSignal(bySignal, evaluation);
+  const points: NamedCut[] = [];
+  for (const { name, at } of evaluation.points ?? [])
+    points.push({ name, cut: (await ruleOf(engine, id, evaluation, at)).cutOf(signal), rule: workingPointText(at) });
+  const isMixed = byHand.length > 0 && byHand.length < signals.length;
+  return {
+    signal,
+    score,
+    bySignal,
+    reason: isMixed ? `${reason} Set by hand for ${listed(byHand)}.` : reason,
+    ...(points.length > 0 && { points }),
+    ...(scanOf && { scan: scanOf(signal) }),
   };
-
-  if (byHand.length === signals.length) return choose('As set.', () => BALANCED_CUT);
-  if (
-    workingPoint.kind === 'auto' &&
-    !hasPhysicalYields({ ...engine.runs.record(id).analysis, evaluation })
-  ) {
-    return choose('Where the balanced classes meet.', () => BALANCED_CUT);
-  }
-  const [table, source] = await tableToChooseOn(engine, id, result);
-  const unseen = hypotheses(table, evaluation);
-  const chooseOnTable = (reason: string, cutOf: (signal: Hypothesis) => number | null): ChosenCut =>
-    choose(reason, (own) => {
-      const signal = unseen.find(({ name }) => name === own.name);
-      const score = signal && cutOf(signal);
-      return score ? carriedOver(score, [table, signal], [cuts, own]) : BALANCED_CUT;
-    });
-  if (workingPoint.kind === 'efficiency') {
-    return chooseOnTable(`A signal efficiency of ${workingPoint.efficiency} on ${source}.`, (signal) =>
-      cutForEfficiency(table, signal, workingPoint.efficiency),
-    );
-  }
-  const fewest = minEventsInTraining({ ...result, train: { ...result.train, cuts: table } });
-  return chooseOnTable(
-    `The best significance on ${source}, with the simulation's error, and if possible ${MIN_EFFECTIVE_EVENTS} effective background events behind it.`,
-    (signal) => bestCut(table, signal, systematic, fewest) ?? bestCut(table, signal, systematic, 0),
-  );
 }
 
 export function proposedCut(engine: Workbench, id: string): Promise<ChosenCut> {

@@ -6,7 +6,7 @@ import { InputError } from '../contract/errors.ts';
 import { hasPhysicalYields, shownSignal } from '../contract/evaluation.ts';
 import type { BinnedFit, Channel, FitApi, Impact, SignalFit } from '../contract/fit.ts';
 import { loosestCut } from '../contract/models.ts';
-import type { Estimate, Performance } from '../contract/performance.ts';
+import type { Estimate } from '../contract/performance.ts';
 import type { Passing } from '../contract/runs/fit.ts';
 import { isOutOfFold, type TrainResult } from '../contract/runs/train.ts';
 import { listed } from '../contract/wording.ts';
@@ -34,7 +34,7 @@ import { isWellSimulated } from '../statistics/fit/likelihood.ts';
 import { signalParameter } from '../statistics/fit/parameter.ts';
 import { tableSignificance, templatesOf } from '../statistics/fit/templates.ts';
 import { hypotheses, MIN_EFFECTIVE_EVENTS } from '../statistics/significance.ts';
-import { chosenCut, OUT_OF_FOLD, tableToChooseOn, type Workbench } from './chosen-cut.ts';
+import { chosenCut, countedTables, OUT_OF_FOLD, tableToChooseOn, type Workbench } from './chosen-cut.ts';
 
 type Order<Name extends keyof FitApi> = Parameters<FitApi[Name]>[0];
 
@@ -59,9 +59,9 @@ async function automaticBins(
 ): Promise<{ ends: number[]; how: string }> {
   const result = await engine.runs.classifier(id);
   const [table, source] = await tableToChooseOn(engine, id, result);
-  const rowsOf = (part: Performance | null): number => (part ? totalOf(part.cuts.background.rows) : 0);
+  const { test } = await countedTables(engine, id);
   const rows = totalOf(table.background.rows);
-  const passing = passingIn(table, (rowsOf(result.test) + (countsAll ? rows : 0)) / rows);
+  const passing = passingIn(table, ((test ? totalOf(test.background.rows) : 0) + (countsAll ? rows : 0)) / rows);
   const all = hypotheses(table, evaluation);
   const signals = all.map(({ samples }) => samples.filter(({ signal }) => signal).map(passing));
   const backgrounds = all[0].samples.filter(({ signal }) => !signal).map(passing);

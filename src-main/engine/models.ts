@@ -22,7 +22,7 @@ import { learners } from '../learners/index.ts';
 import { metrics } from '../metrics/index.ts';
 import { review } from '../review/index.ts';
 import { bestFirst, mostSignificantFirst } from '../statistics/comparison.ts';
-import { chosenCut, proposedCut, type Workbench } from './chosen-cut.ts';
+import { chosenCut, countedTables, proposedCut, type Workbench } from './chosen-cut.ts';
 import { recipeToEvaluate } from './run-recipe.ts';
 import { canRefit, isKind, type RunRecord, withIds } from './run-record.ts';
 import { removeFolder } from './workspace.ts';
@@ -34,8 +34,8 @@ export async function fileOfModel(engine: Workbench, model: ApplyOptions['model'
   const path = modelPath(record.folder);
   if (isKind(record, 'reweight')) return record.result.then(() => ({ path }));
   if (isRegression(await engine.runs.model(model.run))) return { path };
-  const { score, signal } = await chosenCut(engine, model.run);
-  return { path, cut: score, cutFor: signal };
+  const { score, signal, points } = await chosenCut(engine, model.run);
+  return { path, cut: score, cutFor: signal, points };
 }
 
 /** What diagnostics are told of a run's model. Those that are made at a cut need `cut`. */
@@ -145,6 +145,7 @@ export function modelApi(engine: Workbench): Omit<ModelApi, 'auto' | 'stopAuto'>
         result: await runs.model(id),
         cut,
         analysis: session.analysis,
+        tables: () => countedTables(engine, id),
         loosestCut: async () => Math.min(cut, loosestCut(await chosenCut(engine, id))),
         studied: runs.analysisFor(runs.record(id)),
         study: async (kind, options) => (await runs.complete(kind, options)).result,

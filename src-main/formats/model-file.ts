@@ -10,7 +10,7 @@ export function readModel(path: string): Promise<Model> {
 
 /** A run keeps its model without a cut, as the analysis chooses that anew whenever the model is used. */
 export const withoutCut = (model: Omit<Model, 'cut'>): string =>
-  JSON.stringify({ ...model, cut: undefined, cutFor: undefined });
+  JSON.stringify({ ...model, cut: undefined, cutFor: undefined, points: undefined });
 
 /** Where a model is, and any cut that was chosen in place of its own. Only children parse the file. */
 export type ModelFile = { path: string } & Partial<ModelCut>;

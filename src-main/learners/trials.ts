@@ -3,6 +3,7 @@ import { ascending, greatest } from 'd3-array';
 import { choiceOf, type Design, isCombination } from '../contract/design.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { type Report, stageOf } from '../contract/progress.ts';
+import { gather } from '../kernels/gather.ts';
 import { type Discriminant, quantilesOf } from '../contract/target.ts';
 import { type Fold, foldFinder, type FoldFinder, type FoldSpec } from '../frames/folds.ts';
 import { type Frame, selectColumns } from '../frames/frame.ts';
@@ -106,7 +107,8 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
         const logits = stages?.[counts.indexOf(treesOf(trial))] ?? outputs(model, own, rows);
         const events = project(logits, frame, rows, discriminant, quantilesOf(trial.design));
         if (metrics.length === 0) return { rows, events, values: [] };
-        const ranked = rankEvents({ ...events, expectation });
+        const factors = expectation?.factors && gather(expectation.factors, rows);
+        const ranked = rankEvents({ ...events, expectation: expectation && { ...expectation, factors } });
         return { rows, events, values: metrics.map((name) => findMetric(name).value(ranked)) };
       });
       return { classifier: model, sides: measured };

@@ -16,6 +16,8 @@ export interface Expectation {
   /** Each stratum's physical weight in the whole analysis. */
   totals: Pick<StratumSums, 'weight' | 'absolute'>[];
   evaluation: Evaluation;
+  /** Where yields are counted in a window, what each event counts for there. */
+  factors?: Float64Array;
 }
 
 /** Events with the margins that a model gave them, all in one order. */

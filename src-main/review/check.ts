@@ -10,6 +10,8 @@ export interface Subject<Result = TrainResult> {
   result: Result;
   /** The cut on its score. */
   cut: number;
+  /** Its tables of cuts, as yields are counted. */
+  tables(): Promise<ResultOf<'windowYields'>>;
   /** Of that one and all the signals'. */
   loosestCut(): Promise<number>;
   /** Today's, which the fixes edit. */

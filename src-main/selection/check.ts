@@ -12,6 +12,7 @@ import { labelOperand } from './labels.ts';
 import { checkTarget } from './target.ts';
 import { generatedSumOf } from './weights.ts';
 import { quoteName } from '../contract/expressions.ts';
+import { windowExpression } from '../contract/mass-window.ts';
 
 /** A frame numbers its samples in 16 bits. */
 const MAX_SAMPLES = 65_535;
@@ -109,6 +110,27 @@ export function checkReweighting(events: Events): void {
   }
 }
 
+/** Where the classes come from data, their weights already depend on the mass, and a window in it would count them wrongly. */
+function checkShapes(events: Events): void {
+  const { analysis } = events;
+  const { flat, evaluation } = analysis;
+  const method = methodOf(analysis);
+  const readsMass = (expressions: string[]): boolean =>
+    typeof method?.variable === 'string' && columnsBehind(analysis, expressions).has(method.variable);
+  for (const name of flat?.variables ?? []) events.sql().feature(events.column(name).name);
+  if (flat && method?.kind !== 'sidebands' && readsMass(flat.variables.map(quoteName)))
+    throw new InputError(`sWeights cannot show a class's shape in ${method?.variable}, so no score can be made flat in it.`);
+  const { window } = evaluation;
+  if (window === undefined) return;
+  if (typeof window !== 'string') events.sql().feature(events.column(window.variable).name);
+  const condition = typeof window === 'string' ? window : windowExpression(window);
+  events.sql().cut(condition);
+  if (readsMass([condition]))
+    throw new InputError(
+      `The classes are taken from data by ${method?.variable}, which already decides their yields. Do without a counting window in it.`,
+    );
+}
+
 /** Refuses an analysis that cannot work, without reading any event. */
 export function checkAnalysis(events: Events): void {
   checkNames(events);
@@ -121,7 +143,7 @@ export function checkAnalysis(events: Events): void {
 
   const sql = events.sql();
   for (const name of [...features, ...distinctBy]) sql.feature(name);
-  for (const name of [...events.analysis.rivals, ...(events.analysis.flat?.variables ?? [])]) sql.feature(events.column(name).name);
+  for (const name of events.analysis.rivals) sql.feature(events.column(name).name);
   for (const name of eventId) idSql(sql, name);
   for (const { expression } of cuts) sql.cut(expression);
   for (const [sample, { cut }] of samples.entries()) {

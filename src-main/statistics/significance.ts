@@ -1,5 +1,5 @@
 // Expected yields past a cut, and their significance.
-import { groups, sum } from 'd3-array';
+import { greatest, groups, sum } from 'd3-array';
 import {
   balancedAccuracyAt,
   type Confusion,
@@ -9,15 +9,15 @@ import {
   passedAt,
   totalOf,
 } from './cuts.ts';
-import { ALL_SIGNALS, ownValue } from '../contract/evaluation.ts';
+import { ALL_SIGNALS, ownValue, shownSignal } from '../contract/evaluation.ts';
 import { groupName, processName } from '../contract/groups.ts';
 import type { Evaluation } from '../contract/analysis.ts';
 import type { CutFlow, Yield } from '../contract/data/views.ts';
 import type { ChosenCut } from '../contract/models.ts';
 import type { ByClass, Sums } from '../contract/histogram.ts';
 import { effectiveCount, ROUND_SCORES } from './scores.ts';
-import type { CutTable, Estimate, Performance, SampleSums } from '../contract/performance.ts';
-import type { TrainResult } from '../contract/runs/train.ts';
+import type { CutTable, Estimate, SampleSums } from '../contract/performance.ts';
+import type { NamedCut } from '../contract/working-points.ts';
 
 /** A background estimate from fewer simulated events than this is not to be trusted. */
 export const MIN_EFFECTIVE_EVENTS = 10;
@@ -228,20 +228,36 @@ export function outcomeAt(hypothesis: Hypothesis, index: number, systematic: num
   };
 }
 
-/** The round score of best significance among those with `fewest` effective background events behind them, if any. */
-export function bestCut(
+/** What a cut is worth, or null where that cannot be said. */
+export type Merit = (outcome: CutOutcome) => number | null;
+
+const significanceOf: Merit = ({ significance }) => significance || null;
+
+/** The merit of each round score, tightest first, that has `fewest` effective background events behind it. */
+export function scanCuts(
   table: CutTable,
   hypothesis: Hypothesis,
   systematic: number,
-  fewest = MIN_EFFECTIVE_EVENTS,
-): number | null {
-  let best: { score: number | null; significance: number } = { score: null, significance: 0 };
-  for (const score of ROUND_SCORES) {
-    const { background, significance } = outcomeAt(hypothesis, cutIndex(table, score), systematic);
-    if (background.effective < fewest || significance === null) continue;
-    if (significance > best.significance) best = { score, significance };
-  }
-  return best.score;
+  { fewest = MIN_EFFECTIVE_EVENTS, merit = significanceOf } = {},
+): { score: number; value: number }[] {
+  return ROUND_SCORES.flatMap((score) => {
+    const outcome = outcomeAt(hypothesis, cutIndex(table, score), systematic);
+    const value = outcome.background.effective < fewest ? null : merit(outcome);
+    return value === null ? [] : { score, value };
+  });
+}
+
+/** The best of those, or of all if none has so many events behind it. */
+export function bestCut(...[table, hypothesis, systematic, options]: Parameters<typeof scanCuts>): number | null {
+  const bestOf = (own: typeof options): number | undefined =>
+    greatest(scanCuts(table, hypothesis, systematic, own), ({ value }) => value)?.score;
+  return bestOf(options) ?? bestOf({ ...options, fewest: 0 }) ?? null;
+}
+
+/** The loosest round score down to which no more than this share of the background passes, if there is one. */
+export function cutForMistag(table: CutTable, { background }: Hypothesis, rate: number): number | null {
+  const tooLoose = ROUND_SCORES.findIndex((score) => efficiencyAt(background, cutIndex(table, score)).value > rate);
+  return (tooLoose < 0 ? ROUND_SCORES.at(-1) : ROUND_SCORES[tooLoose - 1]) ?? null;
 }
 
 /** The tightest round score that keeps this share of the signal. */
@@ -252,19 +268,30 @@ export function cutForEfficiency(table: CutTable, { signal }: { signal: Sums }, 
 }
 
 /** The effective training events that a cut needs, for enough to be expected among the test events too. */
-export function minEventsInTraining({ train, test }: Pick<TrainResult, 'train' | 'test'>): number {
-  const rowsOf = ({ cuts }: Performance): number => totalOf(cuts.background.rows);
+export function minEventsInTraining({ train, test }: { train: CutTable; test: CutTable | null }): number {
+  const rowsOf = ({ background }: CutTable): number => totalOf(background.rows);
   return MIN_EFFECTIVE_EVENTS * Math.max(1, rowsOf(train) / rowsOf(test ?? train));
 }
 
 export type SignalOutcome = CutOutcome & { name: string; score: number };
 
 /** Each signal is taken at its own cut. */
-export function outcomesAt({ cuts }: Performance, cut: ChosenCut, evaluation: Evaluation): SignalOutcome[] {
+export function outcomesAt(cuts: CutTable, cut: ChosenCut, evaluation: Evaluation): SignalOutcome[] {
   return hypotheses(cuts, evaluation).map((hypothesis) => {
     const { name } = hypothesis;
     const { score } = cut.bySignal.find((signal) => signal.name === name) ?? cut;
     return { name, score, ...outcomeAt(hypothesis, cutIndex(cuts, score), evaluation.systematic) };
+  });
+}
+
+export type PointOutcome = NamedCut & Pick<CutOutcome, 'signalEfficiency' | 'backgroundEfficiency'>;
+
+/** The named working points' efficiencies, for the signal on show. */
+export function pointOutcomes(table: CutTable, { points = [] }: ChosenCut, evaluation: Evaluation): PointOutcome[] {
+  const signal = shownSignal(hypotheses(table, evaluation), evaluation);
+  return points.map((point) => {
+    const { signalEfficiency, backgroundEfficiency } = outcomeAt(signal, cutIndex(table, point.cut), 0);
+    return { ...point, signalEfficiency, backgroundEfficiency };
   });
 }
 

@@ -3,6 +3,7 @@ import { FORMAT_VERSION } from '../format-version.ts';
 import { recipeSchema } from '../recipe.ts';
 import { settingValuesSchema } from '../settings.ts';
 import { modelTargetSchema, outputCountOf } from '../target.ts';
+import { byPointSchema } from '../working-points.ts';
 import { classifierSchema } from './classifier.ts';
 import { partsFit } from './fits.ts';
 
@@ -18,6 +19,8 @@ const partsSchema = z.object({
   cut: z.number().min(0).max(1).default(0.5),
   /** The signal that it was chosen for. */
   cutFor: z.string().optional(),
+  /** The named working points, each with the rule that gave it. */
+  points: byPointSchema({ cut: z.number().min(0).max(1), rule: z.string() }).optional(),
   training: z.object({
     learner: z.string(),
     settings: settingValuesSchema,
@@ -50,4 +53,4 @@ export const modelSchema = partsSchema.refine(
   { error: 'its parts do not fit each other or its features', when: ({ issues }) => issues.length === 0 },
 );
 export type Model = z.infer<typeof modelSchema>;
-export type ModelCut = Pick<Model, 'cut' | 'cutFor'>;
+export type ModelCut = Pick<Model, 'cut' | 'cutFor' | 'points'>;

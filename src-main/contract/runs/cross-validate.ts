@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import type { Performance } from '../performance.ts';
+import type { CutTable, Performance } from '../performance.ts';
 import { modelInputs } from '../routing.ts';
 import { weightingOf } from '../design.ts';
 import { type ConstructionInput, searchOptions } from './features/construction.ts';
-import { runKind } from './kind.ts';
+import { type Part, runKind } from './kind.ts';
 import type { Rival } from './rivals.ts';
 import { modelDesign } from './train.ts';
+import { inWindow, withWindowColumn } from './window.ts';
 
 export interface Spread {
   mean: number;
@@ -30,6 +31,7 @@ interface CrossValidationResult extends CrossValidation {
   /** The folds' AUCs count each signal sample equally. */
   equalSignals?: boolean;
   rivals?: Rival[];
+  inWindow?: CutTable;
 }
 
 export const foldCountSchema = z.int().min(2).max(100);
@@ -49,22 +51,26 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
     construct: z.boolean().optional(),
     /** These columns are compared with the out-of-fold scores. */
     rivals: z.array(z.string()).optional(),
+    /** It also counts the out-of-fold scores in the analysis's window. */
+    inWindow: z.boolean().optional(),
   }),
   basis: ({ model }) => model,
-  request: (analysis, { learner, folds, repeats, features, construct, rivals }, [model]) => {
+  adjust: (analysis, options) => (options.inWindow ? withWindowColumn(analysis) : analysis),
+  request: (analysis, { learner, folds, repeats, features, construct, rivals, ...options }, [model]) => {
     const design = modelDesign(analysis, learner, model);
     const construction: Partial<ConstructionInput> = construct
       ? { search: searchOptions.parse({ rebuilds: 'skip' }) }
       : {};
-    return {
+    const request = {
       input: { ...construction, design, folds, repeats, rivals },
       auxiliary: rivals,
       constructs: construct,
       // The test events give only each sample's total weight, for yields.
-      parts: ['train', 'test'],
+      parts: ['train', 'test'] as Part[],
       columns: modelInputs({ ...analysis, chosen: features ?? analysis.chosen }),
       // The folds' scores choose among learners and settings, so they weigh the signals as training does.
       weights: weightingOf(design),
     };
+    return inWindow(analysis, request, Boolean(options.inWindow));
   },
 });

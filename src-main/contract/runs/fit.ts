@@ -4,6 +4,7 @@ import { yieldsPart } from '../evaluation.ts';
 import { groupName } from '../groups.ts';
 import { runKind } from './kind.ts';
 import { atCut, ofModel, study } from './studies.ts';
+import { inWindow, withWindowColumn } from './window.ts';
 
 /** One sample's part of a process, in expected events past each of the `FIT_SCORES`. */
 export interface Passing {
@@ -35,7 +36,8 @@ const processScores = runKind<ScoredProcesses>()({
   lane: undefined,
   title: 'Scoring events for the fit',
   options: ofModel,
-  request: (analysis) => ({
+  adjust: withWindowColumn,
+  request: (analysis) => inWindow(analysis, {
     input: {
       evaluation: yieldsPart(analysis.evaluation),
       samples: analysis.samples.map((sample) => ({ group: groupName(sample), use: sample.use })),
@@ -53,7 +55,8 @@ const dataScores = runKind<(number | null)[]>()({
   version: 1,
   title: 'Scoring data for the fit',
   options: atCut,
-  request: (analysis, { cut }) => ({
+  adjust: withWindowColumn,
+  request: (analysis, { cut }) => inWindow(analysis, {
     input: { cut: analysis.evaluation.unblinded ? null : cut },
     parts: ['data'],
     columns: chosenFeatures(analysis),

@@ -18,12 +18,13 @@ import { portfolio } from './portfolio.ts';
 import { studyRuns } from './studies.ts';
 import { modelRuns, type ModelResult } from './train.ts';
 import { tune } from './tune.ts';
+import { windowYields } from './window.ts';
 
 /** The code of each family is in the file of its name in `jobs/runs/`. */
 const families = {
   models: modelRuns,
   refits: { crossValidate, tune, portfolio, flatnessCost, ...curveRuns },
-  studies: { ...studyRuns, ...shapleyRuns, rivals, flatness },
+  studies: { ...studyRuns, ...shapleyRuns, rivals, flatness, windowYields },
   fit: fitRuns,
   routing: routingRuns,
   reweight: { reweight },

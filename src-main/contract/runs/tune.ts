@@ -8,6 +8,8 @@ import { foldCountSchema } from './cross-validate.ts';
 import { modelInputs, routed } from '../routing.ts';
 import { runKind } from './kind.ts';
 import { trainingChoice } from './train.ts';
+import { isPointMetric } from '../working-points.ts';
+import { inWindow, withWindowColumn } from './window.ts';
 
 export const SEARCHES = ['bayes', 'random', 'grid'] as const;
 
@@ -68,6 +70,8 @@ export function withoutSearched(
   };
 }
 
+const isOfYields = (metric?: string): boolean => metric === SIGNIFICANCE || isPointMetric(metric ?? '');
+
 /** Each trial is a live point. After a cancel, the same order resumes from the finished ones. */
 export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
   version: 2,
@@ -82,13 +86,14 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     folds: foldCountSchema.default(3),
     metric: z.string().default('auc'),
   }),
+  adjust: (analysis, { metric }) => (isOfYields(metric) ? withWindowColumn(analysis) : analysis),
   request: (analysis, { learner, ...search }) => {
     const plain = designOf(withoutSearched(trainingChoice(analysis, learner), search.over));
     const design = flattened(analysis.flat, routed(analysis, plain));
     const { signal, systematic } = analysis.evaluation;
-    const ofYields = search.metric === SIGNIFICANCE;
+    const ofYields = isOfYields(search.metric);
     const evaluation = ofYields ? { ...yieldsPart(analysis.evaluation), signal, systematic } : undefined;
-    return {
+    return inWindow(analysis, {
       input: { ...search, design, evaluation },
       // The test events give only each sample's total weight.
       parts: ofYields ? ['train', 'test'] : ['train'],
@@ -96,6 +101,6 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
       columns: modelInputs(analysis),
       // A significance is of one signal, against a background that is scored at the same value of a parameter.
       weights: { ...weightingOf(design), ...(ofYields && { parameter: undefined }) },
-    };
+    }, ofYields);
   },
 });

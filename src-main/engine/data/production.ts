@@ -134,10 +134,11 @@ async function hasSameFriends({ savedFriends = [] }: FileScores): Promise<boolea
   return (await Promise.all(same)).every(Boolean);
 }
 
-async function modelKey({ path, name, cut }: NamedModel): Promise<unknown> {
+async function modelKey({ path, name, cut, points }: NamedModel): Promise<unknown> {
   return [
     name,
     cut,
+    points,
     createHash('sha256')
       .update(await readFile(path))
       .digest('hex'),

@@ -80,6 +80,17 @@ export function printFlags(flags: Flags, action: Action): string[] {
 /** A parser's refusal that the shell puts after the flag and the word, such as "It must be a number." */
 export class InvalidValue extends InputError {}
 
+/** Has the shell say which flag and word a parser's refusal is about. */
+export const refusedAsValue =
+  <Value>(parse: (text: string) => Value) =>
+  (text: string): Value => {
+    try {
+      return parse(text);
+    } catch (error) {
+      throw error instanceof InputError ? new InvalidValue(error.message) : error;
+    }
+  };
+
 export function numberBetween(min: number, max: number): (text: string) => number {
   return (text) => {
     const value = text.trim() === '' ? NaN : Number(text);

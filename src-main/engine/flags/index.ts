@@ -15,7 +15,7 @@ import { MAX_MODELS } from '../../contract/runs/portfolio.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import { type Axis, SEARCHES } from '../../contract/runs/tune.ts';
 import { parseVariation, variationText } from '../../contract/variations.ts';
-import { metrics } from '../../metrics/index.ts';
+import { findMetric, metrics } from '../../metrics/index.ts';
 import { dataFlags, printRenames } from './data.ts';
 import {
   type Action,
@@ -29,6 +29,7 @@ import {
   parseJsonOrText,
   parsePair,
   printPairs,
+  refusedAsValue,
   type ValuesOf,
 } from './flag.ts';
 import { flatFlags } from './flat.ts';
@@ -40,6 +41,7 @@ import {
   outputFlags,
   printLearnerSettings,
   settingsFlag,
+  windowFlags,
 } from './model.ts';
 import { parseValues } from './routing.ts';
 
@@ -276,8 +278,8 @@ export const commandFlags = {
     }),
     trials: flag('<n>', 'the number of trials (default: 30)', { parse: integerBetween(1, 1000) }),
     folds: { ...folds, help: 'the number of folds (default: 3)' },
-    metric: flag('<name>', 'what to judge the trials by', {
-      choices: metrics.map(({ name }) => name),
+    metric: flag('<name>', `what to judge the trials by: ${metrics.map(({ name }) => name).join(', ')}, mistag=X or a formula of s and b`, {
+      parse: refusedAsValue((name) => findMetric(name).name),
       default: 'auc',
     }),
     ...outputFlags,
@@ -290,6 +292,7 @@ export const commandFlags = {
     metric: flag('<name>', 'what to rank them by (default: auc)', { choices: ['auc', SIGNIFICANCE] }),
     expected: evaluationFlags.expected,
     systematic: evaluationFlags.systematic,
+    ...windowFlags,
     forSignal: { ...evaluationFlags.forSignal, help: 'the signal of that significance (default: the first)' },
     construct,
   },

@@ -1,5 +1,5 @@
 // The flags that state a model, how it is judged, and the files that are written of it.
-import type { Evaluation, WorkingPoint } from '../../contract/analysis.ts';
+import type { Evaluation } from '../../contract/analysis.ts';
 import { axisTitle } from '../../contract/data/edits.ts';
 import type { LearnerChoice } from '../../contract/design.ts';
 import { evaluatedNames } from '../../contract/evaluation.ts';
@@ -10,6 +10,9 @@ import { LABEL_PARTS } from '../../contract/figures.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import { type StatedModel, statedModelSchema } from '../../contract/stated-model.ts';
 import { listed } from '../../contract/wording.ts';
+import { sidebandsExpression, windowExpression } from '../../contract/mass-window.ts';
+import { parseWorkingPoint, type WorkingPoint, workingPointText } from '../../contract/working-points.ts';
+import { meritOf } from '../../metrics/figures.ts';
 import {
   type Flag,
   flag,
@@ -19,8 +22,10 @@ import {
   InvalidValue,
   numberBetween,
   type Pair,
+  pairOf,
   parsePair,
   printPairs,
+  refusedAsValue,
   type ValuesOf,
 } from './flag.ts';
 
@@ -58,23 +63,12 @@ export const designFlag = {
   print: ({ options }) => Boolean(options.design) && JSON.stringify(options.design),
 } as const satisfies Flag;
 
-function parseWorkingPoint(text: string): WorkingPoint {
-  if (text === 'significance' || text === 'auto') return { kind: text };
-  const efficiency = /^efficiency=(.*)/.exec(text)?.[1];
-  const value = Number(efficiency ?? text);
-  if (!(value > 0 && value < 1))
-    throw new InvalidValue(
-      'It must be "auto", "significance", "efficiency=X" or a score X, with X between 0 and 1.',
-    );
-  return efficiency === undefined
-    ? { kind: 'score', score: value }
-    : { kind: 'efficiency', efficiency: value };
-}
-
-function printWorkingPoint(point: WorkingPoint): string | number {
-  if (point.kind === 'score') return point.score;
-  return point.kind === 'efficiency' ? `efficiency=${point.efficiency}` : point.kind;
-}
+/** A formula is compiled here, so that a slip in it is refused before any training. */
+const parseCutAt = refusedAsValue((text): WorkingPoint => {
+  const point = parseWorkingPoint(text);
+  if (point.kind === 'figure') meritOf(point.figure);
+  return point;
+});
 
 const isYield = (value: number): boolean => value > 0 && value < Infinity;
 
@@ -88,11 +82,27 @@ function parseSampleValue(text: string): Pair<number> {
 const printSampleValues = (values: Record<string, number>, samples: string[]): string[] =>
   Object.entries(values).flatMap(([name, value]) => (samples.includes(name) ? `${name}=${value}` : []));
 
-export const evaluationFlags = {
-  cutAt: flag('<where>', 'the cut on the score: a score, "efficiency=X", "significance" or "auto"', {
-    parse: parseWorkingPoint,
-    print: ({ analysis }) => printWorkingPoint(analysis.evaluation.workingPoint),
+export const windowFlags = {
+  window: flag('<expression>', 'count yields only where this holds', {
+    print: ({ analysis: { evaluation: { window } } }) => (typeof window === 'object' ? windowExpression(window) : window),
   }),
+  sidebands: flag('<expression>', 'estimate the background in that window from these ranges', {
+    print: ({ analysis: { evaluation: { window } } }) =>
+      typeof window === 'object' && window.sidebands.length > 0 && sidebandsExpression(window),
+  }),
+} as const satisfies Flags;
+
+export const evaluationFlags = {
+  cutAt: flag('<where>', 'the cut: a score, efficiency=X, mistag=X, significance, punzi, ams, a formula of s and b, or auto', {
+    parse: parseCutAt,
+    print: ({ analysis }) => workingPointText(analysis.evaluation.workingPoint),
+  }),
+  point: flag('<name=where>', 'a named working point that the model carries, such as tight=mistag=0.001', {
+    repeated: true,
+    parse: pairOf(parseCutAt),
+    print: ({ analysis }) => analysis.evaluation.points?.map(({ name, at }) => `${name}=${workingPointText(at)}`),
+  }),
+  ...windowFlags,
   cutFor: flag('<signal=x>', "one signal's own cut, in place of that", {
     repeated: true,
     parse(text) {
@@ -153,6 +163,7 @@ export function evaluationOf(flags: EvaluationFlags): Partial<Evaluation> {
   const { expected } = flags;
   return {
     workingPoint: flags.cutAt ?? (expected ? { kind: 'auto' } : { kind: 'score', score: 0.5 }),
+    points: flags.point?.map(([name, at]) => ({ name, at })),
     signalCuts: Object.fromEntries(flags.cutFor ?? []),
     signal: flags.forSignal,
     expected: expected?.findLast(({ classes }) => classes)?.classes,

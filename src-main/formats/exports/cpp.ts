@@ -6,7 +6,7 @@ import type { Computation } from './columns/computation.ts';
 import { cppColumns, dataFrameColumnsSnippet } from './columns/cpp.ts';
 import { cppString, identifierFor, isIdentifier } from './cpp-text.ts';
 import type { Format } from './format.ts';
-import type { Target } from './target.ts';
+import { namedCuts, type Target } from './target.ts';
 import { eventIdName, plainExpressions, quoted } from './inputs.ts';
 import { type Language, programOf } from './program.ts';
 import type { Table } from './routines.ts';
@@ -80,7 +80,7 @@ ${source}
 
 constexpr std::size_t kFeatureCount = ${features.length};
 constexpr const char* kFeatures[] = {${features.map(cppString).join(', ')}};
-constexpr double kCut = ${doubleText(scale.cut)};
+${cuts.join('\n')}
 
 // The log-odds of signal, from kFeatureCount values.
 inline double margin(const float* x${idParameter}) {

@@ -143,5 +143,9 @@ export function summaryOf(model: Model, scale: Scale): string[] {
     'NaN stands for a missing value.',
     `The output is ${scale.meaning}. An event is signal where it is at least ${scale.cut}.`,
     ...(model.cutFor === undefined ? [] : [`That cut was chosen for the signal ${quoted(model.cutFor)}.`]),
+    ...section(
+      'Working points:',
+      (scale.points ?? []).map(({ name, cut, rule }) => `${name}: at least ${cut}, from ${quoted(rule)}`),
+    ),
   ];
 }

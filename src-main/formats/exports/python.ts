@@ -3,7 +3,7 @@ import type { Model } from '../../contract/model/file.ts';
 import { type Computation, listObstacle } from './columns/computation.ts';
 import { pythonColumns, pythonColumnsSnippet } from './columns/python.ts';
 import type { Format } from './format.ts';
-import type { Target } from './target.ts';
+import { pythonCuts, type Target } from './target.ts';
 import { eventIdName, quoted } from './inputs.ts';
 import { type Language, programOf } from './program.ts';
 
@@ -34,7 +34,7 @@ export function pythonSnippet(model: Model, { scale }: Target, load: string[], b
   return [
     ...load,
     `FEATURES = [${model.recipe.features.map(quoted).join(', ')}]`,
-    `CUT = ${scale.cut}`,
+    pythonCuts(scale),
     '',
     '',
     `def score(${parametersOf(model)}):`,
@@ -59,7 +59,7 @@ import math
 import numpy as np
 
 FEATURES = [${model.recipe.features.map(quoted).join(', ')}]
-CUT = ${scale.cut}
+${pythonCuts(scale)}
 
 
 def predict(${parameters}):

@@ -6,7 +6,7 @@ import { margins } from '../../models/score.ts';
 import { floatText } from '../../numerics/float32.ts';
 import { readXgboost } from '../imports/xgboost.ts';
 import type { Format } from './format.ts';
-import type { Target } from './target.ts';
+import { namedCuts, type Target } from './target.ts';
 import { eventIdName, featureSentinels, quoted } from './inputs.ts';
 import {
   fillsInfinities,
@@ -69,7 +69,7 @@ function boosterJson(sum: Trees, features: string[], { summary, scale, sentinels
     // XGBoost refuses some characters in its own `feature_names`, and plain arrays once it has them.
     attributes: {
       features: JSON.stringify(features),
-      cut: `${scale.cut}`,
+      ...Object.fromEntries(namedCuts(scale).map(([name, cut]) => [name, `${cut}`])),
       summary: summary.join('\n'),
       sentinels,
     },

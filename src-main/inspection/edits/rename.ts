@@ -19,6 +19,7 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
   };
   const { label, target, split, objects, weight, chosen, category, parameter, fromData, reweighting } =
     analysis;
+  const { window } = analysis.evaluation;
   return {
     samples: analysis.samples.map((sample) => ({
       ...sample,
@@ -71,6 +72,10 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
     target: target?.kind === 'values' ? { ...target, column: name(target.column) } : target,
     weight: weight && text(weight),
     eventId: names(analysis.eventId),
+    evaluation: {
+      ...analysis.evaluation,
+      ...(window && { window: typeof window === 'string' ? text(window) : { ...window, variable: name(window.variable) } }),
+    },
     flat: analysis.flat && { ...analysis.flat, variables: names(analysis.flat.variables) },
     spectators: names(analysis.spectators),
     rivals: names(analysis.rivals),

@@ -2,9 +2,10 @@
 import { SCORE } from '../../contract/apply.ts';
 import type { ApplyOptions } from '../../contract/data/calls.ts';
 import { InputError } from '../../contract/errors.ts';
+import type { Model } from '../../contract/model/file.ts';
 import { FACTOR } from '../../contract/reweighting.ts';
 import type { ValueType } from '../../contract/sources.ts';
-import { capOf, type ModelTarget, outputNames } from '../../contract/target.ts';
+import { capOf, outputNames } from '../../contract/target.ts';
 import type { BatchColumn } from '../../io/batch.ts';
 import { factorOf, scoreOf } from '../../statistics/scores.ts';
 
@@ -55,7 +56,7 @@ export function resultColumns(
   score: string,
   suffix: string | null,
   hasCuts: boolean,
-  target?: ModelTarget,
+  { target, points = [] }: Pick<Model, 'target' | 'points'>,
 ): ResultColumn[] {
   const isValue = target?.kind === 'values';
   if (isValue && (raw || addRaw || bestPerEvent || threshold !== null))
@@ -81,6 +82,8 @@ export function resultColumns(
   if (addRaw) columns.push({ name: `raw_${main}`, type: 'float64', of: ({ margins }) => margins });
   if (hasCuts) addMark('passed', passedOf);
   if (threshold !== null) addMark('signal', ({ signal }) => signal);
+  for (const { name, cut } of points)
+    addMark(name, ({ scores }) => new Int32Array(scores.length).map((_, row) => Number(scores[row] >= cut)));
   if (bestPerEvent) addMark('best', ({ best }) => best as Int32Array);
   const ending = suffix === null ? '' : suffix.replace(/^_?/, '_');
   return columns.map((column) => ({ ...column, name: column.name + ending }));

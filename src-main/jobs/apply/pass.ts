@@ -29,8 +29,8 @@ export interface OpenModel {
   cut: number;
 }
 
-export async function openModel({ path, name, cut }: NamedModel): Promise<OpenModel> {
-  const model = await readModel(path);
+export async function openModel({ path, name, cut, points }: NamedModel): Promise<OpenModel> {
+  const model = { ...(await readModel(path)), ...(points && { points }) };
   // No event of a regression counts as signal.
   return { model, name, cut: model.target?.kind === 'values' ? Infinity : (cut ?? model.cut) };
 }
@@ -105,7 +105,7 @@ export class ScoringPass {
         if (suffix !== null && !sources.some(({ isShifted }) => isShifted)) return [];
         const results = explainer
           ? explainedColumns(explainer.names)
-          : resultColumns(options, name, suffix, recipe.cuts.length > 0, applicable.model.target);
+          : resultColumns(options, name, suffix, recipe.cuts.length > 0, applicable.model);
         return { ...applicable, sources, results };
       });
     });

@@ -9,6 +9,7 @@ import { listed } from '../../contract/wording.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { scaleUp } from '../../metrics/cut-table.ts';
 import { cellsOf, type TalliedEvents, tallies, type Tally } from '../../metrics/process-tallies.ts';
+import { requireCountable, windowed } from '../../metrics/window.ts';
 import { margins } from '../../models/score.ts';
 import { blindFrom } from '../../review/blinding.ts';
 import { FIT_SCORES } from '../../statistics/fit/binning.ts';
@@ -47,10 +48,11 @@ function typedFactors(
 
 export const code: FamilyCode<'fit'> = {
   processScores: (
-    { evaluation, samples },
+    { evaluation, samples, window },
     { frames, varied, used: [{ folder, result }], report, ...context },
   ) => {
     const { classifier } = storedModel(folder);
+    if (window) requireCountable(window, [frames.train, frames.test]);
     const countsAll = isOutOfFold(result) || !result.test;
     const cellsIn = (frame: Frame, part: ScoredPart): Uint16Array | undefined =>
       frame.rowCount > 0 && (countsAll || part === 'test') ? cellsOf(margins(classifier, frame)) : undefined;
@@ -58,7 +60,7 @@ export const code: FamilyCode<'fit'> = {
     // A sample that only trains has another that is tested in its place, and the two must not be added up.
     const onlyTrains = (sample: number): boolean => result.test !== null && samples[sample].use === 'train';
     const talliesOf = (sets: TalliedEvents[]): Tally[] =>
-      tallies(sets).filter(({ sample }) => !onlyTrains(sample));
+      tallies(sets.map((set) => ({ ...set, frame: windowed(set.frame, window) }))).filter(({ sample }) => !onlyTrains(sample));
 
     const nominal = talliesOf(PARTS.map((part, at) => ({ frame: frames[part], cells: cells[at] })));
     const factorOf = typedFactors(
@@ -132,10 +134,11 @@ export const code: FamilyCode<'fit'> = {
     };
   },
 
-  dataScores: ({ cut }, { frames: { data }, used: [{ folder, result }] }) => {
+  dataScores: ({ cut, window }, { frames: { data }, used: [{ folder, result }] }) => {
     const counts = FIT_SCORES.map(() => 0);
     const cells = cellsOf(margins(storedModel(folder).classifier, data));
-    cells.forEach((cell, row) => (counts[cell] += data.weights[row]));
+    const { weights } = windowed(data, window, true);
+    cells.forEach((cell, row) => (counts[cell] += weights[row]));
     const limit = cut === null ? 1 : blindFrom(requireClassifier(result), cut);
     return counts.map((count, cell) => (FIT_SCORES[cell - 1] > limit ? null : count));
   },

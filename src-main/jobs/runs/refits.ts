@@ -5,6 +5,7 @@ import type { Evaluation } from '../../contract/analysis.ts';
 import { choiceOf, findNode, isCombination } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
+import type { CountingWindow } from '../../contract/working-points.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { splitByProcess } from '../../frames/processes.ts';
@@ -14,6 +15,7 @@ import { stratumTotals } from '../../metrics/cut-table.ts';
 import { centralRange } from '../../metrics/histograms.ts';
 import { measurePart } from '../../metrics/performance.ts';
 import type { Expectation } from '../../metrics/scored.ts';
+import { requireCountable, windowed, windowFactors, windowTable } from '../../metrics/window.ts';
 import { crossValidate } from '../../validation/cross-validate.ts';
 import { learningCurve, refitBand, settingCurve } from '../../validation/curves.ts';
 import { measureRival } from '../../validation/rivals.ts';
@@ -27,18 +29,20 @@ const SETTING_STEPS = 8;
 /** The training events and, for a metric of yields, what they stand for. */
 function withExpectation(
   { samples, training, frames }: Omit<RunContext, 'report'>,
-  evaluation?: Evaluation,
+  { evaluation, window }: { evaluation?: Evaluation; window?: CountingWindow },
 ): [Frame, Expectation?] {
   if (!evaluation) return [training];
   const {
     names,
     frames: [events, ...parts],
   } = splitByProcess(samples, [training, frames.train, frames.test]);
-  return [events, { names, totals: stratumTotals(parts, names.length), evaluation }];
+  if (window) requireCountable(window, parts);
+  const totals = stratumTotals(parts.map((part) => windowed(part, window)), names.length);
+  return [events, { names, totals, evaluation, factors: window ? windowFactors(events, window) : undefined }];
 }
 
 export const code: FamilyCode<'refits'> = {
-  crossValidate: async ({ folds, repeats, design, search: wanted, ingredients, rivals }, context) => {
+  crossValidate: async ({ folds, repeats, design, search: wanted, ingredients, rivals, window }, context) => {
     const { frames, training, seed, samples } = context;
     const evaluate =
       wanted &&
@@ -65,6 +69,7 @@ export const code: FamilyCode<'refits'> = {
       ...scores,
       outOfFold: performance,
       equalSignals: training !== frames.train,
+      inWindow: window ? windowTable(window, [frames.train, frames.test], margins, context) : undefined,
       rivals: rivals?.map((name) => measureRival(name, { part: 'train', margins }, context)),
     };
   },
@@ -108,7 +113,7 @@ export const code: FamilyCode<'refits'> = {
       writeFileSync(`${path}.new`, JSON.stringify(stored));
       renameSync(`${path}.new`, path);
     };
-    const [events, expectation] = withExpectation(context, input.evaluation);
+    const [events, expectation] = withExpectation(context, input);
     const trials = search(events, input, { seed, report, finished, store, expectation });
     return { best: bestTrial(trials) ?? trials[0], trials };
   },

@@ -1,6 +1,7 @@
 // These runs study a trained model.
 import { InputError } from '../../contract/errors.ts';
 import { requireClassifier } from '../../contract/runs/train.ts';
+import type { CountingWindow } from '../../contract/working-points.ts';
 import { hasBothClasses } from '../../frames/classes.ts';
 import { targetKind } from '../../frames/frame.ts';
 import { thinRows } from '../../frames/sampling.ts';
@@ -8,6 +9,7 @@ import { centralRange } from '../../metrics/histograms.ts';
 import { metricFor } from '../../metrics/index.ts';
 import { compareAucs } from '../../metrics/performance.ts';
 import { scoredEvents } from '../../metrics/scored.ts';
+import { windowTable } from '../../metrics/window.ts';
 import { margins } from '../../models/score.ts';
 import { treeInputs, viewOfTree } from '../../models/trees-view.ts';
 import { allRows } from '../../numerics/rows.ts';
@@ -18,7 +20,7 @@ import { sculpting } from '../../review/sculpting.ts';
 import { measureRival } from '../../validation/rivals.ts';
 import { dependence, efficiencyCurve, type Judged } from '../../validation/studies.ts';
 import type { FamilyCode, RunContext } from './context.ts';
-import { isTestedOn, judgedPart, predictedBy, storedMargins, storedModel } from './model-folder.ts';
+import { isTestedOn, judgedPart, predictedBy, storedMargins, storedModel, trainingMargins } from './model-folder.ts';
 import { shapleyCode } from './shapley.ts';
 
 function judged({ frames, used: [model] }: RunContext<never>): Judged {
@@ -61,6 +63,14 @@ export const code: FamilyCode<'studies'> = {
     const events = judged(context);
     const { features } = context.used[0].result;
     return spectators.map((spectator) => sculpting(events, spectator, cut, features, of));
+  },
+
+  windowYields: ({ window }, { frames: { train, test }, used: [{ folder }], ...context }) => {
+    const table = windowTable.bind(null, window as CountingWindow);
+    return {
+      train: table([train, test], trainingMargins(folder, train), context),
+      test: hasBothClasses(test) ? table([test, train], storedMargins(folder, 'test'), context) : null,
+    };
   },
 
   flatness: async ({ variables, classes }, context) => {

@@ -1,6 +1,6 @@
 // One model for each value of a column, with their margins put on one scale.
 import { mean } from 'd3-array';
-import { choiceOf, type Design, designOf } from '../../contract/design.ts';
+import { type Design, designOf, isBalanced } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import { type Classifier, constantClassifier, interceptsOf } from '../../contract/model/classifier.ts';
 import { stageOf } from '../../contract/progress.ts';
@@ -20,9 +20,6 @@ import { type FitNode, inputsOf } from './node.ts';
 
 /** An event in no category scores next to 0, so that no cut selects it. */
 const OUTSIDE_MARGIN = -20;
-
-const isBalanced = (design: Design): boolean =>
-  String(choiceOf(design).settings.balance).toLowerCase() !== 'none';
 
 /** What a target makes of the categories. Each of these has a number for each output. */
 interface Levels {

@@ -1,6 +1,6 @@
 // A flat model is the sum of any other model and of trees that correct it.
 import { range } from 'd3-array';
-import { type Design, weightingOf } from '../../contract/design.ts';
+import { type Design, isBalanced, weightingOf } from '../../contract/design.ts';
 import { InputError, parseInput } from '../../contract/errors.ts';
 import { type Flat, flatSchema } from '../../contract/flat.ts';
 import { type Classifier, membersOf } from '../../contract/model/classifier.ts';
@@ -14,6 +14,7 @@ import type { Rows } from '../../numerics/rows.ts';
 import { balancedSet, withSignalWeights } from '../balance.ts';
 import { flatCorrection } from '../flatness/correction.ts';
 import type { FitContext, Fitted } from '../learner.ts';
+import { fitLinear } from '../linear/newton.ts';
 import { evaluator, outOfFoldMargins } from '../trials.ts';
 import type { FitNode, NodeContext } from './node.ts';
 
@@ -22,9 +23,9 @@ const HALVES = 2;
 /** A model before its correction. */
 export type Uncorrected = Fitted & Required<Pick<Fitted, 'outOfFold'>>;
 
-function sumOf(classifiers: Classifier[], weight: number, frame: Frame): Classifier {
+function sumOf(classifiers: Classifier[], weight: number, frame: Frame, intercept = 0): Classifier {
   const members = classifiers.map((classifier) => ({ weight, inputs: range(frame.columns.length), classifier }));
-  return { predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members } };
+  return { predictor: { kind: 'ensemble', combines: 'margins', intercept, members } };
 }
 
 /**
@@ -63,6 +64,15 @@ export function correctionOf(design: Design<'flat'>, frame: Frame, { outOfFold }
   return { predictor: flatCorrection(training, outOfFold.margins, design, context) };
 }
 
+/** A flat score knows less than its margins claim. A straight line makes them log-odds again, and leaves it flat. */
+function calibration(design: Design, frame: Frame, rows: Rows, scores: Float64Array): [slope: number, intercept: number] {
+  const { weights } = balancedSet(withSignalWeights(frame, weightingOf(design), rows), rows, isBalanced(design));
+  const events = { inputs: [Float32Array.from(scores)], labels: gather(frame.labels, rows), weights: gather(weights, rows) };
+  const { coefficients, intercept } = fitLinear('logistic', events, 1);
+  // A score that separates nothing could be turned upside down by chance.
+  return coefficients[0] > 0 ? [coefficients[0], intercept] : [1, 0];
+}
+
 function notesOn({ variables, classes }: Flat, { columns }: Frame): string[] {
   const seen = variables.filter((name) => columns.some((column) => column.name === name));
   if (classes === 'signal' || seen.length === 0) return [];
@@ -81,13 +91,15 @@ export const fitFlat: FitNode<'flat'> = (stated, frame, rows, context) => {
   const plain = fitUncorrected(child, frame, rows, { ...context, report: stageOf(report, 0, 1.5) });
   const correction = correctionOf(design, frame, plain, { seed, report: stageOf(report, 2, 3, 'Flattening the score') });
   const { rows: unseen, margins: before } = plain.outOfFold;
+  const after = margins(correction, frame, unseen).map((move, at) => before[at] + move);
+  const [slope, intercept] = calibration(design, frame, unseen, after);
   return {
-    classifier: sumOf([plain.classifier, correction], 1, frame),
+    classifier: sumOf([plain.classifier, correction], slope, frame, intercept),
     members: plain.members,
     // A blend is too costly to cross-validate for its cut.
     outOfFold:
       child.kind === 'blend'
-        ? { rows: unseen, margins: margins(correction, frame, unseen).map((move, at) => before[at] + move) }
+        ? { rows: unseen, margins: after.map((margin) => slope * margin + intercept) }
         : undefined,
     notes: [...(plain.notes ?? []), ...notesOn(design, frame)],
   };

@@ -28,7 +28,7 @@ const MIN_EXPLAINED = 0.05;
  * By label, the pull at strength 1 on an event of this rank. A bump in the background fakes a signal, so it is pulled
  * harder. The signal's lowest scores lie among the background, where flatness costs most of the AUC, so they are eased.
  */
-const PULLS = [(): number => 20, (rank: number): number => 3 * Math.min(2 * rank, 1) ** 2];
+const PULLS = [(): number => 20, (rank: number): number => 4.5 * Math.min(2 * rank, 1) ** 2];
 
 const stepOf = (tree: GrownTree, node: number): number =>
   tree.sumGradients[node] / (tree.sumHessians[node] + LIMITS.l2);

@@ -14,8 +14,9 @@ import type { Check } from '../check.ts';
 /** A background is sizeable when it is this share of them all, before the cut or after it. */
 const SIZEABLE_SHARE = 0.05;
 
-export const fewEvents: Check = ({ result: { train, test }, cut, analysis: { evaluation } }) => {
-  const { cuts } = test ?? train;
+export const fewEvents: Check = async ({ tables, cut, analysis: { evaluation } }) => {
+  const { train, test } = await tables();
+  const cuts = test ?? train;
   const index = cutIndex(cuts, cut);
   const [hypothesis] = hypotheses(cuts, evaluation);
   const { background, samples } = hypothesis;
@@ -40,12 +41,12 @@ export const fewEvents: Check = ({ result: { train, test }, cut, analysis: { eva
     `Fewer than ${MIN_EFFECTIVE_EVENTS} effective ${test ? 'test' : 'training'} events pass a score of ${cut} in ${which}, ` +
     'so the background estimate there is unreliable. Loosen the cut, or simulate more.';
   // Found on the training events, as the test events decide nothing.
-  const signals = hypotheses(train.cuts, evaluation);
+  const signals = hypotheses(train, evaluation);
   const trained = shownSignal(signals, evaluation);
   const needed = minEventsInTraining({ train, test });
   const score = ROUND_SCORES.find(
     (looser) =>
-      looser < cut && classYieldAt(trained, 'background', cutIndex(train.cuts, looser)).effective >= needed,
+      looser < cut && classYieldAt(trained, 'background', cutIndex(train, looser)).effective >= needed,
   );
   const fixes =
     score === undefined || total.effective >= MIN_EFFECTIVE_EVENTS

@@ -3,7 +3,10 @@ import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
 import { classNames, isOutOfFold, isRegression, type ModelResult } from '../../contract/runs/train.ts';
 import { figuresOf, headline } from '../../statistics/comparison.ts';
-import { outcomesAt, type SignalOutcome } from '../../statistics/significance.ts';
+import { outcomesAt, type PointOutcome, pointOutcomes, type SignalOutcome } from '../../statistics/significance.ts';
+import { windowText } from '../../contract/working-points.ts';
+import { meritOf } from '../../metrics/figures.ts';
+import { countedTables } from '../../engine/chosen-cut.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { OutputFlags } from '../../engine/flags/model.ts';
 import { orderModel } from '../../engine/stated-model.ts';
@@ -52,8 +55,11 @@ function scoreTable(present: (Performance & { name: string })[]): string {
   );
 }
 
-function cutText(outcomes: SignalOutcome[], withYields: boolean): string {
-  const columns = (...cells: [title: string, cell: (outcome: SignalOutcome) => string | number][]): string =>
+type Judged = SignalOutcome & { figure?: number | null };
+type Cell = [title: string, cell: (outcome: Judged) => string | number];
+
+function cutText(outcomes: Judged[], withYields: boolean, figure?: string): string {
+  const columns = (...cells: Cell[]): string =>
     table(
       ['Signal', ...cells.map(([title]) => title)],
       outcomes.map((outcome) => [outcome.name, ...cells.map(([, cell]) => cell(outcome))]),
@@ -71,22 +77,46 @@ function cutText(outcomes: SignalOutcome[], withYields: boolean): string {
     ['b', ({ background }) => `${digits(background.value, 4)} ± ${digits(background.error, 2)}`],
     ['Asimov Z', ({ significance }) => fixed(significance, 2)],
     ['Z without MC error', ({ significanceWithoutMcError }) => fixed(significanceWithoutMcError, 2)],
+    ...(figure ? [[figure, (own) => own.figure?.toPrecision(4) ?? '-'] as Cell] : []),
   );
   return paragraphs(`Weighted, at the cut:\n${shares}`, yields);
 }
+
+const pointsText = (points: PointOutcome[]): string =>
+  table(
+    ['Working point', 'Rule', 'Cut', 'Signal eff.', 'Background eff.'],
+    points.map(({ name, rule, cut, signalEfficiency, backgroundEfficiency }) => [
+      name,
+      rule,
+      cut,
+      ...[signalEfficiency, backgroundEfficiency].map(({ value, error }) => withError(value, error)),
+    ]),
+  );
 
 /** The cut that the analysis chooses for a model, and what passes it among the events that judge it. A regression has none. */
 export async function cutOutcome(
   engine: Engine,
   id: string,
   result: ModelResult,
-): Promise<{ json?: Omit<ChosenCut, 'bySignal'>; text?: string }> {
+): Promise<{ json?: Omit<ChosenCut, 'bySignal'> & { signals: Judged[] }; text?: string }> {
   if (isRegression(result)) return {};
   const { analysis } = engine.session;
   const cut = await engine.api.chosenCut({ id });
-  const signals = outcomesAt(headline(result), cut, analysis.evaluation);
-  const json = { signal: cut.signal, score: cut.score, reason: cut.reason, signals };
-  return { json, text: `${cutText(signals, hasPhysicalYields(analysis))}\nThe cut: ${cut.reason}` };
+  const { evaluation } = analysis;
+  const { workingPoint, window } = evaluation;
+  const { train, test } = await countedTables(engine, id);
+  const merit = workingPoint.kind === 'figure' ? meritOf(workingPoint.figure) : undefined;
+  const signals = outcomesAt(test ?? train, cut, evaluation).map((own) => ({ ...own, figure: merit?.(own) }));
+  const points = cut.points && pointOutcomes(test ?? train, cut, evaluation);
+  const hasYields = hasPhysicalYields(analysis) || Boolean(merit ?? window);
+  return {
+    json: { signal: cut.signal, score: cut.score, reason: cut.reason, signals, points },
+    text: paragraphs(
+      window && windowText(window),
+      `${cutText(signals, hasYields, cut.scan?.title)}\nThe cut: ${cut.reason}`,
+      points && pointsText(points),
+    ),
+  };
 }
 
 /** Reviews and describes the model of a run, and writes the files that are asked for. */

@@ -23,6 +23,7 @@ import {
   type LearnerFlags,
   type OutputFlags,
 } from '../../engine/flags/model.ts';
+import { massWindowOf } from '../../expressions/intervals.ts';
 import { tell } from './progress.ts';
 
 /** Starts an engine that is closed, with its children and files, if the process is told to stop. */
@@ -159,8 +160,12 @@ export async function loadData(engine: Engine, flags: DataFlags & FlatFlags, nee
 }
 
 export async function loadForEvaluation(engine: Engine, flags: DataFlags & EvaluationFlags): Promise<void> {
+  const { window: text, sidebands } = flags;
+  if (sidebands !== undefined && text === undefined) throw new InputError('--sidebands needs the --window that they stand for.');
+  const window = text && sidebands !== undefined ? massWindowOf(text, sidebands) : text;
   await engine.api.edit({ edit: { evaluation: evaluationOf(flags) } });
   await loadData(engine, flags);
+  if (window !== undefined) await engine.api.edit({ edit: { evaluation: { ...engine.session.analysis.evaluation, window } } });
 }
 
 /** With `--construct`, adds the formulas that are found on the training events, and prints them. */

@@ -1,6 +1,6 @@
 import runtime from '../../../../resources/exports/columns.py?raw';
 import { doubleText } from '../../../numerics/float32.ts';
-import type { Target } from '../target.ts';
+import { pythonCuts, type Target } from '../target.ts';
 import { quoted } from '../inputs.ts';
 import type { Computation } from './computation.ts';
 import type { Operator, Value } from './values.ts';
@@ -91,7 +91,7 @@ ${lines.join('\n')}
 export function pythonColumnsSnippet({ scale }: Target, load: string[], body: string[]): string {
   return [
     ...load,
-    `CUT = ${scale.cut}`,
+    pythonCuts(scale),
     '',
     '',
     'def score(columns):',

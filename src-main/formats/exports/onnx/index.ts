@@ -7,7 +7,7 @@ import { mapMembers } from '../../../models/shapley/parts.ts';
 import type { Computation } from '../columns/computation.ts';
 import { pythonColumnsSnippet } from '../columns/python.ts';
 import { COLUMNS_ENDING, type Format } from '../format.ts';
-import type { Target } from '../target.ts';
+import { namedCuts, type Target } from '../target.ts';
 import { featureSentinels, quoted } from '../inputs.ts';
 import { pythonSnippet } from '../python.ts';
 import { columnInput, columnsObstacle, computeColumns } from './columns.ts';
@@ -67,7 +67,7 @@ function encoded(
     docString: summary.join('\n'),
     metadataProps: [
       { key: 'features', value: JSON.stringify(recipe.features) },
-      { key: 'cut', value: `${scale.cut}` },
+      ...namedCuts(scale).map(([key, cut]) => ({ key, value: `${cut}` })),
     ],
     graph: { name: 'classifier', node, initializer, ...ports },
   }).finish();

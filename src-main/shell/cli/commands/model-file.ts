@@ -73,7 +73,7 @@ export const evaluate: Command<'evaluate'> = async (engine, { model: path, at, .
 
 export const exportModel: Command<'export'> = async (engine, { model: path, format, out, raw = false }) => {
   const exported = await engine.api.exportModel({ model: { path }, format, out, raw });
-  const { files, check, cut, cutFor, notes } = exported;
+  const { files, check, cut, cutFor, points = [], notes } = exported;
   return {
     json: exported,
     text: paragraphs(
@@ -81,6 +81,7 @@ export const exportModel: Command<'export'> = async (engine, { model: path, form
       [
         check,
         `An event is ${cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least ${cut}.`,
+      points.map((point) => `The working point ${point.name} is at ${point.cut}.`).join('\n'),
         ...notes,
       ].join('\n'),
     ),
