@@ -12,6 +12,7 @@ import { labelOperand } from './labels.ts';
 import { checkTarget } from './target.ts';
 import { generatedSumOf } from './weights.ts';
 import { quoteName } from '../contract/expressions.ts';
+import { flatClasses } from '../contract/flat.ts';
 import { windowExpression } from '../contract/mass-window.ts';
 
 /** A frame numbers its samples in 16 bits. */
@@ -110,7 +111,7 @@ export function checkReweighting(events: Events): void {
   }
 }
 
-/** Where the classes come from data, their weights already depend on the mass, and a window in it would count them wrongly. */
+/** Checks the flat variables and the window. Classes from data have weights that depend on their mass, which then cannot serve. */
 function checkShapes(events: Events): void {
   const { analysis } = events;
   const { flat, evaluation } = analysis;
@@ -118,6 +119,9 @@ function checkShapes(events: Events): void {
   const readsMass = (expressions: string[]): boolean =>
     typeof method?.variable === 'string' && columnsBehind(analysis, expressions).has(method.variable);
   for (const name of flat?.variables ?? []) events.sql().feature(events.column(name).name);
+  for (const [sample, { role }] of analysis.samples.entries())
+    if (flat && (role === 'labelled' || flatClasses(flat).some((name) => name === role)))
+      for (const name of flat.variables) requireInSample(events, sample, quoteName(name));
   if (flat && method?.kind !== 'sidebands' && readsMass(flat.variables.map(quoteName)))
     throw new InputError(`sWeights cannot show a class's shape in ${method?.variable}, so no score can be made flat in it.`);
   const { window } = evaluation;
@@ -125,6 +129,8 @@ function checkShapes(events: Events): void {
   if (typeof window !== 'string') events.sql().feature(events.column(window.variable).name);
   const condition = typeof window === 'string' ? window : windowExpression(window);
   events.sql().cut(condition);
+  for (const [sample, { role }] of analysis.samples.entries())
+    if (role !== 'data') requireInSample(events, sample, condition);
   if (readsMass([condition]))
     throw new InputError(
       `The classes are taken from data by ${method?.variable}, which already decides their yields. Do without a counting window in it.`,
@@ -171,6 +177,7 @@ export function checkAnalysis(events: Events): void {
       throw new InputError(`"${name}" tells the data's classes apart, so it cannot be a feature.`);
   }
   checkReweighting(events);
+  checkShapes(events);
   if (!label) return;
   labelOperand(sql, label.column);
   if (features.includes(label.column))

@@ -10,7 +10,7 @@
 
   interface Props {
     finding: Finding;
-    onfix(edit: Partial<Analysis>): unknown;
+    onfix(edit: Partial<Analysis>, retrains?: boolean): unknown;
     /** The evidence, such as a plot. */
     children?: Snippet;
   }
@@ -27,8 +27,8 @@
     {@render children?.()}
     {#if finding.fixes.length > 0}
       <div class="row wrap">
-        {#each finding.fixes as { label, edit }, index (index)}
-          <Button small disabled={fixing.busy} onclick={() => fixing.run(() => onfix(edit))}>{label}</Button>
+        {#each finding.fixes as { label, edit, retrains }, index (index)}
+          <Button small disabled={fixing.busy} onclick={() => fixing.run(() => onfix(edit, retrains))}>{label}</Button>
         {/each}
       </div>
     {/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Grid from '../controls/Grid.svelte';
-  import CutView from '../screens/evaluate/CutView.svelte';
+  import CountedCuts from '../screens/evaluate/points/CountedCuts.svelte';
   import InsideView from '../screens/evaluate/inside/InsideView.svelte';
   import Overview from '../screens/evaluate/Overview.svelte';
   import { reviewSections } from '../screens/evaluate/review/index.ts';
@@ -17,7 +17,7 @@
 </script>
 
 <Chapter title="Performance"><Overview {model} {performance} /></Chapter>
-<Chapter title="The cut"><CutView {performance} /></Chapter>
+<Chapter title="The cut"><CountedCuts {performance} /></Chapter>
 {#if applies('categories')}<Chapter title="Categories"><CategoriesView /></Chapter>{/if}
 {#if applies('scan')}<Chapter title="Mass scan"><ScanView {model} /></Chapter>{/if}
 <Chapter title="Validation"><ValidationView {model} /></Chapter>

@@ -12,6 +12,7 @@ export const dataFindings = lasting(
       ...session.analysis,
       evaluation: null,
       figures: null,
+      flat: null,
       networkPins: null,
       selectorSettings: null,
       settings: null,

@@ -22,7 +22,7 @@ export interface ReviewSection {
   /** It heads the chapter in the report. */
   title: string;
   /** The Review tab says this where the diagnostic does not apply. */
-  hint: string;
+  hint?: string;
 }
 
 // eslint-disable-next-line local/stray-state -- It is set once, on a page that never has another session.

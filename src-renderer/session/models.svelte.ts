@@ -45,14 +45,16 @@ export function changedSettings({ learner, settings }: LearnerChoice): { label: 
 }
 
 /** What tells it from other models of its learner, such as "Depth 3, Trees 50". */
-export const settingsText = ({ result }: TrainedModel): string =>
-  changedSettings(result)
-    .map(({ label, value }) => `${label} ${value}`)
-    .join(', ');
+export function settingsText({ result }: TrainedModel): string {
+  const flat = findNode(result.design, 'flat');
+  const own = changedSettings(result).map(({ label, value }) => `${label} ${value}`);
+  return [...own, ...(flat ? [`Flat in ${flat.variables.join(' and ')} at strength ${flat.strength}`] : [])].join(', ');
+}
 
 function trainedTitle({ learner, design, scoredAt }: TrainResult): string {
   const categories = findNode(design, 'category') ? ' by categories' : '';
-  return `${learnerTitle(learner)}${categories}${scoredAt ? ` at ${scoredAt.name} = ${scoredAt.value}` : ''}`;
+  const flat = findNode(design, 'flat') ? ', flat' : '';
+  return `${learnerTitle(learner)}${categories}${flat}${scoredAt ? ` at ${scoredAt.name} = ${scoredAt.value}` : ''}`;
 }
 
 function titled(runs: ModelRun[]): TrainedModel[] {

@@ -1,5 +1,5 @@
 // A trained model of every learner, step and ensemble, on features with awkward names and missing values.
-import { designOf } from '../../src-main/contract/design.ts';
+import { designOf, flattened } from '../../src-main/contract/design.ts';
 import { memoryColumn } from '../../src-main/frames/frame.ts';
 import { fitDesign } from '../../src-main/learners/fit.ts';
 import { learners } from '../../src-main/learners/index.ts';
@@ -53,6 +53,12 @@ export function exportModels() {
   classifiers.mixed_categories = byCategories('fisher', {}, [
     { value: 0, choice: { learner: 'bdt', settings: { trees: 5, ensemble: 'kfold', members: 2 } } },
   ]);
+  const flat = { variables: [NAMES[2]], classes: 'background', strength: 1 };
+  for (const learner of ['bdt', 'fisher']) {
+    const design = flattened(flat, designOf({ learner, settings: learner === 'bdt' ? few : {} }));
+    const context = { seed: 1, report() {} };
+    classifiers[`${learner}_flat`] = fitDesign(design, frame, allRows(frame.rowCount), context).classifier;
+  }
   const members = ['forest', 'logistic', 'bdt_kfold'].map((name, index) => ({
     weight: [0.5, 0.3, 0.2][index],
     inputs: NAMES.map((_, input) => (input + index) % NAMES.length).toSorted((a, b) =>

@@ -5,6 +5,7 @@ import { stageOf } from '../../contract/progress.ts';
 import { categoryNames, formulaOf, withoutCategories } from '../../contract/routing.ts';
 import { quantilesOf } from '../../contract/target.ts';
 import type { Frame } from '../../frames/frame.ts';
+import { columnValues } from '../../frames/frame.ts';
 import { categoryValues } from '../../frames/levels.ts';
 import { ownColumns } from '../../learners/designs/node.ts';
 import { fitDesign } from '../../learners/fit.ts';
@@ -12,7 +13,6 @@ import { metricFor } from '../../metrics/index.ts';
 import { allRows } from '../../numerics/rows.ts';
 import { categoryFigures } from '../../validation/categories.ts';
 import { scan } from '../../validation/scan.ts';
-import { columnValues } from '../../validation/studies.ts';
 import type { FamilyCode } from './context.ts';
 import { judgedPart, storedModel } from './model-folder.ts';
 

@@ -1,12 +1,14 @@
 <script lang="ts">
   import { cutByHand, hasPhysicalYields, withoutKey } from '../../../src-main/contract/evaluation.ts';
-  import type { WorkingPoint } from '../../../src-main/contract/analysis.ts';
+  import { FIGURE_TITLES, isFigure, type WorkingPoint } from '../../../src-main/contract/working-points.ts';
+  import { InputError } from '../../../src-main/contract/errors.ts';
   import Button from '../../controls/Button.svelte';
   import InlineError from '../../controls/InlineError.svelte';
   import Labelled from '../../controls/Labelled.svelte';
   import NumberField from '../../controls/NumberField.svelte';
   import Section from '../../controls/Section.svelte';
   import Select from '../../controls/Select.svelte';
+  import TextField from '../../controls/TextField.svelte';
   import { cut, editEvaluation } from '../../session/cut.svelte.ts';
   import SignalSelect from '../../session/SignalSelect.svelte';
   import { models } from '../../session/models.svelte.ts';
@@ -25,6 +27,17 @@
   );
   const proposed = $derived(proposal.loading ? undefined : proposal.value);
 
+  const STARTS: WorkingPoint[] = [
+    { kind: 'efficiency', efficiency: 0.5 },
+    { kind: 'mistag', rate: 0.01 },
+    { kind: 'figure', figure: 'punzi' },
+  ];
+
+  function setFigure(text: string): Promise<void> {
+    if (!isFigure(text.trim())) throw new InputError('Type punzi, ams or a formula of s and b.');
+    return editEvaluation({ workingPoint: { kind: 'figure', figure: text.trim() } });
+  }
+
   /** The other signals keep the cuts that they were given by hand. */
   function choose(kind: WorkingPoint['kind']): Promise<void> {
     if (kind === 'score') return cut.set(cut.score);
@@ -32,7 +45,7 @@
       const score = cutByHand(evaluation, name);
       return score === undefined ? [] : [[name, score] as const];
     });
-    const chosen = kind === 'efficiency' ? { kind, efficiency: 0.5 } : { kind };
+    const chosen = STARTS.find((point) => point.kind === kind) ?? ({ kind } as WorkingPoint);
     return editEvaluation({
       workingPoint: kind === workingPoint.kind ? workingPoint : chosen,
       signalCuts: withoutKey(Object.fromEntries(byHand), cut.signal),
@@ -50,7 +63,9 @@
       options={[
         { value: 'auto', label: 'Automatically' },
         { value: 'significance', label: 'Best significance' },
+        { value: 'figure', label: 'Best figure of merit' },
         { value: 'efficiency', label: 'By signal efficiency' },
+        { value: 'mistag', label: 'By mistag rate' },
         { value: 'score', label: 'By hand' },
       ]}
       onchange={choose}
@@ -66,6 +81,23 @@
         oncommit={(efficiency) => editEvaluation({ workingPoint: { kind: 'efficiency', efficiency } })}
       />
     </Labelled>
+  {:else if workingPoint.kind === 'mistag' && !isByHand}
+    <Labelled label="Mistag rate">
+      <NumberField
+        label="Mistag rate"
+        min={1e-9}
+        max={0.999}
+        value={workingPoint.rate}
+        oncommit={(rate) => editEvaluation({ workingPoint: { kind: 'mistag', rate } })}
+      />
+    </Labelled>
+  {:else if workingPoint.kind === 'figure' && !isByHand}
+    <div class="row wrap">
+      {#each Object.entries(FIGURE_TITLES) as [figure, title] (figure)}
+        <Button small pressed={workingPoint.figure === figure} onclick={() => setFigure(figure)}>{title}</Button>
+      {/each}
+    </div>
+    <TextField mono label="Figure of merit, or a formula of s and b" value={workingPoint.figure} oncommit={setFigure} />
   {/if}
   <Labelled label="Score at least">
     <NumberField

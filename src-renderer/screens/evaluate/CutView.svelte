@@ -22,14 +22,14 @@
   import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
   import { cutHandle, EVENT_NAMES, measuredModels, shownEvents, shownHypothesis } from './measured.ts';
+  import ChosenPoints from './points/ChosenPoints.svelte';
   import { view } from './view.svelte.ts';
   import Yields from './Yields.svelte';
 
   /** The children stand beside the yields. */
-  const { performance, children }: { performance: Performance; children?: Snippet } = $props();
+  const { performance, table, children }: { performance: Performance; table: CutTable; children?: Snippet } = $props();
   let log = $state(false);
 
-  const table = $derived(performance.cuts);
   const { evaluation } = $derived(session.analysis);
   const axis = $derived(scoreAxis(performance, view.raw));
   const signals = $derived(hypotheses(table, evaluation));
@@ -78,10 +78,10 @@
     },
   ]);
 
-  // Several signals share the plot for one model, and otherwise several models do.
+  // Several signals share the plot for one model, and otherwise several models do, unless only this one is counted in a window.
   const significances: Curve[] = $derived.by(() => {
     const read = trusted('significance');
-    if (signals.length > 1) {
+    if (signals.length > 1 || evaluation.window) {
       return signals.map((own, index) => ({
         label: own.name,
         color: seriesColor(index),
@@ -113,7 +113,7 @@
   });
 </script>
 
-<Grid rows="minmax(300px, 1fr) auto">
+<Grid rows={cut.choice.latest?.scan ? 'minmax(300px, 1fr) auto minmax(300px, auto)' : 'minmax(300px, 1fr) auto'}>
   <CurvesFigure
     title="Efficiencies"
     note={signals.length > 1 ? signal.name : undefined}
@@ -135,4 +135,5 @@
   </CurvesFigure>
   <Yields {table} {signals} {signal} />
   {@render children?.()}
+  <ChosenPoints {table} {axis} />
 </Grid>

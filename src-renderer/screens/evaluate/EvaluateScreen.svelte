@@ -2,6 +2,7 @@
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
   import Button from '../../controls/Button.svelte';
+  import Grid from '../../controls/Grid.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import { openFindings } from '../../session/cut.svelte.ts';
@@ -14,14 +15,17 @@
   import { session } from '../../session/session.svelte.ts';
   import Confusion from './Confusion.svelte';
   import CutSettings from './CutSettings.svelte';
-  import CutView from './CutView.svelte';
   import FitSettings from './fit/FitSettings.svelte';
   import FitView from './fit/FitView.svelte';
   import InsideView from './inside/InsideView.svelte';
-  import { performanceOf } from './measured.ts';
+  import { performanceOf, trainingTable } from './measured.ts';
   import ModelList from './ModelList.svelte';
   import OutOfFoldPrompt from './OutOfFoldPrompt.svelte';
   import Overview from './Overview.svelte';
+  import CountedCuts from './points/CountedCuts.svelte';
+  import PointSettings from './points/PointSettings.svelte';
+  import WindowFigure from './points/WindowFigure.svelte';
+  import WindowSettings from './points/WindowSettings.svelte';
   import ReviewView from './ReviewView.svelte';
   import CategoriesView from './routing/CategoriesView.svelte';
   import ScanView from './routing/ScanView.svelte';
@@ -77,7 +81,8 @@
   <ModelList />
   {#if model}
     {#if view.tab === 'fit'}<FitSettings {model} query={fit} />{:else}<CutSettings />{/if}
-    {#if view.tab === 'cut' || view.tab === 'fit'}<YieldSettings table={model.result.train.cuts} />{/if}
+    {#if view.tab === 'cut' || view.tab === 'fit'}<YieldSettings table={trainingTable(model)} /><WindowSettings />{/if}
+    {#if view.tab === 'cut'}<PointSettings />{/if}
   {/if}
 {/snippet}
 
@@ -113,7 +118,9 @@
       {:else if !performance}
         <OutOfFoldPrompt {model} />
       {:else if view.tab === 'cut'}
-        <CutView {performance}><Confusion table={performance.cuts} /></CutView>
+        {const { window } = $derived(session.analysis.evaluation)}
+        {#if typeof window === 'object'}<Grid rows="240px"><WindowFigure marked={window} /></Grid>{/if}
+        <CountedCuts {performance}>{#snippet children(table)}<Confusion {table} />{/snippet}</CountedCuts>
       {:else}
         <Overview {model} {performance} />
       {/if}

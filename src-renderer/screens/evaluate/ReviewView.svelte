@@ -10,7 +10,7 @@
   <ReviewList />
   <ul class="hint">
     {#each reviewSections as { diagnostic, hint } (diagnostic)}
-      {#if !applies(diagnostic)}<li>{hint}</li>{/if}
+      {#if hint && !applies(diagnostic)}<li>{hint}</li>{/if}
     {/each}
   </ul>
 </Panel>

@@ -34,6 +34,12 @@ export function performanceOf({ id, result }: TrainedModel): Performance | undef
   return studyOf(validation)?.outOfFold;
 }
 
+/** The table of the training events, which is that of the window once they have been counted in it. */
+export function trainingTable({ id, result }: TrainedModel): CutTable {
+  const counting = runsOf('windowYields').findLast(({ options, stale }) => options.model === id && !stale);
+  return (studyOf(counting) ?? { train: result.train.cuts }).train;
+}
+
 /** The overlaid models that have been measured on the shown events. */
 export const measuredModels = (): (OverlaidModel & { measured: Performance })[] =>
   models.overlaid.flatMap((model) => {

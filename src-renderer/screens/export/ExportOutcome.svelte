@@ -14,7 +14,7 @@
   import { fileName } from '../../theme/format.ts';
 
   const { exported }: { exported: Exported } = $props();
-  const { files, difference, check, cut, cutFor, notes, snippets } = $derived(exported);
+  const { files, difference, check, cut, cutFor, points = [], notes, snippets } = $derived(exported);
   const snippet = $derived(snippets.find(({ title }) => title === look.shown) ?? snippets[0]);
   const tone = $derived(difference === null ? 'muted' : 'good');
 </script>
@@ -26,6 +26,7 @@
     <p>
       An event is {cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least {cut}.
     </p>
+    {#each points as point (point.name)}<p>The working point {point.name} is at {point.cut}.</p>{/each}
     {#each notes as note (note)}<p class="hint">{note}</p>{/each}
     <p class="hint">Beside it: {files.slice(1).map(fileName).join(', ')}</p>
   </div>

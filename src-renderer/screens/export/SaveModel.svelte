@@ -60,6 +60,9 @@
             {cut.choice.loading ? 'Choosing…' : (cut.choice.value?.score ?? '–')}
           </td>
         </tr>
+        {#each cut.choice.value?.points ?? [] as point (point.name)}
+          <tr><td class="muted">Working point {point.name}</td><td>{point.cut}</td></tr>
+        {/each}
         <tr>
           <td class="muted">Review</td><td>
             {#if review.loading || !review.value}–{:else if openFindings() === 0}{noOpenFindings()}{:else}<button

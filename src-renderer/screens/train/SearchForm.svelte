@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Axis } from '../../../src-main/contract/runs/tune.ts';
   import type { Method } from '../../../src-main/contract/settings.ts';
+  import { figureTitle, isPointMetric, workingPointText } from '../../../src-main/contract/working-points.ts';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
   import Labelled from '../../controls/Labelled.svelte';
@@ -11,11 +12,18 @@
   import TextField from '../../controls/TextField.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { findMetric, metrics } from '../../session/models.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
   import { axisText, editForm, formOf, parseAxis, suggestedAxis, tuning } from './search.svelte.ts';
 
   const { learner }: { learner: Method } = $props();
   const form = $derived(formOf(learner));
   const aim = $derived(findMetric(form.metric)?.direction === -1 ? 'Minimise' : 'Maximise');
+  /** A formula or a mistag rate is offered once it chooses the cut. */
+  const ownMetrics = $derived(
+    [...new Set([form.metric, workingPointText(session.analysis.evaluation.workingPoint)])]
+      .filter((name) => isPointMetric(name) && !findMetric(name))
+      .map((value) => ({ value, label: figureTitle(value) })),
+  );
   const settings = $derived(Object.entries(learner.settings));
 
   function setAxis(name: string, axis: Axis | null): void {
@@ -47,7 +55,7 @@
       label={aim}
       width={176}
       value={form.metric}
-      options={(metrics.value ?? []).map(({ name, title }) => ({ value: name, label: title }))}
+      options={[...(metrics.value ?? []).map(({ name, title }) => ({ value: name, label: title })), ...ownMetrics]}
       onchange={(metric) => editForm(learner, { metric })}
     />
   </Labelled>

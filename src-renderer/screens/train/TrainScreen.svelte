@@ -12,6 +12,7 @@
   import { session } from '../../session/session.svelte.ts';
   import { Task } from '../../session/task.svelte.ts';
   import AutoView, { startAuto } from './AutoView.svelte';
+  import FlatSettings from './FlatSettings.svelte';
   import LearnerChoice from './LearnerChoice.svelte';
   import LearnerSettings from './LearnerSettings.svelte';
   import ModelsView from './ModelsView.svelte';
@@ -74,6 +75,7 @@
         {#if view.tab === 'tuning'}<SearchForm {learner} />{:else}<LearnerSettings {learner} />{/if}
       {/if}
     </RoutingSettings>
+    {#if session.analysis.flat || !session.analysis.target}<FlatSettings />{/if}
   {/snippet}
   {#if view.tab === 'models'}
     <ModelsView {training} ontrain={train} />

@@ -28,7 +28,7 @@
 
   const { learner, run, trials, height = 'max(300px, 46vh)' }: Props = $props();
 
-  const metric = $derived(findMetric(run.options.metric)?.title ?? '');
+  const metric = $derived(findMetric(run.options.metric)?.title ?? run.options.metric);
   const best = $derived(bestTrial(trials));
   const searched = $derived(
     Object.keys(trials[0].settings).map((name) => ({ name, label: learner.settings[name]?.label ?? name })),

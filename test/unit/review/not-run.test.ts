@@ -44,7 +44,10 @@ test('a stale model is checked in a later spectator, unless its events lack that
     edit: { cuts, formulas: [{ name: 'late', expression: '2 * a' }], spectators: ['a', 'late'] },
   });
   const { findings, notRun } = await review();
-  expect(findings).toMatchObject([{ kind: 'sculpting', columns: ['a', 'a'] }]);
+  expect(findings).toMatchObject([
+    { kind: 'sculpting', columns: ['a', 'a'] },
+    { kind: 'signal-efficiency', handled: true },
+  ]);
   expect(notRun[0].reason).toMatch(/older than the column late/);
 });
 
