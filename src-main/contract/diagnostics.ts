@@ -85,7 +85,11 @@ export const diagnostics = {
     cost: 'quick',
     applies: (model) => isFlat(model) || (model.analysis.spectators.length > 0 && !model.analysis.target),
   }),
-  flatnessCost: diagnostic({ kind: 'flatnessCost', cost: 'slow', applies: (model) => isFlat(model) && canRefit(model) && !model.analysis.parameter }),
+  flatnessCost: diagnostic({
+    kind: 'flatnessCost',
+    cost: 'slow',
+    applies: (model) => isFlat(model) && canRefit(model) && !model.analysis.parameter,
+  }),
   mismodelling: diagnostic({
     kind: 'mismodelling',
     cost: 'quick',

@@ -29,9 +29,13 @@ export const isFlatIn = (flat: Flat | null, variable: string, group: ClassName):
   flat !== null && flat.variables.includes(variable) && flatClasses(flat).includes(group);
 
 /** The review looks at these columns: the spectators, and those that the score is to be flat in. */
-export const reviewedColumns = ({ spectators, flat }: { spectators: string[]; flat: Flat | null }): string[] => [
-  ...new Set([...spectators, ...(flat?.variables ?? [])]),
-];
+export const reviewedColumns = ({
+  spectators,
+  flat,
+}: {
+  spectators: string[];
+  flat: Flat | null;
+}): string[] => [...new Set([...spectators, ...(flat?.variables ?? [])])];
 
 /** Asks for one more variable or class. A third variable takes the place of the first. */
 export function alsoFlatIn(flat: Flat | null, variable: string, group: ClassName): Flat {

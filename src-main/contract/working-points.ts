@@ -23,7 +23,10 @@ export type WorkingPoint = z.infer<typeof workingPointSchema>;
 export const pointNameSchema = z
   .string()
   .regex(/^[A-Za-z]\w{0,39}$/, "A working point's name is a letter and then letters, digits or underscores.")
-  .refine((name) => !['signal', 'passed', 'best'].includes(name), 'That name is taken by a column of the scores.');
+  .refine(
+    (name) => !['signal', 'passed', 'best'].includes(name),
+    'That name is taken by a column of the scores.',
+  );
 
 export const MAX_POINTS = 20;
 

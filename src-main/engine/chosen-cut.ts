@@ -18,7 +18,12 @@ import {
   scanCuts,
 } from '../statistics/significance.ts';
 import { listed } from '../contract/wording.ts';
-import { figureTitle, type NamedCut, type WorkingPoint, workingPointText } from '../contract/working-points.ts';
+import {
+  figureTitle,
+  type NamedCut,
+  type WorkingPoint,
+  workingPointText,
+} from '../contract/working-points.ts';
 import { meritOf } from '../metrics/figures.ts';
 import type { DataService } from './data/service.ts';
 import { canRefit } from './run-record.ts';
@@ -37,7 +42,10 @@ const AS_SET = 'As set.';
 export const OUT_OF_FOLD = 'out-of-fold training scores';
 
 /** A model's tables of cuts as yields are counted: in the window, if there is one. */
-export async function countedTables({ runs, session }: Workbench, id: string): Promise<ResultOf<'windowYields'>> {
+export async function countedTables(
+  { runs, session }: Workbench,
+  id: string,
+): Promise<ResultOf<'windowYields'>> {
   if (session.analysis.evaluation.window) return (await runs.complete('windowYields', { model: id })).result;
   const { train, test } = await runs.classifier(id);
   return { train: train.cuts, test: test?.cuts ?? null };
@@ -96,11 +104,17 @@ function requireMistag(table: CutTable, signal: Hypothesis, rate: number): numbe
       `A mistag rate of ${rate} is less than one of the ${Math.round(effective)} effective background events that it would be set on.`,
     );
   const score = cutForMistag(table, signal, rate);
-  if (score === null) throw new InputError(`No cut on this model's score passes as little as ${rate} of the background.`);
+  if (score === null)
+    throw new InputError(`No cut on this model's score passes as little as ${rate} of the background.`);
   return score;
 }
 
-async function ruleOf(engine: Workbench, id: string, evaluation: Evaluation, point: WorkingPoint): Promise<Rule> {
+async function ruleOf(
+  engine: Workbench,
+  id: string,
+  evaluation: Evaluation,
+  point: WorkingPoint,
+): Promise<Rule> {
   if (point.kind === 'score') return fixedAt(point.score, AS_SET);
   if (point.kind === 'auto' && !hasPhysicalYields({ ...engine.runs.record(id).analysis, evaluation }))
     return fixedAt(BALANCED_CUT, 'Where the balanced classes meet.');
@@ -122,14 +136,17 @@ async function ruleOf(engine: Workbench, id: string, evaluation: Evaluation, poi
       cutForEfficiency(table, signal, point.efficiency),
     );
   if (point.kind === 'mistag')
-    return onTable(`A mistag rate of ${point.rate} on ${source}.`, (signal) => requireMistag(table, signal, point.rate));
+    return onTable(`A mistag rate of ${point.rate} on ${source}.`, (signal) =>
+      requireMistag(table, signal, point.rate),
+    );
 
   const { systematic } = evaluation;
   const fewest = minEventsInTraining({ train: table, test });
   const behind = `if possible ${MIN_EFFECTIVE_EVENTS} effective background events behind it`;
   if (point.kind !== 'figure')
-    return onTable(`The best significance on ${source}, with the simulation's error, and ${behind}.`, (signal) =>
-      bestCut(table, signal, systematic, { fewest }),
+    return onTable(
+      `The best significance on ${source}, with the simulation's error, and ${behind}.`,
+      (signal) => bestCut(table, signal, systematic, { fewest }),
     );
   const [title, options] = [figureTitle(point.figure), { fewest, merit: meritOf(point.figure) }];
   return {
@@ -162,7 +179,11 @@ export async function chosenCut(
   const { name: signal, score } = shownSignal(bySignal, evaluation);
   const points: NamedCut[] = [];
   for (const { name, at } of evaluation.points ?? [])
-    points.push({ name, cut: (await ruleOf(engine, id, evaluation, at)).cutOf(signal), rule: workingPointText(at) });
+    points.push({
+      name,
+      cut: (await ruleOf(engine, id, evaluation, at)).cutOf(signal),
+      rule: workingPointText(at),
+    });
   const isMixed = byHand.length > 0 && byHand.length < signals.length;
   return {
     signal,

@@ -61,7 +61,10 @@ async function automaticBins(
   const [table, source] = await tableToChooseOn(engine, id, result);
   const { test } = await countedTables(engine, id);
   const rows = totalOf(table.background.rows);
-  const passing = passingIn(table, ((test ? totalOf(test.background.rows) : 0) + (countsAll ? rows : 0)) / rows);
+  const passing = passingIn(
+    table,
+    ((test ? totalOf(test.background.rows) : 0) + (countsAll ? rows : 0)) / rows,
+  );
   const all = hypotheses(table, evaluation);
   const signals = all.map(({ samples }) => samples.filter(({ signal }) => signal).map(passing));
   const backgrounds = all[0].samples.filter(({ signal }) => !signal).map(passing);

@@ -22,7 +22,18 @@ const OPERATORS: Record<string, Operation | undefined> = {
 };
 
 const { abs, exp, hypot, log, log10, max, min, pow, sqrt } = Math;
-const FUNCTIONS: Partial<Record<FunctionName, Operation>> = { abs, exp, hypot, log, log10, max, min, pow, sqrt, sq: (x) => x * x };
+const FUNCTIONS: Partial<Record<FunctionName, Operation>> = {
+  abs,
+  exp,
+  hypot,
+  log,
+  log10,
+  max,
+  min,
+  pow,
+  sqrt,
+  sq: (x) => x * x,
+};
 
 /** The function takes the values of `names` in their order. A name may be typed in either case. */
 export function arithmeticOf(text: string, names: string[]): (values: number[]) => number {
@@ -41,7 +52,11 @@ export function arithmeticOf(text: string, names: string[]): (values: number[]) 
           ? FUNCTIONS[part.name]
           : OPERATORS['operator' in part ? part.operator : ''];
     if (!operation)
-      throw new ExpressionError(text, part, `only arithmetic, <, > and ${Object.keys(FUNCTIONS).join(', ')} can be used here.`);
+      throw new ExpressionError(
+        text,
+        part,
+        `only arithmetic, <, > and ${Object.keys(FUNCTIONS).join(', ')} can be used here.`,
+      );
     const operands = part.operands.map(compile);
     return (values) => Number(operation(...operands.map((operand) => operand(values))));
   }

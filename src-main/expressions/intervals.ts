@@ -16,11 +16,14 @@ function turningPoints({ operands }: Expression): number[] | null {
   if (limit === null) return null;
   const isFolded = side.kind === 'call' && side.name === 'abs';
   const inner = isFolded ? side.operands[0] : side;
-  const isShifted = inner.kind === 'binary' && ['+', '-'].includes(inner.operator) && isColumn(inner.operands[0]);
+  const isShifted =
+    inner.kind === 'binary' && ['+', '-'].includes(inner.operator) && isColumn(inner.operands[0]);
   const shift = isShifted ? numberIn(inner.operands[1]) : isColumn(inner) ? 0 : null;
   if (shift === null) return null;
   const centre = isShifted && inner.operator === '+' ? -shift : shift;
-  return (isFolded ? [centre - limit, centre + limit] : [centre + limit]).map((end) => Number(end.toPrecision(15)));
+  return (isFolded ? [centre - limit, centre + limit] : [centre + limit]).map((end) =>
+    Number(end.toPrecision(15)),
+  );
 }
 
 function intervalsOf(text: string, variable: string): Interval[] {
@@ -41,11 +44,16 @@ export function massWindowOf(windowText: string, sidebandsText: string): MassWin
   const [variable, ...others] = new Set([windowText, sidebandsText].flatMap(columnsOf));
   if (variable === undefined || others.length > 0)
     throw new InputError('A window and its sidebands must be ranges of the same one variable.');
-  const [[window, ...more], sidebands] = [windowText, sidebandsText].map((text) => intervalsOf(text, variable));
-  if (!window || more.length > 0) throw new InputError(`A window with sidebands is one range, and "${windowText}" is not.`);
+  const [[window, ...more], sidebands] = [windowText, sidebandsText].map((text) =>
+    intervalsOf(text, variable),
+  );
+  if (!window || more.length > 0)
+    throw new InputError(`A window with sidebands is one range, and "${windowText}" is not.`);
   if (sidebands.length === 0) throw new InputError(`No value of ${variable} passes "${sidebandsText}".`);
   const inside = sidebands.find((sideband) => overlap(sideband, window));
   if (inside)
-    throw new InputError(`The sideband from ${intervalText(inside)} overlaps the window from ${intervalText(window)}.`);
+    throw new InputError(
+      `The sideband from ${intervalText(inside)} overlaps the window from ${intervalText(window)}.`,
+    );
   return { variable, window, sidebands };
 }

@@ -12,7 +12,8 @@ function formulaOf(figure: string): string {
   const punzi = /^punzi(?:=(.*))?$/i.exec(figure);
   if (!punzi) return figure;
   const sigmas = Number(punzi[1] ?? PUNZI_SIGMAS);
-  if (!(sigmas > 0 && sigmas < Infinity)) throw new InputError('In punzi=A, A is a positive number of standard deviations.');
+  if (!(sigmas > 0 && sigmas < Infinity))
+    throw new InputError('In punzi=A, A is a positive number of standard deviations.');
   return `eff_s / (${sigmas} / 2 + sqrt(b))`;
 }
 
@@ -20,7 +21,13 @@ function formulaOf(figure: string): string {
 export function meritOf(figure: string): Merit {
   const compute = arithmeticOf(formulaOf(figure), NAMES);
   return ({ signal, background, signalEfficiency, backgroundEfficiency }) => {
-    const value = compute([signal.value, background.value, signalEfficiency.value, backgroundEfficiency.value, background.error]);
+    const value = compute([
+      signal.value,
+      background.value,
+      signalEfficiency.value,
+      backgroundEfficiency.value,
+      background.error,
+    ]);
     return Number.isFinite(value) ? value : null;
   };
 }

@@ -22,7 +22,10 @@ function inWindow({ margins, labels, weights, samples, keys }: Scored, factors: 
   return rankEvents({
     margins: gather(margins, rows),
     labels: gather(labels, rows),
-    weights: gather(weights.map((weight, row) => weight * factors[row]), rows),
+    weights: gather(
+      weights.map((weight, row) => weight * factors[row]),
+      rows,
+    ),
     samples: gather(samples, rows),
     keys: gather(keys, rows),
   });
@@ -44,8 +47,12 @@ function yieldMetric(
       const { totals, evaluation, names, factors } = expectation;
       const ranked = factors ? inWindow(all.events, factors) : all;
       if (!hasBothClasses(ranked.events))
-        throw new InputError('A fold has no signal or no background in the window. Widen it, or use fewer folds.');
-      const scales = stratumSums(ranked.events, names.length).map((sums, stratum) => scaleUp(sums, totals[stratum]));
+        throw new InputError(
+          'A fold has no signal or no background in the window. Widen it, or use fewer folds.',
+        );
+      const scales = stratumSums(ranked.events, names.length).map((sums, stratum) =>
+        scaleUp(sums, totals[stratum]),
+      );
       const table = cutTable(ranked, { names, scales });
       return valueOf(table, shownSignal(hypotheses(table, evaluation), evaluation), evaluation.systematic);
     },

@@ -25,7 +25,9 @@ const MAX_ABSENT = 10;
 /** A sideband that reaches past the events would be taken as wider than it is. */
 function requireFilled({ variable, sidebands }: MassWindow, parts: Frame[]): void {
   const background = parts.map((frame) =>
-    columnValues(frame, WINDOW_COLUMN).filter((_, row) => frame.labels[row] === 0 && frame.weights[row] !== 0),
+    columnValues(frame, WINDOW_COLUMN).filter(
+      (_, row) => frame.labels[row] === 0 && frame.weights[row] !== 0,
+    ),
   );
   const [low = NaN, high = NaN] = extent(background.flatMap((values) => extent(values)) as number[]);
   const reach = `The background's ${variable} runs from ${Number(low.toPrecision(6))} to ${Number(high.toPrecision(6))}.`;
@@ -35,7 +37,9 @@ function requireFilled({ variable, sidebands }: MassWindow, parts: Frame[]): voi
     if (count === 0) throw new InputError(`${where} has no background events. ${reach}`);
     const filled = widthOf([Math.max(sideband[0], low), Math.min(sideband[1], high)]);
     if (count * (widthOf(sideband) / filled - 1) > MAX_ABSENT)
-      throw new InputError(`${where} reaches past the events, so it would give too little background. ${reach}`);
+      throw new InputError(
+        `${where} reaches past the events, so it would give too little background. ${reach}`,
+      );
   }
 }
 
@@ -79,7 +83,8 @@ export function windowed(frame: Frame, window?: CountingWindow, isData = false):
 export function requireCountable(window: CountingWindow, parts: Frame[]): void {
   const hasSidebands = typeof window !== 'string' && window.sidebands.length > 0;
   if (hasSidebands) requireFilled(window, parts);
-  const lacking = CLASS_OF_LABEL[classWeights(windowed(parts[0], window)).findLastIndex((weight) => !(weight > 0))];
+  const lacking =
+    CLASS_OF_LABEL[classWeights(windowed(parts[0], window)).findLastIndex((weight) => !(weight > 0))];
   if (!lacking) return;
   const text = typeof window === 'string' ? window : windowExpression(window);
   throw new InputError(

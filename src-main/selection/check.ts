@@ -123,7 +123,9 @@ function checkShapes(events: Events): void {
     if (flat && (role === 'labelled' || flatClasses(flat).some((name) => name === role)))
       for (const name of flat.variables) requireInSample(events, sample, quoteName(name));
   if (flat && method?.kind !== 'sidebands' && readsMass(flat.variables.map(quoteName)))
-    throw new InputError(`sWeights cannot show a class's shape in ${method?.variable}, so no score can be made flat in it.`);
+    throw new InputError(
+      `sWeights cannot show a class's shape in ${method?.variable}, so no score can be made flat in it.`,
+    );
   const { window } = evaluation;
   if (window === undefined) return;
   if (typeof window !== 'string') events.sql().feature(events.column(window.variable).name);

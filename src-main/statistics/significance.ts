@@ -248,7 +248,9 @@ export function scanCuts(
 }
 
 /** The best of those, or of all if none has so many events behind it. */
-export function bestCut(...[table, hypothesis, systematic, options]: Parameters<typeof scanCuts>): number | null {
+export function bestCut(
+  ...[table, hypothesis, systematic, options]: Parameters<typeof scanCuts>
+): number | null {
   const bestOf = (own: typeof options): number | undefined =>
     greatest(scanCuts(table, hypothesis, systematic, own), ({ value }) => value)?.score;
   return bestOf(options) ?? bestOf({ ...options, fewest: 0 }) ?? null;
@@ -256,7 +258,9 @@ export function bestCut(...[table, hypothesis, systematic, options]: Parameters<
 
 /** The loosest round score down to which no more than this share of the background passes, if there is one. */
 export function cutForMistag(table: CutTable, { background }: Hypothesis, rate: number): number | null {
-  const tooLoose = ROUND_SCORES.findIndex((score) => efficiencyAt(background, cutIndex(table, score)).value > rate);
+  const tooLoose = ROUND_SCORES.findIndex(
+    (score) => efficiencyAt(background, cutIndex(table, score)).value > rate,
+  );
   return (tooLoose < 0 ? ROUND_SCORES.at(-1) : ROUND_SCORES[tooLoose - 1]) ?? null;
 }
 
@@ -287,7 +291,11 @@ export function outcomesAt(cuts: CutTable, cut: ChosenCut, evaluation: Evaluatio
 export type PointOutcome = NamedCut & Pick<CutOutcome, 'signalEfficiency' | 'backgroundEfficiency'>;
 
 /** The named working points' efficiencies, for the signal on show. */
-export function pointOutcomes(table: CutTable, { points = [] }: ChosenCut, evaluation: Evaluation): PointOutcome[] {
+export function pointOutcomes(
+  table: CutTable,
+  { points = [] }: ChosenCut,
+  evaluation: Evaluation,
+): PointOutcome[] {
   const signal = shownSignal(hypotheses(table, evaluation), evaluation);
   return points.map((point) => {
     const { signalEfficiency, backgroundEfficiency } = outcomeAt(signal, cutIndex(table, point.cut), 0);

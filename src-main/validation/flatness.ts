@@ -63,7 +63,8 @@ function flatnessGauge(frame: Frame, variables: string[], name: ClassName): Gaug
   const all = variables.map((variable) => columnValues(frame, variable));
   const rows = filterRows(
     allRows(frame.rowCount),
-    (row) => frame.labels[row] === label && frame.weights[row] !== 0 && all.every((own) => !Number.isNaN(own[row])),
+    (row) =>
+      frame.labels[row] === label && frame.weights[row] !== 0 && all.every((own) => !Number.isNaN(own[row])),
   );
   const total = classWeights(frame, rows)[label];
   if (rows.length < MIN_EVENTS || !(total > 0)) return null;
@@ -106,7 +107,11 @@ function flatnessGauge(frame: Frame, variables: string[], name: ClassName): Gaug
   return {
     name,
     efficiencies: EFFICIENCIES[name],
-    histograms: binnings.map(({ low, high }, at) => ({ low, high, all: histogram(values[at], binnings[at]) })),
+    histograms: binnings.map(({ low, high }, at) => ({
+      low,
+      high,
+      all: histogram(values[at], binnings[at]),
+    })),
     cells: cells.map(({ ranges }) => ranges),
     measure,
   };
@@ -125,7 +130,11 @@ export function flatnessOf(
     variables,
     classes: classes
       .flatMap((name) => flatnessGauge(frame, variables, name) ?? [])
-      .map(({ measure, ...layout }) => ({ ...layout, after: measure(after), before: before && measure(before) })),
+      .map(({ measure, ...layout }) => ({
+        ...layout,
+        after: measure(after),
+        before: before && measure(before),
+      })),
     auc: { after: aucOf(after), before: before && aucOf(before) },
   };
 }
@@ -136,7 +145,8 @@ const FOLDS = 3;
 /** In each fold the model is fitted once, and then corrected at every strength. */
 export function flatnessCost(design: Design<'flat'>, frame: Frame, context: TrialContext): FlatnessCost[] {
   const gauges = flatClasses(design).flatMap((name) => flatnessGauge(frame, design.variables, name) ?? []);
-  if (gauges.length === 0) throw new InputError(`Too few events have a value of ${design.variables.join(' and ')}.`);
+  if (gauges.length === 0)
+    throw new InputError(`Too few events have a value of ${design.variables.join(' and ')}.`);
   const { foldOf } = evaluator(fitDesign, frame);
   const scores = STRENGTHS.map(() => new Float64Array(frame.rowCount));
   foldTrials(design, FOLDS, context.seed).forEach(({ fold, seed }, index) => {
@@ -146,7 +156,11 @@ export function flatnessCost(design: Design<'flat'>, frame: Frame, context: Tria
     const plain = fitUncorrected(design.children[0], frame, train, { ...step(0), fit: fitDesign });
     const before = margins(plain.classifier, frame, heldOut);
     STRENGTHS.forEach((strength, at) => {
-      const moves = margins(correctionOf({ ...design, strength }, frame, plain, step(at + 1)), frame, heldOut);
+      const moves = margins(
+        correctionOf({ ...design, strength }, frame, plain, step(at + 1)),
+        frame,
+        heldOut,
+      );
       heldOut.forEach((row, event) => (scores[at][row] = before[event] + moves[event]));
     });
   });

@@ -28,7 +28,9 @@
     {#if finding.fixes.length > 0}
       <div class="row wrap">
         {#each finding.fixes as { label, edit, retrains }, index (index)}
-          <Button small disabled={fixing.busy} onclick={() => fixing.run(() => onfix(edit, retrains))}>{label}</Button>
+          <Button small disabled={fixing.busy} onclick={() => fixing.run(() => onfix(edit, retrains))}>
+            {label}
+          </Button>
         {/each}
       </div>
     {/if}

@@ -15,5 +15,6 @@ export async function applyFix(edit: Edit, retrains = false): Promise<void> {
   });
   if (edit.reweighting) Object.assign(navigation, { step: 'data', toReweighting: true });
   // A model from a file cannot be trained again, so the analysis's learner takes its place.
-  if (retrains) await models.follow(run?.canRefit ? call('repeatRun', { id: run.id }) : startRun('train', {}));
+  if (retrains)
+    await models.follow(run?.canRefit ? call('repeatRun', { id: run.id }) : startRun('train', {}));
 }

@@ -48,7 +48,10 @@ export function changedSettings({ learner, settings }: LearnerChoice): { label: 
 export function settingsText({ result }: TrainedModel): string {
   const flat = findNode(result.design, 'flat');
   const own = changedSettings(result).map(({ label, value }) => `${label} ${value}`);
-  return [...own, ...(flat ? [`Flat in ${flat.variables.join(' and ')} at strength ${flat.strength}`] : [])].join(', ');
+  return [
+    ...own,
+    ...(flat ? [`Flat in ${flat.variables.join(' and ')} at strength ${flat.strength}`] : []),
+  ].join(', ');
 }
 
 function trainedTitle({ learner, design, scoredAt }: TrainResult): string {

@@ -169,7 +169,7 @@ test('the review lists the checks that did not run apart from those that passed'
   await app.tab('Review');
   await expect(app.panel('Findings')).toContainText('Not run: the check for overtraining');
   await expect(app.panel('Findings').getByText(/^Passed/)).toHaveText(
-    'Passed: the checks for too few events behind the cut, sculpting and the signal\'s flatness.',
+    "Passed: the checks for too few events behind the cut, sculpting and the signal's flatness.",
   );
   await expect(app.panel('Sculpting of mass')).toContainText('No distortion seen');
   await expect(app.page.getByRole('contentinfo')).toContainText('No open findings, 4 checks not run');

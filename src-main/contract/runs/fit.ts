@@ -37,16 +37,17 @@ const processScores = runKind<ScoredProcesses>()({
   title: 'Scoring events for the fit',
   options: ofModel,
   adjust: withWindowColumn,
-  request: (analysis) => inWindow(analysis, {
-    input: {
-      evaluation: yieldsPart(analysis.evaluation),
-      samples: analysis.samples.map((sample) => ({ group: groupName(sample), use: sample.use })),
-    },
-    parts: ['train', 'test'],
-    columns: chosenFeatures(analysis),
-    variations: analysis.variations.map(({ name }) => name),
-    byProcess: true,
-  }),
+  request: (analysis) =>
+    inWindow(analysis, {
+      input: {
+        evaluation: yieldsPart(analysis.evaluation),
+        samples: analysis.samples.map((sample) => ({ group: groupName(sample), use: sample.use })),
+      },
+      parts: ['train', 'test'],
+      columns: chosenFeatures(analysis),
+      variations: analysis.variations.map(({ name }) => name),
+      byProcess: true,
+    }),
 });
 
 /** The data from each of the `FIT_SCORES` up to the one before it, or null where they are blinded. */
@@ -56,11 +57,12 @@ const dataScores = runKind<(number | null)[]>()({
   title: 'Scoring data for the fit',
   options: atCut,
   adjust: withWindowColumn,
-  request: (analysis, { cut }) => inWindow(analysis, {
-    input: { cut: analysis.evaluation.unblinded ? null : cut },
-    parts: ['data'],
-    columns: chosenFeatures(analysis),
-  }),
+  request: (analysis, { cut }) =>
+    inWindow(analysis, {
+      input: { cut: analysis.evaluation.unblinded ? null : cut },
+      parts: ['data'],
+      columns: chosenFeatures(analysis),
+    }),
 });
 
 export const fitRuns = { processScores, dataScores };

@@ -57,8 +57,13 @@ export const flatness = runKind<Flatness>()({
     const design = designIn(model);
     const flat = design && findNode(design, 'flat');
     const variables = flat?.variables ?? analysis.spectators.slice(0, MAX_FLAT_VARIABLES);
-    if (variables.length === 0) throw new InputError('Flatness needs a spectator, or a model that was trained flat.');
-    return onOwnEvents(analysis, { variables, classes: flat ? flatClasses(flat) : [...CLASS_OF_LABEL] }, variables);
+    if (variables.length === 0)
+      throw new InputError('Flatness needs a spectator, or a model that was trained flat.');
+    return onOwnEvents(
+      analysis,
+      { variables, classes: flat ? flatClasses(flat) : [...CLASS_OF_LABEL] },
+      variables,
+    );
   },
 });
 

@@ -1,7 +1,14 @@
 // These runs make a model. Options name a model by the ID of the run that made it.
 import { z } from 'zod';
 import { type Analysis, chosenFeatures, eventNumberOf } from '../analysis.ts';
-import { combinationOf, type Design, designOf, flattened, type LearnerChoice, signalWeighting } from '../design.ts';
+import {
+  combinationOf,
+  type Design,
+  designOf,
+  flattened,
+  type LearnerChoice,
+  signalWeighting,
+} from '../design.ts';
 import { InputError } from '../errors.ts';
 import type { FitDetails } from '../model/details.ts';
 import type { CutTable, Overtraining, Performance, RegressionPerformance } from '../performance.ts';
@@ -127,7 +134,9 @@ const train = runKind<ModelResult, CurvePoint>()({
     settings ? { ...analysis, settings: { ...analysis.settings, [learner]: settings } } : analysis,
   request(analysis, { learner, design: stated }) {
     const columns = modelInputs(analysis);
-    const design = stated ? flattened(analysis.flat, statedDesign(analysis, stated, columns)) : modelDesign(analysis, learner);
+    const design = stated
+      ? flattened(analysis.flat, statedDesign(analysis, stated, columns))
+      : modelDesign(analysis, learner);
     return { input: { design }, parts: ['train', 'test'], columns };
   },
   // While the settings are still the analysis's, the new model goes on following them.

@@ -93,14 +93,18 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     const { signal, systematic } = analysis.evaluation;
     const ofYields = isOfYields(search.metric);
     const evaluation = ofYields ? { ...yieldsPart(analysis.evaluation), signal, systematic } : undefined;
-    return inWindow(analysis, {
-      input: { ...search, design, evaluation },
-      // The test events give only each sample's total weight.
-      parts: ofYields ? ['train', 'test'] : ['train'],
-      byProcess: ofYields,
-      columns: modelInputs(analysis),
-      // A significance is of one signal, against a background that is scored at the same value of a parameter.
-      weights: { ...weightingOf(design), ...(ofYields && { parameter: undefined }) },
-    }, ofYields);
+    return inWindow(
+      analysis,
+      {
+        input: { ...search, design, evaluation },
+        // The test events give only each sample's total weight.
+        parts: ofYields ? ['train', 'test'] : ['train'],
+        byProcess: ofYields,
+        columns: modelInputs(analysis),
+        // A significance is of one signal, against a background that is scored at the same value of a parameter.
+        weights: { ...weightingOf(design), ...(ofYields && { parameter: undefined }) },
+      },
+      ofYields,
+    );
   },
 });

@@ -278,10 +278,14 @@ export const commandFlags = {
     }),
     trials: flag('<n>', 'the number of trials (default: 30)', { parse: integerBetween(1, 1000) }),
     folds: { ...folds, help: 'the number of folds (default: 3)' },
-    metric: flag('<name>', `what to judge the trials by: ${metrics.map(({ name }) => name).join(', ')}, mistag=X or a formula of s and b`, {
-      parse: refusedAsValue((name) => findMetric(name).name),
-      default: 'auc',
-    }),
+    metric: flag(
+      '<name>',
+      `what to judge the trials by: ${metrics.map(({ name }) => name).join(', ')}, mistag=X or a formula of s and b`,
+      {
+        parse: refusedAsValue((name) => findMetric(name).name),
+        default: 'auc',
+      },
+    ),
     ...outputFlags,
   },
   compare: {

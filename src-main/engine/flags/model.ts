@@ -84,23 +84,35 @@ const printSampleValues = (values: Record<string, number>, samples: string[]): s
 
 export const windowFlags = {
   window: flag('<expression>', 'count yields only where this holds', {
-    print: ({ analysis: { evaluation: { window } } }) => (typeof window === 'object' ? windowExpression(window) : window),
+    print: ({
+      analysis: {
+        evaluation: { window },
+      },
+    }) => (typeof window === 'object' ? windowExpression(window) : window),
   }),
   sidebands: flag('<expression>', 'estimate the background in that window from these ranges', {
-    print: ({ analysis: { evaluation: { window } } }) =>
-      typeof window === 'object' && window.sidebands.length > 0 && sidebandsExpression(window),
+    print: ({
+      analysis: {
+        evaluation: { window },
+      },
+    }) => typeof window === 'object' && window.sidebands.length > 0 && sidebandsExpression(window),
   }),
 } as const satisfies Flags;
 
 export const evaluationFlags = {
-  cutAt: flag('<where>', 'the cut: a score, efficiency=X, mistag=X, significance, punzi, ams, a formula of s and b, or auto', {
-    parse: parseCutAt,
-    print: ({ analysis }) => workingPointText(analysis.evaluation.workingPoint),
-  }),
+  cutAt: flag(
+    '<where>',
+    'the cut: a score, efficiency=X, mistag=X, significance, punzi, ams, a formula of s and b, or auto',
+    {
+      parse: parseCutAt,
+      print: ({ analysis }) => workingPointText(analysis.evaluation.workingPoint),
+    },
+  ),
   point: flag('<name=where>', 'a named working point that the model carries, such as tight=mistag=0.001', {
     repeated: true,
     parse: pairOf(parseCutAt),
-    print: ({ analysis }) => analysis.evaluation.points?.map(({ name, at }) => `${name}=${workingPointText(at)}`),
+    print: ({ analysis }) =>
+      analysis.evaluation.points?.map(({ name, at }) => `${name}=${workingPointText(at)}`),
   }),
   ...windowFlags,
   cutFor: flag('<signal=x>', "one signal's own cut, in place of that", {

@@ -63,7 +63,9 @@ function header(model: Model, { file, summary, scale }: Target, computation?: Co
   const { source, entry, unmarked } = programOf(model, language);
   const [idParameter, id] = eventIdName(model) === null ? ['', ''] : [', long long event', ', event'];
   const values = features.map((_, index) => `x${index}`);
-  const cuts = namedCuts(scale).map(([name, cut]) => `constexpr double ${name.replace('cut', 'kCut')} = ${doubleText(cut)};`);
+  const cuts = namedCuts(scale).map(
+    ([name, cut]) => `constexpr double ${name.replace('cut', 'kCut')} = ${doubleText(cut)};`,
+  );
   return `// A classifier from Separatrix, for C++11 or later. Any number of threads may call it at once.
 //
 ${summary.map((line) => `// ${line}`).join('\n')}

@@ -74,7 +74,10 @@ export interface Export extends Omit<Exported, 'files'> {
 export async function exportOf(given: Model, name: string, file: string, raw = false): Promise<Export> {
   const model = withParameterPassed(given);
   const format = usableFormat(model, name, raw);
-  const points = model.points?.map((point) => ({ ...point, cut: scaleOf(format, { ...model, cut: point.cut }, raw).cut }));
+  const points = model.points?.map((point) => ({
+    ...point,
+    cut: scaleOf(format, { ...model, cut: point.cut }, raw).cut,
+  }));
   const scale = { ...scaleOf(format, model, raw), points };
   const target = { file, scale, raw, summary: summaryOf(model, scale), sentinels: sentinelsJson(model) };
   const columns = await columnsExport(model, format, target);

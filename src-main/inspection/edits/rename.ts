@@ -74,7 +74,9 @@ function renameMentions(analysis: Analysis, newNames: NewNames): Edit {
     eventId: names(analysis.eventId),
     evaluation: {
       ...analysis.evaluation,
-      ...(window && { window: typeof window === 'string' ? text(window) : { ...window, variable: name(window.variable) } }),
+      ...(window && {
+        window: typeof window === 'string' ? text(window) : { ...window, variable: name(window.variable) },
+      }),
     },
     flat: analysis.flat && { ...analysis.flat, variables: names(analysis.flat.variables) },
     spectators: names(analysis.spectators),

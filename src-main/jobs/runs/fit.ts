@@ -60,7 +60,9 @@ export const code: FamilyCode<'fit'> = {
     // A sample that only trains has another that is tested in its place, and the two must not be added up.
     const onlyTrains = (sample: number): boolean => result.test !== null && samples[sample].use === 'train';
     const talliesOf = (sets: TalliedEvents[]): Tally[] =>
-      tallies(sets.map((set) => ({ ...set, frame: windowed(set.frame, window) }))).filter(({ sample }) => !onlyTrains(sample));
+      tallies(sets.map((set) => ({ ...set, frame: windowed(set.frame, window) }))).filter(
+        ({ sample }) => !onlyTrains(sample),
+      );
 
     const nominal = talliesOf(PARTS.map((part, at) => ({ frame: frames[part], cells: cells[at] })));
     const factorOf = typedFactors(

@@ -37,7 +37,10 @@ function withExpectation(
     frames: [events, ...parts],
   } = splitByProcess(samples, [training, frames.train, frames.test]);
   if (window) requireCountable(window, parts);
-  const totals = stratumTotals(parts.map((part) => windowed(part, window)), names.length);
+  const totals = stratumTotals(
+    parts.map((part) => windowed(part, window)),
+    names.length,
+  );
   return [events, { names, totals, evaluation, factors: window ? windowFactors(events, window) : undefined }];
 }
 

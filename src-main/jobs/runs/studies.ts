@@ -20,7 +20,14 @@ import { sculpting } from '../../review/sculpting.ts';
 import { measureRival } from '../../validation/rivals.ts';
 import { dependence, efficiencyCurve, type Judged } from '../../validation/studies.ts';
 import type { FamilyCode, RunContext } from './context.ts';
-import { isTestedOn, judgedPart, predictedBy, storedMargins, storedModel, trainingMargins } from './model-folder.ts';
+import {
+  isTestedOn,
+  judgedPart,
+  predictedBy,
+  storedMargins,
+  storedModel,
+  trainingMargins,
+} from './model-folder.ts';
 import { shapleyCode } from './shapley.ts';
 
 function judged({ frames, used: [model] }: RunContext<never>): Judged {

@@ -24,7 +24,11 @@ const HALVES = 2;
 export type Uncorrected = Fitted & Required<Pick<Fitted, 'outOfFold'>>;
 
 function sumOf(classifiers: Classifier[], weight: number, frame: Frame, intercept = 0): Classifier {
-  const members = classifiers.map((classifier) => ({ weight, inputs: range(frame.columns.length), classifier }));
+  const members = classifiers.map((classifier) => ({
+    weight,
+    inputs: range(frame.columns.length),
+    classifier,
+  }));
   return { predictor: { kind: 'ensemble', combines: 'margins', intercept, members } };
 }
 
@@ -58,16 +62,34 @@ export function fitUncorrected(child: Design, frame: Frame, given: Rows, context
   };
 }
 
-export function correctionOf(design: Design<'flat'>, frame: Frame, { outOfFold }: Uncorrected, context: FitContext): Classifier {
+export function correctionOf(
+  design: Design<'flat'>,
+  frame: Frame,
+  { outOfFold }: Uncorrected,
+  context: FitContext,
+): Classifier {
   const weighted = withSignalWeights(frame, weightingOf(design), outOfFold.rows);
   const training = balancedSet(weighted, outOfFold.rows);
   return { predictor: flatCorrection(training, outOfFold.margins, design, context) };
 }
 
 /** A flat score knows less than its margins claim. A straight line makes them log-odds again, and leaves it flat. */
-function calibration(design: Design, frame: Frame, rows: Rows, scores: Float64Array): [slope: number, intercept: number] {
-  const { weights } = balancedSet(withSignalWeights(frame, weightingOf(design), rows), rows, isBalanced(design));
-  const events = { inputs: [Float32Array.from(scores)], labels: gather(frame.labels, rows), weights: gather(weights, rows) };
+function calibration(
+  design: Design,
+  frame: Frame,
+  rows: Rows,
+  scores: Float64Array,
+): [slope: number, intercept: number] {
+  const { weights } = balancedSet(
+    withSignalWeights(frame, weightingOf(design), rows),
+    rows,
+    isBalanced(design),
+  );
+  const events = {
+    inputs: [Float32Array.from(scores)],
+    labels: gather(frame.labels, rows),
+    weights: gather(weights, rows),
+  };
   const { coefficients, intercept } = fitLinear('logistic', events, 1);
   // A score that separates nothing could be turned upside down by chance.
   return coefficients[0] > 0 ? [coefficients[0], intercept] : [1, 0];
@@ -89,7 +111,10 @@ export const fitFlat: FitNode<'flat'> = (stated, frame, rows, context) => {
   const [child] = design.children;
   const { seed, report } = context;
   const plain = fitUncorrected(child, frame, rows, { ...context, report: stageOf(report, 0, 1.5) });
-  const correction = correctionOf(design, frame, plain, { seed, report: stageOf(report, 2, 3, 'Flattening the score') });
+  const correction = correctionOf(design, frame, plain, {
+    seed,
+    report: stageOf(report, 2, 3, 'Flattening the score'),
+  });
   const { rows: unseen, margins: before } = plain.outOfFold;
   const after = margins(correction, frame, unseen).map((move, at) => before[at] + move);
   const [slope, intercept] = calibration(design, frame, unseen, after);
@@ -110,5 +135,7 @@ export function withoutCorrection(design: Design, classifier: Classifier): Class
   if (design.kind === 'flat') return membersOf(classifier)[0];
   if (design.kind === 'parameter') return withoutCorrection(design.children[0], classifier);
   if (design.kind !== 'kfold' || design.children[0].kind !== 'flat') return null;
-  return { predictor: { kind: 'folds', members: membersOf(classifier).map((member) => membersOf(member)[0]) } };
+  return {
+    predictor: { kind: 'folds', members: membersOf(classifier).map((member) => membersOf(member)[0]) },
+  };
 }

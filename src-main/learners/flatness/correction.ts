@@ -66,7 +66,8 @@ export function flatCorrection(
     }
     for (const own of grid.classes) {
       fillTransport(histograms, own, { excess, rank });
-      for (let slot = own.first * BINS; slot < own.end * BINS; slot++) pulls[slot] = PULLS[own.label](rank[slot]);
+      for (let slot = own.first * BINS; slot < own.end * BINS; slot++)
+        pulls[slot] = PULLS[own.label](rank[slot]);
     }
   }
 
@@ -93,8 +94,13 @@ export function flatCorrection(
     survey(grid.cells[0]);
     differentiate(1, 0);
     const probe = grow(0);
-    const gained = sum(probe.feature, (feature, node) => (feature < 0 ? probe.sumGradients[node] * stepOf(probe, node) : 0));
-    const whole = slots.reduce((total, slot, event) => total + hessians[event] * (binWidth * excess[slot]) ** 2, 0);
+    const gained = sum(probe.feature, (feature, node) =>
+      feature < 0 ? probe.sumGradients[node] * stepOf(probe, node) : 0,
+    );
+    const whole = slots.reduce(
+      (total, slot, event) => total + hessians[event] * (binWidth * excess[slot]) ** 2,
+      0,
+    );
     const strength = flat.strength / Math.max(gained / whole || 0, MIN_EXPLAINED);
 
     return range(ROUNDS).map((round) => {

@@ -59,7 +59,9 @@ export function gridOf(
     const fine = variables.map(({ name, values }) => {
       const present = gather(values, own);
       if (present.every((value) => value === present[0]))
-        throw new InputError(`${name} has one value in all the ${CLASS_OF_LABEL[label]}, so any score is flat in it.`);
+        throw new InputError(
+          `${name} has one value in all the ${CLASS_OF_LABEL[label]}, so any score is flat in it.`,
+        );
       return slicesOf(present, equalCountEdges(present, slices * OFFSETS));
     });
     const first = grid.count;

@@ -22,7 +22,11 @@ function quantilesOf(histogram: Float64Array, total: number, levels: number[]): 
 }
 
 /** The target is the mean of the cells' quantiles, which is their barycentre in Wasserstein's distance. */
-export function fillTransport(histograms: Float64Array, { first, end, size }: ClassCells, into: Transport): void {
+export function fillTransport(
+  histograms: Float64Array,
+  { first, end, size }: ClassCells,
+  into: Transport,
+): void {
   const reach = -marginOf(Math.min(TAIL_EVENTS / size, 0.25));
   const levels = range(QUANTILES).map((step) => scoreOf(reach * ((2 * step) / (QUANTILES - 1) - 1)));
   const cells = range(first, end).flatMap((cell) => {
@@ -40,7 +44,8 @@ export function fillTransport(histograms: Float64Array, { first, end, size }: Cl
       const margin = Math.min(Math.max(bin + 0.5, quantiles[0]), quantiles[QUANTILES - 1]);
       while (quantiles[above] < margin) above++;
       const along = (margin - quantiles[above - 1]) / (quantiles[above] - quantiles[above - 1]);
-      into.excess[cell * BINS + bin] = margin - target[above - 1] - along * (target[above] - target[above - 1]);
+      into.excess[cell * BINS + bin] =
+        margin - target[above - 1] - along * (target[above] - target[above - 1]);
       into.rank[cell * BINS + bin] = levels[above - 1] + along * (levels[above] - levels[above - 1]);
     }
   }

@@ -1,6 +1,13 @@
 // These checks compare shapes: each class's before and after the cut, and the data's with the simulation's.
 import type { Fix } from '../../contract/findings.ts';
-import { alsoFlatIn, type ClassName, DEFAULT_STRENGTH, isFlatIn, MAX_STRENGTH, reviewedColumns } from '../../contract/flat.ts';
+import {
+  alsoFlatIn,
+  type ClassName,
+  DEFAULT_STRENGTH,
+  isFlatIn,
+  MAX_STRENGTH,
+  reviewedColumns,
+} from '../../contract/flat.ts';
 import { shapedSpectators } from '../../contract/data/twins.ts';
 import { appliedReweighting, proposedReweighting, tellsApart } from '../../contract/runs/reweight.ts';
 import { efficiencyText } from '../../contract/runs/studies.ts';
@@ -17,32 +24,41 @@ function flatten({ analysis: { flat, target } }: Subject, variable: string, grou
   }
   const strength = Number((STRONGER * flat.strength).toPrecision(2)) || DEFAULT_STRENGTH;
   if (strength > MAX_STRENGTH) return [];
-  return [{ label: `Train flat at strength ${strength}`, edit: { flat: { ...flat, strength } }, retrains: true }];
+  return [
+    { label: `Train flat at strength ${strength}`, edit: { flat: { ...flat, strength } }, retrains: true },
+  ];
 }
 
-const shapeCheck = (group: ClassName): Check => async (subject) => {
-  const { model, cut, analysis, studied } = subject;
-  const isSignal = group === 'signal';
-  const watched = reviewedColumns({ ...studied, spectators: analysis.spectators });
-  if (watched.length === 0) return [{ reason: 'no column, such as a mass, is a spectator' }];
-  const spectators = await subject.study('sculpting', { model, cut, ...(isSignal && { of: group }) });
-  const obstacles = watched.flatMap((name): Obstacle[] => {
-    if (analysis.spectators.includes(name) && !shapedSpectators(analysis).includes(name))
-      return [{ reason: `sWeights cannot show the ${group}'s shape in ${name}` }];
-    const own = spectators.find(({ spectator }) => spectator === name);
-    const reason = own ? own.untested : `the model is older than the column ${name}. Train it again`;
-    return reason === null ? [] : [{ reason }];
-  });
-  const findings = spectators
+const shapeCheck =
+  (group: ClassName): Check =>
+  async (subject) => {
+    const { model, cut, analysis, studied } = subject;
+    const isSignal = group === 'signal';
+    const watched = reviewedColumns({ ...studied, spectators: analysis.spectators });
+    if (watched.length === 0) return [{ reason: 'no column, such as a mass, is a spectator' }];
+    const spectators = await subject.study('sculpting', { model, cut, ...(isSignal && { of: group }) });
+    const obstacles = watched.flatMap((name): Obstacle[] => {
+      if (analysis.spectators.includes(name) && !shapedSpectators(analysis).includes(name))
+        return [{ reason: `sWeights cannot show the ${group}'s shape in ${name}` }];
+      const own = spectators.find(({ spectator }) => spectator === name);
+      const reason = own ? own.untested : `the model is older than the column ${name}. Train it again`;
+      return reason === null ? [] : [{ reason }];
+    });
+    const findings = spectators
       .filter((result) => result.sculpted)
       .map(({ spectator, efficiency, p, responsible }) => {
         const names = responsible.map(({ name }) => name);
         const message =
           `A cut at ${cut} changes the ${group}'s shape in ${spectator} ` +
           `(${efficiencyText(efficiency)}p = ${p.toPrecision(2)}), ` +
-          (isSignal ? 'which a measurement of that shape must correct for. ' : 'which can fake or hide a peak. ') +
-          (names.length > 0 ? `It reaches the model through ${names.join(', ')}.` : 'No one feature is responsible.');
-        const matters = isFlatIn(studied.flat, spectator, group) || (!isSignal && analysis.spectators.includes(spectator));
+          (isSignal
+            ? 'which a measurement of that shape must correct for. '
+            : 'which can fake or hide a peak. ') +
+          (names.length > 0
+            ? `It reaches the model through ${names.join(', ')}.`
+            : 'No one feature is responsible.');
+        const matters =
+          isFlatIn(studied.flat, spectator, group) || (!isSignal && analysis.spectators.includes(spectator));
         return {
           kind: isSignal ? 'signal-efficiency' : 'sculpting',
           columns: [spectator, ...names],
@@ -51,8 +67,8 @@ const shapeCheck = (group: ClassName): Check => async (subject) => {
           fixes: [...(isSignal ? [] : leaveOut(subject, names)), ...flatten(subject, spectator, group)],
         };
       });
-  return [...findings, ...obstacles];
-};
+    return [...findings, ...obstacles];
+  };
 
 export const sculpted = shapeCheck('background');
 export const unevenSignal = shapeCheck('signal');

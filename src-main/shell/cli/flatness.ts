@@ -20,7 +20,13 @@ export async function flatnessOutcome({ runs }: Engine, id: string): Promise<Out
     ...[uncorrected, rms, floor].map((spread) => fixed(spread, 3)),
   ]);
   return {
-    json: { variables, strength: flat.strength, classes: spreads, auc: auc.after, uncorrectedAuc: auc.before },
+    json: {
+      variables,
+      strength: flat.strength,
+      classes: spreads,
+      auc: auc.after,
+      uncorrectedAuc: auc.before,
+    },
     text: table(
       [`In ${variables.join(' and ')}`, 'Uncorrected', `Strength ${flat.strength}`, 'Errors alone'],
       [...rows, ['AUC', fixed(auc.before), fixed(auc.after), '']],

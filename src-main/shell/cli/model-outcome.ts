@@ -3,7 +3,12 @@ import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
 import { classNames, isOutOfFold, isRegression, type ModelResult } from '../../contract/runs/train.ts';
 import { figuresOf, headline } from '../../statistics/comparison.ts';
-import { outcomesAt, type PointOutcome, pointOutcomes, type SignalOutcome } from '../../statistics/significance.ts';
+import {
+  outcomesAt,
+  type PointOutcome,
+  pointOutcomes,
+  type SignalOutcome,
+} from '../../statistics/significance.ts';
 import { windowText } from '../../contract/working-points.ts';
 import { meritOf } from '../../metrics/figures.ts';
 import { countedTables } from '../../engine/chosen-cut.ts';

@@ -136,7 +136,8 @@ async function setOwnCategories({ api, session }: Engine, flags: DataFlags): Pro
 }
 
 async function setFlat({ api }: Engine, { flatIn, flatClass, flatStrength }: FlatFlags): Promise<void> {
-  if (flatIn) await api.edit({ edit: { flat: { variables: flatIn, classes: flatClass, strength: flatStrength } } });
+  if (flatIn)
+    await api.edit({ edit: { flat: { variables: flatIn, classes: flatClass, strength: flatStrength } } });
   else if ((flatClass ?? flatStrength) !== undefined)
     throw new InputError('--flat-class and --flat-strength need --flat-in, to name the variables.');
 }
@@ -161,11 +162,13 @@ export async function loadData(engine: Engine, flags: DataFlags & FlatFlags, nee
 
 export async function loadForEvaluation(engine: Engine, flags: DataFlags & EvaluationFlags): Promise<void> {
   const { window: text, sidebands } = flags;
-  if (sidebands !== undefined && text === undefined) throw new InputError('--sidebands needs the --window that they stand for.');
+  if (sidebands !== undefined && text === undefined)
+    throw new InputError('--sidebands needs the --window that they stand for.');
   const window = text && sidebands !== undefined ? massWindowOf(text, sidebands) : text;
   await engine.api.edit({ edit: { evaluation: evaluationOf(flags) } });
   await loadData(engine, flags);
-  if (window !== undefined) await engine.api.edit({ edit: { evaluation: { ...engine.session.analysis.evaluation, window } } });
+  if (window !== undefined)
+    await engine.api.edit({ edit: { evaluation: { ...engine.session.analysis.evaluation, window } } });
 }
 
 /** With `--construct`, adds the formulas that are found on the training events, and prints them. */

@@ -94,10 +94,17 @@
   {:else if workingPoint.kind === 'figure' && !isByHand}
     <div class="row wrap">
       {#each Object.entries(FIGURE_TITLES) as [figure, title] (figure)}
-        <Button small pressed={workingPoint.figure === figure} onclick={() => setFigure(figure)}>{title}</Button>
+        <Button small pressed={workingPoint.figure === figure} onclick={() => setFigure(figure)}>
+          {title}
+        </Button>
       {/each}
     </div>
-    <TextField mono label="Figure of merit, or a formula of s and b" value={workingPoint.figure} oncommit={setFigure} />
+    <TextField
+      mono
+      label="Figure of merit, or a formula of s and b"
+      value={workingPoint.figure}
+      oncommit={setFigure}
+    />
   {/if}
   <Labelled label="Score at least">
     <NumberField

@@ -27,7 +27,8 @@
   import Yields from './Yields.svelte';
 
   /** The children stand beside the yields. */
-  const { performance, table, children }: { performance: Performance; table: CutTable; children?: Snippet } = $props();
+  const { performance, table, children }: { performance: Performance; table: CutTable; children?: Snippet } =
+    $props();
   let log = $state(false);
 
   const { evaluation } = $derived(session.analysis);
@@ -113,7 +114,9 @@
   });
 </script>
 
-<Grid rows={cut.choice.latest?.scan ? 'minmax(300px, 1fr) auto minmax(300px, auto)' : 'minmax(300px, 1fr) auto'}>
+<Grid
+  rows={cut.choice.latest?.scan ? 'minmax(300px, 1fr) auto minmax(300px, auto)' : 'minmax(300px, 1fr) auto'}
+>
   <CurvesFigure
     title="Efficiencies"
     note={signals.length > 1 ? signal.name : undefined}

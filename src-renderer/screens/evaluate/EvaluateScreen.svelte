@@ -81,7 +81,9 @@
   <ModelList />
   {#if model}
     {#if view.tab === 'fit'}<FitSettings {model} query={fit} />{:else}<CutSettings />{/if}
-    {#if view.tab === 'cut' || view.tab === 'fit'}<YieldSettings table={trainingTable(model)} /><WindowSettings />{/if}
+    {#if view.tab === 'cut' || view.tab === 'fit'}<YieldSettings
+        table={trainingTable(model)}
+      /><WindowSettings />{/if}
     {#if view.tab === 'cut'}<PointSettings />{/if}
   {/if}
 {/snippet}

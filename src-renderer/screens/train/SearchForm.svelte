@@ -55,7 +55,10 @@
       label={aim}
       width={176}
       value={form.metric}
-      options={[...(metrics.value ?? []).map(({ name, title }) => ({ value: name, label: title })), ...ownMetrics]}
+      options={[
+        ...(metrics.value ?? []).map(({ name, title }) => ({ value: name, label: title })),
+        ...ownMetrics,
+      ]}
       onchange={(metric) => editForm(learner, { metric })}
     />
   </Labelled>

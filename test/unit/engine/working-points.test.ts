@@ -74,9 +74,21 @@ test("Punzi's cut in a window is the best by hand, and its yields are those of t
 
 test('sidebands give the true background of a window that has none of its events, also in the fit', () => {
   const blind = ['--cut', `label == 1 || !(${WINDOW})`, '--window', WINDOW];
-  expect(cli('train', ...DATA, ...blind).stderr).toContain('has no background, or too little to split. Widen it, or give sidebands');
+  expect(cli('train', ...DATA, ...blind).stderr).toContain(
+    'has no background, or too little to split. Widen it, or give sidebands',
+  );
   const workspace = join(folder, 'workspace.json');
-  const { cut } = cliJson('train', ...DATA, ...blind, '--sidebands', SIDEBANDS, '--cut-at', '0.0000002', '--workspace', workspace);
+  const { cut } = cliJson(
+    'train',
+    ...DATA,
+    ...blind,
+    '--sidebands',
+    SIDEBANDS,
+    '--cut-at',
+    '0.0000002',
+    '--workspace',
+    workspace,
+  );
   const [{ background }] = cut.signals;
   // The window holds a fifth of the background, whose mean weight is 0.24.
   expect(Math.abs(background.value - 0.2 * 14_000 * 0.24)).toBeLessThan(3 * background.error);
@@ -87,7 +99,11 @@ test('sidebands give the true background of a window that has none of its events
 });
 
 test('the factors of sidebands are exact for any straight line, and go by width with one side', () => {
-  const sidebands = [[0, 1], [2, 2.5], [7, 10]];
+  const sidebands = [
+    [0, 1],
+    [2, 2.5],
+    [7, 10],
+  ];
   const area = ([low, high]) => (high - low) * (30 - (2 * (low + high)) / 2);
   const factors = transferFactors({ window: [3, 5], sidebands });
   expect(sum(sidebands, (sideband, at) => factors[at] * area(sideband))).toBeCloseTo(area([3, 5]), 10);
@@ -98,7 +114,10 @@ test('a window and its sidebands are read as ranges however they are spelt', () 
   expect(massWindowOf('abs(m + 1) <= 0.1', 'abs(m + 1) > 0.2 && !(m >= 0) && -2 < m')).toEqual({
     variable: 'm',
     window: [-1.1, -0.9],
-    sidebands: [[-2, -1.2], [-0.8, 0]],
+    sidebands: [
+      [-2, -1.2],
+      [-0.8, 0],
+    ],
   });
 });
 
@@ -112,7 +131,10 @@ test.each([
 });
 
 test('named points reach their rates on unseen events, and go into the scores and the exports', () => {
-  const points = ['loose=efficiency=0.9', 'medium=mistag=0.05', 'tight=0.95'].flatMap((point) => ['--point', point]);
+  const points = ['loose=efficiency=0.9', 'medium=mistag=0.05', 'tight=0.95'].flatMap((point) => [
+    '--point',
+    point,
+  ]);
   const { cut, model, rows } = trained('named', ...points);
   const [loose, medium, tight] = cut.points;
   const share = (label, score) => yieldOf(rows, label, score, 1) / yieldOf(rows, label, 0, 1);
@@ -144,7 +166,12 @@ describe('in a session', () => {
   });
 
   test('a window leaves the model fresh, and what cannot be counted is refused with its place', async () => {
-    const { engine, id, judge } = await withModel(marked([[4, 4.5], [7, 8]]));
+    const { engine, id, judge } = await withModel(
+      marked([
+        [4, 4.5],
+        [7, 8],
+      ]),
+    );
     expect(engine.runs.summary(engine.runs.record(id)).stale).toBe(false);
     await expect(engine.api.chosenCut({ id })).rejects.toThrow(
       /The sideband of mass from 7 to 8 has no background events. The background's mass runs from 4.*to 5\.9/,
@@ -157,7 +184,12 @@ describe('in a session', () => {
   });
 
   test('a search scores its trials by the figure in the window', async () => {
-    const { engine, id } = await withModel(marked([[4, 4.5], [5.5, 5.9]]));
+    const { engine, id } = await withModel(
+      marked([
+        [4, 4.5],
+        [5.5, 5.9],
+      ]),
+    );
     const { scan } = await engine.api.chosenCut({ id });
     const over = { scaling: { values: ['standardise'] } };
     const { result } = await engine.runs.complete('tune', { metric: 'ams', search: 'grid', over });
@@ -167,7 +199,13 @@ describe('in a session', () => {
 
   test('a copied command gives the same flat model, cut and points', async () => {
     const points = [{ name: 'tight', at: { kind: 'mistag', rate: 0.01 } }];
-    const { engine } = await withModel({ ...marked([[4, 4.5], [5.5, 5.9]]), points });
+    const { engine } = await withModel({
+      ...marked([
+        [4, 4.5],
+        [5.5, 5.9],
+      ]),
+      points,
+    });
     await engine.api.edit({ edit: { flat: { variables: ['mass'], classes: 'both', strength: 3 } } });
     const { id, result } = await engine.runs.complete('train', {});
     const line = await engine.api.commandLine({ kind: 'train', options: {} });

@@ -22,7 +22,11 @@ function events(count, seed, weightOf = () => 1) {
     const mass = normal() + label;
     return { label, mass, x: normal() + 1.5 * label, proxy: mass + 0.3 * normal() };
   });
-  const column = (name) => memoryColumn(name, Float32Array.from(rows, (row) => row[name]));
+  const column = (name) =>
+    memoryColumn(
+      name,
+      Float32Array.from(rows, (row) => row[name]),
+    );
   return {
     ...memoryFrame([column('x'), column('proxy')], {
       auxiliary: [column('mass')],
@@ -37,7 +41,10 @@ const [training, testing] = [events(16_000, 1), events(40_000, 2)];
 const QUICK = { learner: 'bdt', settings: { trees: 60, rate: 0.2, depth: 3, patience: 0 } };
 
 function fitFlat(flat, frame = training, choice = QUICK) {
-  const design = flattened({ variables: ['mass'], classes: 'background', strength: 1, ...flat }, designOf(choice));
+  const design = flattened(
+    { variables: ['mass'], classes: 'background', strength: 1, ...flat },
+    designOf(choice),
+  );
   return { design, ...fitDesign(design, frame, allRows(frame.rowCount), { seed: 1, report() {} }) };
 }
 
@@ -48,7 +55,9 @@ function spread({ classifier }, label, efficiency) {
   const cut = own.map((row) => scores[row]).sort((a, b) => b - a)[Math.ceil(efficiency * own.length) - 1];
   own.sort((a, b) => masses[a] - masses[b]);
   const size = own.length / 10;
-  const shares = range(10).map((at) => mean(own.slice(at * size, (at + 1) * size), (row) => Number(scores[row] >= cut)));
+  const shares = range(10).map((at) =>
+    mean(own.slice(at * size, (at + 1) * size), (row) => Number(scores[row] >= cut)),
+  );
   return Math.sqrt(mean(shares, (share) => (share - mean(shares)) ** 2));
 }
 
@@ -96,12 +105,17 @@ test('negative weights subtract a contamination that would otherwise tilt the sc
   moved.forEach((row, at) => ([labels[row], weights[row]] = [0, at % 2 ? -1 : 1]));
   expect(sum(weights, (weight) => weight < 0)).toBeGreaterThan(500);
   expect(spread(fitFlat({}, { ...base, labels, weights }), 0, 0.5)).toBeLessThan(0.04);
-  expect(spread(fitFlat({}, { ...base, labels, weights: weights.map(Math.abs) }), 0, 0.5)).toBeGreaterThan(0.05);
+  expect(spread(fitFlat({}, { ...base, labels, weights: weights.map(Math.abs) }), 0, 0.5)).toBeGreaterThan(
+    0.05,
+  );
 });
 
 test('a linear model is made flat, and so is each member of a k-fold one', () => {
   expect(spread(fitFlat({}, training, { learner: 'fisher', settings: {} }), 0, 0.5)).toBeLessThan(0.03);
-  const kfold = fitFlat({}, training, { ...QUICK, settings: { ...QUICK.settings, ensemble: 'kfold', members: 2 } });
+  const kfold = fitFlat({}, training, {
+    ...QUICK,
+    settings: { ...QUICK.settings, ensemble: 'kfold', members: 2 },
+  });
   expect(kfold.classifier.predictor.kind).toBe('folds');
   expect(spread(kfold, 0, 0.5)).toBeLessThan(0.035);
 });
@@ -123,7 +137,10 @@ test.each([
   [() => NaN, /at least 50 effective background training events with a value of mass, and there are 0/],
   [() => 5, /mass has one value in all the background/],
 ])('a variable that cannot be sliced is refused with the reason', (value, message) => {
-  const frame = { ...training, auxiliary: [memoryColumn('mass', new Float32Array(training.rowCount).map(value))] };
+  const frame = {
+    ...training,
+    auxiliary: [memoryColumn('mass', new Float32Array(training.rowCount).map(value))],
+  };
   expect(() => fitFlat({}, frame)).toThrow(message);
 });
 
@@ -138,7 +155,14 @@ describe.skipIf(!hasRealData)('on public data', () => {
 
   test("Belle II's background is flat in the energy difference within errors", () => {
     const files = ['signal', 'ccbar'].map((name) => realFile(`belle2/${name}.root`));
-    const { flatness, review } = cliJson('train', ...files, '--spectator', 'B_deltaE', '--flat-in', 'B_deltaE');
+    const { flatness, review } = cliJson(
+      'train',
+      ...files,
+      '--spectator',
+      'B_deltaE',
+      '--flat-in',
+      'B_deltaE',
+    );
     const [{ uncorrected, rms, floor }] = flatness.classes;
     expect(uncorrected).toBeGreaterThan(4 * floor);
     // A χ² of nine degrees of freedom stays below this 99 times in 100.

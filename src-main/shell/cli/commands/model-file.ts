@@ -81,7 +81,7 @@ export const exportModel: Command<'export'> = async (engine, { model: path, form
       [
         check,
         `An event is ${cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least ${cut}.`,
-      points.map((point) => `The working point ${point.name} is at ${point.cut}.`).join('\n'),
+        points.map((point) => `The working point ${point.name} is at ${point.cut}.`).join('\n'),
         ...notes,
       ].join('\n'),
     ),

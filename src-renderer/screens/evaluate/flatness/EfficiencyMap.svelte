@@ -2,7 +2,11 @@
   import { extent } from 'd3';
   import type { Snippet } from 'svelte';
   import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
-  import { type ClassFlatness, type ScoreFlatness, SPREAD_EFFICIENCY } from '../../../../src-main/contract/runs/flatness.ts';
+  import {
+    type ClassFlatness,
+    type ScoreFlatness,
+    SPREAD_EFFICIENCY,
+  } from '../../../../src-main/contract/runs/flatness.ts';
   import Cells from '../../../marks/Cells.svelte';
   import Figure from '../../../marks/Figure.svelte';
   import Frame from '../../../marks/Frame.svelte';
@@ -23,12 +27,10 @@
   const { group, score, variables, ending, controls }: Props = $props();
   const title = $derived(`${capitalised(group.name)} efficiency${ending}`);
   const [x, y] = $derived(
-    variables.map(
-      (variable, axis): Axis => ({
-        label: axisTitle(session.analysis, variable),
-        domain: extent(group.cells.flatMap((ranges) => ranges[axis])) as Range,
-      }),
-    ),
+    variables.map((variable, axis): Axis => ({
+      label: axisTitle(session.analysis, variable),
+      domain: extent(group.cells.flatMap((ranges) => ranges[axis])) as Range,
+    })),
   );
   const cells = $derived(
     group.cells.map(([across, up], at) => ({
@@ -42,7 +44,9 @@
   function hover(point: Point): Readout | null {
     const holds = ([low, high]: Range, value: number): boolean => value >= low && value <= high;
     const found = score.map[cells.findIndex((cell) => holds(cell.x, point.x) && holds(cell.y, point.y))];
-    return found ? { rows: [{ label: 'Efficiency', value: formatEstimate(found.value, found.error) }] } : null;
+    return found
+      ? { rows: [{ label: 'Efficiency', value: formatEstimate(found.value, found.error) }] }
+      : null;
   }
 </script>
 

@@ -43,7 +43,9 @@
     })),
   ]);
   // Before and after share their scale, so that they can be compared.
-  const domain = $derived(heightRange([group.after, group.before ?? group.after].flatMap(shapesOf).flatMap(tipsOf)));
+  const domain = $derived(
+    heightRange([group.after, group.before ?? group.after].flatMap(shapesOf).flatMap(tipsOf)),
+  );
 </script>
 
 <CurvesFigure

@@ -9,7 +9,8 @@
   import StudyView from '../StudyView.svelte';
 
   /** The view of the cut, with only the window's events if there is one. */
-  const { performance, children: beside }: { performance: Performance; children?: Snippet<[CutTable]> } = $props();
+  const { performance, children: beside }: { performance: Performance; children?: Snippet<[CutTable]> } =
+    $props();
   const { window } = $derived(session.analysis.evaluation);
   const yields = diagnose('windowYields');
   const validation = diagnose('crossValidate', () => ({ inWindow: true }));
@@ -30,7 +31,9 @@
     </StudyView>
   {:else}
     <StudyView task={yields} {...words}>
-      {#snippet children({ train, test })}{@render view((shownEvents() === 'test' && test) || train)}{/snippet}
+      {#snippet children({ train, test })}{@render view(
+          (shownEvents() === 'test' && test) || train,
+        )}{/snippet}
     </StudyView>
   {/if}
 {/if}

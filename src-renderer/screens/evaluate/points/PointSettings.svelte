@@ -2,7 +2,12 @@
   import X from '@lucide/svelte/icons/x';
   import { range } from 'd3';
   import type { Evaluation } from '../../../../src-main/contract/analysis.ts';
-  import { MAX_POINTS, parseWorkingPoint, type WorkingPoint, workingPointText } from '../../../../src-main/contract/working-points.ts';
+  import {
+    MAX_POINTS,
+    parseWorkingPoint,
+    type WorkingPoint,
+    workingPointText,
+  } from '../../../../src-main/contract/working-points.ts';
   import Button from '../../../controls/Button.svelte';
   import Section from '../../../controls/Section.svelte';
   import TextField from '../../../controls/TextField.svelte';
@@ -12,12 +17,16 @@
   type Points = NonNullable<Evaluation['points']>;
 
   const USUAL = ['loose', 'medium', 'tight'];
-  const BY_EFFICIENCY = [0.9, 0.7, 0.5].map((efficiency): WorkingPoint => ({ kind: 'efficiency', efficiency }));
+  const BY_EFFICIENCY = [0.9, 0.7, 0.5].map((efficiency): WorkingPoint => ({
+    kind: 'efficiency',
+    efficiency,
+  }));
   const BY_MISTAG = [0.1, 0.01, 0.001].map((rate): WorkingPoint => ({ kind: 'mistag', rate }));
 
   const { points = [], workingPoint } = $derived(session.analysis.evaluation);
   const set = (own: Points): Promise<void> => editEvaluation({ points: own.length > 0 ? own : undefined });
-  const addUsual = (rules: WorkingPoint[]): Promise<void> => set(rules.map((at, index) => ({ name: USUAL[index], at })));
+  const addUsual = (rules: WorkingPoint[]): Promise<void> =>
+    set(rules.map((at, index) => ({ name: USUAL[index], at })));
 
   function add(): Promise<void> {
     const names = range(1, MAX_POINTS + 1).map((number) => `point${number}`);
@@ -29,13 +38,24 @@
 <Section title="Named working points" folded={points.length === 0}>
   {#each points as { name, at }, index (index)}
     <div class="row point">
-      <TextField label="Name of {name}" width={72} value={name} oncommit={(text) => set(points.with(index, { name: text.trim(), at }))} />
+      <TextField
+        label="Name of {name}"
+        width={72}
+        value={name}
+        oncommit={(text) => set(points.with(index, { name: text.trim(), at }))}
+      />
       <TextField
         label="Rule of {name}"
         value={workingPointText(at)}
         oncommit={(text) => set(points.with(index, { name, at: parseWorkingPoint(text) }))}
       />
-      <Button small kind="quiet" icon={X} label="Remove {name}" onclick={() => set(points.toSpliced(index, 1))} />
+      <Button
+        small
+        kind="quiet"
+        icon={X}
+        label="Remove {name}"
+        onclick={() => set(points.toSpliced(index, 1))}
+      />
     </div>
   {:else}
     <p class="hint">Loose, medium and tight cuts are saved with the model, and exported.</p>

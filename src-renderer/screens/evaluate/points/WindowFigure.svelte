@@ -1,6 +1,11 @@
 <script lang="ts">
   import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
-  import { type Interval, type MassWindow, withSideband, withWindow } from '../../../../src-main/contract/mass-window.ts';
+  import {
+    type Interval,
+    type MassWindow,
+    withSideband,
+    withWindow,
+  } from '../../../../src-main/contract/mass-window.ts';
   import Tabs from '../../../controls/Tabs.svelte';
   import Figure from '../../../marks/Figure.svelte';
   import { binTable, edgesOf } from '../../../plots/bins.ts';
@@ -26,7 +31,16 @@
   {const edges = $derived(edgesOf(histogram))}
   <!-- Data are left out, as the window is where they are blinded. -->
   {const series = $derived(shapesOf({ signal: histogram.signal, background: histogram.background }))}
-  <Figure title="Window in {histogram.column}" note="Before the cut. Drag to mark." grow table={() => binTable(edges, series.map((own) => [own.label, own]))}>
+  <Figure
+    title="Window in {histogram.column}"
+    note="Before the cut. Drag to mark."
+    grow
+    table={() =>
+      binTable(
+        edges,
+        series.map((own) => [own.label, own]),
+      )}
+  >
     {#snippet controls()}
       <Tabs
         segmented

@@ -2,7 +2,12 @@
   import X from '@lucide/svelte/icons/x';
   import { cumsum, sum } from 'd3';
   import { InputError } from '../../../../src-main/contract/errors.ts';
-  import { type Interval, type MassWindow, withSideband, withWindow } from '../../../../src-main/contract/mass-window.ts';
+  import {
+    type Interval,
+    type MassWindow,
+    withSideband,
+    withWindow,
+  } from '../../../../src-main/contract/mass-window.ts';
   import Button from '../../../controls/Button.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
   import Section from '../../../controls/Section.svelte';
@@ -24,19 +29,34 @@
     const [histogram] = await call('histograms', { columns: [variable], bins: 100 });
     if (!histogram) throw new InputError(`${variable} has no values.`);
     const [edges, { weight }] = [edgesOf(histogram), histogram.signal];
-    const binOf = (share: number): number => cumsum(weight).findIndex((below) => below >= share * sum(weight));
+    const binOf = (share: number): number =>
+      cumsum(weight).findIndex((below) => below >= share * sum(weight));
     const central: Interval = [edges[binOf(TAIL)], edges[binOf(1 - TAIL) + 1]];
-    await mark({ variable, window: draggedInterval(central, [histogram.low, histogram.high]), sidebands: [] });
+    await mark({
+      variable,
+      window: draggedInterval(central, [histogram.low, histogram.high]),
+      sidebands: [],
+    });
   }
 
   /** They start half the window's width away from it, and are as wide as that. */
   function addSidebands(own: MassWindow): Promise<void> {
     const [low, high] = own.window;
-    const at = (end: number, halves: number): number => Number((end + (halves * (high - low)) / 2).toPrecision(12));
-    return mark({ ...own, sidebands: [[at(low, -2), at(low, -1)], [at(high, 1), at(high, 2)]] });
+    const at = (end: number, halves: number): number =>
+      Number((end + (halves * (high - low)) / 2).toPrecision(12));
+    return mark({
+      ...own,
+      sidebands: [
+        [at(low, -2), at(low, -1)],
+        [at(high, 1), at(high, 2)],
+      ],
+    });
   }
 
-  const without = (own: MassWindow, index: number): MassWindow => ({ ...own, sidebands: own.sidebands.toSpliced(index, 1) });
+  const without = (own: MassWindow, index: number): MassWindow => ({
+    ...own,
+    sidebands: own.sidebands.toSpliced(index, 1),
+  });
 
   function ordered(interval: Interval): Interval {
     if (interval[0] < interval[1]) return interval;
@@ -44,7 +64,12 @@
   }
 </script>
 
-{#snippet range(name: string, [low, high]: Interval, set: (interval: Interval) => unknown, remove: () => unknown)}
+{#snippet range(
+  name: string,
+  [low, high]: Interval,
+  set: (interval: Interval) => unknown,
+  remove: () => unknown,
+)}
   <div class="row">
     <span class="grow muted">{name.replace(/ \d+$/, '')}</span>
     <NumberField label="{name} from" width={60} value={low} oncommit={(end) => set(ordered([end, high]))} />
@@ -55,10 +80,20 @@
 
 <Section title="Counting window" folded={window === undefined}>
   {#if typeof window !== 'string'}
-    <ColumnPicker label="Variable of the window" shown={marked?.variable ?? 'Choose a variable'} columns={singleNumbers()} onpick={start} />
+    <ColumnPicker
+      label="Variable of the window"
+      shown={marked?.variable ?? 'Choose a variable'}
+      columns={singleNumbers()}
+      onpick={start}
+    />
   {/if}
   {#if marked}
-    {@render range('Window', marked.window, (interval) => mark(withWindow(marked, interval)), () => mark())}
+    {@render range(
+      'Window',
+      marked.window,
+      (interval) => mark(withWindow(marked, interval)),
+      () => mark(),
+    )}
     {#each marked.sidebands as sideband, index (index)}
       {@render range(
         `Sideband ${index + 1}`,
@@ -67,7 +102,9 @@
         () => mark(without(marked, index)),
       )}
     {:else}
-      <div><Button small onclick={() => addSidebands(marked)}>Take the background from sidebands</Button></div>
+      <div>
+        <Button small onclick={() => addSidebands(marked)}>Take the background from sidebands</Button>
+      </div>
     {/each}
   {:else}
     <ExpressionField

@@ -32,8 +32,19 @@
     const ends = extent(costs, ({ auc }) => auc.value) as number[];
     return [
       { label: 'Each strength', color: SERIES[0], mark: 'line', points: costs.map(pointOf) },
-      { label: 'This model', color: SERIES[1], mark: 'point', points: own.map(pointOf), unlisted: own.length === 0 },
-      { label: 'Errors alone', color: SERIES[4], mark: 'dashed', points: ends.map((y) => ({ x: costs[0].floor, y })) },
+      {
+        label: 'This model',
+        color: SERIES[1],
+        mark: 'point',
+        points: own.map(pointOf),
+        unlisted: own.length === 0,
+      },
+      {
+        label: 'Errors alone',
+        color: SERIES[4],
+        mark: 'dashed',
+        points: ends.map((y) => ({ x: costs[0].floor, y })),
+      },
     ];
   }
 
@@ -83,7 +94,13 @@
                     {#if strength === flat?.strength}
                       This model
                     {:else if !onPaper()}
-                      <Button small aria-label="Train at strength {strength}" onclick={() => trainAt(strength)}>Train</Button>
+                      <Button
+                        small
+                        aria-label="Train at strength {strength}"
+                        onclick={() => trainAt(strength)}
+                      >
+                        Train
+                      </Button>
                     {/if}
                   </td>
                 </tr>
