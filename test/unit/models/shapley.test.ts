@@ -159,9 +159,13 @@ describe('estimates', () => {
 describe('every kind of model', () => {
   const plain = withGaps(gaussians(200, 'kinds', { shifts: NAMES.map(() => 0.5) }));
   const withIds = (frame, ids) => ({ ...frame, eventIds: () => BigInt64Array.from(ids, BigInt) });
-  // The models were trained with the first feature on this scale.
+  // The models were trained with the first feature on this scale, and with whole numbers in the last, which picks a category.
   const frame = withIds(
-    changeColumn(plain, 0, (value) => 40 + 15 * value),
+    changeColumn(
+      changeColumn(plain, 0, (value) => 40 + 15 * value),
+      6,
+      Math.round,
+    ),
     range(200),
   );
   const some = Uint32Array.of(0, 1, 2, 3, 10, 50, 199);
