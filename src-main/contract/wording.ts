@@ -32,3 +32,7 @@ export function rounded(value: number, digits = 4): string {
   const whole = Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e15;
   return whole ? Math.round(value).toLocaleString('en') : String(Number(value.toPrecision(digits)));
 }
+
+/** The number that is printed with so many decimals, which may be fewer than none. */
+export const roundedTo = (value: number, decimals: number): number =>
+  Number(`${Math.round(value * 10 ** decimals)}e${-decimals}`);

@@ -1,5 +1,6 @@
 import { bisectRight, range, sum } from 'd3';
 import type { ClassHistogram, Sums } from '../../src-main/contract/histogram.ts';
+import { roundedTo } from '../../src-main/contract/wording.ts';
 import type { CsvTable } from '../marks/csv.ts';
 import type { Point, Range } from '../marks/plot.ts';
 import { formatNumber } from '../theme/format.ts';
@@ -65,10 +66,8 @@ export function binTable(edges: number[], series: [name: string, heights: Height
 }
 
 /** Rounds a dragged value to about a two-hundredth of the axis. */
-export function roundedOnAxis(value: number, axisLength: number): number {
-  const decimals = Math.ceil(-Math.log10(axisLength / 200));
-  return Number(`${Math.round(value * 10 ** decimals)}e${-decimals}`);
-}
+export const roundedOnAxis = (value: number, axisLength: number): number =>
+  roundedTo(value, Math.ceil(-Math.log10(axisLength / 200)));
 
 export function draggedInterval([from, to]: Range, [low, high]: Range): [number, number] {
   return [roundedOnAxis(Math.max(from, low), high - low), roundedOnAxis(Math.min(to, high), high - low)];

@@ -1,6 +1,8 @@
 <script lang="ts">
   import { sum } from 'd3';
   import type { Sample } from '../../src-main/contract/analysis.ts';
+  import { methodOf } from '../../src-main/contract/data/twins.ts';
+  import { appliedReweighting } from '../../src-main/contract/runs/reweight.ts';
   import { variationText } from '../../src-main/contract/variations.ts';
   import { formatCount, formatEstimate, formatNumber, formatPercent } from '../theme/format.ts';
   import Facts from './Facts.svelte';
@@ -9,6 +11,12 @@
   const { analysis } = report.state;
   const { label, split, formulas, sentinels, renames } = analysis;
   const { overview } = report.answers;
+
+  const weights = [
+    analysis.weight,
+    methodOf(analysis) && "the data's weight for its class",
+    appliedReweighting(analysis) && "the reweighting's factor",
+  ];
 
   const ROLES = { signal: 'Signal', background: 'Background', labelled: 'By label', data: 'Unlabelled' };
   const USES = { split: '', train: ', training only', test: ', test only' };
@@ -60,7 +68,7 @@
       label &&
         `${label.column}: ${label.signal.join(', ')} is signal, and ${label.background.join(', ')} background`,
     ],
-    ['Weight', analysis.weight ?? 'None'],
+    ['Weight', weights.filter(Boolean).join(' × ') || 'None'],
     ['Processes by', analysis.groupBy],
     ['Variations', analysis.variations.map(variationText).join('\n')],
     ['One row for each', analysis.objects && `element of ${analysis.objects}`],

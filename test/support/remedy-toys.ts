@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { randomExponential, randomNormal } from 'd3-random';
+import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
 import { randomStream } from '../../src-main/numerics/random.ts';
 
 type Columns = Record<string, number[]>;
@@ -33,6 +34,16 @@ export function sixVariables(count: number, seed: number, distorted = false): Co
       e: 0.4 * a - 0.4 * z[3] + z[4] + 0.1 * by * Math.tanh(z[1]),
       f: Math.abs(0.5 * z[4] + z[5] + 0.5),
     };
+  });
+}
+
+/** The source is labelled 0, and the target 1. */
+export function pooled(source, target) {
+  const columns = Object.keys(source).map((name) =>
+    memoryColumn(name, Float32Array.from(source[name].concat(target[name]))),
+  );
+  return memoryFrame(columns, {
+    labels: new Uint8Array(source.a.length + target.a.length).fill(1, source.a.length),
   });
 }
 

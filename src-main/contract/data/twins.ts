@@ -68,3 +68,24 @@ export function withFromData(
   }));
   return { fromData, samples: [...marked, ...twins], nextSourceNumber: next };
 }
+
+/** After a change to one of two samples that read the same data, the other has the same files, weight, cut and use. */
+export function withTwinInStep(
+  { samples, nextSourceNumber }: Analysis,
+  before: Sample,
+  changed: Sample,
+): Edit {
+  const [{ number, twinOf }] = before.sources;
+  const other = samples.find(({ sources }) =>
+    sources.some((own) => own.twinOf === number || own.number === twinOf),
+  );
+  if (!other) return {};
+  let next = nextSourceNumber;
+  const sources = changed.sources.map((source) => {
+    const match = other.sources.find((it) => it.twinOf === source.number || it.number === source.twinOf);
+    return { ...source, number: match?.number ?? next++, twinOf: match ? match.twinOf : source.number };
+  });
+  const { name, role, group } = other;
+  const followed = { ...changed, name, role, group, fromData: other.fromData, sources };
+  return { samples: samples.map((sample) => (sample === other ? followed : sample)), nextSourceNumber: next };
+}

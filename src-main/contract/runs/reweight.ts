@@ -71,6 +71,16 @@ export function proposedReweighting(analysis: Analysis, variables = chosenFeatur
   return { from: from.map(numberOf), to: to.map(numberOf), variables, region, cap: DEFAULT_CAP, applied: [] };
 }
 
+/** A background that is matched to all the unlabelled data takes on the shape of any signal in them. */
+export function signalCaution(analysis: Analysis, { from, to, region }: Reweighter): string | null {
+  const searches =
+    analysis.samples.some(({ role }) => role === 'signal') &&
+    samplesAmong(analysis, from).every(({ role }) => role === 'background') &&
+    samplesAmong(analysis, to).some(({ role }) => role === 'data');
+  if (!searches) return null;
+  return `The factor absorbs any signal in the data${region === null ? '' : ' where it is learned'}. For a search, learn it in a control region.`;
+}
+
 /** Says why it cannot be learned, if it cannot. */
 export function whyUnusable(analysis: Analysis, { from, to, variables }: Reweighter): string | null {
   const [sources, targets] = [from, to].map((numbers) => samplesAmong(analysis, numbers));

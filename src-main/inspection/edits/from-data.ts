@@ -11,7 +11,7 @@ import {
   type FromDataOrder,
 } from '../../contract/from-data.ts';
 import { type Interval, type MassWindow, withWindow } from '../../contract/mass-window.ts';
-import { listed } from '../../contract/wording.ts';
+import { listed, roundedTo } from '../../contract/wording.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { gather } from '../../kernels/gather.ts';
 import { argsort } from '../../kernels/sort.ts';
@@ -28,8 +28,8 @@ const ROWS_FOR_MASS = 5000;
 const MIN_VALUES = 20;
 /** Between neighbours in the mass, sWeights differ by less than this share of their variance. */
 const MAX_ROUGHNESS = 0.2;
-/** In the peak's half widths, of about 1.5 σ: how far the window reaches, and where the sidebands start. */
-const REACH = { window: 1.7, gap: 3.5 };
+/** In the peak's half widths, which makes about 2.5 σ. The sidebands start twice as far out. */
+const WINDOW_REACH = 1.7;
 
 /** The selected rows of the named samples. */
 export async function rowsOfSamples(events: Events, names: string[]): Promise<Rows> {
@@ -64,23 +64,33 @@ async function columnsBehindSweights(
   return found.flat().sort((a, b) => Number(b.isMass) - Number(a.isMass) || a.steps - b.steps);
 }
 
-async function windowAroundPeak(events: Events, variable: string, rows: Rows): Promise<MassWindow> {
+/** The window goes around a simulated signal if there is one, as the data may show no peak. */
+async function markedOut(
+  events: Events,
+  variable: string,
+  names: string[],
+  given?: Interval,
+): Promise<MassWindow> {
   const [masses, { weights }] = [await events.feature(variable), await selectionOf(events)];
+  const rows = await rowsOfSamples(events, names);
   const { min, max } = rangeOf(masses, rows);
   if (!(min < max))
     throw new InputError(`The selected data do not differ in ${variable}, so it has no sidebands.`);
+  const signals = events.analysis.samples.filter(({ role }) => role === 'signal').map(({ name }) => name);
   const spectrum = emptySpectrum([min, max]);
-  for (const row of rows) if (!Number.isNaN(masses[row])) addEvent(spectrum, masses[row], weights[row]);
-  const { centre, halfWidth } = findPeak(spectrum);
-  const decimals = Math.ceil(-Math.log10((halfWidth * (max - min)) / 10));
-  const at = (position: number): number =>
-    Number(`${Math.round(massAt([min, max], position) * 10 ** decimals)}e${-decimals}`);
-  const around = (reach: number): Interval => [
-    at(centre - reach * halfWidth),
-    at(centre + reach * halfWidth),
-  ];
-  const whole = { variable, window: around(REACH.window), sidebands: [[at(0), at(1)] as Interval] };
-  return { ...whole, sidebands: withWindow(whole, around(REACH.gap)).sidebands };
+  for (const row of signals.length > 0 ? await rowsOfSamples(events, signals) : rows)
+    if (masses[row] >= min && masses[row] <= max) addEvent(spectrum, masses[row], weights[row]);
+  const peak = findPeak(spectrum);
+  const centre = given ? (given[0] + given[1]) / 2 : massAt([min, max], peak.centre);
+  const reach = given ? given[1] - centre : WINDOW_REACH * peak.halfWidth * (max - min);
+  const decimals = Math.ceil(-Math.log10(reach / 20));
+  const tidy = (ends: Interval): Interval => ends.map((end) => roundedTo(end, decimals)) as Interval;
+  const whole = {
+    variable,
+    window: given ?? tidy([centre - reach, centre + reach]),
+    sidebands: [tidy([min, max])],
+  };
+  return { ...whole, sidebands: withWindow(whole, tidy([centre - 2 * reach, centre + 2 * reach])).sidebands };
 }
 
 async function completed(
@@ -90,10 +100,9 @@ async function completed(
 ): Promise<FromData> {
   const events = draft.events.edited({ reweighting: null });
   if (method.kind === 'splot') return method;
-  const rows = await rowsOfSamples(events, names);
   if (method.kind === 'sweight') {
     if (method.variable !== null) return method;
-    const behind = await columnsBehindSweights(events, method.column, rows);
+    const behind = await columnsBehindSweights(events, method.column, await rowsOfSamples(events, names));
     const variable = behind.at(0)?.isMass ? behind[0].name : null;
     if (variable !== null)
       draft.say(`The sWeights were made from ${variable}, so it is a spectator.`, 'column', [variable]);
@@ -106,8 +115,7 @@ async function completed(
   }
   const { kind, variable, window, sidebands } = method;
   if (window && sidebands) return { kind, variable, window, sidebands };
-  const guessed = await windowAroundPeak(events, variable, rows);
-  const marked = window ? withWindow(guessed, window) : guessed;
+  const marked = await markedOut(events, variable, names, window);
   return { kind, ...marked, sidebands: sidebands ?? marked.sidebands };
 }
 

@@ -2,6 +2,7 @@ import { emptyAnalysis, type Sample } from '../../contract/analysis.ts';
 import type { LabelOptions } from '../../contract/data/calls.ts';
 import { indicatorsOf } from '../../contract/data/categories.ts';
 import { defineFormula, type Edit, setRole } from '../../contract/data/edits.ts';
+import { withTwinInStep } from '../../contract/data/twins.ts';
 import { InputError } from '../../contract/errors.ts';
 import { withSamplesChanged } from '../../contract/evaluation.ts';
 import type { SampleTable } from '../../contract/sample-table.ts';
@@ -61,13 +62,14 @@ export async function changeSample(
   if (index < 0) throw new InputError(`There is no sample "${name}".`);
   const samples = draft.analysis.samples.toSpliced(index, 1, ...(changed ? [changed] : []));
   if (samples.length === 0) return draft.edit(withoutEvents(draft));
-  const earlier = new Set(columnNames(draft));
+  const [before, earlier] = [draft.analysis.samples[index], new Set(columnNames(draft))];
   await draft.events.store.catalogue.open(changed?.sources ?? [], draft.events.work.signal);
   draft.edit({
     samples,
     evaluation: withSamplesChanged(draft.analysis, samples, [[name, changed?.name ?? null]]),
   });
   if (changed && friends.length > 0) await addFriends(draft, [changed], friends);
+  if (changed) draft.edit(withTwinInStep(draft.analysis, before, draft.analysis.samples[index]));
   await draft.events.readTotals();
   forgetLostColumns(draft, earlier);
   if (changed) await guessLackingLabel(draft, [changed.name]);

@@ -142,7 +142,7 @@ export async function addTable(
       : await inCell(row, 'friends', () => withOwnFriends(draft, own, row, table.folder));
     const scale = role === 'data' && former?.role === 'data' ? former.scale : undefined;
     const sample = sampleSchema.parse({ ...former, ...row.sample, sources, scale });
-    refuseDoubleCounting(row, sample, owners);
+    if (!sample.fromData) refuseDoubleCounting(row, sample, owners);
     add(sample);
   }
   draft.edit({ samples, nextSourceNumber });

@@ -97,6 +97,6 @@ export function capWarnings(frame: Frame, margins: Float64Array, cap: number, { 
   const sources = over.length - targets.length;
   return [
     `For ${percent(share)} of ${to}, ${from} has ${sources > 0 ? `only ${counted(sources, 'event')}` : 'no events'}, mostly where ${placeOf(frame, over)}. ` +
-      `The factor is capped at ${cap} there, so the two will still differ. Cut the region away, or simulate more of it.`,
+      `The factor is capped at ${cap} there, so the two will still differ. Cut the region away, simulate more of it, or raise the cap.`,
   ];
 }

@@ -116,8 +116,8 @@ describe('sidebands', () => {
 
     const { truth: _, ...simulated } = candidates(500, 2, 1);
     const flags = ['--data', data, '--sidebands-of', 'mass', '--signal', writeCsv(at('mc.csv'), simulated)];
-    const mixed = cliJson('inspect', ...flags).classes;
-    expect(mixed.background.weight).toBeCloseTo(classes.background.weight, 6);
+    const mixed = cliJson('inspect', ...flags, '--mass-window', `${low},${high}`).classes;
+    expect(mixed.background.weight / classes.background.weight).toBeCloseTo(1, 2);
     expect(mixed.signal.rows).toBe(simulated.mass.filter((mass) => mass >= low && mass < high).length);
   });
 });
@@ -221,6 +221,32 @@ test('the fit follows the cuts, a rename and a session, and stopping leaves the 
   expect(await reopened.api.massView({})).toEqual(view);
   await reopened.api.setFromData({ method: null });
   expect(reopened.session.analysis.samples).toMatchObject([{ name: 'recorded', role: 'data' }]);
+});
+
+test('a window goes around the simulated signal where the data show no peak', async () => {
+  const [search, simulated] = [0, 1].map((share) =>
+    writeCsv(at(`share${share}.csv`), candidates(2000, 6, share)),
+  );
+  const engine = await engineWith();
+  await engine.api.openFiles({ paths: [simulated], role: 'signal' });
+  await engine.api.openFiles({ paths: [search], role: 'data' });
+  await engine.api.setFromData({ method: SIDEBANDS });
+  const { fromData, samples } = engine.session.analysis;
+  expect(fromData.window).toEqual([expect.closeTo(5.23, 1.7), expect.closeTo(5.33, 1.7)]);
+  expect(samples.map(({ role }) => role)).toEqual(['signal', 'background']);
+});
+
+test("a change to either of the data's samples reaches both, and their table can be edited", async () => {
+  const { api, session } = await engineBy(SPLOT);
+  for (const [index, edit] of [{ cut: 'x > 0' }, { weight: '2' }].entries()) {
+    const sample = session.analysis.samples[index];
+    await api.changeSample({ name: sample.name, sample: { ...sample, ...edit } });
+  }
+  const total = async () => sum((await api.overview({})).samples, ({ selected }) => selected.weight);
+  const expected = 2 * recorded.x.filter((x) => x > 0).length;
+  expect(await total()).toBeCloseTo(expected, 3);
+  await api.setSamples({ table: await api.sampleTable({}) });
+  expect(await total()).toBeCloseTo(expected, 3);
 });
 
 describe('nothing is trained, and the message says where, for', () => {

@@ -4,14 +4,13 @@ import { deviation, max, mean, range, sum } from 'd3-array';
 import { describe, expect, test } from 'vitest';
 import { proposedReweighting } from '../../../src-main/contract/runs/reweight.ts';
 import { loadFrame } from '../../../src-main/frames/files.ts';
-import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
 import { compareGroups } from '../../../src-main/metrics/two-sample.ts';
 import { margins } from '../../../src-main/models/score.ts';
 import { fitReweighter } from '../../../src-main/validation/reweighting/fit.ts';
 import { reweight, twoSampleAuc } from '../../../src-main/validation/reweighting/index.ts';
 import { cli, cliJson, runCopied } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
-import { candidates, sixVariables, writeCsv } from '../../support/remedy-toys.ts';
+import { candidates, pooled, sixVariables, writeCsv } from '../../support/remedy-toys.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
 const folder = scratchFolder();
@@ -19,14 +18,6 @@ const at = (name) => join(folder, name);
 const context = { seed: 1, report: () => undefined };
 const SIDES = { from: 'mc', to: 'data' };
 
-function pooled(source, target) {
-  const columns = Object.keys(source).map((name) =>
-    memoryColumn(name, Float32Array.from(source[name].concat(target[name]))),
-  );
-  return memoryFrame(columns, {
-    labels: new Uint8Array(source.a.length + target.a.length).fill(1, source.a.length),
-  });
-}
 const where = (columns, keeps) =>
   Object.fromEntries(
     Object.entries(columns).map(([name, own]) => [name, own.filter((_, row) => keeps(row))]),

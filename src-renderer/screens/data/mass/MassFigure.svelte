@@ -81,7 +81,9 @@
 
 <Figure
   title={fit ? 'Fit to the mass' : 'The data'}
-  note={fit ? `χ² = ${formatNumber(fit.chiSquare, 3)} for ${fit.degrees} degrees of freedom` : undefined}
+  note={fit
+    ? `χ² = ${formatNumber(fit.chiSquare, 3)} for ${fit.degrees} degrees of freedom.`
+    : 'Training and test events.'}
   {tip}
   {controls}
   table={() =>

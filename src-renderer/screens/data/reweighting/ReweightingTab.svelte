@@ -6,7 +6,7 @@
 
 <script lang="ts">
   import type { Reweighting } from '../../../../src-main/contract/reweighting.ts';
-  import { appliedReweighting } from '../../../../src-main/contract/runs/reweight.ts';
+  import { appliedReweighting, signalCaution } from '../../../../src-main/contract/runs/reweight.ts';
   import { Action } from '../../../controls/action.svelte.ts';
   import Button from '../../../controls/Button.svelte';
   import Dialog from '../../../controls/Dialog.svelte';
@@ -34,6 +34,7 @@
 
   const task = new Task('reweight', () => session.analysis.reweighting, { auto: true });
   const isApplied = $derived(appliedReweighting(session.analysis) !== null);
+  const caution = $derived(signalCaution(session.analysis, reweighting));
   const acting = new Action();
   let editing = $state(false);
   let exporting = $state<string | null>(null);
@@ -74,6 +75,7 @@
     </Button>
   {/if}
 </div>
+{#if caution}<p class="hint">{caution}</p>{/if}
 <InlineError message={acting.error} />
 <TaskView {task} title="No factors yet" action="Reweight">
   {#snippet children(result, { id })}
