@@ -142,3 +142,5 @@ export function withNumbersInNames(analysis: Analysis, name: string, lacking: Sa
   );
   return { samples };
 }
+
+export const categoryText = (column: string, value: number): string => `${column} is ${valueText(value)}`;

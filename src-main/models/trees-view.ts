@@ -1,6 +1,7 @@
 import { InputError } from '../contract/errors.ts';
-import { type Classifier, isRouted } from '../contract/model/classifier.ts';
+import type { Classifier } from '../contract/model/classifier.ts';
 import { inputNames, type Step } from '../contract/model/steps.ts';
+import { categoryText } from '../contract/routing.ts';
 import type { TreeView } from '../contract/runs/studies.ts';
 import type { Frame } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
@@ -13,7 +14,14 @@ interface FoundTree extends Omit<TreeView, 'count'> {
 }
 
 function allTrees({ steps = [], predictor }: Classifier, names: string[]): FoundTree[] {
-  if (isRouted(predictor)) return predictor.members.flatMap((member) => allTrees(member, names));
+  if (predictor.kind === 'categories') {
+    return predictor.members.flatMap((member, at) => {
+      const value = predictor.values.at(at);
+      const where = value === undefined ? undefined : categoryText(names[predictor.input], value);
+      return allTrees(member, names).map((found) => ({ ...found, where }));
+    });
+  }
+  if (predictor.kind === 'folds') return predictor.members.flatMap((member) => allTrees(member, names));
   if (predictor.kind === 'ensemble') {
     return predictor.members.flatMap(({ classifier, inputs }) =>
       allTrees(
@@ -37,7 +45,13 @@ export function viewOfTree(classifier: Classifier, features: string[], index: nu
   const trees = allTrees(classifier, features);
   const found = trees.at(Math.min(index, trees.length - 1));
   return found
-    ? { count: trees.length, tree: found.tree, features: found.features, sumsToScore: found.sumsToScore }
+    ? {
+        count: trees.length,
+        tree: found.tree,
+        features: found.features,
+        sumsToScore: found.sumsToScore,
+        where: found.where,
+      }
     : null;
 }
 

@@ -1,5 +1,5 @@
 // These studies show how a model's score, and its efficiency, depend on a column.
-import { range, sum } from 'd3-array';
+import { bisectCenter, range, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { marginOf, scoreOf } from '../statistics/scores.ts';
@@ -7,6 +7,7 @@ import type { Dependence, EfficiencyCurve } from '../contract/runs/studies.ts';
 import { columnValues, type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
 import { balancedSet } from '../learners/balance.ts';
 import { centralRange, classHistogram } from '../metrics/histograms.ts';
+import { categoryValues } from '../frames/levels.ts';
 import { gather } from '../kernels/gather.ts';
 import { margins } from '../models/score.ts';
 import { allRows } from '../numerics/rows.ts';
@@ -29,7 +30,12 @@ const EFFORT = [
 ];
 
 /** Gives Friedman's partial dependence (2001). With no other features it is the model's score itself. */
-export function dependence(classifier: Classifier, frame: Frame, features: string[]): Dependence {
+export function dependence(
+  classifier: Classifier,
+  frame: Frame,
+  features: string[],
+  category?: string,
+): Dependence {
   const stranger = features.find((name) => !frame.columns.some((column) => column.name === name));
   if (stranger !== undefined) throw new InputError(`The model does not use ${stranger}.`);
   if (new Set(features).size < features.length) throw new InputError('Choose two different features.');
@@ -44,6 +50,13 @@ export function dependence(classifier: Classifier, frame: Frame, features: strin
     return { feature, values: range(steps).map((step) => low + ((high - low) * step) / (steps - 1)) };
   });
 
+  // A model has no answer between its categories, so there it is asked about the nearest.
+  const asked = axes.map(({ feature, values: grid }, axis) => {
+    if (feature !== category) return grid;
+    const levels = categoryValues(feature, values[axis], rows);
+    return grid.map((value) => levels[bisectCenter(levels, value)]);
+  });
+
   const points = steps ** features.length;
   const columns = frame.columns.map((column) => {
     const axis = features.indexOf(column.name);
@@ -51,8 +64,7 @@ export function dependence(classifier: Classifier, frame: Frame, features: strin
     const grid = new Float32Array(points * events.length);
     for (let point = 0, start = 0; point < points; point++, start += events.length) {
       if (own) grid.set(own, start);
-      else
-        grid.fill(axes[axis].values[Math.floor(point / steps ** axis) % steps], start, start + events.length);
+      else grid.fill(asked[axis][Math.floor(point / steps ** axis) % steps], start, start + events.length);
     }
     return memoryColumn(column.name, grid);
   });

@@ -47,6 +47,9 @@ test('categories are trained, compared with a single model, copied as a command 
   await expectAccessible(page, 'Categories');
 
   await app.step('Evaluate');
+  await app.tab('Inside the model');
+  await expect(app.panel('Values where category is 1').getByRole('row')).toHaveCount(5);
+  await app.shot('categories-inside');
   await app.tab('Categories');
   await app.button('Run').click();
   await expect(app.panel('Against the single model').getByRole('row').last()).toContainText(

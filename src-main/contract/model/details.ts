@@ -46,6 +46,8 @@ export type MemberSummary =
 
 export interface FitDetails {
   coefficients?: Coefficients;
+  /** Those of each category that has some, with its shift in the intercept. `where` names it: "category is 1". */
+  byCategory?: { where: string; coefficients: Coefficients }[];
   /** Tightest first. */
   cutSets?: CutSet[];
   filtered?: Filtered;

@@ -168,6 +168,8 @@ export interface TreeView {
   /** What the tree's features index: the model's features, after any preprocessing. */
   features: string[];
   tree: Tree;
+  /** Its category, as in "category is 1". */
+  where?: string;
   /** The leaves hold shares of a score, and not of a margin. */
   sumsToScore: boolean;
 }

@@ -1,4 +1,5 @@
 // These runs study a trained model.
+import { findNode } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import { requireClassifier } from '../../contract/runs/train.ts';
 import type { CountingWindow } from '../../contract/working-points.ts';
@@ -62,7 +63,12 @@ export const code: FamilyCode<'studies'> = {
   efficiencyCurve: ({ column, cut, bins }, context) => efficiencyCurve(judged(context), column, cut, bins),
 
   dependence: ({ features }, { frames, used: [model] }) =>
-    dependence(storedModel(model.folder).classifier, frames.train, features),
+    dependence(
+      storedModel(model.folder).classifier,
+      frames.train,
+      features,
+      findNode(model.result.design, 'category')?.column,
+    ),
 
   loneFeatures: (_, { frames }) => loneFeatures(frames.train),
 

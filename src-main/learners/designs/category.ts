@@ -4,7 +4,7 @@ import { type Design, designOf, isBalanced } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import { type Classifier, constantClassifier, interceptsOf } from '../../contract/model/classifier.ts';
 import { stageOf } from '../../contract/progress.ts';
-import { MIN_CATEGORY_EVENTS, valueText } from '../../contract/routing.ts';
+import { categoryText, MIN_CATEGORY_EVENTS } from '../../contract/routing.ts';
 import { quantilesOf } from '../../contract/target.ts';
 import { classSums, hasBothClasses } from '../../frames/classes.ts';
 import { type Frame, selectColumns } from '../../frames/frame.ts';
@@ -94,7 +94,7 @@ export const fitCategories: FitNode<'category'> = (
     target.kind === 'values'
       ? valueLevels(design, frame, target.values, rows)
       : classLevels(design, frame, all, target.sides?.isSignal);
-  const fits: (Fitted & { value: number })[] = [];
+  const fits: (Fitted & { where: string; shift: number })[] = [];
 
   function fitMember(value: number, place: number): Classifier {
     const within = (some: Rows): Rows => filterRows(some, (row) => routes[row] === value);
@@ -113,23 +113,29 @@ export const fitCategories: FitNode<'category'> = (
       report: stage,
       validation: watched && hasBothClasses(frame, watched) ? watched : undefined,
     });
-    fits.push({ ...fitted, value });
+    fits.push({ ...fitted, where: categoryText(column, value), shift: offsets.intercept });
     const members = [{ weight: 1, inputs, classifier: fitted.classifier }];
     return { predictor: { kind: 'ensemble', combines: 'margins', ...offsets, members } };
   }
 
-  const where = (value: number): string => `Where ${column} is ${valueText(value)}`;
   const members = values.map((value, place) => {
     try {
       return fitMember(value, place);
     } catch (error) {
-      throw error instanceof InputError ? new InputError(`${where(value)}: ${error.message}`) : error;
+      throw error instanceof InputError
+        ? new InputError(`Where ${categoryText(column, value)}: ${error.message}`)
+        : error;
     }
   });
   if (fits.length === 0)
     throw new InputError(
       `No value of ${column} has ${MIN_CATEGORY_EVENTS} training events${target.kind === 'classes' ? ' of each class' : ''}. Choose wider categories.`,
     );
+  const byCategory = fits.flatMap(({ where, shift, coefficients: own }) =>
+    own
+      ? { where, coefficients: { ...own, intercept: own.intercept === null ? null : own.intercept + shift } }
+      : [],
+  );
   const rounds = validation && mean(fits, ({ bestRound }) => bestRound);
   return {
     classifier: {
@@ -140,8 +146,9 @@ export const fitCategories: FitNode<'category'> = (
         members: [...members, constantClassifier(levels.outside)],
       },
     },
+    ...(byCategory.length > 0 && { byCategory }),
     // A search takes its number of trees from this. It would mislead in a result, which has no one curve.
     bestRound: rounds && Math.round(rounds),
-    notes: fits.flatMap(({ value, notes = [] }) => notes.map((note) => `${where(value)}: ${note}`)),
+    notes: fits.flatMap(({ where, notes = [] }) => notes.map((note) => `Where ${where}: ${note}`)),
   };
 };

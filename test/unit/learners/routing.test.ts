@@ -14,6 +14,7 @@ import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { crossValidate } from '../../../src-main/validation/cross-validate.ts';
 import { scan } from '../../../src-main/validation/scan.ts';
+import { dependence } from '../../../src-main/validation/studies.ts';
 import { aucOf, changeColumn, gaussians, modelOf } from '../../support/toy-frames.ts';
 
 const context = { seed: 1, report() {} };
@@ -138,6 +139,22 @@ describe('categories', () => {
     base.forEach((start, row) =>
       expect(start + sum(values, (own) => own[row])).toBeCloseTo(expected[row], 4),
     );
+  });
+
+  test("show each one's coefficients, which give its margin", () => {
+    const { byCategory, classifier } = fitted(design('fisher'), train);
+    const { where, coefficients } = byCategory[kind[0]];
+    const inputs = fresh.columns.map((column) => column.values()[0]);
+    expect(where).toBe(`kind is ${kind[0]}`);
+    expect(coefficients.intercept + sum(coefficients.terms, ({ raw }, at) => raw * inputs[at])).toBeCloseTo(
+      margins(classifier, fresh)[0],
+      4,
+    );
+  });
+
+  test('have a partial dependence with no gap between them', () => {
+    const { scores } = dependence(fitted(design('fisher'), fresh).classifier, fresh, ['kind'], 'kind');
+    expect(new Set(scores).size).toBe(2);
   });
 
   test('in a damaged file are refused', () => {

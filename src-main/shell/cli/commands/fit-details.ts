@@ -48,9 +48,17 @@ const nameOf = (design: MemberSummary): string =>
   'learner' in design ? design.learner : `${design.method}(${design.members.map(nameOf).join(', ')})`;
 
 /** Whatever a model has to show besides its performance. */
-export function detailsText({ coefficients, cutSets, filtered, outOfBag, members }: FitDetails): string {
+export function detailsText({
+  coefficients,
+  byCategory = [],
+  cutSets,
+  filtered,
+  outOfBag,
+  members,
+}: FitDetails): string {
   return paragraphs(
     coefficients && coefficientsText(coefficients),
+    ...byCategory.map((own) => `Where ${own.where}:\n${coefficientsText(own.coefficients)}`),
     cutSets && cutSetsText(cutSets),
     outOfBag && `Out of bag: AUC ${fixed(outOfBag.auc)}, accuracy ${fixed(outOfBag.accuracy)}.`,
     members &&

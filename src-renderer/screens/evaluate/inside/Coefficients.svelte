@@ -10,7 +10,8 @@
   import { BACKGROUND, SIGNAL } from '../../../theme/colors.ts';
   import { formatNumber } from '../../../theme/format.ts';
 
-  const { coefficients }: { coefficients: Coefficients } = $props();
+  const { coefficients, where }: { coefficients: Coefficients; where?: string } = $props();
+  const ofCategory = $derived(where ? ` where ${where}` : '');
   const { intercept } = $derived(coefficients);
   const terms = $derived(coefficients.terms.toSorted((a, b) => Math.abs(b.scaled) - Math.abs(a.scaled)));
 
@@ -22,14 +23,18 @@
     );
 </script>
 
-<Grid>
+<Grid rows={where && 'minmax(280px, 1fr)'}>
   <BarsFigure
-    title="Coefficients"
+    title="Coefficients{ofCategory}"
     note="Blue favours signal, and red background"
     label="Coefficient per standard deviation"
     bars={terms.map(({ name, scaled }) => ({ name, value: scaled, color: scaled < 0 ? BACKGROUND : SIGNAL }))}
   />
-  <Panel title="Values" note={intercept === null ? '' : `Intercept ${formatNumber(intercept, 6)}`} flush>
+  <Panel
+    title="Values{ofCategory}"
+    note={intercept === null ? '' : `Intercept ${formatNumber(intercept, 6)}`}
+    flush
+  >
     {#snippet actions()}
       {#if intercept !== null}
         <Button

@@ -10,12 +10,13 @@
   import Trees from './Trees.svelte';
 
   const { model }: { model: TrainedModel } = $props();
-  const { coefficients, cutSets, filtered, members, features } = $derived(model.result);
+  const { coefficients, byCategory, cutSets, filtered, members, features } = $derived(model.result);
   // Removed events name their samples by position, which may have changed for a stale model.
   const samples = $derived(model.run.stale ? [] : session.analysis.samples.map(({ name }) => name));
 </script>
 
 {#if coefficients}<Coefficients {coefficients} />{/if}
+{#each byCategory ?? [] as own (own.where)}<Coefficients {...own} />{/each}
 {#if cutSets}<StraightCuts {cutSets} />{/if}
 {#if members}
   <Panel title="Members">
@@ -34,7 +35,7 @@
   </Panel>
 {/if}
 {#if filtered}<RemovedEvents {filtered} {features} {samples} />{/if}
-{#if !coefficients && !cutSets && !members}
+{#if !coefficients && !byCategory && !cutSets && !members}
   {#key model.id}
     <Trees>
       <EmptyState

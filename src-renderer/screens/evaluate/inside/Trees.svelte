@@ -38,6 +38,7 @@
       {const nodes = $derived(nodesOf(tree))}
       <TreeDiagram {nodes} {features}>
         {#snippet chooser()}
+          {#if result.where}<span class="hint">Where {result.where}</span>{/if}
           {#if count > 1}
             <Button
               kind="quiet"
