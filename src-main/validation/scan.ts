@@ -2,10 +2,12 @@
 import type { Evaluation } from '../contract/analysis.ts';
 import type { Design } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
+import type { CutTable, Estimate } from '../contract/performance.ts';
 import { stageOf } from '../contract/progress.ts';
 import type { Parameter } from '../contract/recipe.ts';
 import { valueText } from '../contract/routing.ts';
 import type { ScanFigures, ScanPoint } from '../contract/runs/routing.ts';
+import type { CountingWindow } from '../contract/working-points.ts';
 import { hasBothClasses } from '../frames/classes.ts';
 import { type Frame, memoryColumn } from '../frames/frame.ts';
 import { gather } from '../kernels/gather.ts';
@@ -14,7 +16,9 @@ import { hypothesesOf } from '../learners/hypotheses.ts';
 import { evaluator, type Outcome } from '../learners/trials.ts';
 import { aucMetric } from '../metrics/auc.ts';
 import { centralRange } from '../metrics/histograms.ts';
-import { type Measured, measurePart } from '../metrics/performance.ts';
+import { measurePart } from '../metrics/performance.ts';
+import type { Ranked } from '../metrics/scored.ts';
+import { windowed, windowTable } from '../metrics/window.ts';
 import { margins } from '../models/score.ts';
 import { allRows, filterRows } from '../numerics/rows.ts';
 import { tableSignificance } from '../statistics/fit/templates.ts';
@@ -27,6 +31,7 @@ interface Scan {
   folds: number;
   /** Null where there are no yields. */
   evaluation: Evaluation | null;
+  window?: CountingWindow;
 }
 
 /** Every event is given the value, and any other value's signal loses its weight. */
@@ -40,20 +45,14 @@ function atValue(frame: Frame, parameter: Parameter, value: number): Frame {
   };
 }
 
-function figuresOf(
-  { performance: { auc, aucError, cuts } }: Measured,
-  evaluation: Evaluation | null,
-): ScanFigures {
-  const [signal] = evaluation ? hypotheses(cuts, { ...evaluation, sumSignals: true }) : [];
-  return {
-    auc: { value: auc, error: aucError },
-    significance: evaluation && tableSignificance(cuts, signal, evaluation.systematic),
-  };
+function significanceOf(cuts: CutTable, evaluation: Evaluation): Estimate {
+  const [signal] = hypotheses(cuts, { ...evaluation, sumSignals: true });
+  return tableSignificance(cuts, signal, evaluation.systematic);
 }
 
 /** All the models share their folds. Each point is reported as it is found. */
 export function scan(
-  { design, parameter, folds, evaluation }: Scan,
+  { design, parameter, folds, evaluation, window }: Scan,
   { train, test }: Record<'train' | 'test', Frame>,
   { samples, seed, report }: TrialContext<ScanPoint> & { samples: string[] },
 ): ScanPoint[] {
@@ -77,9 +76,10 @@ export function scan(
     const [frame] = parts;
     const rows = filterRows(allRows(frame.rowCount), (row) => frame.weights[row] !== 0);
     const events = filterRows(rows, (row) => frame.labels[row] === 1).length;
+    const isCounted = hasBothClasses(windowed(frame, window));
 
     /** It is null where this value has too few events to fit or to measure. */
-    function measured(fit: () => Outcome[]): Measured | null {
+    function measured(fit: () => Outcome[]): { figures: ScanFigures; ranked: Ranked } | null {
       if (!hasBothClasses(frame)) return null;
       const all = new Float64Array(frame.rowCount);
       try {
@@ -92,7 +92,15 @@ export function scan(
         throw error;
       }
       const scored = gather(all, rows);
-      return measurePart(samples, parts, scored, { rows, seed, marginRange: centralRange(scored) });
+      const options = { rows, seed, marginRange: centralRange(scored) };
+      const { performance, ranked } = measurePart(samples, parts, scored, options);
+      const cuts = (): CutTable =>
+        window ? windowTable(window, parts, all, { samples, seed }) : performance.cuts;
+      const significance = evaluation && isCounted ? significanceOf(cuts(), evaluation) : null;
+      return {
+        figures: { auc: { value: performance.auc, error: performance.aucError }, significance },
+        ranked,
+      };
     }
 
     const name = `${parameter.name} = ${valueText(value)}`;
@@ -105,10 +113,10 @@ export function scan(
     const point: ScanPoint = {
       value,
       events,
-      all: all && figuresOf(all, evaluation),
-      single: single && figuresOf(single, evaluation),
+      all: all && all.figures,
+      single: single && single.figures,
       leftOut: leftOut && {
-        ...figuresOf(leftOut, evaluation),
+        ...leftOut.figures,
         change: single && aucMetric.difference(leftOut.ranked, single.ranked),
       },
     };

@@ -8,6 +8,7 @@ import { foldCountSchema } from './cross-validate.ts';
 import { EVERY_TARGET, runKind } from './kind.ts';
 import { ofModel, onOwnEvents, study } from './studies.ts';
 import { designToFit } from './train.ts';
+import { inWindow, withWindowColumn } from './window.ts';
 
 export interface CategoryFigures {
   name: string;
@@ -49,7 +50,7 @@ const categories = runKind<CategoryComparison>()({
 
 export interface ScanFigures {
   auc: Estimate;
-  /** That of a binned fit. It is null without physical weights or expected yields. */
+  /** That of a binned fit. It is null without physical weights or expected yields, or where the window lacks a class. */
   significance: Estimate | null;
 }
 
@@ -86,6 +87,7 @@ const scan = runKind<{ name: string; points: ScanPoint[] }, ScanPoint>()({
   lane: undefined,
   title: 'Scanning the parameter',
   options: ofModel.extend({ folds: foldCountSchema.default(3) }),
+  adjust: withWindowColumn,
   request(analysis, { folds }, [model]) {
     const design = designToFit(analysis, undefined, model);
     const { name, input } = nodeOf(design, 'parameter');
@@ -94,7 +96,7 @@ const scan = runKind<{ name: string; points: ScanPoint[] }, ScanPoint>()({
       ? { ...yieldsPart(analysis.evaluation), systematic }
       : null;
     return {
-      ...onOwnEvents(analysis, { design, parameter: { name, input }, folds, evaluation }),
+      ...inWindow(analysis, onOwnEvents(analysis, { design, parameter: { name, input }, folds, evaluation })),
       byProcess: true,
     };
   },

@@ -1,9 +1,10 @@
 import { mean, rollup, sum } from 'd3-array';
 import { describe, expect, test } from 'vitest';
-import { analysisSchema } from '../../../src-main/contract/analysis.ts';
+import { analysisSchema, evaluationSchema } from '../../../src-main/contract/analysis.ts';
 import { designOf } from '../../../src-main/contract/design.ts';
 import { modelSchema } from '../../../src-main/contract/model/file.ts';
 import { categoryNames, numberedTexts, numbersInNames, routed } from '../../../src-main/contract/routing.ts';
+import { WINDOW_COLUMN } from '../../../src-main/contract/runs/window.ts';
 import { memoryColumn } from '../../../src-main/frames/frame.ts';
 import { fitDesign } from '../../../src-main/learners/fit.ts';
 import { withHypotheses } from '../../../src-main/learners/hypotheses.ts';
@@ -251,6 +252,22 @@ describe('a parameter', () => {
     expect(first.leftOut).toBeNull();
     expect(Math.abs(middle.all.auc.value - middle.single.auc.value)).toBeLessThan(0.02);
     expect(middle.leftOut.change.value).toBeLessThan(-10 * middle.leftOut.change.error);
+  });
+
+  test('has its significances counted in the window', () => {
+    const input = { design: design('logistic'), parameter, folds: 2, evaluation: evaluationSchema.parse({}) };
+    // The window holds a quarter of each class, which halves a significance, and none of the highest value's signal.
+    const withWindow = (frame) => {
+      const [mass] = frame.auxiliary;
+      const inside = mass.values().map((value, row) => Number(row % 8 < 2 && value !== 1));
+      return { ...frame, auxiliary: [mass, memoryColumn(WINDOW_COLUMN, inside)] };
+    };
+    const frames = { train: withWindow(train), test: withWindow(events(600, 'test')) };
+    const [whole, counted] = [undefined, 'inside'].map((window) =>
+      scan({ ...input, window }, frames, { ...context, samples: ['all'] }).map(({ all }) => all.significance),
+    );
+    expect(counted[0].value / whole[0].value).toBeCloseTo(0.5, 1);
+    expect(counted[2]).toBeNull();
   });
 
   test.each([
