@@ -3,6 +3,7 @@ import type { Analysis } from './analysis.ts';
 import { shapedSpectators } from './data/twins.ts';
 import { type Design, findNode } from './design.ts';
 import type { OptionsOf, ResultOf, Run, RunName } from './runs/index.ts';
+import type { TargetKind } from './target.ts';
 
 /** The model that a diagnostic is about. */
 export interface DiagnosedModel {
@@ -10,6 +11,7 @@ export interface DiagnosedModel {
   analysis: Analysis;
   hasTestEvents: boolean;
   design: Design;
+  target: TargetKind;
   /** The most useful come first, where they have been ranked. */
   features: string[];
   /** The cut of the signal on show and the loosest of all the signals', or null while they are not known. */
@@ -20,7 +22,9 @@ export interface Diagnostic<K extends RunName = RunName> {
   kind: K;
   /** The window starts a quick one unasked. The report runs a slow one too, except of a blend, but a slowest one must have been run. */
   cost: 'quick' | 'slow' | 'slowest';
-  /** Without this it applies to every model. */
+  /** By default it is for two classes, and for the discriminant of several. */
+  targets?: TargetKind[];
+  /** Without this it applies to every model of those targets. */
   applies?(model: DiagnosedModel): boolean;
   /** Which cut becomes the option `cut`. */
   cut?: 'chosen' | 'loosest';
@@ -39,9 +43,14 @@ const diagnostic = <K extends RunName>(declaration: Diagnostic<K>): Diagnostic<K
 export const canRefit = ({ run }: Pick<DiagnosedModel, 'run'>): boolean => run.canRefit;
 
 const isFlat = ({ design }: DiagnosedModel): boolean => findNode(design, 'flat') !== undefined;
+export const appliesTo = ({ targets = ['binary', 'multiclass'], applies }: Diagnostic, model: DiagnosedModel): boolean =>
+  targets.includes(model.target) && (applies?.(model) ?? true);
+
+const ANY: TargetKind[] = ['binary', 'multiclass', 'regression'];
 
 const dependenceOn = (count: number): Diagnostic<'dependence'> => ({
   kind: 'dependence',
+  targets: count === 1 ? ANY : undefined,
   cost: 'quick',
   applies: ({ features }) => features.length >= count,
   defaults: ({ features }) => ({ features: features.slice(0, count) }),
@@ -51,7 +60,7 @@ const dependenceOn = (count: number): Diagnostic<'dependence'> => ({
 
 export const diagnostics = {
   compareModels: diagnostic({
-    kind: 'compareModels',
+    kind: 'compareModels', targets: ANY,
     cost: 'quick',
     applies: ({ hasTestEvents }) => hasTestEvents,
     compares: true,
@@ -62,12 +71,12 @@ export const diagnostics = {
     applies: ({ analysis }) => analysis.rivals.length > 0,
   }),
   shapley: diagnostic({
-    kind: 'shapley',
+    kind: 'shapley', targets: ['binary'],
     cost: 'quick',
     forReport: (result) => ({ ...result, events: [], columns: [] }),
   }),
-  explainEvent: diagnostic({ kind: 'explainEvent', cost: 'quick', forReport: null }),
-  importance: diagnostic({ kind: 'importance', cost: 'slow', applies: canRefit }),
+  explainEvent: diagnostic({ kind: 'explainEvent', targets: ['binary'], cost: 'quick', forReport: null }),
+  importance: diagnostic({ kind: 'importance', targets: ANY, cost: 'slow', applies: canRefit }),
   sculpting: diagnostic({
     kind: 'sculpting',
     cost: 'quick',
@@ -103,11 +112,12 @@ export const diagnostics = {
     cut: 'chosen',
     defaults: ({ analysis, features }) => ({ column: analysis.spectators[0] ?? features[0] }),
   }),
+  response: diagnostic({ kind: 'response', targets: ['regression'], cost: 'quick' }),
   dependence: dependenceOn(1),
   regions: dependenceOn(2),
-  treeView: diagnostic({ kind: 'treeView', cost: 'quick', defaults: () => ({ index: 0 }) }),
-  treeEvents: diagnostic({ kind: 'treeEvents', cost: 'quick', forReport: null }),
-  crossValidate: diagnostic({ kind: 'crossValidate', cost: 'slow', applies: canRefit }),
+  treeView: diagnostic({ kind: 'treeView', targets: ['binary'], cost: 'quick', defaults: () => ({ index: 0 }) }),
+  treeEvents: diagnostic({ kind: 'treeEvents', targets: ['binary'], cost: 'quick', forReport: null }),
+  crossValidate: diagnostic({ kind: 'crossValidate', targets: ANY, cost: 'slow', applies: canRefit }),
   categories: diagnostic({
     kind: 'categories',
     cost: 'slow',
@@ -118,8 +128,8 @@ export const diagnostics = {
     cost: 'slow',
     applies: (model) => canRefit(model) && findNode(model.design, 'parameter') !== undefined,
   }),
-  learningCurve: diagnostic({ kind: 'learningCurve', cost: 'slow', applies: canRefit }),
-  settingCurve: diagnostic({ kind: 'settingCurve', cost: 'slowest', applies: canRefit }),
+  learningCurve: diagnostic({ kind: 'learningCurve', targets: ANY, cost: 'slow', applies: canRefit }),
+  settingCurve: diagnostic({ kind: 'settingCurve', targets: ANY, cost: 'slowest', applies: canRefit }),
   refitBand: diagnostic({ kind: 'refitBand', cost: 'slowest', applies: canRefit }),
 };
 

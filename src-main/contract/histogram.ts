@@ -14,4 +14,6 @@ export interface ByClass<T> {
 export interface ClassHistogram extends ByClass<Sums> {
   low: number;
   high: number;
+  /** A column's shape is also given for each of several classes, or for each third of a regression's target. */
+  classes?: (Sums & { name: string })[];
 }

@@ -2,6 +2,7 @@ import type { Api, EngineState } from './api.ts';
 import type { DiagnosticRun } from './diagnostics.ts';
 import type { ClassHistogram } from './histogram.ts';
 import type { Reweighted } from './runs/reweight.ts';
+import type { ChosenCut } from './models.ts';
 
 /** Stands in the template where the report's JSON goes. */
 export const REPORT_SLOT = '{{report}}';
@@ -12,7 +13,6 @@ type AnsweredCall =
   | 'cutFlow'
   | 'dataFindings'
   | 'review'
-  | 'chosenCut'
   | 'learners'
   | 'metrics'
   | 'selectors';
@@ -32,7 +32,7 @@ export interface ReportContents {
   results: Record<string, unknown>;
   diagnostics: DiagnosticRun[];
   /** By the name of the call. */
-  answers: { [Name in AnsweredCall]: Awaited<ReturnType<Api[Name]>> };
+  answers: { [Name in AnsweredCall]: Awaited<ReturnType<Api[Name]>> } & { chosenCut?: ChosenCut };
   /** Where a reweighting's factor is in the weight. */
   reweighted: Reweighted | null;
   /** The model's features, the most useful first. */

@@ -5,7 +5,7 @@ import { type Design, learnersOf } from './design.ts';
 import { InputError } from './errors.ts';
 import { groupName } from './groups.ts';
 import type { MetricDescription } from './performance.ts';
-import type { Method, TargetKind } from './settings.ts';
+import type { Method, SettingValues, TargetKind } from './settings.ts';
 
 export type { TargetKind };
 
@@ -152,3 +152,13 @@ export const judges = ({ targets }: MetricDescription, kind: TargetKind): boolea
 
 export const learns = ({ targets = ['binary'] }: Pick<Method, 'targets'>, kind: TargetKind): boolean =>
   targets.includes(kind);
+
+/** "AUC lost", or "RMSE added". */
+export const worseningTitle = ({ title, direction }: MetricDescription): string => `${title} ${direction > 0 ? 'lost' : 'added'}`;
+
+/** "an AUC", or "a log-loss". */
+export const withArticle = ({ title }: MetricDescription): string => /^[A-Z]{2}/.test(title) ? `an ${title}` : `a ${title.toLowerCase()}`;
+
+/** Those of a learner's settings that say what a regression predicts. */
+export const lossIn = (settings: SettingValues): SettingValues =>
+  Object.fromEntries(Object.entries(settings).filter(([name]) => name === 'loss' || name === 'quantiles'));

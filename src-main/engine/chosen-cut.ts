@@ -66,7 +66,8 @@ export async function tableToChooseOn(
     if (canRefit(runs.record(id))) {
       const model = result.retrained?.from ?? id;
       const { result: validation } = await runs.complete('crossValidate', { model, inWindow });
-      return [validation.inWindow ?? validation.outOfFold.cuts, OUT_OF_FOLD];
+      const table = validation.inWindow ?? validation.outOfFold?.cuts;
+      if (table) return [table, OUT_OF_FOLD];
     }
   } catch (error) {
     // Too few events to make folds of.

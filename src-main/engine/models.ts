@@ -9,16 +9,17 @@ import { type ChosenCut, loosestCut, type ModelApi } from '../contract/models.ts
 import type { Estimate } from '../contract/performance.ts';
 import { judgedValue, recipeAt } from '../contract/routing.ts';
 import type { Run } from '../contract/runs/index.ts';
-import { learnerChoice, isRegression, type ModelResult } from '../contract/runs/train.ts';
+import { isRegression, learnerChoice, type ModelResult, targetOfResult } from '../contract/runs/train.ts';
 import { bestTrial, type Trial } from '../contract/runs/tune.ts';
 import { describeMethod, type SettingValues } from '../contract/settings.ts';
+import { learns, targetKindOf } from '../contract/target.ts';
 import { fingerprintOf } from '../io/files/find.ts';
 import { writeAtomically } from '../io/files/atomic-write.ts';
 import { copyModel, type ModelFile } from '../formats/model-file.ts';
 import { RUNS_FOLDER } from '../formats/session-file.ts';
 import { modelPath } from '../jobs/runs/model-folder.ts';
 import { trainingEstimates } from '../learners/estimate.ts';
-import { learners } from '../learners/index.ts';
+import { findLearner, learners } from '../learners/index.ts';
 import { metrics } from '../metrics/index.ts';
 import { review } from '../review/index.ts';
 import { bestFirst, mostSignificantFirst } from '../statistics/comparison.ts';
@@ -44,10 +45,12 @@ export async function diagnosedModel(
   id: string,
   cut?: ChosenCut,
 ): Promise<DiagnosedModel> {
-  const { features, test, design } = await engine.runs.model(id);
+  const result = await engine.runs.model(id);
+  const { features, test, design } = result;
   return {
     run: engine.runs.summary(engine.runs.record(id)),
     analysis: engine.session.analysis,
+    target: targetOfResult(result),
     hasTestEvents: Boolean(test),
     design,
     features,
@@ -128,7 +131,7 @@ export function modelApi(engine: Workbench): Omit<ModelApi, 'auto' | 'stopAuto'>
     metrics: async () =>
       metrics.map(({ name, title, direction, targets }) => ({ name, title, direction, targets })),
 
-    trainingEstimates: async (size) => trainingEstimates(size, session.analysis.settings),
+    trainingEstimates: async (size) => trainingEstimates(size, session.analysis.settings).filter(({ learner }) => learns(findLearner(learner), targetKindOf(session.analysis))),
 
     trainAll: async ({ learners: names }) => {
       await session.settled();

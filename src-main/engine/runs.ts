@@ -189,6 +189,7 @@ export class Runs {
     await requireRoomFor(record, events, data.services.folder);
     await mkdir(folder, { recursive: true });
     job.report({ fraction: null, message: '' });
+    const twin = kind === 'train' ? this.records.find((run) => run.state === 'done' && this.#planner.sharesFit(record, run)) : undefined;
     const order: RunJob = {
       family: familyOf(kind),
       kind,
@@ -203,6 +204,7 @@ export class Runs {
       folder,
       used,
       fits,
+      sameFit: twin && { folder: twin.folder, result: (await twin.result) as ModelResult },
     };
     let announced = 0;
     return job.inChild('run', order, (progress) => {

@@ -48,7 +48,7 @@ export function componentsOf(frame: Frame, seed: number): Components {
     total: Math.max(total, sum(values)),
     loadings: axes.map((axis, index) => axis.map((element) => element * Math.sqrt(values[index]))),
     events: Array.from(shown, (row, at) => ({
-      signal: frame.labels[row] === 1,
+      signal: frame.labels[row] === 1 || frame.target.kind === 'values',
       scores: scores.map((component, index) => component[at] - origins[index]),
     })),
   };

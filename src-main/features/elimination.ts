@@ -1,5 +1,6 @@
 import { greatest, range, sum } from 'd3-array';
 import type { EliminationPlot, EliminationStep } from '../contract/runs/features/selection.ts';
+import { quantilesOf } from '../contract/target.ts';
 import { selectColumns } from '../frames/frame.ts';
 import type { FoldSpec } from '../frames/folds.ts';
 import type { Outcome, Trial } from '../learners/trials.ts';
@@ -38,14 +39,14 @@ function outcomesOf({ evaluate, trial }: Wrapper, paths: Path[], sides: Trial['s
 
 /** Gives each path's columns, the most important first. */
 function rankings(wrapper: Wrapper, paths: Path[]): number[][] {
-  const { frame, foldOf, seed, metric } = wrapper;
+  const { frame, foldOf, seed, metric, trial } = wrapper;
   return outcomesOf(wrapper, paths, []).map(({ classifier }, index) => {
     const { columns, fold } = paths[index];
     const singly = columns.map((_, position) => [position]);
     const context = { seed, metric: metric.name, report: () => undefined };
     const worth =
       gainShares(classifier, columns.length) ??
-      permutationLosses(classifier, selectColumns(frame, columns), foldOf(fold).train, singly, context).map(
+      permutationLosses(classifier, selectColumns(frame, columns), foldOf(fold).train, singly, context, quantilesOf(trial(columns, fold).design)).map(
         ({ value }) => value,
       );
     return range(columns.length)

@@ -5,13 +5,15 @@ import type { Classifier } from '../contract/model/classifier.ts';
 import type { Estimate } from '../contract/performance.ts';
 import { stageOf } from '../contract/progress.ts';
 import type { ComparedSet, FeatureSet, Importance } from '../contract/runs/features/usefulness.ts';
+import { quantilesOf } from '../contract/target.ts';
 import { type Frame, memoryColumn } from '../frames/frame.ts';
 import { kFolds } from '../frames/folds.ts';
-import { findMetric } from '../metrics/index.ts';
+import { project } from '../metrics/discriminant.ts';
+import { metricFor } from '../metrics/index.ts';
 import { improvement } from '../metrics/metric.ts';
 import { gather } from '../kernels/gather.ts';
-import { rankEvents, scoredEvents } from '../metrics/scored.ts';
-import { margins } from '../models/score.ts';
+import { type Ranked, rankEvents } from '../metrics/scored.ts';
+import { margins, outputs } from '../models/score.ts';
 import { cutTree } from '../numerics/clustering.ts';
 import { randomStream } from '../numerics/random.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
@@ -40,25 +42,25 @@ export function gainShares({ predictor, steps = [] }: Classifier, featureCount: 
   return gains.map((gain) => (total > 0 ? gain / total : 0));
 }
 
-/** Gives a model's margins once some of the frame's columns have been changed. */
+/** Gives a model's outputs once some of the frame's columns have been changed. */
 function rescorer(
   classifier: Classifier,
   frame: Frame,
-  intact: Float64Array,
-): (changed: Frame, columns: number[]) => Float64Array {
+  intact: Float64Array[],
+): (changed: Frame, columns: number[]) => Float64Array[] {
   const { predictor, steps = [] } = classifier;
-  if (predictor.kind !== 'trees' || predictor.sumsToScore || steps.length > 0)
-    return (changed) => margins(classifier, changed);
+  if (predictor.kind !== 'trees' || predictor.sumsToScore || steps.length > 0 || intact.length > 1)
+    return (changed) => outputs(classifier, changed);
   const used = predictor.trees.map(({ feature }) => new Set(feature));
   // On a wide table few trees cut on any one feature, and only those need be walked again.
   return (changed, columns) => {
     const trees = predictor.trees.filter((_, tree) => columns.some((column) => used[tree].has(column)));
     if (trees.length === 0) return intact;
-    if (trees.length > used.length / 2) return margins(classifier, changed);
+    if (trees.length > used.length / 2) return outputs(classifier, changed);
     const [before, after] = [frame, changed].map((own) =>
       margins({ predictor: { ...predictor, trees } }, own),
     );
-    return intact.map((margin, event) => margin + (after[event] - before[event]));
+    return [intact[0].map((margin, event) => margin + (after[event] - before[event]))];
   };
 }
 
@@ -69,18 +71,19 @@ export function permutationLosses(
   rows: Rows,
   groups: number[][],
   { seed, report, metric }: TrialContext,
+  quantiles?: number[],
 ): Estimate[] {
   const { frame } = sampleFrame(extract(given, rows), MAX_SHUFFLED_EVENTS, seed);
-  const intact = scoredEvents(frame, margins(classifier, frame));
-  const ranked = rankEvents(intact);
-  const rescore = rescorer(classifier, frame, intact.margins);
+  const intact = outputs(classifier, frame);
+  const rankedBy = (own: Float64Array[]): Ranked => rankEvents(project(own, frame, undefined, undefined, quantiles));
+  const ranked = rankedBy(intact);
+  const rescore = rescorer(classifier, frame, intact);
   const order = shuffler(randomStream(seed, 'permutation'))(allRows(frame.rowCount));
   return groups.map((group, index) => {
     report({ fraction: index / groups.length });
     const columns = [...frame.columns];
     for (const at of group) columns[at] = memoryColumn(columns[at].name, gather(columns[at].values(), order));
-    const changed = { ...intact, margins: rescore({ ...frame, columns }, group) };
-    return improvement(findMetric(metric), ranked, rankEvents(changed));
+    return improvement(metricFor(frame, metric), ranked, rankedBy(rescore({ ...frame, columns }, group)));
   });
 }
 
@@ -112,7 +115,7 @@ export function importancesOf(
   const refits = outcomes.map(({ classifier, index }) => {
     const report = stageOf(context.report, FOLDS + index, 2 * FOLDS, 'Shuffling');
     const { heldOut } = foldOf(trials[index].fold);
-    const losses = permutationLosses(classifier, frame, heldOut, shuffled, { ...context, report });
+    const losses = permutationLosses(classifier, frame, heldOut, shuffled, { ...context, report }, quantilesOf(design));
     return { losses, gains: gainShares(classifier, all.length) };
   });
 

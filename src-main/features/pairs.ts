@@ -1,4 +1,4 @@
-import { range } from 'd3-array';
+import { group, range } from 'd3-array';
 import { type Report, stageOf } from '../contract/progress.ts';
 import type { PairScreen } from '../contract/runs/features/ranking.ts';
 import { type Interaction, type PairEvents, screenTrio } from '../kernels/pairs.ts';
@@ -10,6 +10,7 @@ import { classSums, effectiveCounts } from '../frames/classes.ts';
 import { filterRows, joined } from '../numerics/rows.ts';
 import { evenChiSquareTail } from '../numerics/tails.ts';
 import { effectiveCount } from '../statistics/scores.ts';
+import { contrastsOf } from './contrasts.ts';
 import { levelledColumns } from './levels.ts';
 import { requirePairable } from './table.ts';
 
@@ -51,10 +52,10 @@ function packTrios(given: TrainingSet, report: Report<never>): PairEvents {
   return { trios, weights, backgroundCount: background.length };
 }
 
-const synergy = ({ together, alone }: Interaction): number => together - alone[0] - alone[1];
+const synergy = ({ together, alone }: Pick<Interaction, 'together' | 'alone'>): number => together - alone[0] - alone[1];
 
-/** The pairs that gain significantly from each other, and tell at least twice as much together as apart. */
-export function screenPairs(given: TrainingSet, report: Report<never>): PairScreen {
+/** It is one of so many `contrasts`, in any of which a pair may do well by luck. */
+function screenTwoClasses(given: TrainingSet, contrasts: number, report: Report<never>): PairScreen {
   const training = oneRowPerEvent(given);
   const { columns, labels } = training.frame;
   const fewer = Math.min(...effectiveCounts({ labels, weights: training.weights }, training.rows));
@@ -62,7 +63,7 @@ export function screenPairs(given: TrainingSet, report: Report<never>): PairScre
   const screened = (columns.length * (columns.length - 1)) / 2;
   // Williams's correction, as a G statistic runs high when cells hold few events.
   const inflation = 1 + (LEVELS ** 2 + 1) / (4 * fewer);
-  const chance = (statistic: number): number => screened * evenChiSquareTail(statistic / inflation, DEGREES);
+  const chance = (statistic: number): number => contrasts * screened * evenChiSquareTail(statistic / inflation, DEGREES);
   let least = DEGREES * inflation;
   while (chance(least) > FALSE_ALARM) least *= 1.01;
 
@@ -81,4 +82,14 @@ export function screenPairs(given: TrainingSet, report: Report<never>): PairScre
       p: chance(statistic),
     })),
   };
+}
+
+/** The pairs that gain significantly from each other, and tell at least twice as much together as apart. */
+export function screenPairs(training: TrainingSet, report: Report<never>): PairScreen {
+  const screens = contrastsOf(training).map((contrast, index, { length }) =>
+    screenTwoClasses(contrast, length, length > 1 ? stageOf(report, index, length) : report),
+  );
+  const all = screens.flatMap(({ pairs }) => pairs).sort((a, b) => synergy(b) - synergy(a));
+  const byPair = group(all, ({ features }) => JSON.stringify(features));
+  return { screened: screens[0].screened, pairs: Array.from(byPair.values(), ([best]) => best).slice(0, MAX_PAIRS) };
 }

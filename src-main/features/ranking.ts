@@ -1,4 +1,4 @@
-import { quantileSorted, range } from 'd3-array';
+import { group, quantileSorted, range } from 'd3-array';
 import { stageOf } from '../contract/progress.ts';
 import {
   type RankedFeature,
@@ -14,6 +14,7 @@ import { oneRowPerEvent } from '../frames/sampling.ts';
 import { effectiveCounts } from '../frames/classes.ts';
 import { deriveSeed } from '../numerics/random.ts';
 import { spreadOf, type TrialContext } from '../validation/cross-validate.ts';
+import { contrastsOf } from './contrasts.ts';
 import { eventsOf, levelledColumns } from './levels.ts';
 
 export const DEFAULT_RANKING = resolveSettings(rankingSettings, {});
@@ -41,8 +42,7 @@ function summarise(name: string, resamples: Float32Array, probes: number[]): Ran
   };
 }
 
-/** Scores each feature over bootstrap resamples, and shuffled copies of it in the same way. */
-export function rankFeatures(
+function rankTwoClasses(
   given: TrainingSet,
   options: RankingOptions,
   { seed, report }: TrialContext,
@@ -76,4 +76,15 @@ export function rankFeatures(
     );
   });
   return { measure, features: features.sort((a, b) => b.score - a.score) };
+}
+
+/** Scores each feature over bootstrap resamples, and shuffled copies of it in the same way, on the contrast where it does best. */
+export function rankFeatures(training: TrainingSet, options: RankingOptions, context: TrialContext): Ranking {
+  const all = contrastsOf(training).flatMap((contrast, index, { length }) => {
+    const report = length > 1 ? stageOf(context.report, index, length, contrast.title) : context.report;
+    const { features } = rankTwoClasses(contrast, options, { ...context, report });
+    return contrast.title ? features.map((feature) => ({ ...feature, contrast: contrast.title })) : features;
+  });
+  const byName = group(all.sort((a, b) => b.score - a.score), ({ name }) => name);
+  return { measure: options.measure, features: Array.from(byName.values(), ([best]) => best) };
 }

@@ -2,13 +2,15 @@ import { ascending, mean, range, shuffler } from 'd3-array';
 import { stageOf } from '../contract/progress.ts';
 import type { SearchPlot, Selection } from '../contract/runs/features/selection.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
+import { withArticle } from '../contract/target.ts';
+import { estimateText, figureText } from '../contract/wording.ts';
 import type { Frame } from '../frames/frame.ts';
 import { type FoldSpec, kFolds } from '../frames/folds.ts';
 import { rankEvents } from '../metrics/scored.ts';
 import { type Random, randomStream } from '../numerics/random.ts';
 import { batches } from '../numerics/slices.ts';
 import { namesOf, type SelectorContext, wrapperSettings } from './selectors/selector.ts';
-import { pooled, type Wrapper, wrapperOf } from './wrapper.ts';
+import { pooled, unitOf, type Wrapper, wrapperOf } from './wrapper.ts';
 import { sampleFrame } from '../frames/sampling.ts';
 
 export const searchSettings = {
@@ -24,7 +26,7 @@ export const searchSettings = {
   penalty: {
     type: 'number',
     label: 'Price of a feature',
-    help: 'The AUC that a feature must add to be worth keeping.',
+    help: 'The AUC that a feature must add to be worth keeping, or the share of the log-loss or RMSE that it must save.',
     default: 0.0005,
     min: 0,
     max: 0.1,
@@ -79,7 +81,7 @@ function spaceOn(wrapper: Wrapper, folds: FoldSpec[], penalty: number, stream: n
       batches(values, folds.length).forEach((own, index) => known.set(unknown[index][0], mean(own) ?? 0));
       return subsets.map((subset) => {
         const score = known.get(subset.join()) ?? 0;
-        return { subset, score, fitness: metric.direction * score - penalty * subset.length };
+        return { subset, score, fitness: metric.direction * score - penalty * unitOf(metric, score) * subset.length };
       });
     },
   };
@@ -141,7 +143,7 @@ export function runSearch(
     const estimate = heldOut[steps.length - 1];
     plot.outer = { claimed, heldOut: heldOut.map(({ value }) => value), estimate };
     notes.push(
-      `The search scored its set at an ${metric.title} of ${winner.score.toFixed(4)}. On events that it never saw, its sets reach ${estimate.value.toFixed(4)} ± ${estimate.error.toFixed(4)}.`,
+      `The search scored its set at ${withArticle(metric)} of ${figureText(winner.score)}. On events that it never saw, its sets reach ${estimateText(estimate)}.`,
     );
   }
   return { selected: namesOf(frame, winner.subset), plot, notes };

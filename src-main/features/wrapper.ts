@@ -8,7 +8,7 @@ import type { FoldSpec } from '../frames/folds.ts';
 import type { Frame } from '../frames/frame.ts';
 import { fitDesign } from '../learners/fit.ts';
 import { type Evaluator, evaluator, type Trial } from '../learners/trials.ts';
-import { findMetric } from '../metrics/index.ts';
+import { metricFor } from '../metrics/index.ts';
 import { improvement, type Metric } from '../metrics/metric.ts';
 import { rankEvents, type Scored } from '../metrics/scored.ts';
 import type { TrialContext } from '../validation/cross-validate.ts';
@@ -17,8 +17,9 @@ import type { TrialContext } from '../validation/cross-validate.ts';
  * Every split sees every feature, so that a copy gets no credit for standing in for its original. Without the penalties
  * it overfits a small or noisy sample, and then each added feature seems to do harm.
  */
-export function quickBdt(events: number): Design {
-  const penalties = { l2: Math.sqrt(events) / 2, gain: Math.log10(events) };
+export function quickBdt(events: number, hasUnit = false): Design {
+  // A least gain would depend on the unit of a regression's target.
+  const penalties = { l2: Math.sqrt(events) / 2, gain: hasUnit ? 0 : Math.log10(events) };
   return designOf({
     learner: 'bdt',
     settings: { trees: 100, depth: 4, rate: 0.2, subsample: 1, colsample: 1, patience: 0, ...penalties },
@@ -42,12 +43,15 @@ export function wrapperOf(
 ): Wrapper {
   const own = evaluator(fitDesign, frame);
   const designFor = (fold: FoldSpec): Design =>
-    choiceOf(design).learner === QUICK_LEARNER ? quickBdt(own.foldOf(fold).train.length) : design;
+    choiceOf(design).learner === QUICK_LEARNER ? quickBdt(own.foldOf(fold).train.length, frame.target.kind === 'values') : design;
   const trial: Wrapper['trial'] = (features, fold) => ({ design: designFor(fold), features, fold, seed });
   const heldOut: Wrapper['heldOut'] = (...batch) =>
     Array.from(own.evaluate(...batch), ({ sides }) => sides[0].events);
-  return { ...own, frame, metric: findMetric(metric), seed, trial, heldOut };
+  return { ...own, frame, metric: metricFor(frame, metric), seed, trial, heldOut };
 }
+
+/** Tolerances and prices are in units of the AUC, or are shares of a loss's own `value`. */
+export const unitOf = ({ direction }: Metric, value: number): number => (direction > 0 ? 1 : value);
 
 /** Gives the mean of independent estimates. */
 export function pooled(estimates: Estimate[]): Estimate {

@@ -10,7 +10,7 @@ import { type Frame, selectColumns } from '../frames/frame.ts';
 import { sampleRows } from '../frames/sampling.ts';
 import { project } from '../metrics/discriminant.ts';
 import { findMetric } from '../metrics/index.ts';
-import { type Expectation, rankEvents, type Scored } from '../metrics/scored.ts';
+import { type Expectation, outputsIn, rankEvents, type Scored } from '../metrics/scored.ts';
 import { outputs } from '../models/score.ts';
 import { stagedOutputs } from '../models/trees.ts';
 import { allRows, type Rows } from '../numerics/rows.ts';
@@ -130,13 +130,22 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
   return { evaluate, foldOf, usableFold };
 }
 
-/** Gives, for each run of `count` outcomes and by frame row, the margin from the one that held the row out. */
-export function outOfFoldMargins(frame: Frame, outcomes: Iterable<Outcome>, count: number): Float64Array[] {
-  const merged: Float64Array[] = [];
+/** Gives, for each run of `count` outcomes and by frame row, the columns from the one that held the row out. */
+function outOfFold(frame: Frame, outcomes: Iterable<Outcome>, count: number, columnsOf: (events: Scored) => Float64Array[]): Float64Array[][] {
+  const merged: Float64Array[][] = [];
   for (const { index, sides } of outcomes) {
     const [{ rows, events }] = sides;
-    const own = (merged[Math.floor(index / count)] ??= new Float64Array(frame.rowCount));
-    for (let position = 0; position < rows.length; position++) own[rows[position]] = events.margins[position];
+    const columns = columnsOf(events);
+    const all = (merged[Math.floor(index / count)] ??= columns.map(() => new Float64Array(frame.rowCount)));
+    columns.forEach((own, k) => {
+      for (let position = 0; position < rows.length; position++) all[k][rows[position]] = own[position];
+    });
   }
   return merged;
 }
+
+export const outOfFoldMargins = (frame: Frame, outcomes: Iterable<Outcome>, count: number): Float64Array[] =>
+  outOfFold(frame, outcomes, count, ({ margins }) => [margins]).flat();
+
+export const outOfFoldOutputs = (frame: Frame, outcomes: Iterable<Outcome>, count: number): Float64Array[][] =>
+  outOfFold(frame, outcomes, count, outputsIn);

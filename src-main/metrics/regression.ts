@@ -20,7 +20,7 @@ export function regressionRanges(events: Scored): Ranges {
 }
 
 /** The events must have a positive total weight. */
-export function measureRegression(events: Scored, ranges: Ranges): RegressionPerformance {
+export function measureRegression(events: Scored, ranges = regressionRanges(events)): RegressionPerformance {
   const { outputs, truths, quantiles = [] } = predictionIn(events);
   const { margins: predictions } = events;
   const [residuals, sorted] = [residualsOf(events), uncrossed(outputs)];

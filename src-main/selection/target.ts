@@ -15,7 +15,11 @@ import { counted, listed } from '../contract/wording.ts';
 import { expressionsByName } from '../expressions/recipe.ts';
 import { classSums } from '../frames/classes.ts';
 import type { FrameFiles } from '../frames/files.ts';
+import { thinRows } from '../frames/sampling.ts';
+import { Status } from '../kernels/events.ts';
+import { gather } from '../kernels/gather.ts';
 import type { StratumSums } from '../kernels/strata.ts';
+import { inSlices } from '../numerics/slices.ts';
 import type { Events } from './events.ts';
 import { isAmong, labelOperand } from './labels.ts';
 import type { Selection } from './selection.ts';
@@ -78,6 +82,31 @@ export async function classLabels(events: Events, selection: Selection): Promise
       return `CASE ${cases.join(' ')} ELSE 0 END`;
     },
   });
+}
+
+const SORTED_FOR_THIRDS = 20_000;
+
+/** What histograms tell apart in place of signal and background: the classes, or the thirds of the training events by their target. */
+export async function shownClasses(
+  events: Events,
+  selection: Selection,
+): Promise<{ names: string[]; classCount: number; labels: Uint8Array } | null> {
+  const column = targetColumn(events.analysis);
+  if (column === null) {
+    const names = namedClasses(events.analysis).map(({ name }) => name);
+    return names.length > 2 ? { names, classCount: names.length, labels: await classLabels(events, selection) } : null;
+  }
+  const [values, rows] = [await events.feature(column), thinRows(await selection.rows('train'), SORTED_FOR_THIRDS)];
+  if (rows.length === 0) return null;
+  const sorted = gather(values, rows).sort();
+  const [low, high] = [1, 2].map((third) => sorted[Math.floor((third * rows.length) / 3)]);
+  const labels = new Uint8Array(selection.count);
+  await inSlices(0, labels.length, (from, to) => {
+    for (let row = from; row < to; row++)
+      if (selection.statuses[row] === Status.labelled) labels[row] = Number(values[row] >= low) + Number(values[row] >= high);
+  });
+  const [first, second] = [low, high].map((edge) => Number(edge.toPrecision(3)));
+  return { names: [`${column} < ${first}`, `${first} to ${second}`, `${column} ≥ ${second}`], classCount: 3, labels };
 }
 
 /** The named classes, with their sums over the selected events of one side of the split. */

@@ -10,7 +10,7 @@ import type { SettingValue } from '../contract/settings.ts';
 import type { Frame } from '../frames/frame.ts';
 import { fitDesign } from '../learners/fit.ts';
 import { evaluator, type Outcome, sharedFit, type Trial } from '../learners/trials.ts';
-import { findMetric } from '../metrics/index.ts';
+import { findMetric, metricFor } from '../metrics/index.ts';
 import { BAND_RATES, bandOf, efficienciesAt } from '../metrics/roc.ts';
 import { rankEvents } from '../metrics/scored.ts';
 import { deriveSeed } from '../numerics/random.ts';
@@ -21,8 +21,8 @@ const SLICES = 64;
 const SLICES_USED = [1, 2, 4, 8, 16, 32, 48, 64];
 const MIN_ROWS = 30;
 
-function onBothSides(design: Design, folds: number, { seed, metric }: TrialContext): Trial[] {
-  const metrics = [findMetric(metric).name];
+function onBothSides(design: Design, frame: Frame, folds: number, { seed, metric }: TrialContext): Trial[] {
+  const metrics = [metricFor(frame, metric).name];
   return foldTrials(design, folds, seed).map((trial) => ({ ...trial, sides: ['train', 'heldOut'], metrics }));
 }
 
@@ -46,7 +46,7 @@ export function learningCurve(
   const { evaluate, usableFold } = evaluator(fitDesign, frame);
   const seed = deriveSeed(context.seed, 'slices');
   return SLICES_USED.flatMap((used, step) => {
-    const trials = onBothSides(design, folds, context).map((trial): Trial => ({
+    const trials = onBothSides(design, frame, folds, context).map((trial): Trial => ({
       ...trial,
       fold: { kind: 'slice', count: SLICES, used, seed, within: trial.fold },
     }));
@@ -72,7 +72,7 @@ export function settingCurve(
     variantOf(design, withFixedRounds(design, { [setting]: value }));
   const groups = [...group(values, (value) => sharedFit({ design: at(value) })).values()];
   return groups.flatMap((own, step) => {
-    const trials = onBothSides(design, folds, context).flatMap((trial) =>
+    const trials = onBothSides(design, frame, folds, context).flatMap((trial) =>
       own.map((value) => ({ ...trial, design: at(value) })),
     );
     const found = Array.from(evaluate(trials, stageOf(context.report, step, groups.length)), valuesOf);

@@ -2,6 +2,7 @@
 import { bisectCenter, range, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
+import type { ModelTarget } from '../contract/target.ts';
 import { marginOf, scoreOf } from '../statistics/scores.ts';
 import type { Dependence, EfficiencyCurve } from '../contract/runs/studies.ts';
 import { columnValues, type Frame, memoryColumn, memoryFrame } from '../frames/frame.ts';
@@ -9,7 +10,7 @@ import { balancedSet } from '../learners/balance.ts';
 import { centralRange, classHistogram } from '../metrics/histograms.ts';
 import { categoryValues } from '../frames/levels.ts';
 import { gather } from '../kernels/gather.ts';
-import { margins } from '../models/score.ts';
+import { marginsFrom, outputs } from '../models/score.ts';
 import { allRows } from '../numerics/rows.ts';
 import { sampleByWeight, thinRows } from '../frames/sampling.ts';
 import { weightedShare } from '../statistics/cuts.ts';
@@ -35,6 +36,7 @@ export function dependence(
   frame: Frame,
   features: string[],
   category?: string,
+  target?: ModelTarget,
 ): Dependence {
   const stranger = features.find((name) => !frame.columns.some((column) => column.name === name));
   if (stranger !== undefined) throw new InputError(`The model does not use ${stranger}.`);
@@ -68,7 +70,8 @@ export function dependence(
     }
     return memoryColumn(column.name, grid);
   });
-  const scores = margins(classifier, memoryFrame(columns)).map(scoreOf);
+  const found = marginsFrom(classifier, outputs(classifier, memoryFrame(columns)), target);
+  const scores = target?.kind === 'values' ? found : found.map(scoreOf);
 
   return {
     axes,

@@ -70,6 +70,14 @@ const labelSchema = labelColumnSchema.extend({
 });
 export type LabelOptions = z.output<typeof labelSchema>;
 
+const targetOptionsSchema = z.object({
+  kind: z.enum(['binary', 'multiclass', 'regression']),
+  /** A column or an expression: the label of several classes, or the value. */
+  expression: z.string().min(1).optional(),
+});
+
+export type TargetOptions = z.output<typeof targetOptionsSchema>;
+
 /** Edits that must look at the files. Each is one undoable step. The pure ones are in edits.ts. */
 const editCalls = {
   /** Adds samples, and guesses whatever is not yet decided. */
@@ -100,6 +108,8 @@ const editCalls = {
   setLabel: call<Guessed>()(labelSchema),
   /** Takes classes from recorded data, or with no method stops. A fit that fails is no refusal, so that it can be seen. */
   setFromData: call<Guessed>()(fromDataOrderSchema),
+  /** Signal against background, a class for each value of a label or else for each group, or a value. */
+  setTarget: call<Guessed>()(targetOptionsSchema),
   /** One row for each element of this list, or with null for each entry. */
   setObjects: call<Guessed>()(z.object({ column: z.string().nullable() })),
   /** Renames stored columns or formulas wherever they are used, expressions included. The edit comes first. */

@@ -59,6 +59,8 @@ export interface Overview {
   /** Both sides of the split together. It is null where no sample has classes. */
   classes: ByClass<{ rows: number; weight: number; testRows: number }> | null;
   unlabelled: Yield;
+  /** Those of a multiclass analysis. */
+  named?: { name: string; train: Yield; test: Yield }[];
 }
 
 /** Unweighted, after the cuts, over all the elements of a list. Null where there is no finite number. */
@@ -99,7 +101,7 @@ export interface Range {
 }
 
 /** Every selected event, so that the yields are physical. The edge bins hold the overflow. */
-export interface SampleHistograms extends Range {
+export interface SampleHistograms extends Range, Pick<ClassHistogram, 'classes'> {
   /** One for each class of each process, whose name is `sample`. */
   series: { sample: string; group: Group; sums: Sums }[];
 }

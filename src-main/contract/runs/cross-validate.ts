@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import type { CutTable, Performance } from '../performance.ts';
+import { InputError } from '../errors.ts';
+import type { CutTable, Performance, RegressionPerformance } from '../performance.ts';
 import { modelInputs } from '../routing.ts';
 import { weightingOf } from '../design.ts';
 import { type ConstructionInput, searchOptions } from './features/construction.ts';
-import { type Part, runKind } from './kind.ts';
+import { EVERY_TARGET, type Part, runKind } from './kind.ts';
 import type { Rival } from './rivals.ts';
 import { modelDesign } from './train.ts';
 import { inWindow, withWindowColumn } from './window.ts';
@@ -13,21 +14,23 @@ export interface Spread {
   sd: number;
 }
 
-export interface FoldScore {
-  auc: number;
-  accuracy: number;
-}
+/** The figures of a fold, with their titles. A target has only some of them, and its main one comes first. */
+export const FOLD_FIGURES = { logLoss: 'Log-loss', auc: 'AUC', accuracy: 'Accuracy', rmse: 'RMSE', mae: 'MAE' };
+export type FoldFigure = keyof typeof FOLD_FIGURES;
+export type FoldScore = Partial<Record<FoldFigure, number>>;
 
-export interface CrossValidation {
-  auc: Spread;
-  accuracy: Spread;
+export const figuresIn = (fold: FoldScore): FoldFigure[] =>
+  (Object.keys(FOLD_FIGURES) as FoldFigure[]).filter((figure) => figure in fold);
+
+export interface CrossValidation extends Partial<Record<FoldFigure, Spread>> {
   /** Every fold of every repeat. */
   folds: FoldScore[];
 }
 
 interface CrossValidationResult extends CrossValidation {
-  /** By physical weights, for yields. */
-  outOfFold: Performance;
+  /** By physical weights, for yields. A regression has `predicted` in its place. */
+  outOfFold?: Performance;
+  predicted?: RegressionPerformance;
   /** The folds' AUCs count each signal sample equally. */
   equalSignals?: boolean;
   rivals?: Rival[];
@@ -42,6 +45,7 @@ export const refitOptions = z.object({ learner: z.string().optional(), model: z.
 export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
   version: 2,
   title: 'Cross-validation',
+  targets: EVERY_TARGET,
   options: refitOptions.extend({
     folds: foldCountSchema.default(5),
     repeats: z.int().min(1).max(100).default(1),
@@ -58,6 +62,7 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
   adjust: (analysis, options) => (options.inWindow ? withWindowColumn(analysis) : analysis),
   request: (analysis, { learner, folds, repeats, features, construct, rivals, ...options }, [model]) => {
     const design = modelDesign(analysis, learner, model);
+    if (construct && analysis.target) throw new InputError('Formulas are constructed within folds only for two classes.');
     const construction: Partial<ConstructionInput> = construct
       ? { search: searchOptions.parse({ rebuilds: 'skip' }) }
       : {};

@@ -6,7 +6,7 @@ import type { RocBand } from '../performance.ts';
 import { modelInputs } from '../routing.ts';
 import type { SettingValue } from '../settings.ts';
 import { foldCountSchema, refitOptions, type Spread } from './cross-validate.ts';
-import { runKind, type RunRequest } from './kind.ts';
+import { EVERY_TARGET, runKind, type RunRequest } from './kind.ts';
 import { modelDesign } from './train.ts';
 import { axisSchema } from './tune.ts';
 
@@ -26,7 +26,7 @@ function refitRequest<Options extends z.infer<typeof refitOptions>>(
   };
 }
 
-/** The AUC over folds, on the events trained on and on those held out. */
+/** The target's main metric over folds, on the events trained on and on those held out. */
 export interface CurveStep<X> {
   x: X;
   train: Spread;
@@ -37,6 +37,7 @@ export interface CurveStep<X> {
 const learningCurve = runKind<CurveStep<number>[], CurveStep<number>>()({
   ...refit,
   title: 'Learning curve',
+  targets: EVERY_TARGET,
   options: refitOptions.extend({ folds: foldCountSchema.default(3) }),
   request: refitRequest,
 });
@@ -45,6 +46,7 @@ const learningCurve = runKind<CurveStep<number>[], CurveStep<number>>()({
 const settingCurve = runKind<CurveStep<SettingValue>[], CurveStep<SettingValue>>()({
   ...refit,
   title: 'Validation curve',
+  targets: EVERY_TARGET,
   options: refitOptions.extend({
     setting: z.string(),
     axis: axisSchema.optional(),
@@ -57,6 +59,7 @@ const settingCurve = runKind<CurveStep<SettingValue>[], CurveStep<SettingValue>>
 const refitBand = runKind<{ band: RocBand; auc: Spread }>()({
   ...refit,
   title: 'Bootstrap refits',
+  targets: ['multiclass'],
   options: refitOptions.extend({ refits: z.int().min(10).max(1000).default(40) }),
   // The band is drawn about the physical ROC curve, and each refit weighs the signals for itself.
   request: (analysis, options, used) => ({ ...refitRequest(analysis, options, used), weights: {} }),

@@ -11,6 +11,7 @@ import { compareSets, importance } from './features/usefulness.ts';
 import { fitRuns } from './fit.ts';
 import { reweight } from './reweight.ts';
 import { flatness, flatnessCost } from './flatness.ts';
+import { response } from './response.ts';
 import { rivals } from './rivals.ts';
 import { routingRuns } from './routing.ts';
 import { shapleyRuns } from './shapley.ts';
@@ -24,7 +25,7 @@ import { windowYields } from './window.ts';
 const families = {
   models: modelRuns,
   refits: { crossValidate, tune, portfolio, flatnessCost, ...curveRuns },
-  studies: { ...studyRuns, ...shapleyRuns, rivals, flatness, windowYields },
+  studies: { ...studyRuns, ...shapleyRuns, response, rivals, flatness, windowYields },
   fit: fitRuns,
   routing: routingRuns,
   reweight: { reweight },

@@ -4,7 +4,9 @@ import { type Design, designOf, type LearnerChoice, weightingOf } from '../desig
 import type { Estimate } from '../performance.ts';
 import { modelInputs, routed, type Routing, withRouting } from '../routing.ts';
 import type { SettingValues } from '../settings.ts';
-import { runKind } from './kind.ts';
+import { lossIn } from '../target.ts';
+import { estimateText } from '../wording.ts';
+import { EVERY_TARGET, runKind } from './kind.ts';
 import { trainingChoice } from './train.ts';
 
 export const MAX_MODELS = 1000;
@@ -15,19 +17,20 @@ export const searchLimits = z.object({
   trials: z.int().min(1).max(MAX_MODELS).default(MAX_MODELS),
 });
 
-/** Each AUC is of out-of-fold scores, which also chose the models and so flatter them a little. */
+/** With another target, each `auc` is of the `metric` that is named. It is of out-of-fold scores, which also chose the models and so flatter them a little. */
 export const singleBdtSchema = z.object({
   /** These train it on all the training events. */
-  settings: z.record(z.string(), z.union([z.number(), z.string()])),
+  settings: z.record(z.string(), z.union([z.number(), z.string(), z.array(z.number())])),
+  metric: z.string().optional(),
   auc: z.number(),
-  /** The ensemble's AUC less its own, on the same events. */
+  /** How much better the ensemble is, on the same events. */
   cost: z.object({ value: z.number(), error: z.number() }),
 });
 export type SingleBdt = z.infer<typeof singleBdtSchema>;
 
-export function singleBdtText({ cost: { value, error } }: SingleBdt): string {
-  const gap = `${Math.abs(value).toFixed(4)} ± ${error.toFixed(4)} ${value < 0 ? 'above' : 'below'}`;
-  return `The best single BDT, which TMVA and XGBoost can read, has an out-of-fold AUC ${gap} the ensemble's.`;
+export function singleBdtText({ cost: { value, error }, metric = 'AUC', auc }: SingleBdt): string {
+  const gap = `${estimateText({ value: Math.abs(value), error }, auc)} ${value < 0 === (metric === 'AUC') ? 'above' : 'below'}`;
+  return `The best single BDT, which TMVA and XGBoost can read, has an out-of-fold ${metric} ${gap} the ensemble's.`;
 }
 
 /** The best that has been found so far. */
@@ -36,6 +39,7 @@ export interface Standing {
   design: Design<'blend'>;
   /** Every BDT takes all of these, and another member may take only some. */
   features: string[];
+  metric?: string;
   auc: Estimate;
   /** The number of events behind that figure. */
   events: number;
@@ -73,6 +77,7 @@ export interface PortfolioInput extends z.output<typeof searchLimits> {
 export const portfolio = runKind<{ points: PortfolioPoint[] }, PortfolioPoint>()({
   version: 1,
   title: 'Trying models',
+  targets: EVERY_TARGET,
   options: searchLimits.extend({
     /** A selector kept these of the ticked features. They are preferred, unless the others add to them. */
     selected: z.array(z.string()).min(1).optional(),
@@ -80,7 +85,7 @@ export const portfolio = runKind<{ points: PortfolioPoint[] }, PortfolioPoint>()
   request: (analysis, options) => {
     const choice = trainingChoice(analysis);
     const { signals = 'auto' } = choice.settings;
-    const input: PortfolioInput = { ...options, shared: signals === 'auto' ? {} : { signals } };
+    const input: PortfolioInput = { ...options, shared: analysis.target?.kind === 'values' ? lossIn(choice.settings) : signals === 'auto' ? {} : { signals } };
     const { category, parameter } = analysis;
     if (category ?? parameter) {
       input.routing = { category, parameter };

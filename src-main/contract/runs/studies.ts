@@ -80,6 +80,7 @@ export interface Dependence {
 const dependence = runKind<Dependence>()({
   ...study,
   title: 'Partial dependence',
+  targets: ['regression'],
   options: ofModel.extend({ features: z.array(z.string()).min(1).max(2) }),
   request: (analysis, { features }) => onOwnEvents(analysis, { features }),
 });

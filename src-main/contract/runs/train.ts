@@ -17,7 +17,7 @@ import { fileSentinelsSchema, type Recipe, recipeSchema } from '../recipe.ts';
 import { modelInputs, routed, withRouting } from '../routing.ts';
 import { settingValuesSchema } from '../settings.ts';
 import { type StatedModel, statedModelSchema } from '../stated-model.ts';
-import type { Discriminant, ModelTarget } from '../target.ts';
+import type { Discriminant, ModelTarget, TargetKind } from '../target.ts';
 import { designIn, EVERY_TARGET, runKind, type RunRequest } from './kind.ts';
 
 /** The named learner, or else the analysis's, with the settings that the analysis gives it. */
@@ -106,6 +106,9 @@ export interface RegressionResult extends FitResult {
 export type ModelResult = TrainResult | RegressionResult;
 
 export const isRegression = (result: ModelResult): result is RegressionResult => 'target' in result;
+
+export const targetOfResult = (result: ModelResult): TargetKind =>
+  isRegression(result) ? 'regression' : result.discriminant ? 'multiclass' : 'binary';
 
 /** Those of a multiclass model. */
 export const classNames = (result: ModelResult): string[] | undefined =>

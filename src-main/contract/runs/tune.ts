@@ -4,9 +4,10 @@ import { designOf, flattened, type LearnerChoice, weightingOf } from '../design.
 import { yieldsPart } from '../evaluation.ts';
 import { SIGNIFICANCE } from '../fit.ts';
 import { type SettingDeclarations, type SettingValues, settingValuesSchema } from '../settings.ts';
+import { typedClassWeights } from '../target.ts';
 import { foldCountSchema } from './cross-validate.ts';
 import { modelInputs, routed } from '../routing.ts';
-import { runKind } from './kind.ts';
+import { EVERY_TARGET, runKind } from './kind.ts';
 import { trainingChoice } from './train.ts';
 import { isPointMetric } from '../working-points.ts';
 import { inWindow, withWindowColumn } from './window.ts';
@@ -34,9 +35,9 @@ export function declaredSpace(declarations: SettingDeclarations, isGrid = false)
 export interface Trial {
   /** What the search chose. The analysis's other settings stay as they are. */
   settings: SettingValues;
-  /** The chosen metric and the AUC, as means over the folds that were run. */
+  /** The chosen metric and the AUC, which a regression lacks, as means over the folds that were run. */
   score: number;
-  auc: number;
+  auc?: number;
   folds: number[];
   /** It was so far behind the best that its other folds were skipped. */
   dropped: boolean;
@@ -76,6 +77,7 @@ const isOfYields = (metric?: string): boolean => metric === SIGNIFICANCE || isPo
 export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
   version: 2,
   title: 'Tuning',
+  targets: EVERY_TARGET,
   options: z.object({
     learner: z.string().optional(),
     search: z.enum(SEARCHES).default('bayes'),
@@ -96,7 +98,7 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     return inWindow(
       analysis,
       {
-        input: { ...search, design, evaluation },
+        input: { ...search, design, evaluation, classWeights: search.metric === 'log-loss' ? undefined : typedClassWeights(analysis) },
         // The test events give only each sample's total weight.
         parts: ofYields ? ['train', 'test'] : ['train'],
         byProcess: ofYields,

@@ -5,7 +5,7 @@ import { InputError } from '../../contract/errors.ts';
 import { adoptFormulas } from '../../contract/runs/features/construction.ts';
 import { type Standing, standingOf, triedOf } from '../../contract/runs/portfolio.ts';
 import type { OptionsOf } from '../../contract/runs/index.ts';
-import { counted, listed } from '../../contract/wording.ts';
+import { counted, figureText, listed } from '../../contract/wording.ts';
 import { fitsFolder } from '../../jobs/runs/kept-fits.ts';
 import { coreSeconds, pairSeconds, type Size } from '../../validation/portfolio/plan.ts';
 import type { RunRecord } from '../run-record.ts';
@@ -75,7 +75,7 @@ async function select(attempt: Attempt, rows: number): Promise<string[] | undefi
   return kept < ticked.length ? result.selected : undefined;
 }
 
-function describe({ design, auc, events }: Standing): string {
+function describe({ design, metric = 'AUC', auc, events }: Standing): string {
   const shares = rollups(
     design.children.map((child, index) => ({ child, ...design.members[index] })),
     (members) => Math.round(100 * sum(members, ({ weight }) => weight)),
@@ -83,7 +83,7 @@ function describe({ design, auc, events }: Standing): string {
   );
   return (
     `The best ensemble has ${design.children.length} of them (${shares.map(([learner, share]) => `${learner} ${share}%`).join(', ')}). ` +
-    `Its AUC is ${auc.value.toFixed(4)} on ${counted(events, 'out-of-fold event')}, which chose it and so flatter it.`
+    `Its ${metric} is ${figureText(auc.value)} on ${counted(events, 'out-of-fold event')}, which chose it and so flatter it.`
   );
 }
 
@@ -153,7 +153,7 @@ export async function takeSteps(attempt: Attempt): Promise<RunRecord> {
   );
   // The test events must be prepared too, and a child started.
   const reserved = attempt.elapsed / 2 + 0.5;
-  if (attempt.options.construct) await attempt.step('Construct features', () => construct(attempt, rows));
+  if (attempt.options.construct && session.analysis.target?.kind !== 'values') await attempt.step('Construct features', () => construct(attempt, rows));
   const selected = await attempt.step('Select features', () => select(attempt, rows));
   const found = await attempt.step('Try models', () => tryModels(attempt, selected, reserved));
   return attempt.step('Finish', () => train(attempt, rows, found));

@@ -10,6 +10,7 @@ import { setGroupBy, setVariations } from '../../inspection/edits/processes.ts';
 import { renameColumns } from '../../inspection/edits/rename.ts';
 import { setCategory, setParameter } from '../../inspection/edits/routing.ts';
 import { changeSample, setLabel, setSamples, withoutEvents } from '../../inspection/edits/samples.ts';
+import { setTarget } from '../../inspection/edits/target.ts';
 import { expandTexts } from '../../inspection/guesses/categories.ts';
 import { guessFeatures } from '../../inspection/guesses/features.ts';
 import { openFiles } from '../../inspection/guesses/open.ts';
@@ -45,6 +46,7 @@ export function editApi(data: DataService): EditApi {
         await (await import('../../inspection/edits/from-data.ts')).setFromData(draft, order);
         await guessFeatures(draft, []);
       }),
+    setTarget: (target) => data.draft('Checking the target', (draft) => setTarget(draft, target)),
     setObjects: ({ column }) => data.draft('Checking the lists', (draft) => setObjects(draft, column)),
     renameColumns: ({ renames, edit }) =>
       data.draft('Renaming', (draft) => {

@@ -14,6 +14,7 @@ import { runKinds } from '../../contract/runs/index.ts';
 import { MAX_MODELS } from '../../contract/runs/portfolio.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
 import { type Axis, SEARCHES } from '../../contract/runs/tune.ts';
+import { lossIn } from '../../contract/target.ts';
 import { parseVariation, variationText } from '../../contract/variations.ts';
 import { findMetric, metrics } from '../../metrics/index.ts';
 import { dataFlags, printRenames } from './data.ts';
@@ -280,10 +281,9 @@ export const commandFlags = {
     folds: { ...folds, help: 'the number of folds (default: 3)' },
     metric: flag(
       '<name>',
-      `what to judge the trials by: ${metrics.map(({ name }) => name).join(', ')}, mistag=X or a formula of s and b`,
+      `what to judge the trials by: ${metrics.map(({ name }) => name).join(', ')}, mistag=X or a formula of s and b (default: auc, log-loss or rmse, by the target)`,
       {
         parse: refusedAsValue((name) => findMetric(name).name),
-        default: 'auc',
       },
     ),
     ...outputFlags,
@@ -317,6 +317,7 @@ export const commandFlags = {
     ...flatFlags,
     ...evaluationFlags,
     ...outputFlags,
+    set: { ...settingsFlag, help: "a regression's loss and quantiles", print: ({ analysis }) => analysis.target?.kind === 'values' && printPairs(lossIn(learnerChoice(analysis).settings)) },
     outBdt: flag('<file>', 'also train the best single BDT, and save it', { file: 'output' }),
     seconds: flag('<n>', 'the time budget', { parse: numberBetween(1, 86_400), default: 60 }),
     trials: flag('<n>', 'the most models to try', { parse: integerBetween(1, MAX_MODELS) }),

@@ -1,7 +1,7 @@
 // The runs that a report draws. Nothing else of the session gets into it.
 import { isDeepStrictEqual } from 'node:util';
 import { choiceOf } from '../../contract/design.ts';
-import { type DiagnosedModel, type Diagnostic, diagnostics, optionsFor } from '../../contract/diagnostics.ts';
+import { appliesTo, type DiagnosedModel, type Diagnostic, diagnostics, optionsFor } from '../../contract/diagnostics.ts';
 import { toFailure } from '../../contract/errors.ts';
 import type { ReportContents } from '../../contract/report.ts';
 import type { Ranking } from '../../contract/runs/features/ranking.ts';
@@ -102,8 +102,8 @@ export class Exhibits {
   }
 
   #runOf(diagnostic: Diagnostic, model: DiagnosedModel, choices?: object): RunRecord | undefined {
-    const { kind, cost, applies, owns } = diagnostic;
-    if (applies?.(model) === false) return undefined;
+    const { kind, cost, owns } = diagnostic;
+    if (!appliesTo(diagnostic, model)) return undefined;
     if (!this.tooCostly.includes(cost))
       return this.source.start(kind, optionsFor(diagnostic, model, choices));
     return this.#finished(kind).findLast(

@@ -6,6 +6,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Finding } from '../../contract/findings.ts';
 import { REPORT_SLOT, type ReportContents } from '../../contract/report.ts';
 import { appliedReweighting } from '../../contract/runs/reweight.ts';
+import { isRegression } from '../../contract/runs/train.ts';
 import { writeText } from '../../io/files/atomic-write.ts';
 import type { Auto } from '../auto/auto.ts';
 import type { Workbench } from '../chosen-cut.ts';
@@ -31,9 +32,9 @@ async function shapesOf({ api, session }: Source, features: string[]): Promise<R
   const histograms = await api.histograms({ columns, bins: SHAPE_BINS });
   return histograms
     .filter((histogram) => histogram !== null)
-    .map(({ column, low, high, signal, background }) => ({
+    .map(({ column, low, high, signal, background, classes }) => ({
       column,
-      histogram: { low, high, signal, background },
+      histogram: { low, high, signal, background, classes },
     }));
 }
 
@@ -52,7 +53,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
   const others = (beside ?? currentTrainings(engine).map((run) => run.id))
     .filter((other) => other !== id && isCurrent(other))
     .slice(-MAX_OTHER_MODELS);
-  const chosenCut = await api.chosenCut({ id });
+  const chosenCut = isRegression(result) ? undefined : await api.chosenCut({ id });
   const model = await diagnosedModel(engine, id, chosenCut);
   await exhibits.addModels([id, ...others]);
   const features = await exhibits.addFeatures(model);
@@ -61,7 +62,7 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
 
   const { state } = engine;
   const reweighting = appliedReweighting(analysis);
-  const review = await api.review({ id, cut: chosenCut.score });
+  const review = await api.review({ id, cut: chosenCut?.score ?? 0.5 });
   const report: ReportContents = {
     version: manifest.version,
     written: new Date().toISOString(),

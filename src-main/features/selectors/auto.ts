@@ -3,6 +3,8 @@ import type { Estimate } from '../../contract/performance.ts';
 import { partOf, type Report, stageOf } from '../../contract/progress.ts';
 import { type FeatureLinks, pruningSettings } from '../../contract/runs/features/pruning.ts';
 import { rankingSettings } from '../../contract/runs/features/ranking.ts';
+import { withArticle } from '../../contract/target.ts';
+import { estimateText, figureText } from '../../contract/wording.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { effectiveCounts } from '../../frames/classes.ts';
 import type { Scored } from '../../metrics/scored.ts';
@@ -13,7 +15,7 @@ import { eliminate, eliminationCurve, sizesFrom } from '../elimination.ts';
 import { featureLinks } from '../redundancy.ts';
 import { type Shortlist, shortlist } from '../shortlist.ts';
 import { everyEvent } from '../table.ts';
-import { meanImprovement, type Wrapper, wrapperOf } from '../wrapper.ts';
+import { meanEstimate, meanImprovement, unitOf, type Wrapper, wrapperOf } from '../wrapper.ts';
 import { sampleFrame } from '../../frames/sampling.ts';
 import { defineSelector, namesOf, wrapperSettings } from './selector.ts';
 
@@ -50,7 +52,7 @@ function shortlistLoses(
   );
   const [unfiltered, listed] = batches(wrapper.heldOut(trials), folds.length);
   const loss = meanImprovement(wrapper.metric, unfiltered, listed);
-  return loss.value > Math.max(tolerance, 2 * loss.error);
+  return loss.value > Math.max(tolerance * unitOf(wrapper.metric, meanEstimate(wrapper.metric, listed).value), 2 * loss.error);
 }
 
 /** A blurred copy of a strong feature can win more gain than a weak but independent one, so each is tried without. */
@@ -92,7 +94,7 @@ export const auto = defineSelector({
     tolerance: {
       type: 'number',
       label: 'Tolerance',
-      help: 'The AUC that may be given up for a smaller set.',
+      help: 'The AUC that may be given up for a smaller set, or the share by which the log-loss or RMSE may grow.',
       default: TOLERANCE,
       min: 0,
       max: 0.5,
@@ -104,7 +106,6 @@ export const auto = defineSelector({
   select(given, settings, context) {
     const { seed, report, show } = context;
     const { frame, notes } = sampleFrame(given, settings.events, seed);
-    const { tolerance } = settings;
     const wrapper = wrapperOf(context.design, frame, context);
     const { metric } = wrapper;
     const features = featureLinks(everyEvent(frame), partOf(report, 0, 0.05, 'Correlating'));
@@ -123,11 +124,12 @@ export const auto = defineSelector({
     }));
 
     report({ fraction: 0.22, message: 'Checking the shortlist' });
-    const list = shortlistLoses(wrapper, listedFolds, tolerance) ? 'unfiltered' : 'candidates';
+    const list = shortlistLoses(wrapper, listedFolds, settings.tolerance) ? 'unfiltered' : 'candidates';
     const folds = listedFolds.map((fold) => ({ ...fold, candidates: fold[list] }));
     const sizes = sizesFrom(listed[list].length, STEP);
     const curve = eliminationCurve(wrapper, folds, sizes, { report: partOf(report, 0.25, 0.7), show });
-    const mayShrink = canResolve(frame, tolerance);
+    const mayShrink = canResolve(frame, settings.tolerance);
+    const tolerance = settings.tolerance * unitOf(metric, curve.best.auc.value);
     const smallest = curve.steps.findLast((step) =>
       isTolerable(meanImprovement(metric, curve.best.folds, step.folds), tolerance),
     );
@@ -154,11 +156,11 @@ export const auto = defineSelector({
       ...pairs.map(
         (pair) => `${pair.features.join(' and ')} separate far better together than apart, and were kept.`,
       ),
-      `${pairs.length > 0 ? 'Without them, the' : 'The'} cross-validated ${metric.title} is ${value.toFixed(4)} ± ${error.toFixed(4)} with ${chosen.size}, and at best ${curve.best.auc.value.toFixed(4)} with ${curve.best.size}.`,
+      `${pairs.length > 0 ? 'Without them, the' : 'The'} cross-validated ${metric.title} is ${estimateText(chosen.auc)} with ${chosen.size}, and at best ${figureText(curve.best.auc.value)} with ${curve.best.size}.`,
     );
     if (kept.length < ranked.length)
       notes.push(
-        `Of those ${ranked.length}, ${ranked.length - kept.length} only echoed others and went too, which leaves ${kept.length} at an ${metric.title} of about ${(value - metric.direction * loss).toFixed(4)}.`,
+        `Of those ${ranked.length}, ${ranked.length - kept.length} only echoed others and went too, which leaves ${kept.length} at ${withArticle(metric)} of about ${figureText(value - metric.direction * loss)}.`,
       );
     if (!mayShrink)
       notes.push(

@@ -1,6 +1,7 @@
 // Kursa and Rudnicki, "Feature Selection with the Boruta Package", J. Stat. Softw. 36(11), 2010.
 import { ascending, max, quantileSorted, range, shuffler } from 'd3-array';
 import type { BorutaPlot, Box, Verdict } from '../../contract/runs/features/selection.ts';
+import { contrastsOf } from '../contrasts.ts';
 import { deriveSeed, randomStream } from '../../numerics/random.ts';
 import { coinTail } from '../../numerics/tails.ts';
 import { contentsOf } from '../redundancy.ts';
@@ -33,7 +34,9 @@ function shadowImportances(
     const { bins, edges } = real[index % real.length];
     return { edges, bins: shuffle(bins.slice()) };
   });
-  const scores = forestImportances(training, [...real, ...shadows], forest).map(zScore);
+  const byContrast = contrastsOf(training).map((own) => forestImportances(own, [...real, ...shadows], forest).map(zScore));
+  // Shadows get their best contrast too, so the test stays fair.
+  const scores = byContrast[0].map((_, column) => Math.max(...byContrast.map((own) => own[column])));
   return { real: scores.slice(0, real.length), shadows: scores.slice(real.length) };
 }
 

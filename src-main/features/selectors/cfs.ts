@@ -1,6 +1,7 @@
-import { range } from 'd3-array';
+import { mean, range } from 'd3-array';
 import type { SearchPlot } from '../../contract/runs/features/selection.ts';
 import { matrixOf, rankMoments } from '../correlations.ts';
+import type { Frame } from '../../frames/frame.ts';
 import { momentsOf } from '../moments.ts';
 import { everyEvent, tableOf } from '../table.ts';
 import { defineSelector, namesOf } from './selector.ts';
@@ -42,6 +43,12 @@ function* bestFirst(matrix: number[][], lookBack: number): Generator<Subset> {
   }
 }
 
+function truthColumns({ target, labels }: Frame): Float32Array[] {
+  if (target.kind === 'values') return [target.values];
+  const shown = target.count > 2 ? range(target.count) : [1];
+  return shown.map((label) => new Float32Array(labels).map((own) => Number(own === label)));
+}
+
 export const cfs = defineSelector({
   name: 'cfs',
   title: 'CFS',
@@ -66,8 +73,12 @@ export const cfs = defineSelector({
   },
   select(frame, { correlation, patience }, { show }) {
     const table = tableOf(everyEvent(frame));
-    const withClass = { ...table, columns: [...table.columns, new Float32Array(frame.labels)] };
-    const matrix = matrixOf((correlation === 'pearson' ? momentsOf : rankMoments)(withClass));
+    const withTruths = { ...table, columns: [...table.columns, ...truthColumns(frame)] };
+    const count = table.columns.length;
+    // A feature's correlation with several classes is the mean size of those with each.
+    const matrix = matrixOf((correlation === 'pearson' ? momentsOf : rankMoments)(withTruths))
+      .slice(0, count + 1)
+      .map((row) => [...row.slice(0, count), mean(row.slice(count), Math.abs) ?? 0]);
 
     const plot: SearchPlot = { kind: 'search', step: 'Subset', score: 'Merit', steps: [], outer: null };
     let best = { members: [] as number[], merit: 0 };

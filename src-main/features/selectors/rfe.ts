@@ -1,5 +1,6 @@
 import { range } from 'd3-array';
 import { partOf } from '../../contract/progress.ts';
+import { estimateText } from '../../contract/wording.ts';
 import { kFolds } from '../../frames/folds.ts';
 import { eliminate, eliminationCurve, sizesFrom } from '../elimination.ts';
 import { sampleFrame } from '../../frames/sampling.ts';
@@ -40,7 +41,7 @@ export const rfe = defineSelector({
     const chosen = settings.keep === 'best' ? best : withinError;
     const { left, plot } = eliminate(wrapper, candidates, curve, chosen, partOf(report, 0.8, 1));
     notes.push(
-      `The best ${wrapper.metric.title}, ${curve.best.auc.value.toFixed(4)} ± ${curve.best.auc.error.toFixed(4)}, is with ${best} features, and ${withinError} come within one standard error of it.`,
+      `The best ${wrapper.metric.title}, ${estimateText(curve.best.auc)}, is with ${best} features, and ${withinError} come within one standard error of it.`,
     );
     return { selected: namesOf(frame, left), plot, notes };
   },

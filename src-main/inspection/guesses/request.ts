@@ -30,7 +30,7 @@ import { completeLabel, type Label } from './label.ts';
 import { columnNames } from './open.ts';
 import { fileStem } from './sample-names.ts';
 import { addFriends, addSamples, alignSpellings, type FileGroup, sayScales } from './samples.ts';
-import { classLabel, groupTestSamples, guessSeveralClasses, sayClasses, setRegression } from './target.ts';
+import { classLabel, columnFor, groupTestSamples, guessSeveralClasses, sayClasses, setRegression } from './target.ts';
 
 /** Samples go by any of their names. What is left undefined is as `proposedReweighting` has it. */
 export interface ReweightingRequest extends Partial<
@@ -170,14 +170,6 @@ async function addAll(draft: Draft, request: DataRequest): Promise<[SampleRow[],
   return [rows, added.filter((_, index) => !fileGroups[index].role).flat()];
 }
 
-/** A label or a target that is given as an expression becomes a formula. */
-function columnFor(draft: Draft, role: 'label' | 'target', text: string): string {
-  const names = columnNames(draft);
-  if (names.includes(text) || !/[=<>!%&|([*/+?^`-]/.test(text)) return text;
-  const name = freeColumnName(role, names);
-  draft.edit(defineFormula(draft.analysis, name, text));
-  return name;
-}
 
 /** A column's name as it stands is that column, whatever it would mean as an expression. */
 function asExpression(draft: Draft, text: string): string {

@@ -1,21 +1,24 @@
 // Turns an analysis into one of several classes, or into a regression.
 import { groups } from 'd3-array';
-import { setRole } from '../../contract/data/edits.ts';
+import { emptyAnalysis } from '../../contract/analysis.ts';
+import { defineFormula, setRole } from '../../contract/data/edits.ts';
 import { InputError } from '../../contract/errors.ts';
 import { groupName } from '../../contract/groups.ts';
 import { MAX_CLASSES, namedClasses } from '../../contract/target.ts';
 import { listed } from '../../contract/wording.ts';
+import { freeColumnName } from '../../expressions/patterns.ts';
 import { labelValues } from '../../selection/labels.ts';
 import { classHint, labelColumns, processOf } from '../../selection/names.ts';
 import { checkTarget } from '../../selection/target.ts';
 import { guessRoles } from './classes.ts';
 import type { Draft } from './draft.ts';
 import { completeLabel, type Label, sourcesOf } from './label.ts';
+import { columnNames } from './open.ts';
 
 /** Of the `undecided` samples, those that have the column are learned from. */
 export function setRegression(draft: Draft, column: string, undecided: string[]): void {
   const { absentFrom } = draft.events.column(column);
-  const { samples } = draft.analysis;
+  const { samples, split } = draft.analysis;
   const isUsed = ({ name, role }: (typeof samples)[number]): boolean =>
     role !== 'data' || (undecided.includes(name) && !absentFrom.includes(name));
   const lacking = samples.filter((sample) => isUsed(sample) && absentFrom.includes(sample.name));
@@ -27,6 +30,7 @@ export function setRegression(draft: Draft, column: string, undecided: string[])
     ...setRole(draft.analysis, [column], 'ignored'),
     samples: samples.map((sample) => (isUsed(sample) ? { ...sample, role: 'labelled' } : sample)),
     label: null,
+    split: split.kind === 'counts' ? emptyAnalysis().split : split,
     target: { kind: 'values', column },
   });
   checkTarget(draft.events);
@@ -97,4 +101,13 @@ export function sayClasses(draft: Draft): void {
     `The classes are ${listed(names, MAX_CLASSES)}. Signal and background are the sides of the discriminant.`,
     'label',
   );
+}
+
+/** A label or a target that is given as an expression becomes a formula. */
+export function columnFor(draft: Draft, role: 'label' | 'target', text: string): string {
+  const names = columnNames(draft);
+  if (names.includes(text) || !/[=<>!%&|([*/+?^`-]/.test(text)) return text;
+  const name = freeColumnName(role, names);
+  draft.edit(defineFormula(draft.analysis, name, text));
+  return name;
 }

@@ -1,12 +1,15 @@
-import { bisectLeft, group, groups, sum } from 'd3-array';
+import { bisectLeft, cross, group, groups, max, sum } from 'd3-array';
 import type { ColumnHistogram, Range, SampleHistograms } from '../../contract/data/views.ts';
+import type { ClassHistogram, Sums } from '../../contract/histogram.ts';
+import type { Axis } from '../../kernels/events.ts';
 import { filterRows, joined, type Rows } from '../../numerics/rows.ts';
 import type { Events } from '../../selection/events.ts';
 import type { Span } from '../../selection/identity.ts';
 import { processesOf, processTallies } from '../../selection/processes.ts';
-import { selectionOf } from '../../selection/selection.ts';
+import { type Selection, selectionOf } from '../../selection/selection.ts';
 import { axisFor } from '../../frames/axis.ts';
-import { fill } from './binning.ts';
+import { shownClasses } from '../../selection/target.ts';
+import { fill, fillKinds } from './binning.ts';
 import { seriesOf } from './overview.ts';
 
 /** As in `TTree::Draw`, a list is drawn with all its elements, lists pair up by element, and a cut on them picks elements. */
@@ -26,13 +29,32 @@ function separationOf(signal: number[], background: number[]): number | null {
   );
 }
 
+/** That of the two classes which differ most. */
+const bestSeparation = (classes: Sums[]): number | null =>
+  max(cross(classes, classes), ([a, b]) => separationOf(a.weight, b.weight) ?? undefined) ?? null;
+
+async function classFiller(
+  events: Events,
+  selection: Selection,
+): Promise<(values: Float32Array, rows: Rows, axis: Axis) => Promise<ClassHistogram['classes']>> {
+  const shown = await shownClasses(events, selection);
+  return async (values, rows, axis) => {
+    if (!shown) return undefined;
+    const at = await fillKinds(values, rows, { ...selection, ...shown }, axis);
+    return shown.names.map((name, label) => ({ name, ...at(label).sums }));
+  };
+}
+
 async function histogramsOf(events: Events, columns: string[], bins: number): Promise<ColumnHistogram[]> {
   const selection = await selectionOf(events);
   const rows = await selection.rows('shown');
+  const byClass = await classFiller(events, selection);
   return events.mapFeatures(columns, async (values, index) => {
     const axis = axisFor(values, rows, bins);
     const { signal, background, unlabelled } = await fill(values, rows, selection, axis);
+    const classes = await byClass(values, rows, axis);
     return {
+      classes,
       column: columns[index],
       low: axis.low,
       high: axis.high,
@@ -40,7 +62,7 @@ async function histogramsOf(events: Events, columns: string[], bins: number): Pr
       background: background.sums,
       unlabelled: unlabelled.sums,
       missing: { signal: signal.missing, background: background.missing, unlabelled: unlabelled.missing },
-      separation: separationOf(signal.sums.weight, background.sums.weight),
+      separation: classes ? bestSeparation(classes) : separationOf(signal.sums.weight, background.sums.weight),
     };
   });
 }
@@ -91,5 +113,6 @@ export async function sampleHistograms(
     for (const group of new Set(same.map((piece) => piece.group)))
       series.push({ sample: processes.names[process], group, sums: filled[group].sums });
   }
-  return { low: axis.low, high: axis.high, series };
+  const byClass = await classFiller(events, selection);
+  return { low: axis.low, high: axis.high, series, classes: await byClass(values, rows, axis) };
 }

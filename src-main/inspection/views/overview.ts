@@ -1,11 +1,12 @@
 import { group as groupBy, sort } from 'd3-array';
 import type { CutFlow, Group, Overview, Yield } from '../../contract/data/views.ts';
-import { hasClasses } from '../../contract/runs/features/structure.ts';
+import { hasSides } from '../../contract/runs/features/structure.ts';
 import { Status } from '../../kernels/events.ts';
 import type { Events } from '../../selection/events.ts';
 import { groupOf, groupsOfRole } from '../../selection/labels.ts';
 import { type Processes, processesOf, type ProcessTally, processTallies } from '../../selection/processes.ts';
 import { ownCuts, selectionOf, yieldOf } from '../../selection/selection.ts';
+import { classYields } from '../../selection/target.ts';
 import { describeSum, treeWeight } from '../../selection/weights.ts';
 
 /** Each class of each process of each sample. No cut changes them. */
@@ -35,7 +36,10 @@ export async function overview(events: Events): Promise<Overview> {
     return { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows };
   };
   const { catalogue } = events.store;
+  const [trained, tested] = [await classYields(events, selection, 'train'), await classYields(events, selection, 'test')];
+  const plain = ({ rows, weight, weightSquared }: Yield): Yield => ({ rows, weight, weightSquared });
   return {
+    ...(trained.length > 0 && { named: trained.map((own, label) => ({ name: own.name, train: plain(own), test: plain(tested[label]) })) }),
     samples: events.analysis.samples.map(({ name, sources }, sample) => ({
       name,
       sources: sources.map((source) => {
@@ -55,7 +59,7 @@ export async function overview(events: Events): Promise<Overview> {
     columns: events.columns,
     train: { signal: classYield('signal', false), background: classYield('background', false) },
     test: { signal: classYield('signal', true), background: classYield('background', true) },
-    classes: hasClasses(events.analysis)
+    classes: hasSides(events.analysis)
       ? { signal: whole('signal'), background: whole('background') }
       : null,
     unlabelled: classYield('unlabelled', false),

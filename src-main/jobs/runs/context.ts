@@ -18,6 +18,8 @@ export interface Surroundings {
   used: { folder: string; result: ModelResult }[];
   /** The folder in which a search has left the fits of the design that is to be trained. */
   fits?: string;
+  /** A run that has already fitted this very model, under another discriminant. */
+  sameFit?: { folder: string; result: ModelResult };
 }
 
 export interface RunContext<Point = unknown> extends Surroundings {

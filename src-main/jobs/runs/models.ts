@@ -71,7 +71,12 @@ const WARNING = "This model was trained elsewhere, perhaps on today's test event
 
 export const code: FamilyCode<'models'> = {
   train: ({ design }, context) => {
-    const { train } = context.frames;
+    const { frames: { train }, sameFit } = context;
+    if (sameFit) {
+      const { classifier } = storedModel(sameFit.folder);
+      const measured = trainAndMeasure(design, context, () => ({ classifier }));
+      return { ...sameFit.result, ...figuresIn(measured) } as ModelResult;
+    }
     const kept = keptFits(context.fits, uncorrected(design));
     const trained = kept?.map(({ classifier }) => classifier);
     const fit = (own: FitContext): Fitted =>

@@ -6,15 +6,20 @@ import { choiceOf, findNode, isCombination } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import { bestTrial } from '../../contract/runs/tune.ts';
 import type { CountingWindow } from '../../contract/working-points.ts';
+import { quantilesOf } from '../../contract/target.ts';
 import { TRIALS_NAME } from '../../formats/session-file.ts';
+import { twoSided } from '../../frames/classes.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { splitByProcess } from '../../frames/processes.ts';
 import { withHypotheses } from '../../learners/hypotheses.ts';
 import { findLearner } from '../../learners/index.ts';
 import { stratumTotals } from '../../metrics/cut-table.ts';
+import { project } from '../../metrics/discriminant.ts';
 import { centralRange } from '../../metrics/histograms.ts';
+import { measureClasses } from '../../metrics/multiclass.ts';
 import { measurePart } from '../../metrics/performance.ts';
-import type { Expectation } from '../../metrics/scored.ts';
+import { measureRegression } from '../../metrics/regression.ts';
+import type { Expectation, Scored } from '../../metrics/scored.ts';
 import { requireCountable, windowed, windowFactors, windowTable } from '../../metrics/window.ts';
 import { crossValidate } from '../../validation/cross-validate.ts';
 import { learningCurve, refitBand, settingCurve } from '../../validation/curves.ts';
@@ -36,12 +41,12 @@ function withExpectation(
     names,
     frames: [events, ...parts],
   } = splitByProcess(samples, [training, frames.train, frames.test]);
-  if (window) requireCountable(window, parts);
+  if (window) requireCountable(window, parts.map(twoSided));
   const totals = stratumTotals(
-    parts.map((part) => windowed(part, window)),
+    parts.map((part) => windowed(twoSided(part), window)),
     names.length,
   );
-  return [events, { names, totals, evaluation, factors: window ? windowFactors(events, window) : undefined }];
+  return [events, { names, totals, evaluation, factors: window ? windowFactors(twoSided(events), window) : undefined }];
 }
 
 export const code: FamilyCode<'refits'> = {
@@ -57,17 +62,21 @@ export const code: FamilyCode<'refits'> = {
       );
     // A cut is chosen with every event at one value of a parameter, as the model will be applied.
     const scoredOn = findNode(design, 'parameter') && !wanted ? frames.train : undefined;
-    const { margins, ...scores } = crossValidate(
+    const { margins, outputs, ...scores } = crossValidate(
       design,
       training,
       { folds, repeats, scoredOn },
       context,
       evaluate,
     );
+    const { target } = frames.train;
+    const events = (): Scored => project(outputs, frames.train, undefined, undefined, quantilesOf(design));
+    if (target.kind === 'values') return { ...scores, predicted: measureRegression(events()) };
     const { performance } = measurePart(samples, [frames.train, frames.test], margins, {
       marginRange: centralRange(margins),
       seed,
     });
+    if (target.names) performance.classes = measureClasses(events(), target.names);
     return {
       ...scores,
       outOfFold: performance,

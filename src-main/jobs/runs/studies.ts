@@ -18,6 +18,7 @@ import { blindFrom } from '../../review/blinding.ts';
 import { loneFeatures } from '../../review/lone-features.ts';
 import { mismodelling } from '../../review/mismodelling.ts';
 import { sculpting } from '../../review/sculpting.ts';
+import { responseOf } from '../../validation/response.ts';
 import { measureRival } from '../../validation/rivals.ts';
 import { dependence, efficiencyCurve, type Judged } from '../../validation/studies.ts';
 import type { FamilyCode, RunContext } from './context.ts';
@@ -60,15 +61,19 @@ export const code: FamilyCode<'studies'> = {
     return names.map((name) => measureRival(name, model, context));
   },
 
+  response: (input, { frames, used: [{ folder }] }) => {
+    const [model, frame] = [storedModel(folder), frames[judgedPart(frames)]];
+    if (model.target?.kind !== 'values') throw new InputError('Only a regression has a response and a resolution.');
+    return responseOf(predictedBy(model, frame), frame, frames.train, input);
+  },
+
   efficiencyCurve: ({ column, cut, bins }, context) => efficiencyCurve(judged(context), column, cut, bins),
 
-  dependence: ({ features }, { frames, used: [model] }) =>
-    dependence(
-      storedModel(model.folder).classifier,
-      frames.train,
-      features,
-      findNode(model.result.design, 'category')?.column,
-    ),
+  dependence: ({ features }, { frames, used: [model] }) => {
+    const { classifier, target } = storedModel(model.folder);
+    const category = findNode(model.result.design, 'category')?.column;
+    return dependence(classifier, frames.train, features, category, target);
+  },
 
   loneFeatures: (_, { frames }) => loneFeatures(frames.train),
 

@@ -4,10 +4,13 @@ import { z } from 'zod';
 import type { Design } from '../../contract/design.ts';
 import { InputError, parseInput } from '../../contract/errors.ts';
 import { foldCountSchema } from '../../contract/runs/cross-validate.ts';
+import { quantilesOf } from '../../contract/target.ts';
 import { weightedRows } from '../../frames/classes.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { sampleRows } from '../../frames/sampling.ts';
 import { gather } from '../../kernels/gather.ts';
+import { project } from '../../metrics/discriminant.ts';
+import { outputsIn } from '../../metrics/scored.ts';
 import { deriveSeed } from '../../numerics/random.ts';
 import { filterRows, type Rows } from '../../numerics/rows.ts';
 import type { Fitted } from '../learner.ts';
@@ -47,6 +50,7 @@ export const fitBlend: FitNode<'blend'> = (design, frame, given, { seed, report,
   if (members.length !== children.length || members.some(({ fits }) => fits > folds))
     throw new InputError('A blend needs a member for each child, with no more fits than there are folds.');
   requireShallow(design);
+  const quantiles = quantilesOf(design);
   const fits = members.flatMap(({ weight, fits: count, seed: member }, child) =>
     range(count).map((fold) => ({
       weight,
@@ -65,24 +69,29 @@ export const fitBlend: FitNode<'blend'> = (design, frame, given, { seed, report,
 
   // Only the folds that every member has left out have a score that no model has trained on.
   const sharedFolds = min(members, (member) => member.fits) ?? 0;
-  const [margins, isShared] = [new Float64Array(frame.rowCount), new Uint8Array(frame.rowCount)];
+  const isShared = new Uint8Array(frame.rowCount);
+  const sums: Float64Array[] = [];
   const models = Array.from(
     evaluate(trials, report),
     ({ index, classifier, sides: [{ rows, events: own }] }) => {
       const { weight, count, fold, trial } = fits[index];
       if (fold < sharedFolds)
-        rows.forEach((row, position) => {
-          margins[row] += weight * own.margins[position];
-          isShared[row] = 1;
+        outputsIn(own).forEach((values, k) => {
+          const sum = (sums[k] ??= new Float64Array(frame.rowCount));
+          rows.forEach((row, position) => {
+            sum[row] += weight * values[position];
+            isShared[row] = 1;
+          });
         });
       return { weight: weight / count, inputs: inputsOf(trial.design, frame), classifier };
     },
   );
   const shared = filterRows(given, (row) => isShared[row] === 1);
+  const { margins } = project(sums.map((own) => gather(own, shared)), frame, shared, undefined, quantiles);
   return {
     classifier: { predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members: models } },
     members: children.map((child, index) => ({ design: summaryOf(child), weight: members[index].weight })),
-    outOfFold: { rows: shared, margins: gather(margins, shared) },
+    outOfFold: { rows: shared, margins },
     notes:
       events !== undefined && events < given.length
         ? [`It was trained on a random ${events.toLocaleString('en')} of the training events.`]

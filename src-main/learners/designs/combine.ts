@@ -6,15 +6,16 @@ import type { MemberSummary } from '../../contract/model/details.ts';
 import { stageOf } from '../../contract/progress.ts';
 import { quantilesOf } from '../../contract/target.ts';
 import { kFolds } from '../../frames/folds.ts';
-import type { Frame } from '../../frames/frame.ts';
+import { type Frame, targetKind } from '../../frames/frame.ts';
 import { gather } from '../../kernels/gather.ts';
 import { deriveSeed } from '../../numerics/random.ts';
-import type { Rows } from '../../numerics/rows.ts';
+import { joined, type Rows } from '../../numerics/rows.ts';
 import { balancedSet, withSignalWeights } from '../balance.ts';
 import { withHypotheses } from '../hypotheses.ts';
 import { fitLinear } from '../linear/newton.ts';
-import { evaluator, outOfFoldMargins } from '../trials.ts';
+import { evaluator, outOfFoldMargins, outOfFoldOutputs } from '../trials.ts';
 import { type FitNode, inputsOf, type NodeContext, ownColumns } from './node.ts';
+import { truthOf, weigh } from './weighing.ts';
 
 const FOLDS = 5;
 /** The penalty keeps members that nearly agree from getting large weights of opposite sign. */
@@ -22,7 +23,7 @@ const PENALTY = 1;
 
 /**
  * A stack is a logistic regression on its members' margins (Wolpert, 1992). They are refitted in folds for it: on their
- * own training events, the most overtrained would look the best.
+ * own training events, the most overtrained would look the best. For other targets it is their best weighted mean.
  */
 function stackWeights(
   members: Design[],
@@ -44,6 +45,13 @@ function stackWeights(
     })),
   );
   const outcomes = evaluator(fit, frame, rows).evaluate(trials, report);
+  if (targetKind(frame) !== 'binary') {
+    const pool = outOfFoldOutputs(frame, outcomes, FOLDS).map((columns) => ({
+      margins: joined(Float64Array, columns.map((own) => gather(own, rows))),
+    }));
+    const { weights: shares } = weigh(truthOf(frame, rows, weights, settings), pool);
+    return { coefficients: pool.map((model) => shares.get(model) ?? 0), intercept: 0 };
+  }
   const inputs = outOfFoldMargins(frame, outcomes, FOLDS).map((own) => new Float32Array(gather(own, rows)));
   return fitLinear(
     'logistic',

@@ -4,18 +4,21 @@ import type { Design } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import { routed, type Routing } from '../../contract/routing.ts';
+import type { SettingValues } from '../../contract/settings.ts';
 import { classCounts } from '../../frames/classes.ts';
 import type { Frame } from '../../frames/frame.ts';
-import { gather } from '../../kernels/gather.ts';
 import { balancedSet } from '../../learners/balance.ts';
 import { blendRows, blendTrial } from '../../learners/designs/blend.ts';
 import type { NodeContext } from '../../learners/designs/node.ts';
 import { fitDesign } from '../../learners/fit.ts';
 import { type Evaluator, evaluator, type Trial } from '../../learners/trials.ts';
-import { type Ranked, rankEvents, scoredEvents } from '../../metrics/scored.ts';
+import { project } from '../../metrics/discriminant.ts';
+import { metricFor } from '../../metrics/index.ts';
+import type { Metric } from '../../metrics/metric.ts';
+import { outputsIn, type Ranked, rankEvents } from '../../metrics/scored.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 import type { Plan } from './plan.ts';
-import { lossOf, type Truth } from './weighing.ts';
+import { columnsIn, lossOf, type Truth, truthOf } from '../../learners/designs/weighing.ts';
 
 /** With fewer events of a class in a fold, it says next to nothing about when to stop or which model is better. */
 const MIN_HELD_OUT = 5;
@@ -35,6 +38,8 @@ export interface Fit {
 
 export class Bench {
   readonly truth: Truth;
+  readonly metric: Metric;
+  readonly #quantiles?: number[];
   /** Where each judged fold starts among the judged events, and lastly their number. */
   readonly #starts = [0];
   readonly #judged: Rows;
@@ -48,6 +53,8 @@ export class Bench {
     private readonly plan: Plan,
     private readonly seed: number,
     private readonly routing: Routing = { category: null, parameter: null },
+    /** Every model has these settings. */
+    shared: SettingValues = {},
   ) {
     const rows = blendRows(frame, allRows(frame.rowCount), seed, plan.events);
     if (Math.min(...classCounts(frame, rows)) < MIN_HELD_OUT * plan.folds)
@@ -62,22 +69,26 @@ export class Bench {
       this.#judged.set(own, this.#starts[fold]);
       this.#starts.push(this.#starts[fold] + own.length);
     });
-    this.truth = {
-      labels: gather(frame.labels, this.#judged),
-      weights: gather(balancedSet(training, rows).weights, this.#judged),
-    };
+    this.truth = truthOf(frame, this.#judged, balancedSet(training, rows).weights, shared);
+    this.metric = metricFor(frame);
+    this.#quantiles = this.truth.other?.objective.quantiles;
   }
 
   ranked(margins: Float64Array): Ranked {
-    return rankEvents(scoredEvents(this.training, margins, this.#judged));
+    const outputs = columnsIn(margins, this.#judged.length);
+    return rankEvents(project(outputs, this.training, this.#judged, undefined, this.#quantiles));
+  }
+
+  /** Room for a model's outputs on the judged events. */
+  emptyMargins(): Float64Array {
+    const { target } = this.frame;
+    const outputs = target.kind === 'classes' && target.count > 2 ? target.count : (this.#quantiles?.length ?? 1);
+    return new Float64Array(outputs * this.#judged.length);
   }
 
   /** The summed loss on the judged folds up to this one. */
   lossUpTo(fold: number, margins: Float64Array): number {
-    const end = this.#starts[fold + 1];
-    const { labels, weights } = this.truth;
-    const truth = { labels: labels.subarray(0, end), weights: weights.subarray(0, end) };
-    return lossOf(truth, margins.subarray(0, end));
+    return lossOf(this.truth, margins, this.#starts[fold + 1]);
   }
 
   /** Fits one fold, and if that is judged writes its part of the model's `margins`. It calls `onRound` as it goes. */
@@ -102,7 +113,7 @@ export class Bench {
     };
     const [{ classifier, sides }] = this.#evaluator.evaluate([this.#trial(design, index, fold)], onRound);
     const [{ events }] = sides;
-    if (fold < this.plan.judgedFolds) margins.set(events.margins, this.#starts[fold]);
+    if (fold < this.plan.judgedFolds) outputsIn(events).forEach((own, k) => margins.set(own, k * this.#judged.length + this.#starts[fold]));
     const { predictor } = classifier;
     return {
       classifier,

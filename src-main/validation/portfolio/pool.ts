@@ -2,11 +2,11 @@
 import { group, least, mean, sort, sum } from 'd3-array';
 import type { Design } from '../../contract/design.ts';
 import type { SingleBdt, Standing } from '../../contract/runs/portfolio.ts';
-import { aucMetric } from '../../metrics/auc.ts';
+import { improvement } from '../../metrics/metric.ts';
 import type { Ranked } from '../../metrics/scored.ts';
 import type { Bench, Fit } from './bench.ts';
 import type { Plan } from './plan.ts';
-import { type Ensemble, weigh, wouldHelp } from './weighing.ts';
+import { type Ensemble, weigh, wouldHelp } from '../../learners/designs/weighing.ts';
 
 export interface Model {
   /** Its place among those tried. */
@@ -102,8 +102,9 @@ export class Pool {
     return {
       design: { kind: 'blend', folds, events, members, children: this.members.map(({ design }) => design) },
       features: this.features,
-      auc: aucMetric.estimate(ranked),
-      events: margins.length,
+      auc: this.bench.metric.estimate(ranked),
+      metric: this.bench.metric.title,
+      events: ranked.order.length,
       singleBdt: this.#singleBdt(ranked, folds),
     };
   }
@@ -117,9 +118,11 @@ export class Pool {
       (mean(model.fits, ({ bestRound }) => bestRound) ?? 1) / Math.sqrt(1 - 1 / folds),
     );
     return {
-      settings: { ...model.design.settings, trees, patience: 0 },
-      auc: aucMetric.value(ranked),
-      cost: aucMetric.difference(ensemble, ranked),
+      // Only early stopping calibrates quantiles.
+      settings: { ...model.design.settings, ...(!this.bench.truth.other?.objective.quantiles && { trees, patience: 0 }) },
+      metric: this.bench.metric.title,
+      auc: this.bench.metric.value(ranked),
+      cost: improvement(this.bench.metric, ensemble, ranked),
     };
   }
 }

@@ -3,11 +3,12 @@ import { bisectRight, cumsum, mean, median } from 'd3-array';
 import type { LearnerChoice } from '../../contract/design.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { PortfolioInput, PortfolioPoint } from '../../contract/runs/portfolio.ts';
+import { learns } from '../../contract/target.ts';
 import { effectiveCounts } from '../../frames/classes.ts';
-import type { Frame } from '../../frames/frame.ts';
+import { type Frame, targetKind } from '../../frames/frame.ts';
 import { threadCount } from '../../kernels/threads.ts';
 import { resolveChoice } from '../../learners/fit.ts';
-import { aucMetric } from '../../metrics/auc.ts';
+import { findLearner } from '../../learners/index.ts';
 import { getOrInsert } from '../../numerics/memo.ts';
 import { randomStream } from '../../numerics/random.ts';
 import type { TrialContext } from '../cross-validate.ts';
@@ -31,7 +32,7 @@ const EXPLORING_SHARE = 0.5;
 const PATIENCE = 200;
 /** Each variation needs this many effective events of the rarer class. The best of more would be best by luck. */
 const EVENTS_A_VARIATION = 20;
-/** The AUC that may be given up to keep to the selected features. */
+/** The AUC, or the share of a loss, that may be given up to keep to the selected features. */
 const TOLERANCE = 0.0003;
 /** The search does not see the test events, which must be scored too. They are usually this many, with the others. */
 const SCORED_PER_TRAINING_EVENT = 1.5;
@@ -75,12 +76,15 @@ class Search {
     this.#selected = isNarrower && features === all ? selected : undefined;
     this.#plan = planFor(features);
     this.#size = { rows: this.#plan.events ?? frame.rowCount, features: features.length };
-    this.#bench = new Bench(frame, context.training, this.#plan, context.seed, input.routing);
+    this.#bench = new Bench(frame, context.training, this.#plan, context.seed, input.routing, input.shared);
     this.#pool = new Pool(this.#bench, features);
   }
 
   run(): void {
-    const opening = openingModels(this.#size, this.#budget);
+    const opening = openingModels(this.#size, this.#budget).filter(({ learner }) => {
+      const method = findLearner(learner);
+      return learns(method, targetKind(this.frame)) && Object.keys(this.input.shared).every((name) => name in method.settings);
+    });
     const pair = opening.splice(0, 2);
     for (const choice of pair) this.#try(choice);
     this.#compareFeatures(pair);
@@ -110,7 +114,8 @@ class Search {
     const models = pair.map((choice) => this.#try(choice, narrow.features, narrow));
     const [withAll, withSelected] = [this.#pool, narrow].map((pool) => pool.standing(this.#plan)?.auc.value);
     if (!models[0] || withSelected === undefined || withAll === undefined) return;
-    if (withSelected >= withAll - TOLERANCE) [this.#pool, this.#selected] = [narrow, undefined];
+    const { metric } = this.#bench;
+    if (metric.direction * (withAll - withSelected) <= TOLERANCE * (metric.direction > 0 ? 1 : withAll)) [this.#pool, this.#selected] = [narrow, undefined];
     else if (models[1]) this.#pool.add(models[1]);
     this.#announce({}, true);
   }
@@ -155,7 +160,7 @@ class Search {
       index: this.#tried++,
       design: { kind: 'learner', learner, settings: { ...choice.settings, ...this.input.shared }, features },
       fits: [],
-      margins: new Float64Array(this.#bench.truth.labels.length),
+      margins: this.#bench.emptyMargins(),
       loss: Infinity,
     };
     let isWhole = false;
@@ -167,7 +172,7 @@ class Search {
     }
     const hasChanged = isWhole && pool.add(model) && pool === this.#pool;
     if (hasChanged) this.#lastGain = this.#tried;
-    const auc = isWhole ? aucMetric.value(this.#bench.ranked(model.margins)) : null;
+    const auc = isWhole ? this.#bench.metric.value(this.#bench.ranked(model.margins)) : null;
     const { settings } = model.design;
     this.#announce({ tried: { learner, settings, features: features.length, auc } }, hasChanged);
     return isWhole ? model : null;

@@ -8,7 +8,7 @@ import { findLearner } from '../../learners/index.ts';
 import { choiceOf } from '../../contract/design.ts';
 import { fitDesign } from '../../learners/fit.ts';
 import { evaluator, sharedFit } from '../../learners/trials.ts';
-import { findMetric } from '../../metrics/index.ts';
+import { metricFor } from '../../metrics/index.ts';
 import type { Metric } from '../../metrics/metric.ts';
 import type { Expectation } from '../../metrics/scored.ts';
 import { foldTrials } from '../cross-validate.ts';
@@ -51,7 +51,7 @@ export function search(
   { seed, report, finished, store, expectation }: SearchContext,
 ): Trial[] {
   const { over, design } = input;
-  const metric = findMetric(input.metric);
+  const metric = metricFor(frame, input.metric);
   const declarations = findLearner(choiceOf(design).learner).settings;
   const space = spaceOf(declarations, over, input.search === 'grid');
   const { evaluate } = evaluator(fitDesign, frame);
@@ -78,7 +78,7 @@ export function search(
       variants.map((settings) => ({
         ...trial,
         design: variantOf(design, settings),
-        metrics: [metric.name, 'auc'],
+        metrics: frame.target.kind === 'values' ? [metric.name] : [metric.name, 'auc'],
         expectation,
       })),
     );
@@ -92,7 +92,7 @@ export function search(
     const done = results.map(({ scores, aucs }, variant) => ({
       settings: variants[variant],
       score: mean(scores) ?? 0,
-      auc: mean(aucs) ?? 0,
+      auc: mean(aucs),
       folds: scores,
       dropped: scores.length < folds.length,
       ...(metric.direction < 0 && { minimised: true }),

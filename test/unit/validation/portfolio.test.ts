@@ -9,7 +9,7 @@ import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
 import { planOf } from '../../../src-main/validation/portfolio/plan.ts';
 import { searchPortfolio } from '../../../src-main/validation/portfolio/search.ts';
-import { weigh } from '../../../src-main/validation/portfolio/weighing.ts';
+import { weigh } from '../../../src-main/learners/designs/weighing.ts';
 import { gaussians } from '../../support/toy-frames.ts';
 
 const frame = gaussians(600, 'portfolio');

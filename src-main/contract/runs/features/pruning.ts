@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { SettingDeclarations, Settings } from '../../settings.ts';
-import { runKind } from '../kind.ts';
+import { EVERY_TARGET, runKind } from '../kind.ts';
 import { everyFeature } from './ranking.ts';
 
 /** Weaker correlations are not sent to the window. */
@@ -61,6 +61,7 @@ export interface Pruning {
 export const redundancy = runKind<Redundancy>()({
   version: 1,
   title: 'Finding copies',
+  targets: EVERY_TARGET,
   options: z.object({}),
   request: (analysis) => everyFeature(analysis, {}),
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Analysis } from '../../analysis.ts';
 import { resolveSettings, type SettingDeclarations, type Settings } from '../../settings.ts';
-import { runKind, type RunRequest } from '../kind.ts';
+import { EVERY_TARGET, runKind, type RunRequest } from '../kind.ts';
 import { signalWeighting } from '../../design.ts';
 
 export const MEASURES = ['gain', 'gini', 'separation', 'auc'] as const;
@@ -57,6 +57,8 @@ export function rankingSettingsOf(analysis: Analysis): Settings<typeof rankingSe
 
 export interface RankedFeature {
   name: string;
+  /** With several classes or a regression, the two sets of events that it tells apart best, and is scored on. */
+  contrast?: string;
   /** The median over the bootstrap resamples, and their central 95%. */
   score: number;
   low: number;
@@ -89,6 +91,7 @@ export function everyFeature<Input>(analysis: Analysis, input: Input): RunReques
 export const rank = runKind<Ranking>()({
   version: 2,
   title: 'Ranking',
+  targets: EVERY_TARGET,
   lane: 'short',
   options: z.object({}),
   request: (analysis) => {
@@ -115,6 +118,7 @@ export interface PairScreen {
 export const screenPairs = runKind<PairScreen>()({
   version: 2,
   title: 'Screening pairs',
+  targets: EVERY_TARGET,
   options: z.object({}),
   request: (analysis) => everyFeature(analysis, {}),
 });

@@ -3,7 +3,7 @@ import type { Analysis } from '../../analysis.ts';
 import type { Estimate } from '../../performance.ts';
 import type { SettingValues } from '../../settings.ts';
 import { weightingOf } from '../../design.ts';
-import { runKind } from '../kind.ts';
+import { EVERY_TARGET, runKind } from '../kind.ts';
 import { designToFit } from '../train.ts';
 import type { Dropped } from './pruning.ts';
 import type { FeaturePair, Ranking } from './ranking.ts';
@@ -89,6 +89,7 @@ export interface Selection {
 export const select = runKind<Selection, SelectorPlot>()({
   version: 3,
   title: 'Selecting features',
+  targets: EVERY_TARGET,
   options: z.object({
     selector: z.string(),
     /** Features that take no part, such as those that the user has unticked. */

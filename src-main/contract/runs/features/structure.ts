@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Analysis } from '../../analysis.ts';
+import { InputError } from '../../errors.ts';
 import { type Part, runKind } from '../kind.ts';
 
 export const CORRELATION_METHODS = ['pearson', 'spearman', 'partial'] as const;
@@ -22,6 +23,8 @@ export function hasClasses({ samples }: Analysis): boolean {
   return samples.some(({ role }) => role !== 'data');
 }
 
+export const hasSides = (analysis: Analysis): boolean => hasClasses(analysis) && analysis.target?.kind !== 'values';
+
 /** Structure needs no classes, and without them there is no test sample to keep unseen. */
 function structurePart(analysis: Analysis): Part {
   return hasClasses(analysis) ? 'train' : 'all';
@@ -30,11 +33,14 @@ function structurePart(analysis: Analysis): Part {
 export const correlate = runKind<Correlations>()({
   version: 1,
   title: 'Correlations',
+  targets: ['regression'],
   options: z.object({
     method: z.enum(CORRELATION_METHODS).default('pearson'),
     among: z.enum(POPULATIONS).default('both'),
   }),
   request: (analysis, options) => {
+    if (options.among !== 'both' && analysis.target?.kind === 'values')
+      throw new InputError('A regression has no signal or background, so correlations are among all its events.');
     const part = structurePart(analysis);
     return { input: { ...options, part }, parts: [part], columns: analysis.features };
   },
@@ -55,6 +61,7 @@ export interface Components {
 export const components = runKind<Components>()({
   version: 1,
   title: 'Principal components',
+  targets: ['regression'],
   options: z.object({}),
   request: (analysis) => {
     const part = structurePart(analysis);

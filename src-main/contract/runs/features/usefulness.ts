@@ -3,7 +3,7 @@ import { type Analysis, analysisSchema, chosenFeatures } from '../../analysis.ts
 import { InputError } from '../../errors.ts';
 import type { Estimate } from '../../performance.ts';
 import { weightingOf } from '../../design.ts';
-import { runKind } from '../kind.ts';
+import { EVERY_TARGET, runKind } from '../kind.ts';
 import { designToFit } from '../train.ts';
 import { QUICK_LEARNER } from './selection.ts';
 
@@ -23,6 +23,7 @@ export interface Importance {
 export const importance = runKind<Importance>()({
   version: 2,
   title: 'Importances',
+  targets: EVERY_TARGET,
   options: z.object({ model: z.string() }),
   uses: ({ model }) => [model],
   basis: ({ model }) => model,
@@ -39,7 +40,7 @@ export interface FeatureSet {
 
 export interface ComparedSet extends FeatureSet {
   auc: Estimate;
-  /** Against the first set, on the same events. */
+  /** How much better it is than the first set, on the same events. */
   change: Estimate;
 }
 
@@ -51,6 +52,7 @@ export const lostFeature = ({ features }: FeatureSet, analysis: Analysis): strin
 export const compareSets = runKind<ComparedSet[]>()({
   version: 2,
   title: 'Comparing feature sets',
+  targets: EVERY_TARGET,
   options: z.object({
     learner: z.string().default(QUICK_LEARNER),
     without: z.string().optional(),

@@ -1,7 +1,7 @@
 import {
   type Components,
   type Correlations,
-  hasClasses,
+  hasSides,
   type Population,
 } from '../../../contract/runs/features/structure.ts';
 import type { Command } from '../command.ts';
@@ -54,7 +54,7 @@ function componentTable({ names, variances, total, loadings }: Components): stri
 export const correlate: Command<'correlate'> = async (engine, flags) => {
   const { method, among, pca } = flags;
   await loadData(engine, flags, { needsClasses: among !== undefined && among !== 'both' });
-  const byClass = among === undefined && hasClasses(engine.session.analysis);
+  const byClass = among === undefined && hasSides(engine.session.analysis);
   const populations: Population[] = byClass ? ['both', 'signal', 'background'] : [among ?? 'both'];
   const results: Correlations[] = [];
   for (const population of populations)

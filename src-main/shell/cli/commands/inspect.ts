@@ -27,7 +27,10 @@ export const inspect: Command<'inspect'> = async (engine, flags) => {
     return { name, role, use, group, rows, weight, dropped, sources };
   });
   const rows = samples.reduce((sum, sample) => sum + sample.rows, 0);
-  const classes = overview.classes ?? undefined;
+  const named = overview.named?.map(({ name, train, test }) => {
+    return [name, { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows }] as const;
+  });
+  const classes = named ? Object.fromEntries(named) : (overview.classes ?? undefined);
   const flows = processFlows(cutFlow);
   const groups = flows.map(({ process, group, yields }) => ({
     name: process,

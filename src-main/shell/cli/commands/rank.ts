@@ -6,6 +6,7 @@ import {
   rankingSettings,
 } from '../../../contract/runs/features/ranking.ts';
 import { resolveSettings, type SettingValues } from '../../../contract/settings.ts';
+import { mainMetric, worseningTitle } from '../../../contract/target.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import type { Command, Outcome } from '../command.ts';
 import { withFindings } from '../findings.ts';
@@ -17,9 +18,10 @@ const figure = format('.4r');
 async function ranking(engine: Engine, sigmas: number): Promise<Outcome> {
   const { measure, features } = (await engine.runs.complete('rank', {})).result;
   const rows = features.map((feature) => {
-    const { name, score, low, high } = feature;
+    const { name, contrast, score, low, high } = feature;
     return {
       name,
+      contrast,
       score,
       low,
       high,
@@ -31,11 +33,12 @@ async function ranking(engine: Engine, sigmas: number): Promise<Outcome> {
     json: { measure, features: rows },
     text: paragraphs(
       table(
-        ['Feature', MEASURE_TITLES[measure], '2.5%', '97.5%', 'Keep line', 'Keep'],
+        ['Feature', MEASURE_TITLES[measure], '2.5%', '97.5%', 'Keep line', 'Keep', ...(rows[0].contrast ? ['Best at'] : [])],
         rows.map((row) => [
           row.name,
           ...[row.score, row.low, row.high, row.keepLine].map(figure),
           row.keep ? 'yes' : 'no',
+          ...(row.contrast ? [row.contrast] : []),
         ]),
       ),
       `${rows.filter(({ keep }) => keep).length} of ${rows.length} features are over ${sigmas}σ above their shuffled copies, on the training events.`,
@@ -63,15 +66,16 @@ async function importances(engine: Engine): Promise<Outcome> {
   const { result } = await engine.runs.complete('importance', { model: id });
   const shown = (estimate: { value: number; error: number } | null): string =>
     estimate ? withError(estimate.value, estimate.error) : '-';
+  const lost = worseningTitle(mainMetric(engine.session.analysis));
   const groups = result.groups.map(({ features, permutation }) => [shown(permutation), features.join(' ')]);
   return {
     json: { importance: result },
     text: paragraphs(
       table(
-        ['Feature', 'Share of gain', 'AUC lost when shuffled'],
+        ['Feature', 'Share of gain', `${lost} when shuffled`],
         result.features.map(({ name, gain, permutation }) => [name, shown(gain), shown(permutation)]),
       ),
-      groups.length > 0 && table(['AUC lost', 'Correlated features, shuffled as one'], groups),
+      groups.length > 0 && table([lost, 'Correlated features, shuffled as one'], groups),
     ),
   };
 }

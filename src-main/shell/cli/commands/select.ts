@@ -1,15 +1,17 @@
 import type { Dropped } from '../../../contract/runs/features/pruning.ts';
 import { QUICK_LEARNER, type SelectorPlot } from '../../../contract/runs/features/selection.ts';
 import type { Command } from '../command.ts';
+import { mainMetric } from '../../../contract/target.ts';
+import { estimateText } from '../../../contract/wording.ts';
 import { withFindings } from '../findings.ts';
 import { loadData, readSettings, setLearners } from '../setup.ts';
-import { fixed, paragraphs, table, withError } from '../text.ts';
+import { fixed, paragraphs, table } from '../text.ts';
 
 function droppedRow({ name, reason, standIn, correlation }: Dropped): string[] {
   return [name, reason, fixed(correlation), standIn ?? ''];
 }
 
-function evidence(plot: SelectorPlot): string | false {
+function evidence(plot: SelectorPlot, metric: string): string | false {
   switch (plot.kind) {
     case 'pruning':
       return (
@@ -29,10 +31,10 @@ function evidence(plot: SelectorPlot): string | false {
       );
     case 'elimination':
       return table(
-        ['Features', 'AUC', ''],
+        ['Features', metric, ''],
         plot.steps.map(({ size, auc }) => [
           size,
-          withError(auc.value, auc.error),
+          estimateText(auc),
           size === plot.marks?.chosen ? 'chosen' : '',
         ]),
       );
@@ -63,7 +65,7 @@ export const select: Command<'select'> = async (engine, flags) => {
   return withFindings(engine, {
     json: result,
     text: paragraphs(
-      evidence(plot),
+      evidence(plot, mainMetric(engine.session.analysis).title),
       notes.join('\n'),
       [`Selected ${selected.length} of ${all} features:`, ...selected].join('\n  '),
     ),

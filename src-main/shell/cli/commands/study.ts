@@ -7,6 +7,7 @@ import {
 import { InputError, parseInput } from '../../../contract/errors.ts';
 import { runKinds } from '../../../contract/runs/index.ts';
 import { type StatedModel, statedModelSchema } from '../../../contract/stated-model.ts';
+import { TARGET_WORDS } from '../../../contract/target.ts';
 import type { Engine } from '../../../engine/engine.ts';
 import { orderModel } from '../../../engine/stated-model.ts';
 import type { Command } from '../command.ts';
@@ -35,6 +36,8 @@ async function withModels(
   const cut = diagnostic.cut && given.cut === undefined ? await engine.api.chosenCut({ id }) : undefined;
   const { diagnosedModel } = await import('../../../engine/models.ts');
   const model = await diagnosedModel(engine, id, cut);
+  if (diagnostic.targets?.includes(model.target) === false)
+    throw new InputError(`${kind} does not apply to ${TARGET_WORDS[model.target]}.`);
   return optionsFor(diagnostic, model, { ...given, other: rival && (await orderModel(engine, rival)) });
 }
 

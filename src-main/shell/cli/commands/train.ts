@@ -1,5 +1,7 @@
 // The commands that train models, and the one that lists their learners.
 import { InputError } from '../../../contract/errors.ts';
+import type { Performance, RegressionPerformance } from '../../../contract/performance.ts';
+import { figuresIn, FOLD_FIGURES, type Spread } from '../../../contract/runs/cross-validate.ts';
 import { classNames } from '../../../contract/runs/train.ts';
 import { allowedValues } from '../../../contract/settings.ts';
 import { learns, targetKindOf } from '../../../contract/target.ts';
@@ -30,7 +32,8 @@ export const train: Command<'train'> = async (engine, flags) => {
 export const cv: Command<'cv'> = async (engine, flags) => {
   await setLearner(engine, flags);
   await loadData(engine, flags);
-  const names = engine.session.analysis.rivals;
+  const { rivals: given, target } = engine.session.analysis;
+  const names = target?.kind === 'values' ? [] : given;
   const { result } = await engine.runs.complete('crossValidate', {
     model: flags.design && (await orderModel(engine, flags.design)),
     folds: flags.folds,
@@ -39,16 +42,18 @@ export const cv: Command<'cv'> = async (engine, flags) => {
     rivals: names.length > 0 ? names : undefined,
   });
   const rivals = describeRivals(result.rivals, 'Out of fold');
-  const { auc, accuracy, folds, outOfFold } = result;
-  const figures = figuresOf(outOfFold);
+  const { folds, predicted, outOfFold } = result;
+  const figures = figuresOf((outOfFold ?? predicted) as Performance | RegressionPerformance);
+  const shown = figuresIn(folds[0]);
+  const spreadText = ({ mean, sd }: Spread): string => estimateText({ value: mean, error: sd });
   return withFindings(engine, {
-    json: { ...result, outOfFold: figures, ...rivals.json },
+    json: { ...result, classes: outOfFold?.classes?.names, predicted: undefined, outOfFold: figures, ...rivals.json },
     text: paragraphs(
       table(
-        ['Fold', 'AUC', 'Accuracy'],
+        ['Fold', ...shown.map((figure) => FOLD_FIGURES[figure])],
         [
-          ...folds.map((fold, index) => [index + 1, fixed(fold.auc), fixed(fold.accuracy)]),
-          ['Mean ± sd', withError(auc.mean, auc.sd), withError(accuracy.mean, accuracy.sd)],
+          ...folds.map((fold, index) => [index + 1, ...shown.map((figure) => figureText(fold[figure] as number))]),
+          ['Mean ± sd', ...shown.map((figure) => spreadText(result[figure] as Spread))],
         ],
       ),
       rivals.text,

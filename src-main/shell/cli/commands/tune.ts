@@ -1,9 +1,11 @@
 import { declaredSpace, rankedTrials, type Trial } from '../../../contract/runs/tune.ts';
+import { mainMetric } from '../../../contract/target.ts';
+import { figureText } from '../../../contract/wording.ts';
 import { findMetric } from '../../../metrics/index.ts';
 import type { Command } from '../command.ts';
 import { modelOutcome } from '../model-outcome.ts';
 import { loadForTraining } from '../setup.ts';
-import { fixed, paragraphs, table } from '../text.ts';
+import { paragraphs, table } from '../text.ts';
 
 const SHOWN_TRIALS = 10;
 
@@ -14,13 +16,13 @@ export function trialsTable(trials: Trial[], metric: string): string {
     .slice(0, SHOWN_TRIALS);
   return table(
     [...names, findMetric(metric).title],
-    leaders.map(({ settings, score }) => [...names.map((name) => String(settings[name])), fixed(score)]),
+    leaders.map(({ settings, score }) => [...names.map((name) => String(settings[name])), figureText(score)]),
   );
 }
 
 export const tune: Command<'tune'> = async (engine, flags) => {
-  const { search, trials, folds, metric } = flags;
   await loadForTraining(engine, flags);
+  const { search, trials, folds, metric = mainMetric(engine.session.analysis).name } = flags;
   const { learner } = engine.session.analysis;
   const { findLearner } = await import('../../../learners/index.ts');
   const over = flags.over
