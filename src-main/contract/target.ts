@@ -162,3 +162,16 @@ export const withArticle = ({ title }: MetricDescription): string => /^[A-Z]{2}/
 /** Those of a learner's settings that say what a regression predicts. */
 export const lossIn = (settings: SettingValues): SettingValues =>
   Object.fromEntries(Object.entries(settings).filter(([name]) => name === 'loss' || name === 'quantiles'));
+
+/** "4 classes", or the target's formula. */
+export function learnedText(analysis: Analysis): string {
+  const column = targetColumn(analysis);
+  if (column === null) return `${namedClasses(analysis).length} classes`;
+  return analysis.formulas.find(({ name }) => name === column)?.expression ?? column;
+}
+
+/** "1 × b against 0.2 × c + 0.8 × light". */
+export const discriminantText = ({ signal, background }: Discriminant, names: string[]): string =>
+  [signal, background]
+    .map((side) => side.flatMap((weight, label) => (weight > 0 ? `${Number(weight.toPrecision(3))} × ${names[label]}` : [])).join(' + '))
+    .join(' against ');

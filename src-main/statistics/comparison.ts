@@ -9,7 +9,7 @@ import type {
 import { MAIN_METRICS } from '../contract/target.ts';
 import { confusionAt, cutIndex, reportAt } from './cuts.ts';
 
-type Judged = Performance | RegressionPerformance;
+type Judged = Pick<Performance, 'auc' | 'aucError' | 'classes'> | RegressionPerformance;
 type Figures = { rows: number; [figure: string]: unknown };
 
 interface Measured<Part = Judged> {
@@ -22,7 +22,7 @@ export const headline = <Model extends Measured<unknown>>({ train, test }: Model
   test ?? train;
 
 /** The one figure that models of a target are ranked by. */
-export function mainFigure(figures: Performance | RegressionPerformance): Estimate & MetricDescription {
+export function mainFigure(figures: Judged): Estimate & MetricDescription {
   if ('rmse' in figures) return { ...MAIN_METRICS.regression, ...figures.rmse };
   const { classes } = figures;
   if (classes && classes.names.length > 2) return { ...MAIN_METRICS.multiclass, ...classes.logLoss };
@@ -70,7 +70,7 @@ export const mostSignificantFirst = (a?: Estimate | null, b?: Estimate | null): 
   (b?.value ?? -1) - (a?.value ?? -1);
 
 /** The figures, without the tables behind the plots. */
-export function figuresOf(performance: Judged): Figures {
+export function figuresOf(performance: Performance | RegressionPerformance): Figures {
   if ('rmse' in performance) return regressionFigures(performance);
   const { auc, aucError, accuracy, balancedAccuracy, majorityRate, averagePrecision, efficiencies, cuts } =
     performance;

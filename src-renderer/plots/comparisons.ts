@@ -96,7 +96,8 @@ function ratioToBackground(groups: ByGroup<Sums>, normalised: boolean, signal = 
 
 export function compareShapes(histograms: SampleHistograms): Comparison {
   const groups = byGroup(histograms);
-  return { series: shapesOf(groups), total: null, ratio: ratioToBackground(groups, true) };
+  const { classes } = histograms;
+  return { series: shapesOf({ ...groups, classes }), total: null, ratio: classes ? null : ratioToBackground(groups, true) };
 }
 
 /** The smallest at the bottom, where a log scale shows it. Of too many, the smallest become one. */

@@ -3,8 +3,16 @@ import { BACKGROUND, SERIES, SIGNAL } from '../theme/colors.ts';
 
 export const GROUPS: Group[] = ['signal', 'background', 'unlabelled'];
 
+// eslint-disable-next-line local/stray-state -- It is set once, to a function that reads the session.
+let signalName = (): string => 'Signal';
+
+/** Plots take the events of a regression for signal, and must not call them so. */
+export function callSignal(name: () => string): void {
+  signalName = name;
+}
+
 export const GROUP_LOOKS: Record<Group, { label: string; color: string }> = {
-  signal: { label: 'Signal', color: SIGNAL },
+  signal: { get label() { return signalName(); }, color: SIGNAL },
   background: { label: 'Background', color: BACKGROUND },
   unlabelled: { label: 'Data', color: SERIES[4] },
 };

@@ -1,6 +1,7 @@
 import type { ByGroup, Group } from '../../src-main/contract/data/views.ts';
-import type { Sums } from '../../src-main/contract/histogram.ts';
+import type { ClassHistogram, Sums } from '../../src-main/contract/histogram.ts';
 import type { LegendEntry, Readout } from '../marks/plot.ts';
+import { classColor } from '../theme/colors.ts';
 import { formatEstimate } from '../theme/format.ts';
 import { binAt, binTitle, type Heights, heightsOf } from './bins.ts';
 import { GROUP_LOOKS, GROUPS } from './groups.ts';
@@ -20,8 +21,15 @@ export function groupSeries(group: Group, sums: Sums, normalised: boolean): Seri
   return { label, color: ink, mark: MARKS[group], ...heightsOf(sums, normalised) };
 }
 
+/** Outlines, as several filled shapes would hide each other. */
+export const classShapes = (classes: (Sums & { name: string })[]): Series[] =>
+  classes.flatMap((sums, label) =>
+    hasEvents(sums) ? { label: sums.name, color: classColor(label), mark: 'line', ...heightsOf(sums, true) } : [],
+  );
+
 /** Each group that has events, summing to one. Data is drawn as points, unless it is alone. */
-export function shapesOf(groups: Partial<ByGroup<Sums>>): Series[] {
+export function shapesOf({ classes, ...groups }: Partial<ByGroup<Sums>> & Pick<ClassHistogram, 'classes'>): Series[] {
+  if (classes) return [...classShapes(classes), ...shapesOf({ unlabelled: groups.unlabelled })];
   const series = GROUPS.flatMap((group) => {
     const sums = groups[group];
     return sums && hasEvents(sums) ? groupSeries(group, sums, true) : [];

@@ -1,4 +1,6 @@
 <script lang="ts">
+import KeyLine from '../plots/KeyLine.svelte';
+import { shapesOf } from '../plots/series.ts';
   import { axisTitle } from '../../src-main/contract/data/edits.ts';
   import {
     keepLine,
@@ -63,7 +65,10 @@
   {/if}
 {/each}
 <h3>Shapes of {ofAll(shapes.length)}</h3>
-<p class="hint">On the training events. Signal is filled and background hatched, each with unit area.</p>
+{#if shapes[0]?.histogram.classes}
+<p class="hint">On the training events, each with unit area.</p>
+<KeyLine entries={shapesOf(shapes[0].histogram)} />
+{:else}<p class="hint">On the training events. Signal is filled and background hatched, each with unit area.</p>{/if}
 <PaperLabel />
 <Grid columns="repeat(4, minmax(0, 1fr))">
   {#each shapes as { column, histogram } (column)}

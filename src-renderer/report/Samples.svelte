@@ -1,8 +1,10 @@
 <script lang="ts">
   import { sum } from 'd3';
+import { regresses } from '../session/target.ts';
   import type { Sample } from '../../src-main/contract/analysis.ts';
   import { methodOf } from '../../src-main/contract/data/twins.ts';
   import { appliedReweighting } from '../../src-main/contract/runs/reweight.ts';
+import { learnedText } from '../../src-main/contract/target.ts';
   import { variationText } from '../../src-main/contract/variations.ts';
   import { formatCount, formatEstimate, formatNumber, formatPercent } from '../theme/format.ts';
   import Facts from './Facts.svelte';
@@ -20,7 +22,7 @@
 
   const ROLES = { signal: 'Signal', background: 'Background', labelled: 'By label', data: 'Unlabelled' };
   const USES = { split: '', train: ', training only', test: ', test only' };
-  const roleOf = ({ role, use }: Sample): string => ROLES[role] + (role === 'data' ? '' : USES[use]);
+  const roleOf = ({ role, use }: Sample): string => (regresses() && role !== 'data' ? 'With truth' : ROLES[role]) + (role === 'data' ? '' : USES[use]);
 
   function splitText(): string {
     if (split.kind === 'fraction') return `${formatPercent(split.test, 0)} held out at random`;
@@ -29,7 +31,8 @@
   }
 
   const countsOf = (part: 'train' | 'test'): string =>
-    `${formatCount(overview[part].signal.rows)} signal and ${formatCount(overview[part].background.rows)} background`;
+    overview.named?.map((own) => `${formatCount(own[part].rows)} ${own.name}`).join(', ') ??
+    formatCount(overview[part].signal.rows) + (regresses() ? '' : ` signal and ${formatCount(overview[part].background.rows)} background`);
 </script>
 
 <table class="facts" aria-label="Samples">
@@ -68,6 +71,7 @@
       label &&
         `${label.column}: ${label.signal.join(', ')} is signal, and ${label.background.join(', ')} background`,
     ],
+    ['Learned', analysis.target && learnedText(analysis)],
     ['Weight', weights.filter(Boolean).join(' × ') || 'None'],
     ['Processes by', analysis.groupBy],
     ['Variations', analysis.variations.map(variationText).join('\n')],

@@ -1,36 +1,39 @@
 <script lang="ts">
-  import { isOutOfFold } from '../../src-main/contract/runs/train.ts';
-  import type { Performance } from '../../src-main/contract/performance.ts';
-  import { counted } from '../../src-main/contract/wording.ts';
+  import { classNames, isOutOfFold } from '../../src-main/contract/runs/train.ts';
+import { discriminantText } from '../../src-main/contract/target.ts';
+    import { counted } from '../../src-main/contract/wording.ts';
   import { dataFindings } from '../session/data.ts';
   import FindingList from '../session/FindingList.svelte';
-  import type { TrainedModel } from '../session/models.svelte.ts';
+  import { type AnyModel, isClassifier } from '../session/models.svelte.ts';
   import ReviewList from '../session/ReviewList.svelte';
+import { mainFigure } from '../../src-main/statistics/comparison.ts';
   import { formatEstimate } from '../theme/format.ts';
   import Chapter from './Chapter.svelte';
   import Facts from './Facts.svelte';
   import { report } from './recording.ts';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
   const { train, test, retrained, features } = $derived(model.result);
-  const { bySignal, reason } = report.answers.chosenCut;
+  const { bySignal = [], reason } = report.answers.chosenCut ?? {};
   const cuts = bySignal.map(({ name, score }) => (bySignal.length > 1 ? `${score} for ${name}` : score));
 
   const outOfFold = $derived(isOutOfFold(model.result));
 
-  const aucOf = ({ auc, aucError }: Performance): string => formatEstimate(auc, aucError);
+  const { title } = $derived(mainFigure(train));
+  const textOf = (figures: typeof train): string => formatEstimate(mainFigure(figures).value, mainFigure(figures).error);
+  const discriminant = $derived(isClassifier(model) && model.result.discriminant);
 </script>
 
 <Chapter title="Summary">
   <Facts
     facts={[
       [
-        'Test AUC',
+        `Test ${title}`,
         test
-          ? aucOf(test)
+          ? textOf(test)
           : `No events were held out${outOfFold ? '' : ', and the training events flatter a model'}.`,
       ],
-      [outOfFold ? 'Training AUC, out-of-fold' : 'Training AUC', aucOf(train)],
+      [`Training ${title}${outOfFold ? ', out-of-fold' : ''}`, textOf(train)],
       [
         'An earlier estimate',
         retrained &&
@@ -41,7 +44,8 @@
         model.run.kind === 'outsideModel' && !outOfFold && 'It may have been trained on these test events.',
       ],
       ['Features', String(features.length)],
-      ['Cut on the score', `${cuts.join(', ')}. ${reason}`],
+      ['Discriminant', discriminant && discriminantText(discriminant, classNames(model.result) ?? [])],
+      ['Cut on the score', reason && `${cuts.join(', ')}. ${reason}`],
     ]}
   />
 </Chapter>

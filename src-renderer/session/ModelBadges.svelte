@@ -1,8 +1,8 @@
 <script lang="ts">
   import Badge from '../controls/Badge.svelte';
-  import type { TrainedModel } from './models.svelte.ts';
+  import type { AnyModel } from './models.svelte.ts';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
 </script>
 
 {#if model.run.stale}

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Name from '../controls/Name.svelte';
   import Swatch from '../controls/Swatch.svelte';
-  import { models, settingsText, type TrainedModel } from './models.svelte.ts';
+  import { models, settingsText, type AnyModel } from './models.svelte.ts';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
 </script>
 
 <!-- With the colour that it has in the plots. -->

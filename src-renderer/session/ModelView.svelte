@@ -7,14 +7,14 @@
   import Button from '../controls/Button.svelte';
   import InlineError from '../controls/InlineError.svelte';
   import { call } from './client.ts';
-  import { changedSettings, models, type TrainedModel } from './models.svelte.ts';
+  import { changedSettings, models, type AnyModel } from './models.svelte.ts';
   import ResultFrame from './ResultFrame.svelte';
   import { startRun } from './runs.svelte.ts';
   import { session } from './session.svelte.ts';
   import StaleNote from './StaleNote.svelte';
 
   interface Props {
-    model: TrainedModel;
+    model: AnyModel;
     /** Leaves its contents undimmed and working, as a stale model may still be saved. */
     usable?: boolean;
     children: Snippet;

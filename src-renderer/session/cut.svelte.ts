@@ -25,7 +25,7 @@ class Cut {
 
   /** The focused model's signal hypotheses. */
   readonly signals = $derived(
-    models.focused ? hypotheses(models.focused.result.train.cuts, session.analysis.evaluation) : [],
+    models.classifier ? hypotheses(models.classifier.result.train.cuts, session.analysis.evaluation) : [],
   );
 
   /** The name of the one on show. */
@@ -37,7 +37,7 @@ class Cut {
     () =>
       new Query(
         'chosenCut',
-        () => (models.focused ? { id: models.focused.id } : null),
+        () => (models.classifier ? { id: models.classifier.id } : null),
         () => session.analysis.evaluation,
       ),
   );

@@ -1,16 +1,9 @@
 // The window's side of the diagnostics that `contract/diagnostics.ts` declares.
-import {
-  type DiagnosedModel,
-  type Diagnostic,
-  type DiagnosticName,
-  type DiagnosticRun,
-  diagnostics,
-  type KindOf,
-  optionsFor,
-} from '../../src-main/contract/diagnostics.ts';
+import { appliesTo, type DiagnosedModel, type Diagnostic, type DiagnosticName, type DiagnosticRun, diagnostics, type KindOf, optionsFor } from '../../src-main/contract/diagnostics.ts';
 import type { OptionsOf, Run } from '../../src-main/contract/runs/index.ts';
+import { targetOfResult } from '../../src-main/contract/runs/train.ts';
 import { cut } from './cut.svelte.ts';
-import { models, type TrainedModel } from './models.svelte.ts';
+import { models, type AnyModel } from './models.svelte.ts';
 import { loadFailure } from './results.svelte.ts';
 import { resultOf, runsOf } from './runs.svelte.ts';
 import { session } from './session.svelte.ts';
@@ -33,7 +26,7 @@ export function pinDiagnostics(runs: DiagnosticRun[]): void {
   pins = runs;
 }
 
-const pinnedId = (name: DiagnosticName, { id }: TrainedModel): string | undefined =>
+const pinnedId = (name: DiagnosticName, { id }: AnyModel): string | undefined =>
   pins?.find((pin) => pin.name === name && pin.model === id)?.run;
 
 const ranking = (): Run<'rank'> | undefined => runsOf('rank').findLast(({ stale }) => !stale);
@@ -43,16 +36,17 @@ const awaitsRanking = (run = ranking()): boolean =>
   run?.state === 'done' && !resultOf(run) && !loadFailure(run);
 
 /** A model's features, with the most useful first where they have been ranked. */
-export function rankedFeatures({ result }: TrainedModel): string[] {
+export function rankedFeatures({ result }: AnyModel): string[] {
   const own = new Set(result.features);
   const ranked = resultOf(ranking())?.features ?? [];
   return [...new Set([...ranked.map(({ name }) => name).filter((name) => own.has(name)), ...own])];
 }
 
 /** The getters spare a diagnostic that does not need them from fetching the ranking or following the cut. */
-const diagnosed = (model: TrainedModel): DiagnosedModel => ({
+const diagnosed = (model: AnyModel): DiagnosedModel => ({
   run: model.run,
   analysis: session.analysis,
+  target: targetOfResult(model.result),
   hasTestEvents: Boolean(model.result.test),
   design: model.result.design,
   get features() {
@@ -68,7 +62,7 @@ const diagnosed = (model: TrainedModel): DiagnosedModel => ({
 export function applies(name: DiagnosticName, model = models.focused): boolean {
   if (!model) return false;
   if (pins) return pinnedId(name, model) !== undefined;
-  return diagnostics[name].applies?.(diagnosed(model)) ?? true;
+  return appliesTo(diagnostics[name], diagnosed(model));
 }
 
 /**
@@ -83,7 +77,7 @@ export function diagnose<Name extends DiagnosticName, K extends KindOf<Name> = K
   const diagnostic: Diagnostic = diagnostics[name];
   const kind = diagnostic.kind as K;
 
-  function subject(): TrainedModel | undefined {
+  function subject(): AnyModel | undefined {
     const named = (choices() as { model?: string } | null)?.model;
     return named === undefined ? models.focused : models.all.find(({ id }) => id === named);
   }

@@ -1,8 +1,9 @@
+import { groups } from 'd3';
 import { z } from 'zod';
 import { findNode, type LearnerChoice } from '../../src-main/contract/design.ts';
 import type { MetricDescription } from '../../src-main/contract/performance.ts';
 import { isModelRun, type ModelKind, type Run } from '../../src-main/contract/runs/index.ts';
-import type { TrainResult } from '../../src-main/contract/runs/train.ts';
+import { isRegression, learnedBy, type ModelResult, type RegressionResult, type TrainResult } from '../../src-main/contract/runs/train.ts';
 import type { Method } from '../../src-main/contract/settings.ts';
 import { bestFirst } from '../../src-main/statistics/comparison.ts';
 import { SERIES } from '../theme/colors.ts';
@@ -15,14 +16,23 @@ import { session } from './session.svelte.ts';
 
 export type ModelRun = Run<ModelKind>;
 
-export interface TrainedModel {
+export interface TrainedModel<Result = TrainResult> {
   id: string;
   title: string;
   run: ModelRun;
-  result: TrainResult;
+  result: Result;
 }
 
-export type OverlaidModel = TrainedModel & { color: string };
+/** A classifier or a regression. */
+export type AnyModel = TrainedModel<ModelResult>;
+
+export const isClassifier = (model?: AnyModel): model is TrainedModel => model !== undefined && !isRegression(model.result);
+export const isRegressor = (model?: AnyModel): model is TrainedModel<RegressionResult> => model !== undefined && isRegression(model.result);
+
+/** Only models of one target have figures that can be compared. */
+export const isAlike = (a: AnyModel, b = a): boolean => learnedBy(a.result) === learnedBy(b.result);
+
+export type OverlaidModel = AnyModel & { color: string };
 
 export const learners = offered('learners');
 
@@ -45,7 +55,7 @@ export function changedSettings({ learner, settings }: LearnerChoice): { label: 
 }
 
 /** What tells it from other models of its learner, such as "Depth 3, Trees 50". */
-export function settingsText({ result }: TrainedModel): string {
+export function settingsText({ result }: AnyModel): string {
   const flat = findNode(result.design, 'flat');
   const own = changedSettings(result).map(({ label, value }) => `${label} ${value}`);
   return [
@@ -54,14 +64,14 @@ export function settingsText({ result }: TrainedModel): string {
   ].join(', ');
 }
 
-function trainedTitle({ learner, design, scoredAt }: TrainResult): string {
+function trainedTitle({ learner, design, scoredAt }: ModelResult): string {
   const categories = findNode(design, 'category') ? ' by categories' : '';
   const flat = findNode(design, 'flat') ? ', flat' : '';
   return `${learnerTitle(learner)}${categories}${flat}${scoredAt ? ` at ${scoredAt.name} = ${scoredAt.value}` : ''}`;
 }
 
-function titled(runs: ModelRun[]): TrainedModel[] {
-  const models: TrainedModel[] = [];
+function titled(runs: ModelRun[]): AnyModel[] {
+  const models: AnyModel[] = [];
   const plainTitles: string[] = [];
   for (const run of runs) {
     const result = storedResult(run);
@@ -96,13 +106,15 @@ class Models {
   /** The finished ones, oldest first. */
   readonly all = $derived(titled(JSON.parse(this.#runsText) as ModelRun[]));
 
-  /** The best first. */
-  readonly ranked = $derived(this.all.toSorted((a, b) => bestFirst(a.result, b.result)));
+  /** The best first, among those of each target. The newest target comes first. */
+  readonly ranked = $derived(
+    groups(this.all, ({ result }) => learnedBy(result)).reverse().flatMap(([, alike]) => alike.sort((a, b) => bestFirst(a.result, b.result))),
+  );
 
   #shown: string | undefined;
 
   /** The one that is shown in detail, and exported. */
-  readonly focused: TrainedModel | undefined = $derived.by(() => {
+  readonly focused: AnyModel | undefined = $derived.by(() => {
     const done = this.runs.filter((run) => run.state === 'done' && !loadFailure(run));
     const wanted =
       done.find(({ id }) => id === this.picked) ?? done.findLast(({ stale }) => !stale) ?? done.at(-1);
@@ -113,15 +125,18 @@ class Models {
     return model;
   });
 
+  /** The focused model, unless it is a regression. */
+  readonly classifier = $derived(isClassifier(this.focused) ? this.focused : undefined);
+
   /** Those drawn together, each in its own colour. The focused one is always among them. */
   readonly overlaid: OverlaidModel[] = $derived.by(() => {
-    const best = this.ranked.filter(({ run }) => !run.stale);
+    const best = this.ranked.filter((model) => !model.run.stale && isAlike(model, this.focused));
     const others = (modelChoice.ticked ?? best.slice(0, 4).map(({ id }) => id)).filter(
       (id) => id !== this.focused?.id,
     );
     const shown = [this.focused?.id, ...others].slice(0, SERIES.length);
     return this.ranked
-      .filter(({ id }) => shown.includes(id))
+      .filter((model) => shown.includes(model.id) && isAlike(model, this.focused))
       .map((model, index) => ({
         ...model,
         title: model.run.stale && model.id !== this.focused?.id ? `${model.title} (stale)` : model.title,
@@ -146,7 +161,7 @@ class Models {
     if (this.picked === picked) this.focus({ id: model });
   }
 
-  overlay({ id }: TrainedModel, shown: boolean): void {
+  overlay({ id }: AnyModel, shown: boolean): void {
     const others = this.overlaid.map((model) => model.id).filter((other) => other !== id);
     modelChoice.ticked = shown ? [id, ...others] : others;
   }

@@ -11,6 +11,10 @@ export const BACKGROUND = SERIES[2];
 
 export const seriesColor = (index: number): string => SERIES[index % SERIES.length];
 
+const ALL_SERIES = [...SERIES, ...MORE_SERIES];
+
+export const classColor = (label: number): string => ALL_SERIES[label % ALL_SERIES.length];
+
 export const withOpacity = (color: string, opacity: number): string =>
   rgb(color).copy({ opacity }).formatRgb();
 

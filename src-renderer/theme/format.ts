@@ -1,4 +1,5 @@
 import { format as makeFormat } from 'd3';
+import { decimalsOf } from '../../src-main/contract/wording.ts';
 
 const NO_VALUE = '–';
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
@@ -56,3 +57,6 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 
 /** The last part of a path from any platform. */
 export const fileName = (path: string): string => path.replace(/^.*[\\/]/, '');
+
+/** An AUC to four decimals, or a figure with a unit to four digits. Its error takes the `size` of the figure. */
+export const formatFigure = (value: Value, size = value): string => formatFixed(value, decimalsOf(size ?? 0));

@@ -110,6 +110,10 @@ export const isRegression = (result: ModelResult): result is RegressionResult =>
 export const targetOfResult = (result: ModelResult): TargetKind =>
   isRegression(result) ? 'regression' : result.discriminant ? 'multiclass' : 'binary';
 
+/** The same for models that have learned the same thing. */
+export const learnedBy = (result: ModelResult): string =>
+  JSON.stringify(isRegression(result) ? result.target.expression : (result.discriminant ? classNames(result) : null));
+
 /** Those of a multiclass model. */
 export const classNames = (result: ModelResult): string[] | undefined =>
   isRegression(result) ? undefined : result.train.classes?.names;

@@ -1,7 +1,6 @@
 // What Auto does, in order. Each step is an ordinary run, and each choice an ordinary edit.
 import { difference, rollups, sum } from 'd3-array';
 import { chosenFeatures } from '../../contract/analysis.ts';
-import { InputError } from '../../contract/errors.ts';
 import { adoptFormulas } from '../../contract/runs/features/construction.ts';
 import { type Standing, standingOf, triedOf } from '../../contract/runs/portfolio.ts';
 import type { OptionsOf } from '../../contract/runs/index.ts';
@@ -144,10 +143,6 @@ async function train(
 /** Gives the run of the model. */
 export async function takeSteps(attempt: Attempt): Promise<RunRecord> {
   const { queue, data, session } = attempt.engine;
-  if (session.analysis.target)
-    throw new InputError(
-      'Auto needs signal and background. For several classes or a regression, train or tune a learner.',
-    );
   const { rowCount: rows } = await queue.submit({ title: 'Preparing events', lane: 'long' }, (job) =>
     data.frame(session.analysis, 'train', { columns: featuresOf(attempt) }, job),
   );

@@ -17,7 +17,7 @@ export function seriesOf(
 ): { sample: number; process: number; group: Group }[] {
   const bySample = groupBy(tallies, ({ sample }) => sample);
   return analysis.samples.flatMap(({ role }, sample) =>
-    groupsOfRole(role).flatMap((group) => {
+    groupsOfRole(role === 'labelled' && analysis.target?.kind === 'values' ? 'signal' : role).flatMap((group) => {
       const own = (bySample.get(sample) ?? []).filter((tally) => groupOf(tally) === group);
       const held = array ? sort(new Set(own.map(({ process }) => process))) : [ofSample[sample]];
       return held.map((process) => ({ sample, process, group }));

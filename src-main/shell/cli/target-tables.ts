@@ -1,9 +1,9 @@
 // The figures of several classes, and of a regression.
 import { sum } from 'd3-array';
 import type { ClassPerformance, RegressionPerformance } from '../../contract/performance.ts';
-import type { Discriminant } from '../../contract/target.ts';
+import { type Discriminant, discriminantText } from '../../contract/target.ts';
 import { estimateText, figureText } from '../../contract/wording.ts';
-import { digits, fixed, paragraphs, table } from './text.ts';
+import { fixed, paragraphs, table } from './text.ts';
 
 type Parts<Figures> = (Figures & { name: string })[];
 
@@ -29,10 +29,6 @@ export function regressionTable(parts: Parts<RegressionPerformance>): string {
 /** The confusion matrix and the AUCs are of the last part. */
 export function classTables(parts: Parts<ClassPerformance>, discriminant?: Discriminant): string {
   const { names, confusion, rocs } = parts[parts.length - 1];
-  const side = (weights: number[]): string =>
-    weights
-      .flatMap((weight, label) => (weight > 0 ? `${digits(weight, 3)} ${names[label]}` : []))
-      .join(' + ');
   return paragraphs(
     table(
       ['', ...parts.map(({ name }) => name)],
@@ -47,6 +43,6 @@ export function classTables(parts: Parts<ClassPerformance>, discriminant?: Discr
       ]),
     ),
     discriminant &&
-      `The discriminant sets ${side(discriminant.signal)} against ${side(discriminant.background)}:`,
+      `The discriminant sets ${discriminantText(discriminant, names)}:`,
   );
 }

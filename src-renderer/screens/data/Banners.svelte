@@ -61,6 +61,7 @@
     <p class="grow">Which events are signal? Give the samples roles, add another file, or choose a label.</p>
     <Button small onclick={() => (view.labelling = {})}>Choose a label…</Button>
     <Button small onclick={() => (view.tab = 'mass')}>Use a mass peak…</Button>
+    <Button small onclick={() => (view.targeting = true)}>Predict a value…</Button>
   </div>
 {:else if lacking && hasClasses()}
   <div class="banner row open" role="status" aria-label="Classes">

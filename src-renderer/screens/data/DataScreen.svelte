@@ -28,6 +28,7 @@
   import Samples from './samples/Samples.svelte';
   import Split from './samples/Split.svelte';
   import SaveEvents from './SaveEvents.svelte';
+import TargetDialog from './samples/TargetDialog.svelte';
   import Variations from './variations/Variations.svelte';
   import { type Tab, view } from './view.svelte.ts';
 
@@ -104,4 +105,5 @@
   {/if}
 </Screen>
 
+{#if view.targeting}<TargetDialog onclose={() => (view.targeting = false)} />{/if}
 {#if view.labelling}<LabelDialog {...view.labelling} onclose={() => (view.labelling = null)} />{/if}

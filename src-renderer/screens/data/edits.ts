@@ -1,3 +1,4 @@
+import { regresses } from '../../session/target.ts';
 import type { Analysis, Sample } from '../../../src-main/contract/analysis.ts';
 import type { Edit } from '../../../src-main/contract/data/edits.ts';
 import { listed } from '../../../src-main/contract/wording.ts';
@@ -9,19 +10,28 @@ import { session } from '../../session/session.svelte.ts';
 import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
 import { view } from './view.svelte.ts';
 
-export const SAMPLE_ROLES: Option<Sample['role']>[] = [
+const SAMPLE_ROLES: Option<Sample['role']>[] = [
   { value: 'signal', label: 'Signal' },
   { value: 'background', label: 'Background' },
   { value: 'labelled', label: 'By label' },
   { value: 'data', label: 'Data' },
 ];
 
-export const ROLE_COLORS: Record<Sample['role'], string> = {
+const REGRESSION_ROLES: Option<Sample['role']>[] = [
+  { value: 'labelled', label: 'With truth' },
+  { value: 'data', label: 'Data' },
+];
+
+export const sampleRoles = (): Option<Sample['role']>[] => (regresses() ? REGRESSION_ROLES : SAMPLE_ROLES);
+
+const ROLE_COLORS: Record<Sample['role'], string> = {
   signal: SIGNAL,
   background: BACKGROUND,
   data: GROUP_LOOKS.unlabelled.color,
   labelled: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)`,
 };
+
+export const roleColor = (role: Sample['role']): string => (regresses() && role !== 'data' ? SIGNAL : ROLE_COLORS[role]);
 
 export const SAMPLE_USES: Option<Sample['use']>[] = [
   { value: 'split', label: 'Train and test' },
@@ -30,7 +40,7 @@ export const SAMPLE_USES: Option<Sample['use']>[] = [
 ];
 
 export async function changeSample(sample: Sample, change: Partial<Sample>): Promise<void> {
-  if (change.role === 'labelled' && !session.analysis.label) view.labelling = { sample: sample.name };
+  if (change.role === 'labelled' && !session.analysis.label && !regresses()) view.labelling = { sample: sample.name };
   else await call('changeSample', { name: sample.name, sample: { ...sample, ...change } });
 }
 

@@ -35,6 +35,8 @@ const state = remembered('data', {
   pairs: names,
   /** The dialog of the variations is open. */
   varying: false,
+  /** The dialog of what to learn is open. */
+  targeting: false,
   /** Set while the label dialog is open: the sample that waits for a label, and the column to start with. */
   labelling: z.object({ sample: z.string(), column: z.string() }).partial().nullable().catch(null),
 });

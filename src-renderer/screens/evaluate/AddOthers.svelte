@@ -3,12 +3,12 @@
   import type { RunName } from '../../../src-main/contract/runs/index.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
-  import type { TrainedModel } from '../../session/models.svelte.ts';
+  import type { AnyModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
   import type { Task } from '../../session/task.svelte.ts';
   import { lacking } from './measured.ts';
 
-  const { task, suits = canRefit }: { task: Task<K>; suits?(model: TrainedModel): boolean } = $props();
+  const { task, suits = canRefit }: { task: Task<K>; suits?(model: AnyModel): boolean } = $props();
   const orders = $derived(lacking(task, suits));
 </script>
 

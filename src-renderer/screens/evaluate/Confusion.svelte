@@ -2,14 +2,13 @@
   import { boundedShare, confusionAt, cutIndex, reportAt } from '../../../src-main/statistics/cuts.ts';
   import type { CutTable } from '../../../src-main/contract/performance.ts';
   import Panel from '../../controls/Panel.svelte';
-  import Tabs from '../../controls/Tabs.svelte';
   import { cut } from '../../session/cut.svelte.ts';
   import { BACKGROUND, SIGNAL, withOpacity } from '../../theme/colors.ts';
   import { capitalised, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import CompareModels from './CompareModels.svelte';
+import MeasureTabs from './MeasureTabs.svelte';
   import { comparesModels, EVENT_NAMES, shownEvents, shownHypothesis, shownMeasure } from './measured.ts';
   import OverlaidConfusion from './OverlaidConfusion.svelte';
-  import { view } from './view.svelte.ts';
 
   const { table }: { table: CutTable } = $props();
   const CLASSES = [
@@ -33,15 +32,7 @@
 <Panel title="Confusion matrix" note="At {cut.score}">
   {#snippet actions()}
     <CompareModels />
-    <Tabs
-      segmented
-      label="Count"
-      bind:value={() => measure, (chosen) => (view.measure = chosen)}
-      options={[
-        { value: 'rows', label: 'Events' },
-        { value: 'weight', label: 'Weighted' },
-      ]}
-    />
+    <MeasureTabs />
   {/snippet}
   <p class="hint">{note}</p>
   {#if comparesModels()}<OverlaidConfusion />{:else}

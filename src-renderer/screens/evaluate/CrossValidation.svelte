@@ -1,6 +1,7 @@
 <script lang="ts">
   import { max } from 'd3';
-  import type { FoldScore, Spread } from '../../../src-main/contract/runs/cross-validate.ts';
+import { models } from '../../session/models.svelte.ts';
+  import { FOLD_FIGURES, type FoldScore, type Spread } from '../../../src-main/contract/runs/cross-validate.ts';
   import type { ResultOf } from '../../../src-main/contract/runs/index.ts';
   import NumberField from '../../controls/NumberField.svelte';
   import Band from '../../marks/Band.svelte';
@@ -9,6 +10,7 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { diagnose } from '../../session/diagnostics.ts';
+import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
   import { SIGNAL } from '../../theme/colors.ts';
   import { formatEstimate } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
@@ -25,17 +27,20 @@
 
   const task = diagnose('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
 
-  const spread = ({ mean, sd }: Spread): string => formatEstimate(mean, sd);
+  const SHOWN = { binary: ['auc', 'accuracy'], multiclass: ['logLoss', 'auc'], regression: ['rmse', 'mae'] } as const;
+  const [first, second] = $derived(SHOWN[models.focused ? targetOfResult(models.focused.result) : 'binary']);
+  const metric = $derived(FOLD_FIGURES[first]);
+  const spread = (own?: Spread): string => formatEstimate(own?.mean ?? NaN, own?.sd ?? NaN);
 
   const finished = (own: ResultOf<'crossValidate'>): Series[] =>
-    overlaidResults(task, own).map(({ title, color, study: { auc, accuracy, folds } }, _, { length }) => ({
+    overlaidResults(task, own).map(({ title, color, study }, _, { length }) => ({
       label:
         length > 1
-          ? `${title}: ${spread(auc)}`
-          : `AUC ${spread(auc)}, accuracy ${spread(accuracy)} (mean ± s.d.)`,
+          ? `${title}: ${spread(study[first])}`
+          : `${metric} ${spread(study[first])}, ${second === 'accuracy' ? second : FOLD_FIGURES[second]} ${spread(study[second])} (mean ± s.d.)`,
       color,
-      folds,
-      summary: auc,
+      folds: study.folds,
+      summary: study[first],
     }));
 </script>
 
@@ -69,18 +74,18 @@
   {const count = $derived(
     max(series, ({ folds, summary }) => (summary ? folds.length : view.folds * view.repeats)) ?? 0,
   )}
-  {const aucs = $derived(series.flatMap(({ folds }) => folds.map(({ auc }) => auc)))}
+  {const aucs = $derived(series.flatMap(({ folds }) => folds.map((fold) => fold[first] ?? NaN)))}
   <CurvesFigure
     title="Cross-validation"
     curves={series.map(({ label, color, folds }) => ({
       label,
       color,
       mark: 'point',
-      points: folds.map(({ auc }, index) => ({ x: index + 1, y: auc })),
+      points: folds.map((fold, index) => ({ x: index + 1, y: fold[first] ?? NaN })),
     }))}
     x={{ label: 'Fold', integer: true, domain: [0.5, count + 0.5] }}
     y={{
-      label: equalSignals ? 'AUC, signals weighted equally' : 'AUC',
+      label: equalSignals ? 'AUC, signals weighted equally' : metric,
       domain: paddedRange(aucs, { room: 0.3 }),
     }}
     {controls}
@@ -104,10 +109,10 @@
 <StudyView
   {task}
   title="Cross-validation"
-  question="How much does the AUC vary?"
+  question="How much does the {metric} vary?"
   hint="Refits the model on folds of the training events, stratified by sample, with each event's rows kept together."
   {controls}
 >
-  {#snippet live(folds)}{@render figure([{ label: 'AUC', color: SIGNAL, folds }])}{/snippet}
+  {#snippet live(folds)}{@render figure([{ label: metric, color: SIGNAL, folds }])}{/snippet}
   {#snippet children(result)}{@render figure(finished(result), result.equalSignals)}{/snippet}
 </StudyView>

@@ -2,12 +2,12 @@
   import { diagnose } from '../../session/diagnostics.ts';
   import PairedDifference from './PairedDifference.svelte';
 
-  const { model, other }: { model: string; other: string } = $props();
+  const { model, other, size }: { model: string; other: string; size?: number } = $props();
   const comparison = diagnose('compareModels', () => ({ model, other }), { standsIn: () => false });
 </script>
 
 {#if comparison.result}
-  <PairedDifference {...comparison.result} />
+  <PairedDifference {...comparison.result} {size} />
 {:else if comparison.failure?.cause === 'fault'}
   <span role="alert">{comparison.failure.message}</span>
 {:else if comparison.failure?.cause === 'cancelled'}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
+import type { Option } from '../../controls/types.ts';
   import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
   import Button from '../../controls/Button.svelte';
   import Grid from '../../controls/Grid.svelte';
@@ -7,18 +8,21 @@
   import Tabs from '../../controls/Tabs.svelte';
   import { openFindings } from '../../session/cut.svelte.ts';
   import { applies } from '../../session/diagnostics.ts';
-  import { models } from '../../session/models.svelte.ts';
+  import { isClassifier, isRegressor, models } from '../../session/models.svelte.ts';
   import ModelView from '../../session/ModelView.svelte';
   import { navigation } from '../../session/navigation.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
   import { Query } from '../../session/query.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
   import Confusion from './Confusion.svelte';
   import CutSettings from './CutSettings.svelte';
+  import ClassesView from './classes/ClassesView.svelte';
+  import DiscriminantSettings from './classes/DiscriminantSettings.svelte';
   import FitSettings from './fit/FitSettings.svelte';
   import FitView from './fit/FitView.svelte';
   import InsideView from './inside/InsideView.svelte';
-  import { performanceOf, trainingTable } from './measured.ts';
+  import { performanceOf, predictionsOf, trainingTable } from './measured.ts';
   import ModelList from './ModelList.svelte';
   import OutOfFoldPrompt from './OutOfFoldPrompt.svelte';
   import Overview from './Overview.svelte';
@@ -29,6 +33,8 @@
   import ReviewView from './ReviewView.svelte';
   import CategoriesView from './routing/CategoriesView.svelte';
   import ScanView from './routing/ScanView.svelte';
+import RegressionView from './regression/RegressionView.svelte';
+import ResponseView from './regression/ResponseView.svelte';
   import EventDialog from './shapley/EventDialog.svelte';
   import { explaining } from './shapley/explaining.svelte.ts';
   import ValidationView from './ValidationView.svelte';
@@ -40,9 +46,35 @@
   const performance = $derived(model && performanceOf(model));
   const findings = $derived(openFindings());
   const hasFit = $derived(view.tab === 'fit' || hasPhysicalYields(session.analysis));
+  const target = $derived(model ? targetOfResult(model.result) : 'binary');
+  const firstTabs: Option<typeof view.tab>[] = $derived(
+    target === 'regression'
+      ? [
+          { value: 'overview', label: 'Overview' },
+          { value: 'response', label: 'Response' },
+        ]
+      : [
+          { value: 'overview', label: target === 'multiclass' ? 'Classes' : 'Overview' },
+          ...(target === 'multiclass' ? [{ value: 'discriminant', label: 'Discriminant' } as const] : []),
+          { value: 'cut', label: 'Cut' },
+          ...(hasFit ? [{ value: 'fit', label: 'Fit' } as const] : []),
+        ],
+  );
+  const options: Option<typeof view.tab>[] = $derived([
+    ...firstTabs,
+    ...(applies('categories') ? [{ value: 'categories', label: 'Categories' } as const] : []),
+    ...(applies('scan') ? [{ value: 'scan', label: 'Scan' } as const] : []),
+    { value: 'validation', label: 'Validation' },
+    { value: 'variables', label: 'Variables' },
+    ...(target === 'binary' || model?.result.members ? [{ value: 'inside', label: 'Inside the model' } as const] : []),
+    { value: 'review', label: findings > 0 ? `Review (${findings})` : 'Review' },
+  ]);
+  // The chosen tab may be one that only another target has.
+  const tab = $derived(options.some(({ value }) => value === view.tab) ? view.tab : 'overview');
+  const predictions = $derived(model && predictionsOf(model));
   const fit = new Query(
     'binnedFit',
-    () => (model && view.tab === 'fit' ? { id: model.id } : null),
+    () => (model && tab === 'fit' ? { id: model.id } : null),
     () => session.analysis,
   );
 
@@ -54,21 +86,7 @@
 </script>
 
 {#snippet tabs()}
-  <Tabs
-    label="View"
-    bind:value={view.tab}
-    options={[
-      { value: 'overview', label: 'Overview' },
-      { value: 'cut', label: 'Cut' },
-      ...(hasFit ? [{ value: 'fit', label: 'Fit' } as const] : []),
-      ...(applies('categories') ? [{ value: 'categories', label: 'Categories' } as const] : []),
-      ...(applies('scan') ? [{ value: 'scan', label: 'Scan' } as const] : []),
-      { value: 'validation', label: 'Validation' },
-      { value: 'variables', label: 'Variables' },
-      { value: 'inside', label: 'Inside the model' },
-      { value: 'review', label: findings > 0 ? `Review (${findings})` : 'Review' },
-    ]}
-  />
+  <Tabs label="View" bind:value={() => tab, (chosen) => (view.tab = chosen)} {options} />
 {/snippet}
 
 {#snippet actions()}
@@ -78,13 +96,12 @@
 {/snippet}
 
 {#snippet sidebar()}
-  <ModelList />
-  {#if model}
-    {#if view.tab === 'fit'}<FitSettings {model} query={fit} />{:else}<CutSettings />{/if}
-    {#if view.tab === 'cut' || view.tab === 'fit'}<YieldSettings
-        table={trainingTable(model)}
-      /><WindowSettings />{/if}
-    {#if view.tab === 'cut'}<PointSettings />{/if}
+  <ModelList {tab} />
+  {#if isClassifier(model) && target === 'multiclass' && ['overview', 'discriminant', 'cut', 'fit'].includes(tab)}<DiscriminantSettings {model} />{/if}
+  {#if isClassifier(model) && (target === 'binary' || tab !== 'overview')}
+    {#if tab === 'fit'}<FitSettings {model} query={fit} />{:else}<CutSettings />{/if}
+    {#if tab === 'cut' || tab === 'fit'}<YieldSettings table={trainingTable(model)} /><WindowSettings />{/if}
+    {#if tab === 'cut'}<PointSettings />{/if}
   {/if}
 {/snippet}
 
@@ -97,37 +114,45 @@
           the test events were held out.
         </p>
       {/if}
-      {#if model.result.scoredAt && view.tab !== 'scan'}
+      {#if model.result.scoredAt && tab !== 'scan'}
         <p class="hint">
           Every event is scored at {model.result.scoredAt.name} = {model.result.scoredAt.value}, whichever
           signal it belongs to.
         </p>
       {/if}
-      {#if view.tab === 'categories' && applies('categories')}
+      {#if tab === 'categories'}
         <CategoriesView />
-      {:else if view.tab === 'scan' && applies('scan')}
+      {:else if tab === 'scan' && isClassifier(model)}
         <ScanView {model} />
-      {:else if view.tab === 'validation'}
+      {:else if tab === 'validation'}
         <ValidationView {model} />
-      {:else if view.tab === 'variables'}
+      {:else if tab === 'variables'}
         <VariablesView {model} fills />
-      {:else if view.tab === 'inside'}
+      {:else if tab === 'inside'}
         <InsideView {model} />
-      {:else if view.tab === 'review'}
+      {:else if tab === 'review'}
         <ReviewView />
-      {:else if view.tab === 'fit'}
+      {:else if tab === 'response' && isRegressor(model)}
+        <ResponseView {model} />
+      {:else if isRegressor(model) && predictions}
+        <RegressionView {model} performance={predictions} />
+      {:else if !isClassifier(model)}
+        <OutOfFoldPrompt {model} />
+      {:else if tab === 'fit'}
         <FitView {model} query={fit} />
       {:else if !performance}
         <OutOfFoldPrompt {model} />
-      {:else if view.tab === 'cut'}
+      {:else if tab === 'cut'}
         {const { window } = $derived(session.analysis.evaluation)}
         {#if typeof window === 'object'}<Grid rows="240px"><WindowFigure marked={window} /></Grid>{/if}
         <CountedCuts {performance}>{#snippet children(table)}<Confusion {table} />{/snippet}</CountedCuts>
+      {:else if tab === 'overview' && target === 'multiclass' && performance.classes}
+        <ClassesView {model} classes={performance.classes} />
       {:else}
         <Overview {model} {performance} />
       {/if}
     </ModelView>
-    {#if explaining.event}<EventDialog {model} />{/if}
+    {#if explaining.event && isClassifier(model)}<EventDialog {model} />{/if}
   </Screen>
 {:else}
   <Screen title="Evaluate"><NoModel /></Screen>

@@ -20,7 +20,8 @@
   const { overtraining, train } = $derived(model.result);
   const events = $derived(shownEvents());
   const several = $derived(models.overlaid.length + rivals.length > 1);
-  const compares = $derived(events === 'test' && several);
+  // Models of several classes are compared by their log-loss, beside the classes.
+  const compares = $derived(events === 'test' && several && !model.result.discriminant);
   const second = $derived(models.overlaid.find((other) => other.id !== model.id));
   // Several models take the room of the loosest and tightest rates.
   const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>

@@ -13,10 +13,13 @@
   import Tabs from '../../controls/Tabs.svelte';
   import ModelBadges from '../../session/ModelBadges.svelte';
   import ModelName from '../../session/ModelName.svelte';
-  import { models, settingsText } from '../../session/models.svelte.ts';
-  import { formatFixed } from '../../theme/format.ts';
+  import { isAlike, models, settingsText } from '../../session/models.svelte.ts';
+import { mainFigure } from '../../../src-main/statistics/comparison.ts';
+  import { formatFigure } from '../../theme/format.ts';
   import { shownEvents } from './measured.ts';
   import { type Events, view } from './view.svelte.ts';
+
+  const { tab }: { tab: typeof view.tab } = $props();
 
   const LONG_LIST = 12;
   const listed = $derived(
@@ -43,19 +46,19 @@
           bare
           label="Overlay {model.title}"
           checked={models.overlaid.some(({ id }) => id === model.id)}
-          disabled={focused}
+          disabled={focused || !isAlike(model, models.focused)}
           onchange={(shown) => models.overlay(model, shown)}
         />
         <button class="row grow" aria-pressed={focused} onclick={() => models.focus(model)}>
           <ModelName {model} />
           <ModelBadges {model} />
-          <span class="muted number">{formatFixed(model.result.test?.auc, 4)}</span>
+          <span class="muted number">{formatFigure(model.result.test && mainFigure(model.result.test).value)}</span>
         </button>
       </li>
     {/each}
   </ul>
 </Section>
-{#if ['overview', 'cut', 'validation'].includes(view.tab)}
+{#if ['overview', 'discriminant', 'cut', 'validation'].includes(tab)}
   <Section title="Events">
     <Tabs
       segmented
@@ -64,7 +67,7 @@
       {options}
       onchange={(events) => (view.events = events)}
     />
-    <Checkbox label="Plot the raw decision score" checked={view.raw} onchange={(raw) => (view.raw = raw)} />
+    {#if models.classifier}<Checkbox label="Plot the raw decision score" checked={view.raw} onchange={(raw) => (view.raw = raw)} />{/if}
   </Section>
 {/if}
 

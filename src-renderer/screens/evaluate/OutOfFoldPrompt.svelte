@@ -3,11 +3,11 @@
   import Button from '../../controls/Button.svelte';
   import EmptyState from '../../controls/EmptyState.svelte';
   import { diagnose } from '../../session/diagnostics.ts';
-  import type { TrainedModel } from '../../session/models.svelte.ts';
+  import type { AnyModel } from '../../session/models.svelte.ts';
   import TaskView from '../../session/TaskView.svelte';
   import { view } from './view.svelte.ts';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
   const validation = diagnose('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
 </script>
 

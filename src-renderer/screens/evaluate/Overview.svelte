@@ -7,7 +7,7 @@
   import type { Point } from '../../marks/plot.ts';
   import { scoreAxis } from '../../plots/score-axis.ts';
   import ScoresFigure from '../../plots/ScoresFigure.svelte';
-  import { diagnose } from '../../session/diagnostics.ts';
+  import { applies, diagnose } from '../../session/diagnostics.ts';
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import CompareModels from './CompareModels.svelte';
   import Confusion from './Confusion.svelte';
@@ -40,8 +40,8 @@
       unseenName={EVENT_NAMES[events]}
       {raw}
       note={model.title}
-      tip="· Click to explain an event"
-      onpick={IN_REPORT ? undefined : pickEvent}
+      tip={applies('explainEvent') ? '· Click to explain an event' : undefined}
+      onpick={IN_REPORT || !applies('explainEvent') ? undefined : pickEvent}
     >
       {#snippet controls()}<CompareModels />{/snippet}
       <Handle movable={cutHandle(scoreAxis(train, raw))} />

@@ -5,6 +5,7 @@
 </script>
 
 <script lang="ts">
+import { isOffered, metricOf } from '../../session/target.ts';
   import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import type { CurveStep } from '../../../src-main/contract/runs/curves.ts';
   import type { SettingValue } from '../../../src-main/contract/settings.ts';
@@ -14,7 +15,7 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { applies, diagnose } from '../../session/diagnostics.ts';
-  import { findLearner, type TrainedModel } from '../../session/models.svelte.ts';
+  import { findLearner, type AnyModel } from '../../session/models.svelte.ts';
   import { runsOf } from '../../session/runs.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
   import AddOthers from './AddOthers.svelte';
@@ -23,7 +24,7 @@
 
   type Steps = CurveStep<SettingValue>[];
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
   const lastRun = $derived(runsOf('settingCurve').findLast(({ options }) => options.model === model.id));
 
   const declarations = $derived(findLearner(model.result.learner)?.settings ?? {});
@@ -33,6 +34,7 @@
         ([, setting]) =>
           setting.type === 'choice' || setting.type === 'switch' || ('search' in setting && setting.search),
       )
+      .filter(([, setting]) => isOffered(setting))
       .map(([value, { label }]) => ({ value, label })),
   );
   const setting = $derived(
@@ -55,13 +57,13 @@
     { label: 'Validation', color: SERIES[1], mark: 'line', points: pointsOf(steps, 'validation') },
   ];
 
-  /** Several models are drawn by their validation AUCs alone. */
+  /** Several models are drawn by their validation figures alone. */
   function plotOf(
     task: typeof learning | typeof bySetting,
     steps: Steps,
   ): { curves: Curve[]; y: { label: string } } {
     const overlaid = task.showsPoints ? [] : overlaidResults(task as typeof bySetting, steps);
-    if (overlaid.length < 2) return { curves: curvesOf(steps), y: { label: 'AUC' } };
+    if (overlaid.length < 2) return { curves: curvesOf(steps), y: { label: metricOf(model).title } };
     return {
       curves: overlaid.map(({ title, color, study }) => ({
         label: title,
@@ -69,7 +71,7 @@
         mark: 'line',
         points: pointsOf(study, 'validation'),
       })),
-      y: { label: 'Validation AUC' },
+      y: { label: `Validation ${metricOf(model).title}` },
     };
   }
 

@@ -3,6 +3,7 @@
   import Panel from '../../controls/Panel.svelte';
   import { applies } from '../../session/diagnostics.ts';
   import ReviewList from '../../session/ReviewList.svelte';
+import { models } from '../../session/models.svelte.ts';
   import { reviewSections } from './review/index.ts';
 </script>
 
@@ -10,7 +11,7 @@
   <ReviewList />
   <ul class="hint">
     {#each reviewSections as { diagnostic, hint } (diagnostic)}
-      {#if hint && !applies(diagnostic)}<li>{hint}</li>{/if}
+      {#if hint && models.classifier && !applies(diagnostic)}<li>{hint}</li>{/if}
     {/each}
   </ul>
 </Panel>

@@ -8,12 +8,12 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import TrainingCurve from '../../plots/TrainingCurve.svelte';
   import { applies } from '../../session/diagnostics.ts';
-  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { type AnyModel, isClassifier, models } from '../../session/models.svelte.ts';
   import CrossValidation from './CrossValidation.svelte';
   import { EVENT_NAMES, measuredModels, shownEvents } from './measured.ts';
   import RefitCurves from './RefitCurves.svelte';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
   const DIAGONAL = [0, 1].map((at) => ({ x: at, y: at }));
 
   const calibrations: Curve[] = $derived(
@@ -37,7 +37,7 @@
       />
     </Panel>
   {/if}
-  <CurvesFigure
+  {#if isClassifier(model)}<CurvesFigure
     title="Calibration"
     note="On the {EVENT_NAMES[shownEvents()]} events, with the classes balanced"
     curves={calibrations}
@@ -45,7 +45,7 @@
     y={{ label: 'Signal fraction', domain: [-0.03, 1.03] }}
   >
     {#snippet behind()}<Line points={DIAGONAL} color="var(--faint)" dashed width={1} />{/snippet}
-  </CurvesFigure>
+  </CurvesFigure>{/if}
   {#if applies('learningCurve')}<RefitCurves {model} />{/if}
   {#if model.result.curve.length > 0}
     <TrainingCurve

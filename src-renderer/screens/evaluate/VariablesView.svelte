@@ -10,8 +10,9 @@
   import { cut } from '../../session/cut.svelte.ts';
   import { overview } from '../../session/data.ts';
   import { applies, diagnose, rankedFeatures } from '../../session/diagnostics.ts';
-  import type { TrainedModel } from '../../session/models.svelte.ts';
+  import type { AnyModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+import { isRegression } from '../../../src-main/contract/runs/train.ts';
   import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
   import Importances from '../features/ranking/Importances.svelte';
   import AddOthers from './AddOthers.svelte';
@@ -22,7 +23,7 @@
   import { chosenName, view } from './view.svelte.ts';
 
   /** With `fills` it shares the height of a screen, and otherwise each panel is as tall as it needs. */
-  const { model, fills = false }: { model: TrainedModel; fills?: boolean } = $props();
+  const { model, fills = false }: { model: AnyModel; fills?: boolean } = $props();
   // The plots open on the first.
   const features = $derived(rankedFeatures(model));
   const titleOf = (column: string): string => axisTitle(session.analysis, column);
@@ -101,8 +102,8 @@
 {/snippet}
 
 <Grid rows="minmax(300px, {fills ? '1fr' : 'auto'})">
-  <ShapleyView />
-  <StudyView task={efficiency} title="Efficiency" question="Waiting for the cut" controls={chooseColumn}>
+  {#if applies('shapley')}<ShapleyView />{/if}
+  {#if applies('efficiencyCurve')}<StudyView task={efficiency} title="Efficiency" question="Waiting for the cut" controls={chooseColumn}>
     {#snippet children(result, { options })}
       <CurvesFigure
         title="Efficiency"
@@ -115,7 +116,7 @@
         controls={chooseColumn}
       />
     {/snippet}
-  </StudyView>
+  </StudyView>{/if}
   <StudyView
     task={dependence}
     title="Partial dependence"
@@ -127,7 +128,7 @@
         title="Partial dependence"
         curves={dependences(result)}
         x={{ label: titleOf(result.axes[0].feature) }}
-        y={{ label: 'Mean score' }}
+        y={{ label: isRegression(model.result) ? 'Mean prediction' : 'Mean score' }}
         controls={chooseFirst}
       />
     {/snippet}

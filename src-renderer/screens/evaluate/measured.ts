@@ -1,5 +1,6 @@
 import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
-import type { CutTable, Performance } from '../../../src-main/contract/performance.ts';
+import type { CutTable, Performance, RegressionPerformance } from '../../../src-main/contract/performance.ts';
+import { isRegression } from '../../../src-main/contract/runs/train.ts';
 import { marginOf } from '../../../src-main/statistics/scores.ts';
 import type { OptionsOf, ResultOf, RunName } from '../../../src-main/contract/runs/index.ts';
 import type { Rival, Separation } from '../../../src-main/contract/runs/rivals.ts';
@@ -7,7 +8,7 @@ import { hypotheses, type Hypothesis } from '../../../src-main/statistics/signif
 import type { Movable } from '../../marks/Handle.svelte';
 import type { ScoreAxis } from '../../plots/score-axis.ts';
 import { cut } from '../../session/cut.svelte.ts';
-import { models, type OverlaidModel, type TrainedModel } from '../../session/models.svelte.ts';
+import { models, type OverlaidModel, type AnyModel } from '../../session/models.svelte.ts';
 import { runsOf, studyOf } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 import type { Task } from '../../session/task.svelte.ts';
@@ -25,13 +26,20 @@ export const EVENT_NAMES: Record<Events, string> = {
 export const shownEvents = (): Events =>
   view.events === 'test' && !models.focused?.result.test ? 'train' : view.events;
 
-export function performanceOf({ id, result }: TrainedModel): Performance | undefined {
+const validationOf = (id: string): ResultOf<'crossValidate'> | undefined =>
+  studyOf(runsOf('crossValidate').findLast(({ options, state }) => options.model === id && state === 'done'));
+
+export function performanceOf({ id, result }: AnyModel): Performance | undefined {
   const events = shownEvents();
-  if (events !== 'outOfFold') return result[events] ?? undefined;
-  const validation = runsOf('crossValidate').findLast(
-    ({ options, state }) => options.model === id && state === 'done',
-  );
-  return studyOf(validation)?.outOfFold;
+  if (isRegression(result)) return undefined;
+  return events === 'outOfFold' ? validationOf(id)?.outOfFold : (result[events] ?? undefined);
+}
+
+/** The same for a regression. */
+export function predictionsOf({ id, result }: AnyModel): RegressionPerformance | undefined {
+  const events = shownEvents();
+  if (!isRegression(result)) return undefined;
+  return events === 'outOfFold' ? validationOf(id)?.predicted : (result[events] ?? undefined);
 }
 
 /** The table of the training events, which is that of the window once they have been counted in it. */
@@ -87,7 +95,7 @@ export function overlaidResults<K extends RunName>(
 /** The other overlaid models that a study suits, and that it has not yet been ordered for. */
 export function lacking<K extends RunName>(
   task: Task<K>,
-  suits: (model: TrainedModel) => boolean,
+  suits: (model: AnyModel) => boolean,
 ): OptionsOf<K>[] {
   const { shown } = task;
   if (!shown || task.stale) return [];

@@ -7,9 +7,7 @@ const EVENTS = ['test', 'train', 'outOfFold'] as const;
 export type Events = (typeof EVENTS)[number];
 
 export const view = remembered('evaluate', {
-  tab: z
-    .enum(['overview', 'cut', 'fit', 'validation', 'variables', 'inside', 'review', 'categories', 'scan'])
-    .catch('overview'),
+  tab: z.enum(['overview', 'discriminant', 'response', 'cut', 'fit', 'validation', 'variables', 'inside', 'review', 'categories', 'scan']).catch('overview'),
   events: z.enum(EVENTS).catch('test'),
   /** Plots show the raw decision score. */
   raw: false,
@@ -20,6 +18,10 @@ export const view = remembered('evaluate', {
   /** By its title. */
   rocForm: '',
   band: z.enum(['none', 'resampled', 'refits']).catch('resampled'),
+  /** The class whose score and ROC curves are drawn, or none for each against the rest. */
+  shownClass: '',
+  /** What a regression's response is drawn against, and compared with. Empty is the default. */
+  response: z.object({ column: z.string(), before: z.string() }).catch({ column: '', before: '' }),
   folds: foldCountSchema.catch(5),
   repeats: 1,
   variables: z

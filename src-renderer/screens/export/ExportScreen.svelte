@@ -17,8 +17,8 @@
       <SaveModel />
       {#if models.focused}
         <WriteReport model={models.focused} />
-        <ResultsFile model={models.focused} />
       {/if}
+      {#if models.classifier}<ResultsFile model={models.classifier} />{/if}
     </div>
     <div class="stack">
       {#if models.focused}<Formats model={models.focused} />{/if}

@@ -7,11 +7,14 @@
   import Tabs from '../../controls/Tabs.svelte';
   import TextField from '../../controls/TextField.svelte';
   import { chooseFolders } from '../../session/files.svelte.ts';
+import { isRegressor, models } from '../../session/models.svelte.ts';
   import { expandHome } from '../../session/paths.ts';
   import { form, outputFolder } from './apply.svelte.ts';
   import NamesField from './NamesField.svelte';
 
   const { columns, modelsCut }: { columns: string[]; modelsCut: number | null } = $props();
+  // A regression has no cut. An option that is still on stays in sight, so that it can be turned off.
+  const hasScore = $derived(form.modelFile !== null || !isRegressor(models.focused));
 </script>
 
 {#if form.output === 'each'}
@@ -58,7 +61,7 @@
     bind:names={form.keep}
   />
 {/if}
-{#if form.output === 'merged'}
+{#if form.output === 'merged' && (hasScore || form.idColumn !== null)}
   <Labelled label="List each class's IDs in a text file">
     <Select
       label="ID column"
@@ -78,7 +81,7 @@
     checked={form.errors}
     onchange={(errors) => (form.errors = errors)}
   />
-{:else}
+{:else if hasScore || form.marks || form.addRaw}
   <div class="row">
     <Checkbox
       label="Mark the events that pass a cut"

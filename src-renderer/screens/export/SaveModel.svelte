@@ -1,5 +1,7 @@
 <script lang="ts">
   import Save from '@lucide/svelte/icons/save';
+import { metricOf } from '../../session/target.ts';
+import type { ChosenCut } from '../../../src-main/contract/models.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
@@ -11,25 +13,26 @@
   import { cut, noOpenFindings, openFindings, review } from '../../session/cut.svelte.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
 
-  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { type AnyModel, isClassifier, models } from '../../session/models.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
   import SignalSelect from '../../session/SignalSelect.svelte';
+import { mainFigure } from '../../../src-main/statistics/comparison.ts';
   import { formatEstimate } from '../../theme/format.ts';
   import { showEvaluation } from '../evaluate/view.svelte.ts';
   import ModelCommand from './ModelCommand.svelte';
 
   const saving = new Action();
-  let saved = $state<{ id: string; path: string; signal: string; score: number }>();
+  let saved = $state<{ id: string; path: string; cut?: ChosenCut }>();
 
-  const suggestedName = ({ result }: TrainedModel): string => `${result.learner}.json`;
+  const suggestedName = ({ result }: AnyModel): string => `${result.learner}.json`;
 
-  async function save(model: TrainedModel): Promise<void> {
+  async function save(model: AnyModel): Promise<void> {
     const { id } = model;
     const path = await chooseSavePath(suggestedName(model));
     if (path === null) return;
-    const { signal, score } = await call('chosenCut', { id });
+    const chosen = isClassifier(model) ? await call('chosenCut', { id }) : undefined;
     await call('saveModel', { id, path });
-    saved = { id, path, signal, score };
+    saved = { id, path, cut: chosen };
   }
 </script>
 
@@ -46,11 +49,11 @@
     <table class="facts">
       <tbody>
         <tr>
-          <td class="muted">Test AUC</td><td>
-            {test ? formatEstimate(test.auc, test.aucError) : 'No events held out'}
+          <td class="muted">Test {metricOf(model).title}</td><td>
+            {test ? formatEstimate(mainFigure(test).value, mainFigure(test).error) : 'No events held out'}
           </td>
         </tr>
-        <tr>
+        {#if isClassifier(model)}<tr>
           <td class="muted">Signal</td><td>
             {#if cut.signals.length > 1}<SignalSelect />{:else}{cut.signal}{/if}
           </td>
@@ -63,6 +66,7 @@
         {#each cut.choice.value?.points ?? [] as point (point.name)}
           <tr><td class="muted">Working point {point.name}</td><td>{point.cut}</td></tr>
         {/each}
+        {/if}
         <tr>
           <td class="muted">Review</td><td>
             {#if review.loading || !review.value}–{:else if openFindings() === 0}{noOpenFindings()}{:else}<button
@@ -89,7 +93,7 @@
     </div>
     <InlineError message={saving.error} />
     {#if saved?.id === model.id && !saving.error}<p class="done" role="status">
-        Saved as {saved.path}, with the cut at {saved.score} for {saved.signal}.
+        Saved as {saved.path}{saved.cut ? `, with the cut at ${saved.cut.score} for ${saved.cut.signal}` : ''}.
       </p>{/if}
   {:else}
     <NoModel />

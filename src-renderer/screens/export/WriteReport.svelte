@@ -7,16 +7,16 @@
   import { call } from '../../session/client.ts';
   import { chooseSavePath } from '../../session/files.svelte.ts';
   import JobProgress from '../../session/JobProgress.svelte';
-  import { models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { models, type AnyModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import ModelCommand from './ModelCommand.svelte';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
   const SUGGESTED_NAME = 'report.html';
   const writing = new Action();
   let written = $state<{ id: string; path: string }>();
 
-  async function write({ id }: TrainedModel): Promise<void> {
+  async function write({ id }: AnyModel): Promise<void> {
     const path = await chooseSavePath(SUGGESTED_NAME);
     if (path === null) return;
     written = undefined;

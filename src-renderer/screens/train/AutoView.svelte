@@ -15,6 +15,7 @@
 </script>
 
 <script lang="ts">
+import { regresses } from '../../session/target.ts';
   import type { AutoStep } from '../../../src-main/contract/auto.ts';
   import { type SingleBdt, singleBdtText } from '../../../src-main/contract/runs/portfolio.ts';
   import Button from '../../controls/Button.svelte';
@@ -52,7 +53,7 @@
 <Panel title="Automatic analysis">
   {#snippet actions()}<CopyCommand task={{ kind: 'auto', options: order() }} />{/snippet}
   <p class="muted">
-    Auto constructs formulas, selects among the ticked features, tries many models and blends the best, all on
+    Auto {regresses() ? '' : 'constructs formulas, '}selects among the ticked features, tries many models and blends the best, all on
     training events. You can change or undo its choice of features.
   </p>
   <div class="row">
@@ -66,11 +67,11 @@
       oncommit={(seconds) => (view.autoSeconds = seconds)}
     />
     <span class="muted">seconds</span>
-    <Checkbox
+    {#if !regresses()}<Checkbox
       label="Construct formulas"
       checked={view.autoConstructs}
       onchange={(checked) => (view.autoConstructs = checked)}
-    />
+    />{/if}
     {#if running}
       <Button disabled={stopping} onclick={() => call('stopAuto', {})}>Stop and keep the best</Button>
     {:else}

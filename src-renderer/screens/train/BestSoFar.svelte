@@ -5,7 +5,7 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import { learnerTitle } from '../../session/models.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
-  import { formatFixed } from '../../theme/format.ts';
+  import { formatFigure } from '../../theme/format.ts';
 
   const { points }: { points: PortfolioPoint[] } = $props();
 
@@ -40,9 +40,9 @@
 {#if best}
   <CurvesFigure
     title="Best so far"
-    note="AUC {formatFixed(best.auc.value, 4)} after {counted(triedOf(points).length, 'model')}"
+    note="{best.metric} {formatFigure(best.auc.value)} after {counted(triedOf(points).length, 'model')}"
     {curves}
     x={{ label: 'Seconds' }}
-    y={{ label: 'Out-of-fold AUC' }}
+    y={{ label: `Out-of-fold ${best.metric}` }}
   />
 {/if}

@@ -5,8 +5,8 @@
   interface Row {
     id: string;
     text: string;
-    result: Pick<Rival, 'train' | 'test'>;
-    model?: TrainedModel;
+    result: Pick<Rival, 'train' | 'test'> | ModelResult;
+    model?: AnyModel;
     rival?: Rival;
   }
 
@@ -16,10 +16,12 @@
 
 <script lang="ts">
   import { untrack } from 'svelte';
+import { metricOf, regresses } from '../../session/target.ts';
   import { hasPhysicalYields, yieldsPart } from '../../../src-main/contract/evaluation.ts';
   import type { Estimate } from '../../../src-main/contract/performance.ts';
   import { type Rival, rivalNotes } from '../../../src-main/contract/runs/rivals.ts';
-  import { bestFirst, mostSignificantFirst } from '../../../src-main/statistics/comparison.ts';
+import type { ModelResult } from '../../../src-main/contract/runs/train.ts';
+  import { bestFirst, mainFigure, mostSignificantFirst } from '../../../src-main/statistics/comparison.ts';
   import Badge from '../../controls/Badge.svelte';
   import Button from '../../controls/Button.svelte';
   import Checkbox from '../../controls/Checkbox.svelte';
@@ -32,16 +34,18 @@
   import { diagnose } from '../../session/diagnostics.ts';
   import { chooseFiles } from '../../session/files.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
-  import { models, settingsText, type TrainedModel } from '../../session/models.svelte.ts';
+  import { type AnyModel, isAlike, models, settingsText } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import QueryError from '../../session/QueryError.svelte';
   import { startRun } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-  import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
+  import { formatDuration, formatFigure, formatFixed, formatPercent } from '../../theme/format.ts';
   import PairedDifference from '../evaluate/PairedDifference.svelte';
 
   const { evaluation } = $derived(session.analysis);
-  const hasYields = $derived(hasPhysicalYields(session.analysis));
+  const hasYields = $derived(hasPhysicalYields(session.analysis) && !regresses());
+  const metric = $derived(metricOf(models.focused));
+  const isBinary = $derived(metric.name === 'auc');
   const bySignificance = $derived(hasYields && ranking.bySignificance);
   const significances = new Query(
     'outOfFoldSignificances',
@@ -50,17 +54,24 @@
   );
   const zOf = ({ id }: Row): Estimate | null => significances.value?.[id] ?? null;
 
+  // A model of another target is listed last, and without figures, as none would compare.
+  const isOther = ({ model }: Row): boolean => model !== undefined && !isAlike(model, models.focused);
+  function figureOf(row: Row, part: 'train' | 'test'): Estimate | undefined {
+    const figures = row.result[part];
+    return figures && !isOther(row) ? mainFigure(figures) : undefined;
+  }
+
   const rivals = diagnose('rivals');
   const rows: Row[] = $derived(
     [
       ...models.ranked.map((model) => ({ ...model, text: `${model.title} ${settingsText(model)}`, model })),
-      ...(rivals.result ?? []).map((rival) => ({
+      ...((isBinary && rivals.result) || []).map((rival) => ({
         id: `rival ${rival.name}`,
         text: rival.name,
         result: rival,
         rival,
       })),
-    ].sort((a, b) => mostSignificantFirst(zOf(a), zOf(b)) || bestFirst(a.result, b.result)),
+    ].sort((a, b) => Number(isOther(a)) - Number(isOther(b)) || mostSignificantFirst(zOf(a), zOf(b)) || (isOther(a) ? 0 : bestFirst(a.result, b.result))),
   );
   const focused = $derived(models.focused?.id);
   let table: Table<Row>;
@@ -74,8 +85,8 @@
   const efficiencyAt = (rate: number): Column<Row> => ({
     title: `εS at ${formatPercent(rate, 0)}`,
     help: `Signal efficiency on the test events, at ${formatPercent(rate, 0)} background efficiency`,
-    value: ({ result }) =>
-      result.test?.efficiencies.find(({ backgroundRate }) => backgroundRate === rate)?.efficiency ?? null,
+    value: ({ result: { test } }) =>
+      test && 'efficiencies' in test ? (test.efficiencies.find(({ backgroundRate }) => backgroundRate === rate)?.efficiency ?? null) : null,
     format: formatPercent,
     align: 'right',
     width: 88,
@@ -101,7 +112,7 @@
   {/if}
 {/snippet}
 
-{#snippet modelName(model: TrainedModel)}
+{#snippet modelName(model: AnyModel)}
   <Checkbox
     bare
     label="Combine {model.title}"
@@ -117,9 +128,10 @@
   <span class="hint truncate grow" title={settingsText(model)}>{settingsText(model)}</span>
 {/snippet}
 
-{#snippet testAuc({ result: { test } }: Row)}
-  {formatFixed(test?.auc, 4)}
-  {#if test}<span class="muted">± {formatFixed(test.aucError, 4)}</span>{/if}
+{#snippet testFigure(row: Row)}
+  {const test = $derived(figureOf(row, 'test'))}
+  {formatFigure(test?.value)}
+  {#if test}<span class="muted">± {formatFigure(test.error, test.value)}</span>{/if}
 {/snippet}
 
 {#snippet significance(row: Row)}
@@ -186,21 +198,21 @@
           ]
         : []),
       {
-        title: 'Test AUC',
-        value: ({ result }) => result.test?.auc ?? null,
-        cell: testAuc,
+        title: `Test ${metric.title}`,
+        value: (row) => figureOf(row, 'test')?.value ?? null,
+        cell: testFigure,
         align: 'right',
         width: 136,
       },
       {
-        title: 'Training AUC',
-        value: ({ result }) => result.train.auc,
-        format: (auc) => formatFixed(auc, 4),
+        title: `Training ${metric.title}`,
+        value: (row) => figureOf(row, 'train')?.value ?? null,
+        format: (value) => formatFigure(value),
         align: 'right',
-        width: 104,
+        width: isBinary ? 104 : 136,
       },
-      efficiencyAt(0.01),
-      ...(bySignificance ? [] : [efficiencyAt(0.1)]),
+      ...(isBinary ? [efficiencyAt(0.01)] : []),
+      ...(bySignificance || !isBinary ? [] : [efficiencyAt(0.1)]),
       {
         title: 'Features',
         value: ({ model }) => model?.result.features.length ?? null,

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { groups } from 'd3';
+  import { groups, sort } from 'd3';
+import { isOffered } from '../../session/target.ts';
   import type { Method } from '../../../src-main/contract/settings.ts';
   import Section from '../../controls/Section.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
@@ -8,9 +9,13 @@
 
   const { learner }: { learner: Method } = $props();
   const values = $derived(session.analysis.settings[learner.name] ?? {});
+  // A regression's loss decides what is predicted, so it comes first.
+  const offered = $derived(
+    sort(Object.entries(learner.settings).filter(([name, setting]) => isOffered(setting) || name in values), ([, { target }]) => Number(target !== 'regression')),
+  );
 </script>
 
-{#each groups(Object.entries(learner.settings), ([, { group }]) => group) as [group, settings] (`${learner.name} ${group}`)}
+{#each groups(offered, ([, { group }]) => group) as [group, settings] (`${learner.name} ${group}`)}
   {const changed = $derived(settings.filter(([name]) => name in values).length)}
   <Section
     title={group ?? 'Settings'}

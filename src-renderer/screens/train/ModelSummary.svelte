@@ -1,21 +1,22 @@
 <script lang="ts">
-  import { isOutOfFold } from '../../../src-main/contract/runs/train.ts';
+  import { isOutOfFold, targetOfResult } from '../../../src-main/contract/runs/train.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
-  import { headline } from '../../../src-main/statistics/comparison.ts';
+  import { headline, mainFigure } from '../../../src-main/statistics/comparison.ts';
   import Button from '../../controls/Button.svelte';
   import Panel from '../../controls/Panel.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { openFindings } from '../../session/cut.svelte.ts';
   import ModelBadges from '../../session/ModelBadges.svelte';
-  import { changedSettings, models, type TrainedModel } from '../../session/models.svelte.ts';
+  import { changedSettings, models, type AnyModel } from '../../session/models.svelte.ts';
 
   import { startRun } from '../../session/runs.svelte.ts';
-  import { formatDuration, formatFixed, formatPercent } from '../../theme/format.ts';
+  import { formatDuration, formatFigure, formatFixed, formatPercent } from '../../theme/format.ts';
   import { showEvaluation } from '../evaluate/view.svelte.ts';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
   const { result, run } = $derived(model);
   const measured = $derived(headline(result));
+  const { title, value, error } = $derived(mainFigure(measured));
 </script>
 
 <Panel title={model.title}>
@@ -24,30 +25,37 @@
       />{/if}{/snippet}
   <div>
     <p class="hint">
-      {#if result.test}AUC on the test events
-      {:else if isOutOfFold(result)}AUC on the training events, out-of-fold
-      {:else}AUC on the training events, which flatters it{/if}
+      {#if result.test}{title} on the test events
+      {:else if isOutOfFold(result)}{title} on the training events, out-of-fold
+      {:else}{title} on the training events, which flatters it{/if}
     </p>
     <p class="number">
-      <b>{formatFixed(measured.auc, 4)}</b> <span class="muted">± {formatFixed(measured.aucError, 4)}</span>
+      <b>{formatFigure(value)}</b> <span class="muted">± {formatFigure(error, value)}</span>
     </p>
   </div>
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
   <div class="details" tabindex="0">
     <table class="facts">
       <tbody>
-        <tr><td class="muted">Training AUC</td><td>{formatFixed(result.train.auc, 4)}</td></tr>
+        <tr><td class="muted">Training {title}</td><td>{formatFigure(mainFigure(result.train).value)}</td></tr>
         {#if result.outOfBag}
           <tr><td class="muted">Out-of-bag AUC</td><td>{formatFixed(result.outOfBag.auc, 4)}</td></tr>
           <tr>
             <td class="muted">Out-of-bag accuracy</td><td>{formatPercent(result.outOfBag.accuracy)}</td>
           </tr>
         {/if}
+        {#if 'rmse' in measured}
+          <tr><td class="muted">MAE</td><td>{formatFigure(measured.mae.value)}</td></tr>
+          <tr><td class="muted">The target's own spread</td><td>{formatFigure(measured.spread)}</td></tr>
+        {:else if targetOfResult(result) === 'multiclass'}
+          <tr><td class="muted">AUC of the discriminant</td><td>{formatFixed(measured.auc, 4)}</td></tr>
+        {:else}
         <tr>
           <td class="muted">Weighted balanced accuracy at 0.5</td><td>
             {formatPercent(measured.balancedAccuracy)}
           </td>
         </tr>
+        {/if}
         <tr>
           <td class="muted">Trained on</td>
           <td>{counted(result.features.length, 'feature')} in {formatDuration(result.fitSeconds)}</td>

@@ -1,5 +1,8 @@
 <script lang="ts">
+import PredictionFigure from '../evaluate/regression/PredictionFigure.svelte';
+import { regresses, targetTitle } from '../../session/target.ts';
   import { chosenFeatures } from '../../../src-main/contract/analysis.ts';
+import { isRegression } from '../../../src-main/contract/runs/train.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import EmptyState from '../../controls/EmptyState.svelte';
@@ -17,6 +20,7 @@
   import { jobOf, pointsOf } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import type { Task } from '../../session/task.svelte.ts';
+import { headline } from '../../../src-main/statistics/comparison.ts';
   import Leaderboard from './Leaderboard.svelte';
   import ModelSummary from './ModelSummary.svelte';
 
@@ -39,7 +43,7 @@
   );
 
   const lackingClass = $derived(
-    (['signal', 'background'] as const).find((group) => overview.value?.train[group].rows === 0),
+    (['signal', 'background'] as const).slice(0, regresses() ? 1 : 2).find((group) => overview.value?.train[group].rows === 0),
   );
 
   function titleOf({ options }: ModelRun): string {
@@ -88,6 +92,8 @@
           {const { result, title } = $derived(models.focused)}
           {#if result.curve.length > 0}
             <TrainingCurve points={result.curve} bestRound={result.bestRound} note={title} />
+          {:else if isRegression(result)}
+            <PredictionFigure performance={headline(result)} quantity={targetTitle(result)} note={title} />
           {:else}
             <ScoresFigure train={result.train} unseen={result.test} note={title} />
           {/if}
@@ -99,7 +105,7 @@
   <Leaderboard />
 {:else if lackingClass}
   <EmptyState
-    title="There are no {lackingClass} events to train on"
+    title="There are no {regresses() ? '' : lackingClass} events to train on"
     hint="Give the samples their roles, choose a label, or loosen the cuts."
   >
     <Button kind="primary" onclick={() => (navigation.step = 'data')}>Go to Data</Button>

@@ -1,4 +1,5 @@
 <script lang="ts">
+import { isOffered, targetKind } from '../../session/target.ts';
   import type { Axis } from '../../../src-main/contract/runs/tune.ts';
   import type { Method } from '../../../src-main/contract/settings.ts';
   import { figureTitle, isPointMetric, workingPointText } from '../../../src-main/contract/working-points.ts';
@@ -13,6 +14,7 @@
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { findMetric, metrics } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
+import { judges } from '../../../src-main/contract/target.ts';
   import { axisText, editForm, formOf, parseAxis, suggestedAxis, tuning } from './search.svelte.ts';
 
   const { learner }: { learner: Method } = $props();
@@ -24,7 +26,7 @@
       .filter((name) => isPointMetric(name) && !findMetric(name))
       .map((value) => ({ value, label: figureTitle(value) })),
   );
-  const settings = $derived(Object.entries(learner.settings));
+  const settings = $derived(Object.entries(learner.settings).filter(([, setting]) => isOffered(setting)));
 
   function setAxis(name: string, axis: Axis | null): void {
     const entries = Object.entries({ ...form.over, [name]: axis });
@@ -56,7 +58,7 @@
       width={176}
       value={form.metric}
       options={[
-        ...(metrics.value ?? []).map(({ name, title }) => ({ value: name, label: title })),
+        ...(metrics.value ?? []).filter((metric) => judges(metric, targetKind())).map(({ name, title }) => ({ value: name, label: title })),
         ...ownMetrics,
       ]}
       onchange={(metric) => editForm(learner, { metric })}

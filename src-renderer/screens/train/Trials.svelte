@@ -13,7 +13,7 @@
   import { call } from '../../session/client.ts';
   import { findMetric, models } from '../../session/models.svelte.ts';
   import { SERIES } from '../../theme/colors.ts';
-  import { formatFixed } from '../../theme/format.ts';
+  import { formatFigure } from '../../theme/format.ts';
   import { bestSoFar } from './trial-cells.ts';
   import TrialMap from './TrialMap.svelte';
   import { view } from './view.svelte.ts';
@@ -90,7 +90,7 @@
       {
         title: metric,
         value: ({ score }) => score,
-        format: (score) => formatFixed(score, 4),
+        format: (score) => formatFigure(score),
         align: 'right',
       },
       ...settingColumns,

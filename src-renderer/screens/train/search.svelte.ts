@@ -1,13 +1,15 @@
 import { z } from 'zod';
+import { targetKind, todaysMetric } from '../../session/target.ts';
 import { InputError } from '../../../src-main/contract/errors.ts';
 import type { Run } from '../../../src-main/contract/runs/index.ts';
 import { type Axis, declaredSpace, tune } from '../../../src-main/contract/runs/tune.ts';
 import { type Method, parseSetting, type Setting } from '../../../src-main/contract/settings.ts';
-import { findLearner } from '../../session/models.svelte.ts';
+import { findLearner, findMetric } from '../../session/models.svelte.ts';
 import { remembered } from '../../session/remembered.svelte.ts';
 import { runsOf } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 import { Task } from '../../session/task.svelte.ts';
+import { judges } from '../../../src-main/contract/target.ts';
 
 type Search = Run<'tune'>['options'];
 
@@ -29,9 +31,15 @@ const latestSearch = (name: string): Search | undefined =>
   runsOf('tune').findLast(({ options }) => options.learner === name)?.options;
 
 /** Until it is changed, it shows the learner's latest search, which a command may have made. */
-export function formOf({ name, settings }: Method): Search {
+export function formOf(learner: Method): Search {
+  const form = lastForm(learner);
+  const metric = findMetric(form.metric);
+  return metric && !judges(metric, targetKind()) ? { ...form, metric: todaysMetric().name } : form;
+}
+
+function lastForm({ name, settings }: Method): Search {
   if (name in edited.forms) return edited.forms[name];
-  const search = latestSearch(name) ?? tune.options.parse({ learner: name });
+  const search = latestSearch(name) ?? tune.options.parse({ learner: name, metric: todaysMetric().name });
   const namesNothing = Object.keys(search.over).length === 0;
   return namesNothing ? { ...search, over: declaredSpace(settings, search.search === 'grid') } : search;
 }

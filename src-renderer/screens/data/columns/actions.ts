@@ -14,6 +14,7 @@ import { view } from '../view.svelte.ts';
 export const ROLE_NAMES: Record<ColumnRole, string> = {
   feature: 'Feature',
   label: 'Label',
+  target: 'Value to predict',
   weight: 'Weight',
   eventId: 'Event ID',
   spectator: 'Spectator',
@@ -23,7 +24,7 @@ export const ROLE_NAMES: Record<ColumnRole, string> = {
 
 export function rolesFor({ type }: ColumnOverview): Option<ColumnRole>[] {
   return (Object.entries(ROLE_NAMES) as [ColumnRole, string][])
-    .filter(([role]) => type !== 'text' || !['weight', 'rival'].includes(role))
+    .filter(([role]) => type !== 'text' || !['weight', 'rival', 'target'].includes(role))
     .map(([value, label]) => ({ value, label }));
 }
 
@@ -47,6 +48,7 @@ export async function chooseRole({ name, type }: ColumnOverview, role: ColumnRol
 async function giveRole(columns: string[], role: ColumnRole): Promise<void> {
   // A label needs its values chosen too.
   if (role === 'label') view.labelling = { column: columns[0] };
+  else if (role === 'target') await call('setTarget', { kind: 'regression', expression: columns[0] });
   else await session.edit((analysis) => setRole(analysis, columns, role));
 }
 
@@ -84,7 +86,7 @@ export function bulkActions(listed: readonly ColumnOverview[]): MenuItem[] {
   // The label, weight and ID define the analysis, so only a change of their own moves them.
   const roleOf = columnRoles(session.analysis);
   const item = (label: (count: string) => string, columns: string[], role: ColumnRole): MenuItem => {
-    const movable = columns.filter((name) => !['label', 'weight', 'eventId'].includes(roleOf(name)));
+    const movable = columns.filter((name) => !['label', 'target', 'weight', 'eventId'].includes(roleOf(name)));
     return {
       label: label(counted(movable.length, 'column')),
       action: () => giveRole(movable, role),

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
+import { regresses } from '../../../session/target.ts';
   import type { CutFlow } from '../../../../src-main/contract/data/views.ts';
   import { hasPhysicalYields, hasTypedYields } from '../../../../src-main/contract/evaluation.ts';
   import { flowSignificances } from '../../../../src-main/statistics/significance.ts';
@@ -26,7 +27,7 @@
   );
 
   function significances(flow: CutFlow, column: FlowColumn): string[] | undefined {
-    if (!physical || column.group !== 'signal') return undefined;
+    if (!physical || regresses() || column.group !== 'signal') return undefined;
     return flowSignificances(flow, column.yields, evaluation.systematic).map((z) =>
       z ? `Z ${formatFixed(z.significance, 2)} (${formatFixed(z.significanceWithoutMcError, 2)})` : 'Z –',
     );

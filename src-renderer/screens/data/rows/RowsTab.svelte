@@ -19,6 +19,7 @@
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
   import Swatch from '../../../controls/Swatch.svelte';
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
+  import { applies } from '../../../session/diagnostics.ts';
   import { models } from '../../../session/models.svelte.ts';
   import { Query } from '../../../session/query.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
@@ -41,7 +42,7 @@
   const total = $derived(page.latest?.total ?? 0);
   const objects = $derived(session.analysis.objects !== null);
 
-  const model = $derived(models.focused);
+  const model = $derived(applies('explainEvent') ? models.classifier : undefined);
 
   function explain(event: EventPlace): void {
     // A drag that selects some cells ends in a click too.

@@ -6,7 +6,7 @@
   import Swatch from '../../../controls/Swatch.svelte';
   import { overview } from '../../../session/data.ts';
   import { formatEstimate } from '../../../theme/format.ts';
-  import { ROLE_COLORS } from '../edits.ts';
+  import { roleColor } from '../edits.ts';
 
   const { name, samples, onopen }: { name: string; samples: Sample[]; onopen(): void } = $props();
   const roles = $derived([...new Set(samples.map(({ role }) => role))]);
@@ -18,7 +18,7 @@
 </script>
 
 <button class="row" title="{roles.join(' and ')}: {[...names].join(', ')}" onclick={onopen}>
-  <Swatch color={ROLE_COLORS[roles.length > 1 ? 'labelled' : roles[0]]} />
+  <Swatch color={roleColor(roles.length > 1 ? 'labelled' : roles[0])} />
   <Name text={name} />
   <span class="hint grow">{samples.length > 1 ? `(${samples.length})` : ''}</span>
   <span class="hint number" aria-busy={overview.loading}>

@@ -14,7 +14,7 @@
   import { overview } from '../../../session/data.ts';
   import { openFiles } from '../../../session/files.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
-  import { mergeSamples, SAMPLE_ROLES, SAMPLE_USES } from '../edits.ts';
+  import { mergeSamples, sampleRoles, SAMPLE_USES } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
   import Friends from './Friends.svelte';
   import Scale from './Scale.svelte';
@@ -32,7 +32,7 @@
   const changed = $derived(friends.length > 0 || JSON.stringify(draft) !== JSON.stringify(sample));
   const change = (part: Partial<Sample>): void => void (changes = { ...changes, ...part });
   // A first label is chosen in a dialog of its own.
-  const roles = $derived(SAMPLE_ROLES.filter(({ value }) => value !== 'labelled' || session.analysis.label));
+  const roles = $derived(sampleRoles().filter(({ value }) => value !== 'labelled' || session.analysis.label));
 
   // A removed sample takes its dialog with it before the answer comes, and another may be open by then.
   let isOpen = true;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Settings from '@lucide/svelte/icons/settings-2';
   import { sum } from 'd3';
+import { regresses } from '../../../session/target.ts';
   import type { Sample } from '../../../../src-main/contract/analysis.ts';
   import { effectiveCount } from '../../../../src-main/statistics/scores.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
@@ -11,7 +12,7 @@
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { formatCount, formatEstimate } from '../../../theme/format.ts';
-  import { changeSample, ROLE_COLORS, SAMPLE_ROLES } from '../edits.ts';
+  import { changeSample, roleColor, sampleRoles } from '../edits.ts';
   import { view } from '../view.svelte.ts';
 
   const { sample, onedit }: { sample: Sample; onedit(): void } = $props();
@@ -31,7 +32,7 @@
           sample.group && `in ${sample.group}`,
           sample.cut && 'own cut',
           sample.use !== 'split' && `${sample.use} only`,
-          seen.dropped > 0 && `${formatCount(seen.dropped)} in neither class`,
+          seen.dropped > 0 && `${formatCount(seen.dropped)} ${regresses() ? 'without a target' : 'in neither class'}`,
         ].filter(Boolean)
       : ['Reading…'],
   );
@@ -47,13 +48,13 @@
 
 <div role="group" aria-label={sample.name}>
   <div class="head row">
-    <Swatch color={ROLE_COLORS[sample.role]} />
+    <Swatch color={roleColor(sample.role)} />
     <span class="name grow"><Name text={sample.name} /></span>
     <Select
       small
       width={108}
       label="Role of {sample.name}"
-      options={SAMPLE_ROLES}
+      options={sampleRoles()}
       value={sample.role}
       onchange={(role) => changeSample(sample, { role })}
     />

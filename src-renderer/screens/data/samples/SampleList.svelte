@@ -19,7 +19,7 @@
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
   import { session } from '../../../session/session.svelte.ts';
   import { formatCount } from '../../../theme/format.ts';
-  import { mergeSamples, SAMPLE_ROLES } from '../edits.ts';
+  import { mergeSamples, sampleRoles } from '../edits.ts';
   import Pager from '../Pager.svelte';
   import GroupLine from './GroupLine.svelte';
   import SampleLine from './SampleLine.svelte';
@@ -55,7 +55,7 @@
   }
 
   const items = $derived([
-    ...SAMPLE_ROLES.map(({ value, label }) => ({
+    ...sampleRoles().map(({ value, label }) => ({
       label,
       action: () => giveRole(value),
       disabled: value === 'labelled' && !session.analysis.label,

@@ -19,6 +19,8 @@
   import { hasClasses, swapClasses } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
   import { namesAmong } from '../reweighting/words.ts';
+import { regresses } from '../../../session/target.ts';
+import { learnedText } from '../../../../src-main/contract/target.ts';
   import { view } from '../view.svelte.ts';
   import PatternDialog from './PatternDialog.svelte';
   import SampleDialog from './SampleDialog.svelte';
@@ -58,6 +60,7 @@
     { label: 'A folder or pattern, as one sample…', action: () => (typingPattern = true) },
     { label: 'A table of samples…', action: () => (editingTable = true) },
     { label: 'Processes from a column', action: () => (choosingProcesses = true) },
+    { label: 'Several classes, or a value to predict…', action: () => (view.targeting = true) },
     { label: 'A systematic variation…', action: () => (view.varying = true) },
     { label: 'Classes from sidebands or sWeights…', action: () => (view.tab = 'mass') },
     {
@@ -70,7 +73,7 @@
 
 <Section title="Samples">
   {#snippet actions()}
-    {#if hasClasses()}
+    {#if hasClasses() && !regresses()}
       <Button
         small
         kind="quiet"
@@ -86,6 +89,13 @@
   {/snippet}
   <SampleList onedit={({ sources }) => (editing = sources[0].number)} />
   <div class="settings stack">
+    {#if session.analysis.target}
+      <Labelled label="Learn">
+        <Button small aria-label="Change what is learned" onclick={() => (view.targeting = true)}>
+          <span class="label truncate">{learnedText(session.analysis)}</span>
+        </Button>
+      </Labelled>
+    {/if}
     {#if label && samples.some(({ role }) => role === 'labelled')}
       <Labelled label="Label">
         <Button small aria-label="Change the label" onclick={() => (view.labelling = {})}>

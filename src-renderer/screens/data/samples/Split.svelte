@@ -1,4 +1,5 @@
 <script lang="ts">
+import { regresses } from '../../../session/target.ts';
   import type { Analysis } from '../../../../src-main/contract/analysis.ts';
   import Labelled from '../../../controls/Labelled.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
@@ -9,6 +10,8 @@
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
+import type { Overview, Yield } from '../../../../src-main/contract/data/views.ts';
+import { classColor } from '../../../theme/colors.ts';
   import { formatCount, formatNumber } from '../../../theme/format.ts';
   import { hasClasses } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
@@ -28,6 +31,10 @@
   const setCount = (name: (typeof CLASSES)[number], count: number): Promise<void> =>
     session.edit(({ split }) => ({ split: split.kind === 'counts' ? { ...split, [name]: count } : split }));
 
+  const linesOf = ({ named, train, test }: Overview): { label: string; color: string; train: Yield; test: Yield }[] =>
+    named?.map((own, label) => ({ ...own, label: own.name, color: classColor(label) })) ??
+    CLASSES.slice(0, regresses() ? 1 : 2).map((name) => ({ ...GROUP_LOOKS[name], train: train[name], test: test[name] }));
+
   function switchTo(kind: Split['kind']): Promise<void> {
     if (kind === 'fraction') return change({ kind, test: 0.3 });
     if (kind === 'expression') return change({ kind, test: 'Entry$ % 3 == 0' });
@@ -39,7 +46,7 @@
 {#if hasClasses()}
   <Section title="Train and test">
     {#snippet actions()}
-      {#if splits}<Select small label="Split" options={KINDS} value={split.kind} onchange={switchTo} />{/if}
+      {#if splits}<Select small label="Split" options={KINDS.filter(({ value }) => value !== 'counts' || !regresses())} value={split.kind} onchange={switchTo} />{/if}
     {/snippet}
     {#if !splits}
       <p class="hint">Each sample is used whole, as its settings say.</p>
@@ -72,14 +79,13 @@
       </Labelled>
     {/if}
     {#if overview.latest}
-      {const { train, test } = $derived(overview.latest)}
       <table class="facts" aria-busy={overview.loading} aria-label="Events in each set">
         <thead><tr><th></th><th>Train</th><th>Test</th></tr></thead>
         <tbody>
-          {#each CLASSES as name (name)}
+          {#each linesOf(overview.latest) as { label, color, train, test } (label)}
             <tr>
-              <th><Swatch color={GROUP_LOOKS[name].color} /> {GROUP_LOOKS[name].label}</th>
-              {#each [train[name], test[name]] as { rows, weight }, at (at)}
+              <th><Swatch {color} /> {label}</th>
+              {#each [train, test] as { rows, weight }, at (at)}
                 <td title="Yield {formatNumber(weight)}">{formatCount(rows)}</td>
               {/each}
             </tr>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import EmptyState from '../../../controls/EmptyState.svelte';
   import Panel from '../../../controls/Panel.svelte';
-  import { learnerTitle, type TrainedModel } from '../../../session/models.svelte.ts';
+  import { learnerTitle, type AnyModel } from '../../../session/models.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { formatFixed } from '../../../theme/format.ts';
   import Coefficients from './Coefficients.svelte';
@@ -9,7 +9,7 @@
   import StraightCuts from './StraightCuts.svelte';
   import Trees from './Trees.svelte';
 
-  const { model }: { model: TrainedModel } = $props();
+  const { model }: { model: AnyModel } = $props();
   const { coefficients, byCategory, cutSets, filtered, members, features } = $derived(model.result);
   // Removed events name their samples by position, which may have changed for a stale model.
   const samples = $derived(model.run.stale ? [] : session.analysis.samples.map(({ name }) => name));

@@ -5,6 +5,8 @@
 </script>
 
 <script lang="ts">
+import { models } from '../../../session/models.svelte.ts';
+import { metricOf } from '../../../session/target.ts';
   import type { Estimate } from '../../../../src-main/contract/performance.ts';
   import type { Importance } from '../../../../src-main/contract/runs/features/usefulness.ts';
   import Tabs from '../../../controls/Tabs.svelte';
@@ -12,6 +14,7 @@
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { diagnose } from '../../../session/diagnostics.ts';
   import TaskView from '../../../session/TaskView.svelte';
+import { worseningTitle } from '../../../../src-main/contract/target.ts';
   import { SIGNAL, withOpacity } from '../../../theme/colors.ts';
   import { UNTICKED } from '../colors.ts';
   import HighlightStripes from '../HighlightStripes.svelte';
@@ -22,11 +25,12 @@
   // The Features step shows it too, where no `ModelView` says that the model is stale.
   const task = diagnose('importance', () => ({ model }), { ofModel: false });
 
-  const KINDS = [
-    { value: 'permutation', label: 'Permutation', axis: 'AUC lost when shuffled' },
-    { value: 'groups', label: 'Correlated groups', axis: 'AUC lost when shuffled as one' },
+  const lost = $derived(worseningTitle(metricOf(models.all.find(({ id }) => id === model))));
+  const KINDS = $derived([
+    { value: 'permutation', label: 'Permutation', axis: `${lost} when shuffled` },
+    { value: 'groups', label: 'Correlated groups', axis: `${lost} when shuffled as one` },
     { value: 'gain', label: 'Gain', axis: 'Share of the gain of all splits' },
-  ];
+  ]);
 
   type Bar = Estimate & { name: string; color: string; features: string[] };
 

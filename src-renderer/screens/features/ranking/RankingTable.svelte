@@ -20,6 +20,7 @@
   import Sparkline from './Sparkline.svelte';
 
   const { ranking, sigmas }: { ranking: Ranking; sigmas: number } = $props();
+  const hasContrasts = $derived(ranking.features.some(({ contrast }) => contrast));
   const places = $derived(placesIn(ranking));
   const scale = $derived(scaleOf(scoreAxis(ranking, sigmas, ranking.measure !== 'auc'), [0, 100]));
   const along = (score: number): number => Math.max(pixel(scale, score), 0);
@@ -73,7 +74,8 @@
   columns={[
     { title: 'Rank', value: ({ name }) => places.get(name) ?? null, width: 56, align: 'right' },
     { title: 'Feature', value: ({ name }) => name, width: 150, grow: true },
-    { title: 'Shape', cell: shape, width: 112, help: 'Signal filled, background as a line' },
+    { title: 'Shape', cell: shape, width: 112, help: hasContrasts ? undefined : 'Signal filled, background as a line' },
+    ...(hasContrasts ? [{ title: 'Best at', value: ({ contrast }: RankedFeature) => contrast ?? '', width: 150, help: 'What it tells apart best, and is scored on' }] : []),
     {
       title: 'Median',
       value: ({ score }) => score,

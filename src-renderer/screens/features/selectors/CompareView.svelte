@@ -1,4 +1,5 @@
 <script lang="ts">
+import { todaysMetric } from '../../../session/target.ts';
   import { QUICK_LEARNER } from '../../../../src-main/contract/runs/features/selection.ts';
   import { lostFeature } from '../../../../src-main/contract/runs/features/usefulness.ts';
   import Panel from '../../../controls/Panel.svelte';
@@ -42,9 +43,10 @@
   >
     {#snippet children(sets)}
       <table class="facts">
-        <thead><tr><th>Set</th><th>Features</th><th>AUC</th><th>Against the ticked set</th></tr></thead>
+        <thead><tr><th>Set</th><th>Features</th><th>{todaysMetric().title}</th><th>Against the ticked set</th></tr></thead>
         <tbody>
           {#each sets as { name, features, auc, change }, at (at)}
+            {const moved = $derived(todaysMetric().direction * change.value)}
             <tr>
               <td>{name}</td>
               <td>{features.length}</td>
@@ -52,7 +54,7 @@
               <td>
                 {at === 0
                   ? ''
-                  : `${change.value > 0 ? '+' : ''}${formatEstimate(change.value, change.error)}`}
+                  : `${moved > 0 ? '+' : ''}${formatEstimate(moved, change.error)}`}
               </td>
             </tr>
           {/each}

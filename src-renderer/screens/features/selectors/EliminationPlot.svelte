@@ -1,5 +1,6 @@
 <script lang="ts">
   import { least, union } from 'd3';
+import { todaysMetric } from '../../../session/target.ts';
   import type { EliminationPlot, Selection } from '../../../../src-main/contract/runs/features/selection.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
   import { paddedRange } from '../../../marks/axes.ts';
@@ -43,11 +44,11 @@
 </script>
 
 <CurvesFigure
-  title="AUC against the number of features"
+  title="{todaysMetric().title} against the number of features"
   note="The features are ranked within each fold."
   tip={order && 'Click to pick a size.'}
   onpick={order && onpick}
-  curves={[{ label: 'Cross-validated AUC', color: SERIES[0], mark: 'line', points }]}
+  curves={[{ label: `Cross-validated ${todaysMetric().title}`, color: SERIES[0], mark: 'line', points }]}
   x={{
     domain: paddedRange([1, steps[0].size], { log, room: 0.03 }),
     label: 'Features',
@@ -55,7 +56,7 @@
     log,
     format: String,
   }}
-  y={{ label: 'AUC' }}
+  y={{ label: todaysMetric().title }}
   key={marked}
   bind:log
 >

@@ -2,8 +2,9 @@
   import Button from '../../../controls/Button.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import JobProgress from '../../../session/JobProgress.svelte';
+import { todaysMetric } from '../../../session/target.ts';
   import { Task } from '../../../session/task.svelte.ts';
-  import { formatEstimate, formatFixed } from '../../../theme/format.ts';
+  import { formatEstimate, formatFigure } from '../../../theme/format.ts';
   import { selection, views } from '../workbench.svelte.ts';
 
   const { name }: { name: string } = $props();
@@ -20,8 +21,8 @@
   {const { value, error } = $derived(without.change)}
   <p class="hint number" role="status">
     <strong>{value < -2 * error ? 'It is worth keeping.' : 'It can go.'}</strong>
-    Without it the cross-validated AUC goes from {formatFixed(all.auc.value, 4)} to
-    {formatFixed(without.auc.value, 4)}, a change of {formatEstimate(value, error)}.
+    Without it the cross-validated {todaysMetric().title} goes from {formatFigure(all.auc.value)} to
+    {formatFigure(without.auc.value)}, a change of {formatEstimate(todaysMetric().direction * value, error)}.
   </p>
 {:else if droppable}
   <div><Button small onclick={() => task.start()}>What if I drop this one?</Button></div>

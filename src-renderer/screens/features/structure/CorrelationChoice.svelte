@@ -2,7 +2,7 @@
   import {
     CORRELATION_METHODS,
     type CorrelationMethod,
-    hasClasses,
+    hasSides,
     type Population,
   } from '../../../../src-main/contract/runs/features/structure.ts';
   import Tabs from '../../../controls/Tabs.svelte';
@@ -18,7 +18,7 @@
   let { method = $bindable(), among = $bindable(), populations }: Props = $props();
   const optionsOf = <Value extends string>(values: readonly Value[]): { value: Value; label: string }[] =>
     values.map((value) => ({ value, label: capitalised(value) }));
-  const offered = $derived(hasClasses(session.analysis) || among !== 'both');
+  const offered = $derived(hasSides(session.analysis) || among !== 'both');
 </script>
 
 <Tabs segmented label="Correlation" bind:value={method} options={optionsOf(CORRELATION_METHODS)} />
