@@ -43,8 +43,10 @@ const diagnostic = <K extends RunName>(declaration: Diagnostic<K>): Diagnostic<K
 export const canRefit = ({ run }: Pick<DiagnosedModel, 'run'>): boolean => run.canRefit;
 
 const isFlat = ({ design }: DiagnosedModel): boolean => findNode(design, 'flat') !== undefined;
-export const appliesTo = ({ targets = ['binary', 'multiclass'], applies }: Diagnostic, model: DiagnosedModel): boolean =>
-  targets.includes(model.target) && (applies?.(model) ?? true);
+export const appliesTo = (
+  { targets = ['binary', 'multiclass'], applies }: Diagnostic,
+  model: DiagnosedModel,
+): boolean => targets.includes(model.target) && (applies?.(model) ?? true);
 
 const ANY: TargetKind[] = ['binary', 'multiclass', 'regression'];
 
@@ -60,7 +62,8 @@ const dependenceOn = (count: number): Diagnostic<'dependence'> => ({
 
 export const diagnostics = {
   compareModels: diagnostic({
-    kind: 'compareModels', targets: ANY,
+    kind: 'compareModels',
+    targets: ANY,
     cost: 'quick',
     applies: ({ hasTestEvents }) => hasTestEvents,
     compares: true,
@@ -71,7 +74,8 @@ export const diagnostics = {
     applies: ({ analysis }) => analysis.rivals.length > 0,
   }),
   shapley: diagnostic({
-    kind: 'shapley', targets: ['binary'],
+    kind: 'shapley',
+    targets: ['binary'],
     cost: 'quick',
     forReport: (result) => ({ ...result, events: [], columns: [] }),
   }),
@@ -115,11 +119,17 @@ export const diagnostics = {
   response: diagnostic({ kind: 'response', targets: ['regression'], cost: 'quick' }),
   dependence: dependenceOn(1),
   regions: dependenceOn(2),
-  treeView: diagnostic({ kind: 'treeView', targets: ['binary'], cost: 'quick', defaults: () => ({ index: 0 }) }),
+  treeView: diagnostic({
+    kind: 'treeView',
+    targets: ['binary'],
+    cost: 'quick',
+    defaults: () => ({ index: 0 }),
+  }),
   treeEvents: diagnostic({ kind: 'treeEvents', targets: ['binary'], cost: 'quick', forReport: null }),
   crossValidate: diagnostic({ kind: 'crossValidate', targets: ANY, cost: 'slow', applies: canRefit }),
   categories: diagnostic({
     kind: 'categories',
+    targets: ANY,
     cost: 'slow',
     applies: (model) => canRefit(model) && findNode(model.design, 'category') !== undefined,
   }),

@@ -8,14 +8,7 @@ import type { ChosenCut } from './models.ts';
 export const REPORT_SLOT = '{{report}}';
 
 type AnsweredCall =
-  | 'massView'
-  | 'overview'
-  | 'cutFlow'
-  | 'dataFindings'
-  | 'review'
-  | 'learners'
-  | 'metrics'
-  | 'selectors';
+  'massView' | 'overview' | 'cutFlow' | 'dataFindings' | 'review' | 'learners' | 'metrics' | 'selectors';
 
 /** All that a report shows: what the window would be told about one model, with nothing to ask afterwards. */
 export interface ReportContents {

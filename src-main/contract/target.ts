@@ -154,10 +154,12 @@ export const learns = ({ targets = ['binary'] }: Pick<Method, 'targets'>, kind: 
   targets.includes(kind);
 
 /** "AUC lost", or "RMSE added". */
-export const worseningTitle = ({ title, direction }: MetricDescription): string => `${title} ${direction > 0 ? 'lost' : 'added'}`;
+export const worseningTitle = ({ title, direction }: MetricDescription): string =>
+  `${title} ${direction > 0 ? 'lost' : 'added'}`;
 
 /** "an AUC", or "a log-loss". */
-export const withArticle = ({ title }: MetricDescription): string => /^[A-Z]{2}/.test(title) ? `an ${title}` : `a ${title.toLowerCase()}`;
+export const withArticle = ({ title }: MetricDescription): string =>
+  /^[A-Z]{2}/.test(title) ? `an ${title}` : `a ${title.toLowerCase()}`;
 
 /** Those of a learner's settings that say what a regression predicts. */
 export const lossIn = (settings: SettingValues): SettingValues =>
@@ -173,5 +175,9 @@ export function learnedText(analysis: Analysis): string {
 /** "1 × b against 0.2 × c + 0.8 × light". */
 export const discriminantText = ({ signal, background }: Discriminant, names: string[]): string =>
   [signal, background]
-    .map((side) => side.flatMap((weight, label) => (weight > 0 ? `${Number(weight.toPrecision(3))} × ${names[label]}` : [])).join(' + '))
+    .map((side) =>
+      side
+        .flatMap((weight, label) => (weight > 0 ? `${Number(weight.toPrecision(3))} × ${names[label]}` : []))
+        .join(' + '),
+    )
     .join(' against ');

@@ -131,7 +131,10 @@ export function modelApi(engine: Workbench): Omit<ModelApi, 'auto' | 'stopAuto'>
     metrics: async () =>
       metrics.map(({ name, title, direction, targets }) => ({ name, title, direction, targets })),
 
-    trainingEstimates: async (size) => trainingEstimates(size, session.analysis.settings).filter(({ learner }) => learns(findLearner(learner), targetKindOf(session.analysis))),
+    trainingEstimates: async (size) =>
+      trainingEstimates(size, session.analysis.settings).filter(({ learner }) =>
+        learns(findLearner(learner), targetKindOf(session.analysis)),
+      ),
 
     trainAll: async ({ learners: names }) => {
       await session.settled();

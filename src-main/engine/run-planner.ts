@@ -114,9 +114,17 @@ export class RunPlanner {
   /** Whether two trainings differ at most in the weights of their discriminants, and so give the same model. */
   sharesFit(plan: Plan, run: RunRecord): boolean {
     const hashOf = (own: Omit<Plan, 'id'>): string =>
-      this.#hash('train', { ...own, analysis: { ...own.analysis, target: { kind: 'classes', weights: {} } } });
+      this.#hash('train', {
+        ...own,
+        analysis: { ...own.analysis, target: { kind: 'classes', weights: {} } },
+      });
     const areClasses = [plan, run].every(({ analysis }) => analysis.target?.kind === 'classes');
-    return areClasses && run.kind === 'train' && run.sources === plan.sources && holds(() => hashOf(plan) === hashOf(run));
+    return (
+      areClasses &&
+      run.kind === 'train' &&
+      run.sources === plan.sources &&
+      holds(() => hashOf(plan) === hashOf(run))
+    );
   }
 
   isStale(run: RunRecord): boolean {

@@ -66,7 +66,10 @@ const list = z.array(z.unknown());
 const sums = z.object({ rows: list, weight: list, weightSquared: list });
 const cuts = z.object({ margins: list, signal: sums, background: sums, samples: z.array(sums) });
 /** The parts of a model's result that the engine itself computes with. */
-const outline = z.object({ features: list, train: z.object({ cuts }), test: z.object({ cuts }).nullable() });
+const outline = z.union([
+  z.object({ features: list, train: z.object({ cuts }), test: z.object({ cuts }).nullable() }),
+  z.object({ features: list, target: z.object({}), train: z.object({}), test: z.object({}).nullable() }),
+]);
 
 /** A run from the saved session `name`. Its result is read when it is first wanted. */
 export function restoredRun(saved: Saved, name: string): RunRecord {

@@ -189,7 +189,10 @@ export class Runs {
     await requireRoomFor(record, events, data.services.folder);
     await mkdir(folder, { recursive: true });
     job.report({ fraction: null, message: '' });
-    const twin = kind === 'train' ? this.records.find((run) => run.state === 'done' && this.#planner.sharesFit(record, run)) : undefined;
+    const twin =
+      kind === 'train'
+        ? this.records.find((run) => run.state === 'done' && this.#planner.sharesFit(record, run))
+        : undefined;
     const order: RunJob = {
       family: familyOf(kind),
       kind,

@@ -17,7 +17,11 @@ export interface Contrast extends TrainingSet {
 const QUARTILES = [0.25, 0.5, 0.75];
 const MAX_SORTED = 100_000;
 
-function splitsOf({ frame: { target, labels }, rows, weights }: TrainingSet): { title: string; labels: Uint8Array }[] {
+function splitsOf({
+  frame: { target, labels },
+  rows,
+  weights,
+}: TrainingSet): { title: string; labels: Uint8Array }[] {
   if (target.kind === 'classes') {
     return range(target.count).map((label) => ({
       title: `${target.names?.[label] ?? label} against the rest`,
@@ -42,6 +46,7 @@ export function contrastsOf(training: TrainingSet): Contrast[] {
     const frame = { ...training.frame, target: { kind: 'classes', count: 2 } as const, labels, weights };
     return hasBothClasses(frame, rows) ? { ...balancedSet(frame, rows), title } : [];
   });
-  if (contrasts.length === 0) throw new InputError('The target varies too little in these events to judge features by.');
+  if (contrasts.length === 0)
+    throw new InputError('The target varies too little in these events to judge features by.');
   return contrasts;
 }

@@ -46,9 +46,14 @@ function rankings(wrapper: Wrapper, paths: Path[]): number[][] {
     const context = { seed, metric: metric.name, report: () => undefined };
     const worth =
       gainShares(classifier, columns.length) ??
-      permutationLosses(classifier, selectColumns(frame, columns), foldOf(fold).train, singly, context, quantilesOf(trial(columns, fold).design)).map(
-        ({ value }) => value,
-      );
+      permutationLosses(
+        classifier,
+        selectColumns(frame, columns),
+        foldOf(fold).train,
+        singly,
+        context,
+        quantilesOf(trial(columns, fold).design),
+      ).map(({ value }) => value);
     return range(columns.length)
       .sort((a, b) => worth[b] - worth[a])
       .map((position) => columns[position]);

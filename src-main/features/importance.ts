@@ -75,7 +75,8 @@ export function permutationLosses(
 ): Estimate[] {
   const { frame } = sampleFrame(extract(given, rows), MAX_SHUFFLED_EVENTS, seed);
   const intact = outputs(classifier, frame);
-  const rankedBy = (own: Float64Array[]): Ranked => rankEvents(project(own, frame, undefined, undefined, quantiles));
+  const rankedBy = (own: Float64Array[]): Ranked =>
+    rankEvents(project(own, frame, undefined, undefined, quantiles));
   const ranked = rankedBy(intact);
   const rescore = rescorer(classifier, frame, intact);
   const order = shuffler(randomStream(seed, 'permutation'))(allRows(frame.rowCount));
@@ -115,7 +116,14 @@ export function importancesOf(
   const refits = outcomes.map(({ classifier, index }) => {
     const report = stageOf(context.report, FOLDS + index, 2 * FOLDS, 'Shuffling');
     const { heldOut } = foldOf(trials[index].fold);
-    const losses = permutationLosses(classifier, frame, heldOut, shuffled, { ...context, report }, quantilesOf(design));
+    const losses = permutationLosses(
+      classifier,
+      frame,
+      heldOut,
+      shuffled,
+      { ...context, report },
+      quantilesOf(design),
+    );
     return { losses, gains: gainShares(classifier, all.length) };
   });
 

@@ -52,7 +52,8 @@ function packTrios(given: TrainingSet, report: Report<never>): PairEvents {
   return { trios, weights, backgroundCount: background.length };
 }
 
-const synergy = ({ together, alone }: Pick<Interaction, 'together' | 'alone'>): number => together - alone[0] - alone[1];
+const synergy = ({ together, alone }: Pick<Interaction, 'together' | 'alone'>): number =>
+  together - alone[0] - alone[1];
 
 /** It is one of so many `contrasts`, in any of which a pair may do well by luck. */
 function screenTwoClasses(given: TrainingSet, contrasts: number, report: Report<never>): PairScreen {
@@ -63,7 +64,8 @@ function screenTwoClasses(given: TrainingSet, contrasts: number, report: Report<
   const screened = (columns.length * (columns.length - 1)) / 2;
   // Williams's correction, as a G statistic runs high when cells hold few events.
   const inflation = 1 + (LEVELS ** 2 + 1) / (4 * fewer);
-  const chance = (statistic: number): number => contrasts * screened * evenChiSquareTail(statistic / inflation, DEGREES);
+  const chance = (statistic: number): number =>
+    contrasts * screened * evenChiSquareTail(statistic / inflation, DEGREES);
   let least = DEGREES * inflation;
   while (chance(least) > FALSE_ALARM) least *= 1.01;
 
@@ -91,5 +93,8 @@ export function screenPairs(training: TrainingSet, report: Report<never>): PairS
   );
   const all = screens.flatMap(({ pairs }) => pairs).sort((a, b) => synergy(b) - synergy(a));
   const byPair = group(all, ({ features }) => JSON.stringify(features));
-  return { screened: screens[0].screened, pairs: Array.from(byPair.values(), ([best]) => best).slice(0, MAX_PAIRS) };
+  return {
+    screened: screens[0].screened,
+    pairs: Array.from(byPair.values(), ([best]) => best).slice(0, MAX_PAIRS),
+  };
 }

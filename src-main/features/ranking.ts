@@ -85,6 +85,9 @@ export function rankFeatures(training: TrainingSet, options: RankingOptions, con
     const { features } = rankTwoClasses(contrast, options, { ...context, report });
     return contrast.title ? features.map((feature) => ({ ...feature, contrast: contrast.title })) : features;
   });
-  const byName = group(all.sort((a, b) => b.score - a.score), ({ name }) => name);
+  const byName = group(
+    all.sort((a, b) => b.score - a.score),
+    ({ name }) => name,
+  );
   return { measure: options.measure, features: Array.from(byName.values(), ([best]) => best) };
 }

@@ -81,7 +81,11 @@ function spaceOn(wrapper: Wrapper, folds: FoldSpec[], penalty: number, stream: n
       batches(values, folds.length).forEach((own, index) => known.set(unknown[index][0], mean(own) ?? 0));
       return subsets.map((subset) => {
         const score = known.get(subset.join()) ?? 0;
-        return { subset, score, fitness: metric.direction * score - penalty * unitOf(metric, score) * subset.length };
+        return {
+          subset,
+          score,
+          fitness: metric.direction * score - penalty * unitOf(metric, score) * subset.length,
+        };
       });
     },
   };

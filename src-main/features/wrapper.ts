@@ -43,7 +43,9 @@ export function wrapperOf(
 ): Wrapper {
   const own = evaluator(fitDesign, frame);
   const designFor = (fold: FoldSpec): Design =>
-    choiceOf(design).learner === QUICK_LEARNER ? quickBdt(own.foldOf(fold).train.length, frame.target.kind === 'values') : design;
+    choiceOf(design).learner === QUICK_LEARNER
+      ? quickBdt(own.foldOf(fold).train.length, frame.target.kind === 'values')
+      : design;
   const trial: Wrapper['trial'] = (features, fold) => ({ design: designFor(fold), features, fold, seed });
   const heldOut: Wrapper['heldOut'] = (...batch) =>
     Array.from(own.evaluate(...batch), ({ sides }) => sides[0].events);

@@ -1,7 +1,7 @@
 import { max, rollup, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import type { SignalWeighting } from '../contract/design.ts';
-import { type Frame, targetKind, type TrainingSet } from '../frames/frame.ts';
+import { type Frame, type TrainingSet } from '../frames/frame.ts';
 import { scaledWeights, type StratumSums, stratumSums } from '../kernels/strata.ts';
 import { classSums, rescaled, weightedRows } from '../frames/classes.ts';
 import type { Rows } from '../numerics/rows.ts';
@@ -27,7 +27,7 @@ function trainableClasses(frame: Frame, rows: Rows): StratumSums[] {
 
 /** Gives the frame as it is learned from. With `equal`, its groups of signal share the signal's weight in `rows` evenly. */
 export function withSignalWeights(frame: Frame, { signals }: SignalWeighting, rows?: Rows): Frame {
-  if (signals !== 'equal' || targetKind(frame) !== 'binary') return frame;
+  if (signals !== 'equal') return frame;
   const strata = stratumSums({ ...frame, rows }, (max(frame.samples) ?? 0) + 1);
   const groupOf = ({ sample }: StratumSums): number => frame.groups?.ofSample[sample] ?? sample;
   // Negative weights may cancel a small group, and then its net weight says nothing about its size.

@@ -131,7 +131,12 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
 }
 
 /** Gives, for each run of `count` outcomes and by frame row, the columns from the one that held the row out. */
-function outOfFold(frame: Frame, outcomes: Iterable<Outcome>, count: number, columnsOf: (events: Scored) => Float64Array[]): Float64Array[][] {
+function outOfFold(
+  frame: Frame,
+  outcomes: Iterable<Outcome>,
+  count: number,
+  columnsOf: (events: Scored) => Float64Array[],
+): Float64Array[][] {
   const merged: Float64Array[][] = [];
   for (const { index, sides } of outcomes) {
     const [{ rows, events }] = sides;
@@ -147,5 +152,8 @@ function outOfFold(frame: Frame, outcomes: Iterable<Outcome>, count: number, col
 export const outOfFoldMargins = (frame: Frame, outcomes: Iterable<Outcome>, count: number): Float64Array[] =>
   outOfFold(frame, outcomes, count, ({ margins }) => [margins]).flat();
 
-export const outOfFoldOutputs = (frame: Frame, outcomes: Iterable<Outcome>, count: number): Float64Array[][] =>
-  outOfFold(frame, outcomes, count, outputsIn);
+export const outOfFoldOutputs = (
+  frame: Frame,
+  outcomes: Iterable<Outcome>,
+  count: number,
+): Float64Array[][] => outOfFold(frame, outcomes, count, outputsIn);

@@ -42,7 +42,8 @@ export function scoredEvents(frame: Frame, margins: Float64Array, rows?: Rows): 
   };
 }
 
-export const outputsIn = ({ prediction, margins }: Scored): Float64Array[] => prediction?.outputs ?? [margins];
+export const outputsIn = ({ prediction, margins }: Scored): Float64Array[] =>
+  prediction?.outputs ?? [margins];
 
 /** Gives the unweighted share of the events that are on their own side of a score of 0.5. */
 export function accuracy({ margins, labels }: Scored): number {

@@ -94,19 +94,29 @@ export async function shownClasses(
   const column = targetColumn(events.analysis);
   if (column === null) {
     const names = namedClasses(events.analysis).map(({ name }) => name);
-    return names.length > 2 ? { names, classCount: names.length, labels: await classLabels(events, selection) } : null;
+    return names.length > 2
+      ? { names, classCount: names.length, labels: await classLabels(events, selection) }
+      : null;
   }
-  const [values, rows] = [await events.feature(column), thinRows(await selection.rows('train'), SORTED_FOR_THIRDS)];
+  const [values, rows] = [
+    await events.feature(column),
+    thinRows(await selection.rows('train'), SORTED_FOR_THIRDS),
+  ];
   if (rows.length === 0) return null;
   const sorted = gather(values, rows).sort();
   const [low, high] = [1, 2].map((third) => sorted[Math.floor((third * rows.length) / 3)]);
   const labels = new Uint8Array(selection.count);
   await inSlices(0, labels.length, (from, to) => {
     for (let row = from; row < to; row++)
-      if (selection.statuses[row] === Status.labelled) labels[row] = Number(values[row] >= low) + Number(values[row] >= high);
+      if (selection.statuses[row] === Status.labelled)
+        labels[row] = Number(values[row] >= low) + Number(values[row] >= high);
   });
   const [first, second] = [low, high].map((edge) => Number(edge.toPrecision(3)));
-  return { names: [`${column} < ${first}`, `${first} to ${second}`, `${column} ≥ ${second}`], classCount: 3, labels };
+  return {
+    names: [`${column} < ${first}`, `${first} to ${second}`, `${column} ≥ ${second}`],
+    classCount: 3,
+    labels,
+  };
 }
 
 /** The named classes, with their sums over the selected events of one side of the split. */
@@ -161,7 +171,7 @@ function discriminantOf(classes: (NamedClass & StratumSums)[], typed: Record<str
 export async function frameTarget(events: Events, selection: Selection): Promise<FrameFiles['target']> {
   const { analysis } = events;
   const { target } = analysis;
-  if (!target) return { kind: 'classes', count: 2 };
+  if (!target) return { kind: 'classes', count: selection.classCount };
   if (target.kind === 'values')
     return {
       kind: 'values',

@@ -1,11 +1,22 @@
 import { deviation, mean, range } from 'd3-array';
 import type { Design } from '../contract/design.ts';
 import type { Report } from '../contract/progress.ts';
-import { type CrossValidation, figuresIn, type FoldScore, type Spread } from '../contract/runs/cross-validate.ts';
+import {
+  type CrossValidation,
+  figuresIn,
+  type FoldScore,
+  type Spread,
+} from '../contract/runs/cross-validate.ts';
 import { kFolds } from '../frames/folds.ts';
 import type { Frame } from '../frames/frame.ts';
 import { fitDesign } from '../learners/fit.ts';
-import { evaluator, type Outcome, outOfFoldMargins, outOfFoldOutputs, type Trial } from '../learners/trials.ts';
+import {
+  evaluator,
+  type Outcome,
+  outOfFoldMargins,
+  outOfFoldOutputs,
+  type Trial,
+} from '../learners/trials.ts';
 import { project } from '../metrics/discriminant.ts';
 import { findMetric } from '../metrics/index.ts';
 import { logLossMetric, maeMetric, rmseMetric } from '../metrics/losses.ts';
@@ -63,7 +74,9 @@ export function crossValidate(
     firstRepeat.push({ ...outcome, sides: [{ rows, events: scored, values }] });
   }
   return {
-    ...Object.fromEntries(figuresIn(folds[0]).map((figure) => [figure, spreadOf(folds.flatMap((fold) => fold[figure] ?? []))])),
+    ...Object.fromEntries(
+      figuresIn(folds[0]).map((figure) => [figure, spreadOf(folds.flatMap((fold) => fold[figure] ?? []))]),
+    ),
     folds,
     margins: outOfFoldMargins(frame, firstRepeat, count)[0],
     outputs: outOfFoldOutputs(frame, firstRepeat, count)[0],

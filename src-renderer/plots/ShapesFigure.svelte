@@ -1,12 +1,12 @@
 <script lang="ts">
-import type { Snippet } from 'svelte';
-import Figure from '../marks/Figure.svelte';
-import Frame from '../marks/Frame.svelte';
-import { heightRange } from '../marks/axes.ts';
-import type { Axis } from '../marks/plot.ts';
-import GroupSteps from './GroupSteps.svelte';
-import { binTable, equalEdges, tipsOf } from './bins.ts';
-import { readoutOf, type Series } from './series.ts';
+  import type { Snippet } from 'svelte';
+  import Figure from '../marks/Figure.svelte';
+  import Frame from '../marks/Frame.svelte';
+  import { heightRange } from '../marks/axes.ts';
+  import type { Axis } from '../marks/plot.ts';
+  import GroupSteps from './GroupSteps.svelte';
+  import { binTable, equalEdges, tipsOf } from './bins.ts';
+  import { readoutOf, type Series } from './series.ts';
 
   interface Props {
     title: string;
@@ -22,7 +22,18 @@ import { readoutOf, type Series } from './series.ts';
   const edges = $derived(equalEdges(...x.domain, series[0]?.values.length ?? 1));
 </script>
 
-<Figure {title} {note} {controls} grow table={() => binTable(edges, series.map((own) => [own.label, own]))} bind:log>
+<Figure
+  {title}
+  {note}
+  {controls}
+  grow
+  table={() =>
+    binTable(
+      edges,
+      series.map((own) => [own.label, own]),
+    )}
+  bind:log
+>
   <Frame
     label={title}
     {x}

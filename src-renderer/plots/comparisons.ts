@@ -97,7 +97,11 @@ function ratioToBackground(groups: ByGroup<Sums>, normalised: boolean, signal = 
 export function compareShapes(histograms: SampleHistograms): Comparison {
   const groups = byGroup(histograms);
   const { classes } = histograms;
-  return { series: shapesOf({ ...groups, classes }), total: null, ratio: classes ? null : ratioToBackground(groups, true) };
+  return {
+    series: shapesOf({ ...groups, classes }),
+    total: null,
+    ratio: classes ? null : ratioToBackground(groups, true),
+  };
 }
 
 /** The smallest at the bottom, where a log scale shows it. Of too many, the smallest become one. */
@@ -151,13 +155,11 @@ export function compareYields(
   const apart = !sumSignals && samples.length > 1 && samples.length <= MAX_SIGNALS;
   const signals = apart
     ? colored(samples, histograms)
-    : samples
-        .slice(0, 1)
-        .map(({ sample }) => ({
-          sample: grouped && samples.length === 1 ? sample : 'Signal',
-          sums: groups.signal,
-          color: SIGNAL,
-        }));
+    : samples.slice(0, 1).map(({ sample }) => ({
+        sample: grouped && samples.length === 1 ? sample : 'Signal',
+        sums: groups.signal,
+        color: SIGNAL,
+      }));
   const first = apart ? { ...groups, signal: samples[0].sums } : groups;
   return {
     series: [

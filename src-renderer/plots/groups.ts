@@ -12,7 +12,12 @@ export function callSignal(name: () => string): void {
 }
 
 export const GROUP_LOOKS: Record<Group, { label: string; color: string }> = {
-  signal: { get label() { return signalName(); }, color: SIGNAL },
+  signal: {
+    get label() {
+      return signalName();
+    },
+    color: SIGNAL,
+  },
   background: { label: 'Background', color: BACKGROUND },
   unlabelled: { label: 'Data', color: SERIES[4] },
 };

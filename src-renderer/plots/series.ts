@@ -24,11 +24,16 @@ export function groupSeries(group: Group, sums: Sums, normalised: boolean): Seri
 /** Outlines, as several filled shapes would hide each other. */
 export const classShapes = (classes: (Sums & { name: string })[]): Series[] =>
   classes.flatMap((sums, label) =>
-    hasEvents(sums) ? { label: sums.name, color: classColor(label), mark: 'line', ...heightsOf(sums, true) } : [],
+    hasEvents(sums)
+      ? { label: sums.name, color: classColor(label), mark: 'line', ...heightsOf(sums, true) }
+      : [],
   );
 
 /** Each group that has events, summing to one. Data is drawn as points, unless it is alone. */
-export function shapesOf({ classes, ...groups }: Partial<ByGroup<Sums>> & Pick<ClassHistogram, 'classes'>): Series[] {
+export function shapesOf({
+  classes,
+  ...groups
+}: Partial<ByGroup<Sums>> & Pick<ClassHistogram, 'classes'>): Series[] {
   if (classes) return [...classShapes(classes), ...shapesOf({ unlabelled: groups.unlabelled })];
   const series = GROUPS.flatMap((group) => {
     const sums = groups[group];

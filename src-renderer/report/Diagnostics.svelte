@@ -4,8 +4,8 @@
   import ClassesView from '../screens/evaluate/classes/ClassesView.svelte';
   import InsideView from '../screens/evaluate/inside/InsideView.svelte';
   import Overview from '../screens/evaluate/Overview.svelte';
-import RegressionView from '../screens/evaluate/regression/RegressionView.svelte';
-import ResponseView from '../screens/evaluate/regression/ResponseView.svelte';
+  import RegressionView from '../screens/evaluate/regression/RegressionView.svelte';
+  import ResponseView from '../screens/evaluate/regression/ResponseView.svelte';
   import { reviewSections } from '../screens/evaluate/review/index.ts';
   import CategoriesView from '../screens/evaluate/routing/CategoriesView.svelte';
   import ScanView from '../screens/evaluate/routing/ScanView.svelte';
@@ -13,7 +13,7 @@ import ResponseView from '../screens/evaluate/regression/ResponseView.svelte';
   import VariablesView from '../screens/evaluate/VariablesView.svelte';
   import { applies } from '../session/diagnostics.ts';
   import { type AnyModel, isClassifier, isRegressor } from '../session/models.svelte.ts';
-import { headline } from '../../src-main/statistics/comparison.ts';
+  import { headline } from '../../src-main/statistics/comparison.ts';
   import Chapter from './Chapter.svelte';
 
   const { model }: { model: AnyModel } = $props();
@@ -25,8 +25,12 @@ import { headline } from '../../src-main/statistics/comparison.ts';
 {:else if isClassifier(model)}
   {const performance = $derived(headline(model.result))}
   {const { discriminant } = $derived(model.result)}
-  {#if discriminant && performance.classes}<Chapter title="Classes"><ClassesView {model} classes={performance.classes} /></Chapter>{/if}
-  <Chapter title={discriminant ? 'The discriminant' : 'Performance'}><Overview {model} {performance} /></Chapter>
+  {#if discriminant && performance.classes}<Chapter title="Classes">
+      <ClassesView {model} classes={performance.classes} />
+    </Chapter>{/if}
+  <Chapter title={discriminant ? 'The discriminant' : 'Performance'}>
+    <Overview {model} {performance} />
+  </Chapter>
   <Chapter title="The cut"><CountedCuts {performance} /></Chapter>
 {/if}
 {#if applies('categories')}<Chapter title="Categories"><CategoriesView /></Chapter>{/if}
@@ -38,4 +42,6 @@ import { headline } from '../../src-main/statistics/comparison.ts';
     <Chapter {title}><Grid rows="minmax(360px, auto)"><View /></Grid></Chapter>
   {/if}
 {/each}
-{#if applies('treeView') || model.result.members}<Chapter title="Inside the model"><InsideView {model} /></Chapter>{/if}
+{#if applies('treeView') || model.result.members}<Chapter title="Inside the model">
+    <InsideView {model} />
+  </Chapter>{/if}

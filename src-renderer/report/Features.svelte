@@ -1,6 +1,6 @@
 <script lang="ts">
-import KeyLine from '../plots/KeyLine.svelte';
-import { shapesOf } from '../plots/series.ts';
+  import KeyLine from '../plots/KeyLine.svelte';
+  import { shapesOf } from '../plots/series.ts';
   import { axisTitle } from '../../src-main/contract/data/edits.ts';
   import {
     keepLine,
@@ -66,9 +66,11 @@ import { shapesOf } from '../plots/series.ts';
 {/each}
 <h3>Shapes of {ofAll(shapes.length)}</h3>
 {#if shapes[0]?.histogram.classes}
-<p class="hint">On the training events, each with unit area.</p>
-<KeyLine entries={shapesOf(shapes[0].histogram)} />
-{:else}<p class="hint">On the training events. Signal is filled and background hatched, each with unit area.</p>{/if}
+  <p class="hint">On the training events, each with unit area.</p>
+  <KeyLine entries={shapesOf(shapes[0].histogram)} />
+{:else}<p class="hint">
+    On the training events. Signal is filled and background hatched, each with unit area.
+  </p>{/if}
 <PaperLabel />
 <Grid columns="repeat(4, minmax(0, 1fr))">
   {#each shapes as { column, histogram } (column)}

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { sum } from 'd3';
-import { regresses } from '../session/target.ts';
+  import { regresses } from '../session/target.ts';
   import type { Sample } from '../../src-main/contract/analysis.ts';
   import { methodOf } from '../../src-main/contract/data/twins.ts';
   import { appliedReweighting } from '../../src-main/contract/runs/reweight.ts';
-import { learnedText } from '../../src-main/contract/target.ts';
+  import { learnedText } from '../../src-main/contract/target.ts';
   import { variationText } from '../../src-main/contract/variations.ts';
   import { formatCount, formatEstimate, formatNumber, formatPercent } from '../theme/format.ts';
   import Facts from './Facts.svelte';
@@ -22,7 +22,8 @@ import { learnedText } from '../../src-main/contract/target.ts';
 
   const ROLES = { signal: 'Signal', background: 'Background', labelled: 'By label', data: 'Unlabelled' };
   const USES = { split: '', train: ', training only', test: ', test only' };
-  const roleOf = ({ role, use }: Sample): string => (regresses() && role !== 'data' ? 'With truth' : ROLES[role]) + (role === 'data' ? '' : USES[use]);
+  const roleOf = ({ role, use }: Sample): string =>
+    (regresses() && role !== 'data' ? 'With truth' : ROLES[role]) + (role === 'data' ? '' : USES[use]);
 
   function splitText(): string {
     if (split.kind === 'fraction') return `${formatPercent(split.test, 0)} held out at random`;
@@ -32,7 +33,8 @@ import { learnedText } from '../../src-main/contract/target.ts';
 
   const countsOf = (part: 'train' | 'test'): string =>
     overview.named?.map((own) => `${formatCount(own[part].rows)} ${own.name}`).join(', ') ??
-    formatCount(overview[part].signal.rows) + (regresses() ? '' : ` signal and ${formatCount(overview[part].background.rows)} background`);
+    formatCount(overview[part].signal.rows) +
+      (regresses() ? '' : ` signal and ${formatCount(overview[part].background.rows)} background`);
 </script>
 
 <table class="facts" aria-label="Samples">

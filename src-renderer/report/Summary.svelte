@@ -1,12 +1,12 @@
 <script lang="ts">
   import { classNames, isOutOfFold } from '../../src-main/contract/runs/train.ts';
-import { discriminantText } from '../../src-main/contract/target.ts';
-    import { counted } from '../../src-main/contract/wording.ts';
+  import { discriminantText } from '../../src-main/contract/target.ts';
+  import { counted } from '../../src-main/contract/wording.ts';
   import { dataFindings } from '../session/data.ts';
   import FindingList from '../session/FindingList.svelte';
   import { type AnyModel, isClassifier } from '../session/models.svelte.ts';
   import ReviewList from '../session/ReviewList.svelte';
-import { mainFigure } from '../../src-main/statistics/comparison.ts';
+  import { mainFigure } from '../../src-main/statistics/comparison.ts';
   import { formatEstimate } from '../theme/format.ts';
   import Chapter from './Chapter.svelte';
   import Facts from './Facts.svelte';
@@ -20,7 +20,8 @@ import { mainFigure } from '../../src-main/statistics/comparison.ts';
   const outOfFold = $derived(isOutOfFold(model.result));
 
   const { title } = $derived(mainFigure(train));
-  const textOf = (figures: typeof train): string => formatEstimate(mainFigure(figures).value, mainFigure(figures).error);
+  const textOf = (figures: typeof train): string =>
+    formatEstimate(mainFigure(figures).value, mainFigure(figures).error);
   const discriminant = $derived(isClassifier(model) && model.result.discriminant);
 </script>
 

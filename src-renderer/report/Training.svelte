@@ -2,7 +2,7 @@
   import Trials from '../screens/train/Trials.svelte';
   import { findLearner, learnerTitle, type AnyModel } from '../session/models.svelte.ts';
   import { resultOf, runsOf } from '../session/runs.svelte.ts';
-import { isOffered } from '../session/target.ts';
+  import { isOffered } from '../session/target.ts';
   import { formatFixed, formatPercent } from '../theme/format.ts';
   import Facts from './Facts.svelte';
   import { report } from './recording.ts';
@@ -10,7 +10,9 @@ import { isOffered } from '../session/target.ts';
   const { model }: { model: AnyModel } = $props();
   const { settings, notes, bestRound, outOfBag } = $derived(model.result);
   const learner = $derived(findLearner(model.result.learner));
-  const declared = $derived(Object.entries(learner?.settings ?? {}).filter(([, setting]) => isOffered(setting)));
+  const declared = $derived(
+    Object.entries(learner?.settings ?? {}).filter(([, setting]) => isOffered(setting)),
+  );
   const search = $derived(runsOf('tune').at(0));
   const trials = $derived(resultOf(search)?.trials);
   const { auto, analysis } = report.state;

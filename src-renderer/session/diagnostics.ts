@@ -1,5 +1,14 @@
 // The window's side of the diagnostics that `contract/diagnostics.ts` declares.
-import { appliesTo, type DiagnosedModel, type Diagnostic, type DiagnosticName, type DiagnosticRun, diagnostics, type KindOf, optionsFor } from '../../src-main/contract/diagnostics.ts';
+import {
+  appliesTo,
+  type DiagnosedModel,
+  type Diagnostic,
+  type DiagnosticName,
+  type DiagnosticRun,
+  diagnostics,
+  type KindOf,
+  optionsFor,
+} from '../../src-main/contract/diagnostics.ts';
 import type { OptionsOf, Run } from '../../src-main/contract/runs/index.ts';
 import { targetOfResult } from '../../src-main/contract/runs/train.ts';
 import { cut } from './cut.svelte.ts';

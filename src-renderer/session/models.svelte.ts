@@ -3,7 +3,13 @@ import { z } from 'zod';
 import { findNode, type LearnerChoice } from '../../src-main/contract/design.ts';
 import type { MetricDescription } from '../../src-main/contract/performance.ts';
 import { isModelRun, type ModelKind, type Run } from '../../src-main/contract/runs/index.ts';
-import { isRegression, learnedBy, type ModelResult, type RegressionResult, type TrainResult } from '../../src-main/contract/runs/train.ts';
+import {
+  isRegression,
+  learnedBy,
+  type ModelResult,
+  type RegressionResult,
+  type TrainResult,
+} from '../../src-main/contract/runs/train.ts';
 import type { Method } from '../../src-main/contract/settings.ts';
 import { bestFirst } from '../../src-main/statistics/comparison.ts';
 import { SERIES } from '../theme/colors.ts';
@@ -26,8 +32,10 @@ export interface TrainedModel<Result = TrainResult> {
 /** A classifier or a regression. */
 export type AnyModel = TrainedModel<ModelResult>;
 
-export const isClassifier = (model?: AnyModel): model is TrainedModel => model !== undefined && !isRegression(model.result);
-export const isRegressor = (model?: AnyModel): model is TrainedModel<RegressionResult> => model !== undefined && isRegression(model.result);
+export const isClassifier = (model?: AnyModel): model is TrainedModel =>
+  model !== undefined && !isRegression(model.result);
+export const isRegressor = (model?: AnyModel): model is TrainedModel<RegressionResult> =>
+  model !== undefined && isRegression(model.result);
 
 /** Only models of one target have figures that can be compared. */
 export const isAlike = (a: AnyModel, b = a): boolean => learnedBy(a.result) === learnedBy(b.result);
@@ -108,7 +116,9 @@ class Models {
 
   /** The best first, among those of each target. The newest target comes first. */
   readonly ranked = $derived(
-    groups(this.all, ({ result }) => learnedBy(result)).reverse().flatMap(([, alike]) => alike.sort((a, b) => bestFirst(a.result, b.result))),
+    groups(this.all, ({ result }) => learnedBy(result))
+      .reverse()
+      .flatMap(([, alike]) => alike.sort((a, b) => bestFirst(a.result, b.result))),
   );
 
   #shown: string | undefined;

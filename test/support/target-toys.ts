@@ -54,7 +54,10 @@ function writeRows(folder, name, rows) {
 export const FLAVOURS = ['b', 'c', 'light'];
 
 /** The three Gaussians as a table. A tenth of the weights are negative, and light has three times the yield of c. */
-export function writeFlavours(folder, { name = 'jets.csv', rows = 4500, seed = 1, change = (row) => row } = {}) {
+export function writeFlavours(
+  folder,
+  { name = 'jets.csv', rows = 4500, seed = 1, change = (row) => row } = {},
+) {
   const normal = normalOf(seed);
   const events = range(rows).map((row) => {
     const [x, y] = CENTRES[row % 3].map((centre) => centre + normal());
@@ -65,7 +68,10 @@ export function writeFlavours(folder, { name = 'jets.csv', rows = 4500, seed = 1
 }
 
 /** The true energy is the measured one times a factor that falls with |eta|, smeared by 5%. */
-export function writeEnergies(folder, { name = 'showers.csv', rows = 4000, seed = 1, change = (row) => row } = {}) {
+export function writeEnergies(
+  folder,
+  { name = 'showers.csv', rows = 4000, seed = 1, change = (row) => row } = {},
+) {
   const normal = normalOf(seed);
   const events = range(rows).map((row) => {
     const [measured, eta] = [50 * Math.exp(normal() / 2), normal()];

@@ -15,7 +15,13 @@ export interface Spread {
 }
 
 /** The figures of a fold, with their titles. A target has only some of them, and its main one comes first. */
-export const FOLD_FIGURES = { logLoss: 'Log-loss', auc: 'AUC', accuracy: 'Accuracy', rmse: 'RMSE', mae: 'MAE' };
+export const FOLD_FIGURES = {
+  logLoss: 'Log-loss',
+  auc: 'AUC',
+  accuracy: 'Accuracy',
+  rmse: 'RMSE',
+  mae: 'MAE',
+};
 export type FoldFigure = keyof typeof FOLD_FIGURES;
 export type FoldScore = Partial<Record<FoldFigure, number>>;
 
@@ -62,7 +68,8 @@ export const crossValidate = runKind<CrossValidationResult, FoldScore>()({
   adjust: (analysis, options) => (options.inWindow ? withWindowColumn(analysis) : analysis),
   request: (analysis, { learner, folds, repeats, features, construct, rivals, ...options }, [model]) => {
     const design = modelDesign(analysis, learner, model);
-    if (construct && analysis.target) throw new InputError('Formulas are constructed within folds only for two classes.');
+    if (construct && analysis.target)
+      throw new InputError('Formulas are constructed within folds only for two classes.');
     const construction: Partial<ConstructionInput> = construct
       ? { search: searchOptions.parse({ rebuilds: 'skip' }) }
       : {};

@@ -85,7 +85,11 @@ export const portfolio = runKind<{ points: PortfolioPoint[] }, PortfolioPoint>()
   request: (analysis, options) => {
     const choice = trainingChoice(analysis);
     const { signals = 'auto' } = choice.settings;
-    const input: PortfolioInput = { ...options, shared: analysis.target?.kind === 'values' ? lossIn(choice.settings) : signals === 'auto' ? {} : { signals } };
+    const input: PortfolioInput = {
+      ...options,
+      shared:
+        analysis.target?.kind === 'values' ? lossIn(choice.settings) : signals === 'auto' ? {} : { signals },
+    };
     const { category, parameter } = analysis;
     if (category ?? parameter) {
       input.routing = { category, parameter };

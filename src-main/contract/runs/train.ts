@@ -112,7 +112,9 @@ export const targetOfResult = (result: ModelResult): TargetKind =>
 
 /** The same for models that have learned the same thing. */
 export const learnedBy = (result: ModelResult): string =>
-  JSON.stringify(isRegression(result) ? result.target.expression : (result.discriminant ? classNames(result) : null));
+  JSON.stringify(
+    isRegression(result) ? result.target.expression : result.discriminant ? classNames(result) : null,
+  );
 
 /** Those of a multiclass model. */
 export const classNames = (result: ModelResult): string[] | undefined =>

@@ -98,7 +98,12 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     return inWindow(
       analysis,
       {
-        input: { ...search, design, evaluation, classWeights: search.metric === 'log-loss' ? undefined : typedClassWeights(analysis) },
+        input: {
+          ...search,
+          design,
+          evaluation,
+          classWeights: search.metric === 'log-loss' ? undefined : typedClassWeights(analysis),
+        },
         // The test events give only each sample's total weight.
         parts: ofYields ? ['train', 'test'] : ['train'],
         byProcess: ofYields,

@@ -148,7 +148,8 @@ export async function takeSteps(attempt: Attempt): Promise<RunRecord> {
   );
   // The test events must be prepared too, and a child started.
   const reserved = attempt.elapsed / 2 + 0.5;
-  if (attempt.options.construct && session.analysis.target?.kind !== 'values') await attempt.step('Construct features', () => construct(attempt, rows));
+  if (attempt.options.construct && session.analysis.target?.kind !== 'values')
+    await attempt.step('Construct features', () => construct(attempt, rows));
   const selected = await attempt.step('Select features', () => select(attempt, rows));
   const found = await attempt.step('Try models', () => tryModels(attempt, selected, reserved));
   return attempt.step('Finish', () => train(attempt, rows, found));

@@ -317,7 +317,12 @@ export const commandFlags = {
     ...flatFlags,
     ...evaluationFlags,
     ...outputFlags,
-    set: { ...settingsFlag, help: "a regression's loss and quantiles", print: ({ analysis }) => analysis.target?.kind === 'values' && printPairs(lossIn(learnerChoice(analysis).settings)) },
+    set: {
+      ...settingsFlag,
+      help: "a regression's loss and quantiles",
+      print: ({ analysis }) =>
+        analysis.target?.kind === 'values' && printPairs(lossIn(learnerChoice(analysis).settings)),
+    },
     outBdt: flag('<file>', 'also train the best single BDT, and save it', { file: 'output' }),
     seconds: flag('<n>', 'the time budget', { parse: numberBetween(1, 86_400), default: 60 }),
     trials: flag('<n>', 'the most models to try', { parse: integerBetween(1, MAX_MODELS) }),

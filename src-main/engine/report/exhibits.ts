@@ -1,7 +1,13 @@
 // The runs that a report draws. Nothing else of the session gets into it.
 import { isDeepStrictEqual } from 'node:util';
 import { choiceOf } from '../../contract/design.ts';
-import { appliesTo, type DiagnosedModel, type Diagnostic, diagnostics, optionsFor } from '../../contract/diagnostics.ts';
+import {
+  appliesTo,
+  type DiagnosedModel,
+  type Diagnostic,
+  diagnostics,
+  optionsFor,
+} from '../../contract/diagnostics.ts';
 import { toFailure } from '../../contract/errors.ts';
 import type { ReportContents } from '../../contract/report.ts';
 import type { Ranking } from '../../contract/runs/features/ranking.ts';

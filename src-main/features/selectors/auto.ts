@@ -52,7 +52,10 @@ function shortlistLoses(
   );
   const [unfiltered, listed] = batches(wrapper.heldOut(trials), folds.length);
   const loss = meanImprovement(wrapper.metric, unfiltered, listed);
-  return loss.value > Math.max(tolerance * unitOf(wrapper.metric, meanEstimate(wrapper.metric, listed).value), 2 * loss.error);
+  return (
+    loss.value >
+    Math.max(tolerance * unitOf(wrapper.metric, meanEstimate(wrapper.metric, listed).value), 2 * loss.error)
+  );
 }
 
 /** A blurred copy of a strong feature can win more gain than a weak but independent one, so each is tried without. */

@@ -34,7 +34,9 @@ function shadowImportances(
     const { bins, edges } = real[index % real.length];
     return { edges, bins: shuffle(bins.slice()) };
   });
-  const byContrast = contrastsOf(training).map((own) => forestImportances(own, [...real, ...shadows], forest).map(zScore));
+  const byContrast = contrastsOf(training).map((own) =>
+    forestImportances(own, [...real, ...shadows], forest).map(zScore),
+  );
   // Shadows get their best contrast too, so the test stays fair.
   const scores = byContrast[0].map((_, column) => Math.max(...byContrast.map((own) => own[column])));
   return { real: scores.slice(0, real.length), shadows: scores.slice(real.length) };

@@ -95,7 +95,8 @@ export async function setSamples(draft: Draft, table: SampleTable): Promise<void
 }
 
 export async function setLabel(draft: Draft, { formula, sample, ...given }: LabelOptions): Promise<void> {
-  if (draft.analysis.target?.kind === 'values') throw new InputError('A regression has no label. Change what is learned first.');
+  if (draft.analysis.target?.kind === 'values')
+    throw new InputError('A regression has no label. Change what is learned first.');
   if (formula !== undefined) draft.edit(defineFormula(draft.analysis, given.column, formula));
   const { label: old, samples } = draft.analysis;
   const { absentFrom } = draft.events.column(given.column);

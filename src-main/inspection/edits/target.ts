@@ -6,7 +6,14 @@ import { listed } from '../../contract/wording.ts';
 import { guessClasses } from '../guesses/classes.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { guessFeatures } from '../guesses/features.ts';
-import { classLabel, columnFor, groupTestSamples, guessSeveralClasses, sayClasses, setRegression } from '../guesses/target.ts';
+import {
+  classLabel,
+  columnFor,
+  groupTestSamples,
+  guessSeveralClasses,
+  sayClasses,
+  setRegression,
+} from '../guesses/target.ts';
 
 /** Gives the samples that a regression learned from, which are left without a class. Its losses go with it. */
 function endRegression(draft: Draft, column: string): string[] {
@@ -21,7 +28,9 @@ function endRegression(draft: Draft, column: string): string[] {
 
 async function setClasses(draft: Draft, undecided: string[], expression?: string): Promise<void> {
   const { samples, label, target } = draft.analysis;
-  const used = samples.filter(({ name, role }) => role !== 'data' || undecided.includes(name)).map(({ name }) => name);
+  const used = samples
+    .filter(({ name, role }) => role !== 'data' || undecided.includes(name))
+    .map(({ name }) => name);
   if (expression === undefined) {
     // The groups take the place of a label's values.
     if (label) draft.edit(setRole(draft.analysis, [label.column], 'ignored'));
@@ -31,7 +40,10 @@ async function setClasses(draft: Draft, undecided: string[], expression?: string
     const lacking = draft.events.column(column).absentFrom.filter((name) => used.includes(name));
     if (lacking.length > 0) throw new InputError(`"${column}" is not in every file of ${listed(lacking)}.`);
     const signal = label?.column === column ? label.signal : undefined;
-    draft.edit({ ...setRole(draft.analysis, [column], 'ignored'), label: await classLabel(draft, used, { column, signal }) });
+    draft.edit({
+      ...setRole(draft.analysis, [column], 'ignored'),
+      label: await classLabel(draft, used, { column, signal }),
+    });
     draft.editSamples(({ name }) => used.includes(name) && { role: 'labelled' });
   }
   draft.edit({ target: target?.kind === 'classes' ? target : { kind: 'classes', weights: {} } });
@@ -49,8 +61,11 @@ export async function setTarget(draft: Draft, { kind, expression }: TargetOption
   else if (kind === 'binary') {
     draft.edit({ target: null });
     await guessClasses(draft, undecided, true);
-  } else if (expression === undefined) throw new InputError('Choose the column to predict, or type a formula.');
+  } else if (expression === undefined)
+    throw new InputError('Choose the column to predict, or type a formula.');
   else setRegression(draft, columnFor(draft, 'target', expression), undecided);
-  const stored = [earlier, label?.column].filter((name): name is string => draft.events.schema.stored.has(name ?? ''));
+  const stored = [earlier, label?.column].filter((name): name is string =>
+    draft.events.schema.stored.has(name ?? ''),
+  );
   await guessFeatures(draft, stored);
 }

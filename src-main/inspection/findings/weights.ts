@@ -67,7 +67,12 @@ export async function* sumsWithoutYield(events: Events): AsyncIterable<Finding> 
     for (const group of [...CLASSES, 'unlabelled']) {
       const own = selected.filter((tally) => tally.sample === index && groupOf(tally) === group);
       const reason = own.length > 0 && whyNoYield(own, hasTest && use === 'split' && group !== 'unlabelled');
-      if (reason) yield problem('weights', [], `The ${events.analysis.target?.kind === 'values' && group === 'signal' ? '' : `${group} `}events of "${name}" ${reason}`);
+      if (reason)
+        yield problem(
+          'weights',
+          [],
+          `The ${events.analysis.target?.kind === 'values' && group === 'signal' ? '' : `${group} `}events of "${name}" ${reason}`,
+        );
     }
   }
 }

@@ -30,7 +30,14 @@ import { completeLabel, type Label } from './label.ts';
 import { columnNames } from './open.ts';
 import { fileStem } from './sample-names.ts';
 import { addFriends, addSamples, alignSpellings, type FileGroup, sayScales } from './samples.ts';
-import { classLabel, columnFor, groupTestSamples, guessSeveralClasses, sayClasses, setRegression } from './target.ts';
+import {
+  classLabel,
+  columnFor,
+  groupTestSamples,
+  guessSeveralClasses,
+  sayClasses,
+  setRegression,
+} from './target.ts';
 
 /** Samples go by any of their names. What is left undefined is as `proposedReweighting` has it. */
 export interface ReweightingRequest extends Partial<
@@ -169,7 +176,6 @@ async function addAll(draft: Draft, request: DataRequest): Promise<[SampleRow[],
   draft.edit({ evaluation: withRenames(draft.analysis.evaluation, renames) });
   return [rows, added.filter((_, index) => !fileGroups[index].role).flat()];
 }
-
 
 /** A column's name as it stands is that column, whatever it would mean as an expression. */
 function asExpression(draft: Draft, text: string): string {

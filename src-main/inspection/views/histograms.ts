@@ -62,7 +62,9 @@ async function histogramsOf(events: Events, columns: string[], bins: number): Pr
       background: background.sums,
       unlabelled: unlabelled.sums,
       missing: { signal: signal.missing, background: background.missing, unlabelled: unlabelled.missing },
-      separation: classes ? bestSeparation(classes) : separationOf(signal.sums.weight, background.sums.weight),
+      separation: classes
+        ? bestSeparation(classes)
+        : separationOf(signal.sums.weight, background.sums.weight),
     };
   });
 }

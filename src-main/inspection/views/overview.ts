@@ -17,11 +17,13 @@ export function seriesOf(
 ): { sample: number; process: number; group: Group }[] {
   const bySample = groupBy(tallies, ({ sample }) => sample);
   return analysis.samples.flatMap(({ role }, sample) =>
-    groupsOfRole(role === 'labelled' && analysis.target?.kind === 'values' ? 'signal' : role).flatMap((group) => {
-      const own = (bySample.get(sample) ?? []).filter((tally) => groupOf(tally) === group);
-      const held = array ? sort(new Set(own.map(({ process }) => process))) : [ofSample[sample]];
-      return held.map((process) => ({ sample, process, group }));
-    }),
+    groupsOfRole(role === 'labelled' && analysis.target?.kind === 'values' ? 'signal' : role).flatMap(
+      (group) => {
+        const own = (bySample.get(sample) ?? []).filter((tally) => groupOf(tally) === group);
+        const held = array ? sort(new Set(own.map(({ process }) => process))) : [ofSample[sample]];
+        return held.map((process) => ({ sample, process, group }));
+      },
+    ),
   );
 }
 
@@ -36,10 +38,15 @@ export async function overview(events: Events): Promise<Overview> {
     return { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows };
   };
   const { catalogue } = events.store;
-  const [trained, tested] = [await classYields(events, selection, 'train'), await classYields(events, selection, 'test')];
+  const [trained, tested] = [
+    await classYields(events, selection, 'train'),
+    await classYields(events, selection, 'test'),
+  ];
   const plain = ({ rows, weight, weightSquared }: Yield): Yield => ({ rows, weight, weightSquared });
   return {
-    ...(trained.length > 0 && { named: trained.map((own, label) => ({ name: own.name, train: plain(own), test: plain(tested[label]) })) }),
+    ...(trained.length > 0 && {
+      named: trained.map((own, label) => ({ name: own.name, train: plain(own), test: plain(tested[label]) })),
+    }),
     samples: events.analysis.samples.map(({ name, sources }, sample) => ({
       name,
       sources: sources.map((source) => {
@@ -59,9 +66,7 @@ export async function overview(events: Events): Promise<Overview> {
     columns: events.columns,
     train: { signal: classYield('signal', false), background: classYield('background', false) },
     test: { signal: classYield('signal', true), background: classYield('background', true) },
-    classes: hasSides(events.analysis)
-      ? { signal: whole('signal'), background: whole('background') }
-      : null,
+    classes: hasSides(events.analysis) ? { signal: whole('signal'), background: whole('background') } : null,
     unlabelled: classYield('unlabelled', false),
   };
 }

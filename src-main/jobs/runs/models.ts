@@ -71,7 +71,10 @@ const WARNING = "This model was trained elsewhere, perhaps on today's test event
 
 export const code: FamilyCode<'models'> = {
   train: ({ design }, context) => {
-    const { frames: { train }, sameFit } = context;
+    const {
+      frames: { train },
+      sameFit,
+    } = context;
     if (sameFit) {
       const { classifier } = storedModel(sameFit.folder);
       const measured = trainAndMeasure(design, context, () => ({ classifier }));

@@ -46,7 +46,10 @@ function withExpectation(
     parts.map((part) => windowed(twoSided(part), window)),
     names.length,
   );
-  return [events, { names, totals, evaluation, factors: window ? windowFactors(twoSided(events), window) : undefined }];
+  return [
+    events,
+    { names, totals, evaluation, factors: window ? windowFactors(twoSided(events), window) : undefined },
+  ];
 }
 
 export const code: FamilyCode<'refits'> = {

@@ -63,7 +63,8 @@ export const code: FamilyCode<'studies'> = {
 
   response: (input, { frames, used: [{ folder }] }) => {
     const [model, frame] = [storedModel(folder), frames[judgedPart(frames)]];
-    if (model.target?.kind !== 'values') throw new InputError('Only a regression has a response and a resolution.');
+    if (model.target?.kind !== 'values')
+      throw new InputError('Only a regression has a response and a resolution.');
     return responseOf(predictedBy(model, frame), frame, frames.train, input);
   },
 

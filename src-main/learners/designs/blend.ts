@@ -87,7 +87,13 @@ export const fitBlend: FitNode<'blend'> = (design, frame, given, { seed, report,
     },
   );
   const shared = filterRows(given, (row) => isShared[row] === 1);
-  const { margins } = project(sums.map((own) => gather(own, shared)), frame, shared, undefined, quantiles);
+  const { margins } = project(
+    sums.map((own) => gather(own, shared)),
+    frame,
+    shared,
+    undefined,
+    quantiles,
+  );
   return {
     classifier: { predictor: { kind: 'ensemble', combines: 'margins', intercept: 0, members: models } },
     members: children.map((child, index) => ({ design: summaryOf(child), weight: members[index].weight })),

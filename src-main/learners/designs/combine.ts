@@ -47,7 +47,10 @@ function stackWeights(
   const outcomes = evaluator(fit, frame, rows).evaluate(trials, report);
   if (targetKind(frame) !== 'binary') {
     const pool = outOfFoldOutputs(frame, outcomes, FOLDS).map((columns) => ({
-      margins: joined(Float64Array, columns.map((own) => gather(own, rows))),
+      margins: joined(
+        Float64Array,
+        columns.map((own) => gather(own, rows)),
+      ),
     }));
     const { weights: shares } = weigh(truthOf(frame, rows, weights, settings), pool);
     return { coefficients: pool.map((model) => shares.get(model) ?? 0), intercept: 0 };

@@ -33,14 +33,21 @@ export function truthOf(frame: Frame, rows: Rows, weights: Float64Array, setting
   const truth = { labels: gather(frame.labels, rows), weights: gather(weights, rows) };
   if (targetKind(frame) === 'binary') return truth;
   const loss = resolveSettings(lossSettings, lossIn(settings));
-  return { ...truth, other: { target: extract(frame, rows).target, objective: chosenObjective(frame, loss) } };
+  return {
+    ...truth,
+    other: { target: extract(frame, rows).target, objective: chosenObjective(frame, loss) },
+  };
 }
 
 export const columnsIn = (margins: Float64Array, events: number): Float64Array[] =>
   range(0, margins.length, events).map((start) => margins.subarray(start, start + events));
 
 /** The summed loss of the first `count` events. */
-export function lossOf({ labels, weights, other }: Truth, margins: Float64Array, count = labels.length): number {
+export function lossOf(
+  { labels, weights, other }: Truth,
+  margins: Float64Array,
+  count = labels.length,
+): number {
   const truth = { labels: labels.subarray(0, count), weights: weights.subarray(0, count) };
   if (!other) return lossTerms('logistic', truth, margins.subarray(0, count), WRONG_SIDE_LIMIT).total;
   const outputs = columnsIn(margins, labels.length);

@@ -42,7 +42,6 @@ export function classTables(parts: Parts<ClassPerformance>, discriminant?: Discr
         fixed(rocs.find((roc) => roc.label === label && roc.against === null)?.auc.value),
       ]),
     ),
-    discriminant &&
-      `The discriminant sets ${discriminantText(discriminant, names)}:`,
+    discriminant && `The discriminant sets ${discriminantText(discriminant, names)}:`,
   );
 }

@@ -82,7 +82,8 @@ export class Bench {
   /** Room for a model's outputs on the judged events. */
   emptyMargins(): Float64Array {
     const { target } = this.frame;
-    const outputs = target.kind === 'classes' && target.count > 2 ? target.count : (this.#quantiles?.length ?? 1);
+    const outputs =
+      target.kind === 'classes' && target.count > 2 ? target.count : (this.#quantiles?.length ?? 1);
     return new Float64Array(outputs * this.#judged.length);
   }
 
@@ -113,7 +114,8 @@ export class Bench {
     };
     const [{ classifier, sides }] = this.#evaluator.evaluate([this.#trial(design, index, fold)], onRound);
     const [{ events }] = sides;
-    if (fold < this.plan.judgedFolds) outputsIn(events).forEach((own, k) => margins.set(own, k * this.#judged.length + this.#starts[fold]));
+    if (fold < this.plan.judgedFolds)
+      outputsIn(events).forEach((own, k) => margins.set(own, k * this.#judged.length + this.#starts[fold]));
     const { predictor } = classifier;
     return {
       classifier,

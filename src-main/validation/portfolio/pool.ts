@@ -119,7 +119,10 @@ export class Pool {
     );
     return {
       // Only early stopping calibrates quantiles.
-      settings: { ...model.design.settings, ...(!this.bench.truth.other?.objective.quantiles && { trees, patience: 0 }) },
+      settings: {
+        ...model.design.settings,
+        ...(!this.bench.truth.other?.objective.quantiles && { trees, patience: 0 }),
+      },
       metric: this.bench.metric.title,
       auc: this.bench.metric.value(ranked),
       cost: improvement(this.bench.metric, ensemble, ranked),

@@ -83,7 +83,10 @@ class Search {
   run(): void {
     const opening = openingModels(this.#size, this.#budget).filter(({ learner }) => {
       const method = findLearner(learner);
-      return learns(method, targetKind(this.frame)) && Object.keys(this.input.shared).every((name) => name in method.settings);
+      return (
+        learns(method, targetKind(this.frame)) &&
+        Object.keys(this.input.shared).every((name) => name in method.settings)
+      );
     });
     const pair = opening.splice(0, 2);
     for (const choice of pair) this.#try(choice);
@@ -115,7 +118,8 @@ class Search {
     const [withAll, withSelected] = [this.#pool, narrow].map((pool) => pool.standing(this.#plan)?.auc.value);
     if (!models[0] || withSelected === undefined || withAll === undefined) return;
     const { metric } = this.#bench;
-    if (metric.direction * (withAll - withSelected) <= TOLERANCE * (metric.direction > 0 ? 1 : withAll)) [this.#pool, this.#selected] = [narrow, undefined];
+    if (metric.direction * (withAll - withSelected) <= TOLERANCE * (metric.direction > 0 ? 1 : withAll))
+      [this.#pool, this.#selected] = [narrow, undefined];
     else if (models[1]) this.#pool.add(models[1]);
     this.#announce({}, true);
   }

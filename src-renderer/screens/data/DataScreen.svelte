@@ -28,7 +28,7 @@
   import Samples from './samples/Samples.svelte';
   import Split from './samples/Split.svelte';
   import SaveEvents from './SaveEvents.svelte';
-import TargetDialog from './samples/TargetDialog.svelte';
+  import TargetDialog from './samples/TargetDialog.svelte';
   import Variations from './variations/Variations.svelte';
   import { type Tab, view } from './view.svelte.ts';
 

@@ -31,7 +31,8 @@ const ROLE_COLORS: Record<Sample['role'], string> = {
   labelled: `linear-gradient(90deg, ${SIGNAL} 50%, ${BACKGROUND} 50%)`,
 };
 
-export const roleColor = (role: Sample['role']): string => (regresses() && role !== 'data' ? SIGNAL : ROLE_COLORS[role]);
+export const roleColor = (role: Sample['role']): string =>
+  regresses() && role !== 'data' ? SIGNAL : ROLE_COLORS[role];
 
 export const SAMPLE_USES: Option<Sample['use']>[] = [
   { value: 'split', label: 'Train and test' },
@@ -40,7 +41,8 @@ export const SAMPLE_USES: Option<Sample['use']>[] = [
 ];
 
 export async function changeSample(sample: Sample, change: Partial<Sample>): Promise<void> {
-  if (change.role === 'labelled' && !session.analysis.label && !regresses()) view.labelling = { sample: sample.name };
+  if (change.role === 'labelled' && !session.analysis.label && !regresses())
+    view.labelling = { sample: sample.name };
   else await call('changeSample', { name: sample.name, sample: { ...sample, ...change } });
 }
 

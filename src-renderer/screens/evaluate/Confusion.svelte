@@ -6,7 +6,7 @@
   import { BACKGROUND, SIGNAL, withOpacity } from '../../theme/colors.ts';
   import { capitalised, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import CompareModels from './CompareModels.svelte';
-import MeasureTabs from './MeasureTabs.svelte';
+  import MeasureTabs from './MeasureTabs.svelte';
   import { comparesModels, EVENT_NAMES, shownEvents, shownHypothesis, shownMeasure } from './measured.ts';
   import OverlaidConfusion from './OverlaidConfusion.svelte';
 

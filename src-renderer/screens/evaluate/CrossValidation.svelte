@@ -1,7 +1,11 @@
 <script lang="ts">
   import { max } from 'd3';
-import { models } from '../../session/models.svelte.ts';
-  import { FOLD_FIGURES, type FoldScore, type Spread } from '../../../src-main/contract/runs/cross-validate.ts';
+  import { models } from '../../session/models.svelte.ts';
+  import {
+    FOLD_FIGURES,
+    type FoldScore,
+    type Spread,
+  } from '../../../src-main/contract/runs/cross-validate.ts';
   import type { ResultOf } from '../../../src-main/contract/runs/index.ts';
   import NumberField from '../../controls/NumberField.svelte';
   import Band from '../../marks/Band.svelte';
@@ -10,7 +14,7 @@ import { models } from '../../session/models.svelte.ts';
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { diagnose } from '../../session/diagnostics.ts';
-import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
+  import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
   import { SIGNAL } from '../../theme/colors.ts';
   import { formatEstimate } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
@@ -27,7 +31,11 @@ import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
 
   const task = diagnose('crossValidate', () => ({ folds: view.folds, repeats: view.repeats }));
 
-  const SHOWN = { binary: ['auc', 'accuracy'], multiclass: ['logLoss', 'auc'], regression: ['rmse', 'mae'] } as const;
+  const SHOWN = {
+    binary: ['auc', 'accuracy'],
+    multiclass: ['logLoss', 'auc'],
+    regression: ['rmse', 'mae'],
+  } as const;
   const [first, second] = $derived(SHOWN[models.focused ? targetOfResult(models.focused.result) : 'binary']);
   const metric = $derived(FOLD_FIGURES[first]);
   const spread = (own?: Spread): string => formatEstimate(own?.mean ?? NaN, own?.sd ?? NaN);

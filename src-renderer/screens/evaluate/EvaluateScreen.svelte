@@ -1,6 +1,6 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
-import type { Option } from '../../controls/types.ts';
+  import type { Option } from '../../controls/types.ts';
   import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
   import Button from '../../controls/Button.svelte';
   import Grid from '../../controls/Grid.svelte';
@@ -14,7 +14,7 @@ import type { Option } from '../../controls/types.ts';
   import NoModel from '../../session/NoModel.svelte';
   import { Query } from '../../session/query.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
+  import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
   import Confusion from './Confusion.svelte';
   import CutSettings from './CutSettings.svelte';
   import ClassesView from './classes/ClassesView.svelte';
@@ -33,8 +33,8 @@ import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
   import ReviewView from './ReviewView.svelte';
   import CategoriesView from './routing/CategoriesView.svelte';
   import ScanView from './routing/ScanView.svelte';
-import RegressionView from './regression/RegressionView.svelte';
-import ResponseView from './regression/ResponseView.svelte';
+  import RegressionView from './regression/RegressionView.svelte';
+  import ResponseView from './regression/ResponseView.svelte';
   import EventDialog from './shapley/EventDialog.svelte';
   import { explaining } from './shapley/explaining.svelte.ts';
   import ValidationView from './ValidationView.svelte';
@@ -66,7 +66,9 @@ import ResponseView from './regression/ResponseView.svelte';
     ...(applies('scan') ? [{ value: 'scan', label: 'Scan' } as const] : []),
     { value: 'validation', label: 'Validation' },
     { value: 'variables', label: 'Variables' },
-    ...(target === 'binary' || model?.result.members ? [{ value: 'inside', label: 'Inside the model' } as const] : []),
+    ...(target === 'binary' || model?.result.members
+      ? [{ value: 'inside', label: 'Inside the model' } as const]
+      : []),
     { value: 'review', label: findings > 0 ? `Review (${findings})` : 'Review' },
   ]);
   // The chosen tab may be one that only another target has.
@@ -97,7 +99,9 @@ import ResponseView from './regression/ResponseView.svelte';
 
 {#snippet sidebar()}
   <ModelList {tab} />
-  {#if isClassifier(model) && target === 'multiclass' && ['overview', 'discriminant', 'cut', 'fit'].includes(tab)}<DiscriminantSettings {model} />{/if}
+  {#if isClassifier(model) && target === 'multiclass' && ['overview', 'discriminant', 'cut', 'fit'].includes(tab)}<DiscriminantSettings
+      {model}
+    />{/if}
   {#if isClassifier(model) && (target === 'binary' || tab !== 'overview')}
     {#if tab === 'fit'}<FitSettings {model} query={fit} />{:else}<CutSettings />{/if}
     {#if tab === 'cut' || tab === 'fit'}<YieldSettings table={trainingTable(model)} /><WindowSettings />{/if}

@@ -1,14 +1,14 @@
 <script lang="ts" generics="Figures extends Performance | RegressionPerformance">
-import type { Snippet } from 'svelte';
-import Panel from '../../controls/Panel.svelte';
-import ModelName from '../../session/ModelName.svelte';
-import { type AnyModel, models } from '../../session/models.svelte.ts';
-import { metricOf } from '../../session/target.ts';
-import type { Performance, RegressionPerformance } from '../../../src-main/contract/performance.ts';
-import { mainFigure } from '../../../src-main/statistics/comparison.ts';
-import { formatEstimate } from '../../theme/format.ts';
-import Difference from './Difference.svelte';
-import { EVENT_NAMES, shownEvents } from './measured.ts';
+  import type { Snippet } from 'svelte';
+  import Panel from '../../controls/Panel.svelte';
+  import ModelName from '../../session/ModelName.svelte';
+  import { type AnyModel, models } from '../../session/models.svelte.ts';
+  import { metricOf } from '../../session/target.ts';
+  import type { Performance, RegressionPerformance } from '../../../src-main/contract/performance.ts';
+  import { mainFigure } from '../../../src-main/statistics/comparison.ts';
+  import { formatEstimate } from '../../theme/format.ts';
+  import Difference from './Difference.svelte';
+  import { EVENT_NAMES, shownEvents } from './measured.ts';
 
   type Cells = Record<string, string>;
 
@@ -48,7 +48,13 @@ import { EVENT_NAMES, shownEvents } from './measured.ts';
           {#if rows.length > 1}<td><ModelName model={other} /></td>{/if}
           <td>{formatEstimate(main.value, main.error)}</td>
           {#if compares}
-            <td>{#if other.id !== model.id}<Difference model={other.id} other={model.id} size={main.value} />{/if}</td>
+            <td>
+              {#if other.id !== model.id}<Difference
+                  model={other.id}
+                  other={model.id}
+                  size={main.value}
+                />{/if}
+            </td>
           {:else}{#each Object.entries(cells) as [title, text] (title)}<td>{text}</td>{/each}{/if}
         </tr>
       {/each}

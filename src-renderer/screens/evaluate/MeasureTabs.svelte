@@ -1,8 +1,7 @@
 <script lang="ts">
-import Tabs from '../../controls/Tabs.svelte';
-import { shownMeasure } from './measured.ts';
-import { view } from './view.svelte.ts';
-
+  import Tabs from '../../controls/Tabs.svelte';
+  import { shownMeasure } from './measured.ts';
+  import { view } from './view.svelte.ts';
 </script>
 
 <Tabs

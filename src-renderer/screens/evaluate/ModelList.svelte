@@ -14,7 +14,7 @@
   import ModelBadges from '../../session/ModelBadges.svelte';
   import ModelName from '../../session/ModelName.svelte';
   import { isAlike, models, settingsText } from '../../session/models.svelte.ts';
-import { mainFigure } from '../../../src-main/statistics/comparison.ts';
+  import { mainFigure } from '../../../src-main/statistics/comparison.ts';
   import { formatFigure } from '../../theme/format.ts';
   import { shownEvents } from './measured.ts';
   import { type Events, view } from './view.svelte.ts';
@@ -52,7 +52,9 @@ import { mainFigure } from '../../../src-main/statistics/comparison.ts';
         <button class="row grow" aria-pressed={focused} onclick={() => models.focus(model)}>
           <ModelName {model} />
           <ModelBadges {model} />
-          <span class="muted number">{formatFigure(model.result.test && mainFigure(model.result.test).value)}</span>
+          <span class="muted number">
+            {formatFigure(model.result.test && mainFigure(model.result.test).value)}
+          </span>
         </button>
       </li>
     {/each}
@@ -67,7 +69,11 @@ import { mainFigure } from '../../../src-main/statistics/comparison.ts';
       {options}
       onchange={(events) => (view.events = events)}
     />
-    {#if models.classifier}<Checkbox label="Plot the raw decision score" checked={view.raw} onchange={(raw) => (view.raw = raw)} />{/if}
+    {#if models.classifier}<Checkbox
+        label="Plot the raw decision score"
+        checked={view.raw}
+        onchange={(raw) => (view.raw = raw)}
+      />{/if}
   </Section>
 {/if}
 

@@ -5,7 +5,7 @@
 </script>
 
 <script lang="ts">
-import { isOffered, metricOf } from '../../session/target.ts';
+  import { isOffered, metricOf } from '../../session/target.ts';
   import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import type { CurveStep } from '../../../src-main/contract/runs/curves.ts';
   import type { SettingValue } from '../../../src-main/contract/settings.ts';

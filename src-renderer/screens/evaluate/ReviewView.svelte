@@ -3,7 +3,7 @@
   import Panel from '../../controls/Panel.svelte';
   import { applies } from '../../session/diagnostics.ts';
   import ReviewList from '../../session/ReviewList.svelte';
-import { models } from '../../session/models.svelte.ts';
+  import { models } from '../../session/models.svelte.ts';
   import { reviewSections } from './review/index.ts';
 </script>
 

@@ -38,14 +38,14 @@
     </Panel>
   {/if}
   {#if isClassifier(model)}<CurvesFigure
-    title="Calibration"
-    note="On the {EVENT_NAMES[shownEvents()]} events, with the classes balanced"
-    curves={calibrations}
-    x={{ label: 'Score', domain: [0, 1] }}
-    y={{ label: 'Signal fraction', domain: [-0.03, 1.03] }}
-  >
-    {#snippet behind()}<Line points={DIAGONAL} color="var(--faint)" dashed width={1} />{/snippet}
-  </CurvesFigure>{/if}
+      title="Calibration"
+      note="On the {EVENT_NAMES[shownEvents()]} events, with the classes balanced"
+      curves={calibrations}
+      x={{ label: 'Score', domain: [0, 1] }}
+      y={{ label: 'Signal fraction', domain: [-0.03, 1.03] }}
+    >
+      {#snippet behind()}<Line points={DIAGONAL} color="var(--faint)" dashed width={1} />{/snippet}
+    </CurvesFigure>{/if}
   {#if applies('learningCurve')}<RefitCurves {model} />{/if}
   {#if model.result.curve.length > 0}
     <TrainingCurve

@@ -12,7 +12,7 @@
   import { applies, diagnose, rankedFeatures } from '../../session/diagnostics.ts';
   import type { AnyModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-import { isRegression } from '../../../src-main/contract/runs/train.ts';
+  import { isRegression } from '../../../src-main/contract/runs/train.ts';
   import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
   import Importances from '../features/ranking/Importances.svelte';
   import AddOthers from './AddOthers.svelte';
@@ -103,20 +103,25 @@ import { isRegression } from '../../../src-main/contract/runs/train.ts';
 
 <Grid rows="minmax(300px, {fills ? '1fr' : 'auto'})">
   {#if applies('shapley')}<ShapleyView />{/if}
-  {#if applies('efficiencyCurve')}<StudyView task={efficiency} title="Efficiency" question="Waiting for the cut" controls={chooseColumn}>
-    {#snippet children(result, { options })}
-      <CurvesFigure
-        title="Efficiency"
-        curves={efficiencies(result)}
-        x={{ label: titleOf(options.column), domain: [result.low, result.high] }}
-        y={{
-          label: `${model.result.test ? 'Test' : 'Training'} efficiency at ${options.cut}`,
-          domain: [-0.03, 1.05],
-        }}
-        controls={chooseColumn}
-      />
-    {/snippet}
-  </StudyView>{/if}
+  {#if applies('efficiencyCurve')}<StudyView
+      task={efficiency}
+      title="Efficiency"
+      question="Waiting for the cut"
+      controls={chooseColumn}
+    >
+      {#snippet children(result, { options })}
+        <CurvesFigure
+          title="Efficiency"
+          curves={efficiencies(result)}
+          x={{ label: titleOf(options.column), domain: [result.low, result.high] }}
+          y={{
+            label: `${model.result.test ? 'Test' : 'Training'} efficiency at ${options.cut}`,
+            domain: [-0.03, 1.05],
+          }}
+          controls={chooseColumn}
+        />
+      {/snippet}
+    </StudyView>{/if}
   <StudyView
     task={dependence}
     title="Partial dependence"

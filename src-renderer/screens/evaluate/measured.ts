@@ -8,7 +8,7 @@ import { hypotheses, type Hypothesis } from '../../../src-main/statistics/signif
 import type { Movable } from '../../marks/Handle.svelte';
 import type { ScoreAxis } from '../../plots/score-axis.ts';
 import { cut } from '../../session/cut.svelte.ts';
-import { models, type OverlaidModel, type AnyModel } from '../../session/models.svelte.ts';
+import { type AnyModel, models, type OverlaidModel, type TrainedModel } from '../../session/models.svelte.ts';
 import { runsOf, studyOf } from '../../session/runs.svelte.ts';
 import { session } from '../../session/session.svelte.ts';
 import type { Task } from '../../session/task.svelte.ts';

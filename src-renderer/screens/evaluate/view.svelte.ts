@@ -7,7 +7,21 @@ const EVENTS = ['test', 'train', 'outOfFold'] as const;
 export type Events = (typeof EVENTS)[number];
 
 export const view = remembered('evaluate', {
-  tab: z.enum(['overview', 'discriminant', 'response', 'cut', 'fit', 'validation', 'variables', 'inside', 'review', 'categories', 'scan']).catch('overview'),
+  tab: z
+    .enum([
+      'overview',
+      'discriminant',
+      'response',
+      'cut',
+      'fit',
+      'validation',
+      'variables',
+      'inside',
+      'review',
+      'categories',
+      'scan',
+    ])
+    .catch('overview'),
   events: z.enum(EVENTS).catch('test'),
   /** Plots show the raw decision score. */
   raw: false,

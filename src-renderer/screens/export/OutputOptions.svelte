@@ -7,7 +7,7 @@
   import Tabs from '../../controls/Tabs.svelte';
   import TextField from '../../controls/TextField.svelte';
   import { chooseFolders } from '../../session/files.svelte.ts';
-import { isRegressor, models } from '../../session/models.svelte.ts';
+  import { isRegressor, models } from '../../session/models.svelte.ts';
   import { expandHome } from '../../session/paths.ts';
   import { form, outputFolder } from './apply.svelte.ts';
   import NamesField from './NamesField.svelte';

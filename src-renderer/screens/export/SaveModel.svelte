@@ -1,7 +1,7 @@
 <script lang="ts">
   import Save from '@lucide/svelte/icons/save';
-import { metricOf } from '../../session/target.ts';
-import type { ChosenCut } from '../../../src-main/contract/models.ts';
+  import { metricOf } from '../../session/target.ts';
+  import type { ChosenCut } from '../../../src-main/contract/models.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import { Action } from '../../controls/action.svelte.ts';
   import Button from '../../controls/Button.svelte';
@@ -16,7 +16,7 @@ import type { ChosenCut } from '../../../src-main/contract/models.ts';
   import { type AnyModel, isClassifier, models } from '../../session/models.svelte.ts';
   import NoModel from '../../session/NoModel.svelte';
   import SignalSelect from '../../session/SignalSelect.svelte';
-import { mainFigure } from '../../../src-main/statistics/comparison.ts';
+  import { mainFigure } from '../../../src-main/statistics/comparison.ts';
   import { formatEstimate } from '../../theme/format.ts';
   import { showEvaluation } from '../evaluate/view.svelte.ts';
   import ModelCommand from './ModelCommand.svelte';
@@ -54,18 +54,18 @@ import { mainFigure } from '../../../src-main/statistics/comparison.ts';
           </td>
         </tr>
         {#if isClassifier(model)}<tr>
-          <td class="muted">Signal</td><td>
-            {#if cut.signals.length > 1}<SignalSelect />{:else}{cut.signal}{/if}
-          </td>
-        </tr>
-        <tr>
-          <td class="muted">Cut on the score</td><td>
-            {cut.choice.loading ? 'Choosing…' : (cut.choice.value?.score ?? '–')}
-          </td>
-        </tr>
-        {#each cut.choice.value?.points ?? [] as point (point.name)}
-          <tr><td class="muted">Working point {point.name}</td><td>{point.cut}</td></tr>
-        {/each}
+            <td class="muted">Signal</td><td>
+              {#if cut.signals.length > 1}<SignalSelect />{:else}{cut.signal}{/if}
+            </td>
+          </tr>
+          <tr>
+            <td class="muted">Cut on the score</td><td>
+              {cut.choice.loading ? 'Choosing…' : (cut.choice.value?.score ?? '–')}
+            </td>
+          </tr>
+          {#each cut.choice.value?.points ?? [] as point (point.name)}
+            <tr><td class="muted">Working point {point.name}</td><td>{point.cut}</td></tr>
+          {/each}
         {/if}
         <tr>
           <td class="muted">Review</td><td>
@@ -93,7 +93,9 @@ import { mainFigure } from '../../../src-main/statistics/comparison.ts';
     </div>
     <InlineError message={saving.error} />
     {#if saved?.id === model.id && !saving.error}<p class="done" role="status">
-        Saved as {saved.path}{saved.cut ? `, with the cut at ${saved.cut.score} for ${saved.cut.signal}` : ''}.
+        Saved as {saved.path}{saved.cut
+          ? `, with the cut at ${saved.cut.score} for ${saved.cut.signal}`
+          : ''}.
       </p>{/if}
   {:else}
     <NoModel />

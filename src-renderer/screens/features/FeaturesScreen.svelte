@@ -1,7 +1,7 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Sparkles from '@lucide/svelte/icons/sparkles';
-import { regresses, todaysMetric } from '../../session/target.ts';
+  import { regresses, todaysMetric } from '../../session/target.ts';
   import type { Selection } from '../../../src-main/contract/runs/features/selection.ts';
   import { hasClasses } from '../../../src-main/contract/runs/features/structure.ts';
   import Button from '../../controls/Button.svelte';
@@ -62,12 +62,17 @@ import { regresses, todaysMetric } from '../../session/target.ts';
 </script>
 
 <Screen title="Features">
-  {#snippet tabs()}<Tabs label="View" bind:value={views.current} options={VIEWS.filter(({ value }) => value !== 'construct' || !regresses() || views.current === value)} />{/snippet}
+  {#snippet tabs()}<Tabs
+      label="View"
+      bind:value={views.current}
+      options={VIEWS.filter(({ value }) => value !== 'construct' || !regresses() || views.current === value)}
+    />{/snippet}
   {#snippet actions()}
     <Button
       kind={hasChosen ? 'plain' : 'primary'}
       icon={Sparkles}
-      title="Prune, rank and eliminate the ticked features, down to the smallest set that does not significantly worsen the {todaysMetric().title}"
+      title="Prune, rank and eliminate the ticked features, down to the smallest set that does not significantly worsen the {todaysMetric()
+        .title}"
       disabled={!auto.ready || auto.running}
       onclick={selectAutomatically}
     >
@@ -87,7 +92,10 @@ import { regresses, todaysMetric } from '../../session/target.ts';
   {/snippet}
 
   {#if views.current === 'construct' && regresses()}
-    <EmptyState title="Formulas are constructed only for classes" hint="For a regression, write your own in the Data step." />
+    <EmptyState
+      title="Formulas are constructed only for classes"
+      hint="For a regression, write your own in the Data step."
+    />
   {:else if views.current === 'construct' && hasClasses(session.analysis)}
     <!-- It needs no features, as lists may give it all. -->
     <ConstructView />

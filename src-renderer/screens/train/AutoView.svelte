@@ -15,7 +15,7 @@
 </script>
 
 <script lang="ts">
-import { regresses } from '../../session/target.ts';
+  import { regresses } from '../../session/target.ts';
   import type { AutoStep } from '../../../src-main/contract/auto.ts';
   import { type SingleBdt, singleBdtText } from '../../../src-main/contract/runs/portfolio.ts';
   import Button from '../../controls/Button.svelte';
@@ -53,8 +53,8 @@ import { regresses } from '../../session/target.ts';
 <Panel title="Automatic analysis">
   {#snippet actions()}<CopyCommand task={{ kind: 'auto', options: order() }} />{/snippet}
   <p class="muted">
-    Auto {regresses() ? '' : 'constructs formulas, '}selects among the ticked features, tries many models and blends the best, all on
-    training events. You can change or undo its choice of features.
+    Auto {regresses() ? '' : 'constructs formulas, '}selects among the ticked features, tries many models and
+    blends the best, all on training events. You can change or undo its choice of features.
   </p>
   <div class="row">
     Time budget
@@ -68,10 +68,10 @@ import { regresses } from '../../session/target.ts';
     />
     <span class="muted">seconds</span>
     {#if !regresses()}<Checkbox
-      label="Construct formulas"
-      checked={view.autoConstructs}
-      onchange={(checked) => (view.autoConstructs = checked)}
-    />{/if}
+        label="Construct formulas"
+        checked={view.autoConstructs}
+        onchange={(checked) => (view.autoConstructs = checked)}
+      />{/if}
     {#if running}
       <Button disabled={stopping} onclick={() => call('stopAuto', {})}>Stop and keep the best</Button>
     {:else}

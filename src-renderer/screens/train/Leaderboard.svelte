@@ -16,11 +16,11 @@
 
 <script lang="ts">
   import { untrack } from 'svelte';
-import { metricOf, regresses } from '../../session/target.ts';
+  import { metricOf, regresses } from '../../session/target.ts';
   import { hasPhysicalYields, yieldsPart } from '../../../src-main/contract/evaluation.ts';
   import type { Estimate } from '../../../src-main/contract/performance.ts';
   import { type Rival, rivalNotes } from '../../../src-main/contract/runs/rivals.ts';
-import type { ModelResult } from '../../../src-main/contract/runs/train.ts';
+  import type { ModelResult } from '../../../src-main/contract/runs/train.ts';
   import { bestFirst, mainFigure, mostSignificantFirst } from '../../../src-main/statistics/comparison.ts';
   import Badge from '../../controls/Badge.svelte';
   import Button from '../../controls/Button.svelte';
@@ -71,7 +71,12 @@ import type { ModelResult } from '../../../src-main/contract/runs/train.ts';
         result: rival,
         rival,
       })),
-    ].sort((a, b) => Number(isOther(a)) - Number(isOther(b)) || mostSignificantFirst(zOf(a), zOf(b)) || (isOther(a) ? 0 : bestFirst(a.result, b.result))),
+    ].sort(
+      (a, b) =>
+        Number(isOther(a)) - Number(isOther(b)) ||
+        mostSignificantFirst(zOf(a), zOf(b)) ||
+        (isOther(a) ? 0 : bestFirst(a.result, b.result)),
+    ),
   );
   const focused = $derived(models.focused?.id);
   let table: Table<Row>;
@@ -86,7 +91,9 @@ import type { ModelResult } from '../../../src-main/contract/runs/train.ts';
     title: `εS at ${formatPercent(rate, 0)}`,
     help: `Signal efficiency on the test events, at ${formatPercent(rate, 0)} background efficiency`,
     value: ({ result: { test } }) =>
-      test && 'efficiencies' in test ? (test.efficiencies.find(({ backgroundRate }) => backgroundRate === rate)?.efficiency ?? null) : null,
+      test && 'efficiencies' in test
+        ? (test.efficiencies.find(({ backgroundRate }) => backgroundRate === rate)?.efficiency ?? null)
+        : null,
     format: formatPercent,
     align: 'right',
     width: 88,

@@ -1,5 +1,5 @@
 <script lang="ts">
-import { targetKind } from '../../session/target.ts';
+  import { targetKind } from '../../session/target.ts';
   import type { TrainingEstimate } from '../../../src-main/contract/model/details.ts';
   import Button from '../../controls/Button.svelte';
   import Section from '../../controls/Section.svelte';
@@ -7,7 +7,7 @@ import { targetKind } from '../../session/target.ts';
   import { overview } from '../../session/data.ts';
   import { findLearner, learners } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-import { learns } from '../../../src-main/contract/target.ts';
+  import { learns } from '../../../src-main/contract/target.ts';
   import { formatCount, formatDuration } from '../../theme/format.ts';
   import { editSettings } from './view.svelte.ts';
 
@@ -24,7 +24,9 @@ import { learns } from '../../../src-main/contract/target.ts';
   <Select
     label="Learner"
     value={name}
-    options={(learners.value ?? []).filter((learner) => learner.name === name || learns(learner, targetKind())).map(({ name, title }) => ({ value: name, label: title }))}
+    options={(learners.value ?? [])
+      .filter((learner) => learner.name === name || learns(learner, targetKind()))
+      .map(({ name, title }) => ({ value: name, label: title }))}
     onchange={(learner) => session.edit({ learner })}
   />
   <p class="hint">{findLearner(name)?.summary}</p>

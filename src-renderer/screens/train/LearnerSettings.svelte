@@ -1,6 +1,6 @@
 <script lang="ts">
   import { groups, sort } from 'd3';
-import { isOffered } from '../../session/target.ts';
+  import { isOffered } from '../../session/target.ts';
   import type { Method } from '../../../src-main/contract/settings.ts';
   import Section from '../../controls/Section.svelte';
   import SettingsForm from '../../controls/SettingsForm.svelte';
@@ -11,7 +11,10 @@ import { isOffered } from '../../session/target.ts';
   const values = $derived(session.analysis.settings[learner.name] ?? {});
   // A regression's loss decides what is predicted, so it comes first.
   const offered = $derived(
-    sort(Object.entries(learner.settings).filter(([name, setting]) => isOffered(setting) || name in values), ([, { target }]) => Number(target !== 'regression')),
+    sort(
+      Object.entries(learner.settings).filter(([name, setting]) => isOffered(setting) || name in values),
+      ([, { target }]) => Number(target !== 'regression'),
+    ),
   );
 </script>
 

@@ -37,7 +37,9 @@
   <div class="details" tabindex="0">
     <table class="facts">
       <tbody>
-        <tr><td class="muted">Training {title}</td><td>{formatFigure(mainFigure(result.train).value)}</td></tr>
+        <tr>
+          <td class="muted">Training {title}</td><td>{formatFigure(mainFigure(result.train).value)}</td>
+        </tr>
         {#if result.outOfBag}
           <tr><td class="muted">Out-of-bag AUC</td><td>{formatFixed(result.outOfBag.auc, 4)}</td></tr>
           <tr>
@@ -50,11 +52,11 @@
         {:else if targetOfResult(result) === 'multiclass'}
           <tr><td class="muted">AUC of the discriminant</td><td>{formatFixed(measured.auc, 4)}</td></tr>
         {:else}
-        <tr>
-          <td class="muted">Weighted balanced accuracy at 0.5</td><td>
-            {formatPercent(measured.balancedAccuracy)}
-          </td>
-        </tr>
+          <tr>
+            <td class="muted">Weighted balanced accuracy at 0.5</td><td>
+              {formatPercent(measured.balancedAccuracy)}
+            </td>
+          </tr>
         {/if}
         <tr>
           <td class="muted">Trained on</td>

@@ -1,8 +1,8 @@
 <script lang="ts">
-import PredictionFigure from '../evaluate/regression/PredictionFigure.svelte';
-import { regresses, targetTitle } from '../../session/target.ts';
+  import PredictionFigure from '../evaluate/regression/PredictionFigure.svelte';
+  import { regresses, targetTitle } from '../../session/target.ts';
   import { chosenFeatures } from '../../../src-main/contract/analysis.ts';
-import { isRegression } from '../../../src-main/contract/runs/train.ts';
+  import { isRegression } from '../../../src-main/contract/runs/train.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
   import EmptyState from '../../controls/EmptyState.svelte';
@@ -20,7 +20,7 @@ import { isRegression } from '../../../src-main/contract/runs/train.ts';
   import { jobOf, pointsOf } from '../../session/runs.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
   import type { Task } from '../../session/task.svelte.ts';
-import { headline } from '../../../src-main/statistics/comparison.ts';
+  import { headline } from '../../../src-main/statistics/comparison.ts';
   import Leaderboard from './Leaderboard.svelte';
   import ModelSummary from './ModelSummary.svelte';
 
@@ -43,7 +43,9 @@ import { headline } from '../../../src-main/statistics/comparison.ts';
   );
 
   const lackingClass = $derived(
-    (['signal', 'background'] as const).slice(0, regresses() ? 1 : 2).find((group) => overview.value?.train[group].rows === 0),
+    (['signal', 'background'] as const)
+      .slice(0, regresses() ? 1 : 2)
+      .find((group) => overview.value?.train[group].rows === 0),
   );
 
   function titleOf({ options }: ModelRun): string {

@@ -1,5 +1,5 @@
 <script lang="ts">
-import { isOffered, targetKind } from '../../session/target.ts';
+  import { isOffered, targetKind } from '../../session/target.ts';
   import type { Axis } from '../../../src-main/contract/runs/tune.ts';
   import type { Method } from '../../../src-main/contract/settings.ts';
   import { figureTitle, isPointMetric, workingPointText } from '../../../src-main/contract/working-points.ts';
@@ -14,7 +14,7 @@ import { isOffered, targetKind } from '../../session/target.ts';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { findMetric, metrics } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-import { judges } from '../../../src-main/contract/target.ts';
+  import { judges } from '../../../src-main/contract/target.ts';
   import { axisText, editForm, formOf, parseAxis, suggestedAxis, tuning } from './search.svelte.ts';
 
   const { learner }: { learner: Method } = $props();
@@ -58,7 +58,9 @@ import { judges } from '../../../src-main/contract/target.ts';
       width={176}
       value={form.metric}
       options={[
-        ...(metrics.value ?? []).filter((metric) => judges(metric, targetKind())).map(({ name, title }) => ({ value: name, label: title })),
+        ...(metrics.value ?? [])
+          .filter((metric) => judges(metric, targetKind()))
+          .map(({ name, title }) => ({ value: name, label: title })),
         ...ownMetrics,
       ]}
       onchange={(metric) => editForm(learner, { metric })}

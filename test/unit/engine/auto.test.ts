@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { CancelledError } from '../../../src-main/contract/errors.ts';
-import { cli, cliJson, startCli } from '../../support/cli.ts';
+import { cliJson, startCli } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
 import { hasRealData, realFile } from '../../support/real-data.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -113,16 +113,6 @@ test('its model can be combined, retrained and reported, and the report refits n
   expect(average.test.auc).toBeGreaterThan(0.84 - 3 * average.test.aucError);
   const { result: retrained } = await engine.runs.complete('retrain', { model: id });
   expect(retrained).toMatchObject({ learner: 'blend', retrained: { events: 1000 } });
-});
-
-test('it refuses several classes, which it cannot blend', () => {
-  const three = writeEvents(join(folder, 'three.csv'), 300, ({ index, normal }) => ({
-    a: normal(),
-    label: index % 3,
-  }));
-  expect(cli('auto', three, '--label', 'label', '--multiclass').stderr).toContain(
-    'Auto needs signal and background',
-  );
 });
 
 test('cancelling any of its jobs stops it', async () => {

@@ -23,7 +23,8 @@ export function hasClasses({ samples }: Analysis): boolean {
   return samples.some(({ role }) => role !== 'data');
 }
 
-export const hasSides = (analysis: Analysis): boolean => hasClasses(analysis) && analysis.target?.kind !== 'values';
+export const hasSides = (analysis: Analysis): boolean =>
+  hasClasses(analysis) && analysis.target?.kind !== 'values';
 
 /** Structure needs no classes, and without them there is no test sample to keep unseen. */
 function structurePart(analysis: Analysis): Part {
@@ -40,7 +41,9 @@ export const correlate = runKind<Correlations>()({
   }),
   request: (analysis, options) => {
     if (options.among !== 'both' && analysis.target?.kind === 'values')
-      throw new InputError('A regression has no signal or background, so correlations are among all its events.');
+      throw new InputError(
+        'A regression has no signal or background, so correlations are among all its events.',
+      );
     const part = structurePart(analysis);
     return { input: { ...options, part }, parts: [part], columns: analysis.features };
   },

@@ -28,7 +28,10 @@ export const inspect: Command<'inspect'> = async (engine, flags) => {
   });
   const rows = samples.reduce((sum, sample) => sum + sample.rows, 0);
   const named = overview.named?.map(({ name, train, test }) => {
-    return [name, { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows }] as const;
+    return [
+      name,
+      { rows: train.rows + test.rows, weight: train.weight + test.weight, testRows: test.rows },
+    ] as const;
   });
   const classes = named ? Object.fromEntries(named) : (overview.classes ?? undefined);
   const flows = processFlows(cutFlow);

@@ -33,7 +33,15 @@ async function ranking(engine: Engine, sigmas: number): Promise<Outcome> {
     json: { measure, features: rows },
     text: paragraphs(
       table(
-        ['Feature', MEASURE_TITLES[measure], '2.5%', '97.5%', 'Keep line', 'Keep', ...(rows[0].contrast ? ['Best at'] : [])],
+        [
+          'Feature',
+          MEASURE_TITLES[measure],
+          '2.5%',
+          '97.5%',
+          'Keep line',
+          'Keep',
+          ...(rows[0].contrast ? ['Best at'] : []),
+        ],
         rows.map((row) => [
           row.name,
           ...[row.score, row.low, row.high, row.keepLine].map(figure),

@@ -47,12 +47,21 @@ export const cv: Command<'cv'> = async (engine, flags) => {
   const shown = figuresIn(folds[0]);
   const spreadText = ({ mean, sd }: Spread): string => estimateText({ value: mean, error: sd });
   return withFindings(engine, {
-    json: { ...result, classes: outOfFold?.classes?.names, predicted: undefined, outOfFold: figures, ...rivals.json },
+    json: {
+      ...result,
+      classes: outOfFold?.classes?.names,
+      predicted: undefined,
+      outOfFold: figures,
+      ...rivals.json,
+    },
     text: paragraphs(
       table(
         ['Fold', ...shown.map((figure) => FOLD_FIGURES[figure])],
         [
-          ...folds.map((fold, index) => [index + 1, ...shown.map((figure) => figureText(fold[figure] as number))]),
+          ...folds.map((fold, index) => [
+            index + 1,
+            ...shown.map((figure) => figureText(fold[figure] as number)),
+          ]),
           ['Mean ± sd', ...shown.map((figure) => spreadText(result[figure] as Spread))],
         ],
       ),

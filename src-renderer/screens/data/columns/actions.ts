@@ -86,7 +86,9 @@ export function bulkActions(listed: readonly ColumnOverview[]): MenuItem[] {
   // The label, weight and ID define the analysis, so only a change of their own moves them.
   const roleOf = columnRoles(session.analysis);
   const item = (label: (count: string) => string, columns: string[], role: ColumnRole): MenuItem => {
-    const movable = columns.filter((name) => !['label', 'target', 'weight', 'eventId'].includes(roleOf(name)));
+    const movable = columns.filter(
+      (name) => !['label', 'target', 'weight', 'eventId'].includes(roleOf(name)),
+    );
     return {
       label: label(counted(movable.length, 'column')),
       action: () => giveRole(movable, role),

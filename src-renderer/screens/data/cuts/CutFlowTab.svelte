@@ -1,6 +1,6 @@
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
-import { regresses } from '../../../session/target.ts';
+  import { regresses } from '../../../session/target.ts';
   import type { CutFlow } from '../../../../src-main/contract/data/views.ts';
   import { hasPhysicalYields, hasTypedYields } from '../../../../src-main/contract/evaluation.ts';
   import { flowSignificances } from '../../../../src-main/statistics/significance.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Settings from '@lucide/svelte/icons/settings-2';
   import { sum } from 'd3';
-import { regresses } from '../../../session/target.ts';
+  import { regresses } from '../../../session/target.ts';
   import type { Sample } from '../../../../src-main/contract/analysis.ts';
   import { effectiveCount } from '../../../../src-main/statistics/scores.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
@@ -32,7 +32,8 @@ import { regresses } from '../../../session/target.ts';
           sample.group && `in ${sample.group}`,
           sample.cut && 'own cut',
           sample.use !== 'split' && `${sample.use} only`,
-          seen.dropped > 0 && `${formatCount(seen.dropped)} ${regresses() ? 'without a target' : 'in neither class'}`,
+          seen.dropped > 0 &&
+            `${formatCount(seen.dropped)} ${regresses() ? 'without a target' : 'in neither class'}`,
         ].filter(Boolean)
       : ['Reading…'],
   );

@@ -19,8 +19,8 @@
   import { hasClasses, swapClasses } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
   import { namesAmong } from '../reweighting/words.ts';
-import { regresses } from '../../../session/target.ts';
-import { learnedText } from '../../../../src-main/contract/target.ts';
+  import { regresses } from '../../../session/target.ts';
+  import { learnedText } from '../../../../src-main/contract/target.ts';
   import { view } from '../view.svelte.ts';
   import PatternDialog from './PatternDialog.svelte';
   import SampleDialog from './SampleDialog.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-import { regresses } from '../../../session/target.ts';
+  import { regresses } from '../../../session/target.ts';
   import type { Analysis } from '../../../../src-main/contract/analysis.ts';
   import Labelled from '../../../controls/Labelled.svelte';
   import NumberField from '../../../controls/NumberField.svelte';
@@ -10,8 +10,8 @@ import { regresses } from '../../../session/target.ts';
   import { GROUP_LOOKS } from '../../../plots/groups.ts';
   import { overview } from '../../../session/data.ts';
   import { session } from '../../../session/session.svelte.ts';
-import type { Overview, Yield } from '../../../../src-main/contract/data/views.ts';
-import { classColor } from '../../../theme/colors.ts';
+  import type { Overview, Yield } from '../../../../src-main/contract/data/views.ts';
+  import { classColor } from '../../../theme/colors.ts';
   import { formatCount, formatNumber } from '../../../theme/format.ts';
   import { hasClasses } from '../edits.ts';
   import ExpressionField from '../ExpressionField.svelte';
@@ -31,9 +31,17 @@ import { classColor } from '../../../theme/colors.ts';
   const setCount = (name: (typeof CLASSES)[number], count: number): Promise<void> =>
     session.edit(({ split }) => ({ split: split.kind === 'counts' ? { ...split, [name]: count } : split }));
 
-  const linesOf = ({ named, train, test }: Overview): { label: string; color: string; train: Yield; test: Yield }[] =>
+  const linesOf = ({
+    named,
+    train,
+    test,
+  }: Overview): { label: string; color: string; train: Yield; test: Yield }[] =>
     named?.map((own, label) => ({ ...own, label: own.name, color: classColor(label) })) ??
-    CLASSES.slice(0, regresses() ? 1 : 2).map((name) => ({ ...GROUP_LOOKS[name], train: train[name], test: test[name] }));
+    CLASSES.slice(0, regresses() ? 1 : 2).map((name) => ({
+      ...GROUP_LOOKS[name],
+      train: train[name],
+      test: test[name],
+    }));
 
   function switchTo(kind: Split['kind']): Promise<void> {
     if (kind === 'fraction') return change({ kind, test: 0.3 });
@@ -46,7 +54,13 @@ import { classColor } from '../../../theme/colors.ts';
 {#if hasClasses()}
   <Section title="Train and test">
     {#snippet actions()}
-      {#if splits}<Select small label="Split" options={KINDS.filter(({ value }) => value !== 'counts' || !regresses())} value={split.kind} onchange={switchTo} />{/if}
+      {#if splits}<Select
+          small
+          label="Split"
+          options={KINDS.filter(({ value }) => value !== 'counts' || !regresses())}
+          value={split.kind}
+          onchange={switchTo}
+        />{/if}
     {/snippet}
     {#if !splits}
       <p class="hint">Each sample is used whole, as its settings say.</p>

@@ -1,20 +1,20 @@
 <script lang="ts">
-import X from '@lucide/svelte/icons/x';
+  import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
-import ColumnPicker from '../ColumnPicker.svelte';
-import ExpressionField from '../ExpressionField.svelte';
-import { allColumns, hasColumn, namesOf, singleNumbers } from '../columns.ts';
-import Button from '../../../controls/Button.svelte';
-import Dialog from '../../../controls/Dialog.svelte';
-import InlineError from '../../../controls/InlineError.svelte';
-import Labelled from '../../../controls/Labelled.svelte';
-import Tabs from '../../../controls/Tabs.svelte';
-import { Action } from '../../../controls/action.svelte.ts';
-import type { Option } from '../../../controls/types.ts';
-import { hasClasses } from '../edits.ts';
-import { call } from '../../../session/client.ts';
-import { session } from '../../../session/session.svelte.ts';
-import { targetColumn, type TargetKind } from '../../../../src-main/contract/target.ts';
+  import ColumnPicker from '../ColumnPicker.svelte';
+  import ExpressionField from '../ExpressionField.svelte';
+  import { allColumns, hasColumn, namesOf, singleNumbers } from '../columns.ts';
+  import Button from '../../../controls/Button.svelte';
+  import Dialog from '../../../controls/Dialog.svelte';
+  import InlineError from '../../../controls/InlineError.svelte';
+  import Labelled from '../../../controls/Labelled.svelte';
+  import Tabs from '../../../controls/Tabs.svelte';
+  import { Action } from '../../../controls/action.svelte.ts';
+  import type { Option } from '../../../controls/types.ts';
+  import { hasClasses } from '../edits.ts';
+  import { call } from '../../../session/client.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { targetColumn, type TargetKind } from '../../../../src-main/contract/target.ts';
 
   const { onclose }: { onclose(): void } = $props();
 
@@ -54,7 +54,13 @@ import { targetColumn, type TargetKind } from '../../../../src-main/contract/tar
         onpick={(name) => (texts[kind] = name)}
       />
       {#if kind === 'multiclass' && texts.multiclass}
-        <Button small kind="quiet" icon={X} label="A class for each sample" onclick={() => (texts.multiclass = '')} />
+        <Button
+          small
+          kind="quiet"
+          icon={X}
+          label="A class for each sample"
+          onclick={() => (texts.multiclass = '')}
+        />
       {/if}
     </Labelled>
     <Labelled label="Or a formula">

@@ -1,15 +1,15 @@
 <script lang="ts">
-import { sum } from 'd3';
-import MeasureTabs from '../MeasureTabs.svelte';
-import Cells, { type Cell } from '../../../marks/Cells.svelte';
-import Figure from '../../../marks/Figure.svelte';
-import Frame from '../../../marks/Frame.svelte';
-import { categoryAxis } from '../../../marks/axes.ts';
-import type { Point, Readout } from '../../../marks/plot.ts';
-import { shownMeasure } from '../measured.ts';
-import type { ClassPerformance } from '../../../../src-main/contract/performance.ts';
-import { sequentialColor } from '../../../theme/colors.ts';
-import { formatCount, formatPercent } from '../../../theme/format.ts';
+  import { sum } from 'd3';
+  import MeasureTabs from '../MeasureTabs.svelte';
+  import Cells, { type Cell } from '../../../marks/Cells.svelte';
+  import Figure from '../../../marks/Figure.svelte';
+  import Frame from '../../../marks/Frame.svelte';
+  import { categoryAxis } from '../../../marks/axes.ts';
+  import type { Point, Readout } from '../../../marks/plot.ts';
+  import { shownMeasure } from '../measured.ts';
+  import type { ClassPerformance } from '../../../../src-main/contract/performance.ts';
+  import { sequentialColor } from '../../../theme/colors.ts';
+  import { formatCount, formatPercent } from '../../../theme/format.ts';
 
   const { classes }: { classes: ClassPerformance } = $props();
 
@@ -44,7 +44,10 @@ import { formatCount, formatPercent } from '../../../theme/format.ts';
   title="Confusion matrix"
   note="Each row sums to 100%"
   grow
-  table={() => [['true class', ...names], ...confusion.map((sums, truth) => [names[truth], ...sums[measure]])]}
+  table={() => [
+    ['true class', ...names],
+    ...confusion.map((sums, truth) => [names[truth], ...sums[measure]]),
+  ]}
 >
   {#snippet controls()}<MeasureTabs />{/snippet}
   <Frame

@@ -1,22 +1,22 @@
 <script lang="ts">
-import { mean, sum } from 'd3';
-import MainFigures from '../MainFigures.svelte';
-import EmptyState from '../../../controls/EmptyState.svelte';
-import Grid from '../../../controls/Grid.svelte';
-import Panel from '../../../controls/Panel.svelte';
-import Select from '../../../controls/Select.svelte';
-import type { Option } from '../../../controls/types.ts';
-import { EVENT_NAMES, performanceOf, shownEvents } from '../measured.ts';
-import CurvesFigure from '../../../plots/CurvesFigure.svelte';
-import ShapesFigure from '../../../plots/ShapesFigure.svelte';
-import type { Curve } from '../../../plots/curves.ts';
-import { classShapes } from '../../../plots/series.ts';
-import type { TrainedModel } from '../../../session/models.svelte.ts';
-import type { ClassPerformance } from '../../../../src-main/contract/performance.ts';
-import { classColor } from '../../../theme/colors.ts';
-import { formatFixed, formatPercent } from '../../../theme/format.ts';
-import { view } from '../view.svelte.ts';
-import ClassConfusion from './ClassConfusion.svelte';
+  import { mean, sum } from 'd3';
+  import MainFigures from '../MainFigures.svelte';
+  import EmptyState from '../../../controls/EmptyState.svelte';
+  import Grid from '../../../controls/Grid.svelte';
+  import Panel from '../../../controls/Panel.svelte';
+  import Select from '../../../controls/Select.svelte';
+  import type { Option } from '../../../controls/types.ts';
+  import { EVENT_NAMES, performanceOf, shownEvents } from '../measured.ts';
+  import CurvesFigure from '../../../plots/CurvesFigure.svelte';
+  import ShapesFigure from '../../../plots/ShapesFigure.svelte';
+  import type { Curve } from '../../../plots/curves.ts';
+  import { classShapes } from '../../../plots/series.ts';
+  import type { TrainedModel } from '../../../session/models.svelte.ts';
+  import type { ClassPerformance } from '../../../../src-main/contract/performance.ts';
+  import { classColor } from '../../../theme/colors.ts';
+  import { formatFixed, formatPercent } from '../../../theme/format.ts';
+  import { view } from '../view.svelte.ts';
+  import ClassConfusion from './ClassConfusion.svelte';
 
   const { model, classes }: { model: TrainedModel; classes: ClassPerformance } = $props();
 
@@ -65,12 +65,19 @@ import ClassConfusion from './ClassConfusion.svelte';
       bind:log
     >
       {#snippet controls()}
-        {@render chooseClass('Class of the curves', [{ value: '', label: 'Every class' }], names[picked] ?? '')}
+        {@render chooseClass(
+          'Class of the curves',
+          [{ value: '', label: 'Every class' }],
+          names[picked] ?? '',
+        )}
       {/snippet}
     </CurvesFigure>
   {:else}
     <Panel title="ROC curves">
-      <EmptyState title="Not for the training events" hint="They are drawn for the test or out-of-fold events." />
+      <EmptyState
+        title="Not for the training events"
+        hint="They are drawn for the test or out-of-fold events."
+      />
     </Panel>
   {/if}
   <ShapesFigure

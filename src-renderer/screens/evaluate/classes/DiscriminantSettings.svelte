@@ -1,13 +1,13 @@
 <script lang="ts">
-import Labelled from '../../../controls/Labelled.svelte';
-import NumberField from '../../../controls/NumberField.svelte';
-import Section from '../../../controls/Section.svelte';
-import { call } from '../../../session/client.ts';
-import { models, type TrainedModel } from '../../../session/models.svelte.ts';
-import { session } from '../../../session/session.svelte.ts';
-import { ownValue, withoutKey } from '../../../../src-main/contract/evaluation.ts';
-import { namedClasses, typedClassWeights } from '../../../../src-main/contract/target.ts';
-import { formatNumber } from '../../../theme/format.ts';
+  import Labelled from '../../../controls/Labelled.svelte';
+  import NumberField from '../../../controls/NumberField.svelte';
+  import Section from '../../../controls/Section.svelte';
+  import { call } from '../../../session/client.ts';
+  import { models, type TrainedModel } from '../../../session/models.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { ownValue, withoutKey } from '../../../../src-main/contract/evaluation.ts';
+  import { namedClasses, typedClassWeights } from '../../../../src-main/contract/target.ts';
+  import { formatNumber } from '../../../theme/format.ts';
 
   const { model }: { model: TrainedModel } = $props();
 
@@ -18,7 +18,9 @@ import { formatNumber } from '../../../theme/format.ts';
   /** What the model on show gives a class, as a share of its side. */
   function usedWeight(name: string): string {
     const label = train.classes?.names.indexOf(name) ?? -1;
-    return discriminant && label >= 0 ? formatNumber(discriminant.signal[label] + discriminant.background[label], 3) : '';
+    return discriminant && label >= 0
+      ? formatNumber(discriminant.signal[label] + discriminant.background[label], 3)
+      : '';
   }
 
   /** The fit is kept, so the model is only measured again. */
@@ -26,7 +28,9 @@ import { formatNumber } from '../../../theme/format.ts';
     const { id, run } = model;
     await session.edit((analysis) => {
       const others = withoutKey(typedClassWeights(analysis) ?? {}, name);
-      return { target: { kind: 'classes', weights: weight === undefined ? others : { ...others, [name]: weight } } };
+      return {
+        target: { kind: 'classes', weights: weight === undefined ? others : { ...others, [name]: weight } },
+      };
     });
     if (!run.stale && run.kind === 'train') await models.follow(call('repeatRun', { id }));
   }
@@ -50,6 +54,8 @@ import { formatNumber } from '../../../theme/format.ts';
         </Labelled>
       {/each}
     {/each}
-    <p class="hint">An empty weight is the class's share of its side's yield. The Data step sets the sides.</p>
+    <p class="hint">
+      An empty weight is the class's share of its side's yield. The Data step sets the sides.
+    </p>
   </Section>
 {/if}

@@ -1,16 +1,20 @@
 <script lang="ts">
-import { max, sum } from 'd3';
-import Cells from '../../../marks/Cells.svelte';
-import Figure from '../../../marks/Figure.svelte';
-import Frame from '../../../marks/Frame.svelte';
-import Line from '../../../marks/Line.svelte';
-import type { Point, Range, Readout } from '../../../marks/plot.ts';
-import { binAt, binTitle, equalEdges } from '../../../plots/bins.ts';
-import type { RegressionPerformance } from '../../../../src-main/contract/performance.ts';
-import { sequentialColor } from '../../../theme/colors.ts';
-import { formatPercent } from '../../../theme/format.ts';
+  import { max, sum } from 'd3';
+  import Cells from '../../../marks/Cells.svelte';
+  import Figure from '../../../marks/Figure.svelte';
+  import Frame from '../../../marks/Frame.svelte';
+  import Line from '../../../marks/Line.svelte';
+  import type { Point, Range, Readout } from '../../../marks/plot.ts';
+  import { binAt, binTitle, equalEdges } from '../../../plots/bins.ts';
+  import type { RegressionPerformance } from '../../../../src-main/contract/performance.ts';
+  import { sequentialColor } from '../../../theme/colors.ts';
+  import { formatPercent } from '../../../theme/format.ts';
 
-  const { performance, quantity, note }: { performance: RegressionPerformance; quantity: string; note?: string } = $props();
+  const {
+    performance,
+    quantity,
+    note,
+  }: { performance: RegressionPerformance; quantity: string; note?: string } = $props();
 
   const LOG_DECADES = 3;
   let log = $state(true);
@@ -21,12 +25,16 @@ import { formatPercent } from '../../../theme/format.ts';
   const filled = $derived(
     weights.flatMap((weight, cell) => {
       const [i, j] = [cell % bins, Math.floor(cell / bins)];
-      return weight === 0 ? [] : { x: [edges[i], edges[i + 1]] as Range, y: [edges[j], edges[j + 1]] as Range, weight };
+      return weight === 0
+        ? []
+        : { x: [edges[i], edges[i + 1]] as Range, y: [edges[j], edges[j + 1]] as Range, weight };
     }),
   );
   const shade = (share: number): number => Math.max(log ? 1 + Math.log10(share) / LOG_DECADES : share, 0.04);
   const cells = $derived(
-    filled.filter(({ weight }) => weight > 0).map((cell) => ({ ...cell, color: sequentialColor(shade(cell.weight / peak)) })),
+    filled
+      .filter(({ weight }) => weight > 0)
+      .map((cell) => ({ ...cell, color: sequentialColor(shade(cell.weight / peak)) })),
   );
 
   function hover({ x, y }: Point): Readout {

@@ -1,21 +1,24 @@
 <script lang="ts">
-import MainFigures from '../MainFigures.svelte';
-import Grid from '../../../controls/Grid.svelte';
-import Line from '../../../marks/Line.svelte';
-import { EVENT_NAMES, predictionsOf, shownEvents } from '../measured.ts';
-import CurvesFigure from '../../../plots/CurvesFigure.svelte';
-import ShapesFigure from '../../../plots/ShapesFigure.svelte';
-import { heightsOf } from '../../../plots/bins.ts';
-import type { Series } from '../../../plots/series.ts';
-import type { TrainedModel } from '../../../session/models.svelte.ts';
-import { targetTitle } from '../../../session/target.ts';
-import type { RegressionPerformance } from '../../../../src-main/contract/performance.ts';
-import type { RegressionResult } from '../../../../src-main/contract/runs/train.ts';
-import { SERIES } from '../../../theme/colors.ts';
-import { capitalised, formatEstimate, formatFigure, formatPercent } from '../../../theme/format.ts';
-import PredictionFigure from './PredictionFigure.svelte';
+  import MainFigures from '../MainFigures.svelte';
+  import Grid from '../../../controls/Grid.svelte';
+  import Line from '../../../marks/Line.svelte';
+  import { EVENT_NAMES, predictionsOf, shownEvents } from '../measured.ts';
+  import CurvesFigure from '../../../plots/CurvesFigure.svelte';
+  import ShapesFigure from '../../../plots/ShapesFigure.svelte';
+  import { heightsOf } from '../../../plots/bins.ts';
+  import type { Series } from '../../../plots/series.ts';
+  import type { TrainedModel } from '../../../session/models.svelte.ts';
+  import { targetTitle } from '../../../session/target.ts';
+  import type { RegressionPerformance } from '../../../../src-main/contract/performance.ts';
+  import type { RegressionResult } from '../../../../src-main/contract/runs/train.ts';
+  import { SERIES } from '../../../theme/colors.ts';
+  import { capitalised, formatEstimate, formatFigure, formatPercent } from '../../../theme/format.ts';
+  import PredictionFigure from './PredictionFigure.svelte';
 
-  const { model, performance }: { model: TrainedModel<RegressionResult>; performance: RegressionPerformance } = $props();
+  const {
+    model,
+    performance,
+  }: { model: TrainedModel<RegressionResult>; performance: RegressionPerformance } = $props();
 
   const { train, target } = $derived(model.result);
   const events = $derived(shownEvents());
@@ -24,14 +27,32 @@ import PredictionFigure from './PredictionFigure.svelte';
 
   const series: Series[] = $derived([
     // Out-of-fold residuals have a range of their own.
-    ...(events === 'test' ? [{ label: 'Training', color: SERIES[0], mark: 'filled' as const, ...heightsOf(train.residuals, true) }] : []),
-    { label: capitalised(EVENT_NAMES[events]), color: 'var(--text)', mark: 'point', ...heightsOf(residuals, true) },
+    ...(events === 'test'
+      ? [
+          {
+            label: 'Training',
+            color: SERIES[0],
+            mark: 'filled' as const,
+            ...heightsOf(train.residuals, true),
+          },
+        ]
+      : []),
+    {
+      label: capitalised(EVENT_NAMES[events]),
+      color: 'var(--text)',
+      mark: 'point',
+      ...heightsOf(residuals, true),
+    },
   ]);
   const DIAGONAL = [0, 1].map((at) => ({ x: at, y: at }));
 </script>
 
 <Grid rows="minmax(300px, 1fr) minmax({quantiles.length > 0 ? '260px' : '0px'}, auto)">
-  <PredictionFigure {performance} quantity={targetTitle(model.result)} note={capitalised(`${EVENT_NAMES[events]} events`)} />
+  <PredictionFigure
+    {performance}
+    quantity={targetTitle(model.result)}
+    note={capitalised(`${EVENT_NAMES[events]} events`)}
+  />
   <ShapesFigure
     title="Residuals"
     note={model.title}

@@ -1,31 +1,38 @@
 <script lang="ts">
-import Grid from '../../../controls/Grid.svelte';
-import { IN_REPORT } from '../../../controls/Interactive.svelte';
+  import Grid from '../../../controls/Grid.svelte';
+  import { IN_REPORT } from '../../../controls/Interactive.svelte';
   import Select from '../../../controls/Select.svelte';
-import { singleNumbers } from '../../data/columns.ts';
-import Rule from '../../../marks/Rule.svelte';
-import { heightRange } from '../../../marks/axes.ts';
-import CurvesFigure from '../../../plots/CurvesFigure.svelte';
-import { type Curve, heightsOfCurves } from '../../../plots/curves.ts';
-import CopyCommand from '../../../session/CopyCommand.svelte';
-import TaskView from '../../../session/TaskView.svelte';
-import { diagnose } from '../../../session/diagnostics.ts';
-import type { TrainedModel } from '../../../session/models.svelte.ts';
-import { session } from '../../../session/session.svelte.ts';
-import { targetTitle } from '../../../session/target.ts';
-import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
-import type { Estimate } from '../../../../src-main/contract/performance.ts';
-import type { Response, ResponseBin, ResponseFigures } from '../../../../src-main/contract/runs/response.ts';
-import type { RegressionResult } from '../../../../src-main/contract/runs/train.ts';
-import { SERIES } from '../../../theme/colors.ts';
-import { formatPercent } from '../../../theme/format.ts';
-import { view } from '../view.svelte.ts';
+  import { singleNumbers } from '../../data/columns.ts';
+  import Rule from '../../../marks/Rule.svelte';
+  import { heightRange } from '../../../marks/axes.ts';
+  import CurvesFigure from '../../../plots/CurvesFigure.svelte';
+  import { type Curve, heightsOfCurves } from '../../../plots/curves.ts';
+  import CopyCommand from '../../../session/CopyCommand.svelte';
+  import TaskView from '../../../session/TaskView.svelte';
+  import { diagnose } from '../../../session/diagnostics.ts';
+  import type { TrainedModel } from '../../../session/models.svelte.ts';
+  import { session } from '../../../session/session.svelte.ts';
+  import { targetTitle } from '../../../session/target.ts';
+  import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
+  import type { Estimate } from '../../../../src-main/contract/performance.ts';
+  import type {
+    Response,
+    ResponseBin,
+    ResponseFigures,
+  } from '../../../../src-main/contract/runs/response.ts';
+  import type { RegressionResult } from '../../../../src-main/contract/runs/train.ts';
+  import { SERIES } from '../../../theme/colors.ts';
+  import { formatPercent } from '../../../theme/format.ts';
+  import { view } from '../view.svelte.ts';
 
   const { model }: { model: TrainedModel<RegressionResult> } = $props();
 
   const columns = $derived(singleNumbers());
   const known = (name: string): string | undefined => (columns.includes(name) ? name : undefined);
-  const task = diagnose('response', () => ({ column: known(view.response.column), before: known(view.response.before) }));
+  const task = diagnose('response', () => ({
+    column: known(view.response.column),
+    before: known(view.response.before),
+  }));
   const { quantiles = [] } = $derived(model.result.target);
   const note = $derived(model.result.test ? 'Test events' : 'Training events');
 
@@ -36,8 +43,18 @@ import { view } from '../view.svelte.ts';
     });
 
   const curvesOf = ({ baseline, bins }: Response, figure: keyof ResponseFigures): Curve[] => [
-    { label: `Before: ${baseline}`, color: SERIES[1], mark: 'ring', points: pointsOf(bins, ({ before }) => before?.[figure]) },
-    { label: `After: ${model.title}`, color: SERIES[0], mark: 'point', points: pointsOf(bins, ({ after }) => after[figure]) },
+    {
+      label: `Before: ${baseline}`,
+      color: SERIES[1],
+      mark: 'ring',
+      points: pointsOf(bins, ({ before }) => before?.[figure]),
+    },
+    {
+      label: `After: ${model.title}`,
+      color: SERIES[0],
+      mark: 'point',
+      points: pointsOf(bins, ({ after }) => after[figure]),
+    },
   ];
 </script>
 
@@ -62,11 +79,21 @@ import { view } from '../view.svelte.ts';
 {/if}
 <TaskView {task} title="How well does it do across a column?">
   {#snippet children(result, { options })}
-    {const x = $derived({ label: options.column ? axisTitle(session.analysis, options.column) : `True ${targetTitle(model.result)}` })}
+    {const x = $derived({
+      label: options.column
+        ? axisTitle(session.analysis, options.column)
+        : `True ${targetTitle(model.result)}`,
+    })}
     {const compared = $derived(result.isRatio ? 'prediction / truth' : 'prediction − truth')}
     {const resolutions = $derived(curvesOf(result, 'resolution'))}
     <Grid rows="minmax(270px, 1fr)">
-      <CurvesFigure title="Response" {note} curves={curvesOf(result, 'response')} {x} y={{ label: `Median ${compared}` }}>
+      <CurvesFigure
+        title="Response"
+        {note}
+        curves={curvesOf(result, 'response')}
+        {x}
+        y={{ label: `Median ${compared}` }}
+      >
         {#snippet behind()}<Rule y={Number(result.isRatio)} />{/snippet}
       </CurvesFigure>
       <CurvesFigure
@@ -81,7 +108,15 @@ import { view } from '../view.svelte.ts';
         <CurvesFigure
           title="Coverage"
           note={options.column ? note : 'Against the truth, even a right interval misses more at the ends'}
-          curves={[{ label: model.title, color: SERIES[0], mark: 'point', unlisted: true, points: pointsOf(result.bins, ({ coverage }) => coverage) }]}
+          curves={[
+            {
+              label: model.title,
+              color: SERIES[0],
+              mark: 'point',
+              unlisted: true,
+              points: pointsOf(result.bins, ({ coverage }) => coverage),
+            },
+          ]}
           {x}
           y={{ label: 'Share within the interval', domain: [0, 1] }}
         >

@@ -5,8 +5,8 @@
 </script>
 
 <script lang="ts">
-import { models } from '../../../session/models.svelte.ts';
-import { metricOf } from '../../../session/target.ts';
+  import { models } from '../../../session/models.svelte.ts';
+  import { metricOf } from '../../../session/target.ts';
   import type { Estimate } from '../../../../src-main/contract/performance.ts';
   import type { Importance } from '../../../../src-main/contract/runs/features/usefulness.ts';
   import Tabs from '../../../controls/Tabs.svelte';
@@ -14,7 +14,7 @@ import { metricOf } from '../../../session/target.ts';
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { diagnose } from '../../../session/diagnostics.ts';
   import TaskView from '../../../session/TaskView.svelte';
-import { worseningTitle } from '../../../../src-main/contract/target.ts';
+  import { worseningTitle } from '../../../../src-main/contract/target.ts';
   import { SIGNAL, withOpacity } from '../../../theme/colors.ts';
   import { UNTICKED } from '../colors.ts';
   import HighlightStripes from '../HighlightStripes.svelte';

@@ -74,8 +74,22 @@
   columns={[
     { title: 'Rank', value: ({ name }) => places.get(name) ?? null, width: 56, align: 'right' },
     { title: 'Feature', value: ({ name }) => name, width: 150, grow: true },
-    { title: 'Shape', cell: shape, width: 112, help: hasContrasts ? undefined : 'Signal filled, background as a line' },
-    ...(hasContrasts ? [{ title: 'Best at', value: ({ contrast }: RankedFeature) => contrast ?? '', width: 150, help: 'What it tells apart best, and is scored on' }] : []),
+    {
+      title: 'Shape',
+      cell: shape,
+      width: 112,
+      help: hasContrasts ? undefined : 'Signal filled, background as a line',
+    },
+    ...(hasContrasts
+      ? [
+          {
+            title: 'Best at',
+            value: ({ contrast }: RankedFeature) => contrast ?? '',
+            width: 150,
+            help: 'What it tells apart best, and is scored on',
+          },
+        ]
+      : []),
     {
       title: 'Median',
       value: ({ score }) => score,

@@ -8,7 +8,11 @@
   const [WIDTH, HEIGHT] = [96, 20];
 
   const shares = $derived(
-    histogram ? (histogram.classes ?? [histogram.signal, histogram.background]).map((sums) => heightsOf(sums, true).values) : [],
+    histogram
+      ? (histogram.classes ?? [histogram.signal, histogram.background]).map(
+          (sums) => heightsOf(sums, true).values,
+        )
+      : [],
   );
   const tallest = $derived(max(shares.flat()) || 1);
   const outlines = $derived(
@@ -23,7 +27,11 @@
 
 <svg width={WIDTH} height={HEIGHT} aria-hidden="true">
   {#if histogram?.classes}
-    {#each outlines as outline, label (label)}<path d={outline} fill="none" stroke={classColor(label)} />{/each}
+    {#each outlines as outline, label (label)}<path
+        d={outline}
+        fill="none"
+        stroke={classColor(label)}
+      />{/each}
   {:else}
     <path d={outlines[0]} fill={SIGNAL} fill-opacity="0.55" />
     <path d={outlines[1]} fill="none" stroke={BACKGROUND} />

@@ -1,5 +1,5 @@
 <script lang="ts">
-import { todaysMetric } from '../../../session/target.ts';
+  import { todaysMetric } from '../../../session/target.ts';
   import { QUICK_LEARNER } from '../../../../src-main/contract/runs/features/selection.ts';
   import { lostFeature } from '../../../../src-main/contract/runs/features/usefulness.ts';
   import Panel from '../../../controls/Panel.svelte';
@@ -43,7 +43,9 @@ import { todaysMetric } from '../../../session/target.ts';
   >
     {#snippet children(sets)}
       <table class="facts">
-        <thead><tr><th>Set</th><th>Features</th><th>{todaysMetric().title}</th><th>Against the ticked set</th></tr></thead>
+        <thead>
+          <tr><th>Set</th><th>Features</th><th>{todaysMetric().title}</th><th>Against the ticked set</th></tr>
+        </thead>
         <tbody>
           {#each sets as { name, features, auc, change }, at (at)}
             {const moved = $derived(todaysMetric().direction * change.value)}
@@ -52,9 +54,7 @@ import { todaysMetric } from '../../../session/target.ts';
               <td>{features.length}</td>
               <td>{formatEstimate(auc.value, auc.error)}</td>
               <td>
-                {at === 0
-                  ? ''
-                  : `${moved > 0 ? '+' : ''}${formatEstimate(moved, change.error)}`}
+                {at === 0 ? '' : `${moved > 0 ? '+' : ''}${formatEstimate(moved, change.error)}`}
               </td>
             </tr>
           {/each}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { least, union } from 'd3';
-import { todaysMetric } from '../../../session/target.ts';
+  import { todaysMetric } from '../../../session/target.ts';
   import type { EliminationPlot, Selection } from '../../../../src-main/contract/runs/features/selection.ts';
   import { counted } from '../../../../src-main/contract/wording.ts';
   import { paddedRange } from '../../../marks/axes.ts';

@@ -2,7 +2,7 @@
   import Button from '../../../controls/Button.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import JobProgress from '../../../session/JobProgress.svelte';
-import { todaysMetric } from '../../../session/target.ts';
+  import { todaysMetric } from '../../../session/target.ts';
   import { Task } from '../../../session/task.svelte.ts';
   import { formatEstimate, formatFigure } from '../../../theme/format.ts';
   import { selection, views } from '../workbench.svelte.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { least } from 'd3';
   import type { Snippet } from 'svelte';
-import { regresses } from '../../../session/target.ts';
+  import { regresses } from '../../../session/target.ts';
   import { type Components, hasClasses } from '../../../../src-main/contract/runs/features/structure.ts';
   import CanvasLayer from '../../../marks/CanvasLayer.svelte';
   import type { CsvTable } from '../../../marks/csv.ts';
@@ -34,7 +34,9 @@ import { regresses } from '../../../session/target.ts';
 
   const { names, loadings, variances, total, events } = $derived(components);
   const labelled = $derived(hasClasses(session.analysis));
-  const groups = $derived(labelled ? (['signal', 'background'] as const).slice(0, regresses() ? 1 : 2) : (['unlabelled'] as const));
+  const groups = $derived(
+    labelled ? (['signal', 'background'] as const).slice(0, regresses() ? 1 : 2) : (['unlabelled'] as const),
+  );
   const dots = $derived(
     events.map(({ signal, scores }): Dot => {
       const [x, y] = [across, up].map((axis) => scores[axis] / (Math.sqrt(variances[axis]) || 1));
