@@ -1,5 +1,8 @@
 #include "kernels/neighbours.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "bindings/columns.h"
 
 namespace separatrix {
@@ -13,7 +16,20 @@ void checkedVotes(std::span<const float> points, std::span<const float> votes, u
   neighbourVotes(points, votes, k, events, positive, negative);
 }
 
-const Export exported[] = {{"neighbourVotes", bind<checkedVotes>}};
+void checkedValues(std::span<const float> points, std::span<const float> weights, std::span<const float> values,
+                   uint32_t k, std::span<const double> levels, FloatColumns events,
+                   std::vector<std::span<double>> outputs) {
+  require(outputs.size() == std::max<size_t>(1, levels.size()), "an output for each level, or one");
+  require(eventCount(events) == eventCount(outputs), "outputs for each event");
+  require(points.size() == weights.size() * events.size() && values.size() == weights.size(),
+          "a point and a value for each weight");
+  require(std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); }),
+          "finite values");
+  require(k >= 1 && k <= weights.size(), "at least k points");
+  neighbourValues(points, weights, values, k, levels, events, outputs);
+}
+
+const Export exported[] = {{"neighbourVotes", bind<checkedVotes>}, {"neighbourValues", bind<checkedValues>}};
 
 }  // namespace
 }  // namespace separatrix

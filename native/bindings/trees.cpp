@@ -91,13 +91,33 @@ std::unique_ptr<Handle> openFit(Fields events, Fields settings) {
 
 void closeFit(Handle* handle) { handle->reset(); }
 
-void startBoosting(Handle* handle, bool exponential, float intercept) {
+// Outputs and values are of about unit size. Within this, their squares and the gradients' sums stay finite.
+constexpr float kMaxOutput = 1e9f;
+
+std::vector<float> within(std::span<const float> values, float low, float high, const char* what) {
+  require(std::all_of(values.begin(), values.end(), [&](float own) { return own >= low && own <= high; }), what);
+  return {values.begin(), values.end()};
+}
+
+void startBoosting(Handle* handle, Fields given) {
   Fit& fit = fitOf(handle);
-  require(std::isfinite(intercept), "a finite intercept");
-  require(exponential || fit.settings.criterion == Criterion::kNewton,
-          "Newton's criterion with the log-loss");
-  fit.boosting.emplace(fit.dataset, fit.settings,
-                       exponential ? FusedLoss::kExponential : FusedLoss::kLogistic, intercept);
+  const auto number = given.get<uint8_t>("loss");
+  require(number <= static_cast<uint8_t>(FusedLoss::kQuantile), "a known loss");
+  const auto floats = [&](const char* name) { return given.get<std::span<const float>>(name); };
+  FusedObjective objective{static_cast<FusedLoss>(number),
+                           within(floats("intercepts"), -kMaxOutput, kMaxOutput, "modest intercepts"),
+                           within(floats("quantiles"), 0, 1, "quantiles from 0 to 1"),
+                           within(floats("truths"), -kMaxOutput, kMaxOutput, "modest truths")};
+  const auto& [loss, intercepts, quantiles, truths] = objective;
+  require(loss == FusedLoss::kExponential || fit.settings.criterion == Criterion::kNewton,
+          "Newton's criterion with any loss but the exponential");
+  const size_t outputs = loss == FusedLoss::kSoftmax    ? intercepts.size()
+                         : loss == FusedLoss::kQuantile ? quantiles.size()
+                                                        : 1;
+  require(outputs == intercepts.size() && outputs >= 1 && outputs <= 255, "an intercept for each output");
+  require(truths.size() == (loss < FusedLoss::kSoftmax ? 0 : fit.dataset.eventCount),
+          "a truth for each event, or none for two classes");
+  fit.boosting.emplace(fit.dataset, fit.settings, std::move(objective));
 }
 
 FusedBoosting& boostingOf(Handle* handle) {

@@ -1,5 +1,6 @@
 #include "kernels/neighbours.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -136,12 +137,14 @@ class Search {
   std::vector<Bounds> bounds_;
 };
 
-}  // namespace
+using Faded = std::vector<std::pair<double, uint32_t>>;
 
-void neighbourVotes(std::span<const float> points, std::span<const float> votes, size_t k,
-                    const FloatColumns& events, std::span<double> positive, std::span<double> negative) {
+// Gives `use` each event, and the faded vote and the index of each of its nearest points.
+template <class Use>
+void forEachNeighbourhood(std::span<const float> points, std::span<const float> votes, size_t k,
+                          const FloatColumns& events, const Use& use) {
   const size_t features = events.size();
-  KdTree::Items stored{{}, features, votes.size()}, asked{{}, 1, positive.size()};
+  KdTree::Items stored{{}, features, votes.size()}, asked{{}, 1, events[0].size()};
   for (size_t feature = 0; feature < features; feature++) {
     stored.features.push_back(points.data() + feature);
     asked.features.push_back(events[feature].data());
@@ -160,7 +163,7 @@ void neighbourVotes(std::span<const float> points, std::span<const float> votes,
     Shortlists lists(k + kSpare, chosen.size());
     search.fill(lists, block, Bounds(asked, chosen));
 
-    std::vector<std::pair<double, uint32_t>> nearest;
+    Faded nearest;
     for (size_t i = 0; i < chosen.size(); i++) {
       nearest.clear();
       for (const uint64_t entry : lists.trim(i)) {
@@ -169,13 +172,41 @@ void neighbourVotes(std::span<const float> points, std::span<const float> votes,
       }
       std::sort(nearest.begin(), nearest.end());
       nearest.resize(std::min(k, nearest.size()));
-      double sums[2] = {};
-      for (const auto& [square, point] : nearest) {
-        const double vote = votes[point] * (square > 0 ? std::exp(-square / nearest.back().first) : 1);
-        sums[vote > 0] += std::abs(vote);
+      const double reach = nearest.empty() ? 0 : nearest.back().first;
+      for (auto& [square, point] : nearest) square = votes[point] * (square > 0 ? std::exp(-square / reach) : 1);
+      use(chosen[i], nearest);
+    }
+  });
+}
+
+}  // namespace
+
+void neighbourVotes(std::span<const float> points, std::span<const float> votes, size_t k,
+                    const FloatColumns& events, std::span<double> positive, std::span<double> negative) {
+  forEachNeighbourhood(points, votes, k, events, [&](size_t event, const Faded& nearest) {
+    double sums[2] = {};
+    for (const auto& [vote, point] : nearest) sums[vote > 0] += std::abs(vote);
+    negative[event] = sums[0];
+    positive[event] = sums[1];
+  });
+}
+
+void neighbourValues(std::span<const float> points, std::span<const float> weights,
+                     std::span<const float> values, size_t k, std::span<const double> levels,
+                     const FloatColumns& events, const std::vector<std::span<double>>& outputs) {
+  forEachNeighbourhood(points, weights, k, events, [&](size_t event, Faded& nearest) {
+    double total = 0, sum = 0;
+    for (const auto& [weight, point] : nearest) total += weight, sum += weight * values[point];
+    outputs[0][event] = sum / total;
+    if (levels.empty() || nearest.empty()) return;
+    std::stable_sort(nearest.begin(), nearest.end(),
+                     [&](const auto& a, const auto& b) { return values[a.second] < values[b.second]; });
+    for (size_t output = 0; output < levels.size(); output++) {
+      size_t place = 0;
+      for (double reached = nearest[0].first; reached < levels[output] * total && place + 1 < nearest.size();) {
+        reached += nearest[++place].first;
       }
-      negative[chosen[i]] = sums[0];
-      positive[chosen[i]] = sums[1];
+      outputs[output][event] = values[nearest[place].second];
     }
   });
 }

@@ -35,10 +35,20 @@ const native = kernels<{
     positive: Float64Array,
     negative: Float64Array,
   ): void;
+  /** Writes the mean of the nearest points' values under their faded weights, or else a quantile for each level. */
+  neighbourValues(
+    points: Float32Array,
+    weights: Float32Array,
+    values: Float32Array,
+    k: number,
+    levels: Float64Array,
+    events: Columns,
+    outputs: Float64Array[],
+  ): void;
   firstBoxes(boxes: Window[][], events: Columns, first: Uint32Array): void;
 }>();
 
-export const { addGaussians, addGaussiansExactly, solveWorkingSet } = native;
+export const { addGaussians, addGaussiansExactly, neighbourValues, solveWorkingSet } = native;
 
 /** Gives, for each event, the sizes of the positive and negative votes of its k nearest rows of `points`, faded with distance. */
 export function neighbourVotes(

@@ -51,6 +51,18 @@ export interface GrownTree extends BinnedNodes {
   background: Float64Array;
 }
 
+/** The kernels number them in this order. */
+export const FUSED_LOSSES = ['logistic', 'exponential', 'softmax', 'squared', 'huber', 'quantile'] as const;
+export type FusedLoss = (typeof FUSED_LOSSES)[number];
+
+interface FusedObjective {
+  /** Each output starts at one of these, and under the quantile loss stands for one of those. */
+  intercepts: ArrayLike<number>;
+  quantiles?: number[];
+  /** Each event's class or value, in the fit's order, and of about unit size. Two classes need none. */
+  truths?: Float32Array;
+}
+
 interface Resampling {
   /** Each training event has a target from -1 to 1, and a key. Those that share a key are drawn together. */
   targets: Float32Array;
@@ -73,10 +85,9 @@ export const treeKernels = kernels<{
     seed: number,
     leaves: Uint32Array,
   ): GrownTree;
-  /** Sets every margin to `intercept`. This and the next two are the fast path of the fused losses. */
-  startBoosting(fit: TreeFit, exponential: boolean, intercept: number): void;
+  startBoosting(fit: TreeFit, objective: Record<keyof FusedObjective, Float32Array> & { loss: number }): void;
   growTree(fit: TreeFit, seed: number): GrownTree;
-  /** Adds the last tree's values to the margins, and gives the mean losses of the training and held-out events. */
+  /** Adds the last tree's values to its output. As a round ends, it gives the mean losses of the training and held-out events. */
   addLastTree(fit: TreeFit, values: Float32Array): Float64Array;
   /** Grows a tree on a bootstrap resample for each seed. Each adds its purity, and 1, for the events that it left out. */
   growForest(
@@ -105,3 +116,17 @@ export const treeKernels = kernels<{
     values: Float64Array[],
   ): void;
 }>();
+
+/** Starts the fast path of a fused loss, on which `growTree` and `addLastTree` take the outputs in turn. */
+export function startBoosting(
+  fit: TreeFit,
+  loss: FusedLoss,
+  { intercepts, quantiles = [], truths = new Float32Array() }: FusedObjective = { intercepts: [0] },
+): void {
+  treeKernels.startBoosting(fit, {
+    loss: FUSED_LOSSES.indexOf(loss),
+    intercepts: Float32Array.from(intercepts),
+    quantiles: Float32Array.from(quantiles),
+    truths,
+  });
+}

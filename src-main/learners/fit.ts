@@ -8,9 +8,10 @@ import {
 } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import { resolveSettings, type SettingValues } from '../contract/settings.ts';
-import type { Frame } from '../frames/frame.ts';
+import { type Frame, targetKind } from '../frames/frame.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { downsampled, sampleSet } from '../frames/sampling.ts';
+import { fitEachClass } from './against-rest.ts';
 import { balancedSet, withSignalWeights, withValidation } from './balance.ts';
 import { weightedRows } from '../frames/classes.ts';
 import type { CommonSettings } from './common-settings.ts';
@@ -47,6 +48,12 @@ const fitLearner: FitNode<'learner'> = (choice, frame, rows, context) => {
   const kept = settings.balance === 'downsample' ? downsampled(frame, rows, context.seed) : rows;
   const equalClasses = settings.balance !== 'none';
   const balanced = balancedSet(frame, kept, equalClasses);
+  if (learner.againstRest && targetKind(frame) === 'multiclass') {
+    const { validation } = context;
+    const all = validation ? withValidation(balanced, validation, equalClasses) : balanced;
+    const sided = { ...choice, settings: { ...choice.settings, balance: 'weight' } };
+    return fitEachClass(all, context, (own, inner) => fitLearner(sided, own, all.rows, { ...context, ...inner }));
+  }
   const { training: usable, notes } = learner.needsPositiveWeights
     ? withoutNegativeWeights(balanced)
     : { training: balanced, notes: [] };

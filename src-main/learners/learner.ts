@@ -31,6 +31,8 @@ export interface Learner<D extends SettingDeclarations = SettingDeclarations> ex
   settings: D;
   /** A learner that needs finite inputs of about unit size sets this to its default scaling. */
   scaling?: 'standardise' | 'gaussianise';
+  /** It learns several classes with a model for each against the rest, and so is only ever given two. */
+  againstRest?: true;
   /** It is given only the events of positive weight, and its result says so. */
   needsPositiveWeights?: true;
   /** It trains on at most this many events, where more would take too long. */

@@ -62,6 +62,8 @@ export const likelihood: Learner<typeof settings> = {
   summary:
     "The product of each feature's signal-to-background ratio. It ignores correlations, unless they are rotated away.",
   settings,
+  targets: ['binary', 'multiclass'],
+  againstRest: true,
   seconds: ({ rows, features }) => features * (4e-4 + 1.5e-8 * rows),
   fit: (training, { smoothing }, { seed }) => ({
     classifier: { predictor: fitDensities(training, smoothing, seed) },

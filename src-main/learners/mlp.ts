@@ -1,4 +1,4 @@
-import { deviation, pairs, sum } from 'd3-array';
+import { pairs, sum } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import { type Activation, ACTIVATIONS, type Network } from '../contract/model/predictors.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
@@ -11,7 +11,7 @@ import { pack } from '../models/predictors.ts';
 import { deriveSeed, randomStream } from '../numerics/random.ts';
 import type { FitContext, Fitted, Learner, TrainingSet } from './learner.ts';
 import { chosenObjective, lossSettings } from './objectives/index.ts';
-import { derivatives, type Objective, WRONG_SIDE_LIMIT } from './objectives/objective.ts';
+import { derivatives, type Objective, unitOf, WRONG_SIDE_LIMIT } from './objectives/objective.ts';
 import { quantileShifts } from './objectives/robust.ts';
 import { eventsOf, usableFolds } from './training-set.ts';
 
@@ -154,11 +154,6 @@ function stoppingFold(training: TrainingSet, seed: number): Fold | undefined {
   return usableFolds(training, VALIDATION_FOLDS, deriveSeed(seed, 'stopping')).at(0);
 }
 
-/** A network learns values of about unit size best, so its outputs are counted in a regression's spread. */
-function unitOf({ frame: { target }, rows }: TrainingSet): number {
-  return (target.kind === 'values' && deviation(rows, (row) => target.values[row])) || 1;
-}
-
 function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): Fitted {
   const { activation, rate, dropout, epochs, patience } = chosen;
   const [{ frame, weights }, { seed, report }] = [training, context];
@@ -189,7 +184,7 @@ function fit(training: TrainingSet, chosen: MlpSettings, context: FitContext): F
   const start = objective.target === 'binary' ? [0] : objective.start(truths, rows);
   const first = firstLayers([frame.columns.length, ...chosen.layers, start.length], seed);
   const trainer = new NetworkTrainer(first, activation);
-  const unit = unitOf(training);
+  const unit = unitOf(frame, training.rows);
   const plainLoss: BatchLoss = (own, outputs) => {
     const predicted = outputs.map((values, k) => values.map((value) => unit * value + start[k]));
     const found = derivatives(objective, truths, own, predicted);

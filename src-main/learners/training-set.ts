@@ -2,6 +2,7 @@
 import { gather } from '../kernels/gather.ts';
 import type { Columns } from '../kernels/matrix.ts';
 import { type Fold, isUsable, splitFolds } from '../frames/folds.ts';
+import type { ClassTarget } from '../frames/frame.ts';
 import { filterRows } from '../numerics/rows.ts';
 import type { TrainingSet } from './learner.ts';
 import { restrictedTo } from '../frames/sampling.ts';
@@ -9,6 +10,8 @@ import { restrictedTo } from '../frames/sampling.ts';
 /** It holds a training set's events side by side. */
 export interface TrainingData {
   inputs: Columns;
+  /** It counts the classes. Without it there are two. */
+  target?: ClassTarget;
   labels: Uint8Array;
   weights: Float64Array;
 }
@@ -16,9 +19,10 @@ export interface TrainingData {
 /** The arrays may be the frame's own, so they are only to be read. */
 export function eventsOf({ frame, rows, weights }: TrainingSet): TrainingData {
   const columns = frame.columns.map((column) => column.values());
-  if (rows.length === frame.rowCount) return { inputs: columns, labels: frame.labels, weights };
+  const target = frame.target.kind === 'classes' ? frame.target : undefined;
+  if (rows.length === frame.rowCount) return { inputs: columns, target, labels: frame.labels, weights };
   const inputs = columns.map((values) => gather(values, rows));
-  return { inputs, labels: gather(frame.labels, rows), weights: gather(weights, rows) };
+  return { inputs, target, labels: gather(frame.labels, rows), weights: gather(weights, rows) };
 }
 
 /** This serves a learner that cannot use the sign. The note is for its result. */

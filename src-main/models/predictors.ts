@@ -5,10 +5,11 @@ import type {
   Kernel,
   Linear,
   Neighbours,
+  NeighbourValues,
   Network,
   Standalone,
 } from '../contract/model/predictors.ts';
-import { addGaussiansExactly, firstBoxes, neighbourVotes } from '../kernels/predictors.ts';
+import { addGaussiansExactly, firstBoxes, neighbourValues, neighbourVotes } from '../kernels/predictors.ts';
 import { fillMissing } from '../kernels/preprocessing.ts';
 import { gather } from '../kernels/gather.ts';
 import { addColumns } from '../kernels/linear.ts';
@@ -55,6 +56,13 @@ function neighbourMargins({ k, prior, points, votes }: Neighbours, inputs: Colum
   return positive.map((signal, event) => Math.log((signal + prior) / (negative[event] + prior)));
 }
 
+function neighbourOutputs({ k, quantiles, intercepts, ...stored }: NeighbourValues, inputs: Columns): Float64Array[] {
+  const found = intercepts.map(() => new Float64Array(inputs[0].length));
+  const [points, weights, values] = [stored.points, stored.weights, stored.values].map(unpack);
+  neighbourValues(points, weights, values, k, Float64Array.from(quantiles), inputs, found);
+  return found.map((own, output) => own.map((value) => value + intercepts[output]));
+}
+
 function densityMargins({ intercept, ratios }: Densities, inputs: Columns): Float64Array {
   ratios.forEach(({ curve, missing }, input) => {
     alongCurve(inputs[input], curve);
@@ -83,6 +91,8 @@ export function predictorOutputs(predictor: Standalone, inputs: Columns): Float6
       return [kernelMargins(predictor, inputs)];
     case 'neighbours':
       return [neighbourMargins(predictor, inputs)];
+    case 'neighbour-values':
+      return neighbourOutputs(predictor, inputs);
     case 'densities':
       return [densityMargins(predictor, inputs)];
     case 'boxes':

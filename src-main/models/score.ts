@@ -9,7 +9,7 @@ import {
 import type { ModelTarget } from '../contract/target.ts';
 import { type Frame, memoryColumn, memoryFrame, NO_EVENT_ID, selectColumns } from '../frames/frame.ts';
 import { allRows, filterRows, type Rows } from '../numerics/rows.ts';
-import { discriminantMargins, logProbabilities, logSumExp, predictionOf } from './link.ts';
+import { discriminantMargins, logProbabilities, logSigmoid, logSumExp, predictionOf } from './link.ts';
 import { predictorOutputs } from './predictors.ts';
 import { preprocess } from './steps.ts';
 import { stagedOutputs } from './trees.ts';
@@ -48,6 +48,8 @@ function ensembleOutputs(ensemble: Ensemble, frame: Frame, rows?: Rows): Float64
     outputs(classifier, selectColumns(frame, inputs), rows),
   );
   const interceptOf = (k: number): number => ensemble.intercepts?.[k] ?? ensemble.intercept;
+  if (combines === 'classes')
+    return parts.map(([own], k) => own.map((margin) => logSigmoid(interceptOf(k) + members[k].weight * margin)));
   const byOutput = (all: Float64Array[][]): Float64Array[][] =>
     all[0].map((_, k) => all.map((own) => own[k]));
   if (combines === 'margins' || parts[0].length === 1)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "kernels/trees/grower.h"
 #include "kernels/trees/sums.h"
 
@@ -20,36 +22,52 @@ class GradientGrower {
   Gradients gradients_;
 };
 
-// These two objectives have a fast path. Their definitions are in src-main/learners/objectives.
-enum class FusedLoss { kLogistic, kExponential };
+// These objectives have a fast path. Their definitions are in src-main/learners/objectives.
+enum class FusedLoss { kLogistic, kExponential, kSoftmax, kSquared, kHuber, kQuantile };
+
+struct FusedObjective {
+  FusedLoss loss;
+  // Each output starts at one of these, and under the quantile loss stands for one of those.
+  std::vector<float> intercepts, quantiles;
+  // Each event's class or value. The losses of two classes read the dataset's labels instead.
+  std::vector<float> truths;
+};
 
 // Each is a mean over the magnitudes of the weights.
 struct Losses {
   double train, heldOut;
 };
 
-// The fast path keeps every event's margin (log-odds) under the trees so far, and the gradients there.
+// The fast path keeps every event's outputs under the trees so far. Trees take the outputs in turn, and a
+// round's are all fitted to the derivatives at its start. Only those of the next tree are held.
 class FusedBoosting {
  public:
-  FusedBoosting(const Dataset& dataset, const GrowthSettings& settings, FusedLoss loss, float intercept);
+  FusedBoosting(const Dataset& dataset, const GrowthSettings& settings, FusedObjective objective);
 
   GrownTree grow(uint32_t seed);
 
   // Counts the nodes of the tree that was grown last.
   size_t nodeCount() const { return nodeCount_; }
 
-  // Adds to each margin the value of its leaf in that tree.
+  // Adds each event's leaf of that tree to its output. The losses are found only as a round ends.
   Losses addLastTree(const float* values);
 
  private:
   template <class Move>
   Losses update(const Move& moveMargins);
+  float residualScale(const float* lastValues) const;
+  void findLosses(size_t first, size_t count, float* losses);
+  void findDerivatives(size_t first, size_t count, float* losses, float* gradient, float* hessian) const;
 
   const Dataset& dataset_;
-  const FusedLoss loss_;
+  const FusedObjective objective_;
   Grower grower_;
   Gradients gradients_;
-  Buffer<float> margins_;
+  std::vector<Buffer<float>> margins_;
+  // The logarithm of the softmax's denominator, or else the median size of the residuals, as the round began.
+  Buffer<float> normalisers_;
+  float scale_ = 1;
+  size_t output_ = 0;
   Buffer<uint32_t> leaves_;
   size_t nodeCount_ = 0;
 };

@@ -6,8 +6,12 @@ import { type Trees, treesSchema } from './trees.ts';
 
 export interface Ensemble {
   kind: 'ensemble';
-  /** Each output is the intercept plus the weighted sum of the members', or plus the logit of their weighted mean score. */
-  combines: 'margins' | 'scores';
+  /**
+   * Each output is the intercept plus the weighted sum of the members', or plus the logit of their weighted mean score.
+   * With `classes`, each member sets one class against the rest, whose logit is the log of the sigmoid of its weighted
+   * margin plus the intercept.
+   */
+  combines: 'margins' | 'scores' | 'classes';
   intercept: number;
   /** With K outputs, these may replace `intercept`. */
   intercepts?: number[];
@@ -95,7 +99,7 @@ function nestedSchema(depth: number): z.ZodType<Classifier> {
       ...standaloneSchemas,
       z.object({
         kind: z.literal('ensemble'),
-        combines: z.enum(['margins', 'scores']),
+        combines: z.enum(['margins', 'scores', 'classes']),
         intercept: z.number(),
         intercepts: z.array(z.number()).optional(),
         members: z.array(weighted).min(1),

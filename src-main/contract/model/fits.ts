@@ -32,8 +32,7 @@ function layersFit({ layers }: Network, inputs: number, outputs: number): boolea
 }
 
 function predictorFits(predictor: Predictor, inputs: number, outputs: number): boolean {
-  if (outputs > 1 && !['trees', 'network', 'ensemble', 'folds', 'categories'].includes(predictor.kind))
-    return false;
+  if (outputs > 1 && ['linear', 'kernel', 'neighbours', 'densities', 'boxes'].includes(predictor.kind)) return false;
   switch (predictor.kind) {
     case 'trees':
       return (
@@ -51,19 +50,33 @@ function predictorFits(predictor: Predictor, inputs: number, outputs: number): b
       const count = packedLength(predictor.votes);
       return predictor.k <= count && isTable(predictor.points, count, inputs);
     }
+    case 'neighbour-values': {
+      const { k, points, weights, values, quantiles, intercepts } = predictor;
+      const count = packedLength(weights);
+      return (
+        k <= count &&
+        isTable(points, count, inputs) &&
+        isTable(values, count, 1) &&
+        (quantiles.length || 1) === outputs &&
+        intercepts.length === outputs
+      );
+    }
     case 'densities':
       return predictor.ratios.length === inputs;
     case 'boxes':
       return predictor.boxes.every(({ windows }) => windows.every(({ feature }) => feature < inputs));
-    case 'ensemble':
+    case 'ensemble': {
+      const byClass = predictor.combines === 'classes';
       return (
+(!byClass || (outputs > 2 && predictor.members.length === outputs)) &&
         (predictor.intercepts?.length ?? outputs) === outputs &&
         predictor.members.every(
           (member) =>
             member.inputs.every((input) => input < inputs) &&
-            partsFit(member.classifier, member.inputs.length, outputs),
+            partsFit(member.classifier, member.inputs.length, byClass ? 1 : outputs),
         )
       );
+}
     case 'folds':
       return predictor.members.every((member) => partsFit(member, inputs, outputs));
     case 'categories': {

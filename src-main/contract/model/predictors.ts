@@ -58,6 +58,20 @@ const neighboursSchema = z.object({
 });
 export type Neighbours = z.infer<typeof neighboursSchema>;
 
+/** The output is the weighted mean of the values of the k nearest points, or else there is one for each quantile of them. */
+const neighbourValuesSchema = z.object({
+  kind: z.literal('neighbour-values'),
+  k: z.int().positive(),
+  /** There is a row for each weight and value. */
+  points: packedSchema,
+  weights: packedSchema,
+  values: packedSchema,
+  quantiles: z.array(z.number().gt(0).lt(1)),
+  /** One is added to each output. */
+  intercepts: numbers,
+});
+export type NeighbourValues = z.infer<typeof neighbourValuesSchema>;
+
 /** The margin is the intercept plus, for each input, the log of signal's density over background's. */
 const densitiesSchema = z.object({
   kind: z.literal('densities'),
@@ -88,6 +102,7 @@ export const standaloneSchemas = [
   networkSchema,
   kernelSchema,
   neighboursSchema,
+  neighbourValuesSchema,
   densitiesSchema,
   boxesSchema,
 ] as const;

@@ -34,7 +34,7 @@ const ENOUGH_OF_A_CLASS = 4000;
  * thousands of their own, and beside a test sample the training figures only show overtraining.
  */
 export function measuredRows({ predictor }: Classifier, train: Frame, test: Frame): Rows | undefined {
-  const isCostly = predictor.kind === 'neighbours' || predictor.kind === 'kernel';
+  const isCostly = ['neighbours', 'neighbour-values', 'kernel'].includes(predictor.kind);
   if (!isCostly || !hasBothClasses(test)) return undefined;
   const share = ENOUGH_OF_A_CLASS / Math.min(...effectiveCounts(train));
   if (share > 0.5) return undefined;

@@ -64,6 +64,8 @@ export const cuts: Learner<typeof settings> = {
   summary:
     'The best rectangular cuts for each signal efficiency, to read and copy. What the others have to beat.',
   settings,
+  targets: ['binary', 'multiclass'],
+  againstRest: true,
   seconds: ({ rows, features }) =>
     Math.min(features, MAX_FEATURES) * (0.02 + 1e-6 * Math.min(rows, SEARCH_EVENTS)) +
     rows * (2e-7 + 3e-9 * features),

@@ -1,4 +1,4 @@
-import type { Linear } from '../../contract/model/predictors.ts';
+import type { Linear, Network } from '../../contract/model/predictors.ts';
 import { STANDARD_LIMIT } from '../../contract/model/steps.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { describeColumns } from '../../kernels/columns.ts';
@@ -6,8 +6,10 @@ import { classWeights, hasBothClasses } from '../../frames/classes.ts';
 import { dot } from '../../numerics/pca.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { Learner } from '../learner.ts';
+import { chosenObjective, lossSettings } from '../objectives/index.ts';
 import { momentsOf } from '../preprocessing/moments.ts';
 import { type TrainingData, eventsOf } from '../training-set.ts';
+import { fitOutputs, sideBySide } from './outputs.ts';
 import { ridgedSolver } from './solve.ts';
 
 const settings = {
@@ -20,10 +22,11 @@ const settings = {
     max: 100,
     search: { low: 1e-4, high: 1, scale: 'log' },
   },
+  ...lossSettings,
 } satisfies SettingDeclarations;
 
 /** One event at the limit of standardising would outweigh a million others in the covariance. */
-function withoutWildEvents({ inputs, labels, weights }: TrainingData): Float64Array {
+function withoutWildEvents({ inputs, target, labels, weights }: TrainingData): Float64Array {
   const tame = weights.slice();
   const described = describeColumns(inputs, allRows(labels.length), new Float32Array(labels.length));
   // A scaled input has values near 0, so only one of wide span need be searched.
@@ -31,32 +34,41 @@ function withoutWildEvents({ inputs, labels, weights }: TrainingData): Float64Ar
     for (let event = 0; event < values.length; event++)
       if (Math.abs(values[event]) >= STANDARD_LIMIT) tame[event] = 0;
   }
-  return hasBothClasses({ labels, weights: tame }) ? tame : weights;
+  return hasBothClasses({ target, labels, weights: tame }) ? tame : weights;
 }
 
-/** The log-odds of two Gaussians that share the classes' pooled covariance. */
-function discriminant(events: TrainingData, shrinkage: number): Linear {
-  const { inputs, labels } = events;
+/** The logits of Gaussians that share the classes' pooled covariance. */
+function discriminant(events: TrainingData, shrinkage: number): Linear | Network {
   const weights = withoutWildEvents(events);
   const totals = classWeights(events);
-  const { means, covariance } = momentsOf(inputs, { labels, weights });
-  const [background, signal] = means;
+  const { means, covariance } = momentsOf(events.inputs, { ...events, weights });
   let solve = null;
   // Negative weights can leave a variance below zero, which more shrinkage lifts.
   for (let ridge = shrinkage; !solve; ridge *= 10) solve = ridgedSolver(covariance, ridge);
-  const coefficients = solve(signal.map((mean, input) => mean - background[input]));
-  const middle = (dot(coefficients, signal) + dot(coefficients, background)) / 2;
-  return { kind: 'linear', coefficients, intercept: Math.log(totals[1] / totals[0]) - middle };
+  const [background] = means;
+  const logits = means.map((own, label): Linear => {
+    const coefficients = solve(own.map((mean, input) => mean - background[input]));
+    const middle = (dot(coefficients, own) + dot(coefficients, background)) / 2;
+    return { kind: 'linear', coefficients, intercept: Math.log(totals[label] / totals[0]) - middle };
+  });
+  return logits.length === 2 ? logits[1] : sideBySide(logits);
 }
 
 export const fisher: Learner<typeof settings> = {
   name: 'fisher',
   title: 'Fisher discriminant',
-  summary: 'The best straight line between two Gaussian classes. Instant, and a baseline for the rest.',
+  summary: 'The best straight line between Gaussian classes, or through a target. Instant, and a baseline for the rest.',
   settings,
+  targets: ['binary', 'multiclass', 'regression'],
   scaling: 'standardise',
   seconds: ({ rows, features }) => 1e-8 * rows * (features + 5) + 1e-11 * (rows + features) * features ** 2,
-  fit: (training, { shrinkage }) => ({
-    classifier: { predictor: discriminant(eventsOf(training), shrinkage) },
-  }),
+  fit(training, chosen, context) {
+    const objective = chosenObjective(training.frame, chosen);
+    const events = eventsOf(training);
+    if (objective.target !== 'regression') return { classifier: { predictor: discriminant(events, chosen.shrinkage) } };
+    const weights = training.weights.slice();
+    withoutWildEvents(events).forEach((weight, event) => (weights[training.rows[event]] = weight));
+    const penalty = chosen.shrinkage * training.rows.length;
+    return { classifier: { predictor: fitOutputs(objective, { ...training, weights }, penalty, context) } };
+  },
 };

@@ -1,7 +1,10 @@
 import type { SettingDeclarations } from '../../contract/settings.ts';
+import { targetKind } from '../../frames/frame.ts';
 import type { Learner } from '../learner.ts';
+import { softmax } from '../objectives/softmax.ts';
 import { eventsOf } from '../training-set.ts';
 import { fitLinear } from './newton.ts';
+import { fitOutputs } from './outputs.ts';
 
 const settings = {
   l2: {
@@ -20,10 +23,15 @@ export const logistic: Learner<typeof settings> = {
   title: 'Logistic regression',
   summary: 'A weighted sum of the features, with coefficients to read and scores that are probabilities.',
   settings,
+  targets: ['binary', 'multiclass'],
   scaling: 'standardise',
   seconds: ({ rows, features }) =>
     1.5e-8 * rows * (features + 10) + 2e-11 * (rows + features) * features ** 2,
-  fit: (training, { l2 }, { report }) => ({
-    classifier: { predictor: fitLinear('logistic', eventsOf(training), l2, report) },
-  }),
+  fit(training, { l2 }, context) {
+    const predictor =
+      targetKind(training.frame) === 'binary'
+        ? fitLinear('logistic', eventsOf(training), l2, context.report)
+        : fitOutputs(softmax, training, l2, context);
+    return { classifier: { predictor } };
+  },
 };

@@ -1,7 +1,8 @@
-import { mean } from 'd3-array';
+import { deviation, mean } from 'd3-array';
 import type { TargetKind } from '../../contract/target.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { thinRows } from '../../frames/sampling.ts';
+import type { FusedLoss } from '../../kernels/trees.ts';
 import { allRows, type Rows } from '../../numerics/rows.ts';
 
 /** An event of negative weight gains without end from being wrong, so it stops pulling at this margin. */
@@ -21,7 +22,7 @@ export interface Objective {
   name: string;
   target: TargetKind;
   /** The kernels know this loss by name, and compute it faster. */
-  fused?: 'logistic' | 'exponential';
+  fused?: FusedLoss;
   /** Its derivatives depend on how large the residuals are at present. */
   robust?: true;
   /** Each output is one of these quantiles. */
@@ -36,6 +37,11 @@ export interface Objective {
 
 export function truthsOf({ target, labels }: Truths): Float32Array | Uint8Array {
   return target.kind === 'values' ? target.values : labels;
+}
+
+/** Learners work best on values of about unit size, so they count a regression's in its spread. */
+export function unitOf({ target }: Truths, rows: Rows): number {
+  return (target.kind === 'values' && deviation(rows, (row) => target.values[row])) || 1;
 }
 
 const SAMPLED_RESIDUALS = 1000;

@@ -9,7 +9,7 @@ import type { Rows } from '../../numerics/rows.ts';
 import { type Objective, type Truths, truthsOf } from './objective.ts';
 
 /** This is 1.345 standard deviations of a Gaussian, at which Huber's estimate is 95% efficient. */
-const HUBER_MEDIANS = 2;
+export const HUBER_MEDIANS = 2;
 const MAX_SORTED = 100_000;
 
 function quantilesIn(events: Truths, all: Rows, quantiles: number[]): number[] {
@@ -21,6 +21,7 @@ function quantilesIn(events: Truths, all: Rows, quantiles: number[]): number[] {
 export const huber: Objective = {
   name: 'huber',
   target: 'regression',
+  fused: 'huber',
   robust: true,
   start: (events, rows) => quantilesIn(events, rows, [0.5]),
   loss({ outputs, gradient, hessian, scale }, value, weight) {
@@ -37,6 +38,7 @@ export const huber: Objective = {
 export const quantileLoss = (quantiles: number[]): Objective => ({
   name: 'quantile',
   target: 'regression',
+  fused: 'quantile',
   robust: true,
   quantiles,
   start: (events, rows) => quantilesIn(events, rows, quantiles),

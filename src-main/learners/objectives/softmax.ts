@@ -12,6 +12,7 @@ function logSumExp(logits: Float64Array | number[]): number {
 export const softmax: Objective = {
   name: 'softmax',
   target: 'multiclass',
+  fused: 'softmax',
   start: (events, rows) => Array.from(classWeights(events, rows), (weight) => Math.log(weight / rows.length)),
   loss({ outputs, gradient, hessian }, label, weight) {
     const normaliser = logSumExp(outputs);

@@ -4,6 +4,7 @@ import { type Objective, truthsOf } from './objective.ts';
 export const squaredError: Objective = {
   name: 'squared-error',
   target: 'regression',
+  fused: 'squared',
   start(events, rows) {
     const [values, { weights }] = [truthsOf(events), events];
     return [sum(rows, (row) => weights[row] * values[row]) / sum(rows, (row) => weights[row])];

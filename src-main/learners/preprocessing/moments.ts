@@ -12,19 +12,19 @@ export interface Moments {
 }
 
 /** The inputs are scaled, so their means are small enough beside their spread to be subtracted afterwards. */
-export function momentsOf(inputs: Columns, events: { labels: Uint8Array; weights: Float64Array }): Moments {
+export function momentsOf(inputs: Columns, events: Parameters<typeof classWeights>[0]): Moments {
   const totals = classWeights(events);
   const total = sum(totals);
   const covariance = crossProducts(inputs, { weights: new Float32Array(events.weights) });
-  const means = [0, 1].map((label) => {
+  const means = Array.from(totals, (_, label) => {
     if (totals[label] === 0) return inputs.map(() => 0);
-    const divisors = [Infinity, Infinity].with(label, totals[label]);
+    const divisors = Array.from(totals, (own, at) => (at === label ? own : Infinity));
     return [...weightedSums(inputs, scaledWeights(events, divisors, 1))];
   });
-  const [background, signal] = means;
   for (let i = 0, cell = 0; i < inputs.length; i++) {
     for (let j = 0; j < inputs.length; j++, cell++) {
-      const between = totals[0] * (background[i] * background[j]) + totals[1] * (signal[i] * signal[j]);
+      let between = 0;
+      for (let label = 0; label < means.length; label++) between += totals[label] * (means[label][i] * means[label][j]);
       covariance[cell] = (covariance[cell] - between) / total;
     }
   }

@@ -46,6 +46,8 @@ export const svm: Learner<typeof settings> = {
   title: 'Support vector machine',
   summary: 'The widest margin between the classes, with calibrated scores. Strong on small, smooth problems.',
   settings,
+  targets: ['binary', 'multiclass'],
+  againstRest: true,
   scaling: 'gaussianise',
   needsPositiveWeights: true,
   maxEvents: ({ kernel, events }) => (kernel === 'rbf' ? events : Infinity),

@@ -54,6 +54,8 @@ export const adaboost: Learner<typeof settings> = {
   title: 'AdaBoost',
   summary: 'The classic BDT of particle physics. Each tree dwells on the mistakes so far.',
   settings,
+  targets: ['binary', 'multiclass'],
+  againstRest: true,
   seconds: boostingSeconds,
   fit(training, chosen, context) {
     const { variant, depth, subsample, rate, leaf, share } = chosen;

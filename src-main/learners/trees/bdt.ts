@@ -33,7 +33,7 @@ const settings = {
   gain: {
     type: 'number',
     label: 'Least gain',
-    help: 'A split must gain more than this: twice the fall in the summed loss.',
+    help: 'A split must gain more than this: twice the fall in the summed loss, with a target counted in its spread.',
     default: 0,
     min: 0,
     max: 1e6,

@@ -2,12 +2,14 @@
 import { sum } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
-import { type GrownTree, type TreeFit, treeKernels } from '../../kernels/trees.ts';
+import { gather } from '../../kernels/gather.ts';
+import { type FusedLoss, type GrownTree, startBoosting, type TreeFit, treeKernels } from '../../kernels/trees.ts';
 import { classCounts } from '../../frames/classes.ts';
 import { assignFolds, type Fold, foldAt, isUsable } from '../../frames/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
+import { joined } from '../../numerics/rows.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
-import { derivatives, type Objective, type Truths } from '../objectives/objective.ts';
+import { derivatives, type Objective, type Truths, truthsOf, unitOf } from '../objectives/objective.ts';
 import { quantileShifts } from '../objectives/robust.ts';
 import {
   featuresPerSplit,
@@ -28,7 +30,7 @@ export interface Booster {
 
 /** A round grows a tree for each output. The losses are means, after its trees are added. */
 interface Round {
-  trees: [GrownTree, values: Float32Array][];
+  trees: [GrownTree, values: Float32Array | Float64Array][];
   trainLoss: number;
   heldOutLoss: number;
 }
@@ -42,14 +44,29 @@ const STOPPING_FOLDS = 5;
 const MIN_HELD_OUT = 5;
 const TREES_WITHOUT_STOPPING = 100;
 
-/** The kernel keeps the margins, and finds the derivatives while they are in its cache. */
-function fusedRounds(fit: TreeFit, booster: Booster, [start]: number[]): GrowRound {
-  treeKernels.startBoosting(fit, booster.objective.fused === 'exponential', start);
+const outputSeed = (seed: number, output: number): number => (output ? mixHash(seed, output) : seed);
+
+/** The kernel keeps the outputs, and finds the derivatives while they are in its cache. It sees values standardised. */
+function fusedRounds(fit: TreeFit, booster: Booster, start: number[], events: Truths, fold: Fold): GrowRound {
+  const { fused, target, quantiles, robust } = booster.objective;
+  const unit = unitOf(events, fold.train);
+  const centre = target === 'regression' ? start[start.length >> 1] : 0;
+  const standard = (value: number): number => (value - centre) / unit;
+  const truths =
+    target === 'binary'
+      ? undefined
+      : new Float32Array(gather(truthsOf(events), joined(Uint32Array, [fold.train, fold.heldOut]))).map(standard);
+  startBoosting(fit, fused as FusedLoss, { intercepts: start.map(standard), quantiles, truths });
   return (seed) => {
-    const grown = treeKernels.growTree(fit, seed);
-    const values = booster.step(grown);
-    const [trainLoss, heldOutLoss] = treeKernels.addLastTree(fit, values);
-    return { trees: [[grown, values]], trainLoss, heldOutLoss };
+    let losses: Float64Array = new Float64Array();
+    const trees = start.map((_, k): Round['trees'][number] => {
+      const grown = treeKernels.growTree(fit, outputSeed(seed, k));
+      const values = booster.step(grown);
+      losses = treeKernels.addLastTree(fit, values);
+      return [grown, Float64Array.from(values).map((value) => unit * value)];
+    });
+    const [trainLoss, heldOutLoss] = losses.map((loss) => loss * (robust ? unit : unit * unit));
+    return { trees, trainLoss, heldOutLoss };
   };
 }
 
@@ -68,7 +85,7 @@ function plainRounds(fit: TreeFit, booster: Booster, start: number[], events: Tr
         fit,
         now.gradients[k],
         now.hessians[k],
-        k ? mixHash(seed, k) : seed,
+outputSeed(seed, k),
         leaves,
       );
       const values = booster.step(grown);
@@ -98,13 +115,13 @@ function boost(
   };
   const treeSeed = deriveSeed(seed, 'trees');
   const growRounds = (fit: TreeFit): number[] => {
-    const growRound = booster.objective.fused
-      ? fusedRounds(fit, booster, start)
-      : plainRounds(fit, booster, start, events, fold);
-    for (let round = 1, nodeCount = 0; ; round++) {
+    const growRound = (booster.objective.fused ? fusedRounds : plainRounds)(fit, booster, start, events, fold);
+    for (let round = 1, nodeCount = 0, least = VANISHING_LOSS; ; round++) {
       const grown = growRound(mixHash(treeSeed, round));
       requireSavable((nodeCount += sum(grown.trees, ([, values]) => values.length)));
-      if (!goOn(round, grown, columns) || Math.abs(grown.trainLoss) < VANISHING_LOSS) return start;
+      // The loss of a regression has the target's unit.
+      if (round === 1 && booster.objective.target === 'regression') least *= Math.abs(grown.trainLoss);
+      if (!goOn(round, grown, columns) || Math.abs(grown.trainLoss) <= least) return start;
     }
   };
   return withTreeFit(training, columns, limits, growRounds, fold);

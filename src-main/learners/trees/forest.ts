@@ -1,7 +1,7 @@
 // The random forest (Breiman, 2001).
 import { max, mean, range } from 'd3-array';
-import type { Tree } from '../../contract/model/trees.ts';
-import type { SettingDeclarations } from '../../contract/settings.ts';
+import type { Tree, Trees } from '../../contract/model/trees.ts';
+import type { SettingDeclarations, Settings } from '../../contract/settings.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
 import { targetKind } from '../../frames/frame.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
@@ -13,7 +13,9 @@ import { classSums, hasBothClasses } from '../../frames/classes.ts';
 import { accuracy, scoredEvents } from '../../metrics/scored.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { allRows, filterRows } from '../../numerics/rows.ts';
-import type { Fitted, Learner, TrainingSet } from '../learner.ts';
+import type { FitContext, Fitted, Learner, TrainingSet } from '../learner.ts';
+import { chosenObjective, lossSettings } from '../objectives/index.ts';
+import { fitLocally } from '../objectives/local.ts';
 import { squaredError } from '../objectives/squared-error.ts';
 import {
   featuresPerSplit,
@@ -23,6 +25,7 @@ import {
   treesModel,
   withTreeFit,
 } from './growing.ts';
+import { quantileTrees } from './leaves.ts';
 import { treeSetting } from './settings.ts';
 
 const settings = {
@@ -37,6 +40,7 @@ const settings = {
   // This allows at most 5,000 leaves, which keeps the model's size from growing with the events.
   share: treeSetting('share', 0.0002),
   bins: treeSetting('bins', MAX_BINS),
+  ...lossSettings,
 } satisfies SettingDeclarations;
 
 /** Purities stay this far from 0 and 1, so that a unanimous forest has a finite margin. */
@@ -44,6 +48,9 @@ const PURITY_MARGIN = 1e-4;
 
 /** Thinning a class costs accuracy, and up to this ratio of events the scores stay near centred without it. */
 const TOLERATED_IMBALANCE = 1.5;
+
+/** A leaf of fewer events says little about its tails. */
+const MIN_FOR_QUANTILES = 20;
 
 /** A tree fits the mean of `targets`, which run from -1 to 1 and stand for `centre` plus `scale` times themselves. */
 interface Response {
@@ -57,7 +64,7 @@ function classResponse({ frame, rows }: TrainingSet, label: number): Response {
   return { targets, centre: 0.5, scale: 0.5 - PURITY_MARGIN };
 }
 
-/** A forest takes no objective. It averages each output's response: the indicator of its class, or the value. */
+/** A forest averages each output's response: the indicator of its class, or the value. */
 function responsesOf(training: TrainingSet): Response[] {
   const { frame, rows, weights } = training;
   if (targetKind(frame) === 'binary') return [classResponse(training, 1)];
@@ -106,6 +113,50 @@ function outOfBagScore(
   return hasBothClasses(events) ? { auc: auc(events), accuracy: accuracy(events) } : undefined;
 }
 
+function grownForest(
+  training: TrainingSet,
+  { trees: count, colsample, depth, leaf, share, bins }: Settings<typeof settings>,
+  { seed, report }: FitContext,
+  quantiles?: number[],
+): { model: Trees; outOfBag?: Fitted['outOfBag'] } {
+  const { frame, rows } = training;
+  const columns = binnedColumns(frame, bins);
+  const kind = targetKind(frame);
+  const limits = {
+    criterion: kind === 'regression' ? 'newton' : 'gini',
+    depth,
+    featuresPerSplit: featuresPerSplit(columns, colsample || 'square root'),
+    minSamplesLeaf: quantiles ? Math.max(leaf, MIN_FOR_QUANTILES) : leaf,
+    minHessianFraction: share,
+  } as const;
+  const resampling = { keys: gather(frame.keys, rows), keptShares: evenShares(training) };
+  const seeds = treeSeeds(seed, count);
+  const [purity, outOfBagTrees] = [new Float64Array(rows.length), new Uint32Array(rows.length)];
+  const responses = responsesOf(training);
+  const copies = quantiles?.length ?? responses.length;
+  const means = withTreeFit(training, columns, limits, (fit) =>
+    responses.map((response, output) => {
+      const trees: Tree[] = [];
+      while (trees.length < count) {
+        const batch = seeds.subarray(trees.length, trees.length + 8 * threadCount());
+        const own = { ...resampling, targets: response.targets };
+        for (const grown of treeKernels.growForest(fit, own, batch, purity, outOfBagTrees)) {
+          trees.push(modelTree(grown, leafValues(grown, response, count), columns));
+        }
+        requireSavable(copies * count * (mean(trees, ({ feature }) => feature.length) ?? 0));
+        report({ fraction: (output + trees.length / count) / responses.length });
+      }
+      return trees;
+    }),
+  );
+  const byOutput = quantiles ? quantileTrees(means[0], training, quantiles) : means;
+  const model = treesModel(training, Array<number>(copies).fill(0), byOutput);
+  return {
+    model: kind === 'regression' ? model : { ...model, sumsToScore: true },
+    outOfBag: kind === 'binary' ? outOfBagScore(training, purity, outOfBagTrees) : undefined,
+  };
+}
+
 export const forest: Learner<typeof settings> = {
   name: 'forest',
   title: 'Random forest',
@@ -113,45 +164,19 @@ export const forest: Learner<typeof settings> = {
   settings,
   targets: ['binary', 'multiclass', 'regression'],
   seconds: ({ rows, features }, { trees }) => trees * rows * (Math.sqrt(features) + 5) * 1e-8,
-  fit(training, { trees: count, colsample, depth, leaf, share, bins }, { seed, report }) {
-    const { frame, rows } = training;
-    const columns = binnedColumns(frame, bins);
-    const kind = targetKind(frame);
-    const limits = {
-      criterion: kind === 'regression' ? 'newton' : 'gini',
-      depth,
-      featuresPerSplit: featuresPerSplit(columns, colsample || 'square root'),
-      minSamplesLeaf: leaf,
-      minHessianFraction: share,
-    } as const;
-    const resampling = { keys: gather(frame.keys, rows), keptShares: evenShares(training) };
-    const seeds = treeSeeds(seed, count);
-    const [purity, outOfBagTrees] = [new Float64Array(rows.length), new Uint32Array(rows.length)];
-    const responses = responsesOf(training);
-    const byOutput = withTreeFit(training, columns, limits, (fit) =>
-      responses.map((response, output) => {
-        const trees: Tree[] = [];
-        while (trees.length < count) {
-          const batch = seeds.subarray(trees.length, trees.length + 8 * threadCount());
-          const own = { ...resampling, targets: response.targets };
-          for (const grown of treeKernels.growForest(fit, own, batch, purity, outOfBagTrees)) {
-            trees.push(modelTree(grown, leafValues(grown, response, count), columns));
-          }
-          requireSavable(responses.length * count * (mean(trees, ({ feature }) => feature.length) ?? 0));
-          report({ fraction: (output + trees.length / count) / responses.length });
-        }
-        return trees;
-      }),
+  fit(training, chosen, context) {
+    const objective = chosenObjective(training.frame, chosen);
+    const notes = ifNegativeWeights(
+      training,
+      'Leaves of a few events cannot cancel negative weights, so the forest used their absolute values.',
     );
-    const model = treesModel(training, Array<number>(responses.length).fill(0), byOutput);
-    return {
-      classifier: { predictor: kind === 'regression' ? model : { ...model, sumsToScore: true } },
-      outOfBag: kind === 'binary' ? outOfBagScore(training, purity, outOfBagTrees) : undefined,
-      notes: ifNegativeWeights(
-        training,
-        'Leaves of a few events cannot cancel negative weights, so the forest used their absolute values.',
-      ),
-    };
+    if (objective.target === 'regression') {
+      const fit = (own: TrainingSet, report: FitContext['report']): Trees =>
+        grownForest(own, chosen, { ...context, report }, objective.quantiles).model;
+      return { classifier: fitLocally(objective, training, context, fit), notes };
+    }
+    const { model, outOfBag } = grownForest(training, chosen, context);
+    return { classifier: { predictor: model }, outOfBag, notes };
   },
 };
 

@@ -93,11 +93,13 @@ export function modelTree(
   return tree;
 }
 
-/** Each output has an intercept and a list of trees. Only two classes have yields of signal and background. */
+/** Each output has an intercept and a list of trees. Only two classes have yields, and other trees just their sum. */
 export function treesModel({ frame }: TrainingSet, intercepts: number[], byOutput: Tree[][]): Trees {
   const model: Trees = { kind: 'trees', intercept: intercepts[0], trees: byOutput.flat() };
   if (targetKind(frame) === 'binary') return model;
-  for (const tree of model.trees) tree.signal = tree.background = undefined;
+  model.trees = model.trees.map(({ signal, background, ...tree }) =>
+    signal && background ? { ...tree, cover: signal.map((own, node) => rounded(own + background[node])) } : tree,
+  );
   return intercepts.length > 1 ? { ...model, intercepts } : model;
 }
 

@@ -4,7 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { binnedColumns } from '../../../src-main/frames/binned.ts';
 import { setThreads, threadCount } from '../../../src-main/kernels/threads.ts';
 import { rehearse } from '../../support/rehearsal.ts';
-import { treeKernels } from '../../../src-main/kernels/trees.ts';
+import { startBoosting, treeKernels } from '../../../src-main/kernels/trees.ts';
 import { withTreeFit } from '../../../src-main/learners/trees/growing.ts';
 import { mixHash } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
@@ -19,7 +19,7 @@ const wholeOf = (frame) => ({ frame, rows: allRows(frame.rowCount), weights: fra
 /** Boosts one tree whose leaves have values from -`reach` to `reach`, and gives each event's terms there by the formulas. */
 function boostOnce(treeFit, frame, loss, reach) {
   const columns = binnedColumns(frame);
-  treeKernels.startBoosting(treeFit, loss === 'exponential', 0);
+  startBoosting(treeFit, loss === 'exponential' ? loss : 'logistic');
   const tree = treeKernels.growTree(treeFit, 2);
   const values = tree.gain.map((_, node) => reach * Math.sin(node));
   const events = Array.from(frame.weights, (w, row) => {
@@ -189,7 +189,7 @@ test('the grower refuses wrong lengths, rows out of range, and use after its fit
   expect(() => use(() => {}, Uint32Array.of(10))).toThrow('indices in range');
   expect(() => use((treeFit) => treeKernels.growTree(treeFit, 1))).toThrow('boosting to have started');
   const addBeforeGrowing = (treeFit) => {
-    treeKernels.startBoosting(treeFit, true, 0);
+    startBoosting(treeFit, 'exponential');
     treeKernels.addLastTree(treeFit, new Float32Array(1));
   };
   expect(() => use(addBeforeGrowing)).toThrow('a value for each node');
