@@ -16,9 +16,9 @@ void checkedVotes(std::span<const float> points, std::span<const float> votes, u
   neighbourVotes(points, votes, k, events, positive, negative);
 }
 
-void checkedValues(std::span<const float> points, std::span<const float> weights, std::span<const float> values,
-                   uint32_t k, std::span<const double> levels, FloatColumns events,
-                   std::vector<std::span<double>> outputs) {
+void checkedValues(std::span<const float> points, std::span<const float> weights,
+                   std::span<const float> values, uint32_t k, std::span<const double> levels,
+                   FloatColumns events, std::vector<std::span<double>> outputs) {
   require(outputs.size() == std::max<size_t>(1, levels.size()), "an output for each level, or one");
   require(eventCount(events) == eventCount(outputs), "outputs for each event");
   require(points.size() == weights.size() * events.size() && values.size() == weights.size(),

@@ -95,7 +95,8 @@ void closeFit(Handle* handle) { handle->reset(); }
 constexpr float kMaxOutput = 1e9f;
 
 std::vector<float> within(std::span<const float> values, float low, float high, const char* what) {
-  require(std::all_of(values.begin(), values.end(), [&](float own) { return own >= low && own <= high; }), what);
+  require(std::all_of(values.begin(), values.end(), [&](float own) { return own >= low && own <= high; }),
+          what);
   return {values.begin(), values.end()};
 }
 

@@ -173,7 +173,8 @@ void forEachNeighbourhood(std::span<const float> points, std::span<const float> 
       std::sort(nearest.begin(), nearest.end());
       nearest.resize(std::min(k, nearest.size()));
       const double reach = nearest.empty() ? 0 : nearest.back().first;
-      for (auto& [square, point] : nearest) square = votes[point] * (square > 0 ? std::exp(-square / reach) : 1);
+      for (auto& [square, point] : nearest)
+        square = votes[point] * (square > 0 ? std::exp(-square / reach) : 1);
       use(chosen[i], nearest);
     }
   });
@@ -203,7 +204,8 @@ void neighbourValues(std::span<const float> points, std::span<const float> weigh
                      [&](const auto& a, const auto& b) { return values[a.second] < values[b.second]; });
     for (size_t output = 0; output < levels.size(); output++) {
       size_t place = 0;
-      for (double reached = nearest[0].first; reached < levels[output] * total && place + 1 < nearest.size();) {
+      for (double reached = nearest[0].first;
+           reached < levels[output] * total && place + 1 < nearest.size();) {
         reached += nearest[++place].first;
       }
       outputs[output][event] = values[nearest[place].second];

@@ -48,12 +48,14 @@ struct Row {
   long long event;
 };
 
-inline double scores_of(const Row& row, double (*margin)(Inputs, long long)) {
-  return row.scored ? sigmoid(margin(row.features, row.event)) : kMissing;
+template <class Answer>
+Answer scores_of(const Row& row, Answer (*answer)(Inputs, long long), const Answer& missing) {
+  return row.scored ? answer(row.features, row.event) : missing;
 }
-inline std::vector<double> scores_of(const std::vector<Row>& rows, double (*margin)(Inputs, long long)) {
-  std::vector<double> scores;
-  for (const Row& row : rows) scores.push_back(scores_of(row, margin));
+template <class Answer>
+std::vector<Answer> scores_of(const std::vector<Row>& rows, Answer (*answer)(Inputs, long long), const Answer& missing) {
+  std::vector<Answer> scores;
+  for (const Row& row : rows) scores.push_back(scores_of(row, answer, missing));
   return scores;
 }
 

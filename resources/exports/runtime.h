@@ -1,4 +1,5 @@
 typedef std::vector<float> Inputs;
+typedef std::vector<double> Outputs;
 
 template <class T>
 struct Table {
@@ -25,6 +26,23 @@ inline bool is_missing(float value) { return magnitude(value) > 0x7f800000u; }
 inline bool is_finite(float value) { return magnitude(value) < 0x7f800000u; }
 
 inline double sigmoid(double margin) { return 1 / (1 + std::exp(-margin)); }
+
+inline Outputs softmax(Outputs logits) {
+  const double largest = *std::max_element(logits.begin(), logits.end());
+  double sum = 0;
+  for (double& value : logits) sum += value = std::exp(value - largest);
+  for (double& value : logits) value /= sum;
+  return logits;
+}
+
+inline double identity(double value) { return value; }
+
+inline double capped(double logarithm, double cap) { return std::min(std::exp(logarithm), cap); }
+
+inline Outputs sorted(Outputs quantiles) {
+  std::sort(quantiles.begin(), quantiles.end());
+  return quantiles;
+}
 
 inline double along(float value, int begin, int end, Doubles knots, Doubles heights) {
   const double held = std::min(std::max<double>(value, knots[begin]), knots[end - 1]);
@@ -97,7 +115,15 @@ inline void apply_tanh(Inputs& x) {
   for (float& value : x) value = std::tanh(value);
 }
 
-// Predictors, each of which gives the log-odds of signal.
+// Predictors, each of which gives the log-odds of signal, a logit for each class, or values.
+
+inline Outputs several(Outputs outputs) { return outputs; }
+inline Outputs as_outputs(const Inputs& x) { return Outputs(x.begin(), x.end()); }
+
+inline Outputs logarithms(Outputs shares) {
+  for (double& share : shares) share = std::log(share);
+  return shares;
+}
 
 inline double trees(const Inputs& x, double sum, bool sums_to_score, Ints roots, Ints feature,
                     Floats threshold, Ints missing_goes_low, Ints low, Doubles value) {
@@ -123,18 +149,52 @@ inline double kernel(const Inputs& x, double sum, double gamma, Floats points, F
   return sum;
 }
 
-inline double neighbours(const Inputs& x, int k, double prior, Floats points, Floats votes) {
-  std::vector<std::pair<double, std::size_t>> nearest(votes.size);
+typedef std::pair<double, std::size_t> Neighbour;
+
+// The k nearest points, each with its vote faded by its distance.
+inline std::vector<Neighbour> faded(const Inputs& x, int k, Floats points, Floats votes) {
+  std::vector<Neighbour> nearest(votes.size);
   for (std::size_t point = 0; point < votes.size; point++)
     nearest[point] = std::make_pair(squared_distance(x, points, point), point);
   std::partial_sort(nearest.begin(), nearest.begin() + k, nearest.end());
+  nearest.resize(k);
+  const double reach = nearest.back().first;
+  for (Neighbour& own : nearest) own.first = votes[own.second] * (own.first > 0 ? std::exp(-own.first / reach) : 1);
+  return nearest;
+}
+
+inline double neighbours(const Inputs& x, int k, double prior, Floats points, Floats votes) {
   double signal = prior, background = prior;
-  for (int i = 0; i < k; i++) {
-    const double square = nearest[i].first;
-    const double vote = votes[nearest[i].second] * (square > 0 ? std::exp(-square / nearest[k - 1].first) : 1);
-    (vote > 0 ? signal : background) += std::abs(vote);
-  }
+  for (const Neighbour& own : faded(x, k, points, votes)) (own.first > 0 ? signal : background) += std::abs(own.first);
   return std::log(signal / background);
+}
+
+inline double neighbour_mean(const Inputs& x, int k, Floats points, Floats weights, Floats values, double intercept) {
+  double total = 0, sum = 0;
+  for (const Neighbour& own : faded(x, k, points, weights)) total += own.first, sum += own.first * values[own.second];
+  return intercept + sum / total;
+}
+
+inline Outputs neighbour_quantiles(const Inputs& x, int k, Floats points, Floats weights, Floats values,
+                                   Doubles levels, Doubles intercepts) {
+  std::vector<Neighbour> nearest = faded(x, k, points, weights);
+  double total = 0;
+  for (const Neighbour& own : nearest) total += own.first;
+  std::stable_sort(nearest.begin(), nearest.end(),
+                   [&](const Neighbour& a, const Neighbour& b) { return values[a.second] < values[b.second]; });
+  Outputs outputs(levels.size);
+  for (std::size_t i = 0; i < levels.size; i++) {
+    int place = 0;
+    for (double reached = nearest[0].first; reached < levels[i] * total && place + 1 < k;) reached += nearest[++place].first;
+    outputs[i] = intercepts[i] + values[nearest[place].second];
+  }
+  return outputs;
+}
+
+inline double neighbour_quantile(const Inputs& x, int k, Floats points, Floats weights, Floats values, double level,
+                                 double intercept) {
+  const double levels[] = {level}, intercepts[] = {intercept};
+  return neighbour_quantiles(x, k, points, weights, values, levels, intercepts)[0];
 }
 
 inline double densities(const Inputs& x, double sum, Doubles missing, Ints starts, Doubles knots,
@@ -170,9 +230,10 @@ inline std::size_t category(const Inputs& x, int feature, Floats values) {
   return place;
 }
 
-inline double by_category(const Inputs& x, long long event, std::size_t place,
-                          const std::vector<double (*)(Inputs, long long)>& members) {
-  return members[place](x, event);
+template <class Result>
+Result by_category(const Inputs& x, long long event, std::size_t place,
+                   std::initializer_list<Result (*)(Inputs, long long)> members) {
+  return members.begin()[place](x, event);
 }
 
 inline double combine_margins(double sum, Doubles weights, const std::vector<double>& margins) {
@@ -187,4 +248,29 @@ inline double combine_scores(double intercept, Doubles weights, const std::vecto
     background += weights[i] * sigmoid(std::max(-margins[i], -700.0));
   }
   return intercept + std::log(signal / background);
+}
+
+inline Outputs combine_outputs(Doubles intercepts, Doubles weights, const std::vector<Outputs>& members) {
+  Outputs sums(intercepts.values, intercepts.values + intercepts.size);
+  for (std::size_t i = 0; i < weights.size; i++)
+    for (std::size_t k = 0; k < sums.size(); k++) sums[k] += weights[i] * members[i][k];
+  return sums;
+}
+
+inline Outputs combine_probabilities(Doubles intercepts, Doubles weights, const std::vector<Outputs>& members) {
+  Outputs sums(intercepts.size, 1e-300);
+  for (std::size_t i = 0; i < weights.size; i++) {
+    const Outputs own = softmax(members[i]);
+    for (std::size_t k = 0; k < sums.size(); k++) sums[k] += weights[i] * own[k];
+  }
+  for (std::size_t k = 0; k < sums.size(); k++) sums[k] = intercepts[k] + std::log(sums[k]);
+  return sums;
+}
+
+inline Outputs against_rest(Doubles intercepts, Doubles weights, Outputs margins) {
+  for (std::size_t k = 0; k < margins.size(); k++) {
+    const double margin = intercepts[k] + weights[k] * margins[k];
+    margins[k] = std::min(margin, 0.0) - std::log1p(std::exp(-std::abs(margin)));
+  }
+  return margins;
 }

@@ -6,6 +6,23 @@ def _sigmoid(margin):
     return 1 / (1 + np.exp(-np.maximum(margin, -700)))
 
 
+def _softmax(logits):
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def _identity(values):
+    return values
+
+
+def _capped(logarithms, cap):
+    return np.minimum(np.exp(np.minimum(logarithms, 700)), cap)
+
+
+def _sorted(quantiles):
+    return np.sort(quantiles)
+
+
 def _along(x, starts, knots, heights):
     curves = [slice(begin, end) for begin, end in zip(starts, starts[1:])]
     found = np.column_stack([np.interp(column, knots[at], heights[at]) for column, at in zip(x.T, curves)])
@@ -68,7 +85,19 @@ def _apply_tanh(x):
     return np.tanh(x)
 
 
-# Predictors, each of which gives the log-odds of signal.
+# Predictors, each of which gives the log-odds of signal, a logit for each class, or values. Several outputs are [N, K].
+
+
+def _several(outputs):
+    return np.column_stack(outputs)
+
+
+def _as_outputs(x):
+    return x.astype(np.float64)
+
+
+def _logarithms(shares):
+    return np.log(_several(shares))
 
 
 def _trees(x, intercept, sums_to_score, roots, feature, threshold, missing_goes_low, low, value):
@@ -93,9 +122,9 @@ def _kernel(x, intercept, gamma, points, coefficients):
     return intercept + np.concatenate([np.exp(-gamma * squares) @ coefficients for _, squares in _blocks(x, points)])
 
 
-def _neighbours(x, k, prior, points, votes):
+def _faded(x, k, points, votes):
+    """Yields each event's k nearest points, and their votes faded by their distances."""
     points = points.reshape(-1, x.shape[1]).astype(np.float64)
-    margins = []
     for block, rough in _blocks(x, points):
         # Those that rounding could put among the nearest are measured again, and ties go to the earlier point.
         reach = np.partition(rough, k - 1, axis=1)[:, k - 1]
@@ -103,9 +132,28 @@ def _neighbours(x, k, prior, points, votes):
             near = np.flatnonzero(row <= limit)
             squares = ((points[near] - event) ** 2).sum(axis=1)
             order = np.argsort(squares, kind="stable")[:k]
-            faded = votes[near[order]] * np.exp(-squares[order] / (squares[order[-1]] or 1))
-            margins.append(np.log((prior + faded[faded > 0].sum()) / (prior - faded[faded < 0].sum())))
-    return np.array(margins)
+            yield near[order], votes[near[order]] * np.exp(-squares[order] / (squares[order[-1]] or 1))
+
+
+def _neighbours(x, k, prior, points, votes):
+    return np.log([(prior + own[own > 0].sum()) / (prior - own[own < 0].sum()) for _, own in _faded(x, k, points, votes)])
+
+
+def _neighbour_mean(x, k, points, weights, values, intercept):
+    return intercept + np.array([own @ values[near] / own.sum() for near, own in _faded(x, k, points, weights)])
+
+
+def _neighbour_quantiles(x, k, points, weights, values, levels, intercepts):
+    found = []
+    for near, own in _faded(x, k, points, weights):
+        order = np.argsort(values[near], kind="stable")
+        places = np.searchsorted(np.cumsum(own[order])[:-1], levels * np.cumsum(own)[-1])
+        found.append(values[near[order[places]]])
+    return np.array(found, np.float64) + intercepts
+
+
+def _neighbour_quantile(x, k, points, weights, values, level, intercept):
+    return _neighbour_quantiles(x, k, points, weights, values, np.array([level]), intercept)[:, 0]
 
 
 def _densities(x, intercept, missing, starts, knots, heights):
@@ -137,15 +185,30 @@ def _combine_scores(intercept, weights, margins):
     return intercept + np.log((weights @ _sigmoid(margins)) / (weights @ _sigmoid(-margins)))
 
 
+def _combine_outputs(intercepts, weights, members):
+    return intercepts + np.tensordot(weights, members, 1)
+
+
+def _combine_probabilities(intercepts, weights, members):
+    return intercepts + np.log(1e-300 + np.tensordot(weights, _softmax(np.array(members)), 1))
+
+
+def _against_rest(intercepts, weights, margins):
+    return -np.logaddexp(0, -(intercepts + weights * _several(margins)))
+
+
 def _category(x, feature, values):
     matches = x[:, feature, None] == values
     return np.where(matches.any(axis=1), matches.argmax(axis=1), len(values))
 
 
 def _routed(x, event, routes, members):
-    margins = np.empty(len(x))
+    margins = None
     for route, member in enumerate(members):
         rows = routes == route
         if rows.any():
-            margins[rows] = member(x[rows], None if event is None else event[rows])
+            own = member(x[rows], None if event is None else event[rows])
+            if margins is None:
+                margins = np.empty((len(x), *own.shape[1:]))
+            margins[rows] = own
     return margins

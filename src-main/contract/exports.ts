@@ -33,8 +33,8 @@ export interface Exported {
   difference: number | null;
   /** The same in a sentence. */
   check: string;
-  /** The chosen cut, on the consumer's scale. */
-  cut: number;
+  /** The chosen cut, on the consumer's scale. Null where the output is no single score, and then the first note says what it is. */
+  cut: number | null;
   /** The signal that it was chosen for, if the model says. */
   cutFor?: string;
   /** The named working points, on the consumer's scale. */

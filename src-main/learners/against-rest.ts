@@ -22,7 +22,10 @@ export function fitEachClass(
   const fits = shares.map((_, label) =>
     fit(
       { ...againstRest(training, label).frame, weights },
-      { ...context, report: ({ fraction }) => context.report({ fraction: (label + (fraction ?? 0)) / shares.length }) },
+      {
+        ...context,
+        report: ({ fraction }) => context.report({ fraction: (label + (fraction ?? 0)) / shares.length }),
+      },
     ),
   );
   const inputs = range(frame.columns.length);

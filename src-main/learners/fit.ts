@@ -52,7 +52,9 @@ const fitLearner: FitNode<'learner'> = (choice, frame, rows, context) => {
     const { validation } = context;
     const all = validation ? withValidation(balanced, validation, equalClasses) : balanced;
     const sided = { ...choice, settings: { ...choice.settings, balance: 'weight' } };
-    return fitEachClass(all, context, (own, inner) => fitLearner(sided, own, all.rows, { ...context, ...inner }));
+    return fitEachClass(all, context, (own, inner) =>
+      fitLearner(sided, own, all.rows, { ...context, ...inner }),
+    );
   }
   const { training: usable, notes } = learner.needsPositiveWeights
     ? withoutNegativeWeights(balanced)

@@ -36,7 +36,11 @@ const settings = {
   ...lossSettings,
 } satisfies SettingDeclarations;
 
-function stored({ frame, rows }: TrainingSet, k: number, seed: number): { order: Rows; k: number; points: string } {
+function stored(
+  { frame, rows }: TrainingSet,
+  k: number,
+  seed: number,
+): { order: Rows; k: number; points: string } {
   // Of equally near points the first win, and in a file's own order those could all be of one class.
   const order = shuffled(frame, rows, seed);
   const columns = frame.columns.map((column) => column.values());
@@ -45,13 +49,23 @@ function stored({ frame, rows }: TrainingSet, k: number, seed: number): { order:
 
 function voting(training: TrainingSet, k: number, seed: number): Neighbours {
   const { order, ...kept } = stored(training, k, seed);
-  const votes = Float32Array.from(order, (row) => (2 * training.frame.labels[row] - 1) * training.weights[row]);
+  const votes = Float32Array.from(
+    order,
+    (row) => (2 * training.frame.labels[row] - 1) * training.weights[row],
+  );
   return { kind: 'neighbours', ...kept, prior: PRIOR, votes: pack(votes) };
 }
 
-function averaging(training: TrainingSet, k: number, seed: number, quantiles: number[] = []): NeighbourValues {
+function averaging(
+  training: TrainingSet,
+  k: number,
+  seed: number,
+  quantiles: number[] = [],
+): NeighbourValues {
   const { order, ...kept } = stored(training, k, seed);
-  const [weights, values] = [training.weights, truthsOf(training.frame)].map((all) => pack(new Float32Array(gather(all, order))));
+  const [weights, values] = [training.weights, truthsOf(training.frame)].map((all) =>
+    pack(new Float32Array(gather(all, order))),
+  );
   const intercepts = Array<number>(quantiles.length || 1).fill(0);
   return { kind: 'neighbour-values', ...kept, weights, values, quantiles, intercepts };
 }

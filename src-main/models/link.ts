@@ -15,7 +15,8 @@ export function logSumExp(logits: Float64Array[], weights = logits.map(() => 1))
   return sums;
 }
 
-export const logSigmoid = (margin: number): number => Math.min(margin, 0) - Math.log1p(Math.exp(-Math.abs(margin)));
+export const logSigmoid = (margin: number): number =>
+  Math.min(margin, 0) - Math.log1p(Math.exp(-Math.abs(margin)));
 
 export function discriminantMargins(
   logits: Float64Array[],

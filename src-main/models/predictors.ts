@@ -56,7 +56,10 @@ function neighbourMargins({ k, prior, points, votes }: Neighbours, inputs: Colum
   return positive.map((signal, event) => Math.log((signal + prior) / (negative[event] + prior)));
 }
 
-function neighbourOutputs({ k, quantiles, intercepts, ...stored }: NeighbourValues, inputs: Columns): Float64Array[] {
+function neighbourOutputs(
+  { k, quantiles, intercepts, ...stored }: NeighbourValues,
+  inputs: Columns,
+): Float64Array[] {
   const found = intercepts.map(() => new Float64Array(inputs[0].length));
   const [points, weights, values] = [stored.points, stored.weights, stored.values].map(unpack);
   neighbourValues(points, weights, values, k, Float64Array.from(quantiles), inputs, found);

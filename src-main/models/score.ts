@@ -49,7 +49,9 @@ function ensembleOutputs(ensemble: Ensemble, frame: Frame, rows?: Rows): Float64
   );
   const interceptOf = (k: number): number => ensemble.intercepts?.[k] ?? ensemble.intercept;
   if (combines === 'classes')
-    return parts.map(([own], k) => own.map((margin) => logSigmoid(interceptOf(k) + members[k].weight * margin)));
+    return parts.map(([own], k) =>
+      own.map((margin) => logSigmoid(interceptOf(k) + members[k].weight * margin)),
+    );
   const byOutput = (all: Float64Array[][]): Float64Array[][] =>
     all[0].map((_, k) => all.map((own) => own[k]));
   if (combines === 'margins' || parts[0].length === 1)

@@ -6,6 +6,26 @@ import { treeKernels } from '../kernels/trees.ts';
 import type { Rows } from '../numerics/rows.ts';
 import { type PackedTrees, packTrees } from './trees-packed.ts';
 
+/** Gives a sum of its own for each output. */
+export function byOutput({ intercepts, trees, ...rest }: Trees): Trees[] {
+  const rounds = trees.length / (intercepts?.length ?? 1);
+  return (intercepts ?? [rest.intercept]).map((intercept, k) => ({
+    ...rest,
+    intercept,
+    trees: trees.slice(k * rounds, (k + 1) * rounds),
+  }));
+}
+
+/** The inverse of `byOutput`. The sums must have as many trees each. */
+export const ofOutputs = (sums: Trees[]): Trees =>
+  sums.length === 1
+    ? sums[0]
+    : {
+        ...sums[0],
+        intercepts: sums.map(({ intercept }) => intercept),
+        trees: sums.flatMap(({ trees }) => trees),
+      };
+
 export function binsFor(inputs: PackedTrees['inputs'], frame: Frame, rows?: Rows): Uint8Array[] {
   return inBatches(inputs, frame.rowCount).flatMap((batch) =>
     assignBins(

@@ -6,7 +6,9 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { needsEventId } from '../../src-main/contract/model/classifier.ts';
 import { exportOf, formatOffers } from '../../src-main/formats/exports/index.ts';
-import { exportModels, NAMES, SENTINEL } from '../support/export-models.ts';
+import { discriminantMargins } from '../../src-main/models/link.ts';
+import { scoreOf } from '../../src-main/statistics/scores.ts';
+import { exportModels, NAMES, SENTINEL, targetModels } from '../support/export-models.ts';
 import { runMacro } from '../support/root-peer.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { hasConsumers, largestGap, numbersOf, program, runPython } from './support.ts';
@@ -37,18 +39,19 @@ async function add(name, model, format, extension, raw = false) {
   const hasId = needsEventId(model.classifier);
   // Half of the first feature's missing values arrive as its sentinel.
   const inputs = rows.map(([first, ...rest], row) => [
-    hasId ? rest.at(-2) : 0,
+    hasId ? rest[NAMES.length - 1] : 0,
     first === 'nan' && row % 2 ? SENTINEL : first,
     ...rest.slice(0, NAMES.length - 1),
   ]);
   write(`${file}.inputs`, inputs.map((row) => `${row.join(' ')}\n`).join(''));
-  const expected = rows.map((row) => Number(row.at(-1)));
+  const expected = rows.flatMap((row) => row.slice(NAMES.length + Number(hasId)).map(Number));
   written.push({
     name,
     format,
     file,
     inputs,
     expected,
+    isValue: model.target?.kind === 'values',
     space: `separatrix_${name}`,
     id: hasId ? ', event' : '',
   });
@@ -56,8 +59,11 @@ async function add(name, model, format, extension, raw = false) {
 
 function expectAgreement(cases, consumer) {
   expect(cases.length).toBeGreaterThan(0);
-  const gaps = cases.map(({ file, expected }) =>
-    largestGap(numbersOf(read(`${file}.${consumer}`)), expected),
+  // A value's gap is counted in the largest of them.
+  const gaps = cases.map(
+    ({ file, expected, isValue }) =>
+      largestGap(numbersOf(read(`${file}.${consumer}`)), expected) /
+      (isValue ? Math.max(...expected.map(Math.abs)) : 1),
   );
   console.log(`${cases[0].format} in ${consumer}: ${cases.length} models, within ${Math.max(...gaps)}`);
   cases.forEach(({ file }, index) => expect.soft(gaps[index], file).toBeLessThan(1e-5));
@@ -80,11 +86,12 @@ const treeOf = (file, format) => `treeOf("${file}", {${TREE_NAMES[format].map((n
 
 describe.skipIf(!hasConsumers)('exports in their consumers', () => {
   beforeAll(async () => {
-    for (const { name, model } of exportModels()) {
+    for (const { name, model } of [...exportModels(), ...targetModels()]) {
       for (const { name: format, extension } of formatOffers(model).filter(({ refusal }) => !refusal))
         await add(name, format === 'cuts' ? renamed(model, TREE_NAMES.cuts) : model, format, extension);
-      if (name === 'bdt') await add('raw', model, 'onnx', 'onnx', true);
-      await add(`${name}_frame`, renamed(model, TREE_NAMES.cpp), 'cpp', 'h');
+      if (/^(classes_)?bdt$/.test(name)) await add(`${name}_raw`, model, 'onnx', 'onnx', true);
+      if (!model.target || name.endsWith('_bdt'))
+        await add(`${name}_frame`, renamed(model, TREE_NAMES.cpp), 'cpp', 'h');
     }
     runPython('run_snippets.py', folder);
   });
@@ -104,6 +111,13 @@ describe.skipIf(!hasConsumers)('exports in their consumers', () => {
       (path) => `#include "${path}"\n`,
     );
     const calls = cases.map(({ file, space, id }) => answer(file, 'g++', `${space}::predict(x.data()${id})`));
+    calls.push(
+      answer(
+        'classes_bdt.h',
+        'discriminant',
+        'separatrix_classes_bdt::discriminant(separatrix_classes_bdt::predict(x.data()))',
+      ),
+    );
     const names = 'for (auto name : separatrix_bdt::kFeatures) std::puts(name);';
     write(
       'main.cpp',
@@ -116,12 +130,27 @@ describe.skipIf(!hasConsumers)('exports in their consumers', () => {
     expectAgreement(cases, 'g++');
   });
 
+  test("the discriminant of several classes is the model's own, in g++ and NumPy", () => {
+    const { classifier } = targetModels()[0].model;
+    const { expected } = ofFormat('cpp').find(({ name }) => name === 'classes_bdt');
+    const logits = [0, 1, 2].map((label) =>
+      Float64Array.from(
+        expected.filter((_, at) => at % 3 === label),
+        Math.log,
+      ),
+    );
+    const own = discriminantMargins(logits, classifier.discriminant).map(scoreOf);
+    for (const file of ['classes_bdt.h', 'classes_bdt.py'])
+      expect(largestGap(numbersOf(read(`${file}.discriminant`)), own)).toBeLessThan(1e-5);
+  });
+
   test('RDataFrame', () => {
     const cases = ofFormat('cpp').filter(({ name }) => name.endsWith('_frame'));
     inRoot(
       'frames',
       cases,
-      ({ file, space }) => `inDataFrame("${file}", ${treeOf(file, 'cpp')}, with_${space});`,
+      ({ file, space, inputs, expected, isValue }) =>
+        `inDataFrame<${expected.length > inputs.length ? 'std::vector<double>' : 'double'}>("${file}", ${treeOf(file, 'cpp')}, with_${space}, "${isValue ? 'prediction' : 'score'}");`,
     );
     expectAgreement(cases, 'RDataFrame');
   });
@@ -134,7 +163,7 @@ describe.skipIf(!hasConsumers)('exports in their consumers', () => {
   });
 
   test("RBDT, which also reads XGBoost's own dump of the JSON", () => {
-    const cases = ofFormat('xgboost');
+    const cases = ofFormat('xgboost').filter(({ name }) => !name.startsWith('quantiles'));
     const viaXgboost = `std::vector<std::string> names{${NAMES.map((_, index) => `"f${index}"`)}};
       auto dumped = TMVA::Experimental::RBDT::LoadText("bdt.json.dump", names, 1, true, 0);
       ${answer('bdt.json', 'dumped', 'dumped.Compute(x)[0]')}`;

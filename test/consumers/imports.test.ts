@@ -3,9 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { scoreOf } from '../../src-main/statistics/scores.ts';
+import { answersOf as linked } from '../../src-main/formats/exports/answers.ts';
 import { readAnyModel } from '../../src-main/formats/imports/index.ts';
 import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
-import { margins } from '../../src-main/models/score.ts';
+import { margins, outputs } from '../../src-main/models/score.ts';
 import { explain } from '../../src-main/models/shapley/index.ts';
 import { allRows, joined } from '../../src-main/numerics/rows.ts';
 import { cliJson } from '../support/cli.ts';
@@ -38,6 +39,7 @@ describe.skipIf(!hasConsumers)('imports', () => {
     );
     writeFileSync(at('events.csv'), `a,b,c,n,label\n${rows.join('')}`);
     runMacro(program('train_tmva.C'), folder);
+    runMacro(program('train_tmva_targets.C'), folder);
     runPython('train_xgboost.py', folder);
   });
 
@@ -86,6 +88,36 @@ describe.skipIf(!hasConsumers)('imports', () => {
     expect(auc).toBeGreaterThan(0.9);
     expect(notes.join()).toMatch(/test events/);
   });
+
+  const classes = (...names) => ({ kind: 'classes', names });
+  const value = (expression, quantiles?) => ({ kind: 'values', expression, quantiles });
+  test.each([
+    ['TMVA', 'three', classes('low', 'Signal', 'high')],
+    ['TMVA', 'three_normalised', classes('low', 'Signal', 'high')],
+    ['TMVA', 'value', value('50+a*c')],
+    ['TMVA', 'value_normalised', value('50+a*c')],
+    ['TMVA', 'value_bagged', value('50+a*c')],
+    ['XGBoost', 'classes', classes('0', '1', '2')],
+    ['XGBoost', 'classes_parallel', classes('0', '1', '2')],
+    ['XGBoost', 'squared', value('target')],
+    ['XGBoost', 'absolute', value('target')],
+    ['XGBoost', 'quantiles', value('target', [0.16, 0.5, 0.84])],
+  ])('%s %s has its target and its answers', async (source, name, target) => {
+    const [path, inputs] = source === 'TMVA' ? [weights(name), [a, b, c]] : [at(`${name}.json`), withGaps];
+    const { model } = await readAnyModel(path);
+    expect(model.target).toEqual(target);
+    const found = linked(
+      model,
+      outputs(model.classifier, memoryFrame(inputs.map((values) => memoryColumn('', values)))),
+    );
+    // The values are about 50.
+    expect(largestGap(joined(Float64Array, found), answersOf(name))).toBeLessThan(
+      target.names ? 1e-5 : 50e-5,
+    );
+  });
+
+  test('a median of trees is refused', () =>
+    expect(readAnyModel(weights('value_median'))).rejects.toThrow(/BoostType=Grad/));
 
   test('Fisher cuts are refused', () =>
     expect(readAnyModel(weights('fisher'))).rejects.toThrow(/UseFisherCuts/));

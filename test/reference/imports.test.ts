@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { sentinelsOf } from '../../src-main/expressions/recipe.ts';
 import { readAnyModel } from '../../src-main/formats/imports/index.ts';
 import { memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
-import { margins } from '../../src-main/models/score.ts';
+import { outputs } from '../../src-main/models/score.ts';
 import { explain } from '../../src-main/models/shapley/index.ts';
 import { allRows } from '../../src-main/numerics/rows.ts';
 import { largestGap } from '../consumers/support.ts';
@@ -33,12 +33,16 @@ for name, settings in {
     'binary': {}, 'zero': {'zero_as_missing': True}, 'unused': {'use_missing': False}, 'sigmoid': {'sigmoid': 0.7},
     'entropy': {'objective': 'cross_entropy'}, 'dart': {'boosting': 'dart'}, 'stump': {'min_data_in_leaf': 5000},
     'forest': {'boosting': 'rf', 'bagging_fraction': 0.6, 'bagging_freq': 1}, 'two': {'objective': 'multiclass', 'num_class': 2},
-    'three': {'objective': 'multiclass', 'num_class': 3}, 'linear': {'linear_tree': True}, 'regression': {'objective': 'l2'}, 'categorical': {},
+    'three': {'objective': 'multiclass', 'num_class': 3}, 'linear': {'linear_tree': True}, 'regression': {'objective': 'l2'},
+    'huber': {'objective': 'huber'}, 'poisson': {'objective': 'poisson'}, 'categorical': {},
 }.items():
     events = lightgbm.Dataset(x, y, categorical_feature=[3] if name == 'categorical' else [])
     model = lightgbm.train({'objective': 'binary', 'verbose': -1, 'num_threads': 1, **settings}, events, 15)
     model.save_model(f'{given}/{name}')
-    if name in ['three', 'linear', 'regression', 'categorical']: continue
+    if name in ['linear', 'poisson', 'categorical']: continue
+    if name in ['three', 'regression', 'huber']:
+        note(name, model.predict(fresh, raw_score=True).T.ravel())
+        continue
     score = model.predict(fresh).reshape(len(fresh), -1)[:, -1]
     note(name, np.log(score / (1 - score)), model.predict(fresh, pred_contrib=True) if name in ['binary', 'zero', 'dart'] else None)
 for name, settings in {'trees.ubj': {}, 'dart.ubj': {'booster': 'dart', 'rate_drop': 0.3}}.items():
@@ -63,7 +67,12 @@ describe.skipIf(!hasPeers)("LightGBM's text and XGBoost's binary models", () => 
           );
         }),
       );
-      expect(largestGap([...margins(classifier, frame)], theirs.margins)).toBeLessThan(1e-5);
+      expect(
+        largestGap(
+          outputs(classifier, frame).flatMap((own) => [...own]),
+          theirs.margins,
+        ),
+      ).toBeLessThan(1e-5);
       if (!theirs.shapley) return;
       const { base, values } = explain(classifier, frame, allRows(frame.rowCount));
       expect(
@@ -91,9 +100,8 @@ describe.skipIf(!hasPeers)("LightGBM's text and XGBoost's binary models", () => 
   });
 
   test.each([
-    ['three', /more than two classes/],
     ['linear', /linear models/],
-    ['regression', /objective, regression/],
+    ['poisson', /objective, poisson/],
     ['categorical', /categorical splits/],
   ])('%s is refused', (name, reason) => expect(readAnyModel(join(folder, name))).rejects.toThrow(reason));
 

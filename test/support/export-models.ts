@@ -23,6 +23,94 @@ function events() {
   };
 }
 
+const TARGETS = {
+  classes: { kind: 'classes', names: ['t\\bar{t}', 'Z "+" jets', 'Δ<'] },
+  value: { kind: 'values', expression: 'a"b / x<y' },
+  quantiles: { kind: 'values', expression: 'mass', quantiles: [0.16, 0.5, 0.84] },
+  median: { kind: 'values', expression: 'mass', quantiles: [0.5] },
+  factor: { kind: 'values', expression: 'factor', cap: 1.5 },
+};
+
+function asModel(classifier, frame) {
+  const model = modelOf(classifier, frame);
+  const sentinels = [{ value: SENTINEL, columns: [NAMES[0]] }];
+  return { ...model, cut: 0.6, recipe: { ...model.recipe, sentinels, eventId: 'event' } };
+}
+
+/** The same for several classes, a value and its quantiles. */
+export function targetModels() {
+  const frame = events();
+  const [x, y] = [2, 3].map((index) => frame.columns[index].values());
+  const labels = frame.labels.map((label, row) => (x[row] > 0.7 ? 2 : label));
+  const values = x.map((value, row) => 90 + 5 * value + y[row] ** 2 + 3 * frame.labels[row]);
+  const discriminant = { signal: [0, 1, 0.5], background: [2, 0, 0] };
+  const sides = { isSignal: [false, true, true], discriminant };
+  const frames = {
+    classes: { ...frame, labels, target: { kind: 'classes', count: 3, sides } },
+    values: { ...frame, labels: new Uint8Array(frame.rowCount), target: { kind: 'values', values } },
+  };
+  const few = { trees: 12 };
+  const usual = {
+    bdt: ['bdt', few],
+    kfold: ['bdt', { ...few, ensemble: 'kfold', members: 2 }],
+    cv: ['bdt', { ...few, ensemble: 'cv', members: 2, scaling: 'standardise' }],
+    forest: ['forest', { trees: 5 }],
+    tree: ['tree'],
+    mlp: ['mlp', { epochs: 3, layers: [8] }],
+    knn: ['knn'],
+    fisher: ['fisher'],
+    categories: [
+      'bdt',
+      { trees: 3 },
+      (design) => ({ kind: 'category', column: 'plain', own: [], children: [design] }),
+    ],
+  };
+  const choices = {
+    classes: { ...usual, logistic: ['logistic'], adaboost: ['adaboost', few] },
+    value: usual,
+    quantiles: usual,
+    median: { bdt: usual.bdt, knn: usual.knn },
+  };
+  const models = Object.entries(choices).flatMap(([kind, own]) =>
+    Object.entries(own).map(([name, [learner, given, wrap = (design) => design]]) => {
+      const { quantiles, kind: of } = TARGETS[kind];
+      const design = wrap(
+        designOf({ learner, settings: { ...given, ...(quantiles && { loss: 'quantile', quantiles }) } }),
+      );
+      return {
+        kind,
+        name,
+        ...fitDesign(design, frames[of], allRows(frame.rowCount), { seed: 1, report() {} }),
+      };
+    }),
+  );
+  const members = models
+    .slice(4, 6)
+    .map(({ classifier }, at) => ({
+      weight: 0.3 + 0.4 * at,
+      inputs: NAMES.map((_, input) => input),
+      classifier,
+    }));
+  const predictor = {
+    kind: 'ensemble',
+    combines: 'scores',
+    intercept: 0,
+    intercepts: [0.1, 0, -0.2],
+    members,
+  };
+  models.push(
+    { kind: 'classes', name: 'average', classifier: { predictor } },
+    { kind: 'factor', name: 'bdt', ...fit('bdt', frame, few) },
+  );
+  return models.map(({ kind, name, classifier }) => ({
+    name: `${kind}_${name}`,
+    model: {
+      ...asModel(kind === 'classes' ? { ...classifier, discriminant } : classifier, frame),
+      target: TARGETS[kind],
+    },
+  }));
+}
+
 export function exportModels() {
   const frame = events();
   const trained = (learner, settings = {}) => fit(learner, frame, settings).classifier;
@@ -69,9 +157,8 @@ export function exportModels() {
   for (const combines of ['scores', 'margins'])
     classifiers[`of_${combines}`] = { predictor: { kind: 'ensemble', combines, intercept: 0.1, members } };
 
-  return Object.entries(classifiers).map(([name, classifier]) => {
-    const model = modelOf(classifier, frame);
-    const sentinels = [{ value: SENTINEL, columns: [NAMES[0]] }];
-    return { name, model: { ...model, cut: 0.6, recipe: { ...model.recipe, sentinels, eventId: 'event' } } };
-  });
+  return Object.entries(classifiers).map(([name, classifier]) => ({
+    name,
+    model: asModel(classifier, frame),
+  }));
 }

@@ -32,7 +32,8 @@ function layersFit({ layers }: Network, inputs: number, outputs: number): boolea
 }
 
 function predictorFits(predictor: Predictor, inputs: number, outputs: number): boolean {
-  if (outputs > 1 && ['linear', 'kernel', 'neighbours', 'densities', 'boxes'].includes(predictor.kind)) return false;
+  if (outputs > 1 && ['linear', 'kernel', 'neighbours', 'densities', 'boxes'].includes(predictor.kind))
+    return false;
   switch (predictor.kind) {
     case 'trees':
       return (
@@ -68,7 +69,7 @@ function predictorFits(predictor: Predictor, inputs: number, outputs: number): b
     case 'ensemble': {
       const byClass = predictor.combines === 'classes';
       return (
-(!byClass || (outputs > 2 && predictor.members.length === outputs)) &&
+        (!byClass || (outputs > 2 && predictor.members.length === outputs)) &&
         (predictor.intercepts?.length ?? outputs) === outputs &&
         predictor.members.every(
           (member) =>
@@ -76,7 +77,7 @@ function predictorFits(predictor: Predictor, inputs: number, outputs: number): b
             partsFit(member.classifier, member.inputs.length, byClass ? 1 : outputs),
         )
       );
-}
+    }
     case 'folds':
       return predictor.members.every((member) => partsFit(member, inputs, outputs));
     case 'categories': {

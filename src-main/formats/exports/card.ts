@@ -40,7 +40,7 @@ function settingLines({ learner, settings }: Model['training']): string[] {
 
 /** Plain text, so that no name is ever taken for markup. */
 export function modelCard(
-  { training }: Model,
+  { training, target }: Model,
   { file, summary }: Target,
   { check, notes }: Pick<Exported, 'check' | 'notes'>,
 ): string {
@@ -54,7 +54,7 @@ export function modelCard(
     ],
     Performance: metricLines(training),
     'Test vectors': [
-      `Each row of ${quoted(`${file}.vectors.csv`)} holds inputs and then the output to expect, to 1e-5.`,
+      `Each row of ${quoted(`${file}.vectors.csv`)} holds inputs and then the output to expect, to 1e-5${target?.kind === 'values' ? ' of the largest' : ''}.`,
       check,
     ],
   };

@@ -1,4 +1,5 @@
 import { parse } from 'node:path';
+import type { Target } from './target.ts';
 
 /** Octal escapes end after three digits, unlike hexadecimal ones. Two question marks could start a trigraph. */
 export function cppString(text: string): string {
@@ -22,4 +23,12 @@ export function foldCode(folds: number): { parameters: string; fold: string } {
   return folds === 1
     ? { parameters: features, fold: '0' }
     : { parameters: `${features}, long long event`, fold: `(event % ${folds} + ${folds}) % ${folds}` };
+}
+
+/** The column that an RDataFrame snippet adds, and how to use it. */
+export function frameColumn({ file, scale, names }: Target): { column: string; advice: string } {
+  const space = identifierFor(file);
+  if (scale.cut === null) return { column: 'prediction', advice: `It holds ${scale.meaning}.` };
+  const score = names.length > 0 ? `${space}::discriminant(score)` : 'score';
+  return { column: 'score', advice: `To select signal: .Filter("${score} >= ${space}::kCut")` };
 }

@@ -2,9 +2,11 @@ import runtime from '../../../resources/exports/runtime.h?raw';
 import type { Model } from '../../contract/model/file.ts';
 import { doubleText, floatText } from '../../numerics/float32.ts';
 import { batches } from '../../numerics/slices.ts';
+import type { Discriminant } from '../../contract/target.ts';
+import { LINK_WORDS, linkCall, linkOf } from './answers.ts';
 import type { Computation } from './columns/computation.ts';
 import { cppColumns, dataFrameColumnsSnippet } from './columns/cpp.ts';
-import { cppString, identifierFor, isIdentifier } from './cpp-text.ts';
+import { cppString, frameColumn, identifierFor, isIdentifier } from './cpp-text.ts';
 import type { Format } from './format.ts';
 import { namedCuts, type Target } from './target.ts';
 import { eventIdName, plainExpressions, quoted } from './inputs.ts';
@@ -17,6 +19,7 @@ const INCLUDES = [
   'cstddef',
   'cstdint',
   'cstring',
+  'initializer_list',
   'limits',
   'string',
   'utility',
@@ -38,12 +41,12 @@ const language: Language = {
     const lines = batches(Array.from(values, spell), VALUES_PER_LINE).map((line) => line.join(', '));
     return `  static const ${element} ${name}[] = {\n      ${lines.join(',\n      ')}};`;
   },
-  part: (name, tables, steps, margin) =>
+  part: (name, tables, steps, result, hasSeveral) =>
     [
-      `inline double ${name}(Inputs x, long long${margin.includes('event') ? ' event' : ''}) {`,
+      `inline ${hasSeveral ? 'Outputs' : 'double'} ${name}(Inputs x, long long${result.includes('event') ? ' event' : ''}) {`,
       ...tables,
       ...steps.map((step) => `  ${step};`),
-      `  return ${margin};`,
+      `  return ${result};`,
       '}',
     ].join('\n'),
   list: (items) => `{\n      ${items.join(',\n      ')}}`,
@@ -58,15 +61,34 @@ const language: Language = {
   byCategory: (category, members) => `by_category(x, event, ${category}, {${members.join(', ')}})`,
 };
 
-function header(model: Model, { file, summary, scale }: Target, computation?: Computation): string {
+function discriminantFunction({ signal, background }: Discriminant): string {
+  const sum = (weights: number[]): string =>
+    weights.map((weight, label) => `${doubleText(weight)} * p[${label}]`).join(' + ');
+  return `
+// The score that kCut is for, from each class's probability.
+template <class Probabilities>
+double discriminant(const Probabilities& p) {
+  const double signal = ${sum(signal)};
+  return signal / (signal + ${sum(background)});
+}
+`;
+}
+
+function header(model: Model, target: Target, computation?: Computation): string {
+  const { file, summary, scale, names } = target;
+  const { discriminant } = model.classifier;
+  const [link, type] = [linkOf(model), names.length > 0 ? 'std::vector<double>' : 'double'];
+  const constants = [
+    ...(names.length > 0 ? [`constexpr const char* kOutputs[] = {${names.map(cppString).join(', ')}};`] : []),
+    ...namedCuts(scale).map(
+      ([name, cut]) => `constexpr double ${name.replace('cut', 'kCut')} = ${doubleText(cut)};`,
+    ),
+  ];
   const { features } = model.recipe;
   const { source, entry, unmarked } = programOf(model, language);
   const [idParameter, id] = eventIdName(model) === null ? ['', ''] : [', long long event', ', event'];
   const values = features.map((_, index) => `x${index}`);
-  const cuts = namedCuts(scale).map(
-    ([name, cut]) => `constexpr double ${name.replace('cut', 'kCut')} = ${doubleText(cut)};`,
-  );
-  return `// A classifier from Separatrix, for C++11 or later. Any number of threads may call it at once.
+  return `// A model from Separatrix, for C++11 or later. Any number of threads may call it at once.
 //
 ${summary.map((line) => `// ${line}`).join('\n')}
 #pragma once
@@ -83,27 +105,29 @@ ${source}
 
 constexpr std::size_t kFeatureCount = ${features.length};
 constexpr const char* kFeatures[] = {${features.map(cppString).join(', ')}};
-${cuts.join('\n')}
+${constants.join('\n')}
 
-// The log-odds of signal, from kFeatureCount values.
-inline double margin(const float* x${idParameter}) {
+// The ${LINK_WORDS[link].margin}, from kFeatureCount values.
+inline ${type} margin(const float* x${idParameter}) {
   return detail::${entry}(detail::Inputs(x, x + kFeatureCount)${id || ', 0'});
 }
 
-// The score, from kFeatureCount values.
-inline double predict(const float* x${idParameter}) { return detail::sigmoid(margin(x${id})); }
+// The ${LINK_WORDS[link].answer}, from kFeatureCount values.
+inline ${type} predict(const float* x${idParameter}) { return detail::${linkCall(model, `margin(x${id})`)}; }
 
-// The score, from one argument for each feature, as RDataFrame passes them.
-inline double score(${values.map((value) => `float ${value}`).join(', ')}${idParameter}) {
+// The same, from one argument for each feature, as RDataFrame passes them.
+inline ${type} score(${values.map((value) => `float ${value}`).join(', ')}${idParameter}) {
   const float x[] = {${values.join(', ')}};
   return predict(x${id});
 }
-${computation ? `\n${cppColumns(computation, unmarked)}` : ''}
+${discriminant ? discriminantFunction(discriminant) : ''}${computation ? `\n${cppColumns(computation, linkCall(model, `${unmarked}(x, event)`), target)}` : ''}
 }  // namespace ${identifierFor(file)}
 `;
 }
 
-function dataFrameSnippet(model: Model, { file }: Target): string {
+function dataFrameSnippet(model: Model, target: Target): string {
+  const { file } = target;
+  const { column, advice } = frameColumn(target);
   const { features, renames } = model.recipe;
   const { formulas } = plainExpressions(model);
   const space = identifierFor(file);
@@ -117,7 +141,7 @@ function dataFrameSnippet(model: Model, { file }: Target): string {
     '#include <ROOT/RDataFrame.hxx>',
     '#include <TInterpreter.h>',
     '',
-    `// Adds the column "score". To select signal: .Filter("score >= ${space}::kCut")`,
+    `// Adds the column "${column}". ${advice}`,
     ...formulas.map(({ name, expression }) => `// First define ${quoted(name)} as ${quoted(expression)}.`),
     `ROOT::RDF::RNode with_${space}(ROOT::RDF::RNode frame) {`,
     `  gInterpreter->Declare(${cppString(`#include "${file}"`)});`,
@@ -132,7 +156,7 @@ function dataFrameSnippet(model: Model, { file }: Target): string {
             `      .Define("${copyOf(index)}", [](${index < features.length ? 'float' : 'Long64_t'} value) { return value; }, {${cppString(name)}})`,
           ],
     ),
-    `      .Define("score", "${space}::score(${values.join(', ')})");`,
+    `      .Define("${column}", "${space}::score(${values.join(', ')})");`,
     '}',
     '',
   ].join('\n');
@@ -144,10 +168,10 @@ export const cpp: Format = {
   extension: 'h',
   consumers: 'Any C++ compiler, and RDataFrame',
   columns: {
-    write: (_, { file }, computation) => ({
+    write: (_, target, computation) => ({
       entry: 'score_of_columns',
       snippets: [
-        { title: 'RDataFrame', ending: '.snippet.C', code: dataFrameColumnsSnippet(computation, file) },
+        { title: 'RDataFrame', ending: '.snippet.C', code: dataFrameColumnsSnippet(computation, target) },
       ],
     }),
   },

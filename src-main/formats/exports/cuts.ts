@@ -3,6 +3,7 @@ import type { Model } from '../../contract/model/file.ts';
 import { scoreOf } from '../../statistics/scores.ts';
 import { quoteName as quoteSqlName } from '../../expressions/sql.ts';
 import { floatBelow, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
+import { linkOf } from './answers.ts';
 import { cppString, identifierFor } from './cpp-text.ts';
 import type { Format } from './format.ts';
 import type { Target } from './target.ts';
@@ -99,7 +100,9 @@ export const cuts: Format = {
   title: 'Cut string',
   extension: 'txt',
   consumers: 'TTree::Draw, and SQL',
-  obstacle({ classifier }) {
+  obstacle(model) {
+    if (linkOf(model) !== 'sigmoid') return 'its output is no single score';
+    const { classifier } = model;
     const { predictor } = classifier;
     if (predictor.kind !== 'boxes' && !(predictor.kind === 'trees' && predictor.trees.length === 1))
       return 'it is neither straight cuts nor a single tree';
@@ -107,7 +110,7 @@ export const cuts: Format = {
   },
   scale: ({ cut }) => ({
     meaning: `1 for a signal score of at least ${cut}, and otherwise 0`,
-    ofMargin: (margin) => Number(scoreOf(margin) >= cut),
+    of: ([margins]) => [margins.map((margin) => Number(scoreOf(margin) >= cut))],
     cut: 1,
   }),
   write(model, target) {

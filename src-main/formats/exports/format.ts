@@ -11,8 +11,8 @@ export interface Written {
   companions?: { ending: string; content: string | Uint8Array }[];
   snippets: Snippet[];
   notes?: string[];
-  /** Reads what was written, and gives its margins. */
-  reread?: { by: string; margins(vectors: Frame): Promise<Float64Array> | Float64Array };
+  /** Reads what was written, and gives its answers as `answersOf` would. */
+  reread?: { by: string; answers(vectors: Frame): Promise<Float64Array[]> | Float64Array[] };
 }
 
 /** The endings of the files for the entry point of columns come after this. */
@@ -23,12 +23,12 @@ export interface WrittenForColumns extends Pick<Written, 'companions' | 'snippet
   /** As the subject of a sentence. */
   entry: string;
   /** Gives NaN where the preselection fails. */
-  reread?: { by: string; margins(events: Event[]): Promise<Float64Array> };
+  reread?: { by: string; answers(events: Event[]): Promise<Float64Array[]> };
 }
 
 export interface Format extends Omit<FormatOffer, 'offersRaw' | 'refusal'> {
   offersRaw?: boolean;
-  /** The score, unless given. */
+  /** It replaces the score of two classes. */
   scale?(model: Model): Scale;
   /** Why it cannot express the model exactly, as in "cannot hold this model: …". */
   obstacle?(model: Model): string | undefined;

@@ -66,6 +66,10 @@ export function withParameterPassed(model: Model): Model {
   };
 }
 
+/** For our own readers too: what the outputs mean, as JSON, or nothing for a plain score. */
+export const targetJson = ({ target, classifier: { discriminant } }: Model): string | undefined =>
+  target && JSON.stringify({ target, discriminant });
+
 export function eventIdName({ recipe, classifier }: Model): string | null {
   return needsEventId(classifier) ? (recipe.eventId ?? 'event') : null;
 }
@@ -107,6 +111,17 @@ export function loneMembers({ classifier: whole, recipe }: Model): Member[] {
 const section = (title: string, lines: string[]): string[] =>
   lines.length === 0 ? [] : [title, ...lines.map((line) => `  ${line}`)];
 
+/** What the output is, and how the cut applies to it. */
+export function outputSentence({ classifier: { discriminant } }: Model, { meaning, cut }: Scale): string {
+  const output = `The output is ${meaning}.`;
+  if (cut === null) return output;
+  if (!discriminant) return `${output} An event is signal where it is at least ${cut}.`;
+  const [signal, background] = [discriminant.signal, discriminant.background].map((weights) =>
+    weights.flatMap((weight, label) => (weight > 0 ? `${weight} p[${label}]` : [])).join(' + '),
+  );
+  return `${output} From the probabilities p, with S = ${signal} and B = ${background}, an event is signal where S / (S + B) is at least ${cut}.`;
+}
+
 export function summaryOf(model: Model, scale: Scale): string[] {
   const { features, renames, objects, parameter } = model.recipe;
   const { formulas, cuts } = plainExpressions(model);
@@ -141,7 +156,7 @@ export function summaryOf(model: Model, scale: Scale): string[] {
         ]
       : []),
     'NaN stands for a missing value.',
-    `The output is ${scale.meaning}. An event is signal where it is at least ${scale.cut}.`,
+    outputSentence(model, scale),
     ...(model.cutFor === undefined ? [] : [`That cut was chosen for the signal ${quoted(model.cutFor)}.`]),
     ...section(
       'Working points:',

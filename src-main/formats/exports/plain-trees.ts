@@ -1,7 +1,10 @@
 // A model as one sum of trees on its features, which is all that XGBoost and TMVA can hold.
+import { range, transpose } from 'd3-array';
 import { type Categories, type Classifier, isConstant } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
+import { capOf, outputCountOf } from '../../contract/target.ts';
+import { byOutput, ofOutputs } from '../../models/trees.ts';
 import { type Frame, memoryColumn } from '../../frames/frame.ts';
 import { floatAbove, floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { leafOf, switchingTree } from './switching-tree.ts';
@@ -14,12 +17,15 @@ function sumObstacle({ predictor }: Classifier, isMember: boolean): string | und
   if (predictor.kind === 'folds') return 'it has k-fold models among its members';
   if (predictor.kind === 'trees' && isMember && predictor.sumsToScore)
     return 'it adds the log-odds of forests, which is no sum of trees';
+  if (predictor.kind === 'trees' && predictor.sumsToScore && predictor.intercepts)
+    return "its classes' shares are no softmax of sums of trees";
   if (predictor.kind === 'categories') {
     if (!isConstant(predictor.members[predictor.values.length]))
       return 'it has a model for the events in no category';
     return predictor.members.map((member) => sumObstacle(member, true)).find(Boolean);
   }
   if (predictor.kind !== 'ensemble') return undefined;
+  if (predictor.combines === 'classes') return 'it has a model for each class, which is no sum of trees';
   if (predictor.combines === 'scores') return 'it averages scores, which is no sum of trees';
   return predictor.members.map(({ classifier }) => sumObstacle(classifier, true)).find(Boolean);
 }
@@ -32,6 +38,7 @@ export const joinFolds = (members: Classifier[]): Classifier =>
   members.length > 1 ? { predictor: { kind: 'folds', members } } : members[0];
 
 export function treesObstacle(model: Model): string | undefined {
+  if (capOf(model.target)) return 'its factor is a capped exponential';
   const members = loneMembers(model).map(({ classifier }) => classifier);
   if (members.some(({ predictor }) => predictor.kind !== 'trees')) return 'it is not made of trees';
   if (!members.every(isUndoable)) return 'its trees cut on mixtures of features';
@@ -43,8 +50,8 @@ export function treesObstacle(model: Model): string | undefined {
 }
 
 /** One tree picks each category's intercept, and each of the members' trees gives 0 outside its own. */
-function categoriesSum({ input, values, members }: Categories): Trees {
-  const sums = members.map(oneSum);
+function categoriesSum({ input, values, members }: Categories, output: number): Trees {
+  const sums = members.map((member) => oneSum(member, output));
   const outside = sums[values.length].intercept;
   const intercepts = values.map((value, at) => ({ value, tree: leafOf(sums[at].intercept) }));
   const trees = values.flatMap((value, at) =>
@@ -53,14 +60,16 @@ function categoriesSum({ input, values, members }: Categories): Trees {
   return { kind: 'trees', intercept: 0, trees: [switchingTree(input, intercepts, outside), ...trees] };
 }
 
-function oneSum({ steps, predictor }: Classifier): Trees {
-  if (predictor.kind === 'trees')
-    return { ...predictor, trees: withSplits(predictor.trees, (splits) => undoSteps(splits, steps)) };
-  if (predictor.kind === 'categories') return categoriesSum(predictor);
+function oneSum({ steps, predictor }: Classifier, output: number): Trees {
+  if (predictor.kind === 'trees') {
+    const own = byOutput(predictor)[output];
+    return { ...own, trees: withSplits(own.trees, (splits) => undoSteps(splits, steps)) };
+  }
+  if (predictor.kind === 'categories') return categoriesSum(predictor, output);
   if (predictor.kind !== 'ensemble') throw new Error(`A model of ${predictor.kind} is no sum of trees.`);
-  let { intercept } = predictor;
+  let intercept = predictor.intercepts?.[output] ?? predictor.intercept;
   const trees = predictor.members.flatMap(({ weight, inputs, classifier }) => {
-    const member = oneSum(classifier);
+    const member = oneSum(classifier, output);
     intercept += weight * member.intercept;
     return member.trees.map((tree) => ({
       ...tree,
@@ -72,14 +81,18 @@ function oneSum({ steps, predictor }: Classifier): Trees {
 }
 
 /** One sum for each fold of a k-fold model, or else just one. */
-export const plainTrees = ({ classifier }: Model): Trees[] => foldsOf(classifier).map(oneSum);
+export const plainTrees = ({ classifier, target }: Model): Trees[] =>
+  foldsOf(classifier).map((fold) =>
+    ofOutputs(range(outputCountOf(target)).map((output) => oneSum(fold, output))),
+  );
 
-/** The trees, with the intercept less `base` added to the first one's leaves. */
-export function withInterceptInside(
-  { intercept, trees: [first = leafOf(0), ...rest] }: Trees,
-  base = 0,
-): Tree[] {
-  return [{ ...first, value: first.value.map((value) => value + intercept - base) }, ...rest];
+/** The trees, which take the outputs in turn, with each intercept less `base` added to its first tree's leaves. */
+export function withInterceptInside(sum: Trees, base = 0): Tree[] {
+  const runs = byOutput(sum).map(({ intercept, trees: [first = leafOf(0), ...rest] }) => [
+    { ...first, value: first.value.map((value) => value + intercept - base) },
+    ...rest,
+  ]);
+  return transpose<Tree>(runs).flat();
 }
 
 /** Imputation treats an infinite value as missing, which a threshold cannot. */

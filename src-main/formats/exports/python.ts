@@ -1,10 +1,12 @@
 import runtime from '../../../resources/exports/runtime.py?raw';
 import type { Model } from '../../contract/model/file.ts';
+import type { Discriminant } from '../../contract/target.ts';
+import { LINK_WORDS, linkCall, linkOf } from './answers.ts';
 import { type Computation, listObstacle } from './columns/computation.ts';
-import { pythonColumns, pythonColumnsSnippet } from './columns/python.ts';
+import { pythonColumns, pythonColumnsSnippet, pythonConstants } from './columns/python.ts';
 import type { Format } from './format.ts';
-import { pythonCuts, type Target } from './target.ts';
-import { eventIdName, quoted } from './inputs.ts';
+import type { Target } from './target.ts';
+import { eventIdName, outputSentence, quoted } from './inputs.ts';
 import { type Language, programOf } from './program.ts';
 
 const language: Language = {
@@ -29,27 +31,42 @@ const language: Language = {
 const parametersOf = (model: Model): string => (eventIdName(model) === null ? 'x' : 'x, event');
 
 /** A snippet that defines `score`, between the lines that load the model and those that run it. */
-export function pythonSnippet(model: Model, { scale }: Target, load: string[], body: string[]): string {
+export function pythonSnippet(model: Model, target: Target, load: string[], body: string[]): string {
   const id = eventIdName(model);
   return [
     ...load,
     `FEATURES = [${model.recipe.features.map(quoted).join(', ')}]`,
-    pythonCuts(scale),
+    ...pythonConstants(target),
     '',
     '',
     `def score(${parametersOf(model)}):`,
     '    # x is an [N, F] array of FEATURES, with NaN for a missing value.',
+    `    # ${outputSentence(model, target.scale)}`,
     ...(id === null ? [] : [`    # event holds the N integers of ${quoted(id)}.`]),
     ...body.map((line) => `    ${line}`),
     '',
   ].join('\n');
 }
 
-function moduleText(model: Model, { summary, scale }: Target, computation?: Computation): string {
+const discriminantFunction = ({
+  signal,
+  background,
+}: Discriminant): string => `def discriminant(probabilities):
+    """The N scores that CUT is for, from what predict gives."""
+    signal = probabilities @ np.array([${signal.join(', ')}])
+    return signal / (signal + probabilities @ np.array([${background.join(', ')}]))
+
+
+`;
+
+function moduleText(model: Model, target: Target, computation?: Computation): string {
+  const { summary, names } = target;
+  const [link, { discriminant }] = [linkOf(model), model.classifier];
+  const shapeOf = (rows: string): string => (names.length > 0 ? `(${rows}, ${names.length})` : rows);
   const { source, entry, unmarked } = programOf(model, language);
   const parameters = parametersOf(model);
   const event = eventIdName(model) === null ? 'None' : 'np.asarray(event).astype(np.int64).reshape(len(x))';
-  return `"""A classifier from Separatrix. It needs only NumPy."""
+  return `"""A model from Separatrix. It needs only NumPy."""
 
 ${summary.map((line) => `# ${line}`).join('\n')}
 
@@ -59,24 +76,24 @@ import math
 import numpy as np
 
 FEATURES = [${model.recipe.features.map(quoted).join(', ')}]
-${pythonCuts(scale)}
+${pythonConstants(target).join('\n')}
 
 
 def predict(${parameters}):
-    """The N signal scores, between 0 and 1, of an [N, F] array of FEATURES."""
-    return _sigmoid(margin(${parameters}))
+    """The ${LINK_WORDS[link].answer}, for each row of an [N, F] array of FEATURES."""
+    return _${linkCall(model, `margin(${parameters})`)}
 
 
 def margin(${parameters}):
-    """The N log-odds of signal."""
+    """The ${LINK_WORDS[link].margin}."""
     with np.errstate(over="ignore", invalid="ignore"):
         x = np.asarray(x, np.float32)
         if x.ndim != 2 or x.shape[1] != len(FEATURES):
             raise ValueError(f"Expected an array of shape [N, {len(FEATURES)}], not {list(x.shape)}")
-        return ${entry}(x, ${event}) if len(x) else np.empty(0)
+        return ${entry}(x, ${event}) if len(x) else np.empty(${shapeOf('0')})
 
 
-${computation ? `${pythonColumns(computation, unmarked)}\n\n` : ''}${runtime}
+${discriminant ? discriminantFunction(discriminant) : ''}${computation ? `${pythonColumns(computation, `_${linkCall(model, `${unmarked}(x[scored], event[scored])`)}`, shapeOf)}\n\n` : ''}${runtime}
 
 ${source}`;
 }

@@ -2,7 +2,7 @@
 import { cumsum } from 'd3-array';
 import type { Ensemble, Predictor, Routed } from '../../contract/model/classifier.ts';
 import type { Model } from '../../contract/model/file.ts';
-import type { Network } from '../../contract/model/predictors.ts';
+import { type Network, packedLength } from '../../contract/model/predictors.ts';
 import { type Curve, STANDARD_LIMIT, type Step } from '../../contract/model/steps.ts';
 import type { Trees } from '../../contract/model/trees.ts';
 import { unpack } from '../../models/predictors.ts';
@@ -45,7 +45,8 @@ export function stepCall(step: Step): Call {
   }
 }
 
-function treesCall({ intercept, sumsToScore = false, trees }: Trees): Call {
+/** It takes a sum of one output. */
+export function treesCall({ intercept, sumsToScore = false, trees }: Trees): Call {
   const starts = startsOf(trees.map(({ feature }) => feature));
   return [
     'trees',
@@ -64,10 +65,11 @@ function networkCalls({ layers, activation }: Network): Call[] {
   const calls = layers.map(({ weights, biases }): Call => ['layer', unpack(weights), unpack(biases)]);
   const hidden = calls.slice(0, -1).flatMap((call): Call[] => [call, [`apply_${activation}`]]);
   const { weights, biases } = layers[layers.length - 1];
+  if (packedLength(biases) > 1) return [...hidden, calls[calls.length - 1], ['as_outputs']];
   return [...hidden, ['linear', unpack(biases)[0], Float64Array.from(unpack(weights))]];
 }
 
-/** All but the last change the inputs, and the last gives the margin. */
+/** All but the last change the inputs, and the last gives the outputs. Trees must have only one. */
 export function predictorCalls(predictor: Exclude<Predictor, Ensemble | Routed>): Call[] {
   switch (predictor.kind) {
     case 'trees':
@@ -84,6 +86,13 @@ export function predictorCalls(predictor: Exclude<Predictor, Ensemble | Routed>)
       return [
         ['neighbours', predictor.k, predictor.prior, unpack(predictor.points), unpack(predictor.votes)],
       ];
+    case 'neighbour-values': {
+      const { k, points, weights, values, quantiles, intercepts } = predictor;
+      const stored = [k, ...[points, weights, values].map(unpack)];
+      if (quantiles.length === 0) return [['neighbour_mean', ...stored, intercepts[0]]];
+      if (quantiles.length === 1) return [['neighbour_quantile', ...stored, quantiles[0], intercepts[0]]];
+      return [['neighbour_quantiles', ...stored, doubles(quantiles), doubles(intercepts)]];
+    }
     case 'densities': {
       const { intercept, ratios } = predictor;
       const curves = curveTables(ratios.map(({ curve }) => curve));

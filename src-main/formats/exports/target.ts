@@ -4,9 +4,11 @@ import type { NamedCut } from '../../contract/working-points.ts';
 export interface Scale {
   /** As in "the output is …". */
   meaning: string;
-  ofMargin(margin: number): number;
-  cut: number;
-  /** The named working points, on this scale. */
+  /** It takes the model's outputs. Both have a column for each. */
+  of(outputs: Float64Array[]): Float64Array[];
+  /** Of several classes it is on their discriminant. A regression has none. */
+  cut: number | null;
+  /** The named working points, on the scale of the cut. */
   points?: NamedCut[];
 }
 
@@ -19,16 +21,12 @@ export interface Target {
   /** The features' sentinels, as JSON. */
   sentinels: string;
   raw: boolean;
+  /** The class or quantile of each output, if there are several. */
+  names: string[];
 }
 
 /** The cuts by their names, which need no quoting: `cut`, and then `cut_NAME` for each working point. */
-export const namedCuts = ({ cut, points = [] }: Scale): [name: string, cut: number][] => [
-  ['cut', cut],
-  ...points.map((point): [string, number] => [`cut_${point.name}`, point.cut]),
-];
-
-/** The same as Python's constants. */
-export const pythonCuts = (scale: Scale): string =>
-  namedCuts(scale)
-    .map(([name, cut]) => `${name.replace('cut', 'CUT')} = ${cut}`)
-    .join('\n');
+export const namedCuts = ({ cut, points = [] }: Scale): [name: string, cut: number][] =>
+  cut === null
+    ? []
+    : [['cut', cut], ...points.map((point): [string, number] => [`cut_${point.name}`, point.cut])];

@@ -2,13 +2,14 @@ import { gzipSync } from 'node:zlib';
 import { quoteName } from '../../contract/expressions.ts';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
-import { margins } from '../../models/score.ts';
+import { outputs } from '../../models/score.ts';
 import { floatText, HIGHEST_FLOAT } from '../../numerics/float32.ts';
 import { OWN_CREATOR, readTmva } from '../imports/tmva/index.ts';
+import { answersOf, type Link, linkOf } from './answers.ts';
 import { cppString, foldCode, identifierFor } from './cpp-text.ts';
 import type { Format } from './format.ts';
 import type { Target } from './target.ts';
-import { eventIdName } from './inputs.ts';
+import { eventIdName, outputSentence, targetJson } from './inputs.ts';
 import {
   filledFrame,
   type FilledInput,
@@ -57,7 +58,12 @@ function variableOf({ feature, fill }: FilledInput, features: string[]): Variabl
   };
 }
 
-function treeElement(tree: Tree, itree: number, response: (value: number) => number): string {
+function treeElement(
+  tree: Tree,
+  itree: number,
+  boostWeight: number,
+  response: (value: number) => number,
+): string {
   const nodeElement = (node: number, pos: string, depth: number): string => {
     const isLeaf = tree.feature[node] < 0;
     const answer = isLeaf ? floatText(response(tree.value[node])) : 0;
@@ -73,7 +79,7 @@ function treeElement(tree: Tree, itree: number, response: (value: number) => num
       : ['l', 'r'].map((side, at) => nodeElement(tree.low[node] + at, side, depth + 1));
     return element('Node', attributes, children);
   };
-  return element('BinaryTree', { type: 'DecisionTree', boostWeight: 1, itree }, [nodeElement(0, 's', 0)]);
+  return element('BinaryTree', { type: 'DecisionTree', boostWeight, itree }, [nodeElement(0, 's', 0)]);
 }
 
 const DECLARATION = '<?xml version="1.0"?>\n';
@@ -81,19 +87,33 @@ const DECLARATION = '<?xml version="1.0"?>\n';
 const summaryElements = ({ summary }: Target): string[] =>
   summary.map((value) => element('Info', { name: 'Summary', value }));
 
-function weightsXml(sum: Trees, variables: Variable[], target: Target): string {
-  const trees = withInterceptInside(sum);
-  // The reader takes tanh of the sum of gradient trees, and the plain mean of bagged ones.
+function analysisOf(model: Model): { type: string; classes: string[] } {
+  const { target } = model;
+  if (target?.kind === 'values') return { type: 'Regression', classes: ['Regression'] };
+  if (target && linkOf(model) === 'softmax') return { type: 'Multiclass', classes: target.names };
+  return { type: 'Classification', classes: ['Signal', 'Background'] };
+}
+
+function weightsXml(model: Model, sum: Trees, variables: Variable[], target: Target): string {
+  const link = linkOf(model);
+  const { type, classes } = analysisOf(model);
+  // A regression's reader adds the first tree's weight to the sum, in double precision.
+  const trees = withInterceptInside(sum, link === 'identity' ? sum.intercept : 0);
+  const weightOf = (tree: number): number => (link === 'identity' && tree === 0 ? sum.intercept : 1);
+  // For two classes it takes tanh of the sum of gradient trees, and the plain mean of bagged ones.
   const [boostType, response] = sum.sumsToScore
     ? ['Bagging', (value: number) => 2 * trees.length * value - 1]
-    : ['Grad', (value: number) => value / 2];
+    : ['Grad', (value: number) => (link === 'sigmoid' ? value / 2 : value)];
+  const untold = { Unit: '', Type: 'F', Min: 0, Max: 0 };
+  const meaning = targetJson(model);
   const info = {
     'TMVA Release': '4.2.1 [262657]',
     // Readers take the cuts of a recent release as "at least".
     'ROOT Release': '6.30/00 [400896]',
     Creator: OWN_CREATOR,
-    AnalysisType: 'Classification',
+    AnalysisType: type,
     Sentinels: target.sentinels,
+    ...(meaning && { Target: meaning }),
   };
   const options = { NTrees: trees.length, BoostType: boostType, UseYesNoLeaf: 'False' };
   const setup = element('MethodSetup', { Method: 'BDT::BDT' }, [
@@ -112,52 +132,73 @@ function weightsXml(sum: Trees, variables: Variable[], target: Target): string {
       'Variables',
       { NVar: variables.length },
       variables.map((variable, VarIndex) =>
-        element('Variable', {
-          VarIndex,
-          ...variable,
-          Unit: '',
-          Internal: `x${VarIndex}`,
-          Type: 'F',
-          Min: 0,
-          Max: 0,
-        }),
+        element('Variable', { VarIndex, ...variable, Internal: `x${VarIndex}`, ...untold }),
       ),
     ),
     element('Spectators', { NSpec: 0 }),
     element(
       'Classes',
-      { NClass: 2 },
-      ['Signal', 'Background'].map((Name, Index) => element('Class', { Name, Index })),
+      { NClass: classes.length },
+      classes.map((Name, Index) => element('Class', { Name, Index })),
     ),
+    ...(link === 'identity'
+      ? [
+          element('Targets', { NTrgt: 1 }, [
+            element('Target', {
+              TargetIndex: 0,
+              Expression: 'target',
+              Label: 'target',
+              Title: 'target',
+              Internal: 'target',
+              ...untold,
+            }),
+          ]),
+        ]
+      : []),
     element('Transformations', { NTransformations: 0 }),
     element('MVAPdfs', {}),
     element(
       'Weights',
       { NTrees: trees.length, AnalysisType: 1 },
-      trees.map((tree, index) => treeElement(tree, index, response)),
+      trees.map((tree, index) => treeElement(tree, index, weightOf(index), response)),
     ),
   ]);
   return `${DECLARATION}${setup}\n`;
 }
 
-function snippet(filling: string, variables: Variable[], files: string[], { file, scale }: Target): string {
+function snippet(
+  model: Model,
+  filling: string,
+  variables: Variable[],
+  files: string[],
+  { file, scale }: Target,
+): string {
   const { parameters, fold } = foldCode(files.length);
+  const method = files.length === 1 ? '"BDT0"' : `"BDT" + std::to_string(${fold})`;
+  const [result, call] = {
+    sigmoid: ['double', `EvaluateMVA(${method})`],
+    softmax: ['std::vector<float>', `EvaluateMulticlass(${method})`],
+    identity: ['double', `EvaluateRegression(${method})[0]`],
+  }[linkOf(model) as Exclude<Link, 'sorted' | 'capped'>];
   return `#include <TMVA/Reader.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
-// TMVA's response, from -1 to 1. An event is signal from ${scale.cut} up. Call it from one thread only.
-double ${identifierFor(file)}_tmva(${parameters}) {
+// ${outputSentence(model, scale)}
+// Call it from one thread only.
+${result} ${identifierFor(file)}_tmva(${parameters}) {
+  static float slots[${variables.length}];
   static TMVA::Reader* reader = [] {
-    static float slots[${variables.length}];
     auto made = new TMVA::Reader("Silent");
 ${variables.map(({ Expression }, at) => `    made->AddVariable(${cppString(Expression)}, &slots[${at}]);`).join('\n')}
 ${files.map((name, at) => `    made->BookMVA("BDT${at}", ${cppString(name)});`).join('\n')}
     return made;
   }();
 ${filling}
-  return reader->EvaluateMVA(inputs, ${files.length === 1 ? '"BDT0"' : `"BDT" + std::to_string(${fold})`});
+  std::copy(inputs.begin(), inputs.end(), slots);
+  return reader->${call};
 }
 `;
 }
@@ -167,26 +208,34 @@ function foldIndex(model: Model, files: string[], target: Target): string {
   return `${DECLARATION}${element('Folds', { eventId: eventIdName(model) ?? '' }, [...folds, ...summaryElements(target)])}\n`;
 }
 
+const gbrNote = (inputs: number, { sumsToScore }: Trees): string =>
+  inputs > MAX_GBR_INPUTS
+    ? `CMSSW's GBRForest cannot read it, as it has over ${MAX_GBR_INPUTS} inputs.`
+    : `CMSSW's GBRForest gives the same output from ${sumsToScore ? 'GetAdaBoostClassifier' : 'GetGradBoostClassifier'}.`;
+
 export const tmva: Format = {
   name: 'tmva',
   title: 'TMVA XML',
   extension: 'xml',
   consumers: 'TMVA::Reader',
-  obstacle: treesObstacle,
+  obstacle: (model) =>
+    linkOf(model) === 'sorted'
+      ? 'it has several quantiles, and a BDT of TMVA one target'
+      : treesObstacle(model),
   scale: ({ cut }) => ({
     meaning: 'twice the signal score less 1',
-    ofMargin: (margin) => Math.tanh(margin / 2),
+    of: ([margins]) => [margins.map((margin) => Math.tanh(margin / 2))],
     cut: Number((2 * cut - 1).toFixed(15)),
   }),
   write(model, target) {
     const { features } = model.recipe;
     const { inputs, sums } = withFilledInputs(plainTrees(model), features.length);
     const variables = inputs.map((input) => variableOf(input, features));
-    const texts = sums.map((sum) => weightsXml(sum, variables, target));
+    const texts = sums.map((sum) => weightsXml(model, sum, variables, target));
     const { files, content, companions, notes } = foldFiles(texts, target.file, 'xml', (names) =>
       foldIndex(model, names, target),
     );
-    const code = snippet(fillingCode(model, inputs), variables, files, target);
+    const code = snippet(model, fillingCode(model, inputs), variables, files, target);
     return {
       content: target.file.endsWith('.gz') ? gzipSync(content) : content,
       companions,
@@ -198,14 +247,15 @@ export const tmva: Format = {
         ...(files[0].endsWith('.xml')
           ? []
           : ['TMVA::Reader opens only a plain file whose name ends in .xml.']),
-        inputs.length > MAX_GBR_INPUTS
-          ? `CMSSW's GBRForest cannot read it, as it has over ${MAX_GBR_INPUTS} inputs.`
-          : `CMSSW's GBRForest gives the same output from ${sums[0].sumsToScore ? 'GetAdaBoostClassifier' : 'GetGradBoostClassifier'}.`,
+        ...(linkOf(model) === 'sigmoid' ? [gbrNote(inputs.length, sums[0])] : []),
       ],
       reread: {
         by: "Separatrix's own TMVA reader",
-        margins: (vectors) =>
-          margins(joinFolds(texts.map((text) => readTmva(text).classifier)), filledFrame(vectors, inputs)),
+        answers: (vectors) =>
+          answersOf(
+            model,
+            outputs(joinFolds(texts.map((text) => readTmva(text).classifier)), filledFrame(vectors, inputs)),
+          ),
       },
     };
   },

@@ -8,6 +8,7 @@ import { headerCell } from '../../contract/spreadsheets.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { floatAbove, floatBelow, floatText } from '../../numerics/float32.ts';
 import { type Random, randomStream } from '../../numerics/random.ts';
+import { answerNames } from './answers.ts';
 import { eventIdName, featureSentinels, loneMembers, type Member } from './inputs.ts';
 import { isUndoable, type Side, sidesOf, splitAt, undoSteps } from '../splits.ts';
 
@@ -121,15 +122,16 @@ export function testVectors(model: Model): Frame {
   return { ...memoryFrame(columns), eventIds: () => (eventIdName(model) === null ? null : ids) };
 }
 
-/** The features, the ID if one is needed, and last the output to expect. */
-export function vectorsCsv(model: Model, vectors: Frame, expected: Float64Array): string {
+/** The features, the ID if one is needed, and last the outputs to expect. */
+export function vectorsCsv(model: Model, vectors: Frame, expected: Float64Array[]): string {
   const [id, ids] = [eventIdName(model), vectors.eventIds()];
   const columns = vectors.columns.map((column) => column.values());
-  const names = [...model.recipe.features, ...(id === null ? [] : [id]), 'expected'];
-  const lines = Array.from(expected, (output, row) => [
+  const outputs = expected.length > 1 ? answerNames(model).map((name) => `expected_${name}`) : ['expected'];
+  const names = [...model.recipe.features, ...(id === null ? [] : [id]), ...outputs];
+  const lines = range(vectors.rowCount).map((row) => [
     ...columns.map((values) => (Number.isNaN(values[row]) ? 'nan' : floatText(values[row]))),
     ...(ids ? [ids[row]] : []),
-    output,
+    ...expected.map((own) => own[row]),
   ]);
   return [names.map(headerCell), ...lines].map((cells) => `${cells.join(',')}\n`).join('');
 }

@@ -1,13 +1,15 @@
 import { range } from 'd3-array';
 import type { Model } from '../../contract/model/file.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
+import { outputCountOf } from '../../contract/target.ts';
 import { coversOf } from '../../models/covers.ts';
-import { margins } from '../../models/score.ts';
+import { outputs } from '../../models/score.ts';
 import { floatText } from '../../numerics/float32.ts';
 import { readXgboost } from '../imports/xgboost.ts';
+import { answersOf, linkOf, predictsValue } from './answers.ts';
 import type { Format } from './format.ts';
 import { namedCuts, type Target } from './target.ts';
-import { eventIdName, featureSentinels, quoted } from './inputs.ts';
+import { eventIdName, featureSentinels, quoted, targetJson } from './inputs.ts';
 import {
   fillsInfinities,
   foldFiles,
@@ -62,14 +64,31 @@ function treeJson(tree: Tree, id: number, features: number): string {
   return `{${lists},${rest.slice(1)}`;
 }
 
-function boosterJson(sum: Trees, features: string[], { summary, scale, sentinels }: Target): string {
+function objectiveOf(model: Model, { sumsToScore }: Trees): object {
+  const { target } = model;
+  if (target?.kind === 'values' && target.quantiles)
+    return { name: 'reg:quantileerror', quantile_loss_param: { quantile_alpha: `[${target.quantiles}]` } };
+  if (linkOf(model) === 'softmax')
+    return { name: 'multi:softprob', softmax_multiclass_param: { num_class: `${outputCountOf(target)}` } };
   // A forest's leaves add up to the score itself, which is what a regression's do.
+  const name = sumsToScore || predictsValue(model) ? 'reg:squarederror' : 'binary:logistic';
+  return { name, reg_loss_param: { scale_pos_weight: '1' } };
+}
+
+function boosterJson(
+  model: Model,
+  sum: Trees,
+  features: string[],
+  { summary, scale, sentinels }: Target,
+): string {
   const trees = withInterceptInside(sum, sum.sumsToScore ? BASE_SCORE : 0);
+  const [link, count] = [linkOf(model), outputCountOf(model.target)];
   const learner = {
     // XGBoost refuses some characters in its own `feature_names`, and plain arrays once it has them.
     attributes: {
       features: JSON.stringify(features),
       ...Object.fromEntries(namedCuts(scale).map(([name, cut]) => [name, `${cut}`])),
+      target: targetJson(model),
       summary: summary.join('\n'),
       sentinels,
     },
@@ -79,22 +98,19 @@ function boosterJson(sum: Trees, features: string[], { summary, scale, sentinels
       name: 'gbtree',
       model: {
         gbtree_model_param: { num_parallel_tree: '1', num_trees: `${trees.length}` },
-        iteration_indptr: range(trees.length + 1),
-        tree_info: trees.map(() => 0),
+        iteration_indptr: range(0, trees.length + 1, count),
+        tree_info: trees.map((_, at) => at % count),
         trees: [],
       },
     },
     learner_model_param: {
-      base_score: `${BASE_SCORE}`,
+      base_score: `${link === 'sigmoid' ? BASE_SCORE : 0}`,
       boost_from_average: '0',
-      num_class: '0',
+      num_class: `${link === 'softmax' ? count : 0}`,
       num_feature: `${features.length}`,
-      num_target: '1',
+      num_target: `${link === 'sorted' ? count : 1}`,
     },
-    objective: {
-      name: sum.sumsToScore ? 'reg:squarederror' : 'binary:logistic',
-      reg_loss_param: { scale_pos_weight: '1' },
-    },
+    objective: objectiveOf(model, sum),
   };
   return JSON.stringify({ learner, version: [2, 0, 0] }).replace(
     '"trees":[]',
@@ -107,14 +123,16 @@ function snippet(model: Model, target: Target, files: string[]): string {
   const sentinels = featureSentinels(model).flatMap((values, feature) =>
     values.map((value) => `x[x[:, ${feature}] == np.float32(${floatText(value)}), ${feature}] = np.nan`),
   );
+  const returning = (code: string): string =>
+    `return ${linkOf(model) === 'sorted' ? `np.sort(${code})` : code}`;
   const [loading, scoring] =
     files.length === 1
-      ? [[`booster = ${boosters[0]}`], ['return booster.inplace_predict(x)']]
+      ? [[`booster = ${boosters[0]}`], [returning('booster.inplace_predict(x)')]]
       : [
           ['folds = [', ...boosters.map((booster) => `    ${booster},`), ']'],
           [
             'scores = np.array([booster.inplace_predict(x) for booster in folds])',
-            'return scores[np.asarray(event) % len(folds), np.arange(len(x))]',
+            returning('scores[np.asarray(event) % len(folds), np.arange(len(x))]'),
           ],
         ];
   return pythonSnippet(
@@ -138,22 +156,23 @@ export const xgboost: Format = {
   obstacle: treesObstacle,
   write(model, target) {
     const sums = plainTrees(model);
-    const texts = sums.map((sum) => boosterJson(sum, model.recipe.features, target));
+    const texts = sums.map((sum) => boosterJson(model, sum, model.recipe.features, target));
     const { files, content, companions, notes } = foldFiles(texts, target.file, 'json', (folds) =>
       JSON.stringify({ eventId: eventIdName(model), folds, summary: target.summary }, null, 2),
     );
-    const rbdt = forRbdt(model, sums, target, (sum, names) => boosterJson(sum, names, target));
+    const rbdt = forRbdt(model, sums, target, (sum, names) => boosterJson(model, sum, names, target));
     return {
       content,
       companions: [...companions, ...rbdt.companions],
       snippets: [
         { title: 'XGBoost', ending: '.snippet.py', code: snippet(model, target, files) },
-        rbdt.snippet,
+        ...rbdt.snippets,
       ],
       notes: [...notes, ...rbdt.notes],
       reread: {
         by: "Separatrix's own XGBoost reader",
-        margins: (vectors) => margins(joinFolds(texts.map((text) => readXgboost(text).classifier)), vectors),
+        answers: (vectors) =>
+          answersOf(model, outputs(joinFolds(texts.map((text) => readXgboost(text).classifier)), vectors)),
       },
     };
   },

@@ -13,12 +13,21 @@ const importers: { mark: RegExp; load(): Promise<(text: string, bytes: Buffer) =
   { mark: /"gradient_booster"\s*:/, load: async () => (await import('./xgboost.ts')).readXgboost },
 ];
 
-function asModel({ features, formulas, sentinels, classifier, learner, settings }: OutsideModel): Model {
+function asModel({
+  features,
+  formulas,
+  sentinels,
+  classifier,
+  target,
+  learner,
+  settings,
+}: OutsideModel): Model {
   const model = {
     format: MODEL_FORMAT,
     version: FORMAT_VERSION,
     recipe: { renames: [], sentinels, objects: null, formulas, cuts: [], features },
     classifier,
+    target,
     cut: 0.5,
     training: { learner, settings, seed: 0, samples: [], metrics: [] },
   };

@@ -1,8 +1,9 @@
 // The text of LightGBM's save_model.
 import { InputError } from '../../contract/errors.ts';
 import type { Tree } from '../../contract/model/trees.ts';
+import { outputCountOf } from '../../contract/target.ts';
 import { finiteFloat, floatAbove, floatAtLeast } from '../../numerics/float32.ts';
-import { layOut, type OutsideModel } from './outside.ts';
+import { layOut, type Meaning, ofClasses, ofValue, type OutsideModel, summedByOutput } from './outside.ts';
 
 /** The bits of a split's `decision_type`. */
 const [CATEGORICAL, DEFAULT_LEFT, ZERO_IS_MISSING, NAN_IS_MISSING] = [1, 2, 4, 8];
@@ -64,14 +65,24 @@ function readTree(section: Section, weight: number, missing: Map<number, number>
   );
 }
 
-/** What the trees of a round are multiplied by, for their sum to be the log-odds of class 1. */
-function weightsOf(header: Section): number[] {
+/** Their sum is the value itself. */
+const REGRESSIONS = ['regression', 'regression_l1', 'huber', 'fair', 'quantile', 'mape'];
+
+/** `weights` multiply the trees of a round, for the sums to be the outputs. */
+function meaningOf(header: Section): Meaning & { weights: number[] } {
   const [objective, ...options] = (header.get('objective') ?? 'custom').split(' ');
-  if (Number(header.get('num_class')) > 2) throw new InputError('it has more than two classes');
-  if (objective === 'binary') return [Number(options.find((it) => it.startsWith('sigmoid:'))?.slice(8) ?? 1)];
-  if (objective === 'cross_entropy') return [1];
-  if (objective === 'multiclass') return [-1, 1];
-  throw new InputError(`its objective, ${objective}, gives no signal score as binary does`);
+  const classes = Number(header.get('num_class'));
+  if (objective === 'multiclass' && classes > 2)
+    return { ...ofClasses(classes, 1), weights: Array<number>(classes).fill(1) };
+  if (REGRESSIONS.includes(objective) && !options.includes('sqrt')) return { ...ofValue(), weights: [1] };
+  const notes = ["The score is LightGBM's probability of class 1."];
+  if (objective === 'binary')
+    return { notes, weights: [Number(options.find((it) => it.startsWith('sigmoid:'))?.slice(8) ?? 1)] };
+  if (objective === 'cross_entropy') return { notes, weights: [1] };
+  if (objective === 'multiclass') return { notes, weights: [-1, 1] };
+  throw new InputError(
+    `its objective, ${header.get('objective') ?? objective}, gives neither a softmax, a sigmoid nor a plain sum of trees`,
+  );
 }
 
 export function readLightgbm(text: string): OutsideModel {
@@ -89,7 +100,7 @@ export function readLightgbm(text: string): OutsideModel {
   if (sections.length !== (header.get('tree_sizes')?.split(' ').length ?? sections.length))
     throw damaged('some of its trees are missing');
 
-  const weights = weightsOf(header);
+  const { weights, target, discriminant, notes } = meaningOf(header);
   // A random forest gives the mean of its rounds.
   const share = header.has('average_output') ? weights.length / sections.length : 1;
   const missing = new Map<number, number>();
@@ -103,11 +114,15 @@ export function readLightgbm(text: string): OutsideModel {
     features,
     formulas: [],
     sentinels: zeroed.length > 0 ? [{ value: 0, columns: zeroed }] : [],
-    classifier: { predictor: { kind: 'trees', intercept: 0, trees } },
+    classifier: {
+      predictor: summedByOutput(Array<number>(outputCountOf(target)).fill(0), trees),
+      discriminant,
+    },
+    target,
     learner: 'lightgbm',
     settings: { objective: String(header.get('objective')), trees: trees.length },
     notes: [
-      "The score is LightGBM's probability of class 1.",
+      ...notes,
       ...(zeroed.length > 0 ? ['It takes 0 for a missing value, as it was trained to.'] : []),
       ...(features[0] === 'Column_0'
         ? ['The file does not name its features, so they are Column_0 and so on, unless you name them.']

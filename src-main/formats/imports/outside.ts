@@ -1,14 +1,24 @@
 // What the readers of other programs' models share.
 import { max, min, sum } from 'd3-array';
+import { z } from 'zod';
 import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import type { Tree, Trees } from '../../contract/model/trees.ts';
 import { type Recipe, sentinelSchema } from '../../contract/recipe.ts';
 import type { SettingValues } from '../../contract/settings.ts';
+import {
+  type Discriminant,
+  discriminantSchema,
+  MAX_CLASSES,
+  type ModelTarget,
+  modelTargetSchema,
+} from '../../contract/target.ts';
+import { ofOutputs } from '../../models/trees.ts';
 import type { Split } from '../splits.ts';
 
 export interface OutsideModel extends Pick<Recipe, 'features' | 'formulas' | 'sentinels'> {
   classifier: Classifier;
+  target?: ModelTarget;
   learner: string;
   settings: SettingValues;
   /** How its scores relate to those of its own reader. */
@@ -22,6 +32,64 @@ export function ownSentinels(json = '[]'): Recipe['sentinels'] {
   } catch {
     throw new InputError('its list of sentinels is damaged');
   }
+}
+
+/** What a model's outputs mean, where they are no plain score. */
+export interface Meaning {
+  target?: ModelTarget;
+  discriminant?: Discriminant;
+  notes: string[];
+}
+
+/** They carry this as JSON too. */
+export function ownMeaning(json: string): Meaning {
+  try {
+    const schema = z.object({ target: modelTargetSchema, discriminant: discriminantSchema.optional() });
+    return { ...schema.parse(JSON.parse(json)), notes: [] };
+  } catch {
+    throw new InputError('its description of the target is damaged');
+  }
+}
+
+/** Classes that a file only counts are named by their numbers. No file says which is signal, so the one at `signal` is. */
+export function ofClasses(given: string[] | number, signal: number): Meaning {
+  const count = typeof given === 'number' ? given : given.length;
+  if (!(count > 2 && count <= MAX_CLASSES))
+    throw new InputError(`it has ${count} classes, and a multiclass model may have 3 to ${MAX_CLASSES}`);
+  const names = typeof given === 'number' ? Array.from({ length: count }, (_, label) => `${label}`) : given;
+  const isSignal = names.map((_, label) => Number(label === signal));
+  return {
+    target: { kind: 'classes', names },
+    discriminant: { signal: isSignal, background: isSignal.map((own) => 1 - own) },
+    notes: [
+      `It gives a probability to each of the classes ${names.join(', ')}. Its discriminant is that of ${names[signal]}.`,
+    ],
+  };
+}
+
+export const ofValue = (expression = 'target', quantiles?: number[]): Meaning => ({
+  target: { kind: 'values', expression, quantiles },
+  notes: [
+    quantiles
+      ? "It predicts quantiles, and each event's are sorted so that none cross."
+      : 'It predicts a value.',
+  ],
+});
+
+/** Gives the sums of trees that take the outputs in turn, unless `outputOf` says otherwise. */
+export function summedByOutput(
+  intercepts: number[],
+  trees: Tree[],
+  outputOf = (tree: number): number => tree % intercepts.length,
+): Trees {
+  const sums = intercepts.map((intercept, output): Trees => ({
+    kind: 'trees',
+    intercept,
+    trees: trees.filter((_, at) => outputOf(at) === output),
+  }));
+  if (sums.some((own) => own.trees.length * sums.length !== trees.length))
+    throw new InputError('it is damaged, as its outputs do not have as many trees each');
+  return ofOutputs(sums);
 }
 
 export interface Fork<Node> extends Split {

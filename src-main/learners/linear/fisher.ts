@@ -57,7 +57,8 @@ function discriminant(events: TrainingData, shrinkage: number): Linear | Network
 export const fisher: Learner<typeof settings> = {
   name: 'fisher',
   title: 'Fisher discriminant',
-  summary: 'The best straight line between Gaussian classes, or through a target. Instant, and a baseline for the rest.',
+  summary:
+    'The best straight line between Gaussian classes, or through a target. Instant, and a baseline for the rest.',
   settings,
   targets: ['binary', 'multiclass', 'regression'],
   scaling: 'standardise',
@@ -65,7 +66,8 @@ export const fisher: Learner<typeof settings> = {
   fit(training, chosen, context) {
     const objective = chosenObjective(training.frame, chosen);
     const events = eventsOf(training);
-    if (objective.target !== 'regression') return { classifier: { predictor: discriminant(events, chosen.shrinkage) } };
+    if (objective.target !== 'regression')
+      return { classifier: { predictor: discriminant(events, chosen.shrinkage) } };
     const weights = training.weights.slice();
     withoutWildEvents(events).forEach((weight, event) => (weights[training.rows[event]] = weight));
     const penalty = chosen.shrinkage * training.rows.length;

@@ -60,7 +60,12 @@ export function inverseHessian(inputs: Columns, { hessians }: Position, penalty:
 export const withOnes = (inputs: Columns): Columns => [...inputs, new Float32Array(inputs[0].length).fill(1)];
 
 /** Takes a loss's gradient by each event's output to minus that by the output's parameters, with their penalty. */
-export function descentOf(inputs: Columns, gradients: Float64Array, parameters: number[], penalty: number): number[] {
+export function descentOf(
+  inputs: Columns,
+  gradients: Float64Array,
+  parameters: number[],
+  penalty: number,
+): number[] {
   return Array.from(
     weightedSums(inputs, gradients),
     (gradient, input) => -gradient - (input + 1 < inputs.length ? penalty * parameters[input] : 0),
@@ -90,8 +95,13 @@ interface Problem {
 }
 
 /** Newton's method. On a wide table, or with several outputs, the Hessian is nearly all of a round's cost, so one serves many. */
-export function minimise({ inputs, penalty, total, at }: Problem, first: number[], report?: Report<CurvePoint>): number[] {
-  const roundsAHessian = Math.ceil((inputs.length - 1) / INPUTS_A_ROUND) * (first.length > inputs.length ? COUPLED_ROUNDS : 1);
+export function minimise(
+  { inputs, penalty, total, at }: Problem,
+  first: number[],
+  report?: Report<CurvePoint>,
+): number[] {
+  const roundsAHessian =
+    Math.ceil((inputs.length - 1) / INPUTS_A_ROUND) * (first.length > inputs.length ? COUPLED_ROUNDS : 1);
   let best = at(first);
   let solve: Solver | null = null;
   for (let round = 1; round <= MAX_HESSIANS * roundsAHessian; round++) {

@@ -18,15 +18,25 @@ const SETTLED = 1e-5;
 /** Several outputs are a network with no hidden layer. */
 export function sideBySide(outputs: Linear[]): Linear | Network {
   if (outputs.length === 1) return outputs[0];
-  const weights = outputs[0].coefficients.flatMap((_, input) => outputs.map(({ coefficients }) => coefficients[input]));
+  const weights = outputs[0].coefficients.flatMap((_, input) =>
+    outputs.map(({ coefficients }) => coefficients[input]),
+  );
   const biases = Float32Array.from(outputs, ({ intercept }) => intercept);
-  return { kind: 'network', activation: 'relu', layers: [{ weights: pack(Float32Array.from(weights)), biases: pack(biases) }] };
+  return {
+    kind: 'network',
+    activation: 'relu',
+    layers: [{ weights: pack(Float32Array.from(weights)), biases: pack(biases) }],
+  };
 }
 
 type Problem = Parameters<typeof minimise>[0];
 
 /** Iteratively reweighted least squares. The losses change with the residuals, so a step is judged by where the next points. */
-function reweighted({ inputs, penalty, total, at }: Problem, first: number[], { report }: FitContext): number[] {
+function reweighted(
+  { inputs, penalty, total, at }: Problem,
+  first: number[],
+  { report }: FitContext,
+): number[] {
   let [here, length] = [at(first), 1];
   for (let round = 1; round <= MAX_REWEIGHTINGS; round++) {
     const step = inverseHessian(inputs, here, penalty)(here.descent);
@@ -40,7 +50,12 @@ function reweighted({ inputs, penalty, total, at }: Problem, first: number[], { 
 }
 
 /** Minimises an objective's summed loss, with a value counted in its spread, plus penalty/2 × the squared coefficients. */
-export function fitOutputs(objective: Objective, training: TrainingSet, penalty: number, context: FitContext): Linear | Network {
+export function fitOutputs(
+  objective: Objective,
+  training: TrainingSet,
+  penalty: number,
+  context: FitContext,
+): Linear | Network {
   const { frame, rows, weights } = training;
   const { inputs: features } = eventsOf(training);
   const inputs = withOnes(features);
@@ -63,7 +78,9 @@ export function fitOutputs(objective: Objective, training: TrainingSet, penalty:
   };
   const problem = { inputs, penalty, total: sum(classWeights(events, rows)), at };
   const first = start.flatMap((intercept) => [...features.map(() => 0), (intercept - centre) / unit]);
-  const found = objective.robust ? reweighted(problem, first, context) : minimise(problem, first, context.report);
+  const found = objective.robust
+    ? reweighted(problem, first, context)
+    : minimise(problem, first, context.report);
   const model = (shifts: number[]): Linear | Network =>
     sideBySide(
       batches(found, inputs.length).map((own, k) => {

@@ -23,7 +23,11 @@ const asClassifier = (predictor: Trees | NeighbourValues): Classifier => ({ pred
  * Huber's estimate is the mean of values that are held within the bend of it (Huber and Dutter, 1974). An outlier would
  * draw its own prediction, so those come from the other half of the events.
  */
-function winsorised(training: TrainingSet, seed: number, fit: (training: TrainingSet) => Classifier): TrainingSet {
+function winsorised(
+  training: TrainingSet,
+  seed: number,
+  fit: (training: TrainingSet) => Classifier,
+): TrainingSet {
   const { frame, rows } = training;
   const [truths, predicted] = [truthsOf(frame), new Float64Array(frame.rowCount)];
   const folds = usableFolds(training, 2, seed);
@@ -35,7 +39,8 @@ function winsorised(training: TrainingSet, seed: number, fit: (training: Trainin
     }
     const bend = HUBER_MEDIANS * (median(rows, (row) => Math.abs(truths[row] - predicted[row])) ?? 0);
     const values = new Float32Array(truths);
-    for (const row of rows) values[row] = Math.min(Math.max(values[row], predicted[row] - bend), predicted[row] + bend);
+    for (const row of rows)
+      values[row] = Math.min(Math.max(values[row], predicted[row] - bend), predicted[row] + bend);
     held = { ...training, frame: { ...frame, target: { kind: 'values', values } } };
   }
   return held;
@@ -49,10 +54,13 @@ export function fitLocally(
 ): Classifier {
   const own = deriveSeed(seed, 'loss');
   const trial = (some: TrainingSet): Classifier => asClassifier(fit(some, () => report({ fraction: null })));
-  if (!objective.quantiles) return asClassifier(fit(objective.robust ? winsorised(training, own, trial) : training, report));
+  if (!objective.quantiles)
+    return asClassifier(fit(objective.robust ? winsorised(training, own, trial) : training, report));
 
   const fold = usableFolds(training, CALIBRATION_FOLDS, own).at(0);
-  const shifts = fold ? quantileShifts(objective, trial(restrictedTo(training, fold.train)), training, fold.heldOut) : [];
+  const shifts = fold
+    ? quantileShifts(objective, trial(restrictedTo(training, fold.train)), training, fold.heldOut)
+    : [];
   const model = fit(training, report);
   const shifted = (value: number, output = 0): number => value + (shifts[output] ?? 0);
   if (model.intercepts) model.intercepts = model.intercepts.map(shifted);

@@ -24,7 +24,8 @@ export function momentsOf(inputs: Columns, events: Parameters<typeof classWeight
   for (let i = 0, cell = 0; i < inputs.length; i++) {
     for (let j = 0; j < inputs.length; j++, cell++) {
       let between = 0;
-      for (let label = 0; label < means.length; label++) between += totals[label] * (means[label][i] * means[label][j]);
+      for (let label = 0; label < means.length; label++)
+        between += totals[label] * (means[label][i] * means[label][j]);
       covariance[cell] = (covariance[cell] - between) / total;
     }
   }

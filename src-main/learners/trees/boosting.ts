@@ -3,7 +3,13 @@ import { sum } from 'd3-array';
 import type { Tree } from '../../contract/model/trees.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
 import { gather } from '../../kernels/gather.ts';
-import { type FusedLoss, type GrownTree, startBoosting, type TreeFit, treeKernels } from '../../kernels/trees.ts';
+import {
+  type FusedLoss,
+  type GrownTree,
+  startBoosting,
+  type TreeFit,
+  treeKernels,
+} from '../../kernels/trees.ts';
 import { classCounts } from '../../frames/classes.ts';
 import { assignFolds, type Fold, foldAt, isUsable } from '../../frames/folds.ts';
 import { deriveSeed, mixHash } from '../../numerics/random.ts';
@@ -55,7 +61,9 @@ function fusedRounds(fit: TreeFit, booster: Booster, start: number[], events: Tr
   const truths =
     target === 'binary'
       ? undefined
-      : new Float32Array(gather(truthsOf(events), joined(Uint32Array, [fold.train, fold.heldOut]))).map(standard);
+      : new Float32Array(gather(truthsOf(events), joined(Uint32Array, [fold.train, fold.heldOut]))).map(
+          standard,
+        );
   startBoosting(fit, fused as FusedLoss, { intercepts: start.map(standard), quantiles, truths });
   return (seed) => {
     let losses: Float64Array = new Float64Array();
@@ -85,7 +93,7 @@ function plainRounds(fit: TreeFit, booster: Booster, start: number[], events: Tr
         fit,
         now.gradients[k],
         now.hessians[k],
-outputSeed(seed, k),
+        outputSeed(seed, k),
         leaves,
       );
       const values = booster.step(grown);
@@ -115,7 +123,13 @@ function boost(
   };
   const treeSeed = deriveSeed(seed, 'trees');
   const growRounds = (fit: TreeFit): number[] => {
-    const growRound = (booster.objective.fused ? fusedRounds : plainRounds)(fit, booster, start, events, fold);
+    const growRound = (booster.objective.fused ? fusedRounds : plainRounds)(
+      fit,
+      booster,
+      start,
+      events,
+      fold,
+    );
     for (let round = 1, nodeCount = 0, least = VANISHING_LOSS; ; round++) {
       const grown = growRound(mixHash(treeSeed, round));
       requireSavable((nodeCount += sum(grown.trees, ([, values]) => values.length)));

@@ -98,7 +98,9 @@ export function treesModel({ frame }: TrainingSet, intercepts: number[], byOutpu
   const model: Trees = { kind: 'trees', intercept: intercepts[0], trees: byOutput.flat() };
   if (targetKind(frame) === 'binary') return model;
   model.trees = model.trees.map(({ signal, background, ...tree }) =>
-    signal && background ? { ...tree, cover: signal.map((own, node) => rounded(own + background[node])) } : tree,
+    signal && background
+      ? { ...tree, cover: signal.map((own, node) => rounded(own + background[node])) }
+      : tree,
   );
   return intercepts.length > 1 ? { ...model, intercepts } : model;
 }

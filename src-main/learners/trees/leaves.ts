@@ -15,7 +15,11 @@ export function leavesOf(tree: Tree, frame: Frame): Float64Array {
  * Gives, for each quantile, copies of the trees that sum to the mean over them of that quantile in each leaf. Leaves of a
  * few events cannot cancel negative weights, so their sizes count.
  */
-export function quantileTrees(trees: Tree[], { frame, rows, weights }: TrainingSet, quantiles: number[]): Tree[][] {
+export function quantileTrees(
+  trees: Tree[],
+  { frame, rows, weights }: TrainingSet,
+  quantiles: number[],
+): Tree[][] {
   const truths = truthsOf(frame);
   const rising = rows.toSorted((a, b) => truths[a] - truths[b]);
   const byTree = trees.map((tree) => {

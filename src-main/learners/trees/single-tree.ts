@@ -117,7 +117,12 @@ function treesOfClasses(training: TrainingSet, count: number, chosen: TreeSettin
   return treesModel(training, Array<number>(count).fill(0), byOutput);
 }
 
-function treeOfValues(training: TrainingSet, chosen: TreeSettings, seed: number, quantiles?: number[]): Trees {
+function treeOfValues(
+  training: TrainingSet,
+  chosen: TreeSettings,
+  seed: number,
+  quantiles?: number[],
+): Trees {
   const { frame, rows, weights } = training;
   const [truths, unit] = [truthsOf(frame), unitOf(frame, rows)];
   const [centre] = squaredError.start({ ...frame, weights }, rows);
@@ -126,7 +131,12 @@ function treeOfValues(training: TrainingSet, chosen: TreeSettings, seed: number,
     startBoosting(fit, 'squared', { intercepts: [0], truths: standard });
     return treeKernels.growTree(fit, seed);
   });
-  if (quantiles) return treesModel(training, Array<number>(quantiles.length).fill(0), quantileTrees([tree], training, quantiles));
+  if (quantiles)
+    return treesModel(
+      training,
+      Array<number>(quantiles.length).fill(0),
+      quantileTrees([tree], training, quantiles),
+    );
   const leaves = leavesOf(tree, frame);
   const [sums, sizes] = [0, 1].map(() => new Float64Array(tree.value.length));
   for (const row of rows) {
@@ -150,7 +160,9 @@ export const singleTree: Learner<typeof settings> = {
     const seed = deriveSeed(context.seed, 'tree');
     if (target.kind === 'values') {
       return {
-        classifier: fitLocally(objective, training, context, (own) => treeOfValues(own, chosen, seed, objective.quantiles)),
+        classifier: fitLocally(objective, training, context, (own) =>
+          treeOfValues(own, chosen, seed, objective.quantiles),
+        ),
         notes: ifNegativeWeights(training, "The tree's leaves used the absolute values of negative weights."),
       };
     }

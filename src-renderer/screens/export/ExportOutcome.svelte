@@ -23,9 +23,9 @@
   <div role="status">
     <p class="done">Wrote {files[0]}</p>
     <p style:color="var(--{tone})">{check}</p>
-    <p>
-      An event is {cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least {cut}.
-    </p>
+    {#if cut !== null}<p>
+        An event is {cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least {cut}.
+      </p>{/if}
     {#each points as point (point.name)}<p>The working point {point.name} is at {point.cut}.</p>{/each}
     {#each notes as note (note)}<p class="hint">{note}</p>{/each}
     <p class="hint">Beside it: {files.slice(1).map(fileName).join(', ')}</p>

@@ -5,6 +5,13 @@
 #include <string>
 #include <vector>
 
+inline void print(std::ostream& out, double value) { out << value << '\n'; }
+
+template <class Value>
+void print(std::ostream& out, const std::vector<Value>& values) {
+  for (const Value value : values) print(out, value);
+}
+
 template <class Score>
 void answer(const std::string& model, const std::string& consumer, Score score) {
   std::ifstream inputs(model + ".inputs");
@@ -16,6 +23,6 @@ void answer(const std::string& model, const std::string& consumer, Score score) 
     words >> event;
     std::vector<float> x;
     for (std::string word; words >> word;) x.push_back(std::strtof(word.c_str(), nullptr));
-    answers << score(x, event) << '\n';
+    print(answers, score(x, event));
   }
 }

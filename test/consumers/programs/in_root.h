@@ -20,8 +20,10 @@ inline TTree* treeOf(const std::string& model, const std::vector<std::string>& n
   return tree;
 }
 
-inline void inDataFrame(const std::string& model, TTree* tree, ROOT::RDF::RNode (*snippet)(ROOT::RDF::RNode)) {
-  auto scores = *snippet(ROOT::RDataFrame(*tree)).Take<double>("score");
+template <class Answer = double>
+void inDataFrame(const std::string& model, TTree* tree, ROOT::RDF::RNode (*snippet)(ROOT::RDF::RNode),
+                 const char* column = "score") {
+  auto scores = *snippet(ROOT::RDataFrame(*tree)).Take<Answer>(column);
   size_t row = 0;
   answer(model, "RDataFrame", [&](const std::vector<float>&, long long) { return scores[row++]; });
 }

@@ -26,3 +26,17 @@ for name, settings in {
 stopped = xgboost.XGBClassifier(early_stopping_rounds=5).fit(x[:1000], y[:1000], eval_set=[(x[1000:], y[1000:])], verbose=False)
 stopped.save_model("stopped.json")
 np.savetxt("stopped.txt", stopped.predict_proba(x)[:, 1])
+
+classes, values = y + (x[:, 2] > 0.5), 50 + x[:, 0] * x[:, 2]
+for name, (truths, settings) in {
+    "classes": (classes, {"objective": "multi:softprob", "num_class": 3}),
+    "classes_parallel": (classes, {"objective": "multi:softprob", "num_class": 3, "num_parallel_tree": 2, "subsample": 0.5}),
+    "squared": (values, {}),
+    "absolute": (values, {"objective": "reg:absoluteerror"}),
+    "quantiles": (values, {"objective": "reg:quantileerror", "quantile_alpha": [0.16, 0.5, 0.84]}),
+}.items():
+    events = xgboost.DMatrix(x, truths)
+    booster = xgboost.train(settings, events, 10)
+    booster.save_model(f"{name}.json")
+    answers = booster.predict(events)
+    np.savetxt(f"{name}.txt", (np.sort(answers) if name == "quantiles" else answers).T)

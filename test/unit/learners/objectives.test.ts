@@ -4,6 +4,9 @@ import { treeKernels } from '../../../src-main/kernels/trees.ts';
 import { binnedColumns } from '../../../src-main/frames/binned.ts';
 import { objectiveFor, objectives } from '../../../src-main/learners/objectives/index.ts';
 import { derivatives, truthsOf } from '../../../src-main/learners/objectives/objective.ts';
+import { huber, quantileLoss } from '../../../src-main/learners/objectives/robust.ts';
+import { softmax } from '../../../src-main/learners/objectives/softmax.ts';
+import { squaredError } from '../../../src-main/learners/objectives/squared-error.ts';
 import { withTreeFit } from '../../../src-main/learners/trees/growing.ts';
 import { margins, outputs } from '../../../src-main/models/score.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
@@ -96,6 +99,29 @@ test.each([
   },
 );
 
+test.each([softmax, squaredError, huber, quantileLoss([0.1, 0.5, 0.9])])(
+  'the BDT gives the same outputs and losses on the fast path of $name as on the plain one',
+  (objective) => {
+    const toy = toys[objective.target](3000);
+    const frame = { ...toy, weights: toy.weights.map((_, row) => (row % 10 ? 1 + (row % 3) : -0.5)) };
+    const [fast, plain] = [objective, { ...objective, fused: undefined }].map((own, at) => {
+      addObjective({ ...own, name: `path ${at}` });
+      const losses = [];
+      const report = ({ point }) => point && losses.push(point.trainLoss, point.validationLoss ?? 0);
+      const classifier = fitTarget(
+        'bdt',
+        frame,
+        { trees: 10, depth: 3, patience: 5, rate: 0.3 },
+        { report, objective: `path ${at}` },
+      );
+      return [outputs(classifier, frame).flatMap((values) => [...values]), losses];
+    });
+    expect(plain[1]).toHaveLength(fast[1].length);
+    expect(largestGap(fast[0], plain[0])).toBeLessThan(1e-4);
+    expect(largestGap(fast[1], plain[1])).toBeLessThan(1e-5);
+  },
+);
+
 describe.each([
   ['bdt', { depth: 3 }],
   ['forest', { trees: 40, leaf: 30 }],
@@ -156,8 +182,8 @@ test.each([
 });
 
 test('a learner or an objective that does not suit the target is refused', () => {
-  expect(() => fitTarget('svm', threeClasses(30))).toThrow(
-    '"svm" cannot learn a multiclass target, only binary',
+  expect(() => fitTarget('svm', noisyValues(30))).toThrow(
+    '"svm" cannot learn a regression target, only binary or multiclass',
   );
   expect(() => fitTarget('adaboost', noisyValues(30))).toThrow('cannot learn a regression target');
   expect(() => fitTarget('bdt', noisyValues(30), {}, { objective: 'softmax' })).toThrow(

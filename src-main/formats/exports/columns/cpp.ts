@@ -1,7 +1,8 @@
 import runtime from '../../../../resources/exports/columns.h?raw';
 import { doubleText } from '../../../numerics/float32.ts';
 import { vectorMember } from '../../../selection/names.ts';
-import { cppString, identifierFor, isIdentifier } from '../cpp-text.ts';
+import { cppString, identifierFor, frameColumn, isIdentifier } from '../cpp-text.ts';
+import type { Target } from '../target.ts';
 import { quoted } from '../inputs.ts';
 import type { Computation, Input } from './computation.ts';
 import { type Operator, schedule, type Value } from './values.ts';
@@ -140,13 +141,17 @@ function passesFunction({ inputs, passes }: Computation): string {
   ]);
 }
 
-/** The header's part that takes the file's own columns. `margin` names the model's function of features without sentinels. */
-export function cppColumns(computation: Computation, margin: string): string {
+/** The header's part that takes the file's own columns. `answer` is the code that answers for features `x` without sentinels. */
+export function cppColumns(computation: Computation, answer: string, { names }: Target): string {
   const { inputs, objects } = computation;
   const rows = `detail::rows_of(${inputs.map((_, at) => `x${at}`).join(', ')})`;
-  const [scores, features] = objects
-    ? ['std::vector<double>', 'std::vector<std::vector<float>>']
-    : ['double', 'std::vector<float>'];
+  const [one, missing] =
+    names.length > 0
+      ? ['std::vector<double>', `detail::Outputs(${names.length}, detail::kMissing)`]
+      : ['double', 'detail::kMissing'];
+  const [scores, features] = [one, 'std::vector<float>'].map((type) =>
+    objects ? `std::vector<${type}>` : type,
+  );
   const each = objects ? ' of each object' : '';
   const kindOf = ({ list, passedAs }: Input): string =>
     `${list ? 'a list of ' : ''}${passedAs === 'text' ? 'text' : PASSED_AS[passedAs]}`;
@@ -160,13 +165,15 @@ namespace detail {
 ${runtime}
 ${rowsFunction(computation)}
 
+inline ${one} answer(Inputs x, long long event) { return ${answer}; }
+
 }  // namespace detail
 
 constexpr std::size_t kColumnCount = ${inputs.length};
 constexpr const char* kColumns[] = {${inputs.map(({ stored }) => cppString(stored)).join(', ')}};
 
-// The score${each}, or NaN where the preselection fails.
-${declaration(inputs, scores, 'score_of_columns', [`  return detail::scores_of(${rows}, detail::${margin});`])}
+// What predict gives${objects ? ' for each object' : ''}, or NaN where the preselection fails.
+${declaration(inputs, scores, 'score_of_columns', [`  return detail::scores_of(${rows}, detail::answer, ${missing});`])}
 
 // The features${each}, with NaN for a missing value.
 ${declaration(inputs, features, 'features_of_columns', [`  return detail::features_of(${rows});`])}
@@ -195,8 +202,10 @@ function naming({ stored, list }: Input, name: string): string[] {
   return [`  if (frame.HasColumn(${cppString(stored)})) ${alias}`, `  else frame = frame.${define};`];
 }
 
-export function dataFrameColumnsSnippet({ inputs, recipe, objects }: Computation, file: string): string {
+export function dataFrameColumnsSnippet({ inputs, recipe, objects }: Computation, target: Target): string {
+  const { file } = target;
   const space = identifierFor(file);
+  const { column, advice } = frameColumn(target);
   const spelled = inputs.map(({ stored }, at) => (isIdentifier(stored) ? stored : `${space}_column${at}`));
   const call = (name: string): string => `"${space}::${name}(${spelled.join(', ')})"`;
   const filters = recipe.cuts.length > 0 && !objects;
@@ -206,14 +215,14 @@ export function dataFrameColumnsSnippet({ inputs, recipe, objects }: Computation
     ...(inputs.some(isLorentzMember) ? ['#include <TLorentzVector.h>'] : []),
     '',
     objects
-      ? '// Adds the list "score", with NaN for an object that fails the preselection.'
-      : `// ${filters ? 'Applies the preselection, and adds' : 'Adds'} the column "score". To select signal: .Filter("score >= ${space}::kCut")`,
+      ? `// Adds the list "${column}", with NaN for an object that fails the preselection.`
+      : `// ${filters ? 'Applies the preselection, and adds' : 'Adds'} the column "${column}". ${advice}`,
     `ROOT::RDF::RNode scored_by_${space}(ROOT::RDF::RNode frame) {`,
     `  gInterpreter->Declare(${cppString(`#include "${file}"`)});`,
     ...inputs.flatMap((input, at) => (isIdentifier(input.stored) ? [] : naming(input, spelled[at]))),
     '  return frame',
     ...(filters ? [`      .Filter(${call('passes_preselection')}, "preselection")`] : []),
-    `      .Define("score", ${call('score_of_columns')});`,
+    `      .Define("${column}", ${call('score_of_columns')});`,
     '}',
     '',
   ].join('\n');

@@ -2,6 +2,7 @@
 import { InputError } from '../../../contract/errors.ts';
 import type { Snippet } from '../../../contract/exports.ts';
 import type { Model } from '../../../contract/model/file.ts';
+import { answersOf } from '../answers.ts';
 import { differenceText, EXPORT_TOLERANCE, largestDifference } from '../check.ts';
 import { COLUMNS_ENDING, type Format, type Written } from '../format.ts';
 import type { Target } from '../target.ts';
@@ -61,11 +62,13 @@ export async function columnsExport(
 
   const { entry, companions = [], snippets, reread } = columns.write(model, target, computation);
   const vectors = await columnVectors(model, computation);
-  const difference = reread && largestDifference(await reread.margins(vectors.events), vectors.margins);
-  const found = difference === undefined ? null : differenceText(difference, vectors.events.length);
+  const difference =
+    reread &&
+    largestDifference(model, await reread.answers(vectors.events), answersOf(model, vectors.outputs));
+  const found = difference === undefined ? null : differenceText(model, difference, vectors.events.length);
   if ((difference ?? 0) > EXPORT_TOLERANCE) return leftToUser(`from the file's columns ${found}`);
 
-  const json = columnVectorsJson(computation, vectors, vectors.margins.map(target.scale.ofMargin));
+  const json = columnVectorsJson(computation, vectors, target.scale.of(vectors.outputs));
   const marked = <T extends { ending: string }>(file: T): T => ({
     ...file,
     ending: COLUMNS_ENDING + file.ending,

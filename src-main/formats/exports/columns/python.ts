@@ -1,6 +1,6 @@
 import runtime from '../../../../resources/exports/columns.py?raw';
 import { doubleText } from '../../../numerics/float32.ts';
-import { pythonCuts, type Target } from '../target.ts';
+import { namedCuts, type Target } from '../target.ts';
 import { quoted } from '../inputs.ts';
 import type { Computation } from './computation.ts';
 import type { Operator, Value } from './values.ts';
@@ -42,10 +42,11 @@ function constantText(value: number | string): string {
   return Number.isFinite(value) ? doubleText(value) : `${value < 0 ? '-' : ''}np.inf`;
 }
 
-/** The module's part that takes the file's own columns. `margin` names the model's function of features without sentinels. */
+/** The module's part that takes the file's own columns. `answer` is the code that answers for the scored rows. */
 export function pythonColumns(
   { inputs, steps, features, scored, event }: Computation,
-  margin: string,
+  answer: string,
+  shapeOf: (rows: string) => string,
 ): string {
   const names = new Map<Value, string>();
   const list = (values: Value[]): string => values.map((value) => names.get(value)).join(', ');
@@ -61,16 +62,16 @@ export function pythonColumns(
 
 
 def score_of_columns(columns):
-    """The N signal scores, with NaN where the preselection fails.
+    """What predict gives, with NaN where the preselection fails.
 
     \`columns\` gives the file's own N values, sentinels and all, for each name in COLUMNS. It may be a dictionary of arrays,
     a data frame or a structured array.
     """
     x, scored, event = _rows_of(columns)
-    scores = np.full(len(x), np.nan)
+    scores = np.full(${shapeOf('len(x)')}, np.nan)
     if scored.any():
         with np.errstate(over="ignore", invalid="ignore"):
-            scores[scored] = _sigmoid(${margin}(x[scored], event[scored]))
+            scores[scored] = ${answer}
     return scores
 
 
@@ -87,11 +88,17 @@ ${lines.join('\n')}
 `;
 }
 
+/** The lines that name the outputs, if there are several, and give any cuts. */
+export const pythonConstants = ({ scale, names }: Target): string[] => [
+  ...(names.length > 0 ? [`OUTPUTS = [${names.map(quoted).join(', ')}]`] : []),
+  ...namedCuts(scale).map(([name, cut]) => `${name.replace('cut', 'CUT')} = ${cut}`),
+];
+
 /** A snippet that defines `score` for the file's own columns, between the lines that load the model and those that run it. */
-export function pythonColumnsSnippet({ scale }: Target, load: string[], body: string[]): string {
+export function pythonColumnsSnippet(target: Target, load: string[], body: string[]): string {
   return [
     ...load,
-    pythonCuts(scale),
+    ...pythonConstants(target),
     '',
     '',
     'def score(columns):',

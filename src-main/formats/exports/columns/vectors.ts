@@ -1,6 +1,7 @@
 // Test vectors of the file's own columns, made up from the model's ranges, with the answers of the SQL that `apply` runs.
-import { range, sum } from 'd3-array';
+import { range, sum, transpose } from 'd3-array';
 import type { Model } from '../../../contract/model/file.ts';
+import { outputCountOf } from '../../../contract/target.ts';
 import { parseExpression } from '../../../expressions/parse.ts';
 import { sentinelsOf } from '../../../expressions/recipe.ts';
 import { quoteText, sqlType } from '../../../expressions/sql.ts';
@@ -10,7 +11,7 @@ import { memoryColumn, memoryFrame, NO_EVENT_ID } from '../../../frames/frame.ts
 import type { Database } from '../../../io/duckdb/database.ts';
 import { storedName } from '../../../io/parquet/parts.ts';
 import { asFeature } from '../../../kernels/stored.ts';
-import { margins } from '../../../models/score.ts';
+import { outputs } from '../../../models/score.ts';
 import { floatText } from '../../../numerics/float32.ts';
 import { type Random, randomStream } from '../../../numerics/random.ts';
 import { allRows, filterRows } from '../../../numerics/rows.ts';
@@ -35,7 +36,7 @@ export interface ColumnVectors {
   /** These two have a value for each row, which is an object if the model scores those. */
   features: Float32Array[];
   /** NaN where the preselection fails. */
-  margins: Float64Array;
+  outputs: Float64Array[];
 }
 
 function jsonOf(cell: Cell): string {
@@ -148,7 +149,7 @@ async function bred(
 /** The features and margins that `apply` gives these events. */
 export async function answersFor(
   database: Database,
-  { classifier }: Model,
+  { classifier, target }: Model,
   computation: Computation,
   events: Event[],
 ): Promise<ColumnVectors> {
@@ -171,10 +172,12 @@ export async function answersFor(
     eventIds: () => BigInt64Array.from(rows, ([, id]) => id),
   };
   const passing = filterRows(allRows(rows.length), (row) => rows[row][0] && rows[row][1] !== NO_EVENT_ID);
-  const all = new Float64Array(rows.length).fill(NaN);
+  const all = range(outputCountOf(target)).map(() => new Float64Array(rows.length).fill(NaN));
   if (passing.length > 0)
-    margins(classifier, frame, passing).forEach((margin, at) => (all[passing[at]] = margin));
-  return { events, features, margins: all };
+    outputs(classifier, frame, passing).forEach((own, k) =>
+      own.forEach((value, at) => (all[k][passing[at]] = value)),
+    );
+  return { events, features, outputs: all };
 }
 
 export async function columnVectors(model: Model, computation: Computation): Promise<ColumnVectors> {
@@ -195,7 +198,7 @@ export async function columnVectors(model: Model, computation: Computation): Pro
 export function columnVectorsJson(
   { inputs, recipe }: Computation,
   { events, features }: ColumnVectors,
-  expected: Float64Array,
+  expected: Float64Array[],
 ): string {
   const table = (names: string[], valuesOf: (at: number) => Cell[]): string =>
     `{\n${names.map((name, at) => `    ${quoted(name)}: ${jsonOf(valuesOf(at))}`).join(',\n')}\n  }`;
@@ -206,7 +209,7 @@ export function columnVectorsJson(
     (at) => events.map((event) => event[at]),
   )},
   "features": ${table(recipe.features, (at) => Array.from(features[at], short))},
-  "expected": ${jsonOf([...expected])}
+  "expected": ${jsonOf(expected.length > 1 ? transpose<number>(expected) : [...expected[0]])}
 }
 `;
 }

@@ -4,6 +4,8 @@ import { type Classifier, membersOf, needsEventId } from '../../../contract/mode
 import type { Model } from '../../../contract/model/file.ts';
 import { freeColumnName } from '../../../expressions/patterns.ts';
 import { mapMembers } from '../../../models/shapley/parts.ts';
+import { capOf, outputCountOf } from '../../../contract/target.ts';
+import { answersOf, linkOf } from '../answers.ts';
 import type { Computation } from '../columns/computation.ts';
 import { pythonColumnsSnippet } from '../columns/python.ts';
 import { COLUMNS_ENDING, type Format } from '../format.ts';
@@ -12,7 +14,7 @@ import { featureSentinels, quoted } from '../inputs.ts';
 import { pythonSnippet } from '../python.ts';
 import { columnInput, columnsObstacle, computeColumns } from './columns.ts';
 import { DataType, Graph, ML_DOMAIN, proto } from './graph.ts';
-import { classifierMargins, EVENT_INPUT, sigmoid } from './predictors.ts';
+import { classifierMargins, EVENT_INPUT, sigmoid, softmax } from './predictors.ts';
 import { withoutSentinels } from './steps.ts';
 import { range } from 'd3-array';
 
@@ -43,17 +45,30 @@ function port(name: string, elemType: number, ...widths: number[]): protos.onnx.
   return { name, type: { tensorType: { elemType, shape: { dim } } } };
 }
 
-/** [N, 2]. */
-function outputOf(graph: Graph, margins: string, { raw }: Target): string {
-  const both = graph.sideBySide([graph.op('Neg', [margins]), margins]);
-  return graph.toFloat(raw ? both : sigmoid(graph, both));
+/** A score has a column for background before its own. */
+const widthOf = (model: Model): number => (linkOf(model) === 'sigmoid' ? 2 : outputCountOf(model.target));
+
+function outputOf(graph: Graph, features: string, model: Model, { raw }: Target): string {
+  const [link, count] = [linkOf(model), outputCountOf(model.target)];
+  const own = classifierMargins(graph, features, model.classifier, count);
+  const all = link === 'sigmoid' ? graph.sideBySide([graph.op('Neg', [own]), own]) : own;
+  if (raw || link === 'identity') return graph.toFloat(all);
+  if (link === 'capped')
+    return graph.toFloat(graph.op('Exp', [graph.with('Min', all, Math.log(capOf(model.target) ?? 1))]));
+  return graph.toFloat(
+    link === 'sorted' ? graph.smallest(all, count)[0] : { sigmoid, softmax }[link](graph, all),
+  );
 }
+
+/** What a snippet takes of the output. */
+const pickedColumns = (model: Model): string =>
+  outputCountOf(model.target) > 1 ? '' : `[:, ${widthOf(model) - 1}]`;
 
 function encoded(
   { node, initializer: constants }: Graph,
   ports: Pick<protos.onnx.IGraphProto, 'input' | 'output'>,
   { recipe }: Model,
-  { summary, scale }: Target,
+  { summary, scale, names }: Target,
 ): Uint8Array {
   // onnxruntime warns of a constant that nothing reads.
   const read = new Set(node.flatMap(({ input }) => input));
@@ -68,6 +83,7 @@ function encoded(
     metadataProps: [
       { key: 'features', value: JSON.stringify(recipe.features) },
       ...namedCuts(scale).map(([key, cut]) => ({ key, value: `${cut}` })),
+      ...(names.length > 0 ? [{ key: 'outputs', value: JSON.stringify(names) }] : []),
     ],
     graph: { name: 'classifier', node, initializer, ...ports },
   }).finish();
@@ -77,13 +93,13 @@ function modelBytes(model: Model, target: Target): Uint8Array {
   const { recipe, classifier } = model;
   const graph = new Graph();
   const features = withoutSentinels(graph, 'input', featureSentinels(model));
-  const output = outputOf(graph, classifierMargins(graph, features, classifier), target);
+  const output = outputOf(graph, features, model, target);
   graph.rename((name) => (name === output ? 'output' : name));
   const input = [
     port('input', DataType.FLOAT, recipe.features.length),
     ...(needsEventId(classifier) ? [port(EVENT_INPUT, DataType.INT64)] : []),
   ];
-  return encoded(graph, { input, output: [port('output', DataType.FLOAT, 2)] }, model, target);
+  return encoded(graph, { input, output: [port('output', DataType.FLOAT, widthOf(model))] }, model, target);
 }
 
 const INPUT_TYPES = {
@@ -98,7 +114,7 @@ function columnsModelBytes(model: Model, target: Target, computation: Computatio
   const { inputs, features: computed } = computation;
   const graph = new Graph();
   const { features, scored, event } = computeColumns(graph, computation);
-  const scores = outputOf(graph, classifierMargins(graph, features, model.classifier), target);
+  const scores = outputOf(graph, features, model, target);
   const output = graph.op('Where', [scored, scores, graph.floats([NaN])]);
 
   const stored = inputs.map((input) => input.stored);
@@ -114,7 +130,7 @@ function columnsModelBytes(model: Model, target: Target, computation: Computatio
   const ports = {
     input: inputs.map((input) => port(input.stored, INPUT_TYPES[input.passedAs].onnx)),
     output: [
-      port(newName(output), DataType.FLOAT, 2),
+      port(newName(output), DataType.FLOAT, widthOf(model)),
       port(newName(features), DataType.FLOAT, computed.length),
     ],
   };
@@ -128,7 +144,7 @@ const loading = (file: string): string[] => [
   `session = onnxruntime.InferenceSession(${quoted(file)})`,
 ];
 
-function columnsSnippet(target: Target, { inputs }: Computation): string {
+function columnsSnippet(model: Model, target: Target, { inputs }: Computation): string {
   const types = inputs.map(
     ({ stored, passedAs }) => `    ${quoted(stored)}: ${INPUT_TYPES[passedAs].numpy},`,
   );
@@ -138,20 +154,23 @@ function columnsSnippet(target: Target, { inputs }: Computation): string {
     [
       'with np.errstate(invalid="raise"):',
       '    inputs = {name: np.asarray(columns[name], dtype) for name, dtype in COLUMNS.items()}',
-      'return session.run(None, inputs)[0][:, 1]',
+      `return session.run(None, inputs)[0]${pickedColumns(model)}`,
     ],
   );
 }
 
-const marginsIn = (outputs: Float32Array, { raw }: Target): Float64Array =>
-  new Float64Array(outputs.length / 2).map((_, row) =>
-    raw ? outputs[2 * row + 1] : Math.log(outputs[2 * row + 1] / outputs[2 * row]),
+function answersIn(rows: Float32Array, model: Model, { raw }: Target): Float64Array[] {
+  const width = widthOf(model);
+  const columns = range(width - outputCountOf(model.target), width).map((column) =>
+    new Float64Array(rows.length / width).map((_, row) => rows[width * row + column]),
   );
+  return raw ? answersOf(model, columns) : columns;
+}
 
 function snippet(model: Model, target: Target): string {
   const event = needsEventId(model.classifier) ? `, "${EVENT_INPUT}": np.asarray(event, np.int64)` : '';
   return pythonSnippet(model, target, loading(target.file), [
-    `return session.run(["output"], {"input": np.asarray(x, np.float32)${event}})[0][:, 1]`,
+    `return session.run(["output"], {"input": np.asarray(x, np.float32)${event}})[0]${pickedColumns(model)}`,
   ]);
 }
 
@@ -169,13 +188,14 @@ export const onnx: Format = {
         entry: `${target.file}${COLUMNS_ENDING}.onnx`,
         companions: [{ ending: '.onnx', content }],
         snippets: [
-          { title: 'onnxruntime', ending: '.snippet.py', code: columnsSnippet(target, computation) },
+          { title: 'onnxruntime', ending: '.snippet.py', code: columnsSnippet(model, target, computation) },
         ],
         reread: {
           by: 'onnxruntime',
-          margins: async (events) =>
-            marginsIn(
+          answers: async (events) =>
+            answersIn(
               await (await import('./run.ts')).runOnColumns(content, computation.inputs, events),
+              model,
               target,
             ),
         },
@@ -194,7 +214,9 @@ export const onnx: Format = {
       })),
       snippets: [{ title: 'onnxruntime', ending: '.snippet.py', code: snippet(model, target) }],
       notes: [
-        "The output's first column is for background, and its second for signal.",
+        ...(linkOf(model) === 'sigmoid'
+          ? ["The output's first column is for background, and its second for signal."]
+          : []),
         ...(folds.length > 0
           ? [
               `Where only floats can be passed, as in CMSSW, use ${target.file}.foldN.onnx, with N the event ID modulo ${folds.length}.`,
@@ -203,8 +225,8 @@ export const onnx: Format = {
       ],
       reread: {
         by: 'onnxruntime',
-        margins: async (vectors) =>
-          marginsIn(await (await import('./run.ts')).runOnFeatures(content, vectors), target),
+        answers: async (vectors) =>
+          answersIn(await (await import('./run.ts')).runOnFeatures(content, vectors), model, target),
       },
     };
   },

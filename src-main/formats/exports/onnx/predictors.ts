@@ -1,10 +1,17 @@
-// Each kind's margins, as [N, 1] doubles.
+// Each kind's outputs, as [N, K] doubles.
 import { range, sum } from 'd3-array';
 import type { Categories, Classifier, Ensemble, Folds } from '../../../contract/model/classifier.ts';
-import type { Boxes, Densities, Kernel, Neighbours, Network } from '../../../contract/model/predictors.ts';
+import type {
+  Boxes,
+  Densities,
+  Kernel,
+  Neighbours,
+  NeighbourValues,
+  Network,
+} from '../../../contract/model/predictors.ts';
 import { unpack } from '../../../models/predictors.ts';
 import { sidesOf } from '../../splits.ts';
-import type { Graph } from './graph.ts';
+import { DataType, type Graph } from './graph.ts';
 import { afterStep, alongCurves } from './steps.ts';
 import { treeMargins } from './trees.ts';
 
@@ -51,7 +58,13 @@ function kernelMargins(graph: Graph, inputs: string, kernel: Kernel): string {
   return graph.with('Add', weightedSum(graph, terms, coefficients), kernel.intercept);
 }
 
-function neighbourMargins(graph: Graph, inputs: string, { k, prior, ...stored }: Neighbours): string {
+/** The k nearest points, and their votes faded by their distances, both [N, k]. */
+function fadedVotes(
+  graph: Graph,
+  inputs: string,
+  k: number,
+  stored: Pick<Neighbours, 'points' | 'votes'>,
+): [string, string] {
   const votes = unpack(stored.votes);
   const events = graph.toDouble(inputs);
   const [points, rough] = distances(graph, events, stored.points, votes.length);
@@ -70,6 +83,33 @@ function neighbourMargins(graph: Graph, inputs: string, { k, prior, ...stored }:
     graph.toDouble(graph.op('Gather', [graph.constant(votes), nearest])),
     fading,
   ]);
+  return [nearest, faded];
+}
+
+function neighbourOutputs(graph: Graph, inputs: string, model: NeighbourValues): string {
+  const { k, points, weights, quantiles, intercepts } = model;
+  const [nearest, faded] = fadedVotes(graph, inputs, k, { points, votes: weights });
+  const values = graph.toDouble(graph.op('Gather', [graph.constant(unpack(model.values)), nearest]));
+  const total = graph.rowSums(faded);
+  const shifted = (outputs: string): string => graph.op('Add', [outputs, graph.doubles(intercepts)]);
+  if (quantiles.length === 0)
+    return shifted(graph.op('Div', [graph.rowSums(graph.op('Mul', [faded, values])), total]));
+  const [rising, order] = graph.smallest(values, k);
+  const reached = graph.op('CumSum', [
+    graph.op('GatherElements', [faded, order], { axis: 1 }),
+    graph.constant(BigInt64Array.of(1n), []),
+  ]);
+  const places = quantiles.map((level) =>
+    graph.rowSums(graph.toDouble(graph.op('Less', [reached, graph.with('Mul', total, level)]))),
+  );
+  const whole = graph.op('Cast', [graph.with('Min', graph.sideBySide(places), k - 1)], {
+    to: DataType.INT64,
+  });
+  return shifted(graph.op('GatherElements', [rising, whole], { axis: 1 }));
+}
+
+function neighbourMargins(graph: Graph, inputs: string, { k, prior, ...stored }: Neighbours): string {
+  const [, faded] = fadedVotes(graph, inputs, k, stored);
   const [signal, background] = [faded, graph.op('Neg', [faded])].map((signed) =>
     graph.with('Add', graph.rowSums(graph.with('Max', signed, 0)), prior),
   );
@@ -116,26 +156,65 @@ export function sigmoid(graph: Graph, margins: string): string {
   return graph.op('Div', [graph.doubles([1]), graph.with('Add', odds, 1)]);
 }
 
-function ensembleMargins(graph: Graph, inputs: string, { combines, intercept, members }: Ensemble): string {
+export function softmax(graph: Graph, logits: string): string {
+  const odds = graph.op('Exp', [graph.op('Sub', [logits, graph.op('ReduceMax', [logits], { axes: [1] })])]);
+  return graph.op('Div', [odds, graph.rowSums(odds)]);
+}
+
+function ensembleMargins(graph: Graph, inputs: string, ensemble: Ensemble, count: number): string {
+  const { combines, members, intercepts = [ensemble.intercept] } = ensemble;
   const weights = members.map(({ weight }) => weight);
-  const own = graph.sideBySide(
-    members.map((member) =>
-      classifierMargins(graph, graph.columns(inputs, member.inputs), member.classifier),
+  const own = members.map((member) =>
+    classifierMargins(
+      graph,
+      graph.columns(inputs, member.inputs),
+      member.classifier,
+      combines === 'classes' ? 1 : count,
     ),
   );
-  if (combines === 'margins') return graph.with('Add', weightedSum(graph, own, weights), intercept);
-  const shares = [own, graph.op('Neg', [own])].map((it) => weightedSum(graph, sigmoid(graph, it), weights));
-  return graph.with('Add', graph.op('Log', [graph.op('Div', shares)]), intercept);
+  const shifted = (outputs: string): string => graph.op('Add', [outputs, graph.doubles(intercepts)]);
+  const summed = (change: (outputs: string) => string): string =>
+    own
+      .map((outputs, at) => graph.with('Mul', change(outputs), weights[at]))
+      .reduce((a, b) => graph.op('Add', [a, b]));
+  if (combines === 'margins') return shifted(summed(String));
+  if (combines === 'classes')
+    return graph.op('Log', [
+      sigmoid(graph, shifted(graph.op('Mul', [graph.sideBySide(own), graph.doubles(weights)]))),
+    ]);
+  if (count > 1)
+    return shifted(
+      graph.op('Log', [
+        graph.with(
+          'Max',
+          summed((it) => softmax(graph, it)),
+          1e-300,
+        ),
+      ]),
+    );
+  const shares = [summed((it) => sigmoid(graph, it)), summed((it) => sigmoid(graph, graph.op('Neg', [it])))];
+  return shifted(graph.op('Log', [graph.op('Div', shares)]));
 }
 
-function foldMargins(graph: Graph, inputs: string, { members }: Folds): string {
-  const own = graph.sideBySide(members.map((member) => classifierMargins(graph, inputs, member)));
+function foldMargins(graph: Graph, inputs: string, { members }: Folds, count: number): string {
+  const own = graph.sideBySide(members.map((member) => classifierMargins(graph, inputs, member, count)));
   const folds = graph.op('Mod', [EVENT_INPUT, graph.integers([members.length])]);
-  return graph.op('GatherElements', [own, graph.op('Unsqueeze', [folds, graph.integers([1])])], { axis: 1 });
+  const firsts = graph.op('Mul', [
+    graph.op('Unsqueeze', [folds, graph.integers([1])]),
+    graph.integers([count]),
+  ]);
+  return graph.op('GatherElements', [own, graph.op('Add', [firsts, graph.integers(range(count))])], {
+    axis: 1,
+  });
 }
 
-function categoryMargins(graph: Graph, inputs: string, { input, values, members }: Categories): string {
-  const margins = members.map((member) => classifierMargins(graph, inputs, member));
+function categoryMargins(
+  graph: Graph,
+  inputs: string,
+  { input, values, members }: Categories,
+  count: number,
+): string {
+  const margins = members.map((member) => classifierMargins(graph, inputs, member, count));
   const own = graph.columns(inputs, [input]);
   return values.reduce(
     (others, value, at) =>
@@ -148,6 +227,7 @@ export function classifierMargins(
   graph: Graph,
   features: string,
   { steps = [], predictor }: Classifier,
+  count: number,
 ): string {
   const inputs = steps.reduce((values, step) => afterStep(graph, values, step), features);
   switch (predictor.kind) {
@@ -165,15 +245,17 @@ export function classifierMargins(
       return kernelMargins(graph, inputs, predictor);
     case 'neighbours':
       return neighbourMargins(graph, inputs, predictor);
+    case 'neighbour-values':
+      return neighbourOutputs(graph, inputs, predictor);
     case 'densities':
       return densityMargins(graph, inputs, predictor);
     case 'boxes':
       return boxMargins(graph, inputs, predictor);
     case 'ensemble':
-      return ensembleMargins(graph, inputs, predictor);
+      return ensembleMargins(graph, inputs, predictor, count);
     case 'folds':
-      return foldMargins(graph, inputs, predictor);
+      return foldMargins(graph, inputs, predictor, count);
     case 'categories':
-      return categoryMargins(graph, inputs, predictor);
+      return categoryMargins(graph, inputs, predictor, count);
   }
 }

@@ -2,13 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { env, InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import type { Frame } from '../../../frames/frame.ts';
+import { joined } from '../../../numerics/rows.ts';
 import type { Input } from '../columns/computation.ts';
 import type { Event } from '../columns/vectors.ts';
 
 /** Few enough that their distances to every stored point fit WebAssembly's memory. */
 const BATCH_ROWS = 64;
 
-/** The graph's first output, which is [N, 2], end to end, from onnxruntime. */
+/** The graph's first output, with its rows end to end, from onnxruntime. */
 async function runGraph(
   bytes: Uint8Array,
   count: number,
@@ -17,16 +18,16 @@ async function runGraph(
   env.wasm.numThreads = 1;
   env.wasm.wasmBinary ??= await readFile(createRequire(import.meta.url).resolve('#onnx-runtime'));
   const session = await InferenceSession.create(bytes);
-  const outputs = new Float32Array(2 * count);
+  const batches: Float32Array[] = [];
   try {
     for (let first = 0; first < count; first += BATCH_ROWS) {
       const answers = await session.run(inputsOf(first, Math.min(BATCH_ROWS, count - first)));
-      outputs.set(answers[session.outputNames[0]].data as Float32Array, 2 * first);
+      batches.push(answers[session.outputNames[0]].data as Float32Array);
     }
   } finally {
     await session.release();
   }
-  return outputs;
+  return joined(Float32Array, batches);
 }
 
 export function runOnFeatures(bytes: Uint8Array, frame: Frame): Promise<Float32Array> {

@@ -36,6 +36,7 @@ export function readCategories(
   const elements = atMost(MAX_CATEGORIES, 'categories', childrenOf(childOf(setup, 'Weights'), 'SubMethod'));
   if (elements.length === 0) throw new InputError('it has no categories');
   const methods = elements.map(readMethod);
+  if (methods.some(({ target }) => target)) throw new InputError('its categories are not of two classes');
   const [{ notes, zero }] = methods;
   if (methods.some((method) => method.notes[0] !== notes[0]))
     throw new InputError(

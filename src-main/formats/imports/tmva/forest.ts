@@ -3,7 +3,7 @@ import { InputError } from '../../../contract/errors.ts';
 import type { Tree, Trees } from '../../../contract/model/trees.ts';
 import { finiteFloat, floatAbove, floatAtLeast } from '../../../numerics/float32.ts';
 import type { Side } from '../../splits.ts';
-import { type Fork, layOut, summingToScore } from '../outside.ts';
+import { type Fork, layOut, summedByOutput, summingToScore } from '../outside.ts';
 import { atMost, childOf, childrenOf, numberAt, type XmlElement } from './xml.ts';
 
 export interface Voting {
@@ -78,6 +78,21 @@ function readTree(
       ? forkOf(node, voting)
       : valueOf(Math.fround(numberAt(node, voting.leaf)));
   });
+}
+
+/** Of several classes or a regression, where the leaves are added up as they are. `classes` is 1 for a regression. */
+export function readSums(weights: XmlElement, voting: Voting, classes: number): Trees {
+  const elements = childrenOf(weights, 'BinaryTree');
+  if (elements.length === 0) throw new InputError('it has no trees');
+  const boosts = elements.map((tree) => numberAt(tree, 'boostWeight'));
+  const shares = boosts.map((boost) => (voting.isWeighted ? boost : 1));
+  const total = sum(shares);
+  const isMean = classes === 1 && !voting.isGradient;
+  const trees = elements.map((tree, at) =>
+    readTree(tree, voting, [], 0, (answer) => (isMean ? (answer * shares[at]) / total : answer)),
+  );
+  // A gradient-boosted regression keeps its start as the first tree's weight.
+  return summedByOutput(Array<number>(classes).fill(classes === 1 && !isMean ? boosts[0] : 0), trees);
 }
 
 export function readForest(weights: XmlElement, voting: Voting, variables: number): Trees {

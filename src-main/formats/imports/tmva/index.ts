@@ -2,11 +2,12 @@ import { group } from 'd3-array';
 import { InputError } from '../../../contract/errors.ts';
 import { ExpressionError } from '../../../contract/expressions.ts';
 import type { Trees } from '../../../contract/model/trees.ts';
+import { outputCountOf } from '../../../contract/target.ts';
 import { parseExpression } from '../../../expressions/parse.ts';
 import { lowestReaching } from '../../../numerics/float32.ts';
-import { type OutsideModel, ownSentinels } from '../outside.ts';
+import { type Meaning, ofClasses, ofValue, type OutsideModel, ownMeaning, ownSentinels } from '../outside.ts';
 import { readCategories, type TmvaMethod } from './category.ts';
-import { CERTAIN, readForest, type Voting } from './forest.ts';
+import { CERTAIN, readForest, readSums, type Voting } from './forest.ts';
 import { LINEAR_METHODS, LINEAR_NOTES, readLinear } from './linear.ts';
 import { readTransformations, type Transformation } from './transformations.ts';
 import { childOf, childrenOf, rootElement, type XmlElement } from './xml.ts';
@@ -68,6 +69,29 @@ function inputsOf(variables: XmlElement[], key: string): Pick<OutsideModel, 'fea
   };
 }
 
+function meaningOf(setup: XmlElement, analysis: string): Meaning {
+  if (analysis === 'Classification') return { notes: [] };
+  if (analysis === 'Multiclass') {
+    const names = childrenOf(childOf(setup, 'Classes'), 'Class').map(
+      ({ attributes }) => attributes.Name ?? '',
+    );
+    return ofClasses(names, Math.max(0, names.indexOf('Signal')));
+  }
+  if (analysis !== 'Regression') throw new InputError(`its AnalysisType, ${analysis}, is not known`);
+  const targets = childrenOf(childOf(setup, 'Targets'), 'Target');
+  if (targets.length !== 1) throw new InputError(`it has ${targets.length} targets, and a BDT predicts one`);
+  return ofValue(targets[0].attributes.Expression);
+}
+
+function inTargetsUnit(sums: Trees, { target }: Transformation): Trees {
+  if (!target) return sums;
+  const trees = sums.trees.map((tree) => ({
+    ...tree,
+    value: tree.value.map((value) => target.factor * value),
+  }));
+  return { ...sums, intercept: target.offset + target.factor * sums.intercept, trees };
+}
+
 function readMethod(setup: XmlElement): TmvaMethod {
   const method = methodOf(setup);
   if (method !== 'BDT' && !LINEAR_METHODS.includes(method))
@@ -77,8 +101,8 @@ function readMethod(setup: XmlElement): TmvaMethod {
   const info = namedValues(childOf(setup, 'GeneralInfo'), ({ attributes }) => attributes.value);
   const options = namedValues(childOf(setup, 'Options'), (option) => option.text.trim());
   const analysis = info.get('AnalysisType') ?? 'Classification';
-  if (analysis !== 'Classification')
-    throw new InputError(`it is a ${analysis} model, not one of two classes`);
+  if (analysis !== 'Classification' && method !== 'BDT')
+    throw new InputError(`it is a ${analysis} model, of which only a BDT is read`);
 
   const variables = childrenOf(childOf(setup, 'Variables'), 'Variable');
   const key = info.get('Creator') === OWN_CREATOR ? 'Title' : 'Expression';
@@ -98,6 +122,10 @@ function readMethod(setup: XmlElement): TmvaMethod {
 
   const weights = childOf(setup, 'Weights');
   const boost = options.get('BoostType') ?? 'AdaBoost';
+  if (boost === 'AdaBoostR2')
+    throw new InputError(
+      'AdaBoostR2 takes a trimmed median of its trees, which is no sum. Train it with BoostType=Grad',
+    );
   if (!BOOST_TYPES.includes(boost))
     throw new InputError(`its BoostType, ${boost}, is none of ${BOOST_TYPES.join(', ')}`);
   const isOn = (option: string): boolean => !/^(f|0)/i.test(options.get(option) ?? 'True');
@@ -108,10 +136,16 @@ function readMethod(setup: XmlElement): TmvaMethod {
     isWeighted: isOn('UseWeightedTrees'),
     includesCut: includesCut(info.get('ROOT Release')),
   };
-  const predictor = readForest(weights, voting, variables.length);
+  const own = info.get('Creator') === OWN_CREATOR && info.get('Target');
+  const { target, discriminant, notes } = own ? ownMeaning(own) : meaningOf(setup, analysis);
+  const isScore = target?.kind !== 'values' && !discriminant;
+  const sums = isScore
+    ? readForest(weights, voting, variables.length)
+    : readSums(weights, voting, outputCountOf(target));
 
   // Those after the last that mixes variables go into the thresholds, which is exact.
   const transformations = readTransformations(childrenOf(setup, 'Transformations')[0], variables);
+  const predictor = transformations.reduceRight(inTargetsUnit, sums);
   const unmixed = transformations.splice(transformations.findLastIndex(({ maps }) => !maps) + 1);
   for (const { maps } of unmixed.reverse()) undo(predictor, maps ?? []);
   const steps = transformations.flatMap((transformation) => transformation.steps());
@@ -120,10 +154,17 @@ function readMethod(setup: XmlElement): TmvaMethod {
   return {
     ...common,
     zero: isPurity ? -CERTAIN : 0,
-    classifier: steps.length > 0 ? { steps, predictor } : { predictor },
+    classifier: { ...(steps.length > 0 && { steps }), predictor, ...(discriminant && { discriminant }) },
+    target,
     settings: { boost, trees: predictor.trees.length },
     notes: [
-      isPurity ? "The score is TMVA's response." : "The score is (r + 1) / 2, where r is TMVA's response.",
+      ...(isScore
+        ? [
+            isPurity
+              ? "The score is TMVA's response."
+              : "The score is (r + 1) / 2, where r is TMVA's response.",
+          ]
+        : notes),
       'TMVA has no missing values. Here one counts as lower than any number.',
     ],
   };

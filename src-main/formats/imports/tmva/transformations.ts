@@ -8,6 +8,8 @@ export interface Transformation {
   /** What it does to each variable's value, in TMVA's own arithmetic. Null where it mixes variables. */
   maps: ((value: number) => number)[] | null;
   steps(): Step[];
+  /** A regression's own value is the offset plus the factor times the one that was learned. */
+  target?: { offset: number; factor: number };
 }
 
 /** `chosen` are the positions, among all `count` variables, of those that it transforms. */
@@ -36,11 +38,25 @@ function spread<T>(own: T[], chosen: number[], count: number, otherwise: T): T[]
   return range(count).map((variable) => own[chosen.indexOf(variable)] ?? otherwise);
 }
 
+const isTarget = ({ attributes }: XmlElement): boolean => attributes.Type === 'Target';
+
+/** Whether it also transforms a regression's target, after its variables. */
+function hasTarget(element: XmlElement): boolean {
+  const inputs = childrenOf(childrenOf(childrenOf(element, 'Selection')[0], 'Input')[0]);
+  const place = inputs.findIndex(isTarget);
+  if (place < 0) return false;
+  if (element.attributes.Name === 'Normalize' && place === inputs.length - 1) return true;
+  throw new InputError(
+    `its transformation ${element.attributes.Name} of the target cannot be undone. Only N can, after the variables`,
+  );
+}
+
 const readNormalisation: Reader = (element, chosen, count) => {
   const ranges = childrenOf(childOf(childOf(element, 'Class'), 'Ranges'), 'Range').map((it) => {
     const [low, high] = ['Min', 'Max'].map((end) => fround(numberAt(it, end)));
     return { low, high, scale: fround(1 / fround(high - low)) };
   });
+  const [target] = hasTarget(element) ? ranges.splice(-1) : [];
   const maps = ranges.map(({ low, scale }) => {
     return (value: number) => fround(fround(fround(value - low) * scale) * 2 - 1);
   });
@@ -48,6 +64,7 @@ const readNormalisation: Reader = (element, chosen, count) => {
     low < high ? line(low + 0.5 / scale, 2 * scale) : line(0, 0),
   );
   return {
+    target: target && { offset: target.low + 0.5 / target.scale, factor: 0.5 / target.scale },
     maps: spread(maps, chosen, count, Number),
     steps: () => [{ kind: 'gaussianise', curves: spread(lines, chosen, count, UNCHANGED) }],
   };
@@ -108,10 +125,13 @@ function chosenVariables(element: XmlElement, variables: XmlElement[]): number[]
   // Early releases always transformed every variable.
   const [selection] = childrenOf(element, 'Selection');
   if (!selection) return range(variables.length);
+  const last = hasTarget(element) ? -1 : Infinity;
   const [inputs, outputs] = ['Input', 'Output'].map((end) =>
-    childrenOf(childOf(selection, end)).map(({ attributes: { Type, Expression } }) =>
-      variables.findIndex(({ attributes }) => Type === 'Variable' && attributes.Expression === Expression),
-    ),
+    childrenOf(childOf(selection, end))
+      .slice(0, last)
+      .map(({ attributes: { Type, Expression } }) =>
+        variables.findIndex(({ attributes }) => Type === 'Variable' && attributes.Expression === Expression),
+      ),
   );
   if (inputs.includes(-1) || `${inputs}` !== `${outputs}`)
     throw new InputError('a transformation takes in spectators, or reorders its variables');

@@ -80,8 +80,12 @@ export const exportModel: Command<'export'> = async (engine, { model: path, form
       files.map((file) => `Wrote ${file}`).join('\n'),
       [
         check,
-        `An event is ${cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least ${cut}.`,
-        points.map((point) => `The working point ${point.name} is at ${point.cut}.`).join('\n'),
+        ...(cut === null
+          ? []
+          : [
+              `An event is ${cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least ${cut}.`,
+            ]),
+        ...points.map((point) => `The working point ${point.name} is at ${point.cut}.`),
         ...notes,
       ].join('\n'),
     ),
