@@ -93,15 +93,15 @@ export const diagnostics = {
     cost: 'quick',
     applies: ({ analysis }) => analysis.evaluation.window !== undefined,
   }),
-  flatness: diagnostic({
-    kind: 'flatness',
-    cost: 'quick',
-    applies: (model) => isFlat(model) || (model.analysis.spectators.length > 0 && !model.analysis.target),
-  }),
   flatnessCost: diagnostic({
     kind: 'flatnessCost',
     cost: 'slow',
     applies: (model) => isFlat(model) && canRefit(model) && !model.analysis.parameter,
+  }),
+  flatness: diagnostic({
+    kind: 'flatness',
+    cost: 'quick',
+    applies: (model) => isFlat(model) || (model.analysis.spectators.length > 0 && !model.analysis.target),
   }),
   mismodelling: diagnostic({
     kind: 'mismodelling',

@@ -45,6 +45,7 @@ test('one click on the finding trains a flat model, whose strength is picked fro
   await app.button('Train at strength 0.01').click();
   await expect(app.panel('Sculpting of mass')).toContainText('Distorted');
   await expect(app.panel('Strengths').getByRole('row', { name: /This model/ })).toContainText('0.01');
+  await shotOf(app, 'Strengths', 'flat-cost');
 
   await page.keyboard.press('ControlOrMeta+z');
   await app.step('Train');
@@ -63,12 +64,7 @@ test("the Dalitz toy's efficiency is mapped before and after", async ({ app }) =
   await app.tab('Review');
   expect(await rmsOf(app, 'Signal efficiency, uncorrected')).toBeGreaterThan(0.3);
   expect(await rmsOf(app, 'Signal efficiency, flat')).toBeLessThanOrEqual(0.04);
-  if (!process.env.SEPARATRIX_SHOTS) return;
-  await shotOf(app, 'Signal in M2AB, flat', 'flat-shapes');
   await shotOf(app, 'Signal efficiency, flat', 'flat-map');
-  await app.button('Run', app.panel('The cost of flatness')).click();
-  await expect(app.panel('Strengths')).toBeVisible({ timeout: 60_000 });
-  await shotOf(app, 'Strengths', 'flat-cost');
 });
 
 test('a figure of merit, a window with sidebands and named points reach the saved model and the report', async ({
@@ -81,7 +77,7 @@ test('a figure of merit, a window with sidebands and named points reach the save
     flat: { variables: ['mass'] },
   });
   await app.tab('Cut');
-  await page.getByRole('combobox', { name: 'How the cut is chosen' }).selectOption('figure');
+  await page.getByRole('combobox', { name: 'How the cut is chosen' }).selectOption({ label: 'Best figure of merit' });
   await app.button('S/√(S+B)', page).click();
   await expect(app.panel('Figure of merit')).toContainText('out-of-fold training scores');
 

@@ -3,7 +3,7 @@
   import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
   import type { ClassFlatness, ScoreFlatness } from '../../../../src-main/contract/runs/flatness.ts';
   import { heightRange } from '../../../marks/axes.ts';
-  import { binPoints, equalEdges, heightsOf, tipsOf } from '../../../plots/bins.ts';
+  import { equalEdges, type Heights, heightsOf, tipsOf } from '../../../plots/bins.ts';
   import type { Curve } from '../../../plots/curves.ts';
   import CurvesFigure from '../../../plots/CurvesFigure.svelte';
   import { session } from '../../../session/session.svelte.ts';
@@ -27,19 +27,22 @@
 
   const { low, high, all } = $derived(group.histograms[axis]);
   const edges = $derived(equalEdges(low, high, all.weight.length));
-  const shapesOf = ({ passed }: ScoreFlatness) => passed.map((sums) => heightsOf(sums[axis], true));
+  const shapesOf = ({ passed }: ScoreFlatness): Heights[] => passed.map((sums) => heightsOf(sums[axis], true));
+  // An empty bin is drawn too, as a cut that empties one is the worst case.
+  const pointsOf = ({ values, errors }: Heights): Curve['points'] =>
+    values.map((y, bin) => ({ x: (edges[bin] + edges[bin + 1]) / 2, y, error: errors[bin] }));
   const curves: Curve[] = $derived([
     {
       label: 'No cut',
       color: 'var(--text)',
       mark: 'dashed',
-      points: binPoints(edges, heightsOf(all, true)).map(({ x, y }) => ({ x, y })),
+      points: pointsOf(heightsOf(all, true)).map(({ x, y }) => ({ x, y })),
     },
     ...shapesOf(score).map((shape, cut): Curve => ({
       label: `${100 * group.efficiencies[cut]}% kept`,
       color: COLORS[cut],
       mark: 'line',
-      points: binPoints(edges, shape),
+      points: pointsOf(shape),
     })),
   ]);
   // Before and after share their scale, so that they can be compared.

@@ -48,8 +48,11 @@
     ];
   }
 
-  const trainAt = (strength: number): Promise<void> =>
-    applyFix({ flat: flatSchema.parse({ ...flat, strength }) }, true);
+  /** Every strength has the same curve, so ordering it for the new model only finds it again. */
+  async function trainAt(strength: number): Promise<void> {
+    await applyFix({ flat: flatSchema.parse({ ...flat, strength }) }, true);
+    await task.start();
+  }
 
   /** Each axis counts in parts of its own length. */
   function nearest(costs: FlatnessCost[], { x, y }: Point): FlatnessCost {
@@ -72,8 +75,8 @@
       <Grid rows="minmax(340px, auto)">
         <CurvesFigure
           title="The cost of flatness"
-          note="Out of fold"
-          tip="Click a point to train at its strength."
+          note="Out of fold."
+          tip="Click a point to train."
           curves={curvesOf(costs)}
           x={{ label: `RMS of the efficiency at ${100 * SPREAD_EFFICIENCY}%` }}
           y={{ label: 'AUC' }}
