@@ -13,14 +13,24 @@ export const sizeText = ({ events, features, twist }: Shape) =>
   `${events.toLocaleString('en')} × ${features}${twist ? ` (${twist})` : ''}`;
 
 /** A function that fits a BDT to `count` events from `first` on. Each call bins them afresh. */
-export function fitter(table: Frame, settings: object, first = 0, count = table.rowCount, flat: Flat | null = null) {
+export function fitter(
+  table: Frame,
+  settings: object,
+  first = 0,
+  count = table.rowCount,
+  flat: Flat | null = null,
+) {
   const part = (values) => values.subarray(first, first + count);
   const given = { labels: part(table.labels), weights: part(table.weights), keys: part(table.keys) };
   const rows = allRows(count);
   return (report = () => {}) => {
     const columns = table.columns.map((column) => memoryColumn(column.name, part(column.values())));
     const context = { seed: 1, report };
-    return fitDesign(flattened(flat, designOf({ learner: 'bdt', settings })), memoryFrame(columns, given), rows, context)
-      .classifier;
+    return fitDesign(
+      flattened(flat, designOf({ learner: 'bdt', settings })),
+      memoryFrame(columns, given),
+      rows,
+      context,
+    ).classifier;
   };
 }

@@ -77,7 +77,9 @@ test('a figure of merit, a window with sidebands and named points reach the save
     flat: { variables: ['mass'] },
   });
   await app.tab('Cut');
-  await page.getByRole('combobox', { name: 'How the cut is chosen' }).selectOption({ label: 'Best figure of merit' });
+  await page
+    .getByRole('combobox', { name: 'How the cut is chosen' })
+    .selectOption({ label: 'Best figure of merit' });
   await app.button('S/√(S+B)', page).click();
   await expect(app.panel('Figure of merit')).toContainText('out-of-fold training scores');
 
@@ -90,7 +92,7 @@ test('a figure of merit, a window with sidebands and named points reach the save
     );
   const whole = await before();
   await app.button('Counting window', page).click();
-  await app.button('Variable of the window', page).click();
+  await app.button('Variable of the window: Choose a variable', page).click();
   await page.getByRole('button', { name: 'mass', exact: true }).click();
   await app.type('Window from', 115);
   await app.type('Window to', 135);

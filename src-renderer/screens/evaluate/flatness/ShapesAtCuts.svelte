@@ -27,7 +27,8 @@
 
   const { low, high, all } = $derived(group.histograms[axis]);
   const edges = $derived(equalEdges(low, high, all.weight.length));
-  const shapesOf = ({ passed }: ScoreFlatness): Heights[] => passed.map((sums) => heightsOf(sums[axis], true));
+  const shapesOf = ({ passed }: ScoreFlatness): Heights[] =>
+    passed.map((sums) => heightsOf(sums[axis], true));
   // An empty bin is drawn too, as a cut that empties one is the worst case.
   const pointsOf = ({ values, errors }: Heights): Curve['points'] =>
     values.map((y, bin) => ({ x: (edges[bin] + edges[bin + 1]) / 2, y, error: errors[bin] }));

@@ -4,6 +4,7 @@
 
 <script lang="ts">
   import { extent, least, max } from 'd3';
+  import { untrack } from 'svelte';
   import { findNode } from '../../../../src-main/contract/design.ts';
   import { flatSchema } from '../../../../src-main/contract/flat.ts';
   import { type FlatnessCost, SPREAD_EFFICIENCY } from '../../../../src-main/contract/runs/flatness.ts';
@@ -48,11 +49,20 @@
     ];
   }
 
-  /** Every strength has the same curve, so ordering it for the new model only finds it again. */
-  async function trainAt(strength: number): Promise<void> {
-    await applyFix({ flat: flatSchema.parse({ ...flat, strength }) }, true);
-    await task.start();
+  /** The model that a strength was picked on, until the new one is on show. */
+  let pickedOn = $state<string>();
+
+  function trainAt(strength: number): Promise<void> {
+    pickedOn = models.focused?.id;
+    return applyFix({ flat: flatSchema.parse({ ...flat, strength }) }, true);
   }
+
+  // Every strength has the same curve, so ordering it for the new model only finds it again.
+  $effect(() => {
+    if (pickedOn === undefined || pickedOn === models.focused?.id) return;
+    pickedOn = undefined;
+    untrack(() => task.start());
+  });
 
   /** Each axis counts in parts of its own length. */
   function nearest(costs: FlatnessCost[], { x, y }: Point): FlatnessCost {
