@@ -49,6 +49,8 @@ test('the keyboard alone goes from the start page to a checked export', async ({
   await press(app.button('Save Significance'), 'Enter');
   await expect(page.getByRole('menuitem', { name: 'Save as SVG' })).toBeFocused();
   await keyboard.press('ArrowUp');
+  await expect(page.getByRole('menuitem', { name: 'Label and size…' })).toBeFocused();
+  await keyboard.press('ArrowUp');
   const download = page.waitForEvent('download');
   await keyboard.press('Enter');
   expect((await download).suggestedFilename()).toBe('Significance.csv');
