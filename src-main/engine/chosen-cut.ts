@@ -151,7 +151,7 @@ async function ruleOf(
     );
   const [title, options] = [figureTitle(point.figure), { fewest, merit: meritOf(point.figure) }];
   return {
-    ...onTable(`The best value of ${title} on ${source}, with ${behind}.`, (signal) => {
+    ...onTable(`The best value of ${title} on ${source}, and ${behind}.`, (signal) => {
       const score = bestCut(table, signal, systematic, options);
       if (score === null) throw new InputError(`${title} has no finite value at any cut.`);
       return score;

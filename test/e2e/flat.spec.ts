@@ -50,10 +50,12 @@ test('one click on the finding trains a flat model, whose strength is picked fro
   await page.keyboard.press('ControlOrMeta+z');
   await app.step('Train');
   await expect(app.panel('Flat score').getByRole('textbox', { name: 'Strength' })).toHaveValue('1');
-  await app.panel('Flat score').scrollIntoViewIfNeeded();
   await app.shot('flat-settings');
   await app.button('Stop being flat in mass').click();
-  await expect(app.button('Flat score')).toBeVisible();
+  await app.button('Flat score').click();
+  await app.button('Variable to be flat in: Add a variable').click();
+  await app.button('mass', page).click();
+  await expect(app.panel('Flat score').getByRole('textbox', { name: 'Strength' })).toBeInViewport();
 });
 
 test("the Dalitz toy's efficiency is mapped before and after", async ({ app }) => {

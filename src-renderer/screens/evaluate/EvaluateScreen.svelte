@@ -3,7 +3,6 @@
   import type { Option } from '../../controls/types.ts';
   import { hasPhysicalYields } from '../../../src-main/contract/evaluation.ts';
   import Button from '../../controls/Button.svelte';
-  import Grid from '../../controls/Grid.svelte';
   import Screen from '../../controls/Screen.svelte';
   import Tabs from '../../controls/Tabs.svelte';
   import { openFindings } from '../../session/cut.svelte.ts';
@@ -148,7 +147,7 @@
         <OutOfFoldPrompt {model} />
       {:else if tab === 'cut'}
         {const { window } = $derived(session.analysis.evaluation)}
-        {#if typeof window === 'object'}<Grid rows="240px"><WindowFigure marked={window} /></Grid>{/if}
+        {#if typeof window === 'object'}<WindowFigure marked={window} />{/if}
         <CountedCuts {performance}>{#snippet children(table)}<Confusion {table} />{/snippet}</CountedCuts>
       {:else if tab === 'overview' && target === 'multiclass' && performance.classes}
         <ClassesView {model} classes={performance.classes} />

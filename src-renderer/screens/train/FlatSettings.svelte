@@ -11,6 +11,7 @@
   import Labelled from '../../controls/Labelled.svelte';
   import Name from '../../controls/Name.svelte';
   import NumberField from '../../controls/NumberField.svelte';
+  import { reveal } from '../../controls/reveal.ts';
   import Section from '../../controls/Section.svelte';
   import Select from '../../controls/Select.svelte';
   import { session } from '../../session/session.svelte.ts';
@@ -28,7 +29,7 @@
     });
 </script>
 
-<Section title="Flat score" folded={!flat}>
+<div {@attach flat && reveal}><Section title="Flat score" folded={!flat}>
   {#each variables as variable (variable)}
     <div class="row">
       <span class="row grow"><Name text={variable} /></span>
@@ -71,4 +72,4 @@
       />
     </Labelled>
   {/if}
-</Section>
+</Section></div>

@@ -70,12 +70,14 @@
   {/snippet}
   {#snippet sidebar()}
     <LearnerChoice estimate={estimates.value?.find(({ learner }) => learner === session.analysis.learner)} />
+    <!-- Once it is in use it decides what Train does, and so stands in sight. -->
+    {#if session.analysis.flat}<FlatSettings />{/if}
     <RoutingSettings>
       {#if learner}
         {#if view.tab === 'tuning'}<SearchForm {learner} />{:else}<LearnerSettings {learner} />{/if}
       {/if}
     </RoutingSettings>
-    {#if session.analysis.flat || !session.analysis.target}<FlatSettings />{/if}
+    {#if !session.analysis.flat && !session.analysis.target}<FlatSettings />{/if}
   {/snippet}
   {#if view.tab === 'models'}
     <ModelsView {training} ontrain={train} />

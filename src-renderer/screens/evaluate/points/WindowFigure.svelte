@@ -31,7 +31,7 @@
   {const edges = $derived(edgesOf(histogram))}
   <!-- Data are left out, as the window is where they are blinded. -->
   {const series = $derived(shapesOf({ signal: histogram.signal, background: histogram.background }))}
-  <Figure
+  <div class="stack"><Figure
     title="Window in {histogram.column}"
     note="Before the cut. Drag to mark."
     grow
@@ -61,5 +61,11 @@
       sidebands={marked.sidebands}
       {onmark}
     />
-  </Figure>
+  </Figure></div>
 {/if}
+
+<style>
+  div {
+    flex: 0 0 240px;
+  }
+</style>
