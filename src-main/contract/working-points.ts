@@ -31,7 +31,9 @@ export const pointNameSchema = z
 export const MAX_POINTS = 20;
 
 /** A list of things that each belong to a named working point. */
-export const byPointSchema = <Shape extends z.ZodRawShape>(shape: Shape) =>
+export const byPointSchema = <Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodArray<z.ZodObject<{ name: typeof pointNameSchema } & Shape>> =>
   z
     .array(z.object({ name: pointNameSchema, ...shape }))
     .max(MAX_POINTS)

@@ -3,6 +3,7 @@ import { greatest, range, sum } from 'd3-array';
 import type { Design } from '../contract/design.ts';
 import { InputError } from '../contract/errors.ts';
 import { CLASS_OF_LABEL, type ClassName, flatClasses } from '../contract/flat.ts';
+import type { Sums } from '../contract/histogram.ts';
 import type { Classifier } from '../contract/model/classifier.ts';
 import { stageOf } from '../contract/progress.ts';
 import {
@@ -20,6 +21,7 @@ import { gather } from '../kernels/gather.ts';
 import { argsort } from '../kernels/sort.ts';
 import { correctionOf, fitUncorrected, withoutCorrection } from '../learners/designs/flat.ts';
 import { fitDesign } from '../learners/fit.ts';
+import type { FitContext } from '../learners/learner.ts';
 import { evaluator } from '../learners/trials.ts';
 import { aucMetric } from '../metrics/auc.ts';
 import { type Binning, centralRange, classHistogram } from '../metrics/histograms.ts';
@@ -74,8 +76,8 @@ function flatnessGauge(frame: Frame, variables: string[], name: ClassName): Gaug
   const cellOf = new Float32Array(rows.length);
   cells.forEach((cell, index) => cell.rows.forEach((event) => (cellOf[event] = index)));
 
-  const histogram = (own: Float32Array, binning: Binning, passes = (_: number): boolean => true) =>
-    classHistogram(events, binning, (event) => (passes(event) ? own[event] : NaN))[name];
+  const histogram = (own: Float32Array, binning: Binning, passes?: (event: number) => boolean): Sums =>
+    classHistogram(events, binning, (event) => (!passes || passes(event) ? own[event] : NaN))[name];
   const binnings = values.map((own) => ({ ...centralRange(own), bins: BINS }));
   const byCell = { low: 0, high: cells.length, bins: cells.length };
   const inCells = histogram(cellOf, byCell);
@@ -152,7 +154,10 @@ export function flatnessCost(design: Design<'flat'>, frame: Frame, context: Tria
   foldTrials(design, FOLDS, context.seed).forEach(({ fold, seed }, index) => {
     const { train, heldOut } = foldOf(fold);
     const report = stageOf(context.report, index, FOLDS, `Fold ${index + 1} of ${FOLDS}`);
-    const step = (done: number) => ({ seed, report: stageOf(report, done, STRENGTHS.length + 1) });
+    const step = (done: number): FitContext => ({
+      seed,
+      report: stageOf(report, done, STRENGTHS.length + 1),
+    });
     const plain = fitUncorrected(design.children[0], frame, train, { ...step(0), fit: fitDesign });
     const before = margins(plain.classifier, frame, heldOut);
     STRENGTHS.forEach((strength, at) => {

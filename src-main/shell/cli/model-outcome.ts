@@ -2,7 +2,7 @@ import { hasPhysicalYields } from '../../contract/evaluation.ts';
 import type { ChosenCut } from '../../contract/models.ts';
 import type { Performance } from '../../contract/performance.ts';
 import { classNames, isOutOfFold, isRegression, type ModelResult } from '../../contract/runs/train.ts';
-import { figuresOf, headline } from '../../statistics/comparison.ts';
+import { figuresOf } from '../../statistics/comparison.ts';
 import {
   outcomesAt,
   type PointOutcome,

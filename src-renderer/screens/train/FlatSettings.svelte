@@ -29,9 +29,9 @@
     });
 </script>
 
-<div {@attach flat && reveal}><Section title="Flat score" folded={!flat}>
+<Section title="Flat score" folded={!flat}>
   {#each variables as variable (variable)}
-    <div class="row">
+    <div class="row" {@attach reveal}>
       <span class="row grow"><Name text={variable} /></span>
       <Button
         small
@@ -72,4 +72,4 @@
       />
     </Labelled>
   {/if}
-</Section></div>
+</Section>

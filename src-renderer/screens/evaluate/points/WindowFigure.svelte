@@ -1,3 +1,10 @@
+<script lang="ts" module>
+  import { z } from 'zod';
+  import { remembered } from '../../../session/remembered.svelte.ts';
+
+  const look = remembered('evaluate.window', { marking: z.enum(['window', 'sideband']).catch('window') });
+</script>
+
 <script lang="ts">
   import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
   import {
@@ -17,13 +24,12 @@
   import { session } from '../../../session/session.svelte.ts';
 
   const { marked }: { marked: MassWindow } = $props();
-  let marking = $state<'window' | 'sideband'>('window');
 
   const query = new Query('histograms', () => ({ columns: [marked.variable], bins: 60 }));
   const histogram = $derived(query.latest?.[0]);
 
   const onmark = (interval: Interval): Promise<void> =>
-    editEvaluation({ window: (marking === 'window' ? withWindow : withSideband)(marked, interval) });
+    editEvaluation({ window: (look.marking === 'window' ? withWindow : withSideband)(marked, interval) });
 </script>
 
 <QueryError {query} />
@@ -31,37 +37,39 @@
   {const edges = $derived(edgesOf(histogram))}
   <!-- Data are left out, as the window is where they are blinded. -->
   {const series = $derived(shapesOf({ signal: histogram.signal, background: histogram.background }))}
-  <div class="stack"><Figure
-    title="Window in {histogram.column}"
-    note="Before the cut. Drag to mark."
-    grow
-    table={() =>
-      binTable(
-        edges,
-        series.map((own) => [own.label, own]),
-      )}
-  >
-    {#snippet controls()}
-      <Tabs
-        segmented
-        label="What a drag marks"
-        bind:value={marking}
-        options={[
-          { value: 'window', label: 'Window' },
-          { value: 'sideband', label: 'Sideband' },
-        ]}
+  <div class="stack">
+    <Figure
+      title="Window in {histogram.column}"
+      note="Before the cut. Drag to mark."
+      grow
+      table={() =>
+        binTable(
+          edges,
+          series.map((own) => [own.label, own]),
+        )}
+    >
+      {#snippet controls()}
+        <Tabs
+          segmented
+          label="What a drag marks"
+          bind:value={look.marking}
+          options={[
+            { value: 'window', label: 'Window' },
+            { value: 'sideband', label: 'Sideband' },
+          ]}
+        />
+      {/snippet}
+      <MassWindowPlot
+        {edges}
+        {series}
+        xLabel={axisTitle(session.analysis, histogram.column)}
+        yLabel="Fraction of events"
+        window={marked.window}
+        sidebands={marked.sidebands}
+        {onmark}
       />
-    {/snippet}
-    <MassWindowPlot
-      {edges}
-      {series}
-      xLabel={axisTitle(session.analysis, histogram.column)}
-      yLabel="Fraction of events"
-      window={marked.window}
-      sidebands={marked.sidebands}
-      {onmark}
-    />
-  </Figure></div>
+    </Figure>
+  </div>
 {/if}
 
 <style>
