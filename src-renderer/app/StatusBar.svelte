@@ -2,6 +2,8 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import { sum } from 'd3';
+  import { regresses } from '../session/target.ts';
   import { chosenFeatures } from '../../src-main/contract/analysis.ts';
   import { counted } from '../../src-main/contract/wording.ts';
   import Button from '../controls/Button.svelte';
@@ -34,9 +36,21 @@
 
   const summary = $derived.by(() => {
     if (!overview.latest) return '';
-    const { classes, unlabelled } = overview.latest;
+    const { classes, named, train, test, unlabelled } = overview.latest;
+    const learned = regresses()
+      ? [
+          counted(
+            sum([train, test], ({ signal, background }) => signal.rows + background.rows),
+            'event',
+          ),
+        ]
+      : named
+        ? [
+            `${formatCount(sum(named, (own) => own.train.rows + own.test.rows))} events in ${named.length} classes`,
+          ]
+        : Object.entries(classes ?? {}).map(([name, { rows }]) => `${formatCount(rows)} ${name}`);
     return [
-      ...Object.entries(classes ?? {}).map(([name, { rows }]) => `${formatCount(rows)} ${name}`),
+      ...learned,
       ...(unlabelled.rows > 0 ? [`${formatCount(unlabelled.rows)} unlabelled`] : []),
       counted(chosenFeatures(session.analysis).length, 'feature'),
     ].join(' · ');

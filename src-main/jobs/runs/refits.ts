@@ -84,7 +84,9 @@ export const code: FamilyCode<'refits'> = {
       ...scores,
       outOfFold: performance,
       equalSignals: training !== frames.train,
-      inWindow: window ? windowTable(window, [frames.train, frames.test], margins, context) : undefined,
+      inWindow: window
+        ? windowTable(window, [twoSided(frames.train), twoSided(frames.test)], margins, context)
+        : undefined,
       rivals: rivals?.map((name) => measureRival(name, { part: 'train', margins }, context)),
     };
   },

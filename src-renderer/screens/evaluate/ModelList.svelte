@@ -69,7 +69,7 @@
       {options}
       onchange={(events) => (view.events = events)}
     />
-    {#if models.classifier}<Checkbox
+    {#if models.classifier && !(tab === 'overview' && models.classifier.result.discriminant)}<Checkbox
         label="Plot the raw decision score"
         checked={view.raw}
         onchange={(raw) => (view.raw = raw)}

@@ -6,7 +6,7 @@
   import Panel from '../../../controls/Panel.svelte';
   import Select from '../../../controls/Select.svelte';
   import type { Option } from '../../../controls/types.ts';
-  import { EVENT_NAMES, performanceOf, shownEvents } from '../measured.ts';
+  import { performanceOf } from '../measured.ts';
   import CurvesFigure from '../../../plots/CurvesFigure.svelte';
   import ShapesFigure from '../../../plots/ShapesFigure.svelte';
   import type { Curve } from '../../../plots/curves.ts';
@@ -24,7 +24,6 @@
   /** It is -1 while each class is drawn against the rest. */
   const picked = $derived(names.indexOf(view.shownClass));
   const scored = $derived(Math.max(picked, 0));
-  const events = $derived(`${EVENT_NAMES[shownEvents()]} events`);
   let log = $state(false);
 
   const curves: Curve[] = $derived(
@@ -46,7 +45,7 @@
   <Select
     small
     {label}
-    width={140}
+    width={110}
     {value}
     options={[...first, ...names.map((name) => ({ value: name, label: name }))]}
     onchange={(name) => (view.shownClass = name)}
@@ -58,7 +57,7 @@
   {#if curves.length > 0}
     <CurvesFigure
       title="ROC curves"
-      note={picked < 0 ? 'Each against the rest' : `${names[picked]} against each`}
+      note={picked < 0 ? 'Against the rest' : 'Against each'}
       {curves}
       x={{ label: `Efficiency for ${picked < 0 ? 'the class' : names[picked]}`, domain: [0, 1.02] }}
       y={log ? { label: '1 / efficiency for the others', log } : { label: 'Rejection', domain: [0, 1.04] }}
@@ -82,7 +81,7 @@
   {/if}
   <ShapesFigure
     title="Class scores"
-    note="By true class, on the {events}"
+    note="By true class"
     x={{ label: `Score for ${names[scored]}`, domain: [0, 1] }}
     series={classShapes(scores.map((own, truth) => ({ name: names[truth], ...own[scored] })))}
   >

@@ -62,7 +62,7 @@
 >
   <Frame
     label="Prediction against truth"
-    x={{ domain: [low, high], label: `True ${quantity}` }}
+    x={{ domain: [low, high], label: `Truth: ${quantity}` }}
     y={{ domain: [low, high], label: 'Predicted' }}
     {hover}
   >

@@ -82,7 +82,7 @@
     {const x = $derived({
       label: options.column
         ? axisTitle(session.analysis, options.column)
-        : `True ${targetTitle(model.result)}`,
+        : `Truth: ${targetTitle(model.result)}`,
     })}
     {const compared = $derived(result.isRatio ? 'prediction / truth' : 'prediction − truth')}
     {const resolutions = $derived(curvesOf(result, 'resolution'))}
@@ -98,7 +98,7 @@
       </CurvesFigure>
       <CurvesFigure
         title="Resolution"
-        note="Of {compared}"
+        note="Of {compared}{result.isRatio ? ', not divided by the response' : ''}"
         curves={resolutions}
         {x}
         y={{ label: 'Half the central 68%', domain: heightRange(heightsOfCurves(resolutions)) }}
