@@ -33,7 +33,10 @@
         label: `${picked < 0 ? names[label] : against === null ? 'The rest' : names[against]}: AUC ${formatFixed(auc.value, 3)}`,
         color: picked >= 0 && against === null ? 'var(--text)' : classColor(against ?? label),
         mark: picked >= 0 && against === null ? 'dashed' : 'line',
-        points: efficiencies.map((x, at) => ({ x, y: log ? 1 / rates[at] : 1 - rates[at] })),
+        points: [
+          ...(log ? [] : [{ x: 0, y: 1 }]),
+          ...efficiencies.map((x, at) => ({ x, y: log ? 1 / rates[at] : 1 - rates[at] })),
+        ],
       })),
   );
 

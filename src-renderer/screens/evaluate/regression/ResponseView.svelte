@@ -85,7 +85,10 @@
         : `Truth: ${targetTitle(model.result)}`,
     })}
     {const compared = $derived(result.isRatio ? 'prediction / truth' : 'prediction − truth')}
-    {const resolutions = $derived(curvesOf(result, 'resolution'))}
+    <!-- In a bin of the target, a constant's resolution is only the bin's width. -->
+    {const resolutions = $derived(
+      curvesOf(result, 'resolution').slice(options.column || known(result.baseline) ? 0 : 1),
+    )}
     <Grid rows="minmax(270px, 1fr)">
       <CurvesFigure
         title="Response"
