@@ -1,6 +1,7 @@
-import { methodOf } from '../contract/data/twins.ts';
+import { dataClassesOf, methodOf } from '../contract/data/twins.ts';
 import { InputError } from '../contract/errors.ts';
 import { columnsOfMethod } from '../contract/from-data.ts';
+import { windowExpression } from '../contract/mass-window.ts';
 import { judgedValue, withRouting } from '../contract/routing.ts';
 import { targetKindOf } from '../contract/target.ts';
 import { appliedReweighting, samplesAmong, whyUnusable } from '../contract/runs/reweight.ts';
@@ -95,6 +96,32 @@ function checkRouting(events: Events): void {
     );
 }
 
+function checkFromData(events: Events): void {
+  const { analysis } = events;
+  const { target, features, flat, evaluation } = analysis;
+  const method = methodOf(analysis);
+  if (!method) return;
+  if (target)
+    throw new InputError('Data give only a signal and a background, so they cannot train several classes or a value.');
+  const { window } = evaluation;
+  const counted = columnsBehind(analysis, window ? [typeof window === 'string' ? window : windowExpression(window)] : []);
+  // Only the sidebands' background keeps its own shape in the mass.
+  const hasShapes = method.kind === 'sidebands' && (flat?.classes === 'background' || dataClassesOf(analysis) === 'background');
+  for (const name of columnsOfMethod(method)) {
+    events.sql().feature(events.column(name).name);
+    const refusal = (what: string): InputError => new InputError(`"${name}" tells the data's classes apart, so ${what}.`);
+    if (features.includes(name)) throw refusal('it cannot be a feature');
+    if (counted.has(name))
+      throw refusal(
+        method.kind === 'sidebands'
+          ? 'the yields are already those of its window. Count them in no other'
+          : 'yields cannot be counted in a window of it. Use its sidebands in place of sWeights',
+      );
+    if (flat?.variables.includes(name) && !hasShapes)
+      throw refusal('their shapes in it are not known, and a score cannot be made flat there');
+  }
+}
+
 export function checkReweighting(events: Events): void {
   const { analysis } = events;
   const reweighting = appliedReweighting(analysis);
@@ -169,15 +196,7 @@ export function checkAnalysis(events: Events): void {
   }
   checkRouting(events);
   checkTarget(events);
-  if (methodOf(events.analysis) && events.analysis.target)
-    throw new InputError(
-      'Data give only a signal and a background, so they cannot train several classes or a value.',
-    );
-  for (const name of columnsOfMethod(methodOf(events.analysis))) {
-    sql.feature(events.column(name).name);
-    if (features.includes(name))
-      throw new InputError(`"${name}" tells the data's classes apart, so it cannot be a feature.`);
-  }
+  checkFromData(events);
   checkReweighting(events);
   checkShapes(events);
   if (!label) return;

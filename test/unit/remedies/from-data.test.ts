@@ -114,7 +114,7 @@ describe('sidebands', () => {
     expect(Math.abs(classes.background.weight - inWindow(0))).toBeLessThan(120);
     expect(classes.signal.weight + classes.background.weight).toBeCloseTo(inWindow(0) + inWindow(1), 6);
 
-    const { truth: _, ...simulated } = candidates(500, 2, 1);
+    const simulated = candidates(500, 2, 1);
     const flags = ['--data', data, '--sidebands-of', 'mass', '--signal', writeCsv(at('mc.csv'), simulated)];
     const mixed = cliJson('inspect', ...flags, '--mass-window', `${low},${high}`).classes;
     expect(mixed.background.weight / classes.background.weight).toBeCloseTo(1, 2);
@@ -247,6 +247,13 @@ test("a change to either of the data's samples reaches both, and their table can
   expect(await total()).toBeCloseTo(expected, 3);
   await api.setSamples({ table: await api.sampleTable({}) });
   expect(await total()).toBeCloseTo(expected, 3);
+});
+
+test('sWeights refuse a window or a flat score in their own mass', async () => {
+  const { api, session } = await engineBy(SPLOT);
+  await expect(api.edit({ edit: { flat: { variables: ['mass'] } } })).rejects.toThrow('cannot be made flat');
+  const evaluation = { ...session.analysis.evaluation, window: { expression: 'abs(mass - 5.28) < 0.05' } };
+  await expect(api.edit({ edit: { evaluation } })).rejects.toThrow('cannot be counted in a window');
 });
 
 describe('nothing is trained, and the message says where, for', () => {

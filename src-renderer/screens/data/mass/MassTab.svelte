@@ -81,8 +81,8 @@
 
   function mark(interval: Interval): unknown {
     if (shown?.kind === 'splot') return change({ ...shown, range: interval });
-    if (shown?.kind === 'sidebands')
-      return change((look.marking === 'window' ? withWindow : withSideband)(shown, interval));
+    const marked = look.marking === 'window' ? withWindow : withSideband;
+    return shown?.kind === 'sidebands' && change(marked(shown, interval));
   }
 
   async function stop(): Promise<void> {
