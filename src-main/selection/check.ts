@@ -1,7 +1,6 @@
-import { dataClassesOf, methodOf } from '../contract/data/twins.ts';
+import { hasShapeIn, methodOf } from '../contract/data/twins.ts';
 import { InputError } from '../contract/errors.ts';
 import { columnsOfMethod } from '../contract/from-data.ts';
-import { windowExpression } from '../contract/mass-window.ts';
 import { judgedValue, withRouting } from '../contract/routing.ts';
 import { targetKindOf } from '../contract/target.ts';
 import { appliedReweighting, samplesAmong, whyUnusable } from '../contract/runs/reweight.ts';
@@ -102,14 +101,18 @@ function checkFromData(events: Events): void {
   const method = methodOf(analysis);
   if (!method) return;
   if (target)
-    throw new InputError('Data give only a signal and a background, so they cannot train several classes or a value.');
+    throw new InputError(
+      'Data give only a signal and a background, so they cannot train several classes or a value.',
+    );
   const { window } = evaluation;
-  const counted = columnsBehind(analysis, window ? [typeof window === 'string' ? window : windowExpression(window)] : []);
-  // Only the sidebands' background keeps its own shape in the mass.
-  const hasShapes = method.kind === 'sidebands' && (flat?.classes === 'background' || dataClassesOf(analysis) === 'background');
+  const counted = columnsBehind(
+    analysis,
+    window ? [typeof window === 'string' ? window : windowExpression(window)] : [],
+  );
   for (const name of columnsOfMethod(method)) {
     events.sql().feature(events.column(name).name);
-    const refusal = (what: string): InputError => new InputError(`"${name}" tells the data's classes apart, so ${what}.`);
+    const refusal = (what: string): InputError =>
+      new InputError(`"${name}" tells the data's classes apart, so ${what}.`);
     if (features.includes(name)) throw refusal('it cannot be a feature');
     if (counted.has(name))
       throw refusal(
@@ -117,7 +120,7 @@ function checkFromData(events: Events): void {
           ? 'the yields are already those of its window. Count them in no other'
           : 'yields cannot be counted in a window of it. Use its sidebands in place of sWeights',
       );
-    if (flat?.variables.includes(name) && !hasShapes)
+    if (flat?.variables.includes(name) && !hasShapeIn(analysis, name, flat.classes))
       throw refusal('their shapes in it are not known, and a score cannot be made flat there');
   }
 }

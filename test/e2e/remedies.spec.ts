@@ -98,6 +98,12 @@ test('the finding of mismodelling leads to a reweighting, which is changed, weig
 
   await app.button('Add to the weight').click();
   await expect(page.getByText('The factor is in the weight of ttbar.')).toBeVisible();
+  await app.button('Export…').click();
+  await app.button('Export as C++ header', page).click();
+  await app.type('File name or path', join(app.folder, 'factor.h'));
+  await expect(dialog.getByRole('status')).toContainText('factor.h');
+  await app.shot('reweighting-export');
+  await app.button('Close', dialog).click();
   await app.button('Apply to files…').click();
   await app.choose(join(app.folder, 'reweighter.json'));
   await expect(app.panel('Apply to new files')).toContainText('reweighter.json');

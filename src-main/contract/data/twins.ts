@@ -13,11 +13,18 @@ export const isFromData = ({ fromData, role }: Sample): boolean =>
 export const methodOf = ({ samples, fromData }: Samples): FromData | null =>
   fromData && samples.some(isFromData) ? fromData : null;
 
-/** The spectators whose shape in the background can be studied. sWeights say nothing of that in their own mass. */
-export function shapedSpectators(analysis: Analysis): string[] {
+/** Weights that were made from a mass say nothing of a class's shape in it. Only the sidebands' background keeps its own. */
+export function hasShapeIn(analysis: Samples, variable: string, group: DataClasses = 'background'): boolean {
   const method = methodOf(analysis);
-  return analysis.spectators.filter((name) => method?.kind === 'sidebands' || name !== method?.variable);
+  if (variable !== method?.variable) return true;
+  const given = (group === 'both' ? ['signal', 'background'] : [group]).filter((role) =>
+    analysis.samples.some((sample) => isFromData(sample) && sample.role === role),
+  );
+  return given.every((role) => role === 'background' && method.kind === 'sidebands');
 }
+
+export const shapedSpectators = (analysis: Analysis, group?: DataClasses): string[] =>
+  analysis.spectators.filter((name) => hasShapeIn(analysis, name, group));
 
 /** The same events are in another of the samples. */
 export function isTwin({ sources: [{ twinOf }] }: Sample, samples: Sample[]): boolean {

@@ -127,7 +127,7 @@ const sculpting = runKind<Sculpting[]>()({
   /** By default it is of the background. */
   options: atCut.extend({ of: z.literal('signal').optional() }),
   request(analysis, { cut, of }) {
-    const spectators = reviewedColumns({ ...analysis, spectators: shapedSpectators(analysis) });
+    const spectators = reviewedColumns({ ...analysis, spectators: shapedSpectators(analysis, of) });
     return onOwnEvents(analysis, { cut, spectators, of }, spectators);
   },
 });

@@ -8,7 +8,7 @@ import {
   MAX_STRENGTH,
   reviewedColumns,
 } from '../../contract/flat.ts';
-import { shapedSpectators } from '../../contract/data/twins.ts';
+import { hasShapeIn } from '../../contract/data/twins.ts';
 import { appliedReweighting, proposedReweighting, tellsApart } from '../../contract/runs/reweight.ts';
 import { efficiencyText } from '../../contract/runs/studies.ts';
 import { type Check, leaveOut, type Obstacle, type Subject } from '../check.ts';
@@ -38,8 +38,8 @@ const shapeCheck =
     if (watched.length === 0) return [{ reason: 'no column, such as a mass, is a spectator' }];
     const spectators = await subject.study('sculpting', { model, cut, ...(isSignal && { of: group }) });
     const obstacles = watched.flatMap((name): Obstacle[] => {
-      if (analysis.spectators.includes(name) && !shapedSpectators(analysis).includes(name))
-        return [{ reason: `sWeights cannot show the ${group}'s shape in ${name}` }];
+      if (!hasShapeIn(studied, name, group))
+        return [{ reason: `the data's weights cannot show the ${group}'s shape in ${name}` }];
       const own = spectators.find(({ spectator }) => spectator === name);
       const reason = own ? own.untested : `the model is older than the column ${name}. Train it again`;
       return reason === null ? [] : [{ reason }];

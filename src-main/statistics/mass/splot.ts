@@ -49,7 +49,12 @@ function scalesOf(spectrum: Spectrum, { peak }: Shapes): ((at: number) => number
   ];
 }
 
-function combined(first: Float64Array, ofFirst: number, second: Float64Array, ofSecond: number): Float64Array {
+function combined(
+  first: Float64Array,
+  ofFirst: number,
+  second: Float64Array,
+  ofSecond: number,
+): Float64Array {
   const both = new Float64Array(CELLS);
   for (let cell = 0; cell < CELLS; cell++) both[cell] = ofFirst * first[cell] + ofSecond * second[cell];
   return both;
@@ -68,12 +73,19 @@ function likelihoodOf(
   return (place) => {
     const values = scales.map((scale, index) => scale(place[index]));
     const cells = [SIGNAL, BACKGROUND].map((species) => cellsOf(species, values));
-    const expected = combined(cells[SIGNAL].shares, values[SIGNAL], cells[BACKGROUND].shares, values[BACKGROUND]);
+    const expected = combined(
+      cells[SIGNAL].shares,
+      values[SIGNAL],
+      cells[BACKGROUND].shares,
+      values[BACKGROUND],
+    );
     // A parameter moves only its own species, and a yield leaves even that one's shape alone.
     const slopes = scales.map((scale, index) => {
       const species = index === BACKGROUND || index === SLOPE ? BACKGROUND : SIGNAL;
       const [up, down] = [STEP, -STEP].map((step) => values.with(index, scale(place[index] + step)));
-      const [above, below] = [up, down].map((own) => (index < SLOPE ? cells[species] : cellsOf(species, own)).shares);
+      const [above, below] = [up, down].map(
+        (own) => (index < SLOPE ? cells[species] : cellsOf(species, own)).shares,
+      );
       return combined(above, up[species] / (2 * STEP), below, -down[species] / (2 * STEP));
     });
     const residuals = new Float64Array(CELLS);
@@ -99,10 +111,17 @@ function scoresOf({ expected, slopes }: Point, unit: number, step: number): Floa
   });
 }
 
-function sWeightsOf({ weight, range: masses }: Spectrum, { continuum }: Shapes, best: Point): MassFit['sWeights'] {
+function sWeightsOf(
+  { weight, range: masses }: Spectrum,
+  { continuum }: Shapes,
+  best: Point,
+): MassFit['sWeights'] {
   const { values, cells, expected } = best;
   const information = (first: number, second: number): number =>
-    sum(weight, (seen, cell) => (seen * cells[first].shares[cell] * cells[second].shares[cell]) / expected[cell] ** 2);
+    sum(
+      weight,
+      (seen, cell) => (seen * cells[first].shares[cell] * cells[second].shares[cell]) / expected[cell] ** 2,
+    );
   const [ss, sb, bb] = [information(0, 0), information(0, 1), information(1, 1)];
   const covariance = [
     [bb, -sb],
@@ -127,15 +146,28 @@ export function fitMass(spectrum: Spectrum, shapes: Shapes): MassFit {
   // The likelihood is taken per effective event, so that the scale of the weights changes no step.
   const unit = sum(weightSquared) / sum(weight, Math.abs);
   const likelihood = likelihoodOf(spectrum, shapes, scales, unit);
-  const best = minimise(scales.length, likelihood, (origin) => scoresOf(origin, unit, COARSE_CELLS), TOLERANCE);
+  const best = minimise(
+    scales.length,
+    likelihood,
+    (origin) => scoresOf(origin, unit, COARSE_CELLS),
+    TOLERANCE,
+  );
 
   const { place, values, cells, expected } = best;
   const scores = scoresOf(best, unit, 1);
   const errors = inverseCurvature(scales.length, scores).map((row, index) => {
-    const variance = sum(scores, (score, cell) => (dot(row, score) ** 2 * weightSquared[cell]) / expected[cell]);
+    const variance = sum(
+      scores,
+      (score, cell) => (dot(row, score) ** 2 * weightSquared[cell]) / expected[cell],
+    );
     return ((scales[index](place[index] + STEP) - values[index]) / STEP) * Math.sqrt(variance / unit);
   });
-  const parameter = (name: string, index: number, factor = 1, value = values[index] * factor): FittedParameter => ({
+  const parameter = (
+    name: string,
+    index: number,
+    factor = 1,
+    value = values[index] * factor,
+  ): FittedParameter => ({
     name,
     value,
     error: errors[index] * factor,
@@ -147,7 +179,9 @@ export function fitMass(spectrum: Spectrum, shapes: Shapes): MassFit {
       parameter('Background', BACKGROUND),
       parameter('Mean', MEAN, width, massAt(masses, values[MEAN])),
       parameter('Width', WIDTH, width),
-      ...(shapes.peak === 'crystal-ball' ? [parameter('Tail start', TAIL_START), parameter('Tail power', TAIL_POWER)] : []),
+      ...(shapes.peak === 'crystal-ball'
+        ? [parameter('Tail start', TAIL_START), parameter('Tail power', TAIL_POWER)]
+        : []),
       shapes.continuum === 'linear'
         ? parameter('Slope', SLOPE, (2 * (1 - tilt * tilt)) / width, (2 * tilt) / width)
         : parameter('Slope', SLOPE, 1 / width),

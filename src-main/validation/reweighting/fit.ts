@@ -5,7 +5,7 @@ import { InputError } from '../../contract/errors.ts';
 import type { Classifier } from '../../contract/model/classifier.ts';
 import { type Report, stageOf } from '../../contract/progress.ts';
 import { classWeights } from '../../frames/classes.ts';
-import { assignFolds, foldAt, isUsable } from '../../frames/folds.ts';
+import { foldAt, isUsable } from '../../frames/folds.ts';
 import { type Frame, NO_EVENT_ID } from '../../frames/frame.ts';
 import { sampleRows } from '../../frames/sampling.ts';
 import { fitDesign } from '../../learners/fit.ts';
@@ -16,7 +16,6 @@ import { factorOf, scoreOf } from '../../statistics/scores.ts';
 import { type Evaluated, minimise } from '../../statistics/fit/minimise.ts';
 
 const FOLDS = 5;
-const STOPPING_FOLDS = 6;
 const MAX_TRAINING_EVENTS = 1_000_000;
 /** Trees follow edges and holes, and a small network needs far fewer events for a smooth difference. Both stop early. */
 const DESIGNS = [
@@ -110,13 +109,11 @@ export function fitReweighter(
     const stage = stageOf(report, index, FOLDS, `Fold ${index + 1} of ${FOLDS}`);
     const own = deriveSeed(seed, 'reweighting', index);
     const training = sampleRows(frame, fold.train, MAX_TRAINING_EVENTS, own);
-    // With events to watch, the BDT need not grow its trees a second time. Where they are too few, each learner does as it would.
-    const watched = foldAt(training, assignFolds(frame, training, STOPPING_FOLDS, own), 0);
-    const [taught, validation] = isUsable(frame, watched) ? [watched.train, watched.heldOut] : [training];
-    return DESIGNS.map((design, at) => {
-      const context = { seed: own, validation, report: stageOf(stage, at, DESIGNS.length) };
-      return fitDesign(design, frame, taught, context).classifier;
-    });
+    return DESIGNS.map(
+      (design, at) =>
+        fitDesign(design, frame, training, { seed: own, report: stageOf(stage, at, DESIGNS.length) })
+          .classifier,
+    );
   });
 
   const learners = DESIGNS.map((_, at) => byFold.map((own) => own[at]));

@@ -163,7 +163,8 @@ describe.each([SPLOT, SIDEBANDS])('by $kind', (method) => {
     expect(command).not.toContain('--analysis');
     const typed = runCopied(command);
     expect(typed.test.auc).toBe(result.test.auc);
-    if (method === SPLOT) expect(typed.review.notRun.map(({ check }) => check)).toContain('sculpting');
+    const unseen = typed.review.notRun.filter(({ reason }) => reason.endsWith('shape in mass'));
+    expect(unseen).toHaveLength(method === SPLOT ? 2 : 1);
   });
 });
 
@@ -252,7 +253,7 @@ test("a change to either of the data's samples reaches both, and their table can
 test('sWeights refuse a window or a flat score in their own mass', async () => {
   const { api, session } = await engineBy(SPLOT);
   await expect(api.edit({ edit: { flat: { variables: ['mass'] } } })).rejects.toThrow('cannot be made flat');
-  const evaluation = { ...session.analysis.evaluation, window: { expression: 'abs(mass - 5.28) < 0.05' } };
+  const evaluation = { ...session.analysis.evaluation, window: 'abs(mass - 5.28) < 0.05' };
   await expect(api.edit({ edit: { evaluation } })).rejects.toThrow('cannot be counted in a window');
 });
 

@@ -117,6 +117,8 @@ test("apply writes a factor that keeps the yield, and that is an event's own in 
   const factors = written(at('model.json'), mc);
   expect(mean(factors)).toBeCloseTo(1, 5);
   expect(max(factors)).toBe(2);
+  const exported = cliJson('export', at('model.json'), '--format', 'onnx', '--out', at('model.onnx'));
+  expect(exported.difference).toBeLessThan(1e-5);
   const isHigh = (row) => simulated.a[row] > 1;
   expect(written(at('model.json'), writeCsv(at('high.csv'), where(simulated, isHigh)))).toEqual(
     factors.filter((_, row) => isHigh(row)),
