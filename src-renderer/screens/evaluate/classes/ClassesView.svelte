@@ -20,7 +20,7 @@
 
   const { model, classes }: { model: TrainedModel; classes: ClassPerformance } = $props();
 
-  const { names, scores, rates, rocs, confusion } = $derived(classes);
+  const { names, scores, rates, rocs } = $derived(classes);
   /** It is -1 while each class is drawn against the rest. */
   const picked = $derived(names.indexOf(view.shownClass));
   const scored = $derived(Math.max(picked, 0));
@@ -40,7 +40,7 @@
       })),
   );
 
-  const balancedAccuracy = (own: typeof confusion): number =>
+  const balancedAccuracy = (own: ClassPerformance['confusion']): number =>
     mean(own, ({ weight }, label) => weight[label] / sum(weight)) ?? NaN;
 </script>
 
