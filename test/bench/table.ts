@@ -1,6 +1,7 @@
 // Generated events, written once as raw arrays that both we and the peers read.
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { maxIndex } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import { readArray } from '../../src-main/frames/files.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
@@ -16,18 +17,23 @@ export interface Shape {
   testEvents?: number;
   /** Lognormal weights, 40% missing values, a dozen values a feature, 2% signal, or 90% zeros. */
   twist?: 'weighted' | 'missing' | 'discrete' | 'imbalanced' | 'sparse';
+  /** In place of two classes. */
+  target?: 'classes' | 'values';
 }
 
+export const CLASSES = 5;
 const TEST_EVENTS = 100_000;
 
 /** The share of the values that a twist replaces, and with what. */
 const LOST = { missing: [0.4, NaN], sparse: [0.9, 0] };
 
 /** The true log-odds come from smooth terms of falling strength, and from products of neighbouring features. */
-function generate(folder: string, { events, features, twist }: Shape, part: string): void {
+function generate(folder: string, { events, features, twist, target }: Shape, part: string): void {
   const random = randomStream(1, part);
   const normal = randomNormal.source(random)();
   const margins = new Float64Array(events).fill(twist === 'imbalanced' ? -5.5 : 0);
+  // Several classes take the terms in turn, and a value is the sum of them all with Gaussian noise.
+  const logits = Array.from({ length: target === 'classes' ? CLASSES : 0 }, () => new Float64Array(events));
   let previous = new Float32Array(events).map(normal);
   for (let feature = 0; feature < features; feature++) {
     const hidden = previous.map((value) => 0.3 * value + 0.95 * normal());
@@ -35,7 +41,8 @@ function generate(folder: string, { events, features, twist }: Shape, part: stri
     const term = [(x) => x, (x) => 0.7 * (x * x - 1), (x) => 1.4 * Math.sin(2 * x), (x, y) => 1.5 * x * y][
       feature % 4
     ];
-    hidden.forEach((value, row) => (margins[row] += strength * term(value, previous[row])));
+    const sums = logits[feature % CLASSES] ?? margins;
+    hidden.forEach((value, row) => (sums[row] += strength * term(value, previous[row])));
     const shape =
       feature % 7 === 6 || twist === 'discrete'
         ? (x) => Math.round(1.5 * x)
@@ -47,7 +54,13 @@ function generate(folder: string, { events, features, twist }: Shape, part: stri
     writeFileSync(join(folder, `${feature}.f32`), seen);
     previous = hidden;
   }
-  const labels = Uint8Array.from(margins, (margin) => Number(random() * (1 + Math.exp(-margin)) < 1));
+  // The largest logit, each with Gumbel noise, is a draw from their softmax.
+  const labels = Uint8Array.from(margins, (margin, row) =>
+    target
+      ? Math.max(0, maxIndex(logits, (own) => own[row] - Math.log(-Math.log(random()))))
+      : Number(random() * (1 + Math.exp(-margin)) < 1),
+  );
+  if (target === 'values') writeFileSync(join(folder, 'values'), Float32Array.from(margins, (margin) => margin + normal()));
   writeFileSync(join(folder, 'labels.u8'), labels);
   writeFileSync(
     join(folder, 'weights.f64'),
@@ -63,7 +76,7 @@ export interface Table {
 }
 
 function table(shape: Shape, part: string): Table {
-  const folder = join(dataFolder, `${part}-${shape.events}x${shape.features}-${shape.twist ?? 'plain'}`);
+  const folder = join(dataFolder, `${part}-${shape.events}x${shape.features}-${shape.twist ?? shape.target ?? 'plain'}`);
   if (!existsSync(folder)) {
     const partial = `${folder}.${process.pid}`;
     mkdirSync(partial, { recursive: true });
@@ -77,6 +90,10 @@ function table(shape: Shape, part: string): Table {
     ),
     labels: readArray(join(folder, 'labels.u8'), Uint8Array),
     weights: readArray(join(folder, 'weights.f64'), Float64Array),
+    target:
+      shape.target === 'values'
+        ? { kind: 'values', values: readArray(join(folder, 'values'), Float32Array) }
+        : { kind: 'classes', count: shape.target ? CLASSES : 2 },
   });
   return {
     folder,

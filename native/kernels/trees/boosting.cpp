@@ -82,11 +82,9 @@ void softmaxLosses(std::span<const Buffer<float>> logits, size_t first, size_t c
   }
   for (size_t label = 0; label < logits.size(); label++) {
     const float *const own = &logits[label][first], name = static_cast<float>(label);
-    for (size_t i = 0; i < count; i++) {
-      const float gap = largest[i] - own[i];
-      sums[i] += exponential(-gap);
-      losses[i] += labels[i] == name ? gap : 0;
-    }
+    // As one loop, GCC would merge it with the next class's, and then fail to vectorise it.
+    for (size_t i = 0; i < count; i++) sums[i] += exponential(own[i] - largest[i]);
+    for (size_t i = 0; i < count; i++) losses[i] += labels[i] == name ? largest[i] - own[i] : 0;
   }
   const float limit = kWrongSideLimit + logarithm(static_cast<float>(logits.size()));
   for (size_t i = 0; i < count; i++) {
