@@ -9,13 +9,13 @@ import { deriveSeed } from '../../numerics/random.ts';
 import type { FitContext, TrainingSet } from '../learner.ts';
 import { usableFolds } from '../training-set.ts';
 import { type Objective, truthsOf } from './objective.ts';
-import { HUBER_MEDIANS, quantileShifts } from './robust.ts';
+import { HUBER_MEDIANS, quantileShifts, shifted } from './robust.ts';
 
 /** It predicts a mean, or the objective's quantiles, and reports how far it has got. */
 type LocalFit = (training: TrainingSet, report: FitContext['report']) => Trees | NeighbourValues;
 
 const WINSORISING_PASSES = 3;
-const CALIBRATION_FOLDS = 4;
+const CALIBRATION_FOLDS = 5;
 
 const asClassifier = (predictor: Trees | NeighbourValues): Classifier => ({ predictor });
 
@@ -58,12 +58,7 @@ export function fitLocally(
     return asClassifier(fit(objective.robust ? winsorised(training, own, trial) : training, report));
 
   const fold = usableFolds(training, CALIBRATION_FOLDS, own).at(0);
-  const shifts = fold
-    ? quantileShifts(objective, trial(restrictedTo(training, fold.train)), training, fold.heldOut)
-    : [];
-  const model = fit(training, report);
-  const shifted = (value: number, output = 0): number => value + (shifts[output] ?? 0);
-  if (model.intercepts) model.intercepts = model.intercepts.map(shifted);
-  else if (model.kind === 'trees') model.intercept = shifted(model.intercept);
-  return asClassifier(model);
+  if (!fold) return asClassifier(fit(training, report));
+  const model = fit(restrictedTo(training, fold.train), report);
+  return asClassifier(shifted(model, quantileShifts(objective, asClassifier(model), training, fold.heldOut)));
 }

@@ -3,6 +3,7 @@ import type { Classifier } from '../../contract/model/classifier.ts';
 import type { TrainingSet } from '../../frames/frame.ts';
 import { thinRows } from '../../frames/sampling.ts';
 import { gather } from '../../kernels/gather.ts';
+import { uncrossed } from '../../models/link.ts';
 import { outputs as outputsOf } from '../../models/score.ts';
 import { weightedQuantiles } from '../../numerics/quantiles.ts';
 import type { Rows } from '../../numerics/rows.ts';
@@ -11,6 +12,7 @@ import { type Objective, type Truths, truthsOf } from './objective.ts';
 /** This is 1.345 standard deviations of a Gaussian, at which Huber's estimate is 95% efficient. */
 export const HUBER_MEDIANS = 2;
 const MAX_SORTED = 100_000;
+const SHIFTING_PASSES = 3;
 
 function quantilesIn(events: Truths, all: Rows, quantiles: number[]): number[] {
   const rows = thinRows(all, MAX_SORTED);
@@ -68,9 +70,21 @@ export function quantileShifts(
 ): number[] {
   if (quantiles.length === 0) return [];
   const rows = thinRows(heldOut, MAX_SORTED);
-  const truths = gather(truthsOf(frame), rows);
-  return outputsOf(classifier, frame, rows).map((own, k) => {
-    const excesses = own.map((value, event) => truths[event] - value);
-    return weightedQuantiles(excesses, gather(weights, rows), [quantiles[k]])[0];
-  });
+  const [truths, sizes] = [gather(truthsOf(frame), rows), gather(weights, rows)];
+  const found = outputsOf(classifier, frame, rows);
+  let shifts = quantiles.map(() => 0);
+  // What counts is an event's quantiles once sorted, and the shifts can change their order.
+  for (let pass = 0; pass < SHIFTING_PASSES; pass++) {
+    shifts = uncrossed(found.map((own, k) => own.map((value) => value + shifts[k]))).map((own, k) => {
+      const excesses = own.map((value, event) => truths[event] - value);
+      return shifts[k] + weightedQuantiles(excesses, sizes, [quantiles[k]])[0];
+    });
+  }
+  return shifts;
+}
+
+export function shifted<T extends { intercept?: number; intercepts?: number[] }>(model: T, shifts: number[]): T {
+  const { intercept = 0, intercepts } = model;
+  if (!intercepts) return { ...model, intercept: intercept + shifts[0] };
+  return { ...model, intercepts: intercepts.map((own, output) => own + shifts[output]) };
 }

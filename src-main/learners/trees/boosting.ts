@@ -1,6 +1,6 @@
 // Forward stagewise boosting (Friedman, Hastie and Tibshirani, 2000), which the BDT and AdaBoost share.
 import { sum } from 'd3-array';
-import type { Tree } from '../../contract/model/trees.ts';
+import type { Tree, Trees } from '../../contract/model/trees.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
 import { gather } from '../../kernels/gather.ts';
 import {
@@ -16,7 +16,7 @@ import { deriveSeed, mixHash } from '../../numerics/random.ts';
 import { joined } from '../../numerics/rows.ts';
 import type { FitContext, Fitted, TrainingSet } from '../learner.ts';
 import { derivatives, type Objective, type Truths, truthsOf, unitOf } from '../objectives/objective.ts';
-import { quantileShifts } from '../objectives/robust.ts';
+import { quantileShifts, shifted } from '../objectives/robust.ts';
 import {
   featuresPerSplit,
   type GrowthLimits,
@@ -184,14 +184,21 @@ function fitValidated(booster: Booster, training: TrainingSet, context: FitConte
   return { classifier: { predictor: treesModel(training, start, best) }, bestRound };
 }
 
+/** Quantiles are not grown again on all the events: those would err less than the ones that were shifted, and cover too much. */
+function withShifts(fitted: Fitted, { objective }: Booster, training: TrainingSet, { heldOut }: Fold): Fitted {
+  const shifts = quantileShifts(objective, fitted.classifier, training, heldOut);
+  return { ...fitted, classifier: { predictor: shifted(fitted.classifier.predictor as Trees, shifts) } };
+}
+
 /** With patience, a fifth of the events chooses the number of trees, which are then grown again on all of them. */
 export function fitBoosted(booster: Booster, training: TrainingSet, context: FitContext): Fitted {
   if (training.validation)
     return fitValidated(booster, training, context, { train: training.rows, heldOut: training.validation });
   const { schedule } = booster;
   const fold = schedule.patience > 0 ? stoppingFold(training, context.seed) : null;
-  const first = fold && booster.objective.quantiles ? fitValidated(booster, training, context, fold) : null;
-  const bestRound = fold ? (first ?? findBestRound(booster, training, context, fold)).bestRound : undefined;
+  if (fold && booster.objective.quantiles)
+    return withShifts(fitValidated(booster, training, context, fold), booster, training, fold);
+  const bestRound = fold ? findBestRound(booster, training, context, fold).bestRound : undefined;
   const cannotStop = schedule.patience > 0 && !fold;
   const count = bestRound ?? Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : Infinity);
 
@@ -206,11 +213,8 @@ export function fitBoosted(booster: Booster, training: TrainingSet, context: Fit
     );
     return round < count;
   });
-  const shifts =
-    first && fold ? quantileShifts(booster.objective, first.classifier, training, fold.heldOut) : [];
-  const intercepts = start.map((value, k) => value + (shifts[k] ?? 0));
   return {
-    classifier: { predictor: treesModel(training, intercepts, byOutput) },
+    classifier: { predictor: treesModel(training, start, byOutput) },
     bestRound,
     notes: cannotStop
       ? [`There are too few events to stop early, so ${byOutput[0].length} trees were grown.`]

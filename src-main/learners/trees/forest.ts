@@ -32,7 +32,7 @@ const settings = {
   trees: treeSetting('trees', 200),
   colsample: {
     ...treeSetting('colsample', 0, { low: 0.05, high: 0.8, scale: 'linear' }),
-    help: 'The share of the features that is tried at each split. 0 tries the square root of their number.',
+    help: 'The share of the features that is tried at each split. 0 tries the square root of their number, or for a regression half of them.',
     min: 0,
   },
   depth: treeSetting('depth', 100),
@@ -125,7 +125,7 @@ function grownForest(
   const limits = {
     criterion: kind === 'regression' ? 'newton' : 'gini',
     depth,
-    featuresPerSplit: featuresPerSplit(columns, colsample || 'square root'),
+    featuresPerSplit: featuresPerSplit(columns, colsample || (kind === 'regression' ? 0.5 : 'square root')),
     minSamplesLeaf: quantiles ? Math.max(leaf, MIN_FOR_QUANTILES) : leaf,
     minHessianFraction: share,
   } as const;
