@@ -21,7 +21,8 @@ export function fitter(
   flat: Flat | null = null,
 ) {
   const part = (values) => values.subarray(first, first + count);
-  const target = table.target.kind === 'values' ? { ...table.target, values: part(table.target.values) } : table.target;
+  const target =
+    table.target.kind === 'values' ? { ...table.target, values: part(table.target.values) } : table.target;
   const given = { target, labels: part(table.labels), weights: part(table.weights), keys: part(table.keys) };
   const rows = allRows(count);
   return (report = () => {}) => {

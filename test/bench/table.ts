@@ -57,10 +57,17 @@ function generate(folder: string, { events, features, twist, target }: Shape, pa
   // The largest logit, each with Gumbel noise, is a draw from their softmax.
   const labels = Uint8Array.from(margins, (margin, row) =>
     target
-      ? Math.max(0, maxIndex(logits, (own) => own[row] - Math.log(-Math.log(random()))))
+      ? Math.max(
+          0,
+          maxIndex(logits, (own) => own[row] - Math.log(-Math.log(random()))),
+        )
       : Number(random() * (1 + Math.exp(-margin)) < 1),
   );
-  if (target === 'values') writeFileSync(join(folder, 'values'), Float32Array.from(margins, (margin) => margin + normal()));
+  if (target === 'values')
+    writeFileSync(
+      join(folder, 'values'),
+      Float32Array.from(margins, (margin) => margin + normal()),
+    );
   writeFileSync(join(folder, 'labels.u8'), labels);
   writeFileSync(
     join(folder, 'weights.f64'),
@@ -76,7 +83,10 @@ export interface Table {
 }
 
 function table(shape: Shape, part: string): Table {
-  const folder = join(dataFolder, `${part}-${shape.events}x${shape.features}-${shape.twist ?? shape.target ?? 'plain'}`);
+  const folder = join(
+    dataFolder,
+    `${part}-${shape.events}x${shape.features}-${shape.twist ?? shape.target ?? 'plain'}`,
+  );
   if (!existsSync(folder)) {
     const partial = `${folder}.${process.pid}`;
     mkdirSync(partial, { recursive: true });

@@ -10,7 +10,11 @@ import { hasConsumers, runPython } from './support.ts';
 
 const folder = scratchFolder();
 const at = (name) => join(folder, name);
-const rowsIn = (name) => readFileSync(at(name), 'utf8').trim().split('\n').map((line) => line.split(/[ ,]/));
+const rowsIn = (name) =>
+  readFileSync(at(name), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => line.split(/[ ,]/));
 
 const TARGETS = {
   classes: ['--define', 'kind=(energy > 45) + (energy > 70)', '--label', 'kind', '--multiclass', '--set'],
@@ -58,7 +62,9 @@ describe.skipIf(!hasConsumers).each(Object.keys(TARGETS))('%s', (name) => {
         }
       }`,
     );
-    execFileSync('g++', ['-std=c++11', '-Wall', '-Wextra', '-pedantic', '-Werror', 'main.cpp'], { cwd: folder });
+    execFileSync('g++', ['-std=c++11', '-Wall', '-Wextra', '-pedantic', '-Werror', 'main.cpp'], {
+      cwd: folder,
+    });
     writeFileSync(at('answers'), execFileSync('./a.out', { cwd: folder }));
     expectAgreement(name, 'answers');
   });

@@ -83,7 +83,10 @@ export function quantileShifts(
   return shifts;
 }
 
-export function shifted<T extends { intercept?: number; intercepts?: number[] }>(model: T, shifts: number[]): T {
+export function shifted<T extends { intercept?: number; intercepts?: number[] }>(
+  model: T,
+  shifts: number[],
+): T {
   const { intercept = 0, intercepts } = model;
   if (!intercepts) return { ...model, intercept: intercept + shifts[0] };
   return { ...model, intercepts: intercepts.map((own, output) => own + shifts[output]) };

@@ -185,7 +185,12 @@ function fitValidated(booster: Booster, training: TrainingSet, context: FitConte
 }
 
 /** Quantiles are not grown again on all the events: those would err less than the ones that were shifted, and cover too much. */
-function withShifts(fitted: Fitted, { objective }: Booster, training: TrainingSet, { heldOut }: Fold): Fitted {
+function withShifts(
+  fitted: Fitted,
+  { objective }: Booster,
+  training: TrainingSet,
+  { heldOut }: Fold,
+): Fitted {
   const shifts = quantileShifts(objective, fitted.classifier, training, heldOut);
   return { ...fitted, classifier: { predictor: shifted(fitted.classifier.predictor as Trees, shifts) } };
 }

@@ -30,7 +30,12 @@ function fit(name: string, title: string, shape: Shape, given = {}): Row {
     },
     peers() {
       const { train, test } = tables(shape);
-      return pythonPeers('targets.py', { train: train.folder, test: test.folder, settings, target: shape.target });
+      return pythonPeers('targets.py', {
+        train: train.folder,
+        test: test.folder,
+        settings,
+        target: shape.target,
+      });
     },
   };
 }
@@ -42,10 +47,22 @@ async function peakMemory(): Promise<OurTiming[]> {
     [`${CLASSES} classes`]: ['--define', five, '--label', 'kind', '--multiclass', '--set'],
     'three quantiles': ['--target', 'x0 + x2 + label', '--set', 'loss=quantile'],
   })) {
-    const all = ['train', labelledFile(10_000_000), '--threads', threadCount(), ...words, 'trees=5', 'patience=0'];
+    const all = [
+      'train',
+      labelledFile(10_000_000),
+      '--threads',
+      threadCount(),
+      ...words,
+      'trees=5',
+      'patience=0',
+    ];
     const { seconds, result } = await timedAsync(() => withPeakMemory(...all));
     const gigabytes = result.bytes / 1e9;
-    timings.push({ part, seconds, figures: [{ text: `${gigabytes.toPrecision(2)} GB, of at most 4`, met: gigabytes <= 4 }] });
+    timings.push({
+      part,
+      seconds,
+      figures: [{ text: `${gigabytes.toPrecision(2)} GB, of at most 4`, met: gigabytes <= 4 }],
+    });
   }
   return timings;
 }
