@@ -28,7 +28,8 @@ export function foldCode(folds: number): { parameters: string; fold: string } {
 /** The column that an RDataFrame snippet adds, and how to use it. */
 export function frameColumn({ file, scale, names }: Target): { column: string; advice: string } {
   const space = identifierFor(file);
-  if (scale.cut === null) return { column: 'prediction', advice: `It holds ${scale.meaning}.` };
+  if (scale.cut === null)
+    return { column: scale.column ?? 'prediction', advice: `It holds ${scale.meaning}.` };
   const score = names.length > 0 ? `${space}::discriminant(score)` : 'score';
   return { column: 'score', advice: `To select signal: .Filter("${score} >= ${space}::kCut")` };
 }

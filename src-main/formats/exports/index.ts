@@ -1,3 +1,4 @@
+import { FACTOR } from '../../contract/reweighting.ts';
 import { InputError } from '../../contract/errors.ts';
 import type { Exported, FormatOffer } from '../../contract/exports.ts';
 import type { Model } from '../../contract/model/file.ts';
@@ -52,7 +53,12 @@ function scaleOf(format: Format, model: Model, raw: boolean): Scale {
   const { target, cut } = model;
   const of = (found: Float64Array[]): Float64Array[] => (raw ? found : answersOf(model, found));
   if (capOf(target))
-    return { meaning: `the factor for an event's weight, at most ${capOf(target)}`, of, cut: null };
+    return {
+      meaning: `the factor for an event's weight, at most ${capOf(target)}`,
+      column: FACTOR,
+      of,
+      cut: null,
+    };
   if (target?.kind === 'values') {
     const { expression, quantiles } = target;
     const what = quantiles

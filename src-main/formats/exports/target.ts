@@ -4,6 +4,8 @@ import type { NamedCut } from '../../contract/working-points.ts';
 export interface Scale {
   /** As in "the output is …". */
   meaning: string;
+  /** What `apply` calls it, where that is no score or prediction. */
+  column?: string;
   /** It takes the model's outputs. Both have a column for each. */
   of(outputs: Float64Array[]): Float64Array[];
   /** Of several classes it is on their discriminant. A regression has none. */

@@ -7,7 +7,7 @@ import { quoteName } from '../../contract/expressions.ts';
 import { withRenames } from '../../contract/evaluation.ts';
 import { columnsOfMethod, type FromDataOrder } from '../../contract/from-data.ts';
 import { groupName } from '../../contract/groups.ts';
-import { numberOf, proposedReweighting, whyUnusable } from '../../contract/runs/reweight.ts';
+import { numberOf, proposedReweighting, signalCaution, whyUnusable } from '../../contract/runs/reweight.ts';
 import { namedClasses } from '../../contract/target.ts';
 import { listed } from '../../contract/wording.ts';
 import { withoutOtherLists } from '../edits/lists.ts';
@@ -291,6 +291,8 @@ export function setReweighting(draft: Draft, request: ReweightingRequest, fromAl
   const refusal = whyUnusable(analysis, reweighting);
   if (refusal !== null) throw new InputError(refusal);
   draft.edit({ reweighting });
+  const caution = signalCaution(analysis, reweighting);
+  if (caution !== null) draft.say(`${caution} --reweight-if names one.`, 'weight');
 }
 
 /** The data are the samples that were given as such, or else those that were given no role. */

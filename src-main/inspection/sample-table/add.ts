@@ -86,6 +86,30 @@ function refuseDoubleCounting(row: SampleRow, { sources, cut }: Sample, others: 
   }
 }
 
+/** Data that give both classes have two rows, whose events must be the same for their weights to add up. */
+function refuseUnlikeTwins(rows: SampleRow[], samples: Sample[]): void {
+  const cellsOf = ({ files, friends, sample: { cut, weight } }: SampleRow): Record<string, unknown> => ({
+    files,
+    friends,
+    cut,
+    weight,
+  });
+  const rowsOf = (isWanted: (source: Source) => boolean): SampleRow[] =>
+    rows.filter((row) =>
+      samples.some(({ name, sources }) => name === row.sample.name && sources.some(isWanted)),
+    );
+  for (const twin of rowsOf(({ twinOf }) => twinOf !== undefined)) {
+    const numbers = samples
+      .find(({ name }) => name === twin.sample.name)
+      ?.sources.map(({ twinOf }) => twinOf);
+    for (const other of rowsOf(({ number }) => numbers?.includes(number) ?? false)) {
+      const column = Object.keys(cellsOf(twin)).find((key) => cellsOf(twin)[key] !== cellsOf(other)[key]);
+      if (column)
+        throw twin.refusal(column, `These are the data of row ${other.number} again, so give both the same.`);
+    }
+  }
+}
+
 /**
  * Adds the table's samples, or with `replaces` puts them in the place of all others. A file that was open keeps its
  * number, and so its split. The samples are unscaled until `scaleRows`.
@@ -145,6 +169,7 @@ export async function addTable(
     if (!sample.fromData) refuseDoubleCounting(row, sample, owners);
     add(sample);
   }
+  refuseUnlikeTwins(rows, samples);
   draft.edit({ samples, nextSourceNumber });
   const opened = fresh.map(({ sample }) => sample.name);
   finishAdding(draft, opened);

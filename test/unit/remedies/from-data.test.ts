@@ -246,8 +246,11 @@ test("a change to either of the data's samples reaches both, and their table can
   const total = async () => sum((await api.overview({})).samples, ({ selected }) => selected.weight);
   const expected = 2 * recorded.x.filter((x) => x > 0).length;
   expect(await total()).toBeCloseTo(expected, 3);
-  await api.setSamples({ table: await api.sampleTable({}) });
+  const table = await api.sampleTable({});
+  await api.setSamples({ table });
   expect(await total()).toBeCloseTo(expected, 3);
+  table.rows[0].cells[table.columns.indexOf('cut')] = 'x > 1';
+  await expect(api.setSamples({ table })).rejects.toThrow(/row 2.*cut.*the data of row 1 again/);
 });
 
 test('sWeights refuse a window or a flat score in their own mass', async () => {
