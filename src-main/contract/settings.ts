@@ -9,8 +9,8 @@ interface Described {
   help: string;
   /** A heading, for settings that many learners share. */
   group?: string;
-  /** It has a meaning only for this kind of target. */
-  target?: 'binary' | 'regression';
+  /** It has a meaning only for this kind of target, or for classes of any number. */
+  target?: 'binary' | 'classes' | 'regression';
 }
 
 export interface NumberSetting extends Described {

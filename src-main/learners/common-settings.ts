@@ -44,6 +44,7 @@ export const commonSettings = {
   balance: {
     type: 'choice',
     group: IMBALANCE,
+    target: 'classes',
     label: 'Class balance',
     help: 'Gives the classes equal weight, or also equal numbers by dropping events, or leaves them as they are.',
     default: 'weight',
