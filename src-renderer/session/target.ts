@@ -18,7 +18,8 @@ export const metricOf = (model?: AnyModel): MetricDescription =>
   model ? MAIN_METRICS[targetOfResult(model.result)] : todaysMetric();
 
 /** Whether a setting has a meaning for today's target. */
-export const isOffered = ({ target }: Setting): boolean => target === 'classes' ? !regresses() : target === undefined || target === targetKind();
+export const isOffered = ({ target }: Setting): boolean =>
+  target === 'classes' ? !regresses() : target === undefined || target === targetKind();
 
 /** What a regression predicts, for an axis. */
 export function targetTitle({ target }: RegressionResult): string {

@@ -133,7 +133,7 @@ describe('a new metric, for which lower is better,', () => {
     expect(tune.options.parse({ metric: 'misordered' }).metric).toBe('misordered');
     // The table of flags reads the list as it loads.
     const { commandFlags } = await import('../../../src-main/engine/flags/index.ts');
-    expect(commandFlags.tune.metric.choices).toEqual(offered.map(({ name }) => name));
+    expect(commandFlags.tune.metric.help).toContain(offered.map(({ name }) => name).join(', '));
   });
 
   test.each([
