@@ -122,6 +122,7 @@ const guessSchema = z.object({
     'role',
     'use',
     'weight',
+    'reweighting',
     'scale',
     'sentinel',
     'column',

@@ -17,6 +17,10 @@ const TOPICS: Record<Guess['topic'], Reader> = {
   role: ofSample(({ role }) => role),
   use: ofSample(({ use }) => use),
   weight: ofSample(({ weight }, analysis) => weight ?? analysis.weight),
+  reweighting:
+    ({ reweighting }) =>
+    () =>
+      reweighting ?? null,
   scale: ofSample(({ scale, weight, sources }, analysis) => [
     scale,
     weight ?? analysis.weight,

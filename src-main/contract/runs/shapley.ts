@@ -84,8 +84,8 @@ const explainEvent = runKind<EventExplanation>()({
       ({ entry, score }) => (entry === undefined) !== (score === undefined),
       'Give an entry or a score.',
     ),
-  request(analysis, { model: _, source = 0, object = 0, ...chosen }) {
-    const request = onOwnEvents(analysis, { ...chosen, source, object });
+  request(analysis, { source = 0, object = 0, ...chosen }) {
+    const request = onOwnEvents(analysis, { ...chosen, model: undefined, source, object });
     const sample = analysis.samples.find(({ sources }) => sources.some(({ number }) => number === source));
     if (chosen.entry === undefined || sample?.role !== 'data') return request;
     // To refuse only the signal-like ones would tell which they are.

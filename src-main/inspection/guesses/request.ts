@@ -292,7 +292,7 @@ export function setReweighting(draft: Draft, request: ReweightingRequest, fromAl
   if (refusal !== null) throw new InputError(refusal);
   draft.edit({ reweighting });
   const caution = signalCaution(analysis, reweighting);
-  if (caution !== null) draft.say(`${caution} --reweight-if names one.`, 'weight');
+  if (caution !== null) draft.say(`${caution} --reweight-if names one.`, 'reweighting');
 }
 
 /** The data are the samples that were given as such, or else those that were given no role. */

@@ -36,7 +36,7 @@ export async function importModel(job: {
   partial: string;
 }): Promise<Imported> {
   const { model, notes } = await readAnyModel(job.path);
-  const { recipe, classifier } = model;
+  const { recipe } = model;
   const features = job.features ?? recipe.features;
   if (features.length !== recipe.features.length)
     throw new InputError(

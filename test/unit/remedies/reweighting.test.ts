@@ -149,6 +149,24 @@ test('with an event ID, the saved model gives the very factors that go into the 
   );
 });
 
+test('a command warns that a background which is matched to the data takes up their signal', () => {
+  const [signal, background, data] = [3, 4, 5].map((seed) =>
+    writeCsv(at(`${seed}.csv`), sixVariables(300, seed)),
+  );
+  const { status, stderr } = cli(
+    'inspect',
+    '--signal',
+    signal,
+    '--background',
+    background,
+    '--data',
+    data,
+    '--reweight-in',
+    'a',
+  );
+  expect([status, stderr]).toEqual([0, expect.stringContaining('absorbs any signal')]);
+});
+
 test('simulated signal is reweighted to the signal that sWeights find in data', () => {
   const [recorded, own] = [candidates(20_000, 1), candidates(5000, 2, 1)];
   const shifted = writeCsv(at('peak.csv'), { mass: own.mass, x: own.x.map((value) => value - 0.3) });
