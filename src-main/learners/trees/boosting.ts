@@ -197,12 +197,14 @@ function withShifts(
 
 /** With patience, a fifth of the events chooses the number of trees, which are then grown again on all of them. */
 export function fitBoosted(booster: Booster, training: TrainingSet, context: FitContext): Fitted {
-  if (training.validation)
-    return fitValidated(booster, training, context, { train: training.rows, heldOut: training.validation });
-  const { schedule } = booster;
+  const { schedule, objective } = booster;
+  const stoppedOn = (fold: Fold): Fitted => {
+    const fitted = fitValidated(booster, training, context, fold);
+    return objective.quantiles ? withShifts(fitted, booster, training, fold) : fitted;
+  };
+  if (training.validation) return stoppedOn({ train: training.rows, heldOut: training.validation });
   const fold = schedule.patience > 0 ? stoppingFold(training, context.seed) : null;
-  if (fold && booster.objective.quantiles)
-    return withShifts(fitValidated(booster, training, context, fold), booster, training, fold);
+  if (fold && objective.quantiles) return stoppedOn(fold);
   const bestRound = fold ? findBestRound(booster, training, context, fold).bestRound : undefined;
   const cannotStop = schedule.patience > 0 && !fold;
   const count = bestRound ?? Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : Infinity);

@@ -201,6 +201,13 @@ describe('a regression', () => {
     expect(Math.abs(after.resolution.value - 0.05)).toBeLessThan(0.01);
   });
 
+  test("the intervals of Auto's blend cover what they claim", async () => {
+    const { api, runs } = await loaded({ ...flags, test: [fresh] });
+    await api.edit({ edit: { settings: { bdt: { loss: 'quantile' } } } });
+    const { id } = await api.auto({ seconds: 600, trials: 1 });
+    expect(Math.abs((await runs.model(id)).test.coverage[0].value - 0.68)).toBeLessThan(0.025);
+  });
+
   test("Huber's loss is not pulled by outliers, and the squared loss is", async () => {
     const spoilt = writeEnergies(folder, {
       name: 'spoilt.csv',
