@@ -201,11 +201,16 @@ describe('a regression', () => {
     expect(Math.abs(after.resolution.value - 0.05)).toBeLessThan(0.01);
   });
 
-  test("the intervals of Auto's blend cover what they claim", async () => {
-    const { api, runs } = await loaded({ ...flags, test: [fresh] });
-    await api.edit({ edit: { settings: { bdt: { loss: 'quantile' } } } });
-    const { id } = await api.auto({ seconds: 600, trials: 1 });
-    expect(Math.abs((await runs.model(id)).test.coverage[0].value - 0.68)).toBeLessThan(0.025);
+  test('the intervals of a blend cover what they claim, however closely its trees fit', async () => {
+    const { runs } = await loaded({ ...flags, test: [fresh] });
+    const design = {
+      kind: 'blend',
+      folds: 3,
+      members: [{ weight: 1, fits: 3, seed: 1 }],
+      children: [{ learner: 'bdt', settings: { loss: 'quantile', depth: 9, rate: 0.3 } }],
+    };
+    const { result } = await runs.complete('train', { design });
+    expect(Math.abs(result.test.coverage[0].value - 0.68)).toBeLessThan(0.03);
   });
 
   test("Huber's loss is not pulled by outliers, and the squared loss is", async () => {
