@@ -156,43 +156,48 @@ describe.each(cases)('$name, $title', ({ name, loss, toy, target, discriminant, 
     expect(found(taken(train, allRows(count))).every((own) => own.every(Number.isFinite))).toBe(true);
   });
 
-  test.runIf(!loss)("balances the classes, and comes near each one's true probability", () => {
-    const shares = probabilities(found(weighted(train, (row) => (train.labels[row] === 2 ? 0.01 : 1))));
-    for (const own of shares) expect(Math.abs(mean(own) - 1 / 3)).toBeLessThan(0.05);
-    const [x, y] = fresh.columns.map((column) => column.values());
-    const errors = range(3000).map((row) => {
-      const densities = CENTRES.map(([a, b]) => Math.exp(-((x[row] - a) ** 2 + (y[row] - b) ** 2) / 2));
-      return mean(shares, (own, k) => Math.abs(own[row] - densities[k] / sum(densities)));
+  if (!loss)
+    test("balances the classes, and comes near each one's true probability", () => {
+      const shares = probabilities(found(weighted(train, (row) => (train.labels[row] === 2 ? 0.01 : 1))));
+      for (const own of shares) expect(Math.abs(mean(own) - 1 / 3)).toBeLessThan(0.05);
+      const [x, y] = fresh.columns.map((column) => column.values());
+      const errors = range(3000).map((row) => {
+        const densities = CENTRES.map(([a, b]) => Math.exp(-((x[row] - a) ** 2 + (y[row] - b) ** 2) / 2));
+        return mean(shares, (own, k) => Math.abs(own[row] - densities[k] / sum(densities)));
+      });
+      expect(mean(errors)).toBeLessThan(name === 'fisher' || name === 'logistic' ? 0.03 : 0.13);
     });
-    expect(mean(errors)).toBeLessThan(name === 'fisher' || name === 'logistic' ? 0.03 : 0.13);
-  });
 
-  test.runIf(loss).each([2 ** -70, 2 ** 70])('predicts alike in a unit of %d', (unit) => {
-    const scaled = found(withValues(train, (value) => value * unit)).map((own) =>
-      own.map((value) => value / unit),
-    );
-    expect(errorOf(scaled, fresh)).toBeCloseTo(errorOf(found(train), fresh), 1);
-  });
+  if (loss)
+    test.each([2 ** -70, 2 ** 70])('predicts alike in a unit of %d', (unit) => {
+      const scaled = found(withValues(train, (value) => value * unit)).map((own) =>
+        own.map((value) => value / unit),
+      );
+      expect(errorOf(scaled, fresh)).toBeCloseTo(errorOf(found(train), fresh), 1);
+    });
 
-  test.runIf(loss)('predicts a target that never varies', () => {
-    for (const own of found(withValues(train, () => 5)))
-      expect(mean(own, (value) => Math.abs(value - 5))).toBeLessThan(0.05);
-  });
+  if (loss)
+    test('predicts a target that never varies', () => {
+      for (const own of found(withValues(train, () => 5)))
+        expect(mean(own, (value) => Math.abs(value - 5))).toBeLessThan(0.05);
+    });
 
-  test.runIf(loss && loss !== 'squared')('is not pulled by outliers', () => {
-    // They raise the mean by 1.
-    const predicted = predictionOf(
-      found(withValues(train, (value, row) => (row % 25 ? value : value + 25))),
-      target.quantiles,
-    );
-    expect(Math.abs(mean(predicted) - mean(fresh.target.values))).toBeLessThan(0.25);
-  });
+  if (loss && loss !== 'squared')
+    test('is not pulled by outliers', () => {
+      // They raise the mean by 1.
+      const predicted = predictionOf(
+        found(withValues(train, (value, row) => (row % 25 ? value : value + 25))),
+        target.quantiles,
+      );
+      expect(Math.abs(mean(predicted) - mean(fresh.target.values))).toBeLessThan(0.25);
+    });
 
-  test.runIf(loss === 'quantile')('has an interval that covers 68% of fresh events', () => {
-    const [low, , high] = uncrossed(found(toy(8000, 3)));
-    const covered = mean(fresh.target.values, (value, row) =>
-      Number(value >= low[row] && value <= high[row]),
-    );
-    expect(Math.abs(covered - 0.68)).toBeLessThan(0.04);
-  });
+  if (loss === 'quantile')
+    test('has an interval that covers 68% of fresh events', () => {
+      const [low, , high] = uncrossed(found(toy(8000, 3)));
+      const covered = mean(fresh.target.values, (value, row) =>
+        Number(value >= low[row] && value <= high[row]),
+      );
+      expect(Math.abs(covered - 0.68)).toBeLessThan(0.04);
+    });
 });
