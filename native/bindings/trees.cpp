@@ -132,8 +132,9 @@ GrownTree growTree(Handle* handle, uint32_t seed) { return boostingOf(handle).gr
 std::vector<double> addLastTree(Handle* handle, std::span<const float> values) {
   FusedBoosting& boosting = boostingOf(handle);
   require(!values.empty() && values.size() == boosting.nodeCount(), "a value for each node of the last tree");
-  require(std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); }),
-          "finite values");
+  // A residual's gradient grows with it, and stays finite after any number of such steps.
+  constexpr float kMaxStep = 1e15f;
+  within(values, -kMaxStep, kMaxStep, "finite values of modest size");
   const Losses losses = boosting.addLastTree(values.data());
   return {losses.train, losses.heldOut};
 }

@@ -1,5 +1,6 @@
 #include "kernels/trees/dataset.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "kernels/processor.h"
@@ -12,6 +13,12 @@ namespace {
 template <class From, class To>
 void gather(const From* from, std::span<const uint32_t> rows, To* to) {
   for (const uint32_t row : rows) *to++ = static_cast<To>(from[row]);
+}
+
+// A histogram is cleared only up to its count, so a bin past that would be added to whatever was there.
+void limitBins(uint8_t* bins, size_t count, int binCount) {
+  const auto last = static_cast<uint8_t>(binCount - 1);
+  for (size_t event = 0; event < count; event++) bins[event] = std::min(bins[event], last);
 }
 
 // Weights have a mean size of 1, so none exceeds the number of events. Gradients then stay within a float.
@@ -72,6 +79,7 @@ Dataset::Dataset(const DatasetSource& source)
       gather(source.yields.data(), some, &yields[first]);
       for (size_t feature = 0; feature < featureCount(); feature++) {
         gather(source.bins[feature].data(), some, column(feature) + first);
+        limitBins(column(feature) + first, some.size(), binCounts[feature]);
       }
     });
   };
