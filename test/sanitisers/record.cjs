@@ -10,6 +10,8 @@ const { threadId } = require('node:worker_threads');
 const { copyOf, isTyped, mapLeaves, placesIn } = require('./values.cjs');
 
 const MAX_OF_A_KIND = 2;
+/** A process that fits one model for each loss says so, as all its fits would count as one kind. */
+const MAX_FITS = Number(process.env.RECORDED_FITS ?? MAX_OF_A_KIND);
 
 const counts = new Map();
 /** Gives the number of the call that made each handle. */
@@ -18,7 +20,7 @@ let callCount = 0;
 
 function isWanted(kind) {
   counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  return counts.get(kind) <= MAX_OF_A_KIND;
+  return counts.get(kind) <= (kind.startsWith('openTreeFit') ? MAX_FITS : MAX_OF_A_KIND);
 }
 
 function write(script, number, call) {

@@ -94,7 +94,7 @@ export function recordCalls(folder, count) {
   const bundle = ['build', '--ssr', 'test/sanitisers/objectives.js', '--outDir', join(folder, 'bundle')];
   execFileSync(process.execPath, ['node_modules/vite/bin/vite.js', ...bundle], { stdio: 'pipe' });
   execFileSync(process.execPath, [join(folder, 'bundle/objectives.js'), String(count)], {
-    env,
+    env: { ...env, RECORDED_FITS: '20' },
     stdio: 'pipe',
   });
   return calls;
