@@ -167,6 +167,11 @@ export async function loadForEvaluation(engine: Engine, flags: DataFlags & Evalu
   const window = text && sidebands !== undefined ? massWindowOf(text, sidebands) : text;
   await engine.api.edit({ edit: { evaluation: evaluationOf(flags) } });
   await loadData(engine, flags);
+  const ofCuts = [text, flags.cutAt, flags.point, flags.expected].flat().some((given) => given !== undefined);
+  if (ofCuts && engine.session.analysis.target?.kind === 'values')
+    tell(
+      'A regression has no cut or yields, so the flags for those change nothing. --cut selects its events.',
+    );
   if (window !== undefined)
     await engine.api.edit({ edit: { evaluation: { ...engine.session.analysis.evaluation, window } } });
 }
