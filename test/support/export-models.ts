@@ -84,13 +84,11 @@ export function targetModels() {
       };
     }),
   );
-  const members = models
-    .slice(4, 6)
-    .map(({ classifier }, at) => ({
-      weight: 0.3 + 0.4 * at,
-      inputs: NAMES.map((_, input) => input),
-      classifier,
-    }));
+  const members = models.slice(4, 6).map(({ classifier }, at) => ({
+    weight: 0.3 + 0.4 * at,
+    inputs: NAMES.map((_, input) => input),
+    classifier,
+  }));
   const predictor = {
     kind: 'ensemble',
     combines: 'scores',
