@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { capOf } from '../../src-main/contract/target.ts';
 import { needsEventId } from '../../src-main/contract/model/classifier.ts';
 import { exportOf, formatOffers } from '../../src-main/formats/exports/index.ts';
 import { discriminantMargins } from '../../src-main/models/link.ts';
@@ -52,6 +53,7 @@ async function add(name, model, format, extension, raw = false) {
     inputs,
     expected,
     isValue: model.target?.kind === 'values',
+    column: capOf(model.target) ? 'factor' : model.target?.kind === 'values' ? 'prediction' : 'score',
     space: `separatrix_${name}`,
     id: hasId ? ', event' : '',
   });
@@ -149,8 +151,8 @@ describe.skipIf(!hasConsumers)('exports in their consumers', () => {
     inRoot(
       'frames',
       cases,
-      ({ file, space, inputs, expected, isValue }) =>
-        `inDataFrame<${expected.length > inputs.length ? 'std::vector<double>' : 'double'}>("${file}", ${treeOf(file, 'cpp')}, with_${space}, "${isValue ? 'prediction' : 'score'}");`,
+      ({ file, space, inputs, expected, column }) =>
+        `inDataFrame<${expected.length > inputs.length ? 'std::vector<double>' : 'double'}>("${file}", ${treeOf(file, 'cpp')}, with_${space}, "${column}");`,
     );
     expectAgreement(cases, 'RDataFrame');
   });

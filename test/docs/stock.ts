@@ -6,6 +6,7 @@ import { writeRootFile } from '../../src-main/io/root/write/index.ts';
 import { randomStream } from '../../src-main/numerics/random.ts';
 import { cliJson } from '../support/cli.ts';
 import { hasRealData, realFile } from '../support/real-data.ts';
+import { writeEnergies, writeFlavours } from '../support/target-toys.ts';
 
 const ROWS = 600;
 const JETS = 4;
@@ -44,7 +45,7 @@ function writeNtuple(path, number, isSignal?) {
 
 export async function writeStock(folder) {
   const at = (name) => join(folder, name);
-  mkdirSync(at('ttbar'), { recursive: true });
+  for (const name of ['ttbar', '2018/ttH', '2018/DY']) mkdirSync(at(name), { recursive: true });
   const classes = {
     'events.root': undefined,
     'signal.root': 1,
@@ -57,6 +58,10 @@ export async function writeStock(folder) {
     'm100.root': 1,
     'm200.root': 1,
     'm300.root': 1,
+    'ccbar.root': 0,
+    'ssbar.root': 0,
+    '2018/ttH/1.root': 1,
+    '2018/DY/1.root': 0,
   };
   for (const [number, [name, isSignal]] of Object.entries(classes).entries())
     await writeNtuple(at(name), number, isSignal);
@@ -64,6 +69,12 @@ export async function writeStock(folder) {
     at('samples.csv'),
     'name,files,role,group,cross_section\nttH,ttH.root,signal,,0.5\nttbar,ttbar,background,top,830\n',
   );
+  const showers = writeEnergies(folder, {
+    rows: ROWS,
+    change: ({ measured, eta, energy }) => ({ energy: measured, eta, true_energy: energy }),
+  });
+  for (const table of [showers, writeFlavours(folder, { rows: ROWS })])
+    cliJson('convert', table, '--no-guesses', '--out', table.replace(/csv$/, 'root'));
   cliJson('train', at('events.root'), '--out', at('model.json'), '--save', at('higgs.separatrix'));
 
   let old = at('model.json');
