@@ -17,7 +17,9 @@
   const { label, value, oncommit, width, mono = false, small = false, ...rest }: Props = $props();
   const id = $props.id();
   const commit = new Action();
-  let text = $derived(value);
+  // Only a new value may replace what is being typed, and not any change to the object that it is read from.
+  const saved = $derived(value);
+  let text = $derived(saved);
 
   async function onchange(): Promise<void> {
     const typed = text;

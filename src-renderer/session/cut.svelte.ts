@@ -16,8 +16,12 @@ const nearestRound = (margin: number): number => {
   return minIndex(ROUND_MARGINS, (round) => Math.abs(round - finite));
 };
 
-export const editEvaluation = (change: Partial<Evaluation>): Promise<void> =>
-  session.edit(({ evaluation }) => ({ evaluation: { ...evaluation, ...change } }));
+export const editEvaluation = (
+  change: Partial<Evaluation> | ((now: Evaluation) => Partial<Evaluation>),
+): Promise<void> =>
+  session.edit(({ evaluation }) => ({
+    evaluation: { ...evaluation, ...(typeof change === 'function' ? change(evaluation) : change) },
+  }));
 
 /** The focused model's cut on the score. */
 class Cut {

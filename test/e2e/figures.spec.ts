@@ -43,6 +43,18 @@ const wordsIn = (svg) =>
     text.replaceAll(/<.*?>/g, '').replaceAll('\u00a0', ' '),
   );
 
+test('a label that is being typed outlasts an edit of another part', async ({ app, page }) => {
+  await openProcesses(app);
+  await app.button('Enlarge met').click();
+  await app.button('Save met').click();
+  await page.getByRole('menuitem', { name: 'Label and size…' }).click();
+  const field = (name) => page.getByRole('textbox', { name, exact: true });
+  await field('Experiment').fill('LAB');
+  await app.call('edit', { edit: { figures: { ...STYLE, experiment: '' } } });
+  await expect(field('Energy')).toHaveValue(STYLE.energy);
+  await expect(field('Experiment')).toHaveValue('LAB');
+});
+
 test('a label and a size are set once, reach every format, and are kept with the session', async ({
   app,
   page,

@@ -15,9 +15,18 @@
 
   const { label, interval, oncommit, onremove }: Props = $props();
 
-  function commit(moved: Interval): unknown {
+  /** It is on its way to the analysis, and the other end may be typed meanwhile. */
+  let sent: Interval | undefined;
+
+  async function commit(side: number, end: number): Promise<void> {
+    const moved = (sent ?? interval).with(side, end) as Interval;
     if (!(moved[0] < moved[1])) throw new InputError('Make the start lower than the end.');
-    return oncommit(moved);
+    sent = moved;
+    try {
+      await oncommit(moved);
+    } finally {
+      if (sent === moved) sent = undefined;
+    }
   }
 </script>
 
@@ -34,13 +43,13 @@
     width={64}
     label="{label} start"
     value={interval[0]}
-    oncommit={(low) => commit([low, interval[1]])}
+    oncommit={(low) => commit(0, low)}
   />
   <NumberField
     small
     width={64}
     label="{label} end"
     value={interval[1]}
-    oncommit={(high) => commit([interval[0], high])}
+    oncommit={(high) => commit(1, high)}
   />
 </Labelled>

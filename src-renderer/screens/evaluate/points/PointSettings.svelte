@@ -24,14 +24,20 @@
   const BY_MISTAG = [0.1, 0.01, 0.001].map((rate): WorkingPoint => ({ kind: 'mistag', rate }));
 
   const { points = [], workingPoint } = $derived(session.analysis.evaluation);
-  const set = (own: Points): Promise<void> => editEvaluation({ points: own.length > 0 ? own : undefined });
+  const set = (edit: (now: Points) => Points): Promise<void> =>
+    editEvaluation(({ points: now = [] }) => {
+      const own = edit(now);
+      return { points: own.length > 0 ? own : undefined };
+    });
+  const change = (index: number, part: Partial<Points[number]>): Promise<void> =>
+    set((now) => now.with(index, { ...now[index], ...part }));
   const addUsual = (rules: WorkingPoint[]): Promise<void> =>
-    set(rules.map((at, index) => ({ name: USUAL[index], at })));
+    set(() => rules.map((at, index) => ({ name: USUAL[index], at })));
 
-  function add(): Promise<void> {
+  function withAnother(now: Points): Points {
     const names = range(1, MAX_POINTS + 1).map((number) => `point${number}`);
-    const name = names.find((free) => points.every((point) => point.name !== free)) as string;
-    return set([...points, { name, at: workingPoint }]);
+    const name = names.find((free) => now.every((point) => point.name !== free)) as string;
+    return [...now, { name, at: workingPoint }];
   }
 </script>
 
@@ -42,19 +48,19 @@
         label="Name of {name}"
         width={72}
         value={name}
-        oncommit={(text) => set(points.with(index, { name: text.trim(), at }))}
+        oncommit={(text) => change(index, { name: text.trim() })}
       />
       <TextField
         label="Rule of {name}"
         value={workingPointText(at)}
-        oncommit={(text) => set(points.with(index, { name, at: parseWorkingPoint(text) }))}
+        oncommit={(text) => change(index, { at: parseWorkingPoint(text) })}
       />
       <Button
         small
         kind="quiet"
         icon={X}
         label="Remove {name}"
-        onclick={() => set(points.toSpliced(index, 1))}
+        onclick={() => set((now) => now.toSpliced(index, 1))}
       />
     </div>
   {:else}
@@ -65,7 +71,7 @@
       <Button small onclick={() => addUsual(BY_EFFICIENCY)}>By efficiency</Button>
       <Button small onclick={() => addUsual(BY_MISTAG)}>By mistag rate</Button>
     {/if}
-    <Button small disabled={points.length >= MAX_POINTS} onclick={add}>Add a point</Button>
+    <Button small disabled={points.length >= MAX_POINTS} onclick={() => set(withAnother)}>Add a point</Button>
   </div>
 </Section>
 

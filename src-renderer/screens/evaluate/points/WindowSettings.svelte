@@ -24,6 +24,9 @@
   const { window } = $derived(session.analysis.evaluation);
   const marked = $derived(typeof window === 'object' ? window : undefined);
   const mark = (own?: MassWindow | string): Promise<void> => editEvaluation({ window: own });
+  // Another end may have been typed so recently that it is not on show yet.
+  const change = (edit: (own: MassWindow) => MassWindow): Promise<void> =>
+    editEvaluation(({ window: now }) => (typeof now === 'object' ? { window: edit(now) } : {}));
 
   async function start(variable: string): Promise<void> {
     const [histogram] = await call('histograms', { columns: [variable], bins: 100 });
@@ -40,17 +43,17 @@
   }
 
   /** They start half the window's width away from it, and are as wide as that. */
-  function addSidebands(own: MassWindow): Promise<void> {
+  function withSidebands(own: MassWindow): MassWindow {
     const [low, high] = own.window;
     const at = (end: number, halves: number): number =>
       Number((end + (halves * (high - low)) / 2).toPrecision(12));
-    return mark({
+    return {
       ...own,
       sidebands: [
         [at(low, -2), at(low, -1)],
         [at(high, 1), at(high, 2)],
       ],
-    });
+    };
   }
 
   const without = (own: MassWindow, index: number): MassWindow => ({
@@ -58,7 +61,8 @@
     sidebands: own.sidebands.toSpliced(index, 1),
   });
 
-  function ordered(interval: Interval): Interval {
+  function withEnd([low, high]: Interval, side: number, end: number): Interval {
+    const interval: Interval = side === 0 ? [end, high] : [low, end];
     if (interval[0] < interval[1]) return interval;
     throw new InputError('Make the start lower than the end.');
   }
@@ -67,13 +71,13 @@
 {#snippet range(
   name: string,
   [low, high]: Interval,
-  set: (interval: Interval) => unknown,
+  set: (side: number, end: number) => unknown,
   remove: () => unknown,
 )}
   <div class="row">
     <span class="grow muted">{name.replace(/ \d+$/, '')}</span>
-    <NumberField label="{name} from" width={60} value={low} oncommit={(end) => set(ordered([end, high]))} />
-    <NumberField label="{name} to" width={60} value={high} oncommit={(end) => set(ordered([low, end]))} />
+    <NumberField label="{name} from" width={60} value={low} oncommit={(end) => set(0, end)} />
+    <NumberField label="{name} to" width={60} value={high} oncommit={(end) => set(1, end)} />
     <Button small kind="quiet" icon={X} label="Remove {name}" onclick={remove} />
   </div>
 {/snippet}
@@ -91,19 +95,20 @@
     {@render range(
       'Window',
       marked.window,
-      (interval) => mark(withWindow(marked, interval)),
+      (side, end) => change((own) => withWindow(own, withEnd(own.window, side, end))),
       () => mark(),
     )}
     {#each marked.sidebands as sideband, index (index)}
       {@render range(
         `Sideband ${index + 1}`,
         sideband,
-        (interval) => mark(withSideband(without(marked, index), interval)),
-        () => mark(without(marked, index)),
+        (side, end) =>
+          change((own) => withSideband(without(own, index), withEnd(own.sidebands[index], side, end))),
+        () => change((own) => without(own, index)),
       )}
     {:else}
       <div>
-        <Button small onclick={() => addSidebands(marked)}>Take the background from sidebands</Button>
+        <Button small onclick={() => change(withSidebands)}>Take the background from sidebands</Button>
       </div>
     {/each}
   {:else}
