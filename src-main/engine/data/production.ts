@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { sum } from 'd3-array';
 import manifest from '../../../package.json' with { type: 'json' };
 import {
@@ -16,7 +16,7 @@ import type { Report } from '../../contract/progress.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import { isNetworkPath } from '../../contract/session.ts';
 import { writeAtomically } from '../../io/files/atomic-write.ts';
-import { findFiles, stampOf } from '../../io/files/find.ts';
+import { commonFolder, findFiles, stampOf, isWithin } from '../../io/files/find.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import type { TableFormat } from '../../io/write.ts';
 import type { FileOrder } from '../../jobs/apply/file.ts';
@@ -94,18 +94,6 @@ export async function firstToScore(
   return besideFriends(catalogue, tables, new Map([[path, pairs.get(path) ?? []]]));
 }
 
-function commonFolder(paths: string[]): string {
-  let folder = dirname(paths[0]);
-  for (const path of paths) {
-    while (!path.startsWith(join(folder, sep))) {
-      if (folder === dirname(folder))
-        throw new InputError('The files lie on several drives. Score each in turn.');
-      folder = dirname(folder);
-    }
-  }
-  return folder;
-}
-
 /** An output has its input's name and format where we write that format, and otherwise a further ending. */
 function outputOf(path: string): { output: string; format: TableFormat } {
   const name = basename(path);
@@ -120,6 +108,8 @@ function tasksFor(files: Map<string, Task['named']>, outDir: string, journal: Jo
   // A pattern that reaches into the output folder also finds the last run's outputs.
   const inputs = [...files].filter(([path]) => !files.has(journal.entry(path)?.input ?? ''));
   const folder = commonFolder(inputs.map(([path]) => path));
+  if (!inputs.every(([path]) => isWithin(folder, path)))
+    throw new InputError('The files lie on several drives. Score each in turn.');
   return inputs.map(([input, named]) => ({
     input,
     named,

@@ -6,15 +6,8 @@ import { type Analysis, type Sample, sourcesOf } from '../../contract/analysis.t
 import { SAMPLE_COLUMNS, type SampleTable } from '../../contract/sample-table.ts';
 import { isNetworkPath } from '../../contract/session.ts';
 import { type Location, placeOf } from '../../contract/sources.ts';
-import { findFiles } from '../../io/files/find.ts';
+import { commonFolder, findFiles } from '../../io/files/find.ts';
 import { sharedStart } from '../guesses/sample-names.ts';
-
-function commonFolder([first, ...others]: string[]): string {
-  let folder = dirname(first);
-  const holds = (path: string): boolean => path.startsWith(join(folder, sep));
-  while (!others.every(holds) && dirname(folder) !== folder) folder = dirname(folder);
-  return folder;
-}
 
 /** A pattern that finds exactly these files of one folder, or else the files. */
 async function shortened(paths: string[]): Promise<string[]> {

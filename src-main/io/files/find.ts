@@ -1,6 +1,6 @@
 import type { Dirent, Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
-import { join, resolve, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { fileError, InputError } from '../../contract/errors.ts';
 import type { Location } from '../../contract/sources.ts';
 import { partitionOf } from '../parquet/partitions.ts';
@@ -96,4 +96,14 @@ export async function fingerprintOf(path: string): Promise<Fingerprint> {
 export async function stampOf(path: string): Promise<number[] | null> {
   const stats = await stat(path).catch(() => null);
   return stats && [stats.size, stats.mtimeMs, stats.ctimeMs];
+}
+
+export const isWithin = (folder: string, path: string): boolean => path.startsWith(join(folder, sep));
+
+/** The deepest folder that holds all the files. Of files on several drives, it is the first one's drive. */
+export function commonFolder([first, ...others]: string[]): string {
+  let folder = dirname(first);
+  while (!others.every((path) => isWithin(folder, path)) && dirname(folder) !== folder)
+    folder = dirname(folder);
+  return folder;
 }
