@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { HTMLInputAttributes } from 'svelte/elements';
   import { Action } from './action.svelte.ts';
+  import { FieldText } from './field-text.svelte.ts';
 
   interface Props extends Omit<HTMLInputAttributes, 'value' | 'width'> {
     /** Its accessible name. `Labelled` gives it a visible one. */
@@ -17,20 +18,19 @@
   const { label, value, oncommit, width, mono = false, small = false, ...rest }: Props = $props();
   const id = $props.id();
   const commit = new Action();
-  // Only a new value may replace what is being typed, and not any change to the object that it is read from.
-  const saved = $derived(value);
-  let text = $derived(saved);
+  const entry = new FieldText(() => value);
+  const { text } = $derived(entry);
 
   async function onchange(): Promise<void> {
-    const typed = text;
+    const typed = entry.settle();
     await commit.run(() => oncommit(typed));
-    if (!commit.error && text === typed) text = value;
+    if (!commit.error && text === typed) entry.settle(value);
   }
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key !== 'Escape' || text === value) return;
     event.preventDefault();
-    text = value;
+    entry.settle(value);
   }
 
   const error = $derived(text === value ? null : commit.error);
@@ -46,7 +46,8 @@
     data-committed={text === value || commit.busy}
     autocomplete="off"
     spellcheck="false"
-    bind:value={text}
+    bind:value={entry.text}
+    onblur={() => entry.settle()}
     {onchange}
     {onkeydown}
     {...rest}

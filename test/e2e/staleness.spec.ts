@@ -103,3 +103,24 @@ test('a count typed before the last one is on show does not undo it', async ({ a
   const sets = page.getByRole('table', { name: 'Events in each set' }).getByRole('cell');
   await expect(sets).toHaveText(['60', /\d/, '50', /\d/]);
 });
+
+test('a proposed cut that arrives while another is being typed does not replace it', async ({
+  app,
+  page,
+}) => {
+  await app.open(writeToyTable(app.folder));
+  await app.step('Train');
+  await train(app);
+  let answer;
+  const typed = new Promise((resolve) => (answer = resolve));
+  await page.route('**/api/chosenCut', (route) => typed.then(() => route.continue()));
+  await app.step('Evaluate');
+  await app.tab('Cut');
+  await page.getByRole('combobox', { name: 'How the cut is chosen' }).selectOption('By signal efficiency');
+  const field = page.getByRole('textbox', { name: 'Score at least' });
+  await field.fill('0.123');
+  await expect(page.getByText('Choosing the cut…').first()).toBeVisible();
+  answer();
+  await expect(page.getByText('Choosing the cut…')).toHaveCount(0);
+  await expect(field).toHaveValue('0.123');
+});

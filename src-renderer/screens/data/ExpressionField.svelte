@@ -7,6 +7,7 @@
 <script lang="ts">
   import { type Snippet, tick } from 'svelte';
   import { Action } from '../../controls/action.svelte.ts';
+  import { FieldText } from '../../controls/field-text.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import { allColumns } from './columns.ts';
   import { callHelp, complete, type Suggestion } from './completion.ts';
@@ -32,8 +33,8 @@
   const committing = new Action();
 
   let field: HTMLTextAreaElement;
-  const saved = $derived(value);
-  let text = $derived(saved);
+  const entry = new FieldText(() => value);
+  const { text } = $derived(entry);
   let settled = $state('');
   /** Null while the field lacks the focus. */
   let caret = $state<number | null>(null);
@@ -46,7 +47,7 @@
     return () => clearTimeout(timer);
   });
 
-  const previewed = $derived(text.trim() !== '' && (draft || text !== saved));
+  const previewed = $derived(text.trim() !== '' && (draft || text !== value));
   const check = new Query('previewExpression', () =>
     previewed && settled.trim() ? { expression: settled } : null,
   );
@@ -60,10 +61,10 @@
 
   export async function commit(): Promise<void> {
     suggesting = false;
-    const typed = text;
-    if (committing.busy || (typed === saved && !draft)) return;
+    if (committing.busy || (text === value && !draft)) return;
+    const typed = entry.settle();
     await committing.run(() => oncommit(typed.trim()));
-    if (!committing.error && text === typed) text = saved;
+    if (!committing.error && text === typed) entry.settle(value);
   }
 
   /** In place of the selection, unless told where. */
@@ -71,7 +72,7 @@
     piece: string,
     { start, end } = { start: field.selectionStart, end: field.selectionEnd },
   ): Promise<void> {
-    text = text.slice(0, start) + piece + text.slice(end);
+    entry.text = text.slice(0, start) + piece + text.slice(end);
     suggesting = false;
     await tick();
     field.focus();
@@ -82,6 +83,11 @@
 
   function oninput(): void {
     [suggesting, active, caret, committing.error] = [true, 0, field.selectionEnd, null];
+  }
+
+  function revert(): void {
+    entry.settle(value);
+    committing.error = null;
   }
 
   function keyAction({ key, shiftKey }: KeyboardEvent): (() => unknown) | undefined {
@@ -95,7 +101,7 @@
       if (adds && (key === 'Enter' || (key === 'Tab' && !shiftKey))) return () => accept(chosen);
     }
     if (key === 'Enter') return commit;
-    return key === 'Escape' && text !== saved ? () => ([text, committing.error] = [saved, null]) : undefined;
+    return key === 'Escape' && text !== value ? revert : undefined;
   }
 
   function onkeydown(event: KeyboardEvent): void {
@@ -107,6 +113,7 @@
 
   function onblur(): void {
     caret = null;
+    entry.settle();
     if (!draft) void commit();
   }
 </script>
@@ -126,11 +133,11 @@
       aria-expanded={completion !== null}
       aria-controls={id}
       aria-activedescendant={completion ? `${id}-${active}` : undefined}
-      data-committed={text === saved || committing.busy}
+      data-committed={text === value || committing.busy}
       spellcheck="false"
       {placeholder}
       bind:this={field}
-      bind:value={text}
+      bind:value={entry.text}
       onselectionchange={() => document.activeElement === field && (caret = field.selectionEnd)}
       {oninput}
       {onkeydown}
