@@ -10,11 +10,11 @@ import { classWeights, weightedRows } from '../frames/classes.ts';
 import { columnValues, type Frame } from '../frames/frame.ts';
 import { gather } from '../kernels/gather.ts';
 import { allRows } from '../numerics/rows.ts';
+import { addSidebandEvent, emptySidebandSums, transferFactors } from '../statistics/mass/sidebands.ts';
 import { centralRange } from './histograms.ts';
 import { measurePart } from './performance.ts';
 
 const widthOf = ([low, high]: Interval): number => high - low;
-const middleOf = ([low, high]: Interval): number => (low + high) / 2;
 /** The values are float32, so an event that was stored at an end is still at it. */
 const holds = ([low, high]: Interval, value: number): boolean =>
   value >= Math.fround(low) && value < Math.fround(high);
@@ -43,33 +43,19 @@ function requireFilled({ variable, sidebands }: MassWindow, parts: Frame[]): voi
   }
 }
 
-/** For each sideband, the factor that is right for any straight line through both sides. With one side, it is level. */
-export function transferFactors({ window, sidebands }: MassWindow): number[] {
-  const sideOf = (sideband: Interval): number => Number(middleOf(sideband) > middleOf(window));
-  const sides = [0, 1].map((side) => {
-    const own = sidebands.filter((sideband) => sideOf(sideband) === side);
-    const width = sum(own, widthOf);
-    const centre = sum(own, (sideband) => widthOf(sideband) * middleOf(sideband)) / width;
-    return { width, distance: Math.abs(centre - middleOf(window)) };
-  });
-  return sidebands.map(sideOf).map((side) => {
-    const [own, other] = [sides[side], sides[1 - side]];
-    const share = other.width > 0 ? other.distance / (own.distance + other.distance) : 1;
-    return (share * widthOf(window)) / own.width;
-  });
-}
-
 /** Gives each row's factor. Unlabelled events are counted where the signal is. */
 export function windowFactors(frame: Frame, window: CountingWindow, isData = false): Float64Array {
   const values = columnValues(frame, WINDOW_COLUMN);
   const factors = new Float64Array(frame.rowCount);
   if (typeof window === 'string') return factors.map((_, row) => Number(Boolean(values[row])));
-  const transfers = isData ? [] : transferFactors(window);
-  return factors.map((_, row) =>
-    transfers.length > 0 && frame.labels[row] === 0
-      ? (transfers[window.sidebands.findIndex((sideband) => holds(sideband, values[row]))] ?? 0)
-      : Number(holds(window.window, values[row])),
-  );
+  const inWindow = factors.map((_, row) => Number(holds(window.window, values[row])));
+  if (isData || window.sidebands.length === 0) return inWindow;
+  const places = Int32Array.from(values, (value) => window.sidebands.findIndex((own) => holds(own, value)));
+  const sums = emptySidebandSums();
+  for (const [row, place] of places.entries())
+    if (place >= 0 && frame.labels[row] === 0) addSidebandEvent(sums, values[row], frame.weights[row]);
+  const transfers = transferFactors(window, sums);
+  return inWindow.map((own, row) => (frame.labels[row] === 0 ? (transfers[places[row]] ?? 0) : own));
 }
 
 /** The frame with its weights as they count in the window. */

@@ -1,5 +1,5 @@
 // The weights that make signal and background of recorded data.
-import { extent, greatest, range } from 'd3-array';
+import { extent, greatest, range, sum } from 'd3-array';
 import { dataClassesOf, isFromData } from '../contract/data/twins.ts';
 import type { FromData, Splot } from '../contract/from-data.ts';
 import {
@@ -12,7 +12,7 @@ import {
 import { counted, listed, rounded } from '../contract/wording.ts';
 import type { RowStates } from '../kernels/events.ts';
 import { inSlices } from '../numerics/slices.ts';
-import { transferFactor } from '../statistics/mass/sidebands.ts';
+import { addSidebandEvent, emptySidebandSums, transferFactors } from '../statistics/mass/sidebands.ts';
 import {
   addEvent,
   CELLS,
@@ -65,21 +65,24 @@ async function bySidebands(events: Events, marked: MassWindow, eachEvent: Visito
   ];
   const totals = sidebands.map(() => ({ weight: 0, least: Infinity, most: -Infinity }));
   const distance = ([low, high]: Interval, mass: number): number => Math.max(low - mass, mass - high);
-  let [rows, weight, moment, rowsInWindow] = [0, 0, 0, 0];
+  function nearestTo(mass: number): number {
+    let nearest = 0;
+    for (let at = 1; at < sidebands.length; at++)
+      if (distance(sidebands[at], mass) < distance(sidebands[nearest], mass)) nearest = at;
+    return nearest;
+  }
+  const sums = emptySidebandSums();
+  let [rows, rowsInWindow] = [0, 0];
   await eachEvent((row, own) => {
     rowsInWindow += inWindow[row];
     if (inWindow[row]) return;
     const mass = masses[row];
-    let nearest = 0;
-    for (let at = 1; at < sidebands.length; at++)
-      if (distance(sidebands[at], mass) < distance(sidebands[nearest], mass)) nearest = at;
-    const total = totals[nearest];
+    const total = totals[nearestTo(mass)];
     total.weight += own;
     total.least = Math.min(total.least, mass);
     total.most = Math.max(total.most, mass);
     rows++;
-    weight += own;
-    moment += own * mass;
+    addSidebandEvent(sums, mass, own);
   });
   const empty = sidebands.filter((_, at) => !(totals[at].weight > 0));
   if (empty.length > 0)
@@ -98,15 +101,19 @@ async function bySidebands(events: Events, marked: MassWindow, eachEvent: Visito
     if (rows < MIN_EVENTS || least === most) return [low, high];
     return high <= window[0] ? [Math.max(low, least), high] : [low, Math.min(high, most)];
   });
-  const transfer = transferFactor({ ...marked, sidebands: filled }, moment / weight);
-  if (!(transfer <= MAX_WEIGHT))
+  const transfers = transferFactors({ ...marked, sidebands: filled }, sums);
+  const largest = Math.max(...transfers);
+  if (!(largest <= MAX_WEIGHT))
     return refusal(
-      `Each event in the sidebands ${listed(sidebands.map(intervalText))} would stand for ${rounded(transfer)} in ${where}. Widen them, or move them nearer.`,
+      `An event in the sidebands ${listed(sidebands.map(intervalText))} would stand for ${rounded(largest)} in ${where}. Widen them, or move them nearer.`,
     );
+  const each = [...new Set(transfers.map((transfer) => rounded(transfer)))].join(' or ');
+  const background = sum(totals, ({ weight }, at) => weight * transfers[at]);
+  const transferOf = (row: number): number => transfers[nearestTo(masses[row])];
   return {
-    summary: `The ${counted(rows, 'event')} in the sidebands count ${rounded(transfer)} each, for a background of ${rounded(transfer * weight)} in ${where}.`,
+    summary: `The ${counted(rows, 'event')} in the sidebands count ${each} each, for a background of ${rounded(background)} in ${where}.`,
     problem: null,
-    factors: [(row) => (inWindow[row] ? 1 : -transfer), () => transfer],
+    factors: [(row) => (inWindow[row] ? 1 : -transferOf(row)), transferOf],
   };
 }
 

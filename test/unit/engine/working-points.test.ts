@@ -5,7 +5,6 @@ import { csvParse } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { massWindowOf } from '../../../src-main/expressions/intervals.ts';
 import { meritOf } from '../../../src-main/metrics/figures.ts';
-import { transferFactors } from '../../../src-main/metrics/window.ts';
 import { cli, cliJson } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -98,16 +97,15 @@ test('sidebands give the true background of a window that has none of its events
   expect(sum(backgrounds.flatMap(({ data }) => data))).toBeCloseTo(background.value, 2);
 });
 
-test('the factors of sidebands are exact for any straight line, and go by width with one side', () => {
-  const sidebands = [
-    [0, 1],
-    [2, 2.5],
-    [7, 10],
-  ];
-  const area = ([low, high]) => (high - low) * (30 - (2 * (low + high)) / 2);
-  const factors = transferFactors({ window: [3, 5], sidebands });
-  expect(sum(sidebands, (sideband, at) => factors[at] * area(sideband))).toBeCloseTo(area([3, 5]), 10);
-  expect(transferFactors({ window: [3, 5], sidebands: [[6, 10]] })).toEqual([0.5]);
+test('sidebands give the true background of a window on a steep spectrum', () => {
+  const steep = writeEvents(join(folder, 'steep.csv'), 40_000, ({ index, normal, uniform }) => {
+    const label = Number(uniform() < 0.1);
+    const mass = label ? 5 + 0.1 * normal() : 4 - Math.log(1 - uniform()) / 2;
+    return { held: index % 2, x: normal() + 2 * label, mass, w: 1, label };
+  });
+  const counting = ['--window', WINDOW, '--sidebands', SIDEBANDS, '--cut-at', '0.0000002'];
+  const [{ background }] = cliJson('train', steep, ...DATA.slice(1), ...counting).cut.signals;
+  expect(background.value / (36_000 * (Math.exp(-1.6) - Math.exp(-2.4)))).toBeCloseTo(1, 1);
 });
 
 test('a window and its sidebands are read as ranges however they are spelt', () => {

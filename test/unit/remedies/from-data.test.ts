@@ -8,7 +8,7 @@ import { loadFrame } from '../../../src-main/frames/files.ts';
 import { assignFolds } from '../../../src-main/frames/folds.ts';
 import { randomStream } from '../../../src-main/numerics/random.ts';
 import { allRows } from '../../../src-main/numerics/rows.ts';
-import { transferFactor } from '../../../src-main/statistics/mass/sidebands.ts';
+import { transferFactors } from '../../../src-main/statistics/mass/sidebands.ts';
 import { addEvent, emptySpectrum } from '../../../src-main/statistics/mass/spectrum.ts';
 import { fitMass } from '../../../src-main/statistics/mass/splot.ts';
 import { cliJson, runCopied } from '../../support/cli.ts';
@@ -79,15 +79,32 @@ describe('sidebands', () => {
     ],
   };
 
-  test('stand for the window by the widths if the background is flat, and by the integrals if it falls', () => {
-    expect(transferFactor(marked, (0.5 + 2 * 5) / 3)).toBeCloseTo(1 / 3, 5);
-    const area = ([low, high]) => Math.exp(-low) - Math.exp(-high);
-    const moment = ([low, high]) => (low + 1) * Math.exp(-low) - (high + 1) * Math.exp(-high);
-    const total = sum(marked.sidebands, area);
-    expect(transferFactor(marked, sum(marked.sidebands, moment) / total)).toBeCloseTo(
-      area([2, 3]) / total,
-      5,
-    );
+  const integral = (density, [low, high]) =>
+    sum(range(1000), (at) => (density(low + ((at + 0.5) * (high - low)) / 1000) * (high - low)) / 1000);
+
+  test.each([
+    ['a level', () => 1],
+    ['a falling exponential', (mass) => Math.exp(-mass)],
+    ['a rising exponential', (mass) => Math.exp(2 * mass)],
+    ['a straight line', (mass) => 6.1 - mass],
+  ])('stand for the window under %s, also after a cut that tilts it', (_, shape) => {
+    function estimate(sidebands, density) {
+      const [weight, moment, secondMoment] = [0, 1, 2].map((power) =>
+        sum(sidebands, (sideband) => integral((mass) => mass ** power * shape(mass), sideband)),
+      );
+      const sums = { weight, weightSquared: 0, moment, secondMoment };
+      const factors = transferFactors({ ...marked, sidebands }, sums);
+      const total = sum(sidebands, (sideband, at) => factors[at] * integral(density, sideband));
+      return total / integral(density, marked.window);
+    }
+    expect(estimate(marked.sidebands, shape)).toBeCloseTo(1, 4);
+    expect(estimate(marked.sidebands, (mass) => (7 - mass) * shape(mass))).toBeCloseTo(1, 4);
+    expect(estimate([[4, 6]], shape)).toBeCloseTo(1, 3);
+  });
+
+  test('go by their width if they have too few events to show a slope', () => {
+    const sums = { weight: 3, weightSquared: 3, moment: 3 * 4.1, secondMoment: 3 * 4.1 ** 2 };
+    expect(transferFactors({ ...marked, sidebands: [[4, 6]] }, sums)).toEqual([0.5]);
   });
 
   test('give way to the window, and replace each other side by side', () => {
