@@ -5,7 +5,7 @@ import type { Frame } from '../frames/frame.ts';
 import { centreColumns } from '../kernels/columns.ts';
 import { project } from '../kernels/matrix.ts';
 import { sampleByWeight } from '../frames/sampling.ts';
-import { dot } from '../numerics/pca.ts';
+import { dot } from '../statistics/dot.ts';
 import { randomStream } from '../numerics/random.ts';
 import { filterRows } from '../numerics/rows.ts';
 import { matrixOf, tableAmong } from './correlations.ts';

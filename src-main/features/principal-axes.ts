@@ -1,5 +1,6 @@
 import { addColumns } from '../kernels/linear.ts';
-import { dot, type Eigen, oriented, symmetricEigen } from '../numerics/pca.ts';
+import { type Eigen, oriented, symmetricEigen } from '../numerics/pca.ts';
+import { dot } from '../statistics/dot.ts';
 import { randomStream } from '../numerics/random.ts';
 
 /** Up to this size a full decomposition takes about a second. */

@@ -4,7 +4,7 @@ import { weightAtKnots } from '../kernels/preprocessing.ts';
 import { gather } from '../kernels/gather.ts';
 import { classWeights, effectiveCounts } from '../frames/classes.ts';
 import { alongCurve, preprocess } from '../models/steps.ts';
-import { dot } from '../numerics/pca.ts';
+import { dot } from '../statistics/dot.ts';
 import type { Learner, TrainingSet } from './learner.ts';
 import { describeDistributions, normalScores } from './preprocessing/distribution.ts';
 import { sampleSet } from '../frames/sampling.ts';

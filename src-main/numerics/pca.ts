@@ -7,12 +7,6 @@ export interface Eigen {
   vectors: number[][];
 }
 
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>, length = a.length): number {
-  let sum = 0;
-  for (let index = 0; index < length; index++) sum += a[index] * b[index];
-  return sum;
-}
-
 /** An eigenvector's sign is arbitrary, so its largest element is made positive. */
 export function oriented(vector: number[]): number[] {
   const largest = vector.reduce((best, value) => (Math.abs(value) > Math.abs(best) ? value : best), 0);

@@ -3,7 +3,7 @@ import { STANDARD_LIMIT } from '../../contract/model/steps.ts';
 import type { SettingDeclarations } from '../../contract/settings.ts';
 import { describeColumns } from '../../kernels/columns.ts';
 import { classWeights, hasBothClasses } from '../../frames/classes.ts';
-import { dot } from '../../numerics/pca.ts';
+import { dot } from '../../statistics/dot.ts';
 import { allRows } from '../../numerics/rows.ts';
 import type { Learner } from '../learner.ts';
 import { chosenObjective, lossSettings } from '../objectives/index.ts';

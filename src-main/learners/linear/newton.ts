@@ -5,7 +5,7 @@ import { type Loss, lossTerms, weightedSums } from '../../kernels/linear.ts';
 import { type Columns, crossProducts } from '../../kernels/matrix.ts';
 import { classWeights } from '../../frames/classes.ts';
 import { linearMargins } from '../../models/predictors.ts';
-import { dot } from '../../numerics/pca.ts';
+import { dot } from '../../statistics/dot.ts';
 import { batches } from '../../numerics/slices.ts';
 import { WRONG_SIDE_LIMIT } from '../objectives/objective.ts';
 import type { TrainingData } from '../training-set.ts';

@@ -3,7 +3,7 @@ import { sum } from 'd3-array';
 import type { Linear, Network } from '../../contract/model/predictors.ts';
 import { classWeights } from '../../frames/classes.ts';
 import { linearMargins, pack } from '../../models/predictors.ts';
-import { dot } from '../../numerics/pca.ts';
+import { dot } from '../../statistics/dot.ts';
 import { batches } from '../../numerics/slices.ts';
 import type { FitContext, TrainingSet } from '../learner.ts';
 import { derivatives, type Objective, truthsOf, unitOf } from '../objectives/objective.ts';

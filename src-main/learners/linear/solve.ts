@@ -1,5 +1,5 @@
 import { factorise } from '../../kernels/linear.ts';
-import { dot } from '../../numerics/pca.ts';
+import { dot } from '../../statistics/dot.ts';
 
 /** Covers the rounding of a matrix that was summed in float32. */
 const RELATIVE_RIDGE = 1e-6;

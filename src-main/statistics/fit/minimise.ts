@@ -1,3 +1,4 @@
+import { dot } from '../dot.ts';
 /** A function's value and gradient. The value is not finite outside its domain. */
 export interface Evaluated {
   value: number;
@@ -8,12 +9,6 @@ const MAX_STEPS = 500;
 const MAX_HALVINGS = 40;
 /** It stops once a step promises less than this share of the value. */
 const TOLERANCE = 1e-10;
-
-export function dot(left: Float64Array, right: Float64Array): number {
-  let total = 0;
-  for (let at = 0; at < left.length; at++) total += left[at] * right[at];
-  return total;
-}
 
 const times = (matrix: Float64Array[], vector: Float64Array): Float64Array =>
   vector.map((_, row) => dot(matrix[row], vector));

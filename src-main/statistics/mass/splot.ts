@@ -1,7 +1,8 @@
 // An extended likelihood fit of a peak on a smooth background, and its sWeights (Pivk and Le Diberder, 2005).
 import { range, sum } from 'd3-array';
 import type { FittedParameter, Splot } from '../../contract/from-data.ts';
-import { dot, type Evaluated, inverseCurvature, minimise } from '../fit/minimise.ts';
+import { type Evaluated, inverseCurvature, minimise } from '../fit/minimise.ts';
+import { dot } from '../dot.ts';
 import { type Cells, continuumAt, continuumCells, type Peak, peakAt, peakCells } from './shapes.ts';
 import { CELLS, findPeak, massAt, positionIn, type Spectrum } from './spectrum.ts';
 

@@ -1,5 +1,5 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
-import { dot } from '../../numerics/pca.ts';
+import { dot } from '../../statistics/dot.ts';
 
 /** A smooth guess at a function on the unit cube, from values that have been standardised. */
 export type Surrogate = (point: readonly number[]) => { mean: number; sd: number };
