@@ -10,7 +10,7 @@ import { candidatesOf, givenSettings, QUICK_LEARNER } from '../contract/runs/fea
 import { type OptionsOf, runKinds, type RunName } from '../contract/runs/index.ts';
 import { appliedReweighting } from '../contract/runs/reweight.ts';
 import type { StatedModel } from '../contract/stated-model.ts';
-import { aliasesOf } from '../inspection/guesses/request.ts';
+import { aliasesOf } from '../inspection/request/samples.ts';
 import type { Workbench } from './chosen-cut.ts';
 import { type Action, type Flags, printFlags } from './flags/flag.ts';
 import { commandFlags, type CommandName, engineFlags } from './flags/index.ts';

@@ -97,6 +97,12 @@ test('the finding of mismodelling leads to a reweighting, which is changed, weig
   await expect(page.getByText('The factor is capped')).toBeHidden();
 
   await app.button('Add to the weight').click();
+  await app.shot('reweighting-question');
+  await app.button('Choose a control region…', dialog).click();
+  await expect(dialog.getByRole('combobox', { name: 'Learned where' })).toBeVisible();
+  await app.button('Cancel', dialog).click();
+  await app.button('Add to the weight').click();
+  await app.button('No, add the factor', dialog).click();
   await expect(page.getByText('The factor is in the weight of ttbar.')).toBeVisible();
   await app.button('Export…').click();
   await app.button('Export as C++ header', page).click();

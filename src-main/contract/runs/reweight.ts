@@ -71,15 +71,16 @@ export function proposedReweighting(analysis: Analysis, variables = chosenFeatur
   return { from: from.map(numberOf), to: to.map(numberOf), variables, region, cap: DEFAULT_CAP, applied: [] };
 }
 
-/** A background that is matched to all the unlabelled data takes on the shape of any signal in them. */
-export function signalCaution(analysis: Analysis, { from, to, region }: Reweighter): string | null {
-  const searches =
+/** A background that is matched to unlabelled data takes on the shape of any signal in them, so the user is asked. */
+export function mayAbsorbSignal(analysis: Analysis, { from, to }: Reweighter): boolean {
+  return (
     analysis.samples.some(({ role }) => role === 'signal') &&
     samplesAmong(analysis, from).every(({ role }) => role === 'background') &&
-    samplesAmong(analysis, to).some(({ role }) => role === 'data');
-  if (!searches) return null;
-  return `The factor absorbs any signal in the data${region === null ? '' : ' where it is learned'}. For a search, learn it in a control region.`;
+    samplesAmong(analysis, to).some(({ role }) => role === 'data')
+  );
 }
+
+export const ABSORBS_SIGNAL = 'The factor absorbs any signal that the data hold where it is learned.';
 
 /** Says why it cannot be learned, if it cannot. */
 export function whyUnusable(analysis: Analysis, { from, to, variables }: Reweighter): string | null {

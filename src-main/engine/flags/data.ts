@@ -9,7 +9,7 @@ import { placeOf } from '../../contract/sources.ts';
 import { namedClasses, targetColumn, typedClassWeights } from '../../contract/target.ts';
 import { parseVariation, variationText } from '../../contract/variations.ts';
 import { enabledCuts } from '../../expressions/recipe.ts';
-import type { DataRequest } from '../../inspection/guesses/request.ts';
+import type { DataRequest } from '../../inspection/request/request.ts';
 import {
   type Action,
   type Flag,

@@ -19,7 +19,7 @@ import {
 import type { Interval } from '../../contract/mass-window.ts';
 import { DEFAULT_CAP } from '../../contract/reweighting.ts';
 import { appliedReweighting, samplesAmong } from '../../contract/runs/reweight.ts';
-import type { ReweightingRequest } from '../../inspection/guesses/request.ts';
+import type { ReweightingRequest } from '../../inspection/request/reweighting.ts';
 import { type Action, flag, type Flags, InvalidValue, numberBetween, type ValuesOf } from './flag.ts';
 
 function parseInterval(text: string): Interval {
@@ -143,12 +143,16 @@ export const reweightingFlags = {
     print: namesIn('from'),
   }),
   reweightTo: flag('<samples...>', 'the samples to match (default: the data)', { print: namesIn('to') }),
-  reweightIf: flag('<expression>', 'where to learn the factor (default: within the cuts)', {
-    print(action) {
-      const reweighting = reweightingOf(action);
-      return reweighting && (reweighting.region ?? (action.analysis.cuts.length > 0 && '1'));
+  reweightIf: flag(
+    '<expression>',
+    'where to learn the factor (default: within the cuts, but a search must say)',
+    {
+      print(action) {
+        const reweighting = reweightingOf(action);
+        return reweighting && (reweighting.region ?? '1');
+      },
     },
-  }),
+  ),
   reweightCap: flag('<x>', `the largest factor (default: ${DEFAULT_CAP})`, {
     parse: numberBetween(1.1, 1e6),
     print: (action) => reweightingOf(action)?.cap,

@@ -14,7 +14,12 @@ type Density = (mass: number) => number;
 /** Over the events in the sidebands. The moments are the weighted sums of the mass and of its square. */
 export type SidebandSums = Record<'weight' | 'weightSquared' | 'moment' | 'secondMoment', number>;
 
-export const emptySidebandSums = (): SidebandSums => ({ weight: 0, weightSquared: 0, moment: 0, secondMoment: 0 });
+export const emptySidebandSums = (): SidebandSums => ({
+  weight: 0,
+  weightSquared: 0,
+  moment: 0,
+  secondMoment: 0,
+});
 
 export function addSidebandEvent(sums: SidebandSums, mass: number, weight: number): void {
   sums.weight += weight;
@@ -24,7 +29,9 @@ export function addSidebandEvent(sums: SidebandSums, mass: number, weight: numbe
 }
 
 /** Those of two-point Gauss-Legendre quadrature, from 0 to 1. */
-const NODES = range(PANELS).flatMap((panel) => [-1, 1].map((side) => (panel + 0.5 + side / Math.sqrt(12)) / PANELS));
+const NODES = range(PANELS).flatMap((panel) =>
+  [-1, 1].map((side) => (panel + 0.5 + side / Math.sqrt(12)) / PANELS),
+);
 
 const area = (intervals: Interval[], density: Density): number =>
   sum(intervals, ([low, high]) => (high - low) * sum(NODES, (at) => density(low + at * (high - low)))) /
@@ -46,7 +53,9 @@ function shapeOf({ window, sidebands }: MassWindow, sums: SidebandSums): Density
       fall += (meanOf(sidebands, density) > mean ? MAX_FALL : -MAX_FALL) / 2 ** round;
     return density;
   });
-  const possible = shapes.filter((density) => [window, ...sidebands].every((own) => area([own], density) > 0));
+  const possible = shapes.filter((density) =>
+    [window, ...sidebands].every((own) => area([own], density) > 0),
+  );
   const misfit = (density: Density): number =>
     Math.abs(meanOf(sidebands, density, (mass) => (mass - mean) ** 2) - variance);
   return least(possible, misfit) ?? shapes[0];

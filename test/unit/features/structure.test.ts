@@ -8,7 +8,7 @@ import { correlationsOf } from '../../../src-main/features/correlations.ts';
 import { redundancyOf } from '../../../src-main/features/redundancy.ts';
 import { clusterTree, cutTree } from '../../../src-main/numerics/clustering.ts';
 import { principalAxes } from '../../../src-main/features/principal-axes.ts';
-import { dot } from '../../../src-main/numerics/pca.ts';
+import { dot } from '../../../src-main/statistics/dot.ts';
 import { awkwardFrame, dice, frameOf, named, nonFinite, quiet, randomLabels } from './tables.ts';
 
 function slowCorrelation(method, x, y, weights) {

@@ -149,11 +149,11 @@ test('with an event ID, the saved model gives the very factors that go into the 
   );
 });
 
-test('a command warns that a background which is matched to the data takes up their signal', () => {
+test('a search must say where its background is matched to the data, whose signal it would take up', () => {
   const [signal, background, data] = [3, 4, 5].map((seed) =>
     writeCsv(at(`${seed}.csv`), sixVariables(300, seed)),
   );
-  const { status, stderr } = cli(
+  const flags = [
     'inspect',
     '--signal',
     signal,
@@ -163,8 +163,10 @@ test('a command warns that a background which is matched to the data takes up th
     data,
     '--reweight-in',
     'a',
-  );
-  expect([status, stderr]).toEqual([0, expect.stringContaining('absorbs any signal')]);
+  ];
+  const { status, stderr } = cli(...flags);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('absorbs any signal')]);
+  expect(cli(...flags, '--reweight-if', 'b < 1').status).toBe(0);
 });
 
 test('simulated signal is reweighted to the signal that sWeights find in data', () => {

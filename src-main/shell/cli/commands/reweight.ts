@@ -18,7 +18,7 @@ export const reweight: Command<'reweight'> = async (engine, { out, ...flags }) =
   await loadData(engine, { ...rest, fromData }, { needsClasses: false, simulates: true });
 
   const request = reweightingRequest({ reweightIn, reweightFrom, reweightTo, reweightIf, reweightCap });
-  const { setReweighting } = await import('../../../inspection/guesses/request.ts');
+  const { setReweighting } = await import('../../../inspection/request/reweighting.ts');
   await engine.data.draft(
     'Choosing the samples',
     (draft) => setReweighting(draft, { ...request, applied: reweightOn ?? [] }, rest.files.length > 0),

@@ -6,7 +6,11 @@
 
 <script lang="ts">
   import type { Reweighting } from '../../../../src-main/contract/reweighting.ts';
-  import { appliedReweighting, signalCaution } from '../../../../src-main/contract/runs/reweight.ts';
+  import {
+    ABSORBS_SIGNAL,
+    appliedReweighting,
+    mayAbsorbSignal,
+  } from '../../../../src-main/contract/runs/reweight.ts';
   import { Action } from '../../../controls/action.svelte.ts';
   import Button from '../../../controls/Button.svelte';
   import Dialog from '../../../controls/Dialog.svelte';
@@ -14,6 +18,7 @@
   import Grid from '../../../controls/Grid.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import Panel from '../../../controls/Panel.svelte';
+  import { askUser } from '../../../controls/question.svelte.ts';
   import { call } from '../../../session/client.ts';
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { chooseSavePath } from '../../../session/files.svelte.ts';
@@ -34,7 +39,7 @@
 
   const task = new Task('reweight', () => session.analysis.reweighting, { auto: true });
   const isApplied = $derived(appliedReweighting(session.analysis) !== null);
-  const caution = $derived(signalCaution(session.analysis, reweighting));
+  const isSearch = $derived(mayAbsorbSignal(session.analysis, reweighting));
   const acting = new Action();
   let editing = $state(false);
   let exporting = $state<string | null>(null);
@@ -42,6 +47,18 @@
 
   const setApplied = (applied: number[]): Promise<unknown> =>
     acting.run(() => session.edit({ reweighting: { ...reweighting, applied } }));
+
+  async function addToWeight(): Promise<void> {
+    const where = reweighting.region === null ? 'from all the data' : `where ${reweighting.region}`;
+    const answer = isSearch
+      ? await askUser('Could these data hold your signal?', `${ABSORBS_SIGNAL} It is learned ${where}.`, [
+          'No, add the factor',
+          'Choose a control region…',
+        ])
+      : 'No, add the factor';
+    if (answer === 'No, add the factor') await setApplied(reweighting.from);
+    editing = answer === 'Choose a control region…';
+  }
 
   async function save(id: string): Promise<string | null> {
     const path = await chooseSavePath(`${NAME}.json`);
@@ -70,12 +87,10 @@
   {#if isApplied}
     <Button small onclick={() => setApplied([])}>Take out of the weight</Button>
   {:else}
-    <Button small kind="primary" disabled={!task.result} onclick={() => setApplied(reweighting.from)}>
-      Add to the weight
-    </Button>
+    <Button small kind="primary" disabled={!task.result} onclick={addToWeight}>Add to the weight</Button>
   {/if}
 </div>
-{#if caution}<p class="hint">{caution}</p>{/if}
+{#if isSearch}<p class="hint">{ABSORBS_SIGNAL}</p>{/if}
 <InlineError message={acting.error} />
 <TaskView {task} title="No factors yet" action="Reweight">
   {#snippet children(result, { id })}
