@@ -24,13 +24,13 @@
   async function onchange(): Promise<void> {
     const typed = entry.settle();
     await commit.run(() => oncommit(typed));
-    if (!commit.error && text === typed) entry.settle(value);
+    if (!commit.error && text === typed) entry.showValue();
   }
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key !== 'Escape' || text === value) return;
     event.preventDefault();
-    entry.settle(value);
+    entry.showValue();
   }
 
   const error = $derived(text === value ? null : commit.error);

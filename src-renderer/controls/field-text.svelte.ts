@@ -24,4 +24,9 @@ export class FieldText {
     [this.#kept, this.#typing] = [text, null];
     return text;
   }
+
+  /** It is safe after a commit that has removed the field, whose value can then no longer be read. */
+  showValue(): void {
+    this.settle(this.#value);
+  }
 }

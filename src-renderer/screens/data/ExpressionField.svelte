@@ -64,7 +64,7 @@
     if (committing.busy || (text === value && !draft)) return;
     const typed = entry.settle();
     await committing.run(() => oncommit(typed.trim()));
-    if (!committing.error && text === typed) entry.settle(value);
+    if (!committing.error && text === typed) entry.showValue();
   }
 
   /** In place of the selection, unless told where. */
@@ -86,7 +86,7 @@
   }
 
   function revert(): void {
-    entry.settle(value);
+    entry.showValue();
     committing.error = null;
   }
 
