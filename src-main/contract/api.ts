@@ -69,7 +69,7 @@ const engineCalls = {
   /** The result of a `correlate` run. */
   packedCorrelations: call<PackedCorrelations>()(byId),
   cancelJob: call()(byId),
-  /** The command that does the same, quoted for a POSIX shell. */
+  /** The command that does the same, quoted for the user's shell. */
   commandLine: call<string>()(
     order.extend({ kind: z.enum([...runNames, 'auto', 'inspect', 'convert', 'outputs', 'export', 'apply']) }),
   ),

@@ -17,6 +17,7 @@ import { commandFlags, type CommandName, engineFlags } from './flags/index.ts';
 import { printLearnerSettings } from './flags/model.ts';
 import { beforeFromData } from './flags/remedies.ts';
 import type { Runs } from './runs.ts';
+import { shellLine } from './shells.ts';
 import { statedModel } from './stated-model.ts';
 
 type Options = Action['options'];
@@ -77,13 +78,6 @@ export function wordsOf(flags: Flags, given: Analysis, options: Options = {}): s
   const action = { analysis, events: events && fitsFlags(events) ? events : null, options };
   // Only a command that reads events has a use for the seed.
   return printFlags('analysis' in flags ? { ...flags, ...engineFlags } : flags, action);
-}
-
-/** The only place that knows how a shell reads words. */
-function posixLine(commands: string[][]): string {
-  const quote = (word: string): string =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-  return commands.map((words) => words.map(quote).join(' ')).join(' && ');
 }
 
 /** A lone learner is stated by its analysis's own flags. */
@@ -213,7 +207,7 @@ function ordersOf(bench: Workbench, kind: Kind | 'outputs' | 'export' | 'apply',
 /** `outputs` trains a model again, with flags for the files to write. */
 export function commandLine(bench: Workbench, kind: Parameters<typeof ordersOf>[1], given: unknown): string {
   const orders = ordersOf(bench, kind, (given ?? {}) as Options);
-  return posixLine(
+  return shellLine(
     orders.map(([name, ...source]) => ['separatrix', name, ...wordsOf(commandFlags[name], ...source)]),
   );
 }

@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
-import { toFailure } from '../../contract/errors.ts';
+import { InputError, toFailure } from '../../contract/errors.ts';
 import {
   appFlags,
   commandFlags,
@@ -8,6 +9,7 @@ import {
   commonFlags,
   type FlagsOf,
 } from '../../engine/flags/index.ts';
+import { PIPED_WORDS } from '../../engine/shells.ts';
 import { inputsOf, namedFiles, withFlags } from './command.ts';
 import { commands } from './commands/index.ts';
 import { openApp } from './open.ts';
@@ -47,10 +49,24 @@ for (const name of Object.keys(commands) as CommandName[]) {
   withFlags(command, { ...commandFlags[name], ...commonFlags }, (flags) => execute(name, flags));
 }
 
+function pipedWords(): string[] {
+  try {
+    // Trimming also drops the byte order mark that PowerShell may send.
+    const words: unknown = JSON.parse(readFileSync(0, 'utf8').trim());
+    if (Array.isArray(words) && words.every((word) => typeof word === 'string')) return words;
+  } catch {
+    // The message below says what was expected.
+  }
+  throw new InputError(
+    `After "${PIPED_WORDS}", the standard input must hold the arguments as a JSON list of strings.`,
+  );
+}
+
 export async function runProgram(): Promise<void> {
   try {
-    // Left to itself, commander takes the script for an argument when Electron runs it.
-    await program.parseAsync(process.argv);
+    const typed = process.argv.slice(2);
+    const words = typed[0] === PIPED_WORDS ? [...pipedWords(), ...typed.slice(1)] : typed;
+    await program.parseAsync(words, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : EXIT_STATUS.input;
