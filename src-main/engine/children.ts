@@ -11,14 +11,11 @@ import { startChild } from './start-child.ts';
 const MAX_IDLE = 2;
 /** A child that has grown past this is replaced, which is the one sure way to hand its memory back. */
 const MAX_IDLE_BYTES = 400e6;
-const ABORT_STATUS = 134;
+/** The system kills a process that is out of memory, V8 aborts one, and Electron traps. The numbers are Windows's. */
+const OUT_OF_MEMORY_ENDS: unknown[] = ['SIGKILL', 'SIGABRT', 134, 'SIGTRAP', 0xe0000008];
 
-function deathMessage(code: number | null, signal: string | null): string {
-  // The system kills a process that is out of memory, and V8 aborts one.
-  const hint =
-    signal === 'SIGKILL' || signal === 'SIGABRT' || code === ABORT_STATUS
-      ? ' The system may have run out of memory.'
-      : '';
+export function deathMessage(code: number | null, signal: string | null): string {
+  const hint = OUT_OF_MEMORY_ENDS.includes(signal ?? code) ? ' It may have run out of memory.' : '';
   return `The job's process stopped unexpectedly (${signal ?? `exit code ${code}`}).${hint} Nothing else was lost, and the job can be run again.`;
 }
 

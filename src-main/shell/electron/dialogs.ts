@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { copyFile, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
 import { toFailure } from '../../contract/errors.ts';
@@ -7,10 +8,20 @@ import type { Engine } from '../../engine/engine.ts';
 import { writeAtomically } from '../../io/files/atomic-write.ts';
 import { channels } from '../../contract/bridge.ts';
 
+function firstFolder(): string {
+  // Started from a terminal, the app is in the user's working folder. From an icon, it could be anywhere.
+  if (process.env.SEPARATRIX_LAUNCH) return process.cwd();
+  try {
+    return app.getPath('documents');
+  } catch {
+    // It has been redirected to a share that is out of reach.
+    return homedir();
+  }
+}
+
 /** The system's file dialogs. Left alone each would start in Downloads, so they start where the last one ended. */
 export class FileDialogs {
-  // Started from a terminal, the app is in the user's working folder. From an icon, it could be anywhere.
-  #folder = process.env.SEPARATRIX_LAUNCH ? process.cwd() : app.getPath('documents');
+  #folder = firstFolder();
 
   constructor(
     private readonly window: BrowserWindow,

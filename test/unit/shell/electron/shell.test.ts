@@ -1,15 +1,16 @@
 import { EventEmitter } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 // Loaded before any test pretends to be on another system.
 import '@duckdb/node-bindings';
 import { glob } from 'tinyglobby';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { launchEnvironment, readLaunch } from '../../../../src-main/shell/electron/launch.ts';
 import { proceeds } from './mock.ts';
-import { becomeReady, eventually, loadShell, newFolder, startShell } from './start.ts';
+import { becomeReady, eventually, loadShell, newFolder, pretendToBe, startShell } from './start.ts';
 
 const EVENTS = resolve(import.meta.dirname, '../../../fixtures/version-1/events.csv');
 
@@ -17,12 +18,6 @@ async function startWithWork(options) {
   const shell = await startShell(options);
   await shell.call('openFiles', { paths: [EVENTS] });
   return shell;
-}
-
-function pretendToBe(platform) {
-  const real = process.platform;
-  Object.defineProperty(process, 'platform', { value: platform });
-  onTestFinished(() => Object.defineProperty(process, 'platform', { value: real }));
 }
 
 test('the page is sandboxed, stays where it is, and reaches nothing else', async () => {
@@ -58,6 +53,19 @@ test('a start that fails says why and ends, so that it does not block the next',
     'Separatrix could not start',
     expect.stringContaining('cache'),
   );
+});
+
+test('dialogs start at home where the Documents folder is out of reach', async () => {
+  const loaded = await loadShell();
+  const { getPath } = loaded.app;
+  loaded.app.getPath = (name) => {
+    if (name === 'documents') throw new Error("Failed to get 'documents' path");
+    return getPath(name);
+  };
+  const { desktop, dialog, saveAs } = await becomeReady(loaded);
+  saveAs();
+  await desktop.chooseSavePath('a.separatrix');
+  expect(dialog.showSaveDialog.mock.lastCall[1].defaultPath).toBe(join(homedir(), 'a.separatrix'));
 });
 
 describe('files from the system', () => {

@@ -15,6 +15,12 @@ export function newFolder() {
   return folder;
 }
 
+export function pretendToBe(platform) {
+  const real = process.platform;
+  Object.defineProperty(process, 'platform', { value: platform });
+  onTestFinished(() => Object.defineProperty(process, 'platform', { value: real }));
+}
+
 /** Loads the shell's entry and its preload as Electron would, over the real engine. It is not yet ready. */
 export async function loadShell({ folder = newFolder(), argv = [], ...system } = {}) {
   const mock = mockElectron({ folder, ...system });
