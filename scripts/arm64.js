@@ -1,9 +1,10 @@
 // Cross-compiles the addon for arm64, and runs unit tests on it in Debian's arm64 Node under qemu.
 // Its arguments name other tests than the usual ones.
-import { cpSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { startVitest } from 'vitest/node';
+import { buildAddonIn, copyParts } from './addon-copy.js';
 import { provideFolder } from './peers.js';
 import { run } from './run.js';
 
@@ -30,22 +31,11 @@ provideFolder('SEPARATRIX_ARM64', (system) => {
 
 // A copy of the project, with arm64 binaries of its own. It finds other packages in the folders above it.
 const project = resolve('.cache/arm64');
-const settings = ['binding.gyp', 'package.json', 'package-lock.json', 'tsconfig.json'];
-for (const part of [...settings, 'dist', 'native', 'resources', 'scripts', 'src-main', 'test']) {
-  rmSync(join(project, part), { recursive: true, force: true });
-  cpSync(part, join(project, part), { recursive: true, preserveTimestamps: true });
-}
+const settings = ['package.json', 'package-lock.json', 'tsconfig.json'];
+copyParts([...settings, 'dist', 'resources', 'src-main', 'test'], project);
 const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
 run('npm', ['ci', '--prefix', project, '--omit=dev', '--cpu=arm64', ...quietly]);
-run(process.execPath, [join(project, 'scripts/setup.js'), 'addon'], {
-  env: {
-    ...process.env,
-    CXX: 'aarch64-linux-gnu-g++',
-    AR: 'aarch64-linux-gnu-ar',
-    npm_config_arch: 'arm64',
-    npm_config_node_gyp: resolve('node_modules/node-gyp/bin/node-gyp.js'),
-  },
-});
+buildAddonIn(project, { CXX: 'aarch64-linux-gnu-g++', AR: 'aarch64-linux-gnu-ar', npm_config_arch: 'arm64' });
 
 // Vitest and the engine fork `process.execPath`. A process that was not emulated could not load the addon.
 process.execPath = process.env.EMULATED_NODE = join(project, 'node');

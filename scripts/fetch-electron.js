@@ -23,11 +23,15 @@ function proxySettings({ env }) {
 /** Gives the lines that say why it failed, or null. */
 function download() {
   const preload = `data:text/javascript,${encodeURIComponent(TELL_CAUSE)}`;
-  const { status, stderr, error } = spawnSync(process.execPath, ['--import', preload, inPackage('install.js')], {
-    env: { ...process.env, ...proxySettings(process) },
-    encoding: 'utf8',
-    timeout: 600_000,
-  });
+  const { status, stderr, error } = spawnSync(
+    process.execPath,
+    ['--import', preload, inPackage('install.js')],
+    {
+      env: { ...process.env, ...proxySettings(process) },
+      encoding: 'utf8',
+      timeout: 600_000,
+    },
+  );
   if (status === 0) return null;
   const lines = `${stderr}\n${error?.message ?? ''}`.split('\n');
   return [...new Set(lines.filter((line) => line.trim() && !/^\s+at /.test(line)))];

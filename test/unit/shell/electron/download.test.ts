@@ -25,7 +25,9 @@ async function listening(server) {
 
 async function setUp({ mirrorStatus = 200, proxyStatus = 200 } = {}) {
   const mirror = await listening(
-    createServer(({ url }, response) => response.writeHead(mirrorStatus).end(url.endsWith('.zip') ? ZIP : SUMS)),
+    createServer(({ url }, response) =>
+      response.writeHead(mirrorStatus).end(url.endsWith('.zip') ? ZIP : SUMS),
+    ),
   );
   const tunnels = [];
   const proxy = await listening(createServer());
@@ -61,16 +63,25 @@ async function setUp({ mirrorStatus = 200, proxyStatus = 200 } = {}) {
   return { mirror, proxy, tunnels, fetchElectron, isInstalled };
 }
 
-test.for(['HTTP_PROXY', 'http_proxy', 'npm_config_proxy'])('Electron comes through the proxy in %s', async (name) => {
-  const { mirror, proxy, tunnels, fetchElectron, isInstalled } = await setUp();
-  expect(await fetchElectron({ [name]: proxy.url })).toEqual({ status: 0, stderr: 'Setting up: Electron\n' });
-  expect([isInstalled(), new Set(tunnels)]).toEqual([true, new Set([mirror.url])]);
-});
+test.for(['HTTP_PROXY', 'http_proxy', 'npm_config_proxy'])(
+  'Electron comes through the proxy in %s',
+  async (name) => {
+    const { mirror, proxy, tunnels, fetchElectron, isInstalled } = await setUp();
+    expect(await fetchElectron({ [name]: proxy.url })).toEqual({
+      status: 0,
+      stderr: 'Setting up: Electron\n',
+    });
+    expect([isInstalled(), new Set(tunnels)]).toEqual([true, new Set([mirror.url])]);
+  },
+);
 
 test("a proxy's refusal is told, and is tried again only when asked", async () => {
   const { proxy, tunnels, fetchElectron, isInstalled } = await setUp({ proxyStatus: 403 });
   const env = { HTTP_PROXY: proxy.url };
-  expect(await fetchElectron(env)).toEqual({ status: 0, stderr: expect.stringMatching(/Proxy response \(403\)/) });
+  expect(await fetchElectron(env)).toEqual({
+    status: 0,
+    stderr: expect.stringMatching(/Proxy response \(403\)/),
+  });
   expect(await fetchElectron(env)).toEqual({ status: 0, stderr: '' });
   expect([(await fetchElectron(env, '--again')).status, isInstalled()]).toEqual([1, false]);
 
