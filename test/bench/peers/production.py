@@ -1,6 +1,7 @@
 """Writes a file of a production, or times the script that gives each file a friend."""
 
 import multiprocessing
+import time
 from pathlib import Path
 
 import bench
@@ -49,5 +50,6 @@ else:
     out = Path(bench.given["out"])
     out.mkdir(exist_ok=True)
     # A process for each core is quicker than XGBoost's own threads, as most of the time is uproot's.
-    seconds, passing = bench.timed(in_processes)
+    passing = in_processes()
+    seconds = time.time() - bench.given["started"]
     bench.report("uproot and XGBoost, a process for each core", seconds, note=f"{passing} pass")

@@ -62,5 +62,6 @@ export const rows: Row[] = [1000, 10_000].map((entries) => ({
       booster,
       paths: provideFiles(entries),
       out: outputFile('peer'),
+      started: Date.now() / 1000,
     }),
 }));
