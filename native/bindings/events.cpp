@@ -133,6 +133,14 @@ double checkedKeepTwins(std::span<uint32_t> rows, std::span<uint64_t> hashes, st
   return static_cast<double>(keepTwins(rows, hashes, firsts));
 }
 
+std::vector<double> extremesOfEach(std::vector<std::span<const float>> columns) {
+  std::vector<double> all;
+  for (const auto column : columns) {
+    for (const double number : findExtremes(column)) all.push_back(number);
+  }
+  return all;
+}
+
 const Export exported[] = {{"mixIds", bindBackground<checkedMixIds>},
                            {"keyByEntry", bindBackground<checkedKeyByEntry>},
                            {"markHeldOut", bindBackground<checkedMarkHeldOut>},
@@ -142,7 +150,7 @@ const Export exported[] = {{"mixIds", bindBackground<checkedMixIds>},
                            {"pickRows", bindBackground<checkedPick>},
                            {"tallyRows", bindBackground<checkedTally>},
                            {"fillHistogram", bindBackground<checkedFill>},
-                           {"findExtremes", bindBackground<findExtremes>},
+                           {"findExtremes", bindBackground<extremesOfEach>},
                            {"summarise", bind<summarise>},
                            {"summariseInBackground", bindBackground<summarise>},
                            {"mixClasses", bindBackground<checkedMixClasses>},

@@ -78,20 +78,26 @@ function hasManyLevels(values: Float32Array): boolean {
   return false;
 }
 
-export async function extremesOf(values: Float32Array): Promise<Extremes> {
-  const found = await findExtremes(values);
+export async function extremesOfEach(columns: Float32Array[]): Promise<Extremes[]> {
+  const found = await findExtremes(columns);
   const extremeAt = (at: number): Extreme => ({ value: found[at], rows: found[at + 1], next: found[at + 2] });
-  const [missing, fractions, atMinus999] = found.subarray(6);
-  return {
-    count: values.length,
-    present: values.length - missing,
-    fractional: fractions > 0,
-    continuous: fractions > 0 && hasManyLevels(values),
-    low: extremeAt(0),
-    high: extremeAt(3),
-    atMinus999,
-  };
+  return columns.map((values, index) => {
+    const at = (index * found.length) / columns.length;
+    const fractional = found[at + 7] > 0;
+    return {
+      count: values.length,
+      present: values.length - found[at + 6],
+      fractional,
+      continuous: fractional && hasManyLevels(values),
+      low: extremeAt(at),
+      high: extremeAt(at + 3),
+      atMinus999: found[at + 8],
+    };
+  });
 }
+
+export const extremesOf = async (values: Float32Array): Promise<Extremes> =>
+  (await extremesOfEach([values]))[0];
 
 /** Judges by the first rows of the largest source. */
 export function numberingOf(values: Float32Array, spans: Span[]): Numbering {

@@ -103,8 +103,8 @@ export const {
     weights: Float64Array,
     classes: RowClasses,
   ): Promise<Float64Array>;
-  /** Gives the lowest value, its count and the next one; the same from the top; and the counts of NaN, fractions and -999. */
-  findExtremes(values: Float32Array): Promise<Float64Array>;
+  /** Nine numbers a column: the lowest value, its count and the next one; the same from the top; and the counts of NaN, fractions and -999. */
+  findExtremes(columns: Float32Array[]): Promise<Float64Array>;
   /** Gives the count, sum, minimum and maximum of the finite values, and how many are sentinels. It blocks, so give it few. */
   summarise(values: Float64Array, sentinels: Float64Array): Float64Array;
   summariseInBackground(values: Float64Array, sentinels: Float64Array): Promise<Float64Array>;

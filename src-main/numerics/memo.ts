@@ -8,3 +8,9 @@ export function getOrInsert<K, V>(
   map.set(key, value);
   return value;
 }
+
+/** Remembers what a function gives for an object, which must never change, for as long as that lives. */
+export function onceForEach<K extends object, V>(make: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => getOrInsert(known, key, () => make(key));
+}

@@ -160,12 +160,10 @@ export class ColumnSource extends Queries {
     const isPlain = plans.every(({ sql, plain }) => !sql.perObject && !plain.includes(undefined));
     if (parts.length === 0 && isPlain && !names.some((name) => joined?.owners.has(name))) {
       const { rootReader } = await import('../io/root/index.ts');
-      const { ReadableStream } = await import('node:stream/web');
-      const copies = [ReadableStream.from(rootReader.read(location, names))];
-      while (copies.length < plans.length) copies.push(...copies.splice(-1)[0].tee());
+      const copies = copiesOf(rootReader.read(location, names), plans.length);
       return plans.map(({ inputs, plain }, index) => {
         const places = plain.map((name) => names.indexOf(name as string));
-        return withFeatures(copies[index].values({ preventCancel: true }), inputs, places);
+        return withFeatures(copies[index], inputs, places);
       });
     }
 
@@ -255,6 +253,22 @@ export class ColumnSource extends Queries {
     };
     return new Map(await Promise.all(paths.map(extentsOf)));
   }
+}
+
+/** Each gives every batch, at a pace of its own. Web streams do the same, but cost more than a small tree does. */
+function copiesOf(source: AsyncIterator<Batch>, count: number): AsyncIterable<Batch>[] {
+  const queues = Array.from({ length: count }, (): Promise<IteratorResult<Batch>>[] => []);
+  return queues.map((own) => ({
+    [Symbol.asyncIterator]: () => ({
+      next() {
+        if (own.length === 0) {
+          const next = source.next();
+          for (const queue of queues) queue.push(next);
+        }
+        return own.shift() as Promise<IteratorResult<Batch>>;
+      },
+    }),
+  }));
 }
 
 /** Takes the columns at `places`, and makes features of the first ones. */

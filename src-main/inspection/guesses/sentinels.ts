@@ -3,7 +3,8 @@ import type { Extreme, Extremes } from '../profile.ts';
 
 /** These are ±99, ±999, ±999.9 and so on. */
 export function isNines(value: number): boolean {
-  return /^99+(\.9+)?$/.test(String(Math.abs(tidy(value))));
+  // Spelling a number out is slow, and few are this large.
+  return Math.abs(value) > 98 && /^99+(\.9+)?$/.test(String(Math.abs(tidy(value))));
 }
 
 /** Finds the short decimal that a float32 stands for. */

@@ -19,6 +19,10 @@ const MAX_BLOCK = 0xffffff;
 /** A block starts with its algorithm in three bytes, then its packed and its own size in three each. */
 const [PACKED_SIZE_AT, SIZE_AT, BLOCK_HEADER_SIZE] = [3, 6, 9];
 
+const SAMPLED_BYTES = 2048;
+/** Scores and measured floats would shrink by less than a tenth, and take several times as long to write and to read. */
+const MAX_BITS_PER_BYTE = 7.2;
+
 const staysHere = (size: number): boolean => size < SMALL_BLOCK || threadCount() === 1;
 
 function deflateCodec(unpackNow: typeof inflateSync, unpackLater: typeof inflate): Codec {
@@ -111,12 +115,23 @@ export async function decompress(stored: Buffer, size: number): Promise<Buffer> 
     : Buffer.concat(await Promise.all(blocks.map(unpackBlock)));
 }
 
+/** Judges by the entropy of a sample, as that is nearly all that deflating numbers gains from. */
+export function isWorthCompressing(numbers: Buffer): boolean {
+  const counts = new Uint16Array(256);
+  // An odd step visits each of a number's bytes alike.
+  const step = Math.ceil(numbers.length / SAMPLED_BYTES) | 1;
+  let [sampled, sum] = [0, 0];
+  for (let at = 0; at < numbers.length; at += step, sampled++) counts[numbers[at]]++;
+  for (const count of counts) if (count > 1) sum += count * Math.log2(count);
+  return Math.log2(sampled) - sum / sampled < MAX_BITS_PER_BYTE;
+}
+
 /** Measured values seldom repeat but in runs, and looking only for runs is several times quicker. */
 export async function compress(bytes: Buffer, strategy: number): Promise<Buffer> {
   const parts: Buffer[] = [];
   for (let start = 0; start < bytes.length; start += MAX_BLOCK) {
     const block = bytes.subarray(start, start + MAX_BLOCK);
-    const pack = block.length < SMALL_BLOCK ? deflateSync : promisify(deflate);
+    const pack = staysHere(block.length) ? deflateSync : promisify(deflate);
     const packed = await pack(block, { level: 1, strategy, chunkSize: block.length + 1024 });
     const header = Buffer.from('ZL\x08'.padEnd(BLOCK_HEADER_SIZE));
     if (header.length + packed.length >= block.length) return bytes;

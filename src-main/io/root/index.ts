@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { Location, TableInfo, Total } from '../../contract/sources.ts';
@@ -20,10 +21,14 @@ function summarise(contents: Map<string, Key>): string {
   return `it holds no TTree or RNTuple of events, only ${listed.join(', ')}${more}`;
 }
 
-/** By path, a way to open each table. */
+/** Of the trees' records in a file that is kept open. Once read, they take several times as much. */
+const MAX_KEPT_BYTES = 2 ** 23;
+
+/** By path, a way to open each table. Those that fit in `room` bytes are opened only once. */
 async function findTables(
   file: RootFile,
   contents: Map<string, Key>,
+  room: number,
 ): Promise<Map<string, () => Promise<RootTable>>> {
   const tables = new Map<string, () => Promise<RootTable>>();
   let streamers: Streamers | undefined;
@@ -31,11 +36,54 @@ async function findTables(
     if (isNtuple(key.className)) tables.set(path, () => openNtuple(file, key));
     else {
       const known = (streamers ??= await readStreamers(file));
-      if (isTree(key.className, known)) tables.set(path, () => openTree(file, key, known));
+      if (!isTree(key.className, known)) continue;
+      let table: Promise<RootTable> | undefined;
+      const read = (): Promise<RootTable> => openTree(file, key, known);
+      tables.set(path, (room -= key.objectSize) > 0 ? () => (table ??= read()) : read);
     }
   }
   if (tables.size === 0) throw new Refusal(summarise(contents));
   return tables;
+}
+
+interface OpenFile {
+  file: RootFile;
+  contents: Map<string, Key>;
+  tables: Map<string, () => Promise<RootTable>>;
+  close(): Promise<void> | void;
+}
+
+async function openAnew(path: string, room: number): Promise<OpenFile> {
+  const handle = await open(path);
+  try {
+    const file = new RootFile(handle, fstatSync(handle.fd).size);
+    const contents = file.contents();
+    return { file, contents, tables: await findTables(file, contents, room), close: () => handle.close() };
+  } catch (error) {
+    await handle.close();
+    throw error;
+  }
+}
+
+const kept = new Map<string, { opened?: Promise<OpenFile> }>();
+
+async function openFile(path: string): Promise<OpenFile> {
+  const shared = kept.get(path);
+  if (!shared) return openAnew(path, 0);
+  return { ...(await (shared.opened ??= openAnew(path, MAX_KEPT_BYTES))), close: () => undefined };
+}
+
+/** Whatever reads this file during the work shares one opening of it, which costs more than a small tree's events. */
+export async function keepingOpen<T>(path: string, work: () => Promise<T>): Promise<T> {
+  const shared: { opened?: Promise<OpenFile> } = {};
+  kept.set(path, shared);
+  try {
+    return await work();
+  } finally {
+    kept.delete(path);
+    // A failure to open it has gone to its readers.
+    await (await shared.opened?.catch(() => undefined))?.close();
+  }
 }
 
 function findColumns(table: RootTable, tree: string, names: readonly string[]): Column[] {
@@ -56,13 +104,10 @@ const friendPath = (own: string, saved: string): string =>
 export const rootReader = {
   /** The tables in the file. Where there are none, the error says what the file does hold. */
   async describe(path: string): Promise<TableInfo[]> {
-    let handle;
+    let opened;
     try {
-      handle = await open(path);
+      const { file, contents, tables } = (opened = await openFile(path));
       const described: TableInfo[] = [];
-      const file = new RootFile(handle, (await handle.stat()).size);
-      const contents = file.contents();
-      const tables = await findTables(file, contents);
       checkTableCount(tables.size);
       const totals = await histogramTotals(file, contents);
       for (const [tree, openTable] of tables) {
@@ -82,34 +127,29 @@ export const rootReader = {
     } catch (error) {
       throw readError(error, path);
     } finally {
-      await handle?.close();
+      await opened?.close();
     }
   },
 
   /** The totals of these names, which `describe` lists only if they are usual. */
   async totals(path: string, names: readonly string[]): Promise<Total[]> {
-    let handle;
+    let opened;
     try {
-      handle = await open(path);
-      const file = new RootFile(handle, (await handle.stat()).size);
-      const contents = file.contents();
-      const tables = await findTables(file, contents);
+      const { file, contents, tables } = (opened = await openFile(path));
       const totals: Total[] = [];
       for (const name of names) totals.push(await namedTotal(file, contents, tables, name));
       return totals;
     } catch (error) {
       throw readError(error, path);
     } finally {
-      await handle?.close();
+      await opened?.close();
     }
   },
 
   async *read({ path, tree }: Location, names: readonly string[]): AsyncGenerator<Batch> {
-    let handle;
+    let opened;
     try {
-      handle = await open(path);
-      const file = new RootFile(handle, (await handle.stat()).size);
-      const tables = await findTables(file, file.contents());
+      const { tables } = (opened = await openFile(path));
       const trees = [...tables.keys()];
       const chosen = tree ?? (trees.length === 1 ? trees[0] : '');
       const table = await tables.get(chosen)?.();
@@ -118,7 +158,7 @@ export const rootReader = {
     } catch (error) {
       throw readError(error, path);
     } finally {
-      await handle?.close();
+      await opened?.close();
     }
   },
 };

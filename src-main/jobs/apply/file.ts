@@ -11,6 +11,7 @@ import { counted, listed } from '../../contract/wording.ts';
 import type { Batch, Table } from '../../io/batch.ts';
 import { stampOf } from '../../io/files/find.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
+import { keepingOpen } from '../../io/root/index.ts';
 import { copyWithBranches } from '../../io/root/write/copy.ts';
 import { writeFriendTrees } from '../../io/root/write/index.ts';
 import { type TableFormat, writeTable } from '../../io/write.ts';
@@ -167,7 +168,7 @@ async function writeFile(
   else await writeFriendTrees(output.path, tables);
 }
 
-export async function scoreFile(order: FileOrder, report: Report): Promise<FileAnswer> {
+async function answerFor(order: FileOrder, report: Report): Promise<FileAnswer> {
   const own = await benchFor(order);
   const allThreads = threadCount();
   let isWriting = false;
@@ -196,3 +197,6 @@ export async function scoreFile(order: FileOrder, report: Report): Promise<FileA
     await rm(join(own.folder, 'sources'), { recursive: true, force: true });
   }
 }
+
+export const scoreFile = (order: FileOrder, report: Report): Promise<FileAnswer> =>
+  keepingOpen(order.input, () => answerFor(order, report));

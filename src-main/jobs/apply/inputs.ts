@@ -14,6 +14,7 @@ import { matchColumns, unknownColumn } from '../../expressions/patterns.ts';
 import { recipeInputs } from '../../expressions/recipe.ts';
 import { type NamedColumns, namedColumns } from '../../store/named-columns.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
+import { onceForEach } from '../../numerics/memo.ts';
 import { isInteger } from '../../store/schema.ts';
 
 type Renames = Recipe['renames'];
@@ -21,9 +22,12 @@ type Renames = Recipe['renames'];
 const MAX_RENAMES_OFFERED = 50;
 
 /** The model's recipe, with the event ID only if scoring needs it. */
-export function scoringRecipe({ recipe, classifier }: Model): Recipe {
-  return needsEventId(classifier) ? recipe : { ...recipe, eventId: null };
-}
+export const scoringRecipe = onceForEach(({ recipe, classifier }: Model): Recipe =>
+  needsEventId(classifier) ? recipe : { ...recipe, eventId: null },
+);
+
+/** Every tree of a production asks several times. */
+export const inputsOf = onceForEach((recipe: Recipe): ReadonlySet<string> => new Set(recipeInputs(recipe)));
 
 /** The user's renames come after the model's own, and so win. */
 export function columnsFor({ info, joined }: StoredTable, recipe: Recipe, renames: Renames): NamedColumns {
@@ -50,11 +54,11 @@ export function recipeForEvents({ analysis, schema }: Events, recipe: Recipe): R
 
 function missingFrom(table: StoredTable, recipe: Recipe, renames: Renames): InputMatch['missing'] {
   const columns = columnsFor(table, recipe, renames);
-  const inputs = new Set(recipeInputs(recipe));
+  const inputs = inputsOf(recipe);
+  const missing = [...inputs].filter((name) => !columns.has(name));
+  if (missing.length === 0) return [];
   const spare = [...columns].filter(([name]) => !inputs.has(name)).map(([, column]) => column.name);
-  return [...inputs]
-    .filter((name) => !columns.has(name))
-    .map((name) => ({ name, nearest: nearestName(name, spare) ?? null }));
+  return missing.map((name) => ({ name, nearest: nearestName(name, spare) ?? null }));
 }
 
 export function matchInputs(recipe: Recipe, tables: StoredTable[], renames: Renames): InputMatch {
@@ -70,10 +74,11 @@ export function matchInputs(recipe: Recipe, tables: StoredTable[], renames: Rena
 
 /** A text table's column is read as numbers if it has no words. */
 function checkTexts(table: StoredTable, recipe: Recipe, renames: Renames): void {
-  const columns = columnsFor(table, recipe, renames);
-  const inputs = recipeInputs(recipe).filter((name) => name !== recipe.eventId);
-  for (const { name, type } of recipe.columns ?? [])
-    if (type === 'text' && inputs.includes(name) && (columns.get(name)?.type ?? type) !== type)
+  const texts = (recipe.columns ?? []).filter(
+    ({ name, type }) => type === 'text' && name !== recipe.eventId && inputsOf(recipe).has(name),
+  );
+  for (const { name, type } of texts)
+    if ((columnsFor(table, recipe, renames).get(name)?.type ?? type) !== type)
       throw new InputError(
         `The model needs text in "${name}", but ${table.location.path} has numbers or nothing there.`,
       );

@@ -5,7 +5,7 @@ import { outputCountOf } from '../../contract/target.ts';
 import { linked } from '../../models/link.ts';
 import type { Inputs } from './source.ts';
 import { mergeExtremes } from '../../inspection/extremes.ts';
-import { type Extremes, extremesOf } from '../../inspection/profile.ts';
+import { type Extremes, extremesOfEach } from '../../inspection/profile.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../frames/frame.ts';
 import { marginsFrom, outputs } from '../../models/score.ts';
 import { allRows, filterRows, joined, type Rows } from '../../numerics/rows.ts';
@@ -111,12 +111,11 @@ export class Scorer {
       const pieces = block.map(({ features }) => features[index]);
       return pieces.length === 1 ? first : joined(Float32Array, pieces);
     });
-    await Promise.all(
-      [...this.watched].map(async ([name, place]) => {
-        const [before, own] = [this.extremes.get(name), await extremesOf(floats[place])];
-        this.extremes.set(name, before ? mergeExtremes(before, own) : own);
-      }),
-    );
+    const found = await extremesOfEach([...this.watched.values()].map((place) => floats[place]));
+    [...this.watched.keys()].forEach((name, at) => {
+      const before = this.extremes.get(name);
+      this.extremes.set(name, before ? mergeExtremes(before, found[at]) : found[at]);
+    });
     return scoreBlock(this.model, block, floats, rows, (frame, some) => {
       this.outside += countOutside(this.model.classifier, frame, some);
       return this.more?.(frame, some) ?? [];

@@ -10,6 +10,7 @@ import { findSentinels, isNines, likelyFillers } from '../../inspection/guesses/
 import { freeColumnName, unknownColumn } from '../../expressions/patterns.ts';
 import { columnsBehind, sentinelsAs, storedBehind } from '../../expressions/recipe.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
+import { onceForEach } from '../../numerics/memo.ts';
 import { columnsFor } from './inputs.ts';
 
 /** What training saw in one of the stored columns that a model computes from. */
@@ -24,7 +25,7 @@ export const scoredExpressions = ({ features, cuts }: Recipe): string[] => [
   ...cuts,
 ];
 
-export function seenInTraining(recipe: Recipe): Map<string, Seen> {
+export const seenInTraining = onceForEach((recipe: Recipe): ReadonlyMap<string, Seen> => {
   const ranges = new Map(recipe.ranges.map((range) => [range.column, range]));
   const declared = recipe.sentinels.map(({ value, columns }) => ({
     value,
@@ -38,7 +39,7 @@ export function seenInTraining(recipe: Recipe): Map<string, Seen> {
       return [name, { sentinels, range: ranges.get(name) }];
     }),
   );
-}
+});
 
 const isSame = (a: number, b: number): boolean => Math.fround(a) === Math.fround(b);
 

@@ -1,7 +1,6 @@
 import { quoteName } from '../../contract/expressions.ts';
 import type { Recipe } from '../../contract/recipe.ts';
 import type { ColumnInfo } from '../../contract/sources.ts';
-import { recipeInputs } from '../../expressions/recipe.ts';
 import { NO_EVENT_ID } from '../../frames/frame.ts';
 import { eventNumberSql, idSql } from '../../selection/identity.ts';
 import { isInteger, underSuffix, widest } from '../../store/schema.ts';
@@ -13,7 +12,7 @@ import type { Batch, BatchColumn } from '../../io/batch.ts';
 import { type NamedColumns, throughAliases } from '../../store/named-columns.ts';
 import { RecipeSql } from '../../store/recipe-sql.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
-import { columnsFor } from './inputs.ts';
+import { columnsFor, inputsOf } from './inputs.ts';
 
 /** Handing over every element of a list would slow scoring by a third, so a long file's are sampled. */
 const WATCHED_ENTRIES = 'entry < 10000 OR entry % 31 = 0';
@@ -97,9 +96,7 @@ export class ScoringSource {
       suffix === null ? nominal : underSuffix(nominal, table.info.columns, suffix, recipe.eventId);
     this.isShifted =
       suffix !== null &&
-      throughAliases(nominal, recipeInputs(recipe)).some(
-        (name) => this.#columns.get(name) !== nominal.get(name),
-      );
+      throughAliases(nominal, inputsOf(recipe)).some((name) => this.#columns.get(name) !== nominal.get(name));
     this.#asStored = new Map(table.info.columns.map((column) => [column.name, column]));
     const numbers = watched.filter(
       (name) => !['text', 'bool'].includes(this.#columns.get(name)?.type ?? 'text'),
@@ -112,6 +109,7 @@ export class ScoringSource {
 
   /** A column is copied by its name in the file, or else by the name that the model knows. */
   copiedColumns(patterns: readonly string[]): ColumnInfo[] {
+    if (patterns.length === 0) return [];
     const stored = [...this.#asStored.keys()];
     const known = [...this.#columns.keys(), ...this.recipe.formulas.map(({ name }) => name)];
     const names = patterns.flatMap((pattern) =>

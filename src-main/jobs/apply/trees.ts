@@ -9,12 +9,12 @@ import type { Location } from '../../contract/sources.ts';
 import { usualTrees, variedTree } from '../../contract/variations.ts';
 import { listed } from '../../contract/wording.ts';
 import { matchesPattern } from '../../expressions/patterns.ts';
-import { recipeInputs, storedBehind } from '../../expressions/recipe.ts';
+import { storedBehind } from '../../expressions/recipe.ts';
 import { chooseTables } from '../../inspection/guesses/trees.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import type { Catalogue } from '../../store/catalogue.ts';
 import { pairFriends, withFriends } from '../../store/friends.ts';
-import { columnsFor } from './inputs.ts';
+import { columnsFor, inputsOf } from './inputs.ts';
 
 type Choice = Pick<ScoringOptions, 'trees' | 'renames'> & Partial<Pick<ScoringOptions, 'variations'>>;
 
@@ -66,7 +66,7 @@ export function treesOfFile(all: StoredTable[], recipes: Recipe[], choice: Choic
   const hasInputs = (table: StoredTable): boolean =>
     recipes.every((recipe) => {
       const columns = columnsFor(table, recipe, choice.renames);
-      return recipeInputs(recipe).every((name) => columns.has(name));
+      return [...inputsOf(recipe)].every((name) => columns.has(name));
     });
   const usual = withVaried(all, chooseTables([all]).flat(2), choice, true);
   return all.filter((table) => usual.includes(table) || hasInputs(table));

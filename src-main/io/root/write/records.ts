@@ -1,6 +1,7 @@
+import { writeSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { constants } from 'node:zlib';
-import { compress } from '../compression.ts';
+import { compress, isWorthCompressing } from '../compression.ts';
 import { WIDE_RECORD_VERSION } from '../file.ts';
 import { ByteWriter } from './bytes.ts';
 
@@ -9,6 +10,8 @@ const [KEY_VERSION, FREE_SPACE_VERSION] = [4, 1].map((own) => WIDE_RECORD_VERSIO
 const LAST_POSITION = 2 ** 52;
 /** Records are held until there are this many bytes, as each write costs a trip through the thread pool. */
 const HELD_BYTES = 2 ** 20;
+/** Below this, starting zlib or a trip through the thread pool costs more than it saves. */
+const SMALL_RECORD = 2048;
 
 export interface Label {
   className: string;
@@ -56,7 +59,10 @@ export class RecordWriter {
   /** Compresses at once, and takes its place in the file only when the returned function is called. */
   async prepare(label: Label, bytes: Buffer): Promise<() => Promise<Placed>> {
     const isBasket = label.className === 'TBasket';
-    const stored = await compress(bytes, isBasket ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY);
+    const staysAsItIs = isBasket ? !isWorthCompressing(bytes) : bytes.length < SMALL_RECORD;
+    const stored = staysAsItIs
+      ? bytes
+      : await compress(bytes, isBasket ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY);
     return () => this.place(label, stored, bytes.length);
   }
 
@@ -86,7 +92,10 @@ export class RecordWriter {
   /** Held records would be written over these bytes, so within those it must follow `close`. */
   async write(bytes: Buffer, position: number): Promise<void> {
     for (let done = 0; done < bytes.length;)
-      done += (await this.handle.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
+      done +=
+        bytes.length < SMALL_RECORD
+          ? writeSync(this.handle.fd, bytes, done, bytes.length - done, position + done)
+          : (await this.handle.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
   }
 
   protected key(label: Label, position: number, storedSize: number, objectSize: number): Buffer {

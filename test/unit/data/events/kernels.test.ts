@@ -123,7 +123,7 @@ test('the extremes are those of the sorted values', () =>
         const count = (holds) => values.filter(holds).length;
         const distinct = [...new Set(values.filter(Number.isFinite))].sort((a, b) => a - b);
         const end = ([value, next], none) => [value ?? none, count((other) => other === value), next ?? none];
-        expect([...(await loops.findExtremes(values))]).toEqual([
+        expect([...(await loops.findExtremes([values]))]).toEqual([
           ...end(distinct, Infinity),
           ...end(distinct.reverse(), -Infinity),
           ...[Number.isNaN, (value) => Math.floor(value) < value, (value) => value === -999].map(count),
