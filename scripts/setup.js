@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { BUNDLED_LISTS, writeLicences } from './licences.js';
+import { BUNDLED_LISTS, NOTICES, writeLicences } from './licences.js';
 import { run } from './run.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -77,7 +77,7 @@ const steps = {
     output: 'dist/report',
     make: () => vite('vite.report.config.ts'),
   },
-  licences: { inputs: ['scripts/licences.js', ...BUNDLED_LISTS], output: 'dist', make: writeLicences },
+  licences: { inputs: ['scripts/licences.js', NOTICES, ...BUNDLED_LISTS], output: 'dist', make: writeLicences },
 };
 
 const requested = process.argv.slice(2);

@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { globSync } from 'tinyglobby';
+import { expect, test } from 'vitest';
+import manifest from '../../../package.json' with { type: 'json' };
+import embedded from '../../../resources/notices/embedded.json' with { type: 'json' };
+
+const read = (path) => readFileSync(path, 'latin1');
+const notices = readFileSync('dist/licences.txt', 'utf8');
+
+test('the notices cover the bundles, the packages beside them, the font and what ONNX Runtime holds', () => {
+  const versions = { ...manifest.dependencies, ...manifest.devDependencies };
+  for (const name of [...Object.keys(manifest.dependencies), 'hono', 'onnxruntime-web', 'svelte', 'zod'])
+    expect(notices).toContain(`\n${name} ${versions[name]} (`);
+  for (const words of ['SIL OPEN FONT LICENSE', 'Apache Arrow JavaScript', 'google/XNNPACK', 'Eigen'])
+    expect(notices).toContain(words);
+});
+
+test.for(Object.entries(embedded))('what %s has compiled in was listed for this version', ([name, listed]) => {
+  expect(JSON.parse(read(`node_modules/${name}/package.json`)).version).toBe(listed.version);
+});
+
+const CRATE = /(?:index\.crates\.io-\w+|rust\/deps)\/([\w-]+?)-\d+\.\d/g;
+// A namespace, as it is mangled. DuckDB renames that of each library which it takes in.
+const NAMESPACE = /_ZN(\d\d)(duckdb_\w+)/g;
+
+test.runIf(process.platform === 'linux').for([
+  ['@duckdb/node-bindings', '@duckdb/*/libduckdb.so'],
+  ['@toondepauw/node-zstd', '@toondepauw/*/*.node'],
+  ['lz4-napi', '@antoniomuso/*/*.node'],
+])('each library that the binary of %s names has a notice', ([name, pattern]) => {
+  const binary = read(globSync(`node_modules/${pattern}`)[0]);
+  const found = new Set([
+    ...[...binary.matchAll(CRATE)].map(([, crate]) => crate),
+    ...[...binary.matchAll(NAMESPACE)].map(([, length, rest]) => rest.slice('duckdb_'.length, Number(length))),
+  ]);
+  expect(found.size).toBeGreaterThan(5);
+  const listed = JSON.stringify(embedded[name].works).toLowerCase();
+  expect([...found].filter((library) => !listed.includes(library))).toEqual([]);
+});
