@@ -1,7 +1,9 @@
 import type { Configuration } from 'electron-builder';
+import { PORTABLE_ADDON } from './scripts/linux/addon.js';
 import { APP_ID } from './src-main/shell/electron/launch.ts';
 
 const ICON = 'resources/icons/1024x1024.png';
+const ADDON_HOME = process.platform === 'linux' ? PORTABLE_ADDON : '.';
 
 // Each installer is built on its own system and processor, which is what the addon was compiled for.
 export default {
@@ -15,7 +17,7 @@ export default {
   files: [
     'dist/**',
     '!dist/**/{.*-stamp,bundled.json}',
-    'build/Release/separatrix*.node',
+    { from: `${ADDON_HOME}/build/Release`, to: 'build/Release', filter: 'separatrix*.node' },
     'resources/icons/256x256.png',
     '!node_modules/node-addon-api/**',
     '!node_modules/**/*-musl/**',

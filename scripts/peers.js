@@ -49,9 +49,9 @@ export function provideFolder(variable, install, contents = '') {
   process.env[variable] = folder;
 }
 
-/** Provides each variable with a conda-forge environment of its packages. */
-export function provide(wanted) {
-  const create = ['create', '--yes', '--override-channels', '--channel', 'conda-forge'];
+/** Provides each variable with a conda-forge environment of its packages. The `options` are micromamba's. */
+export function provide(wanted, options = []) {
+  const create = ['create', '--yes', '--override-channels', '--channel', 'conda-forge', ...options];
   for (const [variable, packages] of Object.entries(wanted)) {
     const remedy = `Install micromamba, or set ${variable} to a prefix that has ${packages.join(', ')}.`;
     const install = (prefix) => run('micromamba', [...create, '--prefix', prefix, ...packages], { remedy });

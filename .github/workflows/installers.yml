@@ -19,7 +19,6 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu, as the addon then needs a C library that older systems have too.
           - { name: linux-x64, runner: ubuntu-22.04, app: release/linux-unpacked, display: xvfb-run -a }
           - { name: mac-arm64, runner: macos-15, app: release/mac-arm64/Separatrix.app }
           - { name: mac-x64, runner: macos-15-intel, app: release/mac/Separatrix.app }
@@ -31,8 +30,15 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
       - name: Build the installers
         run: npm run package
+      - name: Check that Enterprise Linux 8 can load every binary
+        if: runner.os == 'Linux'
+        run: npx vitest run test/package/unpacked.test.ts -t 'the real app'
+        env:
+          SEPARATRIX_APP: ${{ matrix.app }}
       - name: Test the kernels as this system compiled them
         run: npx vitest run test/unit/kernels test/unit/trees test/unit/models
       - name: Smoke-test the packaged app
@@ -45,6 +51,8 @@ jobs:
           path: |
             release/*.AppImage
             release/*.deb
+            release/*.rpm
+            release/*.tar.gz
             release/*.dmg
             release/*.exe
           if-no-files-found: error

@@ -1,12 +1,23 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
 import { rootFixture } from '../support/root-samples.ts';
 import { twoGaussians, writeEvents } from '../support/toy-events.ts';
 
 export const PROJECT = resolve(import.meta.dirname, '../..');
+
+/** The system for which Linux's packages are built. */
+export const isPackaged = process.platform === 'linux' && process.arch === 'x64';
+
+export const isRoot = process.getuid?.() === 0;
+export const NOBODY = 65534;
+
+/** Some systems, and most containers, let no plain user make namespaces. */
+export const hasNamespaces =
+  isPackaged &&
+  spawnSync('unshare', ['-rnpf', '--mount-proc', 'true'], isRoot ? { uid: NOBODY, gid: NOBODY } : {}).status === 0;
 
 /** As in a user's terminal: npm gives its scripts settings, and a path into the project's packages. */
 export const userEnvironment = {
@@ -41,10 +52,12 @@ export async function expectToWork(command, folder) {
 
   const trained = await separatrix('train', 'events.csv', '--out', 'model.json', '--save', 'work.separatrix');
   expect(trained.test.auc).toBeGreaterThan(0.8);
+  await separatrix('apply', 'model.json', 'events.csv', '--out', 'scores.root');
   await separatrix('export', 'model.json', '--format', 'onnx', '--out', 'model.onnx');
   await separatrix('run', 'work.separatrix', '--report', 'report.html');
   expect(readFileSync(join(folder, 'report.html'), 'utf8')).toContain('Separatrix report');
-  await separatrix('inspect', rootFixture('ntuples.root'));
-  for (const name of ['frames.h5', 'lz4.feather', 'zstd.arrows'])
-    await separatrix('inspect', rootFixture(`../tables/${name}`));
+  for (const name of ['ntuples.root', '../tables/frames.h5', '../tables/lz4.feather', '../tables/zstd.arrows']) {
+    cpSync(rootFixture(name), join(folder, basename(name)));
+    await separatrix('inspect', basename(name));
+  }
 }

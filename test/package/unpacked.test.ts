@@ -1,5 +1,5 @@
 // Builds the unpacked Linux app around a stand-in for Electron's binary, which only acts as Node.
-import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { SENTINEL } from '@electron/fuses/dist/constants.js';
@@ -7,11 +7,13 @@ import { build } from 'electron-builder';
 import { globSync } from 'tinyglobby';
 import { beforeAll, describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
+import { buildRpm } from '../../scripts/linux/rpm.js';
 import { scratchFolder } from '../support/scratch.ts';
-import { expectToWork, PROJECT, run } from './support.ts';
+import { expectToWork, hasNamespaces, isPackaged, PROJECT, run } from './support.ts';
+import { binariesIn, obstaclesOnEl8 } from './symbols.ts';
 
 const folder = scratchFolder();
-const unpacked = join(folder, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`);
+const unpacked = join(folder, 'linux-unpacked');
 const executable = join(unpacked, 'separatrix-app');
 const contents = join(unpacked, 'resources/app');
 
@@ -22,11 +24,12 @@ exit 1
 # ${SENTINEL}\x01\x0810110001
 `;
 
-describe.runIf(process.platform === 'linux')('the unpacked app', () => {
+describe.runIf(isPackaged)('the unpacked app', () => {
   beforeAll(async () => {
     const electron = join(folder, 'electron');
     mkdirSync(electron);
     writeFileSync(join(electron, 'electron'), STAND_IN, { mode: 0o755 });
+    for (const name of ['chrome-sandbox', 'LICENSE', 'LICENSES.chromium.html']) writeFileSync(join(electron, name), '');
     await run(PROJECT, 'node_modules/.bin/electron-builder', [
       ...['--dir', '--config', 'electron.config.ts'],
       ...[`-c.electronDist=${electron}`, `-c.directories.output=${folder}`],
@@ -63,13 +66,14 @@ describe.runIf(process.platform === 'linux')('the unpacked app', () => {
     );
   });
 
-  test('gives the licences of its packages and its font', () => {
-    const licences = readFileSync(join(contents, 'dist/licences.txt'), 'utf8');
-    for (const name of ['hono', 'jspdf', 'onnxruntime-web', 'svelte', 'zod'])
-      expect(licences).toContain(`\n${name} ${manifest.devDependencies[name]} (`);
-    expect(licences).toContain('SIL OPEN FONT LICENSE');
-    expect(licences).not.toContain('No text is given');
-    expect(readdirSync(join(contents, 'node_modules/@duckdb/node-bindings'))).toContain('LICENSE');
+  test('holds only binaries that EL8 can load', () => {
+    const binaries = binariesIn(contents);
+    expect(binaries).toContain('build/Release/separatrix.node');
+    expect(obstaclesOnEl8(contents, binaries)).toEqual([]);
+  });
+
+  test("keeps Electron's and Chromium's notices", () => {
+    expect(readdirSync(unpacked)).toEqual(expect.arrayContaining(['LICENSE.electron.txt', 'LICENSES.chromium.html']));
   });
 
   test('can act as Node, but takes no debugger and no options from the environment', async () => {
@@ -103,8 +107,33 @@ describe.runIf(process.platform === 'linux')('the unpacked app', () => {
     expect(installed['/usr/bin/separatrix']).toContain('/opt/Separatrix/resources/bin/separatrix');
   });
 
-  test('trains, exports and reports from its own files alone', async () => {
-    symlinkSync(join(unpacked, 'resources/bin/separatrix'), join(folder, 'separatrix'));
-    await expectToWork(join(folder, 'separatrix'), folder);
+  test.runIf(hasNamespaces)('makes an rpm that installs, works from its own files alone, and is removed whole', async () => {
+    const file = buildRpm(unpacked, folder);
+    const root = join(folder, 'system');
+    // Installing under another root needs the right to change root, which a user namespace gives to anyone.
+    const rpm = (...args) => run(folder, 'unshare', ['-r', 'rpm', '--root', root, '--dbpath', '/db', ...args]);
+    await rpm('--install', '--nodeps', file);
+
+    const required = (await rpm('--query', '--requires', 'separatrix')).trim().split('\n');
+    expect(required).toContain('libstdc++.so.6()(64bit)');
+    // Only what any system has: the shell, rpm itself, and the C and C++ libraries.
+    const basic = /^(\/bin\/sh$|rpmlib|rtld|ld-linux|lib(c|dl|gcc_s|m|pthread|rt|stdc\+\+)\.so)/;
+    expect(required.filter((name) => !basic.test(name))).toEqual([]);
+    expect(await rpm('--query', '--provides', 'separatrix')).not.toContain('.so');
+
+    const entry = readFileSync(join(root, 'usr/share/applications', manifest.desktopName), 'utf8');
+    expect(entry).toContain('Exec=/opt/Separatrix/separatrix-app %U');
+    expect(statSync(join(root, 'opt/Separatrix/chrome-sandbox')).mode & 0o7777).toBe(0o4755);
+    expect(globSync('usr/share/{icons,mime}/**', { cwd: root })).toHaveLength(5);
+    await expectToWork(join(root, 'usr/bin/separatrix'), folder);
+
+    await rpm('--erase', 'separatrix');
+    expect(globSync('{opt,usr}/**', { cwd: root, dot: true })).toEqual([]);
   });
+});
+
+test.runIf(isPackaged && process.env.SEPARATRIX_APP)('the real app holds only binaries that EL8 can load', () => {
+  const binaries = binariesIn(process.env.SEPARATRIX_APP);
+  expect(binaries).toContain('separatrix-app');
+  expect(obstaclesOnEl8(process.env.SEPARATRIX_APP, binaries)).toEqual([]);
 });

@@ -9,12 +9,17 @@ import { text } from 'node:stream/consumers';
 export const CLI = resolve(import.meta.dirname, '../../dist/cli.js');
 
 /** It works in `folder`, and keeps its files there. */
-export async function startEngine(folder) {
+export function startEngine(folder) {
   const engine = spawn(process.execPath, [CLI, '--browser', '--no-open'], {
     cwd: folder,
     env: { ...process.env, SEPARATRIX_CACHE: join(folder, '.cache') },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
+  return watchEngine(engine);
+}
+
+/** Waits for the process to print its address. */
+export async function watchEngine(engine) {
   const log = text(engine.stderr);
   const stopped = once(engine, 'exit');
   const stop = () => {

@@ -22,7 +22,7 @@ function watch(page, app) {
 }
 
 /** The window, as a user drives it. */
-class App {
+export class App {
   /** A refused input is a 400, which Chromium logs too. */
   expectedErrors = /status of 400/;
 
