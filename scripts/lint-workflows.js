@@ -9,4 +9,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 provide({ SEPARATRIX_LINTERS: ['actionlint', 'shellcheck'] });
 process.env.PATH = join(process.env.SEPARATRIX_LINTERS, 'bin') + delimiter + process.env.PATH;
 run('actionlint', []);
-run('shellcheck', ['.ci/run', ...['', '-archive', '-deb'].map((kind) => `resources/installers/separatrix${kind}`)]);
+run('shellcheck', [
+  '.ci/run',
+  ...['', '-archive', '-deb'].map((kind) => `resources/installers/separatrix${kind}`),
+]);

@@ -8,7 +8,13 @@ import { run } from './run.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const BUILDER = ['node_modules/electron-builder/cli.js', '--config', 'electron.config.ts', '--publish', 'never'];
+const BUILDER = [
+  'node_modules/electron-builder/cli.js',
+  '--config',
+  'electron.config.ts',
+  '--publish',
+  'never',
+];
 
 const steps = {
   addon: buildPortableAddon,
@@ -22,6 +28,8 @@ const named = given.filter((word) => word in steps);
 const options = given.filter((word) => !(word in steps));
 // Whatever is asked for on Linux holds the addon, which must not be stale.
 const isWanted = (name) =>
-  process.platform === 'linux' ? name === 'addon' || named.length === 0 || named.includes(name) : name === 'installers';
+  process.platform === 'linux'
+    ? name === 'addon' || named.length === 0 || named.includes(name)
+    : name === 'installers';
 mkdirSync('release', { recursive: true });
 for (const name of Object.keys(steps).filter(isWanted)) steps[name]();

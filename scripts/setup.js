@@ -77,7 +77,11 @@ const steps = {
     output: 'dist/report',
     make: () => vite('vite.report.config.ts'),
   },
-  licences: { inputs: ['scripts/licences.js', NOTICES, ...BUNDLED_LISTS], output: 'dist', make: writeLicences },
+  licences: {
+    inputs: ['scripts/licences.js', NOTICES, ...BUNDLED_LISTS],
+    output: 'dist',
+    make: writeLicences,
+  },
 };
 
 const requested = process.argv.slice(2);

@@ -34,7 +34,10 @@ function setUpLoginNode() {
     verbatimSymlinks: true,
     filter: (path) => /^(lib64$|ld-|lib(c|dl|m|pthread|rt|nss_files)[.-](so\.|2))/.test(basename(path)),
   });
-  writeFileSync(join(folder, 'passwd'), `user:x:${isRoot ? NOBODY : process.getuid?.()}:0::${home}:/bin/sh\n`);
+  writeFileSync(
+    join(folder, 'passwd'),
+    `user:x:${isRoot ? NOBODY : process.getuid?.()}:0::${home}:/bin/sh\n`,
+  );
   return writeScript(
     'login',
     `exec ${isRoot ? `setpriv --reuid=${NOBODY} --regid=${NOBODY} --clear-groups` : ''} \\
@@ -97,7 +100,8 @@ describe.runIf(hasNamespaces)('the archive', () => {
     await app.button('Open the example').click();
     await page.getByRole('heading', { name: 'Data', level: 1 }).waitFor();
     await app.step('Train');
-    for (const name of ['Train', 'Evaluate it', 'Export it', 'Export as ONNX']) await app.button(name).click();
+    for (const name of ['Train', 'Evaluate it', 'Export it', 'Export as ONNX'])
+      await app.button(name).click();
     await app.button('Save', page.getByRole('dialog')).click();
     await page.getByText(/^Read back by onnxruntime/).waitFor();
   });

@@ -17,7 +17,8 @@ export const NOBODY = 65534;
 /** Some systems, and most containers, let no plain user make namespaces. */
 export const hasNamespaces =
   isPackaged &&
-  spawnSync('unshare', ['-rnpf', '--mount-proc', 'true'], isRoot ? { uid: NOBODY, gid: NOBODY } : {}).status === 0;
+  spawnSync('unshare', ['-rnpf', '--mount-proc', 'true'], isRoot ? { uid: NOBODY, gid: NOBODY } : {})
+    .status === 0;
 
 /** As in a user's terminal: npm gives its scripts settings, and a path into the project's packages. */
 export const userEnvironment = {
@@ -56,7 +57,12 @@ export async function expectToWork(command, folder) {
   await separatrix('export', 'model.json', '--format', 'onnx', '--out', 'model.onnx');
   await separatrix('run', 'work.separatrix', '--report', 'report.html');
   expect(readFileSync(join(folder, 'report.html'), 'utf8')).toContain('Separatrix report');
-  for (const name of ['ntuples.root', '../tables/frames.h5', '../tables/lz4.feather', '../tables/zstd.arrows']) {
+  for (const name of [
+    'ntuples.root',
+    '../tables/frames.h5',
+    '../tables/lz4.feather',
+    '../tables/zstd.arrows',
+  ]) {
     cpSync(rootFixture(name), join(folder, basename(name)));
     await separatrix('inspect', basename(name));
   }

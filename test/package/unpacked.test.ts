@@ -29,7 +29,8 @@ describe.runIf(isPackaged)('the unpacked app', () => {
     const electron = join(folder, 'electron');
     mkdirSync(electron);
     writeFileSync(join(electron, 'electron'), STAND_IN, { mode: 0o755 });
-    for (const name of ['chrome-sandbox', 'LICENSE', 'LICENSES.chromium.html']) writeFileSync(join(electron, name), '');
+    for (const name of ['chrome-sandbox', 'LICENSE', 'LICENSES.chromium.html'])
+      writeFileSync(join(electron, name), '');
     await run(PROJECT, 'node_modules/.bin/electron-builder', [
       ...['--dir', '--config', 'electron.config.ts'],
       ...[`-c.electronDist=${electron}`, `-c.directories.output=${folder}`],
@@ -73,7 +74,9 @@ describe.runIf(isPackaged)('the unpacked app', () => {
   });
 
   test("keeps Electron's and Chromium's notices", () => {
-    expect(readdirSync(unpacked)).toEqual(expect.arrayContaining(['LICENSE.electron.txt', 'LICENSES.chromium.html']));
+    expect(readdirSync(unpacked)).toEqual(
+      expect.arrayContaining(['LICENSE.electron.txt', 'LICENSES.chromium.html']),
+    );
   });
 
   test('can act as Node, but takes no debugger and no options from the environment', async () => {
@@ -107,33 +110,40 @@ describe.runIf(isPackaged)('the unpacked app', () => {
     expect(installed['/usr/bin/separatrix']).toContain('/opt/Separatrix/resources/bin/separatrix');
   });
 
-  test.runIf(hasNamespaces)('makes an rpm that installs, works from its own files alone, and is removed whole', async () => {
-    const file = buildRpm(unpacked, folder);
-    const root = join(folder, 'system');
-    // Installing under another root needs the right to change root, which a user namespace gives to anyone.
-    const rpm = (...args) => run(folder, 'unshare', ['-r', 'rpm', '--root', root, '--dbpath', '/db', ...args]);
-    await rpm('--install', '--nodeps', file);
+  test.runIf(hasNamespaces)(
+    'makes an rpm that installs, works from its own files alone, and is removed whole',
+    async () => {
+      const file = buildRpm(unpacked, folder);
+      const root = join(folder, 'system');
+      // Installing under another root needs the right to change root, which a user namespace gives to anyone.
+      const rpm = (...args) =>
+        run(folder, 'unshare', ['-r', 'rpm', '--root', root, '--dbpath', '/db', ...args]);
+      await rpm('--install', '--nodeps', file);
 
-    const required = (await rpm('--query', '--requires', 'separatrix')).trim().split('\n');
-    expect(required).toContain('libstdc++.so.6()(64bit)');
-    // Only what any system has: the shell, rpm itself, and the C and C++ libraries.
-    const basic = /^(\/bin\/sh$|rpmlib|rtld|ld-linux|lib(c|dl|gcc_s|m|pthread|rt|stdc\+\+)\.so)/;
-    expect(required.filter((name) => !basic.test(name))).toEqual([]);
-    expect(await rpm('--query', '--provides', 'separatrix')).not.toContain('.so');
+      const required = (await rpm('--query', '--requires', 'separatrix')).trim().split('\n');
+      expect(required).toContain('libstdc++.so.6()(64bit)');
+      // Only what any system has: the shell, rpm itself, and the C and C++ libraries.
+      const basic = /^(\/bin\/sh$|rpmlib|rtld|ld-linux|lib(c|dl|gcc_s|m|pthread|rt|stdc\+\+)\.so)/;
+      expect(required.filter((name) => !basic.test(name))).toEqual([]);
+      expect(await rpm('--query', '--provides', 'separatrix')).not.toContain('.so');
 
-    const entry = readFileSync(join(root, 'usr/share/applications', manifest.desktopName), 'utf8');
-    expect(entry).toContain('Exec=/opt/Separatrix/separatrix-app %U');
-    expect(statSync(join(root, 'opt/Separatrix/chrome-sandbox')).mode & 0o7777).toBe(0o4755);
-    expect(globSync('usr/share/{icons,mime}/**', { cwd: root })).toHaveLength(5);
-    await expectToWork(join(root, 'usr/bin/separatrix'), folder);
+      const entry = readFileSync(join(root, 'usr/share/applications', manifest.desktopName), 'utf8');
+      expect(entry).toContain('Exec=/opt/Separatrix/separatrix-app %U');
+      expect(statSync(join(root, 'opt/Separatrix/chrome-sandbox')).mode & 0o7777).toBe(0o4755);
+      expect(globSync('usr/share/{icons,mime}/**', { cwd: root })).toHaveLength(5);
+      await expectToWork(join(root, 'usr/bin/separatrix'), folder);
 
-    await rpm('--erase', 'separatrix');
-    expect(globSync('{opt,usr}/**', { cwd: root, dot: true })).toEqual([]);
-  });
+      await rpm('--erase', 'separatrix');
+      expect(globSync('{opt,usr}/**', { cwd: root, dot: true })).toEqual([]);
+    },
+  );
 });
 
-test.runIf(isPackaged && process.env.SEPARATRIX_APP)('the real app holds only binaries that EL8 can load', () => {
-  const binaries = binariesIn(process.env.SEPARATRIX_APP);
-  expect(binaries).toContain('separatrix-app');
-  expect(obstaclesOnEl8(process.env.SEPARATRIX_APP, binaries)).toEqual([]);
-});
+test.runIf(isPackaged && process.env.SEPARATRIX_APP)(
+  'the real app holds only binaries that EL8 can load',
+  () => {
+    const binaries = binariesIn(process.env.SEPARATRIX_APP);
+    expect(binaries).toContain('separatrix-app');
+    expect(obstaclesOnEl8(process.env.SEPARATRIX_APP, binaries)).toEqual([]);
+  },
+);

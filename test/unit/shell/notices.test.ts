@@ -15,9 +15,12 @@ test('the notices cover the bundles, the packages beside them, the font and what
     expect(notices).toContain(words);
 });
 
-test.for(Object.entries(embedded))('what %s has compiled in was listed for this version', ([name, listed]) => {
-  expect(JSON.parse(read(`node_modules/${name}/package.json`)).version).toBe(listed.version);
-});
+test.for(Object.entries(embedded))(
+  'what %s has compiled in was listed for this version',
+  ([name, listed]) => {
+    expect(JSON.parse(read(`node_modules/${name}/package.json`)).version).toBe(listed.version);
+  },
+);
 
 const CRATE = /(?:index\.crates\.io-\w+|rust\/deps)\/([\w-]+?)-\d+\.\d/g;
 // A namespace, as it is mangled. DuckDB renames that of each library which it takes in.
@@ -31,7 +34,9 @@ test.runIf(process.platform === 'linux').for([
   const binary = read(globSync(`node_modules/${pattern}`)[0]);
   const found = new Set([
     ...[...binary.matchAll(CRATE)].map(([, crate]) => crate),
-    ...[...binary.matchAll(NAMESPACE)].map(([, length, rest]) => rest.slice('duckdb_'.length, Number(length))),
+    ...[...binary.matchAll(NAMESPACE)].map(([, length, rest]) =>
+      rest.slice('duckdb_'.length, Number(length)),
+    ),
   ]);
   expect(found.size).toBeGreaterThan(5);
   const listed = JSON.stringify(embedded[name].works).toLowerCase();
