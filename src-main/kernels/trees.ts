@@ -97,7 +97,7 @@ export const treeKernels = kernels<{
     purity: Float64Array,
     trees: Uint32Array,
   ): GrownTree[];
-  /** Gives, for each such tree and then each feature, the out-of-bag accuracy lost by shuffling the feature. */
+  /** Gives, for each such tree and then each feature, the out-of-bag accuracy lost by shuffling the feature. The events must be in a random order. */
   permutationLosses(fit: TreeFit, resampling: Resampling, seeds: Uint32Array): Float64Array;
   /** Adds each event's leaf values to `sums`. Tree t has the nodes from starts[t] up to starts[t + 1]. */
   addTrees(

@@ -22,10 +22,6 @@ int timesDrawn(uint32_t random) {
   return times;
 }
 
-double purityOf(const NodeSums& sums) {
-  return sums.hessian > 0 ? (1 + sums.gradient / sums.hessian) / 2 : 0.5;
-}
-
 void resample(const Bagging& bagging, uint32_t seed, size_t begin, size_t end, float* __restrict gradient,
               float* __restrict hessian, uint8_t* __restrict leftOut) {
   const Dataset& dataset = bagging.dataset;

@@ -24,7 +24,8 @@ struct Bagging {
 std::vector<GrownTree> growForest(const Bagging& bagging, std::span<double> outOfBagPurity,
                                   std::span<uint32_t> outOfBagTrees);
 
-// Gives, for each tree and then each feature, its permutation loss on the events that the tree left out.
+// Gives, for each tree and then each feature, its permutation loss on the events that the tree left out. The
+// dataset's events must be in a random order.
 void permutationLosses(const Bagging& bagging, std::span<double> losses);
 
 }  // namespace separatrix

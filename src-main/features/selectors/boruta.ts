@@ -3,6 +3,8 @@ import { ascending, max, quantileSorted, range, shuffler } from 'd3-array';
 import type { BorutaPlot, Box, Verdict } from '../../contract/runs/features/selection.ts';
 import { contrastsOf } from '../contrasts.ts';
 import { deriveSeed, randomStream } from '../../numerics/random.ts';
+import { gather } from '../../kernels/gather.ts';
+import { allRows } from '../../numerics/rows.ts';
 import { coinTail } from '../../numerics/tails.ts';
 import { contentsOf } from '../redundancy.ts';
 import { binnedColumns } from '../../frames/binned.ts';
@@ -16,6 +18,9 @@ import { defineSelector, eventsSetting } from './selector.ts';
 /** The best of fewer would be too easy to beat. */
 const MIN_SHADOWS = 5;
 
+/** Finer cuts take longer to search, and find no more features. */
+const BINS = 64;
+
 function zScore(losses: Float64Array): number {
   const { mean, sd } = spreadOf([...losses]);
   return sd > 0 ? (mean / sd) * Math.sqrt(losses.length) : 0;
@@ -27,12 +32,13 @@ function shadowImportances(
   columns: number[],
   forest: { trees: number; depth: number; seed: number },
 ): { real: number[]; shadows: number[] } {
-  const binned = binnedColumns(training.frame);
+  const binned = binnedColumns(training.frame, BINS);
   const real = columns.map((column) => binned[column]);
+  // Correlated noise gains importance by being shuffled apart. Shadows share one shuffle, so that they gain as much.
   const shuffle = shuffler(randomStream(forest.seed, 'shadows'));
-  const shadows = range(Math.max(real.length, MIN_SHADOWS)).map((index) => {
-    const { bins, edges } = real[index % real.length];
-    return { edges, bins: shuffle(bins.slice()) };
+  const shadows = range(Math.ceil(MIN_SHADOWS / real.length)).flatMap(() => {
+    const order = shuffle(allRows(training.frame.rowCount));
+    return real.map(({ bins, edges }) => ({ edges, bins: gather(bins, order) }));
   });
   const byContrast = contrastsOf(training).map((own) =>
     forestImportances(own, [...real, ...shadows], forest).map(zScore),
@@ -91,7 +97,7 @@ export const boruta = defineSelector({
       type: 'integer',
       label: 'Trees',
       help: 'The trees in each forest.',
-      default: 500,
+      default: 400,
       min: 10,
       max: 10_000,
     },
@@ -106,12 +112,12 @@ export const boruta = defineSelector({
     depth: {
       type: 'integer',
       label: 'Depth',
-      help: 'The deepest that a tree may grow. Shallow ones are quicker, and miss weak features.',
-      default: 100,
+      help: 'The deepest that a tree may grow. Shallow ones are quicker, and miss features that matter only together.',
+      default: 12,
       min: 2,
       max: 100,
     },
-    events: eventsSetting(5000),
+    events: eventsSetting(20_000),
   },
   select(given, { runs, trees, depth, alpha, events }, { seed, report, show }) {
     const { frame, notes } = sampleFrame(given, events, seed);

@@ -4,6 +4,7 @@ import type { Tree, Trees } from '../../contract/model/trees.ts';
 import type { SettingDeclarations, Settings } from '../../contract/settings.ts';
 import { type BinnedColumn, binnedColumns } from '../../frames/binned.ts';
 import { targetKind } from '../../frames/frame.ts';
+import { shuffled } from '../../frames/sampling.ts';
 import { MAX_BINS } from '../../kernels/binning.ts';
 import { gather } from '../../kernels/gather.ts';
 import { threadCount } from '../../kernels/threads.ts';
@@ -180,19 +181,25 @@ export const forest: Learner<typeof settings> = {
   },
 };
 
+/** The least share of the weight in a leaf. Smaller leaves cost time, and add only noise to a loss. */
+const IMPORTANCE_LEAF = 0.002;
+
 /**
- * Gives, for each column, the out-of-bag accuracy that each tree of a fully grown forest loses when that column is
- * shuffled. The columns need not be the frame's own, so that a shadow can be made by shuffling bins.
+ * Gives, for each column, the out-of-bag accuracy that each tree of a forest loses when that column is shuffled. The
+ * columns need not be the frame's own, so that a shadow can be made by shuffling bins.
  */
 export function forestImportances(
-  training: TrainingSet,
+  given: TrainingSet,
   columns: readonly BinnedColumn[],
   { trees, seed, depth = settings.depth.default }: { trees: number; seed: number; depth?: number },
 ): Float64Array[] {
+  const training = { ...given, rows: shuffled(given.frame, given.rows, seed) };
   const limits = {
     criterion: 'gini',
     depth,
-    featuresPerSplit: featuresPerSplit(columns, 'square root'),
+    // This is half the usual number, so that a weak feature, or one of many alike, meets a better one less often.
+    featuresPerSplit: Math.ceil(featuresPerSplit(columns, 'square root') / 2),
+    minHessianFraction: IMPORTANCE_LEAF,
   } as const;
   const { targets } = classResponse(training, 1);
   const resampling = {

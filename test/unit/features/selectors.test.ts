@@ -158,6 +158,18 @@ describe('Boruta', () => {
     expect(verdicts).toEqual(['tentative', 'confirmed', 'tentative', 'rejected', 'confirmed', 'tentative']);
   });
 
+  test('a shift of a tenth of a deviation beats the shadows in 20,000 events', () => {
+    const { uniform, normal } = dice(2);
+    const frame = frameOf(randomLabels(20_000, uniform), {
+      ...named('strong', 3, () => (label) => normal() + label / 2),
+      ...named('weak', 3, () => (label) => normal() + label / 10),
+      ...named('noise', 6, () => () => normal()),
+    });
+    const { features } = select('boruta', frame, { runs: 2, trees: 300 }).plot;
+    const winners = features.filter(({ hits }) => hits === 2).map(({ name }) => name.slice(0, -1));
+    expect(winners).toEqual(['strong', 'strong', 'strong', 'weak', 'weak', 'weak']);
+  });
+
   test('does not depend on the order of the columns', () => {
     const frame = threeOfTwelve(400);
     expect(select('boruta', selectColumns(frame, range(12).reverse()), BRIEF.boruta)).toEqual(

@@ -153,7 +153,7 @@ test('permutation losses are those of walking every out-of-bag event again for e
   const [[tree], losses] = withTreeFit(
     wholeOf(frame),
     columns,
-    { criterion: 'gini', depth: 100, featuresPerSplit: 2 },
+    { criterion: 'gini', depth: 12, featuresPerSplit: 2 },
     (treeFit) => [
       treeKernels.growForest(treeFit, resampling, seeds, outOfBag.purity, outOfBag.trees),
       treeKernels.permutationLosses(treeFit, resampling, seeds),
@@ -164,15 +164,12 @@ test('permutation losses are those of walking every out-of-bag event again for e
 
   const seed = mixHash(seeds[0], 1);
   const below = (hash, limit) => Math.floor((hash / 2 ** 32) * limit);
-  for (let last = 1; last < events.length; last++) {
-    const other = below(mixHash(seed, last + 1), last + 1);
-    [events[last], events[other]] = [events[other], events[last]];
-  }
   const accuracy = (shuffled) =>
     sum(events, (row, position) => {
       const donor = events[(position + below(mixHash(~seed, shuffled), events.length)) % events.length];
       const node = leafOf(tree, (feature) => columns[feature].bins[feature === shuffled ? donor : row]);
-      return Math.abs(frame.weights[row]) * (+(tree.sumGradients[node] > 0) === frame.labels[row]);
+      const right = (1 + (targets[row] * tree.sumGradients[node]) / tree.sumHessians[node]) / 2;
+      return Math.abs(frame.weights[row]) * right;
     }) / sum(events, (row) => Math.abs(frame.weights[row]));
   losses.forEach((loss, feature) => expect(loss).toBeCloseTo(accuracy(-1) - accuracy(feature), 6));
 });

@@ -87,7 +87,7 @@ export interface Selection {
 
 /** Each live point is the whole plot so far. */
 export const select = runKind<Selection, SelectorPlot>()({
-  version: 3,
+  version: 4,
   title: 'Selecting features',
   targets: EVERY_TARGET,
   options: z.object({
