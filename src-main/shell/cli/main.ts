@@ -11,6 +11,15 @@ const { help, threads = availableParallelism() } = parseArgs({
   strict: false,
 }).values;
 const isCommand = /^[a-z]+$/.test(process.argv[2] ?? '') && !help && /^[1-9]\d{0,2}$/.test(String(threads));
-const dropUnusedChild = isCommand ? startChildEarly(Number(threads)) : undefined;
 
-void import('./program.ts').then(({ runProgram }) => runProgram()).finally(dropUnusedChild);
+// The kernels come before the child, which would only repeat their refusal with a stack trace.
+void import('../../kernels/addon.ts').then(
+  () => {
+    const dropUnusedChild = isCommand ? startChildEarly(Number(threads)) : undefined;
+    return import('./program.ts').then(({ runProgram }) => runProgram()).finally(dropUnusedChild);
+  },
+  (error: unknown) => {
+    console.error(`error: ${(error as Error).message}`);
+    process.exitCode = 2;
+  },
+);

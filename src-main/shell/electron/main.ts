@@ -1,7 +1,5 @@
 import { app, BrowserWindow, dialog, Menu, protocol, session } from 'electron';
 import { toFailure } from '../../contract/errors.ts';
-import { Engine } from '../../engine/engine.ts';
-import { createHandler } from '../../engine/http.ts';
 import { joinDesktop } from './desktop.ts';
 import { guardApp, guardSession, SCHEME, START_PAGE } from './guards.ts';
 import { Inbox } from './inbox.ts';
@@ -9,6 +7,9 @@ import { APP_ID, filesOf, handOver, type Launch, readLaunch } from './launch.ts'
 import { bringToFront, createWindow } from './window.ts';
 
 async function start({ seed, threads }: Launch, inbox: Inbox): Promise<void> {
+  // These load the kernels. Here a failure to do so is shown as any other, and not as a stack trace.
+  const { Engine } = await import('../../engine/engine.ts');
+  const { createHandler } = await import('../../engine/http.ts');
   const engine = new Engine(threads);
   app.once('will-quit', (event) => {
     event.preventDefault();

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { describe, expect, test, vi } from 'vitest';
 import { cli, cliJson, startCli } from '../../support/cli.ts';
 import { childrenOf } from '../../support/engine.ts';
@@ -11,6 +12,13 @@ const folder = scratchFolder();
 const file = writeEvents(join(folder, 'events.csv'), 4000, twoGaussians);
 const other = writeEvents(join(folder, 'other.csv'), 3000, twoGaussians, 2);
 const ENDLESS = ['--set', 'trees=10000', 'depth=12', 'rate=0.001', 'patience=0'];
+
+test('an unknown instruction set is refused in one line', async () => {
+  const command = startCli(['inspect', file], { SEPARATRIX_ISA: 'sse9' });
+  const [message, [status]] = await Promise.all([text(command.stderr), once(command, 'exit')]);
+  expect(message).toBe('error: SEPARATRIX_ISA must be one of baseline, avx2, avx512, not "sse9".\n');
+  expect(status).toBe(2);
+});
 
 function scoresOf(model) {
   const out = `${model}.csv`;

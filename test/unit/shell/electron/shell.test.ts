@@ -55,6 +55,14 @@ test('a start that fails says why and ends, so that it does not block the next',
   );
 });
 
+test('an unknown instruction set is named in a dialog', async () => {
+  vi.stubEnv('SEPARATRIX_ISA', 'sse9');
+  const { app, dialog, exited } = await loadShell();
+  app.emit('ready');
+  await exited();
+  expect(dialog.showErrorBox.mock.lastCall[1]).toContain('not "sse9"');
+});
+
 test('dialogs start at home where the Documents folder is out of reach', async () => {
   const loaded = await loadShell();
   const { getPath } = loaded.app;
