@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
+#include <span>
 
 #include "kernels/trees/elementary.h"
 #include "kernels/trees/hashing.h"
@@ -62,39 +64,40 @@ int32_t scan(ProxyGain proxyGain, RunningSums running, GradientPair moved, Gradi
   return best;
 }
 
-// A size sums weights and their squares, on a grid fine enough to be exact, so that their order does not
-// matter.
+// A size sums weights and their squares as integers, so that their order does not matter.
 struct Size {
-  double sum = 0, squares = 0;
+  int64_t sum = 0, squares = 0;
 
   Size operator+(Size other) const { return {sum + other.sum, squares + other.squares}; }
   Size operator-(Size other) const { return {sum - other.sum, squares - other.squares}; }
-  bool reaches(double events) const { return sum > 0 && sum * sum >= events * squares * (1 - 1e-6); }
+  // A weight of 1 counts as `unit` in both sums.
+  bool reaches(double events, double unit) const {
+    const auto total = static_cast<double>(sum);
+    return sum > 0 && total * total >= events * static_cast<double>(squares) * unit * (1 - 1e-6);
+  }
 };
 
 // Clears the proxy gains of cuts that leave too few effective events on a side. Histograms do not hold the
 // squared weights, so this takes a pass over the events, but only for a feature that would otherwise lead.
 int32_t dropSmallLeaves(const Dataset& dataset, RowSet rowSet, uint32_t feature, RunningSums running,
                         bool missingGoesLeft, double minSamplesLeaf, int32_t* proxyGains) {
-  float largest = 0;
-  for (size_t i = 0; i < rowSet.count; i++)
-    largest = std::max(largest, std::abs(dataset.weights[rowSet.rows[i]]));
-  const double grid = std::ldexp(1.0, 52 - static_cast<int>(std::bit_width(rowSet.count)));
-  const auto onGrid = [grid](double value) {
-    return static_cast<double>(static_cast<int64_t>(value * grid)) / grid;
-  };
+  const float* const weights = dataset.weights.get();
+  const uint8_t* const bins = dataset.columns[feature];
+  const std::span rows(rowSet.rows, rowSet.count);
+  float largest = std::numeric_limits<float>::min();
+  for (const uint32_t row : rows) largest = std::max(largest, std::abs(weights[row]));
+  const double scale = 1.0 / largest, unit = std::ldexp(1.0, 52 - static_cast<int>(std::bit_width(rows.size())));
   Size sizes[kMaxBins];
-  for (size_t i = 0; i < rowSet.count; i++) {
-    const uint32_t row = rowSet.rows[i];
-    const double weight = dataset.weights[row] / static_cast<double>(largest);
-    Size& size = sizes[dataset.columns[feature][row]];
-    size = size + Size{onGrid(weight), onGrid(weight * weight)};
+  for (const uint32_t row : rows) {
+    const double weight = weights[row] * scale, units = weight * unit;
+    Size& size = sizes[bins[row]];
+    size = size + Size{static_cast<int64_t>(units), static_cast<int64_t>(units * weight)};
   }
   for (int bin = 1; bin < kMaxBins; bin++) sizes[bin] = sizes[bin] + sizes[bin - 1];
   int32_t best = 0;
   for (int i = 0; i < running.count; i++) {
     const Size left = sizes[running.bins[i]] - (missingGoesLeft ? Size{} : sizes[0]);
-    if (!left.reaches(minSamplesLeaf) || !(sizes[kMaxBins - 1] - left).reaches(minSamplesLeaf))
+    if (!left.reaches(minSamplesLeaf, unit) || !(sizes[kMaxBins - 1] - left).reaches(minSamplesLeaf, unit))
       proxyGains[i] = 0;
     best = std::max(best, proxyGains[i]);
   }
