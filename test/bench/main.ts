@@ -33,7 +33,11 @@ async function run(row: Row): Promise<string[][]> {
 
 /** In a new process, as each peer is, since the heap that earlier rows leave slows allocation. */
 async function runApart(row: Row): Promise<string[][]> {
-  const given = [row.name, `--threads=${threadCount()}`, ...(flags.ours ? ['--ours'] : [])];
+  const given = [
+    row.name,
+    `--threads=${row.oneThread ? 1 : threadCount()}`,
+    ...(flags.ours ? ['--ours'] : []),
+  ];
   const child = fork(fileURLToPath(import.meta.url), given);
   let cells = [[row.title, 'failed']];
   child.on('message', (sent) => (cells = sent));

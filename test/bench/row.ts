@@ -37,6 +37,8 @@ export interface Row extends Goals {
   /** `npm run bench bdt` runs the row named bdt, or else every row whose name starts with it. */
   name: string;
   title: string;
+  /** Its peer cannot use more than one thread, so we get one too. */
+  oneThread?: boolean;
   ours(): Eventually<OurTiming | OurTiming[]>;
   /** Empty where the peer is not installed. */
   peers?(): Eventually<Measurement[]>;

@@ -29,7 +29,13 @@ std::vector<Step> stepsOf(const Dataset& dataset, const GrownTree& tree) {
     const Node& node = tree.nodes[index];
     const uint32_t parent = steps[index].parent;
     if (node.isLeaf()) {
-      steps[index] = {dataset.columns[0], -1, index, kNeverRight, true, parent, static_cast<float>(purityOf(tree.sums[index]))};
+      steps[index] = {dataset.columns[0],
+                      -1,
+                      index,
+                      kNeverRight,
+                      true,
+                      parent,
+                      static_cast<float>(purityOf(tree.sums[index]))};
       continue;
     }
     const int32_t feature = node.cut.feature;
@@ -50,8 +56,8 @@ struct Detour {
 
 constexpr size_t kDetoursAtOnce = 512;
 
-// Moves the detours down two levels at a time, so that their loads overlap and no branch is guessed. Those that
-// have reached a leaf go to `arrived`.
+// Moves the detours down two levels at a time, so that their loads overlap and no branch is guessed. Those
+// that have reached a leaf go to `arrived`.
 void walkToLeaves(const Step* steps, Detour* moving, size_t count, Detour* arrived) {
   while (count > 0) {
     size_t kept = 0;
@@ -113,7 +119,8 @@ void findPermutationLosses(const Dataset& dataset, const GrownTree& tree, const 
     for (const Detour& detour : std::span(arrived).first(std::exchange(found, 0))) {
       const uint32_t own = detour.sources[0];
       const float lost = steps[leaves[own]].purity - steps[detour.node].purity;
-      losses[detour.feature] += std::abs(dataset.weights[own]) * static_cast<float>(2 * dataset.labels[own] - 1) * lost;
+      losses[detour.feature] +=
+          std::abs(dataset.weights[own]) * static_cast<float>(2 * dataset.labels[own] - 1) * lost;
     }
   }
   if (totalWeight == 0) return;

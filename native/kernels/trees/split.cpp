@@ -86,7 +86,8 @@ int32_t dropSmallLeaves(const Dataset& dataset, RowSet rowSet, uint32_t feature,
   const std::span rows(rowSet.rows, rowSet.count);
   float largest = std::numeric_limits<float>::min();
   for (const uint32_t row : rows) largest = std::max(largest, std::abs(weights[row]));
-  const double scale = 1.0 / largest, unit = std::ldexp(1.0, 52 - static_cast<int>(std::bit_width(rows.size())));
+  const double scale = 1.0 / largest,
+               unit = std::ldexp(1.0, 52 - static_cast<int>(std::bit_width(rows.size())));
   Size sizes[kMaxBins];
   for (const uint32_t row : rows) {
     const double weight = weights[row] * scale, units = weight * unit;

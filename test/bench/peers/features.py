@@ -44,12 +44,5 @@ elif work == "spearman":
 
     result = script.part("alone", lambda: scipy.stats.spearmanr(columns, axis=1))
     script.finish("SciPy", note=mean_magnitude(result.statistic))
-elif work == "rank":
-    script.finish("NumPy histograms", note=f"{script.part('alone', rank)} kept")
 else:
-    import lightgbm
-
-    x = np.ascontiguousarray(columns.T)
-    settings = dict(objective="binary", max_depth=6, num_leaves=64, num_threads=bench.threads, verbose=-1)
-    seconds, _ = bench.timed(lambda: lightgbm.train(settings, lightgbm.Dataset(x, y), 100))
-    bench.report("five LightGBM fits", 5 * seconds, part="alone", note="one fit of 100 trees of depth 6, times five")
+    script.finish("NumPy histograms", note=f"{script.part('alone', rank)} kept")

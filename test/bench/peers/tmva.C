@@ -27,7 +27,8 @@ void addEvents(TMVA::DataLoader& loader, const std::string& folder, int features
   }
 }
 
-void tmva(const char* train, const char* test, int features, int trees, int depth, double rate, int threads) {
+void tmva(const char* train, const char* test, int features, int trees, int depth, double rate, int cuts,
+          int threads) {
   ROOT::EnableImplicitMT(threads);
   TMVA::Factory factory(
       "bench", "Silent:!DrawProgressBar:!ModelPersistence:Transformations=I:AnalysisType=Classification");
@@ -38,8 +39,8 @@ void tmva(const char* train, const char* test, int features, int trees, int dept
   loader.PrepareTrainingAndTestTree("", "NormMode=EqualNumEvents");
   auto* method = factory.BookMethod(
       &loader, TMVA::Types::kBDT, "BDT",
-      Form("BoostType=Grad:NTrees=%d:MaxDepth=%d:Shrinkage=%g:nCuts=255:MinNodeSize=0.01%%", trees, depth,
-           rate));
+      Form("BoostType=Grad:NTrees=%d:MaxDepth=%d:Shrinkage=%g:nCuts=%d:MinNodeSize=0.01%%", trees, depth,
+           rate, cuts));
   factory.TrainAllMethods();
   factory.TestAllMethods();
   printf("measured %f %f\n", method->GetTrainTime(), factory.GetROCIntegral(&loader, "BDT"));

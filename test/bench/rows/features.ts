@@ -4,22 +4,26 @@ import { join } from 'node:path';
 import { mean } from 'd3-array';
 import { beatsProbes } from '../../../src-main/contract/runs/features/ranking.ts';
 import { correlationsOf } from '../../../src-main/features/correlations.ts';
+import { sizesFrom } from '../../../src-main/features/elimination.ts';
 import { DEFAULT_RANKING, rankFeatures } from '../../../src-main/features/ranking.ts';
 import { everyEvent } from '../../../src-main/features/table.ts';
+import { selectColumns } from '../../../src-main/frames/frame.ts';
 import { threadCount } from '../../../src-main/kernels/threads.ts';
+import { margins } from '../../../src-main/models/score.ts';
 import { spambase } from '../../support/public-frames.ts';
 import { hasRealData, realFile } from '../../support/real-data.ts';
 import { quiet, select } from '../../unit/features/tables.ts';
+import { fitter, FIXED, sizeText } from '../boosting.ts';
 import { labelledFile } from '../labelled-file.ts';
-import { timed } from '../row.ts';
-import { tables } from '../table.ts';
+import { pythonPeers, timed } from '../row.ts';
+import { aucOn, tables } from '../table.ts';
 import { peerScript, settingWords, timedCommand, WHOLE } from '../whole-command.ts';
 
 const wide = { events: 200_000, features: 300 };
 const wideFile = () => labelledFile(wide.events, wide.features);
 
 /** `alone` takes a frame and `command` is the words around the file. Each has a way to describe its result. */
-function wideRow(work, title, target, alone, command?) {
+function wideRow(work, title, target, alone, command) {
   return {
     name: `features-${work}`,
     title: `${title}, 200,000 × 300`,
@@ -29,7 +33,6 @@ function wideRow(work, title, target, alone, command?) {
       table.frame();
       const { seconds, result } = timed(() => alone.run(table.frame()));
       const timing = { part: 'alone', seconds, note: alone.describe(result) };
-      if (!command) return timing;
       const [name, ...flags] = command.words;
       const whole = timedCommand(name, wideFile(), '--test-fraction', 0, ...flags);
       return [timing, { ...WHOLE, seconds: whole.seconds, note: command.describe(whole.result) }];
@@ -49,6 +52,31 @@ function correlationRow(method, title, target) {
   );
 }
 
+/** The selector looks at no more events than these. */
+const selecting = { events: 100_000, features: 300 };
+
+/** Both sides' features are judged by the same BDT, on separate events. */
+function worthOf(kept: number[]) {
+  const [train, test] = Object.values(tables(selecting)).map((table) => selectColumns(table.frame(), kept));
+  return { auc: aucOn(test, margins(fitter(train, FIXED)(), test)), note: `${kept.length} kept` };
+}
+
+const auto = {
+  name: 'features-auto',
+  title: `Selecting with auto, ${sizeText(selecting)}`,
+  target: 2,
+  ours() {
+    const table = tables(selecting).train;
+    const names = table.frame().columns.map(({ name }) => name);
+    const { seconds, result } = timed(() => select('auto', table.frame()));
+    return { seconds, ...worthOf(result.selected.map((name) => names.indexOf(name))) };
+  },
+  peers() {
+    const given = { train: tables(selecting).train.folder, sizes: sizesFrom(selecting.features, 0.3) };
+    return pythonPeers('elimination.py', given).map((peer) => ({ ...peer, ...worthOf(peer.kept) }));
+  },
+};
+
 const FORESTS = 11;
 const spambaseFile = () => realFile('uci/spambase.data');
 
@@ -58,7 +86,7 @@ const boruta = {
   target: 10,
   ours() {
     const frame = spambase();
-    const settings = { runs: FORESTS, trees: 500, depth: 100 };
+    const settings = { runs: FORESTS, trees: 500 };
     const alone = timed(() => select('boruta', frame, settings));
     const data = [spambaseFile(), '--label', 'c58', '--test-fraction', 0];
     const whole = timedCommand('select', ...data, '--method', 'boruta', '--set', ...settingWords(settings));
@@ -99,9 +127,6 @@ export const rows = [
     },
     { words: ['rank'], describe: ({ features }) => `${features.filter(({ keep }) => keep).length} kept` },
   ),
-  wideRow('auto', 'Selecting with auto', 1, {
-    run: (frame) => select('auto', frame),
-    describe: ({ selected }) => `${selected.length} kept`,
-  }),
+  auto,
   ...(hasRealData ? [boruta] : []),
 ];

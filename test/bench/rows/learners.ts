@@ -8,7 +8,7 @@ import { type Row, timed } from '../row.ts';
 import { aucOn, tables } from '../table.ts';
 import { outputFile, peerScript, settingWords, timedCommand, WHOLE } from '../whole-command.ts';
 
-interface Work {
+interface Work extends Pick<Row, 'oneThread'> {
   learner: string;
   title: string;
   settings: object;
@@ -41,12 +41,13 @@ function partsAlone({ learner, settings, trained, scored, features = 28, targets
 }
 
 function learnerRow(work: Work, name = work.learner): Row {
-  const { learner, settings, trained, scored, features = 28, lazy = false } = work;
+  const { learner, settings, trained, scored, features = 28, lazy = false, oneThread } = work;
   const file = () => labelledFile(trained + scored, features);
   const [first, rest] = [trained, scored].map((count) => count.toLocaleString('en'));
   return {
     name,
-    title: `${work.title}, ${first} × ${features}, tested on ${rest}`,
+    title: `${work.title}, ${first} × ${features}, tested on ${rest}${oneThread ? ', one thread' : ''}`,
+    oneThread,
     ours() {
       const words = [
         '--model',
@@ -93,6 +94,7 @@ export const rows = [
   }),
   learnerRow({
     learner: 'adaboost',
+    oneThread: true,
     title: 'AdaBoost, 200 trees of depth 3',
     settings: { variant: 'discrete', trees: 200, depth: 3, rate: 0.5 },
     trained: 20_000,
@@ -101,6 +103,7 @@ export const rows = [
   }),
   learnerRow({
     learner: 'tree',
+    oneThread: true,
     title: 'One tree of depth 7',
     settings: { depth: 7, leaf: 10 },
     trained: 200_000,
@@ -117,6 +120,7 @@ export const rows = [
   }),
   learnerRow({
     learner: 'svm',
+    oneThread: true,
     title: 'RBF SVM',
     settings: { scaling, c: 1 },
     trained: 20_000,

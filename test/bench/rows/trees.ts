@@ -59,14 +59,22 @@ const medium = { events: 200_000, features: 28 };
 const SAMPLED = { subsample: 0.8, colsample: 0.7 };
 const DEFAULTS = resolveChoice({ learner: 'bdt', settings: {} }).settings;
 
-function tmva() {
-  if (!hasRoot) return [];
-  const { train, test } = tables(medium);
-  const { trees, depth, rate } = FIXED;
-  const given = [train.folder, test.folder, medium.features, trees, depth, rate, threadCount()];
-  const output = runMacro('test/bench/peers/tmva.C', ...given);
-  const [seconds, auc] = /^measured (.*)$/m.exec(output)[1].split(' ').map(Number);
-  return [{ name: 'TMVA', seconds, auc }];
+/** We keep our 255 bins, however many cuts TMVA tries. Its default is 20. */
+function tmva(cuts: number): Row {
+  const row = bdt(`tmva-${cuts}`, medium, {}, { target: 100 });
+  return {
+    ...row,
+    title: `${row.title}, against TMVA with nCuts=${cuts}`,
+    peers() {
+      if (!hasRoot) return [];
+      const { train, test } = tables(medium);
+      const { trees, depth, rate } = FIXED;
+      const given = [train.folder, test.folder, medium.features, trees, depth, rate, cuts, threadCount()];
+      const output = runMacro('test/bench/peers/tmva.C', ...given);
+      const [seconds, auc] = /^measured (.*)$/m.exec(output)[1].split(' ').map(Number);
+      return [{ name: 'TMVA', seconds, auc }];
+    },
+  };
 }
 
 export const rows = [
@@ -83,7 +91,8 @@ export const rows = [
     target: undefined,
     asShipped: true,
   }),
-  { ...bdt('tmva', medium, {}, { target: 100 }), peers: tmva },
+  tmva(20),
+  tmva(255),
 
   bdt('shape-tiny', tiny, {}, { sets: 20 }),
   bdt('shape-tiny-sampled', tiny, SAMPLED, { sets: 20 }),
