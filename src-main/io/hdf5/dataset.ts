@@ -56,6 +56,8 @@ export function rowsOf({ metadata, file_id: file, path }: Dataset): RowArray {
       const at = Module._malloc(size) >>> 0;
       if (at === 0) throw new Refusal(`there is not enough memory for ${path}`);
       try {
+        // Where nothing was ever written, a dataset may tell the library to leave the memory as it is.
+        Module.HEAPU8.fill(0, at, at + size);
         const count = shape.map((length, axis) => BigInt(axis === 0 ? rows : length));
         const start = shape.map((_, axis) => BigInt(axis === 0 ? first : 0));
         Module.get_dataset_data(

@@ -1,11 +1,14 @@
 import { type DuckDBType, DuckDBTypeId, INTEGER } from '@duckdb/node-api';
 import { InputError } from '../../contract/errors.ts';
+import type { Report } from '../../contract/progress.ts';
 import { SIZES, type TableInfo, type ValueType } from '../../contract/sources.ts';
 import { Database } from '../duckdb/database.ts';
 import { quotePath } from '../../expressions/sql.ts';
 import type { PartColumn, TableParts } from './parts.ts';
 import { checkColumnCount } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
+import { Refusal } from '../refusal.ts';
+import { checkPages, DAMAGED } from './checksums.ts';
 import { withPartitions } from './partitions.ts';
 
 const VALUE_TYPES: Partial<Record<DuckDBTypeId, ValueType>> = {
@@ -71,26 +74,34 @@ async function fieldNames(database: Database, path: string): Promise<string[]> {
 
 let opened: Promise<Database> | undefined;
 
-async function readFooter(path: string): Promise<{ names: string[]; types: DuckDBType[]; entries: number }> {
+/** Some writers give 0 for the start of a dictionary that is not there. */
+const chunksOf = (database: Database, path: string): Promise<[string, number, number][]> =>
+  database.rows(
+    `SELECT path_in_schema, least(nullif(dictionary_page_offset, 0), data_page_offset)::DOUBLE, total_compressed_size::DOUBLE
+     FROM parquet_metadata(${quotePath(path)}) WHERE num_values > 0 ORDER BY 2`,
+  );
+
+async function readChecked(path: string, report: Report): Promise<{ names: string[]; types: DuckDBType[]; entries: number }> {
   const database = await (opened ??= Database.open(null, 1));
   const scan = `read_parquet(${quotePath(path)}, hive_partitioning = false)`;
   try {
     const names = await fieldNames(database, path);
     const types = await database.columnTypes(`FROM ${scan}`);
     const [[entries]] = await database.rows<[bigint]>(`SELECT count(*) FROM ${scan}`);
+    await checkPages(path, () => chunksOf(database, path), report);
     return { names, types, entries: Number(entries) };
   } catch (error) {
-    if (error instanceof InputError) throw error;
+    if (error instanceof InputError || error instanceof Refusal) throw error;
     const [detail] = (error as Error).message.split('\n');
     throw new InputError(
-      `Cannot read ${path}: this Parquet file is cut short or damaged. Copy it again. (${detail})`,
+      `Cannot read ${path}: ${DAMAGED}. (${detail})`,
     );
   }
 }
 
 /** The file itself is a part of the table. */
-export async function openParquet(path: string, folder: string): Promise<TableParts[]> {
-  const { names, types, entries } = await readFooter(path);
+export async function openParquet(path: string, folder: string, report: Report): Promise<TableParts[]> {
+  const { names, types, entries } = await readChecked(path, report);
   const leaves = uniqueNames(names).flatMap((name, field) => leavesOf(types[field], { name, field }));
   checkColumnCount(leaves.length);
   const info: TableInfo = { tree: null, entries, columns: [], unreadable: [] };

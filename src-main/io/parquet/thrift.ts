@@ -1,5 +1,6 @@
 // Thrift's compact protocol, as far as Parquet's headers and footer need it.
 
+const [STOP, TRUE, FALSE] = [0, 1, 2];
 const I32 = 5;
 const I64 = 6;
 const BINARY = 8;
@@ -47,4 +48,31 @@ export function struct(fields: Record<number, Encoded | undefined>): Encoded {
   }
   bytes.push(0);
   return { type: STRUCT, bytes };
+}
+
+/** By their IDs, the 32-bit integers of the struct that starts the bytes. Null if it is cut short, or no page's header. */
+export function readIntegers(bytes: Uint8Array): { fields: number[]; length: number } | null {
+  let at = 0;
+  const readVarint = (): number => {
+    let value = 0;
+    for (let scale = 1, byte = 128; byte >= 128; scale *= 128) value += ((byte = bytes[at++]) % 128) * scale;
+    return value;
+  };
+  const readSigned = (value = readVarint()): number => (value % 2 ? -(value + 1) / 2 : value / 2);
+  const fields: number[] = [];
+  for (let depth = 0, id = 0; at < bytes.length; ) {
+    const [step, type] = [bytes[at] >> 4, bytes[at++] & 15];
+    if (type === STOP) {
+      if (depth-- === 0) return { fields, length: at };
+      continue;
+    }
+    const next = step ? id + step : readSigned();
+    if (depth === 0) id = next;
+    if (type === STRUCT) depth++;
+    else if (type === I32 && depth === 0) fields[id] = readSigned();
+    else if (type === I32 || type === I64) readVarint();
+    else if (type === BINARY) at = readVarint() + at;
+    else if (type !== TRUE && type !== FALSE) break;
+  }
+  return null;
 }

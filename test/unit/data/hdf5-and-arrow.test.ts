@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { quoteText } from '../../../src-main/expressions/sql.ts';
 import { cliJson } from '../../support/cli.ts';
 import { tableFixture, tableReader } from '../../support/tables.ts';
 
-const { folder, read, readAll, save } = await tableReader();
+const { database, folder, read, readAll, save } = await tableReader();
 const expected = JSON.parse(readFileSync(tableFixture('expected.json'), 'utf8'));
 
 function plain(value, type) {
@@ -43,6 +44,20 @@ test('an Arrow file whose second batch claims to be a tensor is refused', async 
   const [place, recordBatch, tensor] = [5321, 3, 4];
   expect(bytes[place]).toBe(recordBatch);
   await expect(read(save(bytes.fill(tensor, place, place + 1)))).rejects.toThrow(/damaged/);
+});
+
+test.each(['checksums-1.parquet', 'checksums-2.parquet'])('a changed byte at the end of any column or dictionary of %s is found', async (name) => {
+  const [path, bytes] = [tableFixture(name), readFileSync(tableFixture(name))];
+  const ends = await database.rows(
+    `SELECT path_in_schema, (coalesce(dictionary_page_offset, data_page_offset) + total_compressed_size)::INTEGER,
+       CASE WHEN dictionary_page_offset > 0 THEN data_page_offset::INTEGER END FROM parquet_metadata(${quoteText(path)})`,
+  );
+  expect(ends).toHaveLength(6);
+  for (const [column, ...places] of ends)
+    for (const end of places.filter(Boolean))
+      await expect(read(save(bytes.with(end - 1, bytes[end - 1] ^ 4)))).rejects.toThrow(
+        `a checksum in the column ${column} is wrong`,
+      );
 });
 
 test('a model is trained on HDF5, kept in a session, and applied to Arrow', () => {
