@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 import time
 from pathlib import Path
 from types import SimpleNamespace
@@ -35,3 +36,17 @@ def timed(work):
 
 def report(name, seconds, **rest):
     print("measured", json.dumps({"name": name, "seconds": seconds, **rest}), flush=True)
+
+
+def report_opening(name, read, store, beside):
+    """Times `read()` alone, and with `store(events, path)` into a new file on the disk of the path `beside`."""
+    reads, wholes = [], []
+    with tempfile.TemporaryDirectory(dir=Path(beside).parent) as folder:
+        while len(wholes) < 3 and min(wholes, default=0) <= 1:
+            start = time.perf_counter()
+            events = read()
+            reads.append(time.perf_counter() - start)
+            store(events, f"{folder}/{len(wholes)}")
+            wholes.append(time.perf_counter() - start)
+    report(name, min(wholes), part="the peer stores too")
+    report(name, min(reads), part="the peer only reads")

@@ -42,11 +42,19 @@ def write(path, x):
 
 
 def read(**options):
+    trees = []
     for path in paths:
         with uproot.open(path, array_cache=None) as file:
-            columns = file["events"].arrays(**options)
-            last = file["events"].keys()[-1]
-    return columns[last][-1]
+            trees.append(file["events"].arrays(**options))
+    return trees
+
+
+def store(trees, target):
+    """By column and uncompressed, as ours are."""
+    with open(target, "wb") as file:
+        for tree in trees:
+            for column in (tree if isinstance(tree, dict) else ak.to_buffers(tree)[2]).values():
+                file.write(column)
 
 
 if "table" in given:
@@ -58,5 +66,4 @@ else:
     if not given.get("jagged") and not given.get("ntuple"):
         peers["uproot with threads, to NumPy"] = {**threaded, "library": "np"}
     for name, options in peers.items():
-        seconds, last = bench.timed(lambda: read(**options))
-        bench.report(name, seconds, note=f"last value {last:.6f}")
+        bench.report_opening(name, lambda: read(**options), store, paths[0])

@@ -66,12 +66,21 @@ def small_files(engine):
     return pd.concat([pd.read_csv(each, engine=engine) for each in glob.glob(f"{path}/*.csv")])
 
 
+def store(events, target):
+    """By column and uncompressed, as ours are."""
+    if isinstance(events, np.ndarray):
+        return events.T.tofile(target)
+    columns = pa.Table.from_pandas(events, preserve_index=False) if isinstance(events, pd.DataFrame) else pa.table(events)
+    with pa.ipc.new_file(target, columns.schema) as file:
+        file.write_table(columns)
+
+
 READERS = {
     # Every learner wants columns, which a row-major array does not have until it is copied.
     "npy": {"NumPy, by column": lambda: np.asfortranarray(np.load(path))},
     "parquet": {"pyarrow": lambda: pyarrow.parquet.read_table(path)},
     "hdf5": {"h5py, by column": lambda: np.asfortranarray(h5py.File(path)["X"][:])},
-    "hdf5-gzip": {"h5py": lambda: [column[:] for column in h5py.File(path).values()][0]},
+    "hdf5-gzip": {"h5py": lambda: {name: column[:] for name, column in h5py.File(path).items()}},
     "hdf5-pandas": {"pandas": lambda: pd.read_hdf(path)},
     "arrow": {"pyarrow": lambda: pa.ipc.open_file(path).read_all()},
     "xlsx": {"pandas with calamine": lambda: pd.read_excel(path, engine="calamine")},
@@ -83,5 +92,4 @@ if "table" in bench.given:
     os.replace(f"{path}.partial", path)
 else:
     for name, read in READERS.get(form, {"pandas with pyarrow": lambda: pd.read_csv(path, engine="pyarrow")}).items():
-        seconds, events = bench.timed(read)
-        bench.report(name, seconds, note=f"{len(events)} rows")
+        bench.report_opening(name, read, store, path)

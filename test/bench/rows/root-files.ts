@@ -1,21 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { pythonPeers, timedAsync } from '../row.ts';
+import { timeOpening } from '../open-and-store.ts';
+import { pythonPeers } from '../row.ts';
 import { dataFolder, tables } from '../table.ts';
-
-async function decode(paths: string[]) {
-  const { rootReader } = await import('../../../src-main/io/root/index.ts');
-  let last;
-  for (const path of paths) {
-    const [{ tree, columns }] = await rootReader.describe(path);
-    for await (const batch of rootReader.read(
-      { path, tree },
-      columns.map(({ name }) => name),
-    ))
-      last = batch.columns.at(-1).values.at(-1);
-  }
-  return last;
-}
 
 /** The levels are ROOT's defaults for each algorithm, bar LZMA's, which would take minutes to write. */
 const LEVELS = { ZLIB: 1, ZSTD: 5, LZ4: 4, LZMA: 1 };
@@ -30,9 +17,9 @@ function row(
   );
   return {
     name: `root-${name}`,
-    title: `Decoding ${what}, ${compression}`,
+    title: `Opening ${what}, ${compression}`,
     target: 1,
-    async ours() {
+    ours() {
       if (!paths.every(existsSync)) {
         const table = tables({ events, features }).train.folder;
         pythonPeers('root_files.py', {
@@ -44,8 +31,7 @@ function row(
           ...form,
         });
       }
-      const { seconds, result } = await timedAsync(() => decode(paths));
-      return { seconds, note: `last value ${result.toFixed(6)}` };
+      return timeOpening(paths);
     },
     peers: () => pythonPeers('root_files.py', { paths, ...form }),
   };
