@@ -1,5 +1,6 @@
 #include "bindings/background.h"
 #include "kernels/interleave.h"
+#include "kernels/lz4.h"
 #include "kernels/lzma.h"
 
 namespace separatrix {
@@ -24,6 +25,7 @@ void checkedGather(std::span<const uint8_t> rows, size_t stride, std::span<const
 
 const Export exported[] = {{"gatherColumns", bind<checkedGather>},
                            {"interleaveBytes", bind<checkedInterleave>},
+                           {"unpackLz4Frame", bind<unpackLz4Frame>},
                            {"unpackLzma2", bindBackground<unpackLzma2>}};
 
 }  // namespace

@@ -14,11 +14,22 @@ void interleave(const uint8_t* __restrict planes, uint8_t* __restrict elements, 
     for (size_t byte = 0; byte < kWidth; byte++) elements[kWidth * i + byte] = planes[byte * count + i];
 }
 
-// A width that is known here makes each copy one move. Zero stands for any other.
-template <size_t kWidth>
-void gather(const uint8_t* from, size_t stride, size_t width, size_t count, uint8_t* to) {
-  const size_t size = kWidth ? kWidth : width;
-  for (size_t row = 0; row < count; row++) std::memcpy(to + row * size, from + row * stride, size);
+// A cache line is filled with each step, as single stores would take a cycle each.
+template <class T>
+void gather(const uint8_t* from, size_t stride, size_t, size_t count, uint8_t* to) {
+  constexpr size_t kStep = 64 / sizeof(T);
+  size_t row = 0;
+  for (; row + kStep <= count; row += kStep) {
+    T line[kStep];
+    for (size_t at = 0; at < kStep; at++) std::memcpy(&line[at], from + (row + at) * stride, sizeof(T));
+    std::memcpy(to + row * sizeof(T), line, sizeof line);
+  }
+  for (; row < count; row++) std::memcpy(to + row * sizeof(T), from + row * stride, sizeof(T));
+}
+
+void gatherAnyWidth(const uint8_t* from, size_t stride, size_t width, size_t count, uint8_t* to) {
+  if (width == stride) return void(std::memmove(to, from, count * width));
+  for (size_t row = 0; row < count; row++) std::memcpy(to + row * width, from + row * stride, width);
 }
 
 }  // namespace
@@ -31,14 +42,23 @@ void interleaveBytes(std::span<uint8_t> bytes, size_t width) {
 
 void gatherColumns(const uint8_t* rows, size_t count, size_t stride, std::span<const uint32_t> starts,
                    std::span<const std::span<uint8_t>> columns) {
-  // A block of rows stays in the cache until every column has been taken from it.
-  parallelBlocks(count, std::max<size_t>(64, (1 << 17) / stride), [&](size_t begin, size_t end) {
-    for (size_t column = 0; column < columns.size(); column++) {
-      const size_t width = columns[column].size() / count;
-      const auto loop = width == 4 ? gather<4> : width == 8 ? gather<8> : gather<0>;
-      if (width > 0)
-        loop(rows + begin * stride + starts[column], stride, width, end - begin,
-             &columns[column][begin * width]);
+  // A run of rows stays in the first-level cache until every column has been taken from it.
+  const size_t runRows = std::max<size_t>(1, (1 << 14) / stride / 64) * 64;
+  std::vector<size_t> widths;
+  for (const auto column : columns) widths.push_back(column.size() / count);
+  parallelBlocks(count, 8 * runRows, [&](size_t first, size_t end) {
+    for (size_t begin = first; begin < end; begin += runRows) {
+      for (size_t column = 0; column < columns.size(); column++) {
+        const size_t width = widths[column];
+        const auto loop = width == stride ? gatherAnyWidth
+                          : width == 1    ? gather<uint8_t>
+                          : width == 4    ? gather<uint32_t>
+                          : width == 8    ? gather<uint64_t>
+                                          : gatherAnyWidth;
+        if (width > 0)
+          loop(rows + begin * stride + starts[column], stride, width, std::min(runRows, end - begin),
+               &columns[column][begin * width]);
+      }
     }
   });
 }

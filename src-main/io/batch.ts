@@ -26,10 +26,12 @@ export interface BatchColumn {
   packed?: PackedTexts;
 }
 
-/** Consecutive entries, some tens of megabytes at most, with the columns in the order asked for. Never reused. */
+/** Consecutive entries, some tens of megabytes at most, with the columns in the order asked for. */
 export interface Batch {
   rows: number;
   columns: BatchColumn[];
+  /** Spare memory that no other batch shares. Its last user may give that back, and no other memory is ever reused. */
+  borrowed?: ArrayBufferView[];
 }
 
 const pick = (values: Values, positions: Uint32Array): Values =>

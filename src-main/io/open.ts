@@ -1,5 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
+import { closeSync, openSync, readSync } from 'node:fs';
 import type { Report } from '../contract/progress.ts';
 import type { TableParts } from './parquet/parts.ts';
 import { readError, Refusal } from './refusal.ts';
@@ -80,6 +79,16 @@ function importerFor(path: string, head: string): Promise<Importer> {
   return loadText();
 }
 
+/** With hundreds of small files, trips to another thread would cost more than the reading. */
+function headOf(path: string): string {
+  const [file, head] = [openSync(path, 'r'), Buffer.alloc(HEAD_BYTES)];
+  try {
+    return head.toString('latin1', 0, readSync(file, head));
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** A file's tables. ROOT's come with no parts, and are left to `rootReader`; any other format's come with all their columns. */
 export async function openFile(
   path: string,
@@ -88,8 +97,7 @@ export async function openFile(
   options: ImportOptions,
 ): Promise<TableParts[]> {
   try {
-    const head = await buffer(createReadStream(path, { end: HEAD_BYTES - 1 }));
-    const importer = await importerFor(path, head.toString('latin1'));
+    const importer = await importerFor(path, headOf(path));
     return await importer(path, folder, report, options);
   } catch (error) {
     throw readError(error, path);

@@ -1,5 +1,6 @@
 // native/kernels/delimited.h describes the layouts. A separator of ' ' stands for any run of spaces and tabs.
 import { isAscii, isUtf8 } from 'node:buffer';
+import { borrow } from '../numerics/spare-memory.ts';
 import { kernels } from './addon.ts';
 
 /** These tell what a record holds. An ambiguous mark, as in 1,234, might group thousands. */
@@ -128,7 +129,7 @@ export class Records {
     const { parsed, spans } = this.#longEnough(modes.length - 1);
     const rows = parsed.length;
     // Not cleared first, as the kernel fills every cell.
-    const cells = new Float64Array(Buffer.allocUnsafeSlow(8 * rows * modes.length).buffer);
+    const cells = new Float64Array(borrow(8 * rows * modes.length).buffer, 0, rows * modes.length);
     const [recordFlags, hasTokens] = [new Uint8Array(rows), new Uint8Array(modes.length)];
     const separator = this.separator.charCodeAt(0);
     const tokens = await native.parseRecords(

@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { max, sum } from 'd3-array';
 import { definitionsFor } from '../expressions/recipe.ts';
 import { SQL_ARRAYS } from '../io/arrays.ts';
+import { readBytes } from '../io/files/read-bytes.ts';
 import type { RecipeSql } from './recipe-sql.ts';
 import { digest } from './cache.ts';
 import type { Queries } from './queries.ts';
@@ -29,7 +30,6 @@ const VALUES_PER_SCAN = 1 << 22;
 const SCANS_AT_ONCE = 2;
 const MAX_ENTRIES_IN_MEMORY = 1 << 24;
 const ROWS_PER_WRITE = 1 << 17;
-const MAX_BYTES_PER_READ = 1 << 30;
 
 /** In one system call, where the one in fs/promises makes one for every 512 kB. */
 export const writeWhole = promisify(writeFile);
@@ -116,13 +116,10 @@ export async function arrayFiles(queries: Queries, arrays: readonly RowArray[]):
 export async function readArrayFile<T extends ArrayType>(path: string, type: T): Promise<ArrayOf<T>> {
   const file = await open(path);
   try {
-    const bytes = Buffer.allocUnsafeSlow((await file.stat()).size);
-    for (let done = 0; done < bytes.length;) {
-      const { bytesRead } = await file.read(bytes, done, Math.min(bytes.length - done, MAX_BYTES_PER_READ));
-      if (bytesRead === 0) throw new Error(`${path} was cut short.`);
-      done += bytesRead;
-    }
-    return new SQL_ARRAYS[type](bytes.buffer);
+    const { size } = await file.stat();
+    const bytes = await readBytes(file, 0, size, Buffer.allocUnsafeSlow(size));
+    if (bytes.length < size) throw new Error(`${path} was cut short.`);
+    return new SQL_ARRAYS[type](bytes.buffer as ArrayBuffer);
   } finally {
     await file.close();
   }

@@ -21,7 +21,9 @@ async function openAndStore(store: ColumnStore, files: string[]): Promise<number
   // A Parquet file stays where it is, and its columns are stored as they are first used.
   if (tables[0].parts[0].inPlace) {
     const sources = tables.map((table, number) => ({ number, sample: 0, table }));
-    await new ColumnSource(store, { ...emptyAnalysis(), samples: [{ name: 'all' }] }, sources).extents(columns);
+    await new ColumnSource(store, { ...emptyAnalysis(), samples: [{ name: 'all' }] }, sources).extents(
+      columns,
+    );
   }
   return sum(tables, ({ info }) => info.entries);
 }
@@ -36,5 +38,9 @@ export async function timeOpening(files: string[]): Promise<OurTiming[]> {
   const { seconds, result } = await timedAsync(() => openAndStore(unused.pop(), files));
   await Promise.all(stores.map((store) => store.close()));
   rmSync(folder, { recursive: true });
-  return ['the peer stores too', 'the peer only reads'].map((part) => ({ part, seconds, note: `${result} rows` }));
+  return ['the peer stores too', 'the peer only reads'].map((part) => ({
+    part,
+    seconds,
+    note: `${result} rows`,
+  }));
 }

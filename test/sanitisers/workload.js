@@ -76,6 +76,7 @@ const fixtures = [
   ['inspect', 'test/fixtures/root/trees.root:plain', '--objects', 'floats', '--drop-duplicates'],
   ['inspect', 'test/fixtures/root/ntuples.root'],
   ['inspect', 'test/sanitisers/lzma.root'],
+  ['inspect', 'test/fixtures/tables/lz4.feather'],
 ];
 
 /** Runs the commands on this many events, and gives the folder of the calls that they made. */

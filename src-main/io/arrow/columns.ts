@@ -28,12 +28,17 @@ function withNulls(column: BatchColumn, data: Data): BatchColumn {
   return { values, valid };
 }
 
+function bitsOf({ values, length }: Data): Uint8Array {
+  const bits = new Uint8Array(Math.min(length, 8 * values.length));
+  for (let row = 0; row < bits.length; row++) bits[row] = (values[row >> 3] >> (row & 7)) & 1;
+  return bits;
+}
+
 function plainValues(type: DataType): Pick<Leaf, 'type' | 'read'> | undefined {
   const each = (data: Data): Iterable<never> => new Vector([data]) as Iterable<never>;
   if (DataType.isUtf8(type) || DataType.isLargeUtf8(type) || DataType.isUtf8View(type))
     return { type: 'text', read: (data) => ({ values: [...each(data)] }) };
-  if (DataType.isBool(type))
-    return { type: 'bool', read: (data) => ({ values: Uint8Array.from(each(data), Number) }) };
+  if (DataType.isBool(type)) return { type: 'bool', read: (data) => ({ values: bitsOf(data) }) };
   if (DataType.isDictionary(type)) {
     const own = plainValues(type.dictionary)?.type;
     if (!own || own === 'text') return own && { type: own, read: (data) => ({ values: [...each(data)] }) };

@@ -1,28 +1,79 @@
 // Arrow's IPC file, which Feather 2 is, and its stream.
 import { type FileHandle, open } from 'node:fs/promises';
 import { Decoder } from '@toondepauw/node-zstd';
-import { compressionRegistry, CompressionType, type RecordBatch, RecordBatchReader } from 'apache-arrow';
+import {
+  compressionRegistry,
+  CompressionType,
+  type Data,
+  type RecordBatch,
+  RecordBatchReader,
+} from 'apache-arrow';
 import { ByteBuffer } from 'flatbuffers';
-import { decompressFrameSync } from 'lz4-napi';
 import { InputError } from '../../contract/errors.ts';
 import type { TableInfo } from '../../contract/sources.ts';
 import { bytesOf } from '../../kernels/gather.ts';
+import { unpackLz4Frame } from '../../kernels/unpack.ts';
+import { borrow } from '../../numerics/spare-memory.ts';
 import type { Batch, Importer } from '../batch.ts';
+import { readBytes } from '../files/read-bytes.ts';
 import { checkColumnCount, checkExpansion } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import { writePart } from '../parquet/write.ts';
 import { Refusal } from '../refusal.ts';
 import { type Leaf, leavesOf } from './columns.ts';
 
+const DAMAGED = 'this Arrow file is cut short or damaged. Copy it again';
+const MAX_LZ4_EXPANSION = 255;
+
+/** Arrow puts a buffer's own size in the eight bytes before its frame. */
+function unpackLz4(frame: Uint8Array): Uint8Array {
+  const size = Number(new DataView(frame.buffer).getBigUint64(frame.byteOffset - 8, true));
+  const bytes = size <= MAX_LZ4_EXPANSION * frame.length && borrow(size);
+  if (!bytes || !unpackLz4Frame(frame, bytes)) throw new Refusal(DAMAGED);
+  return bytes;
+}
+
 const zstd = new Decoder();
-compressionRegistry.set(CompressionType.LZ4_FRAME, {
-  decode: (bytes) => decompressFrameSync(bytesOf(bytes)),
-});
+compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: unpackLz4 });
 compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => zstd.decodeSync(bytesOf(bytes)) });
 
-const DAMAGED = 'this Arrow file is cut short or damaged. Copy it again';
+/** A dictionary's own are left out, as later batches share them. */
+const valuesIn = ({ values, children }: Data): ArrayBufferView[] => [
+  ...(values ? [values] : []),
+  ...children.flatMap(valuesIn),
+];
+
 /** A file ends as it starts, and a stream with an empty message. Without that, the batches so far would pass for all. */
 const ENDING = /(ARROW1|\xff{4}\0{4})$/;
+
+// The library believes any length in a description, and a damaged one would fill the memory.
+const { __vector_len: statedLength } = ByteBuffer.prototype;
+ByteBuffer.prototype.__vector_len = function (this: ByteBuffer, offset) {
+  const length = statedLength.call(this, offset);
+  if (length > this.capacity()) throw new Refusal(DAMAGED);
+  return length;
+};
+
+/** The part of a file's reader that fetches its messages. */
+interface Input {
+  position: number;
+  read(length: number): Promise<Uint8Array>;
+}
+
+/** The library's own would take fresh memory for each, and ask for ever for bytes that lie outside the file. */
+function readMessages(reader: RecordBatchReader, file: FileHandle, size: number): { last: Uint8Array } {
+  const input = (reader as unknown as { _impl: { _handle: Input } })._impl._handle;
+  const messages: { last: Uint8Array } = { last: new Uint8Array() };
+  input.read = async (length) => {
+    const { position } = input;
+    if (!(position >= 0 && length >= 0 && position + length <= size)) throw new Refusal(DAMAGED);
+    input.position += length;
+    messages.last = await readBytes(file, position, length);
+    if (messages.last.length < length) throw new Refusal(DAMAGED);
+    return messages.last;
+  };
+  return messages;
+}
 
 /** A file's are asked for by number, as the library's own loop never ends where one is of another kind. */
 async function* recordBatches(reader: RecordBatchReader): AsyncGenerator<RecordBatch> {
@@ -34,26 +85,6 @@ async function* recordBatches(reader: RecordBatchReader): AsyncGenerator<RecordB
   }
 }
 
-// The library believes any length in a description, and a damaged one would fill the memory.
-const { __vector_len: statedLength } = ByteBuffer.prototype;
-ByteBuffer.prototype.__vector_len = function (this: ByteBuffer, offset) {
-  const length = statedLength.call(this, offset);
-  if (length > this.capacity()) throw new Refusal(DAMAGED);
-  return length;
-};
-
-/** The library would ask for ever for bytes that lie outside the file. */
-const bounded = (file: FileHandle): object => ({
-  fd: file.fd,
-  stat: () => file.stat(),
-  close: () => file.close(),
-  async read(buffer: Uint8Array, offset: number, length: number, position: number) {
-    const result = await file.read(buffer, offset, length, position);
-    if (position < 0 || (length > 0 && result.bytesRead === 0)) throw new Refusal(DAMAGED);
-    return result;
-  },
-});
-
 export const importArrow: Importer = async (path, folder, report) => {
   const file = await open(path);
   try {
@@ -61,10 +92,11 @@ export const importArrow: Importer = async (path, folder, report) => {
     const { buffer } = await file.read(Buffer.alloc(8), 0, 8, Math.max(0, size - 8));
     if (!ENDING.test(buffer.toString('latin1'))) throw new Refusal(DAMAGED);
     const source = buffer.includes('ARROW1')
-      ? bounded(file)
+      ? file
       : file.createReadStream({ start: 0, autoClose: false, highWaterMark: 2 ** 22 });
-    const reader = await (await RecordBatchReader.from(source as typeof file)).open();
-    const { fields } = reader.schema;
+    const reader = await RecordBatchReader.from(source as typeof file);
+    const messages = source === file ? readMessages(reader, file, size) : undefined;
+    const { fields } = (await reader.open()).schema;
     const all = uniqueNames(fields.map(({ name }) => name)).flatMap((name, field) =>
       leavesOf(name, fields[field].type).map((leaf) => ({ leaf, field })),
     );
@@ -88,7 +120,7 @@ export const importArrow: Importer = async (path, folder, report) => {
         const columns = readable.map(({ leaf, field }) => leaf.read(data.children[field]));
         if (columns.some(({ values, offsets }) => (offsets ? offsets.length - 1 : values.length) !== rows))
           throw new Refusal(DAMAGED);
-        yield { rows, columns };
+        yield { rows, columns, borrowed: valuesIn(data).concat(messages?.last ?? []) };
         report({ fraction: Math.min(1, unpacked / size) });
       }
     }

@@ -2,16 +2,18 @@ import { open } from 'node:fs/promises';
 import type { Report } from '../../contract/progress.ts';
 import type { TableInfo } from '../../contract/sources.ts';
 import { gatherColumns } from '../../kernels/unpack.ts';
+import { borrow } from '../../numerics/spare-memory.ts';
 import type { TableParts } from '../parquet/parts.ts';
 import { writePart } from '../parquet/write.ts';
 import { evenOffsets } from '../arrays.ts';
+import { readBytes } from '../files/read-bytes.ts';
 import { checkColumnCount } from '../limits.ts';
 import { uniqueNames } from '../names.ts';
 import type { Batch, BatchColumn } from '../batch.ts';
-import { type ArrayHeader, type Field, isPickled, product, readBytes, readHeader } from './header.ts';
+import { type ArrayHeader, type Field, isPickled, product, readHeader } from './header.ts';
 import { decodeValues, describeKind, valueType } from './values.ts';
 
-const BATCH_BYTES = 2 ** 23;
+const BATCH_BYTES = 2 ** 22;
 const MAX_BATCH_BYTES = 2 ** 28;
 const MAX_ROW_BYTES = 2 ** 26;
 
@@ -64,7 +66,7 @@ async function* batches(
   const starts = Uint32Array.from(fields, ({ offset }) => offset);
 
   async function byRow(first: number, rows: number): Promise<Buffer[]> {
-    const columns = fields.map((field) => Buffer.allocUnsafeSlow(rows * field.bytes * product(field.shape)));
+    const columns = fields.map((field) => borrow(rows * field.bytes * product(field.shape)));
     await array.withRows(first, rows, rows * rowBytes, (bytes) =>
       gatherColumns(bytes, stride, starts, columns),
     );
@@ -82,7 +84,7 @@ async function* batches(
         ? { values }
         : { values, offsets: evenOffsets(rows, product(field.shape)) };
     });
-    yield { rows, columns };
+    yield { rows, columns, borrowed: data };
     report({ fraction: (first + rows) / entries });
   }
 }

@@ -1,6 +1,7 @@
 // The header of a .npy file, as numpy.lib.format describes it.
 import type { FileHandle } from 'node:fs/promises';
 import { z } from 'zod';
+import { readBytes } from '../files/read-bytes.ts';
 import { Refusal } from '../refusal.ts';
 
 const MAX_HEADER_BYTES = 2 ** 22;
@@ -82,16 +83,6 @@ function layOut(type: Description, name: string, shape: number[], offset: number
   if (shape.length > 0) fields.push({ name, kind, bigEndian: false, bytes: end - offset, shape, offset });
   else for (const member of members) fields.push(member);
   return offset + (end - offset) * product(shape);
-}
-
-export async function readBytes(
-  file: FileHandle,
-  position: number,
-  length: number,
-  into: Buffer = Buffer.allocUnsafeSlow(length),
-): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(into, 0, length, position);
-  return buffer.subarray(0, bytesRead);
 }
 
 export async function readHeader(file: FileHandle): Promise<ArrayHeader> {

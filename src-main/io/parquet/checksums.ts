@@ -60,11 +60,14 @@ export async function checkPages(
     const { size } = fstatSync(file);
     let at = 0;
     for (const [name, start, bytes] of await findChunks()) {
-      for (at = Math.max(at, start); at < start + bytes; ) {
+      for (at = Math.max(at, start); at < start + bytes;) {
         const page = at < size && pageAt(file, at);
         if (!page || page.end > size) throw new Refusal(DAMAGED);
         const { checksum } = page;
-        if (checksum !== undefined && checksum >>> 0 !== withBytes(file, page.start, page.end - page.start, crc32))
+        if (
+          checksum !== undefined &&
+          checksum >>> 0 !== withBytes(file, page.start, page.end - page.start, crc32)
+        )
           throw new Refusal(`it is damaged, as a checksum in the column ${name} is wrong. Copy it again`);
         at = page.end;
       }

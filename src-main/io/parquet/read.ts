@@ -81,7 +81,10 @@ const chunksOf = (database: Database, path: string): Promise<[string, number, nu
      FROM parquet_metadata(${quotePath(path)}) WHERE num_values > 0 ORDER BY 2`,
   );
 
-async function readChecked(path: string, report: Report): Promise<{ names: string[]; types: DuckDBType[]; entries: number }> {
+async function readChecked(
+  path: string,
+  report: Report,
+): Promise<{ names: string[]; types: DuckDBType[]; entries: number }> {
   const database = await (opened ??= Database.open(null, 1));
   const scan = `read_parquet(${quotePath(path)}, hive_partitioning = false)`;
   try {
@@ -93,9 +96,7 @@ async function readChecked(path: string, report: Report): Promise<{ names: strin
   } catch (error) {
     if (error instanceof InputError || error instanceof Refusal) throw error;
     const [detail] = (error as Error).message.split('\n');
-    throw new InputError(
-      `Cannot read ${path}: ${DAMAGED}. (${detail})`,
-    );
+    throw new InputError(`Cannot read ${path}: ${DAMAGED}. (${detail})`);
   }
 }
 

@@ -60,7 +60,7 @@ export function readIntegers(bytes: Uint8Array): { fields: number[]; length: num
   };
   const readSigned = (value = readVarint()): number => (value % 2 ? -(value + 1) / 2 : value / 2);
   const fields: number[] = [];
-  for (let depth = 0, id = 0; at < bytes.length; ) {
+  for (let depth = 0, id = 0; at < bytes.length;) {
     const [step, type] = [bytes[at] >> 4, bytes[at++] & 15];
     if (type === STOP) {
       if (depth-- === 0) return { fields, length: at };

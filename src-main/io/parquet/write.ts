@@ -1,12 +1,12 @@
 // Writes plain, uncompressed Parquet, whose pages are the decoded arrays themselves. Field IDs and constants are those
 // of parquet.thrift. docs/development/architecture.md says why DuckDB does not write it.
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { writeFileSync } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { fileError } from '../../contract/errors.ts';
 import type { ColumnInfo, ValueType } from '../../contract/sources.ts';
+import { giveBack } from '../../numerics/spare-memory.ts';
 import type { Batches } from '../batch.ts';
 import { dataPage, type Page, PLAIN, RLE } from './page.ts';
 import { type PageIndex, pageIndexPath, type Part } from './parts.ts';
@@ -15,6 +15,8 @@ import { type Encoded, i32, i64, list, struct, text } from './thrift.ts';
 /** DuckDB gives each row group to one thread. A group is held in memory until it is full. */
 const GROUP_ROWS = 2 ** 17;
 const GROUP_BYTES = 128 * 2 ** 20;
+/** A group of this size ends with its batch, which is then written while it is still in the processor's cache. */
+const [ENOUGH_ROWS, ENOUGH_BYTES] = [2 ** 15, 2 ** 22];
 
 const MAGIC = Buffer.from('PAR1');
 const [REQUIRED, OPTIONAL, REPEATED] = [0, 1, 2].map(i32);
@@ -37,10 +39,12 @@ interface RowGroup {
   bytes: number;
   /** For each column. */
   pages: Page[][];
+  /** By the batches that end in it. */
+  borrowed: ArrayBufferView[][];
 }
 
 async function* rowGroups(columns: readonly ColumnInfo[], batches: Batches): AsyncGenerator<RowGroup> {
-  const empty = (): RowGroup => ({ rows: 0, bytes: 0, pages: columns.map(() => []) });
+  const empty = (): RowGroup => ({ rows: 0, bytes: 0, pages: columns.map(() => []), borrowed: [] });
   let group = empty();
   for await (const batch of batches) {
     for (let begin = 0; begin < batch.rows;) {
@@ -52,7 +56,9 @@ async function* rowGroups(columns: readonly ColumnInfo[], batches: Batches): Asy
       }
       group.rows += end - begin;
       begin = end;
-      if (group.rows < GROUP_ROWS && group.bytes < GROUP_BYTES) continue;
+      if (end === batch.rows) group.borrowed.push(batch.borrowed ?? []);
+      const isEnough = group.rows >= ENOUGH_ROWS && group.bytes >= ENOUGH_BYTES;
+      if (!isEnough && group.rows < GROUP_ROWS && group.bytes < GROUP_BYTES) continue;
       yield group;
       group = empty();
     }
@@ -105,9 +111,16 @@ function footer(columns: readonly ColumnInfo[], rows: number, groups: Encoded[])
   return Buffer.concat([Uint8Array.from(bytes), length, MAGIC]);
 }
 
+async function append(file: FileHandle, pieces: Uint8Array[]): Promise<void> {
+  const { bytesWritten } = await file.writev(pieces);
+  // A disk that fills up cuts a write short, and only the next one says why.
+  if (bytesWritten < pieces.reduce((sum, { length }) => sum + length, 0))
+    await file.appendFile(Buffer.concat(pieces).subarray(bytesWritten));
+}
+
 /**
- * Writes NaN as NULL, and returns the number of rows. The batches' arrays must not be reused meanwhile.
- * It notes in `index` where each page's values lie.
+ * Writes NaN as NULL, and returns the number of rows. It gives back the batches' borrowed memory, and notes in `index`
+ * where each page's values lie.
  */
 export async function writeParquet(
   path: string,
@@ -115,26 +128,35 @@ export async function writeParquet(
   batches: Batches,
   index?: PageIndex,
 ): Promise<number> {
-  let rows = 0;
-  async function* pieces(): AsyncGenerator<Uint8Array> {
-    yield MAGIC;
-    const groups: Encoded[] = [];
-    let offset = MAGIC.length;
+  const file = await open(path, 'w');
+  const groups: Encoded[] = [];
+  let [rows, offset] = [0, MAGIC.length];
+  let pieces: Uint8Array[] = [MAGIC];
+  // One group is written while the next is decoded.
+  let writing = Promise.resolve();
+  try {
     for await (const group of rowGroups(columns, batches)) {
       groups.push(groupMetadata(columns, group, offset));
       rows += group.rows;
       for (const [column, pages] of group.pages.entries()) {
-        for (const { pieces, bytes, slots, missing } of pages) {
-          index?.[column].pages.push(offset + pieces[0].length, slots, slots - missing);
-          offset += bytes;
-          yield* pieces;
+        for (const page of pages) {
+          index?.[column].pages.push(offset + page.pieces[0].length, page.slots, page.slots - page.missing);
+          offset += page.bytes;
+          pieces.push(...page.pieces);
         }
       }
+      await writing;
+      writing = append(file, pieces).then(() => group.borrowed.flat().forEach(giveBack));
+      writing.catch(() => undefined); // It is awaited later.
+      pieces = [];
     }
-    yield footer(columns, rows, groups);
+    await writing;
+    await append(file, [...pieces, footer(columns, rows, groups)]);
+    return rows;
+  } finally {
+    await Promise.allSettled([writing]);
+    await file.close();
   }
-  await pipeline(pieces, createWriteStream(path, { highWaterMark: GROUP_BYTES / 4 }));
-  return rows;
 }
 
 /** Writes a new part, and beside it the index by which its pages are read without DuckDB. */
@@ -147,7 +169,7 @@ export async function writePart(
   const index: PageIndex = columns.map(({ type }) => ({ type, pages: [] }));
   try {
     const rows = await writeParquet(path, columns, batches, index);
-    await writeFile(pageIndexPath(path), JSON.stringify(index));
+    writeFileSync(pageIndexPath(path), JSON.stringify(index));
     const places = columns.map(({ name }, field) => ({ name, field }));
     return { part: { path, inPlace: false, fields: columns.length, columns: places }, rows };
   } catch (error) {

@@ -41,12 +41,13 @@ const countsUp = (fields: readonly string[]): boolean =>
 
 /** How much the fields look like column names. 0 is not at all. */
 function nameScore(fields: readonly string[], separator: string): number {
-  const numbers = fields.filter((field) => meaningOf(field).kind === 'number');
-  const names = fields.filter((field) => /\p{L}/u.test(field) && meaningOf(field).kind !== 'number');
+  const kinds = new Map(fields.map((field) => [field, meaningOf(field).kind]));
+  const numbers = fields.filter((field) => kinds.get(field) === 'number');
+  const names = fields.filter((field) => /\p{L}/u.test(field) && kinds.get(field) !== 'number');
   const mayHoldNumbers = separator !== ' ' && (numbers.length < names.length || countsUp(numbers));
   if (numbers.length > 0 && !mayHoldNumbers) return 0;
   const weight = (name: string): number =>
-    UNIT.test(name) || PROSE.test(name) || meaningOf(name).kind !== 'word' ? 0.1 : 1;
+    UNIT.test(name) || PROSE.test(name) || kinds.get(name) !== 'word' ? 0.1 : 1;
   return [...new Set(names)].reduce((sum, name) => sum + weight(name), 0);
 }
 

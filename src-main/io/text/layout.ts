@@ -102,9 +102,10 @@ function hasDecimalCommas({ separator, records, rows }: Guess): boolean {
 export function chooseSeparator(text: Buffer, complete: boolean): Guess {
   const trySeparator = (separator: string): Guess =>
     sampleRows(new Records(text, separator, SEARCHED_RECORDS, complete), separator);
-  const guesses = SEPARATORS.filter(
-    (separator) => separator === SEPARATORS.at(-1) || text.includes(separator),
-  ).map(trySeparator);
+  const guesses = SEPARATORS.filter((separator) => text.includes(separator)).map(trySeparator);
+  // Without spaces or tabs that separator leaves one column, which scores a half for each row at most.
+  const mayWin = text.includes('\t') || guesses.every(({ score }) => score < SAMPLED_RECORDS / 2);
+  if (mayWin && !text.includes(' ')) guesses.push(trySeparator(' '));
   const best = guesses.reduce((best, guess) => (guess.score > best.score ? guess : best));
   const lone = hasDecimalCommas(best) ? trySeparator('\t') : null;
   // Quotes or a space around the comma leave no numbers in one column.

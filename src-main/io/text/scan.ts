@@ -132,6 +132,7 @@ export class Scan {
     const lineOf = (row: number): number => this.#lineOf(records, parsed[kept[row]]);
     return {
       rows: kept.length,
+      borrowed: columns,
       columns: this.columns.map((column, index) => {
         const cells = keepRows(columns[index], kept);
         return column.storage === 'text'

@@ -46,19 +46,22 @@ test('an Arrow file whose second batch claims to be a tensor is refused', async 
   await expect(read(save(bytes.fill(tensor, place, place + 1)))).rejects.toThrow(/damaged/);
 });
 
-test.each(['checksums-1.parquet', 'checksums-2.parquet'])('a changed byte at the end of any column or dictionary of %s is found', async (name) => {
-  const [path, bytes] = [tableFixture(name), readFileSync(tableFixture(name))];
-  const ends = await database.rows(
-    `SELECT path_in_schema, (coalesce(dictionary_page_offset, data_page_offset) + total_compressed_size)::INTEGER,
+test.each(['checksums-1.parquet', 'checksums-2.parquet'])(
+  'a changed byte at the end of any column or dictionary of %s is found',
+  async (name) => {
+    const [path, bytes] = [tableFixture(name), readFileSync(tableFixture(name))];
+    const ends = await database.rows(
+      `SELECT path_in_schema, (coalesce(dictionary_page_offset, data_page_offset) + total_compressed_size)::INTEGER,
        CASE WHEN dictionary_page_offset > 0 THEN data_page_offset::INTEGER END FROM parquet_metadata(${quoteText(path)})`,
-  );
-  expect(ends).toHaveLength(6);
-  for (const [column, ...places] of ends)
-    for (const end of places.filter(Boolean))
-      await expect(read(save(bytes.with(end - 1, bytes[end - 1] ^ 4)))).rejects.toThrow(
-        `a checksum in the column ${column} is wrong`,
-      );
-});
+    );
+    expect(ends).toHaveLength(6);
+    for (const [column, ...places] of ends)
+      for (const end of places.filter(Boolean))
+        await expect(read(save(bytes.with(end - 1, bytes[end - 1] ^ 4)))).rejects.toThrow(
+          `a checksum in the column ${column} is wrong`,
+        );
+  },
+);
 
 test('a model is trained on HDF5, kept in a session, and applied to Arrow', () => {
   const [model, session, scores] = ['model.json', 'work.separatrix', 'scores.csv'].map((name) =>
