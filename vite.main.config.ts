@@ -16,6 +16,7 @@ export default defineConfig({
       input: {
         cli: 'src-main/shell/cli/main.ts',
         child: 'src-main/jobs/child.ts',
+        'batch-job': 'src-main/jobs/cluster/batch-job.ts',
         electron: 'src-main/shell/electron/main.ts',
       },
       output: { chunkFileNames: 'chunks/[name]-[hash].js' },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Analysis, analysisSchema } from './analysis.ts';
 import type { AutoState } from './auto.ts';
 import { byId, call, type CallsOf, nothing, path } from './calls.ts';
+import { clusterCalls, clusterSchema } from './cluster.ts';
 import { dataCalls } from './data/calls.ts';
 import { exportCalls } from './exports.ts';
 import { fitCalls } from './fit.ts';
@@ -61,7 +62,9 @@ const engineCalls = {
   redo: call<EngineState>()(historyStep),
   selectors: call<Method[]>()(nothing),
   /** Answers at once. A request that has already run gives that run. */
-  startRun: call<Run>()(order),
+  startRun: call<Run>()(order.extend({ cluster: clusterSchema.optional() })),
+  /** Orders the run that a packed folder was written for, with the trials that have come back in it. */
+  collectRun: call<Run>()(z.object({ folder: path })),
   /** Orders a stale run again on today's events, after the stale models that it builds on. */
   repeatRun: call<Run>()(byId),
   /** Waits for the run to end. */
@@ -87,5 +90,6 @@ export const calls = {
   ...modelCalls,
   ...exportCalls,
   ...fitCalls,
+  ...clusterCalls,
 };
 export type Api = CallsOf<typeof calls>;

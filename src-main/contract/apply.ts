@@ -3,6 +3,7 @@ import { sum } from 'd3-array';
 import { z } from 'zod';
 import { variationSchema } from './analysis.ts';
 import { byModel, path } from './calls.ts';
+import { clusterSchema } from './cluster.ts';
 import { fileSentinelsSchema, renameSchema } from './recipe.ts';
 import { MAX_HYPOTHESES } from './routing.ts';
 import { counted, listed } from './wording.ts';
@@ -70,6 +71,8 @@ export const productionSchema = scoringSchema.extend({
   outDir: path,
   /** Writes the whole input with the scores added, and not a friend. */
   copy: z.boolean().default(false),
+  /** The files are scored by batch jobs there. */
+  cluster: clusterSchema.optional(),
 });
 export type ProductionOrder = z.output<typeof productionSchema>;
 

@@ -1,9 +1,13 @@
+import type { BatchOrder } from './cluster.ts';
+
 export interface Progress<Point = unknown> {
   /** The share done, or null while that is unknown. */
   fraction: number | null;
   message?: string;
   /** Added to the job's live plot. */
   point?: Point;
+  /** The job is about to wait for a batch system, which is to be given these. Such a report says nothing else. */
+  orders?: BatchOrder[];
 }
 
 /** Cheap enough to call on every round: reports are batched before they leave the process. */

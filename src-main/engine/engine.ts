@@ -17,7 +17,7 @@ import { listFolder } from './browser-files.ts';
 import { exportApi } from './exports.ts';
 import { modelApi } from './models.ts';
 import { OutputGuard } from './output-guard.ts';
-import { JobQueue } from './queue.ts';
+import { Disconnected, JobQueue } from './queue.ts';
 import { Runs } from './runs.ts';
 import { dropOldAutosaves } from './saving/autosave.ts';
 import { Saving } from './saving/saving.ts';
@@ -113,9 +113,9 @@ export class Engine {
   }
 
   /** Stops every job, and leaves no process behind, nor any file but the autosave of unsaved work. */
-  async close(): Promise<void> {
+  async close({ disconnected = false } = {}): Promise<void> {
     this.#listeners.clear();
-    await this.queue.cancelAll();
+    await this.queue.cancelAll(disconnected ? new Disconnected() : undefined);
     // A large child takes a while to go, and an idle one holds no file.
     const childrenGone = this.#children.close();
     await this.data.close();
@@ -145,9 +145,19 @@ export class Engine {
       undo: ({ unblind }) => stateAfter(session.step(-1, unblind)),
       redo: ({ unblind }) => stateAfter(session.step(1, unblind)),
       selectors: async () => (await import('../features/selectors/index.ts')).selectors.map(describeMethod),
-      startRun: async ({ kind, options }) => {
+      startRun: async ({ kind, options, cluster }) => {
         await session.settled();
-        return runs.summary(runs.start(kind, options));
+        return runs.summary(runs.start(kind, options, { placement: cluster && { cluster } }));
+      },
+      schedulers: async () => (await import('./cluster/with-batch.ts')).schedulersFound(),
+      packRun: async ({ kind, options, folder }) => {
+        await session.settled();
+        await runs.pack(kind, options, folder);
+      },
+      collectRun: async ({ folder }) => {
+        const { kind, options, id } = (await import('./cluster/runs.ts')).finishedRun(folder);
+        await session.settled();
+        return runs.summary(runs.start(kind, options, { placement: { collect: folder, id } }));
       },
       repeatRun: async ({ id }) => {
         await session.settled();

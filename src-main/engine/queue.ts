@@ -10,15 +10,18 @@ import type { Children } from './children.ts';
 export interface Job {
   signal: AbortSignal;
   report: Report;
-  /** The child reports to the job, unless given another listener. */
-  inChild<N extends JobName>(name: N, input: JobInput<N>, report?: Report): Promise<JobResult<N>>;
+  /** The child reports to the job, unless given another listener, and is likewise stopped by the job's signal. */
+  inChild<N extends JobName>(name: N, input: JobInput<N>, report?: Report, signal?: AbortSignal): Promise<JobResult<N>>;
 }
+
+/** The reason of a job that was stopped because the user's terminal has gone. What it sent to a cluster goes on. */
+export class Disconnected extends CancelledError {}
 
 interface JobOrder {
   id?: string;
   title: string;
-  /** Each lane runs one job at a time, so a view never waits behind a training. Weights and imports serve the others. */
-  lane: 'long' | 'short' | 'weights' | 'import';
+  /** Each lane runs one job at a time, so a view never waits behind a training, nor that behind a cluster. Weights and imports serve the others. */
+  lane: 'long' | 'cluster' | 'short' | 'weights' | 'import';
 }
 
 interface Entry {
@@ -43,6 +46,7 @@ export class JobQueue {
   readonly #entries = new Set<Entry>();
   readonly #lanes: Record<JobOrder['lane'], Promise<unknown>> = {
     long: Promise.resolve(),
+    cluster: Promise.resolve(),
     short: Promise.resolve(),
     weights: Promise.resolve(),
     import: Promise.resolve(),
@@ -74,13 +78,13 @@ export class JobQueue {
     return this.submit(order, (job) => job.inChild(name, input));
   }
 
-  cancel(id: string): void {
+  cancel(id: string, reason = new CancelledError()): void {
     for (const { status, controller } of this.#entries)
-      if (status.id === id) controller.abort(new CancelledError());
+      if (status.id === id) controller.abort(reason);
   }
 
-  async cancelAll(): Promise<void> {
-    for (const { id } of this.statuses) this.cancel(id);
+  async cancelAll(reason?: CancelledError): Promise<void> {
+    for (const { id } of this.statuses) this.cancel(id, reason);
     await Promise.all(Object.values(this.#lanes));
   }
 
@@ -98,7 +102,7 @@ export class JobQueue {
       return await work({
         signal,
         report,
-        inChild: (name, input, listener = report) => this.children.run(name, input, listener, signal),
+        inChild: (name, input, listener = report, stop = signal) => this.children.run(name, input, listener, stop),
       });
     } catch (error) {
       // An interrupted query has an error of its own, which is no fault.

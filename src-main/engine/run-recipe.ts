@@ -28,7 +28,7 @@ import {
 } from '../expressions/recipe.ts';
 import { hasMasks } from '../expressions/unmask.ts';
 import type { DataService } from './data/service.ts';
-import { isKind, kinds, type RunRecord } from './run-record.ts';
+import { isKind, kinds, type Ordered } from './run-record.ts';
 
 async function rangesOf(events: Events, recipe: Recipe): Promise<Recipe['ranges']> {
   return [...(await extremesBehind(events, scoredExpressions(recipe)))]
@@ -67,7 +67,7 @@ function columnsOf({ schema, analysis }: Events, recipe: Recipe): Recipe['column
 }
 
 /** The recipe of the model that a run makes. A model from a file keeps the ranges of its own training. */
-export async function recipeOfRun(data: DataService, run: RunRecord, work: Work): Promise<Recipe> {
+export async function recipeOfRun(data: DataService, run: Ordered, work: Work): Promise<Recipe> {
   const { kind, analysis, request } = run;
   const recipe = recipeOf(analysis, request.columns);
   if (kinds[kind].makesModel === 'fitted' || kind === 'reweight')

@@ -37,6 +37,9 @@ export interface RunRecord<K extends RunName = RunName>
   readonly result: Promise<ResultOf<K>>;
 }
 
+/** A run as it is known before it starts. */
+export type Ordered = Plan & Pick<RunRecord, 'kind' | 'options' | 'folder'>;
+
 export const isKind = <K extends RunName>(run: { kind: RunName }, kind: K): run is RunRecord<K> =>
   run.kind === kind;
 

@@ -5,7 +5,7 @@ import type { RunName } from '../contract/runs/index.ts';
 import { columnsRead, designIn } from '../contract/runs/kind.ts';
 import { counted } from '../contract/wording.ts';
 import { memoryBytes, requireDisk, requireMemory } from '../frames/room.ts';
-import { kinds, type RunRecord } from './run-record.ts';
+import { kinds, type Ordered } from './run-record.ts';
 
 /** Before it has any events. */
 const CHILD_BYTES = 100e6;
@@ -15,7 +15,7 @@ const BYTES_A_VALUE = { binned: 2, floats: 8 };
 
 const KINDS_ON_FLOATS: RunName[] = ['correlate', 'components', 'redundancy', 'importance', 'portfolio'];
 
-async function holdsFloats({ kind, request }: RunRecord): Promise<boolean> {
+async function holdsFloats({ kind, request }: Ordered): Promise<boolean> {
   if (KINDS_ON_FLOATS.includes(kind)) return true;
   const design = designIn(request);
   if (!design) return false;
@@ -28,7 +28,7 @@ async function holdsFloats({ kind, request }: RunRecord): Promise<boolean> {
 }
 
 /** Refuses a run on this many events if memory would run out, or the disk under `workspace`. */
-export async function requireRoomFor(run: RunRecord, events: number, workspace: string): Promise<void> {
+export async function requireRoomFor(run: Ordered, events: number, workspace: string): Promise<void> {
   const features = columnsRead(run.request).length;
   const work = `${kinds[run.kind].title} on ${counted(events, 'event')} of ${counted(features, 'feature')}`;
   // For a model's scores, which are written last. Cached bins are skipped if they do not fit.

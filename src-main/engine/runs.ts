@@ -2,15 +2,18 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from 'd3-array';
 import type { Analysis } from '../contract/analysis.ts';
+import { BATCH_KINDS, type BatchKind, type Placement } from '../contract/cluster.ts';
 import { fileError, InputError, parseInput, toFailure } from '../contract/errors.ts';
+import type { Progress } from '../contract/progress.ts';
 import { familyOf, type OptionsOf, type ResultOf, type Run, type RunName } from '../contract/runs/index.ts';
 import { type ModelResult, requireClassifier, type TrainResult } from '../contract/runs/train.ts';
+import type { FrameFiles } from '../frames/files.ts';
 import type { RunJob } from '../jobs/run.ts';
 import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
 import { recipeOfRun } from './run-recipe.ts';
 import { RunPlanner, unlessRefused } from './run-planner.ts';
-import { basesOf, canRefit, kinds, type Plan, requireModel, type RunRecord, withIds } from './run-record.ts';
+import { basesOf, canRefit, kinds, type Ordered, type Plan, requireModel, type RunRecord, withIds } from './run-record.ts';
 import { requireRoomFor } from './run-size.ts';
 import type { Session } from './session.ts';
 
@@ -21,6 +24,13 @@ interface Services {
   folder: string;
   onChange(): void;
   onPoints(run: RunRecord, from: number): void;
+}
+
+/** These change how a run is done, and no result. */
+interface Means {
+  /** The folder in which a search has left fits that spare it work. */
+  fits?: string;
+  placement?: Placement;
 }
 
 /** Every computation that has been ordered, under the hash of its request. Undo never touches it. */
@@ -67,13 +77,13 @@ export class Runs {
     return unlessRefused(() => this.#plan(kind, parseInput(kinds[kind].options, options)).id) ?? null;
   }
 
-  /** Orders a run on today's analysis, unless the same request is running or done. `fits` spares it work, and changes no result. */
-  start<K extends RunName>(kind: K, given: unknown, fits?: string): RunRecord<K> {
-    return this.startOn(this.services.session.analysis, kind, given, fits);
+  /** Orders a run on today's analysis, unless the same request is running or done. */
+  start<K extends RunName>(kind: K, given: unknown, means?: Means): RunRecord<K> {
+    return this.startOn(this.services.session.analysis, kind, given, means);
   }
 
   /** The same on any analysis whose files are open. */
-  startOn<K extends RunName>(analysis: Analysis, kind: K, given: unknown, fits?: string): RunRecord<K> {
+  startOn<K extends RunName>(analysis: Analysis, kind: K, given: unknown, means: Means = {}): RunRecord<K> {
     const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
     const { session, data } = this.services;
     const isToday = analysis === session.analysis;
@@ -82,6 +92,13 @@ export class Runs {
       options,
       isToday ? this.#planner : new RunPlanner(analysis, data, (id) => this.record(id)),
     );
+    const { placement } = means;
+    if (placement && !BATCH_KINDS.includes(kind as BatchKind))
+      throw new InputError(`${kinds[kind].title} has no trials to send to a cluster.`);
+    if (placement && 'collect' in placement && placement.id !== plan.key)
+      throw new InputError(
+        `${placement.collect} holds the results for other events or settings. Take them with the files and the analysis that it was written from.`,
+      );
     const earlier = this.#records.get(plan.id);
     const { queue, folder, onChange } = this.services;
     if (earlier && earlier.state !== 'failed') {
@@ -98,7 +115,8 @@ export class Runs {
       return earlier as RunRecord<K>;
     }
 
-    const { title, lane = 'long' } = kinds[kind];
+    const { title, lane: usual = 'long' } = kinds[kind];
+    const lane = placement && 'cluster' in placement ? 'cluster' : usual;
     const record = {
       ...plan,
       kind,
@@ -108,7 +126,7 @@ export class Runs {
       folder: join(folder, plan.id),
       points: [],
       result: queue.submit({ id: plan.id, title, lane }, (job): Promise<unknown> =>
-        this.#execute(record, job, fits).catch((error: unknown) => {
+        this.#execute(record, job, means).catch((error: unknown) => {
           throw fileError(error, `Cannot store the results in ${folder}`);
         }),
       ),
@@ -145,9 +163,20 @@ export class Runs {
   async complete<K extends RunName>(
     kind: K,
     options: OptionsOf<K>,
+    placement?: Placement,
   ): Promise<{ id: string; result: ResultOf<K> }> {
-    const { id, result } = this.start(kind, options);
+    const { id, result } = this.start(kind, options, { placement });
     return { id, result: await result };
+  }
+
+  /** Writes all that a run needs to a folder for another computer, and does not start it. */
+  pack(kind: BatchKind, given: unknown, target: string): Promise<void> {
+    const options = parseInput(kinds[kind].options, given ?? {}) as Run['options'];
+    const plan = this.#plan(kind, options);
+    const run = { ...plan, kind, options, folder: join(this.services.folder, plan.id) };
+    return this.services.queue.submit({ title: 'Packing', lane: 'long' }, async (job) =>
+      (await import('./cluster/runs.ts')).packRun(run, await this.#jobFor(run, job), target, job),
+    );
   }
 
   /** The analysis on which a model is studied. */
@@ -174,9 +203,9 @@ export class Runs {
     return planner;
   }
 
-  async #execute(record: RunRecord, job: Job, fits?: string): Promise<unknown> {
+  /** Writes the run's frames, and gives all that its child is sent. */
+  async #jobFor(record: Ordered, job: Job): Promise<RunJob> {
     const { kind, analysis, request, folder } = record;
-    const points: unknown[] = record.points;
     const used = await Promise.all(
       record.used.map(async (run) => ({ folder: run.folder, result: (await run.result) as ModelResult })),
     );
@@ -184,16 +213,15 @@ export class Runs {
     const written = request.parts.map(async (part) => [part, await data.frame(analysis, part, request, job)]);
     // The job must not end while one of its frames is still being written.
     await Promise.allSettled(written);
-    const frames: RunJob['frames'] = Object.fromEntries(await Promise.all(written));
+    const frames: Record<string, FrameFiles> = Object.fromEntries(await Promise.all(written));
     const events = sum(Object.values(frames), ({ rowCount }) => rowCount);
     await requireRoomFor(record, events, data.services.folder);
-    await mkdir(folder, { recursive: true });
     job.report({ fraction: null, message: '' });
     const twin =
       kind === 'train'
         ? this.records.find((run) => run.state === 'done' && this.#planner.sharesFit(record, run))
         : undefined;
-    const order: RunJob = {
+    return {
       family: familyOf(kind),
       kind,
       input: request.input,
@@ -206,19 +234,28 @@ export class Runs {
       samples: analysis.samples.map(({ name }) => name),
       folder,
       used,
-      fits,
       sameFit: twin && { folder: twin.folder, result: (await twin.result) as ModelResult },
     };
+  }
+
+  async #execute(record: RunRecord, job: Job, { fits, placement }: Means): Promise<unknown> {
+    const order = { ...(await this.#jobFor(record, job)), fits };
+    await mkdir(record.folder, { recursive: true });
+    const points: unknown[] = record.points;
     let announced = 0;
-    return job.inChild('run', order, (progress) => {
-      job.report(progress);
-      if (progress.point === undefined) return;
+    const onPoint = ({ point }: Progress): void => {
+      if (point === undefined) return;
       // Reports arrive in batches, and each batch makes one event.
-      if (points.push(progress.point) > announced + 1) return;
+      if (points.push(point) > announced + 1) return;
       queueMicrotask(() => {
         this.services.onPoints(record, announced);
         announced = points.length;
       });
+    };
+    if (placement) return (await import('./cluster/runs.ts')).runPlaced(record, order, placement, job, onPoint);
+    return job.inChild('run', order, (progress) => {
+      job.report(progress);
+      onPoint(progress);
     });
   }
 }

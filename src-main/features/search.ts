@@ -1,11 +1,12 @@
 import { ascending, mean, range, shuffler } from 'd3-array';
-import { stageOf } from '../contract/progress.ts';
+import type { Estimate } from '../contract/performance.ts';
 import type { SearchPlot, Selection } from '../contract/runs/features/selection.ts';
 import type { SettingDeclarations, Settings } from '../contract/settings.ts';
 import { withArticle } from '../contract/target.ts';
 import { estimateText, figureText } from '../contract/wording.ts';
 import type { Frame } from '../frames/frame.ts';
 import { type FoldSpec, kFolds } from '../frames/folds.ts';
+import type { Trial } from '../learners/trials.ts';
 import { rankEvents } from '../metrics/scored.ts';
 import { type Random, randomStream } from '../numerics/random.ts';
 import { batches } from '../numerics/slices.ts';
@@ -45,6 +46,8 @@ interface SearchSpace {
   featureCount: number;
   random: Random;
   evaluate(subsets: number[][]): Candidate[];
+  /** Says that these may soon be evaluated. */
+  foresee(subsets: number[][]): void;
 }
 
 /** Draws half of a few features, or about as many of a wide table as are likely to be wanted. */
@@ -63,23 +66,28 @@ export function mutate(subset: number[], { featureCount, random }: SearchSpace):
   return [...subset.filter((column) => column !== removed), ...added];
 }
 
+const sorted = (subset: number[]): number[] => subset.toSorted(ascending);
+
 function spaceOn(wrapper: Wrapper, folds: FoldSpec[], penalty: number, stream: number): SearchSpace {
   const { frame, metric, seed, trial } = wrapper;
   const known = new Map<string, number>();
+  const unknownAmong = (subsets: number[][]): number[][] =>
+    [...new Map(subsets.map(sorted).map((subset) => [subset.join(), subset]))].flatMap(([key, subset]) =>
+      known.has(key) ? [] : [subset],
+    );
+  const trialsOf = (subsets: number[][]): Trial[] =>
+    subsets.flatMap((subset) =>
+      folds.map((fold) => ({ ...trial(subset, fold), metrics: [metric.name], reads: 'values' })),
+    );
   return {
     featureCount: frame.columns.length,
     random: randomStream(seed, 'search', stream),
-    evaluate(given) {
-      const subsets = given.map((subset) => subset.toSorted(ascending));
-      const unknown = [...new Map(subsets.map((subset) => [subset.join(), subset]))].filter(
-        ([key]) => !known.has(key),
-      );
-      const trials = unknown.flatMap(([, subset]) =>
-        folds.map((fold) => ({ ...trial(subset, fold), metrics: [metric.name] })),
-      );
-      const values = Array.from(wrapper.evaluate(trials), ({ sides }) => sides[0].values[0]);
-      batches(values, folds.length).forEach((own, index) => known.set(unknown[index][0], mean(own) ?? 0));
-      return subsets.map((subset) => {
+    foresee: (subsets) => wrapper.foresee(trialsOf(unknownAmong(subsets))),
+    evaluate(subsets) {
+      const unknown = unknownAmong(subsets);
+      const values = Array.from(wrapper.evaluate(trialsOf(unknown)), ({ sides }) => sides[0].values[0]);
+      batches(values, folds.length).forEach((own, index) => known.set(unknown[index].join(), mean(own) ?? 0));
+      return subsets.map(sorted).map((subset) => {
         const score = known.get(subset.join()) ?? 0;
         return {
           subset,
@@ -92,8 +100,8 @@ function spaceOn(wrapper: Wrapper, folds: FoldSpec[], penalty: number, stream: n
 }
 
 /**
- * Runs a search scored by cross-validation, and then again inside each outer fold, to see what its scores are worth.
- * `walk` yields where it stands after each step.
+ * Runs a search scored by cross-validation, and again inside each outer fold, to see what its scores are worth.
+ * `walk` yields where it stands after each step. The searches keep in step, so a cluster gets what all of them foresee at once.
  */
 export function runSearch(
   stepName: string,
@@ -101,7 +109,7 @@ export function runSearch(
   given: Frame,
   settings: Settings<typeof searchSettings>,
   context: SelectorContext,
-  walk: (space: SearchSpace) => Iterable<Candidate>,
+  walk: (space: SearchSpace) => Generator<Candidate>,
 ): Selection {
   const { frame, notes } = sampleFrame(given, settings.events, context.seed);
   const wrapper = wrapperOf(context.design, frame, context);
@@ -111,35 +119,32 @@ export function runSearch(
   outerFolds.forEach(wrapper.foldOf);
   const plot: SearchPlot = { kind: 'search', step: stepName, score: metric.title, steps: [], outer: null };
 
-  /** Gives the best candidate so far, after each step. */
-  const leaders = (within: FoldSpec, pass: number): Candidate[] => {
-    const report = stageOf(
-      context.report,
-      pass,
-      outerFolds.length + 1,
-      pass ? `Outer fold ${pass}` : 'Searching',
-    );
-    const found: Candidate[] = [];
-    const space = spaceOn(wrapper, kFolds(settings.folds, seed, within), settings.penalty, pass);
-    for (const current of walk(space)) {
+  const walks = [{ kind: 'all' } as FoldSpec, ...outerFolds].map((within, pass) =>
+    walk(spaceOn(wrapper, kFolds(settings.folds, seed, within), settings.penalty, pass)),
+  );
+  /** For each search, its best candidate so far after each step. */
+  const leaders = walks.map((): Candidate[] => []);
+  for (let step = 0; step < stepCount; step++) {
+    context.report({ fraction: step / stepCount, message: `${stepName} ${step + 1} of ${stepCount}` });
+    for (const [pass, found] of leaders.entries()) {
+      const current = walks[pass].next().value as Candidate;
       const last = found.at(-1);
       const best = last && last.fitness >= current.fitness ? last : current;
-      report({ fraction: found.push(best) / stepCount });
-      if (pass === 0)
-        plot.steps.push({ size: current.subset.length, score: current.score, best: best.score });
-      context.show(() => plot);
+      found.push(best);
+      if (pass === 0) plot.steps.push({ size: current.subset.length, score: current.score, best: best.score });
     }
-    return found;
-  };
+    context.show(() => plot);
+  }
 
-  const winner = leaders({ kind: 'all' }, 0)[stepCount - 1];
-  const checks = outerFolds.map((fold, index) => {
-    const found = leaders(fold, index + 1);
-    const distinct = [...new Set(found)];
-    const trials = distinct.map(({ subset }) => wrapper.trial(subset, fold));
-    const estimates = wrapper.heldOut(trials).map((events) => metric.estimate(rankEvents(events)));
-    return found.map((best) => ({ claimed: best.score, heldOut: estimates[distinct.indexOf(best)] }));
-  });
+  const [whole, ...outer] = leaders;
+  const winner = whole[stepCount - 1];
+  const distinct = outer.map((found) => [...new Set(found)]);
+  const trials = distinct.flatMap((own, index) => own.map(({ subset }) => wrapper.trial(subset, outerFolds[index])));
+  const estimates = wrapper.heldOut(trials).map((events) => metric.estimate(rankEvents(events)));
+  const estimateOf = new Map(distinct.flat().map((best, index) => [best, estimates[index]]));
+  const checks = outer.map((found) =>
+    found.map((best) => ({ claimed: best.score, heldOut: estimateOf.get(best) as Estimate })),
+  );
   if (checks.length > 0) {
     const steps = range(stepCount);
     const heldOut = steps.map((step) => pooled(checks.map((check) => check[step].heldOut)));

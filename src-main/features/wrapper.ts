@@ -6,12 +6,11 @@ import type { Report } from '../contract/progress.ts';
 import { QUICK_LEARNER } from '../contract/runs/features/selection.ts';
 import type { FoldSpec } from '../frames/folds.ts';
 import type { Frame } from '../frames/frame.ts';
-import { fitDesign } from '../learners/fit.ts';
-import { type Evaluator, evaluator, type Trial } from '../learners/trials.ts';
+import type { Evaluator, Trial } from '../learners/trials.ts';
 import { metricFor } from '../metrics/index.ts';
 import { improvement, type Metric } from '../metrics/metric.ts';
 import { rankEvents, type Scored } from '../metrics/scored.ts';
-import type { TrialContext } from '../validation/cross-validate.ts';
+import { evaluatorFor, type TrialContext } from '../validation/cross-validate.ts';
 
 /**
  * Every split sees every feature, so that a copy gets no credit for standing in for its original. Without the penalties
@@ -39,16 +38,18 @@ export interface Wrapper extends Evaluator {
 export function wrapperOf(
   design: Design,
   frame: Frame,
-  { seed, metric }: Omit<TrialContext, 'report'>,
+  { seed, metric, delegate }: Omit<TrialContext, 'report'>,
 ): Wrapper {
-  const own = evaluator(fitDesign, frame);
+  const own = evaluatorFor(frame, { delegate });
   const designFor = (fold: FoldSpec): Design =>
     choiceOf(design).learner === QUICK_LEARNER
       ? quickBdt(own.foldOf(fold).train.length, frame.target.kind === 'values')
       : design;
   const trial: Wrapper['trial'] = (features, fold) => ({ design: designFor(fold), features, fold, seed });
-  const heldOut: Wrapper['heldOut'] = (...batch) =>
-    Array.from(own.evaluate(...batch), ({ sides }) => sides[0].events);
+  const heldOut: Wrapper['heldOut'] = (trials, report) => {
+    const scored = trials.map((one): Trial => ({ ...one, reads: 'events' }));
+    return Array.from(own.evaluate(scored, report), ({ sides }) => sides[0].events);
+  };
   return { ...own, frame, metric: metricFor(frame, metric), seed, trial, heldOut };
 }
 

@@ -49,7 +49,10 @@ export interface VariedFiles extends Pick<Variation, 'name' | 'kind'> {
 /** A frame up to this size keeps its columns once they have been read. */
 const MAX_KEPT_BYTES = 256e6;
 
-interface ArrayType<T> {
+export const keepsColumns = (rowCount: number, columnCount: number): boolean =>
+  rowCount * columnCount * Float32Array.BYTES_PER_ELEMENT <= MAX_KEPT_BYTES;
+
+export interface ArrayType<T> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
   BYTES_PER_ELEMENT: number;
 }
@@ -70,8 +73,7 @@ export function loadFrame(files: FrameFiles): Frame {
     to: bisectLeft(rows, span.end),
   }));
 
-  const keeps =
-    rowCount * (columns.length + auxiliary.length) * Float32Array.BYTES_PER_ELEMENT <= MAX_KEPT_BYTES;
+  const keeps = keepsColumns(rowCount, columns.length + auxiliary.length);
   function column({ name, key, extents }: FrameFiles['columns'][number]): FrameColumn {
     let kept: Float32Array | undefined;
     const values = (): Float32Array => readFeature(extents, rows);

@@ -23,9 +23,9 @@ async function perform({ name, input }: ToChild): Promise<void> {
   };
   const report = (progress: Progress): void => {
     // Only live points need to be kept; a newer fraction replaces an older one.
-    if (reports.at(-1)?.point === undefined) reports.pop();
+    if (!progress.orders && reports.at(-1)?.point === undefined) reports.pop();
     reports.push(progress);
-    if (performance.now() - lastSent >= REPORT_INTERVAL_MS) flush();
+    if (progress.orders || performance.now() - lastSent >= REPORT_INTERVAL_MS) flush();
   };
   try {
     const job = await jobs[name]();

@@ -3,6 +3,7 @@ import type { Report } from '../contract/progress.ts';
 /** What a child can do. Each job is loaded on first use, so that training never loads DuckDB. */
 export const jobs = {
   run: async () => (await import('./run.ts')).executeRun,
+  packFrames: async () => (await import('./cluster/pack-frames.ts')).packFrames,
   packSession: async () => (await import('../formats/session-archive.ts')).packSession,
   unpackSession: async () => (await import('../formats/session-archive.ts')).unpackSession,
   describeFiles: async () => (await import('./import.ts')).describeFiles,

@@ -1,6 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { kernels } from './addon.ts';
 
+export { instructionSet } from './addon.ts';
+
 const native = kernels<{
   setThreads(count: number): void;
   threadCount(): number;

@@ -34,6 +34,8 @@ export interface Trial {
   stopsOnHeldOut?: boolean;
   /** If its fold is not usable it has no outcome, where any other trial would refuse the whole batch. */
   optional?: boolean;
+  /** The caller reads only the values, or only those and the events. No more than that comes back from a batch job. */
+  reads?: 'values' | 'events';
   /** Progress shows this while it runs. */
   message?: string;
 }
@@ -50,10 +52,19 @@ export interface Outcome {
 export interface Evaluator extends FoldFinder {
   /** Yields the outcomes in the order of the trials. A caller that stops reading drops the rest of them. */
   evaluate(trials: Trial[], report?: Report<never>): Iterable<Outcome>;
+  /** Says that these may soon be evaluated. A cluster then starts on them all at once, and no outcome changes. */
+  foresee(trials: Trial[]): void;
 }
+
+/** Gives an evaluator that has the trials of `own` done elsewhere. A run calls it for one frame only. */
+export type Delegate = (frame: Frame, own: Evaluator) => Evaluator;
 
 /** The training side is scored on this many events at most, as scoring can cost more than fitting. */
 const MAX_SCORED = 100_000;
+
+/** The rows of each side that a trial scores. */
+export const scoredRows = (frame: Frame, fold: Fold, { sides = ['heldOut'] }: Trial): Rows[] =>
+  sides.map((side) => (side === 'train' ? sampleRows(frame, fold.train, MAX_SCORED, 0) : fold.heldOut));
 
 const treesOf = ({ design }: Trial): number => Number(choiceOf(design).settings.trees);
 
@@ -66,11 +77,14 @@ export function sharedFit(trial: Pick<Trial, 'design'>): string {
 }
 
 /** Groups the positions of the neighbouring trials that one fit may serve. */
-function sharedFits(trials: Trial[]): number[][] {
-  const keys = trials.map((trial) => (Number.isNaN(treesOf(trial)) ? null : sharedFit(trial)));
+export function sharedFits(trials: Trial[]): number[][] {
+  // An expectation may have a number for each event, so it is compared as an object and not as text.
+  const keys = trials.map((trial) =>
+    Number.isNaN(treesOf(trial)) ? null : sharedFit({ ...trial, expectation: undefined } as Trial),
+  );
   const groups: number[][] = [];
   keys.forEach((key, index) => {
-    if (key === null || key !== keys[index - 1]) groups.push([]);
+    if (key === null || key !== keys[index - 1] || trials[index].expectation !== trials[index - 1].expectation) groups.push([]);
     groups[groups.length - 1].push(index);
   });
   return groups;
@@ -82,7 +96,7 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
 
   /** The trials differ only in their number of trees, so plain trees are all read off the largest fit. */
   function run(trials: Trial[], fold: Fold, report: Report<unknown>): Omit<Outcome, 'index'>[] {
-    const [{ features, seed, sides = ['heldOut'], metrics = [], discriminant, expectation, stopsOnHeldOut }] =
+    const [{ features, seed, metrics = [], discriminant, expectation, stopsOnHeldOut }] =
       trials;
     const own = features ? selectColumns(frame, features) : frame;
     const training = fold.weights ? { ...own, weights: fold.weights } : own;
@@ -94,13 +108,10 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
     const { predictor, steps = [] } = classifier;
     const isStaged = trials.length > 1 && predictor.kind === 'trees' && steps.length === 0;
     const counts = trials.map(treesOf).sort(ascending);
-    const scored = sides.map((side) => {
-      const rows = side === 'train' ? sampleRows(frame, fold.train, MAX_SCORED, 0) : fold.heldOut;
-      return {
-        rows,
-        stages: isStaged ? stagedOutputs(predictor, own, counts, rows) : null,
-      };
-    });
+    const scored = scoredRows(frame, fold, trials[0]).map((rows) => ({
+      rows,
+      stages: isStaged ? stagedOutputs(predictor, own, counts, rows) : null,
+    }));
     return trials.map((trial) => {
       const model = isStaged || trial === largest ? classifier : fitted(trial);
       const measured = scored.map(({ rows, stages }) => {
@@ -127,7 +138,7 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
       yield* outcomes.map((outcome, position) => ({ ...outcome, index: indices[position] }));
     }
   }
-  return { evaluate, foldOf, usableFold };
+  return { evaluate, foresee: () => undefined, foldOf, usableFold };
 }
 
 /** Gives, for each run of `count` outcomes and by frame row, the columns from the one that held the row out. */

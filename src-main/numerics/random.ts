@@ -22,3 +22,15 @@ export function randomStream(seed: number, ...purpose: (string | number)[]): Ran
   // Two rounds keep the streams of different keys from being reorderings of each other.
   return () => mixHash(mixHash(key, counter++), key) / 2 ** 32;
 }
+
+/** Gives the same numbers as `source`. Each `preview` gives those that are to come, and uses none of them up. */
+export function previewable(source: Random): { random: Random; preview(): Random } {
+  const ahead: number[] = [];
+  return {
+    random: () => ahead.shift() ?? source(),
+    preview() {
+      let next = 0;
+      return () => (ahead[next++] ??= source());
+    },
+  };
+}

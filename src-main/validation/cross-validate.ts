@@ -11,6 +11,8 @@ import { kFolds } from '../frames/folds.ts';
 import type { Frame } from '../frames/frame.ts';
 import { fitDesign } from '../learners/fit.ts';
 import {
+  type Delegate,
+  type Evaluator,
   evaluator,
   type Outcome,
   outOfFoldMargins,
@@ -29,6 +31,12 @@ export interface TrialContext<Point = never> {
   report: Report<Point>;
   /** This names the metric, by default the target's main one. Results hold its values under the key `auc`, whichever it is. */
   metric?: string;
+  delegate?: Delegate;
+}
+
+export function evaluatorFor(frame: Frame, { delegate }: Pick<TrialContext, 'delegate'>): Evaluator {
+  const own = evaluator(fitDesign, frame);
+  return delegate?.(frame, own) ?? own;
 }
 
 /** Gives a trial for each fold, one repeat after another. Every run with this seed and count shares their folds. */
@@ -58,9 +66,10 @@ export function crossValidate(
   { seed, report, metric }: TrialContext<FoldScore>,
   evaluate = evaluator(fitDesign, frame).evaluate,
 ): CrossValidation & { margins: Float64Array; outputs: Float64Array[] } {
-  const trials = foldTrials(design, count, seed, repeats).map((trial, index, { length }) => ({
+  const trials = foldTrials(design, count, seed, repeats).map((trial, index, { length }): Trial => ({
     ...trial,
     metrics: frame.target.kind === 'values' ? [] : [findMetric(metric).name],
+    reads: scoredOn ? undefined : 'events',
     message: `Fold ${index + 1} of ${length}`,
   }));
   const folds: FoldScore[] = [];

@@ -37,12 +37,12 @@
   const rerun = (): Promise<void> =>
     run && run === task.run && task.stale && buildsOnStale(run)
       ? models.follow(call('repeatRun', { id: run.id }))
-      : task.start();
+      : task.resume();
 </script>
 
 <div class="view stack">
   <InlineError message={error}>
-    <Button small passive onclick={() => task.start()}>Try again</Button>
+    <Button small passive onclick={() => task.resume()}>Try again</Button>
   </InlineError>
   {#if run && (showsPoints || result !== undefined)}
     {#if task.job}

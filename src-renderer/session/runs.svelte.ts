@@ -1,5 +1,6 @@
 // The session's runs, and their results where they are fresh. A view that orders a run does so with a `Task`.
 import type { JobStatus } from '../../src-main/contract/api.ts';
+import type { ClusterInput } from '../../src-main/contract/cluster.ts';
 import type { OptionsOf, PointOf, ResultOf, Run, RunName } from '../../src-main/contract/runs/index.ts';
 import { call } from './client.ts';
 import { storedResult } from './results.svelte.ts';
@@ -29,5 +30,5 @@ export const pointsOf = <K extends RunName>({ id }: Run<K>): PointOf<K>[] =>
 export const jobOf = ({ id }: { id: string }): JobStatus | undefined =>
   session.jobs.find((job) => job.id === id);
 
-export const startRun = <K extends RunName>(kind: K, options: OptionsOf<K>): Promise<Run<K>> =>
-  call('startRun', { kind, options }) as Promise<Run<K>>;
+export const startRun = <K extends RunName>(kind: K, options: OptionsOf<K>, cluster?: ClusterInput): Promise<Run<K>> =>
+  call('startRun', { kind, options, cluster }) as Promise<Run<K>>;

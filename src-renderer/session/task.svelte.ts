@@ -1,5 +1,6 @@
 import { untrack } from 'svelte';
 import type { JobStatus } from '../../src-main/contract/api.ts';
+import type { ClusterInput } from '../../src-main/contract/cluster.ts';
 import { type Failure, toFailure } from '../../src-main/contract/errors.ts';
 import {
   type OptionsOf,
@@ -31,6 +32,7 @@ interface Answer {
   /** The order's options, as text. */
   key: string | null;
   session: string;
+  cluster?: ClusterInput;
   id?: string;
   refusal?: Failure;
 }
@@ -142,19 +144,24 @@ export class Task<K extends RunName> {
     return this.result === undefined && this.points.length > 0 && !this.#isOutdated;
   }
 
-  /** Orders the run. It never throws, as a refusal becomes the `failure`. */
-  async start(): Promise<void> {
+  /** Orders the run, here or on a cluster. It never throws, as a refusal becomes the `failure`. */
+  async start(cluster?: ClusterInput): Promise<void> {
     await editsSettled();
     const [key, options] = [this.#key, this.#options()];
     if (options === null) return;
     if (this.run && loadFailure(this.run)) loadResult(this.run as Run);
     this.#awaitsAnswer = true;
-    const outcome = await startRun(this.kind, options).then(
+    const outcome = await startRun(this.kind, options, cluster).then(
       ({ id }) => ({ id }),
       (error: unknown) => ({ refusal: toFailure(error) }),
     );
-    this.#lastAnswer = { key, session: session.file.id, ...outcome };
+    this.#lastAnswer = { key, session: session.file.id, cluster, ...outcome };
     this.#awaitsAnswer = false;
+  }
+
+  /** Orders a run that failed or was stopped again, in the same place. */
+  resume(): Promise<void> {
+    return this.start(this.#failure && this.#answer?.session === session.file.id ? this.#answer.cluster : undefined);
   }
 
   async cancel(): Promise<void> {

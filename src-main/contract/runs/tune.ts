@@ -14,6 +14,8 @@ import { inWindow, withWindowColumn } from './window.ts';
 
 export const SEARCHES = ['bayes', 'random', 'grid'] as const;
 
+export const MAX_BATCH = 32;
+
 /** The values that one setting takes in a search. Without a scale, a range follows the setting's declaration. */
 export const axisSchema = z.union([
   z.object({ values: z.array(settingValuesSchema.valueType).min(1) }),
@@ -85,6 +87,8 @@ export const tune = runKind<{ best: Trial; trials: Trial[] }, Trial>()({
     over: z.record(z.string(), axisSchema).default({}),
     /** A grid's ranges get about this many points in all; its lists are always tried in full. */
     trials: z.int().min(1).max(1000).default(30),
+    /** A Bayesian search proposes so many trials at a time, by default one. A cluster does them side by side. */
+    batch: z.int().min(1).max(MAX_BATCH).optional(),
     folds: foldCountSchema.default(3),
     metric: z.string().default('auc'),
   }),

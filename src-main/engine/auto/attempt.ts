@@ -72,7 +72,7 @@ export class Attempt {
 
   start<K extends RunName>(kind: K, options: OptionsOf<K>, fits?: string): RunRecord<K> {
     this.#requireUndisturbed();
-    const run = this.engine.runs.start(kind, options, fits);
+    const run = this.engine.runs.start(kind, options, { fits });
     this.account.steps.at(-1)?.runs.push(run.id);
     this.onChange();
     return run;

@@ -22,8 +22,9 @@ export function withScratch<T>(
   { queue, folder }: Services,
   title: string,
   work: (job: Job, scratch: string) => Promise<T>,
+  lane: 'long' | 'cluster' = 'long',
 ): Promise<T> {
-  return queue.submit({ title, lane: 'long' }, async (job) => {
+  return queue.submit({ title, lane }, async (job) => {
     const scratch = await mkdtemp(join(folder, 'output-'));
     return work(job, scratch).finally(() => removeFolder(scratch));
   });
@@ -119,9 +120,11 @@ export function fileApi(engine: Workbench): FileApi {
     },
 
     applyToProduction: async (order) => {
+      if (order.cluster) await (await import('../cluster/with-batch.ts')).requireScheduler(order.cluster);
       const models = await modelsOf(engine, order);
       return withScratch(data.services, 'Scoring the files', (job, scratch) =>
         applyToProduction(data, order, models, job, scratch),
+        order.cluster && 'cluster',
       );
     },
   };

@@ -23,10 +23,12 @@ import type { FileOrder } from '../../jobs/apply/file.ts';
 import { requireNamed } from '../../jobs/apply/inputs.ts';
 import type { NamedModel } from '../../jobs/apply/pass.ts';
 import { besideFriends, treesOfFile } from '../../jobs/apply/trees.ts';
+import type { FileWork } from '../../jobs/cluster/files.ts';
 import { mapAtOnce } from '../../numerics/slices.ts';
 import { digest } from '../../store/cache.ts';
 import type { Catalogue } from '../../store/catalogue.ts';
 import { pairFriends } from '../../store/friends.ts';
+import type { TakeScores } from '../cluster/files.ts';
 import type { Job } from '../queue.ts';
 import { Journal } from './journal.ts';
 import type { DataService } from './service.ts';
@@ -34,6 +36,8 @@ import type { DataService } from './service.ts';
 /** Small files keep one thread busy each. A third child would be replaced whenever it fell idle. */
 const MAX_FILES_AT_ONCE = 2;
 const STATS_AT_ONCE = 16;
+/** Of the files that batch jobs are scoring. Their answers may all be there at once, and each opens the journal. */
+const AWAITED_AT_ONCE = 256;
 
 type Failed = AppliedProduction['failed'][number];
 type Output = AppliedProduction['outputs'][number];
@@ -198,8 +202,17 @@ export async function applyToProduction(
   const total = sum(left, ({ bytes }) => bytes);
   let done = 0;
   const atOnce = Math.min(threads, MAX_FILES_AT_ONCE, Math.max(left.length, 1));
-  await mapAtOnce(left, atOnce, async ({ task, key, stamp, bytes }) => {
-    const { input, named, output, format } = task;
+  const orderOf = ({ input, named, output, format }: Task): Omit<FileWork, 'kind'> => ({
+    input,
+    named,
+    friends: pairs.get(input) ?? [],
+    output: { format, copy },
+    replaces: existsSync(output) ? output : null,
+    models,
+    options,
+  });
+  const score = async ({ task, key, stamp, bytes }: (typeof left)[number], job: Job, take?: TakeScores): Promise<void> => {
+    const { input, output } = task;
     let own = 0;
     const report: Report = ({ fraction }) => {
       done += bytes * ((fraction ?? own) - own);
@@ -210,20 +223,10 @@ export async function applyToProduction(
       });
     };
     try {
-      const replaces = existsSync(output) ? output : null;
       await writeAtomically(output, async (path) => {
-        const fileOrder = {
-          input,
-          named,
-          friends: pairs.get(input) ?? [],
-          output: { path, format, copy },
-          replaces,
-          models,
-          options,
-          scratch,
-          threads: Math.ceil(threads / atOnce),
-        };
-        const scores = await job.inChild('scoreFile', fileOrder, report);
+        const work = orderOf(task);
+        const here = { output: { ...work.output, path }, scratch, threads: Math.ceil(threads / atOnce) };
+        const scores = await (take?.(key, path) ?? job.inChild('scoreFile', { ...work, ...here }, report));
         if ('refusal' in scores) throw new InputError(scores.refusal);
         if (String(await stampOf(input)) !== String(stamp))
           throw new InputError(`${input} changed while it was being read.`);
@@ -235,7 +238,16 @@ export async function applyToProduction(
       outcomes.set(task, { input, message: toFailure(error).message });
     }
     report({ fraction: 1 });
-  });
+  };
+  if (order.cluster && left.length > 0) {
+    // The same command finds the same folder, and in it what the jobs did while nobody was watching.
+    const folder = join(outDir, `.separatrix-jobs-${digest([common, tasks])}`);
+    const orders = left.map(({ task, key }) => ({ key, title: task.input, work: orderOf(task) }));
+    const { scoreOnCluster } = await import('../cluster/files.ts');
+    await scoreOnCluster({ folder, cluster: order.cluster }, orders, job, (shown, take) =>
+      mapAtOnce(left, AWAITED_AT_ONCE, (one) => score(one, shown, take)),
+    );
+  } else await mapAtOnce(left, atOnce, (one) => score(one, job));
 
   const all = tasks.flatMap((task) => outcomes.get(task) ?? []);
   return {

@@ -13,10 +13,11 @@ import { CORRELATION_METHODS, POPULATIONS } from '../../contract/runs/features/s
 import { runKinds } from '../../contract/runs/index.ts';
 import { MAX_MODELS } from '../../contract/runs/portfolio.ts';
 import { learnerChoice } from '../../contract/runs/train.ts';
-import { type Axis, SEARCHES } from '../../contract/runs/tune.ts';
+import { type Axis, MAX_BATCH, SEARCHES } from '../../contract/runs/tune.ts';
 import { lossIn } from '../../contract/target.ts';
 import { parseVariation, variationText } from '../../contract/variations.ts';
 import { findMetric, metrics } from '../../metrics/index.ts';
+import { clusterFlags, placementFlags } from './cluster.ts';
 import { dataFlags, printRenames } from './data.ts';
 import {
   type Action,
@@ -178,6 +179,7 @@ export const commandFlags = {
     ...sentinelFlags,
     addRaw: { help: 'add the log-odds beside the score, as raw_score' },
     raw: { help: 'write the score as log-odds, not between 0 and 1' },
+    ...clusterFlags,
   },
   explain: {
     ...scoringFlags,
@@ -236,6 +238,7 @@ export const commandFlags = {
         ];
       },
     },
+    ...placementFlags,
   },
   construct: {
     ...dataFlags,
@@ -268,6 +271,7 @@ export const commandFlags = {
     construct: { help: 'construct formulas within each fold, as the construct command does' },
     folds: { ...folds, help: 'the number of folds (default: 5)' },
     repeats: flag('<n>', 'how often to deal new folds (default: 1)', { parse: integerBetween(1, 100) }),
+    ...placementFlags,
   },
   tune: {
     ...trainingFlags,
@@ -278,6 +282,9 @@ export const commandFlags = {
       print: ({ options }) => printPairs(options.over, printAxis),
     }),
     trials: flag('<n>', 'the number of trials (default: 30)', { parse: integerBetween(1, 1000) }),
+    batch: flag('<n>', 'the trials that a Bayesian search proposes at a time (default: 1)', {
+      parse: integerBetween(1, MAX_BATCH),
+    }),
     folds: { ...folds, help: 'the number of folds (default: 3)' },
     metric: flag(
       '<name>',
@@ -287,6 +294,7 @@ export const commandFlags = {
       },
     ),
     ...outputFlags,
+    ...placementFlags,
   },
   compare: {
     ...dataFlags,
@@ -374,6 +382,10 @@ export const commandFlags = {
     }),
     reload: { help: 'read files that have changed afresh' },
     save: { ...dataFlags.save, help: 'save the replayed session' },
+  },
+  submit: {
+    folder: { positional: true, takes: '<folder>', help: 'a folder that --pack wrote' },
+    ...clusterFlags,
   },
   learners: { names: { positional: true, takes: '[names...]', help: '' } },
 } as const satisfies Record<string, Flags>;

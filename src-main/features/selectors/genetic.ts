@@ -51,7 +51,7 @@ export const genetic = defineSelector({
       const { random, evaluate } = space;
       const { population: size, generations, mutation } = settings;
       let population = evaluate(range(size).map(() => randomSubset(space)));
-      yield population.sort(fittestFirst)[0];
+      population.sort(fittestFirst);
       // The winner of a tournament of two is the one nearer the top.
       const parent = (): number[] => population[Math.floor(size * Math.min(random(), random()))].subset;
       for (let generation = 1; generation < generations; generation++) {
@@ -59,8 +59,10 @@ export const genetic = defineSelector({
           const child = cross(parent(), parent(), random);
           return random() < mutation ? mutate(child, space) : child;
         });
-        population = [...population.slice(0, ELITE), ...evaluate(children)].sort(fittestFirst);
+        space.foresee(children);
         yield population[0];
+        population = [...population.slice(0, ELITE), ...evaluate(children)].sort(fittestFirst);
       }
+      yield population[0];
     }),
 });

@@ -29,9 +29,9 @@ export const rfe = defineSelector({
       choices: ['smallest', 'best'],
     },
   },
-  select(given, settings, { design, seed, metric, report, show }) {
+  select(given, settings, { design, seed, metric, delegate, report, show }) {
     const { frame, notes } = sampleFrame(given, settings.events, seed);
-    const wrapper = wrapperOf(design, frame, { seed, metric });
+    const wrapper = wrapperOf(design, frame, { seed, metric, delegate });
     const candidates = range(frame.columns.length);
     const sizes = sizesFrom(candidates.length, settings.step);
     const folds = kFolds(settings.folds, seed).map((fold) => ({ fold, candidates }));

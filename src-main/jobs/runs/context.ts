@@ -5,6 +5,8 @@ import type { InputOf, KindsOf, PointOf, ResultOf, RunFamily, RunName } from '..
 import type { Part } from '../../contract/runs/kind.ts';
 import type { ModelResult } from '../../contract/runs/train.ts';
 import type { Frame } from '../../frames/frame.ts';
+import type { Evaluator } from '../../learners/trials.ts';
+import type { FoldConstruction } from './fold-evaluator.ts';
 
 export interface Surroundings {
   seed: number;
@@ -33,6 +35,8 @@ export interface RunContext<Point = unknown> extends Surroundings {
    */
   varied: (Pick<Variation, 'name' | 'kind'> & { frame(part: Part): Frame })[];
   report: Report<Point>;
+  /** It is there if the run's trials are done by batch jobs. */
+  delegate?: (frame: Frame, own: Evaluator, construction?: FoldConstruction) => Evaluator;
 }
 
 type RunCode<K extends RunName> = (

@@ -29,7 +29,7 @@ export const code: FamilyCode<'features'> = {
 
   screenPairs: (_, { training, report }) => screenPairs(everyEvent(training), report),
 
-  select: async ({ selector: name, settings, design }, { training, seed, report }) => {
+  select: async ({ selector: name, settings, design }, { training, seed, report, delegate }) => {
     const { findSelector } = await import('../../features/selectors/index.ts');
     const selector = findSelector(name);
     // Refuses events without features or without both classes, in the same words whatever the selector.
@@ -44,6 +44,7 @@ export const code: FamilyCode<'features'> = {
     return selector.select(training, resolveSettings(selector.settings, settings), {
       design,
       seed,
+      delegate,
       report: (progress) => report((latest = progress)),
       show,
     });

@@ -27,6 +27,7 @@ import { measureRival } from '../../validation/rivals.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import { dimensionOf, stepsAlong } from '../../validation/tuning/space.ts';
 import type { FamilyCode, RunContext } from './context.ts';
+import { foldEvaluator } from './fold-evaluator.ts';
 import { fitsFolder, keepFit } from './kept-fits.ts';
 
 const SETTING_STEPS = 8;
@@ -55,14 +56,9 @@ function withExpectation(
 export const code: FamilyCode<'refits'> = {
   crossValidate: async ({ folds, repeats, design, search: wanted, ingredients, rivals, window }, context) => {
     const { frames, training, seed, samples } = context;
-    const evaluate =
-      wanted &&
-      (await import('../../features/construction/index.ts')).constructingInFolds.bind(
-        null,
-        training,
-        { design, search: wanted, ingredients },
-        seed,
-      );
+    const construction = wanted && { input: { design, search: wanted, ingredients }, seed };
+    const own = await foldEvaluator(training, construction);
+    const { evaluate } = context.delegate?.(training, own, construction) ?? own;
     // A cut is chosen with every event at one value of a parameter, as the model will be applied.
     const scoredOn = findNode(design, 'parameter') && !wanted ? frames.train : undefined;
     const { margins, outputs, ...scores } = crossValidate(
@@ -120,7 +116,7 @@ export const code: FamilyCode<'refits'> = {
   },
 
   tune: (input, context) => {
-    const { seed, report, folder } = context;
+    const { seed, report, folder, delegate } = context;
     const path = join(folder, TRIALS_NAME);
     const finished = existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as StoredTrial[]) : [];
     const stored = [...finished];
@@ -131,7 +127,7 @@ export const code: FamilyCode<'refits'> = {
       renameSync(`${path}.new`, path);
     };
     const [events, expectation] = withExpectation(context, input);
-    const trials = search(events, input, { seed, report, finished, store, expectation });
+    const trials = search(events, input, { seed, report, finished, store, expectation, delegate });
     return { best: bestTrial(trials) ?? trials[0], trials };
   },
 };

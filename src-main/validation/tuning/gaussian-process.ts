@@ -39,8 +39,11 @@ function condition(points: number[][], values: number[], lengths: number[], nois
   return { lengths, noise, factor, coefficients, amplitude, logEvidence };
 }
 
-/** Chooses the lengths and the noise one at a time, by the evidence (Rasmussen and Williams, 2006, chapter 5). */
-export function fitSurrogate(points: number[][], values: number[]): Surrogate {
+/**
+ * Chooses the lengths and the noise one at a time, by the evidence (Rasmussen and Williams, 2006, chapter 5).
+ * Each `pending` point is then believed to have the value that is expected of it, which leaves less doubt around it.
+ */
+export function fitSurrogate(points: number[][], values: number[], pending: number[][] = []): Surrogate {
   let best = condition(
     points,
     values,
@@ -57,10 +60,15 @@ export function fitSurrogate(points: number[][], values: number[]): Surrogate {
   );
   for (const noise of NOISES) consider(best.lengths, noise);
 
-  const { lengths, factor, coefficients, amplitude } = best;
-  const precision = factor.solve(Matrix.eye(points.length)).to2DArray();
+  const { lengths, noise, amplitude } = best;
+  const nearness = (point: readonly number[], to: number[][]): number[] =>
+    to.map((known) => covariance(point, known, lengths));
+  const all = [...points, ...pending];
+  const believed = pending.map((point) => dot(best.coefficients, nearness(point, points)));
+  const { factor, coefficients } = condition(all, [...values, ...believed], lengths, noise);
+  const precision = factor.solve(Matrix.eye(all.length)).to2DArray();
   return (point) => {
-    const near = points.map((known) => covariance(point, known, lengths));
+    const near = nearness(point, all);
     const explained = dot(
       precision.map((row) => dot(row, near)),
       near,

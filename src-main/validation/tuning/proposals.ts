@@ -9,8 +9,8 @@ export interface Observation {
   score: number;
 }
 
-/** Points of the unit cube, most promising first, of which the search takes the first that it has not tried. */
-export type Proposer = (observed: Observation[], axes: number, seed: number) => number[][];
+/** Points of the unit cube, most promising first, of which the search takes the first that it has not tried. Those `pending` have no score yet. */
+export type Proposer = (observed: Observation[], axes: number, seed: number, pending?: number[][]) => number[][];
 
 const CANDIDATES = 400;
 /** The surrogate's cost is cubic in these. */
@@ -19,12 +19,15 @@ const MAX_OBSERVATIONS = 80;
 const anywhere = (axes: number, random: Random): number[][] =>
   range(CANDIDATES).map(() => range(axes).map(random));
 
-export const proposeAtRandom: Proposer = (observed, axes, seed) =>
-  anywhere(axes, randomStream(seed, 'trial', observed.length));
+export const proposeAtRandom: Proposer = (observed, axes, seed, pending = []) =>
+  anywhere(axes, randomStream(seed, 'trial', observed.length + pending.length));
+
+/** A Bayesian search tries so many points before it looks at their scores. */
+export const openingCount = (axes: number): number => Math.min(axes + 3, 7);
 
 /** The centre, then a Latin hypercube, which covers every axis evenly. */
 function openingPoints(axes: number, seed: number): number[][] {
-  const count = Math.min(axes + 2, 6);
+  const count = openingCount(axes) - 1;
   const shuffle = shuffler(randomStream(seed, 'opening'));
   const orders = range(axes).map(() => shuffle(range(count)));
   return [
@@ -43,14 +46,15 @@ function standardise(scores: number[]): number[] {
 }
 
 /** By expected improvement under a Gaussian process (Jones, Schonlau and Welch, 1998). */
-export const proposeByImprovement: Proposer = (observed, axes, seed) => {
-  const random = randomStream(seed, 'trial', observed.length);
-  const opening = openingPoints(axes, seed);
-  if (observed.length < opening.length) return [opening[observed.length], ...anywhere(axes, random)];
+export const proposeByImprovement: Proposer = (observed, axes, seed, pending = []) => {
+  const place = observed.length + pending.length;
+  const random = randomStream(seed, 'trial', place);
+  if (place < openingCount(axes)) return [openingPoints(axes, seed)[place], ...anywhere(axes, random)];
 
   const kept = observed.toSorted((a, b) => b.score - a.score).slice(0, MAX_OBSERVATIONS);
-  const points = kept.map(({ point }) => point);
-  const surrogate = fitSurrogate(points, standardise(kept.map(({ score }) => score)));
+  const known = kept.map(({ point }) => point);
+  const surrogate = fitSurrogate(known, standardise(kept.map(({ score }) => score)), pending);
+  const points = [...known, ...pending];
   // Scores are noisy, so the mark to beat is the best smoothed one.
   const incumbent = greatest(points, (point) => surrogate(point).mean) ?? points[0];
   const mark = surrogate(incumbent).mean;

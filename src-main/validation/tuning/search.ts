@@ -6,13 +6,12 @@ import type { SettingValues } from '../../contract/settings.ts';
 import type { Frame } from '../../frames/frame.ts';
 import { findLearner } from '../../learners/index.ts';
 import { choiceOf } from '../../contract/design.ts';
-import { fitDesign } from '../../learners/fit.ts';
-import { evaluator, sharedFit } from '../../learners/trials.ts';
+import { type Delegate, sharedFit, type Trial as Fit } from '../../learners/trials.ts';
 import { metricFor } from '../../metrics/index.ts';
 import type { Metric } from '../../metrics/metric.ts';
 import type { Expectation } from '../../metrics/scored.ts';
-import { foldTrials } from '../cross-validate.ts';
-import { proposeAtRandom, proposeByImprovement } from './proposals.ts';
+import { evaluatorFor, foldTrials } from '../cross-validate.ts';
+import { openingCount, proposeAtRandom, proposeByImprovement } from './proposals.ts';
 import { gridOf, settingsAt, spaceOf, variantOf, withFixedRounds } from './space.ts';
 
 /** A stored trial has its place in the unit cube, which a grid has no use for. */
@@ -27,7 +26,16 @@ export interface SearchContext {
   finished: StoredTrial[];
   store(trials: StoredTrial[]): void;
   expectation?: Expectation;
+  delegate?: Delegate;
 }
+
+/** The variants differ only in their number of trees, so one fit of each fold serves them all. */
+interface Attempt {
+  variants: SettingValues[];
+  point?: number[];
+}
+
+const textOf = ({ settings }: Pick<Trial, 'settings'>): string => JSON.stringify(settings);
 
 /**
  * Trials share their folds, so the gap to the best on the same folds is far less noisy than a score. One that
@@ -48,13 +56,13 @@ function isHopeless(folds: number[], best: Trial | undefined, { direction, perfe
 export function search(
   frame: Frame,
   input: InputOf<'tune'>,
-  { seed, report, finished, store, expectation }: SearchContext,
+  { seed, report, finished, store, expectation, delegate }: SearchContext,
 ): Trial[] {
   const { over, design } = input;
   const metric = metricFor(frame, input.metric);
   const declarations = findLearner(choiceOf(design).learner).settings;
   const space = spaceOf(declarations, over, input.search === 'grid');
-  const { evaluate } = evaluator(fitDesign, frame);
+  const { evaluate, foresee } = evaluatorFor(frame, { delegate });
   const folds = foldTrials(design, input.folds, seed);
   const complete = (settings: SettingValues): SettingValues => withFixedRounds(design, settings);
   const grid = input.search === 'grid' ? gridOf(space, input.trials).map(complete) : null;
@@ -70,19 +78,22 @@ export function search(
       });
   };
 
-  /** The variants differ only in their number of trees, so one fit of each fold serves them all. */
-  const attempt = (variants: SettingValues[], point?: number[]): void => {
-    const best = bestTrial(trials);
-    const results = variants.map(() => ({ scores: [] as number[], aucs: [] as number[] }));
-    const batch = folds.flatMap((trial) =>
+  const fitsOf = (variants: SettingValues[]): Fit[] =>
+    folds.flatMap((trial, fold) =>
       variants.map((settings) => ({
         ...trial,
         design: variantOf(design, settings),
         metrics: frame.target.kind === 'values' ? [metric.name] : [metric.name, 'auc'],
         expectation,
+        reads: 'values',
+        message: `Fold ${fold + 1} of the trial ${Object.entries(variants[0]).map((pair) => pair.join('=')).join(' ')}`,
       })),
     );
-    for (const { index, sides } of evaluate(batch)) {
+
+  const attempt = ({ variants, point }: Attempt): void => {
+    const best = bestTrial(trials);
+    const results = variants.map(() => ({ scores: [] as number[], aucs: [] as number[] }));
+    for (const { index, sides } of evaluate(fitsOf(variants))) {
       const [score, auc] = sides[0].values;
       results[index % variants.length].scores.push(score);
       results[index % variants.length].aucs.push(auc);
@@ -101,26 +112,51 @@ export function search(
     store(done);
     record(done);
   };
-  const isNew = (settings: SettingValues): boolean =>
-    !trials.some((trial) => JSON.stringify(trial.settings) === JSON.stringify(settings));
+
+  /** A cluster does every fold of a round at once. They are read in turn, so the same trials are dropped as here. */
+  const attemptAll = (round: Attempt[]): void => {
+    foresee(round.flatMap(({ variants }) => fitsOf(variants)));
+    round.forEach(attempt);
+  };
 
   record(finished);
   if (grid) {
-    const groups = group(grid.filter(isNew), (settings) =>
-      sharedFit({ design: variantOf(design, settings) }),
+    const done = new Set(trials.map(textOf));
+    const groups = group(
+      grid.filter((settings) => !done.has(textOf({ settings }))),
+      (settings) => sharedFit({ design: variantOf(design, settings) }),
     );
-    for (const variants of groups.values()) attempt(variants);
+    attemptAll(Array.from(groups.values(), (variants) => ({ variants })));
     return trials;
   }
-  const propose = input.search === 'bayes' ? proposeByImprovement : proposeAtRandom;
-  while (trials.length < total) {
-    const observed = trials.map((trial) => ({ point: trial.point ?? [], score: meritOf(trial) }));
-    const point = propose(observed, space.length, seed).find((candidate) =>
-      isNew(complete(settingsAt(space, candidate))),
-    );
-    // A small space of whole numbers and lists runs out.
-    if (!point) break;
-    attempt([complete(settingsAt(space, point))], point);
+
+  const isBayesian = input.search === 'bayes';
+  const propose = isBayesian ? proposeByImprovement : proposeAtRandom;
+  /** The trials from `start` up to `end`, which are proposed from the scores of those before `start` alone. */
+  const roundOf = (start: number, end: number): Attempt[] => {
+    const earlier = trials.slice(0, start);
+    const observed = earlier.map((trial) => ({ point: trial.point ?? [], score: meritOf(trial) }));
+    const tried = new Set(earlier.map(textOf));
+    const round: Required<Attempt>[] = [];
+    while (start + round.length < end) {
+      const pending = round.map(({ point }) => point);
+      const point = propose(observed, space.length, seed, pending).find(
+        (candidate) => !tried.has(textOf({ settings: complete(settingsAt(space, candidate)) })),
+      );
+      // A small space of whole numbers and lists runs out.
+      if (!point) break;
+      const settings = complete(settingsAt(space, point));
+      tried.add(textOf({ settings }));
+      round.push({ variants: [settings], point });
+    }
+    return round;
+  };
+  // The rounds start at the same places after a stop, so a search resumes to the same end.
+  for (let start = 0, size = isBayesian ? openingCount(space.length) : total; start < total; ) {
+    const end = Math.min(start + size, total);
+    if (trials.length < end) attemptAll(roundOf(start, end).slice(trials.length - start));
+    if (trials.length < end) break;
+    [start, size] = [end, input.batch ?? 1];
   }
   return trials;
 }

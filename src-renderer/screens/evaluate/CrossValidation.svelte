@@ -14,6 +14,7 @@
   import CurvesFigure from '../../plots/CurvesFigure.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { diagnose } from '../../session/diagnostics.ts';
+  import RunElsewhere from '../../session/RunElsewhere.svelte';
   import { targetOfResult } from '../../../src-main/contract/runs/train.ts';
   import { SIGNAL } from '../../theme/colors.ts';
   import { formatEstimate } from '../../theme/format.ts';
@@ -76,6 +77,7 @@
     oncommit={(repeats) => (view.repeats = repeats)}
   />
   <CopyCommand {task} />
+  <RunElsewhere {task} />
 {/snippet}
 
 {#snippet figure(series: Series[], equalSignals = false)}

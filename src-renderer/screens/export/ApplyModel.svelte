@@ -1,5 +1,6 @@
 <script lang="ts">
   import { productionSummary } from '../../../src-main/contract/apply.ts';
+  import type { ClusterInput } from '../../../src-main/contract/cluster.ts';
   import { InputError } from '../../../src-main/contract/errors.ts';
   import { valueText } from '../../../src-main/contract/routing.ts';
   import { Action } from '../../controls/action.svelte.ts';
@@ -10,6 +11,8 @@
   import { reveal } from '../../controls/reveal.ts';
   import Tabs from '../../controls/Tabs.svelte';
   import { call, type CallInput } from '../../session/client.ts';
+  import { schedulers } from '../../session/cluster.svelte.ts';
+  import ClusterDialog from '../../session/ClusterDialog.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { cut } from '../../session/cut.svelte.ts';
   import { chooseFiles, chooseSavePath, droppedPaths, fileExists } from '../../session/files.svelte.ts';
@@ -26,6 +29,7 @@
   import ScoreOptions from './ScoreOptions.svelte';
 
   const applying = new Action();
+  let submitting = $state(false);
 
   const model = $derived(
     form.modelFile ? { path: form.modelFile } : models.focused && { run: models.focused.id },
@@ -90,11 +94,11 @@
     }
   }
 
-  async function applyToEach(): Promise<void> {
+  async function applyToEach(cluster?: ClusterInput): Promise<void> {
     if (!production) return;
     const { outDir } = production;
     form.outcome = null;
-    form.outcome = productionSummary(await call('applyToProduction', production), outDir);
+    form.outcome = productionSummary(await call('applyToProduction', { ...production, cluster }), outDir);
   }
 
   async function applyMerged(): Promise<void> {
@@ -157,7 +161,7 @@
     {/if}
     <!-- It stays through an error, which one of its own choices may have caused. -->
     {#if input && !explains}<ScoreOptions />{/if}
-    <div {@attach match.latest && reveal}>
+    <div class="row" {@attach match.latest && reveal}>
       <Button
         kind="primary"
         disabled={!ready || applying.busy}
@@ -165,6 +169,9 @@
       >
         {form.output === 'each' ? 'Write scores' : explains ? 'Write values…' : 'Write scores…'}
       </Button>
+      {#if form.output === 'each' && schedulers.value?.length}
+        <Button disabled={!ready || applying.busy} onclick={() => (submitting = true)}>On the cluster…</Button>
+      {/if}
     </div>
     <InlineError message={applying.error} />
     {#if form.outcome}
@@ -177,6 +184,13 @@
     {/if}
   </Panel>
 </div>
+{#if submitting}
+  <ClusterDialog
+    order={{ kind: 'apply', options: production }}
+    onsubmit={(cluster) => applying.run(() => applyToEach(cluster))}
+    onclose={() => (submitting = false)}
+  />
+{/if}
 
 <style>
   .outcome {

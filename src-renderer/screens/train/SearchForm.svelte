@@ -1,6 +1,6 @@
 <script lang="ts">
   import { isOffered, targetKind } from '../../session/target.ts';
-  import type { Axis } from '../../../src-main/contract/runs/tune.ts';
+  import { type Axis, MAX_BATCH } from '../../../src-main/contract/runs/tune.ts';
   import type { Method } from '../../../src-main/contract/settings.ts';
   import { figureTitle, isPointMetric, workingPointText } from '../../../src-main/contract/working-points.ts';
   import Button from '../../controls/Button.svelte';
@@ -13,6 +13,7 @@
   import TextField from '../../controls/TextField.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { findMetric, metrics } from '../../session/models.svelte.ts';
+  import RunElsewhere from '../../session/RunElsewhere.svelte';
   import { session } from '../../session/session.svelte.ts';
   import { judges } from '../../../src-main/contract/target.ts';
   import { axisText, editForm, formOf, parseAxis, suggestedAxis, tuning } from './search.svelte.ts';
@@ -38,6 +39,7 @@
 <Section title="Search">
   {#snippet actions()}
     <CopyCommand task={tuning} />
+    <RunElsewhere task={tuning} />
     <Button small disabled={!tuning.ready || tuning.running} onclick={() => tuning.start()}>Tune</Button>
   {/snippet}
   <Labelled label="Method">
@@ -76,6 +78,18 @@
       oncommit={(trials) => editForm(learner, { trials })}
     />
   </Labelled>
+  {#if form.search === 'bayes'}
+    <Labelled label="Trials at a time">
+      <NumberField
+        label="Trials at a time"
+        integer
+        min={1}
+        max={MAX_BATCH}
+        value={form.batch}
+        oncommit={(batch) => editForm(learner, { batch })}
+      />
+    </Labelled>
+  {/if}
   <Labelled label="Folds">
     <NumberField
       label="Folds"

@@ -85,6 +85,9 @@ export interface Selection {
   pairs?: FeaturePair[];
 }
 
+/** Whether a selector judges sets of features by training on them, and so has work for a cluster. */
+export const hasTrials = ({ settings }: { settings: object }): boolean => 'model' in settings;
+
 /** Each live point is the whole plot so far. */
 export const select = runKind<Selection, SelectorPlot>()({
   version: 4,

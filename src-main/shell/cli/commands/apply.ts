@@ -8,6 +8,7 @@ import {
 } from '../../../contract/apply.ts';
 import { InputError, parseInput } from '../../../contract/errors.ts';
 import { listed } from '../../../contract/wording.ts';
+import { clusterOf } from '../../../engine/flags/cluster.ts';
 import type { FlagsOf } from '../../../engine/flags/index.ts';
 import type { Command, Outcome } from '../command.ts';
 import { paragraphs } from '../text.ts';
@@ -42,13 +43,14 @@ function productionOutcome(applied: AppliedProduction, folder: string): Outcome 
 
 export const apply: Command<'apply'> = async (engine, flags) => {
   const { out, outDir, ids, copy = false } = flags;
-  const order = scoringOrder(flags);
+  const [order, cluster] = [scoringOrder(flags), clusterOf(flags)];
   if (flags.event && !flags.bestPerEvent) throw new InputError('--event serves only --best-per-event.');
   if (outDir !== undefined) {
     if (out !== undefined || ids !== undefined)
       throw new InputError('--out and --ids are for one merged output, so they cannot go with --out-dir.');
-    return productionOutcome(await engine.api.applyToProduction({ ...order, outDir, copy }), outDir);
+    return productionOutcome(await engine.api.applyToProduction({ ...order, outDir, copy, cluster }), outDir);
   }
+  if (cluster) throw new InputError('--cluster needs --out-dir, as each job writes files of its own.');
   if (out === undefined)
     throw new InputError('Give --out FILE for one output, or --out-dir FOLDER for one for each file.');
   if (copy) throw new InputError("--copy needs --out-dir. For one table with every column, give --keep '*'.");

@@ -13,6 +13,7 @@ import { reweight } from './reweight.ts';
 import { run } from './run.ts';
 import { select } from './select.ts';
 import { study } from './study.ts';
+import { submit } from './submit.ts';
 import { combine, compare, cv, learners, retrain, train } from './train.ts';
 import { tune } from './tune.ts';
 
@@ -46,5 +47,6 @@ export const commands: { [Name in CommandName]: [run: Command<Name>, description
   ],
   import: [importModel, 'make a model file from a TMVA BDT, or an XGBoost or LightGBM model'],
   run: [run, 'replay a saved session or an analysis file, on the same files or on new ones'],
+  submit: [submit, "do a packed folder's trials as batch jobs"],
   learners: [learners, 'list the learners, or the settings of the named ones'],
 };

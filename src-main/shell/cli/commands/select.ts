@@ -1,9 +1,11 @@
 import type { Dropped } from '../../../contract/runs/features/pruning.ts';
-import { QUICK_LEARNER, type SelectorPlot } from '../../../contract/runs/features/selection.ts';
+import { hasTrials, QUICK_LEARNER, type SelectorPlot } from '../../../contract/runs/features/selection.ts';
 import type { Command } from '../command.ts';
 import { mainMetric } from '../../../contract/target.ts';
 import { estimateText } from '../../../contract/wording.ts';
 import { withFindings } from '../findings.ts';
+import { packed, placementOf } from '../placement.ts';
+import { tell } from '../progress.ts';
 import { loadData, readSettings, setLearners } from '../setup.ts';
 import { fixed, paragraphs, table } from '../text.ts';
 
@@ -46,6 +48,9 @@ function evidence(plot: SelectorPlot, metric: string): string | false {
 export const select: Command<'select'> = async (engine, flags) => {
   const { findSelector } = await import('../../../features/selectors/index.ts');
   const { name, settings } = findSelector(flags.method);
+  const placement = await placementOf(flags);
+  if ((placement ?? flags.pack) !== undefined && !hasTrials({ settings }))
+    tell(`${name} is not made of trials, so a cluster has no part in it.`);
   const { set = [] } = flags;
   const learnerPairs = set.filter(([setting]) => setting.includes('.'));
   const own = readSettings(
@@ -58,7 +63,8 @@ export const select: Command<'select'> = async (engine, flags) => {
   }
   await engine.api.edit({ edit: { selectorSettings: { [name]: own } } });
   await loadData(engine, flags);
-  const { result } = await engine.runs.complete('select', { selector: name });
+  if (flags.pack !== undefined) return packed(engine, 'select', { selector: name }, flags.pack);
+  const { result } = await engine.runs.complete('select', { selector: name }, placement);
   const { selected, plot, notes } = result;
   await engine.api.edit({ edit: { chosen: selected } });
   const all = engine.session.analysis.features.length;

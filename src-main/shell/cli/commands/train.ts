@@ -12,6 +12,7 @@ import { figuresOf, mainFigure } from '../../../statistics/comparison.ts';
 import type { Command, Outcome } from '../command.ts';
 import { withFindings } from '../findings.ts';
 import { modelOutcome } from '../model-outcome.ts';
+import { packed, placementOf } from '../placement.ts';
 import { describeRivals, rivalsOutcome } from '../rivals.ts';
 import {
   constructIfAsked,
@@ -30,17 +31,20 @@ export const train: Command<'train'> = async (engine, flags) => {
 };
 
 export const cv: Command<'cv'> = async (engine, flags) => {
+  const placement = await placementOf(flags);
   await setLearner(engine, flags);
   await loadData(engine, flags);
   const { rivals: given, target } = engine.session.analysis;
   const names = target?.kind === 'values' ? [] : given;
-  const { result } = await engine.runs.complete('crossValidate', {
+  const options = {
     model: flags.design && (await orderModel(engine, flags.design)),
     folds: flags.folds,
     repeats: flags.repeats,
     construct: flags.construct,
     rivals: names.length > 0 ? names : undefined,
-  });
+  };
+  if (flags.pack !== undefined) return packed(engine, 'crossValidate', options, flags.pack);
+  const { result } = await engine.runs.complete('crossValidate', options, placement);
   const rivals = describeRivals(result.rivals, 'Out of fold');
   const { folds, predicted, outOfFold } = result;
   const figures = figuresOf((outOfFold ?? predicted) as Performance | RegressionPerformance);

@@ -4,6 +4,8 @@ import { figureText } from '../../../contract/wording.ts';
 import { findMetric } from '../../../metrics/index.ts';
 import type { Command } from '../command.ts';
 import { modelOutcome } from '../model-outcome.ts';
+import { packed, placementOf } from '../placement.ts';
+import { tell } from '../progress.ts';
 import { loadForTraining } from '../setup.ts';
 import { paragraphs, table } from '../text.ts';
 
@@ -21,21 +23,19 @@ export function trialsTable(trials: Trial[], metric: string): string {
 }
 
 export const tune: Command<'tune'> = async (engine, flags) => {
+  const placement = await placementOf(flags);
   await loadForTraining(engine, flags);
-  const { search, trials, folds, metric = mainMetric(engine.session.analysis).name } = flags;
+  const { search, trials, batch, folds, metric = mainMetric(engine.session.analysis).name } = flags;
+  if ((flags.cluster ?? flags.pack) !== undefined && (search ?? 'bayes') === 'bayes' && batch === undefined)
+    tell('Each trial waits for the last, so only its folds run side by side. --batch 4 proposes four at a time.');
   const { learner } = engine.session.analysis;
   const { findLearner } = await import('../../../learners/index.ts');
   const over = flags.over
     ? Object.fromEntries(flags.over)
     : declaredSpace(findLearner(learner).settings, search === 'grid');
-  const { id, result } = await engine.runs.complete('tune', {
-    learner,
-    search,
-    over,
-    trials,
-    folds,
-    metric,
-  });
+  const options = { learner, search, over, trials, batch, folds, metric };
+  if (flags.pack !== undefined) return packed(engine, 'tune', options, flags.pack);
+  const { id, result } = await engine.runs.complete('tune', options, placement);
   const winner = await modelOutcome(engine, (await engine.api.adoptTuning({ id })).id, flags);
   const dropped = result.trials.filter((trial) => trial.dropped).length;
   return {

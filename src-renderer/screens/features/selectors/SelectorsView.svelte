@@ -1,10 +1,11 @@
 <script lang="ts">
-  import { givenSettings } from '../../../../src-main/contract/runs/features/selection.ts';
+  import { givenSettings, hasTrials } from '../../../../src-main/contract/runs/features/selection.ts';
   import Button from '../../../controls/Button.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import SettingsForm from '../../../controls/SettingsForm.svelte';
   import Tabs from '../../../controls/Tabs.svelte';
   import CopyCommand from '../../../session/CopyCommand.svelte';
+  import RunElsewhere from '../../../session/RunElsewhere.svelte';
   import { session } from '../../../session/session.svelte.ts';
   import { Task } from '../../../session/task.svelte.ts';
   import TaskView from '../../../session/TaskView.svelte';
@@ -47,6 +48,7 @@
     {/if}
     <Button pressed={adjusting} onclick={() => (adjusting = !adjusting)}>Settings</Button>
     <CopyCommand {task} />
+    {#if hasTrials(method)}<RunElsewhere {task} />{/if}
   </div>
   <div class="columns grow">
     <TaskView {task} title={method.title} hint={method.summary} action="Run {method.title}">
