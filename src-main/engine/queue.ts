@@ -11,7 +11,12 @@ export interface Job {
   signal: AbortSignal;
   report: Report;
   /** The child reports to the job, unless given another listener, and is likewise stopped by the job's signal. */
-  inChild<N extends JobName>(name: N, input: JobInput<N>, report?: Report, signal?: AbortSignal): Promise<JobResult<N>>;
+  inChild<N extends JobName>(
+    name: N,
+    input: JobInput<N>,
+    report?: Report,
+    signal?: AbortSignal,
+  ): Promise<JobResult<N>>;
 }
 
 /** The reason of a job that was stopped because the user's terminal has gone. What it sent to a cluster goes on. */
@@ -79,8 +84,7 @@ export class JobQueue {
   }
 
   cancel(id: string, reason = new CancelledError()): void {
-    for (const { status, controller } of this.#entries)
-      if (status.id === id) controller.abort(reason);
+    for (const { status, controller } of this.#entries) if (status.id === id) controller.abort(reason);
   }
 
   async cancelAll(reason?: CancelledError): Promise<void> {
@@ -102,7 +106,8 @@ export class JobQueue {
       return await work({
         signal,
         report,
-        inChild: (name, input, listener = report, stop = signal) => this.children.run(name, input, listener, stop),
+        inChild: (name, input, listener = report, stop = signal) =>
+          this.children.run(name, input, listener, stop),
       });
     } catch (error) {
       // An interrupted query has an error of its own, which is no fault.

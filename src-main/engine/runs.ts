@@ -13,7 +13,16 @@ import type { DataService } from './data/service.ts';
 import type { Job, JobQueue } from './queue.ts';
 import { recipeOfRun } from './run-recipe.ts';
 import { RunPlanner, unlessRefused } from './run-planner.ts';
-import { basesOf, canRefit, kinds, type Ordered, type Plan, requireModel, type RunRecord, withIds } from './run-record.ts';
+import {
+  basesOf,
+  canRefit,
+  kinds,
+  type Ordered,
+  type Plan,
+  requireModel,
+  type RunRecord,
+  withIds,
+} from './run-record.ts';
 import { requireRoomFor } from './run-size.ts';
 import type { Session } from './session.ts';
 
@@ -252,7 +261,8 @@ export class Runs {
         announced = points.length;
       });
     };
-    if (placement) return (await import('./cluster/runs.ts')).runPlaced(record, order, placement, job, onPoint);
+    if (placement)
+      return (await import('./cluster/runs.ts')).runPlaced(record, order, placement, job, onPoint);
     return job.inChild('run', order, (progress) => {
       job.report(progress);
       onPoint(progress);

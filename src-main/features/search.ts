@@ -131,7 +131,8 @@ export function runSearch(
       const last = found.at(-1);
       const best = last && last.fitness >= current.fitness ? last : current;
       found.push(best);
-      if (pass === 0) plot.steps.push({ size: current.subset.length, score: current.score, best: best.score });
+      if (pass === 0)
+        plot.steps.push({ size: current.subset.length, score: current.score, best: best.score });
     }
     context.show(() => plot);
   }
@@ -139,7 +140,9 @@ export function runSearch(
   const [whole, ...outer] = leaders;
   const winner = whole[stepCount - 1];
   const distinct = outer.map((found) => [...new Set(found)]);
-  const trials = distinct.flatMap((own, index) => own.map(({ subset }) => wrapper.trial(subset, outerFolds[index])));
+  const trials = distinct.flatMap((own, index) =>
+    own.map(({ subset }) => wrapper.trial(subset, outerFolds[index])),
+  );
   const estimates = wrapper.heldOut(trials).map((events) => metric.estimate(rankEvents(events)));
   const estimateOf = new Map(distinct.flat().map((best, index) => [best, estimates[index]]));
   const checks = outer.map((found) =>

@@ -84,7 +84,12 @@ export function sharedFits(trials: Trial[]): number[][] {
   );
   const groups: number[][] = [];
   keys.forEach((key, index) => {
-    if (key === null || key !== keys[index - 1] || trials[index].expectation !== trials[index - 1].expectation) groups.push([]);
+    if (
+      key === null ||
+      key !== keys[index - 1] ||
+      trials[index].expectation !== trials[index - 1].expectation
+    )
+      groups.push([]);
     groups[groups.length - 1].push(index);
   });
   return groups;
@@ -96,8 +101,7 @@ export function evaluator(fit: NodeContext['fit'], frame: Frame, rows = allRows(
 
   /** The trials differ only in their number of trees, so plain trees are all read off the largest fit. */
   function run(trials: Trial[], fold: Fold, report: Report<unknown>): Omit<Outcome, 'index'>[] {
-    const [{ features, seed, metrics = [], discriminant, expectation, stopsOnHeldOut }] =
-      trials;
+    const [{ features, seed, metrics = [], discriminant, expectation, stopsOnHeldOut }] = trials;
     const own = features ? selectColumns(frame, features) : frame;
     const training = fold.weights ? { ...own, weights: fold.weights } : own;
     const validation = stopsOnHeldOut ? fold.heldOut : undefined;

@@ -14,4 +14,5 @@ export function call(name: string): Promise<unknown> {
 }
 
 export const editInTurn = refuse;
+export const upload = refuse;
 export const editsSettled = (): Promise<void> => Promise.resolve();

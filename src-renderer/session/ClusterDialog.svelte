@@ -15,7 +15,7 @@
   import Select from '../controls/Select.svelte';
   import TextField from '../controls/TextField.svelte';
   import type { CallInput } from './client.ts';
-  import { clusterForm, schedulers } from './cluster.svelte.ts';
+  import { clusterForm, findSchedulers } from './cluster.svelte.ts';
   import CopyCommand from './CopyCommand.svelte';
   import { expandHome } from './paths.ts';
 
@@ -23,11 +23,14 @@
     order: { kind: CallInput<'commandLine'>['kind']; options: object | null };
     onsubmit(cluster: ClusterInput): unknown;
     onclose(): void;
-    /** The way for a computer that has no scheduler. */
-    children?: Snippet;
+    /** For those of the order's own options that matter most on a cluster. */
+    fields?: Snippet;
+    /** The way that needs no scheduler here. It is told whether there is one. */
+    children?: Snippet<[boolean]>;
   }
 
-  const { order, onsubmit, onclose, children }: Props = $props();
+  const { order, onsubmit, onclose, fields, children }: Props = $props();
+  const schedulers = findSchedulers();
   const found = $derived(schedulers.value ?? []);
   const settings = $derived(clusterForm.settings);
   const scheduler = $derived(found.find((name) => name === settings.scheduler) ?? found.at(0));
@@ -35,7 +38,8 @@
   const defaults = clusterSchema.parse({ scheduler: 'slurm' });
 
   function set(name: keyof Cluster, value?: string | number): void {
-    const checked = value === undefined || value === '' ? undefined : parseInput<unknown>(clusterSchema.shape[name], value);
+    const checked =
+      value === undefined || value === '' ? undefined : parseInput<unknown>(clusterSchema.shape[name], value);
     clusterForm.settings = { ...settings, [name]: checked };
   }
 
@@ -75,11 +79,14 @@
 {#snippet footer()}
   {#if cluster}
     <CopyCommand task={{ kind: order.kind, options: order.options && { ...order.options, cluster } }} />
-    <Button kind="primary" passive onclick={() => submit(cluster)}>Submit to {SCHEDULERS[cluster.scheduler]}</Button>
+    <Button kind="primary" passive onclick={() => submit(cluster)}>
+      Submit to {SCHEDULERS[cluster.scheduler]}
+    </Button>
   {/if}
 {/snippet}
 
 <Dialog title="Run on a cluster" width={480} {onclose} footer={cluster ? footer : undefined}>
+  {@render fields?.()}
   {#if cluster}
     {#if found.length > 1}
       <Labelled label="Scheduler">
@@ -110,5 +117,5 @@
       </Labelled>
     {/if}
   {/if}
-  {@render children?.()}
+  {#if schedulers.value}{@render children?.(found.length > 0)}{/if}
 </Dialog>

@@ -1,11 +1,11 @@
 <script lang="ts" generics="K extends BatchKind">
   import Server from '@lucide/svelte/icons/server';
+  import type { Snippet } from 'svelte';
   import type { BatchKind } from '../../src-main/contract/cluster.ts';
   import { Action } from '../controls/action.svelte.ts';
   import Button from '../controls/Button.svelte';
   import InlineError from '../controls/InlineError.svelte';
   import { call } from './client.ts';
-  import { schedulers } from './cluster.svelte.ts';
   import ClusterDialog from './ClusterDialog.svelte';
   import CopyCommand from './CopyCommand.svelte';
   import { chooseFolders, chooseSavePath } from './files.svelte.ts';
@@ -13,7 +13,7 @@
 
   const SUGGESTED_FOLDER = 'for-the-cluster';
 
-  const { task }: { task: Task<K> } = $props();
+  const { task, fields }: { task: Task<K>; fields?: Snippet } = $props();
   const order = $derived({ kind: task.kind, options: task.options as object | null });
   const moving = new Action();
   let isOpen = $state(false);
@@ -48,21 +48,32 @@
   onclick={open}
 />
 {#if isOpen}
-  <ClusterDialog {order} onsubmit={(cluster) => task.start(cluster)} onclose={() => (isOpen = false)}>
-    <p class="hint">
-      {schedulers.value?.length ? 'For another cluster,' : 'This computer has neither Slurm nor HTCondor, so'}
-      write a folder with the events and the settings, submit it there, and take the results back.
-    </p>
-    <div class="row">
-      <Button passive disabled={moving.busy} onclick={() => moving.run(pack)}>Write a folder…</Button>
-      <Button passive disabled={moving.busy} onclick={() => moving.run(collect)}>Take the results…</Button>
-      {#if !schedulers.value?.length}
-        <CopyCommand task={{ ...order, options: { ...order.options, pack: written ?? SUGGESTED_FOLDER } }} />
+  <ClusterDialog
+    {order}
+    {fields}
+    onsubmit={(cluster) => task.start(cluster)}
+    onclose={() => (isOpen = false)}
+  >
+    {#snippet children(hasScheduler)}
+      <p class="hint">
+        {hasScheduler ? 'For another cluster,' : 'This computer has neither Slurm nor HTCondor, so'}
+        write a folder with the events and the settings, submit it there, and take the results back.
+      </p>
+      <div class="row">
+        <Button passive disabled={moving.busy} onclick={() => moving.run(pack)}>Write a folder…</Button>
+        <Button passive disabled={moving.busy} onclick={() => moving.run(collect)}>Take the results…</Button>
+        {#if !hasScheduler}
+          <CopyCommand
+            task={{ ...order, options: { ...order.options, pack: written ?? SUGGESTED_FOLDER } }}
+          />
+        {/if}
+      </div>
+      <InlineError message={moving.error} />
+      {#if written}
+        <p role="status">
+          Wrote {written}. Its README.txt has the steps. Save this session to come back to it.
+        </p>
       {/if}
-    </div>
-    <InlineError message={moving.error} />
-    {#if written}
-      <p role="status">Wrote {written}. Its README.txt has the steps. Save this session to come back to it.</p>
-    {/if}
+    {/snippet}
   </ClusterDialog>
 {/if}

@@ -1,9 +1,15 @@
 import { clusterSchema } from '../../src-main/contract/cluster.ts';
 import { isNetworkPath } from '../../src-main/contract/session.ts';
-import { offered } from './query.svelte.ts';
+import { Query } from './query.svelte.ts';
 import { remembered } from './remembered.svelte.ts';
 
-export const schedulers = offered('schedulers');
+/** Call it while a component starts. */
+export const findSchedulers = (): Query<'schedulers'> =>
+  new Query(
+    'schedulers',
+    () => ({}),
+    () => null,
+  );
 
 const settingsSchema = clusterSchema.partial().refine(({ folder = '' }) => !isNetworkPath(folder));
 

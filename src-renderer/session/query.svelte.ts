@@ -105,7 +105,7 @@ export function lasting<T>(make: () => T): T {
 }
 
 /** A list of what the engine offers. No edit changes it, so it is asked for once in each session. */
-export const offered = <Name extends 'learners' | 'metrics' | 'schedulers' | 'selectors'>(name: Name): Query<Name> =>
+export const offered = <Name extends 'learners' | 'metrics' | 'selectors'>(name: Name): Query<Name> =>
   lasting(
     () =>
       new Query(

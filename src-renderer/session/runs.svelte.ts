@@ -30,5 +30,8 @@ export const pointsOf = <K extends RunName>({ id }: Run<K>): PointOf<K>[] =>
 export const jobOf = ({ id }: { id: string }): JobStatus | undefined =>
   session.jobs.find((job) => job.id === id);
 
-export const startRun = <K extends RunName>(kind: K, options: OptionsOf<K>, cluster?: ClusterInput): Promise<Run<K>> =>
-  call('startRun', { kind, options, cluster }) as Promise<Run<K>>;
+export const startRun = <K extends RunName>(
+  kind: K,
+  options: OptionsOf<K>,
+  cluster?: ClusterInput,
+): Promise<Run<K>> => call('startRun', { kind, options, cluster }) as Promise<Run<K>>;

@@ -161,7 +161,9 @@ export class Task<K extends RunName> {
 
   /** Orders a run that failed or was stopped again, in the same place. */
   resume(): Promise<void> {
-    return this.start(this.#failure && this.#answer?.session === session.file.id ? this.#answer.cluster : undefined);
+    return this.start(
+      this.#failure && this.#answer?.session === session.file.id ? this.#answer.cluster : undefined,
+    );
   }
 
   async cancel(): Promise<void> {

@@ -84,7 +84,10 @@ describe.concurrent('on Slurm', () => {
       'a Bayesian search',
       ['tune', ...data, '--trials', 8, '--batch', 3, '--over', 'depth=1..6', 'trees=1..30'],
     ],
-    ['a genetic search', ['select', ...data, '--method', 'genetic', '--set', 'generations=2', 'population=4']],
+    [
+      'a genetic search',
+      ['select', ...data, '--method', 'genetic', '--set', 'generations=2', 'population=4'],
+    ],
   ])('%s gives the very numbers of a local run, and leaves no job or file', async ([, words]) => {
     const { partition, folder, flags } = await place();
     expect(await resultOf(...words, ...flags)).toEqual(await resultOf(...words));
@@ -238,7 +241,8 @@ describe.concurrent('on Slurm', () => {
     expect(await resultOf(...tune, '--collect', packed)).toEqual(await resultOf(...tune));
     expect(await refusal('--seed', 9)).toContain('holds the results for other events or settings');
 
-    for (const name of readdirSync(join(packed, 'answers'))) await truncate(join(packed, 'answers', name), 40);
+    for (const name of readdirSync(join(packed, 'answers')))
+      await truncate(join(packed, 'answers', name), 40);
     expect(await refusal()).toContain('is damaged');
   });
 });

@@ -1,5 +1,5 @@
 // A real Slurm of one node, on loopback and in a folder of its own. It runs as whoever runs the tests.
-import { execFile, execFileSync, spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -10,6 +10,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 
 const PATIENCE_MS = 60_000;
+
+export const hasSlurm = existsSync('/usr/sbin/slurmd');
 
 export async function until(condition) {
   for (const start = Date.now(); Date.now() - start < PATIENCE_MS; await sleep(100)) {
@@ -55,6 +57,7 @@ async function freePorts(count) {
 
 /** Points this process and its children at a new Slurm, and gives the function that stops it. */
 export async function startSlurm() {
+  if (!hasSlurm) throw new Error('Install slurmctld, slurmd and libnss-wrapper.');
   const folder = mkdtempSync(join(tmpdir(), 'separatrix-slurm-'));
   const at = (name) => join(folder, name);
   const [{ username }, [controllerPort, nodePort]] = [userInfo(), await freePorts(2)];
@@ -104,10 +107,14 @@ PartitionName=main Nodes=localhost Default=YES
   }
 
   try {
-    execFileSync('/usr/sbin/munged', ['--version']);
     const files = ['key-file=key', 'pid-file=munged.pid', 'seed-file=seed', 'socket=socket'];
     // It would otherwise refuse a folder that other users cannot enter.
-    start('munged', '--foreground', '--force', ...files.map((file) => `--${file.replace('=', `=${folder}/`)}`));
+    start(
+      'munged',
+      '--foreground',
+      '--force',
+      ...files.map((file) => `--${file.replace('=', `=${folder}/`)}`),
+    );
     await until(() => existsSync(at('socket')));
     start('slurmctld', '-D');
     await until(() => existsSync(at('state/clustername')));
@@ -117,7 +124,7 @@ PartitionName=main Nodes=localhost Default=YES
     const logs = ['slurmctld.log', 'slurmd.log'].map(at).filter(existsSync);
     const said = logs.map((path) => readFileSync(path, 'utf8')).join('');
     await stop();
-    throw new Error(`Slurm did not start. It needs slurmctld, slurmd, munge and libnss-wrapper.\n${said}`, {
+    throw new Error(`Slurm did not start.\n${said}`, {
       cause: error,
     });
   }

@@ -5,6 +5,7 @@ import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { hasSlurm, startSlurm } from '../cluster/slurm.ts';
 import { hasRealData } from '../support/real-data.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { codeLines, pages, project } from './pages.ts';
@@ -60,9 +61,11 @@ async function expectToSucceed(command, folder) {
 describe.each(pages.filter((page) => commandsOf(page).length > 0))('%s', (page) => {
   const folder = join(scratch, page);
   const needsRealData = commandsOf(page).some((command) => command.includes('tmva_class_example'));
+  const needsSlurm = commandsOf(page).some((command) => command.includes('--cluster'));
   beforeAll(() => cpSync(stock, folder, { recursive: true }));
+  if (needsSlurm && hasSlurm) beforeAll(startSlurm);
 
-  test.skipIf(needsRealData && !hasRealData).each(commandsOf(page))('%s', (command) =>
+  test.skipIf((needsRealData && !hasRealData) || (needsSlurm && !hasSlurm)).each(commandsOf(page))('%s', (command) =>
     (command.includes('--browser') ? expectToServe : expectToSucceed)(command, folder),
   );
 });

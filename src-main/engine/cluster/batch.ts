@@ -89,7 +89,9 @@ export class Batch {
   /** It resolves when the folder holds the answer, or the reason why there is none. */
   order(order: BatchOrder): Promise<void> {
     this.#unwritten.push(order);
-    return new Promise((answered) => this.#waiting.set(order.key, { title: order.title, attempts: 0, answered }));
+    return new Promise((answered) =>
+      this.#waiting.set(order.key, { title: order.title, attempts: 0, answered }),
+    );
   }
 
   /** Works until it is told to stop, and throws if the folder or a submission fails. */
@@ -149,9 +151,11 @@ export class Batch {
   async #judge(sightings: Sighting[]): Promise<void> {
     const { cluster, onStatus } = this.setup;
     const now = Date.now();
-    const inState = (wanted: Sighting['state']): Sighting[] => sightings.filter(({ state }) => state === wanted);
+    const inState = (wanted: Sighting['state']): Sighting[] =>
+      sightings.filter(({ state }) => state === wanted);
     for (const { name } of inState('running')) this.#arrays.set(name, now);
-    const isOverdue = ({ name }: Sighting): boolean => now - (this.#arrays.get(name) ?? now) > 60_000 * cluster.wait;
+    const isOverdue = ({ name }: Sighting): boolean =>
+      now - (this.#arrays.get(name) ?? now) > 60_000 * cluster.wait;
     const hopeless = new Set([...inState('stuck'), ...inState('waiting').filter(isOverdue)]);
     // One that is still there will be seen again, and would do no harm by running.
     await this.#remove([...hopeless]).catch(() => undefined);

@@ -31,7 +31,10 @@ export async function scoreOnCluster(
     for (const [place, { path }] of orders[0].work.models.entries())
       publish(models[place].path, await readFile(path));
     const answered = new Map(
-      orders.map((order) => [order.key, batch.order({ ...order, work: { ...order.work, kind: 'file', models } })]),
+      orders.map((order) => [
+        order.key,
+        batch.order({ ...order, work: { ...order.work, kind: 'file', models } }),
+      ]),
     );
     await collect(job, async (key, path) => {
       if (!job.signal.aborted) await Promise.race([answered.get(key), stopped]);

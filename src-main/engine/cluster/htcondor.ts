@@ -6,12 +6,20 @@ import { ask, type Scheduler, type Sighting, type Submission } from './scheduler
 /** A submit file has no quoting that keeps a macro, the end of a line or its continuation from being read as one. */
 function plain(text: string): string {
   if (!/[\p{Cc}$"\\]/u.test(text)) return text;
-  throw new InputError(`HTCondor cannot be given ${JSON.stringify(text)}, as it holds $, ", \\ or a new line.`);
+  throw new InputError(
+    `HTCondor cannot be given ${JSON.stringify(text)}, as it holds $, ", \\ or a new line.`,
+  );
 }
 
 const argument = (word: string): string => `'${plain(word).replaceAll("'", "''")}'`;
 
-export function submitFile({ name, count, command: [program, ...words], folder, cluster }: Submission): string {
+export function submitFile({
+  name,
+  count,
+  command: [program, ...words],
+  folder,
+  cluster,
+}: Submission): string {
   const { queue, account, minutes, memory, cores } = cluster;
   // The jobs' files are named from it.
   plain(folder);

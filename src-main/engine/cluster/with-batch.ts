@@ -64,7 +64,8 @@ export async function withBatch<T>(
   const ended = new AbortController();
   const signal = AbortSignal.any([job.signal, ended.signal]);
   const watching = batch.watch(signal).catch(worded);
-  const inChild: Job['inChild'] = (name, input, listener = report) => job.inChild(name, input, listener, signal);
+  const inChild: Job['inChild'] = (name, input, listener = report) =>
+    job.inChild(name, input, listener, signal);
   const working = work(batch, { signal, report, inChild });
   try {
     await Promise.race([working, watching]);

@@ -122,8 +122,10 @@ export function fileApi(engine: Workbench): FileApi {
     applyToProduction: async (order) => {
       if (order.cluster) await (await import('../cluster/with-batch.ts')).requireScheduler(order.cluster);
       const models = await modelsOf(engine, order);
-      return withScratch(data.services, 'Scoring the files', (job, scratch) =>
-        applyToProduction(data, order, models, job, scratch),
+      return withScratch(
+        data.services,
+        'Scoring the files',
+        (job, scratch) => applyToProduction(data, order, models, job, scratch),
         order.cluster && 'cluster',
       );
     },

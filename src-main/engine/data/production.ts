@@ -211,7 +211,11 @@ export async function applyToProduction(
     models,
     options,
   });
-  const score = async ({ task, key, stamp, bytes }: (typeof left)[number], job: Job, take?: TakeScores): Promise<void> => {
+  const score = async (
+    { task, key, stamp, bytes }: (typeof left)[number],
+    job: Job,
+    take?: TakeScores,
+  ): Promise<void> => {
     const { input, output } = task;
     let own = 0;
     const report: Report = ({ fraction }) => {

@@ -22,7 +22,9 @@ export const clusterFlags = {
     print: printed('scheduler'),
   }),
   clusterQueue: flag('<name>', "Slurm's partition, or HTCondor's JobFlavour", { print: printed('queue') }),
-  clusterAccount: flag('<name>', 'the account, or accounting group, to charge', { print: printed('account') }),
+  clusterAccount: flag('<name>', 'the account, or accounting group, to charge', {
+    print: printed('account'),
+  }),
   clusterMinutes: flag('<n>', "each job's time limit", ranged('minutes', integerBetween)),
   clusterMemory: flag('<GB>', "each job's memory", ranged('memory', numberBetween)),
   clusterCores: flag('<n>', "each job's cores (default: 1)", ranged('cores', integerBetween)),

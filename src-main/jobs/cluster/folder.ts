@@ -85,7 +85,9 @@ export const isAnswered = (layout: Layout, key: string): boolean =>
   existsSync(layout.answer(key)) || existsSync(layout.failure(key));
 
 export const damagedAnswer = (layout: Layout, key: string): InputError =>
-  new InputError(`${layout.answer(key)} is damaged. Copy it again, or delete it to have its work done again.`);
+  new InputError(
+    `${layout.answer(key)} is damaged. Copy it again, or delete it to have its work done again.`,
+  );
 
 /** It throws the message of a piece that failed. */
 export function readAnswer<T>(

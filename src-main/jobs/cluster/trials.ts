@@ -19,7 +19,15 @@ import { project } from '../../metrics/discriminant.ts';
 import { type Expectation, outputsIn } from '../../metrics/scored.ts';
 import { digest } from '../../store/cache.ts';
 import { type FoldConstruction, foldEvaluator } from '../runs/fold-evaluator.ts';
-import { damagedAnswer, isAnswered, type Layout, layoutOf, publish, readAnswer, writeAnswer } from './folder.ts';
+import {
+  damagedAnswer,
+  isAnswered,
+  type Layout,
+  layoutOf,
+  publish,
+  readAnswer,
+  writeAnswer,
+} from './folder.ts';
 
 /** Where a run finds the answers to its trials. Unless it `orders` those that are missing, it does them itself. */
 export interface TrialFolder {

@@ -35,7 +35,10 @@ export async function startEngine({ seed, threads }: ValuesOf<typeof engineFlags
       if (signal === 'SIGINT' && engine.auto.stop()) {
         tell('Finishing with the best model so far. Press Ctrl+C again to quit.');
         process.once(signal, quit);
-      } else void engine.close({ disconnected: signal === 'SIGHUP' }).finally(() => process.exit(128 + constants.signals[signal]));
+      } else
+        void engine
+          .close({ disconnected: signal === 'SIGHUP' })
+          .finally(() => process.exit(128 + constants.signals[signal]));
     });
   }
   if (seed !== undefined) await engine.api.edit({ edit: { seed } });

@@ -10,7 +10,12 @@ export interface Observation {
 }
 
 /** Points of the unit cube, most promising first, of which the search takes the first that it has not tried. Those `pending` have no score yet. */
-export type Proposer = (observed: Observation[], axes: number, seed: number, pending?: number[][]) => number[][];
+export type Proposer = (
+  observed: Observation[],
+  axes: number,
+  seed: number,
+  pending?: number[][],
+) => number[][];
 
 const CANDIDATES = 400;
 /** The surrogate's cost is cubic in these. */

@@ -86,7 +86,9 @@ export function search(
         metrics: frame.target.kind === 'values' ? [metric.name] : [metric.name, 'auc'],
         expectation,
         reads: 'values',
-        message: `Fold ${fold + 1} of the trial ${Object.entries(variants[0]).map((pair) => pair.join('=')).join(' ')}`,
+        message: `Fold ${fold + 1} of the trial ${Object.entries(variants[0])
+          .map((pair) => pair.join('='))
+          .join(' ')}`,
       })),
     );
 
@@ -152,7 +154,7 @@ export function search(
     return round;
   };
   // The rounds start at the same places after a stop, so a search resumes to the same end.
-  for (let start = 0, size = isBayesian ? openingCount(space.length) : total; start < total; ) {
+  for (let start = 0, size = isBayesian ? openingCount(space.length) : total; start < total;) {
     const end = Math.min(start + size, total);
     if (trials.length < end) attemptAll(roundOf(start, end).slice(trials.length - start));
     if (trials.length < end) break;

@@ -11,7 +11,7 @@
   import { reveal } from '../../controls/reveal.ts';
   import Tabs from '../../controls/Tabs.svelte';
   import { call, type CallInput } from '../../session/client.ts';
-  import { schedulers } from '../../session/cluster.svelte.ts';
+  import { findSchedulers } from '../../session/cluster.svelte.ts';
   import ClusterDialog from '../../session/ClusterDialog.svelte';
   import CopyCommand from '../../session/CopyCommand.svelte';
   import { cut } from '../../session/cut.svelte.ts';
@@ -29,6 +29,7 @@
   import ScoreOptions from './ScoreOptions.svelte';
 
   const applying = new Action();
+  const schedulers = findSchedulers();
   let submitting = $state(false);
 
   const model = $derived(
@@ -170,7 +171,9 @@
         {form.output === 'each' ? 'Write scores' : explains ? 'Write values…' : 'Write scores…'}
       </Button>
       {#if form.output === 'each' && schedulers.value?.length}
-        <Button disabled={!ready || applying.busy} onclick={() => (submitting = true)}>On the cluster…</Button>
+        <Button disabled={!ready || applying.busy} onclick={() => (submitting = true)}>
+          On the cluster…
+        </Button>
       {/if}
     </div>
     <InlineError message={applying.error} />

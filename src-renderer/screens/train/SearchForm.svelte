@@ -36,10 +36,25 @@
   }
 </script>
 
+{#snippet batch()}
+  {#if form.search === 'bayes'}
+    <Labelled label="Trials at a time">
+      <NumberField
+        label="Trials at a time"
+        integer
+        min={1}
+        max={MAX_BATCH}
+        value={form.batch ?? 1}
+        oncommit={(count) => editForm(learner, { batch: count > 1 ? count : undefined })}
+      />
+    </Labelled>
+  {/if}
+{/snippet}
+
 <Section title="Search">
   {#snippet actions()}
     <CopyCommand task={tuning} />
-    <RunElsewhere task={tuning} />
+    <RunElsewhere task={tuning} fields={batch} />
     <Button small disabled={!tuning.ready || tuning.running} onclick={() => tuning.start()}>Tune</Button>
   {/snippet}
   <Labelled label="Method">
@@ -78,18 +93,7 @@
       oncommit={(trials) => editForm(learner, { trials })}
     />
   </Labelled>
-  {#if form.search === 'bayes'}
-    <Labelled label="Trials at a time">
-      <NumberField
-        label="Trials at a time"
-        integer
-        min={1}
-        max={MAX_BATCH}
-        value={form.batch}
-        oncommit={(batch) => editForm(learner, { batch })}
-      />
-    </Labelled>
-  {/if}
+  {#if form.batch}{@render batch()}{/if}
   <Labelled label="Folds">
     <NumberField
       label="Folds"

@@ -27,7 +27,9 @@ export const tune: Command<'tune'> = async (engine, flags) => {
   await loadForTraining(engine, flags);
   const { search, trials, batch, folds, metric = mainMetric(engine.session.analysis).name } = flags;
   if ((flags.cluster ?? flags.pack) !== undefined && (search ?? 'bayes') === 'bayes' && batch === undefined)
-    tell('Each trial waits for the last, so only its folds run side by side. --batch 4 proposes four at a time.');
+    tell(
+      'Each trial waits for the last, so only its folds run side by side. --batch 4 proposes four at a time.',
+    );
   const { learner } = engine.session.analysis;
   const { findLearner } = await import('../../../learners/index.ts');
   const over = flags.over
