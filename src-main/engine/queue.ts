@@ -73,7 +73,7 @@ export class JobQueue {
     };
     this.#entries.add(entry);
     this.onChange();
-    const outcome = this.#perform(entry, this.#lanes[lane], work);
+    const outcome = this.#perform(entry, lane, work);
     this.#lanes[lane] = Promise.allSettled([this.#lanes[lane], outcome]).then(() => undefined);
     return outcome;
   }
@@ -92,15 +92,16 @@ export class JobQueue {
     await Promise.all(Object.values(this.#lanes));
   }
 
-  async #perform<T>(entry: Entry, turn: Promise<unknown>, work: (job: Job) => Promise<T>): Promise<T> {
+  async #perform<T>(entry: Entry, lane: JobOrder['lane'], work: (job: Job) => Promise<T>): Promise<T> {
     const { signal } = entry.controller;
-    const timeLeft = timeLeftEstimator();
+    // A cluster's answers come in bursts, after waits that nobody can foretell.
+    const timeLeft = lane === 'cluster' ? () => null : timeLeftEstimator();
     const report: Report = ({ fraction, message = entry.status.message }) => {
       entry.status = { ...entry.status, queued: false, fraction, message, secondsLeft: timeLeft(fraction) };
       this.onChange();
     };
     try {
-      await Promise.race([turn, once(signal, 'abort')]);
+      await Promise.race([this.#lanes[lane], once(signal, 'abort')]);
       signal.throwIfAborted();
       report({ fraction: null });
       return await work({

@@ -48,7 +48,9 @@ function newPool() {
       await until(() => existsSync(at('sent')));
       const ads = readFileSync(at('sent'), 'utf8').trim().split('\n\n');
       rmSync(at('sent'));
-      const jobs = ads.map((ad) => Object.fromEntries([...ad.matchAll(/^(\w+)=(.*)/gm)].map((m) => m.slice(1))));
+      const jobs = ads.map((ad) =>
+        Object.fromEntries([...ad.matchAll(/^(\w+)=(.*)/gm)].map((m) => m.slice(1))),
+      );
       // A dry run prints only what a job does not share with the first.
       return jobs.map((job) => ({ ...jobs[0], ...job }));
     },
@@ -75,7 +77,9 @@ describe.skipIf(!prefix).concurrent('with a dry run of HTCondor', () => {
     for (const [index, job] of jobs.entries()) {
       // Quotes join words, and two within them are one.
       const parts = JSON.parse(job.Arguments).match(/(?:'(?:[^']|'')*'|[^\s'])+/g);
-      const read = parts.map((word) => word.replace(/'((?:[^']|'')*)'/g, (_, own) => own.replaceAll("''", "'")));
+      const read = parts.map((word) =>
+        word.replace(/'((?:[^']|'')*)'/g, (_, own) => own.replaceAll("''", "'")),
+      );
       expect(read).toEqual([...words.slice(1), String(index)]);
       execFileSync(JSON.parse(job.Cmd), read);
     }

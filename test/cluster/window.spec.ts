@@ -58,7 +58,12 @@ test('a search is submitted, waits beside a training, is cancelled and goes on, 
   await expect.poll(() => jobsIn(partition)).toHaveLength(2);
   // Only the opening trials' jobs are let through, so that the search is seen halfway.
   const open = await newPartition();
-  await slurm('scontrol', 'update', `JobId=${parseInt((await jobsIn(partition))[0].id)}`, `Partition=${open}`);
+  await slurm(
+    'scontrol',
+    'update',
+    `JobId=${parseInt((await jobsIn(partition))[0].id)}`,
+    `Partition=${open}`,
+  );
   const trials = page.getByRole('grid', { name: 'Trials' });
   await expect(trials).toHaveAttribute('aria-rowcount', '8');
   await app.shot('cluster-live');

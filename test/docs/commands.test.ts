@@ -65,7 +65,8 @@ describe.each(pages.filter((page) => commandsOf(page).length > 0))('%s', (page) 
   beforeAll(() => cpSync(stock, folder, { recursive: true }));
   if (needsSlurm && hasSlurm) beforeAll(startSlurm);
 
-  test.skipIf((needsRealData && !hasRealData) || (needsSlurm && !hasSlurm)).each(commandsOf(page))('%s', (command) =>
-    (command.includes('--browser') ? expectToServe : expectToSucceed)(command, folder),
+  test.skipIf((needsRealData && !hasRealData) || (needsSlurm && !hasSlurm)).each(commandsOf(page))(
+    '%s',
+    (command) => (command.includes('--browser') ? expectToServe : expectToSucceed)(command, folder),
   );
 });
