@@ -58,6 +58,8 @@ const historyStep = z.object({ unblind: z.boolean().optional() });
 const engineCalls = {
   /** Replaces the given parts of the analysis as one undoable step, or refuses and changes nothing. */
   edit: call<EngineState>()(z.object({ edit: z.partialRecord(analysisSchema.keyof(), z.unknown()) })),
+  /** For whoever cannot wait for the event that follows an edit. */
+  state: call<EngineState>()(nothing),
   undo: call<EngineState>()(historyStep),
   redo: call<EngineState>()(historyStep),
   selectors: call<Method[]>()(nothing),

@@ -142,6 +142,7 @@ export class Engine {
       stopAuto: async () => void this.auto.stop(),
       commandLine: async ({ kind, options }) => commandLine(this, kind, options),
       edit: ({ edit }) => stateAfter(session.change((analysis) => this.data.edited(analysis, edit))),
+      state: async () => this.state,
       undo: ({ unblind }) => stateAfter(session.step(-1, unblind)),
       redo: ({ unblind }) => stateAfter(session.step(1, unblind)),
       selectors: async () => (await import('../features/selectors/index.ts')).selectors.map(describeMethod),

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { z } from 'zod';
 import type { Api, calls, EngineState } from '../../src-main/contract/api.ts';
+import type { EditApi, Guessed } from '../../src-main/contract/data/calls.ts';
 import { type Failure, fromFailure, InputError } from '../../src-main/contract/errors.ts';
 import { unpackCorrelations } from '../../src-main/contract/packed-correlations.ts';
 import type { RunName } from '../../src-main/contract/runs/index.ts';
@@ -42,12 +43,16 @@ let lastEdit: Promise<unknown> = Promise.resolve();
 export const editsSettled = (): Promise<unknown> => lastEdit;
 
 /** Sends an edit when the earlier ones are done, and only then works out its input. */
-export function editInTurn<Name extends 'edit' | 'undo' | 'redo'>(
+export function editInTurn<Name extends 'edit' | 'undo' | 'redo' | keyof EditApi>(
   name: Name,
   input: () => CallInput<Name>,
   adopt: (state: EngineState) => void,
 ): Promise<void> {
-  const done = lastEdit.then(() => inFreeConnection(() => post<EngineState>(name, input()))).then(adopt);
+  const send = async (): Promise<EngineState> => {
+    const answer = await post<EngineState | Guessed>(name, input());
+    return 'analysis' in answer ? answer : post('state', {});
+  };
+  const done = lastEdit.then(() => inFreeConnection(send)).then(adopt);
   lastEdit = done.catch(() => undefined);
   return done;
 }

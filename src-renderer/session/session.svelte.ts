@@ -2,9 +2,10 @@ import { SvelteMap } from 'svelte/reactivity';
 import { type Analysis, emptyAnalysis } from '../../src-main/contract/analysis.ts';
 import type { EngineEvent, EngineState, JobStatus } from '../../src-main/contract/api.ts';
 import { NO_AUTO } from '../../src-main/contract/auto.ts';
+import type { EditApi } from '../../src-main/contract/data/calls.ts';
 import type { Edit } from '../../src-main/contract/data/edits.ts';
 import { agreesToUnblind } from './blinding.ts';
-import { editInTurn } from './client.ts';
+import { type CallInput, editInTurn } from './client.ts';
 import { restoreViews } from './remembered.svelte.ts';
 
 const POINTS_INTERVAL_MS = 100;
@@ -57,6 +58,11 @@ class Session {
       edit: typeof change === 'function' ? change(this.analysis) : change,
     });
     return editInTurn('edit', input, this.adopt);
+  }
+
+  /** The same for an edit that looks at the files. */
+  editBy<Name extends keyof EditApi>(name: Name, input: (analysis: Analysis) => CallInput<Name>): Promise<void> {
+    return editInTurn(name, () => input(this.analysis), this.adopt);
   }
 
   undo(): Promise<void> {

@@ -158,7 +158,18 @@ test('recognised variations show their effect, and are added, refused and remove
   await app.shot('variations');
   await expectAccessible(page, 'the variations');
 
-  await app.button('Remove all 7').click();
+  // Edits add up while the engine is still busy with the first.
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route('**/api/setVariations', (route) => held.then(() => route.continue()));
+  await app.type('Name of lumi', 'scale');
+  await app.type('The weight of lumi', 'nominal * 1.5');
+  await app.button('Remove unclustUp').click();
+  await app.button('Remove unclustDown').click();
+  release();
+  await expect(row('scale')).toContainText(/\+50.0%\s*\+50.0%/);
+
+  await app.button('Remove all 5').click();
   await expect(app.panel('Variations')).toBeHidden();
   await app.button('Add 6 recognised variations').click();
   await app.button('Remove puDown').click();

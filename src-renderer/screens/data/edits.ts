@@ -5,7 +5,6 @@ import { listed } from '../../../src-main/contract/wording.ts';
 import { askUser } from '../../controls/question.svelte.ts';
 import type { Option } from '../../controls/types.ts';
 import { GROUP_LOOKS } from '../../plots/groups.ts';
-import { call } from '../../session/client.ts';
 import { session } from '../../session/session.svelte.ts';
 import { BACKGROUND, SIGNAL } from '../../theme/colors.ts';
 import { view } from './view.svelte.ts';
@@ -43,7 +42,11 @@ export const SAMPLE_USES: Option<Sample['use']>[] = [
 export async function changeSample(sample: Sample, change: Partial<Sample>): Promise<void> {
   if (change.role === 'labelled' && !session.analysis.label && !regresses())
     view.labelling = { sample: sample.name };
-  else await call('changeSample', { name: sample.name, sample: { ...sample, ...change } });
+  else
+    await session.editBy('changeSample', ({ samples }) => ({
+      name: sample.name,
+      sample: { ...(samples.find(({ name }) => name === sample.name) ?? sample), ...change },
+    }));
 }
 
 const SETTING_WORDS = {

@@ -22,9 +22,10 @@
   const { flat } = $derived(session.analysis);
   const variables = $derived(flat?.variables ?? []);
 
-  const edit = (change: Partial<Flat>): Promise<void> =>
+  const edit = (change: (flat: Flat) => Partial<Flat>): Promise<void> =>
     session.edit(({ flat: now }) => {
-      const next = { variables: [], classes: FLAT_CLASSES[0], strength: DEFAULT_STRENGTH, ...now, ...change };
+      const before = now ?? { variables: [], classes: FLAT_CLASSES[0], strength: DEFAULT_STRENGTH };
+      const next = { ...before, ...change(before) };
       return { flat: next.variables.length > 0 ? next : null };
     });
 </script>
@@ -38,7 +39,7 @@
         kind="quiet"
         icon={X}
         label="Stop being flat in {variable}"
-        onclick={() => edit({ variables: variables.filter((other) => other !== variable) })}
+        onclick={() => edit((now) => ({ variables: now.variables.filter((other) => other !== variable) }))}
       />
     </div>
   {:else}
@@ -49,7 +50,7 @@
       label="Variable to be flat in"
       shown="Add a variable"
       columns={singleNumbers().filter((name) => !variables.includes(name))}
-      onpick={(name) => edit({ variables: [...variables, name] })}
+      onpick={(name) => edit((now) => ({ variables: [...now.variables, name] }))}
     />
   {/if}
   {#if flat}
@@ -59,7 +60,7 @@
         width={120}
         value={flat.classes}
         options={FLAT_CLASSES.map((value) => ({ value, label: capitalised(value) }))}
-        onchange={(classes) => edit({ classes })}
+        onchange={(classes) => edit(() => ({ classes }))}
       />
     </Labelled>
     <Labelled label="Strength">
@@ -68,7 +69,7 @@
         min={0}
         max={MAX_STRENGTH}
         value={flat.strength}
-        oncommit={(strength) => edit({ strength })}
+        oncommit={(strength) => edit(() => ({ strength }))}
       />
     </Labelled>
   {/if}

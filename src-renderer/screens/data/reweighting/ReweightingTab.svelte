@@ -46,7 +46,7 @@
   let saved = $state<{ id: string; path: string }>();
 
   const setApplied = (applied: number[]): Promise<unknown> =>
-    acting.run(() => session.edit({ reweighting: { ...reweighting, applied } }));
+    acting.run(() => session.edit(({ reweighting: now }) => ({ reweighting: now && { ...now, applied } })));
 
   async function addToWeight(): Promise<void> {
     const where = reweighting.region === null ? 'from all the data' : `where ${reweighting.region}`;

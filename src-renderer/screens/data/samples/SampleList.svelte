@@ -48,10 +48,10 @@
   }
 
   function giveRole(role: Sample['role']): Promise<void> {
-    const listed = new Set(found);
-    return session.edit({
-      samples: samples.map((sample) => (listed.has(sample) ? { ...sample, role } : sample)),
-    });
+    const listed = new Set(found.map(({ name }) => name));
+    return session.edit(({ samples }) => ({
+      samples: samples.map((sample) => (listed.has(sample.name) ? { ...sample, role } : sample)),
+    }));
   }
 
   const items = $derived([

@@ -13,11 +13,11 @@
   interface Props {
     variation: Variation;
     reach: VariationOverview | undefined;
-    /** Null removes it. */
-    onchange(variation: Variation | null): Promise<unknown>;
+    onchange(part: Partial<Variation>): Promise<unknown>;
+    onremove(): Promise<unknown>;
   }
 
-  const { variation, reach, onchange }: Props = $props();
+  const { variation, reach, onchange, onremove }: Props = $props();
   const { name, kind, text } = $derived(variation);
   const effect = new Query('variationEffect', () => (reach?.problem === null ? { name } : null));
   const problem = $derived(reach?.problem ?? effect.error);
@@ -34,7 +34,7 @@
 
   function change(key: 'name' | 'text', typed: string): Promise<unknown> {
     if (typed.trim() === '') throw new InputError('It may not be empty.');
-    return onchange({ ...variation, [key]: typed.trim() });
+    return onchange({ [key]: typed.trim() });
   }
 </script>
 
@@ -64,7 +64,7 @@
   </td>
   <td>{shift('signal')}</td>
   <td>{shift('background')}</td>
-  <td><Button small kind="quiet" icon={X} label="Remove {name}" onclick={() => onchange(null)} /></td>
+  <td><Button small kind="quiet" icon={X} label="Remove {name}" onclick={onremove} /></td>
 </tr>
 
 <style>

@@ -8,7 +8,6 @@
   import InlineError from '../../../controls/InlineError.svelte';
   import SearchField, { matches } from '../../../controls/SearchField.svelte';
   import Select from '../../../controls/Select.svelte';
-  import { call } from '../../../session/client.ts';
   import { Query } from '../../../session/query.svelte.ts';
   import { session } from '../../../session/session.svelte.ts';
   import Pager from '../Pager.svelte';
@@ -35,12 +34,26 @@
     ),
   );
 
-  const set = (all: Variation[]): Promise<unknown> => call('setVariations', { variations: all });
+  const edit = (change: (all: Variation[]) => Variation[]): Promise<void> =>
+    session.editBy('setVariations', ({ variations }) => ({ variations: change(variations) }));
+  const add = (more: Variation[]): Promise<void> => edit((all) => [...all, ...more]);
+  const remove = (gone: Variation[]): Promise<void> =>
+    edit((all) => {
+      const own = gone.map((shown) => among(all, shown));
+      return all.filter((variation) => !own.includes(variation));
+    });
+  const change = (shown: Variation, part: Partial<Variation>): Promise<void> =>
+    edit((all) => all.map((own) => (own === among(all, shown) ? { ...own, ...part } : own)));
+
+  /** An edit that was on its way may have renamed it. */
+  const among = (all: Variation[], shown: Variation): Variation | undefined =>
+    all.find(({ name }) => name === shown.name) ??
+    all.find(({ kind, text }) => kind === shown.kind && text === shown.text);
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
     void action.run(async () => {
-      await set([...variations, { ...added, name: added.name.trim(), text: added.text.trim() }]);
+      await add([{ ...added, name: added.name.trim(), text: added.text.trim() }]);
       [added.name, added.text, search] = ['', '', ''];
     });
   }
@@ -61,12 +74,13 @@
         </tr>
       </thead>
       <tbody>
-        {#each found.slice(offset, offset + PAGE) as variation (variation.name)}
+        <!-- A row outlasts its name, so that renaming it keeps what is being typed beside it. -->
+        {#each found.slice(offset, offset + PAGE) as variation, index (offset + index)}
           <VariationRow
             {variation}
             reach={reach.find(({ name }) => name === variation.name)}
-            onchange={(changed) =>
-              set(variations.flatMap((own) => (own === variation ? (changed ?? []) : own)))}
+            onchange={(part) => change(variation, part)}
+            onremove={() => remove([variation])}
           />
         {/each}
       </tbody>
@@ -106,13 +120,13 @@
     {#if unused.length > 0}
       <Button
         title={unused.map(({ name }) => name).join(', ')}
-        onclick={() => action.run(() => set([...variations, ...unused]))}
+        onclick={() => action.run(() => add(unused))}
       >
         Add {counted(unused.length, 'recognised variation')}
       </Button>
     {/if}
     {#if found.length > 1}
-      <Button onclick={() => action.run(() => set(variations.filter((own) => !found.includes(own))))}>
+      <Button onclick={() => action.run(() => remove(found))}>
         Remove all {found.length}
       </Button>
     {/if}
