@@ -19,6 +19,13 @@ test('a production is scored file by file, past a bad file, and a second press d
   const folder = join(app.folder, 'nano-scores');
   await expect(panel.getByRole('textbox', { name: 'Folder for the outputs' })).toHaveValue(folder);
 
+  await app.button('Choose folders…').click();
+  await app.choose(join(app.folder, 'nano', '2018', 'WW'));
+  await expect(panel.getByRole('textbox', { name: 'Folder for the outputs' })).toHaveValue(
+    join(app.folder, 'nano', '2018', 'WW-scores'),
+  );
+  await app.button("Use the samples' 8 files").click();
+
   await app.button('More models, trees and variations').click();
   await app.type('Name of the score', '2nd');
   await expect(panel).toContainText('not start with a digit');

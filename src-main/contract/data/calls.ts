@@ -172,7 +172,7 @@ const fileCalls = {
     z.object({ path, columns: names.optional(), ignored: names.optional() }),
   ),
   /** It answers with the model's cut too. `firstOnly` goes by the first file that can be read, as for a production. */
-  matchInputs: call<InputMatch & { cut: number; parameter?: Recipe['parameter'] }>()(
+  matchInputs: call<InputMatch & { cut: number; parameter?: Recipe['parameter']; outDir: string }>()(
     applyInputSchema.extend({ firstOnly: z.boolean().default(false) }),
   ),
   applyModel: call<Applied>()(applySchema),

@@ -14,7 +14,7 @@ import type { Workbench } from '../chosen-cut.ts';
 import { fileOfModel } from '../models.ts';
 import type { Job } from '../queue.ts';
 import { removeFolder } from '../workspace.ts';
-import { applyToProduction, firstToScore } from './production.ts';
+import { applyToProduction, firstToScore, usualOutDir } from './production.ts';
 import type { Services } from './service.ts';
 
 /** A long job with a scratch folder. That is the parent's to remove, as a cancel kills the child. */
@@ -79,6 +79,7 @@ export function fileApi(engine: Workbench): FileApi {
         ...matchInputs(recipe, tables, options.renames),
         cut: model.cut ?? cut,
         parameter: recipe.parameter,
+        outDir: await usualOutDir(options.paths),
       };
     },
 

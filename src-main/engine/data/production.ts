@@ -98,6 +98,12 @@ export async function firstToScore(
   return besideFriends(catalogue, tables, new Map([[path, pairs.get(path) ?? []]]));
 }
 
+/** It lies beside the inputs' common folder, so that a pattern for the inputs does not find the outputs. */
+export async function usualOutDir(paths: string[]): Promise<string> {
+  const folder = commonFolder([...(await findInputs(paths)).files.keys()]);
+  return dirname(folder) === folder ? resolve('scores') : `${folder}-scores`;
+}
+
 /** An output has its input's name and format where we write that format, and otherwise a further ending. */
 function outputOf(path: string): { output: string; format: TableFormat } {
   const name = basename(path);

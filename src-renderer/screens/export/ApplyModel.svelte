@@ -19,7 +19,7 @@
   import { models } from '../../session/models.svelte.ts';
   import { Query } from '../../session/query.svelte.ts';
   import { fileName } from '../../theme/format.ts';
-  import { form, outputFolder, useFiles } from './apply.svelte.ts';
+  import { form, useFiles } from './apply.svelte.ts';
   import ApplyFiles from './ApplyFiles.svelte';
   import ColumnMapping from './ColumnMapping.svelte';
   import MissingValues from './MissingValues.svelte';
@@ -76,8 +76,9 @@
     const event = bestPerEvent ? form.event : [];
     return reading && { ...reading, name, alongside, variations, threshold, addRaw, bestPerEvent, event };
   });
+  const outDir = $derived(form.outDir ?? match.latest?.outDir ?? '');
   const production = $derived(
-    scoring && { ...scoring, outDir: outputFolder(), copy: form.copy, ...(form.copy && { keep: [] }) },
+    scoring && { ...scoring, outDir, copy: form.copy, ...(form.copy && { keep: [] }) },
   );
 
   function optionsFor(out: string): CallInput<'applyModel'> | null {
@@ -158,7 +159,7 @@
       <ColumnMapping match={match.latest} />
       {#if at}<ParameterValues {...at} />{/if}
       <MissingValues />
-      <OutputOptions {modelsCut} columns={match.latest.columns} />
+      <OutputOptions {modelsCut} {outDir} columns={match.latest.columns} />
     {/if}
     <!-- It stays through an error, which one of its own choices may have caused. -->
     {#if input && !explains}<ScoreOptions />{/if}

@@ -9,10 +9,10 @@
   import { chooseFolders } from '../../session/files.svelte.ts';
   import { isRegressor, models } from '../../session/models.svelte.ts';
   import { expandHome } from '../../session/paths.ts';
-  import { form, outputFolder } from './apply.svelte.ts';
+  import { form } from './apply.svelte.ts';
   import NamesField from './NamesField.svelte';
 
-  const { columns, modelsCut }: { columns: string[]; modelsCut: number | null } = $props();
+  const { columns, modelsCut, outDir }: { columns: string[]; modelsCut: number | null; outDir: string } = $props();
   // A regression has no cut. An option that is still on stays in sight, so that it can be turned off.
   const hasScore = $derived(form.modelFile !== null || !isRegressor(models.focused));
 </script>
@@ -22,7 +22,7 @@
     <TextField
       label="Folder for the outputs"
       width={280}
-      value={outputFolder()}
+      value={outDir}
       oncommit={async (text) => (form.outDir = (await expandHome(text.trim())) || null)}
     />
     <Button small onclick={async () => (form.outDir = (await chooseFolders()).at(0) ?? form.outDir)}>

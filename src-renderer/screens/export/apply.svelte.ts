@@ -63,12 +63,3 @@ export function useFiles(paths: string[]): void {
   Object.assign(form, { ...lists, paths, guess: true, idColumn: null, outDir: null, outcome: null });
   if (paths.length > 1 && form.output === 'merged') form.output = 'each';
 }
-
-/** It lies beside the inputs' common folder, so that a pattern for the inputs does not find the outputs. */
-export function outputFolder(): string {
-  const [first = ''] = form.paths;
-  let common = first.replace(/\*.*/s, '');
-  for (const path of form.paths) while (!path.startsWith(common)) common = common.slice(0, -1);
-  const folder = common.replace(/[\\/]?[^\\/]*$/, '');
-  return form.outDir ?? (/[^.:\\/]$/.test(folder) ? `${folder}-scores` : 'scores');
-}
