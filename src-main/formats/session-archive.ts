@@ -1,6 +1,6 @@
 // A saved session is a zip of JSON and Parquet.
-import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, readdir, stat } from 'node:fs/promises';
+import { createWriteStream } from 'node:fs';
+import { mkdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sum } from 'd3-array';
@@ -11,6 +11,7 @@ import { readError } from '../io/refusal.ts';
 import { readZip } from '../io/zip.ts';
 import { requireDisk } from '../frames/room.ts';
 import {
+  filesOfRun,
   INDEX_NAME,
   PART_NAME,
   RUN_FILE_NAME,
@@ -39,15 +40,8 @@ export async function packSession({ index, workspace, path }: PackOrder, report:
     index,
     (source) => files[files.push({ name: `events/${files.length}.parquet`, source }) - 1].name,
   );
-  for (const { id } of index.runs) {
-    const folder = join(workspace, RUNS_FOLDER, id);
-    const found = existsSync(folder) ? await readdir(folder) : [];
-    files.push(
-      ...found
-        .map((name) => ({ name: `${RUNS_FOLDER}/${id}/${name}`, source: join(folder, name) }))
-        .filter(({ name }) => RUN_FILE_NAME.test(name)),
-    );
-  }
+  for (const { id } of index.runs)
+    for (const name of await filesOfRun(workspace, id)) files.push({ name, source: join(workspace, name) });
   let total = 0;
   const zip = new ZipFile();
   zip.addBuffer(Buffer.from(JSON.stringify(packed)), INDEX_NAME);

@@ -1,4 +1,7 @@
 // session.json, the index of a saved session. Its files are named relative to it.
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { analysisSchema } from '../contract/analysis.ts';
 import { autoAccountSchema } from '../contract/auto.ts';
@@ -20,6 +23,13 @@ const runId = z.string().regex(/^[0-9a-f]{20}$/);
 /** Nothing else may be in the archive or named by its index, so a session cannot reach a file outside itself. */
 export const PART_NAME = /^events\/\d+\.parquet$/;
 export const RUN_FILE_NAME = /^runs\/[0-9a-f]{20}\/[a-z][a-z0-9-]*\.(json|f64|sha256)$/;
+
+/** The files that a session keeps of a run, named from the workspace. A run's folder may also hold passing work. */
+export async function filesOfRun(workspace: string, id: string): Promise<string[]> {
+  const folder = join(workspace, RUNS_FOLDER, id);
+  const found = existsSync(folder) ? await readdir(folder) : [];
+  return found.map((name) => `${RUNS_FOLDER}/${id}/${name}`).filter((name) => RUN_FILE_NAME.test(name));
+}
 
 const runSchema = z.object({
   id: runId,

@@ -1,13 +1,14 @@
 // Earlier work is found again by its autosave, or in the list of recent sessions.
 // The events and results are already files in the workspace, so an autosave is only an index of them.
 import { existsSync } from 'node:fs';
-import { cp, open, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { cp, open, readFile, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { z } from 'zod';
 import type { Unsaved } from '../../contract/session.ts';
 import { writeText } from '../../io/files/atomic-write.ts';
 import {
+  filesOfRun,
   partPaths,
   RUNS_FOLDER,
   sessionFile,
@@ -64,10 +65,8 @@ export class Autosave {
     const index = this.unsavedWork();
     if (!index) return rm(this.#path, { force: true });
     const files = partPaths(index.tables).filter((path) => isInside(this.folder, path));
-    for (const { id, failure } of index.runs) {
-      const folder = join(this.folder, RUNS_FOLDER, id);
-      if (!failure) files.push(...(await readdir(folder)).map((name) => join(folder, name)));
-    }
+    for (const { id, failure } of index.runs)
+      if (!failure) files.push(...(await filesOfRun(this.folder, id)).map((name) => join(this.folder, name)));
     // Whatever the index names must reach the disk before it does, or a power cut would leave it naming nothing.
     for (const path of files.filter((file) => !this.#flushed.has(file))) {
       const file = await open(path, 'r+');

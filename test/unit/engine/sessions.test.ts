@@ -18,6 +18,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test, vi } from 'vitest';
 import { Engine } from '../../../src-main/engine/engine.ts';
 import { createHandler } from '../../../src-main/engine/http.ts';
+import { fitsFolder } from '../../../src-main/jobs/runs/kept-fits.ts';
 import { cli, cliJson, startCli } from '../../support/cli.ts';
 import { childrenOf, engineWith } from '../../support/engine.ts';
 import { hasRealData, realFile } from '../../support/real-data.ts';
@@ -305,6 +306,17 @@ describe('autosave', () => {
     });
     await engine.launch([writeEvents(newPath('csv'), 100, twoGaussians)]);
     expect(autosaves.map((path) => existsSync(path))).toEqual([false, false, true, true, true, true, true]);
+  });
+
+  test("is written while a run's folder holds the fits that Auto passes on", async () => {
+    const engine = new Engine();
+    await engine.launch([writeEvents(newPath('csv'), 100, twoGaussians)]);
+    const run = await engine.api.startRun({ kind: 'train', options: { learner: 'fisher' } });
+    await engine.api.runResult(run);
+    mkdirSync(fitsFolder(engine.runs.record(run.id).folder));
+    await engine.api.edit({ edit: EDIT });
+    await engine.close();
+    expect(JSON.parse(readFileSync(join(engine.folder, 'autosave.json'), 'utf8')).analyses[0]).toMatchObject(EDIT);
   });
 
   test.each([true, false])('is kept on closing only if work is unsaved: %s', async (isUnsaved) => {
