@@ -46,7 +46,7 @@ async function construct(attempt: Attempt, rows: number): Promise<void> {
   if (formulas.length > 0) {
     await attempt.edit((analysis) => adoptFormulas(analysis, formulas));
     attempt.say(
-      `Added ${counted(formulas.length, 'formula')}: ${listed(formulas.map(({ title }) => title))}.`,
+      `Chose ${counted(formulas.length, 'formula')}: ${listed(formulas.map(({ title }) => title))}.`,
     );
   } else if (result) attempt.say('No formula was worth adding.');
   if (!result) attempt.say(refusal ?? 'The search for formulas was cut short.');

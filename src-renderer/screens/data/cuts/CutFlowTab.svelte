@@ -23,7 +23,7 @@
   const note = $derived(
     query.value?.steps.length === 1
       ? 'No cuts yet. Type one on the left, or drag over an enlarged histogram.'
-      : `Weighted yield, raw events, and the share of the yield that is left${physical ? '. Z is the Asimov significance, in brackets without the MC error.' : ''}`,
+      : `Yield, raw events and share of the yield left${physical ? '. Z is the Asimov significance (without the MC error).' : ''}`,
   );
 
   function significances(flow: CutFlow, column: FlowColumn): string[] | undefined {
