@@ -41,6 +41,10 @@ test('a production is scored file by file, past a bad file, and a second press d
     /hold mva, mva_unclustUp, .*second.* of Events, Events_jesUp and Events_jesDown/,
   );
   await app.shot('apply-production');
+  const exported = app.page.getByRole('combobox', { name: 'Model to export' });
+  await exported.selectOption({ label: 'Fisher discriminant' });
+  await expect(panel).toContainText('Earlier, with Boosted decision trees:');
+  await exported.selectOption({ label: 'Boosted decision trees' });
 
   // The same files under a pattern, with one more that is broken and one output gone.
   writeFileSync(join(app.folder, 'nano', '2018', 'WW', 'nano_9.root'), 'root, but cut short');

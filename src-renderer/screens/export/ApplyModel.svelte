@@ -35,6 +35,7 @@
   const model = $derived(
     form.modelFile ? { path: form.modelFile } : models.focused && { run: models.focused.id },
   );
+  const modelName = $derived(form.modelFile ? fileName(form.modelFile) : (models.focused?.title ?? null));
   const explains = $derived(form.output === 'shapley');
   const input = $derived(
     model && form.paths.length > 0
@@ -99,7 +100,7 @@
   async function applyToEach(cluster?: ClusterInput): Promise<void> {
     if (!production) return;
     const { outDir } = production;
-    form.outcome = null;
+    [form.outcome, form.applied] = [null, modelName];
     form.outcome = productionSummary(await call('applyToProduction', { ...production, cluster }), outDir);
   }
 
@@ -108,7 +109,7 @@
     const options = out && optionsFor(out);
     if (!options) return;
     if (options.ids) await refuseToReplaceLists(out);
-    form.outcome = null;
+    [form.outcome, form.applied] = [null, modelName];
     form.outcome = mergedOutcome(await call('applyModel', options), options);
   }
 
@@ -128,7 +129,7 @@
       />{/snippet}
     <Labelled label="Model">
       <span class="truncate" title={form.modelFile}>
-        {form.modelFile ? fileName(form.modelFile) : (models.focused?.title ?? 'None yet')}
+        {modelName ?? 'None yet'}
       </span>
       {#if form.modelFile && models.focused}
         <Button kind="quiet" small onclick={() => (form.modelFile = null)}>Use {models.focused.title}</Button>
@@ -180,6 +181,7 @@
     <InlineError message={applying.error} />
     {#if form.outcome}
       <div class="outcome stack" {@attach reveal}>
+        {#if form.applied && form.applied !== modelName}<p class="hint">Earlier, with {form.applied}:</p>{/if}
         <div class="done" role="status">
           {#each form.outcome.lines as line, index (index)}<p>{line}</p>{/each}
         </div>

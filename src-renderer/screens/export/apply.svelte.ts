@@ -51,6 +51,8 @@ export const form = remembered(
     threshold: z.number().nullable().catch(null),
     addRaw: false,
     idColumn: nameOrNull,
+    /** The model that the outcome is of. */
+    applied: nameOrNull,
     outcome: outcomeSchema.nullable().catch(null),
   },
   { isWork: true },
