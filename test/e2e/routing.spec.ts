@@ -83,7 +83,7 @@ test("a mass scan is offered from the signals' names, plotted, reported and appl
   });
   await app.step('Train');
   await app.shot('scan-offer');
-  await app.button('Train one model for all of them').click();
+  await app.button('Make it the parameter').click();
   await field(app, 'Value to judge models at').selectOption('400');
   await app.type('Trees', 40);
   await train(app);

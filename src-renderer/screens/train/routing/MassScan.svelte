@@ -35,7 +35,7 @@
     )}.
   </p>
   <div>
-    <Button small onclick={() => setParameter(nameOfNumber())}>Train one model for all of them</Button>
+    <Button small onclick={() => setParameter(nameOfNumber())}>Make it the parameter</Button>
   </div>
 {/if}
 <Labelled
