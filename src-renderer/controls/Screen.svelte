@@ -3,6 +3,8 @@
 
   interface Props {
     title: string;
+    /** The tab on show. Each starts at its top. */
+    tab?: string;
     /** After the title, such as `Tabs`. */
     tabs?: Snippet;
     /** At the right of the header. */
@@ -13,7 +15,12 @@
     children: Snippet;
   }
 
-  const { title, tabs, actions, sidebar, children }: Props = $props();
+  const { title, tab, tabs, actions, sidebar, children }: Props = $props();
+
+  function toTop(content: HTMLElement): void {
+    void tab;
+    content.scrollTop = 0;
+  }
 </script>
 
 <div class="screen">
@@ -25,7 +32,7 @@
   </header>
   {#if sidebar}<aside aria-label="Settings">{@render sidebar()}</aside>{/if}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keys scroll it) -->
-  <div class="content stack" tabindex="0">{@render children()}</div>
+  <div class="content stack" tabindex="0" {@attach toTop}>{@render children()}</div>
 </div>
 
 <style>

@@ -74,9 +74,16 @@ function logTicks([low, high]: Range, count: number): Ticks {
   return { major, minor };
 }
 
+function placedTicks(places: readonly number[], [low, high]: Range, count: number): Ticks {
+  const minor = places.filter((value) => value >= low && value <= high);
+  const stride = Math.ceil(minor.length / count);
+  const major = minor.filter((_, index) => index % stride === 0);
+  return { major: major.map((value) => ({ value, text: formatNumber(value) })), minor };
+}
+
 function numberTicks(axis: Axis, count: number): Ticks {
   const domain = axis.domain.toSorted((a, b) => a - b) as Range;
-  const { major, minor } = axis.log ? logTicks(domain, count) : linearTicks(domain, count, axis.integer);
+  const { major, minor } = axis.places ? placedTicks(axis.places, domain, count) : axis.log ? logTicks(domain, count) : linearTicks(domain, count, axis.integer);
   return { major: major.map(({ value, text }) => ({ value, text: axis.format?.(value) ?? text })), minor };
 }
 

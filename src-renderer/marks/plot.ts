@@ -17,6 +17,8 @@ export interface Axis {
   integer?: boolean;
   /** Names for the positions 0, 1, 2…, in place of numbers. `categoryAxis` builds such an axis. */
   categories?: readonly string[];
+  /** Places for the ticks, where evenly spaced ones would not read as round numbers. */
+  places?: readonly number[];
   format?(value: number): string;
   /** Ticks without labels, as above a ratio panel. */
   unlabelled?: boolean;

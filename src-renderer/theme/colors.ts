@@ -13,6 +13,7 @@ export const seriesColor = (index: number): string => SERIES[index % SERIES.leng
 
 const ALL_SERIES = [...SERIES, ...MORE_SERIES];
 
+/** For a class, or one of several signals. */
 export const classColor = (label: number): string => ALL_SERIES[label % ALL_SERIES.length];
 
 export const withOpacity = (color: string, opacity: number): string =>

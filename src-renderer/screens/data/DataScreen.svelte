@@ -59,7 +59,7 @@
   });
 </script>
 
-<Screen title="Data">
+<Screen title="Data" tab={view.tab}>
   {#snippet tabs()}<Tabs label="View" {options} bind:value={view.tab} />{/snippet}
   {#snippet actions()}
     <CopyCommand task={{ kind: 'inspect', options: {} }} />

@@ -19,7 +19,7 @@
   import { scoreAxis } from '../../plots/score-axis.ts';
   import { cut } from '../../session/cut.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-  import { BACKGROUND, SERIES, seriesColor, SIGNAL } from '../../theme/colors.ts';
+  import { BACKGROUND, SERIES, classColor, SIGNAL } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
   import { cutHandle, EVENT_NAMES, measuredModels, shownEvents, shownHypothesis } from './measured.ts';
   import ChosenPoints from './points/ChosenPoints.svelte';
@@ -85,7 +85,7 @@
     if (signals.length > 1 || evaluation.window) {
       return signals.map((own, index) => ({
         label: own.name,
-        color: seriesColor(index),
+        color: classColor(index),
         mark: 'line',
         points: scan(own, read),
       }));

@@ -109,7 +109,7 @@
 {/snippet}
 
 {#if model}
-  <Screen title="Evaluate" {tabs} {actions} {sidebar}>
+  <Screen title="Evaluate" {tab} {tabs} {actions} {sidebar}>
     <ModelView {model}>
       {#if model.result.retrained}
         <p class="hint">

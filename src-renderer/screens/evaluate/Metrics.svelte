@@ -2,6 +2,7 @@
   import { canRefit } from '../../../src-main/contract/diagnostics.ts';
   import type { Performance, TwoSampleTest } from '../../../src-main/contract/performance.ts';
   import { rivalNotes, type Separation } from '../../../src-main/contract/runs/rivals.ts';
+  import { hypotheses } from '../../../src-main/statistics/significance.ts';
   import Button from '../../controls/Button.svelte';
   import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';
@@ -10,6 +11,7 @@
   import ModelName from '../../session/ModelName.svelte';
   import { models, type TrainedModel } from '../../session/models.svelte.ts';
   import { startRun } from '../../session/runs.svelte.ts';
+  import { session } from '../../session/session.svelte.ts';
   import { formatEstimate, formatFixed, formatNumber, formatPercent } from '../../theme/format.ts';
   import Difference from './Difference.svelte';
   import { EVENT_NAMES, performanceOf, shownEvents, type ShownRival } from './measured.ts';
@@ -22,6 +24,7 @@
   const several = $derived(models.overlaid.length + rivals.length > 1);
   // Models of several classes are compared by their log-loss, beside the classes.
   const compares = $derived(events === 'test' && several && !model.result.discriminant);
+  const mixesSignals = $derived(hypotheses(train.cuts, session.analysis.evaluation).length > 1);
   const second = $derived(models.overlaid.find((other) => other.id !== model.id));
   // Several models take the room of the loosest and tightest rates.
   const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>
@@ -47,7 +50,7 @@
   {/each}
 {/snippet}
 
-<Panel title="Performance" note="On the {EVENT_NAMES[events]} events">
+<Panel title="Performance" note="On the {EVENT_NAMES[events]} events{mixesSignals ? ', of all signals by their yields' : ''}">
   {#snippet actions()}{#if compares && second}<CopyCommand
         task={{ kind: 'compareModels', options: { model: second.id, other: model.id } }}
       />{:else if rivals.length > 0}<CopyCommand

@@ -15,7 +15,7 @@
   import { diagnose } from '../../session/diagnostics.ts';
   import type { TrainedModel } from '../../session/models.svelte.ts';
   import { session } from '../../session/session.svelte.ts';
-  import { seriesColor } from '../../theme/colors.ts';
+  import { classColor, seriesColor } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
   import {
@@ -63,9 +63,10 @@
       if (signals.length === 1) return [{ label: withAuc(title, auc), color, table: tableOf(cuts), band }];
       const own = hypotheses(cuts, session.analysis.evaluation).map((signal, index) => ({
         label: withAuc(shown.length === 1 ? signal.name : `${title}: ${signal.name}`, tableAuc(signal)),
-        color: shown.length === 1 ? seriesColor(index) : color,
+        color: shown.length === 1 ? classColor(index) : color,
         table: signal,
-        band: signalBands?.[index],
+        // Bands would hide each other.
+        band: signal.name === shownHypothesis(cuts).name ? signalBands?.[index] : undefined,
       }));
       return shown.length === 1 ? own : [own.find(({ table }) => table.name === cut.signal) ?? own[0]];
     }),

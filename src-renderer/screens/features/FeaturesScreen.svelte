@@ -61,7 +61,7 @@
   }
 </script>
 
-<Screen title="Features">
+<Screen title="Features" tab={views.current}>
   {#snippet tabs()}<Tabs
       label="View"
       bind:value={views.current}

@@ -43,7 +43,7 @@
   }
 </script>
 
-<Screen title="Train">
+<Screen title="Train" tab={view.tab}>
   {#snippet tabs()}
     <Tabs
       label="View"

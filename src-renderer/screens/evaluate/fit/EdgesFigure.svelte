@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { range } from 'd3';
   import type { BinnedFit } from '../../../../src-main/contract/fit.ts';
   import type { ClassHistogram } from '../../../../src-main/contract/histogram.ts';
   import { marginOf, scoreOf } from '../../../../src-main/statistics/scores.ts';
@@ -16,6 +17,8 @@
   /** `margins` are the training events', so that no edge is drawn around the luck of those that the fit counts. */
   const { fit, margins }: { fit: BinnedFit; margins: ClassHistogram } = $props();
   const TITLE = 'Edges';
+  const TAILS = range(1, 9).map((power) => 10 ** -power);
+  const TICKS = [...TAILS.toReversed(), 0.3, 0.5, 0.7, ...TAILS.map((tail) => 1 - tail)].map(marginOf);
 
   const edges = $derived(fit.edges.slice(1, -1));
   /** A null score has been dragged out of the frame. */
@@ -70,7 +73,7 @@
 >
   <Frame
     label={TITLE}
-    x={{ domain, label: 'Score, on a log-odds scale', format: scoreText }}
+    x={{ domain, label: 'Score, on a log-odds scale', places: TICKS, format: scoreText }}
     y={{ domain: heightRange(series.flatMap(tipsOf)), label: 'Fraction of events' }}
     legend={series}
     hover={({ x }) => ({ ...readoutOf(places.map(scoreOf), series, scoreOf(x)), at: { x } })}

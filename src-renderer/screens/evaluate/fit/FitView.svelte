@@ -27,7 +27,7 @@
     </Grid>
     {#if fit.parameter}
       <Grid columns="minmax(0, 1fr)" rows="320px" fixed>
-        <LimitsFigure signals={fit.signals} parameter={fit.parameter} />
+        <LimitsFigure signals={fit.signals} parameter={fit.parameter} scoredAt={model.result.scoredAt} />
       </Grid>
     {/if}
   {/snippet}

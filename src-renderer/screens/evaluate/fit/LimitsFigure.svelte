@@ -7,14 +7,20 @@
   import type { Curve } from '../../../plots/curves.ts';
   import CurvesFigure from '../../../plots/CurvesFigure.svelte';
 
-  const { signals, parameter }: { signals: SignalFit[]; parameter: NonNullable<BinnedFit['parameter']> } =
-    $props();
+  interface Props {
+    signals: SignalFit[];
+    parameter: NonNullable<BinnedFit['parameter']>;
+    /** The one hypothesis that a parameterised model scored them at. */
+    scoredAt?: { name: string; value: number };
+  }
+
+  const { signals, parameter, scoredAt }: Props = $props();
   let log = $state(true);
 
   /** In the field's green and yellow. `ends` are places in a signal's `limitBand`. */
   const BANDS = [
     { label: '±2σ', color: '#f5bb54', mark: 'filled', ends: [0, 3] },
-    { label: '±1σ', color: '#607641', mark: 'filled', ends: [1, 2] },
+    { label: '±1σ', color: '#6f9a45', mark: 'filled', ends: [1, 2] },
   ] as const;
 
   const rising = $derived(
@@ -41,7 +47,7 @@
 
 <CurvesFigure
   title="Expected limit"
-  note="95% CLs. A signal below 1 would be excluded."
+  note="95% CLs. A signal below 1 would be excluded.{scoredAt ? ` All are scored at ${scoredAt.name} = ${scoredAt.value}.` : ''}"
   curves={[median, ...bounds]}
   x={{ label: parameter.name }}
   y={{ label: 'Limit on the signal strength μ', log, domain }}
@@ -57,7 +63,7 @@
           high: limitBand[high] ?? NaN,
         }))}
         {color}
-        opacity={0.5}
+        opacity={0.8}
       />
     {/each}
     <Rule y={1} solid />
