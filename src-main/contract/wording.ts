@@ -27,6 +27,9 @@ export const estimateText = (
 
 export const figureText = (value: number): string => value.toFixed(decimalsOf(value));
 
+/** A p-value says no more than that it is tiny, and may have rounded to 0. */
+export const pValueText = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${rounded(p, 2)}`);
+
 /** A figure for a sentence. A large one keeps all its whole digits. */
 export function rounded(value: number, digits = 4): string {
   const whole = Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e15;

@@ -89,7 +89,9 @@ function titled(runs: ModelRun[]): AnyModel[] {
     const title = original ? `${original.title}, on all events` : plain;
     const earlier = plainTitles.filter((other) => other === title).length;
     plainTitles.push(title);
-    models.push({ id: run.id, title: earlier > 0 ? `${title} ${earlier + 1}` : title, run, result });
+    // A bare number would run into one that ends the title, as in "at mass = 400".
+    const number = /\d$/.test(title) ? `(${earlier + 1})` : earlier + 1;
+    models.push({ id: run.id, title: earlier > 0 ? `${title} ${number}` : title, run, result });
   }
   return models;
 }

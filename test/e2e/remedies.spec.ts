@@ -100,6 +100,10 @@ test('the finding of mismodelling leads to a reweighting, which is changed, weig
   await app.shot('reweighting-question');
   await app.button('Choose a control region…', dialog).click();
   await expect(dialog.getByRole('combobox', { name: 'Learned where' })).toBeVisible();
+  // The dialog's own way into the weight asks too.
+  await dialog.getByRole('checkbox', { name: 'Takes the factor: ttbar' }).check();
+  await app.button('Reweight', dialog).click();
+  await app.button('Choose a control region…', dialog).click();
   await app.button('Cancel', dialog).click();
   await app.button('Add to the weight').click();
   await app.button('No, add the factor', dialog).click();

@@ -91,6 +91,7 @@ test("a mass scan is offered from the signals' names, plotted, reported and appl
 
   await app.step('Evaluate');
   await expect(page.getByText('Every event is scored at mass = 400')).toBeVisible();
+  await expect(app.panel('ROC').locator('polygon')).toHaveCount(1);
   await app.shot('scan-overview');
   await app.tab('Scan');
   await app.button('Run').click();

@@ -4,7 +4,7 @@ import { writeEnergies, writeFlavours } from '../support/target-toys.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { expect, test } from './support/app.ts';
 import { enter } from './support/exploring.ts';
-import { leaderboardRows, train } from './support/models.ts';
+import { leaderboardRows, train, writeToyTable } from './support/models.ts';
 import { shell } from './support/shell.ts';
 
 test.skip(process.platform === 'win32', 'Commands are quoted for a POSIX shell.');
@@ -33,6 +33,19 @@ async function expectReport(app, figures) {
 }
 
 test.beforeEach(({ page }) => page.context().grantPermissions(['clipboard-read', 'clipboard-write']));
+
+test('several classes are the samples, where a label splits only one of them', async ({ app, page }) => {
+  const paths = ['signal', 'ttbar', 'fakes'].map((name, seed) =>
+    writeToyTable(app.folder, { name: `${name}.csv`, rows: 200, seed: (seed + 1) / 10 }),
+  );
+  await app.call('openFiles', { paths: [paths[0]], role: 'signal' });
+  await app.call('openFiles', { paths: paths.slice(1), role: 'background' });
+  await app.call('setLabel', { column: 'label', sample: 'fakes' });
+  await app.button('Add samples').click();
+  await page.getByRole('menuitem', { name: 'Several classes' }).click();
+  await dialogButton(app, 'Learn this').click();
+  await expect(app.button('Change what is learned')).toHaveText('3 classes');
+});
 
 test('several classes go from a label to a weighted discriminant, a copied command and a report', async ({
   app,

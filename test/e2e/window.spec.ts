@@ -27,6 +27,16 @@ test('quick edits add up, and a click on Train waits for the one still being typ
   await expect(leaderboardRows(app)).not.toContainText('stale');
 });
 
+test('a tab opens at its top, however far the last was scrolled', async ({ app, page }) => {
+  await app.open(writeToyTable(app.folder, { rows: 600 }));
+  await app.finish('train', { learner: 'fisher' });
+  await page.setViewportSize({ width: 1280, height: 480 });
+  await app.step('Evaluate');
+  await app.panel('Performance').scrollIntoViewIfNeeded();
+  await app.tab('Cut');
+  await expect(app.panel('Efficiencies').getByRole('heading')).toBeInViewport();
+});
+
 test('every view copes with one feature and no test events', async ({ app, page }) => {
   await app.open(writeToyTable(app.folder, { rows: 60 }));
   await app.call('edit', { edit: { split: { kind: 'fraction', test: 0 }, chosen: ['x'] } });

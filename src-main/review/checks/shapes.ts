@@ -1,4 +1,5 @@
 // These checks compare shapes: each class's before and after the cut, and the data's with the simulation's.
+import { pValueText } from '../../contract/wording.ts';
 import type { Fix } from '../../contract/findings.ts';
 import {
   alsoFlatIn,
@@ -50,7 +51,7 @@ const shapeCheck =
         const names = responsible.map(({ name }) => name);
         const message =
           `A cut at ${cut} changes the ${group}'s shape in ${spectator} ` +
-          `(${efficiencyText(efficiency)}p = ${p.toPrecision(2)}), ` +
+          `(${efficiencyText(efficiency)}${pValueText(p)}), ` +
           (isSignal
             ? 'which a measurement of that shape must correct for. '
             : 'which can fake or hide a peak. ') +

@@ -11,6 +11,8 @@
   import Info from '@lucide/svelte/icons/info';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import X from '@lucide/svelte/icons/x';
+  import { sort } from 'd3';
+  import type { Guess } from '../../../src-main/contract/analysis.ts';
   import { standingGuesses } from '../../../src-main/contract/guesses.ts';
   import { counted } from '../../../src-main/contract/wording.ts';
   import Button from '../../controls/Button.svelte';
@@ -32,7 +34,9 @@
       session.analysis.samples.every(({ role }) => role !== wanted && role !== 'labelled'),
     ),
   );
-  const guesses = $derived(standingGuesses(session.analysis));
+  const isOfClasses = ({ topic }: Guess): boolean => topic === 'role' || topic === 'label';
+  // The banner shows only its first lines, and the classes matter most.
+  const guesses = $derived(sort(standingGuesses(session.analysis), (guess) => !isOfClasses(guess)));
   const guessing = $derived(!lacking && guesses.length > 0);
   // The guesses already say what was dealt with.
   const first = $derived(unseen.find(({ handled }) => !handled) ?? (guessing ? undefined : unseen.at(0)));
@@ -73,7 +77,7 @@
     <Info size={14} />
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (the arrow keys scroll it) -->
     <p class="guesses grow" tabindex="0">{guesses.map(({ text }) => text).join(' ')}</p>
-    {#if guesses.some(({ topic }) => topic === 'role' || topic === 'label')}
+    {#if guesses.some(isOfClasses)}
       <Button small icon={ArrowLeftRight} onclick={swapClasses}>Swap classes</Button>
     {/if}
     <Button small onclick={confirm}>Looks right</Button>

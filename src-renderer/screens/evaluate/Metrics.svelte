@@ -1,8 +1,9 @@
 <script lang="ts">
   import { canRefit } from '../../../src-main/contract/diagnostics.ts';
-  import type { Performance, TwoSampleTest } from '../../../src-main/contract/performance.ts';
+  import type { Performance } from '../../../src-main/contract/performance.ts';
   import { rivalNotes, type Separation } from '../../../src-main/contract/runs/rivals.ts';
-  import { hypotheses } from '../../../src-main/statistics/significance.ts';
+  import { pValueText } from '../../../src-main/contract/wording.ts';
+import { hypotheses } from '../../../src-main/statistics/significance.ts';
   import Button from '../../controls/Button.svelte';
   import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';
@@ -29,8 +30,6 @@
   // Several models take the room of the loosest and tightest rates.
   const rates = (all: Performance['efficiencies']): Performance['efficiencies'] =>
     several ? all.slice(1, -1) : all;
-
-  const probability = ({ p }: TwoSampleTest): string => (p < 0.001 ? '< 0.001' : `= ${formatNumber(p, 2)}`);
 </script>
 
 {#snippet figures(measured: Separation)}
@@ -119,8 +118,8 @@
       Overtraining{several ? ` of ${model.title}` : ''}: the training AUC minus the test AUC is {formatEstimate(
         overtraining.aucGap.value,
         overtraining.aucGap.error,
-      )}. Kolmogorov-Smirnov p {probability(overtraining.signal)} for signal, and p {probability(
-        overtraining.background,
+      )}. Kolmogorov-Smirnov {pValueText(overtraining.signal.p)} for signal, and {pValueText(
+        overtraining.background.p,
       )} for background.
     </p>
   {/if}

@@ -41,6 +41,7 @@
   <ul>
     {#each listed as model (model.id)}
       {const focused = $derived(model.id === models.focused?.id)}
+      {const figure = $derived(model.result.test && mainFigure(model.result.test))}
       <li class={['row', { focused }]} {@attach focused && reveal}>
         <Checkbox
           bare
@@ -53,7 +54,8 @@
           <ModelName {model} />
           <ModelBadges {model} />
           <span class="muted number">
-            {formatFigure(model.result.test && mainFigure(model.result.test).value)}
+            {#if figure && !isAlike(model, models.focused)}{figure.title}{/if}
+            {formatFigure(figure && figure.value)}
           </span>
         </button>
       </li>

@@ -1,6 +1,7 @@
 <script lang="ts">
-  import type { Comparison } from '../../../src-main/contract/runs/studies.ts';
-  import { formatFigure, formatFixed, formatNumber } from '../../theme/format.ts';
+  import { pValueText } from '../../../src-main/contract/wording.ts';
+import type { Comparison } from '../../../src-main/contract/runs/studies.ts';
+  import { formatFigure, formatFixed } from '../../theme/format.ts';
 
   /** With `reversed` it shows the second's AUC minus the first's. A figure with a unit gives its `size`. */
   const {
@@ -15,7 +16,7 @@
 
 <span
   class={{ muted: p >= SIGNIFICANT }}
-  title="± {formatFigure(difference.error, size ?? 1)}, p = {formatNumber(p, 2)}: {p < SIGNIFICANT
+  title="± {formatFigure(difference.error, size ?? 1)}, {pValueText(p)}: {p < SIGNIFICANT
     ? 'significant'
     : 'within the noise'}"
 >

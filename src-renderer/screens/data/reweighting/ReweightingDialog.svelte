@@ -14,6 +14,7 @@
   import { session } from '../../../session/session.svelte.ts';
   import { singleNumbers } from '../columns.ts';
   import ExpressionField from '../ExpressionField.svelte';
+  import { askAboutSignal } from './question.ts';
 
   const { given, onclose }: { given: Reweighting; onclose(): void } = $props();
   const SIDES = { from: 'Reweight', to: 'Match', applied: 'Takes the factor' };
@@ -41,6 +42,8 @@
   async function save(): Promise<void> {
     const refusal = whyUnusable(session.analysis, draft);
     if (refusal !== null) throw new InputError(refusal);
+    const isAgreed = given.applied.length > 0 && given.region === draft.region && String(given.to) === String(draft.to);
+    if (draft.applied.length > 0 && !isAgreed && (await askAboutSignal(draft)) !== 'add') return;
     await session.edit({ reweighting: draft });
     onclose();
   }
@@ -74,7 +77,7 @@
     label="Samples"
     rows={session.analysis.samples}
     key={({ name }) => name}
-    maxRows={4}
+    maxRows={6}
     columns={[
       { title: 'Sample', value: ({ name }) => name, grow: true },
       { title: SIDES.from, cell: from },
@@ -86,7 +89,7 @@
     label="Variables"
     rows={columns}
     key={(name) => name}
-    maxRows={6}
+    maxRows={Math.max(10 - session.analysis.samples.length, 4)}
     search={columns.length > 12 ? 'Search columns' : undefined}
     columns={[{ title: 'Variable', value: (name) => name, cell: variable, grow: true }]}
   />

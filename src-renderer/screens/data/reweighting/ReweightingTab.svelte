@@ -18,7 +18,6 @@
   import Grid from '../../../controls/Grid.svelte';
   import InlineError from '../../../controls/InlineError.svelte';
   import Panel from '../../../controls/Panel.svelte';
-  import { askUser } from '../../../controls/question.svelte.ts';
   import { call } from '../../../session/client.ts';
   import CopyCommand from '../../../session/CopyCommand.svelte';
   import { chooseSavePath } from '../../../session/files.svelte.ts';
@@ -31,6 +30,7 @@
   import Agreement from './Agreement.svelte';
   import Closure from './Closure.svelte';
   import Factors from './Factors.svelte';
+  import { askAboutSignal } from './question.ts';
   import ReweightingDialog from './ReweightingDialog.svelte';
   import { namesAmong, reweighterText } from './words.ts';
 
@@ -49,15 +49,9 @@
     acting.run(() => session.edit(({ reweighting: now }) => ({ reweighting: now && { ...now, applied } })));
 
   async function addToWeight(): Promise<void> {
-    const where = reweighting.region === null ? 'from all the data' : `where ${reweighting.region}`;
-    const answer = isSearch
-      ? await askUser('Could these data hold your signal?', `${ABSORBS_SIGNAL} It is learned ${where}.`, [
-          'No, add the factor',
-          'Choose a control region…',
-        ])
-      : 'No, add the factor';
-    if (answer === 'No, add the factor') await setApplied(reweighting.from);
-    editing = answer === 'Choose a control region…';
+    const answer = await askAboutSignal(reweighting);
+    if (answer === 'add') await setApplied(reweighting.from);
+    editing = answer === 'choose';
   }
 
   async function save(id: string): Promise<string | null> {

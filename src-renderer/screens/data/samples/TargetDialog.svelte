@@ -30,10 +30,12 @@
   };
   const saving = new Action();
 
-  const { target, label, formulas } = untrack(() => session.analysis);
+  const { target, label, formulas, samples } = untrack(() => session.analysis);
   const predicted = targetColumn({ target });
   let kind = $state<TargetKind>(predicted !== null || !hasClasses() ? 'regression' : 'multiclass');
-  const texts = $state({ binary: '', multiclass: label?.column ?? '', regression: predicted ?? '' });
+  // A label that splits only some of the samples does not name the classes.
+  const byLabel = samples.every(({ role }) => role === 'labelled' || role === 'data');
+  const texts = $state({ binary: '', multiclass: (byLabel && label?.column) || '', regression: predicted ?? '' });
   const formula = $derived(formulas.find(({ name }) => name === texts[kind])?.expression);
 
   async function save(): Promise<void> {

@@ -7,7 +7,8 @@
 </script>
 
 <script lang="ts">
-  import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
+  import { pValueText } from '../../../../src-main/contract/wording.ts';
+import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
   import { efficiencyText } from '../../../../src-main/contract/runs/studies.ts';
   import Grid from '../../../controls/Grid.svelte';
   import Panel from '../../../controls/Panel.svelte';
@@ -17,7 +18,6 @@
   import { diagnose, type ReviewSection } from '../../../session/diagnostics.ts';
   import { session } from '../../../session/session.svelte.ts';
   import { BACKGROUND, SERIES } from '../../../theme/colors.ts';
-  import { formatNumber } from '../../../theme/format.ts';
   import StudyView from '../StudyView.svelte';
 
   const task = diagnose('sculpting');
@@ -32,7 +32,7 @@
             title="Sculpting of {spectator}"
             note={untested
               ? `Not run, as ${untested}`
-              : `${sculpted ? 'Distorted' : 'No distortion seen'}: ${efficiencyText(efficiency)}p = ${formatNumber(p, 2)}`}
+              : `${sculpted ? 'Distorted' : 'No distortion seen'}: ${efficiencyText(efficiency)}${pValueText(p)}`}
             x={{ label: axisTitle(session.analysis, spectator), domain: [low, high] }}
             pairs={[
               {
