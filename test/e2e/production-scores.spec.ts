@@ -20,7 +20,8 @@ test('a production is scored file by file, past a bad file, and a second press d
   await expect(panel.getByRole('textbox', { name: 'Folder for the outputs' })).toHaveValue(folder);
 
   await app.button('Choose folders…').click();
-  await app.choose(join(app.folder, 'nano', '2018', 'WW'));
+  await app.choose(join(app.folder, 'nano', '*', '*', '*.root'));
+  await app.type('File 1', join(app.folder, 'nano', '2018', 'WW'));
   await expect(panel.getByRole('textbox', { name: 'Folder for the outputs' })).toHaveValue(
     join(app.folder, 'nano', '2018', 'WW-scores'),
   );
