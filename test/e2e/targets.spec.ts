@@ -112,6 +112,9 @@ test('a regression goes from a formula to its response, survives a reopening, an
   await expect(app.button('Change what is learned')).toHaveText('energy / measured');
   await expect(page.getByRole('main')).not.toContainText(/signal|background/i);
   await app.shot('values-data');
+  await app.tab('Findings');
+  await expect(app.button('Use measured')).toBeVisible();
+  await expect(app.button('Use anyway')).toHaveCount(0);
   await app.step('Features');
   await expect(page.getByText(/^target above/).first()).toBeVisible();
   await app.shot('values-features');
