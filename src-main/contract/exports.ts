@@ -43,6 +43,16 @@ export interface Exported {
   snippets: Snippet[];
 }
 
+/** Where an export's cuts lie, in sentences. */
+export const cutLines = ({ cut, cutFor = 'signal', points = [] }: Exported): string[] => [
+  ...(cut === null
+    ? []
+    : [
+        `An event is signal${cutFor === 'signal' ? '' : ` (${cutFor})`} where the output is at least ${cut}.`,
+      ]),
+  ...points.map((point) => `The working point ${point.name} is at ${point.cut}.`),
+];
+
 export interface Imported {
   features: string[];
   trees: number;

@@ -53,7 +53,12 @@
         {const options = $derived(setting.choices.map((choice) => ({ value: choice, label: choice })))}
         <Select {label} {value} {options} onchange={change} />
       {:else}
-        <TextField {label} value={String(value)} width={80} oncommit={change} />
+        <TextField
+          {label}
+          value={String(value)}
+          width={setting.type === 'numbers' ? 120 : 80}
+          oncommit={change}
+        />
       {/if}
     </Labelled>
   {/each}

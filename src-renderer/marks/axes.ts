@@ -83,7 +83,11 @@ function placedTicks(places: readonly number[], [low, high]: Range, count: numbe
 
 function numberTicks(axis: Axis, count: number): Ticks {
   const domain = axis.domain.toSorted((a, b) => a - b) as Range;
-  const { major, minor } = axis.places ? placedTicks(axis.places, domain, count) : axis.log ? logTicks(domain, count) : linearTicks(domain, count, axis.integer);
+  const { major, minor } = axis.places
+    ? placedTicks(axis.places, domain, count)
+    : axis.log
+      ? logTicks(domain, count)
+      : linearTicks(domain, count, axis.integer);
   return { major: major.map(({ value, text }) => ({ value, text: axis.format?.(value) ?? text })), minor };
 }
 

@@ -61,7 +61,10 @@ class Session {
   }
 
   /** The same for an edit that looks at the files. */
-  editBy<Name extends keyof EditApi>(name: Name, input: (analysis: Analysis) => CallInput<Name>): Promise<void> {
+  editBy<Name extends keyof EditApi>(
+    name: Name,
+    input: (analysis: Analysis) => CallInput<Name>,
+  ): Promise<void> {
     return editInTurn(name, () => input(this.analysis), this.adopt);
   }
 

@@ -39,9 +39,15 @@ function describe(analysis: Analysis, entries: LeftOut[], handled: boolean): Fin
       : `${columns[0]} ${reason}`;
     if (handled) {
       const label = kind === 'absent' ? 'Use anyway, as missing there' : 'Use anyway';
-      const use = (label: string, own: string[]): Finding['fixes'][number] => ({ label, edit: setFeatures(analysis, own, true) });
+      const use = (label: string, own: string[]): Finding['fixes'][number] => ({
+        label,
+        edit: setFeatures(analysis, own, true),
+      });
       // All the parts of a target together would give it away.
-      const fixes = several && reason === IN_TARGET ? columns.map((name) => use(`Use ${name}`, [name])) : [use(label, columns)];
+      const fixes =
+        several && reason === IN_TARGET
+          ? columns.map((name) => use(`Use ${name}`, [name]))
+          : [use(label, columns)];
       return note(kind, columns, `${claim}, so it is left out of the features.`, ...fixes);
     }
     const leave = { label: several ? 'Leave them out' : 'Leave it out', edit: leaveOut(analysis, same) };

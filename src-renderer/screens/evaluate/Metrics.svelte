@@ -3,7 +3,7 @@
   import type { Performance } from '../../../src-main/contract/performance.ts';
   import { rivalNotes, type Separation } from '../../../src-main/contract/runs/rivals.ts';
   import { pValueText } from '../../../src-main/contract/wording.ts';
-import { hypotheses } from '../../../src-main/statistics/significance.ts';
+  import { hypotheses } from '../../../src-main/statistics/significance.ts';
   import Button from '../../controls/Button.svelte';
   import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';
@@ -49,7 +49,10 @@ import { hypotheses } from '../../../src-main/statistics/significance.ts';
   {/each}
 {/snippet}
 
-<Panel title="Performance" note="On the {EVENT_NAMES[events]} events{mixesSignals ? ', of all signals by their yields' : ''}">
+<Panel
+  title="Performance"
+  note="On the {EVENT_NAMES[events]} events{mixesSignals ? ', of all signals by their yields' : ''}"
+>
   {#snippet actions()}{#if compares && second}<CopyCommand
         task={{ kind: 'compareModels', options: { model: second.id, other: model.id } }}
       />{:else if rivals.length > 0}<CopyCommand

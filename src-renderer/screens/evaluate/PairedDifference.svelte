@@ -1,6 +1,6 @@
 <script lang="ts">
   import { pValueText } from '../../../src-main/contract/wording.ts';
-import type { Comparison } from '../../../src-main/contract/runs/studies.ts';
+  import type { Comparison } from '../../../src-main/contract/runs/studies.ts';
   import { formatFigure, formatFixed } from '../../theme/format.ts';
 
   /** With `reversed` it shows the second's AUC minus the first's. A figure with a unit gives its `size`. */

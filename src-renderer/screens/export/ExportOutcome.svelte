@@ -6,7 +6,7 @@
 
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
-  import type { Exported } from '../../../src-main/contract/exports.ts';
+  import { cutLines, type Exported } from '../../../src-main/contract/exports.ts';
   import Button from '../../controls/Button.svelte';
   import { copyText } from '../../controls/notices.svelte.ts';
   import { reveal } from '../../controls/reveal.ts';
@@ -14,7 +14,7 @@
   import { fileName } from '../../theme/format.ts';
 
   const { exported }: { exported: Exported } = $props();
-  const { files, difference, check, cut, cutFor, points = [], notes, snippets } = $derived(exported);
+  const { files, difference, check, notes, snippets } = $derived(exported);
   const snippet = $derived(snippets.find(({ title }) => title === look.shown) ?? snippets[0]);
   const tone = $derived(difference === null ? 'muted' : 'good');
 </script>
@@ -23,10 +23,7 @@
   <div role="status">
     <p class="done">Wrote {files[0]}</p>
     <p style:color="var(--{tone})">{check}</p>
-    {#if cut !== null}<p>
-        An event is {cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least {cut}.
-      </p>{/if}
-    {#each points as point (point.name)}<p>The working point {point.name} is at {point.cut}.</p>{/each}
+    {#each cutLines(exported) as line (line)}<p>{line}</p>{/each}
     {#each notes as note (note)}<p class="hint">{note}</p>{/each}
     <p class="hint">Beside it: {files.slice(1).map(fileName).join(', ')}</p>
   </div>

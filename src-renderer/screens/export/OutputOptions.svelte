@@ -12,7 +12,8 @@
   import { form } from './apply.svelte.ts';
   import NamesField from './NamesField.svelte';
 
-  const { columns, modelsCut, outDir }: { columns: string[]; modelsCut: number | null; outDir: string } = $props();
+  const { columns, modelsCut, outDir }: { columns: string[]; modelsCut: number | null; outDir: string } =
+    $props();
   // A regression has no cut. An option that is still on stays in sight, so that it can be turned off.
   const hasScore = $derived(form.modelFile !== null || !isRegressor(models.focused));
 </script>

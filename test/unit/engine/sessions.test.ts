@@ -316,7 +316,9 @@ describe('autosave', () => {
     mkdirSync(fitsFolder(engine.runs.record(run.id).folder));
     await engine.api.edit({ edit: EDIT });
     await engine.close();
-    expect(JSON.parse(readFileSync(join(engine.folder, 'autosave.json'), 'utf8')).analyses[0]).toMatchObject(EDIT);
+    expect(JSON.parse(readFileSync(join(engine.folder, 'autosave.json'), 'utf8')).analyses[0]).toMatchObject(
+      EDIT,
+    );
   });
 
   test.each([true, false])('is kept on closing only if work is unsaved: %s', async (isUnsaved) => {

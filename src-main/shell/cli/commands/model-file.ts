@@ -1,4 +1,5 @@
 // The commands that work on a model's file.
+import { cutLines } from '../../../contract/exports.ts';
 import { InputError } from '../../../contract/errors.ts';
 import { classNames } from '../../../contract/runs/train.ts';
 import { refuseReweighter } from '../../../contract/target.ts';
@@ -73,21 +74,12 @@ export const evaluate: Command<'evaluate'> = async (engine, { model: path, at, .
 
 export const exportModel: Command<'export'> = async (engine, { model: path, format, out, raw = false }) => {
   const exported = await engine.api.exportModel({ model: { path }, format, out, raw });
-  const { files, check, cut, cutFor, points = [], notes } = exported;
+  const { files, check, notes } = exported;
   return {
     json: exported,
     text: paragraphs(
       files.map((file) => `Wrote ${file}`).join('\n'),
-      [
-        check,
-        ...(cut === null
-          ? []
-          : [
-              `An event is ${cutFor === undefined ? 'signal' : `signal (${cutFor})`} where the output is at least ${cut}.`,
-            ]),
-        ...points.map((point) => `The working point ${point.name} is at ${point.cut}.`),
-        ...notes,
-      ].join('\n'),
+      [check, ...cutLines(exported), ...notes].join('\n'),
     ),
   };
 };

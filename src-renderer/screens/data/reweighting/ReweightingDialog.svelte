@@ -42,7 +42,8 @@
   async function save(): Promise<void> {
     const refusal = whyUnusable(session.analysis, draft);
     if (refusal !== null) throw new InputError(refusal);
-    const isAgreed = given.applied.length > 0 && given.region === draft.region && String(given.to) === String(draft.to);
+    const isAgreed =
+      given.applied.length > 0 && given.region === draft.region && String(given.to) === String(draft.to);
     if (draft.applied.length > 0 && !isAgreed && (await askAboutSignal(draft)) !== 'add') return;
     await session.edit({ reweighting: draft });
     onclose();

@@ -35,7 +35,11 @@
   let kind = $state<TargetKind>(predicted !== null || !hasClasses() ? 'regression' : 'multiclass');
   // A label that splits only some of the samples does not name the classes.
   const byLabel = samples.every(({ role }) => role === 'labelled' || role === 'data');
-  const texts = $state({ binary: '', multiclass: (byLabel && label?.column) || '', regression: predicted ?? '' });
+  const texts = $state({
+    binary: '',
+    multiclass: (byLabel && label?.column) || '',
+    regression: predicted ?? '',
+  });
   const formula = $derived(formulas.find(({ name }) => name === texts[kind])?.expression);
 
   async function save(): Promise<void> {

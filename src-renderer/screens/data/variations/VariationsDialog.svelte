@@ -118,10 +118,7 @@
   </p>
   {#snippet footer()}
     {#if unused.length > 0}
-      <Button
-        title={unused.map(({ name }) => name).join(', ')}
-        onclick={() => action.run(() => add(unused))}
-      >
+      <Button title={unused.map(({ name }) => name).join(', ')} onclick={() => action.run(() => add(unused))}>
         Add {counted(unused.length, 'recognised variation')}
       </Button>
     {/if}

@@ -47,7 +47,9 @@
 
 <CurvesFigure
   title="Expected limit"
-  note="95% CLs. A signal below 1 would be excluded.{scoredAt ? ` All are scored at ${scoredAt.name} = ${scoredAt.value}.` : ''}"
+  note="95% CLs. A signal below 1 would be excluded.{scoredAt
+    ? ` All are scored at ${scoredAt.name} = ${scoredAt.value}.`
+    : ''}"
   curves={[median, ...bounds]}
   x={{ label: parameter.name }}
   y={{ label: 'Limit on the signal strength μ', log, domain }}

@@ -8,7 +8,7 @@
 
 <script lang="ts">
   import { pValueText } from '../../../../src-main/contract/wording.ts';
-import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
+  import { axisTitle } from '../../../../src-main/contract/data/edits.ts';
   import { efficiencyText } from '../../../../src-main/contract/runs/studies.ts';
   import Grid from '../../../controls/Grid.svelte';
   import Panel from '../../../controls/Panel.svelte';
