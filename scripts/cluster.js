@@ -3,5 +3,6 @@ import { provide } from './peers.js';
 import { run } from './run.js';
 
 provide({ SEPARATRIX_HTCONDOR: ['htcondor-utils'] });
-run('npx', ['vitest', 'run', 'test/cluster']);
+// The tests spend much of their time waiting for the scheduler.
+run('npx', ['vitest', 'run', 'test/cluster', '--maxConcurrency', '8']);
 run('npx', ['playwright', 'test', '--config', 'test/cluster']);

@@ -114,6 +114,11 @@ describe.concurrent('on Slurm', () => {
     expect(status).toBe(2);
   });
 
+  test('a folder in which Slurm could write no log is refused', async () => {
+    const { flags } = await place({ folder: join(newFolder(), 'a\\b') });
+    expect((await begin([...cv, ...flags]).ended).stderr).toContain('Slurm cannot write its logs in');
+  });
+
   test('a job that is killed is sent again, with only what it had left', async () => {
     const own = await place({ isOpen: false, jobs: 1 });
     const command = begin([...cv, ...own.flags]);
@@ -158,6 +163,21 @@ describe.concurrent('on Slurm', () => {
     expect(status).toBe(2);
     expect(arraysUnder(folder)).toHaveLength(3);
     expect(await jobsIn(partition)).toEqual([]);
+  });
+
+  test('a program that cannot start on the nodes is named, with the end of its log', async () => {
+    const { flags } = await place({ jobs: 1 });
+    const { stderr } = await begin([...cv, ...flags], { SBATCH_EXPORT: 'NODE_OPTIONS=--unheard-of' }).ended;
+    expect(stderr).toMatch(/never started \(FAILED\)\. The nodes must see .*0\.log ends: .*--unheard-of/);
+  });
+
+  test('jobs that someone else takes out of the queue are sent again', async () => {
+    const { partition, flags } = await place({ isOpen: false });
+    const command = begin([...cv, ...flags]);
+    await queued(partition, 2);
+    await slurm('scancel', `--partition=${partition}`);
+    await openPartition(partition);
+    expect(await jsonOf(command)).toEqual(local);
   });
 
   test('jobs outlive a lost terminal, and the same command takes them over and repeats nothing', async () => {

@@ -82,7 +82,7 @@ export class Batch {
       this.#arrays.set(name, Date.now());
       const { jobs } = readJson(array(name), arraySchema);
       for (const { index } of alive.filter((job) => job.name === name))
-        this.#jobs.push({ name, index, keys: jobs[index] ?? [], inherited: true });
+        if (index !== null) this.#jobs.push({ name, index, keys: jobs[index] ?? [], inherited: true });
     }
   }
 
@@ -163,9 +163,10 @@ export class Batch {
     const seen = new Map(sightings.map((job) => [`${job.name} ${job.index}`, job]));
     const left: SentJob[] = [];
     for (const job of this.#jobs) {
-      const sighting = seen.get(`${job.name} ${job.index}`);
-      if (sighting && (sighting.state === 'failed' || hopeless.has(sighting)))
-        await this.#lose(job, sighting.reason || 'it waited too long');
+      const sighting = seen.get(`${job.name} ${job.index}`) ?? seen.get(`${job.name} null`);
+      if (sighting?.state === 'failed') await this.#lose(job, sighting.reason);
+      else if (sighting && hopeless.has(sighting))
+        await this.#lose(job, sighting.reason || 'it waited too long', 'Check the queue, the account and the limits.');
       else if (sighting && isInQueue(sighting)) left.push(job);
       else if (!job.keys.some((key) => this.#waiting.has(key))) continue;
       else if (now - (job.endedAt ??= now) < FOLDER_DELAY_MS) left.push(job);
@@ -181,7 +182,11 @@ export class Batch {
   }
 
   /** A job that ran is held against the piece that it was on, and one that never did against all of its own. */
-  async #lose({ name, index, keys, inherited }: SentJob, reason: string): Promise<void> {
+  async #lose(
+    { name, index, keys, inherited }: SentJob,
+    reason: string,
+    ifNeverStarted = `The nodes must see ${this.setup.folder}, and be able to run ${process.execPath}.`,
+  ): Promise<void> {
     if (inherited) return;
     const [log, started] = [this.layout.log(name, index), existsSync(this.layout.started(name, index))];
     const unanswered = keys.filter((key) => this.#waiting.has(key));
@@ -189,10 +194,10 @@ export class Batch {
       const piece = this.#waiting.get(key) as Piece;
       if (++piece.attempts < ATTEMPTS) continue;
       const said = (await readFile(log, 'utf8').catch(() => '')).trim().slice(-QUOTED_LOG);
-      const fate = `${started ? 'was stopped' : 'never started'} (${reason})`;
+      const fate = started ? `was stopped (${reason}).` : `never started (${reason}). ${ifNeverStarted}`;
       publish(
         this.layout.failure(key),
-        `${piece.title} was given up after ${ATTEMPTS} attempts. Its last job, ${index} of ${name}, ${fate}.${said && ` ${log} ends: ${said}`}`,
+        `${piece.title} was given up after ${ATTEMPTS} attempts. Its last job, ${index} of ${name}, ${fate}${said && ` ${log} ends: ${said}`}`,
       );
       this.hasLosses = true;
       this.#settle(key);

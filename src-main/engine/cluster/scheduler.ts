@@ -16,7 +16,8 @@ export interface Submission {
 
 export interface Sighting {
   name: string;
-  index: number;
+  /** Null stands for all the array's jobs that are not listed by themselves. */
+  index: number | null;
   /** The scheduler's own. */
   id: string;
   /** One that is `stuck` is still in the queue, but will never run. */

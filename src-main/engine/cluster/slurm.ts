@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { InputError } from '../../contract/errors.ts';
 import { ask, type Scheduler, type Sighting } from './scheduler.ts';
 
 /** It is the same for every job. The command comes as its arguments, which a shell does not read again. */
@@ -25,6 +26,8 @@ export const slurm: Scheduler = {
   program: 'sbatch',
 
   async submit({ name, count, command, folder, cluster }) {
+    if (folder.includes('\\'))
+      throw new InputError(`Slurm cannot write its logs in ${folder}, as that holds a \\.`);
     await writeFile(join(folder, 'job.sh'), SCRIPT);
     const options = given({
       'job-name': name,
@@ -49,7 +52,8 @@ export const slurm: Scheduler = {
       const [name, index, id, word, why] = line.split('|');
       const state = stateOf(word, why);
       const reason = state === 'failed' ? word : why === 'None' ? '' : why;
-      return { name, index: Number(index), id, state, reason };
+      // Jobs that were cancelled together before they started share one line.
+      return { name, index: index === 'N/A' ? null : Number(index), id, state, reason };
     });
   },
 

@@ -1,14 +1,17 @@
 import { join } from 'node:path';
 import { mean, range } from 'd3-array';
 import { describe, expect, test } from 'vitest';
+import { designOf } from '../../../src-main/contract/design.ts';
 import { CancelledError } from '../../../src-main/contract/errors.ts';
 import { findLearner } from '../../../src-main/learners/index.ts';
-import { proposeAtRandom, proposeByImprovement } from '../../../src-main/validation/tuning/proposals.ts';
+import { openingCount, proposeAtRandom, proposeByImprovement } from '../../../src-main/validation/tuning/proposals.ts';
+import { search } from '../../../src-main/validation/tuning/search.ts';
 import { dimensionOf, gridOf, spaceOf, stepsAlong } from '../../../src-main/validation/tuning/space.ts';
 import { cliJson } from '../../support/cli.ts';
 import { engineWith, firstPoint } from '../../support/engine.ts';
 import { hasRealData, realFile } from '../../support/real-data.ts';
 import { scratchFolder } from '../../support/scratch.ts';
+import { threeClasses } from '../../support/target-toys.ts';
 import { twoGaussians, writeEvents } from '../../support/toy-events.ts';
 
 const file = writeEvents(join(scratchFolder(), 'events.csv'), 3000, twoGaussians);
@@ -39,13 +42,16 @@ describe('the space', () => {
   });
 });
 
-test('Bayesian search gets nearer a peak than random search does with twice the trials', () => {
+test.each([1, 4])('Bayesian search, %i at a time, gets nearer a peak than random search with twice the trials', (batch) => {
   const score = ([x, y, z]) => -4 * (x - 0.2) ** 2 - 2 * (y - 0.7 - x / 2) ** 2 - 0.05 * z;
   const bestOf = (propose, trials, seed) => {
     const observed = [];
     while (observed.length < trials) {
-      const [point] = propose(observed, 3, seed);
-      observed.push({ point, score: score(point) });
+      // As in a search, the opening points are proposed together.
+      const count = Math.min(observed.length ? batch : openingCount(3), trials - observed.length);
+      const pending = [];
+      while (pending.length < count) pending.push(propose(observed, 3, seed, pending)[0]);
+      observed.push(...pending.map((point) => ({ point, score: score(point) })));
     }
     return Math.max(...observed.map((trial) => trial.score));
   };
@@ -95,6 +101,20 @@ test('a stopped search keeps its trials, can be adopted, and resumes to the same
   await engine.api.undo({});
   const resumed = await engine.runs.complete('tune', options);
   expect(resumed.result).toEqual((await (await engineWith(file)).runs.complete('tune', options)).result);
+});
+
+test('a search that was stopped within a batch resumes to the same end, and repeats no trial', () => {
+  const design = designOf({ learner: 'bdt', settings: { trees: 5 } });
+  const over = { depth: { low: 1, high: 5 }, rate: { low: 0.1, high: 1 } };
+  const input = { design, search: 'bayes', over, trials: 13, batch: 4, folds: 2, metric: 'log-loss' };
+  const after = (finished) => {
+    const stored = [...finished];
+    search(threeClasses(300), input, { seed: 1, finished, report() {}, store: (more) => stored.push(...more) });
+    return stored;
+  };
+  const whole = after([]);
+  expect(new Set(whole.map((trial) => JSON.stringify(trial.settings))).size).toBe(13);
+  for (const count of [2, 7]) expect(after(whole.slice(0, count))).toEqual(whole);
 });
 
 describe.skipIf(!hasRealData)('on real data', () => {
