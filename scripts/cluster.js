@@ -3,6 +3,5 @@ import { provide } from './peers.js';
 import { run } from './run.js';
 
 provide({ SEPARATRIX_HTCONDOR: ['htcondor-utils'] });
-// The tests spend much of their time waiting for the scheduler.
-run('npx', ['vitest', 'run', 'test/cluster', '--maxConcurrency', '8']);
+run('npx', ['vitest', 'run', 'test/cluster']);
 run('npx', ['playwright', 'test', '--config', 'test/cluster']);

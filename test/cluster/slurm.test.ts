@@ -61,9 +61,11 @@ async function holdLastPiece({ partition, folder }, jobCount) {
   };
 }
 
-async function killRunning(partition) {
+/** Kills the job that is reading the pipe, which is closed before the next job can come to it. */
+async function killRunning(partition, pipe) {
   const [{ id }] = await queued(partition, 1);
   await slurm('scancel', '--batch', '--signal=KILL', id);
+  await pipe.close();
   await until(async () => (await jobsIn(partition)).every((job) => job.id !== id));
 }
 
@@ -126,8 +128,7 @@ describe.concurrent('on Slurm', () => {
     const pipe = await held.reached();
     await held.restore();
     await slurm('scontrol', 'update', `PartitionName=${own.partition}`, 'State=DOWN');
-    await killRunning(own.partition);
-    await pipe.close();
+    await killRunning(own.partition, pipe);
     await queued(own.partition, 1);
     const sizes = arraysUnder(own.folder).map(({ jobs }) => jobs.flat().length);
     expect(sizes.sort()).toEqual([1, 3]);
@@ -139,11 +140,7 @@ describe.concurrent('on Slurm', () => {
     const own = await place({ isOpen: false, jobs: 1 });
     const command = begin([...cv, ...own.flags]);
     const held = await holdLastPiece(own, 1);
-    for (let attempt = 0; attempt < 3; attempt++) {
-      const pipe = await held.reached();
-      await killRunning(own.partition);
-      await pipe.close();
-    }
+    for (let attempt = 0; attempt < 3; attempt++) await killRunning(own.partition, await held.reached());
     const { status, stderr } = await command.ended;
     expect(stderr).toMatch(/Fold 3 of 3 was given up after 3 attempts\. Its last job, .*, was stopped/);
     expect(status).toBe(2);

@@ -166,7 +166,11 @@ export class Batch {
       const sighting = seen.get(`${job.name} ${job.index}`) ?? seen.get(`${job.name} null`);
       if (sighting?.state === 'failed') await this.#lose(job, sighting.reason);
       else if (sighting && hopeless.has(sighting))
-        await this.#lose(job, sighting.reason || 'it waited too long', 'Check the queue, the account and the limits.');
+        await this.#lose(
+          job,
+          sighting.reason || 'it waited too long',
+          'Check the queue, the account and the limits.',
+        );
       else if (sighting && isInQueue(sighting)) left.push(job);
       else if (!job.keys.some((key) => this.#waiting.has(key))) continue;
       else if (now - (job.endedAt ??= now) < FOLDER_DELAY_MS) left.push(job);

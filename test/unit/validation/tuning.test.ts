@@ -4,7 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { designOf } from '../../../src-main/contract/design.ts';
 import { CancelledError } from '../../../src-main/contract/errors.ts';
 import { findLearner } from '../../../src-main/learners/index.ts';
-import { openingCount, proposeAtRandom, proposeByImprovement } from '../../../src-main/validation/tuning/proposals.ts';
+import {
+  openingCount,
+  proposeAtRandom,
+  proposeByImprovement,
+} from '../../../src-main/validation/tuning/proposals.ts';
 import { search } from '../../../src-main/validation/tuning/search.ts';
 import { dimensionOf, gridOf, spaceOf, stepsAlong } from '../../../src-main/validation/tuning/space.ts';
 import { cliJson } from '../../support/cli.ts';
@@ -42,23 +46,26 @@ describe('the space', () => {
   });
 });
 
-test.each([1, 4])('Bayesian search, %i at a time, gets nearer a peak than random search with twice the trials', (batch) => {
-  const score = ([x, y, z]) => -4 * (x - 0.2) ** 2 - 2 * (y - 0.7 - x / 2) ** 2 - 0.05 * z;
-  const bestOf = (propose, trials, seed) => {
-    const observed = [];
-    while (observed.length < trials) {
-      // As in a search, the opening points are proposed together.
-      const count = Math.min(observed.length ? batch : openingCount(3), trials - observed.length);
-      const pending = [];
-      while (pending.length < count) pending.push(propose(observed, 3, seed, pending)[0]);
-      observed.push(...pending.map((point) => ({ point, score: score(point) })));
-    }
-    return Math.max(...observed.map((trial) => trial.score));
-  };
-  expect(mean(range(8), (seed) => bestOf(proposeByImprovement, 15, seed))).toBeGreaterThan(
-    mean(range(8), (seed) => bestOf(proposeAtRandom, 30, seed)),
-  );
-});
+test.each([1, 4])(
+  'Bayesian search, %i at a time, gets nearer a peak than random search with twice the trials',
+  (batch) => {
+    const score = ([x, y, z]) => -4 * (x - 0.2) ** 2 - 2 * (y - 0.7 - x / 2) ** 2 - 0.05 * z;
+    const bestOf = (propose, trials, seed) => {
+      const observed = [];
+      while (observed.length < trials) {
+        // As in a search, the opening points are proposed together.
+        const count = Math.min(observed.length ? batch : openingCount(3), trials - observed.length);
+        const pending = [];
+        while (pending.length < count) pending.push(propose(observed, 3, seed, pending)[0]);
+        observed.push(...pending.map((point) => ({ point, score: score(point) })));
+      }
+      return Math.max(...observed.map((trial) => trial.score));
+    };
+    expect(mean(range(8), (seed) => bestOf(proposeByImprovement, 15, seed))).toBeGreaterThan(
+      mean(range(8), (seed) => bestOf(proposeAtRandom, 30, seed)),
+    );
+  },
+);
 
 test('a tree count read off a larger fit scores as a fit of its own does', async () => {
   const engine = await engineWith(file);
@@ -109,7 +116,12 @@ test('a search that was stopped within a batch resumes to the same end, and repe
   const input = { design, search: 'bayes', over, trials: 13, batch: 4, folds: 2, metric: 'log-loss' };
   const after = (finished) => {
     const stored = [...finished];
-    search(threeClasses(300), input, { seed: 1, finished, report() {}, store: (more) => stored.push(...more) });
+    search(threeClasses(300), input, {
+      seed: 1,
+      finished,
+      report() {},
+      store: (more) => stored.push(...more),
+    });
     return stored;
   };
   const whole = after([]);
