@@ -5,11 +5,15 @@ import { readError, Refusal } from './refusal.ts';
 import type { Importer, ImportOptions } from './batch.ts';
 
 const HEAD_BYTES = 64;
+/** An HDF5 file may start with a block of its writer's own, as MATLAB's do. */
+const [HDF5_MARK, HDF5_STARTS] = ['\x89HDF\r\n', [512, 1024, 2048, 4096]];
 
 const describeRoot: Importer = async (path) =>
   (await (await import('./root/index.ts')).rootReader.describe(path)).map((info) => ({ info, parts: [] }));
 
 const loadText = async (): Promise<Importer> => (await import('./text/index.ts')).importText;
+
+const loadHdf5 = async (): Promise<Importer> => (await import('./hdf5/index.ts')).importHdf5;
 
 const loadArrow = async (): Promise<Importer> => (await import('./arrow/index.ts')).importArrow;
 
@@ -34,7 +38,7 @@ const FORMATS: [string, () => Promise<Importer>][] = [
   ['root\0', async () => describeRoot],
   ['PAR1\x15', async () => (await import('./parquet/read.ts')).openParquet],
   ['\x93NUMPY', async () => (await import('./numpy/index.ts')).importNpy],
-  ['\x89HDF', async () => (await import('./hdf5/index.ts')).importHdf5],
+  ['\x89HDF', loadHdf5],
   ['ARROW1', loadArrow],
   ['\xff\xff\xff\xff', loadArrow],
   ['PK\x03\x04', async () => importZip],
@@ -65,10 +69,12 @@ const OTHER_FORMATS: [string, string][] = [
 const MARKUP = /^\s*(\{\s*"|\[\s*[[{]|<[?!]|<html|<LesHouches)/i;
 const BINARY_NAME = /\.(root|parquet|xlsx|npy|npz|h5|hdf5|arrow|feather)$/i;
 
-function importerFor(path: string, head: string): Promise<Importer> {
+function importerFor(path: string, start: string): Promise<Importer> {
+  const head = start.slice(0, HEAD_BYTES);
   if (head === '') throw new Refusal('it is empty. The job that wrote it may have failed');
   const format = FORMATS.find(([magic]) => head.startsWith(magic));
   if (format) return format[1]();
+  if (HDF5_STARTS.some((at) => start.startsWith(HDF5_MARK, at))) return loadHdf5();
   const other = OTHER_FORMATS.find(([magic]) => head.startsWith(magic));
   if (other) throw new Refusal(other[1]);
   if (MARKUP.test(head)) throw new Refusal(`it holds JSON, XML or a web page. ${SAVE_AS}`);
@@ -81,7 +87,7 @@ function importerFor(path: string, head: string): Promise<Importer> {
 
 /** With hundreds of small files, trips to another thread would cost more than the reading. */
 function headOf(path: string): string {
-  const [file, head] = [openSync(path, 'r'), Buffer.alloc(HEAD_BYTES)];
+  const [file, head] = [openSync(path, 'r'), Buffer.alloc(Math.max(...HDF5_STARTS) + HEAD_BYTES)];
   try {
     return head.toString('latin1', 0, readSync(file, head));
   } finally {

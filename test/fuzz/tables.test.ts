@@ -148,4 +148,9 @@ fuzz(
 const spoiltFixture = (names) => (dice) => spoilBytes(readFileSync(tableFixture(dice.pick(names))), dice);
 fuzz('HDF5 files', 30, spoiltFixture(['arrays.h5', 'frames.h5']), read);
 fuzz('Parquet files with checksums', 60, spoiltFixture(['checksums-1.parquet', 'checksums-2.parquet']), read);
-fuzz('Arrow files', 100, spoiltFixture(['plain.arrow', 'lz4.feather', 'zstd.arrows']), read);
+fuzz(
+  'Arrow files',
+  100,
+  spoiltFixture(['plain.arrow', 'lz4.feather', 'zstd.arrows', 'dictionaries.arrows']),
+  read,
+);

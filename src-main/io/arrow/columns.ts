@@ -34,19 +34,31 @@ function bitsOf({ values, length }: Data): Uint8Array {
   return bits;
 }
 
+/** The library's own lookup fails for indices of 64 bits, which Awkward's categories have. */
+function lookedUp(data: Data): (string | null)[] {
+  const { dictionary, values: indices } = data as Required<Data>;
+  const found = [];
+  for (let row = 0; row < data.length; row++) {
+    const [isThere, index] = [data.getValid(row), Number(indices[row])];
+    if (isThere && !(index >= 0 && index < dictionary.length))
+      throw new RangeError('A dictionary lacks a value.');
+    found.push(isThere ? dictionary.get(index) : null);
+  }
+  return found;
+}
+
 function plainValues(type: DataType): Pick<Leaf, 'type' | 'read'> | undefined {
-  const each = (data: Data): Iterable<never> => new Vector([data]) as Iterable<never>;
   if (DataType.isUtf8(type) || DataType.isLargeUtf8(type) || DataType.isUtf8View(type))
-    return { type: 'text', read: (data) => ({ values: [...each(data)] }) };
+    return { type: 'text', read: (data) => ({ values: [...new Vector([data])] }) };
   if (DataType.isBool(type)) return { type: 'bool', read: (data) => ({ values: bitsOf(data) }) };
   if (DataType.isDictionary(type)) {
     const own = plainValues(type.dictionary)?.type;
-    if (!own || own === 'text') return own && { type: own, read: (data) => ({ values: [...each(data)] }) };
-    const convert = own.endsWith('int64') ? BigInt : Number;
+    if (!own || own === 'text') return own && { type: own, read: (data) => ({ values: lookedUp(data) }) };
+    const [convert, isFloat] = [own.endsWith('int64') ? BigInt : Number, own.startsWith('float')];
     const read = (data: Data): BatchColumn => {
-      const values = new ARRAYS[own](data.length);
-      [...each(data)].forEach((value, row) => (values[row] = convert(value ?? 0)));
-      return { values };
+      const [found, values] = [lookedUp(data), new ARRAYS[own](data.length)];
+      found.forEach((value, row) => (values[row] = convert(value ?? (isFloat ? NaN : 0))));
+      return isFloat ? { values } : { values, valid: Uint8Array.from(found, (value) => +(value !== null)) };
     };
     return { type: own, read };
   }

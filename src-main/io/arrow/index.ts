@@ -127,6 +127,8 @@ export const importArrow: Importer = async (path, folder, report) => {
     const { part, rows } = await writePart(folder, info.columns, batches());
     return [{ info: { ...info, entries: rows }, parts: [part] }];
   } catch (error) {
+    if (/^Unrecognized type/.test((error as Error).message))
+      throw new Refusal('it is damaged, or has a column of run ends or list views. Save it as Parquet');
     throw error instanceof Refusal || error instanceof InputError ? error : new Refusal(DAMAGED);
   } finally {
     await file.close();

@@ -39,6 +39,12 @@ test.each(Object.keys(expected))('%s is refused when it is cut short', async (na
     await expect(read(save(bytes.subarray(0, kept)))).rejects.toThrow(/cut short/);
 });
 
+test("an HDF5 file may start with a block of its writer's own", async () => {
+  const path = tableFixture('arrays.h5');
+  const prefixed = Buffer.concat([Buffer.alloc(512, 'MATLAB 7.3 '), readFileSync(path)]);
+  expect(await readAll(save(prefixed))).toEqual(await readAll(path));
+});
+
 test('an Arrow file whose second batch claims to be a tensor is refused', async () => {
   const bytes = readFileSync(tableFixture('plain.arrow'));
   const [place, recordBatch, tensor] = [5321, 3, 4];
