@@ -24,8 +24,9 @@ const MAX_FAILURES = 60;
 const NATIVE_PARSER_TESTS = [
   'test/fuzz/root.test.ts',
   'test/fuzz/tables.test.ts',
+  'test/fuzz/zstd.test.ts',
   '-t',
-  '^(LZMA|RNTuples|text|NumPy)',
+  '^(LZMA|zstd|RNTuples|text|NumPy)',
 ];
 
 /** Replays from one case until one fails, and gives the last step that was begun. */

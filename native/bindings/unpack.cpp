@@ -2,6 +2,7 @@
 #include "kernels/interleave.h"
 #include "kernels/lz4.h"
 #include "kernels/lzma.h"
+#include "kernels/zstd.h"
 
 namespace separatrix {
 namespace {
@@ -26,7 +27,9 @@ void checkedGather(std::span<const uint8_t> rows, size_t stride, std::span<const
 const Export exported[] = {{"gatherColumns", bind<checkedGather>},
                            {"interleaveBytes", bind<checkedInterleave>},
                            {"unpackLz4Frame", bind<unpackLz4Frame>},
-                           {"unpackLzma2", bindBackground<unpackLzma2>}};
+                           {"unpackLzma2", bindBackground<unpackLzma2>},
+{"unpackZstd", bind<unpackZstd>},
+{"unpackZstdInBackground", bindBackground<unpackZstd>}};
 
 }  // namespace
 }  // namespace separatrix

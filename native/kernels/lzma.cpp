@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <vector>
+
+#include "kernels/matches.h"
 
 namespace separatrix {
 namespace {
@@ -146,18 +147,6 @@ struct Model {
 
 // More than one symbol can consume, so that the end of the input needs checking only once for each.
 constexpr size_t kPadding = 64;
-
-// Most matches are short, and a whole word copies them with no loop to mispredict. What it writes too much is
-// written again.
-void copyMatch(uint8_t* to, size_t distance, size_t length, size_t room) {
-  if (distance >= 8 && length + 8 <= room) {
-    for (size_t done = 0; done < length; done += 8) std::memcpy(to + done, to + done - distance, 8);
-  } else if (distance == 1) {
-    std::memset(to, to[-1], length);
-  } else {
-    for (const uint8_t *from = to - distance, *stop = from + length; from < stop;) *to++ = *from++;
-  }
-}
 
 // Fills window[at, end) from one chunk, which is followed by padding.
 bool unpackChunk(std::span<const uint8_t> chunk, Properties properties, Model& model, uint8_t* window,

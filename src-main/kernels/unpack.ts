@@ -1,10 +1,13 @@
 import { kernels } from './addon.ts';
 
-export const { unpackLzma2, unpackLz4Frame, interleaveBytes, gatherColumns } = kernels<{
+export const { unpackLzma2, unpackLz4Frame, unpackZstd, unpackZstdInBackground, interleaveBytes, gatherColumns } = kernels<{
   /** Unpacks a raw LZMA2 stream in the background. Gives the bytes that it consumed, or 0 if it is damaged. */
   unpackLzma2(input: Uint8Array, output: Uint8Array): Promise<number>;
-  /** Whether the input is one sound frame that fills the output exactly. */
+  /** Whether the input is one sound LZ4 frame that fills the output exactly. */
   unpackLz4Frame(input: Uint8Array, output: Uint8Array): boolean;
+  /** The same for a Zstandard frame. */
+  unpackZstd(input: Uint8Array, output: Uint8Array): boolean;
+  unpackZstdInBackground(input: Uint8Array, output: Uint8Array): Promise<boolean>;
   /** Rejoins, in place, elements that are stored as all their first bytes, then all their second, and so on. */
   interleaveBytes(bytes: Uint8Array, width: number): void;
   /** Fills each column with the field at its start in every row. A column's size gives its field's. */

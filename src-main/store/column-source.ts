@@ -19,6 +19,7 @@ import {
 import { type ColumnStore, Queries, type Selector } from './queries.ts';
 import type { FeatureInput, RecipeSql } from './recipe-sql.ts';
 import { hasEntries, isNumber, type OpenSource } from './schema.ts';
+import { type SharedBatch, shareOut } from './shared-batches.ts';
 
 const COLUMNS_PER_SCAN = 64;
 
@@ -147,7 +148,7 @@ export class ColumnSource extends Queries {
     store: ColumnStore,
     { location, parts, joined }: StoredTable,
     readings: Reading[],
-  ): Promise<AsyncIterable<Batch>[]> {
+  ): Promise<AsyncIterable<SharedBatch>[]> {
     const plans = readings.map(({ sql, features, values }) => {
       const inputs = features.map((name) => sql.feature(name));
       const stored = new Map(sql.inputs.map(({ name }, index) => [storedName(index), name]));
@@ -160,11 +161,12 @@ export class ColumnSource extends Queries {
     const isPlain = plans.every(({ sql, plain }) => !sql.perObject && !plain.includes(undefined));
     if (parts.length === 0 && isPlain && !names.some((name) => joined?.owners.has(name))) {
       const { rootReader } = await import('../io/root/index.ts');
-      const copies = copiesOf(rootReader.read(location, names), plans.length);
-      return plans.map(({ inputs, plain }, index) => {
+      const shares = plans.map(({ inputs, plain }) => {
         const places = plain.map((name) => names.indexOf(name as string));
-        return withFeatures(copies[index], inputs, places);
+        return { features: places.slice(0, inputs.length), others: places.slice(inputs.length) };
       });
+      const copies = shareOut(rootReader.read(location, names), shares);
+      return plans.map(({ inputs }, index) => withFeatures(copies[index], inputs));
     }
 
     const [{ catalogue }, database] = [store, await store.database()];
@@ -178,7 +180,7 @@ export class ColumnSource extends Queries {
       return withFeatures(
         database.chunks(query),
         inputs.map((input) => ({ ...input, type: needsDouble(input) ? 'float64' : 'float32' })),
-        [...selected.keys()],
+        selected.length,
       );
     });
   }
@@ -255,32 +257,16 @@ export class ColumnSource extends Queries {
   }
 }
 
-/** Each gives every batch, at a pace of its own. Web streams do the same, but cost more than a small tree does. */
-function copiesOf(source: AsyncIterator<Batch>, count: number): AsyncIterable<Batch>[] {
-  const queues = Array.from({ length: count }, (): Promise<IteratorResult<Batch>>[] => []);
-  return queues.map((own) => ({
-    [Symbol.asyncIterator]: () => ({
-      next() {
-        if (own.length === 0) {
-          const next = source.next();
-          for (const queue of queues) queue.push(next);
-        }
-        return own.shift() as Promise<IteratorResult<Batch>>;
-      },
-    }),
-  }));
-}
-
-/** Takes the columns at `places`, and makes features of the first ones. */
+/** Takes `count` columns or else all, and makes features of the first ones. */
 async function* withFeatures(
-  stream: AsyncIterable<Batch>,
+  stream: AsyncIterable<SharedBatch>,
   inputs: FeatureInput[],
-  places: number[],
-): AsyncGenerator<Batch> {
+  count?: number,
+): AsyncGenerator<SharedBatch> {
   for await (const batch of stream) {
-    const columns = places.map((place) => batch.columns[place]);
-    for (const [index, { type, sentinels }] of inputs.entries())
-      columns[index] = { values: asFeature(columns[index].values as NodeJS.TypedArray, type, sentinels) };
-    yield { rows: batch.rows, columns };
+    const features = inputs.map(({ type, sentinels }, index) => ({
+      values: asFeature(batch.columns[index].values as NodeJS.TypedArray, type, sentinels),
+    }));
+    yield { ...batch, columns: [...features, ...batch.columns.slice(inputs.length, count)] };
   }
 }

@@ -77,6 +77,8 @@ const fixtures = [
   ['inspect', 'test/fixtures/root/ntuples.root'],
   ['inspect', 'test/sanitisers/lzma.root'],
   ['inspect', 'test/fixtures/tables/lz4.feather'],
+  // Only large baskets are unpacked in the background, and only if there are threads.
+  ['inspect', 'test/sanitisers/zstd.root', '--threads', '2'],
 ];
 
 /** Runs the commands on this many events, and gives the folder of the calls that they made. */

@@ -1,6 +1,8 @@
 import { promisify } from 'node:util';
 import { constants, deflate, deflateSync, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
 import { threadCount } from '../../kernels/threads.ts';
+import { unpackZstd, unpackZstdInBackground } from '../../kernels/unpack.ts';
+import { borrow } from '../../numerics/spare-memory.ts';
 import { Refusal } from '../refusal.ts';
 import { Cursor, damage, verify } from './cursor.ts';
 
@@ -11,8 +13,6 @@ type Codec = (packed: Buffer, size: number) => Promise<Buffer>;
 const SMALL_BLOCK = 8192;
 /** ROOT's own limit. */
 export const MAX_RECORD_BYTES = 2 ** 30;
-/** In one frame. Each unpacks to 128 kB at most, and ROOT's largest frame needs 128. */
-const MAX_ZSTD_BLOCKS = 4096;
 /** zlib at level 1, which every ROOT reads and which has a checksum. */
 export const COMPRESSION = 101;
 const MAX_BLOCK = 0xffffff;
@@ -47,32 +47,17 @@ async function loadLz4(): Promise<Codec> {
   };
 }
 
-/** The library takes no limit, so a few kilobytes could unpack to fill the memory. See RFC 8878, section 3.1.1. */
-function isBoundedZstdFrame(frame: Buffer): boolean {
-  const [sizeFlag, isOneSegment, hasChecksum] = [frame[4] >> 6, (frame[4] >> 5) & 1, (frame[4] >> 2) & 1];
-  let at = 6 - isOneSegment + (sizeFlag ? 2 ** sizeFlag : isOneSegment);
-  for (let blocks = 0; blocks < MAX_ZSTD_BLOCKS; blocks++) {
-    const header = frame.readUIntLE(at, 3);
-    at += 3 + ((header & 6) === 2 ? 1 : header >> 3);
-    if (header & 1) return frame[0] === 0x28 && (frame[4] & 3) === 0 && at + 4 * hasChecksum === frame.length;
-  }
-  return false;
-}
-
-async function loadZstd(): Promise<Codec> {
-  const { Decoder } = await import('@toondepauw/node-zstd');
-  const decoder = new Decoder();
-  return async (packed, size) => {
-    verify(isBoundedZstdFrame(packed), 'not one frame');
-    return staysHere(size) ? decoder.decodeSync(packed) : decoder.decode(packed);
-  };
-}
+const zstdCodec: Codec = async (packed, size) => {
+  const bytes = borrow(size);
+  verify(await (staysHere(size) ? unpackZstd : unpackZstdInBackground)(packed, bytes), 'not a zstd frame');
+  return bytes;
+};
 
 const ALGORITHMS = new Map<string, { name: string; load(): Promise<Codec>; loaded?: Promise<Codec> }>([
   ['ZL', { name: 'zlib', load: async () => deflateCodec(inflateSync, inflate) }],
   ['CS', { name: 'deflate', load: async () => deflateCodec(inflateRawSync, inflateRaw) }],
   ['L4', { name: 'LZ4', load: loadLz4 }],
-  ['ZS', { name: 'zstd', load: loadZstd }],
+  ['ZS', { name: 'zstd', load: async () => zstdCodec }],
   ['XZ', { name: 'LZMA', load: async () => (await import('./xz.ts')).unpackXz }],
 ]);
 

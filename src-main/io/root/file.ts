@@ -1,5 +1,7 @@
 import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
+import { threadCount } from '../../kernels/threads.ts';
+import { borrow, giveBack } from '../../numerics/spare-memory.ts';
 import { decompress, MAX_RECORD_BYTES } from './compression.ts';
 import { Refusal } from '../refusal.ts';
 import { Cursor, verify } from './cursor.ts';
@@ -52,15 +54,11 @@ function counted(bytesRead: number): number {
   return bytesRead;
 }
 
-/** Memory is reused in sizes that are powers of two. */
-const sizeClass = (length: number): number => Math.ceil(Math.log2(length || 1));
-
 const isFolder = ({ className }: Key): boolean =>
   className === 'TDirectory' || className === 'TDirectoryFile';
 
 /** The container: records under keys, in folders. */
 export class RootFile {
-  private readonly spare: ArrayBufferLike[][] = [];
   private readonly topFolder: number;
   /** This record describes the layout of each class in the file. */
   readonly streamers: { position: number; size: number };
@@ -95,7 +93,7 @@ export class RootFile {
 
   /** Like `read`, but leaves a large read to another thread. */
   async fetch(position: number, length: number): Promise<Buffer> {
-    if (length < LARGE_READ) return this.read(position, length);
+    if (length < LARGE_READ || threadCount() === 1) return this.read(position, length);
     const bytes = this.allocate(position, length);
     for (let done = 0; done < length;)
       done += counted((await this.handle.read(bytes, done, length - done, position + done)).bytesRead);
@@ -105,7 +103,7 @@ export class RootFile {
   /** Unpacks bytes from `read`, whose memory then serves a later read: collecting it costs more than reading. */
   async unpack(stored: Buffer, size: number): Promise<Buffer> {
     const bytes = await decompress(stored, size);
-    if (bytes !== stored) (this.spare[sizeClass(stored.buffer.byteLength)] ??= []).push(stored.buffer);
+    if (bytes !== stored) giveBack(stored);
     return bytes;
   }
 
@@ -114,9 +112,7 @@ export class RootFile {
       position >= 0 && length >= 0 && position + length <= this.size && length <= MAX_RECORD_BYTES,
       'a record lies outside the file',
     );
-    const memory =
-      this.spare[sizeClass(length)]?.pop() ?? Buffer.allocUnsafeSlow(2 ** sizeClass(length)).buffer;
-    return Buffer.from(memory, 0, length);
+    return borrow(length);
   }
 
   /** A record starts with its size, so a large one is confirmed before memory is set aside for it. */

@@ -7,8 +7,8 @@ import { verify } from './cursor.ts';
 export interface Stream {
   /** The whole column's size once unpacked, roughly. */
   bytes: number;
-  /** Gives the next entries. One call must finish before the next begins. */
-  take(entries: number): Promise<BatchColumn>;
+  /** Gives the next entries, and may list memory that only they use. One call must finish before the next begins. */
+  take(entries: number, own?: ArrayBufferView[]): Promise<BatchColumn>;
   /** How many entries can be taken next without the copy that joining segments needs. */
   contiguous?(): number;
 }
@@ -55,7 +55,7 @@ export function streamOf(type: ValueType, bytes: number, segments: Iterable<Segm
   let current: Promise<BatchColumn>;
   let [used, held] = [0, 0];
 
-  async function take(entries: number): Promise<BatchColumn> {
+  async function take(entries: number, own?: ArrayBufferView[]): Promise<BatchColumn> {
     const parts: Promise<BatchColumn>[] = [];
     for (let missing = entries; missing > 0;) {
       if (used === held) {
@@ -65,7 +65,13 @@ export function streamOf(type: ValueType, bytes: number, segments: Iterable<Segm
         upcoming = iterator.next();
       }
       const [from, to] = [used, Math.min(used + missing, held)];
-      parts.push(current.then((column) => sliceRows(column, from, to)));
+      const isWhole = to - from === held;
+      parts.push(
+        current.then((column) => {
+          if (isWhole && !Array.isArray(column.values)) own?.push(column.values);
+          return sliceRows(column, from, to);
+        }),
+      );
       [used, missing] = [to, missing - (to - from)];
     }
     return joinEntries(type, await Promise.all(parts), entries);
@@ -93,7 +99,9 @@ export async function* readBatches(entries: number, columns: Column[]): AsyncGen
   function start(first: number): Promise<Batch> | undefined {
     if (first >= entries) return undefined;
     const rows = Math.min(nextBatchRows(streams, usualRows), entries - first);
-    const batch = Promise.all(streams.map(({ take }) => take(rows))).then((columns) => ({ rows, columns }));
+    const borrowed: ArrayBufferView[] = [];
+    const taken = Promise.all(streams.map(({ take }) => take(rows, borrowed)));
+    const batch = taken.then((columns) => ({ rows, columns, borrowed }));
     batch.catch(() => undefined); // It is awaited later, or never if the caller stops early.
     return batch;
   }

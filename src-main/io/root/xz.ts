@@ -1,6 +1,7 @@
 // The .xz container as ROOT and uproot write it: one block of LZMA2, then its checksum.
 import { crc32 } from 'node:zlib';
 import { unpackLzma2 } from '../../kernels/unpack.ts';
+import { borrow } from '../../numerics/spare-memory.ts';
 import { verify } from './cursor.ts';
 
 const STREAM_HEADER_SIZE = 12;
@@ -15,7 +16,7 @@ async function passesCheck(kind: number, bytes: Buffer, stated: Buffer): Promise
 
 export async function unpackXz(packed: Buffer, size: number): Promise<Buffer> {
   const start = STREAM_HEADER_SIZE + 4 * (packed[STREAM_HEADER_SIZE] + 1);
-  const bytes = Buffer.allocUnsafeSlow(size);
+  const bytes = borrow(size);
   const consumed = await unpackLzma2(packed.subarray(start), bytes);
   verify(consumed > 0, 'an xz stream is not valid');
   const stated = packed.subarray(start + 4 * Math.ceil(consumed / 4));

@@ -116,9 +116,11 @@ export class Scorer {
       const before = this.extremes.get(name);
       this.extremes.set(name, before ? mergeExtremes(before, found[at]) : found[at]);
     });
-    return scoreBlock(this.model, block, floats, rows, (frame, some) => {
+    const results = scoreBlock(this.model, block, floats, rows, (frame, some) => {
       this.outside += countOutside(this.model.classifier, frame, some);
       return this.more?.(frame, some) ?? [];
     });
+    for (const { release } of block) release?.();
+    return results;
   }
 }

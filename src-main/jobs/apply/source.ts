@@ -11,6 +11,7 @@ import { sqlType } from '../../expressions/sql.ts';
 import type { Batch, BatchColumn } from '../../io/batch.ts';
 import { type NamedColumns, throughAliases } from '../../store/named-columns.ts';
 import { RecipeSql } from '../../store/recipe-sql.ts';
+import type { SharedBatch } from '../../store/shared-batches.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import { columnsFor, inputsOf } from './inputs.ts';
 
@@ -18,8 +19,7 @@ import { columnsFor, inputsOf } from './inputs.ts';
 const WATCHED_ENTRIES = 'entry < 10000 OR entry % 31 = 0';
 
 /** Consecutive rows as a model takes them. */
-export interface Inputs {
-  rows: number;
+export interface Inputs extends Pick<SharedBatch, 'rows' | 'release'> {
   /** The features, then the watched columns that are not among them. Of a list, they are the elements. */
   features: Float32Array[];
   /** 0 where a row fails the preselection. Null without one. */
@@ -136,7 +136,7 @@ export class ScoringSource {
       sources[0].#entryReading(copied, ids),
       ...sources.flatMap((source) => [source.#rowReading(), ...source.#countReading()]),
     ]);
-    const next = (): AsyncIterable<Batch> => streams.shift() as AsyncIterable<Batch>;
+    const next = (): AsyncIterable<SharedBatch> => streams.shift() as AsyncIterable<SharedBatch>;
     const rows = sources.map((source) => ({
       inputs: source.#inputs(next()),
       objects: source.recipe.objects === null ? null : new ObjectCounts(next()),
@@ -182,13 +182,14 @@ export class ScoringSource {
     return [{ sql, features: [], values: [`coalesce(len(${sql.column(objects).sql}), 0)::INTEGER`] }];
   }
 
-  async *#inputs(stream: AsyncIterable<Batch>): AsyncGenerator<Inputs> {
+  async *#inputs(stream: AsyncIterable<SharedBatch>): AsyncGenerator<Inputs> {
     const { features, cuts, eventId } = this.recipe;
     const floats = features.length + this.#extras.length;
-    for await (const { rows, columns } of stream) {
+    for await (const { rows, columns, release } of stream) {
       const values = columns.map((column) => column.values);
       yield {
         rows,
+        release,
         features: values.slice(0, floats) as Float32Array[],
         passed: cuts.length > 0 ? (values[floats] as Uint8Array) : null,
         eventIds: eventId === null ? null : idsOf(columns[columns.length - 1]),

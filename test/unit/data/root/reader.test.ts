@@ -48,7 +48,7 @@ test('gives a column as often as it is asked for, and counts rows with none', as
   }
   const batches = [];
   for await (const batch of rootReader.read({ path: trees, tree: 'plain' }, [])) batches.push(batch);
-  expect(batches).toEqual([{ rows: 60, columns: [] }]);
+  expect(batches).toEqual([{ rows: 60, columns: [], borrowed: [] }]);
 });
 
 test('names what is missing', async () => {
