@@ -7,10 +7,11 @@
 namespace separatrix {
 namespace {
 
-void checkedInterleave(std::span<uint8_t> bytes, size_t width) {
+template <auto kRearrange>
+void checkedElements(std::span<uint8_t> bytes, size_t width) {
   require((width == 2 || width == 4 || width == 8) && bytes.size() % width == 0,
           "whole elements of 2, 4 or 8 bytes");
-  interleaveBytes(bytes, width);
+  kRearrange(bytes, width);
 }
 
 void checkedGather(std::span<const uint8_t> rows, size_t stride, std::span<const uint32_t> starts,
@@ -25,7 +26,8 @@ void checkedGather(std::span<const uint8_t> rows, size_t stride, std::span<const
 }
 
 const Export exported[] = {{"gatherColumns", bind<checkedGather>},
-                           {"interleaveBytes", bind<checkedInterleave>},
+                           {"interleaveBytes", bind<checkedElements<interleaveBytes>>},
+{"reverseBytes", bind<checkedElements<reverseBytes>>},
                            {"unpackLz4Frame", bind<unpackLz4Frame>},
                            {"unpackLzma2", bindBackground<unpackLzma2>},
 {"unpackZstd", bind<unpackZstd>},

@@ -14,6 +14,15 @@ void interleave(const uint8_t* __restrict planes, uint8_t* __restrict elements, 
     for (size_t byte = 0; byte < kWidth; byte++) elements[kWidth * i + byte] = planes[byte * count + i];
 }
 
+template <size_t kWidth>
+void reverse(uint8_t* elements, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    uint8_t element[kWidth];
+    for (size_t byte = 0; byte < kWidth; byte++) element[byte] = elements[kWidth * i + byte];
+    for (size_t byte = 0; byte < kWidth; byte++) elements[kWidth * i + byte] = element[kWidth - 1 - byte];
+  }
+}
+
 // A cache line is filled with each step, as single stores would take a cycle each.
 template <class T>
 void gather(const uint8_t* from, size_t stride, size_t, size_t count, uint8_t* to) {
@@ -38,6 +47,10 @@ void interleaveBytes(std::span<uint8_t> bytes, size_t width) {
   const std::vector<uint8_t> planes(bytes.begin(), bytes.end());
   const auto loop = width == 2 ? interleave<2> : width == 4 ? interleave<4> : interleave<8>;
   loop(planes.data(), bytes.data(), bytes.size() / width);
+}
+
+void reverseBytes(std::span<uint8_t> bytes, size_t width) {
+  (width == 2 ? reverse<2> : width == 4 ? reverse<4> : reverse<8>)(bytes.data(), bytes.size() / width);
 }
 
 void gatherColumns(const uint8_t* rows, size_t count, size_t stride, std::span<const uint32_t> starts,

@@ -1,4 +1,5 @@
 // From a file's bytes to the arrays of a batch. Typed arrays' own `map` is several times slower than a loop.
+import { reverseBytes } from '../kernels/unpack.ts';
 
 export const ARRAYS = {
   bool: Uint8Array,
@@ -63,8 +64,10 @@ function asBools(bytes: Uint8Array): Uint8Array {
 }
 
 /** Reverses, in place, the bytes of each number. */
-export const swapBytes = (bytes: Buffer, width: number): Buffer =>
-  width === 1 ? bytes : width === 2 ? bytes.swap16() : width === 4 ? bytes.swap32() : bytes.swap64();
+export function swapBytes(bytes: Buffer, width: number): Buffer {
+  if (width > 1) reverseBytes(bytes, width);
+  return bytes;
+}
 
 /** By NumPy's letter and size, the type and how little-endian bytes become it. They may be overwritten. */
 export const DTYPES: Record<string, [NumberType, (bytes: Buffer) => Numbers]> = {

@@ -21,8 +21,12 @@ const native = kernels<{
 export const findEdges = native.findEdges;
 
 /** Bin 0 is missing, and any other is one more than the number of edges at or below the value. */
-export function assignBins(columns: Float32Array[], edges: Float32Array[], rows?: Rows): Uint8Array[] {
-  const bins = columns.map((values) => new Uint8Array((rows ?? values).length));
+export function assignBins(
+  columns: Float32Array[],
+  edges: Float32Array[],
+  rows?: Rows,
+  bins: Uint8Array[] = columns.map((values) => new Uint8Array((rows ?? values).length)),
+): Uint8Array[] {
   native.assignBins(columns, rows, edges, bins);
   return bins;
 }

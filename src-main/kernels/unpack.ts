@@ -1,6 +1,6 @@
 import { kernels } from './addon.ts';
 
-export const { unpackLzma2, unpackLz4Frame, unpackZstd, unpackZstdInBackground, interleaveBytes, gatherColumns } = kernels<{
+export const { unpackLzma2, unpackLz4Frame, unpackZstd, unpackZstdInBackground, interleaveBytes, reverseBytes, gatherColumns } = kernels<{
   /** Unpacks a raw LZMA2 stream in the background. Gives the bytes that it consumed, or 0 if it is damaged. */
   unpackLzma2(input: Uint8Array, output: Uint8Array): Promise<number>;
   /** Whether the input is one sound LZ4 frame that fills the output exactly. */
@@ -10,6 +10,8 @@ export const { unpackLzma2, unpackLz4Frame, unpackZstd, unpackZstdInBackground, 
   unpackZstdInBackground(input: Uint8Array, output: Uint8Array): Promise<boolean>;
   /** Rejoins, in place, elements that are stored as all their first bytes, then all their second, and so on. */
   interleaveBytes(bytes: Uint8Array, width: number): void;
+  /** Of each element of 2, 4 or 8, in place. Node's own `swap32` takes them one at a time. */
+  reverseBytes(bytes: Uint8Array, width: number): void;
   /** Fills each column with the field at its start in every row. A column's size gives its field's. */
   gatherColumns(rows: Uint8Array, stride: number, starts: Uint32Array, columns: Uint8Array[]): void;
 }>();

@@ -4,7 +4,10 @@ import type { Frame } from '../frames/frame.ts';
 import { assignBins, inBatches } from '../kernels/binning.ts';
 import { treeKernels } from '../kernels/trees.ts';
 import type { Rows } from '../numerics/rows.ts';
+import { borrow, giveBack } from '../numerics/spare-memory.ts';
 import { type PackedTrees, packTrees } from './trees-packed.ts';
+
+const CACHE_LINE = 64;
 
 /** Gives a sum of its own for each output. */
 export function byOutput({ intercepts, trees, ...rest }: Trees): Trees[] {
@@ -26,14 +29,19 @@ export const ofOutputs = (sums: Trees[]): Trees =>
         trees: sums.flatMap(({ trees }) => trees),
       };
 
+/** Their memory is borrowed. */
 export function binsFor(inputs: PackedTrees['inputs'], frame: Frame, rows?: Rows): Uint8Array[] {
-  return inBatches(inputs, frame.rowCount).flatMap((batch) =>
-    assignBins(
+  const count = rows?.length ?? frame.rowCount;
+  const stride = CACHE_LINE * Math.ceil(count / CACHE_LINE);
+  return inBatches(inputs, frame.rowCount).flatMap((batch) => {
+    const memory = borrow(batch.length * stride);
+    return assignBins(
       batch.map(({ feature }) => frame.columns[feature].values()),
       batch.map(({ edges }) => edges),
       rows,
-    ),
-  );
+      batch.map((_, at) => new Uint8Array(memory.buffer, at * stride, count)),
+    );
+  });
 }
 
 /** Gives the outputs after each of the ascending `counts` of rounds, in one pass over the trees. */
@@ -49,7 +57,7 @@ export function stagedOutputs(
   const rounds = model.trees.length / intercepts.length;
   const sums = intercepts.map((start) => new Float64Array(rows?.length ?? frame.rowCount).fill(start));
   const outputOf = intercepts.length === 1 ? marginOf : Math.log;
-  return counts.map((wanted, stage) => {
+  const stages = counts.map((wanted, stage) => {
     const [from, to] = [counts[stage - 1] ?? 0, wanted].map((count) => Math.min(count, rounds));
     return sums.map((own, output) => {
       treeKernels.addTrees(
@@ -63,4 +71,6 @@ export function stagedOutputs(
       return stage + 1 < counts.length ? own.slice() : own;
     });
   });
+  bins.forEach(giveBack);
+  return stages;
 }

@@ -85,6 +85,7 @@ export class Scorer {
       this.#ready = this.#ready.map((column) => column.subarray(size));
       wanted -= size;
     }
+    if (pieces.length === 1) return pieces[0];
     return this.#ready.map((_, column) =>
       joined(
         Float64Array,

@@ -92,7 +92,7 @@ export class BranchWriter {
     };
     const keySize = file.keySize(label(0));
     if (this.varies) this.parts.push(entryPositions(this.entrySizes, keySize));
-    const bytes = Buffer.concat(this.parts);
+    const bytes = this.parts.length === 1 ? this.parts[0] : Buffer.concat(this.parts);
     [this.parts, this.entrySizes] = [[], []];
     this.firstEntries.push(this.entries);
     this.totalBytes += keySize + bytes.length;

@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { constants } from 'node:zlib';
+import { borrow, giveBack } from '../../../numerics/spare-memory.ts';
 import { compress, isWorthCompressing } from '../compression.ts';
 import { WIDE_RECORD_VERSION } from '../file.ts';
 import { ByteWriter } from './bytes.ts';
@@ -107,10 +108,14 @@ export class RecordWriter {
     return key.bytes(rest.finish()).finish();
   }
 
-  private flush(): Promise<void> {
-    const [bytes, position] = [Buffer.concat(this.held), this.written];
+  private async flush(): Promise<void> {
+    const [pieces, position] = [this.held, this.written];
+    const bytes = borrow(this.end - position);
     [this.held, this.written] = [[], this.end];
-    return this.write(bytes, position);
+    let filled = 0;
+    for (const piece of pieces) filled += piece.copy(bytes, filled);
+    await this.write(bytes, position);
+    giveBack(bytes);
   }
 }
 
