@@ -11,9 +11,9 @@
 namespace separatrix {
 namespace {
 
-// This is the chance of a zero bit, out of 2048.
+// This is the chance of a zero bit, out of 2048. In 16 bits it takes a tenth longer.
 struct Chance {
-  uint16_t value = 1024;
+  uint32_t value = 1024;
 };
 
 struct RangeDecoder {
@@ -33,12 +33,26 @@ struct RangeDecoder {
     const uint32_t bound = (range >> 11) * value;
     const auto zeros = static_cast<uint32_t>((uint64_t{code} - bound) >> 32);
     range = code < bound ? bound : range - bound;
-    code -= bound & ~zeros;
-    chance.value = static_cast<uint16_t>(value - (static_cast<int32_t>(value - (2017 & zeros)) >> 5));
+    // Below the bound, the difference wraps round.
+    code = std::min(code, code - bound);
+    chance.value = value - (static_cast<int32_t>(value - (2017 & zeros)) >> 5);
     return ~zeros;
   }
 
-  uint32_t bit(Chance& chance) { return mask(chance, chance.value) & 1; }
+  // For a bit that is branched on anyway, so that what follows need not wait for it.
+  bool bit(Chance& chance) {
+    refill();
+    const uint32_t value = chance.value, bound = (range >> 11) * value;
+    if (code < bound) {
+      range = bound;
+      chance.value = value + ((2048 - value) >> 5);
+      return false;
+    }
+    range -= bound;
+    code -= bound;
+    chance.value = value - (value >> 5);
+    return true;
+  }
 
   // The most significant bit comes first. Both children's chances are loaded before the bit is known.
   template <int kBits>
@@ -56,7 +70,7 @@ struct RangeDecoder {
   uint32_t reversedTree(Chance* nodes, uint32_t bits) {
     uint32_t result = 0;
     for (uint32_t i = 0, node = 1; i < bits; i++) {
-      const uint32_t one = bit(nodes[node]);
+      const uint32_t one = mask(nodes[node], nodes[node].value) & 1;
       node = 2 * node + one;
       result |= one << i;
     }
@@ -78,15 +92,19 @@ struct RangeDecoder {
   // After a match, a literal has chances of its own for as long as it agrees with the byte that would have
   // followed.
   uint32_t literalAfterMatch(Chance* nodes, uint32_t expected) {
-    uint32_t node = 1, agreeing = 0x100;
-    for (int i = 0; i < 8; i++) {
+    uint32_t node = 1, agreeing = 0x100, place = 0x101 + (expected << 1 & 0x100), value = nodes[place].value;
+    for (int i = 1; i < 8; i++) {
       expected <<= 1;
-      Chance& chance = nodes[agreeing + (expected & agreeing) + node];
-      const uint32_t ones = mask(chance, chance.value);
+      const uint32_t onZero = agreeing & ~expected, onOne = agreeing & expected, next = expected << 1;
+      const uint32_t left = onZero + (next & onZero) + 2 * node, right = onOne + (next & onOne) + 2 * node + 1;
+      const uint32_t leftValue = nodes[left].value, rightValue = nodes[right].value;
+      const uint32_t ones = mask(nodes[place], value);
+      value = leftValue ^ ((leftValue ^ rightValue) & ones);
+      place = left ^ ((left ^ right) & ones);
       node = 2 * node - ones;
       agreeing &= ~(expected ^ ones);
     }
-    return node;
+    return 2 * node - mask(nodes[place], value);
   }
 };
 
