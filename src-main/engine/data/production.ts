@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { sum } from 'd3-array';
+import pLimit from 'p-limit';
 import manifest from '../../../package.json' with { type: 'json' };
 import {
   type AppliedProduction,
@@ -208,6 +209,7 @@ export async function applyToProduction(
   const total = sum(left, ({ bytes }) => bytes);
   let done = 0;
   const atOnce = Math.min(threads, MAX_FILES_AT_ONCE, Math.max(left.length, 1));
+  const inTurn = pLimit(atOnce);
   const orderOf = ({ input, named, output, format }: Task): Omit<FileWork, 'kind'> => ({
     input,
     named,
@@ -236,7 +238,7 @@ export async function applyToProduction(
       await writeAtomically(output, async (path) => {
         const work = orderOf(task);
         const here = { output: { ...work.output, path }, scratch, threads: Math.ceil(threads / atOnce) };
-        const scores = await (take?.(key, path) ?? job.inChild('scoreFile', { ...work, ...here }, report));
+        const scores = await (take?.(key, path) ?? inTurn(() => job.inChild('scoreFile', { ...work, ...here }, report)));
         if ('refusal' in scores) throw new InputError(scores.refusal);
         if (String(await stampOf(input)) !== String(stamp))
           throw new InputError(`${input} changed while it was being read.`);
@@ -257,7 +259,10 @@ export async function applyToProduction(
     await scoreOnCluster({ folder, cluster: order.cluster }, orders, job, (shown, take) =>
       mapAtOnce(left, AWAITED_AT_ONCE, (one) => score(one, shown, take)),
     );
-  } else await mapAtOnce(left, atOnce, (one) => score(one, job));
+  } else {
+    // A child finds its next file ready, and does not wait while the last is recorded and renamed.
+    await mapAtOnce(left, 2 * atOnce, (one) => score(one, job));
+  }
 
   const all = tasks.flatMap((task) => outcomes.get(task) ?? []);
   return {
