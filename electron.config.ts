@@ -69,14 +69,7 @@ export default {
   win: {
     target: 'nsis',
     icon: ICON,
-    extraResources: [
-      { from: 'resources/installers/separatrix.cmd', to: 'bin/separatrix.cmd' },
-      // The zstd decompressor needs this runtime beside it, as a new Windows has none.
-      {
-        from: `${process.env.SystemRoot}/System32/vcruntime140.dll`,
-        to: 'app/node_modules/@toondepauw/node-zstd-win32-x64-msvc/vcruntime140.dll',
-      },
-    ],
+    extraResources: { from: 'resources/installers/separatrix.cmd', to: 'bin/separatrix.cmd' },
   },
   // Only an installation for all users can register the extension.
   nsis: { oneClick: false, perMachine: true, allowToChangeInstallationDirectory: true },

@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstring>
 
+#include "kernels/matches.h"
+
 namespace separatrix {
 namespace {
 
@@ -41,14 +43,6 @@ uint32_t xxHash32(Bytes bytes) {
   return hash ^ hash >> 16;
 }
 
-// Short runs are copied in whole strides where there is room, as later runs overwrite the excess.
-constexpr size_t kStride = 16;
-
-template <size_t kStep>
-void repeat(uint8_t* to, size_t distance, size_t length) {
-  for (size_t done = 0; done < length; done += kStep) std::memcpy(to + done, to + done - distance, kStep);
-}
-
 // Appends to the `filled` bytes of the output, to which its matches may refer.
 bool unpackBlock(Bytes block, std::span<uint8_t> output, size_t& filled) {
   size_t in = 0, out = filled;
@@ -79,13 +73,7 @@ bool unpackBlock(Bytes block, std::span<uint8_t> output, size_t& filled) {
     in += 2;
     const size_t length = lengthFrom(token & 15) + 4;
     if (distance == 0 || distance > out || length > output.size() - out) return false;
-    if (distance < 4 || length + kStride > output.size() - out) {
-      repeat<1>(&output[out], distance, length);
-    } else if (distance < kStride) {
-      repeat<4>(&output[out], distance, length);
-    } else {
-      repeat<kStride>(&output[out], distance, length);
-    }
+    copyMatch(&output[out], distance, length, output.size() - out);
     out += length;
   }
   return false;

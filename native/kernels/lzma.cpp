@@ -96,7 +96,8 @@ struct RangeDecoder {
     for (int i = 1; i < 8; i++) {
       expected <<= 1;
       const uint32_t onZero = agreeing & ~expected, onOne = agreeing & expected, next = expected << 1;
-      const uint32_t left = onZero + (next & onZero) + 2 * node, right = onOne + (next & onOne) + 2 * node + 1;
+      const uint32_t left = onZero + (next & onZero) + 2 * node,
+                     right = onOne + (next & onOne) + 2 * node + 1;
       const uint32_t leftValue = nodes[left].value, rightValue = nodes[right].value;
       const uint32_t ones = mask(nodes[place], value);
       value = leftValue ^ ((leftValue ^ rightValue) & ones);

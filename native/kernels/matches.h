@@ -6,15 +6,22 @@
 
 namespace separatrix {
 
-// Repeats the bytes from `distance` before. Most matches are short, and where there is `room` a whole word copies
-// them with no loop to mispredict. What it writes too much is written again.
+// Short runs are copied in whole strides where there is room, as later runs overwrite the excess.
+inline constexpr size_t kStride = 16;
+
+template <size_t kStep>
+void repeat(uint8_t* to, size_t distance, size_t length) {
+  for (size_t done = 0; done < length; done += kStep) std::memcpy(to + done, to + done - distance, kStep);
+}
+
+// Repeats the bytes from `distance` before. It may write on all the `room` bytes from `to`.
 inline void copyMatch(uint8_t* to, size_t distance, size_t length, size_t room) {
-  if (distance >= 8 && length + 8 <= room) {
-    for (size_t done = 0; done < length; done += 8) std::memcpy(to + done, to + done - distance, 8);
+  if (distance >= 4 && length + kStride <= room) {
+    distance < kStride ? repeat<4>(to, distance, length) : repeat<kStride>(to, distance, length);
   } else if (distance == 1) {
     std::memset(to, to[-1], length);
   } else {
-    for (const uint8_t *from = to - distance, *stop = from + length; from < stop;) *to++ = *from++;
+    repeat<1>(to, distance, length);
   }
 }
 

@@ -14,8 +14,6 @@ namespace {
 
 constexpr uint32_t kMagic = 0xfd2fb528;
 constexpr size_t kMaxBlock = 1 << 17;
-// Short runs of literals are copied as this many bytes.
-constexpr size_t kSlack = 16;
 
 struct Damaged {};
 
@@ -247,8 +245,10 @@ struct LengthCodes {
   std::array<uint32_t, kCodes> starts{};
 };
 
-constexpr LengthCodes<36> kLiteralLengths(0, {1, 1, 1, 1, 2, 2, 3, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16});
-constexpr LengthCodes<53> kMatchLengths(3, {1, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16});
+constexpr LengthCodes<36> kLiteralLengths(0, {1, 1, 1, 1,  2,  2,  3,  3,  4,  6,
+                                              7, 8, 9, 10, 11, 12, 13, 14, 15, 16});
+constexpr LengthCodes<53> kMatchLengths(3, {1, 1, 1, 1,  2,  2,  3,  3,  4,  4, 5,
+                                            7, 8, 9, 10, 11, 12, 13, 14, 15, 16});
 
 // For the lengths of literals, the offsets and the lengths of matches.
 constexpr struct {
@@ -256,9 +256,10 @@ constexpr struct {
   int maxLog, defaultLog;
   States::Shares defaults;
 } kAlphabets[] = {
-    {36, 9, 6, {4, 3, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 2, 1, 1, 1, 1, 1, -1, -1, -1, -1}},
+    {36, 9, 6, {4, 3, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 1,  1,  2,  2,
+                2, 2, 2, 2, 2, 2, 2, 3, 2, 1, 1, 1, 1, 1, -1, -1, -1, -1}},
     {32, 8, 5, {1, 1, 1, 1, 1, 1, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, -1, -1}},
-    {53, 9, 6, {1, 4, 3, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+    {53, 9, 6, {1, 4, 3, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,  1,  1,  1,  1,  1,  1, 1,
                 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, -1, -1, -1, -1}}};
 
 // Of blocks, literals and tables alike. In a table, the first means the default one.
@@ -268,7 +269,11 @@ enum Kind : size_t { kRaw, kRun, kPacked, kAsBefore };
 class Frame {
  public:
   explicit Frame(std::span<uint8_t> out)
-      : start_(out.data()), at_(start_), end_(start_ + out.size()), maxLiterals_(std::min(out.size(), kMaxBlock)), literals_(new uint8_t[maxLiterals_ + kSlack]) {}
+      : start_(out.data()),
+        at_(start_),
+        end_(start_ + out.size()),
+        maxLiterals_(std::min(out.size(), kMaxBlock)),
+        literals_(new uint8_t[maxLiterals_ + kStride]) {}
 
   bool isFull() const { return at_ == end_; }
 
@@ -348,15 +353,19 @@ class Frame {
       }
       // The first three codes name recent offsets, and with no literals each names the next.
       const size_t age = code - (run > 0);
-      const size_t distance = code > 3 ? code - 3 : age == 0 ? latest : age == 1 ? second : age == 2 ? third : latest - 1;
+      const size_t distance = code > 3   ? code - 3
+                              : age == 0 ? latest
+                              : age == 1 ? second
+                              : age == 2 ? third
+                                         : latest - 1;
       third = age > 1 ? second : third;
       second = age > 0 ? latest : second;
       latest = distance;
 
       const size_t room = end - at;
       need(run <= literalCount - used && run + length <= room && distance - 1 < at - start + run);
-      if (run <= kSlack && room >= kSlack) {
-        std::memcpy(at, literals + used, kSlack);
+      if (run <= kStride && room >= kStride) {
+        std::memcpy(at, literals + used, kStride);
       } else {
         std::memcpy(at, literals + used, run);
       }
@@ -378,15 +387,19 @@ class Frame {
 
 // This is XXH64 with no seed.
 uint64_t checksumOf(std::span<const uint8_t> bytes) {
-  constexpr uint64_t kPrime1 = 0x9e3779b185ebca87, kPrime2 = 0xc2b2ae3d27d4eb4f, kPrime3 = 0x165667b19e3779f9, kPrime4 = 0x85ebca77c2b2ae63, kPrime5 = 0x27d4eb2f165667c5;
-  const auto mix = [](uint64_t lane, uint64_t word) { return std::rotl(lane + word * kPrime2, 31) * kPrime1; };
+  constexpr uint64_t kPrime1 = 0x9e3779b185ebca87, kPrime2 = 0xc2b2ae3d27d4eb4f, kPrime3 = 0x165667b19e3779f9,
+                     kPrime4 = 0x85ebca77c2b2ae63, kPrime5 = 0x27d4eb2f165667c5;
+  const auto mix = [](uint64_t lane, uint64_t word) {
+    return std::rotl(lane + word * kPrime2, 31) * kPrime1;
+  };
   Bytes in{bytes};
   uint64_t hash = kPrime5;
   if (bytes.size() >= 32) {
     uint64_t lanes[] = {kPrime1 + kPrime2, kPrime2, 0, 0 - kPrime1};
     while (in.rest.size() >= 32)
       for (uint64_t& lane : lanes) lane = mix(lane, in.number(8));
-    hash = std::rotl(lanes[0], 1) + std::rotl(lanes[1], 7) + std::rotl(lanes[2], 12) + std::rotl(lanes[3], 18);
+    hash =
+        std::rotl(lanes[0], 1) + std::rotl(lanes[1], 7) + std::rotl(lanes[2], 12) + std::rotl(lanes[3], 18);
     for (const uint64_t lane : lanes) hash = (hash ^ mix(0, lane)) * kPrime1 + kPrime4;
   }
   hash += bytes.size();

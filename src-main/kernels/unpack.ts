@@ -1,6 +1,14 @@
 import { kernels } from './addon.ts';
 
-export const { unpackLzma2, unpackLz4Frame, unpackZstd, unpackZstdInBackground, interleaveBytes, reverseBytes, gatherColumns } = kernels<{
+export const {
+  unpackLzma2,
+  unpackLz4Frame,
+  unpackZstd,
+  unpackZstdInBackground,
+  interleaveBytes,
+  reverseBytes,
+  gatherColumns,
+} = kernels<{
   /** Unpacks a raw LZMA2 stream in the background. Gives the bytes that it consumed, or 0 if it is damaged. */
   unpackLzma2(input: Uint8Array, output: Uint8Array): Promise<number>;
   /** Whether the input is one sound LZ4 frame that fills the output exactly. */

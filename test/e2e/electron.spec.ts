@@ -235,15 +235,13 @@ test('the packaged command line trains, with every fuse as it is shipped', async
   expect(JSON.parse(stdout).test.auc).toBeGreaterThan(0.7);
 });
 
-test("the decompressors work within Electron's limits on memory", async ({
+test("LZ4's package works within Electron's limits on memory", async ({
   executablePath,
   launch: { env },
 }) => {
   const script = `
-    const [lz4, { Encoder, Decoder }] = [require('lz4-napi'), require('@toondepauw/node-zstd')];
-    lz4.uncompress(lz4.compressSync('events'))
-      .then((bytes) => new Decoder().decode(new Encoder(3).encodeSync(bytes)))
-      .then((bytes) => console.log(String(bytes)));`;
+    const lz4 = require('lz4-napi');
+    lz4.uncompress(lz4.compressSync('events')).then((bytes) => console.log(String(bytes)));`;
   const cwd = packaged ? join(packaged, COMMAND, '../../app') : PROJECT;
   const { stdout } = await promisify(execFile)(executablePath, ['--input-type=commonjs', '-e', script], {
     cwd,

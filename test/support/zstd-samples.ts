@@ -33,5 +33,10 @@ export async function zstdFrame(content, level, hasChecksum) {
   const frame = new Encoder(level).encodeSync(content);
   if (!hasChecksum) return frame;
   frame[4] |= 4;
-  return Buffer.concat([frame, Buffer.from(await xxhash64(content), 'hex').reverse().subarray(0, 4)]);
+  return Buffer.concat([
+    frame,
+    Buffer.from(await xxhash64(content), 'hex')
+      .reverse()
+      .subarray(0, 4),
+  ]);
 }

@@ -238,7 +238,8 @@ export async function applyToProduction(
       await writeAtomically(output, async (path) => {
         const work = orderOf(task);
         const here = { output: { ...work.output, path }, scratch, threads: Math.ceil(threads / atOnce) };
-        const scores = await (take?.(key, path) ?? inTurn(() => job.inChild('scoreFile', { ...work, ...here }, report)));
+        const scores = await (take?.(key, path) ??
+          inTurn(() => job.inChild('scoreFile', { ...work, ...here }, report)));
         if ('refusal' in scores) throw new InputError(scores.refusal);
         if (String(await stampOf(input)) !== String(stamp))
           throw new InputError(`${input} changed while it was being read.`);

@@ -1,7 +1,7 @@
 // Arrow's IPC file, which Feather 2 is, and its stream.
 import { type FileHandle, open } from 'node:fs/promises';
-import { Decoder } from '@toondepauw/node-zstd';
 import {
+  type Codec,
   compressionRegistry,
   CompressionType,
   type Data,
@@ -11,8 +11,7 @@ import {
 import { ByteBuffer } from 'flatbuffers';
 import { InputError } from '../../contract/errors.ts';
 import type { TableInfo } from '../../contract/sources.ts';
-import { bytesOf } from '../../kernels/gather.ts';
-import { unpackLz4Frame } from '../../kernels/unpack.ts';
+import { unpackLz4Frame, unpackZstd } from '../../kernels/unpack.ts';
 import { borrow } from '../../numerics/spare-memory.ts';
 import type { Batch, Importer } from '../batch.ts';
 import { readBytes } from '../files/read-bytes.ts';
@@ -23,19 +22,22 @@ import { Refusal } from '../refusal.ts';
 import { type Leaf, leavesOf } from './columns.ts';
 
 const DAMAGED = 'this Arrow file is cut short or damaged. Copy it again';
-const MAX_LZ4_EXPANSION = 255;
+const [MAX_LZ4_EXPANSION, MAX_ZSTD_EXPANSION] = [255, 2 ** 15];
 
 /** Arrow puts a buffer's own size in the eight bytes before its frame. */
-function unpackLz4(frame: Uint8Array): Uint8Array {
-  const size = Number(new DataView(frame.buffer).getBigUint64(frame.byteOffset - 8, true));
-  const bytes = size <= MAX_LZ4_EXPANSION * frame.length && borrow(size);
-  if (!bytes || !unpackLz4Frame(frame, bytes)) throw new Refusal(DAMAGED);
-  return bytes;
-}
+const codecOf = (unpack: typeof unpackZstd, maxExpansion: number): Codec => ({
+  decode(frame) {
+    const size = Number(new DataView(frame.buffer).getBigUint64(frame.byteOffset - 8, true));
+    if (size > maxExpansion * frame.length) throw new Refusal(DAMAGED);
+    checkExpansion(frame.length, size);
+    const bytes = borrow(size);
+    if (!unpack(frame, bytes)) throw new Refusal(DAMAGED);
+    return bytes;
+  },
+});
 
-const zstd = new Decoder();
-compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: unpackLz4 });
-compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => zstd.decodeSync(bytesOf(bytes)) });
+compressionRegistry.set(CompressionType.LZ4_FRAME, codecOf(unpackLz4Frame, MAX_LZ4_EXPANSION));
+compressionRegistry.set(CompressionType.ZSTD, codecOf(unpackZstd, MAX_ZSTD_EXPANSION));
 
 /** A dictionary's own are left out, as later batches share them. */
 const valuesIn = ({ values, children }: Data): ArrayBufferView[] => [

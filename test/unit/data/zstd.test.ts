@@ -9,18 +9,21 @@ function drawing(name) {
   return (count) => Math.floor(random() * count);
 }
 
-test.for(Object.keys(CONTENTS))('what the library packs of %s comes back, at any level and size', async (kind) => {
-  const below = drawing(kind);
-  for (const size of [0, 1, 31, 32, 47, 250, 1000, 5000, 20_000, 2 ** 17, 400_003]) {
-    const content = CONTENTS[kind](size, below);
-    for (const level of [-5, 1, 5, 13]) {
-      const frame = await zstdFrame(content, level, level === 1);
-      const unpacked = Buffer.alloc(size, 255);
-      const isSound = await (level === 5 ? unpackZstdInBackground : unpackZstd)(frame, unpacked);
-      expect([size, level, isSound, unpacked.equals(content)]).toEqual([size, level, true, true]);
+test.for(Object.keys(CONTENTS))(
+  'what the library packs of %s comes back, at any level and size',
+  async (kind) => {
+    const below = drawing(kind);
+    for (const size of [0, 1, 31, 32, 47, 250, 1000, 5000, 20_000, 2 ** 17, 400_003]) {
+      const content = CONTENTS[kind](size, below);
+      for (const level of [-5, 1, 5, 13]) {
+        const frame = await zstdFrame(content, level, level === 1);
+        const unpacked = Buffer.alloc(size, 255);
+        const isSound = await (level === 5 ? unpackZstdInBackground : unpackZstd)(frame, unpacked);
+        expect([size, level, isSound, unpacked.equals(content)]).toEqual([size, level, true, true]);
+      }
     }
-  }
-});
+  },
+);
 
 test('a frame is refused if it is cut short, runs on, or does not fill its output exactly', async () => {
   const frame = await zstdFrame(CONTENTS.shortRepeats(2000, drawing('cut')), 5, false);

@@ -28,7 +28,6 @@ const NAMESPACE = /_ZN(\d\d)(duckdb_\w+)/g;
 
 test.runIf(process.platform === 'linux').for([
   ['@duckdb/node-bindings', '@duckdb/*/libduckdb.so'],
-  ['@toondepauw/node-zstd', '@toondepauw/*/*.node'],
   ['lz4-napi', '@antoniomuso/*/*.node'],
 ])('each library that the binary of %s names has a notice', ([name, pattern]) => {
   const binary = read(globSync(`node_modules/${pattern}`)[0]);
