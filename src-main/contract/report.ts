@@ -17,8 +17,10 @@ export interface ReportContents {
   written: string;
   /** The ID of the model's run. */
   model: string;
-  /** It trains that model again. */
+  /** It trains that model again, and writes its report. */
   command: string;
+  /** The one that the command is quoted for. */
+  shell: string;
   /** Its runs are only those that the report draws. */
   state: EngineState;
   /** By run ID. */

@@ -62,7 +62,7 @@ const shells = {
 export type Shell = keyof typeof shells;
 
 /** A window cannot see which shell its user prefers, so it takes the system's usual one. */
-function usersShell(): Shell {
+export function usersShell(): Shell {
   const name = process.env.SEPARATRIX_SHELL || (process.platform === 'win32' ? 'powershell' : 'sh');
   if (Object.hasOwn(shells, name)) return name as Shell;
   throw new InputError(`SEPARATRIX_SHELL must be one of ${Object.keys(shells).join(', ')}, not "${name}".`);

@@ -32,10 +32,10 @@
     <Diagnostics {model} />
     <Chapter title="Reproducing it">
       <p>
-        With the files at these paths, this trains the same model and writes its report. It is quoted for a
-        POSIX shell.
+        With the files at these paths, this trains the same model and writes its report. It is quoted for
+        <code>{report.shell}</code>.
       </p>
-      <pre>{report.command} --report report.html</pre>
+      <pre>{report.command}</pre>
     </Chapter>
   </main>
 {/if}

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { request } from 'node:http';
 import { delimiter, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -31,6 +32,20 @@ export async function watchEngine(engine) {
     if (url) return { url, pid: engine.pid, stop };
   }
   throw new Error(`The app stopped before it printed its address. ${await log}`);
+}
+
+/** Unlike `fetch`, this lets a test set Host and Origin, sends the path as written, and works under Wine. */
+export async function ask(port, path, headers = {}, body = undefined) {
+  const method = body === undefined ? 'GET' : 'POST';
+  const [response] = await once(
+    request({ host: '127.0.0.1', port, path, method, headers }).end(body),
+    'response',
+  );
+  return {
+    status: response.statusCode,
+    headers: response.headers,
+    text: await text(response),
+  };
 }
 
 const folders = (process.env.PATH ?? '').split(delimiter);

@@ -1,5 +1,6 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execSync, spawn, spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
+import { isWindows } from './system.ts';
 
 const entry = resolve(import.meta.dirname, '../../dist/cli.js');
 
@@ -21,9 +22,11 @@ export function cliJson(...args) {
 
 /** The `--json` output of a copied command, run in a real shell. */
 export function runCopied(command) {
-  const script = `separatrix() { "$0" "$ENTRY" "$@"; }; ${command} --json`;
-  const env = { ...process.env, ENTRY: entry };
-  return JSON.parse(execFileSync('sh', ['-c', script, process.execPath], { env, stdio: 'pipe' }));
+  const env = { ...process.env, NODE: process.execPath, ENTRY: entry };
+  // cmd finds the batch file in the folder that it starts in.
+  const cwd = isWindows ? resolve(import.meta.dirname, '../windows') : undefined;
+  const start = isWindows ? '' : 'separatrix() { "$NODE" "$ENTRY" "$@"; }; ';
+  return JSON.parse(execSync(`${start}${command} --json`, { env, cwd, stdio: 'pipe' }));
 }
 
 export function startCli(args, env = {}) {

@@ -11,6 +11,7 @@ import { writeText } from '../../io/files/atomic-write.ts';
 import type { Auto } from '../auto/auto.ts';
 import type { Workbench } from '../chosen-cut.ts';
 import { commandLine } from '../command-line.ts';
+import { usersShell } from '../shells.ts';
 import { builtFile } from '../install.ts';
 import { currentTrainings, diagnosedModel } from '../models.ts';
 import type { OutputGuard } from '../output-guard.ts';
@@ -67,7 +68,8 @@ async function gather(engine: Source, { id, beside }: Order): Promise<ReportCont
     version: manifest.version,
     written: new Date().toISOString(),
     model: id,
-    command: commandLine(engine, 'outputs', { model: id }),
+    command: commandLine(engine, 'outputs', { model: id, report: 'report.html' }),
+    shell: usersShell(),
     state: {
       ...state,
       runs: [...exhibits.runs.values()],

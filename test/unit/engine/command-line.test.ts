@@ -3,9 +3,11 @@ import { expect, test } from 'vitest';
 import { runCopied } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
+import { isWindows } from '../../support/system.ts';
 import { twoGaussians, writeEvents } from '../../support/toy-events.ts';
 
-const file = writeEvents(join(scratchFolder(), `it's $HOME "Δ".csv`), 2000, twoGaussians);
+const name = isWindows ? "it's $HOME & Δ.csv" : `it's $HOME "Δ".csv`;
+const file = writeEvents(join(scratchFolder(), name), 2000, twoGaussians);
 
 async function editedEngine() {
   const engine = await engineWith(file);
