@@ -26,6 +26,21 @@ export default defineConfig(
       '@typescript-eslint/no-misused-promises': 'error',
     },
   },
+  {
+    files: ['src-main/**/*.ts'],
+    // Binned columns are only a cache, which is not worth a wait.
+    ignores: ['src-main/io/files/held-files.ts', 'src-main/frames/binned.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        ...['node:fs', 'node:fs/promises'].map((name) => ({
+          name,
+          importNames: ['rename', 'renameSync'],
+          message: 'On Windows a rename must wait for a virus scanner. Use io/files/held-files.ts.',
+        })),
+      ],
+    },
+  },
   { plugins: { local: { rules: { 'stray-state': strayState } } } },
   // The controls, the theme and the manual belong to the window, whatever its session.
   {

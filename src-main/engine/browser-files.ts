@@ -1,13 +1,14 @@
 // A browser tells the path of no file. It sends a copy of one that is dropped, and has folders listed for its chooser.
 import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, rename, stat } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { FolderListing } from '../contract/api.ts';
 import { fileError } from '../contract/errors.ts';
 import { SESSION_EXTENSION } from '../contract/session.ts';
+import { renameFile } from '../io/files/held-files.ts';
 import { cacheFolder, isInside, removeFolder } from './workspace.ts';
 
 /** It outlasts every workspace, as sessions, reports and copied commands name the files in it. */
@@ -37,7 +38,7 @@ export async function keepDropped(
     const path = join(folder, name);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     // An earlier copy keeps its time of change, by which sessions know it.
-    if (!existsSync(path)) await rename(received, path);
+    if (!existsSync(path)) await renameFile(received, path);
     await removeFolder(scratch);
     return path;
   } catch (error) {

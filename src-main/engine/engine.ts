@@ -22,7 +22,7 @@ import { Runs } from './runs.ts';
 import { dropOldAutosaves } from './saving/autosave.ts';
 import { Saving } from './saving/saving.ts';
 import { Session } from './session.ts';
-import { createWorkspace, removeFolder } from './workspace.ts';
+import { createWorkspace, releaseWorkspace, removeFolder } from './workspace.ts';
 
 type Listener = (event: EngineEvent) => void;
 
@@ -120,8 +120,10 @@ export class Engine {
     const childrenGone = this.#children.close();
     await this.data.close();
     clearTimeout(this.#jobsTimer);
-    if (await this.saving.close()) await this.data.store.cache.trim(0);
-    else await removeFolder(this.folder);
+    const holdsWork = await this.saving.close();
+    if (holdsWork) await this.data.store.cache.trim(0);
+    releaseWorkspace(this.folder);
+    if (!holdsWork) await removeFolder(this.folder);
     await childrenGone;
   }
 

@@ -2,7 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Analysis, locationsOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
-import { checkWritable } from '../io/files/atomic-write.ts';
+import { checkWritable, tryWriting } from '../io/files/atomic-write.ts';
 import { isKind, type RunRecord } from './run-record.ts';
 
 interface Write {
@@ -36,9 +36,10 @@ export class OutputGuard {
   constructor(private readonly work: OpenWork) {}
 
   /** Takes all that a command reads and writes, so that it is refused now and not after an hour of training. */
-  plan(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
+  async plan(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
     this.#command = { outputs, inputs };
-    return this.checkPlan();
+    await this.checkPlan();
+    for (const path of outputs) await tryWriting(path);
   }
 
   /** A session or an analysis names more inputs, which are known only once it is open. */

@@ -1,10 +1,20 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  statSync,
+} from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { hostname, uptime } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
 import { fileError } from '../contract/errors.ts';
 import { removeNotedFiles, trackPartialFiles } from '../io/files/partial-files.ts';
+import { removeFile } from '../io/files/held-files.ts';
 
 /** A workspace that holds this has work in it that was never saved. */
 export const AUTOSAVE_NAME = 'autosave.json';
@@ -46,6 +56,23 @@ function isRunning(pid: number): boolean {
   }
 }
 
+/** Windows soon gives a process's ID to another, so there an engine also holds this file, as nobody else then can. */
+const LOCK_NAME = 'in-use';
+/** libuv's UV_FS_O_EXLOCK, which Node does not export. */
+const EXCLUSIVE = 0x10000000;
+const locks = new Map<string, number>();
+
+function isUnlocked(folder: string): boolean {
+  if (process.platform !== 'win32') return false;
+  try {
+    closeSync(openSync(join(folder, LOCK_NAME), 'r'));
+    return true;
+  } catch {
+    // It is held, or is about to be made.
+    return false;
+  }
+}
+
 /** After a restart, another program may have the same process ID. */
 function abandonedOn(host: string): Workspace[] {
   const booted = Date.now() - 1000 * uptime();
@@ -53,7 +80,8 @@ function abandonedOn(host: string): Workspace[] {
     const folder = join(hostFolder(host), name);
     const owner = /^(\d+)-\w{6}$/.exec(name);
     const stats = statSync(folder, { throwIfNoEntry: false });
-    if (!owner || !stats || (stats.mtimeMs >= booted && isRunning(Number(owner[1])))) return [];
+    if (!owner || !stats) return [];
+    if (stats.mtimeMs >= booted && isRunning(Number(owner[1])) && !isUnlocked(folder)) return [];
     return [{ folder, host, hasEnded: host === hostname() || stats.mtimeMs < Date.now() - MAX_IDLE_MS }];
   });
 }
@@ -82,7 +110,7 @@ export async function clearUpAfter({ folder, hasEnded }: Workspace): Promise<voi
 
 /** An engine that may still be running keeps its files, and writes its autosave again at its next change. */
 export function discardAutosave({ folder, hasEnded }: Workspace): Promise<void> {
-  return hasEnded ? removeFolder(folder) : rm(join(folder, AUTOSAVE_NAME), { force: true });
+  return hasEnded ? removeFolder(folder) : removeFile(join(folder, AUTOSAVE_NAME));
 }
 
 /** A private folder for one engine's files. */
@@ -93,9 +121,21 @@ export function createWorkspace(): string {
     // A cluster may have a thousand hosts, so only the app looks at the others.
     for (const abandoned of abandonedOn(host)) void clearUpAfter(abandoned);
     const folder = mkdtempSync(join(hostFolder(host), `${process.pid}-`));
+    if (process.platform === 'win32')
+      locks.set(
+        folder,
+        openSync(join(folder, LOCK_NAME), constants.O_CREAT | constants.O_WRONLY | EXCLUSIVE),
+      );
     trackPartialFiles(folder);
     return folder;
   } catch (error) {
     throw fileError(error, `Cannot work in ${cacheFolder()} (SEPARATRIX_CACHE chooses another folder)`);
   }
+}
+
+/** Afterwards the folder can be removed, or its work recovered. */
+export function releaseWorkspace(folder: string): void {
+  const lock = locks.get(folder);
+  if (lock !== undefined) closeSync(lock);
+  locks.delete(folder);
 }

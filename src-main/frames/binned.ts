@@ -51,7 +51,11 @@ function writeBinned(path: string, { edges, bins }: BinnedColumn): void {
     renameSync(partial, path);
   } catch {
     // A full disk costs only the time to bin again.
-    rmSync(partial, { force: true });
+    try {
+      rmSync(partial, { force: true });
+    } catch {
+      // So does a virus scanner that holds the file, which then goes with the workspace.
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 // Scores a production file by file, so that a bad file costs only itself, and a second run only what is left.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { sum } from 'd3-array';
 import pLimit from 'p-limit';
@@ -31,6 +31,7 @@ import type { Catalogue } from '../../store/catalogue.ts';
 import { pairFriends } from '../../store/friends.ts';
 import type { TakeScores } from '../cluster/files.ts';
 import type { Job } from '../queue.ts';
+import { removeFile } from '../../io/files/held-files.ts';
 import { Journal } from './journal.ts';
 import type { DataService } from './service.ts';
 
@@ -201,7 +202,7 @@ export async function applyToProduction(
     if (scores && (await hasSameFriends(scores)))
       outcomes.set(task, { input, output, kept: true, ...scores });
     // It goes now, so that a failure or a cancel cannot leave old scores among new ones.
-    else if (journal.entry(output)) await rm(output, { force: true });
+    else if (journal.entry(output)) await removeFile(output);
     return { task, key, stamp, bytes: 1 + (stamp?.[0] ?? 0) };
   });
 

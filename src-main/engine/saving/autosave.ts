@@ -1,7 +1,7 @@
 // Earlier work is found again by its autosave, or in the list of recent sessions.
 // The events and results are already files in the workspace, so an autosave is only an index of them.
 import { existsSync } from 'node:fs';
-import { cp, open, readFile, rm, stat } from 'node:fs/promises';
+import { cp, open, readFile, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { z } from 'zod';
@@ -27,6 +27,7 @@ import {
   removeFolder,
   type Workspace,
 } from '../workspace.ts';
+import { removeFile, whenFree } from '../../io/files/held-files.ts';
 
 const TITLE = 'The autosaved session';
 const DELAY_MS = 1000;
@@ -63,13 +64,13 @@ export class Autosave {
 
   async #write(): Promise<void> {
     const index = this.unsavedWork();
-    if (!index) return rm(this.#path, { force: true });
+    if (!index) return removeFile(this.#path);
     const files = partPaths(index.tables).filter((path) => isInside(this.folder, path));
     for (const { id, failure } of index.runs)
       if (!failure) files.push(...(await filesOfRun(this.folder, id)).map((name) => join(this.folder, name)));
     // Whatever the index names must reach the disk before it does, or a power cut would leave it naming nothing.
     for (const path of files.filter((file) => !this.#flushed.has(file))) {
-      const file = await open(path, 'r+');
+      const file = await whenFree(() => open(path, 'r+'));
       await file.sync().finally(() => file.close());
       this.#flushed.add(path);
     }

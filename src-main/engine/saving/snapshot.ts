@@ -1,6 +1,6 @@
 // The engine's state becomes the index of a saved session here, and an index becomes the engine's state.
 import { existsSync } from 'node:fs';
-import { mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { group } from 'd3-array';
 import { type Analysis, locationsOf } from '../../contract/analysis.ts';
@@ -12,6 +12,7 @@ import type { Workbench } from '../chosen-cut.ts';
 import type { JobQueue } from '../queue.ts';
 import { restoredRun, type RunRecord } from '../run-record.ts';
 import { isInside, removeFolder } from '../workspace.ts';
+import { removeFile, renameFile } from '../../io/files/held-files.ts';
 
 /** The parts of the engine that a session is saved from, and opened into. */
 export interface SavedParts extends Workbench {
@@ -101,7 +102,7 @@ export async function replaceSession(
     await queue.cancelAll();
     await removeFolder(join(workspace, RUNS_FOLDER));
     if (existsSync(join(folder, RUNS_FOLDER)))
-      await rename(join(folder, RUNS_FOLDER), join(workspace, RUNS_FOLDER));
+      await renameFile(join(folder, RUNS_FOLDER), join(workspace, RUNS_FOLDER));
     await data.stopReading();
 
     const kept = new Set(partPaths(index.tables));
@@ -121,5 +122,5 @@ export async function replaceSession(
     });
   });
   // Not awaited, as the caller must note the session's file before a save or an edit can follow.
-  void Promise.allSettled(unused.map((path) => rm(path)));
+  void Promise.allSettled(unused.map(removeFile));
 }

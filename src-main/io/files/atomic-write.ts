@@ -1,7 +1,8 @@
-import type { Stats } from 'node:fs';
-import { access, chmod, constants, realpath, rename, stat, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { existsSync, type Stats } from 'node:fs';
+import { access, chmod, constants, open, realpath, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
 import { fileError, InputError } from '../../contract/errors.ts';
+import { renameFile, whenFree } from './held-files.ts';
 import { withPartialFile } from './partial-files.ts';
 
 const ANY_WRITE_PERMISSION = 0o222;
@@ -11,6 +12,8 @@ export async function checkWritable(path: string): Promise<Stats | null> {
   const refuse = (cause: string): never => {
     throw new InputError(`Cannot write ${path}: it is ${cause}.`);
   };
+  if (process.platform === 'win32' && /[<>:"|?*]/.test(basename(path)))
+    refuse('a name with one of < > : " | ? *, which Windows does not allow');
   const former = await stat(path).catch(() => null);
   if (former && !former.isFile()) refuse(former.isDirectory() ? 'a folder' : 'a pipe or device');
   // The system would let an administrator write it regardless.
@@ -22,6 +25,17 @@ export async function checkWritable(path: string): Promise<Stats | null> {
     throw fileError(error, `Cannot write ${path}`);
   }
   return former;
+}
+
+/** Windows tells of a folder's permissions, and of a file that a spreadsheet has open, only to one who tries. */
+export async function tryWriting(path: string): Promise<void> {
+  if (process.platform !== 'win32') return;
+  try {
+    await withPartialFile(resolve(path), (partial) => writeFile(partial, ''));
+    if (existsSync(path)) await (await whenFree(() => open(path, 'r+'))).close();
+  } catch (error) {
+    throw fileError(error, `Cannot write ${path}`);
+  }
 }
 
 /** Writes beside the target and then renames, so that a failure leaves whatever was there and no half-written file. */
@@ -37,7 +51,7 @@ export async function writeAtomically<T>(
       const result = await write(partial);
       // Some file systems have no permissions to set.
       if (former) await chmod(partial, former.mode).catch(() => undefined);
-      await rename(partial, target);
+      await renameFile(partial, target);
       return result;
     });
   } catch (error) {

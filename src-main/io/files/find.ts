@@ -1,6 +1,6 @@
-import type { Dirent, Stats } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { dirname, join, resolve, sep } from 'node:path';
+import { type Dirent, existsSync, type Stats } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileError, InputError } from '../../contract/errors.ts';
 import type { Location } from '../../contract/sources.ts';
 import { partitionOf } from '../parquet/partitions.ts';
@@ -42,9 +42,19 @@ async function filesNamed(wanted: RegExp, folder: string): Promise<string[]> {
   return [...pathsOf(files), ...within.flat()];
 }
 
+/** Where letter case is ignored, a file still has only one path here, or it would pass for two. Links are not followed. */
+async function spelledPath(given: string): Promise<string> {
+  const path = resolve(given).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+  if (process.platform === 'linux') return path;
+  const real = await realpath(path).catch(() => path);
+  return real.toLowerCase() === path.toLowerCase() ? real : path;
+}
+
 async function filesAt(given: string): Promise<string[]> {
-  const [stats, path] = [await statIfPresent(given), resolve(given)];
-  if (!stats?.isDirectory()) return stats ? [path] : [];
+  const stats = await statIfPresent(given);
+  if (!stats) return [];
+  const path = await spelledPath(given);
+  if (!stats.isDirectory()) return [path];
   const files = await filesNamed(TABLE_NAME, path);
   if (files.length > 0) return files;
   throw new InputError(
@@ -56,14 +66,17 @@ async function filesAt(given: string): Promise<string[]> {
 async function filesMatching(pattern: string): Promise<string[]> {
   if (!/[*?[{]/.test(pattern)) return [];
   const { glob } = await import('tinyglobby');
+  // The search starts in the last real folder, as a pattern cannot name a network share, nor a folder such as "run [2]".
+  let start = dirname(resolve(pattern));
+  while (!existsSync(start) && dirname(start) !== start) start = dirname(start);
   // Only the shell's own wildcards count: a folder may well be called "run (2)".
-  const portable = pattern
+  const portable = relative(start, pattern)
     .replaceAll(sep, '/')
-    .replaceAll(/[()!+@|]/g, (character, at: number) =>
-      pattern[at - 1] === '[' ? character : `\\${character}`,
-    );
-  const paths = await glob(portable, { absolute: true, expandDirectories: false });
-  return paths.map((path) => resolve(path)).sort(naturalOrder);
+    .replaceAll(/(?<!\[)[()!+@|]/g, '\\$&');
+  const cwd = await spelledPath(start);
+  const caseSensitiveMatch = process.platform !== 'win32';
+  const paths = await glob(portable, { cwd, caseSensitiveMatch, expandDirectories: false });
+  return paths.map((path) => join(cwd, path)).sort(naturalOrder);
 }
 
 /** The files that a FILE argument names, each with the tree after its colon. A real name wins over a pattern. */

@@ -1,8 +1,9 @@
 // A file is written under a hidden name beside its target. This keeps track of those, so that none outlives its writer.
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { removeFile } from './held-files.ts';
 
 const NOTE = /^writing-([0-9a-f]{12})$/;
 
@@ -32,10 +33,9 @@ export async function withPartialFile<T>(target: string, use: (partial: string) 
   try {
     return await use(partial);
   } finally {
-    // Windows holds a killed child's files for a moment.
-    await rm(partial, { force: true, maxRetries: 5 }).catch(() => undefined);
+    await removeFile(partial).catch(() => undefined);
     unfinished.delete(partial);
-    if (note) await rm(note, { force: true });
+    if (note) await removeFile(note);
   }
 }
 
@@ -43,6 +43,6 @@ export async function withPartialFile<T>(target: string, use: (partial: string) 
 export async function removeNotedFiles(folder: string): Promise<void> {
   for (const name of await readdir(folder)) {
     const id = NOTE.exec(name)?.[1];
-    if (id) await rm(partialIn(await readFile(join(folder, name), 'utf8'), id), { force: true });
+    if (id) await removeFile(partialIn(await readFile(join(folder, name), 'utf8'), id));
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { group } from 'd3-array';
 import { type Report, stageOf } from '../../contract/progress.ts';
@@ -10,6 +10,7 @@ import { readError, Refusal } from '../refusal.ts';
 import { uniqueNames } from '../names.ts';
 import type { Importer } from '../batch.ts';
 import type { ZipMember } from '../zip.ts';
+import { removeFile } from '../files/held-files.ts';
 import { importArray, type ImportedArray } from './array.ts';
 
 export type NamedArray = ImportedArray & { name: string };
@@ -101,7 +102,7 @@ export async function importNpz(
         throw error instanceof Refusal ? readError(error, `${path}:${name}`) : error;
       },
     );
-    await rm(unpacked);
+    await removeFile(unpacked);
     if (typeof array === 'string') unreadable.push({ name, reason: array });
     else arrays.push({ ...array, name });
   }

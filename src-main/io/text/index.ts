@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { Records } from '../../kernels/delimited.ts';
 import { pageIndexPath, type TableParts } from '../parquet/parts.ts';
@@ -6,6 +5,7 @@ import { writePart } from '../parquet/write.ts';
 import { Refusal } from '../refusal.ts';
 import { uniqueNames } from '../names.ts';
 import type { Batch, Batches, Importer, ImportOptions } from '../batch.ts';
+import { removeFile } from '../files/held-files.ts';
 import { checkLineLength } from './blocks.ts';
 import type { Storage } from './column.ts';
 import { chooseSeparator, type Guess, type Layout, layoutOf, type Lines } from './layout.ts';
@@ -52,7 +52,7 @@ export async function storeTable(
     refuseStrayWords(scan, names);
     const needed = scan.columns.map((column) => column.neededStorage);
     if (storage === likely && needed.some((each, index) => each !== likely[index])) {
-      await Promise.all([rm(part.path), rm(pageIndexPath(part.path), { force: true })]);
+      await Promise.all([part.path, pageIndexPath(part.path)].map(removeFile));
       storage = needed;
       continue;
     }

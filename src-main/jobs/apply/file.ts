@@ -194,7 +194,7 @@ async function answerFor(order: FileOrder, report: Report): Promise<FileAnswer> 
   } finally {
     setThreads(allThreads);
     own.store.catalogue.replaceAll([]);
-    await rm(join(own.folder, 'sources'), { recursive: true, force: true });
+    await rm(join(own.folder, 'sources'), { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

@@ -1,5 +1,5 @@
 // These runs fit a design many times on the training events.
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Evaluation } from '../../contract/analysis.ts';
 import { choiceOf, findNode, isCombination } from '../../contract/design.ts';
@@ -26,6 +26,7 @@ import { learningCurve, refitBand, settingCurve } from '../../validation/curves.
 import { measureRival } from '../../validation/rivals.ts';
 import { search, type StoredTrial } from '../../validation/tuning/search.ts';
 import { dimensionOf, stepsAlong } from '../../validation/tuning/space.ts';
+import { renameFileSync } from '../../io/files/held-files.ts';
 import type { FamilyCode, RunContext } from './context.ts';
 import { foldEvaluator } from './fold-evaluator.ts';
 import { fitsFolder, keepFit } from './kept-fits.ts';
@@ -124,7 +125,7 @@ export const code: FamilyCode<'refits'> = {
       stored.push(...trials);
       // A cancel kills this process at any moment, and a rename is never half done.
       writeFileSync(`${path}.new`, JSON.stringify(stored));
-      renameSync(`${path}.new`, path);
+      renameFileSync(`${path}.new`, path);
     };
     const [events, expectation] = withExpectation(context, input);
     const trials = search(events, input, { seed, report, finished, store, expectation, delegate });

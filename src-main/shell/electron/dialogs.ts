@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { copyFile, rm } from 'node:fs/promises';
+import { copyFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { app, type BrowserWindow, dialog } from 'electron';
@@ -7,6 +7,7 @@ import { toFailure } from '../../contract/errors.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { writeAtomically } from '../../io/files/atomic-write.ts';
 import { channels } from '../../contract/bridge.ts';
+import { removeFile } from '../../io/files/held-files.ts';
 
 function firstFolder(): string {
   // Started from a terminal, the app is in the user's working folder. From an icon, it could be anywhere.
@@ -66,7 +67,7 @@ export class FileDialogs {
       await outputs.check([path]);
       await writeAtomically(path, (partial) => copyFile(staged, partial));
     } finally {
-      await rm(staged, { force: true });
+      await removeFile(staged);
     }
   }
 

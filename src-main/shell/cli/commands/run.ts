@@ -1,4 +1,4 @@
-import { basename, resolve } from 'node:path';
+import { resolve, win32 } from 'node:path';
 import type { Analysis } from '../../../contract/analysis.ts';
 import { InputError } from '../../../contract/errors.ts';
 import type { Engine } from '../../../engine/engine.ts';
@@ -8,7 +8,7 @@ import type { Command } from '../command.ts';
 import { modelOutcome } from '../model-outcome.ts';
 import { tell } from '../progress.ts';
 
-/** The old file is named by its path, its own name, or its sample. */
+/** The old file is named by its path, its own name, or its sample. The path may be Windows's, on any system. */
 function readReplacement({ samples }: Analysis, [name, to]: Pair): { from: string; to: string } {
   const sources = samples.flatMap((sample) =>
     sample.sources.flatMap(({ path, friends = [] }) => [
@@ -17,7 +17,7 @@ function readReplacement({ samples }: Analysis, [name, to]: Pair): { from: strin
     ]),
   );
   const named = sources.filter(
-    ({ path, sample }) => [path, basename(path), sample].includes(name) || path === resolve(name),
+    ({ path, sample }) => [path, win32.basename(path), sample].includes(name) || path === resolve(name),
   );
   const paths = [...new Set(named.map(({ path }) => path))];
   if (paths.length === 1) return { from: paths[0], to };
