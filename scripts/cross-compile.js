@@ -1,4 +1,4 @@
-// Compiles the C++ for the systems that this one is not. scripts/arm64.js also runs what it compiles.
+// Checks that the C++ compiles as it would on macOS. scripts/arm64.js and scripts/windows.js also run what they compile.
 import { execFile, execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -8,16 +8,11 @@ import pLimit from 'p-limit';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-// A thread's whole stack is 512 kB on macOS, and 1 MB on Windows.
-const mingw = ['x86_64-w64-mingw32-g++-posix', '-Wframe-larger-than=131072', '-c', '-o', '/dev/null'];
 // Each standard library includes other headers in its own, so a source must name all that it uses.
 const clang = ['clang++-16', '-stdlib=libc++', '-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES', '-fsyntax-only'];
 
 // Bindings are compiled once, and kernels for each instruction set.
 const targets = [
-  { name: 'Windows', command: mingw, folders: ['kernels', 'bindings'] },
-  { name: 'Windows with AVX2', command: [...mingw, '-march=x86-64-v3'], folders: ['kernels'] },
-  { name: 'Windows with AVX-512', command: [...mingw, '-march=x86-64-v4'], folders: ['kernels'] },
   {
     name: "arm64 with macOS's compiler and library, Clang and libc++",
     command: [...clang, '--target=aarch64-linux-gnu', '-isystem/usr/lib/llvm-16/include/c++/v1'],

@@ -8,6 +8,7 @@ import { readModel } from '../../../src-main/formats/model-file.ts';
 import { storedModel } from '../../../src-main/jobs/runs/model-folder.ts';
 import { childrenOf, engineWith, firstPoint } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
+import { isWindows } from '../../support/system.ts';
 import { twoGaussians, writeEvents } from '../../support/toy-events.ts';
 
 const folder = scratchFolder();
@@ -98,7 +99,7 @@ describe('a run', () => {
     const { id, result } = engine.runs.start('train', {});
     await firstPoint(engine, id);
     for (const pid of childrenOf(process.pid)) process.kill(pid, 'SIGKILL');
-    await expect(result).rejects.toThrow(/stopped unexpectedly \(SIGKILL\)/);
+    await expect(result).rejects.toThrow(`stopped unexpectedly (${isWindows ? 'exit code 1' : 'SIGKILL'})`);
 
     await engine.api.saveModel({ id: earlier.id, path: join(folder, 'earlier.json') });
     expect(JSON.parse(readFileSync(join(folder, 'earlier.json'), 'utf8')).recipe.features).toEqual([

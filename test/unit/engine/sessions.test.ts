@@ -12,13 +12,14 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test, vi } from 'vitest';
 import { Engine } from '../../../src-main/engine/engine.ts';
 import { createHandler } from '../../../src-main/engine/http.ts';
 import { fitsFolder } from '../../../src-main/jobs/runs/kept-fits.ts';
+import { ask } from '../../support/browser.ts';
 import { cli, cliJson, startCli } from '../../support/cli.ts';
 import { childrenOf, engineWith } from '../../support/engine.ts';
 import { hasRealData, realFile } from '../../support/real-data.ts';
@@ -258,21 +259,15 @@ describe('autosave', () => {
     const events = writeEvents(newPath('csv'), 2000, twoGaussians);
     const app = startCli(['--browser', '--no-open', events]);
     const url = new URL(String((await once(app.stdout, 'data'))[0]).trim());
-    const cookie = (await fetch(url, { redirect: 'manual' })).headers.get('set-cookie').split(';')[0];
+    const [cookie] = (await ask(url.port, `/${url.search}`)).headers['set-cookie'][0].split(';');
     const call = async (name, input) =>
-      (
-        await fetch(`${url.origin}/api/${name}`, {
-          method: 'POST',
-          headers: { cookie },
-          body: JSON.stringify(input),
-        })
-      ).json();
+      JSON.parse((await ask(url.port, `/api/${name}`, { cookie }, JSON.stringify(input))).text);
     await call('edit', { edit: EDIT });
     const run = await call('startRun', { kind: 'train', options: {} });
     const result = await call('runResult', run);
     const autosaves = () =>
       readdirSync(process.env.SEPARATRIX_CACHE, { recursive: true }).filter((name) =>
-        name.endsWith('/autosave.json'),
+        name.endsWith(`${sep}autosave.json`),
       );
     const hasRun = (name) =>
       JSON.parse(readFileSync(join(process.env.SEPARATRIX_CACHE, name), 'utf8')).runs.some(

@@ -1,22 +1,7 @@
-import { once } from 'node:events';
-import { request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { serveToBrowser } from '../../../src-main/shell/browser/server.ts';
+import { ask } from '../../support/browser.ts';
 import { engineWith } from '../../support/engine.ts';
-
-/** Unlike `fetch`, this lets a test set Host and Origin, and sends the path as written. */
-async function ask(port, path, headers = {}, body = undefined) {
-  const method = body === undefined ? 'GET' : 'POST';
-  const [response] = await once(
-    request({ host: '127.0.0.1', port, path, method, headers }).end(body),
-    'response',
-  );
-  return {
-    status: response.statusCode,
-    headers: response.headers,
-    text: (await response.toArray()).join(''),
-  };
-}
 
 async function signedIn() {
   const server = await serveToBrowser(await engineWith(), 0);

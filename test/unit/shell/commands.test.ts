@@ -6,6 +6,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { cli, cliJson, startCli } from '../../support/cli.ts';
 import { childrenOf } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
+import { isWindows } from '../../support/system.ts';
 import { twoGaussians, writeEvents } from '../../support/toy-events.ts';
 
 const folder = scratchFolder();
@@ -128,7 +129,8 @@ describe('a stopped command', () => {
   }
   const leftIn = (cache) => readdirSync(cache, { recursive: true }).slice(1);
 
-  test('cleans up after Ctrl+C', async () => {
+  // On Windows, Node can only kill a process outright.
+  test.skipIf(isWindows)('cleans up after Ctrl+C', async () => {
     const cache = join(folder, 'interrupted');
     const command = await training(cache);
     command.kill('SIGINT');
