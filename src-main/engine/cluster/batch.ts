@@ -1,7 +1,7 @@
 // Has orders answered by job arrays. All that it knows is in the shared folder, so a later command can take over.
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { range } from 'd3-array';
@@ -18,6 +18,7 @@ import {
 } from '../../jobs/cluster/folder.ts';
 import { mapAtOnce } from '../../numerics/slices.ts';
 import { builtFile } from '../install.ts';
+import { removeFile } from '../../io/files/held-files.ts';
 import type { Scheduler, Sighting } from './scheduler.ts';
 
 const ATTEMPTS = 3;
@@ -74,7 +75,8 @@ export class Batch {
   async open(): Promise<void> {
     const { orders, arrays, answers, array } = this.layout;
     for (const folder of [orders, arrays, answers]) await mkdir(folder, { recursive: true, mode: 0o700 });
-    for (const file of await readdir(answers)) if (file.endsWith('.failed')) await rm(join(answers, file));
+    for (const file of await readdir(answers))
+      if (file.endsWith('.failed')) await removeFile(join(answers, file));
     const names = (await readdir(arrays)).filter((name) => ARRAY_NAME.test(name) && existsSync(array(name)));
     if (names.length === 0) return;
     const alive = (await this.setup.scheduler.look(names)).filter(isInQueue);

@@ -1,6 +1,6 @@
 // A production's files as batch jobs. Their folder lies among the outputs, so a finished file need only be renamed.
 import { once } from 'node:events';
-import { readFile, rename, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type FileScores, fileScoresSchema } from '../../contract/apply.ts';
 import type { BatchOrder, Cluster } from '../../contract/cluster.ts';
@@ -9,6 +9,7 @@ import type { FileWork } from '../../jobs/cluster/files.ts';
 import { publish, readAnswer } from '../../jobs/cluster/folder.ts';
 import type { Job } from '../queue.ts';
 import { removeFolder } from '../workspace.ts';
+import { removeFile, renameFile } from '../../io/files/held-files.ts';
 import { withBatch } from './with-batch.ts';
 
 /** Waits for the file that was ordered under `key`, and moves its output to `path`. */
@@ -41,8 +42,8 @@ export async function scoreOnCluster(
       if (job.signal.aborted) throw new CancelledError();
       const { head } = readAnswer(batch.layout, key, fileScoresSchema);
       // The answer goes first, so that none outlives its output.
-      await rm(batch.layout.answer(key));
-      await rename(batch.layout.scores(key), path);
+      await removeFile(batch.layout.answer(key));
+      await renameFile(batch.layout.scores(key), path);
       return head;
     });
     return batch.hasLosses;

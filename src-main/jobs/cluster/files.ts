@@ -1,10 +1,11 @@
 // A file of a production, as a batch job scores it.
-import { mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../contract/errors.ts';
 import { threadCount } from '../../kernels/threads.ts';
 import { type FileOrder, scoreFile } from '../apply/file.ts';
+import { renameFileSync } from '../../io/files/held-files.ts';
 import { type Layout, partialOf, writeAnswer } from './folder.ts';
 
 /** The job has its own scratch folder and threads, and leaves the output beside its answer. */
@@ -22,6 +23,6 @@ export async function doFile(layout: Layout, key: string, work: FileWork): Promi
   const output = { ...work.output, path: partialOf(layout.scores(key)) };
   const scores = await scoreFile({ ...work, output, scratch, threads: threadCount() }, () => undefined);
   if ('refusal' in scores) throw new InputError(scores.refusal);
-  renameSync(output.path, layout.scores(key));
+  renameFileSync(output.path, layout.scores(key));
   writeAnswer(layout, key, scores);
 }

@@ -1,10 +1,11 @@
 // The folder that this program shares with its batch jobs. docs/development/storage.md lists what is in it.
 import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { fileError, InputError, parseInput } from '../../contract/errors.ts';
+import { renameFileSync } from '../../io/files/held-files.ts';
 
 export const layoutOf = (folder: string) =>
   ({
@@ -64,7 +65,7 @@ export const partialOf = (path: string): string => `${path}.${randomBytes(6).toS
 export function publish(path: string, content: string | Uint8Array): void {
   const partial = partialOf(path);
   writeFileSync(partial, content, { flush: true });
-  renameSync(partial, path);
+  renameFileSync(partial, path);
 }
 
 const checksum = (key: string, body: Uint8Array): Buffer =>
