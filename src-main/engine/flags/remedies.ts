@@ -19,7 +19,7 @@ import {
 import type { Interval } from '../../contract/mass-window.ts';
 import { DEFAULT_CAP } from '../../contract/reweighting.ts';
 import { appliedReweighting, samplesAmong } from '../../contract/runs/reweight.ts';
-import type { ReweightingRequest } from '../../inspection/request/reweighting.ts';
+import type { ReweightingRequest } from '../../inspection/request/request.ts';
 import { type Action, flag, type Flags, InvalidValue, numberBetween, type ValuesOf } from './flag.ts';
 
 function parseInterval(text: string): Interval {

@@ -2,7 +2,6 @@ import type { Analysis, Sample } from '../../contract/analysis.ts';
 import type { FromDataOrder } from '../../contract/from-data.ts';
 import type { Label } from '../guesses/label.ts';
 import type { FileGroup } from '../guesses/samples.ts';
-import type { ReweightingRequest } from './reweighting.ts';
 
 /** A request is an analysis as the command line states it. Whatever is left undefined is guessed. */
 export interface DataRequest {
@@ -42,4 +41,12 @@ export interface DataRequest {
   features?: string[];
   ignored: string[];
   dropDuplicates: boolean;
+}
+
+/** Samples go by any of their names. What is left undefined is as `proposedReweighting` has it. */
+export interface ReweightingRequest extends Partial<
+  Record<'variables' | 'from' | 'to' | 'applied', string[]>
+> {
+  region?: string;
+  cap?: number;
 }

@@ -9,15 +9,8 @@ import {
 import { matchColumns } from '../../expressions/patterns.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { columnNames } from '../guesses/open.ts';
+import type { ReweightingRequest } from './request.ts';
 import { samplesCalled } from './samples.ts';
-
-/** Samples go by any of their names. What is left undefined is as `proposedReweighting` has it. */
-export interface ReweightingRequest extends Partial<
-  Record<'variables' | 'from' | 'to' | 'applied', string[]>
-> {
-  region?: string;
-  cap?: number;
-}
 
 /** With `fromAll`, every sample that is not matched is reweighted. By default those that are reweighted take the factor. */
 export function setReweighting(draft: Draft, request: ReweightingRequest, fromAll = false): void {

@@ -13,7 +13,7 @@ const { help, threads = availableParallelism() } = parseArgs({
 const isCommand = /^[a-z]+$/.test(process.argv[2] ?? '') && !help && /^[1-9]\d{0,2}$/.test(String(threads));
 
 // The kernels come before the child, which would only repeat their refusal with a stack trace.
-void import('../../kernels/addon.ts').then(
+void import('../../kernels/threads.ts').then(
   () => {
     const dropUnusedChild = isCommand ? startChildEarly(Number(threads)) : undefined;
     return import('./program.ts').then(({ runProgram }) => runProgram()).finally(dropUnusedChild);
