@@ -24,7 +24,8 @@ void firstBoxes(const std::vector<std::vector<Window>>& boxes, const FloatColumn
           fails[i] |= (value < window.low) | (value >= window.high) | ((value != value) & missingFails);
         }
       }
-      for (size_t i = 0; i < count; i++) found[i] = fails[i] ? found[i] : box;
+      // A choice would become a masked store, which NEON lacks.
+      for (size_t i = 0; i < count; i++) found[i] = std::min(found[i], box | (0 - fails[i]));
     }
   });
 }

@@ -40,7 +40,8 @@ void sumLevels(const float* background, const float* signal, size_t levels, size
     }
     // A resample that has lost a whole class separates nothing.
     for (size_t i = 0; i < width; i++) {
-      scores[first + i] = std::max(perBackground[i], perSignal[i]) < 0.5f / kTiny ? std::abs(sums[i]) : 0;
+      const float score = std::abs(sums[i]);
+      scores[first + i] = std::max(perBackground[i], perSignal[i]) < 0.5f / kTiny ? score : 0;
     }
   }
 }

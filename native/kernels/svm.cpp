@@ -113,8 +113,8 @@ void solveWorkingSet(const WorkingSet& set, float gamma, double tolerance) {
     const float* risingRow = matrix.data() + rising * width;
     const auto hessian = [&](size_t i) { return std::max(2.0 - 2.0 * risingRow[i], 1e-6); };
     for (size_t i = 0; i < size; i++) {
-      const double gap = top - residuals[i] - cannotFall[i];
-      gains[i] = gap > tolerance ? gap * gap / hessian(i) : 0;
+      const double gap = top - residuals[i] - cannotFall[i], open = gap > tolerance ? gap : 0;
+      gains[i] = open * open / hessian(i);
     }
     const size_t falling = best();
     if (gains[falling] == 0) return;

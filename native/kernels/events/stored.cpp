@@ -66,9 +66,10 @@ void convert(const uint8_t* bytes, std::span<const double> sentinels, std::span<
     const Out value = static_cast<Out>(valueAt(i));
     out[i] = std::abs(value) <= std::numeric_limits<Out>::max() ? value : kMissing<Out>;
   }
+  // Choosing between NaN and the value itself would become a masked store, which NEON lacks.
   for (const double sentinel : sentinels)
     for (size_t i = 0; i < feature.size(); i++)
-      out[i] = static_cast<double>(valueAt(i)) == sentinel ? kMissing<Out> : out[i];
+      out[i] *= static_cast<double>(valueAt(i)) == sentinel ? kMissing<Out> : 1;
 }
 
 inline unsigned bitAt(const uint8_t* bits, size_t index) { return bits[index / 8] >> index % 8 & 1; }
