@@ -45,10 +45,12 @@ type Change = (sample: Sample, sources: OpenSource[], index: number) => Partial<
 function weightChange(events: Events, variation: Variation): Change {
   const { analysis, schema } = events;
   const nominal = sampleWeights(events);
-  return (_, sources, index) => {
+  // There may be hundreds of samples, and few weights among them.
+  const known = new Map<string | null, { weight: string; stored: string[] }>();
+  const varied = (own: string | null): { weight: string; stored: string[] } => {
     const weight = schema.columns.has(NOMINAL_WEIGHT)
       ? variation.text
-      : replaceColumns(variation.text, new Map([[NOMINAL_WEIGHT, `(${nominal[index] ?? 1})`]]));
+      : replaceColumns(variation.text, new Map([[NOMINAL_WEIGHT, `(${own ?? 1})`]]));
     try {
       events.sql().weight(weight);
     } catch (error) {
@@ -56,9 +58,13 @@ function weightChange(events: Events, variation: Variation): Change {
         ? variationError(variation, `cannot be evaluated. ${error.message}`)
         : error;
     }
+    return { weight, stored: storedBehind(analysis, [weight]) };
+  };
+  return (_, sources, index) => {
+    const { weight, stored } = getOrInsert(known, nominal[index], () => varied(nominal[index]));
     const has = (name: string): boolean =>
       inAllOrNone(variation, sources, name, ({ number }) => schema.bySource.get(number)?.has(name) ?? false);
-    return storedBehind(analysis, [weight]).every(has) ? { weight } : null;
+    return stored.every(has) ? { weight } : null;
   };
 }
 

@@ -9,6 +9,8 @@ export const LABEL_GAP = 5;
 export const RIGHT_MARGIN = 10;
 const TITLE_ROOM = 18;
 const LEGEND_ROW = 16;
+const LEGEND_SHARE = 1 / 3;
+const MIN_LEGEND_ROWS = 5;
 const ENTRY_GAP = 14;
 const MAX_WHOLE_NAMES = 5;
 const LONGEST_NAME = 150;
@@ -53,6 +55,15 @@ export function placeLegend(entries: LegendEntry[], width: number): PlacedEntry[
   });
 }
 
+/** Leaves most of the height to the plot. */
+function cutShort(legend: PlacedEntry[], height: number): PlacedEntry[] {
+  const room = Math.max(height * LEGEND_SHARE, MIN_LEGEND_ROWS * LEGEND_ROW);
+  const kept = legend.filter(({ y }) => y < room);
+  if (kept.length === legend.length) return legend;
+  const last = kept.length - 1;
+  return kept.with(last, { ...kept[last], label: `${legend.length - last} more`, color: 'transparent' });
+}
+
 /** Only the names that are drawn are shortened, as an axis may have thousands. */
 function withShortNames(axis: Axis, ticks: Ticks, longest: number): Ticks {
   if (!axis.categories) return ticks;
@@ -80,7 +91,7 @@ export function layOut(request: Request): Layout {
 
   const within = (left: number): Layout => {
     const width = Math.max(request.width - left - RIGHT_MARGIN, 1);
-    const legend = placeLegend(request.legend, width);
+    const legend = cutShort(placeLegend(request.legend, width), request.height);
     const top = (legend.at(-1)?.y ?? -LEGEND_ROW / 2) + LEGEND_ROW / 2 + 6;
     const names = x.categories ?? [];
     const slot = width / Math.min(names.length, Math.abs(x.domain[1] - x.domain[0]));

@@ -21,7 +21,7 @@
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES, classColor, SIGNAL } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
-  import { cutHandle, EVENT_NAMES, measuredModels, shownEvents, shownHypothesis } from './measured.ts';
+  import { cutHandle, drawnSignals, EVENT_NAMES, measuredModels, shownEvents, shownHypothesis } from './measured.ts';
   import ChosenPoints from './points/ChosenPoints.svelte';
   import { view } from './view.svelte.ts';
   import Yields from './Yields.svelte';
@@ -83,7 +83,7 @@
   const significances: Curve[] = $derived.by(() => {
     const read = trusted('significance');
     if (signals.length > 1 || evaluation.window) {
-      return signals.map((own, index) => ({
+      return drawnSignals(signals).map((own, index) => ({
         label: own.name,
         color: classColor(index),
         mark: 'line',

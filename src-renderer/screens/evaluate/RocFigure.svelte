@@ -19,6 +19,7 @@
   import { formatFixed } from '../../theme/format.ts';
   import AddOthers from './AddOthers.svelte';
   import {
+    drawnSignals,
     measuredModels,
     overlaidResults,
     shownEvents,
@@ -61,12 +62,13 @@
   const drawn: Drawn[] = $derived(
     shown.flatMap(({ title, color, measured: { cuts, auc, band, signalBands } }): Drawn[] => {
       if (signals.length === 1) return [{ label: withAuc(title, auc), color, table: tableOf(cuts), band }];
-      const own = hypotheses(cuts, session.analysis.evaluation).map((signal, index) => ({
+      const all = hypotheses(cuts, session.analysis.evaluation);
+      const own = drawnSignals(all).map((signal, index) => ({
         label: withAuc(shown.length === 1 ? signal.name : `${title}: ${signal.name}`, tableAuc(signal)),
         color: shown.length === 1 ? classColor(index) : color,
         table: signal,
         // Bands would hide each other.
-        band: signal.name === shownHypothesis(cuts).name ? signalBands?.[index] : undefined,
+        band: signal.name === shownHypothesis(cuts).name ? signalBands?.[all.indexOf(signal)] : undefined,
       }));
       return shown.length === 1 ? own : [own.find(({ table }) => table.name === cut.signal) ?? own[0]];
     }),

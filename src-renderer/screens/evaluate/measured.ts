@@ -71,6 +71,15 @@ export function shownHypothesis(table: CutTable): Hypothesis {
   return all.find(({ name }) => name === cut.signal) ?? all[0];
 }
 
+const MAX_DRAWN_SIGNALS = 9;
+
+/** The signal on show and its neighbours in the list, as a plot has room for no more. */
+export function drawnSignals<Signal extends { name: string }>(all: Signal[]): Signal[] {
+  const centred = all.findIndex(({ name }) => name === cut.signal) - Math.floor(MAX_DRAWN_SIGNALS / 2);
+  const first = Math.max(Math.min(centred, all.length - MAX_DRAWN_SIGNALS), 0);
+  return all.slice(first, first + MAX_DRAWN_SIGNALS);
+}
+
 /** What the confusion matrix counts. */
 export const shownMeasure = (): 'rows' | 'weight' =>
   view.measure ?? (hasPhysicalYields(session.analysis) ? 'weight' : 'rows');
