@@ -34,6 +34,7 @@ import { isWellSimulated } from '../statistics/fit/likelihood.ts';
 import { signalParameter } from '../statistics/fit/parameter.ts';
 import { tableSignificance, templatesOf } from '../statistics/fit/templates.ts';
 import { hypotheses, MIN_EFFECTIVE_EVENTS } from '../statistics/significance.ts';
+import { digest, Memo } from '../store/cache.ts';
 import { chosenCut, countedTables, OUT_OF_FOLD, tableToChooseOn, type Workbench } from './chosen-cut.ts';
 
 type Order<Name extends keyof FitApi> = Parameters<FitApi[Name]>[0];
@@ -101,6 +102,17 @@ async function rankedImpacts(channel: Channel): Promise<Impact[]> {
   return impacts.sort((a, b) => b.significance - a.significance);
 }
 
+type Unranked = Omit<SignalFit, 'impacts'>;
+
+/** The plots, the ranking, the files and each choice of a signal all ask for the same fits. */
+const lastFits = new Memo<Unranked[]>(1);
+
+async function fitEach(channels: (Channel & { name: string })[]): Promise<Unranked[]> {
+  const fits: Unranked[] = [];
+  for (const channel of channels) fits.push(await setImmediate(fitSignal(channel)));
+  return fits;
+}
+
 export async function binnedFit(engine: Workbench, { id, ranked }: Order<'binnedFit'>): Promise<BinnedFit> {
   const { runs, session } = engine;
   const caveats = caveatsOf(engine, id, await runs.classifier(id));
@@ -120,12 +132,13 @@ export async function binnedFit(engine: Workbench, { id, ranked }: Order<'binned
   const templates = templatesOf(scored, ends, evaluation);
 
   const channels = channelsOf(templates);
+  const fitted = await lastFits.get(digest(templates), () => fitEach(channels));
   const signals: SignalFit[] = [];
-  for (const channel of channels) {
+  for (const [index, channel] of channels.entries()) {
     const isRanked =
       ranked === 'all' || (ranked === 'shown' && channel === shownSignal(channels, evaluation));
     const impacts = isRanked ? await rankedImpacts(channel) : [];
-    signals.push(await setImmediate({ ...fitSignal(channel), impacts }));
+    signals.push({ ...fitted[index], impacts });
   }
   const events = scored.countsAll
     ? 'Every event counts.'

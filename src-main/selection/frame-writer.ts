@@ -1,12 +1,13 @@
 import { eventNumberOf } from '../contract/analysis.ts';
 import { InputError } from '../contract/errors.ts';
+import { stageOf } from '../contract/progress.ts';
 import { columnsRead, type Part, type RunRequest } from '../contract/runs/kind.ts';
 import { targetColumn } from '../contract/target.ts';
 import { type FrameFiles, rowFiles, type VariedFiles } from '../frames/files.ts';
 import { pickRows, Status } from '../kernels/events.ts';
 import { arrayName, writeWhole } from '../store/arrays.ts';
 import { digest } from '../store/cache.ts';
-import type { Events } from './events.ts';
+import { Events } from './events.ts';
 import { eventNumberArray } from './identity.ts';
 import { processesOf } from './processes.ts';
 import { selectionKey, selectionOf } from './selection.ts';
@@ -104,11 +105,15 @@ export async function writeFrame(
 
 /** The request's parts under each of its variations. They are made one at a time, so that memory does not grow with them. */
 export async function writeVariedFrames(
-  events: Events,
+  { store, analysis, work }: Events,
   request: RunRequest<unknown>,
 ): Promise<VariedFiles[]> {
   const written: VariedFiles[] = [];
-  for (const name of request.variations ?? []) {
+  const names = request.variations ?? [];
+  for (const [index, name] of names.entries()) {
+    const message = `Variation ${index + 1} of ${names.length}`;
+    const report = work.report && stageOf(work.report, index, names.length, message);
+    const events = new Events(store, analysis, { ...work, report });
     const variation = findVariation(events, name);
     const varied = await underVariation(events, variation, columnsRead(request));
     requireMatched(events, varied, variation);

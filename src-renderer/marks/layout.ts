@@ -55,10 +55,9 @@ export function placeLegend(entries: LegendEntry[], width: number): PlacedEntry[
   });
 }
 
-/** Leaves most of the height to the plot. */
-function cutShort(legend: PlacedEntry[], height: number): PlacedEntry[] {
-  const room = Math.max(height * LEGEND_SHARE, MIN_LEGEND_ROWS * LEGEND_ROW);
-  const kept = legend.filter(({ y }) => y < room);
+/** The entries past so many rows are only counted. */
+export function cutShort(legend: PlacedEntry[], rows: number): PlacedEntry[] {
+  const kept = legend.filter(({ y }) => y < rows * LEGEND_ROW);
   if (kept.length === legend.length) return legend;
   const last = kept.length - 1;
   return kept.with(last, { ...kept[last], label: `${legend.length - last} more`, color: 'transparent' });
@@ -91,7 +90,8 @@ export function layOut(request: Request): Layout {
 
   const within = (left: number): Layout => {
     const width = Math.max(request.width - left - RIGHT_MARGIN, 1);
-    const legend = cutShort(placeLegend(request.legend, width), request.height);
+    const rows = Math.max((request.height * LEGEND_SHARE) / LEGEND_ROW, MIN_LEGEND_ROWS);
+    const legend = cutShort(placeLegend(request.legend, width), rows);
     const top = (legend.at(-1)?.y ?? -LEGEND_ROW / 2) + LEGEND_ROW / 2 + 6;
     const names = x.categories ?? [];
     const slot = width / Math.min(names.length, Math.abs(x.domain[1] - x.domain[0]));

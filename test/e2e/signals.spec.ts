@@ -132,6 +132,29 @@ test('blinding is the same for every signal, and undo and redo ask before they u
   }
 });
 
+test('of 30 signals or classes, the plots still have room beside their legends', async ({ app, page }) => {
+  const paths = Array.from({ length: 30 }, (_, at) =>
+    writeEvents(
+      join(app.folder, `m${100 + at}.csv`),
+      60,
+      ({ normal }) => ({ x: normal() + at / 10 }),
+      at + 1,
+    ),
+  );
+  await app.call('openFiles', { paths: paths.slice(1), role: 'signal' });
+  await app.call('openFiles', { paths: [paths[0]], role: 'background' });
+  await app.finish('train', { learner: 'fisher' });
+  await app.step('Evaluate');
+  await pick(app, 'm120');
+  await expect(app.panel('ROC').getByText(/^m1\d\d \(/)).toHaveCount(9);
+  await expect(app.panel('ROC')).toContainText('m120 (');
+
+  await app.call('setTarget', { kind: 'multiclass' });
+  await app.finish('train', { learner: 'fisher' });
+  await page.getByRole('button', { name: /^Fisher discriminant 2/ }).click();
+  await expect(app.panel('ROC curves').getByText(/^\d+ more$/)).toBeVisible();
+});
+
 test('after a drag, typed yields still bring a proposed cut', async ({ app, page }) => {
   await app.open(writeToyTable(app.folder));
   await app.step('Train');

@@ -67,7 +67,7 @@
     <Button small onclick={() => (view.tab = 'mass')}>Use a mass peak…</Button>
     <Button small onclick={() => (view.targeting = true)}>Predict a value…</Button>
   </div>
-{:else if lacking && hasClasses()}
+{:else if lacking && hasClasses() && view.tab !== 'reweighting'}
   <div class="banner row open" role="status" aria-label="Classes">
     <TriangleAlert size={14} />
     <p class="grow">No sample is {lacking} yet. Give one that role, or add a file.</p>

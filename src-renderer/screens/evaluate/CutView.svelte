@@ -21,7 +21,14 @@
   import { session } from '../../session/session.svelte.ts';
   import { BACKGROUND, SERIES, classColor, SIGNAL } from '../../theme/colors.ts';
   import { formatFixed } from '../../theme/format.ts';
-  import { cutHandle, drawnSignals, EVENT_NAMES, measuredModels, shownEvents, shownHypothesis } from './measured.ts';
+  import {
+    cutHandle,
+    drawnSignals,
+    EVENT_NAMES,
+    measuredModels,
+    shownEvents,
+    shownHypothesis,
+  } from './measured.ts';
   import ChosenPoints from './points/ChosenPoints.svelte';
   import { view } from './view.svelte.ts';
   import Yields from './Yields.svelte';

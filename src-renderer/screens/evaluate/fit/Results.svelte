@@ -1,6 +1,7 @@
 <script lang="ts">
   import { shownSignal } from '../../../../src-main/contract/evaluation.ts';
   import type { Impact, Sensitivity, SignalFit } from '../../../../src-main/contract/fit.ts';
+  import EmptyState from '../../../controls/EmptyState.svelte';
   import Panel from '../../../controls/Panel.svelte';
   import Table from '../../../controls/Table.svelte';
   import type { Column } from '../../../controls/types.ts';
@@ -69,6 +70,7 @@
   />
 </Panel>
 <Panel title="Ranking" note="{shown.name} without each uncertainty" flush>
+  {#if ranking.loading && !ranking.latest}<EmptyState title="Fitting again…" />{/if}
   <Refreshing query={ranking}>
     {#snippet children(fit)}
       <Table
