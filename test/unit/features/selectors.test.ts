@@ -170,6 +170,18 @@ describe('Boruta', () => {
     expect(winners).toEqual(['strong', 'strong', 'strong', 'weak', 'weak', 'weak']);
   });
 
+  test('useless features that are correlated with each other do not beat the shadows', () => {
+    const { uniform, normal } = dice(4);
+    const labels = randomLabels(4000, uniform);
+    const common = Float32Array.from(labels, () => normal());
+    const frame = frameOf(labels, {
+      ...named('real', 2, () => (label) => normal() + label),
+      ...named('noise', 8, () => common.map((value) => value + 0.3 * normal())),
+    });
+    const { selected } = select('boruta', frame, { runs: 12, trees: 200 });
+    expect(selected.toSorted()).toEqual(['real0', 'real1']);
+  });
+
   test('does not depend on the order of the columns', () => {
     const frame = threeOfTwelve(400);
     expect(select('boruta', selectColumns(frame, range(12).reverse()), BRIEF.boruta)).toEqual(
