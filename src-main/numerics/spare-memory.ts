@@ -27,3 +27,11 @@ export function borrow(bytes: number): Buffer {
 export function giveBack({ buffer }: ArrayBufferView): void {
   if (lent.delete(buffer)) getOrInsert(spares, buffer.byteLength, () => []).push(new WeakRef(buffer));
 }
+
+/** The pieces end to end, in borrowed memory. */
+export function borrowJoined(pieces: readonly Buffer[]): Buffer {
+  const bytes = borrow(pieces.reduce((sum, { length }) => sum + length, 0));
+  let filled = 0;
+  for (const piece of pieces) filled += piece.copy(bytes, filled);
+  return bytes;
+}

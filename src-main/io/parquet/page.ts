@@ -37,10 +37,11 @@ function zerosIn(flags: Uint8Array): number {
   return flags.length - ones;
 }
 
-function packBits(values: Uint8Array, width: 1 | 2): Uint8Array {
-  const packed = new Uint8Array(Math.ceil(values.length / 8) * width);
-  for (let index = 0, bit = 0; index < values.length; index++, bit += width) {
-    packed[bit >> 3] |= values[index] << (bit & 7);
+/** Any value but 0 gives a set bit. */
+function packBits(values: Uint8Array): Uint8Array {
+  const packed = new Uint8Array(Math.ceil(values.length / 8));
+  for (let index = 0; index < values.length; index++) {
+    packed[index >> 3] |= ((values[index] + 255) >> 8) << (index & 7);
   }
   return packed;
 }
@@ -51,8 +52,8 @@ function withLength(header: number[], body: Uint8Array): Uint8Array {
   return bytes;
 }
 
-const packedLevels = (levels: Uint8Array, width: 1 | 2): Uint8Array =>
-  withLength(varint(2 * Math.ceil(levels.length / 8) + 1), packBits(levels, width));
+const packedLevels = (packed: Uint8Array, width = 1): Uint8Array =>
+  withLength(varint((2 * packed.length) / width + 1), packed);
 
 const allPresent = (count: number): Uint8Array => withLength(varint(2 * count), Uint8Array.of(1));
 
@@ -61,20 +62,25 @@ function listLevels(
   offsets: Uint32Array,
   present: Uint8Array | null,
 ): { slots: number; levels: Uint8Array[] } {
-  const maxSlots = offsets[offsets.length - 1] + offsets.length;
-  const repeated = new Uint8Array(maxSlots);
-  const defined = new Uint8Array(maxSlots);
+  const rows = offsets.length - 1;
+  const groups = Math.ceil((offsets[rows] + rows) / 8);
+  // Each slot starts as a value that goes on with its list, so that only the rows need a loop, and it has no branch.
+  const repeated = new Uint8Array(groups).fill(0b11111111);
+  const defined = new Uint8Array(2 * groups).fill(0b10101010);
   let slots = 0;
-  for (let row = 0; row + 1 < offsets.length; row++) {
-    if (offsets[row] === offsets[row + 1]) slots++;
-    for (let element = offsets[row]; element < offsets[row + 1]; element++, slots++) {
-      repeated[slots] = element === offsets[row] ? 0 : 1;
-      defined[slots] = present && !present[element] ? 1 : 2;
-    }
+  for (let row = 0; row < rows; row++) {
+    const length = offsets[row + 1] - offsets[row];
+    const isEmpty = (length - 1) >>> 31;
+    repeated[slots >> 3] ^= 1 << (slots & 7);
+    defined[slots >> 2] ^= (2 * isEmpty) << (2 * (slots & 3));
+    for (let at = 0, slot = slots; present && at < length; at++, slot++)
+      if (!present[offsets[row] + at]) defined[slot >> 2] ^= 3 << (2 * (slot & 3));
+    slots += length + isEmpty;
   }
+  const used = Math.ceil(slots / 8);
   return {
     slots,
-    levels: [packedLevels(repeated.subarray(0, slots), 1), packedLevels(defined.subarray(0, slots), 2)],
+    levels: [packedLevels(repeated.subarray(0, used)), packedLevels(defined.subarray(0, 2 * used), 2)],
   };
 }
 
@@ -98,8 +104,8 @@ function plainText(values: (string | null)[]): Uint8Array {
 function plainValues(type: ValueType, values: Values, present: Uint8Array | null): Uint8Array {
   if (Array.isArray(values)) return plainText(values);
   if (type === 'bool') {
-    const bits = (values as Uint8Array).map((value) => Number(value !== 0));
-    return packBits(present ? bits.filter((_, index) => present[index]) : bits, 1);
+    const bits = values as Uint8Array;
+    return packBits(present ? bits.filter((_, index) => present[index]) : bits);
   }
   if (!present) return bytesOf(values);
   const width = values.BYTES_PER_ELEMENT / 4;
@@ -116,7 +122,7 @@ function plainValues(type: ValueType, values: Values, present: Uint8Array | null
 function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number): Page {
   const present = new Uint8Array(end - begin);
   for (let row = begin; row < end; row++) present[row - begin] = +(starts[row] < starts[row + 1]);
-  return pageOf(end - begin, [packedLevels(present, 1)], bytes.subarray(starts[begin], starts[end]), present);
+  return pageOf(end - begin, [packedLevels(packBits(present))], bytes.subarray(starts[begin], starts[end]), present);
 }
 
 /** The rows from `begin` up to `end` as an uncompressed data page. It may share the column's memory. */
@@ -126,7 +132,7 @@ export function dataPage(type: ValueType, column: BatchColumn, begin: number, en
   const present = presence(values, valid);
   const { slots, levels } = offsets
     ? listLevels(offsets, present)
-    : { slots: end - begin, levels: [present ? packedLevels(present, 1) : allPresent(end - begin)] };
+    : { slots: end - begin, levels: [present ? packedLevels(packBits(present)) : allPresent(end - begin)] };
   return pageOf(slots, levels, plainValues(type, values, present), present);
 }
 

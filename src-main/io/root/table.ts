@@ -1,5 +1,6 @@
 import type { ColumnInfo, TableInfo, ValueType } from '../../contract/sources.ts';
 import { bytesOf } from '../../kernels/gather.ts';
+import { borrowJoined } from '../../numerics/spare-memory.ts';
 import { ARRAYS, type Numbers, viewAs } from '../arrays.ts';
 import { type Batch, type BatchColumn, sliceRows } from '../batch.ts';
 import { verify } from './cursor.ts';
@@ -31,20 +32,26 @@ export interface Segment {
   load(): Promise<BatchColumn>;
 }
 
-function joinEntries(type: ValueType, parts: BatchColumn[], entries: number): BatchColumn {
+/** Returns the entry after these. */
+function appendOffsets(joined: Uint32Array, entry: number, offsets: Uint32Array): number {
+  const base = joined[entry];
+  for (let i = 1; i < offsets.length; i++) joined[entry + i] = base + offsets[i];
+  return entry + offsets.length - 1;
+}
+
+function joinEntries(type: ValueType, parts: BatchColumn[], entries: number, own?: ArrayBufferView[]): BatchColumn {
   if (parts.length === 1) return parts[0];
   const pieces = parts.map(({ values }) => values);
-  const values =
-    type === 'text'
-      ? (pieces as string[][]).flat()
-      : viewAs<Numbers>(ARRAYS[type], Buffer.concat((pieces as Numbers[]).map(bytesOf)));
+  let values: BatchColumn['values'];
+  if (type === 'text') values = (pieces as string[][]).flat();
+  else {
+    const bytes = borrowJoined((pieces as Numbers[]).map(bytesOf));
+    own?.push(bytes);
+    values = viewAs<Numbers>(ARRAYS[type], bytes);
+  }
   if (!parts[0]?.offsets) return { values };
   const joined = new Uint32Array(entries + 1);
-  let entry = 0;
-  for (const { offsets = [] } of parts) {
-    const base = joined[entry];
-    for (let i = 1; i < offsets.length; i++) joined[++entry] = base + offsets[i];
-  }
+  parts.reduce((entry, { offsets }) => appendOffsets(joined, entry, offsets as Uint32Array), 0);
   return { values, offsets: joined };
 }
 
@@ -74,7 +81,7 @@ export function streamOf(type: ValueType, bytes: number, segments: Iterable<Segm
       );
       [used, missing] = [to, missing - (to - from)];
     }
-    return joinEntries(type, await Promise.all(parts), entries);
+    return joinEntries(type, await Promise.all(parts), entries, own);
   }
 
   return { bytes, take, contiguous: () => held - used || (upcoming.done ? 0 : upcoming.value.entries) };
@@ -84,10 +91,11 @@ const BATCH_BYTES = 16 * 2 ** 20;
 /** The least that a value is reckoned to take, as narrow integers are widened. */
 const VALUE_BYTES = 4;
 
-/** Columns' segments usually end together, so a batch ends with the first column's if that is near enough. */
+/** Columns' segments usually end together, so a batch is some of the first column's if that is near enough. */
 function nextBatchRows([first]: Stream[], usual: number): number {
   const contiguous = first?.contiguous?.() ?? 0;
-  return contiguous >= usual / 4 && contiguous <= usual * 2 ? contiguous : usual;
+  if (contiguous === 0 || contiguous > usual * 2) return usual;
+  return contiguous >= usual / 4 ? contiguous : contiguous * Math.round(usual / contiguous);
 }
 
 /** Unpacks the next batch while the caller works on this one. */

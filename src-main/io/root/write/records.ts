@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { constants } from 'node:zlib';
-import { borrow, giveBack } from '../../../numerics/spare-memory.ts';
+import { borrowJoined, giveBack } from '../../../numerics/spare-memory.ts';
 import { compress, isWorthCompressing } from '../compression.ts';
 import { WIDE_RECORD_VERSION } from '../file.ts';
 import { ByteWriter } from './bytes.ts';
@@ -109,11 +109,8 @@ export class RecordWriter {
   }
 
   private async flush(): Promise<void> {
-    const [pieces, position] = [this.held, this.written];
-    const bytes = borrow(this.end - position);
+    const [bytes, position] = [borrowJoined(this.held), this.written];
     [this.held, this.written] = [[], this.end];
-    let filled = 0;
-    for (const piece of pieces) filled += piece.copy(bytes, filled);
     await this.write(bytes, position);
     giveBack(bytes);
   }
