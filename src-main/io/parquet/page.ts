@@ -122,7 +122,12 @@ function plainValues(type: ValueType, values: Values, present: Uint8Array | null
 function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number): Page {
   const present = new Uint8Array(end - begin);
   for (let row = begin; row < end; row++) present[row - begin] = +(starts[row] < starts[row + 1]);
-  return pageOf(end - begin, [packedLevels(packBits(present))], bytes.subarray(starts[begin], starts[end]), present);
+  return pageOf(
+    end - begin,
+    [packedLevels(packBits(present))],
+    bytes.subarray(starts[begin], starts[end]),
+    present,
+  );
 }
 
 /** The rows from `begin` up to `end` as an uncompressed data page. It may share the column's memory. */

@@ -39,7 +39,12 @@ function appendOffsets(joined: Uint32Array, entry: number, offsets: Uint32Array)
   return entry + offsets.length - 1;
 }
 
-function joinEntries(type: ValueType, parts: BatchColumn[], entries: number, own?: ArrayBufferView[]): BatchColumn {
+function joinEntries(
+  type: ValueType,
+  parts: BatchColumn[],
+  entries: number,
+  own?: ArrayBufferView[],
+): BatchColumn {
   if (parts.length === 1) return parts[0];
   const pieces = parts.map(({ values }) => values);
   let values: BatchColumn['values'];

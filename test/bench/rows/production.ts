@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { threadCount } from '../../../src-main/kernels/threads.ts';
 import { cliJson } from '../../support/cli.ts';
@@ -40,6 +40,8 @@ export const rows: Row[] = [1000, 10_000].map((entries) => ({
   ours() {
     provideModel();
     const [paths, out] = [provideFiles(entries), outputFile('friends')];
+    // We run first, and would otherwise fetch the files from the disk for the peer.
+    for (const path of paths) readFileSync(path);
     const { seconds, result } = timed(() => {
       rmSync(out, { recursive: true, force: true });
       return cliJson(
