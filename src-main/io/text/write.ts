@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ColumnInfo } from '../../contract/sources.ts';
 import { FORMULA_START, headerCell } from '../../contract/spreadsheets.ts';
 import type { Table } from '../batch.ts';
 import { Database } from '../duckdb/database.ts';
+import { removeFile } from '../files/held-files.ts';
 import { quotePath, quoteText } from '../../expressions/sql.ts';
 import { writeParquet } from '../parquet/write.ts';
 
@@ -20,7 +22,8 @@ export async function writeCsv(
   { columns, batches }: Table,
   { scratch, signal }: { scratch: string; signal?: AbortSignal },
 ): Promise<number> {
-  const staged = join(scratch, 'staged.parquet');
+  // A production's files are written side by side, in one scratch folder.
+  const staged = join(scratch, `${randomUUID()}.parquet`);
   const database = await Database.open(null);
   try {
     const rows = await writeParquet(
@@ -46,5 +49,6 @@ export async function writeCsv(
     return rows;
   } finally {
     database.close();
+    await removeFile(staged);
   }
 }

@@ -4,6 +4,7 @@ import { join, relative } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { readModel } from '../../../src-main/formats/model-file.ts';
 import { memoryColumn, memoryFrame } from '../../../src-main/frames/frame.ts';
+import { writeTable } from '../../../src-main/io/write.ts';
 import { margins } from '../../../src-main/models/score.ts';
 import { cli, cliJson } from '../../support/cli.ts';
 import { eventsBench } from '../../support/events.ts';
@@ -267,4 +268,20 @@ test('a merged output says which file, tree and entry each row came from, and th
 
   expect((await merge({ paths: [at('production', first)] })).files).toEqual([out]);
   expect(Object.keys((await read(out)).values)).toEqual(['event', 'score']);
+});
+
+test('CSV outputs that are written side by side each hold their own rows', async () => {
+  const scratch = fresh();
+  mkdirSync(scratch);
+  const paths = [0, 1, 2, 3].map((index) => at(`side-by-side-${index}.csv`));
+  const tableOf = (value) => ({
+    name: 'scores',
+    columns: [{ name: 'score', type: 'int32', list: false }],
+    batches: [{ rows: 1, columns: [{ values: Int32Array.of(value) }] }],
+  });
+  await Promise.all(paths.map((path, index) => writeTable(path, 'csv', tableOf(index), { scratch })));
+  expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual(
+    paths.map((_, index) => `score\n${index}\n`),
+  );
+  expect(readdirSync(scratch)).toEqual([]);
 });
