@@ -1,4 +1,4 @@
-#include "bindings/binding.h"
+#include "bindings/nodes.h"
 #include "kernels/threads.h"
 #include "kernels/trees/router.h"
 #include "kernels/trees/shapley.h"
@@ -10,15 +10,8 @@ namespace {
 struct PackedTrees {
   PackedTrees(Fields packed, std::span<const uint32_t> treeStarts,
               const std::vector<std::span<const uint8_t>>& bins, size_t eventCount)
-      : feature(packed.get<std::span<const int32_t>>("feature")),
-        binThreshold(packed.get<std::span<const uint8_t>>("binThreshold")),
-        missingGoesLeft(packed.get<std::span<const uint8_t>>("missingGoesLeft")),
-        left(packed.get<std::span<const uint32_t>>("left")),
-        value(packed.get<std::span<const double>>("value")),
-        starts(treeStarts) {
-    for (const size_t size : {binThreshold.size(), missingGoesLeft.size(), left.size(), value.size()}) {
-      require(size == feature.size(), "node arrays of one length");
-    }
+      : nodes(packed), value(packed.get<std::span<const double>>("value")), starts(treeStarts) {
+    require(value.size() == nodes.feature.size(), "node arrays of one length");
     for (const auto column : bins) {
       require(column.size() == eventCount, "a bin for each event");
       columns.push_back(column.data());
@@ -29,24 +22,10 @@ struct PackedTrees {
   size_t count() const { return starts.size() - 1; }
 
   Tree checkedTree(size_t index) const {
-    const size_t start = starts[index], end = starts[index + 1];
-    require(start < end && end <= feature.size(), "trees within the node arrays");
-    Tree tree(end - start);
-    std::vector<uint8_t> reached(tree.size());
-    for (size_t node = 0, at = start; at < end; node++, at++) {
-      require(node == 0 || reached[node], "a parent for each node");
-      if (feature[at] < 0) continue;
-      require(static_cast<size_t>(feature[at]) < columns.size(), "features in range");
-      require(left[at] > node && left[at] < tree.size() - 1, "children after their parent");
-      tree[node] = {{feature[at], binThreshold[at], missingGoesLeft[at] != 0}, left[at]};
-      require(!reached[left[at]]++ && !reached[left[at] + 1]++, "one parent for each node");
-    }
-    return tree;
+    return nodes.checkedTree(starts[index], starts[index + 1], columns.size());
   }
 
-  const std::span<const int32_t> feature;
-  const std::span<const uint8_t> binThreshold, missingGoesLeft;
-  const std::span<const uint32_t> left;
+  const BinnedNodes nodes;
   const std::span<const double> value;
   const std::span<const uint32_t> starts;
   std::vector<const uint8_t*> columns;
@@ -78,7 +57,7 @@ void checkedAddShapleyValues(Fields nodes, std::span<const uint32_t> starts, std
   require(!values.empty(), "at least one player");
   for (const auto column : values) require(column.size() == values[0].size(), "columns of one length");
   const PackedTrees packed(nodes, starts, bins, values[0].size());
-  require(shares.size() == packed.feature.size(), "a share for each node");
+  require(shares.size() == packed.value.size(), "a share for each node");
   require(players.size() == bins.size(), "a player for each input");
   requireIndices(players, values.size());
   std::vector<CoveredTree> trees(packed.count());

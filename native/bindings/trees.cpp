@@ -1,4 +1,5 @@
 #include "bindings/columns.h"
+#include "bindings/nodes.h"
 #include "kernels/trees/boosting.h"
 #include "kernels/trees/forest.h"
 
@@ -77,16 +78,23 @@ GrowthSettings readSettings(Fields settings) {
           settings.get<uint32_t>("depth"),
           settings.get<uint32_t>("featuresPerSplit"),
           std::min(1.0, number("subsample")),
+          settings.get<bool>("byGradient"),
           number("l2"),
           number("minSumHessians"),
           number("minHessianFraction"),
           number("minSamplesLeaf"),
           number("minGain"),
-          settings.get<uint8_t>("randomCuts")};
+          settings.get<uint8_t>("randomCuts"),
+          number("evenness")};
 }
 
 std::unique_ptr<Handle> openFit(Fields events, Fields settings) {
-  return std::make_unique<Handle>(new Fit{Dataset(readSource(events)), readSettings(settings), {}, {}});
+  const DatasetSource source = readSource(events);
+  const GrowthSettings growth = readSettings(settings);
+  const double draws = growth.subsample * static_cast<double>(source.trainRows.size());
+  require(!growth.byGradient || (growth.criterion == Criterion::kNewton && draws >= kMinDrawsByGradient),
+          "Newton's criterion and thousands of draws, to draw by the gradient");
+  return std::make_unique<Handle>(new Fit{Dataset(source), growth, {}, {}});
 }
 
 void closeFit(Handle* handle) { handle->reset(); }
@@ -127,7 +135,15 @@ FusedBoosting& boostingOf(Handle* handle) {
   return *boosting;
 }
 
-GrownTree growTree(Handle* handle, uint32_t seed) { return boostingOf(handle).grow(seed); }
+std::optional<Tree> readCuts(Handle* handle, std::optional<Fields> cuts) {
+  if (!cuts) return std::nullopt;
+  const BinnedNodes nodes(*cuts);
+  return nodes.checkedTree(0, nodes.feature.size(), fitOf(handle).dataset.featureCount());
+}
+
+GrownTree growTree(Handle* handle, uint32_t seed, std::optional<Fields> cuts) {
+  return boostingOf(handle).grow(seed, readCuts(handle, cuts));
+}
 
 std::vector<double> addLastTree(Handle* handle, std::span<const float> values) {
   FusedBoosting& boosting = boostingOf(handle);
@@ -140,7 +156,7 @@ std::vector<double> addLastTree(Handle* handle, std::span<const float> values) {
 }
 
 GrownTree growOnGradients(Handle* handle, std::span<const float> gradients, std::span<const float> hessians,
-                          uint32_t seed, std::span<uint32_t> leaves) {
+                          uint32_t seed, std::span<uint32_t> leaves, std::optional<Fields> cuts) {
   // The grower's sums stay finite below this, and so can be scaled to integers.
   constexpr float kMaxDerivative = 1e25f;
   Fit& fit = fitOf(handle);
@@ -156,7 +172,7 @@ GrownTree growOnGradients(Handle* handle, std::span<const float> gradients, std:
   }
   require(inRange, "finite gradients, and Hessians that are not negative and that suit the criterion");
   if (!fit.grower) fit.grower.emplace(fit.dataset, fit.settings);
-  return fit.grower->grow(gradients.data(), hessians.data(), seed, leaves.data());
+  return fit.grower->grow(gradients.data(), hessians.data(), seed, leaves.data(), readCuts(handle, cuts));
 }
 
 Bagging checkedBagging(Handle* handle, Fields resampling, std::span<const uint32_t> seeds) {

@@ -32,6 +32,8 @@ export interface Growth<Criterion = (typeof CRITERIA)[number]> {
   depth: number;
   featuresPerSplit: number;
   subsample: number;
+  /** Events with larger gradients are likelier to be drawn, and sums are scaled up to stand for all the events. */
+  byGradient: boolean;
   l2: number;
   /** Each side of a split has at least this sum of Hessians, share of the whole tree's, and effective events. */
   minSumHessians: number;
@@ -40,6 +42,8 @@ export interface Growth<Criterion = (typeof CRITERIA)[number]> {
   minGain: number;
   /** Each feature offers a split only this many cuts, drawn at random. With 0 it offers all. */
   randomCuts: number;
+  /** Under Newton's criterion a lopsided cut pays a toll: this many times what noise gains, for each halving of its smaller side. */
+  evenness: number;
 }
 
 /** The sums are unrounded, and run over all the training events that reach a node. The gradients point downhill. */
@@ -84,9 +88,11 @@ export const treeKernels = kernels<{
     hessians: Float32Array,
     seed: number,
     leaves: Uint32Array,
+    cuts?: BinnedNodes,
   ): GrownTree;
   startBoosting(fit: TreeFit, objective: Record<keyof FusedObjective, Float32Array> & { loss: number }): void;
-  growTree(fit: TreeFit, seed: number): GrownTree;
+  /** Given `cuts`, this and `growOnGradients` only find the sums of their nodes, and no gains. */
+  growTree(fit: TreeFit, seed: number, cuts?: BinnedNodes): GrownTree;
   /** Adds the last tree's values to its output. As a round ends, it gives the mean losses of the training and held-out events. */
   addLastTree(fit: TreeFit, values: Float32Array): Float64Array;
   /** Grows a tree on a bootstrap resample for each seed. Each adds its purity, and 1, for the events that it left out. */

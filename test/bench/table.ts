@@ -7,16 +7,27 @@ import { readArray } from '../../src-main/frames/files.ts';
 import { type Frame, memoryColumn, memoryFrame } from '../../src-main/frames/frame.ts';
 import { auc } from '../../src-main/metrics/auc.ts';
 import { scoredEvents } from '../../src-main/metrics/scored.ts';
-import { randomStream } from '../../src-main/numerics/random.ts';
+import { deriveSeed, randomStream } from '../../src-main/numerics/random.ts';
+import { collisions } from './auto/collisions.ts';
 
 export const dataFolder = resolve(process.env.SEPARATRIX_BENCH_DATA ?? '.cache/bench-data');
+
+export const TWISTS = {
+  weighted: 'lognormal weights',
+  missing: '40% missing',
+  discrete: 'a dozen values a feature',
+  imbalanced: '2% signal',
+  sparse: '90% zeros',
+  heavy: 'heavy tails',
+  azimuths: 'six azimuths that matter only through their differences',
+  collisions: 'toy collisions',
+};
 
 export interface Shape {
   events: number;
   features: number;
   testEvents?: number;
-  /** Lognormal weights, 40% missing values, a dozen values a feature, 2% signal, or 90% zeros. */
-  twist?: 'weighted' | 'missing' | 'discrete' | 'imbalanced' | 'sparse';
+  twist?: keyof typeof TWISTS;
   /** In place of two classes. */
   target?: 'classes' | 'values';
 }
@@ -35,8 +46,16 @@ function generate(folder: string, { events, features, twist, target }: Shape, pa
   // Several classes take the terms in turn, and a value is the sum of them all with Gaussian noise.
   const logits = Array.from({ length: target === 'classes' ? CLASSES : 0 }, () => new Float64Array(events));
   let previous = new Float32Array(events).map(normal);
+  const draw = twist === 'heavy' ? () => 0.6 * normal() * Math.exp(0.6 * normal()) : normal;
+  let lastAzimuths: Float32Array;
   for (let feature = 0; feature < features; feature++) {
-    const hidden = previous.map((value) => 0.3 * value + 0.95 * normal());
+    if (twist === 'azimuths' && feature % 5 === 2) {
+      const azimuths = previous.map(() => Math.PI * (2 * random() - 1));
+      lastAzimuths?.forEach((last, row) => (margins[row] += 0.6 * Math.cos(azimuths[row] - last)));
+      writeFileSync(join(folder, `${feature}.f32`), (lastAzimuths = azimuths));
+      continue;
+    }
+    const hidden = previous.map((value) => 0.3 * value + 0.95 * draw());
     const strength = 0.9 / (1 + feature / 3);
     const term = [(x) => x, (x) => 0.7 * (x * x - 1), (x) => 1.4 * Math.sin(2 * x), (x, y) => 1.5 * x * y][
       feature % 4
@@ -75,6 +94,19 @@ function generate(folder: string, { events, features, twist, target }: Shape, pa
   );
 }
 
+/** Writes the arrays that `bench.load` reads. */
+export function writeArrays(
+  folder: string,
+  columns: Float32Array[],
+  labels: Uint8Array,
+  weights = new Float64Array(labels.length).fill(1),
+): void {
+  mkdirSync(folder, { recursive: true });
+  columns.forEach((values, index) => writeFileSync(join(folder, `${index}.f32`), values));
+  writeFileSync(join(folder, 'labels.u8'), labels);
+  writeFileSync(join(folder, 'weights.f64'), weights);
+}
+
 export interface Table {
   /** For `bench.load` in a peer's script. */
   folder: string;
@@ -90,7 +122,10 @@ function table(shape: Shape, part: string): Table {
   if (!existsSync(folder)) {
     const partial = `${folder}.${process.pid}`;
     mkdirSync(partial, { recursive: true });
-    generate(partial, shape, part);
+    if (shape.twist === 'collisions') {
+      const { columns, labels } = collisions(shape.events, deriveSeed(1, part));
+      writeArrays(partial, columns, labels);
+    } else generate(partial, shape, part);
     renameSync(partial, folder);
   }
   let arrays;

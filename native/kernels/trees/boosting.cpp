@@ -169,14 +169,14 @@ void FusedBoosting::findDerivatives(size_t first, size_t count, float* losses, f
   }
 }
 
-GrownTree GradientGrower::grow(const float* gradients, const float* hessians, uint32_t seed,
-                               uint32_t* leaves) {
+GrownTree GradientGrower::grow(const float* gradients, const float* hessians, uint32_t seed, uint32_t* leaves,
+                               std::optional<Tree> cuts) {
   parallelBlocks(dataset_.trainCount, kBlock, [&](size_t begin, size_t end) {
     for (size_t event = begin; event < end; event++) gradients_.gradient[event] = -gradients[event];
     std::copy(hessians + begin, hessians + end, &gradients_.hessian[begin]);
     gradients_.noteBlock(begin, end);
   });
-  return sumNodes(grower_.grow(gradients_, seed), dataset_, gradients_, leaves);
+  return sumNodes(cuts ? std::move(*cuts) : grower_.grow(gradients_, seed), dataset_, gradients_, leaves);
 }
 
 // Margins, gradients, their totals and the loss are all found while a block is in the cache.
@@ -226,9 +226,10 @@ FusedBoosting::FusedBoosting(const Dataset& dataset, const GrowthSettings& setti
   update([](size_t, size_t) {});
 }
 
-GrownTree FusedBoosting::grow(uint32_t seed) {
+GrownTree FusedBoosting::grow(uint32_t seed, std::optional<Tree> cuts) {
   nodeCount_ = 0;
-  GrownTree tree = sumNodes(grower_.grow(gradients_, seed), dataset_, gradients_, leaves_.get());
+  GrownTree tree =
+      sumNodes(cuts ? std::move(*cuts) : grower_.grow(gradients_, seed), dataset_, gradients_, leaves_.get());
   nodeCount_ = tree.nodes.size();
   return tree;
 }

@@ -14,7 +14,8 @@ class GradientGrower {
       : dataset_(dataset), grower_(dataset, settings), gradients_(dataset.trainCount) {}
 
   // The derivatives are those of the training events, and `leaves` is written for the held-out ones too.
-  GrownTree grow(const float* gradients, const float* hessians, uint32_t seed, uint32_t* leaves);
+  GrownTree grow(const float* gradients, const float* hessians, uint32_t seed, uint32_t* leaves,
+                 std::optional<Tree> cuts);
 
  private:
   const Dataset& dataset_;
@@ -44,7 +45,8 @@ class FusedBoosting {
  public:
   FusedBoosting(const Dataset& dataset, const GrowthSettings& settings, FusedObjective objective);
 
-  GrownTree grow(uint32_t seed);
+  // Given `cuts`, it only sums their nodes.
+  GrownTree grow(uint32_t seed, std::optional<Tree> cuts);
 
   // Counts the nodes of the tree that was grown last.
   size_t nodeCount() const { return nodeCount_; }

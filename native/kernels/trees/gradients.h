@@ -42,6 +42,8 @@ class Gradients {
   // It is to be called for each block as soon as it is written, while it is still in the cache.
   void noteBlock(size_t begin, size_t end);
   Totals totals() const;
+  // Estimates what a given cut gains on average where the gradients are only noise.
+  double noiseGain() const;
 
   const size_t count;
   const Buffer<float> gradient, hessian;
@@ -53,12 +55,26 @@ class Gradients {
 // These are what one unit of a gradient and of a Hessian become as integers.
 struct Scales {
   float gradient, hessian;
+
+  bool operator==(const Scales&) const = default;
 };
 
-// Draws a share of the events into `room` and returns them, in no fixed order. Rounding is random and so
-// unbiased, however widely the weights are spread.
-RowSet subsampleRows(const Gradients& gradients, Scales scales, double share, uint32_t seed, RowSet room,
-                     GradientPair& total);
+// These events were drawn into a room, in no fixed order. Rounding is random and so unbiased, however widely
+// the weights are spread.
+struct Drawn {
+  RowSet rowSet;
+  GradientPair total;
+};
+
+// Gives each event the same chance.
+Drawn drawEvenly(const Gradients& gradients, Scales scales, double share, uint32_t seed, RowSet room);
+
+// Sums stay within their integers unless fewer events than these are expected.
+inline constexpr double kMinDrawsByGradient = 4096;
+
+// Draws up to about this share, with chances that grow with the gradient. An event is divided by its chance,
+// so that sums estimate those of all the events (minimal variance sampling: Ibragimov and Gusev, 2019).
+Drawn drawByGradient(const Gradients& gradients, Scales scales, double share, uint32_t seed, RowSet room);
 
 // Fills `room` with the left side from its start and the right side from its end, as blocks arrive from
 // threads.

@@ -12,6 +12,8 @@ namespace {
 // All the gradients together come to this, which leaves rounding room within 31 bits.
 constexpr double kIntegerRange = 1 << 30;
 constexpr double kNegligible = 1e-25;
+// Sums times this stay within a float.
+constexpr double kMaxToll = 1e18;
 
 // Growing a bounded batch at a time, deepest first, bounds the histograms that a deep, wide tree holds.
 constexpr size_t kPanelsPerBatch = 256;
@@ -52,17 +54,22 @@ void Grower::initialiseRoot(const Gradients& gradients, uint32_t seed) {
                                    : hessianScale;
   const double minSumHessians =
       std::max(settings_.minSumHessians, settings_.minHessianFraction * totals.hessian);
-  rules_ = {settings_.criterion, static_cast<float>(settings_.l2 * hessianScale),
-            static_cast<int32_t>(std::clamp(minSumHessians * hessianScale, 1.0, kIntegerRange - 1)),
-            settings_.minSamplesLeaf, settings_.randomCuts};
   gainUnit_ = hessianScale / (gradientScale * gradientScale);
+  const double toll = settings_.evenness > 0 ? settings_.evenness * gradients.noiseGain() / gainUnit_ : 0;
+  rules_ = {settings_.criterion,
+            static_cast<float>(settings_.l2 * hessianScale),
+            static_cast<int32_t>(std::clamp(minSumHessians * hessianScale, 1.0, kIntegerRange - 1)),
+            settings_.minSamplesLeaf,
+            settings_.randomCuts,
+            static_cast<float>(std::min(toll, kMaxToll))};
 
   tree_.assign(1, Node{});
   Siblings& siblings = pairs_.emplace_back();
   NodeRows& root = siblings.smaller.events;
   const Scales scales{static_cast<float>(gradientScale), static_cast<float>(hessianScale)};
-  root.rowSet = subsampleRows(gradients, scales, settings_.subsample, seed, room(0), root.total);
-  root.seed = mixHash(seed, ~0u);
+  const auto draw = settings_.byGradient ? drawByGradient : drawEvenly;
+  const auto [rowSet, total] = draw(gradients, scales, settings_.subsample, seed, room(0));
+  root = {rowSet, total, mixHash(seed, ~0u), settings_.depth == 1};
   siblings.smaller.wantsSplit = canSplit(root);
   siblings.larger.wantsSplit = false;
   if (search_.histogramsPay(root.rowSet.count, root.rowSet.count / 2)) {
@@ -112,7 +119,7 @@ void Grower::partitionRows(std::span<OpenNode> parents) {
 void Grower::addChildren(OpenNode& parent, const Partition& partition) {
   const auto child = [&](uint32_t side, RowSet rowSet, GradientPair total) {
     OpenNode node;
-    node.events = {rowSet, total, mixHash(parent.events.seed, ~side)};
+    node.events = {rowSet, total, mixHash(parent.events.seed, ~side), parent.depth + 2 == settings_.depth};
     node.index = tree_[parent.index].left + side;
     node.depth = parent.depth + 1;
     node.wantsSplit = canSplit(node.events);

@@ -9,6 +9,8 @@ struct GrowthSettings {
   uint32_t depth, featuresPerSplit;
   // Each tree draws this share of the events.
   double subsample;
+  // See drawByGradient.
+  bool byGradient;
   double l2;
   // Each side of a split has at least these: a sum of Hessians, its share of the whole tree's, and effective
   // events.
@@ -16,6 +18,8 @@ struct GrowthSettings {
   double minGain;
   // See SplitRules.
   uint32_t randomCuts;
+  // It is the toll of SplitRules, in units of what noise gains.
+  double evenness;
 };
 
 // Grows the trees of every learner, and keeps its memory from one to the next.

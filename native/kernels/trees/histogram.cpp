@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <functional>
 #include <numeric>
 #include <utility>
@@ -25,7 +26,13 @@ void addRows(const uint8_t* panel, RowSet rowSet, size_t count, PanelHistogram& 
   const auto add = [&](size_t i) {
     const uint8_t* const bins = panel + rowSet.rows[i] * kStride;
     const GradientPair sums = rowSet.sums[rowSet.rows[i]];
-    ((histogram.cells[kByte][bins[kByte]] += sums), ...);
+    // Two bins share a load, which leaves more of the processor's queue for reads from memory.
+    uint16_t two = 0;
+    const auto addTo = [&](size_t byte) {
+      if (byte % 2 == 0) std::memcpy(&two, bins + byte, std::min(kStride, sizeof two));
+      histogram.cells[byte][byte % 2 == 0 ? two & 0xff : two >> 8] += sums;
+    };
+    (addTo(kByte), ...);
   };
   size_t i = 0;
   for (const size_t end = std::min(count, rowSet.count - std::min(rowSet.count, kPrefetchAhead)); i < end;

@@ -25,6 +25,40 @@ struct NewtonProxyGain {
   }
 };
 
+// Lopsided cuts are nearly independent tries, and even ones nearly the same, so noise mostly favours the
+// lopsided (the end-cut preference: Breiman, Friedman, Olshen and Stone, 1984). Those leave a node almost as
+// it was, and so hide features that matter only together. Small nodes could not find such features anyway.
+class TolledProxyGain {
+ public:
+  static constexpr size_t kMinEvents = 8192;
+
+  TolledProxyGain(const SplitRules& rules, const NodeRows& node) : plain_{rules.l2} {
+    const float hessian = static_cast<float>(hessianOf(node.total)) + 2 * rules.l2;
+    const float freeShare = std::min(0.25f, static_cast<float>(node.rowSet.count) / kEventsPerFreeShare);
+    freeProduct_ = bitsOf(hessian * hessian * freeShare);
+    tollPerStep_ = rules.toll * hessian / (1 << 23);
+  }
+
+  float operator()(float leftG, float leftH, float rightG, float rightH) const {
+    const float gain = plain_(leftG, leftH, rightG, rightH);
+    // A float's bits are nearly its logarithm, in steps of 2^-23 of a halving.
+    const int32_t steps = std::max(0, freeProduct_ - bitsOf((leftH + plain_.l2) * (rightH + plain_.l2)));
+    // The noise may be far less in this node than in the whole tree, so a quarter of the gain always stays.
+    return std::bit_cast<float>(
+        std::max(bitsOf(gain - tollPerStep_ * static_cast<float>(steps)), bitsOf(gain / 4)));
+  }
+
+ private:
+  // A cut is free while the product of its sides' shares is above the node's events over this.
+  static constexpr float kEventsPerFreeShare = 1 << 17;
+
+  static int32_t bitsOf(float value) { return std::bit_cast<int32_t>(value); }
+
+  NewtonProxyGain plain_;
+  int32_t freeProduct_;
+  float tollPerStep_;
+};
+
 // This sums each side's divergence from the parent's purity.
 struct EntropyProxyGain {
   float parentBalance;
@@ -137,14 +171,17 @@ void improveSplit(const Dataset& dataset, const SplitRules& rules, const NodeRow
     alignas(64) int32_t proxyGains[kMaxBins];
     Split split;
     split.tieBreak = mixHash(node.seed, feature);
+    const auto scanWith = [&](const auto proxyGain) {
+      return scan(proxyGain, running, moved, node.total, rules.minSumHessians, proxyGains);
+    };
     if (rules.criterion == Criterion::kEntropy) {
       const float balance =
           static_cast<float>(gradientOf(node.total)) / static_cast<float>(hessianOf(node.total));
-      const EntropyProxyGain proxyGain{std::clamp(balance, -0.9999999f, 0.9999999f)};
-      split.proxyGain = scan(proxyGain, running, moved, node.total, rules.minSumHessians, proxyGains);
+      split.proxyGain = scanWith(EntropyProxyGain{std::clamp(balance, -0.9999999f, 0.9999999f)});
+    } else if (rules.toll > 0 && !node.splitsLast && node.rowSet.count >= TolledProxyGain::kMinEvents) {
+      split.proxyGain = scanWith(TolledProxyGain(rules, node));
     } else {
-      split.proxyGain =
-          scan(NewtonProxyGain{rules.l2}, running, moved, node.total, rules.minSumHessians, proxyGains);
+      split.proxyGain = scanWith(NewtonProxyGain{rules.l2});
     }
     if (split.beats(best) && rules.minSamplesLeaf > 1) {
       split.proxyGain = dropSmallLeaves(dataset, node.rowSet, feature, running, missingGoesLeft,
@@ -163,8 +200,12 @@ void improveSplit(const Dataset& dataset, const SplitRules& rules, const NodeRow
 }
 
 double gainOf(const SplitRules& rules, GradientPair total, const Split& split) {
-  const double proxyGain = std::bit_cast<float>(split.proxyGain);
-  if (rules.criterion == Criterion::kEntropy) return proxyGain;
+  if (rules.criterion == Criterion::kEntropy) return std::bit_cast<float>(split.proxyGain);
+  const auto rounded = [](int32_t sum) { return static_cast<float>(sum); };
+  const GradientPair right = total - split.left;
+  const double proxyGain =
+      NewtonProxyGain{rules.l2}(rounded(gradientOf(split.left)), rounded(hessianOf(split.left)),
+                                rounded(gradientOf(right)), rounded(hessianOf(right)));
   const double g = gradientOf(total), h = hessianOf(total), l2 = rules.l2;
   return (proxyGain - g * g * l2 / (h + l2)) / (h + 2 * l2);
 }

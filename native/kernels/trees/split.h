@@ -17,6 +17,9 @@ struct SplitRules {
   double minSamplesLeaf;
   // Each feature offers only this many cuts, drawn at random. With 0 it offers all.
   uint32_t randomCuts;
+  // Under Newton's criterion, a lopsided cut ranks as if it gained this much less for each halving of its
+  // smaller side.
+  float toll;
 };
 
 struct Split {
@@ -39,6 +42,8 @@ struct NodeRows {
   RowSet rowSet;
   GradientPair total = 0;
   uint32_t seed = 0;
+  // Its children will be leaves.
+  bool splitsLast = false;
 };
 
 // Replaces `best` with the best split on one feature, if that beats it. Reads up to kMaxBins running sums.

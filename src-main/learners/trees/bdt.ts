@@ -6,6 +6,9 @@ import { chosenObjective, lossSettings } from '../objectives/index.ts';
 import { type Booster, boostingSeconds, fitBoosted } from './boosting.ts';
 import { treeSetting } from './settings.ts';
 
+/** Drawing fewer events than these by their gradients costs accuracy, and saves little time. */
+const MIN_DRAWS = 50_000;
+
 const settings = {
   trees: treeSetting('trees', 2000),
   depth: treeSetting('depth', 6, { low: 2, high: 10, scale: 'linear' }),
@@ -46,6 +49,22 @@ const settings = {
     min: 0,
     max: 255,
   },
+  evenness: {
+    type: 'number',
+    label: 'Evenness',
+    help: 'How much more a lopsided cut must gain than an even one, as chance favours it. With 0, or with random cuts, the largest gain wins.',
+    default: 2,
+    min: 0,
+    max: 100,
+  },
+  draws: {
+    type: 'number',
+    label: 'Share by gradient',
+    help: "To save time, at most this share of the events, or 50,000, chooses a tree's cuts. Badly fitted ones are likelier. 1 turns this off.",
+    default: 0.6,
+    min: 0.01,
+    max: 1,
+  },
   leaf: treeSetting('leaf', 1),
   bins: treeSetting('bins', MAX_BINS),
   ...lossSettings,
@@ -59,14 +78,18 @@ export const bdt: Learner<typeof settings> = {
   targets: ['binary', 'multiclass', 'regression'],
   seconds: boostingSeconds,
   fit(training, chosen, context) {
-    const { depth, subsample, rate, l2, curvature, gain, cuts, leaf } = chosen;
+    const { depth, subsample, rate, l2, curvature, gain, cuts, evenness, draws, leaf } = chosen;
+    const drawn = Math.max(draws, MIN_DRAWS / training.rows.length);
     const booster: Booster = {
       schedule: chosen,
       objective: chosenObjective(training.frame, chosen, context.objective),
       limits: {
         criterion: 'newton',
         depth,
-        subsample,
+        subsample: Math.min(subsample, drawn),
+        byGradient: drawn < subsample,
+        // Random cuts are seldom lopsided as it is.
+        evenness: cuts > 0 ? 0 : evenness,
         l2,
         minSumHessians: curvature,
         minGain: gain,

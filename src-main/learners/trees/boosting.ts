@@ -41,13 +41,18 @@ interface Round {
   heldOutLoss: number;
 }
 
-type GrowRound = (seed: number) => Round;
+/** Given the trees of an earlier round, it keeps their cuts and sets only their leaves. */
+type GrowRound = (seed: number, earlier?: GrownTree[]) => Round;
 
 /** Below this the events are fitted perfectly, and float32 has nothing left to tell. */
 const VANISHING_LOSS = 1e-20;
 const STOPPING_FOLDS = 5;
 /** Fewer held-out events of a class say next to nothing about when to stop. */
 const MIN_HELD_OUT = 5;
+/** After early stopping, one in so many rounds is grown anew. */
+const NEW_EVERY = 4;
+/** About this share of the time goes into finding the number of trees. */
+const SEARCH_SHARE = 0.7;
 const TREES_WITHOUT_STOPPING = 100;
 
 const outputSeed = (seed: number, output: number): number => (output ? mixHash(seed, output) : seed);
@@ -65,10 +70,10 @@ function fusedRounds(fit: TreeFit, booster: Booster, start: number[], events: Tr
           standard,
         );
   startBoosting(fit, fused as FusedLoss, { intercepts: start.map(standard), quantiles, truths });
-  return (seed) => {
+  return (seed, earlier) => {
     let losses: Float64Array = new Float64Array();
     const trees = start.map((_, k): Round['trees'][number] => {
-      const grown = treeKernels.growTree(fit, outputSeed(seed, k));
+      const grown = treeKernels.growTree(fit, outputSeed(seed, k), earlier?.[k]);
       const values = booster.step(grown);
       losses = treeKernels.addLastTree(fit, values);
       return [grown, Float64Array.from(values).map((value) => unit * value)];
@@ -87,7 +92,7 @@ function plainRounds(fit: TreeFit, booster: Booster, start: number[], events: Tr
     sum(rows, (row) => Math.abs(events.weights[row])),
   );
   let now = derivatives(booster.objective, events, fold.train, outputs);
-  return (seed) => {
+  return (seed, earlier) => {
     const trees = outputs.map((own, k): Round['trees'][number] => {
       const grown = treeKernels.growOnGradients(
         fit,
@@ -95,6 +100,7 @@ function plainRounds(fit: TreeFit, booster: Booster, start: number[], events: Tr
         now.hessians[k],
         outputSeed(seed, k),
         leaves,
+        earlier?.[k],
       );
       const values = booster.step(grown);
       for (let event = 0; event < own.length; event++) own[event] += values[leaves[event]];
@@ -113,6 +119,7 @@ function boost(
   seed: number,
   goOn: (round: number, grown: Round, columns: BinnedColumn[]) => boolean,
   fold: Fold = { train: training.rows, heldOut: new Uint32Array() },
+  earlierOf?: (round: number) => GrownTree[] | undefined,
 ): number[] {
   const events = { ...training.frame, weights: training.weights };
   const start = booster.objective.start(events, training.rows);
@@ -131,7 +138,9 @@ function boost(
       fold,
     );
     for (let round = 1, nodeCount = 0, least = VANISHING_LOSS; ; round++) {
-      const grown = growRound(mixHash(treeSeed, round));
+      const earlier = earlierOf?.(round);
+      const grown = growRound(mixHash(treeSeed, round), earlier);
+      earlier?.forEach(({ gain }, k) => grown.trees[k][0].gain.set(gain));
       requireSavable((nodeCount += sum(grown.trees, ([, values]) => values.length)));
       // The loss of a regression has the target's unit.
       if (round === 1 && booster.objective.target === 'regression') least *= Math.abs(grown.trainLoss);
@@ -157,16 +166,16 @@ function findBestRound(
   training: TrainingSet,
   { seed, report, isLate }: FitContext,
   fold: Fold,
-  keep?: (grown: Round, columns: BinnedColumn[]) => void,
+  keep: (grown: Round, columns: BinnedColumn[]) => void,
 ): { bestRound: number; start: number[] } {
   const { trees, patience } = booster.schedule;
   let best = { round: 1, loss: Infinity };
   const goOn = (round: number, grown: Round, columns: BinnedColumn[]): boolean => {
     const { trainLoss, heldOutLoss } = grown;
-    keep?.(grown, columns);
+    keep(grown, columns);
     if (heldOutLoss < best.loss) best = { round, loss: heldOutLoss };
     report({
-      fraction: round / trees / 2,
+      fraction: (SEARCH_SHARE * round) / trees,
       message: 'Finding the best number of trees',
       point: { round, trainLoss, validationLoss: heldOutLoss },
     });
@@ -195,7 +204,10 @@ function withShifts(
   return { ...fitted, classifier: { predictor: shifted(fitted.classifier.predictor as Trees, shifts) } };
 }
 
-/** With patience, a fifth of the events chooses the number of trees, which are then grown again on all of them. */
+/**
+ * With patience, a fifth of the events chooses the number of trees. All the events then set the leaves of those trees
+ * again, and grow a new one after every three. That is as accurate as starting afresh.
+ */
 export function fitBoosted(booster: Booster, training: TrainingSet, context: FitContext): Fitted {
   const { schedule, objective } = booster;
   const stoppedOn = (fold: Fold): Fitted => {
@@ -205,21 +217,29 @@ export function fitBoosted(booster: Booster, training: TrainingSet, context: Fit
   if (training.validation) return stoppedOn({ train: training.rows, heldOut: training.validation });
   const fold = schedule.patience > 0 ? stoppingFold(training, context.seed) : null;
   if (fold && objective.quantiles) return stoppedOn(fold);
-  const bestRound = fold ? findBestRound(booster, training, context, fold).bestRound : undefined;
+  const searched: GrownTree[][] = [];
+  const remember = ({ trees }: Round): number => searched.push(trees.map(([grown]) => grown));
+  const bestRound = fold ? findBestRound(booster, training, context, fold, remember).bestRound : undefined;
   const cannotStop = schedule.patience > 0 && !fold;
-  const count = bestRound ?? Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : Infinity);
+  const enough = Math.floor(((bestRound ?? Infinity) * NEW_EVERY) / (NEW_EVERY - 1));
+  const count = Math.min(schedule.trees, cannotStop ? TREES_WITHOUT_STOPPING : enough);
 
   const byOutput: Tree[][] = [];
-  const start = boost(booster, training, context.seed, (round, grown, columns) => {
+  const goOn = (round: number, grown: Round, columns: BinnedColumn[]): boolean => {
     const { trainLoss } = grown;
     keeperOf(byOutput)(grown, columns);
     context.report(
       fold
-        ? { fraction: (1 + round / count) / 2, message: `Growing ${count} trees on all the training events` }
+        ? {
+            fraction: SEARCH_SHARE + ((1 - SEARCH_SHARE) * round) / count,
+            message: `Fitting ${count} trees to all the training events`,
+          }
         : { fraction: round / count, point: { round, trainLoss, validationLoss: null } },
     );
     return round < count;
-  });
+  };
+  const earlierOf = (round: number) => (round % NEW_EVERY ? searched.shift() : undefined);
+  const start = boost(booster, training, context.seed, goOn, undefined, earlierOf);
   return {
     classifier: { predictor: treesModel(training, start, byOutput) },
     bestRound,
@@ -229,11 +249,11 @@ export function fitBoosted(booster: Booster, training: TrainingSet, context: Fit
   };
 }
 
-/** Gives a rough time on two cores. Early stopping is taken to grow about this many trees, twice. */
+/** Gives a rough time on two cores. Early stopping is taken to grow about this many trees, and then to fit them again. */
 export function boostingSeconds(
   { rows, features }: { rows: number; features: number },
   { trees, depth, patience }: { trees: number; depth: number; patience: number },
 ): number {
-  const grown = patience > 0 ? 2 * Math.min(trees, 3 * Math.sqrt(rows)) : trees;
+  const grown = patience > 0 ? Math.min(trees, 3 * Math.sqrt(rows)) / SEARCH_SHARE : trees;
   return grown * (rows * (features + 10) * depth * 8e-11 + Math.min(2 ** depth, rows / 20) * features * 1e-7);
 }

@@ -12,12 +12,14 @@ export type GrowthLimits = Pick<Growth, 'criterion' | 'depth' | 'featuresPerSpli
 
 const UNLIMITED = {
   subsample: 1,
+  byGradient: false,
   l2: 0,
   minSumHessians: 0,
   minHessianFraction: 0,
   minSamplesLeaf: 1,
   minGain: 0,
   randomCuts: 0,
+  evenness: 0,
 };
 
 /** The native memory is freed as soon as `use` ends. */

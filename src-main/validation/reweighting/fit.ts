@@ -19,13 +19,15 @@ const FOLDS = 5;
 const MAX_TRAINING_EVENTS = 1_000_000;
 /** Trees follow edges and holes, and a small network needs far fewer events for a smooth difference. Both stop early. */
 const DESIGNS = [
-  designOf({ learner: 'bdt', settings: { depth: 3, rate: 0.2, leaf: 50, cuts: 4, patience: 20 } }),
+  designOf({ learner: 'bdt', settings: { depth: 3, rate: 0.2, leaf: 50, cuts: 4, draws: 1, patience: 20 } }),
   designOf({ learner: 'mlp', settings: { layers: [32], activation: 'silu' } }),
 ];
 /** A learner that stops early leaves its margins shrunk, so its share may pass 1. */
 const MAX_SHARE = 1.5;
 /** One with less is left out of the model. */
-const MIN_SHARE = 0.02;
+const MIN_SHARE = 0.05;
+/** Alike samples make the mean loss so flat that unscaled steps would run out before its least. */
+const LOSS_SCALE = 20;
 const ROUNDS = 20;
 
 export interface FittedReweighter {
@@ -50,7 +52,7 @@ function dealsById(frame: Frame): boolean {
 /** The multiples of the learners' out-of-fold margins whose sum has the least log-loss. They are near 0 if nothing differs. */
 function sharesOf(frame: Frame, parts: Float64Array[]): number[] {
   const { labels, weights, rowCount } = frame;
-  const totals = classWeights(frame);
+  const totals = classWeights(frame).map((total) => total / LOSS_SCALE);
   function evaluate(place: Float64Array): Evaluated & { shares: number[] } {
     const shares = [...place].map((at) => MAX_SHARE * scoreOf(at - 1));
     const slopes = new Float64Array(parts.length);

@@ -5,14 +5,21 @@ import { join } from 'node:path';
 import { readArray } from '../../../src-main/frames/files.ts';
 import { threadCount } from '../../../src-main/kernels/threads.ts';
 import { pythonPeers } from '../row.ts';
-import { dataFolder } from '../table.ts';
-import { type Split, writeArrays } from './tables.ts';
+import { dataFolder, writeArrays } from '../table.ts';
+import type { Split } from './tables.ts';
 
 export interface Scores {
   margins: Float64Array;
   seconds: number;
   trials?: number;
+  trees?: number;
 }
+
+/** Reads what a peer's script left under this path, less its ending. */
+export const keptScores = (stem: string): Scores => ({
+  ...JSON.parse(readFileSync(`${stem}.json`, 'utf8')),
+  margins: readArray(`${stem}.f64`, Float64Array),
+});
 
 /** Optuna ends at whichever comes first. */
 export interface SearchLimits {
@@ -42,8 +49,5 @@ export function peerScores(folders: string[], peer: 'catboost' | 'optuna', limit
     .map((folder, index) => ({ folder, peer, stem, seed: index + 1, searchedIn: folders[0], ...limits }))
     .filter(({ folder }) => !existsSync(join(folder, `${stem}.json`)));
   if (orders.length > 0) pythonPeers('auto.py', { orders });
-  return folders.map((folder) => ({
-    ...JSON.parse(readFileSync(join(folder, `${stem}.json`), 'utf8')),
-    margins: readArray(join(folder, `${stem}.f64`), Float64Array),
-  }));
+  return folders.map((folder) => keptScores(join(folder, stem)));
 }

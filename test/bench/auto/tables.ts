@@ -1,5 +1,5 @@
 // The tables on which Auto is compared with its peers, as the command line opens them.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { chosenFeatures } from '../../../src-main/contract/analysis.ts';
 import { Engine } from '../../../src-main/engine/engine.ts';
@@ -10,21 +10,8 @@ import { threadCount } from '../../../src-main/kernels/threads.ts';
 import { loadData } from '../../../src-main/shell/cli/setup.ts';
 import { realFile } from '../../support/real-data.ts';
 import { pythonPeers } from '../row.ts';
-import { dataFolder } from '../table.ts';
+import { dataFolder, writeArrays } from '../table.ts';
 import { collisions } from './collisions.ts';
-
-/** Writes the arrays that `bench.load` reads. */
-export function writeArrays(
-  folder: string,
-  columns: Float32Array[],
-  labels: Uint8Array,
-  weights = new Float64Array(labels.length).fill(1),
-): void {
-  mkdirSync(folder, { recursive: true });
-  columns.forEach((values, index) => writeFileSync(join(folder, `${index}.f32`), values));
-  writeFileSync(join(folder, 'labels.u8'), labels);
-  writeFileSync(join(folder, 'weights.f64'), weights);
-}
 
 function collisionFile(events: number): DataFlags {
   const path = join(dataFolder, `collisions-${events}.parquet`);

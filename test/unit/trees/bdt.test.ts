@@ -1,10 +1,10 @@
-import { least, mean, range, sum } from 'd3-array';
+import { group, least, mean, range, sum } from 'd3-array';
 import { expect, test } from 'vitest';
 import { binnedColumns } from '../../../src-main/frames/binned.ts';
 import { balancedSet } from '../../../src-main/learners/balance.ts';
 import { allRows, filterRows } from '../../../src-main/numerics/rows.ts';
 import { aucOf, fit, frameOf, toyFrame, treeMargins } from './toy.ts';
-import { slowBoost } from './twin.ts';
+import { pathOf, slowBoost, slowTerms } from './twin.ts';
 
 const fixed = { trees: 30, patience: 0 };
 const unsampled = { subsample: 1, colsample: 1, patience: 0 };
@@ -97,7 +97,7 @@ test('each split learns where missing values go, and they go low if training had
   expect(unseen).toBe(lowest);
 });
 
-test('early stopping waits out its patience, then grows the best number of trees on every event', () => {
+test('early stopping waits out its patience, then sets the leaves of the best trees on every event and grows a third more', () => {
   const frame = toyFrame(2000);
   const reports = [];
   const { model, bestRound } = fit('bdt', frame, {}, { report: (progress) => reports.push(progress) });
@@ -105,8 +105,22 @@ test('early stopping waits out its patience, then grows the best number of trees
   expect(curve.map(({ round }) => round)).toEqual(range(1, bestRound + 51));
   expect(least(curve, ({ validationLoss }) => validationLoss).round).toBe(bestRound);
   expect(curve.at(-1).trainLoss).toBeLessThan(curve.at(-1).validationLoss);
-  expect(model).toEqual(fit('bdt', frame, { trees: bestRound, patience: 0 }).model);
-  expect(model.trees[0].signal[0]).toBe(1000);
+  expect(model.trees).toHaveLength(Math.floor((4 * bestRound) / 3));
+  const columns = frame.columns.map((column) => column.values());
+  const margins = new Float64Array(2000);
+  for (const tree of model.trees) {
+    const leaves = range(2000).map((row) => pathOf(tree, (feature) => columns[feature][row]).at(-1));
+    for (const [leaf, rows] of group(range(2000), (row) => leaves[row])) {
+      const terms = rows.map((row) => slowTerms.logistic(margins[row], frame.labels[row], 1));
+      expect(tree.value[leaf]).toBeCloseTo(
+        (0.05 * sum(terms, ({ g }) => g)) / (sum(terms, ({ h }) => h) + 1),
+        5,
+      );
+      for (const row of rows) margins[row] += tree.value[leaf];
+    }
+    expect(tree.signal[0]).toBe(1000);
+    expect(tree.gain.map((gain) => gain > 0)).toEqual(tree.feature.map((feature) => feature >= 0));
+  }
   const fractions = reports.map(({ fraction }) => fraction);
   expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   expect(fractions.at(-1)).toBe(1);

@@ -1,0 +1,60 @@
+// The BDT's accuracy against its peers', as means over several training sets.
+import { max, mean, range } from 'd3-array';
+import type { Frame } from '../../../src-main/frames/frame.ts';
+import { margins } from '../../../src-main/models/score.ts';
+import { fitter, FIXED, sizeText } from '../boosting.ts';
+import type { Scores } from '../auto/peers.ts';
+import { keptFits, setsOf } from '../kept-fits.ts';
+import { type Row, timed } from '../row.ts';
+import { aucOn, type Shape } from '../table.ts';
+
+const ALLOWANCE = 0.0005;
+
+function efficiencyAt(share: number, { labels }: Frame, found: Float64Array): number {
+  const [background, signal] = [0, 1].map((label) => found.filter((_, row) => labels[row] === label));
+  const cut = background.sort()[Math.floor((1 - share) * background.length)];
+  return mean(signal, (margin) => Number(margin > cut));
+}
+
+function summary(test: Frame, fits: Scores[]) {
+  const tails = [0.01, 0.001].map((share) => mean(fits, (fit) => efficiencyAt(share, test, fit.margins)));
+  return {
+    seconds: mean(fits, ({ seconds }) => seconds),
+    auc: mean(fits, (fit) => aucOn(test, fit.margins)),
+    note: `signal kept at 1% and 0.1% of the background: ${tails.map((kept) => kept.toFixed(4)).join(', ')}`,
+  };
+}
+
+function ourFits(shape: Shape, sets: number, settings: object) {
+  const [train, test] = Object.values(setsOf(shape, sets)).map((table) => table.frame());
+  const fits = range(sets).map((set) => {
+    const { seconds, result } = timed(fitter(train, settings, set * shape.events, shape.events));
+    return { seconds, margins: margins(result, test) };
+  });
+  return summary(test, fits);
+}
+
+function peerFits(names: string[], ...given: [Shape, number, typeof FIXED]) {
+  const test = setsOf(given[0], given[1]).test.frame();
+  return keptFits(names, ...given).map((fits, index) => ({ name: names[index], ...summary(test, fits) }));
+}
+
+function equalSettings(twist: Shape['twist']): Row {
+  const [shape, sets, settings] = [{ events: 100_000, features: 28, twist }, 3, { ...FIXED, trees: 200 }];
+  const peers = () => peerFits(['XGBoost', 'LightGBM'], shape, sets, settings);
+  return {
+    name: `accuracy-${twist ?? 'plain'}`,
+    title: `BDT, ${sizeText(shape)}, 200 trees of depth 6, mean of ${sets} training sets`,
+    ours() {
+      const ours = ourFits(shape, sets, settings);
+      const lead = ours.auc - max(peers(), ({ auc }) => auc);
+      const text = `a lead of ${lead.toFixed(4)} in AUC, of at least -${ALLOWANCE}`;
+      return { ...ours, figures: [{ text, met: lead >= -ALLOWANCE }] };
+    },
+    peers,
+  };
+}
+
+const TWISTS = [undefined, 'azimuths', 'collisions', 'heavy', 'weighted', 'missing', 'imbalanced'] as const;
+
+export const rows: Row[] = TWISTS.map(equalSettings);
