@@ -156,7 +156,7 @@ export class Records {
     const [spans, starts] = [uint32View(cells), new Uint32Array(cells.length + 1)];
     let capacity = 0;
     for (let at = 1; at < spans.length; at += 2) capacity += 4 + (spans[at] & ~HAS_DOUBLED_QUOTES);
-    const bytes = Buffer.allocUnsafeSlow(capacity);
+    const bytes = borrow(capacity);
     native.packTexts(this.text, spans, starts, bytes);
     return { values: [], packed: { bytes: bytes.subarray(0, starts[cells.length]), starts } };
   }

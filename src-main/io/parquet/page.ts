@@ -40,8 +40,11 @@ function zerosIn(flags: Uint8Array): number {
 /** Any value but 0 gives a set bit. */
 function packBits(values: Uint8Array): Uint8Array {
   const packed = new Uint8Array(Math.ceil(values.length / 8));
-  for (let index = 0; index < values.length; index++) {
-    packed[index >> 3] |= ((values[index] + 255) >> 8) << (index & 7);
+  for (let index = 0; index < values.length; index += 8) {
+    let byte = 0;
+    for (let bit = Math.min(8, values.length - index); bit-- > 0; )
+      byte = (byte << 1) | ((values[index + bit] + 255) >> 8);
+    packed[index >> 3] = byte;
   }
   return packed;
 }
@@ -101,12 +104,20 @@ function plainText(values: (string | null)[]): Uint8Array {
   return bytes.subarray(0, end);
 }
 
+function plainBools(values: Uint8Array, present: Uint8Array | null): Uint8Array {
+  if (!present) return packBits(values);
+  const kept = new Uint8Array(values.length);
+  let end = 0;
+  for (let index = 0; index < values.length; index++) {
+    kept[end] = values[index];
+    end += present[index];
+  }
+  return packBits(kept.subarray(0, end));
+}
+
 function plainValues(type: ValueType, values: Values, present: Uint8Array | null): Uint8Array {
   if (Array.isArray(values)) return plainText(values);
-  if (type === 'bool') {
-    const bits = values as Uint8Array;
-    return packBits(present ? bits.filter((_, index) => present[index]) : bits);
-  }
+  if (type === 'bool') return plainBools(values as Uint8Array, present);
   if (!present) return bytesOf(values);
   const width = values.BYTES_PER_ELEMENT / 4;
   const words = new Int32Array(values.buffer, values.byteOffset, values.length * width);

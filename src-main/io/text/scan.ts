@@ -130,16 +130,14 @@ export class Scan {
     const kept = this.#findRows(records, first, parsed, flags);
     this.#rows += kept.length;
     const lineOf = (row: number): number => this.#lineOf(records, parsed[kept[row]]);
-    return {
-      rows: kept.length,
-      borrowed: columns,
-      columns: this.columns.map((column, index) => {
-        const cells = keepRows(columns[index], kept);
-        return column.storage === 'text'
-          ? column.takeText(records.textColumn(cells))
-          : column.takeNumbers(cellsOf(cells, index), lineOf);
-      }),
-    };
+    const taken = this.columns.map((column, index) => {
+      const cells = keepRows(columns[index], kept);
+      return column.storage === 'text'
+        ? column.takeText(records.textColumn(cells))
+        : column.takeNumbers(cellsOf(cells, index), lineOf);
+    });
+    const borrowed = [...columns, ...taken.flatMap(({ packed }) => packed?.bytes ?? [])];
+    return { rows: kept.length, columns: taken, borrowed };
   }
 
   /** The positions among the parsed records of those that are rows. */

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, fstatSync, readSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -85,7 +85,8 @@ async function* asUtf8(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
 
 export async function openText(path: string, report: Report): Promise<TextStream> {
   const file = await open(path);
-  const [{ size }, { buffer: start }] = await Promise.all([file.stat(), file.read(Buffer.alloc(2), 0, 2, 0)]);
+  const [{ size }, start] = [fstatSync(file.fd), Buffer.alloc(2)];
+  readSync(file.fd, start, 0, 2, 0);
   const gzipped = start.toString('hex') === GZIP_MARK;
   if (!gzipped && !wideEncoding(start)) return plainStream(file, size, report);
   await file.close();
