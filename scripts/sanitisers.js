@@ -26,7 +26,7 @@ const NATIVE_PARSER_TESTS = [
   'test/fuzz/tables.test.ts',
   'test/fuzz/zstd.test.ts',
   '-t',
-  '^(LZMA|zstd|RNTuples|text|NumPy)',
+  '^(LZMA|zstd|RNTuples|text|NumPy|Arrow)',
 ];
 
 /** Replays from one case until one fails, and gives the last step that was begun. */

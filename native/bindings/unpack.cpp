@@ -28,6 +28,7 @@ void checkedGather(std::span<const uint8_t> rows, size_t stride, std::span<const
 const Export exported[] = {{"gatherColumns", bind<checkedGather>},
                            {"interleaveBytes", bind<checkedElements<interleaveBytes>>},
                            {"reverseBytes", bind<checkedElements<reverseBytes>>},
+                           {"unpackLz4Block", bind<unpackLz4Block>},
                            {"unpackLz4Frame", bind<unpackLz4Frame>},
                            {"unpackLzma2", bindBackground<unpackLzma2>},
                            {"unpackZstd", bind<unpackZstd>},

@@ -86,6 +86,11 @@ constexpr uint8_t kFixedFlags = 0xC3;
 
 }  // namespace
 
+bool unpackLz4Block(Bytes input, std::span<uint8_t> output) {
+  size_t filled = 0;
+  return unpackBlock(input, output, filled) && filled == output.size();
+}
+
 bool unpackLz4Frame(Bytes input, std::span<uint8_t> output) {
   if (input.size() < 7 || wordAt(input.data()) != kMagic) return false;
   const uint8_t flags = input[4];

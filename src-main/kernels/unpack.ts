@@ -2,6 +2,7 @@ import { kernels } from './addon.ts';
 
 export const {
   unpackLzma2,
+  unpackLz4Block,
   unpackLz4Frame,
   unpackZstd,
   unpackZstdInBackground,
@@ -11,8 +12,9 @@ export const {
 } = kernels<{
   /** Unpacks a raw LZMA2 stream in the background. Gives the bytes that it consumed, or 0 if it is damaged. */
   unpackLzma2(input: Uint8Array, output: Uint8Array): Promise<number>;
-  /** Whether the input is one sound LZ4 frame that fills the output exactly. */
+  /** Whether the input is one sound LZ4 frame, or block, that fills the output exactly. */
   unpackLz4Frame(input: Uint8Array, output: Uint8Array): boolean;
+  unpackLz4Block(input: Uint8Array, output: Uint8Array): boolean;
   /** The same for a Zstandard frame. */
   unpackZstd(input: Uint8Array, output: Uint8Array): boolean;
   unpackZstdInBackground(input: Uint8Array, output: Uint8Array): Promise<boolean>;

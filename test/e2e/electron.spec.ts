@@ -234,18 +234,3 @@ test('the packaged command line trains, with every fuse as it is shipped', async
   const { stdout } = await promisify(execFile)(join(packaged, COMMAND), ['train', EVENTS, '--json'], options);
   expect(JSON.parse(stdout).test.auc).toBeGreaterThan(0.7);
 });
-
-test("LZ4's package works within Electron's limits on memory", async ({
-  executablePath,
-  launch: { env },
-}) => {
-  const script = `
-    const lz4 = require('lz4-napi');
-    lz4.uncompress(lz4.compressSync('events')).then((bytes) => console.log(String(bytes)));`;
-  const cwd = packaged ? join(packaged, COMMAND, '../../app') : PROJECT;
-  const { stdout } = await promisify(execFile)(executablePath, ['--input-type=commonjs', '-e', script], {
-    cwd,
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
-  });
-  expect(stdout.trim()).toBe('events');
-});

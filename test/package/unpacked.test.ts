@@ -49,7 +49,7 @@ describe.runIf(isPackaged)('the unpacked app', () => {
     const packages = held.flatMap(
       (path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)\/package\.json$/.exec(path)?.[1] ?? [],
     );
-    expect(packages.filter((name) => !/duckdb|detect-libc|lz4/.test(name))).toEqual([]);
+    expect(packages.filter((name) => !/duckdb|detect-libc/.test(name))).toEqual([]);
 
     const megabytes = held.reduce((sum, path) => sum + statSync(join(contents, path)).size, 0) / 1e6;
     console.log(`The app's own files: ${held.length}, of ${megabytes.toFixed(1)} MB.`);

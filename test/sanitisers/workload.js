@@ -76,6 +76,7 @@ const fixtures = [
   ['inspect', 'test/fixtures/root/trees.root:plain', '--objects', 'floats', '--drop-duplicates'],
   ['inspect', 'test/fixtures/root/ntuples.root'],
   ['inspect', 'test/sanitisers/lzma.root'],
+  ['inspect', 'test/sanitisers/lz4.root'],
   ['inspect', 'test/fixtures/tables/lz4.feather'],
   // Only large baskets are unpacked in the background, and only if there are threads.
   ['inspect', 'test/sanitisers/zstd.root', '--threads', '2'],

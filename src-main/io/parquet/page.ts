@@ -42,7 +42,7 @@ function packBits(values: Uint8Array): Uint8Array {
   const packed = new Uint8Array(Math.ceil(values.length / 8));
   for (let index = 0; index < values.length; index += 8) {
     let byte = 0;
-    for (let bit = Math.min(8, values.length - index); bit-- > 0; )
+    for (let bit = Math.min(8, values.length - index); bit-- > 0;)
       byte = (byte << 1) | ((values[index + bit] + 255) >> 8);
     packed[index >> 3] = byte;
   }

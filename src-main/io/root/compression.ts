@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { constants, deflate, deflateSync, inflate, inflateRaw, inflateRawSync, inflateSync } from 'node:zlib';
 import { threadCount } from '../../kernels/threads.ts';
-import { unpackZstd, unpackZstdInBackground } from '../../kernels/unpack.ts';
+import { unpackLz4Block, unpackZstd, unpackZstdInBackground } from '../../kernels/unpack.ts';
 import { borrow } from '../../numerics/spare-memory.ts';
 import { Refusal } from '../refusal.ts';
 import { Cursor, damage, verify } from './cursor.ts';
@@ -35,15 +35,12 @@ function deflateCodec(unpackNow: typeof inflateSync, unpackLater: typeof inflate
 }
 
 async function loadLz4(): Promise<Codec> {
-  const [{ uncompress, uncompressSync }, { xxhash64 }] = await Promise.all([
-    import('lz4-napi'),
-    import('hash-wasm'),
-  ]);
+  const { xxhash64 } = await import('hash-wasm');
   return async (packed, size) => {
     verify((await xxhash64(packed.subarray(8))) === packed.toString('hex', 0, 8), 'a wrong checksum');
-    // The library wants the size in front of the block, where ROOT has its checksum.
-    packed.writeUInt32LE(size, 4);
-    return (staysHere(size) ? uncompressSync : uncompress)(packed.subarray(4));
+    const bytes = borrow(size);
+    verify(unpackLz4Block(packed.subarray(8), bytes), 'not an LZ4 block');
+    return bytes;
   };
 }
 
@@ -90,7 +87,7 @@ async function unpackBlock({ tag, packed, size }: Block): Promise<Buffer> {
   return bytes;
 }
 
-/** Unpacks a record, which ROOT stores as it is or as blocks of up to 16 MB. May overwrite `stored`. */
+/** Unpacks a record, which ROOT stores as it is or as blocks of up to 16 MB. */
 export async function decompress(stored: Buffer, size: number): Promise<Buffer> {
   if (stored.length === size) return stored;
   verify(size <= MAX_RECORD_BYTES, 'a record claims to be over 1 GB');

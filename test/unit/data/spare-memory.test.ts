@@ -95,7 +95,9 @@ test("files that are read together, through dirty memory, keep their own batches
 
 test('text and flags keep their rows across batches', async () => {
   const line = (row) => `${row},${'run'.repeat(row % 20)}-${row}a,${row % 5 ? row % 3 === 0 : ''}`;
-  const [[{ location }]] = await catalogue.expand([save(['n,name,flag', ...range(400_000).map(line)].join('\n'))]);
+  const [[{ location }]] = await catalogue.expand([
+    save(['n,name,flag', ...range(400_000).map(line)].join('\n')),
+  ]);
   const isRight = `v0 = entry AND v1 = repeat('run', entry % 20) || '-' || entry || 'a'
     AND v2 IS NOT DISTINCT FROM CASE WHEN entry % 5 > 0 THEN entry % 3 = 0 END`;
   const table = catalogue.relation(location, ['n', 'name', 'flag']);

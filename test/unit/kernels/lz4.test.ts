@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { compressFrameSync } from 'lz4-napi';
+import { compressFrameSync, compressSync } from 'lz4-napi';
 import { expect, test } from 'vitest';
-import { unpackLz4Frame } from '../../../src-main/kernels/unpack.ts';
+import { unpackLz4Block, unpackLz4Frame } from '../../../src-main/kernels/unpack.ts';
 
 /** Runs of every period and length, so that matches overlap their own output by any distance. */
 const contents = fc
@@ -10,9 +10,9 @@ const contents = fc
 const options = fc.record({ contentChecksum: fc.boolean(), blockChecksums: fc.boolean() });
 
 /** It also checks that nothing is written around the output. */
-function unpacked(frame, size) {
+function unpacked(frame, size, unpack = unpackLz4Frame) {
   const memory = Buffer.alloc(size + 64, 0xaa);
-  const isSound = unpackLz4Frame(frame, memory.subarray(32, 32 + size));
+  const isSound = unpack(frame, memory.subarray(32, 32 + size));
   expect(Buffer.concat([memory.subarray(0, 32), memory.subarray(-32)])).toEqual(Buffer.alloc(64, 0xaa));
   return isSound ? memory.toString('hex', 32, 32 + size) : null;
 }
@@ -25,6 +25,16 @@ test("a library's frame unpacks to its content, and to no other size", () => {
       expect(unpacked(frame, content.length + 1)).toBeNull();
       if (content.length > 0) expect(unpacked(frame, content.length - 1)).toBeNull();
       expect(unpacked(frame.subarray(0, -1), content.length)).toBeNull();
+    }),
+  );
+});
+
+test("a library's block unpacks to its content, and to no greater size", () => {
+  fc.assert(
+    fc.property(contents, (content) => {
+      const block = compressSync(content).subarray(4);
+      expect(unpacked(block, content.length, unpackLz4Block)).toBe(content.toString('hex'));
+      expect(unpacked(block, content.length + 1, unpackLz4Block)).toBeNull();
     }),
   );
 });

@@ -22,22 +22,15 @@ test.for(Object.entries(embedded))(
   },
 );
 
-const CRATE = /(?:index\.crates\.io-\w+|rust\/deps)\/([\w-]+?)-\d+\.\d/g;
 // A namespace, as it is mangled. DuckDB renames that of each library which it takes in.
 const NAMESPACE = /_ZN(\d\d)(duckdb_\w+)/g;
 
-test.runIf(process.platform === 'linux').for([
-  ['@duckdb/node-bindings', '@duckdb/*/libduckdb.so'],
-  ['lz4-napi', '@antoniomuso/*/*.node'],
-])('each library that the binary of %s names has a notice', ([name, pattern]) => {
-  const binary = read(globSync(`node_modules/${pattern}`)[0]);
-  const found = new Set([
-    ...[...binary.matchAll(CRATE)].map(([, crate]) => crate),
-    ...[...binary.matchAll(NAMESPACE)].map(([, length, rest]) =>
-      rest.slice('duckdb_'.length, Number(length)),
-    ),
-  ]);
+test.runIf(process.platform === 'linux')("each library that DuckDB's binary names has a notice", () => {
+  const binary = read(globSync('node_modules/@duckdb/*/libduckdb.so')[0]);
+  const found = new Set(
+    [...binary.matchAll(NAMESPACE)].map(([, length, rest]) => rest.slice('duckdb_'.length, Number(length))),
+  );
   expect(found.size).toBeGreaterThan(5);
-  const listed = JSON.stringify(embedded[name].works).toLowerCase();
+  const listed = JSON.stringify(embedded['@duckdb/node-bindings'].works).toLowerCase();
   expect([...found].filter((library) => !listed.includes(library))).toEqual([]);
 });
