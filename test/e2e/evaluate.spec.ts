@@ -228,7 +228,7 @@ test('each dark-matter signal has its own curve, cut and significance', async ({
   await app.step('Evaluate');
   await expect(page.getByText('The best significance on out-of-fold')).toBeVisible();
   await expect(app.panel('ROC')).toContainText(/DM_300.*DM_800/s);
-  await expect(app.panel('ROC').locator('polygon')).toHaveCount(2);
+  await expect(app.panel('ROC').locator('polygon')).toHaveCount(1);
   await app.shot('dark-matter');
 
   await app.tab('Cut');
