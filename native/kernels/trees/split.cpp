@@ -42,7 +42,8 @@ class TolledProxyGain {
   float operator()(float leftG, float leftH, float rightG, float rightH) const {
     const float gain = plain_(leftG, leftH, rightG, rightH);
     // A float's bits are nearly its logarithm, in steps of 2^-23 of a halving.
-    const int32_t steps = std::max(0, freeProduct_ - bitsOf((leftH + plain_.l2) * (rightH + plain_.l2)));
+    const uint32_t product = std::bit_cast<uint32_t>((leftH + plain_.l2) * (rightH + plain_.l2));
+    const auto steps = static_cast<int32_t>(freeProduct_ - std::min(product, freeProduct_));
     // The noise may be far less in this node than in the whole tree, so a quarter of the gain always stays.
     return std::bit_cast<float>(
         std::max(bitsOf(gain - tollPerStep_ * static_cast<float>(steps)), bitsOf(gain / 4)));
@@ -55,7 +56,7 @@ class TolledProxyGain {
   static int32_t bitsOf(float value) { return std::bit_cast<int32_t>(value); }
 
   NewtonProxyGain plain_;
-  int32_t freeProduct_;
+  uint32_t freeProduct_;
   float tollPerStep_;
 };
 

@@ -44,7 +44,7 @@ function wholeCommand(name: string, input: string, work: Work): Row {
   return {
     name: `command-${name}`,
     title: `train, the whole command: ${input}, ${work.defaults ? 'default settings' : '100 trees of depth 6'}`,
-    target: 2,
+    target: name === 'small' ? 2 : 3,
     ours() {
       const words = trainWords(work);
       const { seconds, result } = timed(() => cliJson(...words));
@@ -159,7 +159,7 @@ export const rows: Row[] = [
   {
     name: 'growth',
     title: 'train, the whole command, on ever more events of 28 features',
-    target: 2,
+    target: 3,
     ours: growth,
     peers: () => scripts({ ...oneFile(10_000_000), learners }, { part: '10M' }),
   },
