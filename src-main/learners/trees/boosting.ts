@@ -238,7 +238,8 @@ export function fitBoosted(booster: Booster, training: TrainingSet, context: Fit
     );
     return round < count;
   };
-  const earlierOf = (round: number) => (round % NEW_EVERY ? searched.shift() : undefined);
+  const earlierOf = (round: number): GrownTree[] | undefined =>
+    round % NEW_EVERY ? searched.shift() : undefined;
   const start = boost(booster, training, context.seed, goOn, undefined, earlierOf);
   return {
     classifier: { predictor: treesModel(training, start, byOutput) },
