@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { sum } from 'd3-array';
-import { Dataset, File, Group, ready } from 'h5wasm/node';
+import { Dataset, type File, Group } from 'h5wasm/node';
 import { InputError } from '../../contract/errors.ts';
 import { type Report, stageOf } from '../../contract/progress.ts';
 import type { UnreadableColumn } from '../../contract/sources.ts';
@@ -11,6 +11,7 @@ import { type NamedArray, tablesOf } from '../numpy/index.ts';
 import type { TableParts } from '../parquet/parts.ts';
 import { Refusal } from '../refusal.ts';
 import { importDataset } from './dataset.ts';
+import { openAlone } from './open.ts';
 import { importFrame, pandasType } from './pandas.ts';
 
 interface Folder {
@@ -85,11 +86,9 @@ async function importFile(file: File, bytes: number, folder: string, report: Rep
 
 export const importHdf5: Importer = async (path, folder, report) => {
   const { size } = await stat(path);
-  // Otherwise a read that fails is only printed, and leaves whatever was in memory.
-  (await ready).activate_throwing_error_handler();
   let file: File | undefined;
   try {
-    file = new File(path, 'r');
+    file = openAlone(path);
     return await importFile(file, size, folder, report);
   } catch (error) {
     if (error instanceof Refusal || error instanceof InputError) throw error;

@@ -33,6 +33,14 @@ test.each([
   for (const { name, reason } of unreadable) expect(reason).toMatch(reasons[name]);
 });
 
+test.each([
+  ['linked.h5', 'unwritten.h5'],
+  ['external.h5', 'package.json'],
+])('%s is refused, as it would read %s, and the next file opens', async (name, other) => {
+  await expect(read(tableFixture(name))).rejects.toThrow(new RegExp(`another file, .*${other}`));
+  await expect(readAll(tableFixture('unwritten.h5'))).resolves.toHaveLength(1);
+});
+
 test.each(Object.keys(expected))('%s is refused when it is cut short', async (name) => {
   const bytes = readFileSync(tableFixture(name));
   for (const kept of [9, bytes.length / 2, bytes.length - 8])
