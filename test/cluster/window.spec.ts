@@ -50,7 +50,8 @@ test('a search is submitted, waits beside a training, is cancelled and goes on, 
   await expect(status).toContainText('0 running, 2 waiting (PartitionDown)');
   await app.finish('train');
   await app.shot('cluster-waiting');
-  await app.button('Cancel', status).click();
+  // The status bar may also be showing the review of that model.
+  await app.button('Cancel', page.getByRole('main')).click();
   await expect.poll(() => jobsIn(partition)).toEqual([]);
 
   await app.button('Run on a cluster').click();
@@ -67,6 +68,7 @@ test('a search is submitted, waits beside a training, is cancelled and goes on, 
   const trials = page.getByRole('grid', { name: 'Trials' });
   await expect(trials).toHaveAttribute('aria-rowcount', '8');
   await app.shot('cluster-live');
+  await expect(app.button('Cancel', status)).toHaveCount(1);
   await app.button('Cancel', status).click();
   await app.button('Resume').click();
   await expect(status).toContainText('jobs: ');
