@@ -15,24 +15,20 @@ void checkedBits(std::span<const uint8_t> bits, std::span<uint8_t> flags) {
   keepFlagsOfBits(bits.data(), flags);
 }
 
-template <class T>
-void checkedNumbers(std::span<const T> values, std::span<uint8_t> flags) {
-  require(values.size() == flags.size(), "a flag for each value");
-  keepFlagsOfNumbers(values.data(), flags);
-}
-
-double checkedClose(std::span<const uint8_t> values, size_t width, std::span<const uint8_t> flags,
+double checkedClose(std::span<const uint8_t> values, size_t width, bool areFloats, std::span<uint8_t> bits,
                     std::span<uint8_t> kept) {
   require(width == 1 || width == 4 || width == 8, "values of 1, 4 or 8 bytes");
-  require(values.size() == width * flags.size() && kept.size() == values.size(),
-          "a flag and a place for each value");
-  return static_cast<double>(closeGaps(values.data(), width, flags, kept.data()));
+  const auto holdsWords = [width](std::span<const uint8_t> bytes) {
+    return (reinterpret_cast<uintptr_t>(bytes.data()) | bytes.size()) % width == 0;
+  };
+  require(holdsWords(values) && holdsWords(kept), "whole, aligned values");
+  require(kept.size() == values.size() && 8 * width * bits.size() >= values.size(),
+          "a place and a bit for each value");
+  return static_cast<double>(closeGaps(values, width, areFloats, bits.data(), kept.data()));
 }
 
 const Export exported[] = {{"packBits", bind<checkedPack>},
                            {"keepFlagsOfBits", bind<checkedBits>},
-                           {"keepFlagsOfFloats", bind<checkedNumbers<float>>},
-                           {"keepFlagsOfDoubles", bind<checkedNumbers<double>>},
                            {"closeGaps", bind<checkedClose>}};
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "kernels/events/stored.h"
 
 #include "bindings/background.h"
+#include "kernels/events/buffers.h"
 #include "kernels/events/parquet.h"
 #include "kernels/finite.h"
 
@@ -56,6 +57,36 @@ struct Read<ParquetColumn> {
   }
 };
 
+template <>
+struct Read<FileSpan> {
+  static FileSpan from(Napi::Value value) {
+    const auto numbers = read<std::vector<uint64_t>>(value);
+    require(numbers.size() == 2, "a position and a length");
+    return {numbers[0], numbers[1]};
+  }
+};
+
+template <>
+struct Read<NumberBuffers> {
+  static NumberBuffers from(Napi::Value value) {
+    const auto fields = read<Fields>(value);
+    const auto type = fields.get<StoredType>("type");
+    require(type != StoredType::kBool, "numbers of four or eight bytes");
+    return {type, fields.get<FileSpan>("validity"), fields.get<FileSpan>("values")};
+  }
+};
+
+template <>
+struct Read<BatchBuffers> {
+  static BatchBuffers from(Napi::Value value) {
+    const auto fields = read<Fields>(value);
+    const auto packing = fields.get<unsigned>("packing");
+    require(packing <= static_cast<unsigned>(Packing::kZstd), "a packing");
+    return {fields.get<std::string>("path"), static_cast<Packing>(packing), fields.get<uint32_t>("rows"),
+            fields.get<std::vector<NumberBuffers>>("columns")};
+  }
+};
+
 namespace {
 
 template <class Out>
@@ -77,10 +108,17 @@ void checkedMake(std::span<const uint8_t> values, StoredType type, std::vector<d
   makeFeature(values.data(), type, sentinels, feature);
 }
 
+std::vector<double> checkedWrite(const BatchBuffers& batch, const std::string& target, FileSpan room) {
+  require(room.bytes <= batch.columns.size() * (9 * uint64_t{batch.rows} + 64),
+          "no more room than pages can fill");
+  return writePages(batch, target, room);
+}
+
 const Export exported[] = {{"readFeature", bind<checkedRead<float>>},
                            {"readFeatureInBackground", bindBackground<checkedRead<float>>},
                            {"readDoubles", bindBackground<checkedRead<double>>},
                            {"unpackColumns", bindBackground<unpackColumns>},
+                           {"writePages", bindBackground<checkedWrite>},
                            {"makeFeature", bind<checkedMake>},
                            {"floatsHaveNaN", bind<hasNaN<float>>},
                            {"doublesHaveNaN", bind<hasNaN<double>>},

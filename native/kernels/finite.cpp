@@ -1,15 +1,19 @@
 #include "kernels/finite.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace separatrix {
 namespace {
 
-// There is no early exit, so that the loop vectorises.
+// It stops only between blocks, so that the inner loop vectorises.
 template <class T, class Test>
 bool anyOf(std::span<const T> values, const Test& test) {
+  constexpr size_t kBlock = 1024;
   unsigned found = 0;
-  for (const T value : values) found |= test(value) ? 1u : 0u;
+  for (size_t first = 0; !found && first < values.size(); first += kBlock)
+    for (const T value : values.subspan(first, std::min(kBlock, values.size() - first)))
+      found |= test(value) ? 1u : 0u;
   return found != 0;
 }
 

@@ -2,6 +2,7 @@
 #include "kernels/gaps.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "kernels/compact.h"
@@ -21,32 +22,37 @@ void byEights(size_t count, const Step& step) {
   if (count % 8 > 0) step(count - count % 8, count % 8);
 }
 
-template <size_t kWidth>
-size_t closeGapsOf(const uint8_t* values, std::span<const uint8_t> flags, uint8_t* kept) {
-  size_t count = 0;
-  for (size_t at = 0; at < flags.size(); at++) {
-    std::memmove(kept + kWidth * count, values + kWidth * at, kWidth);
-    count += flags[at] != 0;
+template <class Word, class Float>
+size_t closeGapsOf(std::span<const uint8_t> bytes, bool areFloats, uint8_t* bits, uint8_t* keptBytes) {
+  const size_t count = bytes.size() / sizeof(Word);
+  const auto* values = reinterpret_cast<const Word*>(bytes.data());
+  auto* kept = reinterpret_cast<Word*>(keptBytes);
+  size_t at = 0, present = 0;
+  // Most columns have four bytes a value, which are kept a register at a time.
+  if constexpr (sizeof(Word) == 4) {
+    constexpr unsigned kAll = (1 << kLanes) - 1;
+    for (uint16_t sixteen; at + 16 <= count; at += 16) {
+      std::memcpy(&sixteen, bits + at / 8, sizeof sixteen);
+      for (size_t lane = 0; areFloats && lane < 16; lane += kLanes) {
+        const Floats some = load(reinterpret_cast<const float*>(values + at + lane));
+        sixteen &= ~((kAll ^ (lanesBelow(some, broadcast(1)) | lanesBelow(broadcast(0), some))) << lane);
+      }
+      std::memcpy(bits + at / 8, &sixteen, sizeof sixteen);
+      for (size_t lane = 0; lane < 16; lane += kLanes)
+        present += compactLanes(values + at + lane, sixteen >> lane & kAll, kept + present);
+    }
   }
-  return count;
-}
-
-// Most columns have four bytes a value, which are kept a register at a time.
-template <>
-size_t closeGapsOf<4>(const uint8_t* values, std::span<const uint8_t> flags, uint8_t* kept) {
-  constexpr size_t kBlock = 1024;
-  alignas(64) uint32_t words[kBlock + kCompactSlack];
-  alignas(64) uint8_t present[kBlock];
-  size_t count = 0;
-  for (size_t first = 0; first < flags.size(); first += kBlock) {
-    const size_t size = std::min(kBlock, flags.size() - first);
-    for (size_t at = 0; at < size; at++) present[at] = flags[first + at] != 0;
-    std::memcpy(words, values + 4 * first, 4 * size);
-    const size_t some = compact(words, present, true, size, words);
-    std::memcpy(kept + 4 * count, words, 4 * some);
-    count += some;
+  for (; at < count; at += 8) {
+    unsigned eight = bits[at / 8];
+    for (size_t lane = 0; lane < std::min<size_t>(8, count - at); lane++) {
+      const Word value = kept[present] = values[at + lane];
+      const auto number = std::bit_cast<Float>(value);
+      eight &= ~(unsigned{areFloats && number != number} << lane);
+      present += eight >> lane & 1;
+    }
+    bits[at / 8] = static_cast<uint8_t>(eight);
   }
-  return count;
+  return present;
 }
 
 }  // namespace
@@ -72,16 +78,11 @@ void keepFlagsOfBits(const uint8_t* bits, std::span<uint8_t> flags) {
   });
 }
 
-template <class T>
-void keepFlagsOfNumbers(const T* values, std::span<uint8_t> flags) {
-  for (size_t at = 0; at < flags.size(); at++) flags[at] &= values[at] == values[at] ? 255 : 0;
-}
-
-template void keepFlagsOfNumbers(const float*, std::span<uint8_t>);
-template void keepFlagsOfNumbers(const double*, std::span<uint8_t>);
-
-size_t closeGaps(const uint8_t* values, size_t width, std::span<const uint8_t> flags, uint8_t* kept) {
-  return (width == 1 ? closeGapsOf<1> : width == 4 ? closeGapsOf<4> : closeGapsOf<8>)(values, flags, kept);
+size_t closeGaps(std::span<const uint8_t> values, size_t width, bool areFloats, uint8_t* bits,
+                 uint8_t* kept) {
+  if (width == 1) return closeGapsOf<uint8_t, uint8_t>(values, false, bits, kept);
+  return (width == 4 ? closeGapsOf<uint32_t, float> : closeGapsOf<uint64_t, double>)(values, areFloats, bits,
+                                                                                     kept);
 }
 
 }  // namespace separatrix

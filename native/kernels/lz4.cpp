@@ -43,6 +43,33 @@ uint32_t xxHash32(Bytes bytes) {
   return hash ^ hash >> 16;
 }
 
+// Most sequences among numbers are short. Far from both ends, those need few checks and no loop. It leaves
+// the block's last sequence, and any that is long or damaged.
+void takeShortSequences(Bytes block, std::span<uint8_t> output, size_t& taken, size_t& filled) {
+  constexpr size_t kMaxLiterals = 4 * kStride, kRoom = kMaxLiterals + 2 * kStride;
+  size_t in = taken, out = filled;
+  while (in + kRoom <= block.size() && out + kRoom <= output.size()) {
+    const size_t token = block[in], length = 4 + (token & 15);
+    const uint8_t* from = &block[in + 1];
+    size_t literals = token >> 4;
+    if (literals == 15) {
+      literals += *from++;
+      if (literals > kMaxLiterals) break;
+      std::memcpy(&output[out + kStride], from + kStride, kMaxLiterals - kStride);
+    }
+    std::memcpy(&output[out], from, kStride);
+    const size_t distance = wordAt(from + literals) & 0xFFFF;
+    if ((token & 15) == 15 || distance == 0 || distance > out + literals) break;
+    out += literals;
+    repeatStride(&output[out], distance);
+    if (length > kStride) repeatStride(&output[out + kStride], distance);
+    out += length;
+    in = from + literals + 2 - block.data();
+  }
+  taken = in;
+  filled = out;
+}
+
 // Appends to the `filled` bytes of the output, to which its matches may refer.
 bool unpackBlock(Bytes block, std::span<uint8_t> output, size_t& filled) {
   size_t in = 0, out = filled;
@@ -54,6 +81,7 @@ bool unpackBlock(Bytes block, std::span<uint8_t> output, size_t& filled) {
     return length;
   };
   while (in < block.size()) {
+    takeShortSequences(block, output, in, out);
     const uint8_t token = block[in++];
     const size_t literals = lengthFrom(token >> 4), room = std::min(block.size() - in, output.size() - out);
     if (literals > room) return false;

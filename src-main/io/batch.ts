@@ -1,10 +1,10 @@
 import type { Report } from '../contract/progress.ts';
 import type { ColumnInfo } from '../contract/sources.ts';
+import type { BatchBuffers } from '../kernels/buffers.ts';
 import { gather } from '../kernels/gather.ts';
 import type { Numbers } from './arrays.ts';
 import type { TableParts } from './parquet/parts.ts';
 
-/** By `ValueType`: bool is a Uint8Array, and the others are the arrays of their names. */
 /** A file's numbers come as the `ARRAYS` of their types. Only a query gives the two others. */
 export type Values = Numbers | Uint16Array | Uint32Array | (string | null)[];
 
@@ -32,6 +32,8 @@ export interface Batch {
   columns: BatchColumn[];
   /** Spare memory that no other batch shares. Its last user may give that back, and no other memory is ever reused. */
   borrowed?: ArrayBufferView[];
+  /** On the way to the store, the columns that are still in their file, and are empty here. The batch is then a row group. */
+  buffers?: BatchBuffers;
 }
 
 const pick = (values: Values, positions: Uint32Array): Values =>

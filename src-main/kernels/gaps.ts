@@ -2,20 +2,39 @@
 import { borrow } from '../numerics/spare-memory.ts';
 import { kernels } from './addon.ts';
 import { bytesOf } from './gather.ts';
+import { hasNaN } from './stored.ts';
 
 const native = kernels<{
   packBits(flags: Uint8Array, bits: Uint8Array): number;
   keepFlagsOfBits(bits: Uint8Array, flags: Uint8Array): void;
-  keepFlagsOfFloats(values: Float32Array, flags: Uint8Array): void;
-  keepFlagsOfDoubles(values: Float64Array, flags: Uint8Array): void;
-  closeGaps(values: Uint8Array, width: number, flags: Uint8Array, kept: Uint8Array): number;
+  closeGaps(
+    values: Uint8Array,
+    width: number,
+    areFloats: boolean,
+    bits: Uint8Array,
+    kept: Uint8Array,
+  ): number;
 }>();
 
 /** Their memory is borrowed. */
 export const allFlags = (count: number): Uint8Array => new Uint8Array(borrow(count).buffer, 0, count).fill(1);
 
-export function packBits(flags: Uint8Array): { bits: Uint8Array; zeros: number } {
-  const bits = Buffer.allocUnsafe(Math.ceil(flags.length / 8));
+/** The bytes of the values that are present. */
+export interface Closed {
+  kept: Uint8Array;
+  /** Which are present, if any is missing. */
+  gaps?: Gaps;
+}
+
+export interface Gaps {
+  bits: Uint8Array;
+  zeros: number;
+}
+
+const roomForBits = (count: number): Uint8Array => Buffer.allocUnsafe(Math.ceil(count / 8));
+
+export function packBits(flags: Uint8Array): Gaps {
+  const bits = roomForBits(flags.length);
   return { bits, zeros: flags.length - native.packBits(flags, bits) };
 }
 
@@ -25,15 +44,12 @@ export function keepFlagsOfBits(bits: Uint8Array, flags: Uint8Array): Uint8Array
   return flags;
 }
 
-/** Clears, in place, each flag whose value is NaN. */
-export function keepFlagsOfNumbers(values: Float32Array | Float64Array, flags: Uint8Array): Uint8Array {
-  if (values instanceof Float32Array) native.keepFlagsOfFloats(values, flags);
-  else native.keepFlagsOfDoubles(values, flags);
-  return flags;
-}
-
-/** The bytes of the flagged values, in borrowed memory. */
-export function closeGaps(values: NodeJS.TypedArray, flags: Uint8Array): Uint8Array {
+/** Leaves out NaN, and values whose flag is 0. Where there are gaps, `kept` is borrowed, and elsewhere it is the values' own. */
+export function closeGaps(values: NodeJS.TypedArray, valid?: Uint8Array): Closed {
+  const areFloats = values instanceof Float32Array || values instanceof Float64Array;
+  if (!valid?.includes(0) && !(areFloats && hasNaN(values))) return { kept: bytesOf(values) };
   const [kept, width] = [borrow(values.byteLength), values.BYTES_PER_ELEMENT];
-  return kept.subarray(0, width * native.closeGaps(bytesOf(values), width, flags, kept));
+  const bits = valid ? packBits(valid).bits : roomForBits(values.length).fill(255);
+  const count = native.closeGaps(bytesOf(values), width, areFloats, bits, kept);
+  return { kept: kept.subarray(0, width * count), gaps: { bits, zeros: values.length - count } };
 }

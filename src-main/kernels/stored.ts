@@ -48,7 +48,7 @@ const native = kernels<{
   hasInfinity(values: Float32Array): boolean;
 }>();
 
-const numbered = (columns: readonly { type: ValueType }[]): object[] =>
+export const numbered = (columns: readonly { type: ValueType }[]): object[] =>
   columns.map((column) => ({ ...column, type: NUMBER_TYPES.indexOf(column.type) }));
 
 export function rowCountOf(extents: readonly Extent[]): number {

@@ -1,10 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { writePages } from '../../src-main/kernels/buffers.ts';
 import { readNumbers } from '../support/parquet-numbers.ts';
 import { hasPeers, python } from '../support/peers.ts';
 import { hasRealData, realFile } from '../support/real-data.ts';
 import { tableReader } from '../support/tables.ts';
+
+vi.mock('../../src-main/kernels/buffers.ts', { spy: true });
 
 const { folder, catalogue, read, save } = await tableReader();
 
@@ -104,6 +107,52 @@ with pa.ipc.new_file('stored.arrow', table.schema, options=pa.ipc.IpcWriteOption
 with pa.ipc.new_stream('stored.arrows', table.schema, options=pa.ipc.IpcWriteOptions(compression='lz4')) as file:
     file.write_table(table, 17_000)
 expected['stored.arrow'] = expected['stored.arrows'] = table.to_pydict()`));
+
+  test("Arrow's numbers go from file to part in the kernel, after fields of every layout, and in batches of any size", async () => {
+    const { paths, values } = python(
+      `${PLAIN}
+import itertools
+random, rows, paths = np.random.default_rng(3), 17_003 + 5 + 16_384 + 9, []
+x, gaps = random.normal(size=rows), random.random(rows) < 0.2
+kinds = {'f4': x.astype('f4'), 'f8': np.where(x > 2, np.nan, x), 'i4': (x * 9).astype('i4'), 'i8': np.arange(rows) - 2**40, 'u8': np.arange(rows, dtype='u8')}
+numbers = {**{name: pa.array(column) for name, column in kinds.items()}, 'none': pa.array(x, mask=np.ones(rows, bool)),
+    **{f'{name}_gaps': pa.array(column, mask=gaps) for name, column in kinds.items()}}
+words = pa.array(np.array(['a', 'longer than twelve bytes'])[gaps * 1])
+lists = pa.ListArray.from_arrays(np.arange(rows + 1), x)
+unread = {'null': pa.nulls(rows), 'day': numbers['i4'].cast(pa.date32()), 'bytes': words.cast(pa.binary()), 'byte_view': words.cast(pa.binary_view()),
+    'map': pa.MapArray.from_arrays(np.arange(rows + 1), words, x)}
+others = {'text': words, 'view': words.cast(pa.string_view()), 'kind': words.dictionary_encode(), 'flag': pa.array(gaps), 'list': lists,
+    'pair': pa.FixedSizeListArray.from_arrays(np.repeat(x, 2), 2), 'mu': pa.StructArray.from_arrays([x, lists], ['pt', 'hits'])}
+union = {'union': pa.UnionArray.from_dense(pa.array(np.zeros(rows, 'i1')), pa.array(np.arange(rows, dtype='i4')), [pa.array(x)])}
+for codec, before in [*itertools.product([None, 'lz4', 'zstd'], [unread, {**unread, **others}]), (None, union)]:
+    table = pa.table({**before, **numbers})
+    paths.append(f'{given}/numbers-{len(paths)}.arrow')
+    with pa.ipc.new_file(paths[-1], table.schema, options=pa.ipc.IpcWriteOptions(compression=codec)) as file:
+        for first, count in (0, 17_003), (17_003, 5), (17_008, 16_384), (33_392, 9): file.write_table(table.slice(first, count))
+answer = {'paths': paths, 'values': plain({name: column.to_pylist() for name, column in numbers.items()})}`,
+      folder,
+    );
+    const names = Object.keys(values);
+    for (const path of paths) {
+      const kernel = vi.mocked(writePages).mockClear();
+      const [throughSql, [[{ parts }]]] = [await read(path), await catalogue.expand([path])];
+      const batches = kernel.mock.calls.map(([{ rows, columns }]) => [rows, columns.length]);
+      expect(batches).toEqual(
+        path === paths.at(-1) ? [] : [17_003, 16_384, 9].map((rows) => [rows, names.length]),
+      );
+      const byPyarrow = python(
+        `${PLAIN}\nanswer = plain(pq.read_table(given[0], columns=given[1]).to_pydict())`,
+        [parts[0].path, names],
+      );
+      for (const found of [
+        plain(throughSql.values),
+        (await readNumbers(folder, [path], names)).values,
+        byPyarrow,
+      ])
+        for (const name of names)
+          expect(found[name].join() === values[name].join(), `${path} ${name}`).toBe(true);
+    }
+  });
 
   test('NumPy matrices of every type, byte order and axis order', () =>
     compare(`

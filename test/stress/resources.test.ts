@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { tableFromArrays, tableToIPC } from 'apache-arrow';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { writeText } from '../../src-main/io/files/atomic-write.ts';
 import { cliJson } from '../support/cli.ts';
@@ -76,6 +77,15 @@ describe.skipIf(!canMount)('a full disk', () => {
       expect(outcome, `${kilobytes} kB`).toEqual(refusal);
     }
     expect(refusals).toBeGreaterThan(2);
+  });
+
+  test('under the cache is not taken for damage in an Arrow file', () => {
+    const x = new Float64Array(100_000).map((_, row) => row);
+    writeFileSync(path('events.arrow'), tableToIPC(tableFromArrays({ x }), 'file'));
+    expect(withSmallDisk(500, ['inspect', path('events.arrow')], { SEPARATRIX_CACHE: disk })).toEqual({
+      ...refusal,
+      message: expect.stringMatching(/Cannot store events in .*: the disk is full/),
+    });
   });
 });
 

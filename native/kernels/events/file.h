@@ -4,7 +4,12 @@
 #include <cstdio>
 #include <filesystem>
 #include <string>
+#include <tuple>
 #include <utility>
+
+#if defined(__linux__)
+#include <fcntl.h>
+#endif
 
 namespace separatrix {
 
@@ -23,6 +28,19 @@ class File {
   // The first call empties the file.
   bool append(const void* from, size_t bytes) {
     return open("wb") && std::fwrite(from, 1, bytes, file_) == bytes;
+  }
+
+  // Into a file that exists.
+  bool write(uint64_t offset, const void* from, size_t bytes) {
+    return open("r+b") && seek(offset) && std::fwrite(from, 1, bytes, file_) == bytes;
+  }
+
+  // Linux then need not find room block by block, which takes a quarter of the time of writing. It is only a
+  // hint.
+  void reserve([[maybe_unused]] uint64_t offset, [[maybe_unused]] uint64_t bytes) {
+#if defined(__linux__)
+    if (open("r+b")) std::ignore = fallocate(fileno(file_), 0, offset, bytes);
+#endif
   }
 
   // Whether all that was written has been taken.

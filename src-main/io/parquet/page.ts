@@ -1,8 +1,6 @@
 import type { ValueType } from '../../contract/sources.ts';
-import { allFlags, closeGaps, keepFlagsOfNumbers, packBits } from '../../kernels/gaps.ts';
-import { bytesOf } from '../../kernels/gather.ts';
-import { hasNaN } from '../../kernels/stored.ts';
-import { type BatchColumn, type PackedTexts, sliceRows, type Values } from '../batch.ts';
+import { type Closed, closeGaps, type Gaps, packBits } from '../../kernels/gaps.ts';
+import { type BatchColumn, type PackedTexts, sliceRows } from '../batch.ts';
 import { i32, struct, varint } from './thrift.ts';
 
 export const PLAIN = i32(0);
@@ -19,21 +17,6 @@ export interface Page {
   borrowed?: Uint8Array[];
 }
 
-/** 0 at each missing value, or null if there is none. */
-function presence(values: Values, valid?: Uint8Array): Uint8Array | null {
-  if (Array.isArray(values)) {
-    return values.includes(null)
-      ? new Uint8Array(values.length).map((_, at) => +(values[at] !== null))
-      : null;
-  }
-  if (!(values instanceof Float32Array || values instanceof Float64Array))
-    return valid?.includes(0) ? valid : null;
-  if (!valid && !hasNaN(values)) return null;
-  const flags = allFlags(values.length);
-  if (valid) flags.set(valid);
-  return keepFlagsOfNumbers(values, flags);
-}
-
 function withLength(header: string, body: Uint8Array): Uint8Array {
   const bytes = Buffer.concat([new Uint8Array(4), Buffer.from(header, 'latin1'), body]);
   bytes.writeUInt32LE(bytes.length - 4);
@@ -46,10 +29,7 @@ const packedLevels = (packed: Uint8Array, width = 1): Uint8Array =>
 const allPresent = (count: number): Uint8Array => withLength(varint(2 * count), Uint8Array.of(1));
 
 /** A slot is defined to level 0 in an empty list, to 1 at a missing element and to 2 at a value. */
-function listLevels(
-  offsets: Uint32Array,
-  present: Uint8Array | null,
-): { slots: number; levels: Uint8Array[] } {
+function listLevels(offsets: Uint32Array, present?: Uint8Array): { slots: number; levels: Uint8Array[] } {
   const rows = offsets.length - 1;
   const groups = Math.ceil((offsets[rows] + rows) / 8);
   // Each slot starts as a value that goes on with its list, so that only the rows need a loop, and it has no branch.
@@ -61,8 +41,8 @@ function listLevels(
     const isEmpty = (length - 1) >>> 31;
     repeated[slots >> 3] ^= 1 << (slots & 7);
     defined[slots >> 2] ^= (2 * isEmpty) << (2 * (slots & 3));
-    for (let at = 0, slot = slots; present && at < length; at++, slot++)
-      if (!present[offsets[row] + at]) defined[slot >> 2] ^= 3 << (2 * (slot & 3));
+    for (let at = offsets[row], slot = slots; present && at < offsets[row + 1]; at++, slot++)
+      if (!((present[at >> 3] >> (at & 7)) & 1)) defined[slot >> 2] ^= 3 << (2 * (slot & 3));
     slots += length + isEmpty;
   }
   const used = Math.ceil(slots / 8);
@@ -89,15 +69,11 @@ function plainText(values: (string | null)[]): Uint8Array {
   return bytes.subarray(0, end);
 }
 
-function plainValues(type: ValueType, values: Values, present: Uint8Array | null): Uint8Array {
-  if (Array.isArray(values)) return plainText(values);
-  const kept = present ? closeGaps(values, present) : bytesOf(values);
-  return type === 'bool' ? packBits(kept).bits : kept;
-}
-
-function pageWithGaps(present: Uint8Array, body: Uint8Array): Page {
-  const { bits, zeros } = packBits(present);
-  return pageOf(present.length, [packedLevels(bits)], body, zeros);
+function plainValues({ values, valid }: BatchColumn): Closed {
+  if (!Array.isArray(values)) return closeGaps(values, valid);
+  if (!values.includes(null)) return { kept: plainText(values) };
+  const flags = new Uint8Array(values.length).map((_, at) => +(values[at] !== null));
+  return { kept: plainText(values), gaps: packBits(flags) };
 }
 
 function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number): Page {
@@ -115,13 +91,14 @@ function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number):
 /** The rows from `begin` up to `end` as an uncompressed data page. It may share the column's memory. */
 export function dataPage(type: ValueType, column: BatchColumn, begin: number, end: number): Page {
   if (column.packed) return packedPage(column.packed, begin, end);
-  const { values, offsets, valid } = sliceRows(column, begin, end);
-  const present = presence(values, valid);
-  const body = plainValues(type, values, present);
-  const borrowed = present ? [body, ...(present === valid ? [] : [present])] : undefined;
-  if (!offsets) return present ? { ...pageWithGaps(present, body), borrowed } : fullPage(end - begin, body);
-  const { slots, levels } = listLevels(offsets, present);
-  return { ...pageOf(slots, levels, body, present ? packBits(present).zeros : 0), borrowed };
+  const slice = sliceRows(column, begin, end);
+  const { kept, gaps } = plainValues(slice);
+  const body = type === 'bool' ? packBits(kept).bits : kept;
+  if (!slice.offsets && !gaps) return fullPage(end - begin, body);
+  const { slots, levels } = slice.offsets
+    ? listLevels(slice.offsets, gaps?.bits)
+    : { slots: end - begin, levels: [packedLevels((gaps as Gaps).bits)] };
+  return { ...pageOf(slots, levels, body, gaps?.zeros ?? 0), borrowed: gaps && [kept] };
 }
 
 let lastFull = { slots: 0, bodyBytes: 0, head: new Uint8Array() as Uint8Array };

@@ -6,6 +6,8 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileError } from '../../contract/errors.ts';
 import type { ColumnInfo, ValueType } from '../../contract/sources.ts';
+import { type BatchBuffers, type PagePlace, roomForPages, writePages } from '../../kernels/buffers.ts';
+import { threadCount } from '../../kernels/threads.ts';
 import { giveBack } from '../../numerics/spare-memory.ts';
 import type { Batches } from '../batch.ts';
 import { PHYSICAL_TYPES } from './footer.ts';
@@ -18,6 +20,13 @@ const GROUP_ROWS = 2 ** 17;
 const GROUP_BYTES = 128 * 2 ** 20;
 /** A group of this size ends with its batch, which is then written while it is still in the processor's cache. */
 const [ENOUGH_ROWS, ENOUGH_BYTES] = [2 ** 15, 2 ** 22];
+
+/** Whether a batch of this many rows can be a row group as it is. */
+export const isGroupOfRows = (rows: number, isLast: boolean): boolean =>
+  rows >= (isLast ? 1 : ENOUGH_ROWS / 2) && rows <= 2 * GROUP_ROWS;
+
+/** Node has four background threads, and reading must find one free. */
+const MAX_GROUPS_AT_ONCE = 3;
 
 const MAGIC = Buffer.from('PAR1');
 const [REQUIRED, OPTIONAL, REPEATED] = [0, 1, 2].map(i32);
@@ -33,6 +42,8 @@ interface RowGroup {
   bytes: number;
   /** For each column. */
   pages: Page[][];
+  /** The columns whose one page the kernel makes as it writes. */
+  buffers?: BatchBuffers;
   /** By its pages, and by the batches that end in it. */
   borrowed: ArrayBufferView[][];
 }
@@ -41,9 +52,17 @@ async function* rowGroups(columns: readonly ColumnInfo[], batches: Batches): Asy
   const empty = (): RowGroup => ({ rows: 0, bytes: 0, pages: columns.map(() => []), borrowed: [] });
   let group = empty();
   for await (const batch of batches) {
+    const { buffers } = batch;
+    if (buffers && group.rows > 0) {
+      yield group;
+      group = empty();
+    }
+    group.buffers = buffers;
+    const inFile = new Set(buffers?.columns.map(({ column }) => column));
     for (let begin = 0; begin < batch.rows;) {
-      const end = Math.min(batch.rows, begin + GROUP_ROWS - group.rows);
+      const end = buffers ? batch.rows : Math.min(batch.rows, begin + GROUP_ROWS - group.rows);
       for (const [index, { type }] of columns.entries()) {
+        if (inFile.has(index)) continue;
         const page = dataPage(type, batch.columns[index], begin, end);
         group.pages[index].push(page);
         group.bytes += page.bytes;
@@ -52,7 +71,7 @@ async function* rowGroups(columns: readonly ColumnInfo[], batches: Batches): Asy
       group.rows += end - begin;
       begin = end;
       if (end === batch.rows) group.borrowed.push(batch.borrowed ?? []);
-      const isEnough = group.rows >= ENOUGH_ROWS && group.bytes >= ENOUGH_BYTES;
+      const isEnough = buffers || (group.rows >= ENOUGH_ROWS && group.bytes >= ENOUGH_BYTES);
       if (!isEnough && group.rows < GROUP_ROWS && group.bytes < GROUP_BYTES) continue;
       yield group;
       group = empty();
@@ -75,19 +94,20 @@ function schemaElements({ name, type, list: isList }: ColumnInfo): Encoded[] {
 const pathOf = ({ name, list: isList }: ColumnInfo): Encoded =>
   list((isList ? [name, 'list', 'element'] : [name]).map(text));
 
+/** A column's pages in one group, which lie end to end. */
+type Chunk = PagePlace[];
+
 function groupMetadata(
   columns: readonly ColumnInfo[],
   paths: Encoded[],
-  group: RowGroup,
-  offset: number,
+  rows: number,
+  written: Chunk[],
 ): Encoded {
-  const chunks = group.pages.map((pages, index) => {
-    let [bytes, slots] = [0, 0];
-    for (const page of pages) {
-      bytes += page.bytes;
-      slots += page.slots;
-    }
-    const size = i64(bytes);
+  let total = 0;
+  const chunks = written.map((pages, index) => {
+    const [{ start }, { end }] = [pages[0], pages[pages.length - 1]];
+    const [size, slots] = [i64(end - start), pages.reduce((sum, page) => sum + page.slots, 0)];
+    total += end - start;
     const metadata = struct({
       1: i32(PHYSICAL_TYPES[columns[index].type]),
       2: ENCODINGS,
@@ -96,12 +116,11 @@ function groupMetadata(
       5: i64(slots),
       6: size,
       7: size,
-      9: i64(offset),
+      9: i64(start),
     });
-    offset += bytes;
     return struct({ 2: NO_OFFSET, 3: metadata });
   });
-  const { type, bytes } = struct({ 1: list(chunks), 2: i64(group.bytes), 3: i64(group.rows) });
+  const { type, bytes } = struct({ 1: list(chunks), 2: i64(total), 3: i64(rows) });
   // Until it is copied, a joined string keeps all its pieces, which take many times the memory.
   return { type, bytes: Buffer.from(bytes, 'latin1').toString('latin1') };
 }
@@ -120,11 +139,11 @@ function footer(columns: readonly ColumnInfo[], rows: number, groups: Encoded[])
   return Buffer.concat([Buffer.from(bytes, 'latin1'), length, MAGIC]);
 }
 
-async function append(file: FileHandle, pieces: Uint8Array[]): Promise<void> {
-  const { bytesWritten } = await file.writev(pieces);
+async function writeAt(file: FileHandle, position: number, pieces: Uint8Array[]): Promise<void> {
+  const { bytesWritten } = await file.writev(pieces, position);
   // A disk that fills up cuts a write short, and only the next one says why.
   if (bytesWritten < pieces.reduce((sum, { length }) => sum + length, 0))
-    await file.appendFile(Buffer.concat(pieces).subarray(bytesWritten));
+    await writeAt(file, position + bytesWritten, [Buffer.concat(pieces).subarray(bytesWritten)]);
 }
 
 /**
@@ -140,31 +159,58 @@ export async function writeParquet(
   const file = await open(path, 'w');
   const paths = columns.map(pathOf);
   const groups: Encoded[] = [];
-  let [rows, offset] = [0, MAGIC.length];
-  let pieces: Uint8Array[] = [MAGIC];
-  // One group is written while the next is decoded.
-  let writing = Promise.resolve();
+  let [rows, end] = [0, 0];
+
+  /** It takes its room in the file before it first waits. */
+  async function write({ pages, buffers, borrowed }: RowGroup): Promise<Chunk[]> {
+    const [start, pieces] = [end, end === 0 ? [MAGIC as Uint8Array] : []];
+    end ||= MAGIC.length;
+    const chunks = pages.map((own): Chunk =>
+      own.map(({ pieces: [head, values], bytes, slots, missing }) => {
+        pieces.push(head, values);
+        return {
+          start: end,
+          valuesStart: end + head.length,
+          end: (end += bytes),
+          slots,
+          present: slots - missing,
+        };
+      }),
+    );
+    const room = end;
+    if (buffers) end += roomForPages(buffers);
+    if (pieces.length > 0) await writeAt(file, start, pieces);
+    borrowed.flat().forEach(giveBack);
+    const places = buffers ? await writePages(buffers, path, room) : [];
+    buffers?.columns.forEach(({ column }, at) => chunks[column].push(places[at]));
+    return chunks;
+  }
+
+  function record(groupRows: number, chunks: Chunk[]): void {
+    groups.push(groupMetadata(columns, paths, groupRows, chunks));
+    rows += groupRows;
+    for (const [column, pages] of chunks.entries())
+      for (const { valuesStart, slots, present } of pages)
+        index?.[column].pages.push(valuesStart, slots, present);
+  }
+
+  // One group is written while the next is decoded. Where the kernel does both, it has one for each thread.
+  const writing: Promise<Chunk[]>[] = [];
+  let recorded = Promise.resolve();
   try {
     for await (const group of rowGroups(columns, batches)) {
-      groups.push(groupMetadata(columns, paths, group, offset));
-      rows += group.rows;
-      for (const [column, pages] of group.pages.entries()) {
-        for (const page of pages) {
-          index?.[column].pages.push(offset + page.pieces[0].length, page.slots, page.slots - page.missing);
-          offset += page.bytes;
-          pieces.push(...page.pieces);
-        }
-      }
-      await writing;
-      writing = append(file, pieces).then(() => group.borrowed.flat().forEach(giveBack));
-      writing.catch(() => undefined); // It is awaited later.
-      pieces = [];
+      const atOnce = group.buffers ? Math.min(threadCount() + 1, MAX_GROUPS_AT_ONCE) : 1;
+      while (writing.length >= atOnce) await writing.shift();
+      const [chunks, groupRows] = [write(group), group.rows];
+      writing.push(chunks);
+      recorded = Promise.all([chunks, recorded]).then(([own]) => record(groupRows, own));
+      recorded.catch(() => undefined); // It is awaited later.
     }
-    await writing;
-    await append(file, [...pieces, footer(columns, rows, groups)]);
+    await recorded;
+    await writeAt(file, end, [...(end === 0 ? [MAGIC] : []), footer(columns, rows, groups)]);
     return rows;
   } finally {
-    await Promise.allSettled([writing]);
+    await Promise.allSettled(writing);
     await file.close();
   }
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tableToIPC, Utf8, vectorFromArray, Table } from 'apache-arrow';
+import { Float64, tableToIPC, Utf8, vectorFromArray, Table } from 'apache-arrow';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { quoteText } from '../../../src-main/expressions/sql.ts';
 import { library } from '../../../src-main/io/hdf5/library.ts';
@@ -85,6 +85,43 @@ test("Arrow's text is repaired where it is not UTF-8, and refused where it lies 
   expect(values.word).toEqual(['first', '\ufffdecond', null]);
   const offsets = bytes.indexOf(new Uint8Array(Int32Array.of(0, 5, 11).buffer));
   await expect(read(save(bytes.with(offsets + 8, 99)))).rejects.toThrow(/damaged/);
+});
+
+test('an Arrow column that claims more gaps, fewer bytes or other rows than it has is refused', async () => {
+  const x = Array.from({ length: 999 }, (_, row) => (row % 9 === 0 ? null : row));
+  const bytes = Buffer.from(tableToIPC(new Table({ x: vectorFromArray(x, new Float64()) }), 'file'));
+  expect((await read(save(bytes))).values).toEqual({ x });
+  const words = (...numbers) => new Uint8Array(BigInt64Array.from(numbers, BigInt).buffer);
+  for (const [right, wrong] of [
+    [
+      [999, 111],
+      [999, 500],
+    ],
+    [
+      [999, 111],
+      [998, 111],
+    ],
+    [
+      [0, 128, 128, 7992],
+      [0, 120, 128, 7992],
+    ],
+    [
+      [0, 128, 128, 7992],
+      [0, 0, 128, 7992],
+    ],
+    [
+      [0, 128, 128, 7992],
+      [0, 128, 128, 7984],
+    ],
+    [
+      [0, 128, 128, 7992],
+      [0, 128, 136, 7992],
+    ],
+  ]) {
+    const spoilt = Buffer.from(bytes);
+    spoilt.set(words(...wrong), bytes.indexOf(words(...right)));
+    await expect(read(save(spoilt)), `${wrong}`).rejects.toThrow(/damaged/);
+  }
 });
 
 test('an Arrow file whose second batch claims to be a tensor is refused', async () => {

@@ -1,0 +1,83 @@
+// Finds a record batch's plain numbers in its file, as Arrow's "Columnar Format" lays them out.
+import { CompressionType, DataType, type Field, MessageHeader, MessageReader } from 'apache-arrow';
+import type { ValueType } from '../../contract/sources.ts';
+import { type BatchBuffers, type NumberBuffers, Packing } from '../../kernels/buffers.ts';
+import { ARRAYS } from '../arrays.ts';
+import type { Span } from '../files/read-bytes.ts';
+
+const PACKINGS = { [CompressionType.LZ4_FRAME]: Packing.lz4Frame, [CompressionType.ZSTD]: Packing.zstd };
+
+/** A field whose values are stored as the type that they have. */
+export interface PlainField {
+  field: number;
+  column: number;
+  type: ValueType;
+  width: number;
+}
+
+export function plainField(arrow: DataType, type: ValueType, field: number, column: number): PlainField[] {
+  const isNumber = DataType.isInt(arrow) || DataType.isFloat(arrow);
+  if (!isNumber || type === 'text' || arrow.ArrayType !== ARRAYS[type]) return [];
+  return [{ field, column, type, width: ARRAYS[type].BYTES_PER_ELEMENT }];
+}
+
+/** It is too few for most unions, and never too many. */
+function ownBuffers(type: DataType): number {
+  if (DataType.isNull(type)) return 0;
+  if (DataType.isStruct(type) || DataType.isFixedSizeList(type) || DataType.isUnion(type)) return 1;
+  return DataType.isUtf8(type) ||
+    DataType.isLargeUtf8(type) ||
+    DataType.isBinary(type) ||
+    DataType.isLargeBinary(type)
+    ? 3
+    : 2;
+}
+
+/** Each field's first node and buffer, and then the numbers of both. */
+function firstsOf(fields: Field[], variadicCounts: number[]): [node: number, buffer: number][] {
+  let [nodes, buffers, views] = [0, 0, 0];
+  function pass({ type }: Field): void {
+    nodes++;
+    buffers += ownBuffers(type);
+    if (DataType.isUtf8View(type) || DataType.isBinaryView(type)) buffers += variadicCounts[views++];
+    if (!DataType.isDictionary(type)) type.children?.forEach(pass);
+  }
+  const firsts: [number, number][] = [[0, 0]];
+  for (const field of fields) {
+    pass(field);
+    firsts.push([nodes, buffers]);
+  }
+  return firsts;
+}
+
+/** `metadata` is the start of a batch's message. It gives nothing where the buffers are not as the fields say. */
+export function findBuffers(
+  path: string,
+  metadata: Uint8Array,
+  [bodyStart, bodyBytes]: Span,
+  fields: Field[],
+  plain: PlainField[],
+): BatchBuffers | undefined {
+  const header = new MessageReader(metadata).readMessage(MessageHeader.RecordBatch)?.header();
+  if (!header) return undefined;
+  const { length: rows, nodes, buffers, compression, variadicBufferCounts } = header;
+  const firsts = firstsOf(fields, variadicBufferCounts);
+  if (`${firsts.at(-1)}` !== `${nodes.length},${buffers.length}`) return undefined;
+  const packing = compression ? PACKINGS[compression.type] : Packing.none;
+
+  function spanOf(index: number): Span {
+    const { offset, length } = buffers[index];
+    if (offset < 0 || length < 0 || offset + length > bodyBytes)
+      throw new RangeError('A buffer lies outside its batch.');
+    return [bodyStart + offset, length];
+  }
+  const columns = plain.map(({ field, column, type, width }): NumberBuffers => {
+    const [node, buffer] = firsts[field];
+    const missing = fields[field].nullable ? nodes[node].nullCount : 0;
+    const validity: Span = missing > 0 ? spanOf(buffer) : [0, 0];
+    if (nodes[node].length !== rows || missing < 0 || missing > (validity[1] > 0 ? rows : 0))
+      throw new RangeError('A column is not as its batch says.');
+    return { column, type, validity, values: spanOf(buffer + 1), presentBytes: width * (rows - missing) };
+  });
+  return { path, packing, rows, columns };
+}
