@@ -1,8 +1,11 @@
 // Columns of numbers that go from an Arrow file to a part without passing through here.
 import { constants } from 'node:os';
+import { range, sum } from 'd3-array';
 import type { ValueType } from '../contract/sources.ts';
+import { batches, mapAtOnce } from '../numerics/slices.ts';
 import { kernels } from './addon.ts';
 import { numbered } from './stored.ts';
+import { threadCount } from './threads.ts';
 
 /** These are the values of `Packing` in native/kernels/events/buffers.h. */
 export const Packing = { none: 0, lz4Frame: 1, zstd: 2 } as const;
@@ -39,32 +42,54 @@ export interface PagePlace {
   present: number;
 }
 
+/** As `kPageRows` in native/kernels/events/buffers.h. */
+export const PAGE_ROWS = 2 ** 17;
 /** Of a page's header, and of all in its levels but the bits. */
 const MAX_HEAD_BYTES = 48;
+/** A wide or long batch is shared among threads in lots of about this size. */
+const LOT_BYTES = 2 ** 23;
+/** Node has four background threads, and reading must find one free. */
+export const lotsAtOnce = (): number => Math.min(threadCount() + 1, 3);
 
 const native = kernels<{
   writePages(batch: object, target: string, room: FileSpan): Promise<Float64Array>;
 }>();
 
 /** The most that `writePages` may need. */
-export const roomForPages = ({ rows, columns }: BatchBuffers): number =>
-  columns.reduce((sum, { presentBytes }) => sum + presentBytes + Math.ceil(rows / 8) + MAX_HEAD_BYTES, 0);
+export function roomForPages({ rows, columns }: BatchBuffers): number {
+  const headBytes = Math.ceil(rows / 8) + MAX_HEAD_BYTES * Math.ceil(rows / PAGE_ROWS);
+  return sum(columns, ({ presentBytes }) => headBytes + presentBytes);
+}
 
-/** Writes a Parquet page for each column, off the event loop, into a file that exists. Damage is a RangeError. */
-export async function writePages(batch: BatchBuffers, path: string, position: number): Promise<PagePlace[]> {
-  const { rows, columns } = batch;
-  const room: FileSpan = [position, roomForPages(batch)];
-  const found = await native.writePages({ ...batch, columns: numbered(columns) }, path, room);
+async function writeLot(lot: BatchBuffers, path: string, room: FileSpan): Promise<PagePlace[][]> {
+  const found = await native.writePages({ ...lot, columns: numbered(lot.columns) }, path, room);
+  if (found.length === 0) throw new RangeError('A buffer is damaged.');
   if (found.length === 1) {
     const code = Object.entries(constants.errno).find(([, errno]) => errno === found[0])?.[0];
     throw Object.assign(new Error(`${code}: cannot write to ${path}`), { code, path });
   }
-  if (found.length < 3 * columns.length) throw new RangeError('A buffer is damaged.');
-  return columns.map((_, at) => ({
-    start: at === 0 ? position : found[3 * at - 2],
-    valuesStart: found[3 * at],
-    end: found[3 * at + 1],
-    slots: rows,
-    present: found[3 * at + 2],
-  }));
+  let [at, start] = [0, room[0]];
+  const firstRows = range(0, lot.rows, PAGE_ROWS);
+  return lot.columns.map(() =>
+    firstRows.map((row) => {
+      const slots = Math.min(PAGE_ROWS, lot.rows - row);
+      return { start, valuesStart: found[at++], end: (start = found[at++]), present: found[at++], slots };
+    }),
+  );
+}
+
+/** Writes each column as Parquet pages of `PAGE_ROWS`, off the event loop, into a file that exists. Damage is a RangeError. */
+export async function writePages(
+  batch: BatchBuffers,
+  path: string,
+  position: number,
+): Promise<PagePlace[][]> {
+  const lotCount = Math.ceil(roomForPages(batch) / LOT_BYTES);
+  const lots = batches(batch.columns, Math.ceil(batch.columns.length / lotCount));
+  const written = await mapAtOnce(lots, lotsAtOnce(), (columns) => {
+    const [lot, start] = [{ ...batch, columns }, position];
+    position += roomForPages(lot);
+    return writeLot(lot, path, [start, position - start]);
+  });
+  return written.flat();
 }

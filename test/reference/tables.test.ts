@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { range } from 'd3-array';
 import { describe, expect, test, vi } from 'vitest';
 import { writePages } from '../../src-main/kernels/buffers.ts';
 import { readNumbers } from '../support/parquet-numbers.ts';
@@ -152,6 +153,32 @@ answer = {'paths': paths, 'values': plain({name: column.to_pylist() for name, co
         for (const name of names)
           expect(found[name].join() === values[name].join(), `${path} ${name}`).toBe(true);
     }
+  });
+
+  test("Arrow's one long batch becomes several row groups, with its text and flags in step", async () => {
+    const path = join(folder, 'long.arrow');
+    python(
+      `${PLAIN}
+n = np.arange(2 * 2**17 + 3)
+table = pa.table({'flag': n % 3 == 0, **{f'x{k}': pa.array(n + k / 8, mask=n % 7 == k) for k in range(8)}, 'text': (n % 10).astype(str), 'n': n})
+with pa.ipc.new_file(given, table.schema, options=pa.ipc.IpcWriteOptions(compression='lz4')) as file: file.write_table(table)
+answer = None`,
+      path,
+    );
+    const rows = range(2 * 2 ** 17 + 3);
+    const numbers = Object.fromEntries(
+      range(8).map((k) => [`x${k}`, rows.map((n) => (n % 7 === k ? null : n + k / 8))]),
+    );
+    const expected = {
+      ...numbers,
+      n: rows,
+      flag: rows.map((n) => n % 3 === 0),
+      text: rows.map((n) => n % 10),
+    };
+    const { values } = await read(path);
+    for (const name in expected) expect(values[name].join() === expected[name].join(), name).toBe(true);
+    const direct = (await readNumbers(folder, [path], Object.keys(numbers))).values;
+    for (const name in numbers) expect(direct[name].join() === numbers[name].join(), name).toBe(true);
   });
 
   test('NumPy matrices of every type, byte order and axis order', () =>

@@ -13,10 +13,11 @@
 namespace separatrix {
 namespace {
 
-// A batch's buffer is a few megabytes at most.
+// It has room for the most rows that are asked for, and a damaged size cannot fill the memory.
 constexpr uint64_t kMaxBufferBytes = 1 << 28;
 // The system takes whole blocks of this size fastest.
 constexpr size_t kWriteBytes = 1 << 17;
+constexpr size_t kHeadRoom = kWriteBytes + kPageRows / 8 + 64;
 
 void appendVarint(std::string& bytes, size_t value) {
   for (; value >= 128; value /= 128) bytes += static_cast<char>(value % 128 + 128);
@@ -49,24 +50,27 @@ class PageWriter {
   PageWriter(const BatchBuffers& batch, const std::string& target, FileSpan room)
       : batch_(batch), source_(batch.path), target_(target), room_(room), end_(room.offset) {}
 
-  // It adds the page's three numbers, unless the column is damaged.
-  bool make(const NumberBuffers& column, std::vector<double>& places) {
-    const size_t rows = batch_.rows, width = bitsPerValue(column.type) / 8, bitBytes = (rows + 7) / 8;
-    const size_t headRoom = kWriteBytes + bitBytes / 64 * 64 + 128;
-    if (!unpack(column.values, width * rows, page_, headRoom)) return false;
-    if (column.validity.bytes == 0) {
-      bits_.assign(bitBytes, 255);
-    } else if (!unpack(column.validity, bitBytes, bits_, 0)) {
-      return false;
-    }
-    uint8_t* const values = page_.data() + headRoom;
+  // Whether it is sound.
+  bool load(const NumberBuffers& column) {
+    const size_t rows = batch_.rows, bitBytes = (rows + 7) / 8;
+    if (!unpack(column.values, bitsPerValue(column.type) / 8 * rows, values_, kHeadRoom)) return false;
+    if (column.validity.bytes > 0) return unpack(column.validity, bitBytes, bits_, 0);
+    bits_.assign(bitBytes, 255);
+    return true;
+  }
+
+  // Makes the loaded column's next page in place, over the end of the one before, and adds its three numbers.
+  // Whether there is room for it.
+  bool make(const NumberBuffers& column, size_t firstRow, std::vector<double>& places) {
+    const size_t rows = std::min(kPageRows, batch_.rows - firstRow), width = bitsPerValue(column.type) / 8;
+    uint8_t *const values = values_.data() + kHeadRoom + width * firstRow, *const bits = &bits_[firstRow / 8];
     const bool isFloat = column.type == StoredType::kFloat32, isDouble = column.type == StoredType::kFloat64;
     const bool isFull = column.validity.bytes == 0 &&
                         !(isFloat && hasNaN<float>({reinterpret_cast<float*>(values), rows})) &&
                         !(isDouble && hasNaN<double>({reinterpret_cast<double*>(values), rows}));
     const size_t present =
-        isFull ? rows : closeGaps({values, width * rows}, width, isFloat || isDouble, bits_.data(), values);
-    const std::string head = pageHead(rows, {bits_.data(), present < rows ? bitBytes : 0}, width * present);
+        isFull ? rows : closeGaps({values, width * rows}, width, isFloat || isDouble, bits, values);
+    const std::string head = pageHead(rows, {bits, present < rows ? (rows + 7) / 8 : 0}, width * present);
     uint8_t* const first = values - head.size() - left_.size();
     std::copy(head.begin(), head.end(), std::copy(left_.begin(), left_.end(), first));
     unwritten_ = {first, values + width * present};
@@ -111,7 +115,7 @@ class PageWriter {
   bool isReserved_ = false;
   // Of the pages that have been made.
   uint64_t end_;
-  std::vector<uint8_t> frame_, page_, bits_, left_;
+  std::vector<uint8_t> frame_, values_, bits_, left_;
   std::span<const uint8_t> unwritten_;
 };
 
@@ -121,8 +125,12 @@ std::vector<double> writePages(const BatchBuffers& batch, const std::string& tar
   PageWriter writer(batch, target, room);
   std::vector<double> places;
   for (const NumberBuffers& column : batch.columns) {
-    if (!writer.make(column, places)) return {};
-    if (!writer.write(&column == &batch.columns.back())) return {double(errno)};
+    if (!writer.load(column)) return {};
+    for (size_t row = 0; row < batch.rows; row += kPageRows) {
+      if (!writer.make(column, row, places)) return {};
+      if (!writer.write(&column == &batch.columns.back() && row + kPageRows >= batch.rows))
+        return {double(errno)};
+    }
   }
   return places;
 }

@@ -26,9 +26,11 @@ struct BatchBuffers {
   std::vector<NumberBuffers> columns;
 };
 
-// Writes a page for each column, end to end, into room in a file that exists. It gives three numbers for
-// each: where its values start, where it ends, and how many values are present. For a failure to write it
-// gives only `errno`, and for damage, or too little room, nothing.
+inline constexpr size_t kPageRows = 1 << 17;
+
+// Writes each column's pages, of kPageRows rows but for the last, end to end into room in a file that exists.
+// It gives three numbers for each: where its values start, where it ends, and how many values are present.
+// For a failure to write it gives only `errno`, and for damage, or too little room, nothing.
 std::vector<double> writePages(const BatchBuffers& batch, const std::string& target, FileSpan room);
 
 }  // namespace separatrix

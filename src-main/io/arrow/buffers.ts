@@ -4,8 +4,12 @@ import type { ValueType } from '../../contract/sources.ts';
 import { type BatchBuffers, type NumberBuffers, Packing } from '../../kernels/buffers.ts';
 import { ARRAYS } from '../arrays.ts';
 import type { Span } from '../files/read-bytes.ts';
+import { fillsGroup } from '../parquet/write.ts';
 
 const PACKINGS = { [CompressionType.LZ4_FRAME]: Packing.lz4Frame, [CompressionType.ZSTD]: Packing.zstd };
+
+/** The kernel holds one whole column of a batch. */
+const MAX_ROWS = 30e6;
 
 /** A field whose values are stored as the type that they have. */
 export interface PlainField {
@@ -50,34 +54,52 @@ function firstsOf(fields: Field[], variadicCounts: number[]): [node: number, buf
   return firsts;
 }
 
-/** `metadata` is the start of a batch's message. It gives nothing where the buffers are not as the fields say. */
+export interface Layout {
+  buffers: BatchBuffers;
+  /** The stretches of the file that hold all the other buffers. */
+  others: Span[];
+}
+
+/** `metadata` is the start of a batch's message. It gives nothing for too few or too many rows, or an unusual layout. */
 export function findBuffers(
   path: string,
   metadata: Uint8Array,
   [bodyStart, bodyBytes]: Span,
   fields: Field[],
   plain: PlainField[],
-): BatchBuffers | undefined {
+  isLast: boolean,
+): Layout | undefined {
   const header = new MessageReader(metadata).readMessage(MessageHeader.RecordBatch)?.header();
   if (!header) return undefined;
   const { length: rows, nodes, buffers, compression, variadicBufferCounts } = header;
+  if (rows < 1 || rows > MAX_ROWS || !(isLast || fillsGroup(rows))) return undefined;
   const firsts = firstsOf(fields, variadicBufferCounts);
   if (`${firsts.at(-1)}` !== `${nodes.length},${buffers.length}`) return undefined;
   const packing = compression ? PACKINGS[compression.type] : Packing.none;
 
-  function spanOf(index: number): Span {
-    const { offset, length } = buffers[index];
-    if (offset < 0 || length < 0 || offset + length > bodyBytes)
-      throw new RangeError('A buffer lies outside its batch.');
-    return [bodyStart + offset, length];
+  const taken = new Set<number>();
+  function take(index: number): Span {
+    taken.add(index);
+    return [bodyStart + buffers[index].offset, buffers[index].length];
   }
   const columns = plain.map(({ field, column, type, width }): NumberBuffers => {
     const [node, buffer] = firsts[field];
     const missing = fields[field].nullable ? nodes[node].nullCount : 0;
-    const validity: Span = missing > 0 ? spanOf(buffer) : [0, 0];
+    const validity: Span = missing > 0 ? take(buffer) : [0, 0];
     if (nodes[node].length !== rows || missing < 0 || missing > (validity[1] > 0 ? rows : 0))
       throw new RangeError('A column is not as its batch says.');
-    return { column, type, validity, values: spanOf(buffer + 1), presentBytes: width * (rows - missing) };
+    return { column, type, validity, values: take(buffer + 1), presentBytes: width * (rows - missing) };
   });
-  return { path, packing, rows, columns };
+
+  const others: Span[] = [];
+  let [end, stretch]: [number, Span?] = [0];
+  for (const [index, { offset, length }] of buffers.entries()) {
+    if (length === 0) continue;
+    if (offset < end || length < 0 || offset + length > bodyBytes) return undefined;
+    end = offset + length;
+    if (taken.has(index)) stretch = undefined;
+    else if (stretch) stretch[1] = bodyStart + end - stretch[0];
+    else others.push((stretch = [bodyStart + offset, length]));
+  }
+  return { buffers: { path, packing, rows, columns }, others };
 }

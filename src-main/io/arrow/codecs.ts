@@ -30,34 +30,33 @@ const SIZE_BYTES = 8;
 /** Below this, or where a frame is only copied, the trip to another thread costs more than the work. */
 const MIN_BACKGROUND_BYTES = 2 ** 16;
 
-/** By the memory of a message that `unpackingIn` is loading. */
-const loading = new WeakMap<ArrayBufferLike, { unwanted: Set<number>; unpacked: Promise<boolean>[] }>();
+/** By the memory of a message that `unpackingIn` is loading, whether each of its buffers has been unpacked. */
+const loading = new WeakMap<ArrayBufferLike, Promise<boolean>[]>();
 
 for (const { type, maxExpansion, unpack, unpackLater } of CODECS) {
   compressionRegistry.set(type, {
     decode(frame) {
-      const [start, message] = [frame.byteOffset - SIZE_BYTES, loading.get(frame.buffer)];
-      if (message?.unwanted.has(start)) return new Uint8Array();
-      const size = Number(new DataView(frame.buffer).getBigUint64(start, true));
+      const size = Number(new DataView(frame.buffer).getBigUint64(frame.byteOffset - SIZE_BYTES, true));
       if (size > maxExpansion * frame.length) throw new RangeError('A buffer is too large for its frame.');
       checkExpansion(frame.length, size);
-      const bytes = borrow(size);
-      if (message && frame.length < size && size >= MIN_BACKGROUND_BYTES && threadCount() > 1)
-        message.unpacked.push(unpackLater(frame, bytes));
+      const [bytes, awaited] = [borrow(size), loading.get(frame.buffer)];
+      if (awaited && frame.length < size && size >= MIN_BACKGROUND_BYTES && threadCount() > 1)
+        awaited.push(unpackLater(frame, bytes));
       else if (!unpack(frame, bytes)) throw new RangeError('A buffer is damaged.');
       return bytes;
     },
   });
 }
 
-/** The message's large buffers are unpacked in the background. Those that start at the `unwanted` places in it are left empty. */
-export async function unpackingIn<T>(
-  message: Uint8Array,
-  unwanted: number[],
-  load: () => Promise<T>,
-): Promise<T> {
+/** Has the library take the buffer as one that was left unpacked, so that it reads no more of it. */
+export function passOver(buffer: Uint8Array): void {
+  buffer.fill(255, 0, SIZE_BYTES);
+}
+
+/** The message's large buffers are unpacked in the background. */
+export async function unpackingIn<T>(message: Uint8Array, load: () => Promise<T>): Promise<T> {
   const unpacked: Promise<boolean>[] = [];
-  loading.set(message.buffer, { unwanted: new Set(unwanted.map((at) => message.byteOffset + at)), unpacked });
+  loading.set(message.buffer, unpacked);
   const loaded = await load().finally(() => loading.delete(message.buffer));
   if ((await Promise.all(unpacked)).includes(false)) throw new RangeError('A buffer is damaged.');
   return loaded;

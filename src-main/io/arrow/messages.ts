@@ -3,10 +3,10 @@ import type { FileHandle } from 'node:fs/promises';
 import type { AsyncRecordBatchFileReader, Data, RecordBatchReader } from 'apache-arrow';
 import { ByteBuffer } from 'flatbuffers';
 import type { BatchBuffers } from '../../kernels/buffers.ts';
+import { borrow } from '../../numerics/spare-memory.ts';
 import { readBytes, readingAhead, type Span } from '../files/read-bytes.ts';
-import { isGroupOfRows } from '../parquet/write.ts';
-import { findBuffers, type PlainField } from './buffers.ts';
-import { unpackingIn } from './codecs.ts';
+import { findBuffers, type Layout, type PlainField } from './buffers.ts';
+import { passOver, unpackingIn } from './codecs.ts';
 
 // The library believes any length in a description, and a damaged one would fill the memory.
 const { __vector_len: statedLength } = ByteBuffer.prototype;
@@ -15,6 +15,8 @@ ByteBuffer.prototype.__vector_len = function (this: ByteBuffer, offset) {
   if (length > this.capacity()) throw new RangeError('A list is longer than its description.');
   return length;
 };
+
+const SMALL_BYTES = 2 ** 20;
 
 export interface Message {
   rows: number;
@@ -50,51 +52,66 @@ export function messagesOfFile(
     if (position >= 0 && length >= 0 && position + length <= size) return [position, length];
     throw new RangeError('A message lies outside the file.');
   }
+  async function fill(position: number, bytes: Buffer): Promise<Buffer> {
+    if ((await readBytes(file, position, bytes.length, bytes)).length === bytes.length) return bytes;
+    throw new RangeError('The file has been cut short.');
+  }
   let block = { position: 0, bytes: new Uint8Array() as Uint8Array };
   input.read = async (length) => {
     const [position] = inFile(input.position, length);
     input.position += length;
     const at = position - block.position;
     const isAtHand = at >= 0 && at + length <= block.bytes.length;
-    const bytes = isAtHand ? block.bytes.subarray(at, at + length) : await readBytes(file, position, length);
-    if (bytes.length < length) throw new RangeError('The file has been cut short.');
-    return bytes;
+    return isAtHand ? block.bytes.subarray(at, at + length) : fill(position, borrow(length));
   };
+
+  /** A message, of which the start has been read, without the columns that are left in the file. */
+  async function readRest(start: Buffer, offset: number, body: Span, layout?: Layout): Promise<Buffer> {
+    const length = body[0] + body[1] - offset;
+    const bytes = start.length === length ? start : borrow(length);
+    const at = ([position, size]: Span): Buffer =>
+      bytes.subarray(position - offset, position - offset + size);
+    if (bytes !== start) {
+      start.copy(bytes);
+      await Promise.all((layout?.others ?? [body]).map((span) => fill(span[0], at(span))));
+    }
+    for (const { validity, values } of layout?.buffers.packing ? layout.buffers.columns : [])
+      for (const span of [validity, values]) if (span[1] > 0) passOver(at(span));
+    return bytes;
+  }
+
+  /** A small message is read whole, and of a large one only the metadata. */
+  function startOf(index: number): Span | undefined {
+    const found = reader.footer?.getRecordBatch(index);
+    if (!found) return undefined;
+    return inFile(
+      found.offset,
+      found.metaDataLength + (found.bodyLength < SMALL_BYTES ? found.bodyLength : 0),
+    );
+  }
 
   // They are asked for by number, as the library's own loop never ends where one is of another kind.
   return async function* (plain, hasOthers) {
     const read = readingAhead(file);
-    let readsBodies = hasOthers;
-    const spanOf = (index: number): Span | undefined => {
-      const found = reader.footer?.getRecordBatch(index);
-      return found
-        ? inFile(found.offset, found.metaDataLength + (readsBodies ? found.bodyLength : 0))
-        : undefined;
-    };
     for (let index = 0, found; (found = reader.footer?.getRecordBatch(index)); index++) {
       const { offset, metaDataLength, bodyLength } = found;
-      const fetch = (): Promise<Buffer> => read(spanOf(index) as Span, spanOf(index + 1));
-      let bytes = await fetch();
-      const body = inFile(offset + metaDataLength, bodyLength);
-      let buffers =
-        plain.length > 0 ? findBuffers(path, bytes, body, reader.schema.fields, plain) : undefined;
-      if (buffers && !isGroupOfRows(buffers.rows, index + 1 === reader.numRecordBatches)) buffers = undefined;
+      const start = await read(startOf(index) as Span, startOf(index + 1));
+      const [body, isLast] = [
+        inFile(offset + metaDataLength, bodyLength),
+        index + 1 === reader.numRecordBatches,
+      ];
+      const layout =
+        plain.length > 0 ? findBuffers(path, start, body, reader.schema.fields, plain, isLast) : undefined;
+      const buffers = layout?.buffers;
       if (buffers && !hasOthers) {
-        yield { rows: buffers.rows, buffers, memory: [bytes] };
+        yield { rows: buffers.rows, buffers, memory: [start] };
         continue;
       }
-      if (!readsBodies) {
-        readsBodies = true;
-        bytes = await fetch();
-      }
+      const bytes = await readRest(start, offset, body, layout);
       block = { position: offset, bytes };
-      const unwanted = buffers?.columns.flatMap(({ values, validity }) => [
-        values[0] - offset,
-        validity[0] - offset,
-      ]);
-      const batch = await unpackingIn(bytes, unwanted ?? [], () => reader.readRecordBatch(index));
+      const batch = await unpackingIn(bytes, () => reader.readRecordBatch(index));
       if (!batch) throw new RangeError('A message is not a record batch.');
-      yield { rows: batch.numRows, buffers, data: batch.data, memory: [bytes] };
+      yield { rows: batch.numRows, buffers, data: batch.data, memory: [start, bytes] };
     }
   };
 }

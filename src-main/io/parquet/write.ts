@@ -6,8 +6,15 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileError } from '../../contract/errors.ts';
 import type { ColumnInfo, ValueType } from '../../contract/sources.ts';
-import { type BatchBuffers, type PagePlace, roomForPages, writePages } from '../../kernels/buffers.ts';
-import { threadCount } from '../../kernels/threads.ts';
+import {
+  type BatchBuffers,
+  lotsAtOnce,
+  PAGE_ROWS,
+  type PagePlace,
+  roomForPages,
+  writePages,
+} from '../../kernels/buffers.ts';
+import { onceForEach } from '../../numerics/memo.ts';
 import { giveBack } from '../../numerics/spare-memory.ts';
 import type { Batches } from '../batch.ts';
 import { PHYSICAL_TYPES } from './footer.ts';
@@ -16,17 +23,13 @@ import { type PageIndex, pageIndexPath, type Part } from './parts.ts';
 import { type Encoded, i32, i64, list, struct, text } from './thrift.ts';
 
 /** DuckDB gives each row group to one thread. A group is held in memory until it is full. */
-const GROUP_ROWS = 2 ** 17;
+const GROUP_ROWS = PAGE_ROWS;
 const GROUP_BYTES = 128 * 2 ** 20;
 /** A group of this size ends with its batch, which is then written while it is still in the processor's cache. */
 const [ENOUGH_ROWS, ENOUGH_BYTES] = [2 ** 15, 2 ** 22];
 
-/** Whether a batch of this many rows can be a row group as it is. */
-export const isGroupOfRows = (rows: number, isLast: boolean): boolean =>
-  rows >= (isLast ? 1 : ENOUGH_ROWS / 2) && rows <= 2 * GROUP_ROWS;
-
-/** Node has four background threads, and reading must find one free. */
-const MAX_GROUPS_AT_ONCE = 3;
+/** Whether a batch of this many rows is worth row groups of its own. */
+export const fillsGroup = (rows: number): boolean => rows >= ENOUGH_ROWS / 2;
 
 const MAGIC = Buffer.from('PAR1');
 const [REQUIRED, OPTIONAL, REPEATED] = [0, 1, 2].map(i32);
@@ -42,8 +45,8 @@ interface RowGroup {
   bytes: number;
   /** For each column. */
   pages: Page[][];
-  /** The columns whose one page the kernel makes as it writes. */
-  buffers?: BatchBuffers;
+  /** The columns whose pages the kernel makes, for a whole batch at once, and which page of each is this group's. */
+  inFile?: { buffers: BatchBuffers; page: number };
   /** By its pages, and by the batches that end in it. */
   borrowed: ArrayBufferView[][];
 }
@@ -57,10 +60,10 @@ async function* rowGroups(columns: readonly ColumnInfo[], batches: Batches): Asy
       yield group;
       group = empty();
     }
-    group.buffers = buffers;
     const inFile = new Set(buffers?.columns.map(({ column }) => column));
     for (let begin = 0; begin < batch.rows;) {
-      const end = buffers ? batch.rows : Math.min(batch.rows, begin + GROUP_ROWS - group.rows);
+      const end = Math.min(batch.rows, begin + GROUP_ROWS - group.rows);
+      group.inFile = buffers && { buffers, page: begin / GROUP_ROWS };
       for (const [index, { type }] of columns.entries()) {
         if (inFile.has(index)) continue;
         const page = dataPage(type, batch.columns[index], begin, end);
@@ -161,8 +164,14 @@ export async function writeParquet(
   const groups: Encoded[] = [];
   let [rows, end] = [0, 0];
 
+  const writeBuffers = onceForEach((buffers: BatchBuffers) => {
+    const start = end;
+    end += roomForPages(buffers);
+    return writePages(buffers, path, start);
+  });
+
   /** It takes its room in the file before it first waits. */
-  async function write({ pages, buffers, borrowed }: RowGroup): Promise<Chunk[]> {
+  async function write({ pages, inFile, borrowed }: RowGroup): Promise<Chunk[]> {
     const [start, pieces] = [end, end === 0 ? [MAGIC as Uint8Array] : []];
     end ||= MAGIC.length;
     const chunks = pages.map((own): Chunk =>
@@ -177,12 +186,12 @@ export async function writeParquet(
         };
       }),
     );
-    const room = end;
-    if (buffers) end += roomForPages(buffers);
-    if (pieces.length > 0) await writeAt(file, start, pieces);
+    const [places] = await Promise.all([
+      inFile && writeBuffers(inFile.buffers),
+      writeAt(file, start, pieces),
+    ]);
     borrowed.flat().forEach(giveBack);
-    const places = buffers ? await writePages(buffers, path, room) : [];
-    buffers?.columns.forEach(({ column }, at) => chunks[column].push(places[at]));
+    inFile?.buffers.columns.forEach(({ column }, at) => chunks[column].push(places![at][inFile.page]));
     return chunks;
   }
 
@@ -199,8 +208,7 @@ export async function writeParquet(
   let recorded = Promise.resolve();
   try {
     for await (const group of rowGroups(columns, batches)) {
-      const atOnce = group.buffers ? Math.min(threadCount() + 1, MAX_GROUPS_AT_ONCE) : 1;
-      while (writing.length >= atOnce) await writing.shift();
+      while (writing.length >= (group.inFile ? lotsAtOnce() : 1)) await writing.shift();
       const [chunks, groupRows] = [write(group), group.rows];
       writing.push(chunks);
       recorded = Promise.all([chunks, recorded]).then(([own]) => record(groupRows, own));
