@@ -12,7 +12,7 @@ import type { TableParts } from '../parquet/parts.ts';
 import { Refusal } from '../refusal.ts';
 import { importDataset } from './dataset.ts';
 import { Dataset, type File, Group } from './library.ts';
-import { openAlone } from './open.ts';
+import { withFile } from './open.ts';
 import { importFrame, pandasType } from './pandas.ts';
 
 /** One is written while another is unpacked. */
@@ -93,14 +93,10 @@ async function importFile(file: File, bytes: number, folder: string, report: Rep
 
 export const importHdf5: Importer = async (path, folder, report) => {
   const { size } = await stat(path);
-  let file: File | undefined;
   try {
-    file = openAlone(path);
-    return await importFile(file, size, folder, report);
+    return await withFile(path, (file) => importFile(file, size, folder, report));
   } catch (error) {
     if (error instanceof Refusal || error instanceof InputError) throw error;
     throw new Refusal('this HDF5 file is cut short, damaged or still being written. Copy it again');
-  } finally {
-    file?.close();
   }
 };

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Float64, tableToIPC, Utf8, vectorFromArray, Table } from 'apache-arrow';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { quoteText } from '../../../src-main/expressions/sql.ts';
 import { library } from '../../../src-main/io/hdf5/library.ts';
 import { unpackZlib } from '../../../src-main/kernels/unpack.ts';
@@ -50,6 +50,10 @@ test.each(Object.keys(expected))('%s is refused when it is cut short', async (na
   const bytes = readFileSync(tableFixture(name));
   for (const kept of [9, bytes.length / 2, bytes.length - 8])
     await expect(read(save(bytes.subarray(0, kept)))).rejects.toThrow(/cut short/);
+  expect(
+    library.FS.streams.filter((stream) => stream?.path.startsWith(folder)),
+    'left open',
+  ).toEqual([]);
 });
 
 test("an HDF5 file may start with a block of its writer's own", async () => {
@@ -72,10 +76,17 @@ test('our kernel unpacks the deflated chunks of an HDF5 file, and a changed bit 
   expect(await readAll(save(bytes)), 'the library takes what the kernel refuses').toEqual(tables);
   bytes[chunkEnd - 1] ^= 1;
   const damaged = save(bytes);
-  // The library keeps a file open once a read of it has failed, and Windows could then not remove the folder.
-  onTestFinished(() => library.FS.streams.filter((it) => it?.path === damaged).forEach(library.FS.close));
   await expect(readAll(damaged)).rejects.toThrow(/damaged/);
   expect(kernel).toHaveLastReturnedWith(false);
+
+  expect(
+    library.FS.streams.map((stream) => stream?.path),
+    'it is left open',
+  ).not.toContain(damaged);
+  writeFileSync(damaged, readFileSync(tableFixture('arrays.h5')));
+  expect(await readAll(damaged), 'another is copied over it').toEqual(
+    await readAll(tableFixture('arrays.h5')),
+  );
 });
 
 test("Arrow's text is repaired where it is not UTF-8, and refused where it lies outside its buffer", async () => {
