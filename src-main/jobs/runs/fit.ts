@@ -14,6 +14,7 @@ import { SCORE_BINS } from '../../metrics/performance.ts';
 import { cellsOf, type TalliedEvents, tallies, type Tally } from '../../metrics/process-tallies.ts';
 import { requireCountable, windowed } from '../../metrics/window.ts';
 import { margins } from '../../models/score.ts';
+import { onceForEach } from '../../numerics/memo.ts';
 import { blindFrom } from '../../review/blinding.ts';
 import { automaticEnds, FIT_SCORES } from '../../statistics/fit/binning.ts';
 import { sampleVariance, yieldFactors } from '../../statistics/significance.ts';
@@ -75,8 +76,7 @@ export const code: FamilyCode<'fit'> = {
     const { classifier } = storedModel(folder);
     if (window) requireCountable(window, [frames.train, frames.test]);
     const countsAll = isOutOfFold(result) || !result.test;
-    const scored = (frame: Frame): Float64Array =>
-      margins(classifier, own ? atHypothesis(frame, own) : frame);
+    const scored = onceForEach((frame: Frame) => margins(classifier, own ? atHypothesis(frame, own) : frame));
     const cellsIn = (frame: Frame, part: ScoredPart): Uint16Array | undefined =>
       frame.rowCount > 0 && (countsAll || part === 'test') ? cellsOf(scored(frame)) : undefined;
     const cells = PARTS.map((part) => cellsIn(frames[part], part));
