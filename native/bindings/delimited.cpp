@@ -39,8 +39,10 @@ std::vector<uint32_t> checkedParseRecords(std::span<const uint8_t> bytes, std::s
 }
 
 void checkedPackTexts(std::span<const uint8_t> text, std::span<const uint32_t> spans,
-                      std::span<uint32_t> starts, std::span<uint8_t> bytes) {
+                      std::span<uint32_t> starts, std::span<uint8_t> bytes,
+                      std::optional<std::span<const uint8_t>> present) {
   require(spans.size() + 2 == 2 * starts.size(), "a start for each place, and one more");
+  require(!present || 2 * present->size() == spans.size(), "a flag for each place");
   size_t furthest = 0, capacity = 0;
   for (size_t at = 0; at < spans.size(); at += 2) {
     const size_t length = spans[at + 1] & ~kHasDoubledQuotes;
@@ -49,7 +51,7 @@ void checkedPackTexts(std::span<const uint8_t> text, std::span<const uint32_t> s
   }
   require(furthest <= text.size(), "places within the text");
   require(capacity <= bytes.size() && capacity <= INT32_MAX, "room for each field and its length");
-  packTexts(asText(text), spans, starts, bytes);
+  packTexts(asText(text), spans, starts, bytes, present ? present->data() : nullptr);
 }
 
 const Export exported[] = {{"findRecords", bind<checkedFindRecords>},

@@ -31,7 +31,7 @@ std::vector<double> tallyCells(std::span<const double> cells) {
 }
 
 void packTexts(std::string_view text, std::span<const uint32_t> places, std::span<uint32_t> starts,
-               std::span<uint8_t> bytes) {
+               std::span<uint8_t> bytes, const uint8_t* present) {
   // Most text is short, and copying this much whatever its length takes no call and no branch on it.
   constexpr size_t kShort = 32;
   size_t end = starts[0] = 0;
@@ -49,7 +49,7 @@ void packTexts(std::string_view text, std::span<const uint32_t> places, std::spa
       std::copy_n(text.data() + begin, length, into);
     }
     std::memcpy(into - 4, &length, 4);
-    starts[row + 1] = static_cast<uint32_t>(end += (4 + length) * (length > 0));
+    starts[row + 1] = static_cast<uint32_t>(end += (4 + length) * (present ? present[row] != 0 : length > 0));
   }
 }
 

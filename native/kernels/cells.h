@@ -13,9 +13,9 @@ namespace separatrix {
 std::vector<double> tallyCells(std::span<const double> cells);
 
 // Writes the fields at some places, each after its length in four bytes, as Parquet stores text. `starts`
-// gets where each begins and then where the last ends. A field of no length takes no room. `bytes` must have
-// room for them all.
+// gets where each begins and then where the last ends. A field takes no room if it is not `present`, or
+// without those flags if it has no length. `bytes` must have room for them all.
 void packTexts(std::string_view text, std::span<const uint32_t> places, std::span<uint32_t> starts,
-               std::span<uint8_t> bytes);
+               std::span<uint8_t> bytes, const uint8_t* present);
 
 }  // namespace separatrix

@@ -1,5 +1,6 @@
 // From a file's bytes to the arrays of a batch. Typed arrays' own `map` is several times slower than a loop.
 import { reverseBytes } from '../kernels/unpack.ts';
+import { borrow } from '../numerics/spare-memory.ts';
 
 export const ARRAYS = {
   bool: Uint8Array,
@@ -37,9 +38,9 @@ export function viewAs<T>(Kind: ArrayKind<T>, bytes: Uint8Array): T {
 }
 
 export function widenUnsigned(values: Uint32Array): BigInt64Array {
-  const halves = new Uint32Array(2 * values.length);
+  const halves = viewAs(Uint32Array, borrow(8 * values.length).fill(0));
   for (let i = 0; i < values.length; i++) halves[2 * i] = values[i];
-  return new BigInt64Array(halves.buffer);
+  return new BigInt64Array(halves.buffer, halves.byteOffset, values.length);
 }
 
 function halfToNumber(half: number): number {

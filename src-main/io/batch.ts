@@ -32,7 +32,7 @@ export interface Batch {
   columns: BatchColumn[];
   /** Spare memory that no other batch shares. Its last user may give that back, and no other memory is ever reused. */
   borrowed?: ArrayBufferView[];
-  /** On the way to the store, the columns that are still in their file, and are empty here.  */
+  /** On the way to the store, the columns that are still in their file, and are empty here. */
   buffers?: BatchBuffers;
 }
 

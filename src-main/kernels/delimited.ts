@@ -37,10 +37,30 @@ const native = kernels<{
     missing: Uint8Array[],
     ...into: [cells: Float64Array, recordFlags: Uint8Array, hasTokens: Uint8Array]
   ): Promise<Uint32Array>;
-  packTexts(text: Uint8Array, spans: Uint32Array, starts: Uint32Array, bytes: Uint8Array): void;
+  packTexts(
+    text: Uint8Array,
+    spans: Uint32Array,
+    starts: Uint32Array,
+    bytes: Uint8Array,
+    present?: Uint8Array,
+  ): void;
   /** Gives the count, minimum and maximum of the cells that are not NaN, then 1 if all are integers. The range includes 0. */
   tallyCells(cells: Float64Array): Float64Array;
 }>();
+
+/** Each span is a field's first byte and its length. Without flags, a field of no length is missing. */
+export function packTexts(
+  text: Uint8Array,
+  spans: Uint32Array,
+  present?: Uint8Array,
+): { bytes: Uint8Array; starts: Uint32Array } {
+  const starts = new Uint32Array(spans.length / 2 + 1);
+  let capacity = 0;
+  for (let at = 1; at < spans.length; at += 2) capacity += 4 + (spans[at] & ~HAS_DOUBLED_QUOTES);
+  const bytes = borrow(capacity);
+  native.packTexts(text, spans, starts, bytes, present);
+  return { bytes: bytes.subarray(0, starts[starts.length - 1]), starts };
+}
 
 function fieldTexts(spans: Uint32Array, slice: (begin: number, end: number) => string): string[] {
   const fields = [];
@@ -153,12 +173,7 @@ export class Records {
 
   /** The text of a column's cells, which never becomes strings: making them costs more than all the rest. */
   textColumn(cells: Float64Array): { values: []; packed: { bytes: Uint8Array; starts: Uint32Array } } {
-    const [spans, starts] = [uint32View(cells), new Uint32Array(cells.length + 1)];
-    let capacity = 0;
-    for (let at = 1; at < spans.length; at += 2) capacity += 4 + (spans[at] & ~HAS_DOUBLED_QUOTES);
-    const bytes = borrow(capacity);
-    native.packTexts(this.text, spans, starts, bytes);
-    return { values: [], packed: { bytes: bytes.subarray(0, starts[cells.length]), starts } };
+    return { values: [], packed: packTexts(this.text, uint32View(cells)) };
   }
 
   /** The same records, with U+FFFD for any bytes that are not UTF-8. */

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
+#include <memory>
+#include <utility>
 
 #include "kernels/events/file.h"
 #include "kernels/finite.h"
@@ -45,15 +46,31 @@ std::string pageHead(size_t rows, std::span<const uint8_t> bits, size_t valueByt
   return head + levels;
 }
 
+// Fresh memory costs a page fault every 4 kB, so a thread keeps this much for the next batch.
+constexpr size_t kMaxKeptBytes = 1 << 24;
+
+struct Scratch {
+  std::vector<uint8_t> frame, values;
+};
+
 class PageWriter {
  public:
-  PageWriter(const BatchBuffers& batch, const std::string& target, FileSpan room)
-      : batch_(batch), source_(batch.path), target_(target), room_(room), end_(room.offset) {}
+  PageWriter(const BatchBuffers& batch, const std::string& target, FileSpan room, Scratch& scratch)
+      : batch_(batch),
+        source_(batch.path),
+        target_(target),
+        room_(room),
+        end_(room.offset),
+        scratch_(scratch) {}
+  ~PageWriter() {
+    if (scratch_.frame.size() + scratch_.values.size() > kMaxKeptBytes) scratch_ = {};
+  }
 
   // Whether it is sound.
   bool load(const NumberBuffers& column) {
     const size_t rows = batch_.rows, bitBytes = (rows + 7) / 8;
-    if (!unpack(column.values, bitsPerValue(column.type) / 8 * rows, values_, kHeadRoom)) return false;
+    if (!unpack(column.values, bitsPerValue(column.type) / 8 * rows, scratch_.values, kHeadRoom))
+      return false;
     if (column.validity.bytes > 0) return unpack(column.validity, bitBytes, bits_, 0);
     bits_.assign(bitBytes, 255);
     return true;
@@ -63,7 +80,8 @@ class PageWriter {
   // Whether there is room for it.
   bool make(const NumberBuffers& column, size_t firstRow, std::vector<double>& places) {
     const size_t rows = std::min(kPageRows, batch_.rows - firstRow), width = bitsPerValue(column.type) / 8;
-    uint8_t *const values = values_.data() + kHeadRoom + width * firstRow, *const bits = &bits_[firstRow / 8];
+    uint8_t *const values = scratch_.values.data() + kHeadRoom + width * firstRow, *const bits =
+                                                                                       &bits_[firstRow / 8];
     const bool isFloat = column.type == StoredType::kFloat32, isDouble = column.type == StoredType::kFloat64;
     const bool isFull = column.validity.bytes == 0 &&
                         !(isFloat && hasNaN<float>({reinterpret_cast<float*>(values), rows})) &&
@@ -103,10 +121,10 @@ class PageWriter {
     memory.resize(std::max<size_t>(memory.size(), start + size));
     const std::span<uint8_t> output(memory.data() + start, size);
     if (!isPacked) return source_.read(buffer.offset, size, output.data());
-    frame_.resize(std::max<size_t>(frame_.size(), buffer.bytes));
-    return source_.read(buffer.offset, buffer.bytes, frame_.data()) &&
-           (batch_.packing == Packing::kZstd ? unpackZstd : unpackLz4Frame)({frame_.data(), buffer.bytes},
-                                                                            output);
+    scratch_.frame.resize(std::max<size_t>(scratch_.frame.size(), buffer.bytes));
+    return source_.read(buffer.offset, buffer.bytes, scratch_.frame.data()) &&
+           (batch_.packing == Packing::kZstd ? unpackZstd : unpackLz4Frame)(
+               {scratch_.frame.data(), buffer.bytes}, output);
   }
 
   const BatchBuffers& batch_;
@@ -115,14 +133,16 @@ class PageWriter {
   bool isReserved_ = false;
   // Of the pages that have been made.
   uint64_t end_;
-  std::vector<uint8_t> frame_, values_, bits_, left_;
+  Scratch& scratch_;
+  std::vector<uint8_t> bits_, left_;
   std::span<const uint8_t> unwritten_;
 };
 
 }  // namespace
 
 std::vector<double> writePages(const BatchBuffers& batch, const std::string& target, FileSpan room) {
-  PageWriter writer(batch, target, room);
+  thread_local const auto scratch = std::make_unique<Scratch>();
+  PageWriter writer(batch, target, room, *scratch);
   std::vector<double> places;
   for (const NumberBuffers& column : batch.columns) {
     if (!writer.load(column)) return {};

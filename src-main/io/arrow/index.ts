@@ -77,7 +77,9 @@ export const importArrow: Importer = async (path, folder, report) => {
           if (rowsIn(column) !== rows) throw new Refusal(DAMAGED);
           return column;
         });
-        const made = columns.flatMap(({ packed, valid }) => packed?.bytes ?? valid ?? []);
+        const made = columns.flatMap(({ values, packed, valid }) =>
+          [packed?.bytes ?? values, valid].filter((it) => ArrayBuffer.isView(it)),
+        );
         yield { rows, columns, buffers, borrowed: [...(data ? valuesIn(data) : []), ...made, ...memory] };
         report({ fraction: Math.min(1, unpacked / size) });
       }

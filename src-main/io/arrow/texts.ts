@@ -1,16 +1,15 @@
 // A column of text goes from Arrow's buffers to a page as bytes, as making a string of each value takes far longer.
 import { isUtf8 } from 'node:buffer';
 import { type Data, DataType } from 'apache-arrow';
+import { packTexts } from '../../kernels/delimited.ts';
 import { allFlags, keepFlagsOfBits } from '../../kernels/gaps.ts';
 import { bytesOf } from '../../kernels/gather.ts';
 import { onceForEach } from '../../numerics/memo.ts';
-import { borrow } from '../../numerics/spare-memory.ts';
+import { borrow, giveBack } from '../../numerics/spare-memory.ts';
 import { viewAs } from '../arrays.ts';
 import type { PackedTexts } from '../batch.ts';
 import { hasNulls } from './columns.ts';
 
-/** For a shorter value a call into Node costs more than a loop. */
-const LONG_BYTES = 48;
 const MAX_BYTES = 2 ** 30;
 /** A view's four words are a length, and then either the bytes, or four of them, a buffer's number and a place in it. */
 const [VIEW_BYTES, MAX_BYTES_IN_VIEW] = [16, 12];
@@ -26,7 +25,8 @@ interface Texts {
 /** Offsets or indices, with -1 for any that is too large. */
 function narrowed(numbers: NodeJS.TypedArray, count: number): Int32Array {
   if (numbers.length < count) throw new RangeError('A column ends early.');
-  if (numbers.BYTES_PER_ELEMENT < 8) return new Int32Array(numbers.subarray(0, count) as Int32Array);
+  if (numbers instanceof Int32Array) return numbers.subarray(0, count);
+  if (numbers.BYTES_PER_ELEMENT < 8) return new Int32Array(numbers.subarray(0, count) as Uint32Array);
   const [halves, narrow] = [viewAs(Int32Array, bytesOf(numbers)), new Int32Array(count)];
   for (let at = 0; at < count; at++) narrow[at] = halves[2 * at + 1] === 0 ? halves[2 * at] : -1;
   return narrow;
@@ -83,44 +83,30 @@ function textsOf(data: Data): Texts | undefined {
 /** Many batches share a dictionary. */
 const wordsOf = onceForEach(textsOf);
 
-/** Where each value will start, then where the last ends. */
-function startsOf({ bytes, begins, ends, present }: Texts): Uint32Array | undefined {
-  const starts = new Uint32Array(present.length + 1);
-  for (let row = 0, end = 0; row < present.length; row++) {
-    if (present[row]) {
-      if (begins[row] < 0 || ends[row] < begins[row] || ends[row] > bytes.length)
-        throw new RangeError('A text lies outside its buffer.');
-      end += 4 + ends[row] - begins[row];
-      if (end > MAX_BYTES) return undefined;
-    }
-    starts[row + 1] = end;
-  }
-  return starts;
-}
-
-/** Whether all are UTF-8. */
-function copyTexts({ bytes, begins, ends, present }: Texts, packed: Buffer): boolean {
-  const words = new DataView(packed.buffer, packed.byteOffset);
-  for (let row = 0, at = 0; row < present.length; row++) {
-    if (!present[row]) continue;
-    const begin = begins[row];
-    const length = ends[row] - begin;
-    words.setUint32(at, length, true);
-    at += 4;
-    let bits = length < LONG_BYTES ? 0 : 128;
-    if (bits) packed.set(bytes.subarray(begin, begin + length), at);
-    else for (let index = 0; index < length; index++) bits |= packed[at + index] = bytes[begin + index];
-    if (bits >= 128 && !isUtf8(packed.subarray(at, at + length))) return false;
-    at += length;
-  }
-  return true;
-}
-
 /** It gives nothing for a column of another type, and leaves to `Leaf.read` one that is huge or is not UTF-8. */
 export function packedTexts(data: Data): PackedTexts | undefined {
   const texts = textsOf(data);
-  const starts = texts && startsOf(texts);
-  if (!starts) return undefined;
-  const bytes = borrow(starts[data.length]);
-  return copyTexts(texts, bytes) ? { bytes, starts } : undefined;
+  if (!texts) return undefined;
+  const { bytes, begins, ends, present } = texts;
+  const spans = viewAs(Uint32Array, borrow(8 * present.length).fill(0));
+  let [total, longest] = [0, 0];
+  for (let row = 0; row < present.length; row++) {
+    if (!present[row]) continue;
+    const length = ends[row] - begins[row];
+    if (begins[row] < 0 || length < 0 || ends[row] > bytes.length)
+      throw new RangeError('A text lies outside its buffer.');
+    spans[2 * row] = begins[row];
+    spans[2 * row + 1] = length;
+    total += length;
+    longest = Math.max(longest, length);
+  }
+  if (4 * present.length + total > MAX_BYTES) return undefined;
+  const packed = packTexts(bytes, spans, present);
+  giveBack(spans);
+  // A length below 128 is ASCII, and so parts two values without being taken for a piece of either.
+  const isSound =
+    longest < 128
+      ? isUtf8(packed.bytes)
+      : present.every((flag, row) => !flag || isUtf8(bytes.subarray(begins[row], ends[row])));
+  return isSound ? packed : undefined;
 }

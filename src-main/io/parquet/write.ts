@@ -171,7 +171,7 @@ export async function writeParquet(
   });
 
   /** It takes its room in the file before it first waits. */
-  async function write({ pages, inFile, borrowed }: RowGroup): Promise<Chunk[]> {
+  async function write({ pages, inFile }: RowGroup): Promise<Chunk[]> {
     const [start, pieces] = [end, end === 0 ? [MAGIC as Uint8Array] : []];
     end ||= MAGIC.length;
     const chunks = pages.map((own): Chunk =>
@@ -190,28 +190,29 @@ export async function writeParquet(
       inFile && writeBuffers(inFile.buffers),
       writeAt(file, start, pieces),
     ]);
-    borrowed.flat().forEach(giveBack);
     inFile?.buffers.columns.forEach(({ column }, at) => chunks[column].push(places![at][inFile.page]));
     return chunks;
   }
 
-  function record(groupRows: number, chunks: Chunk[]): void {
-    groups.push(groupMetadata(columns, paths, groupRows, chunks));
-    rows += groupRows;
+  /** Groups come here in order, so a batch's memory is given back only once all of it has been written. */
+  function record(group: RowGroup, chunks: Chunk[]): void {
+    group.borrowed.flat().forEach(giveBack);
+    groups.push(groupMetadata(columns, paths, group.rows, chunks));
+    rows += group.rows;
     for (const [column, pages] of chunks.entries())
       for (const { valuesStart, slots, present } of pages)
         index?.[column].pages.push(valuesStart, slots, present);
   }
 
-  // One group is written while the next is decoded. Where the kernel does both, it has one for each thread.
+  // One group is written while the next is decoded. Where the kernel does both, it works on several.
   const writing: Promise<Chunk[]>[] = [];
   let recorded = Promise.resolve();
   try {
     for await (const group of rowGroups(columns, batches)) {
       while (writing.length >= (group.inFile ? lotsAtOnce() : 1)) await writing.shift();
-      const [chunks, groupRows] = [write(group), group.rows];
+      const chunks = write(group);
       writing.push(chunks);
-      recorded = Promise.all([chunks, recorded]).then(([own]) => record(groupRows, own));
+      recorded = Promise.all([chunks, recorded]).then(([own]) => record(group, own));
       recorded.catch(() => undefined); // It is awaited later.
     }
     await recorded;

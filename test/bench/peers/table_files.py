@@ -22,6 +22,11 @@ def as_frame(table):
     events = pd.DataFrame({"label": table.y.astype(np.int32), **{f"x{index}": column for index, column in enumerate(x.T)}})
     if form == "arrow-gaps":
         events = events.mask(np.random.default_rng(1).random(events.shape) < 0.2).assign(label=events["label"])
+    if form == "arrow-mixed":
+        random = np.random.default_rng(1)
+        events["process"] = random.choice(["ttbar", "W+jets", "Z"], len(x))
+        events["triggered"] = random.random(len(x)) < 0.7
+        events["run"] = np.arange(len(x), dtype=np.uint32) // 5000
     if form == "text":
         random = np.random.default_rng(1)
         events["process"] = random.choice(["ttbar", "W+jets", "Z→ττ", "single top", "VBF H"], len(x))
@@ -50,7 +55,7 @@ def write(table, target):
         events.to_hdf(target, key="events", format="table", index=False)
     elif form.startswith("arrow"):
         with pa.ipc.new_file(target, columns.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as file:
-            file.write_table(columns, 65_536)
+            file.write_table(columns, None if form == "arrow-whole" else 65_536)
     elif form == "xlsx":
         with open(target, "wb") as file:
             events.to_excel(file, index=False, engine="openpyxl")
@@ -84,8 +89,7 @@ READERS = {
     "hdf5": {"h5py, by column": lambda: np.asfortranarray(h5py.File(path)["X"][:])},
     "hdf5-gzip": {"h5py": lambda: {name: column[:] for name, column in h5py.File(path).items()}},
     "hdf5-pandas": {"pandas": lambda: pd.read_hdf(path)},
-    "arrow": {"pyarrow": lambda: pa.ipc.open_file(path).read_all()},
-    "arrow-gaps": {"pyarrow": lambda: pa.ipc.open_file(path).read_all()},
+    **dict.fromkeys(["arrow", "arrow-gaps", "arrow-whole", "arrow-mixed"], {"pyarrow": lambda: pa.ipc.open_file(path).read_all()}),
     "xlsx": {"pandas with calamine": lambda: pd.read_excel(path, engine="calamine")},
     "small": {"pandas with pyarrow": lambda: small_files("pyarrow"), "pandas": lambda: small_files("c")},
 }

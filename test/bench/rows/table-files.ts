@@ -33,6 +33,8 @@ export const rows = [
   row('hdf5-pandas', 'an HDF5 table of pandas'),
   row('arrow', 'a Feather file, with LZ4'),
   row('arrow-gaps', 'a Feather file, with LZ4 and a fifth of its values missing'),
+  row('arrow-whole', 'a Feather file, with LZ4 and one batch'),
+  row('arrow-mixed', 'a Feather file, with LZ4, and a label, a flag and a run beside floats'),
   row('xlsx', 'an Excel sheet', 20_000),
   row('parquet', 'a Parquet file'),
 ];

@@ -98,6 +98,16 @@ test("Arrow's text is repaired where it is not UTF-8, and refused where it lies 
   await expect(read(save(bytes.with(offsets + 8, 99)))).rejects.toThrow(/damaged/);
 });
 
+test.each([3, 0x82])(
+  "half a character does not join the length of %i bytes that follows it in Arrow's text",
+  async (length) => {
+    const words = ['ab', 'x'.repeat(length), ''];
+    const bytes = Buffer.from(tableToIPC(new Table({ word: vectorFromArray(words, new Utf8()) }), 'file'));
+    const { values } = await read(save(bytes.with(bytes.indexOf('abx') + 1, 0xc3)));
+    expect(values.word).toEqual(words.with(0, 'a\ufffd'));
+  },
+);
+
 test('an Arrow column that claims more gaps, fewer bytes or other rows than it has is refused', async () => {
   const x = Array.from({ length: 999 }, (_, row) => (row % 9 === 0 ? null : row));
   const bytes = Buffer.from(tableToIPC(new Table({ x: vectorFromArray(x, new Float64()) }), 'file'));
