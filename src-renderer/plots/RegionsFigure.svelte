@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { bisectCenter, contours, scaleLinear } from 'd3';
+  import { bisectCenter, contours, range, scaleLinear } from 'd3';
   import type { Snippet } from 'svelte';
   import type { Dependence } from '../../src-main/contract/runs/studies.ts';
   import CanvasLayer from '../marks/CanvasLayer.svelte';
@@ -62,13 +62,18 @@
       .map(({ values: [x, y] }) => ({ x: x ?? NaN, y: y ?? NaN }));
 
   function draw(context: CanvasRenderingContext2D, plot: Plot): void {
-    scores.forEach((score, index) => {
-      const [column, row] = cellOf(index);
-      const [left, right] = [column, column + 1].map((edge) => Math.round(plot.x(xAt(edge))));
-      const [bottom, top] = [row, row + 1].map((edge) => Math.round(plot.y(yAt(edge))));
-      context.fillStyle = divergingColor(0.7 * (score - 0.5));
-      context.fillRect(left, top, right - left, bottom - top);
-    });
+    const lefts = range(across.length + 1).map((edge) => Math.round(plot.x(xAt(edge))));
+    const bottoms = range(up.length + 1).map((edge) => Math.round(plot.y(yAt(edge))));
+    for (let row = 0; row < up.length; row++) {
+      const cells = scores.slice(row * across.length, (row + 1) * across.length);
+      // Trees give long runs of one score, and each run is painted at once.
+      for (let first = 0, end = 1; end <= cells.length; end++) {
+        if (cells[end] === cells[first]) continue;
+        context.fillStyle = divergingColor(0.7 * (cells[first] - 0.5));
+        context.fillRect(lefts[first], bottoms[row + 1], lefts[end] - lefts[first], bottoms[row] - bottoms[row + 1]);
+        first = end;
+      }
+    }
   }
 
   function hover(at: Point): Readout {
