@@ -1,4 +1,4 @@
-import { bisectLeft, bisectRight, group, interpolateLab, max, range, sort } from 'd3';
+import { bisectLeft, bisectRight, group, interpolateLab, max, quantize, range, sort } from 'd3';
 import type { ShapleySummary } from '../../../../src-main/contract/runs/shapley.ts';
 import type { LegendEntry, Point, Range } from '../../../marks/plot.ts';
 import { SERIES } from '../../../theme/colors.ts';
@@ -12,7 +12,9 @@ export interface SwarmDot extends Point {
 
 // Blue and red would be taken for the classes.
 const [LOW, HIGH, MISSING] = [SERIES[5], SERIES[1], SERIES[4]];
-const shade = interpolateLab(LOW, HIGH);
+/** Mixing and parsing a colour for each of the thousands of dots would take most of the time. */
+const SHADES = quantize(interpolateLab(LOW, HIGH), 65);
+const shade = (share: number): string => SHADES[Math.round(share * (SHADES.length - 1))];
 const BINS = 100;
 /** A row is 1 high. */
 const HALF_HEIGHT = 0.4;
