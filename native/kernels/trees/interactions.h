@@ -12,6 +12,8 @@ namespace separatrix {
 // Each cut of one feature has its interaction less its main effect, for each unit of the nodes' Hessians.
 struct alignas(64) Interactions {
   float withMissingLeft[kMaxBins], withMissingRight[kMaxBins];
+  // Some cut parts the nodes' events nearly in half.
+  bool hasEvenCut;
 };
 
 // Each node gives its running sums over all the feature's bins. `l2` is at least 1.

@@ -129,6 +129,12 @@ void SplitSearch::compare(const SplitRules& rules, std::span<const PanelHistogra
       findInteractions(sums, dataset_.binCounts[dataset_.featureAt(place)], l2, interactions_[place]);
     }
   });
+  // Features that are mostly one value, as an absent jet's are, have only lopsided cuts. Trees of those are
+  // chains, with no depth to spare for main effects, and with nodes too small to compare.
+  const size_t even = std::count_if(usableFeatures_.begin(), usableFeatures_.end(), [this](Lane lane) {
+    return interactions_[lane.panel * dataset_.panelWidth + std::countr_zero(lane.bit)].hasEvenCut;
+  });
+  favoursInteractions_ = 3 * even >= 2 * usableFeatures_.size();
 }
 
 Split SplitSearch::searchPanel(const SplitRules& rules, const OpenNode& node, size_t panel,
@@ -144,7 +150,8 @@ Split SplitSearch::searchPanel(const SplitRules& rules, const OpenNode& node, si
     const RunningSums running =
         node.histogram ? RunningSums{node.histogram[panel].cells[lane], everyBin(), binCount}
                        : columnHistogram.fill(dataset_, feature, node.events.rowSet, node.events.total);
-    const Interactions* const interactions = node.isCompared ? &interactions_[place] : nullptr;
+    const Interactions* const interactions =
+        node.isCompared && favoursInteractions_ ? &interactions_[place] : nullptr;
     if (running.count > 2) improveSplit(dataset_, rules, node.events, feature, running, interactions, best);
   }
   return best;

@@ -77,6 +77,7 @@ class SplitSearch {
   std::vector<Split> splits_;
   // Each place among the panels has one.
   std::vector<Interactions> interactions_;
+  bool favoursInteractions_ = false;
 };
 
 }  // namespace separatrix

@@ -44,6 +44,18 @@ test('favouring interactions costs under 0.0005 of AUC where there are none', ()
   expect(aucWith({})).toBeGreaterThan(aucWith({ interactions: 0 }) - 0.0005);
 });
 
+test.each([0, NaN])('interactions are not favoured where most features are mostly %d', (absent) => {
+  const dense = uniformFrame(40_000, 9, 1, (x) => sum(x, (value) => (value > 0.8 ? 10 * (value - 0.9) : 0)));
+  const treesWith = (sparse, settings) => {
+    const columns = dense.columns.map((column, at) =>
+      column.values().map((value) => (at < sparse && value < 0.8 ? absent : value)),
+    );
+    return fit('bdt', frameOf(columns, dense.labels), { ...unsampled, trees: 5, ...settings }).model.trees;
+  };
+  expect(treesWith(5, {})).toEqual(treesWith(5, { interactions: 0 }));
+  expect(treesWith(2, {})).not.toEqual(treesWith(2, { interactions: 0 }));
+});
+
 test.each([1, 2, 3])(
   "each level but the last has the cuts that the manual's formula ranks first, with seed %i",
   (seed) => {
