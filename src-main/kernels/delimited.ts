@@ -48,16 +48,20 @@ const native = kernels<{
   tallyCells(cells: Float64Array): Float64Array;
 }>();
 
+export function roomForTexts(spans: Uint32Array): number {
+  let bytes = 0;
+  for (let at = 1; at < spans.length; at += 2) bytes += 4 + (spans[at] & ~HAS_DOUBLED_QUOTES);
+  return bytes;
+}
+
 /** Each span is a field's first byte and its length. Without flags, a field of no length is missing. */
 export function packTexts(
   text: Uint8Array,
   spans: Uint32Array,
   present?: Uint8Array,
 ): { bytes: Uint8Array; starts: Uint32Array } {
-  const starts = new Uint32Array(spans.length / 2 + 1);
-  let capacity = 0;
-  for (let at = 1; at < spans.length; at += 2) capacity += 4 + (spans[at] & ~HAS_DOUBLED_QUOTES);
-  const bytes = borrow(capacity);
+  const starts = new Uint32Array(borrow(2 * spans.length + 4).buffer, 0, spans.length / 2 + 1);
+  const bytes = borrow(roomForTexts(spans));
   native.packTexts(text, spans, starts, bytes, present);
   return { bytes: bytes.subarray(0, starts[starts.length - 1]), starts };
 }

@@ -17,10 +17,8 @@ import { packedTexts } from './texts.ts';
 const DAMAGED = 'this Arrow file is cut short or damaged. Copy it again';
 
 /** A dictionary's own are left out, as later batches share them. */
-const valuesIn = ({ values, children }: Data): ArrayBufferView[] => [
-  ...(values ? [values] : []),
-  ...children.flatMap(valuesIn),
-];
+const buffersIn = ({ values, valueOffsets, nullBitmap, children }: Data): ArrayBufferView[] =>
+  [values, valueOffsets, nullBitmap, ...children.flatMap(buffersIn)].filter(Boolean);
 
 function rowsIn({ values, offsets, packed }: BatchColumn): number {
   const starts = packed?.starts ?? offsets;
@@ -78,9 +76,9 @@ export const importArrow: Importer = async (path, folder, report) => {
           return column;
         });
         const made = columns.flatMap(({ values, packed, valid }) =>
-          [packed?.bytes ?? values, valid].filter((it) => ArrayBuffer.isView(it)),
+          [values, valid, packed?.bytes, packed?.starts].filter((it) => ArrayBuffer.isView(it)),
         );
-        yield { rows, columns, buffers, borrowed: [...(data ? valuesIn(data) : []), ...made, ...memory] };
+        yield { rows, columns, buffers, borrowed: [...(data ? buffersIn(data) : []), ...made, ...memory] };
         report({ fraction: Math.min(1, unpacked / size) });
       }
     }

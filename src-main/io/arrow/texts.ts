@@ -1,7 +1,7 @@
 // A column of text goes from Arrow's buffers to a page as bytes, as making a string of each value takes far longer.
 import { isUtf8 } from 'node:buffer';
 import { type Data, DataType } from 'apache-arrow';
-import { packTexts } from '../../kernels/delimited.ts';
+import { packTexts, roomForTexts } from '../../kernels/delimited.ts';
 import { allFlags, keepFlagsOfBits } from '../../kernels/gaps.ts';
 import { bytesOf } from '../../kernels/gather.ts';
 import { onceForEach } from '../../numerics/memo.ts';
@@ -83,30 +83,36 @@ function textsOf(data: Data): Texts | undefined {
 /** Many batches share a dictionary. */
 const wordsOf = onceForEach(textsOf);
 
+/** Each value's first byte and length, in borrowed memory. A missing one has no length. */
+function spansOf({ bytes, begins, ends, present }: Texts): Uint32Array {
+  const [spans, size] = [viewAs(Uint32Array, borrow(8 * present.length)), bytes.length];
+  for (let row = 0; row < present.length; row++) {
+    const begin = present[row] ? begins[row] : 0;
+    const end = present[row] ? ends[row] : 0;
+    if (begin < 0 || end < begin || end > size) throw new RangeError('A text lies outside its buffer.');
+    spans[2 * row] = begin;
+    spans[2 * row + 1] = end - begin;
+  }
+  return spans;
+}
+
+/** A length below 128 is ASCII, and so parts two values without being taken for a piece of either. */
+function hasOnlyShort(spans: Uint32Array): boolean {
+  for (let at = 1; at < spans.length; at += 2) if (spans[at] >= 128) return false;
+  return true;
+}
+
 /** It gives nothing for a column of another type, and leaves to `Leaf.read` one that is huge or is not UTF-8. */
 export function packedTexts(data: Data): PackedTexts | undefined {
   const texts = textsOf(data);
   if (!texts) return undefined;
   const { bytes, begins, ends, present } = texts;
-  const spans = viewAs(Uint32Array, borrow(8 * present.length).fill(0));
-  let [total, longest] = [0, 0];
-  for (let row = 0; row < present.length; row++) {
-    if (!present[row]) continue;
-    const length = ends[row] - begins[row];
-    if (begins[row] < 0 || length < 0 || ends[row] > bytes.length)
-      throw new RangeError('A text lies outside its buffer.');
-    spans[2 * row] = begins[row];
-    spans[2 * row + 1] = length;
-    total += length;
-    longest = Math.max(longest, length);
-  }
-  if (4 * present.length + total > MAX_BYTES) return undefined;
+  const spans = spansOf(texts);
+  if (roomForTexts(spans) > MAX_BYTES) return undefined;
   const packed = packTexts(bytes, spans, present);
-  giveBack(spans);
-  // A length below 128 is ASCII, and so parts two values without being taken for a piece of either.
-  const isSound =
-    longest < 128
-      ? isUtf8(packed.bytes)
-      : present.every((flag, row) => !flag || isUtf8(bytes.subarray(begins[row], ends[row])));
+  const isSound = hasOnlyShort(spans)
+    ? isUtf8(packed.bytes)
+    : present.every((flag, row) => !flag || isUtf8(bytes.subarray(begins[row], ends[row])));
+  [spans, present].forEach(giveBack);
   return isSound ? packed : undefined;
 }

@@ -100,6 +100,11 @@ const pathOf = ({ name, list: isList }: ColumnInfo): Encoded =>
 /** A column's pages in one group, which lie end to end. */
 type Chunk = PagePlace[];
 
+interface Written {
+  group: RowGroup;
+  chunks: Chunk[];
+}
+
 function groupMetadata(
   columns: readonly ColumnInfo[],
   paths: Encoded[],
@@ -171,7 +176,8 @@ export async function writeParquet(
   });
 
   /** It takes its room in the file before it first waits. */
-  async function write({ pages, inFile }: RowGroup): Promise<Chunk[]> {
+  async function write(group: RowGroup): Promise<Written> {
+    const { pages, inFile } = group;
     const [start, pieces] = [end, end === 0 ? [MAGIC as Uint8Array] : []];
     end ||= MAGIC.length;
     const chunks = pages.map((own): Chunk =>
@@ -191,11 +197,11 @@ export async function writeParquet(
       writeAt(file, start, pieces),
     ]);
     inFile?.buffers.columns.forEach(({ column }, at) => chunks[column].push(places![at][inFile.page]));
-    return chunks;
+    return { group, chunks };
   }
 
   /** Groups come here in order, so a batch's memory is given back only once all of it has been written. */
-  function record(group: RowGroup, chunks: Chunk[]): void {
+  function record({ group, chunks }: Written): void {
     group.borrowed.flat().forEach(giveBack);
     groups.push(groupMetadata(columns, paths, group.rows, chunks));
     rows += group.rows;
@@ -205,17 +211,17 @@ export async function writeParquet(
   }
 
   // One group is written while the next is decoded. Where the kernel does both, it works on several.
-  const writing: Promise<Chunk[]>[] = [];
-  let recorded = Promise.resolve();
+  const writing: Promise<Written>[] = [];
+  const takeAllBut = (count: number): Promise<Written[]> =>
+    Promise.all(writing.splice(0, writing.length - count));
   try {
     for await (const group of rowGroups(columns, batches)) {
-      while (writing.length >= (group.inFile ? lotsAtOnce() : 1)) await writing.shift();
-      const chunks = write(group);
-      writing.push(chunks);
-      recorded = Promise.all([chunks, recorded]).then(([own]) => record(group, own));
-      recorded.catch(() => undefined); // It is awaited later.
+      const ended = await takeAllBut(group.inFile ? lotsAtOnce() - 1 : 0);
+      writing.push(write(group));
+      writing[writing.length - 1].catch(() => undefined); // It is awaited later.
+      ended.forEach(record);
     }
-    await recorded;
+    (await takeAllBut(0)).forEach(record);
     await writeAt(file, end, [...(end === 0 ? [MAGIC] : []), footer(columns, rows, groups)]);
     return rows;
   } finally {

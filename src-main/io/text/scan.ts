@@ -136,7 +136,10 @@ export class Scan {
         ? column.takeText(records.textColumn(cells))
         : column.takeNumbers(cellsOf(cells, index), lineOf);
     });
-    const borrowed = [...columns, ...taken.flatMap(({ packed }) => packed?.bytes ?? [])];
+    const borrowed = [
+      ...columns,
+      ...taken.flatMap(({ packed }) => (packed ? [packed.bytes, packed.starts] : [])),
+    ];
     return { rows: kept.length, columns: taken, borrowed };
   }
 
