@@ -49,8 +49,9 @@ const native = kernels<{
 }>();
 
 export function roomForTexts(spans: Uint32Array): number {
-  let bytes = 0;
-  for (let at = 1; at < spans.length; at += 2) bytes += 4 + (spans[at] & ~HAS_DOUBLED_QUOTES);
+  const length = ~HAS_DOUBLED_QUOTES;
+  let bytes = 2 * spans.length;
+  for (let at = 1; at < spans.length; at += 2) bytes += spans[at] & length;
   return bytes;
 }
 

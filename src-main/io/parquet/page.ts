@@ -1,5 +1,6 @@
 import type { ValueType } from '../../contract/sources.ts';
-import { type Closed, closeGaps, type Gaps, packBits } from '../../kernels/gaps.ts';
+import { allFlags, type Closed, closeGaps, type Gaps, packBits } from '../../kernels/gaps.ts';
+import { giveBack } from '../../numerics/spare-memory.ts';
 import { type BatchColumn, type PackedTexts, sliceRows } from '../batch.ts';
 import { i32, struct, varint } from './thrift.ts';
 
@@ -76,16 +77,17 @@ function plainValues({ values, valid }: BatchColumn): Closed {
   return { kept: plainText(values), gaps: packBits(flags) };
 }
 
+/** A flag for each text, which is 0 where it takes no bytes. */
+function presentAt(starts: Uint32Array, flags: Uint8Array): Uint8Array {
+  for (let row = 0; row < flags.length; row++) flags[row] = (starts[row] - starts[row + 1]) >>> 31;
+  return flags;
+}
+
 function packedPage({ bytes, starts }: PackedTexts, begin: number, end: number): Page {
-  const bits = new Uint8Array(Math.ceil((end - begin) / 8));
-  let count = 0;
-  for (let row = begin; row < end; row++) {
-    const isPresent = (starts[row] - starts[row + 1]) >>> 31;
-    bits[(row - begin) >> 3] |= isPresent << ((row - begin) & 7);
-    count += isPresent;
-  }
-  const body = bytes.subarray(starts[begin], starts[end]);
-  return pageOf(end - begin, [packedLevels(bits)], body, end - begin - count);
+  const flags = presentAt(starts.subarray(begin), allFlags(end - begin));
+  const { bits, zeros } = packBits(flags);
+  giveBack(flags);
+  return pageOf(end - begin, [packedLevels(bits)], bytes.subarray(starts[begin], starts[end]), zeros);
 }
 
 /** The rows from `begin` up to `end` as an uncompressed data page. It may share the column's memory. */
