@@ -1,5 +1,5 @@
 // Finds a record batch's plain numbers in its file, as Arrow's "Columnar Format" lays them out.
-import { CompressionType, DataType, type Field, MessageHeader, MessageReader } from 'apache-arrow';
+import { CompressionType, DataType, type Field, type Message, type MessageHeader } from 'apache-arrow';
 import type { ValueType } from '../../contract/sources.ts';
 import { type BatchBuffers, type NumberBuffers, Packing } from '../../kernels/buffers.ts';
 import { ARRAYS } from '../arrays.ts';
@@ -54,52 +54,65 @@ function firstsOf(fields: Field[], variadicCounts: number[]): [node: number, buf
   return firsts;
 }
 
+/** A record batch's description. */
+export type Header = Pick<
+  Extract<ReturnType<Message<MessageHeader.RecordBatch>['header']>, { nodes: unknown }>,
+  'length' | 'nodes' | 'buffers' | 'compression' | 'variadicBufferCounts'
+>;
+
 export interface Layout {
   buffers: BatchBuffers;
-  /** The stretches of the file that hold all the other buffers. */
-  others: Span[];
+  /** The batch as it would be without the plain fields. */
+  rest: Header;
+  /** The stretches of its body that hold those other fields. */
+  stretches: Span[];
 }
 
-/** `metadata` is the start of a batch's message. It gives nothing for too few or too many rows, or an unusual layout. */
+/** It gives nothing for too few or too many rows, or an unusual layout. */
 export function findBuffers(
   path: string,
-  metadata: Uint8Array,
+  header: Header,
   [bodyStart, bodyBytes]: Span,
   fields: Field[],
   plain: PlainField[],
   isLast: boolean,
 ): Layout | undefined {
-  const header = new MessageReader(metadata).readMessage(MessageHeader.RecordBatch)?.header();
-  if (!header) return undefined;
   const { length: rows, nodes, buffers, compression, variadicBufferCounts } = header;
   if (rows < 1 || rows > MAX_ROWS || !(isLast || fillsGroup(rows))) return undefined;
   const firsts = firstsOf(fields, variadicBufferCounts);
   if (`${firsts.at(-1)}` !== `${nodes.length},${buffers.length}`) return undefined;
   const packing = compression ? PACKINGS[compression.type] : Packing.none;
 
-  const taken = new Set<number>();
-  function take(index: number): Span {
-    taken.add(index);
-    return [bodyStart + buffers[index].offset, buffers[index].length];
-  }
+  const [takenNodes, takenBuffers] = [new Set<number>(), new Set<number>()];
+  const spanOf = (index: number): Span => [bodyStart + buffers[index].offset, buffers[index].length];
   const columns = plain.map(({ field, column, type, width }): NumberBuffers => {
     const [node, buffer] = firsts[field];
+    takenNodes.add(node);
+    takenBuffers.add(buffer).add(buffer + 1);
     const missing = fields[field].nullable ? nodes[node].nullCount : 0;
-    const validity: Span = missing > 0 ? take(buffer) : [0, 0];
+    const validity: Span = missing > 0 ? spanOf(buffer) : [0, 0];
     if (nodes[node].length !== rows || missing < 0 || missing > (validity[1] > 0 ? rows : 0))
       throw new RangeError('A column is not as its batch says.');
-    return { column, type, validity, values: take(buffer + 1), presentBytes: width * (rows - missing) };
+    return { column, type, validity, values: spanOf(buffer + 1), presentBytes: width * (rows - missing) };
   });
 
-  const others: Span[] = [];
-  let [end, stretch]: [number, Span?] = [0];
-  for (const [index, { offset, length }] of buffers.entries()) {
+  const stretches: Span[] = [];
+  let stretch: Span | undefined;
+  for (let index = 0, end = 0; index < buffers.length; index++) {
+    const { offset, length } = buffers[index];
     if (length === 0) continue;
     if (offset < end || length < 0 || offset + length > bodyBytes) return undefined;
     end = offset + length;
-    if (taken.has(index)) stretch = undefined;
-    else if (stretch) stretch[1] = bodyStart + end - stretch[0];
-    else others.push((stretch = [bodyStart + offset, length]));
+    if (takenBuffers.has(index)) stretch = undefined;
+    else if (stretch) stretch[1] = end - stretch[0];
+    else stretches.push((stretch = [offset, length]));
   }
-  return { buffers: { path, packing, rows, columns }, others };
+  const rest = {
+    length: rows,
+    nodes: nodes.filter((_, index) => !takenNodes.has(index)),
+    buffers: buffers.filter((_, index) => !takenBuffers.has(index)),
+    compression,
+    variadicBufferCounts,
+  };
+  return { buffers: { path, packing, rows, columns }, rest, stretches };
 }

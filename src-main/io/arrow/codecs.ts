@@ -30,8 +30,8 @@ const SIZE_BYTES = 8;
 /** Below this, or where a frame is only copied, the trip to another thread costs more than the work. */
 const MIN_BACKGROUND_BYTES = 2 ** 16;
 
-/** By the memory of a message that `unpackingIn` is loading, whether each of its buffers has been unpacked. */
-const loading = new WeakMap<ArrayBufferLike, Promise<boolean>[]>();
+/** While `unpackingIn` loads a batch, whether each of its buffers has been unpacked. */
+let awaited: Promise<boolean>[] | undefined;
 
 for (const { type, maxExpansion, unpack, unpackLater } of CODECS) {
   compressionRegistry.set(type, {
@@ -39,7 +39,7 @@ for (const { type, maxExpansion, unpack, unpackLater } of CODECS) {
       const size = Number(new DataView(frame.buffer).getBigUint64(frame.byteOffset - SIZE_BYTES, true));
       if (size > maxExpansion * frame.length) throw new RangeError('A buffer is too large for its frame.');
       checkExpansion(frame.length, size);
-      const [bytes, awaited] = [borrow(size), loading.get(frame.buffer)];
+      const bytes = borrow(size);
       if (awaited && frame.length < size && size >= MIN_BACKGROUND_BYTES && threadCount() > 1)
         awaited.push(unpackLater(frame, bytes));
       else if (!unpack(frame, bytes)) throw new RangeError('A buffer is damaged.');
@@ -48,16 +48,15 @@ for (const { type, maxExpansion, unpack, unpackLater } of CODECS) {
   });
 }
 
-/** Has the library take the buffer as one that was left unpacked, so that it reads no more of it. */
-export function passOver(buffer: Uint8Array): void {
-  buffer.fill(255, 0, SIZE_BYTES);
-}
-
-/** The message's large buffers are unpacked in the background. */
-export async function unpackingIn<T>(message: Uint8Array, load: () => Promise<T>): Promise<T> {
-  const unpacked: Promise<boolean>[] = [];
-  loading.set(message.buffer, unpacked);
-  const loaded = await load().finally(() => loading.delete(message.buffer));
+/** The large buffers that `load` meets are unpacked in the background. */
+export async function unpackingIn<T>(load: () => T): Promise<T> {
+  const unpacked = (awaited = [] as Promise<boolean>[]);
+  let loaded: T;
+  try {
+    loaded = load();
+  } finally {
+    awaited = undefined;
+  }
   if ((await Promise.all(unpacked)).includes(false)) throw new RangeError('A buffer is damaged.');
   return loaded;
 }

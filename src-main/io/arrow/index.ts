@@ -65,20 +65,24 @@ export const importArrow: Importer = async (path, folder, report) => {
 
     async function* batches(): AsyncGenerator<Batch> {
       let unpacked = 0;
-      for await (const { rows, buffers, data, memory } of messages(plain, plain.length < readable.length)) {
+      for await (const { rows, buffers, fields: loaded, memory } of messages(
+        plain,
+        plain.length < readable.length,
+      )) {
         const inFile = new Map(buffers && plain.map(({ column, width }) => [column, width * rows]));
-        checkExpansion(size, (unpacked += Math.max((data?.byteLength ?? 0) + sum(inFile.values()), rows)));
+        const bytes = sum(loaded, (data) => data?.byteLength) + sum(inFile.values());
+        checkExpansion(size, (unpacked += Math.max(bytes, rows)));
         const columns = readable.map(({ leaf, field }, index): BatchColumn => {
-          if (!data || inFile.has(index)) return { values: [] };
-          const packed = packedTexts(data.children[field]);
-          const column = packed ? { values: [], packed } : leaf.read(data.children[field]);
+          if (inFile.has(index)) return { values: [] };
+          const packed = packedTexts(loaded[field]);
+          const column = packed ? { values: [], packed } : leaf.read(loaded[field]);
           if (rowsIn(column) !== rows) throw new Refusal(DAMAGED);
           return column;
         });
         const made = columns.flatMap(({ values, packed, valid }) =>
           [values, valid, packed?.bytes, packed?.starts].filter((it) => ArrayBuffer.isView(it)),
         );
-        yield { rows, columns, buffers, borrowed: [...(data ? buffersIn(data) : []), ...made, ...memory] };
+        yield { rows, columns, buffers, borrowed: [...loaded.flatMap(buffersIn), ...made, ...memory] };
         report({ fraction: Math.min(1, unpacked / size) });
       }
     }

@@ -1,12 +1,21 @@
 // Fetches the record batches of an Arrow file or stream.
 import type { FileHandle } from 'node:fs/promises';
-import type { AsyncRecordBatchFileReader, Data, RecordBatchReader } from 'apache-arrow';
+import {
+  type AsyncRecordBatchFileReader,
+  type Data,
+  MessageHeader,
+  MessageReader,
+  type RecordBatch,
+  type RecordBatchReader,
+  type Schema,
+} from 'apache-arrow';
+import { difference } from 'd3-array';
 import { ByteBuffer } from 'flatbuffers';
 import type { BatchBuffers } from '../../kernels/buffers.ts';
 import { borrow } from '../../numerics/spare-memory.ts';
 import { readBytes, readingAhead, type Span } from '../files/read-bytes.ts';
-import { findBuffers, type Layout, type PlainField } from './buffers.ts';
-import { passOver, unpackingIn } from './codecs.ts';
+import { findBuffers, type Header, type PlainField } from './buffers.ts';
+import { unpackingIn } from './codecs.ts';
 
 // The library believes any length in a description, and a damaged one would fill the memory.
 const { __vector_len: statedLength } = ByteBuffer.prototype;
@@ -22,8 +31,8 @@ export interface Message {
   rows: number;
   /** The columns that are left in the file. */
   buffers?: BatchBuffers;
-  /** The others, if any are wanted. */
-  data?: Data;
+  /** The others, by their fields' numbers. */
+  fields: Data[];
   /** What it was read into. */
   memory: Uint8Array[];
 }
@@ -31,10 +40,11 @@ export interface Message {
 /** `plain` fields may be left in the file. `hasOthers` is whether any more are wanted. */
 export type Messages = (plain: PlainField[], hasOthers: boolean) => AsyncGenerator<Message>;
 
-/** The part of a file's reader that fetches its messages. */
-interface Input {
-  position: number;
-  read(length: number): Promise<Uint8Array>;
+/** What a file's reader keeps to itself. */
+interface Internals {
+  _handle: { position: number; read(length: number): Promise<Uint8Array> };
+  schema: Schema;
+  _loadRecordBatch(header: Header, body: Uint8Array): RecordBatch;
 }
 
 /**
@@ -47,7 +57,7 @@ export function messagesOfFile(
   file: FileHandle,
   size: number,
 ): Messages {
-  const input = (reader as unknown as { _impl: { _handle: Input } })._impl._handle;
+  const whole = (reader as unknown as { _impl: Internals })._impl;
   function inFile(position: number, length: number): Span {
     if (position >= 0 && length >= 0 && position + length <= size) return [position, length];
     throw new RangeError('A message lies outside the file.');
@@ -56,29 +66,12 @@ export function messagesOfFile(
     if ((await readBytes(file, position, bytes.length, bytes)).length === bytes.length) return bytes;
     throw new RangeError('The file has been cut short.');
   }
-  let block = { position: 0, bytes: new Uint8Array() as Uint8Array };
+  const input = whole._handle;
   input.read = async (length) => {
     const [position] = inFile(input.position, length);
     input.position += length;
-    const at = position - block.position;
-    const isAtHand = at >= 0 && at + length <= block.bytes.length;
-    return isAtHand ? block.bytes.subarray(at, at + length) : fill(position, borrow(length));
+    return fill(position, borrow(length));
   };
-
-  /** A message, of which the start has been read, without the columns that are left in the file. */
-  async function readRest(start: Buffer, offset: number, body: Span, layout?: Layout): Promise<Buffer> {
-    const length = body[0] + body[1] - offset;
-    const bytes = start.length === length ? start : borrow(length);
-    const at = ([position, size]: Span): Buffer =>
-      bytes.subarray(position - offset, position - offset + size);
-    if (bytes !== start) {
-      start.copy(bytes);
-      await Promise.all((layout?.others ?? [body]).map((span) => fill(span[0], at(span))));
-    }
-    for (const { validity, values } of layout?.buffers.packing ? layout.buffers.columns : [])
-      for (const span of [validity, values]) if (span[1] > 0) passOver(at(span));
-    return bytes;
-  }
 
   /** A small message is read whole, and of a large one only the metadata. */
   function startOf(index: number): Span | undefined {
@@ -92,31 +85,42 @@ export function messagesOfFile(
 
   // They are asked for by number, as the library's own loop never ends where one is of another kind.
   return async function* (plain, hasOthers) {
-    const read = readingAhead(file);
+    const [read, { schema }] = [readingAhead(file), whole];
+    const others = [
+      ...difference(
+        schema.fields.keys(),
+        plain.map(({ field }) => field),
+      ),
+    ];
+    const withoutPlain: Internals = Object.create(whole, { schema: { value: schema.selectAt(others) } });
     for (let index = 0, found; (found = reader.footer?.getRecordBatch(index)); index++) {
-      const { offset, metaDataLength, bodyLength } = found;
       const start = await read(startOf(index) as Span, startOf(index + 1));
-      const [body, isLast] = [
-        inFile(offset + metaDataLength, bodyLength),
-        index + 1 === reader.numRecordBatches,
-      ];
+      const header = new MessageReader(start).readMessage(MessageHeader.RecordBatch)?.header();
+      if (!header) throw new RangeError('A message is not a record batch.');
+      const span = inFile(found.offset + found.metaDataLength, found.bodyLength);
+      const isLast = index + 1 === reader.numRecordBatches;
       const layout =
-        plain.length > 0 ? findBuffers(path, start, body, reader.schema.fields, plain, isLast) : undefined;
-      const buffers = layout?.buffers;
-      if (buffers && !hasOthers) {
-        yield { rows: buffers.rows, buffers, memory: [start] };
-        continue;
+        plain.length > 0 ? findBuffers(path, header, span, schema.fields, plain, isLast) : undefined;
+      const message: Message = { rows: header.length, buffers: layout?.buffers, fields: [], memory: [start] };
+      if (!layout || hasOthers) {
+        let body = start.subarray(found.metaDataLength);
+        if (body.length < span[1]) {
+          message.memory.push((body = borrow(span[1])));
+          const stretches = layout?.stretches ?? [[0, span[1]]];
+          await Promise.all(
+            stretches.map(([at, length]) => fill(span[0] + at, body.subarray(at, at + length))),
+          );
+        }
+        const loader = layout ? withoutPlain : whole;
+        const { data } = await unpackingIn(() => loader._loadRecordBatch(layout?.rest ?? header, body));
+        data.children.forEach((child, at) => (message.fields[layout ? others[at] : at] = child));
       }
-      const bytes = await readRest(start, offset, body, layout);
-      block = { position: offset, bytes };
-      const batch = await unpackingIn(bytes, () => reader.readRecordBatch(index));
-      if (!batch) throw new RangeError('A message is not a record batch.');
-      yield { rows: batch.numRows, buffers, data: batch.data, memory: [start, bytes] };
+      yield message;
     }
   };
 }
 
 export const messagesOfStream = (reader: RecordBatchReader): Messages =>
   async function* () {
-    for await (const { numRows, data } of reader) yield { rows: numRows, data, memory: [] };
+    for await (const { numRows, data } of reader) yield { rows: numRows, fields: data.children, memory: [] };
   };
