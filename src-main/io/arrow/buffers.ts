@@ -1,5 +1,6 @@
 // Finds a record batch's plain numbers in its file, as Arrow's "Columnar Format" lays them out.
 import { CompressionType, DataType, type Field, type Message, type MessageHeader } from 'apache-arrow';
+import { sum } from 'd3-array';
 import type { ValueType } from '../../contract/sources.ts';
 import { type BatchBuffers, type NumberBuffers, Packing } from '../../kernels/buffers.ts';
 import { ARRAYS } from '../arrays.ts';
@@ -38,17 +39,17 @@ function ownBuffers(type: DataType): number {
 }
 
 /** Each field's first node and buffer, and then the numbers of both. */
-function firstsOf(fields: Field[], variadicCounts: number[]): [node: number, buffer: number][] {
+function firstsOf(types: DataType[], variadicCounts: number[]): [node: number, buffer: number][] {
   let [nodes, buffers, views] = [0, 0, 0];
-  function pass({ type }: Field): void {
+  function pass(type: DataType): void {
     nodes++;
     buffers += ownBuffers(type);
     if (DataType.isUtf8View(type) || DataType.isBinaryView(type)) buffers += variadicCounts[views++];
-    if (!DataType.isDictionary(type)) type.children?.forEach(pass);
+    if (!DataType.isDictionary(type)) type.children?.forEach((child) => pass(child.type));
   }
   const firsts: [number, number][] = [[0, 0]];
-  for (const field of fields) {
-    pass(field);
+  for (const type of types) {
+    pass(type);
     firsts.push([nodes, buffers]);
   }
   return firsts;
@@ -59,6 +60,17 @@ export type Header = Pick<
   Extract<ReturnType<Message<MessageHeader.RecordBatch>['header']>, { nodes: unknown }>,
   'length' | 'nodes' | 'buffers' | 'compression' | 'variadicBufferCounts'
 >;
+
+/** The library would fill every column up to the longest, and list as many buffers as a damaged one claims. */
+export function checkCounts(
+  { length, nodes, buffers, variadicBufferCounts }: Header,
+  types: DataType[],
+): void {
+  const firsts = firstsOf(types, variadicBufferCounts).slice(0, -1);
+  if (firsts.some(([node]) => nodes[node]?.length !== length))
+    throw new RangeError('A column is not as long as its batch.');
+  if (sum(variadicBufferCounts, Math.abs) > buffers.length) throw new RangeError('A column lacks buffers.');
+}
 
 export interface Layout {
   buffers: BatchBuffers;
@@ -79,7 +91,9 @@ export function findBuffers(
 ): Layout | undefined {
   const { length: rows, nodes, buffers, compression, variadicBufferCounts } = header;
   if (rows < 1 || rows > MAX_ROWS || !(isLast || fillsGroup(rows))) return undefined;
-  const firsts = firstsOf(fields, variadicBufferCounts);
+  const types = fields.map(({ type }) => type);
+  checkCounts(header, types);
+  const firsts = firstsOf(types, variadicBufferCounts);
   if (`${firsts.at(-1)}` !== `${nodes.length},${buffers.length}`) return undefined;
   const packing = compression ? PACKINGS[compression.type] : Packing.none;
 
@@ -91,7 +105,7 @@ export function findBuffers(
     takenBuffers.add(buffer).add(buffer + 1);
     const missing = fields[field].nullable ? nodes[node].nullCount : 0;
     const validity: Span = missing > 0 ? spanOf(buffer) : [0, 0];
-    if (nodes[node].length !== rows || missing < 0 || missing > (validity[1] > 0 ? rows : 0))
+    if (missing < 0 || missing > (validity[1] > 0 ? rows : 0))
       throw new RangeError('A column is not as its batch says.');
     return { column, type, validity, values: spanOf(buffer + 1), presentBytes: width * (rows - missing) };
   });

@@ -69,6 +69,7 @@ function plainValues(type: DataType): Pick<Leaf, 'type' | 'read'> | undefined {
 
 function offsetsOf(data: Data): Uint32Array {
   if (DataType.isFixedSizeList(data.type)) return evenOffsets(data.length, data.type.listSize);
+  if (data.length > data.valueOffsets.length) throw new RangeError('A column ends early.');
   const offsets = new Uint32Array(data.length + 1);
   for (let row = 0; data.length > 0 && row <= data.length; row++) {
     offsets[row] = Number(data.valueOffsets[row]);

@@ -3,6 +3,8 @@ import type { FileHandle } from 'node:fs/promises';
 import {
   type AsyncRecordBatchFileReader,
   type Data,
+  type DataType,
+  Field,
   MessageHeader,
   MessageReader,
   type RecordBatch,
@@ -14,7 +16,7 @@ import { ByteBuffer } from 'flatbuffers';
 import type { BatchBuffers } from '../../kernels/buffers.ts';
 import { borrow } from '../../numerics/spare-memory.ts';
 import { readBytes, readingAhead, type Span } from '../files/read-bytes.ts';
-import { findBuffers, type Header, type PlainField } from './buffers.ts';
+import { checkCounts, findBuffers, type Header, type PlainField } from './buffers.ts';
 import { unpackingIn } from './codecs.ts';
 
 // The library believes any length in a description, and a damaged one would fill the memory.
@@ -40,11 +42,31 @@ export interface Message {
 /** `plain` fields may be left in the file. `hasOthers` is whether any more are wanted. */
 export type Messages = (plain: PlainField[], hasOthers: boolean) => AsyncGenerator<Message>;
 
-/** What a file's reader keeps to itself. */
+type Loader = (this: Internals, header: Header, body: unknown, columns: (Field | DataType)[]) => Data[];
+
+/** What a reader keeps to itself. */
 interface Internals {
   _handle: { position: number; read(length: number): Promise<Uint8Array> };
   schema: Schema;
   _loadRecordBatch(header: Header, body: Uint8Array): RecordBatch;
+  _loadVectors: Loader;
+  _loadCompressedVectors: Loader;
+}
+
+/** From now on it checks each batch, of records or of a dictionary, before it loads it. */
+function checkedInternals(reader: RecordBatchReader): Internals {
+  const internals = (reader as unknown as { _impl: Internals })._impl;
+  for (const name of ['_loadVectors', '_loadCompressedVectors'] as const) {
+    const load = internals[name];
+    internals[name] = function (header, body, columns) {
+      checkCounts(
+        header,
+        columns.map((column) => (column instanceof Field ? column.type : column)),
+      );
+      return load.call(this, header, body, columns);
+    };
+  }
+  return internals;
 }
 
 /**
@@ -57,7 +79,7 @@ export function messagesOfFile(
   file: FileHandle,
   size: number,
 ): Messages {
-  const whole = (reader as unknown as { _impl: Internals })._impl;
+  const whole = checkedInternals(reader);
   function inFile(position: number, length: number): Span {
     if (position >= 0 && length >= 0 && position + length <= size) return [position, length];
     throw new RangeError('A message lies outside the file.');
@@ -122,5 +144,6 @@ export function messagesOfFile(
 
 export const messagesOfStream = (reader: RecordBatchReader): Messages =>
   async function* () {
+    checkedInternals(reader);
     for await (const { numRows, data } of reader) yield { rows: numRows, fields: data.children, memory: [] };
   };

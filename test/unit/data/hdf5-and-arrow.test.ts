@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Float64, tableToIPC, Utf8, vectorFromArray, Table } from 'apache-arrow';
+import { Data, Float64, tableToIPC, Utf8, vectorFromArray, Table } from 'apache-arrow';
 import { expect, test, vi } from 'vitest';
 import { quoteText } from '../../../src-main/expressions/sql.ts';
 import { library } from '../../../src-main/io/hdf5/library.ts';
@@ -143,6 +143,31 @@ test('an Arrow column that claims more gaps, fewer bytes or other rows than it h
     spoilt.set(words(...wrong), bytes.indexOf(words(...right)));
     await expect(read(save(spoilt)), `${wrong}`).rejects.toThrow(/damaged/);
   }
+});
+
+test.each(['file', 'stream'])(
+  'an Arrow %s with a column that claims 50 million rows is refused before the others are filled up',
+  async (kind) => {
+    const words = vectorFromArray(Array(777).fill('a'), new Utf8());
+    const bytes = Buffer.from(tableToIPC(new Table({ first: words, second: words }), kind));
+    const node = new Uint8Array(BigInt64Array.of(777n, 0n).buffer);
+    const fill = vi.spyOn(Data.prototype, '_changeLengthAndBackfillNullBitmap');
+    bytes.writeUInt32LE(50e6, bytes.lastIndexOf(node));
+    await expect(read(save(bytes))).rejects.toThrow(/damaged/);
+    expect(fill).not.toHaveBeenCalled();
+    fill.mockRestore();
+  },
+);
+
+test.each([
+  ['lz4.feather', 6243],
+  ['zstd.arrows', 5810],
+])('%s is refused where its views claim millions of buffers', async (name, place) => {
+  const bytes = readFileSync(tableFixture(name));
+  const list = vi.spyOn(Array, 'from');
+  await expect(read(save(bytes.with(place, 1)))).rejects.toThrow(/damaged/);
+  expect(list.mock.calls.filter(([{ length }]) => length > 1000)).toEqual([]);
+  list.mockRestore();
 });
 
 test('an Arrow file whose second batch claims to be a tensor is refused', async () => {
