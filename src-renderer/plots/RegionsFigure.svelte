@@ -70,7 +70,12 @@
       for (let first = 0, end = 1; end <= cells.length; end++) {
         if (cells[end] === cells[first]) continue;
         context.fillStyle = divergingColor(0.7 * (cells[first] - 0.5));
-        context.fillRect(lefts[first], bottoms[row + 1], lefts[end] - lefts[first], bottoms[row] - bottoms[row + 1]);
+        context.fillRect(
+          lefts[first],
+          bottoms[row + 1],
+          lefts[end] - lefts[first],
+          bottoms[row] - bottoms[row + 1],
+        );
         first = end;
       }
     }
