@@ -42,7 +42,8 @@ inline size_t compactLanes(const uint32_t* values, unsigned lanes, uint32_t* to)
   for (size_t lane = 0; lane < kLanes; lane++) some[lane] = values[kShuffles<uint8_t, 1>[lanes][lane]];
   std::memcpy(to, some, sizeof some);
 #else
-  const uint8x16_t shuffle = vld1q_u8(kShuffles<uint8_t, 4>[lanes].data());
+  const uint8_t* const order = kShuffles<uint8_t, 4>[lanes].data();
+  const uint8x16_t shuffle = vld1q_u8(order);
   vst1q_u32(to, vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(vld1q_u32(values)), shuffle)));
 #endif
   // With four lanes there may be no instruction that counts bits, and a number serves as a table.

@@ -193,10 +193,10 @@ export async function writeParquet(
       }),
     );
     const [places] = await Promise.all([
-      inFile && writeBuffers(inFile.buffers),
+      inFile ? writeBuffers(inFile.buffers) : [],
       writeAt(file, start, pieces),
     ]);
-    inFile?.buffers.columns.forEach(({ column }, at) => chunks[column].push(places![at][inFile.page]));
+    inFile?.buffers.columns.forEach(({ column }, at) => chunks[column].push(places[at][inFile.page]));
     return { group, chunks };
   }
 
