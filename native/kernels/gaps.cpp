@@ -81,8 +81,8 @@ void keepFlagsOfBits(const uint8_t* bits, std::span<uint8_t> flags) {
 size_t closeGaps(std::span<const uint8_t> values, size_t width, bool areFloats, uint8_t* bits,
                  uint8_t* kept) {
   if (width == 1) return closeGapsOf<uint8_t, uint8_t>(values, false, bits, kept);
-  return (width == 4 ? closeGapsOf<uint32_t, float> : closeGapsOf<uint64_t, double>)(values, areFloats, bits,
-                                                                                     kept);
+  if (width == 4) return closeGapsOf<uint32_t, float>(values, areFloats, bits, kept);
+  return closeGapsOf<uint64_t, double>(values, areFloats, bits, kept);
 }
 
 }  // namespace separatrix

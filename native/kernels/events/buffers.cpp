@@ -80,8 +80,8 @@ class PageWriter {
   // Whether there is room for it.
   bool make(const NumberBuffers& column, size_t firstRow, std::vector<double>& places) {
     const size_t rows = std::min(kPageRows, batch_.rows - firstRow), width = bitsPerValue(column.type) / 8;
-    uint8_t *const values = scratch_.values.data() + kHeadRoom + width * firstRow, *const bits =
-                                                                                       &bits_[firstRow / 8];
+    uint8_t* const values = scratch_.values.data() + kHeadRoom + width * firstRow;
+    uint8_t* const bits = &bits_[firstRow / 8];
     const bool isFloat = column.type == StoredType::kFloat32, isDouble = column.type == StoredType::kFloat64;
     const bool isFull = column.validity.bytes == 0 &&
                         !(isFloat && hasNaN<float>({reinterpret_cast<float*>(values), rows})) &&
