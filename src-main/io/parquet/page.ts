@@ -1,5 +1,5 @@
 import type { ValueType } from '../../contract/sources.ts';
-import { allFlags, type Closed, closeGaps, type Gaps, packBits } from '../../kernels/gaps.ts';
+import { allFlags, type Closed, closeGaps, packBits } from '../../kernels/gaps.ts';
 import { giveBack } from '../../numerics/spare-memory.ts';
 import { type BatchColumn, type PackedTexts, sliceRows } from '../batch.ts';
 import { i32, struct, varint } from './thrift.ts';
@@ -96,11 +96,13 @@ export function dataPage(type: ValueType, column: BatchColumn, begin: number, en
   const slice = sliceRows(column, begin, end);
   const { kept, gaps } = plainValues(slice);
   const body = type === 'bool' ? packBits(kept).bits : kept;
-  if (!slice.offsets && !gaps) return fullPage(end - begin, body);
-  const { slots, levels } = slice.offsets
-    ? listLevels(slice.offsets, gaps?.bits)
-    : { slots: end - begin, levels: [packedLevels((gaps as Gaps).bits)] };
-  return { ...pageOf(slots, levels, body, gaps?.zeros ?? 0), borrowed: gaps && [kept] };
+  const borrowed = gaps && [kept];
+  if (slice.offsets) {
+    const { slots, levels } = listLevels(slice.offsets, gaps?.bits);
+    return { ...pageOf(slots, levels, body, gaps?.zeros ?? 0), borrowed };
+  }
+  if (!gaps) return fullPage(end - begin, body);
+  return { ...pageOf(end - begin, [packedLevels(gaps.bits)], body, gaps.zeros), borrowed };
 }
 
 let lastFull = { slots: 0, bodyBytes: 0, head: new Uint8Array() as Uint8Array };

@@ -167,7 +167,7 @@ export async function writeParquet(
   const file = await open(path, 'w');
   const paths = columns.map(pathOf);
   const groups: Encoded[] = [];
-  let [rows, end] = [0, 0];
+  let [rows, end] = [0, MAGIC.length];
 
   const writeBuffers = onceForEach((buffers: BatchBuffers) => {
     const start = end;
@@ -178,8 +178,8 @@ export async function writeParquet(
   /** It takes its room in the file before it first waits. */
   async function write(group: RowGroup): Promise<Written> {
     const { pages, inFile } = group;
-    const [start, pieces] = [end, end === 0 ? [MAGIC as Uint8Array] : []];
-    end ||= MAGIC.length;
+    const start = end;
+    const pieces: Uint8Array[] = [];
     const chunks = pages.map((own): Chunk =>
       own.map(({ pieces: [head, values], bytes, slots, missing }) => {
         pieces.push(head, values);
@@ -215,6 +215,7 @@ export async function writeParquet(
   const takeAllBut = (count: number): Promise<Written[]> =>
     Promise.all(writing.splice(0, writing.length - count));
   try {
+    await writeAt(file, 0, [MAGIC]);
     for await (const group of rowGroups(columns, batches)) {
       const ended = await takeAllBut(group.inFile ? lotsAtOnce() - 1 : 0);
       writing.push(write(group));
@@ -222,7 +223,7 @@ export async function writeParquet(
       ended.forEach(record);
     }
     (await takeAllBut(0)).forEach(record);
-    await writeAt(file, end, [...(end === 0 ? [MAGIC] : []), footer(columns, rows, groups)]);
+    await writeAt(file, end, [footer(columns, rows, groups)]);
     return rows;
   } finally {
     await Promise.allSettled(writing);
