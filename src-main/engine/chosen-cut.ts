@@ -6,17 +6,15 @@ import type { ChosenCut } from '../contract/models.ts';
 import type { CutTable } from '../contract/performance.ts';
 import type { ResultOf } from '../contract/runs/index.ts';
 import { isOutOfFold, type TrainResult } from '../contract/runs/train.ts';
+import { MIN_EFFECTIVE_EVENTS } from '../statistics/significance.ts';
 import {
   bestCut,
-  classYieldAt,
   cutForEfficiency,
   cutForMistag,
-  hypotheses,
-  type Hypothesis,
-  MIN_EFFECTIVE_EVENTS,
   minEventsInTraining,
   scanCuts,
-} from '../statistics/significance.ts';
+} from '../statistics/best-cut.ts';
+import { classYieldAt, hypotheses, type Hypothesis } from '../statistics/yields.ts';
 import { listed } from '../contract/wording.ts';
 import {
   figureTitle,

@@ -36,7 +36,8 @@ import {
 import { isWellSimulated } from '../statistics/fit/likelihood.ts';
 import { signalParameter, tellsApart } from '../statistics/fit/parameter.ts';
 import { tableSignificance, templatesOf } from '../statistics/fit/templates.ts';
-import { hypotheses, MIN_EFFECTIVE_EVENTS } from '../statistics/significance.ts';
+import { MIN_EFFECTIVE_EVENTS } from '../statistics/significance.ts';
+import { hypotheses } from '../statistics/yields.ts';
 import { digest, Memo } from '../store/cache.ts';
 import {
   chosenCut,

@@ -4,7 +4,7 @@ import type { Evaluation } from '../contract/analysis.ts';
 import { processName, type SampleName } from '../contract/groups.ts';
 import type { Sums } from '../contract/histogram.ts';
 import { scoreOf } from '../statistics/scores.ts';
-import { yieldFactors } from '../statistics/significance.ts';
+import { yieldFactors } from '../statistics/yields.ts';
 import type { ValueType } from '../contract/sources.ts';
 import type { Table, Values } from '../io/batch.ts';
 import { type Frame, NO_EVENT_ID } from '../frames/frame.ts';

@@ -4,7 +4,7 @@ import type { SampleName } from '../contract/groups.ts';
 import type { Sums } from '../contract/histogram.ts';
 import type { CutTable, SampleSums } from '../contract/performance.ts';
 import { marginOf, ROUND_SCORES } from '../statistics/scores.ts';
-import { sumSamples } from '../statistics/significance.ts';
+import { sumSamples } from '../statistics/yields.ts';
 import { type Strata, type StratumSums, stratumSums, stretchSums } from '../kernels/strata.ts';
 import { countPassing, type Ranked } from './scored.ts';
 

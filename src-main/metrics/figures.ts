@@ -1,7 +1,7 @@
 // Figures of merit, which are formulas of what passes a cut.
 import { InputError } from '../contract/errors.ts';
 import { arithmeticOf } from '../expressions/arithmetic.ts';
-import type { Merit } from '../statistics/significance.ts';
+import type { Merit } from '../statistics/best-cut.ts';
 
 const NAMES = ['s', 'b', 'eff_s', 'eff_b', 'sigma_b'];
 const PUNZI_SIGMAS = 3;

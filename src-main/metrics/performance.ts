@@ -4,7 +4,7 @@ import type { CutTable, Overtraining, Performance } from '../contract/performanc
 import type { Comparison } from '../contract/runs/studies.ts';
 import { normalCdf } from '../numerics/tails.ts';
 import { marginOf } from '../statistics/scores.ts';
-import { signalGroups, sumSamples, wholeClasses } from '../statistics/significance.ts';
+import { signalGroups, sumSamples, wholeClasses } from '../statistics/yields.ts';
 import type { Frame } from '../frames/frame.ts';
 import { splitByProcess } from '../frames/processes.ts';
 import type { Rows } from '../numerics/rows.ts';

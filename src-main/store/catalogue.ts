@@ -1,8 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { createWriteStream, mkdirSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { group, sum } from 'd3-array';
 import pLimit from 'p-limit';
@@ -21,10 +19,8 @@ import {
 } from '../io/parquet/parts.ts';
 import { getOrInsert } from '../numerics/memo.ts';
 import { friendsOf, joinTable, MAX_FRIENDS, membersOf } from './joined.ts';
+import { checkOriginal, copyUnchanged, isInPlace } from './originals.ts';
 
-const COPY_CHUNK_BYTES = 4 << 20;
-/** In times its own size, so that a copy leaves room for the frames. */
-const MIN_ROOM_FOR_COPY = 3;
 const ROOT_NAME = /\.root(\.\d+)?$/i;
 
 export interface ColumnRequest {
@@ -328,40 +324,6 @@ export const totalOf = ({ info, namedTotals = [] }: StoredTable, name: string): 
   [...(info.totals ?? []), ...namedTotals].find((total) => total.name === name);
 
 const treeList = (tables: StoredTable[]): string => tables.map(({ info }) => info.tree).join(', ');
-
-const isInPlace = ({ parts, location }: StoredTable): boolean =>
-  parts.some(({ path }) => path === location.path);
-
-/** It reads through one handle, so that the file may be moved meanwhile. */
-async function copyUnchanged(
-  { location, fingerprint }: StoredTable,
-  folder: string,
-  signal: AbortSignal,
-): Promise<string> {
-  const path = join(folder, 'copy.parquet');
-  const original = await open(location.path);
-  try {
-    await requireDisk(MIN_ROOM_FOR_COPY * fingerprint.bytes, 'Copying these events', folder);
-    const bytes = original.createReadStream({ autoClose: false, highWaterMark: COPY_CHUNK_BYTES });
-    await pipeline(bytes, createWriteStream(path), { signal });
-    const { size, mtimeMs } = await original.stat();
-    if (size !== fingerprint.bytes || mtimeMs !== fingerprint.modified)
-      throw new InputError(`${location.path} has changed since it was opened.`);
-    return path;
-  } finally {
-    await original.close();
-  }
-}
-
-async function checkOriginal(
-  { location: { path }, fingerprint }: StoredTable,
-  column: string,
-): Promise<void> {
-  const now = await fingerprintOf(path).catch(() => null);
-  if (isDeepStrictEqual(now, fingerprint)) return;
-  const cause = now ? 'has changed since it was opened. Open it again' : 'can no longer be found or read';
-  throw new InputError(`"${column}" was never read, so it needs the original file ${path}, which ${cause}.`);
-}
 
 function unknownColumn({ location, info }: StoredTable, name: string): InputError {
   const reason = info.unreadable.find((column) => column.name === name)?.reason;

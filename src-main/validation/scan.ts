@@ -22,7 +22,7 @@ import { windowed, windowTable } from '../metrics/window.ts';
 import { margins } from '../models/score.ts';
 import { allRows, filterRows } from '../numerics/rows.ts';
 import { tableSignificance } from '../statistics/fit/templates.ts';
-import { hypotheses } from '../statistics/significance.ts';
+import { hypotheses } from '../statistics/yields.ts';
 import { foldTrials, type TrialContext } from './cross-validate.ts';
 
 interface Scan {

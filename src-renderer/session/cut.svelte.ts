@@ -2,7 +2,7 @@ import { group, minIndex } from 'd3';
 import { cutByHand, shownSignal, withCutAt } from '../../src-main/contract/evaluation.ts';
 import type { Evaluation } from '../../src-main/contract/analysis.ts';
 import { marginOf, ROUND_SCORES } from '../../src-main/statistics/scores.ts';
-import { hypotheses } from '../../src-main/statistics/significance.ts';
+import { hypotheses } from '../../src-main/statistics/yields.ts';
 import { counted } from '../../src-main/contract/wording.ts';
 import { models } from './models.svelte.ts';
 import { lasting, Query } from './query.svelte.ts';

@@ -2,7 +2,7 @@ import type { Migration, Stored } from './migration.ts';
 import { withDesign, withDesigns } from './version-2-designs.ts';
 import { maskAnalysis, maskRecipe } from './version-2-sentinels.ts';
 import { balancedAccuracyAt, boundedShare, cutIndex } from '../../statistics/cuts.ts';
-import { wholeClasses } from '../../statistics/significance.ts';
+import { wholeClasses } from '../../statistics/yields.ts';
 
 /** Version 1 divided a cross-section by the whole weight of the entries, and passed over a tree's own weight. */
 function keepYields(analysis: Stored): Stored {

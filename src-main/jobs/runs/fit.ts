@@ -17,7 +17,7 @@ import { margins } from '../../models/score.ts';
 import { onceForEach } from '../../numerics/memo.ts';
 import { blindFrom } from '../../review/blinding.ts';
 import { automaticEnds, FIT_SCORES } from '../../statistics/fit/binning.ts';
-import { sampleVariance, yieldFactors } from '../../statistics/significance.ts';
+import { sampleVariance, yieldFactors } from '../../statistics/yields.ts';
 import type { FamilyCode } from './context.ts';
 import { type ScoredPart, storedModel } from './model-folder.ts';
 

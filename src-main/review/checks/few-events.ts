@@ -1,14 +1,9 @@
 import { cutIndex, totalOf } from '../../statistics/cuts.ts';
 import { shownSignal, withCutAt } from '../../contract/evaluation.ts';
 import { ROUND_SCORES } from '../../statistics/scores.ts';
-import {
-  byProcess,
-  classYieldAt,
-  MIN_EFFECTIVE_EVENTS,
-  minEventsInTraining,
-  hypotheses,
-  processYieldAt,
-} from '../../statistics/significance.ts';
+import { MIN_EFFECTIVE_EVENTS } from '../../statistics/significance.ts';
+import { minEventsInTraining } from '../../statistics/best-cut.ts';
+import { byProcess, classYieldAt, hypotheses, processYieldAt } from '../../statistics/yields.ts';
 import type { Check } from '../check.ts';
 
 /** A background is sizeable when it is this share of them all, before the cut or after it. */

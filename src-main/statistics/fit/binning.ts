@@ -4,7 +4,7 @@ import type { CutTable, SampleSums } from '../../contract/performance.ts';
 import type { Passing } from '../../contract/runs/fit.ts';
 import { cutIndex, totalOf } from '../cuts.ts';
 import { marginOf, ROUND_SCORES } from '../scores.ts';
-import { sampleVariance } from '../significance.ts';
+import { sampleVariance } from '../yields.ts';
 import { isWellSimulated } from './likelihood.ts';
 
 /** Where an edge may be. No event passes the first, and all pass the last. */

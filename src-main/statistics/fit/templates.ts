@@ -5,7 +5,7 @@ import type { CutTable, Estimate } from '../../contract/performance.ts';
 import type { ScoredProcess, ScoredProcesses } from '../../contract/runs/fit.ts';
 import { ALL_SIGNALS } from '../../contract/evaluation.ts';
 import { pairVariations } from '../../contract/variations.ts';
-import type { Hypothesis } from '../significance.ts';
+import type { Hypothesis } from '../yields.ts';
 import { automaticEnds, byBin, FIT_SCORES, passingIn, varianceIn, yieldIn } from './binning.ts';
 import { channelsOf, discovery } from './inference.ts';
 

@@ -6,11 +6,10 @@
   import {
     type CutOutcome,
     MIN_EFFECTIVE_EVENTS,
-    hypotheses,
-    type Hypothesis,
     outcomeAt,
     type Significances,
   } from '../../../src-main/statistics/significance.ts';
+  import { hypotheses, type Hypothesis } from '../../../src-main/statistics/yields.ts';
   import Grid from '../../controls/Grid.svelte';
   import { heightRange } from '../../marks/axes.ts';
   import Handle from '../../marks/Handle.svelte';

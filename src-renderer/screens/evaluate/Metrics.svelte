@@ -3,7 +3,7 @@
   import type { Performance } from '../../../src-main/contract/performance.ts';
   import { rivalNotes, type Separation } from '../../../src-main/contract/runs/rivals.ts';
   import { pValueText } from '../../../src-main/contract/wording.ts';
-  import { hypotheses } from '../../../src-main/statistics/significance.ts';
+  import { hypotheses } from '../../../src-main/statistics/yields.ts';
   import Button from '../../controls/Button.svelte';
   import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';

@@ -3,7 +3,7 @@
   import { cutIndex } from '../../../src-main/statistics/cuts.ts';
   import type { ByClass, Sums } from '../../../src-main/contract/histogram.ts';
   import type { CutTable, Performance, RocBand } from '../../../src-main/contract/performance.ts';
-  import { hypotheses } from '../../../src-main/statistics/significance.ts';
+  import { hypotheses } from '../../../src-main/statistics/yields.ts';
   import Select from '../../controls/Select.svelte';
   import type { LegendEntry } from '../../marks/plot.ts';
   import Points from '../../marks/Points.svelte';

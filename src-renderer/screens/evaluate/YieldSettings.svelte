@@ -4,7 +4,7 @@
   import { ownValue, withoutKey } from '../../../src-main/contract/evaluation.ts';
   import type { Evaluation } from '../../../src-main/contract/analysis.ts';
   import type { CutTable } from '../../../src-main/contract/performance.ts';
-  import { byProcess, expectedSamples, signalGroups } from '../../../src-main/statistics/significance.ts';
+  import { byProcess, expectedSamples, signalGroups } from '../../../src-main/statistics/yields.ts';
   import Checkbox from '../../controls/Checkbox.svelte';
   import Labelled from '../../controls/Labelled.svelte';
   import NumberField from '../../controls/NumberField.svelte';

@@ -1,15 +1,14 @@
 <script lang="ts">
   import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/statistics/cuts.ts';
   import type { CutTable } from '../../../src-main/contract/performance.ts';
+  import { MIN_EFFECTIVE_EVENTS, outcomeAt } from '../../../src-main/statistics/significance.ts';
   import {
     byProcess,
     classYieldAt,
-    MIN_EFFECTIVE_EVENTS,
     type Hypothesis,
-    outcomeAt,
     type ProcessSums,
     processYieldAt,
-  } from '../../../src-main/statistics/significance.ts';
+  } from '../../../src-main/statistics/yields.ts';
   import Name from '../../controls/Name.svelte';
   import Panel from '../../controls/Panel.svelte';
   import Swatch from '../../controls/Swatch.svelte';

@@ -4,7 +4,7 @@ import { isRegression } from '../../../src-main/contract/runs/train.ts';
 import { marginOf } from '../../../src-main/statistics/scores.ts';
 import type { OptionsOf, ResultOf, RunName } from '../../../src-main/contract/runs/index.ts';
 import type { Rival, Separation } from '../../../src-main/contract/runs/rivals.ts';
-import { hypotheses, type Hypothesis } from '../../../src-main/statistics/significance.ts';
+import { hypotheses, type Hypothesis } from '../../../src-main/statistics/yields.ts';
 import type { Movable } from '../../marks/Handle.svelte';
 import type { ScoreAxis } from '../../plots/score-axis.ts';
 import { cut } from '../../session/cut.svelte.ts';

@@ -4,7 +4,7 @@ import { sum } from 'd3-array';
 import { expect, test, vi } from 'vitest';
 import { cutIndex, efficiencyAt, totalOf } from '../../../src-main/statistics/cuts.ts';
 import { evaluationSchema } from '../../../src-main/contract/analysis.ts';
-import { hypotheses } from '../../../src-main/statistics/significance.ts';
+import { hypotheses } from '../../../src-main/statistics/yields.ts';
 import { commandLine } from '../../../src-main/engine/command-line.ts';
 import { toVersion2 } from '../../../src-main/formats/migrations/version-2.ts';
 import { writeResultsFile } from '../../../src-main/formats/results-file.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { autoType, csvParse, mean, quantile, sum } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { scoringSchema } from '../../../src-main/contract/apply.ts';
-import { requestOf } from '../../../src-main/engine/flags/data.ts';
+import { requestOf } from '../../../src-main/engine/flags/request.ts';
 import { cliJson } from '../../support/cli.ts';
 import { engineWith } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { calibration, reportAt } from '../../../src-main/statistics/cuts.ts';
-import { hypotheses, outcomeAt } from '../../../src-main/statistics/significance.ts';
+import { outcomeAt } from '../../../src-main/statistics/significance.ts';
+import { hypotheses } from '../../../src-main/statistics/yields.ts';
 import { engineWith } from '../../support/engine.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { twoGaussians, writeEvents } from '../../support/toy-events.ts';

@@ -2,13 +2,9 @@ import { expect, test } from 'vitest';
 import { cutIndex } from '../../../src-main/statistics/cuts.ts';
 import { evaluationSchema } from '../../../src-main/contract/analysis.ts';
 import { marginOf } from '../../../src-main/statistics/scores.ts';
-import {
-  asimovSignificance,
-  bestCut,
-  cutForEfficiency,
-  hypotheses,
-  outcomeAt,
-} from '../../../src-main/statistics/significance.ts';
+import { asimovSignificance, outcomeAt } from '../../../src-main/statistics/significance.ts';
+import { bestCut, cutForEfficiency } from '../../../src-main/statistics/best-cut.ts';
+import { hypotheses } from '../../../src-main/statistics/yields.ts';
 import { cutTable } from '../../../src-main/metrics/cut-table.ts';
 import { rankEvents } from '../../../src-main/metrics/scored.ts';
 import { scored } from '../../support/scored.ts';

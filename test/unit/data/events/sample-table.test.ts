@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { loadFrame } from '../../../../src-main/frames/files.ts';
 import { withSignalWeights } from '../../../../src-main/learners/balance.ts';
 import { processFlows } from '../../../../src-main/statistics/cut-flow.ts';
-import { byProcess, hypotheses } from '../../../../src-main/statistics/significance.ts';
+import { byProcess, hypotheses } from '../../../../src-main/statistics/yields.ts';
 import { cli, cliJson } from '../../../support/cli.ts';
 import { dataArguments, eventsBench } from '../../../support/events.ts';
 import { PRODUCTION_FEATURES, writeProduction } from '../../../support/production.ts';
