@@ -6,24 +6,16 @@ import { InputError } from '../../contract/errors.ts';
 import type { SampleTable } from '../../contract/sample-table.ts';
 import { type Location, placeOf } from '../../contract/sources.ts';
 import { listed } from '../../contract/wording.ts';
-import { columnsBehind } from '../../expressions/recipe.ts';
 import { findFiles } from '../../io/files/find.ts';
 import type { StoredTable } from '../../io/parquet/parts.ts';
 import { checkGeneratedSum, requireInSample } from '../../selection/check.ts';
-import { compact } from '../../selection/names.ts';
-import { sampleWeights } from '../../selection/weights.ts';
 import { befriend } from '../../store/friends.ts';
 import { namedColumns } from '../../store/named-columns.ts';
 import type { Draft } from '../guesses/draft.ts';
 import { finishAdding } from '../guesses/samples.ts';
 import { chooseTables, type Wanted } from '../guesses/trees.ts';
+import { refuseIdleConstants } from './idle-constants.ts';
 import { type SampleRow, sampleRows } from './rows.ts';
-
-const MISTAKEN_TITLES = {
-  cross_section: /^(xs|xsec|xsect|xsection|sigma)(pb|fb)?$/,
-  luminosity: /^(int)?lumi(pb|fb)?$/,
-  sum_of_weights: /^(gen(event)?)?sum(of)?w(eights?)?$/,
-};
 
 async function inCell<T>(row: SampleRow, column: string, work: () => T | Promise<T>): Promise<T> {
   try {
@@ -209,33 +201,9 @@ export async function checkRows(draft: Draft, rows: SampleRow[]): Promise<void> 
   }
 }
 
-/** A column `xsec` is a constant. If no weight uses it, it was surely meant to scale the samples. */
-function refuseMistakenTitles({ events, analysis }: Draft, rows: SampleRow[]): void {
-  const used = columnsBehind(
-    analysis,
-    sampleWeights(events).filter((text) => text !== null),
-  );
-  for (const { sample, refusal } of rows.filter(({ sample }) => sample.role !== 'data')) {
-    const { scale, constants = [] } = sample;
-    const isGiven = {
-      cross_section: scale.kind === 'crossSection' || scale.factor !== 1,
-      luminosity: scale.kind === 'factor' || scale.luminosity !== 1,
-      sum_of_weights: scale.kind === 'factor' || scale.sumOfWeights !== null,
-    };
-    for (const [title, pattern] of Object.entries(MISTAKEN_TITLES)) {
-      const found = constants.find(({ name }) => pattern.test(compact(name)) && !used.has(name));
-      if (found && !isGiven[title as keyof typeof isGiven])
-        throw refusal(
-          found.name,
-          `It is a constant that no weight uses. To scale the samples, call it ${title}.`,
-        );
-    }
-  }
-}
-
 /** Gives the samples their scales. That comes after the weights are guessed, as the sum to divide by depends on them. */
 export async function scaleRows(draft: Draft, all: SampleRow[]): Promise<void> {
-  refuseMistakenTitles(draft, all);
+  refuseIdleConstants(draft.events, all);
   const rows = all.filter(({ sample }) => sample.role !== 'data');
   const scales = new Map(rows.map(({ sample }) => [sample.name, sample.scale]));
   draft.editSamples(({ name, scale }) => ({ scale: scales.get(name) ?? scale }));

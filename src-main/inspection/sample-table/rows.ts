@@ -12,6 +12,7 @@ import {
 import { isValue, meaningOf } from '../../io/text/spelling.ts';
 import { recordFlags } from '../../kernels/delimited.ts';
 import { compact } from '../../selection/names.ts';
+import { unitIn } from './units.ts';
 
 export interface SampleRow extends Pick<SampleTable['rows'][number], 'number' | 'was'> {
   sample: Pick<Sample, 'name' | 'role' | 'group' | 'scale' | 'weight' | 'cut' | 'constants'>;
@@ -27,7 +28,6 @@ const ROLES: Record<Sample['role'], RegExp> = {
   data: /^(data|unlabell?ed)$/,
   labelled: /^(labell?ed|bylabel)$/,
 };
-const PICOBARNS: Record<string, number> = { ab: 1e-6, fb: 1e-3, pb: 1, nb: 1e3, ub: 1e6, μb: 1e6, mb: 1e9 };
 const NUMBER_COLUMNS: (SampleColumn | undefined)[] = ['cross_section', 'luminosity', 'sum_of_weights'];
 
 /** Spreadsheets also write N/A or a dash for an empty cell. NaN and #REF! are mistakes. */
@@ -48,7 +48,7 @@ function columnNames({ title, columns, rows }: SampleTable): string[] {
 function unitFactor({ columns }: SampleTable, names: string[]): number {
   const [crossSection, luminosity] = ['cross_section', 'luminosity'].map((name) => {
     const [, unit] = splitUnit(columns[names.indexOf(name)] ?? '');
-    return PICOBARNS[/[afpnuμm]b/.exec(unit.normalize('NFKC').toLowerCase())?.[0] ?? ''];
+    return unitIn(unit)?.picobarns ?? NaN;
   });
   return crossSection / luminosity || 1;
 }

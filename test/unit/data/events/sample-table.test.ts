@@ -178,6 +178,52 @@ describe('a sample table', () => {
     expect(await yields()).toEqual([300]);
   });
 
+  test.each([
+    ['[picobarns]', '[inverse femtobarns]', 1000],
+    ['(in nb)', '[1/pb]', 1000],
+    ['[µb]', '[nb⁻¹]', 1000],
+    ['[pb]', '[ifb]', 1000],
+    ['[fb]', '(invpb)', 0.001],
+    ['[PB]', '[FB^-1]', 1000],
+    ['(combined)', '[fb-1]', 1],
+    ['(table 3)', '[fb-1]', 1],
+  ])('takes a cross section %s times a luminosity %s for %d events', async (first, second, events) => {
+    const titles = `name,files,role,cross_section ${first},luminosity ${second}`;
+    await load('--samples', tableOf(titles, 's,a.csv,signal,1,1'));
+    expect(await yields()).toEqual(near([events]));
+  });
+
+  test.each([
+    ['cross_section_pb', '3', /call it cross_section \[pb\]\.$/],
+    ['σ (fb)', '3', /call it cross_section \[fb\]\.$/],
+    ['cross_section,lumi [fb-1]', '3,59', /call it luminosity \[fb-1\]\.$/],
+    ['cross_section,luminosity_invpb', '3,59', /call it luminosity \[pb-1\]\.$/],
+    ['cross_section,lumiFb', '3,59', /call it luminosity \[fb-1\]\.$/],
+    ['cross_section,Integrated luminosity', '3,59', /call it luminosity\.$/],
+    ['cross_section,L / fb⁻¹', '3,59', /call it luminosity \[fb-1\]\.$/],
+    ['cross_section,sum_gen_weights', '3,900', /call it sum_of_weights/],
+    ['cross_section,nEvents', '3,900', /call it sum_of_weights/],
+    ['cross_section,k-factor', '3,1.2', /column k-factor: .*factor of the weight/],
+    ['cross_section,genFiltEff', '3,0.4', /factor of the weight/],
+    ['weights', 'w * 2', /call it weight/],
+    ['selection', 'x > 0', /call it cut/],
+  ])('refuses the titles %s, whose last would change nothing', async (titles, cells, message) => {
+    const path = tableOf(`name,files,role,${titles}`, `s,a.csv,signal,${cells}`);
+    await expect(load('--samples', path)).rejects.toThrow(message);
+  });
+
+  test('keeps such constants where they are used, or could change nothing', async () => {
+    const path = tableOf(
+      'name,files,role,cross_section,weight,cut,k_factor,filter_eff,xsec_error [pb],selection,scale',
+      's,a.csv,signal,3,w * k_factor,scale > 1,1.5,1,0.1,SR,500',
+    );
+    await load('--samples', path);
+    expect(await yields()).toEqual(near([4.5]));
+    const recorded = `s,${weights}/nano.root,signal,10,genWeight,1000`;
+    await load('--samples', tableOf('name,files,role,cross_section,weight,nevents', recorded));
+    expect(await yields()).toEqual(near([2]));
+  });
+
   test('keeps its cuts and cross sections under the flags that add to them', async () => {
     const path = tableOf(
       'name,files,role,group,cross_section,cut',
