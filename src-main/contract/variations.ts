@@ -24,14 +24,24 @@ export interface Nuisance<T = Variation> {
   down: T | null;
 }
 
-/** `jesUp` and `jesDown` make the pair `jes`. The order is that of the variations. */
+/** `jesUp` and `jesDown` make the pair `jes`, as do `jes_up` and `jes_dn`. The order is that of the variations. */
 export function pairVariations<T extends { name: string }>(variations: readonly T[]): Nuisance<T>[] {
-  const byName = new Map(variations.map((variation) => [variation.name, variation]));
+  const sideOf = ({ name }: T): string =>
+    name.replace(/(?<=.)(?:(up)|down|dn)$/is, (_, up) => (up ? 'Up' : 'Down'));
+  // Of two spellings of one side, the first is paired.
+  const bySide = new Map(variations.toReversed().map((variation) => [sideOf(variation), variation]));
+  const taken = new Set(variations.map(({ name }) => name));
   return variations.flatMap((variation): Nuisance<T>[] => {
-    const [, stem, direction] = /^(.+)(Up|Down)$/s.exec(variation.name) ?? [];
-    const [up, down] = [byName.get(`${stem}Up`), byName.get(`${stem}Down`)];
-    if (!direction || !up || !down) return [{ name: variation.name, up: variation, down: null }];
-    return direction === 'Up' ? [{ name: stem.replace(/(?<=[^_])_+$/, ''), up, down }] : [];
+    const stem = sideOf(variation).replace(/(Up|Down)$/, '');
+    const [up, down] = [bySide.get(`${stem}Up`), bySide.get(`${stem}Down`)];
+    if (!up || !down || ![up, down].includes(variation))
+      return [{ name: variation.name, up: variation, down: null }];
+    if (variation === down) return [];
+    // Two nuisances of one name would move as one.
+    const short = stem.replace(/(?<=[^_])(__1|[\s_.-]+)$/, '');
+    const name = taken.has(short) ? variation.name : short;
+    taken.add(name);
+    return [{ name, up, down }];
   });
 }
 

@@ -46,6 +46,20 @@ describe('names', () => {
     ]);
   });
 
+  test.each([
+    ['jes_up jes_down', ['jes jes_up jes_down']],
+    ['JES_DN JES_UP', ['JES JES_UP JES_DN']],
+    ['JER__1up JER__1down', ['JER JER__1up JER__1down']],
+    ['btagup btagDown', ['btag btagup btagDown']],
+    ['pileup pileupUp pileupDown', ['pileup pileup -', 'pileupUp pileupUp pileupDown']],
+    ['jesUp jesDown jes_up jes_down', ['jes jesUp jesDown', 'jes_up jes_up jes_down']],
+    ['jesUp jesup jesDown', ['jes jesUp jesDown', 'jesup jesup -']],
+    ['up down', ['up up -', 'down down -']],
+  ])('%s pair in any spelling, under names of their own', (names, pairs) => {
+    const found = pairVariations(names.split(' ').map((name) => ({ name })));
+    expect(found.map(({ name, up, down }) => `${name} ${up.name} ${down?.name ?? '-'}`)).toEqual(pairs);
+  });
+
   test('usual suffixes are recognised, and pile-up and lone words are not', () => {
     const columns =
       'MET MET_pt MET_pt_jesUp jet_pt_NOSYS jet_pt_JET_JER__1up jet_pt_JET_JER__1down n n_PileUp n_quark_up';
