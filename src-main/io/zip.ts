@@ -3,7 +3,8 @@ import { pipeline, Readable } from 'node:stream';
 import { constants, crc32, createInflateRaw } from 'node:zlib';
 import { sum } from 'd3-array';
 import { type Entry, openPromise } from 'yauzl';
-import { readingAhead, type Span } from './files/read-bytes.ts';
+import { readingAhead } from './files/read-bytes.ts';
+import type { Span } from '../numerics/slices.ts';
 import { checkExpansion } from './limits.ts';
 import { Refusal } from './refusal.ts';
 

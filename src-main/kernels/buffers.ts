@@ -2,7 +2,7 @@
 import { constants } from 'node:os';
 import { range, sum } from 'd3-array';
 import type { ValueType } from '../contract/sources.ts';
-import { batches, mapAtOnce } from '../numerics/slices.ts';
+import { batches, mapAtOnce, type Span } from '../numerics/slices.ts';
 import { kernels } from './addon.ts';
 import { numbered } from './stored.ts';
 import { threadCount } from './threads.ts';
@@ -10,16 +10,14 @@ import { threadCount } from './threads.ts';
 /** These are the values of `Packing` in native/kernels/events/buffers.h. */
 export const Packing = { none: 0, lz4Frame: 1, zstd: 2 } as const;
 
-type FileSpan = [position: number, length: number];
-
 /** A column with a number of four or eight bytes for each row. */
 export interface NumberBuffers {
   /** Its index among the part's columns. */
   column: number;
   type: ValueType;
   /** A bit for each row, which is set where there is a value. It has no bytes where all are. */
-  validity: FileSpan;
-  values: FileSpan;
+  validity: Span;
+  values: Span;
   /** Of the values that are said to be there. */
   presentBytes: number;
 }
@@ -52,7 +50,7 @@ const LOT_BYTES = 2 ** 23;
 export const lotsAtOnce = (): number => Math.min(threadCount() + 1, 3);
 
 const native = kernels<{
-  writePages(batch: object, target: string, room: FileSpan): Promise<Float64Array>;
+  writePages(batch: object, target: string, room: Span): Promise<Float64Array>;
 }>();
 
 /** The most that `writePages` may need. */
@@ -61,7 +59,7 @@ export function roomForPages({ rows, columns }: BatchBuffers): number {
   return sum(columns, ({ presentBytes }) => headBytes + presentBytes);
 }
 
-async function writeLot(lot: BatchBuffers, path: string, room: FileSpan): Promise<PagePlace[][]> {
+async function writeLot(lot: BatchBuffers, path: string, room: Span): Promise<PagePlace[][]> {
   const found = await native.writePages({ ...lot, columns: numbered(lot.columns) }, path, room);
   if (found.length === 0) throw new RangeError('A buffer is damaged.');
   if (found.length === 1) {

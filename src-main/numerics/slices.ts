@@ -38,3 +38,6 @@ export function batches<T>(items: readonly T[], size: number): T[][] {
     items.slice(index * size, (index + 1) * size),
   );
 }
+
+/** A stretch of a file or of memory. */
+export type Span = [position: number, length: number];

@@ -4,7 +4,7 @@ import { sum } from 'd3-array';
 import type { ValueType } from '../../contract/sources.ts';
 import { type BatchBuffers, type NumberBuffers, Packing } from '../../kernels/buffers.ts';
 import { ARRAYS } from '../arrays.ts';
-import type { Span } from '../files/read-bytes.ts';
+import type { Span } from '../../numerics/slices.ts';
 import { fillsGroup } from '../parquet/write.ts';
 
 const PACKINGS = { [CompressionType.LZ4_FRAME]: Packing.lz4Frame, [CompressionType.ZSTD]: Packing.zstd };

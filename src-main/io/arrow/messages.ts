@@ -15,7 +15,8 @@ import { difference } from 'd3-array';
 import { ByteBuffer } from 'flatbuffers';
 import type { BatchBuffers } from '../../kernels/buffers.ts';
 import { borrow } from '../../numerics/spare-memory.ts';
-import { readBytes, readingAhead, type Span } from '../files/read-bytes.ts';
+import { readBytes, readingAhead } from '../files/read-bytes.ts';
+import type { Span } from '../../numerics/slices.ts';
 import { checkCounts, findBuffers, type Header, type PlainField } from './buffers.ts';
 import { unpackingIn } from './codecs.ts';
 

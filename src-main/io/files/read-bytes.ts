@@ -1,4 +1,5 @@
 import type { FileHandle } from 'node:fs/promises';
+import type { Span } from '../../numerics/slices.ts';
 import { borrow } from '../../numerics/spare-memory.ts';
 
 const MAX_BYTES_PER_READ = 2 ** 30;
@@ -23,8 +24,6 @@ export async function readBytes(
   }
   return into.subarray(0, done);
 }
-
-export type Span = [position: number, length: number];
 
 /** Gives a `readBytes` that is told which span comes next, and fetches that while its caller works on this one. */
 export function readingAhead(file: FileHandle): (span: Span, next?: Span) => Promise<Buffer> {
