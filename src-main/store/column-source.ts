@@ -171,7 +171,7 @@ export class ColumnSource extends Queries {
     }
 
     const [{ catalogue }, database] = [store, await store.database()];
-    await catalogue.store([{ location, columns: names }]);
+    await store.prepare([{ location, columns: names }]);
     return plans.map(({ sql, inputs, values, columns }) => {
       const casts = inputs.map(
         (input) => `TRY_CAST(${input.sql} AS ${needsDouble(input) ? 'DOUBLE' : 'FLOAT'})`,
@@ -202,7 +202,7 @@ export class ColumnSource extends Queries {
       table,
       own: plain.map((name) => schema.bySource.get(number)?.get(name)),
     }));
-    await store.catalogue.store(
+    await store.prepare(
       sources.map(({ table, own }) => ({
         location: table.location,
         columns: own.flatMap((column) => (column && column.alias === undefined ? column.name : [])),

@@ -1,5 +1,5 @@
 // Which of the files that the user names is the friend of which table.
-import { sep } from 'node:path';
+import { basename, sep } from 'node:path';
 import { greatest, groups } from 'd3-array';
 import { InputError } from '../contract/errors.ts';
 import { type Location, placeOf, type WithFriends } from '../contract/sources.ts';
@@ -29,6 +29,18 @@ function pairByName(paths: string[], friends: Location[]): Location[] | undefine
   return new Set(paired).size === paths.length ? paired : undefined;
 }
 
+/** Where one file's friend is missing and a stray one makes up the number, the order would shift all between them. */
+function refuseCrossedNames(paths: string[], friends: Location[]): void {
+  const names = friends.map(({ path }) => basename(path));
+  const known = new Set(names);
+  const at = paths.findIndex((path, at) => known.has(basename(path)) && names[at] !== basename(path));
+  if (at < 0) return;
+  throw new InputError(
+    `Only some friends have their files' names, and in order ${paths[at]} would get ${friends[at].path}. ` +
+      'Give each file one friend of its own name.',
+  );
+}
+
 /**
  * For each of the files, its friends' files. The FILE arguments are taken in turn until they name enough for all, and
  * any that follow name a further friend of each. Files go together by their names if those tell, and else by their order.
@@ -49,6 +61,7 @@ export async function pairFriends(
         `${argument} gives ${counted(pool.length, 'friend')} for ${counted(own.length, 'file')}. ` +
           'Each file needs one, of the same name or in the same order.',
       );
+    refuseCrossedNames(own, paired);
     paired.forEach((friend, at) => pairs.get(own[at])?.push(friend));
     pool = [];
   }

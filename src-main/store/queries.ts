@@ -12,7 +12,8 @@ import type { Database } from '../io/duckdb/database.ts';
 import type { Origin, StoredTable } from '../io/parquet/parts.ts';
 import { batches, mapAtOnce } from '../numerics/slices.ts';
 import { digest, FileCache } from './cache.ts';
-import { Catalogue, type Decoder } from './catalogue.ts';
+import { Catalogue, type ColumnRequest, type Decoder } from './catalogue.ts';
+import { requireAligned } from './friend-order.ts';
 import { RecipeSql } from './recipe-sql.ts';
 import {
   collectionOf,
@@ -53,6 +54,13 @@ export class ColumnStore {
 
   database(): Promise<Database> {
     return (this.#database ??= this.#open());
+  }
+
+  /** Makes the columns ready to be read, and refuses those of a friend that does not go with its table. */
+  async prepare(requests: readonly ColumnRequest[], signal?: AbortSignal): Promise<void> {
+    await this.catalogue.store(requests, signal);
+    for (const { location, columns } of requests)
+      await requireAligned(this, this.catalogue.table(location), columns, signal);
   }
 
   /** Starts the database while a child reads the files. A failure is left for its first user to report. */
@@ -143,7 +151,7 @@ export class Queries {
       const columns = sql.inputs.map(({ name }) => name);
       return { source, sql, values, location: source.table.location, columns };
     });
-    await catalogue.store(plans, this.work.signal);
+    await this.store.prepare(plans, this.work.signal);
     return plans.map(({ source, sql, values, location, columns }) => ({
       source,
       query: sql.select(values, catalogue.relation(location, columns)),

@@ -136,6 +136,72 @@ describe('added friends', () => {
     await expect(paired([friends[0]])).rejects.toThrow(/1 friend for 2 files/);
   });
 
+  test('are not taken in an order that crosses their names', async () => {
+    const shifted = [friends[1], write('tags-too/zero.csv', 'tag', tag)];
+    await expect(pairFriends(events, shifted)).rejects.toThrow(/two.csv would get .*zero.csv/);
+  });
+
+  describe('that number their events', () => {
+    const numberOf = (i) => 5_000_000_000 + 7 * i;
+    const numbered = write('numbered.csv', 'event,x,label', (i) => `${numberOf(i)},${noise(i)},${i % 2}`);
+    const friendWith = (name, number) => write(`${name}.csv`, 'event,tag', (i) => `${number(i)},${tag(i)}`);
+    const valuesWith = (path) =>
+      evaluator(store, { path: numbered, tree: null, friends: [{ path, tree: null }] });
+
+    test.each([
+      ['the same numbers', numberOf],
+      ['copies in float32', (i) => Math.fround(numberOf(i))],
+      ['copies in 32 bits', (i) => numberOf(i) | 0],
+      ['a count of the entries', (i) => i],
+    ])('are read with %s', async (name, number) => {
+      const values = await valuesWith(friendWith(name, number));
+      expect(await values('tag')).toEqual(range(400).map((i) => expect.closeTo(tag(i), 9)));
+    });
+
+    test.each([
+      [
+        'two entries swapped',
+        (i) => numberOf({ 8: 9, 9: 8 }[i] ?? i),
+        /entry 8 its event is 5000000063, and not 5000000056/,
+      ],
+      [
+        "another file's events",
+        (i) => numberOf(i + 400),
+        /entry 0 its event is 5000002800, and not 5000000000/,
+      ],
+    ])('are refused with %s', async (name, number, message) => {
+      const values = await valuesWith(friendWith(name, number));
+      await expect(values('tag')).rejects.toThrow(message);
+      expect(await values('label')).toEqual(range(400).map((i) => i % 2));
+    });
+
+    test('are refused by train and by apply once they are out of order', () => {
+      const [friend, own] = [friendWith('rewritten', numberOf), join(folder, 'numbered.json')];
+      const train = () =>
+        cli(
+          'train',
+          numbered,
+          '--friend',
+          `numbered=${friend}`,
+          '--features',
+          'tag',
+          '--model',
+          'fisher',
+          '--out',
+          own,
+        );
+      expect(train().status).toBe(0);
+      friendWith('rewritten', (i) => numberOf(399 - i));
+      const apply = (...out) => cli('apply', own, numbered, '--friends', friend, ...out);
+      for (const { status, stderr } of [
+        train(),
+        apply('--out', join(folder, 'refused.csv')),
+        apply('--out-dir', join(folder, 'refused')),
+      ])
+        expect([status, stderr]).toEqual([2, expect.stringMatching(/has them in another order/)]);
+    });
+  });
+
   test('are refused if they have another number of entries', () => {
     const { status, stderr } = cli(
       'inspect',
