@@ -11,7 +11,7 @@ test('a friend is refused, added, copied into the command, asked for by apply, a
     writeFileSync(join(app.folder, name), [header, ...range(count).map(row)].join('\n'));
     return join(app.folder, name);
   }
-  const events = write('events.csv', 'x,label', (i) => `${Math.sin(i)},${i % 2}`);
+  const events = write('events.csv', 'x,label,event', (i) => `${Math.sin(i)},${i % 2},${i + 100}`);
   const tag = (i) => (i % 2) + Math.cos(7 * i);
   const [tags, short] = [write('tags.csv', 'tag', tag), write('short.csv', 'tag', tag, 599)];
   await app.open(events);
@@ -24,6 +24,13 @@ test('a friend is refused, added, copied into the command, asked for by apply, a
   await app.button('Save', dialog).click();
   await expect(dialog.getByRole('alert')).toContainText('599, and not 600');
   await app.shot('friend-refused');
+  await app.type(
+    'Friend 1',
+    write('reversed.csv', 'tag,event', (i) => `${tag(599 - i)},${699 - i}`),
+  );
+  await app.button('Save', dialog).click();
+  await expect(dialog.getByRole('alert')).toContainText('its event is 699, and not 100');
+  await app.shot('friend-reversed');
   await app.type('Friend 1', tags);
   await app.button('Save', dialog).click();
   await expect(dialog).toBeHidden();
