@@ -56,11 +56,9 @@ export function rowsOf(dataset: Dataset): RowArray {
     elementBytes: metadata.size,
     chunkRows: metadata.chunks?.[0],
     async withRows(first, rows, size, use) {
-      const at = library._malloc(size) >>> 0;
+      const at = library._malloc(size);
       if (at === 0) throw new Refusal(`there is not enough memory for ${path}`);
       try {
-        // Where nothing was ever written, a dataset may tell the library to leave the memory as it is.
-        library.HEAPU8.fill(0, at, at + size);
         const count = shape.map((length, axis) => BigInt(axis === 0 ? rows : length));
         const start = shape.map((_, axis) => BigInt(axis === 0 ? first : 0));
         const steps = shape.map(() => 1n);

@@ -33,6 +33,15 @@ WebAssembly.instantiate = instantiate;
 // Otherwise a read that fails is only printed, and leaves whatever was in memory.
 library.activate_throwing_error_handler();
 
+// A read may leave its memory as it was, where it fails or where nothing was ever written. h5wasm would then take what
+// was there for values, or for pointers to free.
+const { _malloc: allocate } = library;
+library._malloc = (size) => {
+  const at = allocate(size) >>> 0;
+  if (at !== 0) library.HEAPU8.fill(0, at, at + size);
+  return at;
+};
+
 export const { Dataset, File, Group } = h5wasm;
 export type Dataset = H5wasm.Dataset;
 export type File = H5wasm.File;

@@ -1,5 +1,8 @@
 import { Refusal } from '../refusal.ts';
+import { watchHeaps } from './heap.ts';
 import { File, library } from './library.ts';
+
+watchHeaps();
 
 const open = library.FS.open.bind(library.FS);
 

@@ -89,6 +89,20 @@ test('our kernel unpacks the deflated chunks of an HDF5 file, and a changed bit 
   );
 });
 
+test.each([
+  ['a stretch of zeros', (bytes, heap) => bytes.fill(0, heap + 32, heap + 600)],
+  ['a size that wraps around', (bytes, heap) => bytes.writeInt32LE(-16, heap + 24)],
+])('an HDF5 heap with %s, on which the library would never end, is refused', async (_, spoil) => {
+  const bytes = readFileSync(tableFixture('arrays.h5'));
+  spoil(bytes, bytes.indexOf('GCOL'));
+  const whole = await readAll(save(readFileSync(tableFixture('arrays.h5'))));
+  const reclaim = vi.spyOn(library, 'reclaim_vlen_memory_count');
+  await expect(readAll(save(bytes))).rejects.toThrow(/damaged/);
+  expect(reclaim, 'it frees no stray pointer').toHaveLastReturnedWith(0);
+  reclaim.mockRestore();
+  expect(await readAll(save(readFileSync(tableFixture('arrays.h5'))))).toEqual(whole);
+});
+
 test("Arrow's text is repaired where it is not UTF-8, and refused where it lies outside its buffer", async () => {
   const table = new Table({ word: vectorFromArray(['first', 'second', null], new Utf8()) });
   const bytes = Buffer.from(tableToIPC(table, 'file'));
