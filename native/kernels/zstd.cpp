@@ -143,6 +143,8 @@ class Huffman {
     weights[count++] = static_cast<uint8_t>(std::countr_zero(missing) + 1);
 
     for (const uint8_t weight : std::span(weights, count)) ends[weight + 1]++;
+    // The longest codes have weight 1.
+    need(ends[2] > 0);
     for (int weight = 1; weight <= longest; weight++) ends[weight] += ends[weight - 1];
     for (size_t symbol = 0; symbol < count; symbol++)
       sorted[ends[weights[symbol]]++] = static_cast<uint8_t>(symbol);

@@ -98,8 +98,11 @@ export async function readFooter(path: string): Promise<Footer> {
       footer.rows += group[3] as number;
       for (const [leaf, { 3: metadata = [] }] of chunks.entries()) {
         const chunk = chunkOf(metadata);
+        if (!(chunk.values > 0)) continue;
+        if (![chunk.start, chunk.bytes, chunk.values].every(isCount))
+          throw new RangeError('A column lies outside the file.');
         // Chunks are matched to the schema by their order alone.
-        if (chunk.values > 0 && chunks.length === leaves.length) leaves[leaf].push(chunk);
+        if (chunks.length === leaves.length) leaves[leaf].push(chunk);
       }
       if (reader.at - paused > SLICE_BYTES) paused = await setImmediate(reader.at);
     }
@@ -122,9 +125,8 @@ async function readFinder({ path, columns }: Part, entries: number): Promise<Col
     // A column that is held as another type, such as a decimal, needs converting.
     if (field?.physicalType !== PHYSICAL_TYPES[type]) return null;
     const [chunks] = field.leaves;
-    const isKnown = ({ start, bytes, values, codec }: ColumnChunk): boolean =>
-      isCount(start) && isCount(bytes) && isCount(values) && CODECS.includes(codec);
-    if (!chunks.every(isKnown) || sum(chunks, ({ values }) => values) !== entries) return null;
+    const isKnown = chunks.every(({ codec }) => CODECS.includes(codec));
+    if (!isKnown || sum(chunks, ({ values }) => values) !== entries) return null;
     return { path, type, isOptional: field.isOptional, chunks };
   };
 }

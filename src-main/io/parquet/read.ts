@@ -73,6 +73,8 @@ async function readChecked(
     return { names: footer.fields.map(({ name }) => name), types, entries: footer.rows };
   } catch (error) {
     if (error instanceof InputError || error instanceof Refusal) throw error;
+    // Our reader of footers takes each field's type on trust, and what JavaScript says then would not help.
+    if (error instanceof TypeError) throw new Refusal(DAMAGED);
     const [detail] = (error as Error).message.split('\n');
     throw new InputError(`Cannot read ${path}: ${DAMAGED}. (${detail})`);
   }

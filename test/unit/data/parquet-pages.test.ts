@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../../src-main/contract/errors.ts';
 import { quoteText } from '../../../src-main/expressions/sql.ts';
+import { varint } from '../../../src-main/io/parquet/thrift.ts';
 import { readNumbers } from '../../support/parquet-numbers.ts';
 import { tableReader } from '../../support/tables.ts';
 
@@ -98,4 +99,17 @@ test('a damaged page is refused by the name of its file, or read as DuckDB reads
     } else expect(read.values, `at ${at}: ${read.message}`).toEqual(await readByDuckDb([path], ['x']));
   }
   expect(refused).toBeGreaterThan(3);
+});
+
+test('a footer that gives a column a negative size is refused as the file opens', async () => {
+  const path = await parquet('SELECT range AS x FROM range(5)', 'COMPRESSION uncompressed');
+  const [[size]] = await database.rows(
+    `SELECT total_compressed_size::INTEGER FROM parquet_metadata(${quoteText(path)})`,
+  );
+  const bytes = readFileSync(path);
+  // Thrift marks a 64-bit field with 0x16, and keeps its sign in the lowest bit.
+  bytes[bytes.lastIndexOf(Buffer.from(`\x16${varint(2 * size)}\x26`, 'latin1')) + 1] |= 1;
+  await expect(readNumbers(folder, [save(bytes, 'negative.parquet')], ['x'])).rejects.toThrow(
+    /outside the file/,
+  );
 });

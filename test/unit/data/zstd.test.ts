@@ -40,3 +40,12 @@ test('a checksum that the library accepts shows a changed byte', async () => {
   frame[500] ^= 1;
   expect(unpackZstd(frame, new Uint8Array(1000))).toBe(false);
 });
+
+test('a Huffman code is refused without a weight of 1, as the library refuses it', () => {
+  // One block of four literals, in a code for two symbols of this weight.
+  const frameOf = (weight) => Buffer.from(`28b52ffd00003d000042c00080${weight}01600`, 'hex');
+  const unpacked = Buffer.alloc(4);
+  expect([1, 2].map((weight) => unpackZstd(frameOf(weight), unpacked))).toEqual([true, false]);
+  expect(new Decoder().decodeSync(frameOf(1))).toEqual(unpacked);
+  expect(() => new Decoder().decodeSync(frameOf(2))).toThrow();
+});
