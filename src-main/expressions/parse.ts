@@ -15,6 +15,8 @@ export const MAX_LENGTH = 200_000;
 export const MAX_NESTING = 40;
 /** Keeps the SQL well within DuckDB's own limit on depth. */
 export const MAX_CHAIN = 100;
+/** DuckDB takes about 50 kB for each. A list of runs that has `MAX_LENGTH` characters has fewer. */
+export const MAX_CONDITIONS = 20_000;
 
 const ORDERINGS = ['<', '<=', '>', '>='];
 /** C's operators, loosest first. Powers bind tighter than any of them, and than a sign. */
@@ -47,6 +49,7 @@ class Parser {
   private readonly tokens: Token[];
   private position = 0;
   private nesting = 0;
+  private conditions = 1;
 
   constructor(private readonly text: string) {
     this.tokens = tokenize(text);
@@ -130,7 +133,11 @@ class Parser {
 
   private logic(operator: '&&' | '||', operand: () => Expression): Expression {
     const operands = [operand()];
-    while (this.take(operator)) operands.push(operand());
+    while (this.take(operator)) {
+      if (++this.conditions > MAX_CONDITIONS)
+        this.fail(this.previous, `An expression may have at most ${MAX_CONDITIONS} conditions.`);
+      operands.push(operand());
+    }
     if (operands.length === 1) return operands[0];
     return expression({ kind: 'logic', operator }, spanning(operands[0], this.previous), operands);
   }

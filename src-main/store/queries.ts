@@ -25,7 +25,12 @@ import {
 } from './schema.ts';
 
 const SMALL_ENTRIES = 10_000;
-const QUERIES_AT_ONCE = 8;
+const MAX_QUERIES_AT_ONCE = 8;
+/** A query's memory grows with its text, to hundreds of megabytes where a cut lists the good runs of a year. */
+const MAX_CHARACTERS_AT_ONCE = 2 ** 19;
+
+const countAtOnce = ([first = '']: readonly string[]): number =>
+  Math.min(MAX_QUERIES_AT_ONCE, Math.ceil(MAX_CHARACTERS_AT_ONCE / first.length));
 
 export interface Work {
   signal?: AbortSignal;
@@ -170,7 +175,7 @@ export class Queries {
     const { signal } = this.work;
     const collect = (query: string): Promise<Batch[]> =>
       Readable.from(database.chunks(query, signal, true)).toArray();
-    for (const some of batches(queries, QUERIES_AT_ONCE)) {
+    for (const some of batches(queries, countAtOnce(queries.map(({ query }) => query)))) {
       const small = await Promise.all(
         some.map(({ source, query }) => (source.table.info.entries <= SMALL_ENTRIES ? collect(query) : null)),
       );
@@ -198,7 +203,7 @@ export class Queries {
 
   /** A small result for each query. */
   rowsOfEach<Row>(queries: readonly string[]): Promise<Row[][]> {
-    return mapAtOnce(queries, QUERIES_AT_ONCE, (query) => this.rows<Row>(query));
+    return mapAtOnce(queries, countAtOnce(queries), (query) => this.rows<Row>(query));
   }
 
   #describesRows(list: string): boolean {

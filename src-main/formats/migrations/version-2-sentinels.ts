@@ -43,7 +43,7 @@ export function maskAnalysis(analysis: Stored): Stored {
   if (sentinels.length === 0) return analysis;
   const mask = maskerOf(analysis);
   const withWeight = (owner: Stored): Stored =>
-    owner.weight ? { ...owner, weight: withoutPresent(owner.weight) } : owner;
+    typeof owner.weight === 'string' ? { ...owner, weight: withoutPresent(owner.weight) } : owner;
   return {
     ...withWeight(analysis),
     samples: samples.map(withWeight),

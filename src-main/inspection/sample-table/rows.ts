@@ -28,6 +28,7 @@ const ROLES: Record<Sample['role'], RegExp> = {
   data: /^(data|unlabell?ed)$/,
   labelled: /^(labell?ed|bylabel)$/,
 };
+const [MAX_ROWS, MAX_COLUMNS] = [10_000, 200];
 const NUMBER_COLUMNS: (SampleColumn | undefined)[] = ['cross_section', 'luminosity', 'sum_of_weights'];
 
 /** Spreadsheets also write N/A or a dash for an empty cell. NaN and #REF! are mistakes. */
@@ -35,6 +36,8 @@ const isEmpty = (cell: string): boolean => /^(n\/?a|none|null|[-–—]*)$/i.tes
 
 /** Each column's own name, or the constant's. An untitled column has none. */
 function columnNames({ title, columns, rows }: SampleTable): string[] {
+  if (rows.length > MAX_ROWS || columns.length > MAX_COLUMNS)
+    throw new InputError(`${title} is too large: it may have ${MAX_ROWS} rows and ${MAX_COLUMNS} columns.`);
   const names = columns.map((column) => sampleColumnOf(column) ?? column.trim());
   const repeated = names.find((name, at) => name !== '' && names.indexOf(name) < at);
   if (repeated !== undefined) throw new InputError(`${title} has two columns named ${repeated}.`);

@@ -18,8 +18,13 @@ async function statIfPresent(path: string): Promise<Stats | null> {
   try {
     return await stat(path);
   } catch (error) {
-    // Windows refuses a name with `*` or `:` in other ways than ENOENT.
-    if (['ENOENT', 'ENOTDIR', 'EINVAL'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
+    // Windows refuses a name with `*` or `:` in other ways than ENOENT, and Node one with a NUL.
+    if (
+      ['ENOENT', 'ENOTDIR', 'EINVAL', 'ERR_INVALID_ARG_VALUE'].includes(
+        (error as NodeJS.ErrnoException).code ?? '',
+      )
+    )
+      return null;
     throw fileError(error, `Cannot read ${path}`);
   }
 }

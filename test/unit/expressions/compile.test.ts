@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { functionSpellings, quoteName } from '../../../src-main/contract/expressions.ts';
 import { compileExpression, compileNumber } from '../../../src-main/expressions/compile.ts';
 import { columnsOf, renameColumns } from '../../../src-main/expressions/names.ts';
-import { MAX_CHAIN, MAX_LENGTH, MAX_NESTING } from '../../../src-main/expressions/parse.ts';
+import { MAX_CHAIN, MAX_CONDITIONS, MAX_LENGTH, MAX_NESTING } from '../../../src-main/expressions/parse.ts';
 import { asNumbers, tableOf } from './table.ts';
 
 const AWKWARD = 'it\'s "x"); DROP TABLE events; --';
@@ -206,6 +206,7 @@ describe('size', () => {
           .join('+'),
       ).reason,
     ).toContain('Group them');
+    expect(problemOf(`x${'||(x&&x)'.repeat(MAX_CONDITIONS / 2)}`).reason).toContain('20000 conditions');
     expect(problemOf('x'.repeat(MAX_LENGTH + 1)).reason).toContain('at most');
   });
 });

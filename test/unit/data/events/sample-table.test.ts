@@ -143,6 +143,7 @@ describe('a sample table', () => {
 
   test.each([
     ['b,gone.csv,background,1,1,,,', /row 3, column files: .*gone.csv/],
+    ['b,b\0.csv,background,1,1,,,', /row 3, column files: .*no such file/],
     ['s,b.csv,background,1,1,,,', /row 3, column name: "s" is also the name in row 2/],
     ['b,b.csv,background,large,1,,,', /row 3, column cross_section: "large" is not a number/],
     ['b,b.csv,background,1,NaN,,,', /row 3, column luminosity: "NaN" is not a number/],
@@ -169,6 +170,15 @@ describe('a sample table', () => {
     );
     await expect(call('setSamples', { table: await call('sampleTable', { path }) })).rejects.toThrow(message);
     expect(analysis()).toBe(before);
+  });
+
+  test.each([
+    [10_001, 0],
+    [1, 198],
+  ])('is refused with %d rows and %d constants', async (rows, constants) => {
+    const titles = ['name,files,role', ...range(constants).map((at) => `c${at}`)].join();
+    const path = tableOf(titles, ...range(rows).map((at) => `s${at},a.csv,signal`));
+    await expect(load('--samples', path)).rejects.toThrow(/10000 rows and 200 columns/);
   });
 
   test('refuses a cross section under another title, unless a weight uses it', async () => {
