@@ -2,6 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { emptyAnalysis } from '../../src-main/contract/analysis.ts';
 import { allRows } from '../../src-main/numerics/rows.ts';
+import { requireRoom } from '../../src-main/selection/identity.ts';
 import { ColumnSource } from '../../src-main/store/column-source.ts';
 import { ColumnStore } from '../../src-main/store/queries.ts';
 import { directDecoder } from './tables.ts';
@@ -13,7 +14,9 @@ export async function readNumbers(folder, paths, names) {
     const tables = (await store.catalogue.expand(paths)).flat();
     const sources = tables.map((table, number) => ({ number, sample: 0, table }));
     const source = new ColumnSource(store, { ...emptyAnalysis(), samples: [{ name: 'all' }] }, sources);
-    const rows = allRows(tables.reduce((sum, { info }) => sum + info.entries, 0));
+    const count = tables.reduce((sum, { info }) => sum + info.entries, 0);
+    requireRoom(count);
+    const rows = allRows(count);
     const values = Object.fromEntries(names.map((name) => [name, []]));
     for await (const [index, piece] of source.doubles(names, async () => rows))
       for (const value of piece) values[names[index]].push(Number.isFinite(value) ? value : null);

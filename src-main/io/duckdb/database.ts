@@ -120,14 +120,12 @@ function throwIfCancelled(signal?: AbortSignal): void {
   if (signal?.aborted) throw new CancelledError();
 }
 
+const DAMAGE =
+  /^(Invalid Error|(Invalid Input|IO) Error: .*(read file|parquet|stats size|invalid unicode|enough bytes|corrupted))/i;
+
 /** A Parquet file is read where it lies, so damage inside it shows only when a query reaches that page. */
 function explain(error: unknown, sql: string): unknown {
-  if (
-    !(error instanceof Error) ||
-    !/^Invalid (Error|Input Error: .*(read file|parquet))/i.test(error.message)
-  ) {
-    return error;
-  }
+  if (!(error instanceof Error) || !DAMAGE.test(error.message)) return error;
   const scanned = [...sql.matchAll(/read_parquet\('((?:[^']|'')+)'/g)].map(([, path]) => path);
   const suspects = /read file "(.+)":/.exec(error.message)?.slice(1) ?? [...new Set(scanned)];
   if (suspects.length === 0) return error;

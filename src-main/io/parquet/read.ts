@@ -69,6 +69,7 @@ async function readChecked(
   try {
     const types = await database.columnTypes(`FROM ${scan}`);
     const footer = await readFooter(path);
+    if (footer.fields.length !== types.length) throw new Refusal(DAMAGED);
     checkPages(path, footer, report);
     return { names: footer.fields.map(({ name }) => name), types, entries: footer.rows };
   } catch (error) {
