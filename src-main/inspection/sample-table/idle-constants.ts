@@ -34,7 +34,7 @@ function remedyFor(
     return 'To cut the samples, call it cut';
   if (role === 'data') return undefined;
   if (WEIGHT.test(title) && weight === null) return 'To weight the samples, call it weight';
-  if (FACTOR.test(title) && typeof value === 'number' && value !== 1)
+  if (FACTOR.test(title) && /\d/.test(String(value)) && Number(value) !== 1)
     return 'Make it a factor of the weight or, if the yields are right without it, give it another title';
 
   const unit = unitIn(name)?.symbol;

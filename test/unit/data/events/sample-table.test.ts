@@ -215,6 +215,7 @@ describe('a sample table', () => {
     ['cross_section,nEvents', '3,900', /call it sum_of_weights/],
     ['cross_section,k-factor', '3,1.2', /column k-factor: .*factor of the weight/],
     ['cross_section,genFiltEff', '3,0.4', /factor of the weight/],
+    ['cross_section,BR', '3,2.3%', /factor of the weight/],
     ['weights', 'w * 2', /call it weight/],
     ['selection', 'x > 0', /call it cut/],
   ])('refuses the titles %s, whose last would change nothing', async (titles, cells, message) => {
