@@ -17,31 +17,30 @@ namespace {
 // An update takes a cycle, and this many cover a read from main memory.
 constexpr size_t kUpdatesAhead = 1400;
 
-// Adds the first `count` rows, and fetches ahead into the others.
-template <size_t... kByte>
-void addRows(const uint8_t* panel, RowSet rowSet, size_t count, PanelHistogram& histogram,
-             std::index_sequence<kByte...>) {
-  constexpr size_t kStride = panelStride(sizeof...(kByte));
-  constexpr size_t kPrefetchAhead = std::min(size_t{128}, kUpdatesAhead / sizeof...(kByte));
-  const auto add = [&](size_t i) {
-    const uint8_t* const bins = panel + rowSet.rows[i] * kStride;
-    const GradientPair sums = rowSet.sums[rowSet.rows[i]];
+// Adds the first `count` rows, and fetches ahead into the others. It is one loop with no lambda, as with so
+// many widths GCC runs out of room for inlining.
+template <size_t kWidth>
+void addRows(const uint8_t* panel, RowSet rowSet, size_t count, PanelHistogram& histogram) {
+  constexpr size_t kStride = panelStride(kWidth);
+  constexpr size_t kPrefetchAhead = std::min(size_t{128}, kUpdatesAhead / kWidth);
+  const auto [rows, all, pairs] = rowSet;
+  for (size_t i = 0; i < count; i++) {
+    if (i + kPrefetchAhead < all) {
+      prefetch(panel + rows[i + kPrefetchAhead] * kStride);
+      prefetch(pairs + rows[i + kPrefetchAhead]);
+    }
+    const uint8_t* const bins = panel + rows[i] * kStride;
+    const GradientPair sums = pairs[rows[i]];
     // Two bins share a load, which leaves more of the processor's queue for reads from memory.
-    uint16_t two = 0;
-    const auto addTo = [&](size_t byte) {
-      if (byte % 2 == 0) std::memcpy(&two, bins + byte, std::min(kStride, sizeof two));
-      histogram.cells[byte][byte % 2 == 0 ? two & 0xff : two >> 8] += sums;
-    };
-    (addTo(kByte), ...);
-  };
-  size_t i = 0;
-  for (const size_t end = std::min(count, rowSet.count - std::min(rowSet.count, kPrefetchAhead)); i < end;
-       i++) {
-    prefetch(panel + rowSet.rows[i + kPrefetchAhead] * kStride);
-    prefetch(rowSet.sums + rowSet.rows[i + kPrefetchAhead]);
-    add(i);
+#pragma GCC unroll 16
+    for (size_t byte = 0; byte + 1 < kWidth; byte += 2) {
+      uint16_t two;
+      std::memcpy(&two, bins + byte, sizeof two);
+      histogram.cells[byte][two & 0xff] += sums;
+      histogram.cells[byte + 1][two >> 8] += sums;
+    }
+    if constexpr (kWidth % 2 == 1) histogram.cells[kWidth - 1][bins[kWidth - 1]] += sums;
   }
-  for (; i < count; i++) add(i);
 }
 
 void addSparseRows(const Panel& panel, RowSet rowSet, size_t count, PanelHistogram& histogram) {
@@ -79,9 +78,7 @@ void findCommonCells(const Panel& panel, PanelHistogram& histogram) {
 // Makes an unrolled loop for each width that a panel can have.
 template <size_t... kLast>
 constexpr auto loopsByWidth(std::index_sequence<kLast...>) {
-  return std::array{+[](const uint8_t* panel, RowSet rowSet, size_t count, PanelHistogram& histogram) {
-    addRows(panel, rowSet, count, histogram, std::make_index_sequence<kLast + 1>{});
-  }...};
+  return std::array{&addRows<kLast + 1>...};
 }
 
 void clear(const Panel& panel, PanelHistogram& histogram) {
