@@ -1,6 +1,6 @@
 // Checks that the C++ compiles as it would on macOS. scripts/arm64.js and scripts/windows.js also run what they compile.
 import { execFile, execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -15,9 +15,7 @@ const clang = (...args) => promisify(execFile)('clang++-16', [...library, ...fla
 
 const FIRST = '.cache/clang/first.h';
 const arm64 = ['--target=aarch64-linux-gnu', '-isystem/usr/lib/llvm-16/include/c++/v1'];
-const COMMON = 'algorithm array bit cmath functional memory numeric optional span stdexcept vector'.split(
-  ' ',
-);
+const COMMON = readFileSync('.ci/common-headers', 'utf8').trim().split(' ');
 
 // Bindings are compiled once, and kernels for each instruction set. Reading headers takes most of the time, so some
 // are precompiled. The first target has none, so that it finds a kernel that lacks an include.
