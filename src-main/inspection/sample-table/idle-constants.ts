@@ -43,8 +43,11 @@ function remedyFor(
   if (scale.kind === 'factor')
     return CROSS_SECTION.test(title) && scale.factor === 1 ? call('cross_section') : undefined;
   if (LUMINOSITY.test(title) && scale.luminosity === 1) return call('luminosity', '-1');
-  const isSum = SUM.test(title) || (COUNT.test(title) && !hasTotals);
-  return isSum && scale.sumOfWeights === null ? call('sum_of_weights') : undefined;
+  if (scale.sumOfWeights !== null) return undefined;
+  if (SUM.test(title)) return call('sum_of_weights');
+  return COUNT.test(title) && !hasTotals
+    ? 'Give the sum_of_weights, which is the number of generated events only if they are unweighted'
+    : undefined;
 }
 
 export function refuseIdleConstants(events: Events, rows: SampleRow[]): void {

@@ -2,7 +2,7 @@
 import { wordsOf } from '../../selection/names.ts';
 
 const PICOBARNS: Record<string, number> = { a: 1e-6, f: 1e-3, p: 1, n: 1e3, μ: 1e6, m: 1e9 };
-const BARNS = /^(?:inv|i)?(?:([afpnuμm])b(?:inv)?|(atto|femto|pico|nano|micro|milli)barns?)$/;
+const BARNS = /^(?:inverse|inv|i|per)?(?:([afpnuμm])|(atto|femto|pico|nano|micro|milli))b(?:arns?)?(?:inv)?$/;
 
 export interface Unit {
   symbol: string;
@@ -11,7 +11,8 @@ export interface Unit {
 
 /** It goes by whole words, as "combined" holds no millibarns. An inverse unit gives the same. */
 export function unitIn(text: string): Unit | undefined {
-  const words = wordsOf(text.normalize('NFKC').replaceAll(/\W(?=barn)/g, ''));
+  const plain = text.normalize('NFKC').replaceAll(/(?<=[oi])\W(?=barn)/gi, '');
+  const words = [plain, plain.toLowerCase()].flatMap(wordsOf);
   const [, letter, word] = words.map((own) => BARNS.exec(own)).find(Boolean) ?? [];
   const prefix = letter === 'u' || word === 'micro' ? 'μ' : (letter ?? word?.[0]);
   return prefix ? { symbol: `${prefix}b`, picobarns: PICOBARNS[prefix] } : undefined;

@@ -195,6 +195,8 @@ describe('a sample table', () => {
     ['[pb]', '[ifb]', 1000],
     ['[fb]', '(invpb)', 0.001],
     ['[PB]', '[FB^-1]', 1000],
+    ['[pbarn]', '[Inverse Femto-Barn]', 1000],
+    ['[pB]', '[perfb]', 1000],
     ['(combined)', '[fb-1]', 1],
     ['(table 3)', '[fb-1]', 1],
   ])('takes a cross section %s times a luminosity %s for %d events', async (first, second, events) => {
@@ -212,7 +214,7 @@ describe('a sample table', () => {
     ['cross_section,Integrated luminosity', '3,59', /call it luminosity\.$/],
     ['cross_section,L / fb⁻¹', '3,59', /call it luminosity \[fb-1\]\.$/],
     ['cross_section,sum_gen_weights', '3,900', /call it sum_of_weights/],
-    ['cross_section,nEvents', '3,900', /call it sum_of_weights/],
+    ['cross_section,nEvents', '3,900', /Give the sum_of_weights/],
     ['cross_section,k-factor', '3,1.2', /column k-factor: .*factor of the weight/],
     ['cross_section,genFiltEff', '3,0.4', /factor of the weight/],
     ['cross_section,BR', '3,2.3%', /factor of the weight/],
