@@ -1,4 +1,3 @@
-import { StringDecoder } from 'node:string_decoder';
 import { parseXml } from '@rgrove/parse-xml';
 import { parseCellRef } from 'hucre/xlsx';
 // @ts-expect-error It comes without types.
@@ -93,15 +92,17 @@ export async function readCells(member: ZipMember, shared: Shared, maxCells: num
   parser.on('warn', (error: Error) => {
     throw error;
   });
-  // The next chunk is unpacked meanwhile. saxen is slower, and may misread a quote, once a piece has ended within a tag.
-  const decoder = new StringDecoder();
-  let rest = '';
+  // The next chunk is unpacked meanwhile. saxen is slower, and may misread a quote, unless a piece ends with a whole tag.
+  let rest: Buffer[] = [];
   for await (const chunk of member.chunks()) {
-    const xml = decoder.write(chunk);
-    const end = xml.lastIndexOf('</');
-    if (end >= 0) parser.write(rest + xml.slice(0, end));
-    rest = end >= 0 ? xml.slice(end) : rest + xml;
+    const closing = chunk.lastIndexOf('</');
+    const end = closing < 0 ? 0 : chunk.indexOf('>', closing) + 1;
+    if (end > 0) {
+      parser.write(Buffer.concat([...rest, chunk.subarray(0, end)]).toString());
+      rest = [];
+    }
+    rest.push(chunk.subarray(end));
   }
-  parser.write(rest).end();
+  parser.write(Buffer.concat(rest).toString()).end();
   return sheet;
 }
